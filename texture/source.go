@@ -1,0 +1,59 @@
+package texture
+
+import (
+	"context"
+
+	"github.com/texkiln/texkiln/internal/alloc"
+)
+
+// A Source delivers a texture a few rows at a time, so that work on the first
+// rows can start while the last are still being decoded. Every codec's reader
+// is one, and so is a [Texture].
+type Source interface {
+	// Describe returns what the source holds. It has passed the reader's limits.
+	Describe() Desc
+
+	// ReadRows fills every byte of dst with whole, unpadded rows of blocks, from
+	// a row of one level of one item. Rows count from the top, and on through the
+	// slices of a volume. Calls come one at a time. They take each level from row
+	// 0 with no gaps, and levels in the order of [Texture.Data], but may leave out
+	// the end of a level, or a whole one.
+	ReadRows(ctx context.Context, item, level, row int, dst []byte) error
+}
+
+// ReadOptions control the reading of a file. The zero value is the default.
+type ReadOptions struct {
+	Limits Limits
+	// Threads bounds the goroutines that decode one file. Zero means one a core.
+	Threads int
+	// KeepZeroAlpha keeps a TGA's alpha even if it is zero everywhere, which
+	// otherwise means that the file is opaque.
+	KeepZeroAlpha bool
+}
+
+// Describe returns t.Desc.
+func (t *Texture) Describe() Desc { return t.Desc }
+
+// ReadRows copies rows to dst, as [Source] describes.
+func (t *Texture) ReadRows(_ context.Context, item, level, row int, dst []byte) error {
+	s := t.Surface(item, level)
+	copy(dst, s.Pix[row*s.Pitch:][:len(dst)])
+	return nil
+}
+
+// ReadAll reads the whole of a source into a new texture.
+func ReadAll(ctx context.Context, src Source) (*Texture, error) {
+	desc := src.Describe()
+	t := &Texture{desc, alloc.Dirty(int(desc.Bytes()))}
+	for item := range desc.Items {
+		for level := range desc.Levels {
+			if err := ctx.Err(); err != nil {
+				return nil, err
+			}
+			if err := src.ReadRows(ctx, item, level, 0, t.Surface(item, level).Pix); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return t, nil
+}
