@@ -1,0 +1,60 @@
+// Package codec reads and writes every kind of file that texkiln knows. The
+// content of a file picks its reader, never its name.
+//
+// No error of this package names the file: the caller knows it and adds it.
+package codec
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// A Type is a kind of file. The first nine have the values of D3DXIMAGE_FILEFORMAT.
+type Type uint8
+
+// The kinds of file. The last three are only read.
+const (
+	BMP Type = iota
+	JPEG
+	TGA
+	PNG
+	DDS
+	PNM // PPM, PGM and PBM
+	DIB // a BMP without its file header
+	HDR // Radiance RGBE
+	PFM
+	KTX2
+	TIFF
+	WebP
+	GIF
+
+	typeCount
+)
+
+// String returns the usual name of the kind of file, such as "JPEG".
+func (t Type) String() string {
+	if t >= typeCount {
+		return fmt.Sprintf("Type(%d)", uint8(t))
+	}
+	return table[t].name
+}
+
+// Writable reports whether [Encode] can write this kind of file.
+func (t Type) Writable() bool { return t < typeCount && table[t].encode != nil }
+
+// HoldsTextures reports whether this kind of file keeps levels, faces, slices
+// and array elements. The others hold one picture.
+func (t Type) HoldsTextures() bool { return t == DDS || t == KTX2 }
+
+// TypeOf returns the kind of file that an extension such as ".dds" stands for.
+// Letter case and the dot do not matter.
+func TypeOf(extension string) (Type, bool) {
+	extension = strings.ToLower(strings.TrimPrefix(extension, "."))
+	for t := range typeCount {
+		if slices.Contains(table[t].extensions, extension) {
+			return t, true
+		}
+	}
+	return 0, false
+}

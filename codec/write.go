@@ -1,0 +1,40 @@
+package codec
+
+import (
+	"io"
+
+	"github.com/texkiln/texkiln/codec/dds"
+	"github.com/texkiln/texkiln/pixel"
+	"github.com/texkiln/texkiln/texture"
+)
+
+// WriteOptions control the writing of a file. The zero value is the default,
+// and each kind of file ignores the options of the others.
+type WriteOptions struct {
+	// DDS picks the kind of header, and whose habits it follows.
+	DDS dds.Options
+	// Zstd is the level, 1 to 22, at which a KTX2 is compressed. Zero is none.
+	Zstd int
+	// JPEGQuality is 1 to 100. Zero is the default.
+	JPEGQuality int
+	// TGA20 adds the extension area and footer of TGA 2.0.
+	TGA20 bool
+}
+
+// Nearest returns the format that loses least of f among those that a kind of
+// file can store. It is [pixel.Unknown] if that kind cannot be written.
+func Nearest(t Type, f pixel.Format) pixel.Format {
+	if !t.Writable() {
+		return pixel.Unknown
+	}
+	return table[t].nearest(f)
+}
+
+// Encode writes a texture, whose format must be its own [Nearest]. A kind of
+// file that holds one picture gets the first slice of level 0 of item 0.
+func Encode(w io.Writer, t Type, tex *texture.Texture, opts WriteOptions) error {
+	if !t.Writable() {
+		return texture.Unsupportedf("texkiln does not write %v files", t)
+	}
+	return withoutPath(table[t].encode(w, tex, opts))
+}
