@@ -1,12 +1,19 @@
 // Package bc compresses and decompresses the block formats BC1 to BC7.
+//
+// It works on whole surfaces of any size and pitch, in the caller's buffers.
+// Each block's bytes depend on its own texels alone, so they are the same on
+// every processor, and a surface can be cut into strips of whole blocks that
+// separate goroutines work on.
 package bc
+
+//go:generate go run ./_generate
 
 import (
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
 
-// A Quality trades speed for accuracy.
+// A Quality trades speed for accuracy. The zero value is [Normal].
 type Quality uint8
 
 // The qualities.
@@ -38,13 +45,40 @@ func Texels(format pixel.Format) pixel.Format {
 
 // Encode compresses src into dst, which has the same size. The format of src
 // is [Texels] of that of dst; [pixel.RGBX8] may stand in for [pixel.RGBA8].
+// The sRGB tags of both are ignored: values are compressed as they are stored.
 // It works on the calling goroutine and does not allocate.
-func Encode(dst, _ texture.Surface, _ Quality) error {
-	return texture.Unsupportedf("cannot encode %v", dst.Format)
+func Encode(dst, src texture.Surface, quality Quality) error {
+	if quality > Best {
+		return texture.Invalidf("quality %d is not Fast, Normal or Best", quality)
+	}
+	opaque := src.Format == pixel.RGBX8 && Texels(dst.Format) == pixel.RGBA8
+	if opaque {
+		src.Format = pixel.RGBA8
+	}
+	return walk(&dst, &src, task{encode: true, quality: quality, opaque: opaque})
 }
 
 // Decode decompresses src into dst, which has the same size and the format
 // [Texels] of that of src. It works on the calling goroutine and does not allocate.
-func Decode(_, src texture.Surface) error {
-	return texture.Unsupportedf("cannot decode %v", src.Format)
+func Decode(dst, src texture.Surface) error {
+	return walk(&src, &dst, task{})
+}
+
+// check reports why blocks and texels cannot be converted into each other.
+func check(blocks, texels *texture.Surface) error {
+	want := Texels(blocks.Format)
+	if want == pixel.Unknown {
+		return texture.Unsupportedf("%v is not a block format", blocks.Format)
+	}
+	if texels.Format.WithSRGB(false) != want {
+		return texture.Unsupportedf("the texels of %v must be %v, not %v", blocks.Format, want, texels.Format)
+	}
+	if blocks.Width != texels.Width || blocks.Height != texels.Height || blocks.Depth != texels.Depth {
+		return texture.Invalidf("the %v surface is %dx%dx%d but its texels are %dx%dx%d", blocks.Format,
+			blocks.Width, blocks.Height, blocks.Depth, texels.Width, texels.Height, texels.Depth)
+	}
+	if err := blocks.Validate(); err != nil {
+		return err
+	}
+	return texels.Validate()
 }

@@ -1,0 +1,31 @@
+package bc
+
+import "github.com/texkiln/texkiln/pixel"
+
+// A task says what to do with each block of a surface.
+type task struct {
+	format  pixel.Format // of the blocks, without an sRGB tag
+	encode  bool
+	quality Quality
+	opaque  bool // the texels' fourth byte is arbitrary, and stands for 255
+}
+
+// A run is n blocks side by side, and their four rows of texels. Both slices
+// have room for n rounded up to cpu.MaxLanes. The blocks past n hold arbitrary
+// values and may be overwritten.
+type run struct {
+	blocks, texels []byte
+	pitch          int // the bytes from one row of texels to the next
+	n              int
+}
+
+// do converts a run. A table of functions in place of the switch would move
+// the walker's staging buffers to the heap.
+func (t task) do(r run) {
+	switch t.format {
+	case pixel.BC6H, pixel.BC6HS:
+		t.bc6h(r)
+	case pixel.BC7:
+		t.bc7(r)
+	}
+}
