@@ -16,7 +16,7 @@ type Device interface {
 	// Supports reports whether textures of a format, shape and usage can be made.
 	Supports(format pixel.Format, shape texture.Shape, usage Usage) bool
 	// NewTexture makes a texture from data laid out as [texture.Texture.Data],
-	// which it may keep. Nil data gives zeros.
+	// which it may keep and change unless desc.Flags is set. Nil data gives zeros.
 	NewTexture(desc TextureDesc, data []byte) (Texture, error)
 	// NewBuffer makes a buffer from a copy of desc.Size bytes. Nil data gives zeros.
 	NewBuffer(desc BufferDesc, data []byte) (Buffer, error)

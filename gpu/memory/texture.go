@@ -1,0 +1,104 @@
+package memory
+
+import (
+	"sync"
+
+	"github.com/texkiln/texkiln/gpu"
+	"github.com/texkiln/texkiln/internal/alloc"
+	"github.com/texkiln/texkiln/texture"
+)
+
+// A Texture is a [gpu.Texture] in memory.
+type Texture struct {
+	device *Device
+	desc   gpu.TextureDesc
+
+	mu     sync.RWMutex
+	pixels *texture.Texture // nil once released
+}
+
+// NewTexture implements [gpu.Device]. It refuses what Direct3D 9 would refuse on
+// a device with the same limits, which do not apply in the scratch pool.
+func (d *Device) NewTexture(desc gpu.TextureDesc, data []byte) (gpu.Texture, error) {
+	if err := d.check(desc); err != nil {
+		return nil, err
+	}
+	size := desc.Bytes()
+	if data != nil && int64(len(data)) != size {
+		return nil, gpu.ErrInvalidCall.Errorf("%v needs %d bytes but has %d", desc.Desc, size, len(data))
+	}
+	if err := d.reserve(size); err != nil {
+		return nil, err
+	}
+	if data == nil {
+		data = alloc.Zeroed(int(size))
+	} else if desc.Flags != nil {
+		data = append(alloc.Dirty(len(data))[:0], data...)
+	}
+	return &Texture{device: d, desc: desc, pixels: &texture.Texture{Desc: desc.Desc, Data: data}}, nil
+}
+
+func (d *Device) check(desc gpu.TextureDesc) error {
+	if err := desc.Validate(); err != nil {
+		return gpu.ErrInvalidCall.Errorf("%w", err)
+	}
+	if err := desc.CheckPool(); err != nil || desc.Pool == gpu.PoolScratch {
+		return err
+	}
+	if !d.Supports(desc.Format, desc.Shape, desc.Usage) {
+		return gpu.ErrInvalidCall.Errorf("%s has no %v textures of format %v with usage %#x", d.caps.Name, desc.Shape, desc.Format, uint32(desc.Usage))
+	}
+	return d.caps.Check(desc.Desc)
+}
+
+// Desc implements [gpu.Texture].
+func (t *Texture) Desc() gpu.TextureDesc { return t.desc }
+
+// Pixels returns the texture's own bytes, not a copy, or nil once it is released.
+func (t *Texture) Pixels() *texture.Texture {
+	t.mu.RLock()
+	defer t.mu.RUnlock()
+	return t.pixels
+}
+
+// Write implements [gpu.Texture].
+func (t *Texture) Write(item, level int, src texture.Surface) error {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	err := t.check(item, level, src)
+	if err == nil {
+		t.pixels.Surface(item, level).CopyFrom(src)
+	}
+	return err
+}
+
+// Read implements [gpu.Texture].
+func (t *Texture) Read(item, level int, dst texture.Surface) error {
+	t.mu.RLock()
+	defer t.mu.RUnlock()
+	err := t.check(item, level, dst)
+	if err == nil {
+		dst.CopyFrom(t.pixels.Surface(item, level))
+	}
+	return err
+}
+
+func (t *Texture) check(item, level int, s texture.Surface) error {
+	if t.pixels == nil {
+		return gpu.ErrInvalidCall.Errorf("the texture is released")
+	}
+	if err := t.device.usable(); err != nil {
+		return err
+	}
+	return t.desc.CheckSurface(item, level, s)
+}
+
+// Release implements [gpu.Texture].
+func (t *Texture) Release() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.pixels != nil {
+		t.device.used.Add(-t.desc.Bytes())
+		t.pixels = nil
+	}
+}
