@@ -1,0 +1,175 @@
+// Package png reads and writes PNG files.
+//
+// Samples are delivered as they are stored: gamma and colour profiles never
+// change them. Every CRC and the Adler-32 checksum are verified by the call
+// that delivers the last row, if not before.
+package png
+
+import (
+	"bufio"
+	"context"
+	"io"
+	"io/fs"
+	"math"
+	"slices"
+
+	"github.com/texkiln/texkiln/codec/internal/ahead"
+	"github.com/texkiln/texkiln/texture"
+)
+
+const (
+	// aheadBytes is how far inflating may run ahead of the rows that were asked for.
+	aheadBytes = 4 << 20
+	// parallelBytes is the least image data that repays starting a goroutine.
+	parallelBytes = 256 << 10
+	// rehearseBytes is the size of picture above which a file that may be cut
+	// short is tried out before the caller spends memory on it.
+	rehearseBytes = 16 << 20
+	// maxWidth keeps the offsets within a group of rows in 31 bits.
+	maxWidth = 1 << 23
+)
+
+// Match reports whether a file that starts with head is a PNG.
+func Match(head []byte) bool {
+	return len(head) >= len(signature) && string(head[:len(signature)]) == signature
+}
+
+// A Reader is a [texture.Source] that decodes one file.
+type Reader struct {
+	header
+	desc   texture.Desc
+	quirks []string
+	file   *io.SectionReader
+	hasEnd bool
+
+	data  *imageData
+	bands *ahead.Queue[band]
+	rows  *rowReader // nil before the first ReadRows
+
+	next int // row of the picture
+	err  error
+}
+
+// NewReader reads a file's header. The reader must be closed.
+func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
+	chunks := &chunkReader{
+		in:     bufio.NewReaderSize(io.NewSectionReader(r, 0, r.Size()), int(min(r.Size(), inputBytes))),
+		remain: r.Size(),
+	}
+	d := &Reader{file: r}
+	if err := d.read(chunks); err != nil {
+		return nil, err
+	}
+	d.desc, d.quirks = d.describe(), slices.Clone(chunks.quirks)
+	if err := opts.Limits.Check(d.desc); err != nil {
+		return nil, err
+	}
+	if d.width > maxWidth {
+		return nil, texture.Unsupportedf("rows of %d pixels are too long to decode", d.width)
+	}
+	d.data = newImageData(&d.header, chunks)
+	if d.data.want/maxInflation > chunks.remain {
+		return nil, texture.Invalidf("the file is cut short: %dx%d pixels cannot inflate from the %d bytes that remain",
+			d.width, d.height, chunks.remain)
+	}
+	var err error
+	if d.hasEnd, err = checkEnd(r, r.Size()-chunks.remain-chunkHeadBytes); err != nil {
+		return nil, err
+	}
+	depth := 1
+	if d.data.want >= parallelBytes && d.height > groupRows && ahead.Parallel(opts.Threads) {
+		stride := 1 + int(d.layout.rowBytes(d.width))
+		depth = max(aheadBytes/(bandRows(stride)*stride), 3)
+	}
+	d.bands = ahead.New(depth, d.data.fill)
+	return d, nil
+}
+
+// Describe returns the picture's size and format. A palette or a transparent
+// colour is kept; samples of fewer than eight bits are widened to a byte.
+func (d *Reader) Describe() texture.Desc { return d.desc }
+
+// SRGB reports whether the file says that its colours are sRGB, by an sRGB
+// chunk or a gamma of 1/2.2.
+func (d *Reader) SRGB() bool { return d.srgb }
+
+// Quirks says what was wrong or odd in the file and was forgiven. The list is
+// complete once the last row has been read.
+func (d *Reader) Quirks() []string { return d.quirks }
+
+// ReadRows decodes rows into dst, as [texture.Source] describes. After an
+// error, every call returns that error.
+func (d *Reader) ReadRows(ctx context.Context, item, level, row int, dst []byte) error {
+	if d.err != nil {
+		return d.err
+	}
+	pitch := d.desc.Format.Pitch(d.width)
+	if item != 0 || level != 0 || row != d.next || len(dst)%pitch != 0 || len(dst)/pitch > d.height-row {
+		return texture.Invalidf("%d bytes from row %d of level %d of item %d are not the next rows of %v", len(dst), row, level, item, d.desc)
+	}
+	if len(dst) > 0 {
+		if d.err = d.readRows(ctx, dst, pitch); d.err != nil {
+			d.release()
+		}
+	}
+	return d.err
+}
+
+func (d *Reader) readRows(ctx context.Context, dst []byte, pitch int) error {
+	if d.rows == nil {
+		if !d.hasEnd && d.desc.Bytes() > rehearseBytes {
+			if err := d.rehearse(ctx); err != nil {
+				return err
+			}
+		}
+		d.rows = newRowReader(&d.header, d.desc.Format, d.bands)
+	}
+	for ; len(dst) > 0; dst = dst[pitch:] {
+		if err := d.rows.pictureRow(ctx, dst[:pitch], d.next); err != nil {
+			return err
+		}
+		d.next++
+	}
+	if d.next < d.height {
+		return nil
+	}
+	quirks, err := d.rows.finish(ctx)
+	if err == nil {
+		d.quirks = quirks
+		d.release()
+	}
+	return err
+}
+
+// rehearse inflates the image data and throws it away. Nothing else tells a
+// file that lacks only IEND from one that is cut between two IDAT chunks.
+func (d *Reader) rehearse(ctx context.Context) error {
+	trial, err := NewReader(d.file, texture.ReadOptions{Limits: texture.Limits{MaxEdge: math.MaxInt, MaxBytes: d.desc.Bytes()}, Threads: 1})
+	if err != nil {
+		return err
+	}
+	defer trial.release()
+	for {
+		if b, err := trial.bands.Next(ctx); err != nil || b.last {
+			return err
+		}
+	}
+}
+
+// Close ends the goroutine that inflates, if there is one, and waits for it.
+func (d *Reader) Close() error {
+	d.release()
+	d.err = fs.ErrClosed
+	return nil
+}
+
+func (d *Reader) release() {
+	for _, b := range d.bands.Close() {
+		buffers.Put(b.data)
+	}
+	d.data.close()
+	if d.rows != nil {
+		buffers.Put(d.rows.buffer)
+		d.rows = nil
+	}
+}
