@@ -1,0 +1,170 @@
+// Package dx11 is the Direct3D 11 back end. It needs no cgo. It builds on every
+// system, and off Windows [Open] and [Adopt] return an error.
+//
+// # Ownership
+//
+// A [Device] holds one reference to the ID3D11Device and one to its immediate
+// context, and each resource holds one to its native object. The Native methods
+// lend those references: call AddRef to keep an object past Release or Close.
+//
+// # Threads
+//
+// Every call does its work on the caller's thread. Making a resource does not
+// touch the immediate context, so it can overlap with drawing, unless the
+// texture has automatic mips or the device is single-threaded. Everything else
+// uses the context. A program that draws on one thread while it calls this
+// package on another must give [Adopt] the lock that it draws under, or turn on
+// ID3D11Multithread protection. No call changes the pipeline's state.
+package dx11
+
+import (
+	"slices"
+	"sync"
+	"unsafe"
+
+	"github.com/texkiln/texkiln/gpu"
+	"github.com/texkiln/texkiln/internal/com"
+)
+
+// A Device is a [gpu.Device] on an ID3D11Device.
+type Device struct {
+	owner           com.Owner
+	native, context *com.Object
+	caps            gpu.Caps
+	singleThreaded  bool
+}
+
+var _ gpu.Device = (*Device)(nil)
+
+// Options say which device [Open] makes. The zero value is the default.
+type Options struct {
+	// FeatureLevel is a D3D_FEATURE_LEVEL, such as 0xb000. Zero is the highest there is.
+	FeatureLevel uint32
+	// Software asks for WARP, which is otherwise used only if there is no GPU.
+	Software bool
+	// Debug turns on the debug layer.
+	Debug bool
+}
+
+// Open makes a device on the default adapter.
+func Open(opts Options) (*Device, error) {
+	if err := com.Available("Direct3D 11"); err != nil {
+		return nil, err
+	}
+	create, err := com.Proc("d3d11.dll", "D3D11CreateDevice")
+	if err != nil {
+		return nil, err
+	}
+	levels := []uint32{level121, level120, level111, level110, level101, level100, level93, level92, level91}
+	if opts.FeatureLevel != 0 {
+		if !slices.Contains(levels, opts.FeatureLevel) {
+			return nil, gpu.ErrInvalidArg.Errorf("%#x is not a feature level of Direct3D 11", opts.FeatureLevel)
+		}
+		levels = []uint32{opts.FeatureLevel}
+	}
+	drivers, flags := []uintptr{driverHardware, driverWARP}, uintptr(0)
+	if opts.Software {
+		drivers = drivers[1:]
+	}
+	if opts.Debug {
+		flags = createDebug
+	}
+	var native *com.Object
+	for _, driver := range drivers {
+		err = create.Call(0, driver, 0, flags, uintptr(unsafe.Pointer(&levels[0])), uintptr(len(levels)),
+			sdkVersion, uintptr(unsafe.Pointer(&native)), 0, 0).Err("D3D11CreateDevice")
+		if err == nil {
+			defer native.Release()
+			return Adopt(unsafe.Pointer(native), nil)
+		}
+	}
+	return nil, err
+}
+
+// Adopt works on the caller's ID3D11Device, which stays the caller's to release.
+// If lock is not nil, it is held around every use of the immediate context, so
+// the caller must not hold it while it calls anything here but a Native method.
+func Adopt(device unsafe.Pointer, lock sync.Locker) (*Device, error) {
+	if err := com.Available("Direct3D 11"); err != nil {
+		return nil, err
+	}
+	if device == nil {
+		return nil, gpu.ErrInvalidArg.Errorf("the ID3D11Device is nil")
+	}
+	d := &Device{native: (*com.Object)(device).Query(iidDevice)}
+	if d.native == nil {
+		return nil, gpu.ErrInvalidArg.Errorf("the object is not an ID3D11Device")
+	}
+	d.owner.Shared = lock
+	d.native.Call(getImmediateContext, uintptr(unsafe.Pointer(&d.context)))
+	d.singleThreaded = d.native.Call(getCreationFlags)&createSingleThreaded != 0
+	d.caps = readCaps(d.native)
+	return d, nil
+}
+
+// Native returns the ID3D11Device, which is valid until Close.
+func (d *Device) Native() unsafe.Pointer { return unsafe.Pointer(d.native) }
+
+// NativeContext returns the immediate ID3D11DeviceContext, which is valid until Close.
+func (d *Device) NativeContext() unsafe.Pointer { return unsafe.Pointer(d.context) }
+
+// Caps returns what the device can do.
+func (d *Device) Caps() gpu.Caps { return d.caps }
+
+// Flush sends queued commands to the GPU, and reports a removed device. Work
+// that the caller does on the immediate context needs no Flush to see ours.
+func (d *Device) Flush() error {
+	if err := d.owner.Enter(nil); err != nil {
+		return err
+	}
+	defer d.owner.Leave()
+	d.context.CallHeap(flush)
+	return d.removed("Flush")
+}
+
+// Close releases every resource that remains, and this package's references to
+// the device.
+func (d *Device) Close() error {
+	d.owner.Close(func() {
+		d.context.Release()
+		d.native.Release()
+	})
+	return nil
+}
+
+// removed stands in for the result that a method of the context does not return.
+func (d *Device) removed(method string) error {
+	reason := d.native.CallHeap(getDeviceRemovedReason)
+	err := reason.Err(method)
+	if err != nil && gpu.ResultOf(err) != gpu.ErrDeviceRemoved {
+		return gpu.ErrDeviceRemoved.Errorf("%s failed: the device was removed because of %w", method, gpu.Result(reason))
+	}
+	return err
+}
+
+// enter begins a call, with the context if it is needed. A single-threaded
+// device must be treated as its context is.
+func (d *Device) enter(context bool) error {
+	if context || d.singleThreaded {
+		return d.owner.Enter(nil)
+	}
+	return d.owner.Visit()
+}
+
+func (d *Device) leave(context bool) {
+	if context || d.singleThreaded {
+		d.owner.Leave()
+	} else {
+		d.owner.EndVisit()
+	}
+}
+
+// mapInto maps a subresource. out must be part of a heap object.
+func (d *Device) mapInto(out *subresource, resource *com.Object, index int, mode gpu.MapMode, flags uintptr) error {
+	return d.context.CallHeap(mapResource, resource.Addr(), uintptr(index), uintptr(mode), flags,
+		uintptr(unsafe.Pointer(out))).Err("Map")
+}
+
+func (d *Device) unmap(resource *com.Object, index int) {
+	d.context.CallHeap(unmapResource, resource.Addr(), uintptr(index))
+}

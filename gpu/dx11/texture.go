@@ -1,0 +1,263 @@
+package dx11
+
+import (
+	"unsafe"
+
+	"github.com/texkiln/texkiln/gpu"
+	"github.com/texkiln/texkiln/internal/com"
+	"github.com/texkiln/texkiln/pixel"
+	"github.com/texkiln/texkiln/texture"
+)
+
+// A Texture is the [gpu.Texture] that a [Device] makes.
+type Texture struct {
+	device  *Device
+	held    com.Held // Aid is the view through which automatic mips are made
+	desc    gpu.TextureDesc
+	storage storage
+	stored  texture.Desc // as the native texture has it
+	flags   gpu.Flags
+	mapped  subresource
+}
+
+// NewTexture makes a [*Texture]. Every pool gives the same one.
+func (d *Device) NewTexture(desc gpu.TextureDesc, data []byte) (gpu.Texture, error) {
+	if err := desc.CheckPool(); err != nil {
+		return nil, err
+	}
+	if err := d.caps.Check(desc.Desc); err != nil {
+		return nil, err
+	}
+	t := &Texture{device: d, desc: desc, storage: storageOf(desc.Format, desc.Flags == nil), stored: desc.Desc, flags: flagsOf(desc)}
+	t.stored.Format = t.storage.format
+	autoMips := desc.Flags == nil && desc.Usage&gpu.UsageAutoGenMipmap != 0
+	if err := d.enter(autoMips); err != nil {
+		return nil, err
+	}
+	defer d.leave(autoMips)
+	if desc.Flags == nil && !d.supports(t.stored.Format, desc.Shape, desc.Usage) || t.stored.Format.Info().DXGI == 0 {
+		return nil, gpu.ErrNotAvailable.Errorf("%s has no %v %v textures with usage %#x", d.caps.Name, desc.Format, desc.Shape, uint32(desc.Usage))
+	}
+
+	first := &texture.Texture{Desc: t.stored, Data: data}
+	if data == nil || t.storage.bytes != nil {
+		var err error
+		if first.Data, err = com.Alloc(t.stored.Bytes()); err != nil {
+			return nil, err
+		}
+		defer com.Free(first.Data)
+		if t.storage.bytes != nil {
+			t.widen(first, data)
+		}
+	}
+	var err error
+	if autoMips {
+		err = t.createWithAutoMips(first)
+	} else {
+		t.held.Object, err = d.createTexture(t.stored, t.flags, first)
+	}
+	if err != nil {
+		t.held.Free()
+		return nil, err
+	}
+	d.owner.Add(&t.held)
+	return t, nil
+}
+
+// flagsOf translates a Direct3D 9 usage.
+func flagsOf(desc gpu.TextureDesc) gpu.Flags {
+	flags := gpu.Flags{Bind: gpu.BindShaderResource}
+	switch {
+	case desc.Flags != nil:
+		flags = *desc.Flags
+	case desc.Usage&gpu.UsageDepthStencil != 0:
+		flags.Bind = gpu.BindDepthStencil
+	case desc.Usage&gpu.UsageAutoGenMipmap != 0:
+		flags.Bind, flags.Misc = flags.Bind|gpu.BindRenderTarget, gpu.MiscGenerateMips
+	case desc.Usage&gpu.UsageRenderTarget != 0:
+		flags.Bind |= gpu.BindRenderTarget
+	case desc.Usage&gpu.UsageDynamic != 0 && desc.Items == 1 && desc.Levels == 1: // all that DYNAMIC allows
+		flags.Access, flags.CPU = gpu.AccessDynamic, gpu.CPUAccessWrite
+	}
+	if desc.Shape == texture.Cube {
+		flags.Misc |= gpu.MiscTextureCube
+	}
+	return flags
+}
+
+// widen fills stored from data in the given format, or from zeros.
+func (t *Texture) widen(stored *texture.Texture, data []byte) {
+	given := texture.Texture{Desc: t.desc.Desc, Data: data}
+	for item := range given.Items {
+		for level := range given.Levels {
+			var s texture.Surface
+			if data != nil {
+				s = given.Surface(item, level)
+			} else {
+				s = given.Layout(level)
+				s.Pix, s.Pitch, s.SlicePitch = make([]byte, s.Pitch), 0, 0
+			}
+			t.storage.store(stored.Surface(item, level), s)
+		}
+	}
+}
+
+func (t *Texture) createWithAutoMips(first *texture.Texture) (err error) {
+	d := t.device
+	t.stored.Levels = texture.FullChain(t.stored.Width, t.stored.Height, t.stored.Depth)
+	if t.held.Object, err = d.createTexture(t.stored, t.flags, nil); err != nil {
+		return err
+	}
+	err = d.native.Call(createShaderResourceView, t.held.Object.Addr(), 0, uintptr(unsafe.Pointer(&t.held.Aid))).Err("CreateShaderResourceView")
+	if err != nil {
+		return err
+	}
+	for item := range first.Items {
+		t.update(item*t.stored.Levels, first.Surface(item, 0))
+	}
+	return t.written()
+}
+
+// createTexture makes a native texture. Its contents are undefined if first is nil.
+func (d *Device) createTexture(desc texture.Desc, f gpu.Flags, first *texture.Texture) (*com.Object, error) {
+	var initial []initialData
+	if first != nil && f.Misc&miscTiled == 0 {
+		for item := range desc.Items {
+			for level := range desc.Levels {
+				s := first.Surface(item, level)
+				initial = append(initial, initialData{&s.Pix[0], uint32(s.Pitch), uint32(s.SlicePitch)})
+			}
+		}
+	}
+	w, h, levels, items, format := uint32(desc.Width), uint32(desc.Height), uint32(desc.Levels), uint32(desc.Items), desc.Format.Info().DXGI
+	usage, bind, cpu, misc := uint32(f.Access), uint32(f.Bind), uint32(f.CPU), uint32(f.Misc)
+	slot, method := createTexture2D, "CreateTexture2D"
+	nativeDesc := unsafe.Pointer(&texture2DDesc{w, h, levels, items, format, [2]uint32{1, 0}, usage, bind, cpu, misc})
+	switch desc.Shape {
+	case texture.Line:
+		slot, method = createTexture1D, "CreateTexture1D"
+		nativeDesc = unsafe.Pointer(&texture1DDesc{w, levels, items, format, usage, bind, cpu, misc})
+	case texture.Volume:
+		slot, method = createTexture3D, "CreateTexture3D"
+		nativeDesc = unsafe.Pointer(&texture3DDesc{w, h, uint32(desc.Depth), levels, format, usage, bind, cpu, misc})
+	}
+	var native *com.Object
+	result := d.native.Call(slot, uintptr(nativeDesc), uintptr(unsafe.Pointer(unsafe.SliceData(initial))), uintptr(unsafe.Pointer(&native)))
+	if result.Failed() {
+		return nil, result.Err(method + " of " + desc.String())
+	}
+	return native, nil
+}
+
+// Native returns the ID3D11Texture1D, 2D or 3D, or nil after Release.
+func (t *Texture) Native() unsafe.Pointer { return unsafe.Pointer(t.device.owner.Native(&t.held)) }
+
+// NativeFormat returns the native texture's format. It differs from Desc's for
+// a Direct3D 9 format that is stored wider so that it samples the same.
+func (t *Texture) NativeFormat() pixel.Format { return t.stored.Format }
+
+// Desc returns the description that the texture was made from.
+func (t *Texture) Desc() gpu.TextureDesc { return t.desc }
+
+// Release drops this package's reference to the native texture.
+func (t *Texture) Release() { t.device.owner.Release(&t.held) }
+
+// Write replaces one level of one item.
+func (t *Texture) Write(item, level int, src texture.Surface) error {
+	if err := t.enter(item, level, src); err != nil {
+		return err
+	}
+	defer t.device.owner.Leave()
+	index := item*t.stored.Levels + level
+	store := func(s texture.Surface) { t.storage.store(s, src) }
+	switch {
+	case t.flags.Access == gpu.AccessImmutable:
+		return gpu.ErrInvalidCall.Errorf("an IMMUTABLE texture cannot be written")
+	case t.flags.Access == gpu.AccessDynamic:
+		return t.withMap(t.held.Object, index, level, gpu.MapWriteDiscard, store)
+	case t.flags.Access == gpu.AccessStaging && t.flags.CPU&gpu.CPUAccessWrite != 0:
+		return t.withMap(t.held.Object, index, level, gpu.MapWrite, store)
+	case t.storage.bytes == nil && t.flags.Bind&gpu.BindDepthStencil == 0 && src.Pitch >= src.Format.Pitch(src.Width):
+		t.update(index, src)
+		return t.written()
+	}
+	staging, at, err := t.newStaging(level, gpu.CPUAccessWrite)
+	if err != nil {
+		return err
+	}
+	defer staging.Release()
+	if err := t.withMap(staging, at, level, gpu.MapWrite, store); err != nil {
+		return err
+	}
+	t.device.context.CallHeap(copySubresourceRegion, t.held.Object.Addr(), uintptr(index), 0, 0, 0, staging.Addr(), uintptr(at), 0)
+	return t.written()
+}
+
+// Read copies one level of one item to dst, and waits for the GPU to do so.
+func (t *Texture) Read(item, level int, dst texture.Surface) error {
+	if err := t.enter(item, level, dst); err != nil {
+		return err
+	}
+	defer t.device.owner.Leave()
+	index := item*t.stored.Levels + level
+	load := func(s texture.Surface) { t.storage.load(s, dst) }
+	if t.flags.Access == gpu.AccessStaging && t.flags.CPU&gpu.CPUAccessRead != 0 {
+		return t.withMap(t.held.Object, index, level, gpu.MapRead, load)
+	}
+	// There the copy would be dropped in silence.
+	if t.device.caps.FeatureLevel < level100 && (t.flags.Bind&gpu.BindShaderResource != 0 || t.stored.Shape == texture.Volume) {
+		return gpu.ErrUnsupported.Errorf("below feature level 10_0, a shader resource or a volume cannot be read back")
+	}
+	staging, at, err := t.newStaging(level, gpu.CPUAccessRead)
+	if err != nil {
+		return err
+	}
+	defer staging.Release()
+	t.device.context.CallHeap(copySubresourceRegion, staging.Addr(), uintptr(at), 0, 0, 0, t.held.Object.Addr(), uintptr(index), 0)
+	return t.withMap(staging, at, level, gpu.MapRead, load)
+}
+
+func (t *Texture) enter(item, level int, s texture.Surface) error {
+	if err := t.desc.CheckSurface(item, level, s); err != nil {
+		return err
+	}
+	return t.device.owner.Enter(&t.held)
+}
+
+func (t *Texture) update(index int, s texture.Surface) {
+	t.device.context.Call(updateSubresource, t.held.Object.Addr(), uintptr(index), 0,
+		uintptr(unsafe.Pointer(&s.Pix[0])), uintptr(s.Pitch), uintptr(s.SlicePitch))
+}
+
+func (t *Texture) written() error {
+	if t.held.Aid != nil {
+		t.device.context.CallHeap(generateMips, t.held.Aid.Addr())
+	}
+	return t.device.removed("writing a texture")
+}
+
+// newStaging makes a texture whose last subresource, at, is like a level. A top
+// level must be whole blocks, so it may start from a larger one.
+func (t *Texture) newStaging(level int, cpu gpu.CPUAccess) (staging *com.Object, at int, err error) {
+	desc, info := t.stored, t.stored.Format.Info()
+	for ; ; at++ {
+		desc.Width, desc.Height, desc.Depth = t.stored.Size(level - at)
+		if at == level || desc.Width%info.BlockWidth == 0 && desc.Height%info.BlockHeight == 0 {
+			break
+		}
+	}
+	desc.Items, desc.Levels = 1, at+1
+	staging, err = t.device.createTexture(desc, gpu.Flags{Access: gpu.AccessStaging, CPU: cpu}, nil)
+	return staging, at, err
+}
+
+// withMap calls do while a subresource of the size of a level is mapped.
+func (t *Texture) withMap(resource *com.Object, index, level int, mode gpu.MapMode, do func(texture.Surface)) error {
+	if err := t.device.mapInto(&t.mapped, resource, index, mode, 0); err != nil {
+		return err
+	}
+	defer t.device.unmap(resource, index)
+	do(com.View(t.stored.Layout(level), t.mapped.pData, int(t.mapped.RowPitch), int(t.mapped.DepthPitch)))
+	t.mapped = subresource{}
+	return nil
+}

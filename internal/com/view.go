@@ -1,0 +1,16 @@
+package com
+
+import (
+	"unsafe"
+
+	"github.com/texkiln/texkiln/texture"
+)
+
+// View returns a surface of the format and size of s on a driver's or a C
+// caller's memory. It ends with the last row, because padding after that may
+// not exist.
+func View(s texture.Surface, bits unsafe.Pointer, pitch, slicePitch int) texture.Surface {
+	s.Pitch, s.SlicePitch = pitch, slicePitch
+	s.Pix = unsafe.Slice((*byte)(bits), (s.Depth-1)*slicePitch+(s.Format.Rows(s.Height)-1)*pitch+s.Format.Pitch(s.Width))
+	return s
+}
