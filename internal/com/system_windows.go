@@ -37,7 +37,7 @@ const heapLimit = 1 << 20
 // the system, because Go ends the program when its own heap cannot grow.
 func Alloc(n int64) ([]byte, error) {
 	if n <= heapLimit {
-		return make([]byte, n, max(n, 16)), nil // 16 bytes or more are never tiny, unaligned objects
+		return make([]byte, n, (n+15)&^15), nil // the heap aligns such sizes to 16
 	}
 	if int64(int(n)) == n {
 		if address, err := windows.VirtualAlloc(0, uintptr(n), windows.MEM_RESERVE|windows.MEM_COMMIT, windows.PAGE_READWRITE); err == nil {
