@@ -1,0 +1,207 @@
+package lanes
+
+import (
+	"fmt"
+	"go/format"
+	"log"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/texkiln/texkiln/internal/cpu"
+)
+
+// File is a set of kernels that are generated together.
+type File struct {
+	name, pkg string
+	shared    strings.Builder // Go for every architecture
+	tables    [][]uint32
+	targets   []*target
+	kernels   map[string]*Kernel // as traced for portable Go
+}
+
+// A target is the output for one architecture.
+type target struct {
+	suffix, constraint string
+	paths              []cpu.Path
+	source, assembly   strings.Builder
+	pool               pool
+}
+
+// NewFile starts the files name_gen*.go and name_gen*.s of the package that
+// go generate is running in.
+func NewFile(name string) *File {
+	return &File{name: name, pkg: os.Getenv("GOPACKAGE"), kernels: map[string]*Kernel{}, targets: []*target{
+		{suffix: "_amd64", constraint: "!purego", paths: []cpu.Path{cpu.AVX512, cpu.AVX2}},
+		{suffix: "_arm64", constraint: "!purego", paths: []cpu.Path{cpu.NEON}},
+		{suffix: "_other", constraint: "purego || !(amd64 || arm64)"},
+	}}
+}
+
+// Kernel adds a function that runs body over n lanes, for any n. Its
+// parameters are those that body declares, then n. doc follows the name in its comment.
+func (f *File) Kernel(name, doc string, body func(k *Kernel)) { f.add(name, doc, anyCount, body) }
+
+// PaddedKernel is Kernel without the handling of a partial vector. Its streams
+// must hold n rounded up to cpu.MaxLanes, and the padding may be overwritten.
+func (f *File) PaddedKernel(name, doc string, body func(k *Kernel)) {
+	f.add(name, doc, paddedCount, body)
+}
+
+// Func adds a function that runs body once. It has no streams and no n.
+func (f *File) Func(name, doc string, body func(k *Kernel)) { f.add(name, doc, noCount, body) }
+
+func (f *File) trace(path cpu.Path, kind kind, body func(k *Kernel)) *Kernel {
+	root := &block{}
+	k := &Kernel{path: path, file: f, root: root, current: root, known: map[string]*value{}}
+	if kind == noCount {
+		body(k)
+	} else {
+		hidden := func(name string) Scalar {
+			return Scalar{k.declare(&param{name: name, goType: "int", hidden: true}, scalarClass, loadScalar)}
+		}
+		k.firstLane = hidden("firstLane")
+		k.loop(hidden("n"), k.Lanes(), true, func(i Scalar) {
+			k.position = i.v
+			body(k)
+		})
+	}
+	k.prune()
+	return k
+}
+
+func (f *File) add(name, doc string, kind kind, body func(k *Kernel)) {
+	k := f.trace(cpu.Portable, kind, body)
+	f.kernels[name] = k
+	declared, _ := k.signature()
+	raw := list(k.params, func(_ int, p *param) string { return p.name + " " + p.rawType() })
+	fmt.Fprintf(&f.shared, "\n%sfunc %s(%s) {\n%s}\n", comment(name, doc), name, declared, k.wrapperBody(name, kind))
+	fmt.Fprintf(&f.shared, "\nfunc %sPortable(%s) {\n%s}\n", name, raw, k.portableBody())
+
+	numbered := list(k.params, func(i int, p *param) string { return fmt.Sprintf("a%d %s", i, p.rawType()) })
+	arguments := list(k.params, func(i int, _ *param) string { return fmt.Sprint("a", i) })
+	for _, t := range f.targets {
+		dispatch := fmt.Sprintf("%sPortable(%s)\n", name, arguments)
+		cases := ""
+		for _, path := range t.paths {
+			variant := name + machines[path].suffix
+			traced := f.trace(path, kind, body)
+			if other, _ := traced.signature(); other != declared {
+				panic("lanes: the parameters of " + name + " differ between paths")
+			}
+			t.addFunction(variant, traced)
+			fmt.Fprintf(&t.source, "\n//go:noescape\nfunc %s(%s)\n", variant, numbered)
+			cases += fmt.Sprintf("case cpu.%s:\n%s(%s)\n", machines[path].suffix, variant, arguments)
+		}
+		if cases != "" {
+			dispatch = "switch cpu.Active() {\n" + cases + "default:\n" + dispatch + "}\n"
+		}
+		fmt.Fprintf(&t.source, "\nfunc %sRun(%s) {\n%s}\n", name, numbered, dispatch)
+	}
+}
+
+func comment(name, doc string) string {
+	return "// " + name + " " + strings.ReplaceAll(doc, "\n", "\n// ") + "\n"
+}
+
+func (t *target) addFunction(name string, k *Kernel) {
+	if t.pool.offsets == nil {
+		t.pool.offsets = map[string]int{}
+	}
+	m := &machines[k.path]
+	code, frame := k.assemble(&t.pool)
+	if frame > 0 {
+		code, frame = m.setFrame+code, frame+frameSlack
+	}
+	fmt.Fprintf(&t.assembly, "\nTEXT ·%s(SB), 0, $%d-%d\n%s%s%s\tRET\n", name, frame, k.argumentBytes(), m.prologue, code, m.epilogue)
+}
+
+// Case pairs a Go expression with the name of a kernel in the same File.
+type Case struct{ Key, Kernel string }
+
+// Switch adds a function that takes a key and then the parameters that the
+// cases' kernels share. It runs the key's kernel, and reports whether there is one.
+func (f *File) Switch(name, doc, keyType string, cases []Case) {
+	var declared, body string
+	for _, c := range cases {
+		k := f.kernels[c.Kernel]
+		if k == nil {
+			panic("lanes: no kernel is named " + c.Kernel)
+		}
+		params, names := k.signature()
+		if declared != "" && params != declared {
+			panic("lanes: the parameters of " + c.Kernel + " differ from the other cases'")
+		}
+		declared = params
+		body += fmt.Sprintf("case %s:\n%s(%s)\n", c.Key, c.Kernel, names)
+	}
+	fmt.Fprintf(&f.shared, "\n%sfunc %s(which %s, %s) bool {\nswitch which {\n%sdefault:\nreturn false\n}\nreturn true\n}\n",
+		comment(name, doc), name, keyType, declared, body)
+}
+
+// table returns the name of a Go array that holds words.
+func (f *File) table(words []uint32) string {
+	i := slices.IndexFunc(f.tables, func(t []uint32) bool { return slices.Equal(t, words) })
+	if i < 0 {
+		i, f.tables = len(f.tables), append(f.tables, words)
+	}
+	return fmt.Sprintf("%sTable%d", f.name, i)
+}
+
+// Write writes the files into the current directory, and exits if it cannot.
+func (f *File) Write() {
+	if f.pkg == "" {
+		log.Fatal("lanes: run this program through go generate")
+	}
+	for name, content := range f.contents() {
+		if err := os.WriteFile(name, []byte(content), 0o644); err != nil {
+			log.Fatal(err)
+		}
+	}
+}
+
+const header = "// Code generated by internal/lanes. DO NOT EDIT.\n\n"
+
+// contents returns each file by its name.
+func (f *File) contents() map[string]string {
+	var tables strings.Builder
+	for _, words := range f.tables {
+		fmt.Fprintf(&tables, "\nvar %s = [...]uint32{", f.table(words))
+		for i, w := range words {
+			if i%12 == 0 {
+				tables.WriteString("\n")
+			}
+			fmt.Fprintf(&tables, "%#x, ", w)
+		}
+		tables.WriteString("\n}\n")
+	}
+	base := f.name + "_gen"
+	files := map[string]string{base + ".go": f.goFile("", f.shared.String()+tables.String())}
+	for _, t := range f.targets {
+		constraint := "//go:build " + t.constraint + "\n\n"
+		files[base+t.suffix+".go"] = f.goFile(constraint, t.source.String())
+		if t.paths != nil {
+			files[base+t.suffix+".s"] = header + constraint + "#include \"textflag.h\"\n" + t.assembly.String() + t.pool.String()
+		}
+	}
+	return files
+}
+
+func (f *File) goFile(constraint, body string) string {
+	const internal = "github.com/texkiln/texkiln/internal/"
+	source := header + constraint + "package " + f.pkg + "\n"
+	if strings.Contains(body, "cpu.Active()") {
+		source += "\nimport \"" + internal + "cpu\"\n"
+	}
+	if laneCall.MatchString(body) {
+		source += "\nimport \"" + internal + "lanes/lane\"\n"
+	}
+	formatted, err := format.Source([]byte(source + body))
+	if err != nil {
+		panic(fmt.Sprint("lanes: a name or a portable form is not valid Go: ", err))
+	}
+	return string(formatted)
+}
+
+var laneCall = regexp.MustCompile(`\blane\.[A-Z]\w*\(`)
