@@ -17,6 +17,8 @@ import (
 	"github.com/texkiln/texkiln/texture"
 )
 
+//go:generate go run ./_generate
+
 const (
 	// aheadBytes is how far inflating may run ahead of the rows that were asked for.
 	aheadBytes = 4 << 20
@@ -103,19 +105,16 @@ func (d *Reader) ReadRows(ctx context.Context, item, level, row int, dst []byte)
 	if d.err != nil {
 		return d.err
 	}
-	pitch := d.desc.Format.Pitch(d.width)
-	if item != 0 || level != 0 || row != d.next || len(dst)%pitch != 0 || len(dst)/pitch > d.height-row {
-		return texture.Invalidf("%d bytes from row %d of level %d of item %d are not the next rows of %v", len(dst), row, level, item, d.desc)
+	if err := ahead.CheckRows(d.desc, d.next, item, level, row, dst); err != nil || len(dst) == 0 {
+		return err
 	}
-	if len(dst) > 0 {
-		if d.err = d.readRows(ctx, dst, pitch); d.err != nil {
-			d.release()
-		}
+	if d.err = d.readRows(ctx, dst); d.err != nil || d.next == d.height {
+		d.release()
 	}
 	return d.err
 }
 
-func (d *Reader) readRows(ctx context.Context, dst []byte, pitch int) error {
+func (d *Reader) readRows(ctx context.Context, dst []byte) error {
 	if d.rows == nil {
 		if !d.hasEnd && d.desc.Bytes() > rehearseBytes {
 			if err := d.rehearse(ctx); err != nil {
@@ -124,7 +123,7 @@ func (d *Reader) readRows(ctx context.Context, dst []byte, pitch int) error {
 		}
 		d.rows = newRowReader(&d.header, d.desc.Format, d.bands)
 	}
-	for ; len(dst) > 0; dst = dst[pitch:] {
+	for pitch := d.desc.Format.Pitch(d.width); len(dst) > 0; dst = dst[pitch:] {
 		if err := d.rows.pictureRow(ctx, dst[:pitch], d.next); err != nil {
 			return err
 		}
@@ -136,7 +135,6 @@ func (d *Reader) readRows(ctx context.Context, dst []byte, pitch int) error {
 	quirks, err := d.rows.finish(ctx)
 	if err == nil {
 		d.quirks = quirks
-		d.release()
 	}
 	return err
 }

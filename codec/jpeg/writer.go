@@ -1,0 +1,52 @@
+package jpeg
+
+import (
+	"cmp"
+	"image"
+	"image/jpeg"
+	"io"
+	"math"
+
+	"github.com/texkiln/texkiln/pixel"
+	"github.com/texkiln/texkiln/texture"
+)
+
+const defaultQuality = 95
+
+// Options control the writing of a file. The zero value is the default.
+type Options struct {
+	// Quality is from 1 to 100. Zero means 95.
+	Quality int
+}
+
+// Nearest returns the format that [Encode] can store and that loses least of f: L8 or RGBX8.
+func Nearest(f pixel.Format) pixel.Format {
+	if f.Class() == pixel.Luminance {
+		return pixel.L8
+	}
+	return pixel.RGBX8
+}
+
+// Encode writes the first slice of level 0 of item 0 as a baseline file, with
+// colour at half the resolution (4:2:0). The texture's format must be one that
+// [Nearest] returns.
+func Encode(w io.Writer, t *texture.Texture, opts Options) error {
+	if err := t.Validate(); err != nil {
+		return err
+	}
+	switch {
+	case t.Format != Nearest(t.Format):
+		return texture.Unsupportedf("JPEG cannot store %v; the nearest format is %v", t.Format, Nearest(t.Format))
+	case max(t.Width, t.Height) > math.MaxUint16:
+		return texture.Unsupportedf("JPEG cannot store %dx%d: its limit is %d pixels an edge", t.Width, t.Height, math.MaxUint16)
+	case opts.Quality < 0 || opts.Quality > 100:
+		return texture.Invalidf("JPEG quality %d is outside 1 to 100", opts.Quality)
+	}
+	s, bounds := t.Surface(0, 0), image.Rect(0, 0, t.Width, t.Height)
+	// The standard encoder ignores the fourth byte of an image.RGBA.
+	var picture image.Image = &image.RGBA{Pix: s.Pix, Stride: s.Pitch, Rect: bounds}
+	if t.Format == pixel.L8 {
+		picture = &image.Gray{Pix: s.Pix, Stride: s.Pitch, Rect: bounds}
+	}
+	return jpeg.Encode(w, picture, &jpeg.Options{Quality: cmp.Or(opts.Quality, defaultQuality)})
+}
