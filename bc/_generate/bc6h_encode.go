@@ -1,0 +1,202 @@
+package main
+
+import (
+	"slices"
+
+	"github.com/texkiln/texkiln/internal/lanes"
+)
+
+// BC6H interpolates the bits of half floats as integers, scaled to fill 16 bits.
+// That is close to a logarithm, so errors there are relative errors. The work
+// record holds texels on that scale, less the block's mean.
+const (
+	bc6hMean   = workTraits // three words
+	bc6hTinted = workTraits + 3
+)
+
+// finite returns two half floats as signed integers. NaN becomes zero, infinity
+// the largest number, and a negative number zero unless the format is signed.
+func finite(x lanes.Int32s, signed lanes.Mask32s) lanes.Int32s {
+	k := x.Kernel()
+	size, sign := x.AsInt16s().And(k.Int16(0x7FFF)), x.AsInt16s().ShiftAllRight(15)
+	size = size.Min(k.Int16(0x7BFF)).Masked(size.Less(k.Int16(0x7C01)))
+	return size.Xor(sign).Sub(sign).Max(k.Int(0x80008000).Masked(signed).AsInt16s()).AsInt32s()
+}
+
+func startBC6H(k *lanes.Kernel) {
+	r, rows, signed := newRecord(k), k.InRows("texels", lanes.Byte, 32, 4), signedParam(k)
+	scale := k.Float(32.0/31).Merge(k.Float(64.0/31), signed)
+	var texels []color
+	var tints []lanes.Int32s
+	for _, row := range rows {
+		for words := range slices.Chunk(row.LoadInterleaved(8), 2) {
+			x := build(3, func(c int) lanes.Int32s {
+				return finite(words[c/2], signed).ShiftAllLeft(16 - c%2*16).ShiftAllRight(16)
+			})
+			tints = append(tints, x[0].Xor(x[1]), x[0].Xor(x[2]))
+			texels = append(texels, each(x, func(x lanes.Int32s) lanes.Float32s {
+				// Decoding rounds towards zero, so the aim is half a step further out.
+				half := k.Float(.5).AsInt32s().Or(x.And(k.Int(0x80000000))).AsFloat32s()
+				return x.ConvertToFloat32().Add(half).Mul(scale)
+			}))
+		}
+	}
+	mean := fold(texels, color.add).scale(k.Float(1.0 / 16))
+	for c := range mean {
+		r.word(bc6hMean + c).StoreFloat(mean[c])
+		for i := range texels {
+			r.word(workTexels + 3*i + c).StoreFloat(texels[i][c].Sub(mean[c]))
+		}
+	}
+	r.word(bc6hTinted).Store(fold(tints, lanes.Int32s.Or))
+	r.word(workError).StoreFloat(k.Float(huge))
+}
+
+func (r record) bc6hTexel(i lanes.Scalar) color {
+	return build(3, func(c int) lanes.Float32s { return r.wordAt(workTexels+c, 3, i).LoadFloat() })
+}
+
+func rankBC6H(k *lanes.Kernel) {
+	r, count, margin := newRecord(k), k.IntParam("count"), k.FloatParam("margin")
+	r.rankIf(margin, func() {
+		tiers := each(edgesFirst, func(tier []int) []int {
+			return slices.DeleteFunc(slices.Clone(tier), func(number int) bool { return number >= 32 })
+		})
+		r.rankPartitions(build(16, func(i int) color { return r.bc6hTexel(k.Scalar(i)) }), 2, tiers, count)
+	})
+}
+
+func tryBC6H(k *lanes.Kernel, subsets int) {
+	t := newTrial(k)
+	signed := signedParam(k)
+	if subsets == 1 {
+		t.attempt(k.Float(0), func() encoding { return bc6hSearch{t, signed, shape{}, k.Int(0)}.run() })
+		return
+	}
+	t.attemptRanked(0, func(number lanes.Int32s) encoding {
+		return bc6hSearch{t, signed, shapeOf(number.Lookup(shapeWords(2, 1)[:32])), number}.run()
+	})
+}
+
+// A bc6hSearch looks for the best mode and endpoints for one partition. The
+// subsets cannot be fitted apart, as in BC7, because they share the mode.
+type bc6hSearch struct {
+	trial
+	signed lanes.Mask32s
+	shape  shape
+	number lanes.Int32s
+}
+
+func (s bc6hSearch) subsets() int { return 1 + len(s.shape.members) }
+
+func (s bc6hSearch) indexBits() int { return bc6hIndexBits(s.subsets()) }
+
+func (s bc6hSearch) modes() []bc6hMode {
+	return slices.DeleteFunc(slices.Clone(bc6hModes), func(m bc6hMode) bool { return m.subsets != s.subsets() })
+}
+
+// quantize picks the most precise mode whose differences reach the endpoints,
+// with some slack, and rounds the endpoints for it. It returns them as stored,
+// in the order r0 g0 b0 r1..., and as decoded.
+func (s bc6hSearch) quantize(ideal []segment, weights []weighting, slack lanes.Float32s) (format lanes.Int32s, stored []lanes.Int32s, decoded []segment) {
+	k := s.k
+	mean := color(build(3, func(c int) lanes.Float32s { return s.word(bc6hMean + c).LoadFloat() }))
+	var ends []color
+	for _, e := range ideal {
+		ends = append(ends, e[0].add(mean), e[1].add(mean))
+	}
+	reach := build(3, func(c int) lanes.Float32s {
+		return fold(each(ends[1:], func(e color) lanes.Float32s { return e[c].Sub(ends[0][c]).Abs() }), lanes.Float32s.Max).Mul(slack)
+	})
+	format = s.modes()[0].format(k)
+	for _, m := range s.modes()[1:] {
+		format = m.format(k).Merge(format, fold(build(3, func(c int) lanes.Mask32s {
+			return reach[c].Less(k.Float(float32((int(1)<<(m.widths[c]-1) - 1) << (16 - m.precision))))
+		}), lanes.Mask32s.And))
+	}
+
+	f := bc6hFormat{format, s.signed}
+	largest, _ := f.largest()
+	perStep := f.precision().Add(k.Int(127 - 16)).ShiftAllLeft(23).AsFloat32s()
+	// Unequal limits would tint grey.
+	grey, narrowest := s.word(bc6hTinted).Load().Equal(k.Int(0)), fold(build(3, f.width), lanes.Int32s.Min)
+	round := func(x color) color {
+		rounded := make(color, 3)
+		for c := range x {
+			q := x[c].Abs().Add(k.Float(.5)).Mul(perStep).ConvertToInt32().MinUnsigned(largest)
+			q = q.Neg().Masked(s.signed).Merge(q, x[c].Less(k.Float(0)))
+			if len(stored) >= 3 {
+				limit := lowBits(narrowest.Merge(f.width(c), grey).Sub(k.Int(1))).Merge(k.Int(0xFFFF), f.hasDifferences())
+				q = q.Clamp(stored[c].Add(limit.Not()), stored[c].Add(limit))
+			}
+			stored, rounded[c] = append(stored, q), f.expand(q).ConvertToFloat32()
+		}
+		return rounded
+	}
+	for i := range ideal {
+		pull, _, _ := weights[i].rounding()
+		first := round(ends[2*i])
+		second := round(ends[2*i+1].addScaled(first.sub(ends[2*i]), pull))
+		decoded = append(decoded, segment{first.sub(mean), second.sub(mean)})
+	}
+	return format, stored, decoded
+}
+
+func (s bc6hSearch) run() encoding {
+	k := s.k
+	subsets := build(s.subsets(), s.gather)
+	flatten := func(segments []segment) []lanes.Float32s {
+		return slices.Concat(each(segments, func(e segment) color { return slices.Concat(e[:]...) })...)
+	}
+	ends := newVariables(flatten(each(subsets, bc6hSubset.extent)))
+	format, stored, indices := lanes.NewVar(k.Int(0)), newSums(len(ends), k.Int(0)), newVariables(zeroBits(k, 2))
+	least := lanes.NewVar(k.Float(huge))
+	k.Loop(s.starts, func(i lanes.Scalar) {
+		for n, subset := range subsets {
+			best := ends.get()[6*n:]
+			subset.assign(subset.facingAnchor(segment{best[:3], best[3:6]}.stretched(i, subset.highest())))
+		}
+		// Every other start tries a mode that does not quite reach.
+		slack := k.FloatTable([]float32{1, .8}).Add(i.And(k.Scalar(1)).Times(4)).BroadcastFloat()
+		k.Loop(s.refits, func(lanes.Scalar) {
+			weights := each(subsets, bc6hSubset.weighting)
+			nextFormat, nextStored, next := s.quantize(each(subsets, bc6hSubset.refit), weights, slack)
+			err, nextIndices := k.Float(0), zeroBits(k, 2)
+			for n, subset := range subsets {
+				e, bits := subset.assign(next[n])
+				err, nextIndices = err.Add(e), nextIndices.combine(bits, lanes.Int32s.Or)
+			}
+			k.Where(err.Less(least.Get()), func() {
+				least.Set(err)
+				ends.set(flatten(next))
+				format.Set(nextFormat)
+				stored.set(nextStored)
+				indices.set(nextIndices)
+			})
+		})
+	})
+	return encoding{least.Get(), func() bitString { return s.pack(bc6hFormat{format.Get(), s.signed}, stored.get(), indices.get()) }}
+}
+
+func (s bc6hSearch) pack(f bc6hFormat, stored []lanes.Int32s, indices bitString) bitString {
+	k := s.k
+	for i := 3; i < len(stored); i++ {
+		stored[i] = stored[i].Sub(stored[i%3].Masked(f.hasDifferences()))
+	}
+	fields := bitString(build(3*s.subsets(), func(i int) lanes.Int32s {
+		both, _ := swapHalves(stored[i/3*6+i%3], stored[i/3*6+3+i%3])
+		return both
+	}))
+	head := newVariables(zeroBits(k, 3))
+	for _, m := range s.modes() {
+		k.Where(f.word.Equal(m.format(k)), func() {
+			b := fields.shuffled(3, m.places(), 1)
+			b.put(0, m.codeBits(), k.Int(m.code))
+			head.set(b)
+		})
+	}
+	b, at := bitString(append(head.get(), k.Int(0))), bc6hIndicesAt(s.subsets())
+	b.put(bc6hPartitionAt, 5, s.number)
+	b.putString(at, 128-at, indices.squeezeIndices(s.shape, k.Int(s.indexBits())))
+	return b
+}

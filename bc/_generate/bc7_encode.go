@@ -1,0 +1,230 @@
+package main
+
+import (
+	"slices"
+
+	"github.com/texkiln/texkiln/internal/lanes"
+)
+
+// The traits of a BC7 block in its work record.
+const (
+	bc7AlphaLoss = workTraits + iota // the error of decoding every alpha as 255
+	bc7OddBias                       // see bc7Line
+	bc7Tinted                        // not zero unless every texel is grey
+)
+
+func (r record) bc7Pair(j lanes.Scalar, channels int) []lanes.Int16s {
+	return build(channels, func(c int) lanes.Int16s { return r.wordAt(workTexels+pairs*c, 1, j).Load().AsInt16s() })
+}
+
+func startBC7(k *lanes.Kernel) {
+	r, blocks := newRecord(k), k.Out("blocks", lanes.Byte, 16)
+	rows, fill := k.InRows("texels", lanes.Byte, 16, 4), k.WordParam("fill")
+	texels := each(slices.Concat(each(rows, func(p lanes.Ptr) []lanes.Int32s { return p.LoadInterleaved(4) })...), fill.Or)
+	var tints, alphas, losses []lanes.Int32s
+	for j := range pairs {
+		rg, ba := swapHalves(texels[j], texels[j+8])
+		x := build(4, func(c int) lanes.Int32s {
+			return []lanes.Int32s{rg, ba}[c/2].AsUint8s().Shuffle(c%2, -1, 2+c%2, -1).AsInt32s()
+		})
+		for c := range x {
+			r.word(workTexels + pairs*c + j).Store(x[c])
+		}
+		gap := k.Int16(255).Sub(x[3].AsInt16s())
+		tints, alphas, losses = append(tints, x[0].Xor(x[1]), x[0].Xor(x[2])), append(alphas, x[3]), append(losses, gap.DotProductPairs(gap))
+	}
+	zero, loss := k.Int(0), fold(losses, lanes.Int32s.Add)
+	r.word(bc7AlphaLoss).StoreFloat(loss.ConvertToFloat32())
+	r.word(bc7Tinted).Store(fold(tints, lanes.Int32s.Or))
+	// Alpha shares the p-bits, so only ones give 255 and only zeros give 0.
+	r.word(bc7OddBias).StoreFloat(k.Float(-huge).Merge(k.Float(huge).Masked(fold(alphas, lanes.Int32s.Or).Equal(zero)), loss.Equal(zero)))
+
+	flat := fold(each(texels[1:], texels[0].Xor), lanes.Int32s.Or).Equal(zero)
+	r.word(workError).StoreFloat(k.Float(0).Merge(k.Float(huge), flat))
+	blocks.StoreInterleaved(flatBC7(texels[0])...)
+}
+
+// flatBC7 returns an exact block of one colour. Mode 5 has all 8 bits of alpha.
+// A value that its 7 bits of colour lack lies a third of the way from one
+// neighbour to the other, after rounding.
+func flatBC7(texel lanes.Int32s) bitString {
+	k := texel.Kernel()
+	var ends [2][]lanes.Int32s
+	for c := range 4 {
+		x := bitString{texel}.field(8*c, 8)
+		first, second := x, x
+		if c < 3 {
+			first = x.AndNot(k.Int(1)).Or(x.ShiftAllRight(7))
+			second = first.Add(x.Sub(first).ShiftAllLeft(1))
+		}
+		ends[0], ends[1] = append(ends[0], first), append(ends[1], second)
+	}
+	thirds := bitString{k.Int(0x55555555), k.Int(0)}
+	return bc7Modes[5].pack(k.Int(0), shape{}, [][2][]lanes.Int32s{ends}, thirds, zeroBits(k, 2))
+}
+
+// pack lays a block out. ends holds each subset's endpoints, expanded to eight bits.
+func (m bc7Mode) pack(choice lanes.Int32s, p shape, ends [][2][]lanes.Int32s, firstIndices, indices bitString) bitString {
+	k := choice.Kernel()
+	b := bitString{k.Int(1 << m.number), k.Int(0), k.Int(0), k.Int(0)}
+	b.put(m.number+1, m.choiceBits(), choice)
+	for s := range ends {
+		for e, end := range ends[s] {
+			for c, x := range end {
+				bits := m.channelBits(c)
+				b.put(m.channelAt(c)+(2*s+e)*bits, bits, x.ShiftAllRight(8-bits))
+			}
+			if e < m.pBits {
+				b.put(m.channelAt(4)+s*m.pBits+e, 1, bitString{end[0]}.field(7-m.color, 1))
+			}
+		}
+	}
+	if m.firstIndex > 0 {
+		b.putString(m.firstIndicesAt(), 16*m.firstIndex-1, firstIndices.squeezeIndices(p, k.Int(m.firstIndex)))
+	}
+	b.putString(m.indicesAt(), 128-m.indicesAt(), indices.squeezeIndices(p, k.Int(m.index)))
+	return b
+}
+
+func (m bc7Mode) try(k *lanes.Kernel) {
+	t := newTrial(k)
+	switch {
+	case m.rotation > 0:
+		t.attemptRanked(3-m.index, func(choice lanes.Int32s) encoding { return m.encodeRotated(t, choice) })
+	case m.subsets > 1:
+		t.attemptRanked(3-m.index, func(choice lanes.Int32s) encoding { return m.encodePartitioned(t, choice) })
+	default:
+		t.attempt(k.Float(0), func() encoding { return m.encodeWhole(t) })
+	}
+}
+
+// line returns the format of a line through all the channels that the mode has.
+func (m bc7Mode) line(t trial) bc7Line {
+	return bc7Line{3 + min(m.alpha, 1), m.precision(0), m.pBits, t.k.Int(m.index), t.word(bc7OddBias).LoadFloat()}
+}
+
+func (m bc7Mode) encodeWhole(t trial) encoding {
+	zero := t.k.Int(0)
+	fit := m.line(t).gather(func(j lanes.Scalar) []lanes.Int16s { return t.bc7Pair(j, 4) }, nil).fit(t, zero)
+	return encoding{fit.err, func() bitString { return m.pack(zero, shape{}, [][2][]lanes.Int32s{fit.ends}, nil, fit.indices) }}
+}
+
+func (m bc7Mode) encodePartitioned(t trial, number lanes.Int32s) encoding {
+	k, p, line := t.k, lookupShape(m.subsets, number), m.line(t)
+	// The subsets take turns in a loop, which keeps the code short.
+	inputs, ends := lanes.NewArray[lanes.Int32s](k, 2*m.subsets), lanes.NewArray[lanes.Int32s](k, 8*m.subsets)
+	for s := range m.subsets {
+		members, anchor := p.subset(k, s)
+		inputs.Set(2*s, members)
+		inputs.Set(2*s+1, anchor)
+	}
+	indices, err := newVariables(zeroBits(k, 2)), lanes.NewVar(t.word(bc7AlphaLoss).LoadFloat())
+	if m.alpha > 0 {
+		err.Set(k.Float(0))
+	}
+	k.Loop(k.Scalar(m.subsets), func(s lanes.Scalar) {
+		members, anchor := inputs.GetAt(s.Times(2)), inputs.GetAt(s.Times(2).Plus(1))
+		fit := line.gather(func(j lanes.Scalar) []lanes.Int16s { return t.bc7Pair(j, line.channels) }, &members).fit(t, anchor)
+		for i, x := range slices.Concat(fit.ends[:]...) {
+			ends.SetAt(s.Times(8).Plus(i), x)
+		}
+		indices.set(fit.indices.combine(indices.get(), lanes.Int32s.Or))
+		err.Set(err.Get().Add(fit.err))
+	})
+	return encoding{err.Get(), func() bitString {
+		return m.pack(number, p, build(m.subsets, func(s int) [2][]lanes.Int32s {
+			x := build(2*line.channels, func(i int) lanes.Int32s { return ends.Get(8*s + i) })
+			return [2][]lanes.Int32s{x[:line.channels], x[line.channels:]}
+		}), nil, indices.get())
+	}}
+}
+
+// encodeRotated fits one line to three channels and another to the fourth. The
+// choice says which channel trades places with alpha, and in mode 4 which line
+// gets the wider indices.
+func (m bc7Mode) encodeRotated(t trial, choice lanes.Int32s) encoding {
+	k, zero := t.k, t.k.Int(0)
+	rotated := func(j lanes.Scalar) []lanes.Int16s {
+		x := t.bc7Pair(j, 4)
+		alpha := x[3].AsInt32s()
+		for c := range 3 {
+			trades := choice.And(k.Int(3)).Equal(k.Int(c + 1))
+			x[c], x[3] = alpha.Merge(x[c].AsInt32s(), trades).AsInt16s(), x[c].AsInt32s().Merge(x[3].AsInt32s(), trades).AsInt16s()
+		}
+		return x
+	}
+	selection := zero
+	if m.selection > 0 {
+		selection = choice.ShiftAllRight(2)
+	}
+	three := bc7Line{channels: 3, precision: m.color, indexBits: k.Int(m.firstIndex).Add(selection)}.
+		gather(func(j lanes.Scalar) []lanes.Int16s { return rotated(j)[:3] }, nil).fit(t, zero)
+	one := bc7Line{channels: 1, precision: m.alpha, indexBits: k.Int(m.index).Sub(selection)}.
+		gather(func(j lanes.Scalar) []lanes.Int16s { return rotated(j)[3:] }, nil).fit(t, zero)
+	return encoding{three.err.Add(one.err), func() bitString {
+		ends := [2][]lanes.Int32s{append(three.ends[0], one.ends[0]...), append(three.ends[1], one.ends[1]...)}
+		pick := func(x, y lanes.Int32s) lanes.Int32s { return x.Merge(y, selection.Equal(zero)) }
+		return m.pack(choice, shape{}, [][2][]lanes.Int32s{ends}, three.indices.combine(one.indices, pick), one.indices.combine(three.indices, pick))
+	}}
+}
+
+func rankBC7Rotations(k *lanes.Kernel) {
+	r, margin := newRecord(k), k.FloatParam("margin")
+	r.rankIf(margin, func() {
+		sums := sumPairs(k, momentCount(4), func(j lanes.Scalar) []lanes.Int32s {
+			return moments(r.bc7Pair(j, 4), addHalves, lanes.Int16s.DotProductPairs)
+		})
+		_, m := scatter(sums, 4, k.Float(1.0/16))
+		grey := r.word(bc7Tinted).Load().Equal(k.Int(0))
+		for rotation := range 4 {
+			alone := (rotation + 3) % 4
+			rest := slices.Delete(upTo(0, 4), alone, alone+1)
+			whole, excess := symmetric(3, func(i, j int) lanes.Float32s { return m[rest[i]][rest[j]] }).spread()
+			key := func(list, choice, threeBits, oneBits int) {
+				predicted := m[alone][alone].MulAdd(k.Float(indexLoss[oneBits]), predictError(whole, excess, threeBits))
+				if rotation > 0 { // a channel on its own would tint grey
+					predicted = k.Float(huge).Merge(predicted, grey)
+				}
+				r.setKey(list, k.Scalar(choice), predicted, k.Int(choice))
+			}
+			key(0, rotation, 2, 3)
+			key(0, rotation+4, 3, 2)
+			key(1, rotation, 2, 2)
+		}
+	})
+}
+
+// A bc7Ranking ranks the partitions of the modes that have so many subsets and channels.
+type bc7Ranking struct {
+	name, modes       string
+	subsets, channels int
+	tiers             [][]int
+}
+
+// straightEdges are the partitions that a quick search looks at: each cut between
+// rows or columns, and diagonals of several slopes.
+var straightEdges = []int{0, 1, 2, 13, 14, 15, 3, 6, 7, 10, 16, 19, 21, 23, 26, 29}
+
+var edgesFirst = [][]int{straightEdges, slices.DeleteFunc(upTo(0, 64), func(n int) bool { return slices.Contains(straightEdges, n) })}
+
+var bc7Rankings = []bc7Ranking{
+	{"Halves", "modes 1 and 3", 2, 3, edgesFirst},
+	{"Thirds", "modes 0 and 2", 3, 3, [][]int{upTo(0, 16), upTo(16, 64)}}, // mode 0 has only the first 16
+	{"AlphaHalves", "mode 7", 2, 4, edgesFirst},
+}
+
+func (g bc7Ranking) rank(k *lanes.Kernel) {
+	r, count, margin := newRecord(k), k.IntParam("count"), k.FloatParam("margin")
+	loss := r.word(bc7AlphaLoss).LoadFloat()
+	floor := loss.Add(margin)
+	if g.channels == 4 { // mode 3 does all that mode 7 can for an opaque block
+		floor = margin.Merge(k.Float(huge), loss.Greater(k.Float(0)))
+	}
+	r.rankIf(floor, func() {
+		r.rankPartitions(build(16, func(i int) color {
+			return build(g.channels, func(c int) lanes.Float32s {
+				return bitString{r.word(workTexels + pairs*c + i%8).Load()}.field(i/8*16, 16).ConvertToFloat32()
+			})
+		}), g.subsets, g.tiers, count)
+	})
+}

@@ -1,0 +1,276 @@
+package main
+
+import (
+	"slices"
+
+	"github.com/texkiln/texkiln/internal/lanes"
+)
+
+// BC7 is fitted in 16-bit halves of lanes: pair j holds a channel of texel j
+// and, in the high half, of texel j+8. Only endpoints are floats.
+const pairs = 8
+
+// A bc7Line is the format of one pair of endpoints and the indices between them.
+type bc7Line struct {
+	channels  int
+	precision int // of an endpoint's channel, with the p-bit
+	pBits     int
+	indexBits lanes.Int32s
+	// oddBias is added to the cost of a p-bit of 1. Being huge, it forces either value.
+	oddBias lanes.Float32s
+}
+
+// A bc7Fit is a line fitted to a subset.
+type bc7Fit struct {
+	ends    [2][]lanes.Int32s // expanded to eight bits
+	indices bitString         // zero outside the subset
+	err     lanes.Float32s
+}
+
+// A bc7Subset is the texels that share a line.
+type bc7Subset struct {
+	bc7Line
+	k       *lanes.Kernel
+	texels  lanes.Array[lanes.Int16s] // times 64, and zero outside the subset
+	partial bool                      // whether it is less than the whole block
+	members lanes.Array[lanes.Int16s] // if so, all ones inside it
+	indices lanes.Array[lanes.Int16s] // from the last call of assign
+	n       lanes.Float32s
+	sums    color // of the texels' moments
+}
+
+// bothHalves returns the low half of x in both halves.
+func bothHalves(x lanes.Int32s) lanes.Int16s { return x.AsUint8s().Shuffle(0, 1, 0, 1).AsInt16s() }
+
+func roundToHalves(x lanes.Float32s) lanes.Int16s { return bothHalves(x.RoundToInt32()) }
+
+// sumPairs adds up what f returns for each pair of texels.
+func sumPairs(k *lanes.Kernel, n int, f func(j lanes.Scalar) []lanes.Int32s) color {
+	sums := newSums(n, k.Int(0))
+	k.Loop(k.Scalar(pairs), func(j lanes.Scalar) {
+		for i, x := range f(j) {
+			sums[i].Set(sums[i].Get().Add(x))
+		}
+	})
+	return each(sums.get(), lanes.Int32s.ConvertToFloat32)
+}
+
+func addHalves(x lanes.Int16s) lanes.Int32s { return x.DotProductPairs(x.Kernel().Int16(1)) }
+
+// gather copies a subset, given as a shape's members or as nil for the whole block.
+func (l bc7Line) gather(pair func(j lanes.Scalar) []lanes.Int16s, members *lanes.Int32s) bc7Subset {
+	k := l.indexBits.Kernel()
+	s := bc7Subset{bc7Line: l, k: k, partial: members != nil, n: k.Float(16),
+		texels: lanes.NewArray[lanes.Int16s](k, pairs*l.channels), indices: lanes.NewArray[lanes.Int16s](k, pairs)}
+	if members != nil {
+		s.members, s.n = lanes.NewArray[lanes.Int16s](k, pairs), members.OnesCount().ConvertToFloat32()
+		for j := range pairs {
+			s.members.Set(j, members.AsInt16s().ShiftAllLeft(15-j).ShiftAllRight(15))
+		}
+	}
+	s.sums = sumPairs(k, momentCount(l.channels), func(j lanes.Scalar) []lanes.Int32s {
+		x := each(pair(j), func(x lanes.Int16s) lanes.Int16s { return s.inside(x, j) })
+		for c := range x {
+			s.texels.SetAt(j.Plus(pairs*c), x[c].ShiftAllLeft(6))
+		}
+		return moments(x, addHalves, lanes.Int16s.DotProductPairs)
+	})
+	return s
+}
+
+func (s bc7Subset) inside(x lanes.Int16s, j lanes.Scalar) lanes.Int16s {
+	if !s.partial {
+		return x
+	}
+	return x.And(s.members.GetAt(j))
+}
+
+func (s bc7Subset) pair(j lanes.Scalar) []lanes.Int16s {
+	return build(s.channels, func(c int) lanes.Int16s { return s.texels.GetAt(j.Plus(pairs * c)) })
+}
+
+func (s bc7Subset) highest() lanes.Float32s { return lowBits(s.indexBits).ConvertToFloat32() }
+
+// projection returns 64 times the dot product of a pair with an axis no longer
+// than 1, less an offset. It is right whenever the result fits in 16 bits.
+func (s bc7Subset) projection(axis color, offset lanes.Float32s) func(j lanes.Scalar) lanes.Int16s {
+	fixed, base := each(axis.scale(s.k.Float(32767)), roundToHalves), roundToHalves(offset)
+	return func(j lanes.Scalar) lanes.Int16s {
+		x := s.pair(j)
+		return fold(build(s.channels, func(c int) lanes.Int16s { return x[c].MulHighRounded(fixed[c]) }), lanes.Int16s.Add).Sub(base)
+	}
+}
+
+// extent returns the part of the principal axis that the texels cover.
+func (s bc7Subset) extent() segment {
+	k := s.k
+	mean, covariance := scatter(s.sums, s.channels, k.Float(1).Div(s.n))
+	axis := color{k.Float(1)}
+	if s.channels > 1 {
+		axis = covariance.principalAxis(2).unit()
+	}
+	along := s.projection(axis, mean.dot(axis).Mul(k.Float(64)))
+	low, high := lanes.NewVar(k.Int16(0)), lanes.NewVar(k.Int16(0))
+	k.Loop(k.Scalar(pairs), func(j lanes.Scalar) {
+		t := s.inside(along(j), j)
+		low.Set(low.Get().Min(t))
+		high.Set(high.Get().Max(t))
+	})
+	end := func(t lanes.Int16s, further func(x, y lanes.Int16s) lanes.Int16s) color {
+		top := further(t, t.AsInt32s().ShiftAllLeft(16).AsInt16s()).AsInt32s().ShiftAllRight(16)
+		return mean.addScaled(axis, top.ConvertToFloat32().Mul(k.Float(1.0/64)))
+	}
+	return segment{end(low.Get(), lanes.Int16s.Min), end(high.Get(), lanes.Int16s.Max)}
+}
+
+// assigner returns the function that gives a pair the nearest indices on a
+// segment. If the endpoints are equal it gives the middle index, which lets
+// their roundings cancel.
+func (s bc7Subset) assigner(ends segment) func(j lanes.Scalar) lanes.Int16s {
+	k, direction := s.k, ends.direction()
+	// The scale from distance to index is split into a whole number and the axis's length.
+	square := direction.dot(direction).Max(k.Float(1))
+	steps := s.highest().Mul(k.Float(512))
+	scale := steps.Div(square.Sqrt()).Ceil()
+	reach := steps.Div(scale)
+	axis := direction.scale(reach.Div(square))
+	along := s.projection(axis, ends[0].add(ends[1]).dot(axis).Sub(reach).Mul(k.Float(32)))
+	whole, highest := roundToHalves(scale), bothHalves(lowBits(s.indexBits))
+	return func(j lanes.Scalar) lanes.Int16s {
+		index := s.inside(along(j).MulHighRounded(whole).Max(k.Int16(0)).Min(highest), j)
+		s.indices.SetAt(j, index)
+		return index
+	}
+}
+
+// weight returns 64*index/highest rounded, which is the specification's table.
+func (s bc7Subset) weight(index lanes.Int16s) lanes.Int16s {
+	return index.ShiftAllLeft(5).MulHighRounded(roundToHalves(s.k.Float(65536).Div(s.highest())))
+}
+
+// measure assigns indices, and returns the squared error exactly as decoded.
+func (s bc7Subset) measure(ends segment) lanes.Float32s {
+	k, assign := s.k, s.assigner(ends)
+	origin, direction := each(ends[0].scale(k.Float(64)), roundToHalves), each(ends.direction(), roundToHalves)
+	err := sumPairs(k, 1, func(j lanes.Scalar) []lanes.Int32s {
+		x, w := s.pair(j), s.weight(assign(j))
+		return []lanes.Int32s{fold(build(s.channels, func(c int) lanes.Int32s {
+			miss := direction[c].Mul(w).Add(origin[c].Sub(x[c])).MulHighRounded(k.Int16(1 << 9))
+			return miss.DotProductPairs(miss)
+		}), lanes.Int32s.Add)}
+	})[0]
+	if !s.partial {
+		return err
+	}
+	// Each texel outside the subset counted as black with index 0.
+	return k.Float(16).Sub(s.n).NegMulAdd(ends[0].dot(ends[0]), err)
+}
+
+// refit returns the best endpoints that the format has for the present indices.
+func (s bc7Subset) refit() segment {
+	sums := sumPairs(s.k, 2+s.channels, func(j lanes.Scalar) []lanes.Int32s {
+		w := s.weight(s.indices.GetAt(j))
+		return append([]lanes.Int32s{addHalves(w), w.DotProductPairs(w)}, each(s.pair(j), w.DotProductPairs)...)
+	})
+	weights := weighting{s.n, sums[0], sums[1]}
+	return s.quantize(weights.refit(s.sums[:s.channels], sums[2:].scale(s.k.Float(1.0/64))), weights)
+}
+
+// round returns the nearest endpoint with a p-bit, and how far that moves it.
+func (l bc7Line) round(x color, pBit int) (rounded, moved color) {
+	k := x[0].Kernel()
+	unit := float32(int(1) << (8 - l.precision))
+	step, bit := unit*float32(1+min(l.pBits, 1)), unit*float32(pBit)
+	rounded = each(x, func(x lanes.Float32s) lanes.Float32s {
+		// Decoding repeats the top bits below the lowest. Take them off, round, and put them back.
+		top := k.Float(1 / float32(int(1)<<l.precision))
+		if l.precision < 8 {
+			x = x.Sub(x.Mul(top).Floor())
+		}
+		x = x.MulSub(k.Float(1/step), k.Float(bit/step)).RoundToEven().Clamp(k.Float(0), k.Float(256/step-1)).MulAdd(k.Float(step), k.Float(bit))
+		if l.precision < 8 {
+			x = x.Add(x.Mul(top).Floor())
+		}
+		return x
+	})
+	return rounded, rounded.sub(x)
+}
+
+// quantize rounds the first endpoint, lets the second make up for that, rounds
+// it too, and picks the p-bits with which this costs least.
+func (l bc7Line) quantize(ideal segment, weights weighting) segment {
+	pull, firstCost, secondCost := weights.rounding()
+	type option struct {
+		ends segment
+		cost lanes.Float32s
+	}
+	cheaper := func(a, b option) option {
+		mask := b.cost.Less(a.cost)
+		return option{segment{b.ends[0].merge(a.ends[0], mask), b.ends[1].merge(a.ends[1], mask)}, b.cost.Min(a.cost)}
+	}
+	parities := 1 + min(l.pBits, 1)
+	return fold(build(parities, func(p int) option {
+		first, moved := l.round(ideal[0], p)
+		cost, target := moved.dot(moved).Mul(firstCost), ideal[1].addScaled(moved, pull)
+		seconds := []int{p}
+		if l.pBits == 2 {
+			seconds = []int{0, 1}
+		}
+		return fold(each(seconds, func(q int) option {
+			second, moved := l.round(target, q)
+			o := option{segment{first, second}, moved.dot(moved).MulAdd(secondCost, cost)}
+			if l.channels == 4 && p+q > 0 {
+				o.cost = l.oddBias.MulAdd(pull.Kernel().Float(float32(p+q)), o.cost)
+			}
+			return o
+		}), cheaper)
+	}), cheaper).ends
+}
+
+// packPairs joins a small number for each texel into a string.
+func packPairs(values []lanes.Int16s, bits lanes.Int32s) bitString {
+	for len(values) > 2 {
+		values = build(len(values)/2, func(i int) lanes.Int16s {
+			return values[2*i].Or(values[2*i+1].AsInt32s().ShiftLeft(bits).AsInt16s())
+		})
+		bits = bits.Add(bits)
+	}
+	mask := bits.Kernel().Int(0xFFFF)
+	a, b := values[0].AsInt32s(), values[1].AsInt32s()
+	upper := bitsAt(a.ShiftAllRightUnsigned(16).Or(b.ShiftAllRightUnsigned(16).ShiftLeft(bits)), bits.Add(bits))
+	return bitString{a.And(mask).Or(b.And(mask).ShiftLeft(bits)).Or(upper[0]), upper[1]}
+}
+
+// fit searches for the subset's best endpoints. Each start stretches the best
+// so far; each refit goes from indices to endpoints and back.
+func (s bc7Subset) fit(t trial, anchor lanes.Int32s) bc7Fit {
+	k, start := s.k, s.extent()
+	ends, indices := newVariables(slices.Concat(start[0], start[1])), newVariables(zeroBits(k, 2))
+	least := lanes.NewVar(k.Float(huge))
+	best := func() segment { return segment{ends.get()[:s.channels], ends.get()[s.channels:]} }
+	k.Loop(t.starts, func(i lanes.Scalar) {
+		assign := s.assigner(best().stretched(i, s.highest()))
+		k.Loop(k.Scalar(pairs), func(j lanes.Scalar) { assign(j) })
+		k.Loop(t.refits, func(lanes.Scalar) {
+			next := s.refit()
+			err := s.measure(next)
+			k.Where(err.Less(least.Get()), func() {
+				least.Set(err)
+				ends.set(slices.Concat(next[0], next[1]))
+				indices.set(packPairs(build(pairs, s.indices.Get), s.indexBits))
+			})
+		})
+	})
+
+	// The anchor's index must lack its top bit: if not, the line turns round.
+	turn, highest := bitString(indices.get()).topBitIsSet(anchor, s.indexBits), bothHalves(lowBits(s.indexBits))
+	all := packPairs(build(pairs, func(j int) lanes.Int16s { return s.inside(highest, k.Scalar(j)) }), s.indexBits)
+	return bc7Fit{
+		[2][]lanes.Int32s{
+			each(best()[1].merge(best()[0], turn), lanes.Float32s.ConvertToInt32),
+			each(best()[0].merge(best()[1], turn), lanes.Float32s.ConvertToInt32),
+		},
+		all.combine(indices.get(), func(flip, x lanes.Int32s) lanes.Int32s { return x.Xor(flip.Masked(turn)) }),
+		least.Get(),
+	}
+}

@@ -1,0 +1,159 @@
+package main
+
+import (
+	"slices"
+
+	"github.com/texkiln/texkiln/internal/lanes"
+)
+
+// A bitString is a number of several words in each lane, the lowest word first:
+// a block, or a block's indices. It relies on shifts by a negative count, or by
+// 32 and more, giving zero.
+type bitString []lanes.Int32s
+
+func zeroBits(k *lanes.Kernel, words int) bitString {
+	return build(words, func(int) lanes.Int32s { return k.Int(0) })
+}
+
+// lowBits returns a word whose lowest n bits are set.
+func lowBits(n lanes.Int32s) lanes.Int32s { return n.Kernel().Int(-1).ShiftLeft(n).Not() }
+
+// field returns n bits from a fixed position.
+func (b bitString) field(at, n int) lanes.Int32s {
+	x := b[at/32].ShiftAllRightUnsigned(at % 32)
+	if at%32+n > 32 {
+		x = x.Or(b[at/32+1].ShiftAllLeft(32 - at%32))
+	}
+	if n == 32 || at%32+n == 32 {
+		return x
+	}
+	return x.And(x.Kernel().Int(1<<n - 1))
+}
+
+// put sets n bits at a fixed position, which are still zero, to x, which fits.
+func (b bitString) put(at, n int, x lanes.Int32s) {
+	b[at/32] = b[at/32].Or(x.ShiftAllLeft(at % 32))
+	if at%32+n > 32 {
+		b[at/32+1] = b[at/32+1].Or(x.ShiftAllRightUnsigned(32 - at%32))
+	}
+}
+
+// putString is put for up to 64 bits.
+func (b bitString) putString(at, n int, x bitString) {
+	b.put(at, min(n, 32), x[0])
+	if n > 32 {
+		b.put(at+32, n-32, x[1])
+	}
+}
+
+// from returns the 32 bits that start at each lane's own position, which lies
+// between first and last.
+func (b bitString) from(at lanes.Int32s, first, last int) lanes.Int32s {
+	var parts []lanes.Int32s
+	for i, word := range b {
+		start := at.Kernel().Int(32 * i)
+		if last >= 32*i && first < 32*i+32 {
+			parts = append(parts, word.ShiftRightUnsigned(at.Sub(start)))
+		}
+		if last > 32*i-32 && first < 32*i {
+			parts = append(parts, word.ShiftLeft(start.Sub(at)))
+		}
+	}
+	return fold(parts, lanes.Int32s.Or)
+}
+
+// fromOneOf is from for the position that a number picks from a table.
+func (b bitString) fromOneOf(number lanes.Int32s, positions []int) lanes.Int32s {
+	return b.from(number.Lookup(positions), slices.Min(positions), slices.Max(positions))
+}
+
+// bitsAt returns x moved up to a position among 64 bits.
+func bitsAt(x, at lanes.Int32s) bitString {
+	return bitString{x.ShiftLeft(at), bitString{x}.from(at.Kernel().Int(32).Sub(at), -32, 32)}
+}
+
+func (b bitString) combine(other bitString, f func(x, y lanes.Int32s) lanes.Int32s) bitString {
+	return build(len(b), func(i int) lanes.Int32s { return f(b[i], other[i]) })
+}
+
+// above returns the bits of a 64-bit string from a position up, where they lie.
+func (b bitString) above(at lanes.Int32s) bitString {
+	k := at.Kernel()
+	ones := k.Int(-1)
+	return bitString{b[0].And(ones.ShiftLeft(at)), b[1].And(ones.ShiftLeft(at.Sub(k.Int(32)).Max(k.Int(0))))}
+}
+
+// insertZero moves the bits of a 64-bit string from a position up by one.
+func (b bitString) insertZero(at lanes.Int32s) bitString {
+	up := b.above(at)
+	return bitString{b[0].Add(up[0]), b[1].Add(up[1]).Or(up[0].ShiftAllRightUnsigned(31))}
+}
+
+// removeZero undoes insertZero.
+func (b bitString) removeZero(at lanes.Int32s) bitString {
+	up := b.above(at)
+	return bitString{
+		b[0].Sub(up[0].ShiftAllRightUnsigned(1)).Or(up[1].ShiftAllLeft(31)),
+		b[1].Sub(up[1]).Or(up[1].ShiftAllRightUnsigned(1)),
+	}
+}
+
+// topBit returns the position of the highest bit of a texel's index.
+func topBit(texel, indexBits lanes.Int32s) lanes.Int32s {
+	return texel.AsInt16s().Mul(indexBits.AsInt16s()).AsInt32s().Add(indexBits.Sub(texel.Kernel().Int(1)))
+}
+
+// topBitIsSet reports whether a texel's index is in the upper half of its range.
+func (b bitString) topBitIsSet(texel, indexBits lanes.Int32s) lanes.Mask32s {
+	return b.from(topBit(texel, indexBits), 0, 63).ShiftAllLeft(31).Less(texel.Kernel().Int(0))
+}
+
+// expandIndices gives the anchors' indices back the top bit that a block leaves out.
+func (b bitString) expandIndices(p shape, indexBits lanes.Int32s) bitString {
+	k := indexBits.Kernel()
+	b = b.insertZero(indexBits.Sub(k.Int(1)))
+	for _, anchor := range p.inOrder() {
+		b = b.insertZero(topBit(anchor, indexBits).Merge(k.Int(64), anchor.Greater(k.Int(0))))
+	}
+	return b
+}
+
+// squeezeIndices undoes expandIndices for a shape with no empty subset.
+func (b bitString) squeezeIndices(p shape, indexBits lanes.Int32s) bitString {
+	for _, anchor := range slices.Backward(p.inOrder()) {
+		b = b.removeZero(topBit(anchor, indexBits))
+	}
+	return b.removeZero(indexBits.Sub(indexBits.Kernel().Int(1)))
+}
+
+// pairWeights returns the interpolation weights, 0 to 64, of texels j and j+8
+// for each j, from sixteen indices of 2, 3 or 4 bits. The specification's tables
+// are 64*index/highest, rounded; one rounding multiply gives every entry.
+func (b bitString) pairWeights(indexBits lanes.Int32s) []lanes.Int16s {
+	k := indexBits.Kernel()
+	row := indexBits.ShiftAllLeft(2)
+	upper := b.from(row.Add(row), 16, 32)
+	var rows [2]lanes.Int32s
+	rows[0], _ = swapHalves(b[0], upper)
+	rows[1], _ = swapHalves(b[0].ShiftRightUnsigned(row), upper.ShiftRightUnsigned(row))
+	index := indexBits.Lookup([]int{2: 0xC000C000, 3: 0xE000E000, 4: 0xF000F000})
+	scale := indexBits.Lookup([]int{2: 85 * 0x10001, 3: 73 * 0x10001, 4: 68 * 0x10001}).AsInt16s()
+	shifts := []lanes.Int32s{k.Int(16).Sub(indexBits)}
+	for i := range 3 {
+		shifts = append(shifts, shifts[i].Sub(indexBits))
+	}
+	return build(8, func(j int) lanes.Int16s {
+		return rows[j/4].ShiftLeft(shifts[j%4]).And(index).ShiftAllRightUnsigned(1).AsInt16s().MulHighRounded(scale)
+	})
+}
+
+// pairMask returns which of texels j and j+8 are among a shape's members.
+func pairMask(members lanes.Int32s, j int) lanes.Mask16s {
+	return members.AsInt16s().ShiftAllLeft(15 - j).Less(members.Kernel().Int16(0))
+}
+
+// swapHalves returns the low halves of x and y as one word, and their high halves as another.
+func swapHalves(x, y lanes.Int32s) (low, high lanes.Int32s) {
+	mask := x.Kernel().Int(0xFFFF)
+	return x.BitSelect(y.ShiftAllLeft(16), mask), x.ShiftAllRightUnsigned(16).BitSelect(y, mask)
+}

@@ -1,0 +1,175 @@
+package main
+
+import "github.com/texkiln/texkiln/internal/lanes"
+
+// An encoder is a series of kernels that share a work record for each block.
+// The first fills it; a ranking predicts the error of each choice (a partition,
+// or a rotation) that a mode has; a trial encodes the most promising choices,
+// and keeps the result where it beats the best so far.
+//
+// These are the positions of its words. Each is a whole vector wide.
+const (
+	workError   = iota // the squared error of the block in the output
+	workFloor          // the part of the error that the last ranking's keys leave out
+	workTraits         // four words that depend on the format
+	workTexels  = workTraits + 4
+	workKeys    = workTexels + 48 // 64 for 3-bit indices, then 64 for 2-bit indices
+	workWords   = workKeys + 2*64
+	choiceWidth = 6
+)
+
+type record struct {
+	k *lanes.Kernel
+	p lanes.Ptr
+}
+
+func newRecord(k *lanes.Kernel) record { return record{k, k.InOut("work", lanes.Int32, 4*workWords)} }
+
+func (r record) word(i int) lanes.Ptr { return r.p.Plus(4 * r.k.Lanes() * i) }
+
+// wordAt returns word i + step*j.
+func (r record) wordAt(i, step int, j lanes.Scalar) lanes.Ptr {
+	return r.word(i).Add(j.Times(4 * r.k.Lanes() * step))
+}
+
+// setKey notes a choice's predicted error. The choice replaces the float's
+// lowest bits, so keys are all different and sort as integers.
+func (r record) setKey(list int, at lanes.Scalar, predicted lanes.Float32s, choice lanes.Int32s) {
+	key := predicted.Max(r.k.Float(1)).AsInt32s().AndNot(r.k.Int(1<<choiceWidth - 1)).Or(choice)
+	r.wordAt(workKeys+64*list, 1, at).Store(key)
+}
+
+// rankIf runs a ranking unless no lane's error is above its floor. Trials pass
+// over those lanes, so it does not matter to them whether it ran.
+func (r record) rankIf(floor lanes.Float32s, rank func()) {
+	r.word(workFloor).StoreFloat(floor)
+	r.k.IfAny(floor.Less(r.word(workError).LoadFloat()), rank)
+}
+
+// A trial holds the parameters that every mode's kernel takes.
+type trial struct {
+	record
+	blocks                         lanes.Ptr
+	choices, tries, starts, refits lanes.Scalar
+	trust, margin                  lanes.Float32s
+}
+
+func newTrial(k *lanes.Kernel) trial {
+	return trial{
+		newRecord(k), k.InOut("blocks", lanes.Byte, 16),
+		k.IntParam("choices"), k.IntParam("tries"), k.IntParam("starts"), k.IntParam("refits"),
+		k.FloatParam("trust"), k.FloatParam("margin"),
+	}
+}
+
+// An encoding is a candidate block. Packing is put off until some lane keeps it.
+type encoding struct {
+	err  lanes.Float32s
+	pack func() bitString
+}
+
+// attempt encodes, if any lane might get below its present error, and keeps
+// what is better. A lane that would not have asked keeps nothing, so that its
+// neighbours cannot change its bytes.
+func (t trial) attempt(expected lanes.Float32s, encode func() encoding) {
+	wanted := expected.Add(t.margin).Less(t.word(workError).LoadFloat())
+	t.k.IfAny(wanted, func() {
+		e, present := encode(), t.word(workError).LoadFloat()
+		better := wanted.And(e.err.Less(present))
+		t.k.IfAny(better, func() {
+			t.word(workError).StoreFloat(e.err.Merge(present, better))
+			t.blocks.StoreInterleaved(e.pack().combine(t.blocks.LoadInterleaved(4),
+				func(x, y lanes.Int32s) lanes.Int32s { return x.Merge(y, better) })...)
+		})
+	})
+}
+
+// attemptRanked attempts the choices that have the lowest keys in a list.
+func (t trial) attemptRanked(list int, encode func(choice lanes.Int32s) encoding) {
+	k := t.k
+	least := lanes.NewVar(k.Int(0))
+	k.Loop(t.tries, func(lanes.Scalar) {
+		// Keys that were taken before wrap around to the top.
+		gap := lanes.NewVar(k.Int(-1))
+		k.Loop(t.choices, func(i lanes.Scalar) {
+			gap.Set(gap.Get().MinUnsigned(t.wordAt(workKeys+64*list, 1, i).Load().Sub(least.Get())))
+		})
+		key := least.Get().Add(gap.Get())
+		least.Set(key.Add(k.Int(1)))
+		t.attempt(key.AsFloat32s().MulAdd(t.trust, t.word(workFloor).LoadFloat()), func() encoding {
+			return encode(key.And(k.Int(1<<choiceWidth - 1)))
+		})
+	})
+}
+
+// A segment is a pair of endpoints.
+type segment [2]color
+
+func (s segment) direction() color { return s[1].sub(s[0]) }
+
+// stretches says by how many index steps each start of a search moves the two
+// best endpoints so far outwards. Least squares finds only the nearest minimum;
+// a stretch deals the indices, and the rounding of the endpoints, anew.
+var stretches = [][2]float32{
+	{0, 0}, {.5, .5}, {-.4, -.4}, {.7, 0}, {0, .7}, {-.6, .2}, {.2, -.6}, {1, 1},
+	{1.2, -.2}, {-.2, 1.2}, {-.9, 0}, {0, -.9}, {.3, .3}, {1.6, .6}, {.6, 1.6}, {2, 2},
+}
+
+// stretched returns the segment for a start of the search.
+func (s segment) stretched(start lanes.Scalar, highest lanes.Float32s) segment {
+	k := highest.Kernel()
+	by := func(end int) lanes.Float32s {
+		table := k.FloatTable(each(stretches, func(s [2]float32) float32 { return s[end] }))
+		return table.Add(start.And(k.Scalar(len(stretches) - 1)).Times(4)).BroadcastFloat()
+	}
+	step := s.direction().scale(k.Float(1).Div(highest))
+	return segment{s[0].addScaled(step, by(0).Neg()), s[1].addScaled(step, by(1))}
+}
+
+// A weighting is the sums over a subset's texels of 1, w and w*w, where w is the
+// interpolation weight, from 0 to 64.
+type weighting struct{ n, w, ww lanes.Float32s }
+
+// refit returns the best endpoints for the weights, given the sums of x and w*x.
+func (s weighting) refit(x, wx color) segment {
+	origin, step := fitLine(s.n, s.w, s.ww, x, wx)
+	return segment{origin, origin.addScaled(step, s.n.Kernel().Float(64))}
+}
+
+// rounding returns what it costs to move the endpoints off their best place.
+// When the first moves by d, the best place of the second moves by pull*d, and
+// the error grows by first*d*d. The second then moving by d adds second*d*d.
+func (s weighting) rounding() (pull, first, second lanes.Float32s) {
+	k := s.n.Kernel()
+	second = s.ww.Add(k.Float(64)) // keeps pull small where the second endpoint hardly counts
+	both := s.w.MulSub(k.Float(64), s.ww)
+	pull = both.Div(second).Neg()
+	return pull, both.MulAdd(pull, s.n.MulSub(k.Float(64*64), both.MulAdd(k.Float(2), s.ww))), second
+}
+
+// A variables is several values that leave a loop together.
+type variables[T lanes.Value] []lanes.Var[T]
+
+func newVariables[T lanes.Value](initial []T) variables[T] { return each(initial, lanes.NewVar[T]) }
+
+// newSums returns n variables that start at zero.
+func newSums[T lanes.Value](n int, zero T) variables[T] {
+	return newVariables(build(n, func(int) T { return zero }))
+}
+
+func (v variables[T]) get() []T { return each(v, lanes.Var[T].Get) }
+
+func (v variables[T]) set(values []T) {
+	for i, value := range values {
+		v[i].Set(value)
+	}
+}
+
+// huge is more than any error.
+const huge = 1e30
+
+// unit returns a with length 1, or zero if it is about zero.
+func (a color) unit() color {
+	k := a[0].Kernel()
+	return a.scale(k.Float(1).Div(a.dot(a).Max(k.Float(1e-12)).Sqrt()))
+}
