@@ -95,11 +95,7 @@ func nativeFormat(format pixel.Format) uint32 {
 
 // Supports reports whether textures of a format, shape and usage can be made.
 func (d *Device) Supports(format pixel.Format, shape texture.Shape, usage gpu.Usage) bool {
-	if shape > texture.Line || d.owner.Enter(nil) != nil {
-		return false
-	}
-	defer d.owner.Leave()
-	return d.supports(nativeFormat(format), resourceTypes[shape], usage)
+	return d.SupportsRaw(nativeFormat(format), shape, usage)
 }
 
 func (d *Device) supports(format uint32, resourceType uintptr, usage gpu.Usage) bool {

@@ -45,8 +45,8 @@ func (d *Device) adoptPlane(native unsafe.Pointer, volume bool) (*Surface, error
 // Layout returns the format and size, as a surface with no bytes.
 func (s *Surface) Layout() texture.Surface { return s.plane.layout }
 
-// WriteBox replaces the texels from a corner, which must be that of a block.
-func (s *Surface) WriteBox(x, y, z int, src texture.Surface) error {
+// Write replaces the texels from a corner, which must be that of a block.
+func (s *Surface) Write(x, y, z int, src texture.Surface) error {
 	if err := s.enter(x, y, z, src); err != nil {
 		return err
 	}
@@ -64,8 +64,8 @@ func (s *Surface) WriteBox(x, y, z int, src texture.Surface) error {
 	return nil
 }
 
-// ReadBox copies the texels from a corner, which must be that of a block.
-func (s *Surface) ReadBox(x, y, z int, dst texture.Surface) error {
+// Read copies the texels from a corner, which must be that of a block.
+func (s *Surface) Read(x, y, z int, dst texture.Surface) error {
 	if err := s.enter(x, y, z, dst); err != nil {
 		return err
 	}
