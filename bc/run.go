@@ -23,6 +23,14 @@ type run struct {
 // the walker's staging buffers to the heap.
 func (t task) do(r run) {
 	switch t.format {
+	case pixel.BC1:
+		t.bc1(r)
+	case pixel.BC2, pixel.DXT2, pixel.BC3, pixel.DXT4:
+		t.bc3(r)
+	case pixel.BC4, pixel.BC4S:
+		t.bc4(r)
+	case pixel.BC5, pixel.BC5S:
+		t.bc5(r)
 	case pixel.BC6H, pixel.BC6HS:
 		t.bc6h(r)
 	case pixel.BC7:

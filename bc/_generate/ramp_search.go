@@ -1,0 +1,208 @@
+package main
+
+import (
+	"math"
+	"slices"
+
+	"github.com/texkiln/texkiln/internal/lanes"
+)
+
+// A spread is where a block's texels lie along the direction of its ramp.
+type spread struct {
+	places       plane
+	from, length lanes.Float32s
+}
+
+// A start is a guess at a ramp: how many steps each end lies beyond the texels.
+type start [2]float64
+
+// fit returns the endpoints and cost that the positions on a guessed ramp lead
+// to. The guess is given as by [ramp.shares].
+func (r *ramp) fit(s spread, before, length lanes.Float32s, passes int) (endpoints, lanes.Float32s) {
+	return r.refit(r.positions(s.places, s.length.NegMulAdd(before, s.from), s.length.Mul(length)), passes)
+}
+
+// shares returns how far before the texels a start's ramp begins, and its
+// length, both as shares of the texels' extent.
+func (r *ramp) shares(s start) (before, length float32) {
+	covered := float64(r.steps) - s[0] - s[1]
+	return float32(s[0] / covered), float32(float64(r.steps) / covered)
+}
+
+// A round of the search proposes one pair of endpoints: the most promising of
+// some starts, or the best pair so far, refitted or nudged by whole codes.
+type round struct {
+	starts []start
+	refit  bool
+	nudge  [2][3]float32
+}
+
+// A schedule lists the rounds of Normal, and those that Best adds. As each
+// round is measured exactly and kept only if it is better, going further down
+// the list never makes a block worse.
+type schedule struct{ normal, best []round }
+
+// scatter returns rounds that have a number of starts each, spread evenly over
+// a square from low to high by the plastic-number sequence.
+func scatter(rounds, starts int, low, high float64) []round {
+	return build(rounds, func(i int) round {
+		return round{starts: build(starts, func(j int) start {
+			at := func(stride float64) float64 {
+				_, fraction := math.Modf(0.5 + float64(stride*float64(i*starts+j+1)))
+				return low + float64(fraction*(high-low))
+			}
+			return start{at(0.7548776662466927), at(0.5698402909980532)}
+		})}
+	})
+}
+
+// nudges returns a round for each way to move one channel's ends by a code.
+func nudges(channels int) (rounds []round) {
+	for _, by := range [][2]float32{{1, 0}, {-1, 0}, {0, 1}, {0, -1}, {1, -1}, {-1, 1}, {1, 1}, {-1, -1}} {
+		for c := range channels {
+			var next round
+			next.nudge[0][c], next.nudge[1][c] = by[0], by[1]
+			rounds = append(rounds, next)
+		}
+	}
+	return rounds
+}
+
+// endpointsVar is a variable that holds endpoints.
+type endpointsVar [2][]lanes.Var[lanes.Float32s]
+
+func newEndpointsVar(ends endpoints) (v endpointsVar) {
+	for end := range v {
+		v[end] = each(ends[end], lanes.NewVar[lanes.Float32s])
+	}
+	return v
+}
+
+func (v endpointsVar) get() (ends endpoints) {
+	for end := range v {
+		ends[end] = each(v[end], lanes.Var[lanes.Float32s].Get)
+	}
+	return ends
+}
+
+func (v endpointsVar) set(ends endpoints) {
+	for end := range v {
+		for c, x := range ends[end] {
+			v[end][c].Set(x)
+		}
+	}
+}
+
+func (v endpointsVar) setWhere(ends endpoints, mask lanes.Mask32s) {
+	old := v.get()
+	v.set(endpoints{ends[0].merge(old[0], mask), ends[1].merge(old[1], mask)})
+}
+
+// The words of a round in the table that the kernel reads.
+const (
+	roundFirstStart = iota
+	roundStarts
+	roundRefit
+	roundNudge
+	roundWords = roundNudge + 6
+)
+
+func (r *ramp) tables(rounds []round) (roundTable, startTable lanes.Ptr) {
+	var words []int
+	var starts []float32
+	for _, next := range rounds {
+		refit := 0
+		if next.refit {
+			refit = 1
+		}
+		words = append(words, len(starts)/2, len(next.starts), refit)
+		for _, by := range slices.Concat(next.nudge[0][:], next.nudge[1][:]) {
+			words = append(words, int(by))
+		}
+		for _, s := range next.starts {
+			before, length := r.shares(s)
+			starts = append(starts, before, length)
+		}
+	}
+	return r.k.Table(words), r.k.FloatTable(starts)
+}
+
+// search improves on the first endpoints, and returns the best ones with their
+// exact error. thorough is 1 for Best and 0 for Normal.
+func (r *ramp) search(first endpoints, s spread, plan schedule, thorough lanes.Scalar) (endpoints, lanes.Int32s) {
+	k := r.k
+	rounds := slices.Concat([]round{{}}, plan.normal, plan.best) // the empty round measures first
+	roundTable, startTable := r.tables(rounds)
+	best, least := newEndpointsVar(first), lanes.NewVar(k.Int(math.MaxInt32))
+	k.Loop(thorough.Times(len(plan.best)).Plus(1+len(plan.normal)), func(i lanes.Scalar) {
+		word := func(n int) lanes.Ptr { return roundTable.Add(i.Times(4 * roundWords)).Plus(4 * n) }
+		nudged := best.get()
+		for end := range nudged {
+			nudged[end] = r.quantize(end, nudged[end].add(build(len(r.planes), func(c int) lanes.Float32s {
+				return word(roundNudge + 3*end + c).Broadcast().ConvertToFloat32()
+			})))
+		}
+		proposal, lowest := newEndpointsVar(nudged), lanes.NewVar(r.float(math.MaxFloat32))
+		k.If(word(roundRefit).ScalarInt32().NotEqual(k.Scalar(0)), func() {
+			ends, _ := r.refit(r.index(best.get()), tuneI("PASSES", 2))
+			proposal.set(ends)
+		})
+		k.Loop(word(roundStarts).ScalarInt32(), func(j lanes.Scalar) {
+			guess := startTable.Add(word(roundFirstStart).ScalarInt32().Add(j).Times(8))
+			ends, cost := r.fit(s, guess.BroadcastFloat(), guess.Plus(4).BroadcastFloat(), tuneI("PASSES", 2))
+			proposal.setWhere(ends, cost.Less(lowest.Get()))
+			lowest.Set(cost.Min(lowest.Get()))
+		})
+		err := r.measure(proposal.get())
+		best.setWhere(proposal.get(), err.Less(least.Get()))
+		least.Set(err.Min(least.Get()))
+	})
+	return best.get(), least.Get()
+}
+
+// A halfBlock is 64 bits of a block, and their squared error if it was measured.
+type halfBlock struct {
+	words [2]lanes.Var[lanes.Int32s]
+	err   lanes.Var[lanes.Int32s]
+}
+
+func newHalfBlock(k *lanes.Kernel) halfBlock {
+	return halfBlock{[2]lanes.Var[lanes.Int32s]{lanes.NewVar(k.Int(0)), lanes.NewVar(k.Int(0))}, lanes.NewVar(k.Int(math.MaxInt32))}
+}
+
+func (h halfBlock) get() []lanes.Int32s { return each(h.words[:], lanes.Var[lanes.Int32s].Get) }
+
+func (h halfBlock) set(words []lanes.Int32s) {
+	h.words[0].Set(words[0])
+	h.words[1].Set(words[1])
+}
+
+// offer keeps words where their error is the least so far.
+func (h halfBlock) offer(words []lanes.Int32s, err lanes.Int32s) {
+	better := err.Less(h.err.Get())
+	h.set(build(2, func(i int) lanes.Int32s { return words[i].Merge(h.words[i].Get(), better) }))
+	h.err.Set(err.Min(h.err.Get()))
+}
+
+// An effort is how hard a kernel tries. Fast takes its first endpoints unmeasured.
+type effort struct {
+	search   bool
+	thorough lanes.Scalar
+}
+
+// encoders declares a format's two kernels: one for Fast, and one for Normal and Best.
+func encoders(f *lanes.File, format string, blockBytes, channels int, body func(k *lanes.Kernel, planes []plane, e effort) []lanes.Int32s) {
+	for _, name := range []string{"fit", "search"} {
+		e, doc := effort{search: name == "search"}, "encodes "+format+" blocks at Fast quality."
+		if e.search {
+			doc = "encodes " + format + " blocks at Normal quality, or at Best if thorough is 1."
+		}
+		f.PaddedKernel(name+format, doc, func(k *lanes.Kernel) {
+			blocks, rows := k.Out("blocks", lanes.Byte, blockBytes), k.InRows("texels", lanes.Byte, 4*channels, 4)
+			if e.search {
+				e.thorough = k.IntParam("thorough")
+			}
+			blocks.StoreInterleaved(body(k, loadPlanes(rows, channels), e)...)
+		})
+	}
+}

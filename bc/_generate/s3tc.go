@@ -1,0 +1,181 @@
+package main
+
+import (
+	"slices"
+
+	"github.com/texkiln/texkiln/internal/lanes"
+)
+
+func init() {
+	files["bc1"] = func(f *lanes.File) {
+		encoders(f, "BC1", 8, 4, func(k *lanes.Kernel, planes []plane, e effort) []lanes.Int32s {
+			return encodeBC1(planes[:3], planes[3], both(k.WordParam("alphaFill")), e)
+		})
+		decoder(f, "BC1", 8, 4, func(_ *lanes.Kernel, words []lanes.Int32s) func(int) []lanes.Int32s {
+			return decodeColors(words, true)
+		})
+	}
+	files["bc3"] = func(f *lanes.File) {
+		encoders(f, "BC3", 16, 4, func(k *lanes.Kernel, planes []plane, e effort) []lanes.Int32s {
+			fill, explicit := both(k.WordParam("alphaFill")), k.IntParam("explicitAlpha")
+			alpha, block := each(planes[3], fill.Or), newHalfBlock(k)
+			k.If(explicit.NotEqual(k.Scalar(0)), func() { block.set(encodeExplicitAlpha(alpha)) })
+			k.If(explicit.Equal(k.Scalar(0)), func() { block.set(channel{alpha, k.Int(0), true}.encode(e)) })
+			return slices.Concat(block.get(), encodeColors(planes[:3], e))
+		})
+		decoder(f, "BC2", 16, 4, func(_ *lanes.Kernel, words []lanes.Int32s) func(int) []lanes.Int32s {
+			return withAlpha(decodeColors(words[2:], false), decodeExplicitAlpha(words))
+		})
+		decoder(f, "BC3", 16, 4, func(k *lanes.Kernel, words []lanes.Int32s) func(int) []lanes.Int32s {
+			return withAlpha(decodeColors(words[2:], false), decodeChannel(words, k.Int(0)))
+		})
+	}
+}
+
+// The fields of a 5:6:5 endpoint, in the order red, green, blue.
+var (
+	colorTops   = []int{31, 63, 31}
+	colorShifts = []int{11, 5, 0}
+)
+
+var refitRound = []round{{refit: true}}
+
+// The searches for ramps of four colours and of three.
+var (
+	fourColors = schedule{
+		normal: slices.Concat(scatter(tuneI("NR", 1), tuneI("NS", 8), tune("NL", -0.4), tune("NH", 0.6)), slices.Repeat(refitRound, tuneI("NF", 1))),
+		best:   slices.Concat(scatter(tuneI("BR", 16), tuneI("BS", 4), tune("BL", -0.6), tune("BH", 1.2)), refitRound, slices.Repeat(nudges(3), tuneI("BN", 1)), refitRound),
+	}
+	threeColors = schedule{
+		normal: slices.Concat(scatter(1, 3, -0.3, 0.4), refitRound),
+		best:   slices.Concat(scatter(tuneI("TR", 4), tuneI("TS", 4), tune("TL", -0.5), tune("TH", 0.8)), refitRound, slices.Repeat(nudges(3), tuneI("TN", 0))),
+	}
+)
+
+// A colorRamp is a ramp of 5:6:5 colours.
+type colorRamp struct {
+	*ramp
+	covariance matrix
+	flat       lanes.Mask32s
+}
+
+// newColorRamp returns a ramp of 3 or 2 steps. kept is nil if no texel is transparent.
+func newColorRamp(planes []plane, steps int, kept plane) colorRamp {
+	r := &ramp{k: planes[0][0].Kernel(), planes: planes, steps: steps, tops: colorTops, kept: kept}
+	r.miss = func(j int, diff lanes.Int16s) lanes.Int16s { return diff.And(kept[j]) }
+	m, sums := r.covariance(), r.sums()
+	flat := m[0][0].Add(m[1][1]).Add(m[2][2]).Equal(r.float(0))
+
+	// In a grey block green and blue follow red's code. Green has a finer
+	// grid, and its own best code would tint the block.
+	same := func(a, b int) lanes.Mask32s {
+		return sums[a].Equal(sums[b]).And(m[a][a].Equal(m[a][b])).And(m[b][b].Equal(m[a][b]))
+	}
+	tied := same(0, 1).And(same(1, 2))
+	r.allow = func(_ int, codes color) color {
+		return color{codes[0], codes[0].Mul(r.float(63.0/31)).RoundToEven(), codes[0]}.merge(codes, tied)
+	}
+	return colorRamp{r, m, flat}
+}
+
+// encode fits the ramp along the principal axis and offers it to block.
+func (r colorRamp) encode(block halfBlock, plan schedule, e effort) {
+	places, _ := r.project(r.covariance.principalAxis(tuneI("ITER", 2)))
+	low, high := r.extent(places)
+	s := spread{places, low, high.Sub(low)}
+
+	// Texels that lie closer together than the codes do are reached better by
+	// the middle of a longer ramp.
+	length := s.length.Mul(r.float(tune("SHRINK", 1))).Max(r.float(tune("MINLEN", 4) * weightSum))
+	from := low.Add(high).Sub(length).Mul(r.float(0.5))
+	ends, _ := r.refit(r.positions(places, from, length), tuneI("FPASSES", 1))
+	if !e.search {
+		block.set(r.pack(ends))
+		return
+	}
+	ends, err := r.search(ends, s, plan, e.thorough)
+	block.offer(r.pack(ends), err)
+}
+
+func (r colorRamp) pack(ends endpoints) []lanes.Int32s {
+	positions := r.index(ends)
+	if r.kept != nil {
+		positions = newPlane(func(j int) lanes.Int16s { return positions[j].Or(r.k.Int16(3).AndNot(r.kept[j])) })
+	}
+	return packColors(ends, packBits(positions, 2).AsInt32s(), r.steps)
+}
+
+// packColors returns a colour block, given two bits of position a texel. In a
+// ramp of two steps, position 3 is transparent.
+func packColors(ends endpoints, positions lanes.Int32s, steps int) []lanes.Int32s {
+	k := positions.Kernel()
+	codes := each(ends[:], func(c color) lanes.Int32s {
+		return c[0].MulAdd(k.Float(1<<11), c[1].MulAdd(k.Float(1<<5), c[2])).ConvertToInt32()
+	})
+	// Indices 0 and 1 are the endpoints, and the greater one comes first only
+	// in a ramp of three steps. Equal endpoints have positions of 0.
+	ones := k.Int(0x55555555)
+	low, high := positions.And(ones), positions.ShiftAllRightUnsigned(1).And(ones)
+	first, second, swap, flip := codes[0].Min(codes[1]), codes[0].Max(codes[1]), codes[0].Greater(codes[1]), ones.AndNot(low)
+	if steps == 3 {
+		first, second, swap, flip, low = second, first, codes[0].Less(codes[1]), ones, low.Xor(high)
+	}
+	return []lanes.Int32s{first.Or(second.ShiftAllLeft(16)), low.Add(low).Or(high).Xor(flip.Masked(swap))}
+}
+
+// offerFlat offers the nearest colour that the first step of a ramp can have.
+// With neighbouring codes at its ends, that is any multiple of a code over steps.
+func offerFlat(block halfBlock, planes []plane, steps int) {
+	k := planes[0][0].Kernel()
+	var ends endpoints
+	err := k.Int(0)
+	for c, top := range colorTops {
+		texel := planes[c][0].And(k.Int(0xFFFF).AsInt16s())
+		sum := texel.AsInt32s().ConvertToFloat32().Mul(k.Float(float32(steps*top) / 255)).RoundToEven()
+		diff := rescale(sum.ConvertToInt32().AsInt16s(), steps*top, 255).Sub(texel)
+		err = err.Add(diff.DotProductPairs(diff))
+		near := sum.Mul(k.Float(1 / float32(steps))).RoundToEven()
+		ends[0], ends[1] = append(ends[0], near), append(ends[1], near.NegMulAdd(k.Float(float32(steps-1)), sum))
+	}
+	span := ends[1].sub(ends[0])
+	block.offer(packColors(ends, k.Int(0x55555555).Masked(span.dot(span).Greater(k.Float(0))), steps), err)
+}
+
+// encodeColors returns the colour half of a BC2 or BC3 block.
+func encodeColors(planes []plane, e effort) []lanes.Int32s {
+	r := newColorRamp(planes, 3, nil)
+	block := newHalfBlock(r.k)
+	r.k.Where(r.flat, func() { offerFlat(block, planes, 3) })
+	r.k.Where(r.flat.Not(), func() { r.encode(block, fourColors, e) })
+	return block.get()
+}
+
+// encodeBC1 makes the texels transparent whose alpha, or'ed with fill, is under 128.
+func encodeBC1(planes []plane, alpha plane, fill lanes.Int16s, e effort) []lanes.Int32s {
+	r := newColorRamp(planes, 3, nil)
+	k, block := r.k, newHalfBlock(r.k)
+	high := k.Int16(0x80).AsInt32s()
+	opaque := fold(alpha, lanes.Int16s.And).Or(fill).AsInt32s().And(high).Equal(high)
+	k.Where(opaque.And(r.flat), func() {
+		offerFlat(block, planes, 3)
+		offerFlat(block, planes, 2)
+	})
+	varied := opaque.AndNot(r.flat)
+	k.Where(varied, func() { r.encode(block, fourColors, e) })
+
+	three := opaque.Not()
+	if e.search { // three colours now and then fit an opaque block better than four
+		three = three.Or(varied.And(e.thorough.Broadcast().NotEqual(k.Int(0))))
+	}
+	k.Where(three, func() {
+		kept := each(alpha, func(a lanes.Int16s) lanes.Int16s { return a.Or(fill).ShiftAllLeft(8).ShiftAllRight(15) })
+		newColorRamp(planes, 2, kept).encode(block, threeColors, e)
+	})
+	return block.get()
+}
+
+// encodeExplicitAlpha returns the alpha half of a BC2 block.
+func encodeExplicitAlpha(alpha plane) []lanes.Int32s {
+	codes := each(alpha, func(a lanes.Int16s) lanes.Int16s { return rescale(a, 255, 15) })
+	return weave(packBits(codes[:4], 4).AsInt32s(), packBits(codes[4:], 4).AsInt32s())
+}

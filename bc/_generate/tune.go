@@ -1,0 +1,14 @@
+package main
+
+import (
+	"os"
+	"strconv"
+)
+
+func tune(name string, v float64) float64 {
+	if x, err := strconv.ParseFloat(os.Getenv(name), 64); err == nil {
+		return x
+	}
+	return v
+}
+func tuneI(name string, v int) int { return int(tune(name, float64(v))) }
