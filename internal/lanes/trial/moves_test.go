@@ -1,0 +1,52 @@
+package trial
+
+import (
+	"fmt"
+
+	"github.com/texkiln/texkiln/internal/lanes"
+)
+
+// A move loads a lane's bytes in one way and stores them in another.
+type move struct {
+	name               string
+	dstBytes, srcBytes int
+	trace              func(k *lanes.Kernel, dst, src lanes.Ptr)
+	want               func(dst, src []byte)
+}
+
+func (m move) kernel(k *lanes.Kernel) {
+	dst, src, _ := streams(k, m.dstBytes, m.srcBytes)
+	m.trace(k, dst, src)
+}
+
+var moves = func() (all []move) {
+	resize := func(dst, src []byte) { copy(dst, src) }
+	for _, size := range [][2]int{{4, 1}, {4, 2}, {4, 3}, {1, 4}, {2, 4}, {3, 4}, {2, 2}} {
+		all = append(all, move{fmt.Sprint("bytes", size), size[0], size[1], func(_ *lanes.Kernel, dst, src lanes.Ptr) {
+			dst.StoreBytes(size[0], src.LoadBytes(size[1]))
+		}, resize})
+	}
+	// A gather and a store of another shape check each side of an interleave alone.
+	for _, n := range []int{2, 3, 4, 8, 12, 16} {
+		all = append(all, move{fmt.Sprint("gather and interleave ", n), 4 * n, 4 * n, func(k *lanes.Kernel, dst, src lanes.Ptr) {
+			xs := make([]i32, n)
+			for j := range xs {
+				xs[j] = src.Plus(4 * j).Gather(k.LaneIndex().Mul(k.Int(n)))
+			}
+			dst.StoreInterleaved(xs...)
+		}, resize}, move{fmt.Sprint("reverse ", n), 4 * n, 4 * n, func(_ *lanes.Kernel, dst, src lanes.Ptr) {
+			xs := make([]i32, n)
+			for j, x := range src.LoadInterleaved(n) {
+				xs[n-1-j] = x
+			}
+			dst.StoreInterleaved(xs...)
+		}, func(dst, src []byte) {
+			for j := range n {
+				copy(dst[4*(n-1-j):], src[4*j:][:4])
+			}
+		}})
+	}
+	return append(all, move{"GatherAt", 4, 7, func(k *lanes.Kernel, dst, src lanes.Ptr) {
+		dst.Store(src.Plus(103).GatherAt(k.LaneIndex().Mul(k.Int(7)).Sub(k.Int(100))))
+	}, func(dst, src []byte) { copy(dst, src[3:]) }})
+}()
