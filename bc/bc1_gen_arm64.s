@@ -42,7 +42,7 @@ l14:
 	WORD $0x4e827882 // zip2.4s V2, V4, V2
 	WORD $0x4e813804 // zip1.4s V4, V0, V1
 	WORD $0x4e817800 // zip2.4s V0, V0, V1
-	ADD R8, R6, R9
+	ADD R8, R5, R9
 	FMOVQ 0(R9), F1
 	FMOVQ 16(R9), F5
 	FMOVQ 32(R9), F6
@@ -55,1590 +55,1549 @@ l14:
 	WORD $0x4e867906 // zip2.4s V6, V8, V6
 	WORD $0x4e853828 // zip1.4s V8, V1, V5
 	WORD $0x4e857821 // zip2.4s V1, V1, V5
-	WORD $0x4f3054e5 // shl.4s V5, V7, #16
-	FMOVQ 16(R26), F9
-	WORD $0x6e651c69 // bsl V9, V3, V5
-	WORD $0x6f300463 // ushr.4s V3, V3, #16
-	FMOVQ 16(R26), F5
-	WORD $0x6e671c65 // bsl V5, V3, V7
-	FMOVQ 32(R26), F3
-	WORD $0x4e231d27 // and V7, V9, V3
-	FMOVQ F7, 32(R25)
-	WORD $0x6f180529 // ushr.8h V9, V9, #8
-	FMOVQ F9, 48(R25)
-	WORD $0x4e231caa // and V10, V5, V3
-	FMOVQ F10, 64(R25)
-	WORD $0x6f1804a5 // ushr.8h V5, V5, #8
-	FMOVQ F5, 80(R25)
-	WORD $0x4f3054cb // shl.4s V11, V6, #16
-	FMOVQ 16(R26), F12
-	WORD $0x6e6b1c4c // bsl V12, V2, V11
-	WORD $0x6f300442 // ushr.4s V2, V2, #16
-	FMOVQ 16(R26), F11
-	WORD $0x6e661c4b // bsl V11, V2, V6
-	WORD $0x4e231d82 // and V2, V12, V3
-	FMOVQ F2, 96(R25)
-	WORD $0x6f180586 // ushr.8h V6, V12, #8
-	FMOVQ F6, 112(R25)
-	WORD $0x4e231d6c // and V12, V11, V3
-	FMOVQ F12, 128(R25)
-	WORD $0x6f18056b // ushr.8h V11, V11, #8
-	FMOVQ F11, 144(R25)
-	WORD $0x4f30550d // shl.4s V13, V8, #16
-	FMOVQ 16(R26), F14
-	WORD $0x6e6d1c8e // bsl V14, V4, V13
-	WORD $0x6f300484 // ushr.4s V4, V4, #16
-	FMOVQ 16(R26), F13
-	WORD $0x6e681c8d // bsl V13, V4, V8
-	WORD $0x4e231dc4 // and V4, V14, V3
-	FMOVQ F4, 160(R25)
-	WORD $0x6f1805c8 // ushr.8h V8, V14, #8
-	FMOVQ F8, 176(R25)
-	WORD $0x4e231dae // and V14, V13, V3
-	FMOVQ F14, 192(R25)
-	WORD $0x6f1805ad // ushr.8h V13, V13, #8
-	FMOVQ F13, 208(R25)
-	WORD $0x4f30542f // shl.4s V15, V1, #16
-	FMOVQ 16(R26), F16
-	WORD $0x6e6f1c10 // bsl V16, V0, V15
-	WORD $0x6f300400 // ushr.4s V0, V0, #16
-	FMOVQ 16(R26), F15
-	WORD $0x6e611c0f // bsl V15, V0, V1
-	WORD $0x4e231e00 // and V0, V16, V3
-	FMOVQ F0, 224(R25)
-	WORD $0x6f180601 // ushr.8h V1, V16, #8
-	FMOVQ F1, 240(R25)
-	WORD $0x4e231df0 // and V16, V15, V3
-	FMOVQ F16, 256(R25)
-	WORD $0x6f1805ef // ushr.8h V15, V15, #8
-	FMOVQ F15, 272(R25)
-	ADD R8, R5, R9
-	FMOVQ 0(R9), F17
-	FMOVQ 16(R9), F18
-	FMOVQ 32(R9), F19
-	FMOVQ 48(R9), F20
-	WORD $0x4e933a35 // zip1.4s V21, V17, V19
-	WORD $0x4e937a31 // zip2.4s V17, V17, V19
-	WORD $0x4e943a53 // zip1.4s V19, V18, V20
-	WORD $0x4e947a52 // zip2.4s V18, V18, V20
-	WORD $0x4e933ab4 // zip1.4s V20, V21, V19
-	WORD $0x4e937ab3 // zip2.4s V19, V21, V19
-	WORD $0x4e923a35 // zip1.4s V21, V17, V18
-	WORD $0x4e927a31 // zip2.4s V17, V17, V18
+	ADD R8, R6, R9
+	FMOVQ 0(R9), F5
+	FMOVQ 16(R9), F9
+	FMOVQ 32(R9), F10
+	FMOVQ 48(R9), F11
+	WORD $0x4e8a38ac // zip1.4s V12, V5, V10
+	WORD $0x4e8a78a5 // zip2.4s V5, V5, V10
+	WORD $0x4e8b392a // zip1.4s V10, V9, V11
+	WORD $0x4e8b7929 // zip2.4s V9, V9, V11
+	WORD $0x4e8a398b // zip1.4s V11, V12, V10
+	WORD $0x4e8a798a // zip2.4s V10, V12, V10
+	WORD $0x4e8938ac // zip1.4s V12, V5, V9
+	WORD $0x4e8978a5 // zip2.4s V5, V5, V9
 	ADD R8, R4, R8
-	FMOVQ 0(R8), F18
-	FMOVQ 16(R8), F22
-	FMOVQ 32(R8), F23
-	FMOVQ 48(R8), F24
-	WORD $0x4e973a59 // zip1.4s V25, V18, V23
-	WORD $0x4e977a52 // zip2.4s V18, V18, V23
-	WORD $0x4e983ad7 // zip1.4s V23, V22, V24
-	WORD $0x4e987ad6 // zip2.4s V22, V22, V24
-	WORD $0x4e973b38 // zip1.4s V24, V25, V23
-	WORD $0x4e977b37 // zip2.4s V23, V25, V23
-	WORD $0x4e963a59 // zip1.4s V25, V18, V22
-	WORD $0x4e967a52 // zip2.4s V18, V18, V22
-	WORD $0x4f305716 // shl.4s V22, V24, #16
-	FMOVQ 16(R26), F26
-	WORD $0x6e761e9a // bsl V26, V20, V22
-	WORD $0x6f300694 // ushr.4s V20, V20, #16
+	FMOVQ 0(R8), F9
+	FMOVQ 16(R8), F13
+	FMOVQ 32(R8), F14
+	FMOVQ 48(R8), F15
+	WORD $0x4e8e3930 // zip1.4s V16, V9, V14
+	WORD $0x4e8e7929 // zip2.4s V9, V9, V14
+	WORD $0x4e8f39ae // zip1.4s V14, V13, V15
+	WORD $0x4e8f79ad // zip2.4s V13, V13, V15
+	WORD $0x4e8e3a0f // zip1.4s V15, V16, V14
+	WORD $0x4e8e7a0e // zip2.4s V14, V16, V14
+	WORD $0x4e8d3930 // zip1.4s V16, V9, V13
+	WORD $0x4e8d7929 // zip2.4s V9, V9, V13
+	WORD $0x4f30556d // shl.4s V13, V11, #16
+	FMOVQ 16(R26), F17
+	WORD $0x6e6d1c71 // bsl V17, V3, V13
+	WORD $0x6f300463 // ushr.4s V3, V3, #16
+	FMOVQ 16(R26), F13
+	WORD $0x6e6b1c6d // bsl V13, V3, V11
+	FMOVQ 32(R26), F3
+	WORD $0x4e231e2b // and V11, V17, V3
+	FMOVQ F11, 32(R25)
+	WORD $0x6f180631 // ushr.8h V17, V17, #8
+	FMOVQ F17, 48(R25)
+	WORD $0x4e231db2 // and V18, V13, V3
+	FMOVQ F18, 64(R25)
+	WORD $0x6f1805ad // ushr.8h V13, V13, #8
+	FMOVQ F13, 80(R25)
+	WORD $0x4f305553 // shl.4s V19, V10, #16
+	FMOVQ 16(R26), F20
+	WORD $0x6e731c54 // bsl V20, V2, V19
+	WORD $0x6f300442 // ushr.4s V2, V2, #16
+	FMOVQ 16(R26), F19
+	WORD $0x6e6a1c53 // bsl V19, V2, V10
+	WORD $0x4e231e82 // and V2, V20, V3
+	FMOVQ F2, 96(R25)
+	WORD $0x6f18068a // ushr.8h V10, V20, #8
+	FMOVQ F10, 112(R25)
+	WORD $0x4e231e74 // and V20, V19, V3
+	FMOVQ F20, 128(R25)
+	WORD $0x6f180673 // ushr.8h V19, V19, #8
+	FMOVQ F19, 144(R25)
+	WORD $0x4f305595 // shl.4s V21, V12, #16
 	FMOVQ 16(R26), F22
-	WORD $0x6e781e96 // bsl V22, V20, V24
-	WORD $0x4e231f54 // and V20, V26, V3
-	FMOVQ F20, 288(R25)
-	WORD $0x6f180758 // ushr.8h V24, V26, #8
-	FMOVQ F24, 304(R25)
-	WORD $0x4e231eda // and V26, V22, V3
+	WORD $0x6e751c96 // bsl V22, V4, V21
+	WORD $0x6f300484 // ushr.4s V4, V4, #16
+	FMOVQ 16(R26), F21
+	WORD $0x6e6c1c95 // bsl V21, V4, V12
+	WORD $0x4e231ec4 // and V4, V22, V3
+	FMOVQ F4, 160(R25)
+	WORD $0x6f1806cc // ushr.8h V12, V22, #8
+	FMOVQ F12, 176(R25)
+	WORD $0x4e231eb6 // and V22, V21, V3
+	FMOVQ F22, 192(R25)
+	WORD $0x6f1806b5 // ushr.8h V21, V21, #8
+	FMOVQ F21, 208(R25)
+	WORD $0x4f3054b7 // shl.4s V23, V5, #16
+	FMOVQ 16(R26), F24
+	WORD $0x6e771c18 // bsl V24, V0, V23
+	WORD $0x6f300400 // ushr.4s V0, V0, #16
+	FMOVQ 16(R26), F23
+	WORD $0x6e651c17 // bsl V23, V0, V5
+	WORD $0x4e231f00 // and V0, V24, V3
+	FMOVQ F0, 224(R25)
+	WORD $0x6f180705 // ushr.8h V5, V24, #8
+	FMOVQ F5, 240(R25)
+	WORD $0x4e231ef8 // and V24, V23, V3
+	FMOVQ F24, 256(R25)
+	WORD $0x6f1806f7 // ushr.8h V23, V23, #8
+	FMOVQ F23, 272(R25)
+	WORD $0x4f3055f9 // shl.4s V25, V15, #16
+	FMOVQ 16(R26), F26
+	WORD $0x6e791cfa // bsl V26, V7, V25
+	WORD $0x6f3004e7 // ushr.4s V7, V7, #16
+	FMOVQ 16(R26), F25
+	WORD $0x6e6f1cf9 // bsl V25, V7, V15
+	WORD $0x4e231f47 // and V7, V26, V3
+	FMOVQ F7, 288(R25)
+	WORD $0x6f18074f // ushr.8h V15, V26, #8
+	FMOVQ F15, 304(R25)
+	WORD $0x4e231f3a // and V26, V25, V3
 	FMOVQ F26, 320(R25)
-	WORD $0x6f1806d6 // ushr.8h V22, V22, #8
-	FMOVQ F22, 336(R25)
-	WORD $0x4f3056fb // shl.4s V27, V23, #16
+	WORD $0x6f180739 // ushr.8h V25, V25, #8
+	FMOVQ F25, 336(R25)
+	WORD $0x4f3055db // shl.4s V27, V14, #16
 	FMOVQ 16(R26), F28
-	WORD $0x6e7b1e7c // bsl V28, V19, V27
-	WORD $0x6f300673 // ushr.4s V19, V19, #16
+	WORD $0x6e7b1cdc // bsl V28, V6, V27
+	WORD $0x6f3004c6 // ushr.4s V6, V6, #16
 	FMOVQ 16(R26), F27
-	WORD $0x6e771e7b // bsl V27, V19, V23
-	WORD $0x4e231f93 // and V19, V28, V3
-	FMOVQ F19, 352(R25)
-	WORD $0x6f180797 // ushr.8h V23, V28, #8
-	FMOVQ F23, 368(R25)
+	WORD $0x6e6e1cdb // bsl V27, V6, V14
+	WORD $0x4e231f86 // and V6, V28, V3
+	FMOVQ F6, 352(R25)
+	WORD $0x6f18078e // ushr.8h V14, V28, #8
+	FMOVQ F14, 368(R25)
 	WORD $0x4e231f7c // and V28, V27, V3
 	FMOVQ F28, 384(R25)
 	WORD $0x6f18077b // ushr.8h V27, V27, #8
 	FMOVQ F27, 400(R25)
-	WORD $0x4f30573d // shl.4s V29, V25, #16
+	WORD $0x4f30561d // shl.4s V29, V16, #16
 	FMOVQ 16(R26), F30
-	WORD $0x6e7d1ebe // bsl V30, V21, V29
-	WORD $0x6f3006b5 // ushr.4s V21, V21, #16
+	WORD $0x6e7d1d1e // bsl V30, V8, V29
+	WORD $0x6f300508 // ushr.4s V8, V8, #16
 	FMOVQ 16(R26), F29
-	WORD $0x6e791ebd // bsl V29, V21, V25
-	WORD $0x4e231fd5 // and V21, V30, V3
-	FMOVQ F21, 416(R25)
-	WORD $0x6f1807d9 // ushr.8h V25, V30, #8
-	FMOVQ F25, 432(R25)
+	WORD $0x6e701d1d // bsl V29, V8, V16
+	WORD $0x4e231fc8 // and V8, V30, V3
+	FMOVQ F8, 416(R25)
+	WORD $0x6f1807d0 // ushr.8h V16, V30, #8
+	FMOVQ F16, 432(R25)
 	WORD $0x4e231fbe // and V30, V29, V3
 	FMOVQ F30, 448(R25)
 	WORD $0x6f1807bd // ushr.8h V29, V29, #8
 	FMOVQ F29, 464(R25)
-	WORD $0x4f30565f // shl.4s V31, V18, #16
+	WORD $0x4f30553f // shl.4s V31, V9, #16
 	FMOVQ 16(R26), F29
-	WORD $0x6e7f1e3d // bsl V29, V17, V31
-	WORD $0x6f300631 // ushr.4s V17, V17, #16
+	WORD $0x6e7f1c3d // bsl V29, V1, V31
+	WORD $0x6f300421 // ushr.4s V1, V1, #16
 	FMOVQ 16(R26), F31
-	WORD $0x6e721e3f // bsl V31, V17, V18
-	WORD $0x4e231fb1 // and V17, V29, V3
-	FMOVQ F17, 480(R25)
-	WORD $0x6f1807b2 // ushr.8h V18, V29, #8
-	FMOVQ F18, 496(R25)
+	WORD $0x6e691c3f // bsl V31, V1, V9
+	WORD $0x4e231fa1 // and V1, V29, V3
+	FMOVQ F1, 480(R25)
+	WORD $0x6f1807a9 // ushr.8h V9, V29, #8
+	FMOVQ F9, 496(R25)
 	WORD $0x4e231ffd // and V29, V31, V3
 	FMOVQ F29, 512(R25)
 	WORD $0x6f1807ff // ushr.8h V31, V31, #8
 	FMOVQ F31, 528(R25)
-	WORD $0x4e6284e3 // add.8h V3, V7, V2
+	WORD $0x4e628563 // add.8h V3, V11, V2
 	WORD $0x4e60849f // add.8h V31, V4, V0
 	WORD $0x4e7f8463 // add.8h V3, V3, V31
-	WORD $0x4e73869f // add.8h V31, V20, V19
-	WORD $0x4e7186b6 // add.8h V22, V21, V17
-	WORD $0x4e7687f6 // add.8h V22, V31, V22
-	WORD $0x4e768463 // add.8h V3, V3, V22
-	FMOVQ 48(R26), F22
-	WORD $0x0e76c07f // smull.8h V31, V3, V22
-	WORD $0x4e76c07b // smull2.8h V27, V3, V22
+	WORD $0x4e6684ff // add.8h V31, V7, V6
+	WORD $0x4e618519 // add.8h V25, V8, V1
+	WORD $0x4e7987f9 // add.8h V25, V31, V25
+	WORD $0x4e798463 // add.8h V3, V3, V25
+	FMOVQ 48(R26), F25
+	WORD $0x0e79c07f // smull.8h V31, V3, V25
+	WORD $0x4e79c07b // smull2.8h V27, V3, V25
 	WORD $0x4ebbbffb // addp.4s V27, V31, V27
 	WORD $0x4e21db63 // scvtf V3, V27
 	FMOVQ F3, 544(R25)
-	WORD $0x4e66853b // add.8h V27, V9, V6
-	WORD $0x4e61851f // add.8h V31, V8, V1
+	WORD $0x4e6a863b // add.8h V27, V17, V10
+	WORD $0x4e65859f // add.8h V31, V12, V5
 	WORD $0x4e7f877b // add.8h V27, V27, V31
-	WORD $0x4e77871f // add.8h V31, V24, V23
-	WORD $0x4e72872d // add.8h V13, V25, V18
-	WORD $0x4e6d87ed // add.8h V13, V31, V13
-	WORD $0x4e6d876d // add.8h V13, V27, V13
-	WORD $0x0e76c1bb // smull.8h V27, V13, V22
-	WORD $0x4e76c1bf // smull2.8h V31, V13, V22
+	WORD $0x4e6e85ff // add.8h V31, V15, V14
+	WORD $0x4e698615 // add.8h V21, V16, V9
+	WORD $0x4e7587f5 // add.8h V21, V31, V21
+	WORD $0x4e758775 // add.8h V21, V27, V21
+	WORD $0x0e79c2bb // smull.8h V27, V21, V25
+	WORD $0x4e79c2bf // smull2.8h V31, V21, V25
 	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
-	WORD $0x4e21dbed // scvtf V13, V31
-	FMOVQ F13, 560(R25)
-	WORD $0x4e6c855b // add.8h V27, V10, V12
-	WORD $0x4e7085df // add.8h V31, V14, V16
+	WORD $0x4e21dbf5 // scvtf V21, V31
+	FMOVQ F21, 560(R25)
+	WORD $0x4e74865b // add.8h V27, V18, V20
+	WORD $0x4e7886df // add.8h V31, V22, V24
 	WORD $0x4e7f877b // add.8h V27, V27, V31
 	WORD $0x4e7c875f // add.8h V31, V26, V28
-	WORD $0x4e7d87cf // add.8h V15, V30, V29
-	WORD $0x4e6f87ef // add.8h V15, V31, V15
-	WORD $0x4e6f876f // add.8h V15, V27, V15
-	WORD $0x0e76c1fb // smull.8h V27, V15, V22
-	WORD $0x4e76c1ff // smull2.8h V31, V15, V22
+	WORD $0x4e7d87d7 // add.8h V23, V30, V29
+	WORD $0x4e7787f7 // add.8h V23, V31, V23
+	WORD $0x4e778777 // add.8h V23, V27, V23
+	WORD $0x0e79c2fb // smull.8h V27, V23, V25
+	WORD $0x4e79c2ff // smull2.8h V31, V23, V25
 	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
-	WORD $0x4e21dbef // scvtf V15, V31
-	FMOVQ F15, 576(R25)
-	WORD $0x0e67c0fb // smull.8h V27, V7, V7
-	WORD $0x4e67c0ff // smull2.8h V31, V7, V7
+	WORD $0x4e21dbf7 // scvtf V23, V31
+	FMOVQ F23, 576(R25)
+	WORD $0x0e6bc17b // smull.8h V27, V11, V11
+	WORD $0x4e6bc17f // smull2.8h V31, V11, V11
 	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
 	WORD $0x0e62c05b // smull.8h V27, V2, V2
-	WORD $0x4e62c056 // smull2.8h V22, V2, V2
-	WORD $0x4eb6bf76 // addp.4s V22, V27, V22
-	WORD $0x4eb687f6 // add.4s V22, V31, V22
+	WORD $0x4e62c059 // smull2.8h V25, V2, V2
+	WORD $0x4eb9bf79 // addp.4s V25, V27, V25
+	WORD $0x4eb987f9 // add.4s V25, V31, V25
 	WORD $0x0e64c09b // smull.8h V27, V4, V4
 	WORD $0x4e64c09f // smull2.8h V31, V4, V4
 	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
-	WORD $0x4ebf86d6 // add.4s V22, V22, V31
+	WORD $0x4ebf8739 // add.4s V25, V25, V31
 	WORD $0x0e60c01b // smull.8h V27, V0, V0
 	WORD $0x4e60c01f // smull2.8h V31, V0, V0
 	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
-	WORD $0x4ebf86d6 // add.4s V22, V22, V31
-	WORD $0x0e74c29b // smull.8h V27, V20, V20
-	WORD $0x4e74c29f // smull2.8h V31, V20, V20
+	WORD $0x4ebf8739 // add.4s V25, V25, V31
+	WORD $0x0e67c0fb // smull.8h V27, V7, V7
+	WORD $0x4e67c0ff // smull2.8h V31, V7, V7
 	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
-	WORD $0x4ebf86d6 // add.4s V22, V22, V31
-	WORD $0x0e73c27b // smull.8h V27, V19, V19
-	WORD $0x4e73c27f // smull2.8h V31, V19, V19
+	WORD $0x4ebf8739 // add.4s V25, V25, V31
+	WORD $0x0e66c0db // smull.8h V27, V6, V6
+	WORD $0x4e66c0df // smull2.8h V31, V6, V6
 	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
-	WORD $0x4ebf86d6 // add.4s V22, V22, V31
-	WORD $0x0e75c2bb // smull.8h V27, V21, V21
-	WORD $0x4e75c2bf // smull2.8h V31, V21, V21
+	WORD $0x4ebf8739 // add.4s V25, V25, V31
+	WORD $0x0e68c11b // smull.8h V27, V8, V8
+	WORD $0x4e68c11f // smull2.8h V31, V8, V8
 	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
-	WORD $0x4ebf86d6 // add.4s V22, V22, V31
-	WORD $0x0e71c23b // smull.8h V27, V17, V17
-	WORD $0x4e71c23f // smull2.8h V31, V17, V17
+	WORD $0x4ebf8739 // add.4s V25, V25, V31
+	WORD $0x0e61c03b // smull.8h V27, V1, V1
+	WORD $0x4e61c03f // smull2.8h V31, V1, V1
 	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
-	WORD $0x4ebf86d6 // add.4s V22, V22, V31
-	WORD $0x4e21dad6 // scvtf V22, V22
+	WORD $0x4ebf8739 // add.4s V25, V25, V31
+	WORD $0x4e21db39 // scvtf V25, V25
 	WORD $0x6e23dc7b // fmul V27, V3, V3
 	FMOVQ 64(R26), F31
 	WORD $0x6e3f1f7b // eor V27, V27, V31
-	FMOVQ 80(R26), F5
-	WORD $0x4e25cedb // fmla V27, V22, V5
+	FMOVQ 80(R26), F13
+	WORD $0x4e2dcf3b // fmla V27, V25, V13
 	FMOVQ F27, 592(R25)
-	WORD $0x0e69c0f6 // smull.8h V22, V7, V9
-	WORD $0x4e69c0eb // smull2.8h V11, V7, V9
-	WORD $0x4eabbecb // addp.4s V11, V22, V11
-	WORD $0x0e66c056 // smull.8h V22, V2, V6
-	WORD $0x4e66c05b // smull2.8h V27, V2, V6
-	WORD $0x4ebbbedb // addp.4s V27, V22, V27
+	WORD $0x0e71c179 // smull.8h V25, V11, V17
+	WORD $0x4e71c173 // smull2.8h V19, V11, V17
+	WORD $0x4eb3bf33 // addp.4s V19, V25, V19
+	WORD $0x0e6ac059 // smull.8h V25, V2, V10
+	WORD $0x4e6ac05b // smull2.8h V27, V2, V10
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4ebb8673 // add.4s V19, V19, V27
+	WORD $0x0e6cc099 // smull.8h V25, V4, V12
+	WORD $0x4e6cc09b // smull2.8h V27, V4, V12
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4ebb8673 // add.4s V19, V19, V27
+	WORD $0x0e65c019 // smull.8h V25, V0, V5
+	WORD $0x4e65c01b // smull2.8h V27, V0, V5
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4ebb8673 // add.4s V19, V19, V27
+	WORD $0x0e6fc0f9 // smull.8h V25, V7, V15
+	WORD $0x4e6fc0fb // smull2.8h V27, V7, V15
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4ebb8673 // add.4s V19, V19, V27
+	WORD $0x0e6ec0d9 // smull.8h V25, V6, V14
+	WORD $0x4e6ec0db // smull2.8h V27, V6, V14
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4ebb8673 // add.4s V19, V19, V27
+	WORD $0x0e70c119 // smull.8h V25, V8, V16
+	WORD $0x4e70c11b // smull2.8h V27, V8, V16
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4ebb8673 // add.4s V19, V19, V27
+	WORD $0x0e69c039 // smull.8h V25, V1, V9
+	WORD $0x4e69c03b // smull2.8h V27, V1, V9
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4ebb8673 // add.4s V19, V19, V27
+	WORD $0x4e21da73 // scvtf V19, V19
+	WORD $0x6e35dc79 // fmul V25, V3, V21
+	WORD $0x6e3f1f39 // eor V25, V25, V31
+	WORD $0x4e2dce79 // fmla V25, V19, V13
+	FMOVQ F25, 608(R25)
+	WORD $0x0e72c173 // smull.8h V19, V11, V18
+	WORD $0x4e72c17b // smull2.8h V27, V11, V18
+	WORD $0x4ebbbe7b // addp.4s V27, V19, V27
+	WORD $0x0e74c053 // smull.8h V19, V2, V20
+	WORD $0x4e74c04b // smull2.8h V11, V2, V20
+	WORD $0x4eabbe6b // addp.4s V11, V19, V11
+	WORD $0x4eab876b // add.4s V11, V27, V11
+	WORD $0x0e76c093 // smull.8h V19, V4, V22
+	WORD $0x4e76c09b // smull2.8h V27, V4, V22
+	WORD $0x4ebbbe7b // addp.4s V27, V19, V27
 	WORD $0x4ebb856b // add.4s V11, V11, V27
-	WORD $0x0e68c096 // smull.8h V22, V4, V8
-	WORD $0x4e68c09b // smull2.8h V27, V4, V8
-	WORD $0x4ebbbedb // addp.4s V27, V22, V27
+	WORD $0x0e78c013 // smull.8h V19, V0, V24
+	WORD $0x4e78c01b // smull2.8h V27, V0, V24
+	WORD $0x4ebbbe7b // addp.4s V27, V19, V27
 	WORD $0x4ebb856b // add.4s V11, V11, V27
-	WORD $0x0e61c016 // smull.8h V22, V0, V1
-	WORD $0x4e61c01b // smull2.8h V27, V0, V1
-	WORD $0x4ebbbedb // addp.4s V27, V22, V27
+	WORD $0x0e7ac0f3 // smull.8h V19, V7, V26
+	WORD $0x4e7ac0fb // smull2.8h V27, V7, V26
+	WORD $0x4ebbbe7b // addp.4s V27, V19, V27
 	WORD $0x4ebb856b // add.4s V11, V11, V27
-	WORD $0x0e78c296 // smull.8h V22, V20, V24
-	WORD $0x4e78c29b // smull2.8h V27, V20, V24
-	WORD $0x4ebbbedb // addp.4s V27, V22, V27
+	WORD $0x0e7cc0d3 // smull.8h V19, V6, V28
+	WORD $0x4e7cc0db // smull2.8h V27, V6, V28
+	WORD $0x4ebbbe7b // addp.4s V27, V19, V27
 	WORD $0x4ebb856b // add.4s V11, V11, V27
-	WORD $0x0e77c276 // smull.8h V22, V19, V23
-	WORD $0x4e77c27b // smull2.8h V27, V19, V23
-	WORD $0x4ebbbedb // addp.4s V27, V22, V27
+	WORD $0x0e7ec113 // smull.8h V19, V8, V30
+	WORD $0x4e7ec11b // smull2.8h V27, V8, V30
+	WORD $0x4ebbbe7b // addp.4s V27, V19, V27
 	WORD $0x4ebb856b // add.4s V11, V11, V27
-	WORD $0x0e79c2b6 // smull.8h V22, V21, V25
-	WORD $0x4e79c2bb // smull2.8h V27, V21, V25
-	WORD $0x4ebbbedb // addp.4s V27, V22, V27
-	WORD $0x4ebb856b // add.4s V11, V11, V27
-	WORD $0x0e72c236 // smull.8h V22, V17, V18
-	WORD $0x4e72c23b // smull2.8h V27, V17, V18
-	WORD $0x4ebbbedb // addp.4s V27, V22, V27
+	WORD $0x0e7dc033 // smull.8h V19, V1, V29
+	WORD $0x4e7dc03b // smull2.8h V27, V1, V29
+	WORD $0x4ebbbe7b // addp.4s V27, V19, V27
 	WORD $0x4ebb856b // add.4s V11, V11, V27
 	WORD $0x4e21d96b // scvtf V11, V11
-	WORD $0x6e2ddc76 // fmul V22, V3, V13
-	WORD $0x6e3f1ed6 // eor V22, V22, V31
-	WORD $0x4e25cd76 // fmla V22, V11, V5
-	FMOVQ F22, 608(R25)
-	WORD $0x0e6ac0eb // smull.8h V11, V7, V10
-	WORD $0x4e6ac0fb // smull2.8h V27, V7, V10
+	WORD $0x6e37dc73 // fmul V19, V3, V23
+	WORD $0x6e3f1e73 // eor V19, V19, V31
+	WORD $0x4e2dcd73 // fmla V19, V11, V13
+	FMOVQ F19, 624(R25)
+	WORD $0x0e71c22b // smull.8h V11, V17, V17
+	WORD $0x4e71c23b // smull2.8h V27, V17, V17
 	WORD $0x4ebbbd7b // addp.4s V27, V11, V27
-	WORD $0x0e6cc04b // smull.8h V11, V2, V12
-	WORD $0x4e6cc047 // smull2.8h V7, V2, V12
-	WORD $0x4ea7bd67 // addp.4s V7, V11, V7
-	WORD $0x4ea78767 // add.4s V7, V27, V7
-	WORD $0x0e6ec08b // smull.8h V11, V4, V14
-	WORD $0x4e6ec09b // smull2.8h V27, V4, V14
+	WORD $0x0e6ac14b // smull.8h V11, V10, V10
+	WORD $0x4e6ac141 // smull2.8h V1, V10, V10
+	WORD $0x4ea1bd61 // addp.4s V1, V11, V1
+	WORD $0x4ea18761 // add.4s V1, V27, V1
+	WORD $0x0e6cc18b // smull.8h V11, V12, V12
+	WORD $0x4e6cc19b // smull2.8h V27, V12, V12
 	WORD $0x4ebbbd7b // addp.4s V27, V11, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x0e70c00b // smull.8h V11, V0, V16
-	WORD $0x4e70c01b // smull2.8h V27, V0, V16
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e65c0ab // smull.8h V11, V5, V5
+	WORD $0x4e65c0bb // smull2.8h V27, V5, V5
 	WORD $0x4ebbbd7b // addp.4s V27, V11, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x0e7ac28b // smull.8h V11, V20, V26
-	WORD $0x4e7ac29b // smull2.8h V27, V20, V26
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e6fc1eb // smull.8h V11, V15, V15
+	WORD $0x4e6fc1fb // smull2.8h V27, V15, V15
 	WORD $0x4ebbbd7b // addp.4s V27, V11, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x0e7cc26b // smull.8h V11, V19, V28
-	WORD $0x4e7cc27b // smull2.8h V27, V19, V28
-	WORD $0x4ebbbd7b // addp.4s V27, V11, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x0e7ec2ab // smull.8h V11, V21, V30
-	WORD $0x4e7ec2bb // smull2.8h V27, V21, V30
-	WORD $0x4ebbbd7b // addp.4s V27, V11, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x0e7dc22b // smull.8h V11, V17, V29
-	WORD $0x4e7dc23b // smull2.8h V27, V17, V29
-	WORD $0x4ebbbd7b // addp.4s V27, V11, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x4e21d8e7 // scvtf V7, V7
-	WORD $0x6e2fdc6b // fmul V11, V3, V15
-	WORD $0x6e3f1d6b // eor V11, V11, V31
-	WORD $0x4e25cceb // fmla V11, V7, V5
-	FMOVQ F11, 624(R25)
-	WORD $0x0e69c127 // smull.8h V7, V9, V9
-	WORD $0x4e69c13b // smull2.8h V27, V9, V9
-	WORD $0x4ebbbcfb // addp.4s V27, V7, V27
-	WORD $0x0e66c0c7 // smull.8h V7, V6, V6
-	WORD $0x4e66c0d1 // smull2.8h V17, V6, V6
-	WORD $0x4eb1bcf1 // addp.4s V17, V7, V17
-	WORD $0x4eb18767 // add.4s V7, V27, V17
-	WORD $0x0e68c111 // smull.8h V17, V8, V8
-	WORD $0x4e68c11b // smull2.8h V27, V8, V8
-	WORD $0x4ebbbe3b // addp.4s V27, V17, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x0e61c031 // smull.8h V17, V1, V1
-	WORD $0x4e61c03b // smull2.8h V27, V1, V1
-	WORD $0x4ebbbe3b // addp.4s V27, V17, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x0e78c311 // smull.8h V17, V24, V24
-	WORD $0x4e78c31b // smull2.8h V27, V24, V24
-	WORD $0x4ebbbe3b // addp.4s V27, V17, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x0e77c2f1 // smull.8h V17, V23, V23
-	WORD $0x4e77c2fb // smull2.8h V27, V23, V23
-	WORD $0x4ebbbe3b // addp.4s V27, V17, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x0e79c331 // smull.8h V17, V25, V25
-	WORD $0x4e79c33b // smull2.8h V27, V25, V25
-	WORD $0x4ebbbe3b // addp.4s V27, V17, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x0e72c251 // smull.8h V17, V18, V18
-	WORD $0x4e72c25b // smull2.8h V27, V18, V18
-	WORD $0x4ebbbe3b // addp.4s V27, V17, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x4e21d8e7 // scvtf V7, V7
-	WORD $0x6e2dddb1 // fmul V17, V13, V13
-	WORD $0x6e3f1e31 // eor V17, V17, V31
-	WORD $0x4e25ccf1 // fmla V17, V7, V5
-	WORD $0x0e6ac127 // smull.8h V7, V9, V10
-	WORD $0x4e6ac13b // smull2.8h V27, V9, V10
-	WORD $0x4ebbbcfb // addp.4s V27, V7, V27
-	WORD $0x0e6cc0c7 // smull.8h V7, V6, V12
-	WORD $0x4e6cc0d5 // smull2.8h V21, V6, V12
-	WORD $0x4eb5bcf5 // addp.4s V21, V7, V21
-	WORD $0x4eb58767 // add.4s V7, V27, V21
-	WORD $0x0e6ec115 // smull.8h V21, V8, V14
-	WORD $0x4e6ec11b // smull2.8h V27, V8, V14
-	WORD $0x4ebbbebb // addp.4s V27, V21, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x0e70c035 // smull.8h V21, V1, V16
-	WORD $0x4e70c03b // smull2.8h V27, V1, V16
-	WORD $0x4ebbbebb // addp.4s V27, V21, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x0e7ac315 // smull.8h V21, V24, V26
-	WORD $0x4e7ac31b // smull2.8h V27, V24, V26
-	WORD $0x4ebbbebb // addp.4s V27, V21, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x0e7cc2f5 // smull.8h V21, V23, V28
-	WORD $0x4e7cc2fb // smull2.8h V27, V23, V28
-	WORD $0x4ebbbebb // addp.4s V27, V21, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x0e7ec335 // smull.8h V21, V25, V30
-	WORD $0x4e7ec33b // smull2.8h V27, V25, V30
-	WORD $0x4ebbbebb // addp.4s V27, V21, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x0e7dc255 // smull.8h V21, V18, V29
-	WORD $0x4e7dc25b // smull2.8h V27, V18, V29
-	WORD $0x4ebbbebb // addp.4s V27, V21, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x4e21d8e7 // scvtf V7, V7
-	WORD $0x6e2fddb5 // fmul V21, V13, V15
-	WORD $0x6e3f1eb5 // eor V21, V21, V31
-	WORD $0x4e25ccf5 // fmla V21, V7, V5
-	FMOVQ F21, 640(R25)
-	WORD $0x0e6ac147 // smull.8h V7, V10, V10
-	WORD $0x4e6ac15b // smull2.8h V27, V10, V10
-	WORD $0x4ebbbcfb // addp.4s V27, V7, V27
-	WORD $0x0e6cc187 // smull.8h V7, V12, V12
-	WORD $0x4e6cc192 // smull2.8h V18, V12, V12
-	WORD $0x4eb2bcf2 // addp.4s V18, V7, V18
-	WORD $0x4eb28767 // add.4s V7, V27, V18
-	WORD $0x0e6ec1d2 // smull.8h V18, V14, V14
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e6ec1cb // smull.8h V11, V14, V14
 	WORD $0x4e6ec1db // smull2.8h V27, V14, V14
-	WORD $0x4ebbbe5b // addp.4s V27, V18, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x0e70c212 // smull.8h V18, V16, V16
+	WORD $0x4ebbbd7b // addp.4s V27, V11, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e70c20b // smull.8h V11, V16, V16
 	WORD $0x4e70c21b // smull2.8h V27, V16, V16
-	WORD $0x4ebbbe5b // addp.4s V27, V18, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x0e7ac352 // smull.8h V18, V26, V26
+	WORD $0x4ebbbd7b // addp.4s V27, V11, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e69c12b // smull.8h V11, V9, V9
+	WORD $0x4e69c13b // smull2.8h V27, V9, V9
+	WORD $0x4ebbbd7b // addp.4s V27, V11, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x6e35deab // fmul V11, V21, V21
+	WORD $0x6e3f1d6b // eor V11, V11, V31
+	WORD $0x4e2dcc2b // fmla V11, V1, V13
+	WORD $0x0e72c221 // smull.8h V1, V17, V18
+	WORD $0x4e72c23b // smull2.8h V27, V17, V18
+	WORD $0x4ebbbc3b // addp.4s V27, V1, V27
+	WORD $0x0e74c141 // smull.8h V1, V10, V20
+	WORD $0x4e74c148 // smull2.8h V8, V10, V20
+	WORD $0x4ea8bc28 // addp.4s V8, V1, V8
+	WORD $0x4ea88761 // add.4s V1, V27, V8
+	WORD $0x0e76c188 // smull.8h V8, V12, V22
+	WORD $0x4e76c19b // smull2.8h V27, V12, V22
+	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e78c0a8 // smull.8h V8, V5, V24
+	WORD $0x4e78c0bb // smull2.8h V27, V5, V24
+	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e7ac1e8 // smull.8h V8, V15, V26
+	WORD $0x4e7ac1fb // smull2.8h V27, V15, V26
+	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e7cc1c8 // smull.8h V8, V14, V28
+	WORD $0x4e7cc1db // smull2.8h V27, V14, V28
+	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e7ec208 // smull.8h V8, V16, V30
+	WORD $0x4e7ec21b // smull2.8h V27, V16, V30
+	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e7dc128 // smull.8h V8, V9, V29
+	WORD $0x4e7dc13b // smull2.8h V27, V9, V29
+	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x6e37dea8 // fmul V8, V21, V23
+	WORD $0x6e3f1d08 // eor V8, V8, V31
+	WORD $0x4e2dcc28 // fmla V8, V1, V13
+	FMOVQ F8, 640(R25)
+	WORD $0x0e72c241 // smull.8h V1, V18, V18
+	WORD $0x4e72c25b // smull2.8h V27, V18, V18
+	WORD $0x4ebbbc3b // addp.4s V27, V1, V27
+	WORD $0x0e74c281 // smull.8h V1, V20, V20
+	WORD $0x4e74c289 // smull2.8h V9, V20, V20
+	WORD $0x4ea9bc29 // addp.4s V9, V1, V9
+	WORD $0x4ea98761 // add.4s V1, V27, V9
+	WORD $0x0e76c2c9 // smull.8h V9, V22, V22
+	WORD $0x4e76c2db // smull2.8h V27, V22, V22
+	WORD $0x4ebbbd3b // addp.4s V27, V9, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e78c309 // smull.8h V9, V24, V24
+	WORD $0x4e78c31b // smull2.8h V27, V24, V24
+	WORD $0x4ebbbd3b // addp.4s V27, V9, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e7ac349 // smull.8h V9, V26, V26
 	WORD $0x4e7ac35b // smull2.8h V27, V26, V26
-	WORD $0x4ebbbe5b // addp.4s V27, V18, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x0e7cc392 // smull.8h V18, V28, V28
+	WORD $0x4ebbbd3b // addp.4s V27, V9, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e7cc389 // smull.8h V9, V28, V28
 	WORD $0x4e7cc39b // smull2.8h V27, V28, V28
-	WORD $0x4ebbbe5b // addp.4s V27, V18, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x0e7ec3d2 // smull.8h V18, V30, V30
+	WORD $0x4ebbbd3b // addp.4s V27, V9, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e7ec3c9 // smull.8h V9, V30, V30
 	WORD $0x4e7ec3db // smull2.8h V27, V30, V30
-	WORD $0x4ebbbe5b // addp.4s V27, V18, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x0e7dc3b2 // smull.8h V18, V29, V29
+	WORD $0x4ebbbd3b // addp.4s V27, V9, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e7dc3a9 // smull.8h V9, V29, V29
 	WORD $0x4e7dc3bb // smull2.8h V27, V29, V29
-	WORD $0x4ebbbe5b // addp.4s V27, V18, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x4e21d8e7 // scvtf V7, V7
-	WORD $0x6e2fddf2 // fmul V18, V15, V15
-	WORD $0x6e3f1e52 // eor V18, V18, V31
-	WORD $0x4e25ccf2 // fmla V18, V7, V5
-	FMOVQ F18, 656(R25)
-	FMOVQ 592(R25), F7
-	WORD $0x4e31d4fb // fadd V27, V7, V17
-	WORD $0x4e32d77b // fadd V27, V27, V18
+	WORD $0x4ebbbd3b // addp.4s V27, V9, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x6e37dee9 // fmul V9, V23, V23
+	WORD $0x6e3f1d29 // eor V9, V9, V31
+	WORD $0x4e2dcc29 // fmla V9, V1, V13
+	FMOVQ F9, 656(R25)
+	FMOVQ 592(R25), F1
+	WORD $0x4e2bd43b // fadd V27, V1, V11
+	WORD $0x4e29d77b // fadd V27, V27, V9
 	FMOVQ F27, 672(R25)
-	VMOVI $0, V5.B16
-	WORD $0x4e25e77d // fcmeq V29, V27, V5
-	WORD $0x4e2de47e // fcmeq V30, V3, V13
-	WORD $0x4e36e4e3 // fcmeq V3, V7, V22
+	VMOVI $0, V13.B16
+	WORD $0x4e2de77d // fcmeq V29, V27, V13
+	WORD $0x4e35e47e // fcmeq V30, V3, V21
+	WORD $0x4e39e423 // fcmeq V3, V1, V25
 	WORD $0x4e231fc3 // and V3, V30, V3
-	WORD $0x4e36e63e // fcmeq V30, V17, V22
+	WORD $0x4e39e57e // fcmeq V30, V11, V25
 	WORD $0x4e3e1c63 // and V3, V3, V30
-	WORD $0x4e2fe5be // fcmeq V30, V13, V15
-	WORD $0x4e35e62f // fcmeq V15, V17, V21
-	WORD $0x4e2f1fcf // and V15, V30, V15
-	WORD $0x4e35e65e // fcmeq V30, V18, V21
-	WORD $0x4e3e1def // and V15, V15, V30
-	WORD $0x4e2f1c63 // and V3, V3, V15
+	WORD $0x4e37e6be // fcmeq V30, V21, V23
+	WORD $0x4e28e577 // fcmeq V23, V11, V8
+	WORD $0x4e371fd7 // and V23, V30, V23
+	WORD $0x4e28e53e // fcmeq V30, V9, V8
+	WORD $0x4e3e1ef7 // and V23, V23, V30
+	WORD $0x4e371c63 // and V3, V3, V23
 	FMOVQ F3, 688(R25)
-	FMOVQ 80(R25), F15
+	FMOVQ 80(R25), F23
 	FMOVQ 144(R25), F30
-	WORD $0x4e3e1de3 // and V3, V15, V30
+	WORD $0x4e3e1ee3 // and V3, V23, V30
 	FMOVQ 208(R25), F30
-	FMOVQ 272(R25), F15
-	WORD $0x4e2f1fcd // and V13, V30, V15
-	WORD $0x4e2d1c63 // and V3, V3, V13
-	FMOVQ 336(R25), F13
-	FMOVQ 400(R25), F15
-	WORD $0x4e2f1dbe // and V30, V13, V15
-	FMOVQ 464(R25), F15
-	FMOVQ 528(R25), F13
-	WORD $0x4e2d1df9 // and V25, V15, V13
-	WORD $0x4e391fd9 // and V25, V30, V25
-	WORD $0x4e391c63 // and V3, V3, V25
-	FMOVQ 16(R25), F25
-	WORD $0x4eb91c63 // orr V3, V3, V25
+	FMOVQ 272(R25), F23
+	WORD $0x4e371fd5 // and V21, V30, V23
+	WORD $0x4e351c63 // and V3, V3, V21
+	FMOVQ 336(R25), F21
+	FMOVQ 400(R25), F23
+	WORD $0x4e371ebe // and V30, V21, V23
+	FMOVQ 464(R25), F23
+	FMOVQ 528(R25), F21
+	WORD $0x4e351ef0 // and V16, V23, V21
+	WORD $0x4e301fd0 // and V16, V30, V16
+	WORD $0x4e301c63 // and V3, V3, V16
+	FMOVQ 16(R25), F16
+	WORD $0x4eb01c63 // orr V3, V3, V16
 	FMOVQ 96(R26), F30
 	WORD $0x4e3e1c63 // and V3, V3, V30
 	WORD $0x6ebe8c63 // cmeq.4s V3, V3, V30
 	FMOVQ F3, 704(R25)
 	WORD $0x4e3d1c7e // and V30, V3, V29
-	WORD $0x6ebea7cd // umaxp.4s V13, V30, V30
-	VMOV V13.D[0], R27
+	WORD $0x6ebea7d5 // umaxp.4s V21, V30, V30
+	VMOV V21.D[0], R27
 	TST R27, R27
-	VMOVI $0, V13.B16
-	VMOVI $0, V15.B16
-	FMOVQ 112(R26), F25
+	VMOVI $0, V21.B16
+	VMOVI $0, V23.B16
+	FMOVQ 112(R26), F16
 	BEQ l457
 	FMOVQ 32(R25), F28
-	FMOVQ 16(R26), F23
-	WORD $0x4e371f93 // and V19, V28, V23
-	WORD $0x4e21da7a // scvtf V26, V19
-	FMOVQ 128(R26), F24
-	WORD $0x6e38df54 // fmul V20, V26, V24
-	WORD $0x4e218a94 // frintn V20, V20
-	WORD $0x4ea1ba90 // fcvtzs V16, V20
-	FMOVQ 144(R26), F1
-	WORD $0x6eb4e420 // fcmgt V0, V1, V20
-	WORD $0x6e7f1e00 // bsl V0, V16, V31
-	FMOVQ 160(R26), F16
-	WORD $0x4e709c00 // mul.8h V0, V0, V16
-	FMOVQ 176(R26), F14
-	WORD $0x0e6ec008 // smull.8h V8, V0, V14
-	WORD $0x4e6ec004 // smull2.8h V4, V0, V14
-	WORD $0x4f312508 // srshr.4s V8, V8, #15
-	WORD $0x4f312484 // srshr.4s V4, V4, #15
-	WORD $0x4e441904 // uzp1.8h V4, V8, V4
-	WORD $0x6e738480 // sub.8h V0, V4, V19
-	WORD $0x0e60c004 // smull.8h V4, V0, V0
-	WORD $0x4e60c008 // smull2.8h V8, V0, V0
-	WORD $0x4ea8bc88 // addp.4s V8, V4, V8
-	WORD $0x4ea884a0 // add.4s V0, V5, V8
-	FMOVQ 192(R26), F4
-	WORD $0x6e24de88 // fmul V8, V20, V4
-	WORD $0x4e218908 // frintn V8, V8
-	FMOVQ 208(R26), F12
-	WORD $0x4eaccd14 // fmls V20, V8, V12
-	WORD $0x4e371d26 // and V6, V9, V23
-	WORD $0x4e21d8c2 // scvtf V2, V6
-	FMOVQ 224(R26), F9
-	WORD $0x6e29dc5c // fmul V28, V2, V9
-	WORD $0x4e218b9c // frintn V28, V28
-	WORD $0x4ea1bb89 // fcvtzs V9, V28
-	WORD $0x6ebce43b // fcmgt V27, V1, V28
-	WORD $0x6e7f1d3b // bsl V27, V9, V31
-	FMOVQ 240(R26), F9
-	WORD $0x4e699f7b // mul.8h V27, V27, V9
-	FMOVQ 256(R26), F9
-	WORD $0x0e69c372 // smull.8h V18, V27, V9
-	WORD $0x4e69c36b // smull2.8h V11, V27, V9
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4f31256b // srshr.4s V11, V11, #15
-	WORD $0x4e4b1a4b // uzp1.8h V11, V18, V11
-	WORD $0x6e66856b // sub.8h V11, V11, V6
-	WORD $0x0e6bc172 // smull.8h V18, V11, V11
-	WORD $0x4e6bc17b // smull2.8h V27, V11, V11
-	WORD $0x4ebbbe5b // addp.4s V27, V18, V27
-	WORD $0x4ebb8400 // add.4s V0, V0, V27
-	WORD $0x6e24df8b // fmul V11, V28, V4
-	WORD $0x4e21896b // frintn V11, V11
-	WORD $0x4eaccd7c // fmls V28, V11, V12
-	WORD $0x4e371d52 // and V18, V10, V23
-	WORD $0x4e21da5b // scvtf V27, V18
-	WORD $0x6e38df69 // fmul V9, V27, V24
-	WORD $0x4e218929 // frintn V9, V9
-	WORD $0x4ea1b937 // fcvtzs V23, V9
-	WORD $0x6ea9e438 // fcmgt V24, V1, V9
-	WORD $0x6e7f1ef8 // bsl V24, V23, V31
-	WORD $0x4e709f17 // mul.8h V23, V24, V16
-	WORD $0x0e6ec2f8 // smull.8h V24, V23, V14
-	WORD $0x4e6ec2ea // smull2.8h V10, V23, V14
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f31254a // srshr.4s V10, V10, #15
-	WORD $0x4e4a1b0a // uzp1.8h V10, V24, V10
-	WORD $0x6e72854a // sub.8h V10, V10, V18
-	WORD $0x0e6ac157 // smull.8h V23, V10, V10
-	WORD $0x4e6ac158 // smull2.8h V24, V10, V10
-	WORD $0x4eb8bef8 // addp.4s V24, V23, V24
-	WORD $0x4eb88400 // add.4s V0, V0, V24
-	WORD $0x6e24dd2a // fmul V10, V9, V4
-	WORD $0x4e21894a // frintn V10, V10
-	WORD $0x4eaccd49 // fmls V9, V10, V12
-	WORD $0x4ea8d697 // fsub V23, V20, V8
-	WORD $0x4eabd798 // fsub V24, V28, V11
-	WORD $0x4eaad524 // fsub V4, V9, V10
-	WORD $0x6e37def7 // fmul V23, V23, V23
-	WORD $0x4e38cf17 // fmla V23, V24, V24
-	WORD $0x4e24cc97 // fmla V23, V4, V4
-	WORD $0x6ea5e6e4 // fcmgt V4, V23, V5
-	FMOVQ 272(R26), F23
-	WORD $0x4e241ee4 // and V4, V23, V4
-	FMOVQ 288(R26), F24
-	WORD $0x4e38cd6a // fmla V10, V11, V24
-	FMOVQ 304(R26), F11
-	WORD $0x4e2bcd0a // fmla V10, V8, V11
-	WORD $0x4ea1b948 // fcvtzs V8, V10
-	WORD $0x6eaae42a // fcmgt V10, V1, V10
-	WORD $0x6e7f1d0a // bsl V10, V8, V31
-	WORD $0x4e38cf89 // fmla V9, V28, V24
-	WORD $0x4e2bce89 // fmla V9, V20, V11
-	WORD $0x4ea1b928 // fcvtzs V8, V9
-	WORD $0x6ea9e429 // fcmgt V9, V1, V9
-	WORD $0x6e7f1d09 // bsl V9, V8, V31
-	WORD $0x4e371c88 // and V8, V4, V23
-	WORD $0x6f3f0484 // ushr.4s V4, V4, #1
-	WORD $0x4e371c84 // and V4, V4, V23
-	WORD $0x4ea96d54 // smin.4s V20, V10, V9
-	WORD $0x4ea9655c // smax.4s V28, V10, V9
-	WORD $0x4eaa3529 // cmgt.4s V9, V9, V10
-	WORD $0x6e241d08 // eor V8, V8, V4
-	WORD $0x4f30568a // shl.4s V10, V20, #16
-	WORD $0x4eaa1f8a // orr V10, V28, V10
-	WORD $0x4ea88508 // add.4s V8, V8, V8
-	WORD $0x4ea41d04 // orr V4, V8, V4
-	WORD $0x4e291ee8 // and V8, V23, V9
-	WORD $0x6e281c84 // eor V4, V4, V8
-	WORD $0x4ea03728 // cmgt.4s V8, V25, V0
-	WORD $0x6ee81daa // bif V10, V13, V8
-	WORD $0x6e6f1c88 // bsl V8, V4, V15
-	WORD $0x4eb96c00 // smin.4s V0, V0, V25
-	FMOVQ 320(R26), F4
-	WORD $0x6e24df49 // fmul V9, V26, V4
-	WORD $0x4e218929 // frintn V9, V9
-	WORD $0x4ea1b934 // fcvtzs V20, V9
-	WORD $0x6ea9e43a // fcmgt V26, V1, V9
-	WORD $0x6e7f1e9a // bsl V26, V20, V31
-	FMOVQ 336(R26), F20
-	WORD $0x4e749f5a // mul.8h V26, V26, V20
-	FMOVQ 352(R26), F28
-	WORD $0x0e7cc34e // smull.8h V14, V26, V28
-	WORD $0x4e7cc34c // smull2.8h V12, V26, V28
-	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	FMOVQ 16(R26), F14
+	WORD $0x4e2e1f86 // and V6, V28, V14
+	WORD $0x4e21d8da // scvtf V26, V6
+	FMOVQ 128(R26), F15
+	WORD $0x6e2fdf47 // fmul V7, V26, V15
+	WORD $0x4e2188e7 // frintn V7, V7
+	WORD $0x4ea1b8f8 // fcvtzs V24, V7
+	FMOVQ 144(R26), F5
+	WORD $0x6ea7e4a0 // fcmgt V0, V5, V7
+	WORD $0x6e7f1f00 // bsl V0, V24, V31
+	FMOVQ 160(R26), F24
+	WORD $0x4e789c00 // mul.8h V0, V0, V24
+	FMOVQ 176(R26), F22
+	WORD $0x0e76c00c // smull.8h V12, V0, V22
+	WORD $0x4e76c004 // smull2.8h V4, V0, V22
 	WORD $0x4f31258c // srshr.4s V12, V12, #15
-	WORD $0x4e4c19cc // uzp1.8h V12, V14, V12
-	WORD $0x6e73858c // sub.8h V12, V12, V19
-	WORD $0x0e6cc18e // smull.8h V14, V12, V12
-	WORD $0x4e6cc193 // smull2.8h V19, V12, V12
-	WORD $0x4eb3bdd3 // addp.4s V19, V14, V19
-	WORD $0x4eb384ac // add.4s V12, V5, V19
-	FMOVQ 368(R26), F14
-	WORD $0x6e2edd33 // fmul V19, V9, V14
-	WORD $0x4e218a73 // frintn V19, V19
-	FMOVQ 384(R26), F26
-	WORD $0x4ebace69 // fmls V9, V19, V26
-	FMOVQ 400(R26), F11
-	WORD $0x6e2bdc42 // fmul V2, V2, V11
-	WORD $0x4e218842 // frintn V2, V2
-	WORD $0x4ea1b84b // fcvtzs V11, V2
-	WORD $0x6ea2e435 // fcmgt V21, V1, V2
-	WORD $0x6e7f1d75 // bsl V21, V11, V31
-	WORD $0x4e709eab // mul.8h V11, V21, V16
-	FMOVQ 416(R26), F21
-	WORD $0x0e75c170 // smull.8h V16, V11, V21
-	WORD $0x4e75c176 // smull2.8h V22, V11, V21
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4e561a16 // uzp1.8h V22, V16, V22
-	WORD $0x6e6686c6 // sub.8h V6, V22, V6
-	WORD $0x0e66c0cb // smull.8h V11, V6, V6
-	WORD $0x4e66c0d0 // smull2.8h V16, V6, V6
-	WORD $0x4eb0bd70 // addp.4s V16, V11, V16
-	WORD $0x4eb08586 // add.4s V6, V12, V16
-	WORD $0x6e2edc4b // fmul V11, V2, V14
-	WORD $0x4e21896b // frintn V11, V11
-	WORD $0x4ebacd62 // fmls V2, V11, V26
-	WORD $0x6e24df6c // fmul V12, V27, V4
+	WORD $0x4f312484 // srshr.4s V4, V4, #15
+	WORD $0x4e441984 // uzp1.8h V4, V12, V4
+	WORD $0x6e668480 // sub.8h V0, V4, V6
+	WORD $0x0e60c004 // smull.8h V4, V0, V0
+	WORD $0x4e60c00c // smull2.8h V12, V0, V0
+	WORD $0x4eacbc8c // addp.4s V12, V4, V12
+	WORD $0x4eac85a0 // add.4s V0, V13, V12
+	FMOVQ 192(R26), F4
+	WORD $0x6e24dcec // fmul V12, V7, V4
 	WORD $0x4e21898c // frintn V12, V12
-	WORD $0x4ea1b990 // fcvtzs V16, V12
-	WORD $0x6eace436 // fcmgt V22, V1, V12
-	WORD $0x6e7f1e16 // bsl V22, V16, V31
-	WORD $0x4e749ed0 // mul.8h V16, V22, V20
-	WORD $0x0e7cc216 // smull.8h V22, V16, V28
-	WORD $0x4e7cc21b // smull2.8h V27, V16, V28
+	FMOVQ 208(R26), F20
+	WORD $0x4eb4cd87 // fmls V7, V12, V20
+	WORD $0x4e2e1e2a // and V10, V17, V14
+	WORD $0x4e21d942 // scvtf V2, V10
+	FMOVQ 224(R26), F17
+	WORD $0x6e31dc5c // fmul V28, V2, V17
+	WORD $0x4e218b9c // frintn V28, V28
+	WORD $0x4ea1bb91 // fcvtzs V17, V28
+	WORD $0x6ebce4bb // fcmgt V27, V5, V28
+	WORD $0x6e7f1e3b // bsl V27, V17, V31
+	FMOVQ 240(R26), F17
+	WORD $0x4e719f7b // mul.8h V27, V27, V17
+	FMOVQ 256(R26), F17
+	WORD $0x0e71c369 // smull.8h V9, V27, V17
+	WORD $0x4e71c368 // smull2.8h V8, V27, V17
+	WORD $0x4f312529 // srshr.4s V9, V9, #15
+	WORD $0x4f312508 // srshr.4s V8, V8, #15
+	WORD $0x4e481928 // uzp1.8h V8, V9, V8
+	WORD $0x6e6a8508 // sub.8h V8, V8, V10
+	WORD $0x0e68c109 // smull.8h V9, V8, V8
+	WORD $0x4e68c11b // smull2.8h V27, V8, V8
+	WORD $0x4ebbbd3b // addp.4s V27, V9, V27
+	WORD $0x4ebb8400 // add.4s V0, V0, V27
+	WORD $0x6e24df88 // fmul V8, V28, V4
+	WORD $0x4e218908 // frintn V8, V8
+	WORD $0x4eb4cd1c // fmls V28, V8, V20
+	WORD $0x4e2e1e49 // and V9, V18, V14
+	WORD $0x4e21d93b // scvtf V27, V9
+	WORD $0x6e2fdf6e // fmul V14, V27, V15
+	WORD $0x4e2189ce // frintn V14, V14
+	WORD $0x4ea1b9d1 // fcvtzs V17, V14
+	WORD $0x6eaee4af // fcmgt V15, V5, V14
+	WORD $0x6e7f1e2f // bsl V15, V17, V31
+	WORD $0x4e789def // mul.8h V15, V15, V24
+	WORD $0x0e76c1f1 // smull.8h V17, V15, V22
+	WORD $0x4e76c1f2 // smull2.8h V18, V15, V22
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4e521a32 // uzp1.8h V18, V17, V18
+	WORD $0x6e69864f // sub.8h V15, V18, V9
+	WORD $0x0e6fc1f1 // smull.8h V17, V15, V15
+	WORD $0x4e6fc1f2 // smull2.8h V18, V15, V15
+	WORD $0x4eb2be32 // addp.4s V18, V17, V18
+	WORD $0x4eb28400 // add.4s V0, V0, V18
+	WORD $0x6e24ddcf // fmul V15, V14, V4
+	WORD $0x4e2189ef // frintn V15, V15
+	WORD $0x4eb4cdee // fmls V14, V15, V20
+	WORD $0x4eacd4f1 // fsub V17, V7, V12
+	WORD $0x4ea8d792 // fsub V18, V28, V8
+	WORD $0x4eafd5c4 // fsub V4, V14, V15
+	WORD $0x6e31de31 // fmul V17, V17, V17
+	WORD $0x4e32ce51 // fmla V17, V18, V18
+	WORD $0x4e24cc91 // fmla V17, V4, V4
+	WORD $0x6eade624 // fcmgt V4, V17, V13
+	FMOVQ 272(R26), F17
+	WORD $0x4e241e24 // and V4, V17, V4
+	FMOVQ 288(R26), F18
+	WORD $0x4e32cd0f // fmla V15, V8, V18
+	FMOVQ 304(R26), F8
+	WORD $0x4e28cd8f // fmla V15, V12, V8
+	WORD $0x4ea1b9ec // fcvtzs V12, V15
+	WORD $0x6eafe4af // fcmgt V15, V5, V15
+	WORD $0x6e7f1d8f // bsl V15, V12, V31
+	WORD $0x4e32cf8e // fmla V14, V28, V18
+	WORD $0x4e28ccee // fmla V14, V7, V8
+	WORD $0x4ea1b9c7 // fcvtzs V7, V14
+	WORD $0x6eaee4ac // fcmgt V12, V5, V14
+	WORD $0x6e7f1cec // bsl V12, V7, V31
+	WORD $0x4e311c87 // and V7, V4, V17
+	WORD $0x6f3f0484 // ushr.4s V4, V4, #1
+	WORD $0x4e311c84 // and V4, V4, V17
+	WORD $0x4eac6dee // smin.4s V14, V15, V12
+	WORD $0x4eac65fc // smax.4s V28, V15, V12
+	WORD $0x4eaf358c // cmgt.4s V12, V12, V15
+	WORD $0x6e241ce7 // eor V7, V7, V4
+	WORD $0x4f3055ce // shl.4s V14, V14, #16
+	WORD $0x4eae1f8e // orr V14, V28, V14
+	WORD $0x4ea784e7 // add.4s V7, V7, V7
+	WORD $0x4ea41ce4 // orr V4, V7, V4
+	WORD $0x4e2c1e27 // and V7, V17, V12
+	WORD $0x6e271c84 // eor V4, V4, V7
+	WORD $0x4ea03607 // cmgt.4s V7, V16, V0
+	WORD $0x6ee71eae // bif V14, V21, V7
+	WORD $0x6e771c87 // bsl V7, V4, V23
+	WORD $0x4eb06c00 // smin.4s V0, V0, V16
+	FMOVQ 320(R26), F4
+	WORD $0x6e24df4c // fmul V12, V26, V4
+	WORD $0x4e21898c // frintn V12, V12
+	WORD $0x4ea1b98f // fcvtzs V15, V12
+	WORD $0x6eace4ba // fcmgt V26, V5, V12
+	WORD $0x6e7f1dfa // bsl V26, V15, V31
+	FMOVQ 336(R26), F15
+	WORD $0x4e6f9f5a // mul.8h V26, V26, V15
+	FMOVQ 352(R26), F28
+	WORD $0x0e7cc356 // smull.8h V22, V26, V28
+	WORD $0x4e7cc354 // smull2.8h V20, V26, V28
 	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541ad4 // uzp1.8h V20, V22, V20
+	WORD $0x6e668686 // sub.8h V6, V20, V6
+	WORD $0x0e66c0d4 // smull.8h V20, V6, V6
+	WORD $0x4e66c0d6 // smull2.8h V22, V6, V6
+	WORD $0x4eb6be96 // addp.4s V22, V20, V22
+	WORD $0x4eb685a6 // add.4s V6, V13, V22
+	FMOVQ 368(R26), F20
+	WORD $0x6e34dd96 // fmul V22, V12, V20
+	WORD $0x4e218ad6 // frintn V22, V22
+	FMOVQ 384(R26), F26
+	WORD $0x4ebacecc // fmls V12, V22, V26
+	FMOVQ 400(R26), F8
+	WORD $0x6e28dc42 // fmul V2, V2, V8
+	WORD $0x4e218842 // frintn V2, V2
+	WORD $0x4ea1b848 // fcvtzs V8, V2
+	WORD $0x6ea2e4b3 // fcmgt V19, V5, V2
+	WORD $0x6e7f1d13 // bsl V19, V8, V31
+	WORD $0x4e789e68 // mul.8h V8, V19, V24
+	FMOVQ 416(R26), F19
+	WORD $0x0e73c118 // smull.8h V24, V8, V19
+	WORD $0x4e73c119 // smull2.8h V25, V8, V19
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591b19 // uzp1.8h V25, V24, V25
+	WORD $0x6e6a8728 // sub.8h V8, V25, V10
+	WORD $0x0e68c10a // smull.8h V10, V8, V8
+	WORD $0x4e68c118 // smull2.8h V24, V8, V8
+	WORD $0x4eb8bd58 // addp.4s V24, V10, V24
+	WORD $0x4eb884c6 // add.4s V6, V6, V24
+	WORD $0x6e34dc48 // fmul V8, V2, V20
+	WORD $0x4e218908 // frintn V8, V8
+	WORD $0x4ebacd02 // fmls V2, V8, V26
+	WORD $0x6e24df6a // fmul V10, V27, V4
+	WORD $0x4e21894a // frintn V10, V10
+	WORD $0x4ea1b958 // fcvtzs V24, V10
+	WORD $0x6eaae4b9 // fcmgt V25, V5, V10
+	WORD $0x6e7f1f19 // bsl V25, V24, V31
+	WORD $0x4e6f9f38 // mul.8h V24, V25, V15
+	WORD $0x0e7cc319 // smull.8h V25, V24, V28
+	WORD $0x4e7cc31b // smull2.8h V27, V24, V28
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1adb // uzp1.8h V27, V22, V27
-	WORD $0x6e728770 // sub.8h V16, V27, V18
-	WORD $0x0e70c212 // smull.8h V18, V16, V16
-	WORD $0x4e70c216 // smull2.8h V22, V16, V16
-	WORD $0x4eb6be56 // addp.4s V22, V18, V22
-	WORD $0x4eb684c6 // add.4s V6, V6, V22
-	WORD $0x6e2edd90 // fmul V16, V12, V14
-	WORD $0x4e218a10 // frintn V16, V16
-	WORD $0x4ebace0c // fmls V12, V16, V26
-	WORD $0x4eb3d532 // fsub V18, V9, V19
-	WORD $0x4eabd456 // fsub V22, V2, V11
-	WORD $0x4eb0d59b // fsub V27, V12, V16
-	WORD $0x6e32de52 // fmul V18, V18, V18
-	WORD $0x4e36ced2 // fmla V18, V22, V22
-	WORD $0x4e3bcf72 // fmla V18, V27, V27
-	WORD $0x6ea5e652 // fcmgt V18, V18, V5
-	WORD $0x4e321ef2 // and V18, V23, V18
-	WORD $0x4e38cd70 // fmla V16, V11, V24
-	FMOVQ 304(R26), F11
-	WORD $0x4e2bce70 // fmla V16, V19, V11
-	WORD $0x4ea1ba13 // fcvtzs V19, V16
-	WORD $0x6eb0e430 // fcmgt V16, V1, V16
-	WORD $0x6e7f1e70 // bsl V16, V19, V31
-	WORD $0x4e38cc4c // fmla V12, V2, V24
-	WORD $0x4e2bcd2c // fmla V12, V9, V11
-	WORD $0x4ea1b982 // fcvtzs V2, V12
-	WORD $0x6eace429 // fcmgt V9, V1, V12
-	WORD $0x6e7f1c49 // bsl V9, V2, V31
-	WORD $0x4e371e42 // and V2, V18, V23
-	WORD $0x6f3f064c // ushr.4s V12, V18, #1
-	WORD $0x4e371d8c // and V12, V12, V23
-	WORD $0x4ea96e12 // smin.4s V18, V16, V9
-	WORD $0x4ea96613 // smax.4s V19, V16, V9
-	WORD $0x4ea93609 // cmgt.4s V9, V16, V9
-	WORD $0x4e621ef0 // bic V16, V23, V2
-	WORD $0x4f305673 // shl.4s V19, V19, #16
-	WORD $0x4eb31e52 // orr V18, V18, V19
+	WORD $0x4e5b1b3b // uzp1.8h V27, V25, V27
+	WORD $0x6e698769 // sub.8h V9, V27, V9
+	WORD $0x0e69c138 // smull.8h V24, V9, V9
+	WORD $0x4e69c139 // smull2.8h V25, V9, V9
+	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
+	WORD $0x4eb984c6 // add.4s V6, V6, V25
+	WORD $0x6e34dd49 // fmul V9, V10, V20
+	WORD $0x4e218929 // frintn V9, V9
+	WORD $0x4ebacd2a // fmls V10, V9, V26
+	WORD $0x4eb6d598 // fsub V24, V12, V22
+	WORD $0x4ea8d459 // fsub V25, V2, V8
+	WORD $0x4ea9d55b // fsub V27, V10, V9
+	WORD $0x6e38df18 // fmul V24, V24, V24
+	WORD $0x4e39cf38 // fmla V24, V25, V25
+	WORD $0x4e3bcf78 // fmla V24, V27, V27
+	WORD $0x6eade718 // fcmgt V24, V24, V13
+	WORD $0x4e381e38 // and V24, V17, V24
+	WORD $0x4e32cd09 // fmla V9, V8, V18
+	FMOVQ 304(R26), F8
+	WORD $0x4e28cec9 // fmla V9, V22, V8
+	WORD $0x4ea1b936 // fcvtzs V22, V9
+	WORD $0x6ea9e4a9 // fcmgt V9, V5, V9
+	WORD $0x6e7f1ec9 // bsl V9, V22, V31
+	WORD $0x4e32cc4a // fmla V10, V2, V18
+	WORD $0x4e28cd8a // fmla V10, V12, V8
+	WORD $0x4ea1b942 // fcvtzs V2, V10
+	WORD $0x6eaae4aa // fcmgt V10, V5, V10
+	WORD $0x6e7f1c4a // bsl V10, V2, V31
+	WORD $0x4e311f02 // and V2, V24, V17
+	WORD $0x6f3f070c // ushr.4s V12, V24, #1
+	WORD $0x4e311d8c // and V12, V12, V17
+	WORD $0x4eaa6d36 // smin.4s V22, V9, V10
+	WORD $0x4eaa6538 // smax.4s V24, V9, V10
+	WORD $0x4eaa3529 // cmgt.4s V9, V9, V10
+	WORD $0x4e621e2a // bic V10, V17, V2
+	WORD $0x4f305718 // shl.4s V24, V24, #16
+	WORD $0x4eb81ed6 // orr V22, V22, V24
 	WORD $0x4ea28442 // add.4s V2, V2, V2
 	WORD $0x4eac1c42 // orr V2, V2, V12
-	WORD $0x4e291e09 // and V9, V16, V9
+	WORD $0x4e291d49 // and V9, V10, V9
 	WORD $0x6e291c42 // eor V2, V2, V9
 	WORD $0x4ea63409 // cmgt.4s V9, V0, V6
-	WORD $0x6ea91e4a // bit V10, V18, V9
-	WORD $0x6e681c49 // bsl V9, V2, V8
+	WORD $0x6ea91ece // bit V14, V22, V9
+	WORD $0x6e671c49 // bsl V9, V2, V7
 	WORD $0x4ea06cc0 // smin.4s V0, V6, V0
-	WORD $0x6ebe1d4d // bit V13, V10, V30
-	WORD $0x6ebe1d2f // bit V15, V9, V30
-	WORD $0x6ebe1c19 // bit V25, V0, V30
+	WORD $0x6ebe1dd5 // bit V21, V14, V30
+	WORD $0x6ebe1d37 // bit V23, V9, V30
+	WORD $0x6ebe1c10 // bit V16, V0, V30
 	FMOVQ 224(R25), F0
-	FMOVQ 240(R25), F1
 	FMOVQ 96(R25), F2
 	FMOVQ 160(R25), F4
-	FMOVQ 112(R25), F6
-	FMOVQ 176(R25), F8
-	FMOVQ 48(R25), F9
-	FMOVQ 64(R25), F10
-	FMOVQ 624(R25), F11
-	FMOVQ 128(R25), F12
-	FMOVQ 192(R25), F14
-	FMOVQ 256(R25), F16
-	FMOVQ 656(R25), F18
-	FMOVQ 352(R25), F19
-	FMOVQ 288(R25), F20
-	FMOVQ 640(R25), F21
-	FMOVQ 608(R25), F22
-	FMOVQ 368(R25), F23
-	FMOVQ 304(R25), F24
+	FMOVQ 240(R25), F5
+	FMOVQ 352(R25), F6
+	FMOVQ 288(R25), F7
+	FMOVQ 640(R25), F8
+	FMOVQ 656(R25), F9
+	FMOVQ 112(R25), F10
+	FMOVQ 176(R25), F12
+	FMOVQ 368(R25), F14
+	FMOVQ 304(R25), F15
+	FMOVQ 48(R25), F17
+	FMOVQ 64(R25), F18
+	FMOVQ 624(R25), F19
+	FMOVQ 128(R25), F20
+	FMOVQ 192(R25), F22
+	FMOVQ 256(R25), F24
+	FMOVQ 608(R25), F25
 	FMOVQ 320(R25), F26
 	FMOVQ 672(R25), F27
 	FMOVQ 384(R25), F28
 l457:
-	WORD $0x4e7d1c79 // bic V25, V3, V29
-	FMOVQ F25, 720(R25)
-	WORD $0x6eb9a73d // umaxp.4s V29, V25, V25
+	WORD $0x4e7d1c70 // bic V16, V3, V29
+	FMOVQ F16, 720(R25)
+	WORD $0x6eb0a61d // umaxp.4s V29, V16, V16
 	VMOV V29.D[0], R27
 	TST R27, R27
-	BEQ l987
-	FMOVQ F13, 736(R25)
-	FMOVQ F15, 752(R25)
-	WORD $0x6ea7e63d // fcmgt V29, V17, V7
+	BEQ l947
+	FMOVQ F21, 736(R25)
+	FMOVQ F23, 752(R25)
+	WORD $0x6ea1e57d // fcmgt V29, V11, V1
 	VMOV V29.B16, V30.B16
-	WORD $0x6e671ede // bsl V30, V22, V7
-	VMOV V29.B16, V3.B16
-	WORD $0x6e761e23 // bsl V3, V17, V22
-	WORD $0x6e6b1ebd // bsl V29, V21, V11
-	WORD $0x6eb1e4ef // fcmgt V15, V7, V17
-	WORD $0x6e711cef // bsl V15, V7, V17
-	WORD $0x6eafe64f // fcmgt V15, V18, V15
-	WORD $0x6eaf1d7e // bit V30, V11, V15
-	WORD $0x6eaf1ea3 // bit V3, V21, V15
-	WORD $0x6e7d1e4f // bsl V15, V18, V29
-	FMOVQ 432(R26), F29
-	WORD $0x6ebde76d // fcmgt V13, V27, V29
-	WORD $0x6e7d1f6d // bsl V13, V27, V29
-	FMOVQ 384(R26), F27
-	WORD $0x6e2dff6d // fdiv V13, V27, V13
-	WORD $0x6e3eddbe // fmul V30, V13, V30
-	WORD $0x6e23dda3 // fmul V3, V13, V3
-	WORD $0x6e2fddaf // fmul V15, V13, V15
-	WORD $0x6e27dfdd // fmul V29, V30, V7
-	WORD $0x4e36cc7d // fmla V29, V3, V22
-	WORD $0x4e2bcdfd // fmla V29, V15, V11
-	WORD $0x6e36dfd9 // fmul V25, V30, V22
-	WORD $0x4e31cc79 // fmla V25, V3, V17
-	WORD $0x4e35cdf9 // fmla V25, V15, V21
-	WORD $0x6e2bdfde // fmul V30, V30, V11
-	WORD $0x4e35cc7e // fmla V30, V3, V21
-	WORD $0x4e32cdfe // fmla V30, V15, V18
-	WORD $0x6e3ddda3 // fmul V3, V13, V29
-	WORD $0x6e39ddaf // fmul V15, V13, V25
-	WORD $0x6e3eddb9 // fmul V25, V13, V30
-	WORD $0x6e27dc67 // fmul V7, V3, V7
-	WORD $0x4e36cde7 // fmla V7, V15, V22
-	WORD $0x4e2bcf27 // fmla V7, V25, V11
-	WORD $0x6e36dc76 // fmul V22, V3, V22
-	WORD $0x4e31cdf6 // fmla V22, V15, V17
-	WORD $0x4e35cf36 // fmla V22, V25, V21
-	WORD $0x6e2bdc63 // fmul V3, V3, V11
-	WORD $0x4e35cde3 // fmla V3, V15, V21
-	WORD $0x4e32cf23 // fmla V3, V25, V18
-	WORD $0x6e27dda7 // fmul V7, V13, V7
-	WORD $0x6e36ddab // fmul V11, V13, V22
-	WORD $0x6e23dda3 // fmul V3, V13, V3
-	FMOVQ 112(R26), F13
-	WORD $0x4e2d1cef // and V15, V7, V13
-	WORD $0x4e2d1d71 // and V17, V11, V13
-	WORD $0x4e2d1c72 // and V18, V3, V13
-	WORD $0x4e32d631 // fadd V17, V17, V18
-	WORD $0x4e31d5ef // fadd V15, V15, V17
-	FMOVQ 448(R26), F17
-	WORD $0x6eb1e5f2 // fcmgt V18, V15, V17
-	WORD $0x6e711df2 // bsl V18, V15, V17
-	FMOVQ 464(R26), F15
-	WORD $0x6e32fdf2 // fdiv V18, V15, V18
-	WORD $0x6e27de47 // fmul V7, V18, V7
-	WORD $0x6e2bde4b // fmul V11, V18, V11
-	WORD $0x6e23de43 // fmul V3, V18, V3
-	WORD $0x4e21a8f2 // fcvtns V18, V7
-	FMOVQ 144(R26), F21
-	WORD $0x6ea7e6a7 // fcmgt V7, V21, V7
-	WORD $0x6e7f1e47 // bsl V7, V18, V31
-	WORD $0x4e21a972 // fcvtns V18, V11
-	WORD $0x6eabe6ab // fcmgt V11, V21, V11
-	WORD $0x6e7f1e4b // bsl V11, V18, V31
-	WORD $0x4e21a872 // fcvtns V18, V3
-	WORD $0x6ea3e6a3 // fcmgt V3, V21, V3
-	WORD $0x6e7f1e43 // bsl V3, V18, V31
-	FMOVQ 0(R26), F18
-	WORD $0x4e1200e7 // tbl V7, V7, V18
-	WORD $0x4e12016b // tbl V11, V11, V18
-	WORD $0x4e120063 // tbl V3, V3, V18
-	FMOVQ 32(R25), F22
-	WORD $0x4e679ed9 // mul.8h V25, V22, V7
-	WORD $0x4e6b9d3d // mul.8h V29, V9, V11
-	WORD $0x4e639d5e // mul.8h V30, V10, V3
-	WORD $0x4e7e87bd // add.8h V29, V29, V30
-	WORD $0x4e7d8739 // add.8h V25, V25, V29
-	WORD $0x4e679c5d // mul.8h V29, V2, V7
-	WORD $0x4e6b9cde // mul.8h V30, V6, V11
-	WORD $0x4e639d8f // mul.8h V15, V12, V3
-	WORD $0x4e6f87cf // add.8h V15, V30, V15
-	WORD $0x4e6f87af // add.8h V15, V29, V15
-	WORD $0x4e679c9d // mul.8h V29, V4, V7
-	WORD $0x4e6b9d1e // mul.8h V30, V8, V11
-	WORD $0x4e639dd1 // mul.8h V17, V14, V3
-	WORD $0x4e7187d1 // add.8h V17, V30, V17
-	WORD $0x4e7187b1 // add.8h V17, V29, V17
-	WORD $0x4e679c1d // mul.8h V29, V0, V7
-	WORD $0x4e6b9c3e // mul.8h V30, V1, V11
-	WORD $0x4e639e0d // mul.8h V13, V16, V3
-	WORD $0x4e6d87cd // add.8h V13, V30, V13
-	WORD $0x4e6d87ad // add.8h V13, V29, V13
-	WORD $0x4e679e9d // mul.8h V29, V20, V7
-	WORD $0x4e6b9f1e // mul.8h V30, V24, V11
-	WORD $0x4e639f50 // mul.8h V16, V26, V3
-	WORD $0x4e7087d0 // add.8h V16, V30, V16
-	WORD $0x4e7087b0 // add.8h V16, V29, V16
-	WORD $0x4e679e7d // mul.8h V29, V19, V7
-	WORD $0x4e6b9efe // mul.8h V30, V23, V11
-	WORD $0x4e639f9a // mul.8h V26, V28, V3
-	WORD $0x4e7a87da // add.8h V26, V30, V26
-	WORD $0x4e7a87ba // add.8h V26, V29, V26
-	FMOVQ 416(R25), F29
-	WORD $0x4e679fbe // mul.8h V30, V29, V7
+	WORD $0x6e611f3e // bsl V30, V25, V1
+	WORD $0x6ebd1d79 // bit V25, V11, V29
+	WORD $0x6e731d1d // bsl V29, V8, V19
+	WORD $0x6eabe423 // fcmgt V3, V1, V11
+	WORD $0x6e6b1c23 // bsl V3, V1, V11
+	WORD $0x6ea3e521 // fcmgt V1, V9, V3
+	WORD $0x6ea11e7e // bit V30, V19, V1
+	WORD $0x6ea11d19 // bit V25, V8, V1
+	WORD $0x6e7d1d21 // bsl V1, V9, V29
+	FMOVQ 432(R26), F3
+	WORD $0x6ea3e768 // fcmgt V8, V27, V3
+	WORD $0x6e631f68 // bsl V8, V27, V3
+	FMOVQ 384(R26), F9
+	WORD $0x6e28fd28 // fdiv V8, V9, V8
+	WORD $0x6e3edd0b // fmul V11, V8, V30
+	WORD $0x6e39dd13 // fmul V19, V8, V25
+	WORD $0x6e21dd01 // fmul V1, V8, V1
+	FMOVQ 112(R26), F8
+	WORD $0x4e281d79 // and V25, V11, V8
+	WORD $0x4e281e7b // and V27, V19, V8
+	WORD $0x4e281c3d // and V29, V1, V8
+	WORD $0x4e3dd77b // fadd V27, V27, V29
+	WORD $0x4e3bd739 // fadd V25, V25, V27
+	FMOVQ 448(R26), F27
+	WORD $0x6ebbe73d // fcmgt V29, V25, V27
+	WORD $0x6e7b1f3d // bsl V29, V25, V27
+	FMOVQ 464(R26), F25
+	WORD $0x6e3dff3d // fdiv V29, V25, V29
+	WORD $0x6e2bdfab // fmul V11, V29, V11
+	WORD $0x6e33dfb3 // fmul V19, V29, V19
+	WORD $0x6e21dfa1 // fmul V1, V29, V1
+	WORD $0x4e21a97d // fcvtns V29, V11
+	FMOVQ 144(R26), F30
+	WORD $0x6eabe7cb // fcmgt V11, V30, V11
+	WORD $0x6e7f1fab // bsl V11, V29, V31
+	WORD $0x4e21aa7d // fcvtns V29, V19
+	WORD $0x6eb3e7d3 // fcmgt V19, V30, V19
+	WORD $0x6e7f1fb3 // bsl V19, V29, V31
+	WORD $0x4e21a83d // fcvtns V29, V1
+	WORD $0x6ea1e7c1 // fcmgt V1, V30, V1
+	WORD $0x6e7f1fa1 // bsl V1, V29, V31
+	FMOVQ 0(R26), F29
+	WORD $0x4e1d016b // tbl V11, V11, V29
+	FMOVQ 32(R25), F3
+	WORD $0x4e6b9c79 // mul.8h V25, V3, V11
+	WORD $0x4e1d0273 // tbl V19, V19, V29
+	WORD $0x4e739e3b // mul.8h V27, V17, V19
+	WORD $0x4e1d0021 // tbl V1, V1, V29
+	WORD $0x4e619e48 // mul.8h V8, V18, V1
+	WORD $0x4e688768 // add.8h V8, V27, V8
+	WORD $0x4e688728 // add.8h V8, V25, V8
+	WORD $0x4e6b9c59 // mul.8h V25, V2, V11
+	WORD $0x4e739d5b // mul.8h V27, V10, V19
+	WORD $0x4e619e97 // mul.8h V23, V20, V1
+	WORD $0x4e778777 // add.8h V23, V27, V23
+	WORD $0x4e778737 // add.8h V23, V25, V23
+	WORD $0x4e6b9c99 // mul.8h V25, V4, V11
+	WORD $0x4e739d9b // mul.8h V27, V12, V19
+	WORD $0x4e619ed0 // mul.8h V16, V22, V1
+	WORD $0x4e708770 // add.8h V16, V27, V16
+	WORD $0x4e708730 // add.8h V16, V25, V16
+	WORD $0x4e6b9c19 // mul.8h V25, V0, V11
+	WORD $0x4e739cbb // mul.8h V27, V5, V19
+	WORD $0x4e619f15 // mul.8h V21, V24, V1
+	WORD $0x4e758775 // add.8h V21, V27, V21
+	WORD $0x4e758735 // add.8h V21, V25, V21
+	WORD $0x4e6b9cf9 // mul.8h V25, V7, V11
+	WORD $0x4e739dfb // mul.8h V27, V15, V19
+	WORD $0x4e619f49 // mul.8h V9, V26, V1
+	WORD $0x4e698769 // add.8h V9, V27, V9
+	WORD $0x4e698729 // add.8h V9, V25, V9
+	WORD $0x4e6b9cd9 // mul.8h V25, V6, V11
+	WORD $0x4e739ddb // mul.8h V27, V14, V19
+	WORD $0x4e619f9a // mul.8h V26, V28, V1
+	WORD $0x4e7a877a // add.8h V26, V27, V26
+	WORD $0x4e7a8739 // add.8h V25, V25, V26
+	FMOVQ 416(R25), F26
+	WORD $0x4e6b9f5b // mul.8h V27, V26, V11
 	FMOVQ 432(R25), F28
-	WORD $0x4e6b9f8e // mul.8h V14, V28, V11
-	FMOVQ 448(R25), F12
-	WORD $0x4e639d8a // mul.8h V10, V12, V3
-	WORD $0x4e6a85ca // add.8h V10, V14, V10
-	WORD $0x4e6a87ca // add.8h V10, V30, V10
-	FMOVQ 480(R25), F14
-	WORD $0x4e679dc7 // mul.8h V7, V14, V7
-	FMOVQ 496(R25), F30
-	WORD $0x4e6b9fcb // mul.8h V11, V30, V11
-	FMOVQ 512(R25), F12
-	WORD $0x4e639d83 // mul.8h V3, V12, V3
-	WORD $0x4e638563 // add.8h V3, V11, V3
-	WORD $0x4e6384e3 // add.8h V3, V7, V3
-	WORD $0x4e6f6f27 // smin.8h V7, V25, V15
-	WORD $0x4e6d6e2b // smin.8h V11, V17, V13
-	WORD $0x4e6b6ce7 // smin.8h V7, V7, V11
-	WORD $0x4e7a6e0b // smin.8h V11, V16, V26
-	WORD $0x4e636d4c // smin.8h V12, V10, V3
-	WORD $0x4e6c6d6b // smin.8h V11, V11, V12
-	WORD $0x4e6b6ce7 // smin.8h V7, V7, V11
-	FMOVQ 480(R26), F11
-	WORD $0x4e0b00ec // tbl V12, V7, V11
-	WORD $0x4e6c6ce7 // smin.8h V7, V7, V12
-	WORD $0x4f3004e7 // sshr.4s V7, V7, #16
-	WORD $0x4e21d8e7 // scvtf V7, V7
-	WORD $0x4e6f672c // smax.8h V12, V25, V15
-	WORD $0x4e6d663e // smax.8h V30, V17, V13
-	WORD $0x4e7e658c // smax.8h V12, V12, V30
-	WORD $0x4e7a661e // smax.8h V30, V16, V26
-	WORD $0x4e63655c // smax.8h V28, V10, V3
-	WORD $0x4e7c67dc // smax.8h V28, V30, V28
-	WORD $0x4e7c658c // smax.8h V12, V12, V28
-	WORD $0x4e0b019c // tbl V28, V12, V11
-	WORD $0x4e7c658c // smax.8h V12, V12, V28
-	WORD $0x4f30058c // sshr.4s V12, V12, #16
-	WORD $0x4e21d98c // scvtf V12, V12
-	WORD $0x4ea7d59c // fsub V28, V12, V7
-	WORD $0x6e3bdf9c // fmul V28, V28, V27
-	FMOVQ 496(R26), F30
-	WORD $0x6ebee78b // fcmgt V11, V28, V30
-	WORD $0x6e7e1f8b // bsl V11, V28, V30
-	WORD $0x4e2cd4e7 // fadd V7, V7, V12
-	WORD $0x4eabd4e7 // fsub V7, V7, V11
-	FMOVQ 368(R26), F12
-	WORD $0x6e2cdce7 // fmul V7, V7, V12
-	FMOVQ 512(R26), F28
-	WORD $0x4e3ccd67 // fmla V7, V11, V28
-	FMOVQ 528(R26), F30
-	WORD $0x6ebee4fc // fcmgt V28, V7, V30
-	WORD $0x6e7e1cfc // bsl V28, V7, V30
-	FMOVQ 544(R26), F7
-	WORD $0x6ebce4fb // fcmgt V27, V7, V28
-	WORD $0x6e671f9b // bsl V27, V28, V7
-	WORD $0x4e21ab7c // fcvtns V28, V27
-	WORD $0x6ebbe6bb // fcmgt V27, V21, V27
-	WORD $0x6e7f1f9b // bsl V27, V28, V31
-	WORD $0x4e12037b // tbl V27, V27, V18
-	FMOVQ 560(R26), F28
-	WORD $0x6e2bff8c // fdiv V12, V28, V11
-	WORD $0x4e25e56b // fcmeq V11, V11, V5
-	WORD $0x4e6b1d8b // bic V11, V12, V11
-	WORD $0x6ebee56c // fcmgt V12, V11, V30
-	WORD $0x6e7e1d6c // bsl V12, V11, V30
-	WORD $0x6eace4eb // fcmgt V11, V7, V12
-	WORD $0x6e671d8b // bsl V11, V12, V7
-	WORD $0x4e21a96c // fcvtns V12, V11
-	WORD $0x6eabe6ab // fcmgt V11, V21, V11
-	WORD $0x6e7f1d8b // bsl V11, V12, V31
-	WORD $0x4e12016b // tbl V11, V11, V18
-	WORD $0x4e7b2f2c // sqsub.8h V12, V25, V27
-	WORD $0x0e6bc199 // smull.8h V25, V12, V11
-	WORD $0x4e6bc19c // smull2.8h V28, V12, V11
-	WORD $0x4e5c5b3c // uzp2.8h V28, V25, V28
-	WORD $0x4f1b078c // sshr.8h V12, V28, #5
-	WORD $0x4e65658c // smax.8h V12, V12, V5
-	FMOVQ 160(R26), F25
-	WORD $0x4e796d8c // smin.8h V12, V12, V25
-	WORD $0x4e7b2def // sqsub.8h V15, V15, V27
-	WORD $0x0e6bc1fc // smull.8h V28, V15, V11
-	WORD $0x4e6bc1e7 // smull2.8h V7, V15, V11
-	WORD $0x4e475b87 // uzp2.8h V7, V28, V7
-	WORD $0x4f1b04e7 // sshr.8h V7, V7, #5
-	WORD $0x4e6564e7 // smax.8h V7, V7, V5
-	WORD $0x4e796ce7 // smin.8h V7, V7, V25
-	WORD $0x4e7b2e2f // sqsub.8h V15, V17, V27
-	WORD $0x0e6bc1f1 // smull.8h V17, V15, V11
-	WORD $0x4e6bc1fc // smull2.8h V28, V15, V11
-	WORD $0x4e5c5a3c // uzp2.8h V28, V17, V28
-	WORD $0x4f1b078f // sshr.8h V15, V28, #5
-	WORD $0x4e6565ef // smax.8h V15, V15, V5
-	WORD $0x4e796def // smin.8h V15, V15, V25
-	WORD $0x4e7b2dad // sqsub.8h V13, V13, V27
-	WORD $0x0e6bc1b1 // smull.8h V17, V13, V11
-	WORD $0x4e6bc1bc // smull2.8h V28, V13, V11
-	WORD $0x4e5c5a3c // uzp2.8h V28, V17, V28
-	WORD $0x4f1b078d // sshr.8h V13, V28, #5
-	WORD $0x4e6565ad // smax.8h V13, V13, V5
-	WORD $0x4e796dad // smin.8h V13, V13, V25
-	WORD $0x4e7b2e10 // sqsub.8h V16, V16, V27
-	WORD $0x0e6bc211 // smull.8h V17, V16, V11
-	WORD $0x4e6bc21c // smull2.8h V28, V16, V11
-	WORD $0x4e5c5a3c // uzp2.8h V28, V17, V28
-	WORD $0x4f1b0790 // sshr.8h V16, V28, #5
-	WORD $0x4e656610 // smax.8h V16, V16, V5
-	WORD $0x4e796e10 // smin.8h V16, V16, V25
-	WORD $0x4e7b2f51 // sqsub.8h V17, V26, V27
-	WORD $0x0e6bc23a // smull.8h V26, V17, V11
-	WORD $0x4e6bc23c // smull2.8h V28, V17, V11
-	WORD $0x4e5c5b5c // uzp2.8h V28, V26, V28
-	WORD $0x4f1b0791 // sshr.8h V17, V28, #5
-	WORD $0x4e656631 // smax.8h V17, V17, V5
-	WORD $0x4e796e31 // smin.8h V17, V17, V25
-	WORD $0x4e7b2d4a // sqsub.8h V10, V10, V27
-	WORD $0x0e6bc15a // smull.8h V26, V10, V11
-	WORD $0x4e6bc15c // smull2.8h V28, V10, V11
-	WORD $0x4e5c5b5c // uzp2.8h V28, V26, V28
-	WORD $0x4f1b078a // sshr.8h V10, V28, #5
-	WORD $0x4e65654a // smax.8h V10, V10, V5
-	WORD $0x4e796d4a // smin.8h V10, V10, V25
-	WORD $0x4e7b2c63 // sqsub.8h V3, V3, V27
-	WORD $0x0e6bc07a // smull.8h V26, V3, V11
-	WORD $0x4e6bc07b // smull2.8h V27, V3, V11
-	WORD $0x4e5b5b5b // uzp2.8h V27, V26, V27
-	WORD $0x4f1b0763 // sshr.8h V3, V27, #5
-	WORD $0x4e656463 // smax.8h V3, V3, V5
-	WORD $0x4e796c63 // smin.8h V3, V3, V25
-	WORD $0x4e67858b // add.8h V11, V12, V7
-	WORD $0x4e6d85fa // add.8h V26, V15, V13
-	WORD $0x4e7a856b // add.8h V11, V11, V26
-	WORD $0x4e71861a // add.8h V26, V16, V17
-	WORD $0x4e63855b // add.8h V27, V10, V3
-	WORD $0x4e7b875a // add.8h V26, V26, V27
-	WORD $0x4e7a856b // add.8h V11, V11, V26
-	FMOVQ 48(R26), F26
-	WORD $0x0e7ac17b // smull.8h V27, V11, V26
-	WORD $0x4e7ac17c // smull2.8h V28, V11, V26
-	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
-	WORD $0x4e21db8b // scvtf V11, V28
-	WORD $0x0e6cc19b // smull.8h V27, V12, V12
-	WORD $0x4e6cc19c // smull2.8h V28, V12, V12
-	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
-	WORD $0x0e67c0fb // smull.8h V27, V7, V7
-	WORD $0x4e67c0fa // smull2.8h V26, V7, V7
-	WORD $0x4ebabf7a // addp.4s V26, V27, V26
-	WORD $0x4eba879a // add.4s V26, V28, V26
-	WORD $0x0e6fc1fb // smull.8h V27, V15, V15
-	WORD $0x4e6fc1fc // smull2.8h V28, V15, V15
-	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
-	WORD $0x4ebc875a // add.4s V26, V26, V28
-	WORD $0x0e6dc1bb // smull.8h V27, V13, V13
-	WORD $0x4e6dc1bc // smull2.8h V28, V13, V13
-	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
-	WORD $0x4ebc875a // add.4s V26, V26, V28
-	WORD $0x0e70c21b // smull.8h V27, V16, V16
-	WORD $0x4e70c21c // smull2.8h V28, V16, V16
-	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
-	WORD $0x4ebc875a // add.4s V26, V26, V28
-	WORD $0x0e71c23b // smull.8h V27, V17, V17
-	WORD $0x4e71c23c // smull2.8h V28, V17, V17
-	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
-	WORD $0x4ebc875a // add.4s V26, V26, V28
-	WORD $0x0e6ac15b // smull.8h V27, V10, V10
-	WORD $0x4e6ac15c // smull2.8h V28, V10, V10
-	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
-	WORD $0x4ebc875a // add.4s V26, V26, V28
-	WORD $0x0e63c07b // smull.8h V27, V3, V3
-	WORD $0x4e63c07c // smull2.8h V28, V3, V3
-	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
-	WORD $0x4ebc875a // add.4s V26, V26, V28
-	WORD $0x4e21db5a // scvtf V26, V26
-	WORD $0x6e3f1f5b // eor V27, V26, V31
-	FMOVQ 576(R26), F28
-	WORD $0x4e3ccd7b // fmla V27, V11, V28
-	WORD $0x6e3f1d6b // eor V11, V11, V31
-	FMOVQ 80(R26), F25
-	WORD $0x4e3ccf2b // fmla V11, V25, V28
-	WORD $0x6e3f1f79 // eor V25, V27, V31
-	WORD $0x4e3ccd79 // fmla V25, V11, V28
-	WORD $0x0e76c18b // smull.8h V11, V12, V22
-	WORD $0x4e76c19c // smull2.8h V28, V12, V22
-	WORD $0x4ebcbd7c // addp.4s V28, V11, V28
-	WORD $0x0e62c0eb // smull.8h V11, V7, V2
-	WORD $0x4e62c0fe // smull2.8h V30, V7, V2
-	WORD $0x4ebebd7e // addp.4s V30, V11, V30
-	WORD $0x4ebe878b // add.4s V11, V28, V30
-	WORD $0x0e64c1fc // smull.8h V28, V15, V4
-	WORD $0x4e64c1fe // smull2.8h V30, V15, V4
-	WORD $0x4ebebf9e // addp.4s V30, V28, V30
-	WORD $0x4ebe856b // add.4s V11, V11, V30
-	WORD $0x0e60c1bc // smull.8h V28, V13, V0
-	WORD $0x4e60c1be // smull2.8h V30, V13, V0
-	WORD $0x4ebebf9e // addp.4s V30, V28, V30
-	WORD $0x4ebe856b // add.4s V11, V11, V30
-	WORD $0x0e74c21c // smull.8h V28, V16, V20
-	WORD $0x4e74c21e // smull2.8h V30, V16, V20
-	WORD $0x4ebebf9e // addp.4s V30, V28, V30
-	WORD $0x4ebe856b // add.4s V11, V11, V30
-	WORD $0x0e73c23c // smull.8h V28, V17, V19
-	WORD $0x4e73c23e // smull2.8h V30, V17, V19
-	WORD $0x4ebebf9e // addp.4s V30, V28, V30
-	WORD $0x4ebe856b // add.4s V11, V11, V30
-	WORD $0x0e7dc15c // smull.8h V28, V10, V29
-	WORD $0x4e7dc15e // smull2.8h V30, V10, V29
-	WORD $0x4ebebf9e // addp.4s V30, V28, V30
-	WORD $0x4ebe856b // add.4s V11, V11, V30
-	WORD $0x0e6ec07c // smull.8h V28, V3, V14
-	WORD $0x4e6ec07e // smull2.8h V30, V3, V14
-	WORD $0x4ebebf9e // addp.4s V30, V28, V30
-	WORD $0x4ebe856b // add.4s V11, V11, V30
-	WORD $0x4e21d96b // scvtf V11, V11
-	FMOVQ 128(R26), F28
-	WORD $0x6e3cdd6b // fmul V11, V11, V28
-	WORD $0x0e69c19e // smull.8h V30, V12, V9
-	WORD $0x4e69c192 // smull2.8h V18, V12, V9
-	WORD $0x4eb2bfd2 // addp.4s V18, V30, V18
-	WORD $0x0e66c0fe // smull.8h V30, V7, V6
-	WORD $0x4e66c0f5 // smull2.8h V21, V7, V6
-	WORD $0x4eb5bfd5 // addp.4s V21, V30, V21
-	WORD $0x4eb58652 // add.4s V18, V18, V21
-	WORD $0x0e68c1f5 // smull.8h V21, V15, V8
-	WORD $0x4e68c1fe // smull2.8h V30, V15, V8
-	WORD $0x4ebebebe // addp.4s V30, V21, V30
-	WORD $0x4ebe8652 // add.4s V18, V18, V30
-	WORD $0x0e61c1b5 // smull.8h V21, V13, V1
-	WORD $0x4e61c1be // smull2.8h V30, V13, V1
-	WORD $0x4ebebebe // addp.4s V30, V21, V30
-	WORD $0x4ebe8652 // add.4s V18, V18, V30
-	WORD $0x0e78c215 // smull.8h V21, V16, V24
-	WORD $0x4e78c21e // smull2.8h V30, V16, V24
-	WORD $0x4ebebebe // addp.4s V30, V21, V30
-	WORD $0x4ebe8652 // add.4s V18, V18, V30
-	WORD $0x0e77c235 // smull.8h V21, V17, V23
-	WORD $0x4e77c23e // smull2.8h V30, V17, V23
-	WORD $0x4ebebebe // addp.4s V30, V21, V30
-	WORD $0x4ebe8652 // add.4s V18, V18, V30
-	FMOVQ 432(R25), F21
-	WORD $0x0e75c15e // smull.8h V30, V10, V21
-	WORD $0x4e75c14e // smull2.8h V14, V10, V21
-	WORD $0x4eaebfce // addp.4s V14, V30, V14
-	WORD $0x4eae864e // add.4s V14, V18, V14
-	FMOVQ 496(R25), F18
-	WORD $0x0e72c07e // smull.8h V30, V3, V18
-	WORD $0x4e72c075 // smull2.8h V21, V3, V18
-	WORD $0x4eb5bfd5 // addp.4s V21, V30, V21
-	WORD $0x4eb585ce // add.4s V14, V14, V21
-	WORD $0x4e21d9ce // scvtf V14, V14
-	FMOVQ 224(R26), F21
-	WORD $0x6e35ddce // fmul V14, V14, V21
-	FMOVQ 64(R25), F30
-	WORD $0x0e7ec195 // smull.8h V21, V12, V30
-	WORD $0x4e7ec192 // smull2.8h V18, V12, V30
-	WORD $0x4eb2beb2 // addp.4s V18, V21, V18
-	FMOVQ 128(R25), F12
-	WORD $0x0e6cc0f5 // smull.8h V21, V7, V12
-	WORD $0x4e6cc0fd // smull2.8h V29, V7, V12
-	WORD $0x4ebdbebd // addp.4s V29, V21, V29
-	WORD $0x4ebd8647 // add.4s V7, V18, V29
-	FMOVQ 192(R25), F18
-	WORD $0x0e72c1f5 // smull.8h V21, V15, V18
-	WORD $0x4e72c1fd // smull2.8h V29, V15, V18
-	WORD $0x4ebdbebd // addp.4s V29, V21, V29
-	WORD $0x4ebd84e7 // add.4s V7, V7, V29
-	FMOVQ 256(R25), F15
-	WORD $0x0e6fc1b5 // smull.8h V21, V13, V15
-	WORD $0x4e6fc1bd // smull2.8h V29, V13, V15
-	WORD $0x4ebdbebd // addp.4s V29, V21, V29
-	WORD $0x4ebd84e7 // add.4s V7, V7, V29
-	FMOVQ 320(R25), F13
-	WORD $0x0e6dc215 // smull.8h V21, V16, V13
-	WORD $0x4e6dc21d // smull2.8h V29, V16, V13
-	WORD $0x4ebdbebd // addp.4s V29, V21, V29
-	WORD $0x4ebd84e7 // add.4s V7, V7, V29
-	FMOVQ 384(R25), F16
-	WORD $0x0e70c235 // smull.8h V21, V17, V16
-	WORD $0x4e70c23d // smull2.8h V29, V17, V16
-	WORD $0x4ebdbebd // addp.4s V29, V21, V29
-	WORD $0x4ebd84e7 // add.4s V7, V7, V29
-	FMOVQ 448(R25), F17
-	WORD $0x0e71c155 // smull.8h V21, V10, V17
-	WORD $0x4e71c15d // smull2.8h V29, V10, V17
-	WORD $0x4ebdbebd // addp.4s V29, V21, V29
-	WORD $0x4ebd84e7 // add.4s V7, V7, V29
-	FMOVQ 512(R25), F10
-	WORD $0x0e6ac075 // smull.8h V21, V3, V10
-	WORD $0x4e6ac07d // smull2.8h V29, V3, V10
-	WORD $0x4ebdbebd // addp.4s V29, V21, V29
-	WORD $0x4ebd84e3 // add.4s V3, V7, V29
-	WORD $0x4e21d863 // scvtf V3, V3
-	WORD $0x6e3cdc63 // fmul V3, V3, V28
-	WORD $0x6e3f1d67 // eor V7, V11, V31
-	FMOVQ 544(R25), F21
-	FMOVQ 592(R26), F29
-	WORD $0x4e3dcea7 // fmla V7, V21, V29
-	WORD $0x6e3f1dd5 // eor V21, V14, V31
-	FMOVQ 560(R25), F28
-	FMOVQ 608(R26), F10
-	WORD $0x4e2acf95 // fmla V21, V28, V10
-	WORD $0x6e3f1c7c // eor V28, V3, V31
-	FMOVQ 576(R25), F10
-	WORD $0x4e3dcd5c // fmla V28, V10, V29
-	WORD $0x6e3bdf6a // fmul V10, V27, V27
-	WORD $0x6e3f1d4a // eor V10, V10, V31
-	WORD $0x4e3acf2a // fmla V10, V25, V26
-	FMOVQ 368(R26), F29
-	WORD $0x6eaae7aa // fcmgt V10, V29, V10
-	FMOVQ 624(R26), F29
-	WORD $0x4e2a1faa // and V10, V29, V10
-	WORD $0x4e2ad739 // fadd V25, V25, V10
-	WORD $0x4e2ad75a // fadd V26, V26, V10
-	WORD $0x4eaad76a // fsub V10, V27, V10
-	WORD $0x6e3f1d5b // eor V27, V10, V31
-	WORD $0x6e27df47 // fmul V7, V26, V7
-	WORD $0x6e35df55 // fmul V21, V26, V21
-	WORD $0x6e3cdf5c // fmul V28, V26, V28
-	WORD $0x4e3bcd67 // fmla V7, V11, V27
-	WORD $0x4e3bcdd5 // fmla V21, V14, V27
-	WORD $0x4e3bcc7c // fmla V28, V3, V27
-	WORD $0x6e2add4a // fmul V10, V10, V10
-	WORD $0x6e3f1d4a // eor V10, V10, V31
-	WORD $0x4e3acf2a // fmla V10, V25, V26
-	FMOVQ 384(R26), F25
-	WORD $0x6e2aff2a // fdiv V10, V25, V10
-	WORD $0x6e27dd47 // fmul V7, V10, V7
-	WORD $0x6e35dd55 // fmul V21, V10, V21
-	WORD $0x6e3cdd4a // fmul V10, V10, V28
-	WORD $0x6ea5e4fc // fcmgt V28, V7, V5
-	WORD $0x4e3c1ce7 // and V7, V7, V28
-	FMOVQ 640(R26), F28
-	WORD $0x6ea7e79d // fcmgt V29, V28, V7
-	WORD $0x6e7c1cfd // bsl V29, V7, V28
-	WORD $0x4e218ba7 // frintn V7, V29
-	WORD $0x6ea5e6bd // fcmgt V29, V21, V5
-	WORD $0x4e3d1eb5 // and V21, V21, V29
-	FMOVQ 656(R26), F29
-	WORD $0x6eb5e7bf // fcmgt V31, V29, V21
-	WORD $0x6e7d1ebf // bsl V31, V21, V29
-	WORD $0x4e218bf5 // frintn V21, V31
-	WORD $0x6ea5e55f // fcmgt V31, V10, V5
-	WORD $0x4e3f1d4a // and V10, V10, V31
-	WORD $0x6eaae79f // fcmgt V31, V28, V10
-	WORD $0x6e7c1d5f // bsl V31, V10, V28
-	WORD $0x4e218bea // frintn V10, V31
-	FMOVQ 672(R26), F31
-	WORD $0x6e3fdcf1 // fmul V17, V7, V31
-	WORD $0x4e218a31 // frintn V17, V17
-	FMOVQ 688(R25), F16
-	WORD $0x6e751e30 // bsl V16, V17, V21
-	FMOVQ 688(R25), F17
-	WORD $0x6e6a1cf1 // bsl V17, V7, V10
-	WORD $0x4e3bcceb // fmla V11, V7, V27
-	WORD $0x4e3bce0e // fmla V14, V16, V27
-	WORD $0x4e3bce23 // fmla V3, V17, V27
-	WORD $0x6e3aff2a // fdiv V10, V25, V26
-	WORD $0x6e2bdd4b // fmul V11, V10, V11
-	WORD $0x6e2edd4e // fmul V14, V10, V14
-	WORD $0x6e23dd43 // fmul V3, V10, V3
-	WORD $0x6ea5e56a // fcmgt V10, V11, V5
-	WORD $0x4e2a1d6a // and V10, V11, V10
-	WORD $0x6eaae78b // fcmgt V11, V28, V10
-	WORD $0x6e7c1d4b // bsl V11, V10, V28
-	WORD $0x4e21896a // frintn V10, V11
-	FMOVQ F10, 544(R25)
-	WORD $0x6ea5e5cb // fcmgt V11, V14, V5
-	WORD $0x4e2b1dcb // and V11, V14, V11
-	WORD $0x6eabe7ae // fcmgt V14, V29, V11
-	WORD $0x6e7d1d6e // bsl V14, V11, V29
-	WORD $0x4e2189cb // frintn V11, V14
-	WORD $0x6ea5e46e // fcmgt V14, V3, V5
-	WORD $0x4e2e1c63 // and V3, V3, V14
-	WORD $0x6ea3e78e // fcmgt V14, V28, V3
-	WORD $0x6e7c1c6e // bsl V14, V3, V28
-	WORD $0x4e2189c3 // frintn V3, V14
-	WORD $0x6e3fdd4e // fmul V14, V10, V31
-	WORD $0x4e2189ce // frintn V14, V14
-	FMOVQ 688(R25), F21
-	WORD $0x6e6b1dd5 // bsl V21, V14, V11
-	FMOVQ F21, 560(R25)
-	FMOVQ 688(R25), F11
-	WORD $0x6e631d4b // bsl V11, V10, V3
-	FMOVQ F11, 576(R25)
-	WORD $0x4ea7d543 // fsub V3, V10, V7
-	WORD $0x4eb0d6ae // fsub V14, V21, V16
-	WORD $0x4eb1d57a // fsub V26, V11, V17
-	FMOVQ 688(R26), F27
-	WORD $0x6e3bdc63 // fmul V3, V3, V27
-	FMOVQ 704(R26), F31
-	WORD $0x6e3fddce // fmul V14, V14, V31
-	WORD $0x6e3bdf5a // fmul V26, V26, V27
-	FMOVQ 112(R26), F29
-	WORD $0x4e3d1c7c // and V28, V3, V29
-	WORD $0x4e3d1dd9 // and V25, V14, V29
-	WORD $0x4e3d1f45 // and V5, V26, V29
-	WORD $0x4e25d725 // fadd V5, V25, V5
-	WORD $0x4e25d785 // fadd V5, V28, V5
-	FMOVQ 448(R26), F25
-	WORD $0x6eb9e4bc // fcmgt V28, V5, V25
-	WORD $0x6e791cbc // bsl V28, V5, V25
-	FMOVQ 464(R26), F5
-	WORD $0x6e3cfcbc // fdiv V28, V5, V28
-	WORD $0x6e23df85 // fmul V5, V28, V3
-	WORD $0x6e2edf99 // fmul V25, V28, V14
-	WORD $0x6e3adf9c // fmul V28, V28, V26
-	WORD $0x4e21a8bd // fcvtns V29, V5
-	FMOVQ 144(R26), F10
-	WORD $0x6ea5e545 // fcmgt V5, V10, V5
-	FMOVQ 64(R26), F11
-	WORD $0x6ea51fab // bit V11, V29, V5
-	WORD $0x4e21ab25 // fcvtns V5, V25
-	WORD $0x6eb9e559 // fcmgt V25, V10, V25
-	FMOVQ 64(R26), F29
-	WORD $0x6eb91cbd // bit V29, V5, V25
-	WORD $0x4e21ab85 // fcvtns V5, V28
-	WORD $0x6ebce559 // fcmgt V25, V10, V28
-	FMOVQ 64(R26), F28
-	WORD $0x6eb91cbc // bit V28, V5, V25
-	WORD $0x4e21d965 // scvtf V5, V11
-	WORD $0x4e21dbb9 // scvtf V25, V29
-	WORD $0x4e21db95 // scvtf V21, V28
-	FMOVQ 0(R26), F10
-	WORD $0x4e0a016b // tbl V11, V11, V10
-	WORD $0x4e0a03bd // tbl V29, V29, V10
-	WORD $0x4e0a039c // tbl V28, V28, V10
-	WORD $0x4e6b9eca // mul.8h V10, V22, V11
-	WORD $0x4e7d9d36 // mul.8h V22, V9, V29
-	WORD $0x4e7c9fc9 // mul.8h V9, V30, V28
-	WORD $0x4e6986c9 // add.8h V9, V22, V9
-	WORD $0x4e698549 // add.8h V9, V10, V9
-	WORD $0x4e6b9c4a // mul.8h V10, V2, V11
-	WORD $0x4e7d9cd6 // mul.8h V22, V6, V29
-	WORD $0x4e7c9d9e // mul.8h V30, V12, V28
-	WORD $0x4e7e86d6 // add.8h V22, V22, V30
-	WORD $0x4e76854a // add.8h V10, V10, V22
-	WORD $0x4e6b9c96 // mul.8h V22, V4, V11
-	WORD $0x4e7d9d1e // mul.8h V30, V8, V29
-	WORD $0x4e7c9e4c // mul.8h V12, V18, V28
-	WORD $0x4e6c87cc // add.8h V12, V30, V12
-	WORD $0x4e6c86cc // add.8h V12, V22, V12
-	WORD $0x4e6b9c16 // mul.8h V22, V0, V11
-	WORD $0x4e7d9c3e // mul.8h V30, V1, V29
-	WORD $0x4e7c9df2 // mul.8h V18, V15, V28
-	WORD $0x4e7287d2 // add.8h V18, V30, V18
-	WORD $0x4e7286d2 // add.8h V18, V22, V18
-	WORD $0x4e6b9e96 // mul.8h V22, V20, V11
-	WORD $0x4e7d9f1e // mul.8h V30, V24, V29
-	WORD $0x4e7c9daf // mul.8h V15, V13, V28
-	WORD $0x4e6f87cf // add.8h V15, V30, V15
-	WORD $0x4e6f86cf // add.8h V15, V22, V15
-	WORD $0x4e6b9e76 // mul.8h V22, V19, V11
-	WORD $0x4e7d9efe // mul.8h V30, V23, V29
-	FMOVQ 384(R25), F13
-	WORD $0x4e7c9db7 // mul.8h V23, V13, V28
-	WORD $0x4e7787d7 // add.8h V23, V30, V23
-	WORD $0x4e7786d6 // add.8h V22, V22, V23
-	FMOVQ 416(R25), F23
-	WORD $0x4e6b9efe // mul.8h V30, V23, V11
-	FMOVQ 432(R25), F13
-	WORD $0x4e7d9db8 // mul.8h V24, V13, V29
-	FMOVQ 448(R25), F13
-	WORD $0x4e7c9da1 // mul.8h V1, V13, V28
-	WORD $0x4e618701 // add.8h V1, V24, V1
-	WORD $0x4e6187c1 // add.8h V1, V30, V1
+	WORD $0x4e739f98 // mul.8h V24, V28, V19
+	FMOVQ 448(R25), F22
+	WORD $0x4e619ed4 // mul.8h V20, V22, V1
+	WORD $0x4e748714 // add.8h V20, V24, V20
+	WORD $0x4e748774 // add.8h V20, V27, V20
 	FMOVQ 480(R25), F24
 	WORD $0x4e6b9f0b // mul.8h V11, V24, V11
+	FMOVQ 496(R25), F27
+	WORD $0x4e739f73 // mul.8h V19, V27, V19
+	FMOVQ 512(R25), F22
+	WORD $0x4e619ec1 // mul.8h V1, V22, V1
+	WORD $0x4e618661 // add.8h V1, V19, V1
+	WORD $0x4e618561 // add.8h V1, V11, V1
+	WORD $0x4e776d0b // smin.8h V11, V8, V23
+	WORD $0x4e756e13 // smin.8h V19, V16, V21
+	WORD $0x4e736d6b // smin.8h V11, V11, V19
+	WORD $0x4e796d33 // smin.8h V19, V9, V25
+	WORD $0x4e616e96 // smin.8h V22, V20, V1
+	WORD $0x4e766e73 // smin.8h V19, V19, V22
+	WORD $0x4e736d6b // smin.8h V11, V11, V19
+	FMOVQ 480(R26), F19
+	WORD $0x4e130176 // tbl V22, V11, V19
+	WORD $0x4e766d6b // smin.8h V11, V11, V22
+	WORD $0x4f30056b // sshr.4s V11, V11, #16
+	WORD $0x4e21d96b // scvtf V11, V11
+	WORD $0x4e776516 // smax.8h V22, V8, V23
+	WORD $0x4e756612 // smax.8h V18, V16, V21
+	WORD $0x4e7266d2 // smax.8h V18, V22, V18
+	WORD $0x4e796536 // smax.8h V22, V9, V25
+	WORD $0x4e61669b // smax.8h V27, V20, V1
+	WORD $0x4e7b66d6 // smax.8h V22, V22, V27
+	WORD $0x4e766652 // smax.8h V18, V18, V22
+	WORD $0x4e130256 // tbl V22, V18, V19
+	WORD $0x4e766652 // smax.8h V18, V18, V22
+	WORD $0x4f300652 // sshr.4s V18, V18, #16
+	WORD $0x4e21da52 // scvtf V18, V18
+	WORD $0x4eabd656 // fsub V22, V18, V11
+	FMOVQ 496(R26), F27
+	WORD $0x6e3bded6 // fmul V22, V22, V27
+	FMOVQ 512(R26), F27
+	WORD $0x6ebbe6d3 // fcmgt V19, V22, V27
+	WORD $0x6e7b1ed3 // bsl V19, V22, V27
+	WORD $0x4e32d56b // fadd V11, V11, V18
+	WORD $0x4eb3d56b // fsub V11, V11, V19
+	FMOVQ 368(R26), F18
+	WORD $0x6e32dd6b // fmul V11, V11, V18
+	FMOVQ 528(R26), F22
+	WORD $0x4e36ce6b // fmla V11, V19, V22
+	FMOVQ 544(R26), F27
+	WORD $0x6ebbe576 // fcmgt V22, V11, V27
+	WORD $0x6e7b1d76 // bsl V22, V11, V27
+	FMOVQ 560(R26), F11
+	WORD $0x6eb6e572 // fcmgt V18, V11, V22
+	WORD $0x6e6b1ed2 // bsl V18, V22, V11
+	WORD $0x4e21aa56 // fcvtns V22, V18
+	WORD $0x6eb2e7d2 // fcmgt V18, V30, V18
+	WORD $0x6e7f1ed2 // bsl V18, V22, V31
+	WORD $0x4e1d0252 // tbl V18, V18, V29
+	WORD $0x4e722d08 // sqsub.8h V8, V8, V18
+	FMOVQ 576(R26), F22
+	WORD $0x6e33fedc // fdiv V28, V22, V19
+	WORD $0x4e2de673 // fcmeq V19, V19, V13
+	WORD $0x4e731f93 // bic V19, V28, V19
+	WORD $0x6ebbe67c // fcmgt V28, V19, V27
+	WORD $0x6e7b1e7c // bsl V28, V19, V27
+	WORD $0x6ebce573 // fcmgt V19, V11, V28
+	WORD $0x6e6b1f93 // bsl V19, V28, V11
+	WORD $0x4e21aa7c // fcvtns V28, V19
+	WORD $0x6eb3e7d3 // fcmgt V19, V30, V19
+	WORD $0x6e7f1f93 // bsl V19, V28, V31
+	WORD $0x4e1d0273 // tbl V19, V19, V29
+	WORD $0x0e73c11c // smull.8h V28, V8, V19
+	WORD $0x4e73c116 // smull2.8h V22, V8, V19
+	WORD $0x4e565b96 // uzp2.8h V22, V28, V22
+	WORD $0x4f1b06c8 // sshr.8h V8, V22, #5
+	WORD $0x4e722ef6 // sqsub.8h V22, V23, V18
+	WORD $0x0e73c2d7 // smull.8h V23, V22, V19
+	WORD $0x4e73c2dc // smull2.8h V28, V22, V19
+	WORD $0x4e5c5afc // uzp2.8h V28, V23, V28
+	WORD $0x4f1b0796 // sshr.8h V22, V28, #5
+	WORD $0x4e722e10 // sqsub.8h V16, V16, V18
+	WORD $0x0e73c217 // smull.8h V23, V16, V19
+	WORD $0x4e73c21c // smull2.8h V28, V16, V19
+	WORD $0x4e5c5afc // uzp2.8h V28, V23, V28
+	WORD $0x4f1b0790 // sshr.8h V16, V28, #5
+	WORD $0x4e722eb5 // sqsub.8h V21, V21, V18
+	WORD $0x0e73c2b7 // smull.8h V23, V21, V19
+	WORD $0x4e73c2bc // smull2.8h V28, V21, V19
+	WORD $0x4e5c5afc // uzp2.8h V28, V23, V28
+	WORD $0x4f1b0795 // sshr.8h V21, V28, #5
+	WORD $0x4e722d29 // sqsub.8h V9, V9, V18
+	WORD $0x0e73c137 // smull.8h V23, V9, V19
+	WORD $0x4e73c13c // smull2.8h V28, V9, V19
+	WORD $0x4e5c5afc // uzp2.8h V28, V23, V28
+	WORD $0x4f1b0789 // sshr.8h V9, V28, #5
+	WORD $0x4e722f37 // sqsub.8h V23, V25, V18
+	WORD $0x0e73c2f9 // smull.8h V25, V23, V19
+	WORD $0x4e73c2fc // smull2.8h V28, V23, V19
+	WORD $0x4e5c5b3c // uzp2.8h V28, V25, V28
+	WORD $0x4f1b0797 // sshr.8h V23, V28, #5
+	WORD $0x4e722e94 // sqsub.8h V20, V20, V18
+	WORD $0x0e73c299 // smull.8h V25, V20, V19
+	WORD $0x4e73c29c // smull2.8h V28, V20, V19
+	WORD $0x4e5c5b3c // uzp2.8h V28, V25, V28
+	WORD $0x4f1b0794 // sshr.8h V20, V28, #5
+	WORD $0x4e722c21 // sqsub.8h V1, V1, V18
+	WORD $0x0e73c032 // smull.8h V18, V1, V19
+	WORD $0x4e73c039 // smull2.8h V25, V1, V19
+	WORD $0x4e595a59 // uzp2.8h V25, V18, V25
+	WORD $0x4f1b0721 // sshr.8h V1, V25, #5
+	WORD $0x4e768512 // add.8h V18, V8, V22
+	WORD $0x4e758613 // add.8h V19, V16, V21
+	WORD $0x4e738652 // add.8h V18, V18, V19
+	WORD $0x4e778533 // add.8h V19, V9, V23
+	WORD $0x4e618699 // add.8h V25, V20, V1
+	WORD $0x4e798673 // add.8h V19, V19, V25
+	WORD $0x4e738652 // add.8h V18, V18, V19
+	FMOVQ 48(R26), F19
+	WORD $0x0e73c259 // smull.8h V25, V18, V19
+	WORD $0x4e73c25c // smull2.8h V28, V18, V19
+	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
+	WORD $0x4e21db92 // scvtf V18, V28
+	WORD $0x0e68c119 // smull.8h V25, V8, V8
+	WORD $0x4e68c11c // smull2.8h V28, V8, V8
+	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
+	WORD $0x0e76c2d9 // smull.8h V25, V22, V22
+	WORD $0x4e76c2d3 // smull2.8h V19, V22, V22
+	WORD $0x4eb3bf33 // addp.4s V19, V25, V19
+	WORD $0x4eb38793 // add.4s V19, V28, V19
+	WORD $0x0e70c219 // smull.8h V25, V16, V16
+	WORD $0x4e70c21c // smull2.8h V28, V16, V16
+	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
+	WORD $0x4ebc8673 // add.4s V19, V19, V28
+	WORD $0x0e75c2b9 // smull.8h V25, V21, V21
+	WORD $0x4e75c2bc // smull2.8h V28, V21, V21
+	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
+	WORD $0x4ebc8673 // add.4s V19, V19, V28
+	WORD $0x0e69c139 // smull.8h V25, V9, V9
+	WORD $0x4e69c13c // smull2.8h V28, V9, V9
+	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
+	WORD $0x4ebc8673 // add.4s V19, V19, V28
+	WORD $0x0e77c2f9 // smull.8h V25, V23, V23
+	WORD $0x4e77c2fc // smull2.8h V28, V23, V23
+	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
+	WORD $0x4ebc8673 // add.4s V19, V19, V28
+	WORD $0x0e74c299 // smull.8h V25, V20, V20
+	WORD $0x4e74c29c // smull2.8h V28, V20, V20
+	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
+	WORD $0x4ebc8673 // add.4s V19, V19, V28
+	WORD $0x0e61c039 // smull.8h V25, V1, V1
+	WORD $0x4e61c03c // smull2.8h V28, V1, V1
+	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
+	WORD $0x4ebc8673 // add.4s V19, V19, V28
+	WORD $0x4e21da73 // scvtf V19, V19
+	WORD $0x6e3f1e79 // eor V25, V19, V31
+	FMOVQ 592(R26), F28
+	WORD $0x4e3cce59 // fmla V25, V18, V28
+	WORD $0x6e3f1e52 // eor V18, V18, V31
+	FMOVQ 80(R26), F11
+	WORD $0x4e3ccd72 // fmla V18, V11, V28
+	WORD $0x6e3f1f2b // eor V11, V25, V31
+	WORD $0x4e3cce4b // fmla V11, V18, V28
+	WORD $0x0e63c112 // smull.8h V18, V8, V3
+	WORD $0x4e63c11c // smull2.8h V28, V8, V3
+	WORD $0x4ebcbe5c // addp.4s V28, V18, V28
+	WORD $0x0e62c2d2 // smull.8h V18, V22, V2
+	WORD $0x4e62c2db // smull2.8h V27, V22, V2
+	WORD $0x4ebbbe5b // addp.4s V27, V18, V27
+	WORD $0x4ebb8792 // add.4s V18, V28, V27
+	WORD $0x0e64c21b // smull.8h V27, V16, V4
+	WORD $0x4e64c21c // smull2.8h V28, V16, V4
+	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
+	WORD $0x4ebc8652 // add.4s V18, V18, V28
+	WORD $0x0e60c2bb // smull.8h V27, V21, V0
+	WORD $0x4e60c2bc // smull2.8h V28, V21, V0
+	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
+	WORD $0x4ebc8652 // add.4s V18, V18, V28
+	WORD $0x0e67c13b // smull.8h V27, V9, V7
+	WORD $0x4e67c13c // smull2.8h V28, V9, V7
+	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
+	WORD $0x4ebc8652 // add.4s V18, V18, V28
+	WORD $0x0e66c2fb // smull.8h V27, V23, V6
+	WORD $0x4e66c2fc // smull2.8h V28, V23, V6
+	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
+	WORD $0x4ebc8652 // add.4s V18, V18, V28
+	WORD $0x0e7ac29b // smull.8h V27, V20, V26
+	WORD $0x4e7ac29c // smull2.8h V28, V20, V26
+	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
+	WORD $0x4ebc8652 // add.4s V18, V18, V28
+	WORD $0x0e78c03b // smull.8h V27, V1, V24
+	WORD $0x4e78c03c // smull2.8h V28, V1, V24
+	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
+	WORD $0x4ebc8652 // add.4s V18, V18, V28
+	WORD $0x4e21da52 // scvtf V18, V18
+	FMOVQ 128(R26), F27
+	WORD $0x6e3bde52 // fmul V18, V18, V27
+	WORD $0x0e71c11c // smull.8h V28, V8, V17
+	WORD $0x4e71c11d // smull2.8h V29, V8, V17
+	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
+	WORD $0x0e6ac2dc // smull.8h V28, V22, V10
+	WORD $0x4e6ac2de // smull2.8h V30, V22, V10
+	WORD $0x4ebebf9e // addp.4s V30, V28, V30
+	WORD $0x4ebe87bc // add.4s V28, V29, V30
+	WORD $0x0e6cc21d // smull.8h V29, V16, V12
+	WORD $0x4e6cc21e // smull2.8h V30, V16, V12
+	WORD $0x4ebebfbe // addp.4s V30, V29, V30
+	WORD $0x4ebe879c // add.4s V28, V28, V30
+	WORD $0x0e65c2bd // smull.8h V29, V21, V5
+	WORD $0x4e65c2be // smull2.8h V30, V21, V5
+	WORD $0x4ebebfbe // addp.4s V30, V29, V30
+	WORD $0x4ebe879c // add.4s V28, V28, V30
+	WORD $0x0e6fc13d // smull.8h V29, V9, V15
+	WORD $0x4e6fc13e // smull2.8h V30, V9, V15
+	WORD $0x4ebebfbe // addp.4s V30, V29, V30
+	WORD $0x4ebe879c // add.4s V28, V28, V30
+	WORD $0x0e6ec2fd // smull.8h V29, V23, V14
+	WORD $0x4e6ec2fe // smull2.8h V30, V23, V14
+	WORD $0x4ebebfbe // addp.4s V30, V29, V30
+	WORD $0x4ebe879c // add.4s V28, V28, V30
+	FMOVQ 432(R25), F29
+	WORD $0x0e7dc29e // smull.8h V30, V20, V29
+	WORD $0x4e7dc298 // smull2.8h V24, V20, V29
+	WORD $0x4eb8bfd8 // addp.4s V24, V30, V24
+	WORD $0x4eb88798 // add.4s V24, V28, V24
+	FMOVQ 496(R25), F28
+	WORD $0x0e7cc03e // smull.8h V30, V1, V28
+	WORD $0x4e7cc03d // smull2.8h V29, V1, V28
+	WORD $0x4ebdbfdd // addp.4s V29, V30, V29
+	WORD $0x4ebd8718 // add.4s V24, V24, V29
+	WORD $0x4e21db18 // scvtf V24, V24
+	FMOVQ 224(R26), F29
+	WORD $0x6e3ddf18 // fmul V24, V24, V29
+	FMOVQ 64(R25), F30
+	WORD $0x0e7ec11d // smull.8h V29, V8, V30
+	WORD $0x4e7ec11c // smull2.8h V28, V8, V30
+	WORD $0x4ebcbfbc // addp.4s V28, V29, V28
+	FMOVQ 128(R25), F8
+	WORD $0x0e68c2dd // smull.8h V29, V22, V8
+	WORD $0x4e68c2da // smull2.8h V26, V22, V8
+	WORD $0x4ebabfba // addp.4s V26, V29, V26
+	WORD $0x4eba8796 // add.4s V22, V28, V26
+	FMOVQ 192(R25), F26
+	WORD $0x0e7ac21c // smull.8h V28, V16, V26
+	WORD $0x4e7ac21d // smull2.8h V29, V16, V26
+	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
+	WORD $0x4ebd86d0 // add.4s V16, V22, V29
+	FMOVQ 256(R25), F22
+	WORD $0x0e76c2bc // smull.8h V28, V21, V22
+	WORD $0x4e76c2bd // smull2.8h V29, V21, V22
+	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
+	WORD $0x4ebd8610 // add.4s V16, V16, V29
+	FMOVQ 320(R25), F21
+	WORD $0x0e75c13c // smull.8h V28, V9, V21
+	WORD $0x4e75c13d // smull2.8h V29, V9, V21
+	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
+	WORD $0x4ebd8609 // add.4s V9, V16, V29
+	FMOVQ 384(R25), F16
+	WORD $0x0e70c2fc // smull.8h V28, V23, V16
+	WORD $0x4e70c2fd // smull2.8h V29, V23, V16
+	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
+	WORD $0x4ebd8529 // add.4s V9, V9, V29
+	FMOVQ 448(R25), F23
+	WORD $0x0e77c29c // smull.8h V28, V20, V23
+	WORD $0x4e77c29d // smull2.8h V29, V20, V23
+	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
+	WORD $0x4ebd8529 // add.4s V9, V9, V29
+	FMOVQ 512(R25), F20
+	WORD $0x0e74c03c // smull.8h V28, V1, V20
+	WORD $0x4e74c03d // smull2.8h V29, V1, V20
+	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
+	WORD $0x4ebd8521 // add.4s V1, V9, V29
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x6e3bdc21 // fmul V1, V1, V27
+	WORD $0x6e3f1e49 // eor V9, V18, V31
+	FMOVQ 544(R25), F28
+	FMOVQ 608(R26), F29
+	WORD $0x4e3dcf89 // fmla V9, V28, V29
+	WORD $0x6e3f1f1c // eor V28, V24, V31
+	FMOVQ 560(R25), F27
+	FMOVQ 624(R26), F20
+	WORD $0x4e34cf7c // fmla V28, V27, V20
+	WORD $0x6e3f1c3b // eor V27, V1, V31
+	FMOVQ 576(R25), F20
+	WORD $0x4e3dce9b // fmla V27, V20, V29
+	WORD $0x6e39df34 // fmul V20, V25, V25
+	WORD $0x6e3f1e94 // eor V20, V20, V31
+	WORD $0x4e33cd74 // fmla V20, V11, V19
+	FMOVQ 368(R26), F29
+	WORD $0x6eb4e7b4 // fcmgt V20, V29, V20
+	FMOVQ 640(R26), F29
+	WORD $0x4e341fb4 // and V20, V29, V20
+	WORD $0x4e34d56b // fadd V11, V11, V20
+	WORD $0x4e34d673 // fadd V19, V19, V20
+	WORD $0x4eb4d734 // fsub V20, V25, V20
+	WORD $0x6e3f1e99 // eor V25, V20, V31
+	WORD $0x6e29de69 // fmul V9, V19, V9
+	WORD $0x6e3cde7c // fmul V28, V19, V28
+	WORD $0x6e3bde7b // fmul V27, V19, V27
+	WORD $0x4e39ce49 // fmla V9, V18, V25
+	WORD $0x4e39cf1c // fmla V28, V24, V25
+	WORD $0x4e39cc3b // fmla V27, V1, V25
+	WORD $0x6e34de94 // fmul V20, V20, V20
+	WORD $0x6e3f1e94 // eor V20, V20, V31
+	WORD $0x4e33cd74 // fmla V20, V11, V19
+	FMOVQ 384(R26), F11
+	WORD $0x6e34fd74 // fdiv V20, V11, V20
+	WORD $0x6e29de89 // fmul V9, V20, V9
+	WORD $0x6e3cde9c // fmul V28, V20, V28
+	WORD $0x6e3bde94 // fmul V20, V20, V27
+	WORD $0x6eade53b // fcmgt V27, V9, V13
+	WORD $0x4e3b1d29 // and V9, V9, V27
+	FMOVQ 656(R26), F27
+	WORD $0x6ea9e77d // fcmgt V29, V27, V9
+	WORD $0x6e7b1d3d // bsl V29, V9, V27
+	WORD $0x4e218ba9 // frintn V9, V29
+	WORD $0x6eade79d // fcmgt V29, V28, V13
+	WORD $0x4e3d1f9c // and V28, V28, V29
+	FMOVQ 672(R26), F29
+	WORD $0x6ebce7bf // fcmgt V31, V29, V28
+	WORD $0x6e7d1f9f // bsl V31, V28, V29
+	WORD $0x4e218bfc // frintn V28, V31
+	WORD $0x6eade69f // fcmgt V31, V20, V13
+	WORD $0x4e3f1e94 // and V20, V20, V31
+	WORD $0x6eb4e77f // fcmgt V31, V27, V20
+	WORD $0x6e7b1e9f // bsl V31, V20, V27
+	WORD $0x4e218bf4 // frintn V20, V31
+	FMOVQ 688(R26), F31
+	WORD $0x6e3fdd37 // fmul V23, V9, V31
+	WORD $0x4e218af7 // frintn V23, V23
+	FMOVQ 688(R25), F16
+	WORD $0x6e7c1ef0 // bsl V16, V23, V28
+	FMOVQ 688(R25), F23
+	WORD $0x6e741d37 // bsl V23, V9, V20
+	WORD $0x4e39cd32 // fmla V18, V9, V25
+	WORD $0x4e39ce18 // fmla V24, V16, V25
+	WORD $0x4e39cee1 // fmla V1, V23, V25
+	WORD $0x6e33fd73 // fdiv V19, V11, V19
+	WORD $0x6e32de72 // fmul V18, V19, V18
+	WORD $0x6e38de74 // fmul V20, V19, V24
+	WORD $0x6e21de61 // fmul V1, V19, V1
+	WORD $0x6eade653 // fcmgt V19, V18, V13
+	WORD $0x4e331e52 // and V18, V18, V19
+	WORD $0x6eb2e773 // fcmgt V19, V27, V18
+	WORD $0x6e7b1e53 // bsl V19, V18, V27
+	WORD $0x4e218a72 // frintn V18, V19
+	FMOVQ F18, 544(R25)
+	WORD $0x6eade693 // fcmgt V19, V20, V13
+	WORD $0x4e331e93 // and V19, V20, V19
+	WORD $0x6eb3e7b4 // fcmgt V20, V29, V19
+	WORD $0x6e7d1e74 // bsl V20, V19, V29
+	WORD $0x4e218a93 // frintn V19, V20
+	WORD $0x6eade434 // fcmgt V20, V1, V13
+	WORD $0x4e341c21 // and V1, V1, V20
+	WORD $0x6ea1e774 // fcmgt V20, V27, V1
+	WORD $0x6e7b1c34 // bsl V20, V1, V27
+	WORD $0x4e218a81 // frintn V1, V20
+	WORD $0x6e3fde54 // fmul V20, V18, V31
+	WORD $0x4e218a94 // frintn V20, V20
+	FMOVQ 688(R25), F24
+	WORD $0x6e731e98 // bsl V24, V20, V19
+	FMOVQ F24, 560(R25)
+	FMOVQ 688(R25), F19
+	WORD $0x6e611e53 // bsl V19, V18, V1
+	FMOVQ F19, 576(R25)
+	WORD $0x4ea9d641 // fsub V1, V18, V9
+	WORD $0x4eb0d714 // fsub V20, V24, V16
+	WORD $0x4eb7d679 // fsub V25, V19, V23
+	FMOVQ 704(R26), F28
+	WORD $0x6e3cdc21 // fmul V1, V1, V28
+	FMOVQ 720(R26), F31
+	WORD $0x6e3fde94 // fmul V20, V20, V31
+	WORD $0x6e3cdf39 // fmul V25, V25, V28
+	FMOVQ 112(R26), F29
+	WORD $0x4e3d1c3b // and V27, V1, V29
+	WORD $0x4e3d1e8b // and V11, V20, V29
+	WORD $0x4e3d1f2d // and V13, V25, V29
+	WORD $0x4e2dd56b // fadd V11, V11, V13
+	WORD $0x4e2bd76b // fadd V11, V27, V11
+	FMOVQ 448(R26), F13
+	WORD $0x6eade57b // fcmgt V27, V11, V13
+	WORD $0x6e6d1d7b // bsl V27, V11, V13
+	FMOVQ 464(R26), F11
+	WORD $0x6e3bfd7b // fdiv V27, V11, V27
+	WORD $0x6e21df6b // fmul V11, V27, V1
+	WORD $0x6e34df6d // fmul V13, V27, V20
+	WORD $0x6e39df7b // fmul V27, V27, V25
+	WORD $0x4e21a97d // fcvtns V29, V11
+	FMOVQ 144(R26), F18
+	WORD $0x6eabe64b // fcmgt V11, V18, V11
+	FMOVQ 64(R26), F19
+	WORD $0x6eab1fb3 // bit V19, V29, V11
+	WORD $0x4e21a9ab // fcvtns V11, V13
+	WORD $0x6eade64d // fcmgt V13, V18, V13
+	FMOVQ 64(R26), F29
+	WORD $0x6ead1d7d // bit V29, V11, V13
+	WORD $0x4e21ab6b // fcvtns V11, V27
+	WORD $0x6ebbe64d // fcmgt V13, V18, V27
+	FMOVQ 64(R26), F27
+	WORD $0x6ead1d7b // bit V27, V11, V13
+	FMOVQ 0(R26), F11
+	WORD $0x4e0b026d // tbl V13, V19, V11
+	WORD $0x4e6d9c78 // mul.8h V24, V3, V13
+	WORD $0x4e0b03a3 // tbl V3, V29, V11
+	WORD $0x4e639e32 // mul.8h V18, V17, V3
+	WORD $0x4e0b0371 // tbl V17, V27, V11
+	WORD $0x4e719fcb // mul.8h V11, V30, V17
+	WORD $0x4e6b864b // add.8h V11, V18, V11
+	WORD $0x4e6b870b // add.8h V11, V24, V11
+	WORD $0x4e6d9c52 // mul.8h V18, V2, V13
+	WORD $0x4e639d58 // mul.8h V24, V10, V3
+	WORD $0x4e719d1e // mul.8h V30, V8, V17
+	WORD $0x4e7e8718 // add.8h V24, V24, V30
+	WORD $0x4e788652 // add.8h V18, V18, V24
+	WORD $0x4e6d9c98 // mul.8h V24, V4, V13
+	WORD $0x4e639d9e // mul.8h V30, V12, V3
+	WORD $0x4e719f48 // mul.8h V8, V26, V17
+	WORD $0x4e6887c8 // add.8h V8, V30, V8
+	WORD $0x4e688708 // add.8h V8, V24, V8
+	WORD $0x4e6d9c18 // mul.8h V24, V0, V13
+	WORD $0x4e639cbe // mul.8h V30, V5, V3
+	WORD $0x4e719eda // mul.8h V26, V22, V17
+	WORD $0x4e7a87da // add.8h V26, V30, V26
+	WORD $0x4e7a8718 // add.8h V24, V24, V26
+	WORD $0x4e6d9cfa // mul.8h V26, V7, V13
+	WORD $0x4e639dfe // mul.8h V30, V15, V3
+	WORD $0x4e719eb6 // mul.8h V22, V21, V17
+	WORD $0x4e7687d6 // add.8h V22, V30, V22
+	WORD $0x4e768756 // add.8h V22, V26, V22
+	WORD $0x4e6d9cda // mul.8h V26, V6, V13
+	WORD $0x4e639dde // mul.8h V30, V14, V3
+	FMOVQ 384(R25), F21
+	WORD $0x4e719eae // mul.8h V14, V21, V17
+	WORD $0x4e6e87ce // add.8h V14, V30, V14
+	WORD $0x4e6e874e // add.8h V14, V26, V14
+	FMOVQ 416(R25), F26
+	WORD $0x4e6d9f5e // mul.8h V30, V26, V13
+	FMOVQ 432(R25), F21
+	WORD $0x4e639eaf // mul.8h V15, V21, V3
+	FMOVQ 448(R25), F21
+	WORD $0x4e719ea5 // mul.8h V5, V21, V17
+	WORD $0x4e6585e5 // add.8h V5, V15, V5
+	WORD $0x4e6587c5 // add.8h V5, V30, V5
+	FMOVQ 480(R25), F15
+	WORD $0x4e6d9ded // mul.8h V13, V15, V13
 	FMOVQ 496(R25), F30
-	WORD $0x4e7d9fdd // mul.8h V29, V30, V29
-	FMOVQ 512(R25), F13
-	WORD $0x4e7c9dbc // mul.8h V28, V13, V28
-	WORD $0x4e7c87bc // add.8h V28, V29, V28
-	WORD $0x4e7c856b // add.8h V11, V11, V28
-	WORD $0x6e3bdcfc // fmul V28, V7, V27
+	WORD $0x4e639fc3 // mul.8h V3, V30, V3
+	FMOVQ 512(R25), F21
+	WORD $0x4e719eb1 // mul.8h V17, V21, V17
+	WORD $0x4e718463 // add.8h V3, V3, V17
+	WORD $0x4e6385a3 // add.8h V3, V13, V3
+	WORD $0x4e21da6d // scvtf V13, V19
+	WORD $0x4e21dbb1 // scvtf V17, V29
+	WORD $0x4e21db73 // scvtf V19, V27
+	WORD $0x6e3cdd3b // fmul V27, V9, V28
 	WORD $0x6e3fde1d // fmul V29, V16, V31
-	WORD $0x6e3bde3f // fmul V31, V17, V27
-	WORD $0x6e3cdcbc // fmul V28, V5, V28
-	WORD $0x4e3dcf3c // fmla V28, V25, V29
-	WORD $0x4e3fcebc // fmla V28, V21, V31
-	WORD $0x6e23dca3 // fmul V3, V5, V3
-	WORD $0x4e2ecf23 // fmla V3, V25, V14
-	WORD $0x4e3acea3 // fmla V3, V21, V26
-	FMOVQ 512(R26), F5
-	WORD $0x4e25cc7c // fmla V28, V3, V5
-	FMOVQ 528(R26), F14
-	WORD $0x6eaee795 // fcmgt V21, V28, V14
-	WORD $0x6e6e1f95 // bsl V21, V28, V14
-	FMOVQ 544(R26), F25
-	WORD $0x6eb5e73a // fcmgt V26, V25, V21
-	WORD $0x6e791eba // bsl V26, V21, V25
-	WORD $0x4e21ab55 // fcvtns V21, V26
-	FMOVQ 144(R26), F28
-	WORD $0x6ebae79a // fcmgt V26, V28, V26
+	WORD $0x6e3cdeff // fmul V31, V23, V28
+	WORD $0x6e3bddbb // fmul V27, V13, V27
+	WORD $0x4e3dce3b // fmla V27, V17, V29
+	WORD $0x4e3fce7b // fmla V27, V19, V31
+	WORD $0x6e21dda1 // fmul V1, V13, V1
+	WORD $0x4e34ce21 // fmla V1, V17, V20
+	WORD $0x4e39ce61 // fmla V1, V19, V25
+	FMOVQ 528(R26), F13
+	WORD $0x4e2dcc3b // fmla V27, V1, V13
+	FMOVQ 544(R26), F17
+	WORD $0x6eb1e773 // fcmgt V19, V27, V17
+	WORD $0x6e711f73 // bsl V19, V27, V17
+	FMOVQ 560(R26), F20
+	WORD $0x6eb3e699 // fcmgt V25, V20, V19
+	WORD $0x6e741e79 // bsl V25, V19, V20
+	WORD $0x4e21ab33 // fcvtns V19, V25
+	FMOVQ 144(R26), F27
+	WORD $0x6eb9e779 // fcmgt V25, V27, V25
 	FMOVQ 64(R26), F29
-	WORD $0x6eba1ebd // bit V29, V21, V26
-	FMOVQ 0(R26), F21
-	WORD $0x4e1503ba // tbl V26, V29, V21
-	FMOVQ 560(R26), F29
-	WORD $0x6e23ffbf // fdiv V31, V29, V3
-	VMOVI $0, V5.B16
-	WORD $0x4e25e463 // fcmeq V3, V3, V5
-	WORD $0x4e631fe3 // bic V3, V31, V3
-	WORD $0x6eaee47f // fcmgt V31, V3, V14
-	WORD $0x6e6e1c7f // bsl V31, V3, V14
-	WORD $0x6ebfe723 // fcmgt V3, V25, V31
-	WORD $0x6e791fe3 // bsl V3, V31, V25
-	WORD $0x4e21a87f // fcvtns V31, V3
-	WORD $0x6ea3e783 // fcmgt V3, V28, V3
+	WORD $0x6eb91e7d // bit V29, V19, V25
+	FMOVQ 0(R26), F19
+	WORD $0x4e1303b9 // tbl V25, V29, V19
+	WORD $0x4e792d6b // sqsub.8h V11, V11, V25
+	FMOVQ 576(R26), F29
+	WORD $0x6e21ffbf // fdiv V31, V29, V1
+	VMOVI $0, V13.B16
+	WORD $0x4e2de421 // fcmeq V1, V1, V13
+	WORD $0x4e611fe1 // bic V1, V31, V1
+	WORD $0x6eb1e43f // fcmgt V31, V1, V17
+	WORD $0x6e711c3f // bsl V31, V1, V17
+	WORD $0x6ebfe681 // fcmgt V1, V20, V31
+	WORD $0x6e741fe1 // bsl V1, V31, V20
+	WORD $0x4e21a83f // fcvtns V31, V1
+	WORD $0x6ea1e761 // fcmgt V1, V27, V1
 	FMOVQ 64(R26), F29
-	WORD $0x6ea31ffd // bit V29, V31, V3
-	WORD $0x4e1503a3 // tbl V3, V29, V21
-	WORD $0x4e7a2d29 // sqsub.8h V9, V9, V26
-	WORD $0x0e63c13d // smull.8h V29, V9, V3
-	WORD $0x4e63c13f // smull2.8h V31, V9, V3
+	WORD $0x6ea11ffd // bit V29, V31, V1
+	WORD $0x4e1303a1 // tbl V1, V29, V19
+	WORD $0x0e61c17d // smull.8h V29, V11, V1
+	WORD $0x4e61c17f // smull2.8h V31, V11, V1
 	WORD $0x4e5f5bbf // uzp2.8h V31, V29, V31
-	WORD $0x4f1b07e9 // sshr.8h V9, V31, #5
-	WORD $0x4e656529 // smax.8h V9, V9, V5
-	FMOVQ 160(R26), F29
-	WORD $0x4e7d6d29 // smin.8h V9, V9, V29
-	WORD $0x4e7a2d4a // sqsub.8h V10, V10, V26
-	WORD $0x0e63c15f // smull.8h V31, V10, V3
-	WORD $0x4e63c15b // smull2.8h V27, V10, V3
-	WORD $0x4e5b5bfb // uzp2.8h V27, V31, V27
-	WORD $0x4f1b076a // sshr.8h V10, V27, #5
-	WORD $0x4e65654a // smax.8h V10, V10, V5
-	WORD $0x4e7d6d4a // smin.8h V10, V10, V29
-	WORD $0x4e7a2d8c // sqsub.8h V12, V12, V26
-	WORD $0x0e63c19b // smull.8h V27, V12, V3
-	WORD $0x4e63c19f // smull2.8h V31, V12, V3
-	WORD $0x4e5f5b7f // uzp2.8h V31, V27, V31
-	WORD $0x4f1b07ec // sshr.8h V12, V31, #5
-	WORD $0x4e65658c // smax.8h V12, V12, V5
-	WORD $0x4e7d6d8c // smin.8h V12, V12, V29
-	WORD $0x4e7a2e52 // sqsub.8h V18, V18, V26
-	WORD $0x0e63c25b // smull.8h V27, V18, V3
-	WORD $0x4e63c25f // smull2.8h V31, V18, V3
-	WORD $0x4e5f5b7f // uzp2.8h V31, V27, V31
+	WORD $0x4f1b07eb // sshr.8h V11, V31, #5
+	WORD $0x4e792e52 // sqsub.8h V18, V18, V25
+	WORD $0x0e61c25d // smull.8h V29, V18, V1
+	WORD $0x4e61c25f // smull2.8h V31, V18, V1
+	WORD $0x4e5f5bbf // uzp2.8h V31, V29, V31
 	WORD $0x4f1b07f2 // sshr.8h V18, V31, #5
-	WORD $0x4e656652 // smax.8h V18, V18, V5
-	WORD $0x4e7d6e52 // smin.8h V18, V18, V29
-	WORD $0x4e7a2def // sqsub.8h V15, V15, V26
-	WORD $0x0e63c1fb // smull.8h V27, V15, V3
-	WORD $0x4e63c1ff // smull2.8h V31, V15, V3
-	WORD $0x4e5f5b7f // uzp2.8h V31, V27, V31
-	WORD $0x4f1b07ef // sshr.8h V15, V31, #5
-	WORD $0x4e6565ef // smax.8h V15, V15, V5
-	WORD $0x4e7d6def // smin.8h V15, V15, V29
-	WORD $0x4e7a2ed6 // sqsub.8h V22, V22, V26
-	WORD $0x0e63c2db // smull.8h V27, V22, V3
-	WORD $0x4e63c2df // smull2.8h V31, V22, V3
-	WORD $0x4e5f5b7f // uzp2.8h V31, V27, V31
+	WORD $0x4e792d08 // sqsub.8h V8, V8, V25
+	WORD $0x0e61c11d // smull.8h V29, V8, V1
+	WORD $0x4e61c11f // smull2.8h V31, V8, V1
+	WORD $0x4e5f5bbf // uzp2.8h V31, V29, V31
+	WORD $0x4f1b07e8 // sshr.8h V8, V31, #5
+	WORD $0x4e792f18 // sqsub.8h V24, V24, V25
+	WORD $0x0e61c31d // smull.8h V29, V24, V1
+	WORD $0x4e61c31f // smull2.8h V31, V24, V1
+	WORD $0x4e5f5bbf // uzp2.8h V31, V29, V31
+	WORD $0x4f1b07f8 // sshr.8h V24, V31, #5
+	WORD $0x4e792ed6 // sqsub.8h V22, V22, V25
+	WORD $0x0e61c2dd // smull.8h V29, V22, V1
+	WORD $0x4e61c2df // smull2.8h V31, V22, V1
+	WORD $0x4e5f5bbf // uzp2.8h V31, V29, V31
 	WORD $0x4f1b07f6 // sshr.8h V22, V31, #5
-	WORD $0x4e6566d6 // smax.8h V22, V22, V5
-	WORD $0x4e7d6ed6 // smin.8h V22, V22, V29
-	WORD $0x4e7a2c21 // sqsub.8h V1, V1, V26
-	WORD $0x0e63c03b // smull.8h V27, V1, V3
-	WORD $0x4e63c03f // smull2.8h V31, V1, V3
-	WORD $0x4e5f5b7f // uzp2.8h V31, V27, V31
-	WORD $0x4f1b07e1 // sshr.8h V1, V31, #5
-	WORD $0x4e656421 // smax.8h V1, V1, V5
-	WORD $0x4e7d6c21 // smin.8h V1, V1, V29
-	WORD $0x4e7a2d6b // sqsub.8h V11, V11, V26
-	WORD $0x0e63c17a // smull.8h V26, V11, V3
-	WORD $0x4e63c17b // smull2.8h V27, V11, V3
-	WORD $0x4e5b5b5b // uzp2.8h V27, V26, V27
-	WORD $0x4f1b0763 // sshr.8h V3, V27, #5
-	WORD $0x4e656463 // smax.8h V3, V3, V5
-	WORD $0x4e7d6c63 // smin.8h V3, V3, V29
-	WORD $0x4f12554a // shl.8h V10, V10, #2
-	WORD $0x4f14558b // shl.8h V11, V12, #4
-	WORD $0x4f16564c // shl.8h V12, V18, #6
-	WORD $0x4f1855ef // shl.8h V15, V15, #8
-	WORD $0x4f1a56d2 // shl.8h V18, V22, #10
-	WORD $0x4f1c5421 // shl.8h V1, V1, #12
-	WORD $0x4f1e5463 // shl.8h V3, V3, #14
-	WORD $0x4eaa1d29 // orr V9, V9, V10
-	WORD $0x4eac1d6a // orr V10, V11, V12
-	WORD $0x4eaa1d29 // orr V9, V9, V10
-	WORD $0x4eb21dea // orr V10, V15, V18
-	WORD $0x4ea31c21 // orr V1, V1, V3
-	WORD $0x4ea11d41 // orr V1, V10, V1
-	WORD $0x4ea11d21 // orr V1, V9, V1
+	WORD $0x4e792dce // sqsub.8h V14, V14, V25
+	WORD $0x0e61c1dd // smull.8h V29, V14, V1
+	WORD $0x4e61c1df // smull2.8h V31, V14, V1
+	WORD $0x4e5f5bbf // uzp2.8h V31, V29, V31
+	WORD $0x4f1b07ee // sshr.8h V14, V31, #5
+	WORD $0x4e792ca5 // sqsub.8h V5, V5, V25
+	WORD $0x0e61c0bd // smull.8h V29, V5, V1
+	WORD $0x4e61c0bf // smull2.8h V31, V5, V1
+	WORD $0x4e5f5bbf // uzp2.8h V31, V29, V31
+	WORD $0x4f1b07e5 // sshr.8h V5, V31, #5
+	WORD $0x4e792c63 // sqsub.8h V3, V3, V25
+	WORD $0x0e61c079 // smull.8h V25, V3, V1
+	WORD $0x4e61c07d // smull2.8h V29, V3, V1
+	WORD $0x4e5d5b3d // uzp2.8h V29, V25, V29
+	WORD $0x4f1b07a1 // sshr.8h V1, V29, #5
+	WORD $0x4e6d6563 // smax.8h V3, V11, V13
+	FMOVQ 160(R26), F11
+	WORD $0x4e6b6c63 // smin.8h V3, V3, V11
+	WORD $0x4e6d6652 // smax.8h V18, V18, V13
+	WORD $0x4e6b6e52 // smin.8h V18, V18, V11
+	WORD $0x4e6d6508 // smax.8h V8, V8, V13
+	WORD $0x4e6b6d08 // smin.8h V8, V8, V11
+	WORD $0x4e6d6718 // smax.8h V24, V24, V13
+	WORD $0x4e6b6f18 // smin.8h V24, V24, V11
+	WORD $0x4e6d66d6 // smax.8h V22, V22, V13
+	WORD $0x4e6b6ed6 // smin.8h V22, V22, V11
+	WORD $0x4e6d65ce // smax.8h V14, V14, V13
+	WORD $0x4e6b6dce // smin.8h V14, V14, V11
+	WORD $0x4e6d64a5 // smax.8h V5, V5, V13
+	WORD $0x4e6b6ca5 // smin.8h V5, V5, V11
+	WORD $0x4e6d6421 // smax.8h V1, V1, V13
+	WORD $0x4e6b6c21 // smin.8h V1, V1, V11
+	WORD $0x4f125652 // shl.8h V18, V18, #2
+	WORD $0x4f145508 // shl.8h V8, V8, #4
+	WORD $0x4f165718 // shl.8h V24, V24, #6
+	WORD $0x4f1856d6 // shl.8h V22, V22, #8
+	WORD $0x4f1a55ce // shl.8h V14, V14, #10
+	WORD $0x4f1c54a5 // shl.8h V5, V5, #12
+	WORD $0x4f1e5421 // shl.8h V1, V1, #14
+	WORD $0x4eb21c63 // orr V3, V3, V18
+	WORD $0x4eb81d08 // orr V8, V8, V24
+	WORD $0x4ea81c63 // orr V3, V3, V8
+	WORD $0x4eae1ec8 // orr V8, V22, V14
+	WORD $0x4ea11ca1 // orr V1, V5, V1
+	WORD $0x4ea11d01 // orr V1, V8, V1
+	WORD $0x4ea11c61 // orr V1, V3, V1
 	FMOVQ 288(R26), F3
-	WORD $0x4e23ce11 // fmla V17, V16, V3
-	FMOVQ 304(R26), F9
-	WORD $0x4e29ccf1 // fmla V17, V7, V9
-	WORD $0x4ea1ba27 // fcvtzs V7, V17
-	WORD $0x6eb1e78a // fcmgt V10, V28, V17
-	FMOVQ 64(R26), F11
-	WORD $0x6eaa1ceb // bit V11, V7, V10
-	FMOVQ 560(R25), F7
-	FMOVQ 576(R25), F10
-	WORD $0x4e23ccea // fmla V10, V7, V3
-	FMOVQ 544(R25), F7
-	WORD $0x4e29ccea // fmla V10, V7, V9
-	WORD $0x4ea1b947 // fcvtzs V7, V10
-	WORD $0x6eaae78a // fcmgt V10, V28, V10
-	FMOVQ 64(R26), F12
-	WORD $0x6eaa1cec // bit V12, V7, V10
-	FMOVQ 272(R26), F7
-	WORD $0x4e271c2a // and V10, V1, V7
+	WORD $0x4e23ce17 // fmla V23, V16, V3
+	FMOVQ 304(R26), F5
+	WORD $0x4e25cd37 // fmla V23, V9, V5
+	WORD $0x4ea1bae8 // fcvtzs V8, V23
+	WORD $0x6eb7e769 // fcmgt V9, V27, V23
+	FMOVQ 64(R26), F14
+	WORD $0x6ea91d0e // bit V14, V8, V9
+	FMOVQ 560(R25), F8
+	FMOVQ 576(R25), F9
+	WORD $0x4e23cd09 // fmla V9, V8, V3
+	FMOVQ 544(R25), F8
+	WORD $0x4e25cd09 // fmla V9, V8, V5
+	WORD $0x4ea1b928 // fcvtzs V8, V9
+	WORD $0x6ea9e769 // fcmgt V9, V27, V9
+	FMOVQ 64(R26), F16
+	WORD $0x6ea91d10 // bit V16, V8, V9
+	FMOVQ 272(R26), F8
+	WORD $0x4e281c29 // and V9, V1, V8
 	WORD $0x6f3f0421 // ushr.4s V1, V1, #1
-	WORD $0x4e271c21 // and V1, V1, V7
-	WORD $0x4eac6d6f // smin.4s V15, V11, V12
-	WORD $0x4eac6570 // smax.4s V16, V11, V12
-	WORD $0x4eab358b // cmgt.4s V11, V12, V11
-	WORD $0x6e211d4a // eor V10, V10, V1
-	WORD $0x4f3055ec // shl.4s V12, V15, #16
-	WORD $0x4eac1e0c // orr V12, V16, V12
-	WORD $0x4eaa854a // add.4s V10, V10, V10
-	WORD $0x4ea11d41 // orr V1, V10, V1
-	WORD $0x4e2b1cea // and V10, V7, V11
-	WORD $0x6e2a1c21 // eor V1, V1, V10
-	FMOVQ 736(R25), F10
-	FMOVQ 720(R25), F11
-	WORD $0x6e6a1d8b // bsl V11, V12, V10
-	FMOVQ 752(R25), F10
-	FMOVQ 720(R25), F15
-	WORD $0x6e6a1c2f // bsl V15, V1, V10
-	VMOV V11.B16, V13.B16
-	FMOVQ 240(R25), F1
+	WORD $0x4e281c21 // and V1, V1, V8
+	WORD $0x4eb06dd2 // smin.4s V18, V14, V16
+	WORD $0x4eb065d6 // smax.4s V22, V14, V16
+	WORD $0x4eae360e // cmgt.4s V14, V16, V14
+	WORD $0x6e211d29 // eor V9, V9, V1
+	WORD $0x4f305650 // shl.4s V16, V18, #16
+	WORD $0x4eb01ed0 // orr V16, V22, V16
+	WORD $0x4ea98529 // add.4s V9, V9, V9
+	WORD $0x4ea11d21 // orr V1, V9, V1
+	WORD $0x4e2e1d09 // and V9, V8, V14
+	WORD $0x6e291c21 // eor V1, V1, V9
+	FMOVQ 736(R25), F9
+	FMOVQ 720(R25), F14
+	WORD $0x6e691e0e // bsl V14, V16, V9
+	FMOVQ 752(R25), F9
+	FMOVQ 720(R25), F23
+	WORD $0x6e691c37 // bsl V23, V1, V9
+	VMOV V14.B16, V21.B16
 	FMOVQ 704(R25), F3
-	FMOVQ 48(R25), F9
-	FMOVQ 64(R25), F10
-	FMOVQ 128(R25), F12
-	FMOVQ 192(R25), F14
-	FMOVQ 256(R25), F16
-	FMOVQ 368(R25), F23
-	FMOVQ 304(R25), F24
+	FMOVQ 240(R25), F5
+	FMOVQ 368(R25), F14
+	FMOVQ 304(R25), F15
+	FMOVQ 48(R25), F17
+	FMOVQ 64(R25), F18
+	FMOVQ 128(R25), F20
+	FMOVQ 192(R25), F22
+	FMOVQ 256(R25), F24
 	FMOVQ 320(R25), F26
 	FMOVQ 384(R25), F28
 	FMOVQ 64(R26), F31
-l987:
-	FMOVQ 720(R26), F7
-	WORD $0x6e271c6b // eor V11, V3, V7
-	FMOVQ F15, 560(R25)
-	FMOVQ F13, 544(R25)
-	WORD $0x6eaba571 // umaxp.4s V17, V11, V11
-	VMOV V17.D[0], R27
+l947:
+	FMOVQ 736(R26), F1
+	WORD $0x6e211c68 // eor V8, V3, V1
+	FMOVQ F23, 560(R25)
+	FMOVQ F21, 544(R25)
+	WORD $0x6ea8a509 // umaxp.4s V9, V8, V8
+	VMOV V9.D[0], R27
 	TST R27, R27
-	BEQ l1769
-	FMOVQ 80(R25), F11
-	FMOVQ 16(R25), F13
-	WORD $0x4ead1d6b // orr V11, V11, V13
+	BEQ l1689
+	FMOVQ 80(R25), F8
+	FMOVQ 16(R25), F9
+	WORD $0x4ea91d08 // orr V8, V8, V9
+	WORD $0x4f185508 // shl.8h V8, V8, #8
+	WORD $0x4f110508 // sshr.8h V8, V8, #15
+	FMOVQ F8, 80(R25)
+	FMOVQ 144(R25), F11
+	WORD $0x4ea91d6b // orr V11, V11, V9
 	WORD $0x4f18556b // shl.8h V11, V11, #8
 	WORD $0x4f11056b // sshr.8h V11, V11, #15
-	FMOVQ F11, 80(R25)
-	FMOVQ 144(R25), F15
-	WORD $0x4ead1def // orr V15, V15, V13
-	WORD $0x4f1855ef // shl.8h V15, V15, #8
-	WORD $0x4f1105ef // sshr.8h V15, V15, #15
-	FMOVQ F15, 144(R25)
-	FMOVQ 208(R25), F17
-	WORD $0x4ead1e31 // orr V17, V17, V13
-	WORD $0x4f185631 // shl.8h V17, V17, #8
-	WORD $0x4f110631 // sshr.8h V17, V17, #15
-	FMOVQ F17, 208(R25)
-	FMOVQ 272(R25), F18
-	WORD $0x4ead1e52 // orr V18, V18, V13
-	WORD $0x4f185652 // shl.8h V18, V18, #8
-	WORD $0x4f110652 // sshr.8h V18, V18, #15
-	FMOVQ F18, 272(R25)
+	FMOVQ F11, 144(R25)
+	FMOVQ 208(R25), F16
+	WORD $0x4ea91e10 // orr V16, V16, V9
+	WORD $0x4f185610 // shl.8h V16, V16, #8
+	WORD $0x4f110610 // sshr.8h V16, V16, #15
+	FMOVQ F16, 208(R25)
+	FMOVQ 272(R25), F19
+	WORD $0x4ea91e73 // orr V19, V19, V9
+	WORD $0x4f185673 // shl.8h V19, V19, #8
+	WORD $0x4f110673 // sshr.8h V19, V19, #15
+	FMOVQ F19, 272(R25)
 	FMOVQ 336(R25), F21
-	WORD $0x4ead1eb5 // orr V21, V21, V13
+	WORD $0x4ea91eb5 // orr V21, V21, V9
 	WORD $0x4f1856b5 // shl.8h V21, V21, #8
 	WORD $0x4f1106b5 // sshr.8h V21, V21, #15
 	FMOVQ F21, 336(R25)
-	FMOVQ 400(R25), F22
-	WORD $0x4ead1ed6 // orr V22, V22, V13
-	WORD $0x4f1856d6 // shl.8h V22, V22, #8
-	WORD $0x4f1106d6 // sshr.8h V22, V22, #15
-	FMOVQ F22, 400(R25)
+	FMOVQ 400(R25), F23
+	WORD $0x4ea91ef7 // orr V23, V23, V9
+	WORD $0x4f1856f7 // shl.8h V23, V23, #8
+	WORD $0x4f1106f7 // sshr.8h V23, V23, #15
+	FMOVQ F23, 400(R25)
 	FMOVQ 464(R25), F25
-	WORD $0x4ead1f39 // orr V25, V25, V13
+	WORD $0x4ea91f39 // orr V25, V25, V9
 	WORD $0x4f185739 // shl.8h V25, V25, #8
 	WORD $0x4f110739 // sshr.8h V25, V25, #15
 	FMOVQ F25, 464(R25)
 	FMOVQ 528(R25), F27
-	WORD $0x4ead1f7b // orr V27, V27, V13
+	WORD $0x4ea91f7b // orr V27, V27, V9
 	WORD $0x4f18577b // shl.8h V27, V27, #8
 	WORD $0x4f11077b // sshr.8h V27, V27, #15
 	FMOVQ F27, 528(R25)
 	FMOVQ 32(R25), F29
-	WORD $0x4e2b1fbe // and V30, V29, V11
-	WORD $0x4e2f1c47 // and V7, V2, V15
-	WORD $0x4e311c8d // and V13, V4, V17
-	WORD $0x4e321c03 // and V3, V0, V18
-	WORD $0x4e351e85 // and V5, V20, V21
-	WORD $0x4e361e7f // and V31, V19, V22
+	WORD $0x4e281fbe // and V30, V29, V8
+	WORD $0x4e2b1c41 // and V1, V2, V11
+	WORD $0x4e301c89 // and V9, V4, V16
+	WORD $0x4e331c03 // and V3, V0, V19
+	WORD $0x4e351ced // and V13, V7, V21
+	WORD $0x4e371cdf // and V31, V6, V23
 	FMOVQ F31, 576(R25)
-	FMOVQ 416(R25), F19
-	WORD $0x4e391e74 // and V20, V19, V25
-	FMOVQ 480(R25), F19
-	WORD $0x4e3b1e60 // and V0, V19, V27
+	FMOVQ 416(R25), F6
+	WORD $0x4e391cc7 // and V7, V6, V25
+	FMOVQ 480(R25), F6
+	WORD $0x4e3b1cc0 // and V0, V6, V27
 	FMOVQ F0, 592(R25)
-	WORD $0x4e6787d3 // add.8h V19, V30, V7
-	WORD $0x4e6385a4 // add.8h V4, V13, V3
-	WORD $0x4e648664 // add.8h V4, V19, V4
-	WORD $0x4e7f84b3 // add.8h V19, V5, V31
-	WORD $0x4e60869f // add.8h V31, V20, V0
-	WORD $0x4e7f8673 // add.8h V19, V19, V31
-	WORD $0x4e738484 // add.8h V4, V4, V19
-	FMOVQ 48(R26), F19
-	WORD $0x0e73c09f // smull.8h V31, V4, V19
-	WORD $0x4e73c080 // smull2.8h V0, V4, V19
+	WORD $0x4e6187c6 // add.8h V6, V30, V1
+	WORD $0x4e638524 // add.8h V4, V9, V3
+	WORD $0x4e6484c4 // add.8h V4, V6, V4
+	WORD $0x4e7f85a6 // add.8h V6, V13, V31
+	WORD $0x4e6084ff // add.8h V31, V7, V0
+	WORD $0x4e7f84c6 // add.8h V6, V6, V31
+	WORD $0x4e668484 // add.8h V4, V4, V6
+	FMOVQ 48(R26), F6
+	WORD $0x0e66c09f // smull.8h V31, V4, V6
+	WORD $0x4e66c080 // smull2.8h V0, V4, V6
 	WORD $0x4ea0bfe0 // addp.4s V0, V31, V0
 	WORD $0x4e21d800 // scvtf V0, V0
 	FMOVQ F0, 608(R25)
-	WORD $0x4e2b1d24 // and V4, V9, V11
+	WORD $0x4e281e24 // and V4, V17, V8
 	FMOVQ F4, 624(R25)
-	WORD $0x4e2f1cdf // and V31, V6, V15
+	WORD $0x4e2b1d5f // and V31, V10, V11
 	FMOVQ F31, 640(R25)
-	WORD $0x4e311d06 // and V6, V8, V17
-	FMOVQ F6, 656(R25)
-	WORD $0x4e321c28 // and V8, V1, V18
-	FMOVQ F8, 672(R25)
-	WORD $0x4e351f01 // and V1, V24, V21
-	FMOVQ F1, 688(R25)
-	WORD $0x4e361ef8 // and V24, V23, V22
-	FMOVQ F24, 720(R25)
-	FMOVQ 432(R25), F23
-	WORD $0x4e391ee9 // and V9, V23, V25
-	FMOVQ F9, 736(R25)
-	FMOVQ 496(R25), F23
-	WORD $0x4e3b1ee0 // and V0, V23, V27
+	WORD $0x4e301d8a // and V10, V12, V16
+	FMOVQ F10, 656(R25)
+	WORD $0x4e331cac // and V12, V5, V19
+	FMOVQ F12, 672(R25)
+	WORD $0x4e351de5 // and V5, V15, V21
+	FMOVQ F5, 688(R25)
+	WORD $0x4e371dcf // and V15, V14, V23
+	FMOVQ F15, 720(R25)
+	FMOVQ 432(R25), F14
+	WORD $0x4e391dd1 // and V17, V14, V25
+	FMOVQ F17, 736(R25)
+	FMOVQ 496(R25), F14
+	WORD $0x4e3b1dc0 // and V0, V14, V27
 	FMOVQ F0, 752(R25)
-	WORD $0x4e7f8497 // add.8h V23, V4, V31
-	WORD $0x4e6884df // add.8h V31, V6, V8
-	WORD $0x4e7f86f7 // add.8h V23, V23, V31
-	WORD $0x4e78843f // add.8h V31, V1, V24
-	WORD $0x4e608538 // add.8h V24, V9, V0
-	WORD $0x4e7887f8 // add.8h V24, V31, V24
-	WORD $0x4e7886f7 // add.8h V23, V23, V24
-	WORD $0x0e73c2f8 // smull.8h V24, V23, V19
-	WORD $0x4e73c2ff // smull2.8h V31, V23, V19
-	WORD $0x4ebfbf1f // addp.4s V31, V24, V31
-	WORD $0x4e21dbf7 // scvtf V23, V31
-	FMOVQ F23, 768(R25)
-	WORD $0x4e2b1d58 // and V24, V10, V11
-	WORD $0x4e2f1d9f // and V31, V12, V15
+	WORD $0x4e7f848e // add.8h V14, V4, V31
+	WORD $0x4e6c855f // add.8h V31, V10, V12
+	WORD $0x4e7f85ce // add.8h V14, V14, V31
+	WORD $0x4e6f84bf // add.8h V31, V5, V15
+	WORD $0x4e60862f // add.8h V15, V17, V0
+	WORD $0x4e6f87ef // add.8h V15, V31, V15
+	WORD $0x4e6f85ce // add.8h V14, V14, V15
+	WORD $0x0e66c1cf // smull.8h V15, V14, V6
+	WORD $0x4e66c1df // smull2.8h V31, V14, V6
+	WORD $0x4ebfbdff // addp.4s V31, V15, V31
+	WORD $0x4e21dbee // scvtf V14, V31
+	FMOVQ F14, 768(R25)
+	WORD $0x4e281e4f // and V15, V18, V8
+	WORD $0x4e2b1e9f // and V31, V20, V11
 	FMOVQ F31, 784(R25)
-	WORD $0x4e311dc0 // and V0, V14, V17
-	WORD $0x4e321e09 // and V9, V16, V18
-	WORD $0x4e351f41 // and V1, V26, V21
-	FMOVQ F1, 800(R25)
-	WORD $0x4e361f88 // and V8, V28, V22
-	FMOVQ F8, 816(R25)
-	FMOVQ 448(R25), F6
-	WORD $0x4e391cc4 // and V4, V6, V25
+	WORD $0x4e301ec0 // and V0, V22, V16
+	WORD $0x4e331f11 // and V17, V24, V19
+	WORD $0x4e351f45 // and V5, V26, V21
+	FMOVQ F5, 800(R25)
+	WORD $0x4e371f8c // and V12, V28, V23
+	FMOVQ F12, 816(R25)
+	FMOVQ 448(R25), F10
+	WORD $0x4e391d44 // and V4, V10, V25
 	FMOVQ F4, 832(R25)
-	FMOVQ 512(R25), F6
-	WORD $0x4e3b1cdc // and V28, V6, V27
+	FMOVQ 512(R25), F10
+	WORD $0x4e3b1d5c // and V28, V10, V27
 	FMOVQ F28, 848(R25)
-	WORD $0x4e7f8706 // add.8h V6, V24, V31
-	WORD $0x4e69841f // add.8h V31, V0, V9
-	WORD $0x4e7f84c6 // add.8h V6, V6, V31
-	WORD $0x4e68843f // add.8h V31, V1, V8
-	WORD $0x4e7c8488 // add.8h V8, V4, V28
-	WORD $0x4e6887e8 // add.8h V8, V31, V8
-	WORD $0x4e6884c6 // add.8h V6, V6, V8
-	WORD $0x0e73c0c8 // smull.8h V8, V6, V19
-	WORD $0x4e73c0df // smull2.8h V31, V6, V19
-	WORD $0x4ebfbd1f // addp.4s V31, V8, V31
-	WORD $0x4e21dbe6 // scvtf V6, V31
-	FMOVQ F6, 864(R25)
-	WORD $0x0e7dc3c8 // smull.8h V8, V30, V29
+	WORD $0x4e7f85ea // add.8h V10, V15, V31
+	WORD $0x4e71841f // add.8h V31, V0, V17
+	WORD $0x4e7f854a // add.8h V10, V10, V31
+	WORD $0x4e6c84bf // add.8h V31, V5, V12
+	WORD $0x4e7c848c // add.8h V12, V4, V28
+	WORD $0x4e6c87ec // add.8h V12, V31, V12
+	WORD $0x4e6c854a // add.8h V10, V10, V12
+	WORD $0x0e66c14c // smull.8h V12, V10, V6
+	WORD $0x4e66c15f // smull2.8h V31, V10, V6
+	WORD $0x4ebfbd9f // addp.4s V31, V12, V31
+	WORD $0x4e21dbea // scvtf V10, V31
+	FMOVQ F10, 864(R25)
+	WORD $0x0e7dc3cc // smull.8h V12, V30, V29
 	WORD $0x4e7dc3df // smull2.8h V31, V30, V29
-	WORD $0x4ebfbd1f // addp.4s V31, V8, V31
-	WORD $0x0e62c0e8 // smull.8h V8, V7, V2
-	WORD $0x4e62c0fd // smull2.8h V29, V7, V2
-	WORD $0x4ebdbd1d // addp.4s V29, V8, V29
-	WORD $0x4ebd87e8 // add.4s V8, V31, V29
+	WORD $0x4ebfbd9f // addp.4s V31, V12, V31
+	WORD $0x0e62c02c // smull.8h V12, V1, V2
+	WORD $0x4e62c03d // smull2.8h V29, V1, V2
+	WORD $0x4ebdbd9d // addp.4s V29, V12, V29
+	WORD $0x4ebd87ec // add.4s V12, V31, V29
 	FMOVQ 160(R25), F29
-	WORD $0x0e7dc1bf // smull.8h V31, V13, V29
-	WORD $0x4e7dc1a2 // smull2.8h V2, V13, V29
+	WORD $0x0e7dc13f // smull.8h V31, V9, V29
+	WORD $0x4e7dc122 // smull2.8h V2, V9, V29
 	WORD $0x4ea2bfe2 // addp.4s V2, V31, V2
-	WORD $0x4ea28502 // add.4s V2, V8, V2
-	FMOVQ 224(R25), F8
-	WORD $0x0e68c07f // smull.8h V31, V3, V8
-	WORD $0x4e68c07d // smull2.8h V29, V3, V8
+	WORD $0x4ea28582 // add.4s V2, V12, V2
+	FMOVQ 224(R25), F12
+	WORD $0x0e6cc07f // smull.8h V31, V3, V12
+	WORD $0x4e6cc07d // smull2.8h V29, V3, V12
 	WORD $0x4ebdbffd // addp.4s V29, V31, V29
 	WORD $0x4ebd8442 // add.4s V2, V2, V29
 	FMOVQ 288(R25), F29
-	WORD $0x0e7dc0bf // smull.8h V31, V5, V29
-	WORD $0x4e7dc0a8 // smull2.8h V8, V5, V29
-	WORD $0x4ea8bfe8 // addp.4s V8, V31, V8
-	WORD $0x4ea88442 // add.4s V2, V2, V8
-	FMOVQ 576(R25), F8
+	WORD $0x0e7dc1bf // smull.8h V31, V13, V29
+	WORD $0x4e7dc1ac // smull2.8h V12, V13, V29
+	WORD $0x4eacbfec // addp.4s V12, V31, V12
+	WORD $0x4eac8442 // add.4s V2, V2, V12
+	FMOVQ 576(R25), F12
 	FMOVQ 352(R25), F31
-	WORD $0x0e7fc11d // smull.8h V29, V8, V31
-	WORD $0x4e7fc11c // smull2.8h V28, V8, V31
+	WORD $0x0e7fc19d // smull.8h V29, V12, V31
+	WORD $0x4e7fc19c // smull2.8h V28, V12, V31
 	WORD $0x4ebcbfbc // addp.4s V28, V29, V28
 	WORD $0x4ebc8442 // add.4s V2, V2, V28
 	FMOVQ 416(R25), F28
-	WORD $0x0e7cc29d // smull.8h V29, V20, V28
-	WORD $0x4e7cc29f // smull2.8h V31, V20, V28
+	WORD $0x0e7cc0fd // smull.8h V29, V7, V28
+	WORD $0x4e7cc0ff // smull2.8h V31, V7, V28
 	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
 	WORD $0x4ebf8442 // add.4s V2, V2, V31
 	FMOVQ 592(R25), F29
@@ -1648,385 +1607,360 @@ l987:
 	WORD $0x4ea4bf84 // addp.4s V4, V28, V4
 	WORD $0x4ea48442 // add.4s V2, V2, V4
 	WORD $0x4e21d842 // scvtf V2, V2
-	WORD $0x4e6f8564 // add.8h V4, V11, V15
-	WORD $0x4e72863c // add.8h V28, V17, V18
+	WORD $0x4e6b8504 // add.8h V4, V8, V11
+	WORD $0x4e73861c // add.8h V28, V16, V19
 	WORD $0x4e7c8484 // add.8h V4, V4, V28
-	WORD $0x4e7686bc // add.8h V28, V21, V22
-	WORD $0x4e7b8736 // add.8h V22, V25, V27
-	WORD $0x4e768796 // add.8h V22, V28, V22
-	WORD $0x4e768484 // add.8h V4, V4, V22
-	WORD $0x0e73c096 // smull.8h V22, V4, V19
-	WORD $0x4e73c09c // smull2.8h V28, V4, V19
-	WORD $0x4ebcbedc // addp.4s V28, V22, V28
+	WORD $0x4e7786bc // add.8h V28, V21, V23
+	WORD $0x4e7b8737 // add.8h V23, V25, V27
+	WORD $0x4e778797 // add.8h V23, V28, V23
+	WORD $0x4e778484 // add.8h V4, V4, V23
+	WORD $0x0e66c097 // smull.8h V23, V4, V6
+	WORD $0x4e66c09c // smull2.8h V28, V4, V6
+	WORD $0x4ebcbefc // addp.4s V28, V23, V28
 	WORD $0x4e21db84 // scvtf V4, V28
-	FMOVQ 64(R26), F22
-	WORD $0x6e361c84 // eor V4, V4, V22
+	FMOVQ 64(R26), F23
+	WORD $0x6e371c84 // eor V4, V4, V23
 	FMOVQ 608(R25), F28
-	WORD $0x6e3cdf93 // fmul V19, V28, V28
-	WORD $0x6e361e73 // eor V19, V19, V22
-	WORD $0x4e24cc53 // fmla V19, V2, V4
-	FMOVQ F19, 880(R25)
+	WORD $0x6e3cdf86 // fmul V6, V28, V28
+	WORD $0x6e371cc6 // eor V6, V6, V23
+	WORD $0x4e24cc46 // fmla V6, V2, V4
+	FMOVQ F6, 880(R25)
 	FMOVQ 48(R25), F2
 	WORD $0x0e62c3db // smull.8h V27, V30, V2
 	WORD $0x4e62c3d9 // smull2.8h V25, V30, V2
 	WORD $0x4eb9bf79 // addp.4s V25, V27, V25
 	FMOVQ 112(R25), F27
-	WORD $0x0e7bc0f5 // smull.8h V21, V7, V27
-	WORD $0x4e7bc0f2 // smull2.8h V18, V7, V27
-	WORD $0x4eb2beb2 // addp.4s V18, V21, V18
-	WORD $0x4eb28732 // add.4s V18, V25, V18
+	WORD $0x0e7bc035 // smull.8h V21, V1, V27
+	WORD $0x4e7bc033 // smull2.8h V19, V1, V27
+	WORD $0x4eb3beb3 // addp.4s V19, V21, V19
+	WORD $0x4eb38733 // add.4s V19, V25, V19
 	FMOVQ 176(R25), F21
-	WORD $0x0e75c1b9 // smull.8h V25, V13, V21
-	WORD $0x4e75c1b1 // smull2.8h V17, V13, V21
-	WORD $0x4eb1bf31 // addp.4s V17, V25, V17
-	WORD $0x4eb18651 // add.4s V17, V18, V17
-	FMOVQ 240(R25), F18
-	WORD $0x0e72c079 // smull.8h V25, V3, V18
-	WORD $0x4e72c06f // smull2.8h V15, V3, V18
-	WORD $0x4eafbf2f // addp.4s V15, V25, V15
-	WORD $0x4eaf862f // add.4s V15, V17, V15
-	FMOVQ 304(R25), F17
-	WORD $0x0e71c0b9 // smull.8h V25, V5, V17
-	WORD $0x4e71c0ab // smull2.8h V11, V5, V17
+	WORD $0x0e75c139 // smull.8h V25, V9, V21
+	WORD $0x4e75c130 // smull2.8h V16, V9, V21
+	WORD $0x4eb0bf30 // addp.4s V16, V25, V16
+	WORD $0x4eb08670 // add.4s V16, V19, V16
+	FMOVQ 240(R25), F19
+	WORD $0x0e73c079 // smull.8h V25, V3, V19
+	WORD $0x4e73c06b // smull2.8h V11, V3, V19
 	WORD $0x4eabbf2b // addp.4s V11, V25, V11
-	WORD $0x4eab85eb // add.4s V11, V15, V11
-	FMOVQ 368(R25), F15
-	WORD $0x0e6fc119 // smull.8h V25, V8, V15
-	WORD $0x4e6fc11f // smull2.8h V31, V8, V15
+	WORD $0x4eab860b // add.4s V11, V16, V11
+	FMOVQ 304(R25), F16
+	WORD $0x0e70c1b9 // smull.8h V25, V13, V16
+	WORD $0x4e70c1a8 // smull2.8h V8, V13, V16
+	WORD $0x4ea8bf28 // addp.4s V8, V25, V8
+	WORD $0x4ea88568 // add.4s V8, V11, V8
+	FMOVQ 368(R25), F11
+	WORD $0x0e6bc199 // smull.8h V25, V12, V11
+	WORD $0x4e6bc19f // smull2.8h V31, V12, V11
 	WORD $0x4ebfbf3f // addp.4s V31, V25, V31
-	WORD $0x4ebf856b // add.4s V11, V11, V31
+	WORD $0x4ebf8508 // add.4s V8, V8, V31
 	FMOVQ 432(R25), F25
-	WORD $0x0e79c29f // smull.8h V31, V20, V25
-	WORD $0x4e79c293 // smull2.8h V19, V20, V25
-	WORD $0x4eb3bff3 // addp.4s V19, V31, V19
-	WORD $0x4eb3856b // add.4s V11, V11, V19
-	FMOVQ 496(R25), F19
-	WORD $0x0e73c3bf // smull.8h V31, V29, V19
-	WORD $0x4e73c3a1 // smull2.8h V1, V29, V19
-	WORD $0x4ea1bfe1 // addp.4s V1, V31, V1
-	WORD $0x4ea18561 // add.4s V1, V11, V1
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x6e37df8b // fmul V11, V28, V23
-	WORD $0x6e361d6b // eor V11, V11, V22
-	WORD $0x4e24cc2b // fmla V11, V1, V4
-	WORD $0x0e6ac3c1 // smull.8h V1, V30, V10
-	WORD $0x4e6ac3df // smull2.8h V31, V30, V10
-	WORD $0x4ebfbc3f // addp.4s V31, V1, V31
-	WORD $0x0e6cc0e1 // smull.8h V1, V7, V12
-	WORD $0x4e6cc0fe // smull2.8h V30, V7, V12
-	WORD $0x4ebebc3e // addp.4s V30, V1, V30
+	WORD $0x0e79c0ff // smull.8h V31, V7, V25
+	WORD $0x4e79c0e6 // smull2.8h V6, V7, V25
+	WORD $0x4ea6bfe6 // addp.4s V6, V31, V6
+	WORD $0x4ea68506 // add.4s V6, V8, V6
+	FMOVQ 496(R25), F8
+	WORD $0x0e68c3bf // smull.8h V31, V29, V8
+	WORD $0x4e68c3a5 // smull2.8h V5, V29, V8
+	WORD $0x4ea5bfe5 // addp.4s V5, V31, V5
+	WORD $0x4ea584c5 // add.4s V5, V6, V5
+	WORD $0x4e21d8a5 // scvtf V5, V5
+	WORD $0x6e2edf86 // fmul V6, V28, V14
+	WORD $0x6e371cc6 // eor V6, V6, V23
+	WORD $0x4e24cca6 // fmla V6, V5, V4
+	WORD $0x0e72c3c5 // smull.8h V5, V30, V18
+	WORD $0x4e72c3df // smull2.8h V31, V30, V18
+	WORD $0x4ebfbcbf // addp.4s V31, V5, V31
+	WORD $0x0e74c025 // smull.8h V5, V1, V20
+	WORD $0x4e74c03e // smull2.8h V30, V1, V20
+	WORD $0x4ebebcbe // addp.4s V30, V5, V30
 	WORD $0x4ebe87e1 // add.4s V1, V31, V30
-	WORD $0x0e6ec1a7 // smull.8h V7, V13, V14
-	WORD $0x4e6ec1be // smull2.8h V30, V13, V14
-	WORD $0x4ebebcfe // addp.4s V30, V7, V30
+	WORD $0x0e76c125 // smull.8h V5, V9, V22
+	WORD $0x4e76c13e // smull2.8h V30, V9, V22
+	WORD $0x4ebebcbe // addp.4s V30, V5, V30
 	WORD $0x4ebe8421 // add.4s V1, V1, V30
-	WORD $0x0e70c067 // smull.8h V7, V3, V16
-	WORD $0x4e70c06d // smull2.8h V13, V3, V16
-	WORD $0x4eadbced // addp.4s V13, V7, V13
-	WORD $0x4ead8421 // add.4s V1, V1, V13
-	WORD $0x0e7ac0a3 // smull.8h V3, V5, V26
-	WORD $0x4e7ac0a7 // smull2.8h V7, V5, V26
-	WORD $0x4ea7bc67 // addp.4s V7, V3, V7
-	WORD $0x4ea78421 // add.4s V1, V1, V7
+	WORD $0x0e78c065 // smull.8h V5, V3, V24
+	WORD $0x4e78c069 // smull2.8h V9, V3, V24
+	WORD $0x4ea9bca9 // addp.4s V9, V5, V9
+	WORD $0x4ea98421 // add.4s V1, V1, V9
+	WORD $0x0e7ac1a3 // smull.8h V3, V13, V26
+	WORD $0x4e7ac1a5 // smull2.8h V5, V13, V26
+	WORD $0x4ea5bc65 // addp.4s V5, V3, V5
+	WORD $0x4ea58421 // add.4s V1, V1, V5
 	FMOVQ 384(R25), F3
-	WORD $0x0e63c105 // smull.8h V5, V8, V3
-	WORD $0x4e63c107 // smull2.8h V7, V8, V3
-	WORD $0x4ea7bca7 // addp.4s V7, V5, V7
-	WORD $0x4ea78421 // add.4s V1, V1, V7
+	WORD $0x0e63c185 // smull.8h V5, V12, V3
+	WORD $0x4e63c189 // smull2.8h V9, V12, V3
+	WORD $0x4ea9bca9 // addp.4s V9, V5, V9
+	WORD $0x4ea98421 // add.4s V1, V1, V9
 	FMOVQ 448(R25), F5
-	WORD $0x0e65c287 // smull.8h V7, V20, V5
-	WORD $0x4e65c288 // smull2.8h V8, V20, V5
-	WORD $0x4ea8bce8 // addp.4s V8, V7, V8
-	WORD $0x4ea88421 // add.4s V1, V1, V8
+	WORD $0x0e65c0e9 // smull.8h V9, V7, V5
+	WORD $0x4e65c0ec // smull2.8h V12, V7, V5
+	WORD $0x4eacbd2c // addp.4s V12, V9, V12
+	WORD $0x4eac8421 // add.4s V1, V1, V12
 	FMOVQ 512(R25), F7
-	WORD $0x0e67c3a8 // smull.8h V8, V29, V7
-	WORD $0x4e67c3ad // smull2.8h V13, V29, V7
-	WORD $0x4eadbd0d // addp.4s V13, V8, V13
-	WORD $0x4ead8421 // add.4s V1, V1, V13
+	WORD $0x0e67c3a9 // smull.8h V9, V29, V7
+	WORD $0x4e67c3ac // smull2.8h V12, V29, V7
+	WORD $0x4eacbd2c // addp.4s V12, V9, V12
+	WORD $0x4eac8421 // add.4s V1, V1, V12
 	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x6e26df88 // fmul V8, V28, V6
-	WORD $0x6e361d08 // eor V8, V8, V22
-	WORD $0x4e24cc28 // fmla V8, V1, V4
+	WORD $0x6e2adf89 // fmul V9, V28, V10
+	WORD $0x6e371d29 // eor V9, V9, V23
+	WORD $0x4e24cc29 // fmla V9, V1, V4
 	FMOVQ 624(R25), F1
-	WORD $0x0e62c02d // smull.8h V13, V1, V2
-	WORD $0x4e62c034 // smull2.8h V20, V1, V2
-	WORD $0x4eb4bdb4 // addp.4s V20, V13, V20
-	FMOVQ 640(R25), F13
-	WORD $0x0e7bc1bd // smull.8h V29, V13, V27
-	WORD $0x4e7bc1be // smull2.8h V30, V13, V27
+	WORD $0x0e62c02c // smull.8h V12, V1, V2
+	WORD $0x4e62c02d // smull2.8h V13, V1, V2
+	WORD $0x4eadbd8d // addp.4s V13, V12, V13
+	FMOVQ 640(R25), F12
+	WORD $0x0e7bc19d // smull.8h V29, V12, V27
+	WORD $0x4e7bc19e // smull2.8h V30, V12, V27
 	WORD $0x4ebebfbe // addp.4s V30, V29, V30
-	WORD $0x4ebe8694 // add.4s V20, V20, V30
+	WORD $0x4ebe85ad // add.4s V13, V13, V30
 	FMOVQ 656(R25), F29
 	WORD $0x0e75c3be // smull.8h V30, V29, V21
 	WORD $0x4e75c3bf // smull2.8h V31, V29, V21
 	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf8694 // add.4s V20, V20, V31
+	WORD $0x4ebf85ad // add.4s V13, V13, V31
 	FMOVQ 672(R25), F30
-	WORD $0x0e72c3df // smull.8h V31, V30, V18
-	WORD $0x4e72c3d5 // smull2.8h V21, V30, V18
+	WORD $0x0e73c3df // smull.8h V31, V30, V19
+	WORD $0x4e73c3d5 // smull2.8h V21, V30, V19
 	WORD $0x4eb5bff5 // addp.4s V21, V31, V21
-	WORD $0x4eb58694 // add.4s V20, V20, V21
+	WORD $0x4eb585ad // add.4s V13, V13, V21
 	FMOVQ 688(R25), F21
-	WORD $0x0e71c2bf // smull.8h V31, V21, V17
-	WORD $0x4e71c2b2 // smull2.8h V18, V21, V17
-	WORD $0x4eb2bff2 // addp.4s V18, V31, V18
-	WORD $0x4eb28692 // add.4s V18, V20, V18
-	FMOVQ 720(R25), F20
-	WORD $0x0e6fc29f // smull.8h V31, V20, V15
-	WORD $0x4e6fc291 // smull2.8h V17, V20, V15
-	WORD $0x4eb1bff1 // addp.4s V17, V31, V17
-	WORD $0x4eb18651 // add.4s V17, V18, V17
-	FMOVQ 736(R25), F18
-	WORD $0x0e79c25f // smull.8h V31, V18, V25
-	WORD $0x4e79c24f // smull2.8h V15, V18, V25
-	WORD $0x4eafbfef // addp.4s V15, V31, V15
-	WORD $0x4eaf862f // add.4s V15, V17, V15
-	FMOVQ 752(R25), F17
-	WORD $0x0e73c23f // smull.8h V31, V17, V19
-	WORD $0x4e73c239 // smull2.8h V25, V17, V19
+	WORD $0x0e70c2bf // smull.8h V31, V21, V16
+	WORD $0x4e70c2b3 // smull2.8h V19, V21, V16
+	WORD $0x4eb3bff3 // addp.4s V19, V31, V19
+	WORD $0x4eb385ad // add.4s V13, V13, V19
+	FMOVQ 720(R25), F19
+	WORD $0x0e6bc27f // smull.8h V31, V19, V11
+	WORD $0x4e6bc270 // smull2.8h V16, V19, V11
+	WORD $0x4eb0bff0 // addp.4s V16, V31, V16
+	WORD $0x4eb085ad // add.4s V13, V13, V16
+	FMOVQ 736(R25), F16
+	WORD $0x0e79c21f // smull.8h V31, V16, V25
+	WORD $0x4e79c20b // smull2.8h V11, V16, V25
+	WORD $0x4eabbfeb // addp.4s V11, V31, V11
+	WORD $0x4eab85ab // add.4s V11, V13, V11
+	FMOVQ 752(R25), F13
+	WORD $0x0e68c1bf // smull.8h V31, V13, V8
+	WORD $0x4e68c1b9 // smull2.8h V25, V13, V8
 	WORD $0x4eb9bff9 // addp.4s V25, V31, V25
-	WORD $0x4eb985ef // add.4s V15, V15, V25
-	WORD $0x4e21d9ef // scvtf V15, V15
-	WORD $0x6e37def9 // fmul V25, V23, V23
-	WORD $0x6e361f39 // eor V25, V25, V22
-	WORD $0x4e24cdf9 // fmla V25, V15, V4
-	WORD $0x0e6ac02f // smull.8h V15, V1, V10
-	WORD $0x4e6ac03f // smull2.8h V31, V1, V10
-	WORD $0x4ebfbdff // addp.4s V31, V15, V31
-	WORD $0x0e6cc1a1 // smull.8h V1, V13, V12
-	WORD $0x4e6cc1af // smull2.8h V15, V13, V12
-	WORD $0x4eafbc2f // addp.4s V15, V1, V15
-	WORD $0x4eaf87e1 // add.4s V1, V31, V15
-	WORD $0x0e6ec3ad // smull.8h V13, V29, V14
-	WORD $0x4e6ec3af // smull2.8h V15, V29, V14
-	WORD $0x4eafbdaf // addp.4s V15, V13, V15
-	WORD $0x4eaf8421 // add.4s V1, V1, V15
-	WORD $0x0e70c3cd // smull.8h V13, V30, V16
-	WORD $0x4e70c3cf // smull2.8h V15, V30, V16
-	WORD $0x4eafbdaf // addp.4s V15, V13, V15
-	WORD $0x4eaf8421 // add.4s V1, V1, V15
-	WORD $0x0e7ac2ad // smull.8h V13, V21, V26
-	WORD $0x4e7ac2af // smull2.8h V15, V21, V26
-	WORD $0x4eafbdaf // addp.4s V15, V13, V15
-	WORD $0x4eaf8421 // add.4s V1, V1, V15
-	WORD $0x0e63c28d // smull.8h V13, V20, V3
-	WORD $0x4e63c28f // smull2.8h V15, V20, V3
-	WORD $0x4eafbdaf // addp.4s V15, V13, V15
-	WORD $0x4eaf8421 // add.4s V1, V1, V15
-	WORD $0x0e65c24d // smull.8h V13, V18, V5
-	WORD $0x4e65c24f // smull2.8h V15, V18, V5
-	WORD $0x4eafbdaf // addp.4s V15, V13, V15
-	WORD $0x4eaf8421 // add.4s V1, V1, V15
-	WORD $0x0e67c22d // smull.8h V13, V17, V7
-	WORD $0x4e67c22f // smull2.8h V15, V17, V7
-	WORD $0x4eafbdaf // addp.4s V15, V13, V15
-	WORD $0x4eaf8421 // add.4s V1, V1, V15
+	WORD $0x4eb9856b // add.4s V11, V11, V25
+	WORD $0x4e21d96b // scvtf V11, V11
+	WORD $0x6e2eddd9 // fmul V25, V14, V14
+	WORD $0x6e371f39 // eor V25, V25, V23
+	WORD $0x4e24cd79 // fmla V25, V11, V4
+	WORD $0x0e72c02b // smull.8h V11, V1, V18
+	WORD $0x4e72c03f // smull2.8h V31, V1, V18
+	WORD $0x4ebfbd7f // addp.4s V31, V11, V31
+	WORD $0x0e74c181 // smull.8h V1, V12, V20
+	WORD $0x4e74c18b // smull2.8h V11, V12, V20
+	WORD $0x4eabbc2b // addp.4s V11, V1, V11
+	WORD $0x4eab87e1 // add.4s V1, V31, V11
+	WORD $0x0e76c3ab // smull.8h V11, V29, V22
+	WORD $0x4e76c3ac // smull2.8h V12, V29, V22
+	WORD $0x4eacbd6c // addp.4s V12, V11, V12
+	WORD $0x4eac8421 // add.4s V1, V1, V12
+	WORD $0x0e78c3cb // smull.8h V11, V30, V24
+	WORD $0x4e78c3cc // smull2.8h V12, V30, V24
+	WORD $0x4eacbd6c // addp.4s V12, V11, V12
+	WORD $0x4eac8421 // add.4s V1, V1, V12
+	WORD $0x0e7ac2ab // smull.8h V11, V21, V26
+	WORD $0x4e7ac2ac // smull2.8h V12, V21, V26
+	WORD $0x4eacbd6c // addp.4s V12, V11, V12
+	WORD $0x4eac8421 // add.4s V1, V1, V12
+	WORD $0x0e63c26b // smull.8h V11, V19, V3
+	WORD $0x4e63c26c // smull2.8h V12, V19, V3
+	WORD $0x4eacbd6c // addp.4s V12, V11, V12
+	WORD $0x4eac8421 // add.4s V1, V1, V12
+	WORD $0x0e65c20b // smull.8h V11, V16, V5
+	WORD $0x4e65c20c // smull2.8h V12, V16, V5
+	WORD $0x4eacbd6c // addp.4s V12, V11, V12
+	WORD $0x4eac8421 // add.4s V1, V1, V12
+	WORD $0x0e67c1ab // smull.8h V11, V13, V7
+	WORD $0x4e67c1ac // smull2.8h V12, V13, V7
+	WORD $0x4eacbd6c // addp.4s V12, V11, V12
+	WORD $0x4eac8421 // add.4s V1, V1, V12
 	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x6e26deed // fmul V13, V23, V6
-	WORD $0x6e361dad // eor V13, V13, V22
-	WORD $0x4e24cc2d // fmla V13, V1, V4
-	WORD $0x0e6ac301 // smull.8h V1, V24, V10
-	WORD $0x4e6ac30f // smull2.8h V15, V24, V10
-	WORD $0x4eafbc2f // addp.4s V15, V1, V15
+	WORD $0x6e2addcb // fmul V11, V14, V10
+	WORD $0x6e371d6b // eor V11, V11, V23
+	WORD $0x4e24cc2b // fmla V11, V1, V4
+	WORD $0x0e72c1e1 // smull.8h V1, V15, V18
+	WORD $0x4e72c1ec // smull2.8h V12, V15, V18
+	WORD $0x4eacbc2c // addp.4s V12, V1, V12
 	FMOVQ 784(R25), F1
-	WORD $0x0e6cc031 // smull.8h V17, V1, V12
-	WORD $0x4e6cc032 // smull2.8h V18, V1, V12
-	WORD $0x4eb2be32 // addp.4s V18, V17, V18
-	WORD $0x4eb285e1 // add.4s V1, V15, V18
-	WORD $0x0e6ec00f // smull.8h V15, V0, V14
-	WORD $0x4e6ec011 // smull2.8h V17, V0, V14
-	WORD $0x4eb1bdf1 // addp.4s V17, V15, V17
-	WORD $0x4eb18420 // add.4s V0, V1, V17
-	WORD $0x0e70c121 // smull.8h V1, V9, V16
-	WORD $0x4e70c12f // smull2.8h V15, V9, V16
-	WORD $0x4eafbc2f // addp.4s V15, V1, V15
-	WORD $0x4eaf8400 // add.4s V0, V0, V15
+	WORD $0x0e74c02d // smull.8h V13, V1, V20
+	WORD $0x4e74c02f // smull2.8h V15, V1, V20
+	WORD $0x4eafbdaf // addp.4s V15, V13, V15
+	WORD $0x4eaf8581 // add.4s V1, V12, V15
+	WORD $0x0e76c00c // smull.8h V12, V0, V22
+	WORD $0x4e76c00d // smull2.8h V13, V0, V22
+	WORD $0x4eadbd8d // addp.4s V13, V12, V13
+	WORD $0x4ead8420 // add.4s V0, V1, V13
+	WORD $0x0e78c221 // smull.8h V1, V17, V24
+	WORD $0x4e78c22c // smull2.8h V12, V17, V24
+	WORD $0x4eacbc2c // addp.4s V12, V1, V12
+	WORD $0x4eac8400 // add.4s V0, V0, V12
 	FMOVQ 800(R25), F1
-	WORD $0x0e7ac029 // smull.8h V9, V1, V26
-	WORD $0x4e7ac02f // smull2.8h V15, V1, V26
-	WORD $0x4eafbd2f // addp.4s V15, V9, V15
-	WORD $0x4eaf8400 // add.4s V0, V0, V15
+	WORD $0x0e7ac02c // smull.8h V12, V1, V26
+	WORD $0x4e7ac02d // smull2.8h V13, V1, V26
+	WORD $0x4eadbd8d // addp.4s V13, V12, V13
+	WORD $0x4ead8400 // add.4s V0, V0, V13
 	FMOVQ 816(R25), F1
-	WORD $0x0e63c029 // smull.8h V9, V1, V3
-	WORD $0x4e63c02f // smull2.8h V15, V1, V3
-	WORD $0x4eafbd2f // addp.4s V15, V9, V15
-	WORD $0x4eaf8400 // add.4s V0, V0, V15
+	WORD $0x0e63c02c // smull.8h V12, V1, V3
+	WORD $0x4e63c02d // smull2.8h V13, V1, V3
+	WORD $0x4eadbd8d // addp.4s V13, V12, V13
+	WORD $0x4ead8400 // add.4s V0, V0, V13
 	FMOVQ 832(R25), F1
-	WORD $0x0e65c029 // smull.8h V9, V1, V5
-	WORD $0x4e65c02f // smull2.8h V15, V1, V5
-	WORD $0x4eafbd2f // addp.4s V15, V9, V15
-	WORD $0x4eaf8400 // add.4s V0, V0, V15
+	WORD $0x0e65c02c // smull.8h V12, V1, V5
+	WORD $0x4e65c02d // smull2.8h V13, V1, V5
+	WORD $0x4eadbd8d // addp.4s V13, V12, V13
+	WORD $0x4ead8400 // add.4s V0, V0, V13
 	FMOVQ 848(R25), F1
-	WORD $0x0e67c029 // smull.8h V9, V1, V7
-	WORD $0x4e67c02f // smull2.8h V15, V1, V7
-	WORD $0x4eafbd2f // addp.4s V15, V9, V15
-	WORD $0x4eaf8400 // add.4s V0, V0, V15
+	WORD $0x0e67c02c // smull.8h V12, V1, V7
+	WORD $0x4e67c02d // smull2.8h V13, V1, V7
+	WORD $0x4eadbd8d // addp.4s V13, V12, V13
+	WORD $0x4ead8400 // add.4s V0, V0, V13
 	WORD $0x4e21d800 // scvtf V0, V0
-	WORD $0x6e26dcc1 // fmul V1, V6, V6
-	WORD $0x6e361c21 // eor V1, V1, V22
+	WORD $0x6e2add41 // fmul V1, V10, V10
+	WORD $0x6e371c21 // eor V1, V1, V23
 	WORD $0x4e24cc01 // fmla V1, V0, V4
 	FMOVQ 880(R25), F0
-	WORD $0x4e39d409 // fadd V9, V0, V25
-	WORD $0x4e21d529 // fadd V9, V9, V1
-	WORD $0x4e37e78f // fcmeq V15, V28, V23
-	WORD $0x4e2be411 // fcmeq V17, V0, V11
-	WORD $0x4e311def // and V15, V15, V17
-	WORD $0x4e2be731 // fcmeq V17, V25, V11
-	WORD $0x4e311def // and V15, V15, V17
-	WORD $0x4e26e6f1 // fcmeq V17, V23, V6
-	WORD $0x4e2de732 // fcmeq V18, V25, V13
-	WORD $0x4e321e31 // and V17, V17, V18
-	WORD $0x4e2de432 // fcmeq V18, V1, V13
-	WORD $0x4e321e31 // and V17, V17, V18
-	WORD $0x4e311def // and V15, V15, V17
-	FMOVQ F15, 576(R25)
-	WORD $0x6ea0e731 // fcmgt V17, V25, V0
-	VMOV V17.B16, V18.B16
-	WORD $0x6e601d72 // bsl V18, V11, V0
-	VMOV V17.B16, V20.B16
-	WORD $0x6e6b1f34 // bsl V20, V25, V11
-	WORD $0x6e681db1 // bsl V17, V13, V8
-	WORD $0x6eb9e415 // fcmgt V21, V0, V25
-	WORD $0x6e791c15 // bsl V21, V0, V25
-	WORD $0x6eb5e435 // fcmgt V21, V1, V21
-	WORD $0x6eb51d12 // bit V18, V8, V21
-	WORD $0x6eb51db4 // bit V20, V13, V21
-	WORD $0x6e711c35 // bsl V21, V1, V17
-	FMOVQ 432(R26), F17
-	WORD $0x6eb1e538 // fcmgt V24, V9, V17
-	WORD $0x6e711d38 // bsl V24, V9, V17
-	FMOVQ 384(R26), F9
-	WORD $0x6e38fd38 // fdiv V24, V9, V24
-	WORD $0x6e32df12 // fmul V18, V24, V18
-	WORD $0x6e34df14 // fmul V20, V24, V20
-	WORD $0x6e35df15 // fmul V21, V24, V21
-	WORD $0x6e20de5d // fmul V29, V18, V0
-	WORD $0x4e2bce9d // fmla V29, V20, V11
-	WORD $0x4e28cebd // fmla V29, V21, V8
-	WORD $0x6e2bde5e // fmul V30, V18, V11
-	WORD $0x4e39ce9e // fmla V30, V20, V25
-	WORD $0x4e2dcebe // fmla V30, V21, V13
-	WORD $0x6e28de52 // fmul V18, V18, V8
-	WORD $0x4e2dce92 // fmla V18, V20, V13
-	WORD $0x4e21ceb2 // fmla V18, V21, V1
-	WORD $0x6e3ddf14 // fmul V20, V24, V29
-	WORD $0x6e3edf15 // fmul V21, V24, V30
-	WORD $0x6e32df12 // fmul V18, V24, V18
-	WORD $0x6e20de80 // fmul V0, V20, V0
-	WORD $0x4e2bcea0 // fmla V0, V21, V11
-	WORD $0x4e28ce40 // fmla V0, V18, V8
-	WORD $0x6e2bde8b // fmul V11, V20, V11
-	WORD $0x4e39ceab // fmla V11, V21, V25
-	WORD $0x4e2dce4b // fmla V11, V18, V13
-	WORD $0x6e28de88 // fmul V8, V20, V8
-	WORD $0x4e2dcea8 // fmla V8, V21, V13
-	WORD $0x4e21ce48 // fmla V8, V18, V1
-	WORD $0x6e20df00 // fmul V0, V24, V0
-	WORD $0x6e2bdf01 // fmul V1, V24, V11
-	WORD $0x6e28df08 // fmul V8, V24, V8
-	FMOVQ 112(R26), F11
-	WORD $0x4e2b1c0d // and V13, V0, V11
-	WORD $0x4e2b1c32 // and V18, V1, V11
-	WORD $0x4e2b1d14 // and V20, V8, V11
-	WORD $0x4e34d652 // fadd V18, V18, V20
-	WORD $0x4e32d5ad // fadd V13, V13, V18
-	FMOVQ 448(R26), F18
-	WORD $0x6eb2e5b4 // fcmgt V20, V13, V18
-	WORD $0x6e721db4 // bsl V20, V13, V18
-	FMOVQ 464(R26), F13
-	WORD $0x6e34fdb4 // fdiv V20, V13, V20
-	WORD $0x6e20de80 // fmul V0, V20, V0
-	WORD $0x6e21de81 // fmul V1, V20, V1
-	WORD $0x6e28de88 // fmul V8, V20, V8
-	WORD $0x4e21a814 // fcvtns V20, V0
-	FMOVQ 144(R26), F21
-	WORD $0x6ea0e6a0 // fcmgt V0, V21, V0
-	WORD $0x6e761e80 // bsl V0, V20, V22
-	WORD $0x4e21a834 // fcvtns V20, V1
-	WORD $0x6ea1e6a1 // fcmgt V1, V21, V1
-	WORD $0x6e761e81 // bsl V1, V20, V22
-	WORD $0x4e21a914 // fcvtns V20, V8
-	WORD $0x6ea8e6a8 // fcmgt V8, V21, V8
-	WORD $0x6e761e88 // bsl V8, V20, V22
-	FMOVQ 0(R26), F20
-	WORD $0x4e140000 // tbl V0, V0, V20
-	WORD $0x4e140021 // tbl V1, V1, V20
-	WORD $0x4e140108 // tbl V8, V8, V20
-	FMOVQ 32(R25), F24
-	WORD $0x4e609f19 // mul.8h V25, V24, V0
-	WORD $0x4e619c5d // mul.8h V29, V2, V1
-	WORD $0x4e689d5e // mul.8h V30, V10, V8
+	WORD $0x4e39d40c // fadd V12, V0, V25
+	WORD $0x4e21d58c // fadd V12, V12, V1
+	WORD $0x4e2ee78d // fcmeq V13, V28, V14
+	WORD $0x4e26e40f // fcmeq V15, V0, V6
+	WORD $0x4e2f1dad // and V13, V13, V15
+	WORD $0x4e26e72f // fcmeq V15, V25, V6
+	WORD $0x4e2f1dad // and V13, V13, V15
+	WORD $0x4e2ae5cf // fcmeq V15, V14, V10
+	WORD $0x4e2be730 // fcmeq V16, V25, V11
+	WORD $0x4e301def // and V15, V15, V16
+	WORD $0x4e2be430 // fcmeq V16, V1, V11
+	WORD $0x4e301def // and V15, V15, V16
+	WORD $0x4e2f1dad // and V13, V13, V15
+	FMOVQ F13, 576(R25)
+	WORD $0x6ea0e72f // fcmgt V15, V25, V0
+	VMOV V15.B16, V16.B16
+	WORD $0x6e601cd0 // bsl V16, V6, V0
+	WORD $0x6eaf1f26 // bit V6, V25, V15
+	WORD $0x6e691d6f // bsl V15, V11, V9
+	WORD $0x6eb9e411 // fcmgt V17, V0, V25
+	WORD $0x6e791c11 // bsl V17, V0, V25
+	WORD $0x6eb1e420 // fcmgt V0, V1, V17
+	WORD $0x6ea01d30 // bit V16, V9, V0
+	WORD $0x6ea01d66 // bit V6, V11, V0
+	WORD $0x6e6f1c20 // bsl V0, V1, V15
+	FMOVQ 432(R26), F1
+	WORD $0x6ea1e589 // fcmgt V9, V12, V1
+	WORD $0x6e611d89 // bsl V9, V12, V1
+	FMOVQ 384(R26), F11
+	WORD $0x6e29fd69 // fdiv V9, V11, V9
+	WORD $0x6e30dd2c // fmul V12, V9, V16
+	WORD $0x6e26dd26 // fmul V6, V9, V6
+	WORD $0x6e20dd20 // fmul V0, V9, V0
+	FMOVQ 112(R26), F9
+	WORD $0x4e291d8f // and V15, V12, V9
+	WORD $0x4e291cd0 // and V16, V6, V9
+	WORD $0x4e291c11 // and V17, V0, V9
+	WORD $0x4e31d610 // fadd V16, V16, V17
+	WORD $0x4e30d5ef // fadd V15, V15, V16
+	FMOVQ 448(R26), F16
+	WORD $0x6eb0e5f1 // fcmgt V17, V15, V16
+	WORD $0x6e701df1 // bsl V17, V15, V16
+	FMOVQ 464(R26), F15
+	WORD $0x6e31fdf1 // fdiv V17, V15, V17
+	WORD $0x6e2cde2c // fmul V12, V17, V12
+	WORD $0x6e26de26 // fmul V6, V17, V6
+	WORD $0x6e20de20 // fmul V0, V17, V0
+	WORD $0x4e21a991 // fcvtns V17, V12
+	FMOVQ 144(R26), F19
+	WORD $0x6eace66c // fcmgt V12, V19, V12
+	WORD $0x6e771e2c // bsl V12, V17, V23
+	WORD $0x4e21a8d1 // fcvtns V17, V6
+	WORD $0x6ea6e666 // fcmgt V6, V19, V6
+	WORD $0x6e771e26 // bsl V6, V17, V23
+	WORD $0x4e21a811 // fcvtns V17, V0
+	WORD $0x6ea0e660 // fcmgt V0, V19, V0
+	WORD $0x6e771e20 // bsl V0, V17, V23
+	FMOVQ 0(R26), F17
+	WORD $0x4e11018c // tbl V12, V12, V17
+	FMOVQ 32(R25), F21
+	WORD $0x4e6c9eb9 // mul.8h V25, V21, V12
+	WORD $0x4e1100c6 // tbl V6, V6, V17
+	WORD $0x4e669c5d // mul.8h V29, V2, V6
+	WORD $0x4e110000 // tbl V0, V0, V17
+	WORD $0x4e609e5e // mul.8h V30, V18, V0
 	WORD $0x4e7e87bd // add.8h V29, V29, V30
 	WORD $0x4e7d8739 // add.8h V25, V25, V29
 	FMOVQ 96(R25), F29
-	WORD $0x4e609fbe // mul.8h V30, V29, V0
-	WORD $0x4e619f7f // mul.8h V31, V27, V1
-	WORD $0x4e689d91 // mul.8h V17, V12, V8
-	WORD $0x4e7187f1 // add.8h V17, V31, V17
-	WORD $0x4e7187d1 // add.8h V17, V30, V17
+	WORD $0x4e6c9fbe // mul.8h V30, V29, V12
+	WORD $0x4e669f7f // mul.8h V31, V27, V6
+	WORD $0x4e609e81 // mul.8h V1, V20, V0
+	WORD $0x4e6187e1 // add.8h V1, V31, V1
+	WORD $0x4e6187c1 // add.8h V1, V30, V1
 	FMOVQ 160(R25), F30
-	WORD $0x4e609fdf // mul.8h V31, V30, V0
-	FMOVQ 176(R25), F13
-	WORD $0x4e619db2 // mul.8h V18, V13, V1
-	WORD $0x4e689dcb // mul.8h V11, V14, V8
-	WORD $0x4e6b864b // add.8h V11, V18, V11
-	WORD $0x4e6b87eb // add.8h V11, V31, V11
-	FMOVQ 224(R25), F18
-	WORD $0x4e609e5f // mul.8h V31, V18, V0
-	FMOVQ 240(R25), F15
-	WORD $0x4e619de6 // mul.8h V6, V15, V1
-	WORD $0x4e689e17 // mul.8h V23, V16, V8
-	WORD $0x4e7784c6 // add.8h V6, V6, V23
-	WORD $0x4e6687e6 // add.8h V6, V31, V6
-	FMOVQ 288(R25), F23
-	WORD $0x4e609eff // mul.8h V31, V23, V0
-	FMOVQ 304(R25), F28
-	WORD $0x4e619f90 // mul.8h V16, V28, V1
-	WORD $0x4e689f4e // mul.8h V14, V26, V8
-	WORD $0x4e6e860e // add.8h V14, V16, V14
-	WORD $0x4e6e87ee // add.8h V14, V31, V14
-	FMOVQ 352(R25), F16
-	WORD $0x4e609e1f // mul.8h V31, V16, V0
-	FMOVQ 368(R25), F26
-	WORD $0x4e619f4c // mul.8h V12, V26, V1
-	WORD $0x4e689c6a // mul.8h V10, V3, V8
-	WORD $0x4e6a858a // add.8h V10, V12, V10
+	WORD $0x4e6c9fdf // mul.8h V31, V30, V12
+	FMOVQ 176(R25), F15
+	WORD $0x4e669df0 // mul.8h V16, V15, V6
+	WORD $0x4e609ec9 // mul.8h V9, V22, V0
+	WORD $0x4e698609 // add.8h V9, V16, V9
+	WORD $0x4e6987e9 // add.8h V9, V31, V9
+	FMOVQ 224(R25), F16
+	WORD $0x4e6c9e1f // mul.8h V31, V16, V12
+	FMOVQ 240(R25), F11
+	WORD $0x4e669d6d // mul.8h V13, V11, V6
+	WORD $0x4e609f0a // mul.8h V10, V24, V0
+	WORD $0x4e6a85aa // add.8h V10, V13, V10
 	WORD $0x4e6a87ea // add.8h V10, V31, V10
-	FMOVQ 416(R25), F12
-	WORD $0x4e609d9f // mul.8h V31, V12, V0
+	FMOVQ 288(R25), F13
+	WORD $0x4e6c9dbf // mul.8h V31, V13, V12
+	FMOVQ 304(R25), F14
+	WORD $0x4e669ddc // mul.8h V28, V14, V6
+	WORD $0x4e609f58 // mul.8h V24, V26, V0
+	WORD $0x4e788798 // add.8h V24, V28, V24
+	WORD $0x4e7887f8 // add.8h V24, V31, V24
+	FMOVQ 352(R25), F28
+	WORD $0x4e6c9f9f // mul.8h V31, V28, V12
+	FMOVQ 368(R25), F26
+	WORD $0x4e669f56 // mul.8h V22, V26, V6
+	WORD $0x4e609c74 // mul.8h V20, V3, V0
+	WORD $0x4e7486d4 // add.8h V20, V22, V20
+	WORD $0x4e7487f4 // add.8h V20, V31, V20
+	FMOVQ 416(R25), F22
+	WORD $0x4e6c9edf // mul.8h V31, V22, V12
 	FMOVQ 432(R25), F3
-	WORD $0x4e619c7a // mul.8h V26, V3, V1
-	WORD $0x4e689ca3 // mul.8h V3, V5, V8
-	WORD $0x4e638743 // add.8h V3, V26, V3
+	WORD $0x4e669c72 // mul.8h V18, V3, V6
+	WORD $0x4e609ca3 // mul.8h V3, V5, V0
+	WORD $0x4e638643 // add.8h V3, V18, V3
 	WORD $0x4e6387e3 // add.8h V3, V31, V3
-	FMOVQ 480(R25), F26
-	WORD $0x4e609f40 // mul.8h V0, V26, V0
-	WORD $0x4e619e61 // mul.8h V1, V19, V1
-	WORD $0x4e689ce8 // mul.8h V8, V7, V8
-	WORD $0x4e688421 // add.8h V1, V1, V8
-	WORD $0x4e618400 // add.8h V0, V0, V1
-	FMOVQ 736(R26), F1
-	FMOVQ 80(R25), F8
-	WORD $0x6e611f28 // bsl V8, V25, V1
+	FMOVQ 480(R25), F18
+	WORD $0x4e6c9e4c // mul.8h V12, V18, V12
+	WORD $0x4e669d06 // mul.8h V6, V8, V6
+	WORD $0x4e609ce0 // mul.8h V0, V7, V0
+	WORD $0x4e6084c0 // add.8h V0, V6, V0
+	WORD $0x4e608580 // add.8h V0, V12, V0
+	FMOVQ 752(R26), F6
+	FMOVQ 80(R25), F12
+	WORD $0x6e661f2c // bsl V12, V25, V6
 	FMOVQ 144(R25), F31
-	WORD $0x6e611e3f // bsl V31, V17, V1
+	WORD $0x6e661c3f // bsl V31, V1, V6
 	FMOVQ 208(R25), F7
-	WORD $0x6e611d67 // bsl V7, V11, V1
+	WORD $0x6e661d27 // bsl V7, V9, V6
 	FMOVQ 272(R25), F5
-	WORD $0x6e611cc5 // bsl V5, V6, V1
-	FMOVQ 336(R25), F19
-	WORD $0x6e611dd3 // bsl V19, V14, V1
-	FMOVQ 400(R25), F28
-	WORD $0x6e611d5c // bsl V28, V10, V1
-	FMOVQ 464(R25), F15
-	WORD $0x6e611c6f // bsl V15, V3, V1
-	FMOVQ 528(R25), F13
-	WORD $0x6e611c0d // bsl V13, V0, V1
-	WORD $0x4e7f6d08 // smin.8h V8, V8, V31
+	WORD $0x6e661d45 // bsl V5, V10, V6
+	FMOVQ 336(R25), F8
+	WORD $0x6e661f08 // bsl V8, V24, V6
+	FMOVQ 400(R25), F26
+	WORD $0x6e661e9a // bsl V26, V20, V6
+	FMOVQ 464(R25), F14
+	WORD $0x6e661c6e // bsl V14, V3, V6
+	FMOVQ 528(R25), F11
+	WORD $0x6e661c0b // bsl V11, V0, V6
+	WORD $0x4e7f6d8c // smin.8h V12, V12, V31
 	WORD $0x4e656ce5 // smin.8h V5, V7, V5
-	WORD $0x4e656d05 // smin.8h V5, V8, V5
-	WORD $0x4e7c6e67 // smin.8h V7, V19, V28
-	WORD $0x4e6d6de8 // smin.8h V8, V15, V13
+	WORD $0x4e656d85 // smin.8h V5, V12, V5
+	WORD $0x4e7a6d07 // smin.8h V7, V8, V26
+	WORD $0x4e6b6dc8 // smin.8h V8, V14, V11
 	WORD $0x4e686ce7 // smin.8h V7, V7, V8
 	WORD $0x4e676ca5 // smin.8h V5, V5, V7
 	FMOVQ 480(R26), F7
@@ -2034,669 +1968,653 @@ l987:
 	WORD $0x4e686ca5 // smin.8h V5, V5, V8
 	WORD $0x4f3004a5 // sshr.4s V5, V5, #16
 	WORD $0x4e21d8a5 // scvtf V5, V5
-	FMOVQ 752(R26), F8
-	FMOVQ 80(R25), F13
-	WORD $0x6e681f2d // bsl V13, V25, V8
-	FMOVQ 144(R25), F15
-	WORD $0x6e681e2f // bsl V15, V17, V8
-	FMOVQ 208(R25), F19
-	WORD $0x6e681d73 // bsl V19, V11, V8
-	FMOVQ 272(R25), F28
-	WORD $0x6e681cdc // bsl V28, V6, V8
+	FMOVQ 768(R26), F8
+	FMOVQ 80(R25), F11
+	WORD $0x6e681f2b // bsl V11, V25, V8
+	FMOVQ 144(R25), F12
+	WORD $0x6e681c2c // bsl V12, V1, V8
+	FMOVQ 208(R25), F14
+	WORD $0x6e681d2e // bsl V14, V9, V8
+	FMOVQ 272(R25), F26
+	WORD $0x6e681d5a // bsl V26, V10, V8
 	FMOVQ 336(R25), F31
-	WORD $0x6e681ddf // bsl V31, V14, V8
-	FMOVQ 400(R25), F1
-	WORD $0x6e681d41 // bsl V1, V10, V8
-	FMOVQ 464(R25), F27
-	WORD $0x6e681c7b // bsl V27, V3, V8
-	FMOVQ 528(R25), F2
-	WORD $0x6e681c02 // bsl V2, V0, V8
-	WORD $0x4e6f65ad // smax.8h V13, V13, V15
-	WORD $0x4e7c666f // smax.8h V15, V19, V28
-	WORD $0x4e6f65ad // smax.8h V13, V13, V15
-	WORD $0x4e6167e1 // smax.8h V1, V31, V1
-	WORD $0x4e626762 // smax.8h V2, V27, V2
-	WORD $0x4e626421 // smax.8h V1, V1, V2
-	WORD $0x4e6165a1 // smax.8h V1, V13, V1
-	WORD $0x4e070022 // tbl V2, V1, V7
-	WORD $0x4e626421 // smax.8h V1, V1, V2
-	WORD $0x4f300421 // sshr.4s V1, V1, #16
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x4ea5d422 // fsub V2, V1, V5
-	WORD $0x6e29dc42 // fmul V2, V2, V9
-	FMOVQ 496(R26), F13
-	WORD $0x6eade44f // fcmgt V15, V2, V13
-	WORD $0x6e6d1c4f // bsl V15, V2, V13
-	WORD $0x4e21d4a1 // fadd V1, V5, V1
-	WORD $0x4eafd421 // fsub V1, V1, V15
-	FMOVQ 368(R26), F2
-	WORD $0x6e22dc21 // fmul V1, V1, V2
-	FMOVQ 768(R26), F5
-	WORD $0x4e25cde1 // fmla V1, V15, V5
-	FMOVQ 528(R26), F19
-	WORD $0x6eb3e43b // fcmgt V27, V1, V19
-	WORD $0x6e731c3b // bsl V27, V1, V19
-	FMOVQ 544(R26), F1
-	WORD $0x6ebbe43c // fcmgt V28, V1, V27
-	WORD $0x6e611f7c // bsl V28, V27, V1
-	WORD $0x4e21ab9b // fcvtns V27, V28
-	WORD $0x6ebce6bc // fcmgt V28, V21, V28
-	WORD $0x6e761f7c // bsl V28, V27, V22
-	WORD $0x4e14039b // tbl V27, V28, V20
-	FMOVQ 784(R26), F28
-	WORD $0x6e2fff9f // fdiv V31, V28, V15
-	VMOVI $0, V7.B16
-	WORD $0x4e27e5ef // fcmeq V15, V15, V7
-	WORD $0x4e6f1fef // bic V15, V31, V15
-	WORD $0x6eb3e5ff // fcmgt V31, V15, V19
-	WORD $0x6e731dff // bsl V31, V15, V19
-	WORD $0x6ebfe42f // fcmgt V15, V1, V31
-	WORD $0x6e611fef // bsl V15, V31, V1
-	WORD $0x4e21a9ff // fcvtns V31, V15
-	WORD $0x6eafe6af // fcmgt V15, V21, V15
-	WORD $0x6e761fef // bsl V15, V31, V22
-	WORD $0x4e1401ef // tbl V15, V15, V20
+	WORD $0x6e681f1f // bsl V31, V24, V8
+	FMOVQ 400(R25), F6
+	WORD $0x6e681e86 // bsl V6, V20, V8
+	FMOVQ 464(R25), F15
+	WORD $0x6e681c6f // bsl V15, V3, V8
+	FMOVQ 528(R25), F27
+	WORD $0x6e681c1b // bsl V27, V0, V8
+	WORD $0x4e6c656b // smax.8h V11, V11, V12
+	WORD $0x4e7a65cc // smax.8h V12, V14, V26
+	WORD $0x4e6c656b // smax.8h V11, V11, V12
+	WORD $0x4e6667e6 // smax.8h V6, V31, V6
+	WORD $0x4e7b65ec // smax.8h V12, V15, V27
+	WORD $0x4e6c64c6 // smax.8h V6, V6, V12
+	WORD $0x4e666566 // smax.8h V6, V11, V6
+	WORD $0x4e0700cb // tbl V11, V6, V7
+	WORD $0x4e6b64c6 // smax.8h V6, V6, V11
+	WORD $0x4f3004c6 // sshr.4s V6, V6, #16
+	WORD $0x4e21d8c6 // scvtf V6, V6
+	WORD $0x4ea5d4cb // fsub V11, V6, V5
+	FMOVQ 496(R26), F12
+	WORD $0x6e2cdd6b // fmul V11, V11, V12
+	FMOVQ 512(R26), F14
+	WORD $0x6eaee56f // fcmgt V15, V11, V14
+	WORD $0x6e6e1d6f // bsl V15, V11, V14
+	WORD $0x4e26d4a5 // fadd V5, V5, V6
+	WORD $0x4eafd4a5 // fsub V5, V5, V15
+	FMOVQ 368(R26), F6
+	WORD $0x6e26dca5 // fmul V5, V5, V6
+	FMOVQ 784(R26), F11
+	WORD $0x4e2bcde5 // fmla V5, V15, V11
+	FMOVQ 544(R26), F26
+	WORD $0x6ebae4bb // fcmgt V27, V5, V26
+	WORD $0x6e7a1cbb // bsl V27, V5, V26
+	FMOVQ 560(R26), F5
+	WORD $0x6ebbe4bf // fcmgt V31, V5, V27
+	WORD $0x6e651f7f // bsl V31, V27, V5
+	WORD $0x4e21abfb // fcvtns V27, V31
+	WORD $0x6ebfe67f // fcmgt V31, V19, V31
+	WORD $0x6e771f7f // bsl V31, V27, V23
+	WORD $0x4e1103fb // tbl V27, V31, V17
 	WORD $0x4e7b2f39 // sqsub.8h V25, V25, V27
-	WORD $0x0e6fc33f // smull.8h V31, V25, V15
-	WORD $0x4e6fc328 // smull2.8h V8, V25, V15
-	WORD $0x4e485be8 // uzp2.8h V8, V31, V8
-	WORD $0x4f1b0508 // sshr.8h V8, V8, #5
-	WORD $0x4e676508 // smax.8h V8, V8, V7
-	FMOVQ 240(R26), F25
-	WORD $0x4e796d08 // smin.8h V8, V8, V25
-	WORD $0x4e7b2e31 // sqsub.8h V17, V17, V27
-	WORD $0x0e6fc23f // smull.8h V31, V17, V15
-	WORD $0x4e6fc22d // smull2.8h V13, V17, V15
-	WORD $0x4e4d5bed // uzp2.8h V13, V31, V13
-	WORD $0x4f1b05ad // sshr.8h V13, V13, #5
-	WORD $0x4e6765ad // smax.8h V13, V13, V7
-	WORD $0x4e796dad // smin.8h V13, V13, V25
-	WORD $0x4e7b2d6b // sqsub.8h V11, V11, V27
-	WORD $0x0e6fc171 // smull.8h V17, V11, V15
-	WORD $0x4e6fc17f // smull2.8h V31, V11, V15
-	WORD $0x4e5f5a3f // uzp2.8h V31, V17, V31
-	WORD $0x4f1b07eb // sshr.8h V11, V31, #5
-	WORD $0x4e67656b // smax.8h V11, V11, V7
-	WORD $0x4e796d6b // smin.8h V11, V11, V25
-	WORD $0x4e7b2cc6 // sqsub.8h V6, V6, V27
-	WORD $0x0e6fc0d1 // smull.8h V17, V6, V15
-	WORD $0x4e6fc0df // smull2.8h V31, V6, V15
-	WORD $0x4e5f5a3f // uzp2.8h V31, V17, V31
-	WORD $0x4f1b07e6 // sshr.8h V6, V31, #5
-	WORD $0x4e6764c6 // smax.8h V6, V6, V7
-	WORD $0x4e796cc6 // smin.8h V6, V6, V25
-	WORD $0x4e7b2dce // sqsub.8h V14, V14, V27
-	WORD $0x0e6fc1d1 // smull.8h V17, V14, V15
-	WORD $0x4e6fc1df // smull2.8h V31, V14, V15
-	WORD $0x4e5f5a3f // uzp2.8h V31, V17, V31
-	WORD $0x4f1b07ee // sshr.8h V14, V31, #5
-	WORD $0x4e6765ce // smax.8h V14, V14, V7
-	WORD $0x4e796dce // smin.8h V14, V14, V25
+	FMOVQ 800(R26), F31
+	WORD $0x6e2fffe7 // fdiv V7, V31, V15
+	VMOVI $0, V8.B16
+	WORD $0x4e28e5ef // fcmeq V15, V15, V8
+	WORD $0x4e6f1ce7 // bic V7, V7, V15
+	WORD $0x6ebae4ef // fcmgt V15, V7, V26
+	WORD $0x6e7a1cef // bsl V15, V7, V26
+	WORD $0x6eafe4a7 // fcmgt V7, V5, V15
+	WORD $0x6e651de7 // bsl V7, V15, V5
+	WORD $0x4e21a8ef // fcvtns V15, V7
+	WORD $0x6ea7e667 // fcmgt V7, V19, V7
+	WORD $0x6e771de7 // bsl V7, V15, V23
+	WORD $0x4e1100e7 // tbl V7, V7, V17
+	WORD $0x0e67c32f // smull.8h V15, V25, V7
+	WORD $0x4e67c32c // smull2.8h V12, V25, V7
+	WORD $0x4e4c59ec // uzp2.8h V12, V15, V12
+	WORD $0x4f1b058c // sshr.8h V12, V12, #5
+	WORD $0x4e7b2c21 // sqsub.8h V1, V1, V27
+	WORD $0x0e67c02f // smull.8h V15, V1, V7
+	WORD $0x4e67c039 // smull2.8h V25, V1, V7
+	WORD $0x4e5959f9 // uzp2.8h V25, V15, V25
+	WORD $0x4f1b0721 // sshr.8h V1, V25, #5
+	WORD $0x4e7b2d29 // sqsub.8h V9, V9, V27
+	WORD $0x0e67c12f // smull.8h V15, V9, V7
+	WORD $0x4e67c139 // smull2.8h V25, V9, V7
+	WORD $0x4e5959f9 // uzp2.8h V25, V15, V25
+	WORD $0x4f1b0729 // sshr.8h V9, V25, #5
 	WORD $0x4e7b2d4a // sqsub.8h V10, V10, V27
-	WORD $0x0e6fc151 // smull.8h V17, V10, V15
-	WORD $0x4e6fc15f // smull2.8h V31, V10, V15
-	WORD $0x4e5f5a3f // uzp2.8h V31, V17, V31
-	WORD $0x4f1b07ea // sshr.8h V10, V31, #5
-	WORD $0x4e67654a // smax.8h V10, V10, V7
-	WORD $0x4e796d4a // smin.8h V10, V10, V25
+	WORD $0x0e67c14f // smull.8h V15, V10, V7
+	WORD $0x4e67c159 // smull2.8h V25, V10, V7
+	WORD $0x4e5959f9 // uzp2.8h V25, V15, V25
+	WORD $0x4f1b072a // sshr.8h V10, V25, #5
+	WORD $0x4e7b2f0f // sqsub.8h V15, V24, V27
+	WORD $0x0e67c1f8 // smull.8h V24, V15, V7
+	WORD $0x4e67c1f9 // smull2.8h V25, V15, V7
+	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
+	WORD $0x4f1b072f // sshr.8h V15, V25, #5
+	WORD $0x4e7b2e94 // sqsub.8h V20, V20, V27
+	WORD $0x0e67c298 // smull.8h V24, V20, V7
+	WORD $0x4e67c299 // smull2.8h V25, V20, V7
+	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
+	WORD $0x4f1b0734 // sshr.8h V20, V25, #5
 	WORD $0x4e7b2c63 // sqsub.8h V3, V3, V27
-	WORD $0x0e6fc071 // smull.8h V17, V3, V15
-	WORD $0x4e6fc07f // smull2.8h V31, V3, V15
-	WORD $0x4e5f5a3f // uzp2.8h V31, V17, V31
-	WORD $0x4f1b07e3 // sshr.8h V3, V31, #5
-	WORD $0x4e676463 // smax.8h V3, V3, V7
-	WORD $0x4e796c63 // smin.8h V3, V3, V25
+	WORD $0x0e67c078 // smull.8h V24, V3, V7
+	WORD $0x4e67c079 // smull2.8h V25, V3, V7
+	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
+	WORD $0x4f1b0723 // sshr.8h V3, V25, #5
 	WORD $0x4e7b2c00 // sqsub.8h V0, V0, V27
-	WORD $0x0e6fc011 // smull.8h V17, V0, V15
-	WORD $0x4e6fc01b // smull2.8h V27, V0, V15
-	WORD $0x4e5b5a3b // uzp2.8h V27, V17, V27
-	WORD $0x4f1b0760 // sshr.8h V0, V27, #5
-	WORD $0x4e676400 // smax.8h V0, V0, V7
-	WORD $0x4e796c00 // smin.8h V0, V0, V25
-	FMOVQ 80(R25), F15
-	WORD $0x4e2f1d08 // and V8, V8, V15
-	FMOVQ 144(R25), F17
-	WORD $0x4e311dad // and V13, V13, V17
-	FMOVQ 208(R25), F27
-	WORD $0x4e3b1d6b // and V11, V11, V27
-	FMOVQ 272(R25), F31
-	WORD $0x4e3f1cc6 // and V6, V6, V31
-	FMOVQ 336(R25), F25
-	WORD $0x4e391dce // and V14, V14, V25
-	FMOVQ 400(R25), F28
-	WORD $0x4e3c1d4a // and V10, V10, V28
-	FMOVQ 464(R25), F1
-	WORD $0x4e211c63 // and V3, V3, V1
-	FMOVQ 528(R25), F19
-	WORD $0x4e331c00 // and V0, V0, V19
-	WORD $0x4e6d8505 // add.8h V5, V8, V13
-	WORD $0x4e668574 // add.8h V20, V11, V6
-	WORD $0x4e7484a5 // add.8h V5, V5, V20
-	WORD $0x4e6a85d4 // add.8h V20, V14, V10
-	WORD $0x4e608475 // add.8h V21, V3, V0
-	WORD $0x4e758694 // add.8h V20, V20, V21
-	WORD $0x4e7484a5 // add.8h V5, V5, V20
-	FMOVQ 48(R26), F20
-	WORD $0x0e74c0b5 // smull.8h V21, V5, V20
-	WORD $0x4e74c0b3 // smull2.8h V19, V5, V20
-	WORD $0x4eb3beb3 // addp.4s V19, V21, V19
-	WORD $0x4e21da65 // scvtf V5, V19
-	WORD $0x0e68c113 // smull.8h V19, V8, V8
-	WORD $0x4e68c115 // smull2.8h V21, V8, V8
-	WORD $0x4eb5be75 // addp.4s V21, V19, V21
-	WORD $0x0e6dc1b3 // smull.8h V19, V13, V13
-	WORD $0x4e6dc1b4 // smull2.8h V20, V13, V13
-	WORD $0x4eb4be74 // addp.4s V20, V19, V20
-	WORD $0x4eb486b3 // add.4s V19, V21, V20
-	WORD $0x0e6bc174 // smull.8h V20, V11, V11
-	WORD $0x4e6bc175 // smull2.8h V21, V11, V11
-	WORD $0x4eb5be95 // addp.4s V21, V20, V21
-	WORD $0x4eb58673 // add.4s V19, V19, V21
-	WORD $0x0e66c0d4 // smull.8h V20, V6, V6
-	WORD $0x4e66c0d5 // smull2.8h V21, V6, V6
-	WORD $0x4eb5be95 // addp.4s V21, V20, V21
-	WORD $0x4eb58673 // add.4s V19, V19, V21
-	WORD $0x0e6ec1d4 // smull.8h V20, V14, V14
-	WORD $0x4e6ec1d5 // smull2.8h V21, V14, V14
-	WORD $0x4eb5be95 // addp.4s V21, V20, V21
-	WORD $0x4eb58673 // add.4s V19, V19, V21
-	WORD $0x0e6ac154 // smull.8h V20, V10, V10
-	WORD $0x4e6ac155 // smull2.8h V21, V10, V10
-	WORD $0x4eb5be95 // addp.4s V21, V20, V21
-	WORD $0x4eb58673 // add.4s V19, V19, V21
-	WORD $0x0e63c074 // smull.8h V20, V3, V3
-	WORD $0x4e63c075 // smull2.8h V21, V3, V3
-	WORD $0x4eb5be95 // addp.4s V21, V20, V21
-	WORD $0x4eb58673 // add.4s V19, V19, V21
-	WORD $0x0e60c014 // smull.8h V20, V0, V0
-	WORD $0x4e60c015 // smull2.8h V21, V0, V0
-	WORD $0x4eb5be95 // addp.4s V21, V20, V21
-	WORD $0x4eb58673 // add.4s V19, V19, V21
-	WORD $0x4e21da73 // scvtf V19, V19
-	WORD $0x6e361e74 // eor V20, V19, V22
-	FMOVQ 208(R26), F21
-	WORD $0x4e35ccb4 // fmla V20, V5, V21
-	WORD $0x6e361ca5 // eor V5, V5, V22
-	WORD $0x4e35cc85 // fmla V5, V4, V21
-	WORD $0x6e361e84 // eor V4, V20, V22
-	WORD $0x4e35cca4 // fmla V4, V5, V21
-	WORD $0x0e78c105 // smull.8h V5, V8, V24
-	WORD $0x4e78c115 // smull2.8h V21, V8, V24
-	WORD $0x4eb5bcb5 // addp.4s V21, V5, V21
-	WORD $0x0e7dc1a5 // smull.8h V5, V13, V29
-	WORD $0x4e7dc1a1 // smull2.8h V1, V13, V29
-	WORD $0x4ea1bca1 // addp.4s V1, V5, V1
-	WORD $0x4ea186a1 // add.4s V1, V21, V1
-	WORD $0x0e7ec165 // smull.8h V5, V11, V30
-	WORD $0x4e7ec175 // smull2.8h V21, V11, V30
-	WORD $0x4eb5bcb5 // addp.4s V21, V5, V21
-	WORD $0x4eb58421 // add.4s V1, V1, V21
-	WORD $0x0e72c0c5 // smull.8h V5, V6, V18
-	WORD $0x4e72c0d5 // smull2.8h V21, V6, V18
-	WORD $0x4eb5bcb5 // addp.4s V21, V5, V21
-	WORD $0x4eb58421 // add.4s V1, V1, V21
-	WORD $0x0e77c1c5 // smull.8h V5, V14, V23
-	WORD $0x4e77c1d5 // smull2.8h V21, V14, V23
-	WORD $0x4eb5bcb5 // addp.4s V21, V5, V21
-	WORD $0x4eb58421 // add.4s V1, V1, V21
-	WORD $0x0e70c145 // smull.8h V5, V10, V16
-	WORD $0x4e70c155 // smull2.8h V21, V10, V16
-	WORD $0x4eb5bcb5 // addp.4s V21, V5, V21
-	WORD $0x4eb58421 // add.4s V1, V1, V21
-	WORD $0x0e6cc065 // smull.8h V5, V3, V12
-	WORD $0x4e6cc075 // smull2.8h V21, V3, V12
-	WORD $0x4eb5bcb5 // addp.4s V21, V5, V21
-	WORD $0x4eb58421 // add.4s V1, V1, V21
-	WORD $0x0e7ac005 // smull.8h V5, V0, V26
-	WORD $0x4e7ac015 // smull2.8h V21, V0, V26
-	WORD $0x4eb5bcb5 // addp.4s V21, V5, V21
-	WORD $0x4eb58421 // add.4s V1, V1, V21
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVQ 320(R26), F5
-	WORD $0x6e25dc21 // fmul V1, V1, V5
-	FMOVQ 48(R25), F21
-	WORD $0x0e75c11c // smull.8h V28, V8, V21
-	WORD $0x4e75c119 // smull2.8h V25, V8, V21
-	WORD $0x4eb9bf99 // addp.4s V25, V28, V25
-	FMOVQ 112(R25), F28
-	WORD $0x0e7cc1bf // smull.8h V31, V13, V28
-	WORD $0x4e7cc1bb // smull2.8h V27, V13, V28
-	WORD $0x4ebbbffb // addp.4s V27, V31, V27
-	WORD $0x4ebb8739 // add.4s V25, V25, V27
-	FMOVQ 176(R25), F27
-	WORD $0x0e7bc17f // smull.8h V31, V11, V27
-	WORD $0x4e7bc171 // smull2.8h V17, V11, V27
-	WORD $0x4eb1bff1 // addp.4s V17, V31, V17
-	WORD $0x4eb18731 // add.4s V17, V25, V17
-	FMOVQ 240(R25), F25
-	WORD $0x0e79c0df // smull.8h V31, V6, V25
-	WORD $0x4e79c0cf // smull2.8h V15, V6, V25
-	WORD $0x4eafbfef // addp.4s V15, V31, V15
-	WORD $0x4eaf862f // add.4s V15, V17, V15
-	FMOVQ 304(R25), F17
-	WORD $0x0e71c1df // smull.8h V31, V14, V17
-	WORD $0x4e71c1da // smull2.8h V26, V14, V17
-	WORD $0x4ebabffa // addp.4s V26, V31, V26
-	WORD $0x4eba85ef // add.4s V15, V15, V26
-	FMOVQ 368(R25), F26
-	WORD $0x0e7ac15f // smull.8h V31, V10, V26
-	WORD $0x4e7ac14c // smull2.8h V12, V10, V26
-	WORD $0x4eacbfec // addp.4s V12, V31, V12
-	WORD $0x4eac85ec // add.4s V12, V15, V12
-	FMOVQ 432(R25), F15
-	WORD $0x0e6fc07f // smull.8h V31, V3, V15
-	WORD $0x4e6fc07a // smull2.8h V26, V3, V15
-	WORD $0x4ebabffa // addp.4s V26, V31, V26
-	WORD $0x4eba858c // add.4s V12, V12, V26
-	FMOVQ 496(R25), F26
-	WORD $0x0e7ac01f // smull.8h V31, V0, V26
-	WORD $0x4e7ac00f // smull2.8h V15, V0, V26
-	WORD $0x4eafbfef // addp.4s V15, V31, V15
-	WORD $0x4eaf858c // add.4s V12, V12, V15
-	WORD $0x4e21d98c // scvtf V12, V12
-	FMOVQ 400(R26), F15
-	WORD $0x6e2fdd8c // fmul V12, V12, V15
-	FMOVQ 64(R25), F31
-	WORD $0x0e7fc10f // smull.8h V15, V8, V31
-	WORD $0x4e7fc11a // smull2.8h V26, V8, V31
-	WORD $0x4ebabdfa // addp.4s V26, V15, V26
-	FMOVQ 128(R25), F8
-	WORD $0x0e68c1af // smull.8h V15, V13, V8
-	WORD $0x4e68c1b0 // smull2.8h V16, V13, V8
-	WORD $0x4eb0bdf0 // addp.4s V16, V15, V16
-	WORD $0x4eb0874d // add.4s V13, V26, V16
-	FMOVQ 192(R25), F15
-	WORD $0x0e6fc170 // smull.8h V16, V11, V15
-	WORD $0x4e6fc17a // smull2.8h V26, V11, V15
-	WORD $0x4ebabe1a // addp.4s V26, V16, V26
-	WORD $0x4eba85ab // add.4s V11, V13, V26
-	FMOVQ 256(R25), F13
-	WORD $0x0e6dc0d0 // smull.8h V16, V6, V13
-	WORD $0x4e6dc0da // smull2.8h V26, V6, V13
-	WORD $0x4ebabe1a // addp.4s V26, V16, V26
-	WORD $0x4eba8566 // add.4s V6, V11, V26
-	FMOVQ 320(R25), F11
-	WORD $0x0e6bc1d0 // smull.8h V16, V14, V11
-	WORD $0x4e6bc1da // smull2.8h V26, V14, V11
-	WORD $0x4ebabe1a // addp.4s V26, V16, V26
-	WORD $0x4eba84c6 // add.4s V6, V6, V26
-	FMOVQ 384(R25), F14
-	WORD $0x0e6ec150 // smull.8h V16, V10, V14
-	WORD $0x4e6ec15a // smull2.8h V26, V10, V14
-	WORD $0x4ebabe1a // addp.4s V26, V16, V26
-	WORD $0x4eba84c6 // add.4s V6, V6, V26
-	FMOVQ 448(R25), F10
-	WORD $0x0e6ac070 // smull.8h V16, V3, V10
-	WORD $0x4e6ac07a // smull2.8h V26, V3, V10
-	WORD $0x4ebabe1a // addp.4s V26, V16, V26
-	WORD $0x4eba84c3 // add.4s V3, V6, V26
-	FMOVQ 512(R25), F6
-	WORD $0x0e66c010 // smull.8h V16, V0, V6
-	WORD $0x4e66c01a // smull2.8h V26, V0, V6
-	WORD $0x4ebabe1a // addp.4s V26, V16, V26
-	WORD $0x4eba8460 // add.4s V0, V3, V26
-	WORD $0x4e21d800 // scvtf V0, V0
-	WORD $0x6e25dc00 // fmul V0, V0, V5
-	WORD $0x6e361c23 // eor V3, V1, V22
-	FMOVQ 608(R25), F16
-	FMOVQ 800(R26), F26
-	WORD $0x4e3ace03 // fmla V3, V16, V26
-	WORD $0x6e361d90 // eor V16, V12, V22
-	FMOVQ 768(R25), F5
-	FMOVQ 816(R26), F6
-	WORD $0x4e26ccb0 // fmla V16, V5, V6
-	WORD $0x6e361c05 // eor V5, V0, V22
-	FMOVQ 864(R25), F6
-	WORD $0x4e3accc5 // fmla V5, V6, V26
-	WORD $0x6e34de86 // fmul V6, V20, V20
-	WORD $0x6e361cc6 // eor V6, V6, V22
-	WORD $0x4e33cc86 // fmla V6, V4, V19
-	WORD $0x6ea6e446 // fcmgt V6, V2, V6
-	FMOVQ 624(R26), F2
-	WORD $0x4e261c46 // and V6, V2, V6
-	WORD $0x4e26d484 // fadd V4, V4, V6
-	WORD $0x4e26d673 // fadd V19, V19, V6
-	WORD $0x4ea6d686 // fsub V6, V20, V6
-	WORD $0x6e361cd4 // eor V20, V6, V22
-	WORD $0x6e23de63 // fmul V3, V19, V3
-	WORD $0x6e30de70 // fmul V16, V19, V16
-	WORD $0x6e25de65 // fmul V5, V19, V5
-	WORD $0x4e34cc23 // fmla V3, V1, V20
-	WORD $0x4e34cd90 // fmla V16, V12, V20
-	WORD $0x4e34cc05 // fmla V5, V0, V20
-	WORD $0x6e26dcc6 // fmul V6, V6, V6
-	WORD $0x6e361cc6 // eor V6, V6, V22
-	WORD $0x4e33cc86 // fmla V6, V4, V19
-	WORD $0x6e26fd24 // fdiv V4, V9, V6
-	WORD $0x6e23dc83 // fmul V3, V4, V3
-	WORD $0x6e30dc86 // fmul V6, V4, V16
-	WORD $0x6e25dc84 // fmul V4, V4, V5
-	WORD $0x6ea7e465 // fcmgt V5, V3, V7
+	WORD $0x0e67c018 // smull.8h V24, V0, V7
+	WORD $0x4e67c019 // smull2.8h V25, V0, V7
+	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
+	WORD $0x4f1b0720 // sshr.8h V0, V25, #5
+	FMOVQ 80(R25), F7
+	WORD $0x4e271d8c // and V12, V12, V7
+	FMOVQ 144(R25), F24
+	WORD $0x4e381c21 // and V1, V1, V24
+	FMOVQ 208(R25), F25
+	WORD $0x4e391d29 // and V9, V9, V25
+	FMOVQ 272(R25), F27
+	WORD $0x4e3b1d4a // and V10, V10, V27
+	FMOVQ 336(R25), F14
+	WORD $0x4e2e1def // and V15, V15, V14
+	FMOVQ 400(R25), F31
+	WORD $0x4e3f1e94 // and V20, V20, V31
+	FMOVQ 464(R25), F5
 	WORD $0x4e251c63 // and V3, V3, V5
-	FMOVQ 640(R26), F5
-	WORD $0x6ea3e4b0 // fcmgt V16, V5, V3
-	WORD $0x6e651c70 // bsl V16, V3, V5
-	WORD $0x4e218a03 // frintn V3, V16
-	WORD $0x6ea7e4d0 // fcmgt V16, V6, V7
-	WORD $0x4e301cc6 // and V6, V6, V16
-	FMOVQ 656(R26), F16
-	WORD $0x6ea6e602 // fcmgt V2, V16, V6
-	WORD $0x6e701cc2 // bsl V2, V6, V16
-	WORD $0x4e218842 // frintn V2, V2
-	WORD $0x6ea7e486 // fcmgt V6, V4, V7
-	WORD $0x4e261c84 // and V4, V4, V6
-	WORD $0x6ea4e4a6 // fcmgt V6, V5, V4
-	WORD $0x6e651c86 // bsl V6, V4, V5
-	WORD $0x4e2188c4 // frintn V4, V6
-	FMOVQ 672(R26), F6
-	WORD $0x6e26dc7a // fmul V26, V3, V6
-	WORD $0x4e218b5a // frintn V26, V26
-	FMOVQ 576(R25), F22
-	WORD $0x6e621f56 // bsl V22, V26, V2
-	FMOVQ 576(R25), F2
-	WORD $0x6e641c62 // bsl V2, V3, V4
-	WORD $0x4e34cc61 // fmla V1, V3, V20
-	WORD $0x4e34cecc // fmla V12, V22, V20
-	WORD $0x4e34cc40 // fmla V0, V2, V20
-	WORD $0x6e33fd24 // fdiv V4, V9, V19
-	WORD $0x6e21dc81 // fmul V1, V4, V1
-	WORD $0x6e2cdc8c // fmul V12, V4, V12
-	WORD $0x6e20dc80 // fmul V0, V4, V0
-	WORD $0x6ea7e424 // fcmgt V4, V1, V7
-	WORD $0x4e241c21 // and V1, V1, V4
-	WORD $0x6ea1e4a4 // fcmgt V4, V5, V1
-	WORD $0x6e651c24 // bsl V4, V1, V5
-	WORD $0x4e218881 // frintn V1, V4
-	FMOVQ F1, 592(R25)
-	WORD $0x6ea7e584 // fcmgt V4, V12, V7
-	WORD $0x4e241d84 // and V4, V12, V4
-	WORD $0x6ea4e60c // fcmgt V12, V16, V4
-	WORD $0x6e701c8c // bsl V12, V4, V16
-	WORD $0x4e218984 // frintn V4, V12
-	WORD $0x6ea7e40c // fcmgt V12, V0, V7
-	WORD $0x4e2c1c00 // and V0, V0, V12
-	WORD $0x6ea0e4ac // fcmgt V12, V5, V0
-	WORD $0x6e651c0c // bsl V12, V0, V5
-	WORD $0x4e218980 // frintn V0, V12
-	WORD $0x6e26dc2c // fmul V12, V1, V6
-	WORD $0x4e21898c // frintn V12, V12
-	FMOVQ 576(R25), F19
-	WORD $0x6e641d93 // bsl V19, V12, V4
-	FMOVQ F19, 608(R25)
-	FMOVQ 576(R25), F4
-	WORD $0x6e601c24 // bsl V4, V1, V0
-	FMOVQ F4, 624(R25)
-	WORD $0x4ea3d420 // fsub V0, V1, V3
-	WORD $0x4eb6d66c // fsub V12, V19, V22
-	WORD $0x4ea2d494 // fsub V20, V4, V2
-	FMOVQ 688(R26), F26
-	WORD $0x6e3adc00 // fmul V0, V0, V26
-	FMOVQ 704(R26), F5
-	WORD $0x6e25dd8c // fmul V12, V12, V5
-	WORD $0x6e3ade94 // fmul V20, V20, V26
-	FMOVQ 112(R26), F6
-	WORD $0x4e261c09 // and V9, V0, V6
-	WORD $0x4e261d90 // and V16, V12, V6
-	WORD $0x4e261e81 // and V1, V20, V6
-	WORD $0x4e21d601 // fadd V1, V16, V1
-	WORD $0x4e21d521 // fadd V1, V9, V1
-	FMOVQ 448(R26), F9
-	WORD $0x6ea9e430 // fcmgt V16, V1, V9
-	WORD $0x6e691c30 // bsl V16, V1, V9
-	FMOVQ 464(R26), F1
-	WORD $0x6e30fc30 // fdiv V16, V1, V16
-	WORD $0x6e20de01 // fmul V1, V16, V0
-	WORD $0x6e2cde06 // fmul V6, V16, V12
-	WORD $0x6e34de10 // fmul V16, V16, V20
-	WORD $0x4e21a829 // fcvtns V9, V1
-	FMOVQ 144(R26), F4
-	WORD $0x6ea1e481 // fcmgt V1, V4, V1
-	FMOVQ 64(R26), F19
-	WORD $0x6ea11d33 // bit V19, V9, V1
-	WORD $0x4e21a8c1 // fcvtns V1, V6
-	WORD $0x6ea6e486 // fcmgt V6, V4, V6
-	FMOVQ 64(R26), F9
-	WORD $0x6ea61c29 // bit V9, V1, V6
-	WORD $0x4e21aa01 // fcvtns V1, V16
-	WORD $0x6eb0e486 // fcmgt V6, V4, V16
-	FMOVQ 64(R26), F16
-	WORD $0x6ea61c30 // bit V16, V1, V6
-	WORD $0x4e21da61 // scvtf V1, V19
-	WORD $0x4e21d926 // scvtf V6, V9
-	WORD $0x4e21da07 // scvtf V7, V16
-	FMOVQ 0(R26), F4
-	WORD $0x4e040273 // tbl V19, V19, V4
-	WORD $0x4e040129 // tbl V9, V9, V4
-	WORD $0x4e040210 // tbl V16, V16, V4
-	WORD $0x4e739f18 // mul.8h V24, V24, V19
-	WORD $0x4e699eb5 // mul.8h V21, V21, V9
-	WORD $0x4e709fff // mul.8h V31, V31, V16
-	WORD $0x4e7f86b5 // add.8h V21, V21, V31
-	WORD $0x4e758715 // add.8h V21, V24, V21
-	WORD $0x4e739fb8 // mul.8h V24, V29, V19
-	WORD $0x4e699f9c // mul.8h V28, V28, V9
-	WORD $0x4e709d08 // mul.8h V8, V8, V16
-	WORD $0x4e688788 // add.8h V8, V28, V8
-	WORD $0x4e688708 // add.8h V8, V24, V8
-	WORD $0x4e739fd8 // mul.8h V24, V30, V19
-	WORD $0x4e699f7b // mul.8h V27, V27, V9
-	WORD $0x4e709def // mul.8h V15, V15, V16
-	WORD $0x4e6f876f // add.8h V15, V27, V15
-	WORD $0x4e6f870f // add.8h V15, V24, V15
-	WORD $0x4e739e52 // mul.8h V18, V18, V19
-	WORD $0x4e699f38 // mul.8h V24, V25, V9
-	WORD $0x4e709dad // mul.8h V13, V13, V16
-	WORD $0x4e6d870d // add.8h V13, V24, V13
-	WORD $0x4e6d864d // add.8h V13, V18, V13
-	WORD $0x4e739ef2 // mul.8h V18, V23, V19
-	WORD $0x4e699e31 // mul.8h V17, V17, V9
-	WORD $0x4e709d6b // mul.8h V11, V11, V16
-	WORD $0x4e6b862b // add.8h V11, V17, V11
-	WORD $0x4e6b864b // add.8h V11, V18, V11
-	FMOVQ 352(R25), F17
-	WORD $0x4e739e31 // mul.8h V17, V17, V19
-	FMOVQ 368(R25), F18
-	WORD $0x4e699e52 // mul.8h V18, V18, V9
-	WORD $0x4e709dce // mul.8h V14, V14, V16
-	WORD $0x4e6e864e // add.8h V14, V18, V14
-	WORD $0x4e6e862e // add.8h V14, V17, V14
-	FMOVQ 416(R25), F17
-	WORD $0x4e739e31 // mul.8h V17, V17, V19
+	FMOVQ 528(R25), F26
+	WORD $0x4e3a1c00 // and V0, V0, V26
+	WORD $0x4e61858b // add.8h V11, V12, V1
+	WORD $0x4e6a8531 // add.8h V17, V9, V10
+	WORD $0x4e71856b // add.8h V11, V11, V17
+	WORD $0x4e7485f1 // add.8h V17, V15, V20
+	WORD $0x4e608473 // add.8h V19, V3, V0
+	WORD $0x4e738631 // add.8h V17, V17, V19
+	WORD $0x4e71856b // add.8h V11, V11, V17
+	FMOVQ 48(R26), F17
+	WORD $0x0e71c173 // smull.8h V19, V11, V17
+	WORD $0x4e71c17a // smull2.8h V26, V11, V17
+	WORD $0x4ebabe7a // addp.4s V26, V19, V26
+	WORD $0x4e21db4b // scvtf V11, V26
+	WORD $0x0e6cc193 // smull.8h V19, V12, V12
+	WORD $0x4e6cc19a // smull2.8h V26, V12, V12
+	WORD $0x4ebabe7a // addp.4s V26, V19, V26
+	WORD $0x0e61c033 // smull.8h V19, V1, V1
+	WORD $0x4e61c031 // smull2.8h V17, V1, V1
+	WORD $0x4eb1be71 // addp.4s V17, V19, V17
+	WORD $0x4eb18751 // add.4s V17, V26, V17
+	WORD $0x0e69c133 // smull.8h V19, V9, V9
+	WORD $0x4e69c13a // smull2.8h V26, V9, V9
+	WORD $0x4ebabe7a // addp.4s V26, V19, V26
+	WORD $0x4eba8631 // add.4s V17, V17, V26
+	WORD $0x0e6ac153 // smull.8h V19, V10, V10
+	WORD $0x4e6ac15a // smull2.8h V26, V10, V10
+	WORD $0x4ebabe7a // addp.4s V26, V19, V26
+	WORD $0x4eba8631 // add.4s V17, V17, V26
+	WORD $0x0e6fc1f3 // smull.8h V19, V15, V15
+	WORD $0x4e6fc1fa // smull2.8h V26, V15, V15
+	WORD $0x4ebabe7a // addp.4s V26, V19, V26
+	WORD $0x4eba8631 // add.4s V17, V17, V26
+	WORD $0x0e74c293 // smull.8h V19, V20, V20
+	WORD $0x4e74c29a // smull2.8h V26, V20, V20
+	WORD $0x4ebabe7a // addp.4s V26, V19, V26
+	WORD $0x4eba8631 // add.4s V17, V17, V26
+	WORD $0x0e63c073 // smull.8h V19, V3, V3
+	WORD $0x4e63c07a // smull2.8h V26, V3, V3
+	WORD $0x4ebabe7a // addp.4s V26, V19, V26
+	WORD $0x4eba8631 // add.4s V17, V17, V26
+	WORD $0x0e60c013 // smull.8h V19, V0, V0
+	WORD $0x4e60c01a // smull2.8h V26, V0, V0
+	WORD $0x4ebabe7a // addp.4s V26, V19, V26
+	WORD $0x4eba8631 // add.4s V17, V17, V26
+	WORD $0x4e21da31 // scvtf V17, V17
+	WORD $0x6e371e33 // eor V19, V17, V23
+	FMOVQ 208(R26), F26
+	WORD $0x4e3acd73 // fmla V19, V11, V26
+	WORD $0x6e371d6b // eor V11, V11, V23
+	WORD $0x4e3acc8b // fmla V11, V4, V26
+	WORD $0x6e371e64 // eor V4, V19, V23
+	WORD $0x4e3acd64 // fmla V4, V11, V26
+	WORD $0x0e75c18b // smull.8h V11, V12, V21
+	WORD $0x4e75c19a // smull2.8h V26, V12, V21
+	WORD $0x4ebabd7a // addp.4s V26, V11, V26
+	WORD $0x0e7dc02b // smull.8h V11, V1, V29
+	WORD $0x4e7dc025 // smull2.8h V5, V1, V29
+	WORD $0x4ea5bd65 // addp.4s V5, V11, V5
+	WORD $0x4ea58745 // add.4s V5, V26, V5
+	WORD $0x0e7ec12b // smull.8h V11, V9, V30
+	WORD $0x4e7ec13a // smull2.8h V26, V9, V30
+	WORD $0x4ebabd7a // addp.4s V26, V11, V26
+	WORD $0x4eba84a5 // add.4s V5, V5, V26
+	WORD $0x0e70c14b // smull.8h V11, V10, V16
+	WORD $0x4e70c15a // smull2.8h V26, V10, V16
+	WORD $0x4ebabd7a // addp.4s V26, V11, V26
+	WORD $0x4eba84a5 // add.4s V5, V5, V26
+	WORD $0x0e6dc1eb // smull.8h V11, V15, V13
+	WORD $0x4e6dc1fa // smull2.8h V26, V15, V13
+	WORD $0x4ebabd7a // addp.4s V26, V11, V26
+	WORD $0x4eba84a5 // add.4s V5, V5, V26
+	WORD $0x0e7cc28b // smull.8h V11, V20, V28
+	WORD $0x4e7cc29a // smull2.8h V26, V20, V28
+	WORD $0x4ebabd7a // addp.4s V26, V11, V26
+	WORD $0x4eba84a5 // add.4s V5, V5, V26
+	WORD $0x0e76c06b // smull.8h V11, V3, V22
+	WORD $0x4e76c07a // smull2.8h V26, V3, V22
+	WORD $0x4ebabd7a // addp.4s V26, V11, V26
+	WORD $0x4eba84a5 // add.4s V5, V5, V26
+	WORD $0x0e72c00b // smull.8h V11, V0, V18
+	WORD $0x4e72c01a // smull2.8h V26, V0, V18
+	WORD $0x4ebabd7a // addp.4s V26, V11, V26
+	WORD $0x4eba84a5 // add.4s V5, V5, V26
+	WORD $0x4e21d8a5 // scvtf V5, V5
+	FMOVQ 320(R26), F11
+	WORD $0x6e2bdca5 // fmul V5, V5, V11
+	WORD $0x0e62c19a // smull.8h V26, V12, V2
+	WORD $0x4e62c19f // smull2.8h V31, V12, V2
+	WORD $0x4ebfbf5f // addp.4s V31, V26, V31
+	FMOVQ 112(R25), F26
+	WORD $0x0e7ac02e // smull.8h V14, V1, V26
+	WORD $0x4e7ac03b // smull2.8h V27, V1, V26
+	WORD $0x4ebbbddb // addp.4s V27, V14, V27
+	WORD $0x4ebb87ee // add.4s V14, V31, V27
+	FMOVQ 176(R25), F27
+	WORD $0x0e7bc13f // smull.8h V31, V9, V27
+	WORD $0x4e7bc139 // smull2.8h V25, V9, V27
+	WORD $0x4eb9bff9 // addp.4s V25, V31, V25
+	WORD $0x4eb985ce // add.4s V14, V14, V25
+	FMOVQ 240(R25), F25
+	WORD $0x0e79c15f // smull.8h V31, V10, V25
+	WORD $0x4e79c158 // smull2.8h V24, V10, V25
+	WORD $0x4eb8bff8 // addp.4s V24, V31, V24
+	WORD $0x4eb885ce // add.4s V14, V14, V24
+	FMOVQ 304(R25), F24
+	WORD $0x0e78c1ff // smull.8h V31, V15, V24
+	WORD $0x4e78c1e7 // smull2.8h V7, V15, V24
+	WORD $0x4ea7bfe7 // addp.4s V7, V31, V7
+	WORD $0x4ea785c7 // add.4s V7, V14, V7
+	FMOVQ 368(R25), F14
+	WORD $0x0e6ec29f // smull.8h V31, V20, V14
+	WORD $0x4e6ec292 // smull2.8h V18, V20, V14
+	WORD $0x4eb2bff2 // addp.4s V18, V31, V18
+	WORD $0x4eb284e7 // add.4s V7, V7, V18
 	FMOVQ 432(R25), F18
-	WORD $0x4e699e52 // mul.8h V18, V18, V9
-	WORD $0x4e709d4a // mul.8h V10, V10, V16
-	WORD $0x4e6a864a // add.8h V10, V18, V10
-	WORD $0x4e6a862a // add.8h V10, V17, V10
-	FMOVQ 480(R25), F17
-	WORD $0x4e739e31 // mul.8h V17, V17, V19
-	FMOVQ 496(R25), F18
-	WORD $0x4e699e49 // mul.8h V9, V18, V9
-	FMOVQ 512(R25), F18
-	WORD $0x4e709e50 // mul.8h V16, V18, V16
-	WORD $0x4e708529 // add.8h V9, V9, V16
-	WORD $0x4e698629 // add.8h V9, V17, V9
-	WORD $0x6e3adc70 // fmul V16, V3, V26
-	WORD $0x6e25ded1 // fmul V17, V22, V5
-	WORD $0x6e3adc52 // fmul V18, V2, V26
-	WORD $0x6e30dc30 // fmul V16, V1, V16
-	WORD $0x4e31ccd0 // fmla V16, V6, V17
-	WORD $0x4e32ccf0 // fmla V16, V7, V18
-	WORD $0x6e20dc20 // fmul V0, V1, V0
-	WORD $0x4e2cccc0 // fmla V0, V6, V12
-	WORD $0x4e34cce0 // fmla V0, V7, V20
-	FMOVQ 768(R26), F1
-	WORD $0x4e21cc10 // fmla V16, V0, V1
-	FMOVQ 528(R26), F6
-	WORD $0x6ea6e607 // fcmgt V7, V16, V6
-	WORD $0x6e661e07 // bsl V7, V16, V6
-	FMOVQ 544(R26), F12
-	WORD $0x6ea7e590 // fcmgt V16, V12, V7
-	WORD $0x6e6c1cf0 // bsl V16, V7, V12
-	WORD $0x4e21aa07 // fcvtns V7, V16
-	FMOVQ 144(R26), F17
-	WORD $0x6eb0e630 // fcmgt V16, V17, V16
-	FMOVQ 64(R26), F18
-	WORD $0x6eb01cf2 // bit V18, V7, V16
-	WORD $0x4e040247 // tbl V7, V18, V4
-	FMOVQ 784(R26), F16
-	WORD $0x6e20fe12 // fdiv V18, V16, V0
-	VMOVI $0, V19.B16
-	WORD $0x4e33e400 // fcmeq V0, V0, V19
-	WORD $0x4e601e40 // bic V0, V18, V0
-	WORD $0x6ea6e412 // fcmgt V18, V0, V6
-	WORD $0x6e661c12 // bsl V18, V0, V6
-	WORD $0x6eb2e580 // fcmgt V0, V12, V18
-	WORD $0x6e6c1e40 // bsl V0, V18, V12
-	WORD $0x4e21a812 // fcvtns V18, V0
-	WORD $0x6ea0e620 // fcmgt V0, V17, V0
+	WORD $0x0e72c07f // smull.8h V31, V3, V18
+	WORD $0x4e72c076 // smull2.8h V22, V3, V18
+	WORD $0x4eb6bff6 // addp.4s V22, V31, V22
+	WORD $0x4eb684e7 // add.4s V7, V7, V22
+	FMOVQ 496(R25), F22
+	WORD $0x0e76c01f // smull.8h V31, V0, V22
+	WORD $0x4e76c012 // smull2.8h V18, V0, V22
+	WORD $0x4eb2bff2 // addp.4s V18, V31, V18
+	WORD $0x4eb284e7 // add.4s V7, V7, V18
+	WORD $0x4e21d8e7 // scvtf V7, V7
+	FMOVQ 400(R26), F18
+	WORD $0x6e32dce7 // fmul V7, V7, V18
+	FMOVQ 64(R25), F31
+	WORD $0x0e7fc192 // smull.8h V18, V12, V31
+	WORD $0x4e7fc196 // smull2.8h V22, V12, V31
+	WORD $0x4eb6be56 // addp.4s V22, V18, V22
+	FMOVQ 128(R25), F12
+	WORD $0x0e6cc032 // smull.8h V18, V1, V12
+	WORD $0x4e6cc02e // smull2.8h V14, V1, V12
+	WORD $0x4eaebe4e // addp.4s V14, V18, V14
+	WORD $0x4eae86c1 // add.4s V1, V22, V14
+	FMOVQ 192(R25), F14
+	WORD $0x0e6ec132 // smull.8h V18, V9, V14
+	WORD $0x4e6ec136 // smull2.8h V22, V9, V14
+	WORD $0x4eb6be56 // addp.4s V22, V18, V22
+	WORD $0x4eb68421 // add.4s V1, V1, V22
+	FMOVQ 256(R25), F9
+	WORD $0x0e69c152 // smull.8h V18, V10, V9
+	WORD $0x4e69c156 // smull2.8h V22, V10, V9
+	WORD $0x4eb6be56 // addp.4s V22, V18, V22
+	WORD $0x4eb68421 // add.4s V1, V1, V22
+	FMOVQ 320(R25), F10
+	WORD $0x0e6ac1f2 // smull.8h V18, V15, V10
+	WORD $0x4e6ac1f6 // smull2.8h V22, V15, V10
+	WORD $0x4eb6be56 // addp.4s V22, V18, V22
+	WORD $0x4eb68421 // add.4s V1, V1, V22
+	FMOVQ 384(R25), F15
+	WORD $0x0e6fc292 // smull.8h V18, V20, V15
+	WORD $0x4e6fc296 // smull2.8h V22, V20, V15
+	WORD $0x4eb6be56 // addp.4s V22, V18, V22
+	WORD $0x4eb68421 // add.4s V1, V1, V22
+	FMOVQ 448(R25), F18
+	WORD $0x0e72c074 // smull.8h V20, V3, V18
+	WORD $0x4e72c076 // smull2.8h V22, V3, V18
+	WORD $0x4eb6be96 // addp.4s V22, V20, V22
+	WORD $0x4eb68421 // add.4s V1, V1, V22
+	FMOVQ 512(R25), F3
+	WORD $0x0e63c014 // smull.8h V20, V0, V3
+	WORD $0x4e63c016 // smull2.8h V22, V0, V3
+	WORD $0x4eb6be96 // addp.4s V22, V20, V22
+	WORD $0x4eb68420 // add.4s V0, V1, V22
+	WORD $0x4e21d800 // scvtf V0, V0
+	WORD $0x6e2bdc00 // fmul V0, V0, V11
+	WORD $0x6e371ca1 // eor V1, V5, V23
+	FMOVQ 608(R25), F20
+	FMOVQ 816(R26), F22
+	WORD $0x4e36ce81 // fmla V1, V20, V22
+	WORD $0x6e371cf4 // eor V20, V7, V23
+	FMOVQ 768(R25), F11
+	FMOVQ 832(R26), F3
+	WORD $0x4e23cd74 // fmla V20, V11, V3
+	WORD $0x6e371c0b // eor V11, V0, V23
+	FMOVQ 864(R25), F3
+	WORD $0x4e36cc6b // fmla V11, V3, V22
+	WORD $0x6e33de63 // fmul V3, V19, V19
+	WORD $0x6e371c63 // eor V3, V3, V23
+	WORD $0x4e31cc83 // fmla V3, V4, V17
+	WORD $0x6ea3e4c3 // fcmgt V3, V6, V3
+	FMOVQ 640(R26), F6
+	WORD $0x4e231cc3 // and V3, V6, V3
+	WORD $0x4e23d484 // fadd V4, V4, V3
+	WORD $0x4e23d631 // fadd V17, V17, V3
+	WORD $0x4ea3d663 // fsub V3, V19, V3
+	WORD $0x6e371c73 // eor V19, V3, V23
+	WORD $0x6e21de21 // fmul V1, V17, V1
+	WORD $0x6e34de34 // fmul V20, V17, V20
+	WORD $0x6e2bde2b // fmul V11, V17, V11
+	WORD $0x4e33cca1 // fmla V1, V5, V19
+	WORD $0x4e33ccf4 // fmla V20, V7, V19
+	WORD $0x4e33cc0b // fmla V11, V0, V19
+	WORD $0x6e23dc63 // fmul V3, V3, V3
+	WORD $0x6e371c63 // eor V3, V3, V23
+	WORD $0x4e31cc83 // fmla V3, V4, V17
+	FMOVQ 384(R26), F4
+	WORD $0x6e23fc83 // fdiv V3, V4, V3
+	WORD $0x6e21dc61 // fmul V1, V3, V1
+	WORD $0x6e34dc74 // fmul V20, V3, V20
+	WORD $0x6e2bdc63 // fmul V3, V3, V11
+	WORD $0x6ea8e42b // fcmgt V11, V1, V8
+	WORD $0x4e2b1c21 // and V1, V1, V11
+	FMOVQ 656(R26), F11
+	WORD $0x6ea1e566 // fcmgt V6, V11, V1
+	WORD $0x6e6b1c26 // bsl V6, V1, V11
+	WORD $0x4e2188c1 // frintn V1, V6
+	WORD $0x6ea8e686 // fcmgt V6, V20, V8
+	WORD $0x4e261e86 // and V6, V20, V6
+	FMOVQ 672(R26), F20
+	WORD $0x6ea6e696 // fcmgt V22, V20, V6
+	WORD $0x6e741cd6 // bsl V22, V6, V20
+	WORD $0x4e218ac6 // frintn V6, V22
+	WORD $0x6ea8e476 // fcmgt V22, V3, V8
+	WORD $0x4e361c63 // and V3, V3, V22
+	WORD $0x6ea3e576 // fcmgt V22, V11, V3
+	WORD $0x6e6b1c76 // bsl V22, V3, V11
+	WORD $0x4e218ac3 // frintn V3, V22
+	FMOVQ 688(R26), F22
+	WORD $0x6e36dc37 // fmul V23, V1, V22
+	WORD $0x4e218af7 // frintn V23, V23
+	FMOVQ 576(R25), F18
+	WORD $0x6e661ef2 // bsl V18, V23, V6
+	FMOVQ 576(R25), F6
+	WORD $0x6e631c26 // bsl V6, V1, V3
+	WORD $0x4e33cc25 // fmla V5, V1, V19
+	WORD $0x4e33ce47 // fmla V7, V18, V19
+	WORD $0x4e33ccc0 // fmla V0, V6, V19
+	WORD $0x6e31fc83 // fdiv V3, V4, V17
+	WORD $0x6e25dc65 // fmul V5, V3, V5
+	WORD $0x6e27dc67 // fmul V7, V3, V7
+	WORD $0x6e20dc60 // fmul V0, V3, V0
+	WORD $0x6ea8e4a3 // fcmgt V3, V5, V8
+	WORD $0x4e231ca3 // and V3, V5, V3
+	WORD $0x6ea3e565 // fcmgt V5, V11, V3
+	WORD $0x6e6b1c65 // bsl V5, V3, V11
+	WORD $0x4e2188a3 // frintn V3, V5
+	FMOVQ F3, 592(R25)
+	WORD $0x6ea8e4e5 // fcmgt V5, V7, V8
+	WORD $0x4e251ce5 // and V5, V7, V5
+	WORD $0x6ea5e687 // fcmgt V7, V20, V5
+	WORD $0x6e741ca7 // bsl V7, V5, V20
+	WORD $0x4e2188e5 // frintn V5, V7
+	WORD $0x6ea8e407 // fcmgt V7, V0, V8
+	WORD $0x4e271c00 // and V0, V0, V7
+	WORD $0x6ea0e567 // fcmgt V7, V11, V0
+	WORD $0x6e6b1c07 // bsl V7, V0, V11
+	WORD $0x4e2188e0 // frintn V0, V7
+	WORD $0x6e36dc67 // fmul V7, V3, V22
+	WORD $0x4e2188e7 // frintn V7, V7
+	FMOVQ 576(R25), F17
+	WORD $0x6e651cf1 // bsl V17, V7, V5
+	FMOVQ F17, 608(R25)
+	FMOVQ 576(R25), F5
+	WORD $0x6e601c65 // bsl V5, V3, V0
+	FMOVQ F5, 624(R25)
+	WORD $0x4ea1d460 // fsub V0, V3, V1
+	WORD $0x4eb2d627 // fsub V7, V17, V18
+	WORD $0x4ea6d4b3 // fsub V19, V5, V6
+	FMOVQ 704(R26), F23
+	WORD $0x6e37dc00 // fmul V0, V0, V23
+	FMOVQ 720(R26), F4
+	WORD $0x6e24dce7 // fmul V7, V7, V4
+	WORD $0x6e37de73 // fmul V19, V19, V23
+	FMOVQ 112(R26), F11
+	WORD $0x4e2b1c14 // and V20, V0, V11
+	WORD $0x4e2b1cf6 // and V22, V7, V11
+	WORD $0x4e2b1e63 // and V3, V19, V11
+	WORD $0x4e23d6c3 // fadd V3, V22, V3
+	WORD $0x4e23d683 // fadd V3, V20, V3
+	FMOVQ 448(R26), F20
+	WORD $0x6eb4e476 // fcmgt V22, V3, V20
+	WORD $0x6e741c76 // bsl V22, V3, V20
+	FMOVQ 464(R26), F3
+	WORD $0x6e36fc76 // fdiv V22, V3, V22
+	WORD $0x6e20dec3 // fmul V3, V22, V0
+	WORD $0x6e27decb // fmul V11, V22, V7
+	WORD $0x6e33ded6 // fmul V22, V22, V19
+	WORD $0x4e21a874 // fcvtns V20, V3
+	FMOVQ 144(R26), F5
+	WORD $0x6ea3e4a3 // fcmgt V3, V5, V3
+	FMOVQ 64(R26), F17
+	WORD $0x6ea31e91 // bit V17, V20, V3
+	WORD $0x4e21a963 // fcvtns V3, V11
+	WORD $0x6eabe4ab // fcmgt V11, V5, V11
 	FMOVQ 64(R26), F20
-	WORD $0x6ea01e54 // bit V20, V18, V0
-	WORD $0x4e040280 // tbl V0, V20, V4
-	WORD $0x4e672eb2 // sqsub.8h V18, V21, V7
-	WORD $0x0e60c254 // smull.8h V20, V18, V0
-	WORD $0x4e60c255 // smull2.8h V21, V18, V0
-	WORD $0x4e555a95 // uzp2.8h V21, V20, V21
-	WORD $0x4f1b06b2 // sshr.8h V18, V21, #5
-	WORD $0x4e736652 // smax.8h V18, V18, V19
-	FMOVQ 240(R26), F20
-	WORD $0x4e746e52 // smin.8h V18, V18, V20
-	WORD $0x4e672d08 // sqsub.8h V8, V8, V7
-	WORD $0x0e60c115 // smull.8h V21, V8, V0
-	WORD $0x4e60c117 // smull2.8h V23, V8, V0
-	WORD $0x4e575ab7 // uzp2.8h V23, V21, V23
-	WORD $0x4f1b06e8 // sshr.8h V8, V23, #5
-	WORD $0x4e736508 // smax.8h V8, V8, V19
-	WORD $0x4e746d08 // smin.8h V8, V8, V20
-	WORD $0x4e672def // sqsub.8h V15, V15, V7
-	WORD $0x0e60c1f5 // smull.8h V21, V15, V0
-	WORD $0x4e60c1f7 // smull2.8h V23, V15, V0
-	WORD $0x4e575ab7 // uzp2.8h V23, V21, V23
-	WORD $0x4f1b06ef // sshr.8h V15, V23, #5
-	WORD $0x4e7365ef // smax.8h V15, V15, V19
-	WORD $0x4e746def // smin.8h V15, V15, V20
-	WORD $0x4e672dad // sqsub.8h V13, V13, V7
-	WORD $0x0e60c1b5 // smull.8h V21, V13, V0
-	WORD $0x4e60c1b7 // smull2.8h V23, V13, V0
-	WORD $0x4e575ab7 // uzp2.8h V23, V21, V23
-	WORD $0x4f1b06ed // sshr.8h V13, V23, #5
-	WORD $0x4e7365ad // smax.8h V13, V13, V19
-	WORD $0x4e746dad // smin.8h V13, V13, V20
-	WORD $0x4e672d6b // sqsub.8h V11, V11, V7
-	WORD $0x0e60c175 // smull.8h V21, V11, V0
-	WORD $0x4e60c177 // smull2.8h V23, V11, V0
-	WORD $0x4e575ab7 // uzp2.8h V23, V21, V23
-	WORD $0x4f1b06eb // sshr.8h V11, V23, #5
-	WORD $0x4e73656b // smax.8h V11, V11, V19
-	WORD $0x4e746d6b // smin.8h V11, V11, V20
-	WORD $0x4e672dce // sqsub.8h V14, V14, V7
-	WORD $0x0e60c1d5 // smull.8h V21, V14, V0
-	WORD $0x4e60c1d7 // smull2.8h V23, V14, V0
-	WORD $0x4e575ab7 // uzp2.8h V23, V21, V23
-	WORD $0x4f1b06ee // sshr.8h V14, V23, #5
-	WORD $0x4e7365ce // smax.8h V14, V14, V19
-	WORD $0x4e746dce // smin.8h V14, V14, V20
-	WORD $0x4e672d4a // sqsub.8h V10, V10, V7
-	WORD $0x0e60c155 // smull.8h V21, V10, V0
-	WORD $0x4e60c157 // smull2.8h V23, V10, V0
-	WORD $0x4e575ab7 // uzp2.8h V23, V21, V23
-	WORD $0x4f1b06ea // sshr.8h V10, V23, #5
-	WORD $0x4e73654a // smax.8h V10, V10, V19
-	WORD $0x4e746d4a // smin.8h V10, V10, V20
-	WORD $0x4e672d27 // sqsub.8h V7, V9, V7
-	WORD $0x0e60c0e9 // smull.8h V9, V7, V0
-	WORD $0x4e60c0f5 // smull2.8h V21, V7, V0
-	WORD $0x4e555935 // uzp2.8h V21, V9, V21
-	WORD $0x4f1b06a0 // sshr.8h V0, V21, #5
-	WORD $0x4e736400 // smax.8h V0, V0, V19
-	WORD $0x4e746c00 // smin.8h V0, V0, V20
-	FMOVQ 160(R26), F7
-	FMOVQ 80(R25), F9
-	WORD $0x4e691ce9 // bic V9, V7, V9
-	WORD $0x4ea91e49 // orr V9, V18, V9
-	FMOVQ 144(R25), F18
-	WORD $0x4e721cf2 // bic V18, V7, V18
-	WORD $0x4eb21d08 // orr V8, V8, V18
-	FMOVQ 208(R25), F18
-	WORD $0x4e721cf2 // bic V18, V7, V18
-	WORD $0x4eb21def // orr V15, V15, V18
-	FMOVQ 272(R25), F18
-	WORD $0x4e721cf2 // bic V18, V7, V18
-	WORD $0x4eb21dad // orr V13, V13, V18
-	FMOVQ 336(R25), F18
-	WORD $0x4e721cf2 // bic V18, V7, V18
-	WORD $0x4eb21d6b // orr V11, V11, V18
-	FMOVQ 400(R25), F18
-	WORD $0x4e721cf2 // bic V18, V7, V18
-	WORD $0x4eb21dce // orr V14, V14, V18
-	FMOVQ 464(R25), F18
-	WORD $0x4e721cf2 // bic V18, V7, V18
-	WORD $0x4eb21d4a // orr V10, V10, V18
-	FMOVQ 528(R25), F18
-	WORD $0x4e721cf2 // bic V18, V7, V18
-	WORD $0x4eb21c00 // orr V0, V0, V18
-	WORD $0x4f125508 // shl.8h V8, V8, #2
-	WORD $0x4f1455ef // shl.8h V15, V15, #4
-	WORD $0x4f1655ad // shl.8h V13, V13, #6
-	WORD $0x4f18556b // shl.8h V11, V11, #8
-	WORD $0x4f1a55ce // shl.8h V14, V14, #10
-	WORD $0x4f1c554a // shl.8h V10, V10, #12
+	WORD $0x6eab1c74 // bit V20, V3, V11
+	WORD $0x4e21aac3 // fcvtns V3, V22
+	WORD $0x6eb6e4ab // fcmgt V11, V5, V22
+	FMOVQ 64(R26), F22
+	WORD $0x6eab1c76 // bit V22, V3, V11
+	FMOVQ 0(R26), F3
+	WORD $0x4e03022b // tbl V11, V17, V3
+	WORD $0x4e6b9eb5 // mul.8h V21, V21, V11
+	WORD $0x4e030288 // tbl V8, V20, V3
+	WORD $0x4e689c42 // mul.8h V2, V2, V8
+	WORD $0x4e0302c5 // tbl V5, V22, V3
+	WORD $0x4e659fff // mul.8h V31, V31, V5
+	WORD $0x4e7f8442 // add.8h V2, V2, V31
+	WORD $0x4e6286a2 // add.8h V2, V21, V2
+	WORD $0x4e6b9fb5 // mul.8h V21, V29, V11
+	WORD $0x4e689f5a // mul.8h V26, V26, V8
+	WORD $0x4e659d8c // mul.8h V12, V12, V5
+	WORD $0x4e6c874c // add.8h V12, V26, V12
+	WORD $0x4e6c86ac // add.8h V12, V21, V12
+	WORD $0x4e6b9fd5 // mul.8h V21, V30, V11
+	WORD $0x4e689f7a // mul.8h V26, V27, V8
+	WORD $0x4e659dce // mul.8h V14, V14, V5
+	WORD $0x4e6e874e // add.8h V14, V26, V14
+	WORD $0x4e6e86ae // add.8h V14, V21, V14
+	WORD $0x4e6b9e10 // mul.8h V16, V16, V11
+	WORD $0x4e689f35 // mul.8h V21, V25, V8
+	WORD $0x4e659d29 // mul.8h V9, V9, V5
+	WORD $0x4e6986a9 // add.8h V9, V21, V9
+	WORD $0x4e698609 // add.8h V9, V16, V9
+	WORD $0x4e6b9dad // mul.8h V13, V13, V11
+	WORD $0x4e689f10 // mul.8h V16, V24, V8
+	WORD $0x4e659d4a // mul.8h V10, V10, V5
+	WORD $0x4e6a860a // add.8h V10, V16, V10
+	WORD $0x4e6a85aa // add.8h V10, V13, V10
+	WORD $0x4e6b9f8d // mul.8h V13, V28, V11
+	FMOVQ 368(R25), F16
+	WORD $0x4e689e10 // mul.8h V16, V16, V8
+	WORD $0x4e659def // mul.8h V15, V15, V5
+	WORD $0x4e6f860f // add.8h V15, V16, V15
+	WORD $0x4e6f85ad // add.8h V13, V13, V15
+	FMOVQ 416(R25), F15
+	WORD $0x4e6b9def // mul.8h V15, V15, V11
+	FMOVQ 432(R25), F16
+	WORD $0x4e689e10 // mul.8h V16, V16, V8
+	FMOVQ 448(R25), F21
+	WORD $0x4e659eb5 // mul.8h V21, V21, V5
+	WORD $0x4e758610 // add.8h V16, V16, V21
+	WORD $0x4e7085ef // add.8h V15, V15, V16
+	FMOVQ 480(R25), F16
+	WORD $0x4e6b9e0b // mul.8h V11, V16, V11
+	FMOVQ 496(R25), F16
+	WORD $0x4e689e08 // mul.8h V8, V16, V8
+	FMOVQ 512(R25), F16
+	WORD $0x4e659e05 // mul.8h V5, V16, V5
+	WORD $0x4e658505 // add.8h V5, V8, V5
+	WORD $0x4e658565 // add.8h V5, V11, V5
+	WORD $0x4e21da28 // scvtf V8, V17
+	WORD $0x4e21da8b // scvtf V11, V20
+	WORD $0x4e21dad0 // scvtf V16, V22
+	WORD $0x6e37dc31 // fmul V17, V1, V23
+	WORD $0x6e24de54 // fmul V20, V18, V4
+	WORD $0x6e37dcd5 // fmul V21, V6, V23
+	WORD $0x6e31dd11 // fmul V17, V8, V17
+	WORD $0x4e34cd71 // fmla V17, V11, V20
+	WORD $0x4e35ce11 // fmla V17, V16, V21
+	WORD $0x6e20dd00 // fmul V0, V8, V0
+	WORD $0x4e27cd60 // fmla V0, V11, V7
+	WORD $0x4e33ce00 // fmla V0, V16, V19
+	FMOVQ 784(R26), F7
+	WORD $0x4e27cc11 // fmla V17, V0, V7
+	FMOVQ 544(R26), F8
+	WORD $0x6ea8e62b // fcmgt V11, V17, V8
+	WORD $0x6e681e2b // bsl V11, V17, V8
+	FMOVQ 560(R26), F16
+	WORD $0x6eabe611 // fcmgt V17, V16, V11
+	WORD $0x6e701d71 // bsl V17, V11, V16
+	WORD $0x4e21aa2b // fcvtns V11, V17
+	FMOVQ 144(R26), F19
+	WORD $0x6eb1e671 // fcmgt V17, V19, V17
+	FMOVQ 64(R26), F20
+	WORD $0x6eb11d74 // bit V20, V11, V17
+	WORD $0x4e03028b // tbl V11, V20, V3
+	WORD $0x4e6b2c42 // sqsub.8h V2, V2, V11
+	FMOVQ 800(R26), F17
+	WORD $0x6e20fe34 // fdiv V20, V17, V0
+	VMOVI $0, V21.B16
+	WORD $0x4e35e400 // fcmeq V0, V0, V21
+	WORD $0x4e601e80 // bic V0, V20, V0
+	WORD $0x6ea8e414 // fcmgt V20, V0, V8
+	WORD $0x6e681c14 // bsl V20, V0, V8
+	WORD $0x6eb4e600 // fcmgt V0, V16, V20
+	WORD $0x6e701e80 // bsl V0, V20, V16
+	WORD $0x4e21a814 // fcvtns V20, V0
+	WORD $0x6ea0e660 // fcmgt V0, V19, V0
+	FMOVQ 64(R26), F22
+	WORD $0x6ea01e96 // bit V22, V20, V0
+	WORD $0x4e0302c0 // tbl V0, V22, V3
+	WORD $0x0e60c054 // smull.8h V20, V2, V0
+	WORD $0x4e60c056 // smull2.8h V22, V2, V0
+	WORD $0x4e565a96 // uzp2.8h V22, V20, V22
+	WORD $0x4f1b06c2 // sshr.8h V2, V22, #5
+	WORD $0x4e6b2d8c // sqsub.8h V12, V12, V11
+	WORD $0x0e60c194 // smull.8h V20, V12, V0
+	WORD $0x4e60c196 // smull2.8h V22, V12, V0
+	WORD $0x4e565a96 // uzp2.8h V22, V20, V22
+	WORD $0x4f1b06cc // sshr.8h V12, V22, #5
+	WORD $0x4e6b2dce // sqsub.8h V14, V14, V11
+	WORD $0x0e60c1d4 // smull.8h V20, V14, V0
+	WORD $0x4e60c1d6 // smull2.8h V22, V14, V0
+	WORD $0x4e565a96 // uzp2.8h V22, V20, V22
+	WORD $0x4f1b06ce // sshr.8h V14, V22, #5
+	WORD $0x4e6b2d29 // sqsub.8h V9, V9, V11
+	WORD $0x0e60c134 // smull.8h V20, V9, V0
+	WORD $0x4e60c136 // smull2.8h V22, V9, V0
+	WORD $0x4e565a96 // uzp2.8h V22, V20, V22
+	WORD $0x4f1b06c9 // sshr.8h V9, V22, #5
+	WORD $0x4e6b2d4a // sqsub.8h V10, V10, V11
+	WORD $0x0e60c154 // smull.8h V20, V10, V0
+	WORD $0x4e60c156 // smull2.8h V22, V10, V0
+	WORD $0x4e565a96 // uzp2.8h V22, V20, V22
+	WORD $0x4f1b06ca // sshr.8h V10, V22, #5
+	WORD $0x4e6b2dad // sqsub.8h V13, V13, V11
+	WORD $0x0e60c1b4 // smull.8h V20, V13, V0
+	WORD $0x4e60c1b6 // smull2.8h V22, V13, V0
+	WORD $0x4e565a96 // uzp2.8h V22, V20, V22
+	WORD $0x4f1b06cd // sshr.8h V13, V22, #5
+	WORD $0x4e6b2def // sqsub.8h V15, V15, V11
+	WORD $0x0e60c1f4 // smull.8h V20, V15, V0
+	WORD $0x4e60c1f6 // smull2.8h V22, V15, V0
+	WORD $0x4e565a96 // uzp2.8h V22, V20, V22
+	WORD $0x4f1b06cf // sshr.8h V15, V22, #5
+	WORD $0x4e6b2ca5 // sqsub.8h V5, V5, V11
+	WORD $0x0e60c0ab // smull.8h V11, V5, V0
+	WORD $0x4e60c0b4 // smull2.8h V20, V5, V0
+	WORD $0x4e545974 // uzp2.8h V20, V11, V20
+	WORD $0x4f1b0680 // sshr.8h V0, V20, #5
+	WORD $0x4e756442 // smax.8h V2, V2, V21
+	FMOVQ 240(R26), F5
+	WORD $0x4e656c42 // smin.8h V2, V2, V5
+	WORD $0x4e75658b // smax.8h V11, V12, V21
+	WORD $0x4e656d6b // smin.8h V11, V11, V5
+	WORD $0x4e7565cc // smax.8h V12, V14, V21
+	WORD $0x4e656d8c // smin.8h V12, V12, V5
+	WORD $0x4e756529 // smax.8h V9, V9, V21
+	WORD $0x4e656d29 // smin.8h V9, V9, V5
+	WORD $0x4e75654a // smax.8h V10, V10, V21
+	WORD $0x4e656d4a // smin.8h V10, V10, V5
+	WORD $0x4e7565ad // smax.8h V13, V13, V21
+	WORD $0x4e656dad // smin.8h V13, V13, V5
+	WORD $0x4e7565ee // smax.8h V14, V15, V21
+	WORD $0x4e656dce // smin.8h V14, V14, V5
+	WORD $0x4e756400 // smax.8h V0, V0, V21
+	WORD $0x4e656c00 // smin.8h V0, V0, V5
+	FMOVQ 160(R26), F15
+	FMOVQ 80(R25), F20
+	WORD $0x4e741df4 // bic V20, V15, V20
+	WORD $0x4eb41c42 // orr V2, V2, V20
+	FMOVQ 144(R25), F20
+	WORD $0x4e741df4 // bic V20, V15, V20
+	WORD $0x4eb41d6b // orr V11, V11, V20
+	FMOVQ 208(R25), F20
+	WORD $0x4e741df4 // bic V20, V15, V20
+	WORD $0x4eb41d8c // orr V12, V12, V20
+	FMOVQ 272(R25), F20
+	WORD $0x4e741df4 // bic V20, V15, V20
+	WORD $0x4eb41d29 // orr V9, V9, V20
+	FMOVQ 336(R25), F20
+	WORD $0x4e741df4 // bic V20, V15, V20
+	WORD $0x4eb41d4a // orr V10, V10, V20
+	FMOVQ 400(R25), F20
+	WORD $0x4e741df4 // bic V20, V15, V20
+	WORD $0x4eb41dad // orr V13, V13, V20
+	FMOVQ 464(R25), F20
+	WORD $0x4e741df4 // bic V20, V15, V20
+	WORD $0x4eb41dce // orr V14, V14, V20
+	FMOVQ 528(R25), F20
+	WORD $0x4e741df4 // bic V20, V15, V20
+	WORD $0x4eb41c00 // orr V0, V0, V20
+	WORD $0x4f12556b // shl.8h V11, V11, #2
+	WORD $0x4f14558c // shl.8h V12, V12, #4
+	WORD $0x4f165529 // shl.8h V9, V9, #6
+	WORD $0x4f18554a // shl.8h V10, V10, #8
+	WORD $0x4f1a55ad // shl.8h V13, V13, #10
+	WORD $0x4f1c55ce // shl.8h V14, V14, #12
 	WORD $0x4f1e5400 // shl.8h V0, V0, #14
-	WORD $0x4ea81d28 // orr V8, V9, V8
-	WORD $0x4ead1de9 // orr V9, V15, V13
-	WORD $0x4ea91d08 // orr V8, V8, V9
-	WORD $0x4eae1d69 // orr V9, V11, V14
-	WORD $0x4ea01d40 // orr V0, V10, V0
+	WORD $0x4eab1c42 // orr V2, V2, V11
+	WORD $0x4ea91d89 // orr V9, V12, V9
+	WORD $0x4ea91c42 // orr V2, V2, V9
+	WORD $0x4ead1d49 // orr V9, V10, V13
+	WORD $0x4ea01dc0 // orr V0, V14, V0
 	WORD $0x4ea01d20 // orr V0, V9, V0
-	WORD $0x4ea01d00 // orr V0, V8, V0
-	FMOVQ 288(R26), F8
-	WORD $0x4e28cec2 // fmla V2, V22, V8
+	WORD $0x4ea01c40 // orr V0, V2, V0
+	FMOVQ 288(R26), F2
+	WORD $0x4e22ce46 // fmla V6, V18, V2
 	FMOVQ 304(R26), F9
-	WORD $0x4e29cc62 // fmla V2, V3, V9
-	WORD $0x4ea1b843 // fcvtzs V3, V2
-	WORD $0x6ea2e622 // fcmgt V2, V17, V2
+	WORD $0x4e29cc26 // fmla V6, V1, V9
+	WORD $0x4ea1b8c1 // fcvtzs V1, V6
+	WORD $0x6ea6e666 // fcmgt V6, V19, V6
 	FMOVQ 64(R26), F10
-	WORD $0x6ea21c6a // bit V10, V3, V2
-	FMOVQ 608(R25), F2
-	FMOVQ 624(R25), F3
-	WORD $0x4e28cc43 // fmla V3, V2, V8
-	FMOVQ 592(R25), F2
-	WORD $0x4e29cc43 // fmla V3, V2, V9
-	WORD $0x4ea1b862 // fcvtzs V2, V3
-	WORD $0x6ea3e623 // fcmgt V3, V17, V3
+	WORD $0x6ea61c2a // bit V10, V1, V6
+	FMOVQ 608(R25), F1
+	FMOVQ 624(R25), F6
+	WORD $0x4e22cc26 // fmla V6, V1, V2
+	FMOVQ 592(R25), F1
+	WORD $0x4e29cc26 // fmla V6, V1, V9
+	WORD $0x4ea1b8c1 // fcvtzs V1, V6
+	WORD $0x6ea6e666 // fcmgt V6, V19, V6
 	FMOVQ 64(R26), F11
-	WORD $0x6ea31c4b // bit V11, V2, V3
-	FMOVQ 272(R26), F2
-	WORD $0x4e221c03 // and V3, V0, V2
+	WORD $0x6ea61c2b // bit V11, V1, V6
+	FMOVQ 272(R26), F1
+	WORD $0x4e211c06 // and V6, V0, V1
 	WORD $0x6f3f0400 // ushr.4s V0, V0, #1
-	WORD $0x4e221c00 // and V0, V0, V2
-	WORD $0x4eab6d4d // smin.4s V13, V10, V11
-	WORD $0x4eab654e // smax.4s V14, V10, V11
+	WORD $0x4e211c00 // and V0, V0, V1
+	WORD $0x4eab6d4c // smin.4s V12, V10, V11
+	WORD $0x4eab654d // smax.4s V13, V10, V11
 	WORD $0x4eab354a // cmgt.4s V10, V10, V11
-	WORD $0x4e631c4b // bic V11, V2, V3
-	WORD $0x4f3055ce // shl.4s V14, V14, #16
-	WORD $0x4eae1dad // orr V13, V13, V14
-	WORD $0x4ea38463 // add.4s V3, V3, V3
-	WORD $0x4ea01c60 // orr V0, V3, V0
-	WORD $0x4e2a1d63 // and V3, V11, V10
-	WORD $0x6e231c00 // eor V0, V0, V3
-	FMOVQ 544(R25), F3
+	WORD $0x4e661c2b // bic V11, V1, V6
+	WORD $0x4f3055ad // shl.4s V13, V13, #16
+	WORD $0x4ead1d8c // orr V12, V12, V13
+	WORD $0x4ea684c6 // add.4s V6, V6, V6
+	WORD $0x4ea01cc0 // orr V0, V6, V0
+	WORD $0x4e2a1d66 // and V6, V11, V10
+	WORD $0x6e261c00 // eor V0, V0, V6
+	FMOVQ 544(R25), F6
 	FMOVQ 704(R25), F10
-	WORD $0x6e6d1c6a // bsl V10, V3, V13
-	FMOVQ 560(R25), F3
+	WORD $0x6e6c1cca // bsl V10, V6, V12
+	FMOVQ 560(R25), F6
 	FMOVQ 704(R25), F11
-	WORD $0x6e601c6b // bsl V11, V3, V0
+	WORD $0x6e601ccb // bsl V11, V6, V0
 	FMOVQ F11, 560(R25)
 	FMOVQ F10, 544(R25)
-	VMOVI $0, V5.B16
-	FMOVQ 720(R26), F7
+	VMOVI $0, V13.B16
+	FMOVQ 736(R26), F1
 	FMOVQ 64(R26), F31
-l1769:
+l1689:
 	FMOVQ 544(R25), F0
-	FMOVQ 560(R25), F1
-	WORD $0x4e813802 // zip1.4s V2, V0, V1
-	WORD $0x4e817800 // zip2.4s V0, V0, V1
+	FMOVQ 560(R25), F2
+	WORD $0x4e823803 // zip1.4s V3, V0, V2
+	WORD $0x4e827800 // zip2.4s V0, V0, V2
 	ADD R7, R2, R7
-	FMOVQ F2, 0(R7)
+	FMOVQ F3, 0(R7)
 	FMOVQ F0, 16(R7)
 	ADD $4, R1, R1
 	CMP R0, R1
@@ -2757,7 +2675,7 @@ l25:
 	WORD $0x4e827882 // zip2.4s V2, V4, V2
 	WORD $0x4e813804 // zip1.4s V4, V0, V1
 	WORD $0x4e817800 // zip2.4s V0, V0, V1
-	ADD R15, R6, R16
+	ADD R15, R5, R16
 	FMOVQ 0(R16), F1
 	FMOVQ 16(R16), F5
 	FMOVQ 32(R16), F6
@@ -2770,741 +2688,1247 @@ l25:
 	WORD $0x4e867906 // zip2.4s V6, V8, V6
 	WORD $0x4e853828 // zip1.4s V8, V1, V5
 	WORD $0x4e857821 // zip2.4s V1, V1, V5
-	WORD $0x4f3054e5 // shl.4s V5, V7, #16
-	FMOVQ 16(R26), F9
-	WORD $0x6e651c69 // bsl V9, V3, V5
-	WORD $0x6f300463 // ushr.4s V3, V3, #16
-	FMOVQ 16(R26), F5
-	WORD $0x6e671c65 // bsl V5, V3, V7
-	FMOVQ 32(R26), F3
-	WORD $0x4e231d27 // and V7, V9, V3
-	FMOVQ F7, 48(R25)
-	WORD $0x6f180529 // ushr.8h V9, V9, #8
-	FMOVQ F9, 64(R25)
-	WORD $0x4e231caa // and V10, V5, V3
-	FMOVQ F10, 80(R25)
-	WORD $0x6f1804a5 // ushr.8h V5, V5, #8
-	FMOVQ F5, 96(R25)
-	WORD $0x4f3054cb // shl.4s V11, V6, #16
-	FMOVQ 16(R26), F12
-	WORD $0x6e6b1c4c // bsl V12, V2, V11
-	WORD $0x6f300442 // ushr.4s V2, V2, #16
-	FMOVQ 16(R26), F11
-	WORD $0x6e661c4b // bsl V11, V2, V6
-	WORD $0x4e231d82 // and V2, V12, V3
-	FMOVQ F2, 112(R25)
-	WORD $0x6f180586 // ushr.8h V6, V12, #8
-	FMOVQ F6, 128(R25)
-	WORD $0x4e231d6c // and V12, V11, V3
-	FMOVQ F12, 144(R25)
-	WORD $0x6f18056b // ushr.8h V11, V11, #8
-	FMOVQ F11, 160(R25)
-	WORD $0x4f30550d // shl.4s V13, V8, #16
-	FMOVQ 16(R26), F14
-	WORD $0x6e6d1c8e // bsl V14, V4, V13
-	WORD $0x6f300484 // ushr.4s V4, V4, #16
-	FMOVQ 16(R26), F13
-	WORD $0x6e681c8d // bsl V13, V4, V8
-	WORD $0x4e231dc4 // and V4, V14, V3
-	FMOVQ F4, 176(R25)
-	WORD $0x6f1805c8 // ushr.8h V8, V14, #8
-	FMOVQ F8, 192(R25)
-	WORD $0x4e231dae // and V14, V13, V3
-	FMOVQ F14, 208(R25)
-	WORD $0x6f1805ad // ushr.8h V13, V13, #8
-	FMOVQ F13, 224(R25)
-	WORD $0x4f30542f // shl.4s V15, V1, #16
-	FMOVQ 16(R26), F16
-	WORD $0x6e6f1c10 // bsl V16, V0, V15
-	WORD $0x6f300400 // ushr.4s V0, V0, #16
-	FMOVQ 16(R26), F15
-	WORD $0x6e611c0f // bsl V15, V0, V1
-	WORD $0x4e231e00 // and V0, V16, V3
-	FMOVQ F0, 240(R25)
-	WORD $0x6f180601 // ushr.8h V1, V16, #8
-	FMOVQ F1, 256(R25)
-	WORD $0x4e231df0 // and V16, V15, V3
-	FMOVQ F16, 272(R25)
-	WORD $0x6f1805ef // ushr.8h V15, V15, #8
-	FMOVQ F15, 288(R25)
-	ADD R15, R5, R16
-	FMOVQ 0(R16), F17
-	FMOVQ 16(R16), F18
-	FMOVQ 32(R16), F19
-	FMOVQ 48(R16), F20
-	WORD $0x4e933a35 // zip1.4s V21, V17, V19
-	WORD $0x4e937a31 // zip2.4s V17, V17, V19
-	WORD $0x4e943a53 // zip1.4s V19, V18, V20
-	WORD $0x4e947a52 // zip2.4s V18, V18, V20
-	WORD $0x4e933ab4 // zip1.4s V20, V21, V19
-	WORD $0x4e937ab3 // zip2.4s V19, V21, V19
-	WORD $0x4e923a35 // zip1.4s V21, V17, V18
-	WORD $0x4e927a31 // zip2.4s V17, V17, V18
+	ADD R15, R6, R16
+	FMOVQ 0(R16), F5
+	FMOVQ 16(R16), F9
+	FMOVQ 32(R16), F10
+	FMOVQ 48(R16), F11
+	WORD $0x4e8a38ac // zip1.4s V12, V5, V10
+	WORD $0x4e8a78a5 // zip2.4s V5, V5, V10
+	WORD $0x4e8b392a // zip1.4s V10, V9, V11
+	WORD $0x4e8b7929 // zip2.4s V9, V9, V11
+	WORD $0x4e8a398b // zip1.4s V11, V12, V10
+	WORD $0x4e8a798a // zip2.4s V10, V12, V10
+	WORD $0x4e8938ac // zip1.4s V12, V5, V9
+	WORD $0x4e8978a5 // zip2.4s V5, V5, V9
 	ADD R15, R4, R15
-	FMOVQ 0(R15), F18
-	FMOVQ 16(R15), F22
-	FMOVQ 32(R15), F23
-	FMOVQ 48(R15), F24
-	WORD $0x4e973a59 // zip1.4s V25, V18, V23
-	WORD $0x4e977a52 // zip2.4s V18, V18, V23
-	WORD $0x4e983ad7 // zip1.4s V23, V22, V24
-	WORD $0x4e987ad6 // zip2.4s V22, V22, V24
-	WORD $0x4e973b38 // zip1.4s V24, V25, V23
-	WORD $0x4e977b37 // zip2.4s V23, V25, V23
-	WORD $0x4e963a59 // zip1.4s V25, V18, V22
-	WORD $0x4e967a52 // zip2.4s V18, V18, V22
-	WORD $0x4f305716 // shl.4s V22, V24, #16
-	FMOVQ 16(R26), F26
-	WORD $0x6e761e9a // bsl V26, V20, V22
-	WORD $0x6f300694 // ushr.4s V20, V20, #16
+	FMOVQ 0(R15), F9
+	FMOVQ 16(R15), F13
+	FMOVQ 32(R15), F14
+	FMOVQ 48(R15), F15
+	WORD $0x4e8e3930 // zip1.4s V16, V9, V14
+	WORD $0x4e8e7929 // zip2.4s V9, V9, V14
+	WORD $0x4e8f39ae // zip1.4s V14, V13, V15
+	WORD $0x4e8f79ad // zip2.4s V13, V13, V15
+	WORD $0x4e8e3a0f // zip1.4s V15, V16, V14
+	WORD $0x4e8e7a0e // zip2.4s V14, V16, V14
+	WORD $0x4e8d3930 // zip1.4s V16, V9, V13
+	WORD $0x4e8d7929 // zip2.4s V9, V9, V13
+	WORD $0x4f30556d // shl.4s V13, V11, #16
+	FMOVQ 16(R26), F17
+	WORD $0x6e6d1c71 // bsl V17, V3, V13
+	WORD $0x6f300463 // ushr.4s V3, V3, #16
+	FMOVQ 16(R26), F13
+	WORD $0x6e6b1c6d // bsl V13, V3, V11
+	FMOVQ 32(R26), F3
+	WORD $0x4e231e2b // and V11, V17, V3
+	FMOVQ F11, 48(R25)
+	WORD $0x6f180631 // ushr.8h V17, V17, #8
+	FMOVQ F17, 64(R25)
+	WORD $0x4e231db2 // and V18, V13, V3
+	FMOVQ F18, 80(R25)
+	WORD $0x6f1805ad // ushr.8h V13, V13, #8
+	FMOVQ F13, 96(R25)
+	WORD $0x4f305553 // shl.4s V19, V10, #16
+	FMOVQ 16(R26), F20
+	WORD $0x6e731c54 // bsl V20, V2, V19
+	WORD $0x6f300442 // ushr.4s V2, V2, #16
+	FMOVQ 16(R26), F19
+	WORD $0x6e6a1c53 // bsl V19, V2, V10
+	WORD $0x4e231e82 // and V2, V20, V3
+	FMOVQ F2, 112(R25)
+	WORD $0x6f18068a // ushr.8h V10, V20, #8
+	FMOVQ F10, 128(R25)
+	WORD $0x4e231e74 // and V20, V19, V3
+	FMOVQ F20, 144(R25)
+	WORD $0x6f180673 // ushr.8h V19, V19, #8
+	FMOVQ F19, 160(R25)
+	WORD $0x4f305595 // shl.4s V21, V12, #16
 	FMOVQ 16(R26), F22
-	WORD $0x6e781e96 // bsl V22, V20, V24
-	WORD $0x4e231f54 // and V20, V26, V3
-	FMOVQ F20, 304(R25)
-	WORD $0x6f180758 // ushr.8h V24, V26, #8
-	FMOVQ F24, 320(R25)
-	WORD $0x4e231eda // and V26, V22, V3
+	WORD $0x6e751c96 // bsl V22, V4, V21
+	WORD $0x6f300484 // ushr.4s V4, V4, #16
+	FMOVQ 16(R26), F21
+	WORD $0x6e6c1c95 // bsl V21, V4, V12
+	WORD $0x4e231ec4 // and V4, V22, V3
+	FMOVQ F4, 176(R25)
+	WORD $0x6f1806cc // ushr.8h V12, V22, #8
+	FMOVQ F12, 192(R25)
+	WORD $0x4e231eb6 // and V22, V21, V3
+	FMOVQ F22, 208(R25)
+	WORD $0x6f1806b5 // ushr.8h V21, V21, #8
+	FMOVQ F21, 224(R25)
+	WORD $0x4f3054b7 // shl.4s V23, V5, #16
+	FMOVQ 16(R26), F24
+	WORD $0x6e771c18 // bsl V24, V0, V23
+	WORD $0x6f300400 // ushr.4s V0, V0, #16
+	FMOVQ 16(R26), F23
+	WORD $0x6e651c17 // bsl V23, V0, V5
+	WORD $0x4e231f00 // and V0, V24, V3
+	FMOVQ F0, 240(R25)
+	WORD $0x6f180705 // ushr.8h V5, V24, #8
+	FMOVQ F5, 256(R25)
+	WORD $0x4e231ef8 // and V24, V23, V3
+	FMOVQ F24, 272(R25)
+	WORD $0x6f1806f7 // ushr.8h V23, V23, #8
+	FMOVQ F23, 288(R25)
+	WORD $0x4f3055f9 // shl.4s V25, V15, #16
+	FMOVQ 16(R26), F26
+	WORD $0x6e791cfa // bsl V26, V7, V25
+	WORD $0x6f3004e7 // ushr.4s V7, V7, #16
+	FMOVQ 16(R26), F25
+	WORD $0x6e6f1cf9 // bsl V25, V7, V15
+	WORD $0x4e231f47 // and V7, V26, V3
+	FMOVQ F7, 304(R25)
+	WORD $0x6f18074f // ushr.8h V15, V26, #8
+	FMOVQ F15, 320(R25)
+	WORD $0x4e231f3a // and V26, V25, V3
 	FMOVQ F26, 336(R25)
-	WORD $0x6f1806d6 // ushr.8h V22, V22, #8
-	FMOVQ F22, 352(R25)
-	WORD $0x4f3056fb // shl.4s V27, V23, #16
+	WORD $0x6f180739 // ushr.8h V25, V25, #8
+	FMOVQ F25, 352(R25)
+	WORD $0x4f3055db // shl.4s V27, V14, #16
 	FMOVQ 16(R26), F28
-	WORD $0x6e7b1e7c // bsl V28, V19, V27
-	WORD $0x6f300673 // ushr.4s V19, V19, #16
+	WORD $0x6e7b1cdc // bsl V28, V6, V27
+	WORD $0x6f3004c6 // ushr.4s V6, V6, #16
 	FMOVQ 16(R26), F27
-	WORD $0x6e771e7b // bsl V27, V19, V23
-	WORD $0x4e231f93 // and V19, V28, V3
-	FMOVQ F19, 368(R25)
-	WORD $0x6f180797 // ushr.8h V23, V28, #8
-	FMOVQ F23, 384(R25)
+	WORD $0x6e6e1cdb // bsl V27, V6, V14
+	WORD $0x4e231f86 // and V6, V28, V3
+	FMOVQ F6, 368(R25)
+	WORD $0x6f18078e // ushr.8h V14, V28, #8
+	FMOVQ F14, 384(R25)
 	WORD $0x4e231f7c // and V28, V27, V3
 	FMOVQ F28, 400(R25)
 	WORD $0x6f18077b // ushr.8h V27, V27, #8
 	FMOVQ F27, 416(R25)
-	WORD $0x4f30573d // shl.4s V29, V25, #16
+	WORD $0x4f30561d // shl.4s V29, V16, #16
 	FMOVQ 16(R26), F30
-	WORD $0x6e7d1ebe // bsl V30, V21, V29
-	WORD $0x6f3006b5 // ushr.4s V21, V21, #16
+	WORD $0x6e7d1d1e // bsl V30, V8, V29
+	WORD $0x6f300508 // ushr.4s V8, V8, #16
 	FMOVQ 16(R26), F29
-	WORD $0x6e791ebd // bsl V29, V21, V25
-	WORD $0x4e231fd5 // and V21, V30, V3
-	FMOVQ F21, 432(R25)
-	WORD $0x6f1807d9 // ushr.8h V25, V30, #8
-	FMOVQ F25, 448(R25)
+	WORD $0x6e701d1d // bsl V29, V8, V16
+	WORD $0x4e231fc8 // and V8, V30, V3
+	FMOVQ F8, 432(R25)
+	WORD $0x6f1807d0 // ushr.8h V16, V30, #8
+	FMOVQ F16, 448(R25)
 	WORD $0x4e231fbe // and V30, V29, V3
 	FMOVQ F30, 464(R25)
 	WORD $0x6f1807bd // ushr.8h V29, V29, #8
 	FMOVQ F29, 480(R25)
-	WORD $0x4f30565f // shl.4s V31, V18, #16
+	WORD $0x4f30553f // shl.4s V31, V9, #16
 	FMOVQ 16(R26), F29
-	WORD $0x6e7f1e3d // bsl V29, V17, V31
-	WORD $0x6f300631 // ushr.4s V17, V17, #16
+	WORD $0x6e7f1c3d // bsl V29, V1, V31
+	WORD $0x6f300421 // ushr.4s V1, V1, #16
 	FMOVQ 16(R26), F31
-	WORD $0x6e721e3f // bsl V31, V17, V18
-	WORD $0x4e231fb1 // and V17, V29, V3
-	FMOVQ F17, 496(R25)
-	WORD $0x6f1807b2 // ushr.8h V18, V29, #8
-	FMOVQ F18, 512(R25)
+	WORD $0x6e691c3f // bsl V31, V1, V9
+	WORD $0x4e231fa1 // and V1, V29, V3
+	FMOVQ F1, 496(R25)
+	WORD $0x6f1807a9 // ushr.8h V9, V29, #8
+	FMOVQ F9, 512(R25)
 	WORD $0x4e231ffd // and V29, V31, V3
 	FMOVQ F29, 528(R25)
 	WORD $0x6f1807ff // ushr.8h V31, V31, #8
 	FMOVQ F31, 544(R25)
-	WORD $0x4e6284e3 // add.8h V3, V7, V2
+	WORD $0x4e628563 // add.8h V3, V11, V2
 	WORD $0x4e60849f // add.8h V31, V4, V0
 	WORD $0x4e7f8463 // add.8h V3, V3, V31
-	WORD $0x4e73869f // add.8h V31, V20, V19
-	WORD $0x4e7186b6 // add.8h V22, V21, V17
-	WORD $0x4e7687f6 // add.8h V22, V31, V22
-	WORD $0x4e768463 // add.8h V3, V3, V22
-	FMOVQ 48(R26), F22
-	WORD $0x0e76c07f // smull.8h V31, V3, V22
-	WORD $0x4e76c07b // smull2.8h V27, V3, V22
+	WORD $0x4e6684ff // add.8h V31, V7, V6
+	WORD $0x4e618519 // add.8h V25, V8, V1
+	WORD $0x4e7987f9 // add.8h V25, V31, V25
+	WORD $0x4e798463 // add.8h V3, V3, V25
+	FMOVQ 48(R26), F25
+	WORD $0x0e79c07f // smull.8h V31, V3, V25
+	WORD $0x4e79c07b // smull2.8h V27, V3, V25
 	WORD $0x4ebbbffb // addp.4s V27, V31, V27
 	WORD $0x4e21db63 // scvtf V3, V27
 	FMOVQ F3, 560(R25)
-	WORD $0x4e66853b // add.8h V27, V9, V6
-	WORD $0x4e61851f // add.8h V31, V8, V1
+	WORD $0x4e6a863b // add.8h V27, V17, V10
+	WORD $0x4e65859f // add.8h V31, V12, V5
 	WORD $0x4e7f877b // add.8h V27, V27, V31
-	WORD $0x4e77871f // add.8h V31, V24, V23
-	WORD $0x4e72872d // add.8h V13, V25, V18
-	WORD $0x4e6d87ed // add.8h V13, V31, V13
-	WORD $0x4e6d876d // add.8h V13, V27, V13
-	WORD $0x0e76c1bb // smull.8h V27, V13, V22
-	WORD $0x4e76c1bf // smull2.8h V31, V13, V22
+	WORD $0x4e6e85ff // add.8h V31, V15, V14
+	WORD $0x4e698615 // add.8h V21, V16, V9
+	WORD $0x4e7587f5 // add.8h V21, V31, V21
+	WORD $0x4e758775 // add.8h V21, V27, V21
+	WORD $0x0e79c2bb // smull.8h V27, V21, V25
+	WORD $0x4e79c2bf // smull2.8h V31, V21, V25
 	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
-	WORD $0x4e21dbed // scvtf V13, V31
-	FMOVQ F13, 576(R25)
-	WORD $0x4e6c855b // add.8h V27, V10, V12
-	WORD $0x4e7085df // add.8h V31, V14, V16
+	WORD $0x4e21dbf5 // scvtf V21, V31
+	FMOVQ F21, 576(R25)
+	WORD $0x4e74865b // add.8h V27, V18, V20
+	WORD $0x4e7886df // add.8h V31, V22, V24
 	WORD $0x4e7f877b // add.8h V27, V27, V31
 	WORD $0x4e7c875f // add.8h V31, V26, V28
-	WORD $0x4e7d87cf // add.8h V15, V30, V29
-	WORD $0x4e6f87ef // add.8h V15, V31, V15
-	WORD $0x4e6f876f // add.8h V15, V27, V15
-	WORD $0x0e76c1fb // smull.8h V27, V15, V22
-	WORD $0x4e76c1ff // smull2.8h V31, V15, V22
+	WORD $0x4e7d87d7 // add.8h V23, V30, V29
+	WORD $0x4e7787f7 // add.8h V23, V31, V23
+	WORD $0x4e778777 // add.8h V23, V27, V23
+	WORD $0x0e79c2fb // smull.8h V27, V23, V25
+	WORD $0x4e79c2ff // smull2.8h V31, V23, V25
 	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
-	WORD $0x4e21dbef // scvtf V15, V31
-	FMOVQ F15, 592(R25)
-	WORD $0x0e67c0fb // smull.8h V27, V7, V7
-	WORD $0x4e67c0ff // smull2.8h V31, V7, V7
+	WORD $0x4e21dbf7 // scvtf V23, V31
+	FMOVQ F23, 592(R25)
+	WORD $0x0e6bc17b // smull.8h V27, V11, V11
+	WORD $0x4e6bc17f // smull2.8h V31, V11, V11
 	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
 	WORD $0x0e62c05b // smull.8h V27, V2, V2
-	WORD $0x4e62c056 // smull2.8h V22, V2, V2
-	WORD $0x4eb6bf76 // addp.4s V22, V27, V22
-	WORD $0x4eb687f6 // add.4s V22, V31, V22
+	WORD $0x4e62c059 // smull2.8h V25, V2, V2
+	WORD $0x4eb9bf79 // addp.4s V25, V27, V25
+	WORD $0x4eb987f9 // add.4s V25, V31, V25
 	WORD $0x0e64c09b // smull.8h V27, V4, V4
 	WORD $0x4e64c09f // smull2.8h V31, V4, V4
 	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
-	WORD $0x4ebf86d6 // add.4s V22, V22, V31
+	WORD $0x4ebf8739 // add.4s V25, V25, V31
 	WORD $0x0e60c01b // smull.8h V27, V0, V0
 	WORD $0x4e60c01f // smull2.8h V31, V0, V0
 	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
-	WORD $0x4ebf86d6 // add.4s V22, V22, V31
-	WORD $0x0e74c29b // smull.8h V27, V20, V20
-	WORD $0x4e74c29f // smull2.8h V31, V20, V20
+	WORD $0x4ebf8739 // add.4s V25, V25, V31
+	WORD $0x0e67c0fb // smull.8h V27, V7, V7
+	WORD $0x4e67c0ff // smull2.8h V31, V7, V7
 	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
-	WORD $0x4ebf86d6 // add.4s V22, V22, V31
-	WORD $0x0e73c27b // smull.8h V27, V19, V19
-	WORD $0x4e73c27f // smull2.8h V31, V19, V19
+	WORD $0x4ebf8739 // add.4s V25, V25, V31
+	WORD $0x0e66c0db // smull.8h V27, V6, V6
+	WORD $0x4e66c0df // smull2.8h V31, V6, V6
 	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
-	WORD $0x4ebf86d6 // add.4s V22, V22, V31
-	WORD $0x0e75c2bb // smull.8h V27, V21, V21
-	WORD $0x4e75c2bf // smull2.8h V31, V21, V21
+	WORD $0x4ebf8739 // add.4s V25, V25, V31
+	WORD $0x0e68c11b // smull.8h V27, V8, V8
+	WORD $0x4e68c11f // smull2.8h V31, V8, V8
 	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
-	WORD $0x4ebf86d6 // add.4s V22, V22, V31
-	WORD $0x0e71c23b // smull.8h V27, V17, V17
-	WORD $0x4e71c23f // smull2.8h V31, V17, V17
+	WORD $0x4ebf8739 // add.4s V25, V25, V31
+	WORD $0x0e61c03b // smull.8h V27, V1, V1
+	WORD $0x4e61c03f // smull2.8h V31, V1, V1
 	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
-	WORD $0x4ebf86d6 // add.4s V22, V22, V31
-	WORD $0x4e21dad6 // scvtf V22, V22
+	WORD $0x4ebf8739 // add.4s V25, V25, V31
+	WORD $0x4e21db39 // scvtf V25, V25
 	WORD $0x6e23dc7b // fmul V27, V3, V3
 	FMOVQ 64(R26), F31
 	WORD $0x6e3f1f7b // eor V27, V27, V31
-	FMOVQ 80(R26), F5
-	WORD $0x4e25cedb // fmla V27, V22, V5
+	FMOVQ 80(R26), F13
+	WORD $0x4e2dcf3b // fmla V27, V25, V13
 	FMOVQ F27, 608(R25)
-	WORD $0x0e69c0f6 // smull.8h V22, V7, V9
-	WORD $0x4e69c0eb // smull2.8h V11, V7, V9
-	WORD $0x4eabbecb // addp.4s V11, V22, V11
-	WORD $0x0e66c056 // smull.8h V22, V2, V6
-	WORD $0x4e66c05b // smull2.8h V27, V2, V6
-	WORD $0x4ebbbedb // addp.4s V27, V22, V27
+	WORD $0x0e71c179 // smull.8h V25, V11, V17
+	WORD $0x4e71c173 // smull2.8h V19, V11, V17
+	WORD $0x4eb3bf33 // addp.4s V19, V25, V19
+	WORD $0x0e6ac059 // smull.8h V25, V2, V10
+	WORD $0x4e6ac05b // smull2.8h V27, V2, V10
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4ebb8673 // add.4s V19, V19, V27
+	WORD $0x0e6cc099 // smull.8h V25, V4, V12
+	WORD $0x4e6cc09b // smull2.8h V27, V4, V12
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4ebb8673 // add.4s V19, V19, V27
+	WORD $0x0e65c019 // smull.8h V25, V0, V5
+	WORD $0x4e65c01b // smull2.8h V27, V0, V5
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4ebb8673 // add.4s V19, V19, V27
+	WORD $0x0e6fc0f9 // smull.8h V25, V7, V15
+	WORD $0x4e6fc0fb // smull2.8h V27, V7, V15
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4ebb8673 // add.4s V19, V19, V27
+	WORD $0x0e6ec0d9 // smull.8h V25, V6, V14
+	WORD $0x4e6ec0db // smull2.8h V27, V6, V14
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4ebb8673 // add.4s V19, V19, V27
+	WORD $0x0e70c119 // smull.8h V25, V8, V16
+	WORD $0x4e70c11b // smull2.8h V27, V8, V16
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4ebb8673 // add.4s V19, V19, V27
+	WORD $0x0e69c039 // smull.8h V25, V1, V9
+	WORD $0x4e69c03b // smull2.8h V27, V1, V9
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4ebb8673 // add.4s V19, V19, V27
+	WORD $0x4e21da73 // scvtf V19, V19
+	WORD $0x6e35dc79 // fmul V25, V3, V21
+	WORD $0x6e3f1f39 // eor V25, V25, V31
+	WORD $0x4e2dce79 // fmla V25, V19, V13
+	FMOVQ F25, 624(R25)
+	WORD $0x0e72c173 // smull.8h V19, V11, V18
+	WORD $0x4e72c17b // smull2.8h V27, V11, V18
+	WORD $0x4ebbbe7b // addp.4s V27, V19, V27
+	WORD $0x0e74c053 // smull.8h V19, V2, V20
+	WORD $0x4e74c04b // smull2.8h V11, V2, V20
+	WORD $0x4eabbe6b // addp.4s V11, V19, V11
+	WORD $0x4eab876b // add.4s V11, V27, V11
+	WORD $0x0e76c093 // smull.8h V19, V4, V22
+	WORD $0x4e76c09b // smull2.8h V27, V4, V22
+	WORD $0x4ebbbe7b // addp.4s V27, V19, V27
 	WORD $0x4ebb856b // add.4s V11, V11, V27
-	WORD $0x0e68c096 // smull.8h V22, V4, V8
-	WORD $0x4e68c09b // smull2.8h V27, V4, V8
-	WORD $0x4ebbbedb // addp.4s V27, V22, V27
+	WORD $0x0e78c013 // smull.8h V19, V0, V24
+	WORD $0x4e78c01b // smull2.8h V27, V0, V24
+	WORD $0x4ebbbe7b // addp.4s V27, V19, V27
 	WORD $0x4ebb856b // add.4s V11, V11, V27
-	WORD $0x0e61c016 // smull.8h V22, V0, V1
-	WORD $0x4e61c01b // smull2.8h V27, V0, V1
-	WORD $0x4ebbbedb // addp.4s V27, V22, V27
+	WORD $0x0e7ac0f3 // smull.8h V19, V7, V26
+	WORD $0x4e7ac0fb // smull2.8h V27, V7, V26
+	WORD $0x4ebbbe7b // addp.4s V27, V19, V27
 	WORD $0x4ebb856b // add.4s V11, V11, V27
-	WORD $0x0e78c296 // smull.8h V22, V20, V24
-	WORD $0x4e78c29b // smull2.8h V27, V20, V24
-	WORD $0x4ebbbedb // addp.4s V27, V22, V27
+	WORD $0x0e7cc0d3 // smull.8h V19, V6, V28
+	WORD $0x4e7cc0db // smull2.8h V27, V6, V28
+	WORD $0x4ebbbe7b // addp.4s V27, V19, V27
 	WORD $0x4ebb856b // add.4s V11, V11, V27
-	WORD $0x0e77c276 // smull.8h V22, V19, V23
-	WORD $0x4e77c27b // smull2.8h V27, V19, V23
-	WORD $0x4ebbbedb // addp.4s V27, V22, V27
+	WORD $0x0e7ec113 // smull.8h V19, V8, V30
+	WORD $0x4e7ec11b // smull2.8h V27, V8, V30
+	WORD $0x4ebbbe7b // addp.4s V27, V19, V27
 	WORD $0x4ebb856b // add.4s V11, V11, V27
-	WORD $0x0e79c2b6 // smull.8h V22, V21, V25
-	WORD $0x4e79c2bb // smull2.8h V27, V21, V25
-	WORD $0x4ebbbedb // addp.4s V27, V22, V27
-	WORD $0x4ebb856b // add.4s V11, V11, V27
-	WORD $0x0e72c236 // smull.8h V22, V17, V18
-	WORD $0x4e72c23b // smull2.8h V27, V17, V18
-	WORD $0x4ebbbedb // addp.4s V27, V22, V27
+	WORD $0x0e7dc033 // smull.8h V19, V1, V29
+	WORD $0x4e7dc03b // smull2.8h V27, V1, V29
+	WORD $0x4ebbbe7b // addp.4s V27, V19, V27
 	WORD $0x4ebb856b // add.4s V11, V11, V27
 	WORD $0x4e21d96b // scvtf V11, V11
-	WORD $0x6e2ddc76 // fmul V22, V3, V13
-	WORD $0x6e3f1ed6 // eor V22, V22, V31
-	WORD $0x4e25cd76 // fmla V22, V11, V5
-	FMOVQ F22, 624(R25)
-	WORD $0x0e6ac0eb // smull.8h V11, V7, V10
-	WORD $0x4e6ac0fb // smull2.8h V27, V7, V10
+	WORD $0x6e37dc73 // fmul V19, V3, V23
+	WORD $0x6e3f1e73 // eor V19, V19, V31
+	WORD $0x4e2dcd73 // fmla V19, V11, V13
+	FMOVQ F19, 640(R25)
+	WORD $0x0e71c22b // smull.8h V11, V17, V17
+	WORD $0x4e71c23b // smull2.8h V27, V17, V17
 	WORD $0x4ebbbd7b // addp.4s V27, V11, V27
-	WORD $0x0e6cc04b // smull.8h V11, V2, V12
-	WORD $0x4e6cc047 // smull2.8h V7, V2, V12
-	WORD $0x4ea7bd67 // addp.4s V7, V11, V7
-	WORD $0x4ea78767 // add.4s V7, V27, V7
-	WORD $0x0e6ec08b // smull.8h V11, V4, V14
-	WORD $0x4e6ec09b // smull2.8h V27, V4, V14
+	WORD $0x0e6ac14b // smull.8h V11, V10, V10
+	WORD $0x4e6ac141 // smull2.8h V1, V10, V10
+	WORD $0x4ea1bd61 // addp.4s V1, V11, V1
+	WORD $0x4ea18761 // add.4s V1, V27, V1
+	WORD $0x0e6cc18b // smull.8h V11, V12, V12
+	WORD $0x4e6cc19b // smull2.8h V27, V12, V12
 	WORD $0x4ebbbd7b // addp.4s V27, V11, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x0e70c00b // smull.8h V11, V0, V16
-	WORD $0x4e70c01b // smull2.8h V27, V0, V16
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e65c0ab // smull.8h V11, V5, V5
+	WORD $0x4e65c0bb // smull2.8h V27, V5, V5
 	WORD $0x4ebbbd7b // addp.4s V27, V11, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x0e7ac28b // smull.8h V11, V20, V26
-	WORD $0x4e7ac29b // smull2.8h V27, V20, V26
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e6fc1eb // smull.8h V11, V15, V15
+	WORD $0x4e6fc1fb // smull2.8h V27, V15, V15
 	WORD $0x4ebbbd7b // addp.4s V27, V11, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x0e7cc26b // smull.8h V11, V19, V28
-	WORD $0x4e7cc27b // smull2.8h V27, V19, V28
-	WORD $0x4ebbbd7b // addp.4s V27, V11, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x0e7ec2ab // smull.8h V11, V21, V30
-	WORD $0x4e7ec2bb // smull2.8h V27, V21, V30
-	WORD $0x4ebbbd7b // addp.4s V27, V11, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x0e7dc22b // smull.8h V11, V17, V29
-	WORD $0x4e7dc23b // smull2.8h V27, V17, V29
-	WORD $0x4ebbbd7b // addp.4s V27, V11, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x4e21d8e7 // scvtf V7, V7
-	WORD $0x6e2fdc6b // fmul V11, V3, V15
-	WORD $0x6e3f1d6b // eor V11, V11, V31
-	WORD $0x4e25cceb // fmla V11, V7, V5
-	FMOVQ F11, 640(R25)
-	WORD $0x0e69c127 // smull.8h V7, V9, V9
-	WORD $0x4e69c13b // smull2.8h V27, V9, V9
-	WORD $0x4ebbbcfb // addp.4s V27, V7, V27
-	WORD $0x0e66c0c7 // smull.8h V7, V6, V6
-	WORD $0x4e66c0d1 // smull2.8h V17, V6, V6
-	WORD $0x4eb1bcf1 // addp.4s V17, V7, V17
-	WORD $0x4eb18767 // add.4s V7, V27, V17
-	WORD $0x0e68c111 // smull.8h V17, V8, V8
-	WORD $0x4e68c11b // smull2.8h V27, V8, V8
-	WORD $0x4ebbbe3b // addp.4s V27, V17, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x0e61c031 // smull.8h V17, V1, V1
-	WORD $0x4e61c03b // smull2.8h V27, V1, V1
-	WORD $0x4ebbbe3b // addp.4s V27, V17, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x0e78c311 // smull.8h V17, V24, V24
-	WORD $0x4e78c31b // smull2.8h V27, V24, V24
-	WORD $0x4ebbbe3b // addp.4s V27, V17, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x0e77c2f1 // smull.8h V17, V23, V23
-	WORD $0x4e77c2fb // smull2.8h V27, V23, V23
-	WORD $0x4ebbbe3b // addp.4s V27, V17, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x0e79c331 // smull.8h V17, V25, V25
-	WORD $0x4e79c33b // smull2.8h V27, V25, V25
-	WORD $0x4ebbbe3b // addp.4s V27, V17, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x0e72c251 // smull.8h V17, V18, V18
-	WORD $0x4e72c25b // smull2.8h V27, V18, V18
-	WORD $0x4ebbbe3b // addp.4s V27, V17, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x4e21d8e7 // scvtf V7, V7
-	WORD $0x6e2dddb1 // fmul V17, V13, V13
-	WORD $0x6e3f1e31 // eor V17, V17, V31
-	WORD $0x4e25ccf1 // fmla V17, V7, V5
-	WORD $0x0e6ac127 // smull.8h V7, V9, V10
-	WORD $0x4e6ac13b // smull2.8h V27, V9, V10
-	WORD $0x4ebbbcfb // addp.4s V27, V7, V27
-	WORD $0x0e6cc0c7 // smull.8h V7, V6, V12
-	WORD $0x4e6cc0d5 // smull2.8h V21, V6, V12
-	WORD $0x4eb5bcf5 // addp.4s V21, V7, V21
-	WORD $0x4eb58767 // add.4s V7, V27, V21
-	WORD $0x0e6ec115 // smull.8h V21, V8, V14
-	WORD $0x4e6ec11b // smull2.8h V27, V8, V14
-	WORD $0x4ebbbebb // addp.4s V27, V21, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x0e70c035 // smull.8h V21, V1, V16
-	WORD $0x4e70c03b // smull2.8h V27, V1, V16
-	WORD $0x4ebbbebb // addp.4s V27, V21, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x0e7ac315 // smull.8h V21, V24, V26
-	WORD $0x4e7ac31b // smull2.8h V27, V24, V26
-	WORD $0x4ebbbebb // addp.4s V27, V21, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x0e7cc2f5 // smull.8h V21, V23, V28
-	WORD $0x4e7cc2fb // smull2.8h V27, V23, V28
-	WORD $0x4ebbbebb // addp.4s V27, V21, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x0e7ec335 // smull.8h V21, V25, V30
-	WORD $0x4e7ec33b // smull2.8h V27, V25, V30
-	WORD $0x4ebbbebb // addp.4s V27, V21, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x0e7dc255 // smull.8h V21, V18, V29
-	WORD $0x4e7dc25b // smull2.8h V27, V18, V29
-	WORD $0x4ebbbebb // addp.4s V27, V21, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x4e21d8e7 // scvtf V7, V7
-	WORD $0x6e2fddb5 // fmul V21, V13, V15
-	WORD $0x6e3f1eb5 // eor V21, V21, V31
-	WORD $0x4e25ccf5 // fmla V21, V7, V5
-	FMOVQ F21, 656(R25)
-	WORD $0x0e6ac147 // smull.8h V7, V10, V10
-	WORD $0x4e6ac15b // smull2.8h V27, V10, V10
-	WORD $0x4ebbbcfb // addp.4s V27, V7, V27
-	WORD $0x0e6cc187 // smull.8h V7, V12, V12
-	WORD $0x4e6cc192 // smull2.8h V18, V12, V12
-	WORD $0x4eb2bcf2 // addp.4s V18, V7, V18
-	WORD $0x4eb28767 // add.4s V7, V27, V18
-	WORD $0x0e6ec1d2 // smull.8h V18, V14, V14
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e6ec1cb // smull.8h V11, V14, V14
 	WORD $0x4e6ec1db // smull2.8h V27, V14, V14
-	WORD $0x4ebbbe5b // addp.4s V27, V18, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x0e70c212 // smull.8h V18, V16, V16
+	WORD $0x4ebbbd7b // addp.4s V27, V11, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e70c20b // smull.8h V11, V16, V16
 	WORD $0x4e70c21b // smull2.8h V27, V16, V16
-	WORD $0x4ebbbe5b // addp.4s V27, V18, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x0e7ac352 // smull.8h V18, V26, V26
+	WORD $0x4ebbbd7b // addp.4s V27, V11, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e69c12b // smull.8h V11, V9, V9
+	WORD $0x4e69c13b // smull2.8h V27, V9, V9
+	WORD $0x4ebbbd7b // addp.4s V27, V11, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x6e35deab // fmul V11, V21, V21
+	WORD $0x6e3f1d6b // eor V11, V11, V31
+	WORD $0x4e2dcc2b // fmla V11, V1, V13
+	WORD $0x0e72c221 // smull.8h V1, V17, V18
+	WORD $0x4e72c23b // smull2.8h V27, V17, V18
+	WORD $0x4ebbbc3b // addp.4s V27, V1, V27
+	WORD $0x0e74c141 // smull.8h V1, V10, V20
+	WORD $0x4e74c148 // smull2.8h V8, V10, V20
+	WORD $0x4ea8bc28 // addp.4s V8, V1, V8
+	WORD $0x4ea88761 // add.4s V1, V27, V8
+	WORD $0x0e76c188 // smull.8h V8, V12, V22
+	WORD $0x4e76c19b // smull2.8h V27, V12, V22
+	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e78c0a8 // smull.8h V8, V5, V24
+	WORD $0x4e78c0bb // smull2.8h V27, V5, V24
+	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e7ac1e8 // smull.8h V8, V15, V26
+	WORD $0x4e7ac1fb // smull2.8h V27, V15, V26
+	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e7cc1c8 // smull.8h V8, V14, V28
+	WORD $0x4e7cc1db // smull2.8h V27, V14, V28
+	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e7ec208 // smull.8h V8, V16, V30
+	WORD $0x4e7ec21b // smull2.8h V27, V16, V30
+	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e7dc128 // smull.8h V8, V9, V29
+	WORD $0x4e7dc13b // smull2.8h V27, V9, V29
+	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x6e37dea8 // fmul V8, V21, V23
+	WORD $0x6e3f1d08 // eor V8, V8, V31
+	WORD $0x4e2dcc28 // fmla V8, V1, V13
+	FMOVQ F8, 656(R25)
+	WORD $0x0e72c241 // smull.8h V1, V18, V18
+	WORD $0x4e72c25b // smull2.8h V27, V18, V18
+	WORD $0x4ebbbc3b // addp.4s V27, V1, V27
+	WORD $0x0e74c281 // smull.8h V1, V20, V20
+	WORD $0x4e74c289 // smull2.8h V9, V20, V20
+	WORD $0x4ea9bc29 // addp.4s V9, V1, V9
+	WORD $0x4ea98761 // add.4s V1, V27, V9
+	WORD $0x0e76c2c9 // smull.8h V9, V22, V22
+	WORD $0x4e76c2db // smull2.8h V27, V22, V22
+	WORD $0x4ebbbd3b // addp.4s V27, V9, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e78c309 // smull.8h V9, V24, V24
+	WORD $0x4e78c31b // smull2.8h V27, V24, V24
+	WORD $0x4ebbbd3b // addp.4s V27, V9, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e7ac349 // smull.8h V9, V26, V26
 	WORD $0x4e7ac35b // smull2.8h V27, V26, V26
-	WORD $0x4ebbbe5b // addp.4s V27, V18, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x0e7cc392 // smull.8h V18, V28, V28
+	WORD $0x4ebbbd3b // addp.4s V27, V9, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e7cc389 // smull.8h V9, V28, V28
 	WORD $0x4e7cc39b // smull2.8h V27, V28, V28
-	WORD $0x4ebbbe5b // addp.4s V27, V18, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x0e7ec3d2 // smull.8h V18, V30, V30
+	WORD $0x4ebbbd3b // addp.4s V27, V9, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e7ec3c9 // smull.8h V9, V30, V30
 	WORD $0x4e7ec3db // smull2.8h V27, V30, V30
-	WORD $0x4ebbbe5b // addp.4s V27, V18, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x0e7dc3b2 // smull.8h V18, V29, V29
+	WORD $0x4ebbbd3b // addp.4s V27, V9, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e7dc3a9 // smull.8h V9, V29, V29
 	WORD $0x4e7dc3bb // smull2.8h V27, V29, V29
-	WORD $0x4ebbbe5b // addp.4s V27, V18, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x4e21d8e7 // scvtf V7, V7
-	WORD $0x6e2fddf2 // fmul V18, V15, V15
-	WORD $0x6e3f1e52 // eor V18, V18, V31
-	WORD $0x4e25ccf2 // fmla V18, V7, V5
-	FMOVQ F18, 672(R25)
-	FMOVQ 608(R25), F7
-	WORD $0x4e31d4fb // fadd V27, V7, V17
-	WORD $0x4e32d77b // fadd V27, V27, V18
+	WORD $0x4ebbbd3b // addp.4s V27, V9, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x6e37dee9 // fmul V9, V23, V23
+	WORD $0x6e3f1d29 // eor V9, V9, V31
+	WORD $0x4e2dcc29 // fmla V9, V1, V13
+	FMOVQ F9, 672(R25)
+	FMOVQ 608(R25), F1
+	WORD $0x4e2bd43b // fadd V27, V1, V11
+	WORD $0x4e29d77b // fadd V27, V27, V9
 	FMOVQ F27, 688(R25)
-	VMOVI $0, V5.B16
-	WORD $0x4e25e77d // fcmeq V29, V27, V5
-	WORD $0x4e2de47e // fcmeq V30, V3, V13
-	WORD $0x4e36e4e3 // fcmeq V3, V7, V22
+	VMOVI $0, V13.B16
+	WORD $0x4e2de77d // fcmeq V29, V27, V13
+	WORD $0x4e35e47e // fcmeq V30, V3, V21
+	WORD $0x4e39e423 // fcmeq V3, V1, V25
 	WORD $0x4e231fc3 // and V3, V30, V3
-	WORD $0x4e36e63e // fcmeq V30, V17, V22
+	WORD $0x4e39e57e // fcmeq V30, V11, V25
 	WORD $0x4e3e1c63 // and V3, V3, V30
-	WORD $0x4e2fe5be // fcmeq V30, V13, V15
-	WORD $0x4e35e62f // fcmeq V15, V17, V21
-	WORD $0x4e2f1fcf // and V15, V30, V15
-	WORD $0x4e35e65e // fcmeq V30, V18, V21
-	WORD $0x4e3e1def // and V15, V15, V30
-	WORD $0x4e2f1c63 // and V3, V3, V15
+	WORD $0x4e37e6be // fcmeq V30, V21, V23
+	WORD $0x4e28e577 // fcmeq V23, V11, V8
+	WORD $0x4e371fd7 // and V23, V30, V23
+	WORD $0x4e28e53e // fcmeq V30, V9, V8
+	WORD $0x4e3e1ef7 // and V23, V23, V30
+	WORD $0x4e371c63 // and V3, V3, V23
 	FMOVQ F3, 704(R25)
-	FMOVQ 96(R25), F15
+	FMOVQ 96(R25), F23
 	FMOVQ 160(R25), F30
-	WORD $0x4e3e1de3 // and V3, V15, V30
+	WORD $0x4e3e1ee3 // and V3, V23, V30
 	FMOVQ 224(R25), F30
-	FMOVQ 288(R25), F15
-	WORD $0x4e2f1fcd // and V13, V30, V15
-	WORD $0x4e2d1c63 // and V3, V3, V13
-	FMOVQ 352(R25), F13
-	FMOVQ 416(R25), F15
-	WORD $0x4e2f1dbe // and V30, V13, V15
-	FMOVQ 480(R25), F15
-	FMOVQ 544(R25), F13
-	WORD $0x4e2d1df9 // and V25, V15, V13
-	WORD $0x4e391fd9 // and V25, V30, V25
-	WORD $0x4e391c63 // and V3, V3, V25
-	FMOVQ 16(R25), F25
-	WORD $0x4eb91c63 // orr V3, V3, V25
+	FMOVQ 288(R25), F23
+	WORD $0x4e371fd5 // and V21, V30, V23
+	WORD $0x4e351c63 // and V3, V3, V21
+	FMOVQ 352(R25), F21
+	FMOVQ 416(R25), F23
+	WORD $0x4e371ebe // and V30, V21, V23
+	FMOVQ 480(R25), F23
+	FMOVQ 544(R25), F21
+	WORD $0x4e351ef0 // and V16, V23, V21
+	WORD $0x4e301fd0 // and V16, V30, V16
+	WORD $0x4e301c63 // and V3, V3, V16
+	FMOVQ 16(R25), F16
+	WORD $0x4eb01c63 // orr V3, V3, V16
 	FMOVQ 96(R26), F30
 	WORD $0x4e3e1c63 // and V3, V3, V30
 	WORD $0x6ebe8c63 // cmeq.4s V3, V3, V30
 	FMOVQ F3, 720(R25)
 	WORD $0x4e3d1c7e // and V30, V3, V29
-	WORD $0x6ebea7cd // umaxp.4s V13, V30, V30
-	VMOV V13.D[0], R27
+	WORD $0x6ebea7d5 // umaxp.4s V21, V30, V30
+	VMOV V21.D[0], R27
 	TST R27, R27
-	VMOVI $0, V13.B16
-	VMOVI $0, V15.B16
-	FMOVQ 112(R26), F25
+	VMOVI $0, V21.B16
+	VMOVI $0, V23.B16
+	FMOVQ 112(R26), F16
 	BEQ l468
 	FMOVQ 48(R25), F28
-	FMOVQ 16(R26), F23
-	WORD $0x4e371f93 // and V19, V28, V23
-	WORD $0x4e21da7a // scvtf V26, V19
-	FMOVQ 128(R26), F24
-	WORD $0x6e38df54 // fmul V20, V26, V24
-	WORD $0x4e218a94 // frintn V20, V20
-	WORD $0x4ea1ba90 // fcvtzs V16, V20
-	FMOVQ 144(R26), F1
-	WORD $0x6eb4e420 // fcmgt V0, V1, V20
-	WORD $0x6e7f1e00 // bsl V0, V16, V31
-	FMOVQ 160(R26), F16
-	WORD $0x4e709c00 // mul.8h V0, V0, V16
-	FMOVQ 176(R26), F14
-	WORD $0x0e6ec008 // smull.8h V8, V0, V14
-	WORD $0x4e6ec004 // smull2.8h V4, V0, V14
-	WORD $0x4f312508 // srshr.4s V8, V8, #15
-	WORD $0x4f312484 // srshr.4s V4, V4, #15
-	WORD $0x4e441904 // uzp1.8h V4, V8, V4
-	WORD $0x6e738480 // sub.8h V0, V4, V19
-	WORD $0x0e60c004 // smull.8h V4, V0, V0
-	WORD $0x4e60c008 // smull2.8h V8, V0, V0
-	WORD $0x4ea8bc88 // addp.4s V8, V4, V8
-	WORD $0x4ea884a0 // add.4s V0, V5, V8
-	FMOVQ 192(R26), F4
-	WORD $0x6e24de88 // fmul V8, V20, V4
-	WORD $0x4e218908 // frintn V8, V8
-	FMOVQ 208(R26), F12
-	WORD $0x4eaccd14 // fmls V20, V8, V12
-	WORD $0x4e371d26 // and V6, V9, V23
-	WORD $0x4e21d8c2 // scvtf V2, V6
-	FMOVQ 224(R26), F9
-	WORD $0x6e29dc5c // fmul V28, V2, V9
-	WORD $0x4e218b9c // frintn V28, V28
-	WORD $0x4ea1bb89 // fcvtzs V9, V28
-	WORD $0x6ebce43b // fcmgt V27, V1, V28
-	WORD $0x6e7f1d3b // bsl V27, V9, V31
-	FMOVQ 240(R26), F9
-	WORD $0x4e699f7b // mul.8h V27, V27, V9
-	FMOVQ 256(R26), F9
-	WORD $0x0e69c372 // smull.8h V18, V27, V9
-	WORD $0x4e69c36b // smull2.8h V11, V27, V9
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4f31256b // srshr.4s V11, V11, #15
-	WORD $0x4e4b1a4b // uzp1.8h V11, V18, V11
-	WORD $0x6e66856b // sub.8h V11, V11, V6
-	WORD $0x0e6bc172 // smull.8h V18, V11, V11
-	WORD $0x4e6bc17b // smull2.8h V27, V11, V11
-	WORD $0x4ebbbe5b // addp.4s V27, V18, V27
-	WORD $0x4ebb8400 // add.4s V0, V0, V27
-	WORD $0x6e24df8b // fmul V11, V28, V4
-	WORD $0x4e21896b // frintn V11, V11
-	WORD $0x4eaccd7c // fmls V28, V11, V12
-	WORD $0x4e371d52 // and V18, V10, V23
-	WORD $0x4e21da5b // scvtf V27, V18
-	WORD $0x6e38df77 // fmul V23, V27, V24
-	WORD $0x4e218af7 // frintn V23, V23
-	WORD $0x4ea1bae9 // fcvtzs V9, V23
-	WORD $0x6eb7e438 // fcmgt V24, V1, V23
-	WORD $0x6e7f1d38 // bsl V24, V9, V31
-	WORD $0x4e709f09 // mul.8h V9, V24, V16
-	WORD $0x0e6ec138 // smull.8h V24, V9, V14
-	WORD $0x4e6ec12a // smull2.8h V10, V9, V14
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f31254a // srshr.4s V10, V10, #15
-	WORD $0x4e4a1b0a // uzp1.8h V10, V24, V10
-	WORD $0x6e728549 // sub.8h V9, V10, V18
-	WORD $0x0e69c12a // smull.8h V10, V9, V9
-	WORD $0x4e69c138 // smull2.8h V24, V9, V9
-	WORD $0x4eb8bd58 // addp.4s V24, V10, V24
-	WORD $0x4eb88400 // add.4s V0, V0, V24
-	WORD $0x6e24dee9 // fmul V9, V23, V4
-	WORD $0x4e218929 // frintn V9, V9
-	WORD $0x4eaccd37 // fmls V23, V9, V12
-	WORD $0x4ea8d68a // fsub V10, V20, V8
-	WORD $0x4eabd798 // fsub V24, V28, V11
-	WORD $0x4ea9d6e4 // fsub V4, V23, V9
-	WORD $0x6e2add4a // fmul V10, V10, V10
-	WORD $0x4e38cf0a // fmla V10, V24, V24
-	WORD $0x4e24cc8a // fmla V10, V4, V4
-	WORD $0x6ea5e544 // fcmgt V4, V10, V5
-	FMOVQ 272(R26), F10
-	WORD $0x4e241d44 // and V4, V10, V4
-	FMOVQ 288(R26), F24
-	WORD $0x4e38cd69 // fmla V9, V11, V24
-	FMOVQ 304(R26), F11
-	WORD $0x4e2bcd09 // fmla V9, V8, V11
-	WORD $0x4ea1b928 // fcvtzs V8, V9
-	WORD $0x6ea9e429 // fcmgt V9, V1, V9
-	WORD $0x6e7f1d09 // bsl V9, V8, V31
-	WORD $0x4e38cf97 // fmla V23, V28, V24
-	WORD $0x4e2bce97 // fmla V23, V20, V11
-	WORD $0x4ea1bae8 // fcvtzs V8, V23
-	WORD $0x6eb7e434 // fcmgt V20, V1, V23
-	WORD $0x6e7f1d14 // bsl V20, V8, V31
-	WORD $0x4e2a1c88 // and V8, V4, V10
-	WORD $0x6f3f0484 // ushr.4s V4, V4, #1
-	WORD $0x4e2a1c84 // and V4, V4, V10
-	WORD $0x4eb46d37 // smin.4s V23, V9, V20
-	WORD $0x4eb4653c // smax.4s V28, V9, V20
-	WORD $0x4ea93689 // cmgt.4s V9, V20, V9
-	WORD $0x6e241d08 // eor V8, V8, V4
-	WORD $0x4f3056f4 // shl.4s V20, V23, #16
-	WORD $0x4eb41f94 // orr V20, V28, V20
-	WORD $0x4ea88508 // add.4s V8, V8, V8
-	WORD $0x4ea41d04 // orr V4, V8, V4
-	WORD $0x4e291d48 // and V8, V10, V9
-	WORD $0x6e281c84 // eor V4, V4, V8
-	WORD $0x4ea03728 // cmgt.4s V8, V25, V0
-	WORD $0x6ee81db4 // bif V20, V13, V8
-	WORD $0x6e6f1c88 // bsl V8, V4, V15
-	WORD $0x4eb96c00 // smin.4s V0, V0, V25
-	FMOVQ 320(R26), F4
-	WORD $0x6e24df49 // fmul V9, V26, V4
-	WORD $0x4e218929 // frintn V9, V9
-	WORD $0x4ea1b937 // fcvtzs V23, V9
-	WORD $0x6ea9e43a // fcmgt V26, V1, V9
-	WORD $0x6e7f1efa // bsl V26, V23, V31
-	FMOVQ 336(R26), F23
-	WORD $0x4e779f5a // mul.8h V26, V26, V23
-	FMOVQ 352(R26), F28
-	WORD $0x0e7cc34e // smull.8h V14, V26, V28
-	WORD $0x4e7cc34c // smull2.8h V12, V26, V28
-	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	FMOVQ 16(R26), F14
+	WORD $0x4e2e1f86 // and V6, V28, V14
+	WORD $0x4e21d8da // scvtf V26, V6
+	FMOVQ 128(R26), F15
+	WORD $0x6e2fdf47 // fmul V7, V26, V15
+	WORD $0x4e2188e7 // frintn V7, V7
+	WORD $0x4ea1b8f8 // fcvtzs V24, V7
+	FMOVQ 144(R26), F5
+	WORD $0x6ea7e4a0 // fcmgt V0, V5, V7
+	WORD $0x6e7f1f00 // bsl V0, V24, V31
+	FMOVQ 160(R26), F24
+	WORD $0x4e789c00 // mul.8h V0, V0, V24
+	FMOVQ 176(R26), F22
+	WORD $0x0e76c00c // smull.8h V12, V0, V22
+	WORD $0x4e76c004 // smull2.8h V4, V0, V22
 	WORD $0x4f31258c // srshr.4s V12, V12, #15
-	WORD $0x4e4c19cc // uzp1.8h V12, V14, V12
-	WORD $0x6e73858c // sub.8h V12, V12, V19
-	WORD $0x0e6cc18e // smull.8h V14, V12, V12
-	WORD $0x4e6cc193 // smull2.8h V19, V12, V12
-	WORD $0x4eb3bdd3 // addp.4s V19, V14, V19
-	WORD $0x4eb384ac // add.4s V12, V5, V19
-	FMOVQ 368(R26), F14
-	WORD $0x6e2edd33 // fmul V19, V9, V14
-	WORD $0x4e218a73 // frintn V19, V19
-	FMOVQ 384(R26), F26
-	WORD $0x4ebace69 // fmls V9, V19, V26
-	FMOVQ 400(R26), F11
-	WORD $0x6e2bdc42 // fmul V2, V2, V11
-	WORD $0x4e218842 // frintn V2, V2
-	WORD $0x4ea1b84b // fcvtzs V11, V2
-	WORD $0x6ea2e435 // fcmgt V21, V1, V2
-	WORD $0x6e7f1d75 // bsl V21, V11, V31
-	WORD $0x4e709eab // mul.8h V11, V21, V16
-	FMOVQ 416(R26), F21
-	WORD $0x0e75c170 // smull.8h V16, V11, V21
-	WORD $0x4e75c176 // smull2.8h V22, V11, V21
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4e561a16 // uzp1.8h V22, V16, V22
-	WORD $0x6e6686c6 // sub.8h V6, V22, V6
-	WORD $0x0e66c0cb // smull.8h V11, V6, V6
-	WORD $0x4e66c0d0 // smull2.8h V16, V6, V6
-	WORD $0x4eb0bd70 // addp.4s V16, V11, V16
-	WORD $0x4eb08586 // add.4s V6, V12, V16
-	WORD $0x6e2edc4b // fmul V11, V2, V14
-	WORD $0x4e21896b // frintn V11, V11
-	WORD $0x4ebacd62 // fmls V2, V11, V26
-	WORD $0x6e24df6c // fmul V12, V27, V4
+	WORD $0x4f312484 // srshr.4s V4, V4, #15
+	WORD $0x4e441984 // uzp1.8h V4, V12, V4
+	WORD $0x6e668480 // sub.8h V0, V4, V6
+	WORD $0x0e60c004 // smull.8h V4, V0, V0
+	WORD $0x4e60c00c // smull2.8h V12, V0, V0
+	WORD $0x4eacbc8c // addp.4s V12, V4, V12
+	WORD $0x4eac85a0 // add.4s V0, V13, V12
+	FMOVQ 192(R26), F4
+	WORD $0x6e24dcec // fmul V12, V7, V4
 	WORD $0x4e21898c // frintn V12, V12
-	WORD $0x4ea1b990 // fcvtzs V16, V12
-	WORD $0x6eace436 // fcmgt V22, V1, V12
-	WORD $0x6e7f1e16 // bsl V22, V16, V31
-	WORD $0x4e779ed0 // mul.8h V16, V22, V23
-	WORD $0x0e7cc216 // smull.8h V22, V16, V28
-	WORD $0x4e7cc21b // smull2.8h V27, V16, V28
+	FMOVQ 208(R26), F20
+	WORD $0x4eb4cd87 // fmls V7, V12, V20
+	WORD $0x4e2e1e2a // and V10, V17, V14
+	WORD $0x4e21d942 // scvtf V2, V10
+	FMOVQ 224(R26), F17
+	WORD $0x6e31dc5c // fmul V28, V2, V17
+	WORD $0x4e218b9c // frintn V28, V28
+	WORD $0x4ea1bb91 // fcvtzs V17, V28
+	WORD $0x6ebce4bb // fcmgt V27, V5, V28
+	WORD $0x6e7f1e3b // bsl V27, V17, V31
+	FMOVQ 240(R26), F17
+	WORD $0x4e719f7b // mul.8h V27, V27, V17
+	FMOVQ 256(R26), F17
+	WORD $0x0e71c369 // smull.8h V9, V27, V17
+	WORD $0x4e71c368 // smull2.8h V8, V27, V17
+	WORD $0x4f312529 // srshr.4s V9, V9, #15
+	WORD $0x4f312508 // srshr.4s V8, V8, #15
+	WORD $0x4e481928 // uzp1.8h V8, V9, V8
+	WORD $0x6e6a8508 // sub.8h V8, V8, V10
+	WORD $0x0e68c109 // smull.8h V9, V8, V8
+	WORD $0x4e68c11b // smull2.8h V27, V8, V8
+	WORD $0x4ebbbd3b // addp.4s V27, V9, V27
+	WORD $0x4ebb8400 // add.4s V0, V0, V27
+	WORD $0x6e24df88 // fmul V8, V28, V4
+	WORD $0x4e218908 // frintn V8, V8
+	WORD $0x4eb4cd1c // fmls V28, V8, V20
+	WORD $0x4e2e1e49 // and V9, V18, V14
+	WORD $0x4e21d93b // scvtf V27, V9
+	WORD $0x6e2fdf6e // fmul V14, V27, V15
+	WORD $0x4e2189ce // frintn V14, V14
+	WORD $0x4ea1b9d1 // fcvtzs V17, V14
+	WORD $0x6eaee4af // fcmgt V15, V5, V14
+	WORD $0x6e7f1e2f // bsl V15, V17, V31
+	WORD $0x4e789def // mul.8h V15, V15, V24
+	WORD $0x0e76c1f1 // smull.8h V17, V15, V22
+	WORD $0x4e76c1f2 // smull2.8h V18, V15, V22
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4e521a32 // uzp1.8h V18, V17, V18
+	WORD $0x6e69864f // sub.8h V15, V18, V9
+	WORD $0x0e6fc1f1 // smull.8h V17, V15, V15
+	WORD $0x4e6fc1f2 // smull2.8h V18, V15, V15
+	WORD $0x4eb2be32 // addp.4s V18, V17, V18
+	WORD $0x4eb28400 // add.4s V0, V0, V18
+	WORD $0x6e24ddcf // fmul V15, V14, V4
+	WORD $0x4e2189ef // frintn V15, V15
+	WORD $0x4eb4cdee // fmls V14, V15, V20
+	WORD $0x4eacd4f1 // fsub V17, V7, V12
+	WORD $0x4ea8d792 // fsub V18, V28, V8
+	WORD $0x4eafd5c4 // fsub V4, V14, V15
+	WORD $0x6e31de31 // fmul V17, V17, V17
+	WORD $0x4e32ce51 // fmla V17, V18, V18
+	WORD $0x4e24cc91 // fmla V17, V4, V4
+	WORD $0x6eade624 // fcmgt V4, V17, V13
+	FMOVQ 272(R26), F17
+	WORD $0x4e241e24 // and V4, V17, V4
+	FMOVQ 288(R26), F18
+	WORD $0x4e32cd0f // fmla V15, V8, V18
+	FMOVQ 304(R26), F8
+	WORD $0x4e28cd8f // fmla V15, V12, V8
+	WORD $0x4ea1b9ec // fcvtzs V12, V15
+	WORD $0x6eafe4af // fcmgt V15, V5, V15
+	WORD $0x6e7f1d8f // bsl V15, V12, V31
+	WORD $0x4e32cf8e // fmla V14, V28, V18
+	WORD $0x4e28ccee // fmla V14, V7, V8
+	WORD $0x4ea1b9c7 // fcvtzs V7, V14
+	WORD $0x6eaee4ac // fcmgt V12, V5, V14
+	WORD $0x6e7f1cec // bsl V12, V7, V31
+	WORD $0x4e311c87 // and V7, V4, V17
+	WORD $0x6f3f0484 // ushr.4s V4, V4, #1
+	WORD $0x4e311c84 // and V4, V4, V17
+	WORD $0x4eac6dee // smin.4s V14, V15, V12
+	WORD $0x4eac65fc // smax.4s V28, V15, V12
+	WORD $0x4eaf358c // cmgt.4s V12, V12, V15
+	WORD $0x6e241ce7 // eor V7, V7, V4
+	WORD $0x4f3055ce // shl.4s V14, V14, #16
+	WORD $0x4eae1f8e // orr V14, V28, V14
+	WORD $0x4ea784e7 // add.4s V7, V7, V7
+	WORD $0x4ea41ce4 // orr V4, V7, V4
+	WORD $0x4e2c1e27 // and V7, V17, V12
+	WORD $0x6e271c84 // eor V4, V4, V7
+	WORD $0x4ea03607 // cmgt.4s V7, V16, V0
+	WORD $0x6ee71eae // bif V14, V21, V7
+	WORD $0x6e771c87 // bsl V7, V4, V23
+	WORD $0x4eb06c00 // smin.4s V0, V0, V16
+	FMOVQ 320(R26), F4
+	WORD $0x6e24df4c // fmul V12, V26, V4
+	WORD $0x4e21898c // frintn V12, V12
+	WORD $0x4ea1b98f // fcvtzs V15, V12
+	WORD $0x6eace4ba // fcmgt V26, V5, V12
+	WORD $0x6e7f1dfa // bsl V26, V15, V31
+	FMOVQ 336(R26), F15
+	WORD $0x4e6f9f5a // mul.8h V26, V26, V15
+	FMOVQ 352(R26), F28
+	WORD $0x0e7cc356 // smull.8h V22, V26, V28
+	WORD $0x4e7cc354 // smull2.8h V20, V26, V28
 	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541ad4 // uzp1.8h V20, V22, V20
+	WORD $0x6e668686 // sub.8h V6, V20, V6
+	WORD $0x0e66c0d4 // smull.8h V20, V6, V6
+	WORD $0x4e66c0d6 // smull2.8h V22, V6, V6
+	WORD $0x4eb6be96 // addp.4s V22, V20, V22
+	WORD $0x4eb685a6 // add.4s V6, V13, V22
+	FMOVQ 368(R26), F20
+	WORD $0x6e34dd96 // fmul V22, V12, V20
+	WORD $0x4e218ad6 // frintn V22, V22
+	FMOVQ 384(R26), F26
+	WORD $0x4ebacecc // fmls V12, V22, V26
+	FMOVQ 400(R26), F8
+	WORD $0x6e28dc42 // fmul V2, V2, V8
+	WORD $0x4e218842 // frintn V2, V2
+	WORD $0x4ea1b848 // fcvtzs V8, V2
+	WORD $0x6ea2e4b3 // fcmgt V19, V5, V2
+	WORD $0x6e7f1d13 // bsl V19, V8, V31
+	WORD $0x4e789e68 // mul.8h V8, V19, V24
+	FMOVQ 416(R26), F19
+	WORD $0x0e73c118 // smull.8h V24, V8, V19
+	WORD $0x4e73c119 // smull2.8h V25, V8, V19
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591b19 // uzp1.8h V25, V24, V25
+	WORD $0x6e6a8728 // sub.8h V8, V25, V10
+	WORD $0x0e68c10a // smull.8h V10, V8, V8
+	WORD $0x4e68c118 // smull2.8h V24, V8, V8
+	WORD $0x4eb8bd58 // addp.4s V24, V10, V24
+	WORD $0x4eb884c6 // add.4s V6, V6, V24
+	WORD $0x6e34dc48 // fmul V8, V2, V20
+	WORD $0x4e218908 // frintn V8, V8
+	WORD $0x4ebacd02 // fmls V2, V8, V26
+	WORD $0x6e24df6a // fmul V10, V27, V4
+	WORD $0x4e21894a // frintn V10, V10
+	WORD $0x4ea1b958 // fcvtzs V24, V10
+	WORD $0x6eaae4b9 // fcmgt V25, V5, V10
+	WORD $0x6e7f1f19 // bsl V25, V24, V31
+	WORD $0x4e6f9f38 // mul.8h V24, V25, V15
+	WORD $0x0e7cc319 // smull.8h V25, V24, V28
+	WORD $0x4e7cc31b // smull2.8h V27, V24, V28
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1adb // uzp1.8h V27, V22, V27
-	WORD $0x6e728770 // sub.8h V16, V27, V18
-	WORD $0x0e70c212 // smull.8h V18, V16, V16
-	WORD $0x4e70c216 // smull2.8h V22, V16, V16
-	WORD $0x4eb6be56 // addp.4s V22, V18, V22
-	WORD $0x4eb684c6 // add.4s V6, V6, V22
-	WORD $0x6e2edd90 // fmul V16, V12, V14
-	WORD $0x4e218a10 // frintn V16, V16
-	WORD $0x4ebace0c // fmls V12, V16, V26
-	WORD $0x4eb3d532 // fsub V18, V9, V19
-	WORD $0x4eabd456 // fsub V22, V2, V11
-	WORD $0x4eb0d59b // fsub V27, V12, V16
-	WORD $0x6e32de52 // fmul V18, V18, V18
-	WORD $0x4e36ced2 // fmla V18, V22, V22
-	WORD $0x4e3bcf72 // fmla V18, V27, V27
-	WORD $0x6ea5e652 // fcmgt V18, V18, V5
-	WORD $0x4e321d52 // and V18, V10, V18
-	WORD $0x4e38cd70 // fmla V16, V11, V24
-	FMOVQ 304(R26), F11
-	WORD $0x4e2bce70 // fmla V16, V19, V11
-	WORD $0x4ea1ba13 // fcvtzs V19, V16
-	WORD $0x6eb0e430 // fcmgt V16, V1, V16
-	WORD $0x6e7f1e70 // bsl V16, V19, V31
-	WORD $0x4e38cc4c // fmla V12, V2, V24
-	WORD $0x4e2bcd2c // fmla V12, V9, V11
-	WORD $0x4ea1b982 // fcvtzs V2, V12
-	WORD $0x6eace429 // fcmgt V9, V1, V12
-	WORD $0x6e7f1c49 // bsl V9, V2, V31
-	WORD $0x4e2a1e42 // and V2, V18, V10
-	WORD $0x6f3f064c // ushr.4s V12, V18, #1
-	WORD $0x4e2a1d8c // and V12, V12, V10
-	WORD $0x4ea96e12 // smin.4s V18, V16, V9
-	WORD $0x4ea96613 // smax.4s V19, V16, V9
-	WORD $0x4ea93609 // cmgt.4s V9, V16, V9
-	WORD $0x4e621d50 // bic V16, V10, V2
-	WORD $0x4f305673 // shl.4s V19, V19, #16
-	WORD $0x4eb31e52 // orr V18, V18, V19
+	WORD $0x4e5b1b3b // uzp1.8h V27, V25, V27
+	WORD $0x6e698769 // sub.8h V9, V27, V9
+	WORD $0x0e69c138 // smull.8h V24, V9, V9
+	WORD $0x4e69c139 // smull2.8h V25, V9, V9
+	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
+	WORD $0x4eb984c6 // add.4s V6, V6, V25
+	WORD $0x6e34dd49 // fmul V9, V10, V20
+	WORD $0x4e218929 // frintn V9, V9
+	WORD $0x4ebacd2a // fmls V10, V9, V26
+	WORD $0x4eb6d598 // fsub V24, V12, V22
+	WORD $0x4ea8d459 // fsub V25, V2, V8
+	WORD $0x4ea9d55b // fsub V27, V10, V9
+	WORD $0x6e38df18 // fmul V24, V24, V24
+	WORD $0x4e39cf38 // fmla V24, V25, V25
+	WORD $0x4e3bcf78 // fmla V24, V27, V27
+	WORD $0x6eade718 // fcmgt V24, V24, V13
+	WORD $0x4e381e38 // and V24, V17, V24
+	WORD $0x4e32cd09 // fmla V9, V8, V18
+	FMOVQ 304(R26), F8
+	WORD $0x4e28cec9 // fmla V9, V22, V8
+	WORD $0x4ea1b936 // fcvtzs V22, V9
+	WORD $0x6ea9e4a9 // fcmgt V9, V5, V9
+	WORD $0x6e7f1ec9 // bsl V9, V22, V31
+	WORD $0x4e32cc4a // fmla V10, V2, V18
+	WORD $0x4e28cd8a // fmla V10, V12, V8
+	WORD $0x4ea1b942 // fcvtzs V2, V10
+	WORD $0x6eaae4aa // fcmgt V10, V5, V10
+	WORD $0x6e7f1c4a // bsl V10, V2, V31
+	WORD $0x4e311f02 // and V2, V24, V17
+	WORD $0x6f3f070c // ushr.4s V12, V24, #1
+	WORD $0x4e311d8c // and V12, V12, V17
+	WORD $0x4eaa6d36 // smin.4s V22, V9, V10
+	WORD $0x4eaa6538 // smax.4s V24, V9, V10
+	WORD $0x4eaa3529 // cmgt.4s V9, V9, V10
+	WORD $0x4e621e2a // bic V10, V17, V2
+	WORD $0x4f305718 // shl.4s V24, V24, #16
+	WORD $0x4eb81ed6 // orr V22, V22, V24
 	WORD $0x4ea28442 // add.4s V2, V2, V2
 	WORD $0x4eac1c42 // orr V2, V2, V12
-	WORD $0x4e291e09 // and V9, V16, V9
+	WORD $0x4e291d49 // and V9, V10, V9
 	WORD $0x6e291c42 // eor V2, V2, V9
 	WORD $0x4ea63409 // cmgt.4s V9, V0, V6
-	WORD $0x6ea91e54 // bit V20, V18, V9
-	WORD $0x6e681c49 // bsl V9, V2, V8
+	WORD $0x6ea91ece // bit V14, V22, V9
+	WORD $0x6e671c49 // bsl V9, V2, V7
 	WORD $0x4ea06cc0 // smin.4s V0, V6, V0
-	WORD $0x6ebe1e8d // bit V13, V20, V30
-	WORD $0x6ebe1d2f // bit V15, V9, V30
-	WORD $0x6ebe1c19 // bit V25, V0, V30
+	WORD $0x6ebe1dd5 // bit V21, V14, V30
+	WORD $0x6ebe1d37 // bit V23, V9, V30
+	WORD $0x6ebe1c10 // bit V16, V0, V30
 	FMOVQ 240(R25), F0
-	FMOVQ 256(R25), F1
 	FMOVQ 112(R25), F2
 	FMOVQ 176(R25), F4
-	FMOVQ 128(R25), F6
-	FMOVQ 192(R25), F8
-	FMOVQ 64(R25), F9
-	FMOVQ 80(R25), F10
-	FMOVQ 640(R25), F11
-	FMOVQ 144(R25), F12
-	FMOVQ 208(R25), F14
-	FMOVQ 272(R25), F16
-	FMOVQ 672(R25), F18
-	FMOVQ 368(R25), F19
-	FMOVQ 304(R25), F20
-	FMOVQ 656(R25), F21
-	FMOVQ 624(R25), F22
-	FMOVQ 384(R25), F23
-	FMOVQ 320(R25), F24
+	FMOVQ 256(R25), F5
+	FMOVQ 368(R25), F6
+	FMOVQ 304(R25), F7
+	FMOVQ 656(R25), F8
+	FMOVQ 672(R25), F9
+	FMOVQ 128(R25), F10
+	FMOVQ 192(R25), F12
+	FMOVQ 384(R25), F14
+	FMOVQ 320(R25), F15
+	FMOVQ 64(R25), F17
+	FMOVQ 80(R25), F18
+	FMOVQ 640(R25), F19
+	FMOVQ 144(R25), F20
+	FMOVQ 208(R25), F22
+	FMOVQ 272(R25), F24
+	FMOVQ 624(R25), F25
 	FMOVQ 336(R25), F26
 	FMOVQ 688(R25), F27
 	FMOVQ 400(R25), F28
 l468:
 	WORD $0x4e7d1c7d // bic V29, V3, V29
 	FMOVQ F29, 736(R25)
-	FMOVQ F15, 768(R25)
-	FMOVQ F13, 752(R25)
-	FMOVQ F25, 784(R25)
+	FMOVQ F23, 768(R25)
+	FMOVQ F21, 752(R25)
+	FMOVQ F16, 784(R25)
 	WORD $0x6ebda7be // umaxp.4s V30, V29, V29
 	VMOV V30.D[0], R27
 	TST R27, R27
-	BEQ l1999
-	WORD $0x6ea7e62d // fcmgt V13, V17, V7
-	VMOV V13.B16, V15.B16
-	WORD $0x6e671ecf // bsl V15, V22, V7
-	VMOV V13.B16, V25.B16
-	WORD $0x6e761e39 // bsl V25, V17, V22
-	WORD $0x6e6b1ead // bsl V13, V21, V11
-	WORD $0x6eb1e4fe // fcmgt V30, V7, V17
-	WORD $0x6e711cfe // bsl V30, V7, V17
-	WORD $0x6ebee65e // fcmgt V30, V18, V30
-	WORD $0x6ebe1d6f // bit V15, V11, V30
-	WORD $0x6ebe1eb9 // bit V25, V21, V30
-	WORD $0x6e6d1e5e // bsl V30, V18, V13
-	FMOVQ 432(R26), F13
-	WORD $0x6eade763 // fcmgt V3, V27, V13
-	WORD $0x6e6d1f63 // bsl V3, V27, V13
-	FMOVQ 384(R26), F27
-	WORD $0x6e23ff63 // fdiv V3, V27, V3
-	WORD $0x6e2fdc6f // fmul V15, V3, V15
-	WORD $0x6e39dc79 // fmul V25, V3, V25
-	WORD $0x6e3edc7e // fmul V30, V3, V30
-	WORD $0x6e27dded // fmul V13, V15, V7
-	WORD $0x4e36cf2d // fmla V13, V25, V22
-	WORD $0x4e2bcfcd // fmla V13, V30, V11
-	WORD $0x6e36ddfd // fmul V29, V15, V22
-	WORD $0x4e31cf3d // fmla V29, V25, V17
-	WORD $0x4e35cfdd // fmla V29, V30, V21
-	WORD $0x6e2bddef // fmul V15, V15, V11
-	WORD $0x4e35cf2f // fmla V15, V25, V21
-	WORD $0x4e32cfcf // fmla V15, V30, V18
-	WORD $0x6e2ddc6d // fmul V13, V3, V13
-	WORD $0x6e3ddc79 // fmul V25, V3, V29
-	WORD $0x6e2fdc6f // fmul V15, V3, V15
-	WORD $0x6e27dda7 // fmul V7, V13, V7
-	WORD $0x4e36cf27 // fmla V7, V25, V22
-	WORD $0x4e2bcde7 // fmla V7, V15, V11
-	WORD $0x6e36ddb6 // fmul V22, V13, V22
-	WORD $0x4e31cf36 // fmla V22, V25, V17
-	WORD $0x4e35cdf6 // fmla V22, V15, V21
-	WORD $0x6e2bddab // fmul V11, V13, V11
-	WORD $0x4e35cf2b // fmla V11, V25, V21
-	WORD $0x4e32cdeb // fmla V11, V15, V18
-	WORD $0x6e27dc67 // fmul V7, V3, V7
-	WORD $0x6e36dc6d // fmul V13, V3, V22
-	WORD $0x6e2bdc63 // fmul V3, V3, V11
-	FMOVQ 112(R26), F11
-	WORD $0x4e2b1cef // and V15, V7, V11
-	WORD $0x4e2b1db1 // and V17, V13, V11
-	WORD $0x4e2b1c72 // and V18, V3, V11
+	BEQ l1959
+	WORD $0x6ea1e570 // fcmgt V16, V11, V1
+	VMOV V16.B16, V21.B16
+	WORD $0x6e611f35 // bsl V21, V25, V1
+	WORD $0x6eb01d79 // bit V25, V11, V16
+	WORD $0x6e731d10 // bsl V16, V8, V19
+	WORD $0x6eabe437 // fcmgt V23, V1, V11
+	WORD $0x6e6b1c37 // bsl V23, V1, V11
+	WORD $0x6eb7e521 // fcmgt V1, V9, V23
+	WORD $0x6ea11e75 // bit V21, V19, V1
+	WORD $0x6ea11d19 // bit V25, V8, V1
+	WORD $0x6e701d21 // bsl V1, V9, V16
+	FMOVQ 432(R26), F8
+	WORD $0x6ea8e769 // fcmgt V9, V27, V8
+	WORD $0x6e681f69 // bsl V9, V27, V8
+	FMOVQ 384(R26), F11
+	WORD $0x6e29fd69 // fdiv V9, V11, V9
+	WORD $0x6e35dd30 // fmul V16, V9, V21
+	WORD $0x6e39dd33 // fmul V19, V9, V25
+	WORD $0x6e21dd21 // fmul V1, V9, V1
+	FMOVQ 112(R26), F9
+	WORD $0x4e291e15 // and V21, V16, V9
+	WORD $0x4e291e77 // and V23, V19, V9
+	WORD $0x4e291c39 // and V25, V1, V9
+	WORD $0x4e39d6f7 // fadd V23, V23, V25
+	WORD $0x4e37d6b5 // fadd V21, V21, V23
+	FMOVQ 448(R26), F23
+	WORD $0x6eb7e6b9 // fcmgt V25, V21, V23
+	WORD $0x6e771eb9 // bsl V25, V21, V23
+	FMOVQ 464(R26), F21
+	WORD $0x6e39feb9 // fdiv V25, V21, V25
+	WORD $0x6e30df30 // fmul V16, V25, V16
+	WORD $0x6e33df33 // fmul V19, V25, V19
+	WORD $0x6e21df21 // fmul V1, V25, V1
+	WORD $0x4e21aa19 // fcvtns V25, V16
+	FMOVQ 144(R26), F27
+	WORD $0x6eb0e770 // fcmgt V16, V27, V16
+	WORD $0x6e7f1f30 // bsl V16, V25, V31
+	WORD $0x4e21aa79 // fcvtns V25, V19
+	WORD $0x6eb3e773 // fcmgt V19, V27, V19
+	WORD $0x6e7f1f33 // bsl V19, V25, V31
+	WORD $0x4e21a839 // fcvtns V25, V1
+	WORD $0x6ea1e761 // fcmgt V1, V27, V1
+	WORD $0x6e7f1f21 // bsl V1, V25, V31
+	FMOVQ 0(R26), F25
+	WORD $0x4e190210 // tbl V16, V16, V25
+	FMOVQ 48(R25), F30
+	WORD $0x4e709fc8 // mul.8h V8, V30, V16
+	WORD $0x4e190273 // tbl V19, V19, V25
+	WORD $0x4e739e23 // mul.8h V3, V17, V19
+	WORD $0x4e190021 // tbl V1, V1, V25
+	WORD $0x4e619e5d // mul.8h V29, V18, V1
+	WORD $0x4e7d8463 // add.8h V3, V3, V29
+	WORD $0x4e638503 // add.8h V3, V8, V3
+	FMOVQ F3, 608(R25)
+	WORD $0x4e709c48 // mul.8h V8, V2, V16
+	WORD $0x4e739d5d // mul.8h V29, V10, V19
+	WORD $0x4e619e95 // mul.8h V21, V20, V1
+	WORD $0x4e7587b5 // add.8h V21, V29, V21
+	WORD $0x4e758508 // add.8h V8, V8, V21
+	FMOVQ F8, 624(R25)
+	WORD $0x4e709c95 // mul.8h V21, V4, V16
+	WORD $0x4e739d9d // mul.8h V29, V12, V19
+	WORD $0x4e619ed7 // mul.8h V23, V22, V1
+	WORD $0x4e7787b7 // add.8h V23, V29, V23
+	WORD $0x4e7786b5 // add.8h V21, V21, V23
+	FMOVQ F21, 640(R25)
+	WORD $0x4e709c17 // mul.8h V23, V0, V16
+	WORD $0x4e739cbd // mul.8h V29, V5, V19
+	WORD $0x4e619f09 // mul.8h V9, V24, V1
+	WORD $0x4e6987a9 // add.8h V9, V29, V9
+	WORD $0x4e6986e9 // add.8h V9, V23, V9
+	FMOVQ F9, 656(R25)
+	WORD $0x4e709cf7 // mul.8h V23, V7, V16
+	WORD $0x4e739dfd // mul.8h V29, V15, V19
+	WORD $0x4e619f4b // mul.8h V11, V26, V1
+	WORD $0x4e6b87ab // add.8h V11, V29, V11
+	WORD $0x4e6b86eb // add.8h V11, V23, V11
+	FMOVQ F11, 672(R25)
+	WORD $0x4e709cd7 // mul.8h V23, V6, V16
+	WORD $0x4e739ddd // mul.8h V29, V14, V19
+	WORD $0x4e619f9a // mul.8h V26, V28, V1
+	WORD $0x4e7a87ba // add.8h V26, V29, V26
+	WORD $0x4e7a86f7 // add.8h V23, V23, V26
+	FMOVQ F23, 688(R25)
+	FMOVQ 432(R25), F26
+	WORD $0x4e709f5d // mul.8h V29, V26, V16
+	FMOVQ 448(R25), F28
+	WORD $0x4e739f98 // mul.8h V24, V28, V19
+	FMOVQ 464(R25), F22
+	WORD $0x4e619ed4 // mul.8h V20, V22, V1
+	WORD $0x4e748714 // add.8h V20, V24, V20
+	WORD $0x4e7487b4 // add.8h V20, V29, V20
+	FMOVQ F20, 800(R25)
+	FMOVQ 496(R25), F24
+	WORD $0x4e709f10 // mul.8h V16, V24, V16
+	FMOVQ 512(R25), F29
+	WORD $0x4e739fb3 // mul.8h V19, V29, V19
+	FMOVQ 528(R25), F22
+	WORD $0x4e619ec1 // mul.8h V1, V22, V1
+	WORD $0x4e618661 // add.8h V1, V19, V1
+	WORD $0x4e618601 // add.8h V1, V16, V1
+	FMOVQ F1, 816(R25)
+	WORD $0x4e686c70 // smin.8h V16, V3, V8
+	WORD $0x4e696eb3 // smin.8h V19, V21, V9
+	WORD $0x4e736e10 // smin.8h V16, V16, V19
+	WORD $0x4e776d73 // smin.8h V19, V11, V23
+	WORD $0x4e616e96 // smin.8h V22, V20, V1
+	WORD $0x4e766e73 // smin.8h V19, V19, V22
+	WORD $0x4e736e10 // smin.8h V16, V16, V19
+	FMOVQ 480(R26), F19
+	WORD $0x4e130216 // tbl V22, V16, V19
+	WORD $0x4e766e10 // smin.8h V16, V16, V22
+	WORD $0x4f300610 // sshr.4s V16, V16, #16
+	WORD $0x4e21da10 // scvtf V16, V16
+	FMOVQ F16, 832(R25)
+	WORD $0x4e686476 // smax.8h V22, V3, V8
+	WORD $0x4e6966b2 // smax.8h V18, V21, V9
+	WORD $0x4e7266d2 // smax.8h V18, V22, V18
+	WORD $0x4e776576 // smax.8h V22, V11, V23
+	WORD $0x4e61669d // smax.8h V29, V20, V1
+	WORD $0x4e7d66d6 // smax.8h V22, V22, V29
+	WORD $0x4e766652 // smax.8h V18, V18, V22
+	WORD $0x4e130256 // tbl V22, V18, V19
+	WORD $0x4e766652 // smax.8h V18, V18, V22
+	WORD $0x4f300652 // sshr.4s V18, V18, #16
+	WORD $0x4e21da52 // scvtf V18, V18
+	WORD $0x4eb0d656 // fsub V22, V18, V16
+	FMOVQ F22, 848(R25)
+	FMOVQ 496(R26), F29
+	WORD $0x6e3dded3 // fmul V19, V22, V29
+	FMOVQ 512(R26), F29
+	WORD $0x6ebde676 // fcmgt V22, V19, V29
+	WORD $0x6e7d1e76 // bsl V22, V19, V29
+	WORD $0x4e32d612 // fadd V18, V16, V18
+	WORD $0x4eb6d652 // fsub V18, V18, V22
+	FMOVQ 368(R26), F19
+	WORD $0x6e33de52 // fmul V18, V18, V19
+	FMOVQ 528(R26), F29
+	WORD $0x4e3dced2 // fmla V18, V22, V29
+	FMOVQ 544(R26), F29
+	WORD $0x6ebde650 // fcmgt V16, V18, V29
+	WORD $0x6e7d1e50 // bsl V16, V18, V29
+	FMOVQ 560(R26), F18
+	WORD $0x6eb0e653 // fcmgt V19, V18, V16
+	WORD $0x6e721e13 // bsl V19, V16, V18
+	WORD $0x4e21aa70 // fcvtns V16, V19
+	WORD $0x6eb3e773 // fcmgt V19, V27, V19
+	WORD $0x6e7f1e13 // bsl V19, V16, V31
+	WORD $0x4e190270 // tbl V16, V19, V25
+	WORD $0x4e702c73 // sqsub.8h V19, V3, V16
+	FMOVQ 576(R26), F3
+	WORD $0x6e36fc7c // fdiv V28, V3, V22
+	WORD $0x4e2de6d6 // fcmeq V22, V22, V13
+	WORD $0x4e761f96 // bic V22, V28, V22
+	WORD $0x6ebde6dc // fcmgt V28, V22, V29
+	WORD $0x6e7d1edc // bsl V28, V22, V29
+	WORD $0x6ebce656 // fcmgt V22, V18, V28
+	WORD $0x6e721f96 // bsl V22, V28, V18
+	WORD $0x4e21aadc // fcvtns V28, V22
+	WORD $0x6eb6e776 // fcmgt V22, V27, V22
+	WORD $0x6e7f1f96 // bsl V22, V28, V31
+	WORD $0x4e1902d6 // tbl V22, V22, V25
+	WORD $0x0e76c27c // smull.8h V28, V19, V22
+	WORD $0x4e76c263 // smull2.8h V3, V19, V22
+	WORD $0x4e435b83 // uzp2.8h V3, V28, V3
+	WORD $0x4f1b0463 // sshr.8h V3, V3, #5
+	WORD $0x4e702d13 // sqsub.8h V19, V8, V16
+	WORD $0x0e76c27c // smull.8h V28, V19, V22
+	WORD $0x4e76c272 // smull2.8h V18, V19, V22
+	WORD $0x4e525b92 // uzp2.8h V18, V28, V18
+	WORD $0x4f1b0652 // sshr.8h V18, V18, #5
+	WORD $0x4e702eb3 // sqsub.8h V19, V21, V16
+	WORD $0x0e76c27c // smull.8h V28, V19, V22
+	WORD $0x4e76c27d // smull2.8h V29, V19, V22
+	WORD $0x4e5d5b9d // uzp2.8h V29, V28, V29
+	WORD $0x4f1b07b3 // sshr.8h V19, V29, #5
+	WORD $0x4e702d3c // sqsub.8h V28, V9, V16
+	WORD $0x0e76c39d // smull.8h V29, V28, V22
+	WORD $0x4e76c389 // smull2.8h V9, V28, V22
+	WORD $0x4e495ba9 // uzp2.8h V9, V29, V9
+	WORD $0x4f1b0529 // sshr.8h V9, V9, #5
+	WORD $0x4e702d7c // sqsub.8h V28, V11, V16
+	WORD $0x0e76c39d // smull.8h V29, V28, V22
+	WORD $0x4e76c38b // smull2.8h V11, V28, V22
+	WORD $0x4e4b5bab // uzp2.8h V11, V29, V11
+	WORD $0x4f1b056b // sshr.8h V11, V11, #5
+	WORD $0x4e702efc // sqsub.8h V28, V23, V16
+	WORD $0x0e76c39d // smull.8h V29, V28, V22
+	WORD $0x4e76c397 // smull2.8h V23, V28, V22
+	WORD $0x4e575bb7 // uzp2.8h V23, V29, V23
+	WORD $0x4f1b06f7 // sshr.8h V23, V23, #5
+	WORD $0x4e702e9c // sqsub.8h V28, V20, V16
+	WORD $0x0e76c39d // smull.8h V29, V28, V22
+	WORD $0x4e76c394 // smull2.8h V20, V28, V22
+	WORD $0x4e545bb4 // uzp2.8h V20, V29, V20
+	WORD $0x4f1b0694 // sshr.8h V20, V20, #5
+	WORD $0x4e702c30 // sqsub.8h V16, V1, V16
+	WORD $0x0e76c21c // smull.8h V28, V16, V22
+	WORD $0x4e76c21d // smull2.8h V29, V16, V22
+	WORD $0x4e5d5b9d // uzp2.8h V29, V28, V29
+	WORD $0x4f1b07b0 // sshr.8h V16, V29, #5
+	WORD $0x4e728476 // add.8h V22, V3, V18
+	WORD $0x4e69867c // add.8h V28, V19, V9
+	WORD $0x4e7c86d6 // add.8h V22, V22, V28
+	WORD $0x4e77857c // add.8h V28, V11, V23
+	WORD $0x4e70869d // add.8h V29, V20, V16
+	WORD $0x4e7d879c // add.8h V28, V28, V29
+	WORD $0x4e7c86d6 // add.8h V22, V22, V28
+	FMOVQ 48(R26), F28
+	WORD $0x0e7cc2dd // smull.8h V29, V22, V28
+	WORD $0x4e7cc2c1 // smull2.8h V1, V22, V28
+	WORD $0x4ea1bfa1 // addp.4s V1, V29, V1
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x0e63c076 // smull.8h V22, V3, V3
+	WORD $0x4e63c07d // smull2.8h V29, V3, V3
+	WORD $0x4ebdbedd // addp.4s V29, V22, V29
+	WORD $0x0e72c256 // smull.8h V22, V18, V18
+	WORD $0x4e72c25c // smull2.8h V28, V18, V18
+	WORD $0x4ebcbedc // addp.4s V28, V22, V28
+	WORD $0x4ebc87b6 // add.4s V22, V29, V28
+	WORD $0x0e73c27c // smull.8h V28, V19, V19
+	WORD $0x4e73c27d // smull2.8h V29, V19, V19
+	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
+	WORD $0x4ebd86d6 // add.4s V22, V22, V29
+	WORD $0x0e69c13c // smull.8h V28, V9, V9
+	WORD $0x4e69c13d // smull2.8h V29, V9, V9
+	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
+	WORD $0x4ebd86d6 // add.4s V22, V22, V29
+	WORD $0x0e6bc17c // smull.8h V28, V11, V11
+	WORD $0x4e6bc17d // smull2.8h V29, V11, V11
+	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
+	WORD $0x4ebd86d6 // add.4s V22, V22, V29
+	WORD $0x0e77c2fc // smull.8h V28, V23, V23
+	WORD $0x4e77c2fd // smull2.8h V29, V23, V23
+	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
+	WORD $0x4ebd86d6 // add.4s V22, V22, V29
+	WORD $0x0e74c29c // smull.8h V28, V20, V20
+	WORD $0x4e74c29d // smull2.8h V29, V20, V20
+	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
+	WORD $0x4ebd86d6 // add.4s V22, V22, V29
+	WORD $0x0e70c21c // smull.8h V28, V16, V16
+	WORD $0x4e70c21d // smull2.8h V29, V16, V16
+	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
+	WORD $0x4ebd86d6 // add.4s V22, V22, V29
+	WORD $0x4e21dad6 // scvtf V22, V22
+	WORD $0x6e3f1edc // eor V28, V22, V31
+	FMOVQ 592(R26), F29
+	WORD $0x4e3dcc3c // fmla V28, V1, V29
+	WORD $0x6e3f1c21 // eor V1, V1, V31
+	FMOVQ 80(R26), F21
+	WORD $0x4e3dcea1 // fmla V1, V21, V29
+	WORD $0x6e3f1f95 // eor V21, V28, V31
+	WORD $0x4e3dcc35 // fmla V21, V1, V29
+	WORD $0x0e7ec061 // smull.8h V1, V3, V30
+	WORD $0x4e7ec07d // smull2.8h V29, V3, V30
+	WORD $0x4ebdbc3d // addp.4s V29, V1, V29
+	WORD $0x0e62c241 // smull.8h V1, V18, V2
+	WORD $0x4e62c248 // smull2.8h V8, V18, V2
+	WORD $0x4ea8bc28 // addp.4s V8, V1, V8
+	WORD $0x4ea887a1 // add.4s V1, V29, V8
+	WORD $0x0e64c268 // smull.8h V8, V19, V4
+	WORD $0x4e64c27d // smull2.8h V29, V19, V4
+	WORD $0x4ebdbd1d // addp.4s V29, V8, V29
+	WORD $0x4ebd8421 // add.4s V1, V1, V29
+	WORD $0x0e60c128 // smull.8h V8, V9, V0
+	WORD $0x4e60c13d // smull2.8h V29, V9, V0
+	WORD $0x4ebdbd1d // addp.4s V29, V8, V29
+	WORD $0x4ebd8421 // add.4s V1, V1, V29
+	WORD $0x0e67c168 // smull.8h V8, V11, V7
+	WORD $0x4e67c17d // smull2.8h V29, V11, V7
+	WORD $0x4ebdbd1d // addp.4s V29, V8, V29
+	WORD $0x4ebd8421 // add.4s V1, V1, V29
+	WORD $0x0e66c2e8 // smull.8h V8, V23, V6
+	WORD $0x4e66c2fd // smull2.8h V29, V23, V6
+	WORD $0x4ebdbd1d // addp.4s V29, V8, V29
+	WORD $0x4ebd8421 // add.4s V1, V1, V29
+	WORD $0x0e7ac288 // smull.8h V8, V20, V26
+	WORD $0x4e7ac29d // smull2.8h V29, V20, V26
+	WORD $0x4ebdbd1d // addp.4s V29, V8, V29
+	WORD $0x4ebd8421 // add.4s V1, V1, V29
+	WORD $0x0e78c208 // smull.8h V8, V16, V24
+	WORD $0x4e78c21d // smull2.8h V29, V16, V24
+	WORD $0x4ebdbd1d // addp.4s V29, V8, V29
+	WORD $0x4ebd8421 // add.4s V1, V1, V29
+	WORD $0x4e21d821 // scvtf V1, V1
+	FMOVQ 128(R26), F8
+	WORD $0x6e28dc21 // fmul V1, V1, V8
+	WORD $0x0e71c07d // smull.8h V29, V3, V17
+	WORD $0x4e71c079 // smull2.8h V25, V3, V17
+	WORD $0x4eb9bfb9 // addp.4s V25, V29, V25
+	WORD $0x0e6ac25d // smull.8h V29, V18, V10
+	WORD $0x4e6ac25b // smull2.8h V27, V18, V10
+	WORD $0x4ebbbfbb // addp.4s V27, V29, V27
+	WORD $0x4ebb8739 // add.4s V25, V25, V27
+	WORD $0x0e6cc27b // smull.8h V27, V19, V12
+	WORD $0x4e6cc27d // smull2.8h V29, V19, V12
+	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
+	WORD $0x4ebd8739 // add.4s V25, V25, V29
+	WORD $0x0e65c13b // smull.8h V27, V9, V5
+	WORD $0x4e65c13d // smull2.8h V29, V9, V5
+	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
+	WORD $0x4ebd8739 // add.4s V25, V25, V29
+	WORD $0x0e6fc17b // smull.8h V27, V11, V15
+	WORD $0x4e6fc17d // smull2.8h V29, V11, V15
+	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
+	WORD $0x4ebd8739 // add.4s V25, V25, V29
+	WORD $0x0e6ec2fb // smull.8h V27, V23, V14
+	WORD $0x4e6ec2fd // smull2.8h V29, V23, V14
+	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
+	WORD $0x4ebd8739 // add.4s V25, V25, V29
+	FMOVQ 448(R25), F27
+	WORD $0x0e7bc29d // smull.8h V29, V20, V27
+	WORD $0x4e7bc298 // smull2.8h V24, V20, V27
+	WORD $0x4eb8bfb8 // addp.4s V24, V29, V24
+	WORD $0x4eb88738 // add.4s V24, V25, V24
+	FMOVQ 512(R25), F25
+	WORD $0x0e79c21d // smull.8h V29, V16, V25
+	WORD $0x4e79c21b // smull2.8h V27, V16, V25
+	WORD $0x4ebbbfbb // addp.4s V27, V29, V27
+	WORD $0x4ebb8718 // add.4s V24, V24, V27
+	WORD $0x4e21db18 // scvtf V24, V24
+	FMOVQ 224(R26), F27
+	WORD $0x6e3bdf18 // fmul V24, V24, V27
+	FMOVQ 80(R25), F29
+	WORD $0x0e7dc07b // smull.8h V27, V3, V29
+	WORD $0x4e7dc079 // smull2.8h V25, V3, V29
+	WORD $0x4eb9bf79 // addp.4s V25, V27, V25
+	FMOVQ 144(R25), F3
+	WORD $0x0e63c25b // smull.8h V27, V18, V3
+	WORD $0x4e63c25a // smull2.8h V26, V18, V3
+	WORD $0x4ebabf7a // addp.4s V26, V27, V26
+	WORD $0x4eba8732 // add.4s V18, V25, V26
+	FMOVQ 208(R25), F25
+	WORD $0x0e79c27a // smull.8h V26, V19, V25
+	WORD $0x4e79c27b // smull2.8h V27, V19, V25
+	WORD $0x4ebbbf5b // addp.4s V27, V26, V27
+	WORD $0x4ebb8652 // add.4s V18, V18, V27
+	FMOVQ 272(R25), F19
+	WORD $0x0e73c13a // smull.8h V26, V9, V19
+	WORD $0x4e73c13b // smull2.8h V27, V9, V19
+	WORD $0x4ebbbf5b // addp.4s V27, V26, V27
+	WORD $0x4ebb8649 // add.4s V9, V18, V27
+	FMOVQ 336(R25), F18
+	WORD $0x0e72c17a // smull.8h V26, V11, V18
+	WORD $0x4e72c17b // smull2.8h V27, V11, V18
+	WORD $0x4ebbbf5b // addp.4s V27, V26, V27
+	WORD $0x4ebb8529 // add.4s V9, V9, V27
+	FMOVQ 400(R25), F11
+	WORD $0x0e6bc2fa // smull.8h V26, V23, V11
+	WORD $0x4e6bc2fb // smull2.8h V27, V23, V11
+	WORD $0x4ebbbf5b // addp.4s V27, V26, V27
+	WORD $0x4ebb8529 // add.4s V9, V9, V27
+	FMOVQ 464(R25), F23
+	WORD $0x0e77c29a // smull.8h V26, V20, V23
+	WORD $0x4e77c29b // smull2.8h V27, V20, V23
+	WORD $0x4ebbbf5b // addp.4s V27, V26, V27
+	WORD $0x4ebb8529 // add.4s V9, V9, V27
+	FMOVQ 528(R25), F20
+	WORD $0x0e74c21a // smull.8h V26, V16, V20
+	WORD $0x4e74c21b // smull2.8h V27, V16, V20
+	WORD $0x4ebbbf5b // addp.4s V27, V26, V27
+	WORD $0x4ebb8529 // add.4s V9, V9, V27
+	WORD $0x4e21d929 // scvtf V9, V9
+	WORD $0x6e28dd29 // fmul V9, V9, V8
+	WORD $0x6e3f1c30 // eor V16, V1, V31
+	FMOVQ 560(R25), F26
+	FMOVQ 608(R26), F27
+	WORD $0x4e3bcf50 // fmla V16, V26, V27
+	WORD $0x6e3f1f08 // eor V8, V24, V31
+	FMOVQ 576(R25), F26
+	FMOVQ 624(R26), F20
+	WORD $0x4e34cf48 // fmla V8, V26, V20
+	WORD $0x6e3f1d34 // eor V20, V9, V31
+	FMOVQ 592(R25), F26
+	WORD $0x4e3bcf54 // fmla V20, V26, V27
+	WORD $0x6e3cdf9b // fmul V27, V28, V28
+	WORD $0x6e3f1f7b // eor V27, V27, V31
+	WORD $0x4e36cebb // fmla V27, V21, V22
+	FMOVQ 368(R26), F26
+	WORD $0x6ebbe75b // fcmgt V27, V26, V27
+	FMOVQ 640(R26), F26
+	WORD $0x4e3b1f5b // and V27, V26, V27
+	WORD $0x4e3bd6b5 // fadd V21, V21, V27
+	WORD $0x4e3bd6d6 // fadd V22, V22, V27
+	WORD $0x4ebbd79b // fsub V27, V28, V27
+	WORD $0x6e3f1f7c // eor V28, V27, V31
+	WORD $0x6e30ded0 // fmul V16, V22, V16
+	WORD $0x6e28dec8 // fmul V8, V22, V8
+	WORD $0x6e34ded4 // fmul V20, V22, V20
+	WORD $0x4e3ccc30 // fmla V16, V1, V28
+	WORD $0x4e3ccf08 // fmla V8, V24, V28
+	WORD $0x4e3ccd34 // fmla V20, V9, V28
+	WORD $0x6e3bdf7b // fmul V27, V27, V27
+	WORD $0x6e3f1f7b // eor V27, V27, V31
+	WORD $0x4e36cebb // fmla V27, V21, V22
+	FMOVQ 384(R26), F21
+	WORD $0x6e3bfebb // fdiv V27, V21, V27
+	WORD $0x6e30df70 // fmul V16, V27, V16
+	WORD $0x6e28df68 // fmul V8, V27, V8
+	WORD $0x6e34df74 // fmul V20, V27, V20
+	WORD $0x6eade61b // fcmgt V27, V16, V13
+	WORD $0x4e3b1e10 // and V16, V16, V27
+	FMOVQ 656(R26), F27
+	WORD $0x6eb0e77a // fcmgt V26, V27, V16
+	WORD $0x6e7b1e1a // bsl V26, V16, V27
+	WORD $0x4e218b50 // frintn V16, V26
+	WORD $0x6eade51a // fcmgt V26, V8, V13
+	WORD $0x4e3a1d08 // and V8, V8, V26
+	FMOVQ 672(R26), F26
+	WORD $0x6ea8e75f // fcmgt V31, V26, V8
+	WORD $0x6e7a1d1f // bsl V31, V8, V26
+	WORD $0x4e218be8 // frintn V8, V31
+	WORD $0x6eade69f // fcmgt V31, V20, V13
+	WORD $0x4e3f1e94 // and V20, V20, V31
+	WORD $0x6eb4e77f // fcmgt V31, V27, V20
+	WORD $0x6e7b1e9f // bsl V31, V20, V27
+	WORD $0x4e218bf4 // frintn V20, V31
+	FMOVQ 688(R26), F31
+	WORD $0x6e3fde17 // fmul V23, V16, V31
+	WORD $0x4e218af7 // frintn V23, V23
+	FMOVQ 704(R25), F11
+	WORD $0x6e681eeb // bsl V11, V23, V8
+	FMOVQ 704(R25), F8
+	WORD $0x6e741e08 // bsl V8, V16, V20
+	WORD $0x4e3cce01 // fmla V1, V16, V28
+	WORD $0x4e3ccd78 // fmla V24, V11, V28
+	WORD $0x4e3ccd09 // fmla V9, V8, V28
+	WORD $0x6e36feb4 // fdiv V20, V21, V22
+	WORD $0x6e21de81 // fmul V1, V20, V1
+	WORD $0x6e38de96 // fmul V22, V20, V24
+	WORD $0x6e29de89 // fmul V9, V20, V9
+	WORD $0x6eade434 // fcmgt V20, V1, V13
+	WORD $0x4e341c21 // and V1, V1, V20
+	WORD $0x6ea1e774 // fcmgt V20, V27, V1
+	WORD $0x6e7b1c34 // bsl V20, V1, V27
+	WORD $0x4e218a81 // frintn V1, V20
+	WORD $0x6eade6d4 // fcmgt V20, V22, V13
+	WORD $0x4e341ed4 // and V20, V22, V20
+	WORD $0x6eb4e756 // fcmgt V22, V26, V20
+	WORD $0x6e7a1e96 // bsl V22, V20, V26
+	WORD $0x4e218ad4 // frintn V20, V22
+	WORD $0x6eade536 // fcmgt V22, V9, V13
+	WORD $0x4e361d29 // and V9, V9, V22
+	WORD $0x6ea9e776 // fcmgt V22, V27, V9
+	WORD $0x6e7b1d36 // bsl V22, V9, V27
+	WORD $0x4e218ac9 // frintn V9, V22
+	WORD $0x6e3fdc36 // fmul V22, V1, V31
+	WORD $0x4e218ad6 // frintn V22, V22
+	FMOVQ 704(R25), F23
+	WORD $0x6e741ed7 // bsl V23, V22, V20
+	FMOVQ 704(R25), F20
+	WORD $0x6e691c34 // bsl V20, V1, V9
+	FMOVQ 112(R26), F9
+	FMOVQ F9, 960(R25)
+	FMOVQ F20, 944(R25)
+	FMOVQ F23, 928(R25)
+	CMP $0, R10
+	MOVD R1, R15
+	BLE l1773
+l778:
+	FMOVQ F16, 864(R25)
+	FMOVQ F11, 880(R25)
+	FMOVQ F8, 896(R25)
+	FMOVQ F1, 912(R25)
+	MOVD $36, R16
+	MUL R15, R16
+	ADD R16, R8, R16
+	FMOVS 12(R16), F0
+	VDUP V0.S[0], V0.S4
+	WORD $0x4e21d800 // scvtf V0, V0
+	FMOVS 16(R16), F2
+	VDUP V2.S[0], V2.S4
+	WORD $0x4e21d842 // scvtf V2, V2
+	FMOVS 20(R16), F3
+	VDUP V3.S[0], V3.S4
+	WORD $0x4e21d863 // scvtf V3, V3
+	WORD $0x4e20d600 // fadd V0, V16, V0
+	WORD $0x4e22d562 // fadd V2, V11, V2
+	WORD $0x4e23d503 // fadd V3, V8, V3
+	VMOVI $0, V4.B16
+	WORD $0x6ea4e405 // fcmgt V5, V0, V4
+	WORD $0x4e251c00 // and V0, V0, V5
+	FMOVQ 656(R26), F5
+	WORD $0x6ea0e4a6 // fcmgt V6, V5, V0
+	WORD $0x6e651c06 // bsl V6, V0, V5
+	WORD $0x4e2188c0 // frintn V0, V6
+	WORD $0x6ea4e446 // fcmgt V6, V2, V4
+	WORD $0x4e261c42 // and V2, V2, V6
+	FMOVQ 672(R26), F6
+	WORD $0x6ea2e4c7 // fcmgt V7, V6, V2
+	WORD $0x6e661c47 // bsl V7, V2, V6
+	WORD $0x4e2188e2 // frintn V2, V7
+	WORD $0x6ea4e467 // fcmgt V7, V3, V4
+	WORD $0x4e271c63 // and V3, V3, V7
+	WORD $0x6ea3e4a7 // fcmgt V7, V5, V3
+	WORD $0x6e651c67 // bsl V7, V3, V5
+	WORD $0x4e2188e3 // frintn V3, V7
+	FMOVQ 688(R26), F7
+	WORD $0x6e27dc09 // fmul V9, V0, V7
+	WORD $0x4e218929 // frintn V9, V9
+	FMOVQ 704(R25), F10
+	WORD $0x6e621d2a // bsl V10, V9, V2
+	FMOVQ 704(R25), F2
+	WORD $0x6e631c02 // bsl V2, V0, V3
+	FMOVS 24(R16), F3
+	VDUP V3.S[0], V3.S4
+	WORD $0x4e21d863 // scvtf V3, V3
+	FMOVS 28(R16), F9
+	VDUP V9.S[0], V9.S4
+	WORD $0x4e21d929 // scvtf V9, V9
+	FMOVS 32(R16), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e21d98c // scvtf V12, V12
+	WORD $0x4e23d423 // fadd V3, V1, V3
+	FMOVQ 928(R25), F13
+	WORD $0x4e29d5a9 // fadd V9, V13, V9
+	FMOVQ 944(R25), F14
+	WORD $0x4e2cd5cc // fadd V12, V14, V12
+	WORD $0x6ea4e46f // fcmgt V15, V3, V4
+	WORD $0x4e2f1c63 // and V3, V3, V15
+	WORD $0x6ea3e4af // fcmgt V15, V5, V3
+	WORD $0x6e651c6f // bsl V15, V3, V5
+	WORD $0x4e2189e3 // frintn V3, V15
+	WORD $0x6ea4e52f // fcmgt V15, V9, V4
+	WORD $0x4e2f1d29 // and V9, V9, V15
+	WORD $0x6ea9e4cf // fcmgt V15, V6, V9
+	WORD $0x6e661d2f // bsl V15, V9, V6
+	WORD $0x4e2189e9 // frintn V9, V15
+	WORD $0x6ea4e58f // fcmgt V15, V12, V4
+	WORD $0x4e2f1d8c // and V12, V12, V15
+	WORD $0x6eace4af // fcmgt V15, V5, V12
+	WORD $0x6e651d8f // bsl V15, V12, V5
+	WORD $0x4e2189ec // frintn V12, V15
+	WORD $0x6e27dc6f // fmul V15, V3, V7
+	WORD $0x4e2189ef // frintn V15, V15
+	FMOVQ 704(R25), F17
+	WORD $0x6e691df1 // bsl V17, V15, V9
+	FMOVQ 704(R25), F9
+	WORD $0x6e6c1c69 // bsl V9, V3, V12
+	MOVW 8(R16), R17
+	CMP $0, R17
+	BEQ l1161
+	WORD $0x4eb0d420 // fsub V0, V1, V16
+	WORD $0x4eabd5a2 // fsub V2, V13, V11
+	WORD $0x4ea8d5c3 // fsub V3, V14, V8
+	FMOVQ 704(R26), F9
+	WORD $0x6e29dc00 // fmul V0, V0, V9
+	FMOVQ 720(R26), F10
+	WORD $0x6e2adc42 // fmul V2, V2, V10
+	WORD $0x6e29dc63 // fmul V3, V3, V9
+	FMOVQ 112(R26), F12
+	WORD $0x4e2c1c0f // and V15, V0, V12
+	WORD $0x4e2c1c51 // and V17, V2, V12
+	WORD $0x4e2c1c72 // and V18, V3, V12
 	WORD $0x4e32d631 // fadd V17, V17, V18
 	WORD $0x4e31d5ef // fadd V15, V15, V17
 	FMOVQ 448(R26), F17
@@ -3512,556 +3936,9 @@ l468:
 	WORD $0x6e711df2 // bsl V18, V15, V17
 	FMOVQ 464(R26), F15
 	WORD $0x6e32fdf2 // fdiv V18, V15, V18
-	WORD $0x6e27de47 // fmul V7, V18, V7
-	WORD $0x6e2dde4d // fmul V13, V18, V13
-	WORD $0x6e23de43 // fmul V3, V18, V3
-	WORD $0x4e21a8f2 // fcvtns V18, V7
-	FMOVQ 144(R26), F21
-	WORD $0x6ea7e6a7 // fcmgt V7, V21, V7
-	WORD $0x6e7f1e47 // bsl V7, V18, V31
-	WORD $0x4e21a9b2 // fcvtns V18, V13
-	WORD $0x6eade6ad // fcmgt V13, V21, V13
-	WORD $0x6e7f1e4d // bsl V13, V18, V31
-	WORD $0x4e21a872 // fcvtns V18, V3
-	WORD $0x6ea3e6a3 // fcmgt V3, V21, V3
-	WORD $0x6e7f1e43 // bsl V3, V18, V31
-	FMOVQ 0(R26), F18
-	WORD $0x4e1200e7 // tbl V7, V7, V18
-	WORD $0x4e1201ad // tbl V13, V13, V18
-	WORD $0x4e120063 // tbl V3, V3, V18
-	FMOVQ 48(R25), F22
-	WORD $0x4e679ed9 // mul.8h V25, V22, V7
-	WORD $0x4e6d9d3d // mul.8h V29, V9, V13
-	WORD $0x4e639d5e // mul.8h V30, V10, V3
-	WORD $0x4e7e87bd // add.8h V29, V29, V30
-	WORD $0x4e7d8739 // add.8h V25, V25, V29
-	FMOVQ F25, 608(R25)
-	WORD $0x4e679c5d // mul.8h V29, V2, V7
-	WORD $0x4e6d9cde // mul.8h V30, V6, V13
-	WORD $0x4e639d8f // mul.8h V15, V12, V3
-	WORD $0x4e6f87cf // add.8h V15, V30, V15
-	WORD $0x4e6f87af // add.8h V15, V29, V15
-	FMOVQ F15, 624(R25)
-	WORD $0x4e679c9d // mul.8h V29, V4, V7
-	WORD $0x4e6d9d1e // mul.8h V30, V8, V13
-	WORD $0x4e639dd1 // mul.8h V17, V14, V3
-	WORD $0x4e7187d1 // add.8h V17, V30, V17
-	WORD $0x4e7187b1 // add.8h V17, V29, V17
-	FMOVQ F17, 640(R25)
-	WORD $0x4e679c1d // mul.8h V29, V0, V7
-	WORD $0x4e6d9c3e // mul.8h V30, V1, V13
-	WORD $0x4e639e0b // mul.8h V11, V16, V3
-	WORD $0x4e6b87cb // add.8h V11, V30, V11
-	WORD $0x4e6b87ab // add.8h V11, V29, V11
-	FMOVQ F11, 656(R25)
-	WORD $0x4e679e9d // mul.8h V29, V20, V7
-	WORD $0x4e6d9f1e // mul.8h V30, V24, V13
-	WORD $0x4e639f50 // mul.8h V16, V26, V3
-	WORD $0x4e7087d0 // add.8h V16, V30, V16
-	WORD $0x4e7087b0 // add.8h V16, V29, V16
-	FMOVQ F16, 672(R25)
-	WORD $0x4e679e7d // mul.8h V29, V19, V7
-	WORD $0x4e6d9efe // mul.8h V30, V23, V13
-	WORD $0x4e639f9a // mul.8h V26, V28, V3
-	WORD $0x4e7a87da // add.8h V26, V30, V26
-	WORD $0x4e7a87ba // add.8h V26, V29, V26
-	FMOVQ F26, 688(R25)
-	FMOVQ 432(R25), F29
-	WORD $0x4e679fbe // mul.8h V30, V29, V7
-	FMOVQ 448(R25), F28
-	WORD $0x4e6d9f8e // mul.8h V14, V28, V13
-	FMOVQ 464(R25), F12
-	WORD $0x4e639d8a // mul.8h V10, V12, V3
-	WORD $0x4e6a85ca // add.8h V10, V14, V10
-	WORD $0x4e6a87ca // add.8h V10, V30, V10
-	FMOVQ F10, 800(R25)
-	FMOVQ 496(R25), F14
-	WORD $0x4e679dc7 // mul.8h V7, V14, V7
-	FMOVQ 512(R25), F30
-	WORD $0x4e6d9fcd // mul.8h V13, V30, V13
-	FMOVQ 528(R25), F12
-	WORD $0x4e639d83 // mul.8h V3, V12, V3
-	WORD $0x4e6385a3 // add.8h V3, V13, V3
-	WORD $0x4e6384e3 // add.8h V3, V7, V3
-	FMOVQ F3, 816(R25)
-	WORD $0x4e6f6f27 // smin.8h V7, V25, V15
-	WORD $0x4e6b6e2d // smin.8h V13, V17, V11
-	WORD $0x4e6d6ce7 // smin.8h V7, V7, V13
-	WORD $0x4e7a6e0d // smin.8h V13, V16, V26
-	WORD $0x4e636d4c // smin.8h V12, V10, V3
-	WORD $0x4e6c6dac // smin.8h V12, V13, V12
-	WORD $0x4e6c6ce7 // smin.8h V7, V7, V12
-	FMOVQ 480(R26), F12
-	WORD $0x4e0c00ed // tbl V13, V7, V12
-	WORD $0x4e6d6ce7 // smin.8h V7, V7, V13
-	WORD $0x4f3004e7 // sshr.4s V7, V7, #16
-	WORD $0x4e21d8e7 // scvtf V7, V7
-	FMOVQ F7, 832(R25)
-	WORD $0x4e6f672d // smax.8h V13, V25, V15
-	WORD $0x4e6b663e // smax.8h V30, V17, V11
-	WORD $0x4e7e65ad // smax.8h V13, V13, V30
-	WORD $0x4e7a661e // smax.8h V30, V16, V26
-	WORD $0x4e63655c // smax.8h V28, V10, V3
-	WORD $0x4e7c67dc // smax.8h V28, V30, V28
-	WORD $0x4e7c65ad // smax.8h V13, V13, V28
-	WORD $0x4e0c01bc // tbl V28, V13, V12
-	WORD $0x4e7c65ad // smax.8h V13, V13, V28
-	WORD $0x4f3005ad // sshr.4s V13, V13, #16
-	WORD $0x4e21d9ad // scvtf V13, V13
-	WORD $0x4ea7d5bc // fsub V28, V13, V7
-	FMOVQ F28, 848(R25)
-	WORD $0x6e3bdf9e // fmul V30, V28, V27
-	FMOVQ 496(R26), F12
-	WORD $0x6eace7dc // fcmgt V28, V30, V12
-	WORD $0x6e6c1fdc // bsl V28, V30, V12
-	WORD $0x4e2dd4ed // fadd V13, V7, V13
-	WORD $0x4ebcd5ad // fsub V13, V13, V28
-	FMOVQ 368(R26), F30
-	WORD $0x6e3eddad // fmul V13, V13, V30
-	FMOVQ 512(R26), F12
-	WORD $0x4e2ccf8d // fmla V13, V28, V12
-	FMOVQ 528(R26), F12
-	WORD $0x6eace5a7 // fcmgt V7, V13, V12
-	WORD $0x6e6c1da7 // bsl V7, V13, V12
-	FMOVQ 544(R26), F13
-	WORD $0x6ea7e5bb // fcmgt V27, V13, V7
-	WORD $0x6e6d1cfb // bsl V27, V7, V13
-	WORD $0x4e21ab67 // fcvtns V7, V27
-	WORD $0x6ebbe6bb // fcmgt V27, V21, V27
-	WORD $0x6e7f1cfb // bsl V27, V7, V31
-	WORD $0x4e120367 // tbl V7, V27, V18
-	FMOVQ 560(R26), F27
-	WORD $0x6e3cff7e // fdiv V30, V27, V28
-	WORD $0x4e25e79c // fcmeq V28, V28, V5
-	WORD $0x4e7c1fdc // bic V28, V30, V28
-	WORD $0x6eace79e // fcmgt V30, V28, V12
-	WORD $0x6e6c1f9e // bsl V30, V28, V12
-	WORD $0x6ebee5bc // fcmgt V28, V13, V30
-	WORD $0x6e6d1fdc // bsl V28, V30, V13
-	WORD $0x4e21ab9e // fcvtns V30, V28
-	WORD $0x6ebce6bc // fcmgt V28, V21, V28
-	WORD $0x6e7f1fdc // bsl V28, V30, V31
-	WORD $0x4e12039c // tbl V28, V28, V18
-	WORD $0x4e672f3e // sqsub.8h V30, V25, V7
-	WORD $0x0e7cc3db // smull.8h V27, V30, V28
-	WORD $0x4e7cc3cd // smull2.8h V13, V30, V28
-	WORD $0x4e4d5b6d // uzp2.8h V13, V27, V13
-	WORD $0x4f1b05ad // sshr.8h V13, V13, #5
-	WORD $0x4e6565ad // smax.8h V13, V13, V5
-	FMOVQ 160(R26), F27
-	WORD $0x4e7b6dad // smin.8h V13, V13, V27
-	WORD $0x4e672dfe // sqsub.8h V30, V15, V7
-	WORD $0x0e7cc3cc // smull.8h V12, V30, V28
-	WORD $0x4e7cc3cf // smull2.8h V15, V30, V28
-	WORD $0x4e4f598f // uzp2.8h V15, V12, V15
-	WORD $0x4f1b05ec // sshr.8h V12, V15, #5
-	WORD $0x4e65658c // smax.8h V12, V12, V5
-	WORD $0x4e7b6d8c // smin.8h V12, V12, V27
-	WORD $0x4e672e2f // sqsub.8h V15, V17, V7
-	WORD $0x0e7cc1fe // smull.8h V30, V15, V28
-	WORD $0x4e7cc1f1 // smull2.8h V17, V15, V28
-	WORD $0x4e515bd1 // uzp2.8h V17, V30, V17
-	WORD $0x4f1b062f // sshr.8h V15, V17, #5
-	WORD $0x4e6565ef // smax.8h V15, V15, V5
-	WORD $0x4e7b6def // smin.8h V15, V15, V27
-	WORD $0x4e672d71 // sqsub.8h V17, V11, V7
-	WORD $0x0e7cc23e // smull.8h V30, V17, V28
-	WORD $0x4e7cc22b // smull2.8h V11, V17, V28
-	WORD $0x4e4b5bcb // uzp2.8h V11, V30, V11
-	WORD $0x4f1b056b // sshr.8h V11, V11, #5
-	WORD $0x4e65656b // smax.8h V11, V11, V5
-	WORD $0x4e7b6d6b // smin.8h V11, V11, V27
-	WORD $0x4e672e11 // sqsub.8h V17, V16, V7
-	WORD $0x0e7cc23e // smull.8h V30, V17, V28
-	WORD $0x4e7cc230 // smull2.8h V16, V17, V28
-	WORD $0x4e505bd0 // uzp2.8h V16, V30, V16
-	WORD $0x4f1b0610 // sshr.8h V16, V16, #5
-	WORD $0x4e656610 // smax.8h V16, V16, V5
-	WORD $0x4e7b6e10 // smin.8h V16, V16, V27
-	WORD $0x4e672f51 // sqsub.8h V17, V26, V7
-	WORD $0x0e7cc23e // smull.8h V30, V17, V28
-	WORD $0x4e7cc23a // smull2.8h V26, V17, V28
-	WORD $0x4e5a5bda // uzp2.8h V26, V30, V26
-	WORD $0x4f1b0751 // sshr.8h V17, V26, #5
-	WORD $0x4e656631 // smax.8h V17, V17, V5
-	WORD $0x4e7b6e31 // smin.8h V17, V17, V27
-	WORD $0x4e672d5a // sqsub.8h V26, V10, V7
-	WORD $0x0e7cc35e // smull.8h V30, V26, V28
-	WORD $0x4e7cc34a // smull2.8h V10, V26, V28
-	WORD $0x4e4a5bca // uzp2.8h V10, V30, V10
-	WORD $0x4f1b054a // sshr.8h V10, V10, #5
-	WORD $0x4e65654a // smax.8h V10, V10, V5
-	WORD $0x4e7b6d4a // smin.8h V10, V10, V27
-	WORD $0x4e672c67 // sqsub.8h V7, V3, V7
-	WORD $0x0e7cc0fa // smull.8h V26, V7, V28
-	WORD $0x4e7cc0fe // smull2.8h V30, V7, V28
-	WORD $0x4e5e5b5e // uzp2.8h V30, V26, V30
-	WORD $0x4f1b07c7 // sshr.8h V7, V30, #5
-	WORD $0x4e6564e7 // smax.8h V7, V7, V5
-	WORD $0x4e7b6ce7 // smin.8h V7, V7, V27
-	WORD $0x4e6c85ba // add.8h V26, V13, V12
-	WORD $0x4e6b85fc // add.8h V28, V15, V11
-	WORD $0x4e7c875a // add.8h V26, V26, V28
-	WORD $0x4e71861c // add.8h V28, V16, V17
-	WORD $0x4e67855e // add.8h V30, V10, V7
-	WORD $0x4e7e879c // add.8h V28, V28, V30
-	WORD $0x4e7c875a // add.8h V26, V26, V28
-	FMOVQ 48(R26), F28
-	WORD $0x0e7cc35e // smull.8h V30, V26, V28
-	WORD $0x4e7cc35b // smull2.8h V27, V26, V28
-	WORD $0x4ebbbfdb // addp.4s V27, V30, V27
-	WORD $0x4e21db7a // scvtf V26, V27
-	WORD $0x0e6dc1bb // smull.8h V27, V13, V13
-	WORD $0x4e6dc1be // smull2.8h V30, V13, V13
-	WORD $0x4ebebf7e // addp.4s V30, V27, V30
-	WORD $0x0e6cc19b // smull.8h V27, V12, V12
-	WORD $0x4e6cc19c // smull2.8h V28, V12, V12
-	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
-	WORD $0x4ebc87db // add.4s V27, V30, V28
-	WORD $0x0e6fc1fc // smull.8h V28, V15, V15
-	WORD $0x4e6fc1fe // smull2.8h V30, V15, V15
-	WORD $0x4ebebf9e // addp.4s V30, V28, V30
-	WORD $0x4ebe877b // add.4s V27, V27, V30
-	WORD $0x0e6bc17c // smull.8h V28, V11, V11
-	WORD $0x4e6bc17e // smull2.8h V30, V11, V11
-	WORD $0x4ebebf9e // addp.4s V30, V28, V30
-	WORD $0x4ebe877b // add.4s V27, V27, V30
-	WORD $0x0e70c21c // smull.8h V28, V16, V16
-	WORD $0x4e70c21e // smull2.8h V30, V16, V16
-	WORD $0x4ebebf9e // addp.4s V30, V28, V30
-	WORD $0x4ebe877b // add.4s V27, V27, V30
-	WORD $0x0e71c23c // smull.8h V28, V17, V17
-	WORD $0x4e71c23e // smull2.8h V30, V17, V17
-	WORD $0x4ebebf9e // addp.4s V30, V28, V30
-	WORD $0x4ebe877b // add.4s V27, V27, V30
-	WORD $0x0e6ac15c // smull.8h V28, V10, V10
-	WORD $0x4e6ac15e // smull2.8h V30, V10, V10
-	WORD $0x4ebebf9e // addp.4s V30, V28, V30
-	WORD $0x4ebe877b // add.4s V27, V27, V30
-	WORD $0x0e67c0fc // smull.8h V28, V7, V7
-	WORD $0x4e67c0fe // smull2.8h V30, V7, V7
-	WORD $0x4ebebf9e // addp.4s V30, V28, V30
-	WORD $0x4ebe877b // add.4s V27, V27, V30
-	WORD $0x4e21db7b // scvtf V27, V27
-	WORD $0x6e3f1f7c // eor V28, V27, V31
-	FMOVQ 576(R26), F30
-	WORD $0x4e3ecf5c // fmla V28, V26, V30
-	WORD $0x6e3f1f5a // eor V26, V26, V31
-	FMOVQ 80(R26), F3
-	WORD $0x4e3ecc7a // fmla V26, V3, V30
-	WORD $0x6e3f1f83 // eor V3, V28, V31
-	WORD $0x4e3ecf43 // fmla V3, V26, V30
-	WORD $0x0e76c1ba // smull.8h V26, V13, V22
-	WORD $0x4e76c1be // smull2.8h V30, V13, V22
-	WORD $0x4ebebf5e // addp.4s V30, V26, V30
-	WORD $0x0e62c19a // smull.8h V26, V12, V2
-	WORD $0x4e62c199 // smull2.8h V25, V12, V2
-	WORD $0x4eb9bf59 // addp.4s V25, V26, V25
-	WORD $0x4eb987d9 // add.4s V25, V30, V25
-	WORD $0x0e64c1fa // smull.8h V26, V15, V4
-	WORD $0x4e64c1fe // smull2.8h V30, V15, V4
-	WORD $0x4ebebf5e // addp.4s V30, V26, V30
-	WORD $0x4ebe8739 // add.4s V25, V25, V30
-	WORD $0x0e60c17a // smull.8h V26, V11, V0
-	WORD $0x4e60c17e // smull2.8h V30, V11, V0
-	WORD $0x4ebebf5e // addp.4s V30, V26, V30
-	WORD $0x4ebe8739 // add.4s V25, V25, V30
-	WORD $0x0e74c21a // smull.8h V26, V16, V20
-	WORD $0x4e74c21e // smull2.8h V30, V16, V20
-	WORD $0x4ebebf5e // addp.4s V30, V26, V30
-	WORD $0x4ebe8739 // add.4s V25, V25, V30
-	WORD $0x0e73c23a // smull.8h V26, V17, V19
-	WORD $0x4e73c23e // smull2.8h V30, V17, V19
-	WORD $0x4ebebf5e // addp.4s V30, V26, V30
-	WORD $0x4ebe8739 // add.4s V25, V25, V30
-	WORD $0x0e7dc15a // smull.8h V26, V10, V29
-	WORD $0x4e7dc15e // smull2.8h V30, V10, V29
-	WORD $0x4ebebf5e // addp.4s V30, V26, V30
-	WORD $0x4ebe8739 // add.4s V25, V25, V30
-	WORD $0x0e6ec0fa // smull.8h V26, V7, V14
-	WORD $0x4e6ec0fe // smull2.8h V30, V7, V14
-	WORD $0x4ebebf5e // addp.4s V30, V26, V30
-	WORD $0x4ebe8739 // add.4s V25, V25, V30
-	WORD $0x4e21db39 // scvtf V25, V25
-	FMOVQ 128(R26), F26
-	WORD $0x6e3adf39 // fmul V25, V25, V26
-	WORD $0x0e69c1be // smull.8h V30, V13, V9
-	WORD $0x4e69c1b2 // smull2.8h V18, V13, V9
-	WORD $0x4eb2bfd2 // addp.4s V18, V30, V18
-	WORD $0x0e66c19e // smull.8h V30, V12, V6
-	WORD $0x4e66c195 // smull2.8h V21, V12, V6
-	WORD $0x4eb5bfd5 // addp.4s V21, V30, V21
-	WORD $0x4eb58652 // add.4s V18, V18, V21
-	WORD $0x0e68c1f5 // smull.8h V21, V15, V8
-	WORD $0x4e68c1fe // smull2.8h V30, V15, V8
-	WORD $0x4ebebebe // addp.4s V30, V21, V30
-	WORD $0x4ebe8652 // add.4s V18, V18, V30
-	WORD $0x0e61c175 // smull.8h V21, V11, V1
-	WORD $0x4e61c17e // smull2.8h V30, V11, V1
-	WORD $0x4ebebebe // addp.4s V30, V21, V30
-	WORD $0x4ebe8652 // add.4s V18, V18, V30
-	WORD $0x0e78c215 // smull.8h V21, V16, V24
-	WORD $0x4e78c21e // smull2.8h V30, V16, V24
-	WORD $0x4ebebebe // addp.4s V30, V21, V30
-	WORD $0x4ebe8652 // add.4s V18, V18, V30
-	WORD $0x0e77c235 // smull.8h V21, V17, V23
-	WORD $0x4e77c23e // smull2.8h V30, V17, V23
-	WORD $0x4ebebebe // addp.4s V30, V21, V30
-	WORD $0x4ebe8652 // add.4s V18, V18, V30
-	FMOVQ 448(R25), F21
-	WORD $0x0e75c15e // smull.8h V30, V10, V21
-	WORD $0x4e75c14e // smull2.8h V14, V10, V21
-	WORD $0x4eaebfce // addp.4s V14, V30, V14
-	WORD $0x4eae864e // add.4s V14, V18, V14
-	FMOVQ 512(R25), F18
-	WORD $0x0e72c0fe // smull.8h V30, V7, V18
-	WORD $0x4e72c0f5 // smull2.8h V21, V7, V18
-	WORD $0x4eb5bfd5 // addp.4s V21, V30, V21
-	WORD $0x4eb585ce // add.4s V14, V14, V21
-	WORD $0x4e21d9ce // scvtf V14, V14
-	FMOVQ 224(R26), F21
-	WORD $0x6e35ddce // fmul V14, V14, V21
-	FMOVQ 80(R25), F30
-	WORD $0x0e7ec1b5 // smull.8h V21, V13, V30
-	WORD $0x4e7ec1b2 // smull2.8h V18, V13, V30
-	WORD $0x4eb2beb2 // addp.4s V18, V21, V18
-	FMOVQ 144(R25), F13
-	WORD $0x0e6dc195 // smull.8h V21, V12, V13
-	WORD $0x4e6dc19d // smull2.8h V29, V12, V13
-	WORD $0x4ebdbebd // addp.4s V29, V21, V29
-	WORD $0x4ebd864c // add.4s V12, V18, V29
-	FMOVQ 208(R25), F18
-	WORD $0x0e72c1f5 // smull.8h V21, V15, V18
-	WORD $0x4e72c1fd // smull2.8h V29, V15, V18
-	WORD $0x4ebdbebd // addp.4s V29, V21, V29
-	WORD $0x4ebd858c // add.4s V12, V12, V29
-	FMOVQ 272(R25), F15
-	WORD $0x0e6fc175 // smull.8h V21, V11, V15
-	WORD $0x4e6fc17d // smull2.8h V29, V11, V15
-	WORD $0x4ebdbebd // addp.4s V29, V21, V29
-	WORD $0x4ebd858b // add.4s V11, V12, V29
-	FMOVQ 336(R25), F12
-	WORD $0x0e6cc215 // smull.8h V21, V16, V12
-	WORD $0x4e6cc21d // smull2.8h V29, V16, V12
-	WORD $0x4ebdbebd // addp.4s V29, V21, V29
-	WORD $0x4ebd856b // add.4s V11, V11, V29
-	FMOVQ 400(R25), F16
-	WORD $0x0e70c235 // smull.8h V21, V17, V16
-	WORD $0x4e70c23d // smull2.8h V29, V17, V16
-	WORD $0x4ebdbebd // addp.4s V29, V21, V29
-	WORD $0x4ebd856b // add.4s V11, V11, V29
-	FMOVQ 464(R25), F17
-	WORD $0x0e71c155 // smull.8h V21, V10, V17
-	WORD $0x4e71c15d // smull2.8h V29, V10, V17
-	WORD $0x4ebdbebd // addp.4s V29, V21, V29
-	WORD $0x4ebd856a // add.4s V10, V11, V29
-	FMOVQ 528(R25), F11
-	WORD $0x0e6bc0f5 // smull.8h V21, V7, V11
-	WORD $0x4e6bc0fd // smull2.8h V29, V7, V11
-	WORD $0x4ebdbebd // addp.4s V29, V21, V29
-	WORD $0x4ebd8547 // add.4s V7, V10, V29
-	WORD $0x4e21d8e7 // scvtf V7, V7
-	WORD $0x6e3adce7 // fmul V7, V7, V26
-	WORD $0x6e3f1f2a // eor V10, V25, V31
-	FMOVQ 560(R25), F21
-	FMOVQ 592(R26), F29
-	WORD $0x4e3dceaa // fmla V10, V21, V29
-	WORD $0x6e3f1dda // eor V26, V14, V31
-	FMOVQ 576(R25), F21
-	FMOVQ 608(R26), F11
-	WORD $0x4e2bceba // fmla V26, V21, V11
-	WORD $0x6e3f1ceb // eor V11, V7, V31
-	FMOVQ 592(R25), F21
-	WORD $0x4e3dceab // fmla V11, V21, V29
-	WORD $0x6e3cdf9d // fmul V29, V28, V28
-	WORD $0x6e3f1fbd // eor V29, V29, V31
-	WORD $0x4e3bcc7d // fmla V29, V3, V27
-	FMOVQ 368(R26), F21
-	WORD $0x6ebde6bd // fcmgt V29, V21, V29
-	FMOVQ 624(R26), F21
-	WORD $0x4e3d1ebd // and V29, V21, V29
-	WORD $0x4e3dd463 // fadd V3, V3, V29
-	WORD $0x4e3dd77b // fadd V27, V27, V29
-	WORD $0x4ebdd79c // fsub V28, V28, V29
-	WORD $0x6e3f1f9d // eor V29, V28, V31
-	WORD $0x6e2adf6a // fmul V10, V27, V10
-	WORD $0x6e3adf7a // fmul V26, V27, V26
-	WORD $0x6e2bdf6b // fmul V11, V27, V11
-	WORD $0x4e3dcf2a // fmla V10, V25, V29
-	WORD $0x4e3dcdda // fmla V26, V14, V29
-	WORD $0x4e3dcceb // fmla V11, V7, V29
-	WORD $0x6e3cdf9c // fmul V28, V28, V28
-	WORD $0x6e3f1f9c // eor V28, V28, V31
-	WORD $0x4e3bcc7c // fmla V28, V3, V27
-	FMOVQ 384(R26), F3
-	WORD $0x6e3cfc7c // fdiv V28, V3, V28
-	WORD $0x6e2adf8a // fmul V10, V28, V10
-	WORD $0x6e3adf9a // fmul V26, V28, V26
-	WORD $0x6e2bdf8b // fmul V11, V28, V11
-	WORD $0x6ea5e55c // fcmgt V28, V10, V5
-	WORD $0x4e3c1d4a // and V10, V10, V28
-	FMOVQ 640(R26), F28
-	WORD $0x6eaae795 // fcmgt V21, V28, V10
-	WORD $0x6e7c1d55 // bsl V21, V10, V28
-	WORD $0x4e218aaa // frintn V10, V21
-	WORD $0x6ea5e755 // fcmgt V21, V26, V5
-	WORD $0x4e351f55 // and V21, V26, V21
-	FMOVQ 656(R26), F26
-	WORD $0x6eb5e75f // fcmgt V31, V26, V21
-	WORD $0x6e7a1ebf // bsl V31, V21, V26
-	WORD $0x4e218bf5 // frintn V21, V31
-	WORD $0x6ea5e57f // fcmgt V31, V11, V5
-	WORD $0x4e3f1d6b // and V11, V11, V31
-	WORD $0x6eabe79f // fcmgt V31, V28, V11
-	WORD $0x6e7c1d7f // bsl V31, V11, V28
-	WORD $0x4e218beb // frintn V11, V31
-	FMOVQ 672(R26), F31
-	WORD $0x6e3fdd51 // fmul V17, V10, V31
-	WORD $0x4e218a31 // frintn V17, V17
-	FMOVQ 704(R25), F16
-	WORD $0x6e751e30 // bsl V16, V17, V21
-	FMOVQ 704(R25), F17
-	WORD $0x6e6b1d51 // bsl V17, V10, V11
-	WORD $0x4e3dcd59 // fmla V25, V10, V29
-	WORD $0x4e3dce0e // fmla V14, V16, V29
-	WORD $0x4e3dce27 // fmla V7, V17, V29
-	WORD $0x6e3bfc6b // fdiv V11, V3, V27
-	WORD $0x6e39dd75 // fmul V21, V11, V25
-	WORD $0x6e2edd6e // fmul V14, V11, V14
-	WORD $0x6e27dd67 // fmul V7, V11, V7
-	WORD $0x6ea5e6ab // fcmgt V11, V21, V5
-	WORD $0x4e2b1eab // and V11, V21, V11
-	WORD $0x6eabe795 // fcmgt V21, V28, V11
-	WORD $0x6e7c1d75 // bsl V21, V11, V28
-	WORD $0x4e218aab // frintn V11, V21
-	WORD $0x6ea5e5d5 // fcmgt V21, V14, V5
-	WORD $0x4e351dce // and V14, V14, V21
-	WORD $0x6eaee755 // fcmgt V21, V26, V14
-	WORD $0x6e7a1dd5 // bsl V21, V14, V26
-	WORD $0x4e218aae // frintn V14, V21
-	WORD $0x6ea5e4f5 // fcmgt V21, V7, V5
-	WORD $0x4e351ce7 // and V7, V7, V21
-	WORD $0x6ea7e795 // fcmgt V21, V28, V7
-	WORD $0x6e7c1cf5 // bsl V21, V7, V28
-	WORD $0x4e218aa7 // frintn V7, V21
-	WORD $0x6e3fdd75 // fmul V21, V11, V31
-	WORD $0x4e218ab5 // frintn V21, V21
-	FMOVQ 704(R25), F25
-	WORD $0x6e6e1eb9 // bsl V25, V21, V14
-	FMOVQ 704(R25), F14
-	WORD $0x6e671d6e // bsl V14, V11, V7
-	FMOVQ 112(R26), F7
-	FMOVQ F7, 960(R25)
-	FMOVQ F14, 944(R25)
-	FMOVQ F25, 928(R25)
-	CMP $0, R10
-	MOVD R1, R15
-	BLE l1813
-l818:
-	FMOVQ F10, 864(R25)
-	FMOVQ F16, 880(R25)
-	FMOVQ F17, 896(R25)
-	FMOVQ F11, 912(R25)
-	MOVD $36, R16
-	MUL R15, R16
-	ADD R16, R8, R16
-	FMOVS 12(R16), F0
-	VDUP V0.S[0], V0.S4
-	WORD $0x4e21d800 // scvtf V0, V0
-	FMOVS 16(R16), F1
-	VDUP V1.S[0], V1.S4
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVS 20(R16), F2
-	VDUP V2.S[0], V2.S4
-	WORD $0x4e21d842 // scvtf V2, V2
-	WORD $0x4e20d540 // fadd V0, V10, V0
-	WORD $0x4e21d601 // fadd V1, V16, V1
-	WORD $0x4e22d622 // fadd V2, V17, V2
-	VMOVI $0, V3.B16
-	WORD $0x6ea3e404 // fcmgt V4, V0, V3
-	WORD $0x4e241c00 // and V0, V0, V4
-	FMOVQ 640(R26), F4
-	WORD $0x6ea0e485 // fcmgt V5, V4, V0
-	WORD $0x6e641c05 // bsl V5, V0, V4
-	WORD $0x4e2188a0 // frintn V0, V5
-	WORD $0x6ea3e425 // fcmgt V5, V1, V3
-	WORD $0x4e251c21 // and V1, V1, V5
-	FMOVQ 656(R26), F5
-	WORD $0x6ea1e4a6 // fcmgt V6, V5, V1
-	WORD $0x6e651c26 // bsl V6, V1, V5
-	WORD $0x4e2188c1 // frintn V1, V6
-	WORD $0x6ea3e446 // fcmgt V6, V2, V3
-	WORD $0x4e261c42 // and V2, V2, V6
-	WORD $0x6ea2e486 // fcmgt V6, V4, V2
-	WORD $0x6e641c46 // bsl V6, V2, V4
-	WORD $0x4e2188c2 // frintn V2, V6
-	FMOVQ 672(R26), F6
-	WORD $0x6e26dc07 // fmul V7, V0, V6
-	WORD $0x4e2188e7 // frintn V7, V7
-	FMOVQ 704(R25), F8
-	WORD $0x6e611ce8 // bsl V8, V7, V1
-	FMOVQ 704(R25), F1
-	WORD $0x6e621c01 // bsl V1, V0, V2
-	FMOVS 24(R16), F2
-	VDUP V2.S[0], V2.S4
-	WORD $0x4e21d842 // scvtf V2, V2
-	FMOVS 28(R16), F7
-	VDUP V7.S[0], V7.S4
-	WORD $0x4e21d8e7 // scvtf V7, V7
-	FMOVS 32(R16), F9
-	VDUP V9.S[0], V9.S4
-	WORD $0x4e21d929 // scvtf V9, V9
-	WORD $0x4e22d562 // fadd V2, V11, V2
-	FMOVQ 928(R25), F12
-	WORD $0x4e27d587 // fadd V7, V12, V7
-	FMOVQ 944(R25), F13
-	WORD $0x4e29d5a9 // fadd V9, V13, V9
-	WORD $0x6ea3e44e // fcmgt V14, V2, V3
-	WORD $0x4e2e1c42 // and V2, V2, V14
-	WORD $0x6ea2e48e // fcmgt V14, V4, V2
-	WORD $0x6e641c4e // bsl V14, V2, V4
-	WORD $0x4e2189c2 // frintn V2, V14
-	WORD $0x6ea3e4ee // fcmgt V14, V7, V3
-	WORD $0x4e2e1ce7 // and V7, V7, V14
-	WORD $0x6ea7e4ae // fcmgt V14, V5, V7
-	WORD $0x6e651cee // bsl V14, V7, V5
-	WORD $0x4e2189c7 // frintn V7, V14
-	WORD $0x6ea3e52e // fcmgt V14, V9, V3
-	WORD $0x4e2e1d29 // and V9, V9, V14
-	WORD $0x6ea9e48e // fcmgt V14, V4, V9
-	WORD $0x6e641d2e // bsl V14, V9, V4
-	WORD $0x4e2189c9 // frintn V9, V14
-	WORD $0x6e26dc4e // fmul V14, V2, V6
-	WORD $0x4e2189ce // frintn V14, V14
-	FMOVQ 704(R25), F15
-	WORD $0x6e671dcf // bsl V15, V14, V7
-	FMOVQ 704(R25), F7
-	WORD $0x6e691c47 // bsl V7, V2, V9
-	MOVW 8(R16), R17
-	CMP $0, R17
-	BEQ l1201
-	WORD $0x4eaad560 // fsub V0, V11, V10
-	WORD $0x4eb0d581 // fsub V1, V12, V16
-	WORD $0x4eb1d5a2 // fsub V2, V13, V17
-	FMOVQ 688(R26), F7
-	WORD $0x6e27dc00 // fmul V0, V0, V7
-	FMOVQ 704(R26), F8
-	WORD $0x6e28dc21 // fmul V1, V1, V8
-	WORD $0x6e27dc42 // fmul V2, V2, V7
-	FMOVQ 112(R26), F9
-	WORD $0x4e291c0e // and V14, V0, V9
-	WORD $0x4e291c2f // and V15, V1, V9
-	WORD $0x4e291c52 // and V18, V2, V9
-	WORD $0x4e32d5ef // fadd V15, V15, V18
-	WORD $0x4e2fd5ce // fadd V14, V14, V15
-	FMOVQ 448(R26), F15
-	WORD $0x6eafe5d2 // fcmgt V18, V14, V15
-	WORD $0x6e6f1dd2 // bsl V18, V14, V15
-	FMOVQ 464(R26), F14
-	WORD $0x6e32fdd2 // fdiv V18, V14, V18
 	WORD $0x6e20de53 // fmul V19, V18, V0
-	WORD $0x6e21de54 // fmul V20, V18, V1
-	WORD $0x6e22de52 // fmul V18, V18, V2
+	WORD $0x6e22de54 // fmul V20, V18, V2
+	WORD $0x6e23de52 // fmul V18, V18, V3
 	WORD $0x4e21aa75 // fcvtns V21, V19
 	FMOVQ 144(R26), F22
 	WORD $0x6eb3e6d3 // fcmgt V19, V22, V19
@@ -4075,481 +3952,482 @@ l818:
 	WORD $0x6eb2e6d2 // fcmgt V18, V22, V18
 	FMOVQ 64(R26), F20
 	WORD $0x6eb21e74 // bit V20, V19, V18
-	WORD $0x4e21daf2 // scvtf V18, V23
-	WORD $0x4e21dab3 // scvtf V19, V21
-	WORD $0x4e21da98 // scvtf V24, V20
-	FMOVQ 0(R26), F25
-	WORD $0x4e1902f7 // tbl V23, V23, V25
-	WORD $0x4e1902b5 // tbl V21, V21, V25
-	WORD $0x4e190294 // tbl V20, V20, V25
-	FMOVQ 48(R25), F26
-	WORD $0x4e779f5b // mul.8h V27, V26, V23
-	FMOVQ 64(R25), F28
-	WORD $0x4e759f9d // mul.8h V29, V28, V21
+	FMOVQ 0(R26), F18
+	WORD $0x4e1202f3 // tbl V19, V23, V18
+	FMOVQ 48(R25), F24
+	WORD $0x4e739f19 // mul.8h V25, V24, V19
+	WORD $0x4e1202ba // tbl V26, V21, V18
+	FMOVQ 64(R25), F27
+	WORD $0x4e7a9f7c // mul.8h V28, V27, V26
+	WORD $0x4e12029d // tbl V29, V20, V18
 	FMOVQ 80(R25), F30
-	WORD $0x4e749fdf // mul.8h V31, V30, V20
-	WORD $0x4e7f87bd // add.8h V29, V29, V31
-	WORD $0x4e7d877b // add.8h V27, V27, V29
-	FMOVQ 112(R25), F29
-	WORD $0x4e779fbf // mul.8h V31, V29, V23
-	FMOVQ 128(R25), F14
-	WORD $0x4e759dcf // mul.8h V15, V14, V21
-	FMOVQ 144(R25), F9
-	WORD $0x4e749d2d // mul.8h V13, V9, V20
-	WORD $0x4e6d85ed // add.8h V13, V15, V13
-	WORD $0x4e6d87ed // add.8h V13, V31, V13
-	FMOVQ 176(R25), F15
-	WORD $0x4e779dff // mul.8h V31, V15, V23
-	FMOVQ 192(R25), F12
-	WORD $0x4e759d8b // mul.8h V11, V12, V21
-	FMOVQ 208(R25), F6
-	WORD $0x4e749cc5 // mul.8h V5, V6, V20
-	WORD $0x4e658565 // add.8h V5, V11, V5
-	WORD $0x4e6587e5 // add.8h V5, V31, V5
-	FMOVQ 240(R25), F11
-	WORD $0x4e779d7f // mul.8h V31, V11, V23
-	FMOVQ 256(R25), F4
-	WORD $0x4e759c86 // mul.8h V6, V4, V21
-	FMOVQ 272(R25), F9
-	WORD $0x4e749d3e // mul.8h V30, V9, V20
-	WORD $0x4e7e84c6 // add.8h V6, V6, V30
-	WORD $0x4e6687e6 // add.8h V6, V31, V6
-	FMOVQ 304(R25), F30
-	WORD $0x4e779fdf // mul.8h V31, V30, V23
-	FMOVQ 320(R25), F9
-	WORD $0x4e759d24 // mul.8h V4, V9, V21
-	FMOVQ 336(R25), F9
-	WORD $0x4e749d2c // mul.8h V12, V9, V20
-	WORD $0x4e6c8484 // add.8h V4, V4, V12
-	WORD $0x4e6487e4 // add.8h V4, V31, V4
-	FMOVQ 368(R25), F12
-	WORD $0x4e779d9f // mul.8h V31, V12, V23
-	FMOVQ 384(R25), F9
-	WORD $0x4e759d2e // mul.8h V14, V9, V21
-	FMOVQ 400(R25), F9
-	WORD $0x4e749d3c // mul.8h V28, V9, V20
-	WORD $0x4e7c85ce // add.8h V14, V14, V28
+	WORD $0x4e7d9fdf // mul.8h V31, V30, V29
+	WORD $0x4e7f879c // add.8h V28, V28, V31
+	WORD $0x4e7c8739 // add.8h V25, V25, V28
+	FMOVQ 112(R25), F28
+	WORD $0x4e739f9f // mul.8h V31, V28, V19
+	FMOVQ 128(R25), F15
+	WORD $0x4e7a9df1 // mul.8h V17, V15, V26
+	FMOVQ 144(R25), F12
+	WORD $0x4e7d9d8e // mul.8h V14, V12, V29
+	WORD $0x4e6e862e // add.8h V14, V17, V14
 	WORD $0x4e6e87ee // add.8h V14, V31, V14
-	FMOVQ 432(R25), F28
-	WORD $0x4e779f9f // mul.8h V31, V28, V23
-	FMOVQ 448(R25), F9
-	WORD $0x4e759d3c // mul.8h V28, V9, V21
-	FMOVQ 464(R25), F9
-	WORD $0x4e749d2c // mul.8h V12, V9, V20
-	WORD $0x4e6c878c // add.8h V12, V28, V12
-	WORD $0x4e6c87ec // add.8h V12, V31, V12
-	FMOVQ 496(R25), F28
-	WORD $0x4e779f97 // mul.8h V23, V28, V23
+	FMOVQ 176(R25), F17
+	WORD $0x4e739e3f // mul.8h V31, V17, V19
+	FMOVQ 192(R25), F13
+	WORD $0x4e7a9da1 // mul.8h V1, V13, V26
+	FMOVQ 208(R25), F7
+	WORD $0x4e7d9ce6 // mul.8h V6, V7, V29
+	WORD $0x4e668421 // add.8h V1, V1, V6
+	WORD $0x4e6187e1 // add.8h V1, V31, V1
+	FMOVQ 240(R25), F6
+	WORD $0x4e739cdf // mul.8h V31, V6, V19
+	FMOVQ 256(R25), F5
+	WORD $0x4e7a9ca7 // mul.8h V7, V5, V26
+	FMOVQ 272(R25), F12
+	WORD $0x4e7d9d9e // mul.8h V30, V12, V29
+	WORD $0x4e7e84e7 // add.8h V7, V7, V30
+	WORD $0x4e6787e7 // add.8h V7, V31, V7
+	FMOVQ 304(R25), F30
+	WORD $0x4e739fdf // mul.8h V31, V30, V19
+	FMOVQ 320(R25), F12
+	WORD $0x4e7a9d85 // mul.8h V5, V12, V26
+	FMOVQ 336(R25), F12
+	WORD $0x4e7d9d8d // mul.8h V13, V12, V29
+	WORD $0x4e6d84a5 // add.8h V5, V5, V13
+	WORD $0x4e6587e5 // add.8h V5, V31, V5
+	FMOVQ 368(R25), F13
+	WORD $0x4e739dbf // mul.8h V31, V13, V19
+	FMOVQ 384(R25), F12
+	WORD $0x4e7a9d8f // mul.8h V15, V12, V26
+	FMOVQ 400(R25), F12
+	WORD $0x4e7d9d9b // mul.8h V27, V12, V29
+	WORD $0x4e7b85ef // add.8h V15, V15, V27
+	WORD $0x4e6f87ef // add.8h V15, V31, V15
+	FMOVQ 432(R25), F27
+	WORD $0x4e739f7f // mul.8h V31, V27, V19
+	FMOVQ 448(R25), F12
+	WORD $0x4e7a9d9b // mul.8h V27, V12, V26
+	FMOVQ 464(R25), F12
+	WORD $0x4e7d9d8d // mul.8h V13, V12, V29
+	WORD $0x4e6d876d // add.8h V13, V27, V13
+	WORD $0x4e6d87ed // add.8h V13, V31, V13
+	FMOVQ 496(R25), F27
+	WORD $0x4e739f73 // mul.8h V19, V27, V19
 	FMOVQ 512(R25), F31
-	WORD $0x4e759ff5 // mul.8h V21, V31, V21
-	FMOVQ 528(R25), F9
-	WORD $0x4e749d34 // mul.8h V20, V9, V20
-	WORD $0x4e7486b4 // add.8h V20, V21, V20
-	WORD $0x4e7486f4 // add.8h V20, V23, V20
-	WORD $0x6e27dd55 // fmul V21, V10, V7
-	WORD $0x6e28de17 // fmul V23, V16, V8
-	WORD $0x6e27de28 // fmul V8, V17, V7
-	WORD $0x6e35de55 // fmul V21, V18, V21
-	WORD $0x4e37ce75 // fmla V21, V19, V23
-	WORD $0x4e28cf15 // fmla V21, V24, V8
-	WORD $0x6e20de40 // fmul V0, V18, V0
-	WORD $0x4e21ce60 // fmla V0, V19, V1
-	WORD $0x4e22cf00 // fmla V0, V24, V2
-	FMOVQ 512(R26), F1
-	WORD $0x4e21cc15 // fmla V21, V0, V1
+	WORD $0x4e7a9ffa // mul.8h V26, V31, V26
+	FMOVQ 528(R25), F12
+	WORD $0x4e7d9d9d // mul.8h V29, V12, V29
+	WORD $0x4e7d875a // add.8h V26, V26, V29
+	WORD $0x4e7a8673 // add.8h V19, V19, V26
+	WORD $0x4e21daf7 // scvtf V23, V23
+	WORD $0x4e21dab5 // scvtf V21, V21
+	WORD $0x4e21da94 // scvtf V20, V20
+	WORD $0x6e29de1a // fmul V26, V16, V9
+	WORD $0x6e2add7d // fmul V29, V11, V10
+	WORD $0x6e29dd0a // fmul V10, V8, V9
+	WORD $0x6e3adefa // fmul V26, V23, V26
+	WORD $0x4e3dceba // fmla V26, V21, V29
+	WORD $0x4e2ace9a // fmla V26, V20, V10
+	WORD $0x6e20dee0 // fmul V0, V23, V0
+	WORD $0x4e22cea0 // fmla V0, V21, V2
+	WORD $0x4e23ce80 // fmla V0, V20, V3
 	FMOVQ 528(R26), F2
-	WORD $0x6ea2e6a8 // fcmgt V8, V21, V2
-	WORD $0x6e621ea8 // bsl V8, V21, V2
-	FMOVQ 544(R26), F18
-	WORD $0x6ea8e653 // fcmgt V19, V18, V8
-	WORD $0x6e721d13 // bsl V19, V8, V18
-	WORD $0x4e21aa68 // fcvtns V8, V19
-	WORD $0x6eb3e6d3 // fcmgt V19, V22, V19
-	FMOVQ 64(R26), F21
-	WORD $0x6eb31d15 // bit V21, V8, V19
-	WORD $0x4e1902a8 // tbl V8, V21, V25
-	FMOVQ 560(R26), F19
-	WORD $0x6e20fe75 // fdiv V21, V19, V0
-	WORD $0x4e23e400 // fcmeq V0, V0, V3
-	WORD $0x4e601ea0 // bic V0, V21, V0
-	WORD $0x6ea2e415 // fcmgt V21, V0, V2
-	WORD $0x6e621c15 // bsl V21, V0, V2
-	WORD $0x6eb5e640 // fcmgt V0, V18, V21
-	WORD $0x6e721ea0 // bsl V0, V21, V18
-	WORD $0x4e21a815 // fcvtns V21, V0
-	WORD $0x6ea0e6c0 // fcmgt V0, V22, V0
+	WORD $0x4e22cc1a // fmla V26, V0, V2
+	FMOVQ 544(R26), F3
+	WORD $0x6ea3e74a // fcmgt V10, V26, V3
+	WORD $0x6e631f4a // bsl V10, V26, V3
+	FMOVQ 560(R26), F20
+	WORD $0x6eaae695 // fcmgt V21, V20, V10
+	WORD $0x6e741d55 // bsl V21, V10, V20
+	WORD $0x4e21aaaa // fcvtns V10, V21
+	WORD $0x6eb5e6d5 // fcmgt V21, V22, V21
 	FMOVQ 64(R26), F23
-	WORD $0x6ea01eb7 // bit V23, V21, V0
-	WORD $0x4e1902e0 // tbl V0, V23, V25
-	WORD $0x4e682f75 // sqsub.8h V21, V27, V8
-	WORD $0x0e60c2b7 // smull.8h V23, V21, V0
-	WORD $0x4e60c2b8 // smull2.8h V24, V21, V0
-	WORD $0x4e585af8 // uzp2.8h V24, V23, V24
-	WORD $0x4f1b0715 // sshr.8h V21, V24, #5
-	WORD $0x4e6366b5 // smax.8h V21, V21, V3
-	FMOVQ 160(R26), F23
-	WORD $0x4e776eb5 // smin.8h V21, V21, V23
-	WORD $0x4e682dad // sqsub.8h V13, V13, V8
-	WORD $0x0e60c1b8 // smull.8h V24, V13, V0
-	WORD $0x4e60c1bb // smull2.8h V27, V13, V0
-	WORD $0x4e5b5b1b // uzp2.8h V27, V24, V27
-	WORD $0x4f1b076d // sshr.8h V13, V27, #5
-	WORD $0x4e6365ad // smax.8h V13, V13, V3
-	WORD $0x4e776dad // smin.8h V13, V13, V23
-	WORD $0x4e682ca5 // sqsub.8h V5, V5, V8
-	WORD $0x0e60c0b8 // smull.8h V24, V5, V0
-	WORD $0x4e60c0bb // smull2.8h V27, V5, V0
-	WORD $0x4e5b5b1b // uzp2.8h V27, V24, V27
-	WORD $0x4f1b0765 // sshr.8h V5, V27, #5
-	WORD $0x4e6364a5 // smax.8h V5, V5, V3
-	WORD $0x4e776ca5 // smin.8h V5, V5, V23
-	WORD $0x4e682cc6 // sqsub.8h V6, V6, V8
-	WORD $0x0e60c0d8 // smull.8h V24, V6, V0
-	WORD $0x4e60c0db // smull2.8h V27, V6, V0
-	WORD $0x4e5b5b1b // uzp2.8h V27, V24, V27
-	WORD $0x4f1b0766 // sshr.8h V6, V27, #5
-	WORD $0x4e6364c6 // smax.8h V6, V6, V3
-	WORD $0x4e776cc6 // smin.8h V6, V6, V23
-	WORD $0x4e682c84 // sqsub.8h V4, V4, V8
-	WORD $0x0e60c098 // smull.8h V24, V4, V0
-	WORD $0x4e60c09b // smull2.8h V27, V4, V0
-	WORD $0x4e5b5b1b // uzp2.8h V27, V24, V27
-	WORD $0x4f1b0764 // sshr.8h V4, V27, #5
-	WORD $0x4e636484 // smax.8h V4, V4, V3
-	WORD $0x4e776c84 // smin.8h V4, V4, V23
-	WORD $0x4e682dce // sqsub.8h V14, V14, V8
-	WORD $0x0e60c1d8 // smull.8h V24, V14, V0
-	WORD $0x4e60c1db // smull2.8h V27, V14, V0
-	WORD $0x4e5b5b1b // uzp2.8h V27, V24, V27
-	WORD $0x4f1b076e // sshr.8h V14, V27, #5
-	WORD $0x4e6365ce // smax.8h V14, V14, V3
-	WORD $0x4e776dce // smin.8h V14, V14, V23
-	WORD $0x4e682d8c // sqsub.8h V12, V12, V8
-	WORD $0x0e60c198 // smull.8h V24, V12, V0
-	WORD $0x4e60c19b // smull2.8h V27, V12, V0
-	WORD $0x4e5b5b1b // uzp2.8h V27, V24, V27
-	WORD $0x4f1b076c // sshr.8h V12, V27, #5
-	WORD $0x4e63658c // smax.8h V12, V12, V3
-	WORD $0x4e776d8c // smin.8h V12, V12, V23
-	WORD $0x4e682e88 // sqsub.8h V8, V20, V8
-	WORD $0x0e60c114 // smull.8h V20, V8, V0
-	WORD $0x4e60c118 // smull2.8h V24, V8, V0
-	WORD $0x4e585a98 // uzp2.8h V24, V20, V24
-	WORD $0x4f1b0700 // sshr.8h V0, V24, #5
-	WORD $0x4e636400 // smax.8h V0, V0, V3
-	WORD $0x4e776c00 // smin.8h V0, V0, V23
-	WORD $0x4e6d86a8 // add.8h V8, V21, V13
-	WORD $0x4e6684b4 // add.8h V20, V5, V6
-	WORD $0x4e748508 // add.8h V8, V8, V20
-	WORD $0x4e6e8494 // add.8h V20, V4, V14
-	WORD $0x4e608598 // add.8h V24, V12, V0
-	WORD $0x4e788694 // add.8h V20, V20, V24
-	WORD $0x4e748508 // add.8h V8, V8, V20
-	FMOVQ 48(R26), F20
-	WORD $0x0e74c118 // smull.8h V24, V8, V20
-	WORD $0x4e74c11b // smull2.8h V27, V8, V20
-	WORD $0x4ebbbf1b // addp.4s V27, V24, V27
-	WORD $0x4e21db68 // scvtf V8, V27
-	WORD $0x0e75c2b8 // smull.8h V24, V21, V21
-	WORD $0x4e75c2bb // smull2.8h V27, V21, V21
-	WORD $0x4ebbbf1b // addp.4s V27, V24, V27
-	WORD $0x0e6dc1b8 // smull.8h V24, V13, V13
-	WORD $0x4e6dc1a7 // smull2.8h V7, V13, V13
-	WORD $0x4ea7bf07 // addp.4s V7, V24, V7
-	WORD $0x4ea78767 // add.4s V7, V27, V7
-	WORD $0x0e65c0b8 // smull.8h V24, V5, V5
-	WORD $0x4e65c0bb // smull2.8h V27, V5, V5
-	WORD $0x4ebbbf1b // addp.4s V27, V24, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x0e66c0d8 // smull.8h V24, V6, V6
-	WORD $0x4e66c0db // smull2.8h V27, V6, V6
-	WORD $0x4ebbbf1b // addp.4s V27, V24, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x0e64c098 // smull.8h V24, V4, V4
-	WORD $0x4e64c09b // smull2.8h V27, V4, V4
-	WORD $0x4ebbbf1b // addp.4s V27, V24, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x0e6ec1d8 // smull.8h V24, V14, V14
-	WORD $0x4e6ec1db // smull2.8h V27, V14, V14
-	WORD $0x4ebbbf1b // addp.4s V27, V24, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x0e6cc198 // smull.8h V24, V12, V12
-	WORD $0x4e6cc19b // smull2.8h V27, V12, V12
-	WORD $0x4ebbbf1b // addp.4s V27, V24, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x0e60c018 // smull.8h V24, V0, V0
-	WORD $0x4e60c01b // smull2.8h V27, V0, V0
-	WORD $0x4ebbbf1b // addp.4s V27, V24, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x4e21d8e7 // scvtf V7, V7
-	FMOVQ 64(R26), F24
-	WORD $0x6e381cfb // eor V27, V7, V24
-	FMOVQ 576(R26), F17
-	WORD $0x4e31cd1b // fmla V27, V8, V17
-	WORD $0x6e381d08 // eor V8, V8, V24
-	FMOVQ 80(R26), F16
-	WORD $0x4e31ce08 // fmla V8, V16, V17
-	WORD $0x6e381f6a // eor V10, V27, V24
-	WORD $0x4e31cd0a // fmla V10, V8, V17
-	WORD $0x0e7ac2a8 // smull.8h V8, V21, V26
-	WORD $0x4e7ac2b0 // smull2.8h V16, V21, V26
-	WORD $0x4eb0bd10 // addp.4s V16, V8, V16
-	WORD $0x0e7dc1a8 // smull.8h V8, V13, V29
-	WORD $0x4e7dc1b1 // smull2.8h V17, V13, V29
-	WORD $0x4eb1bd11 // addp.4s V17, V8, V17
-	WORD $0x4eb18608 // add.4s V8, V16, V17
-	WORD $0x0e6fc0b0 // smull.8h V16, V5, V15
-	WORD $0x4e6fc0b1 // smull2.8h V17, V5, V15
-	WORD $0x4eb1be11 // addp.4s V17, V16, V17
-	WORD $0x4eb18508 // add.4s V8, V8, V17
-	WORD $0x0e6bc0d0 // smull.8h V16, V6, V11
-	WORD $0x4e6bc0d1 // smull2.8h V17, V6, V11
-	WORD $0x4eb1be11 // addp.4s V17, V16, V17
-	WORD $0x4eb18508 // add.4s V8, V8, V17
-	WORD $0x0e7ec090 // smull.8h V16, V4, V30
-	WORD $0x4e7ec091 // smull2.8h V17, V4, V30
-	WORD $0x4eb1be11 // addp.4s V17, V16, V17
-	WORD $0x4eb18508 // add.4s V8, V8, V17
-	FMOVQ 368(R25), F16
-	WORD $0x0e70c1d1 // smull.8h V17, V14, V16
-	WORD $0x4e70c1d4 // smull2.8h V20, V14, V16
-	WORD $0x4eb4be34 // addp.4s V20, V17, V20
-	WORD $0x4eb48508 // add.4s V8, V8, V20
-	FMOVQ 432(R25), F17
-	WORD $0x0e71c194 // smull.8h V20, V12, V17
-	WORD $0x4e71c197 // smull2.8h V23, V12, V17
-	WORD $0x4eb7be97 // addp.4s V23, V20, V23
-	WORD $0x4eb78508 // add.4s V8, V8, V23
-	WORD $0x0e7cc014 // smull.8h V20, V0, V28
-	WORD $0x4e7cc017 // smull2.8h V23, V0, V28
-	WORD $0x4eb7be97 // addp.4s V23, V20, V23
-	WORD $0x4eb78508 // add.4s V8, V8, V23
-	WORD $0x4e21d908 // scvtf V8, V8
-	FMOVQ 128(R26), F20
-	WORD $0x6e34dd08 // fmul V8, V8, V20
-	FMOVQ 64(R25), F23
-	WORD $0x0e77c2b3 // smull.8h V19, V21, V23
-	WORD $0x4e77c2b9 // smull2.8h V25, V21, V23
-	WORD $0x4eb9be79 // addp.4s V25, V19, V25
-	FMOVQ 128(R25), F19
-	WORD $0x0e73c1b6 // smull.8h V22, V13, V19
-	WORD $0x4e73c1b2 // smull2.8h V18, V13, V19
-	WORD $0x4eb2bed2 // addp.4s V18, V22, V18
-	WORD $0x4eb28732 // add.4s V18, V25, V18
-	FMOVQ 192(R25), F22
-	WORD $0x0e76c0b9 // smull.8h V25, V5, V22
-	WORD $0x4e76c0a2 // smull2.8h V2, V5, V22
-	WORD $0x4ea2bf22 // addp.4s V2, V25, V2
-	WORD $0x4ea28642 // add.4s V2, V18, V2
-	FMOVQ 256(R25), F18
-	WORD $0x0e72c0d9 // smull.8h V25, V6, V18
-	WORD $0x4e72c0c1 // smull2.8h V1, V6, V18
-	WORD $0x4ea1bf21 // addp.4s V1, V25, V1
-	WORD $0x4ea18441 // add.4s V1, V2, V1
-	FMOVQ 320(R25), F2
-	WORD $0x0e62c099 // smull.8h V25, V4, V2
-	WORD $0x4e62c092 // smull2.8h V18, V4, V2
-	WORD $0x4eb2bf32 // addp.4s V18, V25, V18
-	WORD $0x4eb28421 // add.4s V1, V1, V18
-	FMOVQ 384(R25), F18
-	WORD $0x0e72c1d9 // smull.8h V25, V14, V18
-	WORD $0x4e72c1c2 // smull2.8h V2, V14, V18
-	WORD $0x4ea2bf22 // addp.4s V2, V25, V2
-	WORD $0x4ea28421 // add.4s V1, V1, V2
-	FMOVQ 448(R25), F2
-	WORD $0x0e62c199 // smull.8h V25, V12, V2
-	WORD $0x4e62c192 // smull2.8h V18, V12, V2
-	WORD $0x4eb2bf32 // addp.4s V18, V25, V18
-	WORD $0x4eb28421 // add.4s V1, V1, V18
-	WORD $0x0e7fc012 // smull.8h V18, V0, V31
-	WORD $0x4e7fc019 // smull2.8h V25, V0, V31
-	WORD $0x4eb9be59 // addp.4s V25, V18, V25
-	WORD $0x4eb98421 // add.4s V1, V1, V25
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVQ 224(R26), F18
-	WORD $0x6e32dc21 // fmul V1, V1, V18
-	FMOVQ 80(R25), F25
-	WORD $0x0e79c2b2 // smull.8h V18, V21, V25
-	WORD $0x4e79c2bf // smull2.8h V31, V21, V25
-	WORD $0x4ebfbe5f // addp.4s V31, V18, V31
-	FMOVQ 144(R25), F18
-	WORD $0x0e72c1b5 // smull.8h V21, V13, V18
-	WORD $0x4e72c1b9 // smull2.8h V25, V13, V18
+	WORD $0x6eb51d57 // bit V23, V10, V21
+	WORD $0x4e1202ea // tbl V10, V23, V18
+	WORD $0x4e6a2f35 // sqsub.8h V21, V25, V10
+	FMOVQ 576(R26), F23
+	WORD $0x6e20fef9 // fdiv V25, V23, V0
+	WORD $0x4e24e400 // fcmeq V0, V0, V4
+	WORD $0x4e601f20 // bic V0, V25, V0
+	WORD $0x6ea3e419 // fcmgt V25, V0, V3
+	WORD $0x6e631c19 // bsl V25, V0, V3
+	WORD $0x6eb9e680 // fcmgt V0, V20, V25
+	WORD $0x6e741f20 // bsl V0, V25, V20
+	WORD $0x4e21a819 // fcvtns V25, V0
+	WORD $0x6ea0e6c0 // fcmgt V0, V22, V0
+	FMOVQ 64(R26), F26
+	WORD $0x6ea01f3a // bit V26, V25, V0
+	WORD $0x4e120340 // tbl V0, V26, V18
+	WORD $0x0e60c2b9 // smull.8h V25, V21, V0
+	WORD $0x4e60c2ba // smull2.8h V26, V21, V0
+	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
+	WORD $0x4f1b0755 // sshr.8h V21, V26, #5
+	WORD $0x4e6a2dce // sqsub.8h V14, V14, V10
+	WORD $0x0e60c1d9 // smull.8h V25, V14, V0
+	WORD $0x4e60c1da // smull2.8h V26, V14, V0
+	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
+	WORD $0x4f1b074e // sshr.8h V14, V26, #5
+	WORD $0x4e6a2c21 // sqsub.8h V1, V1, V10
+	WORD $0x0e60c039 // smull.8h V25, V1, V0
+	WORD $0x4e60c03a // smull2.8h V26, V1, V0
+	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
+	WORD $0x4f1b0741 // sshr.8h V1, V26, #5
+	WORD $0x4e6a2ce7 // sqsub.8h V7, V7, V10
+	WORD $0x0e60c0f9 // smull.8h V25, V7, V0
+	WORD $0x4e60c0fa // smull2.8h V26, V7, V0
+	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
+	WORD $0x4f1b0747 // sshr.8h V7, V26, #5
+	WORD $0x4e6a2ca5 // sqsub.8h V5, V5, V10
+	WORD $0x0e60c0b9 // smull.8h V25, V5, V0
+	WORD $0x4e60c0ba // smull2.8h V26, V5, V0
+	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
+	WORD $0x4f1b0745 // sshr.8h V5, V26, #5
+	WORD $0x4e6a2def // sqsub.8h V15, V15, V10
+	WORD $0x0e60c1f9 // smull.8h V25, V15, V0
+	WORD $0x4e60c1fa // smull2.8h V26, V15, V0
+	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
+	WORD $0x4f1b074f // sshr.8h V15, V26, #5
+	WORD $0x4e6a2dad // sqsub.8h V13, V13, V10
+	WORD $0x0e60c1b9 // smull.8h V25, V13, V0
+	WORD $0x4e60c1ba // smull2.8h V26, V13, V0
+	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
+	WORD $0x4f1b074d // sshr.8h V13, V26, #5
+	WORD $0x4e6a2e6a // sqsub.8h V10, V19, V10
+	WORD $0x0e60c153 // smull.8h V19, V10, V0
+	WORD $0x4e60c159 // smull2.8h V25, V10, V0
+	WORD $0x4e595a79 // uzp2.8h V25, V19, V25
+	WORD $0x4f1b0720 // sshr.8h V0, V25, #5
+	WORD $0x4e6466aa // smax.8h V10, V21, V4
+	FMOVQ 160(R26), F19
+	WORD $0x4e736d4a // smin.8h V10, V10, V19
+	WORD $0x4e6465ce // smax.8h V14, V14, V4
+	WORD $0x4e736dce // smin.8h V14, V14, V19
+	WORD $0x4e646421 // smax.8h V1, V1, V4
+	WORD $0x4e736c21 // smin.8h V1, V1, V19
+	WORD $0x4e6464e7 // smax.8h V7, V7, V4
+	WORD $0x4e736ce7 // smin.8h V7, V7, V19
+	WORD $0x4e6464a5 // smax.8h V5, V5, V4
+	WORD $0x4e736ca5 // smin.8h V5, V5, V19
+	WORD $0x4e6465ef // smax.8h V15, V15, V4
+	WORD $0x4e736def // smin.8h V15, V15, V19
+	WORD $0x4e6465ad // smax.8h V13, V13, V4
+	WORD $0x4e736dad // smin.8h V13, V13, V19
+	WORD $0x4e646400 // smax.8h V0, V0, V4
+	WORD $0x4e736c00 // smin.8h V0, V0, V19
+	WORD $0x4e6e8555 // add.8h V21, V10, V14
+	WORD $0x4e678439 // add.8h V25, V1, V7
+	WORD $0x4e7986b5 // add.8h V21, V21, V25
+	WORD $0x4e6f84b9 // add.8h V25, V5, V15
+	WORD $0x4e6085ba // add.8h V26, V13, V0
+	WORD $0x4e7a8739 // add.8h V25, V25, V26
+	WORD $0x4e7986b5 // add.8h V21, V21, V25
+	FMOVQ 48(R26), F25
+	WORD $0x0e79c2ba // smull.8h V26, V21, V25
+	WORD $0x4e79c2bd // smull2.8h V29, V21, V25
+	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
+	WORD $0x4e21dbb5 // scvtf V21, V29
+	WORD $0x0e6ac15a // smull.8h V26, V10, V10
+	WORD $0x4e6ac15d // smull2.8h V29, V10, V10
+	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
+	WORD $0x0e6ec1da // smull.8h V26, V14, V14
+	WORD $0x4e6ec1c9 // smull2.8h V9, V14, V14
+	WORD $0x4ea9bf49 // addp.4s V9, V26, V9
+	WORD $0x4ea987a9 // add.4s V9, V29, V9
+	WORD $0x0e61c03a // smull.8h V26, V1, V1
+	WORD $0x4e61c03d // smull2.8h V29, V1, V1
+	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
+	WORD $0x4ebd8529 // add.4s V9, V9, V29
+	WORD $0x0e67c0fa // smull.8h V26, V7, V7
+	WORD $0x4e67c0fd // smull2.8h V29, V7, V7
+	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
+	WORD $0x4ebd8529 // add.4s V9, V9, V29
+	WORD $0x0e65c0ba // smull.8h V26, V5, V5
+	WORD $0x4e65c0bd // smull2.8h V29, V5, V5
+	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
+	WORD $0x4ebd8529 // add.4s V9, V9, V29
+	WORD $0x0e6fc1fa // smull.8h V26, V15, V15
+	WORD $0x4e6fc1fd // smull2.8h V29, V15, V15
+	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
+	WORD $0x4ebd8529 // add.4s V9, V9, V29
+	WORD $0x0e6dc1ba // smull.8h V26, V13, V13
+	WORD $0x4e6dc1bd // smull2.8h V29, V13, V13
+	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
+	WORD $0x4ebd8529 // add.4s V9, V9, V29
+	WORD $0x0e60c01a // smull.8h V26, V0, V0
+	WORD $0x4e60c01d // smull2.8h V29, V0, V0
+	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
+	WORD $0x4ebd8529 // add.4s V9, V9, V29
+	WORD $0x4e21d929 // scvtf V9, V9
+	FMOVQ 64(R26), F26
+	WORD $0x6e3a1d3d // eor V29, V9, V26
+	FMOVQ 592(R26), F8
+	WORD $0x4e28cebd // fmla V29, V21, V8
+	WORD $0x6e3a1eb5 // eor V21, V21, V26
+	FMOVQ 80(R26), F11
+	WORD $0x4e28cd75 // fmla V21, V11, V8
+	WORD $0x6e3a1fb0 // eor V16, V29, V26
+	WORD $0x4e28ceb0 // fmla V16, V21, V8
+	WORD $0x0e78c155 // smull.8h V21, V10, V24
+	WORD $0x4e78c14b // smull2.8h V11, V10, V24
+	WORD $0x4eabbeab // addp.4s V11, V21, V11
+	WORD $0x0e7cc1d5 // smull.8h V21, V14, V28
+	WORD $0x4e7cc1c8 // smull2.8h V8, V14, V28
+	WORD $0x4ea8bea8 // addp.4s V8, V21, V8
+	WORD $0x4ea88568 // add.4s V8, V11, V8
+	WORD $0x0e71c02b // smull.8h V11, V1, V17
+	WORD $0x4e71c035 // smull2.8h V21, V1, V17
+	WORD $0x4eb5bd75 // addp.4s V21, V11, V21
+	WORD $0x4eb58508 // add.4s V8, V8, V21
+	WORD $0x0e66c0eb // smull.8h V11, V7, V6
+	WORD $0x4e66c0f5 // smull2.8h V21, V7, V6
+	WORD $0x4eb5bd75 // addp.4s V21, V11, V21
+	WORD $0x4eb58508 // add.4s V8, V8, V21
+	WORD $0x0e7ec0ab // smull.8h V11, V5, V30
+	WORD $0x4e7ec0b5 // smull2.8h V21, V5, V30
+	WORD $0x4eb5bd75 // addp.4s V21, V11, V21
+	WORD $0x4eb58508 // add.4s V8, V8, V21
+	FMOVQ 368(R25), F11
+	WORD $0x0e6bc1f5 // smull.8h V21, V15, V11
+	WORD $0x4e6bc1f9 // smull2.8h V25, V15, V11
 	WORD $0x4eb9beb9 // addp.4s V25, V21, V25
-	WORD $0x4eb987ed // add.4s V13, V31, V25
-	FMOVQ 208(R25), F21
-	WORD $0x0e75c0b9 // smull.8h V25, V5, V21
-	WORD $0x4e75c0bf // smull2.8h V31, V5, V21
-	WORD $0x4ebfbf3f // addp.4s V31, V25, V31
-	WORD $0x4ebf85a5 // add.4s V5, V13, V31
-	FMOVQ 272(R25), F13
-	WORD $0x0e6dc0d9 // smull.8h V25, V6, V13
-	WORD $0x4e6dc0df // smull2.8h V31, V6, V13
-	WORD $0x4ebfbf3f // addp.4s V31, V25, V31
-	WORD $0x4ebf84a5 // add.4s V5, V5, V31
-	FMOVQ 336(R25), F6
-	WORD $0x0e66c099 // smull.8h V25, V4, V6
-	WORD $0x4e66c09f // smull2.8h V31, V4, V6
-	WORD $0x4ebfbf3f // addp.4s V31, V25, V31
-	WORD $0x4ebf84a4 // add.4s V4, V5, V31
+	WORD $0x4eb98508 // add.4s V8, V8, V25
+	FMOVQ 432(R25), F21
+	WORD $0x0e75c1b9 // smull.8h V25, V13, V21
+	WORD $0x4e75c1b3 // smull2.8h V19, V13, V21
+	WORD $0x4eb3bf33 // addp.4s V19, V25, V19
+	WORD $0x4eb38508 // add.4s V8, V8, V19
+	WORD $0x0e7bc013 // smull.8h V19, V0, V27
+	WORD $0x4e7bc019 // smull2.8h V25, V0, V27
+	WORD $0x4eb9be79 // addp.4s V25, V19, V25
+	WORD $0x4eb98508 // add.4s V8, V8, V25
+	WORD $0x4e21d908 // scvtf V8, V8
+	FMOVQ 128(R26), F19
+	WORD $0x6e33dd08 // fmul V8, V8, V19
+	FMOVQ 64(R25), F25
+	WORD $0x0e79c157 // smull.8h V23, V10, V25
+	WORD $0x4e79c152 // smull2.8h V18, V10, V25
+	WORD $0x4eb2bef2 // addp.4s V18, V23, V18
+	FMOVQ 128(R25), F23
+	WORD $0x0e77c1d6 // smull.8h V22, V14, V23
+	WORD $0x4e77c1d4 // smull2.8h V20, V14, V23
+	WORD $0x4eb4bed4 // addp.4s V20, V22, V20
+	WORD $0x4eb48652 // add.4s V18, V18, V20
+	FMOVQ 192(R25), F20
+	WORD $0x0e74c036 // smull.8h V22, V1, V20
+	WORD $0x4e74c023 // smull2.8h V3, V1, V20
+	WORD $0x4ea3bec3 // addp.4s V3, V22, V3
+	WORD $0x4ea38643 // add.4s V3, V18, V3
+	FMOVQ 256(R25), F18
+	WORD $0x0e72c0f6 // smull.8h V22, V7, V18
+	WORD $0x4e72c0e2 // smull2.8h V2, V7, V18
+	WORD $0x4ea2bec2 // addp.4s V2, V22, V2
+	WORD $0x4ea28462 // add.4s V2, V3, V2
+	FMOVQ 320(R25), F3
+	WORD $0x0e63c0b6 // smull.8h V22, V5, V3
+	WORD $0x4e63c0b2 // smull2.8h V18, V5, V3
+	WORD $0x4eb2bed2 // addp.4s V18, V22, V18
+	WORD $0x4eb28442 // add.4s V2, V2, V18
+	FMOVQ 384(R25), F18
+	WORD $0x0e72c1f6 // smull.8h V22, V15, V18
+	WORD $0x4e72c1e3 // smull2.8h V3, V15, V18
+	WORD $0x4ea3bec3 // addp.4s V3, V22, V3
+	WORD $0x4ea38442 // add.4s V2, V2, V3
+	FMOVQ 448(R25), F3
+	WORD $0x0e63c1b6 // smull.8h V22, V13, V3
+	WORD $0x4e63c1b2 // smull2.8h V18, V13, V3
+	WORD $0x4eb2bed2 // addp.4s V18, V22, V18
+	WORD $0x4eb28442 // add.4s V2, V2, V18
+	WORD $0x0e7fc012 // smull.8h V18, V0, V31
+	WORD $0x4e7fc016 // smull2.8h V22, V0, V31
+	WORD $0x4eb6be56 // addp.4s V22, V18, V22
+	WORD $0x4eb68442 // add.4s V2, V2, V22
+	WORD $0x4e21d842 // scvtf V2, V2
+	FMOVQ 224(R26), F18
+	WORD $0x6e32dc42 // fmul V2, V2, V18
+	FMOVQ 80(R25), F22
+	WORD $0x0e76c152 // smull.8h V18, V10, V22
+	WORD $0x4e76c15f // smull2.8h V31, V10, V22
+	WORD $0x4ebfbe5f // addp.4s V31, V18, V31
+	FMOVQ 144(R25), F10
+	WORD $0x0e6ac1d2 // smull.8h V18, V14, V10
+	WORD $0x4e6ac1d6 // smull2.8h V22, V14, V10
+	WORD $0x4eb6be56 // addp.4s V22, V18, V22
+	WORD $0x4eb687ee // add.4s V14, V31, V22
+	FMOVQ 208(R25), F18
+	WORD $0x0e72c036 // smull.8h V22, V1, V18
+	WORD $0x4e72c03f // smull2.8h V31, V1, V18
+	WORD $0x4ebfbedf // addp.4s V31, V22, V31
+	WORD $0x4ebf85c1 // add.4s V1, V14, V31
+	FMOVQ 272(R25), F14
+	WORD $0x0e6ec0f6 // smull.8h V22, V7, V14
+	WORD $0x4e6ec0ff // smull2.8h V31, V7, V14
+	WORD $0x4ebfbedf // addp.4s V31, V22, V31
+	WORD $0x4ebf8421 // add.4s V1, V1, V31
+	FMOVQ 336(R25), F7
+	WORD $0x0e67c0b6 // smull.8h V22, V5, V7
+	WORD $0x4e67c0bf // smull2.8h V31, V5, V7
+	WORD $0x4ebfbedf // addp.4s V31, V22, V31
+	WORD $0x4ebf8421 // add.4s V1, V1, V31
 	FMOVQ 400(R25), F5
-	WORD $0x0e65c1d9 // smull.8h V25, V14, V5
-	WORD $0x4e65c1df // smull2.8h V31, V14, V5
-	WORD $0x4ebfbf3f // addp.4s V31, V25, V31
-	WORD $0x4ebf8484 // add.4s V4, V4, V31
-	FMOVQ 464(R25), F14
-	WORD $0x0e6ec199 // smull.8h V25, V12, V14
-	WORD $0x4e6ec19f // smull2.8h V31, V12, V14
-	WORD $0x4ebfbf3f // addp.4s V31, V25, V31
-	WORD $0x4ebf8484 // add.4s V4, V4, V31
-	WORD $0x0e69c00c // smull.8h V12, V0, V9
-	WORD $0x4e69c019 // smull2.8h V25, V0, V9
-	WORD $0x4eb9bd99 // addp.4s V25, V12, V25
-	WORD $0x4eb98480 // add.4s V0, V4, V25
+	WORD $0x0e65c1f6 // smull.8h V22, V15, V5
+	WORD $0x4e65c1ff // smull2.8h V31, V15, V5
+	WORD $0x4ebfbedf // addp.4s V31, V22, V31
+	WORD $0x4ebf8421 // add.4s V1, V1, V31
+	FMOVQ 464(R25), F15
+	WORD $0x0e6fc1b6 // smull.8h V22, V13, V15
+	WORD $0x4e6fc1bf // smull2.8h V31, V13, V15
+	WORD $0x4ebfbedf // addp.4s V31, V22, V31
+	WORD $0x4ebf8421 // add.4s V1, V1, V31
+	WORD $0x0e6cc00d // smull.8h V13, V0, V12
+	WORD $0x4e6cc016 // smull2.8h V22, V0, V12
+	WORD $0x4eb6bdb6 // addp.4s V22, V13, V22
+	WORD $0x4eb68420 // add.4s V0, V1, V22
 	WORD $0x4e21d800 // scvtf V0, V0
-	WORD $0x6e34dc00 // fmul V0, V0, V20
-	WORD $0x6e381d04 // eor V4, V8, V24
-	FMOVQ 560(R25), F12
-	FMOVQ 592(R26), F25
-	WORD $0x4e39cd84 // fmla V4, V12, V25
-	WORD $0x6e381c3f // eor V31, V1, V24
-	FMOVQ 576(R25), F20
-	FMOVQ 608(R26), F12
-	WORD $0x4e2cce9f // fmla V31, V20, V12
-	WORD $0x6e381c0c // eor V12, V0, V24
-	FMOVQ 592(R25), F20
-	WORD $0x4e39ce8c // fmla V12, V20, V25
-	WORD $0x6e3bdf79 // fmul V25, V27, V27
-	WORD $0x6e381f39 // eor V25, V25, V24
-	WORD $0x4e27cd59 // fmla V25, V10, V7
-	FMOVQ 368(R26), F20
-	WORD $0x6eb9e699 // fcmgt V25, V20, V25
-	FMOVQ 624(R26), F20
-	WORD $0x4e391e99 // and V25, V20, V25
-	WORD $0x4e39d54a // fadd V10, V10, V25
-	WORD $0x4e39d4e7 // fadd V7, V7, V25
-	WORD $0x4eb9d779 // fsub V25, V27, V25
-	WORD $0x6e381f3b // eor V27, V25, V24
-	WORD $0x6e24dcf4 // fmul V20, V7, V4
-	WORD $0x6e3fdce9 // fmul V9, V7, V31
-	WORD $0x6e2cdcee // fmul V14, V7, V12
-	WORD $0x4e3bcd14 // fmla V20, V8, V27
-	WORD $0x4e3bcc29 // fmla V9, V1, V27
-	WORD $0x4e3bcc0e // fmla V14, V0, V27
-	WORD $0x6e39df39 // fmul V25, V25, V25
-	WORD $0x6e381f39 // eor V25, V25, V24
-	WORD $0x4e27cd59 // fmla V25, V10, V7
+	WORD $0x6e33dc00 // fmul V0, V0, V19
+	WORD $0x6e3a1d01 // eor V1, V8, V26
+	FMOVQ 560(R25), F13
+	FMOVQ 608(R26), F22
+	WORD $0x4e36cda1 // fmla V1, V13, V22
+	WORD $0x6e3a1c5f // eor V31, V2, V26
+	FMOVQ 576(R25), F19
+	FMOVQ 624(R26), F13
+	WORD $0x4e2dce7f // fmla V31, V19, V13
+	WORD $0x6e3a1c0d // eor V13, V0, V26
+	FMOVQ 592(R25), F19
+	WORD $0x4e36ce6d // fmla V13, V19, V22
+	WORD $0x6e3ddfb6 // fmul V22, V29, V29
+	WORD $0x6e3a1ed6 // eor V22, V22, V26
+	WORD $0x4e29ce16 // fmla V22, V16, V9
+	FMOVQ 368(R26), F19
+	WORD $0x6eb6e676 // fcmgt V22, V19, V22
+	FMOVQ 640(R26), F19
+	WORD $0x4e361e76 // and V22, V19, V22
+	WORD $0x4e36d610 // fadd V16, V16, V22
+	WORD $0x4e36d529 // fadd V9, V9, V22
+	WORD $0x4eb6d7b6 // fsub V22, V29, V22
+	WORD $0x6e3a1edd // eor V29, V22, V26
+	WORD $0x6e21dd33 // fmul V19, V9, V1
+	WORD $0x6e3fdd2c // fmul V12, V9, V31
+	WORD $0x6e2ddd2f // fmul V15, V9, V13
+	WORD $0x4e3dcd13 // fmla V19, V8, V29
+	WORD $0x4e3dcc4c // fmla V12, V2, V29
+	WORD $0x4e3dcc0f // fmla V15, V0, V29
+	WORD $0x6e36ded6 // fmul V22, V22, V22
+	WORD $0x6e3a1ed6 // eor V22, V22, V26
+	WORD $0x4e29ce16 // fmla V22, V16, V9
 	FMOVQ 384(R26), F5
-	WORD $0x6e39fcb9 // fdiv V25, V5, V25
-	WORD $0x6e34df34 // fmul V20, V25, V20
-	WORD $0x6e29df29 // fmul V9, V25, V9
-	WORD $0x6e2edf2e // fmul V14, V25, V14
-	WORD $0x6ea3e699 // fcmgt V25, V20, V3
-	WORD $0x4e391e94 // and V20, V20, V25
-	FMOVQ 640(R26), F25
-	WORD $0x6eb4e726 // fcmgt V6, V25, V20
-	WORD $0x6e791e86 // bsl V6, V20, V25
-	WORD $0x4e2188c6 // frintn V6, V6
-	WORD $0x6ea3e534 // fcmgt V20, V9, V3
-	WORD $0x4e341d29 // and V9, V9, V20
-	FMOVQ 656(R26), F20
-	WORD $0x6ea9e68d // fcmgt V13, V20, V9
-	WORD $0x6e741d2d // bsl V13, V9, V20
-	WORD $0x4e2189a9 // frintn V9, V13
-	WORD $0x6ea3e5cd // fcmgt V13, V14, V3
-	WORD $0x4e2d1dcd // and V13, V14, V13
-	WORD $0x6eade72e // fcmgt V14, V25, V13
-	WORD $0x6e791dae // bsl V14, V13, V25
-	WORD $0x4e2189cd // frintn V13, V14
-	FMOVQ 672(R26), F14
-	WORD $0x6e2edcd5 // fmul V21, V6, V14
-	WORD $0x4e218ab5 // frintn V21, V21
-	FMOVQ 704(R25), F18
-	WORD $0x6e691eb2 // bsl V18, V21, V9
-	FMOVQ 704(R25), F9
-	WORD $0x6e6d1cc9 // bsl V9, V6, V13
-	WORD $0x4e3bccc8 // fmla V8, V6, V27
-	WORD $0x4e3bce41 // fmla V1, V18, V27
-	WORD $0x4e3bcd20 // fmla V0, V9, V27
-	WORD $0x6e27fca6 // fdiv V6, V5, V7
-	WORD $0x6e28dcc7 // fmul V7, V6, V8
-	WORD $0x6e21dcc1 // fmul V1, V6, V1
-	WORD $0x6e20dcc0 // fmul V0, V6, V0
-	WORD $0x6ea3e4e6 // fcmgt V6, V7, V3
-	WORD $0x4e261ce6 // and V6, V7, V6
-	WORD $0x6ea6e727 // fcmgt V7, V25, V6
-	WORD $0x6e791cc7 // bsl V7, V6, V25
-	WORD $0x4e2188e6 // frintn V6, V7
-	WORD $0x6ea3e427 // fcmgt V7, V1, V3
-	WORD $0x4e271c21 // and V1, V1, V7
-	WORD $0x6ea1e687 // fcmgt V7, V20, V1
-	WORD $0x6e741c27 // bsl V7, V1, V20
-	WORD $0x4e2188e1 // frintn V1, V7
-	WORD $0x6ea3e407 // fcmgt V7, V0, V3
-	WORD $0x4e271c00 // and V0, V0, V7
-	WORD $0x6ea0e727 // fcmgt V7, V25, V0
-	WORD $0x6e791c07 // bsl V7, V0, V25
-	WORD $0x4e2188e0 // frintn V0, V7
-	WORD $0x6e2edcc7 // fmul V7, V6, V14
+	WORD $0x6e36fcb6 // fdiv V22, V5, V22
+	WORD $0x6e33ded3 // fmul V19, V22, V19
+	WORD $0x6e2cdecc // fmul V12, V22, V12
+	WORD $0x6e2fdecf // fmul V15, V22, V15
+	WORD $0x6ea4e676 // fcmgt V22, V19, V4
+	WORD $0x4e361e73 // and V19, V19, V22
+	FMOVQ 656(R26), F22
+	WORD $0x6eb3e6c7 // fcmgt V7, V22, V19
+	WORD $0x6e761e67 // bsl V7, V19, V22
 	WORD $0x4e2188e7 // frintn V7, V7
-	FMOVQ 704(R25), F8
-	WORD $0x6e611ce8 // bsl V8, V7, V1
-	FMOVQ 704(R25), F7
-	WORD $0x6e601cc7 // bsl V7, V6, V0
-	WORD $0x4e3bccc4 // fmla V4, V6, V27
-	WORD $0x4e3bcd1f // fmla V31, V8, V27
-	WORD $0x4e3bccec // fmla V12, V7, V27
-	WORD $0x6e2afca0 // fdiv V0, V5, V10
-	WORD $0x6e24dc01 // fmul V1, V0, V4
-	WORD $0x6e3fdc04 // fmul V4, V0, V31
-	WORD $0x6e2cdc00 // fmul V0, V0, V12
-	WORD $0x6ea3e429 // fcmgt V9, V1, V3
-	WORD $0x4e291c21 // and V1, V1, V9
-	WORD $0x6ea1e729 // fcmgt V9, V25, V1
-	WORD $0x6e791c29 // bsl V9, V1, V25
-	WORD $0x4e218921 // frintn V1, V9
-	WORD $0x6ea3e489 // fcmgt V9, V4, V3
-	WORD $0x4e291c84 // and V4, V4, V9
-	WORD $0x6ea4e689 // fcmgt V9, V20, V4
-	WORD $0x6e741c89 // bsl V9, V4, V20
-	WORD $0x4e218924 // frintn V4, V9
-	WORD $0x6ea3e409 // fcmgt V9, V0, V3
-	WORD $0x4e291c00 // and V0, V0, V9
-	WORD $0x6ea0e729 // fcmgt V9, V25, V0
-	WORD $0x6e791c09 // bsl V9, V0, V25
-	WORD $0x4e218920 // frintn V0, V9
-	WORD $0x6e2edc29 // fmul V9, V1, V14
-	WORD $0x4e218929 // frintn V9, V9
+	WORD $0x6ea4e593 // fcmgt V19, V12, V4
+	WORD $0x4e331d8c // and V12, V12, V19
+	FMOVQ 672(R26), F19
+	WORD $0x6eace66e // fcmgt V14, V19, V12
+	WORD $0x6e731d8e // bsl V14, V12, V19
+	WORD $0x4e2189cc // frintn V12, V14
+	WORD $0x6ea4e5ee // fcmgt V14, V15, V4
+	WORD $0x4e2e1dee // and V14, V15, V14
+	WORD $0x6eaee6cf // fcmgt V15, V22, V14
+	WORD $0x6e761dcf // bsl V15, V14, V22
+	WORD $0x4e2189ee // frintn V14, V15
+	FMOVQ 688(R26), F15
+	WORD $0x6e2fdcf2 // fmul V18, V7, V15
+	WORD $0x4e218a52 // frintn V18, V18
 	FMOVQ 704(R25), F10
-	WORD $0x6e641d2a // bsl V10, V9, V4
-	FMOVQ 704(R25), F4
-	WORD $0x6e601c24 // bsl V4, V1, V0
-	VMOV V8.B16, V15.B16
-	VMOV V10.B16, V8.B16
-	VMOV V20.B16, V5.B16
-	VMOV V6.B16, V2.B16
-	VMOV V14.B16, V6.B16
+	WORD $0x6e6c1e4a // bsl V10, V18, V12
+	FMOVQ 704(R25), F12
+	WORD $0x6e6e1cec // bsl V12, V7, V14
+	WORD $0x4e3dcce8 // fmla V8, V7, V29
+	WORD $0x4e3dcd42 // fmla V2, V10, V29
+	WORD $0x4e3dcd80 // fmla V0, V12, V29
+	WORD $0x6e29fca7 // fdiv V7, V5, V9
+	WORD $0x6e28dce8 // fmul V8, V7, V8
+	WORD $0x6e22dce2 // fmul V2, V7, V2
+	WORD $0x6e20dce0 // fmul V0, V7, V0
+	WORD $0x6ea4e507 // fcmgt V7, V8, V4
+	WORD $0x4e271d07 // and V7, V8, V7
+	WORD $0x6ea7e6c8 // fcmgt V8, V22, V7
+	WORD $0x6e761ce8 // bsl V8, V7, V22
+	WORD $0x4e218907 // frintn V7, V8
+	WORD $0x6ea4e448 // fcmgt V8, V2, V4
+	WORD $0x4e281c42 // and V2, V2, V8
+	WORD $0x6ea2e668 // fcmgt V8, V19, V2
+	WORD $0x6e731c48 // bsl V8, V2, V19
+	WORD $0x4e218902 // frintn V2, V8
+	WORD $0x6ea4e408 // fcmgt V8, V0, V4
+	WORD $0x4e281c00 // and V0, V0, V8
+	WORD $0x6ea0e6c8 // fcmgt V8, V22, V0
+	WORD $0x6e761c08 // bsl V8, V0, V22
+	WORD $0x4e218900 // frintn V0, V8
+	WORD $0x6e2fdce8 // fmul V8, V7, V15
+	WORD $0x4e218908 // frintn V8, V8
+	FMOVQ 704(R25), F9
+	WORD $0x6e621d09 // bsl V9, V8, V2
+	FMOVQ 704(R25), F2
+	WORD $0x6e601ce2 // bsl V2, V7, V0
+	WORD $0x4e3dcce1 // fmla V1, V7, V29
+	WORD $0x4e3dcd3f // fmla V31, V9, V29
+	WORD $0x4e3dcc4d // fmla V13, V2, V29
+	WORD $0x6e30fca0 // fdiv V0, V5, V16
+	WORD $0x6e21dc01 // fmul V1, V0, V1
+	WORD $0x6e3fdc08 // fmul V8, V0, V31
+	WORD $0x6e2ddc00 // fmul V0, V0, V13
+	WORD $0x6ea4e42a // fcmgt V10, V1, V4
+	WORD $0x4e2a1c21 // and V1, V1, V10
+	WORD $0x6ea1e6ca // fcmgt V10, V22, V1
+	WORD $0x6e761c2a // bsl V10, V1, V22
+	WORD $0x4e218941 // frintn V1, V10
+	WORD $0x6ea4e50a // fcmgt V10, V8, V4
+	WORD $0x4e2a1d08 // and V8, V8, V10
+	WORD $0x6ea8e66a // fcmgt V10, V19, V8
+	WORD $0x6e731d0a // bsl V10, V8, V19
+	WORD $0x4e218948 // frintn V8, V10
+	WORD $0x6ea4e40a // fcmgt V10, V0, V4
+	WORD $0x4e2a1c00 // and V0, V0, V10
+	WORD $0x6ea0e6ca // fcmgt V10, V22, V0
+	WORD $0x6e761c0a // bsl V10, V0, V22
+	WORD $0x4e218940 // frintn V0, V10
+	WORD $0x6e2fdc2a // fmul V10, V1, V15
+	WORD $0x4e21894a // frintn V10, V10
+	FMOVQ 704(R25), F12
+	WORD $0x6e681d4c // bsl V12, V10, V8
+	FMOVQ 704(R25), F8
+	WORD $0x6e601c28 // bsl V8, V1, V0
+	VMOV V9.B16, V17.B16
+	VMOV V12.B16, V10.B16
+	VMOV V2.B16, V9.B16
+	VMOV V19.B16, V6.B16
+	VMOV V22.B16, V5.B16
+	VMOV V7.B16, V3.B16
+	VMOV V15.B16, V7.B16
+	VMOV V8.B16, V2.B16
 	VMOV V1.B16, V0.B16
-	VMOV V4.B16, V1.B16
-	VMOV V25.B16, V4.B16
-	FMOVQ 864(R25), F10
-	FMOVQ 912(R25), F11
-	FMOVQ 928(R25), F12
-	FMOVQ 944(R25), F13
-	FMOVQ 880(R25), F16
-	FMOVQ 896(R25), F17
-l1201:
+	FMOVQ 912(R25), F1
+	FMOVQ 896(R25), F8
+	FMOVQ 880(R25), F11
+	FMOVQ 928(R25), F13
+	FMOVQ 944(R25), F14
+	FMOVQ 864(R25), F16
+l1161:
 	MOVW 4(R16), R17
 	CMP $0, R17
-	FMOVQ 832(R26), F6
+	FMOVQ 848(R26), F1
 	MOVD R1, R19
-	FMOVQ 64(R26), F9
-	FMOVQ 160(R26), F10
+	FMOVQ 64(R26), F7
+	FMOVQ 160(R26), F8
 	FMOVQ 704(R25), F11
 	FMOVQ 208(R26), F12
-	FMOVQ 528(R26), F13
-	BLE l1489
-l1203:
+	FMOVQ 544(R26), F13
+	BLE l1449
+l1163:
 	MOVW 0(R16), R20
 	ADD R19, R20, R20
 	MOVD $8, R21
@@ -4557,456 +4435,456 @@ l1203:
 	ADD R21, R9, R20
 	FMOVS 0(R20), F14
 	VDUP V14.S[0], V14.S4
-	FMOVS 4(R20), F16
-	VDUP V16.S[0], V16.S4
-	FMOVQ 848(R25), F17
+	FMOVS 4(R20), F15
+	VDUP V15.S[0], V15.S4
+	FMOVQ 848(R25), F16
 	FMOVQ 832(R25), F18
-	WORD $0x4eaece32 // fmls V18, V17, V14
-	WORD $0x6e30de2e // fmul V14, V17, V16
-	FMOVQ 512(R26), F16
-	WORD $0x4e30cdd2 // fmla V18, V14, V16
+	WORD $0x4eaece12 // fmls V18, V16, V14
+	WORD $0x6e2fde0e // fmul V14, V16, V15
+	FMOVQ 528(R26), F15
+	WORD $0x4e2fcdd2 // fmla V18, V14, V15
 	WORD $0x6eade653 // fcmgt V19, V18, V13
 	WORD $0x6e6d1e53 // bsl V19, V18, V13
-	FMOVQ 544(R26), F18
+	FMOVQ 560(R26), F18
 	WORD $0x6eb3e654 // fcmgt V20, V18, V19
 	WORD $0x6e721e74 // bsl V20, V19, V18
 	WORD $0x4e21aa93 // fcvtns V19, V20
 	FMOVQ 144(R26), F21
 	WORD $0x6eb4e6b4 // fcmgt V20, V21, V20
-	WORD $0x6e691e74 // bsl V20, V19, V9
+	WORD $0x6e671e74 // bsl V20, V19, V7
 	FMOVQ 0(R26), F19
 	WORD $0x4e130294 // tbl V20, V20, V19
-	FMOVQ 560(R26), F22
-	WORD $0x6e2efed7 // fdiv V23, V22, V14
-	WORD $0x4e23e5ce // fcmeq V14, V14, V3
-	WORD $0x4e6e1eee // bic V14, V23, V14
-	WORD $0x6eade5d7 // fcmgt V23, V14, V13
-	WORD $0x6e6d1dd7 // bsl V23, V14, V13
-	WORD $0x6eb7e64e // fcmgt V14, V18, V23
-	WORD $0x6e721eee // bsl V14, V23, V18
-	WORD $0x4e21a9d7 // fcvtns V23, V14
+	FMOVQ 608(R25), F22
+	WORD $0x4e742ed7 // sqsub.8h V23, V22, V20
+	FMOVQ 576(R26), F24
+	WORD $0x6e2eff19 // fdiv V25, V24, V14
+	WORD $0x4e24e5ce // fcmeq V14, V14, V4
+	WORD $0x4e6e1f2e // bic V14, V25, V14
+	WORD $0x6eade5d9 // fcmgt V25, V14, V13
+	WORD $0x6e6d1dd9 // bsl V25, V14, V13
+	WORD $0x6eb9e64e // fcmgt V14, V18, V25
+	WORD $0x6e721f2e // bsl V14, V25, V18
+	WORD $0x4e21a9d9 // fcvtns V25, V14
 	WORD $0x6eaee6ae // fcmgt V14, V21, V14
-	WORD $0x6e691eee // bsl V14, V23, V9
+	WORD $0x6e671f2e // bsl V14, V25, V7
 	WORD $0x4e1301ce // tbl V14, V14, V19
-	FMOVQ 608(R25), F23
-	WORD $0x4e742ef8 // sqsub.8h V24, V23, V20
-	WORD $0x0e6ec319 // smull.8h V25, V24, V14
-	WORD $0x4e6ec31a // smull2.8h V26, V24, V14
+	WORD $0x0e6ec2f9 // smull.8h V25, V23, V14
+	WORD $0x4e6ec2fa // smull2.8h V26, V23, V14
 	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
-	WORD $0x4f1b0758 // sshr.8h V24, V26, #5
-	WORD $0x4e636718 // smax.8h V24, V24, V3
-	WORD $0x4e6a6f18 // smin.8h V24, V24, V10
+	WORD $0x4f1b0757 // sshr.8h V23, V26, #5
 	FMOVQ 624(R25), F25
 	WORD $0x4e742f3a // sqsub.8h V26, V25, V20
 	WORD $0x0e6ec35b // smull.8h V27, V26, V14
 	WORD $0x4e6ec35c // smull2.8h V28, V26, V14
 	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
 	WORD $0x4f1b079a // sshr.8h V26, V28, #5
-	WORD $0x4e63675a // smax.8h V26, V26, V3
-	WORD $0x4e6a6f5a // smin.8h V26, V26, V10
 	FMOVQ 640(R25), F27
 	WORD $0x4e742f7c // sqsub.8h V28, V27, V20
 	WORD $0x0e6ec39d // smull.8h V29, V28, V14
 	WORD $0x4e6ec39e // smull2.8h V30, V28, V14
 	WORD $0x4e5e5bbe // uzp2.8h V30, V29, V30
 	WORD $0x4f1b07dc // sshr.8h V28, V30, #5
-	WORD $0x4e63679c // smax.8h V28, V28, V3
-	WORD $0x4e6a6f9c // smin.8h V28, V28, V10
 	FMOVQ 656(R25), F29
 	WORD $0x4e742fbe // sqsub.8h V30, V29, V20
 	WORD $0x0e6ec3df // smull.8h V31, V30, V14
 	WORD $0x4e6ec3cd // smull2.8h V13, V30, V14
 	WORD $0x4e4d5bed // uzp2.8h V13, V31, V13
 	WORD $0x4f1b05ad // sshr.8h V13, V13, #5
-	WORD $0x4e6365ad // smax.8h V13, V13, V3
-	WORD $0x4e6a6dad // smin.8h V13, V13, V10
 	FMOVQ 672(R25), F30
 	WORD $0x4e742fdf // sqsub.8h V31, V30, V20
-	WORD $0x0e6ec3f0 // smull.8h V16, V31, V14
+	WORD $0x0e6ec3ef // smull.8h V15, V31, V14
 	WORD $0x4e6ec3f2 // smull2.8h V18, V31, V14
-	WORD $0x4e525a12 // uzp2.8h V18, V16, V18
-	WORD $0x4f1b0650 // sshr.8h V16, V18, #5
-	WORD $0x4e636610 // smax.8h V16, V16, V3
-	WORD $0x4e6a6e10 // smin.8h V16, V16, V10
+	WORD $0x4e5259f2 // uzp2.8h V18, V15, V18
+	WORD $0x4f1b064f // sshr.8h V15, V18, #5
 	FMOVQ 688(R25), F18
 	WORD $0x4e742e5f // sqsub.8h V31, V18, V20
 	WORD $0x0e6ec3f3 // smull.8h V19, V31, V14
 	WORD $0x4e6ec3f5 // smull2.8h V21, V31, V14
 	WORD $0x4e555a75 // uzp2.8h V21, V19, V21
 	WORD $0x4f1b06b3 // sshr.8h V19, V21, #5
-	WORD $0x4e636673 // smax.8h V19, V19, V3
-	WORD $0x4e6a6e73 // smin.8h V19, V19, V10
 	FMOVQ 800(R25), F21
 	WORD $0x4e742ebf // sqsub.8h V31, V21, V20
-	WORD $0x0e6ec3f6 // smull.8h V22, V31, V14
+	WORD $0x0e6ec3f8 // smull.8h V24, V31, V14
 	WORD $0x4e6ec3ec // smull2.8h V12, V31, V14
-	WORD $0x4e4c5acc // uzp2.8h V12, V22, V12
+	WORD $0x4e4c5b0c // uzp2.8h V12, V24, V12
 	WORD $0x4f1b058c // sshr.8h V12, V12, #5
-	WORD $0x4e63658c // smax.8h V12, V12, V3
-	WORD $0x4e6a6d8c // smin.8h V12, V12, V10
-	FMOVQ 816(R25), F22
-	WORD $0x4e742ed4 // sqsub.8h V20, V22, V20
+	FMOVQ 816(R25), F24
+	WORD $0x4e742f14 // sqsub.8h V20, V24, V20
 	WORD $0x0e6ec29f // smull.8h V31, V20, V14
-	WORD $0x4e6ec285 // smull2.8h V5, V20, V14
-	WORD $0x4e455be5 // uzp2.8h V5, V31, V5
-	WORD $0x4f1b04a5 // sshr.8h V5, V5, #5
-	WORD $0x4e6364a5 // smax.8h V5, V5, V3
-	WORD $0x4e6a6ca5 // smin.8h V5, V5, V10
-	WORD $0x4e7a870e // add.8h V14, V24, V26
-	WORD $0x4e6d8794 // add.8h V20, V28, V13
-	WORD $0x4e7485ce // add.8h V14, V14, V20
-	WORD $0x4e738614 // add.8h V20, V16, V19
-	WORD $0x4e65859f // add.8h V31, V12, V5
-	WORD $0x4e7f8694 // add.8h V20, V20, V31
-	WORD $0x4e7485ce // add.8h V14, V14, V20
-	FMOVQ 48(R26), F20
-	WORD $0x0e74c1df // smull.8h V31, V14, V20
-	WORD $0x4e74c1ca // smull2.8h V10, V14, V20
-	WORD $0x4eaabfea // addp.4s V10, V31, V10
-	WORD $0x4e21d94a // scvtf V10, V10
-	WORD $0x0e78c30e // smull.8h V14, V24, V24
-	WORD $0x4e78c31f // smull2.8h V31, V24, V24
-	WORD $0x4ebfbddf // addp.4s V31, V14, V31
-	WORD $0x0e7ac34e // smull.8h V14, V26, V26
-	WORD $0x4e7ac354 // smull2.8h V20, V26, V26
-	WORD $0x4eb4bdd4 // addp.4s V20, V14, V20
-	WORD $0x4eb487ee // add.4s V14, V31, V20
-	WORD $0x0e7cc394 // smull.8h V20, V28, V28
-	WORD $0x4e7cc39f // smull2.8h V31, V28, V28
-	WORD $0x4ebfbe9f // addp.4s V31, V20, V31
-	WORD $0x4ebf85ce // add.4s V14, V14, V31
-	WORD $0x0e6dc1b4 // smull.8h V20, V13, V13
+	WORD $0x4e6ec286 // smull2.8h V6, V20, V14
+	WORD $0x4e465be6 // uzp2.8h V6, V31, V6
+	WORD $0x4f1b04c6 // sshr.8h V6, V6, #5
+	WORD $0x4e6466ee // smax.8h V14, V23, V4
+	WORD $0x4e686dce // smin.8h V14, V14, V8
+	WORD $0x4e646754 // smax.8h V20, V26, V4
+	WORD $0x4e686e94 // smin.8h V20, V20, V8
+	WORD $0x4e646797 // smax.8h V23, V28, V4
+	WORD $0x4e686ef7 // smin.8h V23, V23, V8
+	WORD $0x4e6465ad // smax.8h V13, V13, V4
+	WORD $0x4e686dad // smin.8h V13, V13, V8
+	WORD $0x4e6465ef // smax.8h V15, V15, V4
+	WORD $0x4e686def // smin.8h V15, V15, V8
+	WORD $0x4e646673 // smax.8h V19, V19, V4
+	WORD $0x4e686e73 // smin.8h V19, V19, V8
+	WORD $0x4e64658c // smax.8h V12, V12, V4
+	WORD $0x4e686d8c // smin.8h V12, V12, V8
+	WORD $0x4e6464c6 // smax.8h V6, V6, V4
+	WORD $0x4e686cc6 // smin.8h V6, V6, V8
+	WORD $0x4e7485da // add.8h V26, V14, V20
+	WORD $0x4e6d86fc // add.8h V28, V23, V13
+	WORD $0x4e7c875a // add.8h V26, V26, V28
+	WORD $0x4e7385fc // add.8h V28, V15, V19
+	WORD $0x4e66859f // add.8h V31, V12, V6
+	WORD $0x4e7f879c // add.8h V28, V28, V31
+	WORD $0x4e7c875a // add.8h V26, V26, V28
+	FMOVQ 48(R26), F28
+	WORD $0x0e7cc35f // smull.8h V31, V26, V28
+	WORD $0x4e7cc348 // smull2.8h V8, V26, V28
+	WORD $0x4ea8bfe8 // addp.4s V8, V31, V8
+	WORD $0x4e21d908 // scvtf V8, V8
+	WORD $0x0e6ec1da // smull.8h V26, V14, V14
+	WORD $0x4e6ec1df // smull2.8h V31, V14, V14
+	WORD $0x4ebfbf5f // addp.4s V31, V26, V31
+	WORD $0x0e74c29a // smull.8h V26, V20, V20
+	WORD $0x4e74c29c // smull2.8h V28, V20, V20
+	WORD $0x4ebcbf5c // addp.4s V28, V26, V28
+	WORD $0x4ebc87fa // add.4s V26, V31, V28
+	WORD $0x0e77c2fc // smull.8h V28, V23, V23
+	WORD $0x4e77c2ff // smull2.8h V31, V23, V23
+	WORD $0x4ebfbf9f // addp.4s V31, V28, V31
+	WORD $0x4ebf875a // add.4s V26, V26, V31
+	WORD $0x0e6dc1bc // smull.8h V28, V13, V13
 	WORD $0x4e6dc1bf // smull2.8h V31, V13, V13
-	WORD $0x4ebfbe9f // addp.4s V31, V20, V31
-	WORD $0x4ebf85ce // add.4s V14, V14, V31
-	WORD $0x0e70c214 // smull.8h V20, V16, V16
-	WORD $0x4e70c21f // smull2.8h V31, V16, V16
-	WORD $0x4ebfbe9f // addp.4s V31, V20, V31
-	WORD $0x4ebf85ce // add.4s V14, V14, V31
-	WORD $0x0e73c274 // smull.8h V20, V19, V19
+	WORD $0x4ebfbf9f // addp.4s V31, V28, V31
+	WORD $0x4ebf875a // add.4s V26, V26, V31
+	WORD $0x0e6fc1fc // smull.8h V28, V15, V15
+	WORD $0x4e6fc1ff // smull2.8h V31, V15, V15
+	WORD $0x4ebfbf9f // addp.4s V31, V28, V31
+	WORD $0x4ebf875a // add.4s V26, V26, V31
+	WORD $0x0e73c27c // smull.8h V28, V19, V19
 	WORD $0x4e73c27f // smull2.8h V31, V19, V19
-	WORD $0x4ebfbe9f // addp.4s V31, V20, V31
-	WORD $0x4ebf85ce // add.4s V14, V14, V31
-	WORD $0x0e6cc194 // smull.8h V20, V12, V12
+	WORD $0x4ebfbf9f // addp.4s V31, V28, V31
+	WORD $0x4ebf875a // add.4s V26, V26, V31
+	WORD $0x0e6cc19c // smull.8h V28, V12, V12
 	WORD $0x4e6cc19f // smull2.8h V31, V12, V12
-	WORD $0x4ebfbe9f // addp.4s V31, V20, V31
-	WORD $0x4ebf85ce // add.4s V14, V14, V31
-	WORD $0x0e65c0b4 // smull.8h V20, V5, V5
-	WORD $0x4e65c0bf // smull2.8h V31, V5, V5
-	WORD $0x4ebfbe9f // addp.4s V31, V20, V31
-	WORD $0x4ebf85ce // add.4s V14, V14, V31
-	WORD $0x4e21d9ce // scvtf V14, V14
-	WORD $0x6e291dd4 // eor V20, V14, V9
-	FMOVQ 576(R26), F31
-	WORD $0x4e3fcd54 // fmla V20, V10, V31
-	WORD $0x6e291d4a // eor V10, V10, V9
-	FMOVQ 80(R26), F17
-	WORD $0x4e3fce2a // fmla V10, V17, V31
-	WORD $0x6e291e91 // eor V17, V20, V9
-	WORD $0x4e3fcd51 // fmla V17, V10, V31
-	FMOVQ 48(R25), F10
-	WORD $0x0e6ac31f // smull.8h V31, V24, V10
-	WORD $0x4e6ac312 // smull2.8h V18, V24, V10
+	WORD $0x4ebfbf9f // addp.4s V31, V28, V31
+	WORD $0x4ebf875a // add.4s V26, V26, V31
+	WORD $0x0e66c0dc // smull.8h V28, V6, V6
+	WORD $0x4e66c0df // smull2.8h V31, V6, V6
+	WORD $0x4ebfbf9f // addp.4s V31, V28, V31
+	WORD $0x4ebf875a // add.4s V26, V26, V31
+	WORD $0x4e21db5a // scvtf V26, V26
+	WORD $0x6e271f5c // eor V28, V26, V7
+	FMOVQ 592(R26), F31
+	WORD $0x4e3fcd1c // fmla V28, V8, V31
+	WORD $0x6e271d08 // eor V8, V8, V7
+	FMOVQ 80(R26), F16
+	WORD $0x4e3fce08 // fmla V8, V16, V31
+	WORD $0x6e271f90 // eor V16, V28, V7
+	WORD $0x4e3fcd10 // fmla V16, V8, V31
+	FMOVQ 48(R25), F8
+	WORD $0x0e68c1df // smull.8h V31, V14, V8
+	WORD $0x4e68c1d2 // smull2.8h V18, V14, V8
 	WORD $0x4eb2bff2 // addp.4s V18, V31, V18
 	FMOVQ 112(R25), F31
-	WORD $0x0e7fc34a // smull.8h V10, V26, V31
-	WORD $0x4e7fc355 // smull2.8h V21, V26, V31
-	WORD $0x4eb5bd55 // addp.4s V21, V10, V21
-	WORD $0x4eb5864a // add.4s V10, V18, V21
+	WORD $0x0e7fc288 // smull.8h V8, V20, V31
+	WORD $0x4e7fc295 // smull2.8h V21, V20, V31
+	WORD $0x4eb5bd15 // addp.4s V21, V8, V21
+	WORD $0x4eb58648 // add.4s V8, V18, V21
 	FMOVQ 176(R25), F18
-	WORD $0x0e72c395 // smull.8h V21, V28, V18
-	WORD $0x4e72c396 // smull2.8h V22, V28, V18
+	WORD $0x0e72c2f5 // smull.8h V21, V23, V18
+	WORD $0x4e72c2f6 // smull2.8h V22, V23, V18
 	WORD $0x4eb6beb6 // addp.4s V22, V21, V22
-	WORD $0x4eb6854a // add.4s V10, V10, V22
+	WORD $0x4eb68508 // add.4s V8, V8, V22
 	FMOVQ 240(R25), F21
 	WORD $0x0e75c1b6 // smull.8h V22, V13, V21
 	WORD $0x4e75c1b2 // smull2.8h V18, V13, V21
 	WORD $0x4eb2bed2 // addp.4s V18, V22, V18
-	WORD $0x4eb2854a // add.4s V10, V10, V18
+	WORD $0x4eb28508 // add.4s V8, V8, V18
 	FMOVQ 304(R25), F18
-	WORD $0x0e72c216 // smull.8h V22, V16, V18
-	WORD $0x4e72c215 // smull2.8h V21, V16, V18
+	WORD $0x0e72c1f6 // smull.8h V22, V15, V18
+	WORD $0x4e72c1f5 // smull2.8h V21, V15, V18
 	WORD $0x4eb5bed5 // addp.4s V21, V22, V21
-	WORD $0x4eb5854a // add.4s V10, V10, V21
+	WORD $0x4eb58508 // add.4s V8, V8, V21
 	FMOVQ 368(R25), F21
 	WORD $0x0e75c276 // smull.8h V22, V19, V21
 	WORD $0x4e75c272 // smull2.8h V18, V19, V21
 	WORD $0x4eb2bed2 // addp.4s V18, V22, V18
-	WORD $0x4eb2854a // add.4s V10, V10, V18
+	WORD $0x4eb28508 // add.4s V8, V8, V18
 	FMOVQ 432(R25), F18
 	WORD $0x0e72c196 // smull.8h V22, V12, V18
 	WORD $0x4e72c195 // smull2.8h V21, V12, V18
 	WORD $0x4eb5bed5 // addp.4s V21, V22, V21
-	WORD $0x4eb5854a // add.4s V10, V10, V21
+	WORD $0x4eb58508 // add.4s V8, V8, V21
 	FMOVQ 496(R25), F21
-	WORD $0x0e75c0b6 // smull.8h V22, V5, V21
-	WORD $0x4e75c0b2 // smull2.8h V18, V5, V21
+	WORD $0x0e75c0d6 // smull.8h V22, V6, V21
+	WORD $0x4e75c0d2 // smull2.8h V18, V6, V21
 	WORD $0x4eb2bed2 // addp.4s V18, V22, V18
-	WORD $0x4eb2854a // add.4s V10, V10, V18
-	WORD $0x4e21d94a // scvtf V10, V10
+	WORD $0x4eb28508 // add.4s V8, V8, V18
+	WORD $0x4e21d908 // scvtf V8, V8
 	FMOVQ 128(R26), F18
-	WORD $0x6e32dd4a // fmul V10, V10, V18
+	WORD $0x6e32dd08 // fmul V8, V8, V18
 	FMOVQ 64(R25), F22
-	WORD $0x0e76c315 // smull.8h V21, V24, V22
-	WORD $0x4e76c317 // smull2.8h V23, V24, V22
-	WORD $0x4eb7beb7 // addp.4s V23, V21, V23
+	WORD $0x0e76c1d5 // smull.8h V21, V14, V22
+	WORD $0x4e76c1d8 // smull2.8h V24, V14, V22
+	WORD $0x4eb8beb8 // addp.4s V24, V21, V24
 	FMOVQ 128(R25), F21
-	WORD $0x0e75c356 // smull.8h V22, V26, V21
-	WORD $0x4e75c359 // smull2.8h V25, V26, V21
+	WORD $0x0e75c296 // smull.8h V22, V20, V21
+	WORD $0x4e75c299 // smull2.8h V25, V20, V21
 	WORD $0x4eb9bed9 // addp.4s V25, V22, V25
-	WORD $0x4eb986f6 // add.4s V22, V23, V25
-	FMOVQ 192(R25), F23
-	WORD $0x0e77c399 // smull.8h V25, V28, V23
-	WORD $0x4e77c395 // smull2.8h V21, V28, V23
+	WORD $0x4eb98716 // add.4s V22, V24, V25
+	FMOVQ 192(R25), F24
+	WORD $0x0e78c2f9 // smull.8h V25, V23, V24
+	WORD $0x4e78c2f5 // smull2.8h V21, V23, V24
 	WORD $0x4eb5bf35 // addp.4s V21, V25, V21
 	WORD $0x4eb586d5 // add.4s V21, V22, V21
 	FMOVQ 256(R25), F22
 	WORD $0x0e76c1b9 // smull.8h V25, V13, V22
-	WORD $0x4e76c1b7 // smull2.8h V23, V13, V22
-	WORD $0x4eb7bf37 // addp.4s V23, V25, V23
-	WORD $0x4eb786b5 // add.4s V21, V21, V23
-	FMOVQ 320(R25), F23
-	WORD $0x0e77c219 // smull.8h V25, V16, V23
-	WORD $0x4e77c216 // smull2.8h V22, V16, V23
+	WORD $0x4e76c1b8 // smull2.8h V24, V13, V22
+	WORD $0x4eb8bf38 // addp.4s V24, V25, V24
+	WORD $0x4eb886b5 // add.4s V21, V21, V24
+	FMOVQ 320(R25), F24
+	WORD $0x0e78c1f9 // smull.8h V25, V15, V24
+	WORD $0x4e78c1f6 // smull2.8h V22, V15, V24
 	WORD $0x4eb6bf36 // addp.4s V22, V25, V22
 	WORD $0x4eb686b5 // add.4s V21, V21, V22
 	FMOVQ 384(R25), F22
 	WORD $0x0e76c279 // smull.8h V25, V19, V22
-	WORD $0x4e76c277 // smull2.8h V23, V19, V22
-	WORD $0x4eb7bf37 // addp.4s V23, V25, V23
-	WORD $0x4eb786b5 // add.4s V21, V21, V23
-	FMOVQ 448(R25), F23
-	WORD $0x0e77c199 // smull.8h V25, V12, V23
-	WORD $0x4e77c196 // smull2.8h V22, V12, V23
+	WORD $0x4e76c278 // smull2.8h V24, V19, V22
+	WORD $0x4eb8bf38 // addp.4s V24, V25, V24
+	WORD $0x4eb886b5 // add.4s V21, V21, V24
+	FMOVQ 448(R25), F24
+	WORD $0x0e78c199 // smull.8h V25, V12, V24
+	WORD $0x4e78c196 // smull2.8h V22, V12, V24
 	WORD $0x4eb6bf36 // addp.4s V22, V25, V22
 	WORD $0x4eb686b5 // add.4s V21, V21, V22
 	FMOVQ 512(R25), F22
-	WORD $0x0e76c0b9 // smull.8h V25, V5, V22
-	WORD $0x4e76c0b7 // smull2.8h V23, V5, V22
-	WORD $0x4eb7bf37 // addp.4s V23, V25, V23
-	WORD $0x4eb786b5 // add.4s V21, V21, V23
+	WORD $0x0e76c0d9 // smull.8h V25, V6, V22
+	WORD $0x4e76c0d8 // smull2.8h V24, V6, V22
+	WORD $0x4eb8bf38 // addp.4s V24, V25, V24
+	WORD $0x4eb886b5 // add.4s V21, V21, V24
 	WORD $0x4e21dab5 // scvtf V21, V21
-	FMOVQ 224(R26), F23
-	WORD $0x6e37deb5 // fmul V21, V21, V23
+	FMOVQ 224(R26), F24
+	WORD $0x6e38deb5 // fmul V21, V21, V24
 	FMOVQ 80(R25), F25
-	WORD $0x0e79c317 // smull.8h V23, V24, V25
-	WORD $0x4e79c316 // smull2.8h V22, V24, V25
-	WORD $0x4eb6bef6 // addp.4s V22, V23, V22
-	FMOVQ 144(R25), F23
-	WORD $0x0e77c358 // smull.8h V24, V26, V23
-	WORD $0x4e77c359 // smull2.8h V25, V26, V23
+	WORD $0x0e79c1d8 // smull.8h V24, V14, V25
+	WORD $0x4e79c1d6 // smull2.8h V22, V14, V25
+	WORD $0x4eb6bf16 // addp.4s V22, V24, V22
+	FMOVQ 144(R25), F14
+	WORD $0x0e6ec298 // smull.8h V24, V20, V14
+	WORD $0x4e6ec299 // smull2.8h V25, V20, V14
 	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
-	WORD $0x4eb986d6 // add.4s V22, V22, V25
-	FMOVQ 208(R25), F24
-	WORD $0x0e78c399 // smull.8h V25, V28, V24
-	WORD $0x4e78c39a // smull2.8h V26, V28, V24
-	WORD $0x4ebabf3a // addp.4s V26, V25, V26
-	WORD $0x4eba86d6 // add.4s V22, V22, V26
-	FMOVQ 272(R25), F25
-	WORD $0x0e79c1ba // smull.8h V26, V13, V25
-	WORD $0x4e79c1bc // smull2.8h V28, V13, V25
-	WORD $0x4ebcbf5c // addp.4s V28, V26, V28
-	WORD $0x4ebc86cd // add.4s V13, V22, V28
-	FMOVQ 336(R25), F22
-	WORD $0x0e76c21a // smull.8h V26, V16, V22
-	WORD $0x4e76c21c // smull2.8h V28, V16, V22
-	WORD $0x4ebcbf5c // addp.4s V28, V26, V28
-	WORD $0x4ebc85ad // add.4s V13, V13, V28
-	FMOVQ 400(R25), F16
-	WORD $0x0e70c27a // smull.8h V26, V19, V16
-	WORD $0x4e70c27c // smull2.8h V28, V19, V16
-	WORD $0x4ebcbf5c // addp.4s V28, V26, V28
-	WORD $0x4ebc85ad // add.4s V13, V13, V28
+	WORD $0x4eb986d4 // add.4s V20, V22, V25
+	FMOVQ 208(R25), F22
+	WORD $0x0e76c2f8 // smull.8h V24, V23, V22
+	WORD $0x4e76c2f9 // smull2.8h V25, V23, V22
+	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
+	WORD $0x4eb98694 // add.4s V20, V20, V25
+	FMOVQ 272(R25), F23
+	WORD $0x0e77c1b8 // smull.8h V24, V13, V23
+	WORD $0x4e77c1b9 // smull2.8h V25, V13, V23
+	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
+	WORD $0x4eb9868d // add.4s V13, V20, V25
+	FMOVQ 336(R25), F20
+	WORD $0x0e74c1f8 // smull.8h V24, V15, V20
+	WORD $0x4e74c1f9 // smull2.8h V25, V15, V20
+	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
+	WORD $0x4eb985ad // add.4s V13, V13, V25
+	FMOVQ 400(R25), F15
+	WORD $0x0e6fc278 // smull.8h V24, V19, V15
+	WORD $0x4e6fc279 // smull2.8h V25, V19, V15
+	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
+	WORD $0x4eb985ad // add.4s V13, V13, V25
 	FMOVQ 464(R25), F19
-	WORD $0x0e73c19a // smull.8h V26, V12, V19
-	WORD $0x4e73c19c // smull2.8h V28, V12, V19
-	WORD $0x4ebcbf5c // addp.4s V28, V26, V28
-	WORD $0x4ebc85ac // add.4s V12, V13, V28
+	WORD $0x0e73c198 // smull.8h V24, V12, V19
+	WORD $0x4e73c199 // smull2.8h V25, V12, V19
+	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
+	WORD $0x4eb985ac // add.4s V12, V13, V25
 	FMOVQ 528(R25), F13
-	WORD $0x0e6dc0ba // smull.8h V26, V5, V13
-	WORD $0x4e6dc0bc // smull2.8h V28, V5, V13
-	WORD $0x4ebcbf5c // addp.4s V28, V26, V28
-	WORD $0x4ebc8585 // add.4s V5, V12, V28
-	WORD $0x4e21d8a5 // scvtf V5, V5
-	WORD $0x6e32dca5 // fmul V5, V5, V18
-	WORD $0x6e291d4c // eor V12, V10, V9
-	FMOVQ 560(R25), F26
-	FMOVQ 592(R26), F28
-	WORD $0x4e3ccf4c // fmla V12, V26, V28
-	WORD $0x6e291eb2 // eor V18, V21, V9
+	WORD $0x0e6dc0d8 // smull.8h V24, V6, V13
+	WORD $0x4e6dc0d9 // smull2.8h V25, V6, V13
+	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
+	WORD $0x4eb98586 // add.4s V6, V12, V25
+	WORD $0x4e21d8c6 // scvtf V6, V6
+	WORD $0x6e32dcc6 // fmul V6, V6, V18
+	WORD $0x6e271d0c // eor V12, V8, V7
+	FMOVQ 560(R25), F24
+	FMOVQ 608(R26), F25
+	WORD $0x4e39cf0c // fmla V12, V24, V25
+	WORD $0x6e271eb2 // eor V18, V21, V7
 	FMOVQ 576(R25), F13
-	FMOVQ 608(R26), F16
-	WORD $0x4e30cdb2 // fmla V18, V13, V16
-	WORD $0x6e291cb0 // eor V16, V5, V9
+	FMOVQ 624(R26), F14
+	WORD $0x4e2ecdb2 // fmla V18, V13, V14
+	WORD $0x6e271cce // eor V14, V6, V7
 	FMOVQ 592(R25), F13
-	WORD $0x4e3ccdb0 // fmla V16, V13, V28
-	WORD $0x6e34de9c // fmul V28, V20, V20
-	WORD $0x6e291f9c // eor V28, V28, V9
-	WORD $0x4e2ece3c // fmla V28, V17, V14
+	WORD $0x4e39cdae // fmla V14, V13, V25
+	WORD $0x6e3cdf99 // fmul V25, V28, V28
+	WORD $0x6e271f39 // eor V25, V25, V7
+	WORD $0x4e3ace19 // fmla V25, V16, V26
 	FMOVQ 368(R26), F13
-	WORD $0x6ebce5bc // fcmgt V28, V13, V28
-	FMOVQ 624(R26), F13
-	WORD $0x4e3c1dbc // and V28, V13, V28
-	WORD $0x4e3cd631 // fadd V17, V17, V28
-	WORD $0x4e3cd5ce // fadd V14, V14, V28
-	WORD $0x4ebcd694 // fsub V20, V20, V28
-	WORD $0x6e291e9c // eor V28, V20, V9
-	WORD $0x6e2cddcd // fmul V13, V14, V12
-	WORD $0x6e32ddd3 // fmul V19, V14, V18
-	WORD $0x6e30ddd6 // fmul V22, V14, V16
-	WORD $0x4e3ccd4d // fmla V13, V10, V28
-	WORD $0x4e3cceb3 // fmla V19, V21, V28
-	WORD $0x4e3cccb6 // fmla V22, V5, V28
-	WORD $0x6e34de97 // fmul V23, V20, V20
-	WORD $0x6e291ef7 // eor V23, V23, V9
-	WORD $0x4e2ece37 // fmla V23, V17, V14
-	FMOVQ 384(R26), F9
-	WORD $0x6e37fd37 // fdiv V23, V9, V23
-	WORD $0x6e2ddeed // fmul V13, V23, V13
-	WORD $0x6e33def3 // fmul V19, V23, V19
-	WORD $0x6e36def6 // fmul V22, V23, V22
-	WORD $0x6ea3e5b7 // fcmgt V23, V13, V3
-	WORD $0x4e371dad // and V13, V13, V23
-	WORD $0x6eade497 // fcmgt V23, V4, V13
-	WORD $0x6e641db7 // bsl V23, V13, V4
-	WORD $0x4e218aed // frintn V13, V23
-	WORD $0x6ea3e677 // fcmgt V23, V19, V3
-	WORD $0x4e371e73 // and V19, V19, V23
-	FMOVQ 656(R26), F23
-	WORD $0x6eb3e6f8 // fcmgt V24, V23, V19
-	WORD $0x6e771e78 // bsl V24, V19, V23
-	WORD $0x4e218b13 // frintn V19, V24
-	WORD $0x6ea3e6d8 // fcmgt V24, V22, V3
-	WORD $0x4e381ed6 // and V22, V22, V24
-	WORD $0x6eb6e498 // fcmgt V24, V4, V22
-	WORD $0x6e641ed8 // bsl V24, V22, V4
-	WORD $0x4e218b16 // frintn V22, V24
-	FMOVQ 672(R26), F24
-	WORD $0x6e38ddb9 // fmul V25, V13, V24
-	WORD $0x4e218b39 // frintn V25, V25
-	WORD $0x6eab1f33 // bit V19, V25, V11
-	WORD $0x6eab1db6 // bit V22, V13, V11
-	VMOV V10.B16, V25.B16
-	WORD $0x4e3ccdb9 // fmla V25, V13, V28
+	WORD $0x6eb9e5b9 // fcmgt V25, V13, V25
+	FMOVQ 640(R26), F13
+	WORD $0x4e391db9 // and V25, V13, V25
+	WORD $0x4e39d610 // fadd V16, V16, V25
+	WORD $0x4e39d75a // fadd V26, V26, V25
+	WORD $0x4eb9d799 // fsub V25, V28, V25
+	WORD $0x6e271f3c // eor V28, V25, V7
+	WORD $0x6e2cdf4d // fmul V13, V26, V12
+	WORD $0x6e32df4f // fmul V15, V26, V18
+	WORD $0x6e2edf53 // fmul V19, V26, V14
+	WORD $0x4e3ccd0d // fmla V13, V8, V28
+	WORD $0x4e3cceaf // fmla V15, V21, V28
+	WORD $0x4e3cccd3 // fmla V19, V6, V28
+	WORD $0x6e39df34 // fmul V20, V25, V25
+	WORD $0x6e271e94 // eor V20, V20, V7
+	WORD $0x4e3ace14 // fmla V20, V16, V26
+	FMOVQ 384(R26), F7
+	WORD $0x6e34fcf4 // fdiv V20, V7, V20
+	WORD $0x6e2dde8d // fmul V13, V20, V13
+	WORD $0x6e2fde8f // fmul V15, V20, V15
+	WORD $0x6e33de93 // fmul V19, V20, V19
+	WORD $0x6ea4e5b4 // fcmgt V20, V13, V4
+	WORD $0x4e341dad // and V13, V13, V20
+	WORD $0x6eade4b4 // fcmgt V20, V5, V13
+	WORD $0x6e651db4 // bsl V20, V13, V5
+	WORD $0x4e218a8d // frintn V13, V20
+	WORD $0x6ea4e5f4 // fcmgt V20, V15, V4
+	WORD $0x4e341def // and V15, V15, V20
+	FMOVQ 672(R26), F20
+	WORD $0x6eafe696 // fcmgt V22, V20, V15
+	WORD $0x6e741df6 // bsl V22, V15, V20
+	WORD $0x4e218acf // frintn V15, V22
+	WORD $0x6ea4e676 // fcmgt V22, V19, V4
+	WORD $0x4e361e73 // and V19, V19, V22
+	WORD $0x6eb3e4b6 // fcmgt V22, V5, V19
+	WORD $0x6e651e76 // bsl V22, V19, V5
+	WORD $0x4e218ad3 // frintn V19, V22
+	FMOVQ 688(R26), F22
+	WORD $0x6e36ddb7 // fmul V23, V13, V22
+	WORD $0x4e218af7 // frintn V23, V23
+	WORD $0x6eab1eef // bit V15, V23, V11
+	WORD $0x6eab1db3 // bit V19, V13, V11
+	VMOV V8.B16, V23.B16
+	WORD $0x4e3ccdb7 // fmla V23, V13, V28
 	VMOV V21.B16, V13.B16
-	WORD $0x4e3cce6d // fmla V13, V19, V28
-	VMOV V5.B16, V19.B16
-	WORD $0x4e3cced3 // fmla V19, V22, V28
-	WORD $0x6e2efd36 // fdiv V22, V9, V14
-	WORD $0x6e39ded9 // fmul V25, V22, V25
-	WORD $0x6e2ddecd // fmul V13, V22, V13
-	WORD $0x6e33ded3 // fmul V19, V22, V19
-	WORD $0x6ea3e736 // fcmgt V22, V25, V3
-	WORD $0x4e361f36 // and V22, V25, V22
-	WORD $0x6eb6e499 // fcmgt V25, V4, V22
-	WORD $0x6e641ed9 // bsl V25, V22, V4
-	WORD $0x4e218b36 // frintn V22, V25
-	WORD $0x6ea3e5b9 // fcmgt V25, V13, V3
-	WORD $0x4e391dad // and V13, V13, V25
-	WORD $0x6eade6f9 // fcmgt V25, V23, V13
-	WORD $0x6e771db9 // bsl V25, V13, V23
-	WORD $0x4e218b2d // frintn V13, V25
-	WORD $0x6ea3e679 // fcmgt V25, V19, V3
-	WORD $0x4e391e73 // and V19, V19, V25
-	WORD $0x6eb3e499 // fcmgt V25, V4, V19
-	WORD $0x6e641e79 // bsl V25, V19, V4
-	WORD $0x4e218b33 // frintn V19, V25
-	WORD $0x6e38ded9 // fmul V25, V22, V24
-	WORD $0x4e218b39 // frintn V25, V25
-	WORD $0x6eab1f2d // bit V13, V25, V11
-	WORD $0x6eab1ed3 // bit V19, V22, V11
-	VMOV V12.B16, V25.B16
-	WORD $0x4e3cced9 // fmla V25, V22, V28
-	VMOV V18.B16, V26.B16
-	WORD $0x4e3ccdba // fmla V26, V13, V28
-	VMOV V16.B16, V27.B16
-	WORD $0x4e3cce7b // fmla V27, V19, V28
-	WORD $0x6e31fd3c // fdiv V28, V9, V17
-	WORD $0x6e39df99 // fmul V25, V28, V25
-	WORD $0x6e3adf9a // fmul V26, V28, V26
+	WORD $0x4e3ccded // fmla V13, V15, V28
+	VMOV V6.B16, V15.B16
+	WORD $0x4e3cce6f // fmla V15, V19, V28
+	WORD $0x6e3afcf3 // fdiv V19, V7, V26
+	WORD $0x6e37de77 // fmul V23, V19, V23
+	WORD $0x6e2dde6d // fmul V13, V19, V13
+	WORD $0x6e2fde6f // fmul V15, V19, V15
+	WORD $0x6ea4e6f3 // fcmgt V19, V23, V4
+	WORD $0x4e331ef3 // and V19, V23, V19
+	WORD $0x6eb3e4b7 // fcmgt V23, V5, V19
+	WORD $0x6e651e77 // bsl V23, V19, V5
+	WORD $0x4e218af3 // frintn V19, V23
+	WORD $0x6ea4e5b7 // fcmgt V23, V13, V4
+	WORD $0x4e371dad // and V13, V13, V23
+	WORD $0x6eade697 // fcmgt V23, V20, V13
+	WORD $0x6e741db7 // bsl V23, V13, V20
+	WORD $0x4e218aed // frintn V13, V23
+	WORD $0x6ea4e5f7 // fcmgt V23, V15, V4
+	WORD $0x4e371def // and V15, V15, V23
+	WORD $0x6eafe4b7 // fcmgt V23, V5, V15
+	WORD $0x6e651df7 // bsl V23, V15, V5
+	WORD $0x4e218aef // frintn V15, V23
+	WORD $0x6e36de77 // fmul V23, V19, V22
+	WORD $0x4e218af7 // frintn V23, V23
+	WORD $0x6eab1eed // bit V13, V23, V11
+	WORD $0x6eab1e6f // bit V15, V19, V11
+	VMOV V12.B16, V23.B16
+	WORD $0x4e3cce77 // fmla V23, V19, V28
+	VMOV V18.B16, V24.B16
+	WORD $0x4e3ccdb8 // fmla V24, V13, V28
+	VMOV V14.B16, V27.B16
+	WORD $0x4e3ccdfb // fmla V27, V15, V28
+	WORD $0x6e30fcfc // fdiv V28, V7, V16
+	WORD $0x6e37df97 // fmul V23, V28, V23
+	WORD $0x6e38df98 // fmul V24, V28, V24
 	WORD $0x6e3bdf9b // fmul V27, V28, V27
-	WORD $0x6ea3e73c // fcmgt V28, V25, V3
-	WORD $0x4e3c1f39 // and V25, V25, V28
-	WORD $0x6eb9e49c // fcmgt V28, V4, V25
-	WORD $0x6e641f3c // bsl V28, V25, V4
-	WORD $0x4e218b99 // frintn V25, V28
-	WORD $0x6ea3e75c // fcmgt V28, V26, V3
-	WORD $0x4e3c1f5a // and V26, V26, V28
-	WORD $0x6ebae6fc // fcmgt V28, V23, V26
-	WORD $0x6e771f5c // bsl V28, V26, V23
-	WORD $0x4e218b9a // frintn V26, V28
-	WORD $0x6ea3e77c // fcmgt V28, V27, V3
+	WORD $0x6ea4e6fc // fcmgt V28, V23, V4
+	WORD $0x4e3c1ef7 // and V23, V23, V28
+	WORD $0x6eb7e4bc // fcmgt V28, V5, V23
+	WORD $0x6e651efc // bsl V28, V23, V5
+	WORD $0x4e218b97 // frintn V23, V28
+	WORD $0x6ea4e71c // fcmgt V28, V24, V4
+	WORD $0x4e3c1f18 // and V24, V24, V28
+	WORD $0x6eb8e69c // fcmgt V28, V20, V24
+	WORD $0x6e741f1c // bsl V28, V24, V20
+	WORD $0x4e218b98 // frintn V24, V28
+	WORD $0x6ea4e77c // fcmgt V28, V27, V4
 	WORD $0x4e3c1f7b // and V27, V27, V28
-	WORD $0x6ebbe49c // fcmgt V28, V4, V27
-	WORD $0x6e641f7c // bsl V28, V27, V4
+	WORD $0x6ebbe4bc // fcmgt V28, V5, V27
+	WORD $0x6e651f7c // bsl V28, V27, V5
 	WORD $0x4e218b9b // frintn V27, V28
-	WORD $0x6e38df3c // fmul V28, V25, V24
+	WORD $0x6e36defc // fmul V28, V23, V22
 	WORD $0x4e218b9c // frintn V28, V28
-	WORD $0x6eab1f9a // bit V26, V28, V11
-	WORD $0x6eab1f3b // bit V27, V25, V11
+	WORD $0x6eab1f98 // bit V24, V28, V11
+	WORD $0x6eab1efb // bit V27, V23, V11
 	FMOVQ 64(R26), F28
 	WORD $0x6e3c1d8c // eor V12, V12, V28
-	WORD $0x4e34cecc // fmla V12, V22, V20
-	FMOVQ 208(R26), F4
-	WORD $0x6e24dd8c // fmul V12, V12, V4
-	WORD $0x4e31cf2c // fmla V12, V25, V17
-	WORD $0x6e2edec9 // fmul V9, V22, V14
-	WORD $0x4ea4cd49 // fmls V9, V10, V4
-	WORD $0x6e29dec9 // fmul V9, V22, V9
-	WORD $0x4e2ccf29 // fmla V9, V25, V12
-	FMOVQ 848(R26), F10
+	WORD $0x4e39ce6c // fmla V12, V19, V25
+	FMOVQ 208(R26), F5
+	WORD $0x6e25dd8c // fmul V12, V12, V5
+	WORD $0x4e30ceec // fmla V12, V23, V16
+	WORD $0x6e3ade67 // fmul V7, V19, V26
+	WORD $0x4ea5cd07 // fmls V7, V8, V5
+	WORD $0x6e27de67 // fmul V7, V19, V7
+	WORD $0x4e2ccee7 // fmla V7, V23, V12
+	FMOVQ 864(R26), F8
 	VMOVI $0, V12.B16
-	WORD $0x4e2acd2c // fmla V12, V9, V10
-	WORD $0x6e3c1e49 // eor V9, V18, V28
-	WORD $0x4e34cda9 // fmla V9, V13, V20
-	WORD $0x6e24dd29 // fmul V9, V9, V4
-	WORD $0x4e31cf49 // fmla V9, V26, V17
-	WORD $0x6e2eddb2 // fmul V18, V13, V14
-	WORD $0x4ea4ceb2 // fmls V18, V21, V4
+	WORD $0x4e28ccec // fmla V12, V7, V8
+	WORD $0x6e3c1e47 // eor V7, V18, V28
+	WORD $0x4e39cda7 // fmla V7, V13, V25
+	WORD $0x6e25dce7 // fmul V7, V7, V5
+	WORD $0x4e30cf07 // fmla V7, V24, V16
+	WORD $0x6e3addb2 // fmul V18, V13, V26
+	WORD $0x4ea5ceb2 // fmls V18, V21, V5
 	WORD $0x6e32ddb2 // fmul V18, V13, V18
-	WORD $0x4e29cf52 // fmla V18, V26, V9
-	FMOVQ 864(R26), F9
-	WORD $0x4e29ce4c // fmla V12, V18, V9
-	WORD $0x6e3c1e10 // eor V16, V16, V28
-	WORD $0x4e34ce70 // fmla V16, V19, V20
-	WORD $0x6e24de10 // fmul V16, V16, V4
-	WORD $0x4e31cf70 // fmla V16, V27, V17
-	WORD $0x6e2ede6e // fmul V14, V19, V14
-	WORD $0x4ea4ccae // fmls V14, V5, V4
-	WORD $0x6e2ede65 // fmul V5, V19, V14
-	WORD $0x4e30cf65 // fmla V5, V27, V16
-	WORD $0x4e2accac // fmla V12, V5, V10
-	WORD $0x6eace4c5 // fcmgt V5, V6, V12
-	WORD $0x6ea51f20 // bit V0, V25, V5
-	WORD $0x6ea51f48 // bit V8, V26, V5
-	WORD $0x6ea51f61 // bit V1, V27, V5
-	WORD $0x6ea51ec2 // bit V2, V22, V5
-	WORD $0x6ea51daf // bit V15, V13, V5
-	WORD $0x6ea51e67 // bit V7, V19, V5
-	WORD $0x6ea51d86 // bit V6, V12, V5
+	WORD $0x4e27cf12 // fmla V18, V24, V7
+	FMOVQ 880(R26), F7
+	WORD $0x4e27ce4c // fmla V12, V18, V7
+	WORD $0x6e3c1dce // eor V14, V14, V28
+	WORD $0x4e39cdee // fmla V14, V15, V25
+	WORD $0x6e25ddce // fmul V14, V14, V5
+	WORD $0x4e30cf6e // fmla V14, V27, V16
+	WORD $0x6e3addf0 // fmul V16, V15, V26
+	WORD $0x4ea5ccd0 // fmls V16, V6, V5
+	WORD $0x6e30dde6 // fmul V6, V15, V16
+	WORD $0x4e2ecf66 // fmla V6, V27, V14
+	WORD $0x4e28cccc // fmla V12, V6, V8
+	WORD $0x6eace426 // fcmgt V6, V1, V12
+	WORD $0x6ea61ee0 // bit V0, V23, V6
+	WORD $0x6ea61f0a // bit V10, V24, V6
+	WORD $0x6ea61f62 // bit V2, V27, V6
+	WORD $0x6ea61e63 // bit V3, V19, V6
+	WORD $0x6ea61db1 // bit V17, V13, V6
+	WORD $0x6ea61de9 // bit V9, V15, V6
+	WORD $0x6ea61d81 // bit V1, V12, V6
 	ADD $1, R19, R19
 	CMP R17, R19
-	VMOV V4.B16, V12.B16
-	VMOV V28.B16, V9.B16
-	VMOV V23.B16, V5.B16
-	FMOVQ 640(R26), F4
-	FMOVQ 160(R26), F10
-	FMOVQ 528(R26), F13
-	BLT l1203
-l1489:
-	FMOVQ F2, 976(R25)
-	FMOVQ F15, 992(R25)
-	FMOVQ F7, 1008(R25)
-	WORD $0x4ea0d446 // fsub V6, V2, V0
-	WORD $0x4ea8d5ee // fsub V14, V15, V8
+	VMOV V5.B16, V12.B16
+	VMOV V28.B16, V7.B16
+	VMOV V20.B16, V6.B16
+	FMOVQ 656(R26), F5
+	FMOVQ 160(R26), F8
+	FMOVQ 544(R26), F13
+	BLT l1163
+l1449:
+	FMOVQ F3, 976(R25)
+	FMOVQ F17, 992(R25)
+	FMOVQ F9, 1008(R25)
+	WORD $0x4ea0d461 // fsub V1, V3, V0
+	WORD $0x4eaad62e // fsub V14, V17, V10
 	FMOVQ F14, 1024(R25)
-	WORD $0x4ea1d4f0 // fsub V16, V7, V1
-	FMOVQ F16, 1040(R25)
-	FMOVQ 688(R26), F17
-	WORD $0x6e31dcd2 // fmul V18, V6, V17
-	FMOVQ 704(R26), F19
+	WORD $0x4ea2d52f // fsub V15, V9, V2
+	FMOVQ F15, 1040(R25)
+	FMOVQ 704(R26), F16
+	WORD $0x6e30dc32 // fmul V18, V1, V16
+	FMOVQ 720(R26), F19
 	WORD $0x6e33ddd4 // fmul V20, V14, V19
-	WORD $0x6e31de15 // fmul V21, V16, V17
+	WORD $0x6e30ddf5 // fmul V21, V15, V16
 	FMOVQ 112(R26), F22
 	WORD $0x4e361e57 // and V23, V18, V22
 	WORD $0x4e361e98 // and V24, V20, V22
@@ -5024,1001 +4902,1001 @@ l1489:
 	WORD $0x4e21ab5c // fcvtns V28, V26
 	FMOVQ 144(R26), F29
 	WORD $0x6ebae7ba // fcmgt V26, V29, V26
-	WORD $0x6e691f9a // bsl V26, V28, V9
+	WORD $0x6e671f9a // bsl V26, V28, V7
 	WORD $0x4e21ab7c // fcvtns V28, V27
 	WORD $0x6ebbe7bb // fcmgt V27, V29, V27
-	WORD $0x6e691f9b // bsl V27, V28, V9
+	WORD $0x6e671f9b // bsl V27, V28, V7
 	WORD $0x4e21ab3c // fcvtns V28, V25
 	WORD $0x6eb9e7b9 // fcmgt V25, V29, V25
-	WORD $0x6e691f99 // bsl V25, V28, V9
-	WORD $0x4e21db5c // scvtf V28, V26
-	WORD $0x4e21db7e // scvtf V30, V27
-	WORD $0x4e21db3f // scvtf V31, V25
-	FMOVQ 0(R26), F4
-	WORD $0x4e04035a // tbl V26, V26, V4
-	WORD $0x4e04037b // tbl V27, V27, V4
-	WORD $0x4e040339 // tbl V25, V25, V4
-	FMOVQ 48(R25), F5
-	WORD $0x4e7a9cac // mul.8h V12, V5, V26
-	FMOVQ 64(R25), F22
-	WORD $0x4e7b9ed7 // mul.8h V23, V22, V27
+	WORD $0x6e671f99 // bsl V25, V28, V7
+	FMOVQ 0(R26), F28
+	WORD $0x4e1c035e // tbl V30, V26, V28
+	FMOVQ 48(R25), F31
+	WORD $0x4e7e9fe5 // mul.8h V5, V31, V30
+	WORD $0x4e1c0366 // tbl V6, V27, V28
+	FMOVQ 64(R25), F12
+	WORD $0x4e669d96 // mul.8h V22, V12, V6
+	WORD $0x4e1c0337 // tbl V23, V25, V28
 	FMOVQ 80(R25), F24
-	WORD $0x4e799f0b // mul.8h V11, V24, V25
-	WORD $0x4e6b86eb // add.8h V11, V23, V11
-	WORD $0x4e6b858b // add.8h V11, V12, V11
-	FMOVQ 112(R25), F12
-	WORD $0x4e7a9d97 // mul.8h V23, V12, V26
-	FMOVQ 128(R25), F7
-	WORD $0x4e7b9cef // mul.8h V15, V7, V27
-	FMOVQ 144(R25), F2
-	WORD $0x4e799c58 // mul.8h V24, V2, V25
-	WORD $0x4e7885ef // add.8h V15, V15, V24
-	WORD $0x4e6f86ef // add.8h V15, V23, V15
-	FMOVQ 176(R25), F23
-	WORD $0x4e7a9ef8 // mul.8h V24, V23, V26
-	FMOVQ 192(R25), F2
-	WORD $0x4e7b9c50 // mul.8h V16, V2, V27
-	FMOVQ 208(R25), F2
-	WORD $0x4e799c47 // mul.8h V7, V2, V25
-	WORD $0x4e678607 // add.8h V7, V16, V7
-	WORD $0x4e678707 // add.8h V7, V24, V7
-	FMOVQ 240(R25), F16
-	WORD $0x4e7a9e18 // mul.8h V24, V16, V26
-	FMOVQ 256(R25), F2
-	WORD $0x4e7b9c56 // mul.8h V22, V2, V27
-	FMOVQ 272(R25), F2
-	WORD $0x4e799c4e // mul.8h V14, V2, V25
-	WORD $0x4e6e86ce // add.8h V14, V22, V14
-	WORD $0x4e6e870e // add.8h V14, V24, V14
-	FMOVQ 304(R25), F22
-	WORD $0x4e7a9ed8 // mul.8h V24, V22, V26
-	FMOVQ 320(R25), F2
-	WORD $0x4e7b9c56 // mul.8h V22, V2, V27
-	FMOVQ 336(R25), F2
-	WORD $0x4e799c50 // mul.8h V16, V2, V25
-	WORD $0x4e7086d0 // add.8h V16, V22, V16
-	WORD $0x4e708710 // add.8h V16, V24, V16
-	FMOVQ 368(R25), F22
-	WORD $0x4e7a9ed8 // mul.8h V24, V22, V26
-	FMOVQ 384(R25), F2
-	WORD $0x4e7b9c56 // mul.8h V22, V2, V27
-	FMOVQ 400(R25), F2
-	WORD $0x4e799c57 // mul.8h V23, V2, V25
-	WORD $0x4e7786d6 // add.8h V22, V22, V23
-	WORD $0x4e768716 // add.8h V22, V24, V22
-	FMOVQ 432(R25), F23
-	WORD $0x4e7a9ef8 // mul.8h V24, V23, V26
-	FMOVQ 448(R25), F2
-	WORD $0x4e7b9c57 // mul.8h V23, V2, V27
-	FMOVQ 464(R25), F2
-	WORD $0x4e799c4c // mul.8h V12, V2, V25
-	WORD $0x4e6c86ec // add.8h V12, V23, V12
+	WORD $0x4e779f0b // mul.8h V11, V24, V23
+	WORD $0x4e6b86cb // add.8h V11, V22, V11
+	WORD $0x4e6b84a5 // add.8h V5, V5, V11
+	FMOVQ 112(R25), F11
+	WORD $0x4e7e9d76 // mul.8h V22, V11, V30
+	FMOVQ 128(R25), F9
+	WORD $0x4e669d31 // mul.8h V17, V9, V6
+	FMOVQ 144(R25), F3
+	WORD $0x4e779c78 // mul.8h V24, V3, V23
+	WORD $0x4e788631 // add.8h V17, V17, V24
+	WORD $0x4e7186d1 // add.8h V17, V22, V17
+	FMOVQ 176(R25), F22
+	WORD $0x4e7e9ed8 // mul.8h V24, V22, V30
+	FMOVQ 192(R25), F3
+	WORD $0x4e669c6f // mul.8h V15, V3, V6
+	FMOVQ 208(R25), F3
+	WORD $0x4e779c69 // mul.8h V9, V3, V23
+	WORD $0x4e6985e9 // add.8h V9, V15, V9
+	WORD $0x4e698709 // add.8h V9, V24, V9
+	FMOVQ 240(R25), F15
+	WORD $0x4e7e9df8 // mul.8h V24, V15, V30
+	FMOVQ 256(R25), F3
+	WORD $0x4e669c6c // mul.8h V12, V3, V6
+	FMOVQ 272(R25), F3
+	WORD $0x4e779c68 // mul.8h V8, V3, V23
+	WORD $0x4e688588 // add.8h V8, V12, V8
+	WORD $0x4e688708 // add.8h V8, V24, V8
+	FMOVQ 304(R25), F12
+	WORD $0x4e7e9d98 // mul.8h V24, V12, V30
+	FMOVQ 320(R25), F3
+	WORD $0x4e669c6e // mul.8h V14, V3, V6
+	FMOVQ 336(R25), F3
+	WORD $0x4e779c6c // mul.8h V12, V3, V23
+	WORD $0x4e6c85cc // add.8h V12, V14, V12
 	WORD $0x4e6c870c // add.8h V12, V24, V12
-	FMOVQ 496(R25), F23
-	WORD $0x4e7a9ef8 // mul.8h V24, V23, V26
-	FMOVQ 512(R25), F26
-	WORD $0x4e7b9f5b // mul.8h V27, V26, V27
-	FMOVQ 528(R25), F2
-	WORD $0x4e799c59 // mul.8h V25, V2, V25
-	WORD $0x4e798779 // add.8h V25, V27, V25
-	WORD $0x4e798718 // add.8h V24, V24, V25
-	WORD $0x6e31dc19 // fmul V25, V0, V17
-	WORD $0x6e33dd1b // fmul V27, V8, V19
-	WORD $0x6e31dc33 // fmul V19, V1, V17
-	WORD $0x6e39df99 // fmul V25, V28, V25
-	WORD $0x4e3bcfd9 // fmla V25, V30, V27
-	WORD $0x4e33cff9 // fmla V25, V31, V19
-	WORD $0x6e32df92 // fmul V18, V28, V18
-	WORD $0x4e34cfd2 // fmla V18, V30, V20
-	WORD $0x4e35cff2 // fmla V18, V31, V21
-	FMOVQ 512(R26), F19
-	WORD $0x4e33ce59 // fmla V25, V18, V19
-	WORD $0x6eade734 // fcmgt V20, V25, V13
-	WORD $0x6e6d1f34 // bsl V20, V25, V13
-	FMOVQ 544(R26), F21
-	WORD $0x6eb4e6b9 // fcmgt V25, V21, V20
-	WORD $0x6e751e99 // bsl V25, V20, V21
-	WORD $0x4e21ab34 // fcvtns V20, V25
-	WORD $0x6eb9e7b9 // fcmgt V25, V29, V25
-	WORD $0x6e691e99 // bsl V25, V20, V9
-	WORD $0x4e040334 // tbl V20, V25, V4
-	FMOVQ 560(R26), F25
-	WORD $0x6e32ff3b // fdiv V27, V25, V18
-	WORD $0x4e23e652 // fcmeq V18, V18, V3
-	WORD $0x4e721f72 // bic V18, V27, V18
-	WORD $0x6eade65b // fcmgt V27, V18, V13
-	WORD $0x6e6d1e5b // bsl V27, V18, V13
-	WORD $0x6ebbe6b2 // fcmgt V18, V21, V27
-	WORD $0x6e751f72 // bsl V18, V27, V21
-	WORD $0x4e21aa5b // fcvtns V27, V18
+	FMOVQ 368(R25), F14
+	WORD $0x4e7e9dd8 // mul.8h V24, V14, V30
+	FMOVQ 384(R25), F3
+	WORD $0x4e669c6e // mul.8h V14, V3, V6
+	FMOVQ 400(R25), F3
+	WORD $0x4e779c6f // mul.8h V15, V3, V23
+	WORD $0x4e6f85ce // add.8h V14, V14, V15
+	WORD $0x4e6e870e // add.8h V14, V24, V14
+	FMOVQ 432(R25), F15
+	WORD $0x4e7e9df8 // mul.8h V24, V15, V30
+	FMOVQ 448(R25), F3
+	WORD $0x4e669c6f // mul.8h V15, V3, V6
+	FMOVQ 464(R25), F3
+	WORD $0x4e779c76 // mul.8h V22, V3, V23
+	WORD $0x4e7685ef // add.8h V15, V15, V22
+	WORD $0x4e6f870f // add.8h V15, V24, V15
+	FMOVQ 496(R25), F22
+	WORD $0x4e7e9ed8 // mul.8h V24, V22, V30
+	FMOVQ 512(R25), F30
+	WORD $0x4e669fc6 // mul.8h V6, V30, V6
+	FMOVQ 528(R25), F3
+	WORD $0x4e779c77 // mul.8h V23, V3, V23
+	WORD $0x4e7784c6 // add.8h V6, V6, V23
+	WORD $0x4e668706 // add.8h V6, V24, V6
+	WORD $0x4e21db57 // scvtf V23, V26
+	WORD $0x4e21db78 // scvtf V24, V27
+	WORD $0x4e21db39 // scvtf V25, V25
+	WORD $0x6e30dc1a // fmul V26, V0, V16
+	WORD $0x6e33dd5b // fmul V27, V10, V19
+	WORD $0x6e30dc53 // fmul V19, V2, V16
+	WORD $0x6e3adefa // fmul V26, V23, V26
+	WORD $0x4e3bcf1a // fmla V26, V24, V27
+	WORD $0x4e33cf3a // fmla V26, V25, V19
+	WORD $0x6e32def2 // fmul V18, V23, V18
+	WORD $0x4e34cf12 // fmla V18, V24, V20
+	WORD $0x4e35cf32 // fmla V18, V25, V21
+	FMOVQ 528(R26), F19
+	WORD $0x4e33ce5a // fmla V26, V18, V19
+	WORD $0x6eade754 // fcmgt V20, V26, V13
+	WORD $0x6e6d1f54 // bsl V20, V26, V13
+	FMOVQ 560(R26), F21
+	WORD $0x6eb4e6b7 // fcmgt V23, V21, V20
+	WORD $0x6e751e97 // bsl V23, V20, V21
+	WORD $0x4e21aaf4 // fcvtns V20, V23
+	WORD $0x6eb7e7b7 // fcmgt V23, V29, V23
+	WORD $0x6e671e97 // bsl V23, V20, V7
+	WORD $0x4e1c02f4 // tbl V20, V23, V28
+	WORD $0x4e742ca5 // sqsub.8h V5, V5, V20
+	FMOVQ 576(R26), F23
+	WORD $0x6e32fef8 // fdiv V24, V23, V18
+	WORD $0x4e24e652 // fcmeq V18, V18, V4
+	WORD $0x4e721f12 // bic V18, V24, V18
+	WORD $0x6eade658 // fcmgt V24, V18, V13
+	WORD $0x6e6d1e58 // bsl V24, V18, V13
+	WORD $0x6eb8e6b2 // fcmgt V18, V21, V24
+	WORD $0x6e751f12 // bsl V18, V24, V21
+	WORD $0x4e21aa58 // fcvtns V24, V18
 	WORD $0x6eb2e7b2 // fcmgt V18, V29, V18
-	WORD $0x6e691f72 // bsl V18, V27, V9
-	WORD $0x4e040252 // tbl V18, V18, V4
-	WORD $0x4e742d6b // sqsub.8h V11, V11, V20
-	WORD $0x0e72c17b // smull.8h V27, V11, V18
-	WORD $0x4e72c17c // smull2.8h V28, V11, V18
-	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
-	WORD $0x4f1b078b // sshr.8h V11, V28, #5
-	WORD $0x4e63656b // smax.8h V11, V11, V3
-	WORD $0x4e6a6d6b // smin.8h V11, V11, V10
-	WORD $0x4e742def // sqsub.8h V15, V15, V20
-	WORD $0x0e72c1fb // smull.8h V27, V15, V18
-	WORD $0x4e72c1fc // smull2.8h V28, V15, V18
-	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
-	WORD $0x4f1b078f // sshr.8h V15, V28, #5
-	WORD $0x4e6365ef // smax.8h V15, V15, V3
-	WORD $0x4e6a6def // smin.8h V15, V15, V10
-	WORD $0x4e742ce7 // sqsub.8h V7, V7, V20
-	WORD $0x0e72c0fb // smull.8h V27, V7, V18
-	WORD $0x4e72c0fc // smull2.8h V28, V7, V18
-	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
-	WORD $0x4f1b0787 // sshr.8h V7, V28, #5
-	WORD $0x4e6364e7 // smax.8h V7, V7, V3
-	WORD $0x4e6a6ce7 // smin.8h V7, V7, V10
-	WORD $0x4e742dce // sqsub.8h V14, V14, V20
-	WORD $0x0e72c1db // smull.8h V27, V14, V18
-	WORD $0x4e72c1dc // smull2.8h V28, V14, V18
-	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
-	WORD $0x4f1b078e // sshr.8h V14, V28, #5
-	WORD $0x4e6365ce // smax.8h V14, V14, V3
-	WORD $0x4e6a6dce // smin.8h V14, V14, V10
-	WORD $0x4e742e10 // sqsub.8h V16, V16, V20
-	WORD $0x0e72c21b // smull.8h V27, V16, V18
-	WORD $0x4e72c21c // smull2.8h V28, V16, V18
-	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
-	WORD $0x4f1b0790 // sshr.8h V16, V28, #5
-	WORD $0x4e636610 // smax.8h V16, V16, V3
-	WORD $0x4e6a6e10 // smin.8h V16, V16, V10
-	WORD $0x4e742ed6 // sqsub.8h V22, V22, V20
-	WORD $0x0e72c2db // smull.8h V27, V22, V18
-	WORD $0x4e72c2dc // smull2.8h V28, V22, V18
-	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
-	WORD $0x4f1b0796 // sshr.8h V22, V28, #5
-	WORD $0x4e6366d6 // smax.8h V22, V22, V3
-	WORD $0x4e6a6ed6 // smin.8h V22, V22, V10
+	WORD $0x6e671f12 // bsl V18, V24, V7
+	WORD $0x4e1c0252 // tbl V18, V18, V28
+	WORD $0x0e72c0b8 // smull.8h V24, V5, V18
+	WORD $0x4e72c0b9 // smull2.8h V25, V5, V18
+	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
+	WORD $0x4f1b0725 // sshr.8h V5, V25, #5
+	WORD $0x4e742e31 // sqsub.8h V17, V17, V20
+	WORD $0x0e72c238 // smull.8h V24, V17, V18
+	WORD $0x4e72c239 // smull2.8h V25, V17, V18
+	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
+	WORD $0x4f1b0731 // sshr.8h V17, V25, #5
+	WORD $0x4e742d29 // sqsub.8h V9, V9, V20
+	WORD $0x0e72c138 // smull.8h V24, V9, V18
+	WORD $0x4e72c139 // smull2.8h V25, V9, V18
+	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
+	WORD $0x4f1b0729 // sshr.8h V9, V25, #5
+	WORD $0x4e742d08 // sqsub.8h V8, V8, V20
+	WORD $0x0e72c118 // smull.8h V24, V8, V18
+	WORD $0x4e72c119 // smull2.8h V25, V8, V18
+	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
+	WORD $0x4f1b0728 // sshr.8h V8, V25, #5
 	WORD $0x4e742d8c // sqsub.8h V12, V12, V20
-	WORD $0x0e72c19b // smull.8h V27, V12, V18
-	WORD $0x4e72c19c // smull2.8h V28, V12, V18
-	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
-	WORD $0x4f1b078c // sshr.8h V12, V28, #5
-	WORD $0x4e63658c // smax.8h V12, V12, V3
-	WORD $0x4e6a6d8c // smin.8h V12, V12, V10
-	WORD $0x4e742f14 // sqsub.8h V20, V24, V20
-	WORD $0x0e72c298 // smull.8h V24, V20, V18
-	WORD $0x4e72c29b // smull2.8h V27, V20, V18
-	WORD $0x4e5b5b1b // uzp2.8h V27, V24, V27
-	WORD $0x4f1b0772 // sshr.8h V18, V27, #5
-	WORD $0x4e636652 // smax.8h V18, V18, V3
-	WORD $0x4e6a6e52 // smin.8h V18, V18, V10
+	WORD $0x0e72c198 // smull.8h V24, V12, V18
+	WORD $0x4e72c199 // smull2.8h V25, V12, V18
+	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
+	WORD $0x4f1b072c // sshr.8h V12, V25, #5
+	WORD $0x4e742dce // sqsub.8h V14, V14, V20
+	WORD $0x0e72c1d8 // smull.8h V24, V14, V18
+	WORD $0x4e72c1d9 // smull2.8h V25, V14, V18
+	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
+	WORD $0x4f1b072e // sshr.8h V14, V25, #5
+	WORD $0x4e742def // sqsub.8h V15, V15, V20
+	WORD $0x0e72c1f8 // smull.8h V24, V15, V18
+	WORD $0x4e72c1f9 // smull2.8h V25, V15, V18
+	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
+	WORD $0x4f1b072f // sshr.8h V15, V25, #5
+	WORD $0x4e742cc6 // sqsub.8h V6, V6, V20
+	WORD $0x0e72c0d4 // smull.8h V20, V6, V18
+	WORD $0x4e72c0d8 // smull2.8h V24, V6, V18
+	WORD $0x4e585a98 // uzp2.8h V24, V20, V24
+	WORD $0x4f1b0706 // sshr.8h V6, V24, #5
+	WORD $0x4e6464a5 // smax.8h V5, V5, V4
+	FMOVQ 160(R26), F18
+	WORD $0x4e726ca5 // smin.8h V5, V5, V18
+	WORD $0x4e646631 // smax.8h V17, V17, V4
+	WORD $0x4e726e31 // smin.8h V17, V17, V18
+	WORD $0x4e646529 // smax.8h V9, V9, V4
+	WORD $0x4e726d29 // smin.8h V9, V9, V18
+	WORD $0x4e646508 // smax.8h V8, V8, V4
+	WORD $0x4e726d08 // smin.8h V8, V8, V18
+	WORD $0x4e64658c // smax.8h V12, V12, V4
+	WORD $0x4e726d8c // smin.8h V12, V12, V18
+	WORD $0x4e6465ce // smax.8h V14, V14, V4
+	WORD $0x4e726dce // smin.8h V14, V14, V18
+	WORD $0x4e6465ef // smax.8h V15, V15, V4
+	WORD $0x4e726def // smin.8h V15, V15, V18
+	WORD $0x4e6464c6 // smax.8h V6, V6, V4
+	WORD $0x4e726cc6 // smin.8h V6, V6, V18
 	WORD $0x4ea1b814 // fcvtzs V20, V0
 	WORD $0x6ea0e7b8 // fcmgt V24, V29, V0
-	WORD $0x6e691e98 // bsl V24, V20, V9
-	WORD $0x4e040314 // tbl V20, V24, V4
-	FMOVQ 880(R26), F24
+	WORD $0x6e671e98 // bsl V24, V20, V7
+	WORD $0x4e1c0314 // tbl V20, V24, V28
+	FMOVQ 896(R26), F24
 	WORD $0x4e789e94 // mul.8h V20, V20, V24
-	WORD $0x4ea1b8db // fcvtzs V27, V6
-	WORD $0x6ea6e7a6 // fcmgt V6, V29, V6
-	WORD $0x6e691f66 // bsl V6, V27, V9
-	WORD $0x4e0400c6 // tbl V6, V6, V4
-	WORD $0x4e6a9cc6 // mul.8h V6, V6, V10
-	WORD $0x4e669d7b // mul.8h V27, V11, V6
-	WORD $0x4e74877b // add.8h V27, V27, V20
-	FMOVQ 176(R26), F28
-	WORD $0x0e7cc37e // smull.8h V30, V27, V28
-	WORD $0x4e7cc37f // smull2.8h V31, V27, V28
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
-	WORD $0x6e6587fb // sub.8h V27, V31, V5
-	WORD $0x4e669dfe // mul.8h V30, V15, V6
-	WORD $0x4e7487de // add.8h V30, V30, V20
-	WORD $0x0e7cc3df // smull.8h V31, V30, V28
-	WORD $0x4e7cc3c3 // smull2.8h V3, V30, V28
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312463 // srshr.4s V3, V3, #15
-	WORD $0x4e431be3 // uzp1.8h V3, V31, V3
-	FMOVQ 112(R25), F30
-	WORD $0x6e7e8463 // sub.8h V3, V3, V30
-	WORD $0x4e669cff // mul.8h V31, V7, V6
-	WORD $0x4e7487ff // add.8h V31, V31, V20
-	WORD $0x0e7cc3ed // smull.8h V13, V31, V28
-	WORD $0x4e7cc3f1 // smull2.8h V17, V31, V28
+	WORD $0x4ea1b839 // fcvtzs V25, V1
+	WORD $0x6ea1e7a1 // fcmgt V1, V29, V1
+	WORD $0x6e671f21 // bsl V1, V25, V7
+	WORD $0x4e1c0021 // tbl V1, V1, V28
+	WORD $0x4e729c21 // mul.8h V1, V1, V18
+	WORD $0x4e619cb9 // mul.8h V25, V5, V1
+	WORD $0x4e748739 // add.8h V25, V25, V20
+	FMOVQ 176(R26), F26
+	WORD $0x0e7ac33b // smull.8h V27, V25, V26
+	WORD $0x4e7ac324 // smull2.8h V4, V25, V26
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f312484 // srshr.4s V4, V4, #15
+	WORD $0x4e441b64 // uzp1.8h V4, V27, V4
+	WORD $0x6e7f8484 // sub.8h V4, V4, V31
+	WORD $0x4e619e39 // mul.8h V25, V17, V1
+	WORD $0x4e748739 // add.8h V25, V25, V20
+	WORD $0x0e7ac33b // smull.8h V27, V25, V26
+	WORD $0x4e7ac32d // smull2.8h V13, V25, V26
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f3125ad // srshr.4s V13, V13, #15
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4e5119b1 // uzp1.8h V17, V13, V17
-	FMOVQ 176(R25), F13
-	WORD $0x6e6d8631 // sub.8h V17, V17, V13
-	WORD $0x4e669ddf // mul.8h V31, V14, V6
-	WORD $0x4e7487ff // add.8h V31, V31, V20
-	WORD $0x0e7cc3f3 // smull.8h V19, V31, V28
-	WORD $0x4e7cc3f5 // smull2.8h V21, V31, V28
+	WORD $0x4e4d1b6d // uzp1.8h V13, V27, V13
+	WORD $0x6e6b85ad // sub.8h V13, V13, V11
+	WORD $0x4e619d39 // mul.8h V25, V9, V1
+	WORD $0x4e748739 // add.8h V25, V25, V20
+	WORD $0x0e7ac33b // smull.8h V27, V25, V26
+	WORD $0x4e7ac330 // smull2.8h V16, V25, V26
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4e501b70 // uzp1.8h V16, V27, V16
+	FMOVQ 176(R25), F25
+	WORD $0x6e798610 // sub.8h V16, V16, V25
+	WORD $0x4e619d1b // mul.8h V27, V8, V1
+	WORD $0x4e74877b // add.8h V27, V27, V20
+	WORD $0x0e7ac373 // smull.8h V19, V27, V26
+	WORD $0x4e7ac375 // smull2.8h V21, V27, V26
 	WORD $0x4f312673 // srshr.4s V19, V19, #15
 	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
 	WORD $0x4e551a75 // uzp1.8h V21, V19, V21
 	FMOVQ 240(R25), F19
 	WORD $0x6e7386b5 // sub.8h V21, V21, V19
-	WORD $0x4e669e1f // mul.8h V31, V16, V6
-	WORD $0x4e7487ff // add.8h V31, V31, V20
-	WORD $0x0e7cc3f9 // smull.8h V25, V31, V28
-	WORD $0x4e7cc3ea // smull2.8h V10, V31, V28
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4f31254a // srshr.4s V10, V10, #15
-	WORD $0x4e4a1b2a // uzp1.8h V10, V25, V10
-	FMOVQ 304(R25), F25
-	WORD $0x6e79854a // sub.8h V10, V10, V25
-	WORD $0x4e669edf // mul.8h V31, V22, V6
-	WORD $0x4e7487ff // add.8h V31, V31, V20
-	WORD $0x0e7cc3f8 // smull.8h V24, V31, V28
-	WORD $0x4e7cc3e5 // smull2.8h V5, V31, V28
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
-	WORD $0x4e451b05 // uzp1.8h V5, V24, V5
-	FMOVQ 368(R25), F24
-	WORD $0x6e7884a5 // sub.8h V5, V5, V24
-	WORD $0x4e669d9f // mul.8h V31, V12, V6
-	WORD $0x4e7487ff // add.8h V31, V31, V20
-	WORD $0x0e7cc3ed // smull.8h V13, V31, V28
-	WORD $0x4e7cc3f3 // smull2.8h V19, V31, V28
-	WORD $0x4f3125ad // srshr.4s V13, V13, #15
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4e5319b3 // uzp1.8h V19, V13, V19
-	FMOVQ 432(R25), F13
-	WORD $0x6e6d8673 // sub.8h V19, V19, V13
-	WORD $0x4e669e46 // mul.8h V6, V18, V6
-	WORD $0x4e7484c6 // add.8h V6, V6, V20
-	WORD $0x0e7cc0d4 // smull.8h V20, V6, V28
-	WORD $0x4e7cc0df // smull2.8h V31, V6, V28
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1a9f // uzp1.8h V31, V20, V31
-	WORD $0x6e7787e6 // sub.8h V6, V31, V23
-	WORD $0x0e7bc374 // smull.8h V20, V27, V27
-	WORD $0x4e7bc37f // smull2.8h V31, V27, V27
-	WORD $0x4ebfbe9f // addp.4s V31, V20, V31
-	WORD $0x0e63c074 // smull.8h V20, V3, V3
-	WORD $0x4e63c07b // smull2.8h V27, V3, V3
-	WORD $0x4ebbbe9b // addp.4s V27, V20, V27
-	WORD $0x4ebb87e3 // add.4s V3, V31, V27
-	WORD $0x0e71c234 // smull.8h V20, V17, V17
-	WORD $0x4e71c23b // smull2.8h V27, V17, V17
-	WORD $0x4ebbbe9b // addp.4s V27, V20, V27
-	WORD $0x4ebb8463 // add.4s V3, V3, V27
-	WORD $0x0e75c2b1 // smull.8h V17, V21, V21
-	WORD $0x4e75c2b4 // smull2.8h V20, V21, V21
-	WORD $0x4eb4be34 // addp.4s V20, V17, V20
-	WORD $0x4eb48463 // add.4s V3, V3, V20
-	WORD $0x0e6ac151 // smull.8h V17, V10, V10
-	WORD $0x4e6ac154 // smull2.8h V20, V10, V10
-	WORD $0x4eb4be34 // addp.4s V20, V17, V20
-	WORD $0x4eb48463 // add.4s V3, V3, V20
-	WORD $0x0e65c0aa // smull.8h V10, V5, V5
-	WORD $0x4e65c0b1 // smull2.8h V17, V5, V5
-	WORD $0x4eb1bd51 // addp.4s V17, V10, V17
-	WORD $0x4eb18463 // add.4s V3, V3, V17
-	WORD $0x0e73c265 // smull.8h V5, V19, V19
-	WORD $0x4e73c26a // smull2.8h V10, V19, V19
-	WORD $0x4eaabcaa // addp.4s V10, V5, V10
-	WORD $0x4eaa8463 // add.4s V3, V3, V10
-	WORD $0x0e66c0c5 // smull.8h V5, V6, V6
-	WORD $0x4e66c0ca // smull2.8h V10, V6, V6
-	WORD $0x4eaabcaa // addp.4s V10, V5, V10
-	WORD $0x4eaa8463 // add.4s V3, V3, V10
-	WORD $0x4ea1b905 // fcvtzs V5, V8
-	WORD $0x6ea8e7a6 // fcmgt V6, V29, V8
-	WORD $0x6e691ca6 // bsl V6, V5, V9
-	WORD $0x4e0400c5 // tbl V5, V6, V4
-	FMOVQ 896(R26), F6
-	WORD $0x4e669ca5 // mul.8h V5, V5, V6
-	FMOVQ 1024(R25), F10
-	WORD $0x4ea1b951 // fcvtzs V17, V10
-	WORD $0x6eaae7aa // fcmgt V10, V29, V10
-	WORD $0x6e691e2a // bsl V10, V17, V9
-	WORD $0x4e04014a // tbl V10, V10, V4
-	FMOVQ 240(R26), F17
-	WORD $0x4e719d4a // mul.8h V10, V10, V17
-	WORD $0x4e6a9d73 // mul.8h V19, V11, V10
-	WORD $0x4e658673 // add.8h V19, V19, V5
-	FMOVQ 256(R26), F20
-	WORD $0x0e74c275 // smull.8h V21, V19, V20
-	WORD $0x4e74c27b // smull2.8h V27, V19, V20
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1abb // uzp1.8h V27, V21, V27
-	FMOVQ 64(R25), F19
-	WORD $0x6e738775 // sub.8h V21, V27, V19
-	WORD $0x4e6a9dfb // mul.8h V27, V15, V10
-	WORD $0x4e65877b // add.8h V27, V27, V5
-	WORD $0x0e74c37f // smull.8h V31, V27, V20
-	WORD $0x4e74c366 // smull2.8h V6, V27, V20
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f3124c6 // srshr.4s V6, V6, #15
-	WORD $0x4e461be6 // uzp1.8h V6, V31, V6
-	FMOVQ 128(R25), F27
-	WORD $0x6e7b84c6 // sub.8h V6, V6, V27
-	WORD $0x4e6a9cff // mul.8h V31, V7, V10
-	WORD $0x4e6587ff // add.8h V31, V31, V5
-	WORD $0x0e74c3f1 // smull.8h V17, V31, V20
-	WORD $0x4e74c3ed // smull2.8h V13, V31, V20
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f3125ad // srshr.4s V13, V13, #15
-	WORD $0x4e4d1a2d // uzp1.8h V13, V17, V13
-	FMOVQ 192(R25), F17
-	WORD $0x6e7185ad // sub.8h V13, V13, V17
-	WORD $0x4e6a9ddf // mul.8h V31, V14, V10
-	WORD $0x4e6587ff // add.8h V31, V31, V5
-	WORD $0x0e74c3f1 // smull.8h V17, V31, V20
-	WORD $0x4e74c3f3 // smull2.8h V19, V31, V20
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4e531a33 // uzp1.8h V19, V17, V19
-	FMOVQ 256(R25), F17
-	WORD $0x6e718673 // sub.8h V19, V19, V17
-	WORD $0x4e6a9e1f // mul.8h V31, V16, V10
-	WORD $0x4e6587ff // add.8h V31, V31, V5
-	WORD $0x0e74c3f1 // smull.8h V17, V31, V20
-	WORD $0x4e74c3f7 // smull2.8h V23, V31, V20
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4e619d9b // mul.8h V27, V12, V1
+	WORD $0x4e74877b // add.8h V27, V27, V20
+	WORD $0x0e7ac377 // smull.8h V23, V27, V26
+	WORD $0x4e7ac372 // smull2.8h V18, V27, V26
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4e571a37 // uzp1.8h V23, V17, V23
-	FMOVQ 320(R25), F17
-	WORD $0x6e7186f7 // sub.8h V23, V23, V17
-	WORD $0x4e6a9edf // mul.8h V31, V22, V10
-	WORD $0x4e6587ff // add.8h V31, V31, V5
-	WORD $0x0e74c3f1 // smull.8h V17, V31, V20
-	WORD $0x4e74c3f8 // smull2.8h V24, V31, V20
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4e521af2 // uzp1.8h V18, V23, V18
+	FMOVQ 304(R25), F23
+	WORD $0x6e778652 // sub.8h V18, V18, V23
+	WORD $0x4e619ddb // mul.8h V27, V14, V1
+	WORD $0x4e74877b // add.8h V27, V27, V20
+	WORD $0x0e7ac378 // smull.8h V24, V27, V26
+	WORD $0x4e7ac36b // smull2.8h V11, V27, V26
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581a38 // uzp1.8h V24, V17, V24
-	FMOVQ 384(R25), F17
-	WORD $0x6e718718 // sub.8h V24, V24, V17
-	WORD $0x4e6a9d9f // mul.8h V31, V12, V10
-	WORD $0x4e6587ff // add.8h V31, V31, V5
-	WORD $0x0e74c3f1 // smull.8h V17, V31, V20
-	WORD $0x4e74c3f9 // smull2.8h V25, V31, V20
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4e591a39 // uzp1.8h V25, V17, V25
-	FMOVQ 448(R25), F17
-	WORD $0x6e718739 // sub.8h V25, V25, V17
-	WORD $0x4e6a9e4a // mul.8h V10, V18, V10
-	WORD $0x4e658545 // add.8h V5, V10, V5
-	WORD $0x0e74c0aa // smull.8h V10, V5, V20
-	WORD $0x4e74c0bf // smull2.8h V31, V5, V20
-	WORD $0x4f31254a // srshr.4s V10, V10, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f195f // uzp1.8h V31, V10, V31
-	WORD $0x6e7a87e5 // sub.8h V5, V31, V26
-	WORD $0x0e75c2aa // smull.8h V10, V21, V21
-	WORD $0x4e75c2bf // smull2.8h V31, V21, V21
-	WORD $0x4ebfbd5f // addp.4s V31, V10, V31
-	WORD $0x0e66c0ca // smull.8h V10, V6, V6
-	WORD $0x4e66c0d5 // smull2.8h V21, V6, V6
-	WORD $0x4eb5bd55 // addp.4s V21, V10, V21
-	WORD $0x4eb587e6 // add.4s V6, V31, V21
-	WORD $0x0e6dc1aa // smull.8h V10, V13, V13
-	WORD $0x4e6dc1b5 // smull2.8h V21, V13, V13
-	WORD $0x4eb5bd55 // addp.4s V21, V10, V21
-	WORD $0x4eb584c6 // add.4s V6, V6, V21
-	WORD $0x0e73c26a // smull.8h V10, V19, V19
-	WORD $0x4e73c26d // smull2.8h V13, V19, V19
-	WORD $0x4eadbd4d // addp.4s V13, V10, V13
-	WORD $0x4ead84c6 // add.4s V6, V6, V13
-	WORD $0x0e77c2ea // smull.8h V10, V23, V23
+	WORD $0x4f31256b // srshr.4s V11, V11, #15
+	WORD $0x4e4b1b0b // uzp1.8h V11, V24, V11
+	FMOVQ 368(R25), F24
+	WORD $0x6e78856b // sub.8h V11, V11, V24
+	WORD $0x4e619dfb // mul.8h V27, V15, V1
+	WORD $0x4e74877b // add.8h V27, V27, V20
+	WORD $0x0e7ac373 // smull.8h V19, V27, V26
+	WORD $0x4e7ac377 // smull2.8h V23, V27, V26
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e571a77 // uzp1.8h V23, V19, V23
+	FMOVQ 432(R25), F19
+	WORD $0x6e7386f7 // sub.8h V23, V23, V19
+	WORD $0x4e619cc1 // mul.8h V1, V6, V1
+	WORD $0x4e748421 // add.8h V1, V1, V20
+	WORD $0x0e7ac034 // smull.8h V20, V1, V26
+	WORD $0x4e7ac03b // smull2.8h V27, V1, V26
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1a9b // uzp1.8h V27, V20, V27
+	WORD $0x6e768761 // sub.8h V1, V27, V22
+	WORD $0x0e64c094 // smull.8h V20, V4, V4
+	WORD $0x4e64c09b // smull2.8h V27, V4, V4
+	WORD $0x4ebbbe9b // addp.4s V27, V20, V27
+	WORD $0x0e6dc1a4 // smull.8h V4, V13, V13
+	WORD $0x4e6dc1b4 // smull2.8h V20, V13, V13
+	WORD $0x4eb4bc94 // addp.4s V20, V4, V20
+	WORD $0x4eb48764 // add.4s V4, V27, V20
+	WORD $0x0e70c20d // smull.8h V13, V16, V16
+	WORD $0x4e70c214 // smull2.8h V20, V16, V16
+	WORD $0x4eb4bdb4 // addp.4s V20, V13, V20
+	WORD $0x4eb48484 // add.4s V4, V4, V20
+	WORD $0x0e75c2ad // smull.8h V13, V21, V21
+	WORD $0x4e75c2b0 // smull2.8h V16, V21, V21
+	WORD $0x4eb0bdb0 // addp.4s V16, V13, V16
+	WORD $0x4eb08484 // add.4s V4, V4, V16
+	WORD $0x0e72c24d // smull.8h V13, V18, V18
+	WORD $0x4e72c250 // smull2.8h V16, V18, V18
+	WORD $0x4eb0bdb0 // addp.4s V16, V13, V16
+	WORD $0x4eb08484 // add.4s V4, V4, V16
+	WORD $0x0e6bc16d // smull.8h V13, V11, V11
+	WORD $0x4e6bc170 // smull2.8h V16, V11, V11
+	WORD $0x4eb0bdb0 // addp.4s V16, V13, V16
+	WORD $0x4eb08484 // add.4s V4, V4, V16
+	WORD $0x0e77c2eb // smull.8h V11, V23, V23
 	WORD $0x4e77c2ed // smull2.8h V13, V23, V23
-	WORD $0x4eadbd4d // addp.4s V13, V10, V13
-	WORD $0x4ead84c6 // add.4s V6, V6, V13
-	WORD $0x0e78c30a // smull.8h V10, V24, V24
-	WORD $0x4e78c30d // smull2.8h V13, V24, V24
-	WORD $0x4eadbd4d // addp.4s V13, V10, V13
-	WORD $0x4ead84c6 // add.4s V6, V6, V13
-	WORD $0x0e79c32a // smull.8h V10, V25, V25
-	WORD $0x4e79c32d // smull2.8h V13, V25, V25
-	WORD $0x4eadbd4d // addp.4s V13, V10, V13
-	WORD $0x4ead84c6 // add.4s V6, V6, V13
-	WORD $0x0e65c0aa // smull.8h V10, V5, V5
-	WORD $0x4e65c0ad // smull2.8h V13, V5, V5
-	WORD $0x4eadbd4d // addp.4s V13, V10, V13
-	WORD $0x4ead84c5 // add.4s V5, V6, V13
-	WORD $0x4ea1b826 // fcvtzs V6, V1
-	WORD $0x6ea1e7aa // fcmgt V10, V29, V1
-	WORD $0x6e691cca // bsl V10, V6, V9
-	WORD $0x4e040146 // tbl V6, V10, V4
-	FMOVQ 880(R26), F10
-	WORD $0x4e6a9cc6 // mul.8h V6, V6, V10
-	FMOVQ 1040(R25), F13
-	WORD $0x4ea1b9b3 // fcvtzs V19, V13
+	WORD $0x4eadbd6d // addp.4s V13, V11, V13
+	WORD $0x4ead8484 // add.4s V4, V4, V13
+	WORD $0x0e61c02b // smull.8h V11, V1, V1
+	WORD $0x4e61c02d // smull2.8h V13, V1, V1
+	WORD $0x4eadbd6d // addp.4s V13, V11, V13
+	WORD $0x4ead8481 // add.4s V1, V4, V13
+	WORD $0x4ea1b944 // fcvtzs V4, V10
+	WORD $0x6eaae7ab // fcmgt V11, V29, V10
+	WORD $0x6e671c8b // bsl V11, V4, V7
+	WORD $0x4e1c0164 // tbl V4, V11, V28
+	FMOVQ 912(R26), F11
+	WORD $0x4e6b9c84 // mul.8h V4, V4, V11
+	FMOVQ 1024(R25), F13
+	WORD $0x4ea1b9b0 // fcvtzs V16, V13
 	WORD $0x6eade7ad // fcmgt V13, V29, V13
-	WORD $0x6e691e6d // bsl V13, V19, V9
-	WORD $0x4e0401ad // tbl V13, V13, V4
-	FMOVQ 160(R26), F19
-	WORD $0x4e739dad // mul.8h V13, V13, V19
-	WORD $0x4e6d9d6b // mul.8h V11, V11, V13
-	WORD $0x4e66856b // add.8h V11, V11, V6
-	WORD $0x0e7cc175 // smull.8h V21, V11, V28
-	WORD $0x4e7cc177 // smull2.8h V23, V11, V28
+	WORD $0x6e671e0d // bsl V13, V16, V7
+	WORD $0x4e1c01ad // tbl V13, V13, V28
+	FMOVQ 240(R26), F16
+	WORD $0x4e709dad // mul.8h V13, V13, V16
+	WORD $0x4e6d9cb2 // mul.8h V18, V5, V13
+	WORD $0x4e648652 // add.8h V18, V18, V4
+	FMOVQ 256(R26), F20
+	WORD $0x0e74c255 // smull.8h V21, V18, V20
+	WORD $0x4e74c257 // smull2.8h V23, V18, V20
 	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
 	WORD $0x4e571ab7 // uzp1.8h V23, V21, V23
-	FMOVQ 80(R25), F11
-	WORD $0x6e6b86f5 // sub.8h V21, V23, V11
-	WORD $0x4e6d9def // mul.8h V15, V15, V13
-	WORD $0x4e6685ef // add.8h V15, V15, V6
-	WORD $0x0e7cc1f7 // smull.8h V23, V15, V28
-	WORD $0x4e7cc1f8 // smull2.8h V24, V15, V28
+	FMOVQ 64(R25), F18
+	WORD $0x6e7286f5 // sub.8h V21, V23, V18
+	WORD $0x4e6d9e37 // mul.8h V23, V17, V13
+	WORD $0x4e6486f7 // add.8h V23, V23, V4
+	WORD $0x0e74c2fb // smull.8h V27, V23, V20
+	WORD $0x4e74c2eb // smull2.8h V11, V23, V20
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f31256b // srshr.4s V11, V11, #15
+	WORD $0x4e4b1b6b // uzp1.8h V11, V27, V11
+	FMOVQ 128(R25), F23
+	WORD $0x6e77856b // sub.8h V11, V11, V23
+	WORD $0x4e6d9d3b // mul.8h V27, V9, V13
+	WORD $0x4e64877b // add.8h V27, V27, V4
+	WORD $0x0e74c370 // smull.8h V16, V27, V20
+	WORD $0x4e74c372 // smull2.8h V18, V27, V20
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4e521a12 // uzp1.8h V18, V16, V18
+	FMOVQ 192(R25), F16
+	WORD $0x6e708652 // sub.8h V18, V18, V16
+	WORD $0x4e6d9d1b // mul.8h V27, V8, V13
+	WORD $0x4e64877b // add.8h V27, V27, V4
+	WORD $0x0e74c370 // smull.8h V16, V27, V20
+	WORD $0x4e74c373 // smull2.8h V19, V27, V20
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4e531a13 // uzp1.8h V19, V16, V19
+	FMOVQ 256(R25), F16
+	WORD $0x6e708673 // sub.8h V19, V19, V16
+	WORD $0x4e6d9d9b // mul.8h V27, V12, V13
+	WORD $0x4e64877b // add.8h V27, V27, V4
+	WORD $0x0e74c370 // smull.8h V16, V27, V20
+	WORD $0x4e74c376 // smull2.8h V22, V27, V20
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561a16 // uzp1.8h V22, V16, V22
+	FMOVQ 320(R25), F16
+	WORD $0x6e7086d6 // sub.8h V22, V22, V16
+	WORD $0x4e6d9ddb // mul.8h V27, V14, V13
+	WORD $0x4e64877b // add.8h V27, V27, V4
+	WORD $0x0e74c370 // smull.8h V16, V27, V20
+	WORD $0x4e74c377 // smull2.8h V23, V27, V20
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e571a17 // uzp1.8h V23, V16, V23
+	FMOVQ 384(R25), F16
+	WORD $0x6e7086f7 // sub.8h V23, V23, V16
+	WORD $0x4e6d9dfb // mul.8h V27, V15, V13
+	WORD $0x4e64877b // add.8h V27, V27, V4
+	WORD $0x0e74c370 // smull.8h V16, V27, V20
+	WORD $0x4e74c378 // smull2.8h V24, V27, V20
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581a18 // uzp1.8h V24, V16, V24
+	FMOVQ 448(R25), F16
+	WORD $0x6e708718 // sub.8h V24, V24, V16
+	WORD $0x4e6d9ccd // mul.8h V13, V6, V13
+	WORD $0x4e6485a4 // add.8h V4, V13, V4
+	WORD $0x0e74c08d // smull.8h V13, V4, V20
+	WORD $0x4e74c09b // smull2.8h V27, V4, V20
+	WORD $0x4f3125ad // srshr.4s V13, V13, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b19bb // uzp1.8h V27, V13, V27
+	WORD $0x6e7e8764 // sub.8h V4, V27, V30
+	WORD $0x0e75c2ad // smull.8h V13, V21, V21
+	WORD $0x4e75c2bb // smull2.8h V27, V21, V21
+	WORD $0x4ebbbdbb // addp.4s V27, V13, V27
+	WORD $0x0e6bc16d // smull.8h V13, V11, V11
+	WORD $0x4e6bc175 // smull2.8h V21, V11, V11
+	WORD $0x4eb5bdb5 // addp.4s V21, V13, V21
+	WORD $0x4eb5876b // add.4s V11, V27, V21
+	WORD $0x0e72c24d // smull.8h V13, V18, V18
+	WORD $0x4e72c255 // smull2.8h V21, V18, V18
+	WORD $0x4eb5bdb5 // addp.4s V21, V13, V21
+	WORD $0x4eb5856b // add.4s V11, V11, V21
+	WORD $0x0e73c26d // smull.8h V13, V19, V19
+	WORD $0x4e73c272 // smull2.8h V18, V19, V19
+	WORD $0x4eb2bdb2 // addp.4s V18, V13, V18
+	WORD $0x4eb2856b // add.4s V11, V11, V18
+	WORD $0x0e76c2cd // smull.8h V13, V22, V22
+	WORD $0x4e76c2d2 // smull2.8h V18, V22, V22
+	WORD $0x4eb2bdb2 // addp.4s V18, V13, V18
+	WORD $0x4eb2856b // add.4s V11, V11, V18
+	WORD $0x0e77c2ed // smull.8h V13, V23, V23
+	WORD $0x4e77c2f2 // smull2.8h V18, V23, V23
+	WORD $0x4eb2bdb2 // addp.4s V18, V13, V18
+	WORD $0x4eb2856b // add.4s V11, V11, V18
+	WORD $0x0e78c30d // smull.8h V13, V24, V24
+	WORD $0x4e78c312 // smull2.8h V18, V24, V24
+	WORD $0x4eb2bdb2 // addp.4s V18, V13, V18
+	WORD $0x4eb2856b // add.4s V11, V11, V18
+	WORD $0x0e64c08d // smull.8h V13, V4, V4
+	WORD $0x4e64c092 // smull2.8h V18, V4, V4
+	WORD $0x4eb2bdb2 // addp.4s V18, V13, V18
+	WORD $0x4eb28564 // add.4s V4, V11, V18
+	WORD $0x4ea1b84b // fcvtzs V11, V2
+	WORD $0x6ea2e7ad // fcmgt V13, V29, V2
+	WORD $0x6e671d6d // bsl V13, V11, V7
+	WORD $0x4e1c01ab // tbl V11, V13, V28
+	FMOVQ 896(R26), F13
+	WORD $0x4e6d9d6b // mul.8h V11, V11, V13
+	FMOVQ 1040(R25), F18
+	WORD $0x4ea1ba53 // fcvtzs V19, V18
+	WORD $0x6eb2e7b2 // fcmgt V18, V29, V18
+	WORD $0x6e671e72 // bsl V18, V19, V7
+	WORD $0x4e1c0252 // tbl V18, V18, V28
+	FMOVQ 160(R26), F19
+	WORD $0x4e739e52 // mul.8h V18, V18, V19
+	WORD $0x4e729ca5 // mul.8h V5, V5, V18
+	WORD $0x4e6b84a5 // add.8h V5, V5, V11
+	WORD $0x0e7ac0b5 // smull.8h V21, V5, V26
+	WORD $0x4e7ac0b6 // smull2.8h V22, V5, V26
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561ab6 // uzp1.8h V22, V21, V22
+	FMOVQ 80(R25), F5
+	WORD $0x6e6586d5 // sub.8h V21, V22, V5
+	WORD $0x4e729e31 // mul.8h V17, V17, V18
+	WORD $0x4e6b8631 // add.8h V17, V17, V11
+	WORD $0x0e7ac236 // smull.8h V22, V17, V26
+	WORD $0x4e7ac237 // smull2.8h V23, V17, V26
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e571ad7 // uzp1.8h V23, V22, V23
+	FMOVQ 144(R25), F17
+	WORD $0x6e7186f6 // sub.8h V22, V23, V17
+	WORD $0x4e729d29 // mul.8h V9, V9, V18
+	WORD $0x4e6b8529 // add.8h V9, V9, V11
+	WORD $0x0e7ac137 // smull.8h V23, V9, V26
+	WORD $0x4e7ac138 // smull2.8h V24, V9, V26
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4e581af8 // uzp1.8h V24, V23, V24
-	FMOVQ 144(R25), F15
-	WORD $0x6e6f8717 // sub.8h V23, V24, V15
-	WORD $0x4e6d9ce7 // mul.8h V7, V7, V13
-	WORD $0x4e6684e7 // add.8h V7, V7, V6
-	WORD $0x0e7cc0f8 // smull.8h V24, V7, V28
-	WORD $0x4e7cc0f9 // smull2.8h V25, V7, V28
+	FMOVQ 208(R25), F9
+	WORD $0x6e698717 // sub.8h V23, V24, V9
+	WORD $0x4e729d08 // mul.8h V8, V8, V18
+	WORD $0x4e6b8508 // add.8h V8, V8, V11
+	WORD $0x0e7ac118 // smull.8h V24, V8, V26
+	WORD $0x4e7ac11b // smull2.8h V27, V8, V26
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4e591b19 // uzp1.8h V25, V24, V25
-	FMOVQ 208(R25), F7
-	WORD $0x6e678738 // sub.8h V24, V25, V7
-	WORD $0x4e6d9dce // mul.8h V14, V14, V13
-	WORD $0x4e6685ce // add.8h V14, V14, V6
-	WORD $0x0e7cc1d9 // smull.8h V25, V14, V28
-	WORD $0x4e7cc1df // smull2.8h V31, V14, V28
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b3f // uzp1.8h V31, V25, V31
-	FMOVQ 272(R25), F14
-	WORD $0x6e6e87f9 // sub.8h V25, V31, V14
-	WORD $0x4e6d9e10 // mul.8h V16, V16, V13
-	WORD $0x4e668610 // add.8h V16, V16, V6
-	WORD $0x0e7cc21f // smull.8h V31, V16, V28
-	WORD $0x4e7cc204 // smull2.8h V4, V16, V28
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312484 // srshr.4s V4, V4, #15
-	WORD $0x4e441be4 // uzp1.8h V4, V31, V4
-	FMOVQ 336(R25), F16
-	WORD $0x6e708484 // sub.8h V4, V4, V16
-	WORD $0x4e6d9ed6 // mul.8h V22, V22, V13
-	WORD $0x4e6686d6 // add.8h V22, V22, V6
-	WORD $0x0e7cc2df // smull.8h V31, V22, V28
-	WORD $0x4e7cc2c9 // smull2.8h V9, V22, V28
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312529 // srshr.4s V9, V9, #15
-	WORD $0x4e491be9 // uzp1.8h V9, V31, V9
-	FMOVQ 400(R25), F22
-	WORD $0x6e768529 // sub.8h V9, V9, V22
-	WORD $0x4e6d9d8c // mul.8h V12, V12, V13
-	WORD $0x4e66858c // add.8h V12, V12, V6
-	WORD $0x0e7cc19f // smull.8h V31, V12, V28
-	WORD $0x4e7cc18a // smull2.8h V10, V12, V28
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f31254a // srshr.4s V10, V10, #15
-	WORD $0x4e4a1bea // uzp1.8h V10, V31, V10
-	FMOVQ 464(R25), F12
-	WORD $0x6e6c854a // sub.8h V10, V10, V12
-	WORD $0x4e6d9e4d // mul.8h V13, V18, V13
-	WORD $0x4e6685a6 // add.8h V6, V13, V6
-	WORD $0x0e7cc0cd // smull.8h V13, V6, V28
-	WORD $0x4e7cc0d2 // smull2.8h V18, V6, V28
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b1b // uzp1.8h V27, V24, V27
+	FMOVQ 272(R25), F8
+	WORD $0x6e688778 // sub.8h V24, V27, V8
+	WORD $0x4e729d8c // mul.8h V12, V12, V18
+	WORD $0x4e6b858c // add.8h V12, V12, V11
+	WORD $0x0e7ac19b // smull.8h V27, V12, V26
+	WORD $0x4e7ac187 // smull2.8h V7, V12, V26
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
+	WORD $0x4e471b67 // uzp1.8h V7, V27, V7
+	FMOVQ 336(R25), F12
+	WORD $0x6e6c84e7 // sub.8h V7, V7, V12
+	WORD $0x4e729dce // mul.8h V14, V14, V18
+	WORD $0x4e6b85ce // add.8h V14, V14, V11
+	WORD $0x0e7ac1db // smull.8h V27, V14, V26
+	WORD $0x4e7ac1cd // smull2.8h V13, V14, V26
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f3125ad // srshr.4s V13, V13, #15
+	WORD $0x4e4d1b6d // uzp1.8h V13, V27, V13
+	FMOVQ 400(R25), F14
+	WORD $0x6e6e85ad // sub.8h V13, V13, V14
+	WORD $0x4e729def // mul.8h V15, V15, V18
+	WORD $0x4e6b85ef // add.8h V15, V15, V11
+	WORD $0x0e7ac1fb // smull.8h V27, V15, V26
+	WORD $0x4e7ac1f3 // smull2.8h V19, V15, V26
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4e531b73 // uzp1.8h V19, V27, V19
+	FMOVQ 464(R25), F15
+	WORD $0x6e6f8673 // sub.8h V19, V19, V15
+	WORD $0x4e729cc6 // mul.8h V6, V6, V18
+	WORD $0x4e6b84c6 // add.8h V6, V6, V11
+	WORD $0x0e7ac0cb // smull.8h V11, V6, V26
+	WORD $0x4e7ac0d2 // smull2.8h V18, V6, V26
+	WORD $0x4f31256b // srshr.4s V11, V11, #15
 	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e5219b2 // uzp1.8h V18, V13, V18
-	WORD $0x6e628646 // sub.8h V6, V18, V2
-	WORD $0x0e75c2ad // smull.8h V13, V21, V21
+	WORD $0x4e521972 // uzp1.8h V18, V11, V18
+	WORD $0x6e638646 // sub.8h V6, V18, V3
+	WORD $0x0e75c2ab // smull.8h V11, V21, V21
 	WORD $0x4e75c2b2 // smull2.8h V18, V21, V21
-	WORD $0x4eb2bdb2 // addp.4s V18, V13, V18
-	WORD $0x0e77c2ed // smull.8h V13, V23, V23
+	WORD $0x4eb2bd72 // addp.4s V18, V11, V18
+	WORD $0x0e76c2cb // smull.8h V11, V22, V22
+	WORD $0x4e76c2d5 // smull2.8h V21, V22, V22
+	WORD $0x4eb5bd75 // addp.4s V21, V11, V21
+	WORD $0x4eb5864b // add.4s V11, V18, V21
+	WORD $0x0e77c2f2 // smull.8h V18, V23, V23
 	WORD $0x4e77c2f5 // smull2.8h V21, V23, V23
-	WORD $0x4eb5bdb5 // addp.4s V21, V13, V21
-	WORD $0x4eb5864d // add.4s V13, V18, V21
+	WORD $0x4eb5be55 // addp.4s V21, V18, V21
+	WORD $0x4eb5856b // add.4s V11, V11, V21
 	WORD $0x0e78c312 // smull.8h V18, V24, V24
 	WORD $0x4e78c315 // smull2.8h V21, V24, V24
 	WORD $0x4eb5be55 // addp.4s V21, V18, V21
-	WORD $0x4eb585ad // add.4s V13, V13, V21
-	WORD $0x0e79c332 // smull.8h V18, V25, V25
-	WORD $0x4e79c335 // smull2.8h V21, V25, V25
+	WORD $0x4eb5856b // add.4s V11, V11, V21
+	WORD $0x0e67c0f2 // smull.8h V18, V7, V7
+	WORD $0x4e67c0f5 // smull2.8h V21, V7, V7
 	WORD $0x4eb5be55 // addp.4s V21, V18, V21
-	WORD $0x4eb585ad // add.4s V13, V13, V21
-	WORD $0x0e64c092 // smull.8h V18, V4, V4
-	WORD $0x4e64c095 // smull2.8h V21, V4, V4
-	WORD $0x4eb5be55 // addp.4s V21, V18, V21
-	WORD $0x4eb585a4 // add.4s V4, V13, V21
-	WORD $0x0e69c12d // smull.8h V13, V9, V9
-	WORD $0x4e69c132 // smull2.8h V18, V9, V9
-	WORD $0x4eb2bdb2 // addp.4s V18, V13, V18
-	WORD $0x4eb28484 // add.4s V4, V4, V18
-	WORD $0x0e6ac149 // smull.8h V9, V10, V10
-	WORD $0x4e6ac14d // smull2.8h V13, V10, V10
-	WORD $0x4eadbd2d // addp.4s V13, V9, V13
-	WORD $0x4ead8484 // add.4s V4, V4, V13
-	WORD $0x0e66c0c9 // smull.8h V9, V6, V6
-	WORD $0x4e66c0ca // smull2.8h V10, V6, V6
-	WORD $0x4eaabd2a // addp.4s V10, V9, V10
-	WORD $0x4eaa8484 // add.4s V4, V4, V10
-	WORD $0x4ea484a4 // add.4s V4, V5, V4
-	WORD $0x4ea48463 // add.4s V3, V3, V4
+	WORD $0x4eb58567 // add.4s V7, V11, V21
+	WORD $0x0e6dc1ab // smull.8h V11, V13, V13
+	WORD $0x4e6dc1b2 // smull2.8h V18, V13, V13
+	WORD $0x4eb2bd72 // addp.4s V18, V11, V18
+	WORD $0x4eb284e7 // add.4s V7, V7, V18
+	WORD $0x0e73c26b // smull.8h V11, V19, V19
+	WORD $0x4e73c26d // smull2.8h V13, V19, V19
+	WORD $0x4eadbd6d // addp.4s V13, V11, V13
+	WORD $0x4ead84e7 // add.4s V7, V7, V13
+	WORD $0x0e66c0cb // smull.8h V11, V6, V6
+	WORD $0x4e66c0cd // smull2.8h V13, V6, V6
+	WORD $0x4eadbd6d // addp.4s V13, V11, V13
+	WORD $0x4ead84e6 // add.4s V6, V7, V13
+	WORD $0x4ea68484 // add.4s V4, V4, V6
+	WORD $0x4ea48421 // add.4s V1, V1, V4
 	FMOVQ 960(R25), F4
-	WORD $0x4ea33485 // cmgt.4s V5, V4, V3
-	FMOVQ 864(R25), F10
-	WORD $0x6ea51c0a // bit V10, V0, V5
-	FMOVQ 880(R25), F0
-	WORD $0x6ea51d00 // bit V0, V8, V5
-	FMOVQ 896(R25), F6
-	WORD $0x6ea51c26 // bit V6, V1, V5
-	FMOVQ 976(R25), F1
-	FMOVQ 912(R25), F8
-	WORD $0x6ea51c28 // bit V8, V1, V5
-	FMOVQ 992(R25), F1
-	FMOVQ 928(R25), F9
-	WORD $0x6ea51c29 // bit V9, V1, V5
-	FMOVQ 1008(R25), F1
-	FMOVQ 944(R25), F13
-	WORD $0x6ea51c2d // bit V13, V1, V5
-	WORD $0x4ea46c61 // smin.4s V1, V3, V4
+	WORD $0x4ea13486 // cmgt.4s V6, V4, V1
+	FMOVQ 864(R25), F7
+	WORD $0x6ea61c07 // bit V7, V0, V6
+	FMOVQ 880(R25), F11
+	WORD $0x6ea61d4b // bit V11, V10, V6
+	FMOVQ 896(R25), F0
+	WORD $0x6ea61c40 // bit V0, V2, V6
+	FMOVQ 976(R25), F2
+	FMOVQ 912(R25), F10
+	WORD $0x6ea61c4a // bit V10, V2, V6
+	FMOVQ 992(R25), F2
+	FMOVQ 928(R25), F13
+	WORD $0x6ea61c4d // bit V13, V2, V6
+	FMOVQ 1008(R25), F2
+	FMOVQ 944(R25), F18
+	WORD $0x6ea61c52 // bit V18, V2, V6
+	WORD $0x4ea46c21 // smin.4s V1, V1, V4
 	ADD $1, R15, R15
 	FMOVQ F1, 960(R25)
-	FMOVQ F13, 944(R25)
-	FMOVQ F9, 928(R25)
+	FMOVQ F18, 944(R25)
+	FMOVQ F13, 928(R25)
 	CMP R10, R15
-	VMOV V6.B16, V17.B16
-	VMOV V0.B16, V16.B16
-	VMOV V8.B16, V11.B16
-	BLT l818
-l1813:
-	WORD $0x4eaad560 // fsub V0, V11, V10
-	FMOVQ 928(R25), F1
-	WORD $0x4eb0d422 // fsub V2, V1, V16
-	FMOVQ 944(R25), F3
-	WORD $0x4eb1d464 // fsub V4, V3, V17
-	FMOVQ 688(R26), F5
-	WORD $0x6e25dc00 // fmul V0, V0, V5
+	VMOV V7.B16, V16.B16
+	VMOV V0.B16, V8.B16
+	VMOV V10.B16, V1.B16
+	BLT l778
+l1773:
+	WORD $0x4eb0d420 // fsub V0, V1, V16
+	FMOVQ 928(R25), F2
+	WORD $0x4eabd443 // fsub V3, V2, V11
+	FMOVQ 944(R25), F4
+	WORD $0x4ea8d485 // fsub V5, V4, V8
 	FMOVQ 704(R26), F6
-	WORD $0x6e26dc42 // fmul V2, V2, V6
-	WORD $0x6e25dc84 // fmul V4, V4, V5
-	FMOVQ 112(R26), F7
-	WORD $0x4e271c08 // and V8, V0, V7
-	WORD $0x4e271c49 // and V9, V2, V7
-	WORD $0x4e271c8c // and V12, V4, V7
-	WORD $0x4e2cd529 // fadd V9, V9, V12
-	WORD $0x4e29d508 // fadd V8, V8, V9
-	FMOVQ 448(R26), F9
-	WORD $0x6ea9e50c // fcmgt V12, V8, V9
-	WORD $0x6e691d0c // bsl V12, V8, V9
-	FMOVQ 464(R26), F8
-	WORD $0x6e2cfd0c // fdiv V12, V8, V12
-	WORD $0x6e20dd8d // fmul V13, V12, V0
-	WORD $0x6e22dd8e // fmul V14, V12, V2
-	WORD $0x6e24dd8c // fmul V12, V12, V4
-	WORD $0x4e21a9af // fcvtns V15, V13
+	WORD $0x6e26dc00 // fmul V0, V0, V6
+	FMOVQ 720(R26), F7
+	WORD $0x6e27dc63 // fmul V3, V3, V7
+	WORD $0x6e26dca5 // fmul V5, V5, V6
+	FMOVQ 112(R26), F9
+	WORD $0x4e291c0a // and V10, V0, V9
+	WORD $0x4e291c6c // and V12, V3, V9
+	WORD $0x4e291cad // and V13, V5, V9
+	WORD $0x4e2dd58c // fadd V12, V12, V13
+	WORD $0x4e2cd54a // fadd V10, V10, V12
+	FMOVQ 448(R26), F12
+	WORD $0x6eace54d // fcmgt V13, V10, V12
+	WORD $0x6e6c1d4d // bsl V13, V10, V12
+	FMOVQ 464(R26), F10
+	WORD $0x6e2dfd4d // fdiv V13, V10, V13
+	WORD $0x6e20ddae // fmul V14, V13, V0
+	WORD $0x6e23ddaf // fmul V15, V13, V3
+	WORD $0x6e25ddad // fmul V13, V13, V5
+	WORD $0x4e21a9d1 // fcvtns V17, V14
 	FMOVQ 144(R26), F18
-	WORD $0x6eade64d // fcmgt V13, V18, V13
-	FMOVQ 64(R26), F19
-	WORD $0x6ead1df3 // bit V19, V15, V13
-	WORD $0x4e21a9cd // fcvtns V13, V14
 	WORD $0x6eaee64e // fcmgt V14, V18, V14
+	FMOVQ 64(R26), F19
+	WORD $0x6eae1e33 // bit V19, V17, V14
+	WORD $0x4e21a9ee // fcvtns V14, V15
+	WORD $0x6eafe64f // fcmgt V15, V18, V15
+	FMOVQ 64(R26), F17
+	WORD $0x6eaf1dd1 // bit V17, V14, V15
+	WORD $0x4e21a9ae // fcvtns V14, V13
+	WORD $0x6eade64d // fcmgt V13, V18, V13
 	FMOVQ 64(R26), F15
-	WORD $0x6eae1daf // bit V15, V13, V14
-	WORD $0x4e21a98d // fcvtns V13, V12
-	WORD $0x6eace64c // fcmgt V12, V18, V12
-	FMOVQ 64(R26), F14
-	WORD $0x6eac1dae // bit V14, V13, V12
-	WORD $0x4e21da6c // scvtf V12, V19
-	WORD $0x4e21d9ed // scvtf V13, V15
-	WORD $0x4e21d9d4 // scvtf V20, V14
-	FMOVQ 0(R26), F21
-	WORD $0x4e150273 // tbl V19, V19, V21
-	WORD $0x4e1501ef // tbl V15, V15, V21
-	WORD $0x4e1501ce // tbl V14, V14, V21
-	FMOVQ 48(R25), F22
-	WORD $0x4e739ed7 // mul.8h V23, V22, V19
-	FMOVQ 64(R25), F24
-	WORD $0x4e6f9f19 // mul.8h V25, V24, V15
+	WORD $0x6ead1dcf // bit V15, V14, V13
+	FMOVQ 0(R26), F13
+	WORD $0x4e0d026e // tbl V14, V19, V13
+	FMOVQ 48(R25), F20
+	WORD $0x4e6e9e95 // mul.8h V21, V20, V14
+	WORD $0x4e0d0236 // tbl V22, V17, V13
+	FMOVQ 64(R25), F23
+	WORD $0x4e769ef8 // mul.8h V24, V23, V22
+	WORD $0x4e0d01f9 // tbl V25, V15, V13
 	FMOVQ 80(R25), F26
-	WORD $0x4e6e9f5b // mul.8h V27, V26, V14
-	WORD $0x4e7b8739 // add.8h V25, V25, V27
-	WORD $0x4e7986f7 // add.8h V23, V23, V25
-	FMOVQ 112(R25), F25
-	WORD $0x4e739f3b // mul.8h V27, V25, V19
+	WORD $0x4e799f5b // mul.8h V27, V26, V25
+	WORD $0x4e7b8718 // add.8h V24, V24, V27
+	WORD $0x4e7886b5 // add.8h V21, V21, V24
+	FMOVQ 112(R25), F24
+	WORD $0x4e6e9f1b // mul.8h V27, V24, V14
 	FMOVQ 128(R25), F28
-	WORD $0x4e6f9f9d // mul.8h V29, V28, V15
+	WORD $0x4e769f9d // mul.8h V29, V28, V22
 	FMOVQ 144(R25), F30
-	WORD $0x4e6e9fdf // mul.8h V31, V30, V14
+	WORD $0x4e799fdf // mul.8h V31, V30, V25
 	WORD $0x4e7f87bd // add.8h V29, V29, V31
 	WORD $0x4e7d877b // add.8h V27, V27, V29
 	FMOVQ 176(R25), F29
-	WORD $0x4e739fbf // mul.8h V31, V29, V19
-	FMOVQ 192(R25), F8
-	WORD $0x4e6f9d09 // mul.8h V9, V8, V15
-	FMOVQ 208(R25), F7
-	WORD $0x4e6e9cfe // mul.8h V30, V7, V14
-	WORD $0x4e7e8529 // add.8h V9, V9, V30
-	WORD $0x4e6987e9 // add.8h V9, V31, V9
+	WORD $0x4e6e9fbf // mul.8h V31, V29, V14
+	FMOVQ 192(R25), F10
+	WORD $0x4e769d4c // mul.8h V12, V10, V22
+	FMOVQ 208(R25), F9
+	WORD $0x4e799d3e // mul.8h V30, V9, V25
+	WORD $0x4e7e858c // add.8h V12, V12, V30
+	WORD $0x4e6c87ec // add.8h V12, V31, V12
 	FMOVQ 240(R25), F30
-	WORD $0x4e739fdf // mul.8h V31, V30, V19
-	FMOVQ 256(R25), F7
-	WORD $0x4e6f9cfa // mul.8h V26, V7, V15
-	FMOVQ 272(R25), F7
-	WORD $0x4e6e9ce8 // mul.8h V8, V7, V14
-	WORD $0x4e688748 // add.8h V8, V26, V8
-	WORD $0x4e6887e8 // add.8h V8, V31, V8
+	WORD $0x4e6e9fdf // mul.8h V31, V30, V14
+	FMOVQ 256(R25), F9
+	WORD $0x4e769d3a // mul.8h V26, V9, V22
+	FMOVQ 272(R25), F9
+	WORD $0x4e799d2a // mul.8h V10, V9, V25
+	WORD $0x4e6a874a // add.8h V10, V26, V10
+	WORD $0x4e6a87ea // add.8h V10, V31, V10
 	FMOVQ 304(R25), F26
-	WORD $0x4e739f5f // mul.8h V31, V26, V19
-	FMOVQ 320(R25), F7
-	WORD $0x4e6f9cfc // mul.8h V28, V7, V15
-	FMOVQ 336(R25), F7
-	WORD $0x4e6e9cf8 // mul.8h V24, V7, V14
-	WORD $0x4e788798 // add.8h V24, V28, V24
-	WORD $0x4e7887f8 // add.8h V24, V31, V24
+	WORD $0x4e6e9f5f // mul.8h V31, V26, V14
+	FMOVQ 320(R25), F9
+	WORD $0x4e769d3c // mul.8h V28, V9, V22
+	FMOVQ 336(R25), F9
+	WORD $0x4e799d37 // mul.8h V23, V9, V25
+	WORD $0x4e778797 // add.8h V23, V28, V23
+	WORD $0x4e7787f7 // add.8h V23, V31, V23
 	FMOVQ 368(R25), F28
-	WORD $0x4e739f9f // mul.8h V31, V28, V19
-	FMOVQ 384(R25), F7
-	WORD $0x4e6f9cfc // mul.8h V28, V7, V15
-	FMOVQ 400(R25), F7
-	WORD $0x4e6e9cfa // mul.8h V26, V7, V14
+	WORD $0x4e6e9f9f // mul.8h V31, V28, V14
+	FMOVQ 384(R25), F9
+	WORD $0x4e769d3c // mul.8h V28, V9, V22
+	FMOVQ 400(R25), F9
+	WORD $0x4e799d3a // mul.8h V26, V9, V25
 	WORD $0x4e7a879a // add.8h V26, V28, V26
 	WORD $0x4e7a87fa // add.8h V26, V31, V26
 	FMOVQ 432(R25), F28
-	WORD $0x4e739f9f // mul.8h V31, V28, V19
-	FMOVQ 448(R25), F7
-	WORD $0x4e6f9cfc // mul.8h V28, V7, V15
-	FMOVQ 464(R25), F7
-	WORD $0x4e6e9cfe // mul.8h V30, V7, V14
+	WORD $0x4e6e9f9f // mul.8h V31, V28, V14
+	FMOVQ 448(R25), F9
+	WORD $0x4e769d3c // mul.8h V28, V9, V22
+	FMOVQ 464(R25), F9
+	WORD $0x4e799d3e // mul.8h V30, V9, V25
 	WORD $0x4e7e879c // add.8h V28, V28, V30
 	WORD $0x4e7c87fc // add.8h V28, V31, V28
 	FMOVQ 496(R25), F30
-	WORD $0x4e739fd3 // mul.8h V19, V30, V19
+	WORD $0x4e6e9fce // mul.8h V14, V30, V14
 	FMOVQ 512(R25), F31
-	WORD $0x4e6f9fef // mul.8h V15, V31, V15
-	FMOVQ 528(R25), F7
-	WORD $0x4e6e9cee // mul.8h V14, V7, V14
-	WORD $0x4e6e85ee // add.8h V14, V15, V14
-	WORD $0x4e6e866e // add.8h V14, V19, V14
-	WORD $0x6e25dd4f // fmul V15, V10, V5
-	WORD $0x6e26de13 // fmul V19, V16, V6
-	WORD $0x6e25de26 // fmul V6, V17, V5
-	WORD $0x6e2fdd8f // fmul V15, V12, V15
-	WORD $0x4e33cdaf // fmla V15, V13, V19
-	WORD $0x4e26ce8f // fmla V15, V20, V6
-	WORD $0x6e20dd80 // fmul V0, V12, V0
-	WORD $0x4e22cda0 // fmla V0, V13, V2
-	WORD $0x4e24ce80 // fmla V0, V20, V4
-	FMOVQ 512(R26), F2
-	WORD $0x4e22cc0f // fmla V15, V0, V2
-	FMOVQ 528(R26), F4
-	WORD $0x6ea4e5e6 // fcmgt V6, V15, V4
-	WORD $0x6e641de6 // bsl V6, V15, V4
-	FMOVQ 544(R26), F12
-	WORD $0x6ea6e58d // fcmgt V13, V12, V6
-	WORD $0x6e6c1ccd // bsl V13, V6, V12
-	WORD $0x4e21a9a6 // fcvtns V6, V13
-	WORD $0x6eade64d // fcmgt V13, V18, V13
-	FMOVQ 64(R26), F15
-	WORD $0x6ead1ccf // bit V15, V6, V13
-	WORD $0x4e1501e6 // tbl V6, V15, V21
-	FMOVQ 560(R26), F13
-	WORD $0x6e20fdaf // fdiv V15, V13, V0
-	VMOVI $0, V19.B16
-	WORD $0x4e33e400 // fcmeq V0, V0, V19
-	WORD $0x4e601de0 // bic V0, V15, V0
-	WORD $0x6ea4e40f // fcmgt V15, V0, V4
-	WORD $0x6e641c0f // bsl V15, V0, V4
-	WORD $0x6eafe580 // fcmgt V0, V12, V15
-	WORD $0x6e6c1de0 // bsl V0, V15, V12
-	WORD $0x4e21a80f // fcvtns V15, V0
+	WORD $0x4e769ff6 // mul.8h V22, V31, V22
+	FMOVQ 528(R25), F9
+	WORD $0x4e799d39 // mul.8h V25, V9, V25
+	WORD $0x4e7986d6 // add.8h V22, V22, V25
+	WORD $0x4e7685ce // add.8h V14, V14, V22
+	WORD $0x4e21da73 // scvtf V19, V19
+	WORD $0x4e21da31 // scvtf V17, V17
+	WORD $0x4e21d9ef // scvtf V15, V15
+	WORD $0x6e26de16 // fmul V22, V16, V6
+	WORD $0x6e27dd79 // fmul V25, V11, V7
+	WORD $0x6e26dd07 // fmul V7, V8, V6
+	WORD $0x6e36de76 // fmul V22, V19, V22
+	WORD $0x4e39ce36 // fmla V22, V17, V25
+	WORD $0x4e27cdf6 // fmla V22, V15, V7
+	WORD $0x6e20de60 // fmul V0, V19, V0
+	WORD $0x4e23ce20 // fmla V0, V17, V3
+	WORD $0x4e25cde0 // fmla V0, V15, V5
+	FMOVQ 528(R26), F3
+	WORD $0x4e23cc16 // fmla V22, V0, V3
+	FMOVQ 544(R26), F5
+	WORD $0x6ea5e6c7 // fcmgt V7, V22, V5
+	WORD $0x6e651ec7 // bsl V7, V22, V5
+	FMOVQ 560(R26), F15
+	WORD $0x6ea7e5f1 // fcmgt V17, V15, V7
+	WORD $0x6e6f1cf1 // bsl V17, V7, V15
+	WORD $0x4e21aa27 // fcvtns V7, V17
+	WORD $0x6eb1e651 // fcmgt V17, V18, V17
+	FMOVQ 64(R26), F19
+	WORD $0x6eb11cf3 // bit V19, V7, V17
+	WORD $0x4e0d0267 // tbl V7, V19, V13
+	WORD $0x4e672eb1 // sqsub.8h V17, V21, V7
+	FMOVQ 576(R26), F19
+	WORD $0x6e20fe75 // fdiv V21, V19, V0
+	VMOVI $0, V22.B16
+	WORD $0x4e36e400 // fcmeq V0, V0, V22
+	WORD $0x4e601ea0 // bic V0, V21, V0
+	WORD $0x6ea5e415 // fcmgt V21, V0, V5
+	WORD $0x6e651c15 // bsl V21, V0, V5
+	WORD $0x6eb5e5e0 // fcmgt V0, V15, V21
+	WORD $0x6e6f1ea0 // bsl V0, V21, V15
+	WORD $0x4e21a815 // fcvtns V21, V0
 	WORD $0x6ea0e640 // fcmgt V0, V18, V0
-	FMOVQ 64(R26), F20
-	WORD $0x6ea01df4 // bit V20, V15, V0
-	WORD $0x4e150280 // tbl V0, V20, V21
-	WORD $0x4e662eef // sqsub.8h V15, V23, V6
-	WORD $0x0e60c1f4 // smull.8h V20, V15, V0
-	WORD $0x4e60c1f7 // smull2.8h V23, V15, V0
-	WORD $0x4e575a97 // uzp2.8h V23, V20, V23
-	WORD $0x4f1b06ef // sshr.8h V15, V23, #5
-	WORD $0x4e7365ef // smax.8h V15, V15, V19
-	FMOVQ 160(R26), F20
-	WORD $0x4e746def // smin.8h V15, V15, V20
-	WORD $0x4e662f77 // sqsub.8h V23, V27, V6
-	WORD $0x0e60c2fb // smull.8h V27, V23, V0
-	WORD $0x4e60c2e2 // smull2.8h V2, V23, V0
-	WORD $0x4e425b62 // uzp2.8h V2, V27, V2
-	WORD $0x4f1b0442 // sshr.8h V2, V2, #5
-	WORD $0x4e736442 // smax.8h V2, V2, V19
-	WORD $0x4e746c42 // smin.8h V2, V2, V20
-	WORD $0x4e662d29 // sqsub.8h V9, V9, V6
-	WORD $0x0e60c137 // smull.8h V23, V9, V0
-	WORD $0x4e60c13b // smull2.8h V27, V9, V0
-	WORD $0x4e5b5afb // uzp2.8h V27, V23, V27
-	WORD $0x4f1b0769 // sshr.8h V9, V27, #5
-	WORD $0x4e736529 // smax.8h V9, V9, V19
-	WORD $0x4e746d29 // smin.8h V9, V9, V20
-	WORD $0x4e662d08 // sqsub.8h V8, V8, V6
-	WORD $0x0e60c117 // smull.8h V23, V8, V0
-	WORD $0x4e60c11b // smull2.8h V27, V8, V0
-	WORD $0x4e5b5afb // uzp2.8h V27, V23, V27
-	WORD $0x4f1b0768 // sshr.8h V8, V27, #5
-	WORD $0x4e736508 // smax.8h V8, V8, V19
-	WORD $0x4e746d08 // smin.8h V8, V8, V20
-	WORD $0x4e662f17 // sqsub.8h V23, V24, V6
-	WORD $0x0e60c2f8 // smull.8h V24, V23, V0
+	FMOVQ 64(R26), F25
+	WORD $0x6ea01eb9 // bit V25, V21, V0
+	WORD $0x4e0d0320 // tbl V0, V25, V13
+	WORD $0x0e60c235 // smull.8h V21, V17, V0
+	WORD $0x4e60c239 // smull2.8h V25, V17, V0
+	WORD $0x4e595ab9 // uzp2.8h V25, V21, V25
+	WORD $0x4f1b0731 // sshr.8h V17, V25, #5
+	WORD $0x4e672f75 // sqsub.8h V21, V27, V7
+	WORD $0x0e60c2b9 // smull.8h V25, V21, V0
+	WORD $0x4e60c2bb // smull2.8h V27, V21, V0
+	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
+	WORD $0x4f1b0775 // sshr.8h V21, V27, #5
+	WORD $0x4e672d8c // sqsub.8h V12, V12, V7
+	WORD $0x0e60c199 // smull.8h V25, V12, V0
+	WORD $0x4e60c19b // smull2.8h V27, V12, V0
+	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
+	WORD $0x4f1b076c // sshr.8h V12, V27, #5
+	WORD $0x4e672d4a // sqsub.8h V10, V10, V7
+	WORD $0x0e60c159 // smull.8h V25, V10, V0
+	WORD $0x4e60c15b // smull2.8h V27, V10, V0
+	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
+	WORD $0x4f1b076a // sshr.8h V10, V27, #5
+	WORD $0x4e672ef7 // sqsub.8h V23, V23, V7
+	WORD $0x0e60c2f9 // smull.8h V25, V23, V0
 	WORD $0x4e60c2fb // smull2.8h V27, V23, V0
-	WORD $0x4e5b5b1b // uzp2.8h V27, V24, V27
+	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
 	WORD $0x4f1b0777 // sshr.8h V23, V27, #5
-	WORD $0x4e7366f7 // smax.8h V23, V23, V19
-	WORD $0x4e746ef7 // smin.8h V23, V23, V20
-	WORD $0x4e662f58 // sqsub.8h V24, V26, V6
-	WORD $0x0e60c31a // smull.8h V26, V24, V0
-	WORD $0x4e60c31b // smull2.8h V27, V24, V0
+	WORD $0x4e672f59 // sqsub.8h V25, V26, V7
+	WORD $0x0e60c33a // smull.8h V26, V25, V0
+	WORD $0x4e60c33b // smull2.8h V27, V25, V0
 	WORD $0x4e5b5b5b // uzp2.8h V27, V26, V27
-	WORD $0x4f1b0778 // sshr.8h V24, V27, #5
-	WORD $0x4e736718 // smax.8h V24, V24, V19
-	WORD $0x4e746f18 // smin.8h V24, V24, V20
-	WORD $0x4e662f9a // sqsub.8h V26, V28, V6
+	WORD $0x4f1b0779 // sshr.8h V25, V27, #5
+	WORD $0x4e672f9a // sqsub.8h V26, V28, V7
 	WORD $0x0e60c35b // smull.8h V27, V26, V0
 	WORD $0x4e60c35c // smull2.8h V28, V26, V0
 	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
 	WORD $0x4f1b079a // sshr.8h V26, V28, #5
-	WORD $0x4e73675a // smax.8h V26, V26, V19
-	WORD $0x4e746f5a // smin.8h V26, V26, V20
-	WORD $0x4e662dc6 // sqsub.8h V6, V14, V6
-	WORD $0x0e60c0ce // smull.8h V14, V6, V0
-	WORD $0x4e60c0db // smull2.8h V27, V6, V0
+	WORD $0x4e672dc7 // sqsub.8h V7, V14, V7
+	WORD $0x0e60c0ee // smull.8h V14, V7, V0
+	WORD $0x4e60c0fb // smull2.8h V27, V7, V0
 	WORD $0x4e5b59db // uzp2.8h V27, V14, V27
 	WORD $0x4f1b0760 // sshr.8h V0, V27, #5
-	WORD $0x4e736400 // smax.8h V0, V0, V19
-	WORD $0x4e746c00 // smin.8h V0, V0, V20
-	WORD $0x4f125442 // shl.8h V2, V2, #2
-	WORD $0x4f145526 // shl.8h V6, V9, #4
-	WORD $0x4f165508 // shl.8h V8, V8, #6
-	WORD $0x4f1856e9 // shl.8h V9, V23, #8
-	WORD $0x4f1a570e // shl.8h V14, V24, #10
-	WORD $0x4f1c5757 // shl.8h V23, V26, #12
+	WORD $0x4e766627 // smax.8h V7, V17, V22
+	FMOVQ 160(R26), F14
+	WORD $0x4e6e6ce7 // smin.8h V7, V7, V14
+	WORD $0x4e7666b1 // smax.8h V17, V21, V22
+	WORD $0x4e6e6e31 // smin.8h V17, V17, V14
+	WORD $0x4e76658c // smax.8h V12, V12, V22
+	WORD $0x4e6e6d8c // smin.8h V12, V12, V14
+	WORD $0x4e76654a // smax.8h V10, V10, V22
+	WORD $0x4e6e6d4a // smin.8h V10, V10, V14
+	WORD $0x4e7666f5 // smax.8h V21, V23, V22
+	WORD $0x4e6e6eb5 // smin.8h V21, V21, V14
+	WORD $0x4e766737 // smax.8h V23, V25, V22
+	WORD $0x4e6e6ef7 // smin.8h V23, V23, V14
+	WORD $0x4e766759 // smax.8h V25, V26, V22
+	WORD $0x4e6e6f39 // smin.8h V25, V25, V14
+	WORD $0x4e766400 // smax.8h V0, V0, V22
+	WORD $0x4e6e6c00 // smin.8h V0, V0, V14
+	WORD $0x4f125631 // shl.8h V17, V17, #2
+	WORD $0x4f14558c // shl.8h V12, V12, #4
+	WORD $0x4f16554a // shl.8h V10, V10, #6
+	WORD $0x4f1856b5 // shl.8h V21, V21, #8
+	WORD $0x4f1a56f7 // shl.8h V23, V23, #10
+	WORD $0x4f1c5739 // shl.8h V25, V25, #12
 	WORD $0x4f1e5400 // shl.8h V0, V0, #14
-	WORD $0x4ea21de2 // orr V2, V15, V2
-	WORD $0x4ea81cc6 // orr V6, V6, V8
-	WORD $0x4ea61c42 // orr V2, V2, V6
-	WORD $0x4eae1d26 // orr V6, V9, V14
-	WORD $0x4ea01ee0 // orr V0, V23, V0
-	WORD $0x4ea01cc0 // orr V0, V6, V0
-	WORD $0x4ea01c40 // orr V0, V2, V0
-	FMOVQ 288(R26), F2
-	WORD $0x4e22ce11 // fmla V17, V16, V2
-	FMOVQ 304(R26), F6
-	WORD $0x4e26cd51 // fmla V17, V10, V6
-	WORD $0x4ea1ba28 // fcvtzs V8, V17
-	WORD $0x6eb1e649 // fcmgt V9, V18, V17
-	FMOVQ 64(R26), F10
-	WORD $0x6ea91d0a // bit V10, V8, V9
-	WORD $0x4e22cc23 // fmla V3, V1, V2
-	WORD $0x4e26cd63 // fmla V3, V11, V6
-	WORD $0x4ea1b861 // fcvtzs V1, V3
-	WORD $0x6ea3e643 // fcmgt V3, V18, V3
-	FMOVQ 64(R26), F8
-	WORD $0x6ea31c28 // bit V8, V1, V3
+	WORD $0x4eb11ce7 // orr V7, V7, V17
+	WORD $0x4eaa1d8a // orr V10, V12, V10
+	WORD $0x4eaa1ce7 // orr V7, V7, V10
+	WORD $0x4eb71eaa // orr V10, V21, V23
+	WORD $0x4ea01f20 // orr V0, V25, V0
+	WORD $0x4ea01d40 // orr V0, V10, V0
+	WORD $0x4ea01ce0 // orr V0, V7, V0
+	FMOVQ 288(R26), F7
+	WORD $0x4e27cd68 // fmla V8, V11, V7
+	FMOVQ 304(R26), F10
+	WORD $0x4e2ace08 // fmla V8, V16, V10
+	WORD $0x4ea1b90b // fcvtzs V11, V8
+	WORD $0x6ea8e648 // fcmgt V8, V18, V8
+	FMOVQ 64(R26), F12
+	WORD $0x6ea81d6c // bit V12, V11, V8
+	WORD $0x4e27cc44 // fmla V4, V2, V7
+	WORD $0x4e2acc24 // fmla V4, V1, V10
+	WORD $0x4ea1b881 // fcvtzs V1, V4
+	WORD $0x6ea4e642 // fcmgt V2, V18, V4
+	FMOVQ 64(R26), F4
+	WORD $0x6ea21c24 // bit V4, V1, V2
 	FMOVQ 272(R26), F1
-	WORD $0x4e211c03 // and V3, V0, V1
+	WORD $0x4e211c02 // and V2, V0, V1
 	WORD $0x6f3f0400 // ushr.4s V0, V0, #1
 	WORD $0x4e211c00 // and V0, V0, V1
-	WORD $0x4ea86d49 // smin.4s V9, V10, V8
-	WORD $0x4ea8654b // smax.4s V11, V10, V8
-	WORD $0x4eaa3508 // cmgt.4s V8, V8, V10
-	WORD $0x6e201c63 // eor V3, V3, V0
-	WORD $0x4f305529 // shl.4s V9, V9, #16
-	WORD $0x4ea91d69 // orr V9, V11, V9
-	WORD $0x4ea38463 // add.4s V3, V3, V3
-	WORD $0x4ea01c60 // orr V0, V3, V0
-	WORD $0x4e281c23 // and V3, V1, V8
-	WORD $0x6e231c00 // eor V0, V0, V3
-	FMOVQ 784(R25), F3
-	FMOVQ 960(R25), F8
-	WORD $0x4ea8346a // cmgt.4s V10, V3, V8
-	FMOVQ 752(R25), F11
-	WORD $0x6eaa1d2b // bit V11, V9, V10
-	FMOVQ 768(R25), F9
-	WORD $0x6eaa1c09 // bit V9, V0, V10
-	WORD $0x4ea36d00 // smin.4s V0, V8, V3
-	FMOVQ 752(R25), F8
-	FMOVQ 736(R25), F10
-	WORD $0x6e681d6a // bsl V10, V11, V8
+	WORD $0x4ea46d88 // smin.4s V8, V12, V4
+	WORD $0x4ea4658b // smax.4s V11, V12, V4
+	WORD $0x4eac3484 // cmgt.4s V4, V4, V12
+	WORD $0x6e201c42 // eor V2, V2, V0
+	WORD $0x4f305508 // shl.4s V8, V8, #16
+	WORD $0x4ea81d68 // orr V8, V11, V8
+	WORD $0x4ea28442 // add.4s V2, V2, V2
+	WORD $0x4ea01c40 // orr V0, V2, V0
+	WORD $0x4e241c22 // and V2, V1, V4
+	WORD $0x6e221c00 // eor V0, V0, V2
+	FMOVQ 784(R25), F2
+	FMOVQ 960(R25), F4
+	WORD $0x4ea4344b // cmgt.4s V11, V2, V4
+	FMOVQ 752(R25), F12
+	WORD $0x6eab1d0c // bit V12, V8, V11
 	FMOVQ 768(R25), F8
+	WORD $0x6eab1c08 // bit V8, V0, V11
+	WORD $0x4ea26c80 // smin.4s V0, V4, V2
+	FMOVQ 752(R25), F4
 	FMOVQ 736(R25), F11
-	WORD $0x6e681d2b // bsl V11, V9, V8
-	FMOVQ 736(R25), F8
-	WORD $0x6e631c08 // bsl V8, V0, V3
-	FMOVQ F11, 768(R25)
-	FMOVQ F10, 752(R25)
-	FMOVQ F8, 784(R25)
-	VMOVI $0, V5.B16
+	WORD $0x6e641d8b // bsl V11, V12, V4
+	FMOVQ 768(R25), F4
+	FMOVQ 736(R25), F12
+	WORD $0x6e641d0c // bsl V12, V8, V4
+	FMOVQ 736(R25), F4
+	WORD $0x6e621c04 // bsl V4, V0, V2
+	FMOVQ F12, 768(R25)
+	FMOVQ F11, 752(R25)
+	FMOVQ F4, 784(R25)
+	VMOVI $0, V13.B16
 	VMOV V29.B16, V4.B16
-	VMOV V25.B16, V2.B16
+	VMOV V24.B16, V2.B16
 	FMOVQ 240(R25), F0
-	FMOVQ 256(R25), F1
 	FMOVQ 720(R25), F3
-	FMOVQ 128(R25), F6
-	FMOVQ 192(R25), F8
-	FMOVQ 64(R25), F9
-	FMOVQ 80(R25), F10
-	FMOVQ 144(R25), F12
-	FMOVQ 208(R25), F14
-	FMOVQ 272(R25), F16
-	FMOVQ 368(R25), F19
-	FMOVQ 304(R25), F20
-	FMOVQ 384(R25), F23
-	FMOVQ 320(R25), F24
+	FMOVQ 256(R25), F5
+	FMOVQ 368(R25), F6
+	FMOVQ 304(R25), F7
+	FMOVQ 128(R25), F10
+	FMOVQ 192(R25), F12
+	FMOVQ 384(R25), F14
+	FMOVQ 320(R25), F15
+	FMOVQ 64(R25), F17
+	FMOVQ 80(R25), F18
+	FMOVQ 144(R25), F20
+	FMOVQ 208(R25), F22
+	FMOVQ 272(R25), F24
 	FMOVQ 336(R25), F26
 	FMOVQ 400(R25), F28
 	FMOVQ 736(R25), F29
 	FMOVQ 64(R26), F31
-l1999:
-	FMOVQ 720(R26), F7
-	WORD $0x6e271c63 // eor V3, V3, V7
-	FMOVQ 32(R25), F11
-	WORD $0x4e6b1fad // bic V13, V29, V11
-	WORD $0x4ead1c63 // orr V3, V3, V13
+l1959:
+	FMOVQ 736(R26), F1
+	WORD $0x6e211c63 // eor V3, V3, V1
+	FMOVQ 32(R25), F8
+	WORD $0x4e681fa9 // bic V9, V29, V8
+	WORD $0x4ea91c63 // orr V3, V3, V9
 	FMOVQ F3, 560(R25)
-	FMOVQ 768(R25), F13
-	FMOVQ F13, 592(R25)
-	FMOVQ 752(R25), F15
-	FMOVQ F15, 576(R25)
-	FMOVQ 784(R25), F17
-	FMOVQ F17, 608(R25)
-	WORD $0x6ea3a472 // umaxp.4s V18, V3, V3
-	VMOV V18.D[0], R27
+	FMOVQ 768(R25), F9
+	FMOVQ F9, 592(R25)
+	FMOVQ 752(R25), F11
+	FMOVQ F11, 576(R25)
+	FMOVQ 784(R25), F16
+	FMOVQ F16, 608(R25)
+	WORD $0x6ea3a473 // umaxp.4s V19, V3, V3
+	VMOV V19.D[0], R27
 	TST R27, R27
-	BEQ l3824
-	FMOVQ 96(R25), F13
-	FMOVQ 16(R25), F15
-	WORD $0x4eaf1dad // orr V13, V13, V15
-	WORD $0x4f1855ad // shl.8h V13, V13, #8
-	WORD $0x4f1105ad // sshr.8h V13, V13, #15
-	FMOVQ F13, 96(R25)
-	FMOVQ 160(R25), F17
-	WORD $0x4eaf1e31 // orr V17, V17, V15
-	WORD $0x4f185631 // shl.8h V17, V17, #8
-	WORD $0x4f110631 // sshr.8h V17, V17, #15
-	FMOVQ F17, 160(R25)
-	FMOVQ 224(R25), F18
-	WORD $0x4eaf1e52 // orr V18, V18, V15
-	WORD $0x4f185652 // shl.8h V18, V18, #8
-	WORD $0x4f110652 // sshr.8h V18, V18, #15
-	FMOVQ F18, 224(R25)
+	BEQ l3744
+	FMOVQ 96(R25), F9
+	FMOVQ 16(R25), F11
+	WORD $0x4eab1d29 // orr V9, V9, V11
+	WORD $0x4f185529 // shl.8h V9, V9, #8
+	WORD $0x4f110529 // sshr.8h V9, V9, #15
+	FMOVQ F9, 96(R25)
+	FMOVQ 160(R25), F16
+	WORD $0x4eab1e10 // orr V16, V16, V11
+	WORD $0x4f185610 // shl.8h V16, V16, #8
+	WORD $0x4f110610 // sshr.8h V16, V16, #15
+	FMOVQ F16, 160(R25)
+	FMOVQ 224(R25), F19
+	WORD $0x4eab1e73 // orr V19, V19, V11
+	WORD $0x4f185673 // shl.8h V19, V19, #8
+	WORD $0x4f110673 // sshr.8h V19, V19, #15
+	FMOVQ F19, 224(R25)
 	FMOVQ 288(R25), F21
-	WORD $0x4eaf1eb5 // orr V21, V21, V15
+	WORD $0x4eab1eb5 // orr V21, V21, V11
 	WORD $0x4f1856b5 // shl.8h V21, V21, #8
 	WORD $0x4f1106b5 // sshr.8h V21, V21, #15
 	FMOVQ F21, 288(R25)
-	FMOVQ 352(R25), F22
-	WORD $0x4eaf1ed6 // orr V22, V22, V15
-	WORD $0x4f1856d6 // shl.8h V22, V22, #8
-	WORD $0x4f1106d6 // sshr.8h V22, V22, #15
-	FMOVQ F22, 352(R25)
+	FMOVQ 352(R25), F23
+	WORD $0x4eab1ef7 // orr V23, V23, V11
+	WORD $0x4f1856f7 // shl.8h V23, V23, #8
+	WORD $0x4f1106f7 // sshr.8h V23, V23, #15
+	FMOVQ F23, 352(R25)
 	FMOVQ 416(R25), F25
-	WORD $0x4eaf1f39 // orr V25, V25, V15
+	WORD $0x4eab1f39 // orr V25, V25, V11
 	WORD $0x4f185739 // shl.8h V25, V25, #8
 	WORD $0x4f110739 // sshr.8h V25, V25, #15
 	FMOVQ F25, 416(R25)
 	FMOVQ 480(R25), F27
-	WORD $0x4eaf1f7b // orr V27, V27, V15
+	WORD $0x4eab1f7b // orr V27, V27, V11
 	WORD $0x4f18577b // shl.8h V27, V27, #8
 	WORD $0x4f11077b // sshr.8h V27, V27, #15
 	FMOVQ F27, 480(R25)
 	FMOVQ 544(R25), F29
-	WORD $0x4eaf1fbd // orr V29, V29, V15
+	WORD $0x4eab1fbd // orr V29, V29, V11
 	WORD $0x4f1857bd // shl.8h V29, V29, #8
 	WORD $0x4f1107bd // sshr.8h V29, V29, #15
 	FMOVQ F29, 544(R25)
 	FMOVQ 48(R25), F30
-	WORD $0x4e2d1fc7 // and V7, V30, V13
-	WORD $0x4e311c4b // and V11, V2, V17
-	WORD $0x4e321c8f // and V15, V4, V18
+	WORD $0x4e291fc1 // and V1, V30, V9
+	WORD $0x4e301c48 // and V8, V2, V16
+	WORD $0x4e331c8b // and V11, V4, V19
 	WORD $0x4e351c03 // and V3, V0, V21
-	WORD $0x4e361e85 // and V5, V20, V22
-	WORD $0x4e391e7f // and V31, V19, V25
+	WORD $0x4e371ced // and V13, V7, V23
+	WORD $0x4e391cdf // and V31, V6, V25
 	FMOVQ F31, 624(R25)
-	FMOVQ 432(R25), F19
-	WORD $0x4e3b1e74 // and V20, V19, V27
-	FMOVQ 496(R25), F19
-	WORD $0x4e3d1e60 // and V0, V19, V29
+	FMOVQ 432(R25), F6
+	WORD $0x4e3b1cc7 // and V7, V6, V27
+	FMOVQ 496(R25), F6
+	WORD $0x4e3d1cc0 // and V0, V6, V29
 	FMOVQ F0, 640(R25)
-	WORD $0x4e6b84f3 // add.8h V19, V7, V11
-	WORD $0x4e6385e4 // add.8h V4, V15, V3
-	WORD $0x4e648664 // add.8h V4, V19, V4
-	WORD $0x4e7f84b3 // add.8h V19, V5, V31
-	WORD $0x4e60869f // add.8h V31, V20, V0
-	WORD $0x4e7f8673 // add.8h V19, V19, V31
-	WORD $0x4e738484 // add.8h V4, V4, V19
-	FMOVQ 48(R26), F19
-	WORD $0x0e73c09f // smull.8h V31, V4, V19
-	WORD $0x4e73c080 // smull2.8h V0, V4, V19
+	WORD $0x4e688426 // add.8h V6, V1, V8
+	WORD $0x4e638564 // add.8h V4, V11, V3
+	WORD $0x4e6484c4 // add.8h V4, V6, V4
+	WORD $0x4e7f85a6 // add.8h V6, V13, V31
+	WORD $0x4e6084ff // add.8h V31, V7, V0
+	WORD $0x4e7f84c6 // add.8h V6, V6, V31
+	WORD $0x4e668484 // add.8h V4, V4, V6
+	FMOVQ 48(R26), F6
+	WORD $0x0e66c09f // smull.8h V31, V4, V6
+	WORD $0x4e66c080 // smull2.8h V0, V4, V6
 	WORD $0x4ea0bfe0 // addp.4s V0, V31, V0
 	WORD $0x4e21d800 // scvtf V0, V0
 	FMOVQ F0, 656(R25)
-	WORD $0x4e2d1d24 // and V4, V9, V13
+	WORD $0x4e291e24 // and V4, V17, V9
 	FMOVQ F4, 672(R25)
-	WORD $0x4e311cdf // and V31, V6, V17
+	WORD $0x4e301d5f // and V31, V10, V16
 	FMOVQ F31, 688(R25)
-	WORD $0x4e321d06 // and V6, V8, V18
-	FMOVQ F6, 704(R25)
-	WORD $0x4e351c28 // and V8, V1, V21
-	FMOVQ F8, 720(R25)
-	WORD $0x4e361f01 // and V1, V24, V22
-	FMOVQ F1, 736(R25)
-	WORD $0x4e391ef8 // and V24, V23, V25
-	FMOVQ F24, 752(R25)
-	FMOVQ 448(R25), F23
-	WORD $0x4e3b1ee9 // and V9, V23, V27
-	FMOVQ F9, 768(R25)
-	FMOVQ 512(R25), F23
-	WORD $0x4e3d1ee0 // and V0, V23, V29
+	WORD $0x4e331d8a // and V10, V12, V19
+	FMOVQ F10, 704(R25)
+	WORD $0x4e351cac // and V12, V5, V21
+	FMOVQ F12, 720(R25)
+	WORD $0x4e371de5 // and V5, V15, V23
+	FMOVQ F5, 736(R25)
+	WORD $0x4e391dcf // and V15, V14, V25
+	FMOVQ F15, 752(R25)
+	FMOVQ 448(R25), F14
+	WORD $0x4e3b1dd1 // and V17, V14, V27
+	FMOVQ F17, 768(R25)
+	FMOVQ 512(R25), F14
+	WORD $0x4e3d1dc0 // and V0, V14, V29
 	FMOVQ F0, 784(R25)
-	WORD $0x4e7f8497 // add.8h V23, V4, V31
-	WORD $0x4e6884df // add.8h V31, V6, V8
-	WORD $0x4e7f86f7 // add.8h V23, V23, V31
-	WORD $0x4e78843f // add.8h V31, V1, V24
-	WORD $0x4e608538 // add.8h V24, V9, V0
-	WORD $0x4e7887f8 // add.8h V24, V31, V24
-	WORD $0x4e7886f7 // add.8h V23, V23, V24
-	WORD $0x0e73c2f8 // smull.8h V24, V23, V19
-	WORD $0x4e73c2ff // smull2.8h V31, V23, V19
-	WORD $0x4ebfbf1f // addp.4s V31, V24, V31
-	WORD $0x4e21dbf7 // scvtf V23, V31
-	FMOVQ F23, 800(R25)
-	WORD $0x4e2d1d58 // and V24, V10, V13
-	WORD $0x4e311d9f // and V31, V12, V17
+	WORD $0x4e7f848e // add.8h V14, V4, V31
+	WORD $0x4e6c855f // add.8h V31, V10, V12
+	WORD $0x4e7f85ce // add.8h V14, V14, V31
+	WORD $0x4e6f84bf // add.8h V31, V5, V15
+	WORD $0x4e60862f // add.8h V15, V17, V0
+	WORD $0x4e6f87ef // add.8h V15, V31, V15
+	WORD $0x4e6f85ce // add.8h V14, V14, V15
+	WORD $0x0e66c1cf // smull.8h V15, V14, V6
+	WORD $0x4e66c1df // smull2.8h V31, V14, V6
+	WORD $0x4ebfbdff // addp.4s V31, V15, V31
+	WORD $0x4e21dbee // scvtf V14, V31
+	FMOVQ F14, 800(R25)
+	WORD $0x4e291e4f // and V15, V18, V9
+	WORD $0x4e301e9f // and V31, V20, V16
 	FMOVQ F31, 816(R25)
-	WORD $0x4e321dc0 // and V0, V14, V18
-	WORD $0x4e351e09 // and V9, V16, V21
-	WORD $0x4e361f41 // and V1, V26, V22
-	FMOVQ F1, 832(R25)
-	WORD $0x4e391f88 // and V8, V28, V25
-	FMOVQ F8, 848(R25)
-	FMOVQ 464(R25), F6
-	WORD $0x4e3b1cc4 // and V4, V6, V27
+	WORD $0x4e331ec0 // and V0, V22, V19
+	WORD $0x4e351f11 // and V17, V24, V21
+	WORD $0x4e371f45 // and V5, V26, V23
+	FMOVQ F5, 832(R25)
+	WORD $0x4e391f8c // and V12, V28, V25
+	FMOVQ F12, 848(R25)
+	FMOVQ 464(R25), F10
+	WORD $0x4e3b1d44 // and V4, V10, V27
 	FMOVQ F4, 864(R25)
-	FMOVQ 528(R25), F6
-	WORD $0x4e3d1cdc // and V28, V6, V29
+	FMOVQ 528(R25), F10
+	WORD $0x4e3d1d5c // and V28, V10, V29
 	FMOVQ F28, 880(R25)
-	WORD $0x4e7f8706 // add.8h V6, V24, V31
-	WORD $0x4e69841f // add.8h V31, V0, V9
-	WORD $0x4e7f84c6 // add.8h V6, V6, V31
-	WORD $0x4e68843f // add.8h V31, V1, V8
-	WORD $0x4e7c8488 // add.8h V8, V4, V28
-	WORD $0x4e6887e8 // add.8h V8, V31, V8
-	WORD $0x4e6884c6 // add.8h V6, V6, V8
-	WORD $0x0e73c0c8 // smull.8h V8, V6, V19
-	WORD $0x4e73c0df // smull2.8h V31, V6, V19
-	WORD $0x4ebfbd1f // addp.4s V31, V8, V31
-	WORD $0x4e21dbe6 // scvtf V6, V31
-	FMOVQ F6, 896(R25)
-	WORD $0x0e7ec0e8 // smull.8h V8, V7, V30
-	WORD $0x4e7ec0ff // smull2.8h V31, V7, V30
-	WORD $0x4ebfbd1f // addp.4s V31, V8, V31
-	WORD $0x0e62c168 // smull.8h V8, V11, V2
-	WORD $0x4e62c17e // smull2.8h V30, V11, V2
-	WORD $0x4ebebd1e // addp.4s V30, V8, V30
-	WORD $0x4ebe87e8 // add.4s V8, V31, V30
+	WORD $0x4e7f85ea // add.8h V10, V15, V31
+	WORD $0x4e71841f // add.8h V31, V0, V17
+	WORD $0x4e7f854a // add.8h V10, V10, V31
+	WORD $0x4e6c84bf // add.8h V31, V5, V12
+	WORD $0x4e7c848c // add.8h V12, V4, V28
+	WORD $0x4e6c87ec // add.8h V12, V31, V12
+	WORD $0x4e6c854a // add.8h V10, V10, V12
+	WORD $0x0e66c14c // smull.8h V12, V10, V6
+	WORD $0x4e66c15f // smull2.8h V31, V10, V6
+	WORD $0x4ebfbd9f // addp.4s V31, V12, V31
+	WORD $0x4e21dbea // scvtf V10, V31
+	FMOVQ F10, 896(R25)
+	WORD $0x0e7ec02c // smull.8h V12, V1, V30
+	WORD $0x4e7ec03f // smull2.8h V31, V1, V30
+	WORD $0x4ebfbd9f // addp.4s V31, V12, V31
+	WORD $0x0e62c10c // smull.8h V12, V8, V2
+	WORD $0x4e62c11e // smull2.8h V30, V8, V2
+	WORD $0x4ebebd9e // addp.4s V30, V12, V30
+	WORD $0x4ebe87ec // add.4s V12, V31, V30
 	FMOVQ 176(R25), F30
-	WORD $0x0e7ec1ff // smull.8h V31, V15, V30
-	WORD $0x4e7ec1e2 // smull2.8h V2, V15, V30
+	WORD $0x0e7ec17f // smull.8h V31, V11, V30
+	WORD $0x4e7ec162 // smull2.8h V2, V11, V30
 	WORD $0x4ea2bfe2 // addp.4s V2, V31, V2
-	WORD $0x4ea28502 // add.4s V2, V8, V2
-	FMOVQ 240(R25), F8
-	WORD $0x0e68c07f // smull.8h V31, V3, V8
-	WORD $0x4e68c07e // smull2.8h V30, V3, V8
+	WORD $0x4ea28582 // add.4s V2, V12, V2
+	FMOVQ 240(R25), F12
+	WORD $0x0e6cc07f // smull.8h V31, V3, V12
+	WORD $0x4e6cc07e // smull2.8h V30, V3, V12
 	WORD $0x4ebebffe // addp.4s V30, V31, V30
 	WORD $0x4ebe8442 // add.4s V2, V2, V30
 	FMOVQ 304(R25), F30
-	WORD $0x0e7ec0bf // smull.8h V31, V5, V30
-	WORD $0x4e7ec0a8 // smull2.8h V8, V5, V30
-	WORD $0x4ea8bfe8 // addp.4s V8, V31, V8
-	WORD $0x4ea88442 // add.4s V2, V2, V8
-	FMOVQ 624(R25), F8
+	WORD $0x0e7ec1bf // smull.8h V31, V13, V30
+	WORD $0x4e7ec1ac // smull2.8h V12, V13, V30
+	WORD $0x4eacbfec // addp.4s V12, V31, V12
+	WORD $0x4eac8442 // add.4s V2, V2, V12
+	FMOVQ 624(R25), F12
 	FMOVQ 368(R25), F31
-	WORD $0x0e7fc11e // smull.8h V30, V8, V31
-	WORD $0x4e7fc11c // smull2.8h V28, V8, V31
+	WORD $0x0e7fc19e // smull.8h V30, V12, V31
+	WORD $0x4e7fc19c // smull2.8h V28, V12, V31
 	WORD $0x4ebcbfdc // addp.4s V28, V30, V28
 	WORD $0x4ebc8442 // add.4s V2, V2, V28
 	FMOVQ 432(R25), F28
-	WORD $0x0e7cc29e // smull.8h V30, V20, V28
-	WORD $0x4e7cc29f // smull2.8h V31, V20, V28
+	WORD $0x0e7cc0fe // smull.8h V30, V7, V28
+	WORD $0x4e7cc0ff // smull2.8h V31, V7, V28
 	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
 	WORD $0x4ebf8442 // add.4s V2, V2, V31
 	FMOVQ 640(R25), F30
@@ -6028,804 +5906,763 @@ l1999:
 	WORD $0x4ea4bf84 // addp.4s V4, V28, V4
 	WORD $0x4ea48442 // add.4s V2, V2, V4
 	WORD $0x4e21d842 // scvtf V2, V2
-	WORD $0x4e7185a4 // add.8h V4, V13, V17
-	WORD $0x4e75865c // add.8h V28, V18, V21
+	WORD $0x4e708524 // add.8h V4, V9, V16
+	WORD $0x4e75867c // add.8h V28, V19, V21
 	WORD $0x4e7c8484 // add.8h V4, V4, V28
-	WORD $0x4e7986dc // add.8h V28, V22, V25
+	WORD $0x4e7986fc // add.8h V28, V23, V25
 	WORD $0x4e7d8779 // add.8h V25, V27, V29
 	WORD $0x4e798799 // add.8h V25, V28, V25
 	WORD $0x4e798484 // add.8h V4, V4, V25
-	WORD $0x0e73c099 // smull.8h V25, V4, V19
-	WORD $0x4e73c09c // smull2.8h V28, V4, V19
+	WORD $0x0e66c099 // smull.8h V25, V4, V6
+	WORD $0x4e66c09c // smull2.8h V28, V4, V6
 	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
 	WORD $0x4e21db84 // scvtf V4, V28
 	FMOVQ 64(R26), F25
 	WORD $0x6e391c84 // eor V4, V4, V25
 	FMOVQ F4, 912(R25)
 	FMOVQ 656(R25), F28
-	WORD $0x6e3cdf93 // fmul V19, V28, V28
-	WORD $0x6e391e73 // eor V19, V19, V25
-	WORD $0x4e24cc53 // fmla V19, V2, V4
-	FMOVQ F19, 928(R25)
+	WORD $0x6e3cdf86 // fmul V6, V28, V28
+	WORD $0x6e391cc6 // eor V6, V6, V25
+	WORD $0x4e24cc46 // fmla V6, V2, V4
+	FMOVQ F6, 928(R25)
 	FMOVQ 64(R25), F2
-	WORD $0x0e62c0fd // smull.8h V29, V7, V2
-	WORD $0x4e62c0fb // smull2.8h V27, V7, V2
+	WORD $0x0e62c03d // smull.8h V29, V1, V2
+	WORD $0x4e62c03b // smull2.8h V27, V1, V2
 	WORD $0x4ebbbfbb // addp.4s V27, V29, V27
 	FMOVQ 128(R25), F29
-	WORD $0x0e7dc176 // smull.8h V22, V11, V29
-	WORD $0x4e7dc175 // smull2.8h V21, V11, V29
-	WORD $0x4eb5bed5 // addp.4s V21, V22, V21
+	WORD $0x0e7dc117 // smull.8h V23, V8, V29
+	WORD $0x4e7dc115 // smull2.8h V21, V8, V29
+	WORD $0x4eb5bef5 // addp.4s V21, V23, V21
 	WORD $0x4eb58775 // add.4s V21, V27, V21
-	FMOVQ 192(R25), F22
-	WORD $0x0e76c1fb // smull.8h V27, V15, V22
-	WORD $0x4e76c1f2 // smull2.8h V18, V15, V22
-	WORD $0x4eb2bf72 // addp.4s V18, V27, V18
-	WORD $0x4eb286b2 // add.4s V18, V21, V18
+	FMOVQ 192(R25), F23
+	WORD $0x0e77c17b // smull.8h V27, V11, V23
+	WORD $0x4e77c173 // smull2.8h V19, V11, V23
+	WORD $0x4eb3bf73 // addp.4s V19, V27, V19
+	WORD $0x4eb386b3 // add.4s V19, V21, V19
 	FMOVQ 256(R25), F21
 	WORD $0x0e75c07b // smull.8h V27, V3, V21
-	WORD $0x4e75c071 // smull2.8h V17, V3, V21
-	WORD $0x4eb1bf71 // addp.4s V17, V27, V17
-	WORD $0x4eb18651 // add.4s V17, V18, V17
-	FMOVQ 320(R25), F18
-	WORD $0x0e72c0bb // smull.8h V27, V5, V18
-	WORD $0x4e72c0ad // smull2.8h V13, V5, V18
-	WORD $0x4eadbf6d // addp.4s V13, V27, V13
-	WORD $0x4ead862d // add.4s V13, V17, V13
-	FMOVQ 384(R25), F17
-	WORD $0x0e71c11b // smull.8h V27, V8, V17
-	WORD $0x4e71c11f // smull2.8h V31, V8, V17
+	WORD $0x4e75c070 // smull2.8h V16, V3, V21
+	WORD $0x4eb0bf70 // addp.4s V16, V27, V16
+	WORD $0x4eb08670 // add.4s V16, V19, V16
+	FMOVQ 320(R25), F19
+	WORD $0x0e73c1bb // smull.8h V27, V13, V19
+	WORD $0x4e73c1a9 // smull2.8h V9, V13, V19
+	WORD $0x4ea9bf69 // addp.4s V9, V27, V9
+	WORD $0x4ea98609 // add.4s V9, V16, V9
+	FMOVQ 384(R25), F16
+	WORD $0x0e70c19b // smull.8h V27, V12, V16
+	WORD $0x4e70c19f // smull2.8h V31, V12, V16
 	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
-	WORD $0x4ebf85ad // add.4s V13, V13, V31
+	WORD $0x4ebf8529 // add.4s V9, V9, V31
 	FMOVQ 448(R25), F27
-	WORD $0x0e7bc29f // smull.8h V31, V20, V27
-	WORD $0x4e7bc293 // smull2.8h V19, V20, V27
-	WORD $0x4eb3bff3 // addp.4s V19, V31, V19
-	WORD $0x4eb385ad // add.4s V13, V13, V19
-	FMOVQ 512(R25), F19
-	WORD $0x0e73c3df // smull.8h V31, V30, V19
-	WORD $0x4e73c3c1 // smull2.8h V1, V30, V19
-	WORD $0x4ea1bfe1 // addp.4s V1, V31, V1
-	WORD $0x4ea185a1 // add.4s V1, V13, V1
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x6e37df8d // fmul V13, V28, V23
-	WORD $0x6e391dad // eor V13, V13, V25
-	WORD $0x4e24cc2d // fmla V13, V1, V4
-	WORD $0x0e6ac0e1 // smull.8h V1, V7, V10
-	WORD $0x4e6ac0ff // smull2.8h V31, V7, V10
-	WORD $0x4ebfbc3f // addp.4s V31, V1, V31
-	WORD $0x0e6cc161 // smull.8h V1, V11, V12
-	WORD $0x4e6cc167 // smull2.8h V7, V11, V12
-	WORD $0x4ea7bc27 // addp.4s V7, V1, V7
-	WORD $0x4ea787e1 // add.4s V1, V31, V7
-	WORD $0x0e6ec1e7 // smull.8h V7, V15, V14
-	WORD $0x4e6ec1eb // smull2.8h V11, V15, V14
-	WORD $0x4eabbceb // addp.4s V11, V7, V11
-	WORD $0x4eab8421 // add.4s V1, V1, V11
-	WORD $0x0e70c067 // smull.8h V7, V3, V16
-	WORD $0x4e70c06b // smull2.8h V11, V3, V16
-	WORD $0x4eabbceb // addp.4s V11, V7, V11
-	WORD $0x4eab8421 // add.4s V1, V1, V11
-	WORD $0x0e7ac0a3 // smull.8h V3, V5, V26
-	WORD $0x4e7ac0a7 // smull2.8h V7, V5, V26
-	WORD $0x4ea7bc67 // addp.4s V7, V3, V7
-	WORD $0x4ea78421 // add.4s V1, V1, V7
-	FMOVQ 400(R25), F3
-	WORD $0x0e63c105 // smull.8h V5, V8, V3
-	WORD $0x4e63c107 // smull2.8h V7, V8, V3
-	WORD $0x4ea7bca7 // addp.4s V7, V5, V7
-	WORD $0x4ea78421 // add.4s V1, V1, V7
-	FMOVQ 464(R25), F5
-	WORD $0x0e65c287 // smull.8h V7, V20, V5
-	WORD $0x4e65c288 // smull2.8h V8, V20, V5
-	WORD $0x4ea8bce8 // addp.4s V8, V7, V8
+	WORD $0x0e7bc0ff // smull.8h V31, V7, V27
+	WORD $0x4e7bc0e6 // smull2.8h V6, V7, V27
+	WORD $0x4ea6bfe6 // addp.4s V6, V31, V6
+	WORD $0x4ea68526 // add.4s V6, V9, V6
+	FMOVQ 512(R25), F9
+	WORD $0x0e69c3df // smull.8h V31, V30, V9
+	WORD $0x4e69c3c5 // smull2.8h V5, V30, V9
+	WORD $0x4ea5bfe5 // addp.4s V5, V31, V5
+	WORD $0x4ea584c5 // add.4s V5, V6, V5
+	WORD $0x4e21d8a5 // scvtf V5, V5
+	WORD $0x6e2edf86 // fmul V6, V28, V14
+	WORD $0x6e391cc6 // eor V6, V6, V25
+	WORD $0x4e24cca6 // fmla V6, V5, V4
+	WORD $0x0e72c025 // smull.8h V5, V1, V18
+	WORD $0x4e72c03f // smull2.8h V31, V1, V18
+	WORD $0x4ebfbcbf // addp.4s V31, V5, V31
+	WORD $0x0e74c101 // smull.8h V1, V8, V20
+	WORD $0x4e74c105 // smull2.8h V5, V8, V20
+	WORD $0x4ea5bc25 // addp.4s V5, V1, V5
+	WORD $0x4ea587e1 // add.4s V1, V31, V5
+	WORD $0x0e76c165 // smull.8h V5, V11, V22
+	WORD $0x4e76c168 // smull2.8h V8, V11, V22
+	WORD $0x4ea8bca8 // addp.4s V8, V5, V8
 	WORD $0x4ea88421 // add.4s V1, V1, V8
+	WORD $0x0e78c065 // smull.8h V5, V3, V24
+	WORD $0x4e78c068 // smull2.8h V8, V3, V24
+	WORD $0x4ea8bca8 // addp.4s V8, V5, V8
+	WORD $0x4ea88421 // add.4s V1, V1, V8
+	WORD $0x0e7ac1a3 // smull.8h V3, V13, V26
+	WORD $0x4e7ac1a5 // smull2.8h V5, V13, V26
+	WORD $0x4ea5bc65 // addp.4s V5, V3, V5
+	WORD $0x4ea58421 // add.4s V1, V1, V5
+	FMOVQ 400(R25), F3
+	WORD $0x0e63c185 // smull.8h V5, V12, V3
+	WORD $0x4e63c188 // smull2.8h V8, V12, V3
+	WORD $0x4ea8bca8 // addp.4s V8, V5, V8
+	WORD $0x4ea88421 // add.4s V1, V1, V8
+	FMOVQ 464(R25), F5
+	WORD $0x0e65c0e8 // smull.8h V8, V7, V5
+	WORD $0x4e65c0eb // smull2.8h V11, V7, V5
+	WORD $0x4eabbd0b // addp.4s V11, V8, V11
+	WORD $0x4eab8421 // add.4s V1, V1, V11
 	FMOVQ 528(R25), F7
 	WORD $0x0e67c3c8 // smull.8h V8, V30, V7
 	WORD $0x4e67c3cb // smull2.8h V11, V30, V7
 	WORD $0x4eabbd0b // addp.4s V11, V8, V11
 	WORD $0x4eab8421 // add.4s V1, V1, V11
 	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x6e26df88 // fmul V8, V28, V6
+	WORD $0x6e2adf88 // fmul V8, V28, V10
 	WORD $0x6e391d08 // eor V8, V8, V25
 	WORD $0x4e24cc28 // fmla V8, V1, V4
 	FMOVQ 672(R25), F1
 	WORD $0x0e62c02b // smull.8h V11, V1, V2
-	WORD $0x4e62c02f // smull2.8h V15, V1, V2
-	WORD $0x4eafbd6f // addp.4s V15, V11, V15
+	WORD $0x4e62c02c // smull2.8h V12, V1, V2
+	WORD $0x4eacbd6c // addp.4s V12, V11, V12
 	FMOVQ 688(R25), F11
-	WORD $0x0e7dc174 // smull.8h V20, V11, V29
+	WORD $0x0e7dc16d // smull.8h V13, V11, V29
 	WORD $0x4e7dc17e // smull2.8h V30, V11, V29
-	WORD $0x4ebebe9e // addp.4s V30, V20, V30
-	WORD $0x4ebe85ef // add.4s V15, V15, V30
-	FMOVQ 704(R25), F20
-	WORD $0x0e76c29e // smull.8h V30, V20, V22
-	WORD $0x4e76c29f // smull2.8h V31, V20, V22
+	WORD $0x4ebebdbe // addp.4s V30, V13, V30
+	WORD $0x4ebe858c // add.4s V12, V12, V30
+	FMOVQ 704(R25), F13
+	WORD $0x0e77c1be // smull.8h V30, V13, V23
+	WORD $0x4e77c1bf // smull2.8h V31, V13, V23
 	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf85ef // add.4s V15, V15, V31
+	WORD $0x4ebf858c // add.4s V12, V12, V31
 	FMOVQ 720(R25), F30
 	WORD $0x0e75c3df // smull.8h V31, V30, V21
-	WORD $0x4e75c3d6 // smull2.8h V22, V30, V21
-	WORD $0x4eb6bff6 // addp.4s V22, V31, V22
-	WORD $0x4eb685ef // add.4s V15, V15, V22
-	FMOVQ 736(R25), F22
-	WORD $0x0e72c2df // smull.8h V31, V22, V18
-	WORD $0x4e72c2d5 // smull2.8h V21, V22, V18
+	WORD $0x4e75c3d7 // smull2.8h V23, V30, V21
+	WORD $0x4eb7bff7 // addp.4s V23, V31, V23
+	WORD $0x4eb7858c // add.4s V12, V12, V23
+	FMOVQ 736(R25), F23
+	WORD $0x0e73c2ff // smull.8h V31, V23, V19
+	WORD $0x4e73c2f5 // smull2.8h V21, V23, V19
 	WORD $0x4eb5bff5 // addp.4s V21, V31, V21
-	WORD $0x4eb585ef // add.4s V15, V15, V21
+	WORD $0x4eb5858c // add.4s V12, V12, V21
 	FMOVQ 752(R25), F21
-	WORD $0x0e71c2bf // smull.8h V31, V21, V17
-	WORD $0x4e71c2b2 // smull2.8h V18, V21, V17
-	WORD $0x4eb2bff2 // addp.4s V18, V31, V18
-	WORD $0x4eb285ef // add.4s V15, V15, V18
-	FMOVQ 768(R25), F18
-	WORD $0x0e7bc25f // smull.8h V31, V18, V27
-	WORD $0x4e7bc251 // smull2.8h V17, V18, V27
-	WORD $0x4eb1bff1 // addp.4s V17, V31, V17
-	WORD $0x4eb185ef // add.4s V15, V15, V17
-	FMOVQ 784(R25), F17
-	WORD $0x0e73c23f // smull.8h V31, V17, V19
-	WORD $0x4e73c23b // smull2.8h V27, V17, V19
+	WORD $0x0e70c2bf // smull.8h V31, V21, V16
+	WORD $0x4e70c2b3 // smull2.8h V19, V21, V16
+	WORD $0x4eb3bff3 // addp.4s V19, V31, V19
+	WORD $0x4eb3858c // add.4s V12, V12, V19
+	FMOVQ 768(R25), F19
+	WORD $0x0e7bc27f // smull.8h V31, V19, V27
+	WORD $0x4e7bc270 // smull2.8h V16, V19, V27
+	WORD $0x4eb0bff0 // addp.4s V16, V31, V16
+	WORD $0x4eb0858c // add.4s V12, V12, V16
+	FMOVQ 784(R25), F16
+	WORD $0x0e69c21f // smull.8h V31, V16, V9
+	WORD $0x4e69c21b // smull2.8h V27, V16, V9
 	WORD $0x4ebbbffb // addp.4s V27, V31, V27
-	WORD $0x4ebb85ef // add.4s V15, V15, V27
-	WORD $0x4e21d9ef // scvtf V15, V15
-	WORD $0x6e37defb // fmul V27, V23, V23
+	WORD $0x4ebb858c // add.4s V12, V12, V27
+	WORD $0x4e21d98c // scvtf V12, V12
+	WORD $0x6e2edddb // fmul V27, V14, V14
 	WORD $0x6e391f7b // eor V27, V27, V25
-	WORD $0x4e24cdfb // fmla V27, V15, V4
-	WORD $0x0e6ac02f // smull.8h V15, V1, V10
-	WORD $0x4e6ac03f // smull2.8h V31, V1, V10
-	WORD $0x4ebfbdff // addp.4s V31, V15, V31
-	WORD $0x0e6cc161 // smull.8h V1, V11, V12
-	WORD $0x4e6cc16f // smull2.8h V15, V11, V12
-	WORD $0x4eafbc2f // addp.4s V15, V1, V15
-	WORD $0x4eaf87e1 // add.4s V1, V31, V15
-	WORD $0x0e6ec28b // smull.8h V11, V20, V14
-	WORD $0x4e6ec28f // smull2.8h V15, V20, V14
-	WORD $0x4eafbd6f // addp.4s V15, V11, V15
-	WORD $0x4eaf8421 // add.4s V1, V1, V15
-	WORD $0x0e70c3cb // smull.8h V11, V30, V16
-	WORD $0x4e70c3cf // smull2.8h V15, V30, V16
-	WORD $0x4eafbd6f // addp.4s V15, V11, V15
-	WORD $0x4eaf8421 // add.4s V1, V1, V15
-	WORD $0x0e7ac2cb // smull.8h V11, V22, V26
-	WORD $0x4e7ac2cf // smull2.8h V15, V22, V26
-	WORD $0x4eafbd6f // addp.4s V15, V11, V15
-	WORD $0x4eaf8421 // add.4s V1, V1, V15
+	WORD $0x4e24cd9b // fmla V27, V12, V4
+	WORD $0x0e72c02c // smull.8h V12, V1, V18
+	WORD $0x4e72c03f // smull2.8h V31, V1, V18
+	WORD $0x4ebfbd9f // addp.4s V31, V12, V31
+	WORD $0x0e74c161 // smull.8h V1, V11, V20
+	WORD $0x4e74c16c // smull2.8h V12, V11, V20
+	WORD $0x4eacbc2c // addp.4s V12, V1, V12
+	WORD $0x4eac87e1 // add.4s V1, V31, V12
+	WORD $0x0e76c1ab // smull.8h V11, V13, V22
+	WORD $0x4e76c1ac // smull2.8h V12, V13, V22
+	WORD $0x4eacbd6c // addp.4s V12, V11, V12
+	WORD $0x4eac8421 // add.4s V1, V1, V12
+	WORD $0x0e78c3cb // smull.8h V11, V30, V24
+	WORD $0x4e78c3cc // smull2.8h V12, V30, V24
+	WORD $0x4eacbd6c // addp.4s V12, V11, V12
+	WORD $0x4eac8421 // add.4s V1, V1, V12
+	WORD $0x0e7ac2eb // smull.8h V11, V23, V26
+	WORD $0x4e7ac2ec // smull2.8h V12, V23, V26
+	WORD $0x4eacbd6c // addp.4s V12, V11, V12
+	WORD $0x4eac8421 // add.4s V1, V1, V12
 	WORD $0x0e63c2ab // smull.8h V11, V21, V3
-	WORD $0x4e63c2af // smull2.8h V15, V21, V3
-	WORD $0x4eafbd6f // addp.4s V15, V11, V15
-	WORD $0x4eaf8421 // add.4s V1, V1, V15
-	WORD $0x0e65c24b // smull.8h V11, V18, V5
-	WORD $0x4e65c24f // smull2.8h V15, V18, V5
-	WORD $0x4eafbd6f // addp.4s V15, V11, V15
-	WORD $0x4eaf8421 // add.4s V1, V1, V15
-	WORD $0x0e67c22b // smull.8h V11, V17, V7
-	WORD $0x4e67c22f // smull2.8h V15, V17, V7
-	WORD $0x4eafbd6f // addp.4s V15, V11, V15
-	WORD $0x4eaf8421 // add.4s V1, V1, V15
+	WORD $0x4e63c2ac // smull2.8h V12, V21, V3
+	WORD $0x4eacbd6c // addp.4s V12, V11, V12
+	WORD $0x4eac8421 // add.4s V1, V1, V12
+	WORD $0x0e65c26b // smull.8h V11, V19, V5
+	WORD $0x4e65c26c // smull2.8h V12, V19, V5
+	WORD $0x4eacbd6c // addp.4s V12, V11, V12
+	WORD $0x4eac8421 // add.4s V1, V1, V12
+	WORD $0x0e67c20b // smull.8h V11, V16, V7
+	WORD $0x4e67c20c // smull2.8h V12, V16, V7
+	WORD $0x4eacbd6c // addp.4s V12, V11, V12
+	WORD $0x4eac8421 // add.4s V1, V1, V12
 	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x6e26deeb // fmul V11, V23, V6
+	WORD $0x6e2addcb // fmul V11, V14, V10
 	WORD $0x6e391d6b // eor V11, V11, V25
 	WORD $0x4e24cc2b // fmla V11, V1, V4
-	WORD $0x0e6ac301 // smull.8h V1, V24, V10
-	WORD $0x4e6ac30f // smull2.8h V15, V24, V10
-	WORD $0x4eafbc2f // addp.4s V15, V1, V15
+	WORD $0x0e72c1e1 // smull.8h V1, V15, V18
+	WORD $0x4e72c1ec // smull2.8h V12, V15, V18
+	WORD $0x4eacbc2c // addp.4s V12, V1, V12
 	FMOVQ 816(R25), F1
-	WORD $0x0e6cc031 // smull.8h V17, V1, V12
-	WORD $0x4e6cc032 // smull2.8h V18, V1, V12
-	WORD $0x4eb2be32 // addp.4s V18, V17, V18
-	WORD $0x4eb285e1 // add.4s V1, V15, V18
-	WORD $0x0e6ec00f // smull.8h V15, V0, V14
-	WORD $0x4e6ec011 // smull2.8h V17, V0, V14
-	WORD $0x4eb1bdf1 // addp.4s V17, V15, V17
-	WORD $0x4eb18420 // add.4s V0, V1, V17
-	WORD $0x0e70c121 // smull.8h V1, V9, V16
-	WORD $0x4e70c12f // smull2.8h V15, V9, V16
-	WORD $0x4eafbc2f // addp.4s V15, V1, V15
-	WORD $0x4eaf8400 // add.4s V0, V0, V15
+	WORD $0x0e74c02d // smull.8h V13, V1, V20
+	WORD $0x4e74c02f // smull2.8h V15, V1, V20
+	WORD $0x4eafbdaf // addp.4s V15, V13, V15
+	WORD $0x4eaf8581 // add.4s V1, V12, V15
+	WORD $0x0e76c00c // smull.8h V12, V0, V22
+	WORD $0x4e76c00d // smull2.8h V13, V0, V22
+	WORD $0x4eadbd8d // addp.4s V13, V12, V13
+	WORD $0x4ead8420 // add.4s V0, V1, V13
+	WORD $0x0e78c221 // smull.8h V1, V17, V24
+	WORD $0x4e78c22c // smull2.8h V12, V17, V24
+	WORD $0x4eacbc2c // addp.4s V12, V1, V12
+	WORD $0x4eac8400 // add.4s V0, V0, V12
 	FMOVQ 832(R25), F1
-	WORD $0x0e7ac029 // smull.8h V9, V1, V26
-	WORD $0x4e7ac02f // smull2.8h V15, V1, V26
-	WORD $0x4eafbd2f // addp.4s V15, V9, V15
-	WORD $0x4eaf8400 // add.4s V0, V0, V15
+	WORD $0x0e7ac02c // smull.8h V12, V1, V26
+	WORD $0x4e7ac02d // smull2.8h V13, V1, V26
+	WORD $0x4eadbd8d // addp.4s V13, V12, V13
+	WORD $0x4ead8400 // add.4s V0, V0, V13
 	FMOVQ 848(R25), F1
-	WORD $0x0e63c029 // smull.8h V9, V1, V3
-	WORD $0x4e63c02f // smull2.8h V15, V1, V3
-	WORD $0x4eafbd2f // addp.4s V15, V9, V15
-	WORD $0x4eaf8400 // add.4s V0, V0, V15
+	WORD $0x0e63c02c // smull.8h V12, V1, V3
+	WORD $0x4e63c02d // smull2.8h V13, V1, V3
+	WORD $0x4eadbd8d // addp.4s V13, V12, V13
+	WORD $0x4ead8400 // add.4s V0, V0, V13
 	FMOVQ 864(R25), F1
-	WORD $0x0e65c029 // smull.8h V9, V1, V5
-	WORD $0x4e65c02f // smull2.8h V15, V1, V5
-	WORD $0x4eafbd2f // addp.4s V15, V9, V15
-	WORD $0x4eaf8400 // add.4s V0, V0, V15
+	WORD $0x0e65c02c // smull.8h V12, V1, V5
+	WORD $0x4e65c02d // smull2.8h V13, V1, V5
+	WORD $0x4eadbd8d // addp.4s V13, V12, V13
+	WORD $0x4ead8400 // add.4s V0, V0, V13
 	FMOVQ 880(R25), F1
-	WORD $0x0e67c029 // smull.8h V9, V1, V7
-	WORD $0x4e67c02f // smull2.8h V15, V1, V7
-	WORD $0x4eafbd2f // addp.4s V15, V9, V15
-	WORD $0x4eaf8400 // add.4s V0, V0, V15
+	WORD $0x0e67c02c // smull.8h V12, V1, V7
+	WORD $0x4e67c02d // smull2.8h V13, V1, V7
+	WORD $0x4eadbd8d // addp.4s V13, V12, V13
+	WORD $0x4ead8400 // add.4s V0, V0, V13
 	WORD $0x4e21d800 // scvtf V0, V0
-	WORD $0x6e26dcc1 // fmul V1, V6, V6
+	WORD $0x6e2add41 // fmul V1, V10, V10
 	WORD $0x6e391c21 // eor V1, V1, V25
 	WORD $0x4e24cc01 // fmla V1, V0, V4
 	FMOVQ 928(R25), F0
-	WORD $0x4e3bd409 // fadd V9, V0, V27
-	WORD $0x4e21d529 // fadd V9, V9, V1
-	WORD $0x4e37e78f // fcmeq V15, V28, V23
-	WORD $0x4e2de411 // fcmeq V17, V0, V13
-	WORD $0x4e311def // and V15, V15, V17
-	WORD $0x4e2de771 // fcmeq V17, V27, V13
-	WORD $0x4e311def // and V15, V15, V17
-	WORD $0x4e26e6f1 // fcmeq V17, V23, V6
-	WORD $0x4e2be772 // fcmeq V18, V27, V11
-	WORD $0x4e321e31 // and V17, V17, V18
-	WORD $0x4e2be432 // fcmeq V18, V1, V11
-	WORD $0x4e321e31 // and V17, V17, V18
-	WORD $0x4e311def // and V15, V15, V17
-	FMOVQ F15, 624(R25)
-	WORD $0x6ea0e771 // fcmgt V17, V27, V0
-	VMOV V17.B16, V18.B16
-	WORD $0x6e601db2 // bsl V18, V13, V0
-	VMOV V17.B16, V20.B16
-	WORD $0x6e6d1f74 // bsl V20, V27, V13
-	WORD $0x6e681d71 // bsl V17, V11, V8
-	WORD $0x6ebbe415 // fcmgt V21, V0, V27
-	WORD $0x6e7b1c15 // bsl V21, V0, V27
-	WORD $0x6eb5e435 // fcmgt V21, V1, V21
-	WORD $0x6eb51d12 // bit V18, V8, V21
-	WORD $0x6eb51d74 // bit V20, V11, V21
-	WORD $0x6e711c35 // bsl V21, V1, V17
-	FMOVQ 432(R26), F17
-	WORD $0x6eb1e536 // fcmgt V22, V9, V17
-	WORD $0x6e711d36 // bsl V22, V9, V17
-	FMOVQ 384(R26), F9
-	WORD $0x6e36fd36 // fdiv V22, V9, V22
-	WORD $0x6e32ded2 // fmul V18, V22, V18
-	WORD $0x6e34ded4 // fmul V20, V22, V20
-	WORD $0x6e35ded5 // fmul V21, V22, V21
-	WORD $0x6e20de58 // fmul V24, V18, V0
-	WORD $0x4e2dce98 // fmla V24, V20, V13
-	WORD $0x4e28ceb8 // fmla V24, V21, V8
-	WORD $0x6e2dde5e // fmul V30, V18, V13
-	WORD $0x4e3bce9e // fmla V30, V20, V27
-	WORD $0x4e2bcebe // fmla V30, V21, V11
-	WORD $0x6e28de52 // fmul V18, V18, V8
-	WORD $0x4e2bce92 // fmla V18, V20, V11
-	WORD $0x4e21ceb2 // fmla V18, V21, V1
-	WORD $0x6e38ded4 // fmul V20, V22, V24
-	WORD $0x6e3eded5 // fmul V21, V22, V30
-	WORD $0x6e32ded2 // fmul V18, V22, V18
-	WORD $0x6e20de80 // fmul V0, V20, V0
-	WORD $0x4e2dcea0 // fmla V0, V21, V13
-	WORD $0x4e28ce40 // fmla V0, V18, V8
-	WORD $0x6e2dde8d // fmul V13, V20, V13
-	WORD $0x4e3bcead // fmla V13, V21, V27
-	WORD $0x4e2bce4d // fmla V13, V18, V11
-	WORD $0x6e28de88 // fmul V8, V20, V8
-	WORD $0x4e2bcea8 // fmla V8, V21, V11
-	WORD $0x4e21ce48 // fmla V8, V18, V1
-	WORD $0x6e20dec0 // fmul V0, V22, V0
-	WORD $0x6e2ddec1 // fmul V1, V22, V13
-	WORD $0x6e28dec8 // fmul V8, V22, V8
-	FMOVQ 112(R26), F11
-	WORD $0x4e2b1c0d // and V13, V0, V11
-	WORD $0x4e2b1c32 // and V18, V1, V11
-	WORD $0x4e2b1d14 // and V20, V8, V11
-	WORD $0x4e34d652 // fadd V18, V18, V20
-	WORD $0x4e32d5ad // fadd V13, V13, V18
-	FMOVQ 448(R26), F18
-	WORD $0x6eb2e5b4 // fcmgt V20, V13, V18
-	WORD $0x6e721db4 // bsl V20, V13, V18
-	FMOVQ 464(R26), F13
-	WORD $0x6e34fdb4 // fdiv V20, V13, V20
-	WORD $0x6e20de80 // fmul V0, V20, V0
-	WORD $0x6e21de81 // fmul V1, V20, V1
-	WORD $0x6e28de88 // fmul V8, V20, V8
-	WORD $0x4e21a814 // fcvtns V20, V0
-	FMOVQ 144(R26), F21
-	WORD $0x6ea0e6a0 // fcmgt V0, V21, V0
-	WORD $0x6e791e80 // bsl V0, V20, V25
-	WORD $0x4e21a834 // fcvtns V20, V1
-	WORD $0x6ea1e6a1 // fcmgt V1, V21, V1
-	WORD $0x6e791e81 // bsl V1, V20, V25
-	WORD $0x4e21a914 // fcvtns V20, V8
-	WORD $0x6ea8e6a8 // fcmgt V8, V21, V8
-	WORD $0x6e791e88 // bsl V8, V20, V25
-	FMOVQ 0(R26), F20
-	WORD $0x4e140000 // tbl V0, V0, V20
-	WORD $0x4e140021 // tbl V1, V1, V20
-	WORD $0x4e140108 // tbl V8, V8, V20
-	FMOVQ 48(R25), F22
-	WORD $0x4e609ed8 // mul.8h V24, V22, V0
-	WORD $0x4e619c5b // mul.8h V27, V2, V1
-	WORD $0x4e689d5e // mul.8h V30, V10, V8
+	WORD $0x4e3bd40c // fadd V12, V0, V27
+	WORD $0x4e21d58c // fadd V12, V12, V1
+	WORD $0x4e2ee78d // fcmeq V13, V28, V14
+	WORD $0x4e26e40f // fcmeq V15, V0, V6
+	WORD $0x4e2f1dad // and V13, V13, V15
+	WORD $0x4e26e76f // fcmeq V15, V27, V6
+	WORD $0x4e2f1dad // and V13, V13, V15
+	WORD $0x4e2ae5cf // fcmeq V15, V14, V10
+	WORD $0x4e2be770 // fcmeq V16, V27, V11
+	WORD $0x4e301def // and V15, V15, V16
+	WORD $0x4e2be430 // fcmeq V16, V1, V11
+	WORD $0x4e301def // and V15, V15, V16
+	WORD $0x4e2f1dad // and V13, V13, V15
+	FMOVQ F13, 624(R25)
+	WORD $0x6ea0e76f // fcmgt V15, V27, V0
+	VMOV V15.B16, V16.B16
+	WORD $0x6e601cd0 // bsl V16, V6, V0
+	WORD $0x6eaf1f66 // bit V6, V27, V15
+	WORD $0x6e681d6f // bsl V15, V11, V8
+	WORD $0x6ebbe411 // fcmgt V17, V0, V27
+	WORD $0x6e7b1c11 // bsl V17, V0, V27
+	WORD $0x6eb1e420 // fcmgt V0, V1, V17
+	WORD $0x6ea01d10 // bit V16, V8, V0
+	WORD $0x6ea01d66 // bit V6, V11, V0
+	WORD $0x6e6f1c20 // bsl V0, V1, V15
+	FMOVQ 432(R26), F1
+	WORD $0x6ea1e588 // fcmgt V8, V12, V1
+	WORD $0x6e611d88 // bsl V8, V12, V1
+	FMOVQ 384(R26), F11
+	WORD $0x6e28fd68 // fdiv V8, V11, V8
+	WORD $0x6e30dd0c // fmul V12, V8, V16
+	WORD $0x6e26dd06 // fmul V6, V8, V6
+	WORD $0x6e20dd00 // fmul V0, V8, V0
+	FMOVQ 112(R26), F8
+	WORD $0x4e281d8f // and V15, V12, V8
+	WORD $0x4e281cd0 // and V16, V6, V8
+	WORD $0x4e281c11 // and V17, V0, V8
+	WORD $0x4e31d610 // fadd V16, V16, V17
+	WORD $0x4e30d5ef // fadd V15, V15, V16
+	FMOVQ 448(R26), F16
+	WORD $0x6eb0e5f1 // fcmgt V17, V15, V16
+	WORD $0x6e701df1 // bsl V17, V15, V16
+	FMOVQ 464(R26), F15
+	WORD $0x6e31fdf1 // fdiv V17, V15, V17
+	WORD $0x6e2cde2c // fmul V12, V17, V12
+	WORD $0x6e26de26 // fmul V6, V17, V6
+	WORD $0x6e20de20 // fmul V0, V17, V0
+	WORD $0x4e21a991 // fcvtns V17, V12
+	FMOVQ 144(R26), F19
+	WORD $0x6eace66c // fcmgt V12, V19, V12
+	WORD $0x6e791e2c // bsl V12, V17, V25
+	WORD $0x4e21a8d1 // fcvtns V17, V6
+	WORD $0x6ea6e666 // fcmgt V6, V19, V6
+	WORD $0x6e791e26 // bsl V6, V17, V25
+	WORD $0x4e21a811 // fcvtns V17, V0
+	WORD $0x6ea0e660 // fcmgt V0, V19, V0
+	WORD $0x6e791e20 // bsl V0, V17, V25
+	FMOVQ 0(R26), F17
+	WORD $0x4e11018c // tbl V12, V12, V17
+	FMOVQ 48(R25), F21
+	WORD $0x4e6c9eb7 // mul.8h V23, V21, V12
+	WORD $0x4e1100c6 // tbl V6, V6, V17
+	WORD $0x4e669c5b // mul.8h V27, V2, V6
+	WORD $0x4e110000 // tbl V0, V0, V17
+	WORD $0x4e609e5e // mul.8h V30, V18, V0
 	WORD $0x4e7e877b // add.8h V27, V27, V30
-	WORD $0x4e7b8718 // add.8h V24, V24, V27
-	FMOVQ F24, 640(R25)
+	WORD $0x4e7b86f7 // add.8h V23, V23, V27
+	FMOVQ F23, 640(R25)
 	FMOVQ 112(R25), F27
-	WORD $0x4e609f7e // mul.8h V30, V27, V0
-	WORD $0x4e619fbf // mul.8h V31, V29, V1
-	WORD $0x4e689d91 // mul.8h V17, V12, V8
-	WORD $0x4e7187f1 // add.8h V17, V31, V17
-	WORD $0x4e7187d1 // add.8h V17, V30, V17
-	FMOVQ F17, 672(R25)
+	WORD $0x4e6c9f7e // mul.8h V30, V27, V12
+	WORD $0x4e669fbf // mul.8h V31, V29, V6
+	WORD $0x4e609e81 // mul.8h V1, V20, V0
+	WORD $0x4e6187e1 // add.8h V1, V31, V1
+	WORD $0x4e6187c1 // add.8h V1, V30, V1
+	FMOVQ F1, 672(R25)
 	FMOVQ 176(R25), F30
-	WORD $0x4e609fdf // mul.8h V31, V30, V0
-	FMOVQ 192(R25), F13
-	WORD $0x4e619db2 // mul.8h V18, V13, V1
-	WORD $0x4e689dcb // mul.8h V11, V14, V8
-	WORD $0x4e6b864b // add.8h V11, V18, V11
-	WORD $0x4e6b87eb // add.8h V11, V31, V11
-	FMOVQ F11, 688(R25)
-	FMOVQ 240(R25), F18
-	WORD $0x4e609e5f // mul.8h V31, V18, V0
-	FMOVQ 256(R25), F15
-	WORD $0x4e619de6 // mul.8h V6, V15, V1
-	WORD $0x4e689e17 // mul.8h V23, V16, V8
-	WORD $0x4e7784c6 // add.8h V6, V6, V23
-	WORD $0x4e6687e6 // add.8h V6, V31, V6
-	FMOVQ F6, 704(R25)
-	FMOVQ 304(R25), F23
-	WORD $0x4e609eff // mul.8h V31, V23, V0
-	FMOVQ 320(R25), F28
-	WORD $0x4e619f90 // mul.8h V16, V28, V1
-	WORD $0x4e689f4e // mul.8h V14, V26, V8
-	WORD $0x4e6e860e // add.8h V14, V16, V14
-	WORD $0x4e6e87ee // add.8h V14, V31, V14
-	FMOVQ F14, 720(R25)
-	FMOVQ 368(R25), F16
-	WORD $0x4e609e1f // mul.8h V31, V16, V0
-	FMOVQ 384(R25), F26
-	WORD $0x4e619f4c // mul.8h V12, V26, V1
-	WORD $0x4e689c6a // mul.8h V10, V3, V8
-	WORD $0x4e6a858a // add.8h V10, V12, V10
+	WORD $0x4e6c9fdf // mul.8h V31, V30, V12
+	FMOVQ 192(R25), F15
+	WORD $0x4e669df0 // mul.8h V16, V15, V6
+	WORD $0x4e609ec8 // mul.8h V8, V22, V0
+	WORD $0x4e688608 // add.8h V8, V16, V8
+	WORD $0x4e6887e8 // add.8h V8, V31, V8
+	FMOVQ F8, 688(R25)
+	FMOVQ 240(R25), F16
+	WORD $0x4e6c9e1f // mul.8h V31, V16, V12
+	FMOVQ 256(R25), F11
+	WORD $0x4e669d6d // mul.8h V13, V11, V6
+	WORD $0x4e609f0a // mul.8h V10, V24, V0
+	WORD $0x4e6a85aa // add.8h V10, V13, V10
 	WORD $0x4e6a87ea // add.8h V10, V31, V10
-	FMOVQ F10, 736(R25)
-	FMOVQ 432(R25), F12
-	WORD $0x4e609d9f // mul.8h V31, V12, V0
+	FMOVQ F10, 704(R25)
+	FMOVQ 304(R25), F13
+	WORD $0x4e6c9dbf // mul.8h V31, V13, V12
+	FMOVQ 320(R25), F14
+	WORD $0x4e669ddc // mul.8h V28, V14, V6
+	WORD $0x4e609f58 // mul.8h V24, V26, V0
+	WORD $0x4e788798 // add.8h V24, V28, V24
+	WORD $0x4e7887f8 // add.8h V24, V31, V24
+	FMOVQ F24, 720(R25)
+	FMOVQ 368(R25), F28
+	WORD $0x4e6c9f9f // mul.8h V31, V28, V12
+	FMOVQ 384(R25), F26
+	WORD $0x4e669f56 // mul.8h V22, V26, V6
+	WORD $0x4e609c74 // mul.8h V20, V3, V0
+	WORD $0x4e7486d4 // add.8h V20, V22, V20
+	WORD $0x4e7487f4 // add.8h V20, V31, V20
+	FMOVQ F20, 736(R25)
+	FMOVQ 432(R25), F22
+	WORD $0x4e6c9edf // mul.8h V31, V22, V12
 	FMOVQ 448(R25), F3
-	WORD $0x4e619c7a // mul.8h V26, V3, V1
-	WORD $0x4e689ca3 // mul.8h V3, V5, V8
-	WORD $0x4e638743 // add.8h V3, V26, V3
+	WORD $0x4e669c72 // mul.8h V18, V3, V6
+	WORD $0x4e609ca3 // mul.8h V3, V5, V0
+	WORD $0x4e638643 // add.8h V3, V18, V3
 	WORD $0x4e6387e3 // add.8h V3, V31, V3
 	FMOVQ F3, 752(R25)
-	FMOVQ 496(R25), F26
-	WORD $0x4e609f40 // mul.8h V0, V26, V0
-	WORD $0x4e619e61 // mul.8h V1, V19, V1
-	WORD $0x4e689ce8 // mul.8h V8, V7, V8
-	WORD $0x4e688421 // add.8h V1, V1, V8
-	WORD $0x4e618400 // add.8h V0, V0, V1
+	FMOVQ 496(R25), F18
+	WORD $0x4e6c9e4c // mul.8h V12, V18, V12
+	WORD $0x4e669d26 // mul.8h V6, V9, V6
+	WORD $0x4e609ce0 // mul.8h V0, V7, V0
+	WORD $0x4e6084c0 // add.8h V0, V6, V0
+	WORD $0x4e608580 // add.8h V0, V12, V0
 	FMOVQ F0, 768(R25)
-	FMOVQ 736(R26), F1
-	FMOVQ 96(R25), F8
-	WORD $0x6e611f08 // bsl V8, V24, V1
+	FMOVQ 752(R26), F6
+	FMOVQ 96(R25), F12
+	WORD $0x6e661eec // bsl V12, V23, V6
 	FMOVQ 160(R25), F31
-	WORD $0x6e611e3f // bsl V31, V17, V1
+	WORD $0x6e661c3f // bsl V31, V1, V6
 	FMOVQ 224(R25), F7
-	WORD $0x6e611d67 // bsl V7, V11, V1
+	WORD $0x6e661d07 // bsl V7, V8, V6
 	FMOVQ 288(R25), F5
-	WORD $0x6e611cc5 // bsl V5, V6, V1
-	FMOVQ 352(R25), F19
-	WORD $0x6e611dd3 // bsl V19, V14, V1
-	FMOVQ 416(R25), F28
-	WORD $0x6e611d5c // bsl V28, V10, V1
-	FMOVQ 480(R25), F15
-	WORD $0x6e611c6f // bsl V15, V3, V1
-	FMOVQ 544(R25), F13
-	WORD $0x6e611c0d // bsl V13, V0, V1
-	WORD $0x4e7f6d08 // smin.8h V8, V8, V31
+	WORD $0x6e661d45 // bsl V5, V10, V6
+	FMOVQ 352(R25), F9
+	WORD $0x6e661f09 // bsl V9, V24, V6
+	FMOVQ 416(R25), F26
+	WORD $0x6e661e9a // bsl V26, V20, V6
+	FMOVQ 480(R25), F14
+	WORD $0x6e661c6e // bsl V14, V3, V6
+	FMOVQ 544(R25), F11
+	WORD $0x6e661c0b // bsl V11, V0, V6
+	WORD $0x4e7f6d8c // smin.8h V12, V12, V31
 	WORD $0x4e656ce5 // smin.8h V5, V7, V5
-	WORD $0x4e656d05 // smin.8h V5, V8, V5
-	WORD $0x4e7c6e67 // smin.8h V7, V19, V28
-	WORD $0x4e6d6de8 // smin.8h V8, V15, V13
-	WORD $0x4e686ce7 // smin.8h V7, V7, V8
+	WORD $0x4e656d85 // smin.8h V5, V12, V5
+	WORD $0x4e7a6d27 // smin.8h V7, V9, V26
+	WORD $0x4e6b6dc9 // smin.8h V9, V14, V11
+	WORD $0x4e696ce7 // smin.8h V7, V7, V9
 	WORD $0x4e676ca5 // smin.8h V5, V5, V7
 	FMOVQ 480(R26), F7
-	WORD $0x4e0700a8 // tbl V8, V5, V7
-	WORD $0x4e686ca5 // smin.8h V5, V5, V8
+	WORD $0x4e0700a9 // tbl V9, V5, V7
+	WORD $0x4e696ca5 // smin.8h V5, V5, V9
 	WORD $0x4f3004a5 // sshr.4s V5, V5, #16
 	WORD $0x4e21d8a5 // scvtf V5, V5
 	FMOVQ F5, 784(R25)
-	FMOVQ 752(R26), F8
-	FMOVQ 96(R25), F13
-	WORD $0x6e681f0d // bsl V13, V24, V8
-	FMOVQ 160(R25), F15
-	WORD $0x6e681e2f // bsl V15, V17, V8
-	FMOVQ 224(R25), F19
-	WORD $0x6e681d73 // bsl V19, V11, V8
-	FMOVQ 288(R25), F28
-	WORD $0x6e681cdc // bsl V28, V6, V8
+	FMOVQ 768(R26), F9
+	FMOVQ 96(R25), F11
+	WORD $0x6e691eeb // bsl V11, V23, V9
+	FMOVQ 160(R25), F12
+	WORD $0x6e691c2c // bsl V12, V1, V9
+	FMOVQ 224(R25), F14
+	WORD $0x6e691d0e // bsl V14, V8, V9
+	FMOVQ 288(R25), F26
+	WORD $0x6e691d5a // bsl V26, V10, V9
 	FMOVQ 352(R25), F31
-	WORD $0x6e681ddf // bsl V31, V14, V8
-	FMOVQ 416(R25), F1
-	WORD $0x6e681d41 // bsl V1, V10, V8
-	FMOVQ 480(R25), F29
-	WORD $0x6e681c7d // bsl V29, V3, V8
-	FMOVQ 544(R25), F2
-	WORD $0x6e681c02 // bsl V2, V0, V8
-	WORD $0x4e6f65ad // smax.8h V13, V13, V15
-	WORD $0x4e7c666f // smax.8h V15, V19, V28
-	WORD $0x4e6f65ad // smax.8h V13, V13, V15
-	WORD $0x4e6167e1 // smax.8h V1, V31, V1
-	WORD $0x4e6267a2 // smax.8h V2, V29, V2
-	WORD $0x4e626421 // smax.8h V1, V1, V2
-	WORD $0x4e6165a1 // smax.8h V1, V13, V1
-	WORD $0x4e070022 // tbl V2, V1, V7
-	WORD $0x4e626421 // smax.8h V1, V1, V2
-	WORD $0x4f300421 // sshr.4s V1, V1, #16
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x4ea5d422 // fsub V2, V1, V5
-	FMOVQ F2, 816(R25)
-	WORD $0x6e29dc4d // fmul V13, V2, V9
-	FMOVQ 496(R26), F15
-	WORD $0x6eafe5b3 // fcmgt V19, V13, V15
-	WORD $0x6e6f1db3 // bsl V19, V13, V15
-	WORD $0x4e21d4a1 // fadd V1, V5, V1
-	WORD $0x4eb3d421 // fsub V1, V1, V19
-	FMOVQ 368(R26), F13
-	WORD $0x6e2ddc21 // fmul V1, V1, V13
-	FMOVQ 768(R26), F28
-	WORD $0x4e3cce61 // fmla V1, V19, V28
-	FMOVQ 528(R26), F29
-	WORD $0x6ebde43f // fcmgt V31, V1, V29
-	WORD $0x6e7d1c3f // bsl V31, V1, V29
-	FMOVQ 544(R26), F1
-	WORD $0x6ebfe427 // fcmgt V7, V1, V31
-	WORD $0x6e611fe7 // bsl V7, V31, V1
-	WORD $0x4e21a8ff // fcvtns V31, V7
-	WORD $0x6ea7e6a7 // fcmgt V7, V21, V7
-	WORD $0x6e791fe7 // bsl V7, V31, V25
-	WORD $0x4e1400e7 // tbl V7, V7, V20
-	FMOVQ 784(R26), F31
-	WORD $0x6e33ffe8 // fdiv V8, V31, V19
-	VMOVI $0, V15.B16
-	WORD $0x4e2fe673 // fcmeq V19, V19, V15
-	WORD $0x4e731d08 // bic V8, V8, V19
-	WORD $0x6ebde513 // fcmgt V19, V8, V29
-	WORD $0x6e7d1d13 // bsl V19, V8, V29
-	WORD $0x6eb3e428 // fcmgt V8, V1, V19
-	WORD $0x6e611e68 // bsl V8, V19, V1
-	WORD $0x4e21a913 // fcvtns V19, V8
-	WORD $0x6ea8e6a8 // fcmgt V8, V21, V8
-	WORD $0x6e791e68 // bsl V8, V19, V25
-	WORD $0x4e140108 // tbl V8, V8, V20
-	WORD $0x4e672f13 // sqsub.8h V19, V24, V7
-	WORD $0x0e68c27f // smull.8h V31, V19, V8
-	WORD $0x4e68c261 // smull2.8h V1, V19, V8
-	WORD $0x4e415be1 // uzp2.8h V1, V31, V1
-	WORD $0x4f1b0421 // sshr.8h V1, V1, #5
-	WORD $0x4e6f6421 // smax.8h V1, V1, V15
-	FMOVQ 240(R26), F19
-	WORD $0x4e736c21 // smin.8h V1, V1, V19
-	WORD $0x4e672e3f // sqsub.8h V31, V17, V7
-	WORD $0x0e68c3fd // smull.8h V29, V31, V8
-	WORD $0x4e68c3fc // smull2.8h V28, V31, V8
-	WORD $0x4e5c5bbc // uzp2.8h V28, V29, V28
-	WORD $0x4f1b079c // sshr.8h V28, V28, #5
-	WORD $0x4e6f679c // smax.8h V28, V28, V15
-	WORD $0x4e736f9c // smin.8h V28, V28, V19
-	WORD $0x4e672d7d // sqsub.8h V29, V11, V7
-	WORD $0x0e68c3bf // smull.8h V31, V29, V8
-	WORD $0x4e68c3ab // smull2.8h V11, V29, V8
-	WORD $0x4e4b5beb // uzp2.8h V11, V31, V11
-	WORD $0x4f1b056b // sshr.8h V11, V11, #5
-	WORD $0x4e6f656b // smax.8h V11, V11, V15
-	WORD $0x4e736d6b // smin.8h V11, V11, V19
-	WORD $0x4e672cdd // sqsub.8h V29, V6, V7
-	WORD $0x0e68c3bf // smull.8h V31, V29, V8
-	WORD $0x4e68c3a6 // smull2.8h V6, V29, V8
-	WORD $0x4e465be6 // uzp2.8h V6, V31, V6
+	WORD $0x6e691f1f // bsl V31, V24, V9
+	FMOVQ 416(R25), F6
+	WORD $0x6e691e86 // bsl V6, V20, V9
+	FMOVQ 480(R25), F15
+	WORD $0x6e691c6f // bsl V15, V3, V9
+	FMOVQ 544(R25), F29
+	WORD $0x6e691c1d // bsl V29, V0, V9
+	WORD $0x4e6c656b // smax.8h V11, V11, V12
+	WORD $0x4e7a65cc // smax.8h V12, V14, V26
+	WORD $0x4e6c656b // smax.8h V11, V11, V12
+	WORD $0x4e6667e6 // smax.8h V6, V31, V6
+	WORD $0x4e7d65ec // smax.8h V12, V15, V29
+	WORD $0x4e6c64c6 // smax.8h V6, V6, V12
+	WORD $0x4e666566 // smax.8h V6, V11, V6
+	WORD $0x4e0700cb // tbl V11, V6, V7
+	WORD $0x4e6b64c6 // smax.8h V6, V6, V11
+	WORD $0x4f3004c6 // sshr.4s V6, V6, #16
+	WORD $0x4e21d8c6 // scvtf V6, V6
+	WORD $0x4ea5d4cb // fsub V11, V6, V5
+	FMOVQ F11, 816(R25)
+	FMOVQ 496(R26), F12
+	WORD $0x6e2cdd6e // fmul V14, V11, V12
+	FMOVQ 512(R26), F15
+	WORD $0x6eafe5da // fcmgt V26, V14, V15
+	WORD $0x6e6f1dda // bsl V26, V14, V15
+	WORD $0x4e26d4a6 // fadd V6, V5, V6
+	WORD $0x4ebad4c6 // fsub V6, V6, V26
+	FMOVQ 368(R26), F14
+	WORD $0x6e2edcc6 // fmul V6, V6, V14
+	FMOVQ 784(R26), F29
+	WORD $0x4e3dcf46 // fmla V6, V26, V29
+	FMOVQ 544(R26), F31
+	WORD $0x6ebfe4c7 // fcmgt V7, V6, V31
+	WORD $0x6e7f1cc7 // bsl V7, V6, V31
+	FMOVQ 560(R26), F6
+	WORD $0x6ea7e4c9 // fcmgt V9, V6, V7
+	WORD $0x6e661ce9 // bsl V9, V7, V6
+	WORD $0x4e21a927 // fcvtns V7, V9
+	WORD $0x6ea9e669 // fcmgt V9, V19, V9
+	WORD $0x6e791ce9 // bsl V9, V7, V25
+	WORD $0x4e110127 // tbl V7, V9, V17
+	WORD $0x4e672ee9 // sqsub.8h V9, V23, V7
+	FMOVQ 800(R26), F12
+	WORD $0x6e3afd8f // fdiv V15, V12, V26
+	VMOVI $0, V12.B16
+	WORD $0x4e2ce75a // fcmeq V26, V26, V12
+	WORD $0x4e7a1def // bic V15, V15, V26
+	WORD $0x6ebfe5fa // fcmgt V26, V15, V31
+	WORD $0x6e7f1dfa // bsl V26, V15, V31
+	WORD $0x6ebae4cf // fcmgt V15, V6, V26
+	WORD $0x6e661f4f // bsl V15, V26, V6
+	WORD $0x4e21a9fa // fcvtns V26, V15
+	WORD $0x6eafe66f // fcmgt V15, V19, V15
+	WORD $0x6e791f4f // bsl V15, V26, V25
+	WORD $0x4e1101ef // tbl V15, V15, V17
+	WORD $0x0e6fc13a // smull.8h V26, V9, V15
+	WORD $0x4e6fc126 // smull2.8h V6, V9, V15
+	WORD $0x4e465b46 // uzp2.8h V6, V26, V6
 	WORD $0x4f1b04c6 // sshr.8h V6, V6, #5
-	WORD $0x4e6f64c6 // smax.8h V6, V6, V15
-	WORD $0x4e736cc6 // smin.8h V6, V6, V19
-	WORD $0x4e672ddd // sqsub.8h V29, V14, V7
-	WORD $0x0e68c3bf // smull.8h V31, V29, V8
-	WORD $0x4e68c3ae // smull2.8h V14, V29, V8
-	WORD $0x4e4e5bee // uzp2.8h V14, V31, V14
-	WORD $0x4f1b05ce // sshr.8h V14, V14, #5
-	WORD $0x4e6f65ce // smax.8h V14, V14, V15
-	WORD $0x4e736dce // smin.8h V14, V14, V19
+	WORD $0x4e672c29 // sqsub.8h V9, V1, V7
+	WORD $0x0e6fc13a // smull.8h V26, V9, V15
+	WORD $0x4e6fc13f // smull2.8h V31, V9, V15
+	WORD $0x4e5f5b5f // uzp2.8h V31, V26, V31
+	WORD $0x4f1b07e9 // sshr.8h V9, V31, #5
+	WORD $0x4e672d1a // sqsub.8h V26, V8, V7
+	WORD $0x0e6fc35f // smull.8h V31, V26, V15
+	WORD $0x4e6fc35d // smull2.8h V29, V26, V15
+	WORD $0x4e5d5bfd // uzp2.8h V29, V31, V29
+	WORD $0x4f1b07ba // sshr.8h V26, V29, #5
 	WORD $0x4e672d5d // sqsub.8h V29, V10, V7
-	WORD $0x0e68c3bf // smull.8h V31, V29, V8
-	WORD $0x4e68c3aa // smull2.8h V10, V29, V8
+	WORD $0x0e6fc3bf // smull.8h V31, V29, V15
+	WORD $0x4e6fc3aa // smull2.8h V10, V29, V15
 	WORD $0x4e4a5bea // uzp2.8h V10, V31, V10
 	WORD $0x4f1b054a // sshr.8h V10, V10, #5
-	WORD $0x4e6f654a // smax.8h V10, V10, V15
-	WORD $0x4e736d4a // smin.8h V10, V10, V19
+	WORD $0x4e672f1d // sqsub.8h V29, V24, V7
+	WORD $0x0e6fc3bf // smull.8h V31, V29, V15
+	WORD $0x4e6fc3b8 // smull2.8h V24, V29, V15
+	WORD $0x4e585bf8 // uzp2.8h V24, V31, V24
+	WORD $0x4f1b0718 // sshr.8h V24, V24, #5
+	WORD $0x4e672e9d // sqsub.8h V29, V20, V7
+	WORD $0x0e6fc3bf // smull.8h V31, V29, V15
+	WORD $0x4e6fc3b4 // smull2.8h V20, V29, V15
+	WORD $0x4e545bf4 // uzp2.8h V20, V31, V20
+	WORD $0x4f1b0694 // sshr.8h V20, V20, #5
 	WORD $0x4e672c7d // sqsub.8h V29, V3, V7
-	WORD $0x0e68c3bf // smull.8h V31, V29, V8
-	WORD $0x4e68c3a3 // smull2.8h V3, V29, V8
+	WORD $0x0e6fc3bf // smull.8h V31, V29, V15
+	WORD $0x4e6fc3a3 // smull2.8h V3, V29, V15
 	WORD $0x4e435be3 // uzp2.8h V3, V31, V3
 	WORD $0x4f1b0463 // sshr.8h V3, V3, #5
-	WORD $0x4e6f6463 // smax.8h V3, V3, V15
-	WORD $0x4e736c63 // smin.8h V3, V3, V19
 	WORD $0x4e672c07 // sqsub.8h V7, V0, V7
-	WORD $0x0e68c0fd // smull.8h V29, V7, V8
-	WORD $0x4e68c0ff // smull2.8h V31, V7, V8
+	WORD $0x0e6fc0fd // smull.8h V29, V7, V15
+	WORD $0x4e6fc0ff // smull2.8h V31, V7, V15
 	WORD $0x4e5f5bbf // uzp2.8h V31, V29, V31
 	WORD $0x4f1b07e7 // sshr.8h V7, V31, #5
-	WORD $0x4e6f64e7 // smax.8h V7, V7, V15
-	WORD $0x4e736ce7 // smin.8h V7, V7, V19
-	FMOVQ 96(R25), F8
-	WORD $0x4e281c21 // and V1, V1, V8
+	FMOVQ 96(R25), F15
+	WORD $0x4e2f1cc6 // and V6, V6, V15
 	FMOVQ 160(R25), F29
-	WORD $0x4e3d1f9c // and V28, V28, V29
+	WORD $0x4e3d1d29 // and V9, V9, V29
 	FMOVQ 224(R25), F31
-	WORD $0x4e3f1d6b // and V11, V11, V31
-	FMOVQ 288(R25), F19
-	WORD $0x4e331cc6 // and V6, V6, V19
-	FMOVQ 352(R25), F0
-	WORD $0x4e201dce // and V14, V14, V0
-	FMOVQ 416(R25), F17
-	WORD $0x4e311d4a // and V10, V10, V17
-	FMOVQ 480(R25), F24
-	WORD $0x4e381c63 // and V3, V3, V24
-	FMOVQ 544(R25), F2
-	WORD $0x4e221ce7 // and V7, V7, V2
-	WORD $0x4e7c8425 // add.8h V5, V1, V28
-	WORD $0x4e668574 // add.8h V20, V11, V6
-	WORD $0x4e7484a5 // add.8h V5, V5, V20
-	WORD $0x4e6a85d4 // add.8h V20, V14, V10
-	WORD $0x4e678475 // add.8h V21, V3, V7
-	WORD $0x4e758694 // add.8h V20, V20, V21
-	WORD $0x4e7484a5 // add.8h V5, V5, V20
-	FMOVQ 48(R26), F20
-	WORD $0x0e74c0b5 // smull.8h V21, V5, V20
-	WORD $0x4e74c0a2 // smull2.8h V2, V5, V20
-	WORD $0x4ea2bea2 // addp.4s V2, V21, V2
-	WORD $0x4e21d842 // scvtf V2, V2
-	WORD $0x0e61c025 // smull.8h V5, V1, V1
-	WORD $0x4e61c035 // smull2.8h V21, V1, V1
-	WORD $0x4eb5bcb5 // addp.4s V21, V5, V21
-	WORD $0x0e7cc385 // smull.8h V5, V28, V28
-	WORD $0x4e7cc394 // smull2.8h V20, V28, V28
-	WORD $0x4eb4bcb4 // addp.4s V20, V5, V20
-	WORD $0x4eb486a5 // add.4s V5, V21, V20
-	WORD $0x0e6bc174 // smull.8h V20, V11, V11
-	WORD $0x4e6bc175 // smull2.8h V21, V11, V11
-	WORD $0x4eb5be95 // addp.4s V21, V20, V21
-	WORD $0x4eb584a5 // add.4s V5, V5, V21
-	WORD $0x0e66c0d4 // smull.8h V20, V6, V6
-	WORD $0x4e66c0d5 // smull2.8h V21, V6, V6
-	WORD $0x4eb5be95 // addp.4s V21, V20, V21
-	WORD $0x4eb584a5 // add.4s V5, V5, V21
-	WORD $0x0e6ec1d4 // smull.8h V20, V14, V14
-	WORD $0x4e6ec1d5 // smull2.8h V21, V14, V14
-	WORD $0x4eb5be95 // addp.4s V21, V20, V21
-	WORD $0x4eb584a5 // add.4s V5, V5, V21
-	WORD $0x0e6ac154 // smull.8h V20, V10, V10
-	WORD $0x4e6ac155 // smull2.8h V21, V10, V10
-	WORD $0x4eb5be95 // addp.4s V21, V20, V21
-	WORD $0x4eb584a5 // add.4s V5, V5, V21
-	WORD $0x0e63c074 // smull.8h V20, V3, V3
-	WORD $0x4e63c075 // smull2.8h V21, V3, V3
-	WORD $0x4eb5be95 // addp.4s V21, V20, V21
-	WORD $0x4eb584a5 // add.4s V5, V5, V21
-	WORD $0x0e67c0f4 // smull.8h V20, V7, V7
-	WORD $0x4e67c0f5 // smull2.8h V21, V7, V7
-	WORD $0x4eb5be95 // addp.4s V21, V20, V21
-	WORD $0x4eb584a5 // add.4s V5, V5, V21
+	WORD $0x4e3f1f5a // and V26, V26, V31
+	FMOVQ 288(R25), F0
+	WORD $0x4e201d4a // and V10, V10, V0
+	FMOVQ 352(R25), F8
+	WORD $0x4e281f18 // and V24, V24, V8
+	FMOVQ 416(R25), F1
+	WORD $0x4e211e94 // and V20, V20, V1
+	FMOVQ 480(R25), F23
+	WORD $0x4e371c63 // and V3, V3, V23
+	FMOVQ 544(R25), F5
+	WORD $0x4e251ce7 // and V7, V7, V5
+	WORD $0x4e6984cb // add.8h V11, V6, V9
+	WORD $0x4e6a8751 // add.8h V17, V26, V10
+	WORD $0x4e71856b // add.8h V11, V11, V17
+	WORD $0x4e748711 // add.8h V17, V24, V20
+	WORD $0x4e678473 // add.8h V19, V3, V7
+	WORD $0x4e738631 // add.8h V17, V17, V19
+	WORD $0x4e71856b // add.8h V11, V11, V17
+	FMOVQ 48(R26), F17
+	WORD $0x0e71c173 // smull.8h V19, V11, V17
+	WORD $0x4e71c165 // smull2.8h V5, V11, V17
+	WORD $0x4ea5be65 // addp.4s V5, V19, V5
 	WORD $0x4e21d8a5 // scvtf V5, V5
-	WORD $0x6e391cb4 // eor V20, V5, V25
-	FMOVQ 208(R26), F21
-	WORD $0x4e35cc54 // fmla V20, V2, V21
-	WORD $0x6e391c42 // eor V2, V2, V25
-	WORD $0x4e35cc82 // fmla V2, V4, V21
-	WORD $0x6e391e84 // eor V4, V20, V25
-	WORD $0x4e35cc44 // fmla V4, V2, V21
-	WORD $0x0e76c022 // smull.8h V2, V1, V22
-	WORD $0x4e76c035 // smull2.8h V21, V1, V22
-	WORD $0x4eb5bc55 // addp.4s V21, V2, V21
-	WORD $0x0e7bc382 // smull.8h V2, V28, V27
-	WORD $0x4e7bc398 // smull2.8h V24, V28, V27
-	WORD $0x4eb8bc58 // addp.4s V24, V2, V24
-	WORD $0x4eb886a2 // add.4s V2, V21, V24
-	WORD $0x0e7ec175 // smull.8h V21, V11, V30
-	WORD $0x4e7ec178 // smull2.8h V24, V11, V30
-	WORD $0x4eb8beb8 // addp.4s V24, V21, V24
-	WORD $0x4eb88442 // add.4s V2, V2, V24
-	WORD $0x0e72c0d5 // smull.8h V21, V6, V18
-	WORD $0x4e72c0d8 // smull2.8h V24, V6, V18
-	WORD $0x4eb8beb8 // addp.4s V24, V21, V24
-	WORD $0x4eb88442 // add.4s V2, V2, V24
-	WORD $0x0e77c1d5 // smull.8h V21, V14, V23
-	WORD $0x4e77c1d8 // smull2.8h V24, V14, V23
-	WORD $0x4eb8beb8 // addp.4s V24, V21, V24
-	WORD $0x4eb88442 // add.4s V2, V2, V24
-	WORD $0x0e70c155 // smull.8h V21, V10, V16
-	WORD $0x4e70c158 // smull2.8h V24, V10, V16
-	WORD $0x4eb8beb8 // addp.4s V24, V21, V24
-	WORD $0x4eb88442 // add.4s V2, V2, V24
-	WORD $0x0e6cc075 // smull.8h V21, V3, V12
-	WORD $0x4e6cc078 // smull2.8h V24, V3, V12
-	WORD $0x4eb8beb8 // addp.4s V24, V21, V24
-	WORD $0x4eb88442 // add.4s V2, V2, V24
-	WORD $0x0e7ac0f5 // smull.8h V21, V7, V26
-	WORD $0x4e7ac0f8 // smull2.8h V24, V7, V26
-	WORD $0x4eb8beb8 // addp.4s V24, V21, V24
-	WORD $0x4eb88442 // add.4s V2, V2, V24
-	WORD $0x4e21d842 // scvtf V2, V2
-	FMOVQ 320(R26), F21
-	WORD $0x6e35dc42 // fmul V2, V2, V21
-	FMOVQ 64(R25), F24
-	WORD $0x0e78c031 // smull.8h V17, V1, V24
-	WORD $0x4e78c020 // smull2.8h V0, V1, V24
-	WORD $0x4ea0be20 // addp.4s V0, V17, V0
-	FMOVQ 128(R25), F17
-	WORD $0x0e71c393 // smull.8h V19, V28, V17
-	WORD $0x4e71c39f // smull2.8h V31, V28, V17
-	WORD $0x4ebfbe7f // addp.4s V31, V19, V31
+	WORD $0x0e66c0cb // smull.8h V11, V6, V6
+	WORD $0x4e66c0d3 // smull2.8h V19, V6, V6
+	WORD $0x4eb3bd73 // addp.4s V19, V11, V19
+	WORD $0x0e69c12b // smull.8h V11, V9, V9
+	WORD $0x4e69c131 // smull2.8h V17, V9, V9
+	WORD $0x4eb1bd71 // addp.4s V17, V11, V17
+	WORD $0x4eb1866b // add.4s V11, V19, V17
+	WORD $0x0e7ac351 // smull.8h V17, V26, V26
+	WORD $0x4e7ac353 // smull2.8h V19, V26, V26
+	WORD $0x4eb3be33 // addp.4s V19, V17, V19
+	WORD $0x4eb3856b // add.4s V11, V11, V19
+	WORD $0x0e6ac151 // smull.8h V17, V10, V10
+	WORD $0x4e6ac153 // smull2.8h V19, V10, V10
+	WORD $0x4eb3be33 // addp.4s V19, V17, V19
+	WORD $0x4eb3856b // add.4s V11, V11, V19
+	WORD $0x0e78c311 // smull.8h V17, V24, V24
+	WORD $0x4e78c313 // smull2.8h V19, V24, V24
+	WORD $0x4eb3be33 // addp.4s V19, V17, V19
+	WORD $0x4eb3856b // add.4s V11, V11, V19
+	WORD $0x0e74c291 // smull.8h V17, V20, V20
+	WORD $0x4e74c293 // smull2.8h V19, V20, V20
+	WORD $0x4eb3be33 // addp.4s V19, V17, V19
+	WORD $0x4eb3856b // add.4s V11, V11, V19
+	WORD $0x0e63c071 // smull.8h V17, V3, V3
+	WORD $0x4e63c073 // smull2.8h V19, V3, V3
+	WORD $0x4eb3be33 // addp.4s V19, V17, V19
+	WORD $0x4eb3856b // add.4s V11, V11, V19
+	WORD $0x0e67c0f1 // smull.8h V17, V7, V7
+	WORD $0x4e67c0f3 // smull2.8h V19, V7, V7
+	WORD $0x4eb3be33 // addp.4s V19, V17, V19
+	WORD $0x4eb3856b // add.4s V11, V11, V19
+	WORD $0x4e21d96b // scvtf V11, V11
+	WORD $0x6e391d71 // eor V17, V11, V25
+	FMOVQ 208(R26), F19
+	WORD $0x4e33ccb1 // fmla V17, V5, V19
+	WORD $0x6e391ca5 // eor V5, V5, V25
+	WORD $0x4e33cc85 // fmla V5, V4, V19
+	WORD $0x6e391e24 // eor V4, V17, V25
+	WORD $0x4e33cca4 // fmla V4, V5, V19
+	WORD $0x0e75c0c5 // smull.8h V5, V6, V21
+	WORD $0x4e75c0d3 // smull2.8h V19, V6, V21
+	WORD $0x4eb3bcb3 // addp.4s V19, V5, V19
+	WORD $0x0e7bc125 // smull.8h V5, V9, V27
+	WORD $0x4e7bc137 // smull2.8h V23, V9, V27
+	WORD $0x4eb7bcb7 // addp.4s V23, V5, V23
+	WORD $0x4eb78665 // add.4s V5, V19, V23
+	WORD $0x0e7ec353 // smull.8h V19, V26, V30
+	WORD $0x4e7ec357 // smull2.8h V23, V26, V30
+	WORD $0x4eb7be77 // addp.4s V23, V19, V23
+	WORD $0x4eb784a5 // add.4s V5, V5, V23
+	WORD $0x0e70c153 // smull.8h V19, V10, V16
+	WORD $0x4e70c157 // smull2.8h V23, V10, V16
+	WORD $0x4eb7be77 // addp.4s V23, V19, V23
+	WORD $0x4eb784a5 // add.4s V5, V5, V23
+	WORD $0x0e6dc313 // smull.8h V19, V24, V13
+	WORD $0x4e6dc317 // smull2.8h V23, V24, V13
+	WORD $0x4eb7be77 // addp.4s V23, V19, V23
+	WORD $0x4eb784a5 // add.4s V5, V5, V23
+	WORD $0x0e7cc293 // smull.8h V19, V20, V28
+	WORD $0x4e7cc297 // smull2.8h V23, V20, V28
+	WORD $0x4eb7be77 // addp.4s V23, V19, V23
+	WORD $0x4eb784a5 // add.4s V5, V5, V23
+	WORD $0x0e76c073 // smull.8h V19, V3, V22
+	WORD $0x4e76c077 // smull2.8h V23, V3, V22
+	WORD $0x4eb7be77 // addp.4s V23, V19, V23
+	WORD $0x4eb784a5 // add.4s V5, V5, V23
+	WORD $0x0e72c0f3 // smull.8h V19, V7, V18
+	WORD $0x4e72c0f7 // smull2.8h V23, V7, V18
+	WORD $0x4eb7be77 // addp.4s V23, V19, V23
+	WORD $0x4eb784a5 // add.4s V5, V5, V23
+	WORD $0x4e21d8a5 // scvtf V5, V5
+	FMOVQ 320(R26), F19
+	WORD $0x6e33dca5 // fmul V5, V5, V19
+	WORD $0x0e62c0d7 // smull.8h V23, V6, V2
+	WORD $0x4e62c0c1 // smull2.8h V1, V6, V2
+	WORD $0x4ea1bee1 // addp.4s V1, V23, V1
+	FMOVQ 128(R25), F23
+	WORD $0x0e77c128 // smull.8h V8, V9, V23
+	WORD $0x4e77c120 // smull2.8h V0, V9, V23
+	WORD $0x4ea0bd00 // addp.4s V0, V8, V0
+	WORD $0x4ea08420 // add.4s V0, V1, V0
+	FMOVQ 192(R25), F1
+	WORD $0x0e61c348 // smull.8h V8, V26, V1
+	WORD $0x4e61c35f // smull2.8h V31, V26, V1
+	WORD $0x4ebfbd1f // addp.4s V31, V8, V31
 	WORD $0x4ebf8400 // add.4s V0, V0, V31
-	FMOVQ 192(R25), F19
-	WORD $0x0e73c17f // smull.8h V31, V11, V19
-	WORD $0x4e73c17d // smull2.8h V29, V11, V19
+	FMOVQ 256(R25), F8
+	WORD $0x0e68c15f // smull.8h V31, V10, V8
+	WORD $0x4e68c15d // smull2.8h V29, V10, V8
 	WORD $0x4ebdbffd // addp.4s V29, V31, V29
 	WORD $0x4ebd8400 // add.4s V0, V0, V29
-	FMOVQ 256(R25), F29
-	WORD $0x0e7dc0df // smull.8h V31, V6, V29
-	WORD $0x4e7dc0c8 // smull2.8h V8, V6, V29
-	WORD $0x4ea8bfe8 // addp.4s V8, V31, V8
-	WORD $0x4ea88400 // add.4s V0, V0, V8
-	FMOVQ 320(R25), F8
-	WORD $0x0e68c1df // smull.8h V31, V14, V8
-	WORD $0x4e68c1da // smull2.8h V26, V14, V8
-	WORD $0x4ebabffa // addp.4s V26, V31, V26
-	WORD $0x4eba8400 // add.4s V0, V0, V26
-	FMOVQ 384(R25), F26
-	WORD $0x0e7ac15f // smull.8h V31, V10, V26
-	WORD $0x4e7ac14c // smull2.8h V12, V10, V26
-	WORD $0x4eacbfec // addp.4s V12, V31, V12
-	WORD $0x4eac8400 // add.4s V0, V0, V12
-	FMOVQ 448(R25), F12
-	WORD $0x0e6cc07f // smull.8h V31, V3, V12
-	WORD $0x4e6cc07a // smull2.8h V26, V3, V12
-	WORD $0x4ebabffa // addp.4s V26, V31, V26
-	WORD $0x4eba8400 // add.4s V0, V0, V26
-	FMOVQ 512(R25), F26
-	WORD $0x0e7ac0ff // smull.8h V31, V7, V26
-	WORD $0x4e7ac0ec // smull2.8h V12, V7, V26
-	WORD $0x4eacbfec // addp.4s V12, V31, V12
-	WORD $0x4eac8400 // add.4s V0, V0, V12
+	FMOVQ 320(R25), F29
+	WORD $0x0e7dc31f // smull.8h V31, V24, V29
+	WORD $0x4e7dc30f // smull2.8h V15, V24, V29
+	WORD $0x4eafbfef // addp.4s V15, V31, V15
+	WORD $0x4eaf8400 // add.4s V0, V0, V15
+	FMOVQ 384(R25), F15
+	WORD $0x0e6fc29f // smull.8h V31, V20, V15
+	WORD $0x4e6fc292 // smull2.8h V18, V20, V15
+	WORD $0x4eb2bff2 // addp.4s V18, V31, V18
+	WORD $0x4eb28400 // add.4s V0, V0, V18
+	FMOVQ 448(R25), F18
+	WORD $0x0e72c07f // smull.8h V31, V3, V18
+	WORD $0x4e72c076 // smull2.8h V22, V3, V18
+	WORD $0x4eb6bff6 // addp.4s V22, V31, V22
+	WORD $0x4eb68400 // add.4s V0, V0, V22
+	FMOVQ 512(R25), F22
+	WORD $0x0e76c0ff // smull.8h V31, V7, V22
+	WORD $0x4e76c0f2 // smull2.8h V18, V7, V22
+	WORD $0x4eb2bff2 // addp.4s V18, V31, V18
+	WORD $0x4eb28400 // add.4s V0, V0, V18
 	WORD $0x4e21d800 // scvtf V0, V0
-	FMOVQ 400(R26), F12
-	WORD $0x6e2cdc00 // fmul V0, V0, V12
+	FMOVQ 400(R26), F18
+	WORD $0x6e32dc00 // fmul V0, V0, V18
 	FMOVQ 80(R25), F31
-	WORD $0x0e7fc02c // smull.8h V12, V1, V31
-	WORD $0x4e7fc03a // smull2.8h V26, V1, V31
-	WORD $0x4ebabd9a // addp.4s V26, V12, V26
-	FMOVQ 144(R25), F1
-	WORD $0x0e61c38c // smull.8h V12, V28, V1
-	WORD $0x4e61c390 // smull2.8h V16, V28, V1
-	WORD $0x4eb0bd90 // addp.4s V16, V12, V16
-	WORD $0x4eb0874c // add.4s V12, V26, V16
-	FMOVQ 208(R25), F16
-	WORD $0x0e70c17a // smull.8h V26, V11, V16
-	WORD $0x4e70c17c // smull2.8h V28, V11, V16
-	WORD $0x4ebcbf5c // addp.4s V28, V26, V28
-	WORD $0x4ebc858b // add.4s V11, V12, V28
-	FMOVQ 272(R25), F12
-	WORD $0x0e6cc0da // smull.8h V26, V6, V12
-	WORD $0x4e6cc0dc // smull2.8h V28, V6, V12
-	WORD $0x4ebcbf5c // addp.4s V28, V26, V28
-	WORD $0x4ebc8566 // add.4s V6, V11, V28
-	FMOVQ 336(R25), F11
-	WORD $0x0e6bc1da // smull.8h V26, V14, V11
-	WORD $0x4e6bc1dc // smull2.8h V28, V14, V11
-	WORD $0x4ebcbf5c // addp.4s V28, V26, V28
-	WORD $0x4ebc84c6 // add.4s V6, V6, V28
-	FMOVQ 400(R25), F14
-	WORD $0x0e6ec15a // smull.8h V26, V10, V14
-	WORD $0x4e6ec15c // smull2.8h V28, V10, V14
-	WORD $0x4ebcbf5c // addp.4s V28, V26, V28
-	WORD $0x4ebc84c6 // add.4s V6, V6, V28
-	FMOVQ 464(R25), F10
-	WORD $0x0e6ac07a // smull.8h V26, V3, V10
-	WORD $0x4e6ac07c // smull2.8h V28, V3, V10
-	WORD $0x4ebcbf5c // addp.4s V28, V26, V28
-	WORD $0x4ebc84c3 // add.4s V3, V6, V28
-	FMOVQ 528(R25), F6
-	WORD $0x0e66c0fa // smull.8h V26, V7, V6
-	WORD $0x4e66c0fc // smull2.8h V28, V7, V6
-	WORD $0x4ebcbf5c // addp.4s V28, V26, V28
-	WORD $0x4ebc8463 // add.4s V3, V3, V28
+	WORD $0x0e7fc0d2 // smull.8h V18, V6, V31
+	WORD $0x4e7fc0d6 // smull2.8h V22, V6, V31
+	WORD $0x4eb6be56 // addp.4s V22, V18, V22
+	FMOVQ 144(R25), F6
+	WORD $0x0e66c132 // smull.8h V18, V9, V6
+	WORD $0x4e66c12f // smull2.8h V15, V9, V6
+	WORD $0x4eafbe4f // addp.4s V15, V18, V15
+	WORD $0x4eaf86c9 // add.4s V9, V22, V15
+	FMOVQ 208(R25), F15
+	WORD $0x0e6fc352 // smull.8h V18, V26, V15
+	WORD $0x4e6fc356 // smull2.8h V22, V26, V15
+	WORD $0x4eb6be56 // addp.4s V22, V18, V22
+	WORD $0x4eb68529 // add.4s V9, V9, V22
+	FMOVQ 272(R25), F18
+	WORD $0x0e72c156 // smull.8h V22, V10, V18
+	WORD $0x4e72c15a // smull2.8h V26, V10, V18
+	WORD $0x4ebabeda // addp.4s V26, V22, V26
+	WORD $0x4eba8529 // add.4s V9, V9, V26
+	FMOVQ 336(R25), F10
+	WORD $0x0e6ac316 // smull.8h V22, V24, V10
+	WORD $0x4e6ac31a // smull2.8h V26, V24, V10
+	WORD $0x4ebabeda // addp.4s V26, V22, V26
+	WORD $0x4eba8529 // add.4s V9, V9, V26
+	FMOVQ 400(R25), F22
+	WORD $0x0e76c298 // smull.8h V24, V20, V22
+	WORD $0x4e76c29a // smull2.8h V26, V20, V22
+	WORD $0x4ebabf1a // addp.4s V26, V24, V26
+	WORD $0x4eba8529 // add.4s V9, V9, V26
+	FMOVQ 464(R25), F20
+	WORD $0x0e74c078 // smull.8h V24, V3, V20
+	WORD $0x4e74c07a // smull2.8h V26, V3, V20
+	WORD $0x4ebabf1a // addp.4s V26, V24, V26
+	WORD $0x4eba8523 // add.4s V3, V9, V26
+	FMOVQ 528(R25), F9
+	WORD $0x0e69c0f8 // smull.8h V24, V7, V9
+	WORD $0x4e69c0fa // smull2.8h V26, V7, V9
+	WORD $0x4ebabf1a // addp.4s V26, V24, V26
+	WORD $0x4eba8463 // add.4s V3, V3, V26
 	WORD $0x4e21d863 // scvtf V3, V3
-	WORD $0x6e35dc63 // fmul V3, V3, V21
-	WORD $0x6e391c47 // eor V7, V2, V25
-	FMOVQ 656(R25), F26
-	FMOVQ 800(R26), F28
-	WORD $0x4e3ccf47 // fmla V7, V26, V28
-	WORD $0x6e391c15 // eor V21, V0, V25
-	FMOVQ 800(R25), F26
-	FMOVQ 816(R26), F6
-	WORD $0x4e26cf55 // fmla V21, V26, V6
-	WORD $0x6e391c66 // eor V6, V3, V25
-	FMOVQ 896(R25), F26
-	WORD $0x4e3ccf46 // fmla V6, V26, V28
-	WORD $0x6e34de9c // fmul V28, V20, V20
-	WORD $0x6e391f9c // eor V28, V28, V25
-	WORD $0x4e25cc9c // fmla V28, V4, V5
-	WORD $0x6ebce5bc // fcmgt V28, V13, V28
-	FMOVQ 624(R26), F13
-	WORD $0x4e3c1dbc // and V28, V13, V28
-	WORD $0x4e3cd484 // fadd V4, V4, V28
-	WORD $0x4e3cd4a5 // fadd V5, V5, V28
-	WORD $0x4ebcd694 // fsub V20, V20, V28
-	WORD $0x6e391e9c // eor V28, V20, V25
-	WORD $0x6e27dca7 // fmul V7, V5, V7
-	WORD $0x6e35dcb5 // fmul V21, V5, V21
-	WORD $0x6e26dca6 // fmul V6, V5, V6
-	WORD $0x4e3ccc47 // fmla V7, V2, V28
-	WORD $0x4e3ccc15 // fmla V21, V0, V28
-	WORD $0x4e3ccc66 // fmla V6, V3, V28
-	WORD $0x6e34de94 // fmul V20, V20, V20
-	WORD $0x6e391e94 // eor V20, V20, V25
-	WORD $0x4e25cc94 // fmla V20, V4, V5
-	WORD $0x6e34fd24 // fdiv V4, V9, V20
-	WORD $0x6e27dc87 // fmul V7, V4, V7
-	WORD $0x6e35dc94 // fmul V20, V4, V21
-	WORD $0x6e26dc84 // fmul V4, V4, V6
-	WORD $0x6eafe4e6 // fcmgt V6, V7, V15
-	WORD $0x4e261ce6 // and V6, V7, V6
-	FMOVQ 640(R26), F7
-	WORD $0x6ea6e4f5 // fcmgt V21, V7, V6
-	WORD $0x6e671cd5 // bsl V21, V6, V7
-	WORD $0x4e218aa6 // frintn V6, V21
-	WORD $0x6eafe695 // fcmgt V21, V20, V15
-	WORD $0x4e351e94 // and V20, V20, V21
-	FMOVQ 656(R26), F21
-	WORD $0x6eb4e6ad // fcmgt V13, V21, V20
-	WORD $0x6e751e8d // bsl V13, V20, V21
-	WORD $0x4e2189ad // frintn V13, V13
-	WORD $0x6eafe494 // fcmgt V20, V4, V15
-	WORD $0x4e341c84 // and V4, V4, V20
-	WORD $0x6ea4e4f4 // fcmgt V20, V7, V4
-	WORD $0x6e671c94 // bsl V20, V4, V7
-	WORD $0x4e218a84 // frintn V4, V20
-	FMOVQ 672(R26), F20
-	WORD $0x6e34dcda // fmul V26, V6, V20
-	WORD $0x4e218b5a // frintn V26, V26
-	FMOVQ 624(R25), F25
-	WORD $0x6e6d1f59 // bsl V25, V26, V13
-	FMOVQ 624(R25), F13
-	WORD $0x6e641ccd // bsl V13, V6, V4
-	WORD $0x4e3cccc2 // fmla V2, V6, V28
-	WORD $0x4e3ccf20 // fmla V0, V25, V28
-	WORD $0x4e3ccda3 // fmla V3, V13, V28
-	WORD $0x6e25fd24 // fdiv V4, V9, V5
-	WORD $0x6e22dc82 // fmul V2, V4, V2
-	WORD $0x6e20dc80 // fmul V0, V4, V0
-	WORD $0x6e23dc83 // fmul V3, V4, V3
-	WORD $0x6eafe444 // fcmgt V4, V2, V15
-	WORD $0x4e241c42 // and V2, V2, V4
-	WORD $0x6ea2e4e4 // fcmgt V4, V7, V2
-	WORD $0x6e671c44 // bsl V4, V2, V7
-	WORD $0x4e218882 // frintn V2, V4
-	WORD $0x6eafe404 // fcmgt V4, V0, V15
-	WORD $0x4e241c00 // and V0, V0, V4
-	WORD $0x6ea0e6a4 // fcmgt V4, V21, V0
-	WORD $0x6e751c04 // bsl V4, V0, V21
-	WORD $0x4e218880 // frintn V0, V4
-	WORD $0x6eafe464 // fcmgt V4, V3, V15
-	WORD $0x4e241c63 // and V3, V3, V4
-	WORD $0x6ea3e4e4 // fcmgt V4, V7, V3
-	WORD $0x6e671c64 // bsl V4, V3, V7
-	WORD $0x4e218883 // frintn V3, V4
-	WORD $0x6e34dc44 // fmul V4, V2, V20
-	WORD $0x4e218884 // frintn V4, V4
-	FMOVQ 624(R25), F5
-	WORD $0x6e601c85 // bsl V5, V4, V0
+	WORD $0x6e33dc63 // fmul V3, V3, V19
+	WORD $0x6e391ca7 // eor V7, V5, V25
+	FMOVQ 656(R25), F24
+	FMOVQ 816(R26), F26
+	WORD $0x4e3acf07 // fmla V7, V24, V26
+	WORD $0x6e391c13 // eor V19, V0, V25
+	FMOVQ 800(R25), F24
+	FMOVQ 832(R26), F9
+	WORD $0x4e29cf13 // fmla V19, V24, V9
+	WORD $0x6e391c69 // eor V9, V3, V25
+	FMOVQ 896(R25), F24
+	WORD $0x4e3acf09 // fmla V9, V24, V26
+	WORD $0x6e31de3a // fmul V26, V17, V17
+	WORD $0x6e391f5a // eor V26, V26, V25
+	WORD $0x4e2bcc9a // fmla V26, V4, V11
+	WORD $0x6ebae5da // fcmgt V26, V14, V26
+	FMOVQ 640(R26), F14
+	WORD $0x4e3a1dda // and V26, V14, V26
+	WORD $0x4e3ad484 // fadd V4, V4, V26
+	WORD $0x4e3ad56b // fadd V11, V11, V26
+	WORD $0x4ebad631 // fsub V17, V17, V26
+	WORD $0x6e391e3a // eor V26, V17, V25
+	WORD $0x6e27dd67 // fmul V7, V11, V7
+	WORD $0x6e33dd73 // fmul V19, V11, V19
+	WORD $0x6e29dd69 // fmul V9, V11, V9
+	WORD $0x4e3acca7 // fmla V7, V5, V26
+	WORD $0x4e3acc13 // fmla V19, V0, V26
+	WORD $0x4e3acc69 // fmla V9, V3, V26
+	WORD $0x6e31de31 // fmul V17, V17, V17
+	WORD $0x6e391e31 // eor V17, V17, V25
+	WORD $0x4e2bcc91 // fmla V17, V4, V11
+	FMOVQ 384(R26), F4
+	WORD $0x6e31fc91 // fdiv V17, V4, V17
+	WORD $0x6e27de27 // fmul V7, V17, V7
+	WORD $0x6e33de33 // fmul V19, V17, V19
+	WORD $0x6e29de29 // fmul V9, V17, V9
+	WORD $0x6eace4f1 // fcmgt V17, V7, V12
+	WORD $0x4e311ce7 // and V7, V7, V17
+	FMOVQ 656(R26), F17
+	WORD $0x6ea7e62e // fcmgt V14, V17, V7
+	WORD $0x6e711cee // bsl V14, V7, V17
+	WORD $0x4e2189c7 // frintn V7, V14
+	WORD $0x6eace66e // fcmgt V14, V19, V12
+	WORD $0x4e2e1e6e // and V14, V19, V14
+	FMOVQ 672(R26), F19
+	WORD $0x6eaee678 // fcmgt V24, V19, V14
+	WORD $0x6e731dd8 // bsl V24, V14, V19
+	WORD $0x4e218b0e // frintn V14, V24
+	WORD $0x6eace538 // fcmgt V24, V9, V12
+	WORD $0x4e381d29 // and V9, V9, V24
+	WORD $0x6ea9e638 // fcmgt V24, V17, V9
+	WORD $0x6e711d38 // bsl V24, V9, V17
+	WORD $0x4e218b09 // frintn V9, V24
+	FMOVQ 688(R26), F24
+	WORD $0x6e38dcf9 // fmul V25, V7, V24
+	WORD $0x4e218b39 // frintn V25, V25
+	FMOVQ 624(R25), F20
+	WORD $0x6e6e1f34 // bsl V20, V25, V14
+	FMOVQ 624(R25), F14
+	WORD $0x6e691cee // bsl V14, V7, V9
+	WORD $0x4e3acce5 // fmla V5, V7, V26
+	WORD $0x4e3ace80 // fmla V0, V20, V26
+	WORD $0x4e3acdc3 // fmla V3, V14, V26
+	WORD $0x6e2bfc89 // fdiv V9, V4, V11
+	WORD $0x6e25dd25 // fmul V5, V9, V5
+	WORD $0x6e20dd20 // fmul V0, V9, V0
+	WORD $0x6e23dd23 // fmul V3, V9, V3
+	WORD $0x6eace4a9 // fcmgt V9, V5, V12
+	WORD $0x4e291ca5 // and V5, V5, V9
+	WORD $0x6ea5e629 // fcmgt V9, V17, V5
+	WORD $0x6e711ca9 // bsl V9, V5, V17
+	WORD $0x4e218925 // frintn V5, V9
+	WORD $0x6eace409 // fcmgt V9, V0, V12
+	WORD $0x4e291c00 // and V0, V0, V9
+	WORD $0x6ea0e669 // fcmgt V9, V19, V0
+	WORD $0x6e731c09 // bsl V9, V0, V19
+	WORD $0x4e218920 // frintn V0, V9
+	WORD $0x6eace469 // fcmgt V9, V3, V12
+	WORD $0x4e291c63 // and V3, V3, V9
+	WORD $0x6ea3e629 // fcmgt V9, V17, V3
+	WORD $0x6e711c69 // bsl V9, V3, V17
+	WORD $0x4e218923 // frintn V3, V9
+	WORD $0x6e38dca9 // fmul V9, V5, V24
+	WORD $0x4e218929 // frintn V9, V9
+	FMOVQ 624(R25), F11
+	WORD $0x6e601d2b // bsl V11, V9, V0
 	FMOVQ 624(R25), F0
-	WORD $0x6e631c40 // bsl V0, V2, V3
+	WORD $0x6e631ca0 // bsl V0, V5, V3
 	FMOVQ 112(R26), F3
 	FMOVQ F3, 960(R25)
 	FMOVQ F0, 944(R25)
-	FMOVQ F5, 928(R25)
+	FMOVQ F11, 928(R25)
 	CMP $0, R7
 	MOVD R1, R15
-	BLE l3622
-l2587:
-	FMOVQ F6, 832(R25)
-	FMOVQ F25, 848(R25)
-	FMOVQ F13, 864(R25)
-	FMOVQ F2, 880(R25)
+	BLE l3542
+l2507:
+	FMOVQ F7, 832(R25)
+	FMOVQ F20, 848(R25)
+	FMOVQ F14, 864(R25)
+	FMOVQ F5, 880(R25)
 	MOVD $36, R16
 	MUL R15, R16
 	ADD R16, R11, R16
@@ -6835,87 +6672,87 @@ l2587:
 	FMOVS 16(R16), F1
 	VDUP V1.S[0], V1.S4
 	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVS 20(R16), F3
-	VDUP V3.S[0], V3.S4
-	WORD $0x4e21d863 // scvtf V3, V3
-	WORD $0x4e20d4c0 // fadd V0, V6, V0
-	WORD $0x4e21d721 // fadd V1, V25, V1
-	WORD $0x4e23d5a3 // fadd V3, V13, V3
-	VMOVI $0, V4.B16
-	WORD $0x6ea4e405 // fcmgt V5, V0, V4
-	WORD $0x4e251c00 // and V0, V0, V5
-	FMOVQ 640(R26), F5
-	WORD $0x6ea0e4a7 // fcmgt V7, V5, V0
-	WORD $0x6e651c07 // bsl V7, V0, V5
-	WORD $0x4e2188e0 // frintn V0, V7
-	WORD $0x6ea4e427 // fcmgt V7, V1, V4
-	WORD $0x4e271c21 // and V1, V1, V7
-	FMOVQ 656(R26), F7
-	WORD $0x6ea1e4e8 // fcmgt V8, V7, V1
-	WORD $0x6e671c28 // bsl V8, V1, V7
+	FMOVS 20(R16), F2
+	VDUP V2.S[0], V2.S4
+	WORD $0x4e21d842 // scvtf V2, V2
+	WORD $0x4e20d4e0 // fadd V0, V7, V0
+	WORD $0x4e21d681 // fadd V1, V20, V1
+	WORD $0x4e22d5c2 // fadd V2, V14, V2
+	VMOVI $0, V3.B16
+	WORD $0x6ea3e404 // fcmgt V4, V0, V3
+	WORD $0x4e241c00 // and V0, V0, V4
+	FMOVQ 656(R26), F4
+	WORD $0x6ea0e486 // fcmgt V6, V4, V0
+	WORD $0x6e641c06 // bsl V6, V0, V4
+	WORD $0x4e2188c0 // frintn V0, V6
+	WORD $0x6ea3e426 // fcmgt V6, V1, V3
+	WORD $0x4e261c21 // and V1, V1, V6
+	FMOVQ 672(R26), F6
+	WORD $0x6ea1e4c8 // fcmgt V8, V6, V1
+	WORD $0x6e661c28 // bsl V8, V1, V6
 	WORD $0x4e218901 // frintn V1, V8
-	WORD $0x6ea4e468 // fcmgt V8, V3, V4
-	WORD $0x4e281c63 // and V3, V3, V8
-	WORD $0x6ea3e4a8 // fcmgt V8, V5, V3
-	WORD $0x6e651c68 // bsl V8, V3, V5
-	WORD $0x4e218903 // frintn V3, V8
-	FMOVQ 672(R26), F8
+	WORD $0x6ea3e448 // fcmgt V8, V2, V3
+	WORD $0x4e281c42 // and V2, V2, V8
+	WORD $0x6ea2e488 // fcmgt V8, V4, V2
+	WORD $0x6e641c48 // bsl V8, V2, V4
+	WORD $0x4e218902 // frintn V2, V8
+	FMOVQ 688(R26), F8
 	WORD $0x6e28dc09 // fmul V9, V0, V8
 	WORD $0x4e218929 // frintn V9, V9
 	FMOVQ 624(R25), F10
 	WORD $0x6e611d2a // bsl V10, V9, V1
 	FMOVQ 624(R25), F1
-	WORD $0x6e631c01 // bsl V1, V0, V3
-	FMOVS 24(R16), F3
-	VDUP V3.S[0], V3.S4
-	WORD $0x4e21d863 // scvtf V3, V3
+	WORD $0x6e621c01 // bsl V1, V0, V2
+	FMOVS 24(R16), F2
+	VDUP V2.S[0], V2.S4
+	WORD $0x4e21d842 // scvtf V2, V2
 	FMOVS 28(R16), F9
 	VDUP V9.S[0], V9.S4
 	WORD $0x4e21d929 // scvtf V9, V9
 	FMOVS 32(R16), F11
 	VDUP V11.S[0], V11.S4
 	WORD $0x4e21d96b // scvtf V11, V11
-	WORD $0x4e23d443 // fadd V3, V2, V3
+	WORD $0x4e22d4a2 // fadd V2, V5, V2
 	FMOVQ 928(R25), F12
 	WORD $0x4e29d589 // fadd V9, V12, V9
-	FMOVQ 944(R25), F14
-	WORD $0x4e2bd5cb // fadd V11, V14, V11
-	WORD $0x6ea4e46f // fcmgt V15, V3, V4
-	WORD $0x4e2f1c63 // and V3, V3, V15
-	WORD $0x6ea3e4af // fcmgt V15, V5, V3
-	WORD $0x6e651c6f // bsl V15, V3, V5
-	WORD $0x4e2189e3 // frintn V3, V15
-	WORD $0x6ea4e52f // fcmgt V15, V9, V4
+	FMOVQ 944(R25), F13
+	WORD $0x4e2bd5ab // fadd V11, V13, V11
+	WORD $0x6ea3e44f // fcmgt V15, V2, V3
+	WORD $0x4e2f1c42 // and V2, V2, V15
+	WORD $0x6ea2e48f // fcmgt V15, V4, V2
+	WORD $0x6e641c4f // bsl V15, V2, V4
+	WORD $0x4e2189e2 // frintn V2, V15
+	WORD $0x6ea3e52f // fcmgt V15, V9, V3
 	WORD $0x4e2f1d29 // and V9, V9, V15
-	WORD $0x6ea9e4ef // fcmgt V15, V7, V9
-	WORD $0x6e671d2f // bsl V15, V9, V7
+	WORD $0x6ea9e4cf // fcmgt V15, V6, V9
+	WORD $0x6e661d2f // bsl V15, V9, V6
 	WORD $0x4e2189e9 // frintn V9, V15
-	WORD $0x6ea4e56f // fcmgt V15, V11, V4
+	WORD $0x6ea3e56f // fcmgt V15, V11, V3
 	WORD $0x4e2f1d6b // and V11, V11, V15
-	WORD $0x6eabe4af // fcmgt V15, V5, V11
-	WORD $0x6e651d6f // bsl V15, V11, V5
+	WORD $0x6eabe48f // fcmgt V15, V4, V11
+	WORD $0x6e641d6f // bsl V15, V11, V4
 	WORD $0x4e2189eb // frintn V11, V15
-	WORD $0x6e28dc6f // fmul V15, V3, V8
+	WORD $0x6e28dc4f // fmul V15, V2, V8
 	WORD $0x4e2189ef // frintn V15, V15
 	FMOVQ 624(R25), F16
 	WORD $0x6e691df0 // bsl V16, V15, V9
 	FMOVQ 624(R25), F9
-	WORD $0x6e6b1c69 // bsl V9, V3, V11
+	WORD $0x6e6b1c49 // bsl V9, V2, V11
 	MOVW 8(R16), R17
 	CMP $0, R17
-	BEQ l2978
-	WORD $0x4ea6d440 // fsub V0, V2, V6
-	WORD $0x4eb9d581 // fsub V1, V12, V25
-	WORD $0x4eadd5c3 // fsub V3, V14, V13
-	FMOVQ 688(R26), F9
+	BEQ l2898
+	WORD $0x4ea7d4a0 // fsub V0, V5, V7
+	WORD $0x4eb4d581 // fsub V1, V12, V20
+	WORD $0x4eaed5a2 // fsub V2, V13, V14
+	FMOVQ 704(R26), F9
 	WORD $0x6e29dc00 // fmul V0, V0, V9
-	FMOVQ 704(R26), F10
+	FMOVQ 720(R26), F10
 	WORD $0x6e2adc21 // fmul V1, V1, V10
-	WORD $0x6e29dc63 // fmul V3, V3, V9
+	WORD $0x6e29dc42 // fmul V2, V2, V9
 	FMOVQ 112(R26), F11
 	WORD $0x4e2b1c0f // and V15, V0, V11
 	WORD $0x4e2b1c30 // and V16, V1, V11
-	WORD $0x4e2b1c71 // and V17, V3, V11
+	WORD $0x4e2b1c51 // and V17, V2, V11
 	WORD $0x4e31d610 // fadd V16, V16, V17
 	WORD $0x4e30d5ef // fadd V15, V15, V16
 	FMOVQ 448(R26), F16
@@ -6925,512 +6762,512 @@ l2587:
 	WORD $0x6e31fdf1 // fdiv V17, V15, V17
 	WORD $0x6e20de32 // fmul V18, V17, V0
 	WORD $0x6e21de33 // fmul V19, V17, V1
-	WORD $0x6e23de31 // fmul V17, V17, V3
-	WORD $0x4e21aa54 // fcvtns V20, V18
-	FMOVQ 144(R26), F21
-	WORD $0x6eb2e6b2 // fcmgt V18, V21, V18
-	FMOVQ 64(R26), F22
-	WORD $0x6eb21e96 // bit V22, V20, V18
+	WORD $0x6e22de31 // fmul V17, V17, V2
+	WORD $0x4e21aa55 // fcvtns V21, V18
+	FMOVQ 144(R26), F22
+	WORD $0x6eb2e6d2 // fcmgt V18, V22, V18
+	FMOVQ 64(R26), F23
+	WORD $0x6eb21eb7 // bit V23, V21, V18
 	WORD $0x4e21aa72 // fcvtns V18, V19
-	WORD $0x6eb3e6b3 // fcmgt V19, V21, V19
-	FMOVQ 64(R26), F20
-	WORD $0x6eb31e54 // bit V20, V18, V19
+	WORD $0x6eb3e6d3 // fcmgt V19, V22, V19
+	FMOVQ 64(R26), F21
+	WORD $0x6eb31e55 // bit V21, V18, V19
 	WORD $0x4e21aa32 // fcvtns V18, V17
-	WORD $0x6eb1e6b1 // fcmgt V17, V21, V17
+	WORD $0x6eb1e6d1 // fcmgt V17, V22, V17
 	FMOVQ 64(R26), F19
 	WORD $0x6eb11e53 // bit V19, V18, V17
-	WORD $0x4e21dad1 // scvtf V17, V22
-	WORD $0x4e21da92 // scvtf V18, V20
-	WORD $0x4e21da77 // scvtf V23, V19
-	FMOVQ 0(R26), F24
-	WORD $0x4e1802d6 // tbl V22, V22, V24
-	WORD $0x4e180294 // tbl V20, V20, V24
-	WORD $0x4e180273 // tbl V19, V19, V24
-	FMOVQ 48(R25), F26
-	WORD $0x4e769f5b // mul.8h V27, V26, V22
-	FMOVQ 64(R25), F28
-	WORD $0x4e749f9d // mul.8h V29, V28, V20
+	FMOVQ 0(R26), F17
+	WORD $0x4e1102f2 // tbl V18, V23, V17
+	FMOVQ 48(R25), F24
+	WORD $0x4e729f19 // mul.8h V25, V24, V18
+	WORD $0x4e1102ba // tbl V26, V21, V17
+	FMOVQ 64(R25), F27
+	WORD $0x4e7a9f7c // mul.8h V28, V27, V26
+	WORD $0x4e11027d // tbl V29, V19, V17
 	FMOVQ 80(R25), F30
-	WORD $0x4e739fdf // mul.8h V31, V30, V19
-	WORD $0x4e7f87bd // add.8h V29, V29, V31
-	WORD $0x4e7d877b // add.8h V27, V27, V29
-	FMOVQ 112(R25), F29
-	WORD $0x4e769fbf // mul.8h V31, V29, V22
+	WORD $0x4e7d9fdf // mul.8h V31, V30, V29
+	WORD $0x4e7f879c // add.8h V28, V28, V31
+	WORD $0x4e7c8739 // add.8h V25, V25, V28
+	FMOVQ 112(R25), F28
+	WORD $0x4e729f9f // mul.8h V31, V28, V18
 	FMOVQ 128(R25), F15
-	WORD $0x4e749df0 // mul.8h V16, V15, V20
+	WORD $0x4e7a9df0 // mul.8h V16, V15, V26
 	FMOVQ 144(R25), F11
-	WORD $0x4e739d6e // mul.8h V14, V11, V19
-	WORD $0x4e6e860e // add.8h V14, V16, V14
-	WORD $0x4e6e87ee // add.8h V14, V31, V14
+	WORD $0x4e7d9d6d // mul.8h V13, V11, V29
+	WORD $0x4e6d860d // add.8h V13, V16, V13
+	WORD $0x4e6d87ed // add.8h V13, V31, V13
 	FMOVQ 176(R25), F16
-	WORD $0x4e769e1f // mul.8h V31, V16, V22
+	WORD $0x4e729e1f // mul.8h V31, V16, V18
 	FMOVQ 192(R25), F12
-	WORD $0x4e749d82 // mul.8h V2, V12, V20
+	WORD $0x4e7a9d85 // mul.8h V5, V12, V26
 	FMOVQ 208(R25), F8
-	WORD $0x4e739d07 // mul.8h V7, V8, V19
-	WORD $0x4e678442 // add.8h V2, V2, V7
-	WORD $0x4e6287e2 // add.8h V2, V31, V2
-	FMOVQ 240(R25), F7
-	WORD $0x4e769cff // mul.8h V31, V7, V22
-	FMOVQ 256(R25), F5
-	WORD $0x4e749ca8 // mul.8h V8, V5, V20
+	WORD $0x4e7d9d06 // mul.8h V6, V8, V29
+	WORD $0x4e6684a5 // add.8h V5, V5, V6
+	WORD $0x4e6587e5 // add.8h V5, V31, V5
+	FMOVQ 240(R25), F6
+	WORD $0x4e729cdf // mul.8h V31, V6, V18
+	FMOVQ 256(R25), F4
+	WORD $0x4e7a9c88 // mul.8h V8, V4, V26
 	FMOVQ 272(R25), F11
-	WORD $0x4e739d7e // mul.8h V30, V11, V19
+	WORD $0x4e7d9d7e // mul.8h V30, V11, V29
 	WORD $0x4e7e8508 // add.8h V8, V8, V30
 	WORD $0x4e6887e8 // add.8h V8, V31, V8
 	FMOVQ 304(R25), F30
-	WORD $0x4e769fdf // mul.8h V31, V30, V22
+	WORD $0x4e729fdf // mul.8h V31, V30, V18
 	FMOVQ 320(R25), F11
-	WORD $0x4e749d65 // mul.8h V5, V11, V20
+	WORD $0x4e7a9d64 // mul.8h V4, V11, V26
 	FMOVQ 336(R25), F11
-	WORD $0x4e739d6c // mul.8h V12, V11, V19
-	WORD $0x4e6c84a5 // add.8h V5, V5, V12
-	WORD $0x4e6587e5 // add.8h V5, V31, V5
+	WORD $0x4e7d9d6c // mul.8h V12, V11, V29
+	WORD $0x4e6c8484 // add.8h V4, V4, V12
+	WORD $0x4e6487e4 // add.8h V4, V31, V4
 	FMOVQ 368(R25), F12
-	WORD $0x4e769d9f // mul.8h V31, V12, V22
+	WORD $0x4e729d9f // mul.8h V31, V12, V18
 	FMOVQ 384(R25), F11
-	WORD $0x4e749d6f // mul.8h V15, V11, V20
+	WORD $0x4e7a9d6f // mul.8h V15, V11, V26
 	FMOVQ 400(R25), F11
-	WORD $0x4e739d7c // mul.8h V28, V11, V19
-	WORD $0x4e7c85ef // add.8h V15, V15, V28
+	WORD $0x4e7d9d7b // mul.8h V27, V11, V29
+	WORD $0x4e7b85ef // add.8h V15, V15, V27
 	WORD $0x4e6f87ef // add.8h V15, V31, V15
-	FMOVQ 432(R25), F28
-	WORD $0x4e769f9f // mul.8h V31, V28, V22
+	FMOVQ 432(R25), F27
+	WORD $0x4e729f7f // mul.8h V31, V27, V18
 	FMOVQ 448(R25), F11
-	WORD $0x4e749d7c // mul.8h V28, V11, V20
+	WORD $0x4e7a9d7b // mul.8h V27, V11, V26
 	FMOVQ 464(R25), F11
-	WORD $0x4e739d6c // mul.8h V12, V11, V19
-	WORD $0x4e6c878c // add.8h V12, V28, V12
+	WORD $0x4e7d9d6c // mul.8h V12, V11, V29
+	WORD $0x4e6c876c // add.8h V12, V27, V12
 	WORD $0x4e6c87ec // add.8h V12, V31, V12
-	FMOVQ 496(R25), F28
-	WORD $0x4e769f96 // mul.8h V22, V28, V22
+	FMOVQ 496(R25), F27
+	WORD $0x4e729f72 // mul.8h V18, V27, V18
 	FMOVQ 512(R25), F31
-	WORD $0x4e749ff4 // mul.8h V20, V31, V20
+	WORD $0x4e7a9ffa // mul.8h V26, V31, V26
 	FMOVQ 528(R25), F11
-	WORD $0x4e739d73 // mul.8h V19, V11, V19
-	WORD $0x4e738693 // add.8h V19, V20, V19
-	WORD $0x4e7386d3 // add.8h V19, V22, V19
-	WORD $0x6e29dcd4 // fmul V20, V6, V9
-	WORD $0x6e2adf36 // fmul V22, V25, V10
-	WORD $0x6e29ddaa // fmul V10, V13, V9
-	WORD $0x6e34de34 // fmul V20, V17, V20
-	WORD $0x4e36ce54 // fmla V20, V18, V22
-	WORD $0x4e2acef4 // fmla V20, V23, V10
-	WORD $0x6e20de20 // fmul V0, V17, V0
-	WORD $0x4e21ce40 // fmla V0, V18, V1
-	WORD $0x4e23cee0 // fmla V0, V23, V3
-	FMOVQ 768(R26), F1
-	WORD $0x4e21cc14 // fmla V20, V0, V1
-	FMOVQ 528(R26), F3
-	WORD $0x6ea3e68a // fcmgt V10, V20, V3
-	WORD $0x6e631e8a // bsl V10, V20, V3
-	FMOVQ 544(R26), F17
-	WORD $0x6eaae632 // fcmgt V18, V17, V10
-	WORD $0x6e711d52 // bsl V18, V10, V17
-	WORD $0x4e21aa4a // fcvtns V10, V18
-	WORD $0x6eb2e6b2 // fcmgt V18, V21, V18
-	FMOVQ 64(R26), F20
-	WORD $0x6eb21d54 // bit V20, V10, V18
-	WORD $0x4e18028a // tbl V10, V20, V24
-	FMOVQ 784(R26), F18
-	WORD $0x6e20fe54 // fdiv V20, V18, V0
-	WORD $0x4e24e400 // fcmeq V0, V0, V4
-	WORD $0x4e601e80 // bic V0, V20, V0
-	WORD $0x6ea3e414 // fcmgt V20, V0, V3
-	WORD $0x6e631c14 // bsl V20, V0, V3
-	WORD $0x6eb4e620 // fcmgt V0, V17, V20
-	WORD $0x6e711e80 // bsl V0, V20, V17
-	WORD $0x4e21a814 // fcvtns V20, V0
-	WORD $0x6ea0e6a0 // fcmgt V0, V21, V0
-	FMOVQ 64(R26), F22
-	WORD $0x6ea01e96 // bit V22, V20, V0
-	WORD $0x4e1802c0 // tbl V0, V22, V24
-	WORD $0x4e6a2f74 // sqsub.8h V20, V27, V10
-	WORD $0x0e60c296 // smull.8h V22, V20, V0
-	WORD $0x4e60c297 // smull2.8h V23, V20, V0
-	WORD $0x4e575ad7 // uzp2.8h V23, V22, V23
-	WORD $0x4f1b06f4 // sshr.8h V20, V23, #5
-	WORD $0x4e646694 // smax.8h V20, V20, V4
-	FMOVQ 240(R26), F22
-	WORD $0x4e766e94 // smin.8h V20, V20, V22
-	WORD $0x4e6a2dce // sqsub.8h V14, V14, V10
-	WORD $0x0e60c1d7 // smull.8h V23, V14, V0
-	WORD $0x4e60c1db // smull2.8h V27, V14, V0
-	WORD $0x4e5b5afb // uzp2.8h V27, V23, V27
-	WORD $0x4f1b076e // sshr.8h V14, V27, #5
-	WORD $0x4e6465ce // smax.8h V14, V14, V4
-	WORD $0x4e766dce // smin.8h V14, V14, V22
-	WORD $0x4e6a2c42 // sqsub.8h V2, V2, V10
-	WORD $0x0e60c057 // smull.8h V23, V2, V0
-	WORD $0x4e60c05b // smull2.8h V27, V2, V0
-	WORD $0x4e5b5afb // uzp2.8h V27, V23, V27
-	WORD $0x4f1b0762 // sshr.8h V2, V27, #5
-	WORD $0x4e646442 // smax.8h V2, V2, V4
-	WORD $0x4e766c42 // smin.8h V2, V2, V22
-	WORD $0x4e6a2d08 // sqsub.8h V8, V8, V10
-	WORD $0x0e60c117 // smull.8h V23, V8, V0
-	WORD $0x4e60c11b // smull2.8h V27, V8, V0
-	WORD $0x4e5b5afb // uzp2.8h V27, V23, V27
-	WORD $0x4f1b0768 // sshr.8h V8, V27, #5
-	WORD $0x4e646508 // smax.8h V8, V8, V4
-	WORD $0x4e766d08 // smin.8h V8, V8, V22
-	WORD $0x4e6a2ca5 // sqsub.8h V5, V5, V10
-	WORD $0x0e60c0b7 // smull.8h V23, V5, V0
-	WORD $0x4e60c0bb // smull2.8h V27, V5, V0
-	WORD $0x4e5b5afb // uzp2.8h V27, V23, V27
-	WORD $0x4f1b0765 // sshr.8h V5, V27, #5
-	WORD $0x4e6464a5 // smax.8h V5, V5, V4
-	WORD $0x4e766ca5 // smin.8h V5, V5, V22
-	WORD $0x4e6a2def // sqsub.8h V15, V15, V10
-	WORD $0x0e60c1f7 // smull.8h V23, V15, V0
-	WORD $0x4e60c1fb // smull2.8h V27, V15, V0
-	WORD $0x4e5b5afb // uzp2.8h V27, V23, V27
-	WORD $0x4f1b076f // sshr.8h V15, V27, #5
-	WORD $0x4e6465ef // smax.8h V15, V15, V4
-	WORD $0x4e766def // smin.8h V15, V15, V22
-	WORD $0x4e6a2d8c // sqsub.8h V12, V12, V10
-	WORD $0x0e60c197 // smull.8h V23, V12, V0
-	WORD $0x4e60c19b // smull2.8h V27, V12, V0
-	WORD $0x4e5b5afb // uzp2.8h V27, V23, V27
-	WORD $0x4f1b076c // sshr.8h V12, V27, #5
-	WORD $0x4e64658c // smax.8h V12, V12, V4
-	WORD $0x4e766d8c // smin.8h V12, V12, V22
-	WORD $0x4e6a2e6a // sqsub.8h V10, V19, V10
-	WORD $0x0e60c153 // smull.8h V19, V10, V0
-	WORD $0x4e60c157 // smull2.8h V23, V10, V0
-	WORD $0x4e575a77 // uzp2.8h V23, V19, V23
-	WORD $0x4f1b06e0 // sshr.8h V0, V23, #5
-	WORD $0x4e646400 // smax.8h V0, V0, V4
-	WORD $0x4e766c00 // smin.8h V0, V0, V22
-	FMOVQ 96(R25), F10
-	WORD $0x4e2a1e93 // and V19, V20, V10
-	FMOVQ 160(R25), F20
-	WORD $0x4e341dce // and V14, V14, V20
-	FMOVQ 224(R25), F23
-	WORD $0x4e371c42 // and V2, V2, V23
-	FMOVQ 288(R25), F27
-	WORD $0x4e3b1d08 // and V8, V8, V27
-	FMOVQ 352(R25), F9
-	WORD $0x4e291ca5 // and V5, V5, V9
-	FMOVQ 416(R25), F13
-	WORD $0x4e2d1def // and V15, V15, V13
-	FMOVQ 480(R25), F25
-	WORD $0x4e391d8c // and V12, V12, V25
-	FMOVQ 544(R25), F6
-	WORD $0x4e261c00 // and V0, V0, V6
-	WORD $0x4e6e8676 // add.8h V22, V19, V14
-	WORD $0x4e688452 // add.8h V18, V2, V8
-	WORD $0x4e7286d2 // add.8h V18, V22, V18
-	WORD $0x4e6f84b6 // add.8h V22, V5, V15
-	WORD $0x4e608598 // add.8h V24, V12, V0
-	WORD $0x4e7886d6 // add.8h V22, V22, V24
-	WORD $0x4e768652 // add.8h V18, V18, V22
-	FMOVQ 48(R26), F22
-	WORD $0x0e76c258 // smull.8h V24, V18, V22
-	WORD $0x4e76c255 // smull2.8h V21, V18, V22
-	WORD $0x4eb5bf15 // addp.4s V21, V24, V21
-	WORD $0x4e21dab2 // scvtf V18, V21
-	WORD $0x0e73c275 // smull.8h V21, V19, V19
-	WORD $0x4e73c278 // smull2.8h V24, V19, V19
-	WORD $0x4eb8beb8 // addp.4s V24, V21, V24
-	WORD $0x0e6ec1d5 // smull.8h V21, V14, V14
-	WORD $0x4e6ec1d6 // smull2.8h V22, V14, V14
-	WORD $0x4eb6beb6 // addp.4s V22, V21, V22
-	WORD $0x4eb68715 // add.4s V21, V24, V22
-	WORD $0x0e62c056 // smull.8h V22, V2, V2
-	WORD $0x4e62c058 // smull2.8h V24, V2, V2
-	WORD $0x4eb8bed8 // addp.4s V24, V22, V24
-	WORD $0x4eb886b5 // add.4s V21, V21, V24
-	WORD $0x0e68c116 // smull.8h V22, V8, V8
-	WORD $0x4e68c118 // smull2.8h V24, V8, V8
-	WORD $0x4eb8bed8 // addp.4s V24, V22, V24
-	WORD $0x4eb886b5 // add.4s V21, V21, V24
-	WORD $0x0e65c0b6 // smull.8h V22, V5, V5
-	WORD $0x4e65c0b8 // smull2.8h V24, V5, V5
-	WORD $0x4eb8bed8 // addp.4s V24, V22, V24
-	WORD $0x4eb886b5 // add.4s V21, V21, V24
-	WORD $0x0e6fc1f6 // smull.8h V22, V15, V15
-	WORD $0x4e6fc1f8 // smull2.8h V24, V15, V15
-	WORD $0x4eb8bed8 // addp.4s V24, V22, V24
-	WORD $0x4eb886b5 // add.4s V21, V21, V24
-	WORD $0x0e6cc196 // smull.8h V22, V12, V12
-	WORD $0x4e6cc198 // smull2.8h V24, V12, V12
-	WORD $0x4eb8bed8 // addp.4s V24, V22, V24
-	WORD $0x4eb886b5 // add.4s V21, V21, V24
-	WORD $0x0e60c016 // smull.8h V22, V0, V0
-	WORD $0x4e60c018 // smull2.8h V24, V0, V0
-	WORD $0x4eb8bed8 // addp.4s V24, V22, V24
-	WORD $0x4eb886b5 // add.4s V21, V21, V24
+	WORD $0x4e7d9d7d // mul.8h V29, V11, V29
+	WORD $0x4e7d875a // add.8h V26, V26, V29
+	WORD $0x4e7a8652 // add.8h V18, V18, V26
+	WORD $0x4e21daf7 // scvtf V23, V23
 	WORD $0x4e21dab5 // scvtf V21, V21
+	WORD $0x4e21da73 // scvtf V19, V19
+	WORD $0x6e29dcfa // fmul V26, V7, V9
+	WORD $0x6e2ade9d // fmul V29, V20, V10
+	WORD $0x6e29ddca // fmul V10, V14, V9
+	WORD $0x6e3adefa // fmul V26, V23, V26
+	WORD $0x4e3dceba // fmla V26, V21, V29
+	WORD $0x4e2ace7a // fmla V26, V19, V10
+	WORD $0x6e20dee0 // fmul V0, V23, V0
+	WORD $0x4e21cea0 // fmla V0, V21, V1
+	WORD $0x4e22ce60 // fmla V0, V19, V2
+	FMOVQ 784(R26), F1
+	WORD $0x4e21cc1a // fmla V26, V0, V1
+	FMOVQ 544(R26), F2
+	WORD $0x6ea2e74a // fcmgt V10, V26, V2
+	WORD $0x6e621f4a // bsl V10, V26, V2
+	FMOVQ 560(R26), F19
+	WORD $0x6eaae675 // fcmgt V21, V19, V10
+	WORD $0x6e731d55 // bsl V21, V10, V19
+	WORD $0x4e21aaaa // fcvtns V10, V21
+	WORD $0x6eb5e6d5 // fcmgt V21, V22, V21
+	FMOVQ 64(R26), F23
+	WORD $0x6eb51d57 // bit V23, V10, V21
+	WORD $0x4e1102ea // tbl V10, V23, V17
+	WORD $0x4e6a2f35 // sqsub.8h V21, V25, V10
+	FMOVQ 800(R26), F23
+	WORD $0x6e20fef9 // fdiv V25, V23, V0
+	WORD $0x4e23e400 // fcmeq V0, V0, V3
+	WORD $0x4e601f20 // bic V0, V25, V0
+	WORD $0x6ea2e419 // fcmgt V25, V0, V2
+	WORD $0x6e621c19 // bsl V25, V0, V2
+	WORD $0x6eb9e660 // fcmgt V0, V19, V25
+	WORD $0x6e731f20 // bsl V0, V25, V19
+	WORD $0x4e21a819 // fcvtns V25, V0
+	WORD $0x6ea0e6c0 // fcmgt V0, V22, V0
+	FMOVQ 64(R26), F26
+	WORD $0x6ea01f3a // bit V26, V25, V0
+	WORD $0x4e110340 // tbl V0, V26, V17
+	WORD $0x0e60c2b9 // smull.8h V25, V21, V0
+	WORD $0x4e60c2ba // smull2.8h V26, V21, V0
+	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
+	WORD $0x4f1b0755 // sshr.8h V21, V26, #5
+	WORD $0x4e6a2dad // sqsub.8h V13, V13, V10
+	WORD $0x0e60c1b9 // smull.8h V25, V13, V0
+	WORD $0x4e60c1ba // smull2.8h V26, V13, V0
+	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
+	WORD $0x4f1b074d // sshr.8h V13, V26, #5
+	WORD $0x4e6a2ca5 // sqsub.8h V5, V5, V10
+	WORD $0x0e60c0b9 // smull.8h V25, V5, V0
+	WORD $0x4e60c0ba // smull2.8h V26, V5, V0
+	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
+	WORD $0x4f1b0745 // sshr.8h V5, V26, #5
+	WORD $0x4e6a2d08 // sqsub.8h V8, V8, V10
+	WORD $0x0e60c119 // smull.8h V25, V8, V0
+	WORD $0x4e60c11a // smull2.8h V26, V8, V0
+	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
+	WORD $0x4f1b0748 // sshr.8h V8, V26, #5
+	WORD $0x4e6a2c84 // sqsub.8h V4, V4, V10
+	WORD $0x0e60c099 // smull.8h V25, V4, V0
+	WORD $0x4e60c09a // smull2.8h V26, V4, V0
+	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
+	WORD $0x4f1b0744 // sshr.8h V4, V26, #5
+	WORD $0x4e6a2def // sqsub.8h V15, V15, V10
+	WORD $0x0e60c1f9 // smull.8h V25, V15, V0
+	WORD $0x4e60c1fa // smull2.8h V26, V15, V0
+	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
+	WORD $0x4f1b074f // sshr.8h V15, V26, #5
+	WORD $0x4e6a2d8c // sqsub.8h V12, V12, V10
+	WORD $0x0e60c199 // smull.8h V25, V12, V0
+	WORD $0x4e60c19a // smull2.8h V26, V12, V0
+	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
+	WORD $0x4f1b074c // sshr.8h V12, V26, #5
+	WORD $0x4e6a2e4a // sqsub.8h V10, V18, V10
+	WORD $0x0e60c152 // smull.8h V18, V10, V0
+	WORD $0x4e60c159 // smull2.8h V25, V10, V0
+	WORD $0x4e595a59 // uzp2.8h V25, V18, V25
+	WORD $0x4f1b0720 // sshr.8h V0, V25, #5
+	WORD $0x4e6366aa // smax.8h V10, V21, V3
+	FMOVQ 240(R26), F18
+	WORD $0x4e726d4a // smin.8h V10, V10, V18
+	WORD $0x4e6365ad // smax.8h V13, V13, V3
+	WORD $0x4e726dad // smin.8h V13, V13, V18
+	WORD $0x4e6364a5 // smax.8h V5, V5, V3
+	WORD $0x4e726ca5 // smin.8h V5, V5, V18
+	WORD $0x4e636508 // smax.8h V8, V8, V3
+	WORD $0x4e726d08 // smin.8h V8, V8, V18
+	WORD $0x4e636484 // smax.8h V4, V4, V3
+	WORD $0x4e726c84 // smin.8h V4, V4, V18
+	WORD $0x4e6365ef // smax.8h V15, V15, V3
+	WORD $0x4e726def // smin.8h V15, V15, V18
+	WORD $0x4e63658c // smax.8h V12, V12, V3
+	WORD $0x4e726d8c // smin.8h V12, V12, V18
+	WORD $0x4e636400 // smax.8h V0, V0, V3
+	WORD $0x4e726c00 // smin.8h V0, V0, V18
+	FMOVQ 96(R25), F21
+	WORD $0x4e351d4a // and V10, V10, V21
+	FMOVQ 160(R25), F25
+	WORD $0x4e391dad // and V13, V13, V25
+	FMOVQ 224(R25), F26
+	WORD $0x4e3a1ca5 // and V5, V5, V26
+	FMOVQ 288(R25), F29
+	WORD $0x4e3d1d08 // and V8, V8, V29
+	FMOVQ 352(R25), F9
+	WORD $0x4e291c84 // and V4, V4, V9
+	FMOVQ 416(R25), F14
+	WORD $0x4e2e1def // and V15, V15, V14
+	FMOVQ 480(R25), F20
+	WORD $0x4e341d8c // and V12, V12, V20
+	FMOVQ 544(R25), F7
+	WORD $0x4e271c00 // and V0, V0, V7
+	WORD $0x4e6d8552 // add.8h V18, V10, V13
+	WORD $0x4e6884b7 // add.8h V23, V5, V8
+	WORD $0x4e778652 // add.8h V18, V18, V23
+	WORD $0x4e6f8497 // add.8h V23, V4, V15
+	WORD $0x4e608591 // add.8h V17, V12, V0
+	WORD $0x4e7186f1 // add.8h V17, V23, V17
+	WORD $0x4e718651 // add.8h V17, V18, V17
+	FMOVQ 48(R26), F18
+	WORD $0x0e72c237 // smull.8h V23, V17, V18
+	WORD $0x4e72c236 // smull2.8h V22, V17, V18
+	WORD $0x4eb6bef6 // addp.4s V22, V23, V22
+	WORD $0x4e21dad1 // scvtf V17, V22
+	WORD $0x0e6ac156 // smull.8h V22, V10, V10
+	WORD $0x4e6ac157 // smull2.8h V23, V10, V10
+	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
+	WORD $0x0e6dc1b6 // smull.8h V22, V13, V13
+	WORD $0x4e6dc1b2 // smull2.8h V18, V13, V13
+	WORD $0x4eb2bed2 // addp.4s V18, V22, V18
+	WORD $0x4eb286f2 // add.4s V18, V23, V18
+	WORD $0x0e65c0b6 // smull.8h V22, V5, V5
+	WORD $0x4e65c0b7 // smull2.8h V23, V5, V5
+	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
+	WORD $0x4eb78652 // add.4s V18, V18, V23
+	WORD $0x0e68c116 // smull.8h V22, V8, V8
+	WORD $0x4e68c117 // smull2.8h V23, V8, V8
+	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
+	WORD $0x4eb78652 // add.4s V18, V18, V23
+	WORD $0x0e64c096 // smull.8h V22, V4, V4
+	WORD $0x4e64c097 // smull2.8h V23, V4, V4
+	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
+	WORD $0x4eb78652 // add.4s V18, V18, V23
+	WORD $0x0e6fc1f6 // smull.8h V22, V15, V15
+	WORD $0x4e6fc1f7 // smull2.8h V23, V15, V15
+	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
+	WORD $0x4eb78652 // add.4s V18, V18, V23
+	WORD $0x0e6cc196 // smull.8h V22, V12, V12
+	WORD $0x4e6cc197 // smull2.8h V23, V12, V12
+	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
+	WORD $0x4eb78652 // add.4s V18, V18, V23
+	WORD $0x0e60c016 // smull.8h V22, V0, V0
+	WORD $0x4e60c017 // smull2.8h V23, V0, V0
+	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
+	WORD $0x4eb78652 // add.4s V18, V18, V23
+	WORD $0x4e21da52 // scvtf V18, V18
 	FMOVQ 64(R26), F22
-	WORD $0x6e361eb8 // eor V24, V21, V22
-	FMOVQ 208(R26), F17
-	WORD $0x4e31ce58 // fmla V24, V18, V17
-	WORD $0x6e361e52 // eor V18, V18, V22
-	FMOVQ 912(R25), F3
-	WORD $0x4e31cc72 // fmla V18, V3, V17
-	WORD $0x6e361f01 // eor V1, V24, V22
-	WORD $0x4e31ce41 // fmla V1, V18, V17
-	WORD $0x0e7ac272 // smull.8h V18, V19, V26
-	WORD $0x4e7ac271 // smull2.8h V17, V19, V26
-	WORD $0x4eb1be51 // addp.4s V17, V18, V17
-	WORD $0x0e7dc1d2 // smull.8h V18, V14, V29
-	WORD $0x4e7dc1da // smull2.8h V26, V14, V29
-	WORD $0x4ebabe5a // addp.4s V26, V18, V26
-	WORD $0x4eba8631 // add.4s V17, V17, V26
-	WORD $0x0e70c052 // smull.8h V18, V2, V16
-	WORD $0x4e70c05a // smull2.8h V26, V2, V16
-	WORD $0x4ebabe5a // addp.4s V26, V18, V26
-	WORD $0x4eba8631 // add.4s V17, V17, V26
-	WORD $0x0e67c112 // smull.8h V18, V8, V7
-	WORD $0x4e67c11a // smull2.8h V26, V8, V7
-	WORD $0x4ebabe5a // addp.4s V26, V18, V26
-	WORD $0x4eba8631 // add.4s V17, V17, V26
-	WORD $0x0e7ec0b2 // smull.8h V18, V5, V30
-	WORD $0x4e7ec0ba // smull2.8h V26, V5, V30
-	WORD $0x4ebabe5a // addp.4s V26, V18, V26
-	WORD $0x4eba8631 // add.4s V17, V17, V26
-	FMOVQ 368(R25), F18
-	WORD $0x0e72c1fa // smull.8h V26, V15, V18
-	WORD $0x4e72c1fe // smull2.8h V30, V15, V18
-	WORD $0x4ebebf5e // addp.4s V30, V26, V30
+	WORD $0x6e361e57 // eor V23, V18, V22
+	FMOVQ 208(R26), F19
+	WORD $0x4e33ce37 // fmla V23, V17, V19
+	WORD $0x6e361e31 // eor V17, V17, V22
+	FMOVQ 912(R25), F2
+	WORD $0x4e33cc51 // fmla V17, V2, V19
+	WORD $0x6e361ee1 // eor V1, V23, V22
+	WORD $0x4e33ce21 // fmla V1, V17, V19
+	WORD $0x0e78c151 // smull.8h V17, V10, V24
+	WORD $0x4e78c153 // smull2.8h V19, V10, V24
+	WORD $0x4eb3be33 // addp.4s V19, V17, V19
+	WORD $0x0e7cc1b1 // smull.8h V17, V13, V28
+	WORD $0x4e7cc1b8 // smull2.8h V24, V13, V28
+	WORD $0x4eb8be38 // addp.4s V24, V17, V24
+	WORD $0x4eb88671 // add.4s V17, V19, V24
+	WORD $0x0e70c0b3 // smull.8h V19, V5, V16
+	WORD $0x4e70c0b8 // smull2.8h V24, V5, V16
+	WORD $0x4eb8be78 // addp.4s V24, V19, V24
+	WORD $0x4eb88631 // add.4s V17, V17, V24
+	WORD $0x0e66c113 // smull.8h V19, V8, V6
+	WORD $0x4e66c118 // smull2.8h V24, V8, V6
+	WORD $0x4eb8be78 // addp.4s V24, V19, V24
+	WORD $0x4eb88631 // add.4s V17, V17, V24
+	WORD $0x0e7ec093 // smull.8h V19, V4, V30
+	WORD $0x4e7ec098 // smull2.8h V24, V4, V30
+	WORD $0x4eb8be78 // addp.4s V24, V19, V24
+	WORD $0x4eb88631 // add.4s V17, V17, V24
+	FMOVQ 368(R25), F19
+	WORD $0x0e73c1f8 // smull.8h V24, V15, V19
+	WORD $0x4e73c1fe // smull2.8h V30, V15, V19
+	WORD $0x4ebebf1e // addp.4s V30, V24, V30
 	WORD $0x4ebe8631 // add.4s V17, V17, V30
-	FMOVQ 432(R25), F26
-	WORD $0x0e7ac19e // smull.8h V30, V12, V26
-	WORD $0x4e7ac192 // smull2.8h V18, V12, V26
-	WORD $0x4eb2bfd2 // addp.4s V18, V30, V18
-	WORD $0x4eb28631 // add.4s V17, V17, V18
-	WORD $0x0e7cc012 // smull.8h V18, V0, V28
-	WORD $0x4e7cc01e // smull2.8h V30, V0, V28
-	WORD $0x4ebebe5e // addp.4s V30, V18, V30
+	FMOVQ 432(R25), F24
+	WORD $0x0e78c19e // smull.8h V30, V12, V24
+	WORD $0x4e78c193 // smull2.8h V19, V12, V24
+	WORD $0x4eb3bfd3 // addp.4s V19, V30, V19
+	WORD $0x4eb38631 // add.4s V17, V17, V19
+	WORD $0x0e7bc013 // smull.8h V19, V0, V27
+	WORD $0x4e7bc01e // smull2.8h V30, V0, V27
+	WORD $0x4ebebe7e // addp.4s V30, V19, V30
 	WORD $0x4ebe8631 // add.4s V17, V17, V30
 	WORD $0x4e21da31 // scvtf V17, V17
-	FMOVQ 320(R26), F18
-	WORD $0x6e32de31 // fmul V17, V17, V18
+	FMOVQ 320(R26), F19
+	WORD $0x6e33de31 // fmul V17, V17, V19
 	FMOVQ 64(R25), F30
-	WORD $0x0e7ec27c // smull.8h V28, V19, V30
-	WORD $0x4e7ec27a // smull2.8h V26, V19, V30
-	WORD $0x4ebabf9a // addp.4s V26, V28, V26
-	FMOVQ 128(R25), F28
-	WORD $0x0e7cc1de // smull.8h V30, V14, V28
-	WORD $0x4e7cc1c7 // smull2.8h V7, V14, V28
-	WORD $0x4ea7bfc7 // addp.4s V7, V30, V7
-	WORD $0x4ea78747 // add.4s V7, V26, V7
-	FMOVQ 192(R25), F26
-	WORD $0x0e7ac05e // smull.8h V30, V2, V26
-	WORD $0x4e7ac05c // smull2.8h V28, V2, V26
-	WORD $0x4ebcbfdc // addp.4s V28, V30, V28
-	WORD $0x4ebc84e7 // add.4s V7, V7, V28
-	FMOVQ 256(R25), F28
-	WORD $0x0e7cc11e // smull.8h V30, V8, V28
-	WORD $0x4e7cc11a // smull2.8h V26, V8, V28
-	WORD $0x4ebabfda // addp.4s V26, V30, V26
-	WORD $0x4eba84e7 // add.4s V7, V7, V26
-	FMOVQ 320(R25), F26
-	WORD $0x0e7ac0be // smull.8h V30, V5, V26
-	WORD $0x4e7ac0bc // smull2.8h V28, V5, V26
-	WORD $0x4ebcbfdc // addp.4s V28, V30, V28
-	WORD $0x4ebc84e7 // add.4s V7, V7, V28
-	FMOVQ 384(R25), F28
-	WORD $0x0e7cc1fe // smull.8h V30, V15, V28
-	WORD $0x4e7cc1fa // smull2.8h V26, V15, V28
-	WORD $0x4ebabfda // addp.4s V26, V30, V26
-	WORD $0x4eba84e7 // add.4s V7, V7, V26
-	FMOVQ 448(R25), F26
-	WORD $0x0e7ac19e // smull.8h V30, V12, V26
-	WORD $0x4e7ac19c // smull2.8h V28, V12, V26
-	WORD $0x4ebcbfdc // addp.4s V28, V30, V28
-	WORD $0x4ebc84e7 // add.4s V7, V7, V28
-	WORD $0x0e7fc01c // smull.8h V28, V0, V31
+	WORD $0x0e7ec15b // smull.8h V27, V10, V30
+	WORD $0x4e7ec158 // smull2.8h V24, V10, V30
+	WORD $0x4eb8bf78 // addp.4s V24, V27, V24
+	FMOVQ 128(R25), F27
+	WORD $0x0e7bc1be // smull.8h V30, V13, V27
+	WORD $0x4e7bc1a6 // smull2.8h V6, V13, V27
+	WORD $0x4ea6bfc6 // addp.4s V6, V30, V6
+	WORD $0x4ea68706 // add.4s V6, V24, V6
+	FMOVQ 192(R25), F24
+	WORD $0x0e78c0be // smull.8h V30, V5, V24
+	WORD $0x4e78c0bb // smull2.8h V27, V5, V24
+	WORD $0x4ebbbfdb // addp.4s V27, V30, V27
+	WORD $0x4ebb84c6 // add.4s V6, V6, V27
+	FMOVQ 256(R25), F27
+	WORD $0x0e7bc11e // smull.8h V30, V8, V27
+	WORD $0x4e7bc118 // smull2.8h V24, V8, V27
+	WORD $0x4eb8bfd8 // addp.4s V24, V30, V24
+	WORD $0x4eb884c6 // add.4s V6, V6, V24
+	FMOVQ 320(R25), F24
+	WORD $0x0e78c09e // smull.8h V30, V4, V24
+	WORD $0x4e78c09b // smull2.8h V27, V4, V24
+	WORD $0x4ebbbfdb // addp.4s V27, V30, V27
+	WORD $0x4ebb84c6 // add.4s V6, V6, V27
+	FMOVQ 384(R25), F27
+	WORD $0x0e7bc1fe // smull.8h V30, V15, V27
+	WORD $0x4e7bc1f8 // smull2.8h V24, V15, V27
+	WORD $0x4eb8bfd8 // addp.4s V24, V30, V24
+	WORD $0x4eb884c6 // add.4s V6, V6, V24
+	FMOVQ 448(R25), F24
+	WORD $0x0e78c19e // smull.8h V30, V12, V24
+	WORD $0x4e78c19b // smull2.8h V27, V12, V24
+	WORD $0x4ebbbfdb // addp.4s V27, V30, V27
+	WORD $0x4ebb84c6 // add.4s V6, V6, V27
+	WORD $0x0e7fc01b // smull.8h V27, V0, V31
 	WORD $0x4e7fc01e // smull2.8h V30, V0, V31
-	WORD $0x4ebebf9e // addp.4s V30, V28, V30
-	WORD $0x4ebe84e7 // add.4s V7, V7, V30
-	WORD $0x4e21d8e7 // scvtf V7, V7
-	FMOVQ 400(R26), F28
-	WORD $0x6e3cdce7 // fmul V7, V7, V28
+	WORD $0x4ebebf7e // addp.4s V30, V27, V30
+	WORD $0x4ebe84c6 // add.4s V6, V6, V30
+	WORD $0x4e21d8c6 // scvtf V6, V6
+	FMOVQ 400(R26), F27
+	WORD $0x6e3bdcc6 // fmul V6, V6, V27
 	FMOVQ 80(R25), F30
-	WORD $0x0e7ec27c // smull.8h V28, V19, V30
-	WORD $0x4e7ec27f // smull2.8h V31, V19, V30
-	WORD $0x4ebfbf9f // addp.4s V31, V28, V31
-	FMOVQ 144(R25), F19
-	WORD $0x0e73c1dc // smull.8h V28, V14, V19
-	WORD $0x4e73c1de // smull2.8h V30, V14, V19
-	WORD $0x4ebebf9e // addp.4s V30, V28, V30
-	WORD $0x4ebe87ee // add.4s V14, V31, V30
-	FMOVQ 208(R25), F28
-	WORD $0x0e7cc05e // smull.8h V30, V2, V28
-	WORD $0x4e7cc05f // smull2.8h V31, V2, V28
+	WORD $0x0e7ec15b // smull.8h V27, V10, V30
+	WORD $0x4e7ec15f // smull2.8h V31, V10, V30
+	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
+	FMOVQ 144(R25), F10
+	WORD $0x0e6ac1bb // smull.8h V27, V13, V10
+	WORD $0x4e6ac1be // smull2.8h V30, V13, V10
+	WORD $0x4ebebf7e // addp.4s V30, V27, V30
+	WORD $0x4ebe87ed // add.4s V13, V31, V30
+	FMOVQ 208(R25), F27
+	WORD $0x0e7bc0be // smull.8h V30, V5, V27
+	WORD $0x4e7bc0bf // smull2.8h V31, V5, V27
 	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf85c2 // add.4s V2, V14, V31
-	FMOVQ 272(R25), F14
-	WORD $0x0e6ec11e // smull.8h V30, V8, V14
-	WORD $0x4e6ec11f // smull2.8h V31, V8, V14
+	WORD $0x4ebf85a5 // add.4s V5, V13, V31
+	FMOVQ 272(R25), F13
+	WORD $0x0e6dc11e // smull.8h V30, V8, V13
+	WORD $0x4e6dc11f // smull2.8h V31, V8, V13
 	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf8442 // add.4s V2, V2, V31
+	WORD $0x4ebf84a5 // add.4s V5, V5, V31
 	FMOVQ 336(R25), F8
-	WORD $0x0e68c0be // smull.8h V30, V5, V8
-	WORD $0x4e68c0bf // smull2.8h V31, V5, V8
+	WORD $0x0e68c09e // smull.8h V30, V4, V8
+	WORD $0x4e68c09f // smull2.8h V31, V4, V8
 	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf8442 // add.4s V2, V2, V31
+	WORD $0x4ebf84a4 // add.4s V4, V5, V31
 	FMOVQ 400(R25), F5
 	WORD $0x0e65c1fe // smull.8h V30, V15, V5
 	WORD $0x4e65c1ff // smull2.8h V31, V15, V5
 	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf8442 // add.4s V2, V2, V31
+	WORD $0x4ebf8484 // add.4s V4, V4, V31
 	FMOVQ 464(R25), F15
 	WORD $0x0e6fc19e // smull.8h V30, V12, V15
 	WORD $0x4e6fc19f // smull2.8h V31, V12, V15
 	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf8442 // add.4s V2, V2, V31
+	WORD $0x4ebf8484 // add.4s V4, V4, V31
 	WORD $0x0e6bc00c // smull.8h V12, V0, V11
 	WORD $0x4e6bc01e // smull2.8h V30, V0, V11
 	WORD $0x4ebebd9e // addp.4s V30, V12, V30
-	WORD $0x4ebe8440 // add.4s V0, V2, V30
+	WORD $0x4ebe8480 // add.4s V0, V4, V30
 	WORD $0x4e21d800 // scvtf V0, V0
-	WORD $0x6e32dc00 // fmul V0, V0, V18
-	WORD $0x6e361e22 // eor V2, V17, V22
+	WORD $0x6e33dc00 // fmul V0, V0, V19
+	WORD $0x6e361e24 // eor V4, V17, V22
 	FMOVQ 656(R25), F12
-	FMOVQ 800(R26), F30
-	WORD $0x4e3ecd82 // fmla V2, V12, V30
-	WORD $0x6e361cff // eor V31, V7, V22
-	FMOVQ 800(R25), F18
-	FMOVQ 816(R26), F12
-	WORD $0x4e2cce5f // fmla V31, V18, V12
+	FMOVQ 816(R26), F30
+	WORD $0x4e3ecd84 // fmla V4, V12, V30
+	WORD $0x6e361cdf // eor V31, V6, V22
+	FMOVQ 800(R25), F19
+	FMOVQ 832(R26), F12
+	WORD $0x4e2cce7f // fmla V31, V19, V12
 	WORD $0x6e361c0c // eor V12, V0, V22
-	FMOVQ 896(R25), F18
-	WORD $0x4e3ece4c // fmla V12, V18, V30
-	WORD $0x6e38df1e // fmul V30, V24, V24
+	FMOVQ 896(R25), F19
+	WORD $0x4e3ece6c // fmla V12, V19, V30
+	WORD $0x6e37defe // fmul V30, V23, V23
 	WORD $0x6e361fde // eor V30, V30, V22
-	WORD $0x4e35cc3e // fmla V30, V1, V21
-	FMOVQ 368(R26), F18
-	WORD $0x6ebee65e // fcmgt V30, V18, V30
-	FMOVQ 624(R26), F18
-	WORD $0x4e3e1e5e // and V30, V18, V30
+	WORD $0x4e32cc3e // fmla V30, V1, V18
+	FMOVQ 368(R26), F19
+	WORD $0x6ebee67e // fcmgt V30, V19, V30
+	FMOVQ 640(R26), F19
+	WORD $0x4e3e1e7e // and V30, V19, V30
 	WORD $0x4e3ed421 // fadd V1, V1, V30
-	WORD $0x4e3ed6b5 // fadd V21, V21, V30
-	WORD $0x4ebed718 // fsub V24, V24, V30
-	WORD $0x6e361f1e // eor V30, V24, V22
-	WORD $0x6e22deb2 // fmul V18, V21, V2
-	WORD $0x6e3fdeab // fmul V11, V21, V31
-	WORD $0x6e2cdeaf // fmul V15, V21, V12
-	WORD $0x4e3ece32 // fmla V18, V17, V30
-	WORD $0x4e3ecceb // fmla V11, V7, V30
+	WORD $0x4e3ed652 // fadd V18, V18, V30
+	WORD $0x4ebed6f7 // fsub V23, V23, V30
+	WORD $0x6e361efe // eor V30, V23, V22
+	WORD $0x6e24de53 // fmul V19, V18, V4
+	WORD $0x6e3fde4b // fmul V11, V18, V31
+	WORD $0x6e2cde4f // fmul V15, V18, V12
+	WORD $0x4e3ece33 // fmla V19, V17, V30
+	WORD $0x4e3ecccb // fmla V11, V6, V30
 	WORD $0x4e3ecc0f // fmla V15, V0, V30
-	WORD $0x6e38df18 // fmul V24, V24, V24
-	WORD $0x6e361f18 // eor V24, V24, V22
-	WORD $0x4e35cc38 // fmla V24, V1, V21
+	WORD $0x6e37def7 // fmul V23, V23, V23
+	WORD $0x6e361ef7 // eor V23, V23, V22
+	WORD $0x4e32cc37 // fmla V23, V1, V18
 	FMOVQ 384(R26), F5
-	WORD $0x6e38fcb8 // fdiv V24, V5, V24
-	WORD $0x6e32df12 // fmul V18, V24, V18
-	WORD $0x6e2bdf0b // fmul V11, V24, V11
-	WORD $0x6e2fdf0f // fmul V15, V24, V15
-	WORD $0x6ea4e658 // fcmgt V24, V18, V4
-	WORD $0x4e381e52 // and V18, V18, V24
-	FMOVQ 640(R26), F24
-	WORD $0x6eb2e708 // fcmgt V8, V24, V18
-	WORD $0x6e781e48 // bsl V8, V18, V24
+	WORD $0x6e37fcb7 // fdiv V23, V5, V23
+	WORD $0x6e33def3 // fmul V19, V23, V19
+	WORD $0x6e2bdeeb // fmul V11, V23, V11
+	WORD $0x6e2fdeef // fmul V15, V23, V15
+	WORD $0x6ea3e677 // fcmgt V23, V19, V3
+	WORD $0x4e371e73 // and V19, V19, V23
+	FMOVQ 656(R26), F23
+	WORD $0x6eb3e6e8 // fcmgt V8, V23, V19
+	WORD $0x6e771e68 // bsl V8, V19, V23
 	WORD $0x4e218908 // frintn V8, V8
-	WORD $0x6ea4e572 // fcmgt V18, V11, V4
-	WORD $0x4e321d6b // and V11, V11, V18
-	FMOVQ 656(R26), F18
-	WORD $0x6eabe64e // fcmgt V14, V18, V11
-	WORD $0x6e721d6e // bsl V14, V11, V18
-	WORD $0x4e2189cb // frintn V11, V14
-	WORD $0x6ea4e5ee // fcmgt V14, V15, V4
-	WORD $0x4e2e1dee // and V14, V15, V14
-	WORD $0x6eaee70f // fcmgt V15, V24, V14
-	WORD $0x6e781dcf // bsl V15, V14, V24
-	WORD $0x4e2189ee // frintn V14, V15
-	FMOVQ 672(R26), F15
-	WORD $0x6e2fdd1c // fmul V28, V8, V15
-	WORD $0x4e218b9c // frintn V28, V28
-	FMOVQ 624(R25), F19
-	WORD $0x6e6b1f93 // bsl V19, V28, V11
+	WORD $0x6ea3e573 // fcmgt V19, V11, V3
+	WORD $0x4e331d6b // and V11, V11, V19
+	FMOVQ 672(R26), F19
+	WORD $0x6eabe66d // fcmgt V13, V19, V11
+	WORD $0x6e731d6d // bsl V13, V11, V19
+	WORD $0x4e2189ab // frintn V11, V13
+	WORD $0x6ea3e5ed // fcmgt V13, V15, V3
+	WORD $0x4e2d1ded // and V13, V15, V13
+	WORD $0x6eade6ef // fcmgt V15, V23, V13
+	WORD $0x6e771daf // bsl V15, V13, V23
+	WORD $0x4e2189ed // frintn V13, V15
+	FMOVQ 688(R26), F15
+	WORD $0x6e2fdd1b // fmul V27, V8, V15
+	WORD $0x4e218b7b // frintn V27, V27
+	FMOVQ 624(R25), F10
+	WORD $0x6e6b1f6a // bsl V10, V27, V11
 	FMOVQ 624(R25), F11
-	WORD $0x6e6e1d0b // bsl V11, V8, V14
+	WORD $0x6e6d1d0b // bsl V11, V8, V13
 	WORD $0x4e3ecd11 // fmla V17, V8, V30
-	WORD $0x4e3ece67 // fmla V7, V19, V30
+	WORD $0x4e3ecd46 // fmla V6, V10, V30
 	WORD $0x4e3ecd60 // fmla V0, V11, V30
-	WORD $0x6e35fca8 // fdiv V8, V5, V21
-	WORD $0x6e31dd0b // fmul V11, V8, V17
-	WORD $0x6e27dd07 // fmul V7, V8, V7
+	WORD $0x6e32fca8 // fdiv V8, V5, V18
+	WORD $0x6e31dd0a // fmul V10, V8, V17
+	WORD $0x6e26dd06 // fmul V6, V8, V6
 	WORD $0x6e20dd00 // fmul V0, V8, V0
-	WORD $0x6ea4e568 // fcmgt V8, V11, V4
-	WORD $0x4e281d68 // and V8, V11, V8
-	WORD $0x6ea8e70b // fcmgt V11, V24, V8
-	WORD $0x6e781d0b // bsl V11, V8, V24
-	WORD $0x4e218968 // frintn V8, V11
-	WORD $0x6ea4e4eb // fcmgt V11, V7, V4
-	WORD $0x4e2b1ce7 // and V7, V7, V11
-	WORD $0x6ea7e64b // fcmgt V11, V18, V7
-	WORD $0x6e721ceb // bsl V11, V7, V18
-	WORD $0x4e218967 // frintn V7, V11
-	WORD $0x6ea4e40b // fcmgt V11, V0, V4
-	WORD $0x4e2b1c00 // and V0, V0, V11
-	WORD $0x6ea0e70b // fcmgt V11, V24, V0
-	WORD $0x6e781c0b // bsl V11, V0, V24
-	WORD $0x4e218960 // frintn V0, V11
-	WORD $0x6e2fdd0b // fmul V11, V8, V15
-	WORD $0x4e21896b // frintn V11, V11
-	FMOVQ 624(R25), F14
-	WORD $0x6e671d6e // bsl V14, V11, V7
-	FMOVQ 624(R25), F7
-	WORD $0x6e601d07 // bsl V7, V8, V0
-	WORD $0x4e3ecd02 // fmla V2, V8, V30
-	WORD $0x4e3ecddf // fmla V31, V14, V30
-	WORD $0x4e3eccec // fmla V12, V7, V30
+	WORD $0x6ea3e548 // fcmgt V8, V10, V3
+	WORD $0x4e281d48 // and V8, V10, V8
+	WORD $0x6ea8e6ea // fcmgt V10, V23, V8
+	WORD $0x6e771d0a // bsl V10, V8, V23
+	WORD $0x4e218948 // frintn V8, V10
+	WORD $0x6ea3e4ca // fcmgt V10, V6, V3
+	WORD $0x4e2a1cc6 // and V6, V6, V10
+	WORD $0x6ea6e66a // fcmgt V10, V19, V6
+	WORD $0x6e731cca // bsl V10, V6, V19
+	WORD $0x4e218946 // frintn V6, V10
+	WORD $0x6ea3e40a // fcmgt V10, V0, V3
+	WORD $0x4e2a1c00 // and V0, V0, V10
+	WORD $0x6ea0e6ea // fcmgt V10, V23, V0
+	WORD $0x6e771c0a // bsl V10, V0, V23
+	WORD $0x4e218940 // frintn V0, V10
+	WORD $0x6e2fdd0a // fmul V10, V8, V15
+	WORD $0x4e21894a // frintn V10, V10
+	FMOVQ 624(R25), F11
+	WORD $0x6e661d4b // bsl V11, V10, V6
+	FMOVQ 624(R25), F6
+	WORD $0x6e601d06 // bsl V6, V8, V0
+	WORD $0x4e3ecd04 // fmla V4, V8, V30
+	WORD $0x4e3ecd7f // fmla V31, V11, V30
+	WORD $0x4e3ecccc // fmla V12, V6, V30
 	WORD $0x6e21fca0 // fdiv V0, V5, V1
-	WORD $0x6e22dc01 // fmul V1, V0, V2
-	WORD $0x6e3fdc02 // fmul V2, V0, V31
+	WORD $0x6e24dc01 // fmul V1, V0, V4
+	WORD $0x6e3fdc04 // fmul V4, V0, V31
 	WORD $0x6e2cdc00 // fmul V0, V0, V12
-	WORD $0x6ea4e42b // fcmgt V11, V1, V4
-	WORD $0x4e2b1c21 // and V1, V1, V11
-	WORD $0x6ea1e70b // fcmgt V11, V24, V1
-	WORD $0x6e781c2b // bsl V11, V1, V24
-	WORD $0x4e218961 // frintn V1, V11
-	WORD $0x6ea4e44b // fcmgt V11, V2, V4
-	WORD $0x4e2b1c42 // and V2, V2, V11
-	WORD $0x6ea2e64b // fcmgt V11, V18, V2
-	WORD $0x6e721c4b // bsl V11, V2, V18
-	WORD $0x4e218962 // frintn V2, V11
-	WORD $0x6ea4e40b // fcmgt V11, V0, V4
-	WORD $0x4e2b1c00 // and V0, V0, V11
-	WORD $0x6ea0e70b // fcmgt V11, V24, V0
-	WORD $0x6e781c0b // bsl V11, V0, V24
-	WORD $0x4e218960 // frintn V0, V11
-	WORD $0x6e2fdc2b // fmul V11, V1, V15
-	WORD $0x4e21896b // frintn V11, V11
+	WORD $0x6ea3e42a // fcmgt V10, V1, V3
+	WORD $0x4e2a1c21 // and V1, V1, V10
+	WORD $0x6ea1e6ea // fcmgt V10, V23, V1
+	WORD $0x6e771c2a // bsl V10, V1, V23
+	WORD $0x4e218941 // frintn V1, V10
+	WORD $0x6ea3e48a // fcmgt V10, V4, V3
+	WORD $0x4e2a1c84 // and V4, V4, V10
+	WORD $0x6ea4e66a // fcmgt V10, V19, V4
+	WORD $0x6e731c8a // bsl V10, V4, V19
+	WORD $0x4e218944 // frintn V4, V10
+	WORD $0x6ea3e40a // fcmgt V10, V0, V3
+	WORD $0x4e2a1c00 // and V0, V0, V10
+	WORD $0x6ea0e6ea // fcmgt V10, V23, V0
+	WORD $0x6e771c0a // bsl V10, V0, V23
+	WORD $0x4e218940 // frintn V0, V10
+	WORD $0x6e2fdc2a // fmul V10, V1, V15
+	WORD $0x4e21894a // frintn V10, V10
 	FMOVQ 624(R25), F12
-	WORD $0x6e621d6c // bsl V12, V11, V2
-	FMOVQ 624(R25), F2
-	WORD $0x6e601c22 // bsl V2, V1, V0
-	VMOV V14.B16, V16.B16
+	WORD $0x6e641d4c // bsl V12, V10, V4
+	FMOVQ 624(R25), F4
+	WORD $0x6e601c24 // bsl V4, V1, V0
+	VMOV V11.B16, V16.B16
 	VMOV V12.B16, V10.B16
-	VMOV V7.B16, V9.B16
-	VMOV V18.B16, V7.B16
-	VMOV V24.B16, V5.B16
-	VMOV V8.B16, V3.B16
+	VMOV V6.B16, V9.B16
+	VMOV V19.B16, V6.B16
+	VMOV V8.B16, V2.B16
 	VMOV V15.B16, V8.B16
 	VMOV V1.B16, V0.B16
-	VMOV V2.B16, V1.B16
-	FMOVQ 880(R25), F2
-	FMOVQ 832(R25), F6
+	VMOV V4.B16, V1.B16
+	VMOV V23.B16, V4.B16
+	FMOVQ 880(R25), F5
+	FMOVQ 832(R25), F7
 	FMOVQ 928(R25), F12
-	FMOVQ 864(R25), F13
-	FMOVQ 944(R25), F14
-	FMOVQ 848(R25), F25
-l2978:
+	FMOVQ 944(R25), F13
+	FMOVQ 864(R25), F14
+	FMOVQ 848(R25), F20
+l2898:
 	MOVW 4(R16), R17
 	CMP $0, R17
-	FMOVQ 832(R26), F2
+	FMOVQ 848(R26), F5
 	MOVD R1, R19
-	FMOVQ 64(R26), F6
+	FMOVQ 64(R26), F7
 	FMOVQ 208(R26), F8
 	FMOVQ 240(R26), F11
 	FMOVQ 624(R25), F12
-	FMOVQ 528(R26), F13
-	BLE l3274
-l2980:
+	FMOVQ 544(R26), F13
+	BLE l3194
+l2900:
 	MOVW 0(R16), R20
 	ADD R19, R20, R20
 	MOVD $8, R21
@@ -7444,468 +7281,468 @@ l2980:
 	FMOVQ 784(R25), F18
 	WORD $0x4eaece32 // fmls V18, V17, V14
 	WORD $0x6e2fde2e // fmul V14, V17, V15
-	FMOVQ 768(R26), F15
+	FMOVQ 784(R26), F15
 	WORD $0x4e2fcdd2 // fmla V18, V14, V15
 	WORD $0x6eade653 // fcmgt V19, V18, V13
 	WORD $0x6e6d1e53 // bsl V19, V18, V13
-	FMOVQ 544(R26), F18
+	FMOVQ 560(R26), F18
 	WORD $0x6eb3e654 // fcmgt V20, V18, V19
 	WORD $0x6e721e74 // bsl V20, V19, V18
 	WORD $0x4e21aa93 // fcvtns V19, V20
 	FMOVQ 144(R26), F21
 	WORD $0x6eb4e6b4 // fcmgt V20, V21, V20
-	WORD $0x6e661e74 // bsl V20, V19, V6
+	WORD $0x6e671e74 // bsl V20, V19, V7
 	FMOVQ 0(R26), F19
 	WORD $0x4e130294 // tbl V20, V20, V19
-	FMOVQ 784(R26), F22
-	WORD $0x6e2efed7 // fdiv V23, V22, V14
-	WORD $0x4e24e5ce // fcmeq V14, V14, V4
-	WORD $0x4e6e1eee // bic V14, V23, V14
-	WORD $0x6eade5d7 // fcmgt V23, V14, V13
-	WORD $0x6e6d1dd7 // bsl V23, V14, V13
-	WORD $0x6eb7e64e // fcmgt V14, V18, V23
-	WORD $0x6e721eee // bsl V14, V23, V18
-	WORD $0x4e21a9d7 // fcvtns V23, V14
+	FMOVQ 640(R25), F22
+	WORD $0x4e742ed7 // sqsub.8h V23, V22, V20
+	FMOVQ 800(R26), F24
+	WORD $0x6e2eff19 // fdiv V25, V24, V14
+	WORD $0x4e23e5ce // fcmeq V14, V14, V3
+	WORD $0x4e6e1f2e // bic V14, V25, V14
+	WORD $0x6eade5d9 // fcmgt V25, V14, V13
+	WORD $0x6e6d1dd9 // bsl V25, V14, V13
+	WORD $0x6eb9e64e // fcmgt V14, V18, V25
+	WORD $0x6e721f2e // bsl V14, V25, V18
+	WORD $0x4e21a9d9 // fcvtns V25, V14
 	WORD $0x6eaee6ae // fcmgt V14, V21, V14
-	WORD $0x6e661eee // bsl V14, V23, V6
+	WORD $0x6e671f2e // bsl V14, V25, V7
 	WORD $0x4e1301ce // tbl V14, V14, V19
-	FMOVQ 640(R25), F23
-	WORD $0x4e742ef8 // sqsub.8h V24, V23, V20
-	WORD $0x0e6ec319 // smull.8h V25, V24, V14
-	WORD $0x4e6ec31a // smull2.8h V26, V24, V14
+	WORD $0x0e6ec2f9 // smull.8h V25, V23, V14
+	WORD $0x4e6ec2fa // smull2.8h V26, V23, V14
 	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
-	WORD $0x4f1b0758 // sshr.8h V24, V26, #5
-	WORD $0x4e646718 // smax.8h V24, V24, V4
-	WORD $0x4e6b6f18 // smin.8h V24, V24, V11
+	WORD $0x4f1b0757 // sshr.8h V23, V26, #5
 	FMOVQ 672(R25), F25
 	WORD $0x4e742f3a // sqsub.8h V26, V25, V20
 	WORD $0x0e6ec35b // smull.8h V27, V26, V14
 	WORD $0x4e6ec35c // smull2.8h V28, V26, V14
 	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
 	WORD $0x4f1b079a // sshr.8h V26, V28, #5
-	WORD $0x4e64675a // smax.8h V26, V26, V4
-	WORD $0x4e6b6f5a // smin.8h V26, V26, V11
 	FMOVQ 688(R25), F27
 	WORD $0x4e742f7c // sqsub.8h V28, V27, V20
 	WORD $0x0e6ec39d // smull.8h V29, V28, V14
 	WORD $0x4e6ec39e // smull2.8h V30, V28, V14
 	WORD $0x4e5e5bbe // uzp2.8h V30, V29, V30
 	WORD $0x4f1b07dc // sshr.8h V28, V30, #5
-	WORD $0x4e64679c // smax.8h V28, V28, V4
-	WORD $0x4e6b6f9c // smin.8h V28, V28, V11
 	FMOVQ 704(R25), F29
 	WORD $0x4e742fbe // sqsub.8h V30, V29, V20
 	WORD $0x0e6ec3df // smull.8h V31, V30, V14
 	WORD $0x4e6ec3cd // smull2.8h V13, V30, V14
 	WORD $0x4e4d5bed // uzp2.8h V13, V31, V13
 	WORD $0x4f1b05ad // sshr.8h V13, V13, #5
-	WORD $0x4e6465ad // smax.8h V13, V13, V4
-	WORD $0x4e6b6dad // smin.8h V13, V13, V11
 	FMOVQ 720(R25), F30
 	WORD $0x4e742fdf // sqsub.8h V31, V30, V20
 	WORD $0x0e6ec3ef // smull.8h V15, V31, V14
 	WORD $0x4e6ec3f2 // smull2.8h V18, V31, V14
 	WORD $0x4e5259f2 // uzp2.8h V18, V15, V18
 	WORD $0x4f1b064f // sshr.8h V15, V18, #5
-	WORD $0x4e6465ef // smax.8h V15, V15, V4
-	WORD $0x4e6b6def // smin.8h V15, V15, V11
 	FMOVQ 736(R25), F18
 	WORD $0x4e742e5f // sqsub.8h V31, V18, V20
 	WORD $0x0e6ec3f3 // smull.8h V19, V31, V14
 	WORD $0x4e6ec3f5 // smull2.8h V21, V31, V14
 	WORD $0x4e555a75 // uzp2.8h V21, V19, V21
 	WORD $0x4f1b06b3 // sshr.8h V19, V21, #5
-	WORD $0x4e646673 // smax.8h V19, V19, V4
-	WORD $0x4e6b6e73 // smin.8h V19, V19, V11
 	FMOVQ 752(R25), F21
 	WORD $0x4e742ebf // sqsub.8h V31, V21, V20
-	WORD $0x0e6ec3f6 // smull.8h V22, V31, V14
-	WORD $0x4e6ec3e7 // smull2.8h V7, V31, V14
-	WORD $0x4e475ac7 // uzp2.8h V7, V22, V7
-	WORD $0x4f1b04e7 // sshr.8h V7, V7, #5
-	WORD $0x4e6464e7 // smax.8h V7, V7, V4
-	WORD $0x4e6b6ce7 // smin.8h V7, V7, V11
-	FMOVQ 768(R25), F22
-	WORD $0x4e742ed4 // sqsub.8h V20, V22, V20
+	WORD $0x0e6ec3f8 // smull.8h V24, V31, V14
+	WORD $0x4e6ec3e6 // smull2.8h V6, V31, V14
+	WORD $0x4e465b06 // uzp2.8h V6, V24, V6
+	WORD $0x4f1b04c6 // sshr.8h V6, V6, #5
+	FMOVQ 768(R25), F24
+	WORD $0x4e742f14 // sqsub.8h V20, V24, V20
 	WORD $0x0e6ec29f // smull.8h V31, V20, V14
-	WORD $0x4e6ec285 // smull2.8h V5, V20, V14
-	WORD $0x4e455be5 // uzp2.8h V5, V31, V5
-	WORD $0x4f1b04a5 // sshr.8h V5, V5, #5
-	WORD $0x4e6464a5 // smax.8h V5, V5, V4
-	WORD $0x4e6b6ca5 // smin.8h V5, V5, V11
-	FMOVQ 96(R25), F14
-	WORD $0x4e2e1f14 // and V20, V24, V14
-	FMOVQ 160(R25), F24
-	WORD $0x4e381f5a // and V26, V26, V24
+	WORD $0x4e6ec284 // smull2.8h V4, V20, V14
+	WORD $0x4e445be4 // uzp2.8h V4, V31, V4
+	WORD $0x4f1b0484 // sshr.8h V4, V4, #5
+	WORD $0x4e6366ee // smax.8h V14, V23, V3
+	WORD $0x4e6b6dce // smin.8h V14, V14, V11
+	WORD $0x4e636754 // smax.8h V20, V26, V3
+	WORD $0x4e6b6e94 // smin.8h V20, V20, V11
+	WORD $0x4e636797 // smax.8h V23, V28, V3
+	WORD $0x4e6b6ef7 // smin.8h V23, V23, V11
+	WORD $0x4e6365ad // smax.8h V13, V13, V3
+	WORD $0x4e6b6dad // smin.8h V13, V13, V11
+	WORD $0x4e6365ef // smax.8h V15, V15, V3
+	WORD $0x4e6b6def // smin.8h V15, V15, V11
+	WORD $0x4e636673 // smax.8h V19, V19, V3
+	WORD $0x4e6b6e73 // smin.8h V19, V19, V11
+	WORD $0x4e6364c6 // smax.8h V6, V6, V3
+	WORD $0x4e6b6cc6 // smin.8h V6, V6, V11
+	WORD $0x4e636484 // smax.8h V4, V4, V3
+	WORD $0x4e6b6c84 // smin.8h V4, V4, V11
+	FMOVQ 96(R25), F26
+	WORD $0x4e3a1dce // and V14, V14, V26
+	FMOVQ 160(R25), F28
+	WORD $0x4e3c1e94 // and V20, V20, V28
 	FMOVQ 224(R25), F31
-	WORD $0x4e3f1f9c // and V28, V28, V31
+	WORD $0x4e3f1ef7 // and V23, V23, V31
 	FMOVQ 288(R25), F11
 	WORD $0x4e2b1dad // and V13, V13, V11
-	FMOVQ 352(R25), F4
-	WORD $0x4e241def // and V15, V15, V4
-	FMOVQ 416(R25), F4
-	WORD $0x4e241e73 // and V19, V19, V4
-	FMOVQ 480(R25), F4
-	WORD $0x4e241ce7 // and V7, V7, V4
-	FMOVQ 544(R25), F4
-	WORD $0x4e241ca5 // and V5, V5, V4
-	WORD $0x4e7a8684 // add.8h V4, V20, V26
-	WORD $0x4e6d878b // add.8h V11, V28, V13
-	WORD $0x4e6b8484 // add.8h V4, V4, V11
+	FMOVQ 352(R25), F3
+	WORD $0x4e231def // and V15, V15, V3
+	FMOVQ 416(R25), F3
+	WORD $0x4e231e73 // and V19, V19, V3
+	FMOVQ 480(R25), F3
+	WORD $0x4e231cc6 // and V6, V6, V3
+	FMOVQ 544(R25), F3
+	WORD $0x4e231c84 // and V4, V4, V3
+	WORD $0x4e7485c3 // add.8h V3, V14, V20
+	WORD $0x4e6d86eb // add.8h V11, V23, V13
+	WORD $0x4e6b8463 // add.8h V3, V3, V11
 	WORD $0x4e7385eb // add.8h V11, V15, V19
-	WORD $0x4e6584ee // add.8h V14, V7, V5
-	WORD $0x4e6e856b // add.8h V11, V11, V14
-	WORD $0x4e6b8484 // add.8h V4, V4, V11
+	WORD $0x4e6484d1 // add.8h V17, V6, V4
+	WORD $0x4e71856b // add.8h V11, V11, V17
+	WORD $0x4e6b8463 // add.8h V3, V3, V11
 	FMOVQ 48(R26), F11
-	WORD $0x0e6bc08e // smull.8h V14, V4, V11
-	WORD $0x4e6bc091 // smull2.8h V17, V4, V11
-	WORD $0x4eb1bdd1 // addp.4s V17, V14, V17
-	WORD $0x4e21da24 // scvtf V4, V17
-	WORD $0x0e74c28e // smull.8h V14, V20, V20
-	WORD $0x4e74c291 // smull2.8h V17, V20, V20
-	WORD $0x4eb1bdd1 // addp.4s V17, V14, V17
-	WORD $0x0e7ac34e // smull.8h V14, V26, V26
-	WORD $0x4e7ac34b // smull2.8h V11, V26, V26
-	WORD $0x4eabbdcb // addp.4s V11, V14, V11
-	WORD $0x4eab862b // add.4s V11, V17, V11
-	WORD $0x0e7cc38e // smull.8h V14, V28, V28
-	WORD $0x4e7cc391 // smull2.8h V17, V28, V28
-	WORD $0x4eb1bdd1 // addp.4s V17, V14, V17
-	WORD $0x4eb1856b // add.4s V11, V11, V17
-	WORD $0x0e6dc1ae // smull.8h V14, V13, V13
-	WORD $0x4e6dc1b1 // smull2.8h V17, V13, V13
-	WORD $0x4eb1bdd1 // addp.4s V17, V14, V17
-	WORD $0x4eb1856b // add.4s V11, V11, V17
-	WORD $0x0e6fc1ee // smull.8h V14, V15, V15
-	WORD $0x4e6fc1f1 // smull2.8h V17, V15, V15
-	WORD $0x4eb1bdd1 // addp.4s V17, V14, V17
-	WORD $0x4eb1856b // add.4s V11, V11, V17
-	WORD $0x0e73c26e // smull.8h V14, V19, V19
-	WORD $0x4e73c271 // smull2.8h V17, V19, V19
-	WORD $0x4eb1bdd1 // addp.4s V17, V14, V17
-	WORD $0x4eb1856b // add.4s V11, V11, V17
-	WORD $0x0e67c0ee // smull.8h V14, V7, V7
-	WORD $0x4e67c0f1 // smull2.8h V17, V7, V7
-	WORD $0x4eb1bdd1 // addp.4s V17, V14, V17
-	WORD $0x4eb1856b // add.4s V11, V11, V17
-	WORD $0x0e65c0ae // smull.8h V14, V5, V5
-	WORD $0x4e65c0b1 // smull2.8h V17, V5, V5
-	WORD $0x4eb1bdd1 // addp.4s V17, V14, V17
-	WORD $0x4eb1856b // add.4s V11, V11, V17
+	WORD $0x0e6bc071 // smull.8h V17, V3, V11
+	WORD $0x4e6bc072 // smull2.8h V18, V3, V11
+	WORD $0x4eb2be32 // addp.4s V18, V17, V18
+	WORD $0x4e21da43 // scvtf V3, V18
+	WORD $0x0e6ec1d1 // smull.8h V17, V14, V14
+	WORD $0x4e6ec1d2 // smull2.8h V18, V14, V14
+	WORD $0x4eb2be32 // addp.4s V18, V17, V18
+	WORD $0x0e74c291 // smull.8h V17, V20, V20
+	WORD $0x4e74c28b // smull2.8h V11, V20, V20
+	WORD $0x4eabbe2b // addp.4s V11, V17, V11
+	WORD $0x4eab864b // add.4s V11, V18, V11
+	WORD $0x0e77c2f1 // smull.8h V17, V23, V23
+	WORD $0x4e77c2f2 // smull2.8h V18, V23, V23
+	WORD $0x4eb2be32 // addp.4s V18, V17, V18
+	WORD $0x4eb2856b // add.4s V11, V11, V18
+	WORD $0x0e6dc1b1 // smull.8h V17, V13, V13
+	WORD $0x4e6dc1b2 // smull2.8h V18, V13, V13
+	WORD $0x4eb2be32 // addp.4s V18, V17, V18
+	WORD $0x4eb2856b // add.4s V11, V11, V18
+	WORD $0x0e6fc1f1 // smull.8h V17, V15, V15
+	WORD $0x4e6fc1f2 // smull2.8h V18, V15, V15
+	WORD $0x4eb2be32 // addp.4s V18, V17, V18
+	WORD $0x4eb2856b // add.4s V11, V11, V18
+	WORD $0x0e73c271 // smull.8h V17, V19, V19
+	WORD $0x4e73c272 // smull2.8h V18, V19, V19
+	WORD $0x4eb2be32 // addp.4s V18, V17, V18
+	WORD $0x4eb2856b // add.4s V11, V11, V18
+	WORD $0x0e66c0d1 // smull.8h V17, V6, V6
+	WORD $0x4e66c0d2 // smull2.8h V18, V6, V6
+	WORD $0x4eb2be32 // addp.4s V18, V17, V18
+	WORD $0x4eb2856b // add.4s V11, V11, V18
+	WORD $0x0e64c091 // smull.8h V17, V4, V4
+	WORD $0x4e64c092 // smull2.8h V18, V4, V4
+	WORD $0x4eb2be32 // addp.4s V18, V17, V18
+	WORD $0x4eb2856b // add.4s V11, V11, V18
 	WORD $0x4e21d96b // scvtf V11, V11
-	WORD $0x6e261d6e // eor V14, V11, V6
-	WORD $0x4e28cc8e // fmla V14, V4, V8
-	WORD $0x6e261c84 // eor V4, V4, V6
-	FMOVQ 912(R25), F17
-	WORD $0x4e28ce24 // fmla V4, V17, V8
-	WORD $0x6e261dd1 // eor V17, V14, V6
-	WORD $0x4e28cc91 // fmla V17, V4, V8
-	FMOVQ 48(R25), F4
-	WORD $0x0e64c288 // smull.8h V8, V20, V4
-	WORD $0x4e64c292 // smull2.8h V18, V20, V4
-	WORD $0x4eb2bd12 // addp.4s V18, V8, V18
+	WORD $0x6e271d71 // eor V17, V11, V7
+	WORD $0x4e28cc71 // fmla V17, V3, V8
+	WORD $0x6e271c63 // eor V3, V3, V7
+	FMOVQ 912(R25), F18
+	WORD $0x4e28ce43 // fmla V3, V18, V8
+	WORD $0x6e271e32 // eor V18, V17, V7
+	WORD $0x4e28cc72 // fmla V18, V3, V8
+	FMOVQ 48(R25), F3
+	WORD $0x0e63c1c8 // smull.8h V8, V14, V3
+	WORD $0x4e63c1d5 // smull2.8h V21, V14, V3
+	WORD $0x4eb5bd15 // addp.4s V21, V8, V21
 	FMOVQ 112(R25), F8
-	WORD $0x0e68c344 // smull.8h V4, V26, V8
-	WORD $0x4e68c355 // smull2.8h V21, V26, V8
-	WORD $0x4eb5bc95 // addp.4s V21, V4, V21
-	WORD $0x4eb58644 // add.4s V4, V18, V21
-	FMOVQ 176(R25), F18
-	WORD $0x0e72c395 // smull.8h V21, V28, V18
-	WORD $0x4e72c388 // smull2.8h V8, V28, V18
-	WORD $0x4ea8bea8 // addp.4s V8, V21, V8
-	WORD $0x4ea88484 // add.4s V4, V4, V8
+	WORD $0x0e68c283 // smull.8h V3, V20, V8
+	WORD $0x4e68c296 // smull2.8h V22, V20, V8
+	WORD $0x4eb6bc76 // addp.4s V22, V3, V22
+	WORD $0x4eb686a3 // add.4s V3, V21, V22
+	FMOVQ 176(R25), F21
+	WORD $0x0e75c2f6 // smull.8h V22, V23, V21
+	WORD $0x4e75c2e8 // smull2.8h V8, V23, V21
+	WORD $0x4ea8bec8 // addp.4s V8, V22, V8
+	WORD $0x4ea88463 // add.4s V3, V3, V8
 	FMOVQ 240(R25), F8
-	WORD $0x0e68c1b5 // smull.8h V21, V13, V8
-	WORD $0x4e68c1b2 // smull2.8h V18, V13, V8
-	WORD $0x4eb2beb2 // addp.4s V18, V21, V18
-	WORD $0x4eb28484 // add.4s V4, V4, V18
-	FMOVQ 304(R25), F18
-	WORD $0x0e72c1f5 // smull.8h V21, V15, V18
-	WORD $0x4e72c1e8 // smull2.8h V8, V15, V18
-	WORD $0x4ea8bea8 // addp.4s V8, V21, V8
-	WORD $0x4ea88484 // add.4s V4, V4, V8
-	FMOVQ 368(R25), F8
-	WORD $0x0e68c275 // smull.8h V21, V19, V8
-	WORD $0x4e68c272 // smull2.8h V18, V19, V8
-	WORD $0x4eb2beb2 // addp.4s V18, V21, V18
-	WORD $0x4eb28484 // add.4s V4, V4, V18
-	FMOVQ 432(R25), F18
-	WORD $0x0e72c0f5 // smull.8h V21, V7, V18
-	WORD $0x4e72c0e8 // smull2.8h V8, V7, V18
-	WORD $0x4ea8bea8 // addp.4s V8, V21, V8
-	WORD $0x4ea88484 // add.4s V4, V4, V8
-	FMOVQ 496(R25), F8
-	WORD $0x0e68c0b5 // smull.8h V21, V5, V8
-	WORD $0x4e68c0b2 // smull2.8h V18, V5, V8
-	WORD $0x4eb2beb2 // addp.4s V18, V21, V18
-	WORD $0x4eb28484 // add.4s V4, V4, V18
-	WORD $0x4e21d884 // scvtf V4, V4
-	FMOVQ 320(R26), F18
-	WORD $0x6e32dc84 // fmul V4, V4, V18
-	FMOVQ 64(R25), F21
-	WORD $0x0e75c288 // smull.8h V8, V20, V21
-	WORD $0x4e75c296 // smull2.8h V22, V20, V21
-	WORD $0x4eb6bd16 // addp.4s V22, V8, V22
-	FMOVQ 128(R25), F8
-	WORD $0x0e68c355 // smull.8h V21, V26, V8
-	WORD $0x4e68c357 // smull2.8h V23, V26, V8
-	WORD $0x4eb7beb7 // addp.4s V23, V21, V23
-	WORD $0x4eb786d5 // add.4s V21, V22, V23
-	FMOVQ 192(R25), F22
-	WORD $0x0e76c397 // smull.8h V23, V28, V22
-	WORD $0x4e76c388 // smull2.8h V8, V28, V22
-	WORD $0x4ea8bee8 // addp.4s V8, V23, V8
-	WORD $0x4ea886a8 // add.4s V8, V21, V8
-	FMOVQ 256(R25), F21
-	WORD $0x0e75c1b7 // smull.8h V23, V13, V21
-	WORD $0x4e75c1b6 // smull2.8h V22, V13, V21
-	WORD $0x4eb6bef6 // addp.4s V22, V23, V22
-	WORD $0x4eb68508 // add.4s V8, V8, V22
-	FMOVQ 320(R25), F22
-	WORD $0x0e76c1f7 // smull.8h V23, V15, V22
-	WORD $0x4e76c1f5 // smull2.8h V21, V15, V22
-	WORD $0x4eb5bef5 // addp.4s V21, V23, V21
-	WORD $0x4eb58508 // add.4s V8, V8, V21
-	FMOVQ 384(R25), F21
-	WORD $0x0e75c277 // smull.8h V23, V19, V21
-	WORD $0x4e75c276 // smull2.8h V22, V19, V21
-	WORD $0x4eb6bef6 // addp.4s V22, V23, V22
-	WORD $0x4eb68508 // add.4s V8, V8, V22
-	FMOVQ 448(R25), F22
-	WORD $0x0e76c0f7 // smull.8h V23, V7, V22
-	WORD $0x4e76c0f5 // smull2.8h V21, V7, V22
-	WORD $0x4eb5bef5 // addp.4s V21, V23, V21
-	WORD $0x4eb58508 // add.4s V8, V8, V21
-	FMOVQ 512(R25), F21
-	WORD $0x0e75c0b7 // smull.8h V23, V5, V21
-	WORD $0x4e75c0b6 // smull2.8h V22, V5, V21
-	WORD $0x4eb6bef6 // addp.4s V22, V23, V22
-	WORD $0x4eb68508 // add.4s V8, V8, V22
-	WORD $0x4e21d908 // scvtf V8, V8
-	FMOVQ 400(R26), F22
-	WORD $0x6e36dd08 // fmul V8, V8, V22
-	FMOVQ 80(R25), F23
-	WORD $0x0e77c296 // smull.8h V22, V20, V23
-	WORD $0x4e77c295 // smull2.8h V21, V20, V23
+	WORD $0x0e68c1b6 // smull.8h V22, V13, V8
+	WORD $0x4e68c1b5 // smull2.8h V21, V13, V8
 	WORD $0x4eb5bed5 // addp.4s V21, V22, V21
-	FMOVQ 144(R25), F20
-	WORD $0x0e74c356 // smull.8h V22, V26, V20
-	WORD $0x4e74c357 // smull2.8h V23, V26, V20
-	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
-	WORD $0x4eb786b5 // add.4s V21, V21, V23
+	WORD $0x4eb58463 // add.4s V3, V3, V21
+	FMOVQ 304(R25), F21
+	WORD $0x0e75c1f6 // smull.8h V22, V15, V21
+	WORD $0x4e75c1e8 // smull2.8h V8, V15, V21
+	WORD $0x4ea8bec8 // addp.4s V8, V22, V8
+	WORD $0x4ea88463 // add.4s V3, V3, V8
+	FMOVQ 368(R25), F8
+	WORD $0x0e68c276 // smull.8h V22, V19, V8
+	WORD $0x4e68c275 // smull2.8h V21, V19, V8
+	WORD $0x4eb5bed5 // addp.4s V21, V22, V21
+	WORD $0x4eb58463 // add.4s V3, V3, V21
+	FMOVQ 432(R25), F21
+	WORD $0x0e75c0d6 // smull.8h V22, V6, V21
+	WORD $0x4e75c0c8 // smull2.8h V8, V6, V21
+	WORD $0x4ea8bec8 // addp.4s V8, V22, V8
+	WORD $0x4ea88463 // add.4s V3, V3, V8
+	FMOVQ 496(R25), F8
+	WORD $0x0e68c096 // smull.8h V22, V4, V8
+	WORD $0x4e68c095 // smull2.8h V21, V4, V8
+	WORD $0x4eb5bed5 // addp.4s V21, V22, V21
+	WORD $0x4eb58463 // add.4s V3, V3, V21
+	WORD $0x4e21d863 // scvtf V3, V3
+	FMOVQ 320(R26), F21
+	WORD $0x6e35dc63 // fmul V3, V3, V21
+	FMOVQ 64(R25), F22
+	WORD $0x0e76c1c8 // smull.8h V8, V14, V22
+	WORD $0x4e76c1d8 // smull2.8h V24, V14, V22
+	WORD $0x4eb8bd18 // addp.4s V24, V8, V24
+	FMOVQ 128(R25), F8
+	WORD $0x0e68c296 // smull.8h V22, V20, V8
+	WORD $0x4e68c299 // smull2.8h V25, V20, V8
+	WORD $0x4eb9bed9 // addp.4s V25, V22, V25
+	WORD $0x4eb98716 // add.4s V22, V24, V25
+	FMOVQ 192(R25), F24
+	WORD $0x0e78c2f9 // smull.8h V25, V23, V24
+	WORD $0x4e78c2e8 // smull2.8h V8, V23, V24
+	WORD $0x4ea8bf28 // addp.4s V8, V25, V8
+	WORD $0x4ea886c8 // add.4s V8, V22, V8
+	FMOVQ 256(R25), F22
+	WORD $0x0e76c1b9 // smull.8h V25, V13, V22
+	WORD $0x4e76c1b8 // smull2.8h V24, V13, V22
+	WORD $0x4eb8bf38 // addp.4s V24, V25, V24
+	WORD $0x4eb88508 // add.4s V8, V8, V24
+	FMOVQ 320(R25), F24
+	WORD $0x0e78c1f9 // smull.8h V25, V15, V24
+	WORD $0x4e78c1f6 // smull2.8h V22, V15, V24
+	WORD $0x4eb6bf36 // addp.4s V22, V25, V22
+	WORD $0x4eb68508 // add.4s V8, V8, V22
+	FMOVQ 384(R25), F22
+	WORD $0x0e76c279 // smull.8h V25, V19, V22
+	WORD $0x4e76c278 // smull2.8h V24, V19, V22
+	WORD $0x4eb8bf38 // addp.4s V24, V25, V24
+	WORD $0x4eb88508 // add.4s V8, V8, V24
+	FMOVQ 448(R25), F24
+	WORD $0x0e78c0d9 // smull.8h V25, V6, V24
+	WORD $0x4e78c0d6 // smull2.8h V22, V6, V24
+	WORD $0x4eb6bf36 // addp.4s V22, V25, V22
+	WORD $0x4eb68508 // add.4s V8, V8, V22
+	FMOVQ 512(R25), F22
+	WORD $0x0e76c099 // smull.8h V25, V4, V22
+	WORD $0x4e76c098 // smull2.8h V24, V4, V22
+	WORD $0x4eb8bf38 // addp.4s V24, V25, V24
+	WORD $0x4eb88508 // add.4s V8, V8, V24
+	WORD $0x4e21d908 // scvtf V8, V8
+	FMOVQ 400(R26), F24
+	WORD $0x6e38dd08 // fmul V8, V8, V24
+	FMOVQ 80(R25), F25
+	WORD $0x0e79c1d8 // smull.8h V24, V14, V25
+	WORD $0x4e79c1d6 // smull2.8h V22, V14, V25
+	WORD $0x4eb6bf16 // addp.4s V22, V24, V22
+	FMOVQ 144(R25), F14
+	WORD $0x0e6ec298 // smull.8h V24, V20, V14
+	WORD $0x4e6ec299 // smull2.8h V25, V20, V14
+	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
+	WORD $0x4eb986d4 // add.4s V20, V22, V25
 	FMOVQ 208(R25), F22
-	WORD $0x0e76c397 // smull.8h V23, V28, V22
-	WORD $0x4e76c39a // smull2.8h V26, V28, V22
-	WORD $0x4ebabefa // addp.4s V26, V23, V26
-	WORD $0x4eba86b5 // add.4s V21, V21, V26
+	WORD $0x0e76c2f8 // smull.8h V24, V23, V22
+	WORD $0x4e76c2f9 // smull2.8h V25, V23, V22
+	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
+	WORD $0x4eb98694 // add.4s V20, V20, V25
 	FMOVQ 272(R25), F23
-	WORD $0x0e77c1ba // smull.8h V26, V13, V23
-	WORD $0x4e77c1bc // smull2.8h V28, V13, V23
-	WORD $0x4ebcbf5c // addp.4s V28, V26, V28
-	WORD $0x4ebc86ad // add.4s V13, V21, V28
-	FMOVQ 336(R25), F21
-	WORD $0x0e75c1fa // smull.8h V26, V15, V21
-	WORD $0x4e75c1fc // smull2.8h V28, V15, V21
-	WORD $0x4ebcbf5c // addp.4s V28, V26, V28
-	WORD $0x4ebc85ad // add.4s V13, V13, V28
+	WORD $0x0e77c1b8 // smull.8h V24, V13, V23
+	WORD $0x4e77c1b9 // smull2.8h V25, V13, V23
+	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
+	WORD $0x4eb9868d // add.4s V13, V20, V25
+	FMOVQ 336(R25), F20
+	WORD $0x0e74c1f8 // smull.8h V24, V15, V20
+	WORD $0x4e74c1f9 // smull2.8h V25, V15, V20
+	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
+	WORD $0x4eb985ad // add.4s V13, V13, V25
 	FMOVQ 400(R25), F15
-	WORD $0x0e6fc27a // smull.8h V26, V19, V15
-	WORD $0x4e6fc27c // smull2.8h V28, V19, V15
-	WORD $0x4ebcbf5c // addp.4s V28, V26, V28
-	WORD $0x4ebc85ad // add.4s V13, V13, V28
+	WORD $0x0e6fc278 // smull.8h V24, V19, V15
+	WORD $0x4e6fc279 // smull2.8h V25, V19, V15
+	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
+	WORD $0x4eb985ad // add.4s V13, V13, V25
 	FMOVQ 464(R25), F19
-	WORD $0x0e73c0fa // smull.8h V26, V7, V19
-	WORD $0x4e73c0fc // smull2.8h V28, V7, V19
-	WORD $0x4ebcbf5c // addp.4s V28, V26, V28
-	WORD $0x4ebc85a7 // add.4s V7, V13, V28
+	WORD $0x0e73c0d8 // smull.8h V24, V6, V19
+	WORD $0x4e73c0d9 // smull2.8h V25, V6, V19
+	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
+	WORD $0x4eb985a6 // add.4s V6, V13, V25
 	FMOVQ 528(R25), F13
-	WORD $0x0e6dc0ba // smull.8h V26, V5, V13
-	WORD $0x4e6dc0bc // smull2.8h V28, V5, V13
-	WORD $0x4ebcbf5c // addp.4s V28, V26, V28
-	WORD $0x4ebc84e5 // add.4s V5, V7, V28
-	WORD $0x4e21d8a5 // scvtf V5, V5
-	WORD $0x6e32dca5 // fmul V5, V5, V18
-	WORD $0x6e261c87 // eor V7, V4, V6
-	FMOVQ 656(R25), F26
-	FMOVQ 800(R26), F28
-	WORD $0x4e3ccf47 // fmla V7, V26, V28
-	WORD $0x6e261d12 // eor V18, V8, V6
+	WORD $0x0e6dc098 // smull.8h V24, V4, V13
+	WORD $0x4e6dc099 // smull2.8h V25, V4, V13
+	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
+	WORD $0x4eb984c4 // add.4s V4, V6, V25
+	WORD $0x4e21d884 // scvtf V4, V4
+	WORD $0x6e35dc84 // fmul V4, V4, V21
+	WORD $0x6e271c66 // eor V6, V3, V7
+	FMOVQ 656(R25), F24
+	FMOVQ 816(R26), F25
+	WORD $0x4e39cf06 // fmla V6, V24, V25
+	WORD $0x6e271d15 // eor V21, V8, V7
 	FMOVQ 800(R25), F13
-	FMOVQ 816(R26), F15
-	WORD $0x4e2fcdb2 // fmla V18, V13, V15
-	WORD $0x6e261caf // eor V15, V5, V6
+	FMOVQ 832(R26), F14
+	WORD $0x4e2ecdb5 // fmla V21, V13, V14
+	WORD $0x6e271c8e // eor V14, V4, V7
 	FMOVQ 896(R25), F13
-	WORD $0x4e3ccdaf // fmla V15, V13, V28
-	WORD $0x6e2edddc // fmul V28, V14, V14
-	WORD $0x6e261f9c // eor V28, V28, V6
-	WORD $0x4e2bce3c // fmla V28, V17, V11
+	WORD $0x4e39cdae // fmla V14, V13, V25
+	WORD $0x6e31de39 // fmul V25, V17, V17
+	WORD $0x6e271f39 // eor V25, V25, V7
+	WORD $0x4e2bce59 // fmla V25, V18, V11
 	FMOVQ 368(R26), F13
-	WORD $0x6ebce5bc // fcmgt V28, V13, V28
-	FMOVQ 624(R26), F13
-	WORD $0x4e3c1dbc // and V28, V13, V28
-	WORD $0x4e3cd631 // fadd V17, V17, V28
-	WORD $0x4e3cd56b // fadd V11, V11, V28
-	WORD $0x4ebcd5ce // fsub V14, V14, V28
-	WORD $0x6e261ddc // eor V28, V14, V6
-	WORD $0x6e27dd6d // fmul V13, V11, V7
-	WORD $0x6e32dd73 // fmul V19, V11, V18
-	WORD $0x6e2fdd74 // fmul V20, V11, V15
-	WORD $0x4e3ccc8d // fmla V13, V4, V28
-	WORD $0x4e3ccd13 // fmla V19, V8, V28
-	WORD $0x4e3cccb4 // fmla V20, V5, V28
-	WORD $0x6e2eddd5 // fmul V21, V14, V14
-	WORD $0x6e261eb5 // eor V21, V21, V6
-	WORD $0x4e2bce35 // fmla V21, V17, V11
-	FMOVQ 384(R26), F6
-	WORD $0x6e35fcd5 // fdiv V21, V6, V21
-	WORD $0x6e2ddead // fmul V13, V21, V13
-	WORD $0x6e33deb3 // fmul V19, V21, V19
-	WORD $0x6e34deb4 // fmul V20, V21, V20
-	VMOVI $0, V21.B16
-	WORD $0x6eb5e5b6 // fcmgt V22, V13, V21
+	WORD $0x6eb9e5b9 // fcmgt V25, V13, V25
+	FMOVQ 640(R26), F13
+	WORD $0x4e391db9 // and V25, V13, V25
+	WORD $0x4e39d652 // fadd V18, V18, V25
+	WORD $0x4e39d56b // fadd V11, V11, V25
+	WORD $0x4eb9d631 // fsub V17, V17, V25
+	WORD $0x6e271e39 // eor V25, V17, V7
+	WORD $0x6e26dd6d // fmul V13, V11, V6
+	WORD $0x6e35dd6f // fmul V15, V11, V21
+	WORD $0x6e2edd73 // fmul V19, V11, V14
+	WORD $0x4e39cc6d // fmla V13, V3, V25
+	WORD $0x4e39cd0f // fmla V15, V8, V25
+	WORD $0x4e39cc93 // fmla V19, V4, V25
+	WORD $0x6e31de34 // fmul V20, V17, V17
+	WORD $0x6e271e94 // eor V20, V20, V7
+	WORD $0x4e2bce54 // fmla V20, V18, V11
+	FMOVQ 384(R26), F7
+	WORD $0x6e34fcf4 // fdiv V20, V7, V20
+	WORD $0x6e2dde8d // fmul V13, V20, V13
+	WORD $0x6e2fde8f // fmul V15, V20, V15
+	WORD $0x6e33de93 // fmul V19, V20, V19
+	VMOVI $0, V20.B16
+	WORD $0x6eb4e5b6 // fcmgt V22, V13, V20
 	WORD $0x4e361dad // and V13, V13, V22
-	FMOVQ 640(R26), F22
+	FMOVQ 656(R26), F22
 	WORD $0x6eade6d7 // fcmgt V23, V22, V13
 	WORD $0x6e761db7 // bsl V23, V13, V22
 	WORD $0x4e218aed // frintn V13, V23
-	WORD $0x6eb5e677 // fcmgt V23, V19, V21
-	WORD $0x4e371e73 // and V19, V19, V23
-	FMOVQ 656(R26), F23
-	WORD $0x6eb3e6f8 // fcmgt V24, V23, V19
-	WORD $0x6e771e78 // bsl V24, V19, V23
+	WORD $0x6eb4e5f7 // fcmgt V23, V15, V20
+	WORD $0x4e371def // and V15, V15, V23
+	FMOVQ 672(R26), F23
+	WORD $0x6eafe6f8 // fcmgt V24, V23, V15
+	WORD $0x6e771df8 // bsl V24, V15, V23
+	WORD $0x4e218b0f // frintn V15, V24
+	WORD $0x6eb4e678 // fcmgt V24, V19, V20
+	WORD $0x4e381e73 // and V19, V19, V24
+	WORD $0x6eb3e6d8 // fcmgt V24, V22, V19
+	WORD $0x6e761e78 // bsl V24, V19, V22
 	WORD $0x4e218b13 // frintn V19, V24
-	WORD $0x6eb5e698 // fcmgt V24, V20, V21
-	WORD $0x4e381e94 // and V20, V20, V24
-	WORD $0x6eb4e6d8 // fcmgt V24, V22, V20
-	WORD $0x6e761e98 // bsl V24, V20, V22
-	WORD $0x4e218b14 // frintn V20, V24
-	FMOVQ 672(R26), F24
-	WORD $0x6e38ddb9 // fmul V25, V13, V24
-	WORD $0x4e218b39 // frintn V25, V25
-	WORD $0x6eac1f33 // bit V19, V25, V12
-	WORD $0x6eac1db4 // bit V20, V13, V12
-	VMOV V4.B16, V25.B16
-	WORD $0x4e3ccdb9 // fmla V25, V13, V28
+	FMOVQ 688(R26), F24
+	WORD $0x6e38ddba // fmul V26, V13, V24
+	WORD $0x4e218b5a // frintn V26, V26
+	WORD $0x6eac1f4f // bit V15, V26, V12
+	WORD $0x6eac1db3 // bit V19, V13, V12
+	VMOV V3.B16, V26.B16
+	WORD $0x4e39cdba // fmla V26, V13, V25
 	VMOV V8.B16, V13.B16
-	WORD $0x4e3cce6d // fmla V13, V19, V28
-	VMOV V5.B16, V19.B16
-	WORD $0x4e3cce93 // fmla V19, V20, V28
-	WORD $0x6e2bfcd4 // fdiv V20, V6, V11
-	WORD $0x6e39de99 // fmul V25, V20, V25
-	WORD $0x6e2dde8d // fmul V13, V20, V13
-	WORD $0x6e33de93 // fmul V19, V20, V19
-	WORD $0x6eb5e734 // fcmgt V20, V25, V21
-	WORD $0x4e341f34 // and V20, V25, V20
-	WORD $0x6eb4e6d9 // fcmgt V25, V22, V20
-	WORD $0x6e761e99 // bsl V25, V20, V22
-	WORD $0x4e218b34 // frintn V20, V25
-	WORD $0x6eb5e5b9 // fcmgt V25, V13, V21
-	WORD $0x4e391dad // and V13, V13, V25
-	WORD $0x6eade6f9 // fcmgt V25, V23, V13
-	WORD $0x6e771db9 // bsl V25, V13, V23
-	WORD $0x4e218b2d // frintn V13, V25
-	WORD $0x6eb5e679 // fcmgt V25, V19, V21
-	WORD $0x4e391e73 // and V19, V19, V25
-	WORD $0x6eb3e6d9 // fcmgt V25, V22, V19
-	WORD $0x6e761e79 // bsl V25, V19, V22
-	WORD $0x4e218b33 // frintn V19, V25
-	WORD $0x6e38de99 // fmul V25, V20, V24
-	WORD $0x4e218b39 // frintn V25, V25
-	WORD $0x6eac1f2d // bit V13, V25, V12
-	WORD $0x6eac1e93 // bit V19, V20, V12
-	VMOV V7.B16, V25.B16
-	WORD $0x4e3cce99 // fmla V25, V20, V28
-	VMOV V18.B16, V26.B16
-	WORD $0x4e3ccdba // fmla V26, V13, V28
-	VMOV V15.B16, V27.B16
-	WORD $0x4e3cce7b // fmla V27, V19, V28
-	WORD $0x6e31fcdc // fdiv V28, V6, V17
-	WORD $0x6e39df99 // fmul V25, V28, V25
-	WORD $0x6e3adf9a // fmul V26, V28, V26
-	WORD $0x6e3bdf9b // fmul V27, V28, V27
-	WORD $0x6eb5e73c // fcmgt V28, V25, V21
+	WORD $0x4e39cded // fmla V13, V15, V25
+	VMOV V4.B16, V15.B16
+	WORD $0x4e39ce6f // fmla V15, V19, V25
+	WORD $0x6e2bfcf3 // fdiv V19, V7, V11
+	WORD $0x6e3ade7a // fmul V26, V19, V26
+	WORD $0x6e2dde6d // fmul V13, V19, V13
+	WORD $0x6e2fde6f // fmul V15, V19, V15
+	WORD $0x6eb4e753 // fcmgt V19, V26, V20
+	WORD $0x4e331f53 // and V19, V26, V19
+	WORD $0x6eb3e6da // fcmgt V26, V22, V19
+	WORD $0x6e761e7a // bsl V26, V19, V22
+	WORD $0x4e218b53 // frintn V19, V26
+	WORD $0x6eb4e5ba // fcmgt V26, V13, V20
+	WORD $0x4e3a1dad // and V13, V13, V26
+	WORD $0x6eade6fa // fcmgt V26, V23, V13
+	WORD $0x6e771dba // bsl V26, V13, V23
+	WORD $0x4e218b4d // frintn V13, V26
+	WORD $0x6eb4e5fa // fcmgt V26, V15, V20
+	WORD $0x4e3a1def // and V15, V15, V26
+	WORD $0x6eafe6da // fcmgt V26, V22, V15
+	WORD $0x6e761dfa // bsl V26, V15, V22
+	WORD $0x4e218b4f // frintn V15, V26
+	WORD $0x6e38de7a // fmul V26, V19, V24
+	WORD $0x4e218b5a // frintn V26, V26
+	WORD $0x6eac1f4d // bit V13, V26, V12
+	WORD $0x6eac1e6f // bit V15, V19, V12
+	VMOV V6.B16, V26.B16
+	WORD $0x4e39ce7a // fmla V26, V19, V25
+	VMOV V21.B16, V27.B16
+	WORD $0x4e39cdbb // fmla V27, V13, V25
+	VMOV V14.B16, V28.B16
+	WORD $0x4e39cdfc // fmla V28, V15, V25
+	WORD $0x6e32fcf9 // fdiv V25, V7, V18
+	WORD $0x6e3adf3a // fmul V26, V25, V26
+	WORD $0x6e3bdf3b // fmul V27, V25, V27
+	WORD $0x6e3cdf39 // fmul V25, V25, V28
+	WORD $0x6eb4e75c // fcmgt V28, V26, V20
+	WORD $0x4e3c1f5a // and V26, V26, V28
+	WORD $0x6ebae6dc // fcmgt V28, V22, V26
+	WORD $0x6e761f5c // bsl V28, V26, V22
+	WORD $0x4e218b9a // frintn V26, V28
+	WORD $0x6eb4e77c // fcmgt V28, V27, V20
+	WORD $0x4e3c1f7b // and V27, V27, V28
+	WORD $0x6ebbe6fc // fcmgt V28, V23, V27
+	WORD $0x6e771f7c // bsl V28, V27, V23
+	WORD $0x4e218b9b // frintn V27, V28
+	WORD $0x6eb4e73c // fcmgt V28, V25, V20
 	WORD $0x4e3c1f39 // and V25, V25, V28
 	WORD $0x6eb9e6dc // fcmgt V28, V22, V25
 	WORD $0x6e761f3c // bsl V28, V25, V22
 	WORD $0x4e218b99 // frintn V25, V28
-	WORD $0x6eb5e75c // fcmgt V28, V26, V21
-	WORD $0x4e3c1f5a // and V26, V26, V28
-	WORD $0x6ebae6fc // fcmgt V28, V23, V26
-	WORD $0x6e771f5c // bsl V28, V26, V23
-	WORD $0x4e218b9a // frintn V26, V28
-	WORD $0x6eb5e77c // fcmgt V28, V27, V21
-	WORD $0x4e3c1f7b // and V27, V27, V28
-	WORD $0x6ebbe6dc // fcmgt V28, V22, V27
-	WORD $0x6e761f7c // bsl V28, V27, V22
-	WORD $0x4e218b9b // frintn V27, V28
-	WORD $0x6e38df3c // fmul V28, V25, V24
+	WORD $0x6e38df5c // fmul V28, V26, V24
 	WORD $0x4e218b9c // frintn V28, V28
-	WORD $0x6eac1f9a // bit V26, V28, V12
-	WORD $0x6eac1f3b // bit V27, V25, V12
+	WORD $0x6eac1f9b // bit V27, V28, V12
+	WORD $0x6eac1f59 // bit V25, V26, V12
 	FMOVQ 64(R26), F28
-	WORD $0x6e3c1ce7 // eor V7, V7, V28
-	WORD $0x4e2ece87 // fmla V7, V20, V14
-	FMOVQ 208(R26), F6
-	WORD $0x6e26dce7 // fmul V7, V7, V6
-	WORD $0x4e31cf27 // fmla V7, V25, V17
-	WORD $0x6e2bde96 // fmul V22, V20, V11
-	WORD $0x4ea6cc96 // fmls V22, V4, V6
-	WORD $0x6e36de84 // fmul V4, V20, V22
-	WORD $0x4e27cf24 // fmla V4, V25, V7
-	FMOVQ 848(R26), F7
+	WORD $0x6e3c1cc6 // eor V6, V6, V28
+	WORD $0x4e31ce66 // fmla V6, V19, V17
+	FMOVQ 208(R26), F7
+	WORD $0x6e27dcc6 // fmul V6, V6, V7
+	WORD $0x4e32cf46 // fmla V6, V26, V18
+	WORD $0x6e2bde76 // fmul V22, V19, V11
+	WORD $0x4ea7cc76 // fmls V22, V3, V7
+	WORD $0x6e36de63 // fmul V3, V19, V22
+	WORD $0x4e26cf43 // fmla V3, V26, V6
+	FMOVQ 864(R26), F6
 	VMOVI $0, V22.B16
-	WORD $0x4e27cc96 // fmla V22, V4, V7
-	WORD $0x6e3c1e44 // eor V4, V18, V28
-	WORD $0x4e2ecda4 // fmla V4, V13, V14
-	WORD $0x6e26dc84 // fmul V4, V4, V6
-	WORD $0x4e31cf44 // fmla V4, V26, V17
-	WORD $0x6e2bddb2 // fmul V18, V13, V11
-	WORD $0x4ea6cd12 // fmls V18, V8, V6
-	WORD $0x6e32dda8 // fmul V8, V13, V18
-	WORD $0x4e24cf48 // fmla V8, V26, V4
-	FMOVQ 864(R26), F4
-	WORD $0x4e24cd16 // fmla V22, V8, V4
-	WORD $0x6e3c1de8 // eor V8, V15, V28
-	WORD $0x4e2ece68 // fmla V8, V19, V14
-	WORD $0x6e26dd08 // fmul V8, V8, V6
-	WORD $0x4e31cf68 // fmla V8, V27, V17
-	WORD $0x6e2bde6b // fmul V11, V19, V11
-	WORD $0x4ea6ccab // fmls V11, V5, V6
-	WORD $0x6e2bde65 // fmul V5, V19, V11
-	WORD $0x4e28cf65 // fmla V5, V27, V8
-	WORD $0x4e27ccb6 // fmla V22, V5, V7
-	WORD $0x6eb6e445 // fcmgt V5, V2, V22
-	WORD $0x6ea51f20 // bit V0, V25, V5
-	WORD $0x6ea51f4a // bit V10, V26, V5
-	WORD $0x6ea51f61 // bit V1, V27, V5
-	WORD $0x6ea51e83 // bit V3, V20, V5
-	WORD $0x6ea51db0 // bit V16, V13, V5
-	WORD $0x6ea51e69 // bit V9, V19, V5
-	WORD $0x6ea51ec2 // bit V2, V22, V5
+	WORD $0x4e26cc76 // fmla V22, V3, V6
+	WORD $0x6e3c1ea3 // eor V3, V21, V28
+	WORD $0x4e31cda3 // fmla V3, V13, V17
+	WORD $0x6e27dc63 // fmul V3, V3, V7
+	WORD $0x4e32cf63 // fmla V3, V27, V18
+	WORD $0x6e2bddb5 // fmul V21, V13, V11
+	WORD $0x4ea7cd15 // fmls V21, V8, V7
+	WORD $0x6e35dda8 // fmul V8, V13, V21
+	WORD $0x4e23cf68 // fmla V8, V27, V3
+	FMOVQ 880(R26), F3
+	WORD $0x4e23cd16 // fmla V22, V8, V3
+	WORD $0x6e3c1dc8 // eor V8, V14, V28
+	WORD $0x4e31cde8 // fmla V8, V15, V17
+	WORD $0x6e27dd08 // fmul V8, V8, V7
+	WORD $0x4e32cf28 // fmla V8, V25, V18
+	WORD $0x6e2bddeb // fmul V11, V15, V11
+	WORD $0x4ea7cc8b // fmls V11, V4, V7
+	WORD $0x6e2bdde4 // fmul V4, V15, V11
+	WORD $0x4e28cf24 // fmla V4, V25, V8
+	WORD $0x4e26cc96 // fmla V22, V4, V6
+	WORD $0x6eb6e4a4 // fcmgt V4, V5, V22
+	WORD $0x6ea41f40 // bit V0, V26, V4
+	WORD $0x6ea41f6a // bit V10, V27, V4
+	WORD $0x6ea41f21 // bit V1, V25, V4
+	WORD $0x6ea41e62 // bit V2, V19, V4
+	WORD $0x6ea41db0 // bit V16, V13, V4
+	WORD $0x6ea41de9 // bit V9, V15, V4
+	WORD $0x6ea41ec5 // bit V5, V22, V4
 	ADD $1, R19, R19
 	CMP R17, R19
-	VMOV V6.B16, V8.B16
-	VMOV V23.B16, V7.B16
-	VMOV V28.B16, V6.B16
-	VMOVI $0, V4.B16
-	FMOVQ 640(R26), F5
+	VMOV V7.B16, V8.B16
+	VMOV V28.B16, V7.B16
+	VMOV V23.B16, V6.B16
+	VMOVI $0, V3.B16
+	FMOVQ 656(R26), F4
 	FMOVQ 240(R26), F11
-	FMOVQ 528(R26), F13
-	BLT l2980
-l3274:
+	FMOVQ 544(R26), F13
+	BLT l2900
+l3194:
 	FMOVQ F0, 976(R25)
 	FMOVQ F10, 992(R25)
-	FMOVQ F3, 1008(R25)
+	FMOVQ F2, 1008(R25)
 	FMOVQ F16, 1024(R25)
 	FMOVQ F9, 1040(R25)
-	WORD $0x4ea0d462 // fsub V2, V3, V0
+	WORD $0x4ea0d445 // fsub V5, V2, V0
 	WORD $0x4eaad60e // fsub V14, V16, V10
 	FMOVQ F14, 1056(R25)
 	WORD $0x4ea1d52f // fsub V15, V9, V1
 	FMOVQ F15, 1072(R25)
-	FMOVQ 688(R26), F17
-	WORD $0x6e31dc52 // fmul V18, V2, V17
-	FMOVQ 704(R26), F19
+	FMOVQ 704(R26), F17
+	WORD $0x6e31dcb2 // fmul V18, V5, V17
+	FMOVQ 720(R26), F19
 	WORD $0x6e33ddd4 // fmul V20, V14, V19
 	WORD $0x6e31ddf5 // fmul V21, V15, V17
 	FMOVQ 112(R26), F22
@@ -7925,600 +7762,600 @@ l3274:
 	WORD $0x4e21ab5c // fcvtns V28, V26
 	FMOVQ 144(R26), F29
 	WORD $0x6ebae7ba // fcmgt V26, V29, V26
-	WORD $0x6e661f9a // bsl V26, V28, V6
+	WORD $0x6e671f9a // bsl V26, V28, V7
 	WORD $0x4e21ab7c // fcvtns V28, V27
 	WORD $0x6ebbe7bb // fcmgt V27, V29, V27
-	WORD $0x6e661f9b // bsl V27, V28, V6
+	WORD $0x6e671f9b // bsl V27, V28, V7
 	WORD $0x4e21ab3c // fcvtns V28, V25
 	WORD $0x6eb9e7b9 // fcmgt V25, V29, V25
-	WORD $0x6e661f99 // bsl V25, V28, V6
-	WORD $0x4e21db5c // scvtf V28, V26
-	WORD $0x4e21db7e // scvtf V30, V27
-	WORD $0x4e21db3f // scvtf V31, V25
-	FMOVQ 0(R26), F5
-	WORD $0x4e05035a // tbl V26, V26, V5
-	WORD $0x4e05037b // tbl V27, V27, V5
-	WORD $0x4e050339 // tbl V25, V25, V5
-	FMOVQ 48(R25), F7
-	WORD $0x4e7a9ce8 // mul.8h V8, V7, V26
-	FMOVQ 64(R25), F22
-	WORD $0x4e7b9ed7 // mul.8h V23, V22, V27
+	WORD $0x6e671f99 // bsl V25, V28, V7
+	FMOVQ 0(R26), F28
+	WORD $0x4e1c035e // tbl V30, V26, V28
+	FMOVQ 48(R25), F31
+	WORD $0x4e7e9fe4 // mul.8h V4, V31, V30
+	WORD $0x4e1c0366 // tbl V6, V27, V28
+	FMOVQ 64(R25), F8
+	WORD $0x4e669d16 // mul.8h V22, V8, V6
+	WORD $0x4e1c0337 // tbl V23, V25, V28
 	FMOVQ 80(R25), F24
-	WORD $0x4e799f0c // mul.8h V12, V24, V25
-	WORD $0x4e6c86ec // add.8h V12, V23, V12
-	WORD $0x4e6c8508 // add.8h V8, V8, V12
+	WORD $0x4e779f0c // mul.8h V12, V24, V23
+	WORD $0x4e6c86cc // add.8h V12, V22, V12
+	WORD $0x4e6c8484 // add.8h V4, V4, V12
 	FMOVQ 112(R25), F12
-	WORD $0x4e7a9d97 // mul.8h V23, V12, V26
+	WORD $0x4e7e9d96 // mul.8h V22, V12, V30
 	FMOVQ 128(R25), F9
-	WORD $0x4e7b9d30 // mul.8h V16, V9, V27
-	FMOVQ 144(R25), F3
-	WORD $0x4e799c78 // mul.8h V24, V3, V25
+	WORD $0x4e669d30 // mul.8h V16, V9, V6
+	FMOVQ 144(R25), F2
+	WORD $0x4e779c58 // mul.8h V24, V2, V23
 	WORD $0x4e788610 // add.8h V16, V16, V24
-	WORD $0x4e7086f0 // add.8h V16, V23, V16
-	FMOVQ 176(R25), F23
-	WORD $0x4e7a9ef8 // mul.8h V24, V23, V26
-	FMOVQ 192(R25), F3
-	WORD $0x4e7b9c6f // mul.8h V15, V3, V27
-	FMOVQ 208(R25), F3
-	WORD $0x4e799c69 // mul.8h V9, V3, V25
+	WORD $0x4e7086d0 // add.8h V16, V22, V16
+	FMOVQ 176(R25), F22
+	WORD $0x4e7e9ed8 // mul.8h V24, V22, V30
+	FMOVQ 192(R25), F2
+	WORD $0x4e669c4f // mul.8h V15, V2, V6
+	FMOVQ 208(R25), F2
+	WORD $0x4e779c49 // mul.8h V9, V2, V23
 	WORD $0x4e6985e9 // add.8h V9, V15, V9
 	WORD $0x4e698709 // add.8h V9, V24, V9
 	FMOVQ 240(R25), F15
-	WORD $0x4e7a9df8 // mul.8h V24, V15, V26
-	FMOVQ 256(R25), F3
-	WORD $0x4e7b9c76 // mul.8h V22, V3, V27
-	FMOVQ 272(R25), F3
-	WORD $0x4e799c6e // mul.8h V14, V3, V25
-	WORD $0x4e6e86ce // add.8h V14, V22, V14
+	WORD $0x4e7e9df8 // mul.8h V24, V15, V30
+	FMOVQ 256(R25), F2
+	WORD $0x4e669c48 // mul.8h V8, V2, V6
+	FMOVQ 272(R25), F2
+	WORD $0x4e779c4e // mul.8h V14, V2, V23
+	WORD $0x4e6e8508 // add.8h V8, V8, V14
+	WORD $0x4e688708 // add.8h V8, V24, V8
+	FMOVQ 304(R25), F14
+	WORD $0x4e7e9dd8 // mul.8h V24, V14, V30
+	FMOVQ 320(R25), F2
+	WORD $0x4e669c4b // mul.8h V11, V2, V6
+	FMOVQ 336(R25), F2
+	WORD $0x4e779c4e // mul.8h V14, V2, V23
+	WORD $0x4e6e856b // add.8h V11, V11, V14
+	WORD $0x4e6b870b // add.8h V11, V24, V11
+	FMOVQ 368(R25), F14
+	WORD $0x4e7e9dd8 // mul.8h V24, V14, V30
+	FMOVQ 384(R25), F2
+	WORD $0x4e669c4e // mul.8h V14, V2, V6
+	FMOVQ 400(R25), F2
+	WORD $0x4e779c4f // mul.8h V15, V2, V23
+	WORD $0x4e6f85ce // add.8h V14, V14, V15
 	WORD $0x4e6e870e // add.8h V14, V24, V14
-	FMOVQ 304(R25), F22
-	WORD $0x4e7a9ed8 // mul.8h V24, V22, V26
-	FMOVQ 320(R25), F3
-	WORD $0x4e7b9c76 // mul.8h V22, V3, V27
-	FMOVQ 336(R25), F3
-	WORD $0x4e799c6f // mul.8h V15, V3, V25
-	WORD $0x4e6f86cf // add.8h V15, V22, V15
+	FMOVQ 432(R25), F15
+	WORD $0x4e7e9df8 // mul.8h V24, V15, V30
+	FMOVQ 448(R25), F2
+	WORD $0x4e669c4f // mul.8h V15, V2, V6
+	FMOVQ 464(R25), F2
+	WORD $0x4e779c56 // mul.8h V22, V2, V23
+	WORD $0x4e7685ef // add.8h V15, V15, V22
 	WORD $0x4e6f870f // add.8h V15, V24, V15
-	FMOVQ 368(R25), F22
-	WORD $0x4e7a9ed8 // mul.8h V24, V22, V26
-	FMOVQ 384(R25), F3
-	WORD $0x4e7b9c76 // mul.8h V22, V3, V27
-	FMOVQ 400(R25), F3
-	WORD $0x4e799c77 // mul.8h V23, V3, V25
-	WORD $0x4e7786d6 // add.8h V22, V22, V23
-	WORD $0x4e768716 // add.8h V22, V24, V22
-	FMOVQ 432(R25), F23
-	WORD $0x4e7a9ef8 // mul.8h V24, V23, V26
-	FMOVQ 448(R25), F3
-	WORD $0x4e7b9c77 // mul.8h V23, V3, V27
-	FMOVQ 464(R25), F3
-	WORD $0x4e799c6c // mul.8h V12, V3, V25
-	WORD $0x4e6c86ec // add.8h V12, V23, V12
-	WORD $0x4e6c870c // add.8h V12, V24, V12
-	FMOVQ 496(R25), F23
-	WORD $0x4e7a9ef8 // mul.8h V24, V23, V26
-	FMOVQ 512(R25), F26
-	WORD $0x4e7b9f5b // mul.8h V27, V26, V27
-	FMOVQ 528(R25), F3
-	WORD $0x4e799c79 // mul.8h V25, V3, V25
-	WORD $0x4e798779 // add.8h V25, V27, V25
-	WORD $0x4e798718 // add.8h V24, V24, V25
-	WORD $0x6e31dc19 // fmul V25, V0, V17
+	FMOVQ 496(R25), F22
+	WORD $0x4e7e9ed8 // mul.8h V24, V22, V30
+	FMOVQ 512(R25), F30
+	WORD $0x4e669fc6 // mul.8h V6, V30, V6
+	FMOVQ 528(R25), F2
+	WORD $0x4e779c57 // mul.8h V23, V2, V23
+	WORD $0x4e7784c6 // add.8h V6, V6, V23
+	WORD $0x4e668706 // add.8h V6, V24, V6
+	WORD $0x4e21db57 // scvtf V23, V26
+	WORD $0x4e21db78 // scvtf V24, V27
+	WORD $0x4e21db39 // scvtf V25, V25
+	WORD $0x6e31dc1a // fmul V26, V0, V17
 	WORD $0x6e33dd5b // fmul V27, V10, V19
 	WORD $0x6e31dc33 // fmul V19, V1, V17
-	WORD $0x6e39df99 // fmul V25, V28, V25
-	WORD $0x4e3bcfd9 // fmla V25, V30, V27
-	WORD $0x4e33cff9 // fmla V25, V31, V19
-	WORD $0x6e32df92 // fmul V18, V28, V18
-	WORD $0x4e34cfd2 // fmla V18, V30, V20
-	WORD $0x4e35cff2 // fmla V18, V31, V21
-	FMOVQ 768(R26), F19
-	WORD $0x4e33ce59 // fmla V25, V18, V19
-	WORD $0x6eade734 // fcmgt V20, V25, V13
-	WORD $0x6e6d1f34 // bsl V20, V25, V13
-	FMOVQ 544(R26), F21
-	WORD $0x6eb4e6b9 // fcmgt V25, V21, V20
-	WORD $0x6e751e99 // bsl V25, V20, V21
-	WORD $0x4e21ab34 // fcvtns V20, V25
-	WORD $0x6eb9e7b9 // fcmgt V25, V29, V25
-	WORD $0x6e661e99 // bsl V25, V20, V6
-	WORD $0x4e050334 // tbl V20, V25, V5
-	FMOVQ 784(R26), F25
-	WORD $0x6e32ff3b // fdiv V27, V25, V18
-	WORD $0x4e24e652 // fcmeq V18, V18, V4
-	WORD $0x4e721f72 // bic V18, V27, V18
-	WORD $0x6eade65b // fcmgt V27, V18, V13
-	WORD $0x6e6d1e5b // bsl V27, V18, V13
-	WORD $0x6ebbe6b2 // fcmgt V18, V21, V27
-	WORD $0x6e751f72 // bsl V18, V27, V21
-	WORD $0x4e21aa5b // fcvtns V27, V18
+	WORD $0x6e3adefa // fmul V26, V23, V26
+	WORD $0x4e3bcf1a // fmla V26, V24, V27
+	WORD $0x4e33cf3a // fmla V26, V25, V19
+	WORD $0x6e32def2 // fmul V18, V23, V18
+	WORD $0x4e34cf12 // fmla V18, V24, V20
+	WORD $0x4e35cf32 // fmla V18, V25, V21
+	FMOVQ 784(R26), F19
+	WORD $0x4e33ce5a // fmla V26, V18, V19
+	WORD $0x6eade754 // fcmgt V20, V26, V13
+	WORD $0x6e6d1f54 // bsl V20, V26, V13
+	FMOVQ 560(R26), F21
+	WORD $0x6eb4e6b7 // fcmgt V23, V21, V20
+	WORD $0x6e751e97 // bsl V23, V20, V21
+	WORD $0x4e21aaf4 // fcvtns V20, V23
+	WORD $0x6eb7e7b7 // fcmgt V23, V29, V23
+	WORD $0x6e671e97 // bsl V23, V20, V7
+	WORD $0x4e1c02f4 // tbl V20, V23, V28
+	WORD $0x4e742c84 // sqsub.8h V4, V4, V20
+	FMOVQ 800(R26), F23
+	WORD $0x6e32fef8 // fdiv V24, V23, V18
+	WORD $0x4e23e652 // fcmeq V18, V18, V3
+	WORD $0x4e721f12 // bic V18, V24, V18
+	WORD $0x6eade658 // fcmgt V24, V18, V13
+	WORD $0x6e6d1e58 // bsl V24, V18, V13
+	WORD $0x6eb8e6b2 // fcmgt V18, V21, V24
+	WORD $0x6e751f12 // bsl V18, V24, V21
+	WORD $0x4e21aa58 // fcvtns V24, V18
 	WORD $0x6eb2e7b2 // fcmgt V18, V29, V18
-	WORD $0x6e661f72 // bsl V18, V27, V6
-	WORD $0x4e050252 // tbl V18, V18, V5
-	WORD $0x4e742d08 // sqsub.8h V8, V8, V20
-	WORD $0x0e72c11b // smull.8h V27, V8, V18
-	WORD $0x4e72c11c // smull2.8h V28, V8, V18
-	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
-	WORD $0x4f1b0788 // sshr.8h V8, V28, #5
-	WORD $0x4e646508 // smax.8h V8, V8, V4
-	WORD $0x4e6b6d08 // smin.8h V8, V8, V11
+	WORD $0x6e671f12 // bsl V18, V24, V7
+	WORD $0x4e1c0252 // tbl V18, V18, V28
+	WORD $0x0e72c098 // smull.8h V24, V4, V18
+	WORD $0x4e72c099 // smull2.8h V25, V4, V18
+	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
+	WORD $0x4f1b0724 // sshr.8h V4, V25, #5
 	WORD $0x4e742e10 // sqsub.8h V16, V16, V20
-	WORD $0x0e72c21b // smull.8h V27, V16, V18
-	WORD $0x4e72c21c // smull2.8h V28, V16, V18
-	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
-	WORD $0x4f1b0790 // sshr.8h V16, V28, #5
-	WORD $0x4e646610 // smax.8h V16, V16, V4
-	WORD $0x4e6b6e10 // smin.8h V16, V16, V11
+	WORD $0x0e72c218 // smull.8h V24, V16, V18
+	WORD $0x4e72c219 // smull2.8h V25, V16, V18
+	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
+	WORD $0x4f1b0730 // sshr.8h V16, V25, #5
 	WORD $0x4e742d29 // sqsub.8h V9, V9, V20
-	WORD $0x0e72c13b // smull.8h V27, V9, V18
-	WORD $0x4e72c13c // smull2.8h V28, V9, V18
-	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
-	WORD $0x4f1b0789 // sshr.8h V9, V28, #5
-	WORD $0x4e646529 // smax.8h V9, V9, V4
-	WORD $0x4e6b6d29 // smin.8h V9, V9, V11
+	WORD $0x0e72c138 // smull.8h V24, V9, V18
+	WORD $0x4e72c139 // smull2.8h V25, V9, V18
+	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
+	WORD $0x4f1b0729 // sshr.8h V9, V25, #5
+	WORD $0x4e742d08 // sqsub.8h V8, V8, V20
+	WORD $0x0e72c118 // smull.8h V24, V8, V18
+	WORD $0x4e72c119 // smull2.8h V25, V8, V18
+	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
+	WORD $0x4f1b0728 // sshr.8h V8, V25, #5
+	WORD $0x4e742d6b // sqsub.8h V11, V11, V20
+	WORD $0x0e72c178 // smull.8h V24, V11, V18
+	WORD $0x4e72c179 // smull2.8h V25, V11, V18
+	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
+	WORD $0x4f1b072b // sshr.8h V11, V25, #5
 	WORD $0x4e742dce // sqsub.8h V14, V14, V20
-	WORD $0x0e72c1db // smull.8h V27, V14, V18
-	WORD $0x4e72c1dc // smull2.8h V28, V14, V18
-	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
-	WORD $0x4f1b078e // sshr.8h V14, V28, #5
-	WORD $0x4e6465ce // smax.8h V14, V14, V4
-	WORD $0x4e6b6dce // smin.8h V14, V14, V11
+	WORD $0x0e72c1d8 // smull.8h V24, V14, V18
+	WORD $0x4e72c1d9 // smull2.8h V25, V14, V18
+	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
+	WORD $0x4f1b072e // sshr.8h V14, V25, #5
 	WORD $0x4e742def // sqsub.8h V15, V15, V20
-	WORD $0x0e72c1fb // smull.8h V27, V15, V18
-	WORD $0x4e72c1fc // smull2.8h V28, V15, V18
-	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
-	WORD $0x4f1b078f // sshr.8h V15, V28, #5
-	WORD $0x4e6465ef // smax.8h V15, V15, V4
-	WORD $0x4e6b6def // smin.8h V15, V15, V11
-	WORD $0x4e742ed6 // sqsub.8h V22, V22, V20
-	WORD $0x0e72c2db // smull.8h V27, V22, V18
-	WORD $0x4e72c2dc // smull2.8h V28, V22, V18
-	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
-	WORD $0x4f1b0796 // sshr.8h V22, V28, #5
-	WORD $0x4e6466d6 // smax.8h V22, V22, V4
-	WORD $0x4e6b6ed6 // smin.8h V22, V22, V11
-	WORD $0x4e742d8c // sqsub.8h V12, V12, V20
-	WORD $0x0e72c19b // smull.8h V27, V12, V18
-	WORD $0x4e72c19c // smull2.8h V28, V12, V18
-	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
-	WORD $0x4f1b078c // sshr.8h V12, V28, #5
-	WORD $0x4e64658c // smax.8h V12, V12, V4
-	WORD $0x4e6b6d8c // smin.8h V12, V12, V11
-	WORD $0x4e742f14 // sqsub.8h V20, V24, V20
-	WORD $0x0e72c298 // smull.8h V24, V20, V18
-	WORD $0x4e72c29b // smull2.8h V27, V20, V18
-	WORD $0x4e5b5b1b // uzp2.8h V27, V24, V27
-	WORD $0x4f1b0772 // sshr.8h V18, V27, #5
-	WORD $0x4e646652 // smax.8h V18, V18, V4
-	WORD $0x4e6b6e52 // smin.8h V18, V18, V11
+	WORD $0x0e72c1f8 // smull.8h V24, V15, V18
+	WORD $0x4e72c1f9 // smull2.8h V25, V15, V18
+	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
+	WORD $0x4f1b072f // sshr.8h V15, V25, #5
+	WORD $0x4e742cc6 // sqsub.8h V6, V6, V20
+	WORD $0x0e72c0d4 // smull.8h V20, V6, V18
+	WORD $0x4e72c0d8 // smull2.8h V24, V6, V18
+	WORD $0x4e585a98 // uzp2.8h V24, V20, V24
+	WORD $0x4f1b0706 // sshr.8h V6, V24, #5
+	WORD $0x4e636484 // smax.8h V4, V4, V3
+	FMOVQ 240(R26), F18
+	WORD $0x4e726c84 // smin.8h V4, V4, V18
+	WORD $0x4e636610 // smax.8h V16, V16, V3
+	WORD $0x4e726e10 // smin.8h V16, V16, V18
+	WORD $0x4e636529 // smax.8h V9, V9, V3
+	WORD $0x4e726d29 // smin.8h V9, V9, V18
+	WORD $0x4e636508 // smax.8h V8, V8, V3
+	WORD $0x4e726d08 // smin.8h V8, V8, V18
+	WORD $0x4e63656b // smax.8h V11, V11, V3
+	WORD $0x4e726d6b // smin.8h V11, V11, V18
+	WORD $0x4e6365ce // smax.8h V14, V14, V3
+	WORD $0x4e726dce // smin.8h V14, V14, V18
+	WORD $0x4e6365ef // smax.8h V15, V15, V3
+	WORD $0x4e726def // smin.8h V15, V15, V18
+	WORD $0x4e6364c6 // smax.8h V6, V6, V3
+	WORD $0x4e726cc6 // smin.8h V6, V6, V18
 	WORD $0x4ea1b814 // fcvtzs V20, V0
 	WORD $0x6ea0e7b8 // fcmgt V24, V29, V0
-	WORD $0x6e661e98 // bsl V24, V20, V6
-	WORD $0x4e050314 // tbl V20, V24, V5
-	FMOVQ 912(R26), F24
+	WORD $0x6e671e98 // bsl V24, V20, V7
+	WORD $0x4e1c0314 // tbl V20, V24, V28
+	FMOVQ 928(R26), F24
 	WORD $0x4e789e94 // mul.8h V20, V20, V24
-	WORD $0x4ea1b85b // fcvtzs V27, V2
-	WORD $0x6ea2e7a2 // fcmgt V2, V29, V2
-	WORD $0x6e661f62 // bsl V2, V27, V6
-	WORD $0x4e050042 // tbl V2, V2, V5
-	FMOVQ 336(R26), F27
-	WORD $0x4e7b9c42 // mul.8h V2, V2, V27
-	WORD $0x4e629d1c // mul.8h V28, V8, V2
-	WORD $0x4e74879c // add.8h V28, V28, V20
-	FMOVQ 352(R26), F30
-	WORD $0x0e7ec39f // smull.8h V31, V28, V30
-	WORD $0x4e7ec384 // smull2.8h V4, V28, V30
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312484 // srshr.4s V4, V4, #15
-	WORD $0x4e441be4 // uzp1.8h V4, V31, V4
-	WORD $0x6e678484 // sub.8h V4, V4, V7
-	WORD $0x4e629e1c // mul.8h V28, V16, V2
-	WORD $0x4e74879c // add.8h V28, V28, V20
-	WORD $0x0e7ec39f // smull.8h V31, V28, V30
-	WORD $0x4e7ec38b // smull2.8h V11, V28, V30
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f31256b // srshr.4s V11, V11, #15
-	WORD $0x4e4b1beb // uzp1.8h V11, V31, V11
-	FMOVQ 112(R25), F28
-	WORD $0x6e7c856b // sub.8h V11, V11, V28
-	WORD $0x4e629d3f // mul.8h V31, V9, V2
-	WORD $0x4e7487ff // add.8h V31, V31, V20
-	WORD $0x0e7ec3ed // smull.8h V13, V31, V30
-	WORD $0x4e7ec3f1 // smull2.8h V17, V31, V30
+	WORD $0x4ea1b8b9 // fcvtzs V25, V5
+	WORD $0x6ea5e7a5 // fcmgt V5, V29, V5
+	WORD $0x6e671f25 // bsl V5, V25, V7
+	WORD $0x4e1c00a5 // tbl V5, V5, V28
+	FMOVQ 336(R26), F25
+	WORD $0x4e799ca5 // mul.8h V5, V5, V25
+	WORD $0x4e659c9a // mul.8h V26, V4, V5
+	WORD $0x4e74875a // add.8h V26, V26, V20
+	FMOVQ 352(R26), F27
+	WORD $0x0e7bc343 // smull.8h V3, V26, V27
+	WORD $0x4e7bc34d // smull2.8h V13, V26, V27
+	WORD $0x4f312463 // srshr.4s V3, V3, #15
 	WORD $0x4f3125ad // srshr.4s V13, V13, #15
+	WORD $0x4e4d186d // uzp1.8h V13, V3, V13
+	WORD $0x6e7f85a3 // sub.8h V3, V13, V31
+	WORD $0x4e659e0d // mul.8h V13, V16, V5
+	WORD $0x4e7485ad // add.8h V13, V13, V20
+	WORD $0x0e7bc1ba // smull.8h V26, V13, V27
+	WORD $0x4e7bc1b1 // smull2.8h V17, V13, V27
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4e5119b1 // uzp1.8h V17, V13, V17
-	FMOVQ 176(R25), F13
-	WORD $0x6e6d8631 // sub.8h V17, V17, V13
-	WORD $0x4e629ddf // mul.8h V31, V14, V2
-	WORD $0x4e7487ff // add.8h V31, V31, V20
-	WORD $0x0e7ec3f3 // smull.8h V19, V31, V30
-	WORD $0x4e7ec3f5 // smull2.8h V21, V31, V30
+	WORD $0x4e511b51 // uzp1.8h V17, V26, V17
+	WORD $0x6e6c862d // sub.8h V13, V17, V12
+	WORD $0x4e659d31 // mul.8h V17, V9, V5
+	WORD $0x4e748631 // add.8h V17, V17, V20
+	WORD $0x0e7bc23a // smull.8h V26, V17, V27
+	WORD $0x4e7bc232 // smull2.8h V18, V17, V27
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4e521b52 // uzp1.8h V18, V26, V18
+	FMOVQ 176(R25), F17
+	WORD $0x6e718652 // sub.8h V18, V18, V17
+	WORD $0x4e659d1a // mul.8h V26, V8, V5
+	WORD $0x4e74875a // add.8h V26, V26, V20
+	WORD $0x0e7bc353 // smull.8h V19, V26, V27
+	WORD $0x4e7bc355 // smull2.8h V21, V26, V27
 	WORD $0x4f312673 // srshr.4s V19, V19, #15
 	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
 	WORD $0x4e551a75 // uzp1.8h V21, V19, V21
 	FMOVQ 240(R25), F19
 	WORD $0x6e7386b5 // sub.8h V21, V21, V19
-	WORD $0x4e629dff // mul.8h V31, V15, V2
-	WORD $0x4e7487ff // add.8h V31, V31, V20
-	WORD $0x0e7ec3f9 // smull.8h V25, V31, V30
-	WORD $0x4e7ec3fb // smull2.8h V27, V31, V30
+	WORD $0x4e659d7a // mul.8h V26, V11, V5
+	WORD $0x4e74875a // add.8h V26, V26, V20
+	WORD $0x0e7bc357 // smull.8h V23, V26, V27
+	WORD $0x4e7bc359 // smull2.8h V25, V26, V27
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
 	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b3b // uzp1.8h V27, V25, V27
-	FMOVQ 304(R25), F25
-	WORD $0x6e79877b // sub.8h V27, V27, V25
-	WORD $0x4e629edf // mul.8h V31, V22, V2
-	WORD $0x4e7487ff // add.8h V31, V31, V20
-	WORD $0x0e7ec3f8 // smull.8h V24, V31, V30
-	WORD $0x4e7ec3e7 // smull2.8h V7, V31, V30
+	WORD $0x4e591af9 // uzp1.8h V25, V23, V25
+	FMOVQ 304(R25), F23
+	WORD $0x6e778739 // sub.8h V25, V25, V23
+	WORD $0x4e659dda // mul.8h V26, V14, V5
+	WORD $0x4e74875a // add.8h V26, V26, V20
+	WORD $0x0e7bc358 // smull.8h V24, V26, V27
+	WORD $0x4e7bc34c // smull2.8h V12, V26, V27
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
-	WORD $0x4e471b07 // uzp1.8h V7, V24, V7
+	WORD $0x4f31258c // srshr.4s V12, V12, #15
+	WORD $0x4e4c1b0c // uzp1.8h V12, V24, V12
 	FMOVQ 368(R25), F24
-	WORD $0x6e7884e7 // sub.8h V7, V7, V24
-	WORD $0x4e629d9f // mul.8h V31, V12, V2
-	WORD $0x4e7487ff // add.8h V31, V31, V20
-	WORD $0x0e7ec3ed // smull.8h V13, V31, V30
-	WORD $0x4e7ec3f3 // smull2.8h V19, V31, V30
-	WORD $0x4f3125ad // srshr.4s V13, V13, #15
+	WORD $0x6e78858c // sub.8h V12, V12, V24
+	WORD $0x4e659dfa // mul.8h V26, V15, V5
+	WORD $0x4e74875a // add.8h V26, V26, V20
+	WORD $0x0e7bc351 // smull.8h V17, V26, V27
+	WORD $0x4e7bc353 // smull2.8h V19, V26, V27
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
 	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4e5319b3 // uzp1.8h V19, V13, V19
-	FMOVQ 432(R25), F13
-	WORD $0x6e6d8673 // sub.8h V19, V19, V13
-	WORD $0x4e629e42 // mul.8h V2, V18, V2
-	WORD $0x4e748442 // add.8h V2, V2, V20
-	WORD $0x0e7ec054 // smull.8h V20, V2, V30
-	WORD $0x4e7ec05f // smull2.8h V31, V2, V30
+	WORD $0x4e531a33 // uzp1.8h V19, V17, V19
+	FMOVQ 432(R25), F17
+	WORD $0x6e718673 // sub.8h V19, V19, V17
+	WORD $0x4e659cc5 // mul.8h V5, V6, V5
+	WORD $0x4e7484a5 // add.8h V5, V5, V20
+	WORD $0x0e7bc0b4 // smull.8h V20, V5, V27
+	WORD $0x4e7bc0ba // smull2.8h V26, V5, V27
 	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1a9f // uzp1.8h V31, V20, V31
-	WORD $0x6e7787e2 // sub.8h V2, V31, V23
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1a9a // uzp1.8h V26, V20, V26
+	WORD $0x6e768745 // sub.8h V5, V26, V22
 	FMOVQ 96(R25), F20
-	WORD $0x4e341c84 // and V4, V4, V20
-	FMOVQ 160(R25), F31
-	WORD $0x4e3f1d6b // and V11, V11, V31
-	FMOVQ 224(R25), F30
-	WORD $0x4e3e1e31 // and V17, V17, V30
-	FMOVQ 288(R25), F13
-	WORD $0x4e2d1eb5 // and V21, V21, V13
-	FMOVQ 352(R25), F23
-	WORD $0x4e371f7b // and V27, V27, V23
-	FMOVQ 416(R25), F24
-	WORD $0x4e381ce7 // and V7, V7, V24
-	FMOVQ 480(R25), F25
-	WORD $0x4e391e73 // and V19, V19, V25
-	FMOVQ 544(R25), F28
-	WORD $0x4e3c1c42 // and V2, V2, V28
-	WORD $0x0e64c080 // smull.8h V0, V4, V4
-	WORD $0x4e64c083 // smull2.8h V3, V4, V4
+	WORD $0x4e341c63 // and V3, V3, V20
+	FMOVQ 160(R25), F26
+	WORD $0x4e3a1dad // and V13, V13, V26
+	FMOVQ 224(R25), F27
+	WORD $0x4e3b1e52 // and V18, V18, V27
+	FMOVQ 288(R25), F17
+	WORD $0x4e311eb5 // and V21, V21, V17
+	FMOVQ 352(R25), F22
+	WORD $0x4e361f39 // and V25, V25, V22
+	FMOVQ 416(R25), F23
+	WORD $0x4e371d8c // and V12, V12, V23
+	FMOVQ 480(R25), F24
+	WORD $0x4e381e73 // and V19, V19, V24
+	FMOVQ 544(R25), F31
+	WORD $0x4e3f1ca5 // and V5, V5, V31
+	WORD $0x0e63c060 // smull.8h V0, V3, V3
+	WORD $0x4e63c062 // smull2.8h V2, V3, V3
+	WORD $0x4ea2bc02 // addp.4s V2, V0, V2
+	WORD $0x0e6dc1a0 // smull.8h V0, V13, V13
+	WORD $0x4e6dc1a3 // smull2.8h V3, V13, V13
 	WORD $0x4ea3bc03 // addp.4s V3, V0, V3
-	WORD $0x0e6bc160 // smull.8h V0, V11, V11
-	WORD $0x4e6bc164 // smull2.8h V4, V11, V11
-	WORD $0x4ea4bc04 // addp.4s V4, V0, V4
-	WORD $0x4ea48460 // add.4s V0, V3, V4
-	WORD $0x0e71c223 // smull.8h V3, V17, V17
-	WORD $0x4e71c224 // smull2.8h V4, V17, V17
-	WORD $0x4ea4bc64 // addp.4s V4, V3, V4
-	WORD $0x4ea48400 // add.4s V0, V0, V4
-	WORD $0x0e75c2a3 // smull.8h V3, V21, V21
-	WORD $0x4e75c2a4 // smull2.8h V4, V21, V21
-	WORD $0x4ea4bc64 // addp.4s V4, V3, V4
-	WORD $0x4ea48400 // add.4s V0, V0, V4
-	WORD $0x0e7bc363 // smull.8h V3, V27, V27
-	WORD $0x4e7bc364 // smull2.8h V4, V27, V27
-	WORD $0x4ea4bc64 // addp.4s V4, V3, V4
-	WORD $0x4ea48400 // add.4s V0, V0, V4
-	WORD $0x0e67c0e3 // smull.8h V3, V7, V7
-	WORD $0x4e67c0e4 // smull2.8h V4, V7, V7
-	WORD $0x4ea4bc64 // addp.4s V4, V3, V4
-	WORD $0x4ea48400 // add.4s V0, V0, V4
-	WORD $0x0e73c263 // smull.8h V3, V19, V19
-	WORD $0x4e73c264 // smull2.8h V4, V19, V19
-	WORD $0x4ea4bc64 // addp.4s V4, V3, V4
-	WORD $0x4ea48400 // add.4s V0, V0, V4
-	WORD $0x0e62c043 // smull.8h V3, V2, V2
-	WORD $0x4e62c044 // smull2.8h V4, V2, V2
-	WORD $0x4ea4bc64 // addp.4s V4, V3, V4
-	WORD $0x4ea48400 // add.4s V0, V0, V4
+	WORD $0x4ea38440 // add.4s V0, V2, V3
+	WORD $0x0e72c242 // smull.8h V2, V18, V18
+	WORD $0x4e72c243 // smull2.8h V3, V18, V18
+	WORD $0x4ea3bc43 // addp.4s V3, V2, V3
+	WORD $0x4ea38400 // add.4s V0, V0, V3
+	WORD $0x0e75c2a2 // smull.8h V2, V21, V21
+	WORD $0x4e75c2a3 // smull2.8h V3, V21, V21
+	WORD $0x4ea3bc43 // addp.4s V3, V2, V3
+	WORD $0x4ea38400 // add.4s V0, V0, V3
+	WORD $0x0e79c322 // smull.8h V2, V25, V25
+	WORD $0x4e79c323 // smull2.8h V3, V25, V25
+	WORD $0x4ea3bc43 // addp.4s V3, V2, V3
+	WORD $0x4ea38400 // add.4s V0, V0, V3
+	WORD $0x0e6cc182 // smull.8h V2, V12, V12
+	WORD $0x4e6cc183 // smull2.8h V3, V12, V12
+	WORD $0x4ea3bc43 // addp.4s V3, V2, V3
+	WORD $0x4ea38400 // add.4s V0, V0, V3
+	WORD $0x0e73c262 // smull.8h V2, V19, V19
+	WORD $0x4e73c263 // smull2.8h V3, V19, V19
+	WORD $0x4ea3bc43 // addp.4s V3, V2, V3
+	WORD $0x4ea38400 // add.4s V0, V0, V3
+	WORD $0x0e65c0a2 // smull.8h V2, V5, V5
+	WORD $0x4e65c0a3 // smull2.8h V3, V5, V5
+	WORD $0x4ea3bc43 // addp.4s V3, V2, V3
+	WORD $0x4ea38400 // add.4s V0, V0, V3
 	FMOVQ F0, 1088(R25)
 	WORD $0x4ea1b942 // fcvtzs V2, V10
 	WORD $0x6eaae7a3 // fcmgt V3, V29, V10
-	WORD $0x6e661c43 // bsl V3, V2, V6
-	WORD $0x4e050062 // tbl V2, V3, V5
-	FMOVQ 896(R26), F3
+	WORD $0x6e671c43 // bsl V3, V2, V7
+	WORD $0x4e1c0062 // tbl V2, V3, V28
+	FMOVQ 912(R26), F3
 	WORD $0x4e639c42 // mul.8h V2, V2, V3
-	FMOVQ 1056(R25), F4
-	WORD $0x4ea1b887 // fcvtzs V7, V4
-	WORD $0x6ea4e7a4 // fcmgt V4, V29, V4
-	WORD $0x6e661ce4 // bsl V4, V7, V6
-	WORD $0x4e050084 // tbl V4, V4, V5
-	FMOVQ 160(R26), F7
-	WORD $0x4e679c84 // mul.8h V4, V4, V7
-	WORD $0x4e649d0b // mul.8h V11, V8, V4
-	WORD $0x4e62856b // add.8h V11, V11, V2
-	FMOVQ 416(R26), F17
-	WORD $0x0e71c173 // smull.8h V19, V11, V17
-	WORD $0x4e71c175 // smull2.8h V21, V11, V17
+	FMOVQ 1056(R25), F5
+	WORD $0x4ea1b8ac // fcvtzs V12, V5
+	WORD $0x6ea5e7a5 // fcmgt V5, V29, V5
+	WORD $0x6e671d85 // bsl V5, V12, V7
+	WORD $0x4e1c00a5 // tbl V5, V5, V28
+	FMOVQ 160(R26), F12
+	WORD $0x4e6c9ca5 // mul.8h V5, V5, V12
+	WORD $0x4e659c8d // mul.8h V13, V4, V5
+	WORD $0x4e6285ad // add.8h V13, V13, V2
+	FMOVQ 416(R26), F18
+	WORD $0x0e72c1b3 // smull.8h V19, V13, V18
+	WORD $0x4e72c1b5 // smull2.8h V21, V13, V18
 	WORD $0x4f312673 // srshr.4s V19, V19, #15
 	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
 	WORD $0x4e551a75 // uzp1.8h V21, V19, V21
-	FMOVQ 64(R25), F11
-	WORD $0x6e6b86b3 // sub.8h V19, V21, V11
-	WORD $0x4e649e15 // mul.8h V21, V16, V4
+	FMOVQ 64(R25), F13
+	WORD $0x6e6d86b3 // sub.8h V19, V21, V13
+	WORD $0x4e659e15 // mul.8h V21, V16, V5
 	WORD $0x4e6286b5 // add.8h V21, V21, V2
-	WORD $0x0e71c2bb // smull.8h V27, V21, V17
-	WORD $0x4e71c2a3 // smull2.8h V3, V21, V17
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x0e72c2b9 // smull.8h V25, V21, V18
+	WORD $0x4e72c2a3 // smull2.8h V3, V21, V18
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f312463 // srshr.4s V3, V3, #15
-	WORD $0x4e431b63 // uzp1.8h V3, V27, V3
+	WORD $0x4e431b23 // uzp1.8h V3, V25, V3
 	FMOVQ 128(R25), F21
 	WORD $0x6e758463 // sub.8h V3, V3, V21
-	WORD $0x4e649d3b // mul.8h V27, V9, V4
-	WORD $0x4e62877b // add.8h V27, V27, V2
-	WORD $0x0e71c367 // smull.8h V7, V27, V17
-	WORD $0x4e71c36b // smull2.8h V11, V27, V17
-	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
-	WORD $0x4f31256b // srshr.4s V11, V11, #15
-	WORD $0x4e4b18eb // uzp1.8h V11, V7, V11
-	FMOVQ 192(R25), F7
-	WORD $0x6e67856b // sub.8h V11, V11, V7
-	WORD $0x4e649ddb // mul.8h V27, V14, V4
-	WORD $0x4e62877b // add.8h V27, V27, V2
-	WORD $0x0e71c367 // smull.8h V7, V27, V17
-	WORD $0x4e71c375 // smull2.8h V21, V27, V17
-	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
+	WORD $0x4e659d39 // mul.8h V25, V9, V5
+	WORD $0x4e628739 // add.8h V25, V25, V2
+	WORD $0x0e72c32c // smull.8h V12, V25, V18
+	WORD $0x4e72c32d // smull2.8h V13, V25, V18
+	WORD $0x4f31258c // srshr.4s V12, V12, #15
+	WORD $0x4f3125ad // srshr.4s V13, V13, #15
+	WORD $0x4e4d198d // uzp1.8h V13, V12, V13
+	FMOVQ 192(R25), F12
+	WORD $0x6e6c85ad // sub.8h V13, V13, V12
+	WORD $0x4e659d19 // mul.8h V25, V8, V5
+	WORD $0x4e628739 // add.8h V25, V25, V2
+	WORD $0x0e72c32c // smull.8h V12, V25, V18
+	WORD $0x4e72c335 // smull2.8h V21, V25, V18
+	WORD $0x4f31258c // srshr.4s V12, V12, #15
 	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e5518f5 // uzp1.8h V21, V7, V21
-	FMOVQ 256(R25), F7
-	WORD $0x6e6786b5 // sub.8h V21, V21, V7
-	WORD $0x4e649dfb // mul.8h V27, V15, V4
-	WORD $0x4e62877b // add.8h V27, V27, V2
-	WORD $0x0e71c367 // smull.8h V7, V27, V17
-	WORD $0x4e71c36a // smull2.8h V10, V27, V17
-	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
+	WORD $0x4e551995 // uzp1.8h V21, V12, V21
+	FMOVQ 256(R25), F12
+	WORD $0x6e6c86b5 // sub.8h V21, V21, V12
+	WORD $0x4e659d79 // mul.8h V25, V11, V5
+	WORD $0x4e628739 // add.8h V25, V25, V2
+	WORD $0x0e72c32c // smull.8h V12, V25, V18
+	WORD $0x4e72c32a // smull2.8h V10, V25, V18
+	WORD $0x4f31258c // srshr.4s V12, V12, #15
 	WORD $0x4f31254a // srshr.4s V10, V10, #15
-	WORD $0x4e4a18ea // uzp1.8h V10, V7, V10
-	FMOVQ 320(R25), F7
-	WORD $0x6e67854a // sub.8h V10, V10, V7
-	WORD $0x4e649edb // mul.8h V27, V22, V4
-	WORD $0x4e62877b // add.8h V27, V27, V2
-	WORD $0x0e71c367 // smull.8h V7, V27, V17
-	WORD $0x4e71c360 // smull2.8h V0, V27, V17
-	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
+	WORD $0x4e4a198a // uzp1.8h V10, V12, V10
+	FMOVQ 320(R25), F12
+	WORD $0x6e6c854a // sub.8h V10, V10, V12
+	WORD $0x4e659dd9 // mul.8h V25, V14, V5
+	WORD $0x4e628739 // add.8h V25, V25, V2
+	WORD $0x0e72c32c // smull.8h V12, V25, V18
+	WORD $0x4e72c320 // smull2.8h V0, V25, V18
+	WORD $0x4f31258c // srshr.4s V12, V12, #15
 	WORD $0x4f312400 // srshr.4s V0, V0, #15
-	WORD $0x4e4018e0 // uzp1.8h V0, V7, V0
-	FMOVQ 384(R25), F7
-	WORD $0x6e678400 // sub.8h V0, V0, V7
-	WORD $0x4e649d9b // mul.8h V27, V12, V4
-	WORD $0x4e62877b // add.8h V27, V27, V2
-	WORD $0x0e71c367 // smull.8h V7, V27, V17
-	WORD $0x4e71c365 // smull2.8h V5, V27, V17
-	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
+	WORD $0x4e401980 // uzp1.8h V0, V12, V0
+	FMOVQ 384(R25), F12
+	WORD $0x6e6c8400 // sub.8h V0, V0, V12
+	WORD $0x4e659df9 // mul.8h V25, V15, V5
+	WORD $0x4e628739 // add.8h V25, V25, V2
+	WORD $0x0e72c32c // smull.8h V12, V25, V18
+	WORD $0x4e72c33c // smull2.8h V28, V25, V18
+	WORD $0x4f31258c // srshr.4s V12, V12, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c199c // uzp1.8h V28, V12, V28
+	FMOVQ 448(R25), F12
+	WORD $0x6e6c8799 // sub.8h V25, V28, V12
+	WORD $0x4e659cc5 // mul.8h V5, V6, V5
+	WORD $0x4e6284a2 // add.8h V2, V5, V2
+	WORD $0x0e72c045 // smull.8h V5, V2, V18
+	WORD $0x4e72c05c // smull2.8h V28, V2, V18
 	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
-	WORD $0x4e4518e5 // uzp1.8h V5, V7, V5
-	FMOVQ 448(R25), F7
-	WORD $0x6e6784a5 // sub.8h V5, V5, V7
-	WORD $0x4e649e44 // mul.8h V4, V18, V4
-	WORD $0x4e628482 // add.8h V2, V4, V2
-	WORD $0x0e71c044 // smull.8h V4, V2, V17
-	WORD $0x4e71c05b // smull2.8h V27, V2, V17
-	WORD $0x4f312484 // srshr.4s V4, V4, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b189b // uzp1.8h V27, V4, V27
-	WORD $0x6e7a8762 // sub.8h V2, V27, V26
-	WORD $0x4e341e64 // and V4, V19, V20
-	WORD $0x4e3f1c63 // and V3, V3, V31
-	WORD $0x4e3e1d6b // and V11, V11, V30
-	WORD $0x4e2d1eb3 // and V19, V21, V13
-	WORD $0x4e371d4a // and V10, V10, V23
-	WORD $0x4e381c00 // and V0, V0, V24
-	WORD $0x4e391ca5 // and V5, V5, V25
-	WORD $0x4e3c1c42 // and V2, V2, V28
-	WORD $0x0e64c095 // smull.8h V21, V4, V4
-	WORD $0x4e64c09b // smull2.8h V27, V4, V4
-	WORD $0x4ebbbebb // addp.4s V27, V21, V27
-	WORD $0x0e63c064 // smull.8h V4, V3, V3
-	WORD $0x4e63c075 // smull2.8h V21, V3, V3
-	WORD $0x4eb5bc95 // addp.4s V21, V4, V21
-	WORD $0x4eb58763 // add.4s V3, V27, V21
-	WORD $0x0e6bc164 // smull.8h V4, V11, V11
-	WORD $0x4e6bc175 // smull2.8h V21, V11, V11
-	WORD $0x4eb5bc95 // addp.4s V21, V4, V21
-	WORD $0x4eb58463 // add.4s V3, V3, V21
-	WORD $0x0e73c264 // smull.8h V4, V19, V19
-	WORD $0x4e73c26b // smull2.8h V11, V19, V19
-	WORD $0x4eabbc8b // addp.4s V11, V4, V11
-	WORD $0x4eab8463 // add.4s V3, V3, V11
-	WORD $0x0e6ac144 // smull.8h V4, V10, V10
-	WORD $0x4e6ac14b // smull2.8h V11, V10, V10
-	WORD $0x4eabbc8b // addp.4s V11, V4, V11
-	WORD $0x4eab8463 // add.4s V3, V3, V11
-	WORD $0x0e60c004 // smull.8h V4, V0, V0
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c18bc // uzp1.8h V28, V5, V28
+	WORD $0x6e7e8782 // sub.8h V2, V28, V30
+	WORD $0x4e341e65 // and V5, V19, V20
+	WORD $0x4e3a1c63 // and V3, V3, V26
+	WORD $0x4e3b1dad // and V13, V13, V27
+	WORD $0x4e311eb3 // and V19, V21, V17
+	WORD $0x4e361d4a // and V10, V10, V22
+	WORD $0x4e371c00 // and V0, V0, V23
+	WORD $0x4e381f35 // and V21, V25, V24
+	WORD $0x4e3f1c42 // and V2, V2, V31
+	WORD $0x0e65c0b9 // smull.8h V25, V5, V5
+	WORD $0x4e65c0bc // smull2.8h V28, V5, V5
+	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
+	WORD $0x0e63c065 // smull.8h V5, V3, V3
+	WORD $0x4e63c079 // smull2.8h V25, V3, V3
+	WORD $0x4eb9bcb9 // addp.4s V25, V5, V25
+	WORD $0x4eb98783 // add.4s V3, V28, V25
+	WORD $0x0e6dc1a5 // smull.8h V5, V13, V13
+	WORD $0x4e6dc1b9 // smull2.8h V25, V13, V13
+	WORD $0x4eb9bcb9 // addp.4s V25, V5, V25
+	WORD $0x4eb98463 // add.4s V3, V3, V25
+	WORD $0x0e73c265 // smull.8h V5, V19, V19
+	WORD $0x4e73c26d // smull2.8h V13, V19, V19
+	WORD $0x4eadbcad // addp.4s V13, V5, V13
+	WORD $0x4ead8463 // add.4s V3, V3, V13
+	WORD $0x0e6ac145 // smull.8h V5, V10, V10
+	WORD $0x4e6ac14d // smull2.8h V13, V10, V10
+	WORD $0x4eadbcad // addp.4s V13, V5, V13
+	WORD $0x4ead8463 // add.4s V3, V3, V13
+	WORD $0x0e60c005 // smull.8h V5, V0, V0
 	WORD $0x4e60c00a // smull2.8h V10, V0, V0
-	WORD $0x4eaabc8a // addp.4s V10, V4, V10
+	WORD $0x4eaabcaa // addp.4s V10, V5, V10
 	WORD $0x4eaa8460 // add.4s V0, V3, V10
-	WORD $0x0e65c0a3 // smull.8h V3, V5, V5
-	WORD $0x4e65c0a4 // smull2.8h V4, V5, V5
-	WORD $0x4ea4bc64 // addp.4s V4, V3, V4
-	WORD $0x4ea48400 // add.4s V0, V0, V4
+	WORD $0x0e75c2a3 // smull.8h V3, V21, V21
+	WORD $0x4e75c2a5 // smull2.8h V5, V21, V21
+	WORD $0x4ea5bc65 // addp.4s V5, V3, V5
+	WORD $0x4ea58400 // add.4s V0, V0, V5
 	WORD $0x0e62c043 // smull.8h V3, V2, V2
-	WORD $0x4e62c044 // smull2.8h V4, V2, V2
-	WORD $0x4ea4bc64 // addp.4s V4, V3, V4
-	WORD $0x4ea48400 // add.4s V0, V0, V4
+	WORD $0x4e62c045 // smull2.8h V5, V2, V2
+	WORD $0x4ea5bc65 // addp.4s V5, V3, V5
+	WORD $0x4ea58400 // add.4s V0, V0, V5
 	WORD $0x4ea1b822 // fcvtzs V2, V1
 	WORD $0x6ea1e7a3 // fcmgt V3, V29, V1
-	WORD $0x6e661c43 // bsl V3, V2, V6
+	WORD $0x6e671c43 // bsl V3, V2, V7
 	FMOVQ 0(R26), F2
 	WORD $0x4e020063 // tbl V3, V3, V2
-	FMOVQ 912(R26), F4
-	WORD $0x4e649c63 // mul.8h V3, V3, V4
-	FMOVQ 1072(R25), F5
-	WORD $0x4ea1b8aa // fcvtzs V10, V5
-	WORD $0x6ea5e7a5 // fcmgt V5, V29, V5
-	WORD $0x6e661d45 // bsl V5, V10, V6
-	WORD $0x4e0200a5 // tbl V5, V5, V2
-	FMOVQ 336(R26), F10
-	WORD $0x4e6a9ca5 // mul.8h V5, V5, V10
-	WORD $0x4e659d08 // mul.8h V8, V8, V5
-	WORD $0x4e638508 // add.8h V8, V8, V3
-	FMOVQ 352(R26), F11
-	WORD $0x0e6bc113 // smull.8h V19, V8, V11
-	WORD $0x4e6bc115 // smull2.8h V21, V8, V11
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	FMOVQ 928(R26), F5
+	WORD $0x4e659c63 // mul.8h V3, V3, V5
+	FMOVQ 1072(R25), F10
+	WORD $0x4ea1b94d // fcvtzs V13, V10
+	WORD $0x6eaae7aa // fcmgt V10, V29, V10
+	WORD $0x6e671daa // bsl V10, V13, V7
+	WORD $0x4e02014a // tbl V10, V10, V2
+	FMOVQ 336(R26), F13
+	WORD $0x4e6d9d4a // mul.8h V10, V10, V13
+	WORD $0x4e6a9c84 // mul.8h V4, V4, V10
+	WORD $0x4e638484 // add.8h V4, V4, V3
+	FMOVQ 352(R26), F19
+	WORD $0x0e73c095 // smull.8h V21, V4, V19
+	WORD $0x4e73c099 // smull2.8h V25, V4, V19
 	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e551a75 // uzp1.8h V21, V19, V21
-	FMOVQ 80(R25), F8
-	WORD $0x6e6886b3 // sub.8h V19, V21, V8
-	WORD $0x4e659e10 // mul.8h V16, V16, V5
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591ab9 // uzp1.8h V25, V21, V25
+	FMOVQ 80(R25), F4
+	WORD $0x6e648735 // sub.8h V21, V25, V4
+	WORD $0x4e6a9e10 // mul.8h V16, V16, V10
 	WORD $0x4e638610 // add.8h V16, V16, V3
-	WORD $0x0e6bc215 // smull.8h V21, V16, V11
-	WORD $0x4e6bc21b // smull2.8h V27, V16, V11
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1abb // uzp1.8h V27, V21, V27
+	WORD $0x0e73c219 // smull.8h V25, V16, V19
+	WORD $0x4e73c21c // smull2.8h V28, V16, V19
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b3c // uzp1.8h V28, V25, V28
 	FMOVQ 144(R25), F16
-	WORD $0x6e708775 // sub.8h V21, V27, V16
-	WORD $0x4e659d29 // mul.8h V9, V9, V5
+	WORD $0x6e708799 // sub.8h V25, V28, V16
+	WORD $0x4e6a9d29 // mul.8h V9, V9, V10
 	WORD $0x4e638529 // add.8h V9, V9, V3
-	WORD $0x0e6bc13b // smull.8h V27, V9, V11
-	WORD $0x4e6bc122 // smull2.8h V2, V9, V11
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x0e73c13c // smull.8h V28, V9, V19
+	WORD $0x4e73c122 // smull2.8h V2, V9, V19
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4f312442 // srshr.4s V2, V2, #15
-	WORD $0x4e421b62 // uzp1.8h V2, V27, V2
+	WORD $0x4e421b82 // uzp1.8h V2, V28, V2
 	FMOVQ 208(R25), F9
 	WORD $0x6e698442 // sub.8h V2, V2, V9
-	WORD $0x4e659dce // mul.8h V14, V14, V5
-	WORD $0x4e6385ce // add.8h V14, V14, V3
-	WORD $0x0e6bc1db // smull.8h V27, V14, V11
-	WORD $0x4e6bc1c4 // smull2.8h V4, V14, V11
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f312484 // srshr.4s V4, V4, #15
-	WORD $0x4e441b64 // uzp1.8h V4, V27, V4
-	FMOVQ 272(R25), F14
-	WORD $0x6e6e8484 // sub.8h V4, V4, V14
-	WORD $0x4e659def // mul.8h V15, V15, V5
-	WORD $0x4e6385ef // add.8h V15, V15, V3
-	WORD $0x0e6bc1fb // smull.8h V27, V15, V11
-	WORD $0x4e6bc1e6 // smull2.8h V6, V15, V11
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3124c6 // srshr.4s V6, V6, #15
-	WORD $0x4e461b66 // uzp1.8h V6, V27, V6
-	FMOVQ 336(R25), F15
-	WORD $0x6e6f84c6 // sub.8h V6, V6, V15
-	WORD $0x4e659ed6 // mul.8h V22, V22, V5
-	WORD $0x4e6386d6 // add.8h V22, V22, V3
-	WORD $0x0e6bc2db // smull.8h V27, V22, V11
-	WORD $0x4e6bc2ca // smull2.8h V10, V22, V11
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f31254a // srshr.4s V10, V10, #15
-	WORD $0x4e4a1b6a // uzp1.8h V10, V27, V10
-	FMOVQ 400(R25), F22
-	WORD $0x6e76854a // sub.8h V10, V10, V22
-	WORD $0x4e659d8c // mul.8h V12, V12, V5
-	WORD $0x4e63858c // add.8h V12, V12, V3
-	WORD $0x0e6bc19b // smull.8h V27, V12, V11
-	WORD $0x4e6bc191 // smull2.8h V17, V12, V11
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4e511b71 // uzp1.8h V17, V27, V17
-	FMOVQ 464(R25), F12
-	WORD $0x6e6c8631 // sub.8h V17, V17, V12
-	WORD $0x4e659e45 // mul.8h V5, V18, V5
-	WORD $0x4e6384a3 // add.8h V3, V5, V3
-	WORD $0x0e6bc065 // smull.8h V5, V3, V11
-	WORD $0x4e6bc072 // smull2.8h V18, V3, V11
+	WORD $0x4e6a9d08 // mul.8h V8, V8, V10
+	WORD $0x4e638508 // add.8h V8, V8, V3
+	WORD $0x0e73c11c // smull.8h V28, V8, V19
+	WORD $0x4e73c105 // smull2.8h V5, V8, V19
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
+	WORD $0x4e451b85 // uzp1.8h V5, V28, V5
+	FMOVQ 272(R25), F8
+	WORD $0x6e6884a5 // sub.8h V5, V5, V8
+	WORD $0x4e6a9d6b // mul.8h V11, V11, V10
+	WORD $0x4e63856b // add.8h V11, V11, V3
+	WORD $0x0e73c17c // smull.8h V28, V11, V19
+	WORD $0x4e73c167 // smull2.8h V7, V11, V19
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
+	WORD $0x4e471b87 // uzp1.8h V7, V28, V7
+	FMOVQ 336(R25), F11
+	WORD $0x6e6b84e7 // sub.8h V7, V7, V11
+	WORD $0x4e6a9dce // mul.8h V14, V14, V10
+	WORD $0x4e6385ce // add.8h V14, V14, V3
+	WORD $0x0e73c1dc // smull.8h V28, V14, V19
+	WORD $0x4e73c1cd // smull2.8h V13, V14, V19
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3125ad // srshr.4s V13, V13, #15
+	WORD $0x4e4d1b8d // uzp1.8h V13, V28, V13
+	FMOVQ 400(R25), F14
+	WORD $0x6e6e85ad // sub.8h V13, V13, V14
+	WORD $0x4e6a9def // mul.8h V15, V15, V10
+	WORD $0x4e6385ef // add.8h V15, V15, V3
+	WORD $0x0e73c1fc // smull.8h V28, V15, V19
+	WORD $0x4e73c1f2 // smull2.8h V18, V15, V19
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e5218b2 // uzp1.8h V18, V5, V18
+	WORD $0x4e521b92 // uzp1.8h V18, V28, V18
+	FMOVQ 464(R25), F15
+	WORD $0x6e6f8652 // sub.8h V18, V18, V15
+	WORD $0x4e6a9cc6 // mul.8h V6, V6, V10
+	WORD $0x4e6384c3 // add.8h V3, V6, V3
+	WORD $0x0e73c066 // smull.8h V6, V3, V19
+	WORD $0x4e73c06a // smull2.8h V10, V3, V19
+	WORD $0x4f3124c6 // srshr.4s V6, V6, #15
+	WORD $0x4f31254a // srshr.4s V10, V10, #15
+	WORD $0x4e4a18ca // uzp1.8h V10, V6, V10
 	FMOVQ 528(R25), F3
-	WORD $0x6e638645 // sub.8h V5, V18, V3
-	WORD $0x4e341e72 // and V18, V19, V20
-	WORD $0x4e3f1eb3 // and V19, V21, V31
-	WORD $0x4e3e1c42 // and V2, V2, V30
-	WORD $0x4e2d1c84 // and V4, V4, V13
-	WORD $0x4e371cc6 // and V6, V6, V23
-	WORD $0x4e381d4a // and V10, V10, V24
-	WORD $0x4e391e31 // and V17, V17, V25
-	WORD $0x4e3c1ca5 // and V5, V5, V28
-	WORD $0x0e72c255 // smull.8h V21, V18, V18
-	WORD $0x4e72c25b // smull2.8h V27, V18, V18
-	WORD $0x4ebbbebb // addp.4s V27, V21, V27
-	WORD $0x0e73c272 // smull.8h V18, V19, V19
-	WORD $0x4e73c275 // smull2.8h V21, V19, V19
-	WORD $0x4eb5be55 // addp.4s V21, V18, V21
-	WORD $0x4eb58772 // add.4s V18, V27, V21
-	WORD $0x0e62c053 // smull.8h V19, V2, V2
-	WORD $0x4e62c055 // smull2.8h V21, V2, V2
-	WORD $0x4eb5be75 // addp.4s V21, V19, V21
-	WORD $0x4eb58642 // add.4s V2, V18, V21
-	WORD $0x0e64c092 // smull.8h V18, V4, V4
-	WORD $0x4e64c093 // smull2.8h V19, V4, V4
-	WORD $0x4eb3be53 // addp.4s V19, V18, V19
-	WORD $0x4eb38442 // add.4s V2, V2, V19
-	WORD $0x0e66c0c4 // smull.8h V4, V6, V6
-	WORD $0x4e66c0d2 // smull2.8h V18, V6, V6
-	WORD $0x4eb2bc92 // addp.4s V18, V4, V18
-	WORD $0x4eb28442 // add.4s V2, V2, V18
-	WORD $0x0e6ac144 // smull.8h V4, V10, V10
-	WORD $0x4e6ac146 // smull2.8h V6, V10, V10
-	WORD $0x4ea6bc86 // addp.4s V6, V4, V6
-	WORD $0x4ea68442 // add.4s V2, V2, V6
-	WORD $0x0e71c224 // smull.8h V4, V17, V17
-	WORD $0x4e71c226 // smull2.8h V6, V17, V17
-	WORD $0x4ea6bc86 // addp.4s V6, V4, V6
-	WORD $0x4ea68442 // add.4s V2, V2, V6
-	WORD $0x0e65c0a4 // smull.8h V4, V5, V5
-	WORD $0x4e65c0a6 // smull2.8h V6, V5, V5
-	WORD $0x4ea6bc86 // addp.4s V6, V4, V6
-	WORD $0x4ea68442 // add.4s V2, V2, V6
+	WORD $0x6e638546 // sub.8h V6, V10, V3
+	WORD $0x4e341eaa // and V10, V21, V20
+	WORD $0x4e3a1f35 // and V21, V25, V26
+	WORD $0x4e3b1c42 // and V2, V2, V27
+	WORD $0x4e311ca5 // and V5, V5, V17
+	WORD $0x4e361ce7 // and V7, V7, V22
+	WORD $0x4e371dad // and V13, V13, V23
+	WORD $0x4e381e52 // and V18, V18, V24
+	WORD $0x4e3f1cc6 // and V6, V6, V31
+	WORD $0x0e6ac159 // smull.8h V25, V10, V10
+	WORD $0x4e6ac15c // smull2.8h V28, V10, V10
+	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
+	WORD $0x0e75c2aa // smull.8h V10, V21, V21
+	WORD $0x4e75c2b9 // smull2.8h V25, V21, V21
+	WORD $0x4eb9bd59 // addp.4s V25, V10, V25
+	WORD $0x4eb9878a // add.4s V10, V28, V25
+	WORD $0x0e62c055 // smull.8h V21, V2, V2
+	WORD $0x4e62c059 // smull2.8h V25, V2, V2
+	WORD $0x4eb9beb9 // addp.4s V25, V21, V25
+	WORD $0x4eb98542 // add.4s V2, V10, V25
+	WORD $0x0e65c0aa // smull.8h V10, V5, V5
+	WORD $0x4e65c0b5 // smull2.8h V21, V5, V5
+	WORD $0x4eb5bd55 // addp.4s V21, V10, V21
+	WORD $0x4eb58442 // add.4s V2, V2, V21
+	WORD $0x0e67c0e5 // smull.8h V5, V7, V7
+	WORD $0x4e67c0ea // smull2.8h V10, V7, V7
+	WORD $0x4eaabcaa // addp.4s V10, V5, V10
+	WORD $0x4eaa8442 // add.4s V2, V2, V10
+	WORD $0x0e6dc1a5 // smull.8h V5, V13, V13
+	WORD $0x4e6dc1a7 // smull2.8h V7, V13, V13
+	WORD $0x4ea7bca7 // addp.4s V7, V5, V7
+	WORD $0x4ea78442 // add.4s V2, V2, V7
+	WORD $0x0e72c245 // smull.8h V5, V18, V18
+	WORD $0x4e72c247 // smull2.8h V7, V18, V18
+	WORD $0x4ea7bca7 // addp.4s V7, V5, V7
+	WORD $0x4ea78442 // add.4s V2, V2, V7
+	WORD $0x0e66c0c5 // smull.8h V5, V6, V6
+	WORD $0x4e66c0c7 // smull2.8h V7, V6, V6
+	WORD $0x4ea7bca7 // addp.4s V7, V5, V7
+	WORD $0x4ea78442 // add.4s V2, V2, V7
 	WORD $0x4ea28400 // add.4s V0, V0, V2
 	FMOVQ 1088(R25), F2
 	WORD $0x4ea08440 // add.4s V0, V2, V0
 	FMOVQ 960(R25), F2
-	WORD $0x4ea03444 // cmgt.4s V4, V2, V0
-	FMOVQ 976(R25), F5
-	FMOVQ 832(R25), F6
-	WORD $0x6ea41ca6 // bit V6, V5, V4
-	FMOVQ 992(R25), F5
+	WORD $0x4ea03445 // cmgt.4s V5, V2, V0
+	FMOVQ 976(R25), F6
+	FMOVQ 832(R25), F7
+	WORD $0x6ea51cc7 // bit V7, V6, V5
+	FMOVQ 992(R25), F6
 	FMOVQ 848(R25), F10
-	WORD $0x6ea41caa // bit V10, V5, V4
-	FMOVQ 864(R25), F5
-	WORD $0x6ea41c25 // bit V5, V1, V4
+	WORD $0x6ea51cca // bit V10, V6, V5
+	FMOVQ 864(R25), F6
+	WORD $0x6ea51c26 // bit V6, V1, V5
 	FMOVQ 1008(R25), F1
-	FMOVQ 880(R25), F17
-	WORD $0x6ea41c31 // bit V17, V1, V4
+	FMOVQ 880(R25), F13
+	WORD $0x6ea51c2d // bit V13, V1, V5
 	FMOVQ 1024(R25), F1
 	FMOVQ 928(R25), F18
-	WORD $0x6ea41c32 // bit V18, V1, V4
+	WORD $0x6ea51c32 // bit V18, V1, V5
 	FMOVQ 1040(R25), F1
-	FMOVQ 944(R25), F19
-	WORD $0x6ea41c33 // bit V19, V1, V4
+	FMOVQ 944(R25), F21
+	WORD $0x6ea51c35 // bit V21, V1, V5
 	WORD $0x4ea26c00 // smin.4s V0, V0, V2
 	ADD $1, R15, R15
 	FMOVQ F0, 960(R25)
-	FMOVQ F19, 944(R25)
+	FMOVQ F21, 944(R25)
 	FMOVQ F18, 928(R25)
 	CMP R7, R15
-	VMOV V10.B16, V25.B16
-	VMOV V5.B16, V13.B16
-	VMOV V17.B16, V2.B16
-	BLT l2587
-l3622:
-	WORD $0x4ea6d440 // fsub V0, V2, V6
+	VMOV V10.B16, V20.B16
+	VMOV V6.B16, V14.B16
+	VMOV V13.B16, V5.B16
+	BLT l2507
+l3542:
+	WORD $0x4ea7d4a0 // fsub V0, V5, V7
 	FMOVQ 928(R25), F1
-	WORD $0x4eb9d423 // fsub V3, V1, V25
-	FMOVQ 944(R25), F4
-	WORD $0x4eadd485 // fsub V5, V4, V13
-	FMOVQ 688(R26), F7
-	WORD $0x6e27dc00 // fmul V0, V0, V7
-	FMOVQ 704(R26), F8
-	WORD $0x6e28dc63 // fmul V3, V3, V8
-	WORD $0x6e27dca5 // fmul V5, V5, V7
+	WORD $0x4eb4d422 // fsub V2, V1, V20
+	FMOVQ 944(R25), F3
+	WORD $0x4eaed464 // fsub V4, V3, V14
+	FMOVQ 704(R26), F6
+	WORD $0x6e26dc00 // fmul V0, V0, V6
+	FMOVQ 720(R26), F8
+	WORD $0x6e28dc42 // fmul V2, V2, V8
+	WORD $0x6e26dc84 // fmul V4, V4, V6
 	FMOVQ 112(R26), F9
 	WORD $0x4e291c0a // and V10, V0, V9
-	WORD $0x4e291c6b // and V11, V3, V9
-	WORD $0x4e291cac // and V12, V5, V9
+	WORD $0x4e291c4b // and V11, V2, V9
+	WORD $0x4e291c8c // and V12, V4, V9
 	WORD $0x4e2cd56b // fadd V11, V11, V12
 	WORD $0x4e2bd54a // fadd V10, V10, V11
 	FMOVQ 448(R26), F11
@@ -8526,283 +8363,283 @@ l3622:
 	WORD $0x6e6b1d4c // bsl V12, V10, V11
 	FMOVQ 464(R26), F10
 	WORD $0x6e2cfd4c // fdiv V12, V10, V12
-	WORD $0x6e20dd8e // fmul V14, V12, V0
-	WORD $0x6e23dd8f // fmul V15, V12, V3
-	WORD $0x6e25dd8c // fmul V12, V12, V5
-	WORD $0x4e21a9d0 // fcvtns V16, V14
+	WORD $0x6e20dd8d // fmul V13, V12, V0
+	WORD $0x6e22dd8f // fmul V15, V12, V2
+	WORD $0x6e24dd8c // fmul V12, V12, V4
+	WORD $0x4e21a9b0 // fcvtns V16, V13
 	FMOVQ 144(R26), F17
-	WORD $0x6eaee62e // fcmgt V14, V17, V14
+	WORD $0x6eade62d // fcmgt V13, V17, V13
 	FMOVQ 64(R26), F18
-	WORD $0x6eae1e12 // bit V18, V16, V14
-	WORD $0x4e21a9ee // fcvtns V14, V15
+	WORD $0x6ead1e12 // bit V18, V16, V13
+	WORD $0x4e21a9ed // fcvtns V13, V15
 	WORD $0x6eafe62f // fcmgt V15, V17, V15
 	FMOVQ 64(R26), F16
-	WORD $0x6eaf1dd0 // bit V16, V14, V15
-	WORD $0x4e21a98e // fcvtns V14, V12
+	WORD $0x6eaf1db0 // bit V16, V13, V15
+	WORD $0x4e21a98d // fcvtns V13, V12
 	WORD $0x6eace62c // fcmgt V12, V17, V12
 	FMOVQ 64(R26), F15
-	WORD $0x6eac1dcf // bit V15, V14, V12
-	WORD $0x4e21da4c // scvtf V12, V18
-	WORD $0x4e21da0e // scvtf V14, V16
-	WORD $0x4e21d9f3 // scvtf V19, V15
-	FMOVQ 0(R26), F20
-	WORD $0x4e140252 // tbl V18, V18, V20
-	WORD $0x4e140210 // tbl V16, V16, V20
-	WORD $0x4e1401ef // tbl V15, V15, V20
-	FMOVQ 48(R25), F21
-	WORD $0x4e729eb5 // mul.8h V21, V21, V18
+	WORD $0x6eac1daf // bit V15, V13, V12
+	FMOVQ 0(R26), F12
+	WORD $0x4e0c024d // tbl V13, V18, V12
+	FMOVQ 48(R25), F19
+	WORD $0x4e6d9e73 // mul.8h V19, V19, V13
+	WORD $0x4e0c0215 // tbl V21, V16, V12
 	FMOVQ 64(R25), F22
-	WORD $0x4e709ed6 // mul.8h V22, V22, V16
-	FMOVQ 80(R25), F23
-	WORD $0x4e6f9ef7 // mul.8h V23, V23, V15
-	WORD $0x4e7786d6 // add.8h V22, V22, V23
-	WORD $0x4e7686b5 // add.8h V21, V21, V22
+	WORD $0x4e759ed6 // mul.8h V22, V22, V21
+	WORD $0x4e0c01f7 // tbl V23, V15, V12
+	FMOVQ 80(R25), F24
+	WORD $0x4e779f18 // mul.8h V24, V24, V23
+	WORD $0x4e7886d6 // add.8h V22, V22, V24
+	WORD $0x4e768673 // add.8h V19, V19, V22
 	FMOVQ 112(R25), F22
-	WORD $0x4e729ed6 // mul.8h V22, V22, V18
-	FMOVQ 128(R25), F23
-	WORD $0x4e709ef7 // mul.8h V23, V23, V16
-	FMOVQ 144(R25), F24
-	WORD $0x4e6f9f18 // mul.8h V24, V24, V15
-	WORD $0x4e7886f7 // add.8h V23, V23, V24
-	WORD $0x4e7786d6 // add.8h V22, V22, V23
-	FMOVQ 176(R25), F23
-	WORD $0x4e729ef7 // mul.8h V23, V23, V18
-	FMOVQ 192(R25), F24
-	WORD $0x4e709f18 // mul.8h V24, V24, V16
+	WORD $0x4e6d9ed6 // mul.8h V22, V22, V13
+	FMOVQ 128(R25), F24
+	WORD $0x4e759f18 // mul.8h V24, V24, V21
+	FMOVQ 144(R25), F25
+	WORD $0x4e779f39 // mul.8h V25, V25, V23
+	WORD $0x4e798718 // add.8h V24, V24, V25
+	WORD $0x4e7886d6 // add.8h V22, V22, V24
+	FMOVQ 176(R25), F24
+	WORD $0x4e6d9f18 // mul.8h V24, V24, V13
+	FMOVQ 192(R25), F25
+	WORD $0x4e759f39 // mul.8h V25, V25, V21
 	FMOVQ 208(R25), F26
-	WORD $0x4e6f9f5a // mul.8h V26, V26, V15
-	WORD $0x4e7a8718 // add.8h V24, V24, V26
-	WORD $0x4e7886f7 // add.8h V23, V23, V24
-	FMOVQ 240(R25), F24
-	WORD $0x4e729f18 // mul.8h V24, V24, V18
+	WORD $0x4e779f5a // mul.8h V26, V26, V23
+	WORD $0x4e7a8739 // add.8h V25, V25, V26
+	WORD $0x4e798718 // add.8h V24, V24, V25
+	FMOVQ 240(R25), F25
+	WORD $0x4e6d9f39 // mul.8h V25, V25, V13
 	FMOVQ 256(R25), F26
-	WORD $0x4e709f5a // mul.8h V26, V26, V16
+	WORD $0x4e759f5a // mul.8h V26, V26, V21
 	FMOVQ 272(R25), F27
-	WORD $0x4e6f9f7b // mul.8h V27, V27, V15
+	WORD $0x4e779f7b // mul.8h V27, V27, V23
 	WORD $0x4e7b875a // add.8h V26, V26, V27
-	WORD $0x4e7a8718 // add.8h V24, V24, V26
+	WORD $0x4e7a8739 // add.8h V25, V25, V26
 	FMOVQ 304(R25), F26
-	WORD $0x4e729f5a // mul.8h V26, V26, V18
+	WORD $0x4e6d9f5a // mul.8h V26, V26, V13
 	FMOVQ 320(R25), F27
-	WORD $0x4e709f7b // mul.8h V27, V27, V16
+	WORD $0x4e759f7b // mul.8h V27, V27, V21
 	FMOVQ 336(R25), F28
-	WORD $0x4e6f9f9c // mul.8h V28, V28, V15
+	WORD $0x4e779f9c // mul.8h V28, V28, V23
 	WORD $0x4e7c877b // add.8h V27, V27, V28
 	WORD $0x4e7b875a // add.8h V26, V26, V27
 	FMOVQ 368(R25), F27
-	WORD $0x4e729f7b // mul.8h V27, V27, V18
+	WORD $0x4e6d9f7b // mul.8h V27, V27, V13
 	FMOVQ 384(R25), F28
-	WORD $0x4e709f9c // mul.8h V28, V28, V16
+	WORD $0x4e759f9c // mul.8h V28, V28, V21
 	FMOVQ 400(R25), F29
-	WORD $0x4e6f9fbd // mul.8h V29, V29, V15
+	WORD $0x4e779fbd // mul.8h V29, V29, V23
 	WORD $0x4e7d879c // add.8h V28, V28, V29
 	WORD $0x4e7c877b // add.8h V27, V27, V28
 	FMOVQ 432(R25), F28
-	WORD $0x4e729f9c // mul.8h V28, V28, V18
+	WORD $0x4e6d9f9c // mul.8h V28, V28, V13
 	FMOVQ 448(R25), F29
-	WORD $0x4e709fbd // mul.8h V29, V29, V16
+	WORD $0x4e759fbd // mul.8h V29, V29, V21
 	FMOVQ 464(R25), F30
-	WORD $0x4e6f9fde // mul.8h V30, V30, V15
+	WORD $0x4e779fde // mul.8h V30, V30, V23
 	WORD $0x4e7e87bd // add.8h V29, V29, V30
 	WORD $0x4e7d879c // add.8h V28, V28, V29
 	FMOVQ 496(R25), F29
-	WORD $0x4e729fb2 // mul.8h V18, V29, V18
+	WORD $0x4e6d9fad // mul.8h V13, V29, V13
 	FMOVQ 512(R25), F29
-	WORD $0x4e709fb0 // mul.8h V16, V29, V16
+	WORD $0x4e759fb5 // mul.8h V21, V29, V21
 	FMOVQ 528(R25), F29
-	WORD $0x4e6f9faf // mul.8h V15, V29, V15
-	WORD $0x4e6f860f // add.8h V15, V16, V15
-	WORD $0x4e6f864f // add.8h V15, V18, V15
-	WORD $0x6e27dcd0 // fmul V16, V6, V7
-	WORD $0x6e28df32 // fmul V18, V25, V8
-	WORD $0x6e27ddbd // fmul V29, V13, V7
-	WORD $0x6e30dd90 // fmul V16, V12, V16
-	WORD $0x4e32cdd0 // fmla V16, V14, V18
-	WORD $0x4e3dce70 // fmla V16, V19, V29
-	WORD $0x6e20dd80 // fmul V0, V12, V0
-	WORD $0x4e23cdc0 // fmla V0, V14, V3
-	WORD $0x4e25ce60 // fmla V0, V19, V5
-	FMOVQ 768(R26), F3
-	WORD $0x4e23cc10 // fmla V16, V0, V3
-	FMOVQ 528(R26), F5
-	WORD $0x6ea5e60c // fcmgt V12, V16, V5
-	WORD $0x6e651e0c // bsl V12, V16, V5
-	FMOVQ 544(R26), F14
-	WORD $0x6eace5d0 // fcmgt V16, V14, V12
-	WORD $0x6e6e1d90 // bsl V16, V12, V14
-	WORD $0x4e21aa0c // fcvtns V12, V16
-	WORD $0x6eb0e630 // fcmgt V16, V17, V16
-	FMOVQ 64(R26), F18
-	WORD $0x6eb01d92 // bit V18, V12, V16
-	WORD $0x4e14024c // tbl V12, V18, V20
-	FMOVQ 784(R26), F16
-	WORD $0x6e20fe12 // fdiv V18, V16, V0
-	VMOVI $0, V19.B16
-	WORD $0x4e33e400 // fcmeq V0, V0, V19
-	WORD $0x4e601e40 // bic V0, V18, V0
-	WORD $0x6ea5e412 // fcmgt V18, V0, V5
-	WORD $0x6e651c12 // bsl V18, V0, V5
-	WORD $0x6eb2e5c0 // fcmgt V0, V14, V18
-	WORD $0x6e6e1e40 // bsl V0, V18, V14
-	WORD $0x4e21a812 // fcvtns V18, V0
+	WORD $0x4e779fb7 // mul.8h V23, V29, V23
+	WORD $0x4e7786b5 // add.8h V21, V21, V23
+	WORD $0x4e7585ad // add.8h V13, V13, V21
+	WORD $0x4e21da52 // scvtf V18, V18
+	WORD $0x4e21da10 // scvtf V16, V16
+	WORD $0x4e21d9ef // scvtf V15, V15
+	WORD $0x6e26dcf5 // fmul V21, V7, V6
+	WORD $0x6e28de97 // fmul V23, V20, V8
+	WORD $0x6e26dddd // fmul V29, V14, V6
+	WORD $0x6e35de55 // fmul V21, V18, V21
+	WORD $0x4e37ce15 // fmla V21, V16, V23
+	WORD $0x4e3dcdf5 // fmla V21, V15, V29
+	WORD $0x6e20de40 // fmul V0, V18, V0
+	WORD $0x4e22ce00 // fmla V0, V16, V2
+	WORD $0x4e24cde0 // fmla V0, V15, V4
+	FMOVQ 784(R26), F2
+	WORD $0x4e22cc15 // fmla V21, V0, V2
+	FMOVQ 544(R26), F4
+	WORD $0x6ea4e6af // fcmgt V15, V21, V4
+	WORD $0x6e641eaf // bsl V15, V21, V4
+	FMOVQ 560(R26), F16
+	WORD $0x6eafe612 // fcmgt V18, V16, V15
+	WORD $0x6e701df2 // bsl V18, V15, V16
+	WORD $0x4e21aa4f // fcvtns V15, V18
+	WORD $0x6eb2e632 // fcmgt V18, V17, V18
+	FMOVQ 64(R26), F21
+	WORD $0x6eb21df5 // bit V21, V15, V18
+	WORD $0x4e0c02af // tbl V15, V21, V12
+	WORD $0x4e6f2e72 // sqsub.8h V18, V19, V15
+	FMOVQ 800(R26), F19
+	WORD $0x6e20fe75 // fdiv V21, V19, V0
+	VMOVI $0, V23.B16
+	WORD $0x4e37e400 // fcmeq V0, V0, V23
+	WORD $0x4e601ea0 // bic V0, V21, V0
+	WORD $0x6ea4e415 // fcmgt V21, V0, V4
+	WORD $0x6e641c15 // bsl V21, V0, V4
+	WORD $0x6eb5e600 // fcmgt V0, V16, V21
+	WORD $0x6e701ea0 // bsl V0, V21, V16
+	WORD $0x4e21a815 // fcvtns V21, V0
 	WORD $0x6ea0e620 // fcmgt V0, V17, V0
 	FMOVQ 64(R26), F29
-	WORD $0x6ea01e5d // bit V29, V18, V0
-	WORD $0x4e1403a0 // tbl V0, V29, V20
-	WORD $0x4e6c2eb2 // sqsub.8h V18, V21, V12
+	WORD $0x6ea01ebd // bit V29, V21, V0
+	WORD $0x4e0c03a0 // tbl V0, V29, V12
 	WORD $0x0e60c255 // smull.8h V21, V18, V0
 	WORD $0x4e60c25d // smull2.8h V29, V18, V0
 	WORD $0x4e5d5abd // uzp2.8h V29, V21, V29
 	WORD $0x4f1b07b2 // sshr.8h V18, V29, #5
-	WORD $0x4e736652 // smax.8h V18, V18, V19
-	FMOVQ 240(R26), F21
-	WORD $0x4e756e52 // smin.8h V18, V18, V21
-	WORD $0x4e6c2ed6 // sqsub.8h V22, V22, V12
-	WORD $0x0e60c2dd // smull.8h V29, V22, V0
-	WORD $0x4e60c2de // smull2.8h V30, V22, V0
-	WORD $0x4e5e5bbe // uzp2.8h V30, V29, V30
-	WORD $0x4f1b07d6 // sshr.8h V22, V30, #5
-	WORD $0x4e7366d6 // smax.8h V22, V22, V19
-	WORD $0x4e756ed6 // smin.8h V22, V22, V21
-	WORD $0x4e6c2ef7 // sqsub.8h V23, V23, V12
-	WORD $0x0e60c2fd // smull.8h V29, V23, V0
-	WORD $0x4e60c2fe // smull2.8h V30, V23, V0
-	WORD $0x4e5e5bbe // uzp2.8h V30, V29, V30
-	WORD $0x4f1b07d7 // sshr.8h V23, V30, #5
-	WORD $0x4e7366f7 // smax.8h V23, V23, V19
-	WORD $0x4e756ef7 // smin.8h V23, V23, V21
-	WORD $0x4e6c2f18 // sqsub.8h V24, V24, V12
-	WORD $0x0e60c31d // smull.8h V29, V24, V0
-	WORD $0x4e60c31e // smull2.8h V30, V24, V0
-	WORD $0x4e5e5bbe // uzp2.8h V30, V29, V30
-	WORD $0x4f1b07d8 // sshr.8h V24, V30, #5
-	WORD $0x4e736718 // smax.8h V24, V24, V19
-	WORD $0x4e756f18 // smin.8h V24, V24, V21
-	WORD $0x4e6c2f5a // sqsub.8h V26, V26, V12
-	WORD $0x0e60c35d // smull.8h V29, V26, V0
-	WORD $0x4e60c35e // smull2.8h V30, V26, V0
-	WORD $0x4e5e5bbe // uzp2.8h V30, V29, V30
-	WORD $0x4f1b07da // sshr.8h V26, V30, #5
-	WORD $0x4e73675a // smax.8h V26, V26, V19
-	WORD $0x4e756f5a // smin.8h V26, V26, V21
-	WORD $0x4e6c2f7b // sqsub.8h V27, V27, V12
-	WORD $0x0e60c37d // smull.8h V29, V27, V0
-	WORD $0x4e60c37e // smull2.8h V30, V27, V0
-	WORD $0x4e5e5bbe // uzp2.8h V30, V29, V30
-	WORD $0x4f1b07db // sshr.8h V27, V30, #5
-	WORD $0x4e73677b // smax.8h V27, V27, V19
-	WORD $0x4e756f7b // smin.8h V27, V27, V21
-	WORD $0x4e6c2f9c // sqsub.8h V28, V28, V12
-	WORD $0x0e60c39d // smull.8h V29, V28, V0
-	WORD $0x4e60c39e // smull2.8h V30, V28, V0
-	WORD $0x4e5e5bbe // uzp2.8h V30, V29, V30
-	WORD $0x4f1b07dc // sshr.8h V28, V30, #5
-	WORD $0x4e73679c // smax.8h V28, V28, V19
-	WORD $0x4e756f9c // smin.8h V28, V28, V21
-	WORD $0x4e6c2dec // sqsub.8h V12, V15, V12
-	WORD $0x0e60c18f // smull.8h V15, V12, V0
-	WORD $0x4e60c19d // smull2.8h V29, V12, V0
-	WORD $0x4e5d59fd // uzp2.8h V29, V15, V29
-	WORD $0x4f1b07a0 // sshr.8h V0, V29, #5
-	WORD $0x4e736400 // smax.8h V0, V0, V19
-	WORD $0x4e756c00 // smin.8h V0, V0, V21
-	FMOVQ 160(R26), F12
-	FMOVQ 96(R25), F15
-	WORD $0x4e6f1d8f // bic V15, V12, V15
-	WORD $0x4eaf1e4f // orr V15, V18, V15
-	FMOVQ 160(R25), F18
-	WORD $0x4e721d92 // bic V18, V12, V18
-	WORD $0x4eb21ed2 // orr V18, V22, V18
-	FMOVQ 224(R25), F22
-	WORD $0x4e761d96 // bic V22, V12, V22
-	WORD $0x4eb61ef6 // orr V22, V23, V22
-	FMOVQ 288(R25), F23
-	WORD $0x4e771d97 // bic V23, V12, V23
-	WORD $0x4eb71f17 // orr V23, V24, V23
-	FMOVQ 352(R25), F24
-	WORD $0x4e781d98 // bic V24, V12, V24
-	WORD $0x4eb81f58 // orr V24, V26, V24
-	FMOVQ 416(R25), F26
-	WORD $0x4e7a1d9a // bic V26, V12, V26
-	WORD $0x4eba1f7a // orr V26, V27, V26
-	FMOVQ 480(R25), F27
-	WORD $0x4e7b1d9b // bic V27, V12, V27
-	WORD $0x4ebb1f9b // orr V27, V28, V27
+	WORD $0x4e6f2ed5 // sqsub.8h V21, V22, V15
+	WORD $0x0e60c2b6 // smull.8h V22, V21, V0
+	WORD $0x4e60c2bd // smull2.8h V29, V21, V0
+	WORD $0x4e5d5add // uzp2.8h V29, V22, V29
+	WORD $0x4f1b07b5 // sshr.8h V21, V29, #5
+	WORD $0x4e6f2f16 // sqsub.8h V22, V24, V15
+	WORD $0x0e60c2d8 // smull.8h V24, V22, V0
+	WORD $0x4e60c2dd // smull2.8h V29, V22, V0
+	WORD $0x4e5d5b1d // uzp2.8h V29, V24, V29
+	WORD $0x4f1b07b6 // sshr.8h V22, V29, #5
+	WORD $0x4e6f2f38 // sqsub.8h V24, V25, V15
+	WORD $0x0e60c319 // smull.8h V25, V24, V0
+	WORD $0x4e60c31d // smull2.8h V29, V24, V0
+	WORD $0x4e5d5b3d // uzp2.8h V29, V25, V29
+	WORD $0x4f1b07b8 // sshr.8h V24, V29, #5
+	WORD $0x4e6f2f59 // sqsub.8h V25, V26, V15
+	WORD $0x0e60c33a // smull.8h V26, V25, V0
+	WORD $0x4e60c33d // smull2.8h V29, V25, V0
+	WORD $0x4e5d5b5d // uzp2.8h V29, V26, V29
+	WORD $0x4f1b07b9 // sshr.8h V25, V29, #5
+	WORD $0x4e6f2f7a // sqsub.8h V26, V27, V15
+	WORD $0x0e60c35b // smull.8h V27, V26, V0
+	WORD $0x4e60c35d // smull2.8h V29, V26, V0
+	WORD $0x4e5d5b7d // uzp2.8h V29, V27, V29
+	WORD $0x4f1b07ba // sshr.8h V26, V29, #5
+	WORD $0x4e6f2f9b // sqsub.8h V27, V28, V15
+	WORD $0x0e60c37c // smull.8h V28, V27, V0
+	WORD $0x4e60c37d // smull2.8h V29, V27, V0
+	WORD $0x4e5d5b9d // uzp2.8h V29, V28, V29
+	WORD $0x4f1b07bb // sshr.8h V27, V29, #5
+	WORD $0x4e6f2dad // sqsub.8h V13, V13, V15
+	WORD $0x0e60c1af // smull.8h V15, V13, V0
+	WORD $0x4e60c1bc // smull2.8h V28, V13, V0
+	WORD $0x4e5c59fc // uzp2.8h V28, V15, V28
+	WORD $0x4f1b0780 // sshr.8h V0, V28, #5
+	WORD $0x4e77664d // smax.8h V13, V18, V23
+	FMOVQ 240(R26), F15
+	WORD $0x4e6f6dad // smin.8h V13, V13, V15
+	WORD $0x4e7766b2 // smax.8h V18, V21, V23
+	WORD $0x4e6f6e52 // smin.8h V18, V18, V15
+	WORD $0x4e7766d5 // smax.8h V21, V22, V23
+	WORD $0x4e6f6eb5 // smin.8h V21, V21, V15
+	WORD $0x4e776716 // smax.8h V22, V24, V23
+	WORD $0x4e6f6ed6 // smin.8h V22, V22, V15
+	WORD $0x4e776738 // smax.8h V24, V25, V23
+	WORD $0x4e6f6f18 // smin.8h V24, V24, V15
+	WORD $0x4e776759 // smax.8h V25, V26, V23
+	WORD $0x4e6f6f39 // smin.8h V25, V25, V15
+	WORD $0x4e77677a // smax.8h V26, V27, V23
+	WORD $0x4e6f6f5a // smin.8h V26, V26, V15
+	WORD $0x4e776400 // smax.8h V0, V0, V23
+	WORD $0x4e6f6c00 // smin.8h V0, V0, V15
+	FMOVQ 160(R26), F27
+	FMOVQ 96(R25), F28
+	WORD $0x4e7c1f7c // bic V28, V27, V28
+	WORD $0x4ebc1dad // orr V13, V13, V28
+	FMOVQ 160(R25), F28
+	WORD $0x4e7c1f7c // bic V28, V27, V28
+	WORD $0x4ebc1e52 // orr V18, V18, V28
+	FMOVQ 224(R25), F28
+	WORD $0x4e7c1f7c // bic V28, V27, V28
+	WORD $0x4ebc1eb5 // orr V21, V21, V28
+	FMOVQ 288(R25), F28
+	WORD $0x4e7c1f7c // bic V28, V27, V28
+	WORD $0x4ebc1ed6 // orr V22, V22, V28
+	FMOVQ 352(R25), F28
+	WORD $0x4e7c1f7c // bic V28, V27, V28
+	WORD $0x4ebc1f18 // orr V24, V24, V28
+	FMOVQ 416(R25), F28
+	WORD $0x4e7c1f7c // bic V28, V27, V28
+	WORD $0x4ebc1f39 // orr V25, V25, V28
+	FMOVQ 480(R25), F28
+	WORD $0x4e7c1f7c // bic V28, V27, V28
+	WORD $0x4ebc1f5a // orr V26, V26, V28
 	FMOVQ 544(R25), F28
-	WORD $0x4e7c1d9c // bic V28, V12, V28
+	WORD $0x4e7c1f7c // bic V28, V27, V28
 	WORD $0x4ebc1c00 // orr V0, V0, V28
 	WORD $0x4f125652 // shl.8h V18, V18, #2
-	WORD $0x4f1456d6 // shl.8h V22, V22, #4
-	WORD $0x4f1656f7 // shl.8h V23, V23, #6
+	WORD $0x4f1456b5 // shl.8h V21, V21, #4
+	WORD $0x4f1656d6 // shl.8h V22, V22, #6
 	WORD $0x4f185718 // shl.8h V24, V24, #8
-	WORD $0x4f1a575a // shl.8h V26, V26, #10
-	WORD $0x4f1c577b // shl.8h V27, V27, #12
+	WORD $0x4f1a5739 // shl.8h V25, V25, #10
+	WORD $0x4f1c575a // shl.8h V26, V26, #12
 	WORD $0x4f1e5400 // shl.8h V0, V0, #14
-	WORD $0x4eb21def // orr V15, V15, V18
-	WORD $0x4eb71ed2 // orr V18, V22, V23
-	WORD $0x4eb21def // orr V15, V15, V18
-	WORD $0x4eba1f12 // orr V18, V24, V26
-	WORD $0x4ea01f60 // orr V0, V27, V0
+	WORD $0x4eb21dad // orr V13, V13, V18
+	WORD $0x4eb61eb2 // orr V18, V21, V22
+	WORD $0x4eb21dad // orr V13, V13, V18
+	WORD $0x4eb91f12 // orr V18, V24, V25
+	WORD $0x4ea01f40 // orr V0, V26, V0
 	WORD $0x4ea01e40 // orr V0, V18, V0
-	WORD $0x4ea01de0 // orr V0, V15, V0
-	FMOVQ 288(R26), F15
-	WORD $0x4e2fcf2d // fmla V13, V25, V15
+	WORD $0x4ea01da0 // orr V0, V13, V0
+	FMOVQ 288(R26), F13
+	WORD $0x4e2dce8e // fmla V14, V20, V13
 	FMOVQ 304(R26), F18
-	WORD $0x4e32cccd // fmla V13, V6, V18
-	WORD $0x4ea1b9a6 // fcvtzs V6, V13
-	WORD $0x6eade62d // fcmgt V13, V17, V13
-	FMOVQ 64(R26), F22
-	WORD $0x6ead1cd6 // bit V22, V6, V13
-	WORD $0x4e2fcc24 // fmla V4, V1, V15
-	WORD $0x4e32cc44 // fmla V4, V2, V18
-	WORD $0x4ea1b881 // fcvtzs V1, V4
-	WORD $0x6ea4e622 // fcmgt V2, V17, V4
-	FMOVQ 64(R26), F4
-	WORD $0x6ea21c24 // bit V4, V1, V2
+	WORD $0x4e32ccee // fmla V14, V7, V18
+	WORD $0x4ea1b9c7 // fcvtzs V7, V14
+	WORD $0x6eaee62e // fcmgt V14, V17, V14
+	FMOVQ 64(R26), F20
+	WORD $0x6eae1cf4 // bit V20, V7, V14
+	WORD $0x4e2dcc23 // fmla V3, V1, V13
+	WORD $0x4e32cca3 // fmla V3, V5, V18
+	WORD $0x4ea1b861 // fcvtzs V1, V3
+	WORD $0x6ea3e623 // fcmgt V3, V17, V3
+	FMOVQ 64(R26), F5
+	WORD $0x6ea31c25 // bit V5, V1, V3
 	FMOVQ 272(R26), F1
-	WORD $0x4e211c02 // and V2, V0, V1
+	WORD $0x4e211c03 // and V3, V0, V1
 	WORD $0x6f3f0400 // ushr.4s V0, V0, #1
 	WORD $0x4e211c00 // and V0, V0, V1
-	WORD $0x4ea46ec6 // smin.4s V6, V22, V4
-	WORD $0x4ea466cd // smax.4s V13, V22, V4
-	WORD $0x4ea436c4 // cmgt.4s V4, V22, V4
-	WORD $0x4e621c36 // bic V22, V1, V2
-	WORD $0x4f3055ad // shl.4s V13, V13, #16
-	WORD $0x4ead1cc6 // orr V6, V6, V13
-	WORD $0x4ea28442 // add.4s V2, V2, V2
-	WORD $0x4ea01c40 // orr V0, V2, V0
-	WORD $0x4e241ec2 // and V2, V22, V4
-	WORD $0x6e221c00 // eor V0, V0, V2
-	FMOVQ 608(R25), F2
-	FMOVQ 960(R25), F4
-	WORD $0x4ea4344d // cmgt.4s V13, V2, V4
-	FMOVQ 576(R25), F22
-	WORD $0x6ead1cd6 // bit V22, V6, V13
-	FMOVQ 592(R25), F6
-	WORD $0x6ead1c06 // bit V6, V0, V13
-	WORD $0x4ea26c80 // smin.4s V0, V4, V2
-	FMOVQ 576(R25), F4
-	FMOVQ 560(R25), F13
-	WORD $0x6e641ecd // bsl V13, V22, V4
-	FMOVQ 592(R25), F4
-	FMOVQ 560(R25), F22
-	WORD $0x6e641cd6 // bsl V22, V6, V4
-	FMOVQ 560(R25), F4
-	WORD $0x6e621c04 // bsl V4, V0, V2
-	FMOVQ F22, 592(R25)
-	FMOVQ F13, 576(R25)
-	FMOVQ F4, 608(R25)
-	VMOVI $0, V5.B16
-	FMOVQ 720(R26), F7
-	FMOVQ 32(R25), F11
+	WORD $0x4ea56e87 // smin.4s V7, V20, V5
+	WORD $0x4ea5668e // smax.4s V14, V20, V5
+	WORD $0x4ea53685 // cmgt.4s V5, V20, V5
+	WORD $0x4e631c34 // bic V20, V1, V3
+	WORD $0x4f3055ce // shl.4s V14, V14, #16
+	WORD $0x4eae1ce7 // orr V7, V7, V14
+	WORD $0x4ea38463 // add.4s V3, V3, V3
+	WORD $0x4ea01c60 // orr V0, V3, V0
+	WORD $0x4e251e83 // and V3, V20, V5
+	WORD $0x6e231c00 // eor V0, V0, V3
+	FMOVQ 608(R25), F3
+	FMOVQ 960(R25), F5
+	WORD $0x4ea5346e // cmgt.4s V14, V3, V5
+	FMOVQ 576(R25), F20
+	WORD $0x6eae1cf4 // bit V20, V7, V14
+	FMOVQ 592(R25), F7
+	WORD $0x6eae1c07 // bit V7, V0, V14
+	WORD $0x4ea36ca0 // smin.4s V0, V5, V3
+	FMOVQ 576(R25), F5
+	FMOVQ 560(R25), F14
+	WORD $0x6e651e8e // bsl V14, V20, V5
+	FMOVQ 592(R25), F5
+	FMOVQ 560(R25), F20
+	WORD $0x6e651cf4 // bsl V20, V7, V5
+	FMOVQ 560(R25), F5
+	WORD $0x6e631c05 // bsl V5, V0, V3
+	FMOVQ F20, 592(R25)
+	FMOVQ F14, 576(R25)
+	FMOVQ F5, 608(R25)
+	VMOVI $0, V13.B16
+	FMOVQ 736(R26), F1
+	FMOVQ 32(R25), F8
 	FMOVQ 64(R26), F31
-l3824:
+l3744:
 	FMOVQ 576(R25), F0
-	FMOVQ 592(R25), F1
-	WORD $0x4e813802 // zip1.4s V2, V0, V1
-	WORD $0x4e817800 // zip2.4s V0, V0, V1
+	FMOVQ 592(R25), F2
+	WORD $0x4e823803 // zip1.4s V3, V0, V2
+	WORD $0x4e827800 // zip2.4s V0, V0, V2
 	ADD R14, R2, R14
-	FMOVQ F2, 0(R14)
+	FMOVQ F3, 0(R14)
 	FMOVQ F0, 16(R14)
 	ADD $4, R13, R13
 	CMP R0, R13
@@ -8828,13 +8665,13 @@ TEXT ·decodeBC1NEON(SB), 0, $0-72
 	FMOVQ 176(R26), F2
 	FMOVQ 480(R26), F3
 	FMOVQ 336(R26), F4
-	FMOVQ 928(R26), F5
+	FMOVQ 944(R26), F5
 	FMOVQ 160(R26), F6
-	FMOVQ 944(R26), F7
-	FMOVQ 880(R26), F8
+	FMOVQ 960(R26), F7
+	FMOVQ 896(R26), F8
 	FMOVQ 352(R26), F9
-	FMOVQ 960(R26), F10
-	FMOVQ 976(R26), F11
+	FMOVQ 976(R26), F10
+	FMOVQ 992(R26), F11
 	FMOVQ 240(R26), F12
 	FMOVQ 256(R26), F13
 	FMOVQ 416(R26), F14
@@ -9139,21 +8976,21 @@ WORDS(352, 0x694b694b694b694b, 0x694b694b694b694b, 0x3f0000003f000000, 0x3f00000
 WORDS(384, 0x3f8000003f800000, 0x3f8000003f800000, 0x3efcfcfd3efcfcfd, 0x3efcfcfd3efcfcfd)
 WORDS(416, 0x565a565a565a565a, 0x565a565a565a565a, 0x358637bd358637bd, 0x358637bd358637bd)
 WORDS(448, 0x1e3ce5081e3ce508, 0x1e3ce5081e3ce508, 0x42c0000042c00000, 0x42c0000042c00000)
-WORDS(480, 0x504070601000302, 0xd0c0f0e09080b0a, 0x43c0000043c00000, 0x43c0000043c00000)
-WORDS(512, 0xbe2aaaabbe2aaaab, 0xbe2aaaabbe2aaaab, 0xc7000000c7000000, 0xc7000000c7000000)
-WORDS(544, 0x46fffe0046fffe00, 0x46fffe0046fffe00, 0x4ac000004ac00000, 0x4ac000004ac00000)
-WORDS(576, 0x4040000040400000, 0x4040000040400000, 0x3f8c0c0c3f8c0c0c, 0x3f8c0c0c3f8c0c0c)
-WORDS(608, 0x400e4e4e400e4e4e, 0x400e4e4e400e4e4e, 0x3c8000003c800000, 0x3c8000003c800000)
-WORDS(640, 0x41f8000041f80000, 0x41f8000041f80000, 0x427c0000427c0000, 0x427c0000427c0000)
-WORDS(672, 0x4002108440021084, 0x4002108440021084, 0x41039ce741039ce7, 0x41039ce741039ce7)
-WORDS(704, 0x4081861840818618, 0x4081861840818618, 0xffffffffffffffff, 0xffffffffffffffff)
-WORDS(736, 0x7fff7fff7fff7fff, 0x7fff7fff7fff7fff, 0x8000800080008000, 0x8000800080008000)
-WORDS(768, 0xbe800000be800000, 0xbe800000be800000, 0x4a8000004a800000, 0x4a8000004a800000)
-WORDS(800, 0x3ef8f8f93ef8f8f9, 0x3ef8f8f93ef8f8f9, 0x3f7cfcfd3f7cfcfd, 0x3f7cfcfd3f7cfcfd)
-WORDS(832, 0x7f7fffff7f7fffff, 0x7f7fffff7f7fffff, 0x428753ea428753ea, 0x428753ea428753ea)
-WORDS(864, 0x418310d6418310d6, 0x418310d6418310d6, 0x9000900090009, 0x9000900090009)
-WORDS(896, 0x6000600060006, 0x6000600060006, 0xa000a000a000a, 0xa000a000a000a)
-WORDS(928, 0xff00ff00ff00ff00, 0xff00ff00ff00ff00, 0x1f001f001f001f, 0x1f001f001f001f)
-WORDS(960, 0x3f003f003f003f, 0x3f003f003f003f, 0x679e679e679e679e, 0x679e679e679e679e)
-WORDS(992, 0x0, 0x0, 0x0, 0x0)
+WORDS(480, 0x504070601000302, 0xd0c0f0e09080b0a, 0x3f59999a3f59999a, 0x3f59999a3f59999a)
+WORDS(512, 0x4440000044400000, 0x4440000044400000, 0xbe2aaaabbe2aaaab, 0xbe2aaaabbe2aaaab)
+WORDS(544, 0xc7000000c7000000, 0xc7000000c7000000, 0x46fffe0046fffe00, 0x46fffe0046fffe00)
+WORDS(576, 0x4ac000004ac00000, 0x4ac000004ac00000, 0x4040000040400000, 0x4040000040400000)
+WORDS(608, 0x3f8c0c0c3f8c0c0c, 0x3f8c0c0c3f8c0c0c, 0x400e4e4e400e4e4e, 0x400e4e4e400e4e4e)
+WORDS(640, 0x3c8000003c800000, 0x3c8000003c800000, 0x41f8000041f80000, 0x41f8000041f80000)
+WORDS(672, 0x427c0000427c0000, 0x427c0000427c0000, 0x4002108440021084, 0x4002108440021084)
+WORDS(704, 0x41039ce741039ce7, 0x41039ce741039ce7, 0x4081861840818618, 0x4081861840818618)
+WORDS(736, 0xffffffffffffffff, 0xffffffffffffffff, 0x7fff7fff7fff7fff, 0x7fff7fff7fff7fff)
+WORDS(768, 0x8000800080008000, 0x8000800080008000, 0xbe800000be800000, 0xbe800000be800000)
+WORDS(800, 0x4a8000004a800000, 0x4a8000004a800000, 0x3ef8f8f93ef8f8f9, 0x3ef8f8f93ef8f8f9)
+WORDS(832, 0x3f7cfcfd3f7cfcfd, 0x3f7cfcfd3f7cfcfd, 0x7f7fffff7f7fffff, 0x7f7fffff7f7fffff)
+WORDS(864, 0x428753ea428753ea, 0x428753ea428753ea, 0x418310d6418310d6, 0x418310d6418310d6)
+WORDS(896, 0x9000900090009, 0x9000900090009, 0x6000600060006, 0x6000600060006)
+WORDS(928, 0xa000a000a000a, 0xa000a000a000a, 0xff00ff00ff00ff00, 0xff00ff00ff00ff00)
+WORDS(960, 0x1f001f001f001f, 0x1f001f001f001f, 0x3f003f003f003f, 0x3f003f003f003f)
+WORDS(992, 0x679e679e679e679e, 0x679e679e679e679e, 0x0, 0x0)
 GLOBL pool<>(SB), RODATA|NOPTR, $1024

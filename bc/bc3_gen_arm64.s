@@ -45,7 +45,7 @@ l16:
 	WORD $0x4e827882 // zip2.4s V2, V4, V2
 	WORD $0x4e813804 // zip1.4s V4, V0, V1
 	WORD $0x4e817800 // zip2.4s V0, V0, V1
-	ADD R8, R6, R9
+	ADD R8, R5, R9
 	FMOVQ 0(R9), F1
 	FMOVQ 16(R9), F5
 	FMOVQ 32(R9), F6
@@ -58,142 +58,142 @@ l16:
 	WORD $0x4e867906 // zip2.4s V6, V8, V6
 	WORD $0x4e853828 // zip1.4s V8, V1, V5
 	WORD $0x4e857821 // zip2.4s V1, V1, V5
-	WORD $0x4f3054e5 // shl.4s V5, V7, #16
-	FMOVQ 32(R26), F9
-	WORD $0x6e651c69 // bsl V9, V3, V5
-	WORD $0x6f300463 // ushr.4s V3, V3, #16
-	FMOVQ 32(R26), F5
-	WORD $0x6e671c65 // bsl V5, V3, V7
-	FMOVQ 48(R26), F3
-	WORD $0x4e231d27 // and V7, V9, V3
-	FMOVQ F7, 48(R25)
-	WORD $0x6f180529 // ushr.8h V9, V9, #8
-	WORD $0x4e231caa // and V10, V5, V3
-	FMOVQ F10, 64(R25)
-	WORD $0x6f1804a5 // ushr.8h V5, V5, #8
-	WORD $0x4f3054cb // shl.4s V11, V6, #16
-	FMOVQ 32(R26), F12
-	WORD $0x6e6b1c4c // bsl V12, V2, V11
-	WORD $0x6f300442 // ushr.4s V2, V2, #16
-	FMOVQ 32(R26), F11
-	WORD $0x6e661c4b // bsl V11, V2, V6
-	WORD $0x4e231d82 // and V2, V12, V3
-	FMOVQ F2, 80(R25)
-	WORD $0x6f180586 // ushr.8h V6, V12, #8
-	FMOVQ F6, 96(R25)
-	WORD $0x4e231d6c // and V12, V11, V3
-	FMOVQ F12, 112(R25)
-	WORD $0x6f18056b // ushr.8h V11, V11, #8
-	WORD $0x4f30550d // shl.4s V13, V8, #16
-	FMOVQ 32(R26), F14
-	WORD $0x6e6d1c8e // bsl V14, V4, V13
-	WORD $0x6f300484 // ushr.4s V4, V4, #16
-	FMOVQ 32(R26), F13
-	WORD $0x6e681c8d // bsl V13, V4, V8
-	WORD $0x4e231dc4 // and V4, V14, V3
-	FMOVQ F4, 128(R25)
-	WORD $0x6f1805c8 // ushr.8h V8, V14, #8
-	FMOVQ F8, 144(R25)
-	WORD $0x4e231dae // and V14, V13, V3
-	FMOVQ F14, 160(R25)
-	WORD $0x6f1805ad // ushr.8h V13, V13, #8
-	WORD $0x4f30542f // shl.4s V15, V1, #16
-	FMOVQ 32(R26), F16
-	WORD $0x6e6f1c10 // bsl V16, V0, V15
-	WORD $0x6f300400 // ushr.4s V0, V0, #16
-	FMOVQ 32(R26), F15
-	WORD $0x6e611c0f // bsl V15, V0, V1
-	WORD $0x4e231e00 // and V0, V16, V3
-	FMOVQ F0, 176(R25)
-	WORD $0x6f180601 // ushr.8h V1, V16, #8
-	FMOVQ F1, 192(R25)
-	WORD $0x4e231df0 // and V16, V15, V3
-	FMOVQ F16, 208(R25)
-	WORD $0x6f1805ef // ushr.8h V15, V15, #8
-	ADD R8, R5, R9
-	FMOVQ 0(R9), F17
-	FMOVQ 16(R9), F18
-	FMOVQ 32(R9), F19
-	FMOVQ 48(R9), F20
-	WORD $0x4e933a35 // zip1.4s V21, V17, V19
-	WORD $0x4e937a31 // zip2.4s V17, V17, V19
-	WORD $0x4e943a53 // zip1.4s V19, V18, V20
-	WORD $0x4e947a52 // zip2.4s V18, V18, V20
-	WORD $0x4e933ab4 // zip1.4s V20, V21, V19
-	WORD $0x4e937ab3 // zip2.4s V19, V21, V19
-	WORD $0x4e923a35 // zip1.4s V21, V17, V18
-	WORD $0x4e927a31 // zip2.4s V17, V17, V18
+	ADD R8, R6, R9
+	FMOVQ 0(R9), F5
+	FMOVQ 16(R9), F9
+	FMOVQ 32(R9), F10
+	FMOVQ 48(R9), F11
+	WORD $0x4e8a38ac // zip1.4s V12, V5, V10
+	WORD $0x4e8a78a5 // zip2.4s V5, V5, V10
+	WORD $0x4e8b392a // zip1.4s V10, V9, V11
+	WORD $0x4e8b7929 // zip2.4s V9, V9, V11
+	WORD $0x4e8a398b // zip1.4s V11, V12, V10
+	WORD $0x4e8a798a // zip2.4s V10, V12, V10
+	WORD $0x4e8938ac // zip1.4s V12, V5, V9
+	WORD $0x4e8978a5 // zip2.4s V5, V5, V9
 	ADD R8, R4, R9
-	FMOVQ 0(R9), F18
-	FMOVQ 16(R9), F22
-	FMOVQ 32(R9), F23
-	FMOVQ 48(R9), F24
-	WORD $0x4e973a59 // zip1.4s V25, V18, V23
-	WORD $0x4e977a52 // zip2.4s V18, V18, V23
-	WORD $0x4e983ad7 // zip1.4s V23, V22, V24
-	WORD $0x4e987ad6 // zip2.4s V22, V22, V24
-	WORD $0x4e973b38 // zip1.4s V24, V25, V23
-	WORD $0x4e977b37 // zip2.4s V23, V25, V23
-	WORD $0x4e963a59 // zip1.4s V25, V18, V22
-	WORD $0x4e967a52 // zip2.4s V18, V18, V22
-	WORD $0x4f305716 // shl.4s V22, V24, #16
-	FMOVQ 32(R26), F26
-	WORD $0x6e761e9a // bsl V26, V20, V22
-	WORD $0x6f300694 // ushr.4s V20, V20, #16
+	FMOVQ 0(R9), F9
+	FMOVQ 16(R9), F13
+	FMOVQ 32(R9), F14
+	FMOVQ 48(R9), F15
+	WORD $0x4e8e3930 // zip1.4s V16, V9, V14
+	WORD $0x4e8e7929 // zip2.4s V9, V9, V14
+	WORD $0x4e8f39ae // zip1.4s V14, V13, V15
+	WORD $0x4e8f79ad // zip2.4s V13, V13, V15
+	WORD $0x4e8e3a0f // zip1.4s V15, V16, V14
+	WORD $0x4e8e7a0e // zip2.4s V14, V16, V14
+	WORD $0x4e8d3930 // zip1.4s V16, V9, V13
+	WORD $0x4e8d7929 // zip2.4s V9, V9, V13
+	WORD $0x4f30556d // shl.4s V13, V11, #16
+	FMOVQ 32(R26), F17
+	WORD $0x6e6d1c71 // bsl V17, V3, V13
+	WORD $0x6f300463 // ushr.4s V3, V3, #16
+	FMOVQ 32(R26), F13
+	WORD $0x6e6b1c6d // bsl V13, V3, V11
+	FMOVQ 48(R26), F3
+	WORD $0x4e231e2b // and V11, V17, V3
+	FMOVQ F11, 48(R25)
+	WORD $0x6f180631 // ushr.8h V17, V17, #8
+	WORD $0x4e231db2 // and V18, V13, V3
+	FMOVQ F18, 64(R25)
+	WORD $0x6f1805ad // ushr.8h V13, V13, #8
+	WORD $0x4f305553 // shl.4s V19, V10, #16
+	FMOVQ 32(R26), F20
+	WORD $0x6e731c54 // bsl V20, V2, V19
+	WORD $0x6f300442 // ushr.4s V2, V2, #16
+	FMOVQ 32(R26), F19
+	WORD $0x6e6a1c53 // bsl V19, V2, V10
+	WORD $0x4e231e82 // and V2, V20, V3
+	FMOVQ F2, 80(R25)
+	WORD $0x6f18068a // ushr.8h V10, V20, #8
+	FMOVQ F10, 96(R25)
+	WORD $0x4e231e74 // and V20, V19, V3
+	FMOVQ F20, 112(R25)
+	WORD $0x6f180673 // ushr.8h V19, V19, #8
+	WORD $0x4f305595 // shl.4s V21, V12, #16
 	FMOVQ 32(R26), F22
-	WORD $0x6e781e96 // bsl V22, V20, V24
-	WORD $0x4e231f54 // and V20, V26, V3
-	FMOVQ F20, 224(R25)
-	WORD $0x6f180758 // ushr.8h V24, V26, #8
-	FMOVQ F24, 240(R25)
-	WORD $0x4e231eda // and V26, V22, V3
+	WORD $0x6e751c96 // bsl V22, V4, V21
+	WORD $0x6f300484 // ushr.4s V4, V4, #16
+	FMOVQ 32(R26), F21
+	WORD $0x6e6c1c95 // bsl V21, V4, V12
+	WORD $0x4e231ec4 // and V4, V22, V3
+	FMOVQ F4, 128(R25)
+	WORD $0x6f1806cc // ushr.8h V12, V22, #8
+	FMOVQ F12, 144(R25)
+	WORD $0x4e231eb6 // and V22, V21, V3
+	FMOVQ F22, 160(R25)
+	WORD $0x6f1806b5 // ushr.8h V21, V21, #8
+	WORD $0x4f3054b7 // shl.4s V23, V5, #16
+	FMOVQ 32(R26), F24
+	WORD $0x6e771c18 // bsl V24, V0, V23
+	WORD $0x6f300400 // ushr.4s V0, V0, #16
+	FMOVQ 32(R26), F23
+	WORD $0x6e651c17 // bsl V23, V0, V5
+	WORD $0x4e231f00 // and V0, V24, V3
+	FMOVQ F0, 176(R25)
+	WORD $0x6f180705 // ushr.8h V5, V24, #8
+	FMOVQ F5, 192(R25)
+	WORD $0x4e231ef8 // and V24, V23, V3
+	FMOVQ F24, 208(R25)
+	WORD $0x6f1806f7 // ushr.8h V23, V23, #8
+	WORD $0x4f3055f9 // shl.4s V25, V15, #16
+	FMOVQ 32(R26), F26
+	WORD $0x6e791cfa // bsl V26, V7, V25
+	WORD $0x6f3004e7 // ushr.4s V7, V7, #16
+	FMOVQ 32(R26), F25
+	WORD $0x6e6f1cf9 // bsl V25, V7, V15
+	WORD $0x4e231f47 // and V7, V26, V3
+	FMOVQ F7, 224(R25)
+	WORD $0x6f18074f // ushr.8h V15, V26, #8
+	FMOVQ F15, 240(R25)
+	WORD $0x4e231f3a // and V26, V25, V3
 	FMOVQ F26, 256(R25)
-	WORD $0x6f1806d6 // ushr.8h V22, V22, #8
-	WORD $0x4f3056fb // shl.4s V27, V23, #16
+	WORD $0x6f180739 // ushr.8h V25, V25, #8
+	WORD $0x4f3055db // shl.4s V27, V14, #16
 	FMOVQ 32(R26), F28
-	WORD $0x6e7b1e7c // bsl V28, V19, V27
-	WORD $0x6f300673 // ushr.4s V19, V19, #16
+	WORD $0x6e7b1cdc // bsl V28, V6, V27
+	WORD $0x6f3004c6 // ushr.4s V6, V6, #16
 	FMOVQ 32(R26), F27
-	WORD $0x6e771e7b // bsl V27, V19, V23
-	WORD $0x4e231f93 // and V19, V28, V3
-	FMOVQ F19, 272(R25)
-	WORD $0x6f180797 // ushr.8h V23, V28, #8
-	FMOVQ F23, 288(R25)
+	WORD $0x6e6e1cdb // bsl V27, V6, V14
+	WORD $0x4e231f86 // and V6, V28, V3
+	FMOVQ F6, 272(R25)
+	WORD $0x6f18078e // ushr.8h V14, V28, #8
+	FMOVQ F14, 288(R25)
 	WORD $0x4e231f7c // and V28, V27, V3
 	FMOVQ F28, 304(R25)
 	WORD $0x6f18077b // ushr.8h V27, V27, #8
-	WORD $0x4f30573d // shl.4s V29, V25, #16
+	WORD $0x4f30561d // shl.4s V29, V16, #16
 	FMOVQ 32(R26), F30
-	WORD $0x6e7d1ebe // bsl V30, V21, V29
-	WORD $0x6f3006b5 // ushr.4s V21, V21, #16
+	WORD $0x6e7d1d1e // bsl V30, V8, V29
+	WORD $0x6f300508 // ushr.4s V8, V8, #16
 	FMOVQ 32(R26), F29
-	WORD $0x6e791ebd // bsl V29, V21, V25
-	WORD $0x4e231fd5 // and V21, V30, V3
-	FMOVQ F21, 320(R25)
-	WORD $0x6f1807d9 // ushr.8h V25, V30, #8
-	FMOVQ F25, 336(R25)
+	WORD $0x6e701d1d // bsl V29, V8, V16
+	WORD $0x4e231fc8 // and V8, V30, V3
+	FMOVQ F8, 320(R25)
+	WORD $0x6f1807d0 // ushr.8h V16, V30, #8
+	FMOVQ F16, 336(R25)
 	WORD $0x4e231fbe // and V30, V29, V3
 	FMOVQ F30, 352(R25)
 	WORD $0x6f1807bd // ushr.8h V29, V29, #8
-	WORD $0x4f30565f // shl.4s V31, V18, #16
+	WORD $0x4f30553f // shl.4s V31, V9, #16
 	FMOVQ 32(R26), F30
-	WORD $0x6e7f1e3e // bsl V30, V17, V31
-	WORD $0x6f300631 // ushr.4s V17, V17, #16
+	WORD $0x6e7f1c3e // bsl V30, V1, V31
+	WORD $0x6f300421 // ushr.4s V1, V1, #16
 	FMOVQ 32(R26), F31
-	WORD $0x6e721e3f // bsl V31, V17, V18
-	WORD $0x4e231fd1 // and V17, V30, V3
-	FMOVQ F17, 368(R25)
-	WORD $0x6f1807d2 // ushr.8h V18, V30, #8
-	FMOVQ F18, 384(R25)
+	WORD $0x6e691c3f // bsl V31, V1, V9
+	WORD $0x4e231fc1 // and V1, V30, V3
+	FMOVQ F1, 368(R25)
+	WORD $0x6f1807c9 // ushr.8h V9, V30, #8
+	FMOVQ F9, 384(R25)
 	WORD $0x4e231ffe // and V30, V31, V3
 	FMOVQ F30, 400(R25)
 	WORD $0x6f1807ff // ushr.8h V31, V31, #8
 	FMOVQ 16(R25), F3
-	WORD $0x4ea51c65 // orr V5, V3, V5
-	WORD $0x4eab1c6b // orr V11, V3, V11
 	WORD $0x4ead1c6d // orr V13, V3, V13
-	WORD $0x4eaf1c6f // orr V15, V3, V15
-	WORD $0x4eb61c76 // orr V22, V3, V22
+	WORD $0x4eb31c73 // orr V19, V3, V19
+	WORD $0x4eb51c75 // orr V21, V3, V21
+	WORD $0x4eb71c77 // orr V23, V3, V23
+	WORD $0x4eb91c79 // orr V25, V3, V25
 	WORD $0x4ebb1c7b // orr V27, V3, V27
 	WORD $0x4ebd1c7d // orr V29, V3, V29
 	WORD $0x4ebf1c7f // orr V31, V3, V31
@@ -202,90 +202,90 @@ l16:
 	VMOVI $0, V30.B16
 	BEQ l175
 	FMOVQ 64(R26), F3
-	WORD $0x4e639cbe // mul.8h V30, V5, V3
+	WORD $0x4e639dbe // mul.8h V30, V13, V3
 	FMOVQ 80(R26), F26
 	WORD $0x0e7ac3dc // smull.8h V28, V30, V26
-	WORD $0x4e7ac3ce // smull2.8h V14, V30, V26
+	WORD $0x4e7ac3d6 // smull2.8h V22, V30, V26
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3125ce // srshr.4s V14, V14, #15
-	WORD $0x4e4e1b8e // uzp1.8h V14, V28, V14
-	WORD $0x4e639d7c // mul.8h V28, V11, V3
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561b96 // uzp1.8h V22, V28, V22
+	WORD $0x4e639e7c // mul.8h V28, V19, V3
 	WORD $0x0e7ac39e // smull.8h V30, V28, V26
-	WORD $0x4e7ac390 // smull2.8h V16, V28, V26
+	WORD $0x4e7ac398 // smull2.8h V24, V28, V26
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4e501bd0 // uzp1.8h V16, V30, V16
-	WORD $0x4e639dbc // mul.8h V28, V13, V3
-	WORD $0x0e7ac39e // smull.8h V30, V28, V26
-	WORD $0x4e7ac38a // smull2.8h V10, V28, V26
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4f31254a // srshr.4s V10, V10, #15
-	WORD $0x4e4a1bca // uzp1.8h V10, V30, V10
-	WORD $0x4e639dfc // mul.8h V28, V15, V3
-	WORD $0x0e7ac39e // smull.8h V30, V28, V26
-	WORD $0x4e7ac38c // smull2.8h V12, V28, V26
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4f31258c // srshr.4s V12, V12, #15
-	WORD $0x4e4c1bcc // uzp1.8h V12, V30, V12
-	WORD $0x4e639edc // mul.8h V28, V22, V3
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581bd8 // uzp1.8h V24, V30, V24
+	WORD $0x4e639ebc // mul.8h V28, V21, V3
 	WORD $0x0e7ac39e // smull.8h V30, V28, V26
 	WORD $0x4e7ac392 // smull2.8h V18, V28, V26
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4f312652 // srshr.4s V18, V18, #15
 	WORD $0x4e521bd2 // uzp1.8h V18, V30, V18
+	WORD $0x4e639efc // mul.8h V28, V23, V3
+	WORD $0x0e7ac39e // smull.8h V30, V28, V26
+	WORD $0x4e7ac394 // smull2.8h V20, V28, V26
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541bd4 // uzp1.8h V20, V30, V20
+	WORD $0x4e639f3c // mul.8h V28, V25, V3
+	WORD $0x0e7ac39e // smull.8h V30, V28, V26
+	WORD $0x4e7ac389 // smull2.8h V9, V28, V26
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f312529 // srshr.4s V9, V9, #15
+	WORD $0x4e491bc9 // uzp1.8h V9, V30, V9
 	WORD $0x4e639f7c // mul.8h V28, V27, V3
 	WORD $0x0e7ac39e // smull.8h V30, V28, V26
-	WORD $0x4e7ac399 // smull2.8h V25, V28, V26
+	WORD $0x4e7ac390 // smull2.8h V16, V28, V26
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4e591bd9 // uzp1.8h V25, V30, V25
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4e501bd0 // uzp1.8h V16, V30, V16
 	WORD $0x4e639fbc // mul.8h V28, V29, V3
 	WORD $0x0e7ac39e // smull.8h V30, V28, V26
-	WORD $0x4e7ac397 // smull2.8h V23, V28, V26
+	WORD $0x4e7ac38e // smull2.8h V14, V28, V26
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4e571bd7 // uzp1.8h V23, V30, V23
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4e4e1bce // uzp1.8h V14, V30, V14
 	WORD $0x4e639ffc // mul.8h V28, V31, V3
 	WORD $0x0e7ac39e // smull.8h V30, V28, V26
 	WORD $0x4e7ac383 // smull2.8h V3, V28, V26
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4f312463 // srshr.4s V3, V3, #15
 	WORD $0x4e431bc3 // uzp1.8h V3, V30, V3
+	WORD $0x4f145718 // shl.8h V24, V24, #4
+	WORD $0x4f185652 // shl.8h V18, V18, #8
+	WORD $0x4f1c5694 // shl.8h V20, V20, #12
+	WORD $0x4eb81ed6 // orr V22, V22, V24
+	WORD $0x4eb41e52 // orr V18, V18, V20
+	WORD $0x4eb21ed2 // orr V18, V22, V18
 	WORD $0x4f145610 // shl.8h V16, V16, #4
-	WORD $0x4f18554a // shl.8h V10, V10, #8
-	WORD $0x4f1c558c // shl.8h V12, V12, #12
-	WORD $0x4eb01dce // orr V14, V14, V16
-	WORD $0x4eac1d4a // orr V10, V10, V12
-	WORD $0x4eaa1dca // orr V10, V14, V10
-	WORD $0x4f14572c // shl.8h V12, V25, #4
-	WORD $0x4f1856ee // shl.8h V14, V23, #8
+	WORD $0x4f1855ce // shl.8h V14, V14, #8
 	WORD $0x4f1c5463 // shl.8h V3, V3, #12
-	WORD $0x4eac1e4c // orr V12, V18, V12
+	WORD $0x4eb01d29 // orr V9, V9, V16
 	WORD $0x4ea31dc3 // orr V3, V14, V3
-	WORD $0x4ea31d83 // orr V3, V12, V3
-	WORD $0x4f30546c // shl.4s V12, V3, #16
+	WORD $0x4ea31d23 // orr V3, V9, V3
+	WORD $0x4f305469 // shl.4s V9, V3, #16
 	FMOVQ 32(R26), F14
-	WORD $0x6e6c1d4e // bsl V14, V10, V12
-	WORD $0x6f30054a // ushr.4s V10, V10, #16
+	WORD $0x6e691e4e // bsl V14, V18, V9
+	WORD $0x6f300649 // ushr.4s V9, V18, #16
 	FMOVQ 32(R26), F30
-	WORD $0x6e631d5e // bsl V30, V10, V3
+	WORD $0x6e631d3e // bsl V30, V9, V3
 	VMOV V14.B16, V3.B16
-	FMOVQ 64(R25), F10
-	FMOVQ 112(R25), F12
-	FMOVQ 160(R25), F14
-	FMOVQ 208(R25), F16
-	FMOVQ 384(R25), F18
-	FMOVQ 288(R25), F23
-	FMOVQ 336(R25), F25
+	FMOVQ 384(R25), F9
+	FMOVQ 288(R25), F14
+	FMOVQ 336(R25), F16
+	FMOVQ 64(R25), F18
+	FMOVQ 112(R25), F20
+	FMOVQ 160(R25), F22
+	FMOVQ 208(R25), F24
 	FMOVQ 256(R25), F26
 	FMOVQ 304(R25), F28
 l175:
 	CMP $0, R7
-	BNE l319
-	WORD $0x4e6b6ca3 // smin.8h V3, V5, V11
-	WORD $0x4e6f6dbe // smin.8h V30, V13, V15
+	BNE l280
+	WORD $0x4e736da3 // smin.8h V3, V13, V19
+	WORD $0x4e776ebe // smin.8h V30, V21, V23
 	WORD $0x4e7e6c63 // smin.8h V3, V3, V30
-	WORD $0x4e7b6ede // smin.8h V30, V22, V27
+	WORD $0x4e7b6f3e // smin.8h V30, V25, V27
 	WORD $0x4e7f6fba // smin.8h V26, V29, V31
 	WORD $0x4e7a6fda // smin.8h V26, V30, V26
 	WORD $0x4e7a6c63 // smin.8h V3, V3, V26
@@ -294,1298 +294,1228 @@ l175:
 	WORD $0x4e7e6c63 // smin.8h V3, V3, V30
 	WORD $0x4f300463 // sshr.4s V3, V3, #16
 	WORD $0x4e21d863 // scvtf V3, V3
-	WORD $0x4e6b64be // smax.8h V30, V5, V11
-	WORD $0x4e6f65bc // smax.8h V28, V13, V15
+	WORD $0x4e7365be // smax.8h V30, V13, V19
+	WORD $0x4e7766bc // smax.8h V28, V21, V23
 	WORD $0x4e7c67dc // smax.8h V28, V30, V28
-	WORD $0x4e7b66de // smax.8h V30, V22, V27
-	WORD $0x4e7f67ae // smax.8h V14, V29, V31
-	WORD $0x4e6e67ce // smax.8h V14, V30, V14
-	WORD $0x4e6e678e // smax.8h V14, V28, V14
-	WORD $0x4e1a01dc // tbl V28, V14, V26
-	WORD $0x4e7c65ce // smax.8h V14, V14, V28
-	WORD $0x4f3005ce // sshr.4s V14, V14, #16
-	WORD $0x4e21d9ce // scvtf V14, V14
+	WORD $0x4e7b673e // smax.8h V30, V25, V27
+	WORD $0x4e7f67b6 // smax.8h V22, V29, V31
+	WORD $0x4e7667d6 // smax.8h V22, V30, V22
+	WORD $0x4e766796 // smax.8h V22, V28, V22
+	WORD $0x4e1a02dc // tbl V28, V22, V26
+	WORD $0x4e7c66d6 // smax.8h V22, V22, V28
+	WORD $0x4f3006d6 // sshr.4s V22, V22, #16
+	WORD $0x4e21dad6 // scvtf V22, V22
 	FMOVQ 112(R26), F28
 	WORD $0x6ea3e79e // fcmgt V30, V28, V3
 	WORD $0x6e7c1c7e // bsl V30, V3, V28
 	FMOVQ 128(R26), F3
 	WORD $0x4e23d7dc // fadd V28, V30, V3
-	WORD $0x6ebce5c3 // fcmgt V3, V14, V28
-	WORD $0x6e7c1dc3 // bsl V3, V14, V28
-	WORD $0x4ea3d7ce // fsub V14, V30, V3
-	FMOVQ 144(R26), F28
-	WORD $0x4e7c9ca5 // mul.8h V5, V5, V28
-	WORD $0x4e7c9d6b // mul.8h V11, V11, V28
-	WORD $0x4e7c9dad // mul.8h V13, V13, V28
-	WORD $0x4e7c9def // mul.8h V15, V15, V28
-	WORD $0x4e7c9ed6 // mul.8h V22, V22, V28
-	WORD $0x4e7c9f7b // mul.8h V27, V27, V28
-	WORD $0x4e7c9fbd // mul.8h V29, V29, V28
-	WORD $0x4e7c9fff // mul.8h V31, V31, V28
-	FMOVQ 160(R26), F28
-	WORD $0x6e23df9a // fmul V26, V28, V3
-	WORD $0x6e2edf8e // fmul V14, V28, V14
+	WORD $0x6ebce6c3 // fcmgt V3, V22, V28
+	WORD $0x6e7c1ec3 // bsl V3, V22, V28
+	WORD $0x4ea3d7d6 // fsub V22, V30, V3
+	WORD $0x4e21a87c // fcvtns V28, V3
+	FMOVQ 144(R26), F26
+	WORD $0x6ea3e758 // fcmgt V24, V26, V3
+	FMOVQ 160(R26), F18
+	WORD $0x6eb81f92 // bit V18, V28, V24
+	FMOVQ 0(R26), F24
+	WORD $0x4e180252 // tbl V18, V18, V24
+	WORD $0x6e7285ad // sub.8h V13, V13, V18
 	FMOVQ 176(R26), F28
-	WORD $0x4e3ccdda // fmla V26, V14, V28
-	FMOVQ 192(R26), F28
-	WORD $0x6ebce750 // fcmgt V16, V26, V28
-	WORD $0x6e7c1f50 // bsl V16, V26, V28
-	FMOVQ 208(R26), F26
-	WORD $0x6eb0e74a // fcmgt V10, V26, V16
-	WORD $0x6e7a1e0a // bsl V10, V16, V26
-	WORD $0x4e21a950 // fcvtns V16, V10
-	FMOVQ 224(R26), F12
-	WORD $0x6eaae58a // fcmgt V10, V12, V10
-	FMOVQ 240(R26), F18
-	WORD $0x6eaa1e12 // bit V18, V16, V10
-	FMOVQ 0(R26), F10
-	WORD $0x4e0a0250 // tbl V16, V18, V10
+	WORD $0x6e36ff94 // fdiv V20, V28, V22
+	VMOVI $0, V28.B16
+	WORD $0x4e3ce6d6 // fcmeq V22, V22, V28
+	WORD $0x4e761e94 // bic V20, V20, V22
+	FMOVQ 192(R26), F22
+	WORD $0x6eb6e69c // fcmgt V28, V20, V22
+	WORD $0x6e761e9c // bsl V28, V20, V22
+	FMOVQ 208(R26), F20
+	WORD $0x6ebce696 // fcmgt V22, V20, V28
+	WORD $0x6e741f96 // bsl V22, V28, V20
+	WORD $0x4e21aadc // fcvtns V28, V22
+	WORD $0x6eb6e756 // fcmgt V22, V26, V22
+	FMOVQ 160(R26), F20
+	WORD $0x6eb61f94 // bit V20, V28, V22
+	WORD $0x4e180294 // tbl V20, V20, V24
+	WORD $0x0e74c1b6 // smull.8h V22, V13, V20
+	WORD $0x4e74c1bc // smull2.8h V28, V13, V20
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1adc // uzp1.8h V28, V22, V28
+	WORD $0x6e72866d // sub.8h V13, V19, V18
+	WORD $0x0e74c1b3 // smull.8h V19, V13, V20
+	WORD $0x4e74c1b6 // smull2.8h V22, V13, V20
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561a76 // uzp1.8h V22, V19, V22
+	WORD $0x6e7286ad // sub.8h V13, V21, V18
+	WORD $0x0e74c1b3 // smull.8h V19, V13, V20
+	WORD $0x4e74c1b5 // smull2.8h V21, V13, V20
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e551a75 // uzp1.8h V21, V19, V21
+	WORD $0x6e7286ed // sub.8h V13, V23, V18
+	WORD $0x0e74c1b3 // smull.8h V19, V13, V20
+	WORD $0x4e74c1b7 // smull2.8h V23, V13, V20
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e571a77 // uzp1.8h V23, V19, V23
+	WORD $0x6e72872d // sub.8h V13, V25, V18
+	WORD $0x0e74c1b3 // smull.8h V19, V13, V20
+	WORD $0x4e74c1b9 // smull2.8h V25, V13, V20
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591a79 // uzp1.8h V25, V19, V25
+	WORD $0x6e72876d // sub.8h V13, V27, V18
+	WORD $0x0e74c1b3 // smull.8h V19, V13, V20
+	WORD $0x4e74c1bb // smull2.8h V27, V13, V20
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1a7b // uzp1.8h V27, V19, V27
+	WORD $0x6e7287ad // sub.8h V13, V29, V18
+	WORD $0x0e74c1b3 // smull.8h V19, V13, V20
+	WORD $0x4e74c1bd // smull2.8h V29, V13, V20
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1a7d // uzp1.8h V29, V19, V29
+	WORD $0x6e7287ed // sub.8h V13, V31, V18
+	WORD $0x0e74c1b2 // smull.8h V18, V13, V20
+	WORD $0x4e74c1b3 // smull2.8h V19, V13, V20
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4e531a53 // uzp1.8h V19, V18, V19
+	FMOVQ 224(R26), F13
+	WORD $0x4e2d1f92 // and V18, V28, V13
+	FMOVQ 240(R26), F20
+	WORD $0x4e120292 // tbl V18, V20, V18
+	WORD $0x4e2d1ed6 // and V22, V22, V13
+	WORD $0x4e160296 // tbl V22, V20, V22
+	WORD $0x4e2d1eb5 // and V21, V21, V13
+	WORD $0x4e150295 // tbl V21, V20, V21
+	WORD $0x4e2d1ef7 // and V23, V23, V13
+	WORD $0x4e170297 // tbl V23, V20, V23
+	WORD $0x4e2d1f39 // and V25, V25, V13
+	WORD $0x4e190299 // tbl V25, V20, V25
+	WORD $0x4e2d1f7b // and V27, V27, V13
+	WORD $0x4e1b029b // tbl V27, V20, V27
+	WORD $0x4e2d1fbc // and V28, V29, V13
+	WORD $0x4e1c029c // tbl V28, V20, V28
+	WORD $0x4e2d1e73 // and V19, V19, V13
+	WORD $0x4e130293 // tbl V19, V20, V19
+	WORD $0x4f1356d6 // shl.8h V22, V22, #3
+	WORD $0x4f1656b5 // shl.8h V21, V21, #6
+	WORD $0x4f1956f7 // shl.8h V23, V23, #9
+	WORD $0x4eb61e52 // orr V18, V18, V22
+	WORD $0x4eb71eb5 // orr V21, V21, V23
+	WORD $0x4eb51e52 // orr V18, V18, V21
+	WORD $0x4f135775 // shl.8h V21, V27, #3
+	WORD $0x4f165796 // shl.8h V22, V28, #6
+	WORD $0x4f195673 // shl.8h V19, V19, #9
+	WORD $0x4eb51f35 // orr V21, V25, V21
+	WORD $0x4eb31ed3 // orr V19, V22, V19
+	WORD $0x4eb31eb3 // orr V19, V21, V19
+	WORD $0x4f305675 // shl.4s V21, V19, #16
+	FMOVQ 32(R26), F22
+	WORD $0x6e751e56 // bsl V22, V18, V21
+	WORD $0x6f300652 // ushr.4s V18, V18, #16
+	FMOVQ 32(R26), F21
+	WORD $0x6e731e55 // bsl V21, V18, V19
 	FMOVQ 256(R26), F18
-	WORD $0x6e2efe59 // fdiv V25, V18, V14
-	VMOVI $0, V18.B16
-	WORD $0x4e32e5ce // fcmeq V14, V14, V18
-	WORD $0x4e6e1f2e // bic V14, V25, V14
-	WORD $0x6ebce5d9 // fcmgt V25, V14, V28
-	WORD $0x6e7c1dd9 // bsl V25, V14, V28
-	WORD $0x6eb9e74e // fcmgt V14, V26, V25
-	WORD $0x6e7a1f2e // bsl V14, V25, V26
-	WORD $0x4e21a9d9 // fcvtns V25, V14
-	WORD $0x6eaee58e // fcmgt V14, V12, V14
-	FMOVQ 240(R26), F26
-	WORD $0x6eae1f3a // bit V26, V25, V14
-	WORD $0x4e0a034e // tbl V14, V26, V10
-	WORD $0x4e702ca5 // sqsub.8h V5, V5, V16
-	WORD $0x0e6ec0b9 // smull.8h V25, V5, V14
-	WORD $0x4e6ec0ba // smull2.8h V26, V5, V14
-	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
-	WORD $0x4f1b0745 // sshr.8h V5, V26, #5
-	WORD $0x4e7264a5 // smax.8h V5, V5, V18
-	FMOVQ 272(R26), F25
-	WORD $0x4e796ca5 // smin.8h V5, V5, V25
-	WORD $0x4e702d6b // sqsub.8h V11, V11, V16
-	WORD $0x0e6ec17a // smull.8h V26, V11, V14
-	WORD $0x4e6ec17c // smull2.8h V28, V11, V14
-	WORD $0x4e5c5b5c // uzp2.8h V28, V26, V28
-	WORD $0x4f1b078b // sshr.8h V11, V28, #5
-	WORD $0x4e72656b // smax.8h V11, V11, V18
-	WORD $0x4e796d6b // smin.8h V11, V11, V25
-	WORD $0x4e702dad // sqsub.8h V13, V13, V16
-	WORD $0x0e6ec1ba // smull.8h V26, V13, V14
-	WORD $0x4e6ec1bc // smull2.8h V28, V13, V14
-	WORD $0x4e5c5b5c // uzp2.8h V28, V26, V28
-	WORD $0x4f1b078d // sshr.8h V13, V28, #5
-	WORD $0x4e7265ad // smax.8h V13, V13, V18
-	WORD $0x4e796dad // smin.8h V13, V13, V25
-	WORD $0x4e702def // sqsub.8h V15, V15, V16
-	WORD $0x0e6ec1fa // smull.8h V26, V15, V14
-	WORD $0x4e6ec1fc // smull2.8h V28, V15, V14
-	WORD $0x4e5c5b5c // uzp2.8h V28, V26, V28
-	WORD $0x4f1b078f // sshr.8h V15, V28, #5
-	WORD $0x4e7265ef // smax.8h V15, V15, V18
-	WORD $0x4e796def // smin.8h V15, V15, V25
-	WORD $0x4e702ed6 // sqsub.8h V22, V22, V16
-	WORD $0x0e6ec2da // smull.8h V26, V22, V14
-	WORD $0x4e6ec2dc // smull2.8h V28, V22, V14
-	WORD $0x4e5c5b5c // uzp2.8h V28, V26, V28
-	WORD $0x4f1b0796 // sshr.8h V22, V28, #5
-	WORD $0x4e7266d6 // smax.8h V22, V22, V18
-	WORD $0x4e796ed6 // smin.8h V22, V22, V25
-	WORD $0x4e702f7a // sqsub.8h V26, V27, V16
-	WORD $0x0e6ec35b // smull.8h V27, V26, V14
-	WORD $0x4e6ec35c // smull2.8h V28, V26, V14
-	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
-	WORD $0x4f1b079a // sshr.8h V26, V28, #5
-	WORD $0x4e72675a // smax.8h V26, V26, V18
-	WORD $0x4e796f5a // smin.8h V26, V26, V25
-	WORD $0x4e702fbb // sqsub.8h V27, V29, V16
-	WORD $0x0e6ec37c // smull.8h V28, V27, V14
-	WORD $0x4e6ec37d // smull2.8h V29, V27, V14
-	WORD $0x4e5d5b9d // uzp2.8h V29, V28, V29
-	WORD $0x4f1b07bb // sshr.8h V27, V29, #5
-	WORD $0x4e72677b // smax.8h V27, V27, V18
-	WORD $0x4e796f7b // smin.8h V27, V27, V25
-	WORD $0x4e702ff0 // sqsub.8h V16, V31, V16
-	WORD $0x0e6ec21c // smull.8h V28, V16, V14
-	WORD $0x4e6ec21d // smull2.8h V29, V16, V14
-	WORD $0x4e5d5b9d // uzp2.8h V29, V28, V29
-	WORD $0x4f1b07ae // sshr.8h V14, V29, #5
-	WORD $0x4e7265ce // smax.8h V14, V14, V18
-	WORD $0x4e796dce // smin.8h V14, V14, V25
-	FMOVQ 288(R26), F16
-	WORD $0x4e301ca5 // and V5, V5, V16
-	FMOVQ 304(R26), F28
-	WORD $0x4e050385 // tbl V5, V28, V5
-	WORD $0x4e301d6b // and V11, V11, V16
-	WORD $0x4e0b038b // tbl V11, V28, V11
-	WORD $0x4e301dad // and V13, V13, V16
-	WORD $0x4e0d038d // tbl V13, V28, V13
-	WORD $0x4e301def // and V15, V15, V16
-	WORD $0x4e0f038f // tbl V15, V28, V15
-	WORD $0x4e301ed6 // and V22, V22, V16
-	WORD $0x4e160396 // tbl V22, V28, V22
-	WORD $0x4e301f5a // and V26, V26, V16
-	WORD $0x4e1a039a // tbl V26, V28, V26
-	WORD $0x4e301f7b // and V27, V27, V16
-	WORD $0x4e1b039b // tbl V27, V28, V27
-	WORD $0x4e301dce // and V14, V14, V16
-	WORD $0x4e0e038e // tbl V14, V28, V14
-	WORD $0x4f13556b // shl.8h V11, V11, #3
-	WORD $0x4f1655ad // shl.8h V13, V13, #6
-	WORD $0x4f1955ef // shl.8h V15, V15, #9
-	WORD $0x4eab1ca5 // orr V5, V5, V11
-	WORD $0x4eaf1dab // orr V11, V13, V15
-	WORD $0x4eab1ca5 // orr V5, V5, V11
-	WORD $0x4f13574b // shl.8h V11, V26, #3
-	WORD $0x4f16576d // shl.8h V13, V27, #6
-	WORD $0x4f1955ce // shl.8h V14, V14, #9
-	WORD $0x4eab1ecb // orr V11, V22, V11
-	WORD $0x4eae1dad // orr V13, V13, V14
-	WORD $0x4ead1d6b // orr V11, V11, V13
-	WORD $0x4f30556d // shl.4s V13, V11, #16
-	FMOVQ 32(R26), F14
-	WORD $0x6e6d1cae // bsl V14, V5, V13
-	WORD $0x6f3004a5 // ushr.4s V5, V5, #16
-	FMOVQ 32(R26), F13
-	WORD $0x6e6b1cad // bsl V13, V5, V11
-	FMOVQ 320(R26), F5
-	WORD $0x0e65c1cb // smull.8h V11, V14, V5
-	WORD $0x4e65c1cf // smull2.8h V15, V14, V5
-	WORD $0x4eafbd6f // addp.4s V15, V11, V15
-	WORD $0x0e65c1ab // smull.8h V11, V13, V5
-	WORD $0x4e65c1ae // smull2.8h V14, V13, V5
-	WORD $0x4eaebd6e // addp.4s V14, V11, V14
-	FMOVQ 336(R26), F11
-	WORD $0x4e2bcfc3 // fmla V3, V30, V11
-	WORD $0x4ea1b86d // fcvtzs V13, V3
-	WORD $0x6ea3e583 // fcmgt V3, V12, V3
-	FMOVQ 240(R26), F22
-	WORD $0x6ea31db6 // bit V22, V13, V3
+	WORD $0x0e72c2d3 // smull.8h V19, V22, V18
+	WORD $0x4e72c2d7 // smull2.8h V23, V22, V18
+	WORD $0x4eb7be77 // addp.4s V23, V19, V23
+	WORD $0x0e72c2b3 // smull.8h V19, V21, V18
+	WORD $0x4e72c2b6 // smull2.8h V22, V21, V18
+	WORD $0x4eb6be76 // addp.4s V22, V19, V22
+	FMOVQ 272(R26), F19
+	WORD $0x4e33cfc3 // fmla V3, V30, V19
+	WORD $0x4ea1b875 // fcvtzs V21, V3
+	WORD $0x6ea3e743 // fcmgt V3, V26, V3
+	FMOVQ 160(R26), F25
+	WORD $0x6ea31eb9 // bit V25, V21, V3
 	FMOVQ 32(R25), F3
-	WORD $0x6e231ecd // eor V13, V22, V3
-	WORD $0x4f3055f6 // shl.4s V22, V15, #16
-	WORD $0x4eb61dad // orr V13, V13, V22
-	WORD $0x6f3005ef // ushr.4s V15, V15, #16
-	WORD $0x4f2855ce // shl.4s V14, V14, #8
-	WORD $0x4eae1dfe // orr V30, V15, V14
-	VMOV V13.B16, V3.B16
-	FMOVQ 64(R25), F10
-	FMOVQ 112(R25), F12
-	FMOVQ 160(R25), F14
-	FMOVQ 208(R25), F16
-	FMOVQ 384(R25), F18
-	FMOVQ 336(R25), F25
+	WORD $0x6e231f35 // eor V21, V25, V3
+	WORD $0x4f3056f9 // shl.4s V25, V23, #16
+	WORD $0x4eb91eb5 // orr V21, V21, V25
+	WORD $0x6f3006f7 // ushr.4s V23, V23, #16
+	WORD $0x4f2856d6 // shl.4s V22, V22, #8
+	WORD $0x4eb61efe // orr V30, V23, V22
+	VMOV V21.B16, V3.B16
+	FMOVQ 64(R25), F18
+	FMOVQ 112(R25), F20
+	FMOVQ 160(R25), F22
+	FMOVQ 208(R25), F24
 	FMOVQ 256(R25), F26
 	FMOVQ 304(R25), F28
-l319:
+l280:
 	FMOVQ F3, 416(R25)
 	FMOVQ F30, 432(R25)
-	WORD $0x4e6284e5 // add.8h V5, V7, V2
-	WORD $0x4e60848b // add.8h V11, V4, V0
-	WORD $0x4e6b84a5 // add.8h V5, V5, V11
-	WORD $0x4e73868b // add.8h V11, V20, V19
-	WORD $0x4e7186ad // add.8h V13, V21, V17
-	WORD $0x4e6d856b // add.8h V11, V11, V13
-	WORD $0x4e6b84a5 // add.8h V5, V5, V11
-	FMOVQ 64(R26), F11
-	WORD $0x0e6bc0ad // smull.8h V13, V5, V11
-	WORD $0x4e6bc0af // smull2.8h V15, V5, V11
-	WORD $0x4eafbdaf // addp.4s V15, V13, V15
-	WORD $0x4e21d9e5 // scvtf V5, V15
-	FMOVQ F5, 448(R25)
-	WORD $0x4e66852d // add.8h V13, V9, V6
-	WORD $0x4e61850f // add.8h V15, V8, V1
-	WORD $0x4e6f85ad // add.8h V13, V13, V15
-	WORD $0x4e77870f // add.8h V15, V24, V23
-	WORD $0x4e728736 // add.8h V22, V25, V18
-	WORD $0x4e7685ef // add.8h V15, V15, V22
-	WORD $0x4e6f85ad // add.8h V13, V13, V15
-	WORD $0x0e6bc1af // smull.8h V15, V13, V11
-	WORD $0x4e6bc1b6 // smull2.8h V22, V13, V11
-	WORD $0x4eb6bdf6 // addp.4s V22, V15, V22
-	WORD $0x4e21dacd // scvtf V13, V22
-	FMOVQ F13, 464(R25)
-	WORD $0x4e6c854f // add.8h V15, V10, V12
-	WORD $0x4e7085d6 // add.8h V22, V14, V16
-	WORD $0x4e7685ef // add.8h V15, V15, V22
-	WORD $0x4e7c8756 // add.8h V22, V26, V28
+	WORD $0x4e62856d // add.8h V13, V11, V2
+	WORD $0x4e608493 // add.8h V19, V4, V0
+	WORD $0x4e7385ad // add.8h V13, V13, V19
+	WORD $0x4e6684f3 // add.8h V19, V7, V6
+	WORD $0x4e618515 // add.8h V21, V8, V1
+	WORD $0x4e758673 // add.8h V19, V19, V21
+	WORD $0x4e7385ad // add.8h V13, V13, V19
+	FMOVQ 64(R26), F19
+	WORD $0x0e73c1b5 // smull.8h V21, V13, V19
+	WORD $0x4e73c1b7 // smull2.8h V23, V13, V19
+	WORD $0x4eb7beb7 // addp.4s V23, V21, V23
+	WORD $0x4e21daed // scvtf V13, V23
+	FMOVQ F13, 448(R25)
+	WORD $0x4e6a8635 // add.8h V21, V17, V10
+	WORD $0x4e658597 // add.8h V23, V12, V5
+	WORD $0x4e7786b5 // add.8h V21, V21, V23
+	WORD $0x4e6e85f7 // add.8h V23, V15, V14
+	WORD $0x4e698619 // add.8h V25, V16, V9
+	WORD $0x4e7986f7 // add.8h V23, V23, V25
+	WORD $0x4e7786b5 // add.8h V21, V21, V23
+	WORD $0x0e73c2b7 // smull.8h V23, V21, V19
+	WORD $0x4e73c2b9 // smull2.8h V25, V21, V19
+	WORD $0x4eb9bef9 // addp.4s V25, V23, V25
+	WORD $0x4e21db35 // scvtf V21, V25
+	FMOVQ F21, 464(R25)
+	WORD $0x4e748657 // add.8h V23, V18, V20
+	WORD $0x4e7886d9 // add.8h V25, V22, V24
+	WORD $0x4e7986f7 // add.8h V23, V23, V25
+	WORD $0x4e7c8759 // add.8h V25, V26, V28
 	FMOVQ 352(R25), F27
 	FMOVQ 400(R25), F29
 	WORD $0x4e7d877f // add.8h V31, V27, V29
-	WORD $0x4e7f86d6 // add.8h V22, V22, V31
-	WORD $0x4e7685ef // add.8h V15, V15, V22
-	WORD $0x0e6bc1f6 // smull.8h V22, V15, V11
-	WORD $0x4e6bc1ff // smull2.8h V31, V15, V11
-	WORD $0x4ebfbedf // addp.4s V31, V22, V31
-	WORD $0x4e21dbef // scvtf V15, V31
-	FMOVQ F15, 480(R25)
-	WORD $0x0e67c0f6 // smull.8h V22, V7, V7
-	WORD $0x4e67c0ff // smull2.8h V31, V7, V7
-	WORD $0x4ebfbedf // addp.4s V31, V22, V31
-	WORD $0x0e62c056 // smull.8h V22, V2, V2
-	WORD $0x4e62c04b // smull2.8h V11, V2, V2
-	WORD $0x4eabbecb // addp.4s V11, V22, V11
-	WORD $0x4eab87eb // add.4s V11, V31, V11
-	WORD $0x0e64c096 // smull.8h V22, V4, V4
+	WORD $0x4e7f8739 // add.8h V25, V25, V31
+	WORD $0x4e7986f7 // add.8h V23, V23, V25
+	WORD $0x0e73c2f9 // smull.8h V25, V23, V19
+	WORD $0x4e73c2ff // smull2.8h V31, V23, V19
+	WORD $0x4ebfbf3f // addp.4s V31, V25, V31
+	WORD $0x4e21dbf7 // scvtf V23, V31
+	FMOVQ F23, 480(R25)
+	WORD $0x0e6bc179 // smull.8h V25, V11, V11
+	WORD $0x4e6bc17f // smull2.8h V31, V11, V11
+	WORD $0x4ebfbf3f // addp.4s V31, V25, V31
+	WORD $0x0e62c059 // smull.8h V25, V2, V2
+	WORD $0x4e62c053 // smull2.8h V19, V2, V2
+	WORD $0x4eb3bf33 // addp.4s V19, V25, V19
+	WORD $0x4eb387f3 // add.4s V19, V31, V19
+	WORD $0x0e64c099 // smull.8h V25, V4, V4
 	WORD $0x4e64c09f // smull2.8h V31, V4, V4
-	WORD $0x4ebfbedf // addp.4s V31, V22, V31
-	WORD $0x4ebf856b // add.4s V11, V11, V31
-	WORD $0x0e60c016 // smull.8h V22, V0, V0
+	WORD $0x4ebfbf3f // addp.4s V31, V25, V31
+	WORD $0x4ebf8673 // add.4s V19, V19, V31
+	WORD $0x0e60c019 // smull.8h V25, V0, V0
 	WORD $0x4e60c01f // smull2.8h V31, V0, V0
-	WORD $0x4ebfbedf // addp.4s V31, V22, V31
-	WORD $0x4ebf856b // add.4s V11, V11, V31
-	WORD $0x0e74c296 // smull.8h V22, V20, V20
-	WORD $0x4e74c29f // smull2.8h V31, V20, V20
-	WORD $0x4ebfbedf // addp.4s V31, V22, V31
-	WORD $0x4ebf856b // add.4s V11, V11, V31
-	WORD $0x0e73c276 // smull.8h V22, V19, V19
-	WORD $0x4e73c27f // smull2.8h V31, V19, V19
-	WORD $0x4ebfbedf // addp.4s V31, V22, V31
-	WORD $0x4ebf856b // add.4s V11, V11, V31
-	WORD $0x0e75c2b6 // smull.8h V22, V21, V21
-	WORD $0x4e75c2bf // smull2.8h V31, V21, V21
-	WORD $0x4ebfbedf // addp.4s V31, V22, V31
-	WORD $0x4ebf856b // add.4s V11, V11, V31
-	WORD $0x0e71c236 // smull.8h V22, V17, V17
-	WORD $0x4e71c23f // smull2.8h V31, V17, V17
-	WORD $0x4ebfbedf // addp.4s V31, V22, V31
-	WORD $0x4ebf856b // add.4s V11, V11, V31
-	WORD $0x4e21d96b // scvtf V11, V11
-	WORD $0x6e25dcb6 // fmul V22, V5, V5
-	FMOVQ 240(R26), F31
-	WORD $0x6e3f1ed6 // eor V22, V22, V31
-	FMOVQ 352(R26), F30
-	WORD $0x4e3ecd76 // fmla V22, V11, V30
-	FMOVQ F22, 496(R25)
-	WORD $0x0e69c0eb // smull.8h V11, V7, V9
-	WORD $0x4e69c0e3 // smull2.8h V3, V7, V9
-	WORD $0x4ea3bd63 // addp.4s V3, V11, V3
-	WORD $0x0e66c04b // smull.8h V11, V2, V6
-	WORD $0x4e66c056 // smull2.8h V22, V2, V6
-	WORD $0x4eb6bd76 // addp.4s V22, V11, V22
-	WORD $0x4eb68463 // add.4s V3, V3, V22
-	WORD $0x0e68c08b // smull.8h V11, V4, V8
-	WORD $0x4e68c096 // smull2.8h V22, V4, V8
-	WORD $0x4eb6bd76 // addp.4s V22, V11, V22
-	WORD $0x4eb68463 // add.4s V3, V3, V22
-	WORD $0x0e61c00b // smull.8h V11, V0, V1
-	WORD $0x4e61c016 // smull2.8h V22, V0, V1
-	WORD $0x4eb6bd76 // addp.4s V22, V11, V22
-	WORD $0x4eb68463 // add.4s V3, V3, V22
-	WORD $0x0e78c28b // smull.8h V11, V20, V24
-	WORD $0x4e78c296 // smull2.8h V22, V20, V24
-	WORD $0x4eb6bd76 // addp.4s V22, V11, V22
-	WORD $0x4eb68463 // add.4s V3, V3, V22
-	WORD $0x0e77c26b // smull.8h V11, V19, V23
-	WORD $0x4e77c276 // smull2.8h V22, V19, V23
-	WORD $0x4eb6bd76 // addp.4s V22, V11, V22
-	WORD $0x4eb68463 // add.4s V3, V3, V22
-	WORD $0x0e79c2ab // smull.8h V11, V21, V25
-	WORD $0x4e79c2b6 // smull2.8h V22, V21, V25
-	WORD $0x4eb6bd76 // addp.4s V22, V11, V22
-	WORD $0x4eb68463 // add.4s V3, V3, V22
-	WORD $0x0e72c22b // smull.8h V11, V17, V18
-	WORD $0x4e72c236 // smull2.8h V22, V17, V18
-	WORD $0x4eb6bd76 // addp.4s V22, V11, V22
-	WORD $0x4eb68463 // add.4s V3, V3, V22
+	WORD $0x4ebfbf3f // addp.4s V31, V25, V31
+	WORD $0x4ebf8673 // add.4s V19, V19, V31
+	WORD $0x0e67c0f9 // smull.8h V25, V7, V7
+	WORD $0x4e67c0ff // smull2.8h V31, V7, V7
+	WORD $0x4ebfbf3f // addp.4s V31, V25, V31
+	WORD $0x4ebf8673 // add.4s V19, V19, V31
+	WORD $0x0e66c0d9 // smull.8h V25, V6, V6
+	WORD $0x4e66c0df // smull2.8h V31, V6, V6
+	WORD $0x4ebfbf3f // addp.4s V31, V25, V31
+	WORD $0x4ebf8673 // add.4s V19, V19, V31
+	WORD $0x0e68c119 // smull.8h V25, V8, V8
+	WORD $0x4e68c11f // smull2.8h V31, V8, V8
+	WORD $0x4ebfbf3f // addp.4s V31, V25, V31
+	WORD $0x4ebf8673 // add.4s V19, V19, V31
+	WORD $0x0e61c039 // smull.8h V25, V1, V1
+	WORD $0x4e61c03f // smull2.8h V31, V1, V1
+	WORD $0x4ebfbf3f // addp.4s V31, V25, V31
+	WORD $0x4ebf8673 // add.4s V19, V19, V31
+	WORD $0x4e21da73 // scvtf V19, V19
+	WORD $0x6e2dddb9 // fmul V25, V13, V13
+	FMOVQ 160(R26), F31
+	WORD $0x6e3f1f39 // eor V25, V25, V31
+	FMOVQ 288(R26), F30
+	WORD $0x4e3ece79 // fmla V25, V19, V30
+	FMOVQ F25, 496(R25)
+	WORD $0x0e71c173 // smull.8h V19, V11, V17
+	WORD $0x4e71c163 // smull2.8h V3, V11, V17
+	WORD $0x4ea3be63 // addp.4s V3, V19, V3
+	WORD $0x0e6ac053 // smull.8h V19, V2, V10
+	WORD $0x4e6ac059 // smull2.8h V25, V2, V10
+	WORD $0x4eb9be79 // addp.4s V25, V19, V25
+	WORD $0x4eb98463 // add.4s V3, V3, V25
+	WORD $0x0e6cc093 // smull.8h V19, V4, V12
+	WORD $0x4e6cc099 // smull2.8h V25, V4, V12
+	WORD $0x4eb9be79 // addp.4s V25, V19, V25
+	WORD $0x4eb98463 // add.4s V3, V3, V25
+	WORD $0x0e65c013 // smull.8h V19, V0, V5
+	WORD $0x4e65c019 // smull2.8h V25, V0, V5
+	WORD $0x4eb9be79 // addp.4s V25, V19, V25
+	WORD $0x4eb98463 // add.4s V3, V3, V25
+	WORD $0x0e6fc0f3 // smull.8h V19, V7, V15
+	WORD $0x4e6fc0f9 // smull2.8h V25, V7, V15
+	WORD $0x4eb9be79 // addp.4s V25, V19, V25
+	WORD $0x4eb98463 // add.4s V3, V3, V25
+	WORD $0x0e6ec0d3 // smull.8h V19, V6, V14
+	WORD $0x4e6ec0d9 // smull2.8h V25, V6, V14
+	WORD $0x4eb9be79 // addp.4s V25, V19, V25
+	WORD $0x4eb98463 // add.4s V3, V3, V25
+	WORD $0x0e70c113 // smull.8h V19, V8, V16
+	WORD $0x4e70c119 // smull2.8h V25, V8, V16
+	WORD $0x4eb9be79 // addp.4s V25, V19, V25
+	WORD $0x4eb98463 // add.4s V3, V3, V25
+	WORD $0x0e69c033 // smull.8h V19, V1, V9
+	WORD $0x4e69c039 // smull2.8h V25, V1, V9
+	WORD $0x4eb9be79 // addp.4s V25, V19, V25
+	WORD $0x4eb98463 // add.4s V3, V3, V25
 	WORD $0x4e21d863 // scvtf V3, V3
-	WORD $0x6e2ddcab // fmul V11, V5, V13
+	WORD $0x6e35ddb3 // fmul V19, V13, V21
+	WORD $0x6e3f1e73 // eor V19, V19, V31
+	WORD $0x4e3ecc73 // fmla V19, V3, V30
+	WORD $0x0e72c163 // smull.8h V3, V11, V18
+	WORD $0x4e72c179 // smull2.8h V25, V11, V18
+	WORD $0x4eb9bc79 // addp.4s V25, V3, V25
+	WORD $0x0e74c043 // smull.8h V3, V2, V20
+	WORD $0x4e74c04b // smull2.8h V11, V2, V20
+	WORD $0x4eabbc6b // addp.4s V11, V3, V11
+	WORD $0x4eab8723 // add.4s V3, V25, V11
+	WORD $0x0e76c08b // smull.8h V11, V4, V22
+	WORD $0x4e76c099 // smull2.8h V25, V4, V22
+	WORD $0x4eb9bd79 // addp.4s V25, V11, V25
+	WORD $0x4eb98463 // add.4s V3, V3, V25
+	WORD $0x0e78c00b // smull.8h V11, V0, V24
+	WORD $0x4e78c019 // smull2.8h V25, V0, V24
+	WORD $0x4eb9bd79 // addp.4s V25, V11, V25
+	WORD $0x4eb98463 // add.4s V3, V3, V25
+	WORD $0x0e7ac0eb // smull.8h V11, V7, V26
+	WORD $0x4e7ac0f9 // smull2.8h V25, V7, V26
+	WORD $0x4eb9bd79 // addp.4s V25, V11, V25
+	WORD $0x4eb98463 // add.4s V3, V3, V25
+	WORD $0x0e7cc0cb // smull.8h V11, V6, V28
+	WORD $0x4e7cc0d9 // smull2.8h V25, V6, V28
+	WORD $0x4eb9bd79 // addp.4s V25, V11, V25
+	WORD $0x4eb98463 // add.4s V3, V3, V25
+	WORD $0x0e7bc10b // smull.8h V11, V8, V27
+	WORD $0x4e7bc119 // smull2.8h V25, V8, V27
+	WORD $0x4eb9bd79 // addp.4s V25, V11, V25
+	WORD $0x4eb98463 // add.4s V3, V3, V25
+	WORD $0x0e7dc02b // smull.8h V11, V1, V29
+	WORD $0x4e7dc039 // smull2.8h V25, V1, V29
+	WORD $0x4eb9bd79 // addp.4s V25, V11, V25
+	WORD $0x4eb98463 // add.4s V3, V3, V25
+	WORD $0x4e21d863 // scvtf V3, V3
+	WORD $0x6e37ddab // fmul V11, V13, V23
 	WORD $0x6e3f1d6b // eor V11, V11, V31
 	WORD $0x4e3ecc6b // fmla V11, V3, V30
-	WORD $0x0e6ac0e3 // smull.8h V3, V7, V10
-	WORD $0x4e6ac0f6 // smull2.8h V22, V7, V10
-	WORD $0x4eb6bc76 // addp.4s V22, V3, V22
-	WORD $0x0e6cc043 // smull.8h V3, V2, V12
-	WORD $0x4e6cc047 // smull2.8h V7, V2, V12
-	WORD $0x4ea7bc67 // addp.4s V7, V3, V7
-	WORD $0x4ea786c3 // add.4s V3, V22, V7
-	WORD $0x0e6ec087 // smull.8h V7, V4, V14
-	WORD $0x4e6ec096 // smull2.8h V22, V4, V14
-	WORD $0x4eb6bcf6 // addp.4s V22, V7, V22
-	WORD $0x4eb68463 // add.4s V3, V3, V22
-	WORD $0x0e70c007 // smull.8h V7, V0, V16
-	WORD $0x4e70c016 // smull2.8h V22, V0, V16
-	WORD $0x4eb6bcf6 // addp.4s V22, V7, V22
-	WORD $0x4eb68463 // add.4s V3, V3, V22
-	WORD $0x0e7ac287 // smull.8h V7, V20, V26
-	WORD $0x4e7ac296 // smull2.8h V22, V20, V26
-	WORD $0x4eb6bcf6 // addp.4s V22, V7, V22
-	WORD $0x4eb68463 // add.4s V3, V3, V22
-	WORD $0x0e7cc267 // smull.8h V7, V19, V28
-	WORD $0x4e7cc276 // smull2.8h V22, V19, V28
-	WORD $0x4eb6bcf6 // addp.4s V22, V7, V22
-	WORD $0x4eb68463 // add.4s V3, V3, V22
-	WORD $0x0e7bc2a7 // smull.8h V7, V21, V27
-	WORD $0x4e7bc2b6 // smull2.8h V22, V21, V27
-	WORD $0x4eb6bcf6 // addp.4s V22, V7, V22
-	WORD $0x4eb68463 // add.4s V3, V3, V22
-	WORD $0x0e7dc227 // smull.8h V7, V17, V29
-	WORD $0x4e7dc236 // smull2.8h V22, V17, V29
-	WORD $0x4eb6bcf6 // addp.4s V22, V7, V22
-	WORD $0x4eb68463 // add.4s V3, V3, V22
-	WORD $0x4e21d863 // scvtf V3, V3
-	WORD $0x6e2fdca7 // fmul V7, V5, V15
-	WORD $0x6e3f1ce7 // eor V7, V7, V31
-	WORD $0x4e3ecc67 // fmla V7, V3, V30
-	WORD $0x0e69c123 // smull.8h V3, V9, V9
-	WORD $0x4e69c136 // smull2.8h V22, V9, V9
-	WORD $0x4eb6bc76 // addp.4s V22, V3, V22
-	WORD $0x0e66c0c3 // smull.8h V3, V6, V6
-	WORD $0x4e66c0d1 // smull2.8h V17, V6, V6
-	WORD $0x4eb1bc71 // addp.4s V17, V3, V17
-	WORD $0x4eb186c3 // add.4s V3, V22, V17
-	WORD $0x0e68c111 // smull.8h V17, V8, V8
-	WORD $0x4e68c116 // smull2.8h V22, V8, V8
-	WORD $0x4eb6be36 // addp.4s V22, V17, V22
-	WORD $0x4eb68463 // add.4s V3, V3, V22
-	WORD $0x0e61c031 // smull.8h V17, V1, V1
-	WORD $0x4e61c036 // smull2.8h V22, V1, V1
-	WORD $0x4eb6be36 // addp.4s V22, V17, V22
-	WORD $0x4eb68463 // add.4s V3, V3, V22
-	WORD $0x0e78c311 // smull.8h V17, V24, V24
-	WORD $0x4e78c316 // smull2.8h V22, V24, V24
-	WORD $0x4eb6be36 // addp.4s V22, V17, V22
-	WORD $0x4eb68463 // add.4s V3, V3, V22
-	WORD $0x0e77c2f1 // smull.8h V17, V23, V23
-	WORD $0x4e77c2f6 // smull2.8h V22, V23, V23
-	WORD $0x4eb6be36 // addp.4s V22, V17, V22
-	WORD $0x4eb68463 // add.4s V3, V3, V22
-	WORD $0x0e79c331 // smull.8h V17, V25, V25
-	WORD $0x4e79c336 // smull2.8h V22, V25, V25
-	WORD $0x4eb6be36 // addp.4s V22, V17, V22
-	WORD $0x4eb68463 // add.4s V3, V3, V22
-	WORD $0x0e72c251 // smull.8h V17, V18, V18
-	WORD $0x4e72c256 // smull2.8h V22, V18, V18
-	WORD $0x4eb6be36 // addp.4s V22, V17, V22
-	WORD $0x4eb68463 // add.4s V3, V3, V22
-	WORD $0x4e21d863 // scvtf V3, V3
-	WORD $0x6e2dddb1 // fmul V17, V13, V13
-	WORD $0x6e3f1e31 // eor V17, V17, V31
-	WORD $0x4e3ecc71 // fmla V17, V3, V30
-	WORD $0x0e6ac123 // smull.8h V3, V9, V10
-	WORD $0x4e6ac136 // smull2.8h V22, V9, V10
-	WORD $0x4eb6bc76 // addp.4s V22, V3, V22
-	WORD $0x0e6cc0c3 // smull.8h V3, V6, V12
-	WORD $0x4e6cc0d5 // smull2.8h V21, V6, V12
-	WORD $0x4eb5bc75 // addp.4s V21, V3, V21
-	WORD $0x4eb586c3 // add.4s V3, V22, V21
-	WORD $0x0e6ec115 // smull.8h V21, V8, V14
-	WORD $0x4e6ec116 // smull2.8h V22, V8, V14
-	WORD $0x4eb6beb6 // addp.4s V22, V21, V22
-	WORD $0x4eb68463 // add.4s V3, V3, V22
-	WORD $0x0e70c035 // smull.8h V21, V1, V16
-	WORD $0x4e70c036 // smull2.8h V22, V1, V16
-	WORD $0x4eb6beb6 // addp.4s V22, V21, V22
-	WORD $0x4eb68463 // add.4s V3, V3, V22
-	WORD $0x0e7ac315 // smull.8h V21, V24, V26
-	WORD $0x4e7ac316 // smull2.8h V22, V24, V26
-	WORD $0x4eb6beb6 // addp.4s V22, V21, V22
-	WORD $0x4eb68463 // add.4s V3, V3, V22
-	WORD $0x0e7cc2f5 // smull.8h V21, V23, V28
-	WORD $0x4e7cc2f6 // smull2.8h V22, V23, V28
-	WORD $0x4eb6beb6 // addp.4s V22, V21, V22
-	WORD $0x4eb68463 // add.4s V3, V3, V22
-	WORD $0x0e7bc335 // smull.8h V21, V25, V27
-	WORD $0x4e7bc336 // smull2.8h V22, V25, V27
-	WORD $0x4eb6beb6 // addp.4s V22, V21, V22
-	WORD $0x4eb68463 // add.4s V3, V3, V22
-	WORD $0x0e7dc255 // smull.8h V21, V18, V29
-	WORD $0x4e7dc256 // smull2.8h V22, V18, V29
-	WORD $0x4eb6beb6 // addp.4s V22, V21, V22
-	WORD $0x4eb68463 // add.4s V3, V3, V22
-	WORD $0x4e21d863 // scvtf V3, V3
-	WORD $0x6e2fddb5 // fmul V21, V13, V15
-	WORD $0x6e3f1eb5 // eor V21, V21, V31
-	WORD $0x4e3ecc75 // fmla V21, V3, V30
+	WORD $0x0e71c223 // smull.8h V3, V17, V17
+	WORD $0x4e71c239 // smull2.8h V25, V17, V17
+	WORD $0x4eb9bc79 // addp.4s V25, V3, V25
 	WORD $0x0e6ac143 // smull.8h V3, V10, V10
-	WORD $0x4e6ac156 // smull2.8h V22, V10, V10
-	WORD $0x4eb6bc76 // addp.4s V22, V3, V22
+	WORD $0x4e6ac141 // smull2.8h V1, V10, V10
+	WORD $0x4ea1bc61 // addp.4s V1, V3, V1
+	WORD $0x4ea18721 // add.4s V1, V25, V1
 	WORD $0x0e6cc183 // smull.8h V3, V12, V12
-	WORD $0x4e6cc192 // smull2.8h V18, V12, V12
-	WORD $0x4eb2bc72 // addp.4s V18, V3, V18
-	WORD $0x4eb286c3 // add.4s V3, V22, V18
-	WORD $0x0e6ec1d2 // smull.8h V18, V14, V14
-	WORD $0x4e6ec1d6 // smull2.8h V22, V14, V14
-	WORD $0x4eb6be56 // addp.4s V22, V18, V22
-	WORD $0x4eb68463 // add.4s V3, V3, V22
-	WORD $0x0e70c212 // smull.8h V18, V16, V16
-	WORD $0x4e70c216 // smull2.8h V22, V16, V16
-	WORD $0x4eb6be56 // addp.4s V22, V18, V22
-	WORD $0x4eb68463 // add.4s V3, V3, V22
-	WORD $0x0e7ac352 // smull.8h V18, V26, V26
-	WORD $0x4e7ac356 // smull2.8h V22, V26, V26
-	WORD $0x4eb6be56 // addp.4s V22, V18, V22
-	WORD $0x4eb68463 // add.4s V3, V3, V22
-	WORD $0x0e7cc392 // smull.8h V18, V28, V28
-	WORD $0x4e7cc396 // smull2.8h V22, V28, V28
-	WORD $0x4eb6be56 // addp.4s V22, V18, V22
-	WORD $0x4eb68463 // add.4s V3, V3, V22
-	WORD $0x0e7bc372 // smull.8h V18, V27, V27
-	WORD $0x4e7bc376 // smull2.8h V22, V27, V27
-	WORD $0x4eb6be56 // addp.4s V22, V18, V22
-	WORD $0x4eb68463 // add.4s V3, V3, V22
-	WORD $0x0e7dc3b2 // smull.8h V18, V29, V29
-	WORD $0x4e7dc3b6 // smull2.8h V22, V29, V29
-	WORD $0x4eb6be56 // addp.4s V22, V18, V22
-	WORD $0x4eb68463 // add.4s V3, V3, V22
-	WORD $0x4e21d863 // scvtf V3, V3
-	WORD $0x6e2fddf2 // fmul V18, V15, V15
-	WORD $0x6e3f1e52 // eor V18, V18, V31
-	WORD $0x4e3ecc72 // fmla V18, V3, V30
-	FMOVQ 496(R25), F3
-	WORD $0x4e31d476 // fadd V22, V3, V17
-	WORD $0x4e32d6d6 // fadd V22, V22, V18
+	WORD $0x4e6cc199 // smull2.8h V25, V12, V12
+	WORD $0x4eb9bc79 // addp.4s V25, V3, V25
+	WORD $0x4eb98421 // add.4s V1, V1, V25
+	WORD $0x0e65c0a3 // smull.8h V3, V5, V5
+	WORD $0x4e65c0b9 // smull2.8h V25, V5, V5
+	WORD $0x4eb9bc79 // addp.4s V25, V3, V25
+	WORD $0x4eb98421 // add.4s V1, V1, V25
+	WORD $0x0e6fc1e3 // smull.8h V3, V15, V15
+	WORD $0x4e6fc1f9 // smull2.8h V25, V15, V15
+	WORD $0x4eb9bc79 // addp.4s V25, V3, V25
+	WORD $0x4eb98421 // add.4s V1, V1, V25
+	WORD $0x0e6ec1c3 // smull.8h V3, V14, V14
+	WORD $0x4e6ec1d9 // smull2.8h V25, V14, V14
+	WORD $0x4eb9bc79 // addp.4s V25, V3, V25
+	WORD $0x4eb98421 // add.4s V1, V1, V25
+	WORD $0x0e70c203 // smull.8h V3, V16, V16
+	WORD $0x4e70c219 // smull2.8h V25, V16, V16
+	WORD $0x4eb9bc79 // addp.4s V25, V3, V25
+	WORD $0x4eb98421 // add.4s V1, V1, V25
+	WORD $0x0e69c123 // smull.8h V3, V9, V9
+	WORD $0x4e69c139 // smull2.8h V25, V9, V9
+	WORD $0x4eb9bc79 // addp.4s V25, V3, V25
+	WORD $0x4eb98421 // add.4s V1, V1, V25
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x6e35dea3 // fmul V3, V21, V21
+	WORD $0x6e3f1c63 // eor V3, V3, V31
+	WORD $0x4e3ecc23 // fmla V3, V1, V30
+	WORD $0x0e72c221 // smull.8h V1, V17, V18
+	WORD $0x4e72c239 // smull2.8h V25, V17, V18
+	WORD $0x4eb9bc39 // addp.4s V25, V1, V25
+	WORD $0x0e74c141 // smull.8h V1, V10, V20
+	WORD $0x4e74c148 // smull2.8h V8, V10, V20
+	WORD $0x4ea8bc28 // addp.4s V8, V1, V8
+	WORD $0x4ea88721 // add.4s V1, V25, V8
+	WORD $0x0e76c188 // smull.8h V8, V12, V22
+	WORD $0x4e76c199 // smull2.8h V25, V12, V22
+	WORD $0x4eb9bd19 // addp.4s V25, V8, V25
+	WORD $0x4eb98421 // add.4s V1, V1, V25
+	WORD $0x0e78c0a8 // smull.8h V8, V5, V24
+	WORD $0x4e78c0b9 // smull2.8h V25, V5, V24
+	WORD $0x4eb9bd19 // addp.4s V25, V8, V25
+	WORD $0x4eb98421 // add.4s V1, V1, V25
+	WORD $0x0e7ac1e8 // smull.8h V8, V15, V26
+	WORD $0x4e7ac1f9 // smull2.8h V25, V15, V26
+	WORD $0x4eb9bd19 // addp.4s V25, V8, V25
+	WORD $0x4eb98421 // add.4s V1, V1, V25
+	WORD $0x0e7cc1c8 // smull.8h V8, V14, V28
+	WORD $0x4e7cc1d9 // smull2.8h V25, V14, V28
+	WORD $0x4eb9bd19 // addp.4s V25, V8, V25
+	WORD $0x4eb98421 // add.4s V1, V1, V25
+	WORD $0x0e7bc208 // smull.8h V8, V16, V27
+	WORD $0x4e7bc219 // smull2.8h V25, V16, V27
+	WORD $0x4eb9bd19 // addp.4s V25, V8, V25
+	WORD $0x4eb98421 // add.4s V1, V1, V25
+	WORD $0x0e7dc128 // smull.8h V8, V9, V29
+	WORD $0x4e7dc139 // smull2.8h V25, V9, V29
+	WORD $0x4eb9bd19 // addp.4s V25, V8, V25
+	WORD $0x4eb98421 // add.4s V1, V1, V25
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x6e37dea8 // fmul V8, V21, V23
+	WORD $0x6e3f1d08 // eor V8, V8, V31
+	WORD $0x4e3ecc28 // fmla V8, V1, V30
+	WORD $0x0e72c241 // smull.8h V1, V18, V18
+	WORD $0x4e72c259 // smull2.8h V25, V18, V18
+	WORD $0x4eb9bc39 // addp.4s V25, V1, V25
+	WORD $0x0e74c281 // smull.8h V1, V20, V20
+	WORD $0x4e74c289 // smull2.8h V9, V20, V20
+	WORD $0x4ea9bc29 // addp.4s V9, V1, V9
+	WORD $0x4ea98721 // add.4s V1, V25, V9
+	WORD $0x0e76c2c9 // smull.8h V9, V22, V22
+	WORD $0x4e76c2d9 // smull2.8h V25, V22, V22
+	WORD $0x4eb9bd39 // addp.4s V25, V9, V25
+	WORD $0x4eb98421 // add.4s V1, V1, V25
+	WORD $0x0e78c309 // smull.8h V9, V24, V24
+	WORD $0x4e78c319 // smull2.8h V25, V24, V24
+	WORD $0x4eb9bd39 // addp.4s V25, V9, V25
+	WORD $0x4eb98421 // add.4s V1, V1, V25
+	WORD $0x0e7ac349 // smull.8h V9, V26, V26
+	WORD $0x4e7ac359 // smull2.8h V25, V26, V26
+	WORD $0x4eb9bd39 // addp.4s V25, V9, V25
+	WORD $0x4eb98421 // add.4s V1, V1, V25
+	WORD $0x0e7cc389 // smull.8h V9, V28, V28
+	WORD $0x4e7cc399 // smull2.8h V25, V28, V28
+	WORD $0x4eb9bd39 // addp.4s V25, V9, V25
+	WORD $0x4eb98421 // add.4s V1, V1, V25
+	WORD $0x0e7bc369 // smull.8h V9, V27, V27
+	WORD $0x4e7bc379 // smull2.8h V25, V27, V27
+	WORD $0x4eb9bd39 // addp.4s V25, V9, V25
+	WORD $0x4eb98421 // add.4s V1, V1, V25
+	WORD $0x0e7dc3a9 // smull.8h V9, V29, V29
+	WORD $0x4e7dc3b9 // smull2.8h V25, V29, V29
+	WORD $0x4eb9bd39 // addp.4s V25, V9, V25
+	WORD $0x4eb98421 // add.4s V1, V1, V25
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x6e37dee9 // fmul V9, V23, V23
+	WORD $0x6e3f1d29 // eor V9, V9, V31
+	WORD $0x4e3ecc29 // fmla V9, V1, V30
+	FMOVQ 496(R25), F1
+	WORD $0x4e23d439 // fadd V25, V1, V3
+	WORD $0x4e29d739 // fadd V25, V25, V9
 	VMOVI $0, V30.B16
-	WORD $0x4e3ee6dd // fcmeq V29, V22, V30
+	WORD $0x4e3ee73d // fcmeq V29, V25, V30
 	FMOVQ F29, 512(R25)
-	WORD $0x4e2de4bb // fcmeq V27, V5, V13
-	WORD $0x4e2be465 // fcmeq V5, V3, V11
-	WORD $0x4e251f65 // and V5, V27, V5
-	WORD $0x4e2be63b // fcmeq V27, V17, V11
-	WORD $0x4e3b1ca5 // and V5, V5, V27
-	WORD $0x4e2fe5bb // fcmeq V27, V13, V15
-	WORD $0x4e35e62f // fcmeq V15, V17, V21
-	WORD $0x4e2f1f6f // and V15, V27, V15
-	WORD $0x4e35e65b // fcmeq V27, V18, V21
-	WORD $0x4e3b1def // and V15, V15, V27
-	WORD $0x4e2f1ca5 // and V5, V5, V15
-	FMOVQ F5, 528(R25)
-	WORD $0x6ebda7af // umaxp.4s V15, V29, V29
-	VMOV V15.D[0], R27
+	WORD $0x4e35e5bb // fcmeq V27, V13, V21
+	WORD $0x4e33e42d // fcmeq V13, V1, V19
+	WORD $0x4e2d1f6d // and V13, V27, V13
+	WORD $0x4e33e47b // fcmeq V27, V3, V19
+	WORD $0x4e3b1dad // and V13, V13, V27
+	WORD $0x4e37e6bb // fcmeq V27, V21, V23
+	WORD $0x4e28e477 // fcmeq V23, V3, V8
+	WORD $0x4e371f77 // and V23, V27, V23
+	WORD $0x4e28e53b // fcmeq V27, V9, V8
+	WORD $0x4e3b1ef7 // and V23, V23, V27
+	WORD $0x4e371dad // and V13, V13, V23
+	FMOVQ F13, 528(R25)
+	WORD $0x6ebda7b7 // umaxp.4s V23, V29, V29
+	VMOV V23.D[0], R27
 	TST R27, R27
-	VMOVI $0, V15.B16
+	VMOVI $0, V23.B16
 	VMOVI $0, V27.B16
-	FMOVQ 368(R26), F5
-	BEQ l559
-	FMOVQ 48(R25), F13
-	FMOVQ 32(R26), F25
-	WORD $0x4e391dbc // and V28, V13, V25
-	WORD $0x4e21db97 // scvtf V23, V28
-	FMOVQ 384(R26), F19
-	WORD $0x6e33def7 // fmul V23, V23, V19
-	WORD $0x4e218af7 // frintn V23, V23
-	WORD $0x4ea1bafa // fcvtzs V26, V23
-	FMOVQ 224(R26), F24
-	WORD $0x6eb7e714 // fcmgt V20, V24, V23
-	WORD $0x6e7f1f54 // bsl V20, V26, V31
-	FMOVQ 400(R26), F26
-	WORD $0x4e7a9e94 // mul.8h V20, V20, V26
-	FMOVQ 416(R26), F16
-	WORD $0x0e70c281 // smull.8h V1, V20, V16
-	WORD $0x4e70c280 // smull2.8h V0, V20, V16
-	WORD $0x4f312421 // srshr.4s V1, V1, #15
+	FMOVQ 304(R26), F13
+	BEQ l520
+	FMOVQ 48(R25), F21
+	FMOVQ 32(R26), F16
+	WORD $0x4e301ebc // and V28, V21, V16
+	WORD $0x4e21db8e // scvtf V14, V28
+	FMOVQ 320(R26), F6
+	WORD $0x6e26ddce // fmul V14, V14, V6
+	WORD $0x4e2189ce // frintn V14, V14
+	WORD $0x4ea1b9da // fcvtzs V26, V14
+	FMOVQ 144(R26), F15
+	WORD $0x6eaee5e7 // fcmgt V7, V15, V14
+	WORD $0x6e7f1f47 // bsl V7, V26, V31
+	FMOVQ 336(R26), F26
+	WORD $0x4e7a9ce7 // mul.8h V7, V7, V26
+	FMOVQ 352(R26), F24
+	WORD $0x0e78c0e5 // smull.8h V5, V7, V24
+	WORD $0x4e78c0e0 // smull2.8h V0, V7, V24
+	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
 	WORD $0x4f312400 // srshr.4s V0, V0, #15
-	WORD $0x4e401820 // uzp1.8h V0, V1, V0
+	WORD $0x4e4018a0 // uzp1.8h V0, V5, V0
 	WORD $0x6e7c8400 // sub.8h V0, V0, V28
-	WORD $0x0e60c001 // smull.8h V1, V0, V0
-	WORD $0x4e60c014 // smull2.8h V20, V0, V0
-	WORD $0x4eb4bc34 // addp.4s V20, V1, V20
-	WORD $0x4eb487c0 // add.4s V0, V30, V20
-	FMOVQ 432(R26), F1
-	WORD $0x6e21def4 // fmul V20, V23, V1
-	WORD $0x4e218a94 // frintn V20, V20
-	FMOVQ 448(R26), F28
-	WORD $0x4ebcce97 // fmls V23, V20, V28
-	WORD $0x4e391d2e // and V14, V9, V25
-	WORD $0x4e21d9c8 // scvtf V8, V14
-	FMOVQ 464(R26), F4
-	WORD $0x6e24dd08 // fmul V8, V8, V4
-	WORD $0x4e218908 // frintn V8, V8
-	WORD $0x4ea1b904 // fcvtzs V4, V8
-	WORD $0x6ea8e70c // fcmgt V12, V24, V8
-	WORD $0x6e7f1c8c // bsl V12, V4, V31
-	FMOVQ 480(R26), F4
-	WORD $0x4e649d8c // mul.8h V12, V12, V4
-	FMOVQ 496(R26), F4
-	WORD $0x0e64c186 // smull.8h V6, V12, V4
-	WORD $0x4e64c182 // smull2.8h V2, V12, V4
-	WORD $0x4f3124c6 // srshr.4s V6, V6, #15
-	WORD $0x4f312442 // srshr.4s V2, V2, #15
-	WORD $0x4e4218c2 // uzp1.8h V2, V6, V2
-	WORD $0x6e6e8442 // sub.8h V2, V2, V14
-	WORD $0x0e62c046 // smull.8h V6, V2, V2
-	WORD $0x4e62c04c // smull2.8h V12, V2, V2
-	WORD $0x4eacbccc // addp.4s V12, V6, V12
-	WORD $0x4eac8400 // add.4s V0, V0, V12
-	WORD $0x6e21dd02 // fmul V2, V8, V1
-	WORD $0x4e218842 // frintn V2, V2
-	WORD $0x4ebccc48 // fmls V8, V2, V28
-	WORD $0x4e391d46 // and V6, V10, V25
-	WORD $0x4e21d8cc // scvtf V12, V6
-	WORD $0x6e33dd8c // fmul V12, V12, V19
+	WORD $0x0e60c005 // smull.8h V5, V0, V0
+	WORD $0x4e60c007 // smull2.8h V7, V0, V0
+	WORD $0x4ea7bca7 // addp.4s V7, V5, V7
+	WORD $0x4ea787c0 // add.4s V0, V30, V7
+	FMOVQ 368(R26), F5
+	WORD $0x6e25ddc7 // fmul V7, V14, V5
+	WORD $0x4e2188e7 // frintn V7, V7
+	FMOVQ 384(R26), F28
+	WORD $0x4ebcccee // fmls V14, V7, V28
+	WORD $0x4e301e36 // and V22, V17, V16
+	WORD $0x4e21dacc // scvtf V12, V22
+	FMOVQ 400(R26), F4
+	WORD $0x6e24dd8c // fmul V12, V12, V4
 	WORD $0x4e21898c // frintn V12, V12
-	WORD $0x4ea1b98e // fcvtzs V14, V12
-	WORD $0x6eace704 // fcmgt V4, V24, V12
-	WORD $0x6e7f1dc4 // bsl V4, V14, V31
+	WORD $0x4ea1b984 // fcvtzs V4, V12
+	WORD $0x6eace5f4 // fcmgt V20, V15, V12
+	WORD $0x6e7f1c94 // bsl V20, V4, V31
+	FMOVQ 416(R26), F4
+	WORD $0x4e649e94 // mul.8h V20, V20, V4
+	FMOVQ 432(R26), F4
+	WORD $0x0e64c28a // smull.8h V10, V20, V4
+	WORD $0x4e64c282 // smull2.8h V2, V20, V4
+	WORD $0x4f31254a // srshr.4s V10, V10, #15
+	WORD $0x4f312442 // srshr.4s V2, V2, #15
+	WORD $0x4e421942 // uzp1.8h V2, V10, V2
+	WORD $0x6e768442 // sub.8h V2, V2, V22
+	WORD $0x0e62c04a // smull.8h V10, V2, V2
+	WORD $0x4e62c054 // smull2.8h V20, V2, V2
+	WORD $0x4eb4bd54 // addp.4s V20, V10, V20
+	WORD $0x4eb48400 // add.4s V0, V0, V20
+	WORD $0x6e25dd82 // fmul V2, V12, V5
+	WORD $0x4e218842 // frintn V2, V2
+	WORD $0x4ebccc4c // fmls V12, V2, V28
+	WORD $0x4e301e4a // and V10, V18, V16
+	WORD $0x4e21d954 // scvtf V20, V10
+	WORD $0x6e26de94 // fmul V20, V20, V6
+	WORD $0x4e218a94 // frintn V20, V20
+	WORD $0x4ea1ba96 // fcvtzs V22, V20
+	WORD $0x6eb4e5e4 // fcmgt V4, V15, V20
+	WORD $0x6e7f1ec4 // bsl V4, V22, V31
 	WORD $0x4e7a9c84 // mul.8h V4, V4, V26
-	WORD $0x0e70c08e // smull.8h V14, V4, V16
-	WORD $0x4e70c099 // smull2.8h V25, V4, V16
-	WORD $0x4f3125ce // srshr.4s V14, V14, #15
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4e5919d9 // uzp1.8h V25, V14, V25
-	WORD $0x6e668724 // sub.8h V4, V25, V6
-	WORD $0x0e64c086 // smull.8h V6, V4, V4
-	WORD $0x4e64c08e // smull2.8h V14, V4, V4
-	WORD $0x4eaebcce // addp.4s V14, V6, V14
-	WORD $0x4eae8400 // add.4s V0, V0, V14
-	WORD $0x6e21dd84 // fmul V4, V12, V1
+	WORD $0x0e78c096 // smull.8h V22, V4, V24
+	WORD $0x4e78c090 // smull2.8h V16, V4, V24
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4e501ad0 // uzp1.8h V16, V22, V16
+	WORD $0x6e6a8604 // sub.8h V4, V16, V10
+	WORD $0x0e64c08a // smull.8h V10, V4, V4
+	WORD $0x4e64c090 // smull2.8h V16, V4, V4
+	WORD $0x4eb0bd50 // addp.4s V16, V10, V16
+	WORD $0x4eb08400 // add.4s V0, V0, V16
+	WORD $0x6e25de84 // fmul V4, V20, V5
 	WORD $0x4e218884 // frintn V4, V4
-	WORD $0x4ebccc8c // fmls V12, V4, V28
-	WORD $0x4eb4d6e6 // fsub V6, V23, V20
-	WORD $0x4ea2d50e // fsub V14, V8, V2
-	WORD $0x4ea4d599 // fsub V25, V12, V4
-	WORD $0x6e26dcc6 // fmul V6, V6, V6
-	WORD $0x4e2ecdc6 // fmla V6, V14, V14
-	WORD $0x4e39cf26 // fmla V6, V25, V25
-	WORD $0x6ebee4c6 // fcmgt V6, V6, V30
-	FMOVQ 512(R26), F14
-	WORD $0x4e261dc6 // and V6, V14, V6
-	FMOVQ 528(R26), F25
-	WORD $0x4e39cc44 // fmla V4, V2, V25
-	FMOVQ 544(R26), F2
-	WORD $0x4e22ce84 // fmla V4, V20, V2
-	WORD $0x4ea1b894 // fcvtzs V20, V4
-	WORD $0x6ea4e704 // fcmgt V4, V24, V4
-	WORD $0x6e7f1e84 // bsl V4, V20, V31
-	WORD $0x4e39cd0c // fmla V12, V8, V25
-	WORD $0x4e22ceec // fmla V12, V23, V2
-	WORD $0x4ea1b988 // fcvtzs V8, V12
-	WORD $0x6eace70c // fcmgt V12, V24, V12
-	WORD $0x6e7f1d0c // bsl V12, V8, V31
-	WORD $0x4e2e1cc8 // and V8, V6, V14
-	WORD $0x6f3f04c6 // ushr.4s V6, V6, #1
-	WORD $0x4e2e1cc6 // and V6, V6, V14
-	WORD $0x4eac6c94 // smin.4s V20, V4, V12
-	WORD $0x4eac6497 // smax.4s V23, V4, V12
+	WORD $0x4ebccc94 // fmls V20, V4, V28
+	WORD $0x4ea7d5ca // fsub V10, V14, V7
+	WORD $0x4ea2d590 // fsub V16, V12, V2
+	WORD $0x4ea4d696 // fsub V22, V20, V4
+	WORD $0x6e2add4a // fmul V10, V10, V10
+	WORD $0x4e30ce0a // fmla V10, V16, V16
+	WORD $0x4e36ceca // fmla V10, V22, V22
+	WORD $0x6ebee54a // fcmgt V10, V10, V30
+	FMOVQ 448(R26), F16
+	WORD $0x4e2a1e0a // and V10, V16, V10
+	FMOVQ 464(R26), F22
+	WORD $0x4e36cc44 // fmla V4, V2, V22
+	FMOVQ 480(R26), F2
+	WORD $0x4e22cce4 // fmla V4, V7, V2
+	WORD $0x4ea1b887 // fcvtzs V7, V4
+	WORD $0x6ea4e5e4 // fcmgt V4, V15, V4
+	WORD $0x6e7f1ce4 // bsl V4, V7, V31
+	WORD $0x4e36cd94 // fmla V20, V12, V22
+	WORD $0x4e22cdd4 // fmla V20, V14, V2
+	WORD $0x4ea1ba87 // fcvtzs V7, V20
+	WORD $0x6eb4e5ec // fcmgt V12, V15, V20
+	WORD $0x6e7f1cec // bsl V12, V7, V31
+	WORD $0x4e301d47 // and V7, V10, V16
+	WORD $0x6f3f054a // ushr.4s V10, V10, #1
+	WORD $0x4e301d4a // and V10, V10, V16
+	WORD $0x4eac6c8e // smin.4s V14, V4, V12
+	WORD $0x4eac6494 // smax.4s V20, V4, V12
 	WORD $0x4ea43584 // cmgt.4s V4, V12, V4
-	WORD $0x6e261d08 // eor V8, V8, V6
-	WORD $0x4f30568c // shl.4s V12, V20, #16
-	WORD $0x4eac1eec // orr V12, V23, V12
-	WORD $0x4ea88508 // add.4s V8, V8, V8
-	WORD $0x4ea61d06 // orr V6, V8, V6
-	WORD $0x4e241dc4 // and V4, V14, V4
-	WORD $0x6e241cc4 // eor V4, V6, V4
-	WORD $0x4ea034a6 // cmgt.4s V6, V5, V0
-	WORD $0x6ee61dec // bif V12, V15, V6
-	WORD $0x6e7b1c86 // bsl V6, V4, V27
-	WORD $0x4ea56c00 // smin.4s V0, V0, V5
-	WORD $0x6ebd1d8f // bit V15, V12, V29
-	WORD $0x6ebd1cdb // bit V27, V6, V29
-	WORD $0x6ebd1c05 // bit V5, V0, V29
+	WORD $0x6e2a1ce7 // eor V7, V7, V10
+	WORD $0x4f3055cc // shl.4s V12, V14, #16
+	WORD $0x4eac1e8c // orr V12, V20, V12
+	WORD $0x4ea784e7 // add.4s V7, V7, V7
+	WORD $0x4eaa1ce7 // orr V7, V7, V10
+	WORD $0x4e241e04 // and V4, V16, V4
+	WORD $0x6e241ce4 // eor V4, V7, V4
+	WORD $0x4ea035a7 // cmgt.4s V7, V13, V0
+	WORD $0x6ee71eec // bif V12, V23, V7
+	WORD $0x6e7b1c87 // bsl V7, V4, V27
+	WORD $0x4ead6c00 // smin.4s V0, V0, V13
+	WORD $0x6ebd1d97 // bit V23, V12, V29
+	WORD $0x6ebd1cfb // bit V27, V7, V29
+	WORD $0x6ebd1c0d // bit V13, V0, V29
 	FMOVQ 176(R25), F0
-	FMOVQ 192(R25), F1
 	FMOVQ 80(R25), F2
 	FMOVQ 128(R25), F4
-	FMOVQ 96(R25), F6
-	FMOVQ 144(R25), F8
-	FMOVQ 112(R25), F12
-	FMOVQ 464(R25), F13
-	FMOVQ 160(R25), F14
-	FMOVQ 208(R25), F16
-	FMOVQ 272(R25), F19
-	FMOVQ 224(R25), F20
-	FMOVQ 288(R25), F23
-	FMOVQ 240(R25), F24
-	FMOVQ 336(R25), F25
+	FMOVQ 192(R25), F5
+	FMOVQ 272(R25), F6
+	FMOVQ 224(R25), F7
+	FMOVQ 96(R25), F10
+	FMOVQ 144(R25), F12
+	FMOVQ 288(R25), F14
+	FMOVQ 240(R25), F15
+	FMOVQ 336(R25), F16
+	FMOVQ 112(R25), F20
+	FMOVQ 464(R25), F21
+	FMOVQ 160(R25), F22
+	FMOVQ 208(R25), F24
 	FMOVQ 256(R25), F26
 	FMOVQ 304(R25), F28
-l559:
-	FMOVQ 560(R26), F5
-	WORD $0x6e251fbe // eor V30, V29, V5
-	WORD $0x6ebea7c5 // umaxp.4s V5, V30, V30
-	VMOV V5.D[0], R27
+l520:
+	FMOVQ 496(R26), F13
+	WORD $0x6e2d1fbe // eor V30, V29, V13
+	WORD $0x6ebea7cd // umaxp.4s V13, V30, V30
+	VMOV V13.D[0], R27
 	TST R27, R27
-	BEQ l1089
-	FMOVQ F15, 544(R25)
+	BEQ l1010
+	FMOVQ F23, 544(R25)
 	FMOVQ F27, 560(R25)
-	WORD $0x6ea3e625 // fcmgt V5, V17, V3
-	VMOV V5.B16, V30.B16
-	WORD $0x6e631d7e // bsl V30, V11, V3
-	VMOV V5.B16, V27.B16
-	WORD $0x6e6b1e3b // bsl V27, V17, V11
-	WORD $0x6e671ea5 // bsl V5, V21, V7
-	WORD $0x6eb1e46f // fcmgt V15, V3, V17
-	WORD $0x6e711c6f // bsl V15, V3, V17
-	WORD $0x6eafe64f // fcmgt V15, V18, V15
-	WORD $0x6eaf1cfe // bit V30, V7, V15
-	WORD $0x6eaf1ebb // bit V27, V21, V15
-	WORD $0x6e651e4f // bsl V15, V18, V5
-	FMOVQ 576(R26), F5
-	WORD $0x6ea5e6dd // fcmgt V29, V22, V5
-	WORD $0x6e651edd // bsl V29, V22, V5
-	FMOVQ 592(R26), F22
-	WORD $0x6e3dfedd // fdiv V29, V22, V29
-	WORD $0x6e3edfbe // fmul V30, V29, V30
-	WORD $0x6e3bdfbb // fmul V27, V29, V27
-	WORD $0x6e2fdfaf // fmul V15, V29, V15
-	WORD $0x6e23dfc5 // fmul V5, V30, V3
-	WORD $0x4e2bcf65 // fmla V5, V27, V11
-	WORD $0x4e27cde5 // fmla V5, V15, V7
-	WORD $0x6e2bdfcd // fmul V13, V30, V11
-	WORD $0x4e31cf6d // fmla V13, V27, V17
-	WORD $0x4e35cded // fmla V13, V15, V21
-	WORD $0x6e27dfde // fmul V30, V30, V7
-	WORD $0x4e35cf7e // fmla V30, V27, V21
-	WORD $0x4e32cdfe // fmla V30, V15, V18
-	WORD $0x6e25dfa5 // fmul V5, V29, V5
-	WORD $0x6e2ddfad // fmul V13, V29, V13
-	WORD $0x6e3edfaf // fmul V15, V29, V30
-	WORD $0x6e23dca3 // fmul V3, V5, V3
-	WORD $0x4e2bcda3 // fmla V3, V13, V11
-	WORD $0x4e27cde3 // fmla V3, V15, V7
-	WORD $0x6e2bdcab // fmul V11, V5, V11
-	WORD $0x4e31cdab // fmla V11, V13, V17
-	WORD $0x4e35cdeb // fmla V11, V15, V21
-	WORD $0x6e27dca5 // fmul V5, V5, V7
-	WORD $0x4e35cda5 // fmla V5, V13, V21
-	WORD $0x4e32cde5 // fmla V5, V15, V18
-	WORD $0x6e23dfa3 // fmul V3, V29, V3
-	WORD $0x6e2bdfa7 // fmul V7, V29, V11
-	WORD $0x6e25dfa5 // fmul V5, V29, V5
-	FMOVQ 368(R26), F11
-	WORD $0x4e2b1c6d // and V13, V3, V11
-	WORD $0x4e2b1cef // and V15, V7, V11
-	WORD $0x4e2b1cb1 // and V17, V5, V11
-	WORD $0x4e31d5ef // fadd V15, V15, V17
-	WORD $0x4e2fd5ad // fadd V13, V13, V15
-	FMOVQ 608(R26), F15
-	WORD $0x6eafe5b1 // fcmgt V17, V13, V15
-	WORD $0x6e6f1db1 // bsl V17, V13, V15
-	FMOVQ 160(R26), F13
-	WORD $0x6e31fdb1 // fdiv V17, V13, V17
-	WORD $0x6e23de23 // fmul V3, V17, V3
-	WORD $0x6e27de27 // fmul V7, V17, V7
-	WORD $0x6e25de25 // fmul V5, V17, V5
-	WORD $0x4e21a871 // fcvtns V17, V3
-	FMOVQ 224(R26), F18
-	WORD $0x6ea3e643 // fcmgt V3, V18, V3
-	WORD $0x6e7f1e23 // bsl V3, V17, V31
-	WORD $0x4e21a8f1 // fcvtns V17, V7
-	WORD $0x6ea7e647 // fcmgt V7, V18, V7
-	WORD $0x6e7f1e27 // bsl V7, V17, V31
-	WORD $0x4e21a8b1 // fcvtns V17, V5
-	WORD $0x6ea5e645 // fcmgt V5, V18, V5
-	WORD $0x6e7f1e25 // bsl V5, V17, V31
-	FMOVQ 0(R26), F17
-	WORD $0x4e110063 // tbl V3, V3, V17
-	WORD $0x4e1100e7 // tbl V7, V7, V17
-	WORD $0x4e1100a5 // tbl V5, V5, V17
-	FMOVQ 48(R25), F21
-	WORD $0x4e639ebb // mul.8h V27, V21, V3
-	WORD $0x4e679d3d // mul.8h V29, V9, V7
-	WORD $0x4e659d5e // mul.8h V30, V10, V5
-	WORD $0x4e7e87bd // add.8h V29, V29, V30
-	WORD $0x4e7d877b // add.8h V27, V27, V29
-	WORD $0x4e639c5d // mul.8h V29, V2, V3
-	WORD $0x4e679cde // mul.8h V30, V6, V7
-	WORD $0x4e659d8d // mul.8h V13, V12, V5
-	WORD $0x4e6d87cd // add.8h V13, V30, V13
-	WORD $0x4e6d87ad // add.8h V13, V29, V13
-	WORD $0x4e639c9d // mul.8h V29, V4, V3
-	WORD $0x4e679d1e // mul.8h V30, V8, V7
-	WORD $0x4e659dcf // mul.8h V15, V14, V5
-	WORD $0x4e6f87cf // add.8h V15, V30, V15
-	WORD $0x4e6f87af // add.8h V15, V29, V15
-	WORD $0x4e639c1d // mul.8h V29, V0, V3
-	WORD $0x4e679c3e // mul.8h V30, V1, V7
-	WORD $0x4e659e0b // mul.8h V11, V16, V5
-	WORD $0x4e6b87cb // add.8h V11, V30, V11
-	WORD $0x4e6b87ab // add.8h V11, V29, V11
-	WORD $0x4e639e9d // mul.8h V29, V20, V3
-	WORD $0x4e679f1e // mul.8h V30, V24, V7
-	WORD $0x4e659f50 // mul.8h V16, V26, V5
-	WORD $0x4e7087d0 // add.8h V16, V30, V16
-	WORD $0x4e7087b0 // add.8h V16, V29, V16
-	WORD $0x4e639e7d // mul.8h V29, V19, V3
-	WORD $0x4e679efe // mul.8h V30, V23, V7
-	WORD $0x4e659f9a // mul.8h V26, V28, V5
-	WORD $0x4e7a87da // add.8h V26, V30, V26
+	WORD $0x6ea1e46d // fcmgt V13, V3, V1
+	VMOV V13.B16, V30.B16
+	WORD $0x6e611e7e // bsl V30, V19, V1
+	WORD $0x6ead1c73 // bit V19, V3, V13
+	WORD $0x6e6b1d0d // bsl V13, V8, V11
+	WORD $0x6ea3e43b // fcmgt V27, V1, V3
+	WORD $0x6e631c3b // bsl V27, V1, V3
+	WORD $0x6ebbe521 // fcmgt V1, V9, V27
+	WORD $0x6ea11d7e // bit V30, V11, V1
+	WORD $0x6ea11d13 // bit V19, V8, V1
+	WORD $0x6e6d1d21 // bsl V1, V9, V13
+	FMOVQ 512(R26), F3
+	WORD $0x6ea3e728 // fcmgt V8, V25, V3
+	WORD $0x6e631f28 // bsl V8, V25, V3
+	FMOVQ 528(R26), F9
+	WORD $0x6e28fd28 // fdiv V8, V9, V8
+	WORD $0x6e3edd0b // fmul V11, V8, V30
+	WORD $0x6e33dd0d // fmul V13, V8, V19
+	WORD $0x6e21dd01 // fmul V1, V8, V1
+	FMOVQ 304(R26), F8
+	WORD $0x4e281d73 // and V19, V11, V8
+	WORD $0x4e281db9 // and V25, V13, V8
+	WORD $0x4e281c3b // and V27, V1, V8
+	WORD $0x4e3bd739 // fadd V25, V25, V27
+	WORD $0x4e39d673 // fadd V19, V19, V25
+	FMOVQ 544(R26), F25
+	WORD $0x6eb9e67b // fcmgt V27, V19, V25
+	WORD $0x6e791e7b // bsl V27, V19, V25
+	FMOVQ 560(R26), F19
+	WORD $0x6e3bfe7b // fdiv V27, V19, V27
+	WORD $0x6e2bdf6b // fmul V11, V27, V11
+	WORD $0x6e2ddf6d // fmul V13, V27, V13
+	WORD $0x6e21df61 // fmul V1, V27, V1
+	WORD $0x4e21a97b // fcvtns V27, V11
+	FMOVQ 144(R26), F30
+	WORD $0x6eabe7cb // fcmgt V11, V30, V11
+	WORD $0x6e7f1f6b // bsl V11, V27, V31
+	WORD $0x4e21a9bb // fcvtns V27, V13
+	WORD $0x6eade7cd // fcmgt V13, V30, V13
+	WORD $0x6e7f1f6d // bsl V13, V27, V31
+	WORD $0x4e21a83b // fcvtns V27, V1
+	WORD $0x6ea1e7c1 // fcmgt V1, V30, V1
+	WORD $0x6e7f1f61 // bsl V1, V27, V31
+	FMOVQ 0(R26), F27
+	WORD $0x4e1b016b // tbl V11, V11, V27
+	FMOVQ 48(R25), F3
+	WORD $0x4e6b9c73 // mul.8h V19, V3, V11
+	WORD $0x4e1b01ad // tbl V13, V13, V27
+	WORD $0x4e6d9e39 // mul.8h V25, V17, V13
+	WORD $0x4e1b0021 // tbl V1, V1, V27
+	WORD $0x4e619e48 // mul.8h V8, V18, V1
+	WORD $0x4e688728 // add.8h V8, V25, V8
+	WORD $0x4e688668 // add.8h V8, V19, V8
+	WORD $0x4e6b9c53 // mul.8h V19, V2, V11
+	WORD $0x4e6d9d59 // mul.8h V25, V10, V13
+	WORD $0x4e619e97 // mul.8h V23, V20, V1
+	WORD $0x4e778737 // add.8h V23, V25, V23
+	WORD $0x4e778673 // add.8h V19, V19, V23
+	WORD $0x4e6b9c97 // mul.8h V23, V4, V11
+	WORD $0x4e6d9d99 // mul.8h V25, V12, V13
+	WORD $0x4e619edd // mul.8h V29, V22, V1
+	WORD $0x4e7d8739 // add.8h V25, V25, V29
+	WORD $0x4e7986f7 // add.8h V23, V23, V25
+	WORD $0x4e6b9c19 // mul.8h V25, V0, V11
+	WORD $0x4e6d9cbd // mul.8h V29, V5, V13
+	WORD $0x4e619f09 // mul.8h V9, V24, V1
+	WORD $0x4e6987a9 // add.8h V9, V29, V9
+	WORD $0x4e698729 // add.8h V9, V25, V9
+	WORD $0x4e6b9cf9 // mul.8h V25, V7, V11
+	WORD $0x4e6d9dfd // mul.8h V29, V15, V13
+	WORD $0x4e619f55 // mul.8h V21, V26, V1
+	WORD $0x4e7587b5 // add.8h V21, V29, V21
+	WORD $0x4e758735 // add.8h V21, V25, V21
+	WORD $0x4e6b9cd9 // mul.8h V25, V6, V11
+	WORD $0x4e6d9ddd // mul.8h V29, V14, V13
+	WORD $0x4e619f9a // mul.8h V26, V28, V1
 	WORD $0x4e7a87ba // add.8h V26, V29, V26
-	FMOVQ 320(R25), F29
-	WORD $0x4e639fbe // mul.8h V30, V29, V3
-	WORD $0x4e679f3c // mul.8h V28, V25, V7
-	FMOVQ 352(R25), F14
-	WORD $0x4e659dcc // mul.8h V12, V14, V5
-	WORD $0x4e6c878c // add.8h V12, V28, V12
-	WORD $0x4e6c87cc // add.8h V12, V30, V12
+	WORD $0x4e7a8739 // add.8h V25, V25, V26
+	FMOVQ 320(R25), F26
+	WORD $0x4e6b9f5d // mul.8h V29, V26, V11
+	WORD $0x4e6d9e1c // mul.8h V28, V16, V13
+	FMOVQ 352(R25), F24
+	WORD $0x4e619f16 // mul.8h V22, V24, V1
+	WORD $0x4e768796 // add.8h V22, V28, V22
+	WORD $0x4e7687b6 // add.8h V22, V29, V22
 	FMOVQ 368(R25), F28
-	WORD $0x4e639f83 // mul.8h V3, V28, V3
-	FMOVQ 384(R25), F30
-	WORD $0x4e679fc7 // mul.8h V7, V30, V7
-	FMOVQ 400(R25), F14
-	WORD $0x4e659dc5 // mul.8h V5, V14, V5
-	WORD $0x4e6584e5 // add.8h V5, V7, V5
-	WORD $0x4e658463 // add.8h V3, V3, V5
-	WORD $0x4e6d6f65 // smin.8h V5, V27, V13
-	WORD $0x4e6b6de7 // smin.8h V7, V15, V11
-	WORD $0x4e676ca5 // smin.8h V5, V5, V7
-	WORD $0x4e7a6e07 // smin.8h V7, V16, V26
-	WORD $0x4e636d8e // smin.8h V14, V12, V3
-	WORD $0x4e6e6ce7 // smin.8h V7, V7, V14
-	WORD $0x4e676ca5 // smin.8h V5, V5, V7
-	FMOVQ 96(R26), F7
-	WORD $0x4e0700ae // tbl V14, V5, V7
-	WORD $0x4e6e6ca5 // smin.8h V5, V5, V14
-	WORD $0x4f3004a5 // sshr.4s V5, V5, #16
-	WORD $0x4e21d8a5 // scvtf V5, V5
-	WORD $0x4e6d676e // smax.8h V14, V27, V13
-	WORD $0x4e6b65ea // smax.8h V10, V15, V11
-	WORD $0x4e6a65ca // smax.8h V10, V14, V10
-	WORD $0x4e7a660e // smax.8h V14, V16, V26
-	WORD $0x4e63659e // smax.8h V30, V12, V3
-	WORD $0x4e7e65ce // smax.8h V14, V14, V30
-	WORD $0x4e6e654a // smax.8h V10, V10, V14
-	WORD $0x4e07014e // tbl V14, V10, V7
-	WORD $0x4e6e654a // smax.8h V10, V10, V14
-	WORD $0x4f30054a // sshr.4s V10, V10, #16
-	WORD $0x4e21d94a // scvtf V10, V10
-	WORD $0x4ea5d54e // fsub V14, V10, V5
-	WORD $0x6e36ddce // fmul V14, V14, V22
-	FMOVQ 624(R26), F30
-	WORD $0x6ebee5c7 // fcmgt V7, V14, V30
-	WORD $0x6e7e1dc7 // bsl V7, V14, V30
-	WORD $0x4e2ad4a5 // fadd V5, V5, V10
-	WORD $0x4ea7d4a5 // fsub V5, V5, V7
-	FMOVQ 640(R26), F10
-	WORD $0x6e2adca5 // fmul V5, V5, V10
-	FMOVQ 656(R26), F14
-	WORD $0x4e2ecce5 // fmla V5, V7, V14
-	FMOVQ 192(R26), F30
-	WORD $0x6ebee4ae // fcmgt V14, V5, V30
-	WORD $0x6e7e1cae // bsl V14, V5, V30
-	FMOVQ 208(R26), F5
-	WORD $0x6eaee4b6 // fcmgt V22, V5, V14
-	WORD $0x6e651dd6 // bsl V22, V14, V5
-	WORD $0x4e21aace // fcvtns V14, V22
-	WORD $0x6eb6e656 // fcmgt V22, V18, V22
-	WORD $0x6e7f1dd6 // bsl V22, V14, V31
-	WORD $0x4e1102ce // tbl V14, V22, V17
-	FMOVQ 672(R26), F22
-	WORD $0x6e27feca // fdiv V10, V22, V7
-	VMOVI $0, V22.B16
-	WORD $0x4e36e4e7 // fcmeq V7, V7, V22
-	WORD $0x4e671d47 // bic V7, V10, V7
-	WORD $0x6ebee4ea // fcmgt V10, V7, V30
-	WORD $0x6e7e1cea // bsl V10, V7, V30
-	WORD $0x6eaae4a7 // fcmgt V7, V5, V10
-	WORD $0x6e651d47 // bsl V7, V10, V5
-	WORD $0x4e21a8ea // fcvtns V10, V7
-	WORD $0x6ea7e647 // fcmgt V7, V18, V7
-	WORD $0x6e7f1d47 // bsl V7, V10, V31
-	WORD $0x4e1100e7 // tbl V7, V7, V17
-	WORD $0x4e6e2f6a // sqsub.8h V10, V27, V14
-	WORD $0x0e67c15b // smull.8h V27, V10, V7
-	WORD $0x4e67c145 // smull2.8h V5, V10, V7
-	WORD $0x4e455b65 // uzp2.8h V5, V27, V5
-	WORD $0x4f1b04a5 // sshr.8h V5, V5, #5
-	WORD $0x4e7664a5 // smax.8h V5, V5, V22
-	FMOVQ 400(R26), F10
-	WORD $0x4e6a6ca5 // smin.8h V5, V5, V10
-	WORD $0x4e6e2dad // sqsub.8h V13, V13, V14
-	WORD $0x0e67c1bb // smull.8h V27, V13, V7
-	WORD $0x4e67c1be // smull2.8h V30, V13, V7
-	WORD $0x4e5e5b7e // uzp2.8h V30, V27, V30
-	WORD $0x4f1b07cd // sshr.8h V13, V30, #5
-	WORD $0x4e7665ad // smax.8h V13, V13, V22
-	WORD $0x4e6a6dad // smin.8h V13, V13, V10
-	WORD $0x4e6e2def // sqsub.8h V15, V15, V14
-	WORD $0x0e67c1fb // smull.8h V27, V15, V7
-	WORD $0x4e67c1fe // smull2.8h V30, V15, V7
-	WORD $0x4e5e5b7e // uzp2.8h V30, V27, V30
-	WORD $0x4f1b07cf // sshr.8h V15, V30, #5
-	WORD $0x4e7665ef // smax.8h V15, V15, V22
-	WORD $0x4e6a6def // smin.8h V15, V15, V10
-	WORD $0x4e6e2d6b // sqsub.8h V11, V11, V14
-	WORD $0x0e67c17b // smull.8h V27, V11, V7
-	WORD $0x4e67c17e // smull2.8h V30, V11, V7
-	WORD $0x4e5e5b7e // uzp2.8h V30, V27, V30
-	WORD $0x4f1b07cb // sshr.8h V11, V30, #5
-	WORD $0x4e76656b // smax.8h V11, V11, V22
-	WORD $0x4e6a6d6b // smin.8h V11, V11, V10
-	WORD $0x4e6e2e10 // sqsub.8h V16, V16, V14
-	WORD $0x0e67c21b // smull.8h V27, V16, V7
-	WORD $0x4e67c21e // smull2.8h V30, V16, V7
-	WORD $0x4e5e5b7e // uzp2.8h V30, V27, V30
-	WORD $0x4f1b07d0 // sshr.8h V16, V30, #5
-	WORD $0x4e766610 // smax.8h V16, V16, V22
-	WORD $0x4e6a6e10 // smin.8h V16, V16, V10
-	WORD $0x4e6e2f5a // sqsub.8h V26, V26, V14
-	WORD $0x0e67c35b // smull.8h V27, V26, V7
-	WORD $0x4e67c35e // smull2.8h V30, V26, V7
-	WORD $0x4e5e5b7e // uzp2.8h V30, V27, V30
-	WORD $0x4f1b07da // sshr.8h V26, V30, #5
-	WORD $0x4e76675a // smax.8h V26, V26, V22
-	WORD $0x4e6a6f5a // smin.8h V26, V26, V10
-	WORD $0x4e6e2d8c // sqsub.8h V12, V12, V14
-	WORD $0x0e67c19b // smull.8h V27, V12, V7
-	WORD $0x4e67c19e // smull2.8h V30, V12, V7
-	WORD $0x4e5e5b7e // uzp2.8h V30, V27, V30
-	WORD $0x4f1b07cc // sshr.8h V12, V30, #5
-	WORD $0x4e76658c // smax.8h V12, V12, V22
-	WORD $0x4e6a6d8c // smin.8h V12, V12, V10
-	WORD $0x4e6e2c63 // sqsub.8h V3, V3, V14
-	WORD $0x0e67c06e // smull.8h V14, V3, V7
-	WORD $0x4e67c07b // smull2.8h V27, V3, V7
-	WORD $0x4e5b59db // uzp2.8h V27, V14, V27
-	WORD $0x4f1b0763 // sshr.8h V3, V27, #5
-	WORD $0x4e766463 // smax.8h V3, V3, V22
-	WORD $0x4e6a6c63 // smin.8h V3, V3, V10
-	WORD $0x4e6d84a7 // add.8h V7, V5, V13
-	WORD $0x4e6b85ee // add.8h V14, V15, V11
-	WORD $0x4e6e84e7 // add.8h V7, V7, V14
-	WORD $0x4e7a860e // add.8h V14, V16, V26
-	WORD $0x4e63859b // add.8h V27, V12, V3
-	WORD $0x4e7b85ce // add.8h V14, V14, V27
-	WORD $0x4e6e84e7 // add.8h V7, V7, V14
-	FMOVQ 64(R26), F14
-	WORD $0x0e6ec0fb // smull.8h V27, V7, V14
-	WORD $0x4e6ec0fe // smull2.8h V30, V7, V14
-	WORD $0x4ebebf7e // addp.4s V30, V27, V30
-	WORD $0x4e21dbc7 // scvtf V7, V30
-	WORD $0x0e65c0bb // smull.8h V27, V5, V5
-	WORD $0x4e65c0be // smull2.8h V30, V5, V5
-	WORD $0x4ebebf7e // addp.4s V30, V27, V30
-	WORD $0x0e6dc1bb // smull.8h V27, V13, V13
-	WORD $0x4e6dc1ae // smull2.8h V14, V13, V13
-	WORD $0x4eaebf6e // addp.4s V14, V27, V14
-	WORD $0x4eae87ce // add.4s V14, V30, V14
-	WORD $0x0e6fc1fb // smull.8h V27, V15, V15
-	WORD $0x4e6fc1fe // smull2.8h V30, V15, V15
-	WORD $0x4ebebf7e // addp.4s V30, V27, V30
-	WORD $0x4ebe85ce // add.4s V14, V14, V30
-	WORD $0x0e6bc17b // smull.8h V27, V11, V11
-	WORD $0x4e6bc17e // smull2.8h V30, V11, V11
-	WORD $0x4ebebf7e // addp.4s V30, V27, V30
-	WORD $0x4ebe85ce // add.4s V14, V14, V30
-	WORD $0x0e70c21b // smull.8h V27, V16, V16
-	WORD $0x4e70c21e // smull2.8h V30, V16, V16
-	WORD $0x4ebebf7e // addp.4s V30, V27, V30
-	WORD $0x4ebe85ce // add.4s V14, V14, V30
-	WORD $0x0e7ac35b // smull.8h V27, V26, V26
-	WORD $0x4e7ac35e // smull2.8h V30, V26, V26
-	WORD $0x4ebebf7e // addp.4s V30, V27, V30
-	WORD $0x4ebe85ce // add.4s V14, V14, V30
-	WORD $0x0e6cc19b // smull.8h V27, V12, V12
-	WORD $0x4e6cc19e // smull2.8h V30, V12, V12
-	WORD $0x4ebebf7e // addp.4s V30, V27, V30
-	WORD $0x4ebe85ce // add.4s V14, V14, V30
-	WORD $0x0e63c07b // smull.8h V27, V3, V3
-	WORD $0x4e63c07e // smull2.8h V30, V3, V3
-	WORD $0x4ebebf7e // addp.4s V30, V27, V30
-	WORD $0x4ebe85ce // add.4s V14, V14, V30
-	WORD $0x4e21d9ce // scvtf V14, V14
-	WORD $0x6e3f1ddb // eor V27, V14, V31
-	FMOVQ 688(R26), F30
-	WORD $0x4e3eccfb // fmla V27, V7, V30
-	WORD $0x6e3f1ce7 // eor V7, V7, V31
-	FMOVQ 352(R26), F10
-	WORD $0x4e3ecd47 // fmla V7, V10, V30
-	WORD $0x6e3f1f6a // eor V10, V27, V31
-	WORD $0x4e3eccea // fmla V10, V7, V30
-	WORD $0x0e75c0a7 // smull.8h V7, V5, V21
-	WORD $0x4e75c0be // smull2.8h V30, V5, V21
-	WORD $0x4ebebcfe // addp.4s V30, V7, V30
-	WORD $0x0e62c1a7 // smull.8h V7, V13, V2
-	WORD $0x4e62c1b1 // smull2.8h V17, V13, V2
-	WORD $0x4eb1bcf1 // addp.4s V17, V7, V17
-	WORD $0x4eb187c7 // add.4s V7, V30, V17
-	WORD $0x0e64c1f1 // smull.8h V17, V15, V4
-	WORD $0x4e64c1fe // smull2.8h V30, V15, V4
-	WORD $0x4ebebe3e // addp.4s V30, V17, V30
-	WORD $0x4ebe84e7 // add.4s V7, V7, V30
-	WORD $0x0e60c171 // smull.8h V17, V11, V0
-	WORD $0x4e60c17e // smull2.8h V30, V11, V0
-	WORD $0x4ebebe3e // addp.4s V30, V17, V30
-	WORD $0x4ebe84e7 // add.4s V7, V7, V30
-	WORD $0x0e74c211 // smull.8h V17, V16, V20
-	WORD $0x4e74c21e // smull2.8h V30, V16, V20
-	WORD $0x4ebebe3e // addp.4s V30, V17, V30
-	WORD $0x4ebe84e7 // add.4s V7, V7, V30
-	WORD $0x0e73c351 // smull.8h V17, V26, V19
-	WORD $0x4e73c35e // smull2.8h V30, V26, V19
-	WORD $0x4ebebe3e // addp.4s V30, V17, V30
-	WORD $0x4ebe84e7 // add.4s V7, V7, V30
-	WORD $0x0e7dc191 // smull.8h V17, V12, V29
-	WORD $0x4e7dc19e // smull2.8h V30, V12, V29
-	WORD $0x4ebebe3e // addp.4s V30, V17, V30
-	WORD $0x4ebe84e7 // add.4s V7, V7, V30
-	WORD $0x0e7cc071 // smull.8h V17, V3, V28
-	WORD $0x4e7cc07e // smull2.8h V30, V3, V28
-	WORD $0x4ebebe3e // addp.4s V30, V17, V30
-	WORD $0x4ebe84e7 // add.4s V7, V7, V30
-	WORD $0x4e21d8e7 // scvtf V7, V7
-	FMOVQ 384(R26), F17
-	WORD $0x6e31dce7 // fmul V7, V7, V17
-	WORD $0x0e69c0be // smull.8h V30, V5, V9
-	WORD $0x4e69c0b2 // smull2.8h V18, V5, V9
-	WORD $0x4eb2bfd2 // addp.4s V18, V30, V18
-	WORD $0x0e66c1be // smull.8h V30, V13, V6
-	WORD $0x4e66c1bc // smull2.8h V28, V13, V6
-	WORD $0x4ebcbfdc // addp.4s V28, V30, V28
-	WORD $0x4ebc8652 // add.4s V18, V18, V28
-	WORD $0x0e68c1fc // smull.8h V28, V15, V8
-	WORD $0x4e68c1fe // smull2.8h V30, V15, V8
-	WORD $0x4ebebf9e // addp.4s V30, V28, V30
-	WORD $0x4ebe8652 // add.4s V18, V18, V30
-	WORD $0x0e61c17c // smull.8h V28, V11, V1
-	WORD $0x4e61c17e // smull2.8h V30, V11, V1
-	WORD $0x4ebebf9e // addp.4s V30, V28, V30
-	WORD $0x4ebe8652 // add.4s V18, V18, V30
-	WORD $0x0e78c21c // smull.8h V28, V16, V24
-	WORD $0x4e78c21e // smull2.8h V30, V16, V24
-	WORD $0x4ebebf9e // addp.4s V30, V28, V30
-	WORD $0x4ebe8652 // add.4s V18, V18, V30
-	WORD $0x0e77c35c // smull.8h V28, V26, V23
-	WORD $0x4e77c35e // smull2.8h V30, V26, V23
-	WORD $0x4ebebf9e // addp.4s V30, V28, V30
-	WORD $0x4ebe8652 // add.4s V18, V18, V30
-	WORD $0x0e79c19c // smull.8h V28, V12, V25
-	WORD $0x4e79c19e // smull2.8h V30, V12, V25
-	WORD $0x4ebebf9e // addp.4s V30, V28, V30
-	WORD $0x4ebe8652 // add.4s V18, V18, V30
-	FMOVQ 384(R25), F28
-	WORD $0x0e7cc07e // smull.8h V30, V3, V28
-	WORD $0x4e7cc079 // smull2.8h V25, V3, V28
-	WORD $0x4eb9bfd9 // addp.4s V25, V30, V25
-	WORD $0x4eb98652 // add.4s V18, V18, V25
+	WORD $0x4e6b9f8b // mul.8h V11, V28, V11
+	FMOVQ 384(R25), F29
+	WORD $0x4e6d9fad // mul.8h V13, V29, V13
+	FMOVQ 400(R25), F24
+	WORD $0x4e619f01 // mul.8h V1, V24, V1
+	WORD $0x4e6185a1 // add.8h V1, V13, V1
+	WORD $0x4e618561 // add.8h V1, V11, V1
+	WORD $0x4e736d0b // smin.8h V11, V8, V19
+	WORD $0x4e696eed // smin.8h V13, V23, V9
+	WORD $0x4e6d6d6b // smin.8h V11, V11, V13
+	WORD $0x4e796ead // smin.8h V13, V21, V25
+	WORD $0x4e616ed8 // smin.8h V24, V22, V1
+	WORD $0x4e786dad // smin.8h V13, V13, V24
+	WORD $0x4e6d6d6b // smin.8h V11, V11, V13
+	FMOVQ 96(R26), F13
+	WORD $0x4e0d0178 // tbl V24, V11, V13
+	WORD $0x4e786d6b // smin.8h V11, V11, V24
+	WORD $0x4f30056b // sshr.4s V11, V11, #16
+	WORD $0x4e21d96b // scvtf V11, V11
+	WORD $0x4e736518 // smax.8h V24, V8, V19
+	WORD $0x4e6966f4 // smax.8h V20, V23, V9
+	WORD $0x4e746714 // smax.8h V20, V24, V20
+	WORD $0x4e7966b8 // smax.8h V24, V21, V25
+	WORD $0x4e6166d2 // smax.8h V18, V22, V1
+	WORD $0x4e726712 // smax.8h V18, V24, V18
+	WORD $0x4e726692 // smax.8h V18, V20, V18
+	WORD $0x4e0d0254 // tbl V20, V18, V13
+	WORD $0x4e746652 // smax.8h V18, V18, V20
+	WORD $0x4f300652 // sshr.4s V18, V18, #16
 	WORD $0x4e21da52 // scvtf V18, V18
-	FMOVQ 464(R26), F25
-	WORD $0x6e39de52 // fmul V18, V18, V25
-	FMOVQ 64(R25), F30
-	WORD $0x0e7ec0b9 // smull.8h V25, V5, V30
-	WORD $0x4e7ec0bc // smull2.8h V28, V5, V30
-	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
-	FMOVQ 112(R25), F5
-	WORD $0x0e65c1b9 // smull.8h V25, V13, V5
-	WORD $0x4e65c1bd // smull2.8h V29, V13, V5
+	WORD $0x4eabd654 // fsub V20, V18, V11
+	FMOVQ 576(R26), F24
+	WORD $0x6e38de94 // fmul V20, V20, V24
+	FMOVQ 592(R26), F13
+	WORD $0x6eade698 // fcmgt V24, V20, V13
+	WORD $0x6e6d1e98 // bsl V24, V20, V13
+	WORD $0x4e32d56b // fadd V11, V11, V18
+	WORD $0x4eb8d56b // fsub V11, V11, V24
+	FMOVQ 608(R26), F18
+	WORD $0x6e32dd6b // fmul V11, V11, V18
+	FMOVQ 624(R26), F20
+	WORD $0x4e34cf0b // fmla V11, V24, V20
+	FMOVQ 192(R26), F13
+	WORD $0x6eade574 // fcmgt V20, V11, V13
+	WORD $0x6e6d1d74 // bsl V20, V11, V13
+	FMOVQ 208(R26), F11
+	WORD $0x6eb4e572 // fcmgt V18, V11, V20
+	WORD $0x6e6b1e92 // bsl V18, V20, V11
+	WORD $0x4e21aa54 // fcvtns V20, V18
+	WORD $0x6eb2e7d2 // fcmgt V18, V30, V18
+	WORD $0x6e7f1e92 // bsl V18, V20, V31
+	WORD $0x4e1b0252 // tbl V18, V18, V27
+	WORD $0x4e722d08 // sqsub.8h V8, V8, V18
+	FMOVQ 640(R26), F20
+	WORD $0x6e38fe9d // fdiv V29, V20, V24
+	VMOVI $0, V20.B16
+	WORD $0x4e34e718 // fcmeq V24, V24, V20
+	WORD $0x4e781fb8 // bic V24, V29, V24
+	WORD $0x6eade71d // fcmgt V29, V24, V13
+	WORD $0x6e6d1f1d // bsl V29, V24, V13
+	WORD $0x6ebde578 // fcmgt V24, V11, V29
+	WORD $0x6e6b1fb8 // bsl V24, V29, V11
+	WORD $0x4e21ab1d // fcvtns V29, V24
+	WORD $0x6eb8e7d8 // fcmgt V24, V30, V24
+	WORD $0x6e7f1fb8 // bsl V24, V29, V31
+	WORD $0x4e1b0318 // tbl V24, V24, V27
+	WORD $0x0e78c11d // smull.8h V29, V8, V24
+	WORD $0x4e78c10b // smull2.8h V11, V8, V24
+	WORD $0x4e4b5bab // uzp2.8h V11, V29, V11
+	WORD $0x4f1b0568 // sshr.8h V8, V11, #5
+	WORD $0x4e722e6b // sqsub.8h V11, V19, V18
+	WORD $0x0e78c173 // smull.8h V19, V11, V24
+	WORD $0x4e78c17d // smull2.8h V29, V11, V24
+	WORD $0x4e5d5a7d // uzp2.8h V29, V19, V29
+	WORD $0x4f1b07ab // sshr.8h V11, V29, #5
+	WORD $0x4e722ef3 // sqsub.8h V19, V23, V18
+	WORD $0x0e78c277 // smull.8h V23, V19, V24
+	WORD $0x4e78c27d // smull2.8h V29, V19, V24
+	WORD $0x4e5d5afd // uzp2.8h V29, V23, V29
+	WORD $0x4f1b07b3 // sshr.8h V19, V29, #5
+	WORD $0x4e722d29 // sqsub.8h V9, V9, V18
+	WORD $0x0e78c137 // smull.8h V23, V9, V24
+	WORD $0x4e78c13d // smull2.8h V29, V9, V24
+	WORD $0x4e5d5afd // uzp2.8h V29, V23, V29
+	WORD $0x4f1b07a9 // sshr.8h V9, V29, #5
+	WORD $0x4e722eb5 // sqsub.8h V21, V21, V18
+	WORD $0x0e78c2b7 // smull.8h V23, V21, V24
+	WORD $0x4e78c2bd // smull2.8h V29, V21, V24
+	WORD $0x4e5d5afd // uzp2.8h V29, V23, V29
+	WORD $0x4f1b07b5 // sshr.8h V21, V29, #5
+	WORD $0x4e722f37 // sqsub.8h V23, V25, V18
+	WORD $0x0e78c2f9 // smull.8h V25, V23, V24
+	WORD $0x4e78c2fd // smull2.8h V29, V23, V24
+	WORD $0x4e5d5b3d // uzp2.8h V29, V25, V29
+	WORD $0x4f1b07b7 // sshr.8h V23, V29, #5
+	WORD $0x4e722ed6 // sqsub.8h V22, V22, V18
+	WORD $0x0e78c2d9 // smull.8h V25, V22, V24
+	WORD $0x4e78c2dd // smull2.8h V29, V22, V24
+	WORD $0x4e5d5b3d // uzp2.8h V29, V25, V29
+	WORD $0x4f1b07b6 // sshr.8h V22, V29, #5
+	WORD $0x4e722c21 // sqsub.8h V1, V1, V18
+	WORD $0x0e78c032 // smull.8h V18, V1, V24
+	WORD $0x4e78c039 // smull2.8h V25, V1, V24
+	WORD $0x4e595a59 // uzp2.8h V25, V18, V25
+	WORD $0x4f1b0721 // sshr.8h V1, V25, #5
+	WORD $0x4e6b8512 // add.8h V18, V8, V11
+	WORD $0x4e698678 // add.8h V24, V19, V9
+	WORD $0x4e788652 // add.8h V18, V18, V24
+	WORD $0x4e7786b8 // add.8h V24, V21, V23
+	WORD $0x4e6186d9 // add.8h V25, V22, V1
+	WORD $0x4e798718 // add.8h V24, V24, V25
+	WORD $0x4e788652 // add.8h V18, V18, V24
+	FMOVQ 64(R26), F24
+	WORD $0x0e78c259 // smull.8h V25, V18, V24
+	WORD $0x4e78c25d // smull2.8h V29, V18, V24
 	WORD $0x4ebdbf3d // addp.4s V29, V25, V29
-	WORD $0x4ebd878d // add.4s V13, V28, V29
-	FMOVQ 160(R25), F25
-	WORD $0x0e79c1fc // smull.8h V28, V15, V25
-	WORD $0x4e79c1fd // smull2.8h V29, V15, V25
+	WORD $0x4e21dbb2 // scvtf V18, V29
+	WORD $0x0e68c119 // smull.8h V25, V8, V8
+	WORD $0x4e68c11d // smull2.8h V29, V8, V8
+	WORD $0x4ebdbf3d // addp.4s V29, V25, V29
+	WORD $0x0e6bc179 // smull.8h V25, V11, V11
+	WORD $0x4e6bc178 // smull2.8h V24, V11, V11
+	WORD $0x4eb8bf38 // addp.4s V24, V25, V24
+	WORD $0x4eb887b8 // add.4s V24, V29, V24
+	WORD $0x0e73c279 // smull.8h V25, V19, V19
+	WORD $0x4e73c27d // smull2.8h V29, V19, V19
+	WORD $0x4ebdbf3d // addp.4s V29, V25, V29
+	WORD $0x4ebd8718 // add.4s V24, V24, V29
+	WORD $0x0e69c139 // smull.8h V25, V9, V9
+	WORD $0x4e69c13d // smull2.8h V29, V9, V9
+	WORD $0x4ebdbf3d // addp.4s V29, V25, V29
+	WORD $0x4ebd8718 // add.4s V24, V24, V29
+	WORD $0x0e75c2b9 // smull.8h V25, V21, V21
+	WORD $0x4e75c2bd // smull2.8h V29, V21, V21
+	WORD $0x4ebdbf3d // addp.4s V29, V25, V29
+	WORD $0x4ebd8718 // add.4s V24, V24, V29
+	WORD $0x0e77c2f9 // smull.8h V25, V23, V23
+	WORD $0x4e77c2fd // smull2.8h V29, V23, V23
+	WORD $0x4ebdbf3d // addp.4s V29, V25, V29
+	WORD $0x4ebd8718 // add.4s V24, V24, V29
+	WORD $0x0e76c2d9 // smull.8h V25, V22, V22
+	WORD $0x4e76c2dd // smull2.8h V29, V22, V22
+	WORD $0x4ebdbf3d // addp.4s V29, V25, V29
+	WORD $0x4ebd8718 // add.4s V24, V24, V29
+	WORD $0x0e61c039 // smull.8h V25, V1, V1
+	WORD $0x4e61c03d // smull2.8h V29, V1, V1
+	WORD $0x4ebdbf3d // addp.4s V29, V25, V29
+	WORD $0x4ebd8718 // add.4s V24, V24, V29
+	WORD $0x4e21db18 // scvtf V24, V24
+	WORD $0x6e3f1f19 // eor V25, V24, V31
+	FMOVQ 656(R26), F29
+	WORD $0x4e3dce59 // fmla V25, V18, V29
+	WORD $0x6e3f1e52 // eor V18, V18, V31
+	FMOVQ 288(R26), F13
+	WORD $0x4e3dcdb2 // fmla V18, V13, V29
+	WORD $0x6e3f1f2d // eor V13, V25, V31
+	WORD $0x4e3dce4d // fmla V13, V18, V29
+	WORD $0x0e63c112 // smull.8h V18, V8, V3
+	WORD $0x4e63c11d // smull2.8h V29, V8, V3
+	WORD $0x4ebdbe5d // addp.4s V29, V18, V29
+	WORD $0x0e62c172 // smull.8h V18, V11, V2
+	WORD $0x4e62c17b // smull2.8h V27, V11, V2
+	WORD $0x4ebbbe5b // addp.4s V27, V18, V27
+	WORD $0x4ebb87b2 // add.4s V18, V29, V27
+	WORD $0x0e64c27b // smull.8h V27, V19, V4
+	WORD $0x4e64c27d // smull2.8h V29, V19, V4
+	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
+	WORD $0x4ebd8652 // add.4s V18, V18, V29
+	WORD $0x0e60c13b // smull.8h V27, V9, V0
+	WORD $0x4e60c13d // smull2.8h V29, V9, V0
+	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
+	WORD $0x4ebd8652 // add.4s V18, V18, V29
+	WORD $0x0e67c2bb // smull.8h V27, V21, V7
+	WORD $0x4e67c2bd // smull2.8h V29, V21, V7
+	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
+	WORD $0x4ebd8652 // add.4s V18, V18, V29
+	WORD $0x0e66c2fb // smull.8h V27, V23, V6
+	WORD $0x4e66c2fd // smull2.8h V29, V23, V6
+	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
+	WORD $0x4ebd8652 // add.4s V18, V18, V29
+	WORD $0x0e7ac2db // smull.8h V27, V22, V26
+	WORD $0x4e7ac2dd // smull2.8h V29, V22, V26
+	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
+	WORD $0x4ebd8652 // add.4s V18, V18, V29
+	WORD $0x0e7cc03b // smull.8h V27, V1, V28
+	WORD $0x4e7cc03d // smull2.8h V29, V1, V28
+	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
+	WORD $0x4ebd8652 // add.4s V18, V18, V29
+	WORD $0x4e21da52 // scvtf V18, V18
+	FMOVQ 320(R26), F27
+	WORD $0x6e3bde52 // fmul V18, V18, V27
+	WORD $0x0e71c11d // smull.8h V29, V8, V17
+	WORD $0x4e71c11e // smull2.8h V30, V8, V17
+	WORD $0x4ebebfbe // addp.4s V30, V29, V30
+	WORD $0x0e6ac17d // smull.8h V29, V11, V10
+	WORD $0x4e6ac17c // smull2.8h V28, V11, V10
+	WORD $0x4ebcbfbc // addp.4s V28, V29, V28
+	WORD $0x4ebc87dc // add.4s V28, V30, V28
+	WORD $0x0e6cc27d // smull.8h V29, V19, V12
+	WORD $0x4e6cc27e // smull2.8h V30, V19, V12
+	WORD $0x4ebebfbe // addp.4s V30, V29, V30
+	WORD $0x4ebe879c // add.4s V28, V28, V30
+	WORD $0x0e65c13d // smull.8h V29, V9, V5
+	WORD $0x4e65c13e // smull2.8h V30, V9, V5
+	WORD $0x4ebebfbe // addp.4s V30, V29, V30
+	WORD $0x4ebe879c // add.4s V28, V28, V30
+	WORD $0x0e6fc2bd // smull.8h V29, V21, V15
+	WORD $0x4e6fc2be // smull2.8h V30, V21, V15
+	WORD $0x4ebebfbe // addp.4s V30, V29, V30
+	WORD $0x4ebe879c // add.4s V28, V28, V30
+	WORD $0x0e6ec2fd // smull.8h V29, V23, V14
+	WORD $0x4e6ec2fe // smull2.8h V30, V23, V14
+	WORD $0x4ebebfbe // addp.4s V30, V29, V30
+	WORD $0x4ebe879c // add.4s V28, V28, V30
+	WORD $0x0e70c2dd // smull.8h V29, V22, V16
+	WORD $0x4e70c2de // smull2.8h V30, V22, V16
+	WORD $0x4ebebfbe // addp.4s V30, V29, V30
+	WORD $0x4ebe879c // add.4s V28, V28, V30
+	FMOVQ 384(R25), F29
+	WORD $0x0e7dc03e // smull.8h V30, V1, V29
+	WORD $0x4e7dc030 // smull2.8h V16, V1, V29
+	WORD $0x4eb0bfd0 // addp.4s V16, V30, V16
+	WORD $0x4eb08790 // add.4s V16, V28, V16
+	WORD $0x4e21da10 // scvtf V16, V16
+	FMOVQ 400(R26), F28
+	WORD $0x6e3cde10 // fmul V16, V16, V28
+	FMOVQ 64(R25), F30
+	WORD $0x0e7ec11c // smull.8h V28, V8, V30
+	WORD $0x4e7ec11d // smull2.8h V29, V8, V30
 	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
-	WORD $0x4ebd85ad // add.4s V13, V13, V29
-	FMOVQ 208(R25), F15
-	WORD $0x0e6fc17c // smull.8h V28, V11, V15
-	WORD $0x4e6fc17d // smull2.8h V29, V11, V15
-	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
-	WORD $0x4ebd85ab // add.4s V11, V13, V29
-	FMOVQ 256(R25), F13
-	WORD $0x0e6dc21c // smull.8h V28, V16, V13
-	WORD $0x4e6dc21d // smull2.8h V29, V16, V13
+	FMOVQ 112(R25), F8
+	WORD $0x0e68c17c // smull.8h V28, V11, V8
+	WORD $0x4e68c17a // smull2.8h V26, V11, V8
+	WORD $0x4ebabf9a // addp.4s V26, V28, V26
+	WORD $0x4eba87ab // add.4s V11, V29, V26
+	FMOVQ 160(R25), F26
+	WORD $0x0e7ac27c // smull.8h V28, V19, V26
+	WORD $0x4e7ac27d // smull2.8h V29, V19, V26
 	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
 	WORD $0x4ebd856b // add.4s V11, V11, V29
-	FMOVQ 304(R25), F16
-	WORD $0x0e70c35c // smull.8h V28, V26, V16
-	WORD $0x4e70c35d // smull2.8h V29, V26, V16
+	FMOVQ 208(R25), F19
+	WORD $0x0e73c13c // smull.8h V28, V9, V19
+	WORD $0x4e73c13d // smull2.8h V29, V9, V19
 	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
-	WORD $0x4ebd856b // add.4s V11, V11, V29
-	FMOVQ 352(R25), F26
-	WORD $0x0e7ac19c // smull.8h V28, V12, V26
-	WORD $0x4e7ac19d // smull2.8h V29, V12, V26
+	WORD $0x4ebd8569 // add.4s V9, V11, V29
+	FMOVQ 256(R25), F11
+	WORD $0x0e6bc2bc // smull.8h V28, V21, V11
+	WORD $0x4e6bc2bd // smull2.8h V29, V21, V11
 	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
-	WORD $0x4ebd856b // add.4s V11, V11, V29
-	FMOVQ 400(R25), F12
-	WORD $0x0e6cc07c // smull.8h V28, V3, V12
-	WORD $0x4e6cc07d // smull2.8h V29, V3, V12
+	WORD $0x4ebd8529 // add.4s V9, V9, V29
+	FMOVQ 304(R25), F21
+	WORD $0x0e75c2fc // smull.8h V28, V23, V21
+	WORD $0x4e75c2fd // smull2.8h V29, V23, V21
 	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
-	WORD $0x4ebd8563 // add.4s V3, V11, V29
-	WORD $0x4e21d863 // scvtf V3, V3
-	WORD $0x6e31dc63 // fmul V3, V3, V17
-	WORD $0x6e3f1ceb // eor V11, V7, V31
+	WORD $0x4ebd8529 // add.4s V9, V9, V29
+	FMOVQ 352(R25), F23
+	WORD $0x0e77c2dc // smull.8h V28, V22, V23
+	WORD $0x4e77c2dd // smull2.8h V29, V22, V23
+	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
+	WORD $0x4ebd8529 // add.4s V9, V9, V29
+	FMOVQ 400(R25), F22
+	WORD $0x0e76c03c // smull.8h V28, V1, V22
+	WORD $0x4e76c03d // smull2.8h V29, V1, V22
+	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
+	WORD $0x4ebd8521 // add.4s V1, V9, V29
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x6e3bdc21 // fmul V1, V1, V27
+	WORD $0x6e3f1e49 // eor V9, V18, V31
 	FMOVQ 448(R25), F28
+	FMOVQ 672(R26), F29
+	WORD $0x4e3dcf89 // fmla V9, V28, V29
+	WORD $0x6e3f1e1c // eor V28, V16, V31
+	FMOVQ 464(R25), F27
+	FMOVQ 688(R26), F22
+	WORD $0x4e36cf7c // fmla V28, V27, V22
+	WORD $0x6e3f1c3b // eor V27, V1, V31
+	FMOVQ 480(R25), F22
+	WORD $0x4e3dcedb // fmla V27, V22, V29
+	WORD $0x6e39df36 // fmul V22, V25, V25
+	WORD $0x6e3f1ed6 // eor V22, V22, V31
+	WORD $0x4e38cdb6 // fmla V22, V13, V24
+	FMOVQ 608(R26), F29
+	WORD $0x6eb6e7b6 // fcmgt V22, V29, V22
 	FMOVQ 704(R26), F29
-	WORD $0x4e3dcf8b // fmla V11, V28, V29
-	WORD $0x6e3f1e5c // eor V28, V18, V31
-	FMOVQ 464(R25), F17
-	FMOVQ 720(R26), F12
-	WORD $0x4e2cce3c // fmla V28, V17, V12
-	WORD $0x6e3f1c71 // eor V17, V3, V31
-	FMOVQ 480(R25), F12
-	WORD $0x4e3dcd91 // fmla V17, V12, V29
-	WORD $0x6e3bdf6c // fmul V12, V27, V27
-	WORD $0x6e3f1d8c // eor V12, V12, V31
-	WORD $0x4e2ecd4c // fmla V12, V10, V14
-	FMOVQ 640(R26), F29
-	WORD $0x6eace7ac // fcmgt V12, V29, V12
-	FMOVQ 736(R26), F29
-	WORD $0x4e2c1fac // and V12, V29, V12
-	WORD $0x4e2cd54a // fadd V10, V10, V12
-	WORD $0x4e2cd5ce // fadd V14, V14, V12
-	WORD $0x4eacd76c // fsub V12, V27, V12
-	WORD $0x6e3f1d9b // eor V27, V12, V31
-	WORD $0x6e2bddcb // fmul V11, V14, V11
-	WORD $0x6e3cdddc // fmul V28, V14, V28
-	WORD $0x6e31ddd1 // fmul V17, V14, V17
-	WORD $0x4e3bcceb // fmla V11, V7, V27
-	WORD $0x4e3bce5c // fmla V28, V18, V27
-	WORD $0x4e3bcc71 // fmla V17, V3, V27
-	WORD $0x6e2cdd8c // fmul V12, V12, V12
-	WORD $0x6e3f1d8c // eor V12, V12, V31
-	WORD $0x4e2ecd4c // fmla V12, V10, V14
-	FMOVQ 592(R26), F10
-	WORD $0x6e2cfd4c // fdiv V12, V10, V12
-	WORD $0x6e2bdd8b // fmul V11, V12, V11
-	WORD $0x6e3cdd9c // fmul V28, V12, V28
-	WORD $0x6e31dd8c // fmul V12, V12, V17
-	WORD $0x6eb6e571 // fcmgt V17, V11, V22
-	WORD $0x4e311d6b // and V11, V11, V17
-	FMOVQ 752(R26), F17
-	WORD $0x6eabe63d // fcmgt V29, V17, V11
-	WORD $0x6e711d7d // bsl V29, V11, V17
-	WORD $0x4e218bab // frintn V11, V29
-	WORD $0x6eb6e79d // fcmgt V29, V28, V22
+	WORD $0x4e361fb6 // and V22, V29, V22
+	WORD $0x4e36d5ad // fadd V13, V13, V22
+	WORD $0x4e36d718 // fadd V24, V24, V22
+	WORD $0x4eb6d736 // fsub V22, V25, V22
+	WORD $0x6e3f1ed9 // eor V25, V22, V31
+	WORD $0x6e29df09 // fmul V9, V24, V9
+	WORD $0x6e3cdf1c // fmul V28, V24, V28
+	WORD $0x6e3bdf1b // fmul V27, V24, V27
+	WORD $0x4e39ce49 // fmla V9, V18, V25
+	WORD $0x4e39ce1c // fmla V28, V16, V25
+	WORD $0x4e39cc3b // fmla V27, V1, V25
+	WORD $0x6e36ded6 // fmul V22, V22, V22
+	WORD $0x6e3f1ed6 // eor V22, V22, V31
+	WORD $0x4e38cdb6 // fmla V22, V13, V24
+	FMOVQ 528(R26), F13
+	WORD $0x6e36fdb6 // fdiv V22, V13, V22
+	WORD $0x6e29dec9 // fmul V9, V22, V9
+	WORD $0x6e3cdedc // fmul V28, V22, V28
+	WORD $0x6e3bded6 // fmul V22, V22, V27
+	WORD $0x6eb4e53b // fcmgt V27, V9, V20
+	WORD $0x4e3b1d29 // and V9, V9, V27
+	FMOVQ 720(R26), F27
+	WORD $0x6ea9e77d // fcmgt V29, V27, V9
+	WORD $0x6e7b1d3d // bsl V29, V9, V27
+	WORD $0x4e218ba9 // frintn V9, V29
+	WORD $0x6eb4e79d // fcmgt V29, V28, V20
 	WORD $0x4e3d1f9c // and V28, V28, V29
-	FMOVQ 768(R26), F29
+	FMOVQ 736(R26), F29
 	WORD $0x6ebce7bf // fcmgt V31, V29, V28
 	WORD $0x6e7d1f9f // bsl V31, V28, V29
 	WORD $0x4e218bfc // frintn V28, V31
-	WORD $0x6eb6e59f // fcmgt V31, V12, V22
-	WORD $0x4e3f1d8c // and V12, V12, V31
-	WORD $0x6eace63f // fcmgt V31, V17, V12
-	WORD $0x6e711d9f // bsl V31, V12, V17
-	WORD $0x4e218bec // frintn V12, V31
-	FMOVQ 784(R26), F31
-	WORD $0x6e3fdd7a // fmul V26, V11, V31
-	WORD $0x4e218b5a // frintn V26, V26
+	WORD $0x6eb4e6df // fcmgt V31, V22, V20
+	WORD $0x4e3f1ed6 // and V22, V22, V31
+	WORD $0x6eb6e77f // fcmgt V31, V27, V22
+	WORD $0x6e7b1edf // bsl V31, V22, V27
+	WORD $0x4e218bf6 // frintn V22, V31
+	FMOVQ 752(R26), F31
+	WORD $0x6e3fdd37 // fmul V23, V9, V31
+	WORD $0x4e218af7 // frintn V23, V23
+	FMOVQ 528(R25), F21
+	WORD $0x6e7c1ef5 // bsl V21, V23, V28
+	FMOVQ 528(R25), F23
+	WORD $0x6e761d37 // bsl V23, V9, V22
+	WORD $0x4e39cd32 // fmla V18, V9, V25
+	WORD $0x4e39ceb0 // fmla V16, V21, V25
+	WORD $0x4e39cee1 // fmla V1, V23, V25
+	WORD $0x6e38fdb6 // fdiv V22, V13, V24
+	WORD $0x6e32ded2 // fmul V18, V22, V18
+	WORD $0x6e30ded0 // fmul V16, V22, V16
+	WORD $0x6e21dec1 // fmul V1, V22, V1
+	WORD $0x6eb4e656 // fcmgt V22, V18, V20
+	WORD $0x4e361e52 // and V18, V18, V22
+	WORD $0x6eb2e776 // fcmgt V22, V27, V18
+	WORD $0x6e7b1e56 // bsl V22, V18, V27
+	WORD $0x4e218ad2 // frintn V18, V22
+	FMOVQ F18, 448(R25)
+	WORD $0x6eb4e616 // fcmgt V22, V16, V20
+	WORD $0x4e361e10 // and V16, V16, V22
+	WORD $0x6eb0e7b6 // fcmgt V22, V29, V16
+	WORD $0x6e7d1e16 // bsl V22, V16, V29
+	WORD $0x4e218ad0 // frintn V16, V22
+	WORD $0x6eb4e436 // fcmgt V22, V1, V20
+	WORD $0x4e361c21 // and V1, V1, V22
+	WORD $0x6ea1e776 // fcmgt V22, V27, V1
+	WORD $0x6e7b1c36 // bsl V22, V1, V27
+	WORD $0x4e218ac1 // frintn V1, V22
+	WORD $0x6e3fde56 // fmul V22, V18, V31
+	WORD $0x4e218ad6 // frintn V22, V22
+	FMOVQ 528(R25), F24
+	WORD $0x6e701ed8 // bsl V24, V22, V16
+	FMOVQ F24, 464(R25)
 	FMOVQ 528(R25), F16
-	WORD $0x6e7c1f50 // bsl V16, V26, V28
-	FMOVQ 528(R25), F26
-	WORD $0x6e6c1d7a // bsl V26, V11, V12
-	WORD $0x4e3bcd67 // fmla V7, V11, V27
-	WORD $0x4e3bce12 // fmla V18, V16, V27
-	WORD $0x4e3bcf43 // fmla V3, V26, V27
-	WORD $0x6e2efd4c // fdiv V12, V10, V14
-	WORD $0x6e27dd87 // fmul V7, V12, V7
-	WORD $0x6e32dd8e // fmul V14, V12, V18
-	WORD $0x6e23dd83 // fmul V3, V12, V3
-	WORD $0x6eb6e4ec // fcmgt V12, V7, V22
-	WORD $0x4e2c1ce7 // and V7, V7, V12
-	WORD $0x6ea7e62c // fcmgt V12, V17, V7
-	WORD $0x6e711cec // bsl V12, V7, V17
-	WORD $0x4e218987 // frintn V7, V12
-	FMOVQ F7, 448(R25)
-	WORD $0x6eb6e5cc // fcmgt V12, V14, V22
-	WORD $0x4e2c1dcc // and V12, V14, V12
-	WORD $0x6eace7ae // fcmgt V14, V29, V12
-	WORD $0x6e7d1d8e // bsl V14, V12, V29
-	WORD $0x4e2189cc // frintn V12, V14
-	WORD $0x6eb6e46e // fcmgt V14, V3, V22
-	WORD $0x4e2e1c63 // and V3, V3, V14
-	WORD $0x6ea3e62e // fcmgt V14, V17, V3
-	WORD $0x6e711c6e // bsl V14, V3, V17
-	WORD $0x4e2189c3 // frintn V3, V14
-	WORD $0x6e3fdcee // fmul V14, V7, V31
-	WORD $0x4e2189ce // frintn V14, V14
-	FMOVQ 528(R25), F18
-	WORD $0x6e6c1dd2 // bsl V18, V14, V12
-	FMOVQ F18, 464(R25)
-	FMOVQ 528(R25), F12
-	WORD $0x6e631cec // bsl V12, V7, V3
-	FMOVQ F12, 480(R25)
-	WORD $0x4eabd4e3 // fsub V3, V7, V11
-	WORD $0x4eb0d64e // fsub V14, V18, V16
-	WORD $0x4ebad59b // fsub V27, V12, V26
-	FMOVQ 800(R26), F28
-	WORD $0x6e3cdc63 // fmul V3, V3, V28
-	FMOVQ 816(R26), F10
-	WORD $0x6e2addce // fmul V14, V14, V10
-	WORD $0x6e3cdf7b // fmul V27, V27, V28
-	FMOVQ 368(R26), F17
-	WORD $0x4e311c7d // and V29, V3, V17
-	WORD $0x4e311ddf // and V31, V14, V17
-	WORD $0x4e311f76 // and V22, V27, V17
-	WORD $0x4e36d7f6 // fadd V22, V31, V22
-	WORD $0x4e36d7b6 // fadd V22, V29, V22
-	FMOVQ 608(R26), F29
-	WORD $0x6ebde6df // fcmgt V31, V22, V29
-	WORD $0x6e7d1edf // bsl V31, V22, V29
-	FMOVQ 160(R26), F22
-	WORD $0x6e3ffedf // fdiv V31, V22, V31
-	WORD $0x6e23dff1 // fmul V17, V31, V3
-	WORD $0x6e2edff6 // fmul V22, V31, V14
-	WORD $0x6e3bdfff // fmul V31, V31, V27
-	WORD $0x4e21aa3d // fcvtns V29, V17
-	FMOVQ 224(R26), F7
-	WORD $0x6eb1e4f1 // fcmgt V17, V7, V17
-	FMOVQ 240(R26), F12
-	WORD $0x6eb11fac // bit V12, V29, V17
-	WORD $0x4e21aad1 // fcvtns V17, V22
-	WORD $0x6eb6e4f6 // fcmgt V22, V7, V22
-	FMOVQ 240(R26), F29
-	WORD $0x6eb61e3d // bit V29, V17, V22
-	WORD $0x4e21abf1 // fcvtns V17, V31
-	WORD $0x6ebfe4f6 // fcmgt V22, V7, V31
-	FMOVQ 240(R26), F31
-	WORD $0x6eb61e3f // bit V31, V17, V22
-	WORD $0x4e21d991 // scvtf V17, V12
-	WORD $0x4e21dbb6 // scvtf V22, V29
-	WORD $0x4e21dbf2 // scvtf V18, V31
-	FMOVQ 0(R26), F7
-	WORD $0x4e07018c // tbl V12, V12, V7
-	WORD $0x4e0703bd // tbl V29, V29, V7
-	WORD $0x4e0703ff // tbl V31, V31, V7
-	WORD $0x4e6c9eb5 // mul.8h V21, V21, V12
-	WORD $0x4e7d9d29 // mul.8h V9, V9, V29
-	WORD $0x4e7f9fde // mul.8h V30, V30, V31
-	WORD $0x4e7e8529 // add.8h V9, V9, V30
-	WORD $0x4e6986a9 // add.8h V9, V21, V9
-	WORD $0x4e6c9c42 // mul.8h V2, V2, V12
-	WORD $0x4e7d9cc6 // mul.8h V6, V6, V29
-	WORD $0x4e7f9ca5 // mul.8h V5, V5, V31
-	WORD $0x4e6584c5 // add.8h V5, V6, V5
-	WORD $0x4e658442 // add.8h V2, V2, V5
-	WORD $0x4e6c9c84 // mul.8h V4, V4, V12
-	WORD $0x4e7d9d05 // mul.8h V5, V8, V29
-	WORD $0x4e7f9f26 // mul.8h V6, V25, V31
-	WORD $0x4e6684a5 // add.8h V5, V5, V6
-	WORD $0x4e658484 // add.8h V4, V4, V5
-	WORD $0x4e6c9c00 // mul.8h V0, V0, V12
-	WORD $0x4e7d9c21 // mul.8h V1, V1, V29
-	WORD $0x4e7f9de5 // mul.8h V5, V15, V31
-	WORD $0x4e658421 // add.8h V1, V1, V5
-	WORD $0x4e618400 // add.8h V0, V0, V1
-	WORD $0x4e6c9e81 // mul.8h V1, V20, V12
-	WORD $0x4e7d9f05 // mul.8h V5, V24, V29
-	WORD $0x4e7f9da6 // mul.8h V6, V13, V31
-	WORD $0x4e6684a5 // add.8h V5, V5, V6
-	WORD $0x4e658421 // add.8h V1, V1, V5
-	WORD $0x4e6c9e65 // mul.8h V5, V19, V12
-	WORD $0x4e7d9ee6 // mul.8h V6, V23, V29
+	WORD $0x6e611e50 // bsl V16, V18, V1
+	FMOVQ F16, 480(R25)
+	WORD $0x4ea9d641 // fsub V1, V18, V9
+	WORD $0x4eb5d716 // fsub V22, V24, V21
+	WORD $0x4eb7d619 // fsub V25, V16, V23
+	FMOVQ 768(R26), F28
+	WORD $0x6e3cdc21 // fmul V1, V1, V28
+	FMOVQ 784(R26), F13
+	WORD $0x6e2dded6 // fmul V22, V22, V13
+	WORD $0x6e3cdf39 // fmul V25, V25, V28
+	FMOVQ 304(R26), F27
+	WORD $0x4e3b1c3d // and V29, V1, V27
+	WORD $0x4e3b1edf // and V31, V22, V27
+	WORD $0x4e3b1f34 // and V20, V25, V27
+	WORD $0x4e34d7f4 // fadd V20, V31, V20
+	WORD $0x4e34d7b4 // fadd V20, V29, V20
+	FMOVQ 544(R26), F29
+	WORD $0x6ebde69f // fcmgt V31, V20, V29
+	WORD $0x6e7d1e9f // bsl V31, V20, V29
+	FMOVQ 560(R26), F20
+	WORD $0x6e3ffe9f // fdiv V31, V20, V31
+	WORD $0x6e21dff4 // fmul V20, V31, V1
+	WORD $0x6e36dffb // fmul V27, V31, V22
+	WORD $0x6e39dfff // fmul V31, V31, V25
+	WORD $0x4e21aa9d // fcvtns V29, V20
+	FMOVQ 144(R26), F18
+	WORD $0x6eb4e654 // fcmgt V20, V18, V20
+	FMOVQ 160(R26), F16
+	WORD $0x6eb41fb0 // bit V16, V29, V20
+	WORD $0x4e21ab74 // fcvtns V20, V27
+	WORD $0x6ebbe65b // fcmgt V27, V18, V27
+	FMOVQ 160(R26), F29
+	WORD $0x6ebb1e9d // bit V29, V20, V27
+	WORD $0x4e21abf4 // fcvtns V20, V31
+	WORD $0x6ebfe65b // fcmgt V27, V18, V31
+	FMOVQ 160(R26), F31
+	WORD $0x6ebb1e9f // bit V31, V20, V27
+	FMOVQ 0(R26), F20
+	WORD $0x4e14021b // tbl V27, V16, V20
+	WORD $0x4e7b9c63 // mul.8h V3, V3, V27
+	WORD $0x4e1403b8 // tbl V24, V29, V20
+	WORD $0x4e789e31 // mul.8h V17, V17, V24
+	WORD $0x4e1403f2 // tbl V18, V31, V20
+	WORD $0x4e729fde // mul.8h V30, V30, V18
+	WORD $0x4e7e8631 // add.8h V17, V17, V30
+	WORD $0x4e718463 // add.8h V3, V3, V17
+	WORD $0x4e7b9c42 // mul.8h V2, V2, V27
+	WORD $0x4e789d4a // mul.8h V10, V10, V24
+	WORD $0x4e729d08 // mul.8h V8, V8, V18
+	WORD $0x4e688548 // add.8h V8, V10, V8
+	WORD $0x4e688442 // add.8h V2, V2, V8
+	WORD $0x4e7b9c84 // mul.8h V4, V4, V27
+	WORD $0x4e789d88 // mul.8h V8, V12, V24
+	WORD $0x4e729f4a // mul.8h V10, V26, V18
+	WORD $0x4e6a8508 // add.8h V8, V8, V10
+	WORD $0x4e688484 // add.8h V4, V4, V8
+	WORD $0x4e7b9c00 // mul.8h V0, V0, V27
+	WORD $0x4e789ca5 // mul.8h V5, V5, V24
+	WORD $0x4e729e68 // mul.8h V8, V19, V18
+	WORD $0x4e6884a5 // add.8h V5, V5, V8
+	WORD $0x4e658400 // add.8h V0, V0, V5
+	WORD $0x4e7b9ce5 // mul.8h V5, V7, V27
+	WORD $0x4e789de7 // mul.8h V7, V15, V24
+	WORD $0x4e729d68 // mul.8h V8, V11, V18
+	WORD $0x4e6884e7 // add.8h V7, V7, V8
+	WORD $0x4e6784a5 // add.8h V5, V5, V7
+	WORD $0x4e7b9cc6 // mul.8h V6, V6, V27
+	WORD $0x4e789dc7 // mul.8h V7, V14, V24
 	FMOVQ 304(R25), F8
-	WORD $0x4e7f9d08 // mul.8h V8, V8, V31
-	WORD $0x4e6884c6 // add.8h V6, V6, V8
-	WORD $0x4e6684a5 // add.8h V5, V5, V6
-	FMOVQ 320(R25), F6
-	WORD $0x4e6c9cc6 // mul.8h V6, V6, V12
+	WORD $0x4e729d08 // mul.8h V8, V8, V18
+	WORD $0x4e6884e7 // add.8h V7, V7, V8
+	WORD $0x4e6784c6 // add.8h V6, V6, V7
+	FMOVQ 320(R25), F7
+	WORD $0x4e7b9ce7 // mul.8h V7, V7, V27
 	FMOVQ 336(R25), F8
-	WORD $0x4e7d9d08 // mul.8h V8, V8, V29
-	FMOVQ 352(R25), F13
-	WORD $0x4e7f9dad // mul.8h V13, V13, V31
-	WORD $0x4e6d8508 // add.8h V8, V8, V13
-	WORD $0x4e6884c6 // add.8h V6, V6, V8
+	WORD $0x4e789d08 // mul.8h V8, V8, V24
+	FMOVQ 352(R25), F10
+	WORD $0x4e729d4a // mul.8h V10, V10, V18
+	WORD $0x4e6a8508 // add.8h V8, V8, V10
+	WORD $0x4e6884e7 // add.8h V7, V7, V8
 	FMOVQ 368(R25), F8
-	WORD $0x4e6c9d08 // mul.8h V8, V8, V12
-	FMOVQ 384(R25), F12
-	WORD $0x4e7d9d8c // mul.8h V12, V12, V29
-	FMOVQ 400(R25), F13
-	WORD $0x4e7f9dad // mul.8h V13, V13, V31
-	WORD $0x4e6d858c // add.8h V12, V12, V13
-	WORD $0x4e6c8508 // add.8h V8, V8, V12
-	WORD $0x6e3cdd6c // fmul V12, V11, V28
-	WORD $0x6e2ade0d // fmul V13, V16, V10
-	WORD $0x6e3cdf4f // fmul V15, V26, V28
-	WORD $0x6e2cde2c // fmul V12, V17, V12
-	WORD $0x4e2dcecc // fmla V12, V22, V13
-	WORD $0x4e2fce4c // fmla V12, V18, V15
-	WORD $0x6e23de23 // fmul V3, V17, V3
-	WORD $0x4e2ecec3 // fmla V3, V22, V14
-	WORD $0x4e3bce43 // fmla V3, V18, V27
-	FMOVQ 656(R26), F13
-	WORD $0x4e2dcc6c // fmla V12, V3, V13
-	FMOVQ 192(R26), F14
-	WORD $0x6eaee58f // fcmgt V15, V12, V14
+	WORD $0x4e7b9d08 // mul.8h V8, V8, V27
+	FMOVQ 384(R25), F10
+	WORD $0x4e789d4a // mul.8h V10, V10, V24
+	FMOVQ 400(R25), F11
+	WORD $0x4e729d6b // mul.8h V11, V11, V18
+	WORD $0x4e6b854a // add.8h V10, V10, V11
+	WORD $0x4e6a8508 // add.8h V8, V8, V10
+	WORD $0x4e21da0a // scvtf V10, V16
+	WORD $0x4e21dbab // scvtf V11, V29
+	WORD $0x4e21dbec // scvtf V12, V31
+	WORD $0x6e3cdd2e // fmul V14, V9, V28
+	WORD $0x6e2ddeaf // fmul V15, V21, V13
+	WORD $0x6e3cdef0 // fmul V16, V23, V28
+	WORD $0x6e2edd4e // fmul V14, V10, V14
+	WORD $0x4e2fcd6e // fmla V14, V11, V15
+	WORD $0x4e30cd8e // fmla V14, V12, V16
+	WORD $0x6e21dd41 // fmul V1, V10, V1
+	WORD $0x4e36cd61 // fmla V1, V11, V22
+	WORD $0x4e39cd81 // fmla V1, V12, V25
+	FMOVQ 624(R26), F10
+	WORD $0x4e2acc2e // fmla V14, V1, V10
+	FMOVQ 192(R26), F11
+	WORD $0x6eabe5cc // fcmgt V12, V14, V11
+	WORD $0x6e6b1dcc // bsl V12, V14, V11
+	FMOVQ 208(R26), F14
+	WORD $0x6eace5cf // fcmgt V15, V14, V12
 	WORD $0x6e6e1d8f // bsl V15, V12, V14
-	FMOVQ 208(R26), F12
-	WORD $0x6eafe591 // fcmgt V17, V12, V15
-	WORD $0x6e6c1df1 // bsl V17, V15, V12
-	WORD $0x4e21aa2f // fcvtns V15, V17
-	FMOVQ 224(R26), F18
-	WORD $0x6eb1e651 // fcmgt V17, V18, V17
-	FMOVQ 240(R26), F19
-	WORD $0x6eb11df3 // bit V19, V15, V17
-	WORD $0x4e07026f // tbl V15, V19, V7
-	FMOVQ 672(R26), F17
-	WORD $0x6e23fe33 // fdiv V19, V17, V3
-	VMOVI $0, V20.B16
-	WORD $0x4e34e463 // fcmeq V3, V3, V20
-	WORD $0x4e631e63 // bic V3, V19, V3
-	WORD $0x6eaee473 // fcmgt V19, V3, V14
-	WORD $0x6e6e1c73 // bsl V19, V3, V14
-	WORD $0x6eb3e583 // fcmgt V3, V12, V19
-	WORD $0x6e6c1e63 // bsl V3, V19, V12
-	WORD $0x4e21a873 // fcvtns V19, V3
-	WORD $0x6ea3e643 // fcmgt V3, V18, V3
-	FMOVQ 240(R26), F21
-	WORD $0x6ea31e75 // bit V21, V19, V3
-	WORD $0x4e0702a3 // tbl V3, V21, V7
-	WORD $0x4e6f2d29 // sqsub.8h V9, V9, V15
-	WORD $0x0e63c133 // smull.8h V19, V9, V3
-	WORD $0x4e63c135 // smull2.8h V21, V9, V3
-	WORD $0x4e555a75 // uzp2.8h V21, V19, V21
-	WORD $0x4f1b06a9 // sshr.8h V9, V21, #5
-	WORD $0x4e746529 // smax.8h V9, V9, V20
-	FMOVQ 400(R26), F19
-	WORD $0x4e736d29 // smin.8h V9, V9, V19
-	WORD $0x4e6f2c42 // sqsub.8h V2, V2, V15
-	WORD $0x0e63c055 // smull.8h V21, V2, V3
-	WORD $0x4e63c056 // smull2.8h V22, V2, V3
-	WORD $0x4e565ab6 // uzp2.8h V22, V21, V22
-	WORD $0x4f1b06c2 // sshr.8h V2, V22, #5
-	WORD $0x4e746442 // smax.8h V2, V2, V20
-	WORD $0x4e736c42 // smin.8h V2, V2, V19
-	WORD $0x4e6f2c84 // sqsub.8h V4, V4, V15
-	WORD $0x0e63c095 // smull.8h V21, V4, V3
-	WORD $0x4e63c096 // smull2.8h V22, V4, V3
-	WORD $0x4e565ab6 // uzp2.8h V22, V21, V22
-	WORD $0x4f1b06c4 // sshr.8h V4, V22, #5
-	WORD $0x4e746484 // smax.8h V4, V4, V20
-	WORD $0x4e736c84 // smin.8h V4, V4, V19
-	WORD $0x4e6f2c00 // sqsub.8h V0, V0, V15
-	WORD $0x0e63c015 // smull.8h V21, V0, V3
-	WORD $0x4e63c016 // smull2.8h V22, V0, V3
-	WORD $0x4e565ab6 // uzp2.8h V22, V21, V22
-	WORD $0x4f1b06c0 // sshr.8h V0, V22, #5
-	WORD $0x4e746400 // smax.8h V0, V0, V20
-	WORD $0x4e736c00 // smin.8h V0, V0, V19
-	WORD $0x4e6f2c21 // sqsub.8h V1, V1, V15
-	WORD $0x0e63c035 // smull.8h V21, V1, V3
-	WORD $0x4e63c036 // smull2.8h V22, V1, V3
-	WORD $0x4e565ab6 // uzp2.8h V22, V21, V22
-	WORD $0x4f1b06c1 // sshr.8h V1, V22, #5
-	WORD $0x4e746421 // smax.8h V1, V1, V20
-	WORD $0x4e736c21 // smin.8h V1, V1, V19
-	WORD $0x4e6f2ca5 // sqsub.8h V5, V5, V15
-	WORD $0x0e63c0b5 // smull.8h V21, V5, V3
-	WORD $0x4e63c0b6 // smull2.8h V22, V5, V3
-	WORD $0x4e565ab6 // uzp2.8h V22, V21, V22
-	WORD $0x4f1b06c5 // sshr.8h V5, V22, #5
-	WORD $0x4e7464a5 // smax.8h V5, V5, V20
-	WORD $0x4e736ca5 // smin.8h V5, V5, V19
-	WORD $0x4e6f2cc6 // sqsub.8h V6, V6, V15
-	WORD $0x0e63c0d5 // smull.8h V21, V6, V3
-	WORD $0x4e63c0d6 // smull2.8h V22, V6, V3
-	WORD $0x4e565ab6 // uzp2.8h V22, V21, V22
-	WORD $0x4f1b06c6 // sshr.8h V6, V22, #5
-	WORD $0x4e7464c6 // smax.8h V6, V6, V20
-	WORD $0x4e736cc6 // smin.8h V6, V6, V19
-	WORD $0x4e6f2d08 // sqsub.8h V8, V8, V15
-	WORD $0x0e63c10f // smull.8h V15, V8, V3
-	WORD $0x4e63c115 // smull2.8h V21, V8, V3
-	WORD $0x4e5559f5 // uzp2.8h V21, V15, V21
-	WORD $0x4f1b06a3 // sshr.8h V3, V21, #5
-	WORD $0x4e746463 // smax.8h V3, V3, V20
-	WORD $0x4e736c63 // smin.8h V3, V3, V19
+	WORD $0x4e21a9ec // fcvtns V12, V15
+	FMOVQ 144(R26), F16
+	WORD $0x6eafe60f // fcmgt V15, V16, V15
+	FMOVQ 160(R26), F17
+	WORD $0x6eaf1d91 // bit V17, V12, V15
+	WORD $0x4e14022c // tbl V12, V17, V20
+	WORD $0x4e6c2c63 // sqsub.8h V3, V3, V12
+	FMOVQ 640(R26), F15
+	WORD $0x6e21fdf1 // fdiv V17, V15, V1
+	VMOVI $0, V18.B16
+	WORD $0x4e32e421 // fcmeq V1, V1, V18
+	WORD $0x4e611e21 // bic V1, V17, V1
+	WORD $0x6eabe431 // fcmgt V17, V1, V11
+	WORD $0x6e6b1c31 // bsl V17, V1, V11
+	WORD $0x6eb1e5c1 // fcmgt V1, V14, V17
+	WORD $0x6e6e1e21 // bsl V1, V17, V14
+	WORD $0x4e21a831 // fcvtns V17, V1
+	WORD $0x6ea1e601 // fcmgt V1, V16, V1
+	FMOVQ 160(R26), F19
+	WORD $0x6ea11e33 // bit V19, V17, V1
+	WORD $0x4e140261 // tbl V1, V19, V20
+	WORD $0x0e61c071 // smull.8h V17, V3, V1
+	WORD $0x4e61c073 // smull2.8h V19, V3, V1
+	WORD $0x4e535a33 // uzp2.8h V19, V17, V19
+	WORD $0x4f1b0663 // sshr.8h V3, V19, #5
+	WORD $0x4e6c2c42 // sqsub.8h V2, V2, V12
+	WORD $0x0e61c051 // smull.8h V17, V2, V1
+	WORD $0x4e61c053 // smull2.8h V19, V2, V1
+	WORD $0x4e535a33 // uzp2.8h V19, V17, V19
+	WORD $0x4f1b0662 // sshr.8h V2, V19, #5
+	WORD $0x4e6c2c84 // sqsub.8h V4, V4, V12
+	WORD $0x0e61c091 // smull.8h V17, V4, V1
+	WORD $0x4e61c093 // smull2.8h V19, V4, V1
+	WORD $0x4e535a33 // uzp2.8h V19, V17, V19
+	WORD $0x4f1b0664 // sshr.8h V4, V19, #5
+	WORD $0x4e6c2c00 // sqsub.8h V0, V0, V12
+	WORD $0x0e61c011 // smull.8h V17, V0, V1
+	WORD $0x4e61c013 // smull2.8h V19, V0, V1
+	WORD $0x4e535a33 // uzp2.8h V19, V17, V19
+	WORD $0x4f1b0660 // sshr.8h V0, V19, #5
+	WORD $0x4e6c2ca5 // sqsub.8h V5, V5, V12
+	WORD $0x0e61c0b1 // smull.8h V17, V5, V1
+	WORD $0x4e61c0b3 // smull2.8h V19, V5, V1
+	WORD $0x4e535a33 // uzp2.8h V19, V17, V19
+	WORD $0x4f1b0665 // sshr.8h V5, V19, #5
+	WORD $0x4e6c2cc6 // sqsub.8h V6, V6, V12
+	WORD $0x0e61c0d1 // smull.8h V17, V6, V1
+	WORD $0x4e61c0d3 // smull2.8h V19, V6, V1
+	WORD $0x4e535a33 // uzp2.8h V19, V17, V19
+	WORD $0x4f1b0666 // sshr.8h V6, V19, #5
+	WORD $0x4e6c2ce7 // sqsub.8h V7, V7, V12
+	WORD $0x0e61c0f1 // smull.8h V17, V7, V1
+	WORD $0x4e61c0f3 // smull2.8h V19, V7, V1
+	WORD $0x4e535a33 // uzp2.8h V19, V17, V19
+	WORD $0x4f1b0667 // sshr.8h V7, V19, #5
+	WORD $0x4e6c2d08 // sqsub.8h V8, V8, V12
+	WORD $0x0e61c10c // smull.8h V12, V8, V1
+	WORD $0x4e61c111 // smull2.8h V17, V8, V1
+	WORD $0x4e515991 // uzp2.8h V17, V12, V17
+	WORD $0x4f1b0621 // sshr.8h V1, V17, #5
+	WORD $0x4e726463 // smax.8h V3, V3, V18
+	FMOVQ 336(R26), F8
+	WORD $0x4e686c63 // smin.8h V3, V3, V8
+	WORD $0x4e726442 // smax.8h V2, V2, V18
+	WORD $0x4e686c42 // smin.8h V2, V2, V8
+	WORD $0x4e726484 // smax.8h V4, V4, V18
+	WORD $0x4e686c84 // smin.8h V4, V4, V8
+	WORD $0x4e726400 // smax.8h V0, V0, V18
+	WORD $0x4e686c00 // smin.8h V0, V0, V8
+	WORD $0x4e7264a5 // smax.8h V5, V5, V18
+	WORD $0x4e686ca5 // smin.8h V5, V5, V8
+	WORD $0x4e7264c6 // smax.8h V6, V6, V18
+	WORD $0x4e686cc6 // smin.8h V6, V6, V8
+	WORD $0x4e7264e7 // smax.8h V7, V7, V18
+	WORD $0x4e686ce7 // smin.8h V7, V7, V8
+	WORD $0x4e726421 // smax.8h V1, V1, V18
+	WORD $0x4e686c21 // smin.8h V1, V1, V8
 	WORD $0x4f125442 // shl.8h V2, V2, #2
 	WORD $0x4f145484 // shl.8h V4, V4, #4
 	WORD $0x4f165400 // shl.8h V0, V0, #6
-	WORD $0x4f185421 // shl.8h V1, V1, #8
-	WORD $0x4f1a54a5 // shl.8h V5, V5, #10
-	WORD $0x4f1c54c6 // shl.8h V6, V6, #12
-	WORD $0x4f1e5463 // shl.8h V3, V3, #14
-	WORD $0x4ea21d22 // orr V2, V9, V2
+	WORD $0x4f1854a5 // shl.8h V5, V5, #8
+	WORD $0x4f1a54c6 // shl.8h V6, V6, #10
+	WORD $0x4f1c54e7 // shl.8h V7, V7, #12
+	WORD $0x4f1e5421 // shl.8h V1, V1, #14
+	WORD $0x4ea21c62 // orr V2, V3, V2
 	WORD $0x4ea01c80 // orr V0, V4, V0
 	WORD $0x4ea01c40 // orr V0, V2, V0
-	WORD $0x4ea51c21 // orr V1, V1, V5
-	WORD $0x4ea31cc2 // orr V2, V6, V3
-	WORD $0x4ea21c21 // orr V1, V1, V2
+	WORD $0x4ea61ca2 // orr V2, V5, V6
+	WORD $0x4ea11ce1 // orr V1, V7, V1
+	WORD $0x4ea11c41 // orr V1, V2, V1
 	WORD $0x4ea11c00 // orr V0, V0, V1
-	FMOVQ 528(R26), F1
-	WORD $0x4e21ce1a // fmla V26, V16, V1
-	FMOVQ 544(R26), F2
-	WORD $0x4e22cd7a // fmla V26, V11, V2
-	WORD $0x4ea1bb43 // fcvtzs V3, V26
-	WORD $0x6ebae644 // fcmgt V4, V18, V26
-	FMOVQ 240(R26), F5
+	FMOVQ 464(R26), F1
+	WORD $0x4e21ceb7 // fmla V23, V21, V1
+	FMOVQ 480(R26), F2
+	WORD $0x4e22cd37 // fmla V23, V9, V2
+	WORD $0x4ea1bae3 // fcvtzs V3, V23
+	WORD $0x6eb7e604 // fcmgt V4, V16, V23
+	FMOVQ 160(R26), F5
 	WORD $0x6ea41c65 // bit V5, V3, V4
 	FMOVQ 464(R25), F3
 	FMOVQ 480(R25), F4
@@ -1593,34 +1523,34 @@ l559:
 	FMOVQ 448(R25), F3
 	WORD $0x4e22cc64 // fmla V4, V3, V2
 	WORD $0x4ea1b883 // fcvtzs V3, V4
-	WORD $0x6ea4e644 // fcmgt V4, V18, V4
-	FMOVQ 240(R26), F6
+	WORD $0x6ea4e604 // fcmgt V4, V16, V4
+	FMOVQ 160(R26), F6
 	WORD $0x6ea41c66 // bit V6, V3, V4
-	FMOVQ 512(R26), F3
+	FMOVQ 448(R26), F3
 	WORD $0x4e231c04 // and V4, V0, V3
 	WORD $0x6f3f0400 // ushr.4s V0, V0, #1
 	WORD $0x4e231c00 // and V0, V0, V3
-	WORD $0x4ea66ca8 // smin.4s V8, V5, V6
+	WORD $0x4ea66ca7 // smin.4s V7, V5, V6
 	WORD $0x4ea664a9 // smax.4s V9, V5, V6
 	WORD $0x4ea534c5 // cmgt.4s V5, V6, V5
 	WORD $0x6e201c84 // eor V4, V4, V0
-	WORD $0x4f305506 // shl.4s V6, V8, #16
+	WORD $0x4f3054e6 // shl.4s V6, V7, #16
 	WORD $0x4ea61d26 // orr V6, V9, V6
 	WORD $0x4ea48484 // add.4s V4, V4, V4
 	WORD $0x4ea01c80 // orr V0, V4, V0
 	WORD $0x4e251c64 // and V4, V3, V5
 	WORD $0x6e241c00 // eor V0, V0, V4
 	FMOVQ 544(R25), F4
-	FMOVQ 512(R25), F15
-	WORD $0x6e661c8f // bsl V15, V4, V6
+	FMOVQ 512(R25), F23
+	WORD $0x6e661c97 // bsl V23, V4, V6
 	FMOVQ 560(R25), F4
 	FMOVQ 512(R25), F27
 	WORD $0x6e601c9b // bsl V27, V4, V0
-	FMOVQ 240(R26), F31
-l1089:
+	FMOVQ 160(R26), F31
+l1010:
 	FMOVQ 416(R25), F0
-	WORD $0x4e8f3801 // zip1.4s V1, V0, V15
-	WORD $0x4e8f7800 // zip2.4s V0, V0, V15
+	WORD $0x4e973801 // zip1.4s V1, V0, V23
+	WORD $0x4e977800 // zip2.4s V0, V0, V23
 	FMOVQ 432(R25), F2
 	WORD $0x4e9b3843 // zip1.4s V3, V2, V27
 	WORD $0x4e9b7842 // zip2.4s V2, V2, V27
@@ -1638,7 +1568,7 @@ l1089:
 	BLT l16
 	RET
 
-TEXT ·searchBC3NEON(SB), 0, $1280-96
+TEXT ·searchBC3NEON(SB), 0, $1088-96
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a1+8(FP), R0
@@ -1674,7 +1604,7 @@ TEXT ·searchBC3NEON(SB), 0, $1280-96
 	ADD $3, R11, R11
 	VDUP R7, V5.S4
 	WORD $0x6ea28ca5 // cmeq.4s V5, V5, V2
-	FMOVQ 560(R26), F6
+	FMOVQ 496(R26), F6
 	WORD $0x6e261ca5 // eor V5, V5, V6
 	FMOVQ F5, 80(R25)
 	WORD $0x4e010047 // tbl V7, V2, V1
@@ -1706,7 +1636,7 @@ l34:
 	WORD $0x4e827882 // zip2.4s V2, V4, V2
 	WORD $0x4e813804 // zip1.4s V4, V0, V1
 	WORD $0x4e817800 // zip2.4s V0, V0, V1
-	ADD R17, R6, R19
+	ADD R17, R5, R19
 	FMOVQ 0(R19), F1
 	FMOVQ 16(R19), F5
 	FMOVQ 32(R19), F6
@@ -1719,247 +1649,243 @@ l34:
 	WORD $0x4e867906 // zip2.4s V6, V8, V6
 	WORD $0x4e853828 // zip1.4s V8, V1, V5
 	WORD $0x4e857821 // zip2.4s V1, V1, V5
-	WORD $0x4f3054e5 // shl.4s V5, V7, #16
-	FMOVQ 32(R26), F9
-	WORD $0x6e651c69 // bsl V9, V3, V5
-	WORD $0x6f300463 // ushr.4s V3, V3, #16
-	FMOVQ 32(R26), F5
-	WORD $0x6e671c65 // bsl V5, V3, V7
-	FMOVQ 48(R26), F3
-	WORD $0x4e231d27 // and V7, V9, V3
-	FMOVQ F7, 112(R25)
-	WORD $0x6f180529 // ushr.8h V9, V9, #8
-	FMOVQ F9, 128(R25)
-	WORD $0x4e231caa // and V10, V5, V3
-	FMOVQ F10, 144(R25)
-	WORD $0x6f1804a5 // ushr.8h V5, V5, #8
-	WORD $0x4f3054cb // shl.4s V11, V6, #16
-	FMOVQ 32(R26), F12
-	WORD $0x6e6b1c4c // bsl V12, V2, V11
-	WORD $0x6f300442 // ushr.4s V2, V2, #16
-	FMOVQ 32(R26), F11
-	WORD $0x6e661c4b // bsl V11, V2, V6
-	WORD $0x4e231d82 // and V2, V12, V3
-	FMOVQ F2, 160(R25)
-	WORD $0x6f180586 // ushr.8h V6, V12, #8
-	FMOVQ F6, 176(R25)
-	WORD $0x4e231d6c // and V12, V11, V3
-	FMOVQ F12, 192(R25)
-	WORD $0x6f18056b // ushr.8h V11, V11, #8
-	WORD $0x4f30550d // shl.4s V13, V8, #16
-	FMOVQ 32(R26), F14
-	WORD $0x6e6d1c8e // bsl V14, V4, V13
-	WORD $0x6f300484 // ushr.4s V4, V4, #16
-	FMOVQ 32(R26), F13
-	WORD $0x6e681c8d // bsl V13, V4, V8
-	WORD $0x4e231dc4 // and V4, V14, V3
-	FMOVQ F4, 208(R25)
-	WORD $0x6f1805c8 // ushr.8h V8, V14, #8
-	FMOVQ F8, 224(R25)
-	WORD $0x4e231dae // and V14, V13, V3
-	FMOVQ F14, 240(R25)
-	WORD $0x6f1805ad // ushr.8h V13, V13, #8
-	WORD $0x4f30542f // shl.4s V15, V1, #16
-	FMOVQ 32(R26), F16
-	WORD $0x6e6f1c10 // bsl V16, V0, V15
-	WORD $0x6f300400 // ushr.4s V0, V0, #16
-	FMOVQ 32(R26), F15
-	WORD $0x6e611c0f // bsl V15, V0, V1
-	WORD $0x4e231e00 // and V0, V16, V3
-	FMOVQ F0, 256(R25)
-	WORD $0x6f180601 // ushr.8h V1, V16, #8
-	FMOVQ F1, 272(R25)
-	WORD $0x4e231df0 // and V16, V15, V3
-	FMOVQ F16, 288(R25)
-	WORD $0x6f1805ef // ushr.8h V15, V15, #8
-	ADD R17, R5, R19
-	FMOVQ 0(R19), F17
-	FMOVQ 16(R19), F18
-	FMOVQ 32(R19), F19
-	FMOVQ 48(R19), F20
-	WORD $0x4e933a35 // zip1.4s V21, V17, V19
-	WORD $0x4e937a31 // zip2.4s V17, V17, V19
-	WORD $0x4e943a53 // zip1.4s V19, V18, V20
-	WORD $0x4e947a52 // zip2.4s V18, V18, V20
-	WORD $0x4e933ab4 // zip1.4s V20, V21, V19
-	WORD $0x4e937ab3 // zip2.4s V19, V21, V19
-	WORD $0x4e923a35 // zip1.4s V21, V17, V18
-	WORD $0x4e927a31 // zip2.4s V17, V17, V18
+	ADD R17, R6, R19
+	FMOVQ 0(R19), F5
+	FMOVQ 16(R19), F9
+	FMOVQ 32(R19), F10
+	FMOVQ 48(R19), F11
+	WORD $0x4e8a38ac // zip1.4s V12, V5, V10
+	WORD $0x4e8a78a5 // zip2.4s V5, V5, V10
+	WORD $0x4e8b392a // zip1.4s V10, V9, V11
+	WORD $0x4e8b7929 // zip2.4s V9, V9, V11
+	WORD $0x4e8a398b // zip1.4s V11, V12, V10
+	WORD $0x4e8a798a // zip2.4s V10, V12, V10
+	WORD $0x4e8938ac // zip1.4s V12, V5, V9
+	WORD $0x4e8978a5 // zip2.4s V5, V5, V9
 	MOVD 16(R25), R19
 	ADD R17, R19, R20
-	FMOVQ 0(R20), F18
-	FMOVQ 16(R20), F22
-	FMOVQ 32(R20), F23
-	FMOVQ 48(R20), F24
-	WORD $0x4e973a59 // zip1.4s V25, V18, V23
-	WORD $0x4e977a52 // zip2.4s V18, V18, V23
-	WORD $0x4e983ad7 // zip1.4s V23, V22, V24
-	WORD $0x4e987ad6 // zip2.4s V22, V22, V24
-	WORD $0x4e973b38 // zip1.4s V24, V25, V23
-	WORD $0x4e977b37 // zip2.4s V23, V25, V23
-	WORD $0x4e963a59 // zip1.4s V25, V18, V22
-	WORD $0x4e967a52 // zip2.4s V18, V18, V22
-	WORD $0x4f305716 // shl.4s V22, V24, #16
-	FMOVQ 32(R26), F26
-	WORD $0x6e761e9a // bsl V26, V20, V22
-	WORD $0x6f300694 // ushr.4s V20, V20, #16
+	FMOVQ 0(R20), F9
+	FMOVQ 16(R20), F13
+	FMOVQ 32(R20), F14
+	FMOVQ 48(R20), F15
+	WORD $0x4e8e3930 // zip1.4s V16, V9, V14
+	WORD $0x4e8e7929 // zip2.4s V9, V9, V14
+	WORD $0x4e8f39ae // zip1.4s V14, V13, V15
+	WORD $0x4e8f79ad // zip2.4s V13, V13, V15
+	WORD $0x4e8e3a0f // zip1.4s V15, V16, V14
+	WORD $0x4e8e7a0e // zip2.4s V14, V16, V14
+	WORD $0x4e8d3930 // zip1.4s V16, V9, V13
+	WORD $0x4e8d7929 // zip2.4s V9, V9, V13
+	WORD $0x4f30556d // shl.4s V13, V11, #16
+	FMOVQ 32(R26), F17
+	WORD $0x6e6d1c71 // bsl V17, V3, V13
+	WORD $0x6f300463 // ushr.4s V3, V3, #16
+	FMOVQ 32(R26), F13
+	WORD $0x6e6b1c6d // bsl V13, V3, V11
+	FMOVQ 48(R26), F3
+	WORD $0x4e231e2b // and V11, V17, V3
+	FMOVQ F11, 112(R25)
+	WORD $0x6f180631 // ushr.8h V17, V17, #8
+	FMOVQ F17, 128(R25)
+	WORD $0x4e231db2 // and V18, V13, V3
+	FMOVQ F18, 144(R25)
+	WORD $0x6f1805ad // ushr.8h V13, V13, #8
+	WORD $0x4f305553 // shl.4s V19, V10, #16
+	FMOVQ 32(R26), F20
+	WORD $0x6e731c54 // bsl V20, V2, V19
+	WORD $0x6f300442 // ushr.4s V2, V2, #16
+	FMOVQ 32(R26), F19
+	WORD $0x6e6a1c53 // bsl V19, V2, V10
+	WORD $0x4e231e82 // and V2, V20, V3
+	FMOVQ F2, 160(R25)
+	WORD $0x6f18068a // ushr.8h V10, V20, #8
+	FMOVQ F10, 176(R25)
+	WORD $0x4e231e74 // and V20, V19, V3
+	FMOVQ F20, 192(R25)
+	WORD $0x6f180673 // ushr.8h V19, V19, #8
+	WORD $0x4f305595 // shl.4s V21, V12, #16
 	FMOVQ 32(R26), F22
-	WORD $0x6e781e96 // bsl V22, V20, V24
-	WORD $0x4e231f54 // and V20, V26, V3
-	FMOVQ F20, 304(R25)
-	WORD $0x6f180758 // ushr.8h V24, V26, #8
-	FMOVQ F24, 320(R25)
-	WORD $0x4e231eda // and V26, V22, V3
+	WORD $0x6e751c96 // bsl V22, V4, V21
+	WORD $0x6f300484 // ushr.4s V4, V4, #16
+	FMOVQ 32(R26), F21
+	WORD $0x6e6c1c95 // bsl V21, V4, V12
+	WORD $0x4e231ec4 // and V4, V22, V3
+	FMOVQ F4, 208(R25)
+	WORD $0x6f1806cc // ushr.8h V12, V22, #8
+	FMOVQ F12, 224(R25)
+	WORD $0x4e231eb6 // and V22, V21, V3
+	FMOVQ F22, 240(R25)
+	WORD $0x6f1806b5 // ushr.8h V21, V21, #8
+	WORD $0x4f3054b7 // shl.4s V23, V5, #16
+	FMOVQ 32(R26), F24
+	WORD $0x6e771c18 // bsl V24, V0, V23
+	WORD $0x6f300400 // ushr.4s V0, V0, #16
+	FMOVQ 32(R26), F23
+	WORD $0x6e651c17 // bsl V23, V0, V5
+	WORD $0x4e231f00 // and V0, V24, V3
+	FMOVQ F0, 256(R25)
+	WORD $0x6f180705 // ushr.8h V5, V24, #8
+	FMOVQ F5, 272(R25)
+	WORD $0x4e231ef8 // and V24, V23, V3
+	FMOVQ F24, 288(R25)
+	WORD $0x6f1806f7 // ushr.8h V23, V23, #8
+	WORD $0x4f3055f9 // shl.4s V25, V15, #16
+	FMOVQ 32(R26), F26
+	WORD $0x6e791cfa // bsl V26, V7, V25
+	WORD $0x6f3004e7 // ushr.4s V7, V7, #16
+	FMOVQ 32(R26), F25
+	WORD $0x6e6f1cf9 // bsl V25, V7, V15
+	WORD $0x4e231f47 // and V7, V26, V3
+	FMOVQ F7, 304(R25)
+	WORD $0x6f18074f // ushr.8h V15, V26, #8
+	FMOVQ F15, 320(R25)
+	WORD $0x4e231f3a // and V26, V25, V3
 	FMOVQ F26, 336(R25)
-	WORD $0x6f1806d6 // ushr.8h V22, V22, #8
-	WORD $0x4f3056fb // shl.4s V27, V23, #16
+	WORD $0x6f180739 // ushr.8h V25, V25, #8
+	WORD $0x4f3055db // shl.4s V27, V14, #16
 	FMOVQ 32(R26), F28
-	WORD $0x6e7b1e7c // bsl V28, V19, V27
-	WORD $0x6f300673 // ushr.4s V19, V19, #16
+	WORD $0x6e7b1cdc // bsl V28, V6, V27
+	WORD $0x6f3004c6 // ushr.4s V6, V6, #16
 	FMOVQ 32(R26), F27
-	WORD $0x6e771e7b // bsl V27, V19, V23
-	WORD $0x4e231f93 // and V19, V28, V3
-	FMOVQ F19, 352(R25)
-	WORD $0x6f180797 // ushr.8h V23, V28, #8
-	FMOVQ F23, 368(R25)
+	WORD $0x6e6e1cdb // bsl V27, V6, V14
+	WORD $0x4e231f86 // and V6, V28, V3
+	FMOVQ F6, 352(R25)
+	WORD $0x6f18078e // ushr.8h V14, V28, #8
+	FMOVQ F14, 368(R25)
 	WORD $0x4e231f7c // and V28, V27, V3
 	FMOVQ F28, 384(R25)
 	WORD $0x6f18077b // ushr.8h V27, V27, #8
-	WORD $0x4f30573d // shl.4s V29, V25, #16
+	WORD $0x4f30561d // shl.4s V29, V16, #16
 	FMOVQ 32(R26), F30
-	WORD $0x6e7d1ebe // bsl V30, V21, V29
-	WORD $0x6f3006b5 // ushr.4s V21, V21, #16
+	WORD $0x6e7d1d1e // bsl V30, V8, V29
+	WORD $0x6f300508 // ushr.4s V8, V8, #16
 	FMOVQ 32(R26), F29
-	WORD $0x6e791ebd // bsl V29, V21, V25
-	WORD $0x4e231fd5 // and V21, V30, V3
-	FMOVQ F21, 400(R25)
-	WORD $0x6f1807d9 // ushr.8h V25, V30, #8
-	FMOVQ F25, 416(R25)
+	WORD $0x6e701d1d // bsl V29, V8, V16
+	WORD $0x4e231fc8 // and V8, V30, V3
+	FMOVQ F8, 400(R25)
+	WORD $0x6f1807d0 // ushr.8h V16, V30, #8
+	FMOVQ F16, 416(R25)
 	WORD $0x4e231fbe // and V30, V29, V3
 	FMOVQ F30, 432(R25)
 	WORD $0x6f1807bd // ushr.8h V29, V29, #8
-	WORD $0x4f30565f // shl.4s V31, V18, #16
+	WORD $0x4f30553f // shl.4s V31, V9, #16
 	FMOVQ 32(R26), F30
-	WORD $0x6e7f1e3e // bsl V30, V17, V31
-	WORD $0x6f300631 // ushr.4s V17, V17, #16
+	WORD $0x6e7f1c3e // bsl V30, V1, V31
+	WORD $0x6f300421 // ushr.4s V1, V1, #16
 	FMOVQ 32(R26), F31
-	WORD $0x6e721e3f // bsl V31, V17, V18
-	WORD $0x4e231fd1 // and V17, V30, V3
-	FMOVQ F17, 448(R25)
-	WORD $0x6f1807d2 // ushr.8h V18, V30, #8
-	FMOVQ F18, 464(R25)
+	WORD $0x6e691c3f // bsl V31, V1, V9
+	WORD $0x4e231fc1 // and V1, V30, V3
+	FMOVQ F1, 448(R25)
+	WORD $0x6f1807c9 // ushr.8h V9, V30, #8
+	FMOVQ F9, 464(R25)
 	WORD $0x4e231ffe // and V30, V31, V3
 	FMOVQ F30, 480(R25)
 	WORD $0x6f1807ff // ushr.8h V31, V31, #8
 	FMOVQ 32(R25), F30
-	WORD $0x4ea51fc5 // orr V5, V30, V5
-	FMOVQ F5, 496(R25)
-	WORD $0x4eab1fcb // orr V11, V30, V11
-	FMOVQ F11, 512(R25)
 	WORD $0x4ead1fcd // orr V13, V30, V13
-	FMOVQ F13, 528(R25)
-	WORD $0x4eaf1fcf // orr V15, V30, V15
-	FMOVQ F15, 544(R25)
-	WORD $0x4eb61fd6 // orr V22, V30, V22
-	FMOVQ F22, 560(R25)
+	WORD $0x4eb31fd3 // orr V19, V30, V19
+	WORD $0x4eb51fd5 // orr V21, V30, V21
+	WORD $0x4eb71fd7 // orr V23, V30, V23
+	WORD $0x4eb91fd9 // orr V25, V30, V25
+	FMOVQ F25, 496(R25)
 	WORD $0x4ebb1fdb // orr V27, V30, V27
-	FMOVQ F27, 576(R25)
+	FMOVQ F27, 512(R25)
 	WORD $0x4ebd1fdd // orr V29, V30, V29
-	FMOVQ F29, 592(R25)
+	FMOVQ F29, 528(R25)
 	WORD $0x4ebf1fdf // orr V31, V30, V31
-	FMOVQ F31, 608(R25)
+	FMOVQ F31, 544(R25)
 	CMP $0, R8
 	VMOVI $0, V30.B16
 	VMOVI $0, V26.B16
 	BEQ l193
 	FMOVQ 64(R26), F26
-	WORD $0x4e7a9cbe // mul.8h V30, V5, V26
+	WORD $0x4e7a9dbe // mul.8h V30, V13, V26
 	FMOVQ 80(R26), F28
-	WORD $0x0e7cc3ce // smull.8h V14, V30, V28
-	WORD $0x4e7cc3d0 // smull2.8h V16, V30, V28
-	WORD $0x4f3125ce // srshr.4s V14, V14, #15
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4e5019d0 // uzp1.8h V16, V14, V16
-	WORD $0x4e7a9d6e // mul.8h V14, V11, V26
-	WORD $0x0e7cc1de // smull.8h V30, V14, V28
-	WORD $0x4e7cc1ca // smull2.8h V10, V14, V28
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4f31254a // srshr.4s V10, V10, #15
-	WORD $0x4e4a1bca // uzp1.8h V10, V30, V10
-	WORD $0x4e7a9dae // mul.8h V14, V13, V26
-	WORD $0x0e7cc1de // smull.8h V30, V14, V28
-	WORD $0x4e7cc1cc // smull2.8h V12, V14, V28
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4f31258c // srshr.4s V12, V12, #15
-	WORD $0x4e4c1bcc // uzp1.8h V12, V30, V12
-	WORD $0x4e7a9dee // mul.8h V14, V15, V26
-	WORD $0x0e7cc1de // smull.8h V30, V14, V28
-	WORD $0x4e7cc1d2 // smull2.8h V18, V14, V28
+	WORD $0x0e7cc3d6 // smull.8h V22, V30, V28
+	WORD $0x4e7cc3d8 // smull2.8h V24, V30, V28
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581ad8 // uzp1.8h V24, V22, V24
+	WORD $0x4e7a9e76 // mul.8h V22, V19, V26
+	WORD $0x0e7cc2de // smull.8h V30, V22, V28
+	WORD $0x4e7cc2d2 // smull2.8h V18, V22, V28
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4f312652 // srshr.4s V18, V18, #15
 	WORD $0x4e521bd2 // uzp1.8h V18, V30, V18
-	WORD $0x4e7a9ece // mul.8h V14, V22, V26
-	WORD $0x0e7cc1de // smull.8h V30, V14, V28
-	WORD $0x4e7cc1d9 // smull2.8h V25, V14, V28
+	WORD $0x4e7a9eb6 // mul.8h V22, V21, V26
+	WORD $0x0e7cc2de // smull.8h V30, V22, V28
+	WORD $0x4e7cc2d4 // smull2.8h V20, V22, V28
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4e591bd9 // uzp1.8h V25, V30, V25
-	WORD $0x4e7a9f6e // mul.8h V14, V27, V26
-	WORD $0x0e7cc1de // smull.8h V30, V14, V28
-	WORD $0x4e7cc1d7 // smull2.8h V23, V14, V28
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541bd4 // uzp1.8h V20, V30, V20
+	WORD $0x4e7a9ef6 // mul.8h V22, V23, V26
+	WORD $0x0e7cc2de // smull.8h V30, V22, V28
+	WORD $0x4e7cc2c9 // smull2.8h V9, V22, V28
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4e571bd7 // uzp1.8h V23, V30, V23
-	WORD $0x4e7a9fae // mul.8h V14, V29, V26
-	WORD $0x0e7cc1de // smull.8h V30, V14, V28
-	WORD $0x4e7cc1d8 // smull2.8h V24, V14, V28
+	WORD $0x4f312529 // srshr.4s V9, V9, #15
+	WORD $0x4e491bc9 // uzp1.8h V9, V30, V9
+	WORD $0x4e7a9f36 // mul.8h V22, V25, V26
+	WORD $0x0e7cc2de // smull.8h V30, V22, V28
+	WORD $0x4e7cc2d0 // smull2.8h V16, V22, V28
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581bd8 // uzp1.8h V24, V30, V24
-	WORD $0x4e7a9fee // mul.8h V14, V31, V26
-	WORD $0x0e7cc1de // smull.8h V30, V14, V28
-	WORD $0x4e7cc1c1 // smull2.8h V1, V14, V28
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4e501bd0 // uzp1.8h V16, V30, V16
+	WORD $0x4e7a9f76 // mul.8h V22, V27, V26
+	WORD $0x0e7cc2de // smull.8h V30, V22, V28
+	WORD $0x4e7cc2ce // smull2.8h V14, V22, V28
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4f312421 // srshr.4s V1, V1, #15
-	WORD $0x4e411bc1 // uzp1.8h V1, V30, V1
-	WORD $0x4f14554a // shl.8h V10, V10, #4
-	WORD $0x4f18558c // shl.8h V12, V12, #8
-	WORD $0x4f1c564e // shl.8h V14, V18, #12
-	WORD $0x4eaa1e0a // orr V10, V16, V10
-	WORD $0x4eae1d8c // orr V12, V12, V14
-	WORD $0x4eac1d4a // orr V10, V10, V12
-	WORD $0x4f1456ec // shl.8h V12, V23, #4
-	WORD $0x4f18570e // shl.8h V14, V24, #8
-	WORD $0x4f1c5421 // shl.8h V1, V1, #12
-	WORD $0x4eac1f2c // orr V12, V25, V12
-	WORD $0x4ea11dc1 // orr V1, V14, V1
-	WORD $0x4ea11d81 // orr V1, V12, V1
-	WORD $0x4f30542c // shl.4s V12, V1, #16
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4e4e1bce // uzp1.8h V14, V30, V14
+	WORD $0x4e7a9fb6 // mul.8h V22, V29, V26
+	WORD $0x0e7cc2de // smull.8h V30, V22, V28
+	WORD $0x4e7cc2cf // smull2.8h V15, V22, V28
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4e4f1bcf // uzp1.8h V15, V30, V15
+	WORD $0x4e7a9ff6 // mul.8h V22, V31, V26
+	WORD $0x0e7cc2de // smull.8h V30, V22, V28
+	WORD $0x4e7cc2c5 // smull2.8h V5, V22, V28
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
+	WORD $0x4e451bc5 // uzp1.8h V5, V30, V5
+	WORD $0x4f145652 // shl.8h V18, V18, #4
+	WORD $0x4f185694 // shl.8h V20, V20, #8
+	WORD $0x4f1c5529 // shl.8h V9, V9, #12
+	WORD $0x4eb21f12 // orr V18, V24, V18
+	WORD $0x4ea91e89 // orr V9, V20, V9
+	WORD $0x4ea91e49 // orr V9, V18, V9
+	WORD $0x4f1455ce // shl.8h V14, V14, #4
+	WORD $0x4f1855ef // shl.8h V15, V15, #8
+	WORD $0x4f1c54a5 // shl.8h V5, V5, #12
+	WORD $0x4eae1e0e // orr V14, V16, V14
+	WORD $0x4ea51de5 // orr V5, V15, V5
+	WORD $0x4ea51dc5 // orr V5, V14, V5
+	WORD $0x4f3054ae // shl.4s V14, V5, #16
 	FMOVQ 32(R26), F30
-	WORD $0x6e6c1d5e // bsl V30, V10, V12
-	WORD $0x6f30054a // ushr.4s V10, V10, #16
-	FMOVQ 32(R26), F12
-	WORD $0x6e611d4c // bsl V12, V10, V1
-	VMOV V12.B16, V26.B16
-	FMOVQ 272(R25), F1
-	FMOVQ 144(R25), F10
-	FMOVQ 192(R25), F12
-	FMOVQ 240(R25), F14
-	FMOVQ 288(R25), F16
-	FMOVQ 464(R25), F18
-	FMOVQ 368(R25), F23
-	FMOVQ 320(R25), F24
-	FMOVQ 416(R25), F25
+	WORD $0x6e6e1d3e // bsl V30, V9, V14
+	WORD $0x6f300529 // ushr.4s V9, V9, #16
+	FMOVQ 32(R26), F14
+	WORD $0x6e651d2e // bsl V14, V9, V5
+	VMOV V14.B16, V26.B16
+	FMOVQ 272(R25), F5
+	FMOVQ 464(R25), F9
+	FMOVQ 368(R25), F14
+	FMOVQ 320(R25), F15
+	FMOVQ 416(R25), F16
+	FMOVQ 144(R25), F18
+	FMOVQ 192(R25), F20
+	FMOVQ 240(R25), F22
+	FMOVQ 288(R25), F24
 	FMOVQ 384(R25), F28
 l193:
-	FMOVQ F30, 624(R25)
-	FMOVQ F26, 640(R25)
+	FMOVQ F30, 560(R25)
+	FMOVQ F26, 576(R25)
 	CMP $0, R8
-	BNE l1809
-	WORD $0x4e6b6cba // smin.8h V26, V5, V11
-	WORD $0x4e6f6dbe // smin.8h V30, V13, V15
+	BNE l1646
+	WORD $0x4e736dba // smin.8h V26, V13, V19
+	WORD $0x4e776ebe // smin.8h V30, V21, V23
 	WORD $0x4e7e6f5a // smin.8h V26, V26, V30
-	WORD $0x4e7b6ede // smin.8h V30, V22, V27
+	WORD $0x4e7b6f3e // smin.8h V30, V25, V27
 	WORD $0x4e7f6fbc // smin.8h V28, V29, V31
 	WORD $0x4e7c6fdc // smin.8h V28, V30, V28
 	WORD $0x4e7c6f5a // smin.8h V26, V26, V28
@@ -1968,2639 +1894,2483 @@ l193:
 	WORD $0x4e7e6f5a // smin.8h V26, V26, V30
 	WORD $0x4f30075a // sshr.4s V26, V26, #16
 	WORD $0x4e21db5a // scvtf V26, V26
-	FMOVQ F26, 656(R25)
-	WORD $0x4e6b64be // smax.8h V30, V5, V11
-	WORD $0x4e6f65ae // smax.8h V14, V13, V15
-	WORD $0x4e6e67ce // smax.8h V14, V30, V14
-	WORD $0x4e7b66de // smax.8h V30, V22, V27
-	WORD $0x4e7f67b0 // smax.8h V16, V29, V31
-	WORD $0x4e7067d0 // smax.8h V16, V30, V16
-	WORD $0x4e7065ce // smax.8h V14, V14, V16
-	WORD $0x4e1c01d0 // tbl V16, V14, V28
-	WORD $0x4e7065ce // smax.8h V14, V14, V16
-	WORD $0x4f3005ce // sshr.4s V14, V14, #16
-	WORD $0x4e21d9ce // scvtf V14, V14
-	FMOVQ F14, 672(R25)
-	FMOVQ 112(R26), F16
-	WORD $0x6ebae61e // fcmgt V30, V16, V26
-	WORD $0x6e701f5e // bsl V30, V26, V16
-	FMOVQ 128(R26), F16
-	WORD $0x4e30d7dc // fadd V28, V30, V16
-	WORD $0x6ebce5ca // fcmgt V10, V14, V28
-	WORD $0x6e7c1dca // bsl V10, V14, V28
-	WORD $0x4eaad7dc // fsub V28, V30, V10
-	FMOVQ 144(R26), F12
-	WORD $0x4e6c9cb2 // mul.8h V18, V5, V12
-	FMOVQ F18, 688(R25)
-	WORD $0x4e6c9d79 // mul.8h V25, V11, V12
-	FMOVQ F25, 704(R25)
-	WORD $0x4e6c9db7 // mul.8h V23, V13, V12
-	FMOVQ F23, 720(R25)
-	WORD $0x4e6c9df8 // mul.8h V24, V15, V12
-	FMOVQ F24, 736(R25)
-	WORD $0x4e6c9ec1 // mul.8h V1, V22, V12
-	FMOVQ F1, 752(R25)
-	WORD $0x4e6c9f68 // mul.8h V8, V27, V12
-	FMOVQ F8, 768(R25)
-	WORD $0x4e6c9fa6 // mul.8h V6, V29, V12
-	FMOVQ F6, 784(R25)
-	WORD $0x4e6c9fe9 // mul.8h V9, V31, V12
-	FMOVQ F9, 800(R25)
-	FMOVQ 160(R26), F12
-	WORD $0x6e2add91 // fmul V17, V12, V10
-	WORD $0x6e3cdd9c // fmul V28, V12, V28
-	FMOVQ 176(R26), F21
-	WORD $0x4e35cf91 // fmla V17, V28, V21
-	FMOVQ 192(R26), F19
-	WORD $0x6eb3e634 // fcmgt V20, V17, V19
-	WORD $0x6e731e34 // bsl V20, V17, V19
-	FMOVQ 208(R26), F17
-	WORD $0x6eb4e620 // fcmgt V0, V17, V20
-	WORD $0x6e711e80 // bsl V0, V20, V17
-	WORD $0x4e21a814 // fcvtns V20, V0
-	FMOVQ 224(R26), F4
-	WORD $0x6ea0e480 // fcmgt V0, V4, V0
-	FMOVQ 240(R26), F2
-	WORD $0x6ea01e82 // bit V2, V20, V0
-	FMOVQ 0(R26), F0
-	WORD $0x4e000042 // tbl V2, V2, V0
-	FMOVQ 256(R26), F20
-	WORD $0x6e3cfe87 // fdiv V7, V20, V28
-	VMOVI $0, V3.B16
-	WORD $0x4e23e79c // fcmeq V28, V28, V3
-	WORD $0x4e7c1ce7 // bic V7, V7, V28
-	WORD $0x6eb3e4fc // fcmgt V28, V7, V19
-	WORD $0x6e731cfc // bsl V28, V7, V19
-	WORD $0x6ebce627 // fcmgt V7, V17, V28
-	WORD $0x6e711f87 // bsl V7, V28, V17
-	WORD $0x4e21a8fc // fcvtns V28, V7
-	WORD $0x6ea7e487 // fcmgt V7, V4, V7
-	FMOVQ 240(R26), F20
-	WORD $0x6ea71f94 // bit V20, V28, V7
-	WORD $0x4e000287 // tbl V7, V20, V0
-	WORD $0x4e622e54 // sqsub.8h V20, V18, V2
-	WORD $0x0e67c29c // smull.8h V28, V20, V7
-	WORD $0x4e67c280 // smull2.8h V0, V20, V7
-	WORD $0x4e405b80 // uzp2.8h V0, V28, V0
-	WORD $0x4f1b0400 // sshr.8h V0, V0, #5
-	WORD $0x4e636400 // smax.8h V0, V0, V3
-	FMOVQ 272(R26), F20
-	WORD $0x4e746c00 // smin.8h V0, V0, V20
-	WORD $0x4e622f3c // sqsub.8h V28, V25, V2
-	WORD $0x0e67c391 // smull.8h V17, V28, V7
-	WORD $0x4e67c393 // smull2.8h V19, V28, V7
-	WORD $0x4e535a33 // uzp2.8h V19, V17, V19
-	WORD $0x4f1b0671 // sshr.8h V17, V19, #5
-	WORD $0x4e636631 // smax.8h V17, V17, V3
-	WORD $0x4e746e31 // smin.8h V17, V17, V20
-	WORD $0x4e622ef3 // sqsub.8h V19, V23, V2
-	WORD $0x0e67c27c // smull.8h V28, V19, V7
-	WORD $0x4e67c275 // smull2.8h V21, V19, V7
-	WORD $0x4e555b95 // uzp2.8h V21, V28, V21
-	WORD $0x4f1b06b3 // sshr.8h V19, V21, #5
-	WORD $0x4e636673 // smax.8h V19, V19, V3
-	WORD $0x4e746e73 // smin.8h V19, V19, V20
-	WORD $0x4e622f15 // sqsub.8h V21, V24, V2
-	WORD $0x0e67c2bc // smull.8h V28, V21, V7
-	WORD $0x4e67c2b8 // smull2.8h V24, V21, V7
-	WORD $0x4e585b98 // uzp2.8h V24, V28, V24
-	WORD $0x4f1b0715 // sshr.8h V21, V24, #5
-	WORD $0x4e6366b5 // smax.8h V21, V21, V3
-	WORD $0x4e746eb5 // smin.8h V21, V21, V20
-	WORD $0x4e622c38 // sqsub.8h V24, V1, V2
-	WORD $0x0e67c31c // smull.8h V28, V24, V7
-	WORD $0x4e67c301 // smull2.8h V1, V24, V7
-	WORD $0x4e415b81 // uzp2.8h V1, V28, V1
-	WORD $0x4f1b0421 // sshr.8h V1, V1, #5
-	WORD $0x4e636421 // smax.8h V1, V1, V3
-	WORD $0x4e746c21 // smin.8h V1, V1, V20
-	WORD $0x4e622d18 // sqsub.8h V24, V8, V2
-	WORD $0x0e67c31c // smull.8h V28, V24, V7
-	WORD $0x4e67c308 // smull2.8h V8, V24, V7
-	WORD $0x4e485b88 // uzp2.8h V8, V28, V8
-	WORD $0x4f1b0508 // sshr.8h V8, V8, #5
-	WORD $0x4e636508 // smax.8h V8, V8, V3
-	WORD $0x4e746d08 // smin.8h V8, V8, V20
-	WORD $0x4e622cd8 // sqsub.8h V24, V6, V2
-	WORD $0x0e67c31c // smull.8h V28, V24, V7
-	WORD $0x4e67c306 // smull2.8h V6, V24, V7
-	WORD $0x4e465b86 // uzp2.8h V6, V28, V6
-	WORD $0x4f1b04c6 // sshr.8h V6, V6, #5
-	WORD $0x4e6364c6 // smax.8h V6, V6, V3
-	WORD $0x4e746cc6 // smin.8h V6, V6, V20
-	WORD $0x4e622d22 // sqsub.8h V2, V9, V2
-	WORD $0x0e67c058 // smull.8h V24, V2, V7
-	WORD $0x4e67c05c // smull2.8h V28, V2, V7
-	WORD $0x4e5c5b1c // uzp2.8h V28, V24, V28
-	WORD $0x4f1b0782 // sshr.8h V2, V28, #5
-	WORD $0x4e636442 // smax.8h V2, V2, V3
-	WORD $0x4e746c42 // smin.8h V2, V2, V20
-	FMOVQ 288(R26), F7
-	WORD $0x4e271c00 // and V0, V0, V7
-	FMOVQ 304(R26), F24
-	WORD $0x4e000300 // tbl V0, V24, V0
-	WORD $0x4e271e31 // and V17, V17, V7
-	WORD $0x4e110311 // tbl V17, V24, V17
-	WORD $0x4e271e73 // and V19, V19, V7
-	WORD $0x4e130313 // tbl V19, V24, V19
-	WORD $0x4e271eb5 // and V21, V21, V7
-	WORD $0x4e150315 // tbl V21, V24, V21
-	WORD $0x4e271c21 // and V1, V1, V7
-	WORD $0x4e010301 // tbl V1, V24, V1
-	WORD $0x4e271d08 // and V8, V8, V7
-	WORD $0x4e080308 // tbl V8, V24, V8
-	WORD $0x4e271cc6 // and V6, V6, V7
-	WORD $0x4e060306 // tbl V6, V24, V6
-	WORD $0x4e271c42 // and V2, V2, V7
-	WORD $0x4e020302 // tbl V2, V24, V2
-	WORD $0x4f135631 // shl.8h V17, V17, #3
-	WORD $0x4f165673 // shl.8h V19, V19, #6
-	WORD $0x4f1956b5 // shl.8h V21, V21, #9
-	WORD $0x4eb11c00 // orr V0, V0, V17
-	WORD $0x4eb51e71 // orr V17, V19, V21
-	WORD $0x4eb11c00 // orr V0, V0, V17
-	WORD $0x4f135508 // shl.8h V8, V8, #3
-	WORD $0x4f1654c6 // shl.8h V6, V6, #6
-	WORD $0x4f195442 // shl.8h V2, V2, #9
-	WORD $0x4ea81c21 // orr V1, V1, V8
-	WORD $0x4ea21cc2 // orr V2, V6, V2
-	WORD $0x4ea21c21 // orr V1, V1, V2
-	WORD $0x4f305422 // shl.4s V2, V1, #16
+	FMOVQ F26, 592(R25)
+	WORD $0x4e7365be // smax.8h V30, V13, V19
+	WORD $0x4e7766b6 // smax.8h V22, V21, V23
+	WORD $0x4e7667d6 // smax.8h V22, V30, V22
+	WORD $0x4e7b673e // smax.8h V30, V25, V27
+	WORD $0x4e7f67b8 // smax.8h V24, V29, V31
+	WORD $0x4e7867d8 // smax.8h V24, V30, V24
+	WORD $0x4e7866d6 // smax.8h V22, V22, V24
+	WORD $0x4e1c02d8 // tbl V24, V22, V28
+	WORD $0x4e7866d6 // smax.8h V22, V22, V24
+	WORD $0x4f3006d6 // sshr.4s V22, V22, #16
+	WORD $0x4e21dad6 // scvtf V22, V22
+	FMOVQ F22, 608(R25)
+	FMOVQ 112(R26), F24
+	WORD $0x6ebae71e // fcmgt V30, V24, V26
+	WORD $0x6e781f5e // bsl V30, V26, V24
+	FMOVQ 128(R26), F24
+	WORD $0x4e38d7d2 // fadd V18, V30, V24
+	WORD $0x6eb2e6d4 // fcmgt V20, V22, V18
+	WORD $0x6e721ed4 // bsl V20, V22, V18
+	FMOVQ F20, 624(R25)
+	WORD $0x4eb4d7d2 // fsub V18, V30, V20
+	FMOVQ F18, 640(R25)
+	WORD $0x4e21aa89 // fcvtns V9, V20
+	FMOVQ 144(R26), F16
+	WORD $0x6eb4e60e // fcmgt V14, V16, V20
+	FMOVQ 160(R26), F15
+	WORD $0x6eae1d2f // bit V15, V9, V14
+	FMOVQ 0(R26), F9
+	WORD $0x4e0901ee // tbl V14, V15, V9
+	WORD $0x6e6e85af // sub.8h V15, V13, V14
+	FMOVQ 176(R26), F5
+	WORD $0x6e32fcac // fdiv V12, V5, V18
+	VMOVI $0, V10.B16
+	WORD $0x4e2ae651 // fcmeq V17, V18, V10
+	WORD $0x4e711d8c // bic V12, V12, V17
+	FMOVQ 192(R26), F17
+	WORD $0x6eb1e581 // fcmgt V1, V12, V17
+	WORD $0x6e711d81 // bsl V1, V12, V17
+	FMOVQ 208(R26), F12
+	WORD $0x6ea1e588 // fcmgt V8, V12, V1
+	WORD $0x6e6c1c28 // bsl V8, V1, V12
+	WORD $0x4e21a901 // fcvtns V1, V8
+	WORD $0x6ea8e608 // fcmgt V8, V16, V8
+	FMOVQ 160(R26), F6
+	WORD $0x6ea81c26 // bit V6, V1, V8
+	WORD $0x4e0900c1 // tbl V1, V6, V9
+	WORD $0x0e61c1e6 // smull.8h V6, V15, V1
+	WORD $0x4e61c1e8 // smull2.8h V8, V15, V1
+	WORD $0x4f3124c6 // srshr.4s V6, V6, #15
+	WORD $0x4f312508 // srshr.4s V8, V8, #15
+	WORD $0x4e4818c8 // uzp1.8h V8, V6, V8
+	WORD $0x6e6e8666 // sub.8h V6, V19, V14
+	WORD $0x0e61c0cf // smull.8h V15, V6, V1
+	WORD $0x4e61c0c7 // smull2.8h V7, V6, V1
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
+	WORD $0x4e4719e7 // uzp1.8h V7, V15, V7
+	WORD $0x6e6e86a6 // sub.8h V6, V21, V14
+	WORD $0x0e61c0cf // smull.8h V15, V6, V1
+	WORD $0x4e61c0c0 // smull2.8h V0, V6, V1
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4f312400 // srshr.4s V0, V0, #15
+	WORD $0x4e4019e0 // uzp1.8h V0, V15, V0
+	WORD $0x6e6e86e6 // sub.8h V6, V23, V14
+	WORD $0x0e61c0cf // smull.8h V15, V6, V1
+	WORD $0x4e61c0c4 // smull2.8h V4, V6, V1
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4f312484 // srshr.4s V4, V4, #15
+	WORD $0x4e4419e4 // uzp1.8h V4, V15, V4
+	WORD $0x6e6e8726 // sub.8h V6, V25, V14
+	WORD $0x0e61c0cf // smull.8h V15, V6, V1
+	WORD $0x4e61c0c2 // smull2.8h V2, V6, V1
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4f312442 // srshr.4s V2, V2, #15
+	WORD $0x4e4219e2 // uzp1.8h V2, V15, V2
+	WORD $0x6e6e8766 // sub.8h V6, V27, V14
+	WORD $0x0e61c0cf // smull.8h V15, V6, V1
+	WORD $0x4e61c0cb // smull2.8h V11, V6, V1
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4f31256b // srshr.4s V11, V11, #15
+	WORD $0x4e4b19eb // uzp1.8h V11, V15, V11
+	WORD $0x6e6e87a6 // sub.8h V6, V29, V14
+	WORD $0x0e61c0cf // smull.8h V15, V6, V1
+	WORD $0x4e61c0dc // smull2.8h V28, V6, V1
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c19fc // uzp1.8h V28, V15, V28
+	WORD $0x6e6e87e6 // sub.8h V6, V31, V14
+	WORD $0x0e61c0ce // smull.8h V14, V6, V1
+	WORD $0x4e61c0cf // smull2.8h V15, V6, V1
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4e4f19cf // uzp1.8h V15, V14, V15
+	FMOVQ 224(R26), F1
+	WORD $0x4e211d06 // and V6, V8, V1
+	FMOVQ 240(R26), F8
+	WORD $0x4e060106 // tbl V6, V8, V6
+	WORD $0x4e211ce7 // and V7, V7, V1
+	WORD $0x4e070107 // tbl V7, V8, V7
+	WORD $0x4e211c00 // and V0, V0, V1
+	WORD $0x4e000100 // tbl V0, V8, V0
+	WORD $0x4e211c84 // and V4, V4, V1
+	WORD $0x4e040104 // tbl V4, V8, V4
+	WORD $0x4e211c42 // and V2, V2, V1
+	WORD $0x4e020102 // tbl V2, V8, V2
+	WORD $0x4e211d6b // and V11, V11, V1
+	WORD $0x4e0b010b // tbl V11, V8, V11
+	WORD $0x4e211f8e // and V14, V28, V1
+	WORD $0x4e0e010e // tbl V14, V8, V14
+	WORD $0x4e211def // and V15, V15, V1
+	WORD $0x4e0f010f // tbl V15, V8, V15
+	WORD $0x4f1354e7 // shl.8h V7, V7, #3
+	WORD $0x4f165400 // shl.8h V0, V0, #6
+	WORD $0x4f195484 // shl.8h V4, V4, #9
+	WORD $0x4ea71cc6 // orr V6, V6, V7
+	WORD $0x4ea41c00 // orr V0, V0, V4
+	WORD $0x4ea01cc0 // orr V0, V6, V0
+	WORD $0x4f135564 // shl.8h V4, V11, #3
+	WORD $0x4f1655c6 // shl.8h V6, V14, #6
+	WORD $0x4f1955e7 // shl.8h V7, V15, #9
+	WORD $0x4ea41c42 // orr V2, V2, V4
+	WORD $0x4ea71cc4 // orr V4, V6, V7
+	WORD $0x4ea41c42 // orr V2, V2, V4
+	WORD $0x4f305444 // shl.4s V4, V2, #16
 	FMOVQ 32(R26), F6
-	WORD $0x6e621c06 // bsl V6, V0, V2
+	WORD $0x6e641c06 // bsl V6, V0, V4
 	WORD $0x6f300400 // ushr.4s V0, V0, #16
-	FMOVQ 32(R26), F2
-	WORD $0x6e611c02 // bsl V2, V0, V1
-	FMOVQ 320(R26), F0
-	WORD $0x0e60c0c1 // smull.8h V1, V6, V0
-	WORD $0x4e60c0c8 // smull2.8h V8, V6, V0
-	WORD $0x4ea8bc28 // addp.4s V8, V1, V8
-	WORD $0x0e60c041 // smull.8h V1, V2, V0
-	WORD $0x4e60c046 // smull2.8h V6, V2, V0
-	WORD $0x4ea6bc26 // addp.4s V6, V1, V6
-	FMOVQ 336(R26), F1
-	VMOV V10.B16, V2.B16
-	WORD $0x4e21cfc2 // fmla V2, V30, V1
-	WORD $0x4ea1b851 // fcvtzs V17, V2
-	WORD $0x6ea2e482 // fcmgt V2, V4, V2
-	FMOVQ 240(R26), F19
-	WORD $0x6ea21e33 // bit V19, V17, V2
-	FMOVQ 64(R25), F2
-	WORD $0x6e221e71 // eor V17, V19, V2
-	WORD $0x4f305513 // shl.4s V19, V8, #16
-	WORD $0x4eb31e31 // orr V17, V17, V19
-	WORD $0x6f300508 // ushr.4s V8, V8, #16
+	FMOVQ 32(R26), F4
+	WORD $0x6e621c04 // bsl V4, V0, V2
+	FMOVQ 256(R26), F0
+	WORD $0x0e60c0c2 // smull.8h V2, V6, V0
+	WORD $0x4e60c0c7 // smull2.8h V7, V6, V0
+	WORD $0x4ea7bc47 // addp.4s V7, V2, V7
+	WORD $0x0e60c082 // smull.8h V2, V4, V0
+	WORD $0x4e60c086 // smull2.8h V6, V4, V0
+	WORD $0x4ea6bc46 // addp.4s V6, V2, V6
+	FMOVQ 272(R26), F2
+	VMOV V20.B16, V4.B16
+	WORD $0x4e22cfc4 // fmla V4, V30, V2
+	WORD $0x4ea1b88b // fcvtzs V11, V4
+	WORD $0x6ea4e604 // fcmgt V4, V16, V4
+	FMOVQ 160(R26), F14
+	WORD $0x6ea41d6e // bit V14, V11, V4
+	FMOVQ 64(R25), F4
+	WORD $0x6e241dcb // eor V11, V14, V4
+	WORD $0x4f3054ee // shl.4s V14, V7, #16
+	WORD $0x4eae1d6b // orr V11, V11, V14
+	WORD $0x6f3004e7 // ushr.4s V7, V7, #16
 	WORD $0x4f2854c6 // shl.4s V6, V6, #8
-	WORD $0x4ea61d06 // orr V6, V8, V6
-	WORD $0x4ebad5c8 // fsub V8, V14, V26
-	FMOVQ F8, 816(R25)
-	WORD $0x6eb0e513 // fcmgt V19, V8, V16
-	FMOVQ F19, 832(R25)
-	WORD $0x6eb3a675 // umaxp.4s V21, V19, V19
-	VMOV V21.D[0], R27
+	WORD $0x4ea61ce6 // orr V6, V7, V6
+	WORD $0x4ebad6c7 // fsub V7, V22, V26
+	FMOVQ F7, 656(R25)
+	WORD $0x6eb8e4ee // fcmgt V14, V7, V24
+	FMOVQ F14, 672(R25)
+	WORD $0x6eaea5cf // umaxp.4s V15, V14, V14
+	VMOV V15.D[0], R27
 	TST R27, R27
-	FMOVQ 368(R26), F21
-	BEQ l964
-	FMOVQ F17, 848(R25)
-	FMOVQ F6, 864(R25)
-	FMOVQ F21, 880(R25)
-	WORD $0x6e2cdddc // fmul V28, V14, V12
-	FMOVQ F28, 896(R25)
-	WORD $0x4eaed741 // fsub V1, V26, V14
-	WORD $0x6e2cdc21 // fmul V1, V1, V12
-	FMOVQ F1, 912(R25)
-	FMOVQ 832(R26), F0
-	WORD $0x4e20e5d8 // fcmeq V24, V14, V0
-	FMOVQ 48(R25), F7
-	WORD $0x4e27e74e // fcmeq V14, V26, V7
-	FMOVQ F14, 928(R25)
-	WORD $0x4e6b84ba // add.8h V26, V5, V11
-	WORD $0x4e6f85a8 // add.8h V8, V13, V15
-	WORD $0x4e688748 // add.8h V8, V26, V8
-	WORD $0x4e7b86da // add.8h V26, V22, V27
-	WORD $0x4e7f87b3 // add.8h V19, V29, V31
-	WORD $0x4e738753 // add.8h V19, V26, V19
-	WORD $0x4e738508 // add.8h V8, V8, V19
-	FMOVQ 64(R26), F19
-	WORD $0x0e73c11a // smull.8h V26, V8, V19
-	WORD $0x4e73c106 // smull2.8h V6, V8, V19
-	WORD $0x4ea6bf46 // addp.4s V6, V26, V6
-	WORD $0x4e21d8c6 // scvtf V6, V6
-	FMOVQ F6, 944(R25)
+	FMOVQ 304(R26), F15
+	BEQ l863
+	FMOVQ F11, 688(R25)
+	FMOVQ F6, 704(R25)
+	FMOVQ F15, 720(R25)
+	FMOVQ 800(R26), F28
+	WORD $0x4e3ce6c3 // fcmeq V3, V22, V28
+	FMOVQ F3, 736(R25)
+	FMOVQ 48(R25), F2
+	WORD $0x4e22e740 // fcmeq V0, V26, V2
+	FMOVQ F0, 752(R25)
+	WORD $0x4e7385a8 // add.8h V8, V13, V19
+	WORD $0x4e7786a1 // add.8h V1, V21, V23
+	WORD $0x4e618501 // add.8h V1, V8, V1
+	WORD $0x4e7b8728 // add.8h V8, V25, V27
+	WORD $0x4e7f87b6 // add.8h V22, V29, V31
+	WORD $0x4e768508 // add.8h V8, V8, V22
+	WORD $0x4e688421 // add.8h V1, V1, V8
+	FMOVQ 64(R26), F8
+	WORD $0x0e68c036 // smull.8h V22, V1, V8
+	WORD $0x4e68c03a // smull2.8h V26, V1, V8
+	WORD $0x4ebabeda // addp.4s V26, V22, V26
+	WORD $0x4e21db41 // scvtf V1, V26
+	FMOVQ F1, 768(R25)
 	CMP $0, R11
-	FMOVQ 368(R26), F2
+	FMOVQ 304(R26), F0
 	MOVD R1, R19
-	FMOVQ 240(R26), F5
-	FMOVQ 192(R26), F6
-	FMOVQ 208(R26), F8
-	FMOVQ 592(R26), F9
-	FMOVQ 0(R26), F11
-	BLE l849
-l354:
-	FMOVQ F10, 960(R25)
-	FMOVQ F30, 976(R25)
-	FMOVQ F2, 992(R25)
+	FMOVQ 160(R26), F1
+	FMOVQ 816(R26), F3
+	FMOVQ 528(R26), F4
+	BLE l763
+l312:
+	FMOVQ F20, 784(R25)
+	FMOVQ F30, 800(R25)
+	FMOVQ F0, 816(R25)
 	MOVD $36, R20
 	MUL R19, R20
 	ADD R20, R9, R20
-	FMOVS 12(R20), F12
-	VDUP V12.S[0], V12.S4
-	WORD $0x4e21d98c // scvtf V12, V12
-	WORD $0x4e2cd54c // fadd V12, V10, V12
-	WORD $0x6ea3e58d // fcmgt V13, V12, V3
-	WORD $0x4e2d1d8c // and V12, V12, V13
-	WORD $0x6eace40d // fcmgt V13, V0, V12
-	WORD $0x6e601d8d // bsl V13, V12, V0
-	WORD $0x4e2189ac // frintn V12, V13
-	WORD $0x6ea7e58d // fcmgt V13, V12, V7
-	WORD $0x6e671d8d // bsl V13, V12, V7
-	WORD $0x6eb81c0d // bit V13, V0, V24
-	FMOVS 24(R20), F12
-	VDUP V12.S[0], V12.S4
-	WORD $0x4e21d98c // scvtf V12, V12
-	WORD $0x4e2cd7cc // fadd V12, V30, V12
-	WORD $0x6ea3e58e // fcmgt V14, V12, V3
-	WORD $0x4e2e1d8c // and V12, V12, V14
-	WORD $0x6eace40e // fcmgt V14, V0, V12
-	WORD $0x6e601d8e // bsl V14, V12, V0
-	WORD $0x4e2189cc // frintn V12, V14
-	WORD $0x6ea7e58e // fcmgt V14, V12, V7
-	WORD $0x6e671d8e // bsl V14, V12, V7
-	FMOVQ 928(R25), F12
-	WORD $0x6e6e1cec // bsl V12, V7, V14
+	FMOVS 12(R20), F5
+	VDUP V5.S[0], V5.S4
+	WORD $0x4e21d8a5 // scvtf V5, V5
+	WORD $0x4e25d685 // fadd V5, V20, V5
+	WORD $0x6eaae4a6 // fcmgt V6, V5, V10
+	WORD $0x4e261ca5 // and V5, V5, V6
+	WORD $0x6ea5e786 // fcmgt V6, V28, V5
+	WORD $0x6e7c1ca6 // bsl V6, V5, V28
+	WORD $0x4e2188c5 // frintn V5, V6
+	WORD $0x6ea2e4a6 // fcmgt V6, V5, V2
+	WORD $0x6e621ca6 // bsl V6, V5, V2
+	FMOVQ 736(R25), F5
+	WORD $0x6e661f85 // bsl V5, V28, V6
+	FMOVS 24(R20), F6
+	VDUP V6.S[0], V6.S4
+	WORD $0x4e21d8c6 // scvtf V6, V6
+	WORD $0x4e26d7c6 // fadd V6, V30, V6
+	WORD $0x6eaae4c7 // fcmgt V7, V6, V10
+	WORD $0x4e271cc6 // and V6, V6, V7
+	WORD $0x6ea6e787 // fcmgt V7, V28, V6
+	WORD $0x6e7c1cc7 // bsl V7, V6, V28
+	WORD $0x4e2188e6 // frintn V6, V7
+	WORD $0x6ea2e4c7 // fcmgt V7, V6, V2
+	WORD $0x6e621cc7 // bsl V7, V6, V2
+	FMOVQ 752(R25), F6
+	WORD $0x6e671c46 // bsl V6, V2, V7
 	MOVW 8(R20), R21
 	CMP $0, R21
-	BEQ l540
-	WORD $0x4eaad7cc // fsub V12, V30, V10
-	FMOVQ 160(R26), F13
-	WORD $0x6e2addae // fmul V14, V13, V10
-	WORD $0x6e2cddac // fmul V12, V13, V12
-	FMOVQ 176(R26), F15
-	WORD $0x4e2fcd8e // fmla V14, V12, V15
-	WORD $0x6ea6e5d1 // fcmgt V17, V14, V6
-	WORD $0x6e661dd1 // bsl V17, V14, V6
-	WORD $0x6eb1e50e // fcmgt V14, V8, V17
-	WORD $0x6e681e2e // bsl V14, V17, V8
-	WORD $0x4e21a9d1 // fcvtns V17, V14
-	WORD $0x6eaee48e // fcmgt V14, V4, V14
-	WORD $0x6e651e2e // bsl V14, V17, V5
-	WORD $0x4e0b01ce // tbl V14, V14, V11
-	FMOVQ 256(R26), F17
-	WORD $0x6e2cfe32 // fdiv V18, V17, V12
-	WORD $0x4e23e58c // fcmeq V12, V12, V3
-	WORD $0x4e6c1e4c // bic V12, V18, V12
-	WORD $0x6ea6e592 // fcmgt V18, V12, V6
-	WORD $0x6e661d92 // bsl V18, V12, V6
-	WORD $0x6eb2e50c // fcmgt V12, V8, V18
-	WORD $0x6e681e4c // bsl V12, V18, V8
-	WORD $0x4e21a992 // fcvtns V18, V12
-	WORD $0x6eace48c // fcmgt V12, V4, V12
-	WORD $0x6e651e4c // bsl V12, V18, V5
-	WORD $0x4e0b018c // tbl V12, V12, V11
-	FMOVQ 688(R25), F18
-	WORD $0x4e6e2e53 // sqsub.8h V19, V18, V14
-	WORD $0x0e6cc275 // smull.8h V21, V19, V12
-	WORD $0x4e6cc276 // smull2.8h V22, V19, V12
-	WORD $0x4e565ab6 // uzp2.8h V22, V21, V22
-	WORD $0x4f1b06d3 // sshr.8h V19, V22, #5
-	WORD $0x4e636673 // smax.8h V19, V19, V3
-	WORD $0x4e746e73 // smin.8h V19, V19, V20
-	FMOVQ 704(R25), F21
-	WORD $0x4e6e2eb6 // sqsub.8h V22, V21, V14
-	WORD $0x0e6cc2d7 // smull.8h V23, V22, V12
-	WORD $0x4e6cc2d9 // smull2.8h V25, V22, V12
-	WORD $0x4e595af9 // uzp2.8h V25, V23, V25
-	WORD $0x4f1b0736 // sshr.8h V22, V25, #5
-	WORD $0x4e6366d6 // smax.8h V22, V22, V3
-	WORD $0x4e746ed6 // smin.8h V22, V22, V20
-	FMOVQ 720(R25), F23
-	WORD $0x4e6e2ef9 // sqsub.8h V25, V23, V14
-	WORD $0x0e6cc33a // smull.8h V26, V25, V12
-	WORD $0x4e6cc33b // smull2.8h V27, V25, V12
-	WORD $0x4e5b5b5b // uzp2.8h V27, V26, V27
-	WORD $0x4f1b0779 // sshr.8h V25, V27, #5
-	WORD $0x4e636739 // smax.8h V25, V25, V3
-	WORD $0x4e746f39 // smin.8h V25, V25, V20
-	FMOVQ 736(R25), F26
-	WORD $0x4e6e2f5b // sqsub.8h V27, V26, V14
-	WORD $0x0e6cc37c // smull.8h V28, V27, V12
-	WORD $0x4e6cc37d // smull2.8h V29, V27, V12
-	WORD $0x4e5d5b9d // uzp2.8h V29, V28, V29
-	WORD $0x4f1b07bb // sshr.8h V27, V29, #5
-	WORD $0x4e63677b // smax.8h V27, V27, V3
-	WORD $0x4e746f7b // smin.8h V27, V27, V20
-	FMOVQ 752(R25), F28
-	WORD $0x4e6e2f9d // sqsub.8h V29, V28, V14
-	WORD $0x0e6cc3bf // smull.8h V31, V29, V12
-	WORD $0x4e6cc3ad // smull2.8h V13, V29, V12
-	WORD $0x4e4d5bed // uzp2.8h V13, V31, V13
-	WORD $0x4f1b05ad // sshr.8h V13, V13, #5
-	WORD $0x4e6365ad // smax.8h V13, V13, V3
-	WORD $0x4e746dad // smin.8h V13, V13, V20
-	FMOVQ 768(R25), F29
-	WORD $0x4e6e2fbf // sqsub.8h V31, V29, V14
-	WORD $0x0e6cc3fe // smull.8h V30, V31, V12
-	WORD $0x4e6cc3ea // smull2.8h V10, V31, V12
-	WORD $0x4e4a5bca // uzp2.8h V10, V30, V10
-	WORD $0x4f1b054a // sshr.8h V10, V10, #5
-	WORD $0x4e63654a // smax.8h V10, V10, V3
-	WORD $0x4e746d4a // smin.8h V10, V10, V20
-	FMOVQ 784(R25), F30
-	WORD $0x4e6e2fdf // sqsub.8h V31, V30, V14
-	WORD $0x0e6cc3e2 // smull.8h V2, V31, V12
-	WORD $0x4e6cc3f1 // smull2.8h V17, V31, V12
-	WORD $0x4e515851 // uzp2.8h V17, V2, V17
-	WORD $0x4f1b0622 // sshr.8h V2, V17, #5
-	WORD $0x4e636442 // smax.8h V2, V2, V3
-	WORD $0x4e746c42 // smin.8h V2, V2, V20
-	FMOVQ 800(R25), F17
-	WORD $0x4e6e2e2e // sqsub.8h V14, V17, V14
-	WORD $0x0e6cc1df // smull.8h V31, V14, V12
-	WORD $0x4e6cc1cb // smull2.8h V11, V14, V12
-	WORD $0x4e4b5beb // uzp2.8h V11, V31, V11
-	WORD $0x4f1b056b // sshr.8h V11, V11, #5
-	WORD $0x4e63656b // smax.8h V11, V11, V3
-	WORD $0x4e746d6b // smin.8h V11, V11, V20
-	WORD $0x4e76866c // add.8h V12, V19, V22
-	WORD $0x4e7b872e // add.8h V14, V25, V27
-	WORD $0x4e6e858c // add.8h V12, V12, V14
-	WORD $0x4e6a85ae // add.8h V14, V13, V10
-	WORD $0x4e6b845f // add.8h V31, V2, V11
-	WORD $0x4e7f85ce // add.8h V14, V14, V31
-	WORD $0x4e6e858c // add.8h V12, V12, V14
-	FMOVQ 64(R26), F14
-	WORD $0x0e6ec19f // smull.8h V31, V12, V14
-	WORD $0x4e6ec194 // smull2.8h V20, V12, V14
-	WORD $0x4eb4bff4 // addp.4s V20, V31, V20
-	WORD $0x4e21da8c // scvtf V12, V20
-	WORD $0x0e73c274 // smull.8h V20, V19, V19
-	WORD $0x4e73c27f // smull2.8h V31, V19, V19
-	WORD $0x4ebfbe9f // addp.4s V31, V20, V31
-	WORD $0x0e76c2d4 // smull.8h V20, V22, V22
-	WORD $0x4e76c2ce // smull2.8h V14, V22, V22
-	WORD $0x4eaebe8e // addp.4s V14, V20, V14
-	WORD $0x4eae87ee // add.4s V14, V31, V14
-	WORD $0x0e79c334 // smull.8h V20, V25, V25
-	WORD $0x4e79c33f // smull2.8h V31, V25, V25
-	WORD $0x4ebfbe9f // addp.4s V31, V20, V31
-	WORD $0x4ebf85ce // add.4s V14, V14, V31
-	WORD $0x0e7bc374 // smull.8h V20, V27, V27
-	WORD $0x4e7bc37f // smull2.8h V31, V27, V27
-	WORD $0x4ebfbe9f // addp.4s V31, V20, V31
-	WORD $0x4ebf85ce // add.4s V14, V14, V31
-	WORD $0x0e6dc1b4 // smull.8h V20, V13, V13
-	WORD $0x4e6dc1bf // smull2.8h V31, V13, V13
-	WORD $0x4ebfbe9f // addp.4s V31, V20, V31
-	WORD $0x4ebf85ce // add.4s V14, V14, V31
-	WORD $0x0e6ac154 // smull.8h V20, V10, V10
-	WORD $0x4e6ac15f // smull2.8h V31, V10, V10
-	WORD $0x4ebfbe9f // addp.4s V31, V20, V31
-	WORD $0x4ebf85ce // add.4s V14, V14, V31
-	WORD $0x0e62c054 // smull.8h V20, V2, V2
-	WORD $0x4e62c05f // smull2.8h V31, V2, V2
-	WORD $0x4ebfbe9f // addp.4s V31, V20, V31
-	WORD $0x4ebf85ce // add.4s V14, V14, V31
-	WORD $0x0e6bc174 // smull.8h V20, V11, V11
-	WORD $0x4e6bc17f // smull2.8h V31, V11, V11
-	WORD $0x4ebfbe9f // addp.4s V31, V20, V31
-	WORD $0x4ebf85ce // add.4s V14, V14, V31
-	WORD $0x4e21d9ce // scvtf V14, V14
-	WORD $0x6e251dd4 // eor V20, V14, V5
-	WORD $0x4e30cd94 // fmla V20, V12, V16
-	WORD $0x6e251d8c // eor V12, V12, V5
-	FMOVQ 352(R26), F31
-	WORD $0x4e30cfec // fmla V12, V31, V16
-	WORD $0x6e251e9f // eor V31, V20, V5
-	WORD $0x4e30cd9f // fmla V31, V12, V16
-	FMOVQ 496(R25), F12
-	WORD $0x0e6cc264 // smull.8h V4, V19, V12
-	WORD $0x4e6cc268 // smull2.8h V8, V19, V12
-	WORD $0x4ea8bc88 // addp.4s V8, V4, V8
-	FMOVQ 512(R25), F4
-	WORD $0x0e64c2d3 // smull.8h V19, V22, V4
-	WORD $0x4e64c2cc // smull2.8h V12, V22, V4
-	WORD $0x4eacbe6c // addp.4s V12, V19, V12
-	WORD $0x4eac8508 // add.4s V8, V8, V12
-	FMOVQ 528(R25), F12
-	WORD $0x0e6cc333 // smull.8h V19, V25, V12
-	WORD $0x4e6cc336 // smull2.8h V22, V25, V12
-	WORD $0x4eb6be76 // addp.4s V22, V19, V22
-	WORD $0x4eb68508 // add.4s V8, V8, V22
-	FMOVQ 544(R25), F19
-	WORD $0x0e73c376 // smull.8h V22, V27, V19
-	WORD $0x4e73c379 // smull2.8h V25, V27, V19
-	WORD $0x4eb9bed9 // addp.4s V25, V22, V25
-	WORD $0x4eb98508 // add.4s V8, V8, V25
-	FMOVQ 560(R25), F22
-	WORD $0x0e76c1b9 // smull.8h V25, V13, V22
-	WORD $0x4e76c1bb // smull2.8h V27, V13, V22
-	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
-	WORD $0x4ebb8508 // add.4s V8, V8, V27
-	FMOVQ 576(R25), F13
-	WORD $0x0e6dc159 // smull.8h V25, V10, V13
-	WORD $0x4e6dc15b // smull2.8h V27, V10, V13
-	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
-	WORD $0x4ebb8508 // add.4s V8, V8, V27
-	FMOVQ 592(R25), F10
-	WORD $0x0e6ac059 // smull.8h V25, V2, V10
-	WORD $0x4e6ac05b // smull2.8h V27, V2, V10
-	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
-	WORD $0x4ebb8502 // add.4s V2, V8, V27
-	FMOVQ 608(R25), F8
-	WORD $0x0e68c179 // smull.8h V25, V11, V8
-	WORD $0x4e68c17b // smull2.8h V27, V11, V8
-	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
-	WORD $0x4ebb8442 // add.4s V2, V2, V27
-	WORD $0x4e21d842 // scvtf V2, V2
-	WORD $0x6e30dc42 // fmul V2, V2, V16
-	WORD $0x6e251c4b // eor V11, V2, V5
-	FMOVQ 944(R25), F25
-	FMOVQ 848(R26), F27
-	WORD $0x4e3bcf2b // fmla V11, V25, V27
-	WORD $0x6e34de9b // fmul V27, V20, V20
-	WORD $0x6e251f7b // eor V27, V27, V5
-	WORD $0x4e2ecffb // fmla V27, V31, V14
-	FMOVQ 640(R26), F16
-	WORD $0x6ebbe61b // fcmgt V27, V16, V27
-	FMOVQ 736(R26), F16
-	WORD $0x4e3b1e1b // and V27, V16, V27
-	WORD $0x4e3bd7ff // fadd V31, V31, V27
-	WORD $0x4e3bd5ce // fadd V14, V14, V27
-	WORD $0x4ebbd694 // fsub V20, V20, V27
-	WORD $0x6e251e9b // eor V27, V20, V5
-	WORD $0x6e2bddd0 // fmul V16, V14, V11
-	WORD $0x4e3bcc50 // fmla V16, V2, V27
-	WORD $0x6e34de94 // fmul V20, V20, V20
-	WORD $0x6e251e94 // eor V20, V20, V5
-	WORD $0x4e2ecff4 // fmla V20, V31, V14
-	WORD $0x6e34fd34 // fdiv V20, V9, V20
-	WORD $0x6e30de90 // fmul V16, V20, V16
-	WORD $0x6ea3e614 // fcmgt V20, V16, V3
-	WORD $0x4e341e10 // and V16, V16, V20
-	WORD $0x6eb0e414 // fcmgt V20, V0, V16
-	WORD $0x6e601e14 // bsl V20, V16, V0
-	WORD $0x4e218a90 // frintn V16, V20
-	WORD $0x6ea7e614 // fcmgt V20, V16, V7
-	WORD $0x6e671e14 // bsl V20, V16, V7
-	WORD $0x6eb81c14 // bit V20, V0, V24
-	WORD $0x4e3bce82 // fmla V2, V20, V27
-	WORD $0x6e2efd2e // fdiv V14, V9, V14
-	WORD $0x6e22ddc2 // fmul V2, V14, V2
-	WORD $0x6ea3e44e // fcmgt V14, V2, V3
-	WORD $0x4e2e1c42 // and V2, V2, V14
-	WORD $0x6ea2e40e // fcmgt V14, V0, V2
-	WORD $0x6e601c4e // bsl V14, V2, V0
-	WORD $0x4e2189c2 // frintn V2, V14
-	WORD $0x6ea7e44e // fcmgt V14, V2, V7
-	WORD $0x6e671c4e // bsl V14, V2, V7
-	FMOVQ 928(R25), F2
-	WORD $0x6e6e1ce2 // bsl V2, V7, V14
-	WORD $0x4e3bcc4b // fmla V11, V2, V27
-	WORD $0x6e3ffd2e // fdiv V14, V9, V31
-	WORD $0x6e2bddcb // fmul V11, V14, V11
-	WORD $0x6ea3e56e // fcmgt V14, V11, V3
-	WORD $0x4e2e1d6b // and V11, V11, V14
-	WORD $0x6eabe40e // fcmgt V14, V0, V11
-	WORD $0x6e601d6e // bsl V14, V11, V0
-	WORD $0x4e2189cb // frintn V11, V14
-	WORD $0x6ea7e56e // fcmgt V14, V11, V7
-	WORD $0x6e671d6e // bsl V14, V11, V7
-	WORD $0x6eb81c0e // bit V14, V0, V24
-	VMOV V14.B16, V13.B16
-	VMOV V2.B16, V12.B16
-	FMOVQ 992(R25), F2
-	FMOVQ 224(R26), F4
-	FMOVQ 208(R26), F8
-	FMOVQ 960(R25), F10
-	FMOVQ 0(R26), F11
-	FMOVQ 128(R26), F16
-	FMOVQ 272(R26), F20
-	FMOVQ 976(R25), F30
-l540:
+	BEQ l483
+	WORD $0x4eb4d7c5 // fsub V5, V30, V20
+	WORD $0x4e21aa86 // fcvtns V6, V20
+	WORD $0x6eb4e607 // fcmgt V7, V16, V20
+	WORD $0x6e611cc7 // bsl V7, V6, V1
+	WORD $0x4e0900e6 // tbl V6, V7, V9
+	WORD $0x6e6685a7 // sub.8h V7, V13, V6
+	FMOVQ 176(R26), F8
+	WORD $0x6e25fd0b // fdiv V11, V8, V5
+	WORD $0x4e2ae4a5 // fcmeq V5, V5, V10
+	WORD $0x4e651d65 // bic V5, V11, V5
+	FMOVQ 192(R26), F11
+	WORD $0x6eabe4ac // fcmgt V12, V5, V11
+	WORD $0x6e6b1cac // bsl V12, V5, V11
+	FMOVQ 208(R26), F5
+	WORD $0x6eace4ae // fcmgt V14, V5, V12
+	WORD $0x6e651d8e // bsl V14, V12, V5
+	WORD $0x4e21a9cc // fcvtns V12, V14
+	WORD $0x6eaee60e // fcmgt V14, V16, V14
+	WORD $0x6e611d8e // bsl V14, V12, V1
+	WORD $0x4e0901cc // tbl V12, V14, V9
+	WORD $0x0e6cc0ee // smull.8h V14, V7, V12
+	WORD $0x4e6cc0ef // smull2.8h V15, V7, V12
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4e4f19cf // uzp1.8h V15, V14, V15
+	WORD $0x6e668667 // sub.8h V7, V19, V6
+	WORD $0x0e6cc0ee // smull.8h V14, V7, V12
+	WORD $0x4e6cc0f1 // smull2.8h V17, V7, V12
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4e5119d1 // uzp1.8h V17, V14, V17
+	WORD $0x6e6686a7 // sub.8h V7, V21, V6
+	WORD $0x0e6cc0ee // smull.8h V14, V7, V12
+	WORD $0x4e6cc0f2 // smull2.8h V18, V7, V12
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4e5219d2 // uzp1.8h V18, V14, V18
+	WORD $0x6e6686e7 // sub.8h V7, V23, V6
+	WORD $0x0e6cc0ee // smull.8h V14, V7, V12
+	WORD $0x4e6cc0f6 // smull2.8h V22, V7, V12
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e5619d6 // uzp1.8h V22, V14, V22
+	FMOVQ 496(R25), F7
+	WORD $0x6e6684ee // sub.8h V14, V7, V6
+	WORD $0x0e6cc1d9 // smull.8h V25, V14, V12
+	WORD $0x4e6cc1da // smull2.8h V26, V14, V12
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1b3a // uzp1.8h V26, V25, V26
+	FMOVQ 512(R25), F14
+	WORD $0x6e6685d9 // sub.8h V25, V14, V6
+	WORD $0x0e6cc33b // smull.8h V27, V25, V12
+	WORD $0x4e6cc33d // smull2.8h V29, V25, V12
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
+	FMOVQ 528(R25), F25
+	WORD $0x6e66873b // sub.8h V27, V25, V6
+	WORD $0x0e6cc37f // smull.8h V31, V27, V12
+	WORD $0x4e6cc37e // smull2.8h V30, V27, V12
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bfe // uzp1.8h V30, V31, V30
+	FMOVQ 544(R25), F27
+	WORD $0x6e668766 // sub.8h V6, V27, V6
+	WORD $0x0e6cc0df // smull.8h V31, V6, V12
+	WORD $0x4e6cc0d4 // smull2.8h V20, V6, V12
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541bf4 // uzp1.8h V20, V31, V20
+	WORD $0x4e6a65e6 // smax.8h V6, V15, V10
+	WORD $0x4e636cc6 // smin.8h V6, V6, V3
+	WORD $0x4e6a662c // smax.8h V12, V17, V10
+	WORD $0x4e636d8c // smin.8h V12, V12, V3
+	WORD $0x4e6a664f // smax.8h V15, V18, V10
+	WORD $0x4e636def // smin.8h V15, V15, V3
+	WORD $0x4e6a66d1 // smax.8h V17, V22, V10
+	WORD $0x4e636e31 // smin.8h V17, V17, V3
+	WORD $0x4e6a6752 // smax.8h V18, V26, V10
+	WORD $0x4e636e52 // smin.8h V18, V18, V3
+	WORD $0x4e6a67b6 // smax.8h V22, V29, V10
+	WORD $0x4e636ed6 // smin.8h V22, V22, V3
+	WORD $0x4e6a67da // smax.8h V26, V30, V10
+	WORD $0x4e636f5a // smin.8h V26, V26, V3
+	WORD $0x4e6a6694 // smax.8h V20, V20, V10
+	WORD $0x4e636e94 // smin.8h V20, V20, V3
+	WORD $0x4e6c84dd // add.8h V29, V6, V12
+	WORD $0x4e7185fe // add.8h V30, V15, V17
+	WORD $0x4e7e87bd // add.8h V29, V29, V30
+	WORD $0x4e76865e // add.8h V30, V18, V22
+	WORD $0x4e74875f // add.8h V31, V26, V20
+	WORD $0x4e7f87de // add.8h V30, V30, V31
+	WORD $0x4e7e87bd // add.8h V29, V29, V30
+	FMOVQ 64(R26), F30
+	WORD $0x0e7ec3bf // smull.8h V31, V29, V30
+	WORD $0x4e7ec3a0 // smull2.8h V0, V29, V30
+	WORD $0x4ea0bfe0 // addp.4s V0, V31, V0
+	WORD $0x4e21d800 // scvtf V0, V0
+	WORD $0x0e66c0dd // smull.8h V29, V6, V6
+	WORD $0x4e66c0df // smull2.8h V31, V6, V6
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x0e6cc19d // smull.8h V29, V12, V12
+	WORD $0x4e6cc19e // smull2.8h V30, V12, V12
+	WORD $0x4ebebfbe // addp.4s V30, V29, V30
+	WORD $0x4ebe87fd // add.4s V29, V31, V30
+	WORD $0x0e6fc1fe // smull.8h V30, V15, V15
+	WORD $0x4e6fc1ff // smull2.8h V31, V15, V15
+	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
+	WORD $0x4ebf87bd // add.4s V29, V29, V31
+	WORD $0x0e71c23e // smull.8h V30, V17, V17
+	WORD $0x4e71c23f // smull2.8h V31, V17, V17
+	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
+	WORD $0x4ebf87bd // add.4s V29, V29, V31
+	WORD $0x0e72c25e // smull.8h V30, V18, V18
+	WORD $0x4e72c25f // smull2.8h V31, V18, V18
+	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
+	WORD $0x4ebf87bd // add.4s V29, V29, V31
+	WORD $0x0e76c2de // smull.8h V30, V22, V22
+	WORD $0x4e76c2df // smull2.8h V31, V22, V22
+	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
+	WORD $0x4ebf87bd // add.4s V29, V29, V31
+	WORD $0x0e7ac35e // smull.8h V30, V26, V26
+	WORD $0x4e7ac35f // smull2.8h V31, V26, V26
+	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
+	WORD $0x4ebf87bd // add.4s V29, V29, V31
+	WORD $0x0e74c29e // smull.8h V30, V20, V20
+	WORD $0x4e74c29f // smull2.8h V31, V20, V20
+	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
+	WORD $0x4ebf87bd // add.4s V29, V29, V31
+	WORD $0x4e21dbbd // scvtf V29, V29
+	WORD $0x6e211fbe // eor V30, V29, V1
+	WORD $0x4e38cc1e // fmla V30, V0, V24
+	WORD $0x6e211c00 // eor V0, V0, V1
+	FMOVQ 288(R26), F31
+	WORD $0x4e38cfe0 // fmla V0, V31, V24
+	WORD $0x6e211fdf // eor V31, V30, V1
+	WORD $0x4e38cc1f // fmla V31, V0, V24
+	WORD $0x0e6dc0c0 // smull.8h V0, V6, V13
+	WORD $0x4e6dc0c3 // smull2.8h V3, V6, V13
+	WORD $0x4ea3bc03 // addp.4s V3, V0, V3
+	WORD $0x0e73c180 // smull.8h V0, V12, V19
+	WORD $0x4e73c186 // smull2.8h V6, V12, V19
+	WORD $0x4ea6bc06 // addp.4s V6, V0, V6
+	WORD $0x4ea68460 // add.4s V0, V3, V6
+	WORD $0x0e75c1e3 // smull.8h V3, V15, V21
+	WORD $0x4e75c1e6 // smull2.8h V6, V15, V21
+	WORD $0x4ea6bc66 // addp.4s V6, V3, V6
+	WORD $0x4ea68400 // add.4s V0, V0, V6
+	WORD $0x0e77c223 // smull.8h V3, V17, V23
+	WORD $0x4e77c226 // smull2.8h V6, V17, V23
+	WORD $0x4ea6bc66 // addp.4s V6, V3, V6
+	WORD $0x4ea68400 // add.4s V0, V0, V6
+	WORD $0x0e67c243 // smull.8h V3, V18, V7
+	WORD $0x4e67c246 // smull2.8h V6, V18, V7
+	WORD $0x4ea6bc66 // addp.4s V6, V3, V6
+	WORD $0x4ea68400 // add.4s V0, V0, V6
+	WORD $0x0e6ec2c3 // smull.8h V3, V22, V14
+	WORD $0x4e6ec2c6 // smull2.8h V6, V22, V14
+	WORD $0x4ea6bc66 // addp.4s V6, V3, V6
+	WORD $0x4ea68400 // add.4s V0, V0, V6
+	WORD $0x0e79c343 // smull.8h V3, V26, V25
+	WORD $0x4e79c346 // smull2.8h V6, V26, V25
+	WORD $0x4ea6bc66 // addp.4s V6, V3, V6
+	WORD $0x4ea68400 // add.4s V0, V0, V6
+	WORD $0x0e7bc283 // smull.8h V3, V20, V27
+	WORD $0x4e7bc286 // smull2.8h V6, V20, V27
+	WORD $0x4ea6bc66 // addp.4s V6, V3, V6
+	WORD $0x4ea68400 // add.4s V0, V0, V6
+	WORD $0x4e21d800 // scvtf V0, V0
+	WORD $0x6e38dc00 // fmul V0, V0, V24
+	WORD $0x6e211c03 // eor V3, V0, V1
+	FMOVQ 768(R25), F6
+	FMOVQ 832(R26), F12
+	WORD $0x4e2cccc3 // fmla V3, V6, V12
+	WORD $0x6e3edfcf // fmul V15, V30, V30
+	WORD $0x6e211def // eor V15, V15, V1
+	WORD $0x4e3dcfef // fmla V15, V31, V29
+	FMOVQ 608(R26), F17
+	WORD $0x6eafe62f // fcmgt V15, V17, V15
+	FMOVQ 704(R26), F18
+	WORD $0x4e2f1e4f // and V15, V18, V15
+	WORD $0x4e2fd7f4 // fadd V20, V31, V15
+	WORD $0x4e2fd7b6 // fadd V22, V29, V15
+	WORD $0x4eafd7cf // fsub V15, V30, V15
+	WORD $0x6e211dfa // eor V26, V15, V1
+	WORD $0x6e23dedd // fmul V29, V22, V3
+	WORD $0x4e3acc1d // fmla V29, V0, V26
+	WORD $0x6e2fddef // fmul V15, V15, V15
+	WORD $0x6e211def // eor V15, V15, V1
+	WORD $0x4e36ce8f // fmla V15, V20, V22
+	WORD $0x6e2ffc8f // fdiv V15, V4, V15
+	WORD $0x6e3dddef // fmul V15, V15, V29
+	WORD $0x6eaae5fd // fcmgt V29, V15, V10
+	WORD $0x4e3d1def // and V15, V15, V29
+	WORD $0x6eafe79d // fcmgt V29, V28, V15
+	WORD $0x6e7c1dfd // bsl V29, V15, V28
+	WORD $0x4e218baf // frintn V15, V29
+	WORD $0x6ea2e5fd // fcmgt V29, V15, V2
+	WORD $0x6e621dfd // bsl V29, V15, V2
+	FMOVQ 736(R25), F15
+	WORD $0x6e7d1f8f // bsl V15, V28, V29
+	WORD $0x4e3acde0 // fmla V0, V15, V26
+	WORD $0x6e36fc8f // fdiv V15, V4, V22
+	WORD $0x6e20dde0 // fmul V0, V15, V0
+	WORD $0x6eaae40f // fcmgt V15, V0, V10
+	WORD $0x4e2f1c00 // and V0, V0, V15
+	WORD $0x6ea0e78f // fcmgt V15, V28, V0
+	WORD $0x6e7c1c0f // bsl V15, V0, V28
+	WORD $0x4e2189e0 // frintn V0, V15
+	WORD $0x6ea2e40f // fcmgt V15, V0, V2
+	WORD $0x6e621c0f // bsl V15, V0, V2
+	FMOVQ 752(R25), F0
+	WORD $0x6e6f1c40 // bsl V0, V2, V15
+	WORD $0x4e3acc03 // fmla V3, V0, V26
+	WORD $0x6e34fc8f // fdiv V15, V4, V20
+	WORD $0x6e23dde3 // fmul V3, V15, V3
+	WORD $0x6eaae46f // fcmgt V15, V3, V10
+	WORD $0x4e2f1c63 // and V3, V3, V15
+	WORD $0x6ea3e78f // fcmgt V15, V28, V3
+	WORD $0x6e7c1c6f // bsl V15, V3, V28
+	WORD $0x4e2189e3 // frintn V3, V15
+	WORD $0x6ea2e46f // fcmgt V15, V3, V2
+	WORD $0x6e621c6f // bsl V15, V3, V2
+	FMOVQ 736(R25), F3
+	WORD $0x6e6f1f83 // bsl V3, V28, V15
+	VMOV V0.B16, V6.B16
+	VMOV V3.B16, V5.B16
+	FMOVQ 816(R25), F0
+	FMOVQ 816(R26), F3
+	FMOVQ 784(R25), F20
+	FMOVQ 800(R25), F30
+l483:
 	MOVW 4(R20), R21
 	CMP $0, R21
-	FMOVQ 864(R26), F2
+	FMOVQ 848(R26), F0
 	MOVD R1, R22
-	FMOVQ 448(R26), F10
-	FMOVQ 496(R25), F14
-	FMOVQ 512(R25), F15
-	BLE l721
-l542:
+	FMOVQ 496(R25), F7
+	FMOVQ 512(R25), F8
+	FMOVQ 528(R25), F11
+	FMOVQ 544(R25), F12
+	BLE l651
+l485:
 	MOVW 0(R20), R23
 	ADD R22, R23, R23
 	MOVD $8, R24
 	MUL R23, R24
 	ADD R24, R10, R23
-	FMOVS 0(R23), F17
-	VDUP V17.S[0], V17.S4
-	FMOVS 4(R23), F18
-	VDUP V18.S[0], V18.S4
-	FMOVQ 896(R25), F19
-	WORD $0x4eb1cc33 // fmls V19, V1, V17
-	WORD $0x6e32dc31 // fmul V17, V1, V18
-	FMOVQ 176(R26), F18
-	WORD $0x4e32ce33 // fmla V19, V17, V18
-	WORD $0x6ea6e675 // fcmgt V21, V19, V6
-	WORD $0x6e661e75 // bsl V21, V19, V6
-	WORD $0x6eb5e513 // fcmgt V19, V8, V21
-	WORD $0x6e681eb3 // bsl V19, V21, V8
-	WORD $0x4e21aa75 // fcvtns V21, V19
-	WORD $0x6eb3e493 // fcmgt V19, V4, V19
-	WORD $0x6e651eb3 // bsl V19, V21, V5
-	WORD $0x4e0b0273 // tbl V19, V19, V11
-	FMOVQ 256(R26), F21
-	WORD $0x6e31feb6 // fdiv V22, V21, V17
-	WORD $0x4e23e631 // fcmeq V17, V17, V3
-	WORD $0x4e711ed1 // bic V17, V22, V17
-	WORD $0x6ea6e636 // fcmgt V22, V17, V6
-	WORD $0x6e661e36 // bsl V22, V17, V6
-	WORD $0x6eb6e511 // fcmgt V17, V8, V22
-	WORD $0x6e681ed1 // bsl V17, V22, V8
-	WORD $0x4e21aa36 // fcvtns V22, V17
-	WORD $0x6eb1e491 // fcmgt V17, V4, V17
-	WORD $0x6e651ed1 // bsl V17, V22, V5
-	WORD $0x4e0b0231 // tbl V17, V17, V11
-	FMOVQ 688(R25), F22
-	WORD $0x4e732ed7 // sqsub.8h V23, V22, V19
-	WORD $0x0e71c2f9 // smull.8h V25, V23, V17
-	WORD $0x4e71c2fa // smull2.8h V26, V23, V17
-	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
-	WORD $0x4f1b0757 // sshr.8h V23, V26, #5
-	WORD $0x4e6366f7 // smax.8h V23, V23, V3
-	WORD $0x4e746ef7 // smin.8h V23, V23, V20
-	FMOVQ 704(R25), F25
-	WORD $0x4e732f3a // sqsub.8h V26, V25, V19
-	WORD $0x0e71c35b // smull.8h V27, V26, V17
-	WORD $0x4e71c35c // smull2.8h V28, V26, V17
-	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
-	WORD $0x4f1b079a // sshr.8h V26, V28, #5
-	WORD $0x4e63675a // smax.8h V26, V26, V3
-	WORD $0x4e746f5a // smin.8h V26, V26, V20
-	FMOVQ 720(R25), F27
-	WORD $0x4e732f7c // sqsub.8h V28, V27, V19
-	WORD $0x0e71c39d // smull.8h V29, V28, V17
-	WORD $0x4e71c39e // smull2.8h V30, V28, V17
-	WORD $0x4e5e5bbe // uzp2.8h V30, V29, V30
-	WORD $0x4f1b07dc // sshr.8h V28, V30, #5
-	WORD $0x4e63679c // smax.8h V28, V28, V3
-	WORD $0x4e746f9c // smin.8h V28, V28, V20
-	FMOVQ 736(R25), F29
-	WORD $0x4e732fbe // sqsub.8h V30, V29, V19
-	WORD $0x0e71c3df // smull.8h V31, V30, V17
-	WORD $0x4e71c3c4 // smull2.8h V4, V30, V17
-	WORD $0x4e445be4 // uzp2.8h V4, V31, V4
-	WORD $0x4f1b0484 // sshr.8h V4, V4, #5
-	WORD $0x4e636484 // smax.8h V4, V4, V3
-	WORD $0x4e746c84 // smin.8h V4, V4, V20
-	FMOVQ 752(R25), F30
-	WORD $0x4e732fdf // sqsub.8h V31, V30, V19
-	WORD $0x0e71c3e6 // smull.8h V6, V31, V17
-	WORD $0x4e71c3e8 // smull2.8h V8, V31, V17
-	WORD $0x4e4858c8 // uzp2.8h V8, V6, V8
-	WORD $0x4f1b0506 // sshr.8h V6, V8, #5
-	WORD $0x4e6364c6 // smax.8h V6, V6, V3
-	WORD $0x4e746cc6 // smin.8h V6, V6, V20
-	FMOVQ 768(R25), F8
-	WORD $0x4e732d1f // sqsub.8h V31, V8, V19
-	WORD $0x0e71c3eb // smull.8h V11, V31, V17
-	WORD $0x4e71c3f2 // smull2.8h V18, V31, V17
-	WORD $0x4e525972 // uzp2.8h V18, V11, V18
-	WORD $0x4f1b064b // sshr.8h V11, V18, #5
-	WORD $0x4e63656b // smax.8h V11, V11, V3
-	WORD $0x4e746d6b // smin.8h V11, V11, V20
-	FMOVQ 784(R25), F18
-	WORD $0x4e732e5f // sqsub.8h V31, V18, V19
-	WORD $0x0e71c3f5 // smull.8h V21, V31, V17
-	WORD $0x4e71c3ea // smull2.8h V10, V31, V17
-	WORD $0x4e4a5aaa // uzp2.8h V10, V21, V10
-	WORD $0x4f1b054a // sshr.8h V10, V10, #5
-	WORD $0x4e63654a // smax.8h V10, V10, V3
-	WORD $0x4e746d4a // smin.8h V10, V10, V20
-	FMOVQ 800(R25), F21
-	WORD $0x4e732eb3 // sqsub.8h V19, V21, V19
-	WORD $0x0e71c27f // smull.8h V31, V19, V17
-	WORD $0x4e71c260 // smull2.8h V0, V19, V17
-	WORD $0x4e405be0 // uzp2.8h V0, V31, V0
-	WORD $0x4f1b0400 // sshr.8h V0, V0, #5
-	WORD $0x4e636400 // smax.8h V0, V0, V3
-	WORD $0x4e746c00 // smin.8h V0, V0, V20
-	WORD $0x4e7a86f1 // add.8h V17, V23, V26
-	WORD $0x4e648793 // add.8h V19, V28, V4
-	WORD $0x4e738631 // add.8h V17, V17, V19
-	WORD $0x4e6b84d3 // add.8h V19, V6, V11
-	WORD $0x4e60855f // add.8h V31, V10, V0
-	WORD $0x4e7f8673 // add.8h V19, V19, V31
-	WORD $0x4e738631 // add.8h V17, V17, V19
-	FMOVQ 64(R26), F19
-	WORD $0x0e73c23f // smull.8h V31, V17, V19
-	WORD $0x4e73c234 // smull2.8h V20, V17, V19
-	WORD $0x4eb4bff4 // addp.4s V20, V31, V20
-	WORD $0x4e21da91 // scvtf V17, V20
-	WORD $0x0e77c2f4 // smull.8h V20, V23, V23
-	WORD $0x4e77c2ff // smull2.8h V31, V23, V23
-	WORD $0x4ebfbe9f // addp.4s V31, V20, V31
-	WORD $0x0e7ac354 // smull.8h V20, V26, V26
-	WORD $0x4e7ac353 // smull2.8h V19, V26, V26
-	WORD $0x4eb3be93 // addp.4s V19, V20, V19
-	WORD $0x4eb387f3 // add.4s V19, V31, V19
-	WORD $0x0e7cc394 // smull.8h V20, V28, V28
-	WORD $0x4e7cc39f // smull2.8h V31, V28, V28
-	WORD $0x4ebfbe9f // addp.4s V31, V20, V31
-	WORD $0x4ebf8673 // add.4s V19, V19, V31
-	WORD $0x0e64c094 // smull.8h V20, V4, V4
-	WORD $0x4e64c09f // smull2.8h V31, V4, V4
-	WORD $0x4ebfbe9f // addp.4s V31, V20, V31
-	WORD $0x4ebf8673 // add.4s V19, V19, V31
-	WORD $0x0e66c0d4 // smull.8h V20, V6, V6
-	WORD $0x4e66c0df // smull2.8h V31, V6, V6
-	WORD $0x4ebfbe9f // addp.4s V31, V20, V31
-	WORD $0x4ebf8673 // add.4s V19, V19, V31
-	WORD $0x0e6bc174 // smull.8h V20, V11, V11
-	WORD $0x4e6bc17f // smull2.8h V31, V11, V11
-	WORD $0x4ebfbe9f // addp.4s V31, V20, V31
-	WORD $0x4ebf8673 // add.4s V19, V19, V31
-	WORD $0x0e6ac154 // smull.8h V20, V10, V10
-	WORD $0x4e6ac15f // smull2.8h V31, V10, V10
-	WORD $0x4ebfbe9f // addp.4s V31, V20, V31
-	WORD $0x4ebf8673 // add.4s V19, V19, V31
-	WORD $0x0e60c014 // smull.8h V20, V0, V0
-	WORD $0x4e60c01f // smull2.8h V31, V0, V0
-	WORD $0x4ebfbe9f // addp.4s V31, V20, V31
-	WORD $0x4ebf8673 // add.4s V19, V19, V31
-	WORD $0x4e21da73 // scvtf V19, V19
-	WORD $0x6e251e74 // eor V20, V19, V5
-	WORD $0x4e30ce34 // fmla V20, V17, V16
-	WORD $0x6e251e31 // eor V17, V17, V5
-	FMOVQ 352(R26), F31
-	WORD $0x4e30cff1 // fmla V17, V31, V16
-	WORD $0x6e251e9f // eor V31, V20, V5
-	WORD $0x4e30ce3f // fmla V31, V17, V16
-	WORD $0x0e6ec2f1 // smull.8h V17, V23, V14
-	WORD $0x4e6ec2e1 // smull2.8h V1, V23, V14
-	WORD $0x4ea1be21 // addp.4s V1, V17, V1
-	WORD $0x0e6fc351 // smull.8h V17, V26, V15
-	WORD $0x4e6fc357 // smull2.8h V23, V26, V15
-	WORD $0x4eb7be37 // addp.4s V23, V17, V23
-	WORD $0x4eb78421 // add.4s V1, V1, V23
-	FMOVQ 528(R25), F17
-	WORD $0x0e71c397 // smull.8h V23, V28, V17
-	WORD $0x4e71c39a // smull2.8h V26, V28, V17
-	WORD $0x4ebabefa // addp.4s V26, V23, V26
-	WORD $0x4eba8421 // add.4s V1, V1, V26
-	FMOVQ 544(R25), F23
-	WORD $0x0e77c09a // smull.8h V26, V4, V23
-	WORD $0x4e77c09c // smull2.8h V28, V4, V23
-	WORD $0x4ebcbf5c // addp.4s V28, V26, V28
-	WORD $0x4ebc8421 // add.4s V1, V1, V28
-	FMOVQ 560(R25), F4
-	WORD $0x0e64c0da // smull.8h V26, V6, V4
-	WORD $0x4e64c0dc // smull2.8h V28, V6, V4
-	WORD $0x4ebcbf5c // addp.4s V28, V26, V28
-	WORD $0x4ebc8421 // add.4s V1, V1, V28
-	FMOVQ 576(R25), F6
-	WORD $0x0e66c17a // smull.8h V26, V11, V6
-	WORD $0x4e66c17c // smull2.8h V28, V11, V6
-	WORD $0x4ebcbf5c // addp.4s V28, V26, V28
-	WORD $0x4ebc8421 // add.4s V1, V1, V28
-	FMOVQ 592(R25), F11
-	WORD $0x0e6bc15a // smull.8h V26, V10, V11
-	WORD $0x4e6bc15c // smull2.8h V28, V10, V11
-	WORD $0x4ebcbf5c // addp.4s V28, V26, V28
-	WORD $0x4ebc8421 // add.4s V1, V1, V28
-	FMOVQ 608(R25), F10
-	WORD $0x0e6ac01a // smull.8h V26, V0, V10
-	WORD $0x4e6ac01c // smull2.8h V28, V0, V10
-	WORD $0x4ebcbf5c // addp.4s V28, V26, V28
-	WORD $0x4ebc8420 // add.4s V0, V1, V28
-	WORD $0x4e21d800 // scvtf V0, V0
-	WORD $0x6e30dc00 // fmul V0, V0, V16
-	WORD $0x6e251c01 // eor V1, V0, V5
-	FMOVQ 944(R25), F26
-	FMOVQ 848(R26), F28
-	WORD $0x4e3ccf41 // fmla V1, V26, V28
-	WORD $0x6e34de90 // fmul V16, V20, V20
-	WORD $0x6e251e10 // eor V16, V16, V5
-	WORD $0x4e33cff0 // fmla V16, V31, V19
-	FMOVQ 640(R26), F28
-	WORD $0x6eb0e790 // fcmgt V16, V28, V16
-	FMOVQ 736(R26), F28
-	WORD $0x4e301f90 // and V16, V28, V16
-	WORD $0x4e30d7ff // fadd V31, V31, V16
-	WORD $0x4e30d673 // fadd V19, V19, V16
-	WORD $0x4eb0d690 // fsub V16, V20, V16
-	WORD $0x6e251e14 // eor V20, V16, V5
-	WORD $0x6e21de7c // fmul V28, V19, V1
-	WORD $0x4e34cc1c // fmla V28, V0, V20
-	WORD $0x6e30de04 // fmul V4, V16, V16
-	WORD $0x6e251c84 // eor V4, V4, V5
-	WORD $0x4e33cfe4 // fmla V4, V31, V19
-	WORD $0x6e24fd24 // fdiv V4, V9, V4
-	WORD $0x6e3cdc84 // fmul V4, V4, V28
-	WORD $0x6ea3e49c // fcmgt V28, V4, V3
-	WORD $0x4e3c1c84 // and V4, V4, V28
-	FMOVQ 832(R26), F28
-	WORD $0x6ea4e785 // fcmgt V5, V28, V4
-	WORD $0x6e7c1c85 // bsl V5, V4, V28
-	WORD $0x4e2188a4 // frintn V4, V5
-	WORD $0x6ea7e485 // fcmgt V5, V4, V7
-	WORD $0x6e671c85 // bsl V5, V4, V7
-	WORD $0x6eb81f85 // bit V5, V28, V24
-	VMOV V0.B16, V4.B16
-	WORD $0x4e34cca4 // fmla V4, V5, V20
-	WORD $0x6e33fd25 // fdiv V5, V9, V19
-	WORD $0x6e24dca4 // fmul V4, V5, V4
-	WORD $0x6ea3e485 // fcmgt V5, V4, V3
-	WORD $0x4e251c84 // and V4, V4, V5
-	WORD $0x6ea4e785 // fcmgt V5, V28, V4
-	WORD $0x6e7c1c85 // bsl V5, V4, V28
-	WORD $0x4e2188a4 // frintn V4, V5
-	WORD $0x6ea7e485 // fcmgt V5, V4, V7
-	WORD $0x6e671c85 // bsl V5, V4, V7
-	FMOVQ 928(R25), F4
-	WORD $0x6e651ce4 // bsl V4, V7, V5
-	VMOV V1.B16, V5.B16
-	WORD $0x4e34cc85 // fmla V5, V4, V20
-	WORD $0x6e3ffd34 // fdiv V20, V9, V31
-	WORD $0x6e25de85 // fmul V5, V20, V5
-	WORD $0x6ea3e4b4 // fcmgt V20, V5, V3
-	WORD $0x4e341ca5 // and V5, V5, V20
-	WORD $0x6ea5e794 // fcmgt V20, V28, V5
-	WORD $0x6e7c1cb4 // bsl V20, V5, V28
-	WORD $0x4e218a85 // frintn V5, V20
-	WORD $0x6ea7e4b4 // fcmgt V20, V5, V7
-	WORD $0x6e671cb4 // bsl V20, V5, V7
-	WORD $0x6eb81f94 // bit V20, V28, V24
-	FMOVQ 240(R26), F5
-	WORD $0x6e251c21 // eor V1, V1, V5
-	WORD $0x4e30cc81 // fmla V1, V4, V16
-	FMOVQ 448(R26), F16
-	WORD $0x6e30dc21 // fmul V1, V1, V16
-	WORD $0x4e3fce81 // fmla V1, V20, V31
-	WORD $0x6e33dc93 // fmul V19, V4, V19
-	WORD $0x4eb0cc13 // fmls V19, V0, V16
-	WORD $0x6e33dc80 // fmul V0, V4, V19
-	WORD $0x4e21ce80 // fmla V0, V20, V1
-	VMOVI $0, V1.B16
-	WORD $0x4e29cc01 // fmla V1, V0, V9
-	WORD $0x6ea1e440 // fcmgt V0, V2, V1
-	WORD $0x6ea01e8d // bit V13, V20, V0
-	WORD $0x6ea01c8c // bit V12, V4, V0
-	WORD $0x6ea01c22 // bit V2, V1, V0
+	FMOVS 0(R23), F14
+	VDUP V14.S[0], V14.S4
+	FMOVS 4(R23), F15
+	VDUP V15.S[0], V15.S4
+	FMOVQ 640(R25), F16
+	FMOVQ 624(R25), F17
+	WORD $0x4eaece11 // fmls V17, V16, V14
+	WORD $0x6e2fde0e // fmul V14, V16, V15
+	WORD $0x4e21aa2f // fcvtns V15, V17
+	FMOVQ 144(R26), F18
+	WORD $0x6eb1e651 // fcmgt V17, V18, V17
+	WORD $0x6e611df1 // bsl V17, V15, V1
+	WORD $0x4e09022f // tbl V15, V17, V9
+	WORD $0x6e6f85b1 // sub.8h V17, V13, V15
+	FMOVQ 176(R26), F20
+	WORD $0x6e2efe96 // fdiv V22, V20, V14
+	WORD $0x4e2ae5ce // fcmeq V14, V14, V10
+	WORD $0x4e6e1ece // bic V14, V22, V14
+	FMOVQ 192(R26), F22
+	WORD $0x6eb6e5d9 // fcmgt V25, V14, V22
+	WORD $0x6e761dd9 // bsl V25, V14, V22
+	FMOVQ 208(R26), F14
+	WORD $0x6eb9e5da // fcmgt V26, V14, V25
+	WORD $0x6e6e1f3a // bsl V26, V25, V14
+	WORD $0x4e21ab59 // fcvtns V25, V26
+	WORD $0x6ebae65a // fcmgt V26, V18, V26
+	WORD $0x6e611f3a // bsl V26, V25, V1
+	WORD $0x4e090359 // tbl V25, V26, V9
+	WORD $0x0e79c23a // smull.8h V26, V17, V25
+	WORD $0x4e79c23b // smull2.8h V27, V17, V25
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
+	WORD $0x6e6f8671 // sub.8h V17, V19, V15
+	WORD $0x0e79c23a // smull.8h V26, V17, V25
+	WORD $0x4e79c23d // smull2.8h V29, V17, V25
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b5d // uzp1.8h V29, V26, V29
+	WORD $0x6e6f86b1 // sub.8h V17, V21, V15
+	WORD $0x0e79c23a // smull.8h V26, V17, V25
+	WORD $0x4e79c23e // smull2.8h V30, V17, V25
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b5e // uzp1.8h V30, V26, V30
+	WORD $0x6e6f86f1 // sub.8h V17, V23, V15
+	WORD $0x0e79c23a // smull.8h V26, V17, V25
+	WORD $0x4e79c23f // smull2.8h V31, V17, V25
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
+	WORD $0x6e6f84f1 // sub.8h V17, V7, V15
+	WORD $0x0e79c23a // smull.8h V26, V17, V25
+	WORD $0x4e79c229 // smull2.8h V9, V17, V25
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f312529 // srshr.4s V9, V9, #15
+	WORD $0x4e491b49 // uzp1.8h V9, V26, V9
+	WORD $0x6e6f8511 // sub.8h V17, V8, V15
+	WORD $0x0e79c23a // smull.8h V26, V17, V25
+	WORD $0x4e79c22e // smull2.8h V14, V17, V25
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4e4e1b4e // uzp1.8h V14, V26, V14
+	WORD $0x6e6f8571 // sub.8h V17, V11, V15
+	WORD $0x0e79c23a // smull.8h V26, V17, V25
+	WORD $0x4e79c232 // smull2.8h V18, V17, V25
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4e521b52 // uzp1.8h V18, V26, V18
+	WORD $0x6e6f858f // sub.8h V15, V12, V15
+	WORD $0x0e79c1f1 // smull.8h V17, V15, V25
+	WORD $0x4e79c1fa // smull2.8h V26, V15, V25
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1a3a // uzp1.8h V26, V17, V26
+	WORD $0x4e6a676f // smax.8h V15, V27, V10
+	WORD $0x4e636def // smin.8h V15, V15, V3
+	WORD $0x4e6a67b1 // smax.8h V17, V29, V10
+	WORD $0x4e636e31 // smin.8h V17, V17, V3
+	WORD $0x4e6a67d9 // smax.8h V25, V30, V10
+	WORD $0x4e636f39 // smin.8h V25, V25, V3
+	WORD $0x4e6a67fb // smax.8h V27, V31, V10
+	WORD $0x4e636f7b // smin.8h V27, V27, V3
+	WORD $0x4e6a6529 // smax.8h V9, V9, V10
+	WORD $0x4e636d29 // smin.8h V9, V9, V3
+	WORD $0x4e6a65ce // smax.8h V14, V14, V10
+	WORD $0x4e636dce // smin.8h V14, V14, V3
+	WORD $0x4e6a6652 // smax.8h V18, V18, V10
+	WORD $0x4e636e52 // smin.8h V18, V18, V3
+	WORD $0x4e6a675a // smax.8h V26, V26, V10
+	WORD $0x4e636f5a // smin.8h V26, V26, V3
+	WORD $0x4e7185fd // add.8h V29, V15, V17
+	WORD $0x4e7b873e // add.8h V30, V25, V27
+	WORD $0x4e7e87bd // add.8h V29, V29, V30
+	WORD $0x4e6e853e // add.8h V30, V9, V14
+	WORD $0x4e7a865f // add.8h V31, V18, V26
+	WORD $0x4e7f87de // add.8h V30, V30, V31
+	WORD $0x4e7e87bd // add.8h V29, V29, V30
+	FMOVQ 64(R26), F30
+	WORD $0x0e7ec3bf // smull.8h V31, V29, V30
+	WORD $0x4e7ec3a3 // smull2.8h V3, V29, V30
+	WORD $0x4ea3bfe3 // addp.4s V3, V31, V3
+	WORD $0x4e21d863 // scvtf V3, V3
+	WORD $0x0e6fc1fd // smull.8h V29, V15, V15
+	WORD $0x4e6fc1ff // smull2.8h V31, V15, V15
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x0e71c23d // smull.8h V29, V17, V17
+	WORD $0x4e71c234 // smull2.8h V20, V17, V17
+	WORD $0x4eb4bfb4 // addp.4s V20, V29, V20
+	WORD $0x4eb487f4 // add.4s V20, V31, V20
+	WORD $0x0e79c33d // smull.8h V29, V25, V25
+	WORD $0x4e79c33f // smull2.8h V31, V25, V25
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x4ebf8694 // add.4s V20, V20, V31
+	WORD $0x0e7bc37d // smull.8h V29, V27, V27
+	WORD $0x4e7bc37f // smull2.8h V31, V27, V27
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x4ebf8694 // add.4s V20, V20, V31
+	WORD $0x0e69c13d // smull.8h V29, V9, V9
+	WORD $0x4e69c13f // smull2.8h V31, V9, V9
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x4ebf8694 // add.4s V20, V20, V31
+	WORD $0x0e6ec1dd // smull.8h V29, V14, V14
+	WORD $0x4e6ec1df // smull2.8h V31, V14, V14
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x4ebf8694 // add.4s V20, V20, V31
+	WORD $0x0e72c25d // smull.8h V29, V18, V18
+	WORD $0x4e72c25f // smull2.8h V31, V18, V18
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x4ebf8694 // add.4s V20, V20, V31
+	WORD $0x0e7ac35d // smull.8h V29, V26, V26
+	WORD $0x4e7ac35f // smull2.8h V31, V26, V26
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x4ebf8694 // add.4s V20, V20, V31
+	WORD $0x4e21da94 // scvtf V20, V20
+	WORD $0x6e211e9d // eor V29, V20, V1
+	WORD $0x4e38cc7d // fmla V29, V3, V24
+	WORD $0x6e211c63 // eor V3, V3, V1
+	FMOVQ 288(R26), F31
+	WORD $0x4e38cfe3 // fmla V3, V31, V24
+	WORD $0x6e211fb6 // eor V22, V29, V1
+	WORD $0x4e38cc76 // fmla V22, V3, V24
+	WORD $0x0e6dc1e3 // smull.8h V3, V15, V13
+	WORD $0x4e6dc1fe // smull2.8h V30, V15, V13
+	WORD $0x4ebebc7e // addp.4s V30, V3, V30
+	WORD $0x0e73c223 // smull.8h V3, V17, V19
+	WORD $0x4e73c22f // smull2.8h V15, V17, V19
+	WORD $0x4eafbc6f // addp.4s V15, V3, V15
+	WORD $0x4eaf87c3 // add.4s V3, V30, V15
+	WORD $0x0e75c32f // smull.8h V15, V25, V21
+	WORD $0x4e75c331 // smull2.8h V17, V25, V21
+	WORD $0x4eb1bdf1 // addp.4s V17, V15, V17
+	WORD $0x4eb18463 // add.4s V3, V3, V17
+	WORD $0x0e77c36f // smull.8h V15, V27, V23
+	WORD $0x4e77c371 // smull2.8h V17, V27, V23
+	WORD $0x4eb1bdf1 // addp.4s V17, V15, V17
+	WORD $0x4eb18463 // add.4s V3, V3, V17
+	WORD $0x0e67c12f // smull.8h V15, V9, V7
+	WORD $0x4e67c131 // smull2.8h V17, V9, V7
+	WORD $0x4eb1bdf1 // addp.4s V17, V15, V17
+	WORD $0x4eb18463 // add.4s V3, V3, V17
+	WORD $0x0e68c1c9 // smull.8h V9, V14, V8
+	WORD $0x4e68c1cf // smull2.8h V15, V14, V8
+	WORD $0x4eafbd2f // addp.4s V15, V9, V15
+	WORD $0x4eaf8463 // add.4s V3, V3, V15
+	WORD $0x0e6bc249 // smull.8h V9, V18, V11
+	WORD $0x4e6bc24e // smull2.8h V14, V18, V11
+	WORD $0x4eaebd2e // addp.4s V14, V9, V14
+	WORD $0x4eae8463 // add.4s V3, V3, V14
+	WORD $0x0e6cc349 // smull.8h V9, V26, V12
+	WORD $0x4e6cc34e // smull2.8h V14, V26, V12
+	WORD $0x4eaebd2e // addp.4s V14, V9, V14
+	WORD $0x4eae8463 // add.4s V3, V3, V14
+	WORD $0x4e21d863 // scvtf V3, V3
+	WORD $0x6e38dc63 // fmul V3, V3, V24
+	WORD $0x6e211c69 // eor V9, V3, V1
+	FMOVQ 768(R25), F14
+	FMOVQ 832(R26), F15
+	WORD $0x4e2fcdc9 // fmla V9, V14, V15
+	WORD $0x6e3ddfb1 // fmul V17, V29, V29
+	WORD $0x6e211e31 // eor V17, V17, V1
+	WORD $0x4e34ced1 // fmla V17, V22, V20
+	FMOVQ 608(R26), F18
+	WORD $0x6eb1e651 // fcmgt V17, V18, V17
+	FMOVQ 704(R26), F25
+	WORD $0x4e311f31 // and V17, V25, V17
+	WORD $0x4e31d6d6 // fadd V22, V22, V17
+	WORD $0x4e31d694 // fadd V20, V20, V17
+	WORD $0x4eb1d7b1 // fsub V17, V29, V17
+	WORD $0x6e211e3a // eor V26, V17, V1
+	WORD $0x6e29de9b // fmul V27, V20, V9
+	WORD $0x4e3acc7b // fmla V27, V3, V26
+	WORD $0x6e31de3d // fmul V29, V17, V17
+	WORD $0x6e211fbd // eor V29, V29, V1
+	WORD $0x4e34cedd // fmla V29, V22, V20
+	WORD $0x6e3dfc9d // fdiv V29, V4, V29
+	WORD $0x6e3bdfbb // fmul V27, V29, V27
+	WORD $0x6eaae77d // fcmgt V29, V27, V10
+	WORD $0x4e3d1f7b // and V27, V27, V29
+	WORD $0x6ebbe79d // fcmgt V29, V28, V27
+	WORD $0x6e7c1f7d // bsl V29, V27, V28
+	WORD $0x4e218bbb // frintn V27, V29
+	WORD $0x6ea2e77d // fcmgt V29, V27, V2
+	WORD $0x6e621f7d // bsl V29, V27, V2
+	FMOVQ 736(R25), F27
+	WORD $0x6e7d1f9b // bsl V27, V28, V29
+	VMOV V3.B16, V29.B16
+	WORD $0x4e3acf7d // fmla V29, V27, V26
+	WORD $0x6e34fc9b // fdiv V27, V4, V20
+	WORD $0x6e3ddf7b // fmul V27, V27, V29
+	WORD $0x6eaae77d // fcmgt V29, V27, V10
+	WORD $0x4e3d1f7b // and V27, V27, V29
+	WORD $0x6ebbe79d // fcmgt V29, V28, V27
+	WORD $0x6e7c1f7d // bsl V29, V27, V28
+	WORD $0x4e218bbb // frintn V27, V29
+	WORD $0x6ea2e77d // fcmgt V29, V27, V2
+	WORD $0x6e621f7d // bsl V29, V27, V2
+	FMOVQ 752(R25), F27
+	WORD $0x6e7d1c5b // bsl V27, V2, V29
+	VMOV V9.B16, V29.B16
+	WORD $0x4e3acf7d // fmla V29, V27, V26
+	WORD $0x6e36fc9a // fdiv V26, V4, V22
+	WORD $0x6e3ddf5a // fmul V26, V26, V29
+	WORD $0x6eaae75d // fcmgt V29, V26, V10
+	WORD $0x4e3d1f5a // and V26, V26, V29
+	WORD $0x6ebae79d // fcmgt V29, V28, V26
+	WORD $0x6e7c1f5d // bsl V29, V26, V28
+	WORD $0x4e218bba // frintn V26, V29
+	WORD $0x6ea2e75d // fcmgt V29, V26, V2
+	WORD $0x6e621f5d // bsl V29, V26, V2
+	FMOVQ 736(R25), F26
+	WORD $0x6e7d1f9a // bsl V26, V28, V29
+	WORD $0x6e211d29 // eor V9, V9, V1
+	WORD $0x4e31cf69 // fmla V9, V27, V17
+	FMOVQ 384(R26), F17
+	WORD $0x6e31dd29 // fmul V9, V9, V17
+	WORD $0x4e36cf49 // fmla V9, V26, V22
+	WORD $0x6e34df74 // fmul V20, V27, V20
+	WORD $0x4eb1cc74 // fmls V20, V3, V17
+	WORD $0x6e34df63 // fmul V3, V27, V20
+	WORD $0x4e29cf43 // fmla V3, V26, V9
+	VMOVI $0, V9.B16
+	WORD $0x4e24cc69 // fmla V9, V3, V4
+	WORD $0x6ea9e403 // fcmgt V3, V0, V9
+	WORD $0x6ea31f45 // bit V5, V26, V3
+	WORD $0x6ea31f66 // bit V6, V27, V3
+	WORD $0x6ea31d20 // bit V0, V9, V3
 	ADD $1, R22, R22
 	CMP R21, R22
-	VMOV V16.B16, V10.B16
-	VMOV V28.B16, V0.B16
-	FMOVQ 912(R25), F1
-	FMOVQ 224(R26), F4
-	FMOVQ 192(R26), F6
-	FMOVQ 208(R26), F8
-	FMOVQ 0(R26), F11
-	FMOVQ 128(R26), F16
-	FMOVQ 272(R26), F20
-	BLT l542
-l721:
-	WORD $0x4eadd582 // fsub V2, V12, V13
-	FMOVQ 160(R26), F17
-	WORD $0x6e2dde32 // fmul V18, V17, V13
-	WORD $0x6e22de33 // fmul V19, V17, V2
-	FMOVQ 176(R26), F21
-	WORD $0x4e35ce72 // fmla V18, V19, V21
-	WORD $0x6ea6e656 // fcmgt V22, V18, V6
-	WORD $0x6e661e56 // bsl V22, V18, V6
-	WORD $0x6eb6e512 // fcmgt V18, V8, V22
-	WORD $0x6e681ed2 // bsl V18, V22, V8
-	WORD $0x4e21aa56 // fcvtns V22, V18
-	WORD $0x6eb2e492 // fcmgt V18, V4, V18
-	WORD $0x6e651ed2 // bsl V18, V22, V5
-	WORD $0x4e0b0252 // tbl V18, V18, V11
-	FMOVQ 256(R26), F22
-	WORD $0x6e33fed7 // fdiv V23, V22, V19
-	WORD $0x4e23e673 // fcmeq V19, V19, V3
-	WORD $0x4e731ef3 // bic V19, V23, V19
-	WORD $0x6ea6e677 // fcmgt V23, V19, V6
-	WORD $0x6e661e77 // bsl V23, V19, V6
-	WORD $0x6eb7e513 // fcmgt V19, V8, V23
-	WORD $0x6e681ef3 // bsl V19, V23, V8
-	WORD $0x4e21aa77 // fcvtns V23, V19
-	WORD $0x6eb3e493 // fcmgt V19, V4, V19
-	WORD $0x6e651ef3 // bsl V19, V23, V5
-	WORD $0x4e0b0273 // tbl V19, V19, V11
-	FMOVQ 688(R25), F23
-	WORD $0x4e722ef9 // sqsub.8h V25, V23, V18
-	WORD $0x0e73c33a // smull.8h V26, V25, V19
-	WORD $0x4e73c33b // smull2.8h V27, V25, V19
-	WORD $0x4e5b5b5b // uzp2.8h V27, V26, V27
-	WORD $0x4f1b0779 // sshr.8h V25, V27, #5
-	WORD $0x4e636739 // smax.8h V25, V25, V3
-	WORD $0x4e746f39 // smin.8h V25, V25, V20
-	FMOVQ 704(R25), F26
-	WORD $0x4e722f5b // sqsub.8h V27, V26, V18
-	WORD $0x0e73c37c // smull.8h V28, V27, V19
-	WORD $0x4e73c37d // smull2.8h V29, V27, V19
-	WORD $0x4e5d5b9d // uzp2.8h V29, V28, V29
-	WORD $0x4f1b07bb // sshr.8h V27, V29, #5
-	WORD $0x4e63677b // smax.8h V27, V27, V3
-	WORD $0x4e746f7b // smin.8h V27, V27, V20
-	FMOVQ 720(R25), F28
-	WORD $0x4e722f9d // sqsub.8h V29, V28, V18
-	WORD $0x0e73c3be // smull.8h V30, V29, V19
-	WORD $0x4e73c3bf // smull2.8h V31, V29, V19
-	WORD $0x4e5f5bdf // uzp2.8h V31, V30, V31
-	WORD $0x4f1b07fd // sshr.8h V29, V31, #5
-	WORD $0x4e6367bd // smax.8h V29, V29, V3
-	WORD $0x4e746fbd // smin.8h V29, V29, V20
-	FMOVQ 736(R25), F30
-	WORD $0x4e722fdf // sqsub.8h V31, V30, V18
-	WORD $0x0e73c3e0 // smull.8h V0, V31, V19
-	WORD $0x4e73c3e6 // smull2.8h V6, V31, V19
-	WORD $0x4e465806 // uzp2.8h V6, V0, V6
-	WORD $0x4f1b04c0 // sshr.8h V0, V6, #5
-	WORD $0x4e636400 // smax.8h V0, V0, V3
-	WORD $0x4e746c00 // smin.8h V0, V0, V20
-	FMOVQ 752(R25), F6
-	WORD $0x4e722cdf // sqsub.8h V31, V6, V18
-	WORD $0x0e73c3e8 // smull.8h V8, V31, V19
-	WORD $0x4e73c3e9 // smull2.8h V9, V31, V19
-	WORD $0x4e495909 // uzp2.8h V9, V8, V9
-	WORD $0x4f1b0528 // sshr.8h V8, V9, #5
-	WORD $0x4e636508 // smax.8h V8, V8, V3
-	WORD $0x4e746d08 // smin.8h V8, V8, V20
-	FMOVQ 768(R25), F9
-	WORD $0x4e722d3f // sqsub.8h V31, V9, V18
-	WORD $0x0e73c3ea // smull.8h V10, V31, V19
-	WORD $0x4e73c3f0 // smull2.8h V16, V31, V19
-	WORD $0x4e505950 // uzp2.8h V16, V10, V16
-	WORD $0x4f1b060a // sshr.8h V10, V16, #5
-	WORD $0x4e63654a // smax.8h V10, V10, V3
-	WORD $0x4e746d4a // smin.8h V10, V10, V20
-	FMOVQ 784(R25), F16
-	WORD $0x4e722e1f // sqsub.8h V31, V16, V18
-	WORD $0x0e73c3f1 // smull.8h V17, V31, V19
-	WORD $0x4e73c3f5 // smull2.8h V21, V31, V19
-	WORD $0x4e555a35 // uzp2.8h V21, V17, V21
-	WORD $0x4f1b06b1 // sshr.8h V17, V21, #5
-	WORD $0x4e636631 // smax.8h V17, V17, V3
-	WORD $0x4e746e31 // smin.8h V17, V17, V20
-	FMOVQ 800(R25), F21
-	WORD $0x4e722eb2 // sqsub.8h V18, V21, V18
-	WORD $0x0e73c25f // smull.8h V31, V18, V19
-	WORD $0x4e73c256 // smull2.8h V22, V18, V19
-	WORD $0x4e565bf6 // uzp2.8h V22, V31, V22
-	WORD $0x4f1b06d2 // sshr.8h V18, V22, #5
-	WORD $0x4e636652 // smax.8h V18, V18, V3
-	WORD $0x4e746e52 // smin.8h V18, V18, V20
-	WORD $0x4ea1b9b3 // fcvtzs V19, V13
-	WORD $0x6eade496 // fcmgt V22, V4, V13
-	WORD $0x6e651e76 // bsl V22, V19, V5
-	WORD $0x4e0b02d3 // tbl V19, V22, V11
-	WORD $0x4e749e73 // mul.8h V19, V19, V20
-	WORD $0x4ea1b856 // fcvtzs V22, V2
-	WORD $0x6ea2e482 // fcmgt V2, V4, V2
-	WORD $0x6e651ec2 // bsl V2, V22, V5
-	WORD $0x4e0b0042 // tbl V2, V2, V11
-	FMOVQ 64(R26), F22
-	WORD $0x4e769c42 // mul.8h V2, V2, V22
-	WORD $0x4e629f39 // mul.8h V25, V25, V2
-	WORD $0x4e738739 // add.8h V25, V25, V19
-	FMOVQ 880(R26), F31
-	WORD $0x0e7fc323 // smull.8h V3, V25, V31
-	WORD $0x4e7fc324 // smull2.8h V4, V25, V31
-	WORD $0x4f312463 // srshr.4s V3, V3, #15
-	WORD $0x4f312484 // srshr.4s V4, V4, #15
-	WORD $0x4e441864 // uzp1.8h V4, V3, V4
-	WORD $0x6e6e8483 // sub.8h V3, V4, V14
-	WORD $0x4e629f64 // mul.8h V4, V27, V2
-	WORD $0x4e738484 // add.8h V4, V4, V19
-	WORD $0x0e7fc099 // smull.8h V25, V4, V31
-	WORD $0x4e7fc09b // smull2.8h V27, V4, V31
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	FMOVQ 816(R26), F3
+	FMOVQ 0(R26), F9
+	BLT l485
+l651:
+	WORD $0x4ea5d4c0 // fsub V0, V6, V5
+	WORD $0x4e21a8ae // fcvtns V14, V5
+	FMOVQ 144(R26), F15
+	WORD $0x6ea5e5f0 // fcmgt V16, V15, V5
+	WORD $0x6ef01c2e // bif V14, V1, V16
+	WORD $0x4e0901ce // tbl V14, V14, V9
+	WORD $0x6e6e85b1 // sub.8h V17, V13, V14
+	FMOVQ 176(R26), F18
+	WORD $0x6e20fe54 // fdiv V20, V18, V0
+	WORD $0x4e2ae416 // fcmeq V22, V0, V10
+	WORD $0x4e761e94 // bic V20, V20, V22
+	FMOVQ 192(R26), F22
+	WORD $0x6eb6e699 // fcmgt V25, V20, V22
+	WORD $0x6e761e99 // bsl V25, V20, V22
+	FMOVQ 208(R26), F20
+	WORD $0x6eb9e69a // fcmgt V26, V20, V25
+	WORD $0x6e741f3a // bsl V26, V25, V20
+	WORD $0x4e21ab59 // fcvtns V25, V26
+	WORD $0x6ebae5fa // fcmgt V26, V15, V26
+	WORD $0x6e611f3a // bsl V26, V25, V1
+	WORD $0x4e090359 // tbl V25, V26, V9
+	WORD $0x0e79c23a // smull.8h V26, V17, V25
+	WORD $0x4e79c23b // smull2.8h V27, V17, V25
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b3b // uzp1.8h V27, V25, V27
-	WORD $0x6e6f8764 // sub.8h V4, V27, V15
-	WORD $0x4e629fb9 // mul.8h V25, V29, V2
-	WORD $0x4e738739 // add.8h V25, V25, V19
-	WORD $0x0e7fc33b // smull.8h V27, V25, V31
-	WORD $0x4e7fc33d // smull2.8h V29, V25, V31
+	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
+	WORD $0x6e6e8671 // sub.8h V17, V19, V14
+	WORD $0x0e79c23a // smull.8h V26, V17, V25
+	WORD $0x4e79c23d // smull2.8h V29, V17, V25
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b5d // uzp1.8h V29, V26, V29
+	WORD $0x6e6e86b1 // sub.8h V17, V21, V14
+	WORD $0x0e79c23a // smull.8h V26, V17, V25
+	WORD $0x4e79c23e // smull2.8h V30, V17, V25
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b5e // uzp1.8h V30, V26, V30
+	WORD $0x6e6e86f1 // sub.8h V17, V23, V14
+	WORD $0x0e79c23a // smull.8h V26, V17, V25
+	WORD $0x4e79c23f // smull2.8h V31, V17, V25
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
+	WORD $0x6e6e84f1 // sub.8h V17, V7, V14
+	WORD $0x0e79c23a // smull.8h V26, V17, V25
+	WORD $0x4e79c224 // smull2.8h V4, V17, V25
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f312484 // srshr.4s V4, V4, #15
+	WORD $0x4e441b44 // uzp1.8h V4, V26, V4
+	WORD $0x6e6e8511 // sub.8h V17, V8, V14
+	WORD $0x0e79c23a // smull.8h V26, V17, V25
+	WORD $0x4e79c232 // smull2.8h V18, V17, V25
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4e521b52 // uzp1.8h V18, V26, V18
+	WORD $0x6e6e8571 // sub.8h V17, V11, V14
+	WORD $0x0e79c23a // smull.8h V26, V17, V25
+	WORD $0x4e79c234 // smull2.8h V20, V17, V25
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541b54 // uzp1.8h V20, V26, V20
+	WORD $0x6e6e858e // sub.8h V14, V12, V14
+	WORD $0x0e79c1d1 // smull.8h V17, V14, V25
+	WORD $0x4e79c1da // smull2.8h V26, V14, V25
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1a3a // uzp1.8h V26, V17, V26
+	WORD $0x4e6a676e // smax.8h V14, V27, V10
+	WORD $0x4e636dce // smin.8h V14, V14, V3
+	WORD $0x4e6a67b1 // smax.8h V17, V29, V10
+	WORD $0x4e636e31 // smin.8h V17, V17, V3
+	WORD $0x4e6a67d9 // smax.8h V25, V30, V10
+	WORD $0x4e636f39 // smin.8h V25, V25, V3
+	WORD $0x4e6a67fb // smax.8h V27, V31, V10
+	WORD $0x4e636f7b // smin.8h V27, V27, V3
+	WORD $0x4e6a6484 // smax.8h V4, V4, V10
+	WORD $0x4e636c84 // smin.8h V4, V4, V3
+	WORD $0x4e6a6652 // smax.8h V18, V18, V10
+	WORD $0x4e636e52 // smin.8h V18, V18, V3
+	WORD $0x4e6a6694 // smax.8h V20, V20, V10
+	WORD $0x4e636e94 // smin.8h V20, V20, V3
+	WORD $0x4e6a675a // smax.8h V26, V26, V10
+	WORD $0x4e636f5a // smin.8h V26, V26, V3
+	WORD $0x4ea1b8bd // fcvtzs V29, V5
+	WORD $0x6e611fb0 // bsl V16, V29, V1
+	WORD $0x4e090210 // tbl V16, V16, V9
+	WORD $0x4e639e10 // mul.8h V16, V16, V3
+	WORD $0x4ea1b81d // fcvtzs V29, V0
+	WORD $0x6ea0e5e0 // fcmgt V0, V15, V0
+	WORD $0x6e611fa0 // bsl V0, V29, V1
+	WORD $0x4e090000 // tbl V0, V0, V9
+	FMOVQ 64(R26), F29
+	WORD $0x4e7d9c00 // mul.8h V0, V0, V29
+	WORD $0x4e609dce // mul.8h V14, V14, V0
+	WORD $0x4e7085ce // add.8h V14, V14, V16
+	FMOVQ 864(R26), F30
+	WORD $0x0e7ec1df // smull.8h V31, V14, V30
+	WORD $0x4e7ec1c1 // smull2.8h V1, V14, V30
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f312421 // srshr.4s V1, V1, #15
+	WORD $0x4e411be1 // uzp1.8h V1, V31, V1
+	WORD $0x6e6d8421 // sub.8h V1, V1, V13
+	WORD $0x4e609e2e // mul.8h V14, V17, V0
+	WORD $0x4e7085ce // add.8h V14, V14, V16
+	WORD $0x0e7ec1d1 // smull.8h V17, V14, V30
+	WORD $0x4e7ec1df // smull2.8h V31, V14, V30
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1a3f // uzp1.8h V31, V17, V31
+	WORD $0x6e7387ee // sub.8h V14, V31, V19
+	WORD $0x4e609f31 // mul.8h V17, V25, V0
+	WORD $0x4e708631 // add.8h V17, V17, V16
+	WORD $0x0e7ec239 // smull.8h V25, V17, V30
+	WORD $0x4e7ec23f // smull2.8h V31, V17, V30
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b3f // uzp1.8h V31, V25, V31
+	WORD $0x6e7587f1 // sub.8h V17, V31, V21
+	WORD $0x4e609f79 // mul.8h V25, V27, V0
+	WORD $0x4e708739 // add.8h V25, V25, V16
+	WORD $0x0e7ec33b // smull.8h V27, V25, V30
+	WORD $0x4e7ec33f // smull2.8h V31, V25, V30
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
+	WORD $0x6e7787f9 // sub.8h V25, V31, V23
+	WORD $0x4e609c84 // mul.8h V4, V4, V0
+	WORD $0x4e708484 // add.8h V4, V4, V16
+	WORD $0x0e7ec09b // smull.8h V27, V4, V30
+	WORD $0x4e7ec09f // smull2.8h V31, V4, V30
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
+	WORD $0x6e6787e4 // sub.8h V4, V31, V7
+	WORD $0x4e609e52 // mul.8h V18, V18, V0
+	WORD $0x4e708652 // add.8h V18, V18, V16
+	WORD $0x0e7ec25b // smull.8h V27, V18, V30
+	WORD $0x4e7ec25f // smull2.8h V31, V18, V30
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
+	WORD $0x6e6887f2 // sub.8h V18, V31, V8
+	WORD $0x4e609e94 // mul.8h V20, V20, V0
+	WORD $0x4e708694 // add.8h V20, V20, V16
+	WORD $0x0e7ec29b // smull.8h V27, V20, V30
+	WORD $0x4e7ec29f // smull2.8h V31, V20, V30
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
+	WORD $0x6e6b87f4 // sub.8h V20, V31, V11
+	WORD $0x4e609f40 // mul.8h V0, V26, V0
+	WORD $0x4e708400 // add.8h V0, V0, V16
+	WORD $0x0e7ec010 // smull.8h V16, V0, V30
+	WORD $0x4e7ec01a // smull2.8h V26, V0, V30
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1a1a // uzp1.8h V26, V16, V26
+	WORD $0x6e6c8740 // sub.8h V0, V26, V12
+	WORD $0x0e61c030 // smull.8h V16, V1, V1
+	WORD $0x4e61c03a // smull2.8h V26, V1, V1
+	WORD $0x4ebabe1a // addp.4s V26, V16, V26
+	WORD $0x0e6ec1c1 // smull.8h V1, V14, V14
+	WORD $0x4e6ec1d0 // smull2.8h V16, V14, V14
+	WORD $0x4eb0bc30 // addp.4s V16, V1, V16
+	WORD $0x4eb08741 // add.4s V1, V26, V16
+	WORD $0x0e71c22e // smull.8h V14, V17, V17
+	WORD $0x4e71c230 // smull2.8h V16, V17, V17
+	WORD $0x4eb0bdd0 // addp.4s V16, V14, V16
+	WORD $0x4eb08421 // add.4s V1, V1, V16
+	WORD $0x0e79c32e // smull.8h V14, V25, V25
+	WORD $0x4e79c330 // smull2.8h V16, V25, V25
+	WORD $0x4eb0bdd0 // addp.4s V16, V14, V16
+	WORD $0x4eb08421 // add.4s V1, V1, V16
+	WORD $0x0e64c08e // smull.8h V14, V4, V4
+	WORD $0x4e64c090 // smull2.8h V16, V4, V4
+	WORD $0x4eb0bdd0 // addp.4s V16, V14, V16
+	WORD $0x4eb08421 // add.4s V1, V1, V16
+	WORD $0x0e72c244 // smull.8h V4, V18, V18
+	WORD $0x4e72c24e // smull2.8h V14, V18, V18
+	WORD $0x4eaebc8e // addp.4s V14, V4, V14
+	WORD $0x4eae8421 // add.4s V1, V1, V14
+	WORD $0x0e74c284 // smull.8h V4, V20, V20
+	WORD $0x4e74c28e // smull2.8h V14, V20, V20
+	WORD $0x4eaebc8e // addp.4s V14, V4, V14
+	WORD $0x4eae8421 // add.4s V1, V1, V14
+	WORD $0x0e60c004 // smull.8h V4, V0, V0
+	WORD $0x4e60c00e // smull2.8h V14, V0, V0
+	WORD $0x4eaebc8e // addp.4s V14, V4, V14
+	WORD $0x4eae8420 // add.4s V0, V1, V14
+	WORD $0x6ea6e4a1 // fcmgt V1, V5, V6
+	FMOVQ 304(R26), F4
+	WORD $0x6ea11c04 // bit V4, V0, V1
+	FMOVQ 816(R25), F0
+	WORD $0x4ea43401 // cmgt.4s V1, V0, V4
+	FMOVQ 784(R25), F20
+	WORD $0x6ea11cb4 // bit V20, V5, V1
+	FMOVQ 800(R25), F5
+	WORD $0x6ea11cc5 // bit V5, V6, V1
+	WORD $0x4ea06c80 // smin.4s V0, V4, V0
+	ADD $1, R19, R19
+	CMP R11, R19
+	VMOV V5.B16, V30.B16
+	VMOV V15.B16, V16.B16
+	FMOVQ 160(R26), F1
+	FMOVQ 528(R26), F4
+	BLT l312
+l763:
+	WORD $0x4eb4d7c5 // fsub V5, V30, V20
+	WORD $0x4e21aa86 // fcvtns V6, V20
+	WORD $0x6eb4e607 // fcmgt V7, V16, V20
+	WORD $0x6e611cc7 // bsl V7, V6, V1
+	WORD $0x4e0900e6 // tbl V6, V7, V9
+	WORD $0x6e6685a7 // sub.8h V7, V13, V6
+	FMOVQ 176(R26), F8
+	WORD $0x6e25fd0b // fdiv V11, V8, V5
+	WORD $0x4e2ae4a5 // fcmeq V5, V5, V10
+	WORD $0x4e651d65 // bic V5, V11, V5
+	FMOVQ 192(R26), F11
+	WORD $0x6eabe4ac // fcmgt V12, V5, V11
+	WORD $0x6e6b1cac // bsl V12, V5, V11
+	FMOVQ 208(R26), F5
+	WORD $0x6eace4ae // fcmgt V14, V5, V12
+	WORD $0x6e651d8e // bsl V14, V12, V5
+	WORD $0x4e21a9cc // fcvtns V12, V14
+	WORD $0x6eaee60e // fcmgt V14, V16, V14
+	WORD $0x6e611d8e // bsl V14, V12, V1
+	WORD $0x4e0901cc // tbl V12, V14, V9
+	WORD $0x0e6cc0ee // smull.8h V14, V7, V12
+	WORD $0x4e6cc0ef // smull2.8h V15, V7, V12
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4e4f19cf // uzp1.8h V15, V14, V15
+	WORD $0x6e668667 // sub.8h V7, V19, V6
+	WORD $0x0e6cc0ee // smull.8h V14, V7, V12
+	WORD $0x4e6cc0f1 // smull2.8h V17, V7, V12
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4e5119d1 // uzp1.8h V17, V14, V17
+	WORD $0x6e6686a7 // sub.8h V7, V21, V6
+	WORD $0x0e6cc0ee // smull.8h V14, V7, V12
+	WORD $0x4e6cc0f2 // smull2.8h V18, V7, V12
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4e5219d2 // uzp1.8h V18, V14, V18
+	WORD $0x6e6686e7 // sub.8h V7, V23, V6
+	WORD $0x0e6cc0ee // smull.8h V14, V7, V12
+	WORD $0x4e6cc0f6 // smull2.8h V22, V7, V12
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e5619d6 // uzp1.8h V22, V14, V22
+	FMOVQ 496(R25), F7
+	WORD $0x6e6684ee // sub.8h V14, V7, V6
+	WORD $0x0e6cc1d9 // smull.8h V25, V14, V12
+	WORD $0x4e6cc1da // smull2.8h V26, V14, V12
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1b3a // uzp1.8h V26, V25, V26
+	FMOVQ 512(R25), F14
+	WORD $0x6e6685d9 // sub.8h V25, V14, V6
+	WORD $0x0e6cc33b // smull.8h V27, V25, V12
+	WORD $0x4e6cc33d // smull2.8h V29, V25, V12
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
 	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
 	FMOVQ 528(R25), F25
-	WORD $0x6e7987bb // sub.8h V27, V29, V25
-	WORD $0x4e629c00 // mul.8h V0, V0, V2
-	WORD $0x4e738400 // add.8h V0, V0, V19
-	WORD $0x0e7fc01d // smull.8h V29, V0, V31
-	WORD $0x4e7fc005 // smull2.8h V5, V0, V31
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
-	WORD $0x4e451ba5 // uzp1.8h V5, V29, V5
-	FMOVQ 544(R25), F0
-	WORD $0x6e6084a5 // sub.8h V5, V5, V0
-	WORD $0x4e629d08 // mul.8h V8, V8, V2
-	WORD $0x4e738508 // add.8h V8, V8, V19
-	WORD $0x0e7fc11d // smull.8h V29, V8, V31
-	WORD $0x4e7fc10b // smull2.8h V11, V8, V31
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f31256b // srshr.4s V11, V11, #15
-	WORD $0x4e4b1bab // uzp1.8h V11, V29, V11
-	FMOVQ 560(R25), F8
-	WORD $0x6e68856b // sub.8h V11, V11, V8
-	WORD $0x4e629d4a // mul.8h V10, V10, V2
-	WORD $0x4e73854a // add.8h V10, V10, V19
-	WORD $0x0e7fc15d // smull.8h V29, V10, V31
-	WORD $0x4e7fc154 // smull2.8h V20, V10, V31
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4e541bb4 // uzp1.8h V20, V29, V20
-	FMOVQ 576(R25), F10
-	WORD $0x6e6a8694 // sub.8h V20, V20, V10
-	WORD $0x4e629e31 // mul.8h V17, V17, V2
-	WORD $0x4e738631 // add.8h V17, V17, V19
-	WORD $0x0e7fc23d // smull.8h V29, V17, V31
-	WORD $0x4e7fc236 // smull2.8h V22, V17, V31
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4e561bb6 // uzp1.8h V22, V29, V22
-	FMOVQ 592(R25), F17
-	WORD $0x6e7186d6 // sub.8h V22, V22, V17
-	WORD $0x4e629e42 // mul.8h V2, V18, V2
-	WORD $0x4e738442 // add.8h V2, V2, V19
-	WORD $0x0e7fc052 // smull.8h V18, V2, V31
-	WORD $0x4e7fc053 // smull2.8h V19, V2, V31
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4e531a53 // uzp1.8h V19, V18, V19
-	FMOVQ 608(R25), F2
-	WORD $0x6e628672 // sub.8h V18, V19, V2
-	WORD $0x0e63c073 // smull.8h V19, V3, V3
-	WORD $0x4e63c07d // smull2.8h V29, V3, V3
-	WORD $0x4ebdbe7d // addp.4s V29, V19, V29
-	WORD $0x0e64c083 // smull.8h V3, V4, V4
-	WORD $0x4e64c093 // smull2.8h V19, V4, V4
-	WORD $0x4eb3bc73 // addp.4s V19, V3, V19
-	WORD $0x4eb387a3 // add.4s V3, V29, V19
-	WORD $0x0e7bc364 // smull.8h V4, V27, V27
-	WORD $0x4e7bc373 // smull2.8h V19, V27, V27
-	WORD $0x4eb3bc93 // addp.4s V19, V4, V19
-	WORD $0x4eb38463 // add.4s V3, V3, V19
-	WORD $0x0e65c0a4 // smull.8h V4, V5, V5
-	WORD $0x4e65c0b3 // smull2.8h V19, V5, V5
-	WORD $0x4eb3bc93 // addp.4s V19, V4, V19
-	WORD $0x4eb38463 // add.4s V3, V3, V19
-	WORD $0x0e6bc164 // smull.8h V4, V11, V11
-	WORD $0x4e6bc165 // smull2.8h V5, V11, V11
-	WORD $0x4ea5bc85 // addp.4s V5, V4, V5
-	WORD $0x4ea58463 // add.4s V3, V3, V5
-	WORD $0x0e74c284 // smull.8h V4, V20, V20
-	WORD $0x4e74c285 // smull2.8h V5, V20, V20
-	WORD $0x4ea5bc85 // addp.4s V5, V4, V5
-	WORD $0x4ea58463 // add.4s V3, V3, V5
-	WORD $0x0e76c2c4 // smull.8h V4, V22, V22
-	WORD $0x4e76c2c5 // smull2.8h V5, V22, V22
-	WORD $0x4ea5bc85 // addp.4s V5, V4, V5
-	WORD $0x4ea58463 // add.4s V3, V3, V5
-	WORD $0x0e72c244 // smull.8h V4, V18, V18
-	WORD $0x4e72c245 // smull2.8h V5, V18, V18
-	WORD $0x4ea5bc85 // addp.4s V5, V4, V5
-	WORD $0x4ea58463 // add.4s V3, V3, V5
-	WORD $0x6eace5a4 // fcmgt V4, V13, V12
-	FMOVQ 368(R26), F5
-	WORD $0x6ea41c65 // bit V5, V3, V4
-	FMOVQ 992(R25), F3
-	WORD $0x4ea53464 // cmgt.4s V4, V3, V5
-	FMOVQ 960(R25), F11
-	WORD $0x6ea41dab // bit V11, V13, V4
-	FMOVQ 976(R25), F13
-	WORD $0x6ea41d8d // bit V13, V12, V4
-	WORD $0x4ea36ca3 // smin.4s V3, V5, V3
-	ADD $1, R19, R19
-	CMP R11, R19
-	VMOV V13.B16, V30.B16
-	VMOV V11.B16, V10.B16
-	VMOV V3.B16, V2.B16
-	FMOVQ 832(R26), F0
-	VMOVI $0, V3.B16
-	FMOVQ 224(R26), F4
-	FMOVQ 240(R26), F5
-	FMOVQ 192(R26), F6
-	FMOVQ 208(R26), F8
-	FMOVQ 592(R26), F9
-	FMOVQ 0(R26), F11
-	FMOVQ 128(R26), F16
-	FMOVQ 272(R26), F20
-	BLT l354
-l849:
-	WORD $0x4eaad7c1 // fsub V1, V30, V10
-	FMOVQ 160(R26), F12
-	WORD $0x6e2add8d // fmul V13, V12, V10
-	WORD $0x6e21dd81 // fmul V1, V12, V1
-	FMOVQ 176(R26), F14
-	WORD $0x4e2ecc2d // fmla V13, V1, V14
-	WORD $0x6ea6e5af // fcmgt V15, V13, V6
-	WORD $0x6e661daf // bsl V15, V13, V6
-	WORD $0x6eafe50d // fcmgt V13, V8, V15
-	WORD $0x6e681ded // bsl V13, V15, V8
-	WORD $0x4e21a9af // fcvtns V15, V13
-	WORD $0x6eade48d // fcmgt V13, V4, V13
-	WORD $0x6e651ded // bsl V13, V15, V5
-	WORD $0x4e0b01ad // tbl V13, V13, V11
-	FMOVQ 256(R26), F15
-	WORD $0x6e21fdf1 // fdiv V17, V15, V1
-	WORD $0x4e23e421 // fcmeq V1, V1, V3
-	WORD $0x4e611e21 // bic V1, V17, V1
-	WORD $0x6ea6e431 // fcmgt V17, V1, V6
-	WORD $0x6e661c31 // bsl V17, V1, V6
-	WORD $0x6eb1e501 // fcmgt V1, V8, V17
-	WORD $0x6e681e21 // bsl V1, V17, V8
-	WORD $0x4e21a831 // fcvtns V17, V1
-	WORD $0x6ea1e481 // fcmgt V1, V4, V1
-	WORD $0x6e651e21 // bsl V1, V17, V5
-	WORD $0x4e0b0021 // tbl V1, V1, V11
-	FMOVQ 688(R25), F17
-	WORD $0x4e6d2e32 // sqsub.8h V18, V17, V13
-	WORD $0x0e61c253 // smull.8h V19, V18, V1
-	WORD $0x4e61c255 // smull2.8h V21, V18, V1
-	WORD $0x4e555a75 // uzp2.8h V21, V19, V21
-	WORD $0x4f1b06b2 // sshr.8h V18, V21, #5
-	WORD $0x4e636652 // smax.8h V18, V18, V3
-	WORD $0x4e746e52 // smin.8h V18, V18, V20
-	FMOVQ 704(R25), F19
-	WORD $0x4e6d2e75 // sqsub.8h V21, V19, V13
-	WORD $0x0e61c2b6 // smull.8h V22, V21, V1
-	WORD $0x4e61c2b7 // smull2.8h V23, V21, V1
-	WORD $0x4e575ad7 // uzp2.8h V23, V22, V23
-	WORD $0x4f1b06f5 // sshr.8h V21, V23, #5
-	WORD $0x4e6366b5 // smax.8h V21, V21, V3
-	WORD $0x4e746eb5 // smin.8h V21, V21, V20
-	FMOVQ 720(R25), F22
-	WORD $0x4e6d2ed7 // sqsub.8h V23, V22, V13
-	WORD $0x0e61c2f8 // smull.8h V24, V23, V1
-	WORD $0x4e61c2f9 // smull2.8h V25, V23, V1
-	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
-	WORD $0x4f1b0737 // sshr.8h V23, V25, #5
-	WORD $0x4e6366f7 // smax.8h V23, V23, V3
-	WORD $0x4e746ef7 // smin.8h V23, V23, V20
-	FMOVQ 736(R25), F24
-	WORD $0x4e6d2f19 // sqsub.8h V25, V24, V13
-	WORD $0x0e61c33a // smull.8h V26, V25, V1
-	WORD $0x4e61c33b // smull2.8h V27, V25, V1
-	WORD $0x4e5b5b5b // uzp2.8h V27, V26, V27
-	WORD $0x4f1b0779 // sshr.8h V25, V27, #5
-	WORD $0x4e636739 // smax.8h V25, V25, V3
-	WORD $0x4e746f39 // smin.8h V25, V25, V20
-	FMOVQ 752(R25), F26
-	WORD $0x4e6d2f5b // sqsub.8h V27, V26, V13
-	WORD $0x0e61c37c // smull.8h V28, V27, V1
-	WORD $0x4e61c37d // smull2.8h V29, V27, V1
-	WORD $0x4e5d5b9d // uzp2.8h V29, V28, V29
-	WORD $0x4f1b07bb // sshr.8h V27, V29, #5
-	WORD $0x4e63677b // smax.8h V27, V27, V3
-	WORD $0x4e746f7b // smin.8h V27, V27, V20
-	FMOVQ 768(R25), F28
-	WORD $0x4e6d2f9d // sqsub.8h V29, V28, V13
-	WORD $0x0e61c3bf // smull.8h V31, V29, V1
-	WORD $0x4e61c3ae // smull2.8h V14, V29, V1
-	WORD $0x4e4e5bee // uzp2.8h V14, V31, V14
-	WORD $0x4f1b05ce // sshr.8h V14, V14, #5
-	WORD $0x4e6365ce // smax.8h V14, V14, V3
-	WORD $0x4e746dce // smin.8h V14, V14, V20
-	FMOVQ 784(R25), F29
-	WORD $0x4e6d2fbf // sqsub.8h V31, V29, V13
-	WORD $0x0e61c3ef // smull.8h V15, V31, V1
-	WORD $0x4e61c3f0 // smull2.8h V16, V31, V1
-	WORD $0x4e5059f0 // uzp2.8h V16, V15, V16
-	WORD $0x4f1b060f // sshr.8h V15, V16, #5
-	WORD $0x4e6365ef // smax.8h V15, V15, V3
-	WORD $0x4e746def // smin.8h V15, V15, V20
-	FMOVQ 800(R25), F16
-	WORD $0x4e6d2e0d // sqsub.8h V13, V16, V13
-	WORD $0x0e61c1bf // smull.8h V31, V13, V1
-	WORD $0x4e61c1a9 // smull2.8h V9, V13, V1
-	WORD $0x4e495be9 // uzp2.8h V9, V31, V9
-	WORD $0x4f1b0521 // sshr.8h V1, V9, #5
-	WORD $0x4e636421 // smax.8h V1, V1, V3
-	WORD $0x4e746c21 // smin.8h V1, V1, V20
-	FMOVQ 288(R26), F9
-	WORD $0x4e291e4d // and V13, V18, V9
-	FMOVQ 304(R26), F18
-	WORD $0x4e0d024d // tbl V13, V18, V13
-	WORD $0x4e291eb5 // and V21, V21, V9
-	WORD $0x4e150255 // tbl V21, V18, V21
-	WORD $0x4e291ef7 // and V23, V23, V9
-	WORD $0x4e170257 // tbl V23, V18, V23
-	WORD $0x4e291f39 // and V25, V25, V9
-	WORD $0x4e190259 // tbl V25, V18, V25
-	WORD $0x4e291f7b // and V27, V27, V9
-	WORD $0x4e1b025b // tbl V27, V18, V27
-	WORD $0x4e291dce // and V14, V14, V9
-	WORD $0x4e0e024e // tbl V14, V18, V14
-	WORD $0x4e291def // and V15, V15, V9
-	WORD $0x4e0f024f // tbl V15, V18, V15
-	WORD $0x4e291c21 // and V1, V1, V9
-	WORD $0x4e010241 // tbl V1, V18, V1
-	WORD $0x4f1356b5 // shl.8h V21, V21, #3
-	WORD $0x4f1656f7 // shl.8h V23, V23, #6
-	WORD $0x4f195739 // shl.8h V25, V25, #9
-	WORD $0x4eb51dad // orr V13, V13, V21
-	WORD $0x4eb91ef5 // orr V21, V23, V25
-	WORD $0x4eb51dad // orr V13, V13, V21
-	WORD $0x4f1355ce // shl.8h V14, V14, #3
+	WORD $0x6e66873b // sub.8h V27, V25, V6
+	WORD $0x0e6cc37f // smull.8h V31, V27, V12
+	WORD $0x4e6cc368 // smull2.8h V8, V27, V12
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f312508 // srshr.4s V8, V8, #15
+	WORD $0x4e481be8 // uzp1.8h V8, V31, V8
+	FMOVQ 544(R25), F27
+	WORD $0x6e668766 // sub.8h V6, V27, V6
+	WORD $0x0e6cc0df // smull.8h V31, V6, V12
+	WORD $0x4e6cc0d8 // smull2.8h V24, V6, V12
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581bf8 // uzp1.8h V24, V31, V24
+	WORD $0x4e6a65e6 // smax.8h V6, V15, V10
+	WORD $0x4e636cc6 // smin.8h V6, V6, V3
+	WORD $0x4e6a662c // smax.8h V12, V17, V10
+	WORD $0x4e636d8c // smin.8h V12, V12, V3
+	WORD $0x4e6a664f // smax.8h V15, V18, V10
+	WORD $0x4e636def // smin.8h V15, V15, V3
+	WORD $0x4e6a66d1 // smax.8h V17, V22, V10
+	WORD $0x4e636e31 // smin.8h V17, V17, V3
+	WORD $0x4e6a6752 // smax.8h V18, V26, V10
+	WORD $0x4e636e52 // smin.8h V18, V18, V3
+	WORD $0x4e6a67b6 // smax.8h V22, V29, V10
+	WORD $0x4e636ed6 // smin.8h V22, V22, V3
+	WORD $0x4e6a6508 // smax.8h V8, V8, V10
+	WORD $0x4e636d08 // smin.8h V8, V8, V3
+	WORD $0x4e6a6718 // smax.8h V24, V24, V10
+	WORD $0x4e636f18 // smin.8h V24, V24, V3
+	FMOVQ 224(R26), F26
+	WORD $0x4e3a1cc6 // and V6, V6, V26
+	FMOVQ 240(R26), F29
+	WORD $0x4e0603a6 // tbl V6, V29, V6
+	WORD $0x4e3a1d8c // and V12, V12, V26
+	WORD $0x4e0c03ac // tbl V12, V29, V12
+	WORD $0x4e3a1def // and V15, V15, V26
+	WORD $0x4e0f03af // tbl V15, V29, V15
+	WORD $0x4e3a1e31 // and V17, V17, V26
+	WORD $0x4e1103b1 // tbl V17, V29, V17
+	WORD $0x4e3a1e52 // and V18, V18, V26
+	WORD $0x4e1203b2 // tbl V18, V29, V18
+	WORD $0x4e3a1ed6 // and V22, V22, V26
+	WORD $0x4e1603b6 // tbl V22, V29, V22
+	WORD $0x4e3a1d08 // and V8, V8, V26
+	WORD $0x4e0803a8 // tbl V8, V29, V8
+	WORD $0x4e3a1f18 // and V24, V24, V26
+	WORD $0x4e1803b8 // tbl V24, V29, V24
+	WORD $0x4f13558c // shl.8h V12, V12, #3
 	WORD $0x4f1655ef // shl.8h V15, V15, #6
-	WORD $0x4f195421 // shl.8h V1, V1, #9
-	WORD $0x4eae1f6e // orr V14, V27, V14
-	WORD $0x4ea11de1 // orr V1, V15, V1
-	WORD $0x4ea11dc1 // orr V1, V14, V1
-	WORD $0x4f30542e // shl.4s V14, V1, #16
+	WORD $0x4f195631 // shl.8h V17, V17, #9
+	WORD $0x4eac1cc6 // orr V6, V6, V12
+	WORD $0x4eb11dec // orr V12, V15, V17
+	WORD $0x4eac1cc6 // orr V6, V6, V12
+	WORD $0x4f1356cc // shl.8h V12, V22, #3
+	WORD $0x4f165508 // shl.8h V8, V8, #6
+	WORD $0x4f19570f // shl.8h V15, V24, #9
+	WORD $0x4eac1e4c // orr V12, V18, V12
+	WORD $0x4eaf1d08 // orr V8, V8, V15
+	WORD $0x4ea81d88 // orr V8, V12, V8
+	WORD $0x4f30550c // shl.4s V12, V8, #16
 	FMOVQ 32(R26), F15
-	WORD $0x6e6e1daf // bsl V15, V13, V14
-	WORD $0x6f3005ad // ushr.4s V13, V13, #16
-	FMOVQ 32(R26), F14
-	WORD $0x6e611dae // bsl V14, V13, V1
-	FMOVQ 320(R26), F1
-	WORD $0x0e61c1ed // smull.8h V13, V15, V1
-	WORD $0x4e61c1f5 // smull2.8h V21, V15, V1
-	WORD $0x4eb5bdb5 // addp.4s V21, V13, V21
-	WORD $0x0e61c1cd // smull.8h V13, V14, V1
-	WORD $0x4e61c1cf // smull2.8h V15, V14, V1
-	WORD $0x4eafbdaf // addp.4s V15, V13, V15
-	FMOVQ 336(R26), F13
-	WORD $0x4e2dcfca // fmla V10, V30, V13
-	WORD $0x4ea1b94e // fcvtzs V14, V10
-	WORD $0x6eaae48a // fcmgt V10, V4, V10
-	WORD $0x6e651dca // bsl V10, V14, V5
-	FMOVQ 64(R25), F14
-	WORD $0x6e2e1d4a // eor V10, V10, V14
-	WORD $0x4f3056b7 // shl.4s V23, V21, #16
-	WORD $0x4eb71d4a // orr V10, V10, V23
-	WORD $0x6f3006b5 // ushr.4s V21, V21, #16
+	WORD $0x6e6c1ccf // bsl V15, V6, V12
+	WORD $0x6f3004c6 // ushr.4s V6, V6, #16
+	FMOVQ 32(R26), F12
+	WORD $0x6e681ccc // bsl V12, V6, V8
+	FMOVQ 256(R26), F6
+	WORD $0x0e66c1e8 // smull.8h V8, V15, V6
+	WORD $0x4e66c1f1 // smull2.8h V17, V15, V6
+	WORD $0x4eb1bd11 // addp.4s V17, V8, V17
+	WORD $0x0e66c188 // smull.8h V8, V12, V6
+	WORD $0x4e66c18f // smull2.8h V15, V12, V6
+	WORD $0x4eafbd0f // addp.4s V15, V8, V15
+	FMOVQ 272(R26), F8
+	WORD $0x4e28cfd4 // fmla V20, V30, V8
+	WORD $0x4ea1ba8c // fcvtzs V12, V20
+	WORD $0x6eb4e612 // fcmgt V18, V16, V20
+	WORD $0x6e611d92 // bsl V18, V12, V1
+	FMOVQ 64(R25), F12
+	WORD $0x6e2c1e52 // eor V18, V18, V12
+	WORD $0x4f305634 // shl.4s V20, V17, #16
+	WORD $0x4eb41e52 // orr V18, V18, V20
+	WORD $0x6f300631 // ushr.4s V17, V17, #16
 	WORD $0x4f2855ef // shl.4s V15, V15, #8
-	WORD $0x4eaf1eaf // orr V15, V21, V15
-	FMOVQ 880(R25), F21
-	WORD $0x4ea236b7 // cmgt.4s V23, V21, V2
-	FMOVQ 848(R25), F25
-	WORD $0x6eb71d59 // bit V25, V10, V23
-	FMOVQ 864(R25), F10
-	WORD $0x6eb71dea // bit V10, V15, V23
-	WORD $0x4eb56c42 // smin.4s V2, V2, V21
-	FMOVQ 848(R25), F15
-	FMOVQ 832(R25), F23
-	WORD $0x6e6f1f37 // bsl V23, V25, V15
-	FMOVQ 864(R25), F15
-	FMOVQ 832(R25), F25
-	WORD $0x6e6f1d59 // bsl V25, V10, V15
-	FMOVQ 832(R25), F10
-	WORD $0x6e751c4a // bsl V10, V2, V21
-	VMOV V18.B16, V24.B16
-	VMOV V10.B16, V21.B16
-	VMOV V17.B16, V18.B16
-	VMOV V23.B16, V17.B16
-	VMOV V22.B16, V23.B16
-	VMOV V9.B16, V7.B16
-	VMOV V16.B16, V9.B16
-	VMOV V25.B16, V6.B16
-	VMOV V19.B16, V25.B16
-	VMOV V14.B16, V2.B16
-	VMOV V1.B16, V0.B16
-	VMOV V13.B16, V1.B16
-	FMOVQ 496(R25), F5
-	FMOVQ 816(R25), F8
-	FMOVQ 512(R25), F11
-	FMOVQ 528(R25), F13
+	WORD $0x4eaf1e2f // orr V15, V17, V15
+	FMOVQ 720(R25), F17
+	WORD $0x4ea03634 // cmgt.4s V20, V17, V0
+	FMOVQ 688(R25), F22
+	WORD $0x6eb41e56 // bit V22, V18, V20
+	FMOVQ 704(R25), F18
+	WORD $0x6eb41df2 // bit V18, V15, V20
+	WORD $0x4eb16c00 // smin.4s V0, V0, V17
+	FMOVQ 688(R25), F15
+	FMOVQ 672(R25), F20
+	WORD $0x6e6f1ed4 // bsl V20, V22, V15
+	FMOVQ 704(R25), F15
+	FMOVQ 672(R25), F22
+	WORD $0x6e6f1e56 // bsl V22, V18, V15
+	FMOVQ 672(R25), F15
+	WORD $0x6e711c0f // bsl V15, V0, V17
+	VMOV V27.B16, V31.B16
+	VMOV V14.B16, V27.B16
+	VMOV V11.B16, V17.B16
+	VMOV V20.B16, V11.B16
+	VMOV V12.B16, V4.B16
+	VMOV V5.B16, V12.B16
+	VMOV V8.B16, V2.B16
+	VMOV V29.B16, V8.B16
+	VMOV V25.B16, V29.B16
+	VMOV V7.B16, V25.B16
+	VMOV V26.B16, V1.B16
+	VMOV V6.B16, V0.B16
+	VMOV V22.B16, V6.B16
+	FMOVQ 48(R26), F3
+	FMOVQ 176(R26), F5
+	FMOVQ 656(R25), F7
 	FMOVQ 672(R25), F14
-	FMOVQ 544(R25), F15
-	FMOVQ 128(R26), F16
-	FMOVQ 832(R25), F19
-	FMOVQ 560(R25), F22
-	FMOVQ 656(R25), F26
-	FMOVQ 576(R25), F27
-	FMOVQ 592(R25), F29
-	FMOVQ 608(R25), F31
+	FMOVQ 608(R25), F22
+	FMOVQ 128(R26), F24
+	FMOVQ 592(R25), F26
 	MOVD 16(R25), R19
-l964:
-	FMOVQ 896(R26), F10
-	WORD $0x6e2add08 // fmul V8, V8, V10
-	FMOVQ 48(R25), F28
-	WORD $0x4ebcd75a // fsub V26, V26, V28
-	FMOVQ 832(R26), F30
-	WORD $0x4eaed7ce // fsub V14, V30, V14
-	WORD $0x6ebae5ca // fcmgt V10, V14, V26
-	WORD $0x6e6e1f4a // bsl V10, V26, V14
-	WORD $0x6eaae50a // fcmgt V10, V8, V10
-	FMOVQ 80(R25), F14
-	WORD $0x4eae1d4a // orr V10, V10, V14
-	WORD $0x4e2a1e6a // and V10, V19, V10
-	FMOVQ F10, 656(R25)
-	FMOVQ F6, 816(R25)
-	FMOVQ F17, 672(R25)
-	FMOVQ F21, 832(R25)
-	WORD $0x6eaaa553 // umaxp.4s V19, V10, V10
-	VMOV V19.D[0], R27
+l863:
+	FMOVQ 880(R26), F18
+	WORD $0x6e32dce7 // fmul V7, V7, V18
+	FMOVQ 48(R25), F20
+	WORD $0x4eb4d75a // fsub V26, V26, V20
+	FMOVQ 800(R26), F28
+	WORD $0x4eb6d796 // fsub V22, V28, V22
+	WORD $0x6ebae6de // fcmgt V30, V22, V26
+	WORD $0x6e761f5e // bsl V30, V26, V22
+	WORD $0x6ebee4f6 // fcmgt V22, V7, V30
+	FMOVQ 80(R25), F26
+	WORD $0x4eba1ed6 // orr V22, V22, V26
+	WORD $0x4e361dce // and V14, V14, V22
+	FMOVQ F14, 592(R25)
+	FMOVQ F6, 624(R25)
+	FMOVQ F11, 608(R25)
+	FMOVQ F15, 640(R25)
+	WORD $0x6eaea5d6 // umaxp.4s V22, V14, V14
+	VMOV V22.D[0], R27
 	TST R27, R27
-	BEQ l1808
-	FMOVQ 640(R26), F6
-	WORD $0x6e26dd08 // fmul V8, V8, V6
-	WORD $0x4e21a911 // fcvtns V17, V8
-	WORD $0x6ea8e488 // fcmgt V8, V4, V8
-	FMOVQ 240(R26), F19
-	WORD $0x6ea81e33 // bit V19, V17, V8
-	FMOVQ 0(R26), F8
-	WORD $0x4e080271 // tbl V17, V19, V8
-	FMOVQ 96(R25), F19
-	WORD $0x6e7384b5 // sub.8h V21, V5, V19
-	FMOVQ 48(R26), F26
-	WORD $0x6e658750 // sub.8h V16, V26, V5
-	WORD $0x4e706eb0 // smin.8h V16, V21, V16
-	FMOVQ F16, 848(R25)
-	WORD $0x6e708635 // sub.8h V21, V17, V16
-	WORD $0x4f1106b5 // sshr.8h V21, V21, #15
-	FMOVQ F21, 864(R25)
-	WORD $0x6e738574 // sub.8h V20, V11, V19
-	WORD $0x6e6b8758 // sub.8h V24, V26, V11
-	WORD $0x4e786e94 // smin.8h V20, V20, V24
-	FMOVQ F20, 880(R25)
-	WORD $0x6e748638 // sub.8h V24, V17, V20
-	WORD $0x4f110718 // sshr.8h V24, V24, #15
-	FMOVQ F24, 896(R25)
-	WORD $0x6e7385ae // sub.8h V14, V13, V19
-	WORD $0x6e6d8741 // sub.8h V1, V26, V13
-	WORD $0x4e616dc1 // smin.8h V1, V14, V1
-	FMOVQ F1, 912(R25)
-	WORD $0x6e61862e // sub.8h V14, V17, V1
-	WORD $0x4f1105ce // sshr.8h V14, V14, #15
-	FMOVQ F14, 928(R25)
-	WORD $0x6e7385e0 // sub.8h V0, V15, V19
-	WORD $0x6e6f8747 // sub.8h V7, V26, V15
-	WORD $0x4e676c00 // smin.8h V0, V0, V7
-	FMOVQ F0, 944(R25)
-	WORD $0x6e608627 // sub.8h V7, V17, V0
-	WORD $0x4f1104e7 // sshr.8h V7, V7, #15
-	FMOVQ F7, 960(R25)
-	WORD $0x6e7386ca // sub.8h V10, V22, V19
-	WORD $0x6e768742 // sub.8h V2, V26, V22
-	WORD $0x4e626d42 // smin.8h V2, V10, V2
-	FMOVQ F2, 976(R25)
-	WORD $0x6e62862a // sub.8h V10, V17, V2
-	WORD $0x4f11054a // sshr.8h V10, V10, #15
-	FMOVQ F10, 992(R25)
-	WORD $0x6e738762 // sub.8h V2, V27, V19
-	WORD $0x6e7b8740 // sub.8h V0, V26, V27
+	BEQ l1645
+	FMOVQ 608(R26), F6
+	WORD $0x6e26dce7 // fmul V7, V7, V6
+	WORD $0x4e21a8eb // fcvtns V11, V7
+	WORD $0x6ea7e607 // fcmgt V7, V16, V7
+	FMOVQ 160(R26), F15
+	WORD $0x6ea71d6f // bit V15, V11, V7
+	WORD $0x4e0901e7 // tbl V7, V15, V9
+	FMOVQ 96(R25), F11
+	WORD $0x6e6b85af // sub.8h V15, V13, V11
+	WORD $0x6e6d8476 // sub.8h V22, V3, V13
+	WORD $0x4e766def // smin.8h V15, V15, V22
+	FMOVQ F15, 656(R25)
+	WORD $0x6e6f84f6 // sub.8h V22, V7, V15
+	WORD $0x4f1106d6 // sshr.8h V22, V22, #15
+	FMOVQ F22, 672(R25)
+	WORD $0x6e6b867e // sub.8h V30, V19, V11
+	WORD $0x6e738465 // sub.8h V5, V3, V19
+	WORD $0x4e656fc5 // smin.8h V5, V30, V5
+	FMOVQ F5, 688(R25)
+	WORD $0x6e6584fe // sub.8h V30, V7, V5
+	WORD $0x4f1107de // sshr.8h V30, V30, #15
+	FMOVQ F30, 704(R25)
+	WORD $0x6e6b86a8 // sub.8h V8, V21, V11
+	WORD $0x6e758472 // sub.8h V18, V3, V21
+	WORD $0x4e726d08 // smin.8h V8, V8, V18
+	FMOVQ F8, 720(R25)
+	WORD $0x6e6884f2 // sub.8h V18, V7, V8
+	WORD $0x4f110652 // sshr.8h V18, V18, #15
+	FMOVQ F18, 736(R25)
+	WORD $0x6e6b86f8 // sub.8h V24, V23, V11
+	WORD $0x6e77847a // sub.8h V26, V3, V23
+	WORD $0x4e7a6f18 // smin.8h V24, V24, V26
+	FMOVQ F24, 752(R25)
+	WORD $0x6e7884fa // sub.8h V26, V7, V24
+	WORD $0x4f11075a // sshr.8h V26, V26, #15
+	FMOVQ F26, 768(R25)
+	WORD $0x6e6b8722 // sub.8h V2, V25, V11
+	WORD $0x6e798460 // sub.8h V0, V3, V25
 	WORD $0x4e606c40 // smin.8h V0, V2, V0
-	FMOVQ F0, 1008(R25)
-	WORD $0x6e608622 // sub.8h V2, V17, V0
+	FMOVQ F0, 784(R25)
+	WORD $0x6e6084e2 // sub.8h V2, V7, V0
 	WORD $0x4f110442 // sshr.8h V2, V2, #15
-	FMOVQ F2, 1024(R25)
-	WORD $0x6e7387a0 // sub.8h V0, V29, V19
-	WORD $0x6e7d8741 // sub.8h V1, V26, V29
+	FMOVQ F2, 800(R25)
+	WORD $0x6e6b8761 // sub.8h V1, V27, V11
+	WORD $0x6e7b846e // sub.8h V14, V3, V27
+	WORD $0x4e6e6c21 // smin.8h V1, V1, V14
+	FMOVQ F1, 816(R25)
+	WORD $0x6e6184ee // sub.8h V14, V7, V1
+	WORD $0x4f1105ce // sshr.8h V14, V14, #15
+	FMOVQ F14, 832(R25)
+	WORD $0x6e6b87a4 // sub.8h V4, V29, V11
+	WORD $0x6e7d8461 // sub.8h V1, V3, V29
+	WORD $0x4e616c81 // smin.8h V1, V4, V1
+	FMOVQ F1, 848(R25)
+	WORD $0x6e6184e4 // sub.8h V4, V7, V1
+	WORD $0x4f110484 // sshr.8h V4, V4, #15
+	FMOVQ F4, 864(R25)
+	WORD $0x6e6b87e1 // sub.8h V1, V31, V11
+	WORD $0x6e7f846b // sub.8h V11, V3, V31
+	WORD $0x4e6b6c21 // smin.8h V1, V1, V11
+	FMOVQ F1, 880(R25)
+	WORD $0x6e6184e7 // sub.8h V7, V7, V1
+	WORD $0x4f1104e7 // sshr.8h V7, V7, #15
+	FMOVQ F7, 896(R25)
+	FMOVQ 896(R26), F11
+	WORD $0x6eb61dab // bit V11, V13, V22
+	FMOVQ 896(R26), F3
+	WORD $0x6ebe1e63 // bit V3, V19, V30
+	FMOVQ 896(R26), F1
+	WORD $0x6eb21ea1 // bit V1, V21, V18
+	FMOVQ 896(R26), F0
+	WORD $0x6eba1ee0 // bit V0, V23, V26
+	FMOVQ 896(R26), F24
+	WORD $0x6ea21f38 // bit V24, V25, V2
+	FMOVQ 896(R26), F8
+	WORD $0x6eae1f68 // bit V8, V27, V14
+	FMOVQ 896(R26), F5
+	WORD $0x6ea41fa5 // bit V5, V29, V4
+	FMOVQ 896(R26), F15
+	WORD $0x6ea71fef // bit V15, V31, V7
+	WORD $0x4e636d63 // smin.8h V3, V11, V3
+	WORD $0x4e606c20 // smin.8h V0, V1, V0
+	WORD $0x4e606c60 // smin.8h V0, V3, V0
+	WORD $0x4e686f01 // smin.8h V1, V24, V8
+	WORD $0x4e6f6ca3 // smin.8h V3, V5, V15
+	WORD $0x4e636c21 // smin.8h V1, V1, V3
 	WORD $0x4e616c00 // smin.8h V0, V0, V1
-	FMOVQ F0, 1040(R25)
-	WORD $0x6e608621 // sub.8h V1, V17, V0
-	WORD $0x4f110421 // sshr.8h V1, V1, #15
-	FMOVQ F1, 1056(R25)
-	WORD $0x6e7387e0 // sub.8h V0, V31, V19
-	WORD $0x6e7f8753 // sub.8h V19, V26, V31
-	WORD $0x4e736c00 // smin.8h V0, V0, V19
-	FMOVQ F0, 1072(R25)
-	WORD $0x6e608631 // sub.8h V17, V17, V0
-	WORD $0x4f110631 // sshr.8h V17, V17, #15
-	FMOVQ F17, 1088(R25)
-	FMOVQ 912(R26), F19
-	WORD $0x6eb51cb3 // bit V19, V5, V21
-	FMOVQ 912(R26), F26
-	WORD $0x6eb81d7a // bit V26, V11, V24
-	FMOVQ 912(R26), F0
-	WORD $0x6eae1da0 // bit V0, V13, V14
-	FMOVQ 912(R26), F20
-	WORD $0x6ea71df4 // bit V20, V15, V7
-	FMOVQ 912(R26), F16
-	WORD $0x6eaa1ed0 // bit V16, V22, V10
-	FMOVQ 912(R26), F6
-	WORD $0x6ea21f66 // bit V6, V27, V2
-	FMOVQ 912(R26), F8
-	WORD $0x6ea11fa8 // bit V8, V29, V1
-	FMOVQ 912(R26), F4
-	WORD $0x6eb11fe4 // bit V4, V31, V17
-	WORD $0x4e7a6e73 // smin.8h V19, V19, V26
-	WORD $0x4e746c00 // smin.8h V0, V0, V20
-	WORD $0x4e606e60 // smin.8h V0, V19, V0
-	WORD $0x4e666e06 // smin.8h V6, V16, V6
-	WORD $0x4e646d04 // smin.8h V4, V8, V4
-	WORD $0x4e646cc4 // smin.8h V4, V6, V4
-	WORD $0x4e646c00 // smin.8h V0, V0, V4
-	FMOVQ 96(R26), F4
-	WORD $0x4e040006 // tbl V6, V0, V4
-	WORD $0x4e666c00 // smin.8h V0, V0, V6
+	FMOVQ 96(R26), F1
+	WORD $0x4e010003 // tbl V3, V0, V1
+	WORD $0x4e636c00 // smin.8h V0, V0, V3
 	WORD $0x4f300400 // sshr.4s V0, V0, #16
 	WORD $0x4e21d800 // scvtf V0, V0
-	FMOVQ 928(R26), F6
-	WORD $0x6eb51ca6 // bit V6, V5, V21
-	FMOVQ 928(R26), F8
-	WORD $0x6eb81d68 // bit V8, V11, V24
-	FMOVQ 928(R26), F16
-	WORD $0x6eae1db0 // bit V16, V13, V14
-	FMOVQ 928(R26), F19
-	WORD $0x6ea71df3 // bit V19, V15, V7
-	FMOVQ 928(R26), F20
-	WORD $0x6eaa1ed4 // bit V20, V22, V10
-	FMOVQ 928(R26), F26
-	WORD $0x6ea21f7a // bit V26, V27, V2
-	FMOVQ 928(R26), F9
-	WORD $0x6ea11fa9 // bit V9, V29, V1
-	FMOVQ 928(R26), F30
-	WORD $0x6eb11ffe // bit V30, V31, V17
-	WORD $0x4e6864c6 // smax.8h V6, V6, V8
-	WORD $0x4e736608 // smax.8h V8, V16, V19
-	WORD $0x4e6864c6 // smax.8h V6, V6, V8
-	WORD $0x4e7a6688 // smax.8h V8, V20, V26
-	WORD $0x4e7e6529 // smax.8h V9, V9, V30
-	WORD $0x4e696508 // smax.8h V8, V8, V9
-	WORD $0x4e6864c6 // smax.8h V6, V6, V8
-	WORD $0x4e0400c8 // tbl V8, V6, V4
-	WORD $0x4e6864c6 // smax.8h V6, V6, V8
-	WORD $0x4f3004c6 // sshr.4s V6, V6, #16
-	WORD $0x4e21d8c6 // scvtf V6, V6
-	FMOVQ 944(R26), F8
-	WORD $0x6ea0e509 // fcmgt V9, V8, V0
-	WORD $0x6e681c09 // bsl V9, V0, V8
-	FMOVQ 960(R26), F0
-	WORD $0x4e20d530 // fadd V16, V9, V0
-	WORD $0x6eb0e4d3 // fcmgt V19, V6, V16
-	WORD $0x6e701cd3 // bsl V19, V6, V16
-	WORD $0x6e2cdd26 // fmul V6, V9, V12
-	FMOVQ F6, 1104(R25)
-	WORD $0x4ea9d670 // fsub V16, V19, V9
-	WORD $0x6e2cde10 // fmul V16, V16, V12
-	FMOVQ F16, 1120(R25)
-	WORD $0x4e7886b4 // add.8h V20, V21, V24
-	WORD $0x4e6785da // add.8h V26, V14, V7
-	WORD $0x4e7a8694 // add.8h V20, V20, V26
-	WORD $0x4e62855a // add.8h V26, V10, V2
-	WORD $0x4e71843e // add.8h V30, V1, V17
-	WORD $0x4e7e875a // add.8h V26, V26, V30
-	WORD $0x4e7a8694 // add.8h V20, V20, V26
-	FMOVQ 64(R26), F26
-	WORD $0x0e7ac29e // smull.8h V30, V20, V26
-	WORD $0x4e7ac288 // smull2.8h V8, V20, V26
-	WORD $0x4ea8bfc8 // addp.4s V8, V30, V8
-	WORD $0x4e21d908 // scvtf V8, V8
-	FMOVQ 240(R26), F20
-	WORD $0x6e341d08 // eor V8, V8, V20
-	FMOVQ F8, 1136(R25)
-	WORD $0x4e351cbe // and V30, V5, V21
-	WORD $0x4e381d64 // and V4, V11, V24
-	WORD $0x4e2e1da0 // and V0, V13, V14
-	WORD $0x4e271de6 // and V6, V15, V7
-	WORD $0x4e2a1ed0 // and V16, V22, V10
-	WORD $0x4e221f76 // and V22, V27, V2
-	WORD $0x4e211fbb // and V27, V29, V1
-	WORD $0x4e311ffd // and V29, V31, V17
-	WORD $0x4e6487c4 // add.8h V4, V30, V4
-	WORD $0x4e668400 // add.8h V0, V0, V6
-	WORD $0x4e608480 // add.8h V0, V4, V0
-	WORD $0x4e768604 // add.8h V4, V16, V22
-	WORD $0x4e7d8766 // add.8h V6, V27, V29
-	WORD $0x4e668484 // add.8h V4, V4, V6
-	WORD $0x4e648400 // add.8h V0, V0, V4
-	WORD $0x0e7ac004 // smull.8h V4, V0, V26
-	WORD $0x4e7ac006 // smull2.8h V6, V0, V26
-	WORD $0x4ea6bc86 // addp.4s V6, V4, V6
-	WORD $0x4e21d8c0 // scvtf V0, V6
-	FMOVQ F0, 1152(R25)
+	FMOVQ 912(R26), F3
+	WORD $0x6eb61da3 // bit V3, V13, V22
+	FMOVQ 912(R26), F5
+	WORD $0x6ebe1e65 // bit V5, V19, V30
+	FMOVQ 912(R26), F8
+	WORD $0x6eb21ea8 // bit V8, V21, V18
+	FMOVQ 912(R26), F11
+	WORD $0x6eba1eeb // bit V11, V23, V26
+	FMOVQ 912(R26), F15
+	WORD $0x6ea21f2f // bit V15, V25, V2
+	FMOVQ 912(R26), F24
+	WORD $0x6eae1f78 // bit V24, V27, V14
+	FMOVQ 912(R26), F6
+	WORD $0x6ea41fa6 // bit V6, V29, V4
+	FMOVQ 912(R26), F12
+	WORD $0x6ea71fec // bit V12, V31, V7
+	WORD $0x4e656463 // smax.8h V3, V3, V5
+	WORD $0x4e6b6505 // smax.8h V5, V8, V11
+	WORD $0x4e656463 // smax.8h V3, V3, V5
+	WORD $0x4e7865e5 // smax.8h V5, V15, V24
+	WORD $0x4e6c64c6 // smax.8h V6, V6, V12
+	WORD $0x4e6664a5 // smax.8h V5, V5, V6
+	WORD $0x4e656463 // smax.8h V3, V3, V5
+	WORD $0x4e010065 // tbl V5, V3, V1
+	WORD $0x4e656463 // smax.8h V3, V3, V5
+	WORD $0x4f300463 // sshr.4s V3, V3, #16
+	WORD $0x4e21d863 // scvtf V3, V3
+	FMOVQ 928(R26), F5
+	WORD $0x6ea0e4a6 // fcmgt V6, V5, V0
+	WORD $0x6e651c06 // bsl V6, V0, V5
+	FMOVQ F6, 912(R25)
+	FMOVQ 944(R26), F0
+	WORD $0x4e20d4c8 // fadd V8, V6, V0
+	WORD $0x6ea8e46b // fcmgt V11, V3, V8
+	WORD $0x6e681c6b // bsl V11, V3, V8
+	WORD $0x4ea6d563 // fsub V3, V11, V6
+	FMOVQ F3, 928(R25)
+	WORD $0x4e7e86c8 // add.8h V8, V22, V30
+	WORD $0x4e7a864c // add.8h V12, V18, V26
+	WORD $0x4e6c8508 // add.8h V8, V8, V12
+	WORD $0x4e6e844c // add.8h V12, V2, V14
+	WORD $0x4e67848f // add.8h V15, V4, V7
+	WORD $0x4e6f858c // add.8h V12, V12, V15
+	WORD $0x4e6c8508 // add.8h V8, V8, V12
+	FMOVQ 64(R26), F12
+	WORD $0x0e6cc10f // smull.8h V15, V8, V12
+	WORD $0x4e6cc118 // smull2.8h V24, V8, V12
+	WORD $0x4eb8bdf8 // addp.4s V24, V15, V24
+	WORD $0x4e21db08 // scvtf V8, V24
+	FMOVQ 160(R26), F15
+	WORD $0x6e2f1d08 // eor V8, V8, V15
+	FMOVQ F8, 944(R25)
+	WORD $0x4e361db8 // and V24, V13, V22
+	WORD $0x4e3e1e65 // and V5, V19, V30
+	WORD $0x4e321ea1 // and V1, V21, V18
+	WORD $0x4e3a1ee0 // and V0, V23, V26
+	WORD $0x4e221f23 // and V3, V25, V2
+	WORD $0x4e2e1f68 // and V8, V27, V14
+	WORD $0x4e241fb1 // and V17, V29, V4
+	WORD $0x4e271fe4 // and V4, V31, V7
+	WORD $0x4e658705 // add.8h V5, V24, V5
+	WORD $0x4e608420 // add.8h V0, V1, V0
+	WORD $0x4e6084a0 // add.8h V0, V5, V0
+	WORD $0x4e688461 // add.8h V1, V3, V8
+	WORD $0x4e648623 // add.8h V3, V17, V4
+	WORD $0x4e638421 // add.8h V1, V1, V3
+	WORD $0x4e618400 // add.8h V0, V0, V1
+	WORD $0x0e6cc001 // smull.8h V1, V0, V12
+	WORD $0x4e6cc003 // smull2.8h V3, V0, V12
+	WORD $0x4ea3bc23 // addp.4s V3, V1, V3
+	WORD $0x4e21d860 // scvtf V0, V3
+	FMOVQ F0, 960(R25)
 	CMP $0, R14
-	FMOVQ 368(R26), F0
+	FMOVQ 304(R26), F0
 	MOVD R1, R19
-	FMOVQ 976(R26), F1
-	FMOVQ 832(R26), F2
-	FMOVQ 192(R26), F4
-	FMOVQ 208(R26), F5
-	FMOVQ 960(R26), F6
-	FMOVQ 592(R26), F7
-	FMOVQ 0(R26), F8
-	FMOVQ 224(R26), F10
-	FMOVQ 448(R26), F11
-	FMOVQ 1120(R25), F12
-	BLE l1611
-l1092:
-	FMOVQ F9, 1168(R25)
-	FMOVQ F19, 1184(R25)
-	FMOVQ F0, 1200(R25)
+	FMOVQ 960(R26), F1
+	FMOVQ 944(R26), F2
+	FMOVQ 528(R26), F3
+	BLE l1464
+l989:
+	FMOVQ F6, 976(R25)
+	FMOVQ F11, 992(R25)
+	FMOVQ F0, 1008(R25)
 	MOVD $36, R20
 	MUL R19, R20
 	ADD R20, R12, R20
-	FMOVS 12(R20), F13
-	VDUP V13.S[0], V13.S4
-	WORD $0x4e21d9ad // scvtf V13, V13
-	WORD $0x4e2dd52d // fadd V13, V9, V13
-	WORD $0x6ea3e5ae // fcmgt V14, V13, V3
-	WORD $0x4e2e1dad // and V13, V13, V14
-	WORD $0x6eade44e // fcmgt V14, V2, V13
-	WORD $0x6e621dae // bsl V14, V13, V2
-	WORD $0x4e2189cd // frintn V13, V14
-	WORD $0x6ebce5ae // fcmgt V14, V13, V28
-	WORD $0x6e7c1dae // bsl V14, V13, V28
-	FMOVS 24(R20), F13
-	VDUP V13.S[0], V13.S4
-	WORD $0x4e21d9ad // scvtf V13, V13
-	WORD $0x4e2dd66d // fadd V13, V19, V13
-	WORD $0x6ea3e5af // fcmgt V15, V13, V3
-	WORD $0x4e2f1dad // and V13, V13, V15
-	WORD $0x6eade44f // fcmgt V15, V2, V13
-	WORD $0x6e621daf // bsl V15, V13, V2
-	WORD $0x4e2189ed // frintn V13, V15
-	WORD $0x6ebce5af // fcmgt V15, V13, V28
-	WORD $0x6e7c1daf // bsl V15, V13, V28
+	FMOVS 12(R20), F4
+	VDUP V4.S[0], V4.S4
+	WORD $0x4e21d884 // scvtf V4, V4
+	WORD $0x4e24d4c4 // fadd V4, V6, V4
+	WORD $0x6eaae485 // fcmgt V5, V4, V10
+	WORD $0x4e251c84 // and V4, V4, V5
+	WORD $0x6ea4e785 // fcmgt V5, V28, V4
+	WORD $0x6e7c1c85 // bsl V5, V4, V28
+	WORD $0x4e2188a4 // frintn V4, V5
+	WORD $0x6eb4e485 // fcmgt V5, V4, V20
+	WORD $0x6e741c85 // bsl V5, V4, V20
+	FMOVS 24(R20), F4
+	VDUP V4.S[0], V4.S4
+	WORD $0x4e21d884 // scvtf V4, V4
+	WORD $0x4e24d564 // fadd V4, V11, V4
+	WORD $0x6eaae487 // fcmgt V7, V4, V10
+	WORD $0x4e271c84 // and V4, V4, V7
+	WORD $0x6ea4e787 // fcmgt V7, V28, V4
+	WORD $0x6e7c1c87 // bsl V7, V4, V28
+	WORD $0x4e2188e4 // frintn V4, V7
+	WORD $0x6eb4e487 // fcmgt V7, V4, V20
+	WORD $0x6e741c87 // bsl V7, V4, V20
 	MOVW 8(R20), R21
 	CMP $0, R21
-	BEQ l1281
-	WORD $0x4ea9d66d // fsub V13, V19, V9
-	FMOVQ 160(R26), F14
-	WORD $0x6e29ddcf // fmul V15, V14, V9
-	WORD $0x6e2dddcd // fmul V13, V14, V13
-	FMOVQ 992(R26), F16
-	WORD $0x4e30cdaf // fmla V15, V13, V16
-	WORD $0x6ea4e5f1 // fcmgt V17, V15, V4
-	WORD $0x6e641df1 // bsl V17, V15, V4
-	WORD $0x6eb1e4af // fcmgt V15, V5, V17
-	WORD $0x6e651e2f // bsl V15, V17, V5
-	WORD $0x4e21a9f1 // fcvtns V17, V15
-	WORD $0x6eafe54f // fcmgt V15, V10, V15
-	WORD $0x6e741e2f // bsl V15, V17, V20
-	WORD $0x4e0801ef // tbl V15, V15, V8
-	FMOVQ 1008(R26), F17
-	WORD $0x6e2dfe32 // fdiv V18, V17, V13
-	WORD $0x4e23e5ad // fcmeq V13, V13, V3
-	WORD $0x4e6d1e4d // bic V13, V18, V13
-	WORD $0x6ea4e5b2 // fcmgt V18, V13, V4
-	WORD $0x6e641db2 // bsl V18, V13, V4
-	WORD $0x6eb2e4ad // fcmgt V13, V5, V18
-	WORD $0x6e651e4d // bsl V13, V18, V5
-	WORD $0x4e21a9b2 // fcvtns V18, V13
-	WORD $0x6eade54d // fcmgt V13, V10, V13
-	WORD $0x6e741e4d // bsl V13, V18, V20
-	WORD $0x4e0801ad // tbl V13, V13, V8
-	FMOVQ 688(R25), F18
-	WORD $0x4e6f2e55 // sqsub.8h V21, V18, V15
-	WORD $0x0e6dc2b6 // smull.8h V22, V21, V13
-	WORD $0x4e6dc2b7 // smull2.8h V23, V21, V13
-	WORD $0x4e575ad7 // uzp2.8h V23, V22, V23
-	WORD $0x4f1b06f5 // sshr.8h V21, V23, #5
-	WORD $0x4e6366b5 // smax.8h V21, V21, V3
-	WORD $0x4e616eb5 // smin.8h V21, V21, V1
-	FMOVQ 704(R25), F22
-	WORD $0x4e6f2ed7 // sqsub.8h V23, V22, V15
-	WORD $0x0e6dc2f8 // smull.8h V24, V23, V13
-	WORD $0x4e6dc2f9 // smull2.8h V25, V23, V13
-	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
-	WORD $0x4f1b0737 // sshr.8h V23, V25, #5
-	WORD $0x4e6366f7 // smax.8h V23, V23, V3
-	WORD $0x4e616ef7 // smin.8h V23, V23, V1
-	FMOVQ 720(R25), F24
-	WORD $0x4e6f2f19 // sqsub.8h V25, V24, V15
-	WORD $0x0e6dc33a // smull.8h V26, V25, V13
-	WORD $0x4e6dc33b // smull2.8h V27, V25, V13
-	WORD $0x4e5b5b5b // uzp2.8h V27, V26, V27
-	WORD $0x4f1b0779 // sshr.8h V25, V27, #5
-	WORD $0x4e636739 // smax.8h V25, V25, V3
-	WORD $0x4e616f39 // smin.8h V25, V25, V1
-	FMOVQ 736(R25), F26
-	WORD $0x4e6f2f5b // sqsub.8h V27, V26, V15
-	WORD $0x0e6dc37d // smull.8h V29, V27, V13
-	WORD $0x4e6dc37e // smull2.8h V30, V27, V13
-	WORD $0x4e5e5bbe // uzp2.8h V30, V29, V30
-	WORD $0x4f1b07db // sshr.8h V27, V30, #5
-	WORD $0x4e63677b // smax.8h V27, V27, V3
-	WORD $0x4e616f7b // smin.8h V27, V27, V1
-	FMOVQ 752(R25), F29
-	WORD $0x4e6f2fbe // sqsub.8h V30, V29, V15
-	WORD $0x0e6dc3df // smull.8h V31, V30, V13
-	WORD $0x4e6dc3ce // smull2.8h V14, V30, V13
-	WORD $0x4e4e5bee // uzp2.8h V14, V31, V14
-	WORD $0x4f1b05ce // sshr.8h V14, V14, #5
-	WORD $0x4e6365ce // smax.8h V14, V14, V3
+	BEQ l1163
+	WORD $0x4ea6d564 // fsub V4, V11, V6
+	WORD $0x4e21a8c5 // fcvtns V5, V6
+	WORD $0x6ea6e607 // fcmgt V7, V16, V6
+	WORD $0x6e6f1ca7 // bsl V7, V5, V15
+	WORD $0x4e0900e5 // tbl V5, V7, V9
+	WORD $0x6e6585a7 // sub.8h V7, V13, V5
+	FMOVQ 976(R26), F8
+	WORD $0x6e24fd0c // fdiv V12, V8, V4
+	WORD $0x4e2ae484 // fcmeq V4, V4, V10
+	WORD $0x4e641d84 // bic V4, V12, V4
+	FMOVQ 192(R26), F12
+	WORD $0x6eace48e // fcmgt V14, V4, V12
+	WORD $0x6e6c1c8e // bsl V14, V4, V12
+	FMOVQ 208(R26), F4
+	WORD $0x6eaee491 // fcmgt V17, V4, V14
+	WORD $0x6e641dd1 // bsl V17, V14, V4
+	WORD $0x4e21aa2e // fcvtns V14, V17
+	WORD $0x6eb1e611 // fcmgt V17, V16, V17
+	WORD $0x6e6f1dd1 // bsl V17, V14, V15
+	WORD $0x4e09022e // tbl V14, V17, V9
+	WORD $0x0e6ec0f1 // smull.8h V17, V7, V14
+	WORD $0x4e6ec0f2 // smull2.8h V18, V7, V14
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4e521a32 // uzp1.8h V18, V17, V18
+	WORD $0x6e658667 // sub.8h V7, V19, V5
+	WORD $0x0e6ec0f1 // smull.8h V17, V7, V14
+	WORD $0x4e6ec0f6 // smull2.8h V22, V7, V14
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561a36 // uzp1.8h V22, V17, V22
+	WORD $0x6e6586a7 // sub.8h V7, V21, V5
+	WORD $0x0e6ec0f1 // smull.8h V17, V7, V14
+	WORD $0x4e6ec0f8 // smull2.8h V24, V7, V14
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581a38 // uzp1.8h V24, V17, V24
+	WORD $0x6e6586e7 // sub.8h V7, V23, V5
+	WORD $0x0e6ec0f1 // smull.8h V17, V7, V14
+	WORD $0x4e6ec0f9 // smull2.8h V25, V7, V14
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591a39 // uzp1.8h V25, V17, V25
+	FMOVQ 496(R25), F7
+	WORD $0x6e6584f1 // sub.8h V17, V7, V5
+	WORD $0x0e6ec23a // smull.8h V26, V17, V14
+	WORD $0x4e6ec23b // smull2.8h V27, V17, V14
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
+	FMOVQ 512(R25), F17
+	WORD $0x6e65863a // sub.8h V26, V17, V5
+	WORD $0x0e6ec35d // smull.8h V29, V26, V14
+	WORD $0x4e6ec35e // smull2.8h V30, V26, V14
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	FMOVQ 528(R25), F26
+	WORD $0x6e65875d // sub.8h V29, V26, V5
+	WORD $0x0e6ec3bf // smull.8h V31, V29, V14
+	WORD $0x4e6ec3ab // smull2.8h V11, V29, V14
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f31256b // srshr.4s V11, V11, #15
+	WORD $0x4e4b1beb // uzp1.8h V11, V31, V11
+	FMOVQ 544(R25), F29
+	WORD $0x6e6587a5 // sub.8h V5, V29, V5
+	WORD $0x0e6ec0bf // smull.8h V31, V5, V14
+	WORD $0x4e6ec0a6 // smull2.8h V6, V5, V14
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f3124c6 // srshr.4s V6, V6, #15
+	WORD $0x4e461be6 // uzp1.8h V6, V31, V6
+	WORD $0x4e6a6645 // smax.8h V5, V18, V10
+	WORD $0x4e616ca5 // smin.8h V5, V5, V1
+	WORD $0x4e6a66ce // smax.8h V14, V22, V10
 	WORD $0x4e616dce // smin.8h V14, V14, V1
-	FMOVQ 768(R25), F30
-	WORD $0x4e6f2fdf // sqsub.8h V31, V30, V15
-	WORD $0x0e6dc3eb // smull.8h V11, V31, V13
-	WORD $0x4e6dc3f3 // smull2.8h V19, V31, V13
-	WORD $0x4e535973 // uzp2.8h V19, V11, V19
-	WORD $0x4f1b066b // sshr.8h V11, V19, #5
-	WORD $0x4e63656b // smax.8h V11, V11, V3
+	WORD $0x4e6a6712 // smax.8h V18, V24, V10
+	WORD $0x4e616e52 // smin.8h V18, V18, V1
+	WORD $0x4e6a6736 // smax.8h V22, V25, V10
+	WORD $0x4e616ed6 // smin.8h V22, V22, V1
+	WORD $0x4e6a6778 // smax.8h V24, V27, V10
+	WORD $0x4e616f18 // smin.8h V24, V24, V1
+	WORD $0x4e6a67d9 // smax.8h V25, V30, V10
+	WORD $0x4e616f39 // smin.8h V25, V25, V1
+	WORD $0x4e6a656b // smax.8h V11, V11, V10
 	WORD $0x4e616d6b // smin.8h V11, V11, V1
-	FMOVQ 784(R25), F19
-	WORD $0x4e6f2e7f // sqsub.8h V31, V19, V15
-	WORD $0x0e6dc3e9 // smull.8h V9, V31, V13
-	WORD $0x4e6dc3e0 // smull2.8h V0, V31, V13
-	WORD $0x4e405920 // uzp2.8h V0, V9, V0
-	WORD $0x4f1b0400 // sshr.8h V0, V0, #5
-	WORD $0x4e636400 // smax.8h V0, V0, V3
-	WORD $0x4e616c00 // smin.8h V0, V0, V1
-	FMOVQ 800(R25), F9
-	WORD $0x4e6f2d2f // sqsub.8h V15, V9, V15
-	WORD $0x0e6dc1ff // smull.8h V31, V15, V13
-	WORD $0x4e6dc1f1 // smull2.8h V17, V15, V13
-	WORD $0x4e515bf1 // uzp2.8h V17, V31, V17
-	WORD $0x4f1b062d // sshr.8h V13, V17, #5
-	WORD $0x4e6365ad // smax.8h V13, V13, V3
-	WORD $0x4e616dad // smin.8h V13, V13, V1
-	FMOVQ 864(R25), F15
-	WORD $0x4e2f1eb1 // and V17, V21, V15
-	FMOVQ 896(R25), F21
-	WORD $0x4e351ef7 // and V23, V23, V21
-	FMOVQ 928(R25), F31
-	WORD $0x4e3f1f39 // and V25, V25, V31
-	FMOVQ 960(R25), F1
-	WORD $0x4e211f7b // and V27, V27, V1
-	FMOVQ 992(R25), F8
-	WORD $0x4e281dce // and V14, V14, V8
-	FMOVQ 1024(R25), F10
-	WORD $0x4e2a1d6b // and V11, V11, V10
-	FMOVQ 1056(R25), F5
-	WORD $0x4e251c00 // and V0, V0, V5
-	FMOVQ 1088(R25), F4
-	WORD $0x4e241dad // and V13, V13, V4
-	WORD $0x4e778630 // add.8h V16, V17, V23
-	WORD $0x4e7b8724 // add.8h V4, V25, V27
-	WORD $0x4e648604 // add.8h V4, V16, V4
-	WORD $0x4e6b85d0 // add.8h V16, V14, V11
-	WORD $0x4e6d8405 // add.8h V5, V0, V13
-	WORD $0x4e658605 // add.8h V5, V16, V5
-	WORD $0x4e658484 // add.8h V4, V4, V5
-	FMOVQ 64(R26), F5
-	WORD $0x0e65c090 // smull.8h V16, V4, V5
-	WORD $0x4e65c08a // smull2.8h V10, V4, V5
-	WORD $0x4eaabe0a // addp.4s V10, V16, V10
-	WORD $0x4e21d944 // scvtf V4, V10
-	WORD $0x0e71c22a // smull.8h V10, V17, V17
-	WORD $0x4e71c230 // smull2.8h V16, V17, V17
-	WORD $0x4eb0bd50 // addp.4s V16, V10, V16
-	WORD $0x0e77c2ea // smull.8h V10, V23, V23
-	WORD $0x4e77c2e5 // smull2.8h V5, V23, V23
-	WORD $0x4ea5bd45 // addp.4s V5, V10, V5
-	WORD $0x4ea58605 // add.4s V5, V16, V5
-	WORD $0x0e79c32a // smull.8h V10, V25, V25
+	WORD $0x4e6a64c6 // smax.8h V6, V6, V10
+	WORD $0x4e616cc6 // smin.8h V6, V6, V1
+	FMOVQ 672(R25), F27
+	WORD $0x4e3b1ca5 // and V5, V5, V27
+	FMOVQ 704(R25), F30
+	WORD $0x4e3e1dce // and V14, V14, V30
+	FMOVQ 736(R25), F31
+	WORD $0x4e3f1e52 // and V18, V18, V31
+	FMOVQ 768(R25), F0
+	WORD $0x4e201ed6 // and V22, V22, V0
+	FMOVQ 800(R25), F1
+	WORD $0x4e211f18 // and V24, V24, V1
+	FMOVQ 832(R25), F4
+	WORD $0x4e241f39 // and V25, V25, V4
+	FMOVQ 864(R25), F12
+	WORD $0x4e2c1d6b // and V11, V11, V12
+	FMOVQ 896(R25), F8
+	WORD $0x4e281cc6 // and V6, V6, V8
+	WORD $0x4e6e84a9 // add.8h V9, V5, V14
+	WORD $0x4e768650 // add.8h V16, V18, V22
+	WORD $0x4e708529 // add.8h V9, V9, V16
+	WORD $0x4e798710 // add.8h V16, V24, V25
+	WORD $0x4e668568 // add.8h V8, V11, V6
+	WORD $0x4e688608 // add.8h V8, V16, V8
+	WORD $0x4e688528 // add.8h V8, V9, V8
+	FMOVQ 64(R26), F9
+	WORD $0x0e69c110 // smull.8h V16, V8, V9
+	WORD $0x4e69c10c // smull2.8h V12, V8, V9
+	WORD $0x4eacbe0c // addp.4s V12, V16, V12
+	WORD $0x4e21d988 // scvtf V8, V12
+	WORD $0x0e65c0ac // smull.8h V12, V5, V5
+	WORD $0x4e65c0b0 // smull2.8h V16, V5, V5
+	WORD $0x4eb0bd90 // addp.4s V16, V12, V16
+	WORD $0x0e6ec1cc // smull.8h V12, V14, V14
+	WORD $0x4e6ec1c9 // smull2.8h V9, V14, V14
+	WORD $0x4ea9bd89 // addp.4s V9, V12, V9
+	WORD $0x4ea98609 // add.4s V9, V16, V9
+	WORD $0x0e72c24c // smull.8h V12, V18, V18
+	WORD $0x4e72c250 // smull2.8h V16, V18, V18
+	WORD $0x4eb0bd90 // addp.4s V16, V12, V16
+	WORD $0x4eb08529 // add.4s V9, V9, V16
+	WORD $0x0e76c2cc // smull.8h V12, V22, V22
+	WORD $0x4e76c2d0 // smull2.8h V16, V22, V22
+	WORD $0x4eb0bd90 // addp.4s V16, V12, V16
+	WORD $0x4eb08529 // add.4s V9, V9, V16
+	WORD $0x0e78c30c // smull.8h V12, V24, V24
+	WORD $0x4e78c310 // smull2.8h V16, V24, V24
+	WORD $0x4eb0bd90 // addp.4s V16, V12, V16
+	WORD $0x4eb08529 // add.4s V9, V9, V16
+	WORD $0x0e79c32c // smull.8h V12, V25, V25
 	WORD $0x4e79c330 // smull2.8h V16, V25, V25
-	WORD $0x4eb0bd50 // addp.4s V16, V10, V16
-	WORD $0x4eb084a5 // add.4s V5, V5, V16
-	WORD $0x0e7bc36a // smull.8h V10, V27, V27
-	WORD $0x4e7bc370 // smull2.8h V16, V27, V27
-	WORD $0x4eb0bd50 // addp.4s V16, V10, V16
-	WORD $0x4eb084a5 // add.4s V5, V5, V16
-	WORD $0x0e6ec1ca // smull.8h V10, V14, V14
-	WORD $0x4e6ec1d0 // smull2.8h V16, V14, V14
-	WORD $0x4eb0bd50 // addp.4s V16, V10, V16
-	WORD $0x4eb084a5 // add.4s V5, V5, V16
-	WORD $0x0e6bc16a // smull.8h V10, V11, V11
+	WORD $0x4eb0bd90 // addp.4s V16, V12, V16
+	WORD $0x4eb08529 // add.4s V9, V9, V16
+	WORD $0x0e6bc16c // smull.8h V12, V11, V11
 	WORD $0x4e6bc170 // smull2.8h V16, V11, V11
-	WORD $0x4eb0bd50 // addp.4s V16, V10, V16
-	WORD $0x4eb084a5 // add.4s V5, V5, V16
-	WORD $0x0e60c00a // smull.8h V10, V0, V0
-	WORD $0x4e60c010 // smull2.8h V16, V0, V0
-	WORD $0x4eb0bd50 // addp.4s V16, V10, V16
-	WORD $0x4eb084a5 // add.4s V5, V5, V16
-	WORD $0x0e6dc1aa // smull.8h V10, V13, V13
-	WORD $0x4e6dc1b0 // smull2.8h V16, V13, V13
-	WORD $0x4eb0bd50 // addp.4s V16, V10, V16
-	WORD $0x4eb084a5 // add.4s V5, V5, V16
-	WORD $0x4e21d8a5 // scvtf V5, V5
-	WORD $0x6e341caa // eor V10, V5, V20
-	WORD $0x4e26cc8a // fmla V10, V4, V6
-	WORD $0x6e341c84 // eor V4, V4, V20
-	FMOVQ 1136(R25), F16
-	WORD $0x4e26ce04 // fmla V4, V16, V6
-	WORD $0x6e341d50 // eor V16, V10, V20
-	WORD $0x4e26cc90 // fmla V16, V4, V6
-	FMOVQ 496(R25), F4
-	WORD $0x0e64c228 // smull.8h V8, V17, V4
-	WORD $0x4e64c221 // smull2.8h V1, V17, V4
-	WORD $0x4ea1bd01 // addp.4s V1, V8, V1
-	FMOVQ 512(R25), F8
-	WORD $0x0e68c2f1 // smull.8h V17, V23, V8
-	WORD $0x4e68c2e4 // smull2.8h V4, V23, V8
-	WORD $0x4ea4be24 // addp.4s V4, V17, V4
-	WORD $0x4ea48421 // add.4s V1, V1, V4
-	FMOVQ 528(R25), F4
-	WORD $0x0e64c331 // smull.8h V17, V25, V4
-	WORD $0x4e64c337 // smull2.8h V23, V25, V4
-	WORD $0x4eb7be37 // addp.4s V23, V17, V23
-	WORD $0x4eb78421 // add.4s V1, V1, V23
-	FMOVQ 544(R25), F17
-	WORD $0x0e71c377 // smull.8h V23, V27, V17
-	WORD $0x4e71c379 // smull2.8h V25, V27, V17
-	WORD $0x4eb9bef9 // addp.4s V25, V23, V25
-	WORD $0x4eb98421 // add.4s V1, V1, V25
-	FMOVQ 560(R25), F23
-	WORD $0x0e77c1d9 // smull.8h V25, V14, V23
-	WORD $0x4e77c1db // smull2.8h V27, V14, V23
-	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
-	WORD $0x4ebb8421 // add.4s V1, V1, V27
-	FMOVQ 576(R25), F14
-	WORD $0x0e6ec179 // smull.8h V25, V11, V14
-	WORD $0x4e6ec17b // smull2.8h V27, V11, V14
-	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
-	WORD $0x4ebb8421 // add.4s V1, V1, V27
-	FMOVQ 592(R25), F11
-	WORD $0x0e6bc019 // smull.8h V25, V0, V11
-	WORD $0x4e6bc01b // smull2.8h V27, V0, V11
-	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
-	WORD $0x4ebb8420 // add.4s V0, V1, V27
-	FMOVQ 608(R25), F1
-	WORD $0x0e61c1b9 // smull.8h V25, V13, V1
-	WORD $0x4e61c1bb // smull2.8h V27, V13, V1
-	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
-	WORD $0x4ebb8400 // add.4s V0, V0, V27
-	WORD $0x4e21d800 // scvtf V0, V0
-	WORD $0x6e26dc00 // fmul V0, V0, V6
-	WORD $0x6e341c0d // eor V13, V0, V20
-	FMOVQ 1152(R25), F25
-	FMOVQ 1024(R26), F27
-	WORD $0x4e3bcf2d // fmla V13, V25, V27
-	WORD $0x6e2add5b // fmul V27, V10, V10
-	WORD $0x6e341f7b // eor V27, V27, V20
-	WORD $0x4e25ce1b // fmla V27, V16, V5
-	FMOVQ 640(R26), F6
-	WORD $0x6ebbe4db // fcmgt V27, V6, V27
-	FMOVQ 736(R26), F6
-	WORD $0x4e3b1cdb // and V27, V6, V27
-	WORD $0x4e3bd610 // fadd V16, V16, V27
-	WORD $0x4e3bd4a5 // fadd V5, V5, V27
-	WORD $0x4ebbd54a // fsub V10, V10, V27
-	WORD $0x6e341d5b // eor V27, V10, V20
-	WORD $0x6e2ddca6 // fmul V6, V5, V13
-	WORD $0x4e3bcc06 // fmla V6, V0, V27
-	WORD $0x6e2add4a // fmul V10, V10, V10
-	WORD $0x6e341d4a // eor V10, V10, V20
-	WORD $0x4e25ce0a // fmla V10, V16, V5
-	WORD $0x6e2afcea // fdiv V10, V7, V10
-	WORD $0x6e26dd46 // fmul V6, V10, V6
-	WORD $0x6ea3e4ca // fcmgt V10, V6, V3
-	WORD $0x4e2a1cc6 // and V6, V6, V10
-	WORD $0x6ea6e44a // fcmgt V10, V2, V6
-	WORD $0x6e621cca // bsl V10, V6, V2
-	WORD $0x4e218946 // frintn V6, V10
-	WORD $0x6ebce4ca // fcmgt V10, V6, V28
-	WORD $0x6e7c1cca // bsl V10, V6, V28
-	WORD $0x4e3bcd40 // fmla V0, V10, V27
-	WORD $0x6e25fce5 // fdiv V5, V7, V5
-	WORD $0x6e20dca0 // fmul V0, V5, V0
-	WORD $0x6ea3e405 // fcmgt V5, V0, V3
-	WORD $0x4e251c00 // and V0, V0, V5
-	WORD $0x6ea0e445 // fcmgt V5, V2, V0
-	WORD $0x6e621c05 // bsl V5, V0, V2
-	WORD $0x4e2188a0 // frintn V0, V5
-	WORD $0x6ebce405 // fcmgt V5, V0, V28
-	WORD $0x6e7c1c05 // bsl V5, V0, V28
-	WORD $0x4e3bccad // fmla V13, V5, V27
-	WORD $0x6e30fce0 // fdiv V0, V7, V16
-	WORD $0x6e2ddc00 // fmul V0, V0, V13
-	WORD $0x6ea3e406 // fcmgt V6, V0, V3
-	WORD $0x4e261c00 // and V0, V0, V6
-	WORD $0x6ea0e446 // fcmgt V6, V2, V0
-	WORD $0x6e621c06 // bsl V6, V0, V2
-	WORD $0x4e2188c0 // frintn V0, V6
-	WORD $0x6ebce406 // fcmgt V6, V0, V28
-	WORD $0x6e7c1c06 // bsl V6, V0, V28
-	VMOV V5.B16, V15.B16
-	VMOV V6.B16, V14.B16
-	FMOVQ 1200(R25), F0
-	FMOVQ 976(R26), F1
-	FMOVQ 192(R26), F4
-	FMOVQ 208(R26), F5
-	FMOVQ 960(R26), F6
-	FMOVQ 0(R26), F8
-	FMOVQ 1168(R25), F9
-	FMOVQ 224(R26), F10
-	FMOVQ 448(R26), F11
-	FMOVQ 1184(R25), F19
-l1281:
+	WORD $0x4eb0bd90 // addp.4s V16, V12, V16
+	WORD $0x4eb08529 // add.4s V9, V9, V16
+	WORD $0x0e66c0cc // smull.8h V12, V6, V6
+	WORD $0x4e66c0d0 // smull2.8h V16, V6, V6
+	WORD $0x4eb0bd90 // addp.4s V16, V12, V16
+	WORD $0x4eb08529 // add.4s V9, V9, V16
+	WORD $0x4e21d929 // scvtf V9, V9
+	WORD $0x6e2f1d2c // eor V12, V9, V15
+	WORD $0x4e22cd0c // fmla V12, V8, V2
+	WORD $0x6e2f1d08 // eor V8, V8, V15
+	FMOVQ 944(R25), F16
+	WORD $0x4e22ce08 // fmla V8, V16, V2
+	WORD $0x6e2f1d90 // eor V16, V12, V15
+	WORD $0x4e22cd10 // fmla V16, V8, V2
+	WORD $0x0e6dc0a8 // smull.8h V8, V5, V13
+	WORD $0x4e6dc0a4 // smull2.8h V4, V5, V13
+	WORD $0x4ea4bd04 // addp.4s V4, V8, V4
+	WORD $0x0e73c1c5 // smull.8h V5, V14, V19
+	WORD $0x4e73c1c8 // smull2.8h V8, V14, V19
+	WORD $0x4ea8bca8 // addp.4s V8, V5, V8
+	WORD $0x4ea88484 // add.4s V4, V4, V8
+	WORD $0x0e75c245 // smull.8h V5, V18, V21
+	WORD $0x4e75c248 // smull2.8h V8, V18, V21
+	WORD $0x4ea8bca8 // addp.4s V8, V5, V8
+	WORD $0x4ea88484 // add.4s V4, V4, V8
+	WORD $0x0e77c2c5 // smull.8h V5, V22, V23
+	WORD $0x4e77c2c8 // smull2.8h V8, V22, V23
+	WORD $0x4ea8bca8 // addp.4s V8, V5, V8
+	WORD $0x4ea88484 // add.4s V4, V4, V8
+	WORD $0x0e67c305 // smull.8h V5, V24, V7
+	WORD $0x4e67c308 // smull2.8h V8, V24, V7
+	WORD $0x4ea8bca8 // addp.4s V8, V5, V8
+	WORD $0x4ea88484 // add.4s V4, V4, V8
+	WORD $0x0e71c325 // smull.8h V5, V25, V17
+	WORD $0x4e71c328 // smull2.8h V8, V25, V17
+	WORD $0x4ea8bca8 // addp.4s V8, V5, V8
+	WORD $0x4ea88484 // add.4s V4, V4, V8
+	WORD $0x0e7ac165 // smull.8h V5, V11, V26
+	WORD $0x4e7ac168 // smull2.8h V8, V11, V26
+	WORD $0x4ea8bca8 // addp.4s V8, V5, V8
+	WORD $0x4ea88484 // add.4s V4, V4, V8
+	WORD $0x0e7dc0c5 // smull.8h V5, V6, V29
+	WORD $0x4e7dc0c8 // smull2.8h V8, V6, V29
+	WORD $0x4ea8bca8 // addp.4s V8, V5, V8
+	WORD $0x4ea88484 // add.4s V4, V4, V8
+	WORD $0x4e21d884 // scvtf V4, V4
+	WORD $0x6e22dc84 // fmul V4, V4, V2
+	WORD $0x6e2f1c85 // eor V5, V4, V15
+	FMOVQ 960(R25), F6
+	FMOVQ 992(R26), F8
+	WORD $0x4e28ccc5 // fmla V5, V6, V8
+	WORD $0x6e2cdd8b // fmul V11, V12, V12
+	WORD $0x6e2f1d6b // eor V11, V11, V15
+	WORD $0x4e29ce0b // fmla V11, V16, V9
+	FMOVQ 608(R26), F14
+	WORD $0x6eabe5cb // fcmgt V11, V14, V11
+	FMOVQ 704(R26), F18
+	WORD $0x4e2b1e4b // and V11, V18, V11
+	WORD $0x4e2bd610 // fadd V16, V16, V11
+	WORD $0x4e2bd529 // fadd V9, V9, V11
+	WORD $0x4eabd58b // fsub V11, V12, V11
+	WORD $0x6e2f1d6c // eor V12, V11, V15
+	WORD $0x6e25dd36 // fmul V22, V9, V5
+	WORD $0x4e2ccc96 // fmla V22, V4, V12
+	WORD $0x6e2bdd6b // fmul V11, V11, V11
+	WORD $0x6e2f1d6b // eor V11, V11, V15
+	WORD $0x4e29ce0b // fmla V11, V16, V9
+	WORD $0x6e2bfc6b // fdiv V11, V3, V11
+	WORD $0x6e36dd6b // fmul V11, V11, V22
+	WORD $0x6eaae576 // fcmgt V22, V11, V10
+	WORD $0x4e361d6b // and V11, V11, V22
+	WORD $0x6eabe796 // fcmgt V22, V28, V11
+	WORD $0x6e7c1d76 // bsl V22, V11, V28
+	WORD $0x4e218acb // frintn V11, V22
+	WORD $0x6eb4e576 // fcmgt V22, V11, V20
+	WORD $0x6e741d76 // bsl V22, V11, V20
+	WORD $0x4e2ccec4 // fmla V4, V22, V12
+	WORD $0x6e29fc69 // fdiv V9, V3, V9
+	WORD $0x6e24dd24 // fmul V4, V9, V4
+	WORD $0x6eaae489 // fcmgt V9, V4, V10
+	WORD $0x4e291c84 // and V4, V4, V9
+	WORD $0x6ea4e789 // fcmgt V9, V28, V4
+	WORD $0x6e7c1c89 // bsl V9, V4, V28
+	WORD $0x4e218924 // frintn V4, V9
+	WORD $0x6eb4e489 // fcmgt V9, V4, V20
+	WORD $0x6e741c89 // bsl V9, V4, V20
+	WORD $0x4e2ccd25 // fmla V5, V9, V12
+	WORD $0x6e30fc64 // fdiv V4, V3, V16
+	WORD $0x6e25dc84 // fmul V4, V4, V5
+	WORD $0x6eaae485 // fcmgt V5, V4, V10
+	WORD $0x4e251c84 // and V4, V4, V5
+	WORD $0x6ea4e785 // fcmgt V5, V28, V4
+	WORD $0x6e7c1c85 // bsl V5, V4, V28
+	WORD $0x4e2188a4 // frintn V4, V5
+	WORD $0x6eb4e485 // fcmgt V5, V4, V20
+	WORD $0x6e741c85 // bsl V5, V4, V20
+	VMOV V9.B16, V7.B16
+	FMOVQ 1008(R25), F0
+	FMOVQ 960(R26), F1
+	FMOVQ 976(R25), F6
+	FMOVQ 0(R26), F9
+	FMOVQ 992(R25), F11
+	FMOVQ 144(R26), F16
+l1163:
 	MOVW 4(R20), R21
 	CMP $0, R21
-	FMOVQ 864(R26), F0
+	FMOVQ 848(R26), F0
 	MOVD R1, R22
-	FMOVQ 496(R25), F9
-	FMOVQ 512(R25), F13
-	FMOVQ 528(R25), F16
-	BLE l1467
-l1283:
+	FMOVQ 496(R25), F4
+	FMOVQ 512(R25), F6
+	FMOVQ 528(R25), F8
+	FMOVQ 544(R25), F11
+	BLE l1336
+l1165:
 	MOVW 0(R20), R23
 	ADD R22, R23, R23
 	MOVD $8, R24
 	MUL R23, R24
 	ADD R24, R13, R23
-	FMOVS 0(R23), F17
-	VDUP V17.S[0], V17.S4
-	FMOVS 4(R23), F18
-	VDUP V18.S[0], V18.S4
-	FMOVQ 1104(R25), F19
-	WORD $0x4eb1cd93 // fmls V19, V12, V17
-	WORD $0x6e32dd91 // fmul V17, V12, V18
-	FMOVQ 992(R26), F18
-	WORD $0x4e32ce33 // fmla V19, V17, V18
-	WORD $0x6ea4e675 // fcmgt V21, V19, V4
-	WORD $0x6e641e75 // bsl V21, V19, V4
-	WORD $0x6eb5e4b3 // fcmgt V19, V5, V21
-	WORD $0x6e651eb3 // bsl V19, V21, V5
-	WORD $0x4e21aa75 // fcvtns V21, V19
-	WORD $0x6eb3e553 // fcmgt V19, V10, V19
-	WORD $0x6e741eb3 // bsl V19, V21, V20
-	WORD $0x4e080273 // tbl V19, V19, V8
-	FMOVQ 1008(R26), F21
-	WORD $0x6e31feb6 // fdiv V22, V21, V17
-	WORD $0x4e23e631 // fcmeq V17, V17, V3
-	WORD $0x4e711ed1 // bic V17, V22, V17
-	WORD $0x6ea4e636 // fcmgt V22, V17, V4
-	WORD $0x6e641e36 // bsl V22, V17, V4
-	WORD $0x6eb6e4b1 // fcmgt V17, V5, V22
-	WORD $0x6e651ed1 // bsl V17, V22, V5
-	WORD $0x4e21aa36 // fcvtns V22, V17
-	WORD $0x6eb1e551 // fcmgt V17, V10, V17
-	WORD $0x6e741ed1 // bsl V17, V22, V20
-	WORD $0x4e080231 // tbl V17, V17, V8
-	FMOVQ 688(R25), F22
-	WORD $0x4e732ed7 // sqsub.8h V23, V22, V19
-	WORD $0x0e71c2f8 // smull.8h V24, V23, V17
-	WORD $0x4e71c2f9 // smull2.8h V25, V23, V17
-	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
-	WORD $0x4f1b0737 // sshr.8h V23, V25, #5
-	WORD $0x4e6366f7 // smax.8h V23, V23, V3
-	WORD $0x4e616ef7 // smin.8h V23, V23, V1
-	FMOVQ 704(R25), F24
-	WORD $0x4e732f19 // sqsub.8h V25, V24, V19
-	WORD $0x0e71c33a // smull.8h V26, V25, V17
-	WORD $0x4e71c33b // smull2.8h V27, V25, V17
-	WORD $0x4e5b5b5b // uzp2.8h V27, V26, V27
-	WORD $0x4f1b0779 // sshr.8h V25, V27, #5
-	WORD $0x4e636739 // smax.8h V25, V25, V3
+	FMOVS 0(R23), F12
+	VDUP V12.S[0], V12.S4
+	FMOVS 4(R23), F14
+	VDUP V14.S[0], V14.S4
+	FMOVQ 928(R25), F16
+	FMOVQ 912(R25), F17
+	WORD $0x4eacce11 // fmls V17, V16, V12
+	WORD $0x6e2ede0c // fmul V12, V16, V14
+	WORD $0x4e21aa2e // fcvtns V14, V17
+	FMOVQ 144(R26), F18
+	WORD $0x6eb1e651 // fcmgt V17, V18, V17
+	WORD $0x6e6f1dd1 // bsl V17, V14, V15
+	WORD $0x4e09022e // tbl V14, V17, V9
+	WORD $0x6e6e85b1 // sub.8h V17, V13, V14
+	FMOVQ 976(R26), F22
+	WORD $0x6e2cfed8 // fdiv V24, V22, V12
+	WORD $0x4e2ae58c // fcmeq V12, V12, V10
+	WORD $0x4e6c1f0c // bic V12, V24, V12
+	FMOVQ 192(R26), F24
+	WORD $0x6eb8e599 // fcmgt V25, V12, V24
+	WORD $0x6e781d99 // bsl V25, V12, V24
+	FMOVQ 208(R26), F12
+	WORD $0x6eb9e59a // fcmgt V26, V12, V25
+	WORD $0x6e6c1f3a // bsl V26, V25, V12
+	WORD $0x4e21ab59 // fcvtns V25, V26
+	WORD $0x6ebae65a // fcmgt V26, V18, V26
+	WORD $0x6e6f1f3a // bsl V26, V25, V15
+	WORD $0x4e090359 // tbl V25, V26, V9
+	WORD $0x0e79c23a // smull.8h V26, V17, V25
+	WORD $0x4e79c23b // smull2.8h V27, V17, V25
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
+	WORD $0x6e6e8671 // sub.8h V17, V19, V14
+	WORD $0x0e79c23a // smull.8h V26, V17, V25
+	WORD $0x4e79c23d // smull2.8h V29, V17, V25
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b5d // uzp1.8h V29, V26, V29
+	WORD $0x6e6e86b1 // sub.8h V17, V21, V14
+	WORD $0x0e79c23a // smull.8h V26, V17, V25
+	WORD $0x4e79c23e // smull2.8h V30, V17, V25
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b5e // uzp1.8h V30, V26, V30
+	WORD $0x6e6e86f1 // sub.8h V17, V23, V14
+	WORD $0x0e79c23a // smull.8h V26, V17, V25
+	WORD $0x4e79c23f // smull2.8h V31, V17, V25
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
+	WORD $0x6e6e8491 // sub.8h V17, V4, V14
+	WORD $0x0e79c23a // smull.8h V26, V17, V25
+	WORD $0x4e79c229 // smull2.8h V9, V17, V25
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f312529 // srshr.4s V9, V9, #15
+	WORD $0x4e491b49 // uzp1.8h V9, V26, V9
+	WORD $0x6e6e84d1 // sub.8h V17, V6, V14
+	WORD $0x0e79c23a // smull.8h V26, V17, V25
+	WORD $0x4e79c22c // smull2.8h V12, V17, V25
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31258c // srshr.4s V12, V12, #15
+	WORD $0x4e4c1b4c // uzp1.8h V12, V26, V12
+	WORD $0x6e6e8511 // sub.8h V17, V8, V14
+	WORD $0x0e79c23a // smull.8h V26, V17, V25
+	WORD $0x4e79c232 // smull2.8h V18, V17, V25
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4e521b52 // uzp1.8h V18, V26, V18
+	WORD $0x6e6e856e // sub.8h V14, V11, V14
+	WORD $0x0e79c1d1 // smull.8h V17, V14, V25
+	WORD $0x4e79c1da // smull2.8h V26, V14, V25
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1a3a // uzp1.8h V26, V17, V26
+	WORD $0x4e6a676e // smax.8h V14, V27, V10
+	WORD $0x4e616dce // smin.8h V14, V14, V1
+	WORD $0x4e6a67b1 // smax.8h V17, V29, V10
+	WORD $0x4e616e31 // smin.8h V17, V17, V1
+	WORD $0x4e6a67d9 // smax.8h V25, V30, V10
 	WORD $0x4e616f39 // smin.8h V25, V25, V1
-	FMOVQ 720(R25), F26
-	WORD $0x4e732f5b // sqsub.8h V27, V26, V19
-	WORD $0x0e71c37d // smull.8h V29, V27, V17
-	WORD $0x4e71c37e // smull2.8h V30, V27, V17
-	WORD $0x4e5e5bbe // uzp2.8h V30, V29, V30
-	WORD $0x4f1b07db // sshr.8h V27, V30, #5
-	WORD $0x4e63677b // smax.8h V27, V27, V3
+	WORD $0x4e6a67fb // smax.8h V27, V31, V10
 	WORD $0x4e616f7b // smin.8h V27, V27, V1
-	FMOVQ 736(R25), F29
-	WORD $0x4e732fbe // sqsub.8h V30, V29, V19
-	WORD $0x0e71c3df // smull.8h V31, V30, V17
-	WORD $0x4e71c3c4 // smull2.8h V4, V30, V17
-	WORD $0x4e445be4 // uzp2.8h V4, V31, V4
-	WORD $0x4f1b0484 // sshr.8h V4, V4, #5
-	WORD $0x4e636484 // smax.8h V4, V4, V3
-	WORD $0x4e616c84 // smin.8h V4, V4, V1
-	FMOVQ 752(R25), F30
-	WORD $0x4e732fdf // sqsub.8h V31, V30, V19
-	WORD $0x0e71c3e5 // smull.8h V5, V31, V17
-	WORD $0x4e71c3e8 // smull2.8h V8, V31, V17
-	WORD $0x4e4858a8 // uzp2.8h V8, V5, V8
-	WORD $0x4f1b0505 // sshr.8h V5, V8, #5
-	WORD $0x4e6364a5 // smax.8h V5, V5, V3
-	WORD $0x4e616ca5 // smin.8h V5, V5, V1
-	FMOVQ 768(R25), F8
-	WORD $0x4e732d1f // sqsub.8h V31, V8, V19
-	WORD $0x0e71c3ea // smull.8h V10, V31, V17
-	WORD $0x4e71c3f2 // smull2.8h V18, V31, V17
-	WORD $0x4e525952 // uzp2.8h V18, V10, V18
-	WORD $0x4f1b064a // sshr.8h V10, V18, #5
-	WORD $0x4e63654a // smax.8h V10, V10, V3
-	WORD $0x4e616d4a // smin.8h V10, V10, V1
-	FMOVQ 784(R25), F18
-	WORD $0x4e732e5f // sqsub.8h V31, V18, V19
-	WORD $0x0e71c3f5 // smull.8h V21, V31, V17
-	WORD $0x4e71c3eb // smull2.8h V11, V31, V17
-	WORD $0x4e4b5aab // uzp2.8h V11, V21, V11
-	WORD $0x4f1b056b // sshr.8h V11, V11, #5
-	WORD $0x4e63656b // smax.8h V11, V11, V3
-	WORD $0x4e616d6b // smin.8h V11, V11, V1
-	FMOVQ 800(R25), F21
-	WORD $0x4e732eb3 // sqsub.8h V19, V21, V19
-	WORD $0x0e71c27f // smull.8h V31, V19, V17
-	WORD $0x4e71c262 // smull2.8h V2, V19, V17
-	WORD $0x4e425be2 // uzp2.8h V2, V31, V2
-	WORD $0x4f1b0442 // sshr.8h V2, V2, #5
-	WORD $0x4e636442 // smax.8h V2, V2, V3
-	WORD $0x4e616c42 // smin.8h V2, V2, V1
-	FMOVQ 864(R25), F17
-	WORD $0x4e311ef3 // and V19, V23, V17
-	FMOVQ 896(R25), F23
-	WORD $0x4e371f39 // and V25, V25, V23
-	FMOVQ 928(R25), F31
-	WORD $0x4e3f1f7b // and V27, V27, V31
-	FMOVQ 960(R25), F1
-	WORD $0x4e211c84 // and V4, V4, V1
-	FMOVQ 992(R25), F3
-	WORD $0x4e231ca5 // and V5, V5, V3
-	FMOVQ 1024(R25), F7
-	WORD $0x4e271d4a // and V10, V10, V7
-	FMOVQ 1056(R25), F1
-	WORD $0x4e211d6b // and V11, V11, V1
-	FMOVQ 1088(R25), F1
-	WORD $0x4e211c42 // and V2, V2, V1
-	WORD $0x4e798661 // add.8h V1, V19, V25
-	WORD $0x4e648763 // add.8h V3, V27, V4
-	WORD $0x4e638421 // add.8h V1, V1, V3
-	WORD $0x4e6a84a3 // add.8h V3, V5, V10
-	WORD $0x4e628567 // add.8h V7, V11, V2
-	WORD $0x4e678463 // add.8h V3, V3, V7
+	WORD $0x4e6a6529 // smax.8h V9, V9, V10
+	WORD $0x4e616d29 // smin.8h V9, V9, V1
+	WORD $0x4e6a658c // smax.8h V12, V12, V10
+	WORD $0x4e616d8c // smin.8h V12, V12, V1
+	WORD $0x4e6a6652 // smax.8h V18, V18, V10
+	WORD $0x4e616e52 // smin.8h V18, V18, V1
+	WORD $0x4e6a675a // smax.8h V26, V26, V10
+	WORD $0x4e616f5a // smin.8h V26, V26, V1
+	FMOVQ 672(R25), F29
+	WORD $0x4e3d1dce // and V14, V14, V29
+	FMOVQ 704(R25), F30
+	WORD $0x4e3e1e31 // and V17, V17, V30
+	FMOVQ 736(R25), F31
+	WORD $0x4e3f1f39 // and V25, V25, V31
+	FMOVQ 768(R25), F1
+	WORD $0x4e211f7b // and V27, V27, V1
+	FMOVQ 800(R25), F22
+	WORD $0x4e361d29 // and V9, V9, V22
+	FMOVQ 832(R25), F24
+	WORD $0x4e381d8c // and V12, V12, V24
+	FMOVQ 864(R25), F28
+	WORD $0x4e3c1e52 // and V18, V18, V28
+	FMOVQ 896(R25), F10
+	WORD $0x4e2a1f5a // and V26, V26, V10
+	WORD $0x4e7185c3 // add.8h V3, V14, V17
+	WORD $0x4e7b8721 // add.8h V1, V25, V27
+	WORD $0x4e618461 // add.8h V1, V3, V1
+	WORD $0x4e6c8523 // add.8h V3, V9, V12
+	WORD $0x4e7a864a // add.8h V10, V18, V26
+	WORD $0x4e6a8463 // add.8h V3, V3, V10
 	WORD $0x4e638421 // add.8h V1, V1, V3
 	FMOVQ 64(R26), F3
-	WORD $0x0e63c027 // smull.8h V7, V1, V3
-	WORD $0x4e63c028 // smull2.8h V8, V1, V3
-	WORD $0x4ea8bce8 // addp.4s V8, V7, V8
-	WORD $0x4e21d901 // scvtf V1, V8
-	WORD $0x0e73c267 // smull.8h V7, V19, V19
-	WORD $0x4e73c268 // smull2.8h V8, V19, V19
-	WORD $0x4ea8bce8 // addp.4s V8, V7, V8
-	WORD $0x0e79c327 // smull.8h V7, V25, V25
-	WORD $0x4e79c323 // smull2.8h V3, V25, V25
-	WORD $0x4ea3bce3 // addp.4s V3, V7, V3
-	WORD $0x4ea38503 // add.4s V3, V8, V3
-	WORD $0x0e7bc367 // smull.8h V7, V27, V27
-	WORD $0x4e7bc368 // smull2.8h V8, V27, V27
-	WORD $0x4ea8bce8 // addp.4s V8, V7, V8
-	WORD $0x4ea88463 // add.4s V3, V3, V8
-	WORD $0x0e64c087 // smull.8h V7, V4, V4
-	WORD $0x4e64c088 // smull2.8h V8, V4, V4
-	WORD $0x4ea8bce8 // addp.4s V8, V7, V8
-	WORD $0x4ea88463 // add.4s V3, V3, V8
-	WORD $0x0e65c0a7 // smull.8h V7, V5, V5
-	WORD $0x4e65c0a8 // smull2.8h V8, V5, V5
-	WORD $0x4ea8bce8 // addp.4s V8, V7, V8
-	WORD $0x4ea88463 // add.4s V3, V3, V8
-	WORD $0x0e6ac147 // smull.8h V7, V10, V10
-	WORD $0x4e6ac148 // smull2.8h V8, V10, V10
-	WORD $0x4ea8bce8 // addp.4s V8, V7, V8
-	WORD $0x4ea88463 // add.4s V3, V3, V8
-	WORD $0x0e6bc167 // smull.8h V7, V11, V11
-	WORD $0x4e6bc168 // smull2.8h V8, V11, V11
-	WORD $0x4ea8bce8 // addp.4s V8, V7, V8
-	WORD $0x4ea88463 // add.4s V3, V3, V8
-	WORD $0x0e62c047 // smull.8h V7, V2, V2
-	WORD $0x4e62c048 // smull2.8h V8, V2, V2
-	WORD $0x4ea8bce8 // addp.4s V8, V7, V8
-	WORD $0x4ea88463 // add.4s V3, V3, V8
+	WORD $0x0e63c02a // smull.8h V10, V1, V3
+	WORD $0x4e63c030 // smull2.8h V16, V1, V3
+	WORD $0x4eb0bd50 // addp.4s V16, V10, V16
+	WORD $0x4e21da01 // scvtf V1, V16
+	WORD $0x0e6ec1ca // smull.8h V10, V14, V14
+	WORD $0x4e6ec1d0 // smull2.8h V16, V14, V14
+	WORD $0x4eb0bd50 // addp.4s V16, V10, V16
+	WORD $0x0e71c22a // smull.8h V10, V17, V17
+	WORD $0x4e71c223 // smull2.8h V3, V17, V17
+	WORD $0x4ea3bd43 // addp.4s V3, V10, V3
+	WORD $0x4ea38603 // add.4s V3, V16, V3
+	WORD $0x0e79c32a // smull.8h V10, V25, V25
+	WORD $0x4e79c330 // smull2.8h V16, V25, V25
+	WORD $0x4eb0bd50 // addp.4s V16, V10, V16
+	WORD $0x4eb08463 // add.4s V3, V3, V16
+	WORD $0x0e7bc36a // smull.8h V10, V27, V27
+	WORD $0x4e7bc370 // smull2.8h V16, V27, V27
+	WORD $0x4eb0bd50 // addp.4s V16, V10, V16
+	WORD $0x4eb08463 // add.4s V3, V3, V16
+	WORD $0x0e69c12a // smull.8h V10, V9, V9
+	WORD $0x4e69c130 // smull2.8h V16, V9, V9
+	WORD $0x4eb0bd50 // addp.4s V16, V10, V16
+	WORD $0x4eb08463 // add.4s V3, V3, V16
+	WORD $0x0e6cc18a // smull.8h V10, V12, V12
+	WORD $0x4e6cc190 // smull2.8h V16, V12, V12
+	WORD $0x4eb0bd50 // addp.4s V16, V10, V16
+	WORD $0x4eb08463 // add.4s V3, V3, V16
+	WORD $0x0e72c24a // smull.8h V10, V18, V18
+	WORD $0x4e72c250 // smull2.8h V16, V18, V18
+	WORD $0x4eb0bd50 // addp.4s V16, V10, V16
+	WORD $0x4eb08463 // add.4s V3, V3, V16
+	WORD $0x0e7ac34a // smull.8h V10, V26, V26
+	WORD $0x4e7ac350 // smull2.8h V16, V26, V26
+	WORD $0x4eb0bd50 // addp.4s V16, V10, V16
+	WORD $0x4eb08463 // add.4s V3, V3, V16
 	WORD $0x4e21d863 // scvtf V3, V3
-	WORD $0x6e341c67 // eor V7, V3, V20
-	WORD $0x4e26cc27 // fmla V7, V1, V6
-	WORD $0x6e341c21 // eor V1, V1, V20
-	FMOVQ 1136(R25), F8
-	WORD $0x4e26cd01 // fmla V1, V8, V6
-	WORD $0x6e341ce8 // eor V8, V7, V20
-	WORD $0x4e26cc28 // fmla V8, V1, V6
-	WORD $0x0e69c261 // smull.8h V1, V19, V9
-	WORD $0x4e69c26c // smull2.8h V12, V19, V9
-	WORD $0x4eacbc2c // addp.4s V12, V1, V12
-	WORD $0x0e6dc321 // smull.8h V1, V25, V13
-	WORD $0x4e6dc333 // smull2.8h V19, V25, V13
-	WORD $0x4eb3bc33 // addp.4s V19, V1, V19
-	WORD $0x4eb38581 // add.4s V1, V12, V19
-	WORD $0x0e70c36c // smull.8h V12, V27, V16
-	WORD $0x4e70c373 // smull2.8h V19, V27, V16
-	WORD $0x4eb3bd93 // addp.4s V19, V12, V19
-	WORD $0x4eb38421 // add.4s V1, V1, V19
-	FMOVQ 544(R25), F12
-	WORD $0x0e6cc093 // smull.8h V19, V4, V12
-	WORD $0x4e6cc099 // smull2.8h V25, V4, V12
-	WORD $0x4eb9be79 // addp.4s V25, V19, V25
-	WORD $0x4eb98421 // add.4s V1, V1, V25
-	FMOVQ 560(R25), F4
-	WORD $0x0e64c0b3 // smull.8h V19, V5, V4
-	WORD $0x4e64c0b9 // smull2.8h V25, V5, V4
-	WORD $0x4eb9be79 // addp.4s V25, V19, V25
-	WORD $0x4eb98421 // add.4s V1, V1, V25
-	FMOVQ 576(R25), F5
-	WORD $0x0e65c153 // smull.8h V19, V10, V5
-	WORD $0x4e65c159 // smull2.8h V25, V10, V5
-	WORD $0x4eb9be79 // addp.4s V25, V19, V25
-	WORD $0x4eb98421 // add.4s V1, V1, V25
-	FMOVQ 592(R25), F10
-	WORD $0x0e6ac173 // smull.8h V19, V11, V10
-	WORD $0x4e6ac179 // smull2.8h V25, V11, V10
-	WORD $0x4eb9be79 // addp.4s V25, V19, V25
-	WORD $0x4eb98421 // add.4s V1, V1, V25
-	FMOVQ 608(R25), F11
-	WORD $0x0e6bc053 // smull.8h V19, V2, V11
-	WORD $0x4e6bc059 // smull2.8h V25, V2, V11
-	WORD $0x4eb9be79 // addp.4s V25, V19, V25
-	WORD $0x4eb98421 // add.4s V1, V1, V25
+	WORD $0x6e2f1c6a // eor V10, V3, V15
+	WORD $0x4e22cc2a // fmla V10, V1, V2
+	WORD $0x6e2f1c21 // eor V1, V1, V15
+	FMOVQ 944(R25), F16
+	WORD $0x4e22ce01 // fmla V1, V16, V2
+	WORD $0x6e2f1d50 // eor V16, V10, V15
+	WORD $0x4e22cc30 // fmla V16, V1, V2
+	WORD $0x0e6dc1c1 // smull.8h V1, V14, V13
+	WORD $0x4e6dc1d6 // smull2.8h V22, V14, V13
+	WORD $0x4eb6bc36 // addp.4s V22, V1, V22
+	WORD $0x0e73c221 // smull.8h V1, V17, V19
+	WORD $0x4e73c22e // smull2.8h V14, V17, V19
+	WORD $0x4eaebc2e // addp.4s V14, V1, V14
+	WORD $0x4eae86c1 // add.4s V1, V22, V14
+	WORD $0x0e75c32e // smull.8h V14, V25, V21
+	WORD $0x4e75c331 // smull2.8h V17, V25, V21
+	WORD $0x4eb1bdd1 // addp.4s V17, V14, V17
+	WORD $0x4eb18421 // add.4s V1, V1, V17
+	WORD $0x0e77c36e // smull.8h V14, V27, V23
+	WORD $0x4e77c371 // smull2.8h V17, V27, V23
+	WORD $0x4eb1bdd1 // addp.4s V17, V14, V17
+	WORD $0x4eb18421 // add.4s V1, V1, V17
+	WORD $0x0e64c12e // smull.8h V14, V9, V4
+	WORD $0x4e64c131 // smull2.8h V17, V9, V4
+	WORD $0x4eb1bdd1 // addp.4s V17, V14, V17
+	WORD $0x4eb18421 // add.4s V1, V1, V17
+	WORD $0x0e66c189 // smull.8h V9, V12, V6
+	WORD $0x4e66c18e // smull2.8h V14, V12, V6
+	WORD $0x4eaebd2e // addp.4s V14, V9, V14
+	WORD $0x4eae8421 // add.4s V1, V1, V14
+	WORD $0x0e68c249 // smull.8h V9, V18, V8
+	WORD $0x4e68c24c // smull2.8h V12, V18, V8
+	WORD $0x4eacbd2c // addp.4s V12, V9, V12
+	WORD $0x4eac8421 // add.4s V1, V1, V12
+	WORD $0x0e6bc349 // smull.8h V9, V26, V11
+	WORD $0x4e6bc34c // smull2.8h V12, V26, V11
+	WORD $0x4eacbd2c // addp.4s V12, V9, V12
+	WORD $0x4eac8421 // add.4s V1, V1, V12
 	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x6e26dc21 // fmul V1, V1, V6
-	WORD $0x6e341c22 // eor V2, V1, V20
-	FMOVQ 1152(R25), F19
-	FMOVQ 1024(R26), F25
-	WORD $0x4e39ce62 // fmla V2, V19, V25
-	WORD $0x6e27dcfb // fmul V27, V7, V7
-	WORD $0x6e341f7b // eor V27, V27, V20
-	WORD $0x4e23cd1b // fmla V27, V8, V3
-	FMOVQ 640(R26), F6
-	WORD $0x6ebbe4db // fcmgt V27, V6, V27
-	FMOVQ 736(R26), F6
-	WORD $0x4e3b1cdb // and V27, V6, V27
-	WORD $0x4e3bd508 // fadd V8, V8, V27
-	WORD $0x4e3bd463 // fadd V3, V3, V27
-	WORD $0x4ebbd4e7 // fsub V7, V7, V27
-	WORD $0x6e341cfb // eor V27, V7, V20
-	WORD $0x6e22dc66 // fmul V6, V3, V2
-	WORD $0x4e3bcc26 // fmla V6, V1, V27
-	WORD $0x6e27dcf9 // fmul V25, V7, V7
-	WORD $0x6e341f39 // eor V25, V25, V20
-	WORD $0x4e23cd19 // fmla V25, V8, V3
-	FMOVQ 592(R26), F20
-	WORD $0x6e39fe99 // fdiv V25, V20, V25
-	WORD $0x6e26df26 // fmul V6, V25, V6
-	VMOVI $0, V25.B16
-	WORD $0x6eb9e4c4 // fcmgt V4, V6, V25
-	WORD $0x4e241cc4 // and V4, V6, V4
-	FMOVQ 832(R26), F6
-	WORD $0x6ea4e4c5 // fcmgt V5, V6, V4
-	WORD $0x6e661c85 // bsl V5, V4, V6
-	WORD $0x4e2188a4 // frintn V4, V5
-	WORD $0x6ebce485 // fcmgt V5, V4, V28
-	WORD $0x6e7c1c85 // bsl V5, V4, V28
-	VMOV V1.B16, V4.B16
-	WORD $0x4e3bcca4 // fmla V4, V5, V27
-	WORD $0x6e23fe85 // fdiv V5, V20, V3
-	WORD $0x6e24dca4 // fmul V4, V5, V4
-	WORD $0x6eb9e485 // fcmgt V5, V4, V25
-	WORD $0x4e251c84 // and V4, V4, V5
-	WORD $0x6ea4e4c5 // fcmgt V5, V6, V4
-	WORD $0x6e661c85 // bsl V5, V4, V6
-	WORD $0x4e2188a4 // frintn V4, V5
-	WORD $0x6ebce485 // fcmgt V5, V4, V28
-	WORD $0x6e7c1c85 // bsl V5, V4, V28
-	VMOV V2.B16, V4.B16
-	WORD $0x4e3bcca4 // fmla V4, V5, V27
-	WORD $0x6e28fe9b // fdiv V27, V20, V8
-	WORD $0x6e24df64 // fmul V4, V27, V4
-	WORD $0x6eb9e49b // fcmgt V27, V4, V25
-	WORD $0x4e3b1c84 // and V4, V4, V27
-	WORD $0x6ea4e4db // fcmgt V27, V6, V4
-	WORD $0x6e661c9b // bsl V27, V4, V6
-	WORD $0x4e218b64 // frintn V4, V27
-	WORD $0x6ebce49b // fcmgt V27, V4, V28
-	WORD $0x6e7c1c9b // bsl V27, V4, V28
-	FMOVQ 240(R26), F4
-	WORD $0x6e241c42 // eor V2, V2, V4
-	WORD $0x4e27cca2 // fmla V2, V5, V7
-	FMOVQ 448(R26), F7
-	WORD $0x6e27dc42 // fmul V2, V2, V7
-	WORD $0x4e28cf62 // fmla V2, V27, V8
-	WORD $0x6e23dca3 // fmul V3, V5, V3
-	WORD $0x4ea7cc23 // fmls V3, V1, V7
-	WORD $0x6e23dca1 // fmul V1, V5, V3
-	WORD $0x4e22cf61 // fmla V1, V27, V2
+	WORD $0x6e22dc21 // fmul V1, V1, V2
+	WORD $0x6e2f1c29 // eor V9, V1, V15
+	FMOVQ 960(R25), F12
+	FMOVQ 992(R26), F14
+	WORD $0x4e2ecd89 // fmla V9, V12, V14
+	WORD $0x6e2add51 // fmul V17, V10, V10
+	WORD $0x6e2f1e31 // eor V17, V17, V15
+	WORD $0x4e23ce11 // fmla V17, V16, V3
+	FMOVQ 608(R26), F18
+	WORD $0x6eb1e651 // fcmgt V17, V18, V17
+	FMOVQ 704(R26), F22
+	WORD $0x4e311ed1 // and V17, V22, V17
+	WORD $0x4e31d610 // fadd V16, V16, V17
+	WORD $0x4e31d463 // fadd V3, V3, V17
+	WORD $0x4eb1d54a // fsub V10, V10, V17
+	WORD $0x6e2f1d51 // eor V17, V10, V15
+	WORD $0x6e29dc79 // fmul V25, V3, V9
+	WORD $0x4e31cc39 // fmla V25, V1, V17
+	WORD $0x6e2add5a // fmul V26, V10, V10
+	WORD $0x6e2f1f5a // eor V26, V26, V15
+	WORD $0x4e23ce1a // fmla V26, V16, V3
+	FMOVQ 528(R26), F27
+	WORD $0x6e3aff7a // fdiv V26, V27, V26
+	WORD $0x6e39df59 // fmul V25, V26, V25
+	VMOVI $0, V26.B16
+	WORD $0x6ebae722 // fcmgt V2, V25, V26
+	WORD $0x4e221f22 // and V2, V25, V2
+	FMOVQ 800(R26), F25
+	WORD $0x6ea2e72e // fcmgt V14, V25, V2
+	WORD $0x6e791c4e // bsl V14, V2, V25
+	WORD $0x4e2189c2 // frintn V2, V14
+	WORD $0x6eb4e44e // fcmgt V14, V2, V20
+	WORD $0x6e741c4e // bsl V14, V2, V20
+	VMOV V1.B16, V2.B16
+	WORD $0x4e31cdc2 // fmla V2, V14, V17
+	WORD $0x6e23ff6e // fdiv V14, V27, V3
+	WORD $0x6e22ddc2 // fmul V2, V14, V2
+	WORD $0x6ebae44e // fcmgt V14, V2, V26
+	WORD $0x4e2e1c42 // and V2, V2, V14
+	WORD $0x6ea2e72e // fcmgt V14, V25, V2
+	WORD $0x6e791c4e // bsl V14, V2, V25
+	WORD $0x4e2189c2 // frintn V2, V14
+	WORD $0x6eb4e44e // fcmgt V14, V2, V20
+	WORD $0x6e741c4e // bsl V14, V2, V20
+	VMOV V9.B16, V2.B16
+	WORD $0x4e31cdc2 // fmla V2, V14, V17
+	WORD $0x6e30ff71 // fdiv V17, V27, V16
+	WORD $0x6e22de22 // fmul V2, V17, V2
+	WORD $0x6ebae451 // fcmgt V17, V2, V26
+	WORD $0x4e311c42 // and V2, V2, V17
+	WORD $0x6ea2e731 // fcmgt V17, V25, V2
+	WORD $0x6e791c51 // bsl V17, V2, V25
+	WORD $0x4e218a22 // frintn V2, V17
+	WORD $0x6eb4e451 // fcmgt V17, V2, V20
+	WORD $0x6e741c51 // bsl V17, V2, V20
+	WORD $0x6e2f1d22 // eor V2, V9, V15
+	WORD $0x4e2acdc2 // fmla V2, V14, V10
+	FMOVQ 384(R26), F9
+	WORD $0x6e29dc42 // fmul V2, V2, V9
+	WORD $0x4e30ce22 // fmla V2, V17, V16
+	WORD $0x6e23ddc3 // fmul V3, V14, V3
+	WORD $0x4ea9cc23 // fmls V3, V1, V9
+	WORD $0x6e23ddc1 // fmul V1, V14, V3
+	WORD $0x4e22ce21 // fmla V1, V17, V2
 	VMOVI $0, V2.B16
-	WORD $0x4e34cc22 // fmla V2, V1, V20
+	WORD $0x4e3bcc22 // fmla V2, V1, V27
 	WORD $0x6ea2e401 // fcmgt V1, V0, V2
-	WORD $0x6ea11f6e // bit V14, V27, V1
-	WORD $0x6ea11caf // bit V15, V5, V1
+	WORD $0x6ea11e25 // bit V5, V17, V1
+	WORD $0x6ea11dc7 // bit V7, V14, V1
 	WORD $0x6ea11c40 // bit V0, V2, V1
 	ADD $1, R22, R22
 	CMP R21, R22
-	VMOV V7.B16, V11.B16
-	VMOV V20.B16, V7.B16
-	VMOV V4.B16, V20.B16
-	VMOVI $0, V3.B16
-	VMOV V6.B16, V2.B16
-	FMOVQ 976(R26), F1
-	FMOVQ 192(R26), F4
-	FMOVQ 208(R26), F5
-	FMOVQ 960(R26), F6
-	FMOVQ 0(R26), F8
-	FMOVQ 224(R26), F10
-	FMOVQ 1120(R25), F12
-	BLT l1283
-l1467:
-	WORD $0x4eaed5e0 // fsub V0, V15, V14
-	FMOVQ 160(R26), F17
-	WORD $0x6e2ede32 // fmul V18, V17, V14
-	WORD $0x6e20de33 // fmul V19, V17, V0
-	FMOVQ 992(R26), F21
-	WORD $0x4e35ce72 // fmla V18, V19, V21
-	WORD $0x6ea4e656 // fcmgt V22, V18, V4
-	WORD $0x6e641e56 // bsl V22, V18, V4
-	WORD $0x6eb6e4b2 // fcmgt V18, V5, V22
-	WORD $0x6e651ed2 // bsl V18, V22, V5
-	WORD $0x4e21aa56 // fcvtns V22, V18
-	WORD $0x6eb2e552 // fcmgt V18, V10, V18
-	WORD $0x6e741ed2 // bsl V18, V22, V20
-	WORD $0x4e080252 // tbl V18, V18, V8
-	FMOVQ 1008(R26), F22
-	WORD $0x6e33fed7 // fdiv V23, V22, V19
-	WORD $0x4e23e673 // fcmeq V19, V19, V3
-	WORD $0x4e731ef3 // bic V19, V23, V19
-	WORD $0x6ea4e677 // fcmgt V23, V19, V4
-	WORD $0x6e641e77 // bsl V23, V19, V4
-	WORD $0x6eb7e4b3 // fcmgt V19, V5, V23
-	WORD $0x6e651ef3 // bsl V19, V23, V5
-	WORD $0x4e21aa77 // fcvtns V23, V19
-	WORD $0x6eb3e553 // fcmgt V19, V10, V19
-	WORD $0x6e741ef3 // bsl V19, V23, V20
-	WORD $0x4e080273 // tbl V19, V19, V8
-	FMOVQ 688(R25), F23
-	WORD $0x4e722ef8 // sqsub.8h V24, V23, V18
-	WORD $0x0e73c319 // smull.8h V25, V24, V19
-	WORD $0x4e73c31a // smull2.8h V26, V24, V19
-	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
-	WORD $0x4f1b0758 // sshr.8h V24, V26, #5
-	WORD $0x4e636718 // smax.8h V24, V24, V3
-	WORD $0x4e616f18 // smin.8h V24, V24, V1
-	FMOVQ 704(R25), F25
-	WORD $0x4e722f3a // sqsub.8h V26, V25, V18
-	WORD $0x0e73c35b // smull.8h V27, V26, V19
-	WORD $0x4e73c35d // smull2.8h V29, V26, V19
-	WORD $0x4e5d5b7d // uzp2.8h V29, V27, V29
-	WORD $0x4f1b07ba // sshr.8h V26, V29, #5
-	WORD $0x4e63675a // smax.8h V26, V26, V3
-	WORD $0x4e616f5a // smin.8h V26, V26, V1
-	FMOVQ 720(R25), F27
-	WORD $0x4e722f7d // sqsub.8h V29, V27, V18
-	WORD $0x0e73c3be // smull.8h V30, V29, V19
-	WORD $0x4e73c3bf // smull2.8h V31, V29, V19
-	WORD $0x4e5f5bdf // uzp2.8h V31, V30, V31
-	WORD $0x4f1b07fd // sshr.8h V29, V31, #5
-	WORD $0x4e6367bd // smax.8h V29, V29, V3
-	WORD $0x4e616fbd // smin.8h V29, V29, V1
-	FMOVQ 736(R25), F30
-	WORD $0x4e722fdf // sqsub.8h V31, V30, V18
-	WORD $0x0e73c3e2 // smull.8h V2, V31, V19
-	WORD $0x4e73c3e4 // smull2.8h V4, V31, V19
-	WORD $0x4e445844 // uzp2.8h V4, V2, V4
-	WORD $0x4f1b0482 // sshr.8h V2, V4, #5
-	WORD $0x4e636442 // smax.8h V2, V2, V3
-	WORD $0x4e616c42 // smin.8h V2, V2, V1
-	FMOVQ 752(R25), F4
-	WORD $0x4e722c9f // sqsub.8h V31, V4, V18
-	WORD $0x0e73c3e5 // smull.8h V5, V31, V19
-	WORD $0x4e73c3e6 // smull2.8h V6, V31, V19
-	WORD $0x4e4658a6 // uzp2.8h V6, V5, V6
-	WORD $0x4f1b04c5 // sshr.8h V5, V6, #5
-	WORD $0x4e6364a5 // smax.8h V5, V5, V3
-	WORD $0x4e616ca5 // smin.8h V5, V5, V1
-	FMOVQ 768(R25), F6
-	WORD $0x4e722cdf // sqsub.8h V31, V6, V18
-	WORD $0x0e73c3e7 // smull.8h V7, V31, V19
-	WORD $0x4e73c3eb // smull2.8h V11, V31, V19
-	WORD $0x4e4b58eb // uzp2.8h V11, V7, V11
-	WORD $0x4f1b0567 // sshr.8h V7, V11, #5
-	WORD $0x4e6364e7 // smax.8h V7, V7, V3
-	WORD $0x4e616ce7 // smin.8h V7, V7, V1
-	FMOVQ 784(R25), F11
-	WORD $0x4e722d7f // sqsub.8h V31, V11, V18
-	WORD $0x0e73c3f1 // smull.8h V17, V31, V19
-	WORD $0x4e73c3f5 // smull2.8h V21, V31, V19
-	WORD $0x4e555a35 // uzp2.8h V21, V17, V21
-	WORD $0x4f1b06b1 // sshr.8h V17, V21, #5
-	WORD $0x4e636631 // smax.8h V17, V17, V3
-	WORD $0x4e616e31 // smin.8h V17, V17, V1
-	FMOVQ 800(R25), F21
-	WORD $0x4e722eb2 // sqsub.8h V18, V21, V18
-	WORD $0x0e73c25f // smull.8h V31, V18, V19
-	WORD $0x4e73c256 // smull2.8h V22, V18, V19
-	WORD $0x4e565bf6 // uzp2.8h V22, V31, V22
-	WORD $0x4f1b06d2 // sshr.8h V18, V22, #5
-	WORD $0x4e636652 // smax.8h V18, V18, V3
-	WORD $0x4e616e52 // smin.8h V18, V18, V1
-	WORD $0x4ea1b9d3 // fcvtzs V19, V14
-	WORD $0x6eaee556 // fcmgt V22, V10, V14
-	WORD $0x6e741e76 // bsl V22, V19, V20
-	WORD $0x4e0802d3 // tbl V19, V22, V8
-	WORD $0x4e619e73 // mul.8h V19, V19, V1
-	WORD $0x4ea1b816 // fcvtzs V22, V0
-	WORD $0x6ea0e540 // fcmgt V0, V10, V0
-	WORD $0x6e741ec0 // bsl V0, V22, V20
-	WORD $0x4e080000 // tbl V0, V0, V8
-	FMOVQ 64(R26), F22
-	WORD $0x4e769c00 // mul.8h V0, V0, V22
-	WORD $0x4e609f18 // mul.8h V24, V24, V0
-	WORD $0x4e738718 // add.8h V24, V24, V19
-	FMOVQ 1040(R26), F31
-	WORD $0x0e7fc301 // smull.8h V1, V24, V31
-	WORD $0x4e7fc303 // smull2.8h V3, V24, V31
-	WORD $0x4f312421 // srshr.4s V1, V1, #15
+	VMOV V25.B16, V28.B16
+	VMOVI $0, V10.B16
+	VMOV V27.B16, V3.B16
+	FMOVQ 960(R26), F1
+	FMOVQ 944(R26), F2
+	FMOVQ 0(R26), F9
+	BLT l1165
+l1336:
+	WORD $0x4ea5d4e0 // fsub V0, V7, V5
+	WORD $0x4e21a8ac // fcvtns V12, V5
+	FMOVQ 144(R26), F14
+	WORD $0x6ea5e5d0 // fcmgt V16, V14, V5
+	WORD $0x6ef01dec // bif V12, V15, V16
+	WORD $0x4e09018c // tbl V12, V12, V9
+	WORD $0x6e6c85b1 // sub.8h V17, V13, V12
+	FMOVQ 976(R26), F18
+	WORD $0x6e20fe56 // fdiv V22, V18, V0
+	WORD $0x4e2ae418 // fcmeq V24, V0, V10
+	WORD $0x4e781ed6 // bic V22, V22, V24
+	FMOVQ 192(R26), F24
+	WORD $0x6eb8e6d9 // fcmgt V25, V22, V24
+	WORD $0x6e781ed9 // bsl V25, V22, V24
+	FMOVQ 208(R26), F22
+	WORD $0x6eb9e6da // fcmgt V26, V22, V25
+	WORD $0x6e761f3a // bsl V26, V25, V22
+	WORD $0x4e21ab59 // fcvtns V25, V26
+	WORD $0x6ebae5da // fcmgt V26, V14, V26
+	WORD $0x6e6f1f3a // bsl V26, V25, V15
+	WORD $0x4e090359 // tbl V25, V26, V9
+	WORD $0x0e79c23a // smull.8h V26, V17, V25
+	WORD $0x4e79c23b // smull2.8h V27, V17, V25
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
+	WORD $0x6e6c8671 // sub.8h V17, V19, V12
+	WORD $0x0e79c23a // smull.8h V26, V17, V25
+	WORD $0x4e79c23d // smull2.8h V29, V17, V25
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b5d // uzp1.8h V29, V26, V29
+	WORD $0x6e6c86b1 // sub.8h V17, V21, V12
+	WORD $0x0e79c23a // smull.8h V26, V17, V25
+	WORD $0x4e79c23e // smull2.8h V30, V17, V25
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b5e // uzp1.8h V30, V26, V30
+	WORD $0x6e6c86f1 // sub.8h V17, V23, V12
+	WORD $0x0e79c23a // smull.8h V26, V17, V25
+	WORD $0x4e79c23f // smull2.8h V31, V17, V25
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
+	WORD $0x6e6c8491 // sub.8h V17, V4, V12
+	WORD $0x0e79c23a // smull.8h V26, V17, V25
+	WORD $0x4e79c222 // smull2.8h V2, V17, V25
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f312442 // srshr.4s V2, V2, #15
+	WORD $0x4e421b42 // uzp1.8h V2, V26, V2
+	WORD $0x6e6c84d1 // sub.8h V17, V6, V12
+	WORD $0x0e79c23a // smull.8h V26, V17, V25
+	WORD $0x4e79c223 // smull2.8h V3, V17, V25
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4f312463 // srshr.4s V3, V3, #15
-	WORD $0x4e431823 // uzp1.8h V3, V1, V3
-	WORD $0x6e698461 // sub.8h V1, V3, V9
-	WORD $0x4e609f43 // mul.8h V3, V26, V0
-	WORD $0x4e738463 // add.8h V3, V3, V19
-	WORD $0x0e7fc078 // smull.8h V24, V3, V31
-	WORD $0x4e7fc07a // smull2.8h V26, V3, V31
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e431b43 // uzp1.8h V3, V26, V3
+	WORD $0x6e6c8511 // sub.8h V17, V8, V12
+	WORD $0x0e79c23a // smull.8h V26, V17, V25
+	WORD $0x4e79c232 // smull2.8h V18, V17, V25
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1b1a // uzp1.8h V26, V24, V26
-	WORD $0x6e6d8743 // sub.8h V3, V26, V13
-	WORD $0x4e609fb8 // mul.8h V24, V29, V0
-	WORD $0x4e738718 // add.8h V24, V24, V19
-	WORD $0x0e7fc31a // smull.8h V26, V24, V31
-	WORD $0x4e7fc31d // smull2.8h V29, V24, V31
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b5d // uzp1.8h V29, V26, V29
-	WORD $0x6e7087b8 // sub.8h V24, V29, V16
-	WORD $0x4e609c42 // mul.8h V2, V2, V0
-	WORD $0x4e738442 // add.8h V2, V2, V19
-	WORD $0x0e7fc05a // smull.8h V26, V2, V31
-	WORD $0x4e7fc05d // smull2.8h V29, V2, V31
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b5d // uzp1.8h V29, V26, V29
-	FMOVQ 544(R25), F2
-	WORD $0x6e6287ba // sub.8h V26, V29, V2
-	WORD $0x4e609ca5 // mul.8h V5, V5, V0
-	WORD $0x4e7384a5 // add.8h V5, V5, V19
-	WORD $0x0e7fc0bd // smull.8h V29, V5, V31
-	WORD $0x4e7fc0a8 // smull2.8h V8, V5, V31
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f312508 // srshr.4s V8, V8, #15
-	WORD $0x4e481ba8 // uzp1.8h V8, V29, V8
-	FMOVQ 560(R25), F5
-	WORD $0x6e658508 // sub.8h V8, V8, V5
-	WORD $0x4e609ce7 // mul.8h V7, V7, V0
-	WORD $0x4e7384e7 // add.8h V7, V7, V19
-	WORD $0x0e7fc0fd // smull.8h V29, V7, V31
-	WORD $0x4e7fc0ea // smull2.8h V10, V7, V31
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f31254a // srshr.4s V10, V10, #15
-	WORD $0x4e4a1baa // uzp1.8h V10, V29, V10
-	FMOVQ 576(R25), F7
-	WORD $0x6e67854a // sub.8h V10, V10, V7
-	WORD $0x4e609e31 // mul.8h V17, V17, V0
-	WORD $0x4e738631 // add.8h V17, V17, V19
-	WORD $0x0e7fc23d // smull.8h V29, V17, V31
-	WORD $0x4e7fc234 // smull2.8h V20, V17, V31
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4e541bb4 // uzp1.8h V20, V29, V20
-	FMOVQ 592(R25), F17
-	WORD $0x6e718694 // sub.8h V20, V20, V17
-	WORD $0x4e609e40 // mul.8h V0, V18, V0
-	WORD $0x4e738400 // add.8h V0, V0, V19
-	WORD $0x0e7fc012 // smull.8h V18, V0, V31
-	WORD $0x4e7fc013 // smull2.8h V19, V0, V31
 	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4e531a53 // uzp1.8h V19, V18, V19
-	FMOVQ 608(R25), F0
-	WORD $0x6e608672 // sub.8h V18, V19, V0
+	WORD $0x4e521b52 // uzp1.8h V18, V26, V18
+	WORD $0x6e6c856c // sub.8h V12, V11, V12
+	WORD $0x0e79c191 // smull.8h V17, V12, V25
+	WORD $0x4e79c19a // smull2.8h V26, V12, V25
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1a3a // uzp1.8h V26, V17, V26
+	WORD $0x4e6a676c // smax.8h V12, V27, V10
+	WORD $0x4e616d8c // smin.8h V12, V12, V1
+	WORD $0x4e6a67b1 // smax.8h V17, V29, V10
+	WORD $0x4e616e31 // smin.8h V17, V17, V1
+	WORD $0x4e6a67d9 // smax.8h V25, V30, V10
+	WORD $0x4e616f39 // smin.8h V25, V25, V1
+	WORD $0x4e6a67fb // smax.8h V27, V31, V10
+	WORD $0x4e616f7b // smin.8h V27, V27, V1
+	WORD $0x4e6a6442 // smax.8h V2, V2, V10
+	WORD $0x4e616c42 // smin.8h V2, V2, V1
+	WORD $0x4e6a6463 // smax.8h V3, V3, V10
+	WORD $0x4e616c63 // smin.8h V3, V3, V1
+	WORD $0x4e6a6652 // smax.8h V18, V18, V10
+	WORD $0x4e616e52 // smin.8h V18, V18, V1
+	WORD $0x4e6a675a // smax.8h V26, V26, V10
+	WORD $0x4e616f5a // smin.8h V26, V26, V1
+	WORD $0x4ea1b8bd // fcvtzs V29, V5
+	WORD $0x6e6f1fb0 // bsl V16, V29, V15
+	WORD $0x4e090210 // tbl V16, V16, V9
+	WORD $0x4e619e10 // mul.8h V16, V16, V1
+	WORD $0x4ea1b81d // fcvtzs V29, V0
+	WORD $0x6ea0e5c0 // fcmgt V0, V14, V0
+	WORD $0x6e6f1fa0 // bsl V0, V29, V15
+	WORD $0x4e090000 // tbl V0, V0, V9
+	FMOVQ 64(R26), F29
+	WORD $0x4e7d9c00 // mul.8h V0, V0, V29
+	WORD $0x4e609d8c // mul.8h V12, V12, V0
+	WORD $0x4e70858c // add.8h V12, V12, V16
+	FMOVQ 1008(R26), F30
+	WORD $0x0e7ec19f // smull.8h V31, V12, V30
+	WORD $0x4e7ec181 // smull2.8h V1, V12, V30
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f312421 // srshr.4s V1, V1, #15
+	WORD $0x4e411be1 // uzp1.8h V1, V31, V1
+	WORD $0x6e6d8421 // sub.8h V1, V1, V13
+	WORD $0x4e609e2c // mul.8h V12, V17, V0
+	WORD $0x4e70858c // add.8h V12, V12, V16
+	WORD $0x0e7ec191 // smull.8h V17, V12, V30
+	WORD $0x4e7ec19f // smull2.8h V31, V12, V30
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1a3f // uzp1.8h V31, V17, V31
+	WORD $0x6e7387ec // sub.8h V12, V31, V19
+	WORD $0x4e609f31 // mul.8h V17, V25, V0
+	WORD $0x4e708631 // add.8h V17, V17, V16
+	WORD $0x0e7ec239 // smull.8h V25, V17, V30
+	WORD $0x4e7ec23f // smull2.8h V31, V17, V30
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b3f // uzp1.8h V31, V25, V31
+	WORD $0x6e7587f1 // sub.8h V17, V31, V21
+	WORD $0x4e609f79 // mul.8h V25, V27, V0
+	WORD $0x4e708739 // add.8h V25, V25, V16
+	WORD $0x0e7ec33b // smull.8h V27, V25, V30
+	WORD $0x4e7ec33f // smull2.8h V31, V25, V30
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
+	WORD $0x6e7787f9 // sub.8h V25, V31, V23
+	WORD $0x4e609c42 // mul.8h V2, V2, V0
+	WORD $0x4e708442 // add.8h V2, V2, V16
+	WORD $0x0e7ec05b // smull.8h V27, V2, V30
+	WORD $0x4e7ec05f // smull2.8h V31, V2, V30
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
+	WORD $0x6e6487e2 // sub.8h V2, V31, V4
+	WORD $0x4e609c63 // mul.8h V3, V3, V0
+	WORD $0x4e708463 // add.8h V3, V3, V16
+	WORD $0x0e7ec07b // smull.8h V27, V3, V30
+	WORD $0x4e7ec07f // smull2.8h V31, V3, V30
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
+	WORD $0x6e6687e3 // sub.8h V3, V31, V6
+	WORD $0x4e609e52 // mul.8h V18, V18, V0
+	WORD $0x4e708652 // add.8h V18, V18, V16
+	WORD $0x0e7ec25b // smull.8h V27, V18, V30
+	WORD $0x4e7ec25f // smull2.8h V31, V18, V30
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
+	WORD $0x6e6887f2 // sub.8h V18, V31, V8
+	WORD $0x4e609f40 // mul.8h V0, V26, V0
+	WORD $0x4e708400 // add.8h V0, V0, V16
+	WORD $0x0e7ec010 // smull.8h V16, V0, V30
+	WORD $0x4e7ec01a // smull2.8h V26, V0, V30
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1a1a // uzp1.8h V26, V16, V26
+	WORD $0x6e6b8740 // sub.8h V0, V26, V11
 	WORD $0x4e60b821 // abs.8h V1, V1
-	FMOVQ 848(R25), F19
-	WORD $0x4e736c21 // smin.8h V1, V1, V19
+	FMOVQ 656(R25), F16
+	WORD $0x4e706c21 // smin.8h V1, V1, V16
+	WORD $0x4e60b98c // abs.8h V12, V12
+	FMOVQ 688(R25), F26
+	WORD $0x4e7a6d8c // smin.8h V12, V12, V26
+	WORD $0x4e60ba31 // abs.8h V17, V17
+	FMOVQ 720(R25), F27
+	WORD $0x4e7b6e31 // smin.8h V17, V17, V27
+	WORD $0x4e60bb39 // abs.8h V25, V25
+	FMOVQ 752(R25), F31
+	WORD $0x4e7f6f39 // smin.8h V25, V25, V31
+	WORD $0x4e60b842 // abs.8h V2, V2
+	FMOVQ 784(R25), F9
+	WORD $0x4e696c42 // smin.8h V2, V2, V9
 	WORD $0x4e60b863 // abs.8h V3, V3
-	FMOVQ 880(R25), F29
-	WORD $0x4e7d6c63 // smin.8h V3, V3, V29
-	WORD $0x4e60bb18 // abs.8h V24, V24
-	FMOVQ 912(R25), F22
-	WORD $0x4e766f18 // smin.8h V24, V24, V22
-	WORD $0x4e60bb5a // abs.8h V26, V26
-	FMOVQ 944(R25), F31
-	WORD $0x4e7f6f5a // smin.8h V26, V26, V31
-	WORD $0x4e60b908 // abs.8h V8, V8
-	FMOVQ 976(R25), F0
-	WORD $0x4e606d08 // smin.8h V8, V8, V0
-	WORD $0x4e60b94a // abs.8h V10, V10
-	FMOVQ 1008(R25), F0
-	WORD $0x4e606d4a // smin.8h V10, V10, V0
-	WORD $0x4e60ba94 // abs.8h V20, V20
-	FMOVQ 1040(R25), F0
-	WORD $0x4e606e94 // smin.8h V20, V20, V0
+	FMOVQ 816(R25), F10
+	WORD $0x4e6a6c63 // smin.8h V3, V3, V10
 	WORD $0x4e60ba52 // abs.8h V18, V18
-	FMOVQ 1072(R25), F0
-	WORD $0x4e606e52 // smin.8h V18, V18, V0
-	WORD $0x0e61c020 // smull.8h V0, V1, V1
-	WORD $0x4e61c022 // smull2.8h V2, V1, V1
-	WORD $0x4ea2bc02 // addp.4s V2, V0, V2
-	WORD $0x0e63c060 // smull.8h V0, V3, V3
-	WORD $0x4e63c061 // smull2.8h V1, V3, V3
-	WORD $0x4ea1bc01 // addp.4s V1, V0, V1
-	WORD $0x4ea18440 // add.4s V0, V2, V1
-	WORD $0x0e78c301 // smull.8h V1, V24, V24
-	WORD $0x4e78c302 // smull2.8h V2, V24, V24
-	WORD $0x4ea2bc22 // addp.4s V2, V1, V2
-	WORD $0x4ea28400 // add.4s V0, V0, V2
-	WORD $0x0e7ac341 // smull.8h V1, V26, V26
-	WORD $0x4e7ac342 // smull2.8h V2, V26, V26
-	WORD $0x4ea2bc22 // addp.4s V2, V1, V2
-	WORD $0x4ea28400 // add.4s V0, V0, V2
-	WORD $0x0e68c101 // smull.8h V1, V8, V8
-	WORD $0x4e68c102 // smull2.8h V2, V8, V8
-	WORD $0x4ea2bc22 // addp.4s V2, V1, V2
-	WORD $0x4ea28400 // add.4s V0, V0, V2
-	WORD $0x0e6ac141 // smull.8h V1, V10, V10
-	WORD $0x4e6ac142 // smull2.8h V2, V10, V10
-	WORD $0x4ea2bc22 // addp.4s V2, V1, V2
-	WORD $0x4ea28400 // add.4s V0, V0, V2
-	WORD $0x0e74c281 // smull.8h V1, V20, V20
-	WORD $0x4e74c282 // smull2.8h V2, V20, V20
-	WORD $0x4ea2bc22 // addp.4s V2, V1, V2
-	WORD $0x4ea28400 // add.4s V0, V0, V2
-	WORD $0x0e72c241 // smull.8h V1, V18, V18
-	WORD $0x4e72c242 // smull2.8h V2, V18, V18
-	WORD $0x4ea2bc22 // addp.4s V2, V1, V2
-	WORD $0x4ea28400 // add.4s V0, V0, V2
-	WORD $0x6e2ee5e1 // fcmge V1, V15, V14
-	FMOVQ 368(R26), F2
+	FMOVQ 848(R25), F14
+	WORD $0x4e6e6e52 // smin.8h V18, V18, V14
+	WORD $0x4e60b800 // abs.8h V0, V0
+	FMOVQ 880(R25), F15
+	WORD $0x4e6f6c00 // smin.8h V0, V0, V15
+	WORD $0x0e61c036 // smull.8h V22, V1, V1
+	WORD $0x4e61c038 // smull2.8h V24, V1, V1
+	WORD $0x4eb8bed8 // addp.4s V24, V22, V24
+	WORD $0x0e6cc181 // smull.8h V1, V12, V12
+	WORD $0x4e6cc196 // smull2.8h V22, V12, V12
+	WORD $0x4eb6bc36 // addp.4s V22, V1, V22
+	WORD $0x4eb68701 // add.4s V1, V24, V22
+	WORD $0x0e71c22c // smull.8h V12, V17, V17
+	WORD $0x4e71c236 // smull2.8h V22, V17, V17
+	WORD $0x4eb6bd96 // addp.4s V22, V12, V22
+	WORD $0x4eb68421 // add.4s V1, V1, V22
+	WORD $0x0e79c32c // smull.8h V12, V25, V25
+	WORD $0x4e79c331 // smull2.8h V17, V25, V25
+	WORD $0x4eb1bd91 // addp.4s V17, V12, V17
+	WORD $0x4eb18421 // add.4s V1, V1, V17
+	WORD $0x0e62c04c // smull.8h V12, V2, V2
+	WORD $0x4e62c051 // smull2.8h V17, V2, V2
+	WORD $0x4eb1bd91 // addp.4s V17, V12, V17
+	WORD $0x4eb18421 // add.4s V1, V1, V17
+	WORD $0x0e63c062 // smull.8h V2, V3, V3
+	WORD $0x4e63c06c // smull2.8h V12, V3, V3
+	WORD $0x4eacbc4c // addp.4s V12, V2, V12
+	WORD $0x4eac8421 // add.4s V1, V1, V12
+	WORD $0x0e72c242 // smull.8h V2, V18, V18
+	WORD $0x4e72c243 // smull2.8h V3, V18, V18
+	WORD $0x4ea3bc43 // addp.4s V3, V2, V3
+	WORD $0x4ea38421 // add.4s V1, V1, V3
+	WORD $0x0e60c002 // smull.8h V2, V0, V0
+	WORD $0x4e60c003 // smull2.8h V3, V0, V0
+	WORD $0x4ea3bc43 // addp.4s V3, V2, V3
+	WORD $0x4ea38420 // add.4s V0, V1, V3
+	WORD $0x6e25e4e1 // fcmge V1, V7, V5
+	FMOVQ 304(R26), F2
 	WORD $0x6ea11c02 // bit V2, V0, V1
-	FMOVQ 1200(R25), F0
+	FMOVQ 1008(R25), F0
 	WORD $0x4ea23401 // cmgt.4s V1, V0, V2
-	FMOVQ 1168(R25), F3
-	WORD $0x6ea11dc3 // bit V3, V14, V1
-	FMOVQ 1184(R25), F8
-	WORD $0x6ea11de8 // bit V8, V15, V1
+	FMOVQ 976(R25), F3
+	WORD $0x6ea11ca3 // bit V3, V5, V1
+	FMOVQ 992(R25), F5
+	WORD $0x6ea11ce5 // bit V5, V7, V1
 	WORD $0x4ea06c40 // smin.4s V0, V2, V0
 	ADD $1, R19, R19
 	CMP R14, R19
-	VMOV V8.B16, V19.B16
-	VMOV V3.B16, V9.B16
-	FMOVQ 976(R26), F1
-	FMOVQ 832(R26), F2
-	VMOVI $0, V3.B16
-	FMOVQ 192(R26), F4
-	FMOVQ 208(R26), F5
-	FMOVQ 960(R26), F6
-	FMOVQ 592(R26), F7
-	FMOVQ 0(R26), F8
-	FMOVQ 224(R26), F10
-	FMOVQ 448(R26), F11
-	FMOVQ 240(R26), F20
-	BLT l1092
-l1611:
-	WORD $0x4ea9d66c // fsub V12, V19, V9
-	FMOVQ 160(R26), F13
-	WORD $0x6e29ddae // fmul V14, V13, V9
-	WORD $0x6e2cddaf // fmul V15, V13, V12
-	FMOVQ 992(R26), F16
-	WORD $0x4e30cdee // fmla V14, V15, V16
-	WORD $0x6ea4e5d1 // fcmgt V17, V14, V4
-	WORD $0x6e641dd1 // bsl V17, V14, V4
-	WORD $0x6eb1e4ae // fcmgt V14, V5, V17
-	WORD $0x6e651e2e // bsl V14, V17, V5
-	WORD $0x4e21a9d1 // fcvtns V17, V14
-	WORD $0x6eaee54e // fcmgt V14, V10, V14
-	WORD $0x6e741e2e // bsl V14, V17, V20
-	WORD $0x4e0801ce // tbl V14, V14, V8
-	FMOVQ 1008(R26), F17
-	WORD $0x6e2ffe32 // fdiv V18, V17, V15
-	WORD $0x4e23e5ef // fcmeq V15, V15, V3
-	WORD $0x4e6f1e4f // bic V15, V18, V15
-	WORD $0x6ea4e5f2 // fcmgt V18, V15, V4
-	WORD $0x6e641df2 // bsl V18, V15, V4
-	WORD $0x6eb2e4af // fcmgt V15, V5, V18
-	WORD $0x6e651e4f // bsl V15, V18, V5
-	WORD $0x4e21a9f2 // fcvtns V18, V15
-	WORD $0x6eafe54f // fcmgt V15, V10, V15
-	WORD $0x6e741e4f // bsl V15, V18, V20
-	WORD $0x4e0801ef // tbl V15, V15, V8
-	FMOVQ 688(R25), F18
-	WORD $0x4e6e2e52 // sqsub.8h V18, V18, V14
-	WORD $0x0e6fc255 // smull.8h V21, V18, V15
-	WORD $0x4e6fc256 // smull2.8h V22, V18, V15
-	WORD $0x4e565ab6 // uzp2.8h V22, V21, V22
-	WORD $0x4f1b06d2 // sshr.8h V18, V22, #5
-	WORD $0x4e636652 // smax.8h V18, V18, V3
-	WORD $0x4e616e52 // smin.8h V18, V18, V1
-	FMOVQ 704(R25), F21
-	WORD $0x4e6e2eb5 // sqsub.8h V21, V21, V14
-	WORD $0x0e6fc2b6 // smull.8h V22, V21, V15
-	WORD $0x4e6fc2b7 // smull2.8h V23, V21, V15
-	WORD $0x4e575ad7 // uzp2.8h V23, V22, V23
-	WORD $0x4f1b06f5 // sshr.8h V21, V23, #5
-	WORD $0x4e6366b5 // smax.8h V21, V21, V3
-	WORD $0x4e616eb5 // smin.8h V21, V21, V1
-	FMOVQ 720(R25), F22
-	WORD $0x4e6e2ed6 // sqsub.8h V22, V22, V14
-	WORD $0x0e6fc2d7 // smull.8h V23, V22, V15
-	WORD $0x4e6fc2d8 // smull2.8h V24, V22, V15
-	WORD $0x4e585af8 // uzp2.8h V24, V23, V24
-	WORD $0x4f1b0716 // sshr.8h V22, V24, #5
-	WORD $0x4e6366d6 // smax.8h V22, V22, V3
-	WORD $0x4e616ed6 // smin.8h V22, V22, V1
-	FMOVQ 736(R25), F23
-	WORD $0x4e6e2ef7 // sqsub.8h V23, V23, V14
-	WORD $0x0e6fc2f8 // smull.8h V24, V23, V15
-	WORD $0x4e6fc2f9 // smull2.8h V25, V23, V15
-	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
-	WORD $0x4f1b0737 // sshr.8h V23, V25, #5
-	WORD $0x4e6366f7 // smax.8h V23, V23, V3
-	WORD $0x4e616ef7 // smin.8h V23, V23, V1
-	FMOVQ 752(R25), F24
-	WORD $0x4e6e2f18 // sqsub.8h V24, V24, V14
-	WORD $0x0e6fc319 // smull.8h V25, V24, V15
-	WORD $0x4e6fc31a // smull2.8h V26, V24, V15
-	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
-	WORD $0x4f1b0758 // sshr.8h V24, V26, #5
-	WORD $0x4e636718 // smax.8h V24, V24, V3
-	WORD $0x4e616f18 // smin.8h V24, V24, V1
-	FMOVQ 768(R25), F25
-	WORD $0x4e6e2f39 // sqsub.8h V25, V25, V14
-	WORD $0x0e6fc33a // smull.8h V26, V25, V15
-	WORD $0x4e6fc33b // smull2.8h V27, V25, V15
-	WORD $0x4e5b5b5b // uzp2.8h V27, V26, V27
-	WORD $0x4f1b0779 // sshr.8h V25, V27, #5
-	WORD $0x4e636739 // smax.8h V25, V25, V3
-	WORD $0x4e616f39 // smin.8h V25, V25, V1
-	FMOVQ 784(R25), F26
-	WORD $0x4e6e2f5a // sqsub.8h V26, V26, V14
-	WORD $0x0e6fc35b // smull.8h V27, V26, V15
-	WORD $0x4e6fc35d // smull2.8h V29, V26, V15
-	WORD $0x4e5d5b7d // uzp2.8h V29, V27, V29
-	WORD $0x4f1b07ba // sshr.8h V26, V29, #5
-	WORD $0x4e63675a // smax.8h V26, V26, V3
-	WORD $0x4e616f5a // smin.8h V26, V26, V1
-	FMOVQ 800(R25), F27
-	WORD $0x4e6e2f6e // sqsub.8h V14, V27, V14
-	WORD $0x0e6fc1db // smull.8h V27, V14, V15
-	WORD $0x4e6fc1dd // smull2.8h V29, V14, V15
-	WORD $0x4e5d5b7d // uzp2.8h V29, V27, V29
-	WORD $0x4f1b07ae // sshr.8h V14, V29, #5
-	WORD $0x4e6365ce // smax.8h V14, V14, V3
-	WORD $0x4e616dce // smin.8h V14, V14, V1
-	FMOVQ 288(R26), F15
-	WORD $0x4e2f1e5b // and V27, V18, V15
-	FMOVQ 1056(R26), F29
-	WORD $0x4e1b03bb // tbl V27, V29, V27
-	WORD $0x4e2f1ebe // and V30, V21, V15
-	WORD $0x4e1e03be // tbl V30, V29, V30
-	WORD $0x4e2f1edf // and V31, V22, V15
-	WORD $0x4e1f03bf // tbl V31, V29, V31
-	WORD $0x4e2f1ee2 // and V2, V23, V15
-	WORD $0x4e0203a2 // tbl V2, V29, V2
-	WORD $0x4e2f1f06 // and V6, V24, V15
-	WORD $0x4e0603a6 // tbl V6, V29, V6
-	WORD $0x4e2f1f30 // and V16, V25, V15
-	WORD $0x4e1003b0 // tbl V16, V29, V16
-	WORD $0x4e2f1f51 // and V17, V26, V15
-	WORD $0x4e1103b1 // tbl V17, V29, V17
-	WORD $0x4e2f1ddc // and V28, V14, V15
-	WORD $0x4e1c03bc // tbl V28, V29, V28
-	WORD $0x4ea1b92f // fcvtzs V15, V9
-	WORD $0x6ea9e55d // fcmgt V29, V10, V9
-	WORD $0x6e741dfd // bsl V29, V15, V20
-	WORD $0x4e0803af // tbl V15, V29, V8
-	WORD $0x4e619def // mul.8h V15, V15, V1
-	WORD $0x4ea1b99d // fcvtzs V29, V12
-	WORD $0x6eace54c // fcmgt V12, V10, V12
-	WORD $0x6e741fac // bsl V12, V29, V20
-	WORD $0x4e08018c // tbl V12, V12, V8
-	FMOVQ 64(R26), F29
-	WORD $0x4e7d9d8c // mul.8h V12, V12, V29
-	WORD $0x4e6c9e52 // mul.8h V18, V18, V12
-	WORD $0x4e6f8652 // add.8h V18, V18, V15
-	FMOVQ 1040(R26), F1
-	WORD $0x0e61c245 // smull.8h V5, V18, V1
-	WORD $0x4e61c244 // smull2.8h V4, V18, V1
-	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
-	WORD $0x4f312484 // srshr.4s V4, V4, #15
-	WORD $0x4e4418a4 // uzp1.8h V4, V5, V4
-	FMOVQ 496(R25), F5
-	WORD $0x6e658484 // sub.8h V4, V4, V5
-	WORD $0x4e6c9eb2 // mul.8h V18, V21, V12
-	WORD $0x4e6f8652 // add.8h V18, V18, V15
-	WORD $0x0e61c255 // smull.8h V21, V18, V1
-	WORD $0x4e61c248 // smull2.8h V8, V18, V1
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4f312508 // srshr.4s V8, V8, #15
-	WORD $0x4e481aa8 // uzp1.8h V8, V21, V8
-	FMOVQ 512(R25), F18
-	WORD $0x6e728508 // sub.8h V8, V8, V18
-	WORD $0x4e6c9ed5 // mul.8h V21, V22, V12
-	WORD $0x4e6f86b5 // add.8h V21, V21, V15
-	WORD $0x0e61c2b6 // smull.8h V22, V21, V1
-	WORD $0x4e61c2ad // smull2.8h V13, V21, V1
+	VMOV V5.B16, V11.B16
+	VMOV V3.B16, V6.B16
+	FMOVQ 960(R26), F1
+	FMOVQ 944(R26), F2
+	FMOVQ 528(R26), F3
+	FMOVQ 0(R26), F9
+	VMOVI $0, V10.B16
+	FMOVQ 160(R26), F15
+	FMOVQ 144(R26), F16
+	BLT l989
+l1464:
+	FMOVQ F11, 976(R25)
+	FMOVQ F0, 992(R25)
+	WORD $0x4ea6d564 // fsub V4, V11, V6
+	WORD $0x4e21a8c5 // fcvtns V5, V6
+	WORD $0x6ea6e607 // fcmgt V7, V16, V6
+	WORD $0x6ee71de5 // bif V5, V15, V7
+	WORD $0x4e0900a5 // tbl V5, V5, V9
+	WORD $0x6e6585a8 // sub.8h V8, V13, V5
+	FMOVQ 976(R26), F12
+	WORD $0x6e24fd8e // fdiv V14, V12, V4
+	WORD $0x4e2ae491 // fcmeq V17, V4, V10
+	WORD $0x4e711dce // bic V14, V14, V17
+	FMOVQ 192(R26), F17
+	WORD $0x6eb1e5d2 // fcmgt V18, V14, V17
+	WORD $0x6e711dd2 // bsl V18, V14, V17
+	FMOVQ 208(R26), F14
+	WORD $0x6eb2e5d6 // fcmgt V22, V14, V18
+	WORD $0x6e6e1e56 // bsl V22, V18, V14
+	WORD $0x4e21aad2 // fcvtns V18, V22
+	WORD $0x6eb6e616 // fcmgt V22, V16, V22
+	WORD $0x6e6f1e56 // bsl V22, V18, V15
+	WORD $0x4e0902d2 // tbl V18, V22, V9
+	WORD $0x0e72c116 // smull.8h V22, V8, V18
+	WORD $0x4e72c118 // smull2.8h V24, V8, V18
 	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f3125ad // srshr.4s V13, V13, #15
-	WORD $0x4e4d1acd // uzp1.8h V13, V22, V13
-	FMOVQ 528(R25), F21
-	WORD $0x6e7585ad // sub.8h V13, V13, V21
-	WORD $0x4e6c9ef6 // mul.8h V22, V23, V12
-	WORD $0x4e6f86d6 // add.8h V22, V22, V15
-	WORD $0x0e61c2d7 // smull.8h V23, V22, V1
-	WORD $0x4e61c2c7 // smull2.8h V7, V22, V1
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
-	WORD $0x4e471ae7 // uzp1.8h V7, V23, V7
-	FMOVQ 544(R25), F22
-	WORD $0x6e7684e7 // sub.8h V7, V7, V22
-	WORD $0x4e6c9f17 // mul.8h V23, V24, V12
-	WORD $0x4e6f86f7 // add.8h V23, V23, V15
-	WORD $0x0e61c2f8 // smull.8h V24, V23, V1
-	WORD $0x4e61c2eb // smull2.8h V11, V23, V1
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f31256b // srshr.4s V11, V11, #15
-	WORD $0x4e4b1b0b // uzp1.8h V11, V24, V11
-	FMOVQ 560(R25), F23
-	WORD $0x6e77856b // sub.8h V11, V11, V23
-	WORD $0x4e6c9f38 // mul.8h V24, V25, V12
-	WORD $0x4e6f8718 // add.8h V24, V24, V15
-	WORD $0x0e61c319 // smull.8h V25, V24, V1
-	WORD $0x4e61c303 // smull2.8h V3, V24, V1
+	WORD $0x4e581ad8 // uzp1.8h V24, V22, V24
+	WORD $0x6e658668 // sub.8h V8, V19, V5
+	WORD $0x0e72c116 // smull.8h V22, V8, V18
+	WORD $0x4e72c119 // smull2.8h V25, V8, V18
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
 	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4f312463 // srshr.4s V3, V3, #15
-	WORD $0x4e431b23 // uzp1.8h V3, V25, V3
-	FMOVQ 576(R25), F24
-	WORD $0x6e788463 // sub.8h V3, V3, V24
-	WORD $0x4e6c9f59 // mul.8h V25, V26, V12
-	WORD $0x4e6f8739 // add.8h V25, V25, V15
-	WORD $0x0e61c33a // smull.8h V26, V25, V1
-	WORD $0x4e61c33d // smull2.8h V29, V25, V1
+	WORD $0x4e591ad9 // uzp1.8h V25, V22, V25
+	WORD $0x6e6586a8 // sub.8h V8, V21, V5
+	WORD $0x0e72c116 // smull.8h V22, V8, V18
+	WORD $0x4e72c11a // smull2.8h V26, V8, V18
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1ada // uzp1.8h V26, V22, V26
+	WORD $0x6e6586e8 // sub.8h V8, V23, V5
+	WORD $0x0e72c116 // smull.8h V22, V8, V18
+	WORD $0x4e72c11b // smull2.8h V27, V8, V18
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1adb // uzp1.8h V27, V22, V27
+	FMOVQ 496(R25), F8
+	WORD $0x6e658516 // sub.8h V22, V8, V5
+	WORD $0x0e72c2dd // smull.8h V29, V22, V18
+	WORD $0x4e72c2de // smull2.8h V30, V22, V18
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b5d // uzp1.8h V29, V26, V29
-	FMOVQ 592(R25), F25
-	WORD $0x6e7987ba // sub.8h V26, V29, V25
-	WORD $0x4e6c9dcc // mul.8h V12, V14, V12
-	WORD $0x4e6f858c // add.8h V12, V12, V15
-	WORD $0x0e61c18e // smull.8h V14, V12, V1
-	WORD $0x4e61c18f // smull2.8h V15, V12, V1
-	WORD $0x4f3125ce // srshr.4s V14, V14, #15
-	WORD $0x4f3125ef // srshr.4s V15, V15, #15
-	WORD $0x4e4f19cf // uzp1.8h V15, V14, V15
-	FMOVQ 608(R25), F12
-	WORD $0x6e6c85ee // sub.8h V14, V15, V12
-	WORD $0x6f1904a5 // ushr.8h V5, V5, #7
-	FMOVQ 1072(R26), F15
-	WORD $0x4e6f84a5 // add.8h V5, V5, V15
-	WORD $0x4e60b884 // abs.8h V4, V4
-	FMOVQ 848(R25), F29
-	WORD $0x4e7d3484 // cmgt.8h V4, V4, V29
-	WORD $0x6e7b1ca4 // bsl V4, V5, V27
-	WORD $0x6f190645 // ushr.8h V5, V18, #7
-	WORD $0x4e6f84a5 // add.8h V5, V5, V15
-	WORD $0x4e60b908 // abs.8h V8, V8
-	FMOVQ 880(R25), F18
-	WORD $0x4e723508 // cmgt.8h V8, V8, V18
-	WORD $0x6e7e1ca8 // bsl V8, V5, V30
-	WORD $0x6f1906a5 // ushr.8h V5, V21, #7
-	WORD $0x4e6f84a5 // add.8h V5, V5, V15
-	WORD $0x4e60b9ad // abs.8h V13, V13
-	FMOVQ 912(R25), F18
-	WORD $0x4e7235ad // cmgt.8h V13, V13, V18
-	WORD $0x6e7f1cad // bsl V13, V5, V31
-	WORD $0x6f1906c5 // ushr.8h V5, V22, #7
-	WORD $0x4e6f84a5 // add.8h V5, V5, V15
-	WORD $0x4e60b8e7 // abs.8h V7, V7
-	FMOVQ 944(R25), F18
-	WORD $0x4e7234e7 // cmgt.8h V7, V7, V18
-	WORD $0x6e621ca7 // bsl V7, V5, V2
-	WORD $0x6f1906e2 // ushr.8h V2, V23, #7
-	WORD $0x4e6f8442 // add.8h V2, V2, V15
-	WORD $0x4e60b965 // abs.8h V5, V11
-	FMOVQ 976(R25), F11
-	WORD $0x4e6b34a5 // cmgt.8h V5, V5, V11
-	WORD $0x6e661c45 // bsl V5, V2, V6
-	WORD $0x6f190702 // ushr.8h V2, V24, #7
-	WORD $0x4e6f8442 // add.8h V2, V2, V15
-	WORD $0x4e60b863 // abs.8h V3, V3
-	FMOVQ 1008(R25), F6
-	WORD $0x4e663463 // cmgt.8h V3, V3, V6
-	WORD $0x6e701c43 // bsl V3, V2, V16
-	WORD $0x6f190722 // ushr.8h V2, V25, #7
-	WORD $0x4e6f8442 // add.8h V2, V2, V15
-	WORD $0x4e60bb46 // abs.8h V6, V26
-	FMOVQ 1040(R25), F11
-	WORD $0x4e6b34c6 // cmgt.8h V6, V6, V11
-	WORD $0x6e711c46 // bsl V6, V2, V17
-	WORD $0x6f190582 // ushr.8h V2, V12, #7
-	WORD $0x4e6f8442 // add.8h V2, V2, V15
-	WORD $0x4e60b9cb // abs.8h V11, V14
-	FMOVQ 1072(R25), F12
-	WORD $0x4e6c356b // cmgt.8h V11, V11, V12
-	WORD $0x6e7c1c4b // bsl V11, V2, V28
-	WORD $0x4f135502 // shl.8h V2, V8, #3
-	WORD $0x4f1655a8 // shl.8h V8, V13, #6
-	WORD $0x4f1954e7 // shl.8h V7, V7, #9
-	WORD $0x4ea21c82 // orr V2, V4, V2
-	WORD $0x4ea71d04 // orr V4, V8, V7
-	WORD $0x4ea41c42 // orr V2, V2, V4
-	WORD $0x4f135463 // shl.8h V3, V3, #3
-	WORD $0x4f1654c4 // shl.8h V4, V6, #6
-	WORD $0x4f195566 // shl.8h V6, V11, #9
-	WORD $0x4ea31ca3 // orr V3, V5, V3
-	WORD $0x4ea61c84 // orr V4, V4, V6
-	WORD $0x4ea41c63 // orr V3, V3, V4
-	WORD $0x4f305464 // shl.4s V4, V3, #16
-	FMOVQ 32(R26), F5
-	WORD $0x6e641c45 // bsl V5, V2, V4
-	WORD $0x6f300442 // ushr.4s V2, V2, #16
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	FMOVQ 512(R25), F22
+	WORD $0x6e6586dd // sub.8h V29, V22, V5
+	WORD $0x0e72c3bf // smull.8h V31, V29, V18
+	WORD $0x4e72c3a2 // smull2.8h V2, V29, V18
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f312442 // srshr.4s V2, V2, #15
+	WORD $0x4e421be2 // uzp1.8h V2, V31, V2
+	FMOVQ 528(R25), F29
+	WORD $0x6e6587bf // sub.8h V31, V29, V5
+	WORD $0x0e72c3ec // smull.8h V12, V31, V18
+	WORD $0x4e72c3fc // smull2.8h V28, V31, V18
+	WORD $0x4f31258c // srshr.4s V12, V12, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c199c // uzp1.8h V28, V12, V28
+	FMOVQ 544(R25), F12
+	WORD $0x6e658585 // sub.8h V5, V12, V5
+	WORD $0x0e72c0bf // smull.8h V31, V5, V18
+	WORD $0x4e72c0b4 // smull2.8h V20, V5, V18
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541bf4 // uzp1.8h V20, V31, V20
+	WORD $0x4e6a6705 // smax.8h V5, V24, V10
+	WORD $0x4e616ca5 // smin.8h V5, V5, V1
+	WORD $0x4e6a6732 // smax.8h V18, V25, V10
+	WORD $0x4e616e52 // smin.8h V18, V18, V1
+	WORD $0x4e6a6758 // smax.8h V24, V26, V10
+	WORD $0x4e616f18 // smin.8h V24, V24, V1
+	WORD $0x4e6a6779 // smax.8h V25, V27, V10
+	WORD $0x4e616f39 // smin.8h V25, V25, V1
+	WORD $0x4e6a67da // smax.8h V26, V30, V10
+	WORD $0x4e616f5a // smin.8h V26, V26, V1
+	WORD $0x4e6a6442 // smax.8h V2, V2, V10
+	WORD $0x4e616c42 // smin.8h V2, V2, V1
+	WORD $0x4e6a679b // smax.8h V27, V28, V10
+	WORD $0x4e616f7b // smin.8h V27, V27, V1
+	WORD $0x4e6a6694 // smax.8h V20, V20, V10
+	WORD $0x4e616e94 // smin.8h V20, V20, V1
+	FMOVQ 224(R26), F28
+	WORD $0x4e3c1cbe // and V30, V5, V28
+	FMOVQ 1024(R26), F31
+	WORD $0x4e1e03fe // tbl V30, V31, V30
+	WORD $0x4e3c1e4e // and V14, V18, V28
+	WORD $0x4e0e03ee // tbl V14, V31, V14
+	WORD $0x4e3c1f11 // and V17, V24, V28
+	WORD $0x4e1103f1 // tbl V17, V31, V17
+	WORD $0x4e3c1f23 // and V3, V25, V28
+	WORD $0x4e0303e3 // tbl V3, V31, V3
+	WORD $0x4e3c1f4a // and V10, V26, V28
+	WORD $0x4e0a03ea // tbl V10, V31, V10
+	WORD $0x4e3c1c40 // and V0, V2, V28
+	WORD $0x4e0003e0 // tbl V0, V31, V0
+	WORD $0x4e3c1f6b // and V11, V27, V28
+	WORD $0x4e0b03eb // tbl V11, V31, V11
+	FMOVQ F11, 672(R25)
+	WORD $0x4e3c1e8b // and V11, V20, V28
+	WORD $0x4e0b03eb // tbl V11, V31, V11
+	WORD $0x4ea1b8dc // fcvtzs V28, V6
+	WORD $0x6e6f1f87 // bsl V7, V28, V15
+	WORD $0x4e0900e7 // tbl V7, V7, V9
+	WORD $0x4e619ce7 // mul.8h V7, V7, V1
+	WORD $0x4ea1b89c // fcvtzs V28, V4
+	WORD $0x6ea4e604 // fcmgt V4, V16, V4
+	WORD $0x6e6f1f84 // bsl V4, V28, V15
+	WORD $0x4e090084 // tbl V4, V4, V9
+	FMOVQ 64(R26), F28
+	WORD $0x4e7c9c84 // mul.8h V4, V4, V28
+	WORD $0x4e649ca5 // mul.8h V5, V5, V4
+	WORD $0x4e6784a5 // add.8h V5, V5, V7
+	FMOVQ 1008(R26), F1
+	WORD $0x0e61c0bf // smull.8h V31, V5, V1
+	WORD $0x4e61c0a9 // smull2.8h V9, V5, V1
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f312529 // srshr.4s V9, V9, #15
+	WORD $0x4e491be9 // uzp1.8h V9, V31, V9
+	WORD $0x6e6d8525 // sub.8h V5, V9, V13
+	WORD $0x4e649e49 // mul.8h V9, V18, V4
+	WORD $0x4e678529 // add.8h V9, V9, V7
+	WORD $0x0e61c132 // smull.8h V18, V9, V1
+	WORD $0x4e61c13f // smull2.8h V31, V9, V1
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1a5f // uzp1.8h V31, V18, V31
+	WORD $0x6e7387e9 // sub.8h V9, V31, V19
+	WORD $0x4e649f12 // mul.8h V18, V24, V4
+	WORD $0x4e678652 // add.8h V18, V18, V7
+	WORD $0x0e61c258 // smull.8h V24, V18, V1
+	WORD $0x4e61c25f // smull2.8h V31, V18, V1
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b1f // uzp1.8h V31, V24, V31
+	WORD $0x6e7587f2 // sub.8h V18, V31, V21
+	WORD $0x4e649f38 // mul.8h V24, V25, V4
+	WORD $0x4e678718 // add.8h V24, V24, V7
+	WORD $0x0e61c319 // smull.8h V25, V24, V1
+	WORD $0x4e61c31f // smull2.8h V31, V24, V1
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b3f // uzp1.8h V31, V25, V31
+	WORD $0x6e7787f8 // sub.8h V24, V31, V23
+	WORD $0x4e649f59 // mul.8h V25, V26, V4
+	WORD $0x4e678739 // add.8h V25, V25, V7
+	WORD $0x0e61c33a // smull.8h V26, V25, V1
+	WORD $0x4e61c33f // smull2.8h V31, V25, V1
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
+	WORD $0x6e6887f9 // sub.8h V25, V31, V8
+	WORD $0x4e649c42 // mul.8h V2, V2, V4
+	WORD $0x4e678442 // add.8h V2, V2, V7
+	WORD $0x0e61c05a // smull.8h V26, V2, V1
+	WORD $0x4e61c05f // smull2.8h V31, V2, V1
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
+	WORD $0x6e7687e2 // sub.8h V2, V31, V22
+	WORD $0x4e649f7a // mul.8h V26, V27, V4
+	WORD $0x4e67875a // add.8h V26, V26, V7
+	WORD $0x0e61c35b // smull.8h V27, V26, V1
+	WORD $0x4e61c35f // smull2.8h V31, V26, V1
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
+	WORD $0x6e7d87fa // sub.8h V26, V31, V29
+	WORD $0x4e649e84 // mul.8h V4, V20, V4
+	WORD $0x4e678484 // add.8h V4, V4, V7
+	WORD $0x0e61c087 // smull.8h V7, V4, V1
+	WORD $0x4e61c094 // smull2.8h V20, V4, V1
+	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e5418f4 // uzp1.8h V20, V7, V20
+	WORD $0x6e6c8684 // sub.8h V4, V20, V12
+	WORD $0x6f1905a7 // ushr.8h V7, V13, #7
+	FMOVQ 1040(R26), F13
+	WORD $0x4e6d84e7 // add.8h V7, V7, V13
+	WORD $0x4e60b8a5 // abs.8h V5, V5
+	FMOVQ 656(R25), F20
+	WORD $0x4e7434a5 // cmgt.8h V5, V5, V20
+	WORD $0x6e7e1ce5 // bsl V5, V7, V30
+	WORD $0x6f190667 // ushr.8h V7, V19, #7
+	WORD $0x4e6d84e7 // add.8h V7, V7, V13
+	WORD $0x4e60b929 // abs.8h V9, V9
+	FMOVQ 688(R25), F19
+	WORD $0x4e733529 // cmgt.8h V9, V9, V19
+	WORD $0x6e6e1ce9 // bsl V9, V7, V14
+	WORD $0x6f1906a7 // ushr.8h V7, V21, #7
+	WORD $0x4e6d84e7 // add.8h V7, V7, V13
+	WORD $0x4e60ba4e // abs.8h V14, V18
+	FMOVQ 720(R25), F18
+	WORD $0x4e7235ce // cmgt.8h V14, V14, V18
+	WORD $0x6e711cee // bsl V14, V7, V17
+	WORD $0x6f1906e7 // ushr.8h V7, V23, #7
+	WORD $0x4e6d84e7 // add.8h V7, V7, V13
+	WORD $0x4e60bb11 // abs.8h V17, V24
+	FMOVQ 752(R25), F18
+	WORD $0x4e723631 // cmgt.8h V17, V17, V18
+	WORD $0x6e631cf1 // bsl V17, V7, V3
+	WORD $0x6f190503 // ushr.8h V3, V8, #7
+	WORD $0x4e6d8463 // add.8h V3, V3, V13
+	WORD $0x4e60bb27 // abs.8h V7, V25
+	FMOVQ 784(R25), F8
+	WORD $0x4e6834e7 // cmgt.8h V7, V7, V8
+	WORD $0x6e6a1c67 // bsl V7, V3, V10
+	WORD $0x6f1906c3 // ushr.8h V3, V22, #7
+	WORD $0x4e6d8463 // add.8h V3, V3, V13
+	WORD $0x4e60b842 // abs.8h V2, V2
+	FMOVQ 816(R25), F8
+	WORD $0x4e683442 // cmgt.8h V2, V2, V8
+	WORD $0x6e601c62 // bsl V2, V3, V0
+	WORD $0x6f1907a0 // ushr.8h V0, V29, #7
+	WORD $0x4e6d8400 // add.8h V0, V0, V13
+	WORD $0x4e60bb43 // abs.8h V3, V26
+	FMOVQ 848(R25), F8
+	WORD $0x4e683463 // cmgt.8h V3, V3, V8
+	FMOVQ 672(R25), F8
+	WORD $0x6ea31c08 // bit V8, V0, V3
+	WORD $0x6f190580 // ushr.8h V0, V12, #7
+	WORD $0x4e6d8400 // add.8h V0, V0, V13
+	WORD $0x4e60b883 // abs.8h V3, V4
+	FMOVQ 880(R25), F4
+	WORD $0x4e643463 // cmgt.8h V3, V3, V4
+	WORD $0x6e6b1c03 // bsl V3, V0, V11
+	WORD $0x4f135520 // shl.8h V0, V9, #3
+	WORD $0x4f1655c4 // shl.8h V4, V14, #6
+	WORD $0x4f195629 // shl.8h V9, V17, #9
+	WORD $0x4ea01ca0 // orr V0, V5, V0
+	WORD $0x4ea91c84 // orr V4, V4, V9
+	WORD $0x4ea41c00 // orr V0, V0, V4
+	WORD $0x4f135442 // shl.8h V2, V2, #3
+	WORD $0x4f165504 // shl.8h V4, V8, #6
+	WORD $0x4f195463 // shl.8h V3, V3, #9
+	WORD $0x4ea21ce2 // orr V2, V7, V2
+	WORD $0x4ea31c83 // orr V3, V4, V3
+	WORD $0x4ea31c42 // orr V2, V2, V3
+	WORD $0x4f305443 // shl.4s V3, V2, #16
 	FMOVQ 32(R26), F4
-	WORD $0x6e631c44 // bsl V4, V2, V3
-	FMOVQ 320(R26), F2
-	WORD $0x0e62c0a3 // smull.8h V3, V5, V2
-	WORD $0x4e62c0a6 // smull2.8h V6, V5, V2
-	WORD $0x4ea6bc66 // addp.4s V6, V3, V6
-	WORD $0x0e62c083 // smull.8h V3, V4, V2
-	WORD $0x4e62c085 // smull2.8h V5, V4, V2
-	WORD $0x4ea5bc65 // addp.4s V5, V3, V5
-	FMOVQ 336(R26), F3
-	WORD $0x4e23ce69 // fmla V9, V19, V3
-	WORD $0x4ea1b924 // fcvtzs V4, V9
-	WORD $0x6ea9e547 // fcmgt V7, V10, V9
-	WORD $0x6e741c87 // bsl V7, V4, V20
-	FMOVQ 64(R25), F4
-	WORD $0x6e241ce7 // eor V7, V7, V4
-	WORD $0x4f3054c8 // shl.4s V8, V6, #16
-	WORD $0x4ea81ce7 // orr V7, V7, V8
-	WORD $0x6f3004c6 // ushr.4s V6, V6, #16
-	WORD $0x4f2854a5 // shl.4s V5, V5, #8
-	WORD $0x4ea51cc5 // orr V5, V6, V5
-	FMOVQ 832(R25), F6
-	WORD $0x4ea034c8 // cmgt.4s V8, V6, V0
-	FMOVQ 672(R25), F9
-	WORD $0x6ea81ce9 // bit V9, V7, V8
-	FMOVQ 816(R25), F7
-	WORD $0x6ea81ca7 // bit V7, V5, V8
-	WORD $0x4ea66c00 // smin.4s V0, V0, V6
-	FMOVQ 672(R25), F5
-	FMOVQ 656(R25), F8
-	WORD $0x6e651d28 // bsl V8, V9, V5
-	FMOVQ 816(R25), F5
-	FMOVQ 656(R25), F9
-	WORD $0x6e651ce9 // bsl V9, V7, V5
-	FMOVQ 656(R25), F5
-	WORD $0x6e661c05 // bsl V5, V0, V6
-	FMOVQ F9, 816(R25)
-	FMOVQ F8, 672(R25)
-	FMOVQ F5, 832(R25)
-	VMOV V3.B16, V1.B16
-	VMOV V2.B16, V0.B16
-	VMOV V4.B16, V2.B16
-	VMOV V10.B16, V4.B16
-	VMOVI $0, V3.B16
-	FMOVQ 288(R26), F7
-	FMOVQ 160(R26), F12
-	FMOVQ 80(R25), F14
-	FMOVQ 128(R26), F16
-	FMOVQ 272(R26), F20
-	FMOVQ 304(R26), F24
-	FMOVQ 48(R25), F28
-	FMOVQ 832(R26), F30
-	MOVD 16(R25), R19
-l1808:
-	FMOVQ 672(R25), F5
-	FMOVQ F5, 624(R25)
-	FMOVQ 816(R25), F6
+	WORD $0x6e631c04 // bsl V4, V0, V3
+	WORD $0x6f300400 // ushr.4s V0, V0, #16
+	FMOVQ 32(R26), F3
+	WORD $0x6e621c03 // bsl V3, V0, V2
+	FMOVQ 256(R26), F0
+	WORD $0x0e60c082 // smull.8h V2, V4, V0
+	WORD $0x4e60c085 // smull2.8h V5, V4, V0
+	WORD $0x4ea5bc45 // addp.4s V5, V2, V5
+	WORD $0x0e60c062 // smull.8h V2, V3, V0
+	WORD $0x4e60c064 // smull2.8h V4, V3, V0
+	WORD $0x4ea4bc44 // addp.4s V4, V2, V4
+	FMOVQ 976(R25), F2
+	FMOVQ 272(R26), F3
+	WORD $0x4e23cc46 // fmla V6, V2, V3
+	WORD $0x4ea1b8c2 // fcvtzs V2, V6
+	WORD $0x6ea6e606 // fcmgt V6, V16, V6
+	WORD $0x6e6f1c46 // bsl V6, V2, V15
+	FMOVQ 64(R25), F2
+	WORD $0x6e221cc6 // eor V6, V6, V2
+	WORD $0x4f3054a7 // shl.4s V7, V5, #16
+	WORD $0x4ea71cc6 // orr V6, V6, V7
+	WORD $0x6f3004a5 // ushr.4s V5, V5, #16
+	WORD $0x4f285484 // shl.4s V4, V4, #8
+	WORD $0x4ea41ca4 // orr V4, V5, V4
+	FMOVQ 640(R25), F5
+	FMOVQ 992(R25), F7
+	WORD $0x4ea734a8 // cmgt.4s V8, V5, V7
+	FMOVQ 608(R25), F9
+	WORD $0x6ea81cc9 // bit V9, V6, V8
+	FMOVQ 624(R25), F6
+	WORD $0x6ea81c86 // bit V6, V4, V8
+	WORD $0x4ea56ce4 // smin.4s V4, V7, V5
+	FMOVQ 608(R25), F7
+	FMOVQ 592(R25), F8
+	WORD $0x6e671d28 // bsl V8, V9, V7
+	FMOVQ 624(R25), F7
+	FMOVQ 592(R25), F9
+	WORD $0x6e671cc9 // bsl V9, V6, V7
+	FMOVQ 592(R25), F6
+	WORD $0x6e651c86 // bsl V6, V4, V5
+	FMOVQ F9, 624(R25)
+	FMOVQ F8, 608(R25)
 	FMOVQ F6, 640(R25)
-	FMOVQ 256(R25), F0
-	FMOVQ 272(R25), F1
-	FMOVQ 160(R25), F2
+	VMOV V2.B16, V4.B16
+	VMOV V3.B16, V2.B16
+	FMOVQ 224(R26), F1
 	FMOVQ 48(R26), F3
+	FMOVQ 176(R26), F5
+	FMOVQ 240(R26), F8
+	FMOVQ 0(R26), F9
+	VMOVI $0, V10.B16
+	FMOVQ 208(R26), F12
+	FMOVQ 192(R26), F17
+	FMOVQ 880(R26), F18
+	FMOVQ 48(R25), F20
+	FMOVQ 128(R26), F24
+	FMOVQ 80(R25), F26
+	FMOVQ 800(R26), F28
+	MOVD 16(R25), R19
+l1645:
+	FMOVQ 608(R25), F6
+	FMOVQ F6, 560(R25)
+	FMOVQ 624(R25), F7
+	FMOVQ F7, 576(R25)
+	FMOVQ 256(R25), F0
+	FMOVQ 448(R25), F1
+	FMOVQ 160(R25), F2
 	FMOVQ 208(R25), F4
-	FMOVQ 176(R25), F6
-	FMOVQ 112(R25), F7
-	FMOVQ 224(R25), F8
-	FMOVQ 128(R25), F9
-	FMOVQ 144(R25), F10
-	FMOVQ 192(R25), F12
-	FMOVQ 240(R25), F14
-	FMOVQ 288(R25), F16
-	FMOVQ 448(R25), F17
-	FMOVQ 464(R25), F18
-	FMOVQ 352(R25), F19
-	FMOVQ 304(R25), F20
-	FMOVQ 400(R25), F21
-	FMOVQ 368(R25), F23
-	FMOVQ 320(R25), F24
-	FMOVQ 416(R25), F25
+	FMOVQ 272(R25), F5
+	FMOVQ 352(R25), F6
+	FMOVQ 304(R25), F7
+	FMOVQ 400(R25), F8
+	FMOVQ 464(R25), F9
+	FMOVQ 176(R25), F10
+	FMOVQ 112(R25), F11
+	FMOVQ 224(R25), F12
+	FMOVQ 368(R25), F14
+	FMOVQ 320(R25), F15
+	FMOVQ 416(R25), F16
+	FMOVQ 128(R25), F17
+	FMOVQ 144(R25), F18
+	FMOVQ 192(R25), F20
+	FMOVQ 240(R25), F22
+	FMOVQ 288(R25), F24
 	FMOVQ 384(R25), F28
-l1809:
-	WORD $0x4e6284e5 // add.8h V5, V7, V2
-	WORD $0x4e60848b // add.8h V11, V4, V0
-	WORD $0x4e6b84a5 // add.8h V5, V5, V11
-	WORD $0x4e73868b // add.8h V11, V20, V19
-	WORD $0x4e7186ad // add.8h V13, V21, V17
-	WORD $0x4e6d856b // add.8h V11, V11, V13
-	WORD $0x4e6b84a5 // add.8h V5, V5, V11
-	FMOVQ 64(R26), F11
-	WORD $0x0e6bc0ad // smull.8h V13, V5, V11
-	WORD $0x4e6bc0af // smull2.8h V15, V5, V11
-	WORD $0x4eafbdaf // addp.4s V15, V13, V15
-	WORD $0x4e21d9e5 // scvtf V5, V15
-	FMOVQ F5, 496(R25)
-	WORD $0x4e66852d // add.8h V13, V9, V6
-	WORD $0x4e61850f // add.8h V15, V8, V1
-	WORD $0x4e6f85ad // add.8h V13, V13, V15
-	WORD $0x4e77870f // add.8h V15, V24, V23
-	WORD $0x4e728736 // add.8h V22, V25, V18
-	WORD $0x4e7685ef // add.8h V15, V15, V22
-	WORD $0x4e6f85ad // add.8h V13, V13, V15
-	WORD $0x0e6bc1af // smull.8h V15, V13, V11
-	WORD $0x4e6bc1b6 // smull2.8h V22, V13, V11
-	WORD $0x4eb6bdf6 // addp.4s V22, V15, V22
-	WORD $0x4e21dacd // scvtf V13, V22
-	FMOVQ F13, 512(R25)
-	WORD $0x4e6c854f // add.8h V15, V10, V12
-	WORD $0x4e7085d6 // add.8h V22, V14, V16
-	WORD $0x4e7685ef // add.8h V15, V15, V22
-	FMOVQ 336(R25), F22
-	WORD $0x4e7c86da // add.8h V26, V22, V28
+l1646:
+	WORD $0x4e62856d // add.8h V13, V11, V2
+	WORD $0x4e608493 // add.8h V19, V4, V0
+	WORD $0x4e7385ad // add.8h V13, V13, V19
+	WORD $0x4e6684f3 // add.8h V19, V7, V6
+	WORD $0x4e618515 // add.8h V21, V8, V1
+	WORD $0x4e758673 // add.8h V19, V19, V21
+	WORD $0x4e7385ad // add.8h V13, V13, V19
+	FMOVQ 64(R26), F19
+	WORD $0x0e73c1b5 // smull.8h V21, V13, V19
+	WORD $0x4e73c1b7 // smull2.8h V23, V13, V19
+	WORD $0x4eb7beb7 // addp.4s V23, V21, V23
+	WORD $0x4e21daed // scvtf V13, V23
+	FMOVQ F13, 496(R25)
+	WORD $0x4e6a8635 // add.8h V21, V17, V10
+	WORD $0x4e658597 // add.8h V23, V12, V5
+	WORD $0x4e7786b5 // add.8h V21, V21, V23
+	WORD $0x4e6e85f7 // add.8h V23, V15, V14
+	WORD $0x4e698619 // add.8h V25, V16, V9
+	WORD $0x4e7986f7 // add.8h V23, V23, V25
+	WORD $0x4e7786b5 // add.8h V21, V21, V23
+	WORD $0x0e73c2b7 // smull.8h V23, V21, V19
+	WORD $0x4e73c2b9 // smull2.8h V25, V21, V19
+	WORD $0x4eb9bef9 // addp.4s V25, V23, V25
+	WORD $0x4e21db35 // scvtf V21, V25
+	FMOVQ F21, 512(R25)
+	WORD $0x4e748657 // add.8h V23, V18, V20
+	WORD $0x4e7886d9 // add.8h V25, V22, V24
+	WORD $0x4e7986f7 // add.8h V23, V23, V25
+	FMOVQ 336(R25), F25
+	WORD $0x4e7c873a // add.8h V26, V25, V28
 	FMOVQ 432(R25), F27
 	FMOVQ 480(R25), F29
 	WORD $0x4e7d877e // add.8h V30, V27, V29
 	WORD $0x4e7e875a // add.8h V26, V26, V30
-	WORD $0x4e7a85ef // add.8h V15, V15, V26
-	WORD $0x0e6bc1fa // smull.8h V26, V15, V11
-	WORD $0x4e6bc1fe // smull2.8h V30, V15, V11
+	WORD $0x4e7a86f7 // add.8h V23, V23, V26
+	WORD $0x0e73c2fa // smull.8h V26, V23, V19
+	WORD $0x4e73c2fe // smull2.8h V30, V23, V19
 	WORD $0x4ebebf5e // addp.4s V30, V26, V30
-	WORD $0x4e21dbcf // scvtf V15, V30
-	FMOVQ F15, 528(R25)
-	WORD $0x0e67c0fa // smull.8h V26, V7, V7
-	WORD $0x4e67c0fe // smull2.8h V30, V7, V7
+	WORD $0x4e21dbd7 // scvtf V23, V30
+	FMOVQ F23, 528(R25)
+	WORD $0x0e6bc17a // smull.8h V26, V11, V11
+	WORD $0x4e6bc17e // smull2.8h V30, V11, V11
 	WORD $0x4ebebf5e // addp.4s V30, V26, V30
 	WORD $0x0e62c05a // smull.8h V26, V2, V2
 	WORD $0x4e62c05f // smull2.8h V31, V2, V2
@@ -4614,1463 +4384,1421 @@ l1809:
 	WORD $0x4e60c01f // smull2.8h V31, V0, V0
 	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
 	WORD $0x4ebf875a // add.4s V26, V26, V31
-	WORD $0x0e74c29e // smull.8h V30, V20, V20
-	WORD $0x4e74c29f // smull2.8h V31, V20, V20
+	WORD $0x0e67c0fe // smull.8h V30, V7, V7
+	WORD $0x4e67c0ff // smull2.8h V31, V7, V7
 	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
 	WORD $0x4ebf875a // add.4s V26, V26, V31
-	WORD $0x0e73c27e // smull.8h V30, V19, V19
-	WORD $0x4e73c27f // smull2.8h V31, V19, V19
+	WORD $0x0e66c0de // smull.8h V30, V6, V6
+	WORD $0x4e66c0df // smull2.8h V31, V6, V6
 	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
 	WORD $0x4ebf875a // add.4s V26, V26, V31
-	WORD $0x0e75c2be // smull.8h V30, V21, V21
-	WORD $0x4e75c2bf // smull2.8h V31, V21, V21
+	WORD $0x0e68c11e // smull.8h V30, V8, V8
+	WORD $0x4e68c11f // smull2.8h V31, V8, V8
 	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
 	WORD $0x4ebf875a // add.4s V26, V26, V31
-	WORD $0x0e71c23e // smull.8h V30, V17, V17
-	WORD $0x4e71c23f // smull2.8h V31, V17, V17
+	WORD $0x0e61c03e // smull.8h V30, V1, V1
+	WORD $0x4e61c03f // smull2.8h V31, V1, V1
 	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
 	WORD $0x4ebf875a // add.4s V26, V26, V31
 	WORD $0x4e21db5a // scvtf V26, V26
-	WORD $0x6e25dcbe // fmul V30, V5, V5
-	FMOVQ 240(R26), F31
+	WORD $0x6e2dddbe // fmul V30, V13, V13
+	FMOVQ 160(R26), F31
 	WORD $0x6e3f1fde // eor V30, V30, V31
-	FMOVQ 352(R26), F3
+	FMOVQ 288(R26), F3
 	WORD $0x4e23cf5e // fmla V30, V26, V3
 	FMOVQ F30, 544(R25)
-	WORD $0x0e69c0fa // smull.8h V26, V7, V9
-	WORD $0x4e69c0eb // smull2.8h V11, V7, V9
-	WORD $0x4eabbf4b // addp.4s V11, V26, V11
-	WORD $0x0e66c05a // smull.8h V26, V2, V6
-	WORD $0x4e66c05e // smull2.8h V30, V2, V6
+	WORD $0x0e71c17a // smull.8h V26, V11, V17
+	WORD $0x4e71c173 // smull2.8h V19, V11, V17
+	WORD $0x4eb3bf53 // addp.4s V19, V26, V19
+	WORD $0x0e6ac05a // smull.8h V26, V2, V10
+	WORD $0x4e6ac05e // smull2.8h V30, V2, V10
 	WORD $0x4ebebf5e // addp.4s V30, V26, V30
+	WORD $0x4ebe8673 // add.4s V19, V19, V30
+	WORD $0x0e6cc09a // smull.8h V26, V4, V12
+	WORD $0x4e6cc09e // smull2.8h V30, V4, V12
+	WORD $0x4ebebf5e // addp.4s V30, V26, V30
+	WORD $0x4ebe8673 // add.4s V19, V19, V30
+	WORD $0x0e65c01a // smull.8h V26, V0, V5
+	WORD $0x4e65c01e // smull2.8h V30, V0, V5
+	WORD $0x4ebebf5e // addp.4s V30, V26, V30
+	WORD $0x4ebe8673 // add.4s V19, V19, V30
+	WORD $0x0e6fc0fa // smull.8h V26, V7, V15
+	WORD $0x4e6fc0fe // smull2.8h V30, V7, V15
+	WORD $0x4ebebf5e // addp.4s V30, V26, V30
+	WORD $0x4ebe8673 // add.4s V19, V19, V30
+	WORD $0x0e6ec0da // smull.8h V26, V6, V14
+	WORD $0x4e6ec0de // smull2.8h V30, V6, V14
+	WORD $0x4ebebf5e // addp.4s V30, V26, V30
+	WORD $0x4ebe8673 // add.4s V19, V19, V30
+	WORD $0x0e70c11a // smull.8h V26, V8, V16
+	WORD $0x4e70c11e // smull2.8h V30, V8, V16
+	WORD $0x4ebebf5e // addp.4s V30, V26, V30
+	WORD $0x4ebe8673 // add.4s V19, V19, V30
+	WORD $0x0e69c03a // smull.8h V26, V1, V9
+	WORD $0x4e69c03e // smull2.8h V30, V1, V9
+	WORD $0x4ebebf5e // addp.4s V30, V26, V30
+	WORD $0x4ebe8673 // add.4s V19, V19, V30
+	WORD $0x4e21da73 // scvtf V19, V19
+	WORD $0x6e35ddba // fmul V26, V13, V21
+	WORD $0x6e3f1f5a // eor V26, V26, V31
+	WORD $0x4e23ce7a // fmla V26, V19, V3
+	WORD $0x0e72c173 // smull.8h V19, V11, V18
+	WORD $0x4e72c17e // smull2.8h V30, V11, V18
+	WORD $0x4ebebe7e // addp.4s V30, V19, V30
+	WORD $0x0e74c053 // smull.8h V19, V2, V20
+	WORD $0x4e74c04b // smull2.8h V11, V2, V20
+	WORD $0x4eabbe6b // addp.4s V11, V19, V11
+	WORD $0x4eab87cb // add.4s V11, V30, V11
+	WORD $0x0e76c093 // smull.8h V19, V4, V22
+	WORD $0x4e76c09e // smull2.8h V30, V4, V22
+	WORD $0x4ebebe7e // addp.4s V30, V19, V30
 	WORD $0x4ebe856b // add.4s V11, V11, V30
-	WORD $0x0e68c09a // smull.8h V26, V4, V8
-	WORD $0x4e68c09e // smull2.8h V30, V4, V8
-	WORD $0x4ebebf5e // addp.4s V30, V26, V30
+	WORD $0x0e78c013 // smull.8h V19, V0, V24
+	WORD $0x4e78c01e // smull2.8h V30, V0, V24
+	WORD $0x4ebebe7e // addp.4s V30, V19, V30
 	WORD $0x4ebe856b // add.4s V11, V11, V30
-	WORD $0x0e61c01a // smull.8h V26, V0, V1
-	WORD $0x4e61c01e // smull2.8h V30, V0, V1
-	WORD $0x4ebebf5e // addp.4s V30, V26, V30
+	WORD $0x0e79c0f3 // smull.8h V19, V7, V25
+	WORD $0x4e79c0fe // smull2.8h V30, V7, V25
+	WORD $0x4ebebe7e // addp.4s V30, V19, V30
 	WORD $0x4ebe856b // add.4s V11, V11, V30
-	WORD $0x0e78c29a // smull.8h V26, V20, V24
-	WORD $0x4e78c29e // smull2.8h V30, V20, V24
-	WORD $0x4ebebf5e // addp.4s V30, V26, V30
+	WORD $0x0e7cc0d3 // smull.8h V19, V6, V28
+	WORD $0x4e7cc0de // smull2.8h V30, V6, V28
+	WORD $0x4ebebe7e // addp.4s V30, V19, V30
 	WORD $0x4ebe856b // add.4s V11, V11, V30
-	WORD $0x0e77c27a // smull.8h V26, V19, V23
-	WORD $0x4e77c27e // smull2.8h V30, V19, V23
-	WORD $0x4ebebf5e // addp.4s V30, V26, V30
+	WORD $0x0e7bc113 // smull.8h V19, V8, V27
+	WORD $0x4e7bc11e // smull2.8h V30, V8, V27
+	WORD $0x4ebebe7e // addp.4s V30, V19, V30
 	WORD $0x4ebe856b // add.4s V11, V11, V30
-	WORD $0x0e79c2ba // smull.8h V26, V21, V25
-	WORD $0x4e79c2be // smull2.8h V30, V21, V25
-	WORD $0x4ebebf5e // addp.4s V30, V26, V30
-	WORD $0x4ebe856b // add.4s V11, V11, V30
-	WORD $0x0e72c23a // smull.8h V26, V17, V18
-	WORD $0x4e72c23e // smull2.8h V30, V17, V18
-	WORD $0x4ebebf5e // addp.4s V30, V26, V30
+	WORD $0x0e7dc033 // smull.8h V19, V1, V29
+	WORD $0x4e7dc03e // smull2.8h V30, V1, V29
+	WORD $0x4ebebe7e // addp.4s V30, V19, V30
 	WORD $0x4ebe856b // add.4s V11, V11, V30
 	WORD $0x4e21d96b // scvtf V11, V11
-	WORD $0x6e2ddcba // fmul V26, V5, V13
-	WORD $0x6e3f1f5a // eor V26, V26, V31
-	WORD $0x4e23cd7a // fmla V26, V11, V3
-	WORD $0x0e6ac0eb // smull.8h V11, V7, V10
-	WORD $0x4e6ac0fe // smull2.8h V30, V7, V10
+	WORD $0x6e37ddb3 // fmul V19, V13, V23
+	WORD $0x6e3f1e73 // eor V19, V19, V31
+	WORD $0x4e23cd73 // fmla V19, V11, V3
+	WORD $0x0e71c22b // smull.8h V11, V17, V17
+	WORD $0x4e71c23e // smull2.8h V30, V17, V17
 	WORD $0x4ebebd7e // addp.4s V30, V11, V30
-	WORD $0x0e6cc04b // smull.8h V11, V2, V12
-	WORD $0x4e6cc047 // smull2.8h V7, V2, V12
-	WORD $0x4ea7bd67 // addp.4s V7, V11, V7
-	WORD $0x4ea787c7 // add.4s V7, V30, V7
-	WORD $0x0e6ec08b // smull.8h V11, V4, V14
-	WORD $0x4e6ec09e // smull2.8h V30, V4, V14
+	WORD $0x0e6ac14b // smull.8h V11, V10, V10
+	WORD $0x4e6ac141 // smull2.8h V1, V10, V10
+	WORD $0x4ea1bd61 // addp.4s V1, V11, V1
+	WORD $0x4ea187c1 // add.4s V1, V30, V1
+	WORD $0x0e6cc18b // smull.8h V11, V12, V12
+	WORD $0x4e6cc19e // smull2.8h V30, V12, V12
 	WORD $0x4ebebd7e // addp.4s V30, V11, V30
-	WORD $0x4ebe84e7 // add.4s V7, V7, V30
-	WORD $0x0e70c00b // smull.8h V11, V0, V16
-	WORD $0x4e70c01e // smull2.8h V30, V0, V16
+	WORD $0x4ebe8421 // add.4s V1, V1, V30
+	WORD $0x0e65c0ab // smull.8h V11, V5, V5
+	WORD $0x4e65c0be // smull2.8h V30, V5, V5
 	WORD $0x4ebebd7e // addp.4s V30, V11, V30
-	WORD $0x4ebe84e7 // add.4s V7, V7, V30
-	WORD $0x0e76c28b // smull.8h V11, V20, V22
-	WORD $0x4e76c29e // smull2.8h V30, V20, V22
+	WORD $0x4ebe8421 // add.4s V1, V1, V30
+	WORD $0x0e6fc1eb // smull.8h V11, V15, V15
+	WORD $0x4e6fc1fe // smull2.8h V30, V15, V15
 	WORD $0x4ebebd7e // addp.4s V30, V11, V30
-	WORD $0x4ebe84e7 // add.4s V7, V7, V30
-	WORD $0x0e7cc26b // smull.8h V11, V19, V28
-	WORD $0x4e7cc27e // smull2.8h V30, V19, V28
-	WORD $0x4ebebd7e // addp.4s V30, V11, V30
-	WORD $0x4ebe84e7 // add.4s V7, V7, V30
-	WORD $0x0e7bc2ab // smull.8h V11, V21, V27
-	WORD $0x4e7bc2be // smull2.8h V30, V21, V27
-	WORD $0x4ebebd7e // addp.4s V30, V11, V30
-	WORD $0x4ebe84e7 // add.4s V7, V7, V30
-	WORD $0x0e7dc22b // smull.8h V11, V17, V29
-	WORD $0x4e7dc23e // smull2.8h V30, V17, V29
-	WORD $0x4ebebd7e // addp.4s V30, V11, V30
-	WORD $0x4ebe84e7 // add.4s V7, V7, V30
-	WORD $0x4e21d8e7 // scvtf V7, V7
-	WORD $0x6e2fdcab // fmul V11, V5, V15
-	WORD $0x6e3f1d6b // eor V11, V11, V31
-	WORD $0x4e23cceb // fmla V11, V7, V3
-	WORD $0x0e69c127 // smull.8h V7, V9, V9
-	WORD $0x4e69c13e // smull2.8h V30, V9, V9
-	WORD $0x4ebebcfe // addp.4s V30, V7, V30
-	WORD $0x0e66c0c7 // smull.8h V7, V6, V6
-	WORD $0x4e66c0d1 // smull2.8h V17, V6, V6
-	WORD $0x4eb1bcf1 // addp.4s V17, V7, V17
-	WORD $0x4eb187c7 // add.4s V7, V30, V17
-	WORD $0x0e68c111 // smull.8h V17, V8, V8
-	WORD $0x4e68c11e // smull2.8h V30, V8, V8
-	WORD $0x4ebebe3e // addp.4s V30, V17, V30
-	WORD $0x4ebe84e7 // add.4s V7, V7, V30
-	WORD $0x0e61c031 // smull.8h V17, V1, V1
-	WORD $0x4e61c03e // smull2.8h V30, V1, V1
-	WORD $0x4ebebe3e // addp.4s V30, V17, V30
-	WORD $0x4ebe84e7 // add.4s V7, V7, V30
-	WORD $0x0e78c311 // smull.8h V17, V24, V24
-	WORD $0x4e78c31e // smull2.8h V30, V24, V24
-	WORD $0x4ebebe3e // addp.4s V30, V17, V30
-	WORD $0x4ebe84e7 // add.4s V7, V7, V30
-	WORD $0x0e77c2f1 // smull.8h V17, V23, V23
-	WORD $0x4e77c2fe // smull2.8h V30, V23, V23
-	WORD $0x4ebebe3e // addp.4s V30, V17, V30
-	WORD $0x4ebe84e7 // add.4s V7, V7, V30
-	WORD $0x0e79c331 // smull.8h V17, V25, V25
-	WORD $0x4e79c33e // smull2.8h V30, V25, V25
-	WORD $0x4ebebe3e // addp.4s V30, V17, V30
-	WORD $0x4ebe84e7 // add.4s V7, V7, V30
-	WORD $0x0e72c251 // smull.8h V17, V18, V18
-	WORD $0x4e72c25e // smull2.8h V30, V18, V18
-	WORD $0x4ebebe3e // addp.4s V30, V17, V30
-	WORD $0x4ebe84e7 // add.4s V7, V7, V30
-	WORD $0x4e21d8e7 // scvtf V7, V7
-	WORD $0x6e2dddb1 // fmul V17, V13, V13
-	WORD $0x6e3f1e31 // eor V17, V17, V31
-	WORD $0x4e23ccf1 // fmla V17, V7, V3
-	WORD $0x0e6ac127 // smull.8h V7, V9, V10
-	WORD $0x4e6ac13e // smull2.8h V30, V9, V10
-	WORD $0x4ebebcfe // addp.4s V30, V7, V30
-	WORD $0x0e6cc0c7 // smull.8h V7, V6, V12
-	WORD $0x4e6cc0d5 // smull2.8h V21, V6, V12
-	WORD $0x4eb5bcf5 // addp.4s V21, V7, V21
-	WORD $0x4eb587c7 // add.4s V7, V30, V21
-	WORD $0x0e6ec115 // smull.8h V21, V8, V14
-	WORD $0x4e6ec11e // smull2.8h V30, V8, V14
-	WORD $0x4ebebebe // addp.4s V30, V21, V30
-	WORD $0x4ebe84e7 // add.4s V7, V7, V30
-	WORD $0x0e70c035 // smull.8h V21, V1, V16
-	WORD $0x4e70c03e // smull2.8h V30, V1, V16
-	WORD $0x4ebebebe // addp.4s V30, V21, V30
-	WORD $0x4ebe84e7 // add.4s V7, V7, V30
-	WORD $0x0e76c315 // smull.8h V21, V24, V22
-	WORD $0x4e76c31e // smull2.8h V30, V24, V22
-	WORD $0x4ebebebe // addp.4s V30, V21, V30
-	WORD $0x4ebe84e7 // add.4s V7, V7, V30
-	WORD $0x0e7cc2f5 // smull.8h V21, V23, V28
-	WORD $0x4e7cc2fe // smull2.8h V30, V23, V28
-	WORD $0x4ebebebe // addp.4s V30, V21, V30
-	WORD $0x4ebe84e7 // add.4s V7, V7, V30
-	WORD $0x0e7bc335 // smull.8h V21, V25, V27
-	WORD $0x4e7bc33e // smull2.8h V30, V25, V27
-	WORD $0x4ebebebe // addp.4s V30, V21, V30
-	WORD $0x4ebe84e7 // add.4s V7, V7, V30
-	WORD $0x0e7dc255 // smull.8h V21, V18, V29
-	WORD $0x4e7dc25e // smull2.8h V30, V18, V29
-	WORD $0x4ebebebe // addp.4s V30, V21, V30
-	WORD $0x4ebe84e7 // add.4s V7, V7, V30
-	WORD $0x4e21d8e7 // scvtf V7, V7
-	WORD $0x6e2fddb5 // fmul V21, V13, V15
-	WORD $0x6e3f1eb5 // eor V21, V21, V31
-	WORD $0x4e23ccf5 // fmla V21, V7, V3
-	WORD $0x0e6ac147 // smull.8h V7, V10, V10
-	WORD $0x4e6ac15e // smull2.8h V30, V10, V10
-	WORD $0x4ebebcfe // addp.4s V30, V7, V30
-	WORD $0x0e6cc187 // smull.8h V7, V12, V12
-	WORD $0x4e6cc192 // smull2.8h V18, V12, V12
-	WORD $0x4eb2bcf2 // addp.4s V18, V7, V18
-	WORD $0x4eb287c7 // add.4s V7, V30, V18
-	WORD $0x0e6ec1d2 // smull.8h V18, V14, V14
+	WORD $0x4ebe8421 // add.4s V1, V1, V30
+	WORD $0x0e6ec1cb // smull.8h V11, V14, V14
 	WORD $0x4e6ec1de // smull2.8h V30, V14, V14
-	WORD $0x4ebebe5e // addp.4s V30, V18, V30
-	WORD $0x4ebe84e7 // add.4s V7, V7, V30
-	WORD $0x0e70c212 // smull.8h V18, V16, V16
+	WORD $0x4ebebd7e // addp.4s V30, V11, V30
+	WORD $0x4ebe8421 // add.4s V1, V1, V30
+	WORD $0x0e70c20b // smull.8h V11, V16, V16
 	WORD $0x4e70c21e // smull2.8h V30, V16, V16
-	WORD $0x4ebebe5e // addp.4s V30, V18, V30
-	WORD $0x4ebe84e7 // add.4s V7, V7, V30
-	WORD $0x0e76c2d2 // smull.8h V18, V22, V22
+	WORD $0x4ebebd7e // addp.4s V30, V11, V30
+	WORD $0x4ebe8421 // add.4s V1, V1, V30
+	WORD $0x0e69c12b // smull.8h V11, V9, V9
+	WORD $0x4e69c13e // smull2.8h V30, V9, V9
+	WORD $0x4ebebd7e // addp.4s V30, V11, V30
+	WORD $0x4ebe8421 // add.4s V1, V1, V30
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x6e35deab // fmul V11, V21, V21
+	WORD $0x6e3f1d6b // eor V11, V11, V31
+	WORD $0x4e23cc2b // fmla V11, V1, V3
+	WORD $0x0e72c221 // smull.8h V1, V17, V18
+	WORD $0x4e72c23e // smull2.8h V30, V17, V18
+	WORD $0x4ebebc3e // addp.4s V30, V1, V30
+	WORD $0x0e74c141 // smull.8h V1, V10, V20
+	WORD $0x4e74c148 // smull2.8h V8, V10, V20
+	WORD $0x4ea8bc28 // addp.4s V8, V1, V8
+	WORD $0x4ea887c1 // add.4s V1, V30, V8
+	WORD $0x0e76c188 // smull.8h V8, V12, V22
+	WORD $0x4e76c19e // smull2.8h V30, V12, V22
+	WORD $0x4ebebd1e // addp.4s V30, V8, V30
+	WORD $0x4ebe8421 // add.4s V1, V1, V30
+	WORD $0x0e78c0a8 // smull.8h V8, V5, V24
+	WORD $0x4e78c0be // smull2.8h V30, V5, V24
+	WORD $0x4ebebd1e // addp.4s V30, V8, V30
+	WORD $0x4ebe8421 // add.4s V1, V1, V30
+	WORD $0x0e79c1e8 // smull.8h V8, V15, V25
+	WORD $0x4e79c1fe // smull2.8h V30, V15, V25
+	WORD $0x4ebebd1e // addp.4s V30, V8, V30
+	WORD $0x4ebe8421 // add.4s V1, V1, V30
+	WORD $0x0e7cc1c8 // smull.8h V8, V14, V28
+	WORD $0x4e7cc1de // smull2.8h V30, V14, V28
+	WORD $0x4ebebd1e // addp.4s V30, V8, V30
+	WORD $0x4ebe8421 // add.4s V1, V1, V30
+	WORD $0x0e7bc208 // smull.8h V8, V16, V27
+	WORD $0x4e7bc21e // smull2.8h V30, V16, V27
+	WORD $0x4ebebd1e // addp.4s V30, V8, V30
+	WORD $0x4ebe8421 // add.4s V1, V1, V30
+	WORD $0x0e7dc128 // smull.8h V8, V9, V29
+	WORD $0x4e7dc13e // smull2.8h V30, V9, V29
+	WORD $0x4ebebd1e // addp.4s V30, V8, V30
+	WORD $0x4ebe8421 // add.4s V1, V1, V30
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x6e37dea8 // fmul V8, V21, V23
+	WORD $0x6e3f1d08 // eor V8, V8, V31
+	WORD $0x4e23cc28 // fmla V8, V1, V3
+	WORD $0x0e72c241 // smull.8h V1, V18, V18
+	WORD $0x4e72c25e // smull2.8h V30, V18, V18
+	WORD $0x4ebebc3e // addp.4s V30, V1, V30
+	WORD $0x0e74c281 // smull.8h V1, V20, V20
+	WORD $0x4e74c289 // smull2.8h V9, V20, V20
+	WORD $0x4ea9bc29 // addp.4s V9, V1, V9
+	WORD $0x4ea987c1 // add.4s V1, V30, V9
+	WORD $0x0e76c2c9 // smull.8h V9, V22, V22
 	WORD $0x4e76c2de // smull2.8h V30, V22, V22
-	WORD $0x4ebebe5e // addp.4s V30, V18, V30
-	WORD $0x4ebe84e7 // add.4s V7, V7, V30
-	WORD $0x0e7cc392 // smull.8h V18, V28, V28
+	WORD $0x4ebebd3e // addp.4s V30, V9, V30
+	WORD $0x4ebe8421 // add.4s V1, V1, V30
+	WORD $0x0e78c309 // smull.8h V9, V24, V24
+	WORD $0x4e78c31e // smull2.8h V30, V24, V24
+	WORD $0x4ebebd3e // addp.4s V30, V9, V30
+	WORD $0x4ebe8421 // add.4s V1, V1, V30
+	WORD $0x0e79c329 // smull.8h V9, V25, V25
+	WORD $0x4e79c33e // smull2.8h V30, V25, V25
+	WORD $0x4ebebd3e // addp.4s V30, V9, V30
+	WORD $0x4ebe8421 // add.4s V1, V1, V30
+	WORD $0x0e7cc389 // smull.8h V9, V28, V28
 	WORD $0x4e7cc39e // smull2.8h V30, V28, V28
-	WORD $0x4ebebe5e // addp.4s V30, V18, V30
-	WORD $0x4ebe84e7 // add.4s V7, V7, V30
-	WORD $0x0e7bc372 // smull.8h V18, V27, V27
+	WORD $0x4ebebd3e // addp.4s V30, V9, V30
+	WORD $0x4ebe8421 // add.4s V1, V1, V30
+	WORD $0x0e7bc369 // smull.8h V9, V27, V27
 	WORD $0x4e7bc37e // smull2.8h V30, V27, V27
-	WORD $0x4ebebe5e // addp.4s V30, V18, V30
-	WORD $0x4ebe84e7 // add.4s V7, V7, V30
-	WORD $0x0e7dc3b2 // smull.8h V18, V29, V29
+	WORD $0x4ebebd3e // addp.4s V30, V9, V30
+	WORD $0x4ebe8421 // add.4s V1, V1, V30
+	WORD $0x0e7dc3a9 // smull.8h V9, V29, V29
 	WORD $0x4e7dc3be // smull2.8h V30, V29, V29
-	WORD $0x4ebebe5e // addp.4s V30, V18, V30
-	WORD $0x4ebe84e7 // add.4s V7, V7, V30
-	WORD $0x4e21d8e7 // scvtf V7, V7
-	WORD $0x6e2fddf2 // fmul V18, V15, V15
-	WORD $0x6e3f1e52 // eor V18, V18, V31
-	WORD $0x4e23ccf2 // fmla V18, V7, V3
-	FMOVQ 544(R25), F7
-	WORD $0x4e31d4fe // fadd V30, V7, V17
-	WORD $0x4e32d7de // fadd V30, V30, V18
+	WORD $0x4ebebd3e // addp.4s V30, V9, V30
+	WORD $0x4ebe8421 // add.4s V1, V1, V30
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x6e37dee9 // fmul V9, V23, V23
+	WORD $0x6e3f1d29 // eor V9, V9, V31
+	WORD $0x4e23cc29 // fmla V9, V1, V3
+	FMOVQ 544(R25), F1
+	WORD $0x4e2bd43e // fadd V30, V1, V11
+	WORD $0x4e29d7de // fadd V30, V30, V9
 	VMOVI $0, V3.B16
 	WORD $0x4e23e7dd // fcmeq V29, V30, V3
-	FMOVQ F29, 560(R25)
-	WORD $0x4e2de4bb // fcmeq V27, V5, V13
-	WORD $0x4e3ae4e5 // fcmeq V5, V7, V26
-	WORD $0x4e251f65 // and V5, V27, V5
-	WORD $0x4e3ae63b // fcmeq V27, V17, V26
-	WORD $0x4e3b1ca5 // and V5, V5, V27
-	WORD $0x4e2fe5bb // fcmeq V27, V13, V15
-	WORD $0x4e35e62f // fcmeq V15, V17, V21
-	WORD $0x4e2f1f6f // and V15, V27, V15
-	WORD $0x4e35e65b // fcmeq V27, V18, V21
-	WORD $0x4e3b1def // and V15, V15, V27
-	WORD $0x4e2f1ca5 // and V5, V5, V15
-	FMOVQ F5, 576(R25)
-	WORD $0x6ebda7af // umaxp.4s V15, V29, V29
-	VMOV V15.D[0], R27
+	FMOVQ F29, 592(R25)
+	WORD $0x4e35e5bb // fcmeq V27, V13, V21
+	WORD $0x4e3ae42d // fcmeq V13, V1, V26
+	WORD $0x4e2d1f6d // and V13, V27, V13
+	WORD $0x4e3ae57b // fcmeq V27, V11, V26
+	WORD $0x4e3b1dad // and V13, V13, V27
+	WORD $0x4e37e6bb // fcmeq V27, V21, V23
+	WORD $0x4e28e577 // fcmeq V23, V11, V8
+	WORD $0x4e371f77 // and V23, V27, V23
+	WORD $0x4e28e53b // fcmeq V27, V9, V8
+	WORD $0x4e3b1ef7 // and V23, V23, V27
+	WORD $0x4e371dad // and V13, V13, V23
+	FMOVQ F13, 608(R25)
+	WORD $0x6ebda7b7 // umaxp.4s V23, V29, V29
+	VMOV V23.D[0], R27
 	TST R27, R27
-	VMOVI $0, V15.B16
+	VMOVI $0, V23.B16
 	VMOVI $0, V27.B16
-	FMOVQ 368(R26), F5
-	BEQ l2049
-	FMOVQ 112(R25), F13
-	FMOVQ 32(R26), F25
-	WORD $0x4e391dbc // and V28, V13, V25
-	WORD $0x4e21db97 // scvtf V23, V28
-	FMOVQ 384(R26), F19
-	WORD $0x6e33def7 // fmul V23, V23, V19
-	WORD $0x4e218af7 // frintn V23, V23
-	WORD $0x4ea1baf6 // fcvtzs V22, V23
-	FMOVQ 224(R26), F24
-	WORD $0x6eb7e714 // fcmgt V20, V24, V23
-	WORD $0x6e7f1ed4 // bsl V20, V22, V31
-	FMOVQ 400(R26), F22
-	WORD $0x4e769e94 // mul.8h V20, V20, V22
-	FMOVQ 416(R26), F16
-	WORD $0x0e70c281 // smull.8h V1, V20, V16
-	WORD $0x4e70c280 // smull2.8h V0, V20, V16
-	WORD $0x4f312421 // srshr.4s V1, V1, #15
+	FMOVQ 304(R26), F13
+	BEQ l1886
+	FMOVQ 112(R25), F21
+	FMOVQ 32(R26), F16
+	WORD $0x4e301ebc // and V28, V21, V16
+	WORD $0x4e21db8e // scvtf V14, V28
+	FMOVQ 320(R26), F6
+	WORD $0x6e26ddce // fmul V14, V14, V6
+	WORD $0x4e2189ce // frintn V14, V14
+	WORD $0x4ea1b9d9 // fcvtzs V25, V14
+	FMOVQ 144(R26), F15
+	WORD $0x6eaee5e7 // fcmgt V7, V15, V14
+	WORD $0x6e7f1f27 // bsl V7, V25, V31
+	FMOVQ 336(R26), F25
+	WORD $0x4e799ce7 // mul.8h V7, V7, V25
+	FMOVQ 352(R26), F24
+	WORD $0x0e78c0e5 // smull.8h V5, V7, V24
+	WORD $0x4e78c0e0 // smull2.8h V0, V7, V24
+	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
 	WORD $0x4f312400 // srshr.4s V0, V0, #15
-	WORD $0x4e401820 // uzp1.8h V0, V1, V0
+	WORD $0x4e4018a0 // uzp1.8h V0, V5, V0
 	WORD $0x6e7c8400 // sub.8h V0, V0, V28
-	WORD $0x0e60c001 // smull.8h V1, V0, V0
-	WORD $0x4e60c014 // smull2.8h V20, V0, V0
-	WORD $0x4eb4bc34 // addp.4s V20, V1, V20
-	WORD $0x4eb48460 // add.4s V0, V3, V20
-	FMOVQ 432(R26), F1
-	WORD $0x6e21def4 // fmul V20, V23, V1
-	WORD $0x4e218a94 // frintn V20, V20
-	FMOVQ 448(R26), F28
-	WORD $0x4ebcce97 // fmls V23, V20, V28
-	WORD $0x4e391d2e // and V14, V9, V25
-	WORD $0x4e21d9c8 // scvtf V8, V14
-	FMOVQ 464(R26), F4
-	WORD $0x6e24dd08 // fmul V8, V8, V4
-	WORD $0x4e218908 // frintn V8, V8
-	WORD $0x4ea1b904 // fcvtzs V4, V8
-	WORD $0x6ea8e70c // fcmgt V12, V24, V8
-	WORD $0x6e7f1c8c // bsl V12, V4, V31
-	FMOVQ 480(R26), F4
-	WORD $0x4e649d8c // mul.8h V12, V12, V4
-	FMOVQ 496(R26), F4
-	WORD $0x0e64c186 // smull.8h V6, V12, V4
-	WORD $0x4e64c182 // smull2.8h V2, V12, V4
-	WORD $0x4f3124c6 // srshr.4s V6, V6, #15
-	WORD $0x4f312442 // srshr.4s V2, V2, #15
-	WORD $0x4e4218c2 // uzp1.8h V2, V6, V2
-	WORD $0x6e6e8442 // sub.8h V2, V2, V14
-	WORD $0x0e62c046 // smull.8h V6, V2, V2
-	WORD $0x4e62c04c // smull2.8h V12, V2, V2
-	WORD $0x4eacbccc // addp.4s V12, V6, V12
-	WORD $0x4eac8400 // add.4s V0, V0, V12
-	WORD $0x6e21dd02 // fmul V2, V8, V1
-	WORD $0x4e218842 // frintn V2, V2
-	WORD $0x4ebccc48 // fmls V8, V2, V28
-	WORD $0x4e391d46 // and V6, V10, V25
-	WORD $0x4e21d8cc // scvtf V12, V6
-	WORD $0x6e33dd8c // fmul V12, V12, V19
+	WORD $0x0e60c005 // smull.8h V5, V0, V0
+	WORD $0x4e60c007 // smull2.8h V7, V0, V0
+	WORD $0x4ea7bca7 // addp.4s V7, V5, V7
+	WORD $0x4ea78460 // add.4s V0, V3, V7
+	FMOVQ 368(R26), F5
+	WORD $0x6e25ddc7 // fmul V7, V14, V5
+	WORD $0x4e2188e7 // frintn V7, V7
+	FMOVQ 384(R26), F28
+	WORD $0x4ebcccee // fmls V14, V7, V28
+	WORD $0x4e301e36 // and V22, V17, V16
+	WORD $0x4e21dacc // scvtf V12, V22
+	FMOVQ 400(R26), F4
+	WORD $0x6e24dd8c // fmul V12, V12, V4
 	WORD $0x4e21898c // frintn V12, V12
-	WORD $0x4ea1b98e // fcvtzs V14, V12
-	WORD $0x6eace719 // fcmgt V25, V24, V12
-	WORD $0x6e7f1dd9 // bsl V25, V14, V31
-	WORD $0x4e769f2e // mul.8h V14, V25, V22
-	WORD $0x0e70c1d9 // smull.8h V25, V14, V16
-	WORD $0x4e70c1c4 // smull2.8h V4, V14, V16
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4ea1b984 // fcvtzs V4, V12
+	WORD $0x6eace5f4 // fcmgt V20, V15, V12
+	WORD $0x6e7f1c94 // bsl V20, V4, V31
+	FMOVQ 416(R26), F4
+	WORD $0x4e649e94 // mul.8h V20, V20, V4
+	FMOVQ 432(R26), F4
+	WORD $0x0e64c28a // smull.8h V10, V20, V4
+	WORD $0x4e64c282 // smull2.8h V2, V20, V4
+	WORD $0x4f31254a // srshr.4s V10, V10, #15
+	WORD $0x4f312442 // srshr.4s V2, V2, #15
+	WORD $0x4e421942 // uzp1.8h V2, V10, V2
+	WORD $0x6e768442 // sub.8h V2, V2, V22
+	WORD $0x0e62c04a // smull.8h V10, V2, V2
+	WORD $0x4e62c054 // smull2.8h V20, V2, V2
+	WORD $0x4eb4bd54 // addp.4s V20, V10, V20
+	WORD $0x4eb48400 // add.4s V0, V0, V20
+	WORD $0x6e25dd82 // fmul V2, V12, V5
+	WORD $0x4e218842 // frintn V2, V2
+	WORD $0x4ebccc4c // fmls V12, V2, V28
+	WORD $0x4e301e4a // and V10, V18, V16
+	WORD $0x4e21d954 // scvtf V20, V10
+	WORD $0x6e26de94 // fmul V20, V20, V6
+	WORD $0x4e218a94 // frintn V20, V20
+	WORD $0x4ea1ba96 // fcvtzs V22, V20
+	WORD $0x6eb4e5f0 // fcmgt V16, V15, V20
+	WORD $0x6e7f1ed0 // bsl V16, V22, V31
+	WORD $0x4e799e10 // mul.8h V16, V16, V25
+	WORD $0x0e78c216 // smull.8h V22, V16, V24
+	WORD $0x4e78c204 // smull2.8h V4, V16, V24
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
 	WORD $0x4f312484 // srshr.4s V4, V4, #15
-	WORD $0x4e441b24 // uzp1.8h V4, V25, V4
-	WORD $0x6e668484 // sub.8h V4, V4, V6
-	WORD $0x0e64c086 // smull.8h V6, V4, V4
-	WORD $0x4e64c08e // smull2.8h V14, V4, V4
-	WORD $0x4eaebcce // addp.4s V14, V6, V14
-	WORD $0x4eae8400 // add.4s V0, V0, V14
-	WORD $0x6e21dd84 // fmul V4, V12, V1
+	WORD $0x4e441ac4 // uzp1.8h V4, V22, V4
+	WORD $0x6e6a8484 // sub.8h V4, V4, V10
+	WORD $0x0e64c08a // smull.8h V10, V4, V4
+	WORD $0x4e64c090 // smull2.8h V16, V4, V4
+	WORD $0x4eb0bd50 // addp.4s V16, V10, V16
+	WORD $0x4eb08400 // add.4s V0, V0, V16
+	WORD $0x6e25de84 // fmul V4, V20, V5
 	WORD $0x4e218884 // frintn V4, V4
-	WORD $0x4ebccc8c // fmls V12, V4, V28
-	WORD $0x4eb4d6e6 // fsub V6, V23, V20
-	WORD $0x4ea2d50e // fsub V14, V8, V2
-	WORD $0x4ea4d599 // fsub V25, V12, V4
-	WORD $0x6e26dcc6 // fmul V6, V6, V6
-	WORD $0x4e2ecdc6 // fmla V6, V14, V14
-	WORD $0x4e39cf26 // fmla V6, V25, V25
-	WORD $0x6ea3e4c6 // fcmgt V6, V6, V3
-	FMOVQ 512(R26), F14
-	WORD $0x4e261dc6 // and V6, V14, V6
-	FMOVQ 528(R26), F25
-	WORD $0x4e39cc44 // fmla V4, V2, V25
-	FMOVQ 544(R26), F2
-	WORD $0x4e22ce84 // fmla V4, V20, V2
-	WORD $0x4ea1b894 // fcvtzs V20, V4
-	WORD $0x6ea4e704 // fcmgt V4, V24, V4
-	WORD $0x6e7f1e84 // bsl V4, V20, V31
-	WORD $0x4e39cd0c // fmla V12, V8, V25
-	WORD $0x4e22ceec // fmla V12, V23, V2
-	WORD $0x4ea1b988 // fcvtzs V8, V12
-	WORD $0x6eace70c // fcmgt V12, V24, V12
-	WORD $0x6e7f1d0c // bsl V12, V8, V31
-	WORD $0x4e2e1cc8 // and V8, V6, V14
-	WORD $0x6f3f04c6 // ushr.4s V6, V6, #1
-	WORD $0x4e2e1cc6 // and V6, V6, V14
-	WORD $0x4eac6c94 // smin.4s V20, V4, V12
-	WORD $0x4eac6497 // smax.4s V23, V4, V12
+	WORD $0x4ebccc94 // fmls V20, V4, V28
+	WORD $0x4ea7d5ca // fsub V10, V14, V7
+	WORD $0x4ea2d590 // fsub V16, V12, V2
+	WORD $0x4ea4d696 // fsub V22, V20, V4
+	WORD $0x6e2add4a // fmul V10, V10, V10
+	WORD $0x4e30ce0a // fmla V10, V16, V16
+	WORD $0x4e36ceca // fmla V10, V22, V22
+	WORD $0x6ea3e54a // fcmgt V10, V10, V3
+	FMOVQ 448(R26), F16
+	WORD $0x4e2a1e0a // and V10, V16, V10
+	FMOVQ 464(R26), F22
+	WORD $0x4e36cc44 // fmla V4, V2, V22
+	FMOVQ 480(R26), F2
+	WORD $0x4e22cce4 // fmla V4, V7, V2
+	WORD $0x4ea1b887 // fcvtzs V7, V4
+	WORD $0x6ea4e5e4 // fcmgt V4, V15, V4
+	WORD $0x6e7f1ce4 // bsl V4, V7, V31
+	WORD $0x4e36cd94 // fmla V20, V12, V22
+	WORD $0x4e22cdd4 // fmla V20, V14, V2
+	WORD $0x4ea1ba87 // fcvtzs V7, V20
+	WORD $0x6eb4e5ec // fcmgt V12, V15, V20
+	WORD $0x6e7f1cec // bsl V12, V7, V31
+	WORD $0x4e301d47 // and V7, V10, V16
+	WORD $0x6f3f054a // ushr.4s V10, V10, #1
+	WORD $0x4e301d4a // and V10, V10, V16
+	WORD $0x4eac6c8e // smin.4s V14, V4, V12
+	WORD $0x4eac6494 // smax.4s V20, V4, V12
 	WORD $0x4ea43584 // cmgt.4s V4, V12, V4
-	WORD $0x6e261d08 // eor V8, V8, V6
-	WORD $0x4f30568c // shl.4s V12, V20, #16
-	WORD $0x4eac1eec // orr V12, V23, V12
-	WORD $0x4ea88508 // add.4s V8, V8, V8
-	WORD $0x4ea61d06 // orr V6, V8, V6
-	WORD $0x4e241dc4 // and V4, V14, V4
-	WORD $0x6e241cc4 // eor V4, V6, V4
-	WORD $0x4ea034a6 // cmgt.4s V6, V5, V0
-	WORD $0x6ee61dec // bif V12, V15, V6
-	WORD $0x6e7b1c86 // bsl V6, V4, V27
-	WORD $0x4ea56c00 // smin.4s V0, V0, V5
-	WORD $0x6ebd1d8f // bit V15, V12, V29
-	WORD $0x6ebd1cdb // bit V27, V6, V29
-	WORD $0x6ebd1c05 // bit V5, V0, V29
+	WORD $0x6e2a1ce7 // eor V7, V7, V10
+	WORD $0x4f3055cc // shl.4s V12, V14, #16
+	WORD $0x4eac1e8c // orr V12, V20, V12
+	WORD $0x4ea784e7 // add.4s V7, V7, V7
+	WORD $0x4eaa1ce7 // orr V7, V7, V10
+	WORD $0x4e241e04 // and V4, V16, V4
+	WORD $0x6e241ce4 // eor V4, V7, V4
+	WORD $0x4ea035a7 // cmgt.4s V7, V13, V0
+	WORD $0x6ee71eec // bif V12, V23, V7
+	WORD $0x6e7b1c87 // bsl V7, V4, V27
+	WORD $0x4ead6c00 // smin.4s V0, V0, V13
+	WORD $0x6ebd1d97 // bit V23, V12, V29
+	WORD $0x6ebd1cfb // bit V27, V7, V29
+	WORD $0x6ebd1c0d // bit V13, V0, V29
 	FMOVQ 256(R25), F0
-	FMOVQ 272(R25), F1
 	FMOVQ 160(R25), F2
 	FMOVQ 208(R25), F4
-	FMOVQ 176(R25), F6
-	FMOVQ 224(R25), F8
-	FMOVQ 192(R25), F12
-	FMOVQ 512(R25), F13
-	FMOVQ 240(R25), F14
-	FMOVQ 288(R25), F16
-	FMOVQ 352(R25), F19
-	FMOVQ 304(R25), F20
-	FMOVQ 336(R25), F22
-	FMOVQ 368(R25), F23
-	FMOVQ 320(R25), F24
-	FMOVQ 416(R25), F25
+	FMOVQ 272(R25), F5
+	FMOVQ 352(R25), F6
+	FMOVQ 304(R25), F7
+	FMOVQ 176(R25), F10
+	FMOVQ 224(R25), F12
+	FMOVQ 368(R25), F14
+	FMOVQ 320(R25), F15
+	FMOVQ 416(R25), F16
+	FMOVQ 192(R25), F20
+	FMOVQ 512(R25), F21
+	FMOVQ 240(R25), F22
+	FMOVQ 288(R25), F24
+	FMOVQ 336(R25), F25
 	FMOVQ 384(R25), F28
-l2049:
-	FMOVQ 560(R26), F3
-	WORD $0x6e231fad // eor V13, V29, V3
-	FMOVQ F27, 608(R25)
-	FMOVQ F15, 592(R25)
-	FMOVQ F5, 656(R25)
-	WORD $0x6eada5a3 // umaxp.4s V3, V13, V13
+l1886:
+	FMOVQ 496(R26), F3
+	WORD $0x6e231fb5 // eor V21, V29, V3
+	FMOVQ F27, 640(R25)
+	FMOVQ F23, 624(R25)
+	FMOVQ F13, 656(R25)
+	WORD $0x6eb5a6a3 // umaxp.4s V3, V21, V21
 	VMOV V3.D[0], R27
 	TST R27, R27
-	BEQ l3580
-	WORD $0x6ea7e623 // fcmgt V3, V17, V7
-	VMOV V3.B16, V5.B16
-	WORD $0x6e671f45 // bsl V5, V26, V7
+	BEQ l3377
+	WORD $0x6ea1e563 // fcmgt V3, V11, V1
 	VMOV V3.B16, V13.B16
-	WORD $0x6e7a1e2d // bsl V13, V17, V26
-	WORD $0x6e6b1ea3 // bsl V3, V21, V11
-	WORD $0x6eb1e4ef // fcmgt V15, V7, V17
-	WORD $0x6e711cef // bsl V15, V7, V17
-	WORD $0x6eafe64f // fcmgt V15, V18, V15
-	WORD $0x6eaf1d65 // bit V5, V11, V15
-	WORD $0x6eaf1ead // bit V13, V21, V15
-	WORD $0x6e631e4f // bsl V15, V18, V3
-	FMOVQ 576(R26), F3
-	WORD $0x6ea3e7db // fcmgt V27, V30, V3
-	WORD $0x6e631fdb // bsl V27, V30, V3
-	FMOVQ 592(R26), F30
-	WORD $0x6e3bffdb // fdiv V27, V30, V27
-	WORD $0x6e25df65 // fmul V5, V27, V5
-	WORD $0x6e2ddf6d // fmul V13, V27, V13
-	WORD $0x6e2fdf6f // fmul V15, V27, V15
-	WORD $0x6e27dca3 // fmul V3, V5, V7
-	WORD $0x4e3acda3 // fmla V3, V13, V26
-	WORD $0x4e2bcde3 // fmla V3, V15, V11
-	WORD $0x6e3adcbd // fmul V29, V5, V26
-	WORD $0x4e31cdbd // fmla V29, V13, V17
-	WORD $0x4e35cdfd // fmla V29, V15, V21
-	WORD $0x6e2bdca5 // fmul V5, V5, V11
-	WORD $0x4e35cda5 // fmla V5, V13, V21
-	WORD $0x4e32cde5 // fmla V5, V15, V18
-	WORD $0x6e23df63 // fmul V3, V27, V3
-	WORD $0x6e3ddf6d // fmul V13, V27, V29
-	WORD $0x6e25df65 // fmul V5, V27, V5
-	WORD $0x6e27dc67 // fmul V7, V3, V7
-	WORD $0x4e3acda7 // fmla V7, V13, V26
-	WORD $0x4e2bcca7 // fmla V7, V5, V11
-	WORD $0x6e3adc6f // fmul V15, V3, V26
-	WORD $0x4e31cdaf // fmla V15, V13, V17
-	WORD $0x4e35ccaf // fmla V15, V5, V21
-	WORD $0x6e2bdc63 // fmul V3, V3, V11
-	WORD $0x4e35cda3 // fmla V3, V13, V21
-	WORD $0x4e32cca3 // fmla V3, V5, V18
-	WORD $0x6e27df65 // fmul V5, V27, V7
-	WORD $0x6e2fdf67 // fmul V7, V27, V15
-	WORD $0x6e23df63 // fmul V3, V27, V3
-	FMOVQ 368(R26), F11
-	WORD $0x4e2b1cad // and V13, V5, V11
-	WORD $0x4e2b1cef // and V15, V7, V11
-	WORD $0x4e2b1c71 // and V17, V3, V11
-	WORD $0x4e31d5ef // fadd V15, V15, V17
-	WORD $0x4e2fd5ad // fadd V13, V13, V15
-	FMOVQ 608(R26), F15
-	WORD $0x6eafe5b1 // fcmgt V17, V13, V15
-	WORD $0x6e6f1db1 // bsl V17, V13, V15
-	FMOVQ 160(R26), F13
-	WORD $0x6e31fdb1 // fdiv V17, V13, V17
-	WORD $0x6e25de25 // fmul V5, V17, V5
-	WORD $0x6e27de27 // fmul V7, V17, V7
-	WORD $0x6e23de23 // fmul V3, V17, V3
-	WORD $0x4e21a8b1 // fcvtns V17, V5
-	FMOVQ 224(R26), F18
-	WORD $0x6ea5e645 // fcmgt V5, V18, V5
-	WORD $0x6e7f1e25 // bsl V5, V17, V31
-	WORD $0x4e21a8f1 // fcvtns V17, V7
-	WORD $0x6ea7e647 // fcmgt V7, V18, V7
-	WORD $0x6e7f1e27 // bsl V7, V17, V31
-	WORD $0x4e21a871 // fcvtns V17, V3
-	WORD $0x6ea3e643 // fcmgt V3, V18, V3
-	WORD $0x6e7f1e23 // bsl V3, V17, V31
-	FMOVQ 0(R26), F17
-	WORD $0x4e1100a5 // tbl V5, V5, V17
-	WORD $0x4e1100e7 // tbl V7, V7, V17
-	WORD $0x4e110063 // tbl V3, V3, V17
-	FMOVQ 112(R25), F21
-	WORD $0x4e659eba // mul.8h V26, V21, V5
-	WORD $0x4e679d3b // mul.8h V27, V9, V7
-	WORD $0x4e639d5d // mul.8h V29, V10, V3
-	WORD $0x4e7d877b // add.8h V27, V27, V29
-	WORD $0x4e7b875a // add.8h V26, V26, V27
-	FMOVQ F26, 544(R25)
-	WORD $0x4e659c5b // mul.8h V27, V2, V5
-	WORD $0x4e679cdd // mul.8h V29, V6, V7
-	WORD $0x4e639d8d // mul.8h V13, V12, V3
-	WORD $0x4e6d87ad // add.8h V13, V29, V13
-	WORD $0x4e6d876d // add.8h V13, V27, V13
-	FMOVQ F13, 672(R25)
-	WORD $0x4e659c9b // mul.8h V27, V4, V5
-	WORD $0x4e679d1d // mul.8h V29, V8, V7
-	WORD $0x4e639dcf // mul.8h V15, V14, V3
-	WORD $0x4e6f87af // add.8h V15, V29, V15
-	WORD $0x4e6f876f // add.8h V15, V27, V15
-	FMOVQ F15, 688(R25)
-	WORD $0x4e659c1b // mul.8h V27, V0, V5
-	WORD $0x4e679c3d // mul.8h V29, V1, V7
-	WORD $0x4e639e0b // mul.8h V11, V16, V3
-	WORD $0x4e6b87ab // add.8h V11, V29, V11
-	WORD $0x4e6b876b // add.8h V11, V27, V11
-	FMOVQ F11, 704(R25)
-	WORD $0x4e659e9b // mul.8h V27, V20, V5
-	WORD $0x4e679f1d // mul.8h V29, V24, V7
-	WORD $0x4e639ed0 // mul.8h V16, V22, V3
-	WORD $0x4e7087b0 // add.8h V16, V29, V16
-	WORD $0x4e708770 // add.8h V16, V27, V16
-	FMOVQ F16, 720(R25)
-	WORD $0x4e659e7b // mul.8h V27, V19, V5
-	WORD $0x4e679efd // mul.8h V29, V23, V7
-	WORD $0x4e639f96 // mul.8h V22, V28, V3
-	WORD $0x4e7687b6 // add.8h V22, V29, V22
-	WORD $0x4e768776 // add.8h V22, V27, V22
-	FMOVQ F22, 736(R25)
-	FMOVQ 400(R25), F27
-	WORD $0x4e659f7d // mul.8h V29, V27, V5
-	WORD $0x4e679f3c // mul.8h V28, V25, V7
-	FMOVQ 432(R25), F14
-	WORD $0x4e639dcc // mul.8h V12, V14, V3
-	WORD $0x4e6c878c // add.8h V12, V28, V12
-	WORD $0x4e6c87ac // add.8h V12, V29, V12
-	FMOVQ F12, 752(R25)
+	WORD $0x6e611f4d // bsl V13, V26, V1
+	WORD $0x6ea31d7a // bit V26, V11, V3
+	WORD $0x6e731d03 // bsl V3, V8, V19
+	WORD $0x6eabe435 // fcmgt V21, V1, V11
+	WORD $0x6e6b1c35 // bsl V21, V1, V11
+	WORD $0x6eb5e521 // fcmgt V1, V9, V21
+	WORD $0x6ea11e6d // bit V13, V19, V1
+	WORD $0x6ea11d1a // bit V26, V8, V1
+	WORD $0x6e631d21 // bsl V1, V9, V3
+	FMOVQ 512(R26), F3
+	WORD $0x6ea3e7c8 // fcmgt V8, V30, V3
+	WORD $0x6e631fc8 // bsl V8, V30, V3
+	FMOVQ 528(R26), F9
+	WORD $0x6e28fd28 // fdiv V8, V9, V8
+	WORD $0x6e2ddd0b // fmul V11, V8, V13
+	WORD $0x6e3add0d // fmul V13, V8, V26
+	WORD $0x6e21dd01 // fmul V1, V8, V1
+	FMOVQ 304(R26), F8
+	WORD $0x4e281d73 // and V19, V11, V8
+	WORD $0x4e281db5 // and V21, V13, V8
+	WORD $0x4e281c37 // and V23, V1, V8
+	WORD $0x4e37d6b5 // fadd V21, V21, V23
+	WORD $0x4e35d673 // fadd V19, V19, V21
+	FMOVQ 544(R26), F21
+	WORD $0x6eb5e677 // fcmgt V23, V19, V21
+	WORD $0x6e751e77 // bsl V23, V19, V21
+	FMOVQ 560(R26), F19
+	WORD $0x6e37fe77 // fdiv V23, V19, V23
+	WORD $0x6e2bdeeb // fmul V11, V23, V11
+	WORD $0x6e2ddeed // fmul V13, V23, V13
+	WORD $0x6e21dee1 // fmul V1, V23, V1
+	WORD $0x4e21a977 // fcvtns V23, V11
+	FMOVQ 144(R26), F26
+	WORD $0x6eabe74b // fcmgt V11, V26, V11
+	WORD $0x6e7f1eeb // bsl V11, V23, V31
+	WORD $0x4e21a9b7 // fcvtns V23, V13
+	WORD $0x6eade74d // fcmgt V13, V26, V13
+	WORD $0x6e7f1eed // bsl V13, V23, V31
+	WORD $0x4e21a837 // fcvtns V23, V1
+	WORD $0x6ea1e741 // fcmgt V1, V26, V1
+	WORD $0x6e7f1ee1 // bsl V1, V23, V31
+	FMOVQ 0(R26), F23
+	WORD $0x4e17016b // tbl V11, V11, V23
+	FMOVQ 112(R25), F27
+	WORD $0x4e6b9f7e // mul.8h V30, V27, V11
+	WORD $0x4e1701ad // tbl V13, V13, V23
+	WORD $0x4e6d9e23 // mul.8h V3, V17, V13
+	WORD $0x4e170021 // tbl V1, V1, V23
+	WORD $0x4e619e5d // mul.8h V29, V18, V1
+	WORD $0x4e7d8463 // add.8h V3, V3, V29
+	WORD $0x4e6387c3 // add.8h V3, V30, V3
+	FMOVQ F3, 544(R25)
+	WORD $0x4e6b9c5d // mul.8h V29, V2, V11
+	WORD $0x4e6d9d5e // mul.8h V30, V10, V13
+	WORD $0x4e619e93 // mul.8h V19, V20, V1
+	WORD $0x4e7387d3 // add.8h V19, V30, V19
+	WORD $0x4e7387b3 // add.8h V19, V29, V19
+	FMOVQ F19, 672(R25)
+	WORD $0x4e6b9c9d // mul.8h V29, V4, V11
+	WORD $0x4e6d9d9e // mul.8h V30, V12, V13
+	WORD $0x4e619ed5 // mul.8h V21, V22, V1
+	WORD $0x4e7587d5 // add.8h V21, V30, V21
+	WORD $0x4e7587b5 // add.8h V21, V29, V21
+	FMOVQ F21, 688(R25)
+	WORD $0x4e6b9c1d // mul.8h V29, V0, V11
+	WORD $0x4e6d9cbe // mul.8h V30, V5, V13
+	WORD $0x4e619f08 // mul.8h V8, V24, V1
+	WORD $0x4e6887c8 // add.8h V8, V30, V8
+	WORD $0x4e6887a8 // add.8h V8, V29, V8
+	FMOVQ F8, 704(R25)
+	WORD $0x4e6b9cfd // mul.8h V29, V7, V11
+	WORD $0x4e6d9dfe // mul.8h V30, V15, V13
+	WORD $0x4e619f29 // mul.8h V9, V25, V1
+	WORD $0x4e6987c9 // add.8h V9, V30, V9
+	WORD $0x4e6987a9 // add.8h V9, V29, V9
+	FMOVQ F9, 720(R25)
+	WORD $0x4e6b9cdd // mul.8h V29, V6, V11
+	WORD $0x4e6d9dde // mul.8h V30, V14, V13
+	WORD $0x4e619f99 // mul.8h V25, V28, V1
+	WORD $0x4e7987d9 // add.8h V25, V30, V25
+	WORD $0x4e7987b9 // add.8h V25, V29, V25
+	FMOVQ F25, 736(R25)
+	FMOVQ 400(R25), F29
+	WORD $0x4e6b9fbe // mul.8h V30, V29, V11
+	WORD $0x4e6d9e1c // mul.8h V28, V16, V13
+	FMOVQ 432(R25), F24
+	WORD $0x4e619f16 // mul.8h V22, V24, V1
+	WORD $0x4e768796 // add.8h V22, V28, V22
+	WORD $0x4e7687d6 // add.8h V22, V30, V22
+	FMOVQ F22, 752(R25)
 	FMOVQ 448(R25), F28
-	WORD $0x4e659f85 // mul.8h V5, V28, V5
-	FMOVQ 464(R25), F29
-	WORD $0x4e679fa7 // mul.8h V7, V29, V7
-	FMOVQ 480(R25), F14
-	WORD $0x4e639dc3 // mul.8h V3, V14, V3
-	WORD $0x4e6384e3 // add.8h V3, V7, V3
-	WORD $0x4e6384a3 // add.8h V3, V5, V3
-	FMOVQ F3, 768(R25)
-	WORD $0x4e6d6f45 // smin.8h V5, V26, V13
-	WORD $0x4e6b6de7 // smin.8h V7, V15, V11
-	WORD $0x4e676ca5 // smin.8h V5, V5, V7
-	WORD $0x4e766e07 // smin.8h V7, V16, V22
-	WORD $0x4e636d8e // smin.8h V14, V12, V3
-	WORD $0x4e6e6ce7 // smin.8h V7, V7, V14
-	WORD $0x4e676ca5 // smin.8h V5, V5, V7
-	FMOVQ 96(R26), F7
-	WORD $0x4e0700ae // tbl V14, V5, V7
-	WORD $0x4e6e6ca5 // smin.8h V5, V5, V14
-	WORD $0x4f3004a5 // sshr.4s V5, V5, #16
-	WORD $0x4e21d8a5 // scvtf V5, V5
-	FMOVQ F5, 784(R25)
-	WORD $0x4e6d674e // smax.8h V14, V26, V13
-	WORD $0x4e6b65ea // smax.8h V10, V15, V11
-	WORD $0x4e6a65ca // smax.8h V10, V14, V10
-	WORD $0x4e76660e // smax.8h V14, V16, V22
-	WORD $0x4e63659d // smax.8h V29, V12, V3
-	WORD $0x4e7d65ce // smax.8h V14, V14, V29
-	WORD $0x4e6e654a // smax.8h V10, V10, V14
-	WORD $0x4e07014e // tbl V14, V10, V7
-	WORD $0x4e6e654a // smax.8h V10, V10, V14
-	WORD $0x4f30054a // sshr.4s V10, V10, #16
-	WORD $0x4e21d94a // scvtf V10, V10
-	WORD $0x4ea5d54e // fsub V14, V10, V5
-	FMOVQ F14, 800(R25)
-	WORD $0x6e3edddd // fmul V29, V14, V30
-	FMOVQ 624(R26), F7
-	WORD $0x6ea7e7ae // fcmgt V14, V29, V7
-	WORD $0x6e671fae // bsl V14, V29, V7
-	WORD $0x4e2ad4aa // fadd V10, V5, V10
-	WORD $0x4eaed54a // fsub V10, V10, V14
-	FMOVQ 640(R26), F29
-	WORD $0x6e3ddd4a // fmul V10, V10, V29
-	FMOVQ 656(R26), F7
-	WORD $0x4e27cdca // fmla V10, V14, V7
-	FMOVQ 192(R26), F7
-	WORD $0x6ea7e545 // fcmgt V5, V10, V7
-	WORD $0x6e671d45 // bsl V5, V10, V7
-	FMOVQ 208(R26), F10
-	WORD $0x6ea5e55e // fcmgt V30, V10, V5
-	WORD $0x6e6a1cbe // bsl V30, V5, V10
-	WORD $0x4e21abc5 // fcvtns V5, V30
-	WORD $0x6ebee65e // fcmgt V30, V18, V30
-	WORD $0x6e7f1cbe // bsl V30, V5, V31
-	WORD $0x4e1103c5 // tbl V5, V30, V17
-	FMOVQ 672(R26), F30
-	WORD $0x6e2effdd // fdiv V29, V30, V14
-	VMOVI $0, V30.B16
-	WORD $0x4e3ee5ce // fcmeq V14, V14, V30
-	WORD $0x4e6e1fae // bic V14, V29, V14
-	WORD $0x6ea7e5dd // fcmgt V29, V14, V7
-	WORD $0x6e671ddd // bsl V29, V14, V7
-	WORD $0x6ebde54e // fcmgt V14, V10, V29
-	WORD $0x6e6a1fae // bsl V14, V29, V10
-	WORD $0x4e21a9dd // fcvtns V29, V14
-	WORD $0x6eaee64e // fcmgt V14, V18, V14
-	WORD $0x6e7f1fae // bsl V14, V29, V31
-	WORD $0x4e1101ce // tbl V14, V14, V17
-	WORD $0x4e652f5d // sqsub.8h V29, V26, V5
-	WORD $0x0e6ec3aa // smull.8h V10, V29, V14
-	WORD $0x4e6ec3a7 // smull2.8h V7, V29, V14
-	WORD $0x4e475947 // uzp2.8h V7, V10, V7
-	WORD $0x4f1b04e7 // sshr.8h V7, V7, #5
-	WORD $0x4e7e64e7 // smax.8h V7, V7, V30
-	FMOVQ 400(R26), F10
-	WORD $0x4e6a6ce7 // smin.8h V7, V7, V10
-	WORD $0x4e652dbd // sqsub.8h V29, V13, V5
-	WORD $0x0e6ec3ad // smull.8h V13, V29, V14
-	WORD $0x4e6ec3ba // smull2.8h V26, V29, V14
-	WORD $0x4e5a59ba // uzp2.8h V26, V13, V26
-	WORD $0x4f1b074d // sshr.8h V13, V26, #5
-	WORD $0x4e7e65ad // smax.8h V13, V13, V30
-	WORD $0x4e6a6dad // smin.8h V13, V13, V10
-	WORD $0x4e652dfa // sqsub.8h V26, V15, V5
-	WORD $0x0e6ec35d // smull.8h V29, V26, V14
-	WORD $0x4e6ec34f // smull2.8h V15, V26, V14
-	WORD $0x4e4f5baf // uzp2.8h V15, V29, V15
-	WORD $0x4f1b05ef // sshr.8h V15, V15, #5
-	WORD $0x4e7e65ef // smax.8h V15, V15, V30
-	WORD $0x4e6a6def // smin.8h V15, V15, V10
-	WORD $0x4e652d7a // sqsub.8h V26, V11, V5
-	WORD $0x0e6ec35d // smull.8h V29, V26, V14
-	WORD $0x4e6ec34b // smull2.8h V11, V26, V14
-	WORD $0x4e4b5bab // uzp2.8h V11, V29, V11
-	WORD $0x4f1b056b // sshr.8h V11, V11, #5
-	WORD $0x4e7e656b // smax.8h V11, V11, V30
-	WORD $0x4e6a6d6b // smin.8h V11, V11, V10
-	WORD $0x4e652e1a // sqsub.8h V26, V16, V5
-	WORD $0x0e6ec35d // smull.8h V29, V26, V14
-	WORD $0x4e6ec350 // smull2.8h V16, V26, V14
-	WORD $0x4e505bb0 // uzp2.8h V16, V29, V16
-	WORD $0x4f1b0610 // sshr.8h V16, V16, #5
-	WORD $0x4e7e6610 // smax.8h V16, V16, V30
-	WORD $0x4e6a6e10 // smin.8h V16, V16, V10
-	WORD $0x4e652eda // sqsub.8h V26, V22, V5
-	WORD $0x0e6ec35d // smull.8h V29, V26, V14
-	WORD $0x4e6ec356 // smull2.8h V22, V26, V14
-	WORD $0x4e565bb6 // uzp2.8h V22, V29, V22
-	WORD $0x4f1b06d6 // sshr.8h V22, V22, #5
-	WORD $0x4e7e66d6 // smax.8h V22, V22, V30
-	WORD $0x4e6a6ed6 // smin.8h V22, V22, V10
-	WORD $0x4e652d9a // sqsub.8h V26, V12, V5
-	WORD $0x0e6ec35d // smull.8h V29, V26, V14
-	WORD $0x4e6ec34c // smull2.8h V12, V26, V14
-	WORD $0x4e4c5bac // uzp2.8h V12, V29, V12
-	WORD $0x4f1b058c // sshr.8h V12, V12, #5
-	WORD $0x4e7e658c // smax.8h V12, V12, V30
-	WORD $0x4e6a6d8c // smin.8h V12, V12, V10
-	WORD $0x4e652c65 // sqsub.8h V5, V3, V5
-	WORD $0x0e6ec0ba // smull.8h V26, V5, V14
-	WORD $0x4e6ec0bd // smull2.8h V29, V5, V14
-	WORD $0x4e5d5b5d // uzp2.8h V29, V26, V29
-	WORD $0x4f1b07a5 // sshr.8h V5, V29, #5
-	WORD $0x4e7e64a5 // smax.8h V5, V5, V30
-	WORD $0x4e6a6ca5 // smin.8h V5, V5, V10
-	WORD $0x4e6d84ee // add.8h V14, V7, V13
-	WORD $0x4e6b85fa // add.8h V26, V15, V11
-	WORD $0x4e7a85ce // add.8h V14, V14, V26
-	WORD $0x4e76861a // add.8h V26, V16, V22
-	WORD $0x4e65859d // add.8h V29, V12, V5
-	WORD $0x4e7d875a // add.8h V26, V26, V29
-	WORD $0x4e7a85ce // add.8h V14, V14, V26
-	FMOVQ 64(R26), F26
-	WORD $0x0e7ac1dd // smull.8h V29, V14, V26
-	WORD $0x4e7ac1ca // smull2.8h V10, V14, V26
-	WORD $0x4eaabfaa // addp.4s V10, V29, V10
-	WORD $0x4e21d94a // scvtf V10, V10
-	WORD $0x0e67c0ee // smull.8h V14, V7, V7
-	WORD $0x4e67c0fd // smull2.8h V29, V7, V7
-	WORD $0x4ebdbddd // addp.4s V29, V14, V29
-	WORD $0x0e6dc1ae // smull.8h V14, V13, V13
-	WORD $0x4e6dc1ba // smull2.8h V26, V13, V13
-	WORD $0x4ebabdda // addp.4s V26, V14, V26
-	WORD $0x4eba87ae // add.4s V14, V29, V26
-	WORD $0x0e6fc1fa // smull.8h V26, V15, V15
-	WORD $0x4e6fc1fd // smull2.8h V29, V15, V15
-	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
-	WORD $0x4ebd85ce // add.4s V14, V14, V29
-	WORD $0x0e6bc17a // smull.8h V26, V11, V11
-	WORD $0x4e6bc17d // smull2.8h V29, V11, V11
-	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
-	WORD $0x4ebd85ce // add.4s V14, V14, V29
-	WORD $0x0e70c21a // smull.8h V26, V16, V16
-	WORD $0x4e70c21d // smull2.8h V29, V16, V16
-	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
-	WORD $0x4ebd85ce // add.4s V14, V14, V29
-	WORD $0x0e76c2da // smull.8h V26, V22, V22
-	WORD $0x4e76c2dd // smull2.8h V29, V22, V22
-	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
-	WORD $0x4ebd85ce // add.4s V14, V14, V29
-	WORD $0x0e6cc19a // smull.8h V26, V12, V12
-	WORD $0x4e6cc19d // smull2.8h V29, V12, V12
-	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
-	WORD $0x4ebd85ce // add.4s V14, V14, V29
-	WORD $0x0e65c0ba // smull.8h V26, V5, V5
-	WORD $0x4e65c0bd // smull2.8h V29, V5, V5
-	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
-	WORD $0x4ebd85ce // add.4s V14, V14, V29
-	WORD $0x4e21d9ce // scvtf V14, V14
-	WORD $0x6e3f1dda // eor V26, V14, V31
-	FMOVQ 688(R26), F29
-	WORD $0x4e3dcd5a // fmla V26, V10, V29
-	WORD $0x6e3f1d4a // eor V10, V10, V31
-	FMOVQ 352(R26), F3
-	WORD $0x4e3dcc6a // fmla V10, V3, V29
-	WORD $0x6e3f1f43 // eor V3, V26, V31
-	WORD $0x4e3dcd43 // fmla V3, V10, V29
-	WORD $0x0e75c0ea // smull.8h V10, V7, V21
-	WORD $0x4e75c0fd // smull2.8h V29, V7, V21
-	WORD $0x4ebdbd5d // addp.4s V29, V10, V29
-	WORD $0x0e62c1aa // smull.8h V10, V13, V2
-	WORD $0x4e62c1b1 // smull2.8h V17, V13, V2
-	WORD $0x4eb1bd51 // addp.4s V17, V10, V17
-	WORD $0x4eb187aa // add.4s V10, V29, V17
-	WORD $0x0e64c1f1 // smull.8h V17, V15, V4
-	WORD $0x4e64c1fd // smull2.8h V29, V15, V4
-	WORD $0x4ebdbe3d // addp.4s V29, V17, V29
-	WORD $0x4ebd854a // add.4s V10, V10, V29
-	WORD $0x0e60c171 // smull.8h V17, V11, V0
-	WORD $0x4e60c17d // smull2.8h V29, V11, V0
-	WORD $0x4ebdbe3d // addp.4s V29, V17, V29
-	WORD $0x4ebd854a // add.4s V10, V10, V29
-	WORD $0x0e74c211 // smull.8h V17, V16, V20
-	WORD $0x4e74c21d // smull2.8h V29, V16, V20
-	WORD $0x4ebdbe3d // addp.4s V29, V17, V29
-	WORD $0x4ebd854a // add.4s V10, V10, V29
-	WORD $0x0e73c2d1 // smull.8h V17, V22, V19
-	WORD $0x4e73c2dd // smull2.8h V29, V22, V19
-	WORD $0x4ebdbe3d // addp.4s V29, V17, V29
-	WORD $0x4ebd854a // add.4s V10, V10, V29
-	WORD $0x0e7bc191 // smull.8h V17, V12, V27
-	WORD $0x4e7bc19d // smull2.8h V29, V12, V27
-	WORD $0x4ebdbe3d // addp.4s V29, V17, V29
-	WORD $0x4ebd854a // add.4s V10, V10, V29
-	WORD $0x0e7cc0b1 // smull.8h V17, V5, V28
-	WORD $0x4e7cc0bd // smull2.8h V29, V5, V28
-	WORD $0x4ebdbe3d // addp.4s V29, V17, V29
-	WORD $0x4ebd854a // add.4s V10, V10, V29
-	WORD $0x4e21d94a // scvtf V10, V10
-	FMOVQ 384(R26), F17
-	WORD $0x6e31dd4a // fmul V10, V10, V17
-	WORD $0x0e69c0fd // smull.8h V29, V7, V9
-	WORD $0x4e69c0f2 // smull2.8h V18, V7, V9
-	WORD $0x4eb2bfb2 // addp.4s V18, V29, V18
-	WORD $0x0e66c1bd // smull.8h V29, V13, V6
-	WORD $0x4e66c1bc // smull2.8h V28, V13, V6
-	WORD $0x4ebcbfbc // addp.4s V28, V29, V28
-	WORD $0x4ebc8652 // add.4s V18, V18, V28
-	WORD $0x0e68c1fc // smull.8h V28, V15, V8
-	WORD $0x4e68c1fd // smull2.8h V29, V15, V8
-	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
-	WORD $0x4ebd8652 // add.4s V18, V18, V29
-	WORD $0x0e61c17c // smull.8h V28, V11, V1
-	WORD $0x4e61c17d // smull2.8h V29, V11, V1
-	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
-	WORD $0x4ebd8652 // add.4s V18, V18, V29
-	WORD $0x0e78c21c // smull.8h V28, V16, V24
-	WORD $0x4e78c21d // smull2.8h V29, V16, V24
-	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
-	WORD $0x4ebd8652 // add.4s V18, V18, V29
-	WORD $0x0e77c2dc // smull.8h V28, V22, V23
-	WORD $0x4e77c2dd // smull2.8h V29, V22, V23
-	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
-	WORD $0x4ebd8652 // add.4s V18, V18, V29
-	WORD $0x0e79c19c // smull.8h V28, V12, V25
-	WORD $0x4e79c19d // smull2.8h V29, V12, V25
-	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
-	WORD $0x4ebd8652 // add.4s V18, V18, V29
-	FMOVQ 464(R25), F28
-	WORD $0x0e7cc0bd // smull.8h V29, V5, V28
-	WORD $0x4e7cc0b9 // smull2.8h V25, V5, V28
-	WORD $0x4eb9bfb9 // addp.4s V25, V29, V25
-	WORD $0x4eb98652 // add.4s V18, V18, V25
+	WORD $0x4e6b9f8b // mul.8h V11, V28, V11
+	FMOVQ 464(R25), F30
+	WORD $0x4e6d9fcd // mul.8h V13, V30, V13
+	FMOVQ 480(R25), F24
+	WORD $0x4e619f01 // mul.8h V1, V24, V1
+	WORD $0x4e6185a1 // add.8h V1, V13, V1
+	WORD $0x4e618561 // add.8h V1, V11, V1
+	FMOVQ F1, 768(R25)
+	WORD $0x4e736c6b // smin.8h V11, V3, V19
+	WORD $0x4e686ead // smin.8h V13, V21, V8
+	WORD $0x4e6d6d6b // smin.8h V11, V11, V13
+	WORD $0x4e796d2d // smin.8h V13, V9, V25
+	WORD $0x4e616ed8 // smin.8h V24, V22, V1
+	WORD $0x4e786dad // smin.8h V13, V13, V24
+	WORD $0x4e6d6d6b // smin.8h V11, V11, V13
+	FMOVQ 96(R26), F13
+	WORD $0x4e0d0178 // tbl V24, V11, V13
+	WORD $0x4e786d6b // smin.8h V11, V11, V24
+	WORD $0x4f30056b // sshr.4s V11, V11, #16
+	WORD $0x4e21d96b // scvtf V11, V11
+	FMOVQ F11, 784(R25)
+	WORD $0x4e736478 // smax.8h V24, V3, V19
+	WORD $0x4e6866b4 // smax.8h V20, V21, V8
+	WORD $0x4e746714 // smax.8h V20, V24, V20
+	WORD $0x4e796538 // smax.8h V24, V9, V25
+	WORD $0x4e6166d2 // smax.8h V18, V22, V1
+	WORD $0x4e726712 // smax.8h V18, V24, V18
+	WORD $0x4e726692 // smax.8h V18, V20, V18
+	WORD $0x4e0d0254 // tbl V20, V18, V13
+	WORD $0x4e746652 // smax.8h V18, V18, V20
+	WORD $0x4f300652 // sshr.4s V18, V18, #16
 	WORD $0x4e21da52 // scvtf V18, V18
-	FMOVQ 464(R26), F25
-	WORD $0x6e39de52 // fmul V18, V18, V25
-	FMOVQ 144(R25), F29
-	WORD $0x0e7dc0f9 // smull.8h V25, V7, V29
-	WORD $0x4e7dc0fc // smull2.8h V28, V7, V29
-	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
-	FMOVQ 192(R25), F7
-	WORD $0x0e67c1b9 // smull.8h V25, V13, V7
-	WORD $0x4e67c1bb // smull2.8h V27, V13, V7
-	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
-	WORD $0x4ebb878d // add.4s V13, V28, V27
-	FMOVQ 240(R25), F25
-	WORD $0x0e79c1fb // smull.8h V27, V15, V25
-	WORD $0x4e79c1fc // smull2.8h V28, V15, V25
-	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
-	WORD $0x4ebc85ad // add.4s V13, V13, V28
-	FMOVQ 288(R25), F15
-	WORD $0x0e6fc17b // smull.8h V27, V11, V15
-	WORD $0x4e6fc17c // smull2.8h V28, V11, V15
-	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
-	WORD $0x4ebc85ab // add.4s V11, V13, V28
-	FMOVQ 336(R25), F13
-	WORD $0x0e6dc21b // smull.8h V27, V16, V13
-	WORD $0x4e6dc21c // smull2.8h V28, V16, V13
-	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
-	WORD $0x4ebc856b // add.4s V11, V11, V28
-	FMOVQ 384(R25), F16
-	WORD $0x0e70c2db // smull.8h V27, V22, V16
-	WORD $0x4e70c2dc // smull2.8h V28, V22, V16
-	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
-	WORD $0x4ebc856b // add.4s V11, V11, V28
-	FMOVQ 432(R25), F22
-	WORD $0x0e76c19b // smull.8h V27, V12, V22
-	WORD $0x4e76c19c // smull2.8h V28, V12, V22
-	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
-	WORD $0x4ebc856b // add.4s V11, V11, V28
-	FMOVQ 480(R25), F12
-	WORD $0x0e6cc0bb // smull.8h V27, V5, V12
-	WORD $0x4e6cc0bc // smull2.8h V28, V5, V12
-	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
-	WORD $0x4ebc8565 // add.4s V5, V11, V28
-	WORD $0x4e21d8a5 // scvtf V5, V5
-	WORD $0x6e31dca5 // fmul V5, V5, V17
-	WORD $0x6e3f1d4b // eor V11, V10, V31
-	FMOVQ 496(R25), F27
+	WORD $0x4eabd654 // fsub V20, V18, V11
+	FMOVQ F20, 800(R25)
+	FMOVQ 576(R26), F24
+	WORD $0x6e38de8d // fmul V13, V20, V24
+	FMOVQ 592(R26), F24
+	WORD $0x6eb8e5b4 // fcmgt V20, V13, V24
+	WORD $0x6e781db4 // bsl V20, V13, V24
+	WORD $0x4e32d56d // fadd V13, V11, V18
+	WORD $0x4eb4d5ad // fsub V13, V13, V20
+	FMOVQ 608(R26), F18
+	WORD $0x6e32ddad // fmul V13, V13, V18
+	FMOVQ 624(R26), F24
+	WORD $0x4e38ce8d // fmla V13, V20, V24
+	FMOVQ 192(R26), F24
+	WORD $0x6eb8e5ab // fcmgt V11, V13, V24
+	WORD $0x6e781dab // bsl V11, V13, V24
+	FMOVQ 208(R26), F13
+	WORD $0x6eabe5b2 // fcmgt V18, V13, V11
+	WORD $0x6e6d1d72 // bsl V18, V11, V13
+	WORD $0x4e21aa4b // fcvtns V11, V18
+	WORD $0x6eb2e752 // fcmgt V18, V26, V18
+	WORD $0x6e7f1d72 // bsl V18, V11, V31
+	WORD $0x4e17024b // tbl V11, V18, V23
+	WORD $0x4e6b2c72 // sqsub.8h V18, V3, V11
+	FMOVQ 640(R26), F3
+	WORD $0x6e34fc7e // fdiv V30, V3, V20
+	VMOVI $0, V3.B16
+	WORD $0x4e23e694 // fcmeq V20, V20, V3
+	WORD $0x4e741fd4 // bic V20, V30, V20
+	WORD $0x6eb8e69e // fcmgt V30, V20, V24
+	WORD $0x6e781e9e // bsl V30, V20, V24
+	WORD $0x6ebee5b4 // fcmgt V20, V13, V30
+	WORD $0x6e6d1fd4 // bsl V20, V30, V13
+	WORD $0x4e21aa9e // fcvtns V30, V20
+	WORD $0x6eb4e754 // fcmgt V20, V26, V20
+	WORD $0x6e7f1fd4 // bsl V20, V30, V31
+	WORD $0x4e170294 // tbl V20, V20, V23
+	WORD $0x0e74c25e // smull.8h V30, V18, V20
+	WORD $0x4e74c24d // smull2.8h V13, V18, V20
+	WORD $0x4e4d5bcd // uzp2.8h V13, V30, V13
+	WORD $0x4f1b05ad // sshr.8h V13, V13, #5
+	WORD $0x4e6b2e72 // sqsub.8h V18, V19, V11
+	WORD $0x0e74c25e // smull.8h V30, V18, V20
+	WORD $0x4e74c258 // smull2.8h V24, V18, V20
+	WORD $0x4e585bd8 // uzp2.8h V24, V30, V24
+	WORD $0x4f1b0712 // sshr.8h V18, V24, #5
+	WORD $0x4e6b2eb8 // sqsub.8h V24, V21, V11
+	WORD $0x0e74c31e // smull.8h V30, V24, V20
+	WORD $0x4e74c315 // smull2.8h V21, V24, V20
+	WORD $0x4e555bd5 // uzp2.8h V21, V30, V21
+	WORD $0x4f1b06b5 // sshr.8h V21, V21, #5
+	WORD $0x4e6b2d18 // sqsub.8h V24, V8, V11
+	WORD $0x0e74c31e // smull.8h V30, V24, V20
+	WORD $0x4e74c308 // smull2.8h V8, V24, V20
+	WORD $0x4e485bc8 // uzp2.8h V8, V30, V8
+	WORD $0x4f1b0508 // sshr.8h V8, V8, #5
+	WORD $0x4e6b2d38 // sqsub.8h V24, V9, V11
+	WORD $0x0e74c31e // smull.8h V30, V24, V20
+	WORD $0x4e74c309 // smull2.8h V9, V24, V20
+	WORD $0x4e495bc9 // uzp2.8h V9, V30, V9
+	WORD $0x4f1b0529 // sshr.8h V9, V9, #5
+	WORD $0x4e6b2f38 // sqsub.8h V24, V25, V11
+	WORD $0x0e74c31e // smull.8h V30, V24, V20
+	WORD $0x4e74c319 // smull2.8h V25, V24, V20
+	WORD $0x4e595bd9 // uzp2.8h V25, V30, V25
+	WORD $0x4f1b0738 // sshr.8h V24, V25, #5
+	WORD $0x4e6b2ed9 // sqsub.8h V25, V22, V11
+	WORD $0x0e74c33e // smull.8h V30, V25, V20
+	WORD $0x4e74c336 // smull2.8h V22, V25, V20
+	WORD $0x4e565bd6 // uzp2.8h V22, V30, V22
+	WORD $0x4f1b06d6 // sshr.8h V22, V22, #5
+	WORD $0x4e6b2c2b // sqsub.8h V11, V1, V11
+	WORD $0x0e74c179 // smull.8h V25, V11, V20
+	WORD $0x4e74c17e // smull2.8h V30, V11, V20
+	WORD $0x4e5e5b3e // uzp2.8h V30, V25, V30
+	WORD $0x4f1b07cb // sshr.8h V11, V30, #5
+	WORD $0x4e7285b4 // add.8h V20, V13, V18
+	WORD $0x4e6886b9 // add.8h V25, V21, V8
+	WORD $0x4e798694 // add.8h V20, V20, V25
+	WORD $0x4e788539 // add.8h V25, V9, V24
+	WORD $0x4e6b86de // add.8h V30, V22, V11
+	WORD $0x4e7e8739 // add.8h V25, V25, V30
+	WORD $0x4e798694 // add.8h V20, V20, V25
+	FMOVQ 64(R26), F25
+	WORD $0x0e79c29e // smull.8h V30, V20, V25
+	WORD $0x4e79c281 // smull2.8h V1, V20, V25
+	WORD $0x4ea1bfc1 // addp.4s V1, V30, V1
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x0e6dc1b4 // smull.8h V20, V13, V13
+	WORD $0x4e6dc1be // smull2.8h V30, V13, V13
+	WORD $0x4ebebe9e // addp.4s V30, V20, V30
+	WORD $0x0e72c254 // smull.8h V20, V18, V18
+	WORD $0x4e72c259 // smull2.8h V25, V18, V18
+	WORD $0x4eb9be99 // addp.4s V25, V20, V25
+	WORD $0x4eb987d4 // add.4s V20, V30, V25
+	WORD $0x0e75c2b9 // smull.8h V25, V21, V21
+	WORD $0x4e75c2be // smull2.8h V30, V21, V21
+	WORD $0x4ebebf3e // addp.4s V30, V25, V30
+	WORD $0x4ebe8694 // add.4s V20, V20, V30
+	WORD $0x0e68c119 // smull.8h V25, V8, V8
+	WORD $0x4e68c11e // smull2.8h V30, V8, V8
+	WORD $0x4ebebf3e // addp.4s V30, V25, V30
+	WORD $0x4ebe8694 // add.4s V20, V20, V30
+	WORD $0x0e69c139 // smull.8h V25, V9, V9
+	WORD $0x4e69c13e // smull2.8h V30, V9, V9
+	WORD $0x4ebebf3e // addp.4s V30, V25, V30
+	WORD $0x4ebe8694 // add.4s V20, V20, V30
+	WORD $0x0e78c319 // smull.8h V25, V24, V24
+	WORD $0x4e78c31e // smull2.8h V30, V24, V24
+	WORD $0x4ebebf3e // addp.4s V30, V25, V30
+	WORD $0x4ebe8694 // add.4s V20, V20, V30
+	WORD $0x0e76c2d9 // smull.8h V25, V22, V22
+	WORD $0x4e76c2de // smull2.8h V30, V22, V22
+	WORD $0x4ebebf3e // addp.4s V30, V25, V30
+	WORD $0x4ebe8694 // add.4s V20, V20, V30
+	WORD $0x0e6bc179 // smull.8h V25, V11, V11
+	WORD $0x4e6bc17e // smull2.8h V30, V11, V11
+	WORD $0x4ebebf3e // addp.4s V30, V25, V30
+	WORD $0x4ebe8694 // add.4s V20, V20, V30
+	WORD $0x4e21da94 // scvtf V20, V20
+	WORD $0x6e3f1e99 // eor V25, V20, V31
+	FMOVQ 656(R26), F30
+	WORD $0x4e3ecc39 // fmla V25, V1, V30
+	WORD $0x6e3f1c21 // eor V1, V1, V31
+	FMOVQ 288(R26), F19
+	WORD $0x4e3ece61 // fmla V1, V19, V30
+	WORD $0x6e3f1f33 // eor V19, V25, V31
+	WORD $0x4e3ecc33 // fmla V19, V1, V30
+	WORD $0x0e7bc1a1 // smull.8h V1, V13, V27
+	WORD $0x4e7bc1be // smull2.8h V30, V13, V27
+	WORD $0x4ebebc3e // addp.4s V30, V1, V30
+	WORD $0x0e62c241 // smull.8h V1, V18, V2
+	WORD $0x4e62c257 // smull2.8h V23, V18, V2
+	WORD $0x4eb7bc37 // addp.4s V23, V1, V23
+	WORD $0x4eb787c1 // add.4s V1, V30, V23
+	WORD $0x0e64c2b7 // smull.8h V23, V21, V4
+	WORD $0x4e64c2be // smull2.8h V30, V21, V4
+	WORD $0x4ebebefe // addp.4s V30, V23, V30
+	WORD $0x4ebe8421 // add.4s V1, V1, V30
+	WORD $0x0e60c117 // smull.8h V23, V8, V0
+	WORD $0x4e60c11e // smull2.8h V30, V8, V0
+	WORD $0x4ebebefe // addp.4s V30, V23, V30
+	WORD $0x4ebe8421 // add.4s V1, V1, V30
+	WORD $0x0e67c137 // smull.8h V23, V9, V7
+	WORD $0x4e67c13e // smull2.8h V30, V9, V7
+	WORD $0x4ebebefe // addp.4s V30, V23, V30
+	WORD $0x4ebe8421 // add.4s V1, V1, V30
+	WORD $0x0e66c317 // smull.8h V23, V24, V6
+	WORD $0x4e66c31e // smull2.8h V30, V24, V6
+	WORD $0x4ebebefe // addp.4s V30, V23, V30
+	WORD $0x4ebe8421 // add.4s V1, V1, V30
+	WORD $0x0e7dc2d7 // smull.8h V23, V22, V29
+	WORD $0x4e7dc2de // smull2.8h V30, V22, V29
+	WORD $0x4ebebefe // addp.4s V30, V23, V30
+	WORD $0x4ebe8421 // add.4s V1, V1, V30
+	WORD $0x0e7cc177 // smull.8h V23, V11, V28
+	WORD $0x4e7cc17e // smull2.8h V30, V11, V28
+	WORD $0x4ebebefe // addp.4s V30, V23, V30
+	WORD $0x4ebe8421 // add.4s V1, V1, V30
+	WORD $0x4e21d821 // scvtf V1, V1
+	FMOVQ 320(R26), F23
+	WORD $0x6e37dc21 // fmul V1, V1, V23
+	WORD $0x0e71c1be // smull.8h V30, V13, V17
+	WORD $0x4e71c1ba // smull2.8h V26, V13, V17
+	WORD $0x4ebabfda // addp.4s V26, V30, V26
+	WORD $0x0e6ac25e // smull.8h V30, V18, V10
+	WORD $0x4e6ac25c // smull2.8h V28, V18, V10
+	WORD $0x4ebcbfdc // addp.4s V28, V30, V28
+	WORD $0x4ebc875a // add.4s V26, V26, V28
+	WORD $0x0e6cc2bc // smull.8h V28, V21, V12
+	WORD $0x4e6cc2be // smull2.8h V30, V21, V12
+	WORD $0x4ebebf9e // addp.4s V30, V28, V30
+	WORD $0x4ebe875a // add.4s V26, V26, V30
+	WORD $0x0e65c11c // smull.8h V28, V8, V5
+	WORD $0x4e65c11e // smull2.8h V30, V8, V5
+	WORD $0x4ebebf9e // addp.4s V30, V28, V30
+	WORD $0x4ebe875a // add.4s V26, V26, V30
+	WORD $0x0e6fc13c // smull.8h V28, V9, V15
+	WORD $0x4e6fc13e // smull2.8h V30, V9, V15
+	WORD $0x4ebebf9e // addp.4s V30, V28, V30
+	WORD $0x4ebe875a // add.4s V26, V26, V30
+	WORD $0x0e6ec31c // smull.8h V28, V24, V14
+	WORD $0x4e6ec31e // smull2.8h V30, V24, V14
+	WORD $0x4ebebf9e // addp.4s V30, V28, V30
+	WORD $0x4ebe875a // add.4s V26, V26, V30
+	WORD $0x0e70c2dc // smull.8h V28, V22, V16
+	WORD $0x4e70c2de // smull2.8h V30, V22, V16
+	WORD $0x4ebebf9e // addp.4s V30, V28, V30
+	WORD $0x4ebe875a // add.4s V26, V26, V30
+	FMOVQ 464(R25), F28
+	WORD $0x0e7cc17e // smull.8h V30, V11, V28
+	WORD $0x4e7cc170 // smull2.8h V16, V11, V28
+	WORD $0x4eb0bfd0 // addp.4s V16, V30, V16
+	WORD $0x4eb08750 // add.4s V16, V26, V16
+	WORD $0x4e21da10 // scvtf V16, V16
+	FMOVQ 400(R26), F26
+	WORD $0x6e3ade10 // fmul V16, V16, V26
+	FMOVQ 144(R25), F30
+	WORD $0x0e7ec1ba // smull.8h V26, V13, V30
+	WORD $0x4e7ec1bc // smull2.8h V28, V13, V30
+	WORD $0x4ebcbf5c // addp.4s V28, V26, V28
+	FMOVQ 192(R25), F13
+	WORD $0x0e6dc25a // smull.8h V26, V18, V13
+	WORD $0x4e6dc25d // smull2.8h V29, V18, V13
+	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
+	WORD $0x4ebd8792 // add.4s V18, V28, V29
+	FMOVQ 240(R25), F26
+	WORD $0x0e7ac2bc // smull.8h V28, V21, V26
+	WORD $0x4e7ac2bd // smull2.8h V29, V21, V26
+	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
+	WORD $0x4ebd8652 // add.4s V18, V18, V29
+	FMOVQ 288(R25), F21
+	WORD $0x0e75c11c // smull.8h V28, V8, V21
+	WORD $0x4e75c11d // smull2.8h V29, V8, V21
+	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
+	WORD $0x4ebd8648 // add.4s V8, V18, V29
+	FMOVQ 336(R25), F18
+	WORD $0x0e72c13c // smull.8h V28, V9, V18
+	WORD $0x4e72c13d // smull2.8h V29, V9, V18
+	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
+	WORD $0x4ebd8508 // add.4s V8, V8, V29
+	FMOVQ 384(R25), F9
+	WORD $0x0e69c31c // smull.8h V28, V24, V9
+	WORD $0x4e69c31d // smull2.8h V29, V24, V9
+	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
+	WORD $0x4ebd8508 // add.4s V8, V8, V29
+	FMOVQ 432(R25), F24
+	WORD $0x0e78c2dc // smull.8h V28, V22, V24
+	WORD $0x4e78c2dd // smull2.8h V29, V22, V24
+	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
+	WORD $0x4ebd8508 // add.4s V8, V8, V29
+	FMOVQ 480(R25), F22
+	WORD $0x0e76c17c // smull.8h V28, V11, V22
+	WORD $0x4e76c17d // smull2.8h V29, V11, V22
+	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
+	WORD $0x4ebd8508 // add.4s V8, V8, V29
+	WORD $0x4e21d908 // scvtf V8, V8
+	WORD $0x6e37dd08 // fmul V8, V8, V23
+	WORD $0x6e3f1c2b // eor V11, V1, V31
+	FMOVQ 496(R25), F28
+	FMOVQ 672(R26), F29
+	WORD $0x4e3dcf8b // fmla V11, V28, V29
+	WORD $0x6e3f1e17 // eor V23, V16, V31
+	FMOVQ 512(R25), F28
+	FMOVQ 688(R26), F22
+	WORD $0x4e36cf97 // fmla V23, V28, V22
+	WORD $0x6e3f1d16 // eor V22, V8, V31
+	FMOVQ 528(R25), F28
+	WORD $0x4e3dcf96 // fmla V22, V28, V29
+	WORD $0x6e39df3d // fmul V29, V25, V25
+	WORD $0x6e3f1fbd // eor V29, V29, V31
+	WORD $0x4e34ce7d // fmla V29, V19, V20
+	FMOVQ 608(R26), F28
+	WORD $0x6ebde79d // fcmgt V29, V28, V29
 	FMOVQ 704(R26), F28
-	WORD $0x4e3ccf6b // fmla V11, V27, V28
-	WORD $0x6e3f1e51 // eor V17, V18, V31
-	FMOVQ 512(R25), F27
-	FMOVQ 720(R26), F12
-	WORD $0x4e2ccf71 // fmla V17, V27, V12
-	WORD $0x6e3f1cac // eor V12, V5, V31
-	FMOVQ 528(R25), F27
-	WORD $0x4e3ccf6c // fmla V12, V27, V28
-	WORD $0x6e3adf5c // fmul V28, V26, V26
-	WORD $0x6e3f1f9c // eor V28, V28, V31
-	WORD $0x4e2ecc7c // fmla V28, V3, V14
-	FMOVQ 640(R26), F27
-	WORD $0x6ebce77c // fcmgt V28, V27, V28
-	FMOVQ 736(R26), F27
-	WORD $0x4e3c1f7c // and V28, V27, V28
-	WORD $0x4e3cd463 // fadd V3, V3, V28
-	WORD $0x4e3cd5ce // fadd V14, V14, V28
-	WORD $0x4ebcd75a // fsub V26, V26, V28
-	WORD $0x6e3f1f5c // eor V28, V26, V31
-	WORD $0x6e2bddcb // fmul V11, V14, V11
-	WORD $0x6e31ddd1 // fmul V17, V14, V17
-	WORD $0x6e2cddcc // fmul V12, V14, V12
-	WORD $0x4e3ccd4b // fmla V11, V10, V28
-	WORD $0x4e3cce51 // fmla V17, V18, V28
-	WORD $0x4e3cccac // fmla V12, V5, V28
-	WORD $0x6e3adf5a // fmul V26, V26, V26
-	WORD $0x6e3f1f5a // eor V26, V26, V31
-	WORD $0x4e2ecc7a // fmla V26, V3, V14
-	FMOVQ 592(R26), F3
-	WORD $0x6e3afc7a // fdiv V26, V3, V26
-	WORD $0x6e2bdf4b // fmul V11, V26, V11
-	WORD $0x6e31df51 // fmul V17, V26, V17
-	WORD $0x6e2cdf4c // fmul V12, V26, V12
-	WORD $0x6ebee57a // fcmgt V26, V11, V30
-	WORD $0x4e3a1d6b // and V11, V11, V26
-	FMOVQ 752(R26), F26
-	WORD $0x6eabe75b // fcmgt V27, V26, V11
-	WORD $0x6e7a1d7b // bsl V27, V11, V26
-	WORD $0x4e218b6b // frintn V11, V27
-	WORD $0x6ebee63b // fcmgt V27, V17, V30
-	WORD $0x4e3b1e31 // and V17, V17, V27
-	FMOVQ 768(R26), F27
-	WORD $0x6eb1e77f // fcmgt V31, V27, V17
-	WORD $0x6e7b1e3f // bsl V31, V17, V27
-	WORD $0x4e218bf1 // frintn V17, V31
-	WORD $0x6ebee59f // fcmgt V31, V12, V30
-	WORD $0x4e3f1d8c // and V12, V12, V31
-	WORD $0x6eace75f // fcmgt V31, V26, V12
-	WORD $0x6e7a1d9f // bsl V31, V12, V26
-	WORD $0x4e218bec // frintn V12, V31
-	FMOVQ 784(R26), F31
-	WORD $0x6e3fdd76 // fmul V22, V11, V31
-	WORD $0x4e218ad6 // frintn V22, V22
-	FMOVQ 576(R25), F16
-	WORD $0x6e711ed0 // bsl V16, V22, V17
-	FMOVQ 576(R25), F17
-	WORD $0x6e6c1d71 // bsl V17, V11, V12
-	WORD $0x4e3ccd6a // fmla V10, V11, V28
-	WORD $0x4e3cce12 // fmla V18, V16, V28
-	WORD $0x4e3cce25 // fmla V5, V17, V28
-	WORD $0x6e2efc6c // fdiv V12, V3, V14
-	WORD $0x6e2add8a // fmul V10, V12, V10
-	WORD $0x6e32dd8e // fmul V14, V12, V18
-	WORD $0x6e25dd85 // fmul V5, V12, V5
-	WORD $0x6ebee54c // fcmgt V12, V10, V30
-	WORD $0x4e2c1d4a // and V10, V10, V12
-	WORD $0x6eaae74c // fcmgt V12, V26, V10
-	WORD $0x6e7a1d4c // bsl V12, V10, V26
-	WORD $0x4e21898a // frintn V10, V12
-	WORD $0x6ebee5cc // fcmgt V12, V14, V30
-	WORD $0x4e2c1dcc // and V12, V14, V12
-	WORD $0x6eace76e // fcmgt V14, V27, V12
-	WORD $0x6e7b1d8e // bsl V14, V12, V27
-	WORD $0x4e2189cc // frintn V12, V14
-	WORD $0x6ebee4ae // fcmgt V14, V5, V30
-	WORD $0x4e2e1ca5 // and V5, V5, V14
-	WORD $0x6ea5e74e // fcmgt V14, V26, V5
-	WORD $0x6e7a1cae // bsl V14, V5, V26
-	WORD $0x4e2189c5 // frintn V5, V14
-	WORD $0x6e3fdd4e // fmul V14, V10, V31
-	WORD $0x4e2189ce // frintn V14, V14
-	FMOVQ 576(R25), F18
-	WORD $0x6e6c1dd2 // bsl V18, V14, V12
-	FMOVQ 576(R25), F12
-	WORD $0x6e651d4c // bsl V12, V10, V5
-	FMOVQ 368(R26), F5
-	FMOVQ F5, 912(R25)
-	FMOVQ F12, 896(R25)
-	FMOVQ F18, 880(R25)
+	WORD $0x4e3d1f9d // and V29, V28, V29
+	WORD $0x4e3dd673 // fadd V19, V19, V29
+	WORD $0x4e3dd694 // fadd V20, V20, V29
+	WORD $0x4ebdd739 // fsub V25, V25, V29
+	WORD $0x6e3f1f3d // eor V29, V25, V31
+	WORD $0x6e2bde8b // fmul V11, V20, V11
+	WORD $0x6e37de97 // fmul V23, V20, V23
+	WORD $0x6e36de96 // fmul V22, V20, V22
+	WORD $0x4e3dcc2b // fmla V11, V1, V29
+	WORD $0x4e3dce17 // fmla V23, V16, V29
+	WORD $0x4e3dcd16 // fmla V22, V8, V29
+	WORD $0x6e39df39 // fmul V25, V25, V25
+	WORD $0x6e3f1f39 // eor V25, V25, V31
+	WORD $0x4e34ce79 // fmla V25, V19, V20
+	FMOVQ 528(R26), F19
+	WORD $0x6e39fe79 // fdiv V25, V19, V25
+	WORD $0x6e2bdf2b // fmul V11, V25, V11
+	WORD $0x6e37df37 // fmul V23, V25, V23
+	WORD $0x6e36df36 // fmul V22, V25, V22
+	WORD $0x6ea3e579 // fcmgt V25, V11, V3
+	WORD $0x4e391d6b // and V11, V11, V25
+	FMOVQ 720(R26), F25
+	WORD $0x6eabe73c // fcmgt V28, V25, V11
+	WORD $0x6e791d7c // bsl V28, V11, V25
+	WORD $0x4e218b8b // frintn V11, V28
+	WORD $0x6ea3e6fc // fcmgt V28, V23, V3
+	WORD $0x4e3c1ef7 // and V23, V23, V28
+	FMOVQ 736(R26), F28
+	WORD $0x6eb7e79f // fcmgt V31, V28, V23
+	WORD $0x6e7c1eff // bsl V31, V23, V28
+	WORD $0x4e218bf7 // frintn V23, V31
+	WORD $0x6ea3e6df // fcmgt V31, V22, V3
+	WORD $0x4e3f1ed6 // and V22, V22, V31
+	WORD $0x6eb6e73f // fcmgt V31, V25, V22
+	WORD $0x6e791edf // bsl V31, V22, V25
+	WORD $0x4e218bf6 // frintn V22, V31
+	FMOVQ 752(R26), F31
+	WORD $0x6e3fdd78 // fmul V24, V11, V31
+	WORD $0x4e218b18 // frintn V24, V24
+	FMOVQ 608(R25), F9
+	WORD $0x6e771f09 // bsl V9, V24, V23
+	FMOVQ 608(R25), F23
+	WORD $0x6e761d77 // bsl V23, V11, V22
+	WORD $0x4e3dcd61 // fmla V1, V11, V29
+	WORD $0x4e3dcd30 // fmla V16, V9, V29
+	WORD $0x4e3dcee8 // fmla V8, V23, V29
+	WORD $0x6e34fe74 // fdiv V20, V19, V20
+	WORD $0x6e21de81 // fmul V1, V20, V1
+	WORD $0x6e30de90 // fmul V16, V20, V16
+	WORD $0x6e28de88 // fmul V8, V20, V8
+	WORD $0x6ea3e434 // fcmgt V20, V1, V3
+	WORD $0x4e341c21 // and V1, V1, V20
+	WORD $0x6ea1e734 // fcmgt V20, V25, V1
+	WORD $0x6e791c34 // bsl V20, V1, V25
+	WORD $0x4e218a81 // frintn V1, V20
+	WORD $0x6ea3e614 // fcmgt V20, V16, V3
+	WORD $0x4e341e10 // and V16, V16, V20
+	WORD $0x6eb0e794 // fcmgt V20, V28, V16
+	WORD $0x6e7c1e14 // bsl V20, V16, V28
+	WORD $0x4e218a90 // frintn V16, V20
+	WORD $0x6ea3e514 // fcmgt V20, V8, V3
+	WORD $0x4e341d08 // and V8, V8, V20
+	WORD $0x6ea8e734 // fcmgt V20, V25, V8
+	WORD $0x6e791d14 // bsl V20, V8, V25
+	WORD $0x4e218a88 // frintn V8, V20
+	WORD $0x6e3fdc34 // fmul V20, V1, V31
+	WORD $0x4e218a94 // frintn V20, V20
+	FMOVQ 608(R25), F22
+	WORD $0x6e701e96 // bsl V22, V20, V16
+	FMOVQ 608(R25), F16
+	WORD $0x6e681c30 // bsl V16, V1, V8
+	FMOVQ 304(R26), F8
+	FMOVQ F8, 912(R25)
+	FMOVQ F16, 896(R25)
+	FMOVQ F22, 880(R25)
 	CMP $0, R7
 	MOVD R1, R19
-	BLE l3394
-l2399:
+	BLE l3191
+l2196:
 	FMOVQ F11, 816(R25)
-	FMOVQ F16, 832(R25)
-	FMOVQ F17, 848(R25)
-	FMOVQ F10, 864(R25)
+	FMOVQ F9, 832(R25)
+	FMOVQ F23, 848(R25)
+	FMOVQ F1, 864(R25)
 	MOVD $36, R20
 	MUL R19, R20
 	ADD R20, R15, R20
 	FMOVS 12(R20), F0
 	VDUP V0.S[0], V0.S4
 	WORD $0x4e21d800 // scvtf V0, V0
-	FMOVS 16(R20), F1
-	VDUP V1.S[0], V1.S4
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVS 20(R20), F2
+	FMOVS 16(R20), F2
 	VDUP V2.S[0], V2.S4
 	WORD $0x4e21d842 // scvtf V2, V2
+	FMOVS 20(R20), F3
+	VDUP V3.S[0], V3.S4
+	WORD $0x4e21d863 // scvtf V3, V3
 	WORD $0x4e20d560 // fadd V0, V11, V0
-	WORD $0x4e21d601 // fadd V1, V16, V1
-	WORD $0x4e22d622 // fadd V2, V17, V2
-	VMOVI $0, V3.B16
-	WORD $0x6ea3e404 // fcmgt V4, V0, V3
-	WORD $0x4e241c00 // and V0, V0, V4
-	FMOVQ 752(R26), F4
-	WORD $0x6ea0e485 // fcmgt V5, V4, V0
-	WORD $0x6e641c05 // bsl V5, V0, V4
-	WORD $0x4e2188a0 // frintn V0, V5
-	WORD $0x6ea3e425 // fcmgt V5, V1, V3
-	WORD $0x4e251c21 // and V1, V1, V5
-	FMOVQ 768(R26), F5
-	WORD $0x6ea1e4a6 // fcmgt V6, V5, V1
-	WORD $0x6e651c26 // bsl V6, V1, V5
-	WORD $0x4e2188c1 // frintn V1, V6
-	WORD $0x6ea3e446 // fcmgt V6, V2, V3
+	WORD $0x4e22d522 // fadd V2, V9, V2
+	WORD $0x4e23d6e3 // fadd V3, V23, V3
+	VMOVI $0, V4.B16
+	WORD $0x6ea4e405 // fcmgt V5, V0, V4
+	WORD $0x4e251c00 // and V0, V0, V5
+	FMOVQ 720(R26), F5
+	WORD $0x6ea0e4a6 // fcmgt V6, V5, V0
+	WORD $0x6e651c06 // bsl V6, V0, V5
+	WORD $0x4e2188c0 // frintn V0, V6
+	WORD $0x6ea4e446 // fcmgt V6, V2, V4
 	WORD $0x4e261c42 // and V2, V2, V6
-	WORD $0x6ea2e486 // fcmgt V6, V4, V2
-	WORD $0x6e641c46 // bsl V6, V2, V4
-	WORD $0x4e2188c2 // frintn V2, V6
-	FMOVQ 784(R26), F6
-	WORD $0x6e26dc07 // fmul V7, V0, V6
-	WORD $0x4e2188e7 // frintn V7, V7
-	FMOVQ 576(R25), F8
-	WORD $0x6e611ce8 // bsl V8, V7, V1
-	FMOVQ 576(R25), F1
-	WORD $0x6e621c01 // bsl V1, V0, V2
-	FMOVS 24(R20), F2
-	VDUP V2.S[0], V2.S4
-	WORD $0x4e21d842 // scvtf V2, V2
-	FMOVS 28(R20), F7
-	VDUP V7.S[0], V7.S4
-	WORD $0x4e21d8e7 // scvtf V7, V7
-	FMOVS 32(R20), F9
-	VDUP V9.S[0], V9.S4
-	WORD $0x4e21d929 // scvtf V9, V9
-	WORD $0x4e22d542 // fadd V2, V10, V2
-	FMOVQ 880(R25), F12
-	WORD $0x4e27d587 // fadd V7, V12, V7
-	FMOVQ 896(R25), F13
-	WORD $0x4e29d5a9 // fadd V9, V13, V9
-	WORD $0x6ea3e44e // fcmgt V14, V2, V3
-	WORD $0x4e2e1c42 // and V2, V2, V14
-	WORD $0x6ea2e48e // fcmgt V14, V4, V2
-	WORD $0x6e641c4e // bsl V14, V2, V4
-	WORD $0x4e2189c2 // frintn V2, V14
-	WORD $0x6ea3e4ee // fcmgt V14, V7, V3
-	WORD $0x4e2e1ce7 // and V7, V7, V14
-	WORD $0x6ea7e4ae // fcmgt V14, V5, V7
-	WORD $0x6e651cee // bsl V14, V7, V5
-	WORD $0x4e2189c7 // frintn V7, V14
-	WORD $0x6ea3e52e // fcmgt V14, V9, V3
-	WORD $0x4e2e1d29 // and V9, V9, V14
-	WORD $0x6ea9e48e // fcmgt V14, V4, V9
-	WORD $0x6e641d2e // bsl V14, V9, V4
-	WORD $0x4e2189c9 // frintn V9, V14
-	WORD $0x6e26dc4e // fmul V14, V2, V6
-	WORD $0x4e2189ce // frintn V14, V14
-	FMOVQ 576(R25), F15
-	WORD $0x6e671dcf // bsl V15, V14, V7
-	FMOVQ 576(R25), F7
-	WORD $0x6e691c47 // bsl V7, V2, V9
+	FMOVQ 736(R26), F6
+	WORD $0x6ea2e4c7 // fcmgt V7, V6, V2
+	WORD $0x6e661c47 // bsl V7, V2, V6
+	WORD $0x4e2188e2 // frintn V2, V7
+	WORD $0x6ea4e467 // fcmgt V7, V3, V4
+	WORD $0x4e271c63 // and V3, V3, V7
+	WORD $0x6ea3e4a7 // fcmgt V7, V5, V3
+	WORD $0x6e651c67 // bsl V7, V3, V5
+	WORD $0x4e2188e3 // frintn V3, V7
+	FMOVQ 752(R26), F7
+	WORD $0x6e27dc08 // fmul V8, V0, V7
+	WORD $0x4e218908 // frintn V8, V8
+	FMOVQ 608(R25), F10
+	WORD $0x6e621d0a // bsl V10, V8, V2
+	FMOVQ 608(R25), F2
+	WORD $0x6e631c02 // bsl V2, V0, V3
+	FMOVS 24(R20), F3
+	VDUP V3.S[0], V3.S4
+	WORD $0x4e21d863 // scvtf V3, V3
+	FMOVS 28(R20), F8
+	VDUP V8.S[0], V8.S4
+	WORD $0x4e21d908 // scvtf V8, V8
+	FMOVS 32(R20), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e21d98c // scvtf V12, V12
+	WORD $0x4e23d423 // fadd V3, V1, V3
+	FMOVQ 880(R25), F13
+	WORD $0x4e28d5a8 // fadd V8, V13, V8
+	FMOVQ 896(R25), F14
+	WORD $0x4e2cd5cc // fadd V12, V14, V12
+	WORD $0x6ea4e46f // fcmgt V15, V3, V4
+	WORD $0x4e2f1c63 // and V3, V3, V15
+	WORD $0x6ea3e4af // fcmgt V15, V5, V3
+	WORD $0x6e651c6f // bsl V15, V3, V5
+	WORD $0x4e2189e3 // frintn V3, V15
+	WORD $0x6ea4e50f // fcmgt V15, V8, V4
+	WORD $0x4e2f1d08 // and V8, V8, V15
+	WORD $0x6ea8e4cf // fcmgt V15, V6, V8
+	WORD $0x6e661d0f // bsl V15, V8, V6
+	WORD $0x4e2189e8 // frintn V8, V15
+	WORD $0x6ea4e58f // fcmgt V15, V12, V4
+	WORD $0x4e2f1d8c // and V12, V12, V15
+	WORD $0x6eace4af // fcmgt V15, V5, V12
+	WORD $0x6e651d8f // bsl V15, V12, V5
+	WORD $0x4e2189ec // frintn V12, V15
+	WORD $0x6e27dc6f // fmul V15, V3, V7
+	WORD $0x4e2189ef // frintn V15, V15
+	FMOVQ 608(R25), F16
+	WORD $0x6e681df0 // bsl V16, V15, V8
+	FMOVQ 608(R25), F8
+	WORD $0x6e6c1c68 // bsl V8, V3, V12
 	MOVW 8(R20), R21
 	CMP $0, R21
-	BEQ l2782
-	WORD $0x4eabd540 // fsub V0, V10, V11
-	WORD $0x4eb0d581 // fsub V1, V12, V16
-	WORD $0x4eb1d5a2 // fsub V2, V13, V17
-	FMOVQ 800(R26), F7
-	WORD $0x6e27dc00 // fmul V0, V0, V7
-	FMOVQ 816(R26), F8
-	WORD $0x6e28dc21 // fmul V1, V1, V8
-	WORD $0x6e27dc42 // fmul V2, V2, V7
-	FMOVQ 368(R26), F9
-	WORD $0x4e291c0e // and V14, V0, V9
-	WORD $0x4e291c2f // and V15, V1, V9
-	WORD $0x4e291c52 // and V18, V2, V9
-	WORD $0x4e32d5ef // fadd V15, V15, V18
-	WORD $0x4e2fd5ce // fadd V14, V14, V15
-	FMOVQ 608(R26), F15
-	WORD $0x6eafe5d2 // fcmgt V18, V14, V15
-	WORD $0x6e6f1dd2 // bsl V18, V14, V15
-	FMOVQ 160(R26), F14
-	WORD $0x6e32fdd2 // fdiv V18, V14, V18
-	WORD $0x6e20de53 // fmul V19, V18, V0
-	WORD $0x6e21de54 // fmul V20, V18, V1
-	WORD $0x6e22de52 // fmul V18, V18, V2
-	WORD $0x4e21aa75 // fcvtns V21, V19
-	FMOVQ 224(R26), F22
-	WORD $0x6eb3e6d3 // fcmgt V19, V22, V19
-	FMOVQ 240(R26), F23
-	WORD $0x6eb31eb7 // bit V23, V21, V19
-	WORD $0x4e21aa93 // fcvtns V19, V20
-	WORD $0x6eb4e6d4 // fcmgt V20, V22, V20
-	FMOVQ 240(R26), F21
-	WORD $0x6eb41e75 // bit V21, V19, V20
-	WORD $0x4e21aa53 // fcvtns V19, V18
-	WORD $0x6eb2e6d2 // fcmgt V18, V22, V18
-	FMOVQ 240(R26), F20
-	WORD $0x6eb21e74 // bit V20, V19, V18
-	WORD $0x4e21daf2 // scvtf V18, V23
-	WORD $0x4e21dab3 // scvtf V19, V21
-	WORD $0x4e21da98 // scvtf V24, V20
-	FMOVQ 0(R26), F25
-	WORD $0x4e1902f7 // tbl V23, V23, V25
-	WORD $0x4e1902b5 // tbl V21, V21, V25
-	WORD $0x4e190294 // tbl V20, V20, V25
-	FMOVQ 112(R25), F26
-	WORD $0x4e779f5b // mul.8h V27, V26, V23
-	FMOVQ 128(R25), F28
-	WORD $0x4e759f9d // mul.8h V29, V28, V21
+	BEQ l2579
+	WORD $0x4eabd420 // fsub V0, V1, V11
+	WORD $0x4ea9d5a2 // fsub V2, V13, V9
+	WORD $0x4eb7d5c3 // fsub V3, V14, V23
+	FMOVQ 768(R26), F8
+	WORD $0x6e28dc00 // fmul V0, V0, V8
+	FMOVQ 784(R26), F10
+	WORD $0x6e2adc42 // fmul V2, V2, V10
+	WORD $0x6e28dc63 // fmul V3, V3, V8
+	FMOVQ 304(R26), F12
+	WORD $0x4e2c1c0f // and V15, V0, V12
+	WORD $0x4e2c1c50 // and V16, V2, V12
+	WORD $0x4e2c1c71 // and V17, V3, V12
+	WORD $0x4e31d610 // fadd V16, V16, V17
+	WORD $0x4e30d5ef // fadd V15, V15, V16
+	FMOVQ 544(R26), F16
+	WORD $0x6eb0e5f1 // fcmgt V17, V15, V16
+	WORD $0x6e701df1 // bsl V17, V15, V16
+	FMOVQ 560(R26), F15
+	WORD $0x6e31fdf1 // fdiv V17, V15, V17
+	WORD $0x6e20de32 // fmul V18, V17, V0
+	WORD $0x6e22de33 // fmul V19, V17, V2
+	WORD $0x6e23de31 // fmul V17, V17, V3
+	WORD $0x4e21aa54 // fcvtns V20, V18
+	FMOVQ 144(R26), F21
+	WORD $0x6eb2e6b2 // fcmgt V18, V21, V18
+	FMOVQ 160(R26), F22
+	WORD $0x6eb21e96 // bit V22, V20, V18
+	WORD $0x4e21aa72 // fcvtns V18, V19
+	WORD $0x6eb3e6b3 // fcmgt V19, V21, V19
+	FMOVQ 160(R26), F20
+	WORD $0x6eb31e54 // bit V20, V18, V19
+	WORD $0x4e21aa32 // fcvtns V18, V17
+	WORD $0x6eb1e6b1 // fcmgt V17, V21, V17
+	FMOVQ 160(R26), F19
+	WORD $0x6eb11e53 // bit V19, V18, V17
+	FMOVQ 0(R26), F17
+	WORD $0x4e1102d2 // tbl V18, V22, V17
+	FMOVQ 112(R25), F24
+	WORD $0x4e729f19 // mul.8h V25, V24, V18
+	WORD $0x4e11029a // tbl V26, V20, V17
+	FMOVQ 128(R25), F27
+	WORD $0x4e7a9f7c // mul.8h V28, V27, V26
+	WORD $0x4e11027d // tbl V29, V19, V17
 	FMOVQ 144(R25), F30
-	WORD $0x4e749fdf // mul.8h V31, V30, V20
-	WORD $0x4e7f87bd // add.8h V29, V29, V31
-	WORD $0x4e7d877b // add.8h V27, V27, V29
-	FMOVQ 160(R25), F29
-	WORD $0x4e779fbf // mul.8h V31, V29, V23
-	FMOVQ 176(R25), F14
-	WORD $0x4e759dcf // mul.8h V15, V14, V21
-	FMOVQ 192(R25), F9
-	WORD $0x4e749d2d // mul.8h V13, V9, V20
-	WORD $0x4e6d85ed // add.8h V13, V15, V13
-	WORD $0x4e6d87ed // add.8h V13, V31, V13
-	FMOVQ 208(R25), F15
-	WORD $0x4e779dff // mul.8h V31, V15, V23
-	FMOVQ 224(R25), F12
-	WORD $0x4e759d8a // mul.8h V10, V12, V21
-	FMOVQ 240(R25), F6
-	WORD $0x4e749cc5 // mul.8h V5, V6, V20
-	WORD $0x4e658545 // add.8h V5, V10, V5
-	WORD $0x4e6587e5 // add.8h V5, V31, V5
-	FMOVQ 256(R25), F10
-	WORD $0x4e779d5f // mul.8h V31, V10, V23
-	FMOVQ 272(R25), F4
-	WORD $0x4e759c86 // mul.8h V6, V4, V21
-	FMOVQ 288(R25), F9
-	WORD $0x4e749d3e // mul.8h V30, V9, V20
-	WORD $0x4e7e84c6 // add.8h V6, V6, V30
-	WORD $0x4e6687e6 // add.8h V6, V31, V6
-	FMOVQ 304(R25), F30
-	WORD $0x4e779fdf // mul.8h V31, V30, V23
-	FMOVQ 320(R25), F9
-	WORD $0x4e759d24 // mul.8h V4, V9, V21
-	FMOVQ 336(R25), F9
-	WORD $0x4e749d2c // mul.8h V12, V9, V20
-	WORD $0x4e6c8484 // add.8h V4, V4, V12
-	WORD $0x4e6487e4 // add.8h V4, V31, V4
-	FMOVQ 352(R25), F12
-	WORD $0x4e779d9f // mul.8h V31, V12, V23
-	FMOVQ 368(R25), F9
-	WORD $0x4e759d2e // mul.8h V14, V9, V21
-	FMOVQ 384(R25), F9
-	WORD $0x4e749d3c // mul.8h V28, V9, V20
-	WORD $0x4e7c85ce // add.8h V14, V14, V28
+	WORD $0x4e7d9fdf // mul.8h V31, V30, V29
+	WORD $0x4e7f879c // add.8h V28, V28, V31
+	WORD $0x4e7c8739 // add.8h V25, V25, V28
+	FMOVQ 160(R25), F28
+	WORD $0x4e729f9f // mul.8h V31, V28, V18
+	FMOVQ 176(R25), F15
+	WORD $0x4e7a9df0 // mul.8h V16, V15, V26
+	FMOVQ 192(R25), F12
+	WORD $0x4e7d9d8e // mul.8h V14, V12, V29
+	WORD $0x4e6e860e // add.8h V14, V16, V14
 	WORD $0x4e6e87ee // add.8h V14, V31, V14
-	FMOVQ 400(R25), F28
-	WORD $0x4e779f9f // mul.8h V31, V28, V23
-	FMOVQ 416(R25), F9
-	WORD $0x4e759d3c // mul.8h V28, V9, V21
-	FMOVQ 432(R25), F9
-	WORD $0x4e749d2c // mul.8h V12, V9, V20
-	WORD $0x4e6c878c // add.8h V12, V28, V12
-	WORD $0x4e6c87ec // add.8h V12, V31, V12
-	FMOVQ 448(R25), F28
-	WORD $0x4e779f97 // mul.8h V23, V28, V23
+	FMOVQ 208(R25), F16
+	WORD $0x4e729e1f // mul.8h V31, V16, V18
+	FMOVQ 224(R25), F13
+	WORD $0x4e7a9da1 // mul.8h V1, V13, V26
+	FMOVQ 240(R25), F7
+	WORD $0x4e7d9ce6 // mul.8h V6, V7, V29
+	WORD $0x4e668421 // add.8h V1, V1, V6
+	WORD $0x4e6187e1 // add.8h V1, V31, V1
+	FMOVQ 256(R25), F6
+	WORD $0x4e729cdf // mul.8h V31, V6, V18
+	FMOVQ 272(R25), F5
+	WORD $0x4e7a9ca7 // mul.8h V7, V5, V26
+	FMOVQ 288(R25), F12
+	WORD $0x4e7d9d9e // mul.8h V30, V12, V29
+	WORD $0x4e7e84e7 // add.8h V7, V7, V30
+	WORD $0x4e6787e7 // add.8h V7, V31, V7
+	FMOVQ 304(R25), F30
+	WORD $0x4e729fdf // mul.8h V31, V30, V18
+	FMOVQ 320(R25), F12
+	WORD $0x4e7a9d85 // mul.8h V5, V12, V26
+	FMOVQ 336(R25), F12
+	WORD $0x4e7d9d8d // mul.8h V13, V12, V29
+	WORD $0x4e6d84a5 // add.8h V5, V5, V13
+	WORD $0x4e6587e5 // add.8h V5, V31, V5
+	FMOVQ 352(R25), F13
+	WORD $0x4e729dbf // mul.8h V31, V13, V18
+	FMOVQ 368(R25), F12
+	WORD $0x4e7a9d8f // mul.8h V15, V12, V26
+	FMOVQ 384(R25), F12
+	WORD $0x4e7d9d9b // mul.8h V27, V12, V29
+	WORD $0x4e7b85ef // add.8h V15, V15, V27
+	WORD $0x4e6f87ef // add.8h V15, V31, V15
+	FMOVQ 400(R25), F27
+	WORD $0x4e729f7f // mul.8h V31, V27, V18
+	FMOVQ 416(R25), F12
+	WORD $0x4e7a9d9b // mul.8h V27, V12, V26
+	FMOVQ 432(R25), F12
+	WORD $0x4e7d9d8d // mul.8h V13, V12, V29
+	WORD $0x4e6d876d // add.8h V13, V27, V13
+	WORD $0x4e6d87ed // add.8h V13, V31, V13
+	FMOVQ 448(R25), F27
+	WORD $0x4e729f72 // mul.8h V18, V27, V18
 	FMOVQ 464(R25), F31
-	WORD $0x4e759ff5 // mul.8h V21, V31, V21
-	FMOVQ 480(R25), F9
-	WORD $0x4e749d34 // mul.8h V20, V9, V20
-	WORD $0x4e7486b4 // add.8h V20, V21, V20
-	WORD $0x4e7486f4 // add.8h V20, V23, V20
-	WORD $0x6e27dd75 // fmul V21, V11, V7
-	WORD $0x6e28de17 // fmul V23, V16, V8
-	WORD $0x6e27de28 // fmul V8, V17, V7
-	WORD $0x6e35de55 // fmul V21, V18, V21
-	WORD $0x4e37ce75 // fmla V21, V19, V23
-	WORD $0x4e28cf15 // fmla V21, V24, V8
-	WORD $0x6e20de40 // fmul V0, V18, V0
-	WORD $0x4e21ce60 // fmla V0, V19, V1
-	WORD $0x4e22cf00 // fmla V0, V24, V2
-	FMOVQ 656(R26), F1
-	WORD $0x4e21cc15 // fmla V21, V0, V1
-	FMOVQ 192(R26), F2
-	WORD $0x6ea2e6a8 // fcmgt V8, V21, V2
-	WORD $0x6e621ea8 // bsl V8, V21, V2
-	FMOVQ 208(R26), F18
-	WORD $0x6ea8e653 // fcmgt V19, V18, V8
-	WORD $0x6e721d13 // bsl V19, V8, V18
-	WORD $0x4e21aa68 // fcvtns V8, V19
-	WORD $0x6eb3e6d3 // fcmgt V19, V22, V19
-	FMOVQ 240(R26), F21
-	WORD $0x6eb31d15 // bit V21, V8, V19
-	WORD $0x4e1902a8 // tbl V8, V21, V25
-	FMOVQ 672(R26), F19
-	WORD $0x6e20fe75 // fdiv V21, V19, V0
-	WORD $0x4e23e400 // fcmeq V0, V0, V3
-	WORD $0x4e601ea0 // bic V0, V21, V0
-	WORD $0x6ea2e415 // fcmgt V21, V0, V2
-	WORD $0x6e621c15 // bsl V21, V0, V2
-	WORD $0x6eb5e640 // fcmgt V0, V18, V21
-	WORD $0x6e721ea0 // bsl V0, V21, V18
-	WORD $0x4e21a815 // fcvtns V21, V0
-	WORD $0x6ea0e6c0 // fcmgt V0, V22, V0
-	FMOVQ 240(R26), F23
-	WORD $0x6ea01eb7 // bit V23, V21, V0
-	WORD $0x4e1902e0 // tbl V0, V23, V25
-	WORD $0x4e682f75 // sqsub.8h V21, V27, V8
-	WORD $0x0e60c2b7 // smull.8h V23, V21, V0
-	WORD $0x4e60c2b8 // smull2.8h V24, V21, V0
-	WORD $0x4e585af8 // uzp2.8h V24, V23, V24
-	WORD $0x4f1b0715 // sshr.8h V21, V24, #5
-	WORD $0x4e6366b5 // smax.8h V21, V21, V3
-	FMOVQ 400(R26), F23
-	WORD $0x4e776eb5 // smin.8h V21, V21, V23
-	WORD $0x4e682dad // sqsub.8h V13, V13, V8
-	WORD $0x0e60c1b8 // smull.8h V24, V13, V0
-	WORD $0x4e60c1bb // smull2.8h V27, V13, V0
-	WORD $0x4e5b5b1b // uzp2.8h V27, V24, V27
-	WORD $0x4f1b076d // sshr.8h V13, V27, #5
-	WORD $0x4e6365ad // smax.8h V13, V13, V3
-	WORD $0x4e776dad // smin.8h V13, V13, V23
-	WORD $0x4e682ca5 // sqsub.8h V5, V5, V8
-	WORD $0x0e60c0b8 // smull.8h V24, V5, V0
-	WORD $0x4e60c0bb // smull2.8h V27, V5, V0
-	WORD $0x4e5b5b1b // uzp2.8h V27, V24, V27
-	WORD $0x4f1b0765 // sshr.8h V5, V27, #5
-	WORD $0x4e6364a5 // smax.8h V5, V5, V3
-	WORD $0x4e776ca5 // smin.8h V5, V5, V23
-	WORD $0x4e682cc6 // sqsub.8h V6, V6, V8
-	WORD $0x0e60c0d8 // smull.8h V24, V6, V0
-	WORD $0x4e60c0db // smull2.8h V27, V6, V0
-	WORD $0x4e5b5b1b // uzp2.8h V27, V24, V27
-	WORD $0x4f1b0766 // sshr.8h V6, V27, #5
-	WORD $0x4e6364c6 // smax.8h V6, V6, V3
-	WORD $0x4e776cc6 // smin.8h V6, V6, V23
-	WORD $0x4e682c84 // sqsub.8h V4, V4, V8
-	WORD $0x0e60c098 // smull.8h V24, V4, V0
-	WORD $0x4e60c09b // smull2.8h V27, V4, V0
-	WORD $0x4e5b5b1b // uzp2.8h V27, V24, V27
-	WORD $0x4f1b0764 // sshr.8h V4, V27, #5
-	WORD $0x4e636484 // smax.8h V4, V4, V3
-	WORD $0x4e776c84 // smin.8h V4, V4, V23
-	WORD $0x4e682dce // sqsub.8h V14, V14, V8
-	WORD $0x0e60c1d8 // smull.8h V24, V14, V0
-	WORD $0x4e60c1db // smull2.8h V27, V14, V0
-	WORD $0x4e5b5b1b // uzp2.8h V27, V24, V27
-	WORD $0x4f1b076e // sshr.8h V14, V27, #5
-	WORD $0x4e6365ce // smax.8h V14, V14, V3
-	WORD $0x4e776dce // smin.8h V14, V14, V23
-	WORD $0x4e682d8c // sqsub.8h V12, V12, V8
-	WORD $0x0e60c198 // smull.8h V24, V12, V0
-	WORD $0x4e60c19b // smull2.8h V27, V12, V0
-	WORD $0x4e5b5b1b // uzp2.8h V27, V24, V27
-	WORD $0x4f1b076c // sshr.8h V12, V27, #5
-	WORD $0x4e63658c // smax.8h V12, V12, V3
-	WORD $0x4e776d8c // smin.8h V12, V12, V23
-	WORD $0x4e682e88 // sqsub.8h V8, V20, V8
-	WORD $0x0e60c114 // smull.8h V20, V8, V0
-	WORD $0x4e60c118 // smull2.8h V24, V8, V0
-	WORD $0x4e585a98 // uzp2.8h V24, V20, V24
-	WORD $0x4f1b0700 // sshr.8h V0, V24, #5
-	WORD $0x4e636400 // smax.8h V0, V0, V3
-	WORD $0x4e776c00 // smin.8h V0, V0, V23
-	WORD $0x4e6d86a8 // add.8h V8, V21, V13
-	WORD $0x4e6684b4 // add.8h V20, V5, V6
-	WORD $0x4e748508 // add.8h V8, V8, V20
-	WORD $0x4e6e8494 // add.8h V20, V4, V14
-	WORD $0x4e608598 // add.8h V24, V12, V0
-	WORD $0x4e788694 // add.8h V20, V20, V24
-	WORD $0x4e748508 // add.8h V8, V8, V20
-	FMOVQ 64(R26), F20
-	WORD $0x0e74c118 // smull.8h V24, V8, V20
-	WORD $0x4e74c11b // smull2.8h V27, V8, V20
-	WORD $0x4ebbbf1b // addp.4s V27, V24, V27
-	WORD $0x4e21db68 // scvtf V8, V27
-	WORD $0x0e75c2b8 // smull.8h V24, V21, V21
-	WORD $0x4e75c2bb // smull2.8h V27, V21, V21
-	WORD $0x4ebbbf1b // addp.4s V27, V24, V27
-	WORD $0x0e6dc1b8 // smull.8h V24, V13, V13
-	WORD $0x4e6dc1a7 // smull2.8h V7, V13, V13
-	WORD $0x4ea7bf07 // addp.4s V7, V24, V7
-	WORD $0x4ea78767 // add.4s V7, V27, V7
-	WORD $0x0e65c0b8 // smull.8h V24, V5, V5
-	WORD $0x4e65c0bb // smull2.8h V27, V5, V5
-	WORD $0x4ebbbf1b // addp.4s V27, V24, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x0e66c0d8 // smull.8h V24, V6, V6
-	WORD $0x4e66c0db // smull2.8h V27, V6, V6
-	WORD $0x4ebbbf1b // addp.4s V27, V24, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x0e64c098 // smull.8h V24, V4, V4
-	WORD $0x4e64c09b // smull2.8h V27, V4, V4
-	WORD $0x4ebbbf1b // addp.4s V27, V24, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x0e6ec1d8 // smull.8h V24, V14, V14
-	WORD $0x4e6ec1db // smull2.8h V27, V14, V14
-	WORD $0x4ebbbf1b // addp.4s V27, V24, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x0e6cc198 // smull.8h V24, V12, V12
-	WORD $0x4e6cc19b // smull2.8h V27, V12, V12
-	WORD $0x4ebbbf1b // addp.4s V27, V24, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x0e60c018 // smull.8h V24, V0, V0
-	WORD $0x4e60c01b // smull2.8h V27, V0, V0
-	WORD $0x4ebbbf1b // addp.4s V27, V24, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x4e21d8e7 // scvtf V7, V7
-	FMOVQ 240(R26), F24
-	WORD $0x6e381cfb // eor V27, V7, V24
-	FMOVQ 688(R26), F17
-	WORD $0x4e31cd1b // fmla V27, V8, V17
-	WORD $0x6e381d08 // eor V8, V8, V24
-	FMOVQ 352(R26), F16
-	WORD $0x4e31ce08 // fmla V8, V16, V17
-	WORD $0x6e381f6b // eor V11, V27, V24
-	WORD $0x4e31cd0b // fmla V11, V8, V17
-	WORD $0x0e7ac2a8 // smull.8h V8, V21, V26
-	WORD $0x4e7ac2b0 // smull2.8h V16, V21, V26
-	WORD $0x4eb0bd10 // addp.4s V16, V8, V16
-	WORD $0x0e7dc1a8 // smull.8h V8, V13, V29
-	WORD $0x4e7dc1b1 // smull2.8h V17, V13, V29
-	WORD $0x4eb1bd11 // addp.4s V17, V8, V17
-	WORD $0x4eb18608 // add.4s V8, V16, V17
-	WORD $0x0e6fc0b0 // smull.8h V16, V5, V15
-	WORD $0x4e6fc0b1 // smull2.8h V17, V5, V15
-	WORD $0x4eb1be11 // addp.4s V17, V16, V17
-	WORD $0x4eb18508 // add.4s V8, V8, V17
-	WORD $0x0e6ac0d0 // smull.8h V16, V6, V10
-	WORD $0x4e6ac0d1 // smull2.8h V17, V6, V10
-	WORD $0x4eb1be11 // addp.4s V17, V16, V17
-	WORD $0x4eb18508 // add.4s V8, V8, V17
-	WORD $0x0e7ec090 // smull.8h V16, V4, V30
-	WORD $0x4e7ec091 // smull2.8h V17, V4, V30
-	WORD $0x4eb1be11 // addp.4s V17, V16, V17
-	WORD $0x4eb18508 // add.4s V8, V8, V17
-	FMOVQ 352(R25), F16
-	WORD $0x0e70c1d1 // smull.8h V17, V14, V16
-	WORD $0x4e70c1d4 // smull2.8h V20, V14, V16
-	WORD $0x4eb4be34 // addp.4s V20, V17, V20
-	WORD $0x4eb48508 // add.4s V8, V8, V20
-	FMOVQ 400(R25), F17
-	WORD $0x0e71c194 // smull.8h V20, V12, V17
-	WORD $0x4e71c197 // smull2.8h V23, V12, V17
-	WORD $0x4eb7be97 // addp.4s V23, V20, V23
-	WORD $0x4eb78508 // add.4s V8, V8, V23
-	WORD $0x0e7cc014 // smull.8h V20, V0, V28
-	WORD $0x4e7cc017 // smull2.8h V23, V0, V28
-	WORD $0x4eb7be97 // addp.4s V23, V20, V23
-	WORD $0x4eb78508 // add.4s V8, V8, V23
+	WORD $0x4e7a9ffa // mul.8h V26, V31, V26
+	FMOVQ 480(R25), F12
+	WORD $0x4e7d9d9d // mul.8h V29, V12, V29
+	WORD $0x4e7d875a // add.8h V26, V26, V29
+	WORD $0x4e7a8652 // add.8h V18, V18, V26
+	WORD $0x4e21dad6 // scvtf V22, V22
+	WORD $0x4e21da94 // scvtf V20, V20
+	WORD $0x4e21da73 // scvtf V19, V19
+	WORD $0x6e28dd7a // fmul V26, V11, V8
+	WORD $0x6e2add3d // fmul V29, V9, V10
+	WORD $0x6e28deea // fmul V10, V23, V8
+	WORD $0x6e3adeda // fmul V26, V22, V26
+	WORD $0x4e3dce9a // fmla V26, V20, V29
+	WORD $0x4e2ace7a // fmla V26, V19, V10
+	WORD $0x6e20dec0 // fmul V0, V22, V0
+	WORD $0x4e22ce80 // fmla V0, V20, V2
+	WORD $0x4e23ce60 // fmla V0, V19, V3
+	FMOVQ 624(R26), F2
+	WORD $0x4e22cc1a // fmla V26, V0, V2
+	FMOVQ 192(R26), F3
+	WORD $0x6ea3e74a // fcmgt V10, V26, V3
+	WORD $0x6e631f4a // bsl V10, V26, V3
+	FMOVQ 208(R26), F19
+	WORD $0x6eaae674 // fcmgt V20, V19, V10
+	WORD $0x6e731d54 // bsl V20, V10, V19
+	WORD $0x4e21aa8a // fcvtns V10, V20
+	WORD $0x6eb4e6b4 // fcmgt V20, V21, V20
+	FMOVQ 160(R26), F22
+	WORD $0x6eb41d56 // bit V22, V10, V20
+	WORD $0x4e1102ca // tbl V10, V22, V17
+	WORD $0x4e6a2f34 // sqsub.8h V20, V25, V10
+	FMOVQ 640(R26), F22
+	WORD $0x6e20fed9 // fdiv V25, V22, V0
+	WORD $0x4e24e400 // fcmeq V0, V0, V4
+	WORD $0x4e601f20 // bic V0, V25, V0
+	WORD $0x6ea3e419 // fcmgt V25, V0, V3
+	WORD $0x6e631c19 // bsl V25, V0, V3
+	WORD $0x6eb9e660 // fcmgt V0, V19, V25
+	WORD $0x6e731f20 // bsl V0, V25, V19
+	WORD $0x4e21a819 // fcvtns V25, V0
+	WORD $0x6ea0e6a0 // fcmgt V0, V21, V0
+	FMOVQ 160(R26), F26
+	WORD $0x6ea01f3a // bit V26, V25, V0
+	WORD $0x4e110340 // tbl V0, V26, V17
+	WORD $0x0e60c299 // smull.8h V25, V20, V0
+	WORD $0x4e60c29a // smull2.8h V26, V20, V0
+	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
+	WORD $0x4f1b0754 // sshr.8h V20, V26, #5
+	WORD $0x4e6a2dce // sqsub.8h V14, V14, V10
+	WORD $0x0e60c1d9 // smull.8h V25, V14, V0
+	WORD $0x4e60c1da // smull2.8h V26, V14, V0
+	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
+	WORD $0x4f1b074e // sshr.8h V14, V26, #5
+	WORD $0x4e6a2c21 // sqsub.8h V1, V1, V10
+	WORD $0x0e60c039 // smull.8h V25, V1, V0
+	WORD $0x4e60c03a // smull2.8h V26, V1, V0
+	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
+	WORD $0x4f1b0741 // sshr.8h V1, V26, #5
+	WORD $0x4e6a2ce7 // sqsub.8h V7, V7, V10
+	WORD $0x0e60c0f9 // smull.8h V25, V7, V0
+	WORD $0x4e60c0fa // smull2.8h V26, V7, V0
+	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
+	WORD $0x4f1b0747 // sshr.8h V7, V26, #5
+	WORD $0x4e6a2ca5 // sqsub.8h V5, V5, V10
+	WORD $0x0e60c0b9 // smull.8h V25, V5, V0
+	WORD $0x4e60c0ba // smull2.8h V26, V5, V0
+	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
+	WORD $0x4f1b0745 // sshr.8h V5, V26, #5
+	WORD $0x4e6a2def // sqsub.8h V15, V15, V10
+	WORD $0x0e60c1f9 // smull.8h V25, V15, V0
+	WORD $0x4e60c1fa // smull2.8h V26, V15, V0
+	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
+	WORD $0x4f1b074f // sshr.8h V15, V26, #5
+	WORD $0x4e6a2dad // sqsub.8h V13, V13, V10
+	WORD $0x0e60c1b9 // smull.8h V25, V13, V0
+	WORD $0x4e60c1ba // smull2.8h V26, V13, V0
+	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
+	WORD $0x4f1b074d // sshr.8h V13, V26, #5
+	WORD $0x4e6a2e4a // sqsub.8h V10, V18, V10
+	WORD $0x0e60c152 // smull.8h V18, V10, V0
+	WORD $0x4e60c159 // smull2.8h V25, V10, V0
+	WORD $0x4e595a59 // uzp2.8h V25, V18, V25
+	WORD $0x4f1b0720 // sshr.8h V0, V25, #5
+	WORD $0x4e64668a // smax.8h V10, V20, V4
+	FMOVQ 336(R26), F18
+	WORD $0x4e726d4a // smin.8h V10, V10, V18
+	WORD $0x4e6465ce // smax.8h V14, V14, V4
+	WORD $0x4e726dce // smin.8h V14, V14, V18
+	WORD $0x4e646421 // smax.8h V1, V1, V4
+	WORD $0x4e726c21 // smin.8h V1, V1, V18
+	WORD $0x4e6464e7 // smax.8h V7, V7, V4
+	WORD $0x4e726ce7 // smin.8h V7, V7, V18
+	WORD $0x4e6464a5 // smax.8h V5, V5, V4
+	WORD $0x4e726ca5 // smin.8h V5, V5, V18
+	WORD $0x4e6465ef // smax.8h V15, V15, V4
+	WORD $0x4e726def // smin.8h V15, V15, V18
+	WORD $0x4e6465ad // smax.8h V13, V13, V4
+	WORD $0x4e726dad // smin.8h V13, V13, V18
+	WORD $0x4e646400 // smax.8h V0, V0, V4
+	WORD $0x4e726c00 // smin.8h V0, V0, V18
+	WORD $0x4e6e8554 // add.8h V20, V10, V14
+	WORD $0x4e678439 // add.8h V25, V1, V7
+	WORD $0x4e798694 // add.8h V20, V20, V25
+	WORD $0x4e6f84b9 // add.8h V25, V5, V15
+	WORD $0x4e6085ba // add.8h V26, V13, V0
+	WORD $0x4e7a8739 // add.8h V25, V25, V26
+	WORD $0x4e798694 // add.8h V20, V20, V25
+	FMOVQ 64(R26), F25
+	WORD $0x0e79c29a // smull.8h V26, V20, V25
+	WORD $0x4e79c29d // smull2.8h V29, V20, V25
+	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
+	WORD $0x4e21dbb4 // scvtf V20, V29
+	WORD $0x0e6ac15a // smull.8h V26, V10, V10
+	WORD $0x4e6ac15d // smull2.8h V29, V10, V10
+	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
+	WORD $0x0e6ec1da // smull.8h V26, V14, V14
+	WORD $0x4e6ec1c8 // smull2.8h V8, V14, V14
+	WORD $0x4ea8bf48 // addp.4s V8, V26, V8
+	WORD $0x4ea887a8 // add.4s V8, V29, V8
+	WORD $0x0e61c03a // smull.8h V26, V1, V1
+	WORD $0x4e61c03d // smull2.8h V29, V1, V1
+	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
+	WORD $0x4ebd8508 // add.4s V8, V8, V29
+	WORD $0x0e67c0fa // smull.8h V26, V7, V7
+	WORD $0x4e67c0fd // smull2.8h V29, V7, V7
+	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
+	WORD $0x4ebd8508 // add.4s V8, V8, V29
+	WORD $0x0e65c0ba // smull.8h V26, V5, V5
+	WORD $0x4e65c0bd // smull2.8h V29, V5, V5
+	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
+	WORD $0x4ebd8508 // add.4s V8, V8, V29
+	WORD $0x0e6fc1fa // smull.8h V26, V15, V15
+	WORD $0x4e6fc1fd // smull2.8h V29, V15, V15
+	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
+	WORD $0x4ebd8508 // add.4s V8, V8, V29
+	WORD $0x0e6dc1ba // smull.8h V26, V13, V13
+	WORD $0x4e6dc1bd // smull2.8h V29, V13, V13
+	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
+	WORD $0x4ebd8508 // add.4s V8, V8, V29
+	WORD $0x0e60c01a // smull.8h V26, V0, V0
+	WORD $0x4e60c01d // smull2.8h V29, V0, V0
+	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
+	WORD $0x4ebd8508 // add.4s V8, V8, V29
 	WORD $0x4e21d908 // scvtf V8, V8
-	FMOVQ 384(R26), F20
-	WORD $0x6e34dd08 // fmul V8, V8, V20
-	FMOVQ 128(R25), F23
-	WORD $0x0e77c2b3 // smull.8h V19, V21, V23
-	WORD $0x4e77c2b9 // smull2.8h V25, V21, V23
-	WORD $0x4eb9be79 // addp.4s V25, V19, V25
-	FMOVQ 176(R25), F19
-	WORD $0x0e73c1b6 // smull.8h V22, V13, V19
-	WORD $0x4e73c1b2 // smull2.8h V18, V13, V19
-	WORD $0x4eb2bed2 // addp.4s V18, V22, V18
-	WORD $0x4eb28732 // add.4s V18, V25, V18
-	FMOVQ 224(R25), F22
-	WORD $0x0e76c0b9 // smull.8h V25, V5, V22
-	WORD $0x4e76c0a2 // smull2.8h V2, V5, V22
-	WORD $0x4ea2bf22 // addp.4s V2, V25, V2
-	WORD $0x4ea28642 // add.4s V2, V18, V2
-	FMOVQ 272(R25), F18
-	WORD $0x0e72c0d9 // smull.8h V25, V6, V18
-	WORD $0x4e72c0c1 // smull2.8h V1, V6, V18
-	WORD $0x4ea1bf21 // addp.4s V1, V25, V1
-	WORD $0x4ea18441 // add.4s V1, V2, V1
-	FMOVQ 320(R25), F2
-	WORD $0x0e62c099 // smull.8h V25, V4, V2
-	WORD $0x4e62c092 // smull2.8h V18, V4, V2
+	FMOVQ 160(R26), F26
+	WORD $0x6e3a1d1d // eor V29, V8, V26
+	FMOVQ 656(R26), F23
+	WORD $0x4e37ce9d // fmla V29, V20, V23
+	WORD $0x6e3a1e94 // eor V20, V20, V26
+	FMOVQ 288(R26), F9
+	WORD $0x4e37cd34 // fmla V20, V9, V23
+	WORD $0x6e3a1fab // eor V11, V29, V26
+	WORD $0x4e37ce8b // fmla V11, V20, V23
+	WORD $0x0e78c154 // smull.8h V20, V10, V24
+	WORD $0x4e78c149 // smull2.8h V9, V10, V24
+	WORD $0x4ea9be89 // addp.4s V9, V20, V9
+	WORD $0x0e7cc1d4 // smull.8h V20, V14, V28
+	WORD $0x4e7cc1d7 // smull2.8h V23, V14, V28
+	WORD $0x4eb7be97 // addp.4s V23, V20, V23
+	WORD $0x4eb78529 // add.4s V9, V9, V23
+	WORD $0x0e70c034 // smull.8h V20, V1, V16
+	WORD $0x4e70c037 // smull2.8h V23, V1, V16
+	WORD $0x4eb7be97 // addp.4s V23, V20, V23
+	WORD $0x4eb78529 // add.4s V9, V9, V23
+	WORD $0x0e66c0f4 // smull.8h V20, V7, V6
+	WORD $0x4e66c0f7 // smull2.8h V23, V7, V6
+	WORD $0x4eb7be97 // addp.4s V23, V20, V23
+	WORD $0x4eb78529 // add.4s V9, V9, V23
+	WORD $0x0e7ec0b4 // smull.8h V20, V5, V30
+	WORD $0x4e7ec0b7 // smull2.8h V23, V5, V30
+	WORD $0x4eb7be97 // addp.4s V23, V20, V23
+	WORD $0x4eb78529 // add.4s V9, V9, V23
+	FMOVQ 352(R25), F20
+	WORD $0x0e74c1f7 // smull.8h V23, V15, V20
+	WORD $0x4e74c1f9 // smull2.8h V25, V15, V20
+	WORD $0x4eb9bef9 // addp.4s V25, V23, V25
+	WORD $0x4eb98529 // add.4s V9, V9, V25
+	FMOVQ 400(R25), F23
+	WORD $0x0e77c1b9 // smull.8h V25, V13, V23
+	WORD $0x4e77c1b2 // smull2.8h V18, V13, V23
 	WORD $0x4eb2bf32 // addp.4s V18, V25, V18
-	WORD $0x4eb28421 // add.4s V1, V1, V18
-	FMOVQ 368(R25), F18
-	WORD $0x0e72c1d9 // smull.8h V25, V14, V18
-	WORD $0x4e72c1c2 // smull2.8h V2, V14, V18
-	WORD $0x4ea2bf22 // addp.4s V2, V25, V2
-	WORD $0x4ea28421 // add.4s V1, V1, V2
-	FMOVQ 416(R25), F2
-	WORD $0x0e62c199 // smull.8h V25, V12, V2
-	WORD $0x4e62c192 // smull2.8h V18, V12, V2
-	WORD $0x4eb2bf32 // addp.4s V18, V25, V18
-	WORD $0x4eb28421 // add.4s V1, V1, V18
-	WORD $0x0e7fc012 // smull.8h V18, V0, V31
-	WORD $0x4e7fc019 // smull2.8h V25, V0, V31
+	WORD $0x4eb28529 // add.4s V9, V9, V18
+	WORD $0x0e7bc012 // smull.8h V18, V0, V27
+	WORD $0x4e7bc019 // smull2.8h V25, V0, V27
 	WORD $0x4eb9be59 // addp.4s V25, V18, V25
-	WORD $0x4eb98421 // add.4s V1, V1, V25
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVQ 464(R26), F18
-	WORD $0x6e32dc21 // fmul V1, V1, V18
-	FMOVQ 144(R25), F25
-	WORD $0x0e79c2b2 // smull.8h V18, V21, V25
-	WORD $0x4e79c2bf // smull2.8h V31, V21, V25
-	WORD $0x4ebfbe5f // addp.4s V31, V18, V31
-	FMOVQ 192(R25), F18
-	WORD $0x0e72c1b5 // smull.8h V21, V13, V18
-	WORD $0x4e72c1b9 // smull2.8h V25, V13, V18
-	WORD $0x4eb9beb9 // addp.4s V25, V21, V25
-	WORD $0x4eb987ed // add.4s V13, V31, V25
-	FMOVQ 240(R25), F21
-	WORD $0x0e75c0b9 // smull.8h V25, V5, V21
-	WORD $0x4e75c0bf // smull2.8h V31, V5, V21
-	WORD $0x4ebfbf3f // addp.4s V31, V25, V31
-	WORD $0x4ebf85a5 // add.4s V5, V13, V31
-	FMOVQ 288(R25), F13
-	WORD $0x0e6dc0d9 // smull.8h V25, V6, V13
-	WORD $0x4e6dc0df // smull2.8h V31, V6, V13
-	WORD $0x4ebfbf3f // addp.4s V31, V25, V31
-	WORD $0x4ebf84a5 // add.4s V5, V5, V31
-	FMOVQ 336(R25), F6
-	WORD $0x0e66c099 // smull.8h V25, V4, V6
-	WORD $0x4e66c09f // smull2.8h V31, V4, V6
-	WORD $0x4ebfbf3f // addp.4s V31, V25, V31
-	WORD $0x4ebf84a4 // add.4s V4, V5, V31
+	WORD $0x4eb98529 // add.4s V9, V9, V25
+	WORD $0x4e21d929 // scvtf V9, V9
+	FMOVQ 320(R26), F18
+	WORD $0x6e32dd29 // fmul V9, V9, V18
+	FMOVQ 128(R25), F25
+	WORD $0x0e79c156 // smull.8h V22, V10, V25
+	WORD $0x4e79c151 // smull2.8h V17, V10, V25
+	WORD $0x4eb1bed1 // addp.4s V17, V22, V17
+	FMOVQ 176(R25), F22
+	WORD $0x0e76c1d5 // smull.8h V21, V14, V22
+	WORD $0x4e76c1d3 // smull2.8h V19, V14, V22
+	WORD $0x4eb3beb3 // addp.4s V19, V21, V19
+	WORD $0x4eb38631 // add.4s V17, V17, V19
+	FMOVQ 224(R25), F19
+	WORD $0x0e73c035 // smull.8h V21, V1, V19
+	WORD $0x4e73c023 // smull2.8h V3, V1, V19
+	WORD $0x4ea3bea3 // addp.4s V3, V21, V3
+	WORD $0x4ea38623 // add.4s V3, V17, V3
+	FMOVQ 272(R25), F17
+	WORD $0x0e71c0f5 // smull.8h V21, V7, V17
+	WORD $0x4e71c0e2 // smull2.8h V2, V7, V17
+	WORD $0x4ea2bea2 // addp.4s V2, V21, V2
+	WORD $0x4ea28462 // add.4s V2, V3, V2
+	FMOVQ 320(R25), F3
+	WORD $0x0e63c0b5 // smull.8h V21, V5, V3
+	WORD $0x4e63c0b1 // smull2.8h V17, V5, V3
+	WORD $0x4eb1beb1 // addp.4s V17, V21, V17
+	WORD $0x4eb18442 // add.4s V2, V2, V17
+	FMOVQ 368(R25), F17
+	WORD $0x0e71c1f5 // smull.8h V21, V15, V17
+	WORD $0x4e71c1e3 // smull2.8h V3, V15, V17
+	WORD $0x4ea3bea3 // addp.4s V3, V21, V3
+	WORD $0x4ea38442 // add.4s V2, V2, V3
+	FMOVQ 416(R25), F3
+	WORD $0x0e63c1b5 // smull.8h V21, V13, V3
+	WORD $0x4e63c1b1 // smull2.8h V17, V13, V3
+	WORD $0x4eb1beb1 // addp.4s V17, V21, V17
+	WORD $0x4eb18442 // add.4s V2, V2, V17
+	WORD $0x0e7fc011 // smull.8h V17, V0, V31
+	WORD $0x4e7fc015 // smull2.8h V21, V0, V31
+	WORD $0x4eb5be35 // addp.4s V21, V17, V21
+	WORD $0x4eb58442 // add.4s V2, V2, V21
+	WORD $0x4e21d842 // scvtf V2, V2
+	FMOVQ 400(R26), F17
+	WORD $0x6e31dc42 // fmul V2, V2, V17
+	FMOVQ 144(R25), F21
+	WORD $0x0e75c151 // smull.8h V17, V10, V21
+	WORD $0x4e75c15f // smull2.8h V31, V10, V21
+	WORD $0x4ebfbe3f // addp.4s V31, V17, V31
+	FMOVQ 192(R25), F10
+	WORD $0x0e6ac1d1 // smull.8h V17, V14, V10
+	WORD $0x4e6ac1d5 // smull2.8h V21, V14, V10
+	WORD $0x4eb5be35 // addp.4s V21, V17, V21
+	WORD $0x4eb587ee // add.4s V14, V31, V21
+	FMOVQ 240(R25), F17
+	WORD $0x0e71c035 // smull.8h V21, V1, V17
+	WORD $0x4e71c03f // smull2.8h V31, V1, V17
+	WORD $0x4ebfbebf // addp.4s V31, V21, V31
+	WORD $0x4ebf85c1 // add.4s V1, V14, V31
+	FMOVQ 288(R25), F14
+	WORD $0x0e6ec0f5 // smull.8h V21, V7, V14
+	WORD $0x4e6ec0ff // smull2.8h V31, V7, V14
+	WORD $0x4ebfbebf // addp.4s V31, V21, V31
+	WORD $0x4ebf8421 // add.4s V1, V1, V31
+	FMOVQ 336(R25), F7
+	WORD $0x0e67c0b5 // smull.8h V21, V5, V7
+	WORD $0x4e67c0bf // smull2.8h V31, V5, V7
+	WORD $0x4ebfbebf // addp.4s V31, V21, V31
+	WORD $0x4ebf8421 // add.4s V1, V1, V31
 	FMOVQ 384(R25), F5
-	WORD $0x0e65c1d9 // smull.8h V25, V14, V5
-	WORD $0x4e65c1df // smull2.8h V31, V14, V5
-	WORD $0x4ebfbf3f // addp.4s V31, V25, V31
-	WORD $0x4ebf8484 // add.4s V4, V4, V31
-	FMOVQ 432(R25), F14
-	WORD $0x0e6ec199 // smull.8h V25, V12, V14
-	WORD $0x4e6ec19f // smull2.8h V31, V12, V14
-	WORD $0x4ebfbf3f // addp.4s V31, V25, V31
-	WORD $0x4ebf8484 // add.4s V4, V4, V31
-	WORD $0x0e69c00c // smull.8h V12, V0, V9
-	WORD $0x4e69c019 // smull2.8h V25, V0, V9
-	WORD $0x4eb9bd99 // addp.4s V25, V12, V25
-	WORD $0x4eb98480 // add.4s V0, V4, V25
+	WORD $0x0e65c1f5 // smull.8h V21, V15, V5
+	WORD $0x4e65c1ff // smull2.8h V31, V15, V5
+	WORD $0x4ebfbebf // addp.4s V31, V21, V31
+	WORD $0x4ebf8421 // add.4s V1, V1, V31
+	FMOVQ 432(R25), F15
+	WORD $0x0e6fc1b5 // smull.8h V21, V13, V15
+	WORD $0x4e6fc1bf // smull2.8h V31, V13, V15
+	WORD $0x4ebfbebf // addp.4s V31, V21, V31
+	WORD $0x4ebf8421 // add.4s V1, V1, V31
+	WORD $0x0e6cc00d // smull.8h V13, V0, V12
+	WORD $0x4e6cc015 // smull2.8h V21, V0, V12
+	WORD $0x4eb5bdb5 // addp.4s V21, V13, V21
+	WORD $0x4eb58420 // add.4s V0, V1, V21
 	WORD $0x4e21d800 // scvtf V0, V0
-	WORD $0x6e34dc00 // fmul V0, V0, V20
-	WORD $0x6e381d04 // eor V4, V8, V24
-	FMOVQ 496(R25), F12
-	FMOVQ 704(R26), F25
-	WORD $0x4e39cd84 // fmla V4, V12, V25
-	WORD $0x6e381c3f // eor V31, V1, V24
-	FMOVQ 512(R25), F20
-	FMOVQ 720(R26), F12
-	WORD $0x4e2cce9f // fmla V31, V20, V12
-	WORD $0x6e381c0c // eor V12, V0, V24
-	FMOVQ 528(R25), F20
-	WORD $0x4e39ce8c // fmla V12, V20, V25
-	WORD $0x6e3bdf79 // fmul V25, V27, V27
-	WORD $0x6e381f39 // eor V25, V25, V24
-	WORD $0x4e27cd79 // fmla V25, V11, V7
-	FMOVQ 640(R26), F20
-	WORD $0x6eb9e699 // fcmgt V25, V20, V25
-	FMOVQ 736(R26), F20
-	WORD $0x4e391e99 // and V25, V20, V25
-	WORD $0x4e39d56b // fadd V11, V11, V25
-	WORD $0x4e39d4e7 // fadd V7, V7, V25
-	WORD $0x4eb9d779 // fsub V25, V27, V25
-	WORD $0x6e381f3b // eor V27, V25, V24
-	WORD $0x6e24dcf4 // fmul V20, V7, V4
-	WORD $0x6e3fdce9 // fmul V9, V7, V31
-	WORD $0x6e2cdcee // fmul V14, V7, V12
-	WORD $0x4e3bcd14 // fmla V20, V8, V27
-	WORD $0x4e3bcc29 // fmla V9, V1, V27
-	WORD $0x4e3bcc0e // fmla V14, V0, V27
-	WORD $0x6e39df39 // fmul V25, V25, V25
-	WORD $0x6e381f39 // eor V25, V25, V24
-	WORD $0x4e27cd79 // fmla V25, V11, V7
-	FMOVQ 592(R26), F5
-	WORD $0x6e39fcb9 // fdiv V25, V5, V25
-	WORD $0x6e34df34 // fmul V20, V25, V20
-	WORD $0x6e29df29 // fmul V9, V25, V9
-	WORD $0x6e2edf2e // fmul V14, V25, V14
-	WORD $0x6ea3e699 // fcmgt V25, V20, V3
-	WORD $0x4e391e94 // and V20, V20, V25
-	FMOVQ 752(R26), F25
-	WORD $0x6eb4e726 // fcmgt V6, V25, V20
-	WORD $0x6e791e86 // bsl V6, V20, V25
-	WORD $0x4e2188c6 // frintn V6, V6
-	WORD $0x6ea3e534 // fcmgt V20, V9, V3
-	WORD $0x4e341d29 // and V9, V9, V20
-	FMOVQ 768(R26), F20
-	WORD $0x6ea9e68d // fcmgt V13, V20, V9
-	WORD $0x6e741d2d // bsl V13, V9, V20
-	WORD $0x4e2189a9 // frintn V9, V13
-	WORD $0x6ea3e5cd // fcmgt V13, V14, V3
-	WORD $0x4e2d1dcd // and V13, V14, V13
-	WORD $0x6eade72e // fcmgt V14, V25, V13
-	WORD $0x6e791dae // bsl V14, V13, V25
-	WORD $0x4e2189cd // frintn V13, V14
-	FMOVQ 784(R26), F14
-	WORD $0x6e2edcd5 // fmul V21, V6, V14
-	WORD $0x4e218ab5 // frintn V21, V21
-	FMOVQ 576(R25), F18
-	WORD $0x6e691eb2 // bsl V18, V21, V9
-	FMOVQ 576(R25), F9
-	WORD $0x6e6d1cc9 // bsl V9, V6, V13
-	WORD $0x4e3bccc8 // fmla V8, V6, V27
-	WORD $0x4e3bce41 // fmla V1, V18, V27
-	WORD $0x4e3bcd20 // fmla V0, V9, V27
-	WORD $0x6e27fca6 // fdiv V6, V5, V7
-	WORD $0x6e28dcc7 // fmul V7, V6, V8
-	WORD $0x6e21dcc1 // fmul V1, V6, V1
-	WORD $0x6e20dcc0 // fmul V0, V6, V0
-	WORD $0x6ea3e4e6 // fcmgt V6, V7, V3
-	WORD $0x4e261ce6 // and V6, V7, V6
-	WORD $0x6ea6e727 // fcmgt V7, V25, V6
-	WORD $0x6e791cc7 // bsl V7, V6, V25
-	WORD $0x4e2188e6 // frintn V6, V7
-	WORD $0x6ea3e427 // fcmgt V7, V1, V3
-	WORD $0x4e271c21 // and V1, V1, V7
-	WORD $0x6ea1e687 // fcmgt V7, V20, V1
-	WORD $0x6e741c27 // bsl V7, V1, V20
-	WORD $0x4e2188e1 // frintn V1, V7
-	WORD $0x6ea3e407 // fcmgt V7, V0, V3
-	WORD $0x4e271c00 // and V0, V0, V7
-	WORD $0x6ea0e727 // fcmgt V7, V25, V0
-	WORD $0x6e791c07 // bsl V7, V0, V25
-	WORD $0x4e2188e0 // frintn V0, V7
-	WORD $0x6e2edcc7 // fmul V7, V6, V14
+	WORD $0x6e32dc00 // fmul V0, V0, V18
+	WORD $0x6e3a1d21 // eor V1, V9, V26
+	FMOVQ 496(R25), F13
+	FMOVQ 672(R26), F21
+	WORD $0x4e35cda1 // fmla V1, V13, V21
+	WORD $0x6e3a1c5f // eor V31, V2, V26
+	FMOVQ 512(R25), F18
+	FMOVQ 688(R26), F13
+	WORD $0x4e2dce5f // fmla V31, V18, V13
+	WORD $0x6e3a1c0d // eor V13, V0, V26
+	FMOVQ 528(R25), F18
+	WORD $0x4e35ce4d // fmla V13, V18, V21
+	WORD $0x6e3ddfb5 // fmul V21, V29, V29
+	WORD $0x6e3a1eb5 // eor V21, V21, V26
+	WORD $0x4e28cd75 // fmla V21, V11, V8
+	FMOVQ 608(R26), F18
+	WORD $0x6eb5e655 // fcmgt V21, V18, V21
+	FMOVQ 704(R26), F18
+	WORD $0x4e351e55 // and V21, V18, V21
+	WORD $0x4e35d56b // fadd V11, V11, V21
+	WORD $0x4e35d508 // fadd V8, V8, V21
+	WORD $0x4eb5d7b5 // fsub V21, V29, V21
+	WORD $0x6e3a1ebd // eor V29, V21, V26
+	WORD $0x6e21dd12 // fmul V18, V8, V1
+	WORD $0x6e3fdd0c // fmul V12, V8, V31
+	WORD $0x6e2ddd0f // fmul V15, V8, V13
+	WORD $0x4e3dcd32 // fmla V18, V9, V29
+	WORD $0x4e3dcc4c // fmla V12, V2, V29
+	WORD $0x4e3dcc0f // fmla V15, V0, V29
+	WORD $0x6e35deb5 // fmul V21, V21, V21
+	WORD $0x6e3a1eb5 // eor V21, V21, V26
+	WORD $0x4e28cd75 // fmla V21, V11, V8
+	FMOVQ 528(R26), F5
+	WORD $0x6e35fcb5 // fdiv V21, V5, V21
+	WORD $0x6e32deb2 // fmul V18, V21, V18
+	WORD $0x6e2cdeac // fmul V12, V21, V12
+	WORD $0x6e2fdeaf // fmul V15, V21, V15
+	WORD $0x6ea4e655 // fcmgt V21, V18, V4
+	WORD $0x4e351e52 // and V18, V18, V21
+	FMOVQ 720(R26), F21
+	WORD $0x6eb2e6a7 // fcmgt V7, V21, V18
+	WORD $0x6e751e47 // bsl V7, V18, V21
 	WORD $0x4e2188e7 // frintn V7, V7
-	FMOVQ 576(R25), F8
-	WORD $0x6e611ce8 // bsl V8, V7, V1
-	FMOVQ 576(R25), F7
-	WORD $0x6e601cc7 // bsl V7, V6, V0
-	WORD $0x4e3bccc4 // fmla V4, V6, V27
-	WORD $0x4e3bcd1f // fmla V31, V8, V27
-	WORD $0x4e3bccec // fmla V12, V7, V27
+	WORD $0x6ea4e592 // fcmgt V18, V12, V4
+	WORD $0x4e321d8c // and V12, V12, V18
+	FMOVQ 736(R26), F18
+	WORD $0x6eace64e // fcmgt V14, V18, V12
+	WORD $0x6e721d8e // bsl V14, V12, V18
+	WORD $0x4e2189cc // frintn V12, V14
+	WORD $0x6ea4e5ee // fcmgt V14, V15, V4
+	WORD $0x4e2e1dee // and V14, V15, V14
+	WORD $0x6eaee6af // fcmgt V15, V21, V14
+	WORD $0x6e751dcf // bsl V15, V14, V21
+	WORD $0x4e2189ee // frintn V14, V15
+	FMOVQ 752(R26), F15
+	WORD $0x6e2fdcf1 // fmul V17, V7, V15
+	WORD $0x4e218a31 // frintn V17, V17
+	FMOVQ 608(R25), F10
+	WORD $0x6e6c1e2a // bsl V10, V17, V12
+	FMOVQ 608(R25), F12
+	WORD $0x6e6e1cec // bsl V12, V7, V14
+	WORD $0x4e3dcce9 // fmla V9, V7, V29
+	WORD $0x4e3dcd42 // fmla V2, V10, V29
+	WORD $0x4e3dcd80 // fmla V0, V12, V29
+	WORD $0x6e28fca7 // fdiv V7, V5, V8
+	WORD $0x6e29dce8 // fmul V8, V7, V9
+	WORD $0x6e22dce2 // fmul V2, V7, V2
+	WORD $0x6e20dce0 // fmul V0, V7, V0
+	WORD $0x6ea4e507 // fcmgt V7, V8, V4
+	WORD $0x4e271d07 // and V7, V8, V7
+	WORD $0x6ea7e6a8 // fcmgt V8, V21, V7
+	WORD $0x6e751ce8 // bsl V8, V7, V21
+	WORD $0x4e218907 // frintn V7, V8
+	WORD $0x6ea4e448 // fcmgt V8, V2, V4
+	WORD $0x4e281c42 // and V2, V2, V8
+	WORD $0x6ea2e648 // fcmgt V8, V18, V2
+	WORD $0x6e721c48 // bsl V8, V2, V18
+	WORD $0x4e218902 // frintn V2, V8
+	WORD $0x6ea4e408 // fcmgt V8, V0, V4
+	WORD $0x4e281c00 // and V0, V0, V8
+	WORD $0x6ea0e6a8 // fcmgt V8, V21, V0
+	WORD $0x6e751c08 // bsl V8, V0, V21
+	WORD $0x4e218900 // frintn V0, V8
+	WORD $0x6e2fdce8 // fmul V8, V7, V15
+	WORD $0x4e218908 // frintn V8, V8
+	FMOVQ 608(R25), F9
+	WORD $0x6e621d09 // bsl V9, V8, V2
+	FMOVQ 608(R25), F8
+	WORD $0x6e601ce8 // bsl V8, V7, V0
+	WORD $0x4e3dcce1 // fmla V1, V7, V29
+	WORD $0x4e3dcd3f // fmla V31, V9, V29
+	WORD $0x4e3dcd0d // fmla V13, V8, V29
 	WORD $0x6e2bfca0 // fdiv V0, V5, V11
-	WORD $0x6e24dc01 // fmul V1, V0, V4
-	WORD $0x6e3fdc04 // fmul V4, V0, V31
-	WORD $0x6e2cdc00 // fmul V0, V0, V12
-	WORD $0x6ea3e429 // fcmgt V9, V1, V3
-	WORD $0x4e291c21 // and V1, V1, V9
-	WORD $0x6ea1e729 // fcmgt V9, V25, V1
-	WORD $0x6e791c29 // bsl V9, V1, V25
-	WORD $0x4e218921 // frintn V1, V9
-	WORD $0x6ea3e489 // fcmgt V9, V4, V3
-	WORD $0x4e291c84 // and V4, V4, V9
-	WORD $0x6ea4e689 // fcmgt V9, V20, V4
-	WORD $0x6e741c89 // bsl V9, V4, V20
-	WORD $0x4e218924 // frintn V4, V9
-	WORD $0x6ea3e409 // fcmgt V9, V0, V3
-	WORD $0x4e291c00 // and V0, V0, V9
-	WORD $0x6ea0e729 // fcmgt V9, V25, V0
-	WORD $0x6e791c09 // bsl V9, V0, V25
-	WORD $0x4e218920 // frintn V0, V9
-	WORD $0x6e2edc29 // fmul V9, V1, V14
-	WORD $0x4e218929 // frintn V9, V9
-	FMOVQ 576(R25), F11
-	WORD $0x6e641d2b // bsl V11, V9, V4
-	FMOVQ 576(R25), F4
-	WORD $0x6e601c24 // bsl V4, V1, V0
-	VMOV V8.B16, V15.B16
-	VMOV V11.B16, V8.B16
-	VMOV V20.B16, V5.B16
-	VMOV V6.B16, V2.B16
-	VMOV V14.B16, V6.B16
+	WORD $0x6e21dc01 // fmul V1, V0, V1
+	WORD $0x6e3fdc02 // fmul V2, V0, V31
+	WORD $0x6e2ddc00 // fmul V0, V0, V13
+	WORD $0x6ea4e42a // fcmgt V10, V1, V4
+	WORD $0x4e2a1c21 // and V1, V1, V10
+	WORD $0x6ea1e6aa // fcmgt V10, V21, V1
+	WORD $0x6e751c2a // bsl V10, V1, V21
+	WORD $0x4e218941 // frintn V1, V10
+	WORD $0x6ea4e44a // fcmgt V10, V2, V4
+	WORD $0x4e2a1c42 // and V2, V2, V10
+	WORD $0x6ea2e64a // fcmgt V10, V18, V2
+	WORD $0x6e721c4a // bsl V10, V2, V18
+	WORD $0x4e218942 // frintn V2, V10
+	WORD $0x6ea4e40a // fcmgt V10, V0, V4
+	WORD $0x4e2a1c00 // and V0, V0, V10
+	WORD $0x6ea0e6aa // fcmgt V10, V21, V0
+	WORD $0x6e751c0a // bsl V10, V0, V21
+	WORD $0x4e218940 // frintn V0, V10
+	WORD $0x6e2fdc2a // fmul V10, V1, V15
+	WORD $0x4e21894a // frintn V10, V10
+	FMOVQ 608(R25), F11
+	WORD $0x6e621d4b // bsl V11, V10, V2
+	FMOVQ 608(R25), F2
+	WORD $0x6e601c22 // bsl V2, V1, V0
+	VMOV V9.B16, V16.B16
+	VMOV V11.B16, V10.B16
+	VMOV V18.B16, V6.B16
+	VMOV V21.B16, V5.B16
+	VMOV V7.B16, V3.B16
+	VMOV V15.B16, V7.B16
 	VMOV V1.B16, V0.B16
-	VMOV V4.B16, V1.B16
-	VMOV V25.B16, V4.B16
-	FMOVQ 864(R25), F10
+	FMOVQ 864(R25), F1
+	FMOVQ 832(R25), F9
 	FMOVQ 816(R25), F11
-	FMOVQ 880(R25), F12
-	FMOVQ 896(R25), F13
-	FMOVQ 832(R25), F16
-	FMOVQ 848(R25), F17
-l2782:
+	FMOVQ 880(R25), F13
+	FMOVQ 896(R25), F14
+	FMOVQ 848(R25), F23
+l2579:
 	MOVW 4(R20), R21
 	CMP $0, R21
-	FMOVQ 864(R26), F6
+	FMOVQ 848(R26), F1
 	MOVD R1, R22
-	FMOVQ 240(R26), F9
-	FMOVQ 400(R26), F10
-	FMOVQ 448(R26), F11
-	FMOVQ 576(R25), F12
+	FMOVQ 160(R26), F7
+	FMOVQ 336(R26), F9
+	FMOVQ 384(R26), F11
+	FMOVQ 608(R25), F12
 	FMOVQ 192(R26), F13
-	BLE l3070
-l2784:
+	BLE l2867
+l2581:
 	MOVW 0(R20), R23
 	ADD R22, R23, R23
 	MOVD $8, R24
@@ -6078,1284 +5806,1284 @@ l2784:
 	ADD R24, R16, R23
 	FMOVS 0(R23), F14
 	VDUP V14.S[0], V14.S4
-	FMOVS 4(R23), F16
-	VDUP V16.S[0], V16.S4
+	FMOVS 4(R23), F15
+	VDUP V15.S[0], V15.S4
 	FMOVQ 800(R25), F17
 	FMOVQ 784(R25), F18
 	WORD $0x4eaece32 // fmls V18, V17, V14
-	WORD $0x6e30de2e // fmul V14, V17, V16
-	FMOVQ 656(R26), F16
-	WORD $0x4e30cdd2 // fmla V18, V14, V16
+	WORD $0x6e2fde2e // fmul V14, V17, V15
+	FMOVQ 624(R26), F15
+	WORD $0x4e2fcdd2 // fmla V18, V14, V15
 	WORD $0x6eade653 // fcmgt V19, V18, V13
 	WORD $0x6e6d1e53 // bsl V19, V18, V13
 	FMOVQ 208(R26), F18
 	WORD $0x6eb3e654 // fcmgt V20, V18, V19
 	WORD $0x6e721e74 // bsl V20, V19, V18
 	WORD $0x4e21aa93 // fcvtns V19, V20
-	FMOVQ 224(R26), F21
+	FMOVQ 144(R26), F21
 	WORD $0x6eb4e6b4 // fcmgt V20, V21, V20
-	WORD $0x6e691e74 // bsl V20, V19, V9
+	WORD $0x6e671e74 // bsl V20, V19, V7
 	FMOVQ 0(R26), F19
 	WORD $0x4e130294 // tbl V20, V20, V19
-	FMOVQ 672(R26), F22
-	WORD $0x6e2efed7 // fdiv V23, V22, V14
-	WORD $0x4e23e5ce // fcmeq V14, V14, V3
-	WORD $0x4e6e1eee // bic V14, V23, V14
-	WORD $0x6eade5d7 // fcmgt V23, V14, V13
-	WORD $0x6e6d1dd7 // bsl V23, V14, V13
-	WORD $0x6eb7e64e // fcmgt V14, V18, V23
-	WORD $0x6e721eee // bsl V14, V23, V18
-	WORD $0x4e21a9d7 // fcvtns V23, V14
+	FMOVQ 544(R25), F22
+	WORD $0x4e742ed7 // sqsub.8h V23, V22, V20
+	FMOVQ 640(R26), F24
+	WORD $0x6e2eff19 // fdiv V25, V24, V14
+	WORD $0x4e24e5ce // fcmeq V14, V14, V4
+	WORD $0x4e6e1f2e // bic V14, V25, V14
+	WORD $0x6eade5d9 // fcmgt V25, V14, V13
+	WORD $0x6e6d1dd9 // bsl V25, V14, V13
+	WORD $0x6eb9e64e // fcmgt V14, V18, V25
+	WORD $0x6e721f2e // bsl V14, V25, V18
+	WORD $0x4e21a9d9 // fcvtns V25, V14
 	WORD $0x6eaee6ae // fcmgt V14, V21, V14
-	WORD $0x6e691eee // bsl V14, V23, V9
+	WORD $0x6e671f2e // bsl V14, V25, V7
 	WORD $0x4e1301ce // tbl V14, V14, V19
-	FMOVQ 544(R25), F23
-	WORD $0x4e742ef8 // sqsub.8h V24, V23, V20
-	WORD $0x0e6ec319 // smull.8h V25, V24, V14
-	WORD $0x4e6ec31a // smull2.8h V26, V24, V14
+	WORD $0x0e6ec2f9 // smull.8h V25, V23, V14
+	WORD $0x4e6ec2fa // smull2.8h V26, V23, V14
 	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
-	WORD $0x4f1b0758 // sshr.8h V24, V26, #5
-	WORD $0x4e636718 // smax.8h V24, V24, V3
-	WORD $0x4e6a6f18 // smin.8h V24, V24, V10
+	WORD $0x4f1b0757 // sshr.8h V23, V26, #5
 	FMOVQ 672(R25), F25
 	WORD $0x4e742f3a // sqsub.8h V26, V25, V20
 	WORD $0x0e6ec35b // smull.8h V27, V26, V14
 	WORD $0x4e6ec35c // smull2.8h V28, V26, V14
 	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
 	WORD $0x4f1b079a // sshr.8h V26, V28, #5
-	WORD $0x4e63675a // smax.8h V26, V26, V3
-	WORD $0x4e6a6f5a // smin.8h V26, V26, V10
 	FMOVQ 688(R25), F27
 	WORD $0x4e742f7c // sqsub.8h V28, V27, V20
 	WORD $0x0e6ec39d // smull.8h V29, V28, V14
 	WORD $0x4e6ec39e // smull2.8h V30, V28, V14
 	WORD $0x4e5e5bbe // uzp2.8h V30, V29, V30
 	WORD $0x4f1b07dc // sshr.8h V28, V30, #5
-	WORD $0x4e63679c // smax.8h V28, V28, V3
-	WORD $0x4e6a6f9c // smin.8h V28, V28, V10
 	FMOVQ 704(R25), F29
 	WORD $0x4e742fbe // sqsub.8h V30, V29, V20
 	WORD $0x0e6ec3df // smull.8h V31, V30, V14
 	WORD $0x4e6ec3cd // smull2.8h V13, V30, V14
 	WORD $0x4e4d5bed // uzp2.8h V13, V31, V13
 	WORD $0x4f1b05ad // sshr.8h V13, V13, #5
-	WORD $0x4e6365ad // smax.8h V13, V13, V3
-	WORD $0x4e6a6dad // smin.8h V13, V13, V10
 	FMOVQ 720(R25), F30
 	WORD $0x4e742fdf // sqsub.8h V31, V30, V20
-	WORD $0x0e6ec3f0 // smull.8h V16, V31, V14
+	WORD $0x0e6ec3ef // smull.8h V15, V31, V14
 	WORD $0x4e6ec3f2 // smull2.8h V18, V31, V14
-	WORD $0x4e525a12 // uzp2.8h V18, V16, V18
-	WORD $0x4f1b0650 // sshr.8h V16, V18, #5
-	WORD $0x4e636610 // smax.8h V16, V16, V3
-	WORD $0x4e6a6e10 // smin.8h V16, V16, V10
+	WORD $0x4e5259f2 // uzp2.8h V18, V15, V18
+	WORD $0x4f1b064f // sshr.8h V15, V18, #5
 	FMOVQ 736(R25), F18
 	WORD $0x4e742e5f // sqsub.8h V31, V18, V20
 	WORD $0x0e6ec3f3 // smull.8h V19, V31, V14
 	WORD $0x4e6ec3f5 // smull2.8h V21, V31, V14
 	WORD $0x4e555a75 // uzp2.8h V21, V19, V21
 	WORD $0x4f1b06b3 // sshr.8h V19, V21, #5
-	WORD $0x4e636673 // smax.8h V19, V19, V3
-	WORD $0x4e6a6e73 // smin.8h V19, V19, V10
 	FMOVQ 752(R25), F21
 	WORD $0x4e742ebf // sqsub.8h V31, V21, V20
-	WORD $0x0e6ec3f6 // smull.8h V22, V31, V14
+	WORD $0x0e6ec3f8 // smull.8h V24, V31, V14
 	WORD $0x4e6ec3eb // smull2.8h V11, V31, V14
-	WORD $0x4e4b5acb // uzp2.8h V11, V22, V11
+	WORD $0x4e4b5b0b // uzp2.8h V11, V24, V11
 	WORD $0x4f1b056b // sshr.8h V11, V11, #5
-	WORD $0x4e63656b // smax.8h V11, V11, V3
-	WORD $0x4e6a6d6b // smin.8h V11, V11, V10
-	FMOVQ 768(R25), F22
-	WORD $0x4e742ed4 // sqsub.8h V20, V22, V20
+	FMOVQ 768(R25), F24
+	WORD $0x4e742f14 // sqsub.8h V20, V24, V20
 	WORD $0x0e6ec29f // smull.8h V31, V20, V14
-	WORD $0x4e6ec285 // smull2.8h V5, V20, V14
-	WORD $0x4e455be5 // uzp2.8h V5, V31, V5
-	WORD $0x4f1b04a5 // sshr.8h V5, V5, #5
-	WORD $0x4e6364a5 // smax.8h V5, V5, V3
-	WORD $0x4e6a6ca5 // smin.8h V5, V5, V10
-	WORD $0x4e7a870e // add.8h V14, V24, V26
-	WORD $0x4e6d8794 // add.8h V20, V28, V13
-	WORD $0x4e7485ce // add.8h V14, V14, V20
-	WORD $0x4e738614 // add.8h V20, V16, V19
-	WORD $0x4e65857f // add.8h V31, V11, V5
-	WORD $0x4e7f8694 // add.8h V20, V20, V31
-	WORD $0x4e7485ce // add.8h V14, V14, V20
-	FMOVQ 64(R26), F20
-	WORD $0x0e74c1df // smull.8h V31, V14, V20
-	WORD $0x4e74c1ca // smull2.8h V10, V14, V20
-	WORD $0x4eaabfea // addp.4s V10, V31, V10
-	WORD $0x4e21d94a // scvtf V10, V10
-	WORD $0x0e78c30e // smull.8h V14, V24, V24
-	WORD $0x4e78c31f // smull2.8h V31, V24, V24
-	WORD $0x4ebfbddf // addp.4s V31, V14, V31
-	WORD $0x0e7ac34e // smull.8h V14, V26, V26
-	WORD $0x4e7ac354 // smull2.8h V20, V26, V26
-	WORD $0x4eb4bdd4 // addp.4s V20, V14, V20
-	WORD $0x4eb487ee // add.4s V14, V31, V20
-	WORD $0x0e7cc394 // smull.8h V20, V28, V28
-	WORD $0x4e7cc39f // smull2.8h V31, V28, V28
-	WORD $0x4ebfbe9f // addp.4s V31, V20, V31
-	WORD $0x4ebf85ce // add.4s V14, V14, V31
-	WORD $0x0e6dc1b4 // smull.8h V20, V13, V13
+	WORD $0x4e6ec286 // smull2.8h V6, V20, V14
+	WORD $0x4e465be6 // uzp2.8h V6, V31, V6
+	WORD $0x4f1b04c6 // sshr.8h V6, V6, #5
+	WORD $0x4e6466ee // smax.8h V14, V23, V4
+	WORD $0x4e696dce // smin.8h V14, V14, V9
+	WORD $0x4e646754 // smax.8h V20, V26, V4
+	WORD $0x4e696e94 // smin.8h V20, V20, V9
+	WORD $0x4e646797 // smax.8h V23, V28, V4
+	WORD $0x4e696ef7 // smin.8h V23, V23, V9
+	WORD $0x4e6465ad // smax.8h V13, V13, V4
+	WORD $0x4e696dad // smin.8h V13, V13, V9
+	WORD $0x4e6465ef // smax.8h V15, V15, V4
+	WORD $0x4e696def // smin.8h V15, V15, V9
+	WORD $0x4e646673 // smax.8h V19, V19, V4
+	WORD $0x4e696e73 // smin.8h V19, V19, V9
+	WORD $0x4e64656b // smax.8h V11, V11, V4
+	WORD $0x4e696d6b // smin.8h V11, V11, V9
+	WORD $0x4e6464c6 // smax.8h V6, V6, V4
+	WORD $0x4e696cc6 // smin.8h V6, V6, V9
+	WORD $0x4e7485da // add.8h V26, V14, V20
+	WORD $0x4e6d86fc // add.8h V28, V23, V13
+	WORD $0x4e7c875a // add.8h V26, V26, V28
+	WORD $0x4e7385fc // add.8h V28, V15, V19
+	WORD $0x4e66857f // add.8h V31, V11, V6
+	WORD $0x4e7f879c // add.8h V28, V28, V31
+	WORD $0x4e7c875a // add.8h V26, V26, V28
+	FMOVQ 64(R26), F28
+	WORD $0x0e7cc35f // smull.8h V31, V26, V28
+	WORD $0x4e7cc349 // smull2.8h V9, V26, V28
+	WORD $0x4ea9bfe9 // addp.4s V9, V31, V9
+	WORD $0x4e21d929 // scvtf V9, V9
+	WORD $0x0e6ec1da // smull.8h V26, V14, V14
+	WORD $0x4e6ec1df // smull2.8h V31, V14, V14
+	WORD $0x4ebfbf5f // addp.4s V31, V26, V31
+	WORD $0x0e74c29a // smull.8h V26, V20, V20
+	WORD $0x4e74c29c // smull2.8h V28, V20, V20
+	WORD $0x4ebcbf5c // addp.4s V28, V26, V28
+	WORD $0x4ebc87fa // add.4s V26, V31, V28
+	WORD $0x0e77c2fc // smull.8h V28, V23, V23
+	WORD $0x4e77c2ff // smull2.8h V31, V23, V23
+	WORD $0x4ebfbf9f // addp.4s V31, V28, V31
+	WORD $0x4ebf875a // add.4s V26, V26, V31
+	WORD $0x0e6dc1bc // smull.8h V28, V13, V13
 	WORD $0x4e6dc1bf // smull2.8h V31, V13, V13
-	WORD $0x4ebfbe9f // addp.4s V31, V20, V31
-	WORD $0x4ebf85ce // add.4s V14, V14, V31
-	WORD $0x0e70c214 // smull.8h V20, V16, V16
-	WORD $0x4e70c21f // smull2.8h V31, V16, V16
-	WORD $0x4ebfbe9f // addp.4s V31, V20, V31
-	WORD $0x4ebf85ce // add.4s V14, V14, V31
-	WORD $0x0e73c274 // smull.8h V20, V19, V19
+	WORD $0x4ebfbf9f // addp.4s V31, V28, V31
+	WORD $0x4ebf875a // add.4s V26, V26, V31
+	WORD $0x0e6fc1fc // smull.8h V28, V15, V15
+	WORD $0x4e6fc1ff // smull2.8h V31, V15, V15
+	WORD $0x4ebfbf9f // addp.4s V31, V28, V31
+	WORD $0x4ebf875a // add.4s V26, V26, V31
+	WORD $0x0e73c27c // smull.8h V28, V19, V19
 	WORD $0x4e73c27f // smull2.8h V31, V19, V19
-	WORD $0x4ebfbe9f // addp.4s V31, V20, V31
-	WORD $0x4ebf85ce // add.4s V14, V14, V31
-	WORD $0x0e6bc174 // smull.8h V20, V11, V11
+	WORD $0x4ebfbf9f // addp.4s V31, V28, V31
+	WORD $0x4ebf875a // add.4s V26, V26, V31
+	WORD $0x0e6bc17c // smull.8h V28, V11, V11
 	WORD $0x4e6bc17f // smull2.8h V31, V11, V11
-	WORD $0x4ebfbe9f // addp.4s V31, V20, V31
-	WORD $0x4ebf85ce // add.4s V14, V14, V31
-	WORD $0x0e65c0b4 // smull.8h V20, V5, V5
-	WORD $0x4e65c0bf // smull2.8h V31, V5, V5
-	WORD $0x4ebfbe9f // addp.4s V31, V20, V31
-	WORD $0x4ebf85ce // add.4s V14, V14, V31
-	WORD $0x4e21d9ce // scvtf V14, V14
-	WORD $0x6e291dd4 // eor V20, V14, V9
-	FMOVQ 688(R26), F31
-	WORD $0x4e3fcd54 // fmla V20, V10, V31
-	WORD $0x6e291d4a // eor V10, V10, V9
-	FMOVQ 352(R26), F17
-	WORD $0x4e3fce2a // fmla V10, V17, V31
-	WORD $0x6e291e91 // eor V17, V20, V9
-	WORD $0x4e3fcd51 // fmla V17, V10, V31
-	FMOVQ 112(R25), F10
-	WORD $0x0e6ac31f // smull.8h V31, V24, V10
-	WORD $0x4e6ac312 // smull2.8h V18, V24, V10
+	WORD $0x4ebfbf9f // addp.4s V31, V28, V31
+	WORD $0x4ebf875a // add.4s V26, V26, V31
+	WORD $0x0e66c0dc // smull.8h V28, V6, V6
+	WORD $0x4e66c0df // smull2.8h V31, V6, V6
+	WORD $0x4ebfbf9f // addp.4s V31, V28, V31
+	WORD $0x4ebf875a // add.4s V26, V26, V31
+	WORD $0x4e21db5a // scvtf V26, V26
+	WORD $0x6e271f5c // eor V28, V26, V7
+	FMOVQ 656(R26), F31
+	WORD $0x4e3fcd3c // fmla V28, V9, V31
+	WORD $0x6e271d29 // eor V9, V9, V7
+	FMOVQ 288(R26), F17
+	WORD $0x4e3fce29 // fmla V9, V17, V31
+	WORD $0x6e271f91 // eor V17, V28, V7
+	WORD $0x4e3fcd31 // fmla V17, V9, V31
+	FMOVQ 112(R25), F9
+	WORD $0x0e69c1df // smull.8h V31, V14, V9
+	WORD $0x4e69c1d2 // smull2.8h V18, V14, V9
 	WORD $0x4eb2bff2 // addp.4s V18, V31, V18
 	FMOVQ 160(R25), F31
-	WORD $0x0e7fc34a // smull.8h V10, V26, V31
-	WORD $0x4e7fc355 // smull2.8h V21, V26, V31
-	WORD $0x4eb5bd55 // addp.4s V21, V10, V21
-	WORD $0x4eb5864a // add.4s V10, V18, V21
+	WORD $0x0e7fc289 // smull.8h V9, V20, V31
+	WORD $0x4e7fc295 // smull2.8h V21, V20, V31
+	WORD $0x4eb5bd35 // addp.4s V21, V9, V21
+	WORD $0x4eb58649 // add.4s V9, V18, V21
 	FMOVQ 208(R25), F18
-	WORD $0x0e72c395 // smull.8h V21, V28, V18
-	WORD $0x4e72c396 // smull2.8h V22, V28, V18
+	WORD $0x0e72c2f5 // smull.8h V21, V23, V18
+	WORD $0x4e72c2f6 // smull2.8h V22, V23, V18
 	WORD $0x4eb6beb6 // addp.4s V22, V21, V22
-	WORD $0x4eb6854a // add.4s V10, V10, V22
+	WORD $0x4eb68529 // add.4s V9, V9, V22
 	FMOVQ 256(R25), F21
 	WORD $0x0e75c1b6 // smull.8h V22, V13, V21
 	WORD $0x4e75c1b2 // smull2.8h V18, V13, V21
 	WORD $0x4eb2bed2 // addp.4s V18, V22, V18
-	WORD $0x4eb2854a // add.4s V10, V10, V18
+	WORD $0x4eb28529 // add.4s V9, V9, V18
 	FMOVQ 304(R25), F18
-	WORD $0x0e72c216 // smull.8h V22, V16, V18
-	WORD $0x4e72c215 // smull2.8h V21, V16, V18
+	WORD $0x0e72c1f6 // smull.8h V22, V15, V18
+	WORD $0x4e72c1f5 // smull2.8h V21, V15, V18
 	WORD $0x4eb5bed5 // addp.4s V21, V22, V21
-	WORD $0x4eb5854a // add.4s V10, V10, V21
+	WORD $0x4eb58529 // add.4s V9, V9, V21
 	FMOVQ 352(R25), F21
 	WORD $0x0e75c276 // smull.8h V22, V19, V21
 	WORD $0x4e75c272 // smull2.8h V18, V19, V21
 	WORD $0x4eb2bed2 // addp.4s V18, V22, V18
-	WORD $0x4eb2854a // add.4s V10, V10, V18
+	WORD $0x4eb28529 // add.4s V9, V9, V18
 	FMOVQ 400(R25), F18
 	WORD $0x0e72c176 // smull.8h V22, V11, V18
 	WORD $0x4e72c175 // smull2.8h V21, V11, V18
 	WORD $0x4eb5bed5 // addp.4s V21, V22, V21
-	WORD $0x4eb5854a // add.4s V10, V10, V21
+	WORD $0x4eb58529 // add.4s V9, V9, V21
 	FMOVQ 448(R25), F21
-	WORD $0x0e75c0b6 // smull.8h V22, V5, V21
-	WORD $0x4e75c0b2 // smull2.8h V18, V5, V21
+	WORD $0x0e75c0d6 // smull.8h V22, V6, V21
+	WORD $0x4e75c0d2 // smull2.8h V18, V6, V21
 	WORD $0x4eb2bed2 // addp.4s V18, V22, V18
-	WORD $0x4eb2854a // add.4s V10, V10, V18
-	WORD $0x4e21d94a // scvtf V10, V10
-	FMOVQ 384(R26), F18
-	WORD $0x6e32dd4a // fmul V10, V10, V18
+	WORD $0x4eb28529 // add.4s V9, V9, V18
+	WORD $0x4e21d929 // scvtf V9, V9
+	FMOVQ 320(R26), F18
+	WORD $0x6e32dd29 // fmul V9, V9, V18
 	FMOVQ 128(R25), F22
-	WORD $0x0e76c315 // smull.8h V21, V24, V22
-	WORD $0x4e76c317 // smull2.8h V23, V24, V22
-	WORD $0x4eb7beb7 // addp.4s V23, V21, V23
+	WORD $0x0e76c1d5 // smull.8h V21, V14, V22
+	WORD $0x4e76c1d8 // smull2.8h V24, V14, V22
+	WORD $0x4eb8beb8 // addp.4s V24, V21, V24
 	FMOVQ 176(R25), F21
-	WORD $0x0e75c356 // smull.8h V22, V26, V21
-	WORD $0x4e75c359 // smull2.8h V25, V26, V21
+	WORD $0x0e75c296 // smull.8h V22, V20, V21
+	WORD $0x4e75c299 // smull2.8h V25, V20, V21
 	WORD $0x4eb9bed9 // addp.4s V25, V22, V25
-	WORD $0x4eb986f6 // add.4s V22, V23, V25
-	FMOVQ 224(R25), F23
-	WORD $0x0e77c399 // smull.8h V25, V28, V23
-	WORD $0x4e77c395 // smull2.8h V21, V28, V23
+	WORD $0x4eb98716 // add.4s V22, V24, V25
+	FMOVQ 224(R25), F24
+	WORD $0x0e78c2f9 // smull.8h V25, V23, V24
+	WORD $0x4e78c2f5 // smull2.8h V21, V23, V24
 	WORD $0x4eb5bf35 // addp.4s V21, V25, V21
 	WORD $0x4eb586d5 // add.4s V21, V22, V21
 	FMOVQ 272(R25), F22
 	WORD $0x0e76c1b9 // smull.8h V25, V13, V22
-	WORD $0x4e76c1b7 // smull2.8h V23, V13, V22
-	WORD $0x4eb7bf37 // addp.4s V23, V25, V23
-	WORD $0x4eb786b5 // add.4s V21, V21, V23
-	FMOVQ 320(R25), F23
-	WORD $0x0e77c219 // smull.8h V25, V16, V23
-	WORD $0x4e77c216 // smull2.8h V22, V16, V23
+	WORD $0x4e76c1b8 // smull2.8h V24, V13, V22
+	WORD $0x4eb8bf38 // addp.4s V24, V25, V24
+	WORD $0x4eb886b5 // add.4s V21, V21, V24
+	FMOVQ 320(R25), F24
+	WORD $0x0e78c1f9 // smull.8h V25, V15, V24
+	WORD $0x4e78c1f6 // smull2.8h V22, V15, V24
 	WORD $0x4eb6bf36 // addp.4s V22, V25, V22
 	WORD $0x4eb686b5 // add.4s V21, V21, V22
 	FMOVQ 368(R25), F22
 	WORD $0x0e76c279 // smull.8h V25, V19, V22
-	WORD $0x4e76c277 // smull2.8h V23, V19, V22
-	WORD $0x4eb7bf37 // addp.4s V23, V25, V23
-	WORD $0x4eb786b5 // add.4s V21, V21, V23
-	FMOVQ 416(R25), F23
-	WORD $0x0e77c179 // smull.8h V25, V11, V23
-	WORD $0x4e77c176 // smull2.8h V22, V11, V23
+	WORD $0x4e76c278 // smull2.8h V24, V19, V22
+	WORD $0x4eb8bf38 // addp.4s V24, V25, V24
+	WORD $0x4eb886b5 // add.4s V21, V21, V24
+	FMOVQ 416(R25), F24
+	WORD $0x0e78c179 // smull.8h V25, V11, V24
+	WORD $0x4e78c176 // smull2.8h V22, V11, V24
 	WORD $0x4eb6bf36 // addp.4s V22, V25, V22
 	WORD $0x4eb686b5 // add.4s V21, V21, V22
 	FMOVQ 464(R25), F22
-	WORD $0x0e76c0b9 // smull.8h V25, V5, V22
-	WORD $0x4e76c0b7 // smull2.8h V23, V5, V22
-	WORD $0x4eb7bf37 // addp.4s V23, V25, V23
-	WORD $0x4eb786b5 // add.4s V21, V21, V23
+	WORD $0x0e76c0d9 // smull.8h V25, V6, V22
+	WORD $0x4e76c0d8 // smull2.8h V24, V6, V22
+	WORD $0x4eb8bf38 // addp.4s V24, V25, V24
+	WORD $0x4eb886b5 // add.4s V21, V21, V24
 	WORD $0x4e21dab5 // scvtf V21, V21
-	FMOVQ 464(R26), F23
-	WORD $0x6e37deb5 // fmul V21, V21, V23
+	FMOVQ 400(R26), F24
+	WORD $0x6e38deb5 // fmul V21, V21, V24
 	FMOVQ 144(R25), F25
-	WORD $0x0e79c317 // smull.8h V23, V24, V25
-	WORD $0x4e79c316 // smull2.8h V22, V24, V25
-	WORD $0x4eb6bef6 // addp.4s V22, V23, V22
-	FMOVQ 192(R25), F23
-	WORD $0x0e77c358 // smull.8h V24, V26, V23
-	WORD $0x4e77c359 // smull2.8h V25, V26, V23
+	WORD $0x0e79c1d8 // smull.8h V24, V14, V25
+	WORD $0x4e79c1d6 // smull2.8h V22, V14, V25
+	WORD $0x4eb6bf16 // addp.4s V22, V24, V22
+	FMOVQ 192(R25), F14
+	WORD $0x0e6ec298 // smull.8h V24, V20, V14
+	WORD $0x4e6ec299 // smull2.8h V25, V20, V14
 	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
-	WORD $0x4eb986d6 // add.4s V22, V22, V25
-	FMOVQ 240(R25), F24
-	WORD $0x0e78c399 // smull.8h V25, V28, V24
-	WORD $0x4e78c39a // smull2.8h V26, V28, V24
-	WORD $0x4ebabf3a // addp.4s V26, V25, V26
-	WORD $0x4eba86d6 // add.4s V22, V22, V26
-	FMOVQ 288(R25), F25
-	WORD $0x0e79c1ba // smull.8h V26, V13, V25
-	WORD $0x4e79c1bc // smull2.8h V28, V13, V25
-	WORD $0x4ebcbf5c // addp.4s V28, V26, V28
-	WORD $0x4ebc86cd // add.4s V13, V22, V28
-	FMOVQ 336(R25), F22
-	WORD $0x0e76c21a // smull.8h V26, V16, V22
-	WORD $0x4e76c21c // smull2.8h V28, V16, V22
-	WORD $0x4ebcbf5c // addp.4s V28, V26, V28
-	WORD $0x4ebc85ad // add.4s V13, V13, V28
-	FMOVQ 384(R25), F16
-	WORD $0x0e70c27a // smull.8h V26, V19, V16
-	WORD $0x4e70c27c // smull2.8h V28, V19, V16
-	WORD $0x4ebcbf5c // addp.4s V28, V26, V28
-	WORD $0x4ebc85ad // add.4s V13, V13, V28
+	WORD $0x4eb986d4 // add.4s V20, V22, V25
+	FMOVQ 240(R25), F22
+	WORD $0x0e76c2f8 // smull.8h V24, V23, V22
+	WORD $0x4e76c2f9 // smull2.8h V25, V23, V22
+	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
+	WORD $0x4eb98694 // add.4s V20, V20, V25
+	FMOVQ 288(R25), F23
+	WORD $0x0e77c1b8 // smull.8h V24, V13, V23
+	WORD $0x4e77c1b9 // smull2.8h V25, V13, V23
+	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
+	WORD $0x4eb9868d // add.4s V13, V20, V25
+	FMOVQ 336(R25), F20
+	WORD $0x0e74c1f8 // smull.8h V24, V15, V20
+	WORD $0x4e74c1f9 // smull2.8h V25, V15, V20
+	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
+	WORD $0x4eb985ad // add.4s V13, V13, V25
+	FMOVQ 384(R25), F15
+	WORD $0x0e6fc278 // smull.8h V24, V19, V15
+	WORD $0x4e6fc279 // smull2.8h V25, V19, V15
+	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
+	WORD $0x4eb985ad // add.4s V13, V13, V25
 	FMOVQ 432(R25), F19
-	WORD $0x0e73c17a // smull.8h V26, V11, V19
-	WORD $0x4e73c17c // smull2.8h V28, V11, V19
-	WORD $0x4ebcbf5c // addp.4s V28, V26, V28
-	WORD $0x4ebc85ab // add.4s V11, V13, V28
+	WORD $0x0e73c178 // smull.8h V24, V11, V19
+	WORD $0x4e73c179 // smull2.8h V25, V11, V19
+	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
+	WORD $0x4eb985ab // add.4s V11, V13, V25
 	FMOVQ 480(R25), F13
-	WORD $0x0e6dc0ba // smull.8h V26, V5, V13
-	WORD $0x4e6dc0bc // smull2.8h V28, V5, V13
-	WORD $0x4ebcbf5c // addp.4s V28, V26, V28
-	WORD $0x4ebc8565 // add.4s V5, V11, V28
-	WORD $0x4e21d8a5 // scvtf V5, V5
-	WORD $0x6e32dca5 // fmul V5, V5, V18
-	WORD $0x6e291d4b // eor V11, V10, V9
-	FMOVQ 496(R25), F26
-	FMOVQ 704(R26), F28
-	WORD $0x4e3ccf4b // fmla V11, V26, V28
-	WORD $0x6e291eb2 // eor V18, V21, V9
+	WORD $0x0e6dc0d8 // smull.8h V24, V6, V13
+	WORD $0x4e6dc0d9 // smull2.8h V25, V6, V13
+	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
+	WORD $0x4eb98566 // add.4s V6, V11, V25
+	WORD $0x4e21d8c6 // scvtf V6, V6
+	WORD $0x6e32dcc6 // fmul V6, V6, V18
+	WORD $0x6e271d2b // eor V11, V9, V7
+	FMOVQ 496(R25), F24
+	FMOVQ 672(R26), F25
+	WORD $0x4e39cf0b // fmla V11, V24, V25
+	WORD $0x6e271eb2 // eor V18, V21, V7
 	FMOVQ 512(R25), F13
-	FMOVQ 720(R26), F16
-	WORD $0x4e30cdb2 // fmla V18, V13, V16
-	WORD $0x6e291cb0 // eor V16, V5, V9
+	FMOVQ 688(R26), F14
+	WORD $0x4e2ecdb2 // fmla V18, V13, V14
+	WORD $0x6e271cce // eor V14, V6, V7
 	FMOVQ 528(R25), F13
-	WORD $0x4e3ccdb0 // fmla V16, V13, V28
-	WORD $0x6e34de9c // fmul V28, V20, V20
-	WORD $0x6e291f9c // eor V28, V28, V9
-	WORD $0x4e2ece3c // fmla V28, V17, V14
-	FMOVQ 640(R26), F13
-	WORD $0x6ebce5bc // fcmgt V28, V13, V28
-	FMOVQ 736(R26), F13
-	WORD $0x4e3c1dbc // and V28, V13, V28
-	WORD $0x4e3cd631 // fadd V17, V17, V28
-	WORD $0x4e3cd5ce // fadd V14, V14, V28
-	WORD $0x4ebcd694 // fsub V20, V20, V28
-	WORD $0x6e291e9c // eor V28, V20, V9
-	WORD $0x6e2bddcd // fmul V13, V14, V11
-	WORD $0x6e32ddd3 // fmul V19, V14, V18
-	WORD $0x6e30ddd6 // fmul V22, V14, V16
-	WORD $0x4e3ccd4d // fmla V13, V10, V28
-	WORD $0x4e3cceb3 // fmla V19, V21, V28
-	WORD $0x4e3cccb6 // fmla V22, V5, V28
-	WORD $0x6e34de97 // fmul V23, V20, V20
-	WORD $0x6e291ef7 // eor V23, V23, V9
-	WORD $0x4e2ece37 // fmla V23, V17, V14
-	FMOVQ 592(R26), F9
-	WORD $0x6e37fd37 // fdiv V23, V9, V23
-	WORD $0x6e2ddeed // fmul V13, V23, V13
-	WORD $0x6e33def3 // fmul V19, V23, V19
-	WORD $0x6e36def6 // fmul V22, V23, V22
-	WORD $0x6ea3e5b7 // fcmgt V23, V13, V3
-	WORD $0x4e371dad // and V13, V13, V23
-	WORD $0x6eade497 // fcmgt V23, V4, V13
-	WORD $0x6e641db7 // bsl V23, V13, V4
-	WORD $0x4e218aed // frintn V13, V23
-	WORD $0x6ea3e677 // fcmgt V23, V19, V3
-	WORD $0x4e371e73 // and V19, V19, V23
-	FMOVQ 768(R26), F23
-	WORD $0x6eb3e6f8 // fcmgt V24, V23, V19
-	WORD $0x6e771e78 // bsl V24, V19, V23
-	WORD $0x4e218b13 // frintn V19, V24
-	WORD $0x6ea3e6d8 // fcmgt V24, V22, V3
-	WORD $0x4e381ed6 // and V22, V22, V24
-	WORD $0x6eb6e498 // fcmgt V24, V4, V22
-	WORD $0x6e641ed8 // bsl V24, V22, V4
-	WORD $0x4e218b16 // frintn V22, V24
-	FMOVQ 784(R26), F24
-	WORD $0x6e38ddb9 // fmul V25, V13, V24
-	WORD $0x4e218b39 // frintn V25, V25
-	WORD $0x6eac1f33 // bit V19, V25, V12
-	WORD $0x6eac1db6 // bit V22, V13, V12
-	VMOV V10.B16, V25.B16
-	WORD $0x4e3ccdb9 // fmla V25, V13, V28
+	WORD $0x4e39cdae // fmla V14, V13, V25
+	WORD $0x6e3cdf99 // fmul V25, V28, V28
+	WORD $0x6e271f39 // eor V25, V25, V7
+	WORD $0x4e3ace39 // fmla V25, V17, V26
+	FMOVQ 608(R26), F13
+	WORD $0x6eb9e5b9 // fcmgt V25, V13, V25
+	FMOVQ 704(R26), F13
+	WORD $0x4e391db9 // and V25, V13, V25
+	WORD $0x4e39d631 // fadd V17, V17, V25
+	WORD $0x4e39d75a // fadd V26, V26, V25
+	WORD $0x4eb9d799 // fsub V25, V28, V25
+	WORD $0x6e271f3c // eor V28, V25, V7
+	WORD $0x6e2bdf4d // fmul V13, V26, V11
+	WORD $0x6e32df4f // fmul V15, V26, V18
+	WORD $0x6e2edf53 // fmul V19, V26, V14
+	WORD $0x4e3ccd2d // fmla V13, V9, V28
+	WORD $0x4e3cceaf // fmla V15, V21, V28
+	WORD $0x4e3cccd3 // fmla V19, V6, V28
+	WORD $0x6e39df34 // fmul V20, V25, V25
+	WORD $0x6e271e94 // eor V20, V20, V7
+	WORD $0x4e3ace34 // fmla V20, V17, V26
+	FMOVQ 528(R26), F7
+	WORD $0x6e34fcf4 // fdiv V20, V7, V20
+	WORD $0x6e2dde8d // fmul V13, V20, V13
+	WORD $0x6e2fde8f // fmul V15, V20, V15
+	WORD $0x6e33de93 // fmul V19, V20, V19
+	WORD $0x6ea4e5b4 // fcmgt V20, V13, V4
+	WORD $0x4e341dad // and V13, V13, V20
+	WORD $0x6eade4b4 // fcmgt V20, V5, V13
+	WORD $0x6e651db4 // bsl V20, V13, V5
+	WORD $0x4e218a8d // frintn V13, V20
+	WORD $0x6ea4e5f4 // fcmgt V20, V15, V4
+	WORD $0x4e341def // and V15, V15, V20
+	FMOVQ 736(R26), F20
+	WORD $0x6eafe696 // fcmgt V22, V20, V15
+	WORD $0x6e741df6 // bsl V22, V15, V20
+	WORD $0x4e218acf // frintn V15, V22
+	WORD $0x6ea4e676 // fcmgt V22, V19, V4
+	WORD $0x4e361e73 // and V19, V19, V22
+	WORD $0x6eb3e4b6 // fcmgt V22, V5, V19
+	WORD $0x6e651e76 // bsl V22, V19, V5
+	WORD $0x4e218ad3 // frintn V19, V22
+	FMOVQ 752(R26), F22
+	WORD $0x6e36ddb7 // fmul V23, V13, V22
+	WORD $0x4e218af7 // frintn V23, V23
+	WORD $0x6eac1eef // bit V15, V23, V12
+	WORD $0x6eac1db3 // bit V19, V13, V12
+	VMOV V9.B16, V23.B16
+	WORD $0x4e3ccdb7 // fmla V23, V13, V28
 	VMOV V21.B16, V13.B16
-	WORD $0x4e3cce6d // fmla V13, V19, V28
-	VMOV V5.B16, V19.B16
-	WORD $0x4e3cced3 // fmla V19, V22, V28
-	WORD $0x6e2efd36 // fdiv V22, V9, V14
-	WORD $0x6e39ded9 // fmul V25, V22, V25
-	WORD $0x6e2ddecd // fmul V13, V22, V13
-	WORD $0x6e33ded3 // fmul V19, V22, V19
-	WORD $0x6ea3e736 // fcmgt V22, V25, V3
-	WORD $0x4e361f36 // and V22, V25, V22
-	WORD $0x6eb6e499 // fcmgt V25, V4, V22
-	WORD $0x6e641ed9 // bsl V25, V22, V4
-	WORD $0x4e218b36 // frintn V22, V25
-	WORD $0x6ea3e5b9 // fcmgt V25, V13, V3
-	WORD $0x4e391dad // and V13, V13, V25
-	WORD $0x6eade6f9 // fcmgt V25, V23, V13
-	WORD $0x6e771db9 // bsl V25, V13, V23
-	WORD $0x4e218b2d // frintn V13, V25
-	WORD $0x6ea3e679 // fcmgt V25, V19, V3
-	WORD $0x4e391e73 // and V19, V19, V25
-	WORD $0x6eb3e499 // fcmgt V25, V4, V19
-	WORD $0x6e641e79 // bsl V25, V19, V4
-	WORD $0x4e218b33 // frintn V19, V25
-	WORD $0x6e38ded9 // fmul V25, V22, V24
-	WORD $0x4e218b39 // frintn V25, V25
-	WORD $0x6eac1f2d // bit V13, V25, V12
-	WORD $0x6eac1ed3 // bit V19, V22, V12
-	VMOV V11.B16, V25.B16
-	WORD $0x4e3cced9 // fmla V25, V22, V28
-	VMOV V18.B16, V26.B16
-	WORD $0x4e3ccdba // fmla V26, V13, V28
-	VMOV V16.B16, V27.B16
-	WORD $0x4e3cce7b // fmla V27, V19, V28
-	WORD $0x6e31fd3c // fdiv V28, V9, V17
-	WORD $0x6e39df99 // fmul V25, V28, V25
-	WORD $0x6e3adf9a // fmul V26, V28, V26
+	WORD $0x4e3ccded // fmla V13, V15, V28
+	VMOV V6.B16, V15.B16
+	WORD $0x4e3cce6f // fmla V15, V19, V28
+	WORD $0x6e3afcf3 // fdiv V19, V7, V26
+	WORD $0x6e37de77 // fmul V23, V19, V23
+	WORD $0x6e2dde6d // fmul V13, V19, V13
+	WORD $0x6e2fde6f // fmul V15, V19, V15
+	WORD $0x6ea4e6f3 // fcmgt V19, V23, V4
+	WORD $0x4e331ef3 // and V19, V23, V19
+	WORD $0x6eb3e4b7 // fcmgt V23, V5, V19
+	WORD $0x6e651e77 // bsl V23, V19, V5
+	WORD $0x4e218af3 // frintn V19, V23
+	WORD $0x6ea4e5b7 // fcmgt V23, V13, V4
+	WORD $0x4e371dad // and V13, V13, V23
+	WORD $0x6eade697 // fcmgt V23, V20, V13
+	WORD $0x6e741db7 // bsl V23, V13, V20
+	WORD $0x4e218aed // frintn V13, V23
+	WORD $0x6ea4e5f7 // fcmgt V23, V15, V4
+	WORD $0x4e371def // and V15, V15, V23
+	WORD $0x6eafe4b7 // fcmgt V23, V5, V15
+	WORD $0x6e651df7 // bsl V23, V15, V5
+	WORD $0x4e218aef // frintn V15, V23
+	WORD $0x6e36de77 // fmul V23, V19, V22
+	WORD $0x4e218af7 // frintn V23, V23
+	WORD $0x6eac1eed // bit V13, V23, V12
+	WORD $0x6eac1e6f // bit V15, V19, V12
+	VMOV V11.B16, V23.B16
+	WORD $0x4e3cce77 // fmla V23, V19, V28
+	VMOV V18.B16, V24.B16
+	WORD $0x4e3ccdb8 // fmla V24, V13, V28
+	VMOV V14.B16, V27.B16
+	WORD $0x4e3ccdfb // fmla V27, V15, V28
+	WORD $0x6e31fcfc // fdiv V28, V7, V17
+	WORD $0x6e37df97 // fmul V23, V28, V23
+	WORD $0x6e38df98 // fmul V24, V28, V24
 	WORD $0x6e3bdf9b // fmul V27, V28, V27
-	WORD $0x6ea3e73c // fcmgt V28, V25, V3
-	WORD $0x4e3c1f39 // and V25, V25, V28
-	WORD $0x6eb9e49c // fcmgt V28, V4, V25
-	WORD $0x6e641f3c // bsl V28, V25, V4
-	WORD $0x4e218b99 // frintn V25, V28
-	WORD $0x6ea3e75c // fcmgt V28, V26, V3
-	WORD $0x4e3c1f5a // and V26, V26, V28
-	WORD $0x6ebae6fc // fcmgt V28, V23, V26
-	WORD $0x6e771f5c // bsl V28, V26, V23
-	WORD $0x4e218b9a // frintn V26, V28
-	WORD $0x6ea3e77c // fcmgt V28, V27, V3
+	WORD $0x6ea4e6fc // fcmgt V28, V23, V4
+	WORD $0x4e3c1ef7 // and V23, V23, V28
+	WORD $0x6eb7e4bc // fcmgt V28, V5, V23
+	WORD $0x6e651efc // bsl V28, V23, V5
+	WORD $0x4e218b97 // frintn V23, V28
+	WORD $0x6ea4e71c // fcmgt V28, V24, V4
+	WORD $0x4e3c1f18 // and V24, V24, V28
+	WORD $0x6eb8e69c // fcmgt V28, V20, V24
+	WORD $0x6e741f1c // bsl V28, V24, V20
+	WORD $0x4e218b98 // frintn V24, V28
+	WORD $0x6ea4e77c // fcmgt V28, V27, V4
 	WORD $0x4e3c1f7b // and V27, V27, V28
-	WORD $0x6ebbe49c // fcmgt V28, V4, V27
-	WORD $0x6e641f7c // bsl V28, V27, V4
+	WORD $0x6ebbe4bc // fcmgt V28, V5, V27
+	WORD $0x6e651f7c // bsl V28, V27, V5
 	WORD $0x4e218b9b // frintn V27, V28
-	WORD $0x6e38df3c // fmul V28, V25, V24
+	WORD $0x6e36defc // fmul V28, V23, V22
 	WORD $0x4e218b9c // frintn V28, V28
-	WORD $0x6eac1f9a // bit V26, V28, V12
-	WORD $0x6eac1f3b // bit V27, V25, V12
-	FMOVQ 240(R26), F28
+	WORD $0x6eac1f98 // bit V24, V28, V12
+	WORD $0x6eac1efb // bit V27, V23, V12
+	FMOVQ 160(R26), F28
 	WORD $0x6e3c1d6b // eor V11, V11, V28
-	WORD $0x4e34cecb // fmla V11, V22, V20
-	FMOVQ 448(R26), F4
-	WORD $0x6e24dd6b // fmul V11, V11, V4
-	WORD $0x4e31cf2b // fmla V11, V25, V17
-	WORD $0x6e2edec9 // fmul V9, V22, V14
-	WORD $0x4ea4cd49 // fmls V9, V10, V4
-	WORD $0x6e29dec9 // fmul V9, V22, V9
-	WORD $0x4e2bcf29 // fmla V9, V25, V11
-	FMOVQ 1088(R26), F10
+	WORD $0x4e39ce6b // fmla V11, V19, V25
+	FMOVQ 384(R26), F5
+	WORD $0x6e25dd6b // fmul V11, V11, V5
+	WORD $0x4e31ceeb // fmla V11, V23, V17
+	WORD $0x6e3ade67 // fmul V7, V19, V26
+	WORD $0x4ea5cd27 // fmls V7, V9, V5
+	WORD $0x6e27de67 // fmul V7, V19, V7
+	WORD $0x4e2bcee7 // fmla V7, V23, V11
+	FMOVQ 1056(R26), F9
 	VMOVI $0, V11.B16
-	WORD $0x4e2acd2b // fmla V11, V9, V10
-	WORD $0x6e3c1e49 // eor V9, V18, V28
-	WORD $0x4e34cda9 // fmla V9, V13, V20
-	WORD $0x6e24dd29 // fmul V9, V9, V4
-	WORD $0x4e31cf49 // fmla V9, V26, V17
-	WORD $0x6e2eddb2 // fmul V18, V13, V14
-	WORD $0x4ea4ceb2 // fmls V18, V21, V4
+	WORD $0x4e29cceb // fmla V11, V7, V9
+	WORD $0x6e3c1e47 // eor V7, V18, V28
+	WORD $0x4e39cda7 // fmla V7, V13, V25
+	WORD $0x6e25dce7 // fmul V7, V7, V5
+	WORD $0x4e31cf07 // fmla V7, V24, V17
+	WORD $0x6e3addb2 // fmul V18, V13, V26
+	WORD $0x4ea5ceb2 // fmls V18, V21, V5
 	WORD $0x6e32ddb2 // fmul V18, V13, V18
-	WORD $0x4e29cf52 // fmla V18, V26, V9
-	FMOVQ 1104(R26), F9
-	WORD $0x4e29ce4b // fmla V11, V18, V9
-	WORD $0x6e3c1e10 // eor V16, V16, V28
-	WORD $0x4e34ce70 // fmla V16, V19, V20
-	WORD $0x6e24de10 // fmul V16, V16, V4
-	WORD $0x4e31cf70 // fmla V16, V27, V17
-	WORD $0x6e2ede6e // fmul V14, V19, V14
-	WORD $0x4ea4ccae // fmls V14, V5, V4
-	WORD $0x6e2ede65 // fmul V5, V19, V14
-	WORD $0x4e30cf65 // fmla V5, V27, V16
-	WORD $0x4e2accab // fmla V11, V5, V10
-	WORD $0x6eabe4c5 // fcmgt V5, V6, V11
-	WORD $0x6ea51f20 // bit V0, V25, V5
-	WORD $0x6ea51f48 // bit V8, V26, V5
-	WORD $0x6ea51f61 // bit V1, V27, V5
-	WORD $0x6ea51ec2 // bit V2, V22, V5
-	WORD $0x6ea51daf // bit V15, V13, V5
-	WORD $0x6ea51e67 // bit V7, V19, V5
-	WORD $0x6ea51d66 // bit V6, V11, V5
+	WORD $0x4e27cf12 // fmla V18, V24, V7
+	FMOVQ 1072(R26), F7
+	WORD $0x4e27ce4b // fmla V11, V18, V7
+	WORD $0x6e3c1dce // eor V14, V14, V28
+	WORD $0x4e39cdee // fmla V14, V15, V25
+	WORD $0x6e25ddce // fmul V14, V14, V5
+	WORD $0x4e31cf6e // fmla V14, V27, V17
+	WORD $0x6e3addf1 // fmul V17, V15, V26
+	WORD $0x4ea5ccd1 // fmls V17, V6, V5
+	WORD $0x6e31dde6 // fmul V6, V15, V17
+	WORD $0x4e2ecf66 // fmla V6, V27, V14
+	WORD $0x4e29cccb // fmla V11, V6, V9
+	WORD $0x6eabe426 // fcmgt V6, V1, V11
+	WORD $0x6ea61ee0 // bit V0, V23, V6
+	WORD $0x6ea61f0a // bit V10, V24, V6
+	WORD $0x6ea61f62 // bit V2, V27, V6
+	WORD $0x6ea61e63 // bit V3, V19, V6
+	WORD $0x6ea61db0 // bit V16, V13, V6
+	WORD $0x6ea61de8 // bit V8, V15, V6
+	WORD $0x6ea61d61 // bit V1, V11, V6
 	ADD $1, R22, R22
 	CMP R21, R22
-	VMOV V4.B16, V11.B16
-	VMOV V28.B16, V9.B16
-	VMOV V23.B16, V5.B16
-	FMOVQ 752(R26), F4
-	FMOVQ 400(R26), F10
+	VMOV V5.B16, V11.B16
+	VMOV V28.B16, V7.B16
+	VMOV V20.B16, V6.B16
+	FMOVQ 720(R26), F5
+	FMOVQ 336(R26), F9
 	FMOVQ 192(R26), F13
-	BLT l2784
-l3070:
-	FMOVQ F2, 928(R25)
-	FMOVQ F15, 944(R25)
-	FMOVQ F7, 960(R25)
-	WORD $0x4ea0d446 // fsub V6, V2, V0
-	WORD $0x4ea8d5ee // fsub V14, V15, V8
+	BLT l2581
+l2867:
+	FMOVQ F3, 928(R25)
+	FMOVQ F16, 944(R25)
+	FMOVQ F8, 960(R25)
+	WORD $0x4ea0d461 // fsub V1, V3, V0
+	WORD $0x4eaad60e // fsub V14, V16, V10
 	FMOVQ F14, 976(R25)
-	WORD $0x4ea1d4f0 // fsub V16, V7, V1
-	FMOVQ F16, 992(R25)
-	FMOVQ 800(R26), F17
-	WORD $0x6e31dcd2 // fmul V18, V6, V17
-	FMOVQ 816(R26), F19
+	WORD $0x4ea2d50f // fsub V15, V8, V2
+	FMOVQ F15, 992(R25)
+	FMOVQ 768(R26), F17
+	WORD $0x6e31dc32 // fmul V18, V1, V17
+	FMOVQ 784(R26), F19
 	WORD $0x6e33ddd4 // fmul V20, V14, V19
-	WORD $0x6e31de15 // fmul V21, V16, V17
-	FMOVQ 368(R26), F22
+	WORD $0x6e31ddf5 // fmul V21, V15, V17
+	FMOVQ 304(R26), F22
 	WORD $0x4e361e57 // and V23, V18, V22
 	WORD $0x4e361e98 // and V24, V20, V22
 	WORD $0x4e361eb9 // and V25, V21, V22
 	WORD $0x4e39d718 // fadd V24, V24, V25
 	WORD $0x4e38d6f7 // fadd V23, V23, V24
-	FMOVQ 608(R26), F24
+	FMOVQ 544(R26), F24
 	WORD $0x6eb8e6f9 // fcmgt V25, V23, V24
 	WORD $0x6e781ef9 // bsl V25, V23, V24
-	FMOVQ 160(R26), F23
+	FMOVQ 560(R26), F23
 	WORD $0x6e39fef9 // fdiv V25, V23, V25
 	WORD $0x6e32df3a // fmul V26, V25, V18
 	WORD $0x6e34df3b // fmul V27, V25, V20
 	WORD $0x6e35df39 // fmul V25, V25, V21
 	WORD $0x4e21ab5c // fcvtns V28, V26
-	FMOVQ 224(R26), F29
+	FMOVQ 144(R26), F29
 	WORD $0x6ebae7ba // fcmgt V26, V29, V26
-	WORD $0x6e691f9a // bsl V26, V28, V9
+	WORD $0x6e671f9a // bsl V26, V28, V7
 	WORD $0x4e21ab7c // fcvtns V28, V27
 	WORD $0x6ebbe7bb // fcmgt V27, V29, V27
-	WORD $0x6e691f9b // bsl V27, V28, V9
+	WORD $0x6e671f9b // bsl V27, V28, V7
 	WORD $0x4e21ab3c // fcvtns V28, V25
 	WORD $0x6eb9e7b9 // fcmgt V25, V29, V25
-	WORD $0x6e691f99 // bsl V25, V28, V9
-	WORD $0x4e21db5c // scvtf V28, V26
-	WORD $0x4e21db7e // scvtf V30, V27
-	WORD $0x4e21db3f // scvtf V31, V25
-	FMOVQ 0(R26), F4
-	WORD $0x4e04035a // tbl V26, V26, V4
-	WORD $0x4e04037b // tbl V27, V27, V4
-	WORD $0x4e040339 // tbl V25, V25, V4
-	FMOVQ 112(R25), F5
-	WORD $0x4e7a9cab // mul.8h V11, V5, V26
-	FMOVQ 128(R25), F22
-	WORD $0x4e7b9ed7 // mul.8h V23, V22, V27
+	WORD $0x6e671f99 // bsl V25, V28, V7
+	FMOVQ 0(R26), F28
+	WORD $0x4e1c035e // tbl V30, V26, V28
+	FMOVQ 112(R25), F31
+	WORD $0x4e7e9fe5 // mul.8h V5, V31, V30
+	WORD $0x4e1c0366 // tbl V6, V27, V28
+	FMOVQ 128(R25), F11
+	WORD $0x4e669d76 // mul.8h V22, V11, V6
+	WORD $0x4e1c0337 // tbl V23, V25, V28
 	FMOVQ 144(R25), F24
-	WORD $0x4e799f0c // mul.8h V12, V24, V25
-	WORD $0x4e6c86ec // add.8h V12, V23, V12
-	WORD $0x4e6c856b // add.8h V11, V11, V12
+	WORD $0x4e779f0c // mul.8h V12, V24, V23
+	WORD $0x4e6c86cc // add.8h V12, V22, V12
+	WORD $0x4e6c84a5 // add.8h V5, V5, V12
 	FMOVQ 160(R25), F12
-	WORD $0x4e7a9d97 // mul.8h V23, V12, V26
-	FMOVQ 176(R25), F7
-	WORD $0x4e7b9cef // mul.8h V15, V7, V27
-	FMOVQ 192(R25), F2
-	WORD $0x4e799c58 // mul.8h V24, V2, V25
-	WORD $0x4e7885ef // add.8h V15, V15, V24
-	WORD $0x4e6f86ef // add.8h V15, V23, V15
-	FMOVQ 208(R25), F23
-	WORD $0x4e7a9ef8 // mul.8h V24, V23, V26
-	FMOVQ 224(R25), F2
-	WORD $0x4e7b9c50 // mul.8h V16, V2, V27
-	FMOVQ 240(R25), F2
-	WORD $0x4e799c47 // mul.8h V7, V2, V25
-	WORD $0x4e678607 // add.8h V7, V16, V7
-	WORD $0x4e678707 // add.8h V7, V24, V7
-	FMOVQ 256(R25), F16
-	WORD $0x4e7a9e18 // mul.8h V24, V16, V26
-	FMOVQ 272(R25), F2
-	WORD $0x4e7b9c56 // mul.8h V22, V2, V27
-	FMOVQ 288(R25), F2
-	WORD $0x4e799c4e // mul.8h V14, V2, V25
-	WORD $0x4e6e86ce // add.8h V14, V22, V14
-	WORD $0x4e6e870e // add.8h V14, V24, V14
-	FMOVQ 304(R25), F22
-	WORD $0x4e7a9ed8 // mul.8h V24, V22, V26
-	FMOVQ 320(R25), F2
-	WORD $0x4e7b9c56 // mul.8h V22, V2, V27
-	FMOVQ 336(R25), F2
-	WORD $0x4e799c50 // mul.8h V16, V2, V25
+	WORD $0x4e7e9d96 // mul.8h V22, V12, V30
+	FMOVQ 176(R25), F8
+	WORD $0x4e669d10 // mul.8h V16, V8, V6
+	FMOVQ 192(R25), F3
+	WORD $0x4e779c78 // mul.8h V24, V3, V23
+	WORD $0x4e788610 // add.8h V16, V16, V24
 	WORD $0x4e7086d0 // add.8h V16, V22, V16
-	WORD $0x4e708710 // add.8h V16, V24, V16
-	FMOVQ 352(R25), F22
-	WORD $0x4e7a9ed8 // mul.8h V24, V22, V26
-	FMOVQ 368(R25), F2
-	WORD $0x4e7b9c56 // mul.8h V22, V2, V27
-	FMOVQ 384(R25), F2
-	WORD $0x4e799c57 // mul.8h V23, V2, V25
-	WORD $0x4e7786d6 // add.8h V22, V22, V23
-	WORD $0x4e768716 // add.8h V22, V24, V22
-	FMOVQ 400(R25), F23
-	WORD $0x4e7a9ef8 // mul.8h V24, V23, V26
-	FMOVQ 416(R25), F2
-	WORD $0x4e7b9c57 // mul.8h V23, V2, V27
-	FMOVQ 432(R25), F2
-	WORD $0x4e799c4c // mul.8h V12, V2, V25
-	WORD $0x4e6c86ec // add.8h V12, V23, V12
-	WORD $0x4e6c870c // add.8h V12, V24, V12
-	FMOVQ 448(R25), F23
-	WORD $0x4e7a9ef8 // mul.8h V24, V23, V26
-	FMOVQ 464(R25), F26
-	WORD $0x4e7b9f5b // mul.8h V27, V26, V27
-	FMOVQ 480(R25), F2
-	WORD $0x4e799c59 // mul.8h V25, V2, V25
-	WORD $0x4e798779 // add.8h V25, V27, V25
-	WORD $0x4e798718 // add.8h V24, V24, V25
-	WORD $0x6e31dc19 // fmul V25, V0, V17
-	WORD $0x6e33dd1b // fmul V27, V8, V19
-	WORD $0x6e31dc33 // fmul V19, V1, V17
-	WORD $0x6e39df99 // fmul V25, V28, V25
-	WORD $0x4e3bcfd9 // fmla V25, V30, V27
-	WORD $0x4e33cff9 // fmla V25, V31, V19
-	WORD $0x6e32df92 // fmul V18, V28, V18
-	WORD $0x4e34cfd2 // fmla V18, V30, V20
-	WORD $0x4e35cff2 // fmla V18, V31, V21
-	FMOVQ 656(R26), F19
-	WORD $0x4e33ce59 // fmla V25, V18, V19
-	WORD $0x6eade734 // fcmgt V20, V25, V13
-	WORD $0x6e6d1f34 // bsl V20, V25, V13
+	FMOVQ 208(R25), F22
+	WORD $0x4e7e9ed8 // mul.8h V24, V22, V30
+	FMOVQ 224(R25), F3
+	WORD $0x4e669c6f // mul.8h V15, V3, V6
+	FMOVQ 240(R25), F3
+	WORD $0x4e779c68 // mul.8h V8, V3, V23
+	WORD $0x4e6885e8 // add.8h V8, V15, V8
+	WORD $0x4e688708 // add.8h V8, V24, V8
+	FMOVQ 256(R25), F15
+	WORD $0x4e7e9df8 // mul.8h V24, V15, V30
+	FMOVQ 272(R25), F3
+	WORD $0x4e669c6b // mul.8h V11, V3, V6
+	FMOVQ 288(R25), F3
+	WORD $0x4e779c69 // mul.8h V9, V3, V23
+	WORD $0x4e698569 // add.8h V9, V11, V9
+	WORD $0x4e698709 // add.8h V9, V24, V9
+	FMOVQ 304(R25), F11
+	WORD $0x4e7e9d78 // mul.8h V24, V11, V30
+	FMOVQ 320(R25), F3
+	WORD $0x4e669c6e // mul.8h V14, V3, V6
+	FMOVQ 336(R25), F3
+	WORD $0x4e779c6b // mul.8h V11, V3, V23
+	WORD $0x4e6b85cb // add.8h V11, V14, V11
+	WORD $0x4e6b870b // add.8h V11, V24, V11
+	FMOVQ 352(R25), F14
+	WORD $0x4e7e9dd8 // mul.8h V24, V14, V30
+	FMOVQ 368(R25), F3
+	WORD $0x4e669c6e // mul.8h V14, V3, V6
+	FMOVQ 384(R25), F3
+	WORD $0x4e779c6f // mul.8h V15, V3, V23
+	WORD $0x4e6f85ce // add.8h V14, V14, V15
+	WORD $0x4e6e870e // add.8h V14, V24, V14
+	FMOVQ 400(R25), F15
+	WORD $0x4e7e9df8 // mul.8h V24, V15, V30
+	FMOVQ 416(R25), F3
+	WORD $0x4e669c6f // mul.8h V15, V3, V6
+	FMOVQ 432(R25), F3
+	WORD $0x4e779c76 // mul.8h V22, V3, V23
+	WORD $0x4e7685ef // add.8h V15, V15, V22
+	WORD $0x4e6f870f // add.8h V15, V24, V15
+	FMOVQ 448(R25), F22
+	WORD $0x4e7e9ed8 // mul.8h V24, V22, V30
+	FMOVQ 464(R25), F30
+	WORD $0x4e669fc6 // mul.8h V6, V30, V6
+	FMOVQ 480(R25), F3
+	WORD $0x4e779c77 // mul.8h V23, V3, V23
+	WORD $0x4e7784c6 // add.8h V6, V6, V23
+	WORD $0x4e668706 // add.8h V6, V24, V6
+	WORD $0x4e21db57 // scvtf V23, V26
+	WORD $0x4e21db78 // scvtf V24, V27
+	WORD $0x4e21db39 // scvtf V25, V25
+	WORD $0x6e31dc1a // fmul V26, V0, V17
+	WORD $0x6e33dd5b // fmul V27, V10, V19
+	WORD $0x6e31dc53 // fmul V19, V2, V17
+	WORD $0x6e3adefa // fmul V26, V23, V26
+	WORD $0x4e3bcf1a // fmla V26, V24, V27
+	WORD $0x4e33cf3a // fmla V26, V25, V19
+	WORD $0x6e32def2 // fmul V18, V23, V18
+	WORD $0x4e34cf12 // fmla V18, V24, V20
+	WORD $0x4e35cf32 // fmla V18, V25, V21
+	FMOVQ 624(R26), F19
+	WORD $0x4e33ce5a // fmla V26, V18, V19
+	WORD $0x6eade754 // fcmgt V20, V26, V13
+	WORD $0x6e6d1f54 // bsl V20, V26, V13
 	FMOVQ 208(R26), F21
-	WORD $0x6eb4e6b9 // fcmgt V25, V21, V20
-	WORD $0x6e751e99 // bsl V25, V20, V21
-	WORD $0x4e21ab34 // fcvtns V20, V25
-	WORD $0x6eb9e7b9 // fcmgt V25, V29, V25
-	WORD $0x6e691e99 // bsl V25, V20, V9
-	WORD $0x4e040334 // tbl V20, V25, V4
-	FMOVQ 672(R26), F25
-	WORD $0x6e32ff3b // fdiv V27, V25, V18
-	WORD $0x4e23e652 // fcmeq V18, V18, V3
-	WORD $0x4e721f72 // bic V18, V27, V18
-	WORD $0x6eade65b // fcmgt V27, V18, V13
-	WORD $0x6e6d1e5b // bsl V27, V18, V13
-	WORD $0x6ebbe6b2 // fcmgt V18, V21, V27
-	WORD $0x6e751f72 // bsl V18, V27, V21
-	WORD $0x4e21aa5b // fcvtns V27, V18
+	WORD $0x6eb4e6b7 // fcmgt V23, V21, V20
+	WORD $0x6e751e97 // bsl V23, V20, V21
+	WORD $0x4e21aaf4 // fcvtns V20, V23
+	WORD $0x6eb7e7b7 // fcmgt V23, V29, V23
+	WORD $0x6e671e97 // bsl V23, V20, V7
+	WORD $0x4e1c02f4 // tbl V20, V23, V28
+	WORD $0x4e742ca5 // sqsub.8h V5, V5, V20
+	FMOVQ 640(R26), F23
+	WORD $0x6e32fef8 // fdiv V24, V23, V18
+	WORD $0x4e24e652 // fcmeq V18, V18, V4
+	WORD $0x4e721f12 // bic V18, V24, V18
+	WORD $0x6eade658 // fcmgt V24, V18, V13
+	WORD $0x6e6d1e58 // bsl V24, V18, V13
+	WORD $0x6eb8e6b2 // fcmgt V18, V21, V24
+	WORD $0x6e751f12 // bsl V18, V24, V21
+	WORD $0x4e21aa58 // fcvtns V24, V18
 	WORD $0x6eb2e7b2 // fcmgt V18, V29, V18
-	WORD $0x6e691f72 // bsl V18, V27, V9
-	WORD $0x4e040252 // tbl V18, V18, V4
-	WORD $0x4e742d6b // sqsub.8h V11, V11, V20
-	WORD $0x0e72c17b // smull.8h V27, V11, V18
-	WORD $0x4e72c17c // smull2.8h V28, V11, V18
-	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
-	WORD $0x4f1b078b // sshr.8h V11, V28, #5
-	WORD $0x4e63656b // smax.8h V11, V11, V3
-	WORD $0x4e6a6d6b // smin.8h V11, V11, V10
-	WORD $0x4e742def // sqsub.8h V15, V15, V20
-	WORD $0x0e72c1fb // smull.8h V27, V15, V18
-	WORD $0x4e72c1fc // smull2.8h V28, V15, V18
-	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
-	WORD $0x4f1b078f // sshr.8h V15, V28, #5
-	WORD $0x4e6365ef // smax.8h V15, V15, V3
-	WORD $0x4e6a6def // smin.8h V15, V15, V10
-	WORD $0x4e742ce7 // sqsub.8h V7, V7, V20
-	WORD $0x0e72c0fb // smull.8h V27, V7, V18
-	WORD $0x4e72c0fc // smull2.8h V28, V7, V18
-	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
-	WORD $0x4f1b0787 // sshr.8h V7, V28, #5
-	WORD $0x4e6364e7 // smax.8h V7, V7, V3
-	WORD $0x4e6a6ce7 // smin.8h V7, V7, V10
-	WORD $0x4e742dce // sqsub.8h V14, V14, V20
-	WORD $0x0e72c1db // smull.8h V27, V14, V18
-	WORD $0x4e72c1dc // smull2.8h V28, V14, V18
-	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
-	WORD $0x4f1b078e // sshr.8h V14, V28, #5
-	WORD $0x4e6365ce // smax.8h V14, V14, V3
-	WORD $0x4e6a6dce // smin.8h V14, V14, V10
+	WORD $0x6e671f12 // bsl V18, V24, V7
+	WORD $0x4e1c0252 // tbl V18, V18, V28
+	WORD $0x0e72c0b8 // smull.8h V24, V5, V18
+	WORD $0x4e72c0b9 // smull2.8h V25, V5, V18
+	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
+	WORD $0x4f1b0725 // sshr.8h V5, V25, #5
 	WORD $0x4e742e10 // sqsub.8h V16, V16, V20
-	WORD $0x0e72c21b // smull.8h V27, V16, V18
-	WORD $0x4e72c21c // smull2.8h V28, V16, V18
-	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
-	WORD $0x4f1b0790 // sshr.8h V16, V28, #5
-	WORD $0x4e636610 // smax.8h V16, V16, V3
-	WORD $0x4e6a6e10 // smin.8h V16, V16, V10
-	WORD $0x4e742ed6 // sqsub.8h V22, V22, V20
-	WORD $0x0e72c2db // smull.8h V27, V22, V18
-	WORD $0x4e72c2dc // smull2.8h V28, V22, V18
-	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
-	WORD $0x4f1b0796 // sshr.8h V22, V28, #5
-	WORD $0x4e6366d6 // smax.8h V22, V22, V3
-	WORD $0x4e6a6ed6 // smin.8h V22, V22, V10
-	WORD $0x4e742d8c // sqsub.8h V12, V12, V20
-	WORD $0x0e72c19b // smull.8h V27, V12, V18
-	WORD $0x4e72c19c // smull2.8h V28, V12, V18
-	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
-	WORD $0x4f1b078c // sshr.8h V12, V28, #5
-	WORD $0x4e63658c // smax.8h V12, V12, V3
-	WORD $0x4e6a6d8c // smin.8h V12, V12, V10
-	WORD $0x4e742f14 // sqsub.8h V20, V24, V20
-	WORD $0x0e72c298 // smull.8h V24, V20, V18
-	WORD $0x4e72c29b // smull2.8h V27, V20, V18
-	WORD $0x4e5b5b1b // uzp2.8h V27, V24, V27
-	WORD $0x4f1b0772 // sshr.8h V18, V27, #5
-	WORD $0x4e636652 // smax.8h V18, V18, V3
-	WORD $0x4e6a6e52 // smin.8h V18, V18, V10
+	WORD $0x0e72c218 // smull.8h V24, V16, V18
+	WORD $0x4e72c219 // smull2.8h V25, V16, V18
+	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
+	WORD $0x4f1b0730 // sshr.8h V16, V25, #5
+	WORD $0x4e742d08 // sqsub.8h V8, V8, V20
+	WORD $0x0e72c118 // smull.8h V24, V8, V18
+	WORD $0x4e72c119 // smull2.8h V25, V8, V18
+	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
+	WORD $0x4f1b0728 // sshr.8h V8, V25, #5
+	WORD $0x4e742d29 // sqsub.8h V9, V9, V20
+	WORD $0x0e72c138 // smull.8h V24, V9, V18
+	WORD $0x4e72c139 // smull2.8h V25, V9, V18
+	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
+	WORD $0x4f1b0729 // sshr.8h V9, V25, #5
+	WORD $0x4e742d6b // sqsub.8h V11, V11, V20
+	WORD $0x0e72c178 // smull.8h V24, V11, V18
+	WORD $0x4e72c179 // smull2.8h V25, V11, V18
+	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
+	WORD $0x4f1b072b // sshr.8h V11, V25, #5
+	WORD $0x4e742dce // sqsub.8h V14, V14, V20
+	WORD $0x0e72c1d8 // smull.8h V24, V14, V18
+	WORD $0x4e72c1d9 // smull2.8h V25, V14, V18
+	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
+	WORD $0x4f1b072e // sshr.8h V14, V25, #5
+	WORD $0x4e742def // sqsub.8h V15, V15, V20
+	WORD $0x0e72c1f8 // smull.8h V24, V15, V18
+	WORD $0x4e72c1f9 // smull2.8h V25, V15, V18
+	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
+	WORD $0x4f1b072f // sshr.8h V15, V25, #5
+	WORD $0x4e742cc6 // sqsub.8h V6, V6, V20
+	WORD $0x0e72c0d4 // smull.8h V20, V6, V18
+	WORD $0x4e72c0d8 // smull2.8h V24, V6, V18
+	WORD $0x4e585a98 // uzp2.8h V24, V20, V24
+	WORD $0x4f1b0706 // sshr.8h V6, V24, #5
+	WORD $0x4e6464a5 // smax.8h V5, V5, V4
+	FMOVQ 336(R26), F18
+	WORD $0x4e726ca5 // smin.8h V5, V5, V18
+	WORD $0x4e646610 // smax.8h V16, V16, V4
+	WORD $0x4e726e10 // smin.8h V16, V16, V18
+	WORD $0x4e646508 // smax.8h V8, V8, V4
+	WORD $0x4e726d08 // smin.8h V8, V8, V18
+	WORD $0x4e646529 // smax.8h V9, V9, V4
+	WORD $0x4e726d29 // smin.8h V9, V9, V18
+	WORD $0x4e64656b // smax.8h V11, V11, V4
+	WORD $0x4e726d6b // smin.8h V11, V11, V18
+	WORD $0x4e6465ce // smax.8h V14, V14, V4
+	WORD $0x4e726dce // smin.8h V14, V14, V18
+	WORD $0x4e6465ef // smax.8h V15, V15, V4
+	WORD $0x4e726def // smin.8h V15, V15, V18
+	WORD $0x4e6464c6 // smax.8h V6, V6, V4
+	WORD $0x4e726cc6 // smin.8h V6, V6, V18
 	WORD $0x4ea1b814 // fcvtzs V20, V0
 	WORD $0x6ea0e7b8 // fcmgt V24, V29, V0
-	WORD $0x6e691e98 // bsl V24, V20, V9
-	WORD $0x4e040314 // tbl V20, V24, V4
-	FMOVQ 1120(R26), F24
+	WORD $0x6e671e98 // bsl V24, V20, V7
+	WORD $0x4e1c0314 // tbl V20, V24, V28
+	FMOVQ 1088(R26), F24
 	WORD $0x4e789e94 // mul.8h V20, V20, V24
-	WORD $0x4ea1b8db // fcvtzs V27, V6
-	WORD $0x6ea6e7a6 // fcmgt V6, V29, V6
-	WORD $0x6e691f66 // bsl V6, V27, V9
-	WORD $0x4e0400c6 // tbl V6, V6, V4
-	WORD $0x4e6a9cc6 // mul.8h V6, V6, V10
-	WORD $0x4e669d7b // mul.8h V27, V11, V6
-	WORD $0x4e74877b // add.8h V27, V27, V20
-	FMOVQ 416(R26), F28
-	WORD $0x0e7cc37e // smull.8h V30, V27, V28
-	WORD $0x4e7cc37f // smull2.8h V31, V27, V28
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
-	WORD $0x6e6587fb // sub.8h V27, V31, V5
-	WORD $0x4e669dfe // mul.8h V30, V15, V6
-	WORD $0x4e7487de // add.8h V30, V30, V20
-	WORD $0x0e7cc3df // smull.8h V31, V30, V28
-	WORD $0x4e7cc3c3 // smull2.8h V3, V30, V28
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312463 // srshr.4s V3, V3, #15
-	WORD $0x4e431be3 // uzp1.8h V3, V31, V3
-	FMOVQ 160(R25), F30
-	WORD $0x6e7e8463 // sub.8h V3, V3, V30
-	WORD $0x4e669cff // mul.8h V31, V7, V6
-	WORD $0x4e7487ff // add.8h V31, V31, V20
-	WORD $0x0e7cc3ed // smull.8h V13, V31, V28
-	WORD $0x4e7cc3f1 // smull2.8h V17, V31, V28
+	WORD $0x4ea1b839 // fcvtzs V25, V1
+	WORD $0x6ea1e7a1 // fcmgt V1, V29, V1
+	WORD $0x6e671f21 // bsl V1, V25, V7
+	WORD $0x4e1c0021 // tbl V1, V1, V28
+	WORD $0x4e729c21 // mul.8h V1, V1, V18
+	WORD $0x4e619cb9 // mul.8h V25, V5, V1
+	WORD $0x4e748739 // add.8h V25, V25, V20
+	FMOVQ 352(R26), F26
+	WORD $0x0e7ac33b // smull.8h V27, V25, V26
+	WORD $0x4e7ac324 // smull2.8h V4, V25, V26
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f312484 // srshr.4s V4, V4, #15
+	WORD $0x4e441b64 // uzp1.8h V4, V27, V4
+	WORD $0x6e7f8484 // sub.8h V4, V4, V31
+	WORD $0x4e619e19 // mul.8h V25, V16, V1
+	WORD $0x4e748739 // add.8h V25, V25, V20
+	WORD $0x0e7ac33b // smull.8h V27, V25, V26
+	WORD $0x4e7ac32d // smull2.8h V13, V25, V26
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f3125ad // srshr.4s V13, V13, #15
+	WORD $0x4e4d1b6d // uzp1.8h V13, V27, V13
+	WORD $0x6e6c85ad // sub.8h V13, V13, V12
+	WORD $0x4e619d19 // mul.8h V25, V8, V1
+	WORD $0x4e748739 // add.8h V25, V25, V20
+	WORD $0x0e7ac33b // smull.8h V27, V25, V26
+	WORD $0x4e7ac331 // smull2.8h V17, V25, V26
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4e5119b1 // uzp1.8h V17, V13, V17
-	FMOVQ 208(R25), F13
-	WORD $0x6e6d8631 // sub.8h V17, V17, V13
-	WORD $0x4e669ddf // mul.8h V31, V14, V6
-	WORD $0x4e7487ff // add.8h V31, V31, V20
-	WORD $0x0e7cc3f3 // smull.8h V19, V31, V28
-	WORD $0x4e7cc3f5 // smull2.8h V21, V31, V28
+	WORD $0x4e511b71 // uzp1.8h V17, V27, V17
+	FMOVQ 208(R25), F25
+	WORD $0x6e798631 // sub.8h V17, V17, V25
+	WORD $0x4e619d3b // mul.8h V27, V9, V1
+	WORD $0x4e74877b // add.8h V27, V27, V20
+	WORD $0x0e7ac373 // smull.8h V19, V27, V26
+	WORD $0x4e7ac375 // smull2.8h V21, V27, V26
 	WORD $0x4f312673 // srshr.4s V19, V19, #15
 	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
 	WORD $0x4e551a75 // uzp1.8h V21, V19, V21
 	FMOVQ 256(R25), F19
 	WORD $0x6e7386b5 // sub.8h V21, V21, V19
-	WORD $0x4e669e1f // mul.8h V31, V16, V6
-	WORD $0x4e7487ff // add.8h V31, V31, V20
-	WORD $0x0e7cc3f9 // smull.8h V25, V31, V28
-	WORD $0x4e7cc3ea // smull2.8h V10, V31, V28
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4f31254a // srshr.4s V10, V10, #15
-	WORD $0x4e4a1b2a // uzp1.8h V10, V25, V10
-	FMOVQ 304(R25), F25
-	WORD $0x6e79854a // sub.8h V10, V10, V25
-	WORD $0x4e669edf // mul.8h V31, V22, V6
-	WORD $0x4e7487ff // add.8h V31, V31, V20
-	WORD $0x0e7cc3f8 // smull.8h V24, V31, V28
-	WORD $0x4e7cc3e5 // smull2.8h V5, V31, V28
+	WORD $0x4e619d7b // mul.8h V27, V11, V1
+	WORD $0x4e74877b // add.8h V27, V27, V20
+	WORD $0x0e7ac377 // smull.8h V23, V27, V26
+	WORD $0x4e7ac372 // smull2.8h V18, V27, V26
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4e521af2 // uzp1.8h V18, V23, V18
+	FMOVQ 304(R25), F23
+	WORD $0x6e778652 // sub.8h V18, V18, V23
+	WORD $0x4e619ddb // mul.8h V27, V14, V1
+	WORD $0x4e74877b // add.8h V27, V27, V20
+	WORD $0x0e7ac378 // smull.8h V24, V27, V26
+	WORD $0x4e7ac36c // smull2.8h V12, V27, V26
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
-	WORD $0x4e451b05 // uzp1.8h V5, V24, V5
+	WORD $0x4f31258c // srshr.4s V12, V12, #15
+	WORD $0x4e4c1b0c // uzp1.8h V12, V24, V12
 	FMOVQ 352(R25), F24
-	WORD $0x6e7884a5 // sub.8h V5, V5, V24
-	WORD $0x4e669d9f // mul.8h V31, V12, V6
-	WORD $0x4e7487ff // add.8h V31, V31, V20
-	WORD $0x0e7cc3ed // smull.8h V13, V31, V28
-	WORD $0x4e7cc3f3 // smull2.8h V19, V31, V28
-	WORD $0x4f3125ad // srshr.4s V13, V13, #15
+	WORD $0x6e78858c // sub.8h V12, V12, V24
+	WORD $0x4e619dfb // mul.8h V27, V15, V1
+	WORD $0x4e74877b // add.8h V27, V27, V20
+	WORD $0x0e7ac373 // smull.8h V19, V27, V26
+	WORD $0x4e7ac377 // smull2.8h V23, V27, V26
 	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4e5319b3 // uzp1.8h V19, V13, V19
-	FMOVQ 400(R25), F13
-	WORD $0x6e6d8673 // sub.8h V19, V19, V13
-	WORD $0x4e669e46 // mul.8h V6, V18, V6
-	WORD $0x4e7484c6 // add.8h V6, V6, V20
-	WORD $0x0e7cc0d4 // smull.8h V20, V6, V28
-	WORD $0x4e7cc0df // smull2.8h V31, V6, V28
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e571a77 // uzp1.8h V23, V19, V23
+	FMOVQ 400(R25), F19
+	WORD $0x6e7386f7 // sub.8h V23, V23, V19
+	WORD $0x4e619cc1 // mul.8h V1, V6, V1
+	WORD $0x4e748421 // add.8h V1, V1, V20
+	WORD $0x0e7ac034 // smull.8h V20, V1, V26
+	WORD $0x4e7ac03b // smull2.8h V27, V1, V26
 	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1a9f // uzp1.8h V31, V20, V31
-	WORD $0x6e7787e6 // sub.8h V6, V31, V23
-	WORD $0x0e7bc374 // smull.8h V20, V27, V27
-	WORD $0x4e7bc37f // smull2.8h V31, V27, V27
-	WORD $0x4ebfbe9f // addp.4s V31, V20, V31
-	WORD $0x0e63c074 // smull.8h V20, V3, V3
-	WORD $0x4e63c07b // smull2.8h V27, V3, V3
-	WORD $0x4ebbbe9b // addp.4s V27, V20, V27
-	WORD $0x4ebb87e3 // add.4s V3, V31, V27
-	WORD $0x0e71c234 // smull.8h V20, V17, V17
-	WORD $0x4e71c23b // smull2.8h V27, V17, V17
-	WORD $0x4ebbbe9b // addp.4s V27, V20, V27
-	WORD $0x4ebb8463 // add.4s V3, V3, V27
-	WORD $0x0e75c2b1 // smull.8h V17, V21, V21
-	WORD $0x4e75c2b4 // smull2.8h V20, V21, V21
-	WORD $0x4eb4be34 // addp.4s V20, V17, V20
-	WORD $0x4eb48463 // add.4s V3, V3, V20
-	WORD $0x0e6ac151 // smull.8h V17, V10, V10
-	WORD $0x4e6ac154 // smull2.8h V20, V10, V10
-	WORD $0x4eb4be34 // addp.4s V20, V17, V20
-	WORD $0x4eb48463 // add.4s V3, V3, V20
-	WORD $0x0e65c0aa // smull.8h V10, V5, V5
-	WORD $0x4e65c0b1 // smull2.8h V17, V5, V5
-	WORD $0x4eb1bd51 // addp.4s V17, V10, V17
-	WORD $0x4eb18463 // add.4s V3, V3, V17
-	WORD $0x0e73c265 // smull.8h V5, V19, V19
-	WORD $0x4e73c26a // smull2.8h V10, V19, V19
-	WORD $0x4eaabcaa // addp.4s V10, V5, V10
-	WORD $0x4eaa8463 // add.4s V3, V3, V10
-	WORD $0x0e66c0c5 // smull.8h V5, V6, V6
-	WORD $0x4e66c0ca // smull2.8h V10, V6, V6
-	WORD $0x4eaabcaa // addp.4s V10, V5, V10
-	WORD $0x4eaa8463 // add.4s V3, V3, V10
-	WORD $0x4ea1b905 // fcvtzs V5, V8
-	WORD $0x6ea8e7a6 // fcmgt V6, V29, V8
-	WORD $0x6e691ca6 // bsl V6, V5, V9
-	WORD $0x4e0400c5 // tbl V5, V6, V4
-	FMOVQ 1072(R26), F6
-	WORD $0x4e669ca5 // mul.8h V5, V5, V6
-	FMOVQ 976(R25), F10
-	WORD $0x4ea1b951 // fcvtzs V17, V10
-	WORD $0x6eaae7aa // fcmgt V10, V29, V10
-	WORD $0x6e691e2a // bsl V10, V17, V9
-	WORD $0x4e04014a // tbl V10, V10, V4
-	FMOVQ 480(R26), F17
-	WORD $0x4e719d4a // mul.8h V10, V10, V17
-	WORD $0x4e6a9d73 // mul.8h V19, V11, V10
-	WORD $0x4e658673 // add.8h V19, V19, V5
-	FMOVQ 496(R26), F20
-	WORD $0x0e74c275 // smull.8h V21, V19, V20
-	WORD $0x4e74c27b // smull2.8h V27, V19, V20
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1abb // uzp1.8h V27, V21, V27
-	FMOVQ 128(R25), F19
-	WORD $0x6e738775 // sub.8h V21, V27, V19
-	WORD $0x4e6a9dfb // mul.8h V27, V15, V10
-	WORD $0x4e65877b // add.8h V27, V27, V5
-	WORD $0x0e74c37f // smull.8h V31, V27, V20
-	WORD $0x4e74c366 // smull2.8h V6, V27, V20
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f3124c6 // srshr.4s V6, V6, #15
-	WORD $0x4e461be6 // uzp1.8h V6, V31, V6
-	FMOVQ 176(R25), F27
-	WORD $0x6e7b84c6 // sub.8h V6, V6, V27
-	WORD $0x4e6a9cff // mul.8h V31, V7, V10
-	WORD $0x4e6587ff // add.8h V31, V31, V5
-	WORD $0x0e74c3f1 // smull.8h V17, V31, V20
-	WORD $0x4e74c3ed // smull2.8h V13, V31, V20
+	WORD $0x4e5b1a9b // uzp1.8h V27, V20, V27
+	WORD $0x6e768761 // sub.8h V1, V27, V22
+	WORD $0x0e64c094 // smull.8h V20, V4, V4
+	WORD $0x4e64c09b // smull2.8h V27, V4, V4
+	WORD $0x4ebbbe9b // addp.4s V27, V20, V27
+	WORD $0x0e6dc1a4 // smull.8h V4, V13, V13
+	WORD $0x4e6dc1b4 // smull2.8h V20, V13, V13
+	WORD $0x4eb4bc94 // addp.4s V20, V4, V20
+	WORD $0x4eb48764 // add.4s V4, V27, V20
+	WORD $0x0e71c22d // smull.8h V13, V17, V17
+	WORD $0x4e71c234 // smull2.8h V20, V17, V17
+	WORD $0x4eb4bdb4 // addp.4s V20, V13, V20
+	WORD $0x4eb48484 // add.4s V4, V4, V20
+	WORD $0x0e75c2ad // smull.8h V13, V21, V21
+	WORD $0x4e75c2b1 // smull2.8h V17, V21, V21
+	WORD $0x4eb1bdb1 // addp.4s V17, V13, V17
+	WORD $0x4eb18484 // add.4s V4, V4, V17
+	WORD $0x0e72c24d // smull.8h V13, V18, V18
+	WORD $0x4e72c251 // smull2.8h V17, V18, V18
+	WORD $0x4eb1bdb1 // addp.4s V17, V13, V17
+	WORD $0x4eb18484 // add.4s V4, V4, V17
+	WORD $0x0e6cc18d // smull.8h V13, V12, V12
+	WORD $0x4e6cc191 // smull2.8h V17, V12, V12
+	WORD $0x4eb1bdb1 // addp.4s V17, V13, V17
+	WORD $0x4eb18484 // add.4s V4, V4, V17
+	WORD $0x0e77c2ec // smull.8h V12, V23, V23
+	WORD $0x4e77c2ed // smull2.8h V13, V23, V23
+	WORD $0x4eadbd8d // addp.4s V13, V12, V13
+	WORD $0x4ead8484 // add.4s V4, V4, V13
+	WORD $0x0e61c02c // smull.8h V12, V1, V1
+	WORD $0x4e61c02d // smull2.8h V13, V1, V1
+	WORD $0x4eadbd8d // addp.4s V13, V12, V13
+	WORD $0x4ead8481 // add.4s V1, V4, V13
+	WORD $0x4ea1b944 // fcvtzs V4, V10
+	WORD $0x6eaae7ac // fcmgt V12, V29, V10
+	WORD $0x6e671c8c // bsl V12, V4, V7
+	WORD $0x4e1c0184 // tbl V4, V12, V28
+	FMOVQ 1040(R26), F12
+	WORD $0x4e6c9c84 // mul.8h V4, V4, V12
+	FMOVQ 976(R25), F13
+	WORD $0x4ea1b9b1 // fcvtzs V17, V13
+	WORD $0x6eade7ad // fcmgt V13, V29, V13
+	WORD $0x6e671e2d // bsl V13, V17, V7
+	WORD $0x4e1c01ad // tbl V13, V13, V28
+	FMOVQ 416(R26), F17
+	WORD $0x4e719dad // mul.8h V13, V13, V17
+	WORD $0x4e6d9cb2 // mul.8h V18, V5, V13
+	WORD $0x4e648652 // add.8h V18, V18, V4
+	FMOVQ 432(R26), F20
+	WORD $0x0e74c255 // smull.8h V21, V18, V20
+	WORD $0x4e74c257 // smull2.8h V23, V18, V20
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e571ab7 // uzp1.8h V23, V21, V23
+	FMOVQ 128(R25), F18
+	WORD $0x6e7286f5 // sub.8h V21, V23, V18
+	WORD $0x4e6d9e17 // mul.8h V23, V16, V13
+	WORD $0x4e6486f7 // add.8h V23, V23, V4
+	WORD $0x0e74c2fb // smull.8h V27, V23, V20
+	WORD $0x4e74c2ec // smull2.8h V12, V23, V20
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f31258c // srshr.4s V12, V12, #15
+	WORD $0x4e4c1b6c // uzp1.8h V12, V27, V12
+	FMOVQ 176(R25), F23
+	WORD $0x6e77858c // sub.8h V12, V12, V23
+	WORD $0x4e6d9d1b // mul.8h V27, V8, V13
+	WORD $0x4e64877b // add.8h V27, V27, V4
+	WORD $0x0e74c371 // smull.8h V17, V27, V20
+	WORD $0x4e74c372 // smull2.8h V18, V27, V20
 	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f3125ad // srshr.4s V13, V13, #15
-	WORD $0x4e4d1a2d // uzp1.8h V13, V17, V13
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4e521a32 // uzp1.8h V18, V17, V18
 	FMOVQ 224(R25), F17
-	WORD $0x6e7185ad // sub.8h V13, V13, V17
-	WORD $0x4e6a9ddf // mul.8h V31, V14, V10
-	WORD $0x4e6587ff // add.8h V31, V31, V5
-	WORD $0x0e74c3f1 // smull.8h V17, V31, V20
-	WORD $0x4e74c3f3 // smull2.8h V19, V31, V20
+	WORD $0x6e718652 // sub.8h V18, V18, V17
+	WORD $0x4e6d9d3b // mul.8h V27, V9, V13
+	WORD $0x4e64877b // add.8h V27, V27, V4
+	WORD $0x0e74c371 // smull.8h V17, V27, V20
+	WORD $0x4e74c373 // smull2.8h V19, V27, V20
 	WORD $0x4f312631 // srshr.4s V17, V17, #15
 	WORD $0x4f312673 // srshr.4s V19, V19, #15
 	WORD $0x4e531a33 // uzp1.8h V19, V17, V19
 	FMOVQ 272(R25), F17
 	WORD $0x6e718673 // sub.8h V19, V19, V17
-	WORD $0x4e6a9e1f // mul.8h V31, V16, V10
-	WORD $0x4e6587ff // add.8h V31, V31, V5
-	WORD $0x0e74c3f1 // smull.8h V17, V31, V20
-	WORD $0x4e74c3f7 // smull2.8h V23, V31, V20
+	WORD $0x4e6d9d7b // mul.8h V27, V11, V13
+	WORD $0x4e64877b // add.8h V27, V27, V4
+	WORD $0x0e74c371 // smull.8h V17, V27, V20
+	WORD $0x4e74c376 // smull2.8h V22, V27, V20
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561a36 // uzp1.8h V22, V17, V22
+	FMOVQ 320(R25), F17
+	WORD $0x6e7186d6 // sub.8h V22, V22, V17
+	WORD $0x4e6d9ddb // mul.8h V27, V14, V13
+	WORD $0x4e64877b // add.8h V27, V27, V4
+	WORD $0x0e74c371 // smull.8h V17, V27, V20
+	WORD $0x4e74c377 // smull2.8h V23, V27, V20
 	WORD $0x4f312631 // srshr.4s V17, V17, #15
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
 	WORD $0x4e571a37 // uzp1.8h V23, V17, V23
-	FMOVQ 320(R25), F17
+	FMOVQ 368(R25), F17
 	WORD $0x6e7186f7 // sub.8h V23, V23, V17
-	WORD $0x4e6a9edf // mul.8h V31, V22, V10
-	WORD $0x4e6587ff // add.8h V31, V31, V5
-	WORD $0x0e74c3f1 // smull.8h V17, V31, V20
-	WORD $0x4e74c3f8 // smull2.8h V24, V31, V20
+	WORD $0x4e6d9dfb // mul.8h V27, V15, V13
+	WORD $0x4e64877b // add.8h V27, V27, V4
+	WORD $0x0e74c371 // smull.8h V17, V27, V20
+	WORD $0x4e74c378 // smull2.8h V24, V27, V20
 	WORD $0x4f312631 // srshr.4s V17, V17, #15
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4e581a38 // uzp1.8h V24, V17, V24
-	FMOVQ 368(R25), F17
-	WORD $0x6e718718 // sub.8h V24, V24, V17
-	WORD $0x4e6a9d9f // mul.8h V31, V12, V10
-	WORD $0x4e6587ff // add.8h V31, V31, V5
-	WORD $0x0e74c3f1 // smull.8h V17, V31, V20
-	WORD $0x4e74c3f9 // smull2.8h V25, V31, V20
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4e591a39 // uzp1.8h V25, V17, V25
 	FMOVQ 416(R25), F17
-	WORD $0x6e718739 // sub.8h V25, V25, V17
-	WORD $0x4e6a9e4a // mul.8h V10, V18, V10
-	WORD $0x4e658545 // add.8h V5, V10, V5
-	WORD $0x0e74c0aa // smull.8h V10, V5, V20
-	WORD $0x4e74c0bf // smull2.8h V31, V5, V20
-	WORD $0x4f31254a // srshr.4s V10, V10, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f195f // uzp1.8h V31, V10, V31
-	WORD $0x6e7a87e5 // sub.8h V5, V31, V26
-	WORD $0x0e75c2aa // smull.8h V10, V21, V21
-	WORD $0x4e75c2bf // smull2.8h V31, V21, V21
-	WORD $0x4ebfbd5f // addp.4s V31, V10, V31
-	WORD $0x0e66c0ca // smull.8h V10, V6, V6
-	WORD $0x4e66c0d5 // smull2.8h V21, V6, V6
-	WORD $0x4eb5bd55 // addp.4s V21, V10, V21
-	WORD $0x4eb587e6 // add.4s V6, V31, V21
-	WORD $0x0e6dc1aa // smull.8h V10, V13, V13
-	WORD $0x4e6dc1b5 // smull2.8h V21, V13, V13
-	WORD $0x4eb5bd55 // addp.4s V21, V10, V21
-	WORD $0x4eb584c6 // add.4s V6, V6, V21
-	WORD $0x0e73c26a // smull.8h V10, V19, V19
-	WORD $0x4e73c26d // smull2.8h V13, V19, V19
-	WORD $0x4eadbd4d // addp.4s V13, V10, V13
-	WORD $0x4ead84c6 // add.4s V6, V6, V13
-	WORD $0x0e77c2ea // smull.8h V10, V23, V23
-	WORD $0x4e77c2ed // smull2.8h V13, V23, V23
-	WORD $0x4eadbd4d // addp.4s V13, V10, V13
-	WORD $0x4ead84c6 // add.4s V6, V6, V13
-	WORD $0x0e78c30a // smull.8h V10, V24, V24
-	WORD $0x4e78c30d // smull2.8h V13, V24, V24
-	WORD $0x4eadbd4d // addp.4s V13, V10, V13
-	WORD $0x4ead84c6 // add.4s V6, V6, V13
-	WORD $0x0e79c32a // smull.8h V10, V25, V25
-	WORD $0x4e79c32d // smull2.8h V13, V25, V25
-	WORD $0x4eadbd4d // addp.4s V13, V10, V13
-	WORD $0x4ead84c6 // add.4s V6, V6, V13
-	WORD $0x0e65c0aa // smull.8h V10, V5, V5
-	WORD $0x4e65c0ad // smull2.8h V13, V5, V5
-	WORD $0x4eadbd4d // addp.4s V13, V10, V13
-	WORD $0x4ead84c5 // add.4s V5, V6, V13
-	WORD $0x4ea1b826 // fcvtzs V6, V1
-	WORD $0x6ea1e7aa // fcmgt V10, V29, V1
-	WORD $0x6e691cca // bsl V10, V6, V9
-	WORD $0x4e040146 // tbl V6, V10, V4
-	FMOVQ 1120(R26), F10
-	WORD $0x4e6a9cc6 // mul.8h V6, V6, V10
-	FMOVQ 992(R25), F13
-	WORD $0x4ea1b9b3 // fcvtzs V19, V13
-	WORD $0x6eade7ad // fcmgt V13, V29, V13
-	WORD $0x6e691e6d // bsl V13, V19, V9
-	WORD $0x4e0401ad // tbl V13, V13, V4
-	FMOVQ 400(R26), F19
-	WORD $0x4e739dad // mul.8h V13, V13, V19
-	WORD $0x4e6d9d6b // mul.8h V11, V11, V13
-	WORD $0x4e66856b // add.8h V11, V11, V6
-	WORD $0x0e7cc175 // smull.8h V21, V11, V28
-	WORD $0x4e7cc177 // smull2.8h V23, V11, V28
+	WORD $0x6e718718 // sub.8h V24, V24, V17
+	WORD $0x4e6d9ccd // mul.8h V13, V6, V13
+	WORD $0x4e6485a4 // add.8h V4, V13, V4
+	WORD $0x0e74c08d // smull.8h V13, V4, V20
+	WORD $0x4e74c09b // smull2.8h V27, V4, V20
+	WORD $0x4f3125ad // srshr.4s V13, V13, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b19bb // uzp1.8h V27, V13, V27
+	WORD $0x6e7e8764 // sub.8h V4, V27, V30
+	WORD $0x0e75c2ad // smull.8h V13, V21, V21
+	WORD $0x4e75c2bb // smull2.8h V27, V21, V21
+	WORD $0x4ebbbdbb // addp.4s V27, V13, V27
+	WORD $0x0e6cc18d // smull.8h V13, V12, V12
+	WORD $0x4e6cc195 // smull2.8h V21, V12, V12
+	WORD $0x4eb5bdb5 // addp.4s V21, V13, V21
+	WORD $0x4eb5876c // add.4s V12, V27, V21
+	WORD $0x0e72c24d // smull.8h V13, V18, V18
+	WORD $0x4e72c255 // smull2.8h V21, V18, V18
+	WORD $0x4eb5bdb5 // addp.4s V21, V13, V21
+	WORD $0x4eb5858c // add.4s V12, V12, V21
+	WORD $0x0e73c26d // smull.8h V13, V19, V19
+	WORD $0x4e73c272 // smull2.8h V18, V19, V19
+	WORD $0x4eb2bdb2 // addp.4s V18, V13, V18
+	WORD $0x4eb2858c // add.4s V12, V12, V18
+	WORD $0x0e76c2cd // smull.8h V13, V22, V22
+	WORD $0x4e76c2d2 // smull2.8h V18, V22, V22
+	WORD $0x4eb2bdb2 // addp.4s V18, V13, V18
+	WORD $0x4eb2858c // add.4s V12, V12, V18
+	WORD $0x0e77c2ed // smull.8h V13, V23, V23
+	WORD $0x4e77c2f2 // smull2.8h V18, V23, V23
+	WORD $0x4eb2bdb2 // addp.4s V18, V13, V18
+	WORD $0x4eb2858c // add.4s V12, V12, V18
+	WORD $0x0e78c30d // smull.8h V13, V24, V24
+	WORD $0x4e78c312 // smull2.8h V18, V24, V24
+	WORD $0x4eb2bdb2 // addp.4s V18, V13, V18
+	WORD $0x4eb2858c // add.4s V12, V12, V18
+	WORD $0x0e64c08d // smull.8h V13, V4, V4
+	WORD $0x4e64c092 // smull2.8h V18, V4, V4
+	WORD $0x4eb2bdb2 // addp.4s V18, V13, V18
+	WORD $0x4eb28584 // add.4s V4, V12, V18
+	WORD $0x4ea1b84c // fcvtzs V12, V2
+	WORD $0x6ea2e7ad // fcmgt V13, V29, V2
+	WORD $0x6e671d8d // bsl V13, V12, V7
+	WORD $0x4e1c01ac // tbl V12, V13, V28
+	FMOVQ 1088(R26), F13
+	WORD $0x4e6d9d8c // mul.8h V12, V12, V13
+	FMOVQ 992(R25), F18
+	WORD $0x4ea1ba53 // fcvtzs V19, V18
+	WORD $0x6eb2e7b2 // fcmgt V18, V29, V18
+	WORD $0x6e671e72 // bsl V18, V19, V7
+	WORD $0x4e1c0252 // tbl V18, V18, V28
+	FMOVQ 336(R26), F19
+	WORD $0x4e739e52 // mul.8h V18, V18, V19
+	WORD $0x4e729ca5 // mul.8h V5, V5, V18
+	WORD $0x4e6c84a5 // add.8h V5, V5, V12
+	WORD $0x0e7ac0b5 // smull.8h V21, V5, V26
+	WORD $0x4e7ac0b6 // smull2.8h V22, V5, V26
 	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561ab6 // uzp1.8h V22, V21, V22
+	FMOVQ 144(R25), F5
+	WORD $0x6e6586d5 // sub.8h V21, V22, V5
+	WORD $0x4e729e10 // mul.8h V16, V16, V18
+	WORD $0x4e6c8610 // add.8h V16, V16, V12
+	WORD $0x0e7ac216 // smull.8h V22, V16, V26
+	WORD $0x4e7ac217 // smull2.8h V23, V16, V26
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4e571ab7 // uzp1.8h V23, V21, V23
-	FMOVQ 144(R25), F11
-	WORD $0x6e6b86f5 // sub.8h V21, V23, V11
-	WORD $0x4e6d9def // mul.8h V15, V15, V13
-	WORD $0x4e6685ef // add.8h V15, V15, V6
-	WORD $0x0e7cc1f7 // smull.8h V23, V15, V28
-	WORD $0x4e7cc1f8 // smull2.8h V24, V15, V28
+	WORD $0x4e571ad7 // uzp1.8h V23, V22, V23
+	FMOVQ 192(R25), F16
+	WORD $0x6e7086f6 // sub.8h V22, V23, V16
+	WORD $0x4e729d08 // mul.8h V8, V8, V18
+	WORD $0x4e6c8508 // add.8h V8, V8, V12
+	WORD $0x0e7ac117 // smull.8h V23, V8, V26
+	WORD $0x4e7ac118 // smull2.8h V24, V8, V26
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4e581af8 // uzp1.8h V24, V23, V24
-	FMOVQ 192(R25), F15
-	WORD $0x6e6f8717 // sub.8h V23, V24, V15
-	WORD $0x4e6d9ce7 // mul.8h V7, V7, V13
-	WORD $0x4e6684e7 // add.8h V7, V7, V6
-	WORD $0x0e7cc0f8 // smull.8h V24, V7, V28
-	WORD $0x4e7cc0f9 // smull2.8h V25, V7, V28
+	FMOVQ 240(R25), F8
+	WORD $0x6e688717 // sub.8h V23, V24, V8
+	WORD $0x4e729d29 // mul.8h V9, V9, V18
+	WORD $0x4e6c8529 // add.8h V9, V9, V12
+	WORD $0x0e7ac138 // smull.8h V24, V9, V26
+	WORD $0x4e7ac13b // smull2.8h V27, V9, V26
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4e591b19 // uzp1.8h V25, V24, V25
-	FMOVQ 240(R25), F7
-	WORD $0x6e678738 // sub.8h V24, V25, V7
-	WORD $0x4e6d9dce // mul.8h V14, V14, V13
-	WORD $0x4e6685ce // add.8h V14, V14, V6
-	WORD $0x0e7cc1d9 // smull.8h V25, V14, V28
-	WORD $0x4e7cc1df // smull2.8h V31, V14, V28
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b3f // uzp1.8h V31, V25, V31
-	FMOVQ 288(R25), F14
-	WORD $0x6e6e87f9 // sub.8h V25, V31, V14
-	WORD $0x4e6d9e10 // mul.8h V16, V16, V13
-	WORD $0x4e668610 // add.8h V16, V16, V6
-	WORD $0x0e7cc21f // smull.8h V31, V16, V28
-	WORD $0x4e7cc204 // smull2.8h V4, V16, V28
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312484 // srshr.4s V4, V4, #15
-	WORD $0x4e441be4 // uzp1.8h V4, V31, V4
-	FMOVQ 336(R25), F16
-	WORD $0x6e708484 // sub.8h V4, V4, V16
-	WORD $0x4e6d9ed6 // mul.8h V22, V22, V13
-	WORD $0x4e6686d6 // add.8h V22, V22, V6
-	WORD $0x0e7cc2df // smull.8h V31, V22, V28
-	WORD $0x4e7cc2c9 // smull2.8h V9, V22, V28
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312529 // srshr.4s V9, V9, #15
-	WORD $0x4e491be9 // uzp1.8h V9, V31, V9
-	FMOVQ 384(R25), F22
-	WORD $0x6e768529 // sub.8h V9, V9, V22
-	WORD $0x4e6d9d8c // mul.8h V12, V12, V13
-	WORD $0x4e66858c // add.8h V12, V12, V6
-	WORD $0x0e7cc19f // smull.8h V31, V12, V28
-	WORD $0x4e7cc18a // smull2.8h V10, V12, V28
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f31254a // srshr.4s V10, V10, #15
-	WORD $0x4e4a1bea // uzp1.8h V10, V31, V10
-	FMOVQ 432(R25), F12
-	WORD $0x6e6c854a // sub.8h V10, V10, V12
-	WORD $0x4e6d9e4d // mul.8h V13, V18, V13
-	WORD $0x4e6685a6 // add.8h V6, V13, V6
-	WORD $0x0e7cc0cd // smull.8h V13, V6, V28
-	WORD $0x4e7cc0d2 // smull2.8h V18, V6, V28
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b1b // uzp1.8h V27, V24, V27
+	FMOVQ 288(R25), F9
+	WORD $0x6e698778 // sub.8h V24, V27, V9
+	WORD $0x4e729d6b // mul.8h V11, V11, V18
+	WORD $0x4e6c856b // add.8h V11, V11, V12
+	WORD $0x0e7ac17b // smull.8h V27, V11, V26
+	WORD $0x4e7ac167 // smull2.8h V7, V11, V26
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
+	WORD $0x4e471b67 // uzp1.8h V7, V27, V7
+	FMOVQ 336(R25), F11
+	WORD $0x6e6b84e7 // sub.8h V7, V7, V11
+	WORD $0x4e729dce // mul.8h V14, V14, V18
+	WORD $0x4e6c85ce // add.8h V14, V14, V12
+	WORD $0x0e7ac1db // smull.8h V27, V14, V26
+	WORD $0x4e7ac1cd // smull2.8h V13, V14, V26
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f3125ad // srshr.4s V13, V13, #15
+	WORD $0x4e4d1b6d // uzp1.8h V13, V27, V13
+	FMOVQ 384(R25), F14
+	WORD $0x6e6e85ad // sub.8h V13, V13, V14
+	WORD $0x4e729def // mul.8h V15, V15, V18
+	WORD $0x4e6c85ef // add.8h V15, V15, V12
+	WORD $0x0e7ac1fb // smull.8h V27, V15, V26
+	WORD $0x4e7ac1f3 // smull2.8h V19, V15, V26
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4e531b73 // uzp1.8h V19, V27, V19
+	FMOVQ 432(R25), F15
+	WORD $0x6e6f8673 // sub.8h V19, V19, V15
+	WORD $0x4e729cc6 // mul.8h V6, V6, V18
+	WORD $0x4e6c84c6 // add.8h V6, V6, V12
+	WORD $0x0e7ac0cc // smull.8h V12, V6, V26
+	WORD $0x4e7ac0d2 // smull2.8h V18, V6, V26
+	WORD $0x4f31258c // srshr.4s V12, V12, #15
 	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e5219b2 // uzp1.8h V18, V13, V18
-	WORD $0x6e628646 // sub.8h V6, V18, V2
-	WORD $0x0e75c2ad // smull.8h V13, V21, V21
+	WORD $0x4e521992 // uzp1.8h V18, V12, V18
+	WORD $0x6e638646 // sub.8h V6, V18, V3
+	WORD $0x0e75c2ac // smull.8h V12, V21, V21
 	WORD $0x4e75c2b2 // smull2.8h V18, V21, V21
-	WORD $0x4eb2bdb2 // addp.4s V18, V13, V18
-	WORD $0x0e77c2ed // smull.8h V13, V23, V23
+	WORD $0x4eb2bd92 // addp.4s V18, V12, V18
+	WORD $0x0e76c2cc // smull.8h V12, V22, V22
+	WORD $0x4e76c2d5 // smull2.8h V21, V22, V22
+	WORD $0x4eb5bd95 // addp.4s V21, V12, V21
+	WORD $0x4eb5864c // add.4s V12, V18, V21
+	WORD $0x0e77c2f2 // smull.8h V18, V23, V23
 	WORD $0x4e77c2f5 // smull2.8h V21, V23, V23
-	WORD $0x4eb5bdb5 // addp.4s V21, V13, V21
-	WORD $0x4eb5864d // add.4s V13, V18, V21
+	WORD $0x4eb5be55 // addp.4s V21, V18, V21
+	WORD $0x4eb5858c // add.4s V12, V12, V21
 	WORD $0x0e78c312 // smull.8h V18, V24, V24
 	WORD $0x4e78c315 // smull2.8h V21, V24, V24
 	WORD $0x4eb5be55 // addp.4s V21, V18, V21
-	WORD $0x4eb585ad // add.4s V13, V13, V21
-	WORD $0x0e79c332 // smull.8h V18, V25, V25
-	WORD $0x4e79c335 // smull2.8h V21, V25, V25
+	WORD $0x4eb5858c // add.4s V12, V12, V21
+	WORD $0x0e67c0f2 // smull.8h V18, V7, V7
+	WORD $0x4e67c0f5 // smull2.8h V21, V7, V7
 	WORD $0x4eb5be55 // addp.4s V21, V18, V21
-	WORD $0x4eb585ad // add.4s V13, V13, V21
-	WORD $0x0e64c092 // smull.8h V18, V4, V4
-	WORD $0x4e64c095 // smull2.8h V21, V4, V4
-	WORD $0x4eb5be55 // addp.4s V21, V18, V21
-	WORD $0x4eb585a4 // add.4s V4, V13, V21
-	WORD $0x0e69c12d // smull.8h V13, V9, V9
-	WORD $0x4e69c132 // smull2.8h V18, V9, V9
-	WORD $0x4eb2bdb2 // addp.4s V18, V13, V18
-	WORD $0x4eb28484 // add.4s V4, V4, V18
-	WORD $0x0e6ac149 // smull.8h V9, V10, V10
-	WORD $0x4e6ac14d // smull2.8h V13, V10, V10
-	WORD $0x4eadbd2d // addp.4s V13, V9, V13
-	WORD $0x4ead8484 // add.4s V4, V4, V13
-	WORD $0x0e66c0c9 // smull.8h V9, V6, V6
-	WORD $0x4e66c0ca // smull2.8h V10, V6, V6
-	WORD $0x4eaabd2a // addp.4s V10, V9, V10
-	WORD $0x4eaa8484 // add.4s V4, V4, V10
-	WORD $0x4ea484a4 // add.4s V4, V5, V4
-	WORD $0x4ea48463 // add.4s V3, V3, V4
+	WORD $0x4eb58587 // add.4s V7, V12, V21
+	WORD $0x0e6dc1ac // smull.8h V12, V13, V13
+	WORD $0x4e6dc1b2 // smull2.8h V18, V13, V13
+	WORD $0x4eb2bd92 // addp.4s V18, V12, V18
+	WORD $0x4eb284e7 // add.4s V7, V7, V18
+	WORD $0x0e73c26c // smull.8h V12, V19, V19
+	WORD $0x4e73c26d // smull2.8h V13, V19, V19
+	WORD $0x4eadbd8d // addp.4s V13, V12, V13
+	WORD $0x4ead84e7 // add.4s V7, V7, V13
+	WORD $0x0e66c0cc // smull.8h V12, V6, V6
+	WORD $0x4e66c0cd // smull2.8h V13, V6, V6
+	WORD $0x4eadbd8d // addp.4s V13, V12, V13
+	WORD $0x4ead84e6 // add.4s V6, V7, V13
+	WORD $0x4ea68484 // add.4s V4, V4, V6
+	WORD $0x4ea48421 // add.4s V1, V1, V4
 	FMOVQ 912(R25), F4
-	WORD $0x4ea33485 // cmgt.4s V5, V4, V3
-	FMOVQ 816(R25), F6
-	WORD $0x6ea51c06 // bit V6, V0, V5
+	WORD $0x4ea13486 // cmgt.4s V6, V4, V1
+	FMOVQ 816(R25), F7
+	WORD $0x6ea61c07 // bit V7, V0, V6
 	FMOVQ 832(R25), F0
-	WORD $0x6ea51d00 // bit V0, V8, V5
-	FMOVQ 848(R25), F8
-	WORD $0x6ea51c28 // bit V8, V1, V5
-	FMOVQ 928(R25), F1
+	WORD $0x6ea61d40 // bit V0, V10, V6
+	FMOVQ 848(R25), F23
+	WORD $0x6ea61c57 // bit V23, V2, V6
+	FMOVQ 928(R25), F2
 	FMOVQ 864(R25), F10
-	WORD $0x6ea51c2a // bit V10, V1, V5
-	FMOVQ 944(R25), F1
-	FMOVQ 880(R25), F9
-	WORD $0x6ea51c29 // bit V9, V1, V5
-	FMOVQ 960(R25), F1
+	WORD $0x6ea61c4a // bit V10, V2, V6
+	FMOVQ 944(R25), F2
+	FMOVQ 880(R25), F12
+	WORD $0x6ea61c4c // bit V12, V2, V6
+	FMOVQ 960(R25), F2
 	FMOVQ 896(R25), F13
-	WORD $0x6ea51c2d // bit V13, V1, V5
-	WORD $0x4ea46c61 // smin.4s V1, V3, V4
+	WORD $0x6ea61c4d // bit V13, V2, V6
+	WORD $0x4ea46c21 // smin.4s V1, V1, V4
 	ADD $1, R19, R19
 	FMOVQ F1, 912(R25)
 	FMOVQ F13, 896(R25)
-	FMOVQ F9, 880(R25)
+	FMOVQ F12, 880(R25)
 	CMP R7, R19
-	VMOV V8.B16, V17.B16
-	VMOV V0.B16, V16.B16
-	VMOV V6.B16, V11.B16
-	BLT l2399
-l3394:
-	WORD $0x4eabd540 // fsub V0, V10, V11
-	FMOVQ 880(R25), F1
-	WORD $0x4eb0d422 // fsub V2, V1, V16
-	FMOVQ 896(R25), F3
-	WORD $0x4eb1d464 // fsub V4, V3, V17
-	FMOVQ 800(R26), F5
-	WORD $0x6e25dc00 // fmul V0, V0, V5
-	FMOVQ 816(R26), F6
-	WORD $0x6e26dc42 // fmul V2, V2, V6
-	WORD $0x6e25dc84 // fmul V4, V4, V5
-	FMOVQ 368(R26), F7
-	WORD $0x4e271c08 // and V8, V0, V7
-	WORD $0x4e271c49 // and V9, V2, V7
-	WORD $0x4e271c8c // and V12, V4, V7
-	WORD $0x4e2cd529 // fadd V9, V9, V12
-	WORD $0x4e29d508 // fadd V8, V8, V9
-	FMOVQ 608(R26), F9
-	WORD $0x6ea9e50c // fcmgt V12, V8, V9
-	WORD $0x6e691d0c // bsl V12, V8, V9
-	FMOVQ 160(R26), F8
-	WORD $0x6e2cfd0c // fdiv V12, V8, V12
-	WORD $0x6e20dd8d // fmul V13, V12, V0
-	WORD $0x6e22dd8e // fmul V14, V12, V2
-	WORD $0x6e24dd8c // fmul V12, V12, V4
-	WORD $0x4e21a9af // fcvtns V15, V13
-	FMOVQ 224(R26), F18
-	WORD $0x6eade64d // fcmgt V13, V18, V13
-	FMOVQ 240(R26), F19
-	WORD $0x6ead1df3 // bit V19, V15, V13
-	WORD $0x4e21a9cd // fcvtns V13, V14
-	WORD $0x6eaee64e // fcmgt V14, V18, V14
-	FMOVQ 240(R26), F15
-	WORD $0x6eae1daf // bit V15, V13, V14
-	WORD $0x4e21a98d // fcvtns V13, V12
-	WORD $0x6eace64c // fcmgt V12, V18, V12
-	FMOVQ 240(R26), F14
-	WORD $0x6eac1dae // bit V14, V13, V12
-	WORD $0x4e21da6c // scvtf V12, V19
-	WORD $0x4e21d9ed // scvtf V13, V15
-	WORD $0x4e21d9d4 // scvtf V20, V14
-	FMOVQ 0(R26), F21
-	WORD $0x4e150273 // tbl V19, V19, V21
-	WORD $0x4e1501ef // tbl V15, V15, V21
-	WORD $0x4e1501ce // tbl V14, V14, V21
-	FMOVQ 112(R25), F22
-	WORD $0x4e739ed6 // mul.8h V22, V22, V19
-	FMOVQ 128(R25), F23
-	WORD $0x4e6f9ef7 // mul.8h V23, V23, V15
+	VMOV V7.B16, V11.B16
+	VMOV V0.B16, V9.B16
+	VMOV V10.B16, V1.B16
+	BLT l2196
+l3191:
+	WORD $0x4eabd420 // fsub V0, V1, V11
+	FMOVQ 880(R25), F2
+	WORD $0x4ea9d443 // fsub V3, V2, V9
+	FMOVQ 896(R25), F4
+	WORD $0x4eb7d485 // fsub V5, V4, V23
+	FMOVQ 768(R26), F6
+	WORD $0x6e26dc00 // fmul V0, V0, V6
+	FMOVQ 784(R26), F7
+	WORD $0x6e27dc63 // fmul V3, V3, V7
+	WORD $0x6e26dca5 // fmul V5, V5, V6
+	FMOVQ 304(R26), F8
+	WORD $0x4e281c0a // and V10, V0, V8
+	WORD $0x4e281c6c // and V12, V3, V8
+	WORD $0x4e281cad // and V13, V5, V8
+	WORD $0x4e2dd58c // fadd V12, V12, V13
+	WORD $0x4e2cd54a // fadd V10, V10, V12
+	FMOVQ 544(R26), F12
+	WORD $0x6eace54d // fcmgt V13, V10, V12
+	WORD $0x6e6c1d4d // bsl V13, V10, V12
+	FMOVQ 560(R26), F10
+	WORD $0x6e2dfd4d // fdiv V13, V10, V13
+	WORD $0x6e20ddae // fmul V14, V13, V0
+	WORD $0x6e23ddaf // fmul V15, V13, V3
+	WORD $0x6e25ddad // fmul V13, V13, V5
+	WORD $0x4e21a9d0 // fcvtns V16, V14
+	FMOVQ 144(R26), F17
+	WORD $0x6eaee62e // fcmgt V14, V17, V14
+	FMOVQ 160(R26), F18
+	WORD $0x6eae1e12 // bit V18, V16, V14
+	WORD $0x4e21a9ee // fcvtns V14, V15
+	WORD $0x6eafe62f // fcmgt V15, V17, V15
+	FMOVQ 160(R26), F16
+	WORD $0x6eaf1dd0 // bit V16, V14, V15
+	WORD $0x4e21a9ae // fcvtns V14, V13
+	WORD $0x6eade62d // fcmgt V13, V17, V13
+	FMOVQ 160(R26), F15
+	WORD $0x6ead1dcf // bit V15, V14, V13
+	FMOVQ 0(R26), F13
+	WORD $0x4e0d024e // tbl V14, V18, V13
+	FMOVQ 112(R25), F19
+	WORD $0x4e6e9e73 // mul.8h V19, V19, V14
+	WORD $0x4e0d0214 // tbl V20, V16, V13
+	FMOVQ 128(R25), F21
+	WORD $0x4e749eb5 // mul.8h V21, V21, V20
+	WORD $0x4e0d01f6 // tbl V22, V15, V13
 	FMOVQ 144(R25), F24
-	WORD $0x4e6e9f18 // mul.8h V24, V24, V14
-	WORD $0x4e7886f7 // add.8h V23, V23, V24
-	WORD $0x4e7786d6 // add.8h V22, V22, V23
-	FMOVQ 160(R25), F23
-	WORD $0x4e739ef7 // mul.8h V23, V23, V19
+	WORD $0x4e769f18 // mul.8h V24, V24, V22
+	WORD $0x4e7886b5 // add.8h V21, V21, V24
+	WORD $0x4e758673 // add.8h V19, V19, V21
+	FMOVQ 160(R25), F21
+	WORD $0x4e6e9eb5 // mul.8h V21, V21, V14
 	FMOVQ 176(R25), F24
-	WORD $0x4e6f9f18 // mul.8h V24, V24, V15
+	WORD $0x4e749f18 // mul.8h V24, V24, V20
 	FMOVQ 192(R25), F25
-	WORD $0x4e6e9f39 // mul.8h V25, V25, V14
+	WORD $0x4e769f39 // mul.8h V25, V25, V22
 	WORD $0x4e798718 // add.8h V24, V24, V25
-	WORD $0x4e7886f7 // add.8h V23, V23, V24
+	WORD $0x4e7886b5 // add.8h V21, V21, V24
 	FMOVQ 208(R25), F24
-	WORD $0x4e739f18 // mul.8h V24, V24, V19
+	WORD $0x4e6e9f18 // mul.8h V24, V24, V14
 	FMOVQ 224(R25), F25
-	WORD $0x4e6f9f39 // mul.8h V25, V25, V15
+	WORD $0x4e749f39 // mul.8h V25, V25, V20
 	FMOVQ 240(R25), F26
-	WORD $0x4e6e9f5a // mul.8h V26, V26, V14
+	WORD $0x4e769f5a // mul.8h V26, V26, V22
 	WORD $0x4e7a8739 // add.8h V25, V25, V26
 	WORD $0x4e798718 // add.8h V24, V24, V25
 	FMOVQ 256(R25), F25
-	WORD $0x4e739f39 // mul.8h V25, V25, V19
+	WORD $0x4e6e9f39 // mul.8h V25, V25, V14
 	FMOVQ 272(R25), F26
-	WORD $0x4e6f9f5a // mul.8h V26, V26, V15
+	WORD $0x4e749f5a // mul.8h V26, V26, V20
 	FMOVQ 288(R25), F27
-	WORD $0x4e6e9f7b // mul.8h V27, V27, V14
+	WORD $0x4e769f7b // mul.8h V27, V27, V22
 	WORD $0x4e7b875a // add.8h V26, V26, V27
 	WORD $0x4e7a8739 // add.8h V25, V25, V26
 	FMOVQ 304(R25), F26
-	WORD $0x4e739f5a // mul.8h V26, V26, V19
+	WORD $0x4e6e9f5a // mul.8h V26, V26, V14
 	FMOVQ 320(R25), F27
-	WORD $0x4e6f9f7b // mul.8h V27, V27, V15
+	WORD $0x4e749f7b // mul.8h V27, V27, V20
 	FMOVQ 336(R25), F28
-	WORD $0x4e6e9f9c // mul.8h V28, V28, V14
+	WORD $0x4e769f9c // mul.8h V28, V28, V22
 	WORD $0x4e7c877b // add.8h V27, V27, V28
 	WORD $0x4e7b875a // add.8h V26, V26, V27
 	FMOVQ 352(R25), F27
-	WORD $0x4e739f7b // mul.8h V27, V27, V19
+	WORD $0x4e6e9f7b // mul.8h V27, V27, V14
 	FMOVQ 368(R25), F28
-	WORD $0x4e6f9f9c // mul.8h V28, V28, V15
+	WORD $0x4e749f9c // mul.8h V28, V28, V20
 	FMOVQ 384(R25), F29
-	WORD $0x4e6e9fbd // mul.8h V29, V29, V14
+	WORD $0x4e769fbd // mul.8h V29, V29, V22
 	WORD $0x4e7d879c // add.8h V28, V28, V29
 	WORD $0x4e7c877b // add.8h V27, V27, V28
 	FMOVQ 400(R25), F28
-	WORD $0x4e739f9c // mul.8h V28, V28, V19
+	WORD $0x4e6e9f9c // mul.8h V28, V28, V14
 	FMOVQ 416(R25), F29
-	WORD $0x4e6f9fbd // mul.8h V29, V29, V15
+	WORD $0x4e749fbd // mul.8h V29, V29, V20
 	FMOVQ 432(R25), F30
-	WORD $0x4e6e9fde // mul.8h V30, V30, V14
+	WORD $0x4e769fde // mul.8h V30, V30, V22
 	WORD $0x4e7e87bd // add.8h V29, V29, V30
 	WORD $0x4e7d879c // add.8h V28, V28, V29
 	FMOVQ 448(R25), F29
-	WORD $0x4e739fb3 // mul.8h V19, V29, V19
-	FMOVQ 464(R25), F29
-	WORD $0x4e6f9faf // mul.8h V15, V29, V15
-	FMOVQ 480(R25), F29
 	WORD $0x4e6e9fae // mul.8h V14, V29, V14
-	WORD $0x4e6e85ee // add.8h V14, V15, V14
-	WORD $0x4e6e866e // add.8h V14, V19, V14
-	WORD $0x6e25dd6f // fmul V15, V11, V5
-	WORD $0x6e26de13 // fmul V19, V16, V6
-	WORD $0x6e25de3d // fmul V29, V17, V5
-	WORD $0x6e2fdd8f // fmul V15, V12, V15
-	WORD $0x4e33cdaf // fmla V15, V13, V19
-	WORD $0x4e3dce8f // fmla V15, V20, V29
-	WORD $0x6e20dd80 // fmul V0, V12, V0
-	WORD $0x4e22cda0 // fmla V0, V13, V2
-	WORD $0x4e24ce80 // fmla V0, V20, V4
-	FMOVQ 656(R26), F2
-	WORD $0x4e22cc0f // fmla V15, V0, V2
-	FMOVQ 192(R26), F4
-	WORD $0x6ea4e5ec // fcmgt V12, V15, V4
-	WORD $0x6e641dec // bsl V12, V15, V4
-	FMOVQ 208(R26), F13
-	WORD $0x6eace5af // fcmgt V15, V13, V12
-	WORD $0x6e6d1d8f // bsl V15, V12, V13
-	WORD $0x4e21a9ec // fcvtns V12, V15
-	WORD $0x6eafe64f // fcmgt V15, V18, V15
-	FMOVQ 240(R26), F19
-	WORD $0x6eaf1d93 // bit V19, V12, V15
-	WORD $0x4e15026c // tbl V12, V19, V21
-	FMOVQ 672(R26), F15
-	WORD $0x6e20fdf3 // fdiv V19, V15, V0
-	VMOVI $0, V20.B16
-	WORD $0x4e34e400 // fcmeq V0, V0, V20
-	WORD $0x4e601e60 // bic V0, V19, V0
-	WORD $0x6ea4e413 // fcmgt V19, V0, V4
-	WORD $0x6e641c13 // bsl V19, V0, V4
-	WORD $0x6eb3e5a0 // fcmgt V0, V13, V19
-	WORD $0x6e6d1e60 // bsl V0, V19, V13
-	WORD $0x4e21a813 // fcvtns V19, V0
-	WORD $0x6ea0e640 // fcmgt V0, V18, V0
-	FMOVQ 240(R26), F29
-	WORD $0x6ea01e7d // bit V29, V19, V0
-	WORD $0x4e1503a0 // tbl V0, V29, V21
-	WORD $0x4e6c2ed3 // sqsub.8h V19, V22, V12
-	WORD $0x0e60c276 // smull.8h V22, V19, V0
-	WORD $0x4e60c27d // smull2.8h V29, V19, V0
-	WORD $0x4e5d5add // uzp2.8h V29, V22, V29
-	WORD $0x4f1b07b3 // sshr.8h V19, V29, #5
-	WORD $0x4e746673 // smax.8h V19, V19, V20
-	FMOVQ 400(R26), F22
-	WORD $0x4e766e73 // smin.8h V19, V19, V22
-	WORD $0x4e6c2ef7 // sqsub.8h V23, V23, V12
-	WORD $0x0e60c2fd // smull.8h V29, V23, V0
-	WORD $0x4e60c2fe // smull2.8h V30, V23, V0
-	WORD $0x4e5e5bbe // uzp2.8h V30, V29, V30
-	WORD $0x4f1b07d7 // sshr.8h V23, V30, #5
-	WORD $0x4e7466f7 // smax.8h V23, V23, V20
-	WORD $0x4e766ef7 // smin.8h V23, V23, V22
-	WORD $0x4e6c2f18 // sqsub.8h V24, V24, V12
-	WORD $0x0e60c31d // smull.8h V29, V24, V0
-	WORD $0x4e60c31e // smull2.8h V30, V24, V0
-	WORD $0x4e5e5bbe // uzp2.8h V30, V29, V30
-	WORD $0x4f1b07d8 // sshr.8h V24, V30, #5
-	WORD $0x4e746718 // smax.8h V24, V24, V20
-	WORD $0x4e766f18 // smin.8h V24, V24, V22
-	WORD $0x4e6c2f39 // sqsub.8h V25, V25, V12
-	WORD $0x0e60c33d // smull.8h V29, V25, V0
-	WORD $0x4e60c33e // smull2.8h V30, V25, V0
-	WORD $0x4e5e5bbe // uzp2.8h V30, V29, V30
-	WORD $0x4f1b07d9 // sshr.8h V25, V30, #5
-	WORD $0x4e746739 // smax.8h V25, V25, V20
-	WORD $0x4e766f39 // smin.8h V25, V25, V22
-	WORD $0x4e6c2f5a // sqsub.8h V26, V26, V12
-	WORD $0x0e60c35d // smull.8h V29, V26, V0
-	WORD $0x4e60c35e // smull2.8h V30, V26, V0
-	WORD $0x4e5e5bbe // uzp2.8h V30, V29, V30
-	WORD $0x4f1b07da // sshr.8h V26, V30, #5
-	WORD $0x4e74675a // smax.8h V26, V26, V20
-	WORD $0x4e766f5a // smin.8h V26, V26, V22
-	WORD $0x4e6c2f7b // sqsub.8h V27, V27, V12
-	WORD $0x0e60c37d // smull.8h V29, V27, V0
-	WORD $0x4e60c37e // smull2.8h V30, V27, V0
-	WORD $0x4e5e5bbe // uzp2.8h V30, V29, V30
-	WORD $0x4f1b07db // sshr.8h V27, V30, #5
-	WORD $0x4e74677b // smax.8h V27, V27, V20
-	WORD $0x4e766f7b // smin.8h V27, V27, V22
-	WORD $0x4e6c2f9c // sqsub.8h V28, V28, V12
-	WORD $0x0e60c39d // smull.8h V29, V28, V0
-	WORD $0x4e60c39e // smull2.8h V30, V28, V0
-	WORD $0x4e5e5bbe // uzp2.8h V30, V29, V30
-	WORD $0x4f1b07dc // sshr.8h V28, V30, #5
-	WORD $0x4e74679c // smax.8h V28, V28, V20
-	WORD $0x4e766f9c // smin.8h V28, V28, V22
-	WORD $0x4e6c2dcc // sqsub.8h V12, V14, V12
-	WORD $0x0e60c18e // smull.8h V14, V12, V0
-	WORD $0x4e60c19d // smull2.8h V29, V12, V0
-	WORD $0x4e5d59dd // uzp2.8h V29, V14, V29
-	WORD $0x4f1b07a0 // sshr.8h V0, V29, #5
-	WORD $0x4e746400 // smax.8h V0, V0, V20
-	WORD $0x4e766c00 // smin.8h V0, V0, V22
-	WORD $0x4f1256ec // shl.8h V12, V23, #2
-	WORD $0x4f14570e // shl.8h V14, V24, #4
-	WORD $0x4f165737 // shl.8h V23, V25, #6
-	WORD $0x4f185758 // shl.8h V24, V26, #8
-	WORD $0x4f1a5779 // shl.8h V25, V27, #10
-	WORD $0x4f1c579a // shl.8h V26, V28, #12
+	FMOVQ 464(R25), F29
+	WORD $0x4e749fb4 // mul.8h V20, V29, V20
+	FMOVQ 480(R25), F29
+	WORD $0x4e769fb6 // mul.8h V22, V29, V22
+	WORD $0x4e768694 // add.8h V20, V20, V22
+	WORD $0x4e7485ce // add.8h V14, V14, V20
+	WORD $0x4e21da52 // scvtf V18, V18
+	WORD $0x4e21da10 // scvtf V16, V16
+	WORD $0x4e21d9ef // scvtf V15, V15
+	WORD $0x6e26dd74 // fmul V20, V11, V6
+	WORD $0x6e27dd36 // fmul V22, V9, V7
+	WORD $0x6e26defd // fmul V29, V23, V6
+	WORD $0x6e34de54 // fmul V20, V18, V20
+	WORD $0x4e36ce14 // fmla V20, V16, V22
+	WORD $0x4e3dcdf4 // fmla V20, V15, V29
+	WORD $0x6e20de40 // fmul V0, V18, V0
+	WORD $0x4e23ce00 // fmla V0, V16, V3
+	WORD $0x4e25cde0 // fmla V0, V15, V5
+	FMOVQ 624(R26), F3
+	WORD $0x4e23cc14 // fmla V20, V0, V3
+	FMOVQ 192(R26), F5
+	WORD $0x6ea5e68f // fcmgt V15, V20, V5
+	WORD $0x6e651e8f // bsl V15, V20, V5
+	FMOVQ 208(R26), F16
+	WORD $0x6eafe612 // fcmgt V18, V16, V15
+	WORD $0x6e701df2 // bsl V18, V15, V16
+	WORD $0x4e21aa4f // fcvtns V15, V18
+	WORD $0x6eb2e632 // fcmgt V18, V17, V18
+	FMOVQ 160(R26), F20
+	WORD $0x6eb21df4 // bit V20, V15, V18
+	WORD $0x4e0d028f // tbl V15, V20, V13
+	WORD $0x4e6f2e72 // sqsub.8h V18, V19, V15
+	FMOVQ 640(R26), F19
+	WORD $0x6e20fe74 // fdiv V20, V19, V0
+	VMOVI $0, V22.B16
+	WORD $0x4e36e400 // fcmeq V0, V0, V22
+	WORD $0x4e601e80 // bic V0, V20, V0
+	WORD $0x6ea5e414 // fcmgt V20, V0, V5
+	WORD $0x6e651c14 // bsl V20, V0, V5
+	WORD $0x6eb4e600 // fcmgt V0, V16, V20
+	WORD $0x6e701e80 // bsl V0, V20, V16
+	WORD $0x4e21a814 // fcvtns V20, V0
+	WORD $0x6ea0e620 // fcmgt V0, V17, V0
+	FMOVQ 160(R26), F29
+	WORD $0x6ea01e9d // bit V29, V20, V0
+	WORD $0x4e0d03a0 // tbl V0, V29, V13
+	WORD $0x0e60c254 // smull.8h V20, V18, V0
+	WORD $0x4e60c25d // smull2.8h V29, V18, V0
+	WORD $0x4e5d5a9d // uzp2.8h V29, V20, V29
+	WORD $0x4f1b07b2 // sshr.8h V18, V29, #5
+	WORD $0x4e6f2eb4 // sqsub.8h V20, V21, V15
+	WORD $0x0e60c295 // smull.8h V21, V20, V0
+	WORD $0x4e60c29d // smull2.8h V29, V20, V0
+	WORD $0x4e5d5abd // uzp2.8h V29, V21, V29
+	WORD $0x4f1b07b4 // sshr.8h V20, V29, #5
+	WORD $0x4e6f2f15 // sqsub.8h V21, V24, V15
+	WORD $0x0e60c2b8 // smull.8h V24, V21, V0
+	WORD $0x4e60c2bd // smull2.8h V29, V21, V0
+	WORD $0x4e5d5b1d // uzp2.8h V29, V24, V29
+	WORD $0x4f1b07b5 // sshr.8h V21, V29, #5
+	WORD $0x4e6f2f38 // sqsub.8h V24, V25, V15
+	WORD $0x0e60c319 // smull.8h V25, V24, V0
+	WORD $0x4e60c31d // smull2.8h V29, V24, V0
+	WORD $0x4e5d5b3d // uzp2.8h V29, V25, V29
+	WORD $0x4f1b07b8 // sshr.8h V24, V29, #5
+	WORD $0x4e6f2f59 // sqsub.8h V25, V26, V15
+	WORD $0x0e60c33a // smull.8h V26, V25, V0
+	WORD $0x4e60c33d // smull2.8h V29, V25, V0
+	WORD $0x4e5d5b5d // uzp2.8h V29, V26, V29
+	WORD $0x4f1b07b9 // sshr.8h V25, V29, #5
+	WORD $0x4e6f2f7a // sqsub.8h V26, V27, V15
+	WORD $0x0e60c35b // smull.8h V27, V26, V0
+	WORD $0x4e60c35d // smull2.8h V29, V26, V0
+	WORD $0x4e5d5b7d // uzp2.8h V29, V27, V29
+	WORD $0x4f1b07ba // sshr.8h V26, V29, #5
+	WORD $0x4e6f2f9b // sqsub.8h V27, V28, V15
+	WORD $0x0e60c37c // smull.8h V28, V27, V0
+	WORD $0x4e60c37d // smull2.8h V29, V27, V0
+	WORD $0x4e5d5b9d // uzp2.8h V29, V28, V29
+	WORD $0x4f1b07bb // sshr.8h V27, V29, #5
+	WORD $0x4e6f2dce // sqsub.8h V14, V14, V15
+	WORD $0x0e60c1cf // smull.8h V15, V14, V0
+	WORD $0x4e60c1dc // smull2.8h V28, V14, V0
+	WORD $0x4e5c59fc // uzp2.8h V28, V15, V28
+	WORD $0x4f1b0780 // sshr.8h V0, V28, #5
+	WORD $0x4e76664e // smax.8h V14, V18, V22
+	FMOVQ 336(R26), F15
+	WORD $0x4e6f6dce // smin.8h V14, V14, V15
+	WORD $0x4e766692 // smax.8h V18, V20, V22
+	WORD $0x4e6f6e52 // smin.8h V18, V18, V15
+	WORD $0x4e7666b4 // smax.8h V20, V21, V22
+	WORD $0x4e6f6e94 // smin.8h V20, V20, V15
+	WORD $0x4e766715 // smax.8h V21, V24, V22
+	WORD $0x4e6f6eb5 // smin.8h V21, V21, V15
+	WORD $0x4e766738 // smax.8h V24, V25, V22
+	WORD $0x4e6f6f18 // smin.8h V24, V24, V15
+	WORD $0x4e766759 // smax.8h V25, V26, V22
+	WORD $0x4e6f6f39 // smin.8h V25, V25, V15
+	WORD $0x4e76677a // smax.8h V26, V27, V22
+	WORD $0x4e6f6f5a // smin.8h V26, V26, V15
+	WORD $0x4e766400 // smax.8h V0, V0, V22
+	WORD $0x4e6f6c00 // smin.8h V0, V0, V15
+	WORD $0x4f125652 // shl.8h V18, V18, #2
+	WORD $0x4f145694 // shl.8h V20, V20, #4
+	WORD $0x4f1656b5 // shl.8h V21, V21, #6
+	WORD $0x4f185718 // shl.8h V24, V24, #8
+	WORD $0x4f1a5739 // shl.8h V25, V25, #10
+	WORD $0x4f1c575a // shl.8h V26, V26, #12
 	WORD $0x4f1e5400 // shl.8h V0, V0, #14
-	WORD $0x4eac1e6c // orr V12, V19, V12
-	WORD $0x4eb71dce // orr V14, V14, V23
-	WORD $0x4eae1d8c // orr V12, V12, V14
-	WORD $0x4eb91f0e // orr V14, V24, V25
+	WORD $0x4eb21dce // orr V14, V14, V18
+	WORD $0x4eb51e92 // orr V18, V20, V21
+	WORD $0x4eb21dce // orr V14, V14, V18
+	WORD $0x4eb91f12 // orr V18, V24, V25
 	WORD $0x4ea01f40 // orr V0, V26, V0
+	WORD $0x4ea01e40 // orr V0, V18, V0
 	WORD $0x4ea01dc0 // orr V0, V14, V0
-	WORD $0x4ea01d80 // orr V0, V12, V0
-	FMOVQ 528(R26), F12
-	WORD $0x4e2cce11 // fmla V17, V16, V12
-	FMOVQ 544(R26), F14
-	WORD $0x4e2ecd71 // fmla V17, V11, V14
-	WORD $0x4ea1ba2b // fcvtzs V11, V17
-	WORD $0x6eb1e650 // fcmgt V16, V18, V17
-	FMOVQ 240(R26), F17
-	WORD $0x6eb01d71 // bit V17, V11, V16
-	WORD $0x4e2ccc23 // fmla V3, V1, V12
-	WORD $0x4e2ecd43 // fmla V3, V10, V14
-	WORD $0x4ea1b861 // fcvtzs V1, V3
-	WORD $0x6ea3e643 // fcmgt V3, V18, V3
-	FMOVQ 240(R26), F10
-	WORD $0x6ea31c2a // bit V10, V1, V3
-	FMOVQ 512(R26), F1
-	WORD $0x4e211c03 // and V3, V0, V1
+	FMOVQ 464(R26), F14
+	WORD $0x4e2ecd37 // fmla V23, V9, V14
+	FMOVQ 480(R26), F9
+	WORD $0x4e29cd77 // fmla V23, V11, V9
+	WORD $0x4ea1baeb // fcvtzs V11, V23
+	WORD $0x6eb7e632 // fcmgt V18, V17, V23
+	FMOVQ 160(R26), F20
+	WORD $0x6eb21d74 // bit V20, V11, V18
+	WORD $0x4e2ecc44 // fmla V4, V2, V14
+	WORD $0x4e29cc24 // fmla V4, V1, V9
+	WORD $0x4ea1b881 // fcvtzs V1, V4
+	WORD $0x6ea4e622 // fcmgt V2, V17, V4
+	FMOVQ 160(R26), F4
+	WORD $0x6ea21c24 // bit V4, V1, V2
+	FMOVQ 448(R26), F1
+	WORD $0x4e211c02 // and V2, V0, V1
 	WORD $0x6f3f0400 // ushr.4s V0, V0, #1
 	WORD $0x4e211c00 // and V0, V0, V1
-	WORD $0x4eaa6e2b // smin.4s V11, V17, V10
-	WORD $0x4eaa6630 // smax.4s V16, V17, V10
-	WORD $0x4eb1354a // cmgt.4s V10, V10, V17
-	WORD $0x6e201c63 // eor V3, V3, V0
+	WORD $0x4ea46e8b // smin.4s V11, V20, V4
+	WORD $0x4ea46692 // smax.4s V18, V20, V4
+	WORD $0x4eb43484 // cmgt.4s V4, V4, V20
+	WORD $0x6e201c42 // eor V2, V2, V0
 	WORD $0x4f30556b // shl.4s V11, V11, #16
-	WORD $0x4eab1e0b // orr V11, V16, V11
-	WORD $0x4ea38463 // add.4s V3, V3, V3
-	WORD $0x4ea01c60 // orr V0, V3, V0
-	WORD $0x4e2a1c23 // and V3, V1, V10
-	WORD $0x6e231c00 // eor V0, V0, V3
-	FMOVQ 656(R25), F3
-	FMOVQ 912(R25), F10
-	WORD $0x4eaa3470 // cmgt.4s V16, V3, V10
-	FMOVQ 592(R25), F17
-	WORD $0x6eb01d71 // bit V17, V11, V16
-	FMOVQ 608(R25), F11
-	WORD $0x6eb01c0b // bit V11, V0, V16
-	WORD $0x4ea36d40 // smin.4s V0, V10, V3
-	FMOVQ 592(R25), F10
-	FMOVQ 560(R25), F16
-	WORD $0x6e711d50 // bsl V16, V10, V17
-	FMOVQ 608(R25), F10
-	FMOVQ 560(R25), F17
-	WORD $0x6e6b1d51 // bsl V17, V10, V11
-	FMOVQ 560(R25), F10
-	WORD $0x6e601c6a // bsl V10, V3, V0
-	FMOVQ F17, 608(R25)
-	FMOVQ F16, 592(R25)
-	FMOVQ F10, 656(R25)
-	FMOVQ 240(R26), F31
+	WORD $0x4eab1e4b // orr V11, V18, V11
+	WORD $0x4ea28442 // add.4s V2, V2, V2
+	WORD $0x4ea01c40 // orr V0, V2, V0
+	WORD $0x4e241c22 // and V2, V1, V4
+	WORD $0x6e221c00 // eor V0, V0, V2
+	FMOVQ 656(R25), F2
+	FMOVQ 912(R25), F4
+	WORD $0x4ea43452 // cmgt.4s V18, V2, V4
+	FMOVQ 624(R25), F20
+	WORD $0x6eb21d74 // bit V20, V11, V18
+	FMOVQ 640(R25), F11
+	WORD $0x6eb21c0b // bit V11, V0, V18
+	WORD $0x4ea26c80 // smin.4s V0, V4, V2
+	FMOVQ 624(R25), F4
+	FMOVQ 592(R25), F18
+	WORD $0x6e741c92 // bsl V18, V4, V20
+	FMOVQ 640(R25), F4
+	FMOVQ 592(R25), F20
+	WORD $0x6e6b1c94 // bsl V20, V4, V11
+	FMOVQ 592(R25), F4
+	WORD $0x6e601c44 // bsl V4, V2, V0
+	FMOVQ F20, 640(R25)
+	FMOVQ F18, 624(R25)
+	FMOVQ F4, 656(R25)
+	FMOVQ 160(R26), F31
 	MOVD 16(R25), R19
-l3580:
-	FMOVQ 624(R25), F0
-	FMOVQ 592(R25), F1
+l3377:
+	FMOVQ 560(R25), F0
+	FMOVQ 624(R25), F1
 	WORD $0x4e813802 // zip1.4s V2, V0, V1
 	WORD $0x4e817800 // zip2.4s V0, V0, V1
-	FMOVQ 640(R25), F1
-	FMOVQ 608(R25), F3
+	FMOVQ 576(R25), F1
+	FMOVQ 640(R25), F3
 	WORD $0x4e833824 // zip1.4s V4, V1, V3
 	WORD $0x4e837821 // zip2.4s V1, V1, V3
 	WORD $0x4e843843 // zip1.4s V3, V2, V4
@@ -7388,22 +7116,22 @@ TEXT ·decodeBC2NEON(SB), 0, $0-72
 	ADD R7, R3, R4
 	VMOVI $0, V0.B16
 	FMOVQ 32(R26), F1
-	FMOVQ 416(R26), F2
-	FMOVQ 1136(R26), F3
-	FMOVQ 1152(R26), F4
-	FMOVQ 1168(R26), F5
-	FMOVQ 1184(R26), F6
-	FMOVQ 1200(R26), F7
-	FMOVQ 1216(R26), F8
-	FMOVQ 1232(R26), F9
+	FMOVQ 352(R26), F2
+	FMOVQ 1104(R26), F3
+	FMOVQ 1120(R26), F4
+	FMOVQ 1136(R26), F5
+	FMOVQ 1152(R26), F6
+	FMOVQ 1168(R26), F7
+	FMOVQ 1184(R26), F8
+	FMOVQ 1200(R26), F9
 	FMOVQ 96(R26), F10
-	FMOVQ 1248(R26), F11
-	FMOVQ 1120(R26), F12
-	FMOVQ 400(R26), F13
+	FMOVQ 1216(R26), F11
+	FMOVQ 1088(R26), F12
+	FMOVQ 336(R26), F13
 	FMOVQ 0(R26), F14
-	FMOVQ 1264(R26), F15
-	FMOVQ 1280(R26), F16
-	FMOVQ 976(R26), F17
+	FMOVQ 1232(R26), F15
+	FMOVQ 1248(R26), F16
+	FMOVQ 960(R26), F17
 l12:
 	MOVD $16, R7
 	MUL R1, R7
@@ -7433,7 +7161,7 @@ l12:
 	WORD $0x4e301f18 // and V24, V24, V16
 	WORD $0x4e0a0319 // tbl V25, V24, V10
 	WORD $0x4e719f1b // mul.8h V27, V24, V17
-	FMOVQ 1296(R26), F28
+	FMOVQ 1264(R26), F28
 	WORD $0x0e7cc37d // smull.8h V29, V27, V28
 	WORD $0x4e7cc37e // smull2.8h V30, V27, V28
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
@@ -7463,9 +7191,9 @@ l12:
 	WORD $0x4e5a1afa // uzp1.8h V26, V23, V26
 	WORD $0x4e798713 // add.8h V19, V24, V25
 	WORD $0x4e788673 // add.8h V19, V19, V24
-	FMOVQ 480(R26), F23
+	FMOVQ 416(R26), F23
 	WORD $0x4e779e73 // mul.8h V19, V19, V23
-	FMOVQ 496(R26), F24
+	FMOVQ 432(R26), F24
 	WORD $0x0e78c279 // smull.8h V25, V19, V24
 	WORD $0x4e78c27e // smull2.8h V30, V19, V24
 	WORD $0x4f312739 // srshr.4s V25, V25, #15
@@ -7751,25 +7479,25 @@ TEXT ·decodeBC3NEON(SB), 0, $112-72
 	ADD R7, R3, R4
 	VMOVI $0, V0.B16
 	WORD $0x4f275401 // shl.4s V1, V0, #7
-	FMOVQ 1312(R26), F2
+	FMOVQ 1280(R26), F2
 	WORD $0x4e020021 // tbl V1, V1, V2
 	FMOVQ 0(R26), F3
 	WORD $0x4e030004 // tbl V4, V0, V3
 	FMOVQ F4, 16(R25)
-	FMOVQ 1328(R26), F5
+	FMOVQ 1296(R26), F5
 	WORD $0x4f3054a5 // shl.4s V5, V5, #16
 	FMOVQ F5, 32(R25)
-	FMOVQ 1344(R26), F3
-	FMOVQ 32(R26), F4
-	FMOVQ 416(R26), F5
-	FMOVQ 1184(R26), F6
-	FMOVQ 1200(R26), F7
-	FMOVQ 1216(R26), F8
-	FMOVQ 1232(R26), F9
+	FMOVQ 32(R26), F3
+	FMOVQ 352(R26), F4
+	FMOVQ 1312(R26), F5
+	FMOVQ 1152(R26), F6
+	FMOVQ 1168(R26), F7
+	FMOVQ 1184(R26), F8
+	FMOVQ 1200(R26), F9
 	FMOVQ 96(R26), F10
-	FMOVQ 1248(R26), F11
-	FMOVQ 1120(R26), F12
-	FMOVQ 400(R26), F13
+	FMOVQ 1216(R26), F11
+	FMOVQ 1088(R26), F12
+	FMOVQ 336(R26), F13
 l16:
 	MOVD $16, R7
 	MUL R1, R7
@@ -7790,18 +7518,18 @@ l16:
 	WORD $0x4e2b1def // and V15, V15, V11
 	WORD $0x4e0a01f3 // tbl V19, V15, V10
 	WORD $0x4e6c9df4 // mul.8h V20, V15, V12
-	WORD $0x0e65c295 // smull.8h V21, V20, V5
-	WORD $0x4e65c296 // smull2.8h V22, V20, V5
+	WORD $0x0e64c295 // smull.8h V21, V20, V4
+	WORD $0x4e64c296 // smull2.8h V22, V20, V4
 	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
 	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
 	WORD $0x4e561ab6 // uzp1.8h V22, V21, V22
 	WORD $0x6f1b0654 // ushr.8h V20, V18, #5
-	FMOVQ 1280(R26), F21
+	FMOVQ 1248(R26), F21
 	WORD $0x4e351e94 // and V20, V20, V21
 	WORD $0x4e0a0297 // tbl V23, V20, V10
-	FMOVQ 976(R26), F24
+	FMOVQ 960(R26), F24
 	WORD $0x4e789e99 // mul.8h V25, V20, V24
-	FMOVQ 1296(R26), F26
+	FMOVQ 1264(R26), F26
 	WORD $0x0e7ac33b // smull.8h V27, V25, V26
 	WORD $0x4e7ac33c // smull2.8h V28, V25, V26
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
@@ -7810,30 +7538,30 @@ l16:
 	WORD $0x4e2b1e52 // and V18, V18, V11
 	WORD $0x4e0a0259 // tbl V25, V18, V10
 	WORD $0x4e6c9e5b // mul.8h V27, V18, V12
-	WORD $0x0e65c37d // smull.8h V29, V27, V5
-	WORD $0x4e65c37e // smull2.8h V30, V27, V5
+	WORD $0x0e64c37d // smull.8h V29, V27, V4
+	WORD $0x4e64c37e // smull2.8h V30, V27, V4
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
 	WORD $0x4f18579b // shl.8h V27, V28, #8
 	WORD $0x4ebb1ed6 // orr V22, V22, V27
 	WORD $0x4f3057db // shl.4s V27, V30, #16
-	WORD $0x6ea41edb // bit V27, V22, V4
+	WORD $0x6ea31edb // bit V27, V22, V3
 	WORD $0x6f3006d6 // ushr.4s V22, V22, #16
-	WORD $0x6ea41ede // bit V30, V22, V4
+	WORD $0x6ea31ede // bit V30, V22, V3
 	WORD $0x4e7385f3 // add.8h V19, V15, V19
 	WORD $0x4e6f866f // add.8h V15, V19, V15
 	WORD $0x4e6d9def // mul.8h V15, V15, V13
-	WORD $0x0e65c1f3 // smull.8h V19, V15, V5
-	WORD $0x4e65c1f6 // smull2.8h V22, V15, V5
+	WORD $0x0e64c1f3 // smull.8h V19, V15, V4
+	WORD $0x4e64c1f6 // smull2.8h V22, V15, V4
 	WORD $0x4f312673 // srshr.4s V19, V19, #15
 	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
 	WORD $0x4e561a76 // uzp1.8h V22, V19, V22
 	WORD $0x4e77868f // add.8h V15, V20, V23
 	WORD $0x4e7485ef // add.8h V15, V15, V20
-	FMOVQ 480(R26), F19
+	FMOVQ 416(R26), F19
 	WORD $0x4e739def // mul.8h V15, V15, V19
-	FMOVQ 496(R26), F20
+	FMOVQ 432(R26), F20
 	WORD $0x0e74c1f7 // smull.8h V23, V15, V20
 	WORD $0x4e74c1fc // smull2.8h V28, V15, V20
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
@@ -7842,21 +7570,21 @@ l16:
 	WORD $0x4e79864f // add.8h V15, V18, V25
 	WORD $0x4e7285ef // add.8h V15, V15, V18
 	WORD $0x4e6d9def // mul.8h V15, V15, V13
-	WORD $0x0e65c1f2 // smull.8h V18, V15, V5
-	WORD $0x4e65c1f7 // smull2.8h V23, V15, V5
+	WORD $0x0e64c1f2 // smull.8h V18, V15, V4
+	WORD $0x4e64c1f7 // smull2.8h V23, V15, V4
 	WORD $0x4f312652 // srshr.4s V18, V18, #15
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
 	WORD $0x4e571a57 // uzp1.8h V23, V18, V23
 	WORD $0x4f18578f // shl.8h V15, V28, #8
 	WORD $0x4eaf1ecf // orr V15, V22, V15
 	WORD $0x4f3056f2 // shl.4s V18, V23, #16
-	WORD $0x6ea41df2 // bit V18, V15, V4
+	WORD $0x6ea31df2 // bit V18, V15, V3
 	WORD $0x6f3005ef // ushr.4s V15, V15, #16
-	WORD $0x6ea41df7 // bit V23, V15, V4
+	WORD $0x6ea31df7 // bit V23, V15, V3
 	WORD $0x6e211e2f // eor V15, V17, V1
-	FMOVQ 1360(R26), F22
+	FMOVQ 1328(R26), F22
 	WORD $0x4e1601f9 // tbl V25, V15, V22
-	FMOVQ 1376(R26), F28
+	FMOVQ 1344(R26), F28
 	WORD $0x4e1c01ef // tbl V15, V15, V28
 	WORD $0x4eaf373d // cmgt.4s V29, V25, V15
 	FMOVQ 16(R25), F31
@@ -7864,17 +7592,17 @@ l16:
 	WORD $0x4e7f65ef // smax.8h V15, V15, V31
 	WORD $0x6e7985ef // sub.8h V15, V15, V25
 	WORD $0x4f1155ef // shl.8h V15, V15, #1
-	FMOVQ 1392(R26), F5
-	FMOVQ 1408(R26), F10
-	WORD $0x6ebd1caa // bit V10, V5, V29
-	WORD $0x0e6ac1e5 // smull.8h V5, V15, V10
+	FMOVQ 1360(R26), F4
+	FMOVQ 1376(R26), F10
+	WORD $0x6ebd1c8a // bit V10, V4, V29
+	WORD $0x0e6ac1e4 // smull.8h V4, V15, V10
 	WORD $0x4e6ac1eb // smull2.8h V11, V15, V10
-	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
+	WORD $0x4f312484 // srshr.4s V4, V4, #15
 	WORD $0x4f31256b // srshr.4s V11, V11, #15
-	WORD $0x4e4b18ab // uzp1.8h V11, V5, V11
-	WORD $0x4e798565 // add.8h V5, V11, V25
-	FMOVQ 1424(R26), F10
-	FMOVQ 1440(R26), F11
+	WORD $0x4e4b188b // uzp1.8h V11, V4, V11
+	WORD $0x4e798564 // add.8h V4, V11, V25
+	FMOVQ 1392(R26), F10
+	FMOVQ 1408(R26), F11
 	WORD $0x6ebd1d4b // bit V11, V10, V29
 	WORD $0x0e6bc1ea // smull.8h V10, V15, V11
 	WORD $0x4e6bc1ec // smull2.8h V12, V15, V11
@@ -7883,9 +7611,9 @@ l16:
 	WORD $0x4e4c194c // uzp1.8h V12, V10, V12
 	WORD $0x4e79858a // add.8h V10, V12, V25
 	WORD $0x4f18554a // shl.8h V10, V10, #8
-	WORD $0x4eaa1ca5 // orr V5, V5, V10
-	FMOVQ 1456(R26), F10
-	FMOVQ 1472(R26), F11
+	WORD $0x4eaa1c84 // orr V4, V4, V10
+	FMOVQ 1424(R26), F10
+	FMOVQ 1440(R26), F11
 	WORD $0x6ebd1d4b // bit V11, V10, V29
 	WORD $0x0e6bc1ec // smull.8h V12, V15, V11
 	WORD $0x4e6bc1ea // smull2.8h V10, V15, V11
@@ -7893,8 +7621,8 @@ l16:
 	WORD $0x4f31254a // srshr.4s V10, V10, #15
 	WORD $0x4e4a198a // uzp1.8h V10, V12, V10
 	WORD $0x4e79854a // add.8h V10, V10, V25
-	FMOVQ 1488(R26), F11
-	FMOVQ 1504(R26), F12
+	FMOVQ 1456(R26), F11
+	FMOVQ 1472(R26), F12
 	WORD $0x6ebd1d6c // bit V12, V11, V29
 	WORD $0x0e6cc1eb // smull.8h V11, V15, V12
 	WORD $0x4e6cc1ed // smull2.8h V13, V15, V12
@@ -7905,7 +7633,7 @@ l16:
 	WORD $0x4f18556b // shl.8h V11, V11, #8
 	WORD $0x4eab1d4a // orr V10, V10, V11
 	FMOVQ 32(R25), F11
-	WORD $0x6ea41d4b // bit V11, V10, V4
+	WORD $0x6ea31d4b // bit V11, V10, V3
 	WORD $0x6e6b1d5d // bsl V29, V10, V11
 	WORD $0x6f30062a // ushr.4s V10, V17, #16
 	WORD $0x4f30560b // shl.4s V11, V16, #16
@@ -7945,19 +7673,18 @@ l16:
 	WORD $0x6e6c1db9 // bsl V25, V13, V12
 	FMOVQ 0(R26), F12
 	WORD $0x4e0c014d // tbl V13, V10, V12
-	FMOVQ 1520(R26), F4
-	WORD $0x4e649db3 // mul.8h V19, V13, V4
+	FMOVQ 1488(R26), F3
+	WORD $0x4e639db3 // mul.8h V19, V13, V3
 	WORD $0x6f130673 // ushr.8h V19, V19, #13
-	FMOVQ 1536(R26), F20
+	FMOVQ 1504(R26), F20
 	WORD $0x4e749dad // mul.8h V13, V13, V20
 	WORD $0x6f1305ad // ushr.8h V13, V13, #13
 	WORD $0x4f1855ad // shl.8h V13, V13, #8
 	WORD $0x4ead1e6d // orr V13, V19, V13
-	WORD $0x4e231db3 // and V19, V13, V3
-	WORD $0x6e211ca5 // eor V5, V5, V1
-	WORD $0x4e231e75 // and V21, V19, V3
-	WORD $0x4ea21eb5 // orr V21, V21, V2
-	WORD $0x4e1500b6 // tbl V22, V5, V21
+	WORD $0x6e211c84 // eor V4, V4, V1
+	WORD $0x4e251db3 // and V19, V13, V5
+	WORD $0x4ea21e75 // orr V21, V19, V2
+	WORD $0x4e150096 // tbl V22, V4, V21
 	WORD $0x6e211fbd // eor V29, V29, V1
 	WORD $0x4e1503b5 // tbl V21, V29, V21
 	WORD $0x6e338dad // cmeq.16b V13, V13, V19
@@ -8015,20 +7742,19 @@ l16:
 	WORD $0x4f3055d5 // shl.4s V21, V14, #16
 	WORD $0x4eb53415 // cmgt.4s V21, V0, V21
 	WORD $0x6e6d1df5 // bsl V21, V15, V13
-	FMOVQ 1552(R26), F13
+	FMOVQ 1520(R26), F13
 	WORD $0x4e0d014a // tbl V10, V10, V13
-	FMOVQ 1568(R26), F15
+	FMOVQ 1536(R26), F15
 	WORD $0x4e6f9d56 // mul.8h V22, V10, V15
 	WORD $0x6f1306d6 // ushr.8h V22, V22, #13
-	FMOVQ 1584(R26), F25
+	FMOVQ 1552(R26), F25
 	WORD $0x4e799d4a // mul.8h V10, V10, V25
 	WORD $0x6f13054a // ushr.8h V10, V10, #13
 	WORD $0x4f18554a // shl.8h V10, V10, #8
 	WORD $0x4eaa1eca // orr V10, V22, V10
-	WORD $0x4e231d56 // and V22, V10, V3
-	WORD $0x4e231ed8 // and V24, V22, V3
-	WORD $0x4ea21f18 // orr V24, V24, V2
-	WORD $0x4e1800ba // tbl V26, V5, V24
+	WORD $0x4e251d56 // and V22, V10, V5
+	WORD $0x4ea21ed8 // orr V24, V22, V2
+	WORD $0x4e18009a // tbl V26, V4, V24
 	WORD $0x4e1803b8 // tbl V24, V29, V24
 	WORD $0x6e368d4a // cmeq.16b V10, V10, V22
 	WORD $0x6e781f4a // bsl V10, V26, V24
@@ -8086,16 +7812,15 @@ l16:
 	WORD $0x4eb63416 // cmgt.4s V22, V0, V22
 	WORD $0x6e6a1e16 // bsl V22, V16, V10
 	WORD $0x4e0c016a // tbl V10, V11, V12
-	WORD $0x4e649d50 // mul.8h V16, V10, V4
+	WORD $0x4e639d50 // mul.8h V16, V10, V3
 	WORD $0x6f130610 // ushr.8h V16, V16, #13
 	WORD $0x4e749d4a // mul.8h V10, V10, V20
 	WORD $0x6f13054a // ushr.8h V10, V10, #13
 	WORD $0x4f18554a // shl.8h V10, V10, #8
 	WORD $0x4eaa1e0a // orr V10, V16, V10
-	WORD $0x4e231d50 // and V16, V10, V3
-	WORD $0x4e231e18 // and V24, V16, V3
-	WORD $0x4ea21f18 // orr V24, V24, V2
-	WORD $0x4e1800ba // tbl V26, V5, V24
+	WORD $0x4e251d50 // and V16, V10, V5
+	WORD $0x4ea21e18 // orr V24, V16, V2
+	WORD $0x4e18009a // tbl V26, V4, V24
 	WORD $0x4e1803b8 // tbl V24, V29, V24
 	WORD $0x6e308d4a // cmeq.16b V10, V10, V16
 	WORD $0x6e781f4a // bsl V10, V26, V24
@@ -8157,42 +7882,41 @@ l16:
 	WORD $0x6f13054a // ushr.8h V10, V10, #13
 	WORD $0x4f18554a // shl.8h V10, V10, #8
 	WORD $0x4eaa1d6a // orr V10, V11, V10
-	WORD $0x4e231d4b // and V11, V10, V3
-	WORD $0x4e231d70 // and V16, V11, V3
-	WORD $0x4ea21e10 // orr V16, V16, V2
-	WORD $0x4e1000a5 // tbl V5, V5, V16
+	WORD $0x4e251d4b // and V11, V10, V5
+	WORD $0x4ea21d70 // orr V16, V11, V2
+	WORD $0x4e100084 // tbl V4, V4, V16
 	WORD $0x4e1003b0 // tbl V16, V29, V16
 	WORD $0x6e2b8d4a // cmeq.16b V10, V10, V11
-	WORD $0x6e701caa // bsl V10, V5, V16
-	WORD $0x4e060145 // tbl V5, V10, V6
-	WORD $0x4ea51e25 // orr V5, V17, V5
+	WORD $0x6e701c8a // bsl V10, V4, V16
+	WORD $0x4e060144 // tbl V4, V10, V6
+	WORD $0x4ea41e24 // orr V4, V17, V4
 	WORD $0x4e07014b // tbl V11, V10, V7
 	WORD $0x4eab1e6b // orr V11, V19, V11
 	WORD $0x4e080150 // tbl V16, V10, V8
 	WORD $0x4eb01eb0 // orr V16, V21, V16
 	WORD $0x4e09014a // tbl V10, V10, V9
 	WORD $0x4eaa1dca // orr V10, V14, V10
-	WORD $0x4e9038ae // zip1.4s V14, V5, V16
-	WORD $0x4e9078a5 // zip2.4s V5, V5, V16
+	WORD $0x4e90388e // zip1.4s V14, V4, V16
+	WORD $0x4e907884 // zip2.4s V4, V4, V16
 	WORD $0x4e8a3970 // zip1.4s V16, V11, V10
 	WORD $0x4e8a796a // zip2.4s V10, V11, V10
 	WORD $0x4e9039cb // zip1.4s V11, V14, V16
 	WORD $0x4e9079ce // zip2.4s V14, V14, V16
-	WORD $0x4e8a38b0 // zip1.4s V16, V5, V10
-	WORD $0x4e8a78a5 // zip2.4s V5, V5, V10
+	WORD $0x4e8a3890 // zip1.4s V16, V4, V10
+	WORD $0x4e8a7884 // zip2.4s V4, V4, V10
 	ADD R7, R4, R7
 	FMOVQ F11, 0(R7)
 	FMOVQ F14, 16(R7)
 	FMOVQ F16, 32(R7)
-	FMOVQ F5, 48(R7)
+	FMOVQ F4, 48(R7)
 	ADD $4, R1, R1
 	CMP R0, R1
-	FMOVQ 32(R26), F4
-	FMOVQ 416(R26), F5
+	FMOVQ 32(R26), F3
+	FMOVQ 352(R26), F4
 	FMOVQ 96(R26), F10
-	FMOVQ 1248(R26), F11
-	FMOVQ 1120(R26), F12
-	FMOVQ 400(R26), F13
+	FMOVQ 1216(R26), F11
+	FMOVQ 1088(R26), F12
+	FMOVQ 336(R26), F13
 	BLT l16
 	RET
 
@@ -8201,51 +7925,50 @@ WORDS(0, 0x504050401000100, 0xd0c0d0c09080908, 0x808000008080, 0x808000008080)
 WORDS(32, 0xffff0000ffff, 0xffff0000ffff, 0xff00ff00ff00ff, 0xff00ff00ff00ff)
 WORDS(64, 0x1000100010001, 0x1000100010001, 0x787078707870787, 0x787078707870787)
 WORDS(96, 0x504070601000302, 0xd0c0f0e09080b0a, 0x4378000043780000, 0x4378000043780000)
-WORDS(128, 0x40e0000040e00000, 0x40e0000040e00000, 0x60006000600060, 0x60006000600060)
-WORDS(160, 0x42c0000042c00000, 0x42c0000042c00000, 0xbd924925bd924925, 0xbd924925bd924925)
+WORDS(128, 0x40e0000040e00000, 0x40e0000040e00000, 0x4f0000004f000000, 0x4f0000004f000000)
+WORDS(160, 0x8000000080000000, 0x8000000080000000, 0x4860000048600000, 0x4860000048600000)
 WORDS(192, 0xc7000000c7000000, 0xc7000000c7000000, 0x46fffe0046fffe00, 0x46fffe0046fffe00)
-WORDS(224, 0x4f0000004f000000, 0x4f0000004f000000, 0x8000000080000000, 0x8000000080000000)
-WORDS(256, 0x4b6000004b600000, 0x4b6000004b600000, 0x7000700070007, 0x7000700070007)
-WORDS(288, 0xf0f0f0f0f0f0f0f, 0xf0f0f0f0f0f0f0f, 0x107060504030200, 0x0)
-WORDS(320, 0x1000000110000001, 0x1000000110000001, 0x4380000043800000, 0x4380000043800000)
-WORDS(352, 0x4180000041800000, 0x4180000041800000, 0x7fffffff7fffffff, 0x7fffffff7fffffff)
-WORDS(384, 0x3ebababb3ebababb, 0x3ebababb3ebababb, 0x3000300030003, 0x3000300030003)
-WORDS(416, 0x74fd74fd74fd74fd, 0x74fd74fd74fd74fd, 0x3eaaaaab3eaaaaab, 0x3eaaaaab3eaaaaab)
-WORDS(448, 0x4000000040000000, 0x4000000040000000, 0x3f3dbdbe3f3dbdbe, 0x3f3dbdbe3f3dbdbe)
-WORDS(480, 0x2000200020002, 0x2000200020002, 0x5659565956595659, 0x5659565956595659)
-WORDS(512, 0x5555555555555555, 0x5555555555555555, 0x4200000042000000, 0x4200000042000000)
-WORDS(544, 0x4500000045000000, 0x4500000045000000, 0xffffffffffffffff, 0xffffffffffffffff)
-WORDS(576, 0x358637bd358637bd, 0x358637bd358637bd, 0x3f8000003f800000, 0x3f8000003f800000)
-WORDS(608, 0x1e3ce5081e3ce508, 0x1e3ce5081e3ce508, 0x43c0000043c00000, 0x43c0000043c00000)
-WORDS(640, 0x3f0000003f000000, 0x3f0000003f000000, 0xbe2aaaabbe2aaaab, 0xbe2aaaabbe2aaaab)
-WORDS(672, 0x4ac000004ac00000, 0x4ac000004ac00000, 0x4040000040400000, 0x4040000040400000)
-WORDS(704, 0x3f8c0c0c3f8c0c0c, 0x3f8c0c0c3f8c0c0c, 0x400e4e4e400e4e4e, 0x400e4e4e400e4e4e)
-WORDS(736, 0x3c8000003c800000, 0x3c8000003c800000, 0x41f8000041f80000, 0x41f8000041f80000)
-WORDS(768, 0x427c0000427c0000, 0x427c0000427c0000, 0x4002108440021084, 0x4002108440021084)
-WORDS(800, 0x41039ce741039ce7, 0x41039ce741039ce7, 0x4081861840818618, 0x4081861840818618)
-WORDS(832, 0x437f0000437f0000, 0x437f0000437f0000, 0x4244000042440000, 0x4244000042440000)
-WORDS(864, 0x7f7fffff7f7fffff, 0x7f7fffff7f7fffff, 0x1249124912491249, 0x1249124912491249)
-WORDS(896, 0x3e0000003e000000, 0x3e0000003e000000, 0x7fff7fff7fff7fff, 0x7fff7fff7fff7fff)
-WORDS(928, 0x8000800080008000, 0x8000800080008000, 0x437a0000437a0000, 0x437a0000437a0000)
-WORDS(960, 0x40a0000040a00000, 0x40a0000040a00000, 0x5000500050005, 0x5000500050005)
-WORDS(992, 0xbdcccccdbdcccccd, 0xbdcccccdbdcccccd, 0x4b2000004b200000, 0x4b2000004b200000)
-WORDS(1024, 0x41c8000041c80000, 0x41c8000041c80000, 0x1999199919991999, 0x1999199919991999)
-WORDS(1056, 0x10504030200, 0x0, 0x6000600060006, 0x6000600060006)
-WORDS(1088, 0x428753ea428753ea, 0x428753ea428753ea, 0x418310d6418310d6, 0x418310d6418310d6)
-WORDS(1120, 0x9000900090009, 0x9000900090009, 0x10100000101000, 0x10100000101000)
-WORDS(1152, 0x1010000010100, 0x1010000010100, 0x11001100110011, 0x11001100110011)
-WORDS(1184, 0x4ffffff00ffffff, 0xcffffff08ffffff, 0x5ffffff01ffffff, 0xdffffff09ffffff)
-WORDS(1216, 0x6ffffff02ffffff, 0xeffffff0affffff, 0x7ffffff03ffffff, 0xfffffff0bffffff)
-WORDS(1248, 0x1f001f001f001f, 0x1f001f001f001f, 0x706070603020302, 0xf0e0f0e0b0a0b0a)
-WORDS(1280, 0x3f003f003f003f, 0x3f003f003f003f, 0x679e679e679e679e, 0x679e679e679e679e)
-WORDS(1312, 0x404040400000000, 0xc0c0c0c08080808, 0xff000000ff00, 0xff000000ff00)
-WORDS(1344, 0x303030303030303, 0x303030303030303, 0xff04ff04ff00ff00, 0xff0cff0cff08ff08)
-WORDS(1376, 0xff05ff05ff01ff01, 0xff0dff0dff09ff09, 0x925000009250000, 0x925000009250000)
-WORDS(1408, 0xccd00000ccd0000, 0xccd00000ccd0000, 0x1249400012494000, 0x1249400012494000)
-WORDS(1440, 0x199a4000199a4000, 0x199a4000199a4000, 0x2db71b6e2db71b6e, 0x2db71b6e2db71b6e)
-WORDS(1472, 0x4000266640002666, 0x4000266640002666, 0x36db249236db2492, 0x36db249236db2492)
-WORDS(1504, 0x4000333340003333, 0x4000333340003333, 0x80200000802000, 0x80200000802000)
-WORDS(1536, 0x10040000100400, 0x10040000100400, 0x605060502010201, 0xe0d0e0d0a090a09)
-WORDS(1568, 0x8020000080200, 0x8020000080200, 0x1004000010040, 0x1004000010040)
-WORDS(1600, 0x0, 0x0, 0x0, 0x0)
-GLOBL pool<>(SB), RODATA|NOPTR, $1632
+WORDS(224, 0xf0f0f0f0f0f0f0f, 0xf0f0f0f0f0f0f0f, 0x107060504030200, 0x0)
+WORDS(256, 0x1000000110000001, 0x1000000110000001, 0x4380000043800000, 0x4380000043800000)
+WORDS(288, 0x4180000041800000, 0x4180000041800000, 0x7fffffff7fffffff, 0x7fffffff7fffffff)
+WORDS(320, 0x3ebababb3ebababb, 0x3ebababb3ebababb, 0x3000300030003, 0x3000300030003)
+WORDS(352, 0x74fd74fd74fd74fd, 0x74fd74fd74fd74fd, 0x3eaaaaab3eaaaaab, 0x3eaaaaab3eaaaaab)
+WORDS(384, 0x4000000040000000, 0x4000000040000000, 0x3f3dbdbe3f3dbdbe, 0x3f3dbdbe3f3dbdbe)
+WORDS(416, 0x2000200020002, 0x2000200020002, 0x5659565956595659, 0x5659565956595659)
+WORDS(448, 0x5555555555555555, 0x5555555555555555, 0x4200000042000000, 0x4200000042000000)
+WORDS(480, 0x4500000045000000, 0x4500000045000000, 0xffffffffffffffff, 0xffffffffffffffff)
+WORDS(512, 0x358637bd358637bd, 0x358637bd358637bd, 0x3f8000003f800000, 0x3f8000003f800000)
+WORDS(544, 0x1e3ce5081e3ce508, 0x1e3ce5081e3ce508, 0x42c0000042c00000, 0x42c0000042c00000)
+WORDS(576, 0x3f59999a3f59999a, 0x3f59999a3f59999a, 0x4440000044400000, 0x4440000044400000)
+WORDS(608, 0x3f0000003f000000, 0x3f0000003f000000, 0xbe2aaaabbe2aaaab, 0xbe2aaaabbe2aaaab)
+WORDS(640, 0x4ac000004ac00000, 0x4ac000004ac00000, 0x4040000040400000, 0x4040000040400000)
+WORDS(672, 0x3f8c0c0c3f8c0c0c, 0x3f8c0c0c3f8c0c0c, 0x400e4e4e400e4e4e, 0x400e4e4e400e4e4e)
+WORDS(704, 0x3c8000003c800000, 0x3c8000003c800000, 0x41f8000041f80000, 0x41f8000041f80000)
+WORDS(736, 0x427c0000427c0000, 0x427c0000427c0000, 0x4002108440021084, 0x4002108440021084)
+WORDS(768, 0x41039ce741039ce7, 0x41039ce741039ce7, 0x4081861840818618, 0x4081861840818618)
+WORDS(800, 0x437f0000437f0000, 0x437f0000437f0000, 0x7000700070007, 0x7000700070007)
+WORDS(832, 0x4244000042440000, 0x4244000042440000, 0x7f7fffff7f7fffff, 0x7f7fffff7f7fffff)
+WORDS(864, 0x1249124912491249, 0x1249124912491249, 0x3e0000003e000000, 0x3e0000003e000000)
+WORDS(896, 0x7fff7fff7fff7fff, 0x7fff7fff7fff7fff, 0x8000800080008000, 0x8000800080008000)
+WORDS(928, 0x437a0000437a0000, 0x437a0000437a0000, 0x40a0000040a00000, 0x40a0000040a00000)
+WORDS(960, 0x5000500050005, 0x5000500050005, 0x4820000048200000, 0x4820000048200000)
+WORDS(992, 0x41c8000041c80000, 0x41c8000041c80000, 0x1999199919991999, 0x1999199919991999)
+WORDS(1024, 0x10504030200, 0x0, 0x6000600060006, 0x6000600060006)
+WORDS(1056, 0x428753ea428753ea, 0x428753ea428753ea, 0x418310d6418310d6, 0x418310d6418310d6)
+WORDS(1088, 0x9000900090009, 0x9000900090009, 0x10100000101000, 0x10100000101000)
+WORDS(1120, 0x1010000010100, 0x1010000010100, 0x11001100110011, 0x11001100110011)
+WORDS(1152, 0x4ffffff00ffffff, 0xcffffff08ffffff, 0x5ffffff01ffffff, 0xdffffff09ffffff)
+WORDS(1184, 0x6ffffff02ffffff, 0xeffffff0affffff, 0x7ffffff03ffffff, 0xfffffff0bffffff)
+WORDS(1216, 0x1f001f001f001f, 0x1f001f001f001f, 0x706070603020302, 0xf0e0f0e0b0a0b0a)
+WORDS(1248, 0x3f003f003f003f, 0x3f003f003f003f, 0x679e679e679e679e, 0x679e679e679e679e)
+WORDS(1280, 0x404040400000000, 0xc0c0c0c08080808, 0xff000000ff00, 0xff000000ff00)
+WORDS(1312, 0x303030303030303, 0x303030303030303, 0xff04ff04ff00ff00, 0xff0cff0cff08ff08)
+WORDS(1344, 0xff05ff05ff01ff01, 0xff0dff0dff09ff09, 0x925000009250000, 0x925000009250000)
+WORDS(1376, 0xccd00000ccd0000, 0xccd00000ccd0000, 0x1249400012494000, 0x1249400012494000)
+WORDS(1408, 0x199a4000199a4000, 0x199a4000199a4000, 0x2db71b6e2db71b6e, 0x2db71b6e2db71b6e)
+WORDS(1440, 0x4000266640002666, 0x4000266640002666, 0x36db249236db2492, 0x36db249236db2492)
+WORDS(1472, 0x4000333340003333, 0x4000333340003333, 0x80200000802000, 0x80200000802000)
+WORDS(1504, 0x10040000100400, 0x10040000100400, 0x605060502010201, 0xe0d0e0d0a090a09)
+WORDS(1536, 0x8020000080200, 0x8020000080200, 0x1004000010040, 0x1004000010040)
+WORDS(1568, 0x0, 0x0, 0x0, 0x0)
+GLOBL pool<>(SB), RODATA|NOPTR, $1600

@@ -24,25 +24,26 @@ TEXT ·fitBC4NEON(SB), 0, $96-76
 	WORD $0x4f275401 // shl.4s V1, V0, #7
 	FMOVQ 0(R26), F2
 	WORD $0x4e020021 // tbl V1, V1, V2
-	WORD $0x4e020003 // tbl V3, V0, V2
-	FMOVQ 16(R26), F4
-	WORD $0x4ea49c00 // mul.4s V0, V0, V4
+	WORD $0x4e020002 // tbl V2, V0, V2
+	FMOVQ 16(R26), F3
+	WORD $0x4ea39c00 // mul.4s V0, V0, V3
 	FMOVQ F0, 16(R25)
-	VMOVI $0, V0.B16
-	FMOVQ 32(R26), F4
-	FMOVQ 48(R26), F5
-	FMOVQ 64(R26), F6
-	FMOVQ 80(R26), F7
-	FMOVQ 96(R26), F8
-	FMOVQ 112(R26), F9
-	FMOVQ 128(R26), F10
-	FMOVQ 144(R26), F11
-	FMOVQ 160(R26), F12
-	FMOVQ 176(R26), F13
-	FMOVQ 192(R26), F14
-	FMOVQ 208(R26), F15
-	FMOVQ 224(R26), F16
-	FMOVQ 240(R26), F17
+	FMOVQ 32(R26), F0
+	FMOVQ 48(R26), F3
+	FMOVQ 64(R26), F4
+	FMOVQ 80(R26), F5
+	FMOVQ 96(R26), F6
+	FMOVQ 112(R26), F7
+	FMOVQ 128(R26), F8
+	FMOVQ 144(R26), F9
+	FMOVQ 160(R26), F10
+	FMOVQ 176(R26), F11
+	FMOVQ 192(R26), F12
+	FMOVQ 208(R26), F13
+	FMOVQ 224(R26), F14
+	FMOVQ 240(R26), F15
+	VMOVI $0, V16.B16
+	FMOVQ 256(R26), F17
 l17:
 	MOVD $8, R7
 	MUL R1, R7
@@ -50,225 +51,187 @@ l17:
 	MUL R1, R8
 	ADD R8, R3, R9
 	FMOVQ 0(R9), F18
-	ADD R8, R6, R9
-	FMOVQ 0(R9), F19
-	WORD $0x4f305674 // shl.4s V20, V19, #16
-	WORD $0x6ea81e54 // bit V20, V18, V8
-	WORD $0x6f300652 // ushr.4s V18, V18, #16
-	WORD $0x6ea81e53 // bit V19, V18, V8
-	WORD $0x4e291e92 // and V18, V20, V9
-	WORD $0x6f180694 // ushr.8h V20, V20, #8
-	WORD $0x4e291e75 // and V21, V19, V9
-	WORD $0x6f180673 // ushr.8h V19, V19, #8
 	ADD R8, R5, R9
-	FMOVQ 0(R9), F22
+	FMOVQ 0(R9), F19
+	ADD R8, R6, R9
+	FMOVQ 0(R9), F20
 	ADD R8, R4, R8
-	FMOVQ 0(R8), F23
-	WORD $0x4f3056f8 // shl.4s V24, V23, #16
-	WORD $0x6ea81ed8 // bit V24, V22, V8
-	WORD $0x6f3006d6 // ushr.4s V22, V22, #16
-	WORD $0x6ea81ed7 // bit V23, V22, V8
-	WORD $0x4e291f16 // and V22, V24, V9
-	WORD $0x6f180718 // ushr.8h V24, V24, #8
-	WORD $0x4e291ef9 // and V25, V23, V9
-	WORD $0x6f1806f7 // ushr.8h V23, V23, #8
+	FMOVQ 0(R8), F21
 	WORD $0x6e211e52 // eor V18, V18, V1
-	WORD $0x4e636652 // smax.8h V18, V18, V3
-	WORD $0x6e211e94 // eor V20, V20, V1
-	WORD $0x4e636694 // smax.8h V20, V20, V3
-	WORD $0x6e211eb5 // eor V21, V21, V1
-	WORD $0x4e6366b5 // smax.8h V21, V21, V3
+	WORD $0x6e226652 // umax.16b V18, V18, V2
 	WORD $0x6e211e73 // eor V19, V19, V1
-	WORD $0x4e636673 // smax.8h V19, V19, V3
-	WORD $0x6e211ed6 // eor V22, V22, V1
-	WORD $0x4e6366d6 // smax.8h V22, V22, V3
-	WORD $0x6e211f18 // eor V24, V24, V1
-	WORD $0x4e636718 // smax.8h V24, V24, V3
-	WORD $0x6e211f39 // eor V25, V25, V1
-	WORD $0x4e636739 // smax.8h V25, V25, V3
-	WORD $0x6e211ef7 // eor V23, V23, V1
-	WORD $0x4e6366f7 // smax.8h V23, V23, V3
-	WORD $0x4e746e5a // smin.8h V26, V18, V20
-	WORD $0x4e736ebb // smin.8h V27, V21, V19
+	WORD $0x6e226673 // umax.16b V19, V19, V2
+	WORD $0x6e211e94 // eor V20, V20, V1
+	WORD $0x6e226694 // umax.16b V20, V20, V2
+	WORD $0x6e211eb5 // eor V21, V21, V1
+	WORD $0x6e2266b5 // umax.16b V21, V21, V2
+	WORD $0x4f305696 // shl.4s V22, V20, #16
+	WORD $0x6ea41e56 // bit V22, V18, V4
+	WORD $0x6f300652 // ushr.4s V18, V18, #16
+	WORD $0x6ea41e54 // bit V20, V18, V4
+	WORD $0x4e251ed2 // and V18, V22, V5
+	WORD $0x6f1806d6 // ushr.8h V22, V22, #8
+	WORD $0x4e251e97 // and V23, V20, V5
+	WORD $0x6f180694 // ushr.8h V20, V20, #8
+	WORD $0x4f3056b8 // shl.4s V24, V21, #16
+	WORD $0x6ea41e78 // bit V24, V19, V4
+	WORD $0x6f300673 // ushr.4s V19, V19, #16
+	WORD $0x6ea41e75 // bit V21, V19, V4
+	WORD $0x4e251f13 // and V19, V24, V5
+	WORD $0x6f180718 // ushr.8h V24, V24, #8
+	WORD $0x4e251eb9 // and V25, V21, V5
+	WORD $0x6f1806b5 // ushr.8h V21, V21, #8
+	WORD $0x4e766e5a // smin.8h V26, V18, V22
+	WORD $0x4e746efb // smin.8h V27, V23, V20
 	WORD $0x4e7b6f5a // smin.8h V26, V26, V27
-	WORD $0x4e786edb // smin.8h V27, V22, V24
-	WORD $0x4e776f3c // smin.8h V28, V25, V23
+	WORD $0x4e786e7b // smin.8h V27, V19, V24
+	WORD $0x4e756f3c // smin.8h V28, V25, V21
 	WORD $0x4e7c6f7b // smin.8h V27, V27, V28
 	WORD $0x4e7b6f5a // smin.8h V26, V26, V27
-	WORD $0x4e0e035b // tbl V27, V26, V14
+	WORD $0x4e08035b // tbl V27, V26, V8
 	WORD $0x4e7b6f5a // smin.8h V26, V26, V27
 	WORD $0x4f30075a // sshr.4s V26, V26, #16
 	WORD $0x4e21db5a // scvtf V26, V26
-	WORD $0x4e74665b // smax.8h V27, V18, V20
-	WORD $0x4e7366bc // smax.8h V28, V21, V19
+	WORD $0x4e76665b // smax.8h V27, V18, V22
+	WORD $0x4e7466fc // smax.8h V28, V23, V20
 	WORD $0x4e7c677b // smax.8h V27, V27, V28
-	WORD $0x4e7866dc // smax.8h V28, V22, V24
-	WORD $0x4e77673d // smax.8h V29, V25, V23
+	WORD $0x4e78667c // smax.8h V28, V19, V24
+	WORD $0x4e75673d // smax.8h V29, V25, V21
 	WORD $0x4e7d679c // smax.8h V28, V28, V29
 	WORD $0x4e7c677b // smax.8h V27, V27, V28
-	WORD $0x4e0e037c // tbl V28, V27, V14
+	WORD $0x4e08037c // tbl V28, V27, V8
 	WORD $0x4e7c677b // smax.8h V27, V27, V28
 	WORD $0x4f30077b // sshr.4s V27, V27, #16
 	WORD $0x4e21db7b // scvtf V27, V27
-	WORD $0x6ebae5fc // fcmgt V28, V15, V26
-	WORD $0x6e6f1f5c // bsl V28, V26, V15
-	FMOVQ 256(R26), F26
-	WORD $0x4e3ad79d // fadd V29, V28, V26
-	WORD $0x6ebde77e // fcmgt V30, V27, V29
-	WORD $0x6e7d1f7e // bsl V30, V27, V29
-	WORD $0x4ebed79b // fsub V27, V28, V30
-	WORD $0x4e649e52 // mul.8h V18, V18, V4
-	WORD $0x4e649e94 // mul.8h V20, V20, V4
-	WORD $0x4e649eb5 // mul.8h V21, V21, V4
-	WORD $0x4e649e73 // mul.8h V19, V19, V4
-	WORD $0x4e649ed6 // mul.8h V22, V22, V4
-	WORD $0x4e649f18 // mul.8h V24, V24, V4
-	WORD $0x4e649f39 // mul.8h V25, V25, V4
-	WORD $0x4e649ef7 // mul.8h V23, V23, V4
-	WORD $0x6e3ede1d // fmul V29, V16, V30
-	WORD $0x6e3bde1b // fmul V27, V16, V27
-	FMOVQ 272(R26), F31
-	WORD $0x4e3fcf7d // fmla V29, V27, V31
-	WORD $0x6eaae7a4 // fcmgt V4, V29, V10
-	WORD $0x6e6a1fa4 // bsl V4, V29, V10
-	WORD $0x6ea4e57d // fcmgt V29, V11, V4
-	WORD $0x6e6b1c9d // bsl V29, V4, V11
-	WORD $0x4e21aba4 // fcvtns V4, V29
-	WORD $0x6ebde5bd // fcmgt V29, V13, V29
-	WORD $0x6e6c1c9d // bsl V29, V4, V12
-	WORD $0x4e0203a4 // tbl V4, V29, V2
-	FMOVQ 288(R26), F29
-	WORD $0x6e3bffa9 // fdiv V9, V29, V27
-	WORD $0x4e20e77b // fcmeq V27, V27, V0
-	WORD $0x4e7b1d29 // bic V9, V9, V27
-	WORD $0x6eaae53b // fcmgt V27, V9, V10
-	WORD $0x6e6a1d3b // bsl V27, V9, V10
-	WORD $0x6ebbe569 // fcmgt V9, V11, V27
-	WORD $0x6e6b1f69 // bsl V9, V27, V11
-	WORD $0x4e21a93b // fcvtns V27, V9
-	WORD $0x6ea9e5a9 // fcmgt V9, V13, V9
-	WORD $0x6e6c1f69 // bsl V9, V27, V12
-	WORD $0x4e020129 // tbl V9, V9, V2
-	WORD $0x4e642e52 // sqsub.8h V18, V18, V4
-	WORD $0x0e69c25b // smull.8h V27, V18, V9
-	WORD $0x4e69c242 // smull2.8h V2, V18, V9
-	WORD $0x4e425b62 // uzp2.8h V2, V27, V2
-	WORD $0x4f1b0442 // sshr.8h V2, V2, #5
-	WORD $0x4e606442 // smax.8h V2, V2, V0
-	WORD $0x4e656c42 // smin.8h V2, V2, V5
-	WORD $0x4e642e92 // sqsub.8h V18, V20, V4
-	WORD $0x0e69c254 // smull.8h V20, V18, V9
-	WORD $0x4e69c25b // smull2.8h V27, V18, V9
-	WORD $0x4e5b5a9b // uzp2.8h V27, V20, V27
-	WORD $0x4f1b0772 // sshr.8h V18, V27, #5
-	WORD $0x4e606652 // smax.8h V18, V18, V0
-	WORD $0x4e656e52 // smin.8h V18, V18, V5
-	WORD $0x4e642eb4 // sqsub.8h V20, V21, V4
-	WORD $0x0e69c295 // smull.8h V21, V20, V9
-	WORD $0x4e69c29b // smull2.8h V27, V20, V9
-	WORD $0x4e5b5abb // uzp2.8h V27, V21, V27
-	WORD $0x4f1b0774 // sshr.8h V20, V27, #5
-	WORD $0x4e606694 // smax.8h V20, V20, V0
-	WORD $0x4e656e94 // smin.8h V20, V20, V5
-	WORD $0x4e642e73 // sqsub.8h V19, V19, V4
-	WORD $0x0e69c275 // smull.8h V21, V19, V9
-	WORD $0x4e69c27b // smull2.8h V27, V19, V9
-	WORD $0x4e5b5abb // uzp2.8h V27, V21, V27
-	WORD $0x4f1b0773 // sshr.8h V19, V27, #5
-	WORD $0x4e606673 // smax.8h V19, V19, V0
-	WORD $0x4e656e73 // smin.8h V19, V19, V5
-	WORD $0x4e642ed5 // sqsub.8h V21, V22, V4
-	WORD $0x0e69c2b6 // smull.8h V22, V21, V9
-	WORD $0x4e69c2bb // smull2.8h V27, V21, V9
-	WORD $0x4e5b5adb // uzp2.8h V27, V22, V27
-	WORD $0x4f1b0775 // sshr.8h V21, V27, #5
-	WORD $0x4e6066b5 // smax.8h V21, V21, V0
-	WORD $0x4e656eb5 // smin.8h V21, V21, V5
-	WORD $0x4e642f16 // sqsub.8h V22, V24, V4
-	WORD $0x0e69c2d8 // smull.8h V24, V22, V9
-	WORD $0x4e69c2db // smull2.8h V27, V22, V9
-	WORD $0x4e5b5b1b // uzp2.8h V27, V24, V27
-	WORD $0x4f1b0776 // sshr.8h V22, V27, #5
-	WORD $0x4e6066d6 // smax.8h V22, V22, V0
-	WORD $0x4e656ed6 // smin.8h V22, V22, V5
-	WORD $0x4e642f38 // sqsub.8h V24, V25, V4
-	WORD $0x0e69c319 // smull.8h V25, V24, V9
-	WORD $0x4e69c31b // smull2.8h V27, V24, V9
-	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
-	WORD $0x4f1b0778 // sshr.8h V24, V27, #5
-	WORD $0x4e606718 // smax.8h V24, V24, V0
-	WORD $0x4e656f18 // smin.8h V24, V24, V5
-	WORD $0x4e642ee4 // sqsub.8h V4, V23, V4
-	WORD $0x0e69c097 // smull.8h V23, V4, V9
-	WORD $0x4e69c099 // smull2.8h V25, V4, V9
-	WORD $0x4e595af9 // uzp2.8h V25, V23, V25
-	WORD $0x4f1b0724 // sshr.8h V4, V25, #5
-	WORD $0x4e606484 // smax.8h V4, V4, V0
-	WORD $0x4e656c84 // smin.8h V4, V4, V5
-	WORD $0x4e271c42 // and V2, V2, V7
-	WORD $0x4e0200c2 // tbl V2, V6, V2
-	WORD $0x4e271e49 // and V9, V18, V7
-	WORD $0x4e0900c9 // tbl V9, V6, V9
-	WORD $0x4e271e92 // and V18, V20, V7
-	WORD $0x4e1200d2 // tbl V18, V6, V18
-	WORD $0x4e271e73 // and V19, V19, V7
-	WORD $0x4e1300d3 // tbl V19, V6, V19
-	WORD $0x4e271eb4 // and V20, V21, V7
-	WORD $0x4e1400d4 // tbl V20, V6, V20
-	WORD $0x4e271ed5 // and V21, V22, V7
-	WORD $0x4e1500d5 // tbl V21, V6, V21
-	WORD $0x4e271f16 // and V22, V24, V7
-	WORD $0x4e1600d6 // tbl V22, V6, V22
-	WORD $0x4e271c84 // and V4, V4, V7
-	WORD $0x4e0400c4 // tbl V4, V6, V4
-	WORD $0x4f135529 // shl.8h V9, V9, #3
-	WORD $0x4f165652 // shl.8h V18, V18, #6
-	WORD $0x4f195673 // shl.8h V19, V19, #9
-	WORD $0x4ea91c42 // orr V2, V2, V9
-	WORD $0x4eb31e49 // orr V9, V18, V19
-	WORD $0x4ea91c42 // orr V2, V2, V9
-	WORD $0x4f1356a9 // shl.8h V9, V21, #3
-	WORD $0x4f1656d2 // shl.8h V18, V22, #6
-	WORD $0x4f195484 // shl.8h V4, V4, #9
-	WORD $0x4ea91e89 // orr V9, V20, V9
-	WORD $0x4ea41e44 // orr V4, V18, V4
-	WORD $0x4ea41d24 // orr V4, V9, V4
-	WORD $0x4f305489 // shl.4s V9, V4, #16
-	WORD $0x6ea81c49 // bit V9, V2, V8
-	WORD $0x6f300442 // ushr.4s V2, V2, #16
-	WORD $0x6ea81c44 // bit V4, V2, V8
-	WORD $0x0e71c122 // smull.8h V2, V9, V17
-	WORD $0x4e71c132 // smull2.8h V18, V9, V17
-	WORD $0x4eb2bc52 // addp.4s V18, V2, V18
-	WORD $0x0e71c082 // smull.8h V2, V4, V17
-	WORD $0x4e71c089 // smull2.8h V9, V4, V17
-	WORD $0x4ea9bc49 // addp.4s V9, V2, V9
-	FMOVQ 304(R26), F2
-	WORD $0x4e22cf9e // fmla V30, V28, V2
-	WORD $0x4ea1bbc4 // fcvtzs V4, V30
-	WORD $0x6ebee5b3 // fcmgt V19, V13, V30
-	WORD $0x6e6c1c93 // bsl V19, V4, V12
-	FMOVQ 16(R25), F4
-	WORD $0x6e241e73 // eor V19, V19, V4
-	WORD $0x4f305654 // shl.4s V20, V18, #16
+	WORD $0x6ebae53c // fcmgt V28, V9, V26
+	WORD $0x6e691f5c // bsl V28, V26, V9
+	WORD $0x4e2ed79a // fadd V26, V28, V14
+	WORD $0x6ebae77d // fcmgt V29, V27, V26
+	WORD $0x6e7a1f7d // bsl V29, V27, V26
+	WORD $0x4ebdd79a // fsub V26, V28, V29
+	WORD $0x4e21abbb // fcvtns V27, V29
+	WORD $0x6ebde4fe // fcmgt V30, V7, V29
+	WORD $0x6e661f7e // bsl V30, V27, V6
+	WORD $0x4e0a03db // tbl V27, V30, V10
+	WORD $0x6e7b8652 // sub.8h V18, V18, V27
+	WORD $0x6e3afdfe // fdiv V30, V15, V26
+	WORD $0x4e30e75a // fcmeq V26, V26, V16
+	WORD $0x4e7a1fda // bic V26, V30, V26
+	WORD $0x6eabe75e // fcmgt V30, V26, V11
+	WORD $0x6e6b1f5e // bsl V30, V26, V11
+	WORD $0x6ebee59a // fcmgt V26, V12, V30
+	WORD $0x6e6c1fda // bsl V26, V30, V12
+	WORD $0x4e21ab5e // fcvtns V30, V26
+	WORD $0x6ebae4fa // fcmgt V26, V7, V26
+	WORD $0x6e661fda // bsl V26, V30, V6
+	WORD $0x4e0a035a // tbl V26, V26, V10
+	WORD $0x0e7ac25e // smull.8h V30, V18, V26
+	WORD $0x4e7ac25f // smull2.8h V31, V18, V26
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
+	WORD $0x6e7b86d2 // sub.8h V18, V22, V27
+	WORD $0x0e7ac256 // smull.8h V22, V18, V26
+	WORD $0x4e7ac25e // smull2.8h V30, V18, V26
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1ade // uzp1.8h V30, V22, V30
+	WORD $0x6e7b86f2 // sub.8h V18, V23, V27
+	WORD $0x0e7ac256 // smull.8h V22, V18, V26
+	WORD $0x4e7ac257 // smull2.8h V23, V18, V26
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e571ad7 // uzp1.8h V23, V22, V23
+	WORD $0x6e7b8692 // sub.8h V18, V20, V27
+	WORD $0x0e7ac254 // smull.8h V20, V18, V26
+	WORD $0x4e7ac256 // smull2.8h V22, V18, V26
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561a96 // uzp1.8h V22, V20, V22
+	WORD $0x6e7b8672 // sub.8h V18, V19, V27
+	WORD $0x0e7ac253 // smull.8h V19, V18, V26
+	WORD $0x4e7ac254 // smull2.8h V20, V18, V26
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541a74 // uzp1.8h V20, V19, V20
+	WORD $0x6e7b8712 // sub.8h V18, V24, V27
+	WORD $0x0e7ac253 // smull.8h V19, V18, V26
+	WORD $0x4e7ac258 // smull2.8h V24, V18, V26
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581a78 // uzp1.8h V24, V19, V24
+	WORD $0x6e7b8732 // sub.8h V18, V25, V27
+	WORD $0x0e7ac253 // smull.8h V19, V18, V26
+	WORD $0x4e7ac259 // smull2.8h V25, V18, V26
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591a79 // uzp1.8h V25, V19, V25
+	WORD $0x6e7b86b2 // sub.8h V18, V21, V27
+	WORD $0x0e7ac253 // smull.8h V19, V18, V26
+	WORD $0x4e7ac255 // smull2.8h V21, V18, V26
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e551a75 // uzp1.8h V21, V19, V21
+	WORD $0x4e231ff2 // and V18, V31, V3
+	WORD $0x4e120012 // tbl V18, V0, V18
+	WORD $0x4e231fd3 // and V19, V30, V3
+	WORD $0x4e130013 // tbl V19, V0, V19
+	WORD $0x4e231ef7 // and V23, V23, V3
+	WORD $0x4e170017 // tbl V23, V0, V23
+	WORD $0x4e231ed6 // and V22, V22, V3
+	WORD $0x4e160016 // tbl V22, V0, V22
+	WORD $0x4e231e94 // and V20, V20, V3
+	WORD $0x4e140014 // tbl V20, V0, V20
+	WORD $0x4e231f18 // and V24, V24, V3
+	WORD $0x4e180018 // tbl V24, V0, V24
+	WORD $0x4e231f39 // and V25, V25, V3
+	WORD $0x4e190019 // tbl V25, V0, V25
+	WORD $0x4e231eb5 // and V21, V21, V3
+	WORD $0x4e150015 // tbl V21, V0, V21
+	WORD $0x4f135673 // shl.8h V19, V19, #3
+	WORD $0x4f1656f7 // shl.8h V23, V23, #6
+	WORD $0x4f1956d6 // shl.8h V22, V22, #9
+	WORD $0x4eb31e52 // orr V18, V18, V19
+	WORD $0x4eb61ef3 // orr V19, V23, V22
+	WORD $0x4eb31e52 // orr V18, V18, V19
+	WORD $0x4f135713 // shl.8h V19, V24, #3
+	WORD $0x4f165736 // shl.8h V22, V25, #6
+	WORD $0x4f1956b5 // shl.8h V21, V21, #9
+	WORD $0x4eb31e93 // orr V19, V20, V19
+	WORD $0x4eb51ed4 // orr V20, V22, V21
 	WORD $0x4eb41e73 // orr V19, V19, V20
+	WORD $0x4f305674 // shl.4s V20, V19, #16
+	WORD $0x6ea41e54 // bit V20, V18, V4
 	WORD $0x6f300652 // ushr.4s V18, V18, #16
-	WORD $0x4f285529 // shl.4s V9, V9, #8
-	WORD $0x4ea91e49 // orr V9, V18, V9
-	WORD $0x4e893a72 // zip1.4s V18, V19, V9
-	WORD $0x4e897a69 // zip2.4s V9, V19, V9
+	WORD $0x6ea41e53 // bit V19, V18, V4
+	WORD $0x0e6dc292 // smull.8h V18, V20, V13
+	WORD $0x4e6dc295 // smull2.8h V21, V20, V13
+	WORD $0x4eb5be55 // addp.4s V21, V18, V21
+	WORD $0x0e6dc272 // smull.8h V18, V19, V13
+	WORD $0x4e6dc274 // smull2.8h V20, V19, V13
+	WORD $0x4eb4be54 // addp.4s V20, V18, V20
+	WORD $0x4e31cf9d // fmla V29, V28, V17
+	WORD $0x4ea1bbb2 // fcvtzs V18, V29
+	WORD $0x6ebde4f3 // fcmgt V19, V7, V29
+	WORD $0x6e661e53 // bsl V19, V18, V6
+	FMOVQ 16(R25), F18
+	WORD $0x6e321e73 // eor V19, V19, V18
+	WORD $0x4f3056b6 // shl.4s V22, V21, #16
+	WORD $0x4eb61e73 // orr V19, V19, V22
+	WORD $0x6f3006b5 // ushr.4s V21, V21, #16
+	WORD $0x4f285694 // shl.4s V20, V20, #8
+	WORD $0x4eb41eb4 // orr V20, V21, V20
+	WORD $0x4e943a75 // zip1.4s V21, V19, V20
+	WORD $0x4e947a73 // zip2.4s V19, V19, V20
 	ADD R7, R2, R7
-	FMOVQ F18, 0(R7)
-	FMOVQ F9, 16(R7)
+	FMOVQ F21, 0(R7)
+	FMOVQ F19, 16(R7)
 	ADD $4, R1, R1
 	CMP R0, R1
-	FMOVQ 0(R26), F2
-	FMOVQ 32(R26), F4
-	FMOVQ 112(R26), F9
 	BLT l17
 	RET
 
-TEXT ·searchBC4NEON(SB), 0, $848-84
+TEXT ·searchBC4NEON(SB), 0, $672-84
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a1+8(FP), R0
@@ -290,13 +253,13 @@ TEXT ·searchBC4NEON(SB), 0, $848-84
 	FMOVQ 0(R26), F2
 	WORD $0x4e020021 // tbl V1, V1, V2
 	FMOVQ F1, 16(R25)
-	WORD $0x4e020003 // tbl V3, V0, V2
-	FMOVQ F3, 32(R25)
-	WORD $0x4e21d804 // scvtf V4, V0
-	FMOVQ F4, 48(R25)
-	FMOVQ 16(R26), F5
-	WORD $0x4ea59c00 // mul.4s V0, V0, V5
-	FMOVQ F0, 64(R25)
+	WORD $0x4e020002 // tbl V2, V0, V2
+	FMOVQ F2, 32(R25)
+	WORD $0x4e21d803 // scvtf V3, V0
+	FMOVQ F3, 48(R25)
+	FMOVQ 16(R26), F4
+	WORD $0x4ea49c04 // mul.4s V4, V0, V4
+	FMOVQ F4, 64(R25)
 	MOVD $·bc4Table0(SB), R8
 	MOVD $·bc4Table1(SB), R9
 	MOVD $41, R10
@@ -305,2634 +268,2473 @@ TEXT ·searchBC4NEON(SB), 0, $848-84
 	VDUP R7, V5.S4
 	VMOVI $0, V6.B16
 	WORD $0x6ea68ca5 // cmeq.4s V5, V5, V6
-	FMOVQ 320(R26), F7
+	FMOVQ 272(R26), F7
 	WORD $0x6e271ca5 // eor V5, V5, V7
 	FMOVQ F5, 80(R25)
+	FMOVQ 160(R26), F7
+	WORD $0x4e070000 // tbl V0, V0, V7
+	FMOVQ F0, 96(R25)
 	MOVD $·bc4Table2(SB), R11
 	MOVD $·bc4Table3(SB), R12
 	MOVD $17, R13
 	MUL R7, R13
 	ADD $2, R13, R7
 	MOVD R1, R13
-l30:
+l31:
 	MOVD $8, R14
 	MUL R13, R14
 	MOVD $4, R15
 	MUL R13, R15
 	ADD R15, R3, R16
 	FMOVQ 0(R16), F0
-	ADD R15, R6, R16
-	FMOVQ 0(R16), F1
-	WORD $0x4f305422 // shl.4s V2, V1, #16
-	FMOVQ 96(R26), F3
-	WORD $0x6e621c03 // bsl V3, V0, V2
-	WORD $0x6f300400 // ushr.4s V0, V0, #16
-	FMOVQ 96(R26), F2
-	WORD $0x6e611c02 // bsl V2, V0, V1
-	FMOVQ 112(R26), F0
-	WORD $0x4e201c61 // and V1, V3, V0
-	WORD $0x6f180463 // ushr.8h V3, V3, #8
-	WORD $0x4e201c44 // and V4, V2, V0
-	WORD $0x6f180442 // ushr.8h V2, V2, #8
 	ADD R15, R5, R16
-	FMOVQ 0(R16), F5
+	FMOVQ 0(R16), F1
+	ADD R15, R6, R16
+	FMOVQ 0(R16), F2
 	ADD R15, R4, R15
-	FMOVQ 0(R15), F6
-	WORD $0x4f3054c7 // shl.4s V7, V6, #16
-	FMOVQ 96(R26), F8
-	WORD $0x6e671ca8 // bsl V8, V5, V7
-	WORD $0x6f3004a5 // ushr.4s V5, V5, #16
-	FMOVQ 96(R26), F7
-	WORD $0x6e661ca7 // bsl V7, V5, V6
-	WORD $0x4e201d05 // and V5, V8, V0
-	WORD $0x6f180506 // ushr.8h V6, V8, #8
-	WORD $0x4e201ce8 // and V8, V7, V0
+	FMOVQ 0(R15), F3
+	FMOVQ 16(R25), F4
+	WORD $0x6e241c00 // eor V0, V0, V4
+	FMOVQ 32(R25), F5
+	WORD $0x6e256400 // umax.16b V0, V0, V5
+	WORD $0x6e241c21 // eor V1, V1, V4
+	WORD $0x6e256421 // umax.16b V1, V1, V5
+	WORD $0x6e241c42 // eor V2, V2, V4
+	WORD $0x6e256442 // umax.16b V2, V2, V5
+	WORD $0x6e241c63 // eor V3, V3, V4
+	WORD $0x6e256463 // umax.16b V3, V3, V5
+	WORD $0x4f305446 // shl.4s V6, V2, #16
+	FMOVQ 64(R26), F7
+	WORD $0x6e661c07 // bsl V7, V0, V6
+	WORD $0x6f300400 // ushr.4s V0, V0, #16
+	FMOVQ 64(R26), F6
+	WORD $0x6e621c06 // bsl V6, V0, V2
+	FMOVQ 80(R26), F0
+	WORD $0x4e201ce2 // and V2, V7, V0
 	WORD $0x6f1804e7 // ushr.8h V7, V7, #8
-	FMOVQ 16(R25), F9
-	WORD $0x6e291c21 // eor V1, V1, V9
-	FMOVQ 32(R25), F10
-	WORD $0x4e6a6421 // smax.8h V1, V1, V10
-	FMOVQ F1, 96(R25)
-	WORD $0x6e291c63 // eor V3, V3, V9
-	WORD $0x4e6a6463 // smax.8h V3, V3, V10
-	FMOVQ F3, 112(R25)
-	WORD $0x6e291c84 // eor V4, V4, V9
-	WORD $0x4e6a6484 // smax.8h V4, V4, V10
-	FMOVQ F4, 128(R25)
-	WORD $0x6e291c42 // eor V2, V2, V9
-	WORD $0x4e6a6442 // smax.8h V2, V2, V10
-	FMOVQ F2, 144(R25)
-	WORD $0x6e291ca5 // eor V5, V5, V9
-	WORD $0x4e6a64a5 // smax.8h V5, V5, V10
-	FMOVQ F5, 160(R25)
-	WORD $0x6e291cc6 // eor V6, V6, V9
-	WORD $0x4e6a64c6 // smax.8h V6, V6, V10
-	FMOVQ F6, 176(R25)
-	WORD $0x6e291d08 // eor V8, V8, V9
-	WORD $0x4e6a6508 // smax.8h V8, V8, V10
-	FMOVQ F8, 192(R25)
-	WORD $0x6e291ce7 // eor V7, V7, V9
-	WORD $0x4e6a64e7 // smax.8h V7, V7, V10
-	FMOVQ F7, 208(R25)
-	WORD $0x4e636c2b // smin.8h V11, V1, V3
-	WORD $0x4e626c8c // smin.8h V12, V4, V2
+	WORD $0x4e201cc8 // and V8, V6, V0
+	WORD $0x6f1804c6 // ushr.8h V6, V6, #8
+	WORD $0x4f305469 // shl.4s V9, V3, #16
+	FMOVQ 64(R26), F10
+	WORD $0x6e691c2a // bsl V10, V1, V9
+	WORD $0x6f300421 // ushr.4s V1, V1, #16
+	FMOVQ 64(R26), F9
+	WORD $0x6e631c29 // bsl V9, V1, V3
+	WORD $0x4e201d41 // and V1, V10, V0
+	FMOVQ F1, 112(R25)
+	WORD $0x6f180543 // ushr.8h V3, V10, #8
+	FMOVQ F3, 128(R25)
+	WORD $0x4e201d2a // and V10, V9, V0
+	FMOVQ F10, 144(R25)
+	WORD $0x6f180529 // ushr.8h V9, V9, #8
+	FMOVQ F9, 160(R25)
+	WORD $0x4e676c4b // smin.8h V11, V2, V7
+	WORD $0x4e666d0c // smin.8h V12, V8, V6
 	WORD $0x4e6c6d6b // smin.8h V11, V11, V12
-	WORD $0x4e666cac // smin.8h V12, V5, V6
-	WORD $0x4e676d0d // smin.8h V13, V8, V7
+	WORD $0x4e636c2c // smin.8h V12, V1, V3
+	WORD $0x4e696d4d // smin.8h V13, V10, V9
 	WORD $0x4e6d6d8c // smin.8h V12, V12, V13
 	WORD $0x4e6c6d6b // smin.8h V11, V11, V12
-	FMOVQ 192(R26), F12
+	FMOVQ 128(R26), F12
 	WORD $0x4e0c016d // tbl V13, V11, V12
 	WORD $0x4e6d6d6b // smin.8h V11, V11, V13
 	WORD $0x4f30056b // sshr.4s V11, V11, #16
 	WORD $0x4e21d96b // scvtf V11, V11
-	FMOVQ F11, 224(R25)
-	WORD $0x4e63642d // smax.8h V13, V1, V3
-	WORD $0x4e62648e // smax.8h V14, V4, V2
+	FMOVQ F11, 176(R25)
+	WORD $0x4e67644d // smax.8h V13, V2, V7
+	WORD $0x4e66650e // smax.8h V14, V8, V6
 	WORD $0x4e6e65ad // smax.8h V13, V13, V14
-	WORD $0x4e6664ae // smax.8h V14, V5, V6
-	WORD $0x4e67650f // smax.8h V15, V8, V7
+	WORD $0x4e63642e // smax.8h V14, V1, V3
+	WORD $0x4e69654f // smax.8h V15, V10, V9
 	WORD $0x4e6f65ce // smax.8h V14, V14, V15
 	WORD $0x4e6e65ad // smax.8h V13, V13, V14
 	WORD $0x4e0c01ae // tbl V14, V13, V12
 	WORD $0x4e6e65ad // smax.8h V13, V13, V14
 	WORD $0x4f3005ad // sshr.4s V13, V13, #16
 	WORD $0x4e21d9ad // scvtf V13, V13
-	FMOVQ F13, 240(R25)
-	FMOVQ 208(R26), F14
+	FMOVQ F13, 192(R25)
+	FMOVQ 144(R26), F14
 	WORD $0x6eabe5cf // fcmgt V15, V14, V11
 	WORD $0x6e6e1d6f // bsl V15, V11, V14
-	FMOVQ 256(R26), F16
+	FMOVQ 224(R26), F16
 	WORD $0x4e30d5f1 // fadd V17, V15, V16
 	WORD $0x6eb1e5b2 // fcmgt V18, V13, V17
 	WORD $0x6e711db2 // bsl V18, V13, V17
+	FMOVQ F18, 208(R25)
 	WORD $0x4eb2d5f1 // fsub V17, V15, V18
-	FMOVQ 32(R26), F19
-	WORD $0x4e739c34 // mul.8h V20, V1, V19
-	FMOVQ F20, 256(R25)
-	WORD $0x4e739c75 // mul.8h V21, V3, V19
-	FMOVQ F21, 272(R25)
-	WORD $0x4e739c96 // mul.8h V22, V4, V19
-	FMOVQ F22, 288(R25)
-	WORD $0x4e739c57 // mul.8h V23, V2, V19
-	FMOVQ F23, 304(R25)
-	WORD $0x4e739cb8 // mul.8h V24, V5, V19
-	FMOVQ F24, 320(R25)
-	WORD $0x4e739cd9 // mul.8h V25, V6, V19
-	FMOVQ F25, 336(R25)
-	WORD $0x4e739d1a // mul.8h V26, V8, V19
-	FMOVQ F26, 352(R25)
-	WORD $0x4e739cfb // mul.8h V27, V7, V19
-	FMOVQ F27, 368(R25)
-	FMOVQ 224(R26), F28
-	WORD $0x6e32df9d // fmul V29, V28, V18
-	WORD $0x6e31df91 // fmul V17, V28, V17
-	FMOVQ 272(R26), F30
-	WORD $0x4e3ece3d // fmla V29, V17, V30
-	FMOVQ 128(R26), F31
-	WORD $0x6ebfe7ae // fcmgt V14, V29, V31
-	WORD $0x6e7f1fae // bsl V14, V29, V31
-	FMOVQ 144(R26), F29
-	WORD $0x6eaee7b3 // fcmgt V19, V29, V14
-	WORD $0x6e7d1dd3 // bsl V19, V14, V29
-	WORD $0x4e21aa6e // fcvtns V14, V19
-	FMOVQ 176(R26), F12
-	WORD $0x6eb3e593 // fcmgt V19, V12, V19
-	FMOVQ 160(R26), F9
-	WORD $0x6eb31dc9 // bit V9, V14, V19
-	FMOVQ 0(R26), F14
-	WORD $0x4e0e0129 // tbl V9, V9, V14
-	FMOVQ 288(R26), F19
-	WORD $0x6e31fe60 // fdiv V0, V19, V17
-	VMOVI $0, V10.B16
-	WORD $0x4e2ae631 // fcmeq V17, V17, V10
-	WORD $0x4e711c00 // bic V0, V0, V17
-	WORD $0x6ebfe411 // fcmgt V17, V0, V31
-	WORD $0x6e7f1c11 // bsl V17, V0, V31
-	WORD $0x6eb1e7a0 // fcmgt V0, V29, V17
-	WORD $0x6e7d1e20 // bsl V0, V17, V29
-	WORD $0x4e21a811 // fcvtns V17, V0
-	WORD $0x6ea0e580 // fcmgt V0, V12, V0
+	FMOVQ F17, 224(R25)
+	WORD $0x4e21aa53 // fcvtns V19, V18
+	FMOVQ 112(R26), F20
+	WORD $0x6eb2e695 // fcmgt V21, V20, V18
+	FMOVQ 96(R26), F22
+	WORD $0x6eb51e76 // bit V22, V19, V21
 	FMOVQ 160(R26), F19
-	WORD $0x6ea01e33 // bit V19, V17, V0
-	WORD $0x4e0e0260 // tbl V0, V19, V14
-	WORD $0x4e692e91 // sqsub.8h V17, V20, V9
-	WORD $0x0e60c233 // smull.8h V19, V17, V0
-	WORD $0x4e60c22e // smull2.8h V14, V17, V0
-	WORD $0x4e4e5a6e // uzp2.8h V14, V19, V14
-	WORD $0x4f1b05ce // sshr.8h V14, V14, #5
-	WORD $0x4e6a65ce // smax.8h V14, V14, V10
-	FMOVQ 48(R26), F17
-	WORD $0x4e716dce // smin.8h V14, V14, V17
-	WORD $0x4e692eb3 // sqsub.8h V19, V21, V9
-	WORD $0x0e60c27d // smull.8h V29, V19, V0
-	WORD $0x4e60c27f // smull2.8h V31, V19, V0
-	WORD $0x4e5f5bbf // uzp2.8h V31, V29, V31
-	WORD $0x4f1b07f3 // sshr.8h V19, V31, #5
-	WORD $0x4e6a6673 // smax.8h V19, V19, V10
-	WORD $0x4e716e73 // smin.8h V19, V19, V17
-	WORD $0x4e692edd // sqsub.8h V29, V22, V9
-	WORD $0x0e60c3bf // smull.8h V31, V29, V0
-	WORD $0x4e60c3be // smull2.8h V30, V29, V0
-	WORD $0x4e5e5bfe // uzp2.8h V30, V31, V30
-	WORD $0x4f1b07dd // sshr.8h V29, V30, #5
-	WORD $0x4e6a67bd // smax.8h V29, V29, V10
-	WORD $0x4e716fbd // smin.8h V29, V29, V17
-	WORD $0x4e692efe // sqsub.8h V30, V23, V9
-	WORD $0x0e60c3df // smull.8h V31, V30, V0
-	WORD $0x4e60c3d7 // smull2.8h V23, V30, V0
-	WORD $0x4e575bf7 // uzp2.8h V23, V31, V23
-	WORD $0x4f1b06f7 // sshr.8h V23, V23, #5
-	WORD $0x4e6a66f7 // smax.8h V23, V23, V10
-	WORD $0x4e716ef7 // smin.8h V23, V23, V17
-	WORD $0x4e692f1e // sqsub.8h V30, V24, V9
-	WORD $0x0e60c3df // smull.8h V31, V30, V0
-	WORD $0x4e60c3d8 // smull2.8h V24, V30, V0
-	WORD $0x4e585bf8 // uzp2.8h V24, V31, V24
-	WORD $0x4f1b0718 // sshr.8h V24, V24, #5
-	WORD $0x4e6a6718 // smax.8h V24, V24, V10
-	WORD $0x4e716f18 // smin.8h V24, V24, V17
-	WORD $0x4e692f3e // sqsub.8h V30, V25, V9
-	WORD $0x0e60c3df // smull.8h V31, V30, V0
-	WORD $0x4e60c3d9 // smull2.8h V25, V30, V0
-	WORD $0x4e595bf9 // uzp2.8h V25, V31, V25
-	WORD $0x4f1b0739 // sshr.8h V25, V25, #5
-	WORD $0x4e6a6739 // smax.8h V25, V25, V10
-	WORD $0x4e716f39 // smin.8h V25, V25, V17
-	WORD $0x4e692f5e // sqsub.8h V30, V26, V9
-	WORD $0x0e60c3df // smull.8h V31, V30, V0
-	WORD $0x4e60c3da // smull2.8h V26, V30, V0
-	WORD $0x4e5a5bfa // uzp2.8h V26, V31, V26
-	WORD $0x4f1b075a // sshr.8h V26, V26, #5
-	WORD $0x4e6a675a // smax.8h V26, V26, V10
-	WORD $0x4e716f5a // smin.8h V26, V26, V17
-	WORD $0x4e692f69 // sqsub.8h V9, V27, V9
-	WORD $0x0e60c13e // smull.8h V30, V9, V0
-	WORD $0x4e60c13f // smull2.8h V31, V9, V0
-	WORD $0x4e5f5bdf // uzp2.8h V31, V30, V31
-	WORD $0x4f1b07e0 // sshr.8h V0, V31, #5
-	WORD $0x4e6a6400 // smax.8h V0, V0, V10
-	WORD $0x4e716c00 // smin.8h V0, V0, V17
-	FMOVQ 80(R26), F9
-	WORD $0x4e291dce // and V14, V14, V9
-	FMOVQ 64(R26), F30
-	WORD $0x4e0e03ce // tbl V14, V30, V14
-	WORD $0x4e291e73 // and V19, V19, V9
-	WORD $0x4e1303d3 // tbl V19, V30, V19
-	WORD $0x4e291fbd // and V29, V29, V9
-	WORD $0x4e1d03dd // tbl V29, V30, V29
-	WORD $0x4e291ef7 // and V23, V23, V9
-	WORD $0x4e1703d7 // tbl V23, V30, V23
-	WORD $0x4e291f18 // and V24, V24, V9
-	WORD $0x4e1803d8 // tbl V24, V30, V24
-	WORD $0x4e291f39 // and V25, V25, V9
-	WORD $0x4e1903d9 // tbl V25, V30, V25
-	WORD $0x4e291f5a // and V26, V26, V9
-	WORD $0x4e1a03da // tbl V26, V30, V26
-	WORD $0x4e291c00 // and V0, V0, V9
-	WORD $0x4e0003c0 // tbl V0, V30, V0
-	WORD $0x4f135673 // shl.8h V19, V19, #3
-	WORD $0x4f1657bd // shl.8h V29, V29, #6
-	WORD $0x4f1956f7 // shl.8h V23, V23, #9
-	WORD $0x4eb31dce // orr V14, V14, V19
-	WORD $0x4eb71fb3 // orr V19, V29, V23
-	WORD $0x4eb31dce // orr V14, V14, V19
-	WORD $0x4f135733 // shl.8h V19, V25, #3
-	WORD $0x4f165757 // shl.8h V23, V26, #6
-	WORD $0x4f195400 // shl.8h V0, V0, #9
-	WORD $0x4eb31f13 // orr V19, V24, V19
-	WORD $0x4ea01ee0 // orr V0, V23, V0
-	WORD $0x4ea01e60 // orr V0, V19, V0
-	WORD $0x4f305413 // shl.4s V19, V0, #16
-	FMOVQ 96(R26), F23
-	WORD $0x6e731dd7 // bsl V23, V14, V19
-	WORD $0x6f3005ce // ushr.4s V14, V14, #16
-	FMOVQ 96(R26), F19
-	WORD $0x6e601dd3 // bsl V19, V14, V0
-	FMOVQ 240(R26), F0
-	WORD $0x0e60c2ee // smull.8h V14, V23, V0
-	WORD $0x4e60c2f8 // smull2.8h V24, V23, V0
-	WORD $0x4eb8bdd8 // addp.4s V24, V14, V24
-	WORD $0x0e60c26e // smull.8h V14, V19, V0
-	WORD $0x4e60c277 // smull2.8h V23, V19, V0
-	WORD $0x4eb7bdd7 // addp.4s V23, V14, V23
-	FMOVQ 304(R26), F14
-	VMOV V18.B16, V19.B16
-	WORD $0x4e2ecdf3 // fmla V19, V15, V14
-	WORD $0x4ea1ba79 // fcvtzs V25, V19
-	WORD $0x6eb3e593 // fcmgt V19, V12, V19
-	FMOVQ 160(R26), F26
-	WORD $0x6eb31f3a // bit V26, V25, V19
-	FMOVQ 64(R25), F19
-	WORD $0x6e331f59 // eor V25, V26, V19
-	WORD $0x4f30571a // shl.4s V26, V24, #16
-	WORD $0x4eba1f39 // orr V25, V25, V26
-	WORD $0x6f300718 // ushr.4s V24, V24, #16
-	WORD $0x4f2856f7 // shl.4s V23, V23, #8
-	WORD $0x4eb71f17 // orr V23, V24, V23
-	WORD $0x4eabd5b8 // fsub V24, V13, V11
-	FMOVQ F24, 384(R25)
-	WORD $0x6eb0e71a // fcmgt V26, V24, V16
-	FMOVQ F26, 400(R25)
-	WORD $0x6ebaa75d // umaxp.4s V29, V26, V26
-	VMOV V29.D[0], R27
+	WORD $0x4e1302d5 // tbl V21, V22, V19
+	WORD $0x6e758456 // sub.8h V22, V2, V21
+	FMOVQ 240(R26), F23
+	WORD $0x6e31fef8 // fdiv V24, V23, V17
+	VMOVI $0, V25.B16
+	WORD $0x4e39e63a // fcmeq V26, V17, V25
+	WORD $0x4e7a1f18 // bic V24, V24, V26
+	FMOVQ 176(R26), F26
+	WORD $0x6ebae71b // fcmgt V27, V24, V26
+	WORD $0x6e7a1f1b // bsl V27, V24, V26
+	FMOVQ 192(R26), F24
+	WORD $0x6ebbe71c // fcmgt V28, V24, V27
+	WORD $0x6e781f7c // bsl V28, V27, V24
+	WORD $0x4e21ab9b // fcvtns V27, V28
+	WORD $0x6ebce69c // fcmgt V28, V20, V28
+	FMOVQ 96(R26), F29
+	WORD $0x6ebc1f7d // bit V29, V27, V28
+	WORD $0x4e1303bb // tbl V27, V29, V19
+	WORD $0x0e7bc2dc // smull.8h V28, V22, V27
+	WORD $0x4e7bc2dd // smull2.8h V29, V22, V27
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
+	WORD $0x6e7584f6 // sub.8h V22, V7, V21
+	WORD $0x0e7bc2dc // smull.8h V28, V22, V27
+	WORD $0x4e7bc2de // smull2.8h V30, V22, V27
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b9e // uzp1.8h V30, V28, V30
+	WORD $0x6e758516 // sub.8h V22, V8, V21
+	WORD $0x0e7bc2dc // smull.8h V28, V22, V27
+	WORD $0x4e7bc2df // smull2.8h V31, V22, V27
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
+	WORD $0x6e7584d6 // sub.8h V22, V6, V21
+	WORD $0x0e7bc2dc // smull.8h V28, V22, V27
+	WORD $0x4e7bc2ce // smull2.8h V14, V22, V27
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4e4e1b8e // uzp1.8h V14, V28, V14
+	WORD $0x6e758436 // sub.8h V22, V1, V21
+	WORD $0x0e7bc2dc // smull.8h V28, V22, V27
+	WORD $0x4e7bc2c4 // smull2.8h V4, V22, V27
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f312484 // srshr.4s V4, V4, #15
+	WORD $0x4e441b84 // uzp1.8h V4, V28, V4
+	WORD $0x6e758476 // sub.8h V22, V3, V21
+	WORD $0x0e7bc2dc // smull.8h V28, V22, V27
+	WORD $0x4e7bc2c5 // smull2.8h V5, V22, V27
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
+	WORD $0x4e451b85 // uzp1.8h V5, V28, V5
+	WORD $0x6e758556 // sub.8h V22, V10, V21
+	WORD $0x0e7bc2dc // smull.8h V28, V22, V27
+	WORD $0x4e7bc2cc // smull2.8h V12, V22, V27
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f31258c // srshr.4s V12, V12, #15
+	WORD $0x4e4c1b8c // uzp1.8h V12, V28, V12
+	WORD $0x6e758535 // sub.8h V21, V9, V21
+	WORD $0x0e7bc2b6 // smull.8h V22, V21, V27
+	WORD $0x4e7bc2bc // smull2.8h V28, V21, V27
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1adc // uzp1.8h V28, V22, V28
+	FMOVQ 48(R26), F21
+	WORD $0x4e351fb6 // and V22, V29, V21
+	FMOVQ 32(R26), F27
+	WORD $0x4e160376 // tbl V22, V27, V22
+	WORD $0x4e351fdd // and V29, V30, V21
+	WORD $0x4e1d037d // tbl V29, V27, V29
+	WORD $0x4e351ffe // and V30, V31, V21
+	WORD $0x4e1e037e // tbl V30, V27, V30
+	WORD $0x4e351dce // and V14, V14, V21
+	WORD $0x4e0e036e // tbl V14, V27, V14
+	WORD $0x4e351c84 // and V4, V4, V21
+	WORD $0x4e040364 // tbl V4, V27, V4
+	WORD $0x4e351ca5 // and V5, V5, V21
+	WORD $0x4e050365 // tbl V5, V27, V5
+	WORD $0x4e351d8c // and V12, V12, V21
+	WORD $0x4e0c036c // tbl V12, V27, V12
+	WORD $0x4e351f9c // and V28, V28, V21
+	WORD $0x4e1c037c // tbl V28, V27, V28
+	WORD $0x4f1357bd // shl.8h V29, V29, #3
+	WORD $0x4f1657de // shl.8h V30, V30, #6
+	WORD $0x4f1955ce // shl.8h V14, V14, #9
+	WORD $0x4ebd1ed6 // orr V22, V22, V29
+	WORD $0x4eae1fce // orr V14, V30, V14
+	WORD $0x4eae1ece // orr V14, V22, V14
+	WORD $0x4f1354a5 // shl.8h V5, V5, #3
+	WORD $0x4f16558c // shl.8h V12, V12, #6
+	WORD $0x4f195796 // shl.8h V22, V28, #9
+	WORD $0x4ea51c84 // orr V4, V4, V5
+	WORD $0x4eb61d85 // orr V5, V12, V22
+	WORD $0x4ea51c84 // orr V4, V4, V5
+	WORD $0x4f305485 // shl.4s V5, V4, #16
+	FMOVQ 64(R26), F12
+	WORD $0x6e651dcc // bsl V12, V14, V5
+	WORD $0x6f3005c5 // ushr.4s V5, V14, #16
+	FMOVQ 64(R26), F14
+	WORD $0x6e641cae // bsl V14, V5, V4
+	FMOVQ 208(R26), F4
+	WORD $0x0e64c185 // smull.8h V5, V12, V4
+	WORD $0x4e64c196 // smull2.8h V22, V12, V4
+	WORD $0x4eb6bcb6 // addp.4s V22, V5, V22
+	WORD $0x0e64c1c5 // smull.8h V5, V14, V4
+	WORD $0x4e64c1cc // smull2.8h V12, V14, V4
+	WORD $0x4eacbcac // addp.4s V12, V5, V12
+	FMOVQ 256(R26), F5
+	VMOV V18.B16, V14.B16
+	WORD $0x4e25cdee // fmla V14, V15, V5
+	WORD $0x4ea1b9dc // fcvtzs V28, V14
+	WORD $0x6eaee68e // fcmgt V14, V20, V14
+	FMOVQ 96(R26), F29
+	WORD $0x6eae1f9d // bit V29, V28, V14
+	FMOVQ 64(R25), F14
+	WORD $0x6e2e1fbc // eor V28, V29, V14
+	WORD $0x4f3056dd // shl.4s V29, V22, #16
+	WORD $0x4ebd1f9c // orr V28, V28, V29
+	WORD $0x6f3006d6 // ushr.4s V22, V22, #16
+	WORD $0x4f28558c // shl.4s V12, V12, #8
+	WORD $0x4eac1ecc // orr V12, V22, V12
+	WORD $0x4eabd5b6 // fsub V22, V13, V11
+	FMOVQ F22, 240(R25)
+	WORD $0x6eb0e6dd // fcmgt V29, V22, V16
+	FMOVQ F29, 256(R25)
+	WORD $0x6ebda7be // umaxp.4s V30, V29, V29
+	VMOV V30.D[0], R27
 	TST R27, R27
-	FMOVQ 336(R26), F29
-	BEQ l832
-	FMOVQ F25, 416(R25)
-	FMOVQ F23, 432(R25)
-	FMOVQ F29, 448(R25)
-	WORD $0x6e3cddbf // fmul V31, V13, V28
-	FMOVQ F31, 464(R25)
-	WORD $0x4eadd56e // fsub V14, V11, V13
-	WORD $0x6e3cddce // fmul V14, V14, V28
-	WORD $0x4e638420 // add.8h V0, V1, V3
-	WORD $0x4e62849e // add.8h V30, V4, V2
-	WORD $0x4e7e8400 // add.8h V0, V0, V30
-	WORD $0x4e6684be // add.8h V30, V5, V6
-	WORD $0x4e678509 // add.8h V9, V8, V7
-	WORD $0x4e6987c9 // add.8h V9, V30, V9
-	WORD $0x4e698400 // add.8h V0, V0, V9
-	FMOVQ 352(R26), F9
-	WORD $0x0e69c01e // smull.8h V30, V0, V9
-	WORD $0x4e69c00d // smull2.8h V13, V0, V9
-	WORD $0x4eadbfcd // addp.4s V13, V30, V13
-	WORD $0x4e21d9a0 // scvtf V0, V13
-	FMOVQ F0, 480(R25)
+	FMOVQ 288(R26), F30
+	BEQ l724
+	FMOVQ F28, 272(R25)
+	FMOVQ F12, 288(R25)
+	FMOVQ F30, 304(R25)
+	WORD $0x4e67845f // add.8h V31, V2, V7
+	WORD $0x4e668500 // add.8h V0, V8, V6
+	WORD $0x4e6087e0 // add.8h V0, V31, V0
+	WORD $0x4e63843f // add.8h V31, V1, V3
+	WORD $0x4e698545 // add.8h V5, V10, V9
+	WORD $0x4e6587e5 // add.8h V5, V31, V5
+	WORD $0x4e658400 // add.8h V0, V0, V5
+	FMOVQ 304(R26), F5
+	WORD $0x0e65c01f // smull.8h V31, V0, V5
+	WORD $0x4e65c004 // smull2.8h V4, V0, V5
+	WORD $0x4ea4bfe4 // addp.4s V4, V31, V4
+	WORD $0x4e21d880 // scvtf V0, V4
+	FMOVQ F0, 320(R25)
 	CMP $0, R10
-	FMOVQ 336(R26), F0
+	FMOVQ 288(R26), F0
 	MOVD R1, R15
-	FMOVQ 160(R26), F1
-	FMOVQ 48(R25), F2
-	FMOVQ 368(R26), F3
-	FMOVQ 128(R26), F4
-	FMOVQ 144(R26), F5
-	FMOVQ 384(R26), F6
-	FMOVQ 0(R26), F7
-	FMOVQ 400(R26), F8
-	BLE l717
-l230:
-	FMOVQ F18, 496(R25)
-	FMOVQ F15, 512(R25)
-	FMOVQ F0, 528(R25)
+	FMOVQ 96(R26), F1
+	FMOVQ 320(R26), F3
+	FMOVQ 48(R25), F4
+	FMOVQ 336(R26), F5
+	FMOVQ 352(R26), F9
+	BLE l624
+l181:
+	FMOVQ F18, 336(R25)
+	FMOVQ F15, 352(R25)
+	FMOVQ F0, 368(R25)
 	MOVD $36, R16
 	MUL R15, R16
 	ADD R16, R8, R16
-	FMOVS 12(R16), F9
-	VDUP V9.S[0], V9.S4
-	WORD $0x4e21d929 // scvtf V9, V9
-	WORD $0x4e29d649 // fadd V9, V18, V9
-	WORD $0x6eaae52b // fcmgt V11, V9, V10
-	WORD $0x4e2b1d29 // and V9, V9, V11
-	WORD $0x6ea9e46b // fcmgt V11, V3, V9
-	WORD $0x6e631d2b // bsl V11, V9, V3
-	WORD $0x4e218969 // frintn V9, V11
-	WORD $0x6ea2e52b // fcmgt V11, V9, V2
-	WORD $0x6e621d2b // bsl V11, V9, V2
-	FMOVS 24(R16), F9
-	VDUP V9.S[0], V9.S4
-	WORD $0x4e21d929 // scvtf V9, V9
-	WORD $0x4e29d5e9 // fadd V9, V15, V9
-	WORD $0x6eaae52d // fcmgt V13, V9, V10
-	WORD $0x4e2d1d29 // and V9, V9, V13
-	WORD $0x6ea9e46d // fcmgt V13, V3, V9
-	WORD $0x6e631d2d // bsl V13, V9, V3
-	WORD $0x4e2189a9 // frintn V9, V13
-	WORD $0x6ea2e52d // fcmgt V13, V9, V2
-	WORD $0x6e621d2d // bsl V13, V9, V2
+	FMOVS 12(R16), F10
+	VDUP V10.S[0], V10.S4
+	WORD $0x4e21d94a // scvtf V10, V10
+	WORD $0x4e2ad64a // fadd V10, V18, V10
+	WORD $0x6eb9e54b // fcmgt V11, V10, V25
+	WORD $0x4e2b1d4a // and V10, V10, V11
+	WORD $0x6eaae4ab // fcmgt V11, V5, V10
+	WORD $0x6e651d4b // bsl V11, V10, V5
+	WORD $0x4e21896a // frintn V10, V11
+	WORD $0x6ea4e54b // fcmgt V11, V10, V4
+	WORD $0x6e641d4b // bsl V11, V10, V4
+	FMOVS 24(R16), F10
+	VDUP V10.S[0], V10.S4
+	WORD $0x4e21d94a // scvtf V10, V10
+	WORD $0x4e2ad5ea // fadd V10, V15, V10
+	WORD $0x6eb9e54c // fcmgt V12, V10, V25
+	WORD $0x4e2c1d4a // and V10, V10, V12
+	WORD $0x6eaae4ac // fcmgt V12, V5, V10
+	WORD $0x6e651d4c // bsl V12, V10, V5
+	WORD $0x4e21898a // frintn V10, V12
+	WORD $0x6ea4e54c // fcmgt V12, V10, V4
+	WORD $0x6e641d4c // bsl V12, V10, V4
 	MOVW 8(R16), R17
 	CMP $0, R17
-	BEQ l411
-	WORD $0x4eb2d5e9 // fsub V9, V15, V18
-	FMOVQ 224(R26), F11
-	WORD $0x6e32dd6d // fmul V13, V11, V18
-	WORD $0x6e29dd69 // fmul V9, V11, V9
-	FMOVQ 272(R26), F19
-	WORD $0x4e33cd2d // fmla V13, V9, V19
-	WORD $0x6ea4e5b4 // fcmgt V20, V13, V4
-	WORD $0x6e641db4 // bsl V20, V13, V4
-	WORD $0x6eb4e4ad // fcmgt V13, V5, V20
-	WORD $0x6e651e8d // bsl V13, V20, V5
-	WORD $0x4e21a9b4 // fcvtns V20, V13
-	WORD $0x6eade58d // fcmgt V13, V12, V13
-	WORD $0x6e611e8d // bsl V13, V20, V1
-	WORD $0x4e0701ad // tbl V13, V13, V7
-	FMOVQ 288(R26), F20
-	WORD $0x6e29fe95 // fdiv V21, V20, V9
-	WORD $0x4e2ae529 // fcmeq V9, V9, V10
-	WORD $0x4e691ea9 // bic V9, V21, V9
-	WORD $0x6ea4e535 // fcmgt V21, V9, V4
-	WORD $0x6e641d35 // bsl V21, V9, V4
-	WORD $0x6eb5e4a9 // fcmgt V9, V5, V21
-	WORD $0x6e651ea9 // bsl V9, V21, V5
-	WORD $0x4e21a935 // fcvtns V21, V9
-	WORD $0x6ea9e589 // fcmgt V9, V12, V9
-	WORD $0x6e611ea9 // bsl V9, V21, V1
-	WORD $0x4e070129 // tbl V9, V9, V7
-	FMOVQ 256(R25), F21
-	WORD $0x4e6d2eb6 // sqsub.8h V22, V21, V13
-	WORD $0x0e69c2d7 // smull.8h V23, V22, V9
-	WORD $0x4e69c2d8 // smull2.8h V24, V22, V9
-	WORD $0x4e585af8 // uzp2.8h V24, V23, V24
-	WORD $0x4f1b0716 // sshr.8h V22, V24, #5
-	WORD $0x4e6a66d6 // smax.8h V22, V22, V10
-	WORD $0x4e716ed6 // smin.8h V22, V22, V17
-	FMOVQ 272(R25), F23
-	WORD $0x4e6d2ef8 // sqsub.8h V24, V23, V13
-	WORD $0x0e69c319 // smull.8h V25, V24, V9
-	WORD $0x4e69c31a // smull2.8h V26, V24, V9
-	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
-	WORD $0x4f1b0758 // sshr.8h V24, V26, #5
-	WORD $0x4e6a6718 // smax.8h V24, V24, V10
-	WORD $0x4e716f18 // smin.8h V24, V24, V17
-	FMOVQ 288(R25), F25
-	WORD $0x4e6d2f3a // sqsub.8h V26, V25, V13
-	WORD $0x0e69c35b // smull.8h V27, V26, V9
-	WORD $0x4e69c35c // smull2.8h V28, V26, V9
-	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
-	WORD $0x4f1b079a // sshr.8h V26, V28, #5
-	WORD $0x4e6a675a // smax.8h V26, V26, V10
-	WORD $0x4e716f5a // smin.8h V26, V26, V17
-	FMOVQ 304(R25), F27
-	WORD $0x4e6d2f7c // sqsub.8h V28, V27, V13
-	WORD $0x0e69c39d // smull.8h V29, V28, V9
-	WORD $0x4e69c39e // smull2.8h V30, V28, V9
-	WORD $0x4e5e5bbe // uzp2.8h V30, V29, V30
-	WORD $0x4f1b07dc // sshr.8h V28, V30, #5
-	WORD $0x4e6a679c // smax.8h V28, V28, V10
-	WORD $0x4e716f9c // smin.8h V28, V28, V17
-	FMOVQ 320(R25), F29
-	WORD $0x4e6d2fbe // sqsub.8h V30, V29, V13
-	WORD $0x0e69c3df // smull.8h V31, V30, V9
-	WORD $0x4e69c3cb // smull2.8h V11, V30, V9
-	WORD $0x4e4b5beb // uzp2.8h V11, V31, V11
-	WORD $0x4f1b056b // sshr.8h V11, V11, #5
-	WORD $0x4e6a656b // smax.8h V11, V11, V10
-	WORD $0x4e716d6b // smin.8h V11, V11, V17
-	FMOVQ 336(R25), F30
-	WORD $0x4e6d2fdf // sqsub.8h V31, V30, V13
-	WORD $0x0e69c3e8 // smull.8h V8, V31, V9
-	WORD $0x4e69c3ef // smull2.8h V15, V31, V9
-	WORD $0x4e4f590f // uzp2.8h V15, V8, V15
-	WORD $0x4f1b05e8 // sshr.8h V8, V15, #5
-	WORD $0x4e6a6508 // smax.8h V8, V8, V10
-	WORD $0x4e716d08 // smin.8h V8, V8, V17
-	FMOVQ 352(R25), F15
-	WORD $0x4e6d2dff // sqsub.8h V31, V15, V13
-	WORD $0x0e69c3f2 // smull.8h V18, V31, V9
-	WORD $0x4e69c3e0 // smull2.8h V0, V31, V9
-	WORD $0x4e405a40 // uzp2.8h V0, V18, V0
-	WORD $0x4f1b0400 // sshr.8h V0, V0, #5
-	WORD $0x4e6a6400 // smax.8h V0, V0, V10
-	WORD $0x4e716c00 // smin.8h V0, V0, V17
-	FMOVQ 368(R25), F18
-	WORD $0x4e6d2e4d // sqsub.8h V13, V18, V13
-	WORD $0x0e69c1bf // smull.8h V31, V13, V9
-	WORD $0x4e69c1b4 // smull2.8h V20, V13, V9
-	WORD $0x4e545bf4 // uzp2.8h V20, V31, V20
-	WORD $0x4f1b0689 // sshr.8h V9, V20, #5
-	WORD $0x4e6a6529 // smax.8h V9, V9, V10
-	WORD $0x4e716d29 // smin.8h V9, V9, V17
-	WORD $0x4e7886cd // add.8h V13, V22, V24
-	WORD $0x4e7c8754 // add.8h V20, V26, V28
-	WORD $0x4e7485ad // add.8h V13, V13, V20
-	WORD $0x4e688574 // add.8h V20, V11, V8
-	WORD $0x4e69841f // add.8h V31, V0, V9
-	WORD $0x4e7f8694 // add.8h V20, V20, V31
-	WORD $0x4e7485ad // add.8h V13, V13, V20
-	FMOVQ 352(R26), F20
-	WORD $0x0e74c1bf // smull.8h V31, V13, V20
-	WORD $0x4e74c1b1 // smull2.8h V17, V13, V20
-	WORD $0x4eb1bff1 // addp.4s V17, V31, V17
-	WORD $0x4e21da2d // scvtf V13, V17
-	WORD $0x0e76c2d1 // smull.8h V17, V22, V22
-	WORD $0x4e76c2df // smull2.8h V31, V22, V22
-	WORD $0x4ebfbe3f // addp.4s V31, V17, V31
-	WORD $0x0e78c311 // smull.8h V17, V24, V24
-	WORD $0x4e78c314 // smull2.8h V20, V24, V24
-	WORD $0x4eb4be34 // addp.4s V20, V17, V20
-	WORD $0x4eb487f1 // add.4s V17, V31, V20
-	WORD $0x0e7ac354 // smull.8h V20, V26, V26
-	WORD $0x4e7ac35f // smull2.8h V31, V26, V26
-	WORD $0x4ebfbe9f // addp.4s V31, V20, V31
-	WORD $0x4ebf8631 // add.4s V17, V17, V31
-	WORD $0x0e7cc394 // smull.8h V20, V28, V28
-	WORD $0x4e7cc39f // smull2.8h V31, V28, V28
-	WORD $0x4ebfbe9f // addp.4s V31, V20, V31
-	WORD $0x4ebf8631 // add.4s V17, V17, V31
-	WORD $0x0e6bc174 // smull.8h V20, V11, V11
+	BEQ l347
+	WORD $0x4eb2d5ea // fsub V10, V15, V18
+	WORD $0x4e21aa4b // fcvtns V11, V18
+	WORD $0x6eb2e68c // fcmgt V12, V20, V18
+	WORD $0x6e611d6c // bsl V12, V11, V1
+	WORD $0x4e13018b // tbl V11, V12, V19
+	WORD $0x6e6b844c // sub.8h V12, V2, V11
+	FMOVQ 240(R26), F13
+	WORD $0x6e2afdae // fdiv V14, V13, V10
+	WORD $0x4e39e54a // fcmeq V10, V10, V25
+	WORD $0x4e6a1dca // bic V10, V14, V10
+	FMOVQ 176(R26), F14
+	WORD $0x6eaee551 // fcmgt V17, V10, V14
+	WORD $0x6e6e1d51 // bsl V17, V10, V14
+	FMOVQ 192(R26), F10
+	WORD $0x6eb1e555 // fcmgt V21, V10, V17
+	WORD $0x6e6a1e35 // bsl V21, V17, V10
+	WORD $0x4e21aab1 // fcvtns V17, V21
+	WORD $0x6eb5e695 // fcmgt V21, V20, V21
+	WORD $0x6e611e35 // bsl V21, V17, V1
+	WORD $0x4e1302b1 // tbl V17, V21, V19
+	WORD $0x0e71c195 // smull.8h V21, V12, V17
+	WORD $0x4e71c196 // smull2.8h V22, V12, V17
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561ab6 // uzp1.8h V22, V21, V22
+	WORD $0x6e6b84ec // sub.8h V12, V7, V11
+	WORD $0x0e71c195 // smull.8h V21, V12, V17
+	WORD $0x4e71c197 // smull2.8h V23, V12, V17
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e571ab7 // uzp1.8h V23, V21, V23
+	WORD $0x6e6b850c // sub.8h V12, V8, V11
+	WORD $0x0e71c195 // smull.8h V21, V12, V17
+	WORD $0x4e71c198 // smull2.8h V24, V12, V17
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581ab8 // uzp1.8h V24, V21, V24
+	WORD $0x6e6b84cc // sub.8h V12, V6, V11
+	WORD $0x0e71c195 // smull.8h V21, V12, V17
+	WORD $0x4e71c19a // smull2.8h V26, V12, V17
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1aba // uzp1.8h V26, V21, V26
+	FMOVQ 112(R25), F12
+	WORD $0x6e6b8595 // sub.8h V21, V12, V11
+	WORD $0x0e71c2bb // smull.8h V27, V21, V17
+	WORD $0x4e71c2bc // smull2.8h V28, V21, V17
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
+	FMOVQ 128(R25), F21
+	WORD $0x6e6b86bb // sub.8h V27, V21, V11
+	WORD $0x0e71c37d // smull.8h V29, V27, V17
+	WORD $0x4e71c37e // smull2.8h V30, V27, V17
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	FMOVQ 144(R25), F27
+	WORD $0x6e6b877d // sub.8h V29, V27, V11
+	WORD $0x0e71c3bf // smull.8h V31, V29, V17
+	WORD $0x4e71c3af // smull2.8h V15, V29, V17
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4e4f1bef // uzp1.8h V15, V31, V15
+	FMOVQ 160(R25), F29
+	WORD $0x6e6b87ab // sub.8h V11, V29, V11
+	WORD $0x0e71c17f // smull.8h V31, V11, V17
+	WORD $0x4e71c172 // smull2.8h V18, V11, V17
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4e521bf2 // uzp1.8h V18, V31, V18
+	WORD $0x4e7966cb // smax.8h V11, V22, V25
+	WORD $0x4e636d6b // smin.8h V11, V11, V3
+	WORD $0x4e7966f1 // smax.8h V17, V23, V25
+	WORD $0x4e636e31 // smin.8h V17, V17, V3
+	WORD $0x4e796716 // smax.8h V22, V24, V25
+	WORD $0x4e636ed6 // smin.8h V22, V22, V3
+	WORD $0x4e796757 // smax.8h V23, V26, V25
+	WORD $0x4e636ef7 // smin.8h V23, V23, V3
+	WORD $0x4e796798 // smax.8h V24, V28, V25
+	WORD $0x4e636f18 // smin.8h V24, V24, V3
+	WORD $0x4e7967da // smax.8h V26, V30, V25
+	WORD $0x4e636f5a // smin.8h V26, V26, V3
+	WORD $0x4e7965ef // smax.8h V15, V15, V25
+	WORD $0x4e636def // smin.8h V15, V15, V3
+	WORD $0x4e796652 // smax.8h V18, V18, V25
+	WORD $0x4e636e52 // smin.8h V18, V18, V3
+	WORD $0x4e71857c // add.8h V28, V11, V17
+	WORD $0x4e7786de // add.8h V30, V22, V23
+	WORD $0x4e7e879c // add.8h V28, V28, V30
+	WORD $0x4e7a871e // add.8h V30, V24, V26
+	WORD $0x4e7285ff // add.8h V31, V15, V18
+	WORD $0x4e7f87de // add.8h V30, V30, V31
+	WORD $0x4e7e879c // add.8h V28, V28, V30
+	FMOVQ 304(R26), F30
+	WORD $0x0e7ec39f // smull.8h V31, V28, V30
+	WORD $0x4e7ec380 // smull2.8h V0, V28, V30
+	WORD $0x4ea0bfe0 // addp.4s V0, V31, V0
+	WORD $0x4e21d800 // scvtf V0, V0
+	WORD $0x0e6bc17c // smull.8h V28, V11, V11
 	WORD $0x4e6bc17f // smull2.8h V31, V11, V11
-	WORD $0x4ebfbe9f // addp.4s V31, V20, V31
-	WORD $0x4ebf8631 // add.4s V17, V17, V31
-	WORD $0x0e68c114 // smull.8h V20, V8, V8
-	WORD $0x4e68c11f // smull2.8h V31, V8, V8
-	WORD $0x4ebfbe9f // addp.4s V31, V20, V31
-	WORD $0x4ebf8631 // add.4s V17, V17, V31
-	WORD $0x0e60c014 // smull.8h V20, V0, V0
-	WORD $0x4e60c01f // smull2.8h V31, V0, V0
-	WORD $0x4ebfbe9f // addp.4s V31, V20, V31
-	WORD $0x4ebf8631 // add.4s V17, V17, V31
-	WORD $0x0e69c134 // smull.8h V20, V9, V9
-	WORD $0x4e69c13f // smull2.8h V31, V9, V9
-	WORD $0x4ebfbe9f // addp.4s V31, V20, V31
-	WORD $0x4ebf8631 // add.4s V17, V17, V31
-	WORD $0x4e21da31 // scvtf V17, V17
-	WORD $0x6e211e34 // eor V20, V17, V1
-	WORD $0x4e30cdb4 // fmla V20, V13, V16
-	WORD $0x6e211dad // eor V13, V13, V1
-	FMOVQ 416(R26), F31
-	WORD $0x4e30cfed // fmla V13, V31, V16
-	WORD $0x6e211e9f // eor V31, V20, V1
-	WORD $0x4e30cdbf // fmla V31, V13, V16
-	FMOVQ 96(R25), F13
-	WORD $0x0e6dc2c7 // smull.8h V7, V22, V13
-	WORD $0x4e6dc2cc // smull2.8h V12, V22, V13
-	WORD $0x4eacbcec // addp.4s V12, V7, V12
-	FMOVQ 112(R25), F7
-	WORD $0x0e67c316 // smull.8h V22, V24, V7
-	WORD $0x4e67c30d // smull2.8h V13, V24, V7
-	WORD $0x4eadbecd // addp.4s V13, V22, V13
-	WORD $0x4ead858c // add.4s V12, V12, V13
-	FMOVQ 128(R25), F13
-	WORD $0x0e6dc356 // smull.8h V22, V26, V13
-	WORD $0x4e6dc358 // smull2.8h V24, V26, V13
-	WORD $0x4eb8bed8 // addp.4s V24, V22, V24
-	WORD $0x4eb8858c // add.4s V12, V12, V24
-	FMOVQ 144(R25), F22
-	WORD $0x0e76c398 // smull.8h V24, V28, V22
-	WORD $0x4e76c39a // smull2.8h V26, V28, V22
-	WORD $0x4ebabf1a // addp.4s V26, V24, V26
-	WORD $0x4eba858c // add.4s V12, V12, V26
-	FMOVQ 160(R25), F24
-	WORD $0x0e78c17a // smull.8h V26, V11, V24
-	WORD $0x4e78c17c // smull2.8h V28, V11, V24
-	WORD $0x4ebcbf5c // addp.4s V28, V26, V28
-	WORD $0x4ebc858b // add.4s V11, V12, V28
-	FMOVQ 176(R25), F12
-	WORD $0x0e6cc11a // smull.8h V26, V8, V12
-	WORD $0x4e6cc11c // smull2.8h V28, V8, V12
-	WORD $0x4ebcbf5c // addp.4s V28, V26, V28
-	WORD $0x4ebc8568 // add.4s V8, V11, V28
-	FMOVQ 192(R25), F11
-	WORD $0x0e6bc01a // smull.8h V26, V0, V11
-	WORD $0x4e6bc01c // smull2.8h V28, V0, V11
-	WORD $0x4ebcbf5c // addp.4s V28, V26, V28
-	WORD $0x4ebc8500 // add.4s V0, V8, V28
-	FMOVQ 208(R25), F8
-	WORD $0x0e68c13a // smull.8h V26, V9, V8
-	WORD $0x4e68c13c // smull2.8h V28, V9, V8
-	WORD $0x4ebcbf5c // addp.4s V28, V26, V28
-	WORD $0x4ebc8400 // add.4s V0, V0, V28
+	WORD $0x4ebfbf9f // addp.4s V31, V28, V31
+	WORD $0x0e71c23c // smull.8h V28, V17, V17
+	WORD $0x4e71c23e // smull2.8h V30, V17, V17
+	WORD $0x4ebebf9e // addp.4s V30, V28, V30
+	WORD $0x4ebe87fc // add.4s V28, V31, V30
+	WORD $0x0e76c2de // smull.8h V30, V22, V22
+	WORD $0x4e76c2df // smull2.8h V31, V22, V22
+	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
+	WORD $0x4ebf879c // add.4s V28, V28, V31
+	WORD $0x0e77c2fe // smull.8h V30, V23, V23
+	WORD $0x4e77c2ff // smull2.8h V31, V23, V23
+	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
+	WORD $0x4ebf879c // add.4s V28, V28, V31
+	WORD $0x0e78c31e // smull.8h V30, V24, V24
+	WORD $0x4e78c31f // smull2.8h V31, V24, V24
+	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
+	WORD $0x4ebf879c // add.4s V28, V28, V31
+	WORD $0x0e7ac35e // smull.8h V30, V26, V26
+	WORD $0x4e7ac35f // smull2.8h V31, V26, V26
+	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
+	WORD $0x4ebf879c // add.4s V28, V28, V31
+	WORD $0x0e6fc1fe // smull.8h V30, V15, V15
+	WORD $0x4e6fc1ff // smull2.8h V31, V15, V15
+	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
+	WORD $0x4ebf879c // add.4s V28, V28, V31
+	WORD $0x0e72c25e // smull.8h V30, V18, V18
+	WORD $0x4e72c25f // smull2.8h V31, V18, V18
+	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
+	WORD $0x4ebf879c // add.4s V28, V28, V31
+	WORD $0x4e21db9c // scvtf V28, V28
+	WORD $0x6e211f9e // eor V30, V28, V1
+	WORD $0x4e30cc1e // fmla V30, V0, V16
+	WORD $0x6e211c00 // eor V0, V0, V1
+	FMOVQ 368(R26), F31
+	WORD $0x4e30cfe0 // fmla V0, V31, V16
+	WORD $0x6e211fdf // eor V31, V30, V1
+	WORD $0x4e30cc1f // fmla V31, V0, V16
+	WORD $0x0e62c160 // smull.8h V0, V11, V2
+	WORD $0x4e62c163 // smull2.8h V3, V11, V2
+	WORD $0x4ea3bc03 // addp.4s V3, V0, V3
+	WORD $0x0e67c220 // smull.8h V0, V17, V7
+	WORD $0x4e67c22b // smull2.8h V11, V17, V7
+	WORD $0x4eabbc0b // addp.4s V11, V0, V11
+	WORD $0x4eab8460 // add.4s V0, V3, V11
+	WORD $0x0e68c2c3 // smull.8h V3, V22, V8
+	WORD $0x4e68c2cb // smull2.8h V11, V22, V8
+	WORD $0x4eabbc6b // addp.4s V11, V3, V11
+	WORD $0x4eab8400 // add.4s V0, V0, V11
+	WORD $0x0e66c2e3 // smull.8h V3, V23, V6
+	WORD $0x4e66c2eb // smull2.8h V11, V23, V6
+	WORD $0x4eabbc6b // addp.4s V11, V3, V11
+	WORD $0x4eab8400 // add.4s V0, V0, V11
+	WORD $0x0e6cc303 // smull.8h V3, V24, V12
+	WORD $0x4e6cc30b // smull2.8h V11, V24, V12
+	WORD $0x4eabbc6b // addp.4s V11, V3, V11
+	WORD $0x4eab8400 // add.4s V0, V0, V11
+	WORD $0x0e75c343 // smull.8h V3, V26, V21
+	WORD $0x4e75c34b // smull2.8h V11, V26, V21
+	WORD $0x4eabbc6b // addp.4s V11, V3, V11
+	WORD $0x4eab8400 // add.4s V0, V0, V11
+	WORD $0x0e7bc1e3 // smull.8h V3, V15, V27
+	WORD $0x4e7bc1eb // smull2.8h V11, V15, V27
+	WORD $0x4eabbc6b // addp.4s V11, V3, V11
+	WORD $0x4eab8400 // add.4s V0, V0, V11
+	WORD $0x0e7dc243 // smull.8h V3, V18, V29
+	WORD $0x4e7dc24b // smull2.8h V11, V18, V29
+	WORD $0x4eabbc6b // addp.4s V11, V3, V11
+	WORD $0x4eab8400 // add.4s V0, V0, V11
 	WORD $0x4e21d800 // scvtf V0, V0
 	WORD $0x6e30dc00 // fmul V0, V0, V16
-	WORD $0x6e211c09 // eor V9, V0, V1
-	FMOVQ 480(R25), F26
-	FMOVQ 432(R26), F28
-	WORD $0x4e3ccf49 // fmla V9, V26, V28
-	WORD $0x6e34de9c // fmul V28, V20, V20
-	WORD $0x6e211f9c // eor V28, V28, V1
-	WORD $0x4e31cffc // fmla V28, V31, V17
-	FMOVQ 448(R26), F16
-	WORD $0x6ebce61c // fcmgt V28, V16, V28
-	FMOVQ 464(R26), F16
-	WORD $0x4e3c1e1c // and V28, V16, V28
-	WORD $0x4e3cd7ff // fadd V31, V31, V28
-	WORD $0x4e3cd631 // fadd V17, V17, V28
-	WORD $0x4ebcd694 // fsub V20, V20, V28
-	WORD $0x6e211e9c // eor V28, V20, V1
-	WORD $0x6e29de30 // fmul V16, V17, V9
-	WORD $0x4e3ccc10 // fmla V16, V0, V28
-	WORD $0x6e34de94 // fmul V20, V20, V20
-	WORD $0x6e211e94 // eor V20, V20, V1
-	WORD $0x4e31cff4 // fmla V20, V31, V17
-	WORD $0x6e34fcd4 // fdiv V20, V6, V20
-	WORD $0x6e30de90 // fmul V16, V20, V16
-	WORD $0x6eaae614 // fcmgt V20, V16, V10
-	WORD $0x4e341e10 // and V16, V16, V20
-	WORD $0x6eb0e474 // fcmgt V20, V3, V16
-	WORD $0x6e631e14 // bsl V20, V16, V3
-	WORD $0x4e218a90 // frintn V16, V20
-	WORD $0x6ea2e614 // fcmgt V20, V16, V2
-	WORD $0x6e621e14 // bsl V20, V16, V2
-	WORD $0x4e3cce80 // fmla V0, V20, V28
-	WORD $0x6e31fcd0 // fdiv V16, V6, V17
-	WORD $0x6e20de00 // fmul V0, V16, V0
-	WORD $0x6eaae410 // fcmgt V16, V0, V10
-	WORD $0x4e301c00 // and V0, V0, V16
-	WORD $0x6ea0e470 // fcmgt V16, V3, V0
-	WORD $0x6e631c10 // bsl V16, V0, V3
-	WORD $0x4e218a00 // frintn V0, V16
-	WORD $0x6ea2e410 // fcmgt V16, V0, V2
-	WORD $0x6e621c10 // bsl V16, V0, V2
-	WORD $0x4e3cce09 // fmla V9, V16, V28
-	WORD $0x6e3ffcc0 // fdiv V0, V6, V31
-	WORD $0x6e29dc00 // fmul V0, V0, V9
-	WORD $0x6eaae409 // fcmgt V9, V0, V10
-	WORD $0x4e291c00 // and V0, V0, V9
-	WORD $0x6ea0e469 // fcmgt V9, V3, V0
-	WORD $0x6e631c09 // bsl V9, V0, V3
-	WORD $0x4e218920 // frintn V0, V9
-	WORD $0x6ea2e409 // fcmgt V9, V0, V2
-	WORD $0x6e621c09 // bsl V9, V0, V2
-	VMOV V16.B16, V13.B16
-	VMOV V9.B16, V11.B16
-	FMOVQ 528(R25), F0
-	FMOVQ 0(R26), F7
-	FMOVQ 400(R26), F8
-	FMOVQ 176(R26), F12
-	FMOVQ 512(R25), F15
-	FMOVQ 256(R26), F16
-	FMOVQ 48(R26), F17
-	FMOVQ 496(R25), F18
-l411:
+	WORD $0x6e211c03 // eor V3, V0, V1
+	FMOVQ 320(R25), F11
+	FMOVQ 384(R26), F15
+	WORD $0x4e2fcd63 // fmla V3, V11, V15
+	WORD $0x6e3edfd1 // fmul V17, V30, V30
+	WORD $0x6e211e31 // eor V17, V17, V1
+	WORD $0x4e3ccff1 // fmla V17, V31, V28
+	FMOVQ 400(R26), F18
+	WORD $0x6eb1e651 // fcmgt V17, V18, V17
+	FMOVQ 416(R26), F22
+	WORD $0x4e311ed1 // and V17, V22, V17
+	WORD $0x4e31d7f7 // fadd V23, V31, V17
+	WORD $0x4e31d798 // fadd V24, V28, V17
+	WORD $0x4eb1d7d1 // fsub V17, V30, V17
+	WORD $0x6e211e3a // eor V26, V17, V1
+	WORD $0x6e23df1c // fmul V28, V24, V3
+	WORD $0x4e3acc1c // fmla V28, V0, V26
+	WORD $0x6e31de31 // fmul V17, V17, V17
+	WORD $0x6e211e31 // eor V17, V17, V1
+	WORD $0x4e38cef1 // fmla V17, V23, V24
+	WORD $0x6e31fd31 // fdiv V17, V9, V17
+	WORD $0x6e3cde31 // fmul V17, V17, V28
+	WORD $0x6eb9e63c // fcmgt V28, V17, V25
+	WORD $0x4e3c1e31 // and V17, V17, V28
+	WORD $0x6eb1e4bc // fcmgt V28, V5, V17
+	WORD $0x6e651e3c // bsl V28, V17, V5
+	WORD $0x4e218b91 // frintn V17, V28
+	WORD $0x6ea4e63c // fcmgt V28, V17, V4
+	WORD $0x6e641e3c // bsl V28, V17, V4
+	WORD $0x4e3acf80 // fmla V0, V28, V26
+	WORD $0x6e38fd31 // fdiv V17, V9, V24
+	WORD $0x6e20de20 // fmul V0, V17, V0
+	WORD $0x6eb9e411 // fcmgt V17, V0, V25
+	WORD $0x4e311c00 // and V0, V0, V17
+	WORD $0x6ea0e4b1 // fcmgt V17, V5, V0
+	WORD $0x6e651c11 // bsl V17, V0, V5
+	WORD $0x4e218a20 // frintn V0, V17
+	WORD $0x6ea4e411 // fcmgt V17, V0, V4
+	WORD $0x6e641c11 // bsl V17, V0, V4
+	WORD $0x4e3ace23 // fmla V3, V17, V26
+	WORD $0x6e37fd20 // fdiv V0, V9, V23
+	WORD $0x6e23dc00 // fmul V0, V0, V3
+	WORD $0x6eb9e403 // fcmgt V3, V0, V25
+	WORD $0x4e231c00 // and V0, V0, V3
+	WORD $0x6ea0e4a3 // fcmgt V3, V5, V0
+	WORD $0x6e651c03 // bsl V3, V0, V5
+	WORD $0x4e218860 // frintn V0, V3
+	WORD $0x6ea4e403 // fcmgt V3, V0, V4
+	WORD $0x6e641c03 // bsl V3, V0, V4
+	VMOV V17.B16, V12.B16
+	VMOV V3.B16, V11.B16
+	FMOVQ 368(R25), F0
+	FMOVQ 320(R26), F3
+	FMOVQ 352(R25), F15
+	FMOVQ 336(R25), F18
+l347:
 	MOVW 4(R16), R17
 	CMP $0, R17
-	FMOVQ 480(R26), F0
+	FMOVQ 432(R26), F0
 	MOVD R1, R19
-	FMOVQ 96(R25), F9
-	FMOVQ 112(R25), F15
-	FMOVQ 128(R25), F18
-	BLE l589
-l413:
+	FMOVQ 112(R25), F10
+	FMOVQ 128(R25), F13
+	FMOVQ 144(R25), F14
+	FMOVQ 160(R25), F15
+	FMOVQ 224(R25), F17
+	BLE l512
+l349:
 	MOVW 0(R16), R20
 	ADD R19, R20, R20
 	MOVD $8, R21
 	MUL R20, R21
 	ADD R21, R9, R20
-	FMOVS 0(R20), F19
+	FMOVS 0(R20), F18
+	VDUP V18.S[0], V18.S4
+	FMOVS 4(R20), F19
 	VDUP V19.S[0], V19.S4
-	FMOVS 4(R20), F20
-	VDUP V20.S[0], V20.S4
-	FMOVQ 464(R25), F21
-	WORD $0x4eb3cdd5 // fmls V21, V14, V19
-	WORD $0x6e34ddd3 // fmul V19, V14, V20
-	FMOVQ 272(R26), F20
-	WORD $0x4e34ce75 // fmla V21, V19, V20
-	WORD $0x6ea4e6b6 // fcmgt V22, V21, V4
-	WORD $0x6e641eb6 // bsl V22, V21, V4
-	WORD $0x6eb6e4b5 // fcmgt V21, V5, V22
-	WORD $0x6e651ed5 // bsl V21, V22, V5
-	WORD $0x4e21aab6 // fcvtns V22, V21
-	WORD $0x6eb5e595 // fcmgt V21, V12, V21
-	WORD $0x6e611ed5 // bsl V21, V22, V1
-	WORD $0x4e0702b5 // tbl V21, V21, V7
-	FMOVQ 288(R26), F22
-	WORD $0x6e33fed7 // fdiv V23, V22, V19
-	WORD $0x4e2ae673 // fcmeq V19, V19, V10
-	WORD $0x4e731ef3 // bic V19, V23, V19
-	WORD $0x6ea4e677 // fcmgt V23, V19, V4
-	WORD $0x6e641e77 // bsl V23, V19, V4
-	WORD $0x6eb7e4b3 // fcmgt V19, V5, V23
-	WORD $0x6e651ef3 // bsl V19, V23, V5
-	WORD $0x4e21aa77 // fcvtns V23, V19
-	WORD $0x6eb3e593 // fcmgt V19, V12, V19
-	WORD $0x6e611ef3 // bsl V19, V23, V1
-	WORD $0x4e070273 // tbl V19, V19, V7
-	FMOVQ 256(R25), F23
-	WORD $0x4e752ef8 // sqsub.8h V24, V23, V21
-	WORD $0x0e73c319 // smull.8h V25, V24, V19
-	WORD $0x4e73c31a // smull2.8h V26, V24, V19
-	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
-	WORD $0x4f1b0758 // sshr.8h V24, V26, #5
-	WORD $0x4e6a6718 // smax.8h V24, V24, V10
-	WORD $0x4e716f18 // smin.8h V24, V24, V17
-	FMOVQ 272(R25), F25
-	WORD $0x4e752f3a // sqsub.8h V26, V25, V21
-	WORD $0x0e73c35b // smull.8h V27, V26, V19
-	WORD $0x4e73c35c // smull2.8h V28, V26, V19
-	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
-	WORD $0x4f1b079a // sshr.8h V26, V28, #5
-	WORD $0x4e6a675a // smax.8h V26, V26, V10
-	WORD $0x4e716f5a // smin.8h V26, V26, V17
-	FMOVQ 288(R25), F27
-	WORD $0x4e752f7c // sqsub.8h V28, V27, V21
-	WORD $0x0e73c39d // smull.8h V29, V28, V19
-	WORD $0x4e73c39e // smull2.8h V30, V28, V19
-	WORD $0x4e5e5bbe // uzp2.8h V30, V29, V30
-	WORD $0x4f1b07dc // sshr.8h V28, V30, #5
-	WORD $0x4e6a679c // smax.8h V28, V28, V10
-	WORD $0x4e716f9c // smin.8h V28, V28, V17
-	FMOVQ 304(R25), F29
-	WORD $0x4e752fbe // sqsub.8h V30, V29, V21
-	WORD $0x0e73c3df // smull.8h V31, V30, V19
-	WORD $0x4e73c3c4 // smull2.8h V4, V30, V19
-	WORD $0x4e445be4 // uzp2.8h V4, V31, V4
-	WORD $0x4f1b0484 // sshr.8h V4, V4, #5
-	WORD $0x4e6a6484 // smax.8h V4, V4, V10
-	WORD $0x4e716c84 // smin.8h V4, V4, V17
-	FMOVQ 320(R25), F30
-	WORD $0x4e752fdf // sqsub.8h V31, V30, V21
-	WORD $0x0e73c3e5 // smull.8h V5, V31, V19
-	WORD $0x4e73c3e7 // smull2.8h V7, V31, V19
-	WORD $0x4e4758a7 // uzp2.8h V7, V5, V7
-	WORD $0x4f1b04e5 // sshr.8h V5, V7, #5
-	WORD $0x4e6a64a5 // smax.8h V5, V5, V10
-	WORD $0x4e716ca5 // smin.8h V5, V5, V17
-	FMOVQ 336(R25), F7
-	WORD $0x4e752cff // sqsub.8h V31, V7, V21
-	WORD $0x0e73c3ec // smull.8h V12, V31, V19
-	WORD $0x4e73c3f4 // smull2.8h V20, V31, V19
-	WORD $0x4e545994 // uzp2.8h V20, V12, V20
-	WORD $0x4f1b068c // sshr.8h V12, V20, #5
-	WORD $0x4e6a658c // smax.8h V12, V12, V10
-	WORD $0x4e716d8c // smin.8h V12, V12, V17
-	FMOVQ 352(R25), F20
-	WORD $0x4e752e9f // sqsub.8h V31, V20, V21
-	WORD $0x0e73c3f6 // smull.8h V22, V31, V19
-	WORD $0x4e73c3e8 // smull2.8h V8, V31, V19
-	WORD $0x4e485ac8 // uzp2.8h V8, V22, V8
-	WORD $0x4f1b0508 // sshr.8h V8, V8, #5
-	WORD $0x4e6a6508 // smax.8h V8, V8, V10
-	WORD $0x4e716d08 // smin.8h V8, V8, V17
-	FMOVQ 368(R25), F22
-	WORD $0x4e752ed5 // sqsub.8h V21, V22, V21
-	WORD $0x0e73c2bf // smull.8h V31, V21, V19
-	WORD $0x4e73c2a3 // smull2.8h V3, V21, V19
-	WORD $0x4e435be3 // uzp2.8h V3, V31, V3
-	WORD $0x4f1b0463 // sshr.8h V3, V3, #5
-	WORD $0x4e6a6463 // smax.8h V3, V3, V10
-	WORD $0x4e716c63 // smin.8h V3, V3, V17
-	WORD $0x4e7a8713 // add.8h V19, V24, V26
-	WORD $0x4e648795 // add.8h V21, V28, V4
-	WORD $0x4e758673 // add.8h V19, V19, V21
-	WORD $0x4e6c84b5 // add.8h V21, V5, V12
-	WORD $0x4e63851f // add.8h V31, V8, V3
-	WORD $0x4e7f86b5 // add.8h V21, V21, V31
-	WORD $0x4e758673 // add.8h V19, V19, V21
-	FMOVQ 352(R26), F21
-	WORD $0x0e75c27f // smull.8h V31, V19, V21
-	WORD $0x4e75c271 // smull2.8h V17, V19, V21
-	WORD $0x4eb1bff1 // addp.4s V17, V31, V17
-	WORD $0x4e21da31 // scvtf V17, V17
-	WORD $0x0e78c313 // smull.8h V19, V24, V24
-	WORD $0x4e78c31f // smull2.8h V31, V24, V24
-	WORD $0x4ebfbe7f // addp.4s V31, V19, V31
-	WORD $0x0e7ac353 // smull.8h V19, V26, V26
-	WORD $0x4e7ac355 // smull2.8h V21, V26, V26
-	WORD $0x4eb5be75 // addp.4s V21, V19, V21
-	WORD $0x4eb587f3 // add.4s V19, V31, V21
-	WORD $0x0e7cc395 // smull.8h V21, V28, V28
+	FMOVQ 208(R25), F20
+	WORD $0x4eb2ce34 // fmls V20, V17, V18
+	WORD $0x6e33de32 // fmul V18, V17, V19
+	WORD $0x4e21aa93 // fcvtns V19, V20
+	FMOVQ 112(R26), F21
+	WORD $0x6eb4e6b4 // fcmgt V20, V21, V20
+	WORD $0x6e611e74 // bsl V20, V19, V1
+	FMOVQ 160(R26), F19
+	WORD $0x4e130294 // tbl V20, V20, V19
+	WORD $0x6e748456 // sub.8h V22, V2, V20
+	FMOVQ 240(R26), F23
+	WORD $0x6e32fef8 // fdiv V24, V23, V18
+	WORD $0x4e39e652 // fcmeq V18, V18, V25
+	WORD $0x4e721f12 // bic V18, V24, V18
+	FMOVQ 176(R26), F24
+	WORD $0x6eb8e65a // fcmgt V26, V18, V24
+	WORD $0x6e781e5a // bsl V26, V18, V24
+	FMOVQ 192(R26), F18
+	WORD $0x6ebae65b // fcmgt V27, V18, V26
+	WORD $0x6e721f5b // bsl V27, V26, V18
+	WORD $0x4e21ab7a // fcvtns V26, V27
+	WORD $0x6ebbe6bb // fcmgt V27, V21, V27
+	WORD $0x6e611f5b // bsl V27, V26, V1
+	WORD $0x4e13037a // tbl V26, V27, V19
+	WORD $0x0e7ac2db // smull.8h V27, V22, V26
+	WORD $0x4e7ac2dc // smull2.8h V28, V22, V26
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
+	WORD $0x6e7484f6 // sub.8h V22, V7, V20
+	WORD $0x0e7ac2db // smull.8h V27, V22, V26
+	WORD $0x4e7ac2dd // smull2.8h V29, V22, V26
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
+	WORD $0x6e748516 // sub.8h V22, V8, V20
+	WORD $0x0e7ac2db // smull.8h V27, V22, V26
+	WORD $0x4e7ac2de // smull2.8h V30, V22, V26
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b7e // uzp1.8h V30, V27, V30
+	WORD $0x6e7484d6 // sub.8h V22, V6, V20
+	WORD $0x0e7ac2db // smull.8h V27, V22, V26
+	WORD $0x4e7ac2df // smull2.8h V31, V22, V26
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
+	WORD $0x6e748556 // sub.8h V22, V10, V20
+	WORD $0x0e7ac2db // smull.8h V27, V22, V26
+	WORD $0x4e7ac2d2 // smull2.8h V18, V22, V26
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4e521b72 // uzp1.8h V18, V27, V18
+	WORD $0x6e7485b6 // sub.8h V22, V13, V20
+	WORD $0x0e7ac2db // smull.8h V27, V22, V26
+	WORD $0x4e7ac2d3 // smull2.8h V19, V22, V26
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4e531b73 // uzp1.8h V19, V27, V19
+	WORD $0x6e7485d6 // sub.8h V22, V14, V20
+	WORD $0x0e7ac2db // smull.8h V27, V22, V26
+	WORD $0x4e7ac2d5 // smull2.8h V21, V22, V26
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e551b75 // uzp1.8h V21, V27, V21
+	WORD $0x6e7485f4 // sub.8h V20, V15, V20
+	WORD $0x0e7ac296 // smull.8h V22, V20, V26
+	WORD $0x4e7ac29b // smull2.8h V27, V20, V26
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1adb // uzp1.8h V27, V22, V27
+	WORD $0x4e796794 // smax.8h V20, V28, V25
+	WORD $0x4e636e94 // smin.8h V20, V20, V3
+	WORD $0x4e7967b6 // smax.8h V22, V29, V25
+	WORD $0x4e636ed6 // smin.8h V22, V22, V3
+	WORD $0x4e7967da // smax.8h V26, V30, V25
+	WORD $0x4e636f5a // smin.8h V26, V26, V3
+	WORD $0x4e7967fc // smax.8h V28, V31, V25
+	WORD $0x4e636f9c // smin.8h V28, V28, V3
+	WORD $0x4e796652 // smax.8h V18, V18, V25
+	WORD $0x4e636e52 // smin.8h V18, V18, V3
+	WORD $0x4e796673 // smax.8h V19, V19, V25
+	WORD $0x4e636e73 // smin.8h V19, V19, V3
+	WORD $0x4e7966b5 // smax.8h V21, V21, V25
+	WORD $0x4e636eb5 // smin.8h V21, V21, V3
+	WORD $0x4e79677b // smax.8h V27, V27, V25
+	WORD $0x4e636f7b // smin.8h V27, V27, V3
+	WORD $0x4e76869d // add.8h V29, V20, V22
+	WORD $0x4e7c875e // add.8h V30, V26, V28
+	WORD $0x4e7e87bd // add.8h V29, V29, V30
+	WORD $0x4e73865e // add.8h V30, V18, V19
+	WORD $0x4e7b86bf // add.8h V31, V21, V27
+	WORD $0x4e7f87de // add.8h V30, V30, V31
+	WORD $0x4e7e87bd // add.8h V29, V29, V30
+	FMOVQ 304(R26), F30
+	WORD $0x0e7ec3bf // smull.8h V31, V29, V30
+	WORD $0x4e7ec3a3 // smull2.8h V3, V29, V30
+	WORD $0x4ea3bfe3 // addp.4s V3, V31, V3
+	WORD $0x4e21d863 // scvtf V3, V3
+	WORD $0x0e74c29d // smull.8h V29, V20, V20
+	WORD $0x4e74c29f // smull2.8h V31, V20, V20
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x0e76c2dd // smull.8h V29, V22, V22
+	WORD $0x4e76c2d7 // smull2.8h V23, V22, V22
+	WORD $0x4eb7bfb7 // addp.4s V23, V29, V23
+	WORD $0x4eb787f7 // add.4s V23, V31, V23
+	WORD $0x0e7ac35d // smull.8h V29, V26, V26
+	WORD $0x4e7ac35f // smull2.8h V31, V26, V26
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x4ebf86f7 // add.4s V23, V23, V31
+	WORD $0x0e7cc39d // smull.8h V29, V28, V28
 	WORD $0x4e7cc39f // smull2.8h V31, V28, V28
-	WORD $0x4ebfbebf // addp.4s V31, V21, V31
-	WORD $0x4ebf8673 // add.4s V19, V19, V31
-	WORD $0x0e64c095 // smull.8h V21, V4, V4
-	WORD $0x4e64c09f // smull2.8h V31, V4, V4
-	WORD $0x4ebfbebf // addp.4s V31, V21, V31
-	WORD $0x4ebf8673 // add.4s V19, V19, V31
-	WORD $0x0e65c0b5 // smull.8h V21, V5, V5
-	WORD $0x4e65c0bf // smull2.8h V31, V5, V5
-	WORD $0x4ebfbebf // addp.4s V31, V21, V31
-	WORD $0x4ebf8673 // add.4s V19, V19, V31
-	WORD $0x0e6cc195 // smull.8h V21, V12, V12
-	WORD $0x4e6cc19f // smull2.8h V31, V12, V12
-	WORD $0x4ebfbebf // addp.4s V31, V21, V31
-	WORD $0x4ebf8673 // add.4s V19, V19, V31
-	WORD $0x0e68c115 // smull.8h V21, V8, V8
-	WORD $0x4e68c11f // smull2.8h V31, V8, V8
-	WORD $0x4ebfbebf // addp.4s V31, V21, V31
-	WORD $0x4ebf8673 // add.4s V19, V19, V31
-	WORD $0x0e63c075 // smull.8h V21, V3, V3
-	WORD $0x4e63c07f // smull2.8h V31, V3, V3
-	WORD $0x4ebfbebf // addp.4s V31, V21, V31
-	WORD $0x4ebf8673 // add.4s V19, V19, V31
-	WORD $0x4e21da73 // scvtf V19, V19
-	WORD $0x6e211e75 // eor V21, V19, V1
-	WORD $0x4e30ce35 // fmla V21, V17, V16
-	WORD $0x6e211e31 // eor V17, V17, V1
-	FMOVQ 416(R26), F31
-	WORD $0x4e30cff1 // fmla V17, V31, V16
-	WORD $0x6e211ebf // eor V31, V21, V1
-	WORD $0x4e30ce3f // fmla V31, V17, V16
-	WORD $0x0e69c311 // smull.8h V17, V24, V9
-	WORD $0x4e69c307 // smull2.8h V7, V24, V9
-	WORD $0x4ea7be27 // addp.4s V7, V17, V7
-	WORD $0x0e6fc351 // smull.8h V17, V26, V15
-	WORD $0x4e6fc358 // smull2.8h V24, V26, V15
-	WORD $0x4eb8be38 // addp.4s V24, V17, V24
-	WORD $0x4eb884e7 // add.4s V7, V7, V24
-	WORD $0x0e72c391 // smull.8h V17, V28, V18
-	WORD $0x4e72c398 // smull2.8h V24, V28, V18
-	WORD $0x4eb8be38 // addp.4s V24, V17, V24
-	WORD $0x4eb884e7 // add.4s V7, V7, V24
-	FMOVQ 144(R25), F17
-	WORD $0x0e71c098 // smull.8h V24, V4, V17
-	WORD $0x4e71c09a // smull2.8h V26, V4, V17
-	WORD $0x4ebabf1a // addp.4s V26, V24, V26
-	WORD $0x4eba84e4 // add.4s V4, V7, V26
-	FMOVQ 160(R25), F7
-	WORD $0x0e67c0b8 // smull.8h V24, V5, V7
-	WORD $0x4e67c0ba // smull2.8h V26, V5, V7
-	WORD $0x4ebabf1a // addp.4s V26, V24, V26
-	WORD $0x4eba8484 // add.4s V4, V4, V26
-	FMOVQ 176(R25), F5
-	WORD $0x0e65c198 // smull.8h V24, V12, V5
-	WORD $0x4e65c19a // smull2.8h V26, V12, V5
-	WORD $0x4ebabf1a // addp.4s V26, V24, V26
-	WORD $0x4eba8484 // add.4s V4, V4, V26
-	FMOVQ 192(R25), F12
-	WORD $0x0e6cc118 // smull.8h V24, V8, V12
-	WORD $0x4e6cc11a // smull2.8h V26, V8, V12
-	WORD $0x4ebabf1a // addp.4s V26, V24, V26
-	WORD $0x4eba8484 // add.4s V4, V4, V26
-	FMOVQ 208(R25), F8
-	WORD $0x0e68c078 // smull.8h V24, V3, V8
-	WORD $0x4e68c07a // smull2.8h V26, V3, V8
-	WORD $0x4ebabf1a // addp.4s V26, V24, V26
-	WORD $0x4eba8483 // add.4s V3, V4, V26
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x4ebf86f7 // add.4s V23, V23, V31
+	WORD $0x0e72c25d // smull.8h V29, V18, V18
+	WORD $0x4e72c25f // smull2.8h V31, V18, V18
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x4ebf86f7 // add.4s V23, V23, V31
+	WORD $0x0e73c27d // smull.8h V29, V19, V19
+	WORD $0x4e73c27f // smull2.8h V31, V19, V19
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x4ebf86f7 // add.4s V23, V23, V31
+	WORD $0x0e75c2bd // smull.8h V29, V21, V21
+	WORD $0x4e75c2bf // smull2.8h V31, V21, V21
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x4ebf86f7 // add.4s V23, V23, V31
+	WORD $0x0e7bc37d // smull.8h V29, V27, V27
+	WORD $0x4e7bc37f // smull2.8h V31, V27, V27
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x4ebf86f7 // add.4s V23, V23, V31
+	WORD $0x4e21daf7 // scvtf V23, V23
+	WORD $0x6e211efd // eor V29, V23, V1
+	WORD $0x4e30cc7d // fmla V29, V3, V16
+	WORD $0x6e211c63 // eor V3, V3, V1
+	FMOVQ 368(R26), F31
+	WORD $0x4e30cfe3 // fmla V3, V31, V16
+	WORD $0x6e211fb8 // eor V24, V29, V1
+	WORD $0x4e30cc78 // fmla V24, V3, V16
+	WORD $0x0e62c283 // smull.8h V3, V20, V2
+	WORD $0x4e62c29e // smull2.8h V30, V20, V2
+	WORD $0x4ebebc7e // addp.4s V30, V3, V30
+	WORD $0x0e67c2c3 // smull.8h V3, V22, V7
+	WORD $0x4e67c2d4 // smull2.8h V20, V22, V7
+	WORD $0x4eb4bc74 // addp.4s V20, V3, V20
+	WORD $0x4eb487c3 // add.4s V3, V30, V20
+	WORD $0x0e68c354 // smull.8h V20, V26, V8
+	WORD $0x4e68c356 // smull2.8h V22, V26, V8
+	WORD $0x4eb6be96 // addp.4s V22, V20, V22
+	WORD $0x4eb68463 // add.4s V3, V3, V22
+	WORD $0x0e66c394 // smull.8h V20, V28, V6
+	WORD $0x4e66c396 // smull2.8h V22, V28, V6
+	WORD $0x4eb6be96 // addp.4s V22, V20, V22
+	WORD $0x4eb68463 // add.4s V3, V3, V22
+	WORD $0x0e6ac254 // smull.8h V20, V18, V10
+	WORD $0x4e6ac256 // smull2.8h V22, V18, V10
+	WORD $0x4eb6be96 // addp.4s V22, V20, V22
+	WORD $0x4eb68463 // add.4s V3, V3, V22
+	WORD $0x0e6dc272 // smull.8h V18, V19, V13
+	WORD $0x4e6dc274 // smull2.8h V20, V19, V13
+	WORD $0x4eb4be54 // addp.4s V20, V18, V20
+	WORD $0x4eb48463 // add.4s V3, V3, V20
+	WORD $0x0e6ec2b2 // smull.8h V18, V21, V14
+	WORD $0x4e6ec2b3 // smull2.8h V19, V21, V14
+	WORD $0x4eb3be53 // addp.4s V19, V18, V19
+	WORD $0x4eb38463 // add.4s V3, V3, V19
+	WORD $0x0e6fc372 // smull.8h V18, V27, V15
+	WORD $0x4e6fc373 // smull2.8h V19, V27, V15
+	WORD $0x4eb3be53 // addp.4s V19, V18, V19
+	WORD $0x4eb38463 // add.4s V3, V3, V19
 	WORD $0x4e21d863 // scvtf V3, V3
 	WORD $0x6e30dc63 // fmul V3, V3, V16
-	WORD $0x6e211c64 // eor V4, V3, V1
-	FMOVQ 480(R25), F24
-	FMOVQ 432(R26), F26
-	WORD $0x4e3acf04 // fmla V4, V24, V26
-	WORD $0x6e35debc // fmul V28, V21, V21
-	WORD $0x6e211f9c // eor V28, V28, V1
-	WORD $0x4e33cffc // fmla V28, V31, V19
-	FMOVQ 448(R26), F16
-	WORD $0x6ebce61c // fcmgt V28, V16, V28
-	FMOVQ 464(R26), F16
-	WORD $0x4e3c1e1c // and V28, V16, V28
-	WORD $0x4e3cd7ff // fadd V31, V31, V28
-	WORD $0x4e3cd673 // fadd V19, V19, V28
-	WORD $0x4ebcd6b5 // fsub V21, V21, V28
-	WORD $0x6e211ebc // eor V28, V21, V1
-	WORD $0x6e24de70 // fmul V16, V19, V4
-	WORD $0x4e3ccc70 // fmla V16, V3, V28
-	WORD $0x6e35deba // fmul V26, V21, V21
-	WORD $0x6e211f5a // eor V26, V26, V1
-	WORD $0x4e33cffa // fmla V26, V31, V19
-	WORD $0x6e3afcda // fdiv V26, V6, V26
-	WORD $0x6e30df50 // fmul V16, V26, V16
-	WORD $0x6eaae61a // fcmgt V26, V16, V10
-	WORD $0x4e3a1e10 // and V16, V16, V26
-	FMOVQ 368(R26), F26
-	WORD $0x6eb0e741 // fcmgt V1, V26, V16
-	WORD $0x6e7a1e01 // bsl V1, V16, V26
-	WORD $0x4e218821 // frintn V1, V1
-	WORD $0x6ea2e430 // fcmgt V16, V1, V2
-	WORD $0x6e621c30 // bsl V16, V1, V2
-	VMOV V3.B16, V1.B16
-	WORD $0x4e3cce01 // fmla V1, V16, V28
-	WORD $0x6e33fcd0 // fdiv V16, V6, V19
-	WORD $0x6e21de01 // fmul V1, V16, V1
-	WORD $0x6eaae430 // fcmgt V16, V1, V10
-	WORD $0x4e301c21 // and V1, V1, V16
-	WORD $0x6ea1e750 // fcmgt V16, V26, V1
-	WORD $0x6e7a1c30 // bsl V16, V1, V26
-	WORD $0x4e218a01 // frintn V1, V16
-	WORD $0x6ea2e430 // fcmgt V16, V1, V2
-	WORD $0x6e621c30 // bsl V16, V1, V2
-	VMOV V4.B16, V1.B16
-	WORD $0x4e3cce01 // fmla V1, V16, V28
-	WORD $0x6e3ffcdc // fdiv V28, V6, V31
-	WORD $0x6e21df81 // fmul V1, V28, V1
-	WORD $0x6eaae43c // fcmgt V28, V1, V10
-	WORD $0x4e3c1c21 // and V1, V1, V28
-	WORD $0x6ea1e75c // fcmgt V28, V26, V1
-	WORD $0x6e7a1c3c // bsl V28, V1, V26
-	WORD $0x4e218b81 // frintn V1, V28
-	WORD $0x6ea2e43c // fcmgt V28, V1, V2
-	WORD $0x6e621c3c // bsl V28, V1, V2
-	FMOVQ 160(R26), F1
-	WORD $0x6e211c84 // eor V4, V4, V1
-	WORD $0x4e35ce04 // fmla V4, V16, V21
-	FMOVQ 400(R26), F21
-	WORD $0x6e35dc84 // fmul V4, V4, V21
-	WORD $0x4e3fcf84 // fmla V4, V28, V31
-	WORD $0x6e33de13 // fmul V19, V16, V19
-	WORD $0x4eb5cc73 // fmls V19, V3, V21
-	WORD $0x6e33de03 // fmul V3, V16, V19
-	WORD $0x4e24cf83 // fmla V3, V28, V4
-	VMOVI $0, V4.B16
-	WORD $0x4e26cc64 // fmla V4, V3, V6
-	WORD $0x6ea4e403 // fcmgt V3, V0, V4
+	WORD $0x6e211c72 // eor V18, V3, V1
+	FMOVQ 320(R25), F19
+	FMOVQ 384(R26), F20
+	WORD $0x4e34ce72 // fmla V18, V19, V20
+	WORD $0x6e3ddfb5 // fmul V21, V29, V29
+	WORD $0x6e211eb5 // eor V21, V21, V1
+	WORD $0x4e37cf15 // fmla V21, V24, V23
+	FMOVQ 400(R26), F22
+	WORD $0x6eb5e6d5 // fcmgt V21, V22, V21
+	FMOVQ 416(R26), F26
+	WORD $0x4e351f55 // and V21, V26, V21
+	WORD $0x4e35d718 // fadd V24, V24, V21
+	WORD $0x4e35d6f7 // fadd V23, V23, V21
+	WORD $0x4eb5d7b5 // fsub V21, V29, V21
+	WORD $0x6e211ebb // eor V27, V21, V1
+	WORD $0x6e32defc // fmul V28, V23, V18
+	WORD $0x4e3bcc7c // fmla V28, V3, V27
+	WORD $0x6e35debd // fmul V29, V21, V21
+	WORD $0x6e211fbd // eor V29, V29, V1
+	WORD $0x4e37cf1d // fmla V29, V24, V23
+	WORD $0x6e3dfd3d // fdiv V29, V9, V29
+	WORD $0x6e3cdfbc // fmul V28, V29, V28
+	WORD $0x6eb9e79d // fcmgt V29, V28, V25
+	WORD $0x4e3d1f9c // and V28, V28, V29
+	WORD $0x6ebce4bd // fcmgt V29, V5, V28
+	WORD $0x6e651f9d // bsl V29, V28, V5
+	WORD $0x4e218bbc // frintn V28, V29
+	WORD $0x6ea4e79d // fcmgt V29, V28, V4
+	WORD $0x6e641f9d // bsl V29, V28, V4
+	VMOV V3.B16, V28.B16
+	WORD $0x4e3bcfbc // fmla V28, V29, V27
+	WORD $0x6e37fd3d // fdiv V29, V9, V23
+	WORD $0x6e3cdfbc // fmul V28, V29, V28
+	WORD $0x6eb9e79d // fcmgt V29, V28, V25
+	WORD $0x4e3d1f9c // and V28, V28, V29
+	WORD $0x6ebce4bd // fcmgt V29, V5, V28
+	WORD $0x6e651f9d // bsl V29, V28, V5
+	WORD $0x4e218bbc // frintn V28, V29
+	WORD $0x6ea4e79d // fcmgt V29, V28, V4
+	WORD $0x6e641f9d // bsl V29, V28, V4
+	VMOV V18.B16, V28.B16
+	WORD $0x4e3bcfbc // fmla V28, V29, V27
+	WORD $0x6e38fd3b // fdiv V27, V9, V24
+	WORD $0x6e3cdf7b // fmul V27, V27, V28
+	WORD $0x6eb9e77c // fcmgt V28, V27, V25
+	WORD $0x4e3c1f7b // and V27, V27, V28
+	WORD $0x6ebbe4bc // fcmgt V28, V5, V27
+	WORD $0x6e651f7c // bsl V28, V27, V5
+	WORD $0x4e218b9b // frintn V27, V28
+	WORD $0x6ea4e77c // fcmgt V28, V27, V4
+	WORD $0x6e641f7c // bsl V28, V27, V4
+	WORD $0x6e211e52 // eor V18, V18, V1
+	WORD $0x4e35cfb2 // fmla V18, V29, V21
+	FMOVQ 448(R26), F21
+	WORD $0x6e35de52 // fmul V18, V18, V21
+	WORD $0x4e38cf92 // fmla V18, V28, V24
+	WORD $0x6e37dfb7 // fmul V23, V29, V23
+	WORD $0x4eb5cc77 // fmls V23, V3, V21
+	WORD $0x6e37dfa3 // fmul V3, V29, V23
+	WORD $0x4e32cf83 // fmla V3, V28, V18
+	VMOVI $0, V18.B16
+	WORD $0x4e29cc72 // fmla V18, V3, V9
+	WORD $0x6eb2e403 // fcmgt V3, V0, V18
 	WORD $0x6ea31f8b // bit V11, V28, V3
-	WORD $0x6ea31e0d // bit V13, V16, V3
-	WORD $0x6ea31c80 // bit V0, V4, V3
+	WORD $0x6ea31fac // bit V12, V29, V3
+	WORD $0x6ea31e40 // bit V0, V18, V3
 	ADD $1, R19, R19
 	CMP R17, R19
-	VMOV V21.B16, V8.B16
-	VMOV V26.B16, V3.B16
-	FMOVQ 128(R26), F4
-	FMOVQ 144(R26), F5
-	FMOVQ 0(R26), F7
-	FMOVQ 176(R26), F12
-	FMOVQ 256(R26), F16
-	FMOVQ 48(R26), F17
-	BLT l413
-l589:
-	WORD $0x4eabd5a0 // fsub V0, V13, V11
-	FMOVQ 224(R26), F19
-	WORD $0x6e2bde74 // fmul V20, V19, V11
-	WORD $0x6e20de75 // fmul V21, V19, V0
-	FMOVQ 272(R26), F22
-	WORD $0x4e36ceb4 // fmla V20, V21, V22
-	WORD $0x6ea4e697 // fcmgt V23, V20, V4
-	WORD $0x6e641e97 // bsl V23, V20, V4
-	WORD $0x6eb7e4b4 // fcmgt V20, V5, V23
-	WORD $0x6e651ef4 // bsl V20, V23, V5
-	WORD $0x4e21aa97 // fcvtns V23, V20
-	WORD $0x6eb4e594 // fcmgt V20, V12, V20
-	WORD $0x6e611ef4 // bsl V20, V23, V1
-	WORD $0x4e070294 // tbl V20, V20, V7
-	FMOVQ 288(R26), F23
-	WORD $0x6e35fef8 // fdiv V24, V23, V21
-	WORD $0x4e2ae6b5 // fcmeq V21, V21, V10
-	WORD $0x4e751f15 // bic V21, V24, V21
-	WORD $0x6ea4e6b8 // fcmgt V24, V21, V4
-	WORD $0x6e641eb8 // bsl V24, V21, V4
-	WORD $0x6eb8e4b5 // fcmgt V21, V5, V24
-	WORD $0x6e651f15 // bsl V21, V24, V5
-	WORD $0x4e21aab8 // fcvtns V24, V21
-	WORD $0x6eb5e595 // fcmgt V21, V12, V21
-	WORD $0x6e611f15 // bsl V21, V24, V1
-	WORD $0x4e0702b5 // tbl V21, V21, V7
-	FMOVQ 256(R25), F24
-	WORD $0x4e742f19 // sqsub.8h V25, V24, V20
-	WORD $0x0e75c33a // smull.8h V26, V25, V21
-	WORD $0x4e75c33b // smull2.8h V27, V25, V21
-	WORD $0x4e5b5b5b // uzp2.8h V27, V26, V27
-	WORD $0x4f1b0779 // sshr.8h V25, V27, #5
-	WORD $0x4e6a6739 // smax.8h V25, V25, V10
-	WORD $0x4e716f39 // smin.8h V25, V25, V17
-	FMOVQ 272(R25), F26
-	WORD $0x4e742f5b // sqsub.8h V27, V26, V20
-	WORD $0x0e75c37c // smull.8h V28, V27, V21
-	WORD $0x4e75c37d // smull2.8h V29, V27, V21
-	WORD $0x4e5d5b9d // uzp2.8h V29, V28, V29
-	WORD $0x4f1b07bb // sshr.8h V27, V29, #5
-	WORD $0x4e6a677b // smax.8h V27, V27, V10
-	WORD $0x4e716f7b // smin.8h V27, V27, V17
-	FMOVQ 288(R25), F28
-	WORD $0x4e742f9d // sqsub.8h V29, V28, V20
-	WORD $0x0e75c3be // smull.8h V30, V29, V21
-	WORD $0x4e75c3bf // smull2.8h V31, V29, V21
-	WORD $0x4e5f5bdf // uzp2.8h V31, V30, V31
-	WORD $0x4f1b07fd // sshr.8h V29, V31, #5
-	WORD $0x4e6a67bd // smax.8h V29, V29, V10
-	WORD $0x4e716fbd // smin.8h V29, V29, V17
-	FMOVQ 304(R25), F30
-	WORD $0x4e742fdf // sqsub.8h V31, V30, V20
-	WORD $0x0e75c3e3 // smull.8h V3, V31, V21
-	WORD $0x4e75c3e4 // smull2.8h V4, V31, V21
-	WORD $0x4e445864 // uzp2.8h V4, V3, V4
-	WORD $0x4f1b0483 // sshr.8h V3, V4, #5
-	WORD $0x4e6a6463 // smax.8h V3, V3, V10
-	WORD $0x4e716c63 // smin.8h V3, V3, V17
-	FMOVQ 320(R25), F4
-	WORD $0x4e742c9f // sqsub.8h V31, V4, V20
-	WORD $0x0e75c3e5 // smull.8h V5, V31, V21
-	WORD $0x4e75c3e6 // smull2.8h V6, V31, V21
-	WORD $0x4e4658a6 // uzp2.8h V6, V5, V6
-	WORD $0x4f1b04c5 // sshr.8h V5, V6, #5
-	WORD $0x4e6a64a5 // smax.8h V5, V5, V10
-	WORD $0x4e716ca5 // smin.8h V5, V5, V17
-	FMOVQ 336(R25), F6
-	WORD $0x4e742cdf // sqsub.8h V31, V6, V20
-	WORD $0x0e75c3e8 // smull.8h V8, V31, V21
-	WORD $0x4e75c3f0 // smull2.8h V16, V31, V21
-	WORD $0x4e505910 // uzp2.8h V16, V8, V16
-	WORD $0x4f1b0608 // sshr.8h V8, V16, #5
-	WORD $0x4e6a6508 // smax.8h V8, V8, V10
-	WORD $0x4e716d08 // smin.8h V8, V8, V17
-	FMOVQ 352(R25), F16
-	WORD $0x4e742e1f // sqsub.8h V31, V16, V20
-	WORD $0x0e75c3f3 // smull.8h V19, V31, V21
-	WORD $0x4e75c3f6 // smull2.8h V22, V31, V21
-	WORD $0x4e565a76 // uzp2.8h V22, V19, V22
-	WORD $0x4f1b06d3 // sshr.8h V19, V22, #5
-	WORD $0x4e6a6673 // smax.8h V19, V19, V10
-	WORD $0x4e716e73 // smin.8h V19, V19, V17
-	FMOVQ 368(R25), F22
-	WORD $0x4e742ed4 // sqsub.8h V20, V22, V20
-	WORD $0x0e75c29f // smull.8h V31, V20, V21
-	WORD $0x4e75c297 // smull2.8h V23, V20, V21
-	WORD $0x4e575bf7 // uzp2.8h V23, V31, V23
-	WORD $0x4f1b06f4 // sshr.8h V20, V23, #5
-	WORD $0x4e6a6694 // smax.8h V20, V20, V10
-	WORD $0x4e716e94 // smin.8h V20, V20, V17
-	WORD $0x4ea1b975 // fcvtzs V21, V11
-	WORD $0x6eabe597 // fcmgt V23, V12, V11
-	WORD $0x6e611eb7 // bsl V23, V21, V1
-	WORD $0x4e0702f5 // tbl V21, V23, V7
-	WORD $0x4e719eb5 // mul.8h V21, V21, V17
-	WORD $0x4ea1b817 // fcvtzs V23, V0
-	WORD $0x6ea0e580 // fcmgt V0, V12, V0
-	WORD $0x6e611ee0 // bsl V0, V23, V1
-	WORD $0x4e070000 // tbl V0, V0, V7
-	FMOVQ 352(R26), F23
-	WORD $0x4e779c00 // mul.8h V0, V0, V23
-	WORD $0x4e609f39 // mul.8h V25, V25, V0
-	WORD $0x4e758739 // add.8h V25, V25, V21
-	FMOVQ 496(R26), F31
-	WORD $0x0e7fc321 // smull.8h V1, V25, V31
-	WORD $0x4e7fc327 // smull2.8h V7, V25, V31
+	FMOVQ 320(R26), F3
+	BLT l349
+l512:
+	WORD $0x4eabd580 // fsub V0, V12, V11
+	WORD $0x4e21a972 // fcvtns V18, V11
+	FMOVQ 112(R26), F19
+	WORD $0x6eabe674 // fcmgt V20, V19, V11
+	WORD $0x6ef41c32 // bif V18, V1, V20
+	FMOVQ 160(R26), F21
+	WORD $0x4e150252 // tbl V18, V18, V21
+	WORD $0x6e728456 // sub.8h V22, V2, V18
+	FMOVQ 240(R26), F23
+	WORD $0x6e20fef8 // fdiv V24, V23, V0
+	WORD $0x4e39e41a // fcmeq V26, V0, V25
+	WORD $0x4e7a1f18 // bic V24, V24, V26
+	FMOVQ 176(R26), F26
+	WORD $0x6ebae71b // fcmgt V27, V24, V26
+	WORD $0x6e7a1f1b // bsl V27, V24, V26
+	FMOVQ 192(R26), F24
+	WORD $0x6ebbe71c // fcmgt V28, V24, V27
+	WORD $0x6e781f7c // bsl V28, V27, V24
+	WORD $0x4e21ab9b // fcvtns V27, V28
+	WORD $0x6ebce67c // fcmgt V28, V19, V28
+	WORD $0x6e611f7c // bsl V28, V27, V1
+	WORD $0x4e15039b // tbl V27, V28, V21
+	WORD $0x0e7bc2dc // smull.8h V28, V22, V27
+	WORD $0x4e7bc2dd // smull2.8h V29, V22, V27
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
+	WORD $0x6e7284f6 // sub.8h V22, V7, V18
+	WORD $0x0e7bc2dc // smull.8h V28, V22, V27
+	WORD $0x4e7bc2de // smull2.8h V30, V22, V27
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b9e // uzp1.8h V30, V28, V30
+	WORD $0x6e728516 // sub.8h V22, V8, V18
+	WORD $0x0e7bc2dc // smull.8h V28, V22, V27
+	WORD $0x4e7bc2df // smull2.8h V31, V22, V27
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
+	WORD $0x6e7284d6 // sub.8h V22, V6, V18
+	WORD $0x0e7bc2dc // smull.8h V28, V22, V27
+	WORD $0x4e7bc2c5 // smull2.8h V5, V22, V27
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
+	WORD $0x4e451b85 // uzp1.8h V5, V28, V5
+	WORD $0x6e728556 // sub.8h V22, V10, V18
+	WORD $0x0e7bc2dc // smull.8h V28, V22, V27
+	WORD $0x4e7bc2c9 // smull2.8h V9, V22, V27
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f312529 // srshr.4s V9, V9, #15
+	WORD $0x4e491b89 // uzp1.8h V9, V28, V9
+	WORD $0x6e7285b6 // sub.8h V22, V13, V18
+	WORD $0x0e7bc2dc // smull.8h V28, V22, V27
+	WORD $0x4e7bc2d0 // smull2.8h V16, V22, V27
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4e501b90 // uzp1.8h V16, V28, V16
+	WORD $0x6e7285d6 // sub.8h V22, V14, V18
+	WORD $0x0e7bc2dc // smull.8h V28, V22, V27
+	WORD $0x4e7bc2d7 // smull2.8h V23, V22, V27
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e571b97 // uzp1.8h V23, V28, V23
+	WORD $0x6e7285f2 // sub.8h V18, V15, V18
+	WORD $0x0e7bc256 // smull.8h V22, V18, V27
+	WORD $0x4e7bc25c // smull2.8h V28, V18, V27
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1adc // uzp1.8h V28, V22, V28
+	WORD $0x4e7967b2 // smax.8h V18, V29, V25
+	WORD $0x4e636e52 // smin.8h V18, V18, V3
+	WORD $0x4e7967d6 // smax.8h V22, V30, V25
+	WORD $0x4e636ed6 // smin.8h V22, V22, V3
+	WORD $0x4e7967fb // smax.8h V27, V31, V25
+	WORD $0x4e636f7b // smin.8h V27, V27, V3
+	WORD $0x4e7964a5 // smax.8h V5, V5, V25
+	WORD $0x4e636ca5 // smin.8h V5, V5, V3
+	WORD $0x4e796529 // smax.8h V9, V9, V25
+	WORD $0x4e636d29 // smin.8h V9, V9, V3
+	WORD $0x4e796610 // smax.8h V16, V16, V25
+	WORD $0x4e636e10 // smin.8h V16, V16, V3
+	WORD $0x4e7966f7 // smax.8h V23, V23, V25
+	WORD $0x4e636ef7 // smin.8h V23, V23, V3
+	WORD $0x4e79679c // smax.8h V28, V28, V25
+	WORD $0x4e636f9c // smin.8h V28, V28, V3
+	WORD $0x4ea1b97d // fcvtzs V29, V11
+	WORD $0x6e611fb4 // bsl V20, V29, V1
+	WORD $0x4e150294 // tbl V20, V20, V21
+	WORD $0x4e639e94 // mul.8h V20, V20, V3
+	WORD $0x4ea1b81d // fcvtzs V29, V0
+	WORD $0x6ea0e660 // fcmgt V0, V19, V0
+	WORD $0x6e611fa0 // bsl V0, V29, V1
+	WORD $0x4e150000 // tbl V0, V0, V21
+	FMOVQ 304(R26), F29
+	WORD $0x4e7d9c00 // mul.8h V0, V0, V29
+	WORD $0x4e609e52 // mul.8h V18, V18, V0
+	WORD $0x4e748652 // add.8h V18, V18, V20
+	FMOVQ 464(R26), F30
+	WORD $0x0e7ec25f // smull.8h V31, V18, V30
+	WORD $0x4e7ec241 // smull2.8h V1, V18, V30
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4f312421 // srshr.4s V1, V1, #15
-	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
-	WORD $0x4e471827 // uzp1.8h V7, V1, V7
-	WORD $0x6e6984e1 // sub.8h V1, V7, V9
-	WORD $0x4e609f67 // mul.8h V7, V27, V0
-	WORD $0x4e7584e7 // add.8h V7, V7, V21
-	WORD $0x0e7fc0f9 // smull.8h V25, V7, V31
-	WORD $0x4e7fc0fb // smull2.8h V27, V7, V31
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e411be1 // uzp1.8h V1, V31, V1
+	WORD $0x6e628421 // sub.8h V1, V1, V2
+	WORD $0x4e609ed2 // mul.8h V18, V22, V0
+	WORD $0x4e748652 // add.8h V18, V18, V20
+	WORD $0x0e7ec256 // smull.8h V22, V18, V30
+	WORD $0x4e7ec25f // smull2.8h V31, V18, V30
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1adf // uzp1.8h V31, V22, V31
+	WORD $0x6e6787f2 // sub.8h V18, V31, V7
+	WORD $0x4e609f76 // mul.8h V22, V27, V0
+	WORD $0x4e7486d6 // add.8h V22, V22, V20
+	WORD $0x0e7ec2db // smull.8h V27, V22, V30
+	WORD $0x4e7ec2df // smull2.8h V31, V22, V30
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b3b // uzp1.8h V27, V25, V27
-	WORD $0x6e6f8767 // sub.8h V7, V27, V15
-	WORD $0x4e609fb9 // mul.8h V25, V29, V0
-	WORD $0x4e758739 // add.8h V25, V25, V21
-	WORD $0x0e7fc33b // smull.8h V27, V25, V31
-	WORD $0x4e7fc33d // smull2.8h V29, V25, V31
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
-	WORD $0x6e7287b9 // sub.8h V25, V29, V18
-	WORD $0x4e609c63 // mul.8h V3, V3, V0
-	WORD $0x4e758463 // add.8h V3, V3, V21
-	WORD $0x0e7fc07b // smull.8h V27, V3, V31
-	WORD $0x4e7fc07d // smull2.8h V29, V3, V31
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
-	FMOVQ 144(R25), F3
-	WORD $0x6e6387bb // sub.8h V27, V29, V3
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
+	WORD $0x6e6887f6 // sub.8h V22, V31, V8
 	WORD $0x4e609ca5 // mul.8h V5, V5, V0
-	WORD $0x4e7584a5 // add.8h V5, V5, V21
-	WORD $0x0e7fc0bd // smull.8h V29, V5, V31
-	WORD $0x4e7fc0aa // smull2.8h V10, V5, V31
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f31254a // srshr.4s V10, V10, #15
-	WORD $0x4e4a1baa // uzp1.8h V10, V29, V10
-	FMOVQ 160(R25), F5
-	WORD $0x6e65854a // sub.8h V10, V10, V5
-	WORD $0x4e609d08 // mul.8h V8, V8, V0
-	WORD $0x4e758508 // add.8h V8, V8, V21
-	WORD $0x0e7fc11d // smull.8h V29, V8, V31
-	WORD $0x4e7fc10c // smull2.8h V12, V8, V31
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f31258c // srshr.4s V12, V12, #15
-	WORD $0x4e4c1bac // uzp1.8h V12, V29, V12
-	FMOVQ 176(R25), F8
-	WORD $0x6e68858c // sub.8h V12, V12, V8
-	WORD $0x4e609e73 // mul.8h V19, V19, V0
-	WORD $0x4e758673 // add.8h V19, V19, V21
-	WORD $0x0e7fc27d // smull.8h V29, V19, V31
-	WORD $0x4e7fc271 // smull2.8h V17, V19, V31
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4e511bb1 // uzp1.8h V17, V29, V17
-	FMOVQ 192(R25), F19
-	WORD $0x6e738631 // sub.8h V17, V17, V19
-	WORD $0x4e609e80 // mul.8h V0, V20, V0
-	WORD $0x4e758400 // add.8h V0, V0, V21
-	WORD $0x0e7fc014 // smull.8h V20, V0, V31
-	WORD $0x4e7fc015 // smull2.8h V21, V0, V31
+	WORD $0x4e7484a5 // add.8h V5, V5, V20
+	WORD $0x0e7ec0bb // smull.8h V27, V5, V30
+	WORD $0x4e7ec0bf // smull2.8h V31, V5, V30
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
+	WORD $0x6e6687e5 // sub.8h V5, V31, V6
+	WORD $0x4e609d29 // mul.8h V9, V9, V0
+	WORD $0x4e748529 // add.8h V9, V9, V20
+	WORD $0x0e7ec13b // smull.8h V27, V9, V30
+	WORD $0x4e7ec13f // smull2.8h V31, V9, V30
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
+	WORD $0x6e6a87e9 // sub.8h V9, V31, V10
+	WORD $0x4e609e10 // mul.8h V16, V16, V0
+	WORD $0x4e748610 // add.8h V16, V16, V20
+	WORD $0x0e7ec21b // smull.8h V27, V16, V30
+	WORD $0x4e7ec21f // smull2.8h V31, V16, V30
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
+	WORD $0x6e6d87f0 // sub.8h V16, V31, V13
+	WORD $0x4e609ef7 // mul.8h V23, V23, V0
+	WORD $0x4e7486f7 // add.8h V23, V23, V20
+	WORD $0x0e7ec2fb // smull.8h V27, V23, V30
+	WORD $0x4e7ec2ff // smull2.8h V31, V23, V30
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
+	WORD $0x6e6e87f7 // sub.8h V23, V31, V14
+	WORD $0x4e609f80 // mul.8h V0, V28, V0
+	WORD $0x4e748400 // add.8h V0, V0, V20
+	WORD $0x0e7ec014 // smull.8h V20, V0, V30
+	WORD $0x4e7ec01b // smull2.8h V27, V0, V30
 	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e551a95 // uzp1.8h V21, V20, V21
-	FMOVQ 208(R25), F0
-	WORD $0x6e6086b4 // sub.8h V20, V21, V0
-	WORD $0x0e61c035 // smull.8h V21, V1, V1
-	WORD $0x4e61c03d // smull2.8h V29, V1, V1
-	WORD $0x4ebdbebd // addp.4s V29, V21, V29
-	WORD $0x0e67c0e1 // smull.8h V1, V7, V7
-	WORD $0x4e67c0f5 // smull2.8h V21, V7, V7
-	WORD $0x4eb5bc35 // addp.4s V21, V1, V21
-	WORD $0x4eb587a1 // add.4s V1, V29, V21
-	WORD $0x0e79c327 // smull.8h V7, V25, V25
-	WORD $0x4e79c335 // smull2.8h V21, V25, V25
-	WORD $0x4eb5bcf5 // addp.4s V21, V7, V21
-	WORD $0x4eb58421 // add.4s V1, V1, V21
-	WORD $0x0e7bc367 // smull.8h V7, V27, V27
-	WORD $0x4e7bc375 // smull2.8h V21, V27, V27
-	WORD $0x4eb5bcf5 // addp.4s V21, V7, V21
-	WORD $0x4eb58421 // add.4s V1, V1, V21
-	WORD $0x0e6ac147 // smull.8h V7, V10, V10
-	WORD $0x4e6ac155 // smull2.8h V21, V10, V10
-	WORD $0x4eb5bcf5 // addp.4s V21, V7, V21
-	WORD $0x4eb58421 // add.4s V1, V1, V21
-	WORD $0x0e6cc187 // smull.8h V7, V12, V12
-	WORD $0x4e6cc18a // smull2.8h V10, V12, V12
-	WORD $0x4eaabcea // addp.4s V10, V7, V10
-	WORD $0x4eaa8421 // add.4s V1, V1, V10
-	WORD $0x0e71c227 // smull.8h V7, V17, V17
-	WORD $0x4e71c22a // smull2.8h V10, V17, V17
-	WORD $0x4eaabcea // addp.4s V10, V7, V10
-	WORD $0x4eaa8421 // add.4s V1, V1, V10
-	WORD $0x0e74c287 // smull.8h V7, V20, V20
-	WORD $0x4e74c28a // smull2.8h V10, V20, V20
-	WORD $0x4eaabcea // addp.4s V10, V7, V10
-	WORD $0x4eaa8421 // add.4s V1, V1, V10
-	WORD $0x6eade567 // fcmgt V7, V11, V13
-	FMOVQ 336(R26), F10
-	WORD $0x6ea71c2a // bit V10, V1, V7
-	FMOVQ 528(R25), F1
-	WORD $0x4eaa3427 // cmgt.4s V7, V1, V10
-	FMOVQ 496(R25), F12
-	WORD $0x6ea71d6c // bit V12, V11, V7
-	FMOVQ 512(R25), F11
-	WORD $0x6ea71dab // bit V11, V13, V7
-	WORD $0x4ea16d41 // smin.4s V1, V10, V1
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1a9b // uzp1.8h V27, V20, V27
+	WORD $0x6e6f8760 // sub.8h V0, V27, V15
+	WORD $0x0e61c034 // smull.8h V20, V1, V1
+	WORD $0x4e61c03b // smull2.8h V27, V1, V1
+	WORD $0x4ebbbe9b // addp.4s V27, V20, V27
+	WORD $0x0e72c241 // smull.8h V1, V18, V18
+	WORD $0x4e72c254 // smull2.8h V20, V18, V18
+	WORD $0x4eb4bc34 // addp.4s V20, V1, V20
+	WORD $0x4eb48761 // add.4s V1, V27, V20
+	WORD $0x0e76c2d2 // smull.8h V18, V22, V22
+	WORD $0x4e76c2d4 // smull2.8h V20, V22, V22
+	WORD $0x4eb4be54 // addp.4s V20, V18, V20
+	WORD $0x4eb48421 // add.4s V1, V1, V20
+	WORD $0x0e65c0b2 // smull.8h V18, V5, V5
+	WORD $0x4e65c0b4 // smull2.8h V20, V5, V5
+	WORD $0x4eb4be54 // addp.4s V20, V18, V20
+	WORD $0x4eb48421 // add.4s V1, V1, V20
+	WORD $0x0e69c125 // smull.8h V5, V9, V9
+	WORD $0x4e69c132 // smull2.8h V18, V9, V9
+	WORD $0x4eb2bcb2 // addp.4s V18, V5, V18
+	WORD $0x4eb28421 // add.4s V1, V1, V18
+	WORD $0x0e70c205 // smull.8h V5, V16, V16
+	WORD $0x4e70c209 // smull2.8h V9, V16, V16
+	WORD $0x4ea9bca9 // addp.4s V9, V5, V9
+	WORD $0x4ea98421 // add.4s V1, V1, V9
+	WORD $0x0e77c2e5 // smull.8h V5, V23, V23
+	WORD $0x4e77c2e9 // smull2.8h V9, V23, V23
+	WORD $0x4ea9bca9 // addp.4s V9, V5, V9
+	WORD $0x4ea98421 // add.4s V1, V1, V9
+	WORD $0x0e60c005 // smull.8h V5, V0, V0
+	WORD $0x4e60c009 // smull2.8h V9, V0, V0
+	WORD $0x4ea9bca9 // addp.4s V9, V5, V9
+	WORD $0x4ea98420 // add.4s V0, V1, V9
+	WORD $0x6eace561 // fcmgt V1, V11, V12
+	FMOVQ 288(R26), F5
+	WORD $0x6ea11c05 // bit V5, V0, V1
+	FMOVQ 368(R25), F0
+	WORD $0x4ea53401 // cmgt.4s V1, V0, V5
+	FMOVQ 336(R25), F18
+	WORD $0x6ea11d72 // bit V18, V11, V1
+	FMOVQ 352(R25), F9
+	WORD $0x6ea11d89 // bit V9, V12, V1
+	WORD $0x4ea06ca0 // smin.4s V0, V5, V0
 	ADD $1, R15, R15
 	CMP R10, R15
-	VMOV V12.B16, V18.B16
-	VMOV V11.B16, V15.B16
-	VMOV V1.B16, V0.B16
-	FMOVQ 160(R26), F1
-	FMOVQ 368(R26), F3
-	FMOVQ 128(R26), F4
-	FMOVQ 144(R26), F5
-	FMOVQ 384(R26), F6
-	FMOVQ 0(R26), F7
-	FMOVQ 400(R26), F8
-	VMOVI $0, V10.B16
-	FMOVQ 176(R26), F12
-	FMOVQ 256(R26), F16
-	FMOVQ 48(R26), F17
-	BLT l230
-l717:
-	WORD $0x4eb2d5e9 // fsub V9, V15, V18
-	FMOVQ 224(R26), F11
-	WORD $0x6e32dd6d // fmul V13, V11, V18
-	WORD $0x6e29dd69 // fmul V9, V11, V9
-	FMOVQ 272(R26), F14
-	WORD $0x4e2ecd2d // fmla V13, V9, V14
-	WORD $0x6ea4e5b3 // fcmgt V19, V13, V4
-	WORD $0x6e641db3 // bsl V19, V13, V4
-	WORD $0x6eb3e4ad // fcmgt V13, V5, V19
-	WORD $0x6e651e6d // bsl V13, V19, V5
-	WORD $0x4e21a9b3 // fcvtns V19, V13
-	WORD $0x6eade58d // fcmgt V13, V12, V13
-	WORD $0x6e611e6d // bsl V13, V19, V1
-	WORD $0x4e0701ad // tbl V13, V13, V7
-	FMOVQ 288(R26), F19
-	WORD $0x6e29fe74 // fdiv V20, V19, V9
-	WORD $0x4e2ae529 // fcmeq V9, V9, V10
-	WORD $0x4e691e89 // bic V9, V20, V9
-	WORD $0x6ea4e534 // fcmgt V20, V9, V4
-	WORD $0x6e641d34 // bsl V20, V9, V4
-	WORD $0x6eb4e4a9 // fcmgt V9, V5, V20
-	WORD $0x6e651e89 // bsl V9, V20, V5
-	WORD $0x4e21a934 // fcvtns V20, V9
-	WORD $0x6ea9e589 // fcmgt V9, V12, V9
-	WORD $0x6e611e89 // bsl V9, V20, V1
-	WORD $0x4e070129 // tbl V9, V9, V7
-	FMOVQ 256(R25), F20
-	WORD $0x4e6d2e95 // sqsub.8h V21, V20, V13
-	WORD $0x0e69c2b6 // smull.8h V22, V21, V9
-	WORD $0x4e69c2b7 // smull2.8h V23, V21, V9
-	WORD $0x4e575ad7 // uzp2.8h V23, V22, V23
-	WORD $0x4f1b06f5 // sshr.8h V21, V23, #5
-	WORD $0x4e6a66b5 // smax.8h V21, V21, V10
-	WORD $0x4e716eb5 // smin.8h V21, V21, V17
-	FMOVQ 272(R25), F22
-	WORD $0x4e6d2ed7 // sqsub.8h V23, V22, V13
-	WORD $0x0e69c2f8 // smull.8h V24, V23, V9
-	WORD $0x4e69c2f9 // smull2.8h V25, V23, V9
-	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
-	WORD $0x4f1b0737 // sshr.8h V23, V25, #5
-	WORD $0x4e6a66f7 // smax.8h V23, V23, V10
-	WORD $0x4e716ef7 // smin.8h V23, V23, V17
-	FMOVQ 288(R25), F24
-	WORD $0x4e6d2f19 // sqsub.8h V25, V24, V13
-	WORD $0x0e69c33a // smull.8h V26, V25, V9
-	WORD $0x4e69c33b // smull2.8h V27, V25, V9
-	WORD $0x4e5b5b5b // uzp2.8h V27, V26, V27
-	WORD $0x4f1b0779 // sshr.8h V25, V27, #5
-	WORD $0x4e6a6739 // smax.8h V25, V25, V10
-	WORD $0x4e716f39 // smin.8h V25, V25, V17
-	FMOVQ 304(R25), F26
-	WORD $0x4e6d2f5b // sqsub.8h V27, V26, V13
-	WORD $0x0e69c37c // smull.8h V28, V27, V9
-	WORD $0x4e69c37d // smull2.8h V29, V27, V9
-	WORD $0x4e5d5b9d // uzp2.8h V29, V28, V29
-	WORD $0x4f1b07bb // sshr.8h V27, V29, #5
-	WORD $0x4e6a677b // smax.8h V27, V27, V10
-	WORD $0x4e716f7b // smin.8h V27, V27, V17
-	FMOVQ 320(R25), F28
-	WORD $0x4e6d2f9d // sqsub.8h V29, V28, V13
-	WORD $0x0e69c3be // smull.8h V30, V29, V9
-	WORD $0x4e69c3bf // smull2.8h V31, V29, V9
-	WORD $0x4e5f5bdf // uzp2.8h V31, V30, V31
-	WORD $0x4f1b07fd // sshr.8h V29, V31, #5
-	WORD $0x4e6a67bd // smax.8h V29, V29, V10
-	WORD $0x4e716fbd // smin.8h V29, V29, V17
-	FMOVQ 336(R25), F30
-	WORD $0x4e6d2fdf // sqsub.8h V31, V30, V13
-	WORD $0x0e69c3ee // smull.8h V14, V31, V9
-	WORD $0x4e69c3f0 // smull2.8h V16, V31, V9
-	WORD $0x4e5059d0 // uzp2.8h V16, V14, V16
-	WORD $0x4f1b060e // sshr.8h V14, V16, #5
-	WORD $0x4e6a65ce // smax.8h V14, V14, V10
-	WORD $0x4e716dce // smin.8h V14, V14, V17
-	FMOVQ 352(R25), F16
-	WORD $0x4e6d2e1f // sqsub.8h V31, V16, V13
-	WORD $0x0e69c3f3 // smull.8h V19, V31, V9
-	WORD $0x4e69c3e8 // smull2.8h V8, V31, V9
-	WORD $0x4e485a68 // uzp2.8h V8, V19, V8
-	WORD $0x4f1b0508 // sshr.8h V8, V8, #5
-	WORD $0x4e6a6508 // smax.8h V8, V8, V10
-	WORD $0x4e716d08 // smin.8h V8, V8, V17
-	FMOVQ 368(R25), F19
-	WORD $0x4e6d2e6d // sqsub.8h V13, V19, V13
-	WORD $0x0e69c1bf // smull.8h V31, V13, V9
-	WORD $0x4e69c1a6 // smull2.8h V6, V13, V9
-	WORD $0x4e465be6 // uzp2.8h V6, V31, V6
-	WORD $0x4f1b04c6 // sshr.8h V6, V6, #5
-	WORD $0x4e6a64c6 // smax.8h V6, V6, V10
-	WORD $0x4e716cc6 // smin.8h V6, V6, V17
-	FMOVQ 80(R26), F9
-	WORD $0x4e291ead // and V13, V21, V9
-	FMOVQ 64(R26), F21
-	WORD $0x4e0d02ad // tbl V13, V21, V13
-	WORD $0x4e291ef7 // and V23, V23, V9
-	WORD $0x4e1702b7 // tbl V23, V21, V23
-	WORD $0x4e291f39 // and V25, V25, V9
-	WORD $0x4e1902b9 // tbl V25, V21, V25
-	WORD $0x4e291f7b // and V27, V27, V9
-	WORD $0x4e1b02bb // tbl V27, V21, V27
-	WORD $0x4e291fbd // and V29, V29, V9
-	WORD $0x4e1d02bd // tbl V29, V21, V29
-	WORD $0x4e291dce // and V14, V14, V9
-	WORD $0x4e0e02ae // tbl V14, V21, V14
-	WORD $0x4e291d08 // and V8, V8, V9
-	WORD $0x4e0802a8 // tbl V8, V21, V8
-	WORD $0x4e291cc6 // and V6, V6, V9
-	WORD $0x4e0602a6 // tbl V6, V21, V6
-	WORD $0x4f1356f7 // shl.8h V23, V23, #3
-	WORD $0x4f165739 // shl.8h V25, V25, #6
-	WORD $0x4f19577b // shl.8h V27, V27, #9
-	WORD $0x4eb71dad // orr V13, V13, V23
-	WORD $0x4ebb1f37 // orr V23, V25, V27
-	WORD $0x4eb71dad // orr V13, V13, V23
-	WORD $0x4f1355ce // shl.8h V14, V14, #3
-	WORD $0x4f165508 // shl.8h V8, V8, #6
-	WORD $0x4f1954c6 // shl.8h V6, V6, #9
-	WORD $0x4eae1fae // orr V14, V29, V14
-	WORD $0x4ea61d06 // orr V6, V8, V6
-	WORD $0x4ea61dc6 // orr V6, V14, V6
-	WORD $0x4f3054c8 // shl.4s V8, V6, #16
-	FMOVQ 96(R26), F14
-	WORD $0x6e681dae // bsl V14, V13, V8
-	WORD $0x6f3005a8 // ushr.4s V8, V13, #16
-	FMOVQ 96(R26), F13
-	WORD $0x6e661d0d // bsl V13, V8, V6
-	FMOVQ 240(R26), F6
-	WORD $0x0e66c1c8 // smull.8h V8, V14, V6
-	WORD $0x4e66c1d7 // smull2.8h V23, V14, V6
-	WORD $0x4eb7bd17 // addp.4s V23, V8, V23
-	WORD $0x0e66c1a8 // smull.8h V8, V13, V6
-	WORD $0x4e66c1ae // smull2.8h V14, V13, V6
-	WORD $0x4eaebd0e // addp.4s V14, V8, V14
-	FMOVQ 304(R26), F8
-	WORD $0x4e28cdf2 // fmla V18, V15, V8
-	WORD $0x4ea1ba4d // fcvtzs V13, V18
-	WORD $0x6eb2e58f // fcmgt V15, V12, V18
-	WORD $0x6e611daf // bsl V15, V13, V1
-	FMOVQ 64(R25), F13
-	WORD $0x6e2d1def // eor V15, V15, V13
-	WORD $0x4f3056f2 // shl.4s V18, V23, #16
-	WORD $0x4eb21def // orr V15, V15, V18
-	WORD $0x6f3006f2 // ushr.4s V18, V23, #16
-	WORD $0x4f2855ce // shl.4s V14, V14, #8
-	WORD $0x4eae1e4e // orr V14, V18, V14
-	FMOVQ 448(R25), F18
-	WORD $0x4ea03657 // cmgt.4s V23, V18, V0
-	FMOVQ 416(R25), F25
-	WORD $0x6eb71df9 // bit V25, V15, V23
-	FMOVQ 432(R25), F15
-	WORD $0x6eb71dcf // bit V15, V14, V23
+	VMOV V19.B16, V20.B16
+	VMOV V21.B16, V19.B16
+	VMOV V9.B16, V15.B16
+	FMOVQ 96(R26), F1
+	FMOVQ 336(R26), F5
+	FMOVQ 352(R26), F9
+	FMOVQ 224(R26), F16
+	BLT l181
+l624:
+	WORD $0x4eb2d5ea // fsub V10, V15, V18
+	WORD $0x4e21aa4b // fcvtns V11, V18
+	WORD $0x6eb2e68c // fcmgt V12, V20, V18
+	WORD $0x6e611d6c // bsl V12, V11, V1
+	WORD $0x4e13018b // tbl V11, V12, V19
+	WORD $0x6e6b844c // sub.8h V12, V2, V11
+	FMOVQ 240(R26), F13
+	WORD $0x6e2afdae // fdiv V14, V13, V10
+	WORD $0x4e39e54a // fcmeq V10, V10, V25
+	WORD $0x4e6a1dca // bic V10, V14, V10
+	FMOVQ 176(R26), F14
+	WORD $0x6eaee551 // fcmgt V17, V10, V14
+	WORD $0x6e6e1d51 // bsl V17, V10, V14
+	FMOVQ 192(R26), F10
+	WORD $0x6eb1e555 // fcmgt V21, V10, V17
+	WORD $0x6e6a1e35 // bsl V21, V17, V10
+	WORD $0x4e21aab1 // fcvtns V17, V21
+	WORD $0x6eb5e695 // fcmgt V21, V20, V21
+	WORD $0x6e611e35 // bsl V21, V17, V1
+	WORD $0x4e1302b1 // tbl V17, V21, V19
+	WORD $0x0e71c195 // smull.8h V21, V12, V17
+	WORD $0x4e71c196 // smull2.8h V22, V12, V17
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561ab6 // uzp1.8h V22, V21, V22
+	WORD $0x6e6b84ec // sub.8h V12, V7, V11
+	WORD $0x0e71c195 // smull.8h V21, V12, V17
+	WORD $0x4e71c197 // smull2.8h V23, V12, V17
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e571ab7 // uzp1.8h V23, V21, V23
+	WORD $0x6e6b850c // sub.8h V12, V8, V11
+	WORD $0x0e71c195 // smull.8h V21, V12, V17
+	WORD $0x4e71c198 // smull2.8h V24, V12, V17
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581ab8 // uzp1.8h V24, V21, V24
+	WORD $0x6e6b84cc // sub.8h V12, V6, V11
+	WORD $0x0e71c195 // smull.8h V21, V12, V17
+	WORD $0x4e71c19a // smull2.8h V26, V12, V17
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1aba // uzp1.8h V26, V21, V26
+	FMOVQ 112(R25), F12
+	WORD $0x6e6b8595 // sub.8h V21, V12, V11
+	WORD $0x0e71c2bb // smull.8h V27, V21, V17
+	WORD $0x4e71c2bc // smull2.8h V28, V21, V17
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
+	FMOVQ 128(R25), F21
+	WORD $0x6e6b86bb // sub.8h V27, V21, V11
+	WORD $0x0e71c37d // smull.8h V29, V27, V17
+	WORD $0x4e71c37e // smull2.8h V30, V27, V17
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	FMOVQ 144(R25), F27
+	WORD $0x6e6b877d // sub.8h V29, V27, V11
+	WORD $0x0e71c3bf // smull.8h V31, V29, V17
+	WORD $0x4e71c3ad // smull2.8h V13, V29, V17
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f3125ad // srshr.4s V13, V13, #15
+	WORD $0x4e4d1bed // uzp1.8h V13, V31, V13
+	FMOVQ 160(R25), F29
+	WORD $0x6e6b87ab // sub.8h V11, V29, V11
+	WORD $0x0e71c17f // smull.8h V31, V11, V17
+	WORD $0x4e71c170 // smull2.8h V16, V11, V17
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4e501bf0 // uzp1.8h V16, V31, V16
+	WORD $0x4e7966cb // smax.8h V11, V22, V25
+	WORD $0x4e636d6b // smin.8h V11, V11, V3
+	WORD $0x4e7966f1 // smax.8h V17, V23, V25
+	WORD $0x4e636e31 // smin.8h V17, V17, V3
+	WORD $0x4e796716 // smax.8h V22, V24, V25
+	WORD $0x4e636ed6 // smin.8h V22, V22, V3
+	WORD $0x4e796757 // smax.8h V23, V26, V25
+	WORD $0x4e636ef7 // smin.8h V23, V23, V3
+	WORD $0x4e796798 // smax.8h V24, V28, V25
+	WORD $0x4e636f18 // smin.8h V24, V24, V3
+	WORD $0x4e7967da // smax.8h V26, V30, V25
+	WORD $0x4e636f5a // smin.8h V26, V26, V3
+	WORD $0x4e7965ad // smax.8h V13, V13, V25
+	WORD $0x4e636dad // smin.8h V13, V13, V3
+	WORD $0x4e796610 // smax.8h V16, V16, V25
+	WORD $0x4e636e10 // smin.8h V16, V16, V3
+	FMOVQ 48(R26), F28
+	WORD $0x4e3c1d6b // and V11, V11, V28
+	FMOVQ 32(R26), F30
+	WORD $0x4e0b03cb // tbl V11, V30, V11
+	WORD $0x4e3c1e31 // and V17, V17, V28
+	WORD $0x4e1103d1 // tbl V17, V30, V17
+	WORD $0x4e3c1ed6 // and V22, V22, V28
+	WORD $0x4e1603d6 // tbl V22, V30, V22
+	WORD $0x4e3c1ef7 // and V23, V23, V28
+	WORD $0x4e1703d7 // tbl V23, V30, V23
+	WORD $0x4e3c1f18 // and V24, V24, V28
+	WORD $0x4e1803d8 // tbl V24, V30, V24
+	WORD $0x4e3c1f5a // and V26, V26, V28
+	WORD $0x4e1a03da // tbl V26, V30, V26
+	WORD $0x4e3c1dad // and V13, V13, V28
+	WORD $0x4e0d03cd // tbl V13, V30, V13
+	WORD $0x4e3c1e10 // and V16, V16, V28
+	WORD $0x4e1003d0 // tbl V16, V30, V16
+	WORD $0x4f135631 // shl.8h V17, V17, #3
+	WORD $0x4f1656d6 // shl.8h V22, V22, #6
+	WORD $0x4f1956f7 // shl.8h V23, V23, #9
+	WORD $0x4eb11d6b // orr V11, V11, V17
+	WORD $0x4eb71ed1 // orr V17, V22, V23
+	WORD $0x4eb11d6b // orr V11, V11, V17
+	WORD $0x4f135751 // shl.8h V17, V26, #3
+	WORD $0x4f1655ad // shl.8h V13, V13, #6
+	WORD $0x4f195610 // shl.8h V16, V16, #9
+	WORD $0x4eb11f11 // orr V17, V24, V17
+	WORD $0x4eb01dad // orr V13, V13, V16
+	WORD $0x4ead1e2d // orr V13, V17, V13
+	WORD $0x4f3055b0 // shl.4s V16, V13, #16
+	FMOVQ 64(R26), F17
+	WORD $0x6e701d71 // bsl V17, V11, V16
+	WORD $0x6f30056b // ushr.4s V11, V11, #16
+	FMOVQ 64(R26), F16
+	WORD $0x6e6d1d70 // bsl V16, V11, V13
+	FMOVQ 208(R26), F11
+	WORD $0x0e6bc22d // smull.8h V13, V17, V11
+	WORD $0x4e6bc236 // smull2.8h V22, V17, V11
+	WORD $0x4eb6bdb6 // addp.4s V22, V13, V22
+	WORD $0x0e6bc20d // smull.8h V13, V16, V11
+	WORD $0x4e6bc211 // smull2.8h V17, V16, V11
+	WORD $0x4eb1bdb1 // addp.4s V17, V13, V17
+	FMOVQ 256(R26), F13
+	WORD $0x4e2dcdf2 // fmla V18, V15, V13
+	WORD $0x4ea1ba4f // fcvtzs V15, V18
+	WORD $0x6eb2e690 // fcmgt V16, V20, V18
+	WORD $0x6e611df0 // bsl V16, V15, V1
+	FMOVQ 64(R25), F15
+	WORD $0x6e2f1e10 // eor V16, V16, V15
+	WORD $0x4f3056d2 // shl.4s V18, V22, #16
+	WORD $0x4eb21e10 // orr V16, V16, V18
+	WORD $0x6f3006d2 // ushr.4s V18, V22, #16
+	WORD $0x4f285631 // shl.4s V17, V17, #8
+	WORD $0x4eb11e51 // orr V17, V18, V17
+	FMOVQ 304(R25), F18
+	WORD $0x4ea03656 // cmgt.4s V22, V18, V0
+	FMOVQ 272(R25), F23
+	WORD $0x6eb61e17 // bit V23, V16, V22
+	FMOVQ 288(R25), F16
+	WORD $0x6eb61e30 // bit V16, V17, V22
 	WORD $0x4eb26c00 // smin.4s V0, V0, V18
-	FMOVQ 416(R25), F14
-	FMOVQ 400(R25), F23
-	WORD $0x6e6e1f37 // bsl V23, V25, V14
-	FMOVQ 432(R25), F14
-	FMOVQ 400(R25), F25
-	WORD $0x6e6e1df9 // bsl V25, V15, V14
-	FMOVQ 400(R25), F29
-	WORD $0x6e721c1d // bsl V29, V0, V18
-	VMOV V21.B16, V30.B16
-	VMOV V11.B16, V28.B16
-	VMOV V19.B16, V27.B16
-	VMOV V22.B16, V21.B16
-	VMOV V24.B16, V22.B16
-	VMOV V13.B16, V19.B16
-	VMOV V8.B16, V14.B16
-	VMOV V6.B16, V0.B16
-	FMOVQ F25, 0(R25)
-	VMOV V23.B16, V25.B16
-	FMOVQ 0(R25), F23
-	FMOVQ 96(R25), F1
-	FMOVQ 144(R25), F2
-	FMOVQ 112(R25), F3
-	FMOVQ 128(R25), F4
-	FMOVQ 160(R25), F5
-	FMOVQ 176(R25), F6
-	FMOVQ 208(R25), F7
-	FMOVQ 192(R25), F8
-	FMOVQ 224(R25), F11
-	FMOVQ 240(R25), F13
-	FMOVQ 256(R26), F16
-	FMOVQ 384(R25), F24
-	FMOVQ 400(R25), F26
-l832:
-	FMOVQ 512(R26), F15
-	WORD $0x6e2fdf12 // fmul V18, V24, V15
-	FMOVQ 48(R25), F24
-	WORD $0x4eb8d56b // fsub V11, V11, V24
-	FMOVQ 368(R26), F31
-	WORD $0x4eadd7ed // fsub V13, V31, V13
-	WORD $0x6eabe5af // fcmgt V15, V13, V11
-	WORD $0x6e6d1d6f // bsl V15, V11, V13
-	WORD $0x6eafe64b // fcmgt V11, V18, V15
+	FMOVQ 272(R25), F17
+	FMOVQ 256(R25), F22
+	WORD $0x6e711ef6 // bsl V22, V23, V17
+	FMOVQ 288(R25), F17
+	FMOVQ 256(R25), F23
+	WORD $0x6e711e17 // bsl V23, V16, V17
+	FMOVQ 256(R25), F16
+	WORD $0x6e721c10 // bsl V16, V0, V18
+	VMOV V14.B16, V26.B16
+	VMOV V10.B16, V24.B16
+	VMOV V15.B16, V14.B16
+	VMOV V27.B16, V10.B16
+	VMOV V30.B16, V27.B16
+	VMOV V16.B16, V30.B16
+	VMOV V29.B16, V9.B16
+	VMOV V13.B16, V5.B16
+	VMOV V11.B16, V4.B16
+	VMOV V21.B16, V3.B16
+	VMOV V28.B16, V21.B16
+	VMOV V22.B16, V28.B16
+	VMOV V12.B16, V1.B16
+	VMOV V23.B16, V12.B16
+	FMOVQ 80(R26), F0
+	FMOVQ 176(R25), F11
+	FMOVQ 192(R25), F13
+	FMOVQ 224(R26), F16
+	FMOVQ 240(R25), F22
+	FMOVQ 240(R26), F23
+	FMOVQ 256(R25), F29
+l724:
+	FMOVQ 480(R26), F15
+	WORD $0x6e2fded1 // fmul V17, V22, V15
+	FMOVQ 48(R25), F18
+	WORD $0x4eb2d56b // fsub V11, V11, V18
+	FMOVQ 336(R26), F22
+	WORD $0x4eadd6cd // fsub V13, V22, V13
+	WORD $0x6eabe5bf // fcmgt V31, V13, V11
+	WORD $0x6e6d1d7f // bsl V31, V11, V13
+	WORD $0x6ebfe62b // fcmgt V11, V17, V31
 	FMOVQ 80(R25), F13
 	WORD $0x4ead1d6b // orr V11, V11, V13
-	WORD $0x4e2b1f4b // and V11, V26, V11
-	FMOVQ F11, 224(R25)
-	FMOVQ F23, 384(R25)
-	FMOVQ F25, 240(R25)
-	FMOVQ F29, 400(R25)
-	WORD $0x6eaba56f // umaxp.4s V15, V11, V11
-	VMOV V15.D[0], R27
+	WORD $0x4e2b1fab // and V11, V29, V11
+	FMOVQ F11, 176(R25)
+	FMOVQ F12, 208(R25)
+	FMOVQ F28, 192(R25)
+	FMOVQ F30, 224(R25)
+	WORD $0x6eaba57d // umaxp.4s V29, V11, V11
+	VMOV V29.D[0], R27
 	TST R27, R27
-	BEQ l1676
-	FMOVQ 448(R26), F15
-	WORD $0x6e2fde52 // fmul V18, V18, V15
-	WORD $0x4e21aa57 // fcvtns V23, V18
-	WORD $0x6eb2e592 // fcmgt V18, V12, V18
-	FMOVQ 160(R26), F25
-	WORD $0x6eb21ef9 // bit V25, V23, V18
-	FMOVQ 0(R26), F18
-	WORD $0x4e120337 // tbl V23, V25, V18
-	FMOVQ 32(R25), F25
-	WORD $0x6e79843a // sub.8h V26, V1, V25
-	FMOVQ 112(R26), F29
-	WORD $0x6e6187b0 // sub.8h V16, V29, V1
-	WORD $0x4e706f50 // smin.8h V16, V26, V16
-	FMOVQ F16, 416(R25)
-	WORD $0x6e7086fa // sub.8h V26, V23, V16
-	WORD $0x4f11075a // sshr.8h V26, V26, #15
-	FMOVQ F26, 432(R25)
-	WORD $0x6e798471 // sub.8h V17, V3, V25
-	WORD $0x6e6387be // sub.8h V30, V29, V3
-	WORD $0x4e7e6e31 // smin.8h V17, V17, V30
-	FMOVQ F17, 448(R25)
-	WORD $0x6e7186fe // sub.8h V30, V23, V17
+	BEQ l1506
+	FMOVQ 400(R26), F12
+	WORD $0x6e2cde31 // fmul V17, V17, V12
+	WORD $0x4e21aa3c // fcvtns V28, V17
+	WORD $0x6eb1e691 // fcmgt V17, V20, V17
+	FMOVQ 96(R26), F29
+	WORD $0x6eb11f9d // bit V29, V28, V17
+	WORD $0x4e1303b1 // tbl V17, V29, V19
+	FMOVQ 96(R25), F28
+	WORD $0x6e7c845d // sub.8h V29, V2, V28
+	WORD $0x6e62841e // sub.8h V30, V0, V2
+	WORD $0x4e7e6fbd // smin.8h V29, V29, V30
+	FMOVQ F29, 240(R25)
+	WORD $0x6e7d863e // sub.8h V30, V17, V29
 	WORD $0x4f1107de // sshr.8h V30, V30, #15
-	FMOVQ F30, 464(R25)
-	WORD $0x6e79848e // sub.8h V14, V4, V25
-	WORD $0x6e6487a0 // sub.8h V0, V29, V4
-	WORD $0x4e606dc0 // smin.8h V0, V14, V0
-	FMOVQ F0, 480(R25)
-	WORD $0x6e6086ee // sub.8h V14, V23, V0
-	WORD $0x4f1105ce // sshr.8h V14, V14, #15
-	FMOVQ F14, 496(R25)
-	WORD $0x6e798449 // sub.8h V9, V2, V25
-	WORD $0x6e6287ad // sub.8h V13, V29, V2
-	WORD $0x4e6d6d29 // smin.8h V9, V9, V13
-	FMOVQ F9, 512(R25)
-	WORD $0x6e6986ed // sub.8h V13, V23, V9
-	WORD $0x4f1105ad // sshr.8h V13, V13, #15
-	FMOVQ F13, 528(R25)
-	WORD $0x6e7984ab // sub.8h V11, V5, V25
-	WORD $0x6e6587b3 // sub.8h V19, V29, V5
-	WORD $0x4e736d6b // smin.8h V11, V11, V19
-	FMOVQ F11, 544(R25)
-	WORD $0x6e6b86f3 // sub.8h V19, V23, V11
-	WORD $0x4f110673 // sshr.8h V19, V19, #15
-	FMOVQ F19, 560(R25)
-	WORD $0x6e7984cb // sub.8h V11, V6, V25
-	WORD $0x6e6687a9 // sub.8h V9, V29, V6
-	WORD $0x4e696d69 // smin.8h V9, V11, V9
-	FMOVQ F9, 576(R25)
-	WORD $0x6e6986eb // sub.8h V11, V23, V9
-	WORD $0x4f11056b // sshr.8h V11, V11, #15
-	FMOVQ F11, 592(R25)
-	WORD $0x6e798509 // sub.8h V9, V8, V25
-	WORD $0x6e6887a0 // sub.8h V0, V29, V8
-	WORD $0x4e606d20 // smin.8h V0, V9, V0
-	FMOVQ F0, 608(R25)
-	WORD $0x6e6086e9 // sub.8h V9, V23, V0
-	WORD $0x4f110529 // sshr.8h V9, V9, #15
-	FMOVQ F9, 624(R25)
-	WORD $0x6e7984e0 // sub.8h V0, V7, V25
-	WORD $0x6e6787b9 // sub.8h V25, V29, V7
-	WORD $0x4e796c00 // smin.8h V0, V0, V25
-	FMOVQ F0, 640(R25)
-	WORD $0x6e6086f7 // sub.8h V23, V23, V0
+	FMOVQ F30, 256(R25)
+	WORD $0x6e7c84ff // sub.8h V31, V7, V28
+	WORD $0x6e67840f // sub.8h V15, V0, V7
+	WORD $0x4e6f6fef // smin.8h V15, V31, V15
+	FMOVQ F15, 272(R25)
+	WORD $0x6e6f863f // sub.8h V31, V17, V15
+	WORD $0x4f1107ff // sshr.8h V31, V31, #15
+	FMOVQ F31, 288(R25)
+	WORD $0x6e7c8510 // sub.8h V16, V8, V28
+	WORD $0x6e688417 // sub.8h V23, V0, V8
+	WORD $0x4e776e10 // smin.8h V16, V16, V23
+	FMOVQ F16, 304(R25)
+	WORD $0x6e708637 // sub.8h V23, V17, V16
 	WORD $0x4f1106f7 // sshr.8h V23, V23, #15
-	FMOVQ F23, 656(R25)
-	FMOVQ 528(R26), F25
-	WORD $0x6eba1c39 // bit V25, V1, V26
-	FMOVQ 528(R26), F29
-	WORD $0x6ebe1c7d // bit V29, V3, V30
-	FMOVQ 528(R26), F0
-	WORD $0x6eae1c80 // bit V0, V4, V14
-	FMOVQ 528(R26), F17
-	WORD $0x6ead1c51 // bit V17, V2, V13
-	FMOVQ 528(R26), F16
-	WORD $0x6eb31cb0 // bit V16, V5, V19
-	FMOVQ 528(R26), F15
-	WORD $0x6eab1ccf // bit V15, V6, V11
-	FMOVQ 528(R26), F18
-	WORD $0x6ea91d12 // bit V18, V8, V9
-	FMOVQ 528(R26), F12
-	WORD $0x6eb71cec // bit V12, V7, V23
-	WORD $0x4e7d6f39 // smin.8h V25, V25, V29
-	WORD $0x4e716c00 // smin.8h V0, V0, V17
-	WORD $0x4e606f20 // smin.8h V0, V25, V0
-	WORD $0x4e6f6e0f // smin.8h V15, V16, V15
-	WORD $0x4e6c6e4c // smin.8h V12, V18, V12
-	WORD $0x4e6c6dec // smin.8h V12, V15, V12
-	WORD $0x4e6c6c00 // smin.8h V0, V0, V12
-	FMOVQ 192(R26), F12
-	WORD $0x4e0c000f // tbl V15, V0, V12
-	WORD $0x4e6f6c00 // smin.8h V0, V0, V15
+	FMOVQ F23, 320(R25)
+	WORD $0x6e7c84db // sub.8h V27, V6, V28
+	WORD $0x6e668405 // sub.8h V5, V0, V6
+	WORD $0x4e656f65 // smin.8h V5, V27, V5
+	FMOVQ F5, 336(R25)
+	WORD $0x6e65863b // sub.8h V27, V17, V5
+	WORD $0x4f11077b // sshr.8h V27, V27, #15
+	FMOVQ F27, 352(R25)
+	WORD $0x6e7c8424 // sub.8h V4, V1, V28
+	WORD $0x6e618415 // sub.8h V21, V0, V1
+	WORD $0x4e756c84 // smin.8h V4, V4, V21
+	FMOVQ F4, 368(R25)
+	WORD $0x6e648635 // sub.8h V21, V17, V4
+	WORD $0x4f1106b5 // sshr.8h V21, V21, #15
+	FMOVQ F21, 384(R25)
+	WORD $0x6e7c846d // sub.8h V13, V3, V28
+	WORD $0x6e63840b // sub.8h V11, V0, V3
+	WORD $0x4e6b6dab // smin.8h V11, V13, V11
+	FMOVQ F11, 400(R25)
+	WORD $0x6e6b862d // sub.8h V13, V17, V11
+	WORD $0x4f1105ad // sshr.8h V13, V13, #15
+	FMOVQ F13, 416(R25)
+	WORD $0x6e7c854e // sub.8h V14, V10, V28
+	WORD $0x6e6a840b // sub.8h V11, V0, V10
+	WORD $0x4e6b6dcb // smin.8h V11, V14, V11
+	FMOVQ F11, 432(R25)
+	WORD $0x6e6b862e // sub.8h V14, V17, V11
+	WORD $0x4f1105ce // sshr.8h V14, V14, #15
+	FMOVQ F14, 448(R25)
+	WORD $0x6e7c852b // sub.8h V11, V9, V28
+	WORD $0x6e69841c // sub.8h V28, V0, V9
+	WORD $0x4e7c6d6b // smin.8h V11, V11, V28
+	FMOVQ F11, 464(R25)
+	WORD $0x6e6b8631 // sub.8h V17, V17, V11
+	WORD $0x4f110631 // sshr.8h V17, V17, #15
+	FMOVQ F17, 480(R25)
+	FMOVQ 496(R26), F28
+	WORD $0x6ebe1c5c // bit V28, V2, V30
+	FMOVQ 496(R26), F0
+	WORD $0x6ebf1ce0 // bit V0, V7, V31
+	FMOVQ 496(R26), F11
+	WORD $0x6eb71d0b // bit V11, V8, V23
+	FMOVQ 496(R26), F4
+	WORD $0x6ebb1cc4 // bit V4, V6, V27
+	FMOVQ 496(R26), F5
+	WORD $0x6eb51c25 // bit V5, V1, V21
+	FMOVQ 496(R26), F16
+	WORD $0x6ead1c70 // bit V16, V3, V13
+	FMOVQ 496(R26), F15
+	WORD $0x6eae1d4f // bit V15, V10, V14
+	FMOVQ 496(R26), F29
+	WORD $0x6eb11d3d // bit V29, V9, V17
+	WORD $0x4e606f80 // smin.8h V0, V28, V0
+	WORD $0x4e646d64 // smin.8h V4, V11, V4
+	WORD $0x4e646c00 // smin.8h V0, V0, V4
+	WORD $0x4e706ca4 // smin.8h V4, V5, V16
+	WORD $0x4e7d6de5 // smin.8h V5, V15, V29
+	WORD $0x4e656c84 // smin.8h V4, V4, V5
+	WORD $0x4e646c00 // smin.8h V0, V0, V4
+	FMOVQ 128(R26), F4
+	WORD $0x4e040005 // tbl V5, V0, V4
+	WORD $0x4e656c00 // smin.8h V0, V0, V5
 	WORD $0x4f300400 // sshr.4s V0, V0, #16
 	WORD $0x4e21d800 // scvtf V0, V0
-	FMOVQ 544(R26), F15
-	WORD $0x6eba1c2f // bit V15, V1, V26
-	FMOVQ 544(R26), F16
-	WORD $0x6ebe1c70 // bit V16, V3, V30
-	FMOVQ 544(R26), F17
-	WORD $0x6eae1c91 // bit V17, V4, V14
-	FMOVQ 544(R26), F18
-	WORD $0x6ead1c52 // bit V18, V2, V13
-	FMOVQ 544(R26), F25
-	WORD $0x6eb31cb9 // bit V25, V5, V19
-	FMOVQ 544(R26), F29
-	WORD $0x6eab1cdd // bit V29, V6, V11
-	FMOVQ 544(R26), F27
-	WORD $0x6ea91d1b // bit V27, V8, V9
-	FMOVQ 544(R26), F31
-	WORD $0x6eb71cff // bit V31, V7, V23
-	WORD $0x4e7065ef // smax.8h V15, V15, V16
-	WORD $0x4e726630 // smax.8h V16, V17, V18
-	WORD $0x4e7065ef // smax.8h V15, V15, V16
-	WORD $0x4e7d6730 // smax.8h V16, V25, V29
-	WORD $0x4e7f6771 // smax.8h V17, V27, V31
-	WORD $0x4e716610 // smax.8h V16, V16, V17
-	WORD $0x4e7065ef // smax.8h V15, V15, V16
-	WORD $0x4e0c01f0 // tbl V16, V15, V12
-	WORD $0x4e7065ef // smax.8h V15, V15, V16
-	WORD $0x4f3005ef // sshr.4s V15, V15, #16
-	WORD $0x4e21d9ef // scvtf V15, V15
-	FMOVQ 560(R26), F16
-	WORD $0x6ea0e611 // fcmgt V17, V16, V0
-	WORD $0x6e701c11 // bsl V17, V0, V16
-	FMOVQ 576(R26), F0
-	WORD $0x4e20d632 // fadd V18, V17, V0
-	WORD $0x6eb2e5f9 // fcmgt V25, V15, V18
-	WORD $0x6e721df9 // bsl V25, V15, V18
-	WORD $0x6e3cde2f // fmul V15, V17, V28
-	FMOVQ F15, 672(R25)
-	WORD $0x4eb1d732 // fsub V18, V25, V17
-	WORD $0x6e3cde52 // fmul V18, V18, V28
-	FMOVQ F18, 688(R25)
-	WORD $0x4e7e875b // add.8h V27, V26, V30
-	WORD $0x4e6d85dd // add.8h V29, V14, V13
-	WORD $0x4e7d877b // add.8h V27, V27, V29
-	WORD $0x4e6b867d // add.8h V29, V19, V11
-	WORD $0x4e77853f // add.8h V31, V9, V23
-	WORD $0x4e7f87bd // add.8h V29, V29, V31
-	WORD $0x4e7d877b // add.8h V27, V27, V29
-	FMOVQ 352(R26), F29
-	WORD $0x0e7dc37f // smull.8h V31, V27, V29
-	WORD $0x4e7dc36c // smull2.8h V12, V27, V29
-	WORD $0x4eacbfec // addp.4s V12, V31, V12
-	WORD $0x4e21d98c // scvtf V12, V12
-	FMOVQ 160(R26), F27
-	WORD $0x6e3b1d8c // eor V12, V12, V27
-	FMOVQ F12, 704(R25)
-	WORD $0x4e3a1c3f // and V31, V1, V26
-	WORD $0x4e3e1c70 // and V16, V3, V30
-	WORD $0x4e2e1c80 // and V0, V4, V14
-	WORD $0x4e2d1c4f // and V15, V2, V13
-	WORD $0x4e331cb2 // and V18, V5, V19
-	WORD $0x4e2b1cc5 // and V5, V6, V11
-	WORD $0x4e291d06 // and V6, V8, V9
-	WORD $0x4e371ce8 // and V8, V7, V23
-	WORD $0x4e7087f0 // add.8h V16, V31, V16
-	WORD $0x4e6f8400 // add.8h V0, V0, V15
-	WORD $0x4e608600 // add.8h V0, V16, V0
-	WORD $0x4e658645 // add.8h V5, V18, V5
-	WORD $0x4e6884c6 // add.8h V6, V6, V8
-	WORD $0x4e6684a5 // add.8h V5, V5, V6
-	WORD $0x4e658400 // add.8h V0, V0, V5
-	WORD $0x0e7dc005 // smull.8h V5, V0, V29
-	WORD $0x4e7dc006 // smull2.8h V6, V0, V29
-	WORD $0x4ea6bca6 // addp.4s V6, V5, V6
-	WORD $0x4e21d8c0 // scvtf V0, V6
-	FMOVQ F0, 720(R25)
+	FMOVQ 512(R26), F5
+	WORD $0x6ebe1c45 // bit V5, V2, V30
+	FMOVQ 512(R26), F11
+	WORD $0x6ebf1ceb // bit V11, V7, V31
+	FMOVQ 512(R26), F15
+	WORD $0x6eb71d0f // bit V15, V8, V23
+	FMOVQ 512(R26), F16
+	WORD $0x6ebb1cd0 // bit V16, V6, V27
+	FMOVQ 512(R26), F28
+	WORD $0x6eb51c3c // bit V28, V1, V21
+	FMOVQ 512(R26), F29
+	WORD $0x6ead1c7d // bit V29, V3, V13
+	FMOVQ 512(R26), F12
+	WORD $0x6eae1d4c // bit V12, V10, V14
+	FMOVQ 512(R26), F24
+	WORD $0x6eb11d38 // bit V24, V9, V17
+	WORD $0x4e6b64a5 // smax.8h V5, V5, V11
+	WORD $0x4e7065eb // smax.8h V11, V15, V16
+	WORD $0x4e6b64a5 // smax.8h V5, V5, V11
+	WORD $0x4e7d678b // smax.8h V11, V28, V29
+	WORD $0x4e78658c // smax.8h V12, V12, V24
+	WORD $0x4e6c656b // smax.8h V11, V11, V12
+	WORD $0x4e6b64a5 // smax.8h V5, V5, V11
+	WORD $0x4e0400ab // tbl V11, V5, V4
+	WORD $0x4e6b64a5 // smax.8h V5, V5, V11
+	WORD $0x4f3004a5 // sshr.4s V5, V5, #16
+	WORD $0x4e21d8a5 // scvtf V5, V5
+	FMOVQ 528(R26), F11
+	WORD $0x6ea0e56c // fcmgt V12, V11, V0
+	WORD $0x6e6b1c0c // bsl V12, V0, V11
+	FMOVQ F12, 496(R25)
+	FMOVQ 544(R26), F0
+	WORD $0x4e20d58f // fadd V15, V12, V0
+	WORD $0x6eafe4b0 // fcmgt V16, V5, V15
+	WORD $0x6e6f1cb0 // bsl V16, V5, V15
+	WORD $0x4eacd605 // fsub V5, V16, V12
+	FMOVQ F5, 512(R25)
+	WORD $0x4e7f87cf // add.8h V15, V30, V31
+	WORD $0x4e7b86f8 // add.8h V24, V23, V27
+	WORD $0x4e7885ef // add.8h V15, V15, V24
+	WORD $0x4e6d86b8 // add.8h V24, V21, V13
+	WORD $0x4e7185dc // add.8h V28, V14, V17
+	WORD $0x4e7c8718 // add.8h V24, V24, V28
+	WORD $0x4e7885ef // add.8h V15, V15, V24
+	FMOVQ 304(R26), F24
+	WORD $0x0e78c1fc // smull.8h V28, V15, V24
+	WORD $0x4e78c1fd // smull2.8h V29, V15, V24
+	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
+	WORD $0x4e21dbaf // scvtf V15, V29
+	FMOVQ 96(R26), F28
+	WORD $0x6e3c1def // eor V15, V15, V28
+	FMOVQ F15, 528(R25)
+	WORD $0x4e3e1c5d // and V29, V2, V30
+	WORD $0x4e3f1ce4 // and V4, V7, V31
+	WORD $0x4e371d0b // and V11, V8, V23
+	WORD $0x4e3b1cc0 // and V0, V6, V27
+	WORD $0x4e351c25 // and V5, V1, V21
+	WORD $0x4e2d1c6f // and V15, V3, V13
+	WORD $0x4e2e1d5a // and V26, V10, V14
+	WORD $0x4e311d2e // and V14, V9, V17
+	WORD $0x4e6487a4 // add.8h V4, V29, V4
+	WORD $0x4e608560 // add.8h V0, V11, V0
+	WORD $0x4e608480 // add.8h V0, V4, V0
+	WORD $0x4e6f84a4 // add.8h V4, V5, V15
+	WORD $0x4e6e8745 // add.8h V5, V26, V14
+	WORD $0x4e658484 // add.8h V4, V4, V5
+	WORD $0x4e648400 // add.8h V0, V0, V4
+	WORD $0x0e78c004 // smull.8h V4, V0, V24
+	WORD $0x4e78c005 // smull2.8h V5, V0, V24
+	WORD $0x4ea5bc85 // addp.4s V5, V4, V5
+	WORD $0x4e21d8a0 // scvtf V0, V5
+	FMOVQ F0, 544(R25)
 	CMP $0, R7
-	FMOVQ 336(R26), F0
+	FMOVQ 288(R26), F0
 	MOVD R1, R15
-	FMOVQ 592(R26), F1
-	FMOVQ 368(R26), F2
-	FMOVQ 128(R26), F3
-	FMOVQ 144(R26), F4
-	FMOVQ 576(R26), F5
-	FMOVQ 384(R26), F6
-	FMOVQ 0(R26), F7
-	FMOVQ 176(R26), F8
-	FMOVQ 400(R26), F9
-	FMOVQ 688(R25), F11
-	BLE l1479
-l960:
-	FMOVQ F17, 736(R25)
-	FMOVQ F25, 752(R25)
-	FMOVQ F0, 768(R25)
+	FMOVQ 560(R26), F1
+	FMOVQ 544(R26), F3
+	FMOVQ 352(R26), F4
+	BLE l1325
+l850:
+	FMOVQ F12, 560(R25)
+	FMOVQ F16, 576(R25)
+	FMOVQ F0, 592(R25)
 	MOVD $36, R16
 	MUL R15, R16
 	ADD R16, R11, R16
-	FMOVS 12(R16), F12
-	VDUP V12.S[0], V12.S4
-	WORD $0x4e21d98c // scvtf V12, V12
-	WORD $0x4e2cd62c // fadd V12, V17, V12
-	WORD $0x6eaae58d // fcmgt V13, V12, V10
-	WORD $0x4e2d1d8c // and V12, V12, V13
-	WORD $0x6eace44d // fcmgt V13, V2, V12
-	WORD $0x6e621d8d // bsl V13, V12, V2
-	WORD $0x4e2189ac // frintn V12, V13
-	WORD $0x6eb8e58d // fcmgt V13, V12, V24
-	WORD $0x6e781d8d // bsl V13, V12, V24
-	FMOVS 24(R16), F12
-	VDUP V12.S[0], V12.S4
-	WORD $0x4e21d98c // scvtf V12, V12
-	WORD $0x4e2cd72c // fadd V12, V25, V12
-	WORD $0x6eaae58e // fcmgt V14, V12, V10
-	WORD $0x4e2e1d8c // and V12, V12, V14
-	WORD $0x6eace44e // fcmgt V14, V2, V12
-	WORD $0x6e621d8e // bsl V14, V12, V2
-	WORD $0x4e2189cc // frintn V12, V14
-	WORD $0x6eb8e58e // fcmgt V14, V12, V24
-	WORD $0x6e781d8e // bsl V14, V12, V24
+	FMOVS 12(R16), F5
+	VDUP V5.S[0], V5.S4
+	WORD $0x4e21d8a5 // scvtf V5, V5
+	WORD $0x4e25d585 // fadd V5, V12, V5
+	WORD $0x6eb9e4a9 // fcmgt V9, V5, V25
+	WORD $0x4e291ca5 // and V5, V5, V9
+	WORD $0x6ea5e6c9 // fcmgt V9, V22, V5
+	WORD $0x6e761ca9 // bsl V9, V5, V22
+	WORD $0x4e218925 // frintn V5, V9
+	WORD $0x6eb2e4a9 // fcmgt V9, V5, V18
+	WORD $0x6e721ca9 // bsl V9, V5, V18
+	FMOVS 24(R16), F5
+	VDUP V5.S[0], V5.S4
+	WORD $0x4e21d8a5 // scvtf V5, V5
+	WORD $0x4e25d605 // fadd V5, V16, V5
+	WORD $0x6eb9e4aa // fcmgt V10, V5, V25
+	WORD $0x4e2a1ca5 // and V5, V5, V10
+	WORD $0x6ea5e6ca // fcmgt V10, V22, V5
+	WORD $0x6e761caa // bsl V10, V5, V22
+	WORD $0x4e218945 // frintn V5, V10
+	WORD $0x6eb2e4aa // fcmgt V10, V5, V18
+	WORD $0x6e721caa // bsl V10, V5, V18
 	MOVW 8(R16), R17
 	CMP $0, R17
-	BEQ l1149
-	WORD $0x4eb1d72c // fsub V12, V25, V17
-	FMOVQ 224(R26), F13
-	WORD $0x6e31ddae // fmul V14, V13, V17
-	WORD $0x6e2cddac // fmul V12, V13, V12
-	FMOVQ 608(R26), F15
-	WORD $0x4e2fcd8e // fmla V14, V12, V15
-	WORD $0x6ea3e5d0 // fcmgt V16, V14, V3
-	WORD $0x6e631dd0 // bsl V16, V14, V3
-	WORD $0x6eb0e48e // fcmgt V14, V4, V16
-	WORD $0x6e641e0e // bsl V14, V16, V4
-	WORD $0x4e21a9d0 // fcvtns V16, V14
-	WORD $0x6eaee50e // fcmgt V14, V8, V14
-	WORD $0x6e7b1e0e // bsl V14, V16, V27
-	WORD $0x4e0701ce // tbl V14, V14, V7
-	FMOVQ 624(R26), F16
-	WORD $0x6e2cfe12 // fdiv V18, V16, V12
-	WORD $0x4e2ae58c // fcmeq V12, V12, V10
-	WORD $0x4e6c1e4c // bic V12, V18, V12
-	WORD $0x6ea3e592 // fcmgt V18, V12, V3
-	WORD $0x6e631d92 // bsl V18, V12, V3
-	WORD $0x6eb2e48c // fcmgt V12, V4, V18
-	WORD $0x6e641e4c // bsl V12, V18, V4
-	WORD $0x4e21a992 // fcvtns V18, V12
-	WORD $0x6eace50c // fcmgt V12, V8, V12
-	WORD $0x6e7b1e4c // bsl V12, V18, V27
-	WORD $0x4e07018c // tbl V12, V12, V7
-	FMOVQ 256(R25), F18
-	WORD $0x4e6e2e53 // sqsub.8h V19, V18, V14
-	WORD $0x0e6cc274 // smull.8h V20, V19, V12
-	WORD $0x4e6cc275 // smull2.8h V21, V19, V12
-	WORD $0x4e555a95 // uzp2.8h V21, V20, V21
-	WORD $0x4f1b06b3 // sshr.8h V19, V21, #5
-	WORD $0x4e6a6673 // smax.8h V19, V19, V10
-	WORD $0x4e616e73 // smin.8h V19, V19, V1
-	FMOVQ 272(R25), F20
-	WORD $0x4e6e2e95 // sqsub.8h V21, V20, V14
-	WORD $0x0e6cc2b6 // smull.8h V22, V21, V12
-	WORD $0x4e6cc2b7 // smull2.8h V23, V21, V12
-	WORD $0x4e575ad7 // uzp2.8h V23, V22, V23
-	WORD $0x4f1b06f5 // sshr.8h V21, V23, #5
-	WORD $0x4e6a66b5 // smax.8h V21, V21, V10
-	WORD $0x4e616eb5 // smin.8h V21, V21, V1
-	FMOVQ 288(R25), F22
-	WORD $0x4e6e2ed7 // sqsub.8h V23, V22, V14
-	WORD $0x0e6cc2fa // smull.8h V26, V23, V12
-	WORD $0x4e6cc2fc // smull2.8h V28, V23, V12
-	WORD $0x4e5c5b5c // uzp2.8h V28, V26, V28
-	WORD $0x4f1b0797 // sshr.8h V23, V28, #5
-	WORD $0x4e6a66f7 // smax.8h V23, V23, V10
-	WORD $0x4e616ef7 // smin.8h V23, V23, V1
-	FMOVQ 304(R25), F26
-	WORD $0x4e6e2f5c // sqsub.8h V28, V26, V14
-	WORD $0x0e6cc39d // smull.8h V29, V28, V12
-	WORD $0x4e6cc39e // smull2.8h V30, V28, V12
-	WORD $0x4e5e5bbe // uzp2.8h V30, V29, V30
-	WORD $0x4f1b07dc // sshr.8h V28, V30, #5
-	WORD $0x4e6a679c // smax.8h V28, V28, V10
-	WORD $0x4e616f9c // smin.8h V28, V28, V1
-	FMOVQ 320(R25), F29
-	WORD $0x4e6e2fbe // sqsub.8h V30, V29, V14
-	WORD $0x0e6cc3df // smull.8h V31, V30, V12
-	WORD $0x4e6cc3cd // smull2.8h V13, V30, V12
-	WORD $0x4e4d5bed // uzp2.8h V13, V31, V13
-	WORD $0x4f1b05ad // sshr.8h V13, V13, #5
-	WORD $0x4e6a65ad // smax.8h V13, V13, V10
-	WORD $0x4e616dad // smin.8h V13, V13, V1
-	FMOVQ 336(R25), F30
-	WORD $0x4e6e2fdf // sqsub.8h V31, V30, V14
-	WORD $0x0e6cc3e9 // smull.8h V9, V31, V12
-	WORD $0x4e6cc3f9 // smull2.8h V25, V31, V12
-	WORD $0x4e595939 // uzp2.8h V25, V9, V25
-	WORD $0x4f1b0729 // sshr.8h V9, V25, #5
-	WORD $0x4e6a6529 // smax.8h V9, V9, V10
+	BEQ l1024
+	WORD $0x4eacd605 // fsub V5, V16, V12
+	WORD $0x4e21a989 // fcvtns V9, V12
+	WORD $0x6eace68a // fcmgt V10, V20, V12
+	WORD $0x6e7c1d2a // bsl V10, V9, V28
+	WORD $0x4e130149 // tbl V9, V10, V19
+	WORD $0x6e69844a // sub.8h V10, V2, V9
+	FMOVQ 576(R26), F11
+	WORD $0x6e25fd6d // fdiv V13, V11, V5
+	WORD $0x4e39e4a5 // fcmeq V5, V5, V25
+	WORD $0x4e651da5 // bic V5, V13, V5
+	FMOVQ 176(R26), F13
+	WORD $0x6eade4ae // fcmgt V14, V5, V13
+	WORD $0x6e6d1cae // bsl V14, V5, V13
+	FMOVQ 192(R26), F5
+	WORD $0x6eaee4af // fcmgt V15, V5, V14
+	WORD $0x6e651dcf // bsl V15, V14, V5
+	WORD $0x4e21a9ee // fcvtns V14, V15
+	WORD $0x6eafe68f // fcmgt V15, V20, V15
+	WORD $0x6e7c1dcf // bsl V15, V14, V28
+	WORD $0x4e1301ee // tbl V14, V15, V19
+	WORD $0x0e6ec14f // smull.8h V15, V10, V14
+	WORD $0x4e6ec151 // smull2.8h V17, V10, V14
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4e5119f1 // uzp1.8h V17, V15, V17
+	WORD $0x6e6984ea // sub.8h V10, V7, V9
+	WORD $0x0e6ec14f // smull.8h V15, V10, V14
+	WORD $0x4e6ec155 // smull2.8h V21, V10, V14
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e5519f5 // uzp1.8h V21, V15, V21
+	WORD $0x6e69850a // sub.8h V10, V8, V9
+	WORD $0x0e6ec14f // smull.8h V15, V10, V14
+	WORD $0x4e6ec157 // smull2.8h V23, V10, V14
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e5719f7 // uzp1.8h V23, V15, V23
+	WORD $0x6e6984ca // sub.8h V10, V6, V9
+	WORD $0x0e6ec14f // smull.8h V15, V10, V14
+	WORD $0x4e6ec158 // smull2.8h V24, V10, V14
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e5819f8 // uzp1.8h V24, V15, V24
+	FMOVQ 112(R25), F10
+	WORD $0x6e69854f // sub.8h V15, V10, V9
+	WORD $0x0e6ec1fa // smull.8h V26, V15, V14
+	WORD $0x4e6ec1fb // smull2.8h V27, V15, V14
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
+	FMOVQ 128(R25), F15
+	WORD $0x6e6985fa // sub.8h V26, V15, V9
+	WORD $0x0e6ec35d // smull.8h V29, V26, V14
+	WORD $0x4e6ec35e // smull2.8h V30, V26, V14
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	FMOVQ 144(R25), F26
+	WORD $0x6e69875d // sub.8h V29, V26, V9
+	WORD $0x0e6ec3bf // smull.8h V31, V29, V14
+	WORD $0x4e6ec3b0 // smull2.8h V16, V29, V14
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4e501bf0 // uzp1.8h V16, V31, V16
+	FMOVQ 160(R25), F29
+	WORD $0x6e6987a9 // sub.8h V9, V29, V9
+	WORD $0x0e6ec13f // smull.8h V31, V9, V14
+	WORD $0x4e6ec12c // smull2.8h V12, V9, V14
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f31258c // srshr.4s V12, V12, #15
+	WORD $0x4e4c1bec // uzp1.8h V12, V31, V12
+	WORD $0x4e796629 // smax.8h V9, V17, V25
 	WORD $0x4e616d29 // smin.8h V9, V9, V1
-	FMOVQ 352(R25), F25
-	WORD $0x4e6e2f3f // sqsub.8h V31, V25, V14
-	WORD $0x0e6cc3f1 // smull.8h V17, V31, V12
-	WORD $0x4e6cc3e0 // smull2.8h V0, V31, V12
-	WORD $0x4e405a20 // uzp2.8h V0, V17, V0
-	WORD $0x4f1b0400 // sshr.8h V0, V0, #5
-	WORD $0x4e6a6400 // smax.8h V0, V0, V10
-	WORD $0x4e616c00 // smin.8h V0, V0, V1
-	FMOVQ 368(R25), F17
-	WORD $0x4e6e2e2e // sqsub.8h V14, V17, V14
-	WORD $0x0e6cc1df // smull.8h V31, V14, V12
-	WORD $0x4e6cc1d0 // smull2.8h V16, V14, V12
-	WORD $0x4e505bf0 // uzp2.8h V16, V31, V16
-	WORD $0x4f1b060c // sshr.8h V12, V16, #5
-	WORD $0x4e6a658c // smax.8h V12, V12, V10
+	WORD $0x4e7966ae // smax.8h V14, V21, V25
+	WORD $0x4e616dce // smin.8h V14, V14, V1
+	WORD $0x4e7966f1 // smax.8h V17, V23, V25
+	WORD $0x4e616e31 // smin.8h V17, V17, V1
+	WORD $0x4e796715 // smax.8h V21, V24, V25
+	WORD $0x4e616eb5 // smin.8h V21, V21, V1
+	WORD $0x4e796777 // smax.8h V23, V27, V25
+	WORD $0x4e616ef7 // smin.8h V23, V23, V1
+	WORD $0x4e7967d8 // smax.8h V24, V30, V25
+	WORD $0x4e616f18 // smin.8h V24, V24, V1
+	WORD $0x4e796610 // smax.8h V16, V16, V25
+	WORD $0x4e616e10 // smin.8h V16, V16, V1
+	WORD $0x4e79658c // smax.8h V12, V12, V25
 	WORD $0x4e616d8c // smin.8h V12, V12, V1
-	FMOVQ 432(R25), F14
-	WORD $0x4e2e1e70 // and V16, V19, V14
-	FMOVQ 464(R25), F19
-	WORD $0x4e331eb5 // and V21, V21, V19
-	FMOVQ 496(R25), F31
-	WORD $0x4e3f1ef7 // and V23, V23, V31
-	FMOVQ 528(R25), F1
-	WORD $0x4e211f9c // and V28, V28, V1
-	FMOVQ 560(R25), F7
-	WORD $0x4e271dad // and V13, V13, V7
-	FMOVQ 592(R25), F8
-	WORD $0x4e281d29 // and V9, V9, V8
-	FMOVQ 624(R25), F4
-	WORD $0x4e241c00 // and V0, V0, V4
-	FMOVQ 656(R25), F3
-	WORD $0x4e231d8c // and V12, V12, V3
-	WORD $0x4e75860f // add.8h V15, V16, V21
-	WORD $0x4e7c86e3 // add.8h V3, V23, V28
-	WORD $0x4e6385e3 // add.8h V3, V15, V3
-	WORD $0x4e6985af // add.8h V15, V13, V9
-	WORD $0x4e6c8404 // add.8h V4, V0, V12
-	WORD $0x4e6485e4 // add.8h V4, V15, V4
-	WORD $0x4e648463 // add.8h V3, V3, V4
-	FMOVQ 352(R26), F4
-	WORD $0x0e64c06f // smull.8h V15, V3, V4
-	WORD $0x4e64c068 // smull2.8h V8, V3, V4
-	WORD $0x4ea8bde8 // addp.4s V8, V15, V8
-	WORD $0x4e21d903 // scvtf V3, V8
-	WORD $0x0e70c208 // smull.8h V8, V16, V16
-	WORD $0x4e70c20f // smull2.8h V15, V16, V16
-	WORD $0x4eafbd0f // addp.4s V15, V8, V15
-	WORD $0x0e75c2a8 // smull.8h V8, V21, V21
-	WORD $0x4e75c2a4 // smull2.8h V4, V21, V21
-	WORD $0x4ea4bd04 // addp.4s V4, V8, V4
-	WORD $0x4ea485e4 // add.4s V4, V15, V4
-	WORD $0x0e77c2e8 // smull.8h V8, V23, V23
-	WORD $0x4e77c2ef // smull2.8h V15, V23, V23
-	WORD $0x4eafbd0f // addp.4s V15, V8, V15
-	WORD $0x4eaf8484 // add.4s V4, V4, V15
-	WORD $0x0e7cc388 // smull.8h V8, V28, V28
-	WORD $0x4e7cc38f // smull2.8h V15, V28, V28
-	WORD $0x4eafbd0f // addp.4s V15, V8, V15
-	WORD $0x4eaf8484 // add.4s V4, V4, V15
-	WORD $0x0e6dc1a8 // smull.8h V8, V13, V13
-	WORD $0x4e6dc1af // smull2.8h V15, V13, V13
-	WORD $0x4eafbd0f // addp.4s V15, V8, V15
-	WORD $0x4eaf8484 // add.4s V4, V4, V15
-	WORD $0x0e69c128 // smull.8h V8, V9, V9
-	WORD $0x4e69c12f // smull2.8h V15, V9, V9
-	WORD $0x4eafbd0f // addp.4s V15, V8, V15
-	WORD $0x4eaf8484 // add.4s V4, V4, V15
-	WORD $0x0e60c008 // smull.8h V8, V0, V0
-	WORD $0x4e60c00f // smull2.8h V15, V0, V0
-	WORD $0x4eafbd0f // addp.4s V15, V8, V15
-	WORD $0x4eaf8484 // add.4s V4, V4, V15
-	WORD $0x0e6cc188 // smull.8h V8, V12, V12
-	WORD $0x4e6cc18f // smull2.8h V15, V12, V12
-	WORD $0x4eafbd0f // addp.4s V15, V8, V15
-	WORD $0x4eaf8484 // add.4s V4, V4, V15
-	WORD $0x4e21d884 // scvtf V4, V4
-	WORD $0x6e3b1c88 // eor V8, V4, V27
-	WORD $0x4e25cc68 // fmla V8, V3, V5
-	WORD $0x6e3b1c63 // eor V3, V3, V27
-	FMOVQ 704(R25), F15
-	WORD $0x4e25cde3 // fmla V3, V15, V5
-	WORD $0x6e3b1d0f // eor V15, V8, V27
-	WORD $0x4e25cc6f // fmla V15, V3, V5
-	FMOVQ 96(R25), F3
-	WORD $0x0e63c207 // smull.8h V7, V16, V3
-	WORD $0x4e63c201 // smull2.8h V1, V16, V3
-	WORD $0x4ea1bce1 // addp.4s V1, V7, V1
-	FMOVQ 112(R25), F7
-	WORD $0x0e67c2b0 // smull.8h V16, V21, V7
-	WORD $0x4e67c2a3 // smull2.8h V3, V21, V7
-	WORD $0x4ea3be03 // addp.4s V3, V16, V3
-	WORD $0x4ea38421 // add.4s V1, V1, V3
-	FMOVQ 128(R25), F3
-	WORD $0x0e63c2f0 // smull.8h V16, V23, V3
-	WORD $0x4e63c2f5 // smull2.8h V21, V23, V3
-	WORD $0x4eb5be15 // addp.4s V21, V16, V21
-	WORD $0x4eb58421 // add.4s V1, V1, V21
-	FMOVQ 144(R25), F16
-	WORD $0x0e70c395 // smull.8h V21, V28, V16
-	WORD $0x4e70c397 // smull2.8h V23, V28, V16
-	WORD $0x4eb7beb7 // addp.4s V23, V21, V23
-	WORD $0x4eb78421 // add.4s V1, V1, V23
-	FMOVQ 160(R25), F21
-	WORD $0x0e75c1b7 // smull.8h V23, V13, V21
-	WORD $0x4e75c1bc // smull2.8h V28, V13, V21
-	WORD $0x4ebcbefc // addp.4s V28, V23, V28
-	WORD $0x4ebc8421 // add.4s V1, V1, V28
-	FMOVQ 176(R25), F13
-	WORD $0x0e6dc137 // smull.8h V23, V9, V13
-	WORD $0x4e6dc13c // smull2.8h V28, V9, V13
-	WORD $0x4ebcbefc // addp.4s V28, V23, V28
-	WORD $0x4ebc8421 // add.4s V1, V1, V28
-	FMOVQ 192(R25), F9
-	WORD $0x0e69c017 // smull.8h V23, V0, V9
-	WORD $0x4e69c01c // smull2.8h V28, V0, V9
-	WORD $0x4ebcbefc // addp.4s V28, V23, V28
-	WORD $0x4ebc8420 // add.4s V0, V1, V28
-	FMOVQ 208(R25), F1
-	WORD $0x0e61c197 // smull.8h V23, V12, V1
-	WORD $0x4e61c19c // smull2.8h V28, V12, V1
-	WORD $0x4ebcbefc // addp.4s V28, V23, V28
-	WORD $0x4ebc8400 // add.4s V0, V0, V28
-	WORD $0x4e21d800 // scvtf V0, V0
-	WORD $0x6e25dc00 // fmul V0, V0, V5
-	WORD $0x6e3b1c0c // eor V12, V0, V27
-	FMOVQ 720(R25), F23
-	FMOVQ 640(R26), F28
-	WORD $0x4e3cceec // fmla V12, V23, V28
-	WORD $0x6e28dd1c // fmul V28, V8, V8
-	WORD $0x6e3b1f9c // eor V28, V28, V27
-	WORD $0x4e24cdfc // fmla V28, V15, V4
-	FMOVQ 448(R26), F5
-	WORD $0x6ebce4bc // fcmgt V28, V5, V28
-	FMOVQ 464(R26), F5
-	WORD $0x4e3c1cbc // and V28, V5, V28
-	WORD $0x4e3cd5ef // fadd V15, V15, V28
-	WORD $0x4e3cd484 // fadd V4, V4, V28
-	WORD $0x4ebcd508 // fsub V8, V8, V28
-	WORD $0x6e3b1d1c // eor V28, V8, V27
-	WORD $0x6e2cdc85 // fmul V5, V4, V12
-	WORD $0x4e3ccc05 // fmla V5, V0, V28
-	WORD $0x6e28dd08 // fmul V8, V8, V8
-	WORD $0x6e3b1d08 // eor V8, V8, V27
-	WORD $0x4e24cde8 // fmla V8, V15, V4
-	WORD $0x6e28fcc8 // fdiv V8, V6, V8
-	WORD $0x6e25dd05 // fmul V5, V8, V5
-	WORD $0x6eaae4a8 // fcmgt V8, V5, V10
-	WORD $0x4e281ca5 // and V5, V5, V8
-	WORD $0x6ea5e448 // fcmgt V8, V2, V5
-	WORD $0x6e621ca8 // bsl V8, V5, V2
-	WORD $0x4e218905 // frintn V5, V8
-	WORD $0x6eb8e4a8 // fcmgt V8, V5, V24
-	WORD $0x6e781ca8 // bsl V8, V5, V24
-	WORD $0x4e3ccd00 // fmla V0, V8, V28
-	WORD $0x6e24fcc4 // fdiv V4, V6, V4
-	WORD $0x6e20dc80 // fmul V0, V4, V0
-	WORD $0x6eaae404 // fcmgt V4, V0, V10
-	WORD $0x4e241c00 // and V0, V0, V4
-	WORD $0x6ea0e444 // fcmgt V4, V2, V0
-	WORD $0x6e621c04 // bsl V4, V0, V2
-	WORD $0x4e218880 // frintn V0, V4
-	WORD $0x6eb8e404 // fcmgt V4, V0, V24
-	WORD $0x6e781c04 // bsl V4, V0, V24
-	WORD $0x4e3ccc8c // fmla V12, V4, V28
-	WORD $0x6e2ffcc0 // fdiv V0, V6, V15
-	WORD $0x6e2cdc00 // fmul V0, V0, V12
-	WORD $0x6eaae405 // fcmgt V5, V0, V10
-	WORD $0x4e251c00 // and V0, V0, V5
-	WORD $0x6ea0e445 // fcmgt V5, V2, V0
-	WORD $0x6e621c05 // bsl V5, V0, V2
-	WORD $0x4e2188a0 // frintn V0, V5
-	WORD $0x6eb8e405 // fcmgt V5, V0, V24
-	WORD $0x6e781c05 // bsl V5, V0, V24
-	VMOV V4.B16, V14.B16
-	VMOV V5.B16, V13.B16
-	FMOVQ 768(R25), F0
-	FMOVQ 592(R26), F1
-	FMOVQ 128(R26), F3
-	FMOVQ 144(R26), F4
-	FMOVQ 576(R26), F5
-	FMOVQ 0(R26), F7
-	FMOVQ 176(R26), F8
-	FMOVQ 400(R26), F9
-	FMOVQ 736(R25), F17
-	FMOVQ 752(R25), F25
-l1149:
+	FMOVQ 256(R25), F27
+	WORD $0x4e3b1d29 // and V9, V9, V27
+	FMOVQ 288(R25), F30
+	WORD $0x4e3e1dce // and V14, V14, V30
+	FMOVQ 320(R25), F31
+	WORD $0x4e3f1e31 // and V17, V17, V31
+	FMOVQ 352(R25), F0
+	WORD $0x4e201eb5 // and V21, V21, V0
+	FMOVQ 384(R25), F1
+	WORD $0x4e211ef7 // and V23, V23, V1
+	FMOVQ 416(R25), F5
+	WORD $0x4e251f18 // and V24, V24, V5
+	FMOVQ 448(R25), F13
+	WORD $0x4e2d1e10 // and V16, V16, V13
+	FMOVQ 480(R25), F11
+	WORD $0x4e2b1d8c // and V12, V12, V11
+	WORD $0x4e6e8533 // add.8h V19, V9, V14
+	WORD $0x4e758634 // add.8h V20, V17, V21
+	WORD $0x4e748673 // add.8h V19, V19, V20
+	WORD $0x4e7886f4 // add.8h V20, V23, V24
+	WORD $0x4e6c860b // add.8h V11, V16, V12
+	WORD $0x4e6b868b // add.8h V11, V20, V11
+	WORD $0x4e6b866b // add.8h V11, V19, V11
+	FMOVQ 304(R26), F19
+	WORD $0x0e73c174 // smull.8h V20, V11, V19
+	WORD $0x4e73c16d // smull2.8h V13, V11, V19
+	WORD $0x4eadbe8d // addp.4s V13, V20, V13
+	WORD $0x4e21d9ab // scvtf V11, V13
+	WORD $0x0e69c12d // smull.8h V13, V9, V9
+	WORD $0x4e69c134 // smull2.8h V20, V9, V9
+	WORD $0x4eb4bdb4 // addp.4s V20, V13, V20
+	WORD $0x0e6ec1cd // smull.8h V13, V14, V14
+	WORD $0x4e6ec1d3 // smull2.8h V19, V14, V14
+	WORD $0x4eb3bdb3 // addp.4s V19, V13, V19
+	WORD $0x4eb3868d // add.4s V13, V20, V19
+	WORD $0x0e71c233 // smull.8h V19, V17, V17
+	WORD $0x4e71c234 // smull2.8h V20, V17, V17
+	WORD $0x4eb4be74 // addp.4s V20, V19, V20
+	WORD $0x4eb485ad // add.4s V13, V13, V20
+	WORD $0x0e75c2b3 // smull.8h V19, V21, V21
+	WORD $0x4e75c2b4 // smull2.8h V20, V21, V21
+	WORD $0x4eb4be74 // addp.4s V20, V19, V20
+	WORD $0x4eb485ad // add.4s V13, V13, V20
+	WORD $0x0e77c2f3 // smull.8h V19, V23, V23
+	WORD $0x4e77c2f4 // smull2.8h V20, V23, V23
+	WORD $0x4eb4be74 // addp.4s V20, V19, V20
+	WORD $0x4eb485ad // add.4s V13, V13, V20
+	WORD $0x0e78c313 // smull.8h V19, V24, V24
+	WORD $0x4e78c314 // smull2.8h V20, V24, V24
+	WORD $0x4eb4be74 // addp.4s V20, V19, V20
+	WORD $0x4eb485ad // add.4s V13, V13, V20
+	WORD $0x0e70c213 // smull.8h V19, V16, V16
+	WORD $0x4e70c214 // smull2.8h V20, V16, V16
+	WORD $0x4eb4be74 // addp.4s V20, V19, V20
+	WORD $0x4eb485ad // add.4s V13, V13, V20
+	WORD $0x0e6cc193 // smull.8h V19, V12, V12
+	WORD $0x4e6cc194 // smull2.8h V20, V12, V12
+	WORD $0x4eb4be74 // addp.4s V20, V19, V20
+	WORD $0x4eb485ad // add.4s V13, V13, V20
+	WORD $0x4e21d9ad // scvtf V13, V13
+	WORD $0x6e3c1db3 // eor V19, V13, V28
+	WORD $0x4e23cd73 // fmla V19, V11, V3
+	WORD $0x6e3c1d6b // eor V11, V11, V28
+	FMOVQ 528(R25), F20
+	WORD $0x4e23ce8b // fmla V11, V20, V3
+	WORD $0x6e3c1e74 // eor V20, V19, V28
+	WORD $0x4e23cd74 // fmla V20, V11, V3
+	WORD $0x0e62c12b // smull.8h V11, V9, V2
+	WORD $0x4e62c125 // smull2.8h V5, V9, V2
+	WORD $0x4ea5bd65 // addp.4s V5, V11, V5
+	WORD $0x0e67c1c9 // smull.8h V9, V14, V7
+	WORD $0x4e67c1cb // smull2.8h V11, V14, V7
+	WORD $0x4eabbd2b // addp.4s V11, V9, V11
+	WORD $0x4eab84a5 // add.4s V5, V5, V11
+	WORD $0x0e68c229 // smull.8h V9, V17, V8
+	WORD $0x4e68c22b // smull2.8h V11, V17, V8
+	WORD $0x4eabbd2b // addp.4s V11, V9, V11
+	WORD $0x4eab84a5 // add.4s V5, V5, V11
+	WORD $0x0e66c2a9 // smull.8h V9, V21, V6
+	WORD $0x4e66c2ab // smull2.8h V11, V21, V6
+	WORD $0x4eabbd2b // addp.4s V11, V9, V11
+	WORD $0x4eab84a5 // add.4s V5, V5, V11
+	WORD $0x0e6ac2e9 // smull.8h V9, V23, V10
+	WORD $0x4e6ac2eb // smull2.8h V11, V23, V10
+	WORD $0x4eabbd2b // addp.4s V11, V9, V11
+	WORD $0x4eab84a5 // add.4s V5, V5, V11
+	WORD $0x0e6fc309 // smull.8h V9, V24, V15
+	WORD $0x4e6fc30b // smull2.8h V11, V24, V15
+	WORD $0x4eabbd2b // addp.4s V11, V9, V11
+	WORD $0x4eab84a5 // add.4s V5, V5, V11
+	WORD $0x0e7ac209 // smull.8h V9, V16, V26
+	WORD $0x4e7ac20b // smull2.8h V11, V16, V26
+	WORD $0x4eabbd2b // addp.4s V11, V9, V11
+	WORD $0x4eab84a5 // add.4s V5, V5, V11
+	WORD $0x0e7dc189 // smull.8h V9, V12, V29
+	WORD $0x4e7dc18b // smull2.8h V11, V12, V29
+	WORD $0x4eabbd2b // addp.4s V11, V9, V11
+	WORD $0x4eab84a5 // add.4s V5, V5, V11
+	WORD $0x4e21d8a5 // scvtf V5, V5
+	WORD $0x6e23dca5 // fmul V5, V5, V3
+	WORD $0x6e3c1ca9 // eor V9, V5, V28
+	FMOVQ 544(R25), F11
+	FMOVQ 592(R26), F12
+	WORD $0x4e2ccd69 // fmla V9, V11, V12
+	WORD $0x6e33de6e // fmul V14, V19, V19
+	WORD $0x6e3c1dce // eor V14, V14, V28
+	WORD $0x4e2dce8e // fmla V14, V20, V13
+	FMOVQ 400(R26), F16
+	WORD $0x6eaee60e // fcmgt V14, V16, V14
+	FMOVQ 416(R26), F17
+	WORD $0x4e2e1e2e // and V14, V17, V14
+	WORD $0x4e2ed694 // fadd V20, V20, V14
+	WORD $0x4e2ed5ad // fadd V13, V13, V14
+	WORD $0x4eaed66e // fsub V14, V19, V14
+	WORD $0x6e3c1dd3 // eor V19, V14, V28
+	WORD $0x6e29ddb5 // fmul V21, V13, V9
+	WORD $0x4e33ccb5 // fmla V21, V5, V19
+	WORD $0x6e2eddce // fmul V14, V14, V14
+	WORD $0x6e3c1dce // eor V14, V14, V28
+	WORD $0x4e2dce8e // fmla V14, V20, V13
+	WORD $0x6e2efc8e // fdiv V14, V4, V14
+	WORD $0x6e35ddce // fmul V14, V14, V21
+	WORD $0x6eb9e5d5 // fcmgt V21, V14, V25
+	WORD $0x4e351dce // and V14, V14, V21
+	WORD $0x6eaee6d5 // fcmgt V21, V22, V14
+	WORD $0x6e761dd5 // bsl V21, V14, V22
+	WORD $0x4e218aae // frintn V14, V21
+	WORD $0x6eb2e5d5 // fcmgt V21, V14, V18
+	WORD $0x6e721dd5 // bsl V21, V14, V18
+	WORD $0x4e33cea5 // fmla V5, V21, V19
+	WORD $0x6e2dfc8d // fdiv V13, V4, V13
+	WORD $0x6e25dda5 // fmul V5, V13, V5
+	WORD $0x6eb9e4ad // fcmgt V13, V5, V25
+	WORD $0x4e2d1ca5 // and V5, V5, V13
+	WORD $0x6ea5e6cd // fcmgt V13, V22, V5
+	WORD $0x6e761cad // bsl V13, V5, V22
+	WORD $0x4e2189a5 // frintn V5, V13
+	WORD $0x6eb2e4ad // fcmgt V13, V5, V18
+	WORD $0x6e721cad // bsl V13, V5, V18
+	WORD $0x4e33cda9 // fmla V9, V13, V19
+	WORD $0x6e34fc85 // fdiv V5, V4, V20
+	WORD $0x6e29dca5 // fmul V5, V5, V9
+	WORD $0x6eb9e4a9 // fcmgt V9, V5, V25
+	WORD $0x4e291ca5 // and V5, V5, V9
+	WORD $0x6ea5e6c9 // fcmgt V9, V22, V5
+	WORD $0x6e761ca9 // bsl V9, V5, V22
+	WORD $0x4e218925 // frintn V5, V9
+	WORD $0x6eb2e4a9 // fcmgt V9, V5, V18
+	WORD $0x6e721ca9 // bsl V9, V5, V18
+	VMOV V13.B16, V10.B16
+	FMOVQ 592(R25), F0
+	FMOVQ 560(R26), F1
+	FMOVQ 560(R25), F12
+	FMOVQ 576(R25), F16
+	FMOVQ 160(R26), F19
+	FMOVQ 112(R26), F20
+l1024:
 	MOVW 4(R16), R17
 	CMP $0, R17
-	FMOVQ 480(R26), F0
+	FMOVQ 432(R26), F0
 	MOVD R1, R19
-	FMOVQ 96(R25), F12
-	FMOVQ 112(R25), F15
-	FMOVQ 128(R25), F16
-	BLE l1335
-l1151:
+	FMOVQ 112(R25), F5
+	FMOVQ 128(R25), F11
+	FMOVQ 144(R25), F12
+	FMOVQ 160(R25), F13
+	BLE l1197
+l1026:
 	MOVW 0(R16), R20
 	ADD R19, R20, R20
 	MOVD $8, R21
 	MUL R20, R21
 	ADD R21, R12, R20
-	FMOVS 0(R20), F17
-	VDUP V17.S[0], V17.S4
-	FMOVS 4(R20), F18
-	VDUP V18.S[0], V18.S4
-	FMOVQ 672(R25), F19
-	WORD $0x4eb1cd73 // fmls V19, V11, V17
-	WORD $0x6e32dd71 // fmul V17, V11, V18
-	FMOVQ 608(R26), F18
-	WORD $0x4e32ce33 // fmla V19, V17, V18
-	WORD $0x6ea3e674 // fcmgt V20, V19, V3
-	WORD $0x6e631e74 // bsl V20, V19, V3
-	WORD $0x6eb4e493 // fcmgt V19, V4, V20
-	WORD $0x6e641e93 // bsl V19, V20, V4
-	WORD $0x4e21aa74 // fcvtns V20, V19
-	WORD $0x6eb3e513 // fcmgt V19, V8, V19
-	WORD $0x6e7b1e93 // bsl V19, V20, V27
-	WORD $0x4e070273 // tbl V19, V19, V7
-	FMOVQ 624(R26), F20
-	WORD $0x6e31fe95 // fdiv V21, V20, V17
-	WORD $0x4e2ae631 // fcmeq V17, V17, V10
-	WORD $0x4e711eb1 // bic V17, V21, V17
-	WORD $0x6ea3e635 // fcmgt V21, V17, V3
-	WORD $0x6e631e35 // bsl V21, V17, V3
-	WORD $0x6eb5e491 // fcmgt V17, V4, V21
-	WORD $0x6e641eb1 // bsl V17, V21, V4
-	WORD $0x4e21aa35 // fcvtns V21, V17
-	WORD $0x6eb1e511 // fcmgt V17, V8, V17
-	WORD $0x6e7b1eb1 // bsl V17, V21, V27
-	WORD $0x4e070231 // tbl V17, V17, V7
-	FMOVQ 256(R25), F21
-	WORD $0x4e732eb6 // sqsub.8h V22, V21, V19
-	WORD $0x0e71c2d7 // smull.8h V23, V22, V17
-	WORD $0x4e71c2d9 // smull2.8h V25, V22, V17
-	WORD $0x4e595af9 // uzp2.8h V25, V23, V25
-	WORD $0x4f1b0736 // sshr.8h V22, V25, #5
-	WORD $0x4e6a66d6 // smax.8h V22, V22, V10
-	WORD $0x4e616ed6 // smin.8h V22, V22, V1
-	FMOVQ 272(R25), F23
-	WORD $0x4e732ef9 // sqsub.8h V25, V23, V19
-	WORD $0x0e71c33a // smull.8h V26, V25, V17
-	WORD $0x4e71c33c // smull2.8h V28, V25, V17
-	WORD $0x4e5c5b5c // uzp2.8h V28, V26, V28
-	WORD $0x4f1b0799 // sshr.8h V25, V28, #5
-	WORD $0x4e6a6739 // smax.8h V25, V25, V10
-	WORD $0x4e616f39 // smin.8h V25, V25, V1
-	FMOVQ 288(R25), F26
-	WORD $0x4e732f5c // sqsub.8h V28, V26, V19
-	WORD $0x0e71c39d // smull.8h V29, V28, V17
-	WORD $0x4e71c39e // smull2.8h V30, V28, V17
-	WORD $0x4e5e5bbe // uzp2.8h V30, V29, V30
-	WORD $0x4f1b07dc // sshr.8h V28, V30, #5
-	WORD $0x4e6a679c // smax.8h V28, V28, V10
-	WORD $0x4e616f9c // smin.8h V28, V28, V1
-	FMOVQ 304(R25), F29
-	WORD $0x4e732fbe // sqsub.8h V30, V29, V19
-	WORD $0x0e71c3df // smull.8h V31, V30, V17
-	WORD $0x4e71c3c3 // smull2.8h V3, V30, V17
-	WORD $0x4e435be3 // uzp2.8h V3, V31, V3
-	WORD $0x4f1b0463 // sshr.8h V3, V3, #5
-	WORD $0x4e6a6463 // smax.8h V3, V3, V10
-	WORD $0x4e616c63 // smin.8h V3, V3, V1
-	FMOVQ 320(R25), F30
-	WORD $0x4e732fdf // sqsub.8h V31, V30, V19
-	WORD $0x0e71c3e4 // smull.8h V4, V31, V17
-	WORD $0x4e71c3e7 // smull2.8h V7, V31, V17
-	WORD $0x4e475887 // uzp2.8h V7, V4, V7
-	WORD $0x4f1b04e4 // sshr.8h V4, V7, #5
-	WORD $0x4e6a6484 // smax.8h V4, V4, V10
-	WORD $0x4e616c84 // smin.8h V4, V4, V1
-	FMOVQ 336(R25), F7
-	WORD $0x4e732cff // sqsub.8h V31, V7, V19
-	WORD $0x0e71c3e8 // smull.8h V8, V31, V17
-	WORD $0x4e71c3f2 // smull2.8h V18, V31, V17
-	WORD $0x4e525912 // uzp2.8h V18, V8, V18
-	WORD $0x4f1b0648 // sshr.8h V8, V18, #5
-	WORD $0x4e6a6508 // smax.8h V8, V8, V10
-	WORD $0x4e616d08 // smin.8h V8, V8, V1
-	FMOVQ 352(R25), F18
-	WORD $0x4e732e5f // sqsub.8h V31, V18, V19
-	WORD $0x0e71c3f4 // smull.8h V20, V31, V17
-	WORD $0x4e71c3e9 // smull2.8h V9, V31, V17
-	WORD $0x4e495a89 // uzp2.8h V9, V20, V9
-	WORD $0x4f1b0529 // sshr.8h V9, V9, #5
-	WORD $0x4e6a6529 // smax.8h V9, V9, V10
-	WORD $0x4e616d29 // smin.8h V9, V9, V1
-	FMOVQ 368(R25), F20
-	WORD $0x4e732e93 // sqsub.8h V19, V20, V19
-	WORD $0x0e71c27f // smull.8h V31, V19, V17
-	WORD $0x4e71c262 // smull2.8h V2, V19, V17
-	WORD $0x4e425be2 // uzp2.8h V2, V31, V2
-	WORD $0x4f1b0442 // sshr.8h V2, V2, #5
-	WORD $0x4e6a6442 // smax.8h V2, V2, V10
-	WORD $0x4e616c42 // smin.8h V2, V2, V1
-	FMOVQ 432(R25), F17
-	WORD $0x4e311ed3 // and V19, V22, V17
-	FMOVQ 464(R25), F22
-	WORD $0x4e361f39 // and V25, V25, V22
-	FMOVQ 496(R25), F31
-	WORD $0x4e3f1f9c // and V28, V28, V31
-	FMOVQ 528(R25), F1
-	WORD $0x4e211c63 // and V3, V3, V1
-	FMOVQ 560(R25), F10
-	WORD $0x4e2a1c84 // and V4, V4, V10
-	FMOVQ 592(R25), F6
-	WORD $0x4e261d08 // and V8, V8, V6
-	FMOVQ 624(R25), F1
-	WORD $0x4e211d29 // and V9, V9, V1
-	FMOVQ 656(R25), F1
-	WORD $0x4e211c42 // and V2, V2, V1
-	WORD $0x4e798661 // add.8h V1, V19, V25
-	WORD $0x4e638786 // add.8h V6, V28, V3
-	WORD $0x4e668421 // add.8h V1, V1, V6
-	WORD $0x4e688486 // add.8h V6, V4, V8
-	WORD $0x4e628527 // add.8h V7, V9, V2
-	WORD $0x4e6784c6 // add.8h V6, V6, V7
-	WORD $0x4e668421 // add.8h V1, V1, V6
-	FMOVQ 352(R26), F6
-	WORD $0x0e66c027 // smull.8h V7, V1, V6
-	WORD $0x4e66c02a // smull2.8h V10, V1, V6
-	WORD $0x4eaabcea // addp.4s V10, V7, V10
-	WORD $0x4e21d941 // scvtf V1, V10
-	WORD $0x0e73c267 // smull.8h V7, V19, V19
-	WORD $0x4e73c26a // smull2.8h V10, V19, V19
-	WORD $0x4eaabcea // addp.4s V10, V7, V10
-	WORD $0x0e79c327 // smull.8h V7, V25, V25
-	WORD $0x4e79c326 // smull2.8h V6, V25, V25
-	WORD $0x4ea6bce6 // addp.4s V6, V7, V6
-	WORD $0x4ea68546 // add.4s V6, V10, V6
-	WORD $0x0e7cc387 // smull.8h V7, V28, V28
-	WORD $0x4e7cc38a // smull2.8h V10, V28, V28
-	WORD $0x4eaabcea // addp.4s V10, V7, V10
-	WORD $0x4eaa84c6 // add.4s V6, V6, V10
-	WORD $0x0e63c067 // smull.8h V7, V3, V3
-	WORD $0x4e63c06a // smull2.8h V10, V3, V3
-	WORD $0x4eaabcea // addp.4s V10, V7, V10
-	WORD $0x4eaa84c6 // add.4s V6, V6, V10
-	WORD $0x0e64c087 // smull.8h V7, V4, V4
-	WORD $0x4e64c08a // smull2.8h V10, V4, V4
-	WORD $0x4eaabcea // addp.4s V10, V7, V10
-	WORD $0x4eaa84c6 // add.4s V6, V6, V10
-	WORD $0x0e68c107 // smull.8h V7, V8, V8
-	WORD $0x4e68c10a // smull2.8h V10, V8, V8
-	WORD $0x4eaabcea // addp.4s V10, V7, V10
-	WORD $0x4eaa84c6 // add.4s V6, V6, V10
-	WORD $0x0e69c127 // smull.8h V7, V9, V9
-	WORD $0x4e69c12a // smull2.8h V10, V9, V9
-	WORD $0x4eaabcea // addp.4s V10, V7, V10
-	WORD $0x4eaa84c6 // add.4s V6, V6, V10
-	WORD $0x0e62c047 // smull.8h V7, V2, V2
-	WORD $0x4e62c04a // smull2.8h V10, V2, V2
-	WORD $0x4eaabcea // addp.4s V10, V7, V10
-	WORD $0x4eaa84c6 // add.4s V6, V6, V10
-	WORD $0x4e21d8c6 // scvtf V6, V6
-	WORD $0x6e3b1cc7 // eor V7, V6, V27
-	WORD $0x4e25cc27 // fmla V7, V1, V5
-	WORD $0x6e3b1c21 // eor V1, V1, V27
-	FMOVQ 704(R25), F10
-	WORD $0x4e25cd41 // fmla V1, V10, V5
-	WORD $0x6e3b1cea // eor V10, V7, V27
-	WORD $0x4e25cc2a // fmla V10, V1, V5
-	WORD $0x0e6cc261 // smull.8h V1, V19, V12
-	WORD $0x4e6cc26b // smull2.8h V11, V19, V12
-	WORD $0x4eabbc2b // addp.4s V11, V1, V11
-	WORD $0x0e6fc321 // smull.8h V1, V25, V15
-	WORD $0x4e6fc333 // smull2.8h V19, V25, V15
-	WORD $0x4eb3bc33 // addp.4s V19, V1, V19
-	WORD $0x4eb38561 // add.4s V1, V11, V19
-	WORD $0x0e70c38b // smull.8h V11, V28, V16
-	WORD $0x4e70c393 // smull2.8h V19, V28, V16
-	WORD $0x4eb3bd73 // addp.4s V19, V11, V19
+	FMOVS 0(R20), F14
+	VDUP V14.S[0], V14.S4
+	FMOVS 4(R20), F15
+	VDUP V15.S[0], V15.S4
+	FMOVQ 512(R25), F16
+	FMOVQ 496(R25), F17
+	WORD $0x4eaece11 // fmls V17, V16, V14
+	WORD $0x6e2fde0e // fmul V14, V16, V15
+	WORD $0x4e21aa2f // fcvtns V15, V17
+	WORD $0x6eb1e691 // fcmgt V17, V20, V17
+	WORD $0x6e7c1df1 // bsl V17, V15, V28
+	FMOVQ 160(R26), F15
+	WORD $0x4e0f0231 // tbl V17, V17, V15
+	WORD $0x6e718453 // sub.8h V19, V2, V17
+	FMOVQ 576(R26), F21
+	WORD $0x6e2efeb7 // fdiv V23, V21, V14
+	WORD $0x4e39e5ce // fcmeq V14, V14, V25
+	WORD $0x4e6e1eee // bic V14, V23, V14
+	FMOVQ 176(R26), F23
+	WORD $0x6eb7e5d8 // fcmgt V24, V14, V23
+	WORD $0x6e771dd8 // bsl V24, V14, V23
+	FMOVQ 192(R26), F14
+	WORD $0x6eb8e5da // fcmgt V26, V14, V24
+	WORD $0x6e6e1f1a // bsl V26, V24, V14
+	WORD $0x4e21ab58 // fcvtns V24, V26
+	WORD $0x6ebae69a // fcmgt V26, V20, V26
+	WORD $0x6e7c1f1a // bsl V26, V24, V28
+	WORD $0x4e0f0358 // tbl V24, V26, V15
+	WORD $0x0e78c27a // smull.8h V26, V19, V24
+	WORD $0x4e78c27b // smull2.8h V27, V19, V24
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
+	WORD $0x6e7184f3 // sub.8h V19, V7, V17
+	WORD $0x0e78c27a // smull.8h V26, V19, V24
+	WORD $0x4e78c27d // smull2.8h V29, V19, V24
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b5d // uzp1.8h V29, V26, V29
+	WORD $0x6e718513 // sub.8h V19, V8, V17
+	WORD $0x0e78c27a // smull.8h V26, V19, V24
+	WORD $0x4e78c27e // smull2.8h V30, V19, V24
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b5e // uzp1.8h V30, V26, V30
+	WORD $0x6e7184d3 // sub.8h V19, V6, V17
+	WORD $0x0e78c27a // smull.8h V26, V19, V24
+	WORD $0x4e78c27f // smull2.8h V31, V19, V24
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
+	WORD $0x6e7184b3 // sub.8h V19, V5, V17
+	WORD $0x0e78c27a // smull.8h V26, V19, V24
+	WORD $0x4e78c26e // smull2.8h V14, V19, V24
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4e4e1b4e // uzp1.8h V14, V26, V14
+	WORD $0x6e718573 // sub.8h V19, V11, V17
+	WORD $0x0e78c27a // smull.8h V26, V19, V24
+	WORD $0x4e78c26f // smull2.8h V15, V19, V24
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4e4f1b4f // uzp1.8h V15, V26, V15
+	WORD $0x6e718593 // sub.8h V19, V12, V17
+	WORD $0x0e78c27a // smull.8h V26, V19, V24
+	WORD $0x4e78c274 // smull2.8h V20, V19, V24
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541b54 // uzp1.8h V20, V26, V20
+	WORD $0x6e7185b1 // sub.8h V17, V13, V17
+	WORD $0x0e78c233 // smull.8h V19, V17, V24
+	WORD $0x4e78c23a // smull2.8h V26, V17, V24
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1a7a // uzp1.8h V26, V19, V26
+	WORD $0x4e796771 // smax.8h V17, V27, V25
+	WORD $0x4e616e31 // smin.8h V17, V17, V1
+	WORD $0x4e7967b3 // smax.8h V19, V29, V25
+	WORD $0x4e616e73 // smin.8h V19, V19, V1
+	WORD $0x4e7967d8 // smax.8h V24, V30, V25
+	WORD $0x4e616f18 // smin.8h V24, V24, V1
+	WORD $0x4e7967fb // smax.8h V27, V31, V25
+	WORD $0x4e616f7b // smin.8h V27, V27, V1
+	WORD $0x4e7965ce // smax.8h V14, V14, V25
+	WORD $0x4e616dce // smin.8h V14, V14, V1
+	WORD $0x4e7965ef // smax.8h V15, V15, V25
+	WORD $0x4e616def // smin.8h V15, V15, V1
+	WORD $0x4e796694 // smax.8h V20, V20, V25
+	WORD $0x4e616e94 // smin.8h V20, V20, V1
+	WORD $0x4e79675a // smax.8h V26, V26, V25
+	WORD $0x4e616f5a // smin.8h V26, V26, V1
+	FMOVQ 256(R25), F29
+	WORD $0x4e3d1e31 // and V17, V17, V29
+	FMOVQ 288(R25), F30
+	WORD $0x4e3e1e73 // and V19, V19, V30
+	FMOVQ 320(R25), F31
+	WORD $0x4e3f1f18 // and V24, V24, V31
+	FMOVQ 352(R25), F1
+	WORD $0x4e211f7b // and V27, V27, V1
+	FMOVQ 384(R25), F21
+	WORD $0x4e351dce // and V14, V14, V21
+	FMOVQ 416(R25), F23
+	WORD $0x4e371def // and V15, V15, V23
+	FMOVQ 448(R25), F22
+	WORD $0x4e361e94 // and V20, V20, V22
+	FMOVQ 480(R25), F25
+	WORD $0x4e391f5a // and V26, V26, V25
+	WORD $0x4e738624 // add.8h V4, V17, V19
+	WORD $0x4e7b8701 // add.8h V1, V24, V27
+	WORD $0x4e618481 // add.8h V1, V4, V1
+	WORD $0x4e6f85c4 // add.8h V4, V14, V15
+	WORD $0x4e7a8690 // add.8h V16, V20, V26
+	WORD $0x4e708484 // add.8h V4, V4, V16
+	WORD $0x4e648421 // add.8h V1, V1, V4
+	FMOVQ 304(R26), F4
+	WORD $0x0e64c030 // smull.8h V16, V1, V4
+	WORD $0x4e64c035 // smull2.8h V21, V1, V4
+	WORD $0x4eb5be15 // addp.4s V21, V16, V21
+	WORD $0x4e21daa1 // scvtf V1, V21
+	WORD $0x0e71c230 // smull.8h V16, V17, V17
+	WORD $0x4e71c235 // smull2.8h V21, V17, V17
+	WORD $0x4eb5be15 // addp.4s V21, V16, V21
+	WORD $0x0e73c270 // smull.8h V16, V19, V19
+	WORD $0x4e73c264 // smull2.8h V4, V19, V19
+	WORD $0x4ea4be04 // addp.4s V4, V16, V4
+	WORD $0x4ea486a4 // add.4s V4, V21, V4
+	WORD $0x0e78c310 // smull.8h V16, V24, V24
+	WORD $0x4e78c315 // smull2.8h V21, V24, V24
+	WORD $0x4eb5be15 // addp.4s V21, V16, V21
+	WORD $0x4eb58484 // add.4s V4, V4, V21
+	WORD $0x0e7bc370 // smull.8h V16, V27, V27
+	WORD $0x4e7bc375 // smull2.8h V21, V27, V27
+	WORD $0x4eb5be15 // addp.4s V21, V16, V21
+	WORD $0x4eb58484 // add.4s V4, V4, V21
+	WORD $0x0e6ec1d0 // smull.8h V16, V14, V14
+	WORD $0x4e6ec1d5 // smull2.8h V21, V14, V14
+	WORD $0x4eb5be15 // addp.4s V21, V16, V21
+	WORD $0x4eb58484 // add.4s V4, V4, V21
+	WORD $0x0e6fc1f0 // smull.8h V16, V15, V15
+	WORD $0x4e6fc1f5 // smull2.8h V21, V15, V15
+	WORD $0x4eb5be15 // addp.4s V21, V16, V21
+	WORD $0x4eb58484 // add.4s V4, V4, V21
+	WORD $0x0e74c290 // smull.8h V16, V20, V20
+	WORD $0x4e74c295 // smull2.8h V21, V20, V20
+	WORD $0x4eb5be15 // addp.4s V21, V16, V21
+	WORD $0x4eb58484 // add.4s V4, V4, V21
+	WORD $0x0e7ac350 // smull.8h V16, V26, V26
+	WORD $0x4e7ac355 // smull2.8h V21, V26, V26
+	WORD $0x4eb5be15 // addp.4s V21, V16, V21
+	WORD $0x4eb58484 // add.4s V4, V4, V21
+	WORD $0x4e21d884 // scvtf V4, V4
+	WORD $0x6e3c1c90 // eor V16, V4, V28
+	WORD $0x4e23cc30 // fmla V16, V1, V3
+	WORD $0x6e3c1c21 // eor V1, V1, V28
+	FMOVQ 528(R25), F21
+	WORD $0x4e23cea1 // fmla V1, V21, V3
+	WORD $0x6e3c1e15 // eor V21, V16, V28
+	WORD $0x4e23cc35 // fmla V21, V1, V3
+	WORD $0x0e62c221 // smull.8h V1, V17, V2
+	WORD $0x4e62c236 // smull2.8h V22, V17, V2
+	WORD $0x4eb6bc36 // addp.4s V22, V1, V22
+	WORD $0x0e67c261 // smull.8h V1, V19, V7
+	WORD $0x4e67c271 // smull2.8h V17, V19, V7
+	WORD $0x4eb1bc31 // addp.4s V17, V1, V17
+	WORD $0x4eb186c1 // add.4s V1, V22, V17
+	WORD $0x0e68c311 // smull.8h V17, V24, V8
+	WORD $0x4e68c313 // smull2.8h V19, V24, V8
+	WORD $0x4eb3be33 // addp.4s V19, V17, V19
 	WORD $0x4eb38421 // add.4s V1, V1, V19
-	FMOVQ 144(R25), F11
-	WORD $0x0e6bc073 // smull.8h V19, V3, V11
-	WORD $0x4e6bc079 // smull2.8h V25, V3, V11
-	WORD $0x4eb9be79 // addp.4s V25, V19, V25
-	WORD $0x4eb98421 // add.4s V1, V1, V25
-	FMOVQ 160(R25), F3
-	WORD $0x0e63c093 // smull.8h V19, V4, V3
-	WORD $0x4e63c099 // smull2.8h V25, V4, V3
-	WORD $0x4eb9be79 // addp.4s V25, V19, V25
-	WORD $0x4eb98421 // add.4s V1, V1, V25
-	FMOVQ 176(R25), F4
-	WORD $0x0e64c113 // smull.8h V19, V8, V4
-	WORD $0x4e64c119 // smull2.8h V25, V8, V4
-	WORD $0x4eb9be79 // addp.4s V25, V19, V25
-	WORD $0x4eb98421 // add.4s V1, V1, V25
-	FMOVQ 192(R25), F8
-	WORD $0x0e68c133 // smull.8h V19, V9, V8
-	WORD $0x4e68c139 // smull2.8h V25, V9, V8
-	WORD $0x4eb9be79 // addp.4s V25, V19, V25
-	WORD $0x4eb98421 // add.4s V1, V1, V25
-	FMOVQ 208(R25), F9
-	WORD $0x0e69c053 // smull.8h V19, V2, V9
-	WORD $0x4e69c059 // smull2.8h V25, V2, V9
-	WORD $0x4eb9be79 // addp.4s V25, V19, V25
-	WORD $0x4eb98421 // add.4s V1, V1, V25
+	WORD $0x0e66c371 // smull.8h V17, V27, V6
+	WORD $0x4e66c373 // smull2.8h V19, V27, V6
+	WORD $0x4eb3be33 // addp.4s V19, V17, V19
+	WORD $0x4eb38421 // add.4s V1, V1, V19
+	WORD $0x0e65c1d1 // smull.8h V17, V14, V5
+	WORD $0x4e65c1d3 // smull2.8h V19, V14, V5
+	WORD $0x4eb3be33 // addp.4s V19, V17, V19
+	WORD $0x4eb38421 // add.4s V1, V1, V19
+	WORD $0x0e6bc1ee // smull.8h V14, V15, V11
+	WORD $0x4e6bc1f1 // smull2.8h V17, V15, V11
+	WORD $0x4eb1bdd1 // addp.4s V17, V14, V17
+	WORD $0x4eb18421 // add.4s V1, V1, V17
+	WORD $0x0e6cc28e // smull.8h V14, V20, V12
+	WORD $0x4e6cc28f // smull2.8h V15, V20, V12
+	WORD $0x4eafbdcf // addp.4s V15, V14, V15
+	WORD $0x4eaf8421 // add.4s V1, V1, V15
+	WORD $0x0e6dc34e // smull.8h V14, V26, V13
+	WORD $0x4e6dc34f // smull2.8h V15, V26, V13
+	WORD $0x4eafbdcf // addp.4s V15, V14, V15
+	WORD $0x4eaf8421 // add.4s V1, V1, V15
 	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x6e25dc21 // fmul V1, V1, V5
-	WORD $0x6e3b1c22 // eor V2, V1, V27
-	FMOVQ 720(R25), F19
-	FMOVQ 640(R26), F25
-	WORD $0x4e39ce62 // fmla V2, V19, V25
-	WORD $0x6e27dcfc // fmul V28, V7, V7
-	WORD $0x6e3b1f9c // eor V28, V28, V27
-	WORD $0x4e26cd5c // fmla V28, V10, V6
-	FMOVQ 448(R26), F5
-	WORD $0x6ebce4bc // fcmgt V28, V5, V28
-	FMOVQ 464(R26), F5
-	WORD $0x4e3c1cbc // and V28, V5, V28
-	WORD $0x4e3cd54a // fadd V10, V10, V28
-	WORD $0x4e3cd4c6 // fadd V6, V6, V28
-	WORD $0x4ebcd4e7 // fsub V7, V7, V28
-	WORD $0x6e3b1cfc // eor V28, V7, V27
-	WORD $0x6e22dcc5 // fmul V5, V6, V2
-	WORD $0x4e3ccc25 // fmla V5, V1, V28
-	WORD $0x6e27dcf9 // fmul V25, V7, V7
-	WORD $0x6e3b1f39 // eor V25, V25, V27
-	WORD $0x4e26cd59 // fmla V25, V10, V6
-	FMOVQ 384(R26), F27
-	WORD $0x6e39ff79 // fdiv V25, V27, V25
-	WORD $0x6e25df25 // fmul V5, V25, V5
-	VMOVI $0, V25.B16
-	WORD $0x6eb9e4a3 // fcmgt V3, V5, V25
-	WORD $0x4e231ca3 // and V3, V5, V3
-	FMOVQ 368(R26), F5
-	WORD $0x6ea3e4a4 // fcmgt V4, V5, V3
-	WORD $0x6e651c64 // bsl V4, V3, V5
-	WORD $0x4e218883 // frintn V3, V4
-	WORD $0x6eb8e464 // fcmgt V4, V3, V24
-	WORD $0x6e781c64 // bsl V4, V3, V24
+	WORD $0x6e23dc21 // fmul V1, V1, V3
+	WORD $0x6e3c1c2e // eor V14, V1, V28
+	FMOVQ 544(R25), F15
+	FMOVQ 592(R26), F17
+	WORD $0x4e31cdee // fmla V14, V15, V17
+	WORD $0x6e30de13 // fmul V19, V16, V16
+	WORD $0x6e3c1e73 // eor V19, V19, V28
+	WORD $0x4e24ceb3 // fmla V19, V21, V4
+	FMOVQ 400(R26), F20
+	WORD $0x6eb3e693 // fcmgt V19, V20, V19
+	FMOVQ 416(R26), F22
+	WORD $0x4e331ed3 // and V19, V22, V19
+	WORD $0x4e33d6b5 // fadd V21, V21, V19
+	WORD $0x4e33d484 // fadd V4, V4, V19
+	WORD $0x4eb3d610 // fsub V16, V16, V19
+	WORD $0x6e3c1e13 // eor V19, V16, V28
+	WORD $0x6e2edc98 // fmul V24, V4, V14
+	WORD $0x4e33cc38 // fmla V24, V1, V19
+	WORD $0x6e30de1a // fmul V26, V16, V16
+	WORD $0x6e3c1f5a // eor V26, V26, V28
+	WORD $0x4e24ceba // fmla V26, V21, V4
+	FMOVQ 352(R26), F27
+	WORD $0x6e3aff7a // fdiv V26, V27, V26
+	WORD $0x6e38df58 // fmul V24, V26, V24
+	VMOVI $0, V26.B16
+	WORD $0x6ebae703 // fcmgt V3, V24, V26
+	WORD $0x4e231f03 // and V3, V24, V3
+	FMOVQ 336(R26), F24
+	WORD $0x6ea3e711 // fcmgt V17, V24, V3
+	WORD $0x6e781c71 // bsl V17, V3, V24
+	WORD $0x4e218a23 // frintn V3, V17
+	WORD $0x6eb2e471 // fcmgt V17, V3, V18
+	WORD $0x6e721c71 // bsl V17, V3, V18
 	VMOV V1.B16, V3.B16
-	WORD $0x4e3ccc83 // fmla V3, V4, V28
-	WORD $0x6e26ff64 // fdiv V4, V27, V6
-	WORD $0x6e23dc83 // fmul V3, V4, V3
-	WORD $0x6eb9e464 // fcmgt V4, V3, V25
-	WORD $0x4e241c63 // and V3, V3, V4
-	WORD $0x6ea3e4a4 // fcmgt V4, V5, V3
-	WORD $0x6e651c64 // bsl V4, V3, V5
-	WORD $0x4e218883 // frintn V3, V4
-	WORD $0x6eb8e464 // fcmgt V4, V3, V24
-	WORD $0x6e781c64 // bsl V4, V3, V24
-	VMOV V2.B16, V3.B16
-	WORD $0x4e3ccc83 // fmla V3, V4, V28
-	WORD $0x6e2aff7c // fdiv V28, V27, V10
-	WORD $0x6e23df83 // fmul V3, V28, V3
-	WORD $0x6eb9e47c // fcmgt V28, V3, V25
-	WORD $0x4e3c1c63 // and V3, V3, V28
-	WORD $0x6ea3e4bc // fcmgt V28, V5, V3
-	WORD $0x6e651c7c // bsl V28, V3, V5
-	WORD $0x4e218b83 // frintn V3, V28
-	WORD $0x6eb8e47c // fcmgt V28, V3, V24
-	WORD $0x6e781c7c // bsl V28, V3, V24
-	FMOVQ 160(R26), F3
-	WORD $0x6e231c42 // eor V2, V2, V3
-	WORD $0x4e27cc82 // fmla V2, V4, V7
-	FMOVQ 400(R26), F7
-	WORD $0x6e27dc42 // fmul V2, V2, V7
-	WORD $0x4e2acf82 // fmla V2, V28, V10
-	WORD $0x6e26dc86 // fmul V6, V4, V6
-	WORD $0x4ea7cc26 // fmls V6, V1, V7
-	WORD $0x6e26dc81 // fmul V1, V4, V6
-	WORD $0x4e22cf81 // fmla V1, V28, V2
-	VMOVI $0, V2.B16
-	WORD $0x4e3bcc22 // fmla V2, V1, V27
-	WORD $0x6ea2e401 // fcmgt V1, V0, V2
-	WORD $0x6ea11f8d // bit V13, V28, V1
-	WORD $0x6ea11c8e // bit V14, V4, V1
-	WORD $0x6ea11c40 // bit V0, V2, V1
+	WORD $0x4e33ce23 // fmla V3, V17, V19
+	WORD $0x6e24ff71 // fdiv V17, V27, V4
+	WORD $0x6e23de23 // fmul V3, V17, V3
+	WORD $0x6ebae471 // fcmgt V17, V3, V26
+	WORD $0x4e311c63 // and V3, V3, V17
+	WORD $0x6ea3e711 // fcmgt V17, V24, V3
+	WORD $0x6e781c71 // bsl V17, V3, V24
+	WORD $0x4e218a23 // frintn V3, V17
+	WORD $0x6eb2e471 // fcmgt V17, V3, V18
+	WORD $0x6e721c71 // bsl V17, V3, V18
+	VMOV V14.B16, V3.B16
+	WORD $0x4e33ce23 // fmla V3, V17, V19
+	WORD $0x6e35ff73 // fdiv V19, V27, V21
+	WORD $0x6e23de63 // fmul V3, V19, V3
+	WORD $0x6ebae473 // fcmgt V19, V3, V26
+	WORD $0x4e331c63 // and V3, V3, V19
+	WORD $0x6ea3e713 // fcmgt V19, V24, V3
+	WORD $0x6e781c73 // bsl V19, V3, V24
+	WORD $0x4e218a63 // frintn V3, V19
+	WORD $0x6eb2e473 // fcmgt V19, V3, V18
+	WORD $0x6e721c73 // bsl V19, V3, V18
+	WORD $0x6e3c1dc3 // eor V3, V14, V28
+	WORD $0x4e30ce23 // fmla V3, V17, V16
+	FMOVQ 448(R26), F14
+	WORD $0x6e2edc63 // fmul V3, V3, V14
+	WORD $0x4e35ce63 // fmla V3, V19, V21
+	WORD $0x6e24de24 // fmul V4, V17, V4
+	WORD $0x4eaecc24 // fmls V4, V1, V14
+	WORD $0x6e24de21 // fmul V1, V17, V4
+	WORD $0x4e23ce61 // fmla V1, V19, V3
+	VMOVI $0, V3.B16
+	WORD $0x4e3bcc23 // fmla V3, V1, V27
+	WORD $0x6ea3e401 // fcmgt V1, V0, V3
+	WORD $0x6ea11e69 // bit V9, V19, V1
+	WORD $0x6ea11e2a // bit V10, V17, V1
+	WORD $0x6ea11c60 // bit V0, V3, V1
 	ADD $1, R19, R19
 	CMP R17, R19
-	VMOVI $0, V10.B16
-	VMOV V7.B16, V9.B16
-	VMOV V27.B16, V6.B16
-	VMOV V3.B16, V27.B16
-	VMOV V5.B16, V2.B16
-	FMOVQ 592(R26), F1
-	FMOVQ 128(R26), F3
-	FMOVQ 144(R26), F4
-	FMOVQ 576(R26), F5
-	FMOVQ 0(R26), F7
-	FMOVQ 176(R26), F8
-	FMOVQ 688(R25), F11
-	BLT l1151
-l1335:
-	WORD $0x4eadd5c0 // fsub V0, V14, V13
-	FMOVQ 224(R26), F17
-	WORD $0x6e2dde32 // fmul V18, V17, V13
-	WORD $0x6e20de33 // fmul V19, V17, V0
-	FMOVQ 608(R26), F20
-	WORD $0x4e34ce72 // fmla V18, V19, V20
-	WORD $0x6ea3e655 // fcmgt V21, V18, V3
-	WORD $0x6e631e55 // bsl V21, V18, V3
-	WORD $0x6eb5e492 // fcmgt V18, V4, V21
-	WORD $0x6e641eb2 // bsl V18, V21, V4
-	WORD $0x4e21aa55 // fcvtns V21, V18
-	WORD $0x6eb2e512 // fcmgt V18, V8, V18
-	WORD $0x6e7b1eb2 // bsl V18, V21, V27
-	WORD $0x4e070252 // tbl V18, V18, V7
-	FMOVQ 624(R26), F21
-	WORD $0x6e33feb6 // fdiv V22, V21, V19
-	WORD $0x4e2ae673 // fcmeq V19, V19, V10
-	WORD $0x4e731ed3 // bic V19, V22, V19
-	WORD $0x6ea3e676 // fcmgt V22, V19, V3
-	WORD $0x6e631e76 // bsl V22, V19, V3
-	WORD $0x6eb6e493 // fcmgt V19, V4, V22
-	WORD $0x6e641ed3 // bsl V19, V22, V4
-	WORD $0x4e21aa76 // fcvtns V22, V19
-	WORD $0x6eb3e513 // fcmgt V19, V8, V19
-	WORD $0x6e7b1ed3 // bsl V19, V22, V27
-	WORD $0x4e070273 // tbl V19, V19, V7
-	FMOVQ 256(R25), F22
-	WORD $0x4e722ed7 // sqsub.8h V23, V22, V18
-	WORD $0x0e73c2f9 // smull.8h V25, V23, V19
-	WORD $0x4e73c2fa // smull2.8h V26, V23, V19
-	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
-	WORD $0x4f1b0757 // sshr.8h V23, V26, #5
-	WORD $0x4e6a66f7 // smax.8h V23, V23, V10
-	WORD $0x4e616ef7 // smin.8h V23, V23, V1
-	FMOVQ 272(R25), F25
-	WORD $0x4e722f3a // sqsub.8h V26, V25, V18
-	WORD $0x0e73c35c // smull.8h V28, V26, V19
-	WORD $0x4e73c35d // smull2.8h V29, V26, V19
-	WORD $0x4e5d5b9d // uzp2.8h V29, V28, V29
-	WORD $0x4f1b07ba // sshr.8h V26, V29, #5
-	WORD $0x4e6a675a // smax.8h V26, V26, V10
-	WORD $0x4e616f5a // smin.8h V26, V26, V1
-	FMOVQ 288(R25), F28
-	WORD $0x4e722f9d // sqsub.8h V29, V28, V18
-	WORD $0x0e73c3be // smull.8h V30, V29, V19
-	WORD $0x4e73c3bf // smull2.8h V31, V29, V19
-	WORD $0x4e5f5bdf // uzp2.8h V31, V30, V31
-	WORD $0x4f1b07fd // sshr.8h V29, V31, #5
-	WORD $0x4e6a67bd // smax.8h V29, V29, V10
-	WORD $0x4e616fbd // smin.8h V29, V29, V1
-	FMOVQ 304(R25), F30
-	WORD $0x4e722fdf // sqsub.8h V31, V30, V18
-	WORD $0x0e73c3e2 // smull.8h V2, V31, V19
-	WORD $0x4e73c3e3 // smull2.8h V3, V31, V19
-	WORD $0x4e435843 // uzp2.8h V3, V2, V3
-	WORD $0x4f1b0462 // sshr.8h V2, V3, #5
-	WORD $0x4e6a6442 // smax.8h V2, V2, V10
-	WORD $0x4e616c42 // smin.8h V2, V2, V1
-	FMOVQ 320(R25), F3
-	WORD $0x4e722c7f // sqsub.8h V31, V3, V18
-	WORD $0x0e73c3e4 // smull.8h V4, V31, V19
-	WORD $0x4e73c3e5 // smull2.8h V5, V31, V19
-	WORD $0x4e455885 // uzp2.8h V5, V4, V5
-	WORD $0x4f1b04a4 // sshr.8h V4, V5, #5
-	WORD $0x4e6a6484 // smax.8h V4, V4, V10
-	WORD $0x4e616c84 // smin.8h V4, V4, V1
-	FMOVQ 336(R25), F5
-	WORD $0x4e722cbf // sqsub.8h V31, V5, V18
-	WORD $0x0e73c3e6 // smull.8h V6, V31, V19
-	WORD $0x4e73c3e9 // smull2.8h V9, V31, V19
-	WORD $0x4e4958c9 // uzp2.8h V9, V6, V9
-	WORD $0x4f1b0526 // sshr.8h V6, V9, #5
-	WORD $0x4e6a64c6 // smax.8h V6, V6, V10
-	WORD $0x4e616cc6 // smin.8h V6, V6, V1
-	FMOVQ 352(R25), F9
-	WORD $0x4e722d3f // sqsub.8h V31, V9, V18
-	WORD $0x0e73c3f1 // smull.8h V17, V31, V19
-	WORD $0x4e73c3f4 // smull2.8h V20, V31, V19
-	WORD $0x4e545a34 // uzp2.8h V20, V17, V20
-	WORD $0x4f1b0691 // sshr.8h V17, V20, #5
-	WORD $0x4e6a6631 // smax.8h V17, V17, V10
-	WORD $0x4e616e31 // smin.8h V17, V17, V1
-	FMOVQ 368(R25), F20
-	WORD $0x4e722e92 // sqsub.8h V18, V20, V18
-	WORD $0x0e73c25f // smull.8h V31, V18, V19
-	WORD $0x4e73c255 // smull2.8h V21, V18, V19
-	WORD $0x4e555bf5 // uzp2.8h V21, V31, V21
-	WORD $0x4f1b06b2 // sshr.8h V18, V21, #5
-	WORD $0x4e6a6652 // smax.8h V18, V18, V10
-	WORD $0x4e616e52 // smin.8h V18, V18, V1
-	WORD $0x4ea1b9b3 // fcvtzs V19, V13
-	WORD $0x6eade515 // fcmgt V21, V8, V13
-	WORD $0x6e7b1e75 // bsl V21, V19, V27
-	WORD $0x4e0702b3 // tbl V19, V21, V7
-	WORD $0x4e619e73 // mul.8h V19, V19, V1
-	WORD $0x4ea1b815 // fcvtzs V21, V0
-	WORD $0x6ea0e500 // fcmgt V0, V8, V0
-	WORD $0x6e7b1ea0 // bsl V0, V21, V27
-	WORD $0x4e070000 // tbl V0, V0, V7
-	FMOVQ 352(R26), F21
-	WORD $0x4e759c00 // mul.8h V0, V0, V21
-	WORD $0x4e609ef7 // mul.8h V23, V23, V0
-	WORD $0x4e7386f7 // add.8h V23, V23, V19
-	FMOVQ 656(R26), F31
-	WORD $0x0e7fc2e1 // smull.8h V1, V23, V31
-	WORD $0x4e7fc2e7 // smull2.8h V7, V23, V31
-	WORD $0x4f312421 // srshr.4s V1, V1, #15
-	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
-	WORD $0x4e471827 // uzp1.8h V7, V1, V7
-	WORD $0x6e6c84e1 // sub.8h V1, V7, V12
-	WORD $0x4e609f47 // mul.8h V7, V26, V0
-	WORD $0x4e7384e7 // add.8h V7, V7, V19
-	WORD $0x0e7fc0f7 // smull.8h V23, V7, V31
-	WORD $0x4e7fc0fa // smull2.8h V26, V7, V31
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	VMOVI $0, V25.B16
+	VMOV V24.B16, V22.B16
+	VMOV V27.B16, V4.B16
+	FMOVQ 560(R26), F1
+	FMOVQ 544(R26), F3
+	FMOVQ 112(R26), F20
+	BLT l1026
+l1197:
+	WORD $0x4ea9d540 // fsub V0, V10, V9
+	WORD $0x4e21a92e // fcvtns V14, V9
+	WORD $0x6ea9e68f // fcmgt V15, V20, V9
+	WORD $0x6eef1f8e // bif V14, V28, V15
+	FMOVQ 160(R26), F16
+	WORD $0x4e1001ce // tbl V14, V14, V16
+	WORD $0x6e6e8451 // sub.8h V17, V2, V14
+	FMOVQ 576(R26), F19
+	WORD $0x6e20fe75 // fdiv V21, V19, V0
+	WORD $0x4e39e417 // fcmeq V23, V0, V25
+	WORD $0x4e771eb5 // bic V21, V21, V23
+	FMOVQ 176(R26), F23
+	WORD $0x6eb7e6b8 // fcmgt V24, V21, V23
+	WORD $0x6e771eb8 // bsl V24, V21, V23
+	FMOVQ 192(R26), F21
+	WORD $0x6eb8e6ba // fcmgt V26, V21, V24
+	WORD $0x6e751f1a // bsl V26, V24, V21
+	WORD $0x4e21ab58 // fcvtns V24, V26
+	WORD $0x6ebae69a // fcmgt V26, V20, V26
+	WORD $0x6e7c1f1a // bsl V26, V24, V28
+	WORD $0x4e100358 // tbl V24, V26, V16
+	WORD $0x0e78c23a // smull.8h V26, V17, V24
+	WORD $0x4e78c23b // smull2.8h V27, V17, V24
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1afa // uzp1.8h V26, V23, V26
-	WORD $0x6e6f8747 // sub.8h V7, V26, V15
-	WORD $0x4e609fb7 // mul.8h V23, V29, V0
-	WORD $0x4e7386f7 // add.8h V23, V23, V19
-	WORD $0x0e7fc2fa // smull.8h V26, V23, V31
-	WORD $0x4e7fc2fd // smull2.8h V29, V23, V31
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
+	WORD $0x6e6e84f1 // sub.8h V17, V7, V14
+	WORD $0x0e78c23a // smull.8h V26, V17, V24
+	WORD $0x4e78c23d // smull2.8h V29, V17, V24
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
 	WORD $0x4e5d1b5d // uzp1.8h V29, V26, V29
-	WORD $0x6e7087b7 // sub.8h V23, V29, V16
-	WORD $0x4e609c42 // mul.8h V2, V2, V0
-	WORD $0x4e738442 // add.8h V2, V2, V19
-	WORD $0x0e7fc05a // smull.8h V26, V2, V31
-	WORD $0x4e7fc05d // smull2.8h V29, V2, V31
+	WORD $0x6e6e8511 // sub.8h V17, V8, V14
+	WORD $0x0e78c23a // smull.8h V26, V17, V24
+	WORD $0x4e78c23e // smull2.8h V30, V17, V24
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b5d // uzp1.8h V29, V26, V29
-	FMOVQ 144(R25), F2
-	WORD $0x6e6287ba // sub.8h V26, V29, V2
-	WORD $0x4e609c84 // mul.8h V4, V4, V0
-	WORD $0x4e738484 // add.8h V4, V4, V19
-	WORD $0x0e7fc09d // smull.8h V29, V4, V31
-	WORD $0x4e7fc088 // smull2.8h V8, V4, V31
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f312508 // srshr.4s V8, V8, #15
-	WORD $0x4e481ba8 // uzp1.8h V8, V29, V8
-	FMOVQ 160(R25), F4
-	WORD $0x6e648508 // sub.8h V8, V8, V4
-	WORD $0x4e609cc6 // mul.8h V6, V6, V0
-	WORD $0x4e7384c6 // add.8h V6, V6, V19
-	WORD $0x0e7fc0dd // smull.8h V29, V6, V31
-	WORD $0x4e7fc0ca // smull2.8h V10, V6, V31
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f31254a // srshr.4s V10, V10, #15
-	WORD $0x4e4a1baa // uzp1.8h V10, V29, V10
-	FMOVQ 176(R25), F6
-	WORD $0x6e66854a // sub.8h V10, V10, V6
-	WORD $0x4e609e31 // mul.8h V17, V17, V0
-	WORD $0x4e738631 // add.8h V17, V17, V19
-	WORD $0x0e7fc23d // smull.8h V29, V17, V31
-	WORD $0x4e7fc235 // smull2.8h V21, V17, V31
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e551bb5 // uzp1.8h V21, V29, V21
-	FMOVQ 192(R25), F17
-	WORD $0x6e7186b5 // sub.8h V21, V21, V17
-	WORD $0x4e609e40 // mul.8h V0, V18, V0
-	WORD $0x4e738400 // add.8h V0, V0, V19
-	WORD $0x0e7fc012 // smull.8h V18, V0, V31
-	WORD $0x4e7fc013 // smull2.8h V19, V0, V31
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b5e // uzp1.8h V30, V26, V30
+	WORD $0x6e6e84d1 // sub.8h V17, V6, V14
+	WORD $0x0e78c23a // smull.8h V26, V17, V24
+	WORD $0x4e78c23f // smull2.8h V31, V17, V24
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
+	WORD $0x6e6e84b1 // sub.8h V17, V5, V14
+	WORD $0x0e78c23a // smull.8h V26, V17, V24
+	WORD $0x4e78c223 // smull2.8h V3, V17, V24
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f312463 // srshr.4s V3, V3, #15
+	WORD $0x4e431b43 // uzp1.8h V3, V26, V3
+	WORD $0x6e6e8571 // sub.8h V17, V11, V14
+	WORD $0x0e78c23a // smull.8h V26, V17, V24
+	WORD $0x4e78c224 // smull2.8h V4, V17, V24
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f312484 // srshr.4s V4, V4, #15
+	WORD $0x4e441b44 // uzp1.8h V4, V26, V4
+	WORD $0x6e6e8591 // sub.8h V17, V12, V14
+	WORD $0x0e78c23a // smull.8h V26, V17, V24
+	WORD $0x4e78c233 // smull2.8h V19, V17, V24
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4e531a53 // uzp1.8h V19, V18, V19
-	FMOVQ 208(R25), F0
-	WORD $0x6e608672 // sub.8h V18, V19, V0
+	WORD $0x4e531b53 // uzp1.8h V19, V26, V19
+	WORD $0x6e6e85ae // sub.8h V14, V13, V14
+	WORD $0x0e78c1d1 // smull.8h V17, V14, V24
+	WORD $0x4e78c1da // smull2.8h V26, V14, V24
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1a3a // uzp1.8h V26, V17, V26
+	WORD $0x4e79676e // smax.8h V14, V27, V25
+	WORD $0x4e616dce // smin.8h V14, V14, V1
+	WORD $0x4e7967b1 // smax.8h V17, V29, V25
+	WORD $0x4e616e31 // smin.8h V17, V17, V1
+	WORD $0x4e7967d8 // smax.8h V24, V30, V25
+	WORD $0x4e616f18 // smin.8h V24, V24, V1
+	WORD $0x4e7967fb // smax.8h V27, V31, V25
+	WORD $0x4e616f7b // smin.8h V27, V27, V1
+	WORD $0x4e796463 // smax.8h V3, V3, V25
+	WORD $0x4e616c63 // smin.8h V3, V3, V1
+	WORD $0x4e796484 // smax.8h V4, V4, V25
+	WORD $0x4e616c84 // smin.8h V4, V4, V1
+	WORD $0x4e796673 // smax.8h V19, V19, V25
+	WORD $0x4e616e73 // smin.8h V19, V19, V1
+	WORD $0x4e79675a // smax.8h V26, V26, V25
+	WORD $0x4e616f5a // smin.8h V26, V26, V1
+	WORD $0x4ea1b93d // fcvtzs V29, V9
+	WORD $0x6e7c1faf // bsl V15, V29, V28
+	WORD $0x4e1001ef // tbl V15, V15, V16
+	WORD $0x4e619def // mul.8h V15, V15, V1
+	WORD $0x4ea1b81d // fcvtzs V29, V0
+	WORD $0x6ea0e680 // fcmgt V0, V20, V0
+	WORD $0x6e7c1fa0 // bsl V0, V29, V28
+	WORD $0x4e100000 // tbl V0, V0, V16
+	FMOVQ 304(R26), F29
+	WORD $0x4e7d9c00 // mul.8h V0, V0, V29
+	WORD $0x4e609dce // mul.8h V14, V14, V0
+	WORD $0x4e6f85ce // add.8h V14, V14, V15
+	FMOVQ 608(R26), F30
+	WORD $0x0e7ec1df // smull.8h V31, V14, V30
+	WORD $0x4e7ec1c1 // smull2.8h V1, V14, V30
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f312421 // srshr.4s V1, V1, #15
+	WORD $0x4e411be1 // uzp1.8h V1, V31, V1
+	WORD $0x6e628421 // sub.8h V1, V1, V2
+	WORD $0x4e609e2e // mul.8h V14, V17, V0
+	WORD $0x4e6f85ce // add.8h V14, V14, V15
+	WORD $0x0e7ec1d1 // smull.8h V17, V14, V30
+	WORD $0x4e7ec1df // smull2.8h V31, V14, V30
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1a3f // uzp1.8h V31, V17, V31
+	WORD $0x6e6787ee // sub.8h V14, V31, V7
+	WORD $0x4e609f11 // mul.8h V17, V24, V0
+	WORD $0x4e6f8631 // add.8h V17, V17, V15
+	WORD $0x0e7ec238 // smull.8h V24, V17, V30
+	WORD $0x4e7ec23f // smull2.8h V31, V17, V30
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b1f // uzp1.8h V31, V24, V31
+	WORD $0x6e6887f1 // sub.8h V17, V31, V8
+	WORD $0x4e609f78 // mul.8h V24, V27, V0
+	WORD $0x4e6f8718 // add.8h V24, V24, V15
+	WORD $0x0e7ec31b // smull.8h V27, V24, V30
+	WORD $0x4e7ec31f // smull2.8h V31, V24, V30
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
+	WORD $0x6e6687f8 // sub.8h V24, V31, V6
+	WORD $0x4e609c63 // mul.8h V3, V3, V0
+	WORD $0x4e6f8463 // add.8h V3, V3, V15
+	WORD $0x0e7ec07b // smull.8h V27, V3, V30
+	WORD $0x4e7ec07f // smull2.8h V31, V3, V30
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
+	WORD $0x6e6587e3 // sub.8h V3, V31, V5
+	WORD $0x4e609c84 // mul.8h V4, V4, V0
+	WORD $0x4e6f8484 // add.8h V4, V4, V15
+	WORD $0x0e7ec09b // smull.8h V27, V4, V30
+	WORD $0x4e7ec09f // smull2.8h V31, V4, V30
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
+	WORD $0x6e6b87e4 // sub.8h V4, V31, V11
+	WORD $0x4e609e73 // mul.8h V19, V19, V0
+	WORD $0x4e6f8673 // add.8h V19, V19, V15
+	WORD $0x0e7ec27b // smull.8h V27, V19, V30
+	WORD $0x4e7ec27f // smull2.8h V31, V19, V30
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
+	WORD $0x6e6c87f3 // sub.8h V19, V31, V12
+	WORD $0x4e609f40 // mul.8h V0, V26, V0
+	WORD $0x4e6f8400 // add.8h V0, V0, V15
+	WORD $0x0e7ec00f // smull.8h V15, V0, V30
+	WORD $0x4e7ec01a // smull2.8h V26, V0, V30
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a19fa // uzp1.8h V26, V15, V26
+	WORD $0x6e6d8740 // sub.8h V0, V26, V13
 	WORD $0x4e60b821 // abs.8h V1, V1
-	FMOVQ 416(R25), F19
-	WORD $0x4e736c21 // smin.8h V1, V1, V19
-	WORD $0x4e60b8e7 // abs.8h V7, V7
-	FMOVQ 448(R25), F29
-	WORD $0x4e7d6ce7 // smin.8h V7, V7, V29
-	WORD $0x4e60baf7 // abs.8h V23, V23
-	FMOVQ 480(R25), F27
-	WORD $0x4e7b6ef7 // smin.8h V23, V23, V27
-	WORD $0x4e60bb5a // abs.8h V26, V26
-	FMOVQ 512(R25), F31
-	WORD $0x4e7f6f5a // smin.8h V26, V26, V31
-	WORD $0x4e60b908 // abs.8h V8, V8
-	FMOVQ 544(R25), F0
-	WORD $0x4e606d08 // smin.8h V8, V8, V0
-	WORD $0x4e60b94a // abs.8h V10, V10
-	FMOVQ 576(R25), F0
-	WORD $0x4e606d4a // smin.8h V10, V10, V0
-	WORD $0x4e60bab5 // abs.8h V21, V21
-	FMOVQ 608(R25), F0
-	WORD $0x4e606eb5 // smin.8h V21, V21, V0
-	WORD $0x4e60ba52 // abs.8h V18, V18
-	FMOVQ 640(R25), F0
-	WORD $0x4e606e52 // smin.8h V18, V18, V0
-	WORD $0x0e61c020 // smull.8h V0, V1, V1
-	WORD $0x4e61c022 // smull2.8h V2, V1, V1
-	WORD $0x4ea2bc02 // addp.4s V2, V0, V2
-	WORD $0x0e67c0e0 // smull.8h V0, V7, V7
-	WORD $0x4e67c0e1 // smull2.8h V1, V7, V7
-	WORD $0x4ea1bc01 // addp.4s V1, V0, V1
-	WORD $0x4ea18440 // add.4s V0, V2, V1
-	WORD $0x0e77c2e1 // smull.8h V1, V23, V23
-	WORD $0x4e77c2e2 // smull2.8h V2, V23, V23
-	WORD $0x4ea2bc22 // addp.4s V2, V1, V2
-	WORD $0x4ea28400 // add.4s V0, V0, V2
-	WORD $0x0e7ac341 // smull.8h V1, V26, V26
-	WORD $0x4e7ac342 // smull2.8h V2, V26, V26
-	WORD $0x4ea2bc22 // addp.4s V2, V1, V2
-	WORD $0x4ea28400 // add.4s V0, V0, V2
-	WORD $0x0e68c101 // smull.8h V1, V8, V8
-	WORD $0x4e68c102 // smull2.8h V2, V8, V8
-	WORD $0x4ea2bc22 // addp.4s V2, V1, V2
-	WORD $0x4ea28400 // add.4s V0, V0, V2
-	WORD $0x0e6ac141 // smull.8h V1, V10, V10
-	WORD $0x4e6ac142 // smull2.8h V2, V10, V10
-	WORD $0x4ea2bc22 // addp.4s V2, V1, V2
-	WORD $0x4ea28400 // add.4s V0, V0, V2
-	WORD $0x0e75c2a1 // smull.8h V1, V21, V21
-	WORD $0x4e75c2a2 // smull2.8h V2, V21, V21
-	WORD $0x4ea2bc22 // addp.4s V2, V1, V2
-	WORD $0x4ea28400 // add.4s V0, V0, V2
-	WORD $0x0e72c241 // smull.8h V1, V18, V18
-	WORD $0x4e72c242 // smull2.8h V2, V18, V18
-	WORD $0x4ea2bc22 // addp.4s V2, V1, V2
-	WORD $0x4ea28400 // add.4s V0, V0, V2
-	WORD $0x6e2de5c1 // fcmge V1, V14, V13
-	FMOVQ 336(R26), F2
-	WORD $0x6ea11c02 // bit V2, V0, V1
-	FMOVQ 768(R25), F0
-	WORD $0x4ea23401 // cmgt.4s V1, V0, V2
-	FMOVQ 736(R25), F7
-	WORD $0x6ea11da7 // bit V7, V13, V1
-	FMOVQ 752(R25), F8
-	WORD $0x6ea11dc8 // bit V8, V14, V1
-	WORD $0x4ea06c40 // smin.4s V0, V2, V0
+	FMOVQ 240(R25), F15
+	WORD $0x4e6f6c21 // smin.8h V1, V1, V15
+	WORD $0x4e60b9ce // abs.8h V14, V14
+	FMOVQ 272(R25), F26
+	WORD $0x4e7a6dce // smin.8h V14, V14, V26
+	WORD $0x4e60ba31 // abs.8h V17, V17
+	FMOVQ 304(R25), F27
+	WORD $0x4e7b6e31 // smin.8h V17, V17, V27
+	WORD $0x4e60bb18 // abs.8h V24, V24
+	FMOVQ 336(R25), F31
+	WORD $0x4e7f6f18 // smin.8h V24, V24, V31
+	WORD $0x4e60b863 // abs.8h V3, V3
+	FMOVQ 368(R25), F16
+	WORD $0x4e706c63 // smin.8h V3, V3, V16
+	WORD $0x4e60b884 // abs.8h V4, V4
+	FMOVQ 400(R25), F20
+	WORD $0x4e746c84 // smin.8h V4, V4, V20
+	WORD $0x4e60ba73 // abs.8h V19, V19
+	FMOVQ 432(R25), F21
+	WORD $0x4e756e73 // smin.8h V19, V19, V21
+	WORD $0x4e60b800 // abs.8h V0, V0
+	FMOVQ 464(R25), F22
+	WORD $0x4e766c00 // smin.8h V0, V0, V22
+	WORD $0x0e61c037 // smull.8h V23, V1, V1
+	WORD $0x4e61c039 // smull2.8h V25, V1, V1
+	WORD $0x4eb9bef9 // addp.4s V25, V23, V25
+	WORD $0x0e6ec1c1 // smull.8h V1, V14, V14
+	WORD $0x4e6ec1d7 // smull2.8h V23, V14, V14
+	WORD $0x4eb7bc37 // addp.4s V23, V1, V23
+	WORD $0x4eb78721 // add.4s V1, V25, V23
+	WORD $0x0e71c22e // smull.8h V14, V17, V17
+	WORD $0x4e71c237 // smull2.8h V23, V17, V17
+	WORD $0x4eb7bdd7 // addp.4s V23, V14, V23
+	WORD $0x4eb78421 // add.4s V1, V1, V23
+	WORD $0x0e78c30e // smull.8h V14, V24, V24
+	WORD $0x4e78c311 // smull2.8h V17, V24, V24
+	WORD $0x4eb1bdd1 // addp.4s V17, V14, V17
+	WORD $0x4eb18421 // add.4s V1, V1, V17
+	WORD $0x0e63c06e // smull.8h V14, V3, V3
+	WORD $0x4e63c071 // smull2.8h V17, V3, V3
+	WORD $0x4eb1bdd1 // addp.4s V17, V14, V17
+	WORD $0x4eb18421 // add.4s V1, V1, V17
+	WORD $0x0e64c083 // smull.8h V3, V4, V4
+	WORD $0x4e64c08e // smull2.8h V14, V4, V4
+	WORD $0x4eaebc6e // addp.4s V14, V3, V14
+	WORD $0x4eae8421 // add.4s V1, V1, V14
+	WORD $0x0e73c263 // smull.8h V3, V19, V19
+	WORD $0x4e73c264 // smull2.8h V4, V19, V19
+	WORD $0x4ea4bc64 // addp.4s V4, V3, V4
+	WORD $0x4ea48421 // add.4s V1, V1, V4
+	WORD $0x0e60c003 // smull.8h V3, V0, V0
+	WORD $0x4e60c004 // smull2.8h V4, V0, V0
+	WORD $0x4ea4bc64 // addp.4s V4, V3, V4
+	WORD $0x4ea48420 // add.4s V0, V1, V4
+	WORD $0x6e29e541 // fcmge V1, V10, V9
+	FMOVQ 288(R26), F3
+	WORD $0x6ea11c03 // bit V3, V0, V1
+	FMOVQ 592(R25), F0
+	WORD $0x4ea33401 // cmgt.4s V1, V0, V3
+	FMOVQ 560(R25), F4
+	WORD $0x6ea11d24 // bit V4, V9, V1
+	FMOVQ 576(R25), F9
+	WORD $0x6ea11d49 // bit V9, V10, V1
+	WORD $0x4ea06c60 // smin.4s V0, V3, V0
 	ADD $1, R15, R15
 	CMP R7, R15
-	VMOV V8.B16, V25.B16
-	VMOV V7.B16, V17.B16
-	FMOVQ 592(R26), F1
-	FMOVQ 368(R26), F2
-	FMOVQ 128(R26), F3
-	FMOVQ 144(R26), F4
-	FMOVQ 576(R26), F5
-	FMOVQ 384(R26), F6
-	FMOVQ 0(R26), F7
-	FMOVQ 176(R26), F8
-	FMOVQ 400(R26), F9
-	VMOVI $0, V10.B16
-	FMOVQ 160(R26), F27
-	BLT l960
-l1479:
-	WORD $0x4eb1d72b // fsub V11, V25, V17
-	FMOVQ 224(R26), F12
-	WORD $0x6e31dd8d // fmul V13, V12, V17
-	WORD $0x6e2bdd8e // fmul V14, V12, V11
-	FMOVQ 608(R26), F15
-	WORD $0x4e2fcdcd // fmla V13, V14, V15
-	WORD $0x6ea3e5b0 // fcmgt V16, V13, V3
-	WORD $0x6e631db0 // bsl V16, V13, V3
-	WORD $0x6eb0e48d // fcmgt V13, V4, V16
-	WORD $0x6e641e0d // bsl V13, V16, V4
-	WORD $0x4e21a9b0 // fcvtns V16, V13
-	WORD $0x6eade50d // fcmgt V13, V8, V13
-	WORD $0x6e7b1e0d // bsl V13, V16, V27
-	WORD $0x4e0701ad // tbl V13, V13, V7
-	FMOVQ 624(R26), F16
-	WORD $0x6e2efe12 // fdiv V18, V16, V14
-	WORD $0x4e2ae5ce // fcmeq V14, V14, V10
-	WORD $0x4e6e1e4e // bic V14, V18, V14
-	WORD $0x6ea3e5d2 // fcmgt V18, V14, V3
-	WORD $0x6e631dd2 // bsl V18, V14, V3
-	WORD $0x6eb2e48e // fcmgt V14, V4, V18
-	WORD $0x6e641e4e // bsl V14, V18, V4
-	WORD $0x4e21a9d2 // fcvtns V18, V14
-	WORD $0x6eaee50e // fcmgt V14, V8, V14
-	WORD $0x6e7b1e4e // bsl V14, V18, V27
-	WORD $0x4e0701ce // tbl V14, V14, V7
-	FMOVQ 256(R25), F18
-	WORD $0x4e6d2e52 // sqsub.8h V18, V18, V13
-	WORD $0x0e6ec253 // smull.8h V19, V18, V14
-	WORD $0x4e6ec254 // smull2.8h V20, V18, V14
-	WORD $0x4e545a74 // uzp2.8h V20, V19, V20
-	WORD $0x4f1b0692 // sshr.8h V18, V20, #5
-	WORD $0x4e6a6652 // smax.8h V18, V18, V10
-	WORD $0x4e616e52 // smin.8h V18, V18, V1
-	FMOVQ 272(R25), F19
-	WORD $0x4e6d2e73 // sqsub.8h V19, V19, V13
-	WORD $0x0e6ec274 // smull.8h V20, V19, V14
-	WORD $0x4e6ec275 // smull2.8h V21, V19, V14
-	WORD $0x4e555a95 // uzp2.8h V21, V20, V21
-	WORD $0x4f1b06b3 // sshr.8h V19, V21, #5
-	WORD $0x4e6a6673 // smax.8h V19, V19, V10
-	WORD $0x4e616e73 // smin.8h V19, V19, V1
-	FMOVQ 288(R25), F20
-	WORD $0x4e6d2e94 // sqsub.8h V20, V20, V13
-	WORD $0x0e6ec295 // smull.8h V21, V20, V14
-	WORD $0x4e6ec296 // smull2.8h V22, V20, V14
-	WORD $0x4e565ab6 // uzp2.8h V22, V21, V22
-	WORD $0x4f1b06d4 // sshr.8h V20, V22, #5
-	WORD $0x4e6a6694 // smax.8h V20, V20, V10
-	WORD $0x4e616e94 // smin.8h V20, V20, V1
-	FMOVQ 304(R25), F21
-	WORD $0x4e6d2eb5 // sqsub.8h V21, V21, V13
-	WORD $0x0e6ec2b6 // smull.8h V22, V21, V14
-	WORD $0x4e6ec2b7 // smull2.8h V23, V21, V14
-	WORD $0x4e575ad7 // uzp2.8h V23, V22, V23
-	WORD $0x4f1b06f5 // sshr.8h V21, V23, #5
-	WORD $0x4e6a66b5 // smax.8h V21, V21, V10
-	WORD $0x4e616eb5 // smin.8h V21, V21, V1
-	FMOVQ 320(R25), F22
-	WORD $0x4e6d2ed6 // sqsub.8h V22, V22, V13
-	WORD $0x0e6ec2d7 // smull.8h V23, V22, V14
-	WORD $0x4e6ec2da // smull2.8h V26, V22, V14
-	WORD $0x4e5a5afa // uzp2.8h V26, V23, V26
-	WORD $0x4f1b0756 // sshr.8h V22, V26, #5
-	WORD $0x4e6a66d6 // smax.8h V22, V22, V10
-	WORD $0x4e616ed6 // smin.8h V22, V22, V1
-	FMOVQ 336(R25), F23
-	WORD $0x4e6d2ef7 // sqsub.8h V23, V23, V13
-	WORD $0x0e6ec2fa // smull.8h V26, V23, V14
-	WORD $0x4e6ec2fc // smull2.8h V28, V23, V14
-	WORD $0x4e5c5b5c // uzp2.8h V28, V26, V28
-	WORD $0x4f1b0797 // sshr.8h V23, V28, #5
-	WORD $0x4e6a66f7 // smax.8h V23, V23, V10
-	WORD $0x4e616ef7 // smin.8h V23, V23, V1
-	FMOVQ 352(R25), F26
-	WORD $0x4e6d2f5a // sqsub.8h V26, V26, V13
-	WORD $0x0e6ec35c // smull.8h V28, V26, V14
-	WORD $0x4e6ec35d // smull2.8h V29, V26, V14
-	WORD $0x4e5d5b9d // uzp2.8h V29, V28, V29
-	WORD $0x4f1b07ba // sshr.8h V26, V29, #5
-	WORD $0x4e6a675a // smax.8h V26, V26, V10
-	WORD $0x4e616f5a // smin.8h V26, V26, V1
-	FMOVQ 368(R25), F28
-	WORD $0x4e6d2f8d // sqsub.8h V13, V28, V13
-	WORD $0x0e6ec1bc // smull.8h V28, V13, V14
-	WORD $0x4e6ec1bd // smull2.8h V29, V13, V14
-	WORD $0x4e5d5b9d // uzp2.8h V29, V28, V29
-	WORD $0x4f1b07ad // sshr.8h V13, V29, #5
-	WORD $0x4e6a65ad // smax.8h V13, V13, V10
-	WORD $0x4e616dad // smin.8h V13, V13, V1
-	FMOVQ 80(R26), F14
-	WORD $0x4e2e1e5c // and V28, V18, V14
-	FMOVQ 672(R26), F29
-	WORD $0x4e1c03bc // tbl V28, V29, V28
-	WORD $0x4e2e1e7e // and V30, V19, V14
-	WORD $0x4e1e03be // tbl V30, V29, V30
-	WORD $0x4e2e1e9f // and V31, V20, V14
-	WORD $0x4e1f03bf // tbl V31, V29, V31
-	WORD $0x4e2e1ea2 // and V2, V21, V14
-	WORD $0x4e0203a2 // tbl V2, V29, V2
-	WORD $0x4e2e1ec3 // and V3, V22, V14
-	WORD $0x4e0303a3 // tbl V3, V29, V3
-	WORD $0x4e2e1ee4 // and V4, V23, V14
-	WORD $0x4e0403a4 // tbl V4, V29, V4
-	WORD $0x4e2e1f45 // and V5, V26, V14
-	WORD $0x4e0503a5 // tbl V5, V29, V5
-	WORD $0x4e2e1da6 // and V6, V13, V14
-	WORD $0x4e0603a6 // tbl V6, V29, V6
-	WORD $0x4ea1ba29 // fcvtzs V9, V17
-	WORD $0x6eb1e50a // fcmgt V10, V8, V17
-	WORD $0x6e7b1d2a // bsl V10, V9, V27
-	WORD $0x4e070149 // tbl V9, V10, V7
-	WORD $0x4e619d29 // mul.8h V9, V9, V1
-	WORD $0x4ea1b96a // fcvtzs V10, V11
-	WORD $0x6eabe50b // fcmgt V11, V8, V11
-	WORD $0x6e7b1d4b // bsl V11, V10, V27
-	WORD $0x4e07016a // tbl V10, V11, V7
-	FMOVQ 352(R26), F11
-	WORD $0x4e6b9d4a // mul.8h V10, V10, V11
-	WORD $0x4e6a9e52 // mul.8h V18, V18, V10
-	WORD $0x4e698652 // add.8h V18, V18, V9
-	FMOVQ 656(R26), F1
-	WORD $0x0e61c247 // smull.8h V7, V18, V1
-	WORD $0x4e61c24b // smull2.8h V11, V18, V1
-	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
-	WORD $0x4f31256b // srshr.4s V11, V11, #15
-	WORD $0x4e4b18eb // uzp1.8h V11, V7, V11
-	FMOVQ 96(R25), F7
-	WORD $0x6e67856b // sub.8h V11, V11, V7
-	WORD $0x4e6a9e72 // mul.8h V18, V19, V10
-	WORD $0x4e698652 // add.8h V18, V18, V9
-	WORD $0x0e61c253 // smull.8h V19, V18, V1
-	WORD $0x4e61c24c // smull2.8h V12, V18, V1
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4f31258c // srshr.4s V12, V12, #15
-	WORD $0x4e4c1a6c // uzp1.8h V12, V19, V12
-	FMOVQ 112(R25), F18
-	WORD $0x6e72858c // sub.8h V12, V12, V18
-	WORD $0x4e6a9e93 // mul.8h V19, V20, V10
-	WORD $0x4e698673 // add.8h V19, V19, V9
-	WORD $0x0e61c274 // smull.8h V20, V19, V1
-	WORD $0x4e61c26e // smull2.8h V14, V19, V1
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4f3125ce // srshr.4s V14, V14, #15
-	WORD $0x4e4e1a8e // uzp1.8h V14, V20, V14
-	FMOVQ 128(R25), F19
-	WORD $0x6e7385ce // sub.8h V14, V14, V19
-	WORD $0x4e6a9eb4 // mul.8h V20, V21, V10
-	WORD $0x4e698694 // add.8h V20, V20, V9
-	WORD $0x0e61c295 // smull.8h V21, V20, V1
-	WORD $0x4e61c28f // smull2.8h V15, V20, V1
+	VMOV V9.B16, V16.B16
+	VMOV V4.B16, V12.B16
+	FMOVQ 560(R26), F1
+	FMOVQ 544(R26), F3
+	FMOVQ 352(R26), F4
+	FMOVQ 160(R26), F19
+	FMOVQ 112(R26), F20
+	FMOVQ 336(R26), F22
+	VMOVI $0, V25.B16
+	BLT l850
+l1325:
+	FMOVQ F16, 560(R25)
+	FMOVQ F0, 576(R25)
+	WORD $0x4eacd605 // fsub V5, V16, V12
+	WORD $0x4e21a989 // fcvtns V9, V12
+	WORD $0x6eace68a // fcmgt V10, V20, V12
+	WORD $0x6eea1f89 // bif V9, V28, V10
+	WORD $0x4e130129 // tbl V9, V9, V19
+	WORD $0x6e69844b // sub.8h V11, V2, V9
+	FMOVQ 576(R26), F13
+	WORD $0x6e25fdae // fdiv V14, V13, V5
+	WORD $0x4e39e4af // fcmeq V15, V5, V25
+	WORD $0x4e6f1dce // bic V14, V14, V15
+	FMOVQ 176(R26), F15
+	WORD $0x6eafe5d1 // fcmgt V17, V14, V15
+	WORD $0x6e6f1dd1 // bsl V17, V14, V15
+	FMOVQ 192(R26), F14
+	WORD $0x6eb1e5d5 // fcmgt V21, V14, V17
+	WORD $0x6e6e1e35 // bsl V21, V17, V14
+	WORD $0x4e21aab1 // fcvtns V17, V21
+	WORD $0x6eb5e695 // fcmgt V21, V20, V21
+	WORD $0x6e7c1e35 // bsl V21, V17, V28
+	WORD $0x4e1302b1 // tbl V17, V21, V19
+	WORD $0x0e71c175 // smull.8h V21, V11, V17
+	WORD $0x4e71c177 // smull2.8h V23, V11, V17
 	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4f3125ef // srshr.4s V15, V15, #15
-	WORD $0x4e4f1aaf // uzp1.8h V15, V21, V15
-	FMOVQ 144(R25), F20
-	WORD $0x6e7485ef // sub.8h V15, V15, V20
-	WORD $0x4e6a9ed5 // mul.8h V21, V22, V10
-	WORD $0x4e6986b5 // add.8h V21, V21, V9
-	WORD $0x0e61c2b6 // smull.8h V22, V21, V1
-	WORD $0x4e61c2b0 // smull2.8h V16, V21, V1
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4e501ad0 // uzp1.8h V16, V22, V16
-	FMOVQ 160(R25), F21
-	WORD $0x6e758610 // sub.8h V16, V16, V21
-	WORD $0x4e6a9ef6 // mul.8h V22, V23, V10
-	WORD $0x4e6986d6 // add.8h V22, V22, V9
-	WORD $0x0e61c2d7 // smull.8h V23, V22, V1
-	WORD $0x4e61c2dd // smull2.8h V29, V22, V1
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1afd // uzp1.8h V29, V23, V29
-	FMOVQ 176(R25), F22
-	WORD $0x6e7687b7 // sub.8h V23, V29, V22
-	WORD $0x4e6a9f5a // mul.8h V26, V26, V10
-	WORD $0x4e69875a // add.8h V26, V26, V9
-	WORD $0x0e61c35d // smull.8h V29, V26, V1
-	WORD $0x4e61c35b // smull2.8h V27, V26, V1
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e571ab7 // uzp1.8h V23, V21, V23
+	WORD $0x6e6984eb // sub.8h V11, V7, V9
+	WORD $0x0e71c175 // smull.8h V21, V11, V17
+	WORD $0x4e71c178 // smull2.8h V24, V11, V17
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581ab8 // uzp1.8h V24, V21, V24
+	WORD $0x6e69850b // sub.8h V11, V8, V9
+	WORD $0x0e71c175 // smull.8h V21, V11, V17
+	WORD $0x4e71c17a // smull2.8h V26, V11, V17
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1aba // uzp1.8h V26, V21, V26
+	WORD $0x6e6984cb // sub.8h V11, V6, V9
+	WORD $0x0e71c175 // smull.8h V21, V11, V17
+	WORD $0x4e71c17b // smull2.8h V27, V11, V17
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1bbb // uzp1.8h V27, V29, V27
-	FMOVQ 192(R25), F26
-	WORD $0x6e7a877b // sub.8h V27, V27, V26
-	WORD $0x4e6a9daa // mul.8h V10, V13, V10
-	WORD $0x4e698549 // add.8h V9, V10, V9
-	WORD $0x0e61c12a // smull.8h V10, V9, V1
-	WORD $0x4e61c12d // smull2.8h V13, V9, V1
-	WORD $0x4f31254a // srshr.4s V10, V10, #15
+	WORD $0x4e5b1abb // uzp1.8h V27, V21, V27
+	FMOVQ 112(R25), F11
+	WORD $0x6e698575 // sub.8h V21, V11, V9
+	WORD $0x0e71c2bd // smull.8h V29, V21, V17
+	WORD $0x4e71c2be // smull2.8h V30, V21, V17
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	FMOVQ 128(R25), F21
+	WORD $0x6e6986bd // sub.8h V29, V21, V9
+	WORD $0x0e71c3bf // smull.8h V31, V29, V17
+	WORD $0x4e71c3a3 // smull2.8h V3, V29, V17
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f312463 // srshr.4s V3, V3, #15
+	WORD $0x4e431be3 // uzp1.8h V3, V31, V3
+	FMOVQ 144(R25), F29
+	WORD $0x6e6987bf // sub.8h V31, V29, V9
+	WORD $0x0e71c3e4 // smull.8h V4, V31, V17
+	WORD $0x4e71c3ed // smull2.8h V13, V31, V17
+	WORD $0x4f312484 // srshr.4s V4, V4, #15
 	WORD $0x4f3125ad // srshr.4s V13, V13, #15
-	WORD $0x4e4d194d // uzp1.8h V13, V10, V13
-	FMOVQ 208(R25), F9
-	WORD $0x6e6985aa // sub.8h V10, V13, V9
-	WORD $0x6f1904e7 // ushr.8h V7, V7, #7
-	FMOVQ 688(R26), F13
-	WORD $0x4e6d84e7 // add.8h V7, V7, V13
-	WORD $0x4e60b96b // abs.8h V11, V11
-	FMOVQ 416(R25), F29
-	WORD $0x4e7d356b // cmgt.8h V11, V11, V29
-	WORD $0x6e7c1ceb // bsl V11, V7, V28
-	WORD $0x6f190647 // ushr.8h V7, V18, #7
-	WORD $0x4e6d84e7 // add.8h V7, V7, V13
-	WORD $0x4e60b98c // abs.8h V12, V12
-	FMOVQ 448(R25), F18
-	WORD $0x4e72358c // cmgt.8h V12, V12, V18
-	WORD $0x6e7e1cec // bsl V12, V7, V30
-	WORD $0x6f190667 // ushr.8h V7, V19, #7
-	WORD $0x4e6d84e7 // add.8h V7, V7, V13
-	WORD $0x4e60b9ce // abs.8h V14, V14
-	FMOVQ 480(R25), F18
-	WORD $0x4e7235ce // cmgt.8h V14, V14, V18
-	WORD $0x6e7f1cee // bsl V14, V7, V31
-	WORD $0x6f190687 // ushr.8h V7, V20, #7
-	WORD $0x4e6d84e7 // add.8h V7, V7, V13
-	WORD $0x4e60b9ef // abs.8h V15, V15
-	FMOVQ 512(R25), F18
-	WORD $0x4e7235ef // cmgt.8h V15, V15, V18
-	WORD $0x6e621cef // bsl V15, V7, V2
+	WORD $0x4e4d188d // uzp1.8h V13, V4, V13
+	FMOVQ 160(R25), F4
+	WORD $0x6e698489 // sub.8h V9, V4, V9
+	WORD $0x0e71c13f // smull.8h V31, V9, V17
+	WORD $0x4e71c12e // smull2.8h V14, V9, V17
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4e4e1bee // uzp1.8h V14, V31, V14
+	WORD $0x4e7966e9 // smax.8h V9, V23, V25
+	WORD $0x4e616d29 // smin.8h V9, V9, V1
+	WORD $0x4e796711 // smax.8h V17, V24, V25
+	WORD $0x4e616e31 // smin.8h V17, V17, V1
+	WORD $0x4e796757 // smax.8h V23, V26, V25
+	WORD $0x4e616ef7 // smin.8h V23, V23, V1
+	WORD $0x4e796778 // smax.8h V24, V27, V25
+	WORD $0x4e616f18 // smin.8h V24, V24, V1
+	WORD $0x4e7967da // smax.8h V26, V30, V25
+	WORD $0x4e616f5a // smin.8h V26, V26, V1
+	WORD $0x4e796463 // smax.8h V3, V3, V25
+	WORD $0x4e616c63 // smin.8h V3, V3, V1
+	WORD $0x4e7965ad // smax.8h V13, V13, V25
+	WORD $0x4e616dad // smin.8h V13, V13, V1
+	WORD $0x4e7965ce // smax.8h V14, V14, V25
+	WORD $0x4e616dce // smin.8h V14, V14, V1
+	FMOVQ 48(R26), F27
+	WORD $0x4e3b1d3e // and V30, V9, V27
+	FMOVQ 624(R26), F31
+	WORD $0x4e1e03fe // tbl V30, V31, V30
+	WORD $0x4e3b1e2f // and V15, V17, V27
+	WORD $0x4e0f03ef // tbl V15, V31, V15
+	WORD $0x4e3b1ef6 // and V22, V23, V27
+	WORD $0x4e1603f6 // tbl V22, V31, V22
+	WORD $0x4e3b1f19 // and V25, V24, V27
+	WORD $0x4e1903f9 // tbl V25, V31, V25
+	WORD $0x4e3b1f52 // and V18, V26, V27
+	WORD $0x4e1203f2 // tbl V18, V31, V18
+	WORD $0x4e3b1c60 // and V0, V3, V27
+	WORD $0x4e0003e0 // tbl V0, V31, V0
+	WORD $0x4e3b1db0 // and V16, V13, V27
+	WORD $0x4e1003f0 // tbl V16, V31, V16
+	FMOVQ F16, 256(R25)
+	WORD $0x4e3b1dd0 // and V16, V14, V27
+	WORD $0x4e1003f0 // tbl V16, V31, V16
+	WORD $0x4ea1b99b // fcvtzs V27, V12
+	WORD $0x6e7c1f6a // bsl V10, V27, V28
+	WORD $0x4e13014a // tbl V10, V10, V19
+	WORD $0x4e619d4a // mul.8h V10, V10, V1
+	WORD $0x4ea1b8bb // fcvtzs V27, V5
+	WORD $0x6ea5e685 // fcmgt V5, V20, V5
+	WORD $0x6e7c1f65 // bsl V5, V27, V28
+	WORD $0x4e1300a5 // tbl V5, V5, V19
+	FMOVQ 304(R26), F27
+	WORD $0x4e7b9ca5 // mul.8h V5, V5, V27
+	WORD $0x4e659d29 // mul.8h V9, V9, V5
+	WORD $0x4e6a8529 // add.8h V9, V9, V10
+	FMOVQ 608(R26), F1
+	WORD $0x0e61c133 // smull.8h V19, V9, V1
+	WORD $0x4e61c13b // smull2.8h V27, V9, V1
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1a7b // uzp1.8h V27, V19, V27
+	WORD $0x6e628769 // sub.8h V9, V27, V2
+	WORD $0x4e659e31 // mul.8h V17, V17, V5
+	WORD $0x4e6a8631 // add.8h V17, V17, V10
+	WORD $0x0e61c233 // smull.8h V19, V17, V1
+	WORD $0x4e61c23b // smull2.8h V27, V17, V1
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1a7b // uzp1.8h V27, V19, V27
+	WORD $0x6e678771 // sub.8h V17, V27, V7
+	WORD $0x4e659ef3 // mul.8h V19, V23, V5
+	WORD $0x4e6a8673 // add.8h V19, V19, V10
+	WORD $0x0e61c277 // smull.8h V23, V19, V1
+	WORD $0x4e61c27b // smull2.8h V27, V19, V1
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1afb // uzp1.8h V27, V23, V27
+	WORD $0x6e688773 // sub.8h V19, V27, V8
+	WORD $0x4e659f17 // mul.8h V23, V24, V5
+	WORD $0x4e6a86f7 // add.8h V23, V23, V10
+	WORD $0x0e61c2f8 // smull.8h V24, V23, V1
+	WORD $0x4e61c2fb // smull2.8h V27, V23, V1
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b1b // uzp1.8h V27, V24, V27
+	WORD $0x6e668777 // sub.8h V23, V27, V6
+	WORD $0x4e659f58 // mul.8h V24, V26, V5
+	WORD $0x4e6a8718 // add.8h V24, V24, V10
+	WORD $0x0e61c31a // smull.8h V26, V24, V1
+	WORD $0x4e61c31b // smull2.8h V27, V24, V1
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
+	WORD $0x6e6b8778 // sub.8h V24, V27, V11
+	WORD $0x4e659c63 // mul.8h V3, V3, V5
+	WORD $0x4e6a8463 // add.8h V3, V3, V10
+	WORD $0x0e61c07a // smull.8h V26, V3, V1
+	WORD $0x4e61c07b // smull2.8h V27, V3, V1
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
+	WORD $0x6e758763 // sub.8h V3, V27, V21
+	WORD $0x4e659dad // mul.8h V13, V13, V5
+	WORD $0x4e6a85ad // add.8h V13, V13, V10
+	WORD $0x0e61c1ba // smull.8h V26, V13, V1
+	WORD $0x4e61c1bb // smull2.8h V27, V13, V1
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
+	WORD $0x6e7d876d // sub.8h V13, V27, V29
+	WORD $0x4e659dc5 // mul.8h V5, V14, V5
+	WORD $0x4e6a84a5 // add.8h V5, V5, V10
+	WORD $0x0e61c0aa // smull.8h V10, V5, V1
+	WORD $0x4e61c0ae // smull2.8h V14, V5, V1
+	WORD $0x4f31254a // srshr.4s V10, V10, #15
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4e4e194e // uzp1.8h V14, V10, V14
+	WORD $0x6e6485c5 // sub.8h V5, V14, V4
+	WORD $0x6f190442 // ushr.8h V2, V2, #7
+	FMOVQ 640(R26), F10
+	WORD $0x4e6a8442 // add.8h V2, V2, V10
+	WORD $0x4e60b929 // abs.8h V9, V9
+	FMOVQ 240(R25), F14
+	WORD $0x4e6e3529 // cmgt.8h V9, V9, V14
+	WORD $0x6e7e1c49 // bsl V9, V2, V30
+	WORD $0x6f1904e2 // ushr.8h V2, V7, #7
+	WORD $0x4e6a8442 // add.8h V2, V2, V10
+	WORD $0x4e60ba27 // abs.8h V7, V17
+	FMOVQ 272(R25), F14
+	WORD $0x4e6e34e7 // cmgt.8h V7, V7, V14
+	WORD $0x6e6f1c47 // bsl V7, V2, V15
+	WORD $0x6f190502 // ushr.8h V2, V8, #7
+	WORD $0x4e6a8442 // add.8h V2, V2, V10
+	WORD $0x4e60ba68 // abs.8h V8, V19
+	FMOVQ 304(R25), F14
+	WORD $0x4e6e3508 // cmgt.8h V8, V8, V14
+	WORD $0x6e761c48 // bsl V8, V2, V22
+	WORD $0x6f1904c2 // ushr.8h V2, V6, #7
+	WORD $0x4e6a8442 // add.8h V2, V2, V10
+	WORD $0x4e60bae6 // abs.8h V6, V23
+	FMOVQ 336(R25), F14
+	WORD $0x4e6e34c6 // cmgt.8h V6, V6, V14
+	WORD $0x6e791c46 // bsl V6, V2, V25
+	WORD $0x6f190562 // ushr.8h V2, V11, #7
+	WORD $0x4e6a8442 // add.8h V2, V2, V10
+	WORD $0x4e60bb0b // abs.8h V11, V24
+	FMOVQ 368(R25), F14
+	WORD $0x4e6e356b // cmgt.8h V11, V11, V14
+	WORD $0x6e721c4b // bsl V11, V2, V18
 	WORD $0x6f1906a2 // ushr.8h V2, V21, #7
-	WORD $0x4e6d8442 // add.8h V2, V2, V13
-	WORD $0x4e60ba07 // abs.8h V7, V16
-	FMOVQ 544(R25), F16
-	WORD $0x4e7034e7 // cmgt.8h V7, V7, V16
-	WORD $0x6e631c47 // bsl V7, V2, V3
-	WORD $0x6f1906c2 // ushr.8h V2, V22, #7
-	WORD $0x4e6d8442 // add.8h V2, V2, V13
-	WORD $0x4e60bae3 // abs.8h V3, V23
-	FMOVQ 576(R25), F16
-	WORD $0x4e703463 // cmgt.8h V3, V3, V16
-	WORD $0x6e641c43 // bsl V3, V2, V4
-	WORD $0x6f190742 // ushr.8h V2, V26, #7
-	WORD $0x4e6d8442 // add.8h V2, V2, V13
-	WORD $0x4e60bb64 // abs.8h V4, V27
-	FMOVQ 608(R25), F16
-	WORD $0x4e703484 // cmgt.8h V4, V4, V16
-	WORD $0x6e651c44 // bsl V4, V2, V5
-	WORD $0x6f190522 // ushr.8h V2, V9, #7
-	WORD $0x4e6d8442 // add.8h V2, V2, V13
-	WORD $0x4e60b945 // abs.8h V5, V10
-	FMOVQ 640(R25), F9
-	WORD $0x4e6934a5 // cmgt.8h V5, V5, V9
-	WORD $0x6e661c45 // bsl V5, V2, V6
-	WORD $0x4f135582 // shl.8h V2, V12, #3
-	WORD $0x4f1655c6 // shl.8h V6, V14, #6
-	WORD $0x4f1955e9 // shl.8h V9, V15, #9
-	WORD $0x4ea21d62 // orr V2, V11, V2
-	WORD $0x4ea91cc6 // orr V6, V6, V9
-	WORD $0x4ea61c42 // orr V2, V2, V6
-	WORD $0x4f135463 // shl.8h V3, V3, #3
-	WORD $0x4f165484 // shl.8h V4, V4, #6
-	WORD $0x4f1954a5 // shl.8h V5, V5, #9
-	WORD $0x4ea31ce3 // orr V3, V7, V3
+	WORD $0x4e6a8442 // add.8h V2, V2, V10
+	WORD $0x4e60b863 // abs.8h V3, V3
+	FMOVQ 400(R25), F14
+	WORD $0x4e6e3463 // cmgt.8h V3, V3, V14
+	WORD $0x6e601c43 // bsl V3, V2, V0
+	WORD $0x6f1907a0 // ushr.8h V0, V29, #7
+	WORD $0x4e6a8400 // add.8h V0, V0, V10
+	WORD $0x4e60b9a2 // abs.8h V2, V13
+	FMOVQ 432(R25), F13
+	WORD $0x4e6d3442 // cmgt.8h V2, V2, V13
+	FMOVQ 256(R25), F13
+	WORD $0x6ea21c0d // bit V13, V0, V2
+	WORD $0x6f190480 // ushr.8h V0, V4, #7
+	WORD $0x4e6a8400 // add.8h V0, V0, V10
+	WORD $0x4e60b8a2 // abs.8h V2, V5
+	FMOVQ 464(R25), F4
+	WORD $0x4e643442 // cmgt.8h V2, V2, V4
+	WORD $0x6e701c02 // bsl V2, V0, V16
+	WORD $0x4f1354e0 // shl.8h V0, V7, #3
+	WORD $0x4f165504 // shl.8h V4, V8, #6
+	WORD $0x4f1954c5 // shl.8h V5, V6, #9
+	WORD $0x4ea01d20 // orr V0, V9, V0
 	WORD $0x4ea51c84 // orr V4, V4, V5
-	WORD $0x4ea41c63 // orr V3, V3, V4
-	WORD $0x4f305464 // shl.4s V4, V3, #16
-	FMOVQ 96(R26), F5
-	WORD $0x6e641c45 // bsl V5, V2, V4
-	WORD $0x6f300442 // ushr.4s V2, V2, #16
-	FMOVQ 96(R26), F4
-	WORD $0x6e631c44 // bsl V4, V2, V3
-	FMOVQ 240(R26), F2
-	WORD $0x0e62c0a3 // smull.8h V3, V5, V2
-	WORD $0x4e62c0a6 // smull2.8h V6, V5, V2
-	WORD $0x4ea6bc66 // addp.4s V6, V3, V6
-	WORD $0x0e62c083 // smull.8h V3, V4, V2
-	WORD $0x4e62c085 // smull2.8h V5, V4, V2
-	WORD $0x4ea5bc65 // addp.4s V5, V3, V5
-	FMOVQ 304(R26), F3
-	WORD $0x4e23cf31 // fmla V17, V25, V3
-	WORD $0x4ea1ba24 // fcvtzs V4, V17
-	WORD $0x6eb1e507 // fcmgt V7, V8, V17
-	FMOVQ 160(R26), F9
-	WORD $0x6ea71c89 // bit V9, V4, V7
-	FMOVQ 64(R25), F4
-	WORD $0x6e241d27 // eor V7, V9, V4
-	WORD $0x4f3054c9 // shl.4s V9, V6, #16
-	WORD $0x4ea91ce7 // orr V7, V7, V9
-	WORD $0x6f3004c6 // ushr.4s V6, V6, #16
-	WORD $0x4f2854a5 // shl.4s V5, V5, #8
-	WORD $0x4ea51cc5 // orr V5, V6, V5
-	FMOVQ 400(R25), F6
-	WORD $0x4ea034c9 // cmgt.4s V9, V6, V0
-	FMOVQ 240(R25), F10
-	WORD $0x6ea91cea // bit V10, V7, V9
-	FMOVQ 384(R25), F7
-	WORD $0x6ea91ca7 // bit V7, V5, V9
-	WORD $0x4ea66c00 // smin.4s V0, V0, V6
-	FMOVQ 240(R25), F5
-	FMOVQ 224(R25), F9
-	WORD $0x6e651d49 // bsl V9, V10, V5
-	FMOVQ 384(R25), F5
-	FMOVQ 224(R25), F10
-	WORD $0x6e651cea // bsl V10, V7, V5
+	WORD $0x4ea41c00 // orr V0, V0, V4
+	WORD $0x4f135463 // shl.8h V3, V3, #3
+	WORD $0x4f1655a4 // shl.8h V4, V13, #6
+	WORD $0x4f195442 // shl.8h V2, V2, #9
+	WORD $0x4ea31d63 // orr V3, V11, V3
+	WORD $0x4ea21c82 // orr V2, V4, V2
+	WORD $0x4ea21c62 // orr V2, V3, V2
+	WORD $0x4f305443 // shl.4s V3, V2, #16
+	FMOVQ 64(R26), F4
+	WORD $0x6e631c04 // bsl V4, V0, V3
+	WORD $0x6f300400 // ushr.4s V0, V0, #16
+	FMOVQ 64(R26), F3
+	WORD $0x6e621c03 // bsl V3, V0, V2
+	FMOVQ 208(R26), F0
+	WORD $0x0e60c082 // smull.8h V2, V4, V0
+	WORD $0x4e60c085 // smull2.8h V5, V4, V0
+	WORD $0x4ea5bc45 // addp.4s V5, V2, V5
+	WORD $0x0e60c062 // smull.8h V2, V3, V0
+	WORD $0x4e60c064 // smull2.8h V4, V3, V0
+	WORD $0x4ea4bc44 // addp.4s V4, V2, V4
+	FMOVQ 560(R25), F2
+	FMOVQ 256(R26), F3
+	WORD $0x4e23cc4c // fmla V12, V2, V3
+	WORD $0x4ea1b982 // fcvtzs V2, V12
+	WORD $0x6eace686 // fcmgt V6, V20, V12
+	WORD $0x6e7c1c46 // bsl V6, V2, V28
+	FMOVQ 64(R25), F2
+	WORD $0x6e221cc6 // eor V6, V6, V2
+	WORD $0x4f3054a7 // shl.4s V7, V5, #16
+	WORD $0x4ea71cc6 // orr V6, V6, V7
+	WORD $0x6f3004a5 // ushr.4s V5, V5, #16
+	WORD $0x4f285484 // shl.4s V4, V4, #8
+	WORD $0x4ea41ca4 // orr V4, V5, V4
 	FMOVQ 224(R25), F5
-	WORD $0x6e661c05 // bsl V5, V0, V6
-	FMOVQ F10, 384(R25)
-	FMOVQ F9, 240(R25)
-	FMOVQ F5, 400(R25)
-	VMOV V4.B16, V19.B16
-	VMOV V3.B16, V14.B16
-	VMOV V8.B16, V12.B16
-	VMOV V2.B16, V0.B16
-	FMOVQ 80(R26), F9
-	VMOVI $0, V10.B16
+	FMOVQ 576(R25), F7
+	WORD $0x4ea734a8 // cmgt.4s V8, V5, V7
+	FMOVQ 192(R25), F9
+	WORD $0x6ea81cc9 // bit V9, V6, V8
+	FMOVQ 208(R25), F6
+	WORD $0x6ea81c86 // bit V6, V4, V8
+	WORD $0x4ea56ce4 // smin.4s V4, V7, V5
+	FMOVQ 192(R25), F7
+	FMOVQ 176(R25), F8
+	WORD $0x6e671d28 // bsl V8, V9, V7
+	FMOVQ 208(R25), F7
+	FMOVQ 176(R25), F9
+	WORD $0x6e671cc9 // bsl V9, V6, V7
+	FMOVQ 176(R25), F6
+	WORD $0x6e651c86 // bsl V6, V4, V5
+	FMOVQ F9, 208(R25)
+	FMOVQ F8, 192(R25)
+	FMOVQ F6, 224(R25)
+	VMOV V2.B16, V14.B16
+	VMOV V3.B16, V5.B16
+	VMOV V0.B16, V4.B16
+	FMOVQ 80(R26), F0
 	FMOVQ 80(R25), F13
-	FMOVQ 256(R26), F16
-	FMOVQ 48(R26), F17
-	FMOVQ 224(R26), F28
-	FMOVQ 64(R26), F30
-	FMOVQ 368(R26), F31
-l1676:
-	FMOVQ 240(R25), F1
-	FMOVQ 384(R25), F2
+	FMOVQ 480(R26), F15
+	FMOVQ 224(R26), F16
+	FMOVQ 48(R25), F18
+	FMOVQ 160(R26), F19
+	FMOVQ 48(R26), F21
+	FMOVQ 336(R26), F22
+	FMOVQ 240(R26), F23
+	FMOVQ 192(R26), F24
+	VMOVI $0, V25.B16
+	FMOVQ 176(R26), F26
+	FMOVQ 32(R26), F27
+l1506:
+	FMOVQ 192(R25), F1
+	FMOVQ 208(R25), F2
 	WORD $0x4e823823 // zip1.4s V3, V1, V2
 	WORD $0x4e827821 // zip2.4s V1, V1, V2
 	ADD R14, R2, R14
@@ -2940,7 +2742,7 @@ l1676:
 	FMOVQ F1, 16(R14)
 	ADD $4, R13, R13
 	CMP R0, R13
-	BLT l30
+	BLT l31
 	RET
 
 TEXT ·decodeBC4NEON(SB), 0, $0-76
@@ -2960,30 +2762,30 @@ TEXT ·decodeBC4NEON(SB), 0, $0-76
 	FMOVS a5+72(FP), F0
 	VDUP V0.S[0], V0.S4
 	WORD $0x4f275401 // shl.4s V1, V0, #7
-	FMOVQ 704(R26), F2
+	FMOVQ 0(R26), F2
 	WORD $0x4e020021 // tbl V1, V1, V2
-	FMOVQ 0(R26), F3
+	FMOVQ 160(R26), F3
 	WORD $0x4e030004 // tbl V4, V0, V3
-	FMOVQ 720(R26), F5
+	FMOVQ 656(R26), F5
 	WORD $0x4ea51c00 // orr V0, V0, V5
 	WORD $0x4f305400 // shl.4s V0, V0, #16
-	FMOVQ 736(R26), F5
-	FMOVQ 752(R26), F6
-	FMOVQ 768(R26), F7
-	FMOVQ 784(R26), F8
-	FMOVQ 800(R26), F9
-	FMOVQ 816(R26), F10
-	FMOVQ 832(R26), F11
-	FMOVQ 848(R26), F12
-	FMOVQ 864(R26), F13
-	FMOVQ 880(R26), F14
-	FMOVQ 896(R26), F15
-	FMOVQ 912(R26), F16
-	FMOVQ 928(R26), F17
-	FMOVQ 944(R26), F18
-	FMOVQ 960(R26), F19
-	FMOVQ 976(R26), F20
-	FMOVQ 96(R26), F21
+	FMOVQ 672(R26), F5
+	FMOVQ 688(R26), F6
+	FMOVQ 704(R26), F7
+	FMOVQ 720(R26), F8
+	FMOVQ 736(R26), F9
+	FMOVQ 752(R26), F10
+	FMOVQ 768(R26), F11
+	FMOVQ 784(R26), F12
+	FMOVQ 800(R26), F13
+	FMOVQ 816(R26), F14
+	FMOVQ 832(R26), F15
+	FMOVQ 848(R26), F16
+	FMOVQ 864(R26), F17
+	FMOVQ 880(R26), F18
+	FMOVQ 896(R26), F19
+	FMOVQ 912(R26), F20
+	FMOVQ 64(R26), F21
 l18:
 	MOVD $8, R7
 	MUL R1, R7
@@ -3052,14 +2854,13 @@ l18:
 	WORD $0x6f130718 // ushr.8h V24, V24, #13
 	WORD $0x4f185718 // shl.8h V24, V24, #8
 	WORD $0x4eb81f38 // orr V24, V25, V24
-	WORD $0x4e251f19 // and V25, V24, V5
-	WORD $0x6e211f7b // eor V27, V27, V1
-	WORD $0x4e251f3c // and V28, V25, V5
-	WORD $0x4ea21f9c // orr V28, V28, V2
-	WORD $0x4e1c037d // tbl V29, V27, V28
+	WORD $0x6e211f79 // eor V25, V27, V1
+	WORD $0x4e251f1b // and V27, V24, V5
+	WORD $0x4ea21f7c // orr V28, V27, V2
+	WORD $0x4e1c033d // tbl V29, V25, V28
 	WORD $0x6e211f5a // eor V26, V26, V1
 	WORD $0x4e1c035c // tbl V28, V26, V28
-	WORD $0x6e398f18 // cmeq.16b V24, V24, V25
+	WORD $0x6e3b8f18 // cmeq.16b V24, V24, V27
 	WORD $0x6e7c1fb8 // bsl V24, V29, V28
 	ADD R8, R3, R7
 	FMOVQ F24, 0(R7)
@@ -3071,12 +2872,11 @@ l18:
 	WORD $0x4f1856f7 // shl.8h V23, V23, #8
 	WORD $0x4eb71f17 // orr V23, V24, V23
 	WORD $0x4e251ef8 // and V24, V23, V5
-	WORD $0x4e251f19 // and V25, V24, V5
-	WORD $0x4ea21f39 // orr V25, V25, V2
-	WORD $0x4e19037c // tbl V28, V27, V25
-	WORD $0x4e190359 // tbl V25, V26, V25
+	WORD $0x4ea21f1b // orr V27, V24, V2
+	WORD $0x4e1b033c // tbl V28, V25, V27
+	WORD $0x4e1b035b // tbl V27, V26, V27
 	WORD $0x6e388ef7 // cmeq.16b V23, V23, V24
-	WORD $0x6e791f97 // bsl V23, V28, V25
+	WORD $0x6e7b1f97 // bsl V23, V28, V27
 	ADD R8, R5, R7
 	FMOVQ F23, 0(R7)
 	WORD $0x4e0302d7 // tbl V23, V22, V3
@@ -3087,12 +2887,11 @@ l18:
 	WORD $0x4f1856f7 // shl.8h V23, V23, #8
 	WORD $0x4eb71f17 // orr V23, V24, V23
 	WORD $0x4e251ef8 // and V24, V23, V5
-	WORD $0x4e251f19 // and V25, V24, V5
-	WORD $0x4ea21f39 // orr V25, V25, V2
-	WORD $0x4e19037c // tbl V28, V27, V25
-	WORD $0x4e190359 // tbl V25, V26, V25
+	WORD $0x4ea21f1b // orr V27, V24, V2
+	WORD $0x4e1b033c // tbl V28, V25, V27
+	WORD $0x4e1b035b // tbl V27, V26, V27
 	WORD $0x6e388ef7 // cmeq.16b V23, V23, V24
-	WORD $0x6e791f97 // bsl V23, V28, V25
+	WORD $0x6e7b1f97 // bsl V23, V28, V27
 	ADD R8, R6, R7
 	FMOVQ F23, 0(R7)
 	WORD $0x4e0802d6 // tbl V22, V22, V8
@@ -3103,9 +2902,8 @@ l18:
 	WORD $0x4f1856d6 // shl.8h V22, V22, #8
 	WORD $0x4eb61ef6 // orr V22, V23, V22
 	WORD $0x4e251ed7 // and V23, V22, V5
-	WORD $0x4e251ef8 // and V24, V23, V5
-	WORD $0x4ea21f18 // orr V24, V24, V2
-	WORD $0x4e180379 // tbl V25, V27, V24
+	WORD $0x4ea21ef8 // orr V24, V23, V2
+	WORD $0x4e180339 // tbl V25, V25, V24
 	WORD $0x4e180358 // tbl V24, V26, V24
 	WORD $0x6e378ed6 // cmeq.16b V22, V22, V23
 	WORD $0x6e781f36 // bsl V22, V25, V24
@@ -3117,36 +2915,34 @@ l18:
 	RET
 
 #define WORDS(at, a, b, c, d) DATA pool<>+(at)(SB)/8, $a; DATA pool<>+(at+8)(SB)/8, $b; DATA pool<>+(at+16)(SB)/8, $c; DATA pool<>+(at+24)(SB)/8, $d
-WORDS(0, 0x504050401000100, 0xd0c0d0c09080908, 0x808000008080, 0x808000008080)
-WORDS(32, 0x60006000600060, 0x60006000600060, 0x7000700070007, 0x7000700070007)
-WORDS(64, 0x107060504030200, 0x0, 0xf0f0f0f0f0f0f0f, 0xf0f0f0f0f0f0f0f)
-WORDS(96, 0xffff0000ffff, 0xffff0000ffff, 0xff00ff00ff00ff, 0xff00ff00ff00ff)
-WORDS(128, 0xc7000000c7000000, 0xc7000000c7000000, 0x46fffe0046fffe00, 0x46fffe0046fffe00)
-WORDS(160, 0x8000000080000000, 0x8000000080000000, 0x4f0000004f000000, 0x4f0000004f000000)
-WORDS(192, 0x504070601000302, 0xd0c0f0e09080b0a, 0x4378000043780000, 0x4378000043780000)
-WORDS(224, 0x42c0000042c00000, 0x42c0000042c00000, 0x1000000110000001, 0x1000000110000001)
-WORDS(256, 0x40e0000040e00000, 0x40e0000040e00000, 0xbd924925bd924925, 0xbd924925bd924925)
-WORDS(288, 0x4b6000004b600000, 0x4b6000004b600000, 0x4380000043800000, 0x4380000043800000)
-WORDS(320, 0xffffffffffffffff, 0xffffffffffffffff, 0x7fffffff7fffffff, 0x7fffffff7fffffff)
-WORDS(352, 0x1000100010001, 0x1000100010001, 0x437f0000437f0000, 0x437f0000437f0000)
-WORDS(384, 0x3f8000003f800000, 0x3f8000003f800000, 0x4000000040000000, 0x4000000040000000)
-WORDS(416, 0x4180000041800000, 0x4180000041800000, 0x4244000042440000, 0x4244000042440000)
-WORDS(448, 0x3f0000003f000000, 0x3f0000003f000000, 0x3c8000003c800000, 0x3c8000003c800000)
-WORDS(480, 0x7f7fffff7f7fffff, 0x7f7fffff7f7fffff, 0x1249124912491249, 0x1249124912491249)
-WORDS(512, 0x3e0000003e000000, 0x3e0000003e000000, 0x7fff7fff7fff7fff, 0x7fff7fff7fff7fff)
-WORDS(544, 0x8000800080008000, 0x8000800080008000, 0x437a0000437a0000, 0x437a0000437a0000)
-WORDS(576, 0x40a0000040a00000, 0x40a0000040a00000, 0x5000500050005, 0x5000500050005)
-WORDS(608, 0xbdcccccdbdcccccd, 0xbdcccccdbdcccccd, 0x4b2000004b200000, 0x4b2000004b200000)
-WORDS(640, 0x41c8000041c80000, 0x41c8000041c80000, 0x1999199919991999, 0x1999199919991999)
-WORDS(672, 0x10504030200, 0x0, 0x6000600060006, 0x6000600060006)
-WORDS(704, 0x404040400000000, 0xc0c0c0c08080808, 0xff000000ff00, 0xff000000ff00)
-WORDS(736, 0x303030303030303, 0x303030303030303, 0x80200000802000, 0x80200000802000)
-WORDS(768, 0x10040000100400, 0x10040000100400, 0x605060502010201, 0xe0d0e0d0a090a09)
-WORDS(800, 0x8020000080200, 0x8020000080200, 0x1004000010040, 0x1004000010040)
-WORDS(832, 0xff04ff04ff00ff00, 0xff0cff0cff08ff08, 0xff05ff05ff01ff01, 0xff0dff0dff09ff09)
-WORDS(864, 0x925000009250000, 0x925000009250000, 0xccd00000ccd0000, 0xccd00000ccd0000)
-WORDS(896, 0x1249400012494000, 0x1249400012494000, 0x199a4000199a4000, 0x199a4000199a4000)
-WORDS(928, 0x2db71b6e2db71b6e, 0x2db71b6e2db71b6e, 0x4000266640002666, 0x4000266640002666)
-WORDS(960, 0x36db249236db2492, 0x36db249236db2492, 0x4000333340003333, 0x4000333340003333)
-WORDS(992, 0x0, 0x0, 0x0, 0x0)
-GLOBL pool<>(SB), RODATA|NOPTR, $1024
+WORDS(0, 0x404040400000000, 0xc0c0c0c08080808, 0x808000008080, 0x808000008080)
+WORDS(32, 0x107060504030200, 0x0, 0xf0f0f0f0f0f0f0f, 0xf0f0f0f0f0f0f0f)
+WORDS(64, 0xffff0000ffff, 0xffff0000ffff, 0xff00ff00ff00ff, 0xff00ff00ff00ff)
+WORDS(96, 0x8000000080000000, 0x8000000080000000, 0x4f0000004f000000, 0x4f0000004f000000)
+WORDS(128, 0x504070601000302, 0xd0c0f0e09080b0a, 0x4378000043780000, 0x4378000043780000)
+WORDS(160, 0x504050401000100, 0xd0c0d0c09080908, 0xc7000000c7000000, 0xc7000000c7000000)
+WORDS(192, 0x46fffe0046fffe00, 0x46fffe0046fffe00, 0x1000000110000001, 0x1000000110000001)
+WORDS(224, 0x40e0000040e00000, 0x40e0000040e00000, 0x4860000048600000, 0x4860000048600000)
+WORDS(256, 0x4380000043800000, 0x4380000043800000, 0xffffffffffffffff, 0xffffffffffffffff)
+WORDS(288, 0x7fffffff7fffffff, 0x7fffffff7fffffff, 0x1000100010001, 0x1000100010001)
+WORDS(320, 0x7000700070007, 0x7000700070007, 0x437f0000437f0000, 0x437f0000437f0000)
+WORDS(352, 0x3f8000003f800000, 0x3f8000003f800000, 0x4180000041800000, 0x4180000041800000)
+WORDS(384, 0x4244000042440000, 0x4244000042440000, 0x3f0000003f000000, 0x3f0000003f000000)
+WORDS(416, 0x3c8000003c800000, 0x3c8000003c800000, 0x7f7fffff7f7fffff, 0x7f7fffff7f7fffff)
+WORDS(448, 0x4000000040000000, 0x4000000040000000, 0x1249124912491249, 0x1249124912491249)
+WORDS(480, 0x3e0000003e000000, 0x3e0000003e000000, 0x7fff7fff7fff7fff, 0x7fff7fff7fff7fff)
+WORDS(512, 0x8000800080008000, 0x8000800080008000, 0x437a0000437a0000, 0x437a0000437a0000)
+WORDS(544, 0x40a0000040a00000, 0x40a0000040a00000, 0x5000500050005, 0x5000500050005)
+WORDS(576, 0x4820000048200000, 0x4820000048200000, 0x41c8000041c80000, 0x41c8000041c80000)
+WORDS(608, 0x1999199919991999, 0x1999199919991999, 0x10504030200, 0x0)
+WORDS(640, 0x6000600060006, 0x6000600060006, 0xff000000ff00, 0xff000000ff00)
+WORDS(672, 0x303030303030303, 0x303030303030303, 0x80200000802000, 0x80200000802000)
+WORDS(704, 0x10040000100400, 0x10040000100400, 0x605060502010201, 0xe0d0e0d0a090a09)
+WORDS(736, 0x8020000080200, 0x8020000080200, 0x1004000010040, 0x1004000010040)
+WORDS(768, 0xff04ff04ff00ff00, 0xff0cff0cff08ff08, 0xff05ff05ff01ff01, 0xff0dff0dff09ff09)
+WORDS(800, 0x925000009250000, 0x925000009250000, 0xccd00000ccd0000, 0xccd00000ccd0000)
+WORDS(832, 0x1249400012494000, 0x1249400012494000, 0x199a4000199a4000, 0x199a4000199a4000)
+WORDS(864, 0x2db71b6e2db71b6e, 0x2db71b6e2db71b6e, 0x4000266640002666, 0x4000266640002666)
+WORDS(896, 0x36db249236db2492, 0x36db249236db2492, 0x4000333340003333, 0x4000333340003333)
+WORDS(928, 0x0, 0x0, 0x0, 0x0)
+GLOBL pool<>(SB), RODATA|NOPTR, $960

@@ -24,18 +24,18 @@ TEXT ·fitBC5NEON(SB), 0, $96-76
 	WORD $0x4f275401 // shl.4s V1, V0, #7
 	FMOVQ 0(R26), F2
 	WORD $0x4e020021 // tbl V1, V1, V2
-	WORD $0x4e020003 // tbl V3, V0, V2
-	FMOVQ 16(R26), F4
-	WORD $0x4ea49c00 // mul.4s V0, V0, V4
+	WORD $0x4e020002 // tbl V2, V0, V2
+	FMOVQ 16(R26), F3
+	WORD $0x4ea39c00 // mul.4s V0, V0, V3
 	FMOVQ F0, 16(R25)
-	VMOVI $0, V0.B16
-	FMOVQ 32(R26), F2
-	FMOVQ 48(R26), F4
-	FMOVQ 64(R26), F5
-	FMOVQ 80(R26), F6
-	FMOVQ 96(R26), F7
-	FMOVQ 112(R26), F8
-	FMOVQ 128(R26), F9
+	FMOVQ 32(R26), F0
+	FMOVQ 48(R26), F3
+	FMOVQ 64(R26), F4
+	FMOVQ 80(R26), F5
+	FMOVQ 96(R26), F6
+	FMOVQ 112(R26), F7
+	FMOVQ 128(R26), F8
+	FMOVQ 144(R26), F9
 l17:
 	MOVD $16, R7
 	MUL R1, R7
@@ -46,460 +46,383 @@ l17:
 	FMOVQ 16(R9), F11
 	WORD $0x4e8b194c // uzp1.4s V12, V10, V11
 	WORD $0x4e8b594a // uzp2.4s V10, V10, V11
-	ADD R8, R6, R9
+	ADD R8, R5, R9
 	FMOVQ 0(R9), F11
 	FMOVQ 16(R9), F13
 	WORD $0x4e8d196e // uzp1.4s V14, V11, V13
 	WORD $0x4e8d596b // uzp2.4s V11, V11, V13
-	WORD $0x4f3055cd // shl.4s V13, V14, #16
-	WORD $0x6ea71d8d // bit V13, V12, V7
-	WORD $0x6f30058c // ushr.4s V12, V12, #16
-	WORD $0x6ea71d8e // bit V14, V12, V7
-	WORD $0x4e281dac // and V12, V13, V8
-	WORD $0x6f1805ad // ushr.8h V13, V13, #8
-	WORD $0x4e281dcf // and V15, V14, V8
-	WORD $0x6f1805ce // ushr.8h V14, V14, #8
-	WORD $0x4f305570 // shl.4s V16, V11, #16
-	WORD $0x6ea71d50 // bit V16, V10, V7
-	WORD $0x6f30054a // ushr.4s V10, V10, #16
-	WORD $0x6ea71d4b // bit V11, V10, V7
-	WORD $0x4e281e0a // and V10, V16, V8
-	WORD $0x6f180610 // ushr.8h V16, V16, #8
-	WORD $0x4e281d71 // and V17, V11, V8
-	WORD $0x6f18056b // ushr.8h V11, V11, #8
-	ADD R8, R5, R9
-	FMOVQ 0(R9), F18
-	FMOVQ 16(R9), F19
-	WORD $0x4e931a54 // uzp1.4s V20, V18, V19
-	WORD $0x4e935a52 // uzp2.4s V18, V18, V19
+	ADD R8, R6, R9
+	FMOVQ 0(R9), F13
+	FMOVQ 16(R9), F15
+	WORD $0x4e8f19b0 // uzp1.4s V16, V13, V15
+	WORD $0x4e8f59ad // uzp2.4s V13, V13, V15
 	ADD R8, R4, R8
-	FMOVQ 0(R8), F19
-	FMOVQ 16(R8), F21
-	WORD $0x4e951a76 // uzp1.4s V22, V19, V21
-	WORD $0x4e955a73 // uzp2.4s V19, V19, V21
-	WORD $0x4f3056d5 // shl.4s V21, V22, #16
-	WORD $0x6ea71e95 // bit V21, V20, V7
-	WORD $0x6f300694 // ushr.4s V20, V20, #16
-	WORD $0x6ea71e96 // bit V22, V20, V7
-	WORD $0x4e281eb4 // and V20, V21, V8
-	WORD $0x6f1806b5 // ushr.8h V21, V21, #8
-	WORD $0x4e281ed7 // and V23, V22, V8
-	WORD $0x6f1806d6 // ushr.8h V22, V22, #8
-	WORD $0x4f305678 // shl.4s V24, V19, #16
-	WORD $0x6ea71e58 // bit V24, V18, V7
-	WORD $0x6f300652 // ushr.4s V18, V18, #16
-	WORD $0x6ea71e53 // bit V19, V18, V7
-	WORD $0x4e281f12 // and V18, V24, V8
-	WORD $0x6f180718 // ushr.8h V24, V24, #8
-	WORD $0x4e281e79 // and V25, V19, V8
-	WORD $0x6f180673 // ushr.8h V19, V19, #8
+	FMOVQ 0(R8), F15
+	FMOVQ 16(R8), F17
+	WORD $0x4e9119f2 // uzp1.4s V18, V15, V17
+	WORD $0x4e9159ef // uzp2.4s V15, V15, V17
 	WORD $0x6e211d8c // eor V12, V12, V1
-	WORD $0x4e63658c // smax.8h V12, V12, V3
-	WORD $0x6e211def // eor V15, V15, V1
-	WORD $0x4e6365ef // smax.8h V15, V15, V3
+	WORD $0x6e22658c // umax.16b V12, V12, V2
 	WORD $0x6e211d4a // eor V10, V10, V1
-	WORD $0x4e63654a // smax.8h V10, V10, V3
-	WORD $0x6e211e31 // eor V17, V17, V1
-	WORD $0x4e636631 // smax.8h V17, V17, V3
-	WORD $0x6e211e94 // eor V20, V20, V1
-	WORD $0x4e636694 // smax.8h V20, V20, V3
-	WORD $0x6e211ef7 // eor V23, V23, V1
-	WORD $0x4e6366f7 // smax.8h V23, V23, V3
-	WORD $0x6e211e52 // eor V18, V18, V1
-	WORD $0x4e636652 // smax.8h V18, V18, V3
-	WORD $0x6e211f39 // eor V25, V25, V1
-	WORD $0x4e636739 // smax.8h V25, V25, V3
-	WORD $0x4e6f6d9a // smin.8h V26, V12, V15
-	WORD $0x4e716d5b // smin.8h V27, V10, V17
+	WORD $0x6e22654a // umax.16b V10, V10, V2
+	WORD $0x6e211dce // eor V14, V14, V1
+	WORD $0x6e2265ce // umax.16b V14, V14, V2
+	WORD $0x6e211d6b // eor V11, V11, V1
+	WORD $0x6e22656b // umax.16b V11, V11, V2
+	WORD $0x6e211e10 // eor V16, V16, V1
+	WORD $0x6e226610 // umax.16b V16, V16, V2
+	WORD $0x6e211dad // eor V13, V13, V1
+	WORD $0x6e2265ad // umax.16b V13, V13, V2
+	WORD $0x6e211e51 // eor V17, V18, V1
+	WORD $0x6e226631 // umax.16b V17, V17, V2
+	WORD $0x6e211def // eor V15, V15, V1
+	WORD $0x6e2265ef // umax.16b V15, V15, V2
+	WORD $0x4f305612 // shl.4s V18, V16, #16
+	WORD $0x6ea41d92 // bit V18, V12, V4
+	WORD $0x6f30058c // ushr.4s V12, V12, #16
+	WORD $0x6ea41d90 // bit V16, V12, V4
+	WORD $0x4e251e4c // and V12, V18, V5
+	WORD $0x6f180652 // ushr.8h V18, V18, #8
+	WORD $0x4e251e13 // and V19, V16, V5
+	WORD $0x6f180610 // ushr.8h V16, V16, #8
+	WORD $0x4f3055b4 // shl.4s V20, V13, #16
+	WORD $0x6ea41d54 // bit V20, V10, V4
+	WORD $0x6f30054a // ushr.4s V10, V10, #16
+	WORD $0x6ea41d4d // bit V13, V10, V4
+	WORD $0x4e251e8a // and V10, V20, V5
+	WORD $0x6f180694 // ushr.8h V20, V20, #8
+	WORD $0x4e251db5 // and V21, V13, V5
+	WORD $0x6f1805ad // ushr.8h V13, V13, #8
+	WORD $0x4f305636 // shl.4s V22, V17, #16
+	WORD $0x6ea41dd6 // bit V22, V14, V4
+	WORD $0x6f3005ce // ushr.4s V14, V14, #16
+	WORD $0x6ea41dd1 // bit V17, V14, V4
+	WORD $0x4e251ece // and V14, V22, V5
+	WORD $0x6f1806d6 // ushr.8h V22, V22, #8
+	WORD $0x4e251e37 // and V23, V17, V5
+	WORD $0x6f180631 // ushr.8h V17, V17, #8
+	WORD $0x4f3055f8 // shl.4s V24, V15, #16
+	WORD $0x6ea41d78 // bit V24, V11, V4
+	WORD $0x6f30056b // ushr.4s V11, V11, #16
+	WORD $0x6ea41d6f // bit V15, V11, V4
+	WORD $0x4e251f0b // and V11, V24, V5
+	WORD $0x6f180718 // ushr.8h V24, V24, #8
+	WORD $0x4e251df9 // and V25, V15, V5
+	WORD $0x6f1805ef // ushr.8h V15, V15, #8
+	WORD $0x4e736d9a // smin.8h V26, V12, V19
+	WORD $0x4e756d5b // smin.8h V27, V10, V21
 	WORD $0x4e7b6f5a // smin.8h V26, V26, V27
-	WORD $0x4e776e9b // smin.8h V27, V20, V23
-	WORD $0x4e796e5c // smin.8h V28, V18, V25
+	WORD $0x4e776ddb // smin.8h V27, V14, V23
+	WORD $0x4e796d7c // smin.8h V28, V11, V25
 	WORD $0x4e7c6f7b // smin.8h V27, V27, V28
 	WORD $0x4e7b6f5a // smin.8h V26, V26, V27
-	FMOVQ 144(R26), F27
-	WORD $0x4e1b035c // tbl V28, V26, V27
-	WORD $0x4e7c6f5a // smin.8h V26, V26, V28
+	WORD $0x4e08035b // tbl V27, V26, V8
+	WORD $0x4e7b6f5a // smin.8h V26, V26, V27
 	WORD $0x4f30075a // sshr.4s V26, V26, #16
 	WORD $0x4e21db5a // scvtf V26, V26
-	WORD $0x4e6f659c // smax.8h V28, V12, V15
-	WORD $0x4e71655d // smax.8h V29, V10, V17
+	WORD $0x4e73659b // smax.8h V27, V12, V19
+	WORD $0x4e75655c // smax.8h V28, V10, V21
+	WORD $0x4e7c677b // smax.8h V27, V27, V28
+	WORD $0x4e7765dc // smax.8h V28, V14, V23
+	WORD $0x4e79657d // smax.8h V29, V11, V25
 	WORD $0x4e7d679c // smax.8h V28, V28, V29
-	WORD $0x4e77669d // smax.8h V29, V20, V23
-	WORD $0x4e79665e // smax.8h V30, V18, V25
-	WORD $0x4e7e67bd // smax.8h V29, V29, V30
-	WORD $0x4e7d679c // smax.8h V28, V28, V29
-	WORD $0x4e1b039d // tbl V29, V28, V27
-	WORD $0x4e7d679c // smax.8h V28, V28, V29
-	WORD $0x4f30079c // sshr.4s V28, V28, #16
-	WORD $0x4e21db9c // scvtf V28, V28
-	FMOVQ 160(R26), F29
-	WORD $0x6ebae7be // fcmgt V30, V29, V26
-	WORD $0x6e7d1f5e // bsl V30, V26, V29
-	FMOVQ 176(R26), F26
-	WORD $0x4e3ad7df // fadd V31, V30, V26
-	WORD $0x6ebfe788 // fcmgt V8, V28, V31
-	WORD $0x6e7f1f88 // bsl V8, V28, V31
-	WORD $0x4ea8d7dc // fsub V28, V30, V8
-	WORD $0x4e629d8c // mul.8h V12, V12, V2
-	WORD $0x4e629def // mul.8h V15, V15, V2
-	WORD $0x4e629d4a // mul.8h V10, V10, V2
-	WORD $0x4e629e31 // mul.8h V17, V17, V2
-	WORD $0x4e629e94 // mul.8h V20, V20, V2
-	WORD $0x4e629ef7 // mul.8h V23, V23, V2
-	WORD $0x4e629e52 // mul.8h V18, V18, V2
-	WORD $0x4e629f39 // mul.8h V25, V25, V2
-	FMOVQ 192(R26), F31
-	WORD $0x6e28dfe2 // fmul V2, V31, V8
-	WORD $0x6e3cdffc // fmul V28, V31, V28
-	FMOVQ 208(R26), F31
-	WORD $0x4e3fcf82 // fmla V2, V28, V31
-	WORD $0x6ea9e45f // fcmgt V31, V2, V9
-	WORD $0x6e691c5f // bsl V31, V2, V9
-	FMOVQ 224(R26), F2
-	WORD $0x6ebfe45a // fcmgt V26, V2, V31
-	WORD $0x6e621ffa // bsl V26, V31, V2
-	WORD $0x4e21ab5f // fcvtns V31, V26
-	FMOVQ 240(R26), F29
-	WORD $0x6ebae7ba // fcmgt V26, V29, V26
-	FMOVQ 256(R26), F27
-	WORD $0x6eba1ffb // bit V27, V31, V26
-	FMOVQ 0(R26), F26
-	WORD $0x4e1a037b // tbl V27, V27, V26
-	FMOVQ 272(R26), F31
-	WORD $0x6e3cffe7 // fdiv V7, V31, V28
-	WORD $0x4e20e79c // fcmeq V28, V28, V0
-	WORD $0x4e7c1ce7 // bic V7, V7, V28
-	WORD $0x6ea9e4fc // fcmgt V28, V7, V9
-	WORD $0x6e691cfc // bsl V28, V7, V9
-	WORD $0x6ebce447 // fcmgt V7, V2, V28
-	WORD $0x6e621f87 // bsl V7, V28, V2
-	WORD $0x4e21a8fc // fcvtns V28, V7
-	WORD $0x6ea7e7a7 // fcmgt V7, V29, V7
-	FMOVQ 256(R26), F31
-	WORD $0x6ea71f9f // bit V31, V28, V7
-	WORD $0x4e1a03e7 // tbl V7, V31, V26
-	WORD $0x4e7b2d8c // sqsub.8h V12, V12, V27
-	WORD $0x0e67c19c // smull.8h V28, V12, V7
-	WORD $0x4e67c19f // smull2.8h V31, V12, V7
-	WORD $0x4e5f5b9f // uzp2.8h V31, V28, V31
-	WORD $0x4f1b07ec // sshr.8h V12, V31, #5
-	WORD $0x4e60658c // smax.8h V12, V12, V0
-	WORD $0x4e646d8c // smin.8h V12, V12, V4
-	WORD $0x4e7b2def // sqsub.8h V15, V15, V27
-	WORD $0x0e67c1fc // smull.8h V28, V15, V7
-	WORD $0x4e67c1ff // smull2.8h V31, V15, V7
-	WORD $0x4e5f5b9f // uzp2.8h V31, V28, V31
-	WORD $0x4f1b07ef // sshr.8h V15, V31, #5
-	WORD $0x4e6065ef // smax.8h V15, V15, V0
-	WORD $0x4e646def // smin.8h V15, V15, V4
-	WORD $0x4e7b2d4a // sqsub.8h V10, V10, V27
-	WORD $0x0e67c15c // smull.8h V28, V10, V7
-	WORD $0x4e67c15f // smull2.8h V31, V10, V7
-	WORD $0x4e5f5b9f // uzp2.8h V31, V28, V31
-	WORD $0x4f1b07ea // sshr.8h V10, V31, #5
-	WORD $0x4e60654a // smax.8h V10, V10, V0
-	WORD $0x4e646d4a // smin.8h V10, V10, V4
-	WORD $0x4e7b2e31 // sqsub.8h V17, V17, V27
-	WORD $0x0e67c23c // smull.8h V28, V17, V7
-	WORD $0x4e67c23f // smull2.8h V31, V17, V7
-	WORD $0x4e5f5b9f // uzp2.8h V31, V28, V31
-	WORD $0x4f1b07f1 // sshr.8h V17, V31, #5
-	WORD $0x4e606631 // smax.8h V17, V17, V0
-	WORD $0x4e646e31 // smin.8h V17, V17, V4
-	WORD $0x4e7b2e94 // sqsub.8h V20, V20, V27
-	WORD $0x0e67c29c // smull.8h V28, V20, V7
-	WORD $0x4e67c29f // smull2.8h V31, V20, V7
-	WORD $0x4e5f5b9f // uzp2.8h V31, V28, V31
-	WORD $0x4f1b07f4 // sshr.8h V20, V31, #5
-	WORD $0x4e606694 // smax.8h V20, V20, V0
-	WORD $0x4e646e94 // smin.8h V20, V20, V4
-	WORD $0x4e7b2ef7 // sqsub.8h V23, V23, V27
-	WORD $0x0e67c2fc // smull.8h V28, V23, V7
-	WORD $0x4e67c2ff // smull2.8h V31, V23, V7
-	WORD $0x4e5f5b9f // uzp2.8h V31, V28, V31
-	WORD $0x4f1b07f7 // sshr.8h V23, V31, #5
-	WORD $0x4e6066f7 // smax.8h V23, V23, V0
-	WORD $0x4e646ef7 // smin.8h V23, V23, V4
-	WORD $0x4e7b2e52 // sqsub.8h V18, V18, V27
-	WORD $0x0e67c25c // smull.8h V28, V18, V7
-	WORD $0x4e67c25f // smull2.8h V31, V18, V7
-	WORD $0x4e5f5b9f // uzp2.8h V31, V28, V31
-	WORD $0x4f1b07f2 // sshr.8h V18, V31, #5
-	WORD $0x4e606652 // smax.8h V18, V18, V0
-	WORD $0x4e646e52 // smin.8h V18, V18, V4
-	WORD $0x4e7b2f39 // sqsub.8h V25, V25, V27
-	WORD $0x0e67c33b // smull.8h V27, V25, V7
-	WORD $0x4e67c33c // smull2.8h V28, V25, V7
-	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
-	WORD $0x4f1b0787 // sshr.8h V7, V28, #5
-	WORD $0x4e6064e7 // smax.8h V7, V7, V0
-	WORD $0x4e646ce7 // smin.8h V7, V7, V4
-	WORD $0x4e261d8c // and V12, V12, V6
-	WORD $0x4e0c00ac // tbl V12, V5, V12
-	WORD $0x4e261def // and V15, V15, V6
-	WORD $0x4e0f00af // tbl V15, V5, V15
-	WORD $0x4e261d4a // and V10, V10, V6
-	WORD $0x4e0a00aa // tbl V10, V5, V10
-	WORD $0x4e261e31 // and V17, V17, V6
-	WORD $0x4e1100b1 // tbl V17, V5, V17
-	WORD $0x4e261e94 // and V20, V20, V6
-	WORD $0x4e1400b4 // tbl V20, V5, V20
-	WORD $0x4e261ef7 // and V23, V23, V6
-	WORD $0x4e1700b7 // tbl V23, V5, V23
-	WORD $0x4e261e52 // and V18, V18, V6
-	WORD $0x4e1200b2 // tbl V18, V5, V18
-	WORD $0x4e261ce7 // and V7, V7, V6
-	WORD $0x4e0700a7 // tbl V7, V5, V7
-	WORD $0x4f1355ef // shl.8h V15, V15, #3
-	WORD $0x4f16554a // shl.8h V10, V10, #6
-	WORD $0x4f195631 // shl.8h V17, V17, #9
-	WORD $0x4eaf1d8c // orr V12, V12, V15
-	WORD $0x4eb11d4a // orr V10, V10, V17
-	WORD $0x4eaa1d8a // orr V10, V12, V10
-	WORD $0x4f1356ec // shl.8h V12, V23, #3
-	WORD $0x4f16564f // shl.8h V15, V18, #6
-	WORD $0x4f1954e7 // shl.8h V7, V7, #9
-	WORD $0x4eac1e8c // orr V12, V20, V12
-	WORD $0x4ea71de7 // orr V7, V15, V7
-	WORD $0x4ea71d87 // orr V7, V12, V7
-	WORD $0x4f3054ec // shl.4s V12, V7, #16
-	FMOVQ 96(R26), F15
-	WORD $0x6e6c1d4f // bsl V15, V10, V12
-	WORD $0x6f30054a // ushr.4s V10, V10, #16
-	FMOVQ 96(R26), F12
-	WORD $0x6e671d4c // bsl V12, V10, V7
-	FMOVQ 288(R26), F7
-	WORD $0x0e67c1ea // smull.8h V10, V15, V7
-	WORD $0x4e67c1f1 // smull2.8h V17, V15, V7
-	WORD $0x4eb1bd51 // addp.4s V17, V10, V17
-	WORD $0x0e67c18a // smull.8h V10, V12, V7
-	WORD $0x4e67c18f // smull2.8h V15, V12, V7
-	WORD $0x4eafbd4f // addp.4s V15, V10, V15
-	FMOVQ 304(R26), F10
-	WORD $0x4e2acfc8 // fmla V8, V30, V10
-	WORD $0x4ea1b90c // fcvtzs V12, V8
-	WORD $0x6ea8e7a8 // fcmgt V8, V29, V8
-	FMOVQ 256(R26), F18
-	WORD $0x6ea81d92 // bit V18, V12, V8
-	FMOVQ 16(R25), F8
-	WORD $0x6e281e4c // eor V12, V18, V8
-	WORD $0x4f305632 // shl.4s V18, V17, #16
-	WORD $0x4eb21d8c // orr V12, V12, V18
-	WORD $0x6f300631 // ushr.4s V17, V17, #16
-	WORD $0x4f2855ef // shl.4s V15, V15, #8
-	WORD $0x4eaf1e2f // orr V15, V17, V15
-	WORD $0x6e211dad // eor V13, V13, V1
-	WORD $0x4e6365ad // smax.8h V13, V13, V3
-	WORD $0x6e211dce // eor V14, V14, V1
-	WORD $0x4e6365ce // smax.8h V14, V14, V3
-	WORD $0x6e211e10 // eor V16, V16, V1
-	WORD $0x4e636610 // smax.8h V16, V16, V3
-	WORD $0x6e211d6b // eor V11, V11, V1
-	WORD $0x4e63656b // smax.8h V11, V11, V3
-	WORD $0x6e211eb1 // eor V17, V21, V1
-	WORD $0x4e636631 // smax.8h V17, V17, V3
-	WORD $0x6e211ed2 // eor V18, V22, V1
-	WORD $0x4e636652 // smax.8h V18, V18, V3
-	WORD $0x6e211f14 // eor V20, V24, V1
-	WORD $0x4e636694 // smax.8h V20, V20, V3
-	WORD $0x6e211e73 // eor V19, V19, V1
-	WORD $0x4e636673 // smax.8h V19, V19, V3
-	WORD $0x4e6e6db5 // smin.8h V21, V13, V14
-	WORD $0x4e6b6e16 // smin.8h V22, V16, V11
-	WORD $0x4e766eb5 // smin.8h V21, V21, V22
-	WORD $0x4e726e36 // smin.8h V22, V17, V18
-	WORD $0x4e736e97 // smin.8h V23, V20, V19
-	WORD $0x4e776ed6 // smin.8h V22, V22, V23
-	WORD $0x4e766eb5 // smin.8h V21, V21, V22
-	FMOVQ 144(R26), F22
-	WORD $0x4e1602b7 // tbl V23, V21, V22
+	WORD $0x4e7c677b // smax.8h V27, V27, V28
+	WORD $0x4e08037c // tbl V28, V27, V8
+	WORD $0x4e7c677b // smax.8h V27, V27, V28
+	WORD $0x4f30077b // sshr.4s V27, V27, #16
+	WORD $0x4e21db7b // scvtf V27, V27
+	WORD $0x6ebae53c // fcmgt V28, V9, V26
+	WORD $0x6e691f5c // bsl V28, V26, V9
+	FMOVQ 160(R26), F26
+	WORD $0x4e3ad79d // fadd V29, V28, V26
+	WORD $0x6ebde77e // fcmgt V30, V27, V29
+	WORD $0x6e7d1f7e // bsl V30, V27, V29
+	WORD $0x4ebed79b // fsub V27, V28, V30
+	WORD $0x4e21abdd // fcvtns V29, V30
+	WORD $0x6ebee4ff // fcmgt V31, V7, V30
+	WORD $0x6e661fbf // bsl V31, V29, V6
+	FMOVQ 176(R26), F29
+	WORD $0x4e1d03ff // tbl V31, V31, V29
+	WORD $0x6e7f858c // sub.8h V12, V12, V31
+	FMOVQ 192(R26), F5
+	WORD $0x6e3bfcba // fdiv V26, V5, V27
+	VMOVI $0, V5.B16
+	WORD $0x4e25e77b // fcmeq V27, V27, V5
+	WORD $0x4e7b1f5a // bic V26, V26, V27
+	FMOVQ 208(R26), F27
+	WORD $0x6ebbe745 // fcmgt V5, V26, V27
+	WORD $0x6e7b1f45 // bsl V5, V26, V27
+	FMOVQ 224(R26), F26
+	WORD $0x6ea5e75b // fcmgt V27, V26, V5
+	WORD $0x6e7a1cbb // bsl V27, V5, V26
+	WORD $0x4e21ab65 // fcvtns V5, V27
+	WORD $0x6ebbe4fb // fcmgt V27, V7, V27
+	WORD $0x6e661cbb // bsl V27, V5, V6
+	WORD $0x4e1d0365 // tbl V5, V27, V29
+	WORD $0x0e65c19b // smull.8h V27, V12, V5
+	WORD $0x4e65c19a // smull2.8h V26, V12, V5
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1b7a // uzp1.8h V26, V27, V26
+	WORD $0x6e7f866c // sub.8h V12, V19, V31
+	WORD $0x0e65c193 // smull.8h V19, V12, V5
+	WORD $0x4e65c19b // smull2.8h V27, V12, V5
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1a7b // uzp1.8h V27, V19, V27
+	WORD $0x6e7f854a // sub.8h V10, V10, V31
+	WORD $0x0e65c14c // smull.8h V12, V10, V5
+	WORD $0x4e65c153 // smull2.8h V19, V10, V5
+	WORD $0x4f31258c // srshr.4s V12, V12, #15
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4e531993 // uzp1.8h V19, V12, V19
+	WORD $0x6e7f86aa // sub.8h V10, V21, V31
+	WORD $0x0e65c14c // smull.8h V12, V10, V5
+	WORD $0x4e65c155 // smull2.8h V21, V10, V5
+	WORD $0x4f31258c // srshr.4s V12, V12, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e551995 // uzp1.8h V21, V12, V21
+	WORD $0x6e7f85ca // sub.8h V10, V14, V31
+	WORD $0x0e65c14c // smull.8h V12, V10, V5
+	WORD $0x4e65c14e // smull2.8h V14, V10, V5
+	WORD $0x4f31258c // srshr.4s V12, V12, #15
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4e4e198e // uzp1.8h V14, V12, V14
+	WORD $0x6e7f86ea // sub.8h V10, V23, V31
+	WORD $0x0e65c14c // smull.8h V12, V10, V5
+	WORD $0x4e65c157 // smull2.8h V23, V10, V5
+	WORD $0x4f31258c // srshr.4s V12, V12, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e571997 // uzp1.8h V23, V12, V23
+	WORD $0x6e7f856a // sub.8h V10, V11, V31
+	WORD $0x0e65c14b // smull.8h V11, V10, V5
+	WORD $0x4e65c14c // smull2.8h V12, V10, V5
+	WORD $0x4f31256b // srshr.4s V11, V11, #15
+	WORD $0x4f31258c // srshr.4s V12, V12, #15
+	WORD $0x4e4c196c // uzp1.8h V12, V11, V12
+	WORD $0x6e7f872a // sub.8h V10, V25, V31
+	WORD $0x0e65c14b // smull.8h V11, V10, V5
+	WORD $0x4e65c159 // smull2.8h V25, V10, V5
+	WORD $0x4f31256b // srshr.4s V11, V11, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591979 // uzp1.8h V25, V11, V25
+	WORD $0x4e231f45 // and V5, V26, V3
+	WORD $0x4e050005 // tbl V5, V0, V5
+	WORD $0x4e231f6a // and V10, V27, V3
+	WORD $0x4e0a000a // tbl V10, V0, V10
+	WORD $0x4e231e6b // and V11, V19, V3
+	WORD $0x4e0b000b // tbl V11, V0, V11
+	WORD $0x4e231eb3 // and V19, V21, V3
+	WORD $0x4e130013 // tbl V19, V0, V19
+	WORD $0x4e231dce // and V14, V14, V3
+	WORD $0x4e0e000e // tbl V14, V0, V14
+	WORD $0x4e231ef5 // and V21, V23, V3
+	WORD $0x4e150015 // tbl V21, V0, V21
+	WORD $0x4e231d8c // and V12, V12, V3
+	WORD $0x4e0c000c // tbl V12, V0, V12
+	WORD $0x4e231f37 // and V23, V25, V3
+	WORD $0x4e170017 // tbl V23, V0, V23
+	WORD $0x4f13554a // shl.8h V10, V10, #3
+	WORD $0x4f16556b // shl.8h V11, V11, #6
+	WORD $0x4f195673 // shl.8h V19, V19, #9
+	WORD $0x4eaa1ca5 // orr V5, V5, V10
+	WORD $0x4eb31d6a // orr V10, V11, V19
+	WORD $0x4eaa1ca5 // orr V5, V5, V10
+	WORD $0x4f1356aa // shl.8h V10, V21, #3
+	WORD $0x4f16558b // shl.8h V11, V12, #6
+	WORD $0x4f1956ec // shl.8h V12, V23, #9
+	WORD $0x4eaa1dca // orr V10, V14, V10
+	WORD $0x4eac1d6b // orr V11, V11, V12
+	WORD $0x4eab1d4a // orr V10, V10, V11
+	WORD $0x4f30554b // shl.4s V11, V10, #16
+	WORD $0x6ea41cab // bit V11, V5, V4
+	WORD $0x6f3004a5 // ushr.4s V5, V5, #16
+	WORD $0x6ea41caa // bit V10, V5, V4
+	FMOVQ 240(R26), F5
+	WORD $0x0e65c16c // smull.8h V12, V11, V5
+	WORD $0x4e65c16e // smull2.8h V14, V11, V5
+	WORD $0x4eaebd8e // addp.4s V14, V12, V14
+	WORD $0x0e65c14b // smull.8h V11, V10, V5
+	WORD $0x4e65c14c // smull2.8h V12, V10, V5
+	WORD $0x4eacbd6c // addp.4s V12, V11, V12
+	FMOVQ 256(R26), F10
+	WORD $0x4e2acf9e // fmla V30, V28, V10
+	WORD $0x4ea1bbcb // fcvtzs V11, V30
+	WORD $0x6ebee4f3 // fcmgt V19, V7, V30
+	WORD $0x6e661d73 // bsl V19, V11, V6
+	FMOVQ 16(R25), F11
+	WORD $0x6e2b1e73 // eor V19, V19, V11
+	WORD $0x4f3055d5 // shl.4s V21, V14, #16
+	WORD $0x4eb51e73 // orr V19, V19, V21
+	WORD $0x6f3005ce // ushr.4s V14, V14, #16
+	WORD $0x4f28558c // shl.4s V12, V12, #8
+	WORD $0x4eac1dcc // orr V12, V14, V12
+	WORD $0x4e706e4e // smin.8h V14, V18, V16
+	WORD $0x4e6d6e95 // smin.8h V21, V20, V13
+	WORD $0x4e756dce // smin.8h V14, V14, V21
+	WORD $0x4e716ed5 // smin.8h V21, V22, V17
+	WORD $0x4e6f6f17 // smin.8h V23, V24, V15
 	WORD $0x4e776eb5 // smin.8h V21, V21, V23
+	WORD $0x4e756dce // smin.8h V14, V14, V21
+	WORD $0x4e0801d5 // tbl V21, V14, V8
+	WORD $0x4e756dce // smin.8h V14, V14, V21
+	WORD $0x4f3005ce // sshr.4s V14, V14, #16
+	WORD $0x4e21d9ce // scvtf V14, V14
+	WORD $0x4e706655 // smax.8h V21, V18, V16
+	WORD $0x4e6d6697 // smax.8h V23, V20, V13
+	WORD $0x4e7766b5 // smax.8h V21, V21, V23
+	WORD $0x4e7166d7 // smax.8h V23, V22, V17
+	WORD $0x4e6f6719 // smax.8h V25, V24, V15
+	WORD $0x4e7966f7 // smax.8h V23, V23, V25
+	WORD $0x4e7766b5 // smax.8h V21, V21, V23
+	WORD $0x4e0802b7 // tbl V23, V21, V8
+	WORD $0x4e7766b5 // smax.8h V21, V21, V23
 	WORD $0x4f3006b5 // sshr.4s V21, V21, #16
 	WORD $0x4e21dab5 // scvtf V21, V21
-	WORD $0x4e6e65b7 // smax.8h V23, V13, V14
-	WORD $0x4e6b6618 // smax.8h V24, V16, V11
-	WORD $0x4e7866f7 // smax.8h V23, V23, V24
-	WORD $0x4e726638 // smax.8h V24, V17, V18
-	WORD $0x4e736699 // smax.8h V25, V20, V19
-	WORD $0x4e796718 // smax.8h V24, V24, V25
-	WORD $0x4e7866f7 // smax.8h V23, V23, V24
-	WORD $0x4e1602f8 // tbl V24, V23, V22
-	WORD $0x4e7866f7 // smax.8h V23, V23, V24
-	WORD $0x4f3006f7 // sshr.4s V23, V23, #16
-	WORD $0x4e21daf7 // scvtf V23, V23
-	FMOVQ 160(R26), F24
-	WORD $0x6eb5e719 // fcmgt V25, V24, V21
-	WORD $0x6e781eb9 // bsl V25, V21, V24
-	FMOVQ 176(R26), F21
-	WORD $0x4e35d73b // fadd V27, V25, V21
-	WORD $0x6ebbe6fc // fcmgt V28, V23, V27
-	WORD $0x6e7b1efc // bsl V28, V23, V27
-	WORD $0x4ebcd737 // fsub V23, V25, V28
-	FMOVQ 32(R26), F27
-	WORD $0x4e7b9dad // mul.8h V13, V13, V27
-	WORD $0x4e7b9dce // mul.8h V14, V14, V27
-	WORD $0x4e7b9e10 // mul.8h V16, V16, V27
-	WORD $0x4e7b9d6b // mul.8h V11, V11, V27
-	WORD $0x4e7b9e31 // mul.8h V17, V17, V27
-	WORD $0x4e7b9e52 // mul.8h V18, V18, V27
-	WORD $0x4e7b9e94 // mul.8h V20, V20, V27
-	WORD $0x4e7b9e73 // mul.8h V19, V19, V27
-	FMOVQ 192(R26), F30
-	WORD $0x6e3cdfdf // fmul V31, V30, V28
-	WORD $0x6e37dfd7 // fmul V23, V30, V23
-	FMOVQ 208(R26), F21
-	WORD $0x4e35ceff // fmla V31, V23, V21
-	WORD $0x6ea9e7f5 // fcmgt V21, V31, V9
-	WORD $0x6e691ff5 // bsl V21, V31, V9
-	WORD $0x6eb5e45f // fcmgt V31, V2, V21
-	WORD $0x6e621ebf // bsl V31, V21, V2
-	WORD $0x4e21abf5 // fcvtns V21, V31
-	WORD $0x6ebfe7bf // fcmgt V31, V29, V31
-	FMOVQ 256(R26), F22
-	WORD $0x6ebf1eb6 // bit V22, V21, V31
-	WORD $0x4e1a02d5 // tbl V21, V22, V26
-	FMOVQ 272(R26), F22
-	WORD $0x6e37fedf // fdiv V31, V22, V23
-	WORD $0x4e20e6f7 // fcmeq V23, V23, V0
-	WORD $0x4e771ff7 // bic V23, V31, V23
-	WORD $0x6ea9e6ff // fcmgt V31, V23, V9
-	WORD $0x6e691eff // bsl V31, V23, V9
-	WORD $0x6ebfe457 // fcmgt V23, V2, V31
-	WORD $0x6e621ff7 // bsl V23, V31, V2
-	WORD $0x4e21aaff // fcvtns V31, V23
-	WORD $0x6eb7e7b7 // fcmgt V23, V29, V23
-	FMOVQ 256(R26), F2
-	WORD $0x6eb71fe2 // bit V2, V31, V23
-	WORD $0x4e1a0042 // tbl V2, V2, V26
-	WORD $0x4e752dad // sqsub.8h V13, V13, V21
-	WORD $0x0e62c1b7 // smull.8h V23, V13, V2
-	WORD $0x4e62c1bf // smull2.8h V31, V13, V2
-	WORD $0x4e5f5aff // uzp2.8h V31, V23, V31
-	WORD $0x4f1b07ed // sshr.8h V13, V31, #5
-	WORD $0x4e6065ad // smax.8h V13, V13, V0
-	WORD $0x4e646dad // smin.8h V13, V13, V4
-	WORD $0x4e752dce // sqsub.8h V14, V14, V21
-	WORD $0x0e62c1d7 // smull.8h V23, V14, V2
-	WORD $0x4e62c1df // smull2.8h V31, V14, V2
-	WORD $0x4e5f5aff // uzp2.8h V31, V23, V31
-	WORD $0x4f1b07ee // sshr.8h V14, V31, #5
-	WORD $0x4e6065ce // smax.8h V14, V14, V0
-	WORD $0x4e646dce // smin.8h V14, V14, V4
-	WORD $0x4e752e10 // sqsub.8h V16, V16, V21
-	WORD $0x0e62c217 // smull.8h V23, V16, V2
-	WORD $0x4e62c21f // smull2.8h V31, V16, V2
-	WORD $0x4e5f5aff // uzp2.8h V31, V23, V31
-	WORD $0x4f1b07f0 // sshr.8h V16, V31, #5
-	WORD $0x4e606610 // smax.8h V16, V16, V0
-	WORD $0x4e646e10 // smin.8h V16, V16, V4
-	WORD $0x4e752d6b // sqsub.8h V11, V11, V21
-	WORD $0x0e62c177 // smull.8h V23, V11, V2
-	WORD $0x4e62c17f // smull2.8h V31, V11, V2
-	WORD $0x4e5f5aff // uzp2.8h V31, V23, V31
-	WORD $0x4f1b07eb // sshr.8h V11, V31, #5
-	WORD $0x4e60656b // smax.8h V11, V11, V0
-	WORD $0x4e646d6b // smin.8h V11, V11, V4
-	WORD $0x4e752e31 // sqsub.8h V17, V17, V21
-	WORD $0x0e62c237 // smull.8h V23, V17, V2
-	WORD $0x4e62c23f // smull2.8h V31, V17, V2
-	WORD $0x4e5f5aff // uzp2.8h V31, V23, V31
-	WORD $0x4f1b07f1 // sshr.8h V17, V31, #5
-	WORD $0x4e606631 // smax.8h V17, V17, V0
-	WORD $0x4e646e31 // smin.8h V17, V17, V4
-	WORD $0x4e752e52 // sqsub.8h V18, V18, V21
-	WORD $0x0e62c257 // smull.8h V23, V18, V2
-	WORD $0x4e62c25f // smull2.8h V31, V18, V2
-	WORD $0x4e5f5aff // uzp2.8h V31, V23, V31
-	WORD $0x4f1b07f2 // sshr.8h V18, V31, #5
-	WORD $0x4e606652 // smax.8h V18, V18, V0
-	WORD $0x4e646e52 // smin.8h V18, V18, V4
-	WORD $0x4e752e94 // sqsub.8h V20, V20, V21
-	WORD $0x0e62c297 // smull.8h V23, V20, V2
-	WORD $0x4e62c29f // smull2.8h V31, V20, V2
-	WORD $0x4e5f5aff // uzp2.8h V31, V23, V31
-	WORD $0x4f1b07f4 // sshr.8h V20, V31, #5
-	WORD $0x4e606694 // smax.8h V20, V20, V0
-	WORD $0x4e646e94 // smin.8h V20, V20, V4
-	WORD $0x4e752e73 // sqsub.8h V19, V19, V21
-	WORD $0x0e62c275 // smull.8h V21, V19, V2
-	WORD $0x4e62c277 // smull2.8h V23, V19, V2
-	WORD $0x4e575ab7 // uzp2.8h V23, V21, V23
-	WORD $0x4f1b06e2 // sshr.8h V2, V23, #5
-	WORD $0x4e606442 // smax.8h V2, V2, V0
-	WORD $0x4e646c42 // smin.8h V2, V2, V4
-	WORD $0x4e261dad // and V13, V13, V6
-	WORD $0x4e0d00ad // tbl V13, V5, V13
-	WORD $0x4e261dce // and V14, V14, V6
-	WORD $0x4e0e00ae // tbl V14, V5, V14
-	WORD $0x4e261e10 // and V16, V16, V6
-	WORD $0x4e1000b0 // tbl V16, V5, V16
-	WORD $0x4e261d6b // and V11, V11, V6
-	WORD $0x4e0b00ab // tbl V11, V5, V11
-	WORD $0x4e261e31 // and V17, V17, V6
-	WORD $0x4e1100b1 // tbl V17, V5, V17
-	WORD $0x4e261e52 // and V18, V18, V6
-	WORD $0x4e1200b2 // tbl V18, V5, V18
-	WORD $0x4e261e93 // and V19, V20, V6
-	WORD $0x4e1300b3 // tbl V19, V5, V19
-	WORD $0x4e261c42 // and V2, V2, V6
-	WORD $0x4e0200a2 // tbl V2, V5, V2
-	WORD $0x4f1355ce // shl.8h V14, V14, #3
-	WORD $0x4f165610 // shl.8h V16, V16, #6
-	WORD $0x4f19556b // shl.8h V11, V11, #9
-	WORD $0x4eae1dad // orr V13, V13, V14
-	WORD $0x4eab1e0b // orr V11, V16, V11
-	WORD $0x4eab1dab // orr V11, V13, V11
-	WORD $0x4f13564d // shl.8h V13, V18, #3
-	WORD $0x4f16566e // shl.8h V14, V19, #6
-	WORD $0x4f195442 // shl.8h V2, V2, #9
-	WORD $0x4ead1e2d // orr V13, V17, V13
-	WORD $0x4ea21dc2 // orr V2, V14, V2
-	WORD $0x4ea21da2 // orr V2, V13, V2
-	WORD $0x4f30544d // shl.4s V13, V2, #16
-	FMOVQ 96(R26), F14
-	WORD $0x6e6d1d6e // bsl V14, V11, V13
-	WORD $0x6f30056b // ushr.4s V11, V11, #16
-	FMOVQ 96(R26), F13
-	WORD $0x6e621d6d // bsl V13, V11, V2
-	WORD $0x0e67c1c2 // smull.8h V2, V14, V7
-	WORD $0x4e67c1cb // smull2.8h V11, V14, V7
-	WORD $0x4eabbc4b // addp.4s V11, V2, V11
-	WORD $0x0e67c1a2 // smull.8h V2, V13, V7
-	WORD $0x4e67c1ae // smull2.8h V14, V13, V7
-	WORD $0x4eaebc4e // addp.4s V14, V2, V14
-	WORD $0x4e2acf3c // fmla V28, V25, V10
-	WORD $0x4ea1bb82 // fcvtzs V2, V28
-	WORD $0x6ebce7ad // fcmgt V13, V29, V28
-	FMOVQ 256(R26), F16
-	WORD $0x6ead1c50 // bit V16, V2, V13
-	WORD $0x6e281e02 // eor V2, V16, V8
-	WORD $0x4f30556d // shl.4s V13, V11, #16
-	WORD $0x4ead1c42 // orr V2, V2, V13
-	WORD $0x6f30056b // ushr.4s V11, V11, #16
-	WORD $0x4f2855cd // shl.4s V13, V14, #8
-	WORD $0x4ead1d6b // orr V11, V11, V13
-	WORD $0x4e82398d // zip1.4s V13, V12, V2
-	WORD $0x4e827982 // zip2.4s V2, V12, V2
-	WORD $0x4e8b39ec // zip1.4s V12, V15, V11
-	WORD $0x4e8b79eb // zip2.4s V11, V15, V11
-	WORD $0x4e8c39ae // zip1.4s V14, V13, V12
-	WORD $0x4e8c79ac // zip2.4s V12, V13, V12
-	WORD $0x4e8b384d // zip1.4s V13, V2, V11
-	WORD $0x4e8b7842 // zip2.4s V2, V2, V11
+	WORD $0x6eaee537 // fcmgt V23, V9, V14
+	WORD $0x6e691dd7 // bsl V23, V14, V9
+	FMOVQ 160(R26), F14
+	WORD $0x4e2ed6f9 // fadd V25, V23, V14
+	WORD $0x6eb9e6ba // fcmgt V26, V21, V25
+	WORD $0x6e791eba // bsl V26, V21, V25
+	WORD $0x4ebad6f5 // fsub V21, V23, V26
+	WORD $0x4e21ab59 // fcvtns V25, V26
+	WORD $0x6ebae4fb // fcmgt V27, V7, V26
+	WORD $0x6e661f3b // bsl V27, V25, V6
+	WORD $0x4e1d0379 // tbl V25, V27, V29
+	WORD $0x6e798652 // sub.8h V18, V18, V25
+	FMOVQ 192(R26), F27
+	WORD $0x6e35ff7c // fdiv V28, V27, V21
+	VMOVI $0, V30.B16
+	WORD $0x4e3ee6b5 // fcmeq V21, V21, V30
+	WORD $0x4e751f95 // bic V21, V28, V21
+	FMOVQ 208(R26), F28
+	WORD $0x6ebce6bf // fcmgt V31, V21, V28
+	WORD $0x6e7c1ebf // bsl V31, V21, V28
+	FMOVQ 224(R26), F21
+	WORD $0x6ebfe6a8 // fcmgt V8, V21, V31
+	WORD $0x6e751fe8 // bsl V8, V31, V21
+	WORD $0x4e21a91f // fcvtns V31, V8
+	WORD $0x6ea8e4e8 // fcmgt V8, V7, V8
+	WORD $0x6e661fe8 // bsl V8, V31, V6
+	WORD $0x4e1d0108 // tbl V8, V8, V29
+	WORD $0x0e68c25f // smull.8h V31, V18, V8
+	WORD $0x4e68c249 // smull2.8h V9, V18, V8
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f312529 // srshr.4s V9, V9, #15
+	WORD $0x4e491be9 // uzp1.8h V9, V31, V9
+	WORD $0x6e798610 // sub.8h V16, V16, V25
+	WORD $0x0e68c212 // smull.8h V18, V16, V8
+	WORD $0x4e68c21f // smull2.8h V31, V16, V8
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1a5f // uzp1.8h V31, V18, V31
+	WORD $0x6e798690 // sub.8h V16, V20, V25
+	WORD $0x0e68c212 // smull.8h V18, V16, V8
+	WORD $0x4e68c214 // smull2.8h V20, V16, V8
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541a54 // uzp1.8h V20, V18, V20
+	WORD $0x6e7985ad // sub.8h V13, V13, V25
+	WORD $0x0e68c1b0 // smull.8h V16, V13, V8
+	WORD $0x4e68c1b2 // smull2.8h V18, V13, V8
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4e521a12 // uzp1.8h V18, V16, V18
+	WORD $0x6e7986cd // sub.8h V13, V22, V25
+	WORD $0x0e68c1b0 // smull.8h V16, V13, V8
+	WORD $0x4e68c1b6 // smull2.8h V22, V13, V8
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561a16 // uzp1.8h V22, V16, V22
+	WORD $0x6e79862d // sub.8h V13, V17, V25
+	WORD $0x0e68c1b0 // smull.8h V16, V13, V8
+	WORD $0x4e68c1b1 // smull2.8h V17, V13, V8
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4e511a11 // uzp1.8h V17, V16, V17
+	WORD $0x6e79870d // sub.8h V13, V24, V25
+	WORD $0x0e68c1b0 // smull.8h V16, V13, V8
+	WORD $0x4e68c1b8 // smull2.8h V24, V13, V8
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581a18 // uzp1.8h V24, V16, V24
+	WORD $0x6e7985ed // sub.8h V13, V15, V25
+	WORD $0x0e68c1af // smull.8h V15, V13, V8
+	WORD $0x4e68c1b0 // smull2.8h V16, V13, V8
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4e5019f0 // uzp1.8h V16, V15, V16
+	WORD $0x4e231d28 // and V8, V9, V3
+	WORD $0x4e080008 // tbl V8, V0, V8
+	WORD $0x4e231fe9 // and V9, V31, V3
+	WORD $0x4e090009 // tbl V9, V0, V9
+	WORD $0x4e231e8d // and V13, V20, V3
+	WORD $0x4e0d000d // tbl V13, V0, V13
+	WORD $0x4e231e4f // and V15, V18, V3
+	WORD $0x4e0f000f // tbl V15, V0, V15
+	WORD $0x4e231ed2 // and V18, V22, V3
+	WORD $0x4e120012 // tbl V18, V0, V18
+	WORD $0x4e231e31 // and V17, V17, V3
+	WORD $0x4e110011 // tbl V17, V0, V17
+	WORD $0x4e231f14 // and V20, V24, V3
+	WORD $0x4e140014 // tbl V20, V0, V20
+	WORD $0x4e231e10 // and V16, V16, V3
+	WORD $0x4e100010 // tbl V16, V0, V16
+	WORD $0x4f135529 // shl.8h V9, V9, #3
+	WORD $0x4f1655ad // shl.8h V13, V13, #6
+	WORD $0x4f1955ef // shl.8h V15, V15, #9
+	WORD $0x4ea91d08 // orr V8, V8, V9
+	WORD $0x4eaf1da9 // orr V9, V13, V15
+	WORD $0x4ea91d08 // orr V8, V8, V9
+	WORD $0x4f135629 // shl.8h V9, V17, #3
+	WORD $0x4f16568d // shl.8h V13, V20, #6
+	WORD $0x4f19560f // shl.8h V15, V16, #9
+	WORD $0x4ea91e49 // orr V9, V18, V9
+	WORD $0x4eaf1dad // orr V13, V13, V15
+	WORD $0x4ead1d29 // orr V9, V9, V13
+	WORD $0x4f30552d // shl.4s V13, V9, #16
+	WORD $0x6ea41d0d // bit V13, V8, V4
+	WORD $0x6f300508 // ushr.4s V8, V8, #16
+	WORD $0x6ea41d09 // bit V9, V8, V4
+	WORD $0x0e65c1a8 // smull.8h V8, V13, V5
+	WORD $0x4e65c1af // smull2.8h V15, V13, V5
+	WORD $0x4eafbd0f // addp.4s V15, V8, V15
+	WORD $0x0e65c128 // smull.8h V8, V9, V5
+	WORD $0x4e65c12d // smull2.8h V13, V9, V5
+	WORD $0x4eadbd0d // addp.4s V13, V8, V13
+	WORD $0x4e2acefa // fmla V26, V23, V10
+	WORD $0x4ea1bb48 // fcvtzs V8, V26
+	WORD $0x6ebae4e9 // fcmgt V9, V7, V26
+	WORD $0x6e661d09 // bsl V9, V8, V6
+	WORD $0x6e2b1d28 // eor V8, V9, V11
+	WORD $0x4f3055e9 // shl.4s V9, V15, #16
+	WORD $0x4ea91d08 // orr V8, V8, V9
+	WORD $0x6f3005e9 // ushr.4s V9, V15, #16
+	WORD $0x4f2855ad // shl.4s V13, V13, #8
+	WORD $0x4ead1d29 // orr V9, V9, V13
+	WORD $0x4e883a6d // zip1.4s V13, V19, V8
+	WORD $0x4e887a68 // zip2.4s V8, V19, V8
+	WORD $0x4e89398f // zip1.4s V15, V12, V9
+	WORD $0x4e897989 // zip2.4s V9, V12, V9
+	WORD $0x4e8f39ac // zip1.4s V12, V13, V15
+	WORD $0x4e8f79ad // zip2.4s V13, V13, V15
+	WORD $0x4e89390f // zip1.4s V15, V8, V9
+	WORD $0x4e897908 // zip2.4s V8, V8, V9
 	ADD R7, R2, R7
-	FMOVQ F14, 0(R7)
-	FMOVQ F12, 16(R7)
-	FMOVQ F13, 32(R7)
-	FMOVQ F2, 48(R7)
+	FMOVQ F12, 0(R7)
+	FMOVQ F13, 16(R7)
+	FMOVQ F15, 32(R7)
+	FMOVQ F8, 48(R7)
 	ADD $4, R1, R1
 	CMP R0, R1
-	VMOV V27.B16, V2.B16
-	FMOVQ 96(R26), F7
-	FMOVQ 112(R26), F8
+	FMOVQ 80(R26), F5
+	FMOVQ 128(R26), F8
+	FMOVQ 144(R26), F9
 	BLT l17
 	RET
 
-TEXT ·searchBC5NEON(SB), 0, $976-84
+TEXT ·searchBC5NEON(SB), 0, $800-84
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a1+8(FP), R0
@@ -521,13 +444,13 @@ TEXT ·searchBC5NEON(SB), 0, $976-84
 	FMOVQ 0(R26), F2
 	WORD $0x4e020021 // tbl V1, V1, V2
 	FMOVQ F1, 16(R25)
-	WORD $0x4e020003 // tbl V3, V0, V2
-	FMOVQ F3, 32(R25)
-	WORD $0x4e21d804 // scvtf V4, V0
-	FMOVQ F4, 48(R25)
-	FMOVQ 16(R26), F5
-	WORD $0x4ea59c00 // mul.4s V0, V0, V5
-	FMOVQ F0, 64(R25)
+	WORD $0x4e020002 // tbl V2, V0, V2
+	FMOVQ F2, 32(R25)
+	WORD $0x4e21d803 // scvtf V3, V0
+	FMOVQ F3, 48(R25)
+	FMOVQ 16(R26), F4
+	WORD $0x4ea49c04 // mul.4s V4, V0, V4
+	FMOVQ F4, 64(R25)
 	MOVD $·bc5Table0(SB), R8
 	MOVD $·bc5Table1(SB), R9
 	MOVD $41, R10
@@ -536,16 +459,19 @@ TEXT ·searchBC5NEON(SB), 0, $976-84
 	VDUP R7, V5.S4
 	VMOVI $0, V6.B16
 	WORD $0x6ea68ca5 // cmeq.4s V5, V5, V6
-	FMOVQ 320(R26), F7
+	FMOVQ 272(R26), F7
 	WORD $0x6e271ca5 // eor V5, V5, V7
 	FMOVQ F5, 80(R25)
+	FMOVQ 176(R26), F7
+	WORD $0x4e070000 // tbl V0, V0, V7
+	FMOVQ F0, 96(R25)
 	MOVD $·bc5Table2(SB), R11
 	MOVD $·bc5Table3(SB), R12
 	MOVD $17, R13
 	MUL R7, R13
 	ADD $2, R13, R7
 	MOVD R1, R13
-l30:
+l31:
 	MOVD $16, R14
 	MUL R13, R14
 	MOVD $8, R15
@@ -555,5267 +481,4907 @@ l30:
 	FMOVQ 16(R16), F1
 	WORD $0x4e811802 // uzp1.4s V2, V0, V1
 	WORD $0x4e815800 // uzp2.4s V0, V0, V1
-	ADD R15, R6, R16
+	ADD R15, R5, R16
 	FMOVQ 0(R16), F1
 	FMOVQ 16(R16), F3
 	WORD $0x4e831824 // uzp1.4s V4, V1, V3
 	WORD $0x4e835821 // uzp2.4s V1, V1, V3
-	WORD $0x4f305483 // shl.4s V3, V4, #16
-	FMOVQ 96(R26), F5
-	WORD $0x6e631c45 // bsl V5, V2, V3
-	WORD $0x6f300442 // ushr.4s V2, V2, #16
-	FMOVQ 96(R26), F3
-	WORD $0x6e641c43 // bsl V3, V2, V4
-	FMOVQ 112(R26), F2
-	WORD $0x4e221ca4 // and V4, V5, V2
-	WORD $0x6f1804a5 // ushr.8h V5, V5, #8
-	FMOVQ F5, 96(R25)
-	WORD $0x4e221c66 // and V6, V3, V2
-	WORD $0x6f180463 // ushr.8h V3, V3, #8
-	FMOVQ F3, 112(R25)
-	WORD $0x4f305427 // shl.4s V7, V1, #16
-	FMOVQ 96(R26), F8
-	WORD $0x6e671c08 // bsl V8, V0, V7
-	WORD $0x6f300400 // ushr.4s V0, V0, #16
-	FMOVQ 96(R26), F7
-	WORD $0x6e611c07 // bsl V7, V0, V1
-	WORD $0x4e221d00 // and V0, V8, V2
-	WORD $0x6f180501 // ushr.8h V1, V8, #8
-	FMOVQ F1, 128(R25)
-	WORD $0x4e221ce8 // and V8, V7, V2
-	WORD $0x6f1804e7 // ushr.8h V7, V7, #8
-	FMOVQ F7, 144(R25)
-	ADD R15, R5, R16
-	FMOVQ 0(R16), F9
-	FMOVQ 16(R16), F10
-	WORD $0x4e8a192b // uzp1.4s V11, V9, V10
-	WORD $0x4e8a5929 // uzp2.4s V9, V9, V10
+	ADD R15, R6, R16
+	FMOVQ 0(R16), F3
+	FMOVQ 16(R16), F5
+	WORD $0x4e851866 // uzp1.4s V6, V3, V5
+	WORD $0x4e855863 // uzp2.4s V3, V3, V5
 	ADD R15, R4, R15
-	FMOVQ 0(R15), F10
-	FMOVQ 16(R15), F12
-	WORD $0x4e8c194d // uzp1.4s V13, V10, V12
-	WORD $0x4e8c594a // uzp2.4s V10, V10, V12
-	WORD $0x4f3055ac // shl.4s V12, V13, #16
-	FMOVQ 96(R26), F14
-	WORD $0x6e6c1d6e // bsl V14, V11, V12
-	WORD $0x6f30056b // ushr.4s V11, V11, #16
-	FMOVQ 96(R26), F12
-	WORD $0x6e6d1d6c // bsl V12, V11, V13
-	WORD $0x4e221dcb // and V11, V14, V2
-	WORD $0x6f1805cd // ushr.8h V13, V14, #8
+	FMOVQ 0(R15), F5
+	FMOVQ 16(R15), F7
+	WORD $0x4e8718a8 // uzp1.4s V8, V5, V7
+	WORD $0x4e8758a5 // uzp2.4s V5, V5, V7
+	FMOVQ 16(R25), F7
+	WORD $0x6e271c42 // eor V2, V2, V7
+	FMOVQ 32(R25), F9
+	WORD $0x6e296442 // umax.16b V2, V2, V9
+	WORD $0x6e271c00 // eor V0, V0, V7
+	WORD $0x6e296400 // umax.16b V0, V0, V9
+	WORD $0x6e271c84 // eor V4, V4, V7
+	WORD $0x6e296484 // umax.16b V4, V4, V9
+	WORD $0x6e271c21 // eor V1, V1, V7
+	WORD $0x6e296421 // umax.16b V1, V1, V9
+	WORD $0x6e271cc6 // eor V6, V6, V7
+	WORD $0x6e2964c6 // umax.16b V6, V6, V9
+	WORD $0x6e271c63 // eor V3, V3, V7
+	WORD $0x6e296463 // umax.16b V3, V3, V9
+	WORD $0x6e271d08 // eor V8, V8, V7
+	WORD $0x6e296508 // umax.16b V8, V8, V9
+	WORD $0x6e271ca5 // eor V5, V5, V7
+	WORD $0x6e2964a5 // umax.16b V5, V5, V9
+	WORD $0x4f3054ca // shl.4s V10, V6, #16
+	FMOVQ 64(R26), F11
+	WORD $0x6e6a1c4b // bsl V11, V2, V10
+	WORD $0x6f300442 // ushr.4s V2, V2, #16
+	FMOVQ 64(R26), F10
+	WORD $0x6e661c4a // bsl V10, V2, V6
+	FMOVQ 80(R26), F2
+	WORD $0x4e221d66 // and V6, V11, V2
+	WORD $0x6f18056b // ushr.8h V11, V11, #8
+	FMOVQ F11, 112(R25)
+	WORD $0x4e221d4c // and V12, V10, V2
+	WORD $0x6f18054a // ushr.8h V10, V10, #8
+	FMOVQ F10, 128(R25)
+	WORD $0x4f30546d // shl.4s V13, V3, #16
+	FMOVQ 64(R26), F14
+	WORD $0x6e6d1c0e // bsl V14, V0, V13
+	WORD $0x6f300400 // ushr.4s V0, V0, #16
+	FMOVQ 64(R26), F13
+	WORD $0x6e631c0d // bsl V13, V0, V3
+	WORD $0x4e221dc0 // and V0, V14, V2
+	WORD $0x6f1805c3 // ushr.8h V3, V14, #8
+	FMOVQ F3, 144(R25)
+	WORD $0x4e221dae // and V14, V13, V2
+	WORD $0x6f1805ad // ushr.8h V13, V13, #8
 	FMOVQ F13, 160(R25)
-	WORD $0x4e221d8e // and V14, V12, V2
-	WORD $0x6f18058c // ushr.8h V12, V12, #8
-	FMOVQ F12, 176(R25)
-	WORD $0x4f30554f // shl.4s V15, V10, #16
-	FMOVQ 96(R26), F16
-	WORD $0x6e6f1d30 // bsl V16, V9, V15
-	WORD $0x6f300529 // ushr.4s V9, V9, #16
-	FMOVQ 96(R26), F15
-	WORD $0x6e6a1d2f // bsl V15, V9, V10
-	WORD $0x4e221e09 // and V9, V16, V2
-	WORD $0x6f18060a // ushr.8h V10, V16, #8
-	FMOVQ F10, 192(R25)
+	WORD $0x4f30550f // shl.4s V15, V8, #16
+	FMOVQ 64(R26), F16
+	WORD $0x6e6f1c90 // bsl V16, V4, V15
+	WORD $0x6f300484 // ushr.4s V4, V4, #16
+	FMOVQ 64(R26), F15
+	WORD $0x6e681c8f // bsl V15, V4, V8
+	WORD $0x4e221e04 // and V4, V16, V2
+	FMOVQ F4, 176(R25)
+	WORD $0x6f180608 // ushr.8h V8, V16, #8
+	FMOVQ F8, 192(R25)
 	WORD $0x4e221df0 // and V16, V15, V2
+	FMOVQ F16, 208(R25)
 	WORD $0x6f1805ef // ushr.8h V15, V15, #8
-	FMOVQ F15, 208(R25)
-	FMOVQ 16(R25), F17
-	WORD $0x6e311c84 // eor V4, V4, V17
-	FMOVQ 32(R25), F18
-	WORD $0x4e726484 // smax.8h V4, V4, V18
-	FMOVQ F4, 224(R25)
-	WORD $0x6e311cc6 // eor V6, V6, V17
-	WORD $0x4e7264c6 // smax.8h V6, V6, V18
-	FMOVQ F6, 240(R25)
-	WORD $0x6e311c00 // eor V0, V0, V17
-	WORD $0x4e726400 // smax.8h V0, V0, V18
-	FMOVQ F0, 256(R25)
-	WORD $0x6e311d08 // eor V8, V8, V17
-	WORD $0x4e726508 // smax.8h V8, V8, V18
-	FMOVQ F8, 272(R25)
-	WORD $0x6e311d6b // eor V11, V11, V17
-	WORD $0x4e72656b // smax.8h V11, V11, V18
-	FMOVQ F11, 288(R25)
-	WORD $0x6e311dce // eor V14, V14, V17
-	WORD $0x4e7265ce // smax.8h V14, V14, V18
-	FMOVQ F14, 304(R25)
-	WORD $0x6e311d29 // eor V9, V9, V17
-	WORD $0x4e726529 // smax.8h V9, V9, V18
-	FMOVQ F9, 320(R25)
-	WORD $0x6e311e10 // eor V16, V16, V17
-	WORD $0x4e726610 // smax.8h V16, V16, V18
-	FMOVQ F16, 336(R25)
-	WORD $0x4e666c93 // smin.8h V19, V4, V6
-	WORD $0x4e686c14 // smin.8h V20, V0, V8
+	FMOVQ F15, 224(R25)
+	WORD $0x4f3054b1 // shl.4s V17, V5, #16
+	FMOVQ 64(R26), F18
+	WORD $0x6e711c32 // bsl V18, V1, V17
+	WORD $0x6f300421 // ushr.4s V1, V1, #16
+	FMOVQ 64(R26), F17
+	WORD $0x6e651c31 // bsl V17, V1, V5
+	WORD $0x4e221e41 // and V1, V18, V2
+	FMOVQ F1, 240(R25)
+	WORD $0x6f180645 // ushr.8h V5, V18, #8
+	FMOVQ F5, 256(R25)
+	WORD $0x4e221e32 // and V18, V17, V2
+	FMOVQ F18, 272(R25)
+	WORD $0x6f180631 // ushr.8h V17, V17, #8
+	FMOVQ F17, 288(R25)
+	WORD $0x4e6c6cd3 // smin.8h V19, V6, V12
+	WORD $0x4e6e6c14 // smin.8h V20, V0, V14
 	WORD $0x4e746e73 // smin.8h V19, V19, V20
-	WORD $0x4e6e6d74 // smin.8h V20, V11, V14
-	WORD $0x4e706d35 // smin.8h V21, V9, V16
+	WORD $0x4e706c94 // smin.8h V20, V4, V16
+	WORD $0x4e726c35 // smin.8h V21, V1, V18
 	WORD $0x4e756e94 // smin.8h V20, V20, V21
 	WORD $0x4e746e73 // smin.8h V19, V19, V20
-	FMOVQ 144(R26), F20
+	FMOVQ 128(R26), F20
 	WORD $0x4e140275 // tbl V21, V19, V20
 	WORD $0x4e756e73 // smin.8h V19, V19, V21
 	WORD $0x4f300673 // sshr.4s V19, V19, #16
 	WORD $0x4e21da73 // scvtf V19, V19
-	FMOVQ F19, 352(R25)
-	WORD $0x4e666495 // smax.8h V21, V4, V6
-	WORD $0x4e686416 // smax.8h V22, V0, V8
+	FMOVQ F19, 304(R25)
+	WORD $0x4e6c64d5 // smax.8h V21, V6, V12
+	WORD $0x4e6e6416 // smax.8h V22, V0, V14
 	WORD $0x4e7666b5 // smax.8h V21, V21, V22
-	WORD $0x4e6e6576 // smax.8h V22, V11, V14
-	WORD $0x4e706537 // smax.8h V23, V9, V16
+	WORD $0x4e706496 // smax.8h V22, V4, V16
+	WORD $0x4e726437 // smax.8h V23, V1, V18
 	WORD $0x4e7766d6 // smax.8h V22, V22, V23
 	WORD $0x4e7666b5 // smax.8h V21, V21, V22
 	WORD $0x4e1402b6 // tbl V22, V21, V20
 	WORD $0x4e7666b5 // smax.8h V21, V21, V22
 	WORD $0x4f3006b5 // sshr.4s V21, V21, #16
 	WORD $0x4e21dab5 // scvtf V21, V21
-	FMOVQ F21, 368(R25)
-	FMOVQ 160(R26), F22
+	FMOVQ F21, 320(R25)
+	FMOVQ 144(R26), F22
 	WORD $0x6eb3e6d7 // fcmgt V23, V22, V19
 	WORD $0x6e761e77 // bsl V23, V19, V22
-	FMOVQ 176(R26), F24
+	FMOVQ 160(R26), F24
 	WORD $0x4e38d6f9 // fadd V25, V23, V24
 	WORD $0x6eb9e6ba // fcmgt V26, V21, V25
 	WORD $0x6e791eba // bsl V26, V21, V25
+	FMOVQ F26, 336(R25)
 	WORD $0x4ebad6f9 // fsub V25, V23, V26
-	FMOVQ 32(R26), F27
-	WORD $0x4e7b9c9c // mul.8h V28, V4, V27
-	FMOVQ F28, 384(R25)
-	WORD $0x4e7b9cdd // mul.8h V29, V6, V27
-	FMOVQ F29, 400(R25)
-	WORD $0x4e7b9c1e // mul.8h V30, V0, V27
-	FMOVQ F30, 416(R25)
-	WORD $0x4e7b9d1f // mul.8h V31, V8, V27
-	FMOVQ F31, 432(R25)
-	WORD $0x4e7b9d76 // mul.8h V22, V11, V27
-	FMOVQ F22, 448(R25)
-	WORD $0x4e7b9dd4 // mul.8h V20, V14, V27
-	FMOVQ F20, 464(R25)
-	WORD $0x4e7b9d2f // mul.8h V15, V9, V27
-	FMOVQ F15, 480(R25)
-	WORD $0x4e7b9e0a // mul.8h V10, V16, V27
-	FMOVQ F10, 496(R25)
-	FMOVQ 192(R26), F27
-	WORD $0x6e3adf6c // fmul V12, V27, V26
-	WORD $0x6e39df79 // fmul V25, V27, V25
-	FMOVQ 208(R26), F13
-	WORD $0x4e2dcf2c // fmla V12, V25, V13
-	FMOVQ 128(R26), F7
-	WORD $0x6ea7e581 // fcmgt V1, V12, V7
-	WORD $0x6e671d81 // bsl V1, V12, V7
-	FMOVQ 224(R26), F12
-	WORD $0x6ea1e583 // fcmgt V3, V12, V1
-	WORD $0x6e6c1c23 // bsl V3, V1, V12
-	WORD $0x4e21a861 // fcvtns V1, V3
-	FMOVQ 240(R26), F5
-	WORD $0x6ea3e4a3 // fcmgt V3, V5, V3
-	FMOVQ 256(R26), F17
-	WORD $0x6ea31c31 // bit V17, V1, V3
-	FMOVQ 0(R26), F1
-	WORD $0x4e010223 // tbl V3, V17, V1
-	FMOVQ 272(R26), F17
-	WORD $0x6e39fe22 // fdiv V2, V17, V25
-	VMOVI $0, V18.B16
-	WORD $0x4e32e739 // fcmeq V25, V25, V18
-	WORD $0x4e791c42 // bic V2, V2, V25
-	WORD $0x6ea7e459 // fcmgt V25, V2, V7
-	WORD $0x6e671c59 // bsl V25, V2, V7
-	WORD $0x6eb9e582 // fcmgt V2, V12, V25
-	WORD $0x6e6c1f22 // bsl V2, V25, V12
-	WORD $0x4e21a859 // fcvtns V25, V2
-	WORD $0x6ea2e4a2 // fcmgt V2, V5, V2
-	FMOVQ 256(R26), F17
-	WORD $0x6ea21f31 // bit V17, V25, V2
-	WORD $0x4e010222 // tbl V2, V17, V1
-	WORD $0x4e632f91 // sqsub.8h V17, V28, V3
-	WORD $0x0e62c239 // smull.8h V25, V17, V2
-	WORD $0x4e62c221 // smull2.8h V1, V17, V2
-	WORD $0x4e415b21 // uzp2.8h V1, V25, V1
-	WORD $0x4f1b0421 // sshr.8h V1, V1, #5
-	WORD $0x4e726421 // smax.8h V1, V1, V18
-	FMOVQ 48(R26), F17
-	WORD $0x4e716c21 // smin.8h V1, V1, V17
-	WORD $0x4e632fb9 // sqsub.8h V25, V29, V3
-	WORD $0x0e62c32c // smull.8h V12, V25, V2
-	WORD $0x4e62c327 // smull2.8h V7, V25, V2
-	WORD $0x4e475987 // uzp2.8h V7, V12, V7
-	WORD $0x4f1b04e7 // sshr.8h V7, V7, #5
-	WORD $0x4e7264e7 // smax.8h V7, V7, V18
-	WORD $0x4e716ce7 // smin.8h V7, V7, V17
-	WORD $0x4e632fcc // sqsub.8h V12, V30, V3
-	WORD $0x0e62c199 // smull.8h V25, V12, V2
-	WORD $0x4e62c18d // smull2.8h V13, V12, V2
-	WORD $0x4e4d5b2d // uzp2.8h V13, V25, V13
-	WORD $0x4f1b05ac // sshr.8h V12, V13, #5
-	WORD $0x4e72658c // smax.8h V12, V12, V18
-	WORD $0x4e716d8c // smin.8h V12, V12, V17
-	WORD $0x4e632fed // sqsub.8h V13, V31, V3
-	WORD $0x0e62c1b9 // smull.8h V25, V13, V2
-	WORD $0x4e62c1bf // smull2.8h V31, V13, V2
-	WORD $0x4e5f5b3f // uzp2.8h V31, V25, V31
-	WORD $0x4f1b07ed // sshr.8h V13, V31, #5
-	WORD $0x4e7265ad // smax.8h V13, V13, V18
-	WORD $0x4e716dad // smin.8h V13, V13, V17
-	WORD $0x4e632ed9 // sqsub.8h V25, V22, V3
-	WORD $0x0e62c33f // smull.8h V31, V25, V2
-	WORD $0x4e62c336 // smull2.8h V22, V25, V2
-	WORD $0x4e565bf6 // uzp2.8h V22, V31, V22
-	WORD $0x4f1b06d6 // sshr.8h V22, V22, #5
-	WORD $0x4e7266d6 // smax.8h V22, V22, V18
-	WORD $0x4e716ed6 // smin.8h V22, V22, V17
-	WORD $0x4e632e99 // sqsub.8h V25, V20, V3
-	WORD $0x0e62c33f // smull.8h V31, V25, V2
-	WORD $0x4e62c334 // smull2.8h V20, V25, V2
-	WORD $0x4e545bf4 // uzp2.8h V20, V31, V20
-	WORD $0x4f1b0694 // sshr.8h V20, V20, #5
-	WORD $0x4e726694 // smax.8h V20, V20, V18
-	WORD $0x4e716e94 // smin.8h V20, V20, V17
-	WORD $0x4e632df9 // sqsub.8h V25, V15, V3
-	WORD $0x0e62c33f // smull.8h V31, V25, V2
-	WORD $0x4e62c32f // smull2.8h V15, V25, V2
-	WORD $0x4e4f5bef // uzp2.8h V15, V31, V15
-	WORD $0x4f1b05ef // sshr.8h V15, V15, #5
-	WORD $0x4e7265ef // smax.8h V15, V15, V18
-	WORD $0x4e716def // smin.8h V15, V15, V17
-	WORD $0x4e632d43 // sqsub.8h V3, V10, V3
-	WORD $0x0e62c079 // smull.8h V25, V3, V2
-	WORD $0x4e62c07f // smull2.8h V31, V3, V2
-	WORD $0x4e5f5b3f // uzp2.8h V31, V25, V31
-	WORD $0x4f1b07e2 // sshr.8h V2, V31, #5
-	WORD $0x4e726442 // smax.8h V2, V2, V18
-	WORD $0x4e716c42 // smin.8h V2, V2, V17
-	FMOVQ 80(R26), F3
-	WORD $0x4e231c21 // and V1, V1, V3
-	FMOVQ 64(R26), F25
-	WORD $0x4e010321 // tbl V1, V25, V1
-	WORD $0x4e231ce7 // and V7, V7, V3
-	WORD $0x4e070327 // tbl V7, V25, V7
-	WORD $0x4e231d8c // and V12, V12, V3
-	WORD $0x4e0c032c // tbl V12, V25, V12
-	WORD $0x4e231dad // and V13, V13, V3
-	WORD $0x4e0d032d // tbl V13, V25, V13
-	WORD $0x4e231ed6 // and V22, V22, V3
-	WORD $0x4e160336 // tbl V22, V25, V22
-	WORD $0x4e231e94 // and V20, V20, V3
-	WORD $0x4e140334 // tbl V20, V25, V20
-	WORD $0x4e231def // and V15, V15, V3
-	WORD $0x4e0f032f // tbl V15, V25, V15
-	WORD $0x4e231c42 // and V2, V2, V3
-	WORD $0x4e020322 // tbl V2, V25, V2
-	WORD $0x4f1354e7 // shl.8h V7, V7, #3
-	WORD $0x4f16558c // shl.8h V12, V12, #6
+	FMOVQ F25, 352(R25)
+	WORD $0x4e21ab5b // fcvtns V27, V26
+	FMOVQ 112(R26), F28
+	WORD $0x6ebae79d // fcmgt V29, V28, V26
+	FMOVQ 96(R26), F30
+	WORD $0x6ebd1f7e // bit V30, V27, V29
+	FMOVQ 176(R26), F27
+	WORD $0x4e1b03dd // tbl V29, V30, V27
+	WORD $0x6e7d84de // sub.8h V30, V6, V29
+	FMOVQ 192(R26), F31
+	WORD $0x6e39ffe7 // fdiv V7, V31, V25
+	VMOVI $0, V9.B16
+	WORD $0x4e29e736 // fcmeq V22, V25, V9
+	WORD $0x4e761ce7 // bic V7, V7, V22
+	FMOVQ 208(R26), F22
+	WORD $0x6eb6e4e5 // fcmgt V5, V7, V22
+	WORD $0x6e761ce5 // bsl V5, V7, V22
+	FMOVQ 224(R26), F7
+	WORD $0x6ea5e4f1 // fcmgt V17, V7, V5
+	WORD $0x6e671cb1 // bsl V17, V5, V7
+	WORD $0x4e21aa25 // fcvtns V5, V17
+	WORD $0x6eb1e791 // fcmgt V17, V28, V17
+	FMOVQ 96(R26), F8
+	WORD $0x6eb11ca8 // bit V8, V5, V17
+	WORD $0x4e1b0105 // tbl V5, V8, V27
+	WORD $0x0e65c3c8 // smull.8h V8, V30, V5
+	WORD $0x4e65c3d1 // smull2.8h V17, V30, V5
+	WORD $0x4f312508 // srshr.4s V8, V8, #15
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4e511911 // uzp1.8h V17, V8, V17
+	WORD $0x6e7d8588 // sub.8h V8, V12, V29
+	WORD $0x0e65c11e // smull.8h V30, V8, V5
+	WORD $0x4e65c10f // smull2.8h V15, V8, V5
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4e4f1bcf // uzp1.8h V15, V30, V15
+	WORD $0x6e7d8408 // sub.8h V8, V0, V29
+	WORD $0x0e65c11e // smull.8h V30, V8, V5
+	WORD $0x4e65c103 // smull2.8h V3, V8, V5
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f312463 // srshr.4s V3, V3, #15
+	WORD $0x4e431bc3 // uzp1.8h V3, V30, V3
+	WORD $0x6e7d85c8 // sub.8h V8, V14, V29
+	WORD $0x0e65c11e // smull.8h V30, V8, V5
+	WORD $0x4e65c10d // smull2.8h V13, V8, V5
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f3125ad // srshr.4s V13, V13, #15
+	WORD $0x4e4d1bcd // uzp1.8h V13, V30, V13
+	WORD $0x6e7d8488 // sub.8h V8, V4, V29
+	WORD $0x0e65c11e // smull.8h V30, V8, V5
+	WORD $0x4e65c10a // smull2.8h V10, V8, V5
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f31254a // srshr.4s V10, V10, #15
+	WORD $0x4e4a1bca // uzp1.8h V10, V30, V10
+	WORD $0x6e7d8608 // sub.8h V8, V16, V29
+	WORD $0x0e65c11e // smull.8h V30, V8, V5
+	WORD $0x4e65c10b // smull2.8h V11, V8, V5
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f31256b // srshr.4s V11, V11, #15
+	WORD $0x4e4b1bcb // uzp1.8h V11, V30, V11
+	WORD $0x6e7d8428 // sub.8h V8, V1, V29
+	WORD $0x0e65c11e // smull.8h V30, V8, V5
+	WORD $0x4e65c114 // smull2.8h V20, V8, V5
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541bd4 // uzp1.8h V20, V30, V20
+	WORD $0x6e7d8648 // sub.8h V8, V18, V29
+	WORD $0x0e65c11d // smull.8h V29, V8, V5
+	WORD $0x4e65c11e // smull2.8h V30, V8, V5
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	FMOVQ 48(R26), F5
+	WORD $0x4e251e28 // and V8, V17, V5
+	FMOVQ 32(R26), F17
+	WORD $0x4e080228 // tbl V8, V17, V8
+	WORD $0x4e251def // and V15, V15, V5
+	WORD $0x4e0f022f // tbl V15, V17, V15
+	WORD $0x4e251c63 // and V3, V3, V5
+	WORD $0x4e030223 // tbl V3, V17, V3
+	WORD $0x4e251dad // and V13, V13, V5
+	WORD $0x4e0d022d // tbl V13, V17, V13
+	WORD $0x4e251d4a // and V10, V10, V5
+	WORD $0x4e0a022a // tbl V10, V17, V10
+	WORD $0x4e251d6b // and V11, V11, V5
+	WORD $0x4e0b022b // tbl V11, V17, V11
+	WORD $0x4e251e94 // and V20, V20, V5
+	WORD $0x4e140234 // tbl V20, V17, V20
+	WORD $0x4e251fdd // and V29, V30, V5
+	WORD $0x4e1d023d // tbl V29, V17, V29
+	WORD $0x4f1355ef // shl.8h V15, V15, #3
+	WORD $0x4f165463 // shl.8h V3, V3, #6
 	WORD $0x4f1955ad // shl.8h V13, V13, #9
-	WORD $0x4ea71c21 // orr V1, V1, V7
-	WORD $0x4ead1d87 // orr V7, V12, V13
-	WORD $0x4ea71c21 // orr V1, V1, V7
-	WORD $0x4f135687 // shl.8h V7, V20, #3
-	WORD $0x4f1655ec // shl.8h V12, V15, #6
-	WORD $0x4f195442 // shl.8h V2, V2, #9
-	WORD $0x4ea71ec7 // orr V7, V22, V7
-	WORD $0x4ea21d82 // orr V2, V12, V2
-	WORD $0x4ea21ce2 // orr V2, V7, V2
-	WORD $0x4f305447 // shl.4s V7, V2, #16
-	FMOVQ 96(R26), F12
-	WORD $0x6e671c2c // bsl V12, V1, V7
-	WORD $0x6f300421 // ushr.4s V1, V1, #16
-	FMOVQ 96(R26), F7
-	WORD $0x6e621c27 // bsl V7, V1, V2
-	FMOVQ 288(R26), F1
-	WORD $0x0e61c182 // smull.8h V2, V12, V1
-	WORD $0x4e61c18d // smull2.8h V13, V12, V1
-	WORD $0x4eadbc4d // addp.4s V13, V2, V13
-	WORD $0x0e61c0e2 // smull.8h V2, V7, V1
-	WORD $0x4e61c0ec // smull2.8h V12, V7, V1
-	WORD $0x4eacbc4c // addp.4s V12, V2, V12
-	FMOVQ 304(R26), F2
-	VMOV V26.B16, V7.B16
-	WORD $0x4e22cee7 // fmla V7, V23, V2
-	WORD $0x4ea1b8ef // fcvtzs V15, V7
-	WORD $0x6ea7e4a7 // fcmgt V7, V5, V7
-	FMOVQ 256(R26), F20
-	WORD $0x6ea71df4 // bit V20, V15, V7
-	FMOVQ 64(R25), F7
-	WORD $0x6e271e8f // eor V15, V20, V7
+	WORD $0x4eaf1d08 // orr V8, V8, V15
+	WORD $0x4ead1c63 // orr V3, V3, V13
+	WORD $0x4ea31d03 // orr V3, V8, V3
+	WORD $0x4f135568 // shl.8h V8, V11, #3
+	WORD $0x4f16568b // shl.8h V11, V20, #6
+	WORD $0x4f1957ad // shl.8h V13, V29, #9
+	WORD $0x4ea81d48 // orr V8, V10, V8
+	WORD $0x4ead1d6a // orr V10, V11, V13
+	WORD $0x4eaa1d08 // orr V8, V8, V10
+	WORD $0x4f30550a // shl.4s V10, V8, #16
+	FMOVQ 64(R26), F11
+	WORD $0x6e6a1c6b // bsl V11, V3, V10
+	WORD $0x6f300463 // ushr.4s V3, V3, #16
+	FMOVQ 64(R26), F10
+	WORD $0x6e681c6a // bsl V10, V3, V8
+	FMOVQ 240(R26), F3
+	WORD $0x0e63c168 // smull.8h V8, V11, V3
+	WORD $0x4e63c16d // smull2.8h V13, V11, V3
+	WORD $0x4eadbd0d // addp.4s V13, V8, V13
+	WORD $0x0e63c148 // smull.8h V8, V10, V3
+	WORD $0x4e63c14b // smull2.8h V11, V10, V3
+	WORD $0x4eabbd0b // addp.4s V11, V8, V11
+	FMOVQ 256(R26), F8
+	VMOV V26.B16, V10.B16
+	WORD $0x4e28ceea // fmla V10, V23, V8
+	WORD $0x4ea1b94f // fcvtzs V15, V10
+	WORD $0x6eaae78a // fcmgt V10, V28, V10
+	FMOVQ 96(R26), F20
+	WORD $0x6eaa1df4 // bit V20, V15, V10
+	FMOVQ 64(R25), F10
+	WORD $0x6e2a1e8f // eor V15, V20, V10
 	WORD $0x4f3055b4 // shl.4s V20, V13, #16
 	WORD $0x4eb41def // orr V15, V15, V20
 	WORD $0x6f3005ad // ushr.4s V13, V13, #16
-	WORD $0x4f28558c // shl.4s V12, V12, #8
-	WORD $0x4eac1dac // orr V12, V13, V12
+	WORD $0x4f28556b // shl.4s V11, V11, #8
+	WORD $0x4eab1dab // orr V11, V13, V11
 	WORD $0x4eb3d6ad // fsub V13, V21, V19
-	FMOVQ F13, 512(R25)
+	FMOVQ F13, 368(R25)
 	WORD $0x6eb8e5b4 // fcmgt V20, V13, V24
-	FMOVQ F20, 528(R25)
-	WORD $0x6eb4a696 // umaxp.4s V22, V20, V20
-	VMOV V22.D[0], R27
+	FMOVQ F20, 384(R25)
+	WORD $0x6eb4a69d // umaxp.4s V29, V20, V20
+	VMOV V29.D[0], R27
 	TST R27, R27
-	FMOVQ 336(R26), F22
-	BEQ l860
-	FMOVQ F15, 544(R25)
-	FMOVQ F12, 560(R25)
-	FMOVQ F22, 576(R25)
-	WORD $0x6e3bdebf // fmul V31, V21, V27
-	FMOVQ F31, 592(R25)
-	WORD $0x4eb5d662 // fsub V2, V19, V21
-	WORD $0x6e3bdc42 // fmul V2, V2, V27
-	FMOVQ F2, 608(R25)
-	WORD $0x4e668481 // add.8h V1, V4, V6
-	WORD $0x4e688419 // add.8h V25, V0, V8
-	WORD $0x4e798421 // add.8h V1, V1, V25
-	WORD $0x4e6e8579 // add.8h V25, V11, V14
-	WORD $0x4e708523 // add.8h V3, V9, V16
-	WORD $0x4e638723 // add.8h V3, V25, V3
-	WORD $0x4e638421 // add.8h V1, V1, V3
-	FMOVQ 352(R26), F3
-	WORD $0x0e63c039 // smull.8h V25, V1, V3
-	WORD $0x4e63c035 // smull2.8h V21, V1, V3
-	WORD $0x4eb5bf35 // addp.4s V21, V25, V21
-	WORD $0x4e21daa1 // scvtf V1, V21
-	FMOVQ F1, 624(R25)
+	FMOVQ 288(R26), F29
+	BEQ l760
+	FMOVQ F15, 400(R25)
+	FMOVQ F11, 416(R25)
+	FMOVQ F29, 432(R25)
+	WORD $0x4e6c84de // add.8h V30, V6, V12
+	WORD $0x4e6e8402 // add.8h V2, V0, V14
+	WORD $0x4e6287c2 // add.8h V2, V30, V2
+	WORD $0x4e70849e // add.8h V30, V4, V16
+	WORD $0x4e728428 // add.8h V8, V1, V18
+	WORD $0x4e6887c8 // add.8h V8, V30, V8
+	WORD $0x4e688442 // add.8h V2, V2, V8
+	FMOVQ 304(R26), F8
+	WORD $0x0e68c05e // smull.8h V30, V2, V8
+	WORD $0x4e68c043 // smull2.8h V3, V2, V8
+	WORD $0x4ea3bfc3 // addp.4s V3, V30, V3
+	WORD $0x4e21d862 // scvtf V2, V3
+	FMOVQ F2, 448(R25)
 	CMP $0, R10
-	FMOVQ 336(R26), F0
+	FMOVQ 288(R26), F1
 	MOVD R1, R15
-	FMOVQ 256(R26), F1
-	FMOVQ 48(R25), F3
-	FMOVQ 368(R26), F4
-	FMOVQ 128(R26), F6
-	FMOVQ 224(R26), F7
-	FMOVQ 384(R26), F8
-	FMOVQ 0(R26), F9
-	FMOVQ 400(R26), F10
-	BLE l745
-l258:
-	FMOVQ F26, 640(R25)
-	FMOVQ F23, 656(R25)
-	FMOVQ F0, 672(R25)
+	FMOVQ 96(R26), F2
+	FMOVQ 320(R26), F3
+	FMOVQ 48(R25), F4
+	FMOVQ 336(R26), F5
+	FMOVQ 352(R26), F7
+	BLE l660
+l217:
+	FMOVQ F26, 464(R25)
+	FMOVQ F23, 480(R25)
+	FMOVQ F1, 496(R25)
 	MOVD $36, R16
 	MUL R15, R16
 	ADD R16, R8, R16
-	FMOVS 12(R16), F11
-	VDUP V11.S[0], V11.S4
-	WORD $0x4e21d96b // scvtf V11, V11
-	WORD $0x4e2bd74b // fadd V11, V26, V11
-	WORD $0x6eb2e56c // fcmgt V12, V11, V18
-	WORD $0x4e2c1d6b // and V11, V11, V12
-	WORD $0x6eabe48c // fcmgt V12, V4, V11
-	WORD $0x6e641d6c // bsl V12, V11, V4
-	WORD $0x4e21898b // frintn V11, V12
-	WORD $0x6ea3e56c // fcmgt V12, V11, V3
-	WORD $0x6e631d6c // bsl V12, V11, V3
-	FMOVS 24(R16), F11
-	VDUP V11.S[0], V11.S4
-	WORD $0x4e21d96b // scvtf V11, V11
-	WORD $0x4e2bd6eb // fadd V11, V23, V11
-	WORD $0x6eb2e56d // fcmgt V13, V11, V18
-	WORD $0x4e2d1d6b // and V11, V11, V13
-	WORD $0x6eabe48d // fcmgt V13, V4, V11
-	WORD $0x6e641d6d // bsl V13, V11, V4
-	WORD $0x4e2189ab // frintn V11, V13
-	WORD $0x6ea3e56d // fcmgt V13, V11, V3
-	WORD $0x6e631d6d // bsl V13, V11, V3
+	FMOVS 12(R16), F8
+	VDUP V8.S[0], V8.S4
+	WORD $0x4e21d908 // scvtf V8, V8
+	WORD $0x4e28d748 // fadd V8, V26, V8
+	WORD $0x6ea9e50a // fcmgt V10, V8, V9
+	WORD $0x4e2a1d08 // and V8, V8, V10
+	WORD $0x6ea8e4aa // fcmgt V10, V5, V8
+	WORD $0x6e651d0a // bsl V10, V8, V5
+	WORD $0x4e218948 // frintn V8, V10
+	WORD $0x6ea4e50a // fcmgt V10, V8, V4
+	WORD $0x6e641d0a // bsl V10, V8, V4
+	FMOVS 24(R16), F8
+	VDUP V8.S[0], V8.S4
+	WORD $0x4e21d908 // scvtf V8, V8
+	WORD $0x4e28d6e8 // fadd V8, V23, V8
+	WORD $0x6ea9e50b // fcmgt V11, V8, V9
+	WORD $0x4e2b1d08 // and V8, V8, V11
+	WORD $0x6ea8e4ab // fcmgt V11, V5, V8
+	WORD $0x6e651d0b // bsl V11, V8, V5
+	WORD $0x4e218968 // frintn V8, V11
+	WORD $0x6ea4e50b // fcmgt V11, V8, V4
+	WORD $0x6e641d0b // bsl V11, V8, V4
 	MOVW 8(R16), R17
 	CMP $0, R17
-	BEQ l439
-	WORD $0x4ebad6eb // fsub V11, V23, V26
-	FMOVQ 192(R26), F12
-	WORD $0x6e3add8d // fmul V13, V12, V26
-	WORD $0x6e2bdd8b // fmul V11, V12, V11
-	FMOVQ 208(R26), F14
-	WORD $0x4e2ecd6d // fmla V13, V11, V14
-	WORD $0x6ea6e5af // fcmgt V15, V13, V6
-	WORD $0x6e661daf // bsl V15, V13, V6
-	WORD $0x6eafe4ed // fcmgt V13, V7, V15
-	WORD $0x6e671ded // bsl V13, V15, V7
-	WORD $0x4e21a9af // fcvtns V15, V13
-	WORD $0x6eade4ad // fcmgt V13, V5, V13
-	WORD $0x6e611ded // bsl V13, V15, V1
-	WORD $0x4e0901ad // tbl V13, V13, V9
-	FMOVQ 272(R26), F15
-	WORD $0x6e2bfdf0 // fdiv V16, V15, V11
-	WORD $0x4e32e56b // fcmeq V11, V11, V18
-	WORD $0x4e6b1e0b // bic V11, V16, V11
-	WORD $0x6ea6e570 // fcmgt V16, V11, V6
-	WORD $0x6e661d70 // bsl V16, V11, V6
-	WORD $0x6eb0e4eb // fcmgt V11, V7, V16
-	WORD $0x6e671e0b // bsl V11, V16, V7
-	WORD $0x4e21a970 // fcvtns V16, V11
-	WORD $0x6eabe4ab // fcmgt V11, V5, V11
-	WORD $0x6e611e0b // bsl V11, V16, V1
-	WORD $0x4e09016b // tbl V11, V11, V9
-	FMOVQ 384(R25), F16
-	WORD $0x4e6d2e13 // sqsub.8h V19, V16, V13
-	WORD $0x0e6bc274 // smull.8h V20, V19, V11
-	WORD $0x4e6bc275 // smull2.8h V21, V19, V11
-	WORD $0x4e555a95 // uzp2.8h V21, V20, V21
-	WORD $0x4f1b06b3 // sshr.8h V19, V21, #5
-	WORD $0x4e726673 // smax.8h V19, V19, V18
-	WORD $0x4e716e73 // smin.8h V19, V19, V17
-	FMOVQ 400(R25), F20
-	WORD $0x4e6d2e95 // sqsub.8h V21, V20, V13
-	WORD $0x0e6bc2b6 // smull.8h V22, V21, V11
-	WORD $0x4e6bc2b9 // smull2.8h V25, V21, V11
-	WORD $0x4e595ad9 // uzp2.8h V25, V22, V25
-	WORD $0x4f1b0735 // sshr.8h V21, V25, #5
-	WORD $0x4e7266b5 // smax.8h V21, V21, V18
-	WORD $0x4e716eb5 // smin.8h V21, V21, V17
-	FMOVQ 416(R25), F22
-	WORD $0x4e6d2ed9 // sqsub.8h V25, V22, V13
-	WORD $0x0e6bc33b // smull.8h V27, V25, V11
-	WORD $0x4e6bc33c // smull2.8h V28, V25, V11
-	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
-	WORD $0x4f1b0799 // sshr.8h V25, V28, #5
-	WORD $0x4e726739 // smax.8h V25, V25, V18
-	WORD $0x4e716f39 // smin.8h V25, V25, V17
-	FMOVQ 432(R25), F27
-	WORD $0x4e6d2f7c // sqsub.8h V28, V27, V13
-	WORD $0x0e6bc39d // smull.8h V29, V28, V11
-	WORD $0x4e6bc39e // smull2.8h V30, V28, V11
-	WORD $0x4e5e5bbe // uzp2.8h V30, V29, V30
-	WORD $0x4f1b07dc // sshr.8h V28, V30, #5
-	WORD $0x4e72679c // smax.8h V28, V28, V18
-	WORD $0x4e716f9c // smin.8h V28, V28, V17
-	FMOVQ 448(R25), F29
-	WORD $0x4e6d2fbe // sqsub.8h V30, V29, V13
-	WORD $0x0e6bc3df // smull.8h V31, V30, V11
-	WORD $0x4e6bc3cc // smull2.8h V12, V30, V11
-	WORD $0x4e4c5bec // uzp2.8h V12, V31, V12
-	WORD $0x4f1b058c // sshr.8h V12, V12, #5
-	WORD $0x4e72658c // smax.8h V12, V12, V18
-	WORD $0x4e716d8c // smin.8h V12, V12, V17
-	FMOVQ 464(R25), F30
-	WORD $0x4e6d2fdf // sqsub.8h V31, V30, V13
-	WORD $0x0e6bc3ea // smull.8h V10, V31, V11
-	WORD $0x4e6bc3f7 // smull2.8h V23, V31, V11
-	WORD $0x4e575957 // uzp2.8h V23, V10, V23
-	WORD $0x4f1b06ea // sshr.8h V10, V23, #5
-	WORD $0x4e72654a // smax.8h V10, V10, V18
-	WORD $0x4e716d4a // smin.8h V10, V10, V17
-	FMOVQ 480(R25), F23
-	WORD $0x4e6d2eff // sqsub.8h V31, V23, V13
-	WORD $0x0e6bc3fa // smull.8h V26, V31, V11
-	WORD $0x4e6bc3e0 // smull2.8h V0, V31, V11
-	WORD $0x4e405b40 // uzp2.8h V0, V26, V0
-	WORD $0x4f1b0400 // sshr.8h V0, V0, #5
-	WORD $0x4e726400 // smax.8h V0, V0, V18
-	WORD $0x4e716c00 // smin.8h V0, V0, V17
-	FMOVQ 496(R25), F26
-	WORD $0x4e6d2f4d // sqsub.8h V13, V26, V13
-	WORD $0x0e6bc1bf // smull.8h V31, V13, V11
-	WORD $0x4e6bc1af // smull2.8h V15, V13, V11
-	WORD $0x4e4f5bef // uzp2.8h V15, V31, V15
-	WORD $0x4f1b05eb // sshr.8h V11, V15, #5
-	WORD $0x4e72656b // smax.8h V11, V11, V18
-	WORD $0x4e716d6b // smin.8h V11, V11, V17
-	WORD $0x4e75866d // add.8h V13, V19, V21
-	WORD $0x4e7c872f // add.8h V15, V25, V28
-	WORD $0x4e6f85ad // add.8h V13, V13, V15
-	WORD $0x4e6a858f // add.8h V15, V12, V10
-	WORD $0x4e6b841f // add.8h V31, V0, V11
-	WORD $0x4e7f85ef // add.8h V15, V15, V31
-	WORD $0x4e6f85ad // add.8h V13, V13, V15
-	FMOVQ 352(R26), F15
-	WORD $0x0e6fc1bf // smull.8h V31, V13, V15
-	WORD $0x4e6fc1b1 // smull2.8h V17, V13, V15
-	WORD $0x4eb1bff1 // addp.4s V17, V31, V17
-	WORD $0x4e21da2d // scvtf V13, V17
-	WORD $0x0e73c271 // smull.8h V17, V19, V19
-	WORD $0x4e73c27f // smull2.8h V31, V19, V19
-	WORD $0x4ebfbe3f // addp.4s V31, V17, V31
-	WORD $0x0e75c2b1 // smull.8h V17, V21, V21
-	WORD $0x4e75c2af // smull2.8h V15, V21, V21
-	WORD $0x4eafbe2f // addp.4s V15, V17, V15
-	WORD $0x4eaf87ef // add.4s V15, V31, V15
-	WORD $0x0e79c331 // smull.8h V17, V25, V25
-	WORD $0x4e79c33f // smull2.8h V31, V25, V25
-	WORD $0x4ebfbe3f // addp.4s V31, V17, V31
-	WORD $0x4ebf85ef // add.4s V15, V15, V31
-	WORD $0x0e7cc391 // smull.8h V17, V28, V28
-	WORD $0x4e7cc39f // smull2.8h V31, V28, V28
-	WORD $0x4ebfbe3f // addp.4s V31, V17, V31
-	WORD $0x4ebf85ef // add.4s V15, V15, V31
-	WORD $0x0e6cc191 // smull.8h V17, V12, V12
-	WORD $0x4e6cc19f // smull2.8h V31, V12, V12
-	WORD $0x4ebfbe3f // addp.4s V31, V17, V31
-	WORD $0x4ebf85ef // add.4s V15, V15, V31
-	WORD $0x0e6ac151 // smull.8h V17, V10, V10
+	BEQ l383
+	WORD $0x4ebad6e8 // fsub V8, V23, V26
+	WORD $0x4e21ab4a // fcvtns V10, V26
+	WORD $0x6ebae78b // fcmgt V11, V28, V26
+	WORD $0x6e621d4b // bsl V11, V10, V2
+	WORD $0x4e1b016a // tbl V10, V11, V27
+	WORD $0x6e6a84cb // sub.8h V11, V6, V10
+	FMOVQ 192(R26), F13
+	WORD $0x6e28fdaf // fdiv V15, V13, V8
+	WORD $0x4e29e508 // fcmeq V8, V8, V9
+	WORD $0x4e681de8 // bic V8, V15, V8
+	FMOVQ 208(R26), F15
+	WORD $0x6eafe510 // fcmgt V16, V8, V15
+	WORD $0x6e6f1d10 // bsl V16, V8, V15
+	FMOVQ 224(R26), F8
+	WORD $0x6eb0e511 // fcmgt V17, V8, V16
+	WORD $0x6e681e11 // bsl V17, V16, V8
+	WORD $0x4e21aa30 // fcvtns V16, V17
+	WORD $0x6eb1e791 // fcmgt V17, V28, V17
+	WORD $0x6e621e11 // bsl V17, V16, V2
+	WORD $0x4e1b0230 // tbl V16, V17, V27
+	WORD $0x0e70c171 // smull.8h V17, V11, V16
+	WORD $0x4e70c172 // smull2.8h V18, V11, V16
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4e521a32 // uzp1.8h V18, V17, V18
+	WORD $0x6e6a858b // sub.8h V11, V12, V10
+	WORD $0x0e70c171 // smull.8h V17, V11, V16
+	WORD $0x4e70c173 // smull2.8h V19, V11, V16
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4e531a33 // uzp1.8h V19, V17, V19
+	WORD $0x6e6a840b // sub.8h V11, V0, V10
+	WORD $0x0e70c171 // smull.8h V17, V11, V16
+	WORD $0x4e70c174 // smull2.8h V20, V11, V16
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541a34 // uzp1.8h V20, V17, V20
+	WORD $0x6e6a85cb // sub.8h V11, V14, V10
+	WORD $0x0e70c171 // smull.8h V17, V11, V16
+	WORD $0x4e70c175 // smull2.8h V21, V11, V16
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e551a35 // uzp1.8h V21, V17, V21
+	FMOVQ 176(R25), F11
+	WORD $0x6e6a8571 // sub.8h V17, V11, V10
+	WORD $0x0e70c236 // smull.8h V22, V17, V16
+	WORD $0x4e70c239 // smull2.8h V25, V17, V16
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591ad9 // uzp1.8h V25, V22, V25
+	FMOVQ 208(R25), F17
+	WORD $0x6e6a8636 // sub.8h V22, V17, V10
+	WORD $0x0e70c2dd // smull.8h V29, V22, V16
+	WORD $0x4e70c2de // smull2.8h V30, V22, V16
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	FMOVQ 240(R25), F22
+	WORD $0x6e6a86dd // sub.8h V29, V22, V10
+	WORD $0x0e70c3bf // smull.8h V31, V29, V16
+	WORD $0x4e70c3b7 // smull2.8h V23, V29, V16
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e571bf7 // uzp1.8h V23, V31, V23
+	FMOVQ 272(R25), F29
+	WORD $0x6e6a87aa // sub.8h V10, V29, V10
+	WORD $0x0e70c15f // smull.8h V31, V10, V16
+	WORD $0x4e70c15a // smull2.8h V26, V10, V16
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1bfa // uzp1.8h V26, V31, V26
+	WORD $0x4e69664a // smax.8h V10, V18, V9
+	WORD $0x4e636d4a // smin.8h V10, V10, V3
+	WORD $0x4e696670 // smax.8h V16, V19, V9
+	WORD $0x4e636e10 // smin.8h V16, V16, V3
+	WORD $0x4e696692 // smax.8h V18, V20, V9
+	WORD $0x4e636e52 // smin.8h V18, V18, V3
+	WORD $0x4e6966b3 // smax.8h V19, V21, V9
+	WORD $0x4e636e73 // smin.8h V19, V19, V3
+	WORD $0x4e696734 // smax.8h V20, V25, V9
+	WORD $0x4e636e94 // smin.8h V20, V20, V3
+	WORD $0x4e6967d5 // smax.8h V21, V30, V9
+	WORD $0x4e636eb5 // smin.8h V21, V21, V3
+	WORD $0x4e6966f7 // smax.8h V23, V23, V9
+	WORD $0x4e636ef7 // smin.8h V23, V23, V3
+	WORD $0x4e696759 // smax.8h V25, V26, V9
+	WORD $0x4e636f39 // smin.8h V25, V25, V3
+	WORD $0x4e70855a // add.8h V26, V10, V16
+	WORD $0x4e73865e // add.8h V30, V18, V19
+	WORD $0x4e7e875a // add.8h V26, V26, V30
+	WORD $0x4e75869e // add.8h V30, V20, V21
+	WORD $0x4e7986ff // add.8h V31, V23, V25
+	WORD $0x4e7f87de // add.8h V30, V30, V31
+	WORD $0x4e7e875a // add.8h V26, V26, V30
+	FMOVQ 304(R26), F30
+	WORD $0x0e7ec35f // smull.8h V31, V26, V30
+	WORD $0x4e7ec341 // smull2.8h V1, V26, V30
+	WORD $0x4ea1bfe1 // addp.4s V1, V31, V1
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x0e6ac15a // smull.8h V26, V10, V10
 	WORD $0x4e6ac15f // smull2.8h V31, V10, V10
-	WORD $0x4ebfbe3f // addp.4s V31, V17, V31
-	WORD $0x4ebf85ef // add.4s V15, V15, V31
-	WORD $0x0e60c011 // smull.8h V17, V0, V0
-	WORD $0x4e60c01f // smull2.8h V31, V0, V0
-	WORD $0x4ebfbe3f // addp.4s V31, V17, V31
-	WORD $0x4ebf85ef // add.4s V15, V15, V31
-	WORD $0x0e6bc171 // smull.8h V17, V11, V11
-	WORD $0x4e6bc17f // smull2.8h V31, V11, V11
-	WORD $0x4ebfbe3f // addp.4s V31, V17, V31
-	WORD $0x4ebf85ef // add.4s V15, V15, V31
-	WORD $0x4e21d9ef // scvtf V15, V15
-	WORD $0x6e211df1 // eor V17, V15, V1
-	WORD $0x4e38cdb1 // fmla V17, V13, V24
-	WORD $0x6e211dad // eor V13, V13, V1
-	FMOVQ 416(R26), F31
-	WORD $0x4e38cfed // fmla V13, V31, V24
-	WORD $0x6e211e3f // eor V31, V17, V1
-	WORD $0x4e38cdbf // fmla V31, V13, V24
-	FMOVQ 224(R25), F13
-	WORD $0x0e6dc269 // smull.8h V9, V19, V13
-	WORD $0x4e6dc265 // smull2.8h V5, V19, V13
-	WORD $0x4ea5bd25 // addp.4s V5, V9, V5
-	FMOVQ 240(R25), F9
-	WORD $0x0e69c2b3 // smull.8h V19, V21, V9
-	WORD $0x4e69c2ad // smull2.8h V13, V21, V9
-	WORD $0x4eadbe6d // addp.4s V13, V19, V13
-	WORD $0x4ead84a5 // add.4s V5, V5, V13
-	FMOVQ 256(R25), F13
-	WORD $0x0e6dc333 // smull.8h V19, V25, V13
-	WORD $0x4e6dc335 // smull2.8h V21, V25, V13
-	WORD $0x4eb5be75 // addp.4s V21, V19, V21
-	WORD $0x4eb584a5 // add.4s V5, V5, V21
-	FMOVQ 272(R25), F19
-	WORD $0x0e73c395 // smull.8h V21, V28, V19
-	WORD $0x4e73c399 // smull2.8h V25, V28, V19
-	WORD $0x4eb9beb9 // addp.4s V25, V21, V25
-	WORD $0x4eb984a5 // add.4s V5, V5, V25
-	FMOVQ 288(R25), F21
-	WORD $0x0e75c199 // smull.8h V25, V12, V21
-	WORD $0x4e75c19c // smull2.8h V28, V12, V21
-	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
-	WORD $0x4ebc84a5 // add.4s V5, V5, V28
-	FMOVQ 304(R25), F12
-	WORD $0x0e6cc159 // smull.8h V25, V10, V12
-	WORD $0x4e6cc15c // smull2.8h V28, V10, V12
-	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
-	WORD $0x4ebc84a5 // add.4s V5, V5, V28
-	FMOVQ 320(R25), F10
-	WORD $0x0e6ac019 // smull.8h V25, V0, V10
-	WORD $0x4e6ac01c // smull2.8h V28, V0, V10
-	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
-	WORD $0x4ebc84a0 // add.4s V0, V5, V28
-	FMOVQ 336(R25), F5
-	WORD $0x0e65c179 // smull.8h V25, V11, V5
-	WORD $0x4e65c17c // smull2.8h V28, V11, V5
-	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
-	WORD $0x4ebc8400 // add.4s V0, V0, V28
-	WORD $0x4e21d800 // scvtf V0, V0
-	WORD $0x6e38dc00 // fmul V0, V0, V24
-	WORD $0x6e211c0b // eor V11, V0, V1
-	FMOVQ 624(R25), F25
-	FMOVQ 432(R26), F28
-	WORD $0x4e3ccf2b // fmla V11, V25, V28
-	WORD $0x6e31de3c // fmul V28, V17, V17
-	WORD $0x6e211f9c // eor V28, V28, V1
-	WORD $0x4e2fcffc // fmla V28, V31, V15
-	FMOVQ 448(R26), F24
-	WORD $0x6ebce71c // fcmgt V28, V24, V28
-	FMOVQ 464(R26), F24
-	WORD $0x4e3c1f1c // and V28, V24, V28
-	WORD $0x4e3cd7ff // fadd V31, V31, V28
-	WORD $0x4e3cd5ef // fadd V15, V15, V28
-	WORD $0x4ebcd631 // fsub V17, V17, V28
-	WORD $0x6e211e3c // eor V28, V17, V1
-	WORD $0x6e2bddf8 // fmul V24, V15, V11
-	WORD $0x4e3ccc18 // fmla V24, V0, V28
-	WORD $0x6e31de31 // fmul V17, V17, V17
-	WORD $0x6e211e31 // eor V17, V17, V1
-	WORD $0x4e2fcff1 // fmla V17, V31, V15
-	WORD $0x6e31fd11 // fdiv V17, V8, V17
-	WORD $0x6e38de31 // fmul V17, V17, V24
-	WORD $0x6eb2e638 // fcmgt V24, V17, V18
-	WORD $0x4e381e31 // and V17, V17, V24
-	WORD $0x6eb1e498 // fcmgt V24, V4, V17
-	WORD $0x6e641e38 // bsl V24, V17, V4
-	WORD $0x4e218b11 // frintn V17, V24
-	WORD $0x6ea3e638 // fcmgt V24, V17, V3
-	WORD $0x6e631e38 // bsl V24, V17, V3
-	WORD $0x4e3ccf00 // fmla V0, V24, V28
-	WORD $0x6e2ffd0f // fdiv V15, V8, V15
-	WORD $0x6e20dde0 // fmul V0, V15, V0
-	WORD $0x6eb2e40f // fcmgt V15, V0, V18
-	WORD $0x4e2f1c00 // and V0, V0, V15
-	WORD $0x6ea0e48f // fcmgt V15, V4, V0
-	WORD $0x6e641c0f // bsl V15, V0, V4
-	WORD $0x4e2189e0 // frintn V0, V15
-	WORD $0x6ea3e40f // fcmgt V15, V0, V3
-	WORD $0x6e631c0f // bsl V15, V0, V3
-	WORD $0x4e3ccdeb // fmla V11, V15, V28
-	WORD $0x6e3ffd00 // fdiv V0, V8, V31
-	WORD $0x6e2bdc00 // fmul V0, V0, V11
-	WORD $0x6eb2e40b // fcmgt V11, V0, V18
-	WORD $0x4e2b1c00 // and V0, V0, V11
-	WORD $0x6ea0e48b // fcmgt V11, V4, V0
-	WORD $0x6e641c0b // bsl V11, V0, V4
-	WORD $0x4e218960 // frintn V0, V11
-	WORD $0x6ea3e40b // fcmgt V11, V0, V3
-	WORD $0x6e631c0b // bsl V11, V0, V3
-	VMOV V15.B16, V13.B16
-	VMOV V11.B16, V12.B16
-	FMOVQ 672(R25), F0
-	FMOVQ 240(R26), F5
-	FMOVQ 0(R26), F9
-	FMOVQ 400(R26), F10
-	FMOVQ 48(R26), F17
-	FMOVQ 656(R25), F23
-	FMOVQ 176(R26), F24
-	FMOVQ 640(R25), F26
-l439:
+	WORD $0x4ebfbf5f // addp.4s V31, V26, V31
+	WORD $0x0e70c21a // smull.8h V26, V16, V16
+	WORD $0x4e70c21e // smull2.8h V30, V16, V16
+	WORD $0x4ebebf5e // addp.4s V30, V26, V30
+	WORD $0x4ebe87fa // add.4s V26, V31, V30
+	WORD $0x0e72c25e // smull.8h V30, V18, V18
+	WORD $0x4e72c25f // smull2.8h V31, V18, V18
+	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
+	WORD $0x4ebf875a // add.4s V26, V26, V31
+	WORD $0x0e73c27e // smull.8h V30, V19, V19
+	WORD $0x4e73c27f // smull2.8h V31, V19, V19
+	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
+	WORD $0x4ebf875a // add.4s V26, V26, V31
+	WORD $0x0e74c29e // smull.8h V30, V20, V20
+	WORD $0x4e74c29f // smull2.8h V31, V20, V20
+	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
+	WORD $0x4ebf875a // add.4s V26, V26, V31
+	WORD $0x0e75c2be // smull.8h V30, V21, V21
+	WORD $0x4e75c2bf // smull2.8h V31, V21, V21
+	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
+	WORD $0x4ebf875a // add.4s V26, V26, V31
+	WORD $0x0e77c2fe // smull.8h V30, V23, V23
+	WORD $0x4e77c2ff // smull2.8h V31, V23, V23
+	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
+	WORD $0x4ebf875a // add.4s V26, V26, V31
+	WORD $0x0e79c33e // smull.8h V30, V25, V25
+	WORD $0x4e79c33f // smull2.8h V31, V25, V25
+	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
+	WORD $0x4ebf875a // add.4s V26, V26, V31
+	WORD $0x4e21db5a // scvtf V26, V26
+	WORD $0x6e221f5e // eor V30, V26, V2
+	WORD $0x4e38cc3e // fmla V30, V1, V24
+	WORD $0x6e221c21 // eor V1, V1, V2
+	FMOVQ 368(R26), F31
+	WORD $0x4e38cfe1 // fmla V1, V31, V24
+	WORD $0x6e221fdf // eor V31, V30, V2
+	WORD $0x4e38cc3f // fmla V31, V1, V24
+	WORD $0x0e66c141 // smull.8h V1, V10, V6
+	WORD $0x4e66c143 // smull2.8h V3, V10, V6
+	WORD $0x4ea3bc23 // addp.4s V3, V1, V3
+	WORD $0x0e6cc201 // smull.8h V1, V16, V12
+	WORD $0x4e6cc20a // smull2.8h V10, V16, V12
+	WORD $0x4eaabc2a // addp.4s V10, V1, V10
+	WORD $0x4eaa8461 // add.4s V1, V3, V10
+	WORD $0x0e60c243 // smull.8h V3, V18, V0
+	WORD $0x4e60c24a // smull2.8h V10, V18, V0
+	WORD $0x4eaabc6a // addp.4s V10, V3, V10
+	WORD $0x4eaa8421 // add.4s V1, V1, V10
+	WORD $0x0e6ec263 // smull.8h V3, V19, V14
+	WORD $0x4e6ec26a // smull2.8h V10, V19, V14
+	WORD $0x4eaabc6a // addp.4s V10, V3, V10
+	WORD $0x4eaa8421 // add.4s V1, V1, V10
+	WORD $0x0e6bc283 // smull.8h V3, V20, V11
+	WORD $0x4e6bc28a // smull2.8h V10, V20, V11
+	WORD $0x4eaabc6a // addp.4s V10, V3, V10
+	WORD $0x4eaa8421 // add.4s V1, V1, V10
+	WORD $0x0e71c2a3 // smull.8h V3, V21, V17
+	WORD $0x4e71c2aa // smull2.8h V10, V21, V17
+	WORD $0x4eaabc6a // addp.4s V10, V3, V10
+	WORD $0x4eaa8421 // add.4s V1, V1, V10
+	WORD $0x0e76c2e3 // smull.8h V3, V23, V22
+	WORD $0x4e76c2ea // smull2.8h V10, V23, V22
+	WORD $0x4eaabc6a // addp.4s V10, V3, V10
+	WORD $0x4eaa8421 // add.4s V1, V1, V10
+	WORD $0x0e7dc323 // smull.8h V3, V25, V29
+	WORD $0x4e7dc32a // smull2.8h V10, V25, V29
+	WORD $0x4eaabc6a // addp.4s V10, V3, V10
+	WORD $0x4eaa8421 // add.4s V1, V1, V10
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x6e38dc21 // fmul V1, V1, V24
+	WORD $0x6e221c23 // eor V3, V1, V2
+	FMOVQ 448(R25), F10
+	FMOVQ 384(R26), F16
+	WORD $0x4e30cd43 // fmla V3, V10, V16
+	WORD $0x6e3edfd2 // fmul V18, V30, V30
+	WORD $0x6e221e52 // eor V18, V18, V2
+	WORD $0x4e3acff2 // fmla V18, V31, V26
+	FMOVQ 400(R26), F19
+	WORD $0x6eb2e672 // fcmgt V18, V19, V18
+	FMOVQ 416(R26), F20
+	WORD $0x4e321e92 // and V18, V20, V18
+	WORD $0x4e32d7f5 // fadd V21, V31, V18
+	WORD $0x4e32d757 // fadd V23, V26, V18
+	WORD $0x4eb2d7d2 // fsub V18, V30, V18
+	WORD $0x6e221e59 // eor V25, V18, V2
+	WORD $0x6e23defa // fmul V26, V23, V3
+	WORD $0x4e39cc3a // fmla V26, V1, V25
+	WORD $0x6e32de52 // fmul V18, V18, V18
+	WORD $0x6e221e52 // eor V18, V18, V2
+	WORD $0x4e37ceb2 // fmla V18, V21, V23
+	WORD $0x6e32fcf2 // fdiv V18, V7, V18
+	WORD $0x6e3ade52 // fmul V18, V18, V26
+	WORD $0x6ea9e65a // fcmgt V26, V18, V9
+	WORD $0x4e3a1e52 // and V18, V18, V26
+	WORD $0x6eb2e4ba // fcmgt V26, V5, V18
+	WORD $0x6e651e5a // bsl V26, V18, V5
+	WORD $0x4e218b52 // frintn V18, V26
+	WORD $0x6ea4e65a // fcmgt V26, V18, V4
+	WORD $0x6e641e5a // bsl V26, V18, V4
+	WORD $0x4e39cf41 // fmla V1, V26, V25
+	WORD $0x6e37fcf2 // fdiv V18, V7, V23
+	WORD $0x6e21de41 // fmul V1, V18, V1
+	WORD $0x6ea9e432 // fcmgt V18, V1, V9
+	WORD $0x4e321c21 // and V1, V1, V18
+	WORD $0x6ea1e4b2 // fcmgt V18, V5, V1
+	WORD $0x6e651c32 // bsl V18, V1, V5
+	WORD $0x4e218a41 // frintn V1, V18
+	WORD $0x6ea4e432 // fcmgt V18, V1, V4
+	WORD $0x6e641c32 // bsl V18, V1, V4
+	WORD $0x4e39ce43 // fmla V3, V18, V25
+	WORD $0x6e35fce1 // fdiv V1, V7, V21
+	WORD $0x6e23dc21 // fmul V1, V1, V3
+	WORD $0x6ea9e423 // fcmgt V3, V1, V9
+	WORD $0x4e231c21 // and V1, V1, V3
+	WORD $0x6ea1e4a3 // fcmgt V3, V5, V1
+	WORD $0x6e651c23 // bsl V3, V1, V5
+	WORD $0x4e218861 // frintn V1, V3
+	WORD $0x6ea4e423 // fcmgt V3, V1, V4
+	WORD $0x6e641c23 // bsl V3, V1, V4
+	VMOV V18.B16, V11.B16
+	VMOV V3.B16, V10.B16
+	FMOVQ 496(R25), F1
+	FMOVQ 320(R26), F3
+	FMOVQ 480(R25), F23
+	FMOVQ 464(R25), F26
+l383:
 	MOVW 4(R16), R17
 	CMP $0, R17
-	FMOVQ 480(R26), F0
+	FMOVQ 432(R26), F1
 	MOVD R1, R19
-	FMOVQ 224(R25), F11
-	FMOVQ 240(R25), F14
-	FMOVQ 256(R25), F15
-	BLE l617
-l441:
+	FMOVQ 176(R25), F8
+	FMOVQ 208(R25), F13
+	FMOVQ 240(R25), F15
+	FMOVQ 272(R25), F16
+	FMOVQ 352(R25), F17
+	BLE l548
+l385:
 	MOVW 0(R16), R20
 	ADD R19, R20, R20
 	MOVD $8, R21
 	MUL R20, R21
 	ADD R21, R9, R20
-	FMOVS 0(R20), F16
-	VDUP V16.S[0], V16.S4
+	FMOVS 0(R20), F18
+	VDUP V18.S[0], V18.S4
 	FMOVS 4(R20), F19
 	VDUP V19.S[0], V19.S4
-	FMOVQ 592(R25), F20
-	WORD $0x4eb0cc54 // fmls V20, V2, V16
-	WORD $0x6e33dc50 // fmul V16, V2, V19
-	FMOVQ 208(R26), F19
-	WORD $0x4e33ce14 // fmla V20, V16, V19
-	WORD $0x6ea6e695 // fcmgt V21, V20, V6
-	WORD $0x6e661e95 // bsl V21, V20, V6
-	WORD $0x6eb5e4f4 // fcmgt V20, V7, V21
-	WORD $0x6e671eb4 // bsl V20, V21, V7
-	WORD $0x4e21aa95 // fcvtns V21, V20
-	WORD $0x6eb4e4b4 // fcmgt V20, V5, V20
-	WORD $0x6e611eb4 // bsl V20, V21, V1
-	WORD $0x4e090294 // tbl V20, V20, V9
-	FMOVQ 272(R26), F21
-	WORD $0x6e30feb6 // fdiv V22, V21, V16
-	WORD $0x4e32e610 // fcmeq V16, V16, V18
-	WORD $0x4e701ed0 // bic V16, V22, V16
-	WORD $0x6ea6e616 // fcmgt V22, V16, V6
-	WORD $0x6e661e16 // bsl V22, V16, V6
-	WORD $0x6eb6e4f0 // fcmgt V16, V7, V22
-	WORD $0x6e671ed0 // bsl V16, V22, V7
-	WORD $0x4e21aa16 // fcvtns V22, V16
-	WORD $0x6eb0e4b0 // fcmgt V16, V5, V16
-	WORD $0x6e611ed0 // bsl V16, V22, V1
-	WORD $0x4e090210 // tbl V16, V16, V9
-	FMOVQ 384(R25), F22
-	WORD $0x4e742ed7 // sqsub.8h V23, V22, V20
-	WORD $0x0e70c2f9 // smull.8h V25, V23, V16
-	WORD $0x4e70c2fa // smull2.8h V26, V23, V16
-	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
-	WORD $0x4f1b0757 // sshr.8h V23, V26, #5
-	WORD $0x4e7266f7 // smax.8h V23, V23, V18
-	WORD $0x4e716ef7 // smin.8h V23, V23, V17
-	FMOVQ 400(R25), F25
-	WORD $0x4e742f3a // sqsub.8h V26, V25, V20
-	WORD $0x0e70c35b // smull.8h V27, V26, V16
-	WORD $0x4e70c35c // smull2.8h V28, V26, V16
-	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
-	WORD $0x4f1b079a // sshr.8h V26, V28, #5
-	WORD $0x4e72675a // smax.8h V26, V26, V18
-	WORD $0x4e716f5a // smin.8h V26, V26, V17
-	FMOVQ 416(R25), F27
-	WORD $0x4e742f7c // sqsub.8h V28, V27, V20
-	WORD $0x0e70c39d // smull.8h V29, V28, V16
-	WORD $0x4e70c39e // smull2.8h V30, V28, V16
-	WORD $0x4e5e5bbe // uzp2.8h V30, V29, V30
-	WORD $0x4f1b07dc // sshr.8h V28, V30, #5
-	WORD $0x4e72679c // smax.8h V28, V28, V18
-	WORD $0x4e716f9c // smin.8h V28, V28, V17
-	FMOVQ 432(R25), F29
-	WORD $0x4e742fbe // sqsub.8h V30, V29, V20
-	WORD $0x0e70c3df // smull.8h V31, V30, V16
-	WORD $0x4e70c3c5 // smull2.8h V5, V30, V16
-	WORD $0x4e455be5 // uzp2.8h V5, V31, V5
-	WORD $0x4f1b04a5 // sshr.8h V5, V5, #5
-	WORD $0x4e7264a5 // smax.8h V5, V5, V18
-	WORD $0x4e716ca5 // smin.8h V5, V5, V17
-	FMOVQ 448(R25), F30
-	WORD $0x4e742fdf // sqsub.8h V31, V30, V20
-	WORD $0x0e70c3e6 // smull.8h V6, V31, V16
-	WORD $0x4e70c3e7 // smull2.8h V7, V31, V16
-	WORD $0x4e4758c7 // uzp2.8h V7, V6, V7
-	WORD $0x4f1b04e6 // sshr.8h V6, V7, #5
-	WORD $0x4e7264c6 // smax.8h V6, V6, V18
-	WORD $0x4e716cc6 // smin.8h V6, V6, V17
-	FMOVQ 464(R25), F7
-	WORD $0x4e742cff // sqsub.8h V31, V7, V20
-	WORD $0x0e70c3e9 // smull.8h V9, V31, V16
-	WORD $0x4e70c3f3 // smull2.8h V19, V31, V16
-	WORD $0x4e535933 // uzp2.8h V19, V9, V19
-	WORD $0x4f1b0669 // sshr.8h V9, V19, #5
-	WORD $0x4e726529 // smax.8h V9, V9, V18
-	WORD $0x4e716d29 // smin.8h V9, V9, V17
-	FMOVQ 480(R25), F19
-	WORD $0x4e742e7f // sqsub.8h V31, V19, V20
-	WORD $0x0e70c3f5 // smull.8h V21, V31, V16
-	WORD $0x4e70c3ea // smull2.8h V10, V31, V16
-	WORD $0x4e4a5aaa // uzp2.8h V10, V21, V10
-	WORD $0x4f1b054a // sshr.8h V10, V10, #5
-	WORD $0x4e72654a // smax.8h V10, V10, V18
-	WORD $0x4e716d4a // smin.8h V10, V10, V17
-	FMOVQ 496(R25), F21
-	WORD $0x4e742eb4 // sqsub.8h V20, V21, V20
-	WORD $0x0e70c29f // smull.8h V31, V20, V16
-	WORD $0x4e70c284 // smull2.8h V4, V20, V16
-	WORD $0x4e445be4 // uzp2.8h V4, V31, V4
-	WORD $0x4f1b0484 // sshr.8h V4, V4, #5
-	WORD $0x4e726484 // smax.8h V4, V4, V18
-	WORD $0x4e716c84 // smin.8h V4, V4, V17
-	WORD $0x4e7a86f0 // add.8h V16, V23, V26
-	WORD $0x4e658794 // add.8h V20, V28, V5
-	WORD $0x4e748610 // add.8h V16, V16, V20
-	WORD $0x4e6984d4 // add.8h V20, V6, V9
-	WORD $0x4e64855f // add.8h V31, V10, V4
-	WORD $0x4e7f8694 // add.8h V20, V20, V31
-	WORD $0x4e748610 // add.8h V16, V16, V20
-	FMOVQ 352(R26), F20
-	WORD $0x0e74c21f // smull.8h V31, V16, V20
-	WORD $0x4e74c211 // smull2.8h V17, V16, V20
-	WORD $0x4eb1bff1 // addp.4s V17, V31, V17
-	WORD $0x4e21da30 // scvtf V16, V17
-	WORD $0x0e77c2f1 // smull.8h V17, V23, V23
-	WORD $0x4e77c2ff // smull2.8h V31, V23, V23
-	WORD $0x4ebfbe3f // addp.4s V31, V17, V31
-	WORD $0x0e7ac351 // smull.8h V17, V26, V26
-	WORD $0x4e7ac354 // smull2.8h V20, V26, V26
-	WORD $0x4eb4be34 // addp.4s V20, V17, V20
-	WORD $0x4eb487f1 // add.4s V17, V31, V20
-	WORD $0x0e7cc394 // smull.8h V20, V28, V28
+	FMOVQ 336(R25), F20
+	WORD $0x4eb2ce34 // fmls V20, V17, V18
+	WORD $0x6e33de32 // fmul V18, V17, V19
+	WORD $0x4e21aa93 // fcvtns V19, V20
+	FMOVQ 112(R26), F21
+	WORD $0x6eb4e6b4 // fcmgt V20, V21, V20
+	WORD $0x6e621e74 // bsl V20, V19, V2
+	FMOVQ 176(R26), F19
+	WORD $0x4e130294 // tbl V20, V20, V19
+	WORD $0x6e7484d6 // sub.8h V22, V6, V20
+	FMOVQ 192(R26), F23
+	WORD $0x6e32fef9 // fdiv V25, V23, V18
+	WORD $0x4e29e652 // fcmeq V18, V18, V9
+	WORD $0x4e721f32 // bic V18, V25, V18
+	FMOVQ 208(R26), F25
+	WORD $0x6eb9e65a // fcmgt V26, V18, V25
+	WORD $0x6e791e5a // bsl V26, V18, V25
+	FMOVQ 224(R26), F18
+	WORD $0x6ebae65b // fcmgt V27, V18, V26
+	WORD $0x6e721f5b // bsl V27, V26, V18
+	WORD $0x4e21ab7a // fcvtns V26, V27
+	WORD $0x6ebbe6bb // fcmgt V27, V21, V27
+	WORD $0x6e621f5b // bsl V27, V26, V2
+	WORD $0x4e13037a // tbl V26, V27, V19
+	WORD $0x0e7ac2db // smull.8h V27, V22, V26
+	WORD $0x4e7ac2dc // smull2.8h V28, V22, V26
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
+	WORD $0x6e748596 // sub.8h V22, V12, V20
+	WORD $0x0e7ac2db // smull.8h V27, V22, V26
+	WORD $0x4e7ac2dd // smull2.8h V29, V22, V26
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
+	WORD $0x6e748416 // sub.8h V22, V0, V20
+	WORD $0x0e7ac2db // smull.8h V27, V22, V26
+	WORD $0x4e7ac2de // smull2.8h V30, V22, V26
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b7e // uzp1.8h V30, V27, V30
+	WORD $0x6e7485d6 // sub.8h V22, V14, V20
+	WORD $0x0e7ac2db // smull.8h V27, V22, V26
+	WORD $0x4e7ac2df // smull2.8h V31, V22, V26
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
+	WORD $0x6e748516 // sub.8h V22, V8, V20
+	WORD $0x0e7ac2db // smull.8h V27, V22, V26
+	WORD $0x4e7ac2d2 // smull2.8h V18, V22, V26
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4e521b72 // uzp1.8h V18, V27, V18
+	WORD $0x6e7485b6 // sub.8h V22, V13, V20
+	WORD $0x0e7ac2db // smull.8h V27, V22, V26
+	WORD $0x4e7ac2d3 // smull2.8h V19, V22, V26
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4e531b73 // uzp1.8h V19, V27, V19
+	WORD $0x6e7485f6 // sub.8h V22, V15, V20
+	WORD $0x0e7ac2db // smull.8h V27, V22, V26
+	WORD $0x4e7ac2d5 // smull2.8h V21, V22, V26
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e551b75 // uzp1.8h V21, V27, V21
+	WORD $0x6e748614 // sub.8h V20, V16, V20
+	WORD $0x0e7ac296 // smull.8h V22, V20, V26
+	WORD $0x4e7ac29b // smull2.8h V27, V20, V26
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1adb // uzp1.8h V27, V22, V27
+	WORD $0x4e696794 // smax.8h V20, V28, V9
+	WORD $0x4e636e94 // smin.8h V20, V20, V3
+	WORD $0x4e6967b6 // smax.8h V22, V29, V9
+	WORD $0x4e636ed6 // smin.8h V22, V22, V3
+	WORD $0x4e6967da // smax.8h V26, V30, V9
+	WORD $0x4e636f5a // smin.8h V26, V26, V3
+	WORD $0x4e6967fc // smax.8h V28, V31, V9
+	WORD $0x4e636f9c // smin.8h V28, V28, V3
+	WORD $0x4e696652 // smax.8h V18, V18, V9
+	WORD $0x4e636e52 // smin.8h V18, V18, V3
+	WORD $0x4e696673 // smax.8h V19, V19, V9
+	WORD $0x4e636e73 // smin.8h V19, V19, V3
+	WORD $0x4e6966b5 // smax.8h V21, V21, V9
+	WORD $0x4e636eb5 // smin.8h V21, V21, V3
+	WORD $0x4e69677b // smax.8h V27, V27, V9
+	WORD $0x4e636f7b // smin.8h V27, V27, V3
+	WORD $0x4e76869d // add.8h V29, V20, V22
+	WORD $0x4e7c875e // add.8h V30, V26, V28
+	WORD $0x4e7e87bd // add.8h V29, V29, V30
+	WORD $0x4e73865e // add.8h V30, V18, V19
+	WORD $0x4e7b86bf // add.8h V31, V21, V27
+	WORD $0x4e7f87de // add.8h V30, V30, V31
+	WORD $0x4e7e87bd // add.8h V29, V29, V30
+	FMOVQ 304(R26), F30
+	WORD $0x0e7ec3bf // smull.8h V31, V29, V30
+	WORD $0x4e7ec3a3 // smull2.8h V3, V29, V30
+	WORD $0x4ea3bfe3 // addp.4s V3, V31, V3
+	WORD $0x4e21d863 // scvtf V3, V3
+	WORD $0x0e74c29d // smull.8h V29, V20, V20
+	WORD $0x4e74c29f // smull2.8h V31, V20, V20
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x0e76c2dd // smull.8h V29, V22, V22
+	WORD $0x4e76c2d7 // smull2.8h V23, V22, V22
+	WORD $0x4eb7bfb7 // addp.4s V23, V29, V23
+	WORD $0x4eb787f7 // add.4s V23, V31, V23
+	WORD $0x0e7ac35d // smull.8h V29, V26, V26
+	WORD $0x4e7ac35f // smull2.8h V31, V26, V26
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x4ebf86f7 // add.4s V23, V23, V31
+	WORD $0x0e7cc39d // smull.8h V29, V28, V28
 	WORD $0x4e7cc39f // smull2.8h V31, V28, V28
-	WORD $0x4ebfbe9f // addp.4s V31, V20, V31
-	WORD $0x4ebf8631 // add.4s V17, V17, V31
-	WORD $0x0e65c0b4 // smull.8h V20, V5, V5
-	WORD $0x4e65c0bf // smull2.8h V31, V5, V5
-	WORD $0x4ebfbe9f // addp.4s V31, V20, V31
-	WORD $0x4ebf8631 // add.4s V17, V17, V31
-	WORD $0x0e66c0d4 // smull.8h V20, V6, V6
-	WORD $0x4e66c0df // smull2.8h V31, V6, V6
-	WORD $0x4ebfbe9f // addp.4s V31, V20, V31
-	WORD $0x4ebf8631 // add.4s V17, V17, V31
-	WORD $0x0e69c134 // smull.8h V20, V9, V9
-	WORD $0x4e69c13f // smull2.8h V31, V9, V9
-	WORD $0x4ebfbe9f // addp.4s V31, V20, V31
-	WORD $0x4ebf8631 // add.4s V17, V17, V31
-	WORD $0x0e6ac154 // smull.8h V20, V10, V10
-	WORD $0x4e6ac15f // smull2.8h V31, V10, V10
-	WORD $0x4ebfbe9f // addp.4s V31, V20, V31
-	WORD $0x4ebf8631 // add.4s V17, V17, V31
-	WORD $0x0e64c094 // smull.8h V20, V4, V4
-	WORD $0x4e64c09f // smull2.8h V31, V4, V4
-	WORD $0x4ebfbe9f // addp.4s V31, V20, V31
-	WORD $0x4ebf8631 // add.4s V17, V17, V31
-	WORD $0x4e21da31 // scvtf V17, V17
-	WORD $0x6e211e34 // eor V20, V17, V1
-	WORD $0x4e38ce14 // fmla V20, V16, V24
-	WORD $0x6e211e10 // eor V16, V16, V1
-	FMOVQ 416(R26), F31
-	WORD $0x4e38cff0 // fmla V16, V31, V24
-	WORD $0x6e211e9f // eor V31, V20, V1
-	WORD $0x4e38ce1f // fmla V31, V16, V24
-	WORD $0x0e6bc2f0 // smull.8h V16, V23, V11
-	WORD $0x4e6bc2e2 // smull2.8h V2, V23, V11
-	WORD $0x4ea2be02 // addp.4s V2, V16, V2
-	WORD $0x0e6ec350 // smull.8h V16, V26, V14
-	WORD $0x4e6ec357 // smull2.8h V23, V26, V14
-	WORD $0x4eb7be17 // addp.4s V23, V16, V23
-	WORD $0x4eb78442 // add.4s V2, V2, V23
-	WORD $0x0e6fc390 // smull.8h V16, V28, V15
-	WORD $0x4e6fc397 // smull2.8h V23, V28, V15
-	WORD $0x4eb7be17 // addp.4s V23, V16, V23
-	WORD $0x4eb78442 // add.4s V2, V2, V23
-	FMOVQ 272(R25), F16
-	WORD $0x0e70c0b7 // smull.8h V23, V5, V16
-	WORD $0x4e70c0ba // smull2.8h V26, V5, V16
-	WORD $0x4ebabefa // addp.4s V26, V23, V26
-	WORD $0x4eba8442 // add.4s V2, V2, V26
-	FMOVQ 288(R25), F5
-	WORD $0x0e65c0d7 // smull.8h V23, V6, V5
-	WORD $0x4e65c0da // smull2.8h V26, V6, V5
-	WORD $0x4ebabefa // addp.4s V26, V23, V26
-	WORD $0x4eba8442 // add.4s V2, V2, V26
-	FMOVQ 304(R25), F6
-	WORD $0x0e66c137 // smull.8h V23, V9, V6
-	WORD $0x4e66c13a // smull2.8h V26, V9, V6
-	WORD $0x4ebabefa // addp.4s V26, V23, V26
-	WORD $0x4eba8442 // add.4s V2, V2, V26
-	FMOVQ 320(R25), F9
-	WORD $0x0e69c157 // smull.8h V23, V10, V9
-	WORD $0x4e69c15a // smull2.8h V26, V10, V9
-	WORD $0x4ebabefa // addp.4s V26, V23, V26
-	WORD $0x4eba8442 // add.4s V2, V2, V26
-	FMOVQ 336(R25), F10
-	WORD $0x0e6ac097 // smull.8h V23, V4, V10
-	WORD $0x4e6ac09a // smull2.8h V26, V4, V10
-	WORD $0x4ebabefa // addp.4s V26, V23, V26
-	WORD $0x4eba8442 // add.4s V2, V2, V26
-	WORD $0x4e21d842 // scvtf V2, V2
-	WORD $0x6e38dc42 // fmul V2, V2, V24
-	WORD $0x6e211c44 // eor V4, V2, V1
-	FMOVQ 624(R25), F23
-	FMOVQ 432(R26), F26
-	WORD $0x4e3acee4 // fmla V4, V23, V26
-	WORD $0x6e34de9c // fmul V28, V20, V20
-	WORD $0x6e211f9c // eor V28, V28, V1
-	WORD $0x4e31cffc // fmla V28, V31, V17
-	FMOVQ 448(R26), F24
-	WORD $0x6ebce71c // fcmgt V28, V24, V28
-	FMOVQ 464(R26), F24
-	WORD $0x4e3c1f1c // and V28, V24, V28
-	WORD $0x4e3cd7ff // fadd V31, V31, V28
-	WORD $0x4e3cd631 // fadd V17, V17, V28
-	WORD $0x4ebcd694 // fsub V20, V20, V28
-	WORD $0x6e211e9c // eor V28, V20, V1
-	WORD $0x6e24de38 // fmul V24, V17, V4
-	WORD $0x4e3ccc58 // fmla V24, V2, V28
-	WORD $0x6e34de9a // fmul V26, V20, V20
-	WORD $0x6e211f5a // eor V26, V26, V1
-	WORD $0x4e31cffa // fmla V26, V31, V17
-	WORD $0x6e3afd1a // fdiv V26, V8, V26
-	WORD $0x6e38df58 // fmul V24, V26, V24
-	WORD $0x6eb2e71a // fcmgt V26, V24, V18
-	WORD $0x4e3a1f18 // and V24, V24, V26
-	FMOVQ 368(R26), F26
-	WORD $0x6eb8e741 // fcmgt V1, V26, V24
-	WORD $0x6e7a1f01 // bsl V1, V24, V26
-	WORD $0x4e218821 // frintn V1, V1
-	WORD $0x6ea3e438 // fcmgt V24, V1, V3
-	WORD $0x6e631c38 // bsl V24, V1, V3
-	VMOV V2.B16, V1.B16
-	WORD $0x4e3ccf01 // fmla V1, V24, V28
-	WORD $0x6e31fd18 // fdiv V24, V8, V17
-	WORD $0x6e21df01 // fmul V1, V24, V1
-	WORD $0x6eb2e438 // fcmgt V24, V1, V18
-	WORD $0x4e381c21 // and V1, V1, V24
-	WORD $0x6ea1e758 // fcmgt V24, V26, V1
-	WORD $0x6e7a1c38 // bsl V24, V1, V26
-	WORD $0x4e218b01 // frintn V1, V24
-	WORD $0x6ea3e438 // fcmgt V24, V1, V3
-	WORD $0x6e631c38 // bsl V24, V1, V3
-	VMOV V4.B16, V1.B16
-	WORD $0x4e3ccf01 // fmla V1, V24, V28
-	WORD $0x6e3ffd1c // fdiv V28, V8, V31
-	WORD $0x6e21df81 // fmul V1, V28, V1
-	WORD $0x6eb2e43c // fcmgt V28, V1, V18
-	WORD $0x4e3c1c21 // and V1, V1, V28
-	WORD $0x6ea1e75c // fcmgt V28, V26, V1
-	WORD $0x6e7a1c3c // bsl V28, V1, V26
-	WORD $0x4e218b81 // frintn V1, V28
-	WORD $0x6ea3e43c // fcmgt V28, V1, V3
-	WORD $0x6e631c3c // bsl V28, V1, V3
-	FMOVQ 256(R26), F1
-	WORD $0x6e211c84 // eor V4, V4, V1
-	WORD $0x4e34cf04 // fmla V4, V24, V20
-	FMOVQ 400(R26), F20
-	WORD $0x6e34dc84 // fmul V4, V4, V20
-	WORD $0x4e3fcf84 // fmla V4, V28, V31
-	WORD $0x6e31df11 // fmul V17, V24, V17
-	WORD $0x4eb4cc51 // fmls V17, V2, V20
-	WORD $0x6e31df02 // fmul V2, V24, V17
-	WORD $0x4e24cf82 // fmla V2, V28, V4
-	VMOVI $0, V4.B16
-	WORD $0x4e28cc44 // fmla V4, V2, V8
-	WORD $0x6ea4e402 // fcmgt V2, V0, V4
-	WORD $0x6ea21f8c // bit V12, V28, V2
-	WORD $0x6ea21f0d // bit V13, V24, V2
-	WORD $0x6ea21c80 // bit V0, V4, V2
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x4ebf86f7 // add.4s V23, V23, V31
+	WORD $0x0e72c25d // smull.8h V29, V18, V18
+	WORD $0x4e72c25f // smull2.8h V31, V18, V18
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x4ebf86f7 // add.4s V23, V23, V31
+	WORD $0x0e73c27d // smull.8h V29, V19, V19
+	WORD $0x4e73c27f // smull2.8h V31, V19, V19
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x4ebf86f7 // add.4s V23, V23, V31
+	WORD $0x0e75c2bd // smull.8h V29, V21, V21
+	WORD $0x4e75c2bf // smull2.8h V31, V21, V21
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x4ebf86f7 // add.4s V23, V23, V31
+	WORD $0x0e7bc37d // smull.8h V29, V27, V27
+	WORD $0x4e7bc37f // smull2.8h V31, V27, V27
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x4ebf86f7 // add.4s V23, V23, V31
+	WORD $0x4e21daf7 // scvtf V23, V23
+	WORD $0x6e221efd // eor V29, V23, V2
+	WORD $0x4e38cc7d // fmla V29, V3, V24
+	WORD $0x6e221c63 // eor V3, V3, V2
+	FMOVQ 368(R26), F31
+	WORD $0x4e38cfe3 // fmla V3, V31, V24
+	WORD $0x6e221fb9 // eor V25, V29, V2
+	WORD $0x4e38cc79 // fmla V25, V3, V24
+	WORD $0x0e66c283 // smull.8h V3, V20, V6
+	WORD $0x4e66c29e // smull2.8h V30, V20, V6
+	WORD $0x4ebebc7e // addp.4s V30, V3, V30
+	WORD $0x0e6cc2c3 // smull.8h V3, V22, V12
+	WORD $0x4e6cc2d4 // smull2.8h V20, V22, V12
+	WORD $0x4eb4bc74 // addp.4s V20, V3, V20
+	WORD $0x4eb487c3 // add.4s V3, V30, V20
+	WORD $0x0e60c354 // smull.8h V20, V26, V0
+	WORD $0x4e60c356 // smull2.8h V22, V26, V0
+	WORD $0x4eb6be96 // addp.4s V22, V20, V22
+	WORD $0x4eb68463 // add.4s V3, V3, V22
+	WORD $0x0e6ec394 // smull.8h V20, V28, V14
+	WORD $0x4e6ec396 // smull2.8h V22, V28, V14
+	WORD $0x4eb6be96 // addp.4s V22, V20, V22
+	WORD $0x4eb68463 // add.4s V3, V3, V22
+	WORD $0x0e68c254 // smull.8h V20, V18, V8
+	WORD $0x4e68c256 // smull2.8h V22, V18, V8
+	WORD $0x4eb6be96 // addp.4s V22, V20, V22
+	WORD $0x4eb68463 // add.4s V3, V3, V22
+	WORD $0x0e6dc272 // smull.8h V18, V19, V13
+	WORD $0x4e6dc274 // smull2.8h V20, V19, V13
+	WORD $0x4eb4be54 // addp.4s V20, V18, V20
+	WORD $0x4eb48463 // add.4s V3, V3, V20
+	WORD $0x0e6fc2b2 // smull.8h V18, V21, V15
+	WORD $0x4e6fc2b3 // smull2.8h V19, V21, V15
+	WORD $0x4eb3be53 // addp.4s V19, V18, V19
+	WORD $0x4eb38463 // add.4s V3, V3, V19
+	WORD $0x0e70c372 // smull.8h V18, V27, V16
+	WORD $0x4e70c373 // smull2.8h V19, V27, V16
+	WORD $0x4eb3be53 // addp.4s V19, V18, V19
+	WORD $0x4eb38463 // add.4s V3, V3, V19
+	WORD $0x4e21d863 // scvtf V3, V3
+	WORD $0x6e38dc63 // fmul V3, V3, V24
+	WORD $0x6e221c72 // eor V18, V3, V2
+	FMOVQ 448(R25), F19
+	FMOVQ 384(R26), F20
+	WORD $0x4e34ce72 // fmla V18, V19, V20
+	WORD $0x6e3ddfb5 // fmul V21, V29, V29
+	WORD $0x6e221eb5 // eor V21, V21, V2
+	WORD $0x4e37cf35 // fmla V21, V25, V23
+	FMOVQ 400(R26), F22
+	WORD $0x6eb5e6d5 // fcmgt V21, V22, V21
+	FMOVQ 416(R26), F26
+	WORD $0x4e351f55 // and V21, V26, V21
+	WORD $0x4e35d739 // fadd V25, V25, V21
+	WORD $0x4e35d6f7 // fadd V23, V23, V21
+	WORD $0x4eb5d7b5 // fsub V21, V29, V21
+	WORD $0x6e221ebb // eor V27, V21, V2
+	WORD $0x6e32defc // fmul V28, V23, V18
+	WORD $0x4e3bcc7c // fmla V28, V3, V27
+	WORD $0x6e35debd // fmul V29, V21, V21
+	WORD $0x6e221fbd // eor V29, V29, V2
+	WORD $0x4e37cf3d // fmla V29, V25, V23
+	WORD $0x6e3dfcfd // fdiv V29, V7, V29
+	WORD $0x6e3cdfbc // fmul V28, V29, V28
+	WORD $0x6ea9e79d // fcmgt V29, V28, V9
+	WORD $0x4e3d1f9c // and V28, V28, V29
+	WORD $0x6ebce4bd // fcmgt V29, V5, V28
+	WORD $0x6e651f9d // bsl V29, V28, V5
+	WORD $0x4e218bbc // frintn V28, V29
+	WORD $0x6ea4e79d // fcmgt V29, V28, V4
+	WORD $0x6e641f9d // bsl V29, V28, V4
+	VMOV V3.B16, V28.B16
+	WORD $0x4e3bcfbc // fmla V28, V29, V27
+	WORD $0x6e37fcfd // fdiv V29, V7, V23
+	WORD $0x6e3cdfbc // fmul V28, V29, V28
+	WORD $0x6ea9e79d // fcmgt V29, V28, V9
+	WORD $0x4e3d1f9c // and V28, V28, V29
+	WORD $0x6ebce4bd // fcmgt V29, V5, V28
+	WORD $0x6e651f9d // bsl V29, V28, V5
+	WORD $0x4e218bbc // frintn V28, V29
+	WORD $0x6ea4e79d // fcmgt V29, V28, V4
+	WORD $0x6e641f9d // bsl V29, V28, V4
+	VMOV V18.B16, V28.B16
+	WORD $0x4e3bcfbc // fmla V28, V29, V27
+	WORD $0x6e39fcfb // fdiv V27, V7, V25
+	WORD $0x6e3cdf7b // fmul V27, V27, V28
+	WORD $0x6ea9e77c // fcmgt V28, V27, V9
+	WORD $0x4e3c1f7b // and V27, V27, V28
+	WORD $0x6ebbe4bc // fcmgt V28, V5, V27
+	WORD $0x6e651f7c // bsl V28, V27, V5
+	WORD $0x4e218b9b // frintn V27, V28
+	WORD $0x6ea4e77c // fcmgt V28, V27, V4
+	WORD $0x6e641f7c // bsl V28, V27, V4
+	WORD $0x6e221e52 // eor V18, V18, V2
+	WORD $0x4e35cfb2 // fmla V18, V29, V21
+	FMOVQ 448(R26), F21
+	WORD $0x6e35de52 // fmul V18, V18, V21
+	WORD $0x4e39cf92 // fmla V18, V28, V25
+	WORD $0x6e37dfb7 // fmul V23, V29, V23
+	WORD $0x4eb5cc77 // fmls V23, V3, V21
+	WORD $0x6e37dfa3 // fmul V3, V29, V23
+	WORD $0x4e32cf83 // fmla V3, V28, V18
+	VMOVI $0, V18.B16
+	WORD $0x4e27cc72 // fmla V18, V3, V7
+	WORD $0x6eb2e423 // fcmgt V3, V1, V18
+	WORD $0x6ea31f8a // bit V10, V28, V3
+	WORD $0x6ea31fab // bit V11, V29, V3
+	WORD $0x6ea31e41 // bit V1, V18, V3
 	ADD $1, R19, R19
 	CMP R17, R19
-	VMOV V20.B16, V10.B16
-	VMOV V26.B16, V4.B16
-	FMOVQ 608(R25), F2
-	FMOVQ 240(R26), F5
-	FMOVQ 128(R26), F6
-	FMOVQ 224(R26), F7
-	FMOVQ 0(R26), F9
-	FMOVQ 48(R26), F17
-	FMOVQ 176(R26), F24
-	BLT l441
-l617:
-	WORD $0x4eacd5a0 // fsub V0, V13, V12
-	FMOVQ 192(R26), F16
-	WORD $0x6e2cde13 // fmul V19, V16, V12
-	WORD $0x6e20de14 // fmul V20, V16, V0
-	FMOVQ 208(R26), F21
-	WORD $0x4e35ce93 // fmla V19, V20, V21
-	WORD $0x6ea6e676 // fcmgt V22, V19, V6
-	WORD $0x6e661e76 // bsl V22, V19, V6
-	WORD $0x6eb6e4f3 // fcmgt V19, V7, V22
-	WORD $0x6e671ed3 // bsl V19, V22, V7
-	WORD $0x4e21aa76 // fcvtns V22, V19
-	WORD $0x6eb3e4b3 // fcmgt V19, V5, V19
-	WORD $0x6e611ed3 // bsl V19, V22, V1
-	WORD $0x4e090273 // tbl V19, V19, V9
-	FMOVQ 272(R26), F22
-	WORD $0x6e34fed7 // fdiv V23, V22, V20
-	WORD $0x4e32e694 // fcmeq V20, V20, V18
-	WORD $0x4e741ef4 // bic V20, V23, V20
-	WORD $0x6ea6e697 // fcmgt V23, V20, V6
-	WORD $0x6e661e97 // bsl V23, V20, V6
-	WORD $0x6eb7e4f4 // fcmgt V20, V7, V23
-	WORD $0x6e671ef4 // bsl V20, V23, V7
-	WORD $0x4e21aa97 // fcvtns V23, V20
-	WORD $0x6eb4e4b4 // fcmgt V20, V5, V20
-	WORD $0x6e611ef4 // bsl V20, V23, V1
-	WORD $0x4e090294 // tbl V20, V20, V9
-	FMOVQ 384(R25), F23
-	WORD $0x4e732ef9 // sqsub.8h V25, V23, V19
-	WORD $0x0e74c33a // smull.8h V26, V25, V20
-	WORD $0x4e74c33b // smull2.8h V27, V25, V20
-	WORD $0x4e5b5b5b // uzp2.8h V27, V26, V27
-	WORD $0x4f1b0779 // sshr.8h V25, V27, #5
-	WORD $0x4e726739 // smax.8h V25, V25, V18
-	WORD $0x4e716f39 // smin.8h V25, V25, V17
-	FMOVQ 400(R25), F26
-	WORD $0x4e732f5b // sqsub.8h V27, V26, V19
-	WORD $0x0e74c37c // smull.8h V28, V27, V20
-	WORD $0x4e74c37d // smull2.8h V29, V27, V20
-	WORD $0x4e5d5b9d // uzp2.8h V29, V28, V29
-	WORD $0x4f1b07bb // sshr.8h V27, V29, #5
-	WORD $0x4e72677b // smax.8h V27, V27, V18
-	WORD $0x4e716f7b // smin.8h V27, V27, V17
-	FMOVQ 416(R25), F28
-	WORD $0x4e732f9d // sqsub.8h V29, V28, V19
-	WORD $0x0e74c3be // smull.8h V30, V29, V20
-	WORD $0x4e74c3bf // smull2.8h V31, V29, V20
-	WORD $0x4e5f5bdf // uzp2.8h V31, V30, V31
-	WORD $0x4f1b07fd // sshr.8h V29, V31, #5
-	WORD $0x4e7267bd // smax.8h V29, V29, V18
-	WORD $0x4e716fbd // smin.8h V29, V29, V17
-	FMOVQ 432(R25), F30
-	WORD $0x4e732fdf // sqsub.8h V31, V30, V19
-	WORD $0x0e74c3e4 // smull.8h V4, V31, V20
-	WORD $0x4e74c3e6 // smull2.8h V6, V31, V20
-	WORD $0x4e465886 // uzp2.8h V6, V4, V6
-	WORD $0x4f1b04c4 // sshr.8h V4, V6, #5
-	WORD $0x4e726484 // smax.8h V4, V4, V18
-	WORD $0x4e716c84 // smin.8h V4, V4, V17
-	FMOVQ 448(R25), F6
-	WORD $0x4e732cdf // sqsub.8h V31, V6, V19
-	WORD $0x0e74c3e7 // smull.8h V7, V31, V20
-	WORD $0x4e74c3e8 // smull2.8h V8, V31, V20
-	WORD $0x4e4858e8 // uzp2.8h V8, V7, V8
-	WORD $0x4f1b0507 // sshr.8h V7, V8, #5
-	WORD $0x4e7264e7 // smax.8h V7, V7, V18
-	WORD $0x4e716ce7 // smin.8h V7, V7, V17
-	FMOVQ 464(R25), F8
-	WORD $0x4e732d1f // sqsub.8h V31, V8, V19
-	WORD $0x0e74c3ea // smull.8h V10, V31, V20
-	WORD $0x4e74c3f0 // smull2.8h V16, V31, V20
-	WORD $0x4e505950 // uzp2.8h V16, V10, V16
-	WORD $0x4f1b060a // sshr.8h V10, V16, #5
-	WORD $0x4e72654a // smax.8h V10, V10, V18
-	WORD $0x4e716d4a // smin.8h V10, V10, V17
-	FMOVQ 480(R25), F16
-	WORD $0x4e732e1f // sqsub.8h V31, V16, V19
-	WORD $0x0e74c3f5 // smull.8h V21, V31, V20
-	WORD $0x4e74c3f6 // smull2.8h V22, V31, V20
-	WORD $0x4e565ab6 // uzp2.8h V22, V21, V22
-	WORD $0x4f1b06d5 // sshr.8h V21, V22, #5
-	WORD $0x4e7266b5 // smax.8h V21, V21, V18
-	WORD $0x4e716eb5 // smin.8h V21, V21, V17
-	FMOVQ 496(R25), F22
-	WORD $0x4e732ed3 // sqsub.8h V19, V22, V19
-	WORD $0x0e74c27f // smull.8h V31, V19, V20
-	WORD $0x4e74c278 // smull2.8h V24, V19, V20
-	WORD $0x4e585bf8 // uzp2.8h V24, V31, V24
-	WORD $0x4f1b0713 // sshr.8h V19, V24, #5
-	WORD $0x4e726673 // smax.8h V19, V19, V18
-	WORD $0x4e716e73 // smin.8h V19, V19, V17
-	WORD $0x4ea1b994 // fcvtzs V20, V12
-	WORD $0x6eace4b8 // fcmgt V24, V5, V12
-	WORD $0x6e611e98 // bsl V24, V20, V1
-	WORD $0x4e090314 // tbl V20, V24, V9
-	WORD $0x4e719e94 // mul.8h V20, V20, V17
-	WORD $0x4ea1b818 // fcvtzs V24, V0
-	WORD $0x6ea0e4a0 // fcmgt V0, V5, V0
-	WORD $0x6e611f00 // bsl V0, V24, V1
-	WORD $0x4e090000 // tbl V0, V0, V9
-	FMOVQ 352(R26), F24
-	WORD $0x4e789c00 // mul.8h V0, V0, V24
-	WORD $0x4e609f39 // mul.8h V25, V25, V0
-	WORD $0x4e748739 // add.8h V25, V25, V20
-	FMOVQ 496(R26), F31
-	WORD $0x0e7fc321 // smull.8h V1, V25, V31
-	WORD $0x4e7fc325 // smull2.8h V5, V25, V31
-	WORD $0x4f312421 // srshr.4s V1, V1, #15
+	FMOVQ 320(R26), F3
+	BLT l385
+l548:
+	WORD $0x4eaad561 // fsub V1, V11, V10
+	WORD $0x4e21a952 // fcvtns V18, V10
+	FMOVQ 112(R26), F19
+	WORD $0x6eaae674 // fcmgt V20, V19, V10
+	WORD $0x6ef41c52 // bif V18, V2, V20
+	FMOVQ 176(R26), F21
+	WORD $0x4e150252 // tbl V18, V18, V21
+	WORD $0x6e7284d6 // sub.8h V22, V6, V18
+	FMOVQ 192(R26), F23
+	WORD $0x6e21fef9 // fdiv V25, V23, V1
+	WORD $0x4e29e43a // fcmeq V26, V1, V9
+	WORD $0x4e7a1f39 // bic V25, V25, V26
+	FMOVQ 208(R26), F26
+	WORD $0x6ebae73b // fcmgt V27, V25, V26
+	WORD $0x6e7a1f3b // bsl V27, V25, V26
+	FMOVQ 224(R26), F25
+	WORD $0x6ebbe73c // fcmgt V28, V25, V27
+	WORD $0x6e791f7c // bsl V28, V27, V25
+	WORD $0x4e21ab9b // fcvtns V27, V28
+	WORD $0x6ebce67c // fcmgt V28, V19, V28
+	WORD $0x6e621f7c // bsl V28, V27, V2
+	WORD $0x4e15039b // tbl V27, V28, V21
+	WORD $0x0e7bc2dc // smull.8h V28, V22, V27
+	WORD $0x4e7bc2dd // smull2.8h V29, V22, V27
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
+	WORD $0x6e728596 // sub.8h V22, V12, V18
+	WORD $0x0e7bc2dc // smull.8h V28, V22, V27
+	WORD $0x4e7bc2de // smull2.8h V30, V22, V27
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b9e // uzp1.8h V30, V28, V30
+	WORD $0x6e728416 // sub.8h V22, V0, V18
+	WORD $0x0e7bc2dc // smull.8h V28, V22, V27
+	WORD $0x4e7bc2df // smull2.8h V31, V22, V27
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
+	WORD $0x6e7285d6 // sub.8h V22, V14, V18
+	WORD $0x0e7bc2dc // smull.8h V28, V22, V27
+	WORD $0x4e7bc2c5 // smull2.8h V5, V22, V27
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
-	WORD $0x4e451825 // uzp1.8h V5, V1, V5
-	WORD $0x6e6b84a1 // sub.8h V1, V5, V11
-	WORD $0x4e609f65 // mul.8h V5, V27, V0
+	WORD $0x4e451b85 // uzp1.8h V5, V28, V5
+	WORD $0x6e728516 // sub.8h V22, V8, V18
+	WORD $0x0e7bc2dc // smull.8h V28, V22, V27
+	WORD $0x4e7bc2c7 // smull2.8h V7, V22, V27
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
+	WORD $0x4e471b87 // uzp1.8h V7, V28, V7
+	WORD $0x6e7285b6 // sub.8h V22, V13, V18
+	WORD $0x0e7bc2dc // smull.8h V28, V22, V27
+	WORD $0x4e7bc2d7 // smull2.8h V23, V22, V27
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e571b97 // uzp1.8h V23, V28, V23
+	WORD $0x6e7285f6 // sub.8h V22, V15, V18
+	WORD $0x0e7bc2dc // smull.8h V28, V22, V27
+	WORD $0x4e7bc2d8 // smull2.8h V24, V22, V27
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581b98 // uzp1.8h V24, V28, V24
+	WORD $0x6e728612 // sub.8h V18, V16, V18
+	WORD $0x0e7bc256 // smull.8h V22, V18, V27
+	WORD $0x4e7bc25c // smull2.8h V28, V18, V27
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1adc // uzp1.8h V28, V22, V28
+	WORD $0x4e6967b2 // smax.8h V18, V29, V9
+	WORD $0x4e636e52 // smin.8h V18, V18, V3
+	WORD $0x4e6967d6 // smax.8h V22, V30, V9
+	WORD $0x4e636ed6 // smin.8h V22, V22, V3
+	WORD $0x4e6967fb // smax.8h V27, V31, V9
+	WORD $0x4e636f7b // smin.8h V27, V27, V3
+	WORD $0x4e6964a5 // smax.8h V5, V5, V9
+	WORD $0x4e636ca5 // smin.8h V5, V5, V3
+	WORD $0x4e6964e7 // smax.8h V7, V7, V9
+	WORD $0x4e636ce7 // smin.8h V7, V7, V3
+	WORD $0x4e6966f7 // smax.8h V23, V23, V9
+	WORD $0x4e636ef7 // smin.8h V23, V23, V3
+	WORD $0x4e696718 // smax.8h V24, V24, V9
+	WORD $0x4e636f18 // smin.8h V24, V24, V3
+	WORD $0x4e69679c // smax.8h V28, V28, V9
+	WORD $0x4e636f9c // smin.8h V28, V28, V3
+	WORD $0x4ea1b95d // fcvtzs V29, V10
+	WORD $0x6e621fb4 // bsl V20, V29, V2
+	WORD $0x4e150294 // tbl V20, V20, V21
+	WORD $0x4e639e94 // mul.8h V20, V20, V3
+	WORD $0x4ea1b83d // fcvtzs V29, V1
+	WORD $0x6ea1e661 // fcmgt V1, V19, V1
+	WORD $0x6e621fa1 // bsl V1, V29, V2
+	WORD $0x4e150021 // tbl V1, V1, V21
+	FMOVQ 304(R26), F29
+	WORD $0x4e7d9c21 // mul.8h V1, V1, V29
+	WORD $0x4e619e52 // mul.8h V18, V18, V1
+	WORD $0x4e748652 // add.8h V18, V18, V20
+	FMOVQ 464(R26), F30
+	WORD $0x0e7ec25f // smull.8h V31, V18, V30
+	WORD $0x4e7ec242 // smull2.8h V2, V18, V30
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f312442 // srshr.4s V2, V2, #15
+	WORD $0x4e421be2 // uzp1.8h V2, V31, V2
+	WORD $0x6e668442 // sub.8h V2, V2, V6
+	WORD $0x4e619ed2 // mul.8h V18, V22, V1
+	WORD $0x4e748652 // add.8h V18, V18, V20
+	WORD $0x0e7ec256 // smull.8h V22, V18, V30
+	WORD $0x4e7ec25f // smull2.8h V31, V18, V30
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1adf // uzp1.8h V31, V22, V31
+	WORD $0x6e6c87f2 // sub.8h V18, V31, V12
+	WORD $0x4e619f76 // mul.8h V22, V27, V1
+	WORD $0x4e7486d6 // add.8h V22, V22, V20
+	WORD $0x0e7ec2db // smull.8h V27, V22, V30
+	WORD $0x4e7ec2df // smull2.8h V31, V22, V30
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
+	WORD $0x6e6087f6 // sub.8h V22, V31, V0
+	WORD $0x4e619ca5 // mul.8h V5, V5, V1
 	WORD $0x4e7484a5 // add.8h V5, V5, V20
-	WORD $0x0e7fc0b9 // smull.8h V25, V5, V31
-	WORD $0x4e7fc0bb // smull2.8h V27, V5, V31
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x0e7ec0bb // smull.8h V27, V5, V30
+	WORD $0x4e7ec0bf // smull2.8h V31, V5, V30
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b3b // uzp1.8h V27, V25, V27
-	WORD $0x6e6e8765 // sub.8h V5, V27, V14
-	WORD $0x4e609fb9 // mul.8h V25, V29, V0
-	WORD $0x4e748739 // add.8h V25, V25, V20
-	WORD $0x0e7fc33b // smull.8h V27, V25, V31
-	WORD $0x4e7fc33d // smull2.8h V29, V25, V31
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
-	WORD $0x6e6f87b9 // sub.8h V25, V29, V15
-	WORD $0x4e609c84 // mul.8h V4, V4, V0
-	WORD $0x4e748484 // add.8h V4, V4, V20
-	WORD $0x0e7fc09b // smull.8h V27, V4, V31
-	WORD $0x4e7fc09d // smull2.8h V29, V4, V31
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
-	FMOVQ 272(R25), F4
-	WORD $0x6e6487bb // sub.8h V27, V29, V4
-	WORD $0x4e609ce7 // mul.8h V7, V7, V0
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
+	WORD $0x6e6e87e5 // sub.8h V5, V31, V14
+	WORD $0x4e619ce7 // mul.8h V7, V7, V1
 	WORD $0x4e7484e7 // add.8h V7, V7, V20
-	WORD $0x0e7fc0fd // smull.8h V29, V7, V31
-	WORD $0x4e7fc0e9 // smull2.8h V9, V7, V31
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f312529 // srshr.4s V9, V9, #15
-	WORD $0x4e491ba9 // uzp1.8h V9, V29, V9
-	FMOVQ 288(R25), F7
-	WORD $0x6e678529 // sub.8h V9, V9, V7
-	WORD $0x4e609d4a // mul.8h V10, V10, V0
-	WORD $0x4e74854a // add.8h V10, V10, V20
-	WORD $0x0e7fc15d // smull.8h V29, V10, V31
-	WORD $0x4e7fc151 // smull2.8h V17, V10, V31
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4e511bb1 // uzp1.8h V17, V29, V17
-	FMOVQ 304(R25), F10
-	WORD $0x6e6a8631 // sub.8h V17, V17, V10
-	WORD $0x4e609eb5 // mul.8h V21, V21, V0
-	WORD $0x4e7486b5 // add.8h V21, V21, V20
-	WORD $0x0e7fc2bd // smull.8h V29, V21, V31
-	WORD $0x4e7fc2b2 // smull2.8h V18, V21, V31
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e521bb2 // uzp1.8h V18, V29, V18
-	FMOVQ 320(R25), F21
-	WORD $0x6e758652 // sub.8h V18, V18, V21
-	WORD $0x4e609e60 // mul.8h V0, V19, V0
-	WORD $0x4e748400 // add.8h V0, V0, V20
-	WORD $0x0e7fc013 // smull.8h V19, V0, V31
-	WORD $0x4e7fc014 // smull2.8h V20, V0, V31
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x0e7ec0fb // smull.8h V27, V7, V30
+	WORD $0x4e7ec0ff // smull2.8h V31, V7, V30
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
+	WORD $0x6e6887e7 // sub.8h V7, V31, V8
+	WORD $0x4e619ef7 // mul.8h V23, V23, V1
+	WORD $0x4e7486f7 // add.8h V23, V23, V20
+	WORD $0x0e7ec2fb // smull.8h V27, V23, V30
+	WORD $0x4e7ec2ff // smull2.8h V31, V23, V30
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
+	WORD $0x6e6d87f7 // sub.8h V23, V31, V13
+	WORD $0x4e619f18 // mul.8h V24, V24, V1
+	WORD $0x4e748718 // add.8h V24, V24, V20
+	WORD $0x0e7ec31b // smull.8h V27, V24, V30
+	WORD $0x4e7ec31f // smull2.8h V31, V24, V30
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
+	WORD $0x6e6f87f8 // sub.8h V24, V31, V15
+	WORD $0x4e619f81 // mul.8h V1, V28, V1
+	WORD $0x4e748421 // add.8h V1, V1, V20
+	WORD $0x0e7ec034 // smull.8h V20, V1, V30
+	WORD $0x4e7ec03b // smull2.8h V27, V1, V30
 	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4e541a74 // uzp1.8h V20, V19, V20
-	FMOVQ 336(R25), F0
-	WORD $0x6e608693 // sub.8h V19, V20, V0
-	WORD $0x0e61c034 // smull.8h V20, V1, V1
-	WORD $0x4e61c03d // smull2.8h V29, V1, V1
-	WORD $0x4ebdbe9d // addp.4s V29, V20, V29
-	WORD $0x0e65c0a1 // smull.8h V1, V5, V5
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1a9b // uzp1.8h V27, V20, V27
+	WORD $0x6e708761 // sub.8h V1, V27, V16
+	WORD $0x0e62c054 // smull.8h V20, V2, V2
+	WORD $0x4e62c05b // smull2.8h V27, V2, V2
+	WORD $0x4ebbbe9b // addp.4s V27, V20, V27
+	WORD $0x0e72c242 // smull.8h V2, V18, V18
+	WORD $0x4e72c254 // smull2.8h V20, V18, V18
+	WORD $0x4eb4bc54 // addp.4s V20, V2, V20
+	WORD $0x4eb48762 // add.4s V2, V27, V20
+	WORD $0x0e76c2d2 // smull.8h V18, V22, V22
+	WORD $0x4e76c2d4 // smull2.8h V20, V22, V22
+	WORD $0x4eb4be54 // addp.4s V20, V18, V20
+	WORD $0x4eb48442 // add.4s V2, V2, V20
+	WORD $0x0e65c0b2 // smull.8h V18, V5, V5
 	WORD $0x4e65c0b4 // smull2.8h V20, V5, V5
-	WORD $0x4eb4bc34 // addp.4s V20, V1, V20
-	WORD $0x4eb487a1 // add.4s V1, V29, V20
-	WORD $0x0e79c325 // smull.8h V5, V25, V25
-	WORD $0x4e79c334 // smull2.8h V20, V25, V25
-	WORD $0x4eb4bcb4 // addp.4s V20, V5, V20
-	WORD $0x4eb48421 // add.4s V1, V1, V20
-	WORD $0x0e7bc365 // smull.8h V5, V27, V27
-	WORD $0x4e7bc374 // smull2.8h V20, V27, V27
-	WORD $0x4eb4bcb4 // addp.4s V20, V5, V20
-	WORD $0x4eb48421 // add.4s V1, V1, V20
-	WORD $0x0e69c125 // smull.8h V5, V9, V9
-	WORD $0x4e69c134 // smull2.8h V20, V9, V9
-	WORD $0x4eb4bcb4 // addp.4s V20, V5, V20
-	WORD $0x4eb48421 // add.4s V1, V1, V20
-	WORD $0x0e71c225 // smull.8h V5, V17, V17
-	WORD $0x4e71c229 // smull2.8h V9, V17, V17
-	WORD $0x4ea9bca9 // addp.4s V9, V5, V9
-	WORD $0x4ea98421 // add.4s V1, V1, V9
-	WORD $0x0e72c245 // smull.8h V5, V18, V18
-	WORD $0x4e72c249 // smull2.8h V9, V18, V18
-	WORD $0x4ea9bca9 // addp.4s V9, V5, V9
-	WORD $0x4ea98421 // add.4s V1, V1, V9
-	WORD $0x0e73c265 // smull.8h V5, V19, V19
-	WORD $0x4e73c269 // smull2.8h V9, V19, V19
-	WORD $0x4ea9bca9 // addp.4s V9, V5, V9
-	WORD $0x4ea98421 // add.4s V1, V1, V9
-	WORD $0x6eade585 // fcmgt V5, V12, V13
-	FMOVQ 336(R26), F9
-	WORD $0x6ea51c29 // bit V9, V1, V5
-	FMOVQ 672(R25), F1
-	WORD $0x4ea93425 // cmgt.4s V5, V1, V9
-	FMOVQ 640(R25), F17
-	WORD $0x6ea51d91 // bit V17, V12, V5
-	FMOVQ 656(R25), F12
-	WORD $0x6ea51dac // bit V12, V13, V5
-	WORD $0x4ea16d21 // smin.4s V1, V9, V1
+	WORD $0x4eb4be54 // addp.4s V20, V18, V20
+	WORD $0x4eb48442 // add.4s V2, V2, V20
+	WORD $0x0e67c0e5 // smull.8h V5, V7, V7
+	WORD $0x4e67c0f2 // smull2.8h V18, V7, V7
+	WORD $0x4eb2bcb2 // addp.4s V18, V5, V18
+	WORD $0x4eb28442 // add.4s V2, V2, V18
+	WORD $0x0e77c2e5 // smull.8h V5, V23, V23
+	WORD $0x4e77c2e7 // smull2.8h V7, V23, V23
+	WORD $0x4ea7bca7 // addp.4s V7, V5, V7
+	WORD $0x4ea78442 // add.4s V2, V2, V7
+	WORD $0x0e78c305 // smull.8h V5, V24, V24
+	WORD $0x4e78c307 // smull2.8h V7, V24, V24
+	WORD $0x4ea7bca7 // addp.4s V7, V5, V7
+	WORD $0x4ea78442 // add.4s V2, V2, V7
+	WORD $0x0e61c025 // smull.8h V5, V1, V1
+	WORD $0x4e61c027 // smull2.8h V7, V1, V1
+	WORD $0x4ea7bca7 // addp.4s V7, V5, V7
+	WORD $0x4ea78441 // add.4s V1, V2, V7
+	WORD $0x6eabe542 // fcmgt V2, V10, V11
+	FMOVQ 288(R26), F5
+	WORD $0x6ea21c25 // bit V5, V1, V2
+	FMOVQ 496(R25), F1
+	WORD $0x4ea53422 // cmgt.4s V2, V1, V5
+	FMOVQ 464(R25), F7
+	WORD $0x6ea21d47 // bit V7, V10, V2
+	FMOVQ 480(R25), F23
+	WORD $0x6ea21d77 // bit V23, V11, V2
+	WORD $0x4ea16ca1 // smin.4s V1, V5, V1
 	ADD $1, R15, R15
 	CMP R10, R15
-	VMOV V17.B16, V26.B16
-	VMOV V12.B16, V23.B16
-	VMOV V1.B16, V0.B16
-	FMOVQ 256(R26), F1
-	FMOVQ 368(R26), F4
-	FMOVQ 240(R26), F5
-	FMOVQ 128(R26), F6
-	FMOVQ 224(R26), F7
-	FMOVQ 384(R26), F8
-	FMOVQ 0(R26), F9
-	FMOVQ 400(R26), F10
-	FMOVQ 48(R26), F17
-	VMOVI $0, V18.B16
-	FMOVQ 176(R26), F24
-	BLT l258
-l745:
-	WORD $0x4ebad6e2 // fsub V2, V23, V26
-	FMOVQ 192(R26), F11
-	WORD $0x6e3add6c // fmul V12, V11, V26
-	WORD $0x6e22dd62 // fmul V2, V11, V2
-	FMOVQ 208(R26), F13
-	WORD $0x4e2dcc4c // fmla V12, V2, V13
-	WORD $0x6ea6e58e // fcmgt V14, V12, V6
-	WORD $0x6e661d8e // bsl V14, V12, V6
-	WORD $0x6eaee4ec // fcmgt V12, V7, V14
-	WORD $0x6e671dcc // bsl V12, V14, V7
-	WORD $0x4e21a98e // fcvtns V14, V12
-	WORD $0x6eace4ac // fcmgt V12, V5, V12
-	WORD $0x6e611dcc // bsl V12, V14, V1
-	WORD $0x4e09018c // tbl V12, V12, V9
-	FMOVQ 272(R26), F14
-	WORD $0x6e22fdcf // fdiv V15, V14, V2
-	WORD $0x4e32e442 // fcmeq V2, V2, V18
-	WORD $0x4e621de2 // bic V2, V15, V2
-	WORD $0x6ea6e44f // fcmgt V15, V2, V6
-	WORD $0x6e661c4f // bsl V15, V2, V6
-	WORD $0x6eafe4e2 // fcmgt V2, V7, V15
-	WORD $0x6e671de2 // bsl V2, V15, V7
-	WORD $0x4e21a84f // fcvtns V15, V2
-	WORD $0x6ea2e4a2 // fcmgt V2, V5, V2
-	WORD $0x6e611de2 // bsl V2, V15, V1
-	WORD $0x4e090042 // tbl V2, V2, V9
-	FMOVQ 384(R25), F15
-	WORD $0x4e6c2df0 // sqsub.8h V16, V15, V12
-	WORD $0x0e62c213 // smull.8h V19, V16, V2
-	WORD $0x4e62c214 // smull2.8h V20, V16, V2
-	WORD $0x4e545a74 // uzp2.8h V20, V19, V20
-	WORD $0x4f1b0690 // sshr.8h V16, V20, #5
-	WORD $0x4e726610 // smax.8h V16, V16, V18
-	WORD $0x4e716e10 // smin.8h V16, V16, V17
-	FMOVQ 400(R25), F19
-	WORD $0x4e6c2e74 // sqsub.8h V20, V19, V12
-	WORD $0x0e62c295 // smull.8h V21, V20, V2
-	WORD $0x4e62c296 // smull2.8h V22, V20, V2
-	WORD $0x4e565ab6 // uzp2.8h V22, V21, V22
-	WORD $0x4f1b06d4 // sshr.8h V20, V22, #5
-	WORD $0x4e726694 // smax.8h V20, V20, V18
-	WORD $0x4e716e94 // smin.8h V20, V20, V17
-	FMOVQ 416(R25), F21
-	WORD $0x4e6c2eb6 // sqsub.8h V22, V21, V12
-	WORD $0x0e62c2d9 // smull.8h V25, V22, V2
-	WORD $0x4e62c2db // smull2.8h V27, V22, V2
-	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
-	WORD $0x4f1b0776 // sshr.8h V22, V27, #5
-	WORD $0x4e7266d6 // smax.8h V22, V22, V18
-	WORD $0x4e716ed6 // smin.8h V22, V22, V17
-	FMOVQ 432(R25), F25
-	WORD $0x4e6c2f3b // sqsub.8h V27, V25, V12
-	WORD $0x0e62c37c // smull.8h V28, V27, V2
-	WORD $0x4e62c37d // smull2.8h V29, V27, V2
-	WORD $0x4e5d5b9d // uzp2.8h V29, V28, V29
-	WORD $0x4f1b07bb // sshr.8h V27, V29, #5
-	WORD $0x4e72677b // smax.8h V27, V27, V18
-	WORD $0x4e716f7b // smin.8h V27, V27, V17
-	FMOVQ 448(R25), F28
-	WORD $0x4e6c2f9d // sqsub.8h V29, V28, V12
-	WORD $0x0e62c3be // smull.8h V30, V29, V2
-	WORD $0x4e62c3bf // smull2.8h V31, V29, V2
-	WORD $0x4e5f5bdf // uzp2.8h V31, V30, V31
-	WORD $0x4f1b07fd // sshr.8h V29, V31, #5
-	WORD $0x4e7267bd // smax.8h V29, V29, V18
-	WORD $0x4e716fbd // smin.8h V29, V29, V17
-	FMOVQ 464(R25), F30
-	WORD $0x4e6c2fdf // sqsub.8h V31, V30, V12
-	WORD $0x0e62c3ee // smull.8h V14, V31, V2
-	WORD $0x4e62c3ed // smull2.8h V13, V31, V2
-	WORD $0x4e4d59cd // uzp2.8h V13, V14, V13
-	WORD $0x4f1b05ad // sshr.8h V13, V13, #5
-	WORD $0x4e7265ad // smax.8h V13, V13, V18
-	WORD $0x4e716dad // smin.8h V13, V13, V17
-	FMOVQ 480(R25), F14
-	WORD $0x4e6c2ddf // sqsub.8h V31, V14, V12
-	WORD $0x0e62c3f8 // smull.8h V24, V31, V2
-	WORD $0x4e62c3ea // smull2.8h V10, V31, V2
-	WORD $0x4e4a5b0a // uzp2.8h V10, V24, V10
-	WORD $0x4f1b054a // sshr.8h V10, V10, #5
-	WORD $0x4e72654a // smax.8h V10, V10, V18
-	WORD $0x4e716d4a // smin.8h V10, V10, V17
-	FMOVQ 496(R25), F24
-	WORD $0x4e6c2f0c // sqsub.8h V12, V24, V12
-	WORD $0x0e62c19f // smull.8h V31, V12, V2
-	WORD $0x4e62c188 // smull2.8h V8, V12, V2
-	WORD $0x4e485be8 // uzp2.8h V8, V31, V8
-	WORD $0x4f1b0502 // sshr.8h V2, V8, #5
-	WORD $0x4e726442 // smax.8h V2, V2, V18
-	WORD $0x4e716c42 // smin.8h V2, V2, V17
-	FMOVQ 80(R26), F8
-	WORD $0x4e281e0c // and V12, V16, V8
+	VMOV V19.B16, V28.B16
+	VMOV V21.B16, V27.B16
+	VMOV V7.B16, V26.B16
+	FMOVQ 96(R26), F2
+	FMOVQ 336(R26), F5
+	FMOVQ 352(R26), F7
+	FMOVQ 160(R26), F24
+	BLT l217
+l660:
+	WORD $0x4ebad6e8 // fsub V8, V23, V26
+	WORD $0x4e21ab4a // fcvtns V10, V26
+	WORD $0x6ebae78b // fcmgt V11, V28, V26
+	WORD $0x6e621d4b // bsl V11, V10, V2
+	WORD $0x4e1b016a // tbl V10, V11, V27
+	WORD $0x6e6a84cb // sub.8h V11, V6, V10
+	FMOVQ 192(R26), F13
+	WORD $0x6e28fdaf // fdiv V15, V13, V8
+	WORD $0x4e29e508 // fcmeq V8, V8, V9
+	WORD $0x4e681de8 // bic V8, V15, V8
+	FMOVQ 208(R26), F15
+	WORD $0x6eafe510 // fcmgt V16, V8, V15
+	WORD $0x6e6f1d10 // bsl V16, V8, V15
+	FMOVQ 224(R26), F8
+	WORD $0x6eb0e511 // fcmgt V17, V8, V16
+	WORD $0x6e681e11 // bsl V17, V16, V8
+	WORD $0x4e21aa30 // fcvtns V16, V17
+	WORD $0x6eb1e791 // fcmgt V17, V28, V17
+	WORD $0x6e621e11 // bsl V17, V16, V2
+	WORD $0x4e1b0230 // tbl V16, V17, V27
+	WORD $0x0e70c171 // smull.8h V17, V11, V16
+	WORD $0x4e70c172 // smull2.8h V18, V11, V16
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4e521a32 // uzp1.8h V18, V17, V18
+	WORD $0x6e6a858b // sub.8h V11, V12, V10
+	WORD $0x0e70c171 // smull.8h V17, V11, V16
+	WORD $0x4e70c173 // smull2.8h V19, V11, V16
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4e531a33 // uzp1.8h V19, V17, V19
+	WORD $0x6e6a840b // sub.8h V11, V0, V10
+	WORD $0x0e70c171 // smull.8h V17, V11, V16
+	WORD $0x4e70c174 // smull2.8h V20, V11, V16
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541a34 // uzp1.8h V20, V17, V20
+	WORD $0x6e6a85cb // sub.8h V11, V14, V10
+	WORD $0x0e70c171 // smull.8h V17, V11, V16
+	WORD $0x4e70c175 // smull2.8h V21, V11, V16
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e551a35 // uzp1.8h V21, V17, V21
+	FMOVQ 176(R25), F11
+	WORD $0x6e6a8571 // sub.8h V17, V11, V10
+	WORD $0x0e70c236 // smull.8h V22, V17, V16
+	WORD $0x4e70c239 // smull2.8h V25, V17, V16
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591ad9 // uzp1.8h V25, V22, V25
+	FMOVQ 208(R25), F17
+	WORD $0x6e6a8636 // sub.8h V22, V17, V10
+	WORD $0x0e70c2dd // smull.8h V29, V22, V16
+	WORD $0x4e70c2de // smull2.8h V30, V22, V16
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	FMOVQ 240(R25), F22
+	WORD $0x6e6a86dd // sub.8h V29, V22, V10
+	WORD $0x0e70c3bf // smull.8h V31, V29, V16
+	WORD $0x4e70c3ad // smull2.8h V13, V29, V16
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f3125ad // srshr.4s V13, V13, #15
+	WORD $0x4e4d1bed // uzp1.8h V13, V31, V13
+	FMOVQ 272(R25), F29
+	WORD $0x6e6a87aa // sub.8h V10, V29, V10
+	WORD $0x0e70c15f // smull.8h V31, V10, V16
+	WORD $0x4e70c158 // smull2.8h V24, V10, V16
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581bf8 // uzp1.8h V24, V31, V24
+	WORD $0x4e69664a // smax.8h V10, V18, V9
+	WORD $0x4e636d4a // smin.8h V10, V10, V3
+	WORD $0x4e696670 // smax.8h V16, V19, V9
+	WORD $0x4e636e10 // smin.8h V16, V16, V3
+	WORD $0x4e696692 // smax.8h V18, V20, V9
+	WORD $0x4e636e52 // smin.8h V18, V18, V3
+	WORD $0x4e6966b3 // smax.8h V19, V21, V9
+	WORD $0x4e636e73 // smin.8h V19, V19, V3
+	WORD $0x4e696734 // smax.8h V20, V25, V9
+	WORD $0x4e636e94 // smin.8h V20, V20, V3
+	WORD $0x4e6967d5 // smax.8h V21, V30, V9
+	WORD $0x4e636eb5 // smin.8h V21, V21, V3
+	WORD $0x4e6965ad // smax.8h V13, V13, V9
+	WORD $0x4e636dad // smin.8h V13, V13, V3
+	WORD $0x4e696718 // smax.8h V24, V24, V9
+	WORD $0x4e636f18 // smin.8h V24, V24, V3
+	FMOVQ 48(R26), F25
+	WORD $0x4e391d4a // and V10, V10, V25
+	FMOVQ 32(R26), F30
+	WORD $0x4e0a03ca // tbl V10, V30, V10
+	WORD $0x4e391e10 // and V16, V16, V25
+	WORD $0x4e1003d0 // tbl V16, V30, V16
+	WORD $0x4e391e52 // and V18, V18, V25
+	WORD $0x4e1203d2 // tbl V18, V30, V18
+	WORD $0x4e391e73 // and V19, V19, V25
+	WORD $0x4e1303d3 // tbl V19, V30, V19
+	WORD $0x4e391e94 // and V20, V20, V25
+	WORD $0x4e1403d4 // tbl V20, V30, V20
+	WORD $0x4e391eb5 // and V21, V21, V25
+	WORD $0x4e1503d5 // tbl V21, V30, V21
+	WORD $0x4e391dad // and V13, V13, V25
+	WORD $0x4e0d03cd // tbl V13, V30, V13
+	WORD $0x4e391f18 // and V24, V24, V25
+	WORD $0x4e1803d8 // tbl V24, V30, V24
+	WORD $0x4f135610 // shl.8h V16, V16, #3
+	WORD $0x4f165652 // shl.8h V18, V18, #6
+	WORD $0x4f195673 // shl.8h V19, V19, #9
+	WORD $0x4eb01d4a // orr V10, V10, V16
+	WORD $0x4eb31e50 // orr V16, V18, V19
+	WORD $0x4eb01d4a // orr V10, V10, V16
+	WORD $0x4f1356b0 // shl.8h V16, V21, #3
+	WORD $0x4f1655ad // shl.8h V13, V13, #6
+	WORD $0x4f195712 // shl.8h V18, V24, #9
+	WORD $0x4eb01e90 // orr V16, V20, V16
+	WORD $0x4eb21dad // orr V13, V13, V18
+	WORD $0x4ead1e0d // orr V13, V16, V13
+	WORD $0x4f3055b0 // shl.4s V16, V13, #16
+	FMOVQ 64(R26), F18
+	WORD $0x6e701d52 // bsl V18, V10, V16
+	WORD $0x6f30054a // ushr.4s V10, V10, #16
 	FMOVQ 64(R26), F16
-	WORD $0x4e0c020c // tbl V12, V16, V12
-	WORD $0x4e281e94 // and V20, V20, V8
-	WORD $0x4e140214 // tbl V20, V16, V20
-	WORD $0x4e281ed6 // and V22, V22, V8
-	WORD $0x4e160216 // tbl V22, V16, V22
-	WORD $0x4e281f7b // and V27, V27, V8
-	WORD $0x4e1b021b // tbl V27, V16, V27
-	WORD $0x4e281fbd // and V29, V29, V8
-	WORD $0x4e1d021d // tbl V29, V16, V29
-	WORD $0x4e281dad // and V13, V13, V8
-	WORD $0x4e0d020d // tbl V13, V16, V13
-	WORD $0x4e281d4a // and V10, V10, V8
-	WORD $0x4e0a020a // tbl V10, V16, V10
-	WORD $0x4e281c42 // and V2, V2, V8
-	WORD $0x4e020202 // tbl V2, V16, V2
-	WORD $0x4f135694 // shl.8h V20, V20, #3
-	WORD $0x4f1656d6 // shl.8h V22, V22, #6
-	WORD $0x4f19577b // shl.8h V27, V27, #9
-	WORD $0x4eb41d8c // orr V12, V12, V20
-	WORD $0x4ebb1ed4 // orr V20, V22, V27
-	WORD $0x4eb41d8c // orr V12, V12, V20
-	WORD $0x4f1355ad // shl.8h V13, V13, #3
-	WORD $0x4f16554a // shl.8h V10, V10, #6
-	WORD $0x4f195442 // shl.8h V2, V2, #9
-	WORD $0x4ead1fad // orr V13, V29, V13
-	WORD $0x4ea21d42 // orr V2, V10, V2
-	WORD $0x4ea21da2 // orr V2, V13, V2
-	WORD $0x4f30544a // shl.4s V10, V2, #16
-	FMOVQ 96(R26), F13
-	WORD $0x6e6a1d8d // bsl V13, V12, V10
-	WORD $0x6f30058a // ushr.4s V10, V12, #16
-	FMOVQ 96(R26), F12
-	WORD $0x6e621d4c // bsl V12, V10, V2
-	FMOVQ 288(R26), F2
-	WORD $0x0e62c1aa // smull.8h V10, V13, V2
-	WORD $0x4e62c1b4 // smull2.8h V20, V13, V2
-	WORD $0x4eb4bd54 // addp.4s V20, V10, V20
-	WORD $0x0e62c18a // smull.8h V10, V12, V2
-	WORD $0x4e62c18d // smull2.8h V13, V12, V2
-	WORD $0x4eadbd4d // addp.4s V13, V10, V13
-	FMOVQ 304(R26), F10
-	WORD $0x4e2acefa // fmla V26, V23, V10
-	WORD $0x4ea1bb4c // fcvtzs V12, V26
-	WORD $0x6ebae4b6 // fcmgt V22, V5, V26
-	WORD $0x6e611d96 // bsl V22, V12, V1
-	FMOVQ 64(R25), F12
-	WORD $0x6e2c1ed6 // eor V22, V22, V12
-	WORD $0x4f305697 // shl.4s V23, V20, #16
-	WORD $0x4eb71ed6 // orr V22, V22, V23
-	WORD $0x6f300694 // ushr.4s V20, V20, #16
-	WORD $0x4f2855ad // shl.4s V13, V13, #8
-	WORD $0x4ead1e8d // orr V13, V20, V13
-	FMOVQ 576(R25), F20
-	WORD $0x4ea03697 // cmgt.4s V23, V20, V0
-	FMOVQ 544(R25), F26
-	WORD $0x6eb71eda // bit V26, V22, V23
-	FMOVQ 560(R25), F22
-	WORD $0x6eb71db6 // bit V22, V13, V23
-	WORD $0x4eb46c00 // smin.4s V0, V0, V20
-	FMOVQ 544(R25), F13
-	FMOVQ 528(R25), F23
-	WORD $0x6e6d1f57 // bsl V23, V26, V13
-	FMOVQ 560(R25), F13
-	FMOVQ 528(R25), F26
-	WORD $0x6e6d1eda // bsl V26, V22, V13
-	FMOVQ 528(R25), F22
-	WORD $0x6e741c16 // bsl V22, V0, V20
-	VMOV V21.B16, V30.B16
-	VMOV V19.B16, V29.B16
-	VMOV V15.B16, V28.B16
-	VMOV V11.B16, V27.B16
-	VMOV V16.B16, V25.B16
-	VMOV V23.B16, V15.B16
-	VMOV V12.B16, V7.B16
-	VMOV V26.B16, V12.B16
-	VMOV V8.B16, V3.B16
-	VMOV V2.B16, V1.B16
-	VMOV V10.B16, V2.B16
-	VMOV V24.B16, V10.B16
-	FMOVQ 256(R25), F0
-	FMOVQ 224(R25), F4
-	FMOVQ 240(R25), F6
-	FMOVQ 272(R25), F8
-	FMOVQ 320(R25), F9
-	FMOVQ 288(R25), F11
-	FMOVQ 512(R25), F13
-	FMOVQ 304(R25), F14
-	FMOVQ 336(R25), F16
-	FMOVQ 352(R25), F19
-	FMOVQ 528(R25), F20
-	FMOVQ 368(R25), F21
-	FMOVQ 176(R26), F24
-l860:
-	FMOVQ 512(R26), F23
+	WORD $0x6e6d1d50 // bsl V16, V10, V13
+	FMOVQ 240(R26), F10
+	WORD $0x0e6ac24d // smull.8h V13, V18, V10
+	WORD $0x4e6ac253 // smull2.8h V19, V18, V10
+	WORD $0x4eb3bdb3 // addp.4s V19, V13, V19
+	WORD $0x0e6ac20d // smull.8h V13, V16, V10
+	WORD $0x4e6ac212 // smull2.8h V18, V16, V10
+	WORD $0x4eb2bdb2 // addp.4s V18, V13, V18
+	FMOVQ 256(R26), F13
+	WORD $0x4e2dcefa // fmla V26, V23, V13
+	WORD $0x4ea1bb50 // fcvtzs V16, V26
+	WORD $0x6ebae794 // fcmgt V20, V28, V26
+	WORD $0x6e621e14 // bsl V20, V16, V2
+	FMOVQ 64(R25), F16
+	WORD $0x6e301e94 // eor V20, V20, V16
+	WORD $0x4f305675 // shl.4s V21, V19, #16
+	WORD $0x4eb51e94 // orr V20, V20, V21
+	WORD $0x6f300673 // ushr.4s V19, V19, #16
+	WORD $0x4f285652 // shl.4s V18, V18, #8
+	WORD $0x4eb21e72 // orr V18, V19, V18
+	FMOVQ 432(R25), F19
+	WORD $0x4ea13675 // cmgt.4s V21, V19, V1
+	FMOVQ 400(R25), F23
+	WORD $0x6eb51e97 // bit V23, V20, V21
+	FMOVQ 416(R25), F20
+	WORD $0x6eb51e54 // bit V20, V18, V21
+	WORD $0x4eb36c21 // smin.4s V1, V1, V19
+	FMOVQ 400(R25), F18
+	FMOVQ 384(R25), F21
+	WORD $0x6e721ef5 // bsl V21, V23, V18
+	FMOVQ 416(R25), F18
+	FMOVQ 384(R25), F23
+	WORD $0x6e721e97 // bsl V23, V20, V18
+	FMOVQ 384(R25), F18
+	WORD $0x6e731c32 // bsl V18, V1, V19
+	VMOV V8.B16, V7.B16
+	VMOV V13.B16, V8.B16
+	VMOV V25.B16, V5.B16
+	VMOV V11.B16, V4.B16
+	VMOV V23.B16, V11.B16
+	VMOV V10.B16, V3.B16
+	VMOV V16.B16, V10.B16
+	VMOV V17.B16, V16.B16
+	VMOV V30.B16, V17.B16
+	VMOV V22.B16, V1.B16
+	VMOV V15.B16, V22.B16
+	VMOV V21.B16, V15.B16
+	FMOVQ F29, 0(R25)
+	VMOV V18.B16, V29.B16
+	FMOVQ 0(R25), F18
+	FMOVQ 80(R26), F2
+	FMOVQ 368(R25), F13
+	FMOVQ 304(R25), F19
+	FMOVQ 384(R25), F20
+	FMOVQ 320(R25), F21
+	FMOVQ 160(R26), F24
+	FMOVQ 192(R26), F31
+l760:
+	FMOVQ 480(R26), F23
 	WORD $0x6e37ddad // fmul V13, V13, V23
-	FMOVQ 48(R25), F26
-	WORD $0x4ebad673 // fsub V19, V19, V26
-	FMOVQ 368(R26), F31
-	WORD $0x4eb5d7f5 // fsub V21, V31, V21
-	WORD $0x6eb3e6b7 // fcmgt V23, V21, V19
-	WORD $0x6e751e77 // bsl V23, V19, V21
-	WORD $0x6eb7e5b3 // fcmgt V19, V13, V23
+	FMOVQ 48(R25), F25
+	WORD $0x4eb9d673 // fsub V19, V19, V25
+	FMOVQ 336(R26), F26
+	WORD $0x4eb5d755 // fsub V21, V26, V21
+	WORD $0x6eb3e6be // fcmgt V30, V21, V19
+	WORD $0x6e751e7e // bsl V30, V19, V21
+	WORD $0x6ebee5b3 // fcmgt V19, V13, V30
 	FMOVQ 80(R25), F21
 	WORD $0x4eb51e73 // orr V19, V19, V21
 	WORD $0x4e331e93 // and V19, V20, V19
-	FMOVQ F19, 352(R25)
-	FMOVQ F12, 512(R25)
-	FMOVQ F15, 368(R25)
-	FMOVQ F22, 528(R25)
+	FMOVQ F19, 304(R25)
+	FMOVQ F11, 336(R25)
+	FMOVQ F15, 320(R25)
+	FMOVQ F29, 352(R25)
 	WORD $0x6eb3a674 // umaxp.4s V20, V19, V19
 	VMOV V20.D[0], R27
 	TST R27, R27
-	BEQ l1704
-	FMOVQ 448(R26), F12
-	WORD $0x6e2cddad // fmul V13, V13, V12
+	BEQ l1542
+	FMOVQ 400(R26), F11
+	WORD $0x6e2bddad // fmul V13, V13, V11
 	WORD $0x4e21a9af // fcvtns V15, V13
-	WORD $0x6eade4ad // fcmgt V13, V5, V13
-	FMOVQ 256(R26), F20
+	WORD $0x6eade78d // fcmgt V13, V28, V13
+	FMOVQ 96(R26), F20
 	WORD $0x6ead1df4 // bit V20, V15, V13
-	FMOVQ 0(R26), F13
-	WORD $0x4e0d028f // tbl V15, V20, V13
-	FMOVQ 32(R25), F20
-	WORD $0x6e748496 // sub.8h V22, V4, V20
-	FMOVQ 112(R26), F23
-	WORD $0x6e6486f9 // sub.8h V25, V23, V4
-	WORD $0x4e796ed6 // smin.8h V22, V22, V25
-	FMOVQ F22, 544(R25)
-	WORD $0x6e7685f9 // sub.8h V25, V15, V22
-	WORD $0x4f110739 // sshr.8h V25, V25, #15
-	FMOVQ F25, 560(R25)
-	WORD $0x6e7484d1 // sub.8h V17, V6, V20
-	WORD $0x6e6686f8 // sub.8h V24, V23, V6
-	WORD $0x4e786e31 // smin.8h V17, V17, V24
-	FMOVQ F17, 576(R25)
-	WORD $0x6e7185f8 // sub.8h V24, V15, V17
+	WORD $0x4e1b028d // tbl V13, V20, V27
+	FMOVQ 96(R25), F15
+	WORD $0x6e6f84d4 // sub.8h V20, V6, V15
+	WORD $0x6e66845d // sub.8h V29, V2, V6
+	WORD $0x4e7d6e94 // smin.8h V20, V20, V29
+	FMOVQ F20, 368(R25)
+	WORD $0x6e7485bd // sub.8h V29, V13, V20
+	WORD $0x4f1107bd // sshr.8h V29, V29, #15
+	FMOVQ F29, 384(R25)
+	WORD $0x6e6f859e // sub.8h V30, V12, V15
+	WORD $0x6e6c8457 // sub.8h V23, V2, V12
+	WORD $0x4e776fd7 // smin.8h V23, V30, V23
+	FMOVQ F23, 400(R25)
+	WORD $0x6e7785be // sub.8h V30, V13, V23
+	WORD $0x4f1107de // sshr.8h V30, V30, #15
+	FMOVQ F30, 416(R25)
+	WORD $0x6e6f8411 // sub.8h V17, V0, V15
+	WORD $0x6e60845f // sub.8h V31, V2, V0
+	WORD $0x4e7f6e31 // smin.8h V17, V17, V31
+	FMOVQ F17, 432(R25)
+	WORD $0x6e7185bf // sub.8h V31, V13, V17
+	WORD $0x4f1107ff // sshr.8h V31, V31, #15
+	FMOVQ F31, 448(R25)
+	WORD $0x6e6f85d8 // sub.8h V24, V14, V15
+	WORD $0x6e6e8448 // sub.8h V8, V2, V14
+	WORD $0x4e686f08 // smin.8h V8, V24, V8
+	FMOVQ F8, 464(R25)
+	WORD $0x6e6885b8 // sub.8h V24, V13, V8
 	WORD $0x4f110718 // sshr.8h V24, V24, #15
-	FMOVQ F24, 592(R25)
-	WORD $0x6e748402 // sub.8h V2, V0, V20
-	WORD $0x6e6086f5 // sub.8h V21, V23, V0
-	WORD $0x4e756c42 // smin.8h V2, V2, V21
-	FMOVQ F2, 608(R25)
-	WORD $0x6e6285f5 // sub.8h V21, V15, V2
+	FMOVQ F24, 480(R25)
+	WORD $0x6e6f8483 // sub.8h V3, V4, V15
+	WORD $0x6e648455 // sub.8h V21, V2, V4
+	WORD $0x4e756c63 // smin.8h V3, V3, V21
+	FMOVQ F3, 496(R25)
+	WORD $0x6e6385b5 // sub.8h V21, V13, V3
 	WORD $0x4f1106b5 // sshr.8h V21, V21, #15
-	FMOVQ F21, 624(R25)
-	WORD $0x6e748501 // sub.8h V1, V8, V20
-	WORD $0x6e6886e3 // sub.8h V3, V23, V8
-	WORD $0x4e636c21 // smin.8h V1, V1, V3
-	FMOVQ F1, 640(R25)
-	WORD $0x6e6185e3 // sub.8h V3, V15, V1
-	WORD $0x4f110463 // sshr.8h V3, V3, #15
-	FMOVQ F3, 656(R25)
-	WORD $0x6e748573 // sub.8h V19, V11, V20
-	WORD $0x6e6b86e7 // sub.8h V7, V23, V11
-	WORD $0x4e676e67 // smin.8h V7, V19, V7
-	FMOVQ F7, 672(R25)
-	WORD $0x6e6785f3 // sub.8h V19, V15, V7
+	FMOVQ F21, 512(R25)
+	WORD $0x6e6f8605 // sub.8h V5, V16, V15
+	WORD $0x6e708453 // sub.8h V19, V2, V16
+	WORD $0x4e736ca5 // smin.8h V5, V5, V19
+	FMOVQ F5, 528(R25)
+	WORD $0x6e6585b3 // sub.8h V19, V13, V5
 	WORD $0x4f110673 // sshr.8h V19, V19, #15
-	FMOVQ F19, 688(R25)
-	WORD $0x6e7485c7 // sub.8h V7, V14, V20
-	WORD $0x6e6e86e1 // sub.8h V1, V23, V14
-	WORD $0x4e616ce1 // smin.8h V1, V7, V1
-	FMOVQ F1, 704(R25)
-	WORD $0x6e6185e7 // sub.8h V7, V15, V1
-	WORD $0x4f1104e7 // sshr.8h V7, V7, #15
-	FMOVQ F7, 720(R25)
-	WORD $0x6e748521 // sub.8h V1, V9, V20
-	WORD $0x6e6986e2 // sub.8h V2, V23, V9
-	WORD $0x4e626c21 // smin.8h V1, V1, V2
-	FMOVQ F1, 736(R25)
-	WORD $0x6e6185e2 // sub.8h V2, V15, V1
-	WORD $0x4f110442 // sshr.8h V2, V2, #15
-	FMOVQ F2, 752(R25)
-	WORD $0x6e748601 // sub.8h V1, V16, V20
-	WORD $0x6e7086f4 // sub.8h V20, V23, V16
-	WORD $0x4e746c21 // smin.8h V1, V1, V20
-	FMOVQ F1, 768(R25)
-	WORD $0x6e6185ef // sub.8h V15, V15, V1
-	WORD $0x4f1105ef // sshr.8h V15, V15, #15
-	FMOVQ F15, 784(R25)
-	FMOVQ 528(R26), F20
-	WORD $0x6eb91c94 // bit V20, V4, V25
-	FMOVQ 528(R26), F23
-	WORD $0x6eb81cd7 // bit V23, V6, V24
-	FMOVQ 528(R26), F1
-	WORD $0x6eb51c01 // bit V1, V0, V21
-	FMOVQ 528(R26), F17
-	WORD $0x6ea31d11 // bit V17, V8, V3
-	FMOVQ 528(R26), F22
-	WORD $0x6eb31d76 // bit V22, V11, V19
-	FMOVQ 528(R26), F12
-	WORD $0x6ea71dcc // bit V12, V14, V7
-	FMOVQ 528(R26), F13
-	WORD $0x6ea21d2d // bit V13, V9, V2
-	FMOVQ 528(R26), F5
-	WORD $0x6eaf1e05 // bit V5, V16, V15
-	WORD $0x4e776e94 // smin.8h V20, V20, V23
-	WORD $0x4e716c21 // smin.8h V1, V1, V17
-	WORD $0x4e616e81 // smin.8h V1, V20, V1
-	WORD $0x4e6c6ecc // smin.8h V12, V22, V12
-	WORD $0x4e656da5 // smin.8h V5, V13, V5
-	WORD $0x4e656d85 // smin.8h V5, V12, V5
-	WORD $0x4e656c21 // smin.8h V1, V1, V5
-	FMOVQ 144(R26), F5
-	WORD $0x4e05002c // tbl V12, V1, V5
-	WORD $0x4e6c6c21 // smin.8h V1, V1, V12
-	WORD $0x4f300421 // sshr.4s V1, V1, #16
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVQ 544(R26), F12
-	WORD $0x6eb91c8c // bit V12, V4, V25
-	FMOVQ 544(R26), F13
-	WORD $0x6eb81ccd // bit V13, V6, V24
-	FMOVQ 544(R26), F17
-	WORD $0x6eb51c11 // bit V17, V0, V21
-	FMOVQ 544(R26), F20
-	WORD $0x6ea31d14 // bit V20, V8, V3
-	FMOVQ 544(R26), F22
-	WORD $0x6eb31d76 // bit V22, V11, V19
-	FMOVQ 544(R26), F23
-	WORD $0x6ea71dd7 // bit V23, V14, V7
-	FMOVQ 544(R26), F10
-	WORD $0x6ea21d2a // bit V10, V9, V2
-	FMOVQ 544(R26), F31
-	WORD $0x6eaf1e1f // bit V31, V16, V15
-	WORD $0x4e6d658c // smax.8h V12, V12, V13
-	WORD $0x4e74662d // smax.8h V13, V17, V20
-	WORD $0x4e6d658c // smax.8h V12, V12, V13
-	WORD $0x4e7766cd // smax.8h V13, V22, V23
-	WORD $0x4e7f654a // smax.8h V10, V10, V31
-	WORD $0x4e6a65aa // smax.8h V10, V13, V10
-	WORD $0x4e6a658a // smax.8h V10, V12, V10
-	WORD $0x4e05014c // tbl V12, V10, V5
-	WORD $0x4e6c654a // smax.8h V10, V10, V12
-	WORD $0x4f30054a // sshr.4s V10, V10, #16
-	WORD $0x4e21d94a // scvtf V10, V10
-	FMOVQ 560(R26), F12
-	WORD $0x6ea1e58d // fcmgt V13, V12, V1
-	WORD $0x6e6c1c2d // bsl V13, V1, V12
-	FMOVQ 576(R26), F1
-	WORD $0x4e21d5b1 // fadd V17, V13, V1
-	WORD $0x6eb1e554 // fcmgt V20, V10, V17
-	WORD $0x6e711d54 // bsl V20, V10, V17
-	WORD $0x6e3bddaa // fmul V10, V13, V27
-	FMOVQ F10, 800(R25)
-	WORD $0x4eadd691 // fsub V17, V20, V13
-	WORD $0x6e3bde31 // fmul V17, V17, V27
-	FMOVQ F17, 816(R25)
-	WORD $0x4e788736 // add.8h V22, V25, V24
-	WORD $0x4e6386b7 // add.8h V23, V21, V3
-	WORD $0x4e7786d6 // add.8h V22, V22, V23
-	WORD $0x4e678677 // add.8h V23, V19, V7
-	WORD $0x4e6f845f // add.8h V31, V2, V15
-	WORD $0x4e7f86f7 // add.8h V23, V23, V31
-	WORD $0x4e7786d6 // add.8h V22, V22, V23
-	FMOVQ 352(R26), F23
-	WORD $0x0e77c2df // smull.8h V31, V22, V23
-	WORD $0x4e77c2cc // smull2.8h V12, V22, V23
-	WORD $0x4eacbfec // addp.4s V12, V31, V12
-	WORD $0x4e21d98c // scvtf V12, V12
-	FMOVQ 256(R26), F22
-	WORD $0x6e361d8c // eor V12, V12, V22
-	FMOVQ F12, 832(R25)
-	WORD $0x4e391c9f // and V31, V4, V25
-	WORD $0x4e381cc5 // and V5, V6, V24
-	WORD $0x4e351c01 // and V1, V0, V21
-	WORD $0x4e231d0a // and V10, V8, V3
-	WORD $0x4e331d71 // and V17, V11, V19
-	WORD $0x4e271dcb // and V11, V14, V7
-	WORD $0x4e221d2e // and V14, V9, V2
-	WORD $0x4e2f1e09 // and V9, V16, V15
-	WORD $0x4e6587e5 // add.8h V5, V31, V5
-	WORD $0x4e6a8421 // add.8h V1, V1, V10
-	WORD $0x4e6184a1 // add.8h V1, V5, V1
-	WORD $0x4e6b8625 // add.8h V5, V17, V11
-	WORD $0x4e6985c9 // add.8h V9, V14, V9
-	WORD $0x4e6984a5 // add.8h V5, V5, V9
-	WORD $0x4e658421 // add.8h V1, V1, V5
-	WORD $0x0e77c025 // smull.8h V5, V1, V23
-	WORD $0x4e77c029 // smull2.8h V9, V1, V23
-	WORD $0x4ea9bca9 // addp.4s V9, V5, V9
-	WORD $0x4e21d921 // scvtf V1, V9
-	FMOVQ F1, 848(R25)
-	CMP $0, R7
-	FMOVQ 336(R26), F0
-	MOVD R1, R15
-	FMOVQ 592(R26), F1
-	FMOVQ 368(R26), F2
+	FMOVQ F19, 544(R25)
+	WORD $0x6e6f842a // sub.8h V10, V1, V15
+	WORD $0x6e618445 // sub.8h V5, V2, V1
+	WORD $0x4e656d45 // smin.8h V5, V10, V5
+	FMOVQ F5, 560(R25)
+	WORD $0x6e6585aa // sub.8h V10, V13, V5
+	WORD $0x4f11054a // sshr.8h V10, V10, #15
+	FMOVQ F10, 576(R25)
+	WORD $0x6e6f8645 // sub.8h V5, V18, V15
+	WORD $0x6e72844f // sub.8h V15, V2, V18
+	WORD $0x4e6f6ca5 // smin.8h V5, V5, V15
+	FMOVQ F5, 592(R25)
+	WORD $0x6e6585ad // sub.8h V13, V13, V5
+	WORD $0x4f1105ad // sshr.8h V13, V13, #15
+	FMOVQ F13, 608(R25)
+	FMOVQ 496(R26), F15
+	WORD $0x6ebd1ccf // bit V15, V6, V29
+	FMOVQ 496(R26), F2
+	WORD $0x6ebe1d82 // bit V2, V12, V30
+	FMOVQ 496(R26), F5
+	WORD $0x6ebf1c05 // bit V5, V0, V31
+	FMOVQ 496(R26), F3
+	WORD $0x6eb81dc3 // bit V3, V14, V24
+	FMOVQ 496(R26), F8
+	WORD $0x6eb51c88 // bit V8, V4, V21
+	FMOVQ 496(R26), F17
+	WORD $0x6eb31e11 // bit V17, V16, V19
+	FMOVQ 496(R26), F23
+	WORD $0x6eaa1c37 // bit V23, V1, V10
+	FMOVQ 496(R26), F20
+	WORD $0x6ead1e54 // bit V20, V18, V13
+	WORD $0x4e626de2 // smin.8h V2, V15, V2
+	WORD $0x4e636ca3 // smin.8h V3, V5, V3
+	WORD $0x4e636c42 // smin.8h V2, V2, V3
+	WORD $0x4e716d03 // smin.8h V3, V8, V17
+	WORD $0x4e746ee5 // smin.8h V5, V23, V20
+	WORD $0x4e656c63 // smin.8h V3, V3, V5
+	WORD $0x4e636c42 // smin.8h V2, V2, V3
 	FMOVQ 128(R26), F3
-	FMOVQ 224(R26), F4
-	FMOVQ 576(R26), F5
-	FMOVQ 384(R26), F6
-	FMOVQ 0(R26), F7
-	FMOVQ 240(R26), F8
-	FMOVQ 400(R26), F9
-	FMOVQ 816(R25), F10
-	BLE l1507
-l988:
-	FMOVQ F13, 864(R25)
-	FMOVQ F20, 880(R25)
-	FMOVQ F0, 896(R25)
+	WORD $0x4e030045 // tbl V5, V2, V3
+	WORD $0x4e656c42 // smin.8h V2, V2, V5
+	WORD $0x4f300442 // sshr.4s V2, V2, #16
+	WORD $0x4e21d842 // scvtf V2, V2
+	FMOVQ 512(R26), F5
+	WORD $0x6ebd1cc5 // bit V5, V6, V29
+	FMOVQ 512(R26), F8
+	WORD $0x6ebe1d88 // bit V8, V12, V30
+	FMOVQ 512(R26), F15
+	WORD $0x6ebf1c0f // bit V15, V0, V31
+	FMOVQ 512(R26), F17
+	WORD $0x6eb81dd1 // bit V17, V14, V24
+	FMOVQ 512(R26), F20
+	WORD $0x6eb51c94 // bit V20, V4, V21
+	FMOVQ 512(R26), F23
+	WORD $0x6eb31e17 // bit V23, V16, V19
+	FMOVQ 512(R26), F11
+	WORD $0x6eaa1c2b // bit V11, V1, V10
+	FMOVQ 512(R26), F7
+	WORD $0x6ead1e47 // bit V7, V18, V13
+	WORD $0x4e6864a5 // smax.8h V5, V5, V8
+	WORD $0x4e7165e8 // smax.8h V8, V15, V17
+	WORD $0x4e6864a5 // smax.8h V5, V5, V8
+	WORD $0x4e776688 // smax.8h V8, V20, V23
+	WORD $0x4e676567 // smax.8h V7, V11, V7
+	WORD $0x4e676507 // smax.8h V7, V8, V7
+	WORD $0x4e6764a5 // smax.8h V5, V5, V7
+	WORD $0x4e0300a7 // tbl V7, V5, V3
+	WORD $0x4e6764a5 // smax.8h V5, V5, V7
+	WORD $0x4f3004a5 // sshr.4s V5, V5, #16
+	WORD $0x4e21d8a5 // scvtf V5, V5
+	FMOVQ 528(R26), F7
+	WORD $0x6ea2e4e8 // fcmgt V8, V7, V2
+	WORD $0x6e671c48 // bsl V8, V2, V7
+	FMOVQ F8, 624(R25)
+	FMOVQ 544(R26), F2
+	WORD $0x4e22d50b // fadd V11, V8, V2
+	WORD $0x6eabe4af // fcmgt V15, V5, V11
+	WORD $0x6e6b1caf // bsl V15, V5, V11
+	WORD $0x4ea8d5e5 // fsub V5, V15, V8
+	FMOVQ F5, 640(R25)
+	WORD $0x4e7e87ab // add.8h V11, V29, V30
+	WORD $0x4e7887f1 // add.8h V17, V31, V24
+	WORD $0x4e71856b // add.8h V11, V11, V17
+	WORD $0x4e7386b1 // add.8h V17, V21, V19
+	WORD $0x4e6d8554 // add.8h V20, V10, V13
+	WORD $0x4e748631 // add.8h V17, V17, V20
+	WORD $0x4e71856b // add.8h V11, V11, V17
+	FMOVQ 304(R26), F17
+	WORD $0x0e71c174 // smull.8h V20, V11, V17
+	WORD $0x4e71c177 // smull2.8h V23, V11, V17
+	WORD $0x4eb7be97 // addp.4s V23, V20, V23
+	WORD $0x4e21daeb // scvtf V11, V23
+	FMOVQ 96(R26), F20
+	WORD $0x6e341d6b // eor V11, V11, V20
+	FMOVQ F11, 656(R25)
+	WORD $0x4e3d1cd7 // and V23, V6, V29
+	WORD $0x4e3e1d87 // and V7, V12, V30
+	WORD $0x4e3f1c03 // and V3, V0, V31
+	WORD $0x4e381dc2 // and V2, V14, V24
+	WORD $0x4e351c85 // and V5, V4, V21
+	WORD $0x4e331e0b // and V11, V16, V19
+	WORD $0x4e2a1c36 // and V22, V1, V10
+	WORD $0x4e2d1e4a // and V10, V18, V13
+	WORD $0x4e6786e7 // add.8h V7, V23, V7
+	WORD $0x4e628462 // add.8h V2, V3, V2
+	WORD $0x4e6284e2 // add.8h V2, V7, V2
+	WORD $0x4e6b84a3 // add.8h V3, V5, V11
+	WORD $0x4e6a86c5 // add.8h V5, V22, V10
+	WORD $0x4e658463 // add.8h V3, V3, V5
+	WORD $0x4e638442 // add.8h V2, V2, V3
+	WORD $0x0e71c043 // smull.8h V3, V2, V17
+	WORD $0x4e71c045 // smull2.8h V5, V2, V17
+	WORD $0x4ea5bc65 // addp.4s V5, V3, V5
+	WORD $0x4e21d8a2 // scvtf V2, V5
+	FMOVQ F2, 672(R25)
+	CMP $0, R7
+	FMOVQ 288(R26), F1
+	MOVD R1, R15
+	FMOVQ 560(R26), F2
+	FMOVQ 544(R26), F3
+	FMOVQ 352(R26), F4
+	BLE l1361
+l886:
+	FMOVQ F8, 688(R25)
+	FMOVQ F15, 704(R25)
+	FMOVQ F1, 720(R25)
 	MOVD $36, R16
 	MUL R15, R16
 	ADD R16, R11, R16
-	FMOVS 12(R16), F11
-	VDUP V11.S[0], V11.S4
-	WORD $0x4e21d96b // scvtf V11, V11
-	WORD $0x4e2bd5ab // fadd V11, V13, V11
-	WORD $0x6eb2e56c // fcmgt V12, V11, V18
-	WORD $0x4e2c1d6b // and V11, V11, V12
-	WORD $0x6eabe44c // fcmgt V12, V2, V11
-	WORD $0x6e621d6c // bsl V12, V11, V2
-	WORD $0x4e21898b // frintn V11, V12
-	WORD $0x6ebae56c // fcmgt V12, V11, V26
-	WORD $0x6e7a1d6c // bsl V12, V11, V26
-	FMOVS 24(R16), F11
-	VDUP V11.S[0], V11.S4
-	WORD $0x4e21d96b // scvtf V11, V11
-	WORD $0x4e2bd68b // fadd V11, V20, V11
-	WORD $0x6eb2e56e // fcmgt V14, V11, V18
-	WORD $0x4e2e1d6b // and V11, V11, V14
-	WORD $0x6eabe44e // fcmgt V14, V2, V11
-	WORD $0x6e621d6e // bsl V14, V11, V2
-	WORD $0x4e2189cb // frintn V11, V14
-	WORD $0x6ebae56e // fcmgt V14, V11, V26
-	WORD $0x6e7a1d6e // bsl V14, V11, V26
+	FMOVS 12(R16), F5
+	VDUP V5.S[0], V5.S4
+	WORD $0x4e21d8a5 // scvtf V5, V5
+	WORD $0x4e25d505 // fadd V5, V8, V5
+	WORD $0x6ea9e4a7 // fcmgt V7, V5, V9
+	WORD $0x4e271ca5 // and V5, V5, V7
+	WORD $0x6ea5e747 // fcmgt V7, V26, V5
+	WORD $0x6e7a1ca7 // bsl V7, V5, V26
+	WORD $0x4e2188e5 // frintn V5, V7
+	WORD $0x6eb9e4a7 // fcmgt V7, V5, V25
+	WORD $0x6e791ca7 // bsl V7, V5, V25
+	FMOVS 24(R16), F5
+	VDUP V5.S[0], V5.S4
+	WORD $0x4e21d8a5 // scvtf V5, V5
+	WORD $0x4e25d5e5 // fadd V5, V15, V5
+	WORD $0x6ea9e4aa // fcmgt V10, V5, V9
+	WORD $0x4e2a1ca5 // and V5, V5, V10
+	WORD $0x6ea5e74a // fcmgt V10, V26, V5
+	WORD $0x6e7a1caa // bsl V10, V5, V26
+	WORD $0x4e218945 // frintn V5, V10
+	WORD $0x6eb9e4aa // fcmgt V10, V5, V25
+	WORD $0x6e791caa // bsl V10, V5, V25
 	MOVW 8(R16), R17
 	CMP $0, R17
-	BEQ l1177
-	WORD $0x4eadd68b // fsub V11, V20, V13
-	FMOVQ 192(R26), F12
-	WORD $0x6e2ddd8e // fmul V14, V12, V13
-	WORD $0x6e2bdd8b // fmul V11, V12, V11
-	FMOVQ 608(R26), F15
-	WORD $0x4e2fcd6e // fmla V14, V11, V15
-	WORD $0x6ea3e5d0 // fcmgt V16, V14, V3
-	WORD $0x6e631dd0 // bsl V16, V14, V3
-	WORD $0x6eb0e48e // fcmgt V14, V4, V16
-	WORD $0x6e641e0e // bsl V14, V16, V4
-	WORD $0x4e21a9d0 // fcvtns V16, V14
-	WORD $0x6eaee50e // fcmgt V14, V8, V14
-	WORD $0x6e761e0e // bsl V14, V16, V22
-	WORD $0x4e0701ce // tbl V14, V14, V7
-	FMOVQ 624(R26), F16
-	WORD $0x6e2bfe11 // fdiv V17, V16, V11
-	WORD $0x4e32e56b // fcmeq V11, V11, V18
-	WORD $0x4e6b1e2b // bic V11, V17, V11
-	WORD $0x6ea3e571 // fcmgt V17, V11, V3
-	WORD $0x6e631d71 // bsl V17, V11, V3
-	WORD $0x6eb1e48b // fcmgt V11, V4, V17
-	WORD $0x6e641e2b // bsl V11, V17, V4
-	WORD $0x4e21a971 // fcvtns V17, V11
-	WORD $0x6eabe50b // fcmgt V11, V8, V11
-	WORD $0x6e761e2b // bsl V11, V17, V22
-	WORD $0x4e07016b // tbl V11, V11, V7
-	FMOVQ 384(R25), F17
-	WORD $0x4e6e2e33 // sqsub.8h V19, V17, V14
-	WORD $0x0e6bc275 // smull.8h V21, V19, V11
-	WORD $0x4e6bc277 // smull2.8h V23, V19, V11
-	WORD $0x4e575ab7 // uzp2.8h V23, V21, V23
-	WORD $0x4f1b06f3 // sshr.8h V19, V23, #5
-	WORD $0x4e726673 // smax.8h V19, V19, V18
-	WORD $0x4e616e73 // smin.8h V19, V19, V1
-	FMOVQ 400(R25), F21
-	WORD $0x4e6e2eb7 // sqsub.8h V23, V21, V14
-	WORD $0x0e6bc2f8 // smull.8h V24, V23, V11
-	WORD $0x4e6bc2f9 // smull2.8h V25, V23, V11
-	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
-	WORD $0x4f1b0737 // sshr.8h V23, V25, #5
-	WORD $0x4e7266f7 // smax.8h V23, V23, V18
-	WORD $0x4e616ef7 // smin.8h V23, V23, V1
-	FMOVQ 416(R25), F24
-	WORD $0x4e6e2f19 // sqsub.8h V25, V24, V14
-	WORD $0x0e6bc33b // smull.8h V27, V25, V11
-	WORD $0x4e6bc33c // smull2.8h V28, V25, V11
-	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
-	WORD $0x4f1b0799 // sshr.8h V25, V28, #5
-	WORD $0x4e726739 // smax.8h V25, V25, V18
-	WORD $0x4e616f39 // smin.8h V25, V25, V1
-	FMOVQ 432(R25), F27
-	WORD $0x4e6e2f7c // sqsub.8h V28, V27, V14
-	WORD $0x0e6bc39d // smull.8h V29, V28, V11
-	WORD $0x4e6bc39e // smull2.8h V30, V28, V11
-	WORD $0x4e5e5bbe // uzp2.8h V30, V29, V30
-	WORD $0x4f1b07dc // sshr.8h V28, V30, #5
-	WORD $0x4e72679c // smax.8h V28, V28, V18
-	WORD $0x4e616f9c // smin.8h V28, V28, V1
-	FMOVQ 448(R25), F29
-	WORD $0x4e6e2fbe // sqsub.8h V30, V29, V14
-	WORD $0x0e6bc3df // smull.8h V31, V30, V11
-	WORD $0x4e6bc3cc // smull2.8h V12, V30, V11
-	WORD $0x4e4c5bec // uzp2.8h V12, V31, V12
-	WORD $0x4f1b058c // sshr.8h V12, V12, #5
-	WORD $0x4e72658c // smax.8h V12, V12, V18
-	WORD $0x4e616d8c // smin.8h V12, V12, V1
-	FMOVQ 464(R25), F30
-	WORD $0x4e6e2fdf // sqsub.8h V31, V30, V14
-	WORD $0x0e6bc3e9 // smull.8h V9, V31, V11
-	WORD $0x4e6bc3f4 // smull2.8h V20, V31, V11
-	WORD $0x4e545934 // uzp2.8h V20, V9, V20
-	WORD $0x4f1b0689 // sshr.8h V9, V20, #5
-	WORD $0x4e726529 // smax.8h V9, V9, V18
-	WORD $0x4e616d29 // smin.8h V9, V9, V1
-	FMOVQ 480(R25), F20
-	WORD $0x4e6e2e9f // sqsub.8h V31, V20, V14
-	WORD $0x0e6bc3ed // smull.8h V13, V31, V11
-	WORD $0x4e6bc3e0 // smull2.8h V0, V31, V11
-	WORD $0x4e4059a0 // uzp2.8h V0, V13, V0
-	WORD $0x4f1b0400 // sshr.8h V0, V0, #5
-	WORD $0x4e726400 // smax.8h V0, V0, V18
-	WORD $0x4e616c00 // smin.8h V0, V0, V1
-	FMOVQ 496(R25), F13
-	WORD $0x4e6e2dae // sqsub.8h V14, V13, V14
-	WORD $0x0e6bc1df // smull.8h V31, V14, V11
-	WORD $0x4e6bc1d0 // smull2.8h V16, V14, V11
-	WORD $0x4e505bf0 // uzp2.8h V16, V31, V16
-	WORD $0x4f1b060b // sshr.8h V11, V16, #5
-	WORD $0x4e72656b // smax.8h V11, V11, V18
-	WORD $0x4e616d6b // smin.8h V11, V11, V1
-	FMOVQ 560(R25), F14
-	WORD $0x4e2e1e70 // and V16, V19, V14
-	FMOVQ 592(R25), F19
-	WORD $0x4e331ef7 // and V23, V23, V19
-	FMOVQ 624(R25), F31
-	WORD $0x4e3f1f39 // and V25, V25, V31
-	FMOVQ 656(R25), F1
-	WORD $0x4e211f9c // and V28, V28, V1
-	FMOVQ 688(R25), F7
-	WORD $0x4e271d8c // and V12, V12, V7
-	FMOVQ 720(R25), F8
-	WORD $0x4e281d29 // and V9, V9, V8
-	FMOVQ 752(R25), F4
-	WORD $0x4e241c00 // and V0, V0, V4
-	FMOVQ 784(R25), F3
-	WORD $0x4e231d6b // and V11, V11, V3
-	WORD $0x4e77860f // add.8h V15, V16, V23
-	WORD $0x4e7c8723 // add.8h V3, V25, V28
-	WORD $0x4e6385e3 // add.8h V3, V15, V3
-	WORD $0x4e69858f // add.8h V15, V12, V9
-	WORD $0x4e6b8404 // add.8h V4, V0, V11
-	WORD $0x4e6485e4 // add.8h V4, V15, V4
-	WORD $0x4e648463 // add.8h V3, V3, V4
-	FMOVQ 352(R26), F4
-	WORD $0x0e64c06f // smull.8h V15, V3, V4
-	WORD $0x4e64c068 // smull2.8h V8, V3, V4
-	WORD $0x4ea8bde8 // addp.4s V8, V15, V8
-	WORD $0x4e21d903 // scvtf V3, V8
-	WORD $0x0e70c208 // smull.8h V8, V16, V16
-	WORD $0x4e70c20f // smull2.8h V15, V16, V16
-	WORD $0x4eafbd0f // addp.4s V15, V8, V15
-	WORD $0x0e77c2e8 // smull.8h V8, V23, V23
-	WORD $0x4e77c2e4 // smull2.8h V4, V23, V23
-	WORD $0x4ea4bd04 // addp.4s V4, V8, V4
-	WORD $0x4ea485e4 // add.4s V4, V15, V4
-	WORD $0x0e79c328 // smull.8h V8, V25, V25
-	WORD $0x4e79c32f // smull2.8h V15, V25, V25
-	WORD $0x4eafbd0f // addp.4s V15, V8, V15
-	WORD $0x4eaf8484 // add.4s V4, V4, V15
-	WORD $0x0e7cc388 // smull.8h V8, V28, V28
-	WORD $0x4e7cc38f // smull2.8h V15, V28, V28
-	WORD $0x4eafbd0f // addp.4s V15, V8, V15
-	WORD $0x4eaf8484 // add.4s V4, V4, V15
-	WORD $0x0e6cc188 // smull.8h V8, V12, V12
-	WORD $0x4e6cc18f // smull2.8h V15, V12, V12
-	WORD $0x4eafbd0f // addp.4s V15, V8, V15
-	WORD $0x4eaf8484 // add.4s V4, V4, V15
-	WORD $0x0e69c128 // smull.8h V8, V9, V9
-	WORD $0x4e69c12f // smull2.8h V15, V9, V9
-	WORD $0x4eafbd0f // addp.4s V15, V8, V15
-	WORD $0x4eaf8484 // add.4s V4, V4, V15
-	WORD $0x0e60c008 // smull.8h V8, V0, V0
-	WORD $0x4e60c00f // smull2.8h V15, V0, V0
-	WORD $0x4eafbd0f // addp.4s V15, V8, V15
-	WORD $0x4eaf8484 // add.4s V4, V4, V15
-	WORD $0x0e6bc168 // smull.8h V8, V11, V11
-	WORD $0x4e6bc16f // smull2.8h V15, V11, V11
-	WORD $0x4eafbd0f // addp.4s V15, V8, V15
-	WORD $0x4eaf8484 // add.4s V4, V4, V15
-	WORD $0x4e21d884 // scvtf V4, V4
-	WORD $0x6e361c88 // eor V8, V4, V22
-	WORD $0x4e25cc68 // fmla V8, V3, V5
-	WORD $0x6e361c63 // eor V3, V3, V22
-	FMOVQ 832(R25), F15
-	WORD $0x4e25cde3 // fmla V3, V15, V5
-	WORD $0x6e361d0f // eor V15, V8, V22
-	WORD $0x4e25cc6f // fmla V15, V3, V5
-	FMOVQ 224(R25), F3
-	WORD $0x0e63c207 // smull.8h V7, V16, V3
-	WORD $0x4e63c201 // smull2.8h V1, V16, V3
-	WORD $0x4ea1bce1 // addp.4s V1, V7, V1
-	FMOVQ 240(R25), F7
-	WORD $0x0e67c2f0 // smull.8h V16, V23, V7
-	WORD $0x4e67c2e3 // smull2.8h V3, V23, V7
-	WORD $0x4ea3be03 // addp.4s V3, V16, V3
-	WORD $0x4ea38421 // add.4s V1, V1, V3
-	FMOVQ 256(R25), F3
-	WORD $0x0e63c330 // smull.8h V16, V25, V3
-	WORD $0x4e63c337 // smull2.8h V23, V25, V3
-	WORD $0x4eb7be17 // addp.4s V23, V16, V23
-	WORD $0x4eb78421 // add.4s V1, V1, V23
-	FMOVQ 272(R25), F16
-	WORD $0x0e70c397 // smull.8h V23, V28, V16
-	WORD $0x4e70c399 // smull2.8h V25, V28, V16
-	WORD $0x4eb9bef9 // addp.4s V25, V23, V25
-	WORD $0x4eb98421 // add.4s V1, V1, V25
-	FMOVQ 288(R25), F23
-	WORD $0x0e77c199 // smull.8h V25, V12, V23
-	WORD $0x4e77c19c // smull2.8h V28, V12, V23
-	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
-	WORD $0x4ebc8421 // add.4s V1, V1, V28
-	FMOVQ 304(R25), F12
-	WORD $0x0e6cc139 // smull.8h V25, V9, V12
-	WORD $0x4e6cc13c // smull2.8h V28, V9, V12
-	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
-	WORD $0x4ebc8421 // add.4s V1, V1, V28
-	FMOVQ 320(R25), F9
-	WORD $0x0e69c019 // smull.8h V25, V0, V9
-	WORD $0x4e69c01c // smull2.8h V28, V0, V9
-	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
-	WORD $0x4ebc8420 // add.4s V0, V1, V28
-	FMOVQ 336(R25), F1
-	WORD $0x0e61c179 // smull.8h V25, V11, V1
-	WORD $0x4e61c17c // smull2.8h V28, V11, V1
-	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
-	WORD $0x4ebc8400 // add.4s V0, V0, V28
-	WORD $0x4e21d800 // scvtf V0, V0
-	WORD $0x6e25dc00 // fmul V0, V0, V5
-	WORD $0x6e361c0b // eor V11, V0, V22
-	FMOVQ 848(R25), F25
-	FMOVQ 640(R26), F28
-	WORD $0x4e3ccf2b // fmla V11, V25, V28
-	WORD $0x6e28dd1c // fmul V28, V8, V8
-	WORD $0x6e361f9c // eor V28, V28, V22
-	WORD $0x4e24cdfc // fmla V28, V15, V4
-	FMOVQ 448(R26), F5
-	WORD $0x6ebce4bc // fcmgt V28, V5, V28
-	FMOVQ 464(R26), F5
-	WORD $0x4e3c1cbc // and V28, V5, V28
-	WORD $0x4e3cd5ef // fadd V15, V15, V28
-	WORD $0x4e3cd484 // fadd V4, V4, V28
-	WORD $0x4ebcd508 // fsub V8, V8, V28
-	WORD $0x6e361d1c // eor V28, V8, V22
-	WORD $0x6e2bdc85 // fmul V5, V4, V11
-	WORD $0x4e3ccc05 // fmla V5, V0, V28
-	WORD $0x6e28dd08 // fmul V8, V8, V8
-	WORD $0x6e361d08 // eor V8, V8, V22
-	WORD $0x4e24cde8 // fmla V8, V15, V4
-	WORD $0x6e28fcc8 // fdiv V8, V6, V8
-	WORD $0x6e25dd05 // fmul V5, V8, V5
-	WORD $0x6eb2e4a8 // fcmgt V8, V5, V18
-	WORD $0x4e281ca5 // and V5, V5, V8
-	WORD $0x6ea5e448 // fcmgt V8, V2, V5
-	WORD $0x6e621ca8 // bsl V8, V5, V2
-	WORD $0x4e218905 // frintn V5, V8
-	WORD $0x6ebae4a8 // fcmgt V8, V5, V26
-	WORD $0x6e7a1ca8 // bsl V8, V5, V26
-	WORD $0x4e3ccd00 // fmla V0, V8, V28
-	WORD $0x6e24fcc4 // fdiv V4, V6, V4
-	WORD $0x6e20dc80 // fmul V0, V4, V0
-	WORD $0x6eb2e404 // fcmgt V4, V0, V18
-	WORD $0x4e241c00 // and V0, V0, V4
-	WORD $0x6ea0e444 // fcmgt V4, V2, V0
-	WORD $0x6e621c04 // bsl V4, V0, V2
-	WORD $0x4e218880 // frintn V0, V4
-	WORD $0x6ebae404 // fcmgt V4, V0, V26
-	WORD $0x6e7a1c04 // bsl V4, V0, V26
-	WORD $0x4e3ccc8b // fmla V11, V4, V28
-	WORD $0x6e2ffcc0 // fdiv V0, V6, V15
-	WORD $0x6e2bdc00 // fmul V0, V0, V11
-	WORD $0x6eb2e405 // fcmgt V5, V0, V18
-	WORD $0x4e251c00 // and V0, V0, V5
-	WORD $0x6ea0e445 // fcmgt V5, V2, V0
-	WORD $0x6e621c05 // bsl V5, V0, V2
-	WORD $0x4e2188a0 // frintn V0, V5
-	WORD $0x6ebae405 // fcmgt V5, V0, V26
-	WORD $0x6e7a1c05 // bsl V5, V0, V26
-	VMOV V4.B16, V14.B16
-	VMOV V5.B16, V12.B16
-	FMOVQ 896(R25), F0
-	FMOVQ 592(R26), F1
-	FMOVQ 128(R26), F3
-	FMOVQ 224(R26), F4
-	FMOVQ 576(R26), F5
-	FMOVQ 0(R26), F7
-	FMOVQ 240(R26), F8
-	FMOVQ 400(R26), F9
-	FMOVQ 864(R25), F13
-	FMOVQ 880(R25), F20
-l1177:
+	BEQ l1060
+	WORD $0x4ea8d5e5 // fsub V5, V15, V8
+	WORD $0x4e21a907 // fcvtns V7, V8
+	WORD $0x6ea8e78a // fcmgt V10, V28, V8
+	WORD $0x6e741cea // bsl V10, V7, V20
+	WORD $0x4e1b0147 // tbl V7, V10, V27
+	WORD $0x6e6784ca // sub.8h V10, V6, V7
+	FMOVQ 576(R26), F11
+	WORD $0x6e25fd6d // fdiv V13, V11, V5
+	WORD $0x4e29e4a5 // fcmeq V5, V5, V9
+	WORD $0x4e651da5 // bic V5, V13, V5
+	FMOVQ 208(R26), F13
+	WORD $0x6eade4b0 // fcmgt V16, V5, V13
+	WORD $0x6e6d1cb0 // bsl V16, V5, V13
+	FMOVQ 224(R26), F5
+	WORD $0x6eb0e4b1 // fcmgt V17, V5, V16
+	WORD $0x6e651e11 // bsl V17, V16, V5
+	WORD $0x4e21aa30 // fcvtns V16, V17
+	WORD $0x6eb1e791 // fcmgt V17, V28, V17
+	WORD $0x6e741e11 // bsl V17, V16, V20
+	WORD $0x4e1b0230 // tbl V16, V17, V27
+	WORD $0x0e70c151 // smull.8h V17, V10, V16
+	WORD $0x4e70c152 // smull2.8h V18, V10, V16
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4e521a32 // uzp1.8h V18, V17, V18
+	WORD $0x6e67858a // sub.8h V10, V12, V7
+	WORD $0x0e70c151 // smull.8h V17, V10, V16
+	WORD $0x4e70c153 // smull2.8h V19, V10, V16
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4e531a33 // uzp1.8h V19, V17, V19
+	WORD $0x6e67840a // sub.8h V10, V0, V7
+	WORD $0x0e70c151 // smull.8h V17, V10, V16
+	WORD $0x4e70c155 // smull2.8h V21, V10, V16
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e551a35 // uzp1.8h V21, V17, V21
+	WORD $0x6e6785ca // sub.8h V10, V14, V7
+	WORD $0x0e70c151 // smull.8h V17, V10, V16
+	WORD $0x4e70c156 // smull2.8h V22, V10, V16
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561a36 // uzp1.8h V22, V17, V22
+	FMOVQ 176(R25), F10
+	WORD $0x6e678551 // sub.8h V17, V10, V7
+	WORD $0x0e70c237 // smull.8h V23, V17, V16
+	WORD $0x4e70c238 // smull2.8h V24, V17, V16
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581af8 // uzp1.8h V24, V23, V24
+	FMOVQ 208(R25), F17
+	WORD $0x6e678637 // sub.8h V23, V17, V7
+	WORD $0x0e70c2fd // smull.8h V29, V23, V16
+	WORD $0x4e70c2fe // smull2.8h V30, V23, V16
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	FMOVQ 240(R25), F23
+	WORD $0x6e6786fd // sub.8h V29, V23, V7
+	WORD $0x0e70c3bf // smull.8h V31, V29, V16
+	WORD $0x4e70c3af // smull2.8h V15, V29, V16
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4e4f1bef // uzp1.8h V15, V31, V15
+	FMOVQ 272(R25), F29
+	WORD $0x6e6787a7 // sub.8h V7, V29, V7
+	WORD $0x0e70c0ff // smull.8h V31, V7, V16
+	WORD $0x4e70c0e8 // smull2.8h V8, V7, V16
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f312508 // srshr.4s V8, V8, #15
+	WORD $0x4e481be8 // uzp1.8h V8, V31, V8
+	WORD $0x4e696647 // smax.8h V7, V18, V9
+	WORD $0x4e626ce7 // smin.8h V7, V7, V2
+	WORD $0x4e696670 // smax.8h V16, V19, V9
+	WORD $0x4e626e10 // smin.8h V16, V16, V2
+	WORD $0x4e6966b2 // smax.8h V18, V21, V9
+	WORD $0x4e626e52 // smin.8h V18, V18, V2
+	WORD $0x4e6966d3 // smax.8h V19, V22, V9
+	WORD $0x4e626e73 // smin.8h V19, V19, V2
+	WORD $0x4e696715 // smax.8h V21, V24, V9
+	WORD $0x4e626eb5 // smin.8h V21, V21, V2
+	WORD $0x4e6967d6 // smax.8h V22, V30, V9
+	WORD $0x4e626ed6 // smin.8h V22, V22, V2
+	WORD $0x4e6965ef // smax.8h V15, V15, V9
+	WORD $0x4e626def // smin.8h V15, V15, V2
+	WORD $0x4e696508 // smax.8h V8, V8, V9
+	WORD $0x4e626d08 // smin.8h V8, V8, V2
+	FMOVQ 384(R25), F24
+	WORD $0x4e381ce7 // and V7, V7, V24
+	FMOVQ 416(R25), F30
+	WORD $0x4e3e1e10 // and V16, V16, V30
+	FMOVQ 448(R25), F31
+	WORD $0x4e3f1e52 // and V18, V18, V31
+	FMOVQ 480(R25), F1
+	WORD $0x4e211e73 // and V19, V19, V1
+	FMOVQ 512(R25), F2
+	WORD $0x4e221eb5 // and V21, V21, V2
+	FMOVQ 544(R25), F5
+	WORD $0x4e251ed6 // and V22, V22, V5
+	FMOVQ 576(R25), F13
+	WORD $0x4e2d1def // and V15, V15, V13
+	FMOVQ 608(R25), F11
+	WORD $0x4e2b1d08 // and V8, V8, V11
+	WORD $0x4e7084fb // add.8h V27, V7, V16
+	WORD $0x4e73865c // add.8h V28, V18, V19
+	WORD $0x4e7c877b // add.8h V27, V27, V28
+	WORD $0x4e7686bc // add.8h V28, V21, V22
+	WORD $0x4e6885eb // add.8h V11, V15, V8
+	WORD $0x4e6b878b // add.8h V11, V28, V11
+	WORD $0x4e6b876b // add.8h V11, V27, V11
+	FMOVQ 304(R26), F27
+	WORD $0x0e7bc17c // smull.8h V28, V11, V27
+	WORD $0x4e7bc16d // smull2.8h V13, V11, V27
+	WORD $0x4eadbf8d // addp.4s V13, V28, V13
+	WORD $0x4e21d9ab // scvtf V11, V13
+	WORD $0x0e67c0ed // smull.8h V13, V7, V7
+	WORD $0x4e67c0fc // smull2.8h V28, V7, V7
+	WORD $0x4ebcbdbc // addp.4s V28, V13, V28
+	WORD $0x0e70c20d // smull.8h V13, V16, V16
+	WORD $0x4e70c21b // smull2.8h V27, V16, V16
+	WORD $0x4ebbbdbb // addp.4s V27, V13, V27
+	WORD $0x4ebb878d // add.4s V13, V28, V27
+	WORD $0x0e72c25b // smull.8h V27, V18, V18
+	WORD $0x4e72c25c // smull2.8h V28, V18, V18
+	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
+	WORD $0x4ebc85ad // add.4s V13, V13, V28
+	WORD $0x0e73c27b // smull.8h V27, V19, V19
+	WORD $0x4e73c27c // smull2.8h V28, V19, V19
+	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
+	WORD $0x4ebc85ad // add.4s V13, V13, V28
+	WORD $0x0e75c2bb // smull.8h V27, V21, V21
+	WORD $0x4e75c2bc // smull2.8h V28, V21, V21
+	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
+	WORD $0x4ebc85ad // add.4s V13, V13, V28
+	WORD $0x0e76c2db // smull.8h V27, V22, V22
+	WORD $0x4e76c2dc // smull2.8h V28, V22, V22
+	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
+	WORD $0x4ebc85ad // add.4s V13, V13, V28
+	WORD $0x0e6fc1fb // smull.8h V27, V15, V15
+	WORD $0x4e6fc1fc // smull2.8h V28, V15, V15
+	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
+	WORD $0x4ebc85ad // add.4s V13, V13, V28
+	WORD $0x0e68c11b // smull.8h V27, V8, V8
+	WORD $0x4e68c11c // smull2.8h V28, V8, V8
+	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
+	WORD $0x4ebc85ad // add.4s V13, V13, V28
+	WORD $0x4e21d9ad // scvtf V13, V13
+	WORD $0x6e341dbb // eor V27, V13, V20
+	WORD $0x4e23cd7b // fmla V27, V11, V3
+	WORD $0x6e341d6b // eor V11, V11, V20
+	FMOVQ 656(R25), F28
+	WORD $0x4e23cf8b // fmla V11, V28, V3
+	WORD $0x6e341f7c // eor V28, V27, V20
+	WORD $0x4e23cd7c // fmla V28, V11, V3
+	WORD $0x0e66c0eb // smull.8h V11, V7, V6
+	WORD $0x4e66c0e5 // smull2.8h V5, V7, V6
+	WORD $0x4ea5bd65 // addp.4s V5, V11, V5
+	WORD $0x0e6cc207 // smull.8h V7, V16, V12
+	WORD $0x4e6cc20b // smull2.8h V11, V16, V12
+	WORD $0x4eabbceb // addp.4s V11, V7, V11
+	WORD $0x4eab84a5 // add.4s V5, V5, V11
+	WORD $0x0e60c247 // smull.8h V7, V18, V0
+	WORD $0x4e60c24b // smull2.8h V11, V18, V0
+	WORD $0x4eabbceb // addp.4s V11, V7, V11
+	WORD $0x4eab84a5 // add.4s V5, V5, V11
+	WORD $0x0e6ec267 // smull.8h V7, V19, V14
+	WORD $0x4e6ec26b // smull2.8h V11, V19, V14
+	WORD $0x4eabbceb // addp.4s V11, V7, V11
+	WORD $0x4eab84a5 // add.4s V5, V5, V11
+	WORD $0x0e6ac2a7 // smull.8h V7, V21, V10
+	WORD $0x4e6ac2ab // smull2.8h V11, V21, V10
+	WORD $0x4eabbceb // addp.4s V11, V7, V11
+	WORD $0x4eab84a5 // add.4s V5, V5, V11
+	WORD $0x0e71c2c7 // smull.8h V7, V22, V17
+	WORD $0x4e71c2cb // smull2.8h V11, V22, V17
+	WORD $0x4eabbceb // addp.4s V11, V7, V11
+	WORD $0x4eab84a5 // add.4s V5, V5, V11
+	WORD $0x0e77c1e7 // smull.8h V7, V15, V23
+	WORD $0x4e77c1eb // smull2.8h V11, V15, V23
+	WORD $0x4eabbceb // addp.4s V11, V7, V11
+	WORD $0x4eab84a5 // add.4s V5, V5, V11
+	WORD $0x0e7dc107 // smull.8h V7, V8, V29
+	WORD $0x4e7dc10b // smull2.8h V11, V8, V29
+	WORD $0x4eabbceb // addp.4s V11, V7, V11
+	WORD $0x4eab84a5 // add.4s V5, V5, V11
+	WORD $0x4e21d8a5 // scvtf V5, V5
+	WORD $0x6e23dca5 // fmul V5, V5, V3
+	WORD $0x6e341ca7 // eor V7, V5, V20
+	FMOVQ 672(R25), F8
+	FMOVQ 592(R26), F11
+	WORD $0x4e2bcd07 // fmla V7, V8, V11
+	WORD $0x6e3bdf6f // fmul V15, V27, V27
+	WORD $0x6e341def // eor V15, V15, V20
+	WORD $0x4e2dcf8f // fmla V15, V28, V13
+	FMOVQ 400(R26), F16
+	WORD $0x6eafe60f // fcmgt V15, V16, V15
+	FMOVQ 416(R26), F18
+	WORD $0x4e2f1e4f // and V15, V18, V15
+	WORD $0x4e2fd793 // fadd V19, V28, V15
+	WORD $0x4e2fd5ad // fadd V13, V13, V15
+	WORD $0x4eafd76f // fsub V15, V27, V15
+	WORD $0x6e341df5 // eor V21, V15, V20
+	WORD $0x6e27ddb6 // fmul V22, V13, V7
+	WORD $0x4e35ccb6 // fmla V22, V5, V21
+	WORD $0x6e2fddef // fmul V15, V15, V15
+	WORD $0x6e341def // eor V15, V15, V20
+	WORD $0x4e2dce6f // fmla V15, V19, V13
+	WORD $0x6e2ffc8f // fdiv V15, V4, V15
+	WORD $0x6e36ddef // fmul V15, V15, V22
+	WORD $0x6ea9e5f6 // fcmgt V22, V15, V9
+	WORD $0x4e361def // and V15, V15, V22
+	WORD $0x6eafe756 // fcmgt V22, V26, V15
+	WORD $0x6e7a1df6 // bsl V22, V15, V26
+	WORD $0x4e218acf // frintn V15, V22
+	WORD $0x6eb9e5f6 // fcmgt V22, V15, V25
+	WORD $0x6e791df6 // bsl V22, V15, V25
+	WORD $0x4e35cec5 // fmla V5, V22, V21
+	WORD $0x6e2dfc8d // fdiv V13, V4, V13
+	WORD $0x6e25dda5 // fmul V5, V13, V5
+	WORD $0x6ea9e4ad // fcmgt V13, V5, V9
+	WORD $0x4e2d1ca5 // and V5, V5, V13
+	WORD $0x6ea5e74d // fcmgt V13, V26, V5
+	WORD $0x6e7a1cad // bsl V13, V5, V26
+	WORD $0x4e2189a5 // frintn V5, V13
+	WORD $0x6eb9e4ad // fcmgt V13, V5, V25
+	WORD $0x6e791cad // bsl V13, V5, V25
+	WORD $0x4e35cda7 // fmla V7, V13, V21
+	WORD $0x6e33fc85 // fdiv V5, V4, V19
+	WORD $0x6e27dca5 // fmul V5, V5, V7
+	WORD $0x6ea9e4a7 // fcmgt V7, V5, V9
+	WORD $0x4e271ca5 // and V5, V5, V7
+	WORD $0x6ea5e747 // fcmgt V7, V26, V5
+	WORD $0x6e7a1ca7 // bsl V7, V5, V26
+	WORD $0x4e2188e5 // frintn V5, V7
+	WORD $0x6eb9e4a7 // fcmgt V7, V5, V25
+	WORD $0x6e791ca7 // bsl V7, V5, V25
+	VMOV V13.B16, V10.B16
+	FMOVQ 720(R25), F1
+	FMOVQ 560(R26), F2
+	FMOVQ 688(R25), F8
+	FMOVQ 704(R25), F15
+	FMOVQ 176(R26), F27
+	FMOVQ 112(R26), F28
+l1060:
 	MOVW 4(R16), R17
 	CMP $0, R17
-	FMOVQ 480(R26), F0
+	FMOVQ 432(R26), F1
 	MOVD R1, R19
-	FMOVQ 224(R25), F11
-	FMOVQ 240(R25), F13
-	FMOVQ 256(R25), F15
-	BLE l1363
-l1179:
+	FMOVQ 176(R25), F5
+	FMOVQ 208(R25), F8
+	FMOVQ 240(R25), F11
+	FMOVQ 272(R25), F13
+	BLE l1233
+l1062:
 	MOVW 0(R16), R20
 	ADD R19, R20, R20
 	MOVD $8, R21
 	MUL R20, R21
 	ADD R21, R12, R20
-	FMOVS 0(R20), F16
+	FMOVS 0(R20), F15
+	VDUP V15.S[0], V15.S4
+	FMOVS 4(R20), F16
 	VDUP V16.S[0], V16.S4
-	FMOVS 4(R20), F17
-	VDUP V17.S[0], V17.S4
-	FMOVQ 800(R25), F19
-	WORD $0x4eb0cd53 // fmls V19, V10, V16
-	WORD $0x6e31dd50 // fmul V16, V10, V17
-	FMOVQ 608(R26), F17
-	WORD $0x4e31ce13 // fmla V19, V16, V17
-	WORD $0x6ea3e674 // fcmgt V20, V19, V3
-	WORD $0x6e631e74 // bsl V20, V19, V3
-	WORD $0x6eb4e493 // fcmgt V19, V4, V20
-	WORD $0x6e641e93 // bsl V19, V20, V4
-	WORD $0x4e21aa74 // fcvtns V20, V19
-	WORD $0x6eb3e513 // fcmgt V19, V8, V19
-	WORD $0x6e761e93 // bsl V19, V20, V22
-	WORD $0x4e070273 // tbl V19, V19, V7
-	FMOVQ 624(R26), F20
-	WORD $0x6e30fe95 // fdiv V21, V20, V16
-	WORD $0x4e32e610 // fcmeq V16, V16, V18
-	WORD $0x4e701eb0 // bic V16, V21, V16
-	WORD $0x6ea3e615 // fcmgt V21, V16, V3
-	WORD $0x6e631e15 // bsl V21, V16, V3
-	WORD $0x6eb5e490 // fcmgt V16, V4, V21
-	WORD $0x6e641eb0 // bsl V16, V21, V4
-	WORD $0x4e21aa15 // fcvtns V21, V16
-	WORD $0x6eb0e510 // fcmgt V16, V8, V16
-	WORD $0x6e761eb0 // bsl V16, V21, V22
-	WORD $0x4e070210 // tbl V16, V16, V7
-	FMOVQ 384(R25), F21
-	WORD $0x4e732eb7 // sqsub.8h V23, V21, V19
-	WORD $0x0e70c2f8 // smull.8h V24, V23, V16
-	WORD $0x4e70c2f9 // smull2.8h V25, V23, V16
-	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
-	WORD $0x4f1b0737 // sshr.8h V23, V25, #5
-	WORD $0x4e7266f7 // smax.8h V23, V23, V18
-	WORD $0x4e616ef7 // smin.8h V23, V23, V1
-	FMOVQ 400(R25), F24
-	WORD $0x4e732f19 // sqsub.8h V25, V24, V19
-	WORD $0x0e70c33b // smull.8h V27, V25, V16
-	WORD $0x4e70c33c // smull2.8h V28, V25, V16
-	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
-	WORD $0x4f1b0799 // sshr.8h V25, V28, #5
-	WORD $0x4e726739 // smax.8h V25, V25, V18
-	WORD $0x4e616f39 // smin.8h V25, V25, V1
-	FMOVQ 416(R25), F27
-	WORD $0x4e732f7c // sqsub.8h V28, V27, V19
-	WORD $0x0e70c39d // smull.8h V29, V28, V16
-	WORD $0x4e70c39e // smull2.8h V30, V28, V16
-	WORD $0x4e5e5bbe // uzp2.8h V30, V29, V30
-	WORD $0x4f1b07dc // sshr.8h V28, V30, #5
-	WORD $0x4e72679c // smax.8h V28, V28, V18
-	WORD $0x4e616f9c // smin.8h V28, V28, V1
-	FMOVQ 432(R25), F29
-	WORD $0x4e732fbe // sqsub.8h V30, V29, V19
-	WORD $0x0e70c3df // smull.8h V31, V30, V16
-	WORD $0x4e70c3c3 // smull2.8h V3, V30, V16
-	WORD $0x4e435be3 // uzp2.8h V3, V31, V3
-	WORD $0x4f1b0463 // sshr.8h V3, V3, #5
-	WORD $0x4e726463 // smax.8h V3, V3, V18
-	WORD $0x4e616c63 // smin.8h V3, V3, V1
-	FMOVQ 448(R25), F30
-	WORD $0x4e732fdf // sqsub.8h V31, V30, V19
-	WORD $0x0e70c3e4 // smull.8h V4, V31, V16
-	WORD $0x4e70c3e7 // smull2.8h V7, V31, V16
-	WORD $0x4e475887 // uzp2.8h V7, V4, V7
-	WORD $0x4f1b04e4 // sshr.8h V4, V7, #5
-	WORD $0x4e726484 // smax.8h V4, V4, V18
-	WORD $0x4e616c84 // smin.8h V4, V4, V1
-	FMOVQ 464(R25), F7
-	WORD $0x4e732cff // sqsub.8h V31, V7, V19
-	WORD $0x0e70c3e8 // smull.8h V8, V31, V16
-	WORD $0x4e70c3f1 // smull2.8h V17, V31, V16
-	WORD $0x4e515911 // uzp2.8h V17, V8, V17
-	WORD $0x4f1b0628 // sshr.8h V8, V17, #5
-	WORD $0x4e726508 // smax.8h V8, V8, V18
-	WORD $0x4e616d08 // smin.8h V8, V8, V1
-	FMOVQ 480(R25), F17
-	WORD $0x4e732e3f // sqsub.8h V31, V17, V19
-	WORD $0x0e70c3f4 // smull.8h V20, V31, V16
-	WORD $0x4e70c3e9 // smull2.8h V9, V31, V16
-	WORD $0x4e495a89 // uzp2.8h V9, V20, V9
-	WORD $0x4f1b0529 // sshr.8h V9, V9, #5
-	WORD $0x4e726529 // smax.8h V9, V9, V18
-	WORD $0x4e616d29 // smin.8h V9, V9, V1
-	FMOVQ 496(R25), F20
-	WORD $0x4e732e93 // sqsub.8h V19, V20, V19
-	WORD $0x0e70c27f // smull.8h V31, V19, V16
-	WORD $0x4e70c262 // smull2.8h V2, V19, V16
-	WORD $0x4e425be2 // uzp2.8h V2, V31, V2
-	WORD $0x4f1b0442 // sshr.8h V2, V2, #5
-	WORD $0x4e726442 // smax.8h V2, V2, V18
-	WORD $0x4e616c42 // smin.8h V2, V2, V1
-	FMOVQ 560(R25), F16
-	WORD $0x4e301ef3 // and V19, V23, V16
-	FMOVQ 592(R25), F23
-	WORD $0x4e371f39 // and V25, V25, V23
-	FMOVQ 624(R25), F31
-	WORD $0x4e3f1f9c // and V28, V28, V31
-	FMOVQ 656(R25), F1
-	WORD $0x4e211c63 // and V3, V3, V1
-	FMOVQ 688(R25), F18
-	WORD $0x4e321c84 // and V4, V4, V18
-	FMOVQ 720(R25), F6
-	WORD $0x4e261d08 // and V8, V8, V6
-	FMOVQ 752(R25), F1
-	WORD $0x4e211d29 // and V9, V9, V1
-	FMOVQ 784(R25), F1
-	WORD $0x4e211c42 // and V2, V2, V1
-	WORD $0x4e798661 // add.8h V1, V19, V25
-	WORD $0x4e638786 // add.8h V6, V28, V3
-	WORD $0x4e668421 // add.8h V1, V1, V6
-	WORD $0x4e688486 // add.8h V6, V4, V8
-	WORD $0x4e628527 // add.8h V7, V9, V2
-	WORD $0x4e6784c6 // add.8h V6, V6, V7
-	WORD $0x4e668421 // add.8h V1, V1, V6
-	FMOVQ 352(R26), F6
-	WORD $0x0e66c027 // smull.8h V7, V1, V6
-	WORD $0x4e66c02a // smull2.8h V10, V1, V6
-	WORD $0x4eaabcea // addp.4s V10, V7, V10
-	WORD $0x4e21d941 // scvtf V1, V10
-	WORD $0x0e73c267 // smull.8h V7, V19, V19
-	WORD $0x4e73c26a // smull2.8h V10, V19, V19
-	WORD $0x4eaabcea // addp.4s V10, V7, V10
-	WORD $0x0e79c327 // smull.8h V7, V25, V25
-	WORD $0x4e79c326 // smull2.8h V6, V25, V25
-	WORD $0x4ea6bce6 // addp.4s V6, V7, V6
-	WORD $0x4ea68546 // add.4s V6, V10, V6
-	WORD $0x0e7cc387 // smull.8h V7, V28, V28
-	WORD $0x4e7cc38a // smull2.8h V10, V28, V28
-	WORD $0x4eaabcea // addp.4s V10, V7, V10
-	WORD $0x4eaa84c6 // add.4s V6, V6, V10
-	WORD $0x0e63c067 // smull.8h V7, V3, V3
-	WORD $0x4e63c06a // smull2.8h V10, V3, V3
-	WORD $0x4eaabcea // addp.4s V10, V7, V10
-	WORD $0x4eaa84c6 // add.4s V6, V6, V10
-	WORD $0x0e64c087 // smull.8h V7, V4, V4
-	WORD $0x4e64c08a // smull2.8h V10, V4, V4
-	WORD $0x4eaabcea // addp.4s V10, V7, V10
-	WORD $0x4eaa84c6 // add.4s V6, V6, V10
-	WORD $0x0e68c107 // smull.8h V7, V8, V8
-	WORD $0x4e68c10a // smull2.8h V10, V8, V8
-	WORD $0x4eaabcea // addp.4s V10, V7, V10
-	WORD $0x4eaa84c6 // add.4s V6, V6, V10
-	WORD $0x0e69c127 // smull.8h V7, V9, V9
-	WORD $0x4e69c12a // smull2.8h V10, V9, V9
-	WORD $0x4eaabcea // addp.4s V10, V7, V10
-	WORD $0x4eaa84c6 // add.4s V6, V6, V10
-	WORD $0x0e62c047 // smull.8h V7, V2, V2
-	WORD $0x4e62c04a // smull2.8h V10, V2, V2
-	WORD $0x4eaabcea // addp.4s V10, V7, V10
-	WORD $0x4eaa84c6 // add.4s V6, V6, V10
-	WORD $0x4e21d8c6 // scvtf V6, V6
-	WORD $0x6e361cc7 // eor V7, V6, V22
-	WORD $0x4e25cc27 // fmla V7, V1, V5
-	WORD $0x6e361c21 // eor V1, V1, V22
-	FMOVQ 832(R25), F10
-	WORD $0x4e25cd41 // fmla V1, V10, V5
-	WORD $0x6e361cea // eor V10, V7, V22
-	WORD $0x4e25cc2a // fmla V10, V1, V5
-	WORD $0x0e6bc261 // smull.8h V1, V19, V11
-	WORD $0x4e6bc270 // smull2.8h V16, V19, V11
-	WORD $0x4eb0bc30 // addp.4s V16, V1, V16
-	WORD $0x0e6dc321 // smull.8h V1, V25, V13
-	WORD $0x4e6dc333 // smull2.8h V19, V25, V13
-	WORD $0x4eb3bc33 // addp.4s V19, V1, V19
-	WORD $0x4eb38601 // add.4s V1, V16, V19
-	WORD $0x0e6fc390 // smull.8h V16, V28, V15
-	WORD $0x4e6fc393 // smull2.8h V19, V28, V15
-	WORD $0x4eb3be13 // addp.4s V19, V16, V19
-	WORD $0x4eb38421 // add.4s V1, V1, V19
-	FMOVQ 272(R25), F16
-	WORD $0x0e70c073 // smull.8h V19, V3, V16
-	WORD $0x4e70c079 // smull2.8h V25, V3, V16
-	WORD $0x4eb9be79 // addp.4s V25, V19, V25
-	WORD $0x4eb98421 // add.4s V1, V1, V25
-	FMOVQ 288(R25), F3
-	WORD $0x0e63c093 // smull.8h V19, V4, V3
-	WORD $0x4e63c099 // smull2.8h V25, V4, V3
-	WORD $0x4eb9be79 // addp.4s V25, V19, V25
-	WORD $0x4eb98421 // add.4s V1, V1, V25
-	FMOVQ 304(R25), F4
-	WORD $0x0e64c113 // smull.8h V19, V8, V4
-	WORD $0x4e64c119 // smull2.8h V25, V8, V4
-	WORD $0x4eb9be79 // addp.4s V25, V19, V25
-	WORD $0x4eb98421 // add.4s V1, V1, V25
-	FMOVQ 320(R25), F8
-	WORD $0x0e68c133 // smull.8h V19, V9, V8
-	WORD $0x4e68c139 // smull2.8h V25, V9, V8
-	WORD $0x4eb9be79 // addp.4s V25, V19, V25
-	WORD $0x4eb98421 // add.4s V1, V1, V25
-	FMOVQ 336(R25), F9
-	WORD $0x0e69c053 // smull.8h V19, V2, V9
-	WORD $0x4e69c059 // smull2.8h V25, V2, V9
-	WORD $0x4eb9be79 // addp.4s V25, V19, V25
-	WORD $0x4eb98421 // add.4s V1, V1, V25
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x6e25dc21 // fmul V1, V1, V5
-	WORD $0x6e361c22 // eor V2, V1, V22
-	FMOVQ 848(R25), F19
-	FMOVQ 640(R26), F25
-	WORD $0x4e39ce62 // fmla V2, V19, V25
-	WORD $0x6e27dcfc // fmul V28, V7, V7
-	WORD $0x6e361f9c // eor V28, V28, V22
-	WORD $0x4e26cd5c // fmla V28, V10, V6
-	FMOVQ 448(R26), F5
-	WORD $0x6ebce4bc // fcmgt V28, V5, V28
-	FMOVQ 464(R26), F5
-	WORD $0x4e3c1cbc // and V28, V5, V28
-	WORD $0x4e3cd54a // fadd V10, V10, V28
-	WORD $0x4e3cd4c6 // fadd V6, V6, V28
-	WORD $0x4ebcd4e7 // fsub V7, V7, V28
-	WORD $0x6e361cfc // eor V28, V7, V22
-	WORD $0x6e22dcc5 // fmul V5, V6, V2
-	WORD $0x4e3ccc25 // fmla V5, V1, V28
-	WORD $0x6e27dcf9 // fmul V25, V7, V7
-	WORD $0x6e361f39 // eor V25, V25, V22
-	WORD $0x4e26cd59 // fmla V25, V10, V6
-	FMOVQ 384(R26), F22
-	WORD $0x6e39fed9 // fdiv V25, V22, V25
-	WORD $0x6e25df25 // fmul V5, V25, V5
-	VMOVI $0, V25.B16
-	WORD $0x6eb9e4a3 // fcmgt V3, V5, V25
-	WORD $0x4e231ca3 // and V3, V5, V3
-	FMOVQ 368(R26), F5
-	WORD $0x6ea3e4a4 // fcmgt V4, V5, V3
-	WORD $0x6e651c64 // bsl V4, V3, V5
-	WORD $0x4e218883 // frintn V3, V4
-	WORD $0x6ebae464 // fcmgt V4, V3, V26
-	WORD $0x6e7a1c64 // bsl V4, V3, V26
-	VMOV V1.B16, V3.B16
-	WORD $0x4e3ccc83 // fmla V3, V4, V28
-	WORD $0x6e26fec4 // fdiv V4, V22, V6
-	WORD $0x6e23dc83 // fmul V3, V4, V3
-	WORD $0x6eb9e464 // fcmgt V4, V3, V25
-	WORD $0x4e241c63 // and V3, V3, V4
-	WORD $0x6ea3e4a4 // fcmgt V4, V5, V3
-	WORD $0x6e651c64 // bsl V4, V3, V5
-	WORD $0x4e218883 // frintn V3, V4
-	WORD $0x6ebae464 // fcmgt V4, V3, V26
-	WORD $0x6e7a1c64 // bsl V4, V3, V26
-	VMOV V2.B16, V3.B16
-	WORD $0x4e3ccc83 // fmla V3, V4, V28
-	WORD $0x6e2afedc // fdiv V28, V22, V10
-	WORD $0x6e23df83 // fmul V3, V28, V3
-	WORD $0x6eb9e47c // fcmgt V28, V3, V25
-	WORD $0x4e3c1c63 // and V3, V3, V28
-	WORD $0x6ea3e4bc // fcmgt V28, V5, V3
-	WORD $0x6e651c7c // bsl V28, V3, V5
-	WORD $0x4e218b83 // frintn V3, V28
-	WORD $0x6ebae47c // fcmgt V28, V3, V26
-	WORD $0x6e7a1c7c // bsl V28, V3, V26
-	FMOVQ 256(R26), F3
-	WORD $0x6e231c42 // eor V2, V2, V3
-	WORD $0x4e27cc82 // fmla V2, V4, V7
-	FMOVQ 400(R26), F7
-	WORD $0x6e27dc42 // fmul V2, V2, V7
-	WORD $0x4e2acf82 // fmla V2, V28, V10
-	WORD $0x6e26dc86 // fmul V6, V4, V6
-	WORD $0x4ea7cc26 // fmls V6, V1, V7
-	WORD $0x6e26dc81 // fmul V1, V4, V6
-	WORD $0x4e22cf81 // fmla V1, V28, V2
-	VMOVI $0, V2.B16
-	WORD $0x4e36cc22 // fmla V2, V1, V22
-	WORD $0x6ea2e401 // fcmgt V1, V0, V2
-	WORD $0x6ea11f8c // bit V12, V28, V1
-	WORD $0x6ea11c8e // bit V14, V4, V1
-	WORD $0x6ea11c40 // bit V0, V2, V1
-	ADD $1, R19, R19
-	CMP R17, R19
-	VMOVI $0, V18.B16
-	VMOV V7.B16, V9.B16
-	VMOV V22.B16, V6.B16
-	VMOV V3.B16, V22.B16
-	VMOV V5.B16, V2.B16
-	FMOVQ 592(R26), F1
-	FMOVQ 128(R26), F3
-	FMOVQ 224(R26), F4
-	FMOVQ 576(R26), F5
-	FMOVQ 0(R26), F7
-	FMOVQ 240(R26), F8
-	FMOVQ 816(R25), F10
-	BLT l1179
-l1363:
-	WORD $0x4eacd5c0 // fsub V0, V14, V12
-	FMOVQ 192(R26), F16
-	WORD $0x6e2cde11 // fmul V17, V16, V12
-	WORD $0x6e20de13 // fmul V19, V16, V0
-	FMOVQ 608(R26), F20
-	WORD $0x4e34ce71 // fmla V17, V19, V20
-	WORD $0x6ea3e635 // fcmgt V21, V17, V3
-	WORD $0x6e631e35 // bsl V21, V17, V3
-	WORD $0x6eb5e491 // fcmgt V17, V4, V21
-	WORD $0x6e641eb1 // bsl V17, V21, V4
-	WORD $0x4e21aa35 // fcvtns V21, V17
-	WORD $0x6eb1e511 // fcmgt V17, V8, V17
-	WORD $0x6e761eb1 // bsl V17, V21, V22
-	WORD $0x4e070231 // tbl V17, V17, V7
-	FMOVQ 624(R26), F21
-	WORD $0x6e33feb7 // fdiv V23, V21, V19
-	WORD $0x4e32e673 // fcmeq V19, V19, V18
-	WORD $0x4e731ef3 // bic V19, V23, V19
-	WORD $0x6ea3e677 // fcmgt V23, V19, V3
-	WORD $0x6e631e77 // bsl V23, V19, V3
-	WORD $0x6eb7e493 // fcmgt V19, V4, V23
-	WORD $0x6e641ef3 // bsl V19, V23, V4
-	WORD $0x4e21aa77 // fcvtns V23, V19
-	WORD $0x6eb3e513 // fcmgt V19, V8, V19
-	WORD $0x6e761ef3 // bsl V19, V23, V22
-	WORD $0x4e070273 // tbl V19, V19, V7
-	FMOVQ 384(R25), F23
-	WORD $0x4e712ef8 // sqsub.8h V24, V23, V17
-	WORD $0x0e73c319 // smull.8h V25, V24, V19
-	WORD $0x4e73c31b // smull2.8h V27, V24, V19
-	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
-	WORD $0x4f1b0778 // sshr.8h V24, V27, #5
-	WORD $0x4e726718 // smax.8h V24, V24, V18
-	WORD $0x4e616f18 // smin.8h V24, V24, V1
-	FMOVQ 400(R25), F25
-	WORD $0x4e712f3b // sqsub.8h V27, V25, V17
-	WORD $0x0e73c37c // smull.8h V28, V27, V19
-	WORD $0x4e73c37d // smull2.8h V29, V27, V19
-	WORD $0x4e5d5b9d // uzp2.8h V29, V28, V29
-	WORD $0x4f1b07bb // sshr.8h V27, V29, #5
-	WORD $0x4e72677b // smax.8h V27, V27, V18
-	WORD $0x4e616f7b // smin.8h V27, V27, V1
-	FMOVQ 416(R25), F28
-	WORD $0x4e712f9d // sqsub.8h V29, V28, V17
-	WORD $0x0e73c3be // smull.8h V30, V29, V19
-	WORD $0x4e73c3bf // smull2.8h V31, V29, V19
-	WORD $0x4e5f5bdf // uzp2.8h V31, V30, V31
-	WORD $0x4f1b07fd // sshr.8h V29, V31, #5
-	WORD $0x4e7267bd // smax.8h V29, V29, V18
-	WORD $0x4e616fbd // smin.8h V29, V29, V1
-	FMOVQ 432(R25), F30
-	WORD $0x4e712fdf // sqsub.8h V31, V30, V17
-	WORD $0x0e73c3e2 // smull.8h V2, V31, V19
-	WORD $0x4e73c3e3 // smull2.8h V3, V31, V19
-	WORD $0x4e435843 // uzp2.8h V3, V2, V3
-	WORD $0x4f1b0462 // sshr.8h V2, V3, #5
-	WORD $0x4e726442 // smax.8h V2, V2, V18
-	WORD $0x4e616c42 // smin.8h V2, V2, V1
-	FMOVQ 448(R25), F3
-	WORD $0x4e712c7f // sqsub.8h V31, V3, V17
-	WORD $0x0e73c3e4 // smull.8h V4, V31, V19
-	WORD $0x4e73c3e5 // smull2.8h V5, V31, V19
-	WORD $0x4e455885 // uzp2.8h V5, V4, V5
-	WORD $0x4f1b04a4 // sshr.8h V4, V5, #5
-	WORD $0x4e726484 // smax.8h V4, V4, V18
-	WORD $0x4e616c84 // smin.8h V4, V4, V1
-	FMOVQ 464(R25), F5
-	WORD $0x4e712cbf // sqsub.8h V31, V5, V17
-	WORD $0x0e73c3e6 // smull.8h V6, V31, V19
-	WORD $0x4e73c3e9 // smull2.8h V9, V31, V19
-	WORD $0x4e4958c9 // uzp2.8h V9, V6, V9
-	WORD $0x4f1b0526 // sshr.8h V6, V9, #5
-	WORD $0x4e7264c6 // smax.8h V6, V6, V18
-	WORD $0x4e616cc6 // smin.8h V6, V6, V1
-	FMOVQ 480(R25), F9
-	WORD $0x4e712d3f // sqsub.8h V31, V9, V17
-	WORD $0x0e73c3f0 // smull.8h V16, V31, V19
-	WORD $0x4e73c3f4 // smull2.8h V20, V31, V19
-	WORD $0x4e545a14 // uzp2.8h V20, V16, V20
-	WORD $0x4f1b0690 // sshr.8h V16, V20, #5
-	WORD $0x4e726610 // smax.8h V16, V16, V18
-	WORD $0x4e616e10 // smin.8h V16, V16, V1
-	FMOVQ 496(R25), F20
-	WORD $0x4e712e91 // sqsub.8h V17, V20, V17
-	WORD $0x0e73c23f // smull.8h V31, V17, V19
-	WORD $0x4e73c235 // smull2.8h V21, V17, V19
-	WORD $0x4e555bf5 // uzp2.8h V21, V31, V21
-	WORD $0x4f1b06b1 // sshr.8h V17, V21, #5
-	WORD $0x4e726631 // smax.8h V17, V17, V18
-	WORD $0x4e616e31 // smin.8h V17, V17, V1
-	WORD $0x4ea1b993 // fcvtzs V19, V12
-	WORD $0x6eace515 // fcmgt V21, V8, V12
-	WORD $0x6e761e75 // bsl V21, V19, V22
-	WORD $0x4e0702b3 // tbl V19, V21, V7
-	WORD $0x4e619e73 // mul.8h V19, V19, V1
-	WORD $0x4ea1b815 // fcvtzs V21, V0
-	WORD $0x6ea0e500 // fcmgt V0, V8, V0
-	WORD $0x6e761ea0 // bsl V0, V21, V22
-	WORD $0x4e070000 // tbl V0, V0, V7
-	FMOVQ 352(R26), F21
-	WORD $0x4e759c00 // mul.8h V0, V0, V21
-	WORD $0x4e609f18 // mul.8h V24, V24, V0
-	WORD $0x4e738718 // add.8h V24, V24, V19
-	FMOVQ 656(R26), F31
-	WORD $0x0e7fc301 // smull.8h V1, V24, V31
-	WORD $0x4e7fc307 // smull2.8h V7, V24, V31
-	WORD $0x4f312421 // srshr.4s V1, V1, #15
-	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
-	WORD $0x4e471827 // uzp1.8h V7, V1, V7
-	WORD $0x6e6b84e1 // sub.8h V1, V7, V11
-	WORD $0x4e609f67 // mul.8h V7, V27, V0
-	WORD $0x4e7384e7 // add.8h V7, V7, V19
-	WORD $0x0e7fc0f8 // smull.8h V24, V7, V31
-	WORD $0x4e7fc0fb // smull2.8h V27, V7, V31
+	FMOVQ 640(R25), F17
+	FMOVQ 624(R25), F18
+	WORD $0x4eafce32 // fmls V18, V17, V15
+	WORD $0x6e30de2f // fmul V15, V17, V16
+	WORD $0x4e21aa50 // fcvtns V16, V18
+	WORD $0x6eb2e792 // fcmgt V18, V28, V18
+	WORD $0x6e741e12 // bsl V18, V16, V20
+	FMOVQ 176(R26), F16
+	WORD $0x4e100252 // tbl V18, V18, V16
+	WORD $0x6e7284d3 // sub.8h V19, V6, V18
+	FMOVQ 576(R26), F21
+	WORD $0x6e2ffeb6 // fdiv V22, V21, V15
+	WORD $0x4e29e5ef // fcmeq V15, V15, V9
+	WORD $0x4e6f1ecf // bic V15, V22, V15
+	FMOVQ 208(R26), F22
+	WORD $0x6eb6e5f7 // fcmgt V23, V15, V22
+	WORD $0x6e761df7 // bsl V23, V15, V22
+	FMOVQ 224(R26), F15
+	WORD $0x6eb7e5f8 // fcmgt V24, V15, V23
+	WORD $0x6e6f1ef8 // bsl V24, V23, V15
+	WORD $0x4e21ab17 // fcvtns V23, V24
+	WORD $0x6eb8e798 // fcmgt V24, V28, V24
+	WORD $0x6e741ef8 // bsl V24, V23, V20
+	WORD $0x4e100317 // tbl V23, V24, V16
+	WORD $0x0e77c278 // smull.8h V24, V19, V23
+	WORD $0x4e77c27b // smull2.8h V27, V19, V23
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4e5b1b1b // uzp1.8h V27, V24, V27
-	WORD $0x6e6d8767 // sub.8h V7, V27, V13
-	WORD $0x4e609fb8 // mul.8h V24, V29, V0
-	WORD $0x4e738718 // add.8h V24, V24, V19
-	WORD $0x0e7fc31b // smull.8h V27, V24, V31
-	WORD $0x4e7fc31d // smull2.8h V29, V24, V31
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x6e728593 // sub.8h V19, V12, V18
+	WORD $0x0e77c278 // smull.8h V24, V19, V23
+	WORD $0x4e77c27d // smull2.8h V29, V19, V23
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
-	WORD $0x6e6f87b8 // sub.8h V24, V29, V15
-	WORD $0x4e609c42 // mul.8h V2, V2, V0
-	WORD $0x4e738442 // add.8h V2, V2, V19
-	WORD $0x0e7fc05b // smull.8h V27, V2, V31
-	WORD $0x4e7fc05d // smull2.8h V29, V2, V31
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
-	FMOVQ 272(R25), F2
-	WORD $0x6e6287bb // sub.8h V27, V29, V2
-	WORD $0x4e609c84 // mul.8h V4, V4, V0
-	WORD $0x4e738484 // add.8h V4, V4, V19
-	WORD $0x0e7fc09d // smull.8h V29, V4, V31
-	WORD $0x4e7fc088 // smull2.8h V8, V4, V31
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f312508 // srshr.4s V8, V8, #15
-	WORD $0x4e481ba8 // uzp1.8h V8, V29, V8
-	FMOVQ 288(R25), F4
-	WORD $0x6e648508 // sub.8h V8, V8, V4
-	WORD $0x4e609cc6 // mul.8h V6, V6, V0
-	WORD $0x4e7384c6 // add.8h V6, V6, V19
-	WORD $0x0e7fc0dd // smull.8h V29, V6, V31
-	WORD $0x4e7fc0d2 // smull2.8h V18, V6, V31
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e521bb2 // uzp1.8h V18, V29, V18
-	FMOVQ 304(R25), F6
-	WORD $0x6e668652 // sub.8h V18, V18, V6
-	WORD $0x4e609e10 // mul.8h V16, V16, V0
-	WORD $0x4e738610 // add.8h V16, V16, V19
-	WORD $0x0e7fc21d // smull.8h V29, V16, V31
-	WORD $0x4e7fc215 // smull2.8h V21, V16, V31
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b1d // uzp1.8h V29, V24, V29
+	WORD $0x6e728413 // sub.8h V19, V0, V18
+	WORD $0x0e77c278 // smull.8h V24, V19, V23
+	WORD $0x4e77c27e // smull2.8h V30, V19, V23
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b1e // uzp1.8h V30, V24, V30
+	WORD $0x6e7285d3 // sub.8h V19, V14, V18
+	WORD $0x0e77c278 // smull.8h V24, V19, V23
+	WORD $0x4e77c27f // smull2.8h V31, V19, V23
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b1f // uzp1.8h V31, V24, V31
+	WORD $0x6e7284b3 // sub.8h V19, V5, V18
+	WORD $0x0e77c278 // smull.8h V24, V19, V23
+	WORD $0x4e77c26f // smull2.8h V15, V19, V23
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4e4f1b0f // uzp1.8h V15, V24, V15
+	WORD $0x6e728513 // sub.8h V19, V8, V18
+	WORD $0x0e77c278 // smull.8h V24, V19, V23
+	WORD $0x4e77c270 // smull2.8h V16, V19, V23
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4e501b10 // uzp1.8h V16, V24, V16
+	WORD $0x6e728573 // sub.8h V19, V11, V18
+	WORD $0x0e77c278 // smull.8h V24, V19, V23
+	WORD $0x4e77c275 // smull2.8h V21, V19, V23
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e551bb5 // uzp1.8h V21, V29, V21
-	FMOVQ 320(R25), F16
-	WORD $0x6e7086b5 // sub.8h V21, V21, V16
-	WORD $0x4e609e20 // mul.8h V0, V17, V0
-	WORD $0x4e738400 // add.8h V0, V0, V19
-	WORD $0x0e7fc011 // smull.8h V17, V0, V31
-	WORD $0x4e7fc013 // smull2.8h V19, V0, V31
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4e551b15 // uzp1.8h V21, V24, V21
+	WORD $0x6e7285b2 // sub.8h V18, V13, V18
+	WORD $0x0e77c253 // smull.8h V19, V18, V23
+	WORD $0x4e77c258 // smull2.8h V24, V18, V23
 	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4e531a33 // uzp1.8h V19, V17, V19
-	FMOVQ 336(R25), F0
-	WORD $0x6e608671 // sub.8h V17, V19, V0
-	WORD $0x4e60b821 // abs.8h V1, V1
-	FMOVQ 544(R25), F19
-	WORD $0x4e736c21 // smin.8h V1, V1, V19
-	WORD $0x4e60b8e7 // abs.8h V7, V7
-	FMOVQ 576(R25), F29
-	WORD $0x4e7d6ce7 // smin.8h V7, V7, V29
-	WORD $0x4e60bb18 // abs.8h V24, V24
-	FMOVQ 608(R25), F22
-	WORD $0x4e766f18 // smin.8h V24, V24, V22
-	WORD $0x4e60bb7b // abs.8h V27, V27
-	FMOVQ 640(R25), F31
-	WORD $0x4e7f6f7b // smin.8h V27, V27, V31
-	WORD $0x4e60b908 // abs.8h V8, V8
-	FMOVQ 672(R25), F0
-	WORD $0x4e606d08 // smin.8h V8, V8, V0
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581a78 // uzp1.8h V24, V19, V24
+	WORD $0x4e696772 // smax.8h V18, V27, V9
+	WORD $0x4e626e52 // smin.8h V18, V18, V2
+	WORD $0x4e6967b3 // smax.8h V19, V29, V9
+	WORD $0x4e626e73 // smin.8h V19, V19, V2
+	WORD $0x4e6967d7 // smax.8h V23, V30, V9
+	WORD $0x4e626ef7 // smin.8h V23, V23, V2
+	WORD $0x4e6967fb // smax.8h V27, V31, V9
+	WORD $0x4e626f7b // smin.8h V27, V27, V2
+	WORD $0x4e6965ef // smax.8h V15, V15, V9
+	WORD $0x4e626def // smin.8h V15, V15, V2
+	WORD $0x4e696610 // smax.8h V16, V16, V9
+	WORD $0x4e626e10 // smin.8h V16, V16, V2
+	WORD $0x4e6966b5 // smax.8h V21, V21, V9
+	WORD $0x4e626eb5 // smin.8h V21, V21, V2
+	WORD $0x4e696718 // smax.8h V24, V24, V9
+	WORD $0x4e626f18 // smin.8h V24, V24, V2
+	FMOVQ 384(R25), F29
+	WORD $0x4e3d1e52 // and V18, V18, V29
+	FMOVQ 416(R25), F30
+	WORD $0x4e3e1e73 // and V19, V19, V30
+	FMOVQ 448(R25), F31
+	WORD $0x4e3f1ef7 // and V23, V23, V31
+	FMOVQ 480(R25), F2
+	WORD $0x4e221f7b // and V27, V27, V2
+	FMOVQ 512(R25), F22
+	WORD $0x4e361def // and V15, V15, V22
+	FMOVQ 544(R25), F28
+	WORD $0x4e3c1e10 // and V16, V16, V28
+	FMOVQ 576(R25), F26
+	WORD $0x4e3a1eb5 // and V21, V21, V26
+	FMOVQ 608(R25), F9
+	WORD $0x4e291f18 // and V24, V24, V9
+	WORD $0x4e738644 // add.8h V4, V18, V19
+	WORD $0x4e7b86e2 // add.8h V2, V23, V27
+	WORD $0x4e628482 // add.8h V2, V4, V2
+	WORD $0x4e7085e4 // add.8h V4, V15, V16
+	WORD $0x4e7886a9 // add.8h V9, V21, V24
+	WORD $0x4e698484 // add.8h V4, V4, V9
+	WORD $0x4e648442 // add.8h V2, V2, V4
+	FMOVQ 304(R26), F4
+	WORD $0x0e64c049 // smull.8h V9, V2, V4
+	WORD $0x4e64c051 // smull2.8h V17, V2, V4
+	WORD $0x4eb1bd31 // addp.4s V17, V9, V17
+	WORD $0x4e21da22 // scvtf V2, V17
+	WORD $0x0e72c249 // smull.8h V9, V18, V18
+	WORD $0x4e72c251 // smull2.8h V17, V18, V18
+	WORD $0x4eb1bd31 // addp.4s V17, V9, V17
+	WORD $0x0e73c269 // smull.8h V9, V19, V19
+	WORD $0x4e73c264 // smull2.8h V4, V19, V19
+	WORD $0x4ea4bd24 // addp.4s V4, V9, V4
+	WORD $0x4ea48624 // add.4s V4, V17, V4
+	WORD $0x0e77c2e9 // smull.8h V9, V23, V23
+	WORD $0x4e77c2f1 // smull2.8h V17, V23, V23
+	WORD $0x4eb1bd31 // addp.4s V17, V9, V17
+	WORD $0x4eb18484 // add.4s V4, V4, V17
+	WORD $0x0e7bc369 // smull.8h V9, V27, V27
+	WORD $0x4e7bc371 // smull2.8h V17, V27, V27
+	WORD $0x4eb1bd31 // addp.4s V17, V9, V17
+	WORD $0x4eb18484 // add.4s V4, V4, V17
+	WORD $0x0e6fc1e9 // smull.8h V9, V15, V15
+	WORD $0x4e6fc1f1 // smull2.8h V17, V15, V15
+	WORD $0x4eb1bd31 // addp.4s V17, V9, V17
+	WORD $0x4eb18484 // add.4s V4, V4, V17
+	WORD $0x0e70c209 // smull.8h V9, V16, V16
+	WORD $0x4e70c211 // smull2.8h V17, V16, V16
+	WORD $0x4eb1bd31 // addp.4s V17, V9, V17
+	WORD $0x4eb18484 // add.4s V4, V4, V17
+	WORD $0x0e75c2a9 // smull.8h V9, V21, V21
+	WORD $0x4e75c2b1 // smull2.8h V17, V21, V21
+	WORD $0x4eb1bd31 // addp.4s V17, V9, V17
+	WORD $0x4eb18484 // add.4s V4, V4, V17
+	WORD $0x0e78c309 // smull.8h V9, V24, V24
+	WORD $0x4e78c311 // smull2.8h V17, V24, V24
+	WORD $0x4eb1bd31 // addp.4s V17, V9, V17
+	WORD $0x4eb18484 // add.4s V4, V4, V17
+	WORD $0x4e21d884 // scvtf V4, V4
+	WORD $0x6e341c89 // eor V9, V4, V20
+	WORD $0x4e23cc49 // fmla V9, V2, V3
+	WORD $0x6e341c42 // eor V2, V2, V20
+	FMOVQ 656(R25), F17
+	WORD $0x4e23ce22 // fmla V2, V17, V3
+	WORD $0x6e341d31 // eor V17, V9, V20
+	WORD $0x4e23cc51 // fmla V17, V2, V3
+	WORD $0x0e66c242 // smull.8h V2, V18, V6
+	WORD $0x4e66c256 // smull2.8h V22, V18, V6
+	WORD $0x4eb6bc56 // addp.4s V22, V2, V22
+	WORD $0x0e6cc262 // smull.8h V2, V19, V12
+	WORD $0x4e6cc272 // smull2.8h V18, V19, V12
+	WORD $0x4eb2bc52 // addp.4s V18, V2, V18
+	WORD $0x4eb286c2 // add.4s V2, V22, V18
+	WORD $0x0e60c2f2 // smull.8h V18, V23, V0
+	WORD $0x4e60c2f3 // smull2.8h V19, V23, V0
+	WORD $0x4eb3be53 // addp.4s V19, V18, V19
+	WORD $0x4eb38442 // add.4s V2, V2, V19
+	WORD $0x0e6ec372 // smull.8h V18, V27, V14
+	WORD $0x4e6ec373 // smull2.8h V19, V27, V14
+	WORD $0x4eb3be53 // addp.4s V19, V18, V19
+	WORD $0x4eb38442 // add.4s V2, V2, V19
+	WORD $0x0e65c1f2 // smull.8h V18, V15, V5
+	WORD $0x4e65c1f3 // smull2.8h V19, V15, V5
+	WORD $0x4eb3be53 // addp.4s V19, V18, V19
+	WORD $0x4eb38442 // add.4s V2, V2, V19
+	WORD $0x0e68c20f // smull.8h V15, V16, V8
+	WORD $0x4e68c212 // smull2.8h V18, V16, V8
+	WORD $0x4eb2bdf2 // addp.4s V18, V15, V18
+	WORD $0x4eb28442 // add.4s V2, V2, V18
+	WORD $0x0e6bc2af // smull.8h V15, V21, V11
+	WORD $0x4e6bc2b0 // smull2.8h V16, V21, V11
+	WORD $0x4eb0bdf0 // addp.4s V16, V15, V16
+	WORD $0x4eb08442 // add.4s V2, V2, V16
+	WORD $0x0e6dc30f // smull.8h V15, V24, V13
+	WORD $0x4e6dc310 // smull2.8h V16, V24, V13
+	WORD $0x4eb0bdf0 // addp.4s V16, V15, V16
+	WORD $0x4eb08442 // add.4s V2, V2, V16
+	WORD $0x4e21d842 // scvtf V2, V2
+	WORD $0x6e23dc42 // fmul V2, V2, V3
+	WORD $0x6e341c4f // eor V15, V2, V20
+	FMOVQ 672(R25), F16
+	FMOVQ 592(R26), F18
+	WORD $0x4e32ce0f // fmla V15, V16, V18
+	WORD $0x6e29dd33 // fmul V19, V9, V9
+	WORD $0x6e341e73 // eor V19, V19, V20
+	WORD $0x4e24ce33 // fmla V19, V17, V4
+	FMOVQ 400(R26), F21
+	WORD $0x6eb3e6b3 // fcmgt V19, V21, V19
+	FMOVQ 416(R26), F22
+	WORD $0x4e331ed3 // and V19, V22, V19
+	WORD $0x4e33d631 // fadd V17, V17, V19
+	WORD $0x4e33d484 // fadd V4, V4, V19
+	WORD $0x4eb3d529 // fsub V9, V9, V19
+	WORD $0x6e341d33 // eor V19, V9, V20
+	WORD $0x6e2fdc97 // fmul V23, V4, V15
+	WORD $0x4e33cc57 // fmla V23, V2, V19
+	WORD $0x6e29dd38 // fmul V24, V9, V9
+	WORD $0x6e341f18 // eor V24, V24, V20
+	WORD $0x4e24ce38 // fmla V24, V17, V4
+	FMOVQ 352(R26), F27
+	WORD $0x6e38ff78 // fdiv V24, V27, V24
+	WORD $0x6e37df17 // fmul V23, V24, V23
+	VMOVI $0, V24.B16
+	WORD $0x6eb8e6e3 // fcmgt V3, V23, V24
+	WORD $0x4e231ee3 // and V3, V23, V3
+	FMOVQ 336(R26), F23
+	WORD $0x6ea3e6f2 // fcmgt V18, V23, V3
+	WORD $0x6e771c72 // bsl V18, V3, V23
+	WORD $0x4e218a43 // frintn V3, V18
+	WORD $0x6eb9e472 // fcmgt V18, V3, V25
+	WORD $0x6e791c72 // bsl V18, V3, V25
+	VMOV V2.B16, V3.B16
+	WORD $0x4e33ce43 // fmla V3, V18, V19
+	WORD $0x6e24ff72 // fdiv V18, V27, V4
+	WORD $0x6e23de43 // fmul V3, V18, V3
+	WORD $0x6eb8e472 // fcmgt V18, V3, V24
+	WORD $0x4e321c63 // and V3, V3, V18
+	WORD $0x6ea3e6f2 // fcmgt V18, V23, V3
+	WORD $0x6e771c72 // bsl V18, V3, V23
+	WORD $0x4e218a43 // frintn V3, V18
+	WORD $0x6eb9e472 // fcmgt V18, V3, V25
+	WORD $0x6e791c72 // bsl V18, V3, V25
+	VMOV V15.B16, V3.B16
+	WORD $0x4e33ce43 // fmla V3, V18, V19
+	WORD $0x6e31ff73 // fdiv V19, V27, V17
+	WORD $0x6e23de63 // fmul V3, V19, V3
+	WORD $0x6eb8e473 // fcmgt V19, V3, V24
+	WORD $0x4e331c63 // and V3, V3, V19
+	WORD $0x6ea3e6f3 // fcmgt V19, V23, V3
+	WORD $0x6e771c73 // bsl V19, V3, V23
+	WORD $0x4e218a63 // frintn V3, V19
+	WORD $0x6eb9e473 // fcmgt V19, V3, V25
+	WORD $0x6e791c73 // bsl V19, V3, V25
+	WORD $0x6e341de3 // eor V3, V15, V20
+	WORD $0x4e29ce43 // fmla V3, V18, V9
+	FMOVQ 448(R26), F9
+	WORD $0x6e29dc63 // fmul V3, V3, V9
+	WORD $0x4e31ce63 // fmla V3, V19, V17
+	WORD $0x6e24de44 // fmul V4, V18, V4
+	WORD $0x4ea9cc44 // fmls V4, V2, V9
+	WORD $0x6e24de42 // fmul V2, V18, V4
+	WORD $0x4e23ce62 // fmla V2, V19, V3
+	VMOVI $0, V3.B16
+	WORD $0x4e3bcc43 // fmla V3, V2, V27
+	WORD $0x6ea3e422 // fcmgt V2, V1, V3
+	WORD $0x6ea21e67 // bit V7, V19, V2
+	WORD $0x6ea21e4a // bit V10, V18, V2
+	WORD $0x6ea21c61 // bit V1, V3, V2
+	ADD $1, R19, R19
+	CMP R17, R19
+	VMOV V23.B16, V26.B16
+	VMOVI $0, V9.B16
+	VMOV V27.B16, V4.B16
+	FMOVQ 560(R26), F2
+	FMOVQ 544(R26), F3
+	FMOVQ 112(R26), F28
+	BLT l1062
+l1233:
+	WORD $0x4ea7d541 // fsub V1, V10, V7
+	WORD $0x4e21a8ef // fcvtns V15, V7
+	WORD $0x6ea7e790 // fcmgt V16, V28, V7
+	WORD $0x6ef01e8f // bif V15, V20, V16
+	FMOVQ 176(R26), F17
+	WORD $0x4e1101ef // tbl V15, V15, V17
+	WORD $0x6e6f84d2 // sub.8h V18, V6, V15
+	FMOVQ 576(R26), F19
+	WORD $0x6e21fe75 // fdiv V21, V19, V1
+	WORD $0x4e29e436 // fcmeq V22, V1, V9
+	WORD $0x4e761eb5 // bic V21, V21, V22
+	FMOVQ 208(R26), F22
+	WORD $0x6eb6e6b7 // fcmgt V23, V21, V22
+	WORD $0x6e761eb7 // bsl V23, V21, V22
+	FMOVQ 224(R26), F21
+	WORD $0x6eb7e6b8 // fcmgt V24, V21, V23
+	WORD $0x6e751ef8 // bsl V24, V23, V21
+	WORD $0x4e21ab17 // fcvtns V23, V24
+	WORD $0x6eb8e798 // fcmgt V24, V28, V24
+	WORD $0x6e741ef8 // bsl V24, V23, V20
+	WORD $0x4e110317 // tbl V23, V24, V17
+	WORD $0x0e77c258 // smull.8h V24, V18, V23
+	WORD $0x4e77c25b // smull2.8h V27, V18, V23
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b1b // uzp1.8h V27, V24, V27
+	WORD $0x6e6f8592 // sub.8h V18, V12, V15
+	WORD $0x0e77c258 // smull.8h V24, V18, V23
+	WORD $0x4e77c25d // smull2.8h V29, V18, V23
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b1d // uzp1.8h V29, V24, V29
+	WORD $0x6e6f8412 // sub.8h V18, V0, V15
+	WORD $0x0e77c258 // smull.8h V24, V18, V23
+	WORD $0x4e77c25e // smull2.8h V30, V18, V23
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b1e // uzp1.8h V30, V24, V30
+	WORD $0x6e6f85d2 // sub.8h V18, V14, V15
+	WORD $0x0e77c258 // smull.8h V24, V18, V23
+	WORD $0x4e77c25f // smull2.8h V31, V18, V23
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b1f // uzp1.8h V31, V24, V31
+	WORD $0x6e6f84b2 // sub.8h V18, V5, V15
+	WORD $0x0e77c258 // smull.8h V24, V18, V23
+	WORD $0x4e77c243 // smull2.8h V3, V18, V23
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f312463 // srshr.4s V3, V3, #15
+	WORD $0x4e431b03 // uzp1.8h V3, V24, V3
+	WORD $0x6e6f8512 // sub.8h V18, V8, V15
+	WORD $0x0e77c258 // smull.8h V24, V18, V23
+	WORD $0x4e77c244 // smull2.8h V4, V18, V23
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f312484 // srshr.4s V4, V4, #15
+	WORD $0x4e441b04 // uzp1.8h V4, V24, V4
+	WORD $0x6e6f8572 // sub.8h V18, V11, V15
+	WORD $0x0e77c258 // smull.8h V24, V18, V23
+	WORD $0x4e77c253 // smull2.8h V19, V18, V23
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4e531b13 // uzp1.8h V19, V24, V19
+	WORD $0x6e6f85af // sub.8h V15, V13, V15
+	WORD $0x0e77c1f2 // smull.8h V18, V15, V23
+	WORD $0x4e77c1f8 // smull2.8h V24, V15, V23
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581a58 // uzp1.8h V24, V18, V24
+	WORD $0x4e69676f // smax.8h V15, V27, V9
+	WORD $0x4e626def // smin.8h V15, V15, V2
+	WORD $0x4e6967b2 // smax.8h V18, V29, V9
+	WORD $0x4e626e52 // smin.8h V18, V18, V2
+	WORD $0x4e6967d7 // smax.8h V23, V30, V9
+	WORD $0x4e626ef7 // smin.8h V23, V23, V2
+	WORD $0x4e6967fb // smax.8h V27, V31, V9
+	WORD $0x4e626f7b // smin.8h V27, V27, V2
+	WORD $0x4e696463 // smax.8h V3, V3, V9
+	WORD $0x4e626c63 // smin.8h V3, V3, V2
+	WORD $0x4e696484 // smax.8h V4, V4, V9
+	WORD $0x4e626c84 // smin.8h V4, V4, V2
+	WORD $0x4e696673 // smax.8h V19, V19, V9
+	WORD $0x4e626e73 // smin.8h V19, V19, V2
+	WORD $0x4e696718 // smax.8h V24, V24, V9
+	WORD $0x4e626f18 // smin.8h V24, V24, V2
+	WORD $0x4ea1b8fd // fcvtzs V29, V7
+	WORD $0x6e741fb0 // bsl V16, V29, V20
+	WORD $0x4e110210 // tbl V16, V16, V17
+	WORD $0x4e629e10 // mul.8h V16, V16, V2
+	WORD $0x4ea1b83d // fcvtzs V29, V1
+	WORD $0x6ea1e781 // fcmgt V1, V28, V1
+	WORD $0x6e741fa1 // bsl V1, V29, V20
+	WORD $0x4e110021 // tbl V1, V1, V17
+	FMOVQ 304(R26), F29
+	WORD $0x4e7d9c21 // mul.8h V1, V1, V29
+	WORD $0x4e619def // mul.8h V15, V15, V1
+	WORD $0x4e7085ef // add.8h V15, V15, V16
+	FMOVQ 608(R26), F30
+	WORD $0x0e7ec1ff // smull.8h V31, V15, V30
+	WORD $0x4e7ec1e2 // smull2.8h V2, V15, V30
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f312442 // srshr.4s V2, V2, #15
+	WORD $0x4e421be2 // uzp1.8h V2, V31, V2
+	WORD $0x6e668442 // sub.8h V2, V2, V6
+	WORD $0x4e619e4f // mul.8h V15, V18, V1
+	WORD $0x4e7085ef // add.8h V15, V15, V16
+	WORD $0x0e7ec1f2 // smull.8h V18, V15, V30
+	WORD $0x4e7ec1ff // smull2.8h V31, V15, V30
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1a5f // uzp1.8h V31, V18, V31
+	WORD $0x6e6c87ef // sub.8h V15, V31, V12
+	WORD $0x4e619ef2 // mul.8h V18, V23, V1
+	WORD $0x4e708652 // add.8h V18, V18, V16
+	WORD $0x0e7ec257 // smull.8h V23, V18, V30
+	WORD $0x4e7ec25f // smull2.8h V31, V18, V30
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1aff // uzp1.8h V31, V23, V31
+	WORD $0x6e6087f2 // sub.8h V18, V31, V0
+	WORD $0x4e619f77 // mul.8h V23, V27, V1
+	WORD $0x4e7086f7 // add.8h V23, V23, V16
+	WORD $0x0e7ec2fb // smull.8h V27, V23, V30
+	WORD $0x4e7ec2ff // smull2.8h V31, V23, V30
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
+	WORD $0x6e6e87f7 // sub.8h V23, V31, V14
+	WORD $0x4e619c63 // mul.8h V3, V3, V1
+	WORD $0x4e708463 // add.8h V3, V3, V16
+	WORD $0x0e7ec07b // smull.8h V27, V3, V30
+	WORD $0x4e7ec07f // smull2.8h V31, V3, V30
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
+	WORD $0x6e6587e3 // sub.8h V3, V31, V5
+	WORD $0x4e619c84 // mul.8h V4, V4, V1
+	WORD $0x4e708484 // add.8h V4, V4, V16
+	WORD $0x0e7ec09b // smull.8h V27, V4, V30
+	WORD $0x4e7ec09f // smull2.8h V31, V4, V30
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
+	WORD $0x6e6887e4 // sub.8h V4, V31, V8
+	WORD $0x4e619e73 // mul.8h V19, V19, V1
+	WORD $0x4e708673 // add.8h V19, V19, V16
+	WORD $0x0e7ec27b // smull.8h V27, V19, V30
+	WORD $0x4e7ec27f // smull2.8h V31, V19, V30
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
+	WORD $0x6e6b87f3 // sub.8h V19, V31, V11
+	WORD $0x4e619f01 // mul.8h V1, V24, V1
+	WORD $0x4e708421 // add.8h V1, V1, V16
+	WORD $0x0e7ec030 // smull.8h V16, V1, V30
+	WORD $0x4e7ec038 // smull2.8h V24, V1, V30
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581a18 // uzp1.8h V24, V16, V24
+	WORD $0x6e6d8701 // sub.8h V1, V24, V13
+	WORD $0x4e60b842 // abs.8h V2, V2
+	FMOVQ 368(R25), F16
+	WORD $0x4e706c42 // smin.8h V2, V2, V16
+	WORD $0x4e60b9ef // abs.8h V15, V15
+	FMOVQ 400(R25), F24
+	WORD $0x4e786def // smin.8h V15, V15, V24
 	WORD $0x4e60ba52 // abs.8h V18, V18
-	FMOVQ 704(R25), F0
-	WORD $0x4e606e52 // smin.8h V18, V18, V0
-	WORD $0x4e60bab5 // abs.8h V21, V21
-	FMOVQ 736(R25), F0
-	WORD $0x4e606eb5 // smin.8h V21, V21, V0
-	WORD $0x4e60ba31 // abs.8h V17, V17
-	FMOVQ 768(R25), F0
-	WORD $0x4e606e31 // smin.8h V17, V17, V0
-	WORD $0x0e61c020 // smull.8h V0, V1, V1
-	WORD $0x4e61c022 // smull2.8h V2, V1, V1
-	WORD $0x4ea2bc02 // addp.4s V2, V0, V2
-	WORD $0x0e67c0e0 // smull.8h V0, V7, V7
-	WORD $0x4e67c0e1 // smull2.8h V1, V7, V7
-	WORD $0x4ea1bc01 // addp.4s V1, V0, V1
-	WORD $0x4ea18440 // add.4s V0, V2, V1
-	WORD $0x0e78c301 // smull.8h V1, V24, V24
-	WORD $0x4e78c302 // smull2.8h V2, V24, V24
-	WORD $0x4ea2bc22 // addp.4s V2, V1, V2
-	WORD $0x4ea28400 // add.4s V0, V0, V2
-	WORD $0x0e7bc361 // smull.8h V1, V27, V27
-	WORD $0x4e7bc362 // smull2.8h V2, V27, V27
-	WORD $0x4ea2bc22 // addp.4s V2, V1, V2
-	WORD $0x4ea28400 // add.4s V0, V0, V2
-	WORD $0x0e68c101 // smull.8h V1, V8, V8
-	WORD $0x4e68c102 // smull2.8h V2, V8, V8
-	WORD $0x4ea2bc22 // addp.4s V2, V1, V2
-	WORD $0x4ea28400 // add.4s V0, V0, V2
-	WORD $0x0e72c241 // smull.8h V1, V18, V18
-	WORD $0x4e72c242 // smull2.8h V2, V18, V18
-	WORD $0x4ea2bc22 // addp.4s V2, V1, V2
-	WORD $0x4ea28400 // add.4s V0, V0, V2
-	WORD $0x0e75c2a1 // smull.8h V1, V21, V21
-	WORD $0x4e75c2a2 // smull2.8h V2, V21, V21
-	WORD $0x4ea2bc22 // addp.4s V2, V1, V2
-	WORD $0x4ea28400 // add.4s V0, V0, V2
-	WORD $0x0e71c221 // smull.8h V1, V17, V17
-	WORD $0x4e71c222 // smull2.8h V2, V17, V17
-	WORD $0x4ea2bc22 // addp.4s V2, V1, V2
-	WORD $0x4ea28400 // add.4s V0, V0, V2
-	WORD $0x6e2ce5c1 // fcmge V1, V14, V12
-	FMOVQ 336(R26), F2
-	WORD $0x6ea11c02 // bit V2, V0, V1
-	FMOVQ 896(R25), F0
-	WORD $0x4ea23401 // cmgt.4s V1, V0, V2
-	FMOVQ 864(R25), F7
-	WORD $0x6ea11d87 // bit V7, V12, V1
-	FMOVQ 880(R25), F8
-	WORD $0x6ea11dc8 // bit V8, V14, V1
-	WORD $0x4ea06c40 // smin.4s V0, V2, V0
+	FMOVQ 432(R25), F27
+	WORD $0x4e7b6e52 // smin.8h V18, V18, V27
+	WORD $0x4e60baf7 // abs.8h V23, V23
+	FMOVQ 464(R25), F31
+	WORD $0x4e7f6ef7 // smin.8h V23, V23, V31
+	WORD $0x4e60b863 // abs.8h V3, V3
+	FMOVQ 496(R25), F9
+	WORD $0x4e696c63 // smin.8h V3, V3, V9
+	WORD $0x4e60b884 // abs.8h V4, V4
+	FMOVQ 528(R25), F17
+	WORD $0x4e716c84 // smin.8h V4, V4, V17
+	WORD $0x4e60ba73 // abs.8h V19, V19
+	FMOVQ 560(R25), F20
+	WORD $0x4e746e73 // smin.8h V19, V19, V20
+	WORD $0x4e60b821 // abs.8h V1, V1
+	FMOVQ 592(R25), F21
+	WORD $0x4e756c21 // smin.8h V1, V1, V21
+	WORD $0x0e62c056 // smull.8h V22, V2, V2
+	WORD $0x4e62c05a // smull2.8h V26, V2, V2
+	WORD $0x4ebabeda // addp.4s V26, V22, V26
+	WORD $0x0e6fc1e2 // smull.8h V2, V15, V15
+	WORD $0x4e6fc1f6 // smull2.8h V22, V15, V15
+	WORD $0x4eb6bc56 // addp.4s V22, V2, V22
+	WORD $0x4eb68742 // add.4s V2, V26, V22
+	WORD $0x0e72c24f // smull.8h V15, V18, V18
+	WORD $0x4e72c256 // smull2.8h V22, V18, V18
+	WORD $0x4eb6bdf6 // addp.4s V22, V15, V22
+	WORD $0x4eb68442 // add.4s V2, V2, V22
+	WORD $0x0e77c2ef // smull.8h V15, V23, V23
+	WORD $0x4e77c2f2 // smull2.8h V18, V23, V23
+	WORD $0x4eb2bdf2 // addp.4s V18, V15, V18
+	WORD $0x4eb28442 // add.4s V2, V2, V18
+	WORD $0x0e63c06f // smull.8h V15, V3, V3
+	WORD $0x4e63c072 // smull2.8h V18, V3, V3
+	WORD $0x4eb2bdf2 // addp.4s V18, V15, V18
+	WORD $0x4eb28442 // add.4s V2, V2, V18
+	WORD $0x0e64c083 // smull.8h V3, V4, V4
+	WORD $0x4e64c08f // smull2.8h V15, V4, V4
+	WORD $0x4eafbc6f // addp.4s V15, V3, V15
+	WORD $0x4eaf8442 // add.4s V2, V2, V15
+	WORD $0x0e73c263 // smull.8h V3, V19, V19
+	WORD $0x4e73c264 // smull2.8h V4, V19, V19
+	WORD $0x4ea4bc64 // addp.4s V4, V3, V4
+	WORD $0x4ea48442 // add.4s V2, V2, V4
+	WORD $0x0e61c023 // smull.8h V3, V1, V1
+	WORD $0x4e61c024 // smull2.8h V4, V1, V1
+	WORD $0x4ea4bc64 // addp.4s V4, V3, V4
+	WORD $0x4ea48441 // add.4s V1, V2, V4
+	WORD $0x6e27e542 // fcmge V2, V10, V7
+	FMOVQ 288(R26), F3
+	WORD $0x6ea21c23 // bit V3, V1, V2
+	FMOVQ 720(R25), F1
+	WORD $0x4ea33422 // cmgt.4s V2, V1, V3
+	FMOVQ 688(R25), F4
+	WORD $0x6ea21ce4 // bit V4, V7, V2
+	FMOVQ 704(R25), F15
+	WORD $0x6ea21d4f // bit V15, V10, V2
+	WORD $0x4ea16c61 // smin.4s V1, V3, V1
 	ADD $1, R15, R15
 	CMP R7, R15
-	VMOV V8.B16, V20.B16
-	VMOV V7.B16, V13.B16
-	FMOVQ 592(R26), F1
-	FMOVQ 368(R26), F2
-	FMOVQ 128(R26), F3
-	FMOVQ 224(R26), F4
-	FMOVQ 576(R26), F5
-	FMOVQ 384(R26), F6
-	FMOVQ 0(R26), F7
-	FMOVQ 240(R26), F8
-	FMOVQ 400(R26), F9
-	VMOVI $0, V18.B16
-	FMOVQ 256(R26), F22
-	BLT l988
-l1507:
-	WORD $0x4eadd68a // fsub V10, V20, V13
-	FMOVQ 192(R26), F11
-	WORD $0x6e2ddd6c // fmul V12, V11, V13
-	WORD $0x6e2add6e // fmul V14, V11, V10
-	FMOVQ 608(R26), F15
-	WORD $0x4e2fcdcc // fmla V12, V14, V15
-	WORD $0x6ea3e590 // fcmgt V16, V12, V3
-	WORD $0x6e631d90 // bsl V16, V12, V3
-	WORD $0x6eb0e48c // fcmgt V12, V4, V16
-	WORD $0x6e641e0c // bsl V12, V16, V4
-	WORD $0x4e21a990 // fcvtns V16, V12
-	WORD $0x6eace50c // fcmgt V12, V8, V12
-	WORD $0x6e761e0c // bsl V12, V16, V22
-	WORD $0x4e07018c // tbl V12, V12, V7
-	FMOVQ 624(R26), F16
-	WORD $0x6e2efe11 // fdiv V17, V16, V14
-	WORD $0x4e32e5ce // fcmeq V14, V14, V18
-	WORD $0x4e6e1e2e // bic V14, V17, V14
-	WORD $0x6ea3e5d1 // fcmgt V17, V14, V3
-	WORD $0x6e631dd1 // bsl V17, V14, V3
-	WORD $0x6eb1e48e // fcmgt V14, V4, V17
-	WORD $0x6e641e2e // bsl V14, V17, V4
-	WORD $0x4e21a9d1 // fcvtns V17, V14
-	WORD $0x6eaee50e // fcmgt V14, V8, V14
-	WORD $0x6e761e2e // bsl V14, V17, V22
-	WORD $0x4e0701ce // tbl V14, V14, V7
-	FMOVQ 384(R25), F17
-	WORD $0x4e6c2e31 // sqsub.8h V17, V17, V12
-	WORD $0x0e6ec233 // smull.8h V19, V17, V14
-	WORD $0x4e6ec235 // smull2.8h V21, V17, V14
-	WORD $0x4e555a75 // uzp2.8h V21, V19, V21
-	WORD $0x4f1b06b1 // sshr.8h V17, V21, #5
-	WORD $0x4e726631 // smax.8h V17, V17, V18
-	WORD $0x4e616e31 // smin.8h V17, V17, V1
-	FMOVQ 400(R25), F19
-	WORD $0x4e6c2e73 // sqsub.8h V19, V19, V12
-	WORD $0x0e6ec275 // smull.8h V21, V19, V14
-	WORD $0x4e6ec277 // smull2.8h V23, V19, V14
-	WORD $0x4e575ab7 // uzp2.8h V23, V21, V23
-	WORD $0x4f1b06f3 // sshr.8h V19, V23, #5
-	WORD $0x4e726673 // smax.8h V19, V19, V18
-	WORD $0x4e616e73 // smin.8h V19, V19, V1
-	FMOVQ 416(R25), F21
-	WORD $0x4e6c2eb5 // sqsub.8h V21, V21, V12
-	WORD $0x0e6ec2b7 // smull.8h V23, V21, V14
-	WORD $0x4e6ec2b8 // smull2.8h V24, V21, V14
-	WORD $0x4e585af8 // uzp2.8h V24, V23, V24
-	WORD $0x4f1b0715 // sshr.8h V21, V24, #5
-	WORD $0x4e7266b5 // smax.8h V21, V21, V18
-	WORD $0x4e616eb5 // smin.8h V21, V21, V1
-	FMOVQ 432(R25), F23
-	WORD $0x4e6c2ef7 // sqsub.8h V23, V23, V12
-	WORD $0x0e6ec2f8 // smull.8h V24, V23, V14
-	WORD $0x4e6ec2f9 // smull2.8h V25, V23, V14
-	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
-	WORD $0x4f1b0737 // sshr.8h V23, V25, #5
-	WORD $0x4e7266f7 // smax.8h V23, V23, V18
-	WORD $0x4e616ef7 // smin.8h V23, V23, V1
-	FMOVQ 448(R25), F24
-	WORD $0x4e6c2f18 // sqsub.8h V24, V24, V12
-	WORD $0x0e6ec319 // smull.8h V25, V24, V14
-	WORD $0x4e6ec31b // smull2.8h V27, V24, V14
-	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
-	WORD $0x4f1b0778 // sshr.8h V24, V27, #5
-	WORD $0x4e726718 // smax.8h V24, V24, V18
-	WORD $0x4e616f18 // smin.8h V24, V24, V1
-	FMOVQ 464(R25), F25
-	WORD $0x4e6c2f39 // sqsub.8h V25, V25, V12
-	WORD $0x0e6ec33b // smull.8h V27, V25, V14
-	WORD $0x4e6ec33c // smull2.8h V28, V25, V14
-	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
-	WORD $0x4f1b0799 // sshr.8h V25, V28, #5
-	WORD $0x4e726739 // smax.8h V25, V25, V18
-	WORD $0x4e616f39 // smin.8h V25, V25, V1
-	FMOVQ 480(R25), F27
-	WORD $0x4e6c2f7b // sqsub.8h V27, V27, V12
-	WORD $0x0e6ec37c // smull.8h V28, V27, V14
-	WORD $0x4e6ec37d // smull2.8h V29, V27, V14
-	WORD $0x4e5d5b9d // uzp2.8h V29, V28, V29
-	WORD $0x4f1b07bb // sshr.8h V27, V29, #5
-	WORD $0x4e72677b // smax.8h V27, V27, V18
-	WORD $0x4e616f7b // smin.8h V27, V27, V1
-	FMOVQ 496(R25), F28
-	WORD $0x4e6c2f8c // sqsub.8h V12, V28, V12
-	WORD $0x0e6ec19c // smull.8h V28, V12, V14
-	WORD $0x4e6ec19d // smull2.8h V29, V12, V14
-	WORD $0x4e5d5b9d // uzp2.8h V29, V28, V29
-	WORD $0x4f1b07ac // sshr.8h V12, V29, #5
-	WORD $0x4e72658c // smax.8h V12, V12, V18
-	WORD $0x4e616d8c // smin.8h V12, V12, V1
-	FMOVQ 80(R26), F14
-	WORD $0x4e2e1e3c // and V28, V17, V14
-	FMOVQ 672(R26), F29
-	WORD $0x4e1c03bc // tbl V28, V29, V28
-	WORD $0x4e2e1e7e // and V30, V19, V14
-	WORD $0x4e1e03be // tbl V30, V29, V30
-	WORD $0x4e2e1ebf // and V31, V21, V14
-	WORD $0x4e1f03bf // tbl V31, V29, V31
-	WORD $0x4e2e1ef0 // and V16, V23, V14
-	WORD $0x4e1003b0 // tbl V16, V29, V16
-	WORD $0x4e2e1f0f // and V15, V24, V14
-	WORD $0x4e0f03af // tbl V15, V29, V15
-	WORD $0x4e2e1f25 // and V5, V25, V14
-	WORD $0x4e0503a5 // tbl V5, V29, V5
-	WORD $0x4e2e1f69 // and V9, V27, V14
-	WORD $0x4e0903a9 // tbl V9, V29, V9
-	WORD $0x4e2e1d86 // and V6, V12, V14
-	WORD $0x4e0603a6 // tbl V6, V29, V6
-	WORD $0x4ea1b9bd // fcvtzs V29, V13
-	WORD $0x6eade502 // fcmgt V2, V8, V13
-	WORD $0x6e761fa2 // bsl V2, V29, V22
-	WORD $0x4e070042 // tbl V2, V2, V7
-	WORD $0x4e619c42 // mul.8h V2, V2, V1
-	WORD $0x4ea1b95d // fcvtzs V29, V10
-	WORD $0x6eaae50a // fcmgt V10, V8, V10
-	WORD $0x6e761faa // bsl V10, V29, V22
-	WORD $0x4e07014a // tbl V10, V10, V7
-	FMOVQ 352(R26), F29
-	WORD $0x4e7d9d4a // mul.8h V10, V10, V29
-	WORD $0x4e6a9e31 // mul.8h V17, V17, V10
-	WORD $0x4e628631 // add.8h V17, V17, V2
-	FMOVQ 656(R26), F1
-	WORD $0x0e61c23d // smull.8h V29, V17, V1
-	WORD $0x4e61c22e // smull2.8h V14, V17, V1
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f3125ce // srshr.4s V14, V14, #15
-	WORD $0x4e4e1bae // uzp1.8h V14, V29, V14
-	FMOVQ 224(R25), F17
-	WORD $0x6e7185ce // sub.8h V14, V14, V17
-	WORD $0x4e6a9e73 // mul.8h V19, V19, V10
-	WORD $0x4e628673 // add.8h V19, V19, V2
-	WORD $0x0e61c27d // smull.8h V29, V19, V1
-	WORD $0x4e61c272 // smull2.8h V18, V19, V1
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e521bb2 // uzp1.8h V18, V29, V18
-	FMOVQ 240(R25), F19
-	WORD $0x6e738652 // sub.8h V18, V18, V19
-	WORD $0x4e6a9eb5 // mul.8h V21, V21, V10
-	WORD $0x4e6286b5 // add.8h V21, V21, V2
-	WORD $0x0e61c2bd // smull.8h V29, V21, V1
-	WORD $0x4e61c2a7 // smull2.8h V7, V21, V1
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
-	WORD $0x4e471ba7 // uzp1.8h V7, V29, V7
-	FMOVQ 256(R25), F21
-	WORD $0x6e7584e7 // sub.8h V7, V7, V21
-	WORD $0x4e6a9ef7 // mul.8h V23, V23, V10
-	WORD $0x4e6286f7 // add.8h V23, V23, V2
-	WORD $0x0e61c2fd // smull.8h V29, V23, V1
-	WORD $0x4e61c2e4 // smull2.8h V4, V23, V1
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f312484 // srshr.4s V4, V4, #15
-	WORD $0x4e441ba4 // uzp1.8h V4, V29, V4
-	FMOVQ 272(R25), F23
-	WORD $0x6e778484 // sub.8h V4, V4, V23
-	WORD $0x4e6a9f18 // mul.8h V24, V24, V10
-	WORD $0x4e628718 // add.8h V24, V24, V2
-	WORD $0x0e61c31d // smull.8h V29, V24, V1
-	WORD $0x4e61c303 // smull2.8h V3, V24, V1
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f312463 // srshr.4s V3, V3, #15
-	WORD $0x4e431ba3 // uzp1.8h V3, V29, V3
-	FMOVQ 288(R25), F24
-	WORD $0x6e788463 // sub.8h V3, V3, V24
-	WORD $0x4e6a9f39 // mul.8h V25, V25, V10
-	WORD $0x4e628739 // add.8h V25, V25, V2
-	WORD $0x0e61c33d // smull.8h V29, V25, V1
-	WORD $0x4e61c32b // smull2.8h V11, V25, V1
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f31256b // srshr.4s V11, V11, #15
-	WORD $0x4e4b1bab // uzp1.8h V11, V29, V11
-	FMOVQ 304(R25), F25
-	WORD $0x6e79856b // sub.8h V11, V11, V25
-	WORD $0x4e6a9f7b // mul.8h V27, V27, V10
-	WORD $0x4e62877b // add.8h V27, V27, V2
-	WORD $0x0e61c37d // smull.8h V29, V27, V1
-	WORD $0x4e61c37a // smull2.8h V26, V27, V1
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1bba // uzp1.8h V26, V29, V26
-	FMOVQ 320(R25), F27
-	WORD $0x6e7b875a // sub.8h V26, V26, V27
-	WORD $0x4e6a9d8a // mul.8h V10, V12, V10
-	WORD $0x4e628542 // add.8h V2, V10, V2
-	WORD $0x0e61c04a // smull.8h V10, V2, V1
-	WORD $0x4e61c04c // smull2.8h V12, V2, V1
-	WORD $0x4f31254a // srshr.4s V10, V10, #15
-	WORD $0x4f31258c // srshr.4s V12, V12, #15
-	WORD $0x4e4c194c // uzp1.8h V12, V10, V12
-	FMOVQ 336(R25), F2
-	WORD $0x6e62858a // sub.8h V10, V12, V2
-	WORD $0x6f19062c // ushr.8h V12, V17, #7
-	FMOVQ 688(R26), F17
-	WORD $0x4e71858c // add.8h V12, V12, V17
-	WORD $0x4e60b9ce // abs.8h V14, V14
-	FMOVQ 544(R25), F29
-	WORD $0x4e7d35ce // cmgt.8h V14, V14, V29
-	WORD $0x6e7c1d8e // bsl V14, V12, V28
-	WORD $0x6f19066c // ushr.8h V12, V19, #7
-	WORD $0x4e71858c // add.8h V12, V12, V17
-	WORD $0x4e60ba52 // abs.8h V18, V18
-	FMOVQ 576(R25), F19
-	WORD $0x4e733652 // cmgt.8h V18, V18, V19
-	WORD $0x6e7e1d92 // bsl V18, V12, V30
-	WORD $0x6f1906ac // ushr.8h V12, V21, #7
-	WORD $0x4e71858c // add.8h V12, V12, V17
-	WORD $0x4e60b8e7 // abs.8h V7, V7
-	FMOVQ 608(R25), F19
-	WORD $0x4e7334e7 // cmgt.8h V7, V7, V19
-	WORD $0x6e7f1d87 // bsl V7, V12, V31
-	WORD $0x6f1906ec // ushr.8h V12, V23, #7
-	WORD $0x4e71858c // add.8h V12, V12, V17
-	WORD $0x4e60b884 // abs.8h V4, V4
-	FMOVQ 640(R25), F19
-	WORD $0x4e733484 // cmgt.8h V4, V4, V19
-	WORD $0x6e701d84 // bsl V4, V12, V16
-	WORD $0x6f19070c // ushr.8h V12, V24, #7
-	WORD $0x4e71858c // add.8h V12, V12, V17
-	WORD $0x4e60b863 // abs.8h V3, V3
-	FMOVQ 672(R25), F16
-	WORD $0x4e703463 // cmgt.8h V3, V3, V16
-	WORD $0x6e6f1d83 // bsl V3, V12, V15
-	WORD $0x6f19072c // ushr.8h V12, V25, #7
-	WORD $0x4e71858c // add.8h V12, V12, V17
-	WORD $0x4e60b96b // abs.8h V11, V11
-	FMOVQ 704(R25), F15
-	WORD $0x4e6f356b // cmgt.8h V11, V11, V15
-	WORD $0x6e651d8b // bsl V11, V12, V5
-	WORD $0x6f190765 // ushr.8h V5, V27, #7
-	WORD $0x4e7184a5 // add.8h V5, V5, V17
-	WORD $0x4e60bb4c // abs.8h V12, V26
-	FMOVQ 736(R25), F15
-	WORD $0x4e6f358c // cmgt.8h V12, V12, V15
-	WORD $0x6e691cac // bsl V12, V5, V9
-	WORD $0x6f190442 // ushr.8h V2, V2, #7
-	WORD $0x4e718442 // add.8h V2, V2, V17
-	WORD $0x4e60b945 // abs.8h V5, V10
-	FMOVQ 768(R25), F9
-	WORD $0x4e6934a5 // cmgt.8h V5, V5, V9
-	WORD $0x6e661c45 // bsl V5, V2, V6
-	WORD $0x4f135642 // shl.8h V2, V18, #3
-	WORD $0x4f1654e6 // shl.8h V6, V7, #6
-	WORD $0x4f195484 // shl.8h V4, V4, #9
-	WORD $0x4ea21dc2 // orr V2, V14, V2
-	WORD $0x4ea41cc4 // orr V4, V6, V4
-	WORD $0x4ea41c42 // orr V2, V2, V4
-	WORD $0x4f135564 // shl.8h V4, V11, #3
-	WORD $0x4f165586 // shl.8h V6, V12, #6
-	WORD $0x4f1954a5 // shl.8h V5, V5, #9
-	WORD $0x4ea41c63 // orr V3, V3, V4
-	WORD $0x4ea51cc4 // orr V4, V6, V5
-	WORD $0x4ea41c63 // orr V3, V3, V4
-	WORD $0x4f305464 // shl.4s V4, V3, #16
-	FMOVQ 96(R26), F5
-	WORD $0x6e641c45 // bsl V5, V2, V4
-	WORD $0x6f300442 // ushr.4s V2, V2, #16
-	FMOVQ 96(R26), F4
-	WORD $0x6e631c44 // bsl V4, V2, V3
-	FMOVQ 288(R26), F2
-	WORD $0x0e62c0a3 // smull.8h V3, V5, V2
-	WORD $0x4e62c0a6 // smull2.8h V6, V5, V2
-	WORD $0x4ea6bc66 // addp.4s V6, V3, V6
-	WORD $0x0e62c083 // smull.8h V3, V4, V2
-	WORD $0x4e62c085 // smull2.8h V5, V4, V2
-	WORD $0x4ea5bc65 // addp.4s V5, V3, V5
-	FMOVQ 304(R26), F3
-	WORD $0x4e23ce8d // fmla V13, V20, V3
-	WORD $0x4ea1b9a4 // fcvtzs V4, V13
-	WORD $0x6eade507 // fcmgt V7, V8, V13
-	WORD $0x6e761c87 // bsl V7, V4, V22
-	FMOVQ 64(R25), F4
-	WORD $0x6e241ce7 // eor V7, V7, V4
-	WORD $0x4f3054c9 // shl.4s V9, V6, #16
-	WORD $0x4ea91ce7 // orr V7, V7, V9
-	WORD $0x6f3004c6 // ushr.4s V6, V6, #16
-	WORD $0x4f2854a5 // shl.4s V5, V5, #8
-	WORD $0x4ea51cc5 // orr V5, V6, V5
-	FMOVQ 528(R25), F6
-	WORD $0x4ea034c9 // cmgt.4s V9, V6, V0
-	FMOVQ 368(R25), F10
-	WORD $0x6ea91cea // bit V10, V7, V9
-	FMOVQ 512(R25), F7
-	WORD $0x6ea91ca7 // bit V7, V5, V9
-	WORD $0x4ea66c00 // smin.4s V0, V0, V6
-	FMOVQ 368(R25), F5
-	FMOVQ 352(R25), F9
-	WORD $0x6e651d49 // bsl V9, V10, V5
-	FMOVQ 512(R25), F5
-	FMOVQ 352(R25), F10
-	WORD $0x6e651cea // bsl V10, V7, V5
-	FMOVQ 352(R25), F5
-	WORD $0x6e661c05 // bsl V5, V0, V6
-	FMOVQ F10, 512(R25)
-	FMOVQ F9, 368(R25)
-	FMOVQ F5, 528(R25)
-	VMOV V4.B16, V7.B16
-	VMOV V8.B16, V5.B16
-	VMOV V2.B16, V1.B16
-	VMOV V3.B16, V2.B16
-	FMOVQ 80(R26), F3
-	FMOVQ 48(R26), F17
-	VMOVI $0, V18.B16
-	FMOVQ 80(R25), F21
-	FMOVQ 176(R26), F24
-	FMOVQ 64(R26), F25
-	FMOVQ 48(R25), F26
-	FMOVQ 192(R26), F27
-	FMOVQ 368(R26), F31
-l1704:
-	FMOVQ 96(R25), F0
-	FMOVQ 16(R25), F4
-	WORD $0x6e241c00 // eor V0, V0, V4
-	FMOVQ 32(R25), F6
-	WORD $0x4e666400 // smax.8h V0, V0, V6
-	FMOVQ F0, 96(R25)
-	FMOVQ 112(R25), F8
-	WORD $0x6e241d08 // eor V8, V8, V4
-	WORD $0x4e666508 // smax.8h V8, V8, V6
-	FMOVQ F8, 112(R25)
-	FMOVQ 128(R25), F9
-	WORD $0x6e241d29 // eor V9, V9, V4
-	WORD $0x4e666529 // smax.8h V9, V9, V6
-	FMOVQ F9, 128(R25)
-	FMOVQ 144(R25), F10
-	WORD $0x6e241d4a // eor V10, V10, V4
-	WORD $0x4e66654a // smax.8h V10, V10, V6
-	FMOVQ F10, 144(R25)
-	FMOVQ 160(R25), F11
-	WORD $0x6e241d6b // eor V11, V11, V4
-	WORD $0x4e66656b // smax.8h V11, V11, V6
-	FMOVQ F11, 160(R25)
-	FMOVQ 176(R25), F12
-	WORD $0x6e241d8c // eor V12, V12, V4
-	WORD $0x4e66658c // smax.8h V12, V12, V6
-	FMOVQ F12, 176(R25)
-	FMOVQ 192(R25), F13
-	WORD $0x6e241dad // eor V13, V13, V4
-	WORD $0x4e6665ad // smax.8h V13, V13, V6
-	FMOVQ F13, 192(R25)
-	FMOVQ 208(R25), F14
-	WORD $0x6e241dce // eor V14, V14, V4
-	WORD $0x4e6665ce // smax.8h V14, V14, V6
-	FMOVQ F14, 208(R25)
-	WORD $0x4e686c0f // smin.8h V15, V0, V8
-	WORD $0x4e6a6d30 // smin.8h V16, V9, V10
-	WORD $0x4e706def // smin.8h V15, V15, V16
-	WORD $0x4e6c6d70 // smin.8h V16, V11, V12
-	WORD $0x4e6e6db3 // smin.8h V19, V13, V14
-	WORD $0x4e736e10 // smin.8h V16, V16, V19
-	WORD $0x4e706def // smin.8h V15, V15, V16
-	FMOVQ 144(R26), F16
-	WORD $0x4e1001f3 // tbl V19, V15, V16
-	WORD $0x4e736def // smin.8h V15, V15, V19
-	WORD $0x4f3005ef // sshr.4s V15, V15, #16
-	WORD $0x4e21d9ef // scvtf V15, V15
-	FMOVQ F15, 224(R25)
-	WORD $0x4e686413 // smax.8h V19, V0, V8
-	WORD $0x4e6a6534 // smax.8h V20, V9, V10
-	WORD $0x4e746673 // smax.8h V19, V19, V20
-	WORD $0x4e6c6574 // smax.8h V20, V11, V12
-	WORD $0x4e6e65b6 // smax.8h V22, V13, V14
-	WORD $0x4e766694 // smax.8h V20, V20, V22
-	WORD $0x4e746673 // smax.8h V19, V19, V20
-	WORD $0x4e100274 // tbl V20, V19, V16
-	WORD $0x4e746673 // smax.8h V19, V19, V20
-	WORD $0x4f300673 // sshr.4s V19, V19, #16
-	WORD $0x4e21da73 // scvtf V19, V19
-	FMOVQ F19, 240(R25)
-	FMOVQ 160(R26), F20
-	WORD $0x6eafe696 // fcmgt V22, V20, V15
-	WORD $0x6e741df6 // bsl V22, V15, V20
-	WORD $0x4e38d6d7 // fadd V23, V22, V24
-	WORD $0x6eb7e67c // fcmgt V28, V19, V23
-	WORD $0x6e771e7c // bsl V28, V19, V23
-	WORD $0x4ebcd6d7 // fsub V23, V22, V28
-	FMOVQ 32(R26), F29
-	WORD $0x4e7d9c1e // mul.8h V30, V0, V29
-	FMOVQ F30, 256(R25)
-	WORD $0x4e7d9d14 // mul.8h V20, V8, V29
-	FMOVQ F20, 272(R25)
-	WORD $0x4e7d9d30 // mul.8h V16, V9, V29
-	FMOVQ F16, 288(R25)
-	WORD $0x4e7d9d44 // mul.8h V4, V10, V29
-	FMOVQ F4, 304(R25)
-	WORD $0x4e7d9d66 // mul.8h V6, V11, V29
-	FMOVQ F6, 320(R25)
-	WORD $0x4e7d9d95 // mul.8h V21, V12, V29
-	FMOVQ F21, 336(R25)
-	WORD $0x4e7d9dbf // mul.8h V31, V13, V29
-	FMOVQ F31, 352(R25)
-	WORD $0x4e7d9dd8 // mul.8h V24, V14, V29
-	FMOVQ F24, 384(R25)
-	WORD $0x6e3cdf7d // fmul V29, V27, V28
-	WORD $0x6e37df77 // fmul V23, V27, V23
-	FMOVQ 208(R26), F27
-	WORD $0x4e3bcefd // fmla V29, V23, V27
-	FMOVQ 128(R26), F27
-	WORD $0x6ebbe7a2 // fcmgt V2, V29, V27
-	WORD $0x6e7b1fa2 // bsl V2, V29, V27
-	FMOVQ 224(R26), F29
-	WORD $0x6ea2e7a1 // fcmgt V1, V29, V2
-	WORD $0x6e7d1c41 // bsl V1, V2, V29
-	WORD $0x4e21a822 // fcvtns V2, V1
-	WORD $0x6ea1e4a1 // fcmgt V1, V5, V1
-	FMOVQ 256(R26), F26
-	WORD $0x6ea11c5a // bit V26, V2, V1
-	FMOVQ 0(R26), F1
-	WORD $0x4e010342 // tbl V2, V26, V1
-	FMOVQ 272(R26), F26
-	WORD $0x6e37ff4d // fdiv V13, V26, V23
-	WORD $0x4e32e6f7 // fcmeq V23, V23, V18
-	WORD $0x4e771dad // bic V13, V13, V23
-	WORD $0x6ebbe5b7 // fcmgt V23, V13, V27
-	WORD $0x6e7b1db7 // bsl V23, V13, V27
-	WORD $0x6eb7e7ad // fcmgt V13, V29, V23
-	WORD $0x6e7d1eed // bsl V13, V23, V29
-	WORD $0x4e21a9b7 // fcvtns V23, V13
-	WORD $0x6eade4ad // fcmgt V13, V5, V13
-	FMOVQ 256(R26), F26
-	WORD $0x6ead1efa // bit V26, V23, V13
-	WORD $0x4e01034d // tbl V13, V26, V1
-	WORD $0x4e622fd7 // sqsub.8h V23, V30, V2
-	WORD $0x0e6dc2fa // smull.8h V26, V23, V13
-	WORD $0x4e6dc2e1 // smull2.8h V1, V23, V13
-	WORD $0x4e415b41 // uzp2.8h V1, V26, V1
-	WORD $0x4f1b0421 // sshr.8h V1, V1, #5
-	WORD $0x4e726421 // smax.8h V1, V1, V18
-	WORD $0x4e716c21 // smin.8h V1, V1, V17
-	WORD $0x4e622e97 // sqsub.8h V23, V20, V2
-	WORD $0x0e6dc2fa // smull.8h V26, V23, V13
-	WORD $0x4e6dc2fd // smull2.8h V29, V23, V13
-	WORD $0x4e5d5b5d // uzp2.8h V29, V26, V29
-	WORD $0x4f1b07b7 // sshr.8h V23, V29, #5
-	WORD $0x4e7266f7 // smax.8h V23, V23, V18
-	WORD $0x4e716ef7 // smin.8h V23, V23, V17
-	WORD $0x4e622e1a // sqsub.8h V26, V16, V2
-	WORD $0x0e6dc35d // smull.8h V29, V26, V13
-	WORD $0x4e6dc35b // smull2.8h V27, V26, V13
-	WORD $0x4e5b5bbb // uzp2.8h V27, V29, V27
-	WORD $0x4f1b077a // sshr.8h V26, V27, #5
-	WORD $0x4e72675a // smax.8h V26, V26, V18
-	WORD $0x4e716f5a // smin.8h V26, V26, V17
-	WORD $0x4e622c9b // sqsub.8h V27, V4, V2
-	WORD $0x0e6dc37d // smull.8h V29, V27, V13
-	WORD $0x4e6dc364 // smull2.8h V4, V27, V13
-	WORD $0x4e445ba4 // uzp2.8h V4, V29, V4
-	WORD $0x4f1b0484 // sshr.8h V4, V4, #5
-	WORD $0x4e726484 // smax.8h V4, V4, V18
-	WORD $0x4e716c84 // smin.8h V4, V4, V17
-	WORD $0x4e622cdb // sqsub.8h V27, V6, V2
-	WORD $0x0e6dc37d // smull.8h V29, V27, V13
-	WORD $0x4e6dc366 // smull2.8h V6, V27, V13
-	WORD $0x4e465ba6 // uzp2.8h V6, V29, V6
-	WORD $0x4f1b04c6 // sshr.8h V6, V6, #5
-	WORD $0x4e7264c6 // smax.8h V6, V6, V18
-	WORD $0x4e716cc6 // smin.8h V6, V6, V17
-	WORD $0x4e622ebb // sqsub.8h V27, V21, V2
-	WORD $0x0e6dc37d // smull.8h V29, V27, V13
-	WORD $0x4e6dc375 // smull2.8h V21, V27, V13
-	WORD $0x4e555bb5 // uzp2.8h V21, V29, V21
-	WORD $0x4f1b06b5 // sshr.8h V21, V21, #5
-	WORD $0x4e7266b5 // smax.8h V21, V21, V18
-	WORD $0x4e716eb5 // smin.8h V21, V21, V17
-	WORD $0x4e622ffb // sqsub.8h V27, V31, V2
-	WORD $0x0e6dc37d // smull.8h V29, V27, V13
-	WORD $0x4e6dc37f // smull2.8h V31, V27, V13
-	WORD $0x4e5f5bbf // uzp2.8h V31, V29, V31
-	WORD $0x4f1b07fb // sshr.8h V27, V31, #5
-	WORD $0x4e72677b // smax.8h V27, V27, V18
-	WORD $0x4e716f7b // smin.8h V27, V27, V17
-	WORD $0x4e622f02 // sqsub.8h V2, V24, V2
-	WORD $0x0e6dc05d // smull.8h V29, V2, V13
-	WORD $0x4e6dc05f // smull2.8h V31, V2, V13
-	WORD $0x4e5f5bbf // uzp2.8h V31, V29, V31
-	WORD $0x4f1b07e2 // sshr.8h V2, V31, #5
-	WORD $0x4e726442 // smax.8h V2, V2, V18
-	WORD $0x4e716c42 // smin.8h V2, V2, V17
-	WORD $0x4e231c21 // and V1, V1, V3
-	WORD $0x4e010321 // tbl V1, V25, V1
-	WORD $0x4e231eed // and V13, V23, V3
-	WORD $0x4e0d032d // tbl V13, V25, V13
-	WORD $0x4e231f57 // and V23, V26, V3
-	WORD $0x4e170337 // tbl V23, V25, V23
-	WORD $0x4e231c84 // and V4, V4, V3
-	WORD $0x4e040324 // tbl V4, V25, V4
-	WORD $0x4e231cc6 // and V6, V6, V3
-	WORD $0x4e060326 // tbl V6, V25, V6
-	WORD $0x4e231eb5 // and V21, V21, V3
-	WORD $0x4e150335 // tbl V21, V25, V21
-	WORD $0x4e231f7a // and V26, V27, V3
-	WORD $0x4e1a033a // tbl V26, V25, V26
-	WORD $0x4e231c42 // and V2, V2, V3
-	WORD $0x4e020322 // tbl V2, V25, V2
-	WORD $0x4f1355ad // shl.8h V13, V13, #3
-	WORD $0x4f1656f7 // shl.8h V23, V23, #6
-	WORD $0x4f195484 // shl.8h V4, V4, #9
-	WORD $0x4ead1c21 // orr V1, V1, V13
-	WORD $0x4ea41ee4 // orr V4, V23, V4
-	WORD $0x4ea41c21 // orr V1, V1, V4
-	WORD $0x4f1356a4 // shl.8h V4, V21, #3
-	WORD $0x4f16574d // shl.8h V13, V26, #6
-	WORD $0x4f195442 // shl.8h V2, V2, #9
-	WORD $0x4ea41cc4 // orr V4, V6, V4
-	WORD $0x4ea21da2 // orr V2, V13, V2
-	WORD $0x4ea21c82 // orr V2, V4, V2
-	WORD $0x4f305444 // shl.4s V4, V2, #16
-	FMOVQ 96(R26), F6
-	WORD $0x6e641c26 // bsl V6, V1, V4
-	WORD $0x6f300421 // ushr.4s V1, V1, #16
-	FMOVQ 96(R26), F4
-	WORD $0x6e621c24 // bsl V4, V1, V2
-	FMOVQ 288(R26), F1
-	WORD $0x0e61c0c2 // smull.8h V2, V6, V1
-	WORD $0x4e61c0cd // smull2.8h V13, V6, V1
-	WORD $0x4eadbc4d // addp.4s V13, V2, V13
-	WORD $0x0e61c082 // smull.8h V2, V4, V1
-	WORD $0x4e61c086 // smull2.8h V6, V4, V1
-	WORD $0x4ea6bc46 // addp.4s V6, V2, V6
-	FMOVQ 304(R26), F2
-	VMOV V28.B16, V4.B16
-	WORD $0x4e22cec4 // fmla V4, V22, V2
-	WORD $0x4ea1b895 // fcvtzs V21, V4
-	WORD $0x6ea4e4a4 // fcmgt V4, V5, V4
-	FMOVQ 256(R26), F23
-	WORD $0x6ea41eb7 // bit V23, V21, V4
-	WORD $0x6e271ee4 // eor V4, V23, V7
-	WORD $0x4f3055b5 // shl.4s V21, V13, #16
-	WORD $0x4eb51c84 // orr V4, V4, V21
-	WORD $0x6f3005ad // ushr.4s V13, V13, #16
-	WORD $0x4f2854c6 // shl.4s V6, V6, #8
-	WORD $0x4ea61da6 // orr V6, V13, V6
-	WORD $0x4eafd66d // fsub V13, V19, V15
-	FMOVQ F13, 400(R25)
-	FMOVQ 176(R26), F21
-	WORD $0x6eb5e5b7 // fcmgt V23, V13, V21
-	FMOVQ F23, 416(R25)
-	WORD $0x6eb7a6fa // umaxp.4s V26, V23, V23
-	VMOV V26.D[0], R27
-	TST R27, R27
+	VMOV V4.B16, V8.B16
+	FMOVQ 560(R26), F2
+	FMOVQ 544(R26), F3
+	FMOVQ 352(R26), F4
+	VMOVI $0, V9.B16
+	FMOVQ 96(R26), F20
 	FMOVQ 336(R26), F26
-	BEQ l2480
-	FMOVQ F4, 432(R25)
-	FMOVQ F6, 448(R25)
-	FMOVQ F26, 464(R25)
-	FMOVQ 192(R26), F27
-	WORD $0x6e3bde7d // fmul V29, V19, V27
-	FMOVQ F29, 480(R25)
-	WORD $0x4eb3d5ff // fsub V31, V15, V19
-	WORD $0x6e3bdfff // fmul V31, V31, V27
-	WORD $0x4e688402 // add.8h V2, V0, V8
-	WORD $0x4e6a8521 // add.8h V1, V9, V10
-	WORD $0x4e618441 // add.8h V1, V2, V1
-	WORD $0x4e6c8562 // add.8h V2, V11, V12
-	FMOVQ 192(R25), F25
-	WORD $0x4e6e8723 // add.8h V3, V25, V14
-	WORD $0x4e638442 // add.8h V2, V2, V3
-	WORD $0x4e628421 // add.8h V1, V1, V2
-	FMOVQ 352(R26), F2
-	WORD $0x0e62c023 // smull.8h V3, V1, V2
-	WORD $0x4e62c033 // smull2.8h V19, V1, V2
-	WORD $0x4eb3bc73 // addp.4s V19, V3, V19
-	WORD $0x4e21da61 // scvtf V1, V19
-	FMOVQ F1, 496(R25)
+	FMOVQ 176(R26), F27
+	BLT l886
+l1361:
+	FMOVQ F15, 688(R25)
+	FMOVQ F1, 704(R25)
+	WORD $0x4ea8d5e5 // fsub V5, V15, V8
+	WORD $0x4e21a907 // fcvtns V7, V8
+	WORD $0x6ea8e78a // fcmgt V10, V28, V8
+	WORD $0x6eea1e87 // bif V7, V20, V10
+	WORD $0x4e1b00e7 // tbl V7, V7, V27
+	WORD $0x6e6784cb // sub.8h V11, V6, V7
+	FMOVQ 576(R26), F13
+	WORD $0x6e25fdb0 // fdiv V16, V13, V5
+	WORD $0x4e29e4b1 // fcmeq V17, V5, V9
+	WORD $0x4e711e10 // bic V16, V16, V17
+	FMOVQ 208(R26), F17
+	WORD $0x6eb1e612 // fcmgt V18, V16, V17
+	WORD $0x6e711e12 // bsl V18, V16, V17
+	FMOVQ 224(R26), F16
+	WORD $0x6eb2e613 // fcmgt V19, V16, V18
+	WORD $0x6e701e53 // bsl V19, V18, V16
+	WORD $0x4e21aa72 // fcvtns V18, V19
+	WORD $0x6eb3e793 // fcmgt V19, V28, V19
+	WORD $0x6e741e53 // bsl V19, V18, V20
+	WORD $0x4e1b0272 // tbl V18, V19, V27
+	WORD $0x0e72c173 // smull.8h V19, V11, V18
+	WORD $0x4e72c175 // smull2.8h V21, V11, V18
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e551a75 // uzp1.8h V21, V19, V21
+	WORD $0x6e67858b // sub.8h V11, V12, V7
+	WORD $0x0e72c173 // smull.8h V19, V11, V18
+	WORD $0x4e72c176 // smull2.8h V22, V11, V18
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561a76 // uzp1.8h V22, V19, V22
+	WORD $0x6e67840b // sub.8h V11, V0, V7
+	WORD $0x0e72c173 // smull.8h V19, V11, V18
+	WORD $0x4e72c177 // smull2.8h V23, V11, V18
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e571a77 // uzp1.8h V23, V19, V23
+	WORD $0x6e6785cb // sub.8h V11, V14, V7
+	WORD $0x0e72c173 // smull.8h V19, V11, V18
+	WORD $0x4e72c178 // smull2.8h V24, V11, V18
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581a78 // uzp1.8h V24, V19, V24
+	FMOVQ 176(R25), F11
+	WORD $0x6e678573 // sub.8h V19, V11, V7
+	WORD $0x0e72c27d // smull.8h V29, V19, V18
+	WORD $0x4e72c27e // smull2.8h V30, V19, V18
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	FMOVQ 208(R25), F19
+	WORD $0x6e67867d // sub.8h V29, V19, V7
+	WORD $0x0e72c3bf // smull.8h V31, V29, V18
+	WORD $0x4e72c3ad // smull2.8h V13, V29, V18
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f3125ad // srshr.4s V13, V13, #15
+	WORD $0x4e4d1bed // uzp1.8h V13, V31, V13
+	FMOVQ 240(R25), F29
+	WORD $0x6e6787bf // sub.8h V31, V29, V7
+	WORD $0x0e72c3e3 // smull.8h V3, V31, V18
+	WORD $0x4e72c3e4 // smull2.8h V4, V31, V18
+	WORD $0x4f312463 // srshr.4s V3, V3, #15
+	WORD $0x4f312484 // srshr.4s V4, V4, #15
+	WORD $0x4e441864 // uzp1.8h V4, V3, V4
+	FMOVQ 272(R25), F3
+	WORD $0x6e678467 // sub.8h V7, V3, V7
+	WORD $0x0e72c0ff // smull.8h V31, V7, V18
+	WORD $0x4e72c0fa // smull2.8h V26, V7, V18
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1bfa // uzp1.8h V26, V31, V26
+	WORD $0x4e6966a7 // smax.8h V7, V21, V9
+	WORD $0x4e626ce7 // smin.8h V7, V7, V2
+	WORD $0x4e6966d2 // smax.8h V18, V22, V9
+	WORD $0x4e626e52 // smin.8h V18, V18, V2
+	WORD $0x4e6966f5 // smax.8h V21, V23, V9
+	WORD $0x4e626eb5 // smin.8h V21, V21, V2
+	WORD $0x4e696716 // smax.8h V22, V24, V9
+	WORD $0x4e626ed6 // smin.8h V22, V22, V2
+	WORD $0x4e6967d7 // smax.8h V23, V30, V9
+	WORD $0x4e626ef7 // smin.8h V23, V23, V2
+	WORD $0x4e6965ad // smax.8h V13, V13, V9
+	WORD $0x4e626dad // smin.8h V13, V13, V2
+	WORD $0x4e696484 // smax.8h V4, V4, V9
+	WORD $0x4e626c84 // smin.8h V4, V4, V2
+	WORD $0x4e696758 // smax.8h V24, V26, V9
+	WORD $0x4e626f18 // smin.8h V24, V24, V2
+	FMOVQ 48(R26), F26
+	WORD $0x4e3a1cfe // and V30, V7, V26
+	FMOVQ 624(R26), F31
+	WORD $0x4e1e03fe // tbl V30, V31, V30
+	WORD $0x4e3a1e50 // and V16, V18, V26
+	WORD $0x4e1003f0 // tbl V16, V31, V16
+	WORD $0x4e3a1eb1 // and V17, V21, V26
+	WORD $0x4e1103f1 // tbl V17, V31, V17
+	WORD $0x4e3a1ec9 // and V9, V22, V26
+	WORD $0x4e0903e9 // tbl V9, V31, V9
+	WORD $0x4e3a1ef9 // and V25, V23, V26
+	WORD $0x4e1903f9 // tbl V25, V31, V25
+	WORD $0x4e3a1da1 // and V1, V13, V26
+	WORD $0x4e0103e1 // tbl V1, V31, V1
+	WORD $0x4e3a1c8f // and V15, V4, V26
+	WORD $0x4e0f03ef // tbl V15, V31, V15
+	FMOVQ F15, 384(R25)
+	WORD $0x4e3a1f0f // and V15, V24, V26
+	WORD $0x4e0f03ef // tbl V15, V31, V15
+	WORD $0x4ea1b91f // fcvtzs V31, V8
+	WORD $0x6e741fea // bsl V10, V31, V20
+	WORD $0x4e1b014a // tbl V10, V10, V27
+	WORD $0x4e629d4a // mul.8h V10, V10, V2
+	WORD $0x4ea1b8bf // fcvtzs V31, V5
+	WORD $0x6ea5e785 // fcmgt V5, V28, V5
+	WORD $0x6e741fe5 // bsl V5, V31, V20
+	WORD $0x4e1b00a5 // tbl V5, V5, V27
+	FMOVQ 304(R26), F31
+	WORD $0x4e7f9ca5 // mul.8h V5, V5, V31
+	WORD $0x4e659ce7 // mul.8h V7, V7, V5
+	WORD $0x4e6a84e7 // add.8h V7, V7, V10
+	FMOVQ 608(R26), F2
+	WORD $0x0e62c0ff // smull.8h V31, V7, V2
+	WORD $0x4e62c0fa // smull2.8h V26, V7, V2
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1bfa // uzp1.8h V26, V31, V26
+	WORD $0x6e668747 // sub.8h V7, V26, V6
+	WORD $0x4e659e52 // mul.8h V18, V18, V5
+	WORD $0x4e6a8652 // add.8h V18, V18, V10
+	WORD $0x0e62c25a // smull.8h V26, V18, V2
+	WORD $0x4e62c25f // smull2.8h V31, V18, V2
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
+	WORD $0x6e6c87f2 // sub.8h V18, V31, V12
+	WORD $0x4e659eb5 // mul.8h V21, V21, V5
+	WORD $0x4e6a86b5 // add.8h V21, V21, V10
+	WORD $0x0e62c2ba // smull.8h V26, V21, V2
+	WORD $0x4e62c2bf // smull2.8h V31, V21, V2
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
+	WORD $0x6e6087f5 // sub.8h V21, V31, V0
+	WORD $0x4e659ed6 // mul.8h V22, V22, V5
+	WORD $0x4e6a86d6 // add.8h V22, V22, V10
+	WORD $0x0e62c2da // smull.8h V26, V22, V2
+	WORD $0x4e62c2df // smull2.8h V31, V22, V2
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
+	WORD $0x6e6e87f6 // sub.8h V22, V31, V14
+	WORD $0x4e659ef7 // mul.8h V23, V23, V5
+	WORD $0x4e6a86f7 // add.8h V23, V23, V10
+	WORD $0x0e62c2fa // smull.8h V26, V23, V2
+	WORD $0x4e62c2ff // smull2.8h V31, V23, V2
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
+	WORD $0x6e6b87f7 // sub.8h V23, V31, V11
+	WORD $0x4e659dad // mul.8h V13, V13, V5
+	WORD $0x4e6a85ad // add.8h V13, V13, V10
+	WORD $0x0e62c1ba // smull.8h V26, V13, V2
+	WORD $0x4e62c1bf // smull2.8h V31, V13, V2
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
+	WORD $0x6e7387ed // sub.8h V13, V31, V19
+	WORD $0x4e659c84 // mul.8h V4, V4, V5
+	WORD $0x4e6a8484 // add.8h V4, V4, V10
+	WORD $0x0e62c09a // smull.8h V26, V4, V2
+	WORD $0x4e62c09f // smull2.8h V31, V4, V2
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
+	WORD $0x6e7d87e4 // sub.8h V4, V31, V29
+	WORD $0x4e659f05 // mul.8h V5, V24, V5
+	WORD $0x4e6a84a5 // add.8h V5, V5, V10
+	WORD $0x0e62c0aa // smull.8h V10, V5, V2
+	WORD $0x4e62c0b8 // smull2.8h V24, V5, V2
+	WORD $0x4f31254a // srshr.4s V10, V10, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581958 // uzp1.8h V24, V10, V24
+	WORD $0x6e638705 // sub.8h V5, V24, V3
+	WORD $0x6f1904c6 // ushr.8h V6, V6, #7
+	FMOVQ 640(R26), F10
+	WORD $0x4e6a84c6 // add.8h V6, V6, V10
+	WORD $0x4e60b8e7 // abs.8h V7, V7
+	FMOVQ 368(R25), F24
+	WORD $0x4e7834e7 // cmgt.8h V7, V7, V24
+	WORD $0x6e7e1cc7 // bsl V7, V6, V30
+	WORD $0x6f190586 // ushr.8h V6, V12, #7
+	WORD $0x4e6a84c6 // add.8h V6, V6, V10
+	WORD $0x4e60ba4c // abs.8h V12, V18
+	FMOVQ 400(R25), F18
+	WORD $0x4e72358c // cmgt.8h V12, V12, V18
+	WORD $0x6e701ccc // bsl V12, V6, V16
+	WORD $0x6f190400 // ushr.8h V0, V0, #7
+	WORD $0x4e6a8400 // add.8h V0, V0, V10
+	WORD $0x4e60baa6 // abs.8h V6, V21
+	FMOVQ 432(R25), F16
+	WORD $0x4e7034c6 // cmgt.8h V6, V6, V16
+	WORD $0x6e711c06 // bsl V6, V0, V17
+	WORD $0x6f1905c0 // ushr.8h V0, V14, #7
+	WORD $0x4e6a8400 // add.8h V0, V0, V10
+	WORD $0x4e60bace // abs.8h V14, V22
+	FMOVQ 464(R25), F16
+	WORD $0x4e7035ce // cmgt.8h V14, V14, V16
+	WORD $0x6e691c0e // bsl V14, V0, V9
+	WORD $0x6f190560 // ushr.8h V0, V11, #7
+	WORD $0x4e6a8400 // add.8h V0, V0, V10
+	WORD $0x4e60bae9 // abs.8h V9, V23
+	FMOVQ 496(R25), F11
+	WORD $0x4e6b3529 // cmgt.8h V9, V9, V11
+	WORD $0x6e791c09 // bsl V9, V0, V25
+	WORD $0x6f190660 // ushr.8h V0, V19, #7
+	WORD $0x4e6a8400 // add.8h V0, V0, V10
+	WORD $0x4e60b9ab // abs.8h V11, V13
+	FMOVQ 528(R25), F13
+	WORD $0x4e6d356b // cmgt.8h V11, V11, V13
+	WORD $0x6e611c0b // bsl V11, V0, V1
+	WORD $0x6f1907a0 // ushr.8h V0, V29, #7
+	WORD $0x4e6a8400 // add.8h V0, V0, V10
+	WORD $0x4e60b881 // abs.8h V1, V4
+	FMOVQ 560(R25), F4
+	WORD $0x4e643421 // cmgt.8h V1, V1, V4
+	FMOVQ 384(R25), F4
+	WORD $0x6ea11c04 // bit V4, V0, V1
+	WORD $0x6f190460 // ushr.8h V0, V3, #7
+	WORD $0x4e6a8400 // add.8h V0, V0, V10
+	WORD $0x4e60b8a1 // abs.8h V1, V5
+	FMOVQ 592(R25), F3
+	WORD $0x4e633421 // cmgt.8h V1, V1, V3
+	WORD $0x6e6f1c01 // bsl V1, V0, V15
+	WORD $0x4f135580 // shl.8h V0, V12, #3
+	WORD $0x4f1654c3 // shl.8h V3, V6, #6
+	WORD $0x4f1955c5 // shl.8h V5, V14, #9
+	WORD $0x4ea01ce0 // orr V0, V7, V0
+	WORD $0x4ea51c63 // orr V3, V3, V5
+	WORD $0x4ea31c00 // orr V0, V0, V3
+	WORD $0x4f135563 // shl.8h V3, V11, #3
+	WORD $0x4f165484 // shl.8h V4, V4, #6
+	WORD $0x4f195421 // shl.8h V1, V1, #9
+	WORD $0x4ea31d23 // orr V3, V9, V3
+	WORD $0x4ea11c81 // orr V1, V4, V1
+	WORD $0x4ea11c61 // orr V1, V3, V1
+	WORD $0x4f305423 // shl.4s V3, V1, #16
+	FMOVQ 64(R26), F4
+	WORD $0x6e631c04 // bsl V4, V0, V3
+	WORD $0x6f300400 // ushr.4s V0, V0, #16
+	FMOVQ 64(R26), F3
+	WORD $0x6e611c03 // bsl V3, V0, V1
+	FMOVQ 240(R26), F0
+	WORD $0x0e60c081 // smull.8h V1, V4, V0
+	WORD $0x4e60c085 // smull2.8h V5, V4, V0
+	WORD $0x4ea5bc25 // addp.4s V5, V1, V5
+	WORD $0x0e60c061 // smull.8h V1, V3, V0
+	WORD $0x4e60c064 // smull2.8h V4, V3, V0
+	WORD $0x4ea4bc24 // addp.4s V4, V1, V4
+	FMOVQ 688(R25), F1
+	FMOVQ 256(R26), F3
+	WORD $0x4e23cc28 // fmla V8, V1, V3
+	WORD $0x4ea1b901 // fcvtzs V1, V8
+	WORD $0x6ea8e786 // fcmgt V6, V28, V8
+	WORD $0x6e741c26 // bsl V6, V1, V20
+	FMOVQ 64(R25), F1
+	WORD $0x6e211cc6 // eor V6, V6, V1
+	WORD $0x4f3054a7 // shl.4s V7, V5, #16
+	WORD $0x4ea71cc6 // orr V6, V6, V7
+	WORD $0x6f3004a5 // ushr.4s V5, V5, #16
+	WORD $0x4f285484 // shl.4s V4, V4, #8
+	WORD $0x4ea41ca4 // orr V4, V5, V4
+	FMOVQ 352(R25), F5
+	FMOVQ 704(R25), F7
+	WORD $0x4ea734a8 // cmgt.4s V8, V5, V7
+	FMOVQ 320(R25), F9
+	WORD $0x6ea81cc9 // bit V9, V6, V8
+	FMOVQ 336(R25), F6
+	WORD $0x6ea81c86 // bit V6, V4, V8
+	WORD $0x4ea56ce4 // smin.4s V4, V7, V5
+	FMOVQ 320(R25), F7
+	FMOVQ 304(R25), F8
+	WORD $0x6e671d28 // bsl V8, V9, V7
+	FMOVQ 336(R25), F7
+	FMOVQ 304(R25), F9
+	WORD $0x6e671cc9 // bsl V9, V6, V7
+	FMOVQ 304(R25), F6
+	WORD $0x6e651c86 // bsl V6, V4, V5
+	FMOVQ F9, 336(R25)
+	FMOVQ F8, 320(R25)
+	FMOVQ F6, 352(R25)
+	VMOV V1.B16, V10.B16
+	VMOV V3.B16, V8.B16
+	VMOV V0.B16, V3.B16
+	FMOVQ 80(R26), F2
+	FMOVQ 48(R26), F5
+	FMOVQ 224(R26), F7
+	VMOVI $0, V9.B16
+	FMOVQ 32(R26), F17
+	FMOVQ 80(R25), F21
+	FMOVQ 208(R26), F22
+	FMOVQ 480(R26), F23
+	FMOVQ 160(R26), F24
+	FMOVQ 48(R25), F25
+	FMOVQ 336(R26), F26
+	FMOVQ 192(R26), F31
+l1542:
+	FMOVQ 112(R25), F0
+	FMOVQ 128(R25), F1
+	WORD $0x4e616c04 // smin.8h V4, V0, V1
+	FMOVQ 144(R25), F6
+	FMOVQ 160(R25), F11
+	WORD $0x4e6b6ccc // smin.8h V12, V6, V11
+	WORD $0x4e6c6c84 // smin.8h V4, V4, V12
+	FMOVQ 192(R25), F12
+	FMOVQ 224(R25), F13
+	WORD $0x4e6d6d8e // smin.8h V14, V12, V13
+	FMOVQ 256(R25), F15
+	FMOVQ 288(R25), F16
+	WORD $0x4e706df2 // smin.8h V18, V15, V16
+	WORD $0x4e726dce // smin.8h V14, V14, V18
+	WORD $0x4e6e6c84 // smin.8h V4, V4, V14
+	FMOVQ 128(R26), F14
+	WORD $0x4e0e0092 // tbl V18, V4, V14
+	WORD $0x4e726c84 // smin.8h V4, V4, V18
+	WORD $0x4f300484 // sshr.4s V4, V4, #16
+	WORD $0x4e21d884 // scvtf V4, V4
+	FMOVQ F4, 176(R25)
+	WORD $0x4e616412 // smax.8h V18, V0, V1
+	WORD $0x4e6b64d3 // smax.8h V19, V6, V11
+	WORD $0x4e736652 // smax.8h V18, V18, V19
+	WORD $0x4e6d6593 // smax.8h V19, V12, V13
+	WORD $0x4e7065f4 // smax.8h V20, V15, V16
+	WORD $0x4e746673 // smax.8h V19, V19, V20
+	WORD $0x4e736652 // smax.8h V18, V18, V19
+	WORD $0x4e0e0253 // tbl V19, V18, V14
+	WORD $0x4e736652 // smax.8h V18, V18, V19
+	WORD $0x4f300652 // sshr.4s V18, V18, #16
+	WORD $0x4e21da52 // scvtf V18, V18
+	FMOVQ F18, 208(R25)
+	FMOVQ 144(R26), F19
+	WORD $0x6ea4e674 // fcmgt V20, V19, V4
+	WORD $0x6e731c94 // bsl V20, V4, V19
+	WORD $0x4e38d69d // fadd V29, V20, V24
+	WORD $0x6ebde65e // fcmgt V30, V18, V29
+	WORD $0x6e7d1e5e // bsl V30, V18, V29
+	FMOVQ F30, 240(R25)
+	WORD $0x4ebed69d // fsub V29, V20, V30
+	FMOVQ F29, 272(R25)
+	WORD $0x4e21abd3 // fcvtns V19, V30
+	WORD $0x6ebee78e // fcmgt V14, V28, V30
+	FMOVQ 96(R26), F2
+	WORD $0x6eae1e62 // bit V2, V19, V14
+	WORD $0x4e1b0042 // tbl V2, V2, V27
+	WORD $0x6e62840e // sub.8h V14, V0, V2
+	WORD $0x6e3dfff3 // fdiv V19, V31, V29
+	WORD $0x4e29e7b7 // fcmeq V23, V29, V9
+	WORD $0x4e771e73 // bic V19, V19, V23
+	WORD $0x6eb6e677 // fcmgt V23, V19, V22
+	WORD $0x6e761e77 // bsl V23, V19, V22
+	WORD $0x6eb7e4f3 // fcmgt V19, V7, V23
+	WORD $0x6e671ef3 // bsl V19, V23, V7
+	WORD $0x4e21aa77 // fcvtns V23, V19
+	WORD $0x6eb3e793 // fcmgt V19, V28, V19
+	FMOVQ 96(R26), F21
+	WORD $0x6eb31ef5 // bit V21, V23, V19
+	WORD $0x4e1b02b3 // tbl V19, V21, V27
+	WORD $0x0e73c1d5 // smull.8h V21, V14, V19
+	WORD $0x4e73c1d7 // smull2.8h V23, V14, V19
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e571ab7 // uzp1.8h V23, V21, V23
+	WORD $0x6e62842e // sub.8h V14, V1, V2
+	WORD $0x0e73c1d5 // smull.8h V21, V14, V19
+	WORD $0x4e73c1dd // smull2.8h V29, V14, V19
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1abd // uzp1.8h V29, V21, V29
+	WORD $0x6e6284ce // sub.8h V14, V6, V2
+	WORD $0x0e73c1d5 // smull.8h V21, V14, V19
+	WORD $0x4e73c1c7 // smull2.8h V7, V14, V19
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
+	WORD $0x4e471aa7 // uzp1.8h V7, V21, V7
+	WORD $0x6e62856e // sub.8h V14, V11, V2
+	WORD $0x0e73c1d5 // smull.8h V21, V14, V19
+	WORD $0x4e73c1d6 // smull2.8h V22, V14, V19
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561ab6 // uzp1.8h V22, V21, V22
+	WORD $0x6e62858e // sub.8h V14, V12, V2
+	WORD $0x0e73c1d5 // smull.8h V21, V14, V19
+	WORD $0x4e73c1df // smull2.8h V31, V14, V19
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1abf // uzp1.8h V31, V21, V31
+	WORD $0x6e6285ae // sub.8h V14, V13, V2
+	WORD $0x0e73c1d5 // smull.8h V21, V14, V19
+	WORD $0x4e73c1db // smull2.8h V27, V14, V19
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1abb // uzp1.8h V27, V21, V27
+	WORD $0x6e6285ee // sub.8h V14, V15, V2
+	WORD $0x0e73c1d5 // smull.8h V21, V14, V19
+	WORD $0x4e73c1da // smull2.8h V26, V14, V19
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1aba // uzp1.8h V26, V21, V26
+	WORD $0x6e628602 // sub.8h V2, V16, V2
+	WORD $0x0e73c04e // smull.8h V14, V2, V19
+	WORD $0x4e73c055 // smull2.8h V21, V2, V19
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e5519d5 // uzp1.8h V21, V14, V21
+	WORD $0x4e251ee2 // and V2, V23, V5
+	WORD $0x4e020222 // tbl V2, V17, V2
+	WORD $0x4e251fae // and V14, V29, V5
+	WORD $0x4e0e022e // tbl V14, V17, V14
+	WORD $0x4e251ce7 // and V7, V7, V5
+	WORD $0x4e070227 // tbl V7, V17, V7
+	WORD $0x4e251ed3 // and V19, V22, V5
+	WORD $0x4e130233 // tbl V19, V17, V19
+	WORD $0x4e251ff6 // and V22, V31, V5
+	WORD $0x4e160236 // tbl V22, V17, V22
+	WORD $0x4e251f77 // and V23, V27, V5
+	WORD $0x4e170237 // tbl V23, V17, V23
+	WORD $0x4e251f5a // and V26, V26, V5
+	WORD $0x4e1a023a // tbl V26, V17, V26
+	WORD $0x4e251eb5 // and V21, V21, V5
+	WORD $0x4e150235 // tbl V21, V17, V21
+	WORD $0x4f1355ce // shl.8h V14, V14, #3
+	WORD $0x4f1654e7 // shl.8h V7, V7, #6
+	WORD $0x4f195673 // shl.8h V19, V19, #9
+	WORD $0x4eae1c42 // orr V2, V2, V14
+	WORD $0x4eb31ce7 // orr V7, V7, V19
+	WORD $0x4ea71c42 // orr V2, V2, V7
+	WORD $0x4f1356e7 // shl.8h V7, V23, #3
+	WORD $0x4f16574e // shl.8h V14, V26, #6
+	WORD $0x4f1956b3 // shl.8h V19, V21, #9
+	WORD $0x4ea71ec7 // orr V7, V22, V7
+	WORD $0x4eb31dce // orr V14, V14, V19
+	WORD $0x4eae1ce7 // orr V7, V7, V14
+	WORD $0x4f3054ee // shl.4s V14, V7, #16
+	FMOVQ 64(R26), F19
+	WORD $0x6e6e1c53 // bsl V19, V2, V14
+	WORD $0x6f300442 // ushr.4s V2, V2, #16
+	FMOVQ 64(R26), F14
+	WORD $0x6e671c4e // bsl V14, V2, V7
+	WORD $0x0e63c262 // smull.8h V2, V19, V3
+	WORD $0x4e63c267 // smull2.8h V7, V19, V3
+	WORD $0x4ea7bc47 // addp.4s V7, V2, V7
+	WORD $0x0e63c1c2 // smull.8h V2, V14, V3
+	WORD $0x4e63c1d3 // smull2.8h V19, V14, V3
+	WORD $0x4eb3bc53 // addp.4s V19, V2, V19
+	VMOV V30.B16, V2.B16
+	WORD $0x4e28ce82 // fmla V2, V20, V8
+	WORD $0x4ea1b84e // fcvtzs V14, V2
+	WORD $0x6ea2e782 // fcmgt V2, V28, V2
+	FMOVQ 96(R26), F21
+	WORD $0x6ea21dd5 // bit V21, V14, V2
+	WORD $0x6e2a1ea2 // eor V2, V21, V10
+	WORD $0x4f3054ee // shl.4s V14, V7, #16
+	WORD $0x4eae1c42 // orr V2, V2, V14
+	WORD $0x6f3004e7 // ushr.4s V7, V7, #16
+	WORD $0x4f28566e // shl.4s V14, V19, #8
+	WORD $0x4eae1ce7 // orr V7, V7, V14
+	WORD $0x4ea4d64e // fsub V14, V18, V4
+	FMOVQ F14, 304(R25)
+	WORD $0x6eb8e5d3 // fcmgt V19, V14, V24
+	FMOVQ F19, 352(R25)
+	WORD $0x6eb3a675 // umaxp.4s V21, V19, V19
+	VMOV V21.D[0], R27
+	TST R27, R27
+	FMOVQ 288(R26), F21
+	BEQ l2201
+	FMOVQ F2, 368(R25)
+	FMOVQ F7, 384(R25)
+	FMOVQ F21, 400(R25)
+	WORD $0x4e618416 // add.8h V22, V0, V1
+	WORD $0x4e6b84d7 // add.8h V23, V6, V11
+	WORD $0x4e7786d6 // add.8h V22, V22, V23
+	WORD $0x4e6d8597 // add.8h V23, V12, V13
+	WORD $0x4e7085fa // add.8h V26, V15, V16
+	WORD $0x4e7a86f7 // add.8h V23, V23, V26
+	WORD $0x4e7786d6 // add.8h V22, V22, V23
+	FMOVQ 304(R26), F23
+	WORD $0x0e77c2da // smull.8h V26, V22, V23
+	WORD $0x4e77c2db // smull2.8h V27, V22, V23
+	WORD $0x4ebbbf5b // addp.4s V27, V26, V27
+	WORD $0x4e21db76 // scvtf V22, V27
+	FMOVQ F22, 416(R25)
 	CMP $0, R10
-	FMOVQ 336(R26), F0
+	FMOVQ 288(R26), F2
 	MOVD R1, R15
-	FMOVQ 256(R26), F1
-	FMOVQ 48(R25), F2
-	FMOVQ 368(R26), F3
-	FMOVQ 128(R26), F4
-	FMOVQ 224(R26), F6
-	FMOVQ 384(R26), F7
-	FMOVQ 0(R26), F8
-	FMOVQ 400(R26), F9
-	BLE l2365
-l1878:
-	FMOVQ F28, 528(R25)
-	FMOVQ F22, 544(R25)
-	FMOVQ F0, 560(R25)
+	FMOVQ 96(R26), F3
+	FMOVQ 320(R26), F4
+	FMOVQ 336(R26), F5
+	FMOVQ 352(R26), F7
+	FMOVQ 176(R26), F8
+	BLE l2101
+l1658:
+	FMOVQ F30, 432(R25)
+	FMOVQ F20, 448(R25)
+	FMOVQ F2, 464(R25)
 	MOVD $36, R16
 	MUL R15, R16
 	ADD R16, R8, R16
 	FMOVS 12(R16), F10
 	VDUP V10.S[0], V10.S4
 	WORD $0x4e21d94a // scvtf V10, V10
-	WORD $0x4e2ad78a // fadd V10, V28, V10
-	WORD $0x6eb2e54b // fcmgt V11, V10, V18
-	WORD $0x4e2b1d4a // and V10, V10, V11
-	WORD $0x6eaae46b // fcmgt V11, V3, V10
-	WORD $0x6e631d4b // bsl V11, V10, V3
-	WORD $0x4e21896a // frintn V10, V11
-	WORD $0x6ea2e54b // fcmgt V11, V10, V2
-	WORD $0x6e621d4b // bsl V11, V10, V2
+	WORD $0x4e2ad7ca // fadd V10, V30, V10
+	WORD $0x6ea9e54c // fcmgt V12, V10, V9
+	WORD $0x4e2c1d4a // and V10, V10, V12
+	WORD $0x6eaae4ac // fcmgt V12, V5, V10
+	WORD $0x6e651d4c // bsl V12, V10, V5
+	WORD $0x4e21898a // frintn V10, V12
+	WORD $0x6eb9e54c // fcmgt V12, V10, V25
+	WORD $0x6e791d4c // bsl V12, V10, V25
 	FMOVS 24(R16), F10
 	VDUP V10.S[0], V10.S4
 	WORD $0x4e21d94a // scvtf V10, V10
-	WORD $0x4e2ad6ca // fadd V10, V22, V10
-	WORD $0x6eb2e54c // fcmgt V12, V10, V18
-	WORD $0x4e2c1d4a // and V10, V10, V12
-	WORD $0x6eaae46c // fcmgt V12, V3, V10
-	WORD $0x6e631d4c // bsl V12, V10, V3
-	WORD $0x4e21898a // frintn V10, V12
-	WORD $0x6ea2e54c // fcmgt V12, V10, V2
-	WORD $0x6e621d4c // bsl V12, V10, V2
+	WORD $0x4e2ad68a // fadd V10, V20, V10
+	WORD $0x6ea9e54d // fcmgt V13, V10, V9
+	WORD $0x4e2d1d4a // and V10, V10, V13
+	WORD $0x6eaae4ad // fcmgt V13, V5, V10
+	WORD $0x6e651d4d // bsl V13, V10, V5
+	WORD $0x4e2189aa // frintn V10, V13
+	WORD $0x6eb9e54d // fcmgt V13, V10, V25
+	WORD $0x6e791d4d // bsl V13, V10, V25
 	MOVW 8(R16), R17
 	CMP $0, R17
-	BEQ l2059
-	WORD $0x4ebcd6ca // fsub V10, V22, V28
-	FMOVQ 192(R26), F11
-	WORD $0x6e3cdd6c // fmul V12, V11, V28
-	WORD $0x6e2add6a // fmul V10, V11, V10
-	FMOVQ 208(R26), F13
-	WORD $0x4e2dcd4c // fmla V12, V10, V13
-	WORD $0x6ea4e58e // fcmgt V14, V12, V4
-	WORD $0x6e641d8e // bsl V14, V12, V4
-	WORD $0x6eaee4cc // fcmgt V12, V6, V14
-	WORD $0x6e661dcc // bsl V12, V14, V6
-	WORD $0x4e21a98e // fcvtns V14, V12
-	WORD $0x6eace4ac // fcmgt V12, V5, V12
-	WORD $0x6e611dcc // bsl V12, V14, V1
-	WORD $0x4e08018c // tbl V12, V12, V8
-	FMOVQ 272(R26), F14
+	BEQ l1824
+	WORD $0x4ebed68a // fsub V10, V20, V30
+	WORD $0x4e21abcc // fcvtns V12, V30
+	WORD $0x6ebee78d // fcmgt V13, V28, V30
+	WORD $0x6e631d8d // bsl V13, V12, V3
+	WORD $0x4e0801ac // tbl V12, V13, V8
+	WORD $0x6e6c840d // sub.8h V13, V0, V12
+	FMOVQ 192(R26), F14
 	WORD $0x6e2afdcf // fdiv V15, V14, V10
-	WORD $0x4e32e54a // fcmeq V10, V10, V18
+	WORD $0x4e29e54a // fcmeq V10, V10, V9
 	WORD $0x4e6a1dea // bic V10, V15, V10
-	WORD $0x6ea4e54f // fcmgt V15, V10, V4
-	WORD $0x6e641d4f // bsl V15, V10, V4
-	WORD $0x6eafe4ca // fcmgt V10, V6, V15
-	WORD $0x6e661dea // bsl V10, V15, V6
-	WORD $0x4e21a94f // fcvtns V15, V10
-	WORD $0x6eaae4aa // fcmgt V10, V5, V10
-	WORD $0x6e611dea // bsl V10, V15, V1
-	WORD $0x4e08014a // tbl V10, V10, V8
-	FMOVQ 256(R25), F15
-	WORD $0x4e6c2df0 // sqsub.8h V16, V15, V12
-	WORD $0x0e6ac213 // smull.8h V19, V16, V10
-	WORD $0x4e6ac214 // smull2.8h V20, V16, V10
-	WORD $0x4e545a74 // uzp2.8h V20, V19, V20
-	WORD $0x4f1b0690 // sshr.8h V16, V20, #5
-	WORD $0x4e726610 // smax.8h V16, V16, V18
-	WORD $0x4e716e10 // smin.8h V16, V16, V17
-	FMOVQ 272(R25), F19
-	WORD $0x4e6c2e74 // sqsub.8h V20, V19, V12
-	WORD $0x0e6ac297 // smull.8h V23, V20, V10
-	WORD $0x4e6ac298 // smull2.8h V24, V20, V10
-	WORD $0x4e585af8 // uzp2.8h V24, V23, V24
-	WORD $0x4f1b0714 // sshr.8h V20, V24, #5
-	WORD $0x4e726694 // smax.8h V20, V20, V18
-	WORD $0x4e716e94 // smin.8h V20, V20, V17
-	FMOVQ 288(R25), F23
-	WORD $0x4e6c2ef8 // sqsub.8h V24, V23, V12
-	WORD $0x0e6ac319 // smull.8h V25, V24, V10
-	WORD $0x4e6ac31a // smull2.8h V26, V24, V10
-	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
-	WORD $0x4f1b0758 // sshr.8h V24, V26, #5
-	WORD $0x4e726718 // smax.8h V24, V24, V18
-	WORD $0x4e716f18 // smin.8h V24, V24, V17
-	FMOVQ 304(R25), F25
-	WORD $0x4e6c2f3a // sqsub.8h V26, V25, V12
-	WORD $0x0e6ac35b // smull.8h V27, V26, V10
-	WORD $0x4e6ac35d // smull2.8h V29, V26, V10
-	WORD $0x4e5d5b7d // uzp2.8h V29, V27, V29
-	WORD $0x4f1b07ba // sshr.8h V26, V29, #5
-	WORD $0x4e72675a // smax.8h V26, V26, V18
-	WORD $0x4e716f5a // smin.8h V26, V26, V17
-	FMOVQ 320(R25), F27
-	WORD $0x4e6c2f7d // sqsub.8h V29, V27, V12
-	WORD $0x0e6ac3be // smull.8h V30, V29, V10
-	WORD $0x4e6ac3ab // smull2.8h V11, V29, V10
-	WORD $0x4e4b5bcb // uzp2.8h V11, V30, V11
-	WORD $0x4f1b056b // sshr.8h V11, V11, #5
-	WORD $0x4e72656b // smax.8h V11, V11, V18
-	WORD $0x4e716d6b // smin.8h V11, V11, V17
-	FMOVQ 336(R25), F29
-	WORD $0x4e6c2fbe // sqsub.8h V30, V29, V12
-	WORD $0x0e6ac3c9 // smull.8h V9, V30, V10
-	WORD $0x4e6ac3d6 // smull2.8h V22, V30, V10
-	WORD $0x4e565936 // uzp2.8h V22, V9, V22
-	WORD $0x4f1b06c9 // sshr.8h V9, V22, #5
-	WORD $0x4e726529 // smax.8h V9, V9, V18
-	WORD $0x4e716d29 // smin.8h V9, V9, V17
-	FMOVQ 352(R25), F22
-	WORD $0x4e6c2ede // sqsub.8h V30, V22, V12
-	WORD $0x0e6ac3dc // smull.8h V28, V30, V10
-	WORD $0x4e6ac3c0 // smull2.8h V0, V30, V10
-	WORD $0x4e405b80 // uzp2.8h V0, V28, V0
-	WORD $0x4f1b0400 // sshr.8h V0, V0, #5
-	WORD $0x4e726400 // smax.8h V0, V0, V18
-	WORD $0x4e716c00 // smin.8h V0, V0, V17
-	FMOVQ 384(R25), F28
-	WORD $0x4e6c2f8c // sqsub.8h V12, V28, V12
-	WORD $0x0e6ac19e // smull.8h V30, V12, V10
-	WORD $0x4e6ac18e // smull2.8h V14, V12, V10
-	WORD $0x4e4e5bce // uzp2.8h V14, V30, V14
-	WORD $0x4f1b05ca // sshr.8h V10, V14, #5
-	WORD $0x4e72654a // smax.8h V10, V10, V18
-	WORD $0x4e716d4a // smin.8h V10, V10, V17
-	WORD $0x4e74860c // add.8h V12, V16, V20
-	WORD $0x4e7a870e // add.8h V14, V24, V26
-	WORD $0x4e6e858c // add.8h V12, V12, V14
-	WORD $0x4e69856e // add.8h V14, V11, V9
-	WORD $0x4e6a841e // add.8h V30, V0, V10
-	WORD $0x4e7e85ce // add.8h V14, V14, V30
-	WORD $0x4e6e858c // add.8h V12, V12, V14
-	FMOVQ 352(R26), F14
-	WORD $0x0e6ec19e // smull.8h V30, V12, V14
-	WORD $0x4e6ec191 // smull2.8h V17, V12, V14
-	WORD $0x4eb1bfd1 // addp.4s V17, V30, V17
-	WORD $0x4e21da2c // scvtf V12, V17
-	WORD $0x0e70c211 // smull.8h V17, V16, V16
+	FMOVQ 208(R26), F15
+	WORD $0x6eafe550 // fcmgt V16, V10, V15
+	WORD $0x6e6f1d50 // bsl V16, V10, V15
+	FMOVQ 224(R26), F10
+	WORD $0x6eb0e551 // fcmgt V17, V10, V16
+	WORD $0x6e6a1e11 // bsl V17, V16, V10
+	WORD $0x4e21aa30 // fcvtns V16, V17
+	WORD $0x6eb1e791 // fcmgt V17, V28, V17
+	WORD $0x6e631e11 // bsl V17, V16, V3
+	WORD $0x4e080230 // tbl V16, V17, V8
+	WORD $0x0e70c1b1 // smull.8h V17, V13, V16
+	WORD $0x4e70c1b2 // smull2.8h V18, V13, V16
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4e521a32 // uzp1.8h V18, V17, V18
+	WORD $0x6e6c842d // sub.8h V13, V1, V12
+	WORD $0x0e70c1b1 // smull.8h V17, V13, V16
+	WORD $0x4e70c1b3 // smull2.8h V19, V13, V16
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4e531a33 // uzp1.8h V19, V17, V19
+	WORD $0x6e6c84cd // sub.8h V13, V6, V12
+	WORD $0x0e70c1b1 // smull.8h V17, V13, V16
+	WORD $0x4e70c1b5 // smull2.8h V21, V13, V16
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e551a35 // uzp1.8h V21, V17, V21
+	WORD $0x6e6c856d // sub.8h V13, V11, V12
+	WORD $0x0e70c1b1 // smull.8h V17, V13, V16
+	WORD $0x4e70c1b6 // smull2.8h V22, V13, V16
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561a36 // uzp1.8h V22, V17, V22
+	FMOVQ 192(R25), F13
+	WORD $0x6e6c85b1 // sub.8h V17, V13, V12
+	WORD $0x0e70c237 // smull.8h V23, V17, V16
+	WORD $0x4e70c23a // smull2.8h V26, V17, V16
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1afa // uzp1.8h V26, V23, V26
+	FMOVQ 224(R25), F17
+	WORD $0x6e6c8637 // sub.8h V23, V17, V12
+	WORD $0x0e70c2fb // smull.8h V27, V23, V16
+	WORD $0x4e70c2fd // smull2.8h V29, V23, V16
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
+	FMOVQ 256(R25), F23
+	WORD $0x6e6c86fb // sub.8h V27, V23, V12
+	WORD $0x0e70c37f // smull.8h V31, V27, V16
+	WORD $0x4e70c374 // smull2.8h V20, V27, V16
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541bf4 // uzp1.8h V20, V31, V20
+	FMOVQ 288(R25), F27
+	WORD $0x6e6c876c // sub.8h V12, V27, V12
+	WORD $0x0e70c19f // smull.8h V31, V12, V16
+	WORD $0x4e70c19e // smull2.8h V30, V12, V16
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bfe // uzp1.8h V30, V31, V30
+	WORD $0x4e69664c // smax.8h V12, V18, V9
+	WORD $0x4e646d8c // smin.8h V12, V12, V4
+	WORD $0x4e696670 // smax.8h V16, V19, V9
+	WORD $0x4e646e10 // smin.8h V16, V16, V4
+	WORD $0x4e6966b2 // smax.8h V18, V21, V9
+	WORD $0x4e646e52 // smin.8h V18, V18, V4
+	WORD $0x4e6966d3 // smax.8h V19, V22, V9
+	WORD $0x4e646e73 // smin.8h V19, V19, V4
+	WORD $0x4e696755 // smax.8h V21, V26, V9
+	WORD $0x4e646eb5 // smin.8h V21, V21, V4
+	WORD $0x4e6967b6 // smax.8h V22, V29, V9
+	WORD $0x4e646ed6 // smin.8h V22, V22, V4
+	WORD $0x4e696694 // smax.8h V20, V20, V9
+	WORD $0x4e646e94 // smin.8h V20, V20, V4
+	WORD $0x4e6967da // smax.8h V26, V30, V9
+	WORD $0x4e646f5a // smin.8h V26, V26, V4
+	WORD $0x4e70859d // add.8h V29, V12, V16
+	WORD $0x4e73865e // add.8h V30, V18, V19
+	WORD $0x4e7e87bd // add.8h V29, V29, V30
+	WORD $0x4e7686be // add.8h V30, V21, V22
+	WORD $0x4e7a869f // add.8h V31, V20, V26
+	WORD $0x4e7f87de // add.8h V30, V30, V31
+	WORD $0x4e7e87bd // add.8h V29, V29, V30
+	FMOVQ 304(R26), F30
+	WORD $0x0e7ec3bf // smull.8h V31, V29, V30
+	WORD $0x4e7ec3a2 // smull2.8h V2, V29, V30
+	WORD $0x4ea2bfe2 // addp.4s V2, V31, V2
+	WORD $0x4e21d842 // scvtf V2, V2
+	WORD $0x0e6cc19d // smull.8h V29, V12, V12
+	WORD $0x4e6cc19f // smull2.8h V31, V12, V12
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x0e70c21d // smull.8h V29, V16, V16
 	WORD $0x4e70c21e // smull2.8h V30, V16, V16
-	WORD $0x4ebebe3e // addp.4s V30, V17, V30
-	WORD $0x0e74c291 // smull.8h V17, V20, V20
-	WORD $0x4e74c28e // smull2.8h V14, V20, V20
-	WORD $0x4eaebe2e // addp.4s V14, V17, V14
-	WORD $0x4eae87ce // add.4s V14, V30, V14
-	WORD $0x0e78c311 // smull.8h V17, V24, V24
-	WORD $0x4e78c31e // smull2.8h V30, V24, V24
-	WORD $0x4ebebe3e // addp.4s V30, V17, V30
-	WORD $0x4ebe85ce // add.4s V14, V14, V30
-	WORD $0x0e7ac351 // smull.8h V17, V26, V26
-	WORD $0x4e7ac35e // smull2.8h V30, V26, V26
-	WORD $0x4ebebe3e // addp.4s V30, V17, V30
-	WORD $0x4ebe85ce // add.4s V14, V14, V30
-	WORD $0x0e6bc171 // smull.8h V17, V11, V11
-	WORD $0x4e6bc17e // smull2.8h V30, V11, V11
-	WORD $0x4ebebe3e // addp.4s V30, V17, V30
-	WORD $0x4ebe85ce // add.4s V14, V14, V30
-	WORD $0x0e69c131 // smull.8h V17, V9, V9
-	WORD $0x4e69c13e // smull2.8h V30, V9, V9
-	WORD $0x4ebebe3e // addp.4s V30, V17, V30
-	WORD $0x4ebe85ce // add.4s V14, V14, V30
-	WORD $0x0e60c011 // smull.8h V17, V0, V0
-	WORD $0x4e60c01e // smull2.8h V30, V0, V0
-	WORD $0x4ebebe3e // addp.4s V30, V17, V30
-	WORD $0x4ebe85ce // add.4s V14, V14, V30
-	WORD $0x0e6ac151 // smull.8h V17, V10, V10
-	WORD $0x4e6ac15e // smull2.8h V30, V10, V10
-	WORD $0x4ebebe3e // addp.4s V30, V17, V30
-	WORD $0x4ebe85ce // add.4s V14, V14, V30
-	WORD $0x4e21d9ce // scvtf V14, V14
-	WORD $0x6e211dd1 // eor V17, V14, V1
-	WORD $0x4e35cd91 // fmla V17, V12, V21
-	WORD $0x6e211d8c // eor V12, V12, V1
-	FMOVQ 416(R26), F30
-	WORD $0x4e35cfcc // fmla V12, V30, V21
-	WORD $0x6e211e3e // eor V30, V17, V1
-	WORD $0x4e35cd9e // fmla V30, V12, V21
-	FMOVQ 96(R25), F12
-	WORD $0x0e6cc208 // smull.8h V8, V16, V12
-	WORD $0x4e6cc205 // smull2.8h V5, V16, V12
-	WORD $0x4ea5bd05 // addp.4s V5, V8, V5
-	FMOVQ 112(R25), F8
-	WORD $0x0e68c290 // smull.8h V16, V20, V8
-	WORD $0x4e68c28c // smull2.8h V12, V20, V8
-	WORD $0x4eacbe0c // addp.4s V12, V16, V12
-	WORD $0x4eac84a5 // add.4s V5, V5, V12
-	FMOVQ 128(R25), F12
-	WORD $0x0e6cc310 // smull.8h V16, V24, V12
-	WORD $0x4e6cc314 // smull2.8h V20, V24, V12
-	WORD $0x4eb4be14 // addp.4s V20, V16, V20
-	WORD $0x4eb484a5 // add.4s V5, V5, V20
-	FMOVQ 144(R25), F16
-	WORD $0x0e70c354 // smull.8h V20, V26, V16
-	WORD $0x4e70c358 // smull2.8h V24, V26, V16
-	WORD $0x4eb8be98 // addp.4s V24, V20, V24
-	WORD $0x4eb884a5 // add.4s V5, V5, V24
-	FMOVQ 160(R25), F20
-	WORD $0x0e74c178 // smull.8h V24, V11, V20
-	WORD $0x4e74c17a // smull2.8h V26, V11, V20
-	WORD $0x4ebabf1a // addp.4s V26, V24, V26
-	WORD $0x4eba84a5 // add.4s V5, V5, V26
-	FMOVQ 176(R25), F11
-	WORD $0x0e6bc138 // smull.8h V24, V9, V11
-	WORD $0x4e6bc13a // smull2.8h V26, V9, V11
-	WORD $0x4ebabf1a // addp.4s V26, V24, V26
-	WORD $0x4eba84a5 // add.4s V5, V5, V26
-	FMOVQ 192(R25), F9
-	WORD $0x0e69c018 // smull.8h V24, V0, V9
-	WORD $0x4e69c01a // smull2.8h V26, V0, V9
-	WORD $0x4ebabf1a // addp.4s V26, V24, V26
-	WORD $0x4eba84a0 // add.4s V0, V5, V26
-	FMOVQ 208(R25), F5
-	WORD $0x0e65c158 // smull.8h V24, V10, V5
-	WORD $0x4e65c15a // smull2.8h V26, V10, V5
-	WORD $0x4ebabf1a // addp.4s V26, V24, V26
-	WORD $0x4eba8400 // add.4s V0, V0, V26
-	WORD $0x4e21d800 // scvtf V0, V0
-	WORD $0x6e35dc00 // fmul V0, V0, V21
-	WORD $0x6e211c0a // eor V10, V0, V1
-	FMOVQ 496(R25), F24
-	FMOVQ 432(R26), F26
-	WORD $0x4e3acf0a // fmla V10, V24, V26
-	WORD $0x6e31de3a // fmul V26, V17, V17
-	WORD $0x6e211f5a // eor V26, V26, V1
-	WORD $0x4e2ecfda // fmla V26, V30, V14
-	FMOVQ 448(R26), F21
-	WORD $0x6ebae6ba // fcmgt V26, V21, V26
-	FMOVQ 464(R26), F21
-	WORD $0x4e3a1eba // and V26, V21, V26
-	WORD $0x4e3ad7de // fadd V30, V30, V26
-	WORD $0x4e3ad5ce // fadd V14, V14, V26
-	WORD $0x4ebad631 // fsub V17, V17, V26
-	WORD $0x6e211e3a // eor V26, V17, V1
-	WORD $0x6e2addd5 // fmul V21, V14, V10
-	WORD $0x4e3acc15 // fmla V21, V0, V26
-	WORD $0x6e31de31 // fmul V17, V17, V17
-	WORD $0x6e211e31 // eor V17, V17, V1
-	WORD $0x4e2ecfd1 // fmla V17, V30, V14
-	WORD $0x6e31fcf1 // fdiv V17, V7, V17
-	WORD $0x6e35de31 // fmul V17, V17, V21
-	WORD $0x6eb2e635 // fcmgt V21, V17, V18
-	WORD $0x4e351e31 // and V17, V17, V21
-	WORD $0x6eb1e475 // fcmgt V21, V3, V17
-	WORD $0x6e631e35 // bsl V21, V17, V3
-	WORD $0x4e218ab1 // frintn V17, V21
-	WORD $0x6ea2e635 // fcmgt V21, V17, V2
-	WORD $0x6e621e35 // bsl V21, V17, V2
-	WORD $0x4e3acea0 // fmla V0, V21, V26
-	WORD $0x6e2efcee // fdiv V14, V7, V14
-	WORD $0x6e20ddc0 // fmul V0, V14, V0
-	WORD $0x6eb2e40e // fcmgt V14, V0, V18
-	WORD $0x4e2e1c00 // and V0, V0, V14
-	WORD $0x6ea0e46e // fcmgt V14, V3, V0
-	WORD $0x6e631c0e // bsl V14, V0, V3
-	WORD $0x4e2189c0 // frintn V0, V14
-	WORD $0x6ea2e40e // fcmgt V14, V0, V2
-	WORD $0x6e621c0e // bsl V14, V0, V2
-	WORD $0x4e3acdca // fmla V10, V14, V26
-	WORD $0x6e3efce0 // fdiv V0, V7, V30
-	WORD $0x6e2adc00 // fmul V0, V0, V10
-	WORD $0x6eb2e40a // fcmgt V10, V0, V18
-	WORD $0x4e2a1c00 // and V0, V0, V10
-	WORD $0x6ea0e46a // fcmgt V10, V3, V0
-	WORD $0x6e631c0a // bsl V10, V0, V3
-	WORD $0x4e218940 // frintn V0, V10
-	WORD $0x6ea2e40a // fcmgt V10, V0, V2
-	WORD $0x6e621c0a // bsl V10, V0, V2
-	VMOV V14.B16, V12.B16
-	VMOV V10.B16, V11.B16
-	FMOVQ 560(R25), F0
-	FMOVQ 240(R26), F5
-	FMOVQ 0(R26), F8
-	FMOVQ 400(R26), F9
-	FMOVQ 48(R26), F17
-	FMOVQ 176(R26), F21
-	FMOVQ 544(R25), F22
-	FMOVQ 528(R25), F28
-l2059:
+	WORD $0x4ebebfbe // addp.4s V30, V29, V30
+	WORD $0x4ebe87fd // add.4s V29, V31, V30
+	WORD $0x0e72c25e // smull.8h V30, V18, V18
+	WORD $0x4e72c25f // smull2.8h V31, V18, V18
+	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
+	WORD $0x4ebf87bd // add.4s V29, V29, V31
+	WORD $0x0e73c27e // smull.8h V30, V19, V19
+	WORD $0x4e73c27f // smull2.8h V31, V19, V19
+	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
+	WORD $0x4ebf87bd // add.4s V29, V29, V31
+	WORD $0x0e75c2be // smull.8h V30, V21, V21
+	WORD $0x4e75c2bf // smull2.8h V31, V21, V21
+	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
+	WORD $0x4ebf87bd // add.4s V29, V29, V31
+	WORD $0x0e76c2de // smull.8h V30, V22, V22
+	WORD $0x4e76c2df // smull2.8h V31, V22, V22
+	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
+	WORD $0x4ebf87bd // add.4s V29, V29, V31
+	WORD $0x0e74c29e // smull.8h V30, V20, V20
+	WORD $0x4e74c29f // smull2.8h V31, V20, V20
+	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
+	WORD $0x4ebf87bd // add.4s V29, V29, V31
+	WORD $0x0e7ac35e // smull.8h V30, V26, V26
+	WORD $0x4e7ac35f // smull2.8h V31, V26, V26
+	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
+	WORD $0x4ebf87bd // add.4s V29, V29, V31
+	WORD $0x4e21dbbd // scvtf V29, V29
+	WORD $0x6e231fbe // eor V30, V29, V3
+	WORD $0x4e38cc5e // fmla V30, V2, V24
+	WORD $0x6e231c42 // eor V2, V2, V3
+	FMOVQ 368(R26), F31
+	WORD $0x4e38cfe2 // fmla V2, V31, V24
+	WORD $0x6e231fdf // eor V31, V30, V3
+	WORD $0x4e38cc5f // fmla V31, V2, V24
+	WORD $0x0e60c182 // smull.8h V2, V12, V0
+	WORD $0x4e60c184 // smull2.8h V4, V12, V0
+	WORD $0x4ea4bc44 // addp.4s V4, V2, V4
+	WORD $0x0e61c202 // smull.8h V2, V16, V1
+	WORD $0x4e61c20c // smull2.8h V12, V16, V1
+	WORD $0x4eacbc4c // addp.4s V12, V2, V12
+	WORD $0x4eac8482 // add.4s V2, V4, V12
+	WORD $0x0e66c244 // smull.8h V4, V18, V6
+	WORD $0x4e66c24c // smull2.8h V12, V18, V6
+	WORD $0x4eacbc8c // addp.4s V12, V4, V12
+	WORD $0x4eac8442 // add.4s V2, V2, V12
+	WORD $0x0e6bc264 // smull.8h V4, V19, V11
+	WORD $0x4e6bc26c // smull2.8h V12, V19, V11
+	WORD $0x4eacbc8c // addp.4s V12, V4, V12
+	WORD $0x4eac8442 // add.4s V2, V2, V12
+	WORD $0x0e6dc2a4 // smull.8h V4, V21, V13
+	WORD $0x4e6dc2ac // smull2.8h V12, V21, V13
+	WORD $0x4eacbc8c // addp.4s V12, V4, V12
+	WORD $0x4eac8442 // add.4s V2, V2, V12
+	WORD $0x0e71c2c4 // smull.8h V4, V22, V17
+	WORD $0x4e71c2cc // smull2.8h V12, V22, V17
+	WORD $0x4eacbc8c // addp.4s V12, V4, V12
+	WORD $0x4eac8442 // add.4s V2, V2, V12
+	WORD $0x0e77c284 // smull.8h V4, V20, V23
+	WORD $0x4e77c28c // smull2.8h V12, V20, V23
+	WORD $0x4eacbc8c // addp.4s V12, V4, V12
+	WORD $0x4eac8442 // add.4s V2, V2, V12
+	WORD $0x0e7bc344 // smull.8h V4, V26, V27
+	WORD $0x4e7bc34c // smull2.8h V12, V26, V27
+	WORD $0x4eacbc8c // addp.4s V12, V4, V12
+	WORD $0x4eac8442 // add.4s V2, V2, V12
+	WORD $0x4e21d842 // scvtf V2, V2
+	WORD $0x6e38dc42 // fmul V2, V2, V24
+	WORD $0x6e231c44 // eor V4, V2, V3
+	FMOVQ 416(R25), F12
+	FMOVQ 384(R26), F16
+	WORD $0x4e30cd84 // fmla V4, V12, V16
+	WORD $0x6e3edfd2 // fmul V18, V30, V30
+	WORD $0x6e231e52 // eor V18, V18, V3
+	WORD $0x4e3dcff2 // fmla V18, V31, V29
+	FMOVQ 400(R26), F19
+	WORD $0x6eb2e672 // fcmgt V18, V19, V18
+	FMOVQ 416(R26), F20
+	WORD $0x4e321e92 // and V18, V20, V18
+	WORD $0x4e32d7f5 // fadd V21, V31, V18
+	WORD $0x4e32d7b6 // fadd V22, V29, V18
+	WORD $0x4eb2d7d2 // fsub V18, V30, V18
+	WORD $0x6e231e5a // eor V26, V18, V3
+	WORD $0x6e24dedd // fmul V29, V22, V4
+	WORD $0x4e3acc5d // fmla V29, V2, V26
+	WORD $0x6e32de52 // fmul V18, V18, V18
+	WORD $0x6e231e52 // eor V18, V18, V3
+	WORD $0x4e36ceb2 // fmla V18, V21, V22
+	WORD $0x6e32fcf2 // fdiv V18, V7, V18
+	WORD $0x6e3dde52 // fmul V18, V18, V29
+	WORD $0x6ea9e65d // fcmgt V29, V18, V9
+	WORD $0x4e3d1e52 // and V18, V18, V29
+	WORD $0x6eb2e4bd // fcmgt V29, V5, V18
+	WORD $0x6e651e5d // bsl V29, V18, V5
+	WORD $0x4e218bb2 // frintn V18, V29
+	WORD $0x6eb9e65d // fcmgt V29, V18, V25
+	WORD $0x6e791e5d // bsl V29, V18, V25
+	WORD $0x4e3acfa2 // fmla V2, V29, V26
+	WORD $0x6e36fcf2 // fdiv V18, V7, V22
+	WORD $0x6e22de42 // fmul V2, V18, V2
+	WORD $0x6ea9e452 // fcmgt V18, V2, V9
+	WORD $0x4e321c42 // and V2, V2, V18
+	WORD $0x6ea2e4b2 // fcmgt V18, V5, V2
+	WORD $0x6e651c52 // bsl V18, V2, V5
+	WORD $0x4e218a42 // frintn V2, V18
+	WORD $0x6eb9e452 // fcmgt V18, V2, V25
+	WORD $0x6e791c52 // bsl V18, V2, V25
+	WORD $0x4e3ace44 // fmla V4, V18, V26
+	WORD $0x6e35fce2 // fdiv V2, V7, V21
+	WORD $0x6e24dc42 // fmul V2, V2, V4
+	WORD $0x6ea9e444 // fcmgt V4, V2, V9
+	WORD $0x4e241c42 // and V2, V2, V4
+	WORD $0x6ea2e4a4 // fcmgt V4, V5, V2
+	WORD $0x6e651c44 // bsl V4, V2, V5
+	WORD $0x4e218882 // frintn V2, V4
+	WORD $0x6eb9e444 // fcmgt V4, V2, V25
+	WORD $0x6e791c44 // bsl V4, V2, V25
+	VMOV V18.B16, V13.B16
+	VMOV V4.B16, V12.B16
+	FMOVQ 464(R25), F2
+	FMOVQ 320(R26), F4
+	FMOVQ 448(R25), F20
+	FMOVQ 432(R25), F30
+l1824:
 	MOVW 4(R16), R17
 	CMP $0, R17
-	FMOVQ 480(R26), F0
+	FMOVQ 432(R26), F2
 	MOVD R1, R19
-	FMOVQ 208(R26), F10
-	FMOVQ 272(R26), F13
-	FMOVQ 352(R26), F14
-	BLE l2237
-l2061:
+	FMOVQ 192(R25), F8
+	FMOVQ 224(R25), F10
+	FMOVQ 256(R25), F14
+	FMOVQ 288(R25), F15
+	BLE l1989
+l1826:
 	MOVW 0(R16), R20
 	ADD R19, R20, R20
 	MOVD $8, R21
 	MUL R20, R21
 	ADD R21, R9, R20
-	FMOVS 0(R20), F15
-	VDUP V15.S[0], V15.S4
-	FMOVS 4(R20), F16
+	FMOVS 0(R20), F16
 	VDUP V16.S[0], V16.S4
-	FMOVQ 480(R25), F19
-	WORD $0x4eafcff3 // fmls V19, V31, V15
-	WORD $0x6e30dfef // fmul V15, V31, V16
-	WORD $0x4e2acdf3 // fmla V19, V15, V10
-	WORD $0x6ea4e670 // fcmgt V16, V19, V4
-	WORD $0x6e641e70 // bsl V16, V19, V4
-	WORD $0x6eb0e4d3 // fcmgt V19, V6, V16
-	WORD $0x6e661e13 // bsl V19, V16, V6
-	WORD $0x4e21aa70 // fcvtns V16, V19
-	WORD $0x6eb3e4b3 // fcmgt V19, V5, V19
-	WORD $0x6e611e13 // bsl V19, V16, V1
-	WORD $0x4e080270 // tbl V16, V19, V8
-	WORD $0x6e2ffdb3 // fdiv V19, V13, V15
-	WORD $0x4e32e5ef // fcmeq V15, V15, V18
-	WORD $0x4e6f1e6f // bic V15, V19, V15
-	WORD $0x6ea4e5f3 // fcmgt V19, V15, V4
-	WORD $0x6e641df3 // bsl V19, V15, V4
-	WORD $0x6eb3e4cf // fcmgt V15, V6, V19
-	WORD $0x6e661e6f // bsl V15, V19, V6
-	WORD $0x4e21a9f3 // fcvtns V19, V15
-	WORD $0x6eafe4af // fcmgt V15, V5, V15
-	WORD $0x6e611e6f // bsl V15, V19, V1
-	WORD $0x4e0801ef // tbl V15, V15, V8
-	FMOVQ 256(R25), F19
-	WORD $0x4e702e74 // sqsub.8h V20, V19, V16
-	WORD $0x0e6fc296 // smull.8h V22, V20, V15
-	WORD $0x4e6fc297 // smull2.8h V23, V20, V15
-	WORD $0x4e575ad7 // uzp2.8h V23, V22, V23
-	WORD $0x4f1b06f4 // sshr.8h V20, V23, #5
-	WORD $0x4e726694 // smax.8h V20, V20, V18
-	WORD $0x4e716e94 // smin.8h V20, V20, V17
-	FMOVQ 272(R25), F22
-	WORD $0x4e702ed7 // sqsub.8h V23, V22, V16
-	WORD $0x0e6fc2f8 // smull.8h V24, V23, V15
-	WORD $0x4e6fc2f9 // smull2.8h V25, V23, V15
-	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
-	WORD $0x4f1b0737 // sshr.8h V23, V25, #5
-	WORD $0x4e7266f7 // smax.8h V23, V23, V18
-	WORD $0x4e716ef7 // smin.8h V23, V23, V17
-	FMOVQ 288(R25), F24
-	WORD $0x4e702f19 // sqsub.8h V25, V24, V16
-	WORD $0x0e6fc33a // smull.8h V26, V25, V15
-	WORD $0x4e6fc33b // smull2.8h V27, V25, V15
-	WORD $0x4e5b5b5b // uzp2.8h V27, V26, V27
-	WORD $0x4f1b0779 // sshr.8h V25, V27, #5
-	WORD $0x4e726739 // smax.8h V25, V25, V18
-	WORD $0x4e716f39 // smin.8h V25, V25, V17
-	FMOVQ 304(R25), F26
-	WORD $0x4e702f5b // sqsub.8h V27, V26, V16
-	WORD $0x0e6fc37c // smull.8h V28, V27, V15
-	WORD $0x4e6fc37d // smull2.8h V29, V27, V15
-	WORD $0x4e5d5b9d // uzp2.8h V29, V28, V29
-	WORD $0x4f1b07bb // sshr.8h V27, V29, #5
-	WORD $0x4e72677b // smax.8h V27, V27, V18
-	WORD $0x4e716f7b // smin.8h V27, V27, V17
-	FMOVQ 320(R25), F28
-	WORD $0x4e702f9d // sqsub.8h V29, V28, V16
-	WORD $0x0e6fc3be // smull.8h V30, V29, V15
-	WORD $0x4e6fc3a4 // smull2.8h V4, V29, V15
-	WORD $0x4e445bc4 // uzp2.8h V4, V30, V4
-	WORD $0x4f1b0484 // sshr.8h V4, V4, #5
-	WORD $0x4e726484 // smax.8h V4, V4, V18
-	WORD $0x4e716c84 // smin.8h V4, V4, V17
-	FMOVQ 336(R25), F29
-	WORD $0x4e702fbe // sqsub.8h V30, V29, V16
-	WORD $0x0e6fc3c5 // smull.8h V5, V30, V15
-	WORD $0x4e6fc3c6 // smull2.8h V6, V30, V15
-	WORD $0x4e4658a6 // uzp2.8h V6, V5, V6
-	WORD $0x4f1b04c5 // sshr.8h V5, V6, #5
-	WORD $0x4e7264a5 // smax.8h V5, V5, V18
-	WORD $0x4e716ca5 // smin.8h V5, V5, V17
-	FMOVQ 352(R25), F6
-	WORD $0x4e702cde // sqsub.8h V30, V6, V16
-	WORD $0x0e6fc3c8 // smull.8h V8, V30, V15
-	WORD $0x4e6fc3ca // smull2.8h V10, V30, V15
-	WORD $0x4e4a590a // uzp2.8h V10, V8, V10
-	WORD $0x4f1b0548 // sshr.8h V8, V10, #5
-	WORD $0x4e726508 // smax.8h V8, V8, V18
-	WORD $0x4e716d08 // smin.8h V8, V8, V17
-	FMOVQ 384(R25), F10
-	WORD $0x4e702d50 // sqsub.8h V16, V10, V16
-	WORD $0x0e6fc21e // smull.8h V30, V16, V15
-	WORD $0x4e6fc20d // smull2.8h V13, V16, V15
-	WORD $0x4e4d5bcd // uzp2.8h V13, V30, V13
-	WORD $0x4f1b05ad // sshr.8h V13, V13, #5
-	WORD $0x4e7265ad // smax.8h V13, V13, V18
-	WORD $0x4e716dad // smin.8h V13, V13, V17
-	WORD $0x4e77868f // add.8h V15, V20, V23
-	WORD $0x4e7b8730 // add.8h V16, V25, V27
-	WORD $0x4e7085ef // add.8h V15, V15, V16
-	WORD $0x4e658490 // add.8h V16, V4, V5
-	WORD $0x4e6d851e // add.8h V30, V8, V13
-	WORD $0x4e7e8610 // add.8h V16, V16, V30
-	WORD $0x4e7085ef // add.8h V15, V15, V16
-	WORD $0x0e6ec1f0 // smull.8h V16, V15, V14
-	WORD $0x4e6ec1fe // smull2.8h V30, V15, V14
-	WORD $0x4ebebe1e // addp.4s V30, V16, V30
-	WORD $0x4e21dbcf // scvtf V15, V30
-	WORD $0x0e74c290 // smull.8h V16, V20, V20
-	WORD $0x4e74c29e // smull2.8h V30, V20, V20
-	WORD $0x4ebebe1e // addp.4s V30, V16, V30
-	WORD $0x0e77c2f0 // smull.8h V16, V23, V23
-	WORD $0x4e77c2ee // smull2.8h V14, V23, V23
-	WORD $0x4eaebe0e // addp.4s V14, V16, V14
-	WORD $0x4eae87ce // add.4s V14, V30, V14
-	WORD $0x0e79c330 // smull.8h V16, V25, V25
-	WORD $0x4e79c33e // smull2.8h V30, V25, V25
-	WORD $0x4ebebe1e // addp.4s V30, V16, V30
-	WORD $0x4ebe85ce // add.4s V14, V14, V30
-	WORD $0x0e7bc370 // smull.8h V16, V27, V27
-	WORD $0x4e7bc37e // smull2.8h V30, V27, V27
-	WORD $0x4ebebe1e // addp.4s V30, V16, V30
-	WORD $0x4ebe85ce // add.4s V14, V14, V30
-	WORD $0x0e64c090 // smull.8h V16, V4, V4
-	WORD $0x4e64c09e // smull2.8h V30, V4, V4
-	WORD $0x4ebebe1e // addp.4s V30, V16, V30
-	WORD $0x4ebe85ce // add.4s V14, V14, V30
-	WORD $0x0e65c0b0 // smull.8h V16, V5, V5
-	WORD $0x4e65c0be // smull2.8h V30, V5, V5
-	WORD $0x4ebebe1e // addp.4s V30, V16, V30
-	WORD $0x4ebe85ce // add.4s V14, V14, V30
-	WORD $0x0e68c110 // smull.8h V16, V8, V8
-	WORD $0x4e68c11e // smull2.8h V30, V8, V8
-	WORD $0x4ebebe1e // addp.4s V30, V16, V30
-	WORD $0x4ebe85ce // add.4s V14, V14, V30
-	WORD $0x0e6dc1b0 // smull.8h V16, V13, V13
-	WORD $0x4e6dc1be // smull2.8h V30, V13, V13
-	WORD $0x4ebebe1e // addp.4s V30, V16, V30
-	WORD $0x4ebe85ce // add.4s V14, V14, V30
-	WORD $0x4e21d9ce // scvtf V14, V14
-	WORD $0x6e211dd0 // eor V16, V14, V1
-	WORD $0x4e35cdf0 // fmla V16, V15, V21
-	WORD $0x6e211def // eor V15, V15, V1
-	FMOVQ 416(R26), F30
-	WORD $0x4e35cfcf // fmla V15, V30, V21
-	WORD $0x6e211e11 // eor V17, V16, V1
-	WORD $0x4e35cdf1 // fmla V17, V15, V21
-	FMOVQ 96(R25), F15
-	WORD $0x0e6fc29e // smull.8h V30, V20, V15
-	WORD $0x4e6fc289 // smull2.8h V9, V20, V15
-	WORD $0x4ea9bfc9 // addp.4s V9, V30, V9
-	FMOVQ 112(R25), F20
-	WORD $0x0e74c2fe // smull.8h V30, V23, V20
-	WORD $0x4e74c2e6 // smull2.8h V6, V23, V20
-	WORD $0x4ea6bfc6 // addp.4s V6, V30, V6
-	WORD $0x4ea68526 // add.4s V6, V9, V6
-	FMOVQ 128(R25), F9
-	WORD $0x0e69c337 // smull.8h V23, V25, V9
-	WORD $0x4e69c33e // smull2.8h V30, V25, V9
-	WORD $0x4ebebefe // addp.4s V30, V23, V30
-	WORD $0x4ebe84c6 // add.4s V6, V6, V30
-	FMOVQ 144(R25), F23
-	WORD $0x0e77c379 // smull.8h V25, V27, V23
-	WORD $0x4e77c37e // smull2.8h V30, V27, V23
-	WORD $0x4ebebf3e // addp.4s V30, V25, V30
-	WORD $0x4ebe84c6 // add.4s V6, V6, V30
-	FMOVQ 160(R25), F25
-	WORD $0x0e79c09b // smull.8h V27, V4, V25
-	WORD $0x4e79c09e // smull2.8h V30, V4, V25
-	WORD $0x4ebebf7e // addp.4s V30, V27, V30
-	WORD $0x4ebe84c4 // add.4s V4, V6, V30
-	FMOVQ 176(R25), F6
-	WORD $0x0e66c0bb // smull.8h V27, V5, V6
-	WORD $0x4e66c0be // smull2.8h V30, V5, V6
-	WORD $0x4ebebf7e // addp.4s V30, V27, V30
-	WORD $0x4ebe8484 // add.4s V4, V4, V30
-	FMOVQ 192(R25), F5
-	WORD $0x0e65c11b // smull.8h V27, V8, V5
-	WORD $0x4e65c11e // smull2.8h V30, V8, V5
-	WORD $0x4ebebf7e // addp.4s V30, V27, V30
-	WORD $0x4ebe8484 // add.4s V4, V4, V30
-	FMOVQ 208(R25), F8
-	WORD $0x0e68c1bb // smull.8h V27, V13, V8
-	WORD $0x4e68c1be // smull2.8h V30, V13, V8
-	WORD $0x4ebebf7e // addp.4s V30, V27, V30
-	WORD $0x4ebe8484 // add.4s V4, V4, V30
+	FMOVS 4(R20), F17
+	VDUP V17.S[0], V17.S4
+	FMOVQ 272(R25), F18
+	FMOVQ 240(R25), F19
+	WORD $0x4eb0ce53 // fmls V19, V18, V16
+	WORD $0x6e31de50 // fmul V16, V18, V17
+	WORD $0x4e21aa71 // fcvtns V17, V19
+	WORD $0x6eb3e793 // fcmgt V19, V28, V19
+	WORD $0x6e631e33 // bsl V19, V17, V3
+	FMOVQ 176(R26), F17
+	WORD $0x4e110273 // tbl V19, V19, V17
+	WORD $0x6e738414 // sub.8h V20, V0, V19
+	FMOVQ 192(R26), F21
+	WORD $0x6e30feb6 // fdiv V22, V21, V16
+	WORD $0x4e29e610 // fcmeq V16, V16, V9
+	WORD $0x4e701ed0 // bic V16, V22, V16
+	FMOVQ 208(R26), F22
+	WORD $0x6eb6e617 // fcmgt V23, V16, V22
+	WORD $0x6e761e17 // bsl V23, V16, V22
+	FMOVQ 224(R26), F16
+	WORD $0x6eb7e61a // fcmgt V26, V16, V23
+	WORD $0x6e701efa // bsl V26, V23, V16
+	WORD $0x4e21ab57 // fcvtns V23, V26
+	WORD $0x6ebae79a // fcmgt V26, V28, V26
+	WORD $0x6e631efa // bsl V26, V23, V3
+	WORD $0x4e110357 // tbl V23, V26, V17
+	WORD $0x0e77c29a // smull.8h V26, V20, V23
+	WORD $0x4e77c29b // smull2.8h V27, V20, V23
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
+	WORD $0x6e738434 // sub.8h V20, V1, V19
+	WORD $0x0e77c29a // smull.8h V26, V20, V23
+	WORD $0x4e77c29d // smull2.8h V29, V20, V23
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b5d // uzp1.8h V29, V26, V29
+	WORD $0x6e7384d4 // sub.8h V20, V6, V19
+	WORD $0x0e77c29a // smull.8h V26, V20, V23
+	WORD $0x4e77c29e // smull2.8h V30, V20, V23
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b5e // uzp1.8h V30, V26, V30
+	WORD $0x6e738574 // sub.8h V20, V11, V19
+	WORD $0x0e77c29a // smull.8h V26, V20, V23
+	WORD $0x4e77c29f // smull2.8h V31, V20, V23
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
+	WORD $0x6e738514 // sub.8h V20, V8, V19
+	WORD $0x0e77c29a // smull.8h V26, V20, V23
+	WORD $0x4e77c290 // smull2.8h V16, V20, V23
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4e501b50 // uzp1.8h V16, V26, V16
+	WORD $0x6e738554 // sub.8h V20, V10, V19
+	WORD $0x0e77c29a // smull.8h V26, V20, V23
+	WORD $0x4e77c291 // smull2.8h V17, V20, V23
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4e511b51 // uzp1.8h V17, V26, V17
+	WORD $0x6e7385d4 // sub.8h V20, V14, V19
+	WORD $0x0e77c29a // smull.8h V26, V20, V23
+	WORD $0x4e77c295 // smull2.8h V21, V20, V23
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e551b55 // uzp1.8h V21, V26, V21
+	WORD $0x6e7385f3 // sub.8h V19, V15, V19
+	WORD $0x0e77c274 // smull.8h V20, V19, V23
+	WORD $0x4e77c27a // smull2.8h V26, V19, V23
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1a9a // uzp1.8h V26, V20, V26
+	WORD $0x4e696773 // smax.8h V19, V27, V9
+	WORD $0x4e646e73 // smin.8h V19, V19, V4
+	WORD $0x4e6967b4 // smax.8h V20, V29, V9
+	WORD $0x4e646e94 // smin.8h V20, V20, V4
+	WORD $0x4e6967d7 // smax.8h V23, V30, V9
+	WORD $0x4e646ef7 // smin.8h V23, V23, V4
+	WORD $0x4e6967fb // smax.8h V27, V31, V9
+	WORD $0x4e646f7b // smin.8h V27, V27, V4
+	WORD $0x4e696610 // smax.8h V16, V16, V9
+	WORD $0x4e646e10 // smin.8h V16, V16, V4
+	WORD $0x4e696631 // smax.8h V17, V17, V9
+	WORD $0x4e646e31 // smin.8h V17, V17, V4
+	WORD $0x4e6966b5 // smax.8h V21, V21, V9
+	WORD $0x4e646eb5 // smin.8h V21, V21, V4
+	WORD $0x4e69675a // smax.8h V26, V26, V9
+	WORD $0x4e646f5a // smin.8h V26, V26, V4
+	WORD $0x4e74867d // add.8h V29, V19, V20
+	WORD $0x4e7b86fe // add.8h V30, V23, V27
+	WORD $0x4e7e87bd // add.8h V29, V29, V30
+	WORD $0x4e71861e // add.8h V30, V16, V17
+	WORD $0x4e7a86bf // add.8h V31, V21, V26
+	WORD $0x4e7f87de // add.8h V30, V30, V31
+	WORD $0x4e7e87bd // add.8h V29, V29, V30
+	FMOVQ 304(R26), F30
+	WORD $0x0e7ec3bf // smull.8h V31, V29, V30
+	WORD $0x4e7ec3a4 // smull2.8h V4, V29, V30
+	WORD $0x4ea4bfe4 // addp.4s V4, V31, V4
 	WORD $0x4e21d884 // scvtf V4, V4
-	WORD $0x6e35dc84 // fmul V4, V4, V21
-	WORD $0x6e211c8d // eor V13, V4, V1
-	FMOVQ 496(R25), F27
-	FMOVQ 432(R26), F30
-	WORD $0x4e3ecf6d // fmla V13, V27, V30
-	WORD $0x6e30de15 // fmul V21, V16, V16
-	WORD $0x6e211eb5 // eor V21, V21, V1
-	WORD $0x4e2ece35 // fmla V21, V17, V14
-	FMOVQ 448(R26), F30
-	WORD $0x6eb5e7d5 // fcmgt V21, V30, V21
-	FMOVQ 464(R26), F30
-	WORD $0x4e351fd5 // and V21, V30, V21
-	WORD $0x4e35d631 // fadd V17, V17, V21
-	WORD $0x4e35d5ce // fadd V14, V14, V21
-	WORD $0x4eb5d610 // fsub V16, V16, V21
-	WORD $0x6e211e15 // eor V21, V16, V1
-	WORD $0x6e2dddde // fmul V30, V14, V13
-	WORD $0x4e35cc9e // fmla V30, V4, V21
-	WORD $0x6e30de05 // fmul V5, V16, V16
-	WORD $0x6e211ca5 // eor V5, V5, V1
-	WORD $0x4e2ece25 // fmla V5, V17, V14
-	WORD $0x6e25fce5 // fdiv V5, V7, V5
-	WORD $0x6e3edca5 // fmul V5, V5, V30
-	WORD $0x6eb2e4be // fcmgt V30, V5, V18
-	WORD $0x4e3e1ca5 // and V5, V5, V30
-	WORD $0x6ea5e47e // fcmgt V30, V3, V5
-	WORD $0x6e631cbe // bsl V30, V5, V3
-	WORD $0x4e218bc5 // frintn V5, V30
-	WORD $0x6ea2e4be // fcmgt V30, V5, V2
-	WORD $0x6e621cbe // bsl V30, V5, V2
-	VMOV V4.B16, V5.B16
-	WORD $0x4e35cfc5 // fmla V5, V30, V21
-	WORD $0x6e2efcfe // fdiv V30, V7, V14
-	WORD $0x6e25dfc5 // fmul V5, V30, V5
-	WORD $0x6eb2e4be // fcmgt V30, V5, V18
-	WORD $0x4e3e1ca5 // and V5, V5, V30
-	WORD $0x6ea5e47e // fcmgt V30, V3, V5
-	WORD $0x6e631cbe // bsl V30, V5, V3
-	WORD $0x4e218bc5 // frintn V5, V30
-	WORD $0x6ea2e4be // fcmgt V30, V5, V2
-	WORD $0x6e621cbe // bsl V30, V5, V2
-	VMOV V13.B16, V5.B16
-	WORD $0x4e35cfc5 // fmla V5, V30, V21
-	WORD $0x6e31fcf5 // fdiv V21, V7, V17
-	WORD $0x6e25dea5 // fmul V5, V21, V5
-	WORD $0x6eb2e4b5 // fcmgt V21, V5, V18
-	WORD $0x4e351ca5 // and V5, V5, V21
-	WORD $0x6ea5e475 // fcmgt V21, V3, V5
-	WORD $0x6e631cb5 // bsl V21, V5, V3
-	WORD $0x4e218aa5 // frintn V5, V21
-	WORD $0x6ea2e4b5 // fcmgt V21, V5, V2
-	WORD $0x6e621cb5 // bsl V21, V5, V2
-	WORD $0x6e211da5 // eor V5, V13, V1
-	WORD $0x4e30cfc5 // fmla V5, V30, V16
-	FMOVQ 400(R26), F13
-	WORD $0x6e2ddca5 // fmul V5, V5, V13
-	WORD $0x4e31cea5 // fmla V5, V21, V17
-	WORD $0x6e2edfce // fmul V14, V30, V14
-	WORD $0x4eadcc8e // fmls V14, V4, V13
-	WORD $0x6e2edfc4 // fmul V4, V30, V14
-	WORD $0x4e25cea4 // fmla V4, V21, V5
-	VMOVI $0, V5.B16
-	WORD $0x4e27cc85 // fmla V5, V4, V7
-	WORD $0x6ea5e404 // fcmgt V4, V0, V5
-	WORD $0x6ea41eab // bit V11, V21, V4
-	WORD $0x6ea41fcc // bit V12, V30, V4
-	WORD $0x6ea41ca0 // bit V0, V5, V4
+	WORD $0x0e73c27d // smull.8h V29, V19, V19
+	WORD $0x4e73c27f // smull2.8h V31, V19, V19
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x0e74c29d // smull.8h V29, V20, V20
+	WORD $0x4e74c296 // smull2.8h V22, V20, V20
+	WORD $0x4eb6bfb6 // addp.4s V22, V29, V22
+	WORD $0x4eb687f6 // add.4s V22, V31, V22
+	WORD $0x0e77c2fd // smull.8h V29, V23, V23
+	WORD $0x4e77c2ff // smull2.8h V31, V23, V23
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x4ebf86d6 // add.4s V22, V22, V31
+	WORD $0x0e7bc37d // smull.8h V29, V27, V27
+	WORD $0x4e7bc37f // smull2.8h V31, V27, V27
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x4ebf86d6 // add.4s V22, V22, V31
+	WORD $0x0e70c21d // smull.8h V29, V16, V16
+	WORD $0x4e70c21f // smull2.8h V31, V16, V16
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x4ebf86d6 // add.4s V22, V22, V31
+	WORD $0x0e71c23d // smull.8h V29, V17, V17
+	WORD $0x4e71c23f // smull2.8h V31, V17, V17
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x4ebf86d6 // add.4s V22, V22, V31
+	WORD $0x0e75c2bd // smull.8h V29, V21, V21
+	WORD $0x4e75c2bf // smull2.8h V31, V21, V21
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x4ebf86d6 // add.4s V22, V22, V31
+	WORD $0x0e7ac35d // smull.8h V29, V26, V26
+	WORD $0x4e7ac35f // smull2.8h V31, V26, V26
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x4ebf86d6 // add.4s V22, V22, V31
+	WORD $0x4e21dad6 // scvtf V22, V22
+	WORD $0x6e231edd // eor V29, V22, V3
+	WORD $0x4e38cc9d // fmla V29, V4, V24
+	WORD $0x6e231c84 // eor V4, V4, V3
+	FMOVQ 368(R26), F31
+	WORD $0x4e38cfe4 // fmla V4, V31, V24
+	WORD $0x6e231fbc // eor V28, V29, V3
+	WORD $0x4e38cc9c // fmla V28, V4, V24
+	WORD $0x0e60c264 // smull.8h V4, V19, V0
+	WORD $0x4e60c27e // smull2.8h V30, V19, V0
+	WORD $0x4ebebc9e // addp.4s V30, V4, V30
+	WORD $0x0e61c284 // smull.8h V4, V20, V1
+	WORD $0x4e61c293 // smull2.8h V19, V20, V1
+	WORD $0x4eb3bc93 // addp.4s V19, V4, V19
+	WORD $0x4eb387c4 // add.4s V4, V30, V19
+	WORD $0x0e66c2f3 // smull.8h V19, V23, V6
+	WORD $0x4e66c2f4 // smull2.8h V20, V23, V6
+	WORD $0x4eb4be74 // addp.4s V20, V19, V20
+	WORD $0x4eb48484 // add.4s V4, V4, V20
+	WORD $0x0e6bc373 // smull.8h V19, V27, V11
+	WORD $0x4e6bc374 // smull2.8h V20, V27, V11
+	WORD $0x4eb4be74 // addp.4s V20, V19, V20
+	WORD $0x4eb48484 // add.4s V4, V4, V20
+	WORD $0x0e68c213 // smull.8h V19, V16, V8
+	WORD $0x4e68c214 // smull2.8h V20, V16, V8
+	WORD $0x4eb4be74 // addp.4s V20, V19, V20
+	WORD $0x4eb48484 // add.4s V4, V4, V20
+	WORD $0x0e6ac230 // smull.8h V16, V17, V10
+	WORD $0x4e6ac233 // smull2.8h V19, V17, V10
+	WORD $0x4eb3be13 // addp.4s V19, V16, V19
+	WORD $0x4eb38484 // add.4s V4, V4, V19
+	WORD $0x0e6ec2b0 // smull.8h V16, V21, V14
+	WORD $0x4e6ec2b1 // smull2.8h V17, V21, V14
+	WORD $0x4eb1be11 // addp.4s V17, V16, V17
+	WORD $0x4eb18484 // add.4s V4, V4, V17
+	WORD $0x0e6fc350 // smull.8h V16, V26, V15
+	WORD $0x4e6fc351 // smull2.8h V17, V26, V15
+	WORD $0x4eb1be11 // addp.4s V17, V16, V17
+	WORD $0x4eb18484 // add.4s V4, V4, V17
+	WORD $0x4e21d884 // scvtf V4, V4
+	WORD $0x6e38dc84 // fmul V4, V4, V24
+	WORD $0x6e231c90 // eor V16, V4, V3
+	FMOVQ 416(R25), F17
+	FMOVQ 384(R26), F19
+	WORD $0x4e33ce30 // fmla V16, V17, V19
+	WORD $0x6e3ddfb4 // fmul V20, V29, V29
+	WORD $0x6e231e94 // eor V20, V20, V3
+	WORD $0x4e36cf94 // fmla V20, V28, V22
+	FMOVQ 400(R26), F21
+	WORD $0x6eb4e6b4 // fcmgt V20, V21, V20
+	FMOVQ 416(R26), F23
+	WORD $0x4e341ef4 // and V20, V23, V20
+	WORD $0x4e34d79a // fadd V26, V28, V20
+	WORD $0x4e34d6d6 // fadd V22, V22, V20
+	WORD $0x4eb4d7b4 // fsub V20, V29, V20
+	WORD $0x6e231e9b // eor V27, V20, V3
+	WORD $0x6e30dedc // fmul V28, V22, V16
+	WORD $0x4e3bcc9c // fmla V28, V4, V27
+	WORD $0x6e34de9d // fmul V29, V20, V20
+	WORD $0x6e231fbd // eor V29, V29, V3
+	WORD $0x4e36cf5d // fmla V29, V26, V22
+	WORD $0x6e3dfcfd // fdiv V29, V7, V29
+	WORD $0x6e3cdfbc // fmul V28, V29, V28
+	WORD $0x6ea9e79d // fcmgt V29, V28, V9
+	WORD $0x4e3d1f9c // and V28, V28, V29
+	WORD $0x6ebce4bd // fcmgt V29, V5, V28
+	WORD $0x6e651f9d // bsl V29, V28, V5
+	WORD $0x4e218bbc // frintn V28, V29
+	WORD $0x6eb9e79d // fcmgt V29, V28, V25
+	WORD $0x6e791f9d // bsl V29, V28, V25
+	VMOV V4.B16, V28.B16
+	WORD $0x4e3bcfbc // fmla V28, V29, V27
+	WORD $0x6e36fcfd // fdiv V29, V7, V22
+	WORD $0x6e3cdfbc // fmul V28, V29, V28
+	WORD $0x6ea9e79d // fcmgt V29, V28, V9
+	WORD $0x4e3d1f9c // and V28, V28, V29
+	WORD $0x6ebce4bd // fcmgt V29, V5, V28
+	WORD $0x6e651f9d // bsl V29, V28, V5
+	WORD $0x4e218bbc // frintn V28, V29
+	WORD $0x6eb9e79d // fcmgt V29, V28, V25
+	WORD $0x6e791f9d // bsl V29, V28, V25
+	VMOV V16.B16, V28.B16
+	WORD $0x4e3bcfbc // fmla V28, V29, V27
+	WORD $0x6e3afcfb // fdiv V27, V7, V26
+	WORD $0x6e3cdf7b // fmul V27, V27, V28
+	WORD $0x6ea9e77c // fcmgt V28, V27, V9
+	WORD $0x4e3c1f7b // and V27, V27, V28
+	WORD $0x6ebbe4bc // fcmgt V28, V5, V27
+	WORD $0x6e651f7c // bsl V28, V27, V5
+	WORD $0x4e218b9b // frintn V27, V28
+	WORD $0x6eb9e77c // fcmgt V28, V27, V25
+	WORD $0x6e791f7c // bsl V28, V27, V25
+	WORD $0x6e231e10 // eor V16, V16, V3
+	WORD $0x4e34cfb0 // fmla V16, V29, V20
+	FMOVQ 448(R26), F20
+	WORD $0x6e34de10 // fmul V16, V16, V20
+	WORD $0x4e3acf90 // fmla V16, V28, V26
+	WORD $0x6e36dfb6 // fmul V22, V29, V22
+	WORD $0x4eb4cc96 // fmls V22, V4, V20
+	WORD $0x6e36dfa4 // fmul V4, V29, V22
+	WORD $0x4e30cf84 // fmla V4, V28, V16
+	VMOVI $0, V16.B16
+	WORD $0x4e27cc90 // fmla V16, V4, V7
+	WORD $0x6eb0e444 // fcmgt V4, V2, V16
+	WORD $0x6ea41f8c // bit V12, V28, V4
+	WORD $0x6ea41fad // bit V13, V29, V4
+	WORD $0x6ea41e02 // bit V2, V16, V4
 	ADD $1, R19, R19
 	CMP R17, R19
-	VMOV V13.B16, V9.B16
-	FMOVQ 128(R26), F4
-	FMOVQ 240(R26), F5
-	FMOVQ 224(R26), F6
-	FMOVQ 0(R26), F8
-	FMOVQ 208(R26), F10
-	FMOVQ 272(R26), F13
-	FMOVQ 352(R26), F14
-	FMOVQ 48(R26), F17
-	FMOVQ 176(R26), F21
-	BLT l2061
-l2237:
-	WORD $0x4eabd580 // fsub V0, V12, V11
-	FMOVQ 192(R26), F15
-	WORD $0x6e2bddf0 // fmul V16, V15, V11
-	WORD $0x6e20ddf3 // fmul V19, V15, V0
-	WORD $0x4e2ace70 // fmla V16, V19, V10
-	WORD $0x6ea4e614 // fcmgt V20, V16, V4
-	WORD $0x6e641e14 // bsl V20, V16, V4
-	WORD $0x6eb4e4d0 // fcmgt V16, V6, V20
-	WORD $0x6e661e90 // bsl V16, V20, V6
-	WORD $0x4e21aa14 // fcvtns V20, V16
-	WORD $0x6eb0e4b0 // fcmgt V16, V5, V16
-	WORD $0x6e611e90 // bsl V16, V20, V1
-	WORD $0x4e080210 // tbl V16, V16, V8
-	WORD $0x6e33fdb4 // fdiv V20, V13, V19
-	WORD $0x4e32e673 // fcmeq V19, V19, V18
-	WORD $0x4e731e93 // bic V19, V20, V19
-	WORD $0x6ea4e674 // fcmgt V20, V19, V4
-	WORD $0x6e641e74 // bsl V20, V19, V4
-	WORD $0x6eb4e4d3 // fcmgt V19, V6, V20
-	WORD $0x6e661e93 // bsl V19, V20, V6
-	WORD $0x4e21aa74 // fcvtns V20, V19
-	WORD $0x6eb3e4b3 // fcmgt V19, V5, V19
-	WORD $0x6e611e93 // bsl V19, V20, V1
-	WORD $0x4e080273 // tbl V19, V19, V8
-	FMOVQ 256(R25), F20
-	WORD $0x4e702e96 // sqsub.8h V22, V20, V16
-	WORD $0x0e73c2d7 // smull.8h V23, V22, V19
-	WORD $0x4e73c2d8 // smull2.8h V24, V22, V19
-	WORD $0x4e585af8 // uzp2.8h V24, V23, V24
-	WORD $0x4f1b0716 // sshr.8h V22, V24, #5
-	WORD $0x4e7266d6 // smax.8h V22, V22, V18
-	WORD $0x4e716ed6 // smin.8h V22, V22, V17
-	FMOVQ 272(R25), F23
-	WORD $0x4e702ef8 // sqsub.8h V24, V23, V16
-	WORD $0x0e73c319 // smull.8h V25, V24, V19
-	WORD $0x4e73c31a // smull2.8h V26, V24, V19
-	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
-	WORD $0x4f1b0758 // sshr.8h V24, V26, #5
-	WORD $0x4e726718 // smax.8h V24, V24, V18
-	WORD $0x4e716f18 // smin.8h V24, V24, V17
-	FMOVQ 288(R25), F25
-	WORD $0x4e702f3a // sqsub.8h V26, V25, V16
-	WORD $0x0e73c35b // smull.8h V27, V26, V19
-	WORD $0x4e73c35c // smull2.8h V28, V26, V19
-	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
-	WORD $0x4f1b079a // sshr.8h V26, V28, #5
-	WORD $0x4e72675a // smax.8h V26, V26, V18
-	WORD $0x4e716f5a // smin.8h V26, V26, V17
-	FMOVQ 304(R25), F27
-	WORD $0x4e702f7c // sqsub.8h V28, V27, V16
-	WORD $0x0e73c39d // smull.8h V29, V28, V19
-	WORD $0x4e73c39e // smull2.8h V30, V28, V19
-	WORD $0x4e5e5bbe // uzp2.8h V30, V29, V30
-	WORD $0x4f1b07dc // sshr.8h V28, V30, #5
-	WORD $0x4e72679c // smax.8h V28, V28, V18
-	WORD $0x4e716f9c // smin.8h V28, V28, V17
-	FMOVQ 320(R25), F29
-	WORD $0x4e702fbe // sqsub.8h V30, V29, V16
-	WORD $0x0e73c3c3 // smull.8h V3, V30, V19
-	WORD $0x4e73c3c4 // smull2.8h V4, V30, V19
-	WORD $0x4e445864 // uzp2.8h V4, V3, V4
-	WORD $0x4f1b0483 // sshr.8h V3, V4, #5
-	WORD $0x4e726463 // smax.8h V3, V3, V18
-	WORD $0x4e716c63 // smin.8h V3, V3, V17
-	FMOVQ 336(R25), F4
-	WORD $0x4e702c9e // sqsub.8h V30, V4, V16
-	WORD $0x0e73c3c6 // smull.8h V6, V30, V19
-	WORD $0x4e73c3c7 // smull2.8h V7, V30, V19
-	WORD $0x4e4758c7 // uzp2.8h V7, V6, V7
-	WORD $0x4f1b04e6 // sshr.8h V6, V7, #5
-	WORD $0x4e7264c6 // smax.8h V6, V6, V18
-	WORD $0x4e716cc6 // smin.8h V6, V6, V17
-	FMOVQ 352(R25), F7
-	WORD $0x4e702cfe // sqsub.8h V30, V7, V16
-	WORD $0x0e73c3c9 // smull.8h V9, V30, V19
-	WORD $0x4e73c3ca // smull2.8h V10, V30, V19
-	WORD $0x4e4a592a // uzp2.8h V10, V9, V10
-	WORD $0x4f1b0549 // sshr.8h V9, V10, #5
-	WORD $0x4e726529 // smax.8h V9, V9, V18
-	WORD $0x4e716d29 // smin.8h V9, V9, V17
-	FMOVQ 384(R25), F10
-	WORD $0x4e702d50 // sqsub.8h V16, V10, V16
-	WORD $0x0e73c21e // smull.8h V30, V16, V19
-	WORD $0x4e73c20d // smull2.8h V13, V16, V19
-	WORD $0x4e4d5bcd // uzp2.8h V13, V30, V13
-	WORD $0x4f1b05ad // sshr.8h V13, V13, #5
-	WORD $0x4e7265ad // smax.8h V13, V13, V18
-	WORD $0x4e716dad // smin.8h V13, V13, V17
-	WORD $0x4ea1b970 // fcvtzs V16, V11
-	WORD $0x6eabe4b3 // fcmgt V19, V5, V11
-	WORD $0x6e611e13 // bsl V19, V16, V1
-	WORD $0x4e080270 // tbl V16, V19, V8
-	WORD $0x4e719e10 // mul.8h V16, V16, V17
-	WORD $0x4ea1b813 // fcvtzs V19, V0
-	WORD $0x6ea0e4a0 // fcmgt V0, V5, V0
-	WORD $0x6e611e60 // bsl V0, V19, V1
-	WORD $0x4e080000 // tbl V0, V0, V8
-	WORD $0x4e6e9c00 // mul.8h V0, V0, V14
-	WORD $0x4e609ed3 // mul.8h V19, V22, V0
-	WORD $0x4e708673 // add.8h V19, V19, V16
-	FMOVQ 496(R26), F22
-	WORD $0x0e76c27e // smull.8h V30, V19, V22
-	WORD $0x4e76c261 // smull2.8h V1, V19, V22
+	FMOVQ 320(R26), F4
+	FMOVQ 112(R26), F28
+	BLT l1826
+l1989:
+	WORD $0x4eacd5a2 // fsub V2, V13, V12
+	WORD $0x4e21a990 // fcvtns V16, V12
+	WORD $0x6eace791 // fcmgt V17, V28, V12
+	WORD $0x6ef11c70 // bif V16, V3, V17
+	FMOVQ 176(R26), F18
+	WORD $0x4e120210 // tbl V16, V16, V18
+	WORD $0x6e708413 // sub.8h V19, V0, V16
+	FMOVQ 192(R26), F20
+	WORD $0x6e22fe95 // fdiv V21, V20, V2
+	WORD $0x4e29e456 // fcmeq V22, V2, V9
+	WORD $0x4e761eb5 // bic V21, V21, V22
+	FMOVQ 208(R26), F22
+	WORD $0x6eb6e6b7 // fcmgt V23, V21, V22
+	WORD $0x6e761eb7 // bsl V23, V21, V22
+	FMOVQ 224(R26), F21
+	WORD $0x6eb7e6ba // fcmgt V26, V21, V23
+	WORD $0x6e751efa // bsl V26, V23, V21
+	WORD $0x4e21ab57 // fcvtns V23, V26
+	WORD $0x6ebae79a // fcmgt V26, V28, V26
+	WORD $0x6e631efa // bsl V26, V23, V3
+	WORD $0x4e120357 // tbl V23, V26, V18
+	WORD $0x0e77c27a // smull.8h V26, V19, V23
+	WORD $0x4e77c27b // smull2.8h V27, V19, V23
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
+	WORD $0x6e708433 // sub.8h V19, V1, V16
+	WORD $0x0e77c27a // smull.8h V26, V19, V23
+	WORD $0x4e77c27d // smull2.8h V29, V19, V23
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b5d // uzp1.8h V29, V26, V29
+	WORD $0x6e7084d3 // sub.8h V19, V6, V16
+	WORD $0x0e77c27a // smull.8h V26, V19, V23
+	WORD $0x4e77c27e // smull2.8h V30, V19, V23
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4f312421 // srshr.4s V1, V1, #15
-	WORD $0x4e411bc1 // uzp1.8h V1, V30, V1
-	FMOVQ 96(R25), F19
-	WORD $0x6e738421 // sub.8h V1, V1, V19
-	WORD $0x4e609f18 // mul.8h V24, V24, V0
-	WORD $0x4e708718 // add.8h V24, V24, V16
-	WORD $0x0e76c31e // smull.8h V30, V24, V22
-	WORD $0x4e76c305 // smull2.8h V5, V24, V22
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b5e // uzp1.8h V30, V26, V30
+	WORD $0x6e708573 // sub.8h V19, V11, V16
+	WORD $0x0e77c27a // smull.8h V26, V19, V23
+	WORD $0x4e77c27f // smull2.8h V31, V19, V23
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
+	WORD $0x6e708513 // sub.8h V19, V8, V16
+	WORD $0x0e77c27a // smull.8h V26, V19, V23
+	WORD $0x4e77c265 // smull2.8h V5, V19, V23
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
-	WORD $0x4e451bc5 // uzp1.8h V5, V30, V5
-	FMOVQ 112(R25), F24
-	WORD $0x6e7884a5 // sub.8h V5, V5, V24
-	WORD $0x4e609f5a // mul.8h V26, V26, V0
-	WORD $0x4e70875a // add.8h V26, V26, V16
-	WORD $0x0e76c35e // smull.8h V30, V26, V22
-	WORD $0x4e76c348 // smull2.8h V8, V26, V22
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4f312508 // srshr.4s V8, V8, #15
-	WORD $0x4e481bc8 // uzp1.8h V8, V30, V8
-	FMOVQ 128(R25), F26
-	WORD $0x6e7a8508 // sub.8h V8, V8, V26
-	WORD $0x4e609f9c // mul.8h V28, V28, V0
-	WORD $0x4e70879c // add.8h V28, V28, V16
-	WORD $0x0e76c39e // smull.8h V30, V28, V22
-	WORD $0x4e76c38e // smull2.8h V14, V28, V22
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4f3125ce // srshr.4s V14, V14, #15
-	WORD $0x4e4e1bce // uzp1.8h V14, V30, V14
-	FMOVQ 144(R25), F28
-	WORD $0x6e7c85ce // sub.8h V14, V14, V28
-	WORD $0x4e609c63 // mul.8h V3, V3, V0
-	WORD $0x4e708463 // add.8h V3, V3, V16
-	WORD $0x0e76c07e // smull.8h V30, V3, V22
-	WORD $0x4e76c06f // smull2.8h V15, V3, V22
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4f3125ef // srshr.4s V15, V15, #15
-	WORD $0x4e4f1bcf // uzp1.8h V15, V30, V15
-	FMOVQ 160(R25), F3
-	WORD $0x6e6385ef // sub.8h V15, V15, V3
-	WORD $0x4e609cc6 // mul.8h V6, V6, V0
-	WORD $0x4e7084c6 // add.8h V6, V6, V16
-	WORD $0x0e76c0de // smull.8h V30, V6, V22
-	WORD $0x4e76c0d1 // smull2.8h V17, V6, V22
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e451b45 // uzp1.8h V5, V26, V5
+	WORD $0x6e708553 // sub.8h V19, V10, V16
+	WORD $0x0e77c27a // smull.8h V26, V19, V23
+	WORD $0x4e77c267 // smull2.8h V7, V19, V23
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
+	WORD $0x4e471b47 // uzp1.8h V7, V26, V7
+	WORD $0x6e7085d3 // sub.8h V19, V14, V16
+	WORD $0x0e77c27a // smull.8h V26, V19, V23
+	WORD $0x4e77c274 // smull2.8h V20, V19, V23
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541b54 // uzp1.8h V20, V26, V20
+	WORD $0x6e7085f0 // sub.8h V16, V15, V16
+	WORD $0x0e77c213 // smull.8h V19, V16, V23
+	WORD $0x4e77c21a // smull2.8h V26, V16, V23
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1a7a // uzp1.8h V26, V19, V26
+	WORD $0x4e696770 // smax.8h V16, V27, V9
+	WORD $0x4e646e10 // smin.8h V16, V16, V4
+	WORD $0x4e6967b3 // smax.8h V19, V29, V9
+	WORD $0x4e646e73 // smin.8h V19, V19, V4
+	WORD $0x4e6967d7 // smax.8h V23, V30, V9
+	WORD $0x4e646ef7 // smin.8h V23, V23, V4
+	WORD $0x4e6967fb // smax.8h V27, V31, V9
+	WORD $0x4e646f7b // smin.8h V27, V27, V4
+	WORD $0x4e6964a5 // smax.8h V5, V5, V9
+	WORD $0x4e646ca5 // smin.8h V5, V5, V4
+	WORD $0x4e6964e7 // smax.8h V7, V7, V9
+	WORD $0x4e646ce7 // smin.8h V7, V7, V4
+	WORD $0x4e696694 // smax.8h V20, V20, V9
+	WORD $0x4e646e94 // smin.8h V20, V20, V4
+	WORD $0x4e69675a // smax.8h V26, V26, V9
+	WORD $0x4e646f5a // smin.8h V26, V26, V4
+	WORD $0x4ea1b99d // fcvtzs V29, V12
+	WORD $0x6e631fb1 // bsl V17, V29, V3
+	WORD $0x4e120231 // tbl V17, V17, V18
+	WORD $0x4e649e31 // mul.8h V17, V17, V4
+	WORD $0x4ea1b85d // fcvtzs V29, V2
+	WORD $0x6ea2e782 // fcmgt V2, V28, V2
+	WORD $0x6e631fa2 // bsl V2, V29, V3
+	WORD $0x4e120042 // tbl V2, V2, V18
+	FMOVQ 304(R26), F29
+	WORD $0x4e7d9c42 // mul.8h V2, V2, V29
+	WORD $0x4e629e10 // mul.8h V16, V16, V2
+	WORD $0x4e718610 // add.8h V16, V16, V17
+	FMOVQ 464(R26), F30
+	WORD $0x0e7ec21f // smull.8h V31, V16, V30
+	WORD $0x4e7ec203 // smull2.8h V3, V16, V30
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f312463 // srshr.4s V3, V3, #15
+	WORD $0x4e431be3 // uzp1.8h V3, V31, V3
+	WORD $0x6e608463 // sub.8h V3, V3, V0
+	WORD $0x4e629e70 // mul.8h V16, V19, V2
+	WORD $0x4e718610 // add.8h V16, V16, V17
+	WORD $0x0e7ec213 // smull.8h V19, V16, V30
+	WORD $0x4e7ec21f // smull2.8h V31, V16, V30
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1a7f // uzp1.8h V31, V19, V31
+	WORD $0x6e6187f0 // sub.8h V16, V31, V1
+	WORD $0x4e629ef3 // mul.8h V19, V23, V2
+	WORD $0x4e718673 // add.8h V19, V19, V17
+	WORD $0x0e7ec277 // smull.8h V23, V19, V30
+	WORD $0x4e7ec27f // smull2.8h V31, V19, V30
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1aff // uzp1.8h V31, V23, V31
+	WORD $0x6e6687f3 // sub.8h V19, V31, V6
+	WORD $0x4e629f77 // mul.8h V23, V27, V2
+	WORD $0x4e7186f7 // add.8h V23, V23, V17
+	WORD $0x0e7ec2fb // smull.8h V27, V23, V30
+	WORD $0x4e7ec2ff // smull2.8h V31, V23, V30
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
+	WORD $0x6e6b87f7 // sub.8h V23, V31, V11
+	WORD $0x4e629ca5 // mul.8h V5, V5, V2
+	WORD $0x4e7184a5 // add.8h V5, V5, V17
+	WORD $0x0e7ec0bb // smull.8h V27, V5, V30
+	WORD $0x4e7ec0bf // smull2.8h V31, V5, V30
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
+	WORD $0x6e6887e5 // sub.8h V5, V31, V8
+	WORD $0x4e629ce7 // mul.8h V7, V7, V2
+	WORD $0x4e7184e7 // add.8h V7, V7, V17
+	WORD $0x0e7ec0fb // smull.8h V27, V7, V30
+	WORD $0x4e7ec0ff // smull2.8h V31, V7, V30
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
+	WORD $0x6e6a87e7 // sub.8h V7, V31, V10
+	WORD $0x4e629e94 // mul.8h V20, V20, V2
+	WORD $0x4e718694 // add.8h V20, V20, V17
+	WORD $0x0e7ec29b // smull.8h V27, V20, V30
+	WORD $0x4e7ec29f // smull2.8h V31, V20, V30
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
+	WORD $0x6e6e87f4 // sub.8h V20, V31, V14
+	WORD $0x4e629f42 // mul.8h V2, V26, V2
+	WORD $0x4e718442 // add.8h V2, V2, V17
+	WORD $0x0e7ec051 // smull.8h V17, V2, V30
+	WORD $0x4e7ec05a // smull2.8h V26, V2, V30
 	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4e511bd1 // uzp1.8h V17, V30, V17
-	FMOVQ 176(R25), F6
-	WORD $0x6e668631 // sub.8h V17, V17, V6
-	WORD $0x4e609d29 // mul.8h V9, V9, V0
-	WORD $0x4e708529 // add.8h V9, V9, V16
-	WORD $0x0e76c13e // smull.8h V30, V9, V22
-	WORD $0x4e76c132 // smull2.8h V18, V9, V22
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e521bd2 // uzp1.8h V18, V30, V18
-	FMOVQ 192(R25), F9
-	WORD $0x6e698652 // sub.8h V18, V18, V9
-	WORD $0x4e609da0 // mul.8h V0, V13, V0
-	WORD $0x4e708400 // add.8h V0, V0, V16
-	WORD $0x0e76c00d // smull.8h V13, V0, V22
-	WORD $0x4e76c010 // smull2.8h V16, V0, V22
-	WORD $0x4f3125ad // srshr.4s V13, V13, #15
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4e5019b0 // uzp1.8h V16, V13, V16
-	FMOVQ 208(R25), F0
-	WORD $0x6e60860d // sub.8h V13, V16, V0
-	WORD $0x0e61c030 // smull.8h V16, V1, V1
-	WORD $0x4e61c03e // smull2.8h V30, V1, V1
-	WORD $0x4ebebe1e // addp.4s V30, V16, V30
-	WORD $0x0e65c0a1 // smull.8h V1, V5, V5
-	WORD $0x4e65c0b0 // smull2.8h V16, V5, V5
-	WORD $0x4eb0bc30 // addp.4s V16, V1, V16
-	WORD $0x4eb087c1 // add.4s V1, V30, V16
-	WORD $0x0e68c105 // smull.8h V5, V8, V8
-	WORD $0x4e68c110 // smull2.8h V16, V8, V8
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1a3a // uzp1.8h V26, V17, V26
+	WORD $0x6e6f8742 // sub.8h V2, V26, V15
+	WORD $0x0e63c071 // smull.8h V17, V3, V3
+	WORD $0x4e63c07a // smull2.8h V26, V3, V3
+	WORD $0x4ebabe3a // addp.4s V26, V17, V26
+	WORD $0x0e70c203 // smull.8h V3, V16, V16
+	WORD $0x4e70c211 // smull2.8h V17, V16, V16
+	WORD $0x4eb1bc71 // addp.4s V17, V3, V17
+	WORD $0x4eb18743 // add.4s V3, V26, V17
+	WORD $0x0e73c270 // smull.8h V16, V19, V19
+	WORD $0x4e73c271 // smull2.8h V17, V19, V19
+	WORD $0x4eb1be11 // addp.4s V17, V16, V17
+	WORD $0x4eb18463 // add.4s V3, V3, V17
+	WORD $0x0e77c2f0 // smull.8h V16, V23, V23
+	WORD $0x4e77c2f1 // smull2.8h V17, V23, V23
+	WORD $0x4eb1be11 // addp.4s V17, V16, V17
+	WORD $0x4eb18463 // add.4s V3, V3, V17
+	WORD $0x0e65c0b0 // smull.8h V16, V5, V5
+	WORD $0x4e65c0b1 // smull2.8h V17, V5, V5
+	WORD $0x4eb1be11 // addp.4s V17, V16, V17
+	WORD $0x4eb18463 // add.4s V3, V3, V17
+	WORD $0x0e67c0e5 // smull.8h V5, V7, V7
+	WORD $0x4e67c0f0 // smull2.8h V16, V7, V7
 	WORD $0x4eb0bcb0 // addp.4s V16, V5, V16
-	WORD $0x4eb08421 // add.4s V1, V1, V16
-	WORD $0x0e6ec1c5 // smull.8h V5, V14, V14
-	WORD $0x4e6ec1c8 // smull2.8h V8, V14, V14
-	WORD $0x4ea8bca8 // addp.4s V8, V5, V8
-	WORD $0x4ea88421 // add.4s V1, V1, V8
-	WORD $0x0e6fc1e5 // smull.8h V5, V15, V15
-	WORD $0x4e6fc1e8 // smull2.8h V8, V15, V15
-	WORD $0x4ea8bca8 // addp.4s V8, V5, V8
-	WORD $0x4ea88421 // add.4s V1, V1, V8
-	WORD $0x0e71c225 // smull.8h V5, V17, V17
-	WORD $0x4e71c228 // smull2.8h V8, V17, V17
-	WORD $0x4ea8bca8 // addp.4s V8, V5, V8
-	WORD $0x4ea88421 // add.4s V1, V1, V8
-	WORD $0x0e72c245 // smull.8h V5, V18, V18
-	WORD $0x4e72c248 // smull2.8h V8, V18, V18
-	WORD $0x4ea8bca8 // addp.4s V8, V5, V8
-	WORD $0x4ea88421 // add.4s V1, V1, V8
-	WORD $0x0e6dc1a5 // smull.8h V5, V13, V13
-	WORD $0x4e6dc1a8 // smull2.8h V8, V13, V13
-	WORD $0x4ea8bca8 // addp.4s V8, V5, V8
-	WORD $0x4ea88421 // add.4s V1, V1, V8
-	WORD $0x6eace565 // fcmgt V5, V11, V12
-	FMOVQ 336(R26), F8
-	WORD $0x6ea51c28 // bit V8, V1, V5
-	FMOVQ 560(R25), F1
-	WORD $0x4ea83425 // cmgt.4s V5, V1, V8
-	FMOVQ 528(R25), F13
-	WORD $0x6ea51d6d // bit V13, V11, V5
-	FMOVQ 544(R25), F11
-	WORD $0x6ea51d8b // bit V11, V12, V5
-	WORD $0x4ea16d01 // smin.4s V1, V8, V1
+	WORD $0x4eb08463 // add.4s V3, V3, V16
+	WORD $0x0e74c285 // smull.8h V5, V20, V20
+	WORD $0x4e74c287 // smull2.8h V7, V20, V20
+	WORD $0x4ea7bca7 // addp.4s V7, V5, V7
+	WORD $0x4ea78463 // add.4s V3, V3, V7
+	WORD $0x0e62c045 // smull.8h V5, V2, V2
+	WORD $0x4e62c047 // smull2.8h V7, V2, V2
+	WORD $0x4ea7bca7 // addp.4s V7, V5, V7
+	WORD $0x4ea78462 // add.4s V2, V3, V7
+	WORD $0x6eade583 // fcmgt V3, V12, V13
+	FMOVQ 288(R26), F5
+	WORD $0x6ea31c45 // bit V5, V2, V3
+	FMOVQ 464(R25), F2
+	WORD $0x4ea53443 // cmgt.4s V3, V2, V5
+	FMOVQ 432(R25), F7
+	WORD $0x6ea31d87 // bit V7, V12, V3
+	FMOVQ 448(R25), F20
+	WORD $0x6ea31db4 // bit V20, V13, V3
+	WORD $0x4ea26ca2 // smin.4s V2, V5, V2
 	ADD $1, R15, R15
 	CMP R10, R15
-	VMOV V13.B16, V28.B16
-	VMOV V11.B16, V22.B16
-	VMOV V1.B16, V0.B16
-	FMOVQ 256(R26), F1
-	FMOVQ 368(R26), F3
-	FMOVQ 128(R26), F4
-	FMOVQ 240(R26), F5
-	FMOVQ 224(R26), F6
-	FMOVQ 384(R26), F7
-	FMOVQ 0(R26), F8
-	FMOVQ 400(R26), F9
-	FMOVQ 48(R26), F17
-	VMOVI $0, V18.B16
-	BLT l1878
-l2365:
-	WORD $0x4ebcd6ca // fsub V10, V22, V28
-	FMOVQ 192(R26), F11
-	WORD $0x6e3cdd6c // fmul V12, V11, V28
-	WORD $0x6e2add6a // fmul V10, V11, V10
-	FMOVQ 208(R26), F13
-	WORD $0x4e2dcd4c // fmla V12, V10, V13
-	WORD $0x6ea4e58e // fcmgt V14, V12, V4
-	WORD $0x6e641d8e // bsl V14, V12, V4
-	WORD $0x6eaee4cc // fcmgt V12, V6, V14
-	WORD $0x6e661dcc // bsl V12, V14, V6
-	WORD $0x4e21a98e // fcvtns V14, V12
-	WORD $0x6eace4ac // fcmgt V12, V5, V12
-	WORD $0x6e611dcc // bsl V12, V14, V1
-	WORD $0x4e08018c // tbl V12, V12, V8
-	FMOVQ 272(R26), F14
+	VMOV V7.B16, V30.B16
+	VMOV V18.B16, V8.B16
+	FMOVQ 96(R26), F3
+	FMOVQ 336(R26), F5
+	FMOVQ 352(R26), F7
+	BLT l1658
+l2101:
+	WORD $0x4ebed68a // fsub V10, V20, V30
+	WORD $0x4e21abcc // fcvtns V12, V30
+	WORD $0x6ebee78d // fcmgt V13, V28, V30
+	WORD $0x6e631d8d // bsl V13, V12, V3
+	WORD $0x4e0801ac // tbl V12, V13, V8
+	WORD $0x6e6c840d // sub.8h V13, V0, V12
+	FMOVQ 192(R26), F14
 	WORD $0x6e2afdcf // fdiv V15, V14, V10
-	WORD $0x4e32e54a // fcmeq V10, V10, V18
+	WORD $0x4e29e54a // fcmeq V10, V10, V9
 	WORD $0x4e6a1dea // bic V10, V15, V10
-	WORD $0x6ea4e54f // fcmgt V15, V10, V4
-	WORD $0x6e641d4f // bsl V15, V10, V4
-	WORD $0x6eafe4ca // fcmgt V10, V6, V15
-	WORD $0x6e661dea // bsl V10, V15, V6
-	WORD $0x4e21a94f // fcvtns V15, V10
-	WORD $0x6eaae4aa // fcmgt V10, V5, V10
-	WORD $0x6e611dea // bsl V10, V15, V1
-	WORD $0x4e08014a // tbl V10, V10, V8
-	FMOVQ 256(R25), F15
-	WORD $0x4e6c2df0 // sqsub.8h V16, V15, V12
-	WORD $0x0e6ac213 // smull.8h V19, V16, V10
-	WORD $0x4e6ac214 // smull2.8h V20, V16, V10
-	WORD $0x4e545a74 // uzp2.8h V20, V19, V20
-	WORD $0x4f1b0690 // sshr.8h V16, V20, #5
-	WORD $0x4e726610 // smax.8h V16, V16, V18
-	WORD $0x4e716e10 // smin.8h V16, V16, V17
-	FMOVQ 272(R25), F19
-	WORD $0x4e6c2e74 // sqsub.8h V20, V19, V12
-	WORD $0x0e6ac297 // smull.8h V23, V20, V10
-	WORD $0x4e6ac298 // smull2.8h V24, V20, V10
-	WORD $0x4e585af8 // uzp2.8h V24, V23, V24
-	WORD $0x4f1b0714 // sshr.8h V20, V24, #5
-	WORD $0x4e726694 // smax.8h V20, V20, V18
-	WORD $0x4e716e94 // smin.8h V20, V20, V17
-	FMOVQ 288(R25), F23
-	WORD $0x4e6c2ef8 // sqsub.8h V24, V23, V12
-	WORD $0x0e6ac319 // smull.8h V25, V24, V10
-	WORD $0x4e6ac31a // smull2.8h V26, V24, V10
-	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
-	WORD $0x4f1b0758 // sshr.8h V24, V26, #5
-	WORD $0x4e726718 // smax.8h V24, V24, V18
-	WORD $0x4e716f18 // smin.8h V24, V24, V17
-	FMOVQ 304(R25), F25
-	WORD $0x4e6c2f3a // sqsub.8h V26, V25, V12
-	WORD $0x0e6ac35b // smull.8h V27, V26, V10
-	WORD $0x4e6ac35d // smull2.8h V29, V26, V10
-	WORD $0x4e5d5b7d // uzp2.8h V29, V27, V29
-	WORD $0x4f1b07ba // sshr.8h V26, V29, #5
-	WORD $0x4e72675a // smax.8h V26, V26, V18
-	WORD $0x4e716f5a // smin.8h V26, V26, V17
-	FMOVQ 320(R25), F27
-	WORD $0x4e6c2f7d // sqsub.8h V29, V27, V12
-	WORD $0x0e6ac3be // smull.8h V30, V29, V10
-	WORD $0x4e6ac3bf // smull2.8h V31, V29, V10
-	WORD $0x4e5f5bdf // uzp2.8h V31, V30, V31
-	WORD $0x4f1b07fd // sshr.8h V29, V31, #5
-	WORD $0x4e7267bd // smax.8h V29, V29, V18
-	WORD $0x4e716fbd // smin.8h V29, V29, V17
-	FMOVQ 336(R25), F30
-	WORD $0x4e6c2fdf // sqsub.8h V31, V30, V12
-	WORD $0x0e6ac3ed // smull.8h V13, V31, V10
-	WORD $0x4e6ac3ee // smull2.8h V14, V31, V10
-	WORD $0x4e4e59ae // uzp2.8h V14, V13, V14
-	WORD $0x4f1b05cd // sshr.8h V13, V14, #5
-	WORD $0x4e7265ad // smax.8h V13, V13, V18
-	WORD $0x4e716dad // smin.8h V13, V13, V17
-	FMOVQ 352(R25), F14
-	WORD $0x4e6c2ddf // sqsub.8h V31, V14, V12
-	WORD $0x0e6ac3f5 // smull.8h V21, V31, V10
-	WORD $0x4e6ac3e9 // smull2.8h V9, V31, V10
-	WORD $0x4e495aa9 // uzp2.8h V9, V21, V9
-	WORD $0x4f1b0529 // sshr.8h V9, V9, #5
-	WORD $0x4e726529 // smax.8h V9, V9, V18
-	WORD $0x4e716d29 // smin.8h V9, V9, V17
-	FMOVQ 384(R25), F21
-	WORD $0x4e6c2eac // sqsub.8h V12, V21, V12
-	WORD $0x0e6ac19f // smull.8h V31, V12, V10
-	WORD $0x4e6ac187 // smull2.8h V7, V12, V10
-	WORD $0x4e475be7 // uzp2.8h V7, V31, V7
-	WORD $0x4f1b04e7 // sshr.8h V7, V7, #5
-	WORD $0x4e7264e7 // smax.8h V7, V7, V18
-	WORD $0x4e716ce7 // smin.8h V7, V7, V17
-	FMOVQ 80(R26), F10
-	WORD $0x4e2a1e0c // and V12, V16, V10
+	FMOVQ 208(R26), F15
+	WORD $0x6eafe550 // fcmgt V16, V10, V15
+	WORD $0x6e6f1d50 // bsl V16, V10, V15
+	FMOVQ 224(R26), F10
+	WORD $0x6eb0e551 // fcmgt V17, V10, V16
+	WORD $0x6e6a1e11 // bsl V17, V16, V10
+	WORD $0x4e21aa30 // fcvtns V16, V17
+	WORD $0x6eb1e791 // fcmgt V17, V28, V17
+	WORD $0x6e631e11 // bsl V17, V16, V3
+	WORD $0x4e080230 // tbl V16, V17, V8
+	WORD $0x0e70c1b1 // smull.8h V17, V13, V16
+	WORD $0x4e70c1b2 // smull2.8h V18, V13, V16
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4e521a32 // uzp1.8h V18, V17, V18
+	WORD $0x6e6c842d // sub.8h V13, V1, V12
+	WORD $0x0e70c1b1 // smull.8h V17, V13, V16
+	WORD $0x4e70c1b3 // smull2.8h V19, V13, V16
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4e531a33 // uzp1.8h V19, V17, V19
+	WORD $0x6e6c84cd // sub.8h V13, V6, V12
+	WORD $0x0e70c1b1 // smull.8h V17, V13, V16
+	WORD $0x4e70c1b5 // smull2.8h V21, V13, V16
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e551a35 // uzp1.8h V21, V17, V21
+	WORD $0x6e6c856d // sub.8h V13, V11, V12
+	WORD $0x0e70c1b1 // smull.8h V17, V13, V16
+	WORD $0x4e70c1b6 // smull2.8h V22, V13, V16
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561a36 // uzp1.8h V22, V17, V22
+	FMOVQ 192(R25), F13
+	WORD $0x6e6c85b1 // sub.8h V17, V13, V12
+	WORD $0x0e70c237 // smull.8h V23, V17, V16
+	WORD $0x4e70c23a // smull2.8h V26, V17, V16
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1afa // uzp1.8h V26, V23, V26
+	FMOVQ 224(R25), F17
+	WORD $0x6e6c8637 // sub.8h V23, V17, V12
+	WORD $0x0e70c2fb // smull.8h V27, V23, V16
+	WORD $0x4e70c2fd // smull2.8h V29, V23, V16
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
+	FMOVQ 256(R25), F23
+	WORD $0x6e6c86fb // sub.8h V27, V23, V12
+	WORD $0x0e70c37f // smull.8h V31, V27, V16
+	WORD $0x4e70c36e // smull2.8h V14, V27, V16
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4e4e1bee // uzp1.8h V14, V31, V14
+	FMOVQ 288(R25), F27
+	WORD $0x6e6c876c // sub.8h V12, V27, V12
+	WORD $0x0e70c19f // smull.8h V31, V12, V16
+	WORD $0x4e70c198 // smull2.8h V24, V12, V16
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581bf8 // uzp1.8h V24, V31, V24
+	WORD $0x4e69664c // smax.8h V12, V18, V9
+	WORD $0x4e646d8c // smin.8h V12, V12, V4
+	WORD $0x4e696670 // smax.8h V16, V19, V9
+	WORD $0x4e646e10 // smin.8h V16, V16, V4
+	WORD $0x4e6966b2 // smax.8h V18, V21, V9
+	WORD $0x4e646e52 // smin.8h V18, V18, V4
+	WORD $0x4e6966d3 // smax.8h V19, V22, V9
+	WORD $0x4e646e73 // smin.8h V19, V19, V4
+	WORD $0x4e696755 // smax.8h V21, V26, V9
+	WORD $0x4e646eb5 // smin.8h V21, V21, V4
+	WORD $0x4e6967b6 // smax.8h V22, V29, V9
+	WORD $0x4e646ed6 // smin.8h V22, V22, V4
+	WORD $0x4e6965ce // smax.8h V14, V14, V9
+	WORD $0x4e646dce // smin.8h V14, V14, V4
+	WORD $0x4e696718 // smax.8h V24, V24, V9
+	WORD $0x4e646f18 // smin.8h V24, V24, V4
+	FMOVQ 48(R26), F26
+	WORD $0x4e3a1d8c // and V12, V12, V26
+	FMOVQ 32(R26), F29
+	WORD $0x4e0c03ac // tbl V12, V29, V12
+	WORD $0x4e3a1e10 // and V16, V16, V26
+	WORD $0x4e1003b0 // tbl V16, V29, V16
+	WORD $0x4e3a1e52 // and V18, V18, V26
+	WORD $0x4e1203b2 // tbl V18, V29, V18
+	WORD $0x4e3a1e73 // and V19, V19, V26
+	WORD $0x4e1303b3 // tbl V19, V29, V19
+	WORD $0x4e3a1eb5 // and V21, V21, V26
+	WORD $0x4e1503b5 // tbl V21, V29, V21
+	WORD $0x4e3a1ed6 // and V22, V22, V26
+	WORD $0x4e1603b6 // tbl V22, V29, V22
+	WORD $0x4e3a1dce // and V14, V14, V26
+	WORD $0x4e0e03ae // tbl V14, V29, V14
+	WORD $0x4e3a1f18 // and V24, V24, V26
+	WORD $0x4e1803b8 // tbl V24, V29, V24
+	WORD $0x4f135610 // shl.8h V16, V16, #3
+	WORD $0x4f165652 // shl.8h V18, V18, #6
+	WORD $0x4f195673 // shl.8h V19, V19, #9
+	WORD $0x4eb01d8c // orr V12, V12, V16
+	WORD $0x4eb31e50 // orr V16, V18, V19
+	WORD $0x4eb01d8c // orr V12, V12, V16
+	WORD $0x4f1356d0 // shl.8h V16, V22, #3
+	WORD $0x4f1655ce // shl.8h V14, V14, #6
+	WORD $0x4f195712 // shl.8h V18, V24, #9
+	WORD $0x4eb01eb0 // orr V16, V21, V16
+	WORD $0x4eb21dce // orr V14, V14, V18
+	WORD $0x4eae1e0e // orr V14, V16, V14
+	WORD $0x4f3055d0 // shl.4s V16, V14, #16
+	FMOVQ 64(R26), F18
+	WORD $0x6e701d92 // bsl V18, V12, V16
+	WORD $0x6f30058c // ushr.4s V12, V12, #16
 	FMOVQ 64(R26), F16
-	WORD $0x4e0c020c // tbl V12, V16, V12
-	WORD $0x4e2a1e94 // and V20, V20, V10
-	WORD $0x4e140214 // tbl V20, V16, V20
-	WORD $0x4e2a1f18 // and V24, V24, V10
-	WORD $0x4e180218 // tbl V24, V16, V24
-	WORD $0x4e2a1f5a // and V26, V26, V10
-	WORD $0x4e1a021a // tbl V26, V16, V26
-	WORD $0x4e2a1fbd // and V29, V29, V10
-	WORD $0x4e1d021d // tbl V29, V16, V29
-	WORD $0x4e2a1dad // and V13, V13, V10
-	WORD $0x4e0d020d // tbl V13, V16, V13
-	WORD $0x4e2a1d29 // and V9, V9, V10
-	WORD $0x4e090209 // tbl V9, V16, V9
-	WORD $0x4e2a1ce7 // and V7, V7, V10
-	WORD $0x4e070207 // tbl V7, V16, V7
-	WORD $0x4f135694 // shl.8h V20, V20, #3
-	WORD $0x4f165718 // shl.8h V24, V24, #6
-	WORD $0x4f19575a // shl.8h V26, V26, #9
-	WORD $0x4eb41d8c // orr V12, V12, V20
-	WORD $0x4eba1f14 // orr V20, V24, V26
-	WORD $0x4eb41d8c // orr V12, V12, V20
-	WORD $0x4f1355ad // shl.8h V13, V13, #3
-	WORD $0x4f165529 // shl.8h V9, V9, #6
-	WORD $0x4f1954e7 // shl.8h V7, V7, #9
-	WORD $0x4ead1fad // orr V13, V29, V13
-	WORD $0x4ea71d27 // orr V7, V9, V7
-	WORD $0x4ea71da7 // orr V7, V13, V7
-	WORD $0x4f3054e9 // shl.4s V9, V7, #16
-	FMOVQ 96(R26), F13
-	WORD $0x6e691d8d // bsl V13, V12, V9
-	WORD $0x6f300589 // ushr.4s V9, V12, #16
-	FMOVQ 96(R26), F12
-	WORD $0x6e671d2c // bsl V12, V9, V7
-	FMOVQ 288(R26), F7
-	WORD $0x0e67c1a9 // smull.8h V9, V13, V7
-	WORD $0x4e67c1b4 // smull2.8h V20, V13, V7
-	WORD $0x4eb4bd34 // addp.4s V20, V9, V20
-	WORD $0x0e67c189 // smull.8h V9, V12, V7
-	WORD $0x4e67c18d // smull2.8h V13, V12, V7
-	WORD $0x4eadbd2d // addp.4s V13, V9, V13
-	FMOVQ 304(R26), F9
-	WORD $0x4e29cedc // fmla V28, V22, V9
-	WORD $0x4ea1bb8c // fcvtzs V12, V28
-	WORD $0x6ebce4b6 // fcmgt V22, V5, V28
-	WORD $0x6e611d96 // bsl V22, V12, V1
-	FMOVQ 64(R25), F12
-	WORD $0x6e2c1ed6 // eor V22, V22, V12
-	WORD $0x4f305698 // shl.4s V24, V20, #16
-	WORD $0x4eb81ed6 // orr V22, V22, V24
-	WORD $0x6f300694 // ushr.4s V20, V20, #16
-	WORD $0x4f2855ad // shl.4s V13, V13, #8
-	WORD $0x4ead1e8d // orr V13, V20, V13
-	FMOVQ 464(R25), F20
-	WORD $0x4ea03698 // cmgt.4s V24, V20, V0
-	FMOVQ 432(R25), F26
-	WORD $0x6eb81eda // bit V26, V22, V24
-	FMOVQ 448(R25), F22
-	WORD $0x6eb81db6 // bit V22, V13, V24
-	WORD $0x4eb46c00 // smin.4s V0, V0, V20
-	FMOVQ 432(R25), F13
-	FMOVQ 416(R25), F24
-	WORD $0x6e6d1f58 // bsl V24, V26, V13
-	FMOVQ 448(R25), F13
-	FMOVQ 416(R25), F26
-	WORD $0x6e6d1eda // bsl V26, V22, V13
-	FMOVQ 416(R25), F13
-	WORD $0x6e741c0d // bsl V13, V0, V20
-	VMOV V15.B16, V30.B16
-	VMOV V16.B16, V25.B16
-	VMOV V19.B16, V20.B16
-	VMOV V23.B16, V16.B16
-	VMOV V26.B16, V6.B16
-	VMOV V13.B16, V26.B16
-	VMOV V24.B16, V4.B16
-	VMOV V21.B16, V24.B16
-	VMOV V10.B16, V3.B16
-	VMOV V9.B16, V2.B16
-	VMOV V7.B16, V1.B16
-	VMOV V12.B16, V7.B16
-	FMOVQ 96(R25), F0
-	FMOVQ 112(R25), F8
-	FMOVQ 128(R25), F9
-	FMOVQ 144(R25), F10
-	FMOVQ 160(R25), F11
-	FMOVQ 176(R25), F12
-	FMOVQ 400(R25), F13
-	FMOVQ 208(R25), F14
-	FMOVQ 224(R25), F15
-	FMOVQ 240(R25), F19
-	FMOVQ 176(R26), F21
-	FMOVQ 416(R25), F23
-l2480:
-	FMOVQ 512(R26), F22
-	WORD $0x6e36ddad // fmul V13, V13, V22
-	FMOVQ 48(R25), F27
-	WORD $0x4ebbd5ef // fsub V15, V15, V27
-	FMOVQ 368(R26), F28
-	WORD $0x4eb3d793 // fsub V19, V28, V19
-	WORD $0x6eafe67d // fcmgt V29, V19, V15
-	WORD $0x6e731dfd // bsl V29, V15, V19
-	WORD $0x6ebde5af // fcmgt V15, V13, V29
-	FMOVQ 80(R25), F19
-	WORD $0x4eb31def // orr V15, V15, V19
-	WORD $0x4e2f1eef // and V15, V23, V15
-	FMOVQ F15, 224(R25)
-	FMOVQ F6, 400(R25)
-	FMOVQ F4, 240(R25)
-	FMOVQ F26, 416(R25)
-	WORD $0x6eafa5f7 // umaxp.4s V23, V15, V15
-	VMOV V23.D[0], R27
+	WORD $0x6e6e1d90 // bsl V16, V12, V14
+	FMOVQ 240(R26), F12
+	WORD $0x0e6cc24e // smull.8h V14, V18, V12
+	WORD $0x4e6cc253 // smull2.8h V19, V18, V12
+	WORD $0x4eb3bdd3 // addp.4s V19, V14, V19
+	WORD $0x0e6cc20e // smull.8h V14, V16, V12
+	WORD $0x4e6cc212 // smull2.8h V18, V16, V12
+	WORD $0x4eb2bdd2 // addp.4s V18, V14, V18
+	FMOVQ 256(R26), F14
+	WORD $0x4e2ece9e // fmla V30, V20, V14
+	WORD $0x4ea1bbd0 // fcvtzs V16, V30
+	WORD $0x6ebee794 // fcmgt V20, V28, V30
+	WORD $0x6e631e14 // bsl V20, V16, V3
+	FMOVQ 64(R25), F16
+	WORD $0x6e301e94 // eor V20, V20, V16
+	WORD $0x4f305675 // shl.4s V21, V19, #16
+	WORD $0x4eb51e94 // orr V20, V20, V21
+	WORD $0x6f300673 // ushr.4s V19, V19, #16
+	WORD $0x4f285652 // shl.4s V18, V18, #8
+	WORD $0x4eb21e72 // orr V18, V19, V18
+	FMOVQ 400(R25), F19
+	WORD $0x4ea23675 // cmgt.4s V21, V19, V2
+	FMOVQ 368(R25), F22
+	WORD $0x6eb51e96 // bit V22, V20, V21
+	FMOVQ 384(R25), F20
+	WORD $0x6eb51e54 // bit V20, V18, V21
+	WORD $0x4eb36c42 // smin.4s V2, V2, V19
+	FMOVQ 368(R25), F18
+	FMOVQ 352(R25), F21
+	WORD $0x6e721ed5 // bsl V21, V22, V18
+	FMOVQ 384(R25), F18
+	FMOVQ 352(R25), F22
+	WORD $0x6e721e96 // bsl V22, V20, V18
+	FMOVQ 352(R25), F18
+	WORD $0x6e731c52 // bsl V18, V2, V19
+	VMOV V23.B16, V15.B16
+	VMOV V16.B16, V10.B16
+	VMOV V27.B16, V16.B16
+	VMOV V14.B16, V8.B16
+	VMOV V22.B16, V7.B16
+	VMOV V26.B16, V5.B16
+	VMOV V12.B16, V3.B16
+	VMOV V13.B16, V12.B16
+	VMOV V17.B16, V13.B16
+	VMOV V29.B16, V17.B16
+	VMOV V21.B16, V2.B16
+	VMOV V18.B16, V21.B16
+	FMOVQ 176(R25), F4
+	FMOVQ 304(R25), F14
+	FMOVQ 208(R25), F18
+	FMOVQ 352(R25), F19
+	FMOVQ 160(R26), F24
+l2201:
+	FMOVQ 480(R26), F20
+	WORD $0x6e34ddce // fmul V14, V14, V20
+	WORD $0x4eb9d484 // fsub V4, V4, V25
+	FMOVQ 336(R26), F22
+	WORD $0x4eb2d6d2 // fsub V18, V22, V18
+	WORD $0x6ea4e657 // fcmgt V23, V18, V4
+	WORD $0x6e721c97 // bsl V23, V4, V18
+	WORD $0x6eb7e5c4 // fcmgt V4, V14, V23
+	FMOVQ 80(R25), F18
+	WORD $0x4eb21c84 // orr V4, V4, V18
+	WORD $0x4e241e64 // and V4, V19, V4
+	FMOVQ F4, 176(R25)
+	FMOVQ F7, 240(R25)
+	FMOVQ F2, 208(R25)
+	FMOVQ F21, 272(R25)
+	WORD $0x6ea4a493 // umaxp.4s V19, V4, V4
+	VMOV V19.D[0], R27
 	TST R27, R27
-	BEQ l3324
-	FMOVQ 448(R26), F4
-	WORD $0x6e24dda6 // fmul V6, V13, V4
-	WORD $0x4e21a8cd // fcvtns V13, V6
-	WORD $0x6ea6e4a6 // fcmgt V6, V5, V6
-	FMOVQ 256(R26), F23
-	WORD $0x6ea61db7 // bit V23, V13, V6
-	FMOVQ 0(R26), F6
-	WORD $0x4e0602ed // tbl V13, V23, V6
-	FMOVQ 32(R25), F23
-	WORD $0x6e77841a // sub.8h V26, V0, V23
-	FMOVQ 112(R26), F29
-	WORD $0x6e6087bf // sub.8h V31, V29, V0
-	WORD $0x4e7f6f5a // smin.8h V26, V26, V31
-	FMOVQ F26, 432(R25)
-	WORD $0x6e7a85bf // sub.8h V31, V13, V26
+	BEQ l2983
+	FMOVQ 400(R26), F2
+	WORD $0x6e22ddc7 // fmul V7, V14, V2
+	WORD $0x4e21a8ee // fcvtns V14, V7
+	WORD $0x6ea7e787 // fcmgt V7, V28, V7
+	FMOVQ 96(R26), F19
+	WORD $0x6ea71dd3 // bit V19, V14, V7
+	FMOVQ 176(R26), F7
+	WORD $0x4e07026e // tbl V14, V19, V7
+	FMOVQ 96(R25), F19
+	WORD $0x6e738415 // sub.8h V21, V0, V19
+	FMOVQ 80(R26), F23
+	WORD $0x6e6086fa // sub.8h V26, V23, V0
+	WORD $0x4e7a6eb5 // smin.8h V21, V21, V26
+	FMOVQ F21, 304(R25)
+	WORD $0x6e7585da // sub.8h V26, V14, V21
+	WORD $0x4f11075a // sshr.8h V26, V26, #15
+	FMOVQ F26, 352(R25)
+	WORD $0x6e73843b // sub.8h V27, V1, V19
+	WORD $0x6e6186fd // sub.8h V29, V23, V1
+	WORD $0x4e7d6f7b // smin.8h V27, V27, V29
+	FMOVQ F27, 368(R25)
+	WORD $0x6e7b85dd // sub.8h V29, V14, V27
+	WORD $0x4f1107bd // sshr.8h V29, V29, #15
+	FMOVQ F29, 384(R25)
+	WORD $0x6e7384de // sub.8h V30, V6, V19
+	WORD $0x6e6686ff // sub.8h V31, V23, V6
+	WORD $0x4e7f6fde // smin.8h V30, V30, V31
+	FMOVQ F30, 400(R25)
+	WORD $0x6e7e85df // sub.8h V31, V14, V30
 	WORD $0x4f1107ff // sshr.8h V31, V31, #15
-	FMOVQ F31, 448(R25)
-	WORD $0x6e778511 // sub.8h V17, V8, V23
-	WORD $0x6e6887b5 // sub.8h V21, V29, V8
-	WORD $0x4e756e31 // smin.8h V17, V17, V21
-	FMOVQ F17, 464(R25)
-	WORD $0x6e7185b5 // sub.8h V21, V13, V17
-	WORD $0x4f1106b5 // sshr.8h V21, V21, #15
-	FMOVQ F21, 480(R25)
-	WORD $0x6e778536 // sub.8h V22, V9, V23
-	WORD $0x6e6987b9 // sub.8h V25, V29, V9
-	WORD $0x4e796ed6 // smin.8h V22, V22, V25
-	FMOVQ F22, 496(R25)
-	WORD $0x6e7685b9 // sub.8h V25, V13, V22
-	WORD $0x4f110739 // sshr.8h V25, V25, #15
-	FMOVQ F25, 528(R25)
-	WORD $0x6e778542 // sub.8h V2, V10, V23
-	WORD $0x6e6a87a1 // sub.8h V1, V29, V10
-	WORD $0x4e616c41 // smin.8h V1, V2, V1
-	FMOVQ F1, 544(R25)
-	WORD $0x6e6185a2 // sub.8h V2, V13, V1
-	WORD $0x4f110442 // sshr.8h V2, V2, #15
-	FMOVQ F2, 560(R25)
-	WORD $0x6e778563 // sub.8h V3, V11, V23
-	WORD $0x6e6b87b3 // sub.8h V19, V29, V11
-	WORD $0x4e736c63 // smin.8h V3, V3, V19
-	FMOVQ F3, 576(R25)
-	WORD $0x6e6385b3 // sub.8h V19, V13, V3
-	WORD $0x4f110673 // sshr.8h V19, V19, #15
-	FMOVQ F19, 592(R25)
-	WORD $0x6e77858f // sub.8h V15, V12, V23
-	WORD $0x6e6c87a7 // sub.8h V7, V29, V12
-	WORD $0x4e676de7 // smin.8h V7, V15, V7
-	FMOVQ F7, 608(R25)
-	WORD $0x6e6785af // sub.8h V15, V13, V7
-	WORD $0x4f1105ef // sshr.8h V15, V15, #15
-	FMOVQ F15, 624(R25)
-	FMOVQ 192(R25), F7
-	WORD $0x6e7784e3 // sub.8h V3, V7, V23
-	WORD $0x6e6787a1 // sub.8h V1, V29, V7
-	WORD $0x4e616c61 // smin.8h V1, V3, V1
-	FMOVQ F1, 640(R25)
-	WORD $0x6e6185a3 // sub.8h V3, V13, V1
-	WORD $0x4f110463 // sshr.8h V3, V3, #15
-	FMOVQ F3, 656(R25)
-	WORD $0x6e7785c1 // sub.8h V1, V14, V23
-	WORD $0x6e6e87b7 // sub.8h V23, V29, V14
-	WORD $0x4e776c21 // smin.8h V1, V1, V23
-	FMOVQ F1, 672(R25)
-	WORD $0x6e6185ad // sub.8h V13, V13, V1
-	WORD $0x4f1105ad // sshr.8h V13, V13, #15
-	FMOVQ F13, 688(R25)
-	FMOVQ 528(R26), F23
-	WORD $0x6ebf1c17 // bit V23, V0, V31
-	FMOVQ 528(R26), F29
-	WORD $0x6eb51d1d // bit V29, V8, V21
-	FMOVQ 528(R26), F1
-	WORD $0x6eb91d21 // bit V1, V9, V25
-	FMOVQ 528(R26), F22
-	WORD $0x6ea21d56 // bit V22, V10, V2
-	FMOVQ 528(R26), F17
-	WORD $0x6eb31d71 // bit V17, V11, V19
-	FMOVQ 528(R26), F26
-	WORD $0x6eaf1d9a // bit V26, V12, V15
-	FMOVQ 528(R26), F4
-	WORD $0x6ea31ce4 // bit V4, V7, V3
-	FMOVQ 528(R26), F6
-	WORD $0x6ead1dc6 // bit V6, V14, V13
-	WORD $0x4e7d6ef7 // smin.8h V23, V23, V29
-	WORD $0x4e766c21 // smin.8h V1, V1, V22
-	WORD $0x4e616ee1 // smin.8h V1, V23, V1
-	WORD $0x4e7a6e31 // smin.8h V17, V17, V26
-	WORD $0x4e666c84 // smin.8h V4, V4, V6
-	WORD $0x4e646e24 // smin.8h V4, V17, V4
-	WORD $0x4e646c21 // smin.8h V1, V1, V4
-	FMOVQ 144(R26), F4
-	WORD $0x4e040026 // tbl V6, V1, V4
-	WORD $0x4e666c21 // smin.8h V1, V1, V6
-	WORD $0x4f300421 // sshr.4s V1, V1, #16
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVQ 544(R26), F6
-	WORD $0x6ebf1c06 // bit V6, V0, V31
-	FMOVQ 544(R26), F17
-	WORD $0x6eb51d11 // bit V17, V8, V21
-	FMOVQ 544(R26), F22
-	WORD $0x6eb91d36 // bit V22, V9, V25
-	FMOVQ 544(R26), F23
-	WORD $0x6ea21d57 // bit V23, V10, V2
-	FMOVQ 544(R26), F26
-	WORD $0x6eb31d7a // bit V26, V11, V19
-	FMOVQ 544(R26), F29
-	WORD $0x6eaf1d9d // bit V29, V12, V15
-	FMOVQ 544(R26), F5
-	WORD $0x6ea31ce5 // bit V5, V7, V3
-	FMOVQ 544(R26), F24
-	WORD $0x6ead1dd8 // bit V24, V14, V13
-	WORD $0x4e7164c6 // smax.8h V6, V6, V17
-	WORD $0x4e7766d1 // smax.8h V17, V22, V23
-	WORD $0x4e7164c6 // smax.8h V6, V6, V17
-	WORD $0x4e7d6751 // smax.8h V17, V26, V29
-	WORD $0x4e7864a5 // smax.8h V5, V5, V24
-	WORD $0x4e656625 // smax.8h V5, V17, V5
-	WORD $0x4e6564c5 // smax.8h V5, V6, V5
-	WORD $0x4e0400a6 // tbl V6, V5, V4
-	WORD $0x4e6664a5 // smax.8h V5, V5, V6
-	WORD $0x4f3004a5 // sshr.4s V5, V5, #16
-	WORD $0x4e21d8a5 // scvtf V5, V5
-	FMOVQ 560(R26), F6
-	WORD $0x6ea1e4d1 // fcmgt V17, V6, V1
-	WORD $0x6e661c31 // bsl V17, V1, V6
-	FMOVQ 576(R26), F1
-	WORD $0x4e21d636 // fadd V22, V17, V1
-	WORD $0x6eb6e4b7 // fcmgt V23, V5, V22
-	WORD $0x6e761cb7 // bsl V23, V5, V22
-	FMOVQ 192(R26), F5
-	WORD $0x6e25de36 // fmul V22, V17, V5
-	FMOVQ F22, 704(R25)
-	WORD $0x4eb1d6f8 // fsub V24, V23, V17
-	WORD $0x6e25df18 // fmul V24, V24, V5
-	FMOVQ F24, 720(R25)
-	WORD $0x4e7587fa // add.8h V26, V31, V21
-	WORD $0x4e62873d // add.8h V29, V25, V2
-	WORD $0x4e7d875a // add.8h V26, V26, V29
-	WORD $0x4e6f867d // add.8h V29, V19, V15
-	WORD $0x4e6d8464 // add.8h V4, V3, V13
-	WORD $0x4e6487a4 // add.8h V4, V29, V4
-	WORD $0x4e648744 // add.8h V4, V26, V4
-	FMOVQ 352(R26), F26
-	WORD $0x0e7ac09d // smull.8h V29, V4, V26
-	WORD $0x4e7ac086 // smull2.8h V6, V4, V26
-	WORD $0x4ea6bfa6 // addp.4s V6, V29, V6
-	WORD $0x4e21d8c4 // scvtf V4, V6
-	FMOVQ 256(R26), F6
-	WORD $0x6e261c84 // eor V4, V4, V6
-	FMOVQ F4, 736(R25)
-	WORD $0x4e3f1c1d // and V29, V0, V31
-	WORD $0x4e351d01 // and V1, V8, V21
-	WORD $0x4e391d36 // and V22, V9, V25
-	WORD $0x4e221d58 // and V24, V10, V2
-	WORD $0x4e331d6a // and V10, V11, V19
-	WORD $0x4e2f1d8b // and V11, V12, V15
-	WORD $0x4e231cec // and V12, V7, V3
-	WORD $0x4e2d1dc7 // and V7, V14, V13
-	WORD $0x4e6187a1 // add.8h V1, V29, V1
-	WORD $0x4e7886d6 // add.8h V22, V22, V24
-	WORD $0x4e768421 // add.8h V1, V1, V22
-	WORD $0x4e6b854a // add.8h V10, V10, V11
-	WORD $0x4e678587 // add.8h V7, V12, V7
-	WORD $0x4e678547 // add.8h V7, V10, V7
-	WORD $0x4e678421 // add.8h V1, V1, V7
-	WORD $0x0e7ac027 // smull.8h V7, V1, V26
-	WORD $0x4e7ac02a // smull2.8h V10, V1, V26
-	WORD $0x4eaabcea // addp.4s V10, V7, V10
-	WORD $0x4e21d941 // scvtf V1, V10
-	FMOVQ F1, 752(R25)
+	FMOVQ F31, 416(R25)
+	WORD $0x6e738571 // sub.8h V17, V11, V19
+	WORD $0x6e6b86f4 // sub.8h V20, V23, V11
+	WORD $0x4e746e31 // smin.8h V17, V17, V20
+	FMOVQ F17, 432(R25)
+	WORD $0x6e7185d4 // sub.8h V20, V14, V17
+	WORD $0x4f110694 // sshr.8h V20, V20, #15
+	FMOVQ F20, 448(R25)
+	WORD $0x6e738598 // sub.8h V24, V12, V19
+	WORD $0x6e6c86e8 // sub.8h V8, V23, V12
+	WORD $0x4e686f08 // smin.8h V8, V24, V8
+	FMOVQ F8, 464(R25)
+	WORD $0x6e6885d8 // sub.8h V24, V14, V8
+	WORD $0x4f110718 // sshr.8h V24, V24, #15
+	FMOVQ F24, 480(R25)
+	WORD $0x6e7385a3 // sub.8h V3, V13, V19
+	WORD $0x6e6d86e5 // sub.8h V5, V23, V13
+	WORD $0x4e656c63 // smin.8h V3, V3, V5
+	FMOVQ F3, 496(R25)
+	WORD $0x6e6385c5 // sub.8h V5, V14, V3
+	WORD $0x4f1104a5 // sshr.8h V5, V5, #15
+	FMOVQ F5, 512(R25)
+	WORD $0x6e7385f2 // sub.8h V18, V15, V19
+	WORD $0x6e6f86e4 // sub.8h V4, V23, V15
+	WORD $0x4e646e44 // smin.8h V4, V18, V4
+	FMOVQ F4, 528(R25)
+	WORD $0x6e6485d2 // sub.8h V18, V14, V4
+	WORD $0x4f110652 // sshr.8h V18, V18, #15
+	FMOVQ F18, 544(R25)
+	WORD $0x6e73860a // sub.8h V10, V16, V19
+	WORD $0x6e7086f3 // sub.8h V19, V23, V16
+	WORD $0x4e736d4a // smin.8h V10, V10, V19
+	FMOVQ F10, 560(R25)
+	WORD $0x6e6a85ce // sub.8h V14, V14, V10
+	WORD $0x4f1105ce // sshr.8h V14, V14, #15
+	FMOVQ F14, 576(R25)
+	FMOVQ 496(R26), F19
+	WORD $0x6eba1c13 // bit V19, V0, V26
+	FMOVQ 496(R26), F23
+	WORD $0x6ebd1c37 // bit V23, V1, V29
+	FMOVQ 496(R26), F10
+	WORD $0x6ebf1cca // bit V10, V6, V31
+	FMOVQ 496(R26), F4
+	WORD $0x6eb41d64 // bit V4, V11, V20
+	FMOVQ 496(R26), F3
+	WORD $0x6eb81d83 // bit V3, V12, V24
+	FMOVQ 496(R26), F8
+	WORD $0x6ea51da8 // bit V8, V13, V5
+	FMOVQ 496(R26), F17
+	WORD $0x6eb21df1 // bit V17, V15, V18
+	FMOVQ 496(R26), F30
+	WORD $0x6eae1e1e // bit V30, V16, V14
+	WORD $0x4e776e73 // smin.8h V19, V19, V23
+	WORD $0x4e646d44 // smin.8h V4, V10, V4
+	WORD $0x4e646e64 // smin.8h V4, V19, V4
+	WORD $0x4e686c63 // smin.8h V3, V3, V8
+	WORD $0x4e7e6e28 // smin.8h V8, V17, V30
+	WORD $0x4e686c63 // smin.8h V3, V3, V8
+	WORD $0x4e636c83 // smin.8h V3, V4, V3
+	FMOVQ 128(R26), F4
+	WORD $0x4e040068 // tbl V8, V3, V4
+	WORD $0x4e686c63 // smin.8h V3, V3, V8
+	WORD $0x4f300463 // sshr.4s V3, V3, #16
+	WORD $0x4e21d863 // scvtf V3, V3
+	FMOVQ 512(R26), F8
+	WORD $0x6eba1c08 // bit V8, V0, V26
+	FMOVQ 512(R26), F10
+	WORD $0x6ebd1c2a // bit V10, V1, V29
+	FMOVQ 512(R26), F17
+	WORD $0x6ebf1cd1 // bit V17, V6, V31
+	FMOVQ 512(R26), F19
+	WORD $0x6eb41d73 // bit V19, V11, V20
+	FMOVQ 512(R26), F23
+	WORD $0x6eb81d97 // bit V23, V12, V24
+	FMOVQ 512(R26), F30
+	WORD $0x6ea51dbe // bit V30, V13, V5
+	FMOVQ 512(R26), F27
+	WORD $0x6eb21dfb // bit V27, V15, V18
+	FMOVQ 512(R26), F21
+	WORD $0x6eae1e15 // bit V21, V16, V14
+	WORD $0x4e6a6508 // smax.8h V8, V8, V10
+	WORD $0x4e73662a // smax.8h V10, V17, V19
+	WORD $0x4e6a6508 // smax.8h V8, V8, V10
+	WORD $0x4e7e66ea // smax.8h V10, V23, V30
+	WORD $0x4e756771 // smax.8h V17, V27, V21
+	WORD $0x4e71654a // smax.8h V10, V10, V17
+	WORD $0x4e6a6508 // smax.8h V8, V8, V10
+	WORD $0x4e04010a // tbl V10, V8, V4
+	WORD $0x4e6a6508 // smax.8h V8, V8, V10
+	WORD $0x4f300508 // sshr.4s V8, V8, #16
+	WORD $0x4e21d908 // scvtf V8, V8
+	FMOVQ 528(R26), F10
+	WORD $0x6ea3e551 // fcmgt V17, V10, V3
+	WORD $0x6e6a1c71 // bsl V17, V3, V10
+	FMOVQ F17, 592(R25)
+	FMOVQ 544(R26), F3
+	WORD $0x4e23d633 // fadd V19, V17, V3
+	WORD $0x6eb3e515 // fcmgt V21, V8, V19
+	WORD $0x6e731d15 // bsl V21, V8, V19
+	WORD $0x4eb1d6a8 // fsub V8, V21, V17
+	FMOVQ F8, 608(R25)
+	WORD $0x4e7d8753 // add.8h V19, V26, V29
+	WORD $0x4e7487f7 // add.8h V23, V31, V20
+	WORD $0x4e778673 // add.8h V19, V19, V23
+	WORD $0x4e658717 // add.8h V23, V24, V5
+	WORD $0x4e6e865b // add.8h V27, V18, V14
+	WORD $0x4e7b86f7 // add.8h V23, V23, V27
+	WORD $0x4e778673 // add.8h V19, V19, V23
+	FMOVQ 304(R26), F23
+	WORD $0x0e77c27b // smull.8h V27, V19, V23
+	WORD $0x4e77c27e // smull2.8h V30, V19, V23
+	WORD $0x4ebebf7e // addp.4s V30, V27, V30
+	WORD $0x4e21dbd3 // scvtf V19, V30
+	FMOVQ 96(R26), F27
+	WORD $0x6e3b1e73 // eor V19, V19, V27
+	FMOVQ F19, 624(R25)
+	WORD $0x4e3a1c1e // and V30, V0, V26
+	WORD $0x4e3d1c24 // and V4, V1, V29
+	WORD $0x4e3f1cca // and V10, V6, V31
+	WORD $0x4e341d62 // and V2, V11, V20
+	WORD $0x4e381d83 // and V3, V12, V24
+	WORD $0x4e251da8 // and V8, V13, V5
+	WORD $0x4e321df3 // and V19, V15, V18
+	WORD $0x4e2e1e12 // and V18, V16, V14
+	WORD $0x4e6487c4 // add.8h V4, V30, V4
+	WORD $0x4e628542 // add.8h V2, V10, V2
+	WORD $0x4e628482 // add.8h V2, V4, V2
+	WORD $0x4e688463 // add.8h V3, V3, V8
+	WORD $0x4e728664 // add.8h V4, V19, V18
+	WORD $0x4e648463 // add.8h V3, V3, V4
+	WORD $0x4e638442 // add.8h V2, V2, V3
+	WORD $0x0e77c043 // smull.8h V3, V2, V23
+	WORD $0x4e77c044 // smull2.8h V4, V2, V23
+	WORD $0x4ea4bc64 // addp.4s V4, V3, V4
+	WORD $0x4e21d882 // scvtf V2, V4
+	FMOVQ F2, 640(R25)
 	CMP $0, R7
-	FMOVQ 336(R26), F0
+	FMOVQ 288(R26), F2
 	MOVD R1, R15
-	FMOVQ 592(R26), F1
-	FMOVQ 128(R26), F2
-	FMOVQ 224(R26), F3
-	FMOVQ 576(R26), F4
-	FMOVQ 384(R26), F5
-	FMOVQ 0(R26), F7
-	FMOVQ 240(R26), F8
-	FMOVQ 400(R26), F9
-	FMOVQ 720(R25), F10
-	BLE l3127
-l2608:
-	FMOVQ F17, 768(R25)
-	FMOVQ F23, 784(R25)
-	FMOVQ F0, 800(R25)
+	FMOVQ 560(R26), F3
+	FMOVQ 544(R26), F4
+	FMOVQ 352(R26), F5
+	BLE l2802
+l2327:
+	FMOVQ F17, 656(R25)
+	FMOVQ F21, 672(R25)
+	FMOVQ F2, 688(R25)
 	MOVD $36, R16
 	MUL R15, R16
 	ADD R16, R11, R16
-	FMOVS 12(R16), F11
-	VDUP V11.S[0], V11.S4
-	WORD $0x4e21d96b // scvtf V11, V11
-	WORD $0x4e2bd62b // fadd V11, V17, V11
-	WORD $0x6eb2e56c // fcmgt V12, V11, V18
-	WORD $0x4e2c1d6b // and V11, V11, V12
-	WORD $0x6eabe78c // fcmgt V12, V28, V11
-	WORD $0x6e7c1d6c // bsl V12, V11, V28
-	WORD $0x4e21898b // frintn V11, V12
-	WORD $0x6ebbe56c // fcmgt V12, V11, V27
-	WORD $0x6e7b1d6c // bsl V12, V11, V27
-	FMOVS 24(R16), F11
-	VDUP V11.S[0], V11.S4
-	WORD $0x4e21d96b // scvtf V11, V11
-	WORD $0x4e2bd6eb // fadd V11, V23, V11
-	WORD $0x6eb2e56d // fcmgt V13, V11, V18
-	WORD $0x4e2d1d6b // and V11, V11, V13
-	WORD $0x6eabe78d // fcmgt V13, V28, V11
-	WORD $0x6e7c1d6d // bsl V13, V11, V28
-	WORD $0x4e2189ab // frintn V11, V13
-	WORD $0x6ebbe56d // fcmgt V13, V11, V27
-	WORD $0x6e7b1d6d // bsl V13, V11, V27
+	FMOVS 12(R16), F8
+	VDUP V8.S[0], V8.S4
+	WORD $0x4e21d908 // scvtf V8, V8
+	WORD $0x4e28d628 // fadd V8, V17, V8
+	WORD $0x6ea9e50a // fcmgt V10, V8, V9
+	WORD $0x4e2a1d08 // and V8, V8, V10
+	WORD $0x6ea8e6ca // fcmgt V10, V22, V8
+	WORD $0x6e761d0a // bsl V10, V8, V22
+	WORD $0x4e218948 // frintn V8, V10
+	WORD $0x6eb9e50a // fcmgt V10, V8, V25
+	WORD $0x6e791d0a // bsl V10, V8, V25
+	FMOVS 24(R16), F8
+	VDUP V8.S[0], V8.S4
+	WORD $0x4e21d908 // scvtf V8, V8
+	WORD $0x4e28d6a8 // fadd V8, V21, V8
+	WORD $0x6ea9e50c // fcmgt V12, V8, V9
+	WORD $0x4e2c1d08 // and V8, V8, V12
+	WORD $0x6ea8e6cc // fcmgt V12, V22, V8
+	WORD $0x6e761d0c // bsl V12, V8, V22
+	WORD $0x4e218988 // frintn V8, V12
+	WORD $0x6eb9e50c // fcmgt V12, V8, V25
+	WORD $0x6e791d0c // bsl V12, V8, V25
 	MOVW 8(R16), R17
 	CMP $0, R17
-	BEQ l2797
-	WORD $0x4eb1d6eb // fsub V11, V23, V17
-	FMOVQ 192(R26), F12
-	WORD $0x6e31dd8d // fmul V13, V12, V17
-	WORD $0x6e2bdd8b // fmul V11, V12, V11
-	FMOVQ 608(R26), F14
-	WORD $0x4e2ecd6d // fmla V13, V11, V14
-	WORD $0x6ea2e5af // fcmgt V15, V13, V2
-	WORD $0x6e621daf // bsl V15, V13, V2
-	WORD $0x6eafe46d // fcmgt V13, V3, V15
-	WORD $0x6e631ded // bsl V13, V15, V3
-	WORD $0x4e21a9af // fcvtns V15, V13
-	WORD $0x6eade50d // fcmgt V13, V8, V13
-	WORD $0x6e661ded // bsl V13, V15, V6
-	WORD $0x4e0701ad // tbl V13, V13, V7
-	FMOVQ 624(R26), F15
-	WORD $0x6e2bfdf0 // fdiv V16, V15, V11
-	WORD $0x4e32e56b // fcmeq V11, V11, V18
-	WORD $0x4e6b1e0b // bic V11, V16, V11
-	WORD $0x6ea2e570 // fcmgt V16, V11, V2
-	WORD $0x6e621d70 // bsl V16, V11, V2
-	WORD $0x6eb0e46b // fcmgt V11, V3, V16
-	WORD $0x6e631e0b // bsl V11, V16, V3
-	WORD $0x4e21a970 // fcvtns V16, V11
-	WORD $0x6eabe50b // fcmgt V11, V8, V11
-	WORD $0x6e661e0b // bsl V11, V16, V6
-	WORD $0x4e07016b // tbl V11, V11, V7
-	FMOVQ 256(R25), F16
-	WORD $0x4e6d2e13 // sqsub.8h V19, V16, V13
-	WORD $0x0e6bc274 // smull.8h V20, V19, V11
-	WORD $0x4e6bc275 // smull2.8h V21, V19, V11
-	WORD $0x4e555a95 // uzp2.8h V21, V20, V21
-	WORD $0x4f1b06b3 // sshr.8h V19, V21, #5
-	WORD $0x4e726673 // smax.8h V19, V19, V18
-	WORD $0x4e616e73 // smin.8h V19, V19, V1
-	FMOVQ 272(R25), F20
-	WORD $0x4e6d2e95 // sqsub.8h V21, V20, V13
-	WORD $0x0e6bc2b6 // smull.8h V22, V21, V11
-	WORD $0x4e6bc2b8 // smull2.8h V24, V21, V11
-	WORD $0x4e585ad8 // uzp2.8h V24, V22, V24
-	WORD $0x4f1b0715 // sshr.8h V21, V24, #5
-	WORD $0x4e7266b5 // smax.8h V21, V21, V18
-	WORD $0x4e616eb5 // smin.8h V21, V21, V1
-	FMOVQ 288(R25), F22
-	WORD $0x4e6d2ed8 // sqsub.8h V24, V22, V13
-	WORD $0x0e6bc319 // smull.8h V25, V24, V11
-	WORD $0x4e6bc31a // smull2.8h V26, V24, V11
-	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
-	WORD $0x4f1b0758 // sshr.8h V24, V26, #5
-	WORD $0x4e726718 // smax.8h V24, V24, V18
-	WORD $0x4e616f18 // smin.8h V24, V24, V1
-	FMOVQ 304(R25), F25
-	WORD $0x4e6d2f3a // sqsub.8h V26, V25, V13
-	WORD $0x0e6bc35d // smull.8h V29, V26, V11
-	WORD $0x4e6bc35e // smull2.8h V30, V26, V11
-	WORD $0x4e5e5bbe // uzp2.8h V30, V29, V30
-	WORD $0x4f1b07da // sshr.8h V26, V30, #5
-	WORD $0x4e72675a // smax.8h V26, V26, V18
-	WORD $0x4e616f5a // smin.8h V26, V26, V1
-	FMOVQ 320(R25), F29
-	WORD $0x4e6d2fbe // sqsub.8h V30, V29, V13
-	WORD $0x0e6bc3df // smull.8h V31, V30, V11
-	WORD $0x4e6bc3cc // smull2.8h V12, V30, V11
-	WORD $0x4e4c5bec // uzp2.8h V12, V31, V12
-	WORD $0x4f1b058c // sshr.8h V12, V12, #5
-	WORD $0x4e72658c // smax.8h V12, V12, V18
-	WORD $0x4e616d8c // smin.8h V12, V12, V1
-	FMOVQ 336(R25), F30
-	WORD $0x4e6d2fdf // sqsub.8h V31, V30, V13
-	WORD $0x0e6bc3e9 // smull.8h V9, V31, V11
-	WORD $0x4e6bc3f7 // smull2.8h V23, V31, V11
-	WORD $0x4e575937 // uzp2.8h V23, V9, V23
-	WORD $0x4f1b06e9 // sshr.8h V9, V23, #5
-	WORD $0x4e726529 // smax.8h V9, V9, V18
-	WORD $0x4e616d29 // smin.8h V9, V9, V1
-	FMOVQ 352(R25), F23
-	WORD $0x4e6d2eff // sqsub.8h V31, V23, V13
-	WORD $0x0e6bc3f1 // smull.8h V17, V31, V11
-	WORD $0x4e6bc3e0 // smull2.8h V0, V31, V11
-	WORD $0x4e405a20 // uzp2.8h V0, V17, V0
-	WORD $0x4f1b0400 // sshr.8h V0, V0, #5
-	WORD $0x4e726400 // smax.8h V0, V0, V18
-	WORD $0x4e616c00 // smin.8h V0, V0, V1
-	FMOVQ 384(R25), F17
-	WORD $0x4e6d2e2d // sqsub.8h V13, V17, V13
-	WORD $0x0e6bc1bf // smull.8h V31, V13, V11
-	WORD $0x4e6bc1af // smull2.8h V15, V13, V11
-	WORD $0x4e4f5bef // uzp2.8h V15, V31, V15
-	WORD $0x4f1b05eb // sshr.8h V11, V15, #5
-	WORD $0x4e72656b // smax.8h V11, V11, V18
-	WORD $0x4e616d6b // smin.8h V11, V11, V1
-	FMOVQ 448(R25), F13
-	WORD $0x4e2d1e6f // and V15, V19, V13
-	FMOVQ 480(R25), F19
-	WORD $0x4e331eb5 // and V21, V21, V19
-	FMOVQ 528(R25), F31
-	WORD $0x4e3f1f18 // and V24, V24, V31
-	FMOVQ 560(R25), F1
-	WORD $0x4e211f5a // and V26, V26, V1
-	FMOVQ 592(R25), F7
-	WORD $0x4e271d8c // and V12, V12, V7
-	FMOVQ 624(R25), F8
-	WORD $0x4e281d29 // and V9, V9, V8
-	FMOVQ 656(R25), F3
-	WORD $0x4e231c00 // and V0, V0, V3
+	BEQ l2501
+	WORD $0x4eb1d6a8 // fsub V8, V21, V17
+	WORD $0x4e21aa2a // fcvtns V10, V17
+	WORD $0x6eb1e78c // fcmgt V12, V28, V17
+	WORD $0x6e7b1d4c // bsl V12, V10, V27
+	WORD $0x4e07018a // tbl V10, V12, V7
+	WORD $0x6e6a840c // sub.8h V12, V0, V10
+	FMOVQ 576(R26), F13
+	WORD $0x6e28fdae // fdiv V14, V13, V8
+	WORD $0x4e29e508 // fcmeq V8, V8, V9
+	WORD $0x4e681dc8 // bic V8, V14, V8
+	FMOVQ 208(R26), F14
+	WORD $0x6eaee50f // fcmgt V15, V8, V14
+	WORD $0x6e6e1d0f // bsl V15, V8, V14
+	FMOVQ 224(R26), F8
+	WORD $0x6eafe510 // fcmgt V16, V8, V15
+	WORD $0x6e681df0 // bsl V16, V15, V8
+	WORD $0x4e21aa0f // fcvtns V15, V16
+	WORD $0x6eb0e790 // fcmgt V16, V28, V16
+	WORD $0x6e7b1df0 // bsl V16, V15, V27
+	WORD $0x4e07020f // tbl V15, V16, V7
+	WORD $0x0e6fc190 // smull.8h V16, V12, V15
+	WORD $0x4e6fc192 // smull2.8h V18, V12, V15
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4e521a12 // uzp1.8h V18, V16, V18
+	WORD $0x6e6a842c // sub.8h V12, V1, V10
+	WORD $0x0e6fc190 // smull.8h V16, V12, V15
+	WORD $0x4e6fc193 // smull2.8h V19, V12, V15
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4e531a13 // uzp1.8h V19, V16, V19
+	WORD $0x6e6a84cc // sub.8h V12, V6, V10
+	WORD $0x0e6fc190 // smull.8h V16, V12, V15
+	WORD $0x4e6fc194 // smull2.8h V20, V12, V15
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541a14 // uzp1.8h V20, V16, V20
+	WORD $0x6e6a856c // sub.8h V12, V11, V10
+	WORD $0x0e6fc190 // smull.8h V16, V12, V15
+	WORD $0x4e6fc197 // smull2.8h V23, V12, V15
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e571a17 // uzp1.8h V23, V16, V23
+	FMOVQ 192(R25), F12
+	WORD $0x6e6a8590 // sub.8h V16, V12, V10
+	WORD $0x0e6fc218 // smull.8h V24, V16, V15
+	WORD $0x4e6fc21a // smull2.8h V26, V16, V15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1b1a // uzp1.8h V26, V24, V26
+	FMOVQ 224(R25), F16
+	WORD $0x6e6a8618 // sub.8h V24, V16, V10
+	WORD $0x0e6fc31d // smull.8h V29, V24, V15
+	WORD $0x4e6fc31e // smull2.8h V30, V24, V15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	FMOVQ 256(R25), F24
+	WORD $0x6e6a871d // sub.8h V29, V24, V10
+	WORD $0x0e6fc3bf // smull.8h V31, V29, V15
+	WORD $0x4e6fc3b5 // smull2.8h V21, V29, V15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e551bf5 // uzp1.8h V21, V31, V21
+	FMOVQ 288(R25), F29
+	WORD $0x6e6a87aa // sub.8h V10, V29, V10
+	WORD $0x0e6fc15f // smull.8h V31, V10, V15
+	WORD $0x4e6fc151 // smull2.8h V17, V10, V15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4e511bf1 // uzp1.8h V17, V31, V17
+	WORD $0x4e69664a // smax.8h V10, V18, V9
+	WORD $0x4e636d4a // smin.8h V10, V10, V3
+	WORD $0x4e69666f // smax.8h V15, V19, V9
+	WORD $0x4e636def // smin.8h V15, V15, V3
+	WORD $0x4e696692 // smax.8h V18, V20, V9
+	WORD $0x4e636e52 // smin.8h V18, V18, V3
+	WORD $0x4e6966f3 // smax.8h V19, V23, V9
+	WORD $0x4e636e73 // smin.8h V19, V19, V3
+	WORD $0x4e696754 // smax.8h V20, V26, V9
+	WORD $0x4e636e94 // smin.8h V20, V20, V3
+	WORD $0x4e6967d7 // smax.8h V23, V30, V9
+	WORD $0x4e636ef7 // smin.8h V23, V23, V3
+	WORD $0x4e6966b5 // smax.8h V21, V21, V9
+	WORD $0x4e636eb5 // smin.8h V21, V21, V3
+	WORD $0x4e696631 // smax.8h V17, V17, V9
+	WORD $0x4e636e31 // smin.8h V17, V17, V3
+	FMOVQ 352(R25), F26
+	WORD $0x4e3a1d4a // and V10, V10, V26
+	FMOVQ 384(R25), F30
+	WORD $0x4e3e1def // and V15, V15, V30
+	FMOVQ 416(R25), F31
+	WORD $0x4e3f1e52 // and V18, V18, V31
+	FMOVQ 448(R25), F2
+	WORD $0x4e221e73 // and V19, V19, V2
+	FMOVQ 480(R25), F3
+	WORD $0x4e231e94 // and V20, V20, V3
+	FMOVQ 512(R25), F8
+	WORD $0x4e281ef7 // and V23, V23, V8
+	FMOVQ 544(R25), F14
+	WORD $0x4e2e1eb5 // and V21, V21, V14
+	FMOVQ 576(R25), F13
+	WORD $0x4e2d1e31 // and V17, V17, V13
+	WORD $0x4e6f8547 // add.8h V7, V10, V15
+	WORD $0x4e73865c // add.8h V28, V18, V19
+	WORD $0x4e7c84e7 // add.8h V7, V7, V28
+	WORD $0x4e77869c // add.8h V28, V20, V23
+	WORD $0x4e7186ad // add.8h V13, V21, V17
+	WORD $0x4e6d878d // add.8h V13, V28, V13
+	WORD $0x4e6d84e7 // add.8h V7, V7, V13
+	FMOVQ 304(R26), F13
+	WORD $0x0e6dc0fc // smull.8h V28, V7, V13
+	WORD $0x4e6dc0ee // smull2.8h V14, V7, V13
+	WORD $0x4eaebf8e // addp.4s V14, V28, V14
+	WORD $0x4e21d9c7 // scvtf V7, V14
+	WORD $0x0e6ac14e // smull.8h V14, V10, V10
+	WORD $0x4e6ac15c // smull2.8h V28, V10, V10
+	WORD $0x4ebcbddc // addp.4s V28, V14, V28
+	WORD $0x0e6fc1ee // smull.8h V14, V15, V15
+	WORD $0x4e6fc1ed // smull2.8h V13, V15, V15
+	WORD $0x4eadbdcd // addp.4s V13, V14, V13
+	WORD $0x4ead878d // add.4s V13, V28, V13
+	WORD $0x0e72c24e // smull.8h V14, V18, V18
+	WORD $0x4e72c25c // smull2.8h V28, V18, V18
+	WORD $0x4ebcbddc // addp.4s V28, V14, V28
+	WORD $0x4ebc85ad // add.4s V13, V13, V28
+	WORD $0x0e73c26e // smull.8h V14, V19, V19
+	WORD $0x4e73c27c // smull2.8h V28, V19, V19
+	WORD $0x4ebcbddc // addp.4s V28, V14, V28
+	WORD $0x4ebc85ad // add.4s V13, V13, V28
+	WORD $0x0e74c28e // smull.8h V14, V20, V20
+	WORD $0x4e74c29c // smull2.8h V28, V20, V20
+	WORD $0x4ebcbddc // addp.4s V28, V14, V28
+	WORD $0x4ebc85ad // add.4s V13, V13, V28
+	WORD $0x0e77c2ee // smull.8h V14, V23, V23
+	WORD $0x4e77c2fc // smull2.8h V28, V23, V23
+	WORD $0x4ebcbddc // addp.4s V28, V14, V28
+	WORD $0x4ebc85ad // add.4s V13, V13, V28
+	WORD $0x0e75c2ae // smull.8h V14, V21, V21
+	WORD $0x4e75c2bc // smull2.8h V28, V21, V21
+	WORD $0x4ebcbddc // addp.4s V28, V14, V28
+	WORD $0x4ebc85ad // add.4s V13, V13, V28
+	WORD $0x0e71c22e // smull.8h V14, V17, V17
+	WORD $0x4e71c23c // smull2.8h V28, V17, V17
+	WORD $0x4ebcbddc // addp.4s V28, V14, V28
+	WORD $0x4ebc85ad // add.4s V13, V13, V28
+	WORD $0x4e21d9ad // scvtf V13, V13
+	WORD $0x6e3b1dae // eor V14, V13, V27
+	WORD $0x4e24ccee // fmla V14, V7, V4
+	WORD $0x6e3b1ce7 // eor V7, V7, V27
+	FMOVQ 624(R25), F28
+	WORD $0x4e24cf87 // fmla V7, V28, V4
+	WORD $0x6e3b1ddc // eor V28, V14, V27
+	WORD $0x4e24ccfc // fmla V28, V7, V4
+	WORD $0x0e60c147 // smull.8h V7, V10, V0
+	WORD $0x4e60c148 // smull2.8h V8, V10, V0
+	WORD $0x4ea8bce8 // addp.4s V8, V7, V8
+	WORD $0x0e61c1e7 // smull.8h V7, V15, V1
+	WORD $0x4e61c1ea // smull2.8h V10, V15, V1
+	WORD $0x4eaabcea // addp.4s V10, V7, V10
+	WORD $0x4eaa8507 // add.4s V7, V8, V10
+	WORD $0x0e66c248 // smull.8h V8, V18, V6
+	WORD $0x4e66c24a // smull2.8h V10, V18, V6
+	WORD $0x4eaabd0a // addp.4s V10, V8, V10
+	WORD $0x4eaa84e7 // add.4s V7, V7, V10
+	WORD $0x0e6bc268 // smull.8h V8, V19, V11
+	WORD $0x4e6bc26a // smull2.8h V10, V19, V11
+	WORD $0x4eaabd0a // addp.4s V10, V8, V10
+	WORD $0x4eaa84e7 // add.4s V7, V7, V10
+	WORD $0x0e6cc288 // smull.8h V8, V20, V12
+	WORD $0x4e6cc28a // smull2.8h V10, V20, V12
+	WORD $0x4eaabd0a // addp.4s V10, V8, V10
+	WORD $0x4eaa84e7 // add.4s V7, V7, V10
+	WORD $0x0e70c2e8 // smull.8h V8, V23, V16
+	WORD $0x4e70c2ea // smull2.8h V10, V23, V16
+	WORD $0x4eaabd0a // addp.4s V10, V8, V10
+	WORD $0x4eaa84e7 // add.4s V7, V7, V10
+	WORD $0x0e78c2a8 // smull.8h V8, V21, V24
+	WORD $0x4e78c2aa // smull2.8h V10, V21, V24
+	WORD $0x4eaabd0a // addp.4s V10, V8, V10
+	WORD $0x4eaa84e7 // add.4s V7, V7, V10
+	WORD $0x0e7dc228 // smull.8h V8, V17, V29
+	WORD $0x4e7dc22a // smull2.8h V10, V17, V29
+	WORD $0x4eaabd0a // addp.4s V10, V8, V10
+	WORD $0x4eaa84e7 // add.4s V7, V7, V10
+	WORD $0x4e21d8e7 // scvtf V7, V7
+	WORD $0x6e24dce7 // fmul V7, V7, V4
+	WORD $0x6e3b1ce8 // eor V8, V7, V27
+	FMOVQ 640(R25), F10
+	FMOVQ 592(R26), F15
+	WORD $0x4e2fcd48 // fmla V8, V10, V15
+	WORD $0x6e2eddd1 // fmul V17, V14, V14
+	WORD $0x6e3b1e31 // eor V17, V17, V27
+	WORD $0x4e2dcf91 // fmla V17, V28, V13
+	FMOVQ 400(R26), F18
+	WORD $0x6eb1e651 // fcmgt V17, V18, V17
+	FMOVQ 416(R26), F19
+	WORD $0x4e311e71 // and V17, V19, V17
+	WORD $0x4e31d794 // fadd V20, V28, V17
+	WORD $0x4e31d5ad // fadd V13, V13, V17
+	WORD $0x4eb1d5ce // fsub V14, V14, V17
+	WORD $0x6e3b1dd1 // eor V17, V14, V27
+	WORD $0x6e28ddb5 // fmul V21, V13, V8
+	WORD $0x4e31ccf5 // fmla V21, V7, V17
+	WORD $0x6e2eddce // fmul V14, V14, V14
+	WORD $0x6e3b1dce // eor V14, V14, V27
+	WORD $0x4e2dce8e // fmla V14, V20, V13
+	WORD $0x6e2efcae // fdiv V14, V5, V14
+	WORD $0x6e35ddce // fmul V14, V14, V21
+	WORD $0x6ea9e5d5 // fcmgt V21, V14, V9
+	WORD $0x4e351dce // and V14, V14, V21
+	WORD $0x6eaee6d5 // fcmgt V21, V22, V14
+	WORD $0x6e761dd5 // bsl V21, V14, V22
+	WORD $0x4e218aae // frintn V14, V21
+	WORD $0x6eb9e5d5 // fcmgt V21, V14, V25
+	WORD $0x6e791dd5 // bsl V21, V14, V25
+	WORD $0x4e31cea7 // fmla V7, V21, V17
+	WORD $0x6e2dfcad // fdiv V13, V5, V13
+	WORD $0x6e27dda7 // fmul V7, V13, V7
+	WORD $0x6ea9e4ed // fcmgt V13, V7, V9
+	WORD $0x4e2d1ce7 // and V7, V7, V13
+	WORD $0x6ea7e6cd // fcmgt V13, V22, V7
+	WORD $0x6e761ced // bsl V13, V7, V22
+	WORD $0x4e2189a7 // frintn V7, V13
+	WORD $0x6eb9e4ed // fcmgt V13, V7, V25
+	WORD $0x6e791ced // bsl V13, V7, V25
+	WORD $0x4e31cda8 // fmla V8, V13, V17
+	WORD $0x6e34fca7 // fdiv V7, V5, V20
+	WORD $0x6e28dce7 // fmul V7, V7, V8
+	WORD $0x6ea9e4e8 // fcmgt V8, V7, V9
+	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x6ea7e6c8 // fcmgt V8, V22, V7
+	WORD $0x6e761ce8 // bsl V8, V7, V22
+	WORD $0x4e218907 // frintn V7, V8
+	WORD $0x6eb9e4e8 // fcmgt V8, V7, V25
+	WORD $0x6e791ce8 // bsl V8, V7, V25
+	VMOV V13.B16, V12.B16
+	VMOV V8.B16, V10.B16
 	FMOVQ 688(R25), F2
-	WORD $0x4e221d6b // and V11, V11, V2
-	WORD $0x4e7585ee // add.8h V14, V15, V21
-	WORD $0x4e7a8702 // add.8h V2, V24, V26
-	WORD $0x4e6285c2 // add.8h V2, V14, V2
-	WORD $0x4e69858e // add.8h V14, V12, V9
-	WORD $0x4e6b8403 // add.8h V3, V0, V11
-	WORD $0x4e6385c3 // add.8h V3, V14, V3
-	WORD $0x4e638442 // add.8h V2, V2, V3
-	FMOVQ 352(R26), F3
-	WORD $0x0e63c04e // smull.8h V14, V2, V3
-	WORD $0x4e63c048 // smull2.8h V8, V2, V3
-	WORD $0x4ea8bdc8 // addp.4s V8, V14, V8
-	WORD $0x4e21d902 // scvtf V2, V8
-	WORD $0x0e6fc1e8 // smull.8h V8, V15, V15
-	WORD $0x4e6fc1ee // smull2.8h V14, V15, V15
-	WORD $0x4eaebd0e // addp.4s V14, V8, V14
-	WORD $0x0e75c2a8 // smull.8h V8, V21, V21
-	WORD $0x4e75c2a3 // smull2.8h V3, V21, V21
-	WORD $0x4ea3bd03 // addp.4s V3, V8, V3
-	WORD $0x4ea385c3 // add.4s V3, V14, V3
-	WORD $0x0e78c308 // smull.8h V8, V24, V24
-	WORD $0x4e78c30e // smull2.8h V14, V24, V24
-	WORD $0x4eaebd0e // addp.4s V14, V8, V14
-	WORD $0x4eae8463 // add.4s V3, V3, V14
-	WORD $0x0e7ac348 // smull.8h V8, V26, V26
-	WORD $0x4e7ac34e // smull2.8h V14, V26, V26
-	WORD $0x4eaebd0e // addp.4s V14, V8, V14
-	WORD $0x4eae8463 // add.4s V3, V3, V14
-	WORD $0x0e6cc188 // smull.8h V8, V12, V12
-	WORD $0x4e6cc18e // smull2.8h V14, V12, V12
-	WORD $0x4eaebd0e // addp.4s V14, V8, V14
-	WORD $0x4eae8463 // add.4s V3, V3, V14
-	WORD $0x0e69c128 // smull.8h V8, V9, V9
-	WORD $0x4e69c12e // smull2.8h V14, V9, V9
-	WORD $0x4eaebd0e // addp.4s V14, V8, V14
-	WORD $0x4eae8463 // add.4s V3, V3, V14
-	WORD $0x0e60c008 // smull.8h V8, V0, V0
-	WORD $0x4e60c00e // smull2.8h V14, V0, V0
-	WORD $0x4eaebd0e // addp.4s V14, V8, V14
-	WORD $0x4eae8463 // add.4s V3, V3, V14
-	WORD $0x0e6bc168 // smull.8h V8, V11, V11
-	WORD $0x4e6bc16e // smull2.8h V14, V11, V11
-	WORD $0x4eaebd0e // addp.4s V14, V8, V14
-	WORD $0x4eae8463 // add.4s V3, V3, V14
-	WORD $0x4e21d863 // scvtf V3, V3
-	WORD $0x6e261c68 // eor V8, V3, V6
-	WORD $0x4e24cc48 // fmla V8, V2, V4
-	WORD $0x6e261c42 // eor V2, V2, V6
-	FMOVQ 736(R25), F14
-	WORD $0x4e24cdc2 // fmla V2, V14, V4
-	WORD $0x6e261d0e // eor V14, V8, V6
-	WORD $0x4e24cc4e // fmla V14, V2, V4
-	FMOVQ 96(R25), F2
-	WORD $0x0e62c1e7 // smull.8h V7, V15, V2
-	WORD $0x4e62c1e1 // smull2.8h V1, V15, V2
-	WORD $0x4ea1bce1 // addp.4s V1, V7, V1
-	FMOVQ 112(R25), F7
-	WORD $0x0e67c2af // smull.8h V15, V21, V7
-	WORD $0x4e67c2a2 // smull2.8h V2, V21, V7
-	WORD $0x4ea2bde2 // addp.4s V2, V15, V2
-	WORD $0x4ea28421 // add.4s V1, V1, V2
-	FMOVQ 128(R25), F2
-	WORD $0x0e62c30f // smull.8h V15, V24, V2
-	WORD $0x4e62c315 // smull2.8h V21, V24, V2
-	WORD $0x4eb5bdf5 // addp.4s V21, V15, V21
-	WORD $0x4eb58421 // add.4s V1, V1, V21
-	FMOVQ 144(R25), F15
-	WORD $0x0e6fc355 // smull.8h V21, V26, V15
-	WORD $0x4e6fc358 // smull2.8h V24, V26, V15
-	WORD $0x4eb8beb8 // addp.4s V24, V21, V24
-	WORD $0x4eb88421 // add.4s V1, V1, V24
-	FMOVQ 160(R25), F21
-	WORD $0x0e75c198 // smull.8h V24, V12, V21
-	WORD $0x4e75c19a // smull2.8h V26, V12, V21
-	WORD $0x4ebabf1a // addp.4s V26, V24, V26
-	WORD $0x4eba8421 // add.4s V1, V1, V26
-	FMOVQ 176(R25), F12
-	WORD $0x0e6cc138 // smull.8h V24, V9, V12
-	WORD $0x4e6cc13a // smull2.8h V26, V9, V12
-	WORD $0x4ebabf1a // addp.4s V26, V24, V26
-	WORD $0x4eba8421 // add.4s V1, V1, V26
-	FMOVQ 192(R25), F9
-	WORD $0x0e69c018 // smull.8h V24, V0, V9
-	WORD $0x4e69c01a // smull2.8h V26, V0, V9
-	WORD $0x4ebabf1a // addp.4s V26, V24, V26
-	WORD $0x4eba8420 // add.4s V0, V1, V26
-	FMOVQ 208(R25), F1
-	WORD $0x0e61c178 // smull.8h V24, V11, V1
-	WORD $0x4e61c17a // smull2.8h V26, V11, V1
-	WORD $0x4ebabf1a // addp.4s V26, V24, V26
-	WORD $0x4eba8400 // add.4s V0, V0, V26
-	WORD $0x4e21d800 // scvtf V0, V0
-	WORD $0x6e24dc00 // fmul V0, V0, V4
-	WORD $0x6e261c0b // eor V11, V0, V6
-	FMOVQ 752(R25), F24
-	FMOVQ 640(R26), F26
-	WORD $0x4e3acf0b // fmla V11, V24, V26
-	WORD $0x6e28dd1a // fmul V26, V8, V8
-	WORD $0x6e261f5a // eor V26, V26, V6
-	WORD $0x4e23cdda // fmla V26, V14, V3
-	FMOVQ 448(R26), F4
-	WORD $0x6ebae49a // fcmgt V26, V4, V26
-	FMOVQ 464(R26), F4
-	WORD $0x4e3a1c9a // and V26, V4, V26
-	WORD $0x4e3ad5ce // fadd V14, V14, V26
-	WORD $0x4e3ad463 // fadd V3, V3, V26
-	WORD $0x4ebad508 // fsub V8, V8, V26
-	WORD $0x6e261d1a // eor V26, V8, V6
-	WORD $0x6e2bdc64 // fmul V4, V3, V11
-	WORD $0x4e3acc04 // fmla V4, V0, V26
-	WORD $0x6e28dd08 // fmul V8, V8, V8
-	WORD $0x6e261d08 // eor V8, V8, V6
-	WORD $0x4e23cdc8 // fmla V8, V14, V3
-	WORD $0x6e28fca8 // fdiv V8, V5, V8
-	WORD $0x6e24dd04 // fmul V4, V8, V4
-	WORD $0x6eb2e488 // fcmgt V8, V4, V18
-	WORD $0x4e281c84 // and V4, V4, V8
-	WORD $0x6ea4e788 // fcmgt V8, V28, V4
-	WORD $0x6e7c1c88 // bsl V8, V4, V28
-	WORD $0x4e218904 // frintn V4, V8
-	WORD $0x6ebbe488 // fcmgt V8, V4, V27
-	WORD $0x6e7b1c88 // bsl V8, V4, V27
-	WORD $0x4e3acd00 // fmla V0, V8, V26
-	WORD $0x6e23fca3 // fdiv V3, V5, V3
-	WORD $0x6e20dc60 // fmul V0, V3, V0
-	WORD $0x6eb2e403 // fcmgt V3, V0, V18
-	WORD $0x4e231c00 // and V0, V0, V3
-	WORD $0x6ea0e783 // fcmgt V3, V28, V0
-	WORD $0x6e7c1c03 // bsl V3, V0, V28
-	WORD $0x4e218860 // frintn V0, V3
-	WORD $0x6ebbe403 // fcmgt V3, V0, V27
-	WORD $0x6e7b1c03 // bsl V3, V0, V27
-	WORD $0x4e3acc6b // fmla V11, V3, V26
-	WORD $0x6e2efca0 // fdiv V0, V5, V14
-	WORD $0x6e2bdc00 // fmul V0, V0, V11
-	WORD $0x6eb2e404 // fcmgt V4, V0, V18
-	WORD $0x4e241c00 // and V0, V0, V4
-	WORD $0x6ea0e784 // fcmgt V4, V28, V0
-	WORD $0x6e7c1c04 // bsl V4, V0, V28
-	WORD $0x4e218880 // frintn V0, V4
-	WORD $0x6ebbe404 // fcmgt V4, V0, V27
-	WORD $0x6e7b1c04 // bsl V4, V0, V27
-	VMOV V3.B16, V13.B16
-	VMOV V4.B16, V12.B16
-	FMOVQ 800(R25), F0
-	FMOVQ 592(R26), F1
-	FMOVQ 128(R26), F2
-	FMOVQ 224(R26), F3
-	FMOVQ 576(R26), F4
-	FMOVQ 0(R26), F7
-	FMOVQ 240(R26), F8
-	FMOVQ 400(R26), F9
-	FMOVQ 768(R25), F17
-	FMOVQ 784(R25), F23
-l2797:
+	FMOVQ 560(R26), F3
+	FMOVQ 176(R26), F7
+	FMOVQ 656(R25), F17
+	FMOVQ 672(R25), F21
+	FMOVQ 112(R26), F28
+l2501:
 	MOVW 4(R16), R17
 	CMP $0, R17
-	FMOVQ 480(R26), F0
+	FMOVQ 432(R26), F2
 	MOVD R1, R19
-	FMOVQ 352(R26), F11
-	FMOVQ 464(R26), F14
-	FMOVQ 448(R26), F15
-	BLE l2983
-l2799:
+	FMOVQ 192(R25), F7
+	FMOVQ 224(R25), F8
+	FMOVQ 256(R25), F13
+	FMOVQ 288(R25), F14
+	BLE l2674
+l2503:
 	MOVW 0(R16), R20
 	ADD R19, R20, R20
 	MOVD $8, R21
 	MUL R20, R21
 	ADD R21, R12, R20
-	FMOVS 0(R20), F16
+	FMOVS 0(R20), F15
+	VDUP V15.S[0], V15.S4
+	FMOVS 4(R20), F16
 	VDUP V16.S[0], V16.S4
-	FMOVS 4(R20), F17
-	VDUP V17.S[0], V17.S4
-	FMOVQ 704(R25), F19
-	WORD $0x4eb0cd53 // fmls V19, V10, V16
-	WORD $0x6e31dd50 // fmul V16, V10, V17
-	FMOVQ 608(R26), F17
-	WORD $0x4e31ce13 // fmla V19, V16, V17
-	WORD $0x6ea2e674 // fcmgt V20, V19, V2
-	WORD $0x6e621e74 // bsl V20, V19, V2
-	WORD $0x6eb4e473 // fcmgt V19, V3, V20
-	WORD $0x6e631e93 // bsl V19, V20, V3
-	WORD $0x4e21aa74 // fcvtns V20, V19
-	WORD $0x6eb3e513 // fcmgt V19, V8, V19
-	WORD $0x6e661e93 // bsl V19, V20, V6
-	WORD $0x4e070273 // tbl V19, V19, V7
-	FMOVQ 624(R26), F20
-	WORD $0x6e30fe95 // fdiv V21, V20, V16
-	WORD $0x4e32e610 // fcmeq V16, V16, V18
-	WORD $0x4e701eb0 // bic V16, V21, V16
-	WORD $0x6ea2e615 // fcmgt V21, V16, V2
-	WORD $0x6e621e15 // bsl V21, V16, V2
-	WORD $0x6eb5e470 // fcmgt V16, V3, V21
-	WORD $0x6e631eb0 // bsl V16, V21, V3
-	WORD $0x4e21aa15 // fcvtns V21, V16
-	WORD $0x6eb0e510 // fcmgt V16, V8, V16
-	WORD $0x6e661eb0 // bsl V16, V21, V6
-	WORD $0x4e070210 // tbl V16, V16, V7
-	FMOVQ 256(R25), F21
-	WORD $0x4e732eb6 // sqsub.8h V22, V21, V19
-	WORD $0x0e70c2d7 // smull.8h V23, V22, V16
-	WORD $0x4e70c2d8 // smull2.8h V24, V22, V16
-	WORD $0x4e585af8 // uzp2.8h V24, V23, V24
-	WORD $0x4f1b0716 // sshr.8h V22, V24, #5
-	WORD $0x4e7266d6 // smax.8h V22, V22, V18
-	WORD $0x4e616ed6 // smin.8h V22, V22, V1
-	FMOVQ 272(R25), F23
-	WORD $0x4e732ef8 // sqsub.8h V24, V23, V19
-	WORD $0x0e70c319 // smull.8h V25, V24, V16
-	WORD $0x4e70c31a // smull2.8h V26, V24, V16
-	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
-	WORD $0x4f1b0758 // sshr.8h V24, V26, #5
-	WORD $0x4e726718 // smax.8h V24, V24, V18
-	WORD $0x4e616f18 // smin.8h V24, V24, V1
-	FMOVQ 288(R25), F25
-	WORD $0x4e732f3a // sqsub.8h V26, V25, V19
-	WORD $0x0e70c35d // smull.8h V29, V26, V16
-	WORD $0x4e70c35e // smull2.8h V30, V26, V16
-	WORD $0x4e5e5bbe // uzp2.8h V30, V29, V30
-	WORD $0x4f1b07da // sshr.8h V26, V30, #5
-	WORD $0x4e72675a // smax.8h V26, V26, V18
-	WORD $0x4e616f5a // smin.8h V26, V26, V1
-	FMOVQ 304(R25), F29
-	WORD $0x4e732fbe // sqsub.8h V30, V29, V19
-	WORD $0x0e70c3df // smull.8h V31, V30, V16
-	WORD $0x4e70c3c2 // smull2.8h V2, V30, V16
-	WORD $0x4e425be2 // uzp2.8h V2, V31, V2
-	WORD $0x4f1b0442 // sshr.8h V2, V2, #5
-	WORD $0x4e726442 // smax.8h V2, V2, V18
-	WORD $0x4e616c42 // smin.8h V2, V2, V1
-	FMOVQ 320(R25), F30
-	WORD $0x4e732fdf // sqsub.8h V31, V30, V19
-	WORD $0x0e70c3e3 // smull.8h V3, V31, V16
-	WORD $0x4e70c3e7 // smull2.8h V7, V31, V16
-	WORD $0x4e475867 // uzp2.8h V7, V3, V7
-	WORD $0x4f1b04e3 // sshr.8h V3, V7, #5
-	WORD $0x4e726463 // smax.8h V3, V3, V18
-	WORD $0x4e616c63 // smin.8h V3, V3, V1
-	FMOVQ 336(R25), F7
-	WORD $0x4e732cff // sqsub.8h V31, V7, V19
-	WORD $0x0e70c3e8 // smull.8h V8, V31, V16
-	WORD $0x4e70c3f1 // smull2.8h V17, V31, V16
-	WORD $0x4e515911 // uzp2.8h V17, V8, V17
-	WORD $0x4f1b0628 // sshr.8h V8, V17, #5
-	WORD $0x4e726508 // smax.8h V8, V8, V18
-	WORD $0x4e616d08 // smin.8h V8, V8, V1
-	FMOVQ 352(R25), F17
-	WORD $0x4e732e3f // sqsub.8h V31, V17, V19
-	WORD $0x0e70c3f4 // smull.8h V20, V31, V16
-	WORD $0x4e70c3e9 // smull2.8h V9, V31, V16
-	WORD $0x4e495a89 // uzp2.8h V9, V20, V9
-	WORD $0x4f1b0529 // sshr.8h V9, V9, #5
-	WORD $0x4e726529 // smax.8h V9, V9, V18
-	WORD $0x4e616d29 // smin.8h V9, V9, V1
-	FMOVQ 384(R25), F20
-	WORD $0x4e732e93 // sqsub.8h V19, V20, V19
-	WORD $0x0e70c27f // smull.8h V31, V19, V16
-	WORD $0x4e70c27c // smull2.8h V28, V19, V16
-	WORD $0x4e5c5bfc // uzp2.8h V28, V31, V28
-	WORD $0x4f1b0790 // sshr.8h V16, V28, #5
-	WORD $0x4e726610 // smax.8h V16, V16, V18
-	WORD $0x4e616e10 // smin.8h V16, V16, V1
-	FMOVQ 448(R25), F19
-	WORD $0x4e331ed6 // and V22, V22, V19
-	FMOVQ 480(R25), F28
-	WORD $0x4e3c1f18 // and V24, V24, V28
-	FMOVQ 528(R25), F31
-	WORD $0x4e3f1f5a // and V26, V26, V31
-	FMOVQ 560(R25), F1
-	WORD $0x4e211c42 // and V2, V2, V1
+	FMOVQ 608(R25), F17
 	FMOVQ 592(R25), F18
-	WORD $0x4e321c63 // and V3, V3, V18
-	FMOVQ 624(R25), F5
-	WORD $0x4e251d08 // and V8, V8, V5
-	FMOVQ 656(R25), F14
-	WORD $0x4e2e1d29 // and V9, V9, V14
-	FMOVQ 688(R25), F1
-	WORD $0x4e211e10 // and V16, V16, V1
-	WORD $0x4e7886c1 // add.8h V1, V22, V24
-	WORD $0x4e628745 // add.8h V5, V26, V2
-	WORD $0x4e658421 // add.8h V1, V1, V5
-	WORD $0x4e688465 // add.8h V5, V3, V8
-	WORD $0x4e708527 // add.8h V7, V9, V16
-	WORD $0x4e6784a5 // add.8h V5, V5, V7
-	WORD $0x4e658421 // add.8h V1, V1, V5
-	WORD $0x0e6bc025 // smull.8h V5, V1, V11
-	WORD $0x4e6bc027 // smull2.8h V7, V1, V11
-	WORD $0x4ea7bca7 // addp.4s V7, V5, V7
-	WORD $0x4e21d8e1 // scvtf V1, V7
-	WORD $0x0e76c2c5 // smull.8h V5, V22, V22
-	WORD $0x4e76c2c7 // smull2.8h V7, V22, V22
-	WORD $0x4ea7bca7 // addp.4s V7, V5, V7
-	WORD $0x0e78c305 // smull.8h V5, V24, V24
-	WORD $0x4e78c30b // smull2.8h V11, V24, V24
-	WORD $0x4eabbcab // addp.4s V11, V5, V11
-	WORD $0x4eab84e5 // add.4s V5, V7, V11
-	WORD $0x0e7ac347 // smull.8h V7, V26, V26
-	WORD $0x4e7ac34b // smull2.8h V11, V26, V26
-	WORD $0x4eabbceb // addp.4s V11, V7, V11
-	WORD $0x4eab84a5 // add.4s V5, V5, V11
-	WORD $0x0e62c047 // smull.8h V7, V2, V2
-	WORD $0x4e62c04b // smull2.8h V11, V2, V2
-	WORD $0x4eabbceb // addp.4s V11, V7, V11
-	WORD $0x4eab84a5 // add.4s V5, V5, V11
-	WORD $0x0e63c067 // smull.8h V7, V3, V3
-	WORD $0x4e63c06b // smull2.8h V11, V3, V3
-	WORD $0x4eabbceb // addp.4s V11, V7, V11
-	WORD $0x4eab84a5 // add.4s V5, V5, V11
-	WORD $0x0e68c107 // smull.8h V7, V8, V8
-	WORD $0x4e68c10b // smull2.8h V11, V8, V8
-	WORD $0x4eabbceb // addp.4s V11, V7, V11
-	WORD $0x4eab84a5 // add.4s V5, V5, V11
-	WORD $0x0e69c127 // smull.8h V7, V9, V9
-	WORD $0x4e69c12b // smull2.8h V11, V9, V9
-	WORD $0x4eabbceb // addp.4s V11, V7, V11
-	WORD $0x4eab84a5 // add.4s V5, V5, V11
-	WORD $0x0e70c207 // smull.8h V7, V16, V16
-	WORD $0x4e70c20b // smull2.8h V11, V16, V16
-	WORD $0x4eabbceb // addp.4s V11, V7, V11
-	WORD $0x4eab84a5 // add.4s V5, V5, V11
+	WORD $0x4eafce32 // fmls V18, V17, V15
+	WORD $0x6e30de2f // fmul V15, V17, V16
+	WORD $0x4e21aa50 // fcvtns V16, V18
+	WORD $0x6eb2e792 // fcmgt V18, V28, V18
+	WORD $0x6e7b1e12 // bsl V18, V16, V27
+	FMOVQ 176(R26), F16
+	WORD $0x4e100252 // tbl V18, V18, V16
+	WORD $0x6e728413 // sub.8h V19, V0, V18
+	FMOVQ 576(R26), F20
+	WORD $0x6e2ffe95 // fdiv V21, V20, V15
+	WORD $0x4e29e5ef // fcmeq V15, V15, V9
+	WORD $0x4e6f1eaf // bic V15, V21, V15
+	FMOVQ 208(R26), F21
+	WORD $0x6eb5e5f7 // fcmgt V23, V15, V21
+	WORD $0x6e751df7 // bsl V23, V15, V21
+	FMOVQ 224(R26), F15
+	WORD $0x6eb7e5f8 // fcmgt V24, V15, V23
+	WORD $0x6e6f1ef8 // bsl V24, V23, V15
+	WORD $0x4e21ab17 // fcvtns V23, V24
+	WORD $0x6eb8e798 // fcmgt V24, V28, V24
+	WORD $0x6e7b1ef8 // bsl V24, V23, V27
+	WORD $0x4e100317 // tbl V23, V24, V16
+	WORD $0x0e77c278 // smull.8h V24, V19, V23
+	WORD $0x4e77c27a // smull2.8h V26, V19, V23
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1b1a // uzp1.8h V26, V24, V26
+	WORD $0x6e728433 // sub.8h V19, V1, V18
+	WORD $0x0e77c278 // smull.8h V24, V19, V23
+	WORD $0x4e77c27d // smull2.8h V29, V19, V23
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b1d // uzp1.8h V29, V24, V29
+	WORD $0x6e7284d3 // sub.8h V19, V6, V18
+	WORD $0x0e77c278 // smull.8h V24, V19, V23
+	WORD $0x4e77c27e // smull2.8h V30, V19, V23
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b1e // uzp1.8h V30, V24, V30
+	WORD $0x6e728573 // sub.8h V19, V11, V18
+	WORD $0x0e77c278 // smull.8h V24, V19, V23
+	WORD $0x4e77c27f // smull2.8h V31, V19, V23
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b1f // uzp1.8h V31, V24, V31
+	WORD $0x6e7284f3 // sub.8h V19, V7, V18
+	WORD $0x0e77c278 // smull.8h V24, V19, V23
+	WORD $0x4e77c26f // smull2.8h V15, V19, V23
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4e4f1b0f // uzp1.8h V15, V24, V15
+	WORD $0x6e728513 // sub.8h V19, V8, V18
+	WORD $0x0e77c278 // smull.8h V24, V19, V23
+	WORD $0x4e77c270 // smull2.8h V16, V19, V23
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4e501b10 // uzp1.8h V16, V24, V16
+	WORD $0x6e7285b3 // sub.8h V19, V13, V18
+	WORD $0x0e77c278 // smull.8h V24, V19, V23
+	WORD $0x4e77c274 // smull2.8h V20, V19, V23
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541b14 // uzp1.8h V20, V24, V20
+	WORD $0x6e7285d2 // sub.8h V18, V14, V18
+	WORD $0x0e77c253 // smull.8h V19, V18, V23
+	WORD $0x4e77c258 // smull2.8h V24, V18, V23
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581a78 // uzp1.8h V24, V19, V24
+	WORD $0x4e696752 // smax.8h V18, V26, V9
+	WORD $0x4e636e52 // smin.8h V18, V18, V3
+	WORD $0x4e6967b3 // smax.8h V19, V29, V9
+	WORD $0x4e636e73 // smin.8h V19, V19, V3
+	WORD $0x4e6967d7 // smax.8h V23, V30, V9
+	WORD $0x4e636ef7 // smin.8h V23, V23, V3
+	WORD $0x4e6967fa // smax.8h V26, V31, V9
+	WORD $0x4e636f5a // smin.8h V26, V26, V3
+	WORD $0x4e6965ef // smax.8h V15, V15, V9
+	WORD $0x4e636def // smin.8h V15, V15, V3
+	WORD $0x4e696610 // smax.8h V16, V16, V9
+	WORD $0x4e636e10 // smin.8h V16, V16, V3
+	WORD $0x4e696694 // smax.8h V20, V20, V9
+	WORD $0x4e636e94 // smin.8h V20, V20, V3
+	WORD $0x4e696718 // smax.8h V24, V24, V9
+	WORD $0x4e636f18 // smin.8h V24, V24, V3
+	FMOVQ 352(R25), F29
+	WORD $0x4e3d1e52 // and V18, V18, V29
+	FMOVQ 384(R25), F30
+	WORD $0x4e3e1e73 // and V19, V19, V30
+	FMOVQ 416(R25), F31
+	WORD $0x4e3f1ef7 // and V23, V23, V31
+	FMOVQ 448(R25), F3
+	WORD $0x4e231f5a // and V26, V26, V3
+	FMOVQ 480(R25), F21
+	WORD $0x4e351def // and V15, V15, V21
+	FMOVQ 512(R25), F28
+	WORD $0x4e3c1e10 // and V16, V16, V28
+	FMOVQ 544(R25), F22
+	WORD $0x4e361e94 // and V20, V20, V22
+	FMOVQ 576(R25), F9
+	WORD $0x4e291f18 // and V24, V24, V9
+	WORD $0x4e738645 // add.8h V5, V18, V19
+	WORD $0x4e7a86e3 // add.8h V3, V23, V26
+	WORD $0x4e6384a3 // add.8h V3, V5, V3
+	WORD $0x4e7085e5 // add.8h V5, V15, V16
+	WORD $0x4e788689 // add.8h V9, V20, V24
+	WORD $0x4e6984a5 // add.8h V5, V5, V9
+	WORD $0x4e658463 // add.8h V3, V3, V5
+	FMOVQ 304(R26), F5
+	WORD $0x0e65c069 // smull.8h V9, V3, V5
+	WORD $0x4e65c071 // smull2.8h V17, V3, V5
+	WORD $0x4eb1bd31 // addp.4s V17, V9, V17
+	WORD $0x4e21da23 // scvtf V3, V17
+	WORD $0x0e72c249 // smull.8h V9, V18, V18
+	WORD $0x4e72c251 // smull2.8h V17, V18, V18
+	WORD $0x4eb1bd31 // addp.4s V17, V9, V17
+	WORD $0x0e73c269 // smull.8h V9, V19, V19
+	WORD $0x4e73c265 // smull2.8h V5, V19, V19
+	WORD $0x4ea5bd25 // addp.4s V5, V9, V5
+	WORD $0x4ea58625 // add.4s V5, V17, V5
+	WORD $0x0e77c2e9 // smull.8h V9, V23, V23
+	WORD $0x4e77c2f1 // smull2.8h V17, V23, V23
+	WORD $0x4eb1bd31 // addp.4s V17, V9, V17
+	WORD $0x4eb184a5 // add.4s V5, V5, V17
+	WORD $0x0e7ac349 // smull.8h V9, V26, V26
+	WORD $0x4e7ac351 // smull2.8h V17, V26, V26
+	WORD $0x4eb1bd31 // addp.4s V17, V9, V17
+	WORD $0x4eb184a5 // add.4s V5, V5, V17
+	WORD $0x0e6fc1e9 // smull.8h V9, V15, V15
+	WORD $0x4e6fc1f1 // smull2.8h V17, V15, V15
+	WORD $0x4eb1bd31 // addp.4s V17, V9, V17
+	WORD $0x4eb184a5 // add.4s V5, V5, V17
+	WORD $0x0e70c209 // smull.8h V9, V16, V16
+	WORD $0x4e70c211 // smull2.8h V17, V16, V16
+	WORD $0x4eb1bd31 // addp.4s V17, V9, V17
+	WORD $0x4eb184a5 // add.4s V5, V5, V17
+	WORD $0x0e74c289 // smull.8h V9, V20, V20
+	WORD $0x4e74c291 // smull2.8h V17, V20, V20
+	WORD $0x4eb1bd31 // addp.4s V17, V9, V17
+	WORD $0x4eb184a5 // add.4s V5, V5, V17
+	WORD $0x0e78c309 // smull.8h V9, V24, V24
+	WORD $0x4e78c311 // smull2.8h V17, V24, V24
+	WORD $0x4eb1bd31 // addp.4s V17, V9, V17
+	WORD $0x4eb184a5 // add.4s V5, V5, V17
 	WORD $0x4e21d8a5 // scvtf V5, V5
-	WORD $0x6e261ca7 // eor V7, V5, V6
-	WORD $0x4e24cc27 // fmla V7, V1, V4
-	WORD $0x6e261c21 // eor V1, V1, V6
-	FMOVQ 736(R25), F11
-	WORD $0x4e24cd61 // fmla V1, V11, V4
-	WORD $0x6e261cea // eor V10, V7, V6
-	WORD $0x4e24cc2a // fmla V10, V1, V4
-	FMOVQ 96(R25), F1
-	WORD $0x0e61c2cb // smull.8h V11, V22, V1
-	WORD $0x4e61c2ce // smull2.8h V14, V22, V1
-	WORD $0x4eaebd6e // addp.4s V14, V11, V14
-	FMOVQ 112(R25), F11
-	WORD $0x0e6bc316 // smull.8h V22, V24, V11
-	WORD $0x4e6bc301 // smull2.8h V1, V24, V11
-	WORD $0x4ea1bec1 // addp.4s V1, V22, V1
-	WORD $0x4ea185c1 // add.4s V1, V14, V1
-	FMOVQ 128(R25), F14
-	WORD $0x0e6ec356 // smull.8h V22, V26, V14
-	WORD $0x4e6ec358 // smull2.8h V24, V26, V14
-	WORD $0x4eb8bed8 // addp.4s V24, V22, V24
-	WORD $0x4eb88421 // add.4s V1, V1, V24
-	FMOVQ 144(R25), F22
-	WORD $0x0e76c058 // smull.8h V24, V2, V22
-	WORD $0x4e76c05a // smull2.8h V26, V2, V22
-	WORD $0x4ebabf1a // addp.4s V26, V24, V26
-	WORD $0x4eba8421 // add.4s V1, V1, V26
-	FMOVQ 160(R25), F2
-	WORD $0x0e62c078 // smull.8h V24, V3, V2
-	WORD $0x4e62c07a // smull2.8h V26, V3, V2
-	WORD $0x4ebabf1a // addp.4s V26, V24, V26
-	WORD $0x4eba8421 // add.4s V1, V1, V26
-	FMOVQ 176(R25), F3
-	WORD $0x0e63c118 // smull.8h V24, V8, V3
-	WORD $0x4e63c11a // smull2.8h V26, V8, V3
-	WORD $0x4ebabf1a // addp.4s V26, V24, V26
-	WORD $0x4eba8421 // add.4s V1, V1, V26
-	FMOVQ 192(R25), F8
-	WORD $0x0e68c138 // smull.8h V24, V9, V8
-	WORD $0x4e68c13a // smull2.8h V26, V9, V8
-	WORD $0x4ebabf1a // addp.4s V26, V24, V26
-	WORD $0x4eba8421 // add.4s V1, V1, V26
-	FMOVQ 208(R25), F9
-	WORD $0x0e69c218 // smull.8h V24, V16, V9
-	WORD $0x4e69c21a // smull2.8h V26, V16, V9
-	WORD $0x4ebabf1a // addp.4s V26, V24, V26
-	WORD $0x4eba8421 // add.4s V1, V1, V26
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x6e24dc21 // fmul V1, V1, V4
-	WORD $0x6e261c30 // eor V16, V1, V6
-	FMOVQ 752(R25), F24
-	FMOVQ 640(R26), F26
-	WORD $0x4e3acf10 // fmla V16, V24, V26
-	WORD $0x6e27dce4 // fmul V4, V7, V7
-	WORD $0x6e261c84 // eor V4, V4, V6
-	WORD $0x4e25cd44 // fmla V4, V10, V5
-	WORD $0x6ea4e5e4 // fcmgt V4, V15, V4
-	FMOVQ 464(R26), F15
-	WORD $0x4e241de4 // and V4, V15, V4
-	WORD $0x4e24d54a // fadd V10, V10, V4
-	WORD $0x4e24d4a5 // fadd V5, V5, V4
-	WORD $0x4ea4d4e4 // fsub V4, V7, V4
-	WORD $0x6e261c87 // eor V7, V4, V6
-	WORD $0x6e30dcaf // fmul V15, V5, V16
-	WORD $0x4e27cc2f // fmla V15, V1, V7
-	WORD $0x6e24dc9a // fmul V26, V4, V4
-	WORD $0x6e261f5a // eor V26, V26, V6
-	WORD $0x4e25cd5a // fmla V26, V10, V5
-	FMOVQ 384(R26), F6
-	WORD $0x6e3afcda // fdiv V26, V6, V26
-	WORD $0x6e2fdf4f // fmul V15, V26, V15
-	VMOVI $0, V26.B16
-	WORD $0x6ebae5e2 // fcmgt V2, V15, V26
-	WORD $0x4e221de2 // and V2, V15, V2
-	FMOVQ 368(R26), F15
-	WORD $0x6ea2e5e3 // fcmgt V3, V15, V2
-	WORD $0x6e6f1c43 // bsl V3, V2, V15
-	WORD $0x4e218862 // frintn V2, V3
-	WORD $0x6ebbe443 // fcmgt V3, V2, V27
-	WORD $0x6e7b1c43 // bsl V3, V2, V27
-	VMOV V1.B16, V2.B16
-	WORD $0x4e27cc62 // fmla V2, V3, V7
-	WORD $0x6e25fcc3 // fdiv V3, V6, V5
-	WORD $0x6e22dc62 // fmul V2, V3, V2
-	WORD $0x6ebae443 // fcmgt V3, V2, V26
-	WORD $0x4e231c42 // and V2, V2, V3
-	WORD $0x6ea2e5e3 // fcmgt V3, V15, V2
-	WORD $0x6e6f1c43 // bsl V3, V2, V15
-	WORD $0x4e218862 // frintn V2, V3
-	WORD $0x6ebbe443 // fcmgt V3, V2, V27
-	WORD $0x6e7b1c43 // bsl V3, V2, V27
-	VMOV V16.B16, V2.B16
-	WORD $0x4e27cc62 // fmla V2, V3, V7
-	WORD $0x6e2afcc7 // fdiv V7, V6, V10
-	WORD $0x6e22dce2 // fmul V2, V7, V2
-	WORD $0x6ebae447 // fcmgt V7, V2, V26
-	WORD $0x4e271c42 // and V2, V2, V7
-	WORD $0x6ea2e5e7 // fcmgt V7, V15, V2
-	WORD $0x6e6f1c47 // bsl V7, V2, V15
-	WORD $0x4e2188e2 // frintn V2, V7
-	WORD $0x6ebbe447 // fcmgt V7, V2, V27
-	WORD $0x6e7b1c47 // bsl V7, V2, V27
-	FMOVQ 256(R26), F2
-	WORD $0x6e221e10 // eor V16, V16, V2
-	WORD $0x4e24cc70 // fmla V16, V3, V4
-	FMOVQ 400(R26), F4
-	WORD $0x6e24de10 // fmul V16, V16, V4
-	WORD $0x4e2accf0 // fmla V16, V7, V10
-	WORD $0x6e25dc65 // fmul V5, V3, V5
-	WORD $0x4ea4cc25 // fmls V5, V1, V4
-	WORD $0x6e25dc61 // fmul V1, V3, V5
-	WORD $0x4e30cce1 // fmla V1, V7, V16
-	VMOVI $0, V5.B16
-	WORD $0x4e26cc25 // fmla V5, V1, V6
-	WORD $0x6ea5e401 // fcmgt V1, V0, V5
-	WORD $0x6ea11cec // bit V12, V7, V1
-	WORD $0x6ea11c6d // bit V13, V3, V1
-	WORD $0x6ea11ca0 // bit V0, V5, V1
+	WORD $0x6e3b1ca9 // eor V9, V5, V27
+	WORD $0x4e24cc69 // fmla V9, V3, V4
+	WORD $0x6e3b1c63 // eor V3, V3, V27
+	FMOVQ 624(R25), F17
+	WORD $0x4e24ce23 // fmla V3, V17, V4
+	WORD $0x6e3b1d31 // eor V17, V9, V27
+	WORD $0x4e24cc71 // fmla V17, V3, V4
+	WORD $0x0e60c243 // smull.8h V3, V18, V0
+	WORD $0x4e60c255 // smull2.8h V21, V18, V0
+	WORD $0x4eb5bc75 // addp.4s V21, V3, V21
+	WORD $0x0e61c263 // smull.8h V3, V19, V1
+	WORD $0x4e61c272 // smull2.8h V18, V19, V1
+	WORD $0x4eb2bc72 // addp.4s V18, V3, V18
+	WORD $0x4eb286a3 // add.4s V3, V21, V18
+	WORD $0x0e66c2f2 // smull.8h V18, V23, V6
+	WORD $0x4e66c2f3 // smull2.8h V19, V23, V6
+	WORD $0x4eb3be53 // addp.4s V19, V18, V19
+	WORD $0x4eb38463 // add.4s V3, V3, V19
+	WORD $0x0e6bc352 // smull.8h V18, V26, V11
+	WORD $0x4e6bc353 // smull2.8h V19, V26, V11
+	WORD $0x4eb3be53 // addp.4s V19, V18, V19
+	WORD $0x4eb38463 // add.4s V3, V3, V19
+	WORD $0x0e67c1f2 // smull.8h V18, V15, V7
+	WORD $0x4e67c1f3 // smull2.8h V19, V15, V7
+	WORD $0x4eb3be53 // addp.4s V19, V18, V19
+	WORD $0x4eb38463 // add.4s V3, V3, V19
+	WORD $0x0e68c20f // smull.8h V15, V16, V8
+	WORD $0x4e68c212 // smull2.8h V18, V16, V8
+	WORD $0x4eb2bdf2 // addp.4s V18, V15, V18
+	WORD $0x4eb28463 // add.4s V3, V3, V18
+	WORD $0x0e6dc28f // smull.8h V15, V20, V13
+	WORD $0x4e6dc290 // smull2.8h V16, V20, V13
+	WORD $0x4eb0bdf0 // addp.4s V16, V15, V16
+	WORD $0x4eb08463 // add.4s V3, V3, V16
+	WORD $0x0e6ec30f // smull.8h V15, V24, V14
+	WORD $0x4e6ec310 // smull2.8h V16, V24, V14
+	WORD $0x4eb0bdf0 // addp.4s V16, V15, V16
+	WORD $0x4eb08463 // add.4s V3, V3, V16
+	WORD $0x4e21d863 // scvtf V3, V3
+	WORD $0x6e24dc63 // fmul V3, V3, V4
+	WORD $0x6e3b1c6f // eor V15, V3, V27
+	FMOVQ 640(R25), F16
+	FMOVQ 592(R26), F18
+	WORD $0x4e32ce0f // fmla V15, V16, V18
+	WORD $0x6e29dd33 // fmul V19, V9, V9
+	WORD $0x6e3b1e73 // eor V19, V19, V27
+	WORD $0x4e25ce33 // fmla V19, V17, V5
+	FMOVQ 400(R26), F20
+	WORD $0x6eb3e693 // fcmgt V19, V20, V19
+	FMOVQ 416(R26), F21
+	WORD $0x4e331eb3 // and V19, V21, V19
+	WORD $0x4e33d631 // fadd V17, V17, V19
+	WORD $0x4e33d4a5 // fadd V5, V5, V19
+	WORD $0x4eb3d529 // fsub V9, V9, V19
+	WORD $0x6e3b1d33 // eor V19, V9, V27
+	WORD $0x6e2fdcb7 // fmul V23, V5, V15
+	WORD $0x4e33cc77 // fmla V23, V3, V19
+	WORD $0x6e29dd38 // fmul V24, V9, V9
+	WORD $0x6e3b1f18 // eor V24, V24, V27
+	WORD $0x4e25ce38 // fmla V24, V17, V5
+	FMOVQ 352(R26), F26
+	WORD $0x6e38ff58 // fdiv V24, V26, V24
+	WORD $0x6e37df17 // fmul V23, V24, V23
+	VMOVI $0, V24.B16
+	WORD $0x6eb8e6e4 // fcmgt V4, V23, V24
+	WORD $0x4e241ee4 // and V4, V23, V4
+	FMOVQ 336(R26), F23
+	WORD $0x6ea4e6f2 // fcmgt V18, V23, V4
+	WORD $0x6e771c92 // bsl V18, V4, V23
+	WORD $0x4e218a44 // frintn V4, V18
+	WORD $0x6eb9e492 // fcmgt V18, V4, V25
+	WORD $0x6e791c92 // bsl V18, V4, V25
+	VMOV V3.B16, V4.B16
+	WORD $0x4e33ce44 // fmla V4, V18, V19
+	WORD $0x6e25ff52 // fdiv V18, V26, V5
+	WORD $0x6e24de44 // fmul V4, V18, V4
+	WORD $0x6eb8e492 // fcmgt V18, V4, V24
+	WORD $0x4e321c84 // and V4, V4, V18
+	WORD $0x6ea4e6f2 // fcmgt V18, V23, V4
+	WORD $0x6e771c92 // bsl V18, V4, V23
+	WORD $0x4e218a44 // frintn V4, V18
+	WORD $0x6eb9e492 // fcmgt V18, V4, V25
+	WORD $0x6e791c92 // bsl V18, V4, V25
+	VMOV V15.B16, V4.B16
+	WORD $0x4e33ce44 // fmla V4, V18, V19
+	WORD $0x6e31ff53 // fdiv V19, V26, V17
+	WORD $0x6e24de64 // fmul V4, V19, V4
+	WORD $0x6eb8e493 // fcmgt V19, V4, V24
+	WORD $0x4e331c84 // and V4, V4, V19
+	WORD $0x6ea4e6f3 // fcmgt V19, V23, V4
+	WORD $0x6e771c93 // bsl V19, V4, V23
+	WORD $0x4e218a64 // frintn V4, V19
+	WORD $0x6eb9e493 // fcmgt V19, V4, V25
+	WORD $0x6e791c93 // bsl V19, V4, V25
+	WORD $0x6e3b1de4 // eor V4, V15, V27
+	WORD $0x4e29ce44 // fmla V4, V18, V9
+	FMOVQ 448(R26), F9
+	WORD $0x6e29dc84 // fmul V4, V4, V9
+	WORD $0x4e31ce64 // fmla V4, V19, V17
+	WORD $0x6e25de45 // fmul V5, V18, V5
+	WORD $0x4ea9cc65 // fmls V5, V3, V9
+	WORD $0x6e25de43 // fmul V3, V18, V5
+	WORD $0x4e24ce63 // fmla V3, V19, V4
+	VMOVI $0, V4.B16
+	WORD $0x4e3acc64 // fmla V4, V3, V26
+	WORD $0x6ea4e443 // fcmgt V3, V2, V4
+	WORD $0x6ea31e6a // bit V10, V19, V3
+	WORD $0x6ea31e4c // bit V12, V18, V3
+	WORD $0x6ea31c82 // bit V2, V4, V3
 	ADD $1, R19, R19
 	CMP R17, R19
-	VMOV V15.B16, V28.B16
-	VMOVI $0, V18.B16
-	VMOV V4.B16, V9.B16
-	VMOV V6.B16, V5.B16
-	VMOV V2.B16, V6.B16
-	FMOVQ 592(R26), F1
-	FMOVQ 128(R26), F2
-	FMOVQ 224(R26), F3
-	FMOVQ 576(R26), F4
-	FMOVQ 0(R26), F7
-	FMOVQ 240(R26), F8
-	FMOVQ 720(R25), F10
-	FMOVQ 352(R26), F11
-	FMOVQ 464(R26), F14
-	FMOVQ 448(R26), F15
-	BLT l2799
-l2983:
-	WORD $0x4eacd5a0 // fsub V0, V13, V12
-	FMOVQ 192(R26), F16
-	WORD $0x6e2cde11 // fmul V17, V16, V12
-	WORD $0x6e20de13 // fmul V19, V16, V0
-	FMOVQ 608(R26), F20
-	WORD $0x4e34ce71 // fmla V17, V19, V20
-	WORD $0x6ea2e635 // fcmgt V21, V17, V2
-	WORD $0x6e621e35 // bsl V21, V17, V2
-	WORD $0x6eb5e471 // fcmgt V17, V3, V21
-	WORD $0x6e631eb1 // bsl V17, V21, V3
-	WORD $0x4e21aa35 // fcvtns V21, V17
-	WORD $0x6eb1e511 // fcmgt V17, V8, V17
-	WORD $0x6e661eb1 // bsl V17, V21, V6
-	WORD $0x4e070231 // tbl V17, V17, V7
-	FMOVQ 624(R26), F21
-	WORD $0x6e33feb6 // fdiv V22, V21, V19
-	WORD $0x4e32e673 // fcmeq V19, V19, V18
-	WORD $0x4e731ed3 // bic V19, V22, V19
-	WORD $0x6ea2e676 // fcmgt V22, V19, V2
-	WORD $0x6e621e76 // bsl V22, V19, V2
-	WORD $0x6eb6e473 // fcmgt V19, V3, V22
-	WORD $0x6e631ed3 // bsl V19, V22, V3
-	WORD $0x4e21aa76 // fcvtns V22, V19
-	WORD $0x6eb3e513 // fcmgt V19, V8, V19
-	WORD $0x6e661ed3 // bsl V19, V22, V6
-	WORD $0x4e070273 // tbl V19, V19, V7
-	FMOVQ 256(R25), F22
-	WORD $0x4e712ed7 // sqsub.8h V23, V22, V17
-	WORD $0x0e73c2f8 // smull.8h V24, V23, V19
-	WORD $0x4e73c2f9 // smull2.8h V25, V23, V19
-	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
-	WORD $0x4f1b0737 // sshr.8h V23, V25, #5
-	WORD $0x4e7266f7 // smax.8h V23, V23, V18
-	WORD $0x4e616ef7 // smin.8h V23, V23, V1
-	FMOVQ 272(R25), F24
-	WORD $0x4e712f19 // sqsub.8h V25, V24, V17
-	WORD $0x0e73c33a // smull.8h V26, V25, V19
-	WORD $0x4e73c33d // smull2.8h V29, V25, V19
-	WORD $0x4e5d5b5d // uzp2.8h V29, V26, V29
-	WORD $0x4f1b07b9 // sshr.8h V25, V29, #5
-	WORD $0x4e726739 // smax.8h V25, V25, V18
-	WORD $0x4e616f39 // smin.8h V25, V25, V1
-	FMOVQ 288(R25), F26
-	WORD $0x4e712f5d // sqsub.8h V29, V26, V17
-	WORD $0x0e73c3be // smull.8h V30, V29, V19
-	WORD $0x4e73c3bf // smull2.8h V31, V29, V19
-	WORD $0x4e5f5bdf // uzp2.8h V31, V30, V31
-	WORD $0x4f1b07fd // sshr.8h V29, V31, #5
-	WORD $0x4e7267bd // smax.8h V29, V29, V18
-	WORD $0x4e616fbd // smin.8h V29, V29, V1
-	FMOVQ 304(R25), F30
-	WORD $0x4e712fdf // sqsub.8h V31, V30, V17
-	WORD $0x0e73c3e2 // smull.8h V2, V31, V19
-	WORD $0x4e73c3e3 // smull2.8h V3, V31, V19
-	WORD $0x4e435843 // uzp2.8h V3, V2, V3
-	WORD $0x4f1b0462 // sshr.8h V2, V3, #5
-	WORD $0x4e726442 // smax.8h V2, V2, V18
-	WORD $0x4e616c42 // smin.8h V2, V2, V1
-	FMOVQ 320(R25), F3
-	WORD $0x4e712c7f // sqsub.8h V31, V3, V17
-	WORD $0x0e73c3e4 // smull.8h V4, V31, V19
-	WORD $0x4e73c3e5 // smull2.8h V5, V31, V19
-	WORD $0x4e455885 // uzp2.8h V5, V4, V5
-	WORD $0x4f1b04a4 // sshr.8h V4, V5, #5
-	WORD $0x4e726484 // smax.8h V4, V4, V18
-	WORD $0x4e616c84 // smin.8h V4, V4, V1
-	FMOVQ 336(R25), F5
-	WORD $0x4e712cbf // sqsub.8h V31, V5, V17
-	WORD $0x0e73c3e9 // smull.8h V9, V31, V19
-	WORD $0x4e73c3ee // smull2.8h V14, V31, V19
-	WORD $0x4e4e592e // uzp2.8h V14, V9, V14
-	WORD $0x4f1b05c9 // sshr.8h V9, V14, #5
-	WORD $0x4e726529 // smax.8h V9, V9, V18
-	WORD $0x4e616d29 // smin.8h V9, V9, V1
-	FMOVQ 352(R25), F14
-	WORD $0x4e712ddf // sqsub.8h V31, V14, V17
-	WORD $0x0e73c3ef // smull.8h V15, V31, V19
-	WORD $0x4e73c3f0 // smull2.8h V16, V31, V19
-	WORD $0x4e5059f0 // uzp2.8h V16, V15, V16
-	WORD $0x4f1b060f // sshr.8h V15, V16, #5
-	WORD $0x4e7265ef // smax.8h V15, V15, V18
-	WORD $0x4e616def // smin.8h V15, V15, V1
-	FMOVQ 384(R25), F16
-	WORD $0x4e712e11 // sqsub.8h V17, V16, V17
-	WORD $0x0e73c23f // smull.8h V31, V17, V19
-	WORD $0x4e73c234 // smull2.8h V20, V17, V19
-	WORD $0x4e545bf4 // uzp2.8h V20, V31, V20
-	WORD $0x4f1b0691 // sshr.8h V17, V20, #5
-	WORD $0x4e726631 // smax.8h V17, V17, V18
-	WORD $0x4e616e31 // smin.8h V17, V17, V1
-	WORD $0x4ea1b993 // fcvtzs V19, V12
-	WORD $0x6eace514 // fcmgt V20, V8, V12
-	WORD $0x6e661e74 // bsl V20, V19, V6
-	WORD $0x4e070293 // tbl V19, V20, V7
-	WORD $0x4e619e73 // mul.8h V19, V19, V1
-	WORD $0x4ea1b814 // fcvtzs V20, V0
-	WORD $0x6ea0e500 // fcmgt V0, V8, V0
-	WORD $0x6e661e80 // bsl V0, V20, V6
-	WORD $0x4e070000 // tbl V0, V0, V7
-	WORD $0x4e6b9c00 // mul.8h V0, V0, V11
-	WORD $0x4e609ef4 // mul.8h V20, V23, V0
-	WORD $0x4e738694 // add.8h V20, V20, V19
-	FMOVQ 656(R26), F23
-	WORD $0x0e77c29f // smull.8h V31, V20, V23
-	WORD $0x4e77c281 // smull2.8h V1, V20, V23
+	VMOV V23.B16, V22.B16
+	VMOVI $0, V9.B16
+	VMOV V26.B16, V5.B16
+	FMOVQ 560(R26), F3
+	FMOVQ 544(R26), F4
+	FMOVQ 112(R26), F28
+	BLT l2503
+l2674:
+	WORD $0x4eaad582 // fsub V2, V12, V10
+	WORD $0x4e21a94f // fcvtns V15, V10
+	WORD $0x6eaae790 // fcmgt V16, V28, V10
+	WORD $0x6ef01f6f // bif V15, V27, V16
+	FMOVQ 176(R26), F17
+	WORD $0x4e1101ef // tbl V15, V15, V17
+	WORD $0x6e6f8412 // sub.8h V18, V0, V15
+	FMOVQ 576(R26), F19
+	WORD $0x6e22fe74 // fdiv V20, V19, V2
+	WORD $0x4e29e455 // fcmeq V21, V2, V9
+	WORD $0x4e751e94 // bic V20, V20, V21
+	FMOVQ 208(R26), F21
+	WORD $0x6eb5e697 // fcmgt V23, V20, V21
+	WORD $0x6e751e97 // bsl V23, V20, V21
+	FMOVQ 224(R26), F20
+	WORD $0x6eb7e698 // fcmgt V24, V20, V23
+	WORD $0x6e741ef8 // bsl V24, V23, V20
+	WORD $0x4e21ab17 // fcvtns V23, V24
+	WORD $0x6eb8e798 // fcmgt V24, V28, V24
+	WORD $0x6e7b1ef8 // bsl V24, V23, V27
+	WORD $0x4e110317 // tbl V23, V24, V17
+	WORD $0x0e77c258 // smull.8h V24, V18, V23
+	WORD $0x4e77c25a // smull2.8h V26, V18, V23
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1b1a // uzp1.8h V26, V24, V26
+	WORD $0x6e6f8432 // sub.8h V18, V1, V15
+	WORD $0x0e77c258 // smull.8h V24, V18, V23
+	WORD $0x4e77c25d // smull2.8h V29, V18, V23
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b1d // uzp1.8h V29, V24, V29
+	WORD $0x6e6f84d2 // sub.8h V18, V6, V15
+	WORD $0x0e77c258 // smull.8h V24, V18, V23
+	WORD $0x4e77c25e // smull2.8h V30, V18, V23
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b1e // uzp1.8h V30, V24, V30
+	WORD $0x6e6f8572 // sub.8h V18, V11, V15
+	WORD $0x0e77c258 // smull.8h V24, V18, V23
+	WORD $0x4e77c25f // smull2.8h V31, V18, V23
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312421 // srshr.4s V1, V1, #15
-	WORD $0x4e411be1 // uzp1.8h V1, V31, V1
-	FMOVQ 96(R25), F20
-	WORD $0x6e748421 // sub.8h V1, V1, V20
-	WORD $0x4e609f39 // mul.8h V25, V25, V0
-	WORD $0x4e738739 // add.8h V25, V25, V19
-	WORD $0x0e77c33f // smull.8h V31, V25, V23
-	WORD $0x4e77c326 // smull2.8h V6, V25, V23
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f3124c6 // srshr.4s V6, V6, #15
-	WORD $0x4e461be6 // uzp1.8h V6, V31, V6
-	FMOVQ 112(R25), F25
-	WORD $0x6e7984c6 // sub.8h V6, V6, V25
-	WORD $0x4e609fbd // mul.8h V29, V29, V0
-	WORD $0x4e7387bd // add.8h V29, V29, V19
-	WORD $0x0e77c3bf // smull.8h V31, V29, V23
-	WORD $0x4e77c3a7 // smull2.8h V7, V29, V23
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
-	WORD $0x4e471be7 // uzp1.8h V7, V31, V7
-	FMOVQ 128(R25), F29
-	WORD $0x6e7d84e7 // sub.8h V7, V7, V29
-	WORD $0x4e609c42 // mul.8h V2, V2, V0
-	WORD $0x4e738442 // add.8h V2, V2, V19
-	WORD $0x0e77c05f // smull.8h V31, V2, V23
-	WORD $0x4e77c048 // smull2.8h V8, V2, V23
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312508 // srshr.4s V8, V8, #15
-	WORD $0x4e481be8 // uzp1.8h V8, V31, V8
-	FMOVQ 144(R25), F2
-	WORD $0x6e628508 // sub.8h V8, V8, V2
-	WORD $0x4e609c84 // mul.8h V4, V4, V0
-	WORD $0x4e738484 // add.8h V4, V4, V19
-	WORD $0x0e77c09f // smull.8h V31, V4, V23
-	WORD $0x4e77c08b // smull2.8h V11, V4, V23
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f31256b // srshr.4s V11, V11, #15
-	WORD $0x4e4b1beb // uzp1.8h V11, V31, V11
-	FMOVQ 160(R25), F4
-	WORD $0x6e64856b // sub.8h V11, V11, V4
-	WORD $0x4e609d29 // mul.8h V9, V9, V0
-	WORD $0x4e738529 // add.8h V9, V9, V19
-	WORD $0x0e77c13f // smull.8h V31, V9, V23
-	WORD $0x4e77c132 // smull2.8h V18, V9, V23
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e521bf2 // uzp1.8h V18, V31, V18
-	FMOVQ 176(R25), F9
-	WORD $0x6e698652 // sub.8h V18, V18, V9
-	WORD $0x4e609def // mul.8h V15, V15, V0
-	WORD $0x4e7385ef // add.8h V15, V15, V19
-	WORD $0x0e77c1ff // smull.8h V31, V15, V23
-	WORD $0x4e77c1f5 // smull2.8h V21, V15, V23
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e551bf5 // uzp1.8h V21, V31, V21
-	FMOVQ 192(R25), F15
-	WORD $0x6e6f86b5 // sub.8h V21, V21, V15
-	WORD $0x4e609e20 // mul.8h V0, V17, V0
-	WORD $0x4e738400 // add.8h V0, V0, V19
-	WORD $0x0e77c011 // smull.8h V17, V0, V23
-	WORD $0x4e77c013 // smull2.8h V19, V0, V23
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4e5f1b1f // uzp1.8h V31, V24, V31
+	WORD $0x6e6f84f2 // sub.8h V18, V7, V15
+	WORD $0x0e77c258 // smull.8h V24, V18, V23
+	WORD $0x4e77c244 // smull2.8h V4, V18, V23
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f312484 // srshr.4s V4, V4, #15
+	WORD $0x4e441b04 // uzp1.8h V4, V24, V4
+	WORD $0x6e6f8512 // sub.8h V18, V8, V15
+	WORD $0x0e77c258 // smull.8h V24, V18, V23
+	WORD $0x4e77c245 // smull2.8h V5, V18, V23
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
+	WORD $0x4e451b05 // uzp1.8h V5, V24, V5
+	WORD $0x6e6f85b2 // sub.8h V18, V13, V15
+	WORD $0x0e77c258 // smull.8h V24, V18, V23
+	WORD $0x4e77c253 // smull2.8h V19, V18, V23
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4e531a33 // uzp1.8h V19, V17, V19
-	FMOVQ 208(R25), F0
-	WORD $0x6e608671 // sub.8h V17, V19, V0
-	WORD $0x4e60b821 // abs.8h V1, V1
-	FMOVQ 432(R25), F19
-	WORD $0x4e736c21 // smin.8h V1, V1, V19
-	WORD $0x4e60b8c6 // abs.8h V6, V6
-	FMOVQ 464(R25), F31
-	WORD $0x4e7f6cc6 // smin.8h V6, V6, V31
-	WORD $0x4e60b8e7 // abs.8h V7, V7
-	FMOVQ 496(R25), F23
-	WORD $0x4e776ce7 // smin.8h V7, V7, V23
-	WORD $0x4e60b908 // abs.8h V8, V8
-	FMOVQ 544(R25), F28
-	WORD $0x4e7c6d08 // smin.8h V8, V8, V28
-	WORD $0x4e60b96b // abs.8h V11, V11
-	FMOVQ 576(R25), F0
-	WORD $0x4e606d6b // smin.8h V11, V11, V0
+	WORD $0x4e531b13 // uzp1.8h V19, V24, V19
+	WORD $0x6e6f85cf // sub.8h V15, V14, V15
+	WORD $0x0e77c1f2 // smull.8h V18, V15, V23
+	WORD $0x4e77c1f8 // smull2.8h V24, V15, V23
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581a58 // uzp1.8h V24, V18, V24
+	WORD $0x4e69674f // smax.8h V15, V26, V9
+	WORD $0x4e636def // smin.8h V15, V15, V3
+	WORD $0x4e6967b2 // smax.8h V18, V29, V9
+	WORD $0x4e636e52 // smin.8h V18, V18, V3
+	WORD $0x4e6967d7 // smax.8h V23, V30, V9
+	WORD $0x4e636ef7 // smin.8h V23, V23, V3
+	WORD $0x4e6967fa // smax.8h V26, V31, V9
+	WORD $0x4e636f5a // smin.8h V26, V26, V3
+	WORD $0x4e696484 // smax.8h V4, V4, V9
+	WORD $0x4e636c84 // smin.8h V4, V4, V3
+	WORD $0x4e6964a5 // smax.8h V5, V5, V9
+	WORD $0x4e636ca5 // smin.8h V5, V5, V3
+	WORD $0x4e696673 // smax.8h V19, V19, V9
+	WORD $0x4e636e73 // smin.8h V19, V19, V3
+	WORD $0x4e696718 // smax.8h V24, V24, V9
+	WORD $0x4e636f18 // smin.8h V24, V24, V3
+	WORD $0x4ea1b95d // fcvtzs V29, V10
+	WORD $0x6e7b1fb0 // bsl V16, V29, V27
+	WORD $0x4e110210 // tbl V16, V16, V17
+	WORD $0x4e639e10 // mul.8h V16, V16, V3
+	WORD $0x4ea1b85d // fcvtzs V29, V2
+	WORD $0x6ea2e782 // fcmgt V2, V28, V2
+	WORD $0x6e7b1fa2 // bsl V2, V29, V27
+	WORD $0x4e110042 // tbl V2, V2, V17
+	FMOVQ 304(R26), F29
+	WORD $0x4e7d9c42 // mul.8h V2, V2, V29
+	WORD $0x4e629def // mul.8h V15, V15, V2
+	WORD $0x4e7085ef // add.8h V15, V15, V16
+	FMOVQ 608(R26), F30
+	WORD $0x0e7ec1ff // smull.8h V31, V15, V30
+	WORD $0x4e7ec1e3 // smull2.8h V3, V15, V30
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f312463 // srshr.4s V3, V3, #15
+	WORD $0x4e431be3 // uzp1.8h V3, V31, V3
+	WORD $0x6e608463 // sub.8h V3, V3, V0
+	WORD $0x4e629e4f // mul.8h V15, V18, V2
+	WORD $0x4e7085ef // add.8h V15, V15, V16
+	WORD $0x0e7ec1f2 // smull.8h V18, V15, V30
+	WORD $0x4e7ec1ff // smull2.8h V31, V15, V30
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1a5f // uzp1.8h V31, V18, V31
+	WORD $0x6e6187ef // sub.8h V15, V31, V1
+	WORD $0x4e629ef2 // mul.8h V18, V23, V2
+	WORD $0x4e708652 // add.8h V18, V18, V16
+	WORD $0x0e7ec257 // smull.8h V23, V18, V30
+	WORD $0x4e7ec25f // smull2.8h V31, V18, V30
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1aff // uzp1.8h V31, V23, V31
+	WORD $0x6e6687f2 // sub.8h V18, V31, V6
+	WORD $0x4e629f57 // mul.8h V23, V26, V2
+	WORD $0x4e7086f7 // add.8h V23, V23, V16
+	WORD $0x0e7ec2fa // smull.8h V26, V23, V30
+	WORD $0x4e7ec2ff // smull2.8h V31, V23, V30
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
+	WORD $0x6e6b87f7 // sub.8h V23, V31, V11
+	WORD $0x4e629c84 // mul.8h V4, V4, V2
+	WORD $0x4e708484 // add.8h V4, V4, V16
+	WORD $0x0e7ec09a // smull.8h V26, V4, V30
+	WORD $0x4e7ec09f // smull2.8h V31, V4, V30
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
+	WORD $0x6e6787e4 // sub.8h V4, V31, V7
+	WORD $0x4e629ca5 // mul.8h V5, V5, V2
+	WORD $0x4e7084a5 // add.8h V5, V5, V16
+	WORD $0x0e7ec0ba // smull.8h V26, V5, V30
+	WORD $0x4e7ec0bf // smull2.8h V31, V5, V30
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
+	WORD $0x6e6887e5 // sub.8h V5, V31, V8
+	WORD $0x4e629e73 // mul.8h V19, V19, V2
+	WORD $0x4e708673 // add.8h V19, V19, V16
+	WORD $0x0e7ec27a // smull.8h V26, V19, V30
+	WORD $0x4e7ec27f // smull2.8h V31, V19, V30
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
+	WORD $0x6e6d87f3 // sub.8h V19, V31, V13
+	WORD $0x4e629f02 // mul.8h V2, V24, V2
+	WORD $0x4e708442 // add.8h V2, V2, V16
+	WORD $0x0e7ec050 // smull.8h V16, V2, V30
+	WORD $0x4e7ec058 // smull2.8h V24, V2, V30
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581a18 // uzp1.8h V24, V16, V24
+	WORD $0x6e6e8702 // sub.8h V2, V24, V14
+	WORD $0x4e60b863 // abs.8h V3, V3
+	FMOVQ 304(R25), F16
+	WORD $0x4e706c63 // smin.8h V3, V3, V16
+	WORD $0x4e60b9ef // abs.8h V15, V15
+	FMOVQ 368(R25), F24
+	WORD $0x4e786def // smin.8h V15, V15, V24
 	WORD $0x4e60ba52 // abs.8h V18, V18
-	FMOVQ 608(R25), F0
-	WORD $0x4e606e52 // smin.8h V18, V18, V0
-	WORD $0x4e60bab5 // abs.8h V21, V21
-	FMOVQ 640(R25), F0
-	WORD $0x4e606eb5 // smin.8h V21, V21, V0
-	WORD $0x4e60ba31 // abs.8h V17, V17
-	FMOVQ 672(R25), F0
-	WORD $0x4e606e31 // smin.8h V17, V17, V0
-	WORD $0x0e61c020 // smull.8h V0, V1, V1
-	WORD $0x4e61c022 // smull2.8h V2, V1, V1
-	WORD $0x4ea2bc02 // addp.4s V2, V0, V2
-	WORD $0x0e66c0c0 // smull.8h V0, V6, V6
-	WORD $0x4e66c0c1 // smull2.8h V1, V6, V6
-	WORD $0x4ea1bc01 // addp.4s V1, V0, V1
-	WORD $0x4ea18440 // add.4s V0, V2, V1
-	WORD $0x0e67c0e1 // smull.8h V1, V7, V7
-	WORD $0x4e67c0e2 // smull2.8h V2, V7, V7
-	WORD $0x4ea2bc22 // addp.4s V2, V1, V2
-	WORD $0x4ea28400 // add.4s V0, V0, V2
-	WORD $0x0e68c101 // smull.8h V1, V8, V8
-	WORD $0x4e68c102 // smull2.8h V2, V8, V8
-	WORD $0x4ea2bc22 // addp.4s V2, V1, V2
-	WORD $0x4ea28400 // add.4s V0, V0, V2
-	WORD $0x0e6bc161 // smull.8h V1, V11, V11
-	WORD $0x4e6bc162 // smull2.8h V2, V11, V11
-	WORD $0x4ea2bc22 // addp.4s V2, V1, V2
-	WORD $0x4ea28400 // add.4s V0, V0, V2
-	WORD $0x0e72c241 // smull.8h V1, V18, V18
-	WORD $0x4e72c242 // smull2.8h V2, V18, V18
-	WORD $0x4ea2bc22 // addp.4s V2, V1, V2
-	WORD $0x4ea28400 // add.4s V0, V0, V2
-	WORD $0x0e75c2a1 // smull.8h V1, V21, V21
-	WORD $0x4e75c2a2 // smull2.8h V2, V21, V21
-	WORD $0x4ea2bc22 // addp.4s V2, V1, V2
-	WORD $0x4ea28400 // add.4s V0, V0, V2
-	WORD $0x0e71c221 // smull.8h V1, V17, V17
-	WORD $0x4e71c222 // smull2.8h V2, V17, V17
-	WORD $0x4ea2bc22 // addp.4s V2, V1, V2
-	WORD $0x4ea28400 // add.4s V0, V0, V2
-	WORD $0x6e2ce5a1 // fcmge V1, V13, V12
-	FMOVQ 336(R26), F2
-	WORD $0x6ea11c02 // bit V2, V0, V1
-	FMOVQ 800(R25), F0
-	WORD $0x4ea23401 // cmgt.4s V1, V0, V2
-	FMOVQ 768(R25), F17
-	WORD $0x6ea11d91 // bit V17, V12, V1
-	FMOVQ 784(R25), F6
-	WORD $0x6ea11da6 // bit V6, V13, V1
-	WORD $0x4ea06c40 // smin.4s V0, V2, V0
+	FMOVQ 400(R25), F26
+	WORD $0x4e7a6e52 // smin.8h V18, V18, V26
+	WORD $0x4e60baf7 // abs.8h V23, V23
+	FMOVQ 432(R25), F31
+	WORD $0x4e7f6ef7 // smin.8h V23, V23, V31
+	WORD $0x4e60b884 // abs.8h V4, V4
+	FMOVQ 464(R25), F9
+	WORD $0x4e696c84 // smin.8h V4, V4, V9
+	WORD $0x4e60b8a5 // abs.8h V5, V5
+	FMOVQ 496(R25), F17
+	WORD $0x4e716ca5 // smin.8h V5, V5, V17
+	WORD $0x4e60ba73 // abs.8h V19, V19
+	FMOVQ 528(R25), F20
+	WORD $0x4e746e73 // smin.8h V19, V19, V20
+	WORD $0x4e60b842 // abs.8h V2, V2
+	FMOVQ 560(R25), F21
+	WORD $0x4e756c42 // smin.8h V2, V2, V21
+	WORD $0x0e63c076 // smull.8h V22, V3, V3
+	WORD $0x4e63c07b // smull2.8h V27, V3, V3
+	WORD $0x4ebbbedb // addp.4s V27, V22, V27
+	WORD $0x0e6fc1e3 // smull.8h V3, V15, V15
+	WORD $0x4e6fc1f6 // smull2.8h V22, V15, V15
+	WORD $0x4eb6bc76 // addp.4s V22, V3, V22
+	WORD $0x4eb68763 // add.4s V3, V27, V22
+	WORD $0x0e72c24f // smull.8h V15, V18, V18
+	WORD $0x4e72c256 // smull2.8h V22, V18, V18
+	WORD $0x4eb6bdf6 // addp.4s V22, V15, V22
+	WORD $0x4eb68463 // add.4s V3, V3, V22
+	WORD $0x0e77c2ef // smull.8h V15, V23, V23
+	WORD $0x4e77c2f2 // smull2.8h V18, V23, V23
+	WORD $0x4eb2bdf2 // addp.4s V18, V15, V18
+	WORD $0x4eb28463 // add.4s V3, V3, V18
+	WORD $0x0e64c08f // smull.8h V15, V4, V4
+	WORD $0x4e64c092 // smull2.8h V18, V4, V4
+	WORD $0x4eb2bdf2 // addp.4s V18, V15, V18
+	WORD $0x4eb28463 // add.4s V3, V3, V18
+	WORD $0x0e65c0a4 // smull.8h V4, V5, V5
+	WORD $0x4e65c0af // smull2.8h V15, V5, V5
+	WORD $0x4eafbc8f // addp.4s V15, V4, V15
+	WORD $0x4eaf8463 // add.4s V3, V3, V15
+	WORD $0x0e73c264 // smull.8h V4, V19, V19
+	WORD $0x4e73c265 // smull2.8h V5, V19, V19
+	WORD $0x4ea5bc85 // addp.4s V5, V4, V5
+	WORD $0x4ea58463 // add.4s V3, V3, V5
+	WORD $0x0e62c044 // smull.8h V4, V2, V2
+	WORD $0x4e62c045 // smull2.8h V5, V2, V2
+	WORD $0x4ea5bc85 // addp.4s V5, V4, V5
+	WORD $0x4ea58462 // add.4s V2, V3, V5
+	WORD $0x6e2ae583 // fcmge V3, V12, V10
+	FMOVQ 288(R26), F4
+	WORD $0x6ea31c44 // bit V4, V2, V3
+	FMOVQ 688(R25), F2
+	WORD $0x4ea43443 // cmgt.4s V3, V2, V4
+	FMOVQ 656(R25), F5
+	WORD $0x6ea31d45 // bit V5, V10, V3
+	FMOVQ 672(R25), F10
+	WORD $0x6ea31d8a // bit V10, V12, V3
+	WORD $0x4ea26c82 // smin.4s V2, V4, V2
 	ADD $1, R15, R15
 	CMP R7, R15
-	VMOV V6.B16, V23.B16
-	FMOVQ 592(R26), F1
-	FMOVQ 128(R26), F2
-	FMOVQ 224(R26), F3
-	FMOVQ 576(R26), F4
-	FMOVQ 384(R26), F5
-	FMOVQ 256(R26), F6
-	FMOVQ 0(R26), F7
-	FMOVQ 240(R26), F8
-	FMOVQ 400(R26), F9
-	VMOVI $0, V18.B16
-	FMOVQ 368(R26), F28
-	BLT l2608
-l3127:
-	WORD $0x4eb1d6ea // fsub V10, V23, V17
-	FMOVQ 192(R26), F11
-	WORD $0x6e31dd6c // fmul V12, V11, V17
-	WORD $0x6e2add6d // fmul V13, V11, V10
-	FMOVQ 608(R26), F14
-	WORD $0x4e2ecdac // fmla V12, V13, V14
-	WORD $0x6ea2e58f // fcmgt V15, V12, V2
-	WORD $0x6e621d8f // bsl V15, V12, V2
-	WORD $0x6eafe46c // fcmgt V12, V3, V15
-	WORD $0x6e631dec // bsl V12, V15, V3
-	WORD $0x4e21a98f // fcvtns V15, V12
-	WORD $0x6eace50c // fcmgt V12, V8, V12
-	WORD $0x6e661dec // bsl V12, V15, V6
-	WORD $0x4e07018c // tbl V12, V12, V7
-	FMOVQ 624(R26), F15
-	WORD $0x6e2dfdf0 // fdiv V16, V15, V13
-	WORD $0x4e32e5ad // fcmeq V13, V13, V18
-	WORD $0x4e6d1e0d // bic V13, V16, V13
-	WORD $0x6ea2e5b0 // fcmgt V16, V13, V2
-	WORD $0x6e621db0 // bsl V16, V13, V2
-	WORD $0x6eb0e46d // fcmgt V13, V3, V16
-	WORD $0x6e631e0d // bsl V13, V16, V3
-	WORD $0x4e21a9b0 // fcvtns V16, V13
-	WORD $0x6eade50d // fcmgt V13, V8, V13
-	WORD $0x6e661e0d // bsl V13, V16, V6
-	WORD $0x4e0701ad // tbl V13, V13, V7
-	FMOVQ 256(R25), F16
-	WORD $0x4e6c2e10 // sqsub.8h V16, V16, V12
-	WORD $0x0e6dc213 // smull.8h V19, V16, V13
-	WORD $0x4e6dc214 // smull2.8h V20, V16, V13
-	WORD $0x4e545a74 // uzp2.8h V20, V19, V20
-	WORD $0x4f1b0690 // sshr.8h V16, V20, #5
-	WORD $0x4e726610 // smax.8h V16, V16, V18
-	WORD $0x4e616e10 // smin.8h V16, V16, V1
-	FMOVQ 272(R25), F19
-	WORD $0x4e6c2e73 // sqsub.8h V19, V19, V12
-	WORD $0x0e6dc274 // smull.8h V20, V19, V13
-	WORD $0x4e6dc275 // smull2.8h V21, V19, V13
-	WORD $0x4e555a95 // uzp2.8h V21, V20, V21
-	WORD $0x4f1b06b3 // sshr.8h V19, V21, #5
-	WORD $0x4e726673 // smax.8h V19, V19, V18
-	WORD $0x4e616e73 // smin.8h V19, V19, V1
-	FMOVQ 288(R25), F20
-	WORD $0x4e6c2e94 // sqsub.8h V20, V20, V12
-	WORD $0x0e6dc295 // smull.8h V21, V20, V13
-	WORD $0x4e6dc296 // smull2.8h V22, V20, V13
-	WORD $0x4e565ab6 // uzp2.8h V22, V21, V22
-	WORD $0x4f1b06d4 // sshr.8h V20, V22, #5
-	WORD $0x4e726694 // smax.8h V20, V20, V18
-	WORD $0x4e616e94 // smin.8h V20, V20, V1
-	FMOVQ 304(R25), F21
-	WORD $0x4e6c2eb5 // sqsub.8h V21, V21, V12
-	WORD $0x0e6dc2b6 // smull.8h V22, V21, V13
-	WORD $0x4e6dc2b8 // smull2.8h V24, V21, V13
-	WORD $0x4e585ad8 // uzp2.8h V24, V22, V24
-	WORD $0x4f1b0715 // sshr.8h V21, V24, #5
-	WORD $0x4e7266b5 // smax.8h V21, V21, V18
-	WORD $0x4e616eb5 // smin.8h V21, V21, V1
-	FMOVQ 320(R25), F22
-	WORD $0x4e6c2ed6 // sqsub.8h V22, V22, V12
-	WORD $0x0e6dc2d8 // smull.8h V24, V22, V13
-	WORD $0x4e6dc2d9 // smull2.8h V25, V22, V13
-	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
-	WORD $0x4f1b0736 // sshr.8h V22, V25, #5
-	WORD $0x4e7266d6 // smax.8h V22, V22, V18
-	WORD $0x4e616ed6 // smin.8h V22, V22, V1
-	FMOVQ 336(R25), F24
-	WORD $0x4e6c2f18 // sqsub.8h V24, V24, V12
-	WORD $0x0e6dc319 // smull.8h V25, V24, V13
-	WORD $0x4e6dc31a // smull2.8h V26, V24, V13
-	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
-	WORD $0x4f1b0758 // sshr.8h V24, V26, #5
-	WORD $0x4e726718 // smax.8h V24, V24, V18
-	WORD $0x4e616f18 // smin.8h V24, V24, V1
-	FMOVQ 352(R25), F25
-	WORD $0x4e6c2f39 // sqsub.8h V25, V25, V12
-	WORD $0x0e6dc33a // smull.8h V26, V25, V13
-	WORD $0x4e6dc33d // smull2.8h V29, V25, V13
-	WORD $0x4e5d5b5d // uzp2.8h V29, V26, V29
-	WORD $0x4f1b07b9 // sshr.8h V25, V29, #5
-	WORD $0x4e726739 // smax.8h V25, V25, V18
-	WORD $0x4e616f39 // smin.8h V25, V25, V1
-	FMOVQ 384(R25), F26
-	WORD $0x4e6c2f4c // sqsub.8h V12, V26, V12
-	WORD $0x0e6dc19a // smull.8h V26, V12, V13
-	WORD $0x4e6dc19d // smull2.8h V29, V12, V13
-	WORD $0x4e5d5b5d // uzp2.8h V29, V26, V29
-	WORD $0x4f1b07ac // sshr.8h V12, V29, #5
-	WORD $0x4e72658c // smax.8h V12, V12, V18
-	WORD $0x4e616d8c // smin.8h V12, V12, V1
-	FMOVQ 80(R26), F13
-	WORD $0x4e2d1e1a // and V26, V16, V13
-	FMOVQ 672(R26), F29
-	WORD $0x4e1a03ba // tbl V26, V29, V26
-	WORD $0x4e2d1e7e // and V30, V19, V13
-	WORD $0x4e1e03be // tbl V30, V29, V30
-	WORD $0x4e2d1e9f // and V31, V20, V13
-	WORD $0x4e1f03bf // tbl V31, V29, V31
-	WORD $0x4e2d1ea2 // and V2, V21, V13
-	WORD $0x4e0203a2 // tbl V2, V29, V2
-	WORD $0x4e2d1ec3 // and V3, V22, V13
-	WORD $0x4e0303a3 // tbl V3, V29, V3
-	WORD $0x4e2d1f04 // and V4, V24, V13
-	WORD $0x4e0403a4 // tbl V4, V29, V4
-	WORD $0x4e2d1f25 // and V5, V25, V13
-	WORD $0x4e0503a5 // tbl V5, V29, V5
-	WORD $0x4e2d1d89 // and V9, V12, V13
-	WORD $0x4e0903a9 // tbl V9, V29, V9
-	WORD $0x4ea1ba2b // fcvtzs V11, V17
-	WORD $0x6eb1e50d // fcmgt V13, V8, V17
-	WORD $0x6e661d6d // bsl V13, V11, V6
-	WORD $0x4e0701ab // tbl V11, V13, V7
-	WORD $0x4e619d6b // mul.8h V11, V11, V1
-	WORD $0x4ea1b94d // fcvtzs V13, V10
-	WORD $0x6eaae50a // fcmgt V10, V8, V10
-	WORD $0x6e661daa // bsl V10, V13, V6
+	VMOV V10.B16, V21.B16
+	VMOV V5.B16, V17.B16
+	FMOVQ 560(R26), F3
+	FMOVQ 544(R26), F4
+	FMOVQ 352(R26), F5
+	FMOVQ 176(R26), F7
+	VMOVI $0, V9.B16
+	FMOVQ 336(R26), F22
+	FMOVQ 96(R26), F27
+	BLT l2327
+l2802:
+	FMOVQ F21, 656(R25)
+	FMOVQ F2, 672(R25)
+	WORD $0x4eb1d6a8 // fsub V8, V21, V17
+	WORD $0x4e21aa2a // fcvtns V10, V17
+	WORD $0x6eb1e78c // fcmgt V12, V28, V17
+	WORD $0x6eec1f6a // bif V10, V27, V12
 	WORD $0x4e07014a // tbl V10, V10, V7
-	FMOVQ 352(R26), F13
-	WORD $0x4e6d9d4a // mul.8h V10, V10, V13
-	WORD $0x4e6a9e10 // mul.8h V16, V16, V10
-	WORD $0x4e6b8610 // add.8h V16, V16, V11
-	FMOVQ 656(R26), F1
-	WORD $0x0e61c207 // smull.8h V7, V16, V1
-	WORD $0x4e61c20d // smull2.8h V13, V16, V1
-	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
-	WORD $0x4f3125ad // srshr.4s V13, V13, #15
-	WORD $0x4e4d18ed // uzp1.8h V13, V7, V13
-	FMOVQ 96(R25), F7
-	WORD $0x6e6785ad // sub.8h V13, V13, V7
-	WORD $0x4e6a9e70 // mul.8h V16, V19, V10
-	WORD $0x4e6b8610 // add.8h V16, V16, V11
-	WORD $0x0e61c213 // smull.8h V19, V16, V1
-	WORD $0x4e61c20e // smull2.8h V14, V16, V1
+	WORD $0x6e6a840d // sub.8h V13, V0, V10
+	FMOVQ 576(R26), F14
+	WORD $0x6e28fdcf // fdiv V15, V14, V8
+	WORD $0x4e29e510 // fcmeq V16, V8, V9
+	WORD $0x4e701def // bic V15, V15, V16
+	FMOVQ 208(R26), F16
+	WORD $0x6eb0e5f2 // fcmgt V18, V15, V16
+	WORD $0x6e701df2 // bsl V18, V15, V16
+	FMOVQ 224(R26), F15
+	WORD $0x6eb2e5f3 // fcmgt V19, V15, V18
+	WORD $0x6e6f1e53 // bsl V19, V18, V15
+	WORD $0x4e21aa72 // fcvtns V18, V19
+	WORD $0x6eb3e793 // fcmgt V19, V28, V19
+	WORD $0x6e7b1e53 // bsl V19, V18, V27
+	WORD $0x4e070272 // tbl V18, V19, V7
+	WORD $0x0e72c1b3 // smull.8h V19, V13, V18
+	WORD $0x4e72c1b4 // smull2.8h V20, V13, V18
 	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4f3125ce // srshr.4s V14, V14, #15
-	WORD $0x4e4e1a6e // uzp1.8h V14, V19, V14
-	FMOVQ 112(R25), F16
-	WORD $0x6e7085ce // sub.8h V14, V14, V16
-	WORD $0x4e6a9e93 // mul.8h V19, V20, V10
-	WORD $0x4e6b8673 // add.8h V19, V19, V11
-	WORD $0x0e61c274 // smull.8h V20, V19, V1
-	WORD $0x4e61c26f // smull2.8h V15, V19, V1
 	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541a74 // uzp1.8h V20, V19, V20
+	WORD $0x6e6a842d // sub.8h V13, V1, V10
+	WORD $0x0e72c1b3 // smull.8h V19, V13, V18
+	WORD $0x4e72c1b7 // smull2.8h V23, V13, V18
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e571a77 // uzp1.8h V23, V19, V23
+	WORD $0x6e6a84cd // sub.8h V13, V6, V10
+	WORD $0x0e72c1b3 // smull.8h V19, V13, V18
+	WORD $0x4e72c1b8 // smull2.8h V24, V13, V18
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581a78 // uzp1.8h V24, V19, V24
+	WORD $0x6e6a856d // sub.8h V13, V11, V10
+	WORD $0x0e72c1b3 // smull.8h V19, V13, V18
+	WORD $0x4e72c1ba // smull2.8h V26, V13, V18
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1a7a // uzp1.8h V26, V19, V26
+	FMOVQ 192(R25), F13
+	WORD $0x6e6a85b3 // sub.8h V19, V13, V10
+	WORD $0x0e72c27d // smull.8h V29, V19, V18
+	WORD $0x4e72c27e // smull2.8h V30, V19, V18
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	FMOVQ 224(R25), F19
+	WORD $0x6e6a867d // sub.8h V29, V19, V10
+	WORD $0x0e72c3bf // smull.8h V31, V29, V18
+	WORD $0x4e72c3a4 // smull2.8h V4, V29, V18
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f312484 // srshr.4s V4, V4, #15
+	WORD $0x4e441be4 // uzp1.8h V4, V31, V4
+	FMOVQ 256(R25), F29
+	WORD $0x6e6a87bf // sub.8h V31, V29, V10
+	WORD $0x0e72c3e5 // smull.8h V5, V31, V18
+	WORD $0x4e72c3ee // smull2.8h V14, V31, V18
+	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4e4e18ae // uzp1.8h V14, V5, V14
+	FMOVQ 288(R25), F5
+	WORD $0x6e6a84aa // sub.8h V10, V5, V10
+	WORD $0x0e72c15f // smull.8h V31, V10, V18
+	WORD $0x4e72c14f // smull2.8h V15, V10, V18
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4f3125ef // srshr.4s V15, V15, #15
-	WORD $0x4e4f1a8f // uzp1.8h V15, V20, V15
-	FMOVQ 128(R25), F19
-	WORD $0x6e7385ef // sub.8h V15, V15, V19
-	WORD $0x4e6a9eb4 // mul.8h V20, V21, V10
-	WORD $0x4e6b8694 // add.8h V20, V20, V11
-	WORD $0x0e61c295 // smull.8h V21, V20, V1
-	WORD $0x4e61c292 // smull2.8h V18, V20, V1
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e4f1bef // uzp1.8h V15, V31, V15
+	WORD $0x4e69668a // smax.8h V10, V20, V9
+	WORD $0x4e636d4a // smin.8h V10, V10, V3
+	WORD $0x4e6966f2 // smax.8h V18, V23, V9
+	WORD $0x4e636e52 // smin.8h V18, V18, V3
+	WORD $0x4e696714 // smax.8h V20, V24, V9
+	WORD $0x4e636e94 // smin.8h V20, V20, V3
+	WORD $0x4e696757 // smax.8h V23, V26, V9
+	WORD $0x4e636ef7 // smin.8h V23, V23, V3
+	WORD $0x4e6967d8 // smax.8h V24, V30, V9
+	WORD $0x4e636f18 // smin.8h V24, V24, V3
+	WORD $0x4e696484 // smax.8h V4, V4, V9
+	WORD $0x4e636c84 // smin.8h V4, V4, V3
+	WORD $0x4e6965ce // smax.8h V14, V14, V9
+	WORD $0x4e636dce // smin.8h V14, V14, V3
+	WORD $0x4e6965ef // smax.8h V15, V15, V9
+	WORD $0x4e636def // smin.8h V15, V15, V3
+	FMOVQ 48(R26), F26
+	WORD $0x4e3a1d5e // and V30, V10, V26
+	FMOVQ 624(R26), F31
+	WORD $0x4e1e03fe // tbl V30, V31, V30
+	WORD $0x4e3a1e49 // and V9, V18, V26
+	WORD $0x4e0903e9 // tbl V9, V31, V9
+	WORD $0x4e3a1e90 // and V16, V20, V26
+	WORD $0x4e1003f0 // tbl V16, V31, V16
+	WORD $0x4e3a1ef6 // and V22, V23, V26
+	WORD $0x4e1603f6 // tbl V22, V31, V22
+	WORD $0x4e3a1f19 // and V25, V24, V26
+	WORD $0x4e1903f9 // tbl V25, V31, V25
+	WORD $0x4e3a1c82 // and V2, V4, V26
+	WORD $0x4e0203e2 // tbl V2, V31, V2
+	WORD $0x4e3a1dd5 // and V21, V14, V26
+	WORD $0x4e1503f5 // tbl V21, V31, V21
+	FMOVQ F21, 352(R25)
+	WORD $0x4e3a1df5 // and V21, V15, V26
+	WORD $0x4e1503f5 // tbl V21, V31, V21
+	WORD $0x4ea1ba3a // fcvtzs V26, V17
+	WORD $0x6e7b1f4c // bsl V12, V26, V27
+	WORD $0x4e07018c // tbl V12, V12, V7
+	WORD $0x4e639d8c // mul.8h V12, V12, V3
+	WORD $0x4ea1b91a // fcvtzs V26, V8
+	WORD $0x6ea8e788 // fcmgt V8, V28, V8
+	WORD $0x6e7b1f48 // bsl V8, V26, V27
+	WORD $0x4e070108 // tbl V8, V8, V7
+	FMOVQ 304(R26), F26
+	WORD $0x4e7a9d08 // mul.8h V8, V8, V26
+	WORD $0x4e689d4a // mul.8h V10, V10, V8
+	WORD $0x4e6c854a // add.8h V10, V10, V12
+	FMOVQ 608(R26), F3
+	WORD $0x0e63c147 // smull.8h V7, V10, V3
+	WORD $0x4e63c15a // smull2.8h V26, V10, V3
+	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a18fa // uzp1.8h V26, V7, V26
+	WORD $0x6e608747 // sub.8h V7, V26, V0
+	WORD $0x4e689e4a // mul.8h V10, V18, V8
+	WORD $0x4e6c854a // add.8h V10, V10, V12
+	WORD $0x0e63c152 // smull.8h V18, V10, V3
+	WORD $0x4e63c15a // smull2.8h V26, V10, V3
 	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e521ab2 // uzp1.8h V18, V21, V18
-	FMOVQ 144(R25), F20
-	WORD $0x6e748652 // sub.8h V18, V18, V20
-	WORD $0x4e6a9ed5 // mul.8h V21, V22, V10
-	WORD $0x4e6b86b5 // add.8h V21, V21, V11
-	WORD $0x0e61c2b6 // smull.8h V22, V21, V1
-	WORD $0x4e61c2bc // smull2.8h V28, V21, V1
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1adc // uzp1.8h V28, V22, V28
-	FMOVQ 160(R25), F21
-	WORD $0x6e758796 // sub.8h V22, V28, V21
-	WORD $0x4e6a9f18 // mul.8h V24, V24, V10
-	WORD $0x4e6b8718 // add.8h V24, V24, V11
-	WORD $0x0e61c31c // smull.8h V28, V24, V1
-	WORD $0x4e61c31d // smull2.8h V29, V24, V1
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
-	FMOVQ 176(R25), F24
-	WORD $0x6e7887bc // sub.8h V28, V29, V24
-	WORD $0x4e6a9f39 // mul.8h V25, V25, V10
-	WORD $0x4e6b8739 // add.8h V25, V25, V11
-	WORD $0x0e61c33d // smull.8h V29, V25, V1
-	WORD $0x4e61c326 // smull2.8h V6, V25, V1
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f3124c6 // srshr.4s V6, V6, #15
-	WORD $0x4e461ba6 // uzp1.8h V6, V29, V6
-	FMOVQ 192(R25), F25
-	WORD $0x6e7984c6 // sub.8h V6, V6, V25
-	WORD $0x4e6a9d8a // mul.8h V10, V12, V10
-	WORD $0x4e6b854a // add.8h V10, V10, V11
-	WORD $0x0e61c14b // smull.8h V11, V10, V1
-	WORD $0x4e61c14c // smull2.8h V12, V10, V1
-	WORD $0x4f31256b // srshr.4s V11, V11, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1a5a // uzp1.8h V26, V18, V26
+	WORD $0x6e61874a // sub.8h V10, V26, V1
+	WORD $0x4e689e92 // mul.8h V18, V20, V8
+	WORD $0x4e6c8652 // add.8h V18, V18, V12
+	WORD $0x0e63c254 // smull.8h V20, V18, V3
+	WORD $0x4e63c25a // smull2.8h V26, V18, V3
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1a9a // uzp1.8h V26, V20, V26
+	WORD $0x6e668752 // sub.8h V18, V26, V6
+	WORD $0x4e689ef4 // mul.8h V20, V23, V8
+	WORD $0x4e6c8694 // add.8h V20, V20, V12
+	WORD $0x0e63c297 // smull.8h V23, V20, V3
+	WORD $0x4e63c29a // smull2.8h V26, V20, V3
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1afa // uzp1.8h V26, V23, V26
+	WORD $0x6e6b8754 // sub.8h V20, V26, V11
+	WORD $0x4e689f17 // mul.8h V23, V24, V8
+	WORD $0x4e6c86f7 // add.8h V23, V23, V12
+	WORD $0x0e63c2f8 // smull.8h V24, V23, V3
+	WORD $0x4e63c2fa // smull2.8h V26, V23, V3
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1b1a // uzp1.8h V26, V24, V26
+	WORD $0x6e6d8757 // sub.8h V23, V26, V13
+	WORD $0x4e689c84 // mul.8h V4, V4, V8
+	WORD $0x4e6c8484 // add.8h V4, V4, V12
+	WORD $0x0e63c098 // smull.8h V24, V4, V3
+	WORD $0x4e63c09a // smull2.8h V26, V4, V3
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1b1a // uzp1.8h V26, V24, V26
+	WORD $0x6e738744 // sub.8h V4, V26, V19
+	WORD $0x4e689dce // mul.8h V14, V14, V8
+	WORD $0x4e6c85ce // add.8h V14, V14, V12
+	WORD $0x0e63c1d8 // smull.8h V24, V14, V3
+	WORD $0x4e63c1da // smull2.8h V26, V14, V3
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1b1a // uzp1.8h V26, V24, V26
+	WORD $0x6e7d874e // sub.8h V14, V26, V29
+	WORD $0x4e689de8 // mul.8h V8, V15, V8
+	WORD $0x4e6c8508 // add.8h V8, V8, V12
+	WORD $0x0e63c10c // smull.8h V12, V8, V3
+	WORD $0x4e63c10f // smull2.8h V15, V8, V3
 	WORD $0x4f31258c // srshr.4s V12, V12, #15
-	WORD $0x4e4c196c // uzp1.8h V12, V11, V12
-	FMOVQ 208(R25), F10
-	WORD $0x6e6a858b // sub.8h V11, V12, V10
-	WORD $0x6f1904e7 // ushr.8h V7, V7, #7
-	FMOVQ 688(R26), F12
-	WORD $0x4e6c84e7 // add.8h V7, V7, V12
-	WORD $0x4e60b9ad // abs.8h V13, V13
-	FMOVQ 432(R25), F29
-	WORD $0x4e7d35ad // cmgt.8h V13, V13, V29
-	WORD $0x6e7a1ced // bsl V13, V7, V26
-	WORD $0x6f190607 // ushr.8h V7, V16, #7
-	WORD $0x4e6c84e7 // add.8h V7, V7, V12
-	WORD $0x4e60b9ce // abs.8h V14, V14
-	FMOVQ 464(R25), F16
-	WORD $0x4e7035ce // cmgt.8h V14, V14, V16
-	WORD $0x6e7e1cee // bsl V14, V7, V30
-	WORD $0x6f190667 // ushr.8h V7, V19, #7
-	WORD $0x4e6c84e7 // add.8h V7, V7, V12
-	WORD $0x4e60b9ef // abs.8h V15, V15
-	FMOVQ 496(R25), F16
-	WORD $0x4e7035ef // cmgt.8h V15, V15, V16
-	WORD $0x6e7f1cef // bsl V15, V7, V31
-	WORD $0x6f190687 // ushr.8h V7, V20, #7
-	WORD $0x4e6c84e7 // add.8h V7, V7, V12
-	WORD $0x4e60ba50 // abs.8h V16, V18
-	FMOVQ 544(R25), F18
-	WORD $0x4e723610 // cmgt.8h V16, V16, V18
-	WORD $0x6e621cf0 // bsl V16, V7, V2
-	WORD $0x6f1906a2 // ushr.8h V2, V21, #7
-	WORD $0x4e6c8442 // add.8h V2, V2, V12
-	WORD $0x4e60bac7 // abs.8h V7, V22
-	FMOVQ 576(R25), F18
-	WORD $0x4e7234e7 // cmgt.8h V7, V7, V18
-	WORD $0x6e631c47 // bsl V7, V2, V3
-	WORD $0x6f190702 // ushr.8h V2, V24, #7
-	WORD $0x4e6c8442 // add.8h V2, V2, V12
-	WORD $0x4e60bb83 // abs.8h V3, V28
-	FMOVQ 608(R25), F18
-	WORD $0x4e723463 // cmgt.8h V3, V3, V18
-	WORD $0x6e641c43 // bsl V3, V2, V4
-	WORD $0x6f190722 // ushr.8h V2, V25, #7
-	WORD $0x4e6c8442 // add.8h V2, V2, V12
-	WORD $0x4e60b8c4 // abs.8h V4, V6
-	FMOVQ 640(R25), F6
-	WORD $0x4e663484 // cmgt.8h V4, V4, V6
-	WORD $0x6e651c44 // bsl V4, V2, V5
-	WORD $0x6f190542 // ushr.8h V2, V10, #7
-	WORD $0x4e6c8442 // add.8h V2, V2, V12
-	WORD $0x4e60b965 // abs.8h V5, V11
-	FMOVQ 672(R25), F6
-	WORD $0x4e6634a5 // cmgt.8h V5, V5, V6
-	WORD $0x6e691c45 // bsl V5, V2, V9
-	WORD $0x4f1355c2 // shl.8h V2, V14, #3
-	WORD $0x4f1655e6 // shl.8h V6, V15, #6
-	WORD $0x4f195609 // shl.8h V9, V16, #9
-	WORD $0x4ea21da2 // orr V2, V13, V2
-	WORD $0x4ea91cc6 // orr V6, V6, V9
-	WORD $0x4ea61c42 // orr V2, V2, V6
-	WORD $0x4f135463 // shl.8h V3, V3, #3
-	WORD $0x4f165484 // shl.8h V4, V4, #6
-	WORD $0x4f1954a5 // shl.8h V5, V5, #9
-	WORD $0x4ea31ce3 // orr V3, V7, V3
-	WORD $0x4ea51c84 // orr V4, V4, V5
-	WORD $0x4ea41c63 // orr V3, V3, V4
-	WORD $0x4f305464 // shl.4s V4, V3, #16
-	FMOVQ 96(R26), F5
-	WORD $0x6e641c45 // bsl V5, V2, V4
-	WORD $0x6f300442 // ushr.4s V2, V2, #16
-	FMOVQ 96(R26), F4
-	WORD $0x6e631c44 // bsl V4, V2, V3
-	FMOVQ 288(R26), F2
-	WORD $0x0e62c0a3 // smull.8h V3, V5, V2
-	WORD $0x4e62c0a6 // smull2.8h V6, V5, V2
-	WORD $0x4ea6bc66 // addp.4s V6, V3, V6
-	WORD $0x0e62c083 // smull.8h V3, V4, V2
-	WORD $0x4e62c085 // smull2.8h V5, V4, V2
-	WORD $0x4ea5bc65 // addp.4s V5, V3, V5
-	FMOVQ 304(R26), F3
-	WORD $0x4e23cef1 // fmla V17, V23, V3
-	WORD $0x4ea1ba24 // fcvtzs V4, V17
-	WORD $0x6eb1e507 // fcmgt V7, V8, V17
-	FMOVQ 256(R26), F9
-	WORD $0x6ea71c89 // bit V9, V4, V7
-	FMOVQ 64(R25), F4
-	WORD $0x6e241d27 // eor V7, V9, V4
-	WORD $0x4f3054c9 // shl.4s V9, V6, #16
-	WORD $0x4ea91ce7 // orr V7, V7, V9
-	WORD $0x6f3004c6 // ushr.4s V6, V6, #16
-	WORD $0x4f2854a5 // shl.4s V5, V5, #8
-	WORD $0x4ea51cc5 // orr V5, V6, V5
-	FMOVQ 416(R25), F6
-	WORD $0x4ea034c9 // cmgt.4s V9, V6, V0
-	FMOVQ 240(R25), F10
-	WORD $0x6ea91cea // bit V10, V7, V9
-	FMOVQ 400(R25), F7
-	WORD $0x6ea91ca7 // bit V7, V5, V9
-	WORD $0x4ea66c00 // smin.4s V0, V0, V6
-	FMOVQ 240(R25), F5
-	FMOVQ 224(R25), F9
-	WORD $0x6e651d49 // bsl V9, V10, V5
-	FMOVQ 400(R25), F5
-	FMOVQ 224(R25), F10
-	WORD $0x6e651cea // bsl V10, V7, V5
-	FMOVQ 224(R25), F5
-	WORD $0x6e661c05 // bsl V5, V0, V6
-	FMOVQ F10, 400(R25)
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4e4f198f // uzp1.8h V15, V12, V15
+	WORD $0x6e6585e8 // sub.8h V8, V15, V5
+	WORD $0x6f190400 // ushr.8h V0, V0, #7
+	FMOVQ 640(R26), F12
+	WORD $0x4e6c8400 // add.8h V0, V0, V12
+	WORD $0x4e60b8e7 // abs.8h V7, V7
+	FMOVQ 304(R25), F15
+	WORD $0x4e6f34e7 // cmgt.8h V7, V7, V15
+	WORD $0x6e7e1c07 // bsl V7, V0, V30
+	WORD $0x6f190420 // ushr.8h V0, V1, #7
+	WORD $0x4e6c8400 // add.8h V0, V0, V12
+	WORD $0x4e60b941 // abs.8h V1, V10
+	FMOVQ 368(R25), F10
+	WORD $0x4e6a3421 // cmgt.8h V1, V1, V10
+	WORD $0x6e691c01 // bsl V1, V0, V9
+	WORD $0x6f1904c0 // ushr.8h V0, V6, #7
+	WORD $0x4e6c8400 // add.8h V0, V0, V12
+	WORD $0x4e60ba46 // abs.8h V6, V18
+	FMOVQ 400(R25), F9
+	WORD $0x4e6934c6 // cmgt.8h V6, V6, V9
+	WORD $0x6e701c06 // bsl V6, V0, V16
+	WORD $0x6f190560 // ushr.8h V0, V11, #7
+	WORD $0x4e6c8400 // add.8h V0, V0, V12
+	WORD $0x4e60ba89 // abs.8h V9, V20
+	FMOVQ 432(R25), F10
+	WORD $0x4e6a3529 // cmgt.8h V9, V9, V10
+	WORD $0x6e761c09 // bsl V9, V0, V22
+	WORD $0x6f1905a0 // ushr.8h V0, V13, #7
+	WORD $0x4e6c8400 // add.8h V0, V0, V12
+	WORD $0x4e60baea // abs.8h V10, V23
+	FMOVQ 464(R25), F11
+	WORD $0x4e6b354a // cmgt.8h V10, V10, V11
+	WORD $0x6e791c0a // bsl V10, V0, V25
+	WORD $0x6f190660 // ushr.8h V0, V19, #7
+	WORD $0x4e6c8400 // add.8h V0, V0, V12
+	WORD $0x4e60b884 // abs.8h V4, V4
+	FMOVQ 496(R25), F11
+	WORD $0x4e6b3484 // cmgt.8h V4, V4, V11
+	WORD $0x6e621c04 // bsl V4, V0, V2
+	WORD $0x6f1907a0 // ushr.8h V0, V29, #7
+	WORD $0x4e6c8400 // add.8h V0, V0, V12
+	WORD $0x4e60b9c2 // abs.8h V2, V14
+	FMOVQ 528(R25), F11
+	WORD $0x4e6b3442 // cmgt.8h V2, V2, V11
+	FMOVQ 352(R25), F11
+	WORD $0x6ea21c0b // bit V11, V0, V2
+	WORD $0x6f1904a0 // ushr.8h V0, V5, #7
+	WORD $0x4e6c8400 // add.8h V0, V0, V12
+	WORD $0x4e60b902 // abs.8h V2, V8
+	FMOVQ 560(R25), F5
+	WORD $0x4e653442 // cmgt.8h V2, V2, V5
+	WORD $0x6e751c02 // bsl V2, V0, V21
+	WORD $0x4f135420 // shl.8h V0, V1, #3
+	WORD $0x4f1654c1 // shl.8h V1, V6, #6
+	WORD $0x4f195525 // shl.8h V5, V9, #9
+	WORD $0x4ea01ce0 // orr V0, V7, V0
+	WORD $0x4ea51c21 // orr V1, V1, V5
+	WORD $0x4ea11c00 // orr V0, V0, V1
+	WORD $0x4f135481 // shl.8h V1, V4, #3
+	WORD $0x4f165564 // shl.8h V4, V11, #6
+	WORD $0x4f195442 // shl.8h V2, V2, #9
+	WORD $0x4ea11d41 // orr V1, V10, V1
+	WORD $0x4ea21c82 // orr V2, V4, V2
+	WORD $0x4ea21c21 // orr V1, V1, V2
+	WORD $0x4f305422 // shl.4s V2, V1, #16
+	FMOVQ 64(R26), F4
+	WORD $0x6e621c04 // bsl V4, V0, V2
+	WORD $0x6f300400 // ushr.4s V0, V0, #16
+	FMOVQ 64(R26), F2
+	WORD $0x6e611c02 // bsl V2, V0, V1
+	FMOVQ 240(R26), F0
+	WORD $0x0e60c081 // smull.8h V1, V4, V0
+	WORD $0x4e60c085 // smull2.8h V5, V4, V0
+	WORD $0x4ea5bc25 // addp.4s V5, V1, V5
+	WORD $0x0e60c041 // smull.8h V1, V2, V0
+	WORD $0x4e60c044 // smull2.8h V4, V2, V0
+	WORD $0x4ea4bc24 // addp.4s V4, V1, V4
+	FMOVQ 656(R25), F1
+	FMOVQ 256(R26), F2
+	WORD $0x4e22cc31 // fmla V17, V1, V2
+	WORD $0x4ea1ba21 // fcvtzs V1, V17
+	WORD $0x6eb1e786 // fcmgt V6, V28, V17
+	WORD $0x6e7b1c26 // bsl V6, V1, V27
+	FMOVQ 64(R25), F1
+	WORD $0x6e211cc6 // eor V6, V6, V1
+	WORD $0x4f3054a7 // shl.4s V7, V5, #16
+	WORD $0x4ea71cc6 // orr V6, V6, V7
+	WORD $0x6f3004a5 // ushr.4s V5, V5, #16
+	WORD $0x4f285484 // shl.4s V4, V4, #8
+	WORD $0x4ea41ca4 // orr V4, V5, V4
+	FMOVQ 272(R25), F5
+	FMOVQ 672(R25), F7
+	WORD $0x4ea734a8 // cmgt.4s V8, V5, V7
+	FMOVQ 208(R25), F9
+	WORD $0x6ea81cc9 // bit V9, V6, V8
+	FMOVQ 240(R25), F6
+	WORD $0x6ea81c86 // bit V6, V4, V8
+	WORD $0x4ea56ce4 // smin.4s V4, V7, V5
+	FMOVQ 208(R25), F7
+	FMOVQ 176(R25), F8
+	WORD $0x6e671d28 // bsl V8, V9, V7
+	FMOVQ 240(R25), F7
+	FMOVQ 176(R25), F9
+	WORD $0x6e671cc9 // bsl V9, V6, V7
+	FMOVQ 176(R25), F6
+	WORD $0x6e651c86 // bsl V6, V4, V5
 	FMOVQ F9, 240(R25)
-	FMOVQ F5, 416(R25)
-	VMOV V4.B16, V7.B16
-	VMOV V8.B16, V5.B16
-	VMOV V2.B16, V1.B16
-	VMOV V3.B16, V2.B16
-	FMOVQ 80(R26), F3
-	FMOVQ 48(R26), F17
-	VMOVI $0, V18.B16
-	FMOVQ 80(R25), F19
-	FMOVQ 176(R26), F21
-	FMOVQ 512(R26), F22
-	FMOVQ 64(R26), F25
-	FMOVQ 368(R26), F28
-l3324:
-	FMOVQ 368(R25), F0
+	FMOVQ F8, 208(R25)
+	FMOVQ F6, 272(R25)
+	VMOV V1.B16, V10.B16
+	VMOV V2.B16, V8.B16
+	VMOV V0.B16, V3.B16
+	FMOVQ 48(R26), F5
+	VMOVI $0, V9.B16
+	FMOVQ 32(R26), F17
+	FMOVQ 80(R25), F18
+	FMOVQ 480(R26), F20
+	FMOVQ 336(R26), F22
+	FMOVQ 160(R26), F24
+	FMOVQ 48(R25), F25
+l2983:
+	FMOVQ 320(R25), F0
+	FMOVQ 208(R25), F1
+	WORD $0x4e813802 // zip1.4s V2, V0, V1
+	WORD $0x4e817800 // zip2.4s V0, V0, V1
+	FMOVQ 336(R25), F1
 	FMOVQ 240(R25), F4
-	WORD $0x4e843806 // zip1.4s V6, V0, V4
-	WORD $0x4e847800 // zip2.4s V0, V0, V4
-	FMOVQ 512(R25), F4
-	FMOVQ 400(R25), F8
-	WORD $0x4e883889 // zip1.4s V9, V4, V8
-	WORD $0x4e887884 // zip2.4s V4, V4, V8
-	WORD $0x4e8938c8 // zip1.4s V8, V6, V9
-	WORD $0x4e8978c6 // zip2.4s V6, V6, V9
-	WORD $0x4e843809 // zip1.4s V9, V0, V4
-	WORD $0x4e847800 // zip2.4s V0, V0, V4
+	WORD $0x4e843826 // zip1.4s V6, V1, V4
+	WORD $0x4e847821 // zip2.4s V1, V1, V4
+	WORD $0x4e863844 // zip1.4s V4, V2, V6
+	WORD $0x4e867842 // zip2.4s V2, V2, V6
+	WORD $0x4e813806 // zip1.4s V6, V0, V1
+	WORD $0x4e817800 // zip2.4s V0, V0, V1
 	ADD R14, R2, R14
-	FMOVQ F8, 0(R14)
-	FMOVQ F6, 16(R14)
-	FMOVQ F9, 32(R14)
+	FMOVQ F4, 0(R14)
+	FMOVQ F2, 16(R14)
+	FMOVQ F6, 32(R14)
 	FMOVQ F0, 48(R14)
 	ADD $4, R13, R13
 	CMP R0, R13
-	BLT l30
+	BLT l31
 	RET
 
 TEXT ·decodeBC5NEON(SB), 0, $96-76
@@ -5836,28 +5402,28 @@ TEXT ·decodeBC5NEON(SB), 0, $96-76
 	FMOVS a5+72(FP), F0
 	VDUP V0.S[0], V0.S4
 	WORD $0x4f275401 // shl.4s V1, V0, #7
-	FMOVQ 704(R26), F2
+	FMOVQ 0(R26), F2
 	WORD $0x4e020021 // tbl V1, V1, V2
-	FMOVQ 0(R26), F3
+	FMOVQ 176(R26), F3
 	WORD $0x4e030004 // tbl V4, V0, V3
-	FMOVQ 720(R26), F5
+	FMOVQ 656(R26), F5
 	WORD $0x4ea51c00 // orr V0, V0, V5
 	WORD $0x4f305400 // shl.4s V0, V0, #16
 	FMOVQ F0, 16(R25)
-	FMOVQ 736(R26), F0
-	FMOVQ 752(R26), F5
-	FMOVQ 768(R26), F6
-	FMOVQ 784(R26), F7
-	FMOVQ 800(R26), F8
-	FMOVQ 816(R26), F9
-	FMOVQ 832(R26), F10
-	FMOVQ 848(R26), F11
-	FMOVQ 864(R26), F12
-	FMOVQ 880(R26), F13
-	FMOVQ 896(R26), F14
-	FMOVQ 912(R26), F15
-	FMOVQ 928(R26), F16
-	FMOVQ 944(R26), F17
+	FMOVQ 672(R26), F0
+	FMOVQ 688(R26), F5
+	FMOVQ 704(R26), F6
+	FMOVQ 720(R26), F7
+	FMOVQ 736(R26), F8
+	FMOVQ 752(R26), F9
+	FMOVQ 768(R26), F10
+	FMOVQ 784(R26), F11
+	FMOVQ 800(R26), F12
+	FMOVQ 816(R26), F13
+	FMOVQ 832(R26), F14
+	FMOVQ 848(R26), F15
+	FMOVQ 864(R26), F16
+	FMOVQ 880(R26), F17
 l18:
 	MOVD $16, R7
 	MUL R1, R7
@@ -5892,8 +5458,8 @@ l18:
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
 	WORD $0x4e778779 // add.8h V25, V27, V23
-	FMOVQ 960(R26), F26
-	FMOVQ 976(R26), F27
+	FMOVQ 896(R26), F26
+	FMOVQ 912(R26), F27
 	WORD $0x6eb81f5b // bit V27, V26, V24
 	WORD $0x0e7bc27c // smull.8h V28, V19, V27
 	WORD $0x4e7bc27d // smull2.8h V29, V19, V27
@@ -5903,8 +5469,8 @@ l18:
 	WORD $0x4e7787bb // add.8h V27, V29, V23
 	WORD $0x4f18577b // shl.8h V27, V27, #8
 	WORD $0x4ebb1f39 // orr V25, V25, V27
-	FMOVQ 992(R26), F27
-	FMOVQ 1008(R26), F28
+	FMOVQ 928(R26), F27
+	FMOVQ 944(R26), F28
 	WORD $0x6eb81f7c // bit V28, V27, V24
 	WORD $0x0e7cc27d // smull.8h V29, V19, V28
 	WORD $0x4e7cc27e // smull2.8h V30, V19, V28
@@ -5912,8 +5478,8 @@ l18:
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
 	WORD $0x4e7787dc // add.8h V28, V30, V23
-	FMOVQ 1024(R26), F29
-	FMOVQ 1040(R26), F30
+	FMOVQ 960(R26), F29
+	FMOVQ 976(R26), F30
 	WORD $0x6eb81fbe // bit V30, V29, V24
 	WORD $0x0e7ec27f // smull.8h V31, V19, V30
 	WORD $0x4e7ec26d // smull2.8h V13, V19, V30
@@ -5924,7 +5490,7 @@ l18:
 	WORD $0x4f1855ad // shl.8h V13, V13, #8
 	WORD $0x4ead1f8d // orr V13, V28, V13
 	FMOVQ 16(R25), F19
-	FMOVQ 96(R26), F23
+	FMOVQ 64(R26), F23
 	WORD $0x6e731db7 // bsl V23, V13, V19
 	WORD $0x6e771db8 // bsl V24, V13, V23
 	WORD $0x6f3006ad // ushr.4s V13, V21, #16
@@ -5947,7 +5513,7 @@ l18:
 	WORD $0x4f3125ce // srshr.4s V14, V14, #15
 	WORD $0x4e4e1bee // uzp1.8h V14, V31, V14
 	WORD $0x4e7785ce // add.8h V14, V14, V23
-	FMOVQ 976(R26), F30
+	FMOVQ 912(R26), F30
 	WORD $0x6ebc1f5e // bit V30, V26, V28
 	WORD $0x0e7ec2bf // smull.8h V31, V21, V30
 	WORD $0x4e7ec2af // smull2.8h V15, V21, V30
@@ -5957,7 +5523,7 @@ l18:
 	WORD $0x4e7785ef // add.8h V15, V15, V23
 	WORD $0x4f1855ef // shl.8h V15, V15, #8
 	WORD $0x4eaf1dce // orr V14, V14, V15
-	FMOVQ 1008(R26), F15
+	FMOVQ 944(R26), F15
 	WORD $0x6ebc1f6f // bit V15, V27, V28
 	WORD $0x0e6fc2be // smull.8h V30, V21, V15
 	WORD $0x4e6fc2bf // smull2.8h V31, V21, V15
@@ -5965,7 +5531,7 @@ l18:
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
 	WORD $0x4e7787ef // add.8h V15, V31, V23
-	FMOVQ 1040(R26), F30
+	FMOVQ 976(R26), F30
 	WORD $0x6ebc1fbe // bit V30, V29, V28
 	WORD $0x0e7ec2bf // smull.8h V31, V21, V30
 	WORD $0x4e7ec2b0 // smull2.8h V16, V21, V30
@@ -5975,7 +5541,7 @@ l18:
 	WORD $0x4e778610 // add.8h V16, V16, V23
 	WORD $0x4f185610 // shl.8h V16, V16, #8
 	WORD $0x4eb01def // orr V15, V15, V16
-	FMOVQ 96(R26), F16
+	FMOVQ 64(R26), F16
 	WORD $0x6e731df0 // bsl V16, V15, V19
 	WORD $0x6e701dfc // bsl V28, V15, V16
 	WORD $0x6f3006cf // ushr.4s V15, V22, #16
@@ -5989,67 +5555,63 @@ l18:
 	WORD $0x6f130652 // ushr.8h V18, V18, #13
 	WORD $0x4f185652 // shl.8h V18, V18, #8
 	WORD $0x4eb21eb2 // orr V18, V21, V18
-	WORD $0x4e201e55 // and V21, V18, V0
-	WORD $0x6e211f36 // eor V22, V25, V1
-	WORD $0x4e201eb7 // and V23, V21, V0
-	WORD $0x4ea21ef7 // orr V23, V23, V2
-	WORD $0x4e1702d9 // tbl V25, V22, V23
+	WORD $0x6e211f35 // eor V21, V25, V1
+	WORD $0x4e201e56 // and V22, V18, V0
+	WORD $0x4ea21ed7 // orr V23, V22, V2
+	WORD $0x4e1702b9 // tbl V25, V21, V23
 	WORD $0x6e211f18 // eor V24, V24, V1
 	WORD $0x4e170317 // tbl V23, V24, V23
-	WORD $0x6e358e52 // cmeq.16b V18, V18, V21
+	WORD $0x6e368e52 // cmeq.16b V18, V18, V22
 	WORD $0x6e771f32 // bsl V18, V25, V23
-	WORD $0x4e0301f5 // tbl V21, V15, V3
-	WORD $0x4e659eb7 // mul.8h V23, V21, V5
+	WORD $0x4e0301f6 // tbl V22, V15, V3
+	WORD $0x4e659ed7 // mul.8h V23, V22, V5
 	WORD $0x6f1306f7 // ushr.8h V23, V23, #13
-	WORD $0x4e669eb5 // mul.8h V21, V21, V6
-	WORD $0x6f1306b5 // ushr.8h V21, V21, #13
-	WORD $0x4f1856b5 // shl.8h V21, V21, #8
-	WORD $0x4eb51ef5 // orr V21, V23, V21
-	WORD $0x4e201eb7 // and V23, V21, V0
+	WORD $0x4e669ed6 // mul.8h V22, V22, V6
+	WORD $0x6f1306d6 // ushr.8h V22, V22, #13
+	WORD $0x4f1856d6 // shl.8h V22, V22, #8
+	WORD $0x4eb61ef6 // orr V22, V23, V22
 	WORD $0x6e211dce // eor V14, V14, V1
-	WORD $0x4e201ef9 // and V25, V23, V0
-	WORD $0x4ea21f39 // orr V25, V25, V2
+	WORD $0x4e201ed7 // and V23, V22, V0
+	WORD $0x4ea21ef9 // orr V25, V23, V2
 	WORD $0x4e1901de // tbl V30, V14, V25
 	WORD $0x6e211f9c // eor V28, V28, V1
 	WORD $0x4e190399 // tbl V25, V28, V25
-	WORD $0x6e378eb5 // cmeq.16b V21, V21, V23
-	WORD $0x6e791fd5 // bsl V21, V30, V25
+	WORD $0x6e378ed6 // cmeq.16b V22, V22, V23
+	WORD $0x6e791fd6 // bsl V22, V30, V25
 	WORD $0x4e070257 // tbl V23, V18, V7
-	WORD $0x4e0802b9 // tbl V25, V21, V8
+	WORD $0x4e0802d9 // tbl V25, V22, V8
 	WORD $0x4eb91ef7 // orr V23, V23, V25
 	WORD $0x4e090252 // tbl V18, V18, V9
-	WORD $0x4e0a02b5 // tbl V21, V21, V10
-	WORD $0x4eb51e52 // orr V18, V18, V21
-	WORD $0x4e923af5 // zip1.4s V21, V23, V18
+	WORD $0x4e0a02d6 // tbl V22, V22, V10
+	WORD $0x4eb61e52 // orr V18, V18, V22
+	WORD $0x4e923af6 // zip1.4s V22, V23, V18
 	WORD $0x4e927af2 // zip2.4s V18, V23, V18
 	ADD R8, R3, R7
-	FMOVQ F21, 0(R7)
+	FMOVQ F22, 0(R7)
 	FMOVQ F18, 16(R7)
 	WORD $0x4e0b01ad // tbl V13, V13, V11
 	WORD $0x4e6c9db2 // mul.8h V18, V13, V12
 	WORD $0x6f130652 // ushr.8h V18, V18, #13
-	FMOVQ 880(R26), F21
-	WORD $0x4e759dad // mul.8h V13, V13, V21
+	FMOVQ 816(R26), F22
+	WORD $0x4e769dad // mul.8h V13, V13, V22
 	WORD $0x6f1305ad // ushr.8h V13, V13, #13
 	WORD $0x4f1855ad // shl.8h V13, V13, #8
 	WORD $0x4ead1e4d // orr V13, V18, V13
 	WORD $0x4e201db2 // and V18, V13, V0
-	WORD $0x4e201e57 // and V23, V18, V0
-	WORD $0x4ea21ef7 // orr V23, V23, V2
-	WORD $0x4e1702d9 // tbl V25, V22, V23
+	WORD $0x4ea21e57 // orr V23, V18, V2
+	WORD $0x4e1702b9 // tbl V25, V21, V23
 	WORD $0x4e170317 // tbl V23, V24, V23
 	WORD $0x6e328dad // cmeq.16b V13, V13, V18
 	WORD $0x6e771f2d // bsl V13, V25, V23
 	WORD $0x4e0b01ef // tbl V15, V15, V11
 	WORD $0x4e6c9df2 // mul.8h V18, V15, V12
 	WORD $0x6f130652 // ushr.8h V18, V18, #13
-	WORD $0x4e759def // mul.8h V15, V15, V21
+	WORD $0x4e769def // mul.8h V15, V15, V22
 	WORD $0x6f1305ef // ushr.8h V15, V15, #13
 	WORD $0x4f1855ef // shl.8h V15, V15, #8
 	WORD $0x4eaf1e4f // orr V15, V18, V15
 	WORD $0x4e201df2 // and V18, V15, V0
-	WORD $0x4e201e57 // and V23, V18, V0
-	WORD $0x4ea21ef7 // orr V23, V23, V2
+	WORD $0x4ea21e57 // orr V23, V18, V2
 	WORD $0x4e1701d9 // tbl V25, V14, V23
 	WORD $0x4e170397 // tbl V23, V28, V23
 	WORD $0x6e328def // cmeq.16b V15, V15, V18
@@ -6073,9 +5635,8 @@ l18:
 	WORD $0x4f1855ad // shl.8h V13, V13, #8
 	WORD $0x4ead1ded // orr V13, V15, V13
 	WORD $0x4e201daf // and V15, V13, V0
-	WORD $0x4e201df2 // and V18, V15, V0
-	WORD $0x4ea21e52 // orr V18, V18, V2
-	WORD $0x4e1202d7 // tbl V23, V22, V18
+	WORD $0x4ea21df2 // orr V18, V15, V2
+	WORD $0x4e1202b7 // tbl V23, V21, V18
 	WORD $0x4e120312 // tbl V18, V24, V18
 	WORD $0x6e2f8dad // cmeq.16b V13, V13, V15
 	WORD $0x6e721eed // bsl V13, V23, V18
@@ -6087,8 +5648,7 @@ l18:
 	WORD $0x4f1855ef // shl.8h V15, V15, #8
 	WORD $0x4eaf1e4f // orr V15, V18, V15
 	WORD $0x4e201df2 // and V18, V15, V0
-	WORD $0x4e201e57 // and V23, V18, V0
-	WORD $0x4ea21ef7 // orr V23, V23, V2
+	WORD $0x4ea21e57 // orr V23, V18, V2
 	WORD $0x4e1701d9 // tbl V25, V14, V23
 	WORD $0x4e170397 // tbl V23, V28, V23
 	WORD $0x6e328def // cmeq.16b V15, V15, V18
@@ -6107,27 +5667,25 @@ l18:
 	WORD $0x4e0b028d // tbl V13, V20, V11
 	WORD $0x4e6c9daf // mul.8h V15, V13, V12
 	WORD $0x6f1305ef // ushr.8h V15, V15, #13
-	WORD $0x4e759dad // mul.8h V13, V13, V21
+	WORD $0x4e769dad // mul.8h V13, V13, V22
 	WORD $0x6f1305ad // ushr.8h V13, V13, #13
 	WORD $0x4f1855ad // shl.8h V13, V13, #8
 	WORD $0x4ead1ded // orr V13, V15, V13
 	WORD $0x4e201daf // and V15, V13, V0
-	WORD $0x4e201df2 // and V18, V15, V0
-	WORD $0x4ea21e52 // orr V18, V18, V2
-	WORD $0x4e1202d4 // tbl V20, V22, V18
+	WORD $0x4ea21df2 // orr V18, V15, V2
+	WORD $0x4e1202b4 // tbl V20, V21, V18
 	WORD $0x4e120312 // tbl V18, V24, V18
 	WORD $0x6e2f8dad // cmeq.16b V13, V13, V15
 	WORD $0x6e721e8d // bsl V13, V20, V18
 	WORD $0x4e0b020f // tbl V15, V16, V11
 	WORD $0x4e6c9df0 // mul.8h V16, V15, V12
 	WORD $0x6f130610 // ushr.8h V16, V16, #13
-	WORD $0x4e759def // mul.8h V15, V15, V21
+	WORD $0x4e769def // mul.8h V15, V15, V22
 	WORD $0x6f1305ef // ushr.8h V15, V15, #13
 	WORD $0x4f1855ef // shl.8h V15, V15, #8
 	WORD $0x4eaf1e0f // orr V15, V16, V15
 	WORD $0x4e201df0 // and V16, V15, V0
-	WORD $0x4e201e12 // and V18, V16, V0
-	WORD $0x4ea21e52 // orr V18, V18, V2
+	WORD $0x4ea21e12 // orr V18, V16, V2
 	WORD $0x4e1201ce // tbl V14, V14, V18
 	WORD $0x4e120392 // tbl V18, V28, V18
 	WORD $0x6e308def // cmeq.16b V15, V15, V16
@@ -6145,46 +5703,44 @@ l18:
 	FMOVQ F13, 16(R7)
 	ADD $4, R1, R1
 	CMP R0, R1
-	VMOV V21.B16, V13.B16
-	FMOVQ 896(R26), F14
-	FMOVQ 912(R26), F15
-	FMOVQ 928(R26), F16
+	VMOV V22.B16, V13.B16
+	FMOVQ 832(R26), F14
+	FMOVQ 848(R26), F15
+	FMOVQ 864(R26), F16
 	BLT l18
 	RET
 
 #define WORDS(at, a, b, c, d) DATA pool<>+(at)(SB)/8, $a; DATA pool<>+(at+8)(SB)/8, $b; DATA pool<>+(at+16)(SB)/8, $c; DATA pool<>+(at+24)(SB)/8, $d
-WORDS(0, 0x504050401000100, 0xd0c0d0c09080908, 0x808000008080, 0x808000008080)
-WORDS(32, 0x60006000600060, 0x60006000600060, 0x7000700070007, 0x7000700070007)
-WORDS(64, 0x107060504030200, 0x0, 0xf0f0f0f0f0f0f0f, 0xf0f0f0f0f0f0f0f)
-WORDS(96, 0xffff0000ffff, 0xffff0000ffff, 0xff00ff00ff00ff, 0xff00ff00ff00ff)
-WORDS(128, 0xc7000000c7000000, 0xc7000000c7000000, 0x504070601000302, 0xd0c0f0e09080b0a)
-WORDS(160, 0x4378000043780000, 0x4378000043780000, 0x40e0000040e00000, 0x40e0000040e00000)
-WORDS(192, 0x42c0000042c00000, 0x42c0000042c00000, 0xbd924925bd924925, 0xbd924925bd924925)
-WORDS(224, 0x46fffe0046fffe00, 0x46fffe0046fffe00, 0x4f0000004f000000, 0x4f0000004f000000)
-WORDS(256, 0x8000000080000000, 0x8000000080000000, 0x4b6000004b600000, 0x4b6000004b600000)
-WORDS(288, 0x1000000110000001, 0x1000000110000001, 0x4380000043800000, 0x4380000043800000)
-WORDS(320, 0xffffffffffffffff, 0xffffffffffffffff, 0x7fffffff7fffffff, 0x7fffffff7fffffff)
-WORDS(352, 0x1000100010001, 0x1000100010001, 0x437f0000437f0000, 0x437f0000437f0000)
-WORDS(384, 0x3f8000003f800000, 0x3f8000003f800000, 0x4000000040000000, 0x4000000040000000)
-WORDS(416, 0x4180000041800000, 0x4180000041800000, 0x4244000042440000, 0x4244000042440000)
-WORDS(448, 0x3f0000003f000000, 0x3f0000003f000000, 0x3c8000003c800000, 0x3c8000003c800000)
-WORDS(480, 0x7f7fffff7f7fffff, 0x7f7fffff7f7fffff, 0x1249124912491249, 0x1249124912491249)
-WORDS(512, 0x3e0000003e000000, 0x3e0000003e000000, 0x7fff7fff7fff7fff, 0x7fff7fff7fff7fff)
-WORDS(544, 0x8000800080008000, 0x8000800080008000, 0x437a0000437a0000, 0x437a0000437a0000)
-WORDS(576, 0x40a0000040a00000, 0x40a0000040a00000, 0x5000500050005, 0x5000500050005)
-WORDS(608, 0xbdcccccdbdcccccd, 0xbdcccccdbdcccccd, 0x4b2000004b200000, 0x4b2000004b200000)
-WORDS(640, 0x41c8000041c80000, 0x41c8000041c80000, 0x1999199919991999, 0x1999199919991999)
-WORDS(672, 0x10504030200, 0x0, 0x6000600060006, 0x6000600060006)
-WORDS(704, 0x404040400000000, 0xc0c0c0c08080808, 0xff000000ff00, 0xff000000ff00)
-WORDS(736, 0x303030303030303, 0x303030303030303, 0x80200000802000, 0x80200000802000)
-WORDS(768, 0x10040000100400, 0x10040000100400, 0xff05ff04ff01ff00, 0xff0dff0cff09ff08)
-WORDS(800, 0x5ff04ff01ff00ff, 0xdff0cff09ff08ff, 0xff07ff06ff03ff02, 0xff0fff0eff0bff0a)
-WORDS(832, 0x7ff06ff03ff02ff, 0xfff0eff0bff0aff, 0x605060502010201, 0xe0d0e0d0a090a09)
-WORDS(864, 0x8020000080200, 0x8020000080200, 0x1004000010040, 0x1004000010040)
-WORDS(896, 0xff04ff04ff00ff00, 0xff0cff0cff08ff08, 0xff05ff05ff01ff01, 0xff0dff0dff09ff09)
-WORDS(928, 0x925000009250000, 0x925000009250000, 0xccd00000ccd0000, 0xccd00000ccd0000)
-WORDS(960, 0x1249400012494000, 0x1249400012494000, 0x199a4000199a4000, 0x199a4000199a4000)
-WORDS(992, 0x2db71b6e2db71b6e, 0x2db71b6e2db71b6e, 0x4000266640002666, 0x4000266640002666)
-WORDS(1024, 0x36db249236db2492, 0x36db249236db2492, 0x4000333340003333, 0x4000333340003333)
-WORDS(1056, 0x0, 0x0, 0x0, 0x0)
-GLOBL pool<>(SB), RODATA|NOPTR, $1088
+WORDS(0, 0x404040400000000, 0xc0c0c0c08080808, 0x808000008080, 0x808000008080)
+WORDS(32, 0x107060504030200, 0x0, 0xf0f0f0f0f0f0f0f, 0xf0f0f0f0f0f0f0f)
+WORDS(64, 0xffff0000ffff, 0xffff0000ffff, 0xff00ff00ff00ff, 0xff00ff00ff00ff)
+WORDS(96, 0x8000000080000000, 0x8000000080000000, 0x4f0000004f000000, 0x4f0000004f000000)
+WORDS(128, 0x504070601000302, 0xd0c0f0e09080b0a, 0x4378000043780000, 0x4378000043780000)
+WORDS(160, 0x40e0000040e00000, 0x40e0000040e00000, 0x504050401000100, 0xd0c0d0c09080908)
+WORDS(192, 0x4860000048600000, 0x4860000048600000, 0xc7000000c7000000, 0xc7000000c7000000)
+WORDS(224, 0x46fffe0046fffe00, 0x46fffe0046fffe00, 0x1000000110000001, 0x1000000110000001)
+WORDS(256, 0x4380000043800000, 0x4380000043800000, 0xffffffffffffffff, 0xffffffffffffffff)
+WORDS(288, 0x7fffffff7fffffff, 0x7fffffff7fffffff, 0x1000100010001, 0x1000100010001)
+WORDS(320, 0x7000700070007, 0x7000700070007, 0x437f0000437f0000, 0x437f0000437f0000)
+WORDS(352, 0x3f8000003f800000, 0x3f8000003f800000, 0x4180000041800000, 0x4180000041800000)
+WORDS(384, 0x4244000042440000, 0x4244000042440000, 0x3f0000003f000000, 0x3f0000003f000000)
+WORDS(416, 0x3c8000003c800000, 0x3c8000003c800000, 0x7f7fffff7f7fffff, 0x7f7fffff7f7fffff)
+WORDS(448, 0x4000000040000000, 0x4000000040000000, 0x1249124912491249, 0x1249124912491249)
+WORDS(480, 0x3e0000003e000000, 0x3e0000003e000000, 0x7fff7fff7fff7fff, 0x7fff7fff7fff7fff)
+WORDS(512, 0x8000800080008000, 0x8000800080008000, 0x437a0000437a0000, 0x437a0000437a0000)
+WORDS(544, 0x40a0000040a00000, 0x40a0000040a00000, 0x5000500050005, 0x5000500050005)
+WORDS(576, 0x4820000048200000, 0x4820000048200000, 0x41c8000041c80000, 0x41c8000041c80000)
+WORDS(608, 0x1999199919991999, 0x1999199919991999, 0x10504030200, 0x0)
+WORDS(640, 0x6000600060006, 0x6000600060006, 0xff000000ff00, 0xff000000ff00)
+WORDS(672, 0x303030303030303, 0x303030303030303, 0x80200000802000, 0x80200000802000)
+WORDS(704, 0x10040000100400, 0x10040000100400, 0xff05ff04ff01ff00, 0xff0dff0cff09ff08)
+WORDS(736, 0x5ff04ff01ff00ff, 0xdff0cff09ff08ff, 0xff07ff06ff03ff02, 0xff0fff0eff0bff0a)
+WORDS(768, 0x7ff06ff03ff02ff, 0xfff0eff0bff0aff, 0x605060502010201, 0xe0d0e0d0a090a09)
+WORDS(800, 0x8020000080200, 0x8020000080200, 0x1004000010040, 0x1004000010040)
+WORDS(832, 0xff04ff04ff00ff00, 0xff0cff0cff08ff08, 0xff05ff05ff01ff01, 0xff0dff0dff09ff09)
+WORDS(864, 0x925000009250000, 0x925000009250000, 0xccd00000ccd0000, 0xccd00000ccd0000)
+WORDS(896, 0x1249400012494000, 0x1249400012494000, 0x199a4000199a4000, 0x199a4000199a4000)
+WORDS(928, 0x2db71b6e2db71b6e, 0x2db71b6e2db71b6e, 0x4000266640002666, 0x4000266640002666)
+WORDS(960, 0x36db249236db2492, 0x36db249236db2492, 0x4000333340003333, 0x4000333340003333)
+WORDS(992, 0x0, 0x0, 0x0, 0x0)
+GLOBL pool<>(SB), RODATA|NOPTR, $1024

@@ -15,14 +15,15 @@ const planeLen = 8
 
 func newPlane(f func(j int) lanes.Int16s) plane { return build(planeLen, f) }
 
-// loadPlanes returns a plane for each channel of texels that have a byte a channel.
-func loadPlanes(rows []lanes.Ptr, channels int) []plane {
+// splitPlanes returns a plane for each channel, given the words of four rows
+// of texels that have a byte a channel.
+func splitPlanes(rows [][]lanes.Int32s) []plane {
+	channels := len(rows[0])
 	planes := make([]plane, channels)
 	next := 0
 	for y := range 2 {
-		upper, lower := rows[y].LoadInterleaved(channels), rows[y+2].LoadInterleaved(channels)
-		for i := range upper {
-			for _, pair := range weave(upper[i], lower[i]) {
+		for i := range channels {
+			for _, pair := range weave(rows[y][i], rows[y+2][i]) {
 				bytes := pair.AsInt16s()
 				for _, x := range []lanes.Int16s{bytes.And(pair.Kernel().Int16(0xFF)), bytes.ShiftAllRightUnsigned(8)} {
 					planes[next] = append(planes[next], x)
@@ -43,7 +44,7 @@ func weave(a, b lanes.Int32s) []lanes.Int32s {
 // both returns the low half of x in both halves.
 func both(x lanes.Int32s) lanes.Int16s { return x.AsUint8s().Shuffle(0, 1, 0, 1).AsInt16s() }
 
-func swapHalves(x lanes.Int16s) lanes.Int16s { return x.AsUint8s().Shuffle(2, 3, 0, 1).AsInt16s() }
+func turnHalves(x lanes.Int16s) lanes.Int16s { return x.AsUint8s().Shuffle(2, 3, 0, 1).AsInt16s() }
 
 // sum returns the sum of a plane whose halves each sum to under 32768.
 func (p plane) sum() lanes.Float32s {
@@ -61,7 +62,7 @@ func (p plane) dot(q plane) lanes.Int32s {
 // extreme returns the least or greatest value, as pick is Min or Max.
 func (p plane) extreme(pick func(a, b lanes.Int16s) lanes.Int16s) lanes.Float32s {
 	x := fold(p, pick)
-	return pick(x, swapHalves(x)).AsInt32s().ShiftAllRight(16).ConvertToFloat32()
+	return pick(x, turnHalves(x)).AsInt32s().ShiftAllRight(16).ConvertToFloat32()
 }
 
 // packBits joins fields of a number of bits, the first one lowest.

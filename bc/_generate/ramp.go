@@ -81,46 +81,62 @@ func (r *ramp) extent(p plane) (low, high lanes.Float32s) {
 const weightSum = 96
 
 // project returns the texels' places along a direction, and the whole weights
-// that stand for the direction. One channel has only one direction.
+// that stand for the direction.
 func (r *ramp) project(direction color) (places plane, weights color) {
-	weights = color{r.float(weightSum)}
-	factors := []lanes.Int16s{r.k.Int16(weightSum)}
-	if len(r.planes) > 1 {
-		length := fold(each(direction, lanes.Float32s.Abs), lanes.Float32s.Add)
-		whole := each(direction.scale(r.float(weightSum).Div(length.Max(r.float(1e-20)))), lanes.Float32s.RoundToInt32)
-		weights, factors = each(whole, lanes.Int32s.ConvertToFloat32), each(whole, both)
-	}
+	length := fold(each(direction, lanes.Float32s.Abs), lanes.Float32s.Add)
+	whole := each(direction.scale(r.float(weightSum).Div(length.Max(r.float(1e-20)))), lanes.Float32s.RoundToInt32)
 	return newPlane(func(j int) lanes.Int16s {
-		return fold(build(len(factors), func(c int) lanes.Int16s { return r.planes[c][j].Mul(factors[c]) }), lanes.Int16s.Add)
-	}), weights
+		return fold(build(len(whole), func(c int) lanes.Int16s { return r.planes[c][j].Mul(both(whole[c])) }), lanes.Int16s.Add)
+	}), each(whole, lanes.Int32s.ConvertToFloat32)
 }
 
-// positions rounds places to the nearest step of a ramp that starts at from and has a length.
-func (r *ramp) positions(places plane, from, length lanes.Float32s) plane {
-	const fraction = 5 // extra bits keep the factor of a long ramp precise
+// A spread is a stretch of the line on which a block's texels have places.
+// With one channel, the places are its values.
+type spread struct {
+	places       plane
+	from, length lanes.Float32s
+}
+
+// positions rounds places to the nearest step of a ramp over the stretch. A
+// place that lies outside it may get a position that does too.
+func (r *ramp) positions(s spread) plane {
 	word := func(x lanes.Float32s) lanes.Int16s {
 		return both(x.Clamp(r.float(math.MinInt16), r.float(math.MaxInt16)).RoundToInt32())
 	}
-	origin := word(length.MulAdd(r.float(-0.5/float64(r.steps)), from))
-	factor := word(r.float(float64(r.steps << (16 + fraction))).Div(length).Masked(length.NotEqual(r.float(0))))
-	return newPlane(func(j int) lanes.Int16s {
-		position := places[j].SubSaturated(origin).MulHigh(factor).ShiftAllRight(fraction)
-		return position.Max(r.k.Int16(0)).Min(r.k.Int16(r.steps))
+	perLength := func(bits int) lanes.Int16s {
+		return word(r.float(float64(r.steps << bits)).Div(s.length).Masked(s.length.NotEqual(r.float(0))))
+	}
+	if len(r.planes) == 1 {
+		return each(s.places, func(x lanes.Int16s) lanes.Int16s {
+			return x.Sub(both(s.from.RoundToInt32())).MulHighRounded(perLength(15))
+		})
+	}
+	const fraction = 5 // projections are longer, so their factor needs more bits
+	origin := word(s.length.MulAdd(r.float(-0.5/float64(r.steps)), s.from))
+	return each(s.places, func(x lanes.Int16s) lanes.Int16s {
+		return x.SubSaturated(origin).MulHigh(perLength(16 + fraction)).ShiftAllRight(fraction)
 	})
 }
 
-// index returns each texel's nearest position between two endpoints.
-func (r *ramp) index(ends endpoints) plane {
+func (r *ramp) clamped(positions plane) plane {
+	return each(positions, func(q lanes.Int16s) lanes.Int16s { return q.Max(r.k.Int16(0)).Min(r.k.Int16(r.steps)) })
+}
+
+// between returns the stretch from one endpoint to the other.
+func (r *ramp) between(ends endpoints) spread {
+	if len(r.planes) == 1 {
+		return spread{r.planes[0], ends[0][0], ends[1][0].Sub(ends[0][0])}
+	}
 	levels := func(codes color) color {
-		if len(codes) == 1 {
-			return codes
-		}
 		return r.perChannel(func(c int, unit float64) lanes.Float32s { return codes[c].Mul(r.float(unit)) })
 	}
 	direction := levels(ends[1].sub(ends[0]))
 	places, weights := r.project(direction)
-	return r.positions(places, weights.dot(levels(ends[0])), weights.dot(direction))
+	return spread{places, weights.dot(levels(ends[0])), weights.dot(direction)}
 }
+
+// index returns each texel's nearest position between two endpoints.
+func (r *ramp) index(ends endpoints) plane { return r.clamped(r.positions(r.between(ends))) }
 
 // quantize returns the nearest codes that an endpoint may have.
 func (r *ramp) quantize(end int, codes color) color {

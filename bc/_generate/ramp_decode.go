@@ -28,7 +28,7 @@ func decodeColors(words []lanes.Int32s, bc1 bool) func(y int) []lanes.Int32s {
 	pair := func(steps int, sum func(own, other lanes.Int16s) lanes.Int16s) []lanes.Int32s {
 		rgb := build(3, func(c int) lanes.Int16s {
 			own := codes.ShiftAllRightUnsigned(colorShifts[c]).And(k.Int16(colorTops[c]))
-			return rescale(sum(own, swapHalves(own)), steps*colorTops[c], 255)
+			return rescale(sum(own, turnHalves(own)), steps*colorTops[c], 255)
 		})
 		if bc1 {
 			rgb[2] = rgb[2].Or(k.Int16(0xFF00))
@@ -64,7 +64,7 @@ func decodeExplicitAlpha(words []lanes.Int32s) func(y int) lanes.Uint8s {
 // decodeChannel decodes a BC4 block. signed is as in [channel].
 func decodeChannel(words []lanes.Int32s, signed lanes.Int32s) func(y int) lanes.Uint8s {
 	k := signed.Kernel()
-	sign := signed.ShiftAllLeft(7).AsUint8s().Shuffle(0, 0, 0, 0)
+	sign := everyByte(signed.ShiftAllLeft(7))
 	codes := words[0].AsUint8s().Xor(sign)
 	first, last := codes.Shuffle(0, -1, 0, -1).AsInt16s(), codes.Shuffle(1, -1, 1, -1).AsInt16s()
 	eight := first.AsInt32s().Greater(last.AsInt32s())
@@ -87,9 +87,8 @@ func decodeChannel(words []lanes.Int32s, signed lanes.Int32s) func(y int) lanes.
 	halves := []lanes.Int32s{words[0].ShiftAllRightUnsigned(16).Or(words[1].ShiftAllLeft(16)), words[1].ShiftAllRightUnsigned(8)}
 	return func(y int) lanes.Uint8s {
 		indices := spreadBits(halves[y/2], 12*(y%2), 3)
-		within := indices.And(k.Uint8(3))
-		pick := func(half int) lanes.Uint8s { return palette[half].AsUint8s().Xor(sign).Pick(within) }
-		return pick(0).Merge(pick(1), indices.Equal(within))
+		pick := func(half int) lanes.Uint8s { return palette[half].AsUint8s().Xor(sign).Pick(indices) }
+		return pick(0).Merge(pick(1), indices.Equal(indices.And(k.Uint8(3))))
 	}
 }
 

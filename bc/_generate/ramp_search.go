@@ -7,19 +7,13 @@ import (
 	"github.com/texkiln/texkiln/internal/lanes"
 )
 
-// A spread is where a block's texels lie along the direction of its ramp.
-type spread struct {
-	places       plane
-	from, length lanes.Float32s
-}
-
 // A start is a guess at a ramp: how many steps each end lies beyond the texels.
 type start [2]float64
 
 // fit returns the endpoints and cost that the positions on a guessed ramp lead
 // to. The guess is given as by [ramp.shares].
 func (r *ramp) fit(s spread, before, length lanes.Float32s, passes int) (endpoints, lanes.Float32s) {
-	return r.refit(r.positions(s.places, s.length.NegMulAdd(before, s.from), s.length.Mul(length)), passes)
+	return r.refit(r.clamped(r.positions(spread{s.places, s.length.NegMulAdd(before, s.from), s.length.Mul(length)})), passes)
 }
 
 // shares returns how far before the texels a start's ramp begins, and its
@@ -42,9 +36,9 @@ type round struct {
 // the list never makes a block worse.
 type schedule struct{ normal, best []round }
 
-// scatter returns rounds that have a number of starts each, spread evenly over
+// guesses returns rounds that have a number of starts each, spread evenly over
 // a square from low to high by the plastic-number sequence.
-func scatter(rounds, starts int, low, high float64) []round {
+func guesses(rounds, starts int, low, high float64) []round {
 	return build(rounds, func(i int) round {
 		return round{starts: build(starts, func(j int) start {
 			at := func(stride float64) float64 {
@@ -191,7 +185,7 @@ type effort struct {
 }
 
 // encoders declares a format's two kernels: one for Fast, and one for Normal and Best.
-func encoders(f *lanes.File, format string, blockBytes, channels int, body func(k *lanes.Kernel, planes []plane, e effort) []lanes.Int32s) {
+func encoders(f *lanes.File, format string, blockBytes, channels int, body func(k *lanes.Kernel, rows [][]lanes.Int32s, e effort) []lanes.Int32s) {
 	for _, name := range []string{"fit", "search"} {
 		e, doc := effort{search: name == "search"}, "encodes "+format+" blocks at Fast quality."
 		if e.search {
@@ -202,7 +196,7 @@ func encoders(f *lanes.File, format string, blockBytes, channels int, body func(
 			if e.search {
 				e.thorough = k.IntParam("thorough")
 			}
-			blocks.StoreInterleaved(body(k, loadPlanes(rows, channels), e)...)
+			blocks.StoreInterleaved(body(k, each(rows, func(p lanes.Ptr) []lanes.Int32s { return p.LoadInterleaved(channels) }), e)...)
 		})
 	}
 }

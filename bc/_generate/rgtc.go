@@ -9,10 +9,10 @@ import (
 func init() {
 	for channels, name := range map[int]string{1: "BC4", 2: "BC5"} {
 		files["bc"+name[2:]] = func(f *lanes.File) {
-			encoders(f, name, 8*channels, channels, func(k *lanes.Kernel, planes []plane, e effort) []lanes.Int32s {
+			encoders(f, name, 8*channels, channels, func(k *lanes.Kernel, rows [][]lanes.Int32s, e effort) []lanes.Int32s {
 				signed := k.WordParam("signed")
-				return slices.Concat(each(planes, func(p plane) []lanes.Int32s {
-					return channel{unsign(p, signed), signed, false}.encode(e)
+				return slices.Concat(each(splitPlanes(unsign(rows, signed)), func(p plane) []lanes.Int32s {
+					return channel{p, signed, false}.encode(e)
 				})...)
 			})
 			decoder(f, name, 8*channels, channels, func(k *lanes.Kernel, words []lanes.Int32s) func(int) []lanes.Int32s {
@@ -28,12 +28,12 @@ func init() {
 // The searches for ramps of eight values, and of six beside the two extremes.
 var (
 	eightValues = schedule{
-		normal: slices.Concat(scatter(tuneI("ER", 1), tuneI("ES", 8), tune("EL", -0.4), tune("EH", 0.6)), slices.Repeat(refitRound, tuneI("EF", 1))),
-		best:   slices.Concat(scatter(tuneI("FR", 32), tuneI("FS", 2), tune("FL", -0.5), tune("FH", 1.5)), refitRound, slices.Repeat(nudges(1), tuneI("FN", 1))),
+		normal: slices.Concat(guesses(tuneI("ER", 1), tuneI("ES", 8), tune("EL", -0.4), tune("EH", 0.6)), slices.Repeat(refitRound, tuneI("EF", 1))),
+		best:   slices.Concat(guesses(tuneI("FR", 32), tuneI("FS", 2), tune("FL", -0.5), tune("FH", 1.5)), refitRound, slices.Repeat(nudges(1), tuneI("FN", 1))),
 	}
 	sixValues = schedule{
-		normal: scatter(1, 2, -0.3, 0.4),
-		best:   slices.Concat(scatter(tuneI("SR", 8), tuneI("SS", 2), tune("SL", -0.5), tune("SH", 0.7)), refitRound, nudges(1)),
+		normal: guesses(1, 2, -0.3, 0.4),
+		best:   slices.Concat(guesses(tuneI("SR", 8), tuneI("SS", 2), tune("SL", -0.5), tune("SH", 0.7)), refitRound, nudges(1)),
 	}
 )
 
@@ -46,18 +46,20 @@ type channel struct {
 	pinned bool // 0 and 255 must stay exact
 }
 
-func unsign(p plane, signed lanes.Int32s) plane {
-	return each(p, func(x lanes.Int16s) lanes.Int16s { return x.Xor(both(signed.ShiftAllLeft(7))).Max(both(signed)) })
+// everyByte returns the low byte of x in all four.
+func everyByte(x lanes.Int32s) lanes.Uint8s { return x.AsUint8s().Shuffle(0, 0, 0, 0) }
+
+// unsign moves signed texels from -127..127 to 1..255.
+func unsign(rows [][]lanes.Int32s, signed lanes.Int32s) [][]lanes.Int32s {
+	return each(rows, func(row []lanes.Int32s) []lanes.Int32s {
+		return each(row, func(x lanes.Int32s) lanes.Int32s {
+			return x.AsUint8s().Xor(everyByte(signed.ShiftAllLeft(7))).Max(everyByte(signed)).AsInt32s()
+		})
+	})
 }
 
 func (ch channel) newRamp(steps int) *ramp {
 	return &ramp{k: ch.signed.Kernel(), planes: []plane{ch.values}, steps: steps, tops: []int{255}}
-}
-
-// along returns the spread of the values along a ramp between two of them.
-func along(r *ramp, from, to lanes.Float32s) spread {
-	places, weights := r.project(nil)
-	return spread{places, from.Mul(weights[0]), to.Sub(from).Mul(weights[0])}
 }
 
 func (ch channel) encode(e effort) []lanes.Int32s {
@@ -77,7 +79,7 @@ func (ch channel) encode(e effort) []lanes.Int32s {
 	// A ramp of seven levels holds every value between its ends.
 	last := low.Min(r.float(255 - 7))
 	ends := endpoints{{high.Max(last.Add(r.float(7)))}, {last}}
-	words := ch.pack(r, ends)
+	words := ch.pack(r, ends, r.positions(r.between(ends)))
 	if !e.search {
 		return words
 	}
@@ -86,8 +88,8 @@ func (ch channel) encode(e effort) []lanes.Int32s {
 	block.set(words)
 	inexact := high.Sub(low).Greater(r.float(7))
 	k.Where(inexact, func() {
-		ends, err := r.search(ends, along(r, high, low), eightValues, e.thorough)
-		block.offer(ch.pack(r, ends), err)
+		ends, err := r.search(ends, r.between(ends), eightValues, e.thorough)
+		block.offer(ch.pack(r, ends, r.index(ends)), err)
 	})
 	// Away from the extremes, six values seldom beat eight.
 	reach := high.Sub(low).Mul(r.float(tune("REACH", 1.0/8)))
@@ -113,17 +115,16 @@ func (ch channel) offerSixValues(block halfBlock, margin lanes.Int16s, e effort)
 	low, high := r.extent(ch.values)
 	low = low.Min(r.float(255 - 5))
 	high = high.Max(low.Add(r.float(5)))
-	ends, err := r.search(endpoints{{low}, {high}}, along(r, low, high), sixValues, e.thorough)
-	block.offer(ch.pack(r, ends), err)
+	ends, err := r.search(endpoints{{low}, {high}}, spread{ch.values, low, high.Sub(low)}, sixValues, e.thorough)
+	block.offer(ch.pack(r, ends, r.index(ends)), err)
 }
 
-func (ch channel) pack(r *ramp, ends endpoints) []lanes.Int32s {
+func (ch channel) pack(r *ramp, ends endpoints, positions plane) []lanes.Int32s {
 	k := r.k
 	var order [16]byte // indices 0 and 1 are the endpoints
 	for position := 1; position <= r.steps; position++ {
 		order[position] = byte(position%r.steps + 1)
 	}
-	positions := r.index(ends)
 	indices := each(positions, func(q lanes.Int16s) lanes.Int16s { return q.AsUint8s().Lookup(order).AsInt16s() })
 	if r.kept != nil {
 		for j, diff := range r.misses(ends, positions, 0) {

@@ -8,7 +8,8 @@ import (
 
 func init() {
 	files["bc1"] = func(f *lanes.File) {
-		encoders(f, "BC1", 8, 4, func(k *lanes.Kernel, planes []plane, e effort) []lanes.Int32s {
+		encoders(f, "BC1", 8, 4, func(k *lanes.Kernel, rows [][]lanes.Int32s, e effort) []lanes.Int32s {
+			planes := splitPlanes(rows)
 			return encodeBC1(planes[:3], planes[3], both(k.WordParam("alphaFill")), e)
 		})
 		decoder(f, "BC1", 8, 4, func(_ *lanes.Kernel, words []lanes.Int32s) func(int) []lanes.Int32s {
@@ -16,7 +17,8 @@ func init() {
 		})
 	}
 	files["bc3"] = func(f *lanes.File) {
-		encoders(f, "BC3", 16, 4, func(k *lanes.Kernel, planes []plane, e effort) []lanes.Int32s {
+		encoders(f, "BC3", 16, 4, func(k *lanes.Kernel, rows [][]lanes.Int32s, e effort) []lanes.Int32s {
+			planes := splitPlanes(rows)
 			fill, explicit := both(k.WordParam("alphaFill")), k.IntParam("explicitAlpha")
 			alpha, block := each(planes[3], fill.Or), newHalfBlock(k)
 			k.If(explicit.NotEqual(k.Scalar(0)), func() { block.set(encodeExplicitAlpha(alpha)) })
@@ -43,12 +45,12 @@ var refitRound = []round{{refit: true}}
 // The searches for ramps of four colours and of three.
 var (
 	fourColors = schedule{
-		normal: slices.Concat(scatter(tuneI("NR", 1), tuneI("NS", 8), tune("NL", -0.4), tune("NH", 0.6)), slices.Repeat(refitRound, tuneI("NF", 1))),
-		best:   slices.Concat(scatter(tuneI("BR", 16), tuneI("BS", 4), tune("BL", -0.6), tune("BH", 1.2)), refitRound, slices.Repeat(nudges(3), tuneI("BN", 1)), refitRound),
+		normal: slices.Concat(guesses(tuneI("NR", 1), tuneI("NS", 8), tune("NL", -0.4), tune("NH", 0.6)), slices.Repeat(refitRound, tuneI("NF", 1))),
+		best:   slices.Concat(guesses(tuneI("BR", 16), tuneI("BS", 4), tune("BL", -0.6), tune("BH", 1.2)), refitRound, slices.Repeat(nudges(3), tuneI("BN", 1)), refitRound),
 	}
 	threeColors = schedule{
-		normal: slices.Concat(scatter(1, 3, -0.3, 0.4), refitRound),
-		best:   slices.Concat(scatter(tuneI("TR", 4), tuneI("TS", 4), tune("TL", -0.5), tune("TH", 0.8)), refitRound, slices.Repeat(nudges(3), tuneI("TN", 0))),
+		normal: slices.Concat(guesses(1, 3, -0.3, 0.4), refitRound),
+		best:   slices.Concat(guesses(tuneI("TR", 4), tuneI("TS", 4), tune("TL", -0.5), tune("TH", 0.8)), refitRound, slices.Repeat(nudges(3), tuneI("TN", 0))),
 	}
 )
 
@@ -80,15 +82,15 @@ func newColorRamp(planes []plane, steps int, kept plane) colorRamp {
 
 // encode fits the ramp along the principal axis and offers it to block.
 func (r colorRamp) encode(block halfBlock, plan schedule, e effort) {
-	places, _ := r.project(r.covariance.principalAxis(tuneI("ITER", 2)))
+	places, _ := r.project(r.covariance.principalAxis(tuneI("ITER", 0)))
 	low, high := r.extent(places)
 	s := spread{places, low, high.Sub(low)}
 
 	// Texels that lie closer together than the codes do are reached better by
 	// the middle of a longer ramp.
-	length := s.length.Mul(r.float(tune("SHRINK", 1))).Max(r.float(tune("MINLEN", 4) * weightSum))
+	length := s.length.Mul(r.float(tune("SHRINK", 0.85))).Max(r.float(tune("MINLEN", 8) * weightSum))
 	from := low.Add(high).Sub(length).Mul(r.float(0.5))
-	ends, _ := r.refit(r.positions(places, from, length), tuneI("FPASSES", 1))
+	ends, _ := r.refit(r.positions(spread{places, from, length}), tuneI("FPASSES", 1))
 	if !e.search {
 		block.set(r.pack(ends))
 		return
