@@ -24,69 +24,69 @@ func decodeBC6HRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func startBC6HAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 uint32)
+func startBC6HAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 int, a6 uint32)
 
 //go:noescape
-func startBC6HAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 uint32)
+func startBC6HAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 int, a6 uint32)
 
-func startBC6HRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 uint32) {
+func startBC6HRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 int, a6 uint32) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		startBC6HAVX512(a0, a1, a2, a3, a4, a5)
+		startBC6HAVX512(a0, a1, a2, a3, a4, a5, a6)
 	case cpu.AVX2:
-		startBC6HAVX2(a0, a1, a2, a3, a4, a5)
+		startBC6HAVX2(a0, a1, a2, a3, a4, a5, a6)
 	default:
-		startBC6HPortable(a0, a1, a2, a3, a4, a5)
+		startBC6HPortable(a0, a1, a2, a3, a4, a5, a6)
 	}
 }
 
 //go:noescape
-func rankBC6HHalvesAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 float32)
+func rankBC6HHalvesAVX512(a0 int, a1 int, a2 []byte, a3 int)
 
 //go:noescape
-func rankBC6HHalvesAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 float32)
+func rankBC6HHalvesAVX2(a0 int, a1 int, a2 []byte, a3 int)
 
-func rankBC6HHalvesRun(a0 int, a1 int, a2 []byte, a3 int, a4 float32) {
+func rankBC6HHalvesRun(a0 int, a1 int, a2 []byte, a3 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		rankBC6HHalvesAVX512(a0, a1, a2, a3, a4)
+		rankBC6HHalvesAVX512(a0, a1, a2, a3)
 	case cpu.AVX2:
-		rankBC6HHalvesAVX2(a0, a1, a2, a3, a4)
+		rankBC6HHalvesAVX2(a0, a1, a2, a3)
 	default:
-		rankBC6HHalvesPortable(a0, a1, a2, a3, a4)
+		rankBC6HHalvesPortable(a0, a1, a2, a3)
 	}
 }
 
 //go:noescape
-func tryBC6HWholeAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 int, a7 int, a8 float32, a9 float32, a10 uint32)
+func tryBC6HWholeAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 int, a6 int, a7 int, a8 int, a9 float32, a10 float32, a11 uint32)
 
 //go:noescape
-func tryBC6HWholeAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 int, a7 int, a8 float32, a9 float32, a10 uint32)
+func tryBC6HWholeAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 int, a6 int, a7 int, a8 int, a9 float32, a10 float32, a11 uint32)
 
-func tryBC6HWholeRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 int, a7 int, a8 float32, a9 float32, a10 uint32) {
+func tryBC6HWholeRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 int, a6 int, a7 int, a8 int, a9 float32, a10 float32, a11 uint32) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		tryBC6HWholeAVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+		tryBC6HWholeAVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11)
 	case cpu.AVX2:
-		tryBC6HWholeAVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+		tryBC6HWholeAVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11)
 	default:
-		tryBC6HWholePortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+		tryBC6HWholePortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11)
 	}
 }
 
 //go:noescape
-func tryBC6HHalvesAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 int, a7 int, a8 float32, a9 float32, a10 uint32)
+func tryBC6HHalvesAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 int, a6 int, a7 int, a8 int, a9 float32, a10 float32, a11 uint32)
 
 //go:noescape
-func tryBC6HHalvesAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 int, a7 int, a8 float32, a9 float32, a10 uint32)
+func tryBC6HHalvesAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 int, a6 int, a7 int, a8 int, a9 float32, a10 float32, a11 uint32)
 
-func tryBC6HHalvesRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 int, a7 int, a8 float32, a9 float32, a10 uint32) {
+func tryBC6HHalvesRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 int, a6 int, a7 int, a8 int, a9 float32, a10 float32, a11 uint32) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		tryBC6HHalvesAVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+		tryBC6HHalvesAVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11)
 	case cpu.AVX2:
-		tryBC6HHalvesAVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+		tryBC6HHalvesAVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11)
 	default:
-		tryBC6HHalvesPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+		tryBC6HHalvesPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11)
 	}
 }

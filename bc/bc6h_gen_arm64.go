@@ -19,49 +19,49 @@ func decodeBC6HRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func startBC6HNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 uint32)
+func startBC6HNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 int, a6 uint32)
 
-func startBC6HRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 uint32) {
+func startBC6HRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 int, a6 uint32) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		startBC6HNEON(a0, a1, a2, a3, a4, a5)
+		startBC6HNEON(a0, a1, a2, a3, a4, a5, a6)
 	default:
-		startBC6HPortable(a0, a1, a2, a3, a4, a5)
+		startBC6HPortable(a0, a1, a2, a3, a4, a5, a6)
 	}
 }
 
 //go:noescape
-func rankBC6HHalvesNEON(a0 int, a1 int, a2 []byte, a3 int, a4 float32)
+func rankBC6HHalvesNEON(a0 int, a1 int, a2 []byte, a3 int)
 
-func rankBC6HHalvesRun(a0 int, a1 int, a2 []byte, a3 int, a4 float32) {
+func rankBC6HHalvesRun(a0 int, a1 int, a2 []byte, a3 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		rankBC6HHalvesNEON(a0, a1, a2, a3, a4)
+		rankBC6HHalvesNEON(a0, a1, a2, a3)
 	default:
-		rankBC6HHalvesPortable(a0, a1, a2, a3, a4)
+		rankBC6HHalvesPortable(a0, a1, a2, a3)
 	}
 }
 
 //go:noescape
-func tryBC6HWholeNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 int, a7 int, a8 float32, a9 float32, a10 uint32)
+func tryBC6HWholeNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 int, a6 int, a7 int, a8 int, a9 float32, a10 float32, a11 uint32)
 
-func tryBC6HWholeRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 int, a7 int, a8 float32, a9 float32, a10 uint32) {
+func tryBC6HWholeRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 int, a6 int, a7 int, a8 int, a9 float32, a10 float32, a11 uint32) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		tryBC6HWholeNEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+		tryBC6HWholeNEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11)
 	default:
-		tryBC6HWholePortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+		tryBC6HWholePortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11)
 	}
 }
 
 //go:noescape
-func tryBC6HHalvesNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 int, a7 int, a8 float32, a9 float32, a10 uint32)
+func tryBC6HHalvesNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 int, a6 int, a7 int, a8 int, a9 float32, a10 float32, a11 uint32)
 
-func tryBC6HHalvesRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 int, a7 int, a8 float32, a9 float32, a10 uint32) {
+func tryBC6HHalvesRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 int, a6 int, a7 int, a8 int, a9 float32, a10 float32, a11 uint32) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		tryBC6HHalvesNEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+		tryBC6HHalvesNEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11)
 	default:
-		tryBC6HHalvesPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+		tryBC6HHalvesPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11)
 	}
 }

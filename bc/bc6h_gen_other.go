@@ -8,18 +8,18 @@ func decodeBC6HRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 	decodeBC6HPortable(a0, a1, a2, a3, a4, a5)
 }
 
-func startBC6HRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 uint32) {
-	startBC6HPortable(a0, a1, a2, a3, a4, a5)
+func startBC6HRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 int, a6 uint32) {
+	startBC6HPortable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func rankBC6HHalvesRun(a0 int, a1 int, a2 []byte, a3 int, a4 float32) {
-	rankBC6HHalvesPortable(a0, a1, a2, a3, a4)
+func rankBC6HHalvesRun(a0 int, a1 int, a2 []byte, a3 int) {
+	rankBC6HHalvesPortable(a0, a1, a2, a3)
 }
 
-func tryBC6HWholeRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 int, a7 int, a8 float32, a9 float32, a10 uint32) {
-	tryBC6HWholePortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+func tryBC6HWholeRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 int, a6 int, a7 int, a8 int, a9 float32, a10 float32, a11 uint32) {
+	tryBC6HWholePortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11)
 }
 
-func tryBC6HHalvesRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 int, a7 int, a8 float32, a9 float32, a10 uint32) {
-	tryBC6HHalvesPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+func tryBC6HHalvesRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 int, a6 int, a7 int, a8 int, a9 float32, a10 float32, a11 uint32) {
+	tryBC6HHalvesPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11)
 }

@@ -24,222 +24,222 @@ func decodeBC7Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte) {
 }
 
 //go:noescape
-func startBC7AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 int, a6 uint32)
+func startBC7AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 uint32)
 
 //go:noescape
-func startBC7AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 int, a6 uint32)
+func startBC7AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 uint32)
 
-func startBC7Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 int, a6 uint32) {
+func startBC7Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 uint32) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		startBC7AVX512(a0, a1, a2, a3, a4, a5, a6)
+		startBC7AVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8)
 	case cpu.AVX2:
-		startBC7AVX2(a0, a1, a2, a3, a4, a5, a6)
+		startBC7AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8)
 	default:
-		startBC7Portable(a0, a1, a2, a3, a4, a5, a6)
+		startBC7Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8)
 	}
 }
 
 //go:noescape
-func rankBC7RotationsAVX512(a0 int, a1 int, a2 []byte, a3 float32)
+func rankBC7RotationsAVX512(a0 int, a1 int, a2 []byte)
 
 //go:noescape
-func rankBC7RotationsAVX2(a0 int, a1 int, a2 []byte, a3 float32)
+func rankBC7RotationsAVX2(a0 int, a1 int, a2 []byte)
 
-func rankBC7RotationsRun(a0 int, a1 int, a2 []byte, a3 float32) {
+func rankBC7RotationsRun(a0 int, a1 int, a2 []byte) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		rankBC7RotationsAVX512(a0, a1, a2, a3)
+		rankBC7RotationsAVX512(a0, a1, a2)
 	case cpu.AVX2:
-		rankBC7RotationsAVX2(a0, a1, a2, a3)
+		rankBC7RotationsAVX2(a0, a1, a2)
 	default:
-		rankBC7RotationsPortable(a0, a1, a2, a3)
+		rankBC7RotationsPortable(a0, a1, a2)
 	}
 }
 
 //go:noescape
-func rankBC7HalvesAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 float32)
+func rankBC7HalvesAVX512(a0 int, a1 int, a2 []byte, a3 int)
 
 //go:noescape
-func rankBC7HalvesAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 float32)
+func rankBC7HalvesAVX2(a0 int, a1 int, a2 []byte, a3 int)
 
-func rankBC7HalvesRun(a0 int, a1 int, a2 []byte, a3 int, a4 float32) {
+func rankBC7HalvesRun(a0 int, a1 int, a2 []byte, a3 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		rankBC7HalvesAVX512(a0, a1, a2, a3, a4)
+		rankBC7HalvesAVX512(a0, a1, a2, a3)
 	case cpu.AVX2:
-		rankBC7HalvesAVX2(a0, a1, a2, a3, a4)
+		rankBC7HalvesAVX2(a0, a1, a2, a3)
 	default:
-		rankBC7HalvesPortable(a0, a1, a2, a3, a4)
+		rankBC7HalvesPortable(a0, a1, a2, a3)
 	}
 }
 
 //go:noescape
-func rankBC7ThirdsAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 float32)
+func rankBC7ThirdsAVX512(a0 int, a1 int, a2 []byte, a3 int)
 
 //go:noescape
-func rankBC7ThirdsAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 float32)
+func rankBC7ThirdsAVX2(a0 int, a1 int, a2 []byte, a3 int)
 
-func rankBC7ThirdsRun(a0 int, a1 int, a2 []byte, a3 int, a4 float32) {
+func rankBC7ThirdsRun(a0 int, a1 int, a2 []byte, a3 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		rankBC7ThirdsAVX512(a0, a1, a2, a3, a4)
+		rankBC7ThirdsAVX512(a0, a1, a2, a3)
 	case cpu.AVX2:
-		rankBC7ThirdsAVX2(a0, a1, a2, a3, a4)
+		rankBC7ThirdsAVX2(a0, a1, a2, a3)
 	default:
-		rankBC7ThirdsPortable(a0, a1, a2, a3, a4)
+		rankBC7ThirdsPortable(a0, a1, a2, a3)
 	}
 }
 
 //go:noescape
-func rankBC7AlphaHalvesAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 float32)
+func rankBC7AlphaHalvesAVX512(a0 int, a1 int, a2 []byte, a3 int)
 
 //go:noescape
-func rankBC7AlphaHalvesAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 float32)
+func rankBC7AlphaHalvesAVX2(a0 int, a1 int, a2 []byte, a3 int)
 
-func rankBC7AlphaHalvesRun(a0 int, a1 int, a2 []byte, a3 int, a4 float32) {
+func rankBC7AlphaHalvesRun(a0 int, a1 int, a2 []byte, a3 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		rankBC7AlphaHalvesAVX512(a0, a1, a2, a3, a4)
+		rankBC7AlphaHalvesAVX512(a0, a1, a2, a3)
 	case cpu.AVX2:
-		rankBC7AlphaHalvesAVX2(a0, a1, a2, a3, a4)
+		rankBC7AlphaHalvesAVX2(a0, a1, a2, a3)
 	default:
-		rankBC7AlphaHalvesPortable(a0, a1, a2, a3, a4)
+		rankBC7AlphaHalvesPortable(a0, a1, a2, a3)
 	}
 }
 
 //go:noescape
-func tryBC7Mode0AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 int, a7 int, a8 float32, a9 float32)
+func tryBC7Mode0AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 int, a6 int, a7 int, a8 int, a9 float32, a10 float32)
 
 //go:noescape
-func tryBC7Mode0AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 int, a7 int, a8 float32, a9 float32)
+func tryBC7Mode0AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 int, a6 int, a7 int, a8 int, a9 float32, a10 float32)
 
-func tryBC7Mode0Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 int, a7 int, a8 float32, a9 float32) {
+func tryBC7Mode0Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 int, a6 int, a7 int, a8 int, a9 float32, a10 float32) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		tryBC7Mode0AVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+		tryBC7Mode0AVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 	case cpu.AVX2:
-		tryBC7Mode0AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+		tryBC7Mode0AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 	default:
-		tryBC7Mode0Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+		tryBC7Mode0Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 	}
 }
 
 //go:noescape
-func tryBC7Mode1AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 int, a7 int, a8 float32, a9 float32)
+func tryBC7Mode1AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 int, a6 int, a7 int, a8 int, a9 float32, a10 float32)
 
 //go:noescape
-func tryBC7Mode1AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 int, a7 int, a8 float32, a9 float32)
+func tryBC7Mode1AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 int, a6 int, a7 int, a8 int, a9 float32, a10 float32)
 
-func tryBC7Mode1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 int, a7 int, a8 float32, a9 float32) {
+func tryBC7Mode1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 int, a6 int, a7 int, a8 int, a9 float32, a10 float32) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		tryBC7Mode1AVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+		tryBC7Mode1AVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 	case cpu.AVX2:
-		tryBC7Mode1AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+		tryBC7Mode1AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 	default:
-		tryBC7Mode1Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+		tryBC7Mode1Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 	}
 }
 
 //go:noescape
-func tryBC7Mode2AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 int, a7 int, a8 float32, a9 float32)
+func tryBC7Mode2AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 int, a6 int, a7 int, a8 int, a9 float32, a10 float32)
 
 //go:noescape
-func tryBC7Mode2AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 int, a7 int, a8 float32, a9 float32)
+func tryBC7Mode2AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 int, a6 int, a7 int, a8 int, a9 float32, a10 float32)
 
-func tryBC7Mode2Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 int, a7 int, a8 float32, a9 float32) {
+func tryBC7Mode2Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 int, a6 int, a7 int, a8 int, a9 float32, a10 float32) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		tryBC7Mode2AVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+		tryBC7Mode2AVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 	case cpu.AVX2:
-		tryBC7Mode2AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+		tryBC7Mode2AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 	default:
-		tryBC7Mode2Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+		tryBC7Mode2Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 	}
 }
 
 //go:noescape
-func tryBC7Mode3AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 int, a7 int, a8 float32, a9 float32)
+func tryBC7Mode3AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 int, a6 int, a7 int, a8 int, a9 float32, a10 float32)
 
 //go:noescape
-func tryBC7Mode3AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 int, a7 int, a8 float32, a9 float32)
+func tryBC7Mode3AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 int, a6 int, a7 int, a8 int, a9 float32, a10 float32)
 
-func tryBC7Mode3Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 int, a7 int, a8 float32, a9 float32) {
+func tryBC7Mode3Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 int, a6 int, a7 int, a8 int, a9 float32, a10 float32) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		tryBC7Mode3AVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+		tryBC7Mode3AVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 	case cpu.AVX2:
-		tryBC7Mode3AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+		tryBC7Mode3AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 	default:
-		tryBC7Mode3Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+		tryBC7Mode3Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 	}
 }
 
 //go:noescape
-func tryBC7Mode4AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 int, a7 int, a8 float32, a9 float32)
+func tryBC7Mode4AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 int, a6 int, a7 int, a8 int, a9 float32, a10 float32)
 
 //go:noescape
-func tryBC7Mode4AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 int, a7 int, a8 float32, a9 float32)
+func tryBC7Mode4AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 int, a6 int, a7 int, a8 int, a9 float32, a10 float32)
 
-func tryBC7Mode4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 int, a7 int, a8 float32, a9 float32) {
+func tryBC7Mode4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 int, a6 int, a7 int, a8 int, a9 float32, a10 float32) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		tryBC7Mode4AVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+		tryBC7Mode4AVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 	case cpu.AVX2:
-		tryBC7Mode4AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+		tryBC7Mode4AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 	default:
-		tryBC7Mode4Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+		tryBC7Mode4Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 	}
 }
 
 //go:noescape
-func tryBC7Mode5AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 int, a7 int, a8 float32, a9 float32)
+func tryBC7Mode5AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 int, a6 int, a7 int, a8 int, a9 float32, a10 float32)
 
 //go:noescape
-func tryBC7Mode5AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 int, a7 int, a8 float32, a9 float32)
+func tryBC7Mode5AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 int, a6 int, a7 int, a8 int, a9 float32, a10 float32)
 
-func tryBC7Mode5Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 int, a7 int, a8 float32, a9 float32) {
+func tryBC7Mode5Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 int, a6 int, a7 int, a8 int, a9 float32, a10 float32) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		tryBC7Mode5AVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+		tryBC7Mode5AVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 	case cpu.AVX2:
-		tryBC7Mode5AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+		tryBC7Mode5AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 	default:
-		tryBC7Mode5Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+		tryBC7Mode5Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 	}
 }
 
 //go:noescape
-func tryBC7Mode6AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 int, a7 int, a8 float32, a9 float32)
+func tryBC7Mode6AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 int, a6 int, a7 int, a8 int, a9 float32, a10 float32)
 
 //go:noescape
-func tryBC7Mode6AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 int, a7 int, a8 float32, a9 float32)
+func tryBC7Mode6AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 int, a6 int, a7 int, a8 int, a9 float32, a10 float32)
 
-func tryBC7Mode6Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 int, a7 int, a8 float32, a9 float32) {
+func tryBC7Mode6Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 int, a6 int, a7 int, a8 int, a9 float32, a10 float32) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		tryBC7Mode6AVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+		tryBC7Mode6AVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 	case cpu.AVX2:
-		tryBC7Mode6AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+		tryBC7Mode6AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 	default:
-		tryBC7Mode6Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+		tryBC7Mode6Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 	}
 }
 
 //go:noescape
-func tryBC7Mode7AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 int, a7 int, a8 float32, a9 float32)
+func tryBC7Mode7AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 int, a6 int, a7 int, a8 int, a9 float32, a10 float32)
 
 //go:noescape
-func tryBC7Mode7AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 int, a7 int, a8 float32, a9 float32)
+func tryBC7Mode7AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 int, a6 int, a7 int, a8 int, a9 float32, a10 float32)
 
-func tryBC7Mode7Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 int, a7 int, a8 float32, a9 float32) {
+func tryBC7Mode7Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 int, a6 int, a7 int, a8 int, a9 float32, a10 float32) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		tryBC7Mode7AVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+		tryBC7Mode7AVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 	case cpu.AVX2:
-		tryBC7Mode7AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+		tryBC7Mode7AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 	default:
-		tryBC7Mode7Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+		tryBC7Mode7Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 	}
 }

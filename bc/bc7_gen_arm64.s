@@ -1557,7 +1557,7 @@ l76:
 	BLT l14
 	RET
 
-TEXT ·startBC7NEON(SB), 0, $464-100
+TEXT ·startBC7NEON(SB), 0, $304-148
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a1+8(FP), R0
@@ -1565,59 +1565,65 @@ TEXT ·startBC7NEON(SB), 0, $464-100
 	MOVD a2_base+16(FP), R2
 	MOVD a3_base+40(FP), R3
 	MOVD a4_base+64(FP), R4
-	MOVD a5+88(FP), R5
-	ADD R5, R4, R6
-	MOVD $2, R7
-	MUL R5, R7
-	ADD R7, R4, R7
-	MOVD $3, R8
-	MUL R5, R8
-	ADD R8, R4, R5
-	FMOVS a6+96(FP), F0
+	MOVD a5_base+88(FP), R5
+	MOVD a6_base+112(FP), R6
+	MOVD a7+136(FP), R7
+	ADD R7, R6, R8
+	MOVD $2, R9
+	MUL R7, R9
+	ADD R9, R6, R9
+	MOVD $3, R10
+	MUL R7, R10
+	ADD R10, R6, R7
+	FMOVS a8+144(FP), F0
 	VDUP V0.S[0], V0.S4
+	FMOVQ 1344(R26), F1
+	WORD $0x4e010000 // tbl V0, V0, V1
 	FMOVQ F0, 16(R25)
-	VMOVI $0, V1.B16
-	WORD $0x4f265422 // shl.4s V2, V1, #6
-	FMOVQ 32(R26), F3
-	WORD $0x4ea21c62 // orr V2, V3, V2
-	FMOVQ F2, 32(R25)
-	FMOVQ 448(R26), F4
-	FMOVQ 336(R26), F5
-	WORD $0x6ea58484 // sub.4s V4, V4, V5
-	WORD $0x6ea36c86 // umin.4s V6, V4, V3
-	FMOVQ 352(R26), F7
-	WORD $0x6ea644e6 // ushl.4s V6, V7, V6
-	FMOVQ 1344(R26), F8
-	WORD $0x4e261d09 // and V9, V8, V6
-	WORD $0x6ea38484 // sub.4s V4, V4, V3
-	WORD $0x4ea16484 // smax.4s V4, V4, V1
-	WORD $0x6ea36c83 // umin.4s V3, V4, V3
-	WORD $0x6ea344e3 // ushl.4s V3, V7, V3
-	WORD $0x4e231c23 // and V3, V1, V3
-	WORD $0x6f3f0524 // ushr.4s V4, V9, #1
-	WORD $0x6ea48504 // sub.4s V4, V8, V4
-	WORD $0x4f3f5463 // shl.4s V3, V3, #31
-	WORD $0x4ea31c84 // orr V4, V4, V3
-	WORD $0x4f225487 // shl.4s V7, V4, #2
-	FMOVQ F7, 48(R25)
-	WORD $0x6f220484 // ushr.4s V4, V4, #30
-	WORD $0x4e261c26 // and V6, V1, V6
-	WORD $0x6f3f04c6 // ushr.4s V6, V6, #1
-	WORD $0x6ea68426 // sub.4s V6, V1, V6
-	WORD $0x4ea31cc3 // orr V3, V6, V3
-	WORD $0x4f215463 // shl.4s V3, V3, #1
+	VMOVI $0, V2.B16
+	WORD $0x4f265443 // shl.4s V3, V2, #6
+	FMOVQ 32(R26), F4
 	WORD $0x4ea31c83 // orr V3, V4, V3
-	FMOVQ F3, 64(R25)
-l37:
-	MOVD $728, R8
-	MUL R1, R8
-	MOVD $16, R9
-	MUL R1, R9
-	ADD R9, R4, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	FMOVQ 32(R10), F2
-	FMOVQ 48(R10), F3
+	FMOVQ F3, 32(R25)
+	FMOVQ 448(R26), F5
+	FMOVQ 336(R26), F6
+	WORD $0x6ea684a5 // sub.4s V5, V5, V6
+	WORD $0x6ea46ca7 // umin.4s V7, V5, V4
+	FMOVQ 352(R26), F8
+	WORD $0x6ea74507 // ushl.4s V7, V8, V7
+	FMOVQ 1360(R26), F9
+	WORD $0x4e271d2a // and V10, V9, V7
+	WORD $0x6ea484a5 // sub.4s V5, V5, V4
+	WORD $0x4ea264a5 // smax.4s V5, V5, V2
+	WORD $0x6ea46ca4 // umin.4s V4, V5, V4
+	WORD $0x6ea44504 // ushl.4s V4, V8, V4
+	WORD $0x4e241c44 // and V4, V2, V4
+	WORD $0x6f3f0545 // ushr.4s V5, V10, #1
+	WORD $0x6ea58525 // sub.4s V5, V9, V5
+	WORD $0x4f3f5484 // shl.4s V4, V4, #31
+	WORD $0x4ea41ca5 // orr V5, V5, V4
+	WORD $0x4f2254a8 // shl.4s V8, V5, #2
+	FMOVQ F8, 48(R25)
+	WORD $0x6f2204a5 // ushr.4s V5, V5, #30
+	WORD $0x4e271c47 // and V7, V2, V7
+	WORD $0x6f3f04e7 // ushr.4s V7, V7, #1
+	WORD $0x6ea78447 // sub.4s V7, V2, V7
+	WORD $0x4ea41ce4 // orr V4, V7, V4
+	WORD $0x4f215484 // shl.4s V4, V4, #1
+	WORD $0x4ea41ca4 // orr V4, V5, V4
+	FMOVQ F4, 64(R25)
+l40:
+	MOVD $720, R10
+	MUL R1, R10
+	MOVD $16, R11
+	MUL R1, R11
+	MOVD $4, R12
+	MUL R1, R12
+	ADD R11, R6, R13
+	FMOVQ 0(R13), F0
+	FMOVQ 16(R13), F1
+	FMOVQ 32(R13), F2
+	FMOVQ 48(R13), F3
 	WORD $0x4e823804 // zip1.4s V4, V0, V2
 	WORD $0x4e827800 // zip2.4s V0, V0, V2
 	WORD $0x4e833822 // zip1.4s V2, V1, V3
@@ -1626,11 +1632,11 @@ l37:
 	WORD $0x4e827882 // zip2.4s V2, V4, V2
 	WORD $0x4e813804 // zip1.4s V4, V0, V1
 	WORD $0x4e817800 // zip2.4s V0, V0, V1
-	ADD R9, R6, R10
-	FMOVQ 0(R10), F1
-	FMOVQ 16(R10), F5
-	FMOVQ 32(R10), F6
-	FMOVQ 48(R10), F7
+	ADD R11, R9, R13
+	FMOVQ 0(R13), F1
+	FMOVQ 16(R13), F5
+	FMOVQ 32(R13), F6
+	FMOVQ 48(R13), F7
 	WORD $0x4e863828 // zip1.4s V8, V1, V6
 	WORD $0x4e867821 // zip2.4s V1, V1, V6
 	WORD $0x4e8738a6 // zip1.4s V6, V5, V7
@@ -1639,421 +1645,417 @@ l37:
 	WORD $0x4e867906 // zip2.4s V6, V8, V6
 	WORD $0x4e853828 // zip1.4s V8, V1, V5
 	WORD $0x4e857821 // zip2.4s V1, V1, V5
-	ADD R9, R7, R10
-	FMOVQ 0(R10), F5
-	FMOVQ 16(R10), F9
-	FMOVQ 32(R10), F10
-	FMOVQ 48(R10), F11
-	WORD $0x4e8a38ac // zip1.4s V12, V5, V10
-	WORD $0x4e8a78a5 // zip2.4s V5, V5, V10
-	WORD $0x4e8b392a // zip1.4s V10, V9, V11
-	WORD $0x4e8b7929 // zip2.4s V9, V9, V11
-	WORD $0x4e8a398b // zip1.4s V11, V12, V10
-	WORD $0x4e8a798a // zip2.4s V10, V12, V10
-	WORD $0x4e8938ac // zip1.4s V12, V5, V9
-	WORD $0x4e8978a5 // zip2.4s V5, V5, V9
-	ADD R9, R5, R10
-	FMOVQ 0(R10), F9
-	FMOVQ 16(R10), F13
-	FMOVQ 32(R10), F14
-	FMOVQ 48(R10), F15
-	WORD $0x4e8e3930 // zip1.4s V16, V9, V14
-	WORD $0x4e8e7929 // zip2.4s V9, V9, V14
-	WORD $0x4e8f39ae // zip1.4s V14, V13, V15
-	WORD $0x4e8f79ad // zip2.4s V13, V13, V15
-	WORD $0x4e8e3a0f // zip1.4s V15, V16, V14
-	WORD $0x4e8e7a0e // zip2.4s V14, V16, V14
-	WORD $0x4e8d3930 // zip1.4s V16, V9, V13
-	WORD $0x4e8d7929 // zip2.4s V9, V9, V13
-	FMOVQ 16(R25), F13
-	WORD $0x4ea31da3 // orr V3, V13, V3
-	FMOVQ F3, 80(R25)
-	WORD $0x4ea21da2 // orr V2, V13, V2
-	FMOVQ F2, 96(R25)
-	WORD $0x4ea41da4 // orr V4, V13, V4
-	FMOVQ F4, 112(R25)
-	WORD $0x4ea01da0 // orr V0, V13, V0
-	FMOVQ F0, 128(R25)
-	WORD $0x4ea71da7 // orr V7, V13, V7
-	FMOVQ F7, 144(R25)
-	WORD $0x4ea61da6 // orr V6, V13, V6
-	FMOVQ F6, 160(R25)
-	WORD $0x4ea81da8 // orr V8, V13, V8
-	FMOVQ F8, 176(R25)
-	WORD $0x4ea11da1 // orr V1, V13, V1
-	FMOVQ F1, 192(R25)
-	WORD $0x4eab1dab // orr V11, V13, V11
-	FMOVQ F11, 208(R25)
-	WORD $0x4eaa1daa // orr V10, V13, V10
-	FMOVQ F10, 224(R25)
-	WORD $0x4eac1dac // orr V12, V13, V12
-	FMOVQ F12, 240(R25)
-	WORD $0x4ea51da5 // orr V5, V13, V5
-	FMOVQ F5, 256(R25)
-	WORD $0x4eaf1daf // orr V15, V13, V15
-	FMOVQ F15, 272(R25)
-	WORD $0x4eae1dae // orr V14, V13, V14
-	FMOVQ F14, 288(R25)
-	WORD $0x4eb01db0 // orr V16, V13, V16
-	FMOVQ F16, 304(R25)
-	WORD $0x4ea91da9 // orr V9, V13, V9
-	FMOVQ F9, 320(R25)
-	WORD $0x4f305571 // shl.4s V17, V11, #16
-	FMOVQ 464(R26), F18
-	WORD $0x6e711c72 // bsl V18, V3, V17
-	WORD $0x6f300471 // ushr.4s V17, V3, #16
-	FMOVQ F17, 336(R25)
-	FMOVQ 464(R26), F19
-	WORD $0x6e6b1e33 // bsl V19, V17, V11
-	FMOVQ 1360(R26), F20
-	WORD $0x4e140255 // tbl V21, V18, V20
-	FMOVQ 1376(R26), F22
-	WORD $0x4e160252 // tbl V18, V18, V22
-	WORD $0x4e140277 // tbl V23, V19, V20
-	WORD $0x4e160273 // tbl V19, V19, V22
-	ADD R8, R2, R8
-	FMOVQ F21, 96(R8)
-	FMOVQ F18, 224(R8)
-	FMOVQ F23, 352(R8)
-	FMOVQ F19, 480(R8)
-	FMOVQ 208(R26), F24
-	WORD $0x6e738719 // sub.8h V25, V24, V19
-	WORD $0x6e321eb2 // eor V18, V21, V18
-	WORD $0x6e371eb5 // eor V21, V21, V23
-	WORD $0x0e79c337 // smull.8h V23, V25, V25
-	WORD $0x4e79c33a // smull2.8h V26, V25, V25
-	WORD $0x4ebabefa // addp.4s V26, V23, V26
-	WORD $0x4f305557 // shl.4s V23, V10, #16
-	FMOVQ 464(R26), F25
-	WORD $0x6e771c59 // bsl V25, V2, V23
-	WORD $0x6f300457 // ushr.4s V23, V2, #16
-	FMOVQ 464(R26), F27
-	WORD $0x6e6a1efb // bsl V27, V23, V10
-	WORD $0x4e140337 // tbl V23, V25, V20
-	WORD $0x4e160339 // tbl V25, V25, V22
-	WORD $0x4e14037c // tbl V28, V27, V20
-	WORD $0x4e16037b // tbl V27, V27, V22
-	FMOVQ F23, 112(R8)
-	FMOVQ F25, 240(R8)
-	FMOVQ F28, 368(R8)
-	FMOVQ F27, 496(R8)
-	WORD $0x6e7b871d // sub.8h V29, V24, V27
-	WORD $0x6e391ef9 // eor V25, V23, V25
-	WORD $0x6e3c1ef7 // eor V23, V23, V28
-	WORD $0x0e7dc3bc // smull.8h V28, V29, V29
-	WORD $0x4e7dc3be // smull2.8h V30, V29, V29
-	WORD $0x4ebebf9e // addp.4s V30, V28, V30
-	WORD $0x4f30559c // shl.4s V28, V12, #16
-	FMOVQ 464(R26), F29
-	WORD $0x6e7c1c9d // bsl V29, V4, V28
-	WORD $0x6f30049c // ushr.4s V28, V4, #16
-	FMOVQ 464(R26), F31
-	WORD $0x6e6c1f9f // bsl V31, V28, V12
-	WORD $0x4e1403bc // tbl V28, V29, V20
-	WORD $0x4e1603bd // tbl V29, V29, V22
-	WORD $0x4e1403ed // tbl V13, V31, V20
-	WORD $0x4e1603ff // tbl V31, V31, V22
-	FMOVQ F28, 128(R8)
-	FMOVQ F29, 256(R8)
-	FMOVQ F13, 384(R8)
-	FMOVQ F31, 512(R8)
-	WORD $0x6e7f8711 // sub.8h V17, V24, V31
-	WORD $0x6e3d1f9d // eor V29, V28, V29
-	WORD $0x6e2d1f8d // eor V13, V28, V13
-	WORD $0x0e71c23c // smull.8h V28, V17, V17
-	WORD $0x4e71c22c // smull2.8h V12, V17, V17
-	WORD $0x4eacbf8c // addp.4s V12, V28, V12
-	WORD $0x4f3054b1 // shl.4s V17, V5, #16
-	FMOVQ 464(R26), F28
-	WORD $0x6e711c1c // bsl V28, V0, V17
-	WORD $0x6f300411 // ushr.4s V17, V0, #16
-	FMOVQ 464(R26), F10
-	WORD $0x6e651e2a // bsl V10, V17, V5
-	WORD $0x4e140391 // tbl V17, V28, V20
-	WORD $0x4e16039c // tbl V28, V28, V22
-	WORD $0x4e140145 // tbl V5, V10, V20
-	WORD $0x4e16014a // tbl V10, V10, V22
-	FMOVQ F17, 144(R8)
-	FMOVQ F28, 272(R8)
-	FMOVQ F5, 400(R8)
-	FMOVQ F10, 528(R8)
-	WORD $0x6e6a870b // sub.8h V11, V24, V10
-	WORD $0x6e3c1e3c // eor V28, V17, V28
-	WORD $0x6e251e25 // eor V5, V17, V5
-	WORD $0x0e6bc171 // smull.8h V17, V11, V11
-	WORD $0x4e6bc160 // smull2.8h V0, V11, V11
-	WORD $0x4ea0be20 // addp.4s V0, V17, V0
-	WORD $0x4f3055eb // shl.4s V11, V15, #16
-	FMOVQ 464(R26), F17
-	WORD $0x6e6b1cf1 // bsl V17, V7, V11
-	WORD $0x6f3004eb // ushr.4s V11, V7, #16
-	FMOVQ 464(R26), F7
-	WORD $0x6e6f1d67 // bsl V7, V11, V15
-	WORD $0x4e14022b // tbl V11, V17, V20
-	WORD $0x4e160231 // tbl V17, V17, V22
-	WORD $0x4e1400ef // tbl V15, V7, V20
-	WORD $0x4e1600e7 // tbl V7, V7, V22
-	FMOVQ F7, 352(R25)
-	FMOVQ F11, 160(R8)
-	FMOVQ F17, 288(R8)
-	FMOVQ F15, 416(R8)
-	FMOVQ F7, 544(R8)
-	WORD $0x6e678704 // sub.8h V4, V24, V7
-	WORD $0x6e311d71 // eor V17, V11, V17
-	WORD $0x6e2f1d6b // eor V11, V11, V15
-	WORD $0x0e64c08f // smull.8h V15, V4, V4
-	WORD $0x4e64c082 // smull2.8h V2, V4, V4
-	WORD $0x4ea2bde2 // addp.4s V2, V15, V2
-	WORD $0x4f3055c4 // shl.4s V4, V14, #16
-	FMOVQ 464(R26), F15
-	WORD $0x6e641ccf // bsl V15, V6, V4
-	WORD $0x6f3004c4 // ushr.4s V4, V6, #16
-	FMOVQ 464(R26), F6
-	WORD $0x6e6e1c86 // bsl V6, V4, V14
-	WORD $0x4e1401e4 // tbl V4, V15, V20
-	WORD $0x4e1601ef // tbl V15, V15, V22
-	WORD $0x4e1400ce // tbl V14, V6, V20
-	WORD $0x4e1600c6 // tbl V6, V6, V22
-	FMOVQ F6, 368(R25)
-	FMOVQ F4, 176(R8)
-	FMOVQ F15, 304(R8)
-	FMOVQ F14, 432(R8)
-	FMOVQ F6, 560(R8)
-	WORD $0x6e668703 // sub.8h V3, V24, V6
-	WORD $0x6e2f1c8f // eor V15, V4, V15
-	WORD $0x6e2e1c84 // eor V4, V4, V14
-	WORD $0x0e63c06e // smull.8h V14, V3, V3
-	WORD $0x4e63c066 // smull2.8h V6, V3, V3
-	WORD $0x4ea6bdc6 // addp.4s V6, V14, V6
-	WORD $0x4f305603 // shl.4s V3, V16, #16
+	WORD $0x4f3054e5 // shl.4s V5, V7, #16
+	FMOVQ 464(R26), F9
+	WORD $0x6e651c69 // bsl V9, V3, V5
+	WORD $0x6f300463 // ushr.4s V3, V3, #16
+	FMOVQ 464(R26), F5
+	WORD $0x6e671c65 // bsl V5, V3, V7
+	FMOVQ 208(R26), F3
+	WORD $0x4e231d27 // and V7, V9, V3
+	WORD $0x6f180529 // ushr.8h V9, V9, #8
+	FMOVQ F9, 80(R25)
+	WORD $0x4e231caa // and V10, V5, V3
+	WORD $0x6f1804a5 // ushr.8h V5, V5, #8
+	WORD $0x4f3054cb // shl.4s V11, V6, #16
+	FMOVQ 464(R26), F12
+	WORD $0x6e6b1c4c // bsl V12, V2, V11
+	WORD $0x6f300442 // ushr.4s V2, V2, #16
+	FMOVQ 464(R26), F11
+	WORD $0x6e661c4b // bsl V11, V2, V6
+	WORD $0x4e231d82 // and V2, V12, V3
+	WORD $0x6f180586 // ushr.8h V6, V12, #8
+	FMOVQ F6, 96(R25)
+	WORD $0x4e231d6c // and V12, V11, V3
+	WORD $0x6f18056b // ushr.8h V11, V11, #8
+	WORD $0x4f30550d // shl.4s V13, V8, #16
 	FMOVQ 464(R26), F14
-	WORD $0x6e631d0e // bsl V14, V8, V3
-	WORD $0x6f300503 // ushr.4s V3, V8, #16
-	FMOVQ 464(R26), F8
-	WORD $0x6e701c68 // bsl V8, V3, V16
-	WORD $0x4e1401c3 // tbl V3, V14, V20
-	WORD $0x4e1601ce // tbl V14, V14, V22
-	WORD $0x4e140110 // tbl V16, V8, V20
-	WORD $0x4e160108 // tbl V8, V8, V22
-	FMOVQ F8, 384(R25)
-	FMOVQ F3, 192(R8)
-	FMOVQ F14, 320(R8)
-	FMOVQ F16, 448(R8)
-	FMOVQ F8, 576(R8)
-	WORD $0x6e688707 // sub.8h V7, V24, V8
-	WORD $0x6e2e1c6e // eor V14, V3, V14
-	WORD $0x6e301c63 // eor V3, V3, V16
-	WORD $0x0e67c0f0 // smull.8h V16, V7, V7
-	WORD $0x4e67c0e8 // smull2.8h V8, V7, V7
-	WORD $0x4ea8be08 // addp.4s V8, V16, V8
-	WORD $0x4f305527 // shl.4s V7, V9, #16
+	WORD $0x6e6d1c8e // bsl V14, V4, V13
+	WORD $0x6f300484 // ushr.4s V4, V4, #16
+	FMOVQ 464(R26), F13
+	WORD $0x6e681c8d // bsl V13, V4, V8
+	WORD $0x4e231dc4 // and V4, V14, V3
+	WORD $0x6f1805c8 // ushr.8h V8, V14, #8
+	FMOVQ F8, 112(R25)
+	WORD $0x4e231dae // and V14, V13, V3
+	WORD $0x6f1805ad // ushr.8h V13, V13, #8
+	WORD $0x4f30542f // shl.4s V15, V1, #16
 	FMOVQ 464(R26), F16
-	WORD $0x6e671c30 // bsl V16, V1, V7
-	WORD $0x6f300427 // ushr.4s V7, V1, #16
-	FMOVQ 464(R26), F1
-	WORD $0x6e691ce1 // bsl V1, V7, V9
-	WORD $0x4e140207 // tbl V7, V16, V20
-	WORD $0x4e160210 // tbl V16, V16, V22
-	WORD $0x4e140029 // tbl V9, V1, V20
-	WORD $0x4e160021 // tbl V1, V1, V22
-	FMOVQ F7, 208(R8)
-	FMOVQ F16, 336(R8)
-	FMOVQ F9, 464(R8)
-	FMOVQ F1, 592(R8)
-	WORD $0x6e618714 // sub.8h V20, V24, V1
-	WORD $0x6e301cf0 // eor V16, V7, V16
-	WORD $0x6e291ce7 // eor V7, V7, V9
-	WORD $0x0e74c289 // smull.8h V9, V20, V20
-	WORD $0x4e74c296 // smull2.8h V22, V20, V20
-	WORD $0x4eb6bd36 // addp.4s V22, V9, V22
-	WORD $0x4ebe8749 // add.4s V9, V26, V30
-	WORD $0x4ea08580 // add.4s V0, V12, V0
-	WORD $0x4ea08520 // add.4s V0, V9, V0
-	WORD $0x4ea68442 // add.4s V2, V2, V6
-	WORD $0x4eb68506 // add.4s V6, V8, V22
-	WORD $0x4ea68442 // add.4s V2, V2, V6
-	WORD $0x4ea28400 // add.4s V0, V0, V2
-	WORD $0x4e21d802 // scvtf V2, V0
-	FMOVQ F2, 32(R8)
-	WORD $0x4eb51e42 // orr V2, V18, V21
-	WORD $0x4eb71f26 // orr V6, V25, V23
-	WORD $0x4ea61c42 // orr V2, V2, V6
-	WORD $0x4ead1fa6 // orr V6, V29, V13
-	WORD $0x4ea51f85 // orr V5, V28, V5
-	WORD $0x4ea51cc5 // orr V5, V6, V5
-	WORD $0x4ea51c42 // orr V2, V2, V5
-	WORD $0x4eab1e25 // orr V5, V17, V11
-	WORD $0x4ea41de4 // orr V4, V15, V4
-	WORD $0x4ea41ca4 // orr V4, V5, V4
-	WORD $0x4ea31dc3 // orr V3, V14, V3
-	WORD $0x4ea71e05 // orr V5, V16, V7
-	WORD $0x4ea51c63 // orr V3, V3, V5
-	WORD $0x4ea31c83 // orr V3, V4, V3
-	WORD $0x4ea31c42 // orr V2, V2, V3
-	FMOVQ F2, 64(R8)
-	WORD $0x4ebb1e62 // orr V2, V19, V27
-	WORD $0x4eaa1fe3 // orr V3, V31, V10
-	WORD $0x4ea31c42 // orr V2, V2, V3
-	FMOVQ 352(R25), F3
-	FMOVQ 368(R25), F4
-	WORD $0x4ea41c63 // orr V3, V3, V4
-	FMOVQ 384(R25), F4
-	WORD $0x4ea11c81 // orr V1, V4, V1
-	WORD $0x4ea11c61 // orr V1, V3, V1
-	WORD $0x4ea11c41 // orr V1, V2, V1
-	VMOVI $0, V2.B16
-	WORD $0x6ea28c21 // cmeq.4s V1, V1, V2
-	FMOVQ 1392(R26), F3
-	WORD $0x4e211c61 // and V1, V3, V1
-	WORD $0x6ea28c00 // cmeq.4s V0, V0, V2
-	FMOVQ 1408(R26), F4
-	WORD $0x6ee01c24 // bif V4, V1, V0
-	FMOVQ F4, 48(R8)
-	FMOVQ 80(R25), F0
-	FMOVQ 96(R25), F1
-	WORD $0x6e211c01 // eor V1, V0, V1
-	FMOVQ 112(R25), F4
-	WORD $0x6e241c04 // eor V4, V0, V4
-	FMOVQ 128(R25), F5
-	WORD $0x6e251c05 // eor V5, V0, V5
-	FMOVQ 144(R25), F6
-	WORD $0x6e261c06 // eor V6, V0, V6
-	FMOVQ 160(R25), F7
-	WORD $0x6e271c07 // eor V7, V0, V7
-	FMOVQ 176(R25), F8
-	WORD $0x6e281c08 // eor V8, V0, V8
-	FMOVQ 192(R25), F9
-	WORD $0x6e291c09 // eor V9, V0, V9
-	FMOVQ 208(R25), F10
-	WORD $0x6e2a1c0a // eor V10, V0, V10
-	FMOVQ 224(R25), F11
-	WORD $0x6e2b1c0b // eor V11, V0, V11
-	FMOVQ 240(R25), F12
-	WORD $0x6e2c1c0c // eor V12, V0, V12
-	FMOVQ 256(R25), F13
-	WORD $0x6e2d1c0d // eor V13, V0, V13
-	FMOVQ 272(R25), F14
-	WORD $0x6e2e1c0e // eor V14, V0, V14
-	FMOVQ 288(R25), F15
-	WORD $0x6e2f1c0f // eor V15, V0, V15
-	FMOVQ 304(R25), F16
-	WORD $0x6e301c10 // eor V16, V0, V16
-	FMOVQ 320(R25), F17
-	WORD $0x6e311c11 // eor V17, V0, V17
-	WORD $0x4ea51c84 // orr V4, V4, V5
-	WORD $0x4ea41c21 // orr V1, V1, V4
-	WORD $0x4ea71cc4 // orr V4, V6, V7
-	WORD $0x4ea91d05 // orr V5, V8, V9
-	WORD $0x4ea51c84 // orr V4, V4, V5
-	WORD $0x4ea41c21 // orr V1, V1, V4
-	WORD $0x4eab1d44 // orr V4, V10, V11
-	WORD $0x4ead1d85 // orr V5, V12, V13
-	WORD $0x4ea51c84 // orr V4, V4, V5
-	WORD $0x4eaf1dc5 // orr V5, V14, V15
-	WORD $0x4eb11e06 // orr V6, V16, V17
-	WORD $0x4ea61ca5 // orr V5, V5, V6
-	WORD $0x4ea51c84 // orr V4, V4, V5
-	WORD $0x4ea41c21 // orr V1, V1, V4
-	WORD $0x6ea28c21 // cmeq.4s V1, V1, V2
-	WORD $0x6e631c41 // bsl V1, V2, V3
-	FMOVQ F1, 0(R8)
-	FMOVQ 192(R26), F1
-	WORD $0x4e211c04 // and V4, V0, V1
-	FMOVQ 336(R26), F5
-	WORD $0x4e651c86 // bic V6, V4, V5
-	WORD $0x4f390487 // sshr.4s V7, V4, #7
-	WORD $0x4ea71cc6 // orr V6, V6, V7
-	WORD $0x6ea68484 // sub.4s V4, V4, V6
-	WORD $0x4f215484 // shl.4s V4, V4, #1
-	WORD $0x4ea484c4 // add.4s V4, V6, V4
-	WORD $0x6f380407 // ushr.4s V7, V0, #8
-	WORD $0x4e211ce7 // and V7, V7, V1
-	WORD $0x4e651ce8 // bic V8, V7, V5
-	WORD $0x4f3904e9 // sshr.4s V9, V7, #7
-	WORD $0x4ea91d08 // orr V8, V8, V9
-	WORD $0x6ea884e7 // sub.4s V7, V7, V8
-	WORD $0x4f2154e7 // shl.4s V7, V7, #1
-	WORD $0x4ea78507 // add.4s V7, V8, V7
-	FMOVQ 336(R25), F9
-	WORD $0x4e211d29 // and V9, V9, V1
-	WORD $0x4e651d2a // bic V10, V9, V5
-	WORD $0x4f39052b // sshr.4s V11, V9, #7
-	WORD $0x4eab1d4a // orr V10, V10, V11
-	WORD $0x6eaa8529 // sub.4s V9, V9, V10
-	WORD $0x4f215529 // shl.4s V9, V9, #1
-	WORD $0x4ea98549 // add.4s V9, V10, V9
-	WORD $0x6f280400 // ushr.4s V0, V0, #24
-	WORD $0x4f3f04c6 // sshr.4s V6, V6, #1
-	WORD $0x4f2854c6 // shl.4s V6, V6, #8
-	FMOVQ 32(R25), F11
-	WORD $0x4ea61d66 // orr V6, V11, V6
-	WORD $0x4f3f0508 // sshr.4s V8, V8, #1
-	WORD $0x4f365508 // shl.4s V8, V8, #22
+	WORD $0x6e6f1c10 // bsl V16, V0, V15
+	WORD $0x6f300400 // ushr.4s V0, V0, #16
+	FMOVQ 464(R26), F15
+	WORD $0x6e611c0f // bsl V15, V0, V1
+	WORD $0x4e231e00 // and V0, V16, V3
+	WORD $0x6f180601 // ushr.8h V1, V16, #8
+	FMOVQ F1, 128(R25)
+	WORD $0x4e231df0 // and V16, V15, V3
+	WORD $0x6f1805ef // ushr.8h V15, V15, #8
+	ADD R11, R8, R13
+	FMOVQ 0(R13), F17
+	FMOVQ 16(R13), F18
+	FMOVQ 32(R13), F19
+	FMOVQ 48(R13), F20
+	WORD $0x4e933a35 // zip1.4s V21, V17, V19
+	WORD $0x4e937a31 // zip2.4s V17, V17, V19
+	WORD $0x4e943a53 // zip1.4s V19, V18, V20
+	WORD $0x4e947a52 // zip2.4s V18, V18, V20
+	WORD $0x4e933ab4 // zip1.4s V20, V21, V19
+	WORD $0x4e937ab3 // zip2.4s V19, V21, V19
+	WORD $0x4e923a35 // zip1.4s V21, V17, V18
+	WORD $0x4e927a31 // zip2.4s V17, V17, V18
+	ADD R11, R7, R13
+	FMOVQ 0(R13), F18
+	FMOVQ 16(R13), F22
+	FMOVQ 32(R13), F23
+	FMOVQ 48(R13), F24
+	WORD $0x4e973a59 // zip1.4s V25, V18, V23
+	WORD $0x4e977a52 // zip2.4s V18, V18, V23
+	WORD $0x4e983ad7 // zip1.4s V23, V22, V24
+	WORD $0x4e987ad6 // zip2.4s V22, V22, V24
+	WORD $0x4e973b38 // zip1.4s V24, V25, V23
+	WORD $0x4e977b37 // zip2.4s V23, V25, V23
+	WORD $0x4e963a59 // zip1.4s V25, V18, V22
+	WORD $0x4e967a52 // zip2.4s V18, V18, V22
+	WORD $0x4f305716 // shl.4s V22, V24, #16
+	FMOVQ 464(R26), F26
+	WORD $0x6e761e9a // bsl V26, V20, V22
+	WORD $0x6f300694 // ushr.4s V20, V20, #16
+	FMOVQ 464(R26), F22
+	WORD $0x6e781e96 // bsl V22, V20, V24
+	WORD $0x4e231f54 // and V20, V26, V3
+	WORD $0x6f180758 // ushr.8h V24, V26, #8
+	FMOVQ F24, 144(R25)
+	WORD $0x4e231eda // and V26, V22, V3
+	WORD $0x6f1806d6 // ushr.8h V22, V22, #8
+	WORD $0x4f3056fb // shl.4s V27, V23, #16
+	FMOVQ 464(R26), F28
+	WORD $0x6e7b1e7c // bsl V28, V19, V27
+	WORD $0x6f300673 // ushr.4s V19, V19, #16
+	FMOVQ 464(R26), F27
+	WORD $0x6e771e7b // bsl V27, V19, V23
+	WORD $0x4e231f93 // and V19, V28, V3
+	WORD $0x6f180797 // ushr.8h V23, V28, #8
+	FMOVQ F23, 160(R25)
+	WORD $0x4e231f7c // and V28, V27, V3
+	WORD $0x6f18077b // ushr.8h V27, V27, #8
+	WORD $0x4f30573d // shl.4s V29, V25, #16
+	FMOVQ 464(R26), F30
+	WORD $0x6e7d1ebe // bsl V30, V21, V29
+	WORD $0x6f3006b5 // ushr.4s V21, V21, #16
+	FMOVQ 464(R26), F29
+	WORD $0x6e791ebd // bsl V29, V21, V25
+	WORD $0x4e231fd5 // and V21, V30, V3
+	WORD $0x6f1807d9 // ushr.8h V25, V30, #8
+	FMOVQ F25, 176(R25)
+	WORD $0x4e231fbe // and V30, V29, V3
+	FMOVQ F30, 192(R25)
+	WORD $0x6f1807bd // ushr.8h V29, V29, #8
+	WORD $0x4f30565f // shl.4s V31, V18, #16
+	FMOVQ 464(R26), F30
+	WORD $0x6e7f1e3e // bsl V30, V17, V31
+	WORD $0x6f300631 // ushr.4s V17, V17, #16
+	FMOVQ 464(R26), F31
+	WORD $0x6e721e3f // bsl V31, V17, V18
+	WORD $0x4e231fd1 // and V17, V30, V3
+	WORD $0x6f1807d2 // ushr.8h V18, V30, #8
+	WORD $0x4e231ffe // and V30, V31, V3
+	WORD $0x6f1807ff // ushr.8h V31, V31, #8
+	FMOVQ 16(R25), F3
+	WORD $0x4ea51c65 // orr V5, V3, V5
+	WORD $0x4eab1c6b // orr V11, V3, V11
+	WORD $0x4ead1c6d // orr V13, V3, V13
+	WORD $0x4eaf1c6f // orr V15, V3, V15
+	WORD $0x4eb61c76 // orr V22, V3, V22
+	WORD $0x4ebb1c7b // orr V27, V3, V27
+	WORD $0x4ebd1c7d // orr V29, V3, V29
+	FMOVQ F29, 208(R25)
+	WORD $0x4ebf1c7f // orr V31, V3, V31
+	FMOVQ F31, 224(R25)
+	ADD R10, R2, R10
+	FMOVQ F7, 64(R10)
+	FMOVQ F2, 80(R10)
+	FMOVQ F4, 96(R10)
+	FMOVQ F0, 112(R10)
+	FMOVQ F20, 128(R10)
+	FMOVQ F19, 144(R10)
+	FMOVQ F21, 160(R10)
+	FMOVQ F17, 176(R10)
+	FMOVQ F9, 192(R10)
+	FMOVQ F6, 208(R10)
+	FMOVQ F8, 224(R10)
+	FMOVQ F1, 240(R10)
+	FMOVQ F24, 256(R10)
+	FMOVQ F23, 272(R10)
+	FMOVQ F25, 288(R10)
+	FMOVQ F18, 304(R10)
+	FMOVQ F10, 320(R10)
+	FMOVQ F12, 336(R10)
+	FMOVQ F14, 352(R10)
+	FMOVQ F16, 368(R10)
+	FMOVQ F26, 384(R10)
+	FMOVQ F28, 400(R10)
+	FMOVQ 192(R25), F3
+	FMOVQ F3, 416(R10)
+	FMOVQ F30, 432(R10)
+	FMOVQ F5, 448(R10)
+	FMOVQ F11, 464(R10)
+	FMOVQ F13, 480(R10)
+	FMOVQ F15, 496(R10)
+	FMOVQ F22, 512(R10)
+	FMOVQ F27, 528(R10)
+	FMOVQ F29, 544(R10)
+	FMOVQ F31, 560(R10)
+	WORD $0x6e291cff // eor V31, V7, V9
+	WORD $0x6e261c49 // eor V9, V2, V6
+	WORD $0x6e281c86 // eor V6, V4, V8
+	WORD $0x6e211c08 // eor V8, V0, V1
+	WORD $0x6e381e81 // eor V1, V20, V24
+	WORD $0x6e371e78 // eor V24, V19, V23
+	WORD $0x6e391eb7 // eor V23, V21, V25
+	WORD $0x6e321e39 // eor V25, V17, V18
+	WORD $0x4ea91fe9 // orr V9, V31, V9
 	WORD $0x4ea81cc6 // orr V6, V6, V8
-	WORD $0x4f3f0548 // sshr.4s V8, V10, #1
-	WORD $0x4f245508 // shl.4s V8, V8, #4
-	WORD $0x4f32540a // shl.4s V10, V0, #18
-	WORD $0x4eaa1d08 // orr V8, V8, V10
-	WORD $0x4f3f0484 // sshr.4s V4, V4, #1
-	WORD $0x4f2f5484 // shl.4s V4, V4, #15
-	WORD $0x4ea41cc4 // orr V4, V6, V4
-	WORD $0x4f3f04e6 // sshr.4s V6, V7, #1
-	WORD $0x4f3d54c7 // shl.4s V7, V6, #29
+	WORD $0x4ea61d26 // orr V6, V9, V6
+	WORD $0x4eb81c21 // orr V1, V1, V24
+	WORD $0x4eb91ee8 // orr V8, V23, V25
+	WORD $0x4ea81c21 // orr V1, V1, V8
+	WORD $0x4ea11cc1 // orr V1, V6, V1
+	WORD $0x6e2a1ce6 // eor V6, V7, V10
+	WORD $0x6e2c1c48 // eor V8, V2, V12
+	WORD $0x6e2e1c89 // eor V9, V4, V14
+	WORD $0x6e301c17 // eor V23, V0, V16
+	WORD $0x6e3a1e98 // eor V24, V20, V26
+	WORD $0x6e3c1e79 // eor V25, V19, V28
+	WORD $0x6e231ebf // eor V31, V21, V3
+	WORD $0x6e3e1e23 // eor V3, V17, V30
+	WORD $0x4ea81cc6 // orr V6, V6, V8
+	WORD $0x4eb71d28 // orr V8, V9, V23
+	WORD $0x4ea81cc6 // orr V6, V6, V8
+	WORD $0x4eb91f08 // orr V8, V24, V25
+	WORD $0x4ea31fe3 // orr V3, V31, V3
+	WORD $0x4ea31d03 // orr V3, V8, V3
+	WORD $0x4ea31cc3 // orr V3, V6, V3
+	WORD $0x4ea31c21 // orr V1, V1, V3
+	FMOVQ F1, 32(R10)
+	FMOVQ 208(R26), F1
+	WORD $0x6e658423 // sub.8h V3, V1, V5
+	WORD $0x6e6b8426 // sub.8h V6, V1, V11
+	WORD $0x6e6d8428 // sub.8h V8, V1, V13
+	WORD $0x6e6f8429 // sub.8h V9, V1, V15
+	WORD $0x6e768437 // sub.8h V23, V1, V22
+	WORD $0x6e7b8438 // sub.8h V24, V1, V27
+	WORD $0x6e7d8439 // sub.8h V25, V1, V29
+	FMOVQ 224(R25), F31
+	WORD $0x6e7f843d // sub.8h V29, V1, V31
+	WORD $0x0e63c061 // smull.8h V1, V3, V3
+	WORD $0x4e63c07f // smull2.8h V31, V3, V3
+	WORD $0x4ebfbc3f // addp.4s V31, V1, V31
+	WORD $0x0e66c0c1 // smull.8h V1, V6, V6
+	WORD $0x4e66c0c3 // smull2.8h V3, V6, V6
+	WORD $0x4ea3bc23 // addp.4s V3, V1, V3
+	WORD $0x4ea387e1 // add.4s V1, V31, V3
+	WORD $0x0e68c103 // smull.8h V3, V8, V8
+	WORD $0x4e68c106 // smull2.8h V6, V8, V8
+	WORD $0x4ea6bc66 // addp.4s V6, V3, V6
+	WORD $0x4ea68421 // add.4s V1, V1, V6
+	WORD $0x0e69c123 // smull.8h V3, V9, V9
+	WORD $0x4e69c126 // smull2.8h V6, V9, V9
+	WORD $0x4ea6bc66 // addp.4s V6, V3, V6
+	WORD $0x4ea68421 // add.4s V1, V1, V6
+	WORD $0x0e77c2e3 // smull.8h V3, V23, V23
+	WORD $0x4e77c2e6 // smull2.8h V6, V23, V23
+	WORD $0x4ea6bc66 // addp.4s V6, V3, V6
+	WORD $0x4ea68421 // add.4s V1, V1, V6
+	WORD $0x0e78c303 // smull.8h V3, V24, V24
+	WORD $0x4e78c306 // smull2.8h V6, V24, V24
+	WORD $0x4ea6bc66 // addp.4s V6, V3, V6
+	WORD $0x4ea68421 // add.4s V1, V1, V6
+	WORD $0x0e79c323 // smull.8h V3, V25, V25
+	WORD $0x4e79c326 // smull2.8h V6, V25, V25
+	WORD $0x4ea6bc66 // addp.4s V6, V3, V6
+	WORD $0x4ea68421 // add.4s V1, V1, V6
+	WORD $0x0e7dc3a3 // smull.8h V3, V29, V29
+	WORD $0x4e7dc3a6 // smull2.8h V6, V29, V29
+	WORD $0x4ea6bc66 // addp.4s V6, V3, V6
+	WORD $0x4ea68421 // add.4s V1, V1, V6
+	WORD $0x4e21d821 // scvtf V1, V1
+	FMOVQ F1, 0(R10)
+	ADD R12, R5, R13
+	FMOVQ F1, 0(R13)
+	VMOVI $0, V3.B16
+	WORD $0x4e23e426 // fcmeq V6, V1, V3
+	FMOVQ 1376(R26), F8
+	WORD $0x4e28e421 // fcmeq V1, V1, V8
+	FMOVQ 1392(R26), F9
+	WORD $0x4e211d21 // and V1, V9, V1
+	FMOVQ 1408(R26), F23
+	WORD $0x6ee61c37 // bif V23, V1, V6
+	FMOVQ F23, 16(R10)
+	FMOVQ 192(R26), F1
+	WORD $0x4e211ce6 // and V6, V7, V1
+	FMOVQ 80(R25), F23
+	WORD $0x4e211ef8 // and V24, V23, V1
+	WORD $0x4e211d59 // and V25, V10, V1
+	WORD $0x4e211cbd // and V29, V5, V1
+	FMOVQ 1344(R26), F31
+	WORD $0x4e1f00c1 // tbl V1, V6, V31
+	WORD $0x6e211ce7 // eor V7, V7, V1
+	WORD $0x6e211c42 // eor V2, V2, V1
+	WORD $0x6e211c84 // eor V4, V4, V1
+	WORD $0x6e211c00 // eor V0, V0, V1
+	WORD $0x6e211e94 // eor V20, V20, V1
+	WORD $0x6e211e73 // eor V19, V19, V1
+	WORD $0x6e211eb5 // eor V21, V21, V1
+	WORD $0x6e211e21 // eor V1, V17, V1
+	WORD $0x4ea21ce2 // orr V2, V7, V2
+	WORD $0x4ea01c80 // orr V0, V4, V0
+	WORD $0x4ea01c40 // orr V0, V2, V0
+	WORD $0x4eb31e82 // orr V2, V20, V19
+	WORD $0x4ea11ea1 // orr V1, V21, V1
+	WORD $0x4ea11c41 // orr V1, V2, V1
+	WORD $0x4ea11c00 // orr V0, V0, V1
+	WORD $0x4e1f0301 // tbl V1, V24, V31
+	WORD $0x6e211ee2 // eor V2, V23, V1
+	FMOVQ 96(R25), F4
+	WORD $0x6e211c84 // eor V4, V4, V1
+	FMOVQ 112(R25), F7
+	WORD $0x6e211ce7 // eor V7, V7, V1
+	FMOVQ 128(R25), F17
+	WORD $0x6e211e31 // eor V17, V17, V1
+	FMOVQ 144(R25), F19
+	WORD $0x6e211e73 // eor V19, V19, V1
+	FMOVQ 160(R25), F20
+	WORD $0x6e211e94 // eor V20, V20, V1
+	FMOVQ 176(R25), F21
+	WORD $0x6e211eb5 // eor V21, V21, V1
+	WORD $0x6e211e41 // eor V1, V18, V1
+	WORD $0x4ea41c42 // orr V2, V2, V4
+	WORD $0x4eb11ce4 // orr V4, V7, V17
+	WORD $0x4ea41c42 // orr V2, V2, V4
+	WORD $0x4eb41e64 // orr V4, V19, V20
+	WORD $0x4ea11ea1 // orr V1, V21, V1
+	WORD $0x4ea11c81 // orr V1, V4, V1
+	WORD $0x4ea11c41 // orr V1, V2, V1
+	WORD $0x4e1f0322 // tbl V2, V25, V31
+	WORD $0x6e221d44 // eor V4, V10, V2
+	WORD $0x6e221d87 // eor V7, V12, V2
+	WORD $0x6e221dca // eor V10, V14, V2
+	WORD $0x6e221e0c // eor V12, V16, V2
+	WORD $0x6e221f4e // eor V14, V26, V2
+	WORD $0x6e221f90 // eor V16, V28, V2
+	FMOVQ 192(R25), F17
+	WORD $0x6e221e31 // eor V17, V17, V2
+	WORD $0x6e221fc2 // eor V2, V30, V2
 	WORD $0x4ea71c84 // orr V4, V4, V7
-	WORD $0x6f3d04c6 // ushr.4s V6, V6, #3
-	WORD $0x4ea61d06 // orr V6, V8, V6
-	WORD $0x4f3f0527 // sshr.4s V7, V9, #1
-	WORD $0x4f2b54e7 // shl.4s V7, V7, #11
+	WORD $0x4eac1d47 // orr V7, V10, V12
+	WORD $0x4ea71c84 // orr V4, V4, V7
+	WORD $0x4eb01dc7 // orr V7, V14, V16
+	WORD $0x4ea21e22 // orr V2, V17, V2
+	WORD $0x4ea21ce2 // orr V2, V7, V2
+	WORD $0x4ea21c82 // orr V2, V4, V2
+	WORD $0x4e1f03a4 // tbl V4, V29, V31
+	WORD $0x6e241ca5 // eor V5, V5, V4
+	WORD $0x6e241d67 // eor V7, V11, V4
+	WORD $0x6e241daa // eor V10, V13, V4
+	WORD $0x6e241deb // eor V11, V15, V4
+	WORD $0x6e241ecc // eor V12, V22, V4
+	WORD $0x6e241f6d // eor V13, V27, V4
+	FMOVQ 208(R25), F14
+	WORD $0x6e241dce // eor V14, V14, V4
+	FMOVQ 224(R25), F15
+	WORD $0x6e241de4 // eor V4, V15, V4
+	WORD $0x4ea71ca5 // orr V5, V5, V7
+	WORD $0x4eab1d47 // orr V7, V10, V11
+	WORD $0x4ea71ca5 // orr V5, V5, V7
+	WORD $0x4ead1d87 // orr V7, V12, V13
+	WORD $0x4ea41dc4 // orr V4, V14, V4
+	WORD $0x4ea41ce4 // orr V4, V7, V4
+	WORD $0x4ea41ca4 // orr V4, V5, V4
+	WORD $0x4ea11c00 // orr V0, V0, V1
+	WORD $0x4ea41c41 // orr V1, V2, V4
+	WORD $0x4ea11c00 // orr V0, V0, V1
+	WORD $0x6ea38c00 // cmeq.4s V0, V0, V3
+	WORD $0x4e601d20 // bic V0, V9, V0
+	ADD R12, R4, R10
+	FMOVQ F0, 0(R10)
+	FMOVQ 336(R26), F0
+	WORD $0x4e601cc1 // bic V1, V6, V0
+	WORD $0x4f3904c2 // sshr.4s V2, V6, #7
+	WORD $0x4ea21c21 // orr V1, V1, V2
+	WORD $0x6ea184c2 // sub.4s V2, V6, V1
+	WORD $0x4f215442 // shl.4s V2, V2, #1
+	WORD $0x4ea28422 // add.4s V2, V1, V2
+	WORD $0x4e601f04 // bic V4, V24, V0
+	WORD $0x4f390705 // sshr.4s V5, V24, #7
+	WORD $0x4ea51c84 // orr V4, V4, V5
+	WORD $0x6ea48705 // sub.4s V5, V24, V4
+	WORD $0x4f2154a5 // shl.4s V5, V5, #1
+	WORD $0x4ea58485 // add.4s V5, V4, V5
+	WORD $0x4e601f26 // bic V6, V25, V0
+	WORD $0x4f390727 // sshr.4s V7, V25, #7
 	WORD $0x4ea71cc6 // orr V6, V6, V7
-	WORD $0x4f3a5407 // shl.4s V7, V0, #26
-	WORD $0x4ea71cc6 // orr V6, V6, V7
-	WORD $0x6f3a0400 // ushr.4s V0, V0, #6
-	FMOVQ 48(R25), F7
-	WORD $0x4ea71c00 // orr V0, V0, V7
-	WORD $0x4e803888 // zip1.4s V8, V4, V0
-	WORD $0x4e807880 // zip2.4s V0, V4, V0
+	WORD $0x6ea68727 // sub.4s V7, V25, V6
+	WORD $0x4f2154e7 // shl.4s V7, V7, #1
+	WORD $0x4ea784c7 // add.4s V7, V6, V7
+	WORD $0x4f3f0421 // sshr.4s V1, V1, #1
+	WORD $0x4f285421 // shl.4s V1, V1, #8
+	FMOVQ 32(R25), F10
+	WORD $0x4ea11d41 // orr V1, V10, V1
+	WORD $0x4f3f0484 // sshr.4s V4, V4, #1
+	WORD $0x4f365484 // shl.4s V4, V4, #22
+	WORD $0x4ea41c21 // orr V1, V1, V4
+	WORD $0x4f3f04c4 // sshr.4s V4, V6, #1
+	WORD $0x4f245484 // shl.4s V4, V4, #4
+	WORD $0x4f3257a6 // shl.4s V6, V29, #18
+	WORD $0x4ea61c84 // orr V4, V4, V6
+	WORD $0x4f3f0442 // sshr.4s V2, V2, #1
+	WORD $0x4f2f5442 // shl.4s V2, V2, #15
+	WORD $0x4ea21c21 // orr V1, V1, V2
+	WORD $0x4f3f04a2 // sshr.4s V2, V5, #1
+	WORD $0x4f3d5445 // shl.4s V5, V2, #29
+	WORD $0x4ea51c21 // orr V1, V1, V5
+	WORD $0x6f3d0442 // ushr.4s V2, V2, #3
+	WORD $0x4ea21c82 // orr V2, V4, V2
+	WORD $0x4f3f04e4 // sshr.4s V4, V7, #1
+	WORD $0x4f2b5484 // shl.4s V4, V4, #11
+	WORD $0x4ea41c42 // orr V2, V2, V4
+	WORD $0x4f3a57a4 // shl.4s V4, V29, #26
+	WORD $0x4ea41c42 // orr V2, V2, V4
+	WORD $0x6f3a07a4 // ushr.4s V4, V29, #6
+	FMOVQ 48(R25), F5
+	WORD $0x4ea51c84 // orr V4, V4, V5
+	WORD $0x4e843826 // zip1.4s V6, V1, V4
+	WORD $0x4e847821 // zip2.4s V1, V1, V4
 	FMOVQ 64(R25), F4
-	WORD $0x4e8438c9 // zip1.4s V9, V6, V4
-	WORD $0x4e8478c6 // zip2.4s V6, V6, V4
-	WORD $0x4e89390a // zip1.4s V10, V8, V9
-	WORD $0x4e897908 // zip2.4s V8, V8, V9
-	WORD $0x4e863809 // zip1.4s V9, V0, V6
-	WORD $0x4e867800 // zip2.4s V0, V0, V6
-	ADD R9, R3, R8
-	FMOVQ F10, 0(R8)
-	FMOVQ F8, 16(R8)
-	FMOVQ F9, 32(R8)
-	FMOVQ F0, 48(R8)
+	WORD $0x4e843847 // zip1.4s V7, V2, V4
+	WORD $0x4e847842 // zip2.4s V2, V2, V4
+	WORD $0x4e8738cb // zip1.4s V11, V6, V7
+	WORD $0x4e8778c6 // zip2.4s V6, V6, V7
+	WORD $0x4e823827 // zip1.4s V7, V1, V2
+	WORD $0x4e827821 // zip2.4s V1, V1, V2
+	ADD R11, R3, R10
+	FMOVQ F11, 0(R10)
+	FMOVQ F6, 16(R10)
+	FMOVQ F7, 32(R10)
+	FMOVQ F1, 48(R10)
 	ADD $4, R1, R1
 	CMP R0, R1
-	BLT l37
+	BLT l40
 	RET
 
-TEXT ·rankBC7RotationsNEON(SB), 0, $96-44
+TEXT ·rankBC7RotationsNEON(SB), 0, $0-40
 	MOVD $pool<>(SB), R26
-	ADD $16, RSP, R25
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
 	MOVD a2_base+16(FP), R2
-	FMOVS a3+40(FP), F0
-	VDUP V0.S[0], V0.S4
-	FMOVQ F0, 16(R25)
 	MOVD R1, R3
 	FMOVQ 1424(R26), F0
 	FMOVQ 1440(R26), F1
 	VMOVI $0, V2.B16
-l6:
-	MOVD $728, R4
+l5:
+	MOVD $720, R4
 	MUL R3, R4
 	ADD R4, R2, R4
-	FMOVQ 16(R25), F3
-	FMOVQ F3, 16(R4)
-	FMOVQ 0(R4), F4
-	WORD $0x6ea3e484 // fcmgt V4, V4, V3
-	WORD $0x6ea4a485 // umaxp.4s V5, V4, V4
-	VMOV V5.D[0], R27
-	TST R27, R27
-	BEQ l238
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
@@ -2069,14 +2071,14 @@ l6:
 	VMOVI $0, V15.B16
 	VMOVI $0, V16.B16
 	MOVD R1, R5
-l13:
+l8:
 	MOVD $16, R6
 	MUL R5, R6
 	ADD R6, R4, R6
-	FMOVQ 96(R6), F17
-	FMOVQ 224(R6), F18
-	FMOVQ 352(R6), F19
-	FMOVQ 480(R6), F20
+	FMOVQ 64(R6), F17
+	FMOVQ 192(R6), F18
+	FMOVQ 320(R6), F19
+	FMOVQ 448(R6), F20
 	WORD $0x0e60c235 // smull.8h V21, V17, V0
 	WORD $0x4e60c236 // smull2.8h V22, V17, V0
 	WORD $0x4eb6beb6 // addp.4s V22, V21, V22
@@ -2136,7 +2138,7 @@ l13:
 	ADD $1, R5, R5
 	CMP $8, R5
 	FMOVQ 1440(R26), F1
-	BLT l13
+	BLT l8
 	WORD $0x4e21d863 // scvtf V3, V3
 	WORD $0x4e21d884 // scvtf V4, V4
 	WORD $0x4e21d8a5 // scvtf V5, V5
@@ -2166,7 +2168,7 @@ l13:
 	WORD $0x4ea5ce8e // fmls V14, V20, V5
 	WORD $0x4ea6ce8f // fmls V15, V20, V6
 	WORD $0x4ea6ceb0 // fmls V16, V21, V6
-	FMOVQ 64(R4), F3
+	FMOVQ 32(R4), F3
 	WORD $0x6ea28c63 // cmeq.4s V3, V3, V2
 	WORD $0x4e2ed564 // fadd V4, V11, V14
 	WORD $0x4e24d4e4 // fadd V4, V7, V4
@@ -2200,7 +2202,7 @@ l13:
 	WORD $0x6e611f3a // bsl V26, V25, V1
 	FMOVQ 176(R26), F25
 	WORD $0x4e791f5a // bic V26, V26, V25
-	FMOVQ F26, 864(R4)
+	FMOVQ F26, 832(R4)
 	FMOVQ 1552(R26), F26
 	WORD $0x6e3adcc6 // fmul V6, V6, V26
 	WORD $0x6e351cc6 // eor V6, V6, V21
@@ -2213,12 +2215,12 @@ l13:
 	WORD $0x4e791f86 // bic V6, V28, V25
 	FMOVQ 400(R26), F28
 	WORD $0x4ebc1cc6 // orr V6, V6, V28
-	FMOVQ F6, 928(R4)
+	FMOVQ F6, 896(R4)
 	WORD $0x4e24ce16 // fmla V22, V16, V4
 	WORD $0x6ea1e6c6 // fcmgt V6, V22, V1
 	WORD $0x6e611ec6 // bsl V6, V22, V1
 	WORD $0x4e791cc6 // bic V6, V6, V25
-	FMOVQ F6, 1888(R4)
+	FMOVQ F6, 1856(R4)
 	WORD $0x4e30d5c6 // fadd V6, V14, V16
 	WORD $0x4e26d576 // fadd V22, V11, V6
 	WORD $0x6e2cdd8c // fmul V12, V12, V12
@@ -2246,7 +2248,7 @@ l13:
 	WORD $0x4e791fde // bic V30, V30, V25
 	FMOVQ 336(R26), F31
 	WORD $0x4ebf1fde // orr V30, V30, V31
-	FMOVQ F30, 880(R4)
+	FMOVQ F30, 848(R4)
 	WORD $0x6e3add8c // fmul V12, V12, V26
 	WORD $0x6e351d8c // eor V12, V12, V21
 	WORD $0x4e3bcecc // fmla V12, V22, V27
@@ -2258,7 +2260,7 @@ l13:
 	WORD $0x4e791d8c // bic V12, V12, V25
 	FMOVQ 1600(R26), F22
 	WORD $0x4eb61d8c // orr V12, V12, V22
-	FMOVQ F12, 944(R4)
+	FMOVQ F12, 912(R4)
 	WORD $0x4e24ccfd // fmla V29, V7, V4
 	FMOVQ 1392(R26), F12
 	WORD $0x6ee31fac // bif V12, V29, V3
@@ -2266,7 +2268,7 @@ l13:
 	WORD $0x6e611d9d // bsl V29, V12, V1
 	WORD $0x4e791fac // bic V12, V29, V25
 	WORD $0x4ebf1d8c // orr V12, V12, V31
-	FMOVQ F12, 1904(R4)
+	FMOVQ F12, 1872(R4)
 	WORD $0x4e26d4e6 // fadd V6, V7, V6
 	WORD $0x6e29dd29 // fmul V9, V9, V9
 	WORD $0x4e2acd49 // fmla V9, V10, V10
@@ -2292,7 +2294,7 @@ l13:
 	WORD $0x4e791d8c // bic V12, V12, V25
 	FMOVQ 448(R26), F15
 	WORD $0x4eaf1d8c // orr V12, V12, V15
-	FMOVQ F12, 896(R4)
+	FMOVQ F12, 864(R4)
 	WORD $0x6e3add08 // fmul V8, V8, V26
 	WORD $0x6e351d08 // eor V8, V8, V21
 	WORD $0x4e3bccc8 // fmla V8, V6, V27
@@ -2304,7 +2306,7 @@ l13:
 	WORD $0x4e791d06 // bic V6, V8, V25
 	FMOVQ 1616(R26), F8
 	WORD $0x4ea81cc6 // orr V6, V6, V8
-	FMOVQ F6, 960(R4)
+	FMOVQ F6, 928(R4)
 	WORD $0x4e24cd69 // fmla V9, V11, V4
 	FMOVQ 1392(R26), F6
 	WORD $0x6ee31d26 // bif V6, V9, V3
@@ -2312,7 +2314,7 @@ l13:
 	WORD $0x6e611cc9 // bsl V9, V6, V1
 	WORD $0x4e791d26 // bic V6, V9, V25
 	WORD $0x4eaf1cc6 // orr V6, V6, V15
-	FMOVQ F6, 1920(R4)
+	FMOVQ F6, 1888(R4)
 	WORD $0x4e30d566 // fadd V6, V11, V16
 	WORD $0x4e26d4e6 // fadd V6, V7, V6
 	WORD $0x4e2acd45 // fmla V5, V10, V10
@@ -2337,7 +2339,7 @@ l13:
 	WORD $0x4e791d29 // bic V9, V9, V25
 	FMOVQ 432(R26), F10
 	WORD $0x4eaa1d29 // orr V9, V9, V10
-	FMOVQ F9, 912(R4)
+	FMOVQ F9, 880(R4)
 	WORD $0x6e3adca5 // fmul V5, V5, V26
 	WORD $0x6e351ca5 // eor V5, V5, V21
 	WORD $0x4e3bccc5 // fmla V5, V6, V27
@@ -2349,7 +2351,7 @@ l13:
 	WORD $0x4e791ca5 // bic V5, V5, V25
 	FMOVQ 48(R26), F6
 	WORD $0x4ea61ca5 // orr V5, V5, V6
-	FMOVQ F5, 976(R4)
+	FMOVQ F5, 944(R4)
 	WORD $0x4e24cdc7 // fmla V7, V14, V4
 	FMOVQ 1392(R26), F5
 	WORD $0x6ee31ce5 // bif V5, V7, V3
@@ -2357,2058 +2359,29 @@ l13:
 	WORD $0x6e611ca3 // bsl V3, V5, V1
 	WORD $0x4e791c63 // bic V3, V3, V25
 	WORD $0x4eaa1c63 // orr V3, V3, V10
-	FMOVQ F3, 1936(R4)
-	FMOVQ 16(R25), F3
-l238:
+	FMOVQ F3, 1904(R4)
 	ADD $4, R3, R3
 	CMP R0, R3
-	BLT l6
+	BLT l5
 	RET
 
-TEXT ·rankBC7HalvesNEON(SB), 0, $4368-52
+TEXT ·rankBC7HalvesNEON(SB), 0, $2464-48
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
 	MOVD a2_base+16(FP), R2
 	MOVD a3+40(FP), R3
-	FMOVS a4+48(FP), F0
-	VDUP V0.S[0], V0.S4
-	FMOVQ F0, 2320(R25)
-	MOVD $·bc7Table38(SB), R4
-	MOVD $·bc7Table39(SB), R5
-	MOVD R1, R6
-l9:
-	MOVD $728, R7
-	MUL R6, R7
-	ADD R7, R2, R7
-	FMOVQ 32(R7), F0
-	FMOVQ 2320(R25), F1
-	WORD $0x4e21d400 // fadd V0, V0, V1
-	FMOVQ F0, 16(R7)
-	FMOVQ 0(R7), F2
-	WORD $0x6ea0e440 // fcmgt V0, V2, V0
-	WORD $0x6ea0a402 // umaxp.4s V2, V0, V0
-	VMOV V2.D[0], R27
-	TST R27, R27
-	BEQ l651
-	FMOVQ 96(R7), F0
-	FMOVQ 464(R26), F2
-	WORD $0x4e221c00 // and V0, V0, V2
-	WORD $0x4e21d800 // scvtf V0, V0
-	FMOVQ 224(R7), F3
-	WORD $0x4e221c63 // and V3, V3, V2
-	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ 352(R7), F4
-	WORD $0x4e221c84 // and V4, V4, V2
-	WORD $0x4e21d884 // scvtf V4, V4
-	FMOVQ F4, 2336(R25)
-	FMOVQ 112(R7), F5
-	WORD $0x4e221ca5 // and V5, V5, V2
-	WORD $0x4e21d8a5 // scvtf V5, V5
-	FMOVQ 240(R7), F6
-	WORD $0x4e221cc6 // and V6, V6, V2
-	WORD $0x4e21d8c6 // scvtf V6, V6
-	FMOVQ 368(R7), F7
-	WORD $0x4e221ce7 // and V7, V7, V2
-	WORD $0x4e21d8e7 // scvtf V7, V7
-	FMOVQ 128(R7), F8
-	WORD $0x4e221d08 // and V8, V8, V2
-	WORD $0x4e21d908 // scvtf V8, V8
-	FMOVQ 256(R7), F9
-	WORD $0x4e221d29 // and V9, V9, V2
-	WORD $0x4e21d929 // scvtf V9, V9
-	FMOVQ 384(R7), F10
-	WORD $0x4e221d4a // and V10, V10, V2
-	WORD $0x4e21d94a // scvtf V10, V10
-	FMOVQ F10, 2352(R25)
-	FMOVQ 144(R7), F11
-	WORD $0x4e221d6b // and V11, V11, V2
-	WORD $0x4e21d96b // scvtf V11, V11
-	FMOVQ 272(R7), F12
-	WORD $0x4e221d8c // and V12, V12, V2
-	WORD $0x4e21d98c // scvtf V12, V12
-	FMOVQ 400(R7), F13
-	WORD $0x4e221dad // and V13, V13, V2
-	WORD $0x4e21d9ad // scvtf V13, V13
-	FMOVQ 160(R7), F14
-	WORD $0x4e221dce // and V14, V14, V2
-	WORD $0x4e21d9ce // scvtf V14, V14
-	FMOVQ 288(R7), F15
-	WORD $0x4e221def // and V15, V15, V2
-	WORD $0x4e21d9ef // scvtf V15, V15
-	FMOVQ 416(R7), F16
-	WORD $0x4e221e10 // and V16, V16, V2
-	WORD $0x4e21da10 // scvtf V16, V16
-	FMOVQ F16, 2368(R25)
-	FMOVQ 176(R7), F17
-	WORD $0x4e221e31 // and V17, V17, V2
-	WORD $0x4e21da31 // scvtf V17, V17
-	FMOVQ 304(R7), F18
-	WORD $0x4e221e52 // and V18, V18, V2
-	WORD $0x4e21da52 // scvtf V18, V18
-	FMOVQ 432(R7), F19
-	WORD $0x4e221e73 // and V19, V19, V2
-	WORD $0x4e21da73 // scvtf V19, V19
-	FMOVQ 192(R7), F20
-	WORD $0x4e221e94 // and V20, V20, V2
-	WORD $0x4e21da94 // scvtf V20, V20
-	FMOVQ 320(R7), F21
-	WORD $0x4e221eb5 // and V21, V21, V2
-	WORD $0x4e21dab5 // scvtf V21, V21
-	FMOVQ 448(R7), F22
-	WORD $0x4e221ed6 // and V22, V22, V2
-	WORD $0x4e21dad6 // scvtf V22, V22
-	FMOVQ F22, 2384(R25)
-	FMOVQ 208(R7), F23
-	WORD $0x4e221ef7 // and V23, V23, V2
-	WORD $0x4e21daf7 // scvtf V23, V23
-	FMOVQ 336(R7), F24
-	WORD $0x4e221f18 // and V24, V24, V2
-	WORD $0x4e21db18 // scvtf V24, V24
-	FMOVQ 464(R7), F25
-	WORD $0x4e221f39 // and V25, V25, V2
-	WORD $0x4e21db39 // scvtf V25, V25
-	FMOVQ 96(R7), F26
-	WORD $0x6f30075a // ushr.4s V26, V26, #16
-	WORD $0x4e21db5a // scvtf V26, V26
-	FMOVQ F26, 2400(R25)
-	FMOVQ 224(R7), F27
-	WORD $0x6f30077b // ushr.4s V27, V27, #16
-	WORD $0x4e21db7b // scvtf V27, V27
-	FMOVQ F27, 2416(R25)
-	FMOVQ 352(R7), F28
-	WORD $0x6f30079c // ushr.4s V28, V28, #16
-	WORD $0x4e21db9c // scvtf V28, V28
-	FMOVQ F28, 2432(R25)
-	FMOVQ 112(R7), F29
-	WORD $0x6f3007bd // ushr.4s V29, V29, #16
-	WORD $0x4e21dbbd // scvtf V29, V29
-	FMOVQ 240(R7), F30
-	WORD $0x6f3007de // ushr.4s V30, V30, #16
-	WORD $0x4e21dbde // scvtf V30, V30
-	FMOVQ F30, 2448(R25)
-	FMOVQ 368(R7), F31
-	WORD $0x6f3007ff // ushr.4s V31, V31, #16
-	WORD $0x4e21dbff // scvtf V31, V31
-	FMOVQ F31, 2464(R25)
-	FMOVQ 128(R7), F2
-	WORD $0x6f300442 // ushr.4s V2, V2, #16
-	WORD $0x4e21d842 // scvtf V2, V2
-	FMOVQ F2, 2480(R25)
-	FMOVQ 256(R7), F1
-	WORD $0x6f300421 // ushr.4s V1, V1, #16
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVQ F1, 2496(R25)
-	FMOVQ 384(R7), F1
-	WORD $0x6f300421 // ushr.4s V1, V1, #16
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVQ F1, 2512(R25)
-	FMOVQ 144(R7), F1
-	WORD $0x6f300421 // ushr.4s V1, V1, #16
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVQ F1, 2528(R25)
-	FMOVQ 272(R7), F1
-	WORD $0x6f300421 // ushr.4s V1, V1, #16
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVQ F1, 2544(R25)
-	FMOVQ 400(R7), F1
-	WORD $0x6f300421 // ushr.4s V1, V1, #16
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVQ F1, 2560(R25)
-	FMOVQ 160(R7), F1
-	WORD $0x6f300421 // ushr.4s V1, V1, #16
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVQ F1, 2576(R25)
-	FMOVQ 288(R7), F1
-	WORD $0x6f300421 // ushr.4s V1, V1, #16
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVQ F1, 2592(R25)
-	FMOVQ 416(R7), F1
-	WORD $0x6f300421 // ushr.4s V1, V1, #16
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVQ F1, 2608(R25)
-	FMOVQ 176(R7), F1
-	WORD $0x6f300421 // ushr.4s V1, V1, #16
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVQ F1, 2624(R25)
-	FMOVQ 304(R7), F1
-	WORD $0x6f300421 // ushr.4s V1, V1, #16
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVQ F1, 2640(R25)
-	FMOVQ 432(R7), F1
-	WORD $0x6f300421 // ushr.4s V1, V1, #16
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVQ F1, 2656(R25)
-	FMOVQ 192(R7), F1
-	WORD $0x6f300421 // ushr.4s V1, V1, #16
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVQ F1, 2672(R25)
-	FMOVQ 320(R7), F1
-	WORD $0x6f300421 // ushr.4s V1, V1, #16
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVQ F1, 2688(R25)
-	FMOVQ 448(R7), F1
-	WORD $0x6f300421 // ushr.4s V1, V1, #16
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVQ F1, 2704(R25)
-	FMOVQ 208(R7), F1
-	WORD $0x6f300421 // ushr.4s V1, V1, #16
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVQ F1, 2720(R25)
-	FMOVQ 336(R7), F1
-	WORD $0x6f300421 // ushr.4s V1, V1, #16
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVQ F1, 2736(R25)
-	FMOVQ 464(R7), F1
-	WORD $0x6f300421 // ushr.4s V1, V1, #16
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVQ F1, 2752(R25)
-	WORD $0x6e20dc01 // fmul V1, V0, V0
-	FMOVQ F1, 2768(R25)
-	WORD $0x6e23dc01 // fmul V1, V0, V3
-	FMOVQ F1, 2784(R25)
-	WORD $0x6e24dc01 // fmul V1, V0, V4
-	FMOVQ F1, 2800(R25)
-	WORD $0x6e23dc61 // fmul V1, V3, V3
-	FMOVQ F1, 2816(R25)
-	WORD $0x6e24dc61 // fmul V1, V3, V4
-	FMOVQ F1, 2832(R25)
-	WORD $0x6e24dc81 // fmul V1, V4, V4
-	FMOVQ F1, 2848(R25)
-	WORD $0x6e25dca1 // fmul V1, V5, V5
-	FMOVQ F1, 2864(R25)
-	WORD $0x6e26dca1 // fmul V1, V5, V6
-	FMOVQ F1, 2880(R25)
-	WORD $0x6e27dca1 // fmul V1, V5, V7
-	FMOVQ F1, 2896(R25)
-	WORD $0x6e26dcc1 // fmul V1, V6, V6
-	FMOVQ F1, 2912(R25)
-	WORD $0x6e27dcc1 // fmul V1, V6, V7
-	FMOVQ F1, 2928(R25)
-	WORD $0x6e27dce1 // fmul V1, V7, V7
-	FMOVQ F1, 2944(R25)
-	WORD $0x6e28dd01 // fmul V1, V8, V8
-	FMOVQ F1, 2960(R25)
-	WORD $0x6e29dd01 // fmul V1, V8, V9
-	FMOVQ F1, 2976(R25)
-	WORD $0x6e2add01 // fmul V1, V8, V10
-	FMOVQ F1, 2992(R25)
-	WORD $0x6e29dd21 // fmul V1, V9, V9
-	FMOVQ F1, 3008(R25)
-	WORD $0x6e2add21 // fmul V1, V9, V10
-	FMOVQ F1, 3024(R25)
-	WORD $0x6e2add41 // fmul V1, V10, V10
-	FMOVQ F1, 3040(R25)
-	WORD $0x6e2bdd61 // fmul V1, V11, V11
-	FMOVQ F1, 3056(R25)
-	WORD $0x6e2cdd61 // fmul V1, V11, V12
-	FMOVQ F1, 3072(R25)
-	WORD $0x6e2ddd61 // fmul V1, V11, V13
-	FMOVQ F1, 3088(R25)
-	WORD $0x6e2cdd81 // fmul V1, V12, V12
-	FMOVQ F1, 3104(R25)
-	WORD $0x6e2ddd81 // fmul V1, V12, V13
-	FMOVQ F1, 3120(R25)
-	WORD $0x6e2ddda1 // fmul V1, V13, V13
-	FMOVQ F1, 3136(R25)
-	WORD $0x6e2eddc1 // fmul V1, V14, V14
-	FMOVQ F1, 3152(R25)
-	WORD $0x6e2fddc1 // fmul V1, V14, V15
-	FMOVQ F1, 3168(R25)
-	WORD $0x6e30ddc1 // fmul V1, V14, V16
-	FMOVQ F1, 3184(R25)
-	WORD $0x6e2fdde1 // fmul V1, V15, V15
-	FMOVQ F1, 3200(R25)
-	WORD $0x6e30dde1 // fmul V1, V15, V16
-	FMOVQ F1, 3216(R25)
-	WORD $0x6e30de01 // fmul V1, V16, V16
-	FMOVQ F1, 3232(R25)
-	WORD $0x6e31de21 // fmul V1, V17, V17
-	FMOVQ F1, 3248(R25)
-	WORD $0x6e32de21 // fmul V1, V17, V18
-	FMOVQ F1, 3264(R25)
-	WORD $0x6e33de21 // fmul V1, V17, V19
-	FMOVQ F1, 3280(R25)
-	WORD $0x6e32de41 // fmul V1, V18, V18
-	FMOVQ F1, 3296(R25)
-	WORD $0x6e33de41 // fmul V1, V18, V19
-	FMOVQ F1, 3312(R25)
-	WORD $0x6e33de61 // fmul V1, V19, V19
-	FMOVQ F1, 3328(R25)
-	WORD $0x6e34de81 // fmul V1, V20, V20
-	FMOVQ F1, 3344(R25)
-	WORD $0x6e35de81 // fmul V1, V20, V21
-	FMOVQ F1, 3360(R25)
-	WORD $0x6e36de81 // fmul V1, V20, V22
-	FMOVQ F1, 3376(R25)
-	WORD $0x6e35dea1 // fmul V1, V21, V21
-	FMOVQ F1, 3392(R25)
-	WORD $0x6e36dea1 // fmul V1, V21, V22
-	FMOVQ F1, 3408(R25)
-	WORD $0x6e36dec1 // fmul V1, V22, V22
-	FMOVQ F1, 3424(R25)
-	WORD $0x6e37dee1 // fmul V1, V23, V23
-	FMOVQ F1, 3440(R25)
-	WORD $0x6e38dee1 // fmul V1, V23, V24
-	FMOVQ F1, 3456(R25)
-	WORD $0x6e39dee1 // fmul V1, V23, V25
-	FMOVQ F1, 3472(R25)
-	WORD $0x6e38df01 // fmul V1, V24, V24
-	FMOVQ F1, 3488(R25)
-	WORD $0x6e39df01 // fmul V1, V24, V25
-	FMOVQ F1, 3504(R25)
-	WORD $0x6e39df21 // fmul V1, V25, V25
-	FMOVQ F1, 3520(R25)
-	WORD $0x6e3adf41 // fmul V1, V26, V26
-	FMOVQ F1, 3536(R25)
-	WORD $0x6e3bdf41 // fmul V1, V26, V27
-	FMOVQ F1, 3552(R25)
-	WORD $0x6e3cdf41 // fmul V1, V26, V28
-	FMOVQ F1, 3568(R25)
-	WORD $0x6e3bdf61 // fmul V1, V27, V27
-	FMOVQ F1, 3584(R25)
-	WORD $0x6e3cdf61 // fmul V1, V27, V28
-	FMOVQ F1, 3600(R25)
-	WORD $0x6e3cdf81 // fmul V1, V28, V28
-	FMOVQ F1, 3616(R25)
-	WORD $0x6e3ddfa1 // fmul V1, V29, V29
-	FMOVQ F1, 3632(R25)
-	WORD $0x6e3edfa1 // fmul V1, V29, V30
-	FMOVQ F1, 3648(R25)
-	WORD $0x6e3fdfa1 // fmul V1, V29, V31
-	FMOVQ F1, 3664(R25)
-	WORD $0x6e3edfc1 // fmul V1, V30, V30
-	FMOVQ F1, 3680(R25)
-	WORD $0x6e3fdfc1 // fmul V1, V30, V31
-	FMOVQ F1, 3696(R25)
-	WORD $0x6e3fdfe1 // fmul V1, V31, V31
-	FMOVQ F1, 3712(R25)
-	WORD $0x6e22dc41 // fmul V1, V2, V2
-	FMOVQ F1, 3728(R25)
-	FMOVQ 2496(R25), F1
-	WORD $0x6e21dc5f // fmul V31, V2, V1
-	FMOVQ F31, 3744(R25)
-	FMOVQ 2512(R25), F31
-	WORD $0x6e3fdc5e // fmul V30, V2, V31
-	FMOVQ F30, 3760(R25)
-	WORD $0x6e21dc3e // fmul V30, V1, V1
-	FMOVQ F30, 3776(R25)
-	WORD $0x6e3fdc3e // fmul V30, V1, V31
-	FMOVQ F30, 3792(R25)
-	WORD $0x6e3fdffe // fmul V30, V31, V31
-	FMOVQ F30, 3808(R25)
-	FMOVQ 2528(R25), F30
-	WORD $0x6e3edfdf // fmul V31, V30, V30
-	FMOVQ F31, 3824(R25)
-	FMOVQ 2544(R25), F31
-	WORD $0x6e3fdfc1 // fmul V1, V30, V31
-	FMOVQ F1, 3840(R25)
-	FMOVQ 2560(R25), F1
-	WORD $0x6e21dfc2 // fmul V2, V30, V1
-	FMOVQ F2, 3856(R25)
-	WORD $0x6e3fdfe2 // fmul V2, V31, V31
-	FMOVQ F2, 3872(R25)
-	WORD $0x6e21dfe2 // fmul V2, V31, V1
-	FMOVQ F2, 3888(R25)
-	WORD $0x6e21dc22 // fmul V2, V1, V1
-	FMOVQ F2, 3904(R25)
-	FMOVQ 2576(R25), F2
-	WORD $0x6e22dc41 // fmul V1, V2, V2
-	FMOVQ F1, 3920(R25)
-	FMOVQ 2592(R25), F1
-	WORD $0x6e21dc5f // fmul V31, V2, V1
-	FMOVQ F31, 3936(R25)
-	FMOVQ 2608(R25), F31
-	WORD $0x6e3fdc5e // fmul V30, V2, V31
-	FMOVQ F30, 3952(R25)
-	WORD $0x6e21dc3e // fmul V30, V1, V1
-	FMOVQ F30, 3968(R25)
-	WORD $0x6e3fdc3e // fmul V30, V1, V31
-	FMOVQ F30, 3984(R25)
-	WORD $0x6e3fdffe // fmul V30, V31, V31
-	FMOVQ F30, 4000(R25)
-	FMOVQ 2624(R25), F30
-	WORD $0x6e3edfdf // fmul V31, V30, V30
-	FMOVQ F31, 4016(R25)
-	FMOVQ 2640(R25), F31
-	WORD $0x6e3fdfc1 // fmul V1, V30, V31
-	FMOVQ F1, 4032(R25)
-	FMOVQ 2656(R25), F1
-	WORD $0x6e21dfc2 // fmul V2, V30, V1
-	FMOVQ F2, 4048(R25)
-	WORD $0x6e3fdfe2 // fmul V2, V31, V31
-	FMOVQ F2, 4064(R25)
-	WORD $0x6e21dfe2 // fmul V2, V31, V1
-	FMOVQ F2, 4080(R25)
-	WORD $0x6e21dc22 // fmul V2, V1, V1
-	FMOVQ F2, 4096(R25)
-	FMOVQ 2672(R25), F2
-	WORD $0x6e22dc41 // fmul V1, V2, V2
-	FMOVQ F1, 4112(R25)
-	FMOVQ 2688(R25), F1
-	WORD $0x6e21dc5f // fmul V31, V2, V1
-	FMOVQ F31, 4128(R25)
-	FMOVQ 2704(R25), F31
-	WORD $0x6e3fdc5e // fmul V30, V2, V31
-	FMOVQ F30, 4144(R25)
-	WORD $0x6e21dc3e // fmul V30, V1, V1
-	FMOVQ F30, 4160(R25)
-	WORD $0x6e3fdc3e // fmul V30, V1, V31
-	FMOVQ F30, 4176(R25)
-	WORD $0x6e3fdffe // fmul V30, V31, V31
-	FMOVQ F30, 4192(R25)
-	FMOVQ 2720(R25), F30
-	WORD $0x6e3edfdf // fmul V31, V30, V30
-	FMOVQ F31, 4208(R25)
-	FMOVQ 2736(R25), F31
-	WORD $0x6e3fdfc1 // fmul V1, V30, V31
-	FMOVQ F1, 4224(R25)
-	FMOVQ 2752(R25), F1
-	WORD $0x6e21dfc2 // fmul V2, V30, V1
-	FMOVQ F2, 4240(R25)
-	WORD $0x6e3fdfe2 // fmul V2, V31, V31
-	FMOVQ F2, 4256(R25)
-	WORD $0x6e21dfe2 // fmul V2, V31, V1
-	FMOVQ F2, 4272(R25)
-	WORD $0x6e21dc22 // fmul V2, V1, V1
-	FMOVQ F2, 4288(R25)
-	FMOVQ F0, 0(R25)
-	FMOVQ F3, 16(R25)
-	FMOVQ F4, 32(R25)
-	FMOVQ 2768(R25), F4
-	FMOVQ F4, 48(R25)
-	FMOVQ 2784(R25), F4
-	FMOVQ F4, 64(R25)
-	FMOVQ 2800(R25), F4
-	FMOVQ F4, 80(R25)
-	FMOVQ 2816(R25), F4
-	FMOVQ F4, 96(R25)
-	FMOVQ 2832(R25), F4
-	FMOVQ F4, 112(R25)
-	FMOVQ 2848(R25), F4
-	FMOVQ F4, 128(R25)
-	FMOVQ F5, 144(R25)
-	FMOVQ F6, 160(R25)
-	FMOVQ F7, 176(R25)
-	FMOVQ 2864(R25), F4
-	FMOVQ F4, 192(R25)
-	FMOVQ 2880(R25), F4
-	FMOVQ F4, 208(R25)
-	FMOVQ 2896(R25), F4
-	FMOVQ F4, 224(R25)
-	FMOVQ 2912(R25), F4
-	FMOVQ F4, 240(R25)
-	FMOVQ 2928(R25), F4
-	FMOVQ F4, 256(R25)
-	FMOVQ 2944(R25), F4
-	FMOVQ F4, 272(R25)
-	FMOVQ F8, 288(R25)
-	FMOVQ F9, 304(R25)
-	FMOVQ F10, 320(R25)
-	FMOVQ 2960(R25), F10
-	FMOVQ F10, 336(R25)
-	FMOVQ 2976(R25), F10
-	FMOVQ F10, 352(R25)
-	FMOVQ 2992(R25), F10
-	FMOVQ F10, 368(R25)
-	FMOVQ 3008(R25), F10
-	FMOVQ F10, 384(R25)
-	FMOVQ 3024(R25), F10
-	FMOVQ F10, 400(R25)
-	FMOVQ 3040(R25), F10
-	FMOVQ F10, 416(R25)
-	FMOVQ F11, 432(R25)
-	FMOVQ F12, 448(R25)
-	FMOVQ F13, 464(R25)
-	FMOVQ 3056(R25), F10
-	FMOVQ F10, 480(R25)
-	FMOVQ 3072(R25), F10
-	FMOVQ F10, 496(R25)
-	FMOVQ 3088(R25), F10
-	FMOVQ F10, 512(R25)
-	FMOVQ 3104(R25), F10
-	FMOVQ F10, 528(R25)
-	FMOVQ 3120(R25), F10
-	FMOVQ F10, 544(R25)
-	FMOVQ 3136(R25), F10
-	FMOVQ F10, 560(R25)
-	FMOVQ F14, 576(R25)
-	FMOVQ F15, 592(R25)
-	FMOVQ F16, 608(R25)
-	FMOVQ 3152(R25), F16
-	FMOVQ F16, 624(R25)
-	FMOVQ 3168(R25), F16
-	FMOVQ F16, 640(R25)
-	FMOVQ 3184(R25), F16
-	FMOVQ F16, 656(R25)
-	FMOVQ 3200(R25), F16
-	FMOVQ F16, 672(R25)
-	FMOVQ 3216(R25), F16
-	FMOVQ F16, 688(R25)
-	FMOVQ 3232(R25), F16
-	FMOVQ F16, 704(R25)
-	FMOVQ F17, 720(R25)
-	FMOVQ F18, 736(R25)
-	FMOVQ F19, 752(R25)
-	FMOVQ 3248(R25), F16
-	FMOVQ F16, 768(R25)
-	FMOVQ 3264(R25), F16
-	FMOVQ F16, 784(R25)
-	FMOVQ 3280(R25), F16
-	FMOVQ F16, 800(R25)
-	FMOVQ 3296(R25), F16
-	FMOVQ F16, 816(R25)
-	FMOVQ 3312(R25), F16
-	FMOVQ F16, 832(R25)
-	FMOVQ 3328(R25), F16
-	FMOVQ F16, 848(R25)
-	FMOVQ F20, 864(R25)
-	FMOVQ F21, 880(R25)
-	FMOVQ F22, 896(R25)
-	FMOVQ 3344(R25), F22
-	FMOVQ F22, 912(R25)
-	FMOVQ 3360(R25), F22
-	FMOVQ F22, 928(R25)
-	FMOVQ 3376(R25), F22
-	FMOVQ F22, 944(R25)
-	FMOVQ 3392(R25), F22
-	FMOVQ F22, 960(R25)
-	FMOVQ 3408(R25), F22
-	FMOVQ F22, 976(R25)
-	FMOVQ 3424(R25), F22
-	FMOVQ F22, 992(R25)
-	FMOVQ F23, 1008(R25)
-	FMOVQ F24, 1024(R25)
-	FMOVQ F25, 1040(R25)
-	FMOVQ 3440(R25), F22
-	FMOVQ F22, 1056(R25)
-	FMOVQ 3456(R25), F22
-	FMOVQ F22, 1072(R25)
-	FMOVQ 3472(R25), F22
-	FMOVQ F22, 1088(R25)
-	FMOVQ 3488(R25), F22
-	FMOVQ F22, 1104(R25)
-	FMOVQ 3504(R25), F22
-	FMOVQ F22, 1120(R25)
-	FMOVQ 3520(R25), F22
-	FMOVQ F22, 1136(R25)
-	FMOVQ F26, 1152(R25)
-	FMOVQ F27, 1168(R25)
-	FMOVQ F28, 1184(R25)
-	FMOVQ 3536(R25), F28
-	FMOVQ F28, 1200(R25)
-	FMOVQ 3552(R25), F28
-	FMOVQ F28, 1216(R25)
-	FMOVQ 3568(R25), F28
-	FMOVQ F28, 1232(R25)
-	FMOVQ 3584(R25), F28
-	FMOVQ F28, 1248(R25)
-	FMOVQ 3600(R25), F28
-	FMOVQ F28, 1264(R25)
-	FMOVQ 3616(R25), F28
-	FMOVQ F28, 1280(R25)
-	FMOVQ F29, 1296(R25)
-	FMOVQ 2448(R25), F28
-	FMOVQ F28, 1312(R25)
-	FMOVQ 2464(R25), F27
-	FMOVQ F27, 1328(R25)
-	FMOVQ 3632(R25), F27
-	FMOVQ F27, 1344(R25)
-	FMOVQ 3648(R25), F27
-	FMOVQ F27, 1360(R25)
-	FMOVQ 3664(R25), F27
-	FMOVQ F27, 1376(R25)
-	FMOVQ 3680(R25), F27
-	FMOVQ F27, 1392(R25)
-	FMOVQ 3696(R25), F27
-	FMOVQ F27, 1408(R25)
-	FMOVQ 3712(R25), F27
-	FMOVQ F27, 1424(R25)
-	FMOVQ 2480(R25), F27
-	FMOVQ F27, 1440(R25)
-	FMOVQ 2496(R25), F27
-	FMOVQ F27, 1456(R25)
-	FMOVQ 2512(R25), F27
-	FMOVQ F27, 1472(R25)
-	FMOVQ 3728(R25), F27
-	FMOVQ F27, 1488(R25)
-	FMOVQ 3744(R25), F27
-	FMOVQ F27, 1504(R25)
-	FMOVQ 3760(R25), F27
-	FMOVQ F27, 1520(R25)
-	FMOVQ 3776(R25), F27
-	FMOVQ F27, 1536(R25)
-	FMOVQ 3792(R25), F27
-	FMOVQ F27, 1552(R25)
-	FMOVQ 3808(R25), F27
-	FMOVQ F27, 1568(R25)
-	FMOVQ 2528(R25), F27
-	FMOVQ F27, 1584(R25)
-	FMOVQ 2544(R25), F27
-	FMOVQ F27, 1600(R25)
-	FMOVQ 2560(R25), F27
-	FMOVQ F27, 1616(R25)
-	FMOVQ 3824(R25), F27
-	FMOVQ F27, 1632(R25)
-	FMOVQ 3840(R25), F27
-	FMOVQ F27, 1648(R25)
-	FMOVQ 3856(R25), F27
-	FMOVQ F27, 1664(R25)
-	FMOVQ 3872(R25), F27
-	FMOVQ F27, 1680(R25)
-	FMOVQ 3888(R25), F27
-	FMOVQ F27, 1696(R25)
-	FMOVQ 3904(R25), F27
-	FMOVQ F27, 1712(R25)
-	FMOVQ 2576(R25), F27
-	FMOVQ F27, 1728(R25)
-	FMOVQ 2592(R25), F27
-	FMOVQ F27, 1744(R25)
-	FMOVQ 2608(R25), F27
-	FMOVQ F27, 1760(R25)
-	FMOVQ 3920(R25), F27
-	FMOVQ F27, 1776(R25)
-	FMOVQ 3936(R25), F27
-	FMOVQ F27, 1792(R25)
-	FMOVQ 3952(R25), F27
-	FMOVQ F27, 1808(R25)
-	FMOVQ 3968(R25), F27
-	FMOVQ F27, 1824(R25)
-	FMOVQ 3984(R25), F27
-	FMOVQ F27, 1840(R25)
-	FMOVQ 4000(R25), F27
-	FMOVQ F27, 1856(R25)
-	FMOVQ 2624(R25), F27
-	FMOVQ F27, 1872(R25)
-	FMOVQ 2640(R25), F27
-	FMOVQ F27, 1888(R25)
-	FMOVQ 2656(R25), F27
-	FMOVQ F27, 1904(R25)
-	FMOVQ 4016(R25), F27
-	FMOVQ F27, 1920(R25)
-	FMOVQ 4032(R25), F27
-	FMOVQ F27, 1936(R25)
-	FMOVQ 4048(R25), F27
-	FMOVQ F27, 1952(R25)
-	FMOVQ 4064(R25), F27
-	FMOVQ F27, 1968(R25)
-	FMOVQ 4080(R25), F27
-	FMOVQ F27, 1984(R25)
-	FMOVQ 4096(R25), F27
-	FMOVQ F27, 2000(R25)
-	FMOVQ 2672(R25), F27
-	FMOVQ F27, 2016(R25)
-	FMOVQ 2688(R25), F27
-	FMOVQ F27, 2032(R25)
-	FMOVQ 2704(R25), F27
-	FMOVQ F27, 2048(R25)
-	FMOVQ 4112(R25), F27
-	FMOVQ F27, 2064(R25)
-	FMOVQ 4128(R25), F27
-	FMOVQ F27, 2080(R25)
-	FMOVQ 4144(R25), F27
-	FMOVQ F27, 2096(R25)
-	FMOVQ 4160(R25), F27
-	FMOVQ F27, 2112(R25)
-	FMOVQ 4176(R25), F27
-	FMOVQ F27, 2128(R25)
-	FMOVQ 4192(R25), F27
-	FMOVQ F27, 2144(R25)
-	FMOVQ F30, 2160(R25)
-	FMOVQ F31, 2176(R25)
-	FMOVQ F1, 2192(R25)
-	FMOVQ 4208(R25), F27
-	FMOVQ F27, 2208(R25)
-	FMOVQ 4224(R25), F27
-	FMOVQ F27, 2224(R25)
-	FMOVQ 4240(R25), F27
-	FMOVQ F27, 2240(R25)
-	FMOVQ 4256(R25), F27
-	FMOVQ F27, 2256(R25)
-	FMOVQ 4272(R25), F27
-	FMOVQ F27, 2272(R25)
-	FMOVQ F2, 2288(R25)
-	WORD $0x4e25d400 // fadd V0, V0, V5
-	WORD $0x4e26d463 // fadd V3, V3, V6
-	FMOVQ 2336(R25), F5
-	WORD $0x4e27d4a5 // fadd V5, V5, V7
-	FMOVQ 2768(R25), F6
-	FMOVQ 2864(R25), F7
-	WORD $0x4e27d4c6 // fadd V6, V6, V7
-	FMOVQ 2784(R25), F7
-	FMOVQ 2880(R25), F2
-	WORD $0x4e22d4e2 // fadd V2, V7, V2
-	FMOVQ 2800(R25), F7
-	FMOVQ 2896(R25), F27
-	WORD $0x4e3bd4e7 // fadd V7, V7, V27
-	FMOVQ 2816(R25), F27
-	FMOVQ 2912(R25), F1
-	WORD $0x4e21d761 // fadd V1, V27, V1
-	FMOVQ 2832(R25), F27
-	FMOVQ 2928(R25), F31
-	WORD $0x4e3fd77b // fadd V27, V27, V31
-	FMOVQ 2848(R25), F31
-	WORD $0x4e24d7e4 // fadd V4, V31, V4
-	WORD $0x4e2bd508 // fadd V8, V8, V11
-	WORD $0x4e2cd529 // fadd V9, V9, V12
-	FMOVQ 2352(R25), F11
-	WORD $0x4e2dd56b // fadd V11, V11, V13
-	FMOVQ 2960(R25), F12
-	FMOVQ 3056(R25), F13
-	WORD $0x4e2dd58c // fadd V12, V12, V13
-	FMOVQ 2976(R25), F13
-	FMOVQ 3072(R25), F31
-	WORD $0x4e3fd5ad // fadd V13, V13, V31
-	FMOVQ 2992(R25), F31
-	FMOVQ 3088(R25), F30
-	WORD $0x4e3ed7fe // fadd V30, V31, V30
-	FMOVQ 3008(R25), F31
-	FMOVQ 3104(R25), F28
-	WORD $0x4e3cd7fc // fadd V28, V31, V28
-	FMOVQ 3024(R25), F31
-	FMOVQ 3120(R25), F26
-	WORD $0x4e3ad7fa // fadd V26, V31, V26
-	FMOVQ 3040(R25), F31
-	WORD $0x4e2ad7ea // fadd V10, V31, V10
-	WORD $0x4e28d400 // fadd V0, V0, V8
-	WORD $0x4e29d463 // fadd V3, V3, V9
-	WORD $0x4e2bd4a5 // fadd V5, V5, V11
-	WORD $0x4e2cd4c6 // fadd V6, V6, V12
-	WORD $0x4e2dd442 // fadd V2, V2, V13
-	WORD $0x4e3ed4e7 // fadd V7, V7, V30
-	WORD $0x4e3cd421 // fadd V1, V1, V28
-	WORD $0x4e3ad768 // fadd V8, V27, V26
-	WORD $0x4e2ad484 // fadd V4, V4, V10
-	WORD $0x4e31d5c9 // fadd V9, V14, V17
-	WORD $0x4e32d5ea // fadd V10, V15, V18
-	FMOVQ 2368(R25), F11
-	WORD $0x4e33d56b // fadd V11, V11, V19
-	FMOVQ 3152(R25), F12
-	FMOVQ 3248(R25), F13
-	WORD $0x4e2dd58c // fadd V12, V12, V13
-	FMOVQ 3168(R25), F13
-	FMOVQ 3264(R25), F14
-	WORD $0x4e2ed5ad // fadd V13, V13, V14
-	FMOVQ 3184(R25), F14
-	FMOVQ 3280(R25), F15
-	WORD $0x4e2fd5ce // fadd V14, V14, V15
-	FMOVQ 3200(R25), F15
-	FMOVQ 3296(R25), F17
-	WORD $0x4e31d5ef // fadd V15, V15, V17
-	FMOVQ 3216(R25), F17
-	FMOVQ 3312(R25), F18
-	WORD $0x4e32d631 // fadd V17, V17, V18
-	FMOVQ 3232(R25), F18
-	WORD $0x4e30d650 // fadd V16, V18, V16
-	WORD $0x4e37d692 // fadd V18, V20, V23
-	WORD $0x4e38d6b3 // fadd V19, V21, V24
-	FMOVQ 2384(R25), F20
-	WORD $0x4e39d694 // fadd V20, V20, V25
-	FMOVQ 3344(R25), F21
-	FMOVQ 3440(R25), F23
-	WORD $0x4e37d6b5 // fadd V21, V21, V23
-	FMOVQ 3360(R25), F23
-	FMOVQ 3456(R25), F24
-	WORD $0x4e38d6f7 // fadd V23, V23, V24
-	FMOVQ 3376(R25), F24
-	FMOVQ 3472(R25), F25
-	WORD $0x4e39d718 // fadd V24, V24, V25
-	FMOVQ 3392(R25), F25
-	FMOVQ 3488(R25), F26
-	WORD $0x4e3ad739 // fadd V25, V25, V26
-	FMOVQ 3408(R25), F26
-	FMOVQ 3504(R25), F27
-	WORD $0x4e3bd75a // fadd V26, V26, V27
-	FMOVQ 3424(R25), F27
-	WORD $0x4e36d776 // fadd V22, V27, V22
-	WORD $0x4e32d529 // fadd V9, V9, V18
-	WORD $0x4e33d54a // fadd V10, V10, V19
-	WORD $0x4e34d56b // fadd V11, V11, V20
-	WORD $0x4e35d58c // fadd V12, V12, V21
-	WORD $0x4e37d5ad // fadd V13, V13, V23
-	WORD $0x4e38d5ce // fadd V14, V14, V24
-	WORD $0x4e39d5ef // fadd V15, V15, V25
-	WORD $0x4e3ad631 // fadd V17, V17, V26
-	WORD $0x4e36d610 // fadd V16, V16, V22
-	WORD $0x4e29d400 // fadd V0, V0, V9
-	WORD $0x4e2ad463 // fadd V3, V3, V10
-	WORD $0x4e2bd4a5 // fadd V5, V5, V11
-	WORD $0x4e2cd4c6 // fadd V6, V6, V12
-	WORD $0x4e2dd442 // fadd V2, V2, V13
-	FMOVQ F2, 2336(R25)
-	WORD $0x4e2ed4e7 // fadd V7, V7, V14
-	FMOVQ F7, 2352(R25)
-	WORD $0x4e2fd421 // fadd V1, V1, V15
-	FMOVQ F1, 2368(R25)
-	WORD $0x4e31d508 // fadd V8, V8, V17
-	FMOVQ F8, 2384(R25)
-	WORD $0x4e30d484 // fadd V4, V4, V16
-	FMOVQ F4, 2768(R25)
-	FMOVQ 2400(R25), F9
-	WORD $0x4e3dd529 // fadd V9, V9, V29
-	FMOVQ 2416(R25), F10
-	FMOVQ 2448(R25), F11
-	WORD $0x4e2bd54a // fadd V10, V10, V11
-	FMOVQ 2432(R25), F11
-	FMOVQ 2464(R25), F12
-	WORD $0x4e2cd56b // fadd V11, V11, V12
-	FMOVQ 3536(R25), F12
-	FMOVQ 3632(R25), F13
-	WORD $0x4e2dd58c // fadd V12, V12, V13
-	FMOVQ 3552(R25), F13
-	FMOVQ 3648(R25), F14
-	WORD $0x4e2ed5ad // fadd V13, V13, V14
-	FMOVQ 3568(R25), F14
-	FMOVQ 3664(R25), F15
-	WORD $0x4e2fd5ce // fadd V14, V14, V15
-	FMOVQ 3584(R25), F15
-	FMOVQ 3680(R25), F16
-	WORD $0x4e30d5ef // fadd V15, V15, V16
-	FMOVQ 3600(R25), F16
-	FMOVQ 3696(R25), F17
-	WORD $0x4e31d610 // fadd V16, V16, V17
-	FMOVQ 3616(R25), F17
-	FMOVQ 3712(R25), F18
-	WORD $0x4e32d631 // fadd V17, V17, V18
-	FMOVQ 2480(R25), F18
-	FMOVQ 2528(R25), F19
-	WORD $0x4e33d652 // fadd V18, V18, V19
-	FMOVQ 2496(R25), F19
-	FMOVQ 2544(R25), F20
-	WORD $0x4e34d673 // fadd V19, V19, V20
-	FMOVQ 2512(R25), F20
-	FMOVQ 2560(R25), F21
-	WORD $0x4e35d694 // fadd V20, V20, V21
-	FMOVQ 3728(R25), F21
-	FMOVQ 3824(R25), F22
-	WORD $0x4e36d6b5 // fadd V21, V21, V22
-	FMOVQ 3744(R25), F22
-	FMOVQ 3840(R25), F23
-	WORD $0x4e37d6d6 // fadd V22, V22, V23
-	FMOVQ 3760(R25), F23
-	FMOVQ 3856(R25), F24
-	WORD $0x4e38d6f7 // fadd V23, V23, V24
-	FMOVQ 3776(R25), F24
-	FMOVQ 3872(R25), F25
-	WORD $0x4e39d718 // fadd V24, V24, V25
-	FMOVQ 3792(R25), F25
-	FMOVQ 3888(R25), F26
-	WORD $0x4e3ad739 // fadd V25, V25, V26
-	FMOVQ 3808(R25), F26
-	FMOVQ 3904(R25), F27
-	WORD $0x4e3bd75a // fadd V26, V26, V27
-	WORD $0x4e32d529 // fadd V9, V9, V18
-	WORD $0x4e33d54a // fadd V10, V10, V19
-	WORD $0x4e34d56b // fadd V11, V11, V20
-	WORD $0x4e35d58c // fadd V12, V12, V21
-	WORD $0x4e36d5ad // fadd V13, V13, V22
-	WORD $0x4e37d5ce // fadd V14, V14, V23
-	WORD $0x4e38d5ef // fadd V15, V15, V24
-	WORD $0x4e39d610 // fadd V16, V16, V25
-	WORD $0x4e3ad631 // fadd V17, V17, V26
-	FMOVQ 2576(R25), F18
-	FMOVQ 2624(R25), F19
-	WORD $0x4e33d652 // fadd V18, V18, V19
-	FMOVQ 2592(R25), F19
-	FMOVQ 2640(R25), F20
-	WORD $0x4e34d673 // fadd V19, V19, V20
-	FMOVQ 2608(R25), F20
-	FMOVQ 2656(R25), F21
-	WORD $0x4e35d694 // fadd V20, V20, V21
-	FMOVQ 3920(R25), F21
-	FMOVQ 4016(R25), F22
-	WORD $0x4e36d6b5 // fadd V21, V21, V22
-	FMOVQ 3936(R25), F22
-	FMOVQ 4032(R25), F23
-	WORD $0x4e37d6d6 // fadd V22, V22, V23
-	FMOVQ 3952(R25), F23
-	FMOVQ 4048(R25), F24
-	WORD $0x4e38d6f7 // fadd V23, V23, V24
-	FMOVQ 3968(R25), F24
-	FMOVQ 4064(R25), F25
-	WORD $0x4e39d718 // fadd V24, V24, V25
-	FMOVQ 3984(R25), F25
-	FMOVQ 4080(R25), F26
-	WORD $0x4e3ad739 // fadd V25, V25, V26
-	FMOVQ 4000(R25), F26
-	FMOVQ 4096(R25), F27
-	WORD $0x4e3bd75a // fadd V26, V26, V27
-	FMOVQ 2672(R25), F27
-	FMOVQ 2720(R25), F28
-	WORD $0x4e3cd77b // fadd V27, V27, V28
-	FMOVQ 2688(R25), F28
-	FMOVQ 2736(R25), F29
-	WORD $0x4e3dd79c // fadd V28, V28, V29
-	FMOVQ 2704(R25), F29
-	FMOVQ 2752(R25), F30
-	WORD $0x4e3ed7bd // fadd V29, V29, V30
-	FMOVQ 4112(R25), F30
-	FMOVQ 4208(R25), F31
-	WORD $0x4e3fd7de // fadd V30, V30, V31
-	FMOVQ 4128(R25), F31
-	FMOVQ 4224(R25), F4
-	WORD $0x4e24d7e4 // fadd V4, V31, V4
-	FMOVQ 4144(R25), F31
-	FMOVQ 4240(R25), F8
-	WORD $0x4e28d7e8 // fadd V8, V31, V8
-	FMOVQ 4160(R25), F31
-	FMOVQ 4256(R25), F1
-	WORD $0x4e21d7e1 // fadd V1, V31, V1
-	FMOVQ 4176(R25), F31
-	FMOVQ 4272(R25), F7
-	WORD $0x4e27d7e7 // fadd V7, V31, V7
-	FMOVQ 4192(R25), F31
-	FMOVQ 4288(R25), F2
-	WORD $0x4e22d7e2 // fadd V2, V31, V2
-	WORD $0x4e3bd652 // fadd V18, V18, V27
-	WORD $0x4e3cd673 // fadd V19, V19, V28
-	WORD $0x4e3dd694 // fadd V20, V20, V29
-	WORD $0x4e3ed6b5 // fadd V21, V21, V30
-	WORD $0x4e24d6c4 // fadd V4, V22, V4
-	WORD $0x4e28d6e8 // fadd V8, V23, V8
-	WORD $0x4e21d701 // fadd V1, V24, V1
-	WORD $0x4e27d727 // fadd V7, V25, V7
-	WORD $0x4e22d742 // fadd V2, V26, V2
-	WORD $0x4e32d529 // fadd V9, V9, V18
-	WORD $0x4e33d54a // fadd V10, V10, V19
-	WORD $0x4e34d56b // fadd V11, V11, V20
-	WORD $0x4e35d58c // fadd V12, V12, V21
-	WORD $0x4e24d5a4 // fadd V4, V13, V4
-	WORD $0x4e28d5c8 // fadd V8, V14, V8
-	WORD $0x4e21d5e1 // fadd V1, V15, V1
-	WORD $0x4e27d607 // fadd V7, V16, V7
-	WORD $0x4e22d622 // fadd V2, V17, V2
-	WORD $0x4e29d400 // fadd V0, V0, V9
-	FMOVQ F0, 2400(R25)
-	WORD $0x4e2ad463 // fadd V3, V3, V10
-	WORD $0x4e2bd4a5 // fadd V5, V5, V11
-	WORD $0x4e2cd4c6 // fadd V6, V6, V12
-	FMOVQ 2336(R25), F9
-	WORD $0x4e24d524 // fadd V4, V9, V4
-	FMOVQ 2352(R25), F9
-	WORD $0x4e28d528 // fadd V8, V9, V8
-	FMOVQ F8, 2336(R25)
-	FMOVQ 2368(R25), F9
-	WORD $0x4e21d521 // fadd V1, V9, V1
-	FMOVQ F1, 2352(R25)
-	FMOVQ 2384(R25), F9
-	WORD $0x4e27d527 // fadd V7, V9, V7
-	FMOVQ F7, 2368(R25)
-	FMOVQ 2768(R25), F9
-	WORD $0x4e22d522 // fadd V2, V9, V2
-	FMOVQ F2, 2384(R25)
-	CMP $0, R3
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
-	VMOVI $0, V12.B16
-	VMOVI $0, V13.B16
+	MOVD $8, R4
+	MOVD $7, R5
+	MOVD $·bc7Table38(SB), R6
+	MOVD $·bc7Table39(SB), R7
 	MOVD R1, R8
-	MOVD R1, R9
-	FMOVQ 1472(R26), F14
-	FMOVQ 1488(R26), F15
-	FMOVQ 1440(R26), F16
-	VMOVI $0, V17.B16
-	FMOVQ 176(R26), F18
-	BLE l650
-l537:
-	MOVD $16, R10
-	MUL R9, R10
-	ADD R10, R4, R11
-	MOVW 4(R11), R12
-	CMP $0, R12
-	MOVD R1, R13
-	BLE l568
-l541:
-	ADD R13, R8, R14
-	MOVD $8, R15
-	MUL R14, R15
-	ADD R15, R5, R14
-	MOVW 0(R14), R15
-	MOVD $144, R16
-	MUL R15, R16
-	ADD R16, R25, R15
-	FMOVQ 0(R15), F19
-	FMOVQ 16(R15), F20
-	FMOVQ 32(R15), F21
-	FMOVQ 48(R15), F22
-	FMOVQ 64(R15), F23
-	FMOVQ 80(R15), F24
-	FMOVQ 96(R15), F25
-	FMOVQ 112(R15), F26
-	FMOVQ 128(R15), F27
-	FMOVS 4(R14), F28
-	VDUP V28.S[0], V28.S4
-	WORD $0x4e3cce61 // fmla V1, V19, V28
-	WORD $0x4e3cce82 // fmla V2, V20, V28
-	WORD $0x4e3ccea7 // fmla V7, V21, V28
-	WORD $0x4e3ccec8 // fmla V8, V22, V28
-	WORD $0x4e3ccee9 // fmla V9, V23, V28
-	WORD $0x4e3ccf0a // fmla V10, V24, V28
-	WORD $0x4e3ccf2b // fmla V11, V25, V28
-	WORD $0x4e3ccf4c // fmla V12, V26, V28
-	WORD $0x4e3ccf6d // fmla V13, V27, V28
-	ADD $1, R13, R13
-	CMP R12, R13
-	BLT l541
-l568:
-	ADD R12, R8, R8
-	WORD $0x4ea1d413 // fsub V19, V0, V1
-	WORD $0x4ea2d474 // fsub V20, V3, V2
-	WORD $0x4ea7d4b5 // fsub V21, V5, V7
-	WORD $0x4ea8d4d6 // fsub V22, V6, V8
-	WORD $0x4ea9d497 // fsub V23, V4, V9
-	FMOVQ 2336(R25), F24
-	WORD $0x4eaad719 // fsub V25, V24, V10
-	FMOVQ 2352(R25), F26
-	WORD $0x4eabd75b // fsub V27, V26, V11
-	FMOVQ 2368(R25), F28
-	WORD $0x4eacd79d // fsub V29, V28, V12
-	FMOVQ 2384(R25), F30
-	WORD $0x4eadd7df // fsub V31, V30, V13
-	FMOVS 8(R11), F18
-	VDUP V18.S[0], V18.S4
-	WORD $0x6e33de50 // fmul V16, V18, V19
-	WORD $0x6e34de40 // fmul V0, V18, V20
-	WORD $0x6e35de52 // fmul V18, V18, V21
-	WORD $0x4eb3ce16 // fmls V22, V16, V19
-	WORD $0x4eb4ce17 // fmls V23, V16, V20
-	WORD $0x4eb5ce19 // fmls V25, V16, V21
-	WORD $0x4eb4cc1b // fmls V27, V0, V20
-	WORD $0x4eb5cc1d // fmls V29, V0, V21
-	WORD $0x4eb5ce5f // fmls V31, V18, V21
-	WORD $0x4e3fd760 // fadd V0, V27, V31
-	WORD $0x4e20d6c0 // fadd V0, V22, V0
-	WORD $0x6e37def0 // fmul V16, V23, V23
-	WORD $0x4e39cf30 // fmla V16, V25, V25
-	WORD $0x4e3dcfb0 // fmla V16, V29, V29
-	WORD $0x6e36ded2 // fmul V18, V22, V22
-	WORD $0x4e3bcf72 // fmla V18, V27, V27
-	WORD $0x4e3fcff2 // fmla V18, V31, V31
-	WORD $0x4e2ece12 // fmla V18, V16, V14
-	WORD $0x6e20dc10 // fmul V16, V0, V0
-	WORD $0x6e2f1e10 // eor V16, V16, V15
-	WORD $0x4e2ece50 // fmla V16, V18, V14
-	WORD $0x6eb1e612 // fcmgt V18, V16, V17
-	WORD $0x4e321e10 // and V16, V16, V18
-	WORD $0x6ea1fa10 // fsqrt V16, V16
-	FMOVS 12(R11), F18
-	VDUP V18.S[0], V18.S4
-	WORD $0x6e21de53 // fmul V19, V18, V1
-	WORD $0x6e22de54 // fmul V20, V18, V2
-	WORD $0x6e27de52 // fmul V18, V18, V7
-	VMOV V8.B16, V21.B16
-	WORD $0x4ea1ce75 // fmls V21, V19, V1
-	VMOV V9.B16, V22.B16
-	WORD $0x4ea2ce76 // fmls V22, V19, V2
-	VMOV V10.B16, V23.B16
-	WORD $0x4ea7ce77 // fmls V23, V19, V7
-	VMOV V11.B16, V19.B16
-	WORD $0x4ea2ce93 // fmls V19, V20, V2
-	VMOV V12.B16, V25.B16
-	WORD $0x4ea7ce99 // fmls V25, V20, V7
-	VMOV V13.B16, V20.B16
-	WORD $0x4ea7ce54 // fmls V20, V18, V7
-	WORD $0x4e34d672 // fadd V18, V19, V20
-	WORD $0x4e32d6b2 // fadd V18, V21, V18
-	WORD $0x6e36ded6 // fmul V22, V22, V22
-	WORD $0x4e37cef6 // fmla V22, V23, V23
-	WORD $0x4e39cf36 // fmla V22, V25, V25
-	WORD $0x6e35deb5 // fmul V21, V21, V21
-	WORD $0x4e33ce75 // fmla V21, V19, V19
-	WORD $0x4e34ce95 // fmla V21, V20, V20
-	WORD $0x4e2eced5 // fmla V21, V22, V14
-	WORD $0x6e32de53 // fmul V19, V18, V18
-	WORD $0x6e2f1e73 // eor V19, V19, V15
-	WORD $0x4e2eceb3 // fmla V19, V21, V14
-	WORD $0x6eb1e674 // fcmgt V20, V19, V17
-	WORD $0x4e341e73 // and V19, V19, V20
-	WORD $0x6ea1fa73 // fsqrt V19, V19
-	WORD $0x4e32d400 // fadd V0, V0, V18
-	WORD $0x4e33d610 // fadd V16, V16, V19
-	FMOVQ 1552(R26), F18
-	WORD $0x6e32de13 // fmul V19, V16, V18
-	WORD $0x6e2f1e73 // eor V19, V19, V15
-	FMOVQ 1568(R26), F20
-	WORD $0x4e34cc13 // fmla V19, V0, V20
-	FMOVS 0(R11), F21
-	VDUP V21.S[0], V21.S4
-	FMOVQ 1440(R26), F22
-	WORD $0x6eb6e677 // fcmgt V23, V19, V22
-	WORD $0x6e761e77 // bsl V23, V19, V22
-	FMOVQ 176(R26), F19
-	WORD $0x4e731ef7 // bic V23, V23, V19
-	WORD $0x4eb51ef7 // orr V23, V23, V21
-	ADD R10, R7, R10
-	FMOVQ F23, 864(R10)
-	FMOVQ 1504(R26), F23
-	WORD $0x6e37de10 // fmul V16, V16, V23
-	WORD $0x6e2f1e10 // eor V16, V16, V15
-	FMOVQ 1520(R26), F25
-	WORD $0x4e39cc10 // fmla V16, V0, V25
-	WORD $0x6eb6e600 // fcmgt V0, V16, V22
-	WORD $0x6e761e00 // bsl V0, V16, V22
-	WORD $0x4e731c00 // bic V0, V0, V19
-	WORD $0x4eb51c00 // orr V0, V0, V21
-	FMOVQ F0, 1888(R10)
-	ADD $1, R9, R9
-	CMP R3, R9
-	VMOV V19.B16, V18.B16
-	VMOV V22.B16, V16.B16
-	FMOVQ 2400(R25), F0
-	BLT l537
-l650:
-	FMOVQ 2320(R25), F1
-l651:
-	ADD $4, R6, R6
-	CMP R0, R6
-	BLT l9
-	RET
-
-TEXT ·rankBC7ThirdsNEON(SB), 0, $4368-52
-	MOVD $pool<>(SB), R26
-	ADD $16, RSP, R25
-	MOVD a1+8(FP), R0
-	MOVD $0, R1
-	MOVD a2_base+16(FP), R2
-	MOVD a3+40(FP), R3
-	FMOVS a4+48(FP), F0
-	VDUP V0.S[0], V0.S4
-	FMOVQ F0, 2320(R25)
-	MOVD $·bc7Table40(SB), R4
-	MOVD $·bc7Table41(SB), R5
-	MOVD R1, R6
-l9:
-	MOVD $728, R7
-	MUL R6, R7
-	ADD R7, R2, R7
-	FMOVQ 32(R7), F0
-	FMOVQ 2320(R25), F1
-	WORD $0x4e21d400 // fadd V0, V0, V1
-	FMOVQ F0, 16(R7)
-	FMOVQ 0(R7), F2
-	WORD $0x6ea0e440 // fcmgt V0, V2, V0
-	WORD $0x6ea0a402 // umaxp.4s V2, V0, V0
-	VMOV V2.D[0], R27
-	TST R27, R27
-	BEQ l698
-	FMOVQ 96(R7), F0
-	FMOVQ 464(R26), F2
-	WORD $0x4e221c00 // and V0, V0, V2
-	WORD $0x4e21d800 // scvtf V0, V0
-	FMOVQ 224(R7), F3
-	WORD $0x4e221c63 // and V3, V3, V2
-	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ 352(R7), F4
-	WORD $0x4e221c84 // and V4, V4, V2
-	WORD $0x4e21d884 // scvtf V4, V4
-	FMOVQ F4, 2336(R25)
-	FMOVQ 112(R7), F5
-	WORD $0x4e221ca5 // and V5, V5, V2
-	WORD $0x4e21d8a5 // scvtf V5, V5
-	FMOVQ 240(R7), F6
-	WORD $0x4e221cc6 // and V6, V6, V2
-	WORD $0x4e21d8c6 // scvtf V6, V6
-	FMOVQ 368(R7), F7
-	WORD $0x4e221ce7 // and V7, V7, V2
-	WORD $0x4e21d8e7 // scvtf V7, V7
-	FMOVQ 128(R7), F8
-	WORD $0x4e221d08 // and V8, V8, V2
-	WORD $0x4e21d908 // scvtf V8, V8
-	FMOVQ 256(R7), F9
-	WORD $0x4e221d29 // and V9, V9, V2
-	WORD $0x4e21d929 // scvtf V9, V9
-	FMOVQ 384(R7), F10
-	WORD $0x4e221d4a // and V10, V10, V2
-	WORD $0x4e21d94a // scvtf V10, V10
-	FMOVQ F10, 2352(R25)
-	FMOVQ 144(R7), F11
-	WORD $0x4e221d6b // and V11, V11, V2
-	WORD $0x4e21d96b // scvtf V11, V11
-	FMOVQ 272(R7), F12
-	WORD $0x4e221d8c // and V12, V12, V2
-	WORD $0x4e21d98c // scvtf V12, V12
-	FMOVQ 400(R7), F13
-	WORD $0x4e221dad // and V13, V13, V2
-	WORD $0x4e21d9ad // scvtf V13, V13
-	FMOVQ 160(R7), F14
-	WORD $0x4e221dce // and V14, V14, V2
-	WORD $0x4e21d9ce // scvtf V14, V14
-	FMOVQ 288(R7), F15
-	WORD $0x4e221def // and V15, V15, V2
-	WORD $0x4e21d9ef // scvtf V15, V15
-	FMOVQ 416(R7), F16
-	WORD $0x4e221e10 // and V16, V16, V2
-	WORD $0x4e21da10 // scvtf V16, V16
-	FMOVQ F16, 2368(R25)
-	FMOVQ 176(R7), F17
-	WORD $0x4e221e31 // and V17, V17, V2
-	WORD $0x4e21da31 // scvtf V17, V17
-	FMOVQ 304(R7), F18
-	WORD $0x4e221e52 // and V18, V18, V2
-	WORD $0x4e21da52 // scvtf V18, V18
-	FMOVQ 432(R7), F19
-	WORD $0x4e221e73 // and V19, V19, V2
-	WORD $0x4e21da73 // scvtf V19, V19
-	FMOVQ 192(R7), F20
-	WORD $0x4e221e94 // and V20, V20, V2
-	WORD $0x4e21da94 // scvtf V20, V20
-	FMOVQ 320(R7), F21
-	WORD $0x4e221eb5 // and V21, V21, V2
-	WORD $0x4e21dab5 // scvtf V21, V21
-	FMOVQ 448(R7), F22
-	WORD $0x4e221ed6 // and V22, V22, V2
-	WORD $0x4e21dad6 // scvtf V22, V22
-	FMOVQ F22, 2384(R25)
-	FMOVQ 208(R7), F23
-	WORD $0x4e221ef7 // and V23, V23, V2
-	WORD $0x4e21daf7 // scvtf V23, V23
-	FMOVQ 336(R7), F24
-	WORD $0x4e221f18 // and V24, V24, V2
-	WORD $0x4e21db18 // scvtf V24, V24
-	FMOVQ 464(R7), F25
-	WORD $0x4e221f39 // and V25, V25, V2
-	WORD $0x4e21db39 // scvtf V25, V25
-	FMOVQ 96(R7), F26
-	WORD $0x6f30075a // ushr.4s V26, V26, #16
-	WORD $0x4e21db5a // scvtf V26, V26
-	FMOVQ F26, 2400(R25)
-	FMOVQ 224(R7), F27
-	WORD $0x6f30077b // ushr.4s V27, V27, #16
-	WORD $0x4e21db7b // scvtf V27, V27
-	FMOVQ F27, 2416(R25)
-	FMOVQ 352(R7), F28
-	WORD $0x6f30079c // ushr.4s V28, V28, #16
-	WORD $0x4e21db9c // scvtf V28, V28
-	FMOVQ F28, 2432(R25)
-	FMOVQ 112(R7), F29
-	WORD $0x6f3007bd // ushr.4s V29, V29, #16
-	WORD $0x4e21dbbd // scvtf V29, V29
-	FMOVQ 240(R7), F30
-	WORD $0x6f3007de // ushr.4s V30, V30, #16
-	WORD $0x4e21dbde // scvtf V30, V30
-	FMOVQ F30, 2448(R25)
-	FMOVQ 368(R7), F31
-	WORD $0x6f3007ff // ushr.4s V31, V31, #16
-	WORD $0x4e21dbff // scvtf V31, V31
-	FMOVQ F31, 2464(R25)
-	FMOVQ 128(R7), F2
-	WORD $0x6f300442 // ushr.4s V2, V2, #16
-	WORD $0x4e21d842 // scvtf V2, V2
-	FMOVQ F2, 2480(R25)
-	FMOVQ 256(R7), F1
-	WORD $0x6f300421 // ushr.4s V1, V1, #16
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVQ F1, 2496(R25)
-	FMOVQ 384(R7), F1
-	WORD $0x6f300421 // ushr.4s V1, V1, #16
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVQ F1, 2512(R25)
-	FMOVQ 144(R7), F1
-	WORD $0x6f300421 // ushr.4s V1, V1, #16
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVQ F1, 2528(R25)
-	FMOVQ 272(R7), F1
-	WORD $0x6f300421 // ushr.4s V1, V1, #16
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVQ F1, 2544(R25)
-	FMOVQ 400(R7), F1
-	WORD $0x6f300421 // ushr.4s V1, V1, #16
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVQ F1, 2560(R25)
-	FMOVQ 160(R7), F1
-	WORD $0x6f300421 // ushr.4s V1, V1, #16
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVQ F1, 2576(R25)
-	FMOVQ 288(R7), F1
-	WORD $0x6f300421 // ushr.4s V1, V1, #16
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVQ F1, 2592(R25)
-	FMOVQ 416(R7), F1
-	WORD $0x6f300421 // ushr.4s V1, V1, #16
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVQ F1, 2608(R25)
-	FMOVQ 176(R7), F1
-	WORD $0x6f300421 // ushr.4s V1, V1, #16
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVQ F1, 2624(R25)
-	FMOVQ 304(R7), F1
-	WORD $0x6f300421 // ushr.4s V1, V1, #16
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVQ F1, 2640(R25)
-	FMOVQ 432(R7), F1
-	WORD $0x6f300421 // ushr.4s V1, V1, #16
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVQ F1, 2656(R25)
-	FMOVQ 192(R7), F1
-	WORD $0x6f300421 // ushr.4s V1, V1, #16
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVQ F1, 2672(R25)
-	FMOVQ 320(R7), F1
-	WORD $0x6f300421 // ushr.4s V1, V1, #16
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVQ F1, 2688(R25)
-	FMOVQ 448(R7), F1
-	WORD $0x6f300421 // ushr.4s V1, V1, #16
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVQ F1, 2704(R25)
-	FMOVQ 208(R7), F1
-	WORD $0x6f300421 // ushr.4s V1, V1, #16
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVQ F1, 2720(R25)
-	FMOVQ 336(R7), F1
-	WORD $0x6f300421 // ushr.4s V1, V1, #16
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVQ F1, 2736(R25)
-	FMOVQ 464(R7), F1
-	WORD $0x6f300421 // ushr.4s V1, V1, #16
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVQ F1, 2752(R25)
-	WORD $0x6e20dc01 // fmul V1, V0, V0
-	FMOVQ F1, 2768(R25)
-	WORD $0x6e23dc01 // fmul V1, V0, V3
-	FMOVQ F1, 2784(R25)
-	WORD $0x6e24dc01 // fmul V1, V0, V4
-	FMOVQ F1, 2800(R25)
-	WORD $0x6e23dc61 // fmul V1, V3, V3
-	FMOVQ F1, 2816(R25)
-	WORD $0x6e24dc61 // fmul V1, V3, V4
-	FMOVQ F1, 2832(R25)
-	WORD $0x6e24dc81 // fmul V1, V4, V4
-	FMOVQ F1, 2848(R25)
-	WORD $0x6e25dca1 // fmul V1, V5, V5
-	FMOVQ F1, 2864(R25)
-	WORD $0x6e26dca1 // fmul V1, V5, V6
-	FMOVQ F1, 2880(R25)
-	WORD $0x6e27dca1 // fmul V1, V5, V7
-	FMOVQ F1, 2896(R25)
-	WORD $0x6e26dcc1 // fmul V1, V6, V6
-	FMOVQ F1, 2912(R25)
-	WORD $0x6e27dcc1 // fmul V1, V6, V7
-	FMOVQ F1, 2928(R25)
-	WORD $0x6e27dce1 // fmul V1, V7, V7
-	FMOVQ F1, 2944(R25)
-	WORD $0x6e28dd01 // fmul V1, V8, V8
-	FMOVQ F1, 2960(R25)
-	WORD $0x6e29dd01 // fmul V1, V8, V9
-	FMOVQ F1, 2976(R25)
-	WORD $0x6e2add01 // fmul V1, V8, V10
-	FMOVQ F1, 2992(R25)
-	WORD $0x6e29dd21 // fmul V1, V9, V9
-	FMOVQ F1, 3008(R25)
-	WORD $0x6e2add21 // fmul V1, V9, V10
-	FMOVQ F1, 3024(R25)
-	WORD $0x6e2add41 // fmul V1, V10, V10
-	FMOVQ F1, 3040(R25)
-	WORD $0x6e2bdd61 // fmul V1, V11, V11
-	FMOVQ F1, 3056(R25)
-	WORD $0x6e2cdd61 // fmul V1, V11, V12
-	FMOVQ F1, 3072(R25)
-	WORD $0x6e2ddd61 // fmul V1, V11, V13
-	FMOVQ F1, 3088(R25)
-	WORD $0x6e2cdd81 // fmul V1, V12, V12
-	FMOVQ F1, 3104(R25)
-	WORD $0x6e2ddd81 // fmul V1, V12, V13
-	FMOVQ F1, 3120(R25)
-	WORD $0x6e2ddda1 // fmul V1, V13, V13
-	FMOVQ F1, 3136(R25)
-	WORD $0x6e2eddc1 // fmul V1, V14, V14
-	FMOVQ F1, 3152(R25)
-	WORD $0x6e2fddc1 // fmul V1, V14, V15
-	FMOVQ F1, 3168(R25)
-	WORD $0x6e30ddc1 // fmul V1, V14, V16
-	FMOVQ F1, 3184(R25)
-	WORD $0x6e2fdde1 // fmul V1, V15, V15
-	FMOVQ F1, 3200(R25)
-	WORD $0x6e30dde1 // fmul V1, V15, V16
-	FMOVQ F1, 3216(R25)
-	WORD $0x6e30de01 // fmul V1, V16, V16
-	FMOVQ F1, 3232(R25)
-	WORD $0x6e31de21 // fmul V1, V17, V17
-	FMOVQ F1, 3248(R25)
-	WORD $0x6e32de21 // fmul V1, V17, V18
-	FMOVQ F1, 3264(R25)
-	WORD $0x6e33de21 // fmul V1, V17, V19
-	FMOVQ F1, 3280(R25)
-	WORD $0x6e32de41 // fmul V1, V18, V18
-	FMOVQ F1, 3296(R25)
-	WORD $0x6e33de41 // fmul V1, V18, V19
-	FMOVQ F1, 3312(R25)
-	WORD $0x6e33de61 // fmul V1, V19, V19
-	FMOVQ F1, 3328(R25)
-	WORD $0x6e34de81 // fmul V1, V20, V20
-	FMOVQ F1, 3344(R25)
-	WORD $0x6e35de81 // fmul V1, V20, V21
-	FMOVQ F1, 3360(R25)
-	WORD $0x6e36de81 // fmul V1, V20, V22
-	FMOVQ F1, 3376(R25)
-	WORD $0x6e35dea1 // fmul V1, V21, V21
-	FMOVQ F1, 3392(R25)
-	WORD $0x6e36dea1 // fmul V1, V21, V22
-	FMOVQ F1, 3408(R25)
-	WORD $0x6e36dec1 // fmul V1, V22, V22
-	FMOVQ F1, 3424(R25)
-	WORD $0x6e37dee1 // fmul V1, V23, V23
-	FMOVQ F1, 3440(R25)
-	WORD $0x6e38dee1 // fmul V1, V23, V24
-	FMOVQ F1, 3456(R25)
-	WORD $0x6e39dee1 // fmul V1, V23, V25
-	FMOVQ F1, 3472(R25)
-	WORD $0x6e38df01 // fmul V1, V24, V24
-	FMOVQ F1, 3488(R25)
-	WORD $0x6e39df01 // fmul V1, V24, V25
-	FMOVQ F1, 3504(R25)
-	WORD $0x6e39df21 // fmul V1, V25, V25
-	FMOVQ F1, 3520(R25)
-	WORD $0x6e3adf41 // fmul V1, V26, V26
-	FMOVQ F1, 3536(R25)
-	WORD $0x6e3bdf41 // fmul V1, V26, V27
-	FMOVQ F1, 3552(R25)
-	WORD $0x6e3cdf41 // fmul V1, V26, V28
-	FMOVQ F1, 3568(R25)
-	WORD $0x6e3bdf61 // fmul V1, V27, V27
-	FMOVQ F1, 3584(R25)
-	WORD $0x6e3cdf61 // fmul V1, V27, V28
-	FMOVQ F1, 3600(R25)
-	WORD $0x6e3cdf81 // fmul V1, V28, V28
-	FMOVQ F1, 3616(R25)
-	WORD $0x6e3ddfa1 // fmul V1, V29, V29
-	FMOVQ F1, 3632(R25)
-	WORD $0x6e3edfa1 // fmul V1, V29, V30
-	FMOVQ F1, 3648(R25)
-	WORD $0x6e3fdfa1 // fmul V1, V29, V31
-	FMOVQ F1, 3664(R25)
-	WORD $0x6e3edfc1 // fmul V1, V30, V30
-	FMOVQ F1, 3680(R25)
-	WORD $0x6e3fdfc1 // fmul V1, V30, V31
-	FMOVQ F1, 3696(R25)
-	WORD $0x6e3fdfe1 // fmul V1, V31, V31
-	FMOVQ F1, 3712(R25)
-	WORD $0x6e22dc41 // fmul V1, V2, V2
-	FMOVQ F1, 3728(R25)
-	FMOVQ 2496(R25), F1
-	WORD $0x6e21dc5f // fmul V31, V2, V1
-	FMOVQ F31, 3744(R25)
-	FMOVQ 2512(R25), F31
-	WORD $0x6e3fdc5e // fmul V30, V2, V31
-	FMOVQ F30, 3760(R25)
-	WORD $0x6e21dc3e // fmul V30, V1, V1
-	FMOVQ F30, 3776(R25)
-	WORD $0x6e3fdc3e // fmul V30, V1, V31
-	FMOVQ F30, 3792(R25)
-	WORD $0x6e3fdffe // fmul V30, V31, V31
-	FMOVQ F30, 3808(R25)
-	FMOVQ 2528(R25), F30
-	WORD $0x6e3edfdf // fmul V31, V30, V30
-	FMOVQ F31, 3824(R25)
-	FMOVQ 2544(R25), F31
-	WORD $0x6e3fdfc1 // fmul V1, V30, V31
-	FMOVQ F1, 3840(R25)
-	FMOVQ 2560(R25), F1
-	WORD $0x6e21dfc2 // fmul V2, V30, V1
-	FMOVQ F2, 3856(R25)
-	WORD $0x6e3fdfe2 // fmul V2, V31, V31
-	FMOVQ F2, 3872(R25)
-	WORD $0x6e21dfe2 // fmul V2, V31, V1
-	FMOVQ F2, 3888(R25)
-	WORD $0x6e21dc22 // fmul V2, V1, V1
-	FMOVQ F2, 3904(R25)
-	FMOVQ 2576(R25), F2
-	WORD $0x6e22dc41 // fmul V1, V2, V2
-	FMOVQ F1, 3920(R25)
-	FMOVQ 2592(R25), F1
-	WORD $0x6e21dc5f // fmul V31, V2, V1
-	FMOVQ F31, 3936(R25)
-	FMOVQ 2608(R25), F31
-	WORD $0x6e3fdc5e // fmul V30, V2, V31
-	FMOVQ F30, 3952(R25)
-	WORD $0x6e21dc3e // fmul V30, V1, V1
-	FMOVQ F30, 3968(R25)
-	WORD $0x6e3fdc3e // fmul V30, V1, V31
-	FMOVQ F30, 3984(R25)
-	WORD $0x6e3fdffe // fmul V30, V31, V31
-	FMOVQ F30, 4000(R25)
-	FMOVQ 2624(R25), F30
-	WORD $0x6e3edfdf // fmul V31, V30, V30
-	FMOVQ F31, 4016(R25)
-	FMOVQ 2640(R25), F31
-	WORD $0x6e3fdfc1 // fmul V1, V30, V31
-	FMOVQ F1, 4032(R25)
-	FMOVQ 2656(R25), F1
-	WORD $0x6e21dfc2 // fmul V2, V30, V1
-	FMOVQ F2, 4048(R25)
-	WORD $0x6e3fdfe2 // fmul V2, V31, V31
-	FMOVQ F2, 4064(R25)
-	WORD $0x6e21dfe2 // fmul V2, V31, V1
-	FMOVQ F2, 4080(R25)
-	WORD $0x6e21dc22 // fmul V2, V1, V1
-	FMOVQ F2, 4096(R25)
-	FMOVQ 2672(R25), F2
-	WORD $0x6e22dc41 // fmul V1, V2, V2
-	FMOVQ F1, 4112(R25)
-	FMOVQ 2688(R25), F1
-	WORD $0x6e21dc5f // fmul V31, V2, V1
-	FMOVQ F31, 4128(R25)
-	FMOVQ 2704(R25), F31
-	WORD $0x6e3fdc5e // fmul V30, V2, V31
-	FMOVQ F30, 4144(R25)
-	WORD $0x6e21dc3e // fmul V30, V1, V1
-	FMOVQ F30, 4160(R25)
-	WORD $0x6e3fdc3e // fmul V30, V1, V31
-	FMOVQ F30, 4176(R25)
-	WORD $0x6e3fdffe // fmul V30, V31, V31
-	FMOVQ F30, 4192(R25)
-	FMOVQ 2720(R25), F30
-	WORD $0x6e3edfdf // fmul V31, V30, V30
-	FMOVQ F31, 4208(R25)
-	FMOVQ 2736(R25), F31
-	WORD $0x6e3fdfc1 // fmul V1, V30, V31
-	FMOVQ F1, 4224(R25)
-	FMOVQ 2752(R25), F1
-	WORD $0x6e21dfc2 // fmul V2, V30, V1
-	FMOVQ F2, 4240(R25)
-	WORD $0x6e3fdfe2 // fmul V2, V31, V31
-	FMOVQ F2, 4256(R25)
-	WORD $0x6e21dfe2 // fmul V2, V31, V1
-	FMOVQ F2, 4272(R25)
-	WORD $0x6e21dc22 // fmul V2, V1, V1
-	FMOVQ F2, 4288(R25)
-	FMOVQ F0, 0(R25)
-	FMOVQ F3, 16(R25)
-	FMOVQ F4, 32(R25)
-	FMOVQ 2768(R25), F4
-	FMOVQ F4, 48(R25)
-	FMOVQ 2784(R25), F4
-	FMOVQ F4, 64(R25)
-	FMOVQ 2800(R25), F4
-	FMOVQ F4, 80(R25)
-	FMOVQ 2816(R25), F4
-	FMOVQ F4, 96(R25)
-	FMOVQ 2832(R25), F4
-	FMOVQ F4, 112(R25)
-	FMOVQ 2848(R25), F4
-	FMOVQ F4, 128(R25)
-	FMOVQ F5, 144(R25)
-	FMOVQ F6, 160(R25)
-	FMOVQ F7, 176(R25)
-	FMOVQ 2864(R25), F4
-	FMOVQ F4, 192(R25)
-	FMOVQ 2880(R25), F4
-	FMOVQ F4, 208(R25)
-	FMOVQ 2896(R25), F4
-	FMOVQ F4, 224(R25)
-	FMOVQ 2912(R25), F4
-	FMOVQ F4, 240(R25)
-	FMOVQ 2928(R25), F4
-	FMOVQ F4, 256(R25)
-	FMOVQ 2944(R25), F4
-	FMOVQ F4, 272(R25)
-	FMOVQ F8, 288(R25)
-	FMOVQ F9, 304(R25)
-	FMOVQ F10, 320(R25)
-	FMOVQ 2960(R25), F10
-	FMOVQ F10, 336(R25)
-	FMOVQ 2976(R25), F10
-	FMOVQ F10, 352(R25)
-	FMOVQ 2992(R25), F10
-	FMOVQ F10, 368(R25)
-	FMOVQ 3008(R25), F10
-	FMOVQ F10, 384(R25)
-	FMOVQ 3024(R25), F10
-	FMOVQ F10, 400(R25)
-	FMOVQ 3040(R25), F10
-	FMOVQ F10, 416(R25)
-	FMOVQ F11, 432(R25)
-	FMOVQ F12, 448(R25)
-	FMOVQ F13, 464(R25)
-	FMOVQ 3056(R25), F10
-	FMOVQ F10, 480(R25)
-	FMOVQ 3072(R25), F10
-	FMOVQ F10, 496(R25)
-	FMOVQ 3088(R25), F10
-	FMOVQ F10, 512(R25)
-	FMOVQ 3104(R25), F10
-	FMOVQ F10, 528(R25)
-	FMOVQ 3120(R25), F10
-	FMOVQ F10, 544(R25)
-	FMOVQ 3136(R25), F10
-	FMOVQ F10, 560(R25)
-	FMOVQ F14, 576(R25)
-	FMOVQ F15, 592(R25)
-	FMOVQ F16, 608(R25)
-	FMOVQ 3152(R25), F16
-	FMOVQ F16, 624(R25)
-	FMOVQ 3168(R25), F16
-	FMOVQ F16, 640(R25)
-	FMOVQ 3184(R25), F16
-	FMOVQ F16, 656(R25)
-	FMOVQ 3200(R25), F16
-	FMOVQ F16, 672(R25)
-	FMOVQ 3216(R25), F16
-	FMOVQ F16, 688(R25)
-	FMOVQ 3232(R25), F16
-	FMOVQ F16, 704(R25)
-	FMOVQ F17, 720(R25)
-	FMOVQ F18, 736(R25)
-	FMOVQ F19, 752(R25)
-	FMOVQ 3248(R25), F16
-	FMOVQ F16, 768(R25)
-	FMOVQ 3264(R25), F16
-	FMOVQ F16, 784(R25)
-	FMOVQ 3280(R25), F16
-	FMOVQ F16, 800(R25)
-	FMOVQ 3296(R25), F16
-	FMOVQ F16, 816(R25)
-	FMOVQ 3312(R25), F16
-	FMOVQ F16, 832(R25)
-	FMOVQ 3328(R25), F16
-	FMOVQ F16, 848(R25)
-	FMOVQ F20, 864(R25)
-	FMOVQ F21, 880(R25)
-	FMOVQ F22, 896(R25)
-	FMOVQ 3344(R25), F22
-	FMOVQ F22, 912(R25)
-	FMOVQ 3360(R25), F22
-	FMOVQ F22, 928(R25)
-	FMOVQ 3376(R25), F22
-	FMOVQ F22, 944(R25)
-	FMOVQ 3392(R25), F22
-	FMOVQ F22, 960(R25)
-	FMOVQ 3408(R25), F22
-	FMOVQ F22, 976(R25)
-	FMOVQ 3424(R25), F22
-	FMOVQ F22, 992(R25)
-	FMOVQ F23, 1008(R25)
-	FMOVQ F24, 1024(R25)
-	FMOVQ F25, 1040(R25)
-	FMOVQ 3440(R25), F22
-	FMOVQ F22, 1056(R25)
-	FMOVQ 3456(R25), F22
-	FMOVQ F22, 1072(R25)
-	FMOVQ 3472(R25), F22
-	FMOVQ F22, 1088(R25)
-	FMOVQ 3488(R25), F22
-	FMOVQ F22, 1104(R25)
-	FMOVQ 3504(R25), F22
-	FMOVQ F22, 1120(R25)
-	FMOVQ 3520(R25), F22
-	FMOVQ F22, 1136(R25)
-	FMOVQ F26, 1152(R25)
-	FMOVQ F27, 1168(R25)
-	FMOVQ F28, 1184(R25)
-	FMOVQ 3536(R25), F28
-	FMOVQ F28, 1200(R25)
-	FMOVQ 3552(R25), F28
-	FMOVQ F28, 1216(R25)
-	FMOVQ 3568(R25), F28
-	FMOVQ F28, 1232(R25)
-	FMOVQ 3584(R25), F28
-	FMOVQ F28, 1248(R25)
-	FMOVQ 3600(R25), F28
-	FMOVQ F28, 1264(R25)
-	FMOVQ 3616(R25), F28
-	FMOVQ F28, 1280(R25)
-	FMOVQ F29, 1296(R25)
-	FMOVQ 2448(R25), F28
-	FMOVQ F28, 1312(R25)
-	FMOVQ 2464(R25), F27
-	FMOVQ F27, 1328(R25)
-	FMOVQ 3632(R25), F27
-	FMOVQ F27, 1344(R25)
-	FMOVQ 3648(R25), F27
-	FMOVQ F27, 1360(R25)
-	FMOVQ 3664(R25), F27
-	FMOVQ F27, 1376(R25)
-	FMOVQ 3680(R25), F27
-	FMOVQ F27, 1392(R25)
-	FMOVQ 3696(R25), F27
-	FMOVQ F27, 1408(R25)
-	FMOVQ 3712(R25), F27
-	FMOVQ F27, 1424(R25)
-	FMOVQ 2480(R25), F27
-	FMOVQ F27, 1440(R25)
-	FMOVQ 2496(R25), F27
-	FMOVQ F27, 1456(R25)
-	FMOVQ 2512(R25), F27
-	FMOVQ F27, 1472(R25)
-	FMOVQ 3728(R25), F27
-	FMOVQ F27, 1488(R25)
-	FMOVQ 3744(R25), F27
-	FMOVQ F27, 1504(R25)
-	FMOVQ 3760(R25), F27
-	FMOVQ F27, 1520(R25)
-	FMOVQ 3776(R25), F27
-	FMOVQ F27, 1536(R25)
-	FMOVQ 3792(R25), F27
-	FMOVQ F27, 1552(R25)
-	FMOVQ 3808(R25), F27
-	FMOVQ F27, 1568(R25)
-	FMOVQ 2528(R25), F27
-	FMOVQ F27, 1584(R25)
-	FMOVQ 2544(R25), F27
-	FMOVQ F27, 1600(R25)
-	FMOVQ 2560(R25), F27
-	FMOVQ F27, 1616(R25)
-	FMOVQ 3824(R25), F27
-	FMOVQ F27, 1632(R25)
-	FMOVQ 3840(R25), F27
-	FMOVQ F27, 1648(R25)
-	FMOVQ 3856(R25), F27
-	FMOVQ F27, 1664(R25)
-	FMOVQ 3872(R25), F27
-	FMOVQ F27, 1680(R25)
-	FMOVQ 3888(R25), F27
-	FMOVQ F27, 1696(R25)
-	FMOVQ 3904(R25), F27
-	FMOVQ F27, 1712(R25)
-	FMOVQ 2576(R25), F27
-	FMOVQ F27, 1728(R25)
-	FMOVQ 2592(R25), F27
-	FMOVQ F27, 1744(R25)
-	FMOVQ 2608(R25), F27
-	FMOVQ F27, 1760(R25)
-	FMOVQ 3920(R25), F27
-	FMOVQ F27, 1776(R25)
-	FMOVQ 3936(R25), F27
-	FMOVQ F27, 1792(R25)
-	FMOVQ 3952(R25), F27
-	FMOVQ F27, 1808(R25)
-	FMOVQ 3968(R25), F27
-	FMOVQ F27, 1824(R25)
-	FMOVQ 3984(R25), F27
-	FMOVQ F27, 1840(R25)
-	FMOVQ 4000(R25), F27
-	FMOVQ F27, 1856(R25)
-	FMOVQ 2624(R25), F27
-	FMOVQ F27, 1872(R25)
-	FMOVQ 2640(R25), F27
-	FMOVQ F27, 1888(R25)
-	FMOVQ 2656(R25), F27
-	FMOVQ F27, 1904(R25)
-	FMOVQ 4016(R25), F27
-	FMOVQ F27, 1920(R25)
-	FMOVQ 4032(R25), F27
-	FMOVQ F27, 1936(R25)
-	FMOVQ 4048(R25), F27
-	FMOVQ F27, 1952(R25)
-	FMOVQ 4064(R25), F27
-	FMOVQ F27, 1968(R25)
-	FMOVQ 4080(R25), F27
-	FMOVQ F27, 1984(R25)
-	FMOVQ 4096(R25), F27
-	FMOVQ F27, 2000(R25)
-	FMOVQ 2672(R25), F27
-	FMOVQ F27, 2016(R25)
-	FMOVQ 2688(R25), F27
-	FMOVQ F27, 2032(R25)
-	FMOVQ 2704(R25), F27
-	FMOVQ F27, 2048(R25)
-	FMOVQ 4112(R25), F27
-	FMOVQ F27, 2064(R25)
-	FMOVQ 4128(R25), F27
-	FMOVQ F27, 2080(R25)
-	FMOVQ 4144(R25), F27
-	FMOVQ F27, 2096(R25)
-	FMOVQ 4160(R25), F27
-	FMOVQ F27, 2112(R25)
-	FMOVQ 4176(R25), F27
-	FMOVQ F27, 2128(R25)
-	FMOVQ 4192(R25), F27
-	FMOVQ F27, 2144(R25)
-	FMOVQ F30, 2160(R25)
-	FMOVQ F31, 2176(R25)
-	FMOVQ F1, 2192(R25)
-	FMOVQ 4208(R25), F27
-	FMOVQ F27, 2208(R25)
-	FMOVQ 4224(R25), F27
-	FMOVQ F27, 2224(R25)
-	FMOVQ 4240(R25), F27
-	FMOVQ F27, 2240(R25)
-	FMOVQ 4256(R25), F27
-	FMOVQ F27, 2256(R25)
-	FMOVQ 4272(R25), F27
-	FMOVQ F27, 2272(R25)
-	FMOVQ F2, 2288(R25)
-	WORD $0x4e25d400 // fadd V0, V0, V5
-	WORD $0x4e26d463 // fadd V3, V3, V6
-	FMOVQ 2336(R25), F5
-	WORD $0x4e27d4a5 // fadd V5, V5, V7
-	FMOVQ 2768(R25), F6
-	FMOVQ 2864(R25), F7
-	WORD $0x4e27d4c6 // fadd V6, V6, V7
-	FMOVQ 2784(R25), F7
-	FMOVQ 2880(R25), F2
-	WORD $0x4e22d4e2 // fadd V2, V7, V2
-	FMOVQ 2800(R25), F7
-	FMOVQ 2896(R25), F27
-	WORD $0x4e3bd4e7 // fadd V7, V7, V27
-	FMOVQ 2816(R25), F27
-	FMOVQ 2912(R25), F1
-	WORD $0x4e21d761 // fadd V1, V27, V1
-	FMOVQ 2832(R25), F27
-	FMOVQ 2928(R25), F31
-	WORD $0x4e3fd77b // fadd V27, V27, V31
-	FMOVQ 2848(R25), F31
-	WORD $0x4e24d7e4 // fadd V4, V31, V4
-	WORD $0x4e2bd508 // fadd V8, V8, V11
-	WORD $0x4e2cd529 // fadd V9, V9, V12
-	FMOVQ 2352(R25), F11
-	WORD $0x4e2dd56b // fadd V11, V11, V13
-	FMOVQ 2960(R25), F12
-	FMOVQ 3056(R25), F13
-	WORD $0x4e2dd58c // fadd V12, V12, V13
-	FMOVQ 2976(R25), F13
-	FMOVQ 3072(R25), F31
-	WORD $0x4e3fd5ad // fadd V13, V13, V31
-	FMOVQ 2992(R25), F31
-	FMOVQ 3088(R25), F30
-	WORD $0x4e3ed7fe // fadd V30, V31, V30
-	FMOVQ 3008(R25), F31
-	FMOVQ 3104(R25), F28
-	WORD $0x4e3cd7fc // fadd V28, V31, V28
-	FMOVQ 3024(R25), F31
-	FMOVQ 3120(R25), F26
-	WORD $0x4e3ad7fa // fadd V26, V31, V26
-	FMOVQ 3040(R25), F31
-	WORD $0x4e2ad7ea // fadd V10, V31, V10
-	WORD $0x4e28d400 // fadd V0, V0, V8
-	WORD $0x4e29d463 // fadd V3, V3, V9
-	WORD $0x4e2bd4a5 // fadd V5, V5, V11
-	WORD $0x4e2cd4c6 // fadd V6, V6, V12
-	WORD $0x4e2dd442 // fadd V2, V2, V13
-	WORD $0x4e3ed4e7 // fadd V7, V7, V30
-	WORD $0x4e3cd421 // fadd V1, V1, V28
-	WORD $0x4e3ad768 // fadd V8, V27, V26
-	WORD $0x4e2ad484 // fadd V4, V4, V10
-	WORD $0x4e31d5c9 // fadd V9, V14, V17
-	WORD $0x4e32d5ea // fadd V10, V15, V18
-	FMOVQ 2368(R25), F11
-	WORD $0x4e33d56b // fadd V11, V11, V19
-	FMOVQ 3152(R25), F12
-	FMOVQ 3248(R25), F13
-	WORD $0x4e2dd58c // fadd V12, V12, V13
-	FMOVQ 3168(R25), F13
-	FMOVQ 3264(R25), F14
-	WORD $0x4e2ed5ad // fadd V13, V13, V14
-	FMOVQ 3184(R25), F14
-	FMOVQ 3280(R25), F15
-	WORD $0x4e2fd5ce // fadd V14, V14, V15
-	FMOVQ 3200(R25), F15
-	FMOVQ 3296(R25), F17
-	WORD $0x4e31d5ef // fadd V15, V15, V17
-	FMOVQ 3216(R25), F17
-	FMOVQ 3312(R25), F18
-	WORD $0x4e32d631 // fadd V17, V17, V18
-	FMOVQ 3232(R25), F18
-	WORD $0x4e30d650 // fadd V16, V18, V16
-	WORD $0x4e37d692 // fadd V18, V20, V23
-	WORD $0x4e38d6b3 // fadd V19, V21, V24
-	FMOVQ 2384(R25), F20
-	WORD $0x4e39d694 // fadd V20, V20, V25
-	FMOVQ 3344(R25), F21
-	FMOVQ 3440(R25), F23
-	WORD $0x4e37d6b5 // fadd V21, V21, V23
-	FMOVQ 3360(R25), F23
-	FMOVQ 3456(R25), F24
-	WORD $0x4e38d6f7 // fadd V23, V23, V24
-	FMOVQ 3376(R25), F24
-	FMOVQ 3472(R25), F25
-	WORD $0x4e39d718 // fadd V24, V24, V25
-	FMOVQ 3392(R25), F25
-	FMOVQ 3488(R25), F26
-	WORD $0x4e3ad739 // fadd V25, V25, V26
-	FMOVQ 3408(R25), F26
-	FMOVQ 3504(R25), F27
-	WORD $0x4e3bd75a // fadd V26, V26, V27
-	FMOVQ 3424(R25), F27
-	WORD $0x4e36d776 // fadd V22, V27, V22
-	WORD $0x4e32d529 // fadd V9, V9, V18
-	WORD $0x4e33d54a // fadd V10, V10, V19
-	WORD $0x4e34d56b // fadd V11, V11, V20
-	WORD $0x4e35d58c // fadd V12, V12, V21
-	WORD $0x4e37d5ad // fadd V13, V13, V23
-	WORD $0x4e38d5ce // fadd V14, V14, V24
-	WORD $0x4e39d5ef // fadd V15, V15, V25
-	WORD $0x4e3ad631 // fadd V17, V17, V26
-	WORD $0x4e36d610 // fadd V16, V16, V22
-	WORD $0x4e29d400 // fadd V0, V0, V9
-	WORD $0x4e2ad463 // fadd V3, V3, V10
-	WORD $0x4e2bd4a5 // fadd V5, V5, V11
-	WORD $0x4e2cd4c6 // fadd V6, V6, V12
-	WORD $0x4e2dd442 // fadd V2, V2, V13
-	FMOVQ F2, 2336(R25)
-	WORD $0x4e2ed4e7 // fadd V7, V7, V14
-	FMOVQ F7, 2352(R25)
-	WORD $0x4e2fd421 // fadd V1, V1, V15
-	FMOVQ F1, 2368(R25)
-	WORD $0x4e31d508 // fadd V8, V8, V17
-	FMOVQ F8, 2384(R25)
-	WORD $0x4e30d484 // fadd V4, V4, V16
-	FMOVQ F4, 2768(R25)
-	FMOVQ 2400(R25), F9
-	WORD $0x4e3dd529 // fadd V9, V9, V29
-	FMOVQ 2416(R25), F10
-	FMOVQ 2448(R25), F11
-	WORD $0x4e2bd54a // fadd V10, V10, V11
-	FMOVQ 2432(R25), F11
-	FMOVQ 2464(R25), F12
-	WORD $0x4e2cd56b // fadd V11, V11, V12
-	FMOVQ 3536(R25), F12
-	FMOVQ 3632(R25), F13
-	WORD $0x4e2dd58c // fadd V12, V12, V13
-	FMOVQ 3552(R25), F13
-	FMOVQ 3648(R25), F14
-	WORD $0x4e2ed5ad // fadd V13, V13, V14
-	FMOVQ 3568(R25), F14
-	FMOVQ 3664(R25), F15
-	WORD $0x4e2fd5ce // fadd V14, V14, V15
-	FMOVQ 3584(R25), F15
-	FMOVQ 3680(R25), F16
-	WORD $0x4e30d5ef // fadd V15, V15, V16
-	FMOVQ 3600(R25), F16
-	FMOVQ 3696(R25), F17
-	WORD $0x4e31d610 // fadd V16, V16, V17
-	FMOVQ 3616(R25), F17
-	FMOVQ 3712(R25), F18
-	WORD $0x4e32d631 // fadd V17, V17, V18
-	FMOVQ 2480(R25), F18
-	FMOVQ 2528(R25), F19
-	WORD $0x4e33d652 // fadd V18, V18, V19
-	FMOVQ 2496(R25), F19
-	FMOVQ 2544(R25), F20
-	WORD $0x4e34d673 // fadd V19, V19, V20
-	FMOVQ 2512(R25), F20
-	FMOVQ 2560(R25), F21
-	WORD $0x4e35d694 // fadd V20, V20, V21
-	FMOVQ 3728(R25), F21
-	FMOVQ 3824(R25), F22
-	WORD $0x4e36d6b5 // fadd V21, V21, V22
-	FMOVQ 3744(R25), F22
-	FMOVQ 3840(R25), F23
-	WORD $0x4e37d6d6 // fadd V22, V22, V23
-	FMOVQ 3760(R25), F23
-	FMOVQ 3856(R25), F24
-	WORD $0x4e38d6f7 // fadd V23, V23, V24
-	FMOVQ 3776(R25), F24
-	FMOVQ 3872(R25), F25
-	WORD $0x4e39d718 // fadd V24, V24, V25
-	FMOVQ 3792(R25), F25
-	FMOVQ 3888(R25), F26
-	WORD $0x4e3ad739 // fadd V25, V25, V26
-	FMOVQ 3808(R25), F26
-	FMOVQ 3904(R25), F27
-	WORD $0x4e3bd75a // fadd V26, V26, V27
-	WORD $0x4e32d529 // fadd V9, V9, V18
-	WORD $0x4e33d54a // fadd V10, V10, V19
-	WORD $0x4e34d56b // fadd V11, V11, V20
-	WORD $0x4e35d58c // fadd V12, V12, V21
-	WORD $0x4e36d5ad // fadd V13, V13, V22
-	WORD $0x4e37d5ce // fadd V14, V14, V23
-	WORD $0x4e38d5ef // fadd V15, V15, V24
-	WORD $0x4e39d610 // fadd V16, V16, V25
-	WORD $0x4e3ad631 // fadd V17, V17, V26
-	FMOVQ 2576(R25), F18
-	FMOVQ 2624(R25), F19
-	WORD $0x4e33d652 // fadd V18, V18, V19
-	FMOVQ 2592(R25), F19
-	FMOVQ 2640(R25), F20
-	WORD $0x4e34d673 // fadd V19, V19, V20
-	FMOVQ 2608(R25), F20
-	FMOVQ 2656(R25), F21
-	WORD $0x4e35d694 // fadd V20, V20, V21
-	FMOVQ 3920(R25), F21
-	FMOVQ 4016(R25), F22
-	WORD $0x4e36d6b5 // fadd V21, V21, V22
-	FMOVQ 3936(R25), F22
-	FMOVQ 4032(R25), F23
-	WORD $0x4e37d6d6 // fadd V22, V22, V23
-	FMOVQ 3952(R25), F23
-	FMOVQ 4048(R25), F24
-	WORD $0x4e38d6f7 // fadd V23, V23, V24
-	FMOVQ 3968(R25), F24
-	FMOVQ 4064(R25), F25
-	WORD $0x4e39d718 // fadd V24, V24, V25
-	FMOVQ 3984(R25), F25
-	FMOVQ 4080(R25), F26
-	WORD $0x4e3ad739 // fadd V25, V25, V26
-	FMOVQ 4000(R25), F26
-	FMOVQ 4096(R25), F27
-	WORD $0x4e3bd75a // fadd V26, V26, V27
-	FMOVQ 2672(R25), F27
-	FMOVQ 2720(R25), F28
-	WORD $0x4e3cd77b // fadd V27, V27, V28
-	FMOVQ 2688(R25), F28
-	FMOVQ 2736(R25), F29
-	WORD $0x4e3dd79c // fadd V28, V28, V29
-	FMOVQ 2704(R25), F29
-	FMOVQ 2752(R25), F30
-	WORD $0x4e3ed7bd // fadd V29, V29, V30
-	FMOVQ 4112(R25), F30
-	FMOVQ 4208(R25), F31
-	WORD $0x4e3fd7de // fadd V30, V30, V31
-	FMOVQ 4128(R25), F31
-	FMOVQ 4224(R25), F4
-	WORD $0x4e24d7e4 // fadd V4, V31, V4
-	FMOVQ 4144(R25), F31
-	FMOVQ 4240(R25), F8
-	WORD $0x4e28d7e8 // fadd V8, V31, V8
-	FMOVQ 4160(R25), F31
-	FMOVQ 4256(R25), F1
-	WORD $0x4e21d7e1 // fadd V1, V31, V1
-	FMOVQ 4176(R25), F31
-	FMOVQ 4272(R25), F7
-	WORD $0x4e27d7e7 // fadd V7, V31, V7
-	FMOVQ 4192(R25), F31
-	FMOVQ 4288(R25), F2
-	WORD $0x4e22d7e2 // fadd V2, V31, V2
-	WORD $0x4e3bd652 // fadd V18, V18, V27
-	WORD $0x4e3cd673 // fadd V19, V19, V28
-	WORD $0x4e3dd694 // fadd V20, V20, V29
-	WORD $0x4e3ed6b5 // fadd V21, V21, V30
-	WORD $0x4e24d6c4 // fadd V4, V22, V4
-	WORD $0x4e28d6e8 // fadd V8, V23, V8
-	WORD $0x4e21d701 // fadd V1, V24, V1
-	WORD $0x4e27d727 // fadd V7, V25, V7
-	WORD $0x4e22d742 // fadd V2, V26, V2
-	WORD $0x4e32d529 // fadd V9, V9, V18
-	WORD $0x4e33d54a // fadd V10, V10, V19
-	WORD $0x4e34d56b // fadd V11, V11, V20
-	WORD $0x4e35d58c // fadd V12, V12, V21
-	WORD $0x4e24d5a4 // fadd V4, V13, V4
-	WORD $0x4e28d5c8 // fadd V8, V14, V8
-	WORD $0x4e21d5e1 // fadd V1, V15, V1
-	WORD $0x4e27d607 // fadd V7, V16, V7
-	WORD $0x4e22d622 // fadd V2, V17, V2
-	WORD $0x4e29d400 // fadd V0, V0, V9
-	FMOVQ F0, 2400(R25)
-	WORD $0x4e2ad463 // fadd V3, V3, V10
-	FMOVQ F3, 2416(R25)
-	WORD $0x4e2bd4a5 // fadd V5, V5, V11
-	FMOVQ F5, 2432(R25)
-	WORD $0x4e2cd4c6 // fadd V6, V6, V12
-	FMOVQ F6, 2448(R25)
-	FMOVQ 2336(R25), F9
-	WORD $0x4e24d524 // fadd V4, V9, V4
-	FMOVQ F4, 2464(R25)
-	FMOVQ 2352(R25), F9
-	WORD $0x4e28d528 // fadd V8, V9, V8
-	FMOVQ F8, 2336(R25)
-	FMOVQ 2368(R25), F9
-	WORD $0x4e21d521 // fadd V1, V9, V1
-	FMOVQ F1, 2352(R25)
-	FMOVQ 2384(R25), F9
-	WORD $0x4e27d527 // fadd V7, V9, V7
-	FMOVQ F7, 2368(R25)
-	FMOVQ 2768(R25), F9
-	WORD $0x4e22d522 // fadd V2, V9, V2
-	FMOVQ F2, 2384(R25)
-	CMP $0, R3
 	VMOVI $0, V0.B16
+l10:
+	MOVD $720, R9
+	MUL R8, R9
+	ADD R9, R2, R9
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
@@ -4418,59 +2391,390 @@ l9:
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
+	MOVD R1, R10
+	FMOVQ 192(R26), F10
+	FMOVQ 32(R26), F11
+l13:
+	AND R4, R10, R11
+	MOVD $2, R12
+	MUL R11, R12
+	VDUP R12, V12.S4
+	AND R5, R10, R11
+	MOVD $16, R12
+	MUL R11, R12
+	ADD R12, R9, R11
+	FMOVQ 64(R11), F13
+	FMOVQ 192(R11), F14
+	FMOVQ 320(R11), F15
+	WORD $0x6eab6d8c // umin.4s V12, V12, V11
+	WORD $0x6eac840c // sub.4s V12, V0, V12
+	WORD $0x4eac45ad // sshl.4s V13, V13, V12
+	WORD $0x4e2a1dad // and V13, V13, V10
+	WORD $0x4e21d9ad // scvtf V13, V13
+	WORD $0x4eac45ce // sshl.4s V14, V14, V12
+	WORD $0x4e2a1dce // and V14, V14, V10
+	WORD $0x4e21d9ce // scvtf V14, V14
+	WORD $0x4eac45ec // sshl.4s V12, V15, V12
+	WORD $0x4e2a1d8c // and V12, V12, V10
+	WORD $0x4e21d98c // scvtf V12, V12
+	WORD $0x6e2dddaf // fmul V15, V13, V13
+	WORD $0x6e2eddb0 // fmul V16, V13, V14
+	WORD $0x6e2cddb1 // fmul V17, V13, V12
+	WORD $0x6e2eddd2 // fmul V18, V14, V14
+	WORD $0x6e2cddd3 // fmul V19, V14, V12
+	WORD $0x6e2cdd94 // fmul V20, V12, V12
+	MOVD $144, R11
+	MUL R10, R11
+	ADD R11, R25, R11
+	FMOVQ F13, 0(R11)
+	FMOVQ F14, 16(R11)
+	FMOVQ F12, 32(R11)
+	FMOVQ F15, 48(R11)
+	FMOVQ F16, 64(R11)
+	FMOVQ F17, 80(R11)
+	FMOVQ F18, 96(R11)
+	FMOVQ F19, 112(R11)
+	FMOVQ F20, 128(R11)
+	WORD $0x4e21d5a1 // fadd V1, V13, V1
+	WORD $0x4e22d5c2 // fadd V2, V14, V2
+	WORD $0x4e23d583 // fadd V3, V12, V3
+	WORD $0x4e24d5e4 // fadd V4, V15, V4
+	WORD $0x4e25d605 // fadd V5, V16, V5
+	WORD $0x4e26d626 // fadd V6, V17, V6
+	WORD $0x4e27d647 // fadd V7, V18, V7
+	WORD $0x4e28d668 // fadd V8, V19, V8
+	WORD $0x4e29d689 // fadd V9, V20, V9
+	ADD $1, R10, R10
+	CMP $16, R10
+	BLT l13
+	FMOVQ F1, 2320(R25)
+	FMOVQ F6, 2336(R25)
+	FMOVQ F7, 2352(R25)
+	FMOVQ F8, 2368(R25)
+	FMOVQ F9, 2384(R25)
+	CMP $0, R3
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
-	VMOVI $0, V15.B16
-	VMOVI $0, V16.B16
-	VMOVI $0, V17.B16
+	MOVD R1, R10
+	MOVD R1, R11
+	FMOVQ 1472(R26), F15
+	FMOVQ 1488(R26), F16
+	FMOVQ 1440(R26), F17
+	FMOVQ 176(R26), F18
+	BLE l175
+l62:
+	MOVD $16, R12
+	MUL R11, R12
+	ADD R12, R6, R13
+	MOVW 4(R13), R14
+	CMP $0, R14
+	MOVD R1, R15
+	BLE l93
+l66:
+	ADD R15, R10, R16
+	MOVD $8, R17
+	MUL R16, R17
+	ADD R17, R7, R16
+	MOVW 0(R16), R17
+	MOVD $144, R19
+	MUL R17, R19
+	ADD R19, R25, R17
+	FMOVQ 0(R17), F19
+	FMOVQ 16(R17), F20
+	FMOVQ 32(R17), F21
+	FMOVQ 48(R17), F22
+	FMOVQ 64(R17), F23
+	FMOVQ 80(R17), F24
+	FMOVQ 96(R17), F25
+	FMOVQ 112(R17), F26
+	FMOVQ 128(R17), F27
+	FMOVS 4(R16), F28
+	VDUP V28.S[0], V28.S4
+	WORD $0x4e3cce66 // fmla V6, V19, V28
+	WORD $0x4e3cce87 // fmla V7, V20, V28
+	WORD $0x4e3ccea8 // fmla V8, V21, V28
+	WORD $0x4e3ccec9 // fmla V9, V22, V28
+	WORD $0x4e3cceea // fmla V10, V23, V28
+	WORD $0x4e3ccf0b // fmla V11, V24, V28
+	WORD $0x4e3ccf2c // fmla V12, V25, V28
+	WORD $0x4e3ccf4d // fmla V13, V26, V28
+	WORD $0x4e3ccf6e // fmla V14, V27, V28
+	ADD $1, R15, R15
+	CMP R14, R15
+	BLT l66
+l93:
+	ADD R14, R10, R10
+	WORD $0x4ea6d433 // fsub V19, V1, V6
+	WORD $0x4ea7d454 // fsub V20, V2, V7
+	WORD $0x4ea8d475 // fsub V21, V3, V8
+	WORD $0x4ea9d496 // fsub V22, V4, V9
+	WORD $0x4eaad4b7 // fsub V23, V5, V10
+	FMOVQ 2336(R25), F24
+	WORD $0x4eabd719 // fsub V25, V24, V11
+	FMOVQ 2352(R25), F26
+	WORD $0x4eacd75b // fsub V27, V26, V12
+	FMOVQ 2368(R25), F28
+	WORD $0x4eadd79d // fsub V29, V28, V13
+	FMOVQ 2384(R25), F30
+	WORD $0x4eaed7df // fsub V31, V30, V14
+	FMOVS 8(R13), F18
+	VDUP V18.S[0], V18.S4
+	WORD $0x6e33de51 // fmul V17, V18, V19
+	WORD $0x6e34de41 // fmul V1, V18, V20
+	WORD $0x6e35de52 // fmul V18, V18, V21
+	WORD $0x4eb3ce36 // fmls V22, V17, V19
+	WORD $0x4eb4ce37 // fmls V23, V17, V20
+	WORD $0x4eb5ce39 // fmls V25, V17, V21
+	WORD $0x4eb4cc3b // fmls V27, V1, V20
+	WORD $0x4eb5cc3d // fmls V29, V1, V21
+	WORD $0x4eb5ce5f // fmls V31, V18, V21
+	WORD $0x4e3fd761 // fadd V1, V27, V31
+	WORD $0x4e21d6c1 // fadd V1, V22, V1
+	WORD $0x6e37def1 // fmul V17, V23, V23
+	WORD $0x4e39cf31 // fmla V17, V25, V25
+	WORD $0x4e3dcfb1 // fmla V17, V29, V29
+	WORD $0x6e36ded2 // fmul V18, V22, V22
+	WORD $0x4e3bcf72 // fmla V18, V27, V27
+	WORD $0x4e3fcff2 // fmla V18, V31, V31
+	WORD $0x4e2fce32 // fmla V18, V17, V15
+	WORD $0x6e21dc31 // fmul V17, V1, V1
+	WORD $0x6e301e31 // eor V17, V17, V16
+	WORD $0x4e2fce51 // fmla V17, V18, V15
+	WORD $0x6ea0e632 // fcmgt V18, V17, V0
+	WORD $0x4e321e31 // and V17, V17, V18
+	WORD $0x6ea1fa31 // fsqrt V17, V17
+	FMOVS 12(R13), F18
+	VDUP V18.S[0], V18.S4
+	WORD $0x6e26de53 // fmul V19, V18, V6
+	WORD $0x6e27de54 // fmul V20, V18, V7
+	WORD $0x6e28de52 // fmul V18, V18, V8
+	VMOV V9.B16, V21.B16
+	WORD $0x4ea6ce75 // fmls V21, V19, V6
+	VMOV V10.B16, V22.B16
+	WORD $0x4ea7ce76 // fmls V22, V19, V7
+	VMOV V11.B16, V23.B16
+	WORD $0x4ea8ce77 // fmls V23, V19, V8
+	VMOV V12.B16, V19.B16
+	WORD $0x4ea7ce93 // fmls V19, V20, V7
+	VMOV V13.B16, V25.B16
+	WORD $0x4ea8ce99 // fmls V25, V20, V8
+	VMOV V14.B16, V20.B16
+	WORD $0x4ea8ce54 // fmls V20, V18, V8
+	WORD $0x4e34d672 // fadd V18, V19, V20
+	WORD $0x4e32d6b2 // fadd V18, V21, V18
+	WORD $0x6e36ded6 // fmul V22, V22, V22
+	WORD $0x4e37cef6 // fmla V22, V23, V23
+	WORD $0x4e39cf36 // fmla V22, V25, V25
+	WORD $0x6e35deb5 // fmul V21, V21, V21
+	WORD $0x4e33ce75 // fmla V21, V19, V19
+	WORD $0x4e34ce95 // fmla V21, V20, V20
+	WORD $0x4e2fced5 // fmla V21, V22, V15
+	WORD $0x6e32de53 // fmul V19, V18, V18
+	WORD $0x6e301e73 // eor V19, V19, V16
+	WORD $0x4e2fceb3 // fmla V19, V21, V15
+	WORD $0x6ea0e674 // fcmgt V20, V19, V0
+	WORD $0x4e341e73 // and V19, V19, V20
+	WORD $0x6ea1fa73 // fsqrt V19, V19
+	WORD $0x4e32d421 // fadd V1, V1, V18
+	WORD $0x4e33d631 // fadd V17, V17, V19
+	FMOVQ 1552(R26), F18
+	WORD $0x6e32de33 // fmul V19, V17, V18
+	WORD $0x6e301e73 // eor V19, V19, V16
+	FMOVQ 1568(R26), F20
+	WORD $0x4e34cc33 // fmla V19, V1, V20
+	FMOVS 0(R13), F21
+	VDUP V21.S[0], V21.S4
+	FMOVQ 1440(R26), F22
+	WORD $0x6eb6e677 // fcmgt V23, V19, V22
+	WORD $0x6e761e77 // bsl V23, V19, V22
+	FMOVQ 176(R26), F19
+	WORD $0x4e731ef7 // bic V23, V23, V19
+	WORD $0x4eb51ef7 // orr V23, V23, V21
+	ADD R12, R9, R12
+	FMOVQ F23, 832(R12)
+	FMOVQ 1504(R26), F23
+	WORD $0x6e37de31 // fmul V17, V17, V23
+	WORD $0x6e301e31 // eor V17, V17, V16
+	FMOVQ 1520(R26), F25
+	WORD $0x4e39cc31 // fmla V17, V1, V25
+	WORD $0x6eb6e621 // fcmgt V1, V17, V22
+	WORD $0x6e761e21 // bsl V1, V17, V22
+	WORD $0x4e731c21 // bic V1, V1, V19
+	WORD $0x4eb51c21 // orr V1, V1, V21
+	FMOVQ F1, 1856(R12)
+	ADD $1, R11, R11
+	CMP R3, R11
+	VMOV V19.B16, V18.B16
+	VMOV V22.B16, V17.B16
+	FMOVQ 2320(R25), F1
+	BLT l62
+l175:
+	ADD $4, R8, R8
+	CMP R0, R8
+	BLT l10
+	RET
+
+TEXT ·rankBC7ThirdsNEON(SB), 0, $2544-48
+	MOVD $pool<>(SB), R26
+	ADD $16, RSP, R25
+	MOVD a1+8(FP), R0
+	MOVD $0, R1
+	MOVD a2_base+16(FP), R2
+	MOVD a3+40(FP), R3
+	MOVD $8, R4
+	MOVD $7, R5
+	MOVD $·bc7Table40(SB), R6
+	MOVD $·bc7Table41(SB), R7
 	MOVD R1, R8
-	MOVD R1, R9
+l10:
+	MOVD $720, R9
+	MUL R8, R9
+	ADD R9, R2, R9
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	MOVD R1, R10
+	FMOVQ 192(R26), F9
+	VMOVI $0, V10.B16
+	FMOVQ 32(R26), F11
+l13:
+	AND R4, R10, R11
+	MOVD $2, R12
+	MUL R11, R12
+	VDUP R12, V12.S4
+	AND R5, R10, R11
+	MOVD $16, R12
+	MUL R11, R12
+	ADD R12, R9, R11
+	FMOVQ 64(R11), F13
+	FMOVQ 192(R11), F14
+	FMOVQ 320(R11), F15
+	WORD $0x6eab6d8c // umin.4s V12, V12, V11
+	WORD $0x6eac854c // sub.4s V12, V10, V12
+	WORD $0x4eac45ad // sshl.4s V13, V13, V12
+	WORD $0x4e291dad // and V13, V13, V9
+	WORD $0x4e21d9ad // scvtf V13, V13
+	WORD $0x4eac45ce // sshl.4s V14, V14, V12
+	WORD $0x4e291dce // and V14, V14, V9
+	WORD $0x4e21d9ce // scvtf V14, V14
+	WORD $0x4eac45ec // sshl.4s V12, V15, V12
+	WORD $0x4e291d8c // and V12, V12, V9
+	WORD $0x4e21d98c // scvtf V12, V12
+	WORD $0x6e2dddaf // fmul V15, V13, V13
+	WORD $0x6e2eddb0 // fmul V16, V13, V14
+	WORD $0x6e2cddb1 // fmul V17, V13, V12
+	WORD $0x6e2eddd2 // fmul V18, V14, V14
+	WORD $0x6e2cddd3 // fmul V19, V14, V12
+	WORD $0x6e2cdd94 // fmul V20, V12, V12
+	MOVD $144, R11
+	MUL R10, R11
+	ADD R11, R25, R11
+	FMOVQ F13, 0(R11)
+	FMOVQ F14, 16(R11)
+	FMOVQ F12, 32(R11)
+	FMOVQ F15, 48(R11)
+	FMOVQ F16, 64(R11)
+	FMOVQ F17, 80(R11)
+	FMOVQ F18, 96(R11)
+	FMOVQ F19, 112(R11)
+	FMOVQ F20, 128(R11)
+	WORD $0x4e20d5a0 // fadd V0, V13, V0
+	WORD $0x4e21d5c1 // fadd V1, V14, V1
+	WORD $0x4e22d582 // fadd V2, V12, V2
+	WORD $0x4e23d5e3 // fadd V3, V15, V3
+	WORD $0x4e24d604 // fadd V4, V16, V4
+	WORD $0x4e25d625 // fadd V5, V17, V5
+	WORD $0x4e26d646 // fadd V6, V18, V6
+	WORD $0x4e27d667 // fadd V7, V19, V7
+	WORD $0x4e28d688 // fadd V8, V20, V8
+	ADD $1, R10, R10
+	CMP $16, R10
+	BLT l13
+	FMOVQ F0, 2320(R25)
+	FMOVQ F1, 2336(R25)
+	FMOVQ F2, 2352(R25)
+	FMOVQ F3, 2368(R25)
+	FMOVQ F4, 2384(R25)
+	FMOVQ F5, 2400(R25)
+	FMOVQ F6, 2416(R25)
+	FMOVQ F7, 2432(R25)
+	FMOVQ F8, 2448(R25)
+	CMP $0, R3
+	VMOV V10.B16, V0.B16
+	VMOV V10.B16, V1.B16
+	VMOV V10.B16, V2.B16
+	VMOV V10.B16, V3.B16
+	VMOV V10.B16, V4.B16
+	VMOV V10.B16, V5.B16
+	VMOV V10.B16, V6.B16
+	VMOV V10.B16, V7.B16
+	VMOV V10.B16, V8.B16
+	VMOV V10.B16, V9.B16
+	VMOV V10.B16, V11.B16
+	VMOV V10.B16, V12.B16
+	VMOV V10.B16, V13.B16
+	VMOV V10.B16, V14.B16
+	VMOV V10.B16, V15.B16
+	VMOV V10.B16, V16.B16
+	VMOV V10.B16, V17.B16
+	MOVD R1, R10
+	MOVD R1, R11
 	FMOVQ 1472(R26), F18
-	BLE l697
-l537:
-	MOVD $20, R10
-	MUL R9, R10
-	ADD R10, R4, R10
-	MOVW 4(R10), R11
-	CMP $0, R11
-	MOVD R1, R12
-	BLE l578
-l541:
-	ADD R12, R8, R13
-	MOVD $12, R14
-	MUL R13, R14
-	ADD R14, R5, R13
-	MOVW 0(R13), R14
-	MOVD $144, R15
-	MUL R14, R15
-	ADD R15, R25, R14
-	FMOVQ 0(R14), F19
-	FMOVQ 16(R14), F20
-	FMOVQ 32(R14), F21
-	FMOVQ 48(R14), F22
-	FMOVQ 64(R14), F23
-	FMOVQ 80(R14), F24
-	FMOVQ 96(R14), F25
-	FMOVQ 112(R14), F26
-	FMOVQ 128(R14), F27
-	FMOVS 4(R13), F28
+	BLE l222
+l62:
+	MOVD $20, R12
+	MUL R11, R12
+	ADD R12, R6, R12
+	MOVW 4(R12), R13
+	CMP $0, R13
+	MOVD R1, R14
+	BLE l103
+l66:
+	ADD R14, R10, R15
+	MOVD $12, R16
+	MUL R15, R16
+	ADD R16, R7, R15
+	MOVW 0(R15), R16
+	MOVD $144, R17
+	MUL R16, R17
+	ADD R17, R25, R16
+	FMOVQ 0(R16), F19
+	FMOVQ 16(R16), F20
+	FMOVQ 32(R16), F21
+	FMOVQ 48(R16), F22
+	FMOVQ 64(R16), F23
+	FMOVQ 80(R16), F24
+	FMOVQ 96(R16), F25
+	FMOVQ 112(R16), F26
+	FMOVQ 128(R16), F27
+	FMOVS 4(R15), F28
 	VDUP V28.S[0], V28.S4
-	WORD $0x4e3cce60 // fmla V0, V19, V28
-	WORD $0x4e3cce81 // fmla V1, V20, V28
-	WORD $0x4e3ccea2 // fmla V2, V21, V28
-	WORD $0x4e3ccec3 // fmla V3, V22, V28
-	WORD $0x4e3ccee4 // fmla V4, V23, V28
-	WORD $0x4e3ccf05 // fmla V5, V24, V28
-	WORD $0x4e3ccf26 // fmla V6, V25, V28
-	WORD $0x4e3ccf47 // fmla V7, V26, V28
-	WORD $0x4e3ccf68 // fmla V8, V27, V28
-	FMOVS 8(R13), F28
+	WORD $0x4e3cce6a // fmla V10, V19, V28
+	WORD $0x4e3cce80 // fmla V0, V20, V28
+	WORD $0x4e3ccea1 // fmla V1, V21, V28
+	WORD $0x4e3ccec2 // fmla V2, V22, V28
+	WORD $0x4e3ccee3 // fmla V3, V23, V28
+	WORD $0x4e3ccf04 // fmla V4, V24, V28
+	WORD $0x4e3ccf25 // fmla V5, V25, V28
+	WORD $0x4e3ccf46 // fmla V6, V26, V28
+	WORD $0x4e3ccf67 // fmla V7, V27, V28
+	FMOVS 8(R15), F28
 	VDUP V28.S[0], V28.S4
-	WORD $0x4e3cce69 // fmla V9, V19, V28
-	WORD $0x4e3cce8a // fmla V10, V20, V28
+	WORD $0x4e3cce68 // fmla V8, V19, V28
+	WORD $0x4e3cce89 // fmla V9, V20, V28
 	WORD $0x4e3cceab // fmla V11, V21, V28
 	WORD $0x4e3ccecc // fmla V12, V22, V28
 	WORD $0x4e3cceed // fmla V13, V23, V28
@@ -4478,32 +2782,32 @@ l541:
 	WORD $0x4e3ccf2f // fmla V15, V25, V28
 	WORD $0x4e3ccf50 // fmla V16, V26, V28
 	WORD $0x4e3ccf71 // fmla V17, V27, V28
-	ADD $1, R12, R12
-	CMP R11, R12
-	BLT l541
-l578:
-	FMOVQ F0, 2480(R25)
-	ADD R11, R8, R8
-	FMOVQ 2400(R25), F19
-	WORD $0x4ea0d674 // fsub V20, V19, V0
-	FMOVQ 2416(R25), F21
-	WORD $0x4ea1d6b6 // fsub V22, V21, V1
-	FMOVQ 2432(R25), F23
-	WORD $0x4ea2d6f8 // fsub V24, V23, V2
-	FMOVQ 2448(R25), F25
-	WORD $0x4ea3d73a // fsub V26, V25, V3
-	FMOVQ 2464(R25), F27
-	WORD $0x4ea4d77c // fsub V28, V27, V4
-	FMOVQ 2336(R25), F29
-	WORD $0x4ea5d7be // fsub V30, V29, V5
-	FMOVQ 2352(R25), F31
-	WORD $0x4ea6d7f3 // fsub V19, V31, V6
-	FMOVQ 2368(R25), F21
-	WORD $0x4ea7d6b7 // fsub V23, V21, V7
-	FMOVQ 2384(R25), F21
-	WORD $0x4ea8d6b9 // fsub V25, V21, V8
-	WORD $0x4ea9d694 // fsub V20, V20, V9
-	WORD $0x4eaad6d6 // fsub V22, V22, V10
+	ADD $1, R14, R14
+	CMP R13, R14
+	BLT l66
+l103:
+	FMOVQ F0, 2464(R25)
+	ADD R13, R10, R10
+	FMOVQ 2320(R25), F19
+	WORD $0x4eaad674 // fsub V20, V19, V10
+	FMOVQ 2336(R25), F21
+	WORD $0x4ea0d6b6 // fsub V22, V21, V0
+	FMOVQ 2352(R25), F23
+	WORD $0x4ea1d6f8 // fsub V24, V23, V1
+	FMOVQ 2368(R25), F25
+	WORD $0x4ea2d73a // fsub V26, V25, V2
+	FMOVQ 2384(R25), F27
+	WORD $0x4ea3d77c // fsub V28, V27, V3
+	FMOVQ 2400(R25), F29
+	WORD $0x4ea4d7be // fsub V30, V29, V4
+	FMOVQ 2416(R25), F31
+	WORD $0x4ea5d7f3 // fsub V19, V31, V5
+	FMOVQ 2432(R25), F21
+	WORD $0x4ea6d6b7 // fsub V23, V21, V6
+	FMOVQ 2448(R25), F21
+	WORD $0x4ea7d6b9 // fsub V25, V21, V7
+	WORD $0x4ea8d694 // fsub V20, V20, V8
+	WORD $0x4ea9d6d6 // fsub V22, V22, V9
 	WORD $0x4eabd718 // fsub V24, V24, V11
 	WORD $0x4eacd75a // fsub V26, V26, V12
 	WORD $0x4eadd79c // fsub V28, V28, V13
@@ -4511,7 +2815,7 @@ l578:
 	WORD $0x4eafd673 // fsub V19, V19, V15
 	WORD $0x4eb0d6f7 // fsub V23, V23, V16
 	WORD $0x4eb1d739 // fsub V25, V25, V17
-	FMOVS 8(R10), F21
+	FMOVS 8(R12), F21
 	VDUP V21.S[0], V21.S4
 	WORD $0x6e34debb // fmul V27, V21, V20
 	WORD $0x6e36debd // fmul V29, V21, V22
@@ -4539,23 +2843,23 @@ l578:
 	WORD $0x6eb6e677 // fcmgt V23, V19, V22
 	WORD $0x4e371e73 // and V19, V19, V23
 	WORD $0x6ea1fa73 // fsqrt V19, V19
-	FMOVS 12(R10), F23
+	FMOVS 12(R12), F23
 	VDUP V23.S[0], V23.S4
-	WORD $0x6e20def8 // fmul V24, V23, V0
-	WORD $0x6e21def9 // fmul V25, V23, V1
-	WORD $0x6e22def7 // fmul V23, V23, V2
-	VMOV V3.B16, V26.B16
-	WORD $0x4ea0cf1a // fmls V26, V24, V0
-	VMOV V4.B16, V27.B16
-	WORD $0x4ea1cf1b // fmls V27, V24, V1
-	VMOV V5.B16, V28.B16
-	WORD $0x4ea2cf1c // fmls V28, V24, V2
-	VMOV V6.B16, V24.B16
-	WORD $0x4ea1cf38 // fmls V24, V25, V1
-	VMOV V7.B16, V29.B16
-	WORD $0x4ea2cf3d // fmls V29, V25, V2
-	VMOV V8.B16, V25.B16
-	WORD $0x4ea2cef9 // fmls V25, V23, V2
+	WORD $0x6e2adef8 // fmul V24, V23, V10
+	WORD $0x6e20def9 // fmul V25, V23, V0
+	WORD $0x6e21def7 // fmul V23, V23, V1
+	VMOV V2.B16, V26.B16
+	WORD $0x4eaacf1a // fmls V26, V24, V10
+	VMOV V3.B16, V27.B16
+	WORD $0x4ea0cf1b // fmls V27, V24, V0
+	VMOV V4.B16, V28.B16
+	WORD $0x4ea1cf1c // fmls V28, V24, V1
+	VMOV V5.B16, V24.B16
+	WORD $0x4ea0cf38 // fmls V24, V25, V0
+	VMOV V6.B16, V29.B16
+	WORD $0x4ea1cf3d // fmls V29, V25, V1
+	VMOV V7.B16, V25.B16
+	WORD $0x4ea1cef9 // fmls V25, V23, V1
 	WORD $0x4e39d717 // fadd V23, V24, V25
 	WORD $0x4e37d757 // fadd V23, V26, V23
 	WORD $0x6e3bdf7b // fmul V27, V27, V27
@@ -4571,19 +2875,19 @@ l578:
 	WORD $0x6eb6e719 // fcmgt V25, V24, V22
 	WORD $0x4e391f18 // and V24, V24, V25
 	WORD $0x6ea1fb18 // fsqrt V24, V24
-	FMOVS 16(R10), F25
+	FMOVS 16(R12), F25
 	VDUP V25.S[0], V25.S4
-	WORD $0x6e29df3a // fmul V26, V25, V9
-	WORD $0x6e2adf3b // fmul V27, V25, V10
+	WORD $0x6e28df3a // fmul V26, V25, V8
+	WORD $0x6e29df3b // fmul V27, V25, V9
 	WORD $0x6e2bdf39 // fmul V25, V25, V11
 	VMOV V12.B16, V28.B16
-	WORD $0x4ea9cf5c // fmls V28, V26, V9
+	WORD $0x4ea8cf5c // fmls V28, V26, V8
 	VMOV V13.B16, V29.B16
-	WORD $0x4eaacf5d // fmls V29, V26, V10
+	WORD $0x4ea9cf5d // fmls V29, V26, V9
 	VMOV V14.B16, V30.B16
 	WORD $0x4eabcf5e // fmls V30, V26, V11
 	VMOV V15.B16, V26.B16
-	WORD $0x4eaacf7a // fmls V26, V27, V10
+	WORD $0x4ea9cf7a // fmls V26, V27, V9
 	VMOV V16.B16, V0.B16
 	WORD $0x4eabcf60 // fmls V0, V27, V11
 	VMOV V17.B16, V27.B16
@@ -4612,7 +2916,7 @@ l578:
 	WORD $0x6e351ef7 // eor V23, V23, V21
 	FMOVQ 1568(R26), F24
 	WORD $0x4e38ce97 // fmla V23, V20, V24
-	FMOVS 0(R10), F25
+	FMOVS 0(R12), F25
 	VDUP V25.S[0], V25.S4
 	FMOVQ 1440(R26), F26
 	WORD $0x6ebae6fb // fcmgt V27, V23, V26
@@ -4620,10 +2924,10 @@ l578:
 	FMOVQ 176(R26), F23
 	WORD $0x4e771f7b // bic V27, V27, V23
 	WORD $0x4eb91f7b // orr V27, V27, V25
-	MOVD $16, R10
-	MUL R9, R10
-	ADD R10, R7, R10
-	FMOVQ F27, 864(R10)
+	MOVD $16, R12
+	MUL R11, R12
+	ADD R12, R9, R12
+	FMOVQ F27, 832(R12)
 	FMOVQ 1504(R26), F27
 	WORD $0x6e3bdc00 // fmul V0, V0, V27
 	WORD $0x6e351c00 // eor V0, V0, V21
@@ -4633,1613 +2937,189 @@ l578:
 	WORD $0x6e7a1c14 // bsl V20, V0, V26
 	WORD $0x4e771e80 // bic V0, V20, V23
 	WORD $0x4eb91c00 // orr V0, V0, V25
-	FMOVQ F0, 1888(R10)
-	ADD $1, R9, R9
-	CMP R3, R9
-	FMOVQ 2480(R25), F0
-	BLT l537
-l697:
-	FMOVQ 2320(R25), F1
-l698:
-	ADD $4, R6, R6
-	CMP R0, R6
-	BLT l9
+	FMOVQ F0, 1856(R12)
+	ADD $1, R11, R11
+	CMP R3, R11
+	FMOVQ 2464(R25), F0
+	BLT l62
+l222:
+	ADD $4, R8, R8
+	CMP R0, R8
+	BLT l10
 	RET
 
-TEXT ·rankBC7AlphaHalvesNEON(SB), 0, $6992-52
+TEXT ·rankBC7AlphaHalvesNEON(SB), 0, $3904-48
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
 	MOVD a2_base+16(FP), R2
 	MOVD a3+40(FP), R3
-	FMOVS a4+48(FP), F0
-	VDUP V0.S[0], V0.S4
-	FMOVQ F0, 3600(R25)
-	MOVD $·bc7Table38(SB), R4
-	MOVD $·bc7Table39(SB), R5
-	MOVD R1, R6
-l9:
-	MOVD $728, R7
-	MUL R6, R7
-	ADD R7, R2, R7
-	FMOVQ 32(R7), F0
-	VMOVI $0, V1.B16
-	WORD $0x6ea1e400 // fcmgt V0, V0, V1
-	FMOVQ 3600(R25), F2
-	FMOVQ 1392(R26), F3
-	WORD $0x6ea01c43 // bit V3, V2, V0
-	FMOVQ F3, 16(R7)
-	FMOVQ 0(R7), F0
-	WORD $0x6ea3e400 // fcmgt V0, V0, V3
-	WORD $0x6ea0a403 // umaxp.4s V3, V0, V0
-	VMOV V3.D[0], R27
-	TST R27, R27
-	BEQ l954
-	FMOVQ 96(R7), F0
-	FMOVQ 464(R26), F3
-	WORD $0x4e231c00 // and V0, V0, V3
-	WORD $0x4e21d800 // scvtf V0, V0
-	FMOVQ 224(R7), F4
-	WORD $0x4e231c84 // and V4, V4, V3
-	WORD $0x4e21d884 // scvtf V4, V4
-	FMOVQ 352(R7), F5
-	WORD $0x4e231ca5 // and V5, V5, V3
-	WORD $0x4e21d8a5 // scvtf V5, V5
-	FMOVQ 480(R7), F6
-	WORD $0x4e231cc6 // and V6, V6, V3
-	WORD $0x4e21d8c6 // scvtf V6, V6
-	FMOVQ F6, 3616(R25)
-	FMOVQ 112(R7), F7
-	WORD $0x4e231ce7 // and V7, V7, V3
-	WORD $0x4e21d8e7 // scvtf V7, V7
-	FMOVQ 240(R7), F8
-	WORD $0x4e231d08 // and V8, V8, V3
-	WORD $0x4e21d908 // scvtf V8, V8
-	FMOVQ 368(R7), F9
-	WORD $0x4e231d29 // and V9, V9, V3
-	WORD $0x4e21d929 // scvtf V9, V9
-	FMOVQ 496(R7), F10
-	WORD $0x4e231d4a // and V10, V10, V3
-	WORD $0x4e21d94a // scvtf V10, V10
-	FMOVQ 128(R7), F11
-	WORD $0x4e231d6b // and V11, V11, V3
-	WORD $0x4e21d96b // scvtf V11, V11
-	FMOVQ 256(R7), F12
-	WORD $0x4e231d8c // and V12, V12, V3
-	WORD $0x4e21d98c // scvtf V12, V12
-	FMOVQ 384(R7), F13
-	WORD $0x4e231dad // and V13, V13, V3
-	WORD $0x4e21d9ad // scvtf V13, V13
-	FMOVQ 512(R7), F14
-	WORD $0x4e231dce // and V14, V14, V3
-	WORD $0x4e21d9ce // scvtf V14, V14
-	FMOVQ F14, 3632(R25)
-	FMOVQ 144(R7), F15
-	WORD $0x4e231def // and V15, V15, V3
-	WORD $0x4e21d9ef // scvtf V15, V15
-	FMOVQ 272(R7), F16
-	WORD $0x4e231e10 // and V16, V16, V3
-	WORD $0x4e21da10 // scvtf V16, V16
-	FMOVQ 400(R7), F17
-	WORD $0x4e231e31 // and V17, V17, V3
-	WORD $0x4e21da31 // scvtf V17, V17
-	FMOVQ 528(R7), F18
-	WORD $0x4e231e52 // and V18, V18, V3
-	WORD $0x4e21da52 // scvtf V18, V18
-	FMOVQ 160(R7), F19
-	WORD $0x4e231e73 // and V19, V19, V3
-	WORD $0x4e21da73 // scvtf V19, V19
-	FMOVQ 288(R7), F20
-	WORD $0x4e231e94 // and V20, V20, V3
-	WORD $0x4e21da94 // scvtf V20, V20
-	FMOVQ F20, 3648(R25)
-	FMOVQ 416(R7), F21
-	WORD $0x4e231eb5 // and V21, V21, V3
-	WORD $0x4e21dab5 // scvtf V21, V21
-	FMOVQ F21, 3664(R25)
-	FMOVQ 544(R7), F22
-	WORD $0x4e231ed6 // and V22, V22, V3
-	WORD $0x4e21dad6 // scvtf V22, V22
-	FMOVQ F22, 3680(R25)
-	FMOVQ 176(R7), F23
-	WORD $0x4e231ef7 // and V23, V23, V3
-	WORD $0x4e21daf7 // scvtf V23, V23
-	FMOVQ 304(R7), F24
-	WORD $0x4e231f18 // and V24, V24, V3
-	WORD $0x4e21db18 // scvtf V24, V24
-	FMOVQ 432(R7), F25
-	WORD $0x4e231f39 // and V25, V25, V3
-	WORD $0x4e21db39 // scvtf V25, V25
-	FMOVQ F25, 3696(R25)
-	FMOVQ 560(R7), F26
-	WORD $0x4e231f5a // and V26, V26, V3
-	WORD $0x4e21db5a // scvtf V26, V26
-	FMOVQ F26, 3712(R25)
-	FMOVQ 192(R7), F27
-	WORD $0x4e231f7b // and V27, V27, V3
-	WORD $0x4e21db7b // scvtf V27, V27
-	FMOVQ F27, 3728(R25)
-	FMOVQ 320(R7), F28
-	WORD $0x4e231f9c // and V28, V28, V3
-	WORD $0x4e21db9c // scvtf V28, V28
-	FMOVQ F28, 3744(R25)
-	FMOVQ 448(R7), F29
-	WORD $0x4e231fbd // and V29, V29, V3
-	WORD $0x4e21dbbd // scvtf V29, V29
-	FMOVQ F29, 3760(R25)
-	FMOVQ 576(R7), F30
-	WORD $0x4e231fde // and V30, V30, V3
-	WORD $0x4e21dbde // scvtf V30, V30
-	FMOVQ F30, 3776(R25)
-	FMOVQ 208(R7), F31
-	WORD $0x4e231fff // and V31, V31, V3
-	WORD $0x4e21dbff // scvtf V31, V31
-	FMOVQ F31, 3792(R25)
-	FMOVQ 336(R7), F1
-	WORD $0x4e231c21 // and V1, V1, V3
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVQ F1, 3808(R25)
-	FMOVQ 464(R7), F2
-	WORD $0x4e231c42 // and V2, V2, V3
-	WORD $0x4e21d842 // scvtf V2, V2
-	FMOVQ F2, 3824(R25)
-	FMOVQ 592(R7), F2
-	WORD $0x4e231c42 // and V2, V2, V3
-	WORD $0x4e21d842 // scvtf V2, V2
-	FMOVQ F2, 3840(R25)
-	FMOVQ 96(R7), F3
-	WORD $0x6f300463 // ushr.4s V3, V3, #16
-	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ F3, 3856(R25)
-	FMOVQ 224(R7), F3
-	WORD $0x6f300463 // ushr.4s V3, V3, #16
-	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ F3, 3872(R25)
-	FMOVQ 352(R7), F3
-	WORD $0x6f300463 // ushr.4s V3, V3, #16
-	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ F3, 3888(R25)
-	FMOVQ 480(R7), F3
-	WORD $0x6f300463 // ushr.4s V3, V3, #16
-	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ F3, 3904(R25)
-	FMOVQ 112(R7), F3
-	WORD $0x6f300463 // ushr.4s V3, V3, #16
-	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ F3, 3920(R25)
-	FMOVQ 240(R7), F3
-	WORD $0x6f300463 // ushr.4s V3, V3, #16
-	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ F3, 3936(R25)
-	FMOVQ 368(R7), F3
-	WORD $0x6f300463 // ushr.4s V3, V3, #16
-	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ F3, 3952(R25)
-	FMOVQ 496(R7), F3
-	WORD $0x6f300463 // ushr.4s V3, V3, #16
-	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ F3, 3968(R25)
-	FMOVQ 128(R7), F3
-	WORD $0x6f300463 // ushr.4s V3, V3, #16
-	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ F3, 3984(R25)
-	FMOVQ 256(R7), F3
-	WORD $0x6f300463 // ushr.4s V3, V3, #16
-	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ F3, 4000(R25)
-	FMOVQ 384(R7), F3
-	WORD $0x6f300463 // ushr.4s V3, V3, #16
-	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ F3, 4016(R25)
-	FMOVQ 512(R7), F3
-	WORD $0x6f300463 // ushr.4s V3, V3, #16
-	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ F3, 4032(R25)
-	FMOVQ 144(R7), F3
-	WORD $0x6f300463 // ushr.4s V3, V3, #16
-	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ F3, 4048(R25)
-	FMOVQ 272(R7), F3
-	WORD $0x6f300463 // ushr.4s V3, V3, #16
-	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ F3, 4064(R25)
-	FMOVQ 400(R7), F3
-	WORD $0x6f300463 // ushr.4s V3, V3, #16
-	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ F3, 4080(R25)
-	FMOVQ 528(R7), F3
-	WORD $0x6f300463 // ushr.4s V3, V3, #16
-	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ F3, 4096(R25)
-	FMOVQ 160(R7), F3
-	WORD $0x6f300463 // ushr.4s V3, V3, #16
-	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ F3, 4112(R25)
-	FMOVQ 288(R7), F3
-	WORD $0x6f300463 // ushr.4s V3, V3, #16
-	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ F3, 4128(R25)
-	FMOVQ 416(R7), F3
-	WORD $0x6f300463 // ushr.4s V3, V3, #16
-	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ F3, 4144(R25)
-	FMOVQ 544(R7), F3
-	WORD $0x6f300463 // ushr.4s V3, V3, #16
-	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ F3, 4160(R25)
-	FMOVQ 176(R7), F3
-	WORD $0x6f300463 // ushr.4s V3, V3, #16
-	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ F3, 4176(R25)
-	FMOVQ 304(R7), F3
-	WORD $0x6f300463 // ushr.4s V3, V3, #16
-	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ F3, 4192(R25)
-	FMOVQ 432(R7), F3
-	WORD $0x6f300463 // ushr.4s V3, V3, #16
-	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ F3, 4208(R25)
-	FMOVQ 560(R7), F3
-	WORD $0x6f300463 // ushr.4s V3, V3, #16
-	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ F3, 4224(R25)
-	FMOVQ 192(R7), F3
-	WORD $0x6f300463 // ushr.4s V3, V3, #16
-	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ F3, 4240(R25)
-	FMOVQ 320(R7), F3
-	WORD $0x6f300463 // ushr.4s V3, V3, #16
-	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ F3, 4256(R25)
-	FMOVQ 448(R7), F3
-	WORD $0x6f300463 // ushr.4s V3, V3, #16
-	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ F3, 4272(R25)
-	FMOVQ 576(R7), F3
-	WORD $0x6f300463 // ushr.4s V3, V3, #16
-	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ F3, 4288(R25)
-	FMOVQ 208(R7), F3
-	WORD $0x6f300463 // ushr.4s V3, V3, #16
-	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ F3, 4304(R25)
-	FMOVQ 336(R7), F3
-	WORD $0x6f300463 // ushr.4s V3, V3, #16
-	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ F3, 4320(R25)
-	FMOVQ 464(R7), F3
-	WORD $0x6f300463 // ushr.4s V3, V3, #16
-	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ F3, 4336(R25)
-	FMOVQ 592(R7), F3
-	WORD $0x6f300463 // ushr.4s V3, V3, #16
-	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ F3, 4352(R25)
-	WORD $0x6e20dc03 // fmul V3, V0, V0
-	FMOVQ F3, 4368(R25)
-	WORD $0x6e24dc03 // fmul V3, V0, V4
-	FMOVQ F3, 4384(R25)
-	WORD $0x6e25dc03 // fmul V3, V0, V5
-	FMOVQ F3, 4400(R25)
-	WORD $0x6e26dc03 // fmul V3, V0, V6
-	FMOVQ F3, 4416(R25)
-	WORD $0x6e24dc83 // fmul V3, V4, V4
-	FMOVQ F3, 4432(R25)
-	WORD $0x6e25dc83 // fmul V3, V4, V5
-	FMOVQ F3, 4448(R25)
-	WORD $0x6e26dc83 // fmul V3, V4, V6
-	FMOVQ F3, 4464(R25)
-	WORD $0x6e25dca3 // fmul V3, V5, V5
-	FMOVQ F3, 4480(R25)
-	WORD $0x6e26dca3 // fmul V3, V5, V6
-	FMOVQ F3, 4496(R25)
-	WORD $0x6e26dcc3 // fmul V3, V6, V6
-	FMOVQ F3, 4512(R25)
-	WORD $0x6e27dce3 // fmul V3, V7, V7
-	FMOVQ F3, 4528(R25)
-	WORD $0x6e28dce3 // fmul V3, V7, V8
-	FMOVQ F3, 4544(R25)
-	WORD $0x6e29dce3 // fmul V3, V7, V9
-	FMOVQ F3, 4560(R25)
-	WORD $0x6e2adce3 // fmul V3, V7, V10
-	FMOVQ F3, 4576(R25)
-	WORD $0x6e28dd03 // fmul V3, V8, V8
-	FMOVQ F3, 4592(R25)
-	WORD $0x6e29dd03 // fmul V3, V8, V9
-	FMOVQ F3, 4608(R25)
-	WORD $0x6e2add03 // fmul V3, V8, V10
-	FMOVQ F3, 4624(R25)
-	WORD $0x6e29dd23 // fmul V3, V9, V9
-	FMOVQ F3, 4640(R25)
-	WORD $0x6e2add23 // fmul V3, V9, V10
-	FMOVQ F3, 4656(R25)
-	WORD $0x6e2add43 // fmul V3, V10, V10
-	FMOVQ F3, 4672(R25)
-	WORD $0x6e2bdd63 // fmul V3, V11, V11
-	FMOVQ F3, 4688(R25)
-	WORD $0x6e2cdd63 // fmul V3, V11, V12
-	FMOVQ F3, 4704(R25)
-	WORD $0x6e2ddd63 // fmul V3, V11, V13
-	FMOVQ F3, 4720(R25)
-	WORD $0x6e2edd63 // fmul V3, V11, V14
-	FMOVQ F3, 4736(R25)
-	WORD $0x6e2cdd83 // fmul V3, V12, V12
-	FMOVQ F3, 4752(R25)
-	WORD $0x6e2ddd83 // fmul V3, V12, V13
-	FMOVQ F3, 4768(R25)
-	WORD $0x6e2edd83 // fmul V3, V12, V14
-	FMOVQ F3, 4784(R25)
-	WORD $0x6e2ddda3 // fmul V3, V13, V13
-	FMOVQ F3, 4800(R25)
-	WORD $0x6e2edda3 // fmul V3, V13, V14
-	FMOVQ F3, 4816(R25)
-	WORD $0x6e2eddc3 // fmul V3, V14, V14
-	FMOVQ F3, 4832(R25)
-	WORD $0x6e2fdde3 // fmul V3, V15, V15
-	FMOVQ F3, 4848(R25)
-	WORD $0x6e30dde3 // fmul V3, V15, V16
-	FMOVQ F3, 4864(R25)
-	WORD $0x6e31dde3 // fmul V3, V15, V17
-	FMOVQ F3, 4880(R25)
-	WORD $0x6e32dde3 // fmul V3, V15, V18
-	FMOVQ F3, 4896(R25)
-	WORD $0x6e30de03 // fmul V3, V16, V16
-	FMOVQ F3, 4912(R25)
-	WORD $0x6e31de03 // fmul V3, V16, V17
-	FMOVQ F3, 4928(R25)
-	WORD $0x6e32de03 // fmul V3, V16, V18
-	FMOVQ F3, 4944(R25)
-	WORD $0x6e31de23 // fmul V3, V17, V17
-	FMOVQ F3, 4960(R25)
-	WORD $0x6e32de23 // fmul V3, V17, V18
-	FMOVQ F3, 4976(R25)
-	WORD $0x6e32de43 // fmul V3, V18, V18
-	FMOVQ F3, 4992(R25)
-	WORD $0x6e33de63 // fmul V3, V19, V19
-	FMOVQ F3, 5008(R25)
-	WORD $0x6e34de63 // fmul V3, V19, V20
-	FMOVQ F3, 5024(R25)
-	WORD $0x6e35de63 // fmul V3, V19, V21
-	FMOVQ F3, 5040(R25)
-	WORD $0x6e36de63 // fmul V3, V19, V22
-	FMOVQ F3, 5056(R25)
-	WORD $0x6e34de83 // fmul V3, V20, V20
-	FMOVQ F3, 5072(R25)
-	WORD $0x6e35de83 // fmul V3, V20, V21
-	FMOVQ F3, 5088(R25)
-	WORD $0x6e36de83 // fmul V3, V20, V22
-	FMOVQ F3, 5104(R25)
-	WORD $0x6e35dea3 // fmul V3, V21, V21
-	FMOVQ F3, 5120(R25)
-	WORD $0x6e36dea3 // fmul V3, V21, V22
-	FMOVQ F3, 5136(R25)
-	WORD $0x6e36dec3 // fmul V3, V22, V22
-	FMOVQ F3, 5152(R25)
-	WORD $0x6e37dee3 // fmul V3, V23, V23
-	FMOVQ F3, 5168(R25)
-	WORD $0x6e38dee3 // fmul V3, V23, V24
-	FMOVQ F3, 5184(R25)
-	WORD $0x6e39dee3 // fmul V3, V23, V25
-	FMOVQ F3, 5200(R25)
-	WORD $0x6e3adee3 // fmul V3, V23, V26
-	FMOVQ F3, 5216(R25)
-	WORD $0x6e38df03 // fmul V3, V24, V24
-	FMOVQ F3, 5232(R25)
-	WORD $0x6e39df03 // fmul V3, V24, V25
-	FMOVQ F3, 5248(R25)
-	WORD $0x6e3adf03 // fmul V3, V24, V26
-	FMOVQ F3, 5264(R25)
-	WORD $0x6e39df23 // fmul V3, V25, V25
-	FMOVQ F3, 5280(R25)
-	WORD $0x6e3adf23 // fmul V3, V25, V26
-	FMOVQ F3, 5296(R25)
-	WORD $0x6e3adf43 // fmul V3, V26, V26
-	FMOVQ F3, 5312(R25)
-	WORD $0x6e3bdf63 // fmul V3, V27, V27
-	FMOVQ F3, 5328(R25)
-	WORD $0x6e3cdf63 // fmul V3, V27, V28
-	FMOVQ F3, 5344(R25)
-	WORD $0x6e3ddf63 // fmul V3, V27, V29
-	FMOVQ F3, 5360(R25)
-	WORD $0x6e3edf63 // fmul V3, V27, V30
-	FMOVQ F3, 5376(R25)
-	WORD $0x6e3cdf83 // fmul V3, V28, V28
-	FMOVQ F3, 5392(R25)
-	WORD $0x6e3ddf83 // fmul V3, V28, V29
-	FMOVQ F3, 5408(R25)
-	WORD $0x6e3edf83 // fmul V3, V28, V30
-	FMOVQ F3, 5424(R25)
-	WORD $0x6e3ddfa3 // fmul V3, V29, V29
-	FMOVQ F3, 5440(R25)
-	WORD $0x6e3edfa3 // fmul V3, V29, V30
-	FMOVQ F3, 5456(R25)
-	WORD $0x6e3edfc3 // fmul V3, V30, V30
-	FMOVQ F3, 5472(R25)
-	WORD $0x6e3fdfe3 // fmul V3, V31, V31
-	FMOVQ F3, 5488(R25)
-	WORD $0x6e21dfe3 // fmul V3, V31, V1
-	FMOVQ F3, 5504(R25)
-	FMOVQ 3824(R25), F3
-	WORD $0x6e23dffe // fmul V30, V31, V3
-	FMOVQ F30, 5520(R25)
-	WORD $0x6e22dffe // fmul V30, V31, V2
-	FMOVQ F30, 5536(R25)
-	WORD $0x6e21dc3e // fmul V30, V1, V1
-	FMOVQ F30, 5552(R25)
-	WORD $0x6e23dc3e // fmul V30, V1, V3
-	FMOVQ F30, 5568(R25)
-	WORD $0x6e22dc3e // fmul V30, V1, V2
-	FMOVQ F30, 5584(R25)
-	WORD $0x6e23dc7e // fmul V30, V3, V3
-	FMOVQ F30, 5600(R25)
-	WORD $0x6e22dc7e // fmul V30, V3, V2
-	FMOVQ F30, 5616(R25)
-	WORD $0x6e22dc5e // fmul V30, V2, V2
-	FMOVQ F30, 5632(R25)
-	FMOVQ 3856(R25), F30
-	WORD $0x6e3edfc2 // fmul V2, V30, V30
-	FMOVQ F2, 5648(R25)
-	FMOVQ 3872(R25), F2
-	WORD $0x6e22dfc3 // fmul V3, V30, V2
-	FMOVQ F3, 5664(R25)
-	FMOVQ 3888(R25), F3
-	WORD $0x6e23dfc1 // fmul V1, V30, V3
-	FMOVQ F1, 5680(R25)
-	FMOVQ 3904(R25), F1
-	WORD $0x6e21dfdf // fmul V31, V30, V1
-	FMOVQ F31, 5696(R25)
-	WORD $0x6e22dc5f // fmul V31, V2, V2
-	FMOVQ F31, 5712(R25)
-	WORD $0x6e23dc5f // fmul V31, V2, V3
-	FMOVQ F31, 5728(R25)
-	WORD $0x6e21dc5f // fmul V31, V2, V1
-	FMOVQ F31, 5744(R25)
-	WORD $0x6e23dc7f // fmul V31, V3, V3
-	FMOVQ F31, 5760(R25)
-	WORD $0x6e21dc7f // fmul V31, V3, V1
-	FMOVQ F31, 5776(R25)
-	WORD $0x6e21dc3f // fmul V31, V1, V1
-	FMOVQ F31, 5792(R25)
-	FMOVQ 3920(R25), F31
-	WORD $0x6e3fdfe1 // fmul V1, V31, V31
-	FMOVQ F1, 5808(R25)
-	FMOVQ 3936(R25), F1
-	WORD $0x6e21dfe3 // fmul V3, V31, V1
-	FMOVQ F3, 5824(R25)
-	FMOVQ 3952(R25), F3
-	WORD $0x6e23dfe2 // fmul V2, V31, V3
-	FMOVQ F2, 5840(R25)
-	FMOVQ 3968(R25), F2
-	WORD $0x6e22dffe // fmul V30, V31, V2
-	FMOVQ F30, 5856(R25)
-	WORD $0x6e21dc3e // fmul V30, V1, V1
-	FMOVQ F30, 5872(R25)
-	WORD $0x6e23dc3e // fmul V30, V1, V3
-	FMOVQ F30, 5888(R25)
-	WORD $0x6e22dc3e // fmul V30, V1, V2
-	FMOVQ F30, 5904(R25)
-	WORD $0x6e23dc7e // fmul V30, V3, V3
-	FMOVQ F30, 5920(R25)
-	WORD $0x6e22dc7e // fmul V30, V3, V2
-	FMOVQ F30, 5936(R25)
-	WORD $0x6e22dc5e // fmul V30, V2, V2
-	FMOVQ F30, 5952(R25)
-	FMOVQ 3984(R25), F30
-	WORD $0x6e3edfc2 // fmul V2, V30, V30
-	FMOVQ F2, 5968(R25)
-	FMOVQ 4000(R25), F2
-	WORD $0x6e22dfc3 // fmul V3, V30, V2
-	FMOVQ F3, 5984(R25)
-	FMOVQ 4016(R25), F3
-	WORD $0x6e23dfc1 // fmul V1, V30, V3
-	FMOVQ F1, 6000(R25)
-	FMOVQ 4032(R25), F1
-	WORD $0x6e21dfdf // fmul V31, V30, V1
-	FMOVQ F31, 6016(R25)
-	WORD $0x6e22dc5f // fmul V31, V2, V2
-	FMOVQ F31, 6032(R25)
-	WORD $0x6e23dc5f // fmul V31, V2, V3
-	FMOVQ F31, 6048(R25)
-	WORD $0x6e21dc5f // fmul V31, V2, V1
-	FMOVQ F31, 6064(R25)
-	WORD $0x6e23dc7f // fmul V31, V3, V3
-	FMOVQ F31, 6080(R25)
-	WORD $0x6e21dc7f // fmul V31, V3, V1
-	FMOVQ F31, 6096(R25)
-	WORD $0x6e21dc3f // fmul V31, V1, V1
-	FMOVQ F31, 6112(R25)
-	FMOVQ 4048(R25), F31
-	WORD $0x6e3fdfe1 // fmul V1, V31, V31
-	FMOVQ F1, 6128(R25)
-	FMOVQ 4064(R25), F1
-	WORD $0x6e21dfe3 // fmul V3, V31, V1
-	FMOVQ F3, 6144(R25)
-	FMOVQ 4080(R25), F3
-	WORD $0x6e23dfe2 // fmul V2, V31, V3
-	FMOVQ F2, 6160(R25)
-	FMOVQ 4096(R25), F2
-	WORD $0x6e22dffe // fmul V30, V31, V2
-	FMOVQ F30, 6176(R25)
-	WORD $0x6e21dc3e // fmul V30, V1, V1
-	FMOVQ F30, 6192(R25)
-	WORD $0x6e23dc3e // fmul V30, V1, V3
-	FMOVQ F30, 6208(R25)
-	WORD $0x6e22dc3e // fmul V30, V1, V2
-	FMOVQ F30, 6224(R25)
-	WORD $0x6e23dc7e // fmul V30, V3, V3
-	FMOVQ F30, 6240(R25)
-	WORD $0x6e22dc7e // fmul V30, V3, V2
-	FMOVQ F30, 6256(R25)
-	WORD $0x6e22dc5e // fmul V30, V2, V2
-	FMOVQ F30, 6272(R25)
-	FMOVQ 4112(R25), F30
-	WORD $0x6e3edfc2 // fmul V2, V30, V30
-	FMOVQ F2, 6288(R25)
-	FMOVQ 4128(R25), F2
-	WORD $0x6e22dfc3 // fmul V3, V30, V2
-	FMOVQ F3, 6304(R25)
-	FMOVQ 4144(R25), F3
-	WORD $0x6e23dfc1 // fmul V1, V30, V3
-	FMOVQ F1, 6320(R25)
-	FMOVQ 4160(R25), F1
-	WORD $0x6e21dfdf // fmul V31, V30, V1
-	FMOVQ F31, 6336(R25)
-	WORD $0x6e22dc5f // fmul V31, V2, V2
-	FMOVQ F31, 6352(R25)
-	WORD $0x6e23dc5f // fmul V31, V2, V3
-	FMOVQ F31, 6368(R25)
-	WORD $0x6e21dc5f // fmul V31, V2, V1
-	FMOVQ F31, 6384(R25)
-	WORD $0x6e23dc7f // fmul V31, V3, V3
-	FMOVQ F31, 6400(R25)
-	WORD $0x6e21dc7f // fmul V31, V3, V1
-	FMOVQ F31, 6416(R25)
-	WORD $0x6e21dc3f // fmul V31, V1, V1
-	FMOVQ F31, 6432(R25)
-	FMOVQ 4176(R25), F31
-	WORD $0x6e3fdfe1 // fmul V1, V31, V31
-	FMOVQ F1, 6448(R25)
-	FMOVQ 4192(R25), F1
-	WORD $0x6e21dfe3 // fmul V3, V31, V1
-	FMOVQ F3, 6464(R25)
-	FMOVQ 4208(R25), F3
-	WORD $0x6e23dfe2 // fmul V2, V31, V3
-	FMOVQ F2, 6480(R25)
-	FMOVQ 4224(R25), F2
-	WORD $0x6e22dffe // fmul V30, V31, V2
-	FMOVQ F30, 6496(R25)
-	WORD $0x6e21dc3e // fmul V30, V1, V1
-	FMOVQ F30, 6512(R25)
-	WORD $0x6e23dc3e // fmul V30, V1, V3
-	FMOVQ F30, 6528(R25)
-	WORD $0x6e22dc3e // fmul V30, V1, V2
-	FMOVQ F30, 6544(R25)
-	WORD $0x6e23dc7e // fmul V30, V3, V3
-	FMOVQ F30, 6560(R25)
-	WORD $0x6e22dc7e // fmul V30, V3, V2
-	FMOVQ F30, 6576(R25)
-	WORD $0x6e22dc5e // fmul V30, V2, V2
-	FMOVQ F30, 6592(R25)
-	FMOVQ 4240(R25), F30
-	WORD $0x6e3edfc2 // fmul V2, V30, V30
-	FMOVQ F2, 6608(R25)
-	FMOVQ 4256(R25), F2
-	WORD $0x6e22dfc3 // fmul V3, V30, V2
-	FMOVQ F3, 6624(R25)
-	FMOVQ 4272(R25), F3
-	WORD $0x6e23dfc1 // fmul V1, V30, V3
-	FMOVQ F1, 6640(R25)
-	FMOVQ 4288(R25), F1
-	WORD $0x6e21dfdf // fmul V31, V30, V1
-	FMOVQ F31, 6656(R25)
-	WORD $0x6e22dc5f // fmul V31, V2, V2
-	FMOVQ F31, 6672(R25)
-	WORD $0x6e23dc5f // fmul V31, V2, V3
-	FMOVQ F31, 6688(R25)
-	WORD $0x6e21dc5f // fmul V31, V2, V1
-	FMOVQ F31, 6704(R25)
-	WORD $0x6e23dc7f // fmul V31, V3, V3
-	FMOVQ F31, 6720(R25)
-	WORD $0x6e21dc7f // fmul V31, V3, V1
-	FMOVQ F31, 6736(R25)
-	WORD $0x6e21dc3f // fmul V31, V1, V1
-	FMOVQ F31, 6752(R25)
-	FMOVQ 4304(R25), F31
-	WORD $0x6e3fdfe1 // fmul V1, V31, V31
-	FMOVQ F1, 6768(R25)
-	FMOVQ 4320(R25), F1
-	WORD $0x6e21dfe3 // fmul V3, V31, V1
-	FMOVQ F3, 6784(R25)
-	FMOVQ 4336(R25), F3
-	WORD $0x6e23dfe2 // fmul V2, V31, V3
-	FMOVQ F2, 6800(R25)
-	FMOVQ 4352(R25), F2
-	WORD $0x6e22dffe // fmul V30, V31, V2
-	FMOVQ F30, 6816(R25)
-	WORD $0x6e21dc3e // fmul V30, V1, V1
-	FMOVQ F30, 6832(R25)
-	WORD $0x6e23dc3e // fmul V30, V1, V3
-	FMOVQ F30, 6848(R25)
-	WORD $0x6e22dc3e // fmul V30, V1, V2
-	FMOVQ F30, 6864(R25)
-	WORD $0x6e23dc7e // fmul V30, V3, V3
-	FMOVQ F30, 6880(R25)
-	WORD $0x6e22dc7e // fmul V30, V3, V2
-	FMOVQ F30, 6896(R25)
-	WORD $0x6e22dc5e // fmul V30, V2, V2
-	FMOVQ F30, 6912(R25)
-	FMOVQ F0, 0(R25)
-	FMOVQ F4, 16(R25)
-	FMOVQ F5, 32(R25)
-	FMOVQ F6, 48(R25)
-	FMOVQ 4368(R25), F6
-	FMOVQ F6, 64(R25)
-	FMOVQ 4384(R25), F6
-	FMOVQ F6, 80(R25)
-	FMOVQ 4400(R25), F6
-	FMOVQ F6, 96(R25)
-	FMOVQ 4416(R25), F6
-	FMOVQ F6, 112(R25)
-	FMOVQ 4432(R25), F6
-	FMOVQ F6, 128(R25)
-	FMOVQ 4448(R25), F6
-	FMOVQ F6, 144(R25)
-	FMOVQ 4464(R25), F6
-	FMOVQ F6, 160(R25)
-	FMOVQ 4480(R25), F6
-	FMOVQ F6, 176(R25)
-	FMOVQ 4496(R25), F6
-	FMOVQ F6, 192(R25)
-	FMOVQ 4512(R25), F6
-	FMOVQ F6, 208(R25)
-	FMOVQ F7, 224(R25)
-	FMOVQ F8, 240(R25)
-	FMOVQ F9, 256(R25)
-	FMOVQ F10, 272(R25)
-	FMOVQ 4528(R25), F6
-	FMOVQ F6, 288(R25)
-	FMOVQ 4544(R25), F6
-	FMOVQ F6, 304(R25)
-	FMOVQ 4560(R25), F6
-	FMOVQ F6, 320(R25)
-	FMOVQ 4576(R25), F6
-	FMOVQ F6, 336(R25)
-	FMOVQ 4592(R25), F6
-	FMOVQ F6, 352(R25)
-	FMOVQ 4608(R25), F6
-	FMOVQ F6, 368(R25)
-	FMOVQ 4624(R25), F6
-	FMOVQ F6, 384(R25)
-	FMOVQ 4640(R25), F6
-	FMOVQ F6, 400(R25)
-	FMOVQ 4656(R25), F6
-	FMOVQ F6, 416(R25)
-	FMOVQ 4672(R25), F6
-	FMOVQ F6, 432(R25)
-	FMOVQ F11, 448(R25)
-	FMOVQ F12, 464(R25)
-	FMOVQ F13, 480(R25)
-	FMOVQ F14, 496(R25)
-	FMOVQ 4688(R25), F14
-	FMOVQ F14, 512(R25)
-	FMOVQ 4704(R25), F14
-	FMOVQ F14, 528(R25)
-	FMOVQ 4720(R25), F14
-	FMOVQ F14, 544(R25)
-	FMOVQ 4736(R25), F14
-	FMOVQ F14, 560(R25)
-	FMOVQ 4752(R25), F14
-	FMOVQ F14, 576(R25)
-	FMOVQ 4768(R25), F14
-	FMOVQ F14, 592(R25)
-	FMOVQ 4784(R25), F14
-	FMOVQ F14, 608(R25)
-	FMOVQ 4800(R25), F14
-	FMOVQ F14, 624(R25)
-	FMOVQ 4816(R25), F14
-	FMOVQ F14, 640(R25)
-	FMOVQ 4832(R25), F14
-	FMOVQ F14, 656(R25)
-	FMOVQ F15, 672(R25)
-	FMOVQ F16, 688(R25)
-	FMOVQ F17, 704(R25)
-	FMOVQ F18, 720(R25)
-	FMOVQ 4848(R25), F14
-	FMOVQ F14, 736(R25)
-	FMOVQ 4864(R25), F14
-	FMOVQ F14, 752(R25)
-	FMOVQ 4880(R25), F14
-	FMOVQ F14, 768(R25)
-	FMOVQ 4896(R25), F14
-	FMOVQ F14, 784(R25)
-	FMOVQ 4912(R25), F14
-	FMOVQ F14, 800(R25)
-	FMOVQ 4928(R25), F14
-	FMOVQ F14, 816(R25)
-	FMOVQ 4944(R25), F14
-	FMOVQ F14, 832(R25)
-	FMOVQ 4960(R25), F14
-	FMOVQ F14, 848(R25)
-	FMOVQ 4976(R25), F14
-	FMOVQ F14, 864(R25)
-	FMOVQ 4992(R25), F14
-	FMOVQ F14, 880(R25)
-	FMOVQ F19, 896(R25)
-	FMOVQ F20, 912(R25)
-	FMOVQ F21, 928(R25)
-	FMOVQ F22, 944(R25)
-	FMOVQ 5008(R25), F22
-	FMOVQ F22, 960(R25)
-	FMOVQ 5024(R25), F22
-	FMOVQ F22, 976(R25)
-	FMOVQ 5040(R25), F22
-	FMOVQ F22, 992(R25)
-	FMOVQ 5056(R25), F22
-	FMOVQ F22, 1008(R25)
-	FMOVQ 5072(R25), F22
-	FMOVQ F22, 1024(R25)
-	FMOVQ 5088(R25), F22
-	FMOVQ F22, 1040(R25)
-	FMOVQ 5104(R25), F22
-	FMOVQ F22, 1056(R25)
-	FMOVQ 5120(R25), F22
-	FMOVQ F22, 1072(R25)
-	FMOVQ 5136(R25), F22
-	FMOVQ F22, 1088(R25)
-	FMOVQ 5152(R25), F22
-	FMOVQ F22, 1104(R25)
-	FMOVQ F23, 1120(R25)
-	FMOVQ F24, 1136(R25)
-	FMOVQ F25, 1152(R25)
-	FMOVQ F26, 1168(R25)
-	FMOVQ 5168(R25), F22
-	FMOVQ F22, 1184(R25)
-	FMOVQ 5184(R25), F22
-	FMOVQ F22, 1200(R25)
-	FMOVQ 5200(R25), F22
-	FMOVQ F22, 1216(R25)
-	FMOVQ 5216(R25), F22
-	FMOVQ F22, 1232(R25)
-	FMOVQ 5232(R25), F22
-	FMOVQ F22, 1248(R25)
-	FMOVQ 5248(R25), F22
-	FMOVQ F22, 1264(R25)
-	FMOVQ 5264(R25), F22
-	FMOVQ F22, 1280(R25)
-	FMOVQ 5280(R25), F22
-	FMOVQ F22, 1296(R25)
-	FMOVQ 5296(R25), F22
-	FMOVQ F22, 1312(R25)
-	FMOVQ 5312(R25), F22
-	FMOVQ F22, 1328(R25)
-	FMOVQ F27, 1344(R25)
-	FMOVQ F28, 1360(R25)
-	FMOVQ F29, 1376(R25)
-	FMOVQ 3776(R25), F29
-	FMOVQ F29, 1392(R25)
-	FMOVQ 5328(R25), F29
-	FMOVQ F29, 1408(R25)
-	FMOVQ 5344(R25), F29
-	FMOVQ F29, 1424(R25)
-	FMOVQ 5360(R25), F29
-	FMOVQ F29, 1440(R25)
-	FMOVQ 5376(R25), F29
-	FMOVQ F29, 1456(R25)
-	FMOVQ 5392(R25), F29
-	FMOVQ F29, 1472(R25)
-	FMOVQ 5408(R25), F29
-	FMOVQ F29, 1488(R25)
-	FMOVQ 5424(R25), F29
-	FMOVQ F29, 1504(R25)
-	FMOVQ 5440(R25), F29
-	FMOVQ F29, 1520(R25)
-	FMOVQ 5456(R25), F29
-	FMOVQ F29, 1536(R25)
-	FMOVQ 5472(R25), F29
-	FMOVQ F29, 1552(R25)
-	FMOVQ 3792(R25), F29
-	FMOVQ F29, 1568(R25)
-	FMOVQ 3808(R25), F28
-	FMOVQ F28, 1584(R25)
-	FMOVQ 3824(R25), F28
-	FMOVQ F28, 1600(R25)
-	FMOVQ 3840(R25), F28
-	FMOVQ F28, 1616(R25)
-	FMOVQ 5488(R25), F28
-	FMOVQ F28, 1632(R25)
-	FMOVQ 5504(R25), F28
-	FMOVQ F28, 1648(R25)
-	FMOVQ 5520(R25), F28
-	FMOVQ F28, 1664(R25)
-	FMOVQ 5536(R25), F28
-	FMOVQ F28, 1680(R25)
-	FMOVQ 5552(R25), F28
-	FMOVQ F28, 1696(R25)
-	FMOVQ 5568(R25), F28
-	FMOVQ F28, 1712(R25)
-	FMOVQ 5584(R25), F28
-	FMOVQ F28, 1728(R25)
-	FMOVQ 5600(R25), F28
-	FMOVQ F28, 1744(R25)
-	FMOVQ 5616(R25), F28
-	FMOVQ F28, 1760(R25)
-	FMOVQ 5632(R25), F28
-	FMOVQ F28, 1776(R25)
-	FMOVQ 3856(R25), F28
-	FMOVQ F28, 1792(R25)
-	FMOVQ 3872(R25), F28
-	FMOVQ F28, 1808(R25)
-	FMOVQ 3888(R25), F28
-	FMOVQ F28, 1824(R25)
-	FMOVQ 3904(R25), F28
-	FMOVQ F28, 1840(R25)
-	FMOVQ 5648(R25), F28
-	FMOVQ F28, 1856(R25)
-	FMOVQ 5664(R25), F28
-	FMOVQ F28, 1872(R25)
-	FMOVQ 5680(R25), F28
-	FMOVQ F28, 1888(R25)
-	FMOVQ 5696(R25), F28
-	FMOVQ F28, 1904(R25)
-	FMOVQ 5712(R25), F28
-	FMOVQ F28, 1920(R25)
-	FMOVQ 5728(R25), F28
-	FMOVQ F28, 1936(R25)
-	FMOVQ 5744(R25), F28
-	FMOVQ F28, 1952(R25)
-	FMOVQ 5760(R25), F28
-	FMOVQ F28, 1968(R25)
-	FMOVQ 5776(R25), F28
-	FMOVQ F28, 1984(R25)
-	FMOVQ 5792(R25), F28
-	FMOVQ F28, 2000(R25)
-	FMOVQ 3920(R25), F28
-	FMOVQ F28, 2016(R25)
-	FMOVQ 3936(R25), F28
-	FMOVQ F28, 2032(R25)
-	FMOVQ 3952(R25), F28
-	FMOVQ F28, 2048(R25)
-	FMOVQ 3968(R25), F28
-	FMOVQ F28, 2064(R25)
-	FMOVQ 5808(R25), F28
-	FMOVQ F28, 2080(R25)
-	FMOVQ 5824(R25), F28
-	FMOVQ F28, 2096(R25)
-	FMOVQ 5840(R25), F28
-	FMOVQ F28, 2112(R25)
-	FMOVQ 5856(R25), F28
-	FMOVQ F28, 2128(R25)
-	FMOVQ 5872(R25), F28
-	FMOVQ F28, 2144(R25)
-	FMOVQ 5888(R25), F28
-	FMOVQ F28, 2160(R25)
-	FMOVQ 5904(R25), F28
-	FMOVQ F28, 2176(R25)
-	FMOVQ 5920(R25), F28
-	FMOVQ F28, 2192(R25)
-	FMOVQ 5936(R25), F28
-	FMOVQ F28, 2208(R25)
-	FMOVQ 5952(R25), F28
-	FMOVQ F28, 2224(R25)
-	FMOVQ 3984(R25), F28
-	FMOVQ F28, 2240(R25)
-	FMOVQ 4000(R25), F28
-	FMOVQ F28, 2256(R25)
-	FMOVQ 4016(R25), F28
-	FMOVQ F28, 2272(R25)
-	FMOVQ 4032(R25), F28
-	FMOVQ F28, 2288(R25)
-	FMOVQ 5968(R25), F28
-	FMOVQ F28, 2304(R25)
-	FMOVQ 5984(R25), F28
-	FMOVQ F28, 2320(R25)
-	FMOVQ 6000(R25), F28
-	FMOVQ F28, 2336(R25)
-	FMOVQ 6016(R25), F28
-	FMOVQ F28, 2352(R25)
-	FMOVQ 6032(R25), F28
-	FMOVQ F28, 2368(R25)
-	FMOVQ 6048(R25), F28
-	FMOVQ F28, 2384(R25)
-	FMOVQ 6064(R25), F28
-	FMOVQ F28, 2400(R25)
-	FMOVQ 6080(R25), F28
-	FMOVQ F28, 2416(R25)
-	FMOVQ 6096(R25), F28
-	FMOVQ F28, 2432(R25)
-	FMOVQ 6112(R25), F28
-	FMOVQ F28, 2448(R25)
-	FMOVQ 4048(R25), F28
-	FMOVQ F28, 2464(R25)
-	FMOVQ 4064(R25), F28
-	FMOVQ F28, 2480(R25)
-	FMOVQ 4080(R25), F28
-	FMOVQ F28, 2496(R25)
-	FMOVQ 4096(R25), F28
-	FMOVQ F28, 2512(R25)
-	FMOVQ 6128(R25), F28
-	FMOVQ F28, 2528(R25)
-	FMOVQ 6144(R25), F28
-	FMOVQ F28, 2544(R25)
-	FMOVQ 6160(R25), F28
-	FMOVQ F28, 2560(R25)
-	FMOVQ 6176(R25), F28
-	FMOVQ F28, 2576(R25)
-	FMOVQ 6192(R25), F28
-	FMOVQ F28, 2592(R25)
-	FMOVQ 6208(R25), F28
-	FMOVQ F28, 2608(R25)
-	FMOVQ 6224(R25), F28
-	FMOVQ F28, 2624(R25)
-	FMOVQ 6240(R25), F28
-	FMOVQ F28, 2640(R25)
-	FMOVQ 6256(R25), F28
-	FMOVQ F28, 2656(R25)
-	FMOVQ 6272(R25), F28
-	FMOVQ F28, 2672(R25)
-	FMOVQ 4112(R25), F28
-	FMOVQ F28, 2688(R25)
-	FMOVQ 4128(R25), F28
-	FMOVQ F28, 2704(R25)
-	FMOVQ 4144(R25), F28
-	FMOVQ F28, 2720(R25)
-	FMOVQ 4160(R25), F28
-	FMOVQ F28, 2736(R25)
-	FMOVQ 6288(R25), F28
-	FMOVQ F28, 2752(R25)
-	FMOVQ 6304(R25), F28
-	FMOVQ F28, 2768(R25)
-	FMOVQ 6320(R25), F28
-	FMOVQ F28, 2784(R25)
-	FMOVQ 6336(R25), F28
-	FMOVQ F28, 2800(R25)
-	FMOVQ 6352(R25), F28
-	FMOVQ F28, 2816(R25)
-	FMOVQ 6368(R25), F28
-	FMOVQ F28, 2832(R25)
-	FMOVQ 6384(R25), F28
-	FMOVQ F28, 2848(R25)
-	FMOVQ 6400(R25), F28
-	FMOVQ F28, 2864(R25)
-	FMOVQ 6416(R25), F28
-	FMOVQ F28, 2880(R25)
-	FMOVQ 6432(R25), F28
-	FMOVQ F28, 2896(R25)
-	FMOVQ 4176(R25), F28
-	FMOVQ F28, 2912(R25)
-	FMOVQ 4192(R25), F28
-	FMOVQ F28, 2928(R25)
-	FMOVQ 4208(R25), F28
-	FMOVQ F28, 2944(R25)
-	FMOVQ 4224(R25), F28
-	FMOVQ F28, 2960(R25)
-	FMOVQ 6448(R25), F28
-	FMOVQ F28, 2976(R25)
-	FMOVQ 6464(R25), F28
-	FMOVQ F28, 2992(R25)
-	FMOVQ 6480(R25), F28
-	FMOVQ F28, 3008(R25)
-	FMOVQ 6496(R25), F28
-	FMOVQ F28, 3024(R25)
-	FMOVQ 6512(R25), F28
-	FMOVQ F28, 3040(R25)
-	FMOVQ 6528(R25), F28
-	FMOVQ F28, 3056(R25)
-	FMOVQ 6544(R25), F28
-	FMOVQ F28, 3072(R25)
-	FMOVQ 6560(R25), F28
-	FMOVQ F28, 3088(R25)
-	FMOVQ 6576(R25), F28
-	FMOVQ F28, 3104(R25)
-	FMOVQ 6592(R25), F28
-	FMOVQ F28, 3120(R25)
-	FMOVQ 4240(R25), F28
-	FMOVQ F28, 3136(R25)
-	FMOVQ 4256(R25), F28
-	FMOVQ F28, 3152(R25)
-	FMOVQ 4272(R25), F28
-	FMOVQ F28, 3168(R25)
-	FMOVQ 4288(R25), F28
-	FMOVQ F28, 3184(R25)
-	FMOVQ 6608(R25), F28
-	FMOVQ F28, 3200(R25)
-	FMOVQ 6624(R25), F28
-	FMOVQ F28, 3216(R25)
-	FMOVQ 6640(R25), F28
-	FMOVQ F28, 3232(R25)
-	FMOVQ 6656(R25), F28
-	FMOVQ F28, 3248(R25)
-	FMOVQ 6672(R25), F28
-	FMOVQ F28, 3264(R25)
-	FMOVQ 6688(R25), F28
-	FMOVQ F28, 3280(R25)
-	FMOVQ 6704(R25), F28
-	FMOVQ F28, 3296(R25)
-	FMOVQ 6720(R25), F28
-	FMOVQ F28, 3312(R25)
-	FMOVQ 6736(R25), F28
-	FMOVQ F28, 3328(R25)
-	FMOVQ 6752(R25), F28
-	FMOVQ F28, 3344(R25)
-	FMOVQ F31, 3360(R25)
-	FMOVQ F1, 3376(R25)
-	FMOVQ F3, 3392(R25)
-	FMOVQ F2, 3408(R25)
-	FMOVQ 6768(R25), F28
-	FMOVQ F28, 3424(R25)
-	FMOVQ 6784(R25), F28
-	FMOVQ F28, 3440(R25)
-	FMOVQ 6800(R25), F28
-	FMOVQ F28, 3456(R25)
-	FMOVQ 6816(R25), F28
-	FMOVQ F28, 3472(R25)
-	FMOVQ 6832(R25), F28
-	FMOVQ F28, 3488(R25)
-	FMOVQ 6848(R25), F28
-	FMOVQ F28, 3504(R25)
-	FMOVQ 6864(R25), F28
-	FMOVQ F28, 3520(R25)
-	FMOVQ 6880(R25), F28
-	FMOVQ F28, 3536(R25)
-	FMOVQ 6896(R25), F28
-	FMOVQ F28, 3552(R25)
-	FMOVQ F30, 3568(R25)
-	WORD $0x4e27d400 // fadd V0, V0, V7
-	WORD $0x4e28d484 // fadd V4, V4, V8
-	WORD $0x4e29d4a5 // fadd V5, V5, V9
-	FMOVQ 3616(R25), F7
-	WORD $0x4e2ad4e7 // fadd V7, V7, V10
-	FMOVQ 4368(R25), F8
-	FMOVQ 4528(R25), F9
-	WORD $0x4e29d508 // fadd V8, V8, V9
-	FMOVQ 4384(R25), F9
-	FMOVQ 4544(R25), F10
-	WORD $0x4e2ad529 // fadd V9, V9, V10
-	FMOVQ 4400(R25), F10
-	FMOVQ 4560(R25), F30
-	WORD $0x4e3ed54a // fadd V10, V10, V30
-	FMOVQ 4416(R25), F30
-	FMOVQ 4576(R25), F28
-	WORD $0x4e3cd7dc // fadd V28, V30, V28
-	FMOVQ 4432(R25), F30
-	FMOVQ 4592(R25), F2
-	WORD $0x4e22d7c2 // fadd V2, V30, V2
-	FMOVQ 4448(R25), F30
-	FMOVQ 4608(R25), F3
-	WORD $0x4e23d7c3 // fadd V3, V30, V3
-	FMOVQ 4464(R25), F30
-	FMOVQ 4624(R25), F1
-	WORD $0x4e21d7c1 // fadd V1, V30, V1
-	FMOVQ 4480(R25), F30
-	FMOVQ 4640(R25), F31
-	WORD $0x4e3fd7de // fadd V30, V30, V31
-	FMOVQ 4496(R25), F31
-	FMOVQ 4656(R25), F27
-	WORD $0x4e3bd7fb // fadd V27, V31, V27
-	FMOVQ 4512(R25), F31
-	WORD $0x4e26d7e6 // fadd V6, V31, V6
-	WORD $0x4e2fd56b // fadd V11, V11, V15
-	WORD $0x4e30d58c // fadd V12, V12, V16
-	WORD $0x4e31d5ad // fadd V13, V13, V17
-	FMOVQ 3632(R25), F15
-	WORD $0x4e32d5ef // fadd V15, V15, V18
-	FMOVQ 4688(R25), F16
-	FMOVQ 4848(R25), F17
-	WORD $0x4e31d610 // fadd V16, V16, V17
-	FMOVQ 4704(R25), F17
-	FMOVQ 4864(R25), F18
-	WORD $0x4e32d631 // fadd V17, V17, V18
-	FMOVQ 4720(R25), F18
-	FMOVQ 4880(R25), F31
-	WORD $0x4e3fd652 // fadd V18, V18, V31
-	FMOVQ 4736(R25), F31
-	FMOVQ 4896(R25), F29
-	WORD $0x4e3dd7fd // fadd V29, V31, V29
-	FMOVQ 4752(R25), F31
-	FMOVQ 4912(R25), F22
-	WORD $0x4e36d7f6 // fadd V22, V31, V22
-	FMOVQ 4768(R25), F31
-	FMOVQ 4928(R25), F26
-	WORD $0x4e3ad7fa // fadd V26, V31, V26
-	FMOVQ 4784(R25), F31
-	FMOVQ 4944(R25), F21
-	WORD $0x4e35d7f5 // fadd V21, V31, V21
-	FMOVQ 4800(R25), F31
-	FMOVQ 4960(R25), F25
-	WORD $0x4e39d7f9 // fadd V25, V31, V25
-	FMOVQ 4816(R25), F31
-	FMOVQ 4976(R25), F20
-	WORD $0x4e34d7f4 // fadd V20, V31, V20
-	FMOVQ 4832(R25), F31
-	WORD $0x4e2ed7ee // fadd V14, V31, V14
-	WORD $0x4e2bd400 // fadd V0, V0, V11
-	WORD $0x4e2cd484 // fadd V4, V4, V12
-	WORD $0x4e2dd4a5 // fadd V5, V5, V13
-	WORD $0x4e2fd4e7 // fadd V7, V7, V15
-	FMOVQ F7, 3616(R25)
-	WORD $0x4e30d508 // fadd V8, V8, V16
-	FMOVQ F8, 3632(R25)
-	WORD $0x4e31d529 // fadd V9, V9, V17
-	FMOVQ F9, 4368(R25)
-	WORD $0x4e32d54a // fadd V10, V10, V18
-	FMOVQ F10, 4384(R25)
-	WORD $0x4e3dd78b // fadd V11, V28, V29
-	FMOVQ F11, 4400(R25)
-	WORD $0x4e36d442 // fadd V2, V2, V22
-	FMOVQ F2, 4416(R25)
-	WORD $0x4e3ad463 // fadd V3, V3, V26
-	FMOVQ F3, 4432(R25)
-	WORD $0x4e35d421 // fadd V1, V1, V21
-	FMOVQ F1, 4448(R25)
-	WORD $0x4e39d7cc // fadd V12, V30, V25
-	FMOVQ F12, 4464(R25)
-	WORD $0x4e34d76d // fadd V13, V27, V20
-	FMOVQ F13, 4480(R25)
-	WORD $0x4e2ed4c6 // fadd V6, V6, V14
-	FMOVQ F6, 4496(R25)
-	WORD $0x4e37d66e // fadd V14, V19, V23
-	FMOVQ 3648(R25), F15
-	WORD $0x4e38d5ef // fadd V15, V15, V24
-	FMOVQ 3664(R25), F16
-	FMOVQ 3696(R25), F17
-	WORD $0x4e31d610 // fadd V16, V16, V17
-	FMOVQ 3680(R25), F17
-	FMOVQ 3712(R25), F18
-	WORD $0x4e32d631 // fadd V17, V17, V18
-	FMOVQ 5008(R25), F18
-	FMOVQ 5168(R25), F19
-	WORD $0x4e33d652 // fadd V18, V18, V19
-	FMOVQ 5024(R25), F19
-	FMOVQ 5184(R25), F20
-	WORD $0x4e34d673 // fadd V19, V19, V20
-	FMOVQ 5040(R25), F20
-	FMOVQ 5200(R25), F21
-	WORD $0x4e35d694 // fadd V20, V20, V21
-	FMOVQ 5056(R25), F21
-	FMOVQ 5216(R25), F22
-	WORD $0x4e36d6b5 // fadd V21, V21, V22
-	FMOVQ 5072(R25), F22
-	FMOVQ 5232(R25), F23
-	WORD $0x4e37d6d6 // fadd V22, V22, V23
-	FMOVQ 5088(R25), F23
-	FMOVQ 5248(R25), F24
-	WORD $0x4e38d6f7 // fadd V23, V23, V24
-	FMOVQ 5104(R25), F24
-	FMOVQ 5264(R25), F25
-	WORD $0x4e39d718 // fadd V24, V24, V25
-	FMOVQ 5120(R25), F25
-	FMOVQ 5280(R25), F26
-	WORD $0x4e3ad739 // fadd V25, V25, V26
-	FMOVQ 5136(R25), F26
-	FMOVQ 5296(R25), F27
-	WORD $0x4e3bd75a // fadd V26, V26, V27
-	FMOVQ 5152(R25), F27
-	FMOVQ 5312(R25), F28
-	WORD $0x4e3cd77b // fadd V27, V27, V28
-	FMOVQ 3728(R25), F28
-	FMOVQ 3792(R25), F29
-	WORD $0x4e3dd79c // fadd V28, V28, V29
-	FMOVQ 3744(R25), F29
-	FMOVQ 3808(R25), F30
-	WORD $0x4e3ed7bd // fadd V29, V29, V30
-	FMOVQ 3760(R25), F30
-	FMOVQ 3824(R25), F31
-	WORD $0x4e3fd7de // fadd V30, V30, V31
-	FMOVQ 3776(R25), F31
-	FMOVQ 3840(R25), F6
-	WORD $0x4e26d7e6 // fadd V6, V31, V6
-	FMOVQ 5328(R25), F31
-	FMOVQ 5488(R25), F13
-	WORD $0x4e2dd7ed // fadd V13, V31, V13
-	FMOVQ 5344(R25), F31
-	FMOVQ 5504(R25), F12
-	WORD $0x4e2cd7ec // fadd V12, V31, V12
-	FMOVQ 5360(R25), F31
-	FMOVQ 5520(R25), F1
-	WORD $0x4e21d7e1 // fadd V1, V31, V1
-	FMOVQ 5376(R25), F31
-	FMOVQ 5536(R25), F3
-	WORD $0x4e23d7e3 // fadd V3, V31, V3
-	FMOVQ 5392(R25), F31
-	FMOVQ 5552(R25), F2
-	WORD $0x4e22d7e2 // fadd V2, V31, V2
-	FMOVQ 5408(R25), F31
-	FMOVQ 5568(R25), F11
-	WORD $0x4e2bd7eb // fadd V11, V31, V11
-	FMOVQ 5424(R25), F31
-	FMOVQ 5584(R25), F10
-	WORD $0x4e2ad7ea // fadd V10, V31, V10
-	FMOVQ 5440(R25), F31
-	FMOVQ 5600(R25), F9
-	WORD $0x4e29d7e9 // fadd V9, V31, V9
-	FMOVQ 5456(R25), F31
-	FMOVQ 5616(R25), F8
-	WORD $0x4e28d7e8 // fadd V8, V31, V8
-	FMOVQ 5472(R25), F31
-	FMOVQ 5632(R25), F7
-	WORD $0x4e27d7e7 // fadd V7, V31, V7
-	WORD $0x4e3cd5ce // fadd V14, V14, V28
-	WORD $0x4e3dd5ef // fadd V15, V15, V29
-	WORD $0x4e3ed610 // fadd V16, V16, V30
-	WORD $0x4e26d626 // fadd V6, V17, V6
-	WORD $0x4e2dd64d // fadd V13, V18, V13
-	WORD $0x4e2cd66c // fadd V12, V19, V12
-	WORD $0x4e21d681 // fadd V1, V20, V1
-	WORD $0x4e23d6a3 // fadd V3, V21, V3
-	WORD $0x4e22d6c2 // fadd V2, V22, V2
-	WORD $0x4e2bd6eb // fadd V11, V23, V11
-	WORD $0x4e2ad70a // fadd V10, V24, V10
-	WORD $0x4e29d729 // fadd V9, V25, V9
-	WORD $0x4e28d748 // fadd V8, V26, V8
-	WORD $0x4e27d767 // fadd V7, V27, V7
-	WORD $0x4e2ed400 // fadd V0, V0, V14
-	FMOVQ F0, 3648(R25)
-	WORD $0x4e2fd484 // fadd V4, V4, V15
-	FMOVQ F4, 3664(R25)
-	WORD $0x4e30d4a5 // fadd V5, V5, V16
-	FMOVQ F5, 3680(R25)
-	FMOVQ 3616(R25), F14
-	WORD $0x4e26d5c6 // fadd V6, V14, V6
-	FMOVQ F6, 3696(R25)
-	FMOVQ 3632(R25), F14
-	WORD $0x4e2dd5cd // fadd V13, V14, V13
-	FMOVQ F13, 3616(R25)
-	FMOVQ 4368(R25), F14
-	WORD $0x4e2cd5cc // fadd V12, V14, V12
-	FMOVQ F12, 3632(R25)
-	FMOVQ 4384(R25), F14
-	WORD $0x4e21d5c1 // fadd V1, V14, V1
-	FMOVQ F1, 3712(R25)
-	FMOVQ 4400(R25), F14
-	WORD $0x4e23d5c3 // fadd V3, V14, V3
-	FMOVQ F3, 3728(R25)
-	FMOVQ 4416(R25), F14
-	WORD $0x4e22d5c2 // fadd V2, V14, V2
-	FMOVQ F2, 3744(R25)
-	FMOVQ 4432(R25), F14
-	WORD $0x4e2bd5cb // fadd V11, V14, V11
-	FMOVQ F11, 3760(R25)
-	FMOVQ 4448(R25), F14
-	WORD $0x4e2ad5ca // fadd V10, V14, V10
-	FMOVQ F10, 3776(R25)
-	FMOVQ 4464(R25), F14
-	WORD $0x4e29d5c9 // fadd V9, V14, V9
-	FMOVQ F9, 3792(R25)
-	FMOVQ 4480(R25), F14
-	WORD $0x4e28d5c8 // fadd V8, V14, V8
-	FMOVQ F8, 3808(R25)
-	FMOVQ 4496(R25), F14
-	WORD $0x4e27d5c7 // fadd V7, V14, V7
-	FMOVQ F7, 3824(R25)
-	FMOVQ 3856(R25), F14
-	FMOVQ 3920(R25), F15
-	WORD $0x4e2fd5ce // fadd V14, V14, V15
-	FMOVQ 3872(R25), F15
-	FMOVQ 3936(R25), F16
-	WORD $0x4e30d5ef // fadd V15, V15, V16
-	FMOVQ 3888(R25), F16
-	FMOVQ 3952(R25), F17
-	WORD $0x4e31d610 // fadd V16, V16, V17
-	FMOVQ 3904(R25), F17
-	FMOVQ 3968(R25), F18
-	WORD $0x4e32d631 // fadd V17, V17, V18
-	FMOVQ 5648(R25), F18
-	FMOVQ 5808(R25), F19
-	WORD $0x4e33d652 // fadd V18, V18, V19
-	FMOVQ 5664(R25), F19
-	FMOVQ 5824(R25), F20
-	WORD $0x4e34d673 // fadd V19, V19, V20
-	FMOVQ 5680(R25), F20
-	FMOVQ 5840(R25), F21
-	WORD $0x4e35d694 // fadd V20, V20, V21
-	FMOVQ 5696(R25), F21
-	FMOVQ 5856(R25), F22
-	WORD $0x4e36d6b5 // fadd V21, V21, V22
-	FMOVQ 5712(R25), F22
-	FMOVQ 5872(R25), F23
-	WORD $0x4e37d6d6 // fadd V22, V22, V23
-	FMOVQ 5728(R25), F23
-	FMOVQ 5888(R25), F24
-	WORD $0x4e38d6f7 // fadd V23, V23, V24
-	FMOVQ 5744(R25), F24
-	FMOVQ 5904(R25), F25
-	WORD $0x4e39d718 // fadd V24, V24, V25
-	FMOVQ 5760(R25), F25
-	FMOVQ 5920(R25), F26
-	WORD $0x4e3ad739 // fadd V25, V25, V26
-	FMOVQ 5776(R25), F26
-	FMOVQ 5936(R25), F27
-	WORD $0x4e3bd75a // fadd V26, V26, V27
-	FMOVQ 5792(R25), F27
-	FMOVQ 5952(R25), F28
-	WORD $0x4e3cd77b // fadd V27, V27, V28
-	FMOVQ 3984(R25), F28
-	FMOVQ 4048(R25), F29
-	WORD $0x4e3dd79c // fadd V28, V28, V29
-	FMOVQ 4000(R25), F29
-	FMOVQ 4064(R25), F30
-	WORD $0x4e3ed7bd // fadd V29, V29, V30
-	FMOVQ 4016(R25), F30
-	FMOVQ 4080(R25), F31
-	WORD $0x4e3fd7de // fadd V30, V30, V31
-	FMOVQ 4032(R25), F31
-	FMOVQ 4096(R25), F7
-	WORD $0x4e27d7e7 // fadd V7, V31, V7
-	FMOVQ 5968(R25), F31
-	FMOVQ 6128(R25), F8
-	WORD $0x4e28d7e8 // fadd V8, V31, V8
-	FMOVQ 5984(R25), F31
-	FMOVQ 6144(R25), F9
-	WORD $0x4e29d7e9 // fadd V9, V31, V9
-	FMOVQ 6000(R25), F31
-	FMOVQ 6160(R25), F10
-	WORD $0x4e2ad7ea // fadd V10, V31, V10
-	FMOVQ 6016(R25), F31
-	FMOVQ 6176(R25), F11
-	WORD $0x4e2bd7eb // fadd V11, V31, V11
-	FMOVQ 6032(R25), F31
-	FMOVQ 6192(R25), F2
-	WORD $0x4e22d7e2 // fadd V2, V31, V2
-	FMOVQ 6048(R25), F31
-	FMOVQ 6208(R25), F3
-	WORD $0x4e23d7e3 // fadd V3, V31, V3
-	FMOVQ 6064(R25), F31
-	FMOVQ 6224(R25), F1
-	WORD $0x4e21d7e1 // fadd V1, V31, V1
-	FMOVQ 6080(R25), F31
-	FMOVQ 6240(R25), F12
-	WORD $0x4e2cd7ec // fadd V12, V31, V12
-	FMOVQ 6096(R25), F31
-	FMOVQ 6256(R25), F13
-	WORD $0x4e2dd7ed // fadd V13, V31, V13
-	FMOVQ 6112(R25), F31
-	FMOVQ 6272(R25), F6
-	WORD $0x4e26d7e6 // fadd V6, V31, V6
-	WORD $0x4e3cd5ce // fadd V14, V14, V28
-	WORD $0x4e3dd5ef // fadd V15, V15, V29
-	WORD $0x4e3ed610 // fadd V16, V16, V30
-	WORD $0x4e27d627 // fadd V7, V17, V7
-	FMOVQ F7, 3840(R25)
-	WORD $0x4e28d648 // fadd V8, V18, V8
-	FMOVQ F8, 3856(R25)
-	WORD $0x4e29d669 // fadd V9, V19, V9
-	FMOVQ F9, 3872(R25)
-	WORD $0x4e2ad68a // fadd V10, V20, V10
-	FMOVQ F10, 3888(R25)
-	WORD $0x4e2bd6ab // fadd V11, V21, V11
-	FMOVQ F11, 3904(R25)
-	WORD $0x4e22d6c2 // fadd V2, V22, V2
-	FMOVQ F2, 3920(R25)
-	WORD $0x4e23d6e3 // fadd V3, V23, V3
-	FMOVQ F3, 3936(R25)
-	WORD $0x4e21d701 // fadd V1, V24, V1
-	FMOVQ F1, 3952(R25)
-	WORD $0x4e2cd72c // fadd V12, V25, V12
-	FMOVQ F12, 3968(R25)
-	WORD $0x4e2dd74d // fadd V13, V26, V13
-	FMOVQ F13, 3984(R25)
-	WORD $0x4e26d766 // fadd V6, V27, V6
-	FMOVQ F6, 4000(R25)
-	FMOVQ 4112(R25), F17
-	FMOVQ 4176(R25), F18
-	WORD $0x4e32d631 // fadd V17, V17, V18
-	FMOVQ 4128(R25), F18
-	FMOVQ 4192(R25), F19
-	WORD $0x4e33d652 // fadd V18, V18, V19
-	FMOVQ 4144(R25), F19
-	FMOVQ 4208(R25), F20
-	WORD $0x4e34d673 // fadd V19, V19, V20
-	FMOVQ 4160(R25), F20
-	FMOVQ 4224(R25), F21
-	WORD $0x4e35d694 // fadd V20, V20, V21
-	FMOVQ 6288(R25), F21
-	FMOVQ 6448(R25), F22
-	WORD $0x4e36d6b5 // fadd V21, V21, V22
-	FMOVQ 6304(R25), F22
-	FMOVQ 6464(R25), F23
-	WORD $0x4e37d6d6 // fadd V22, V22, V23
-	FMOVQ 6320(R25), F23
-	FMOVQ 6480(R25), F24
-	WORD $0x4e38d6f7 // fadd V23, V23, V24
-	FMOVQ 6336(R25), F24
-	FMOVQ 6496(R25), F25
-	WORD $0x4e39d718 // fadd V24, V24, V25
-	FMOVQ 6352(R25), F25
-	FMOVQ 6512(R25), F26
-	WORD $0x4e3ad739 // fadd V25, V25, V26
-	FMOVQ 6368(R25), F26
-	FMOVQ 6528(R25), F27
-	WORD $0x4e3bd75a // fadd V26, V26, V27
-	FMOVQ 6384(R25), F27
-	FMOVQ 6544(R25), F28
-	WORD $0x4e3cd77b // fadd V27, V27, V28
-	FMOVQ 6400(R25), F28
-	FMOVQ 6560(R25), F29
-	WORD $0x4e3dd79c // fadd V28, V28, V29
-	FMOVQ 6416(R25), F29
-	FMOVQ 6576(R25), F30
-	WORD $0x4e3ed7bd // fadd V29, V29, V30
-	FMOVQ 6432(R25), F30
-	FMOVQ 6592(R25), F31
-	WORD $0x4e3fd7de // fadd V30, V30, V31
-	FMOVQ 4240(R25), F31
-	FMOVQ 4304(R25), F5
-	WORD $0x4e25d7e5 // fadd V5, V31, V5
-	FMOVQ 4256(R25), F31
-	FMOVQ 4320(R25), F4
-	WORD $0x4e24d7e4 // fadd V4, V31, V4
-	FMOVQ 4272(R25), F31
-	FMOVQ 4336(R25), F0
-	WORD $0x4e20d7e0 // fadd V0, V31, V0
-	FMOVQ 4288(R25), F31
-	FMOVQ 4352(R25), F6
-	WORD $0x4e26d7e6 // fadd V6, V31, V6
-	FMOVQ 6608(R25), F31
-	FMOVQ 6768(R25), F13
-	WORD $0x4e2dd7ed // fadd V13, V31, V13
-	FMOVQ 6624(R25), F31
-	FMOVQ 6784(R25), F12
-	WORD $0x4e2cd7ec // fadd V12, V31, V12
-	FMOVQ 6640(R25), F31
-	FMOVQ 6800(R25), F1
-	WORD $0x4e21d7e1 // fadd V1, V31, V1
-	FMOVQ 6656(R25), F31
-	FMOVQ 6816(R25), F3
-	WORD $0x4e23d7e3 // fadd V3, V31, V3
-	FMOVQ 6672(R25), F31
-	FMOVQ 6832(R25), F2
-	WORD $0x4e22d7e2 // fadd V2, V31, V2
-	FMOVQ 6688(R25), F31
-	FMOVQ 6848(R25), F11
-	WORD $0x4e2bd7eb // fadd V11, V31, V11
-	FMOVQ 6704(R25), F31
-	FMOVQ 6864(R25), F10
-	WORD $0x4e2ad7ea // fadd V10, V31, V10
-	FMOVQ 6720(R25), F31
-	FMOVQ 6880(R25), F9
-	WORD $0x4e29d7e9 // fadd V9, V31, V9
-	FMOVQ 6736(R25), F31
-	FMOVQ 6896(R25), F8
-	WORD $0x4e28d7e8 // fadd V8, V31, V8
-	FMOVQ 6752(R25), F31
-	FMOVQ 6912(R25), F7
-	WORD $0x4e27d7e7 // fadd V7, V31, V7
-	WORD $0x4e25d625 // fadd V5, V17, V5
-	WORD $0x4e24d644 // fadd V4, V18, V4
-	WORD $0x4e20d660 // fadd V0, V19, V0
-	WORD $0x4e26d686 // fadd V6, V20, V6
-	WORD $0x4e2dd6ad // fadd V13, V21, V13
-	WORD $0x4e2cd6cc // fadd V12, V22, V12
-	WORD $0x4e21d6e1 // fadd V1, V23, V1
-	WORD $0x4e23d703 // fadd V3, V24, V3
-	WORD $0x4e22d722 // fadd V2, V25, V2
-	WORD $0x4e2bd74b // fadd V11, V26, V11
-	WORD $0x4e2ad76a // fadd V10, V27, V10
-	WORD $0x4e29d789 // fadd V9, V28, V9
-	WORD $0x4e28d7a8 // fadd V8, V29, V8
-	WORD $0x4e27d7c7 // fadd V7, V30, V7
-	WORD $0x4e25d5c5 // fadd V5, V14, V5
-	WORD $0x4e24d5e4 // fadd V4, V15, V4
-	WORD $0x4e20d600 // fadd V0, V16, V0
-	FMOVQ 3840(R25), F14
-	WORD $0x4e26d5c6 // fadd V6, V14, V6
-	FMOVQ 3856(R25), F14
-	WORD $0x4e2dd5cd // fadd V13, V14, V13
-	FMOVQ 3872(R25), F14
-	WORD $0x4e2cd5cc // fadd V12, V14, V12
-	FMOVQ 3888(R25), F14
-	WORD $0x4e21d5c1 // fadd V1, V14, V1
-	FMOVQ 3904(R25), F14
-	WORD $0x4e23d5c3 // fadd V3, V14, V3
-	FMOVQ 3920(R25), F14
-	WORD $0x4e22d5c2 // fadd V2, V14, V2
-	FMOVQ 3936(R25), F14
-	WORD $0x4e2bd5cb // fadd V11, V14, V11
-	FMOVQ 3952(R25), F14
-	WORD $0x4e2ad5ca // fadd V10, V14, V10
-	FMOVQ 3968(R25), F14
-	WORD $0x4e29d5c9 // fadd V9, V14, V9
-	FMOVQ 3984(R25), F14
-	WORD $0x4e28d5c8 // fadd V8, V14, V8
-	FMOVQ 4000(R25), F14
-	WORD $0x4e27d5c7 // fadd V7, V14, V7
-	FMOVQ 3648(R25), F14
-	WORD $0x4e25d5c5 // fadd V5, V14, V5
-	FMOVQ F5, 3840(R25)
-	FMOVQ 3664(R25), F14
-	WORD $0x4e24d5c4 // fadd V4, V14, V4
-	FMOVQ F4, 3648(R25)
-	FMOVQ 3680(R25), F14
-	WORD $0x4e20d5c0 // fadd V0, V14, V0
-	FMOVQ F0, 3664(R25)
-	FMOVQ 3696(R25), F14
-	WORD $0x4e26d5c6 // fadd V6, V14, V6
-	FMOVQ F6, 3680(R25)
-	FMOVQ 3616(R25), F14
-	WORD $0x4e2dd5cd // fadd V13, V14, V13
-	FMOVQ F13, 3696(R25)
-	FMOVQ 3632(R25), F14
-	WORD $0x4e2cd5cc // fadd V12, V14, V12
-	FMOVQ F12, 3616(R25)
-	FMOVQ 3712(R25), F14
-	WORD $0x4e21d5c1 // fadd V1, V14, V1
-	FMOVQ F1, 3632(R25)
-	FMOVQ 3728(R25), F14
-	WORD $0x4e23d5c3 // fadd V3, V14, V3
-	FMOVQ F3, 3712(R25)
-	FMOVQ 3744(R25), F14
-	WORD $0x4e22d5c2 // fadd V2, V14, V2
-	FMOVQ F2, 3728(R25)
-	FMOVQ 3760(R25), F14
-	WORD $0x4e2bd5cb // fadd V11, V14, V11
-	FMOVQ F11, 3744(R25)
-	FMOVQ 3776(R25), F14
-	WORD $0x4e2ad5ca // fadd V10, V14, V10
-	FMOVQ F10, 3760(R25)
-	FMOVQ 3792(R25), F14
-	WORD $0x4e29d5c9 // fadd V9, V14, V9
-	FMOVQ F9, 3776(R25)
-	FMOVQ 3808(R25), F14
-	WORD $0x4e28d5c8 // fadd V8, V14, V8
-	FMOVQ F8, 3792(R25)
-	FMOVQ 3824(R25), F14
-	WORD $0x4e27d5c7 // fadd V7, V14, V7
-	FMOVQ F7, 3808(R25)
-	VMOVI $0, V14.B16
-	FMOVQ F14, 3824(R25)
-	CMP $0, R3
-	VMOV V14.B16, V0.B16
-	VMOV V14.B16, V1.B16
-	VMOV V14.B16, V2.B16
-	VMOV V14.B16, V3.B16
-	VMOV V14.B16, V4.B16
-	VMOV V14.B16, V5.B16
-	VMOV V14.B16, V6.B16
-	VMOV V14.B16, V7.B16
-	VMOV V14.B16, V8.B16
-	VMOV V14.B16, V9.B16
-	VMOV V14.B16, V10.B16
-	VMOV V14.B16, V11.B16
+	MOVD $8, R4
+	MOVD $7, R5
+	MOVD $·bc7Table38(SB), R6
+	MOVD $·bc7Table39(SB), R7
 	MOVD R1, R8
-	MOVD R1, R9
-	BLE l953
-l805:
-	MOVD $16, R10
-	MUL R9, R10
-	ADD R10, R4, R11
-	MOVW 4(R11), R12
-	CMP $0, R12
+l10:
+	MOVD $720, R9
+	MUL R8, R9
+	ADD R9, R2, R9
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	MOVD R1, R10
+	FMOVQ 192(R26), F14
+	VMOVI $0, V15.B16
+	FMOVQ 32(R26), F16
+l13:
+	AND R4, R10, R11
+	MOVD $2, R12
+	MUL R11, R12
+	VDUP R12, V17.S4
+	AND R5, R10, R11
+	MOVD $16, R12
+	MUL R11, R12
+	ADD R12, R9, R11
+	FMOVQ 64(R11), F18
+	FMOVQ 192(R11), F19
+	FMOVQ 320(R11), F20
+	FMOVQ 448(R11), F21
+	WORD $0x6eb06e31 // umin.4s V17, V17, V16
+	WORD $0x6eb185f1 // sub.4s V17, V15, V17
+	WORD $0x4eb14652 // sshl.4s V18, V18, V17
+	WORD $0x4e2e1e52 // and V18, V18, V14
+	WORD $0x4e21da52 // scvtf V18, V18
+	WORD $0x4eb14673 // sshl.4s V19, V19, V17
+	WORD $0x4e2e1e73 // and V19, V19, V14
+	WORD $0x4e21da73 // scvtf V19, V19
+	WORD $0x4eb14694 // sshl.4s V20, V20, V17
+	WORD $0x4e2e1e94 // and V20, V20, V14
+	WORD $0x4e21da94 // scvtf V20, V20
+	WORD $0x4eb146b1 // sshl.4s V17, V21, V17
+	WORD $0x4e2e1e31 // and V17, V17, V14
+	WORD $0x4e21da31 // scvtf V17, V17
+	WORD $0x6e32de55 // fmul V21, V18, V18
+	WORD $0x6e33de56 // fmul V22, V18, V19
+	WORD $0x6e34de57 // fmul V23, V18, V20
+	WORD $0x6e31de58 // fmul V24, V18, V17
+	WORD $0x6e33de79 // fmul V25, V19, V19
+	WORD $0x6e34de7a // fmul V26, V19, V20
+	WORD $0x6e31de7b // fmul V27, V19, V17
+	WORD $0x6e34de9c // fmul V28, V20, V20
+	WORD $0x6e31de9d // fmul V29, V20, V17
+	WORD $0x6e31de3e // fmul V30, V17, V17
+	MOVD $224, R11
+	MUL R10, R11
+	ADD R11, R25, R11
+	FMOVQ F18, 0(R11)
+	FMOVQ F19, 16(R11)
+	FMOVQ F20, 32(R11)
+	FMOVQ F17, 48(R11)
+	FMOVQ F21, 64(R11)
+	FMOVQ F22, 80(R11)
+	FMOVQ F23, 96(R11)
+	FMOVQ F24, 112(R11)
+	FMOVQ F25, 128(R11)
+	FMOVQ F26, 144(R11)
+	FMOVQ F27, 160(R11)
+	FMOVQ F28, 176(R11)
+	FMOVQ F29, 192(R11)
+	FMOVQ F30, 208(R11)
+	WORD $0x4e20d640 // fadd V0, V18, V0
+	WORD $0x4e21d661 // fadd V1, V19, V1
+	WORD $0x4e22d682 // fadd V2, V20, V2
+	WORD $0x4e23d623 // fadd V3, V17, V3
+	WORD $0x4e24d6a4 // fadd V4, V21, V4
+	WORD $0x4e25d6c5 // fadd V5, V22, V5
+	WORD $0x4e26d6e6 // fadd V6, V23, V6
+	WORD $0x4e27d707 // fadd V7, V24, V7
+	WORD $0x4e28d728 // fadd V8, V25, V8
+	WORD $0x4e29d749 // fadd V9, V26, V9
+	WORD $0x4e2ad76a // fadd V10, V27, V10
+	WORD $0x4e2bd78b // fadd V11, V28, V11
+	WORD $0x4e2cd7ac // fadd V12, V29, V12
+	WORD $0x4e2dd7cd // fadd V13, V30, V13
+	ADD $1, R10, R10
+	CMP $16, R10
+	BLT l13
+	FMOVQ F0, 3600(R25)
+	FMOVQ F1, 3616(R25)
+	FMOVQ F2, 3632(R25)
+	FMOVQ F3, 3648(R25)
+	FMOVQ F4, 3664(R25)
+	FMOVQ F5, 3680(R25)
+	FMOVQ F6, 3696(R25)
+	FMOVQ F7, 3712(R25)
+	FMOVQ F8, 3728(R25)
+	FMOVQ F9, 3744(R25)
+	FMOVQ F10, 3760(R25)
+	FMOVQ F11, 3776(R25)
+	FMOVQ F12, 3792(R25)
+	FMOVQ F13, 3808(R25)
+	FMOVQ F15, 3824(R25)
+	CMP $0, R3
+	VMOV V15.B16, V0.B16
+	VMOV V15.B16, V1.B16
+	VMOV V15.B16, V2.B16
+	VMOV V15.B16, V3.B16
+	VMOV V15.B16, V4.B16
+	VMOV V15.B16, V5.B16
+	VMOV V15.B16, V6.B16
+	VMOV V15.B16, V7.B16
+	VMOV V15.B16, V8.B16
+	VMOV V15.B16, V9.B16
+	VMOV V15.B16, V10.B16
+	VMOV V15.B16, V11.B16
+	MOVD R1, R10
+	MOVD R1, R11
+	BLE l228
+l80:
+	MOVD $16, R12
+	MUL R11, R12
+	ADD R12, R6, R13
+	MOVW 4(R13), R14
+	CMP $0, R14
 	FMOVQ 3824(R25), F12
-	MOVD R1, R13
-	BLE l846
-l809:
-	ADD R13, R8, R14
-	MOVD $8, R15
-	MUL R14, R15
-	ADD R15, R5, R14
-	MOVW 0(R14), R15
-	MOVD $224, R16
-	MUL R15, R16
-	ADD R16, R25, R15
-	FMOVQ 0(R15), F13
-	FMOVQ 16(R15), F15
-	FMOVQ 32(R15), F16
-	FMOVQ 48(R15), F17
-	FMOVQ 64(R15), F18
-	FMOVQ 80(R15), F19
-	FMOVQ 96(R15), F20
-	FMOVQ 112(R15), F21
-	FMOVQ 128(R15), F22
-	FMOVQ 144(R15), F23
-	FMOVQ 160(R15), F24
-	FMOVQ 176(R15), F25
-	FMOVQ 192(R15), F26
-	FMOVQ 208(R15), F27
-	FMOVS 4(R14), F28
+	MOVD R1, R15
+	BLE l121
+l84:
+	ADD R15, R10, R16
+	MOVD $8, R17
+	MUL R16, R17
+	ADD R17, R7, R16
+	MOVW 0(R16), R17
+	MOVD $224, R19
+	MUL R17, R19
+	ADD R19, R25, R17
+	FMOVQ 0(R17), F13
+	FMOVQ 16(R17), F14
+	FMOVQ 32(R17), F16
+	FMOVQ 48(R17), F17
+	FMOVQ 64(R17), F18
+	FMOVQ 80(R17), F19
+	FMOVQ 96(R17), F20
+	FMOVQ 112(R17), F21
+	FMOVQ 128(R17), F22
+	FMOVQ 144(R17), F23
+	FMOVQ 160(R17), F24
+	FMOVQ 176(R17), F25
+	FMOVQ 192(R17), F26
+	FMOVQ 208(R17), F27
+	FMOVS 4(R16), F28
 	VDUP V28.S[0], V28.S4
 	WORD $0x4e3ccdac // fmla V12, V13, V28
-	WORD $0x4e3ccdee // fmla V14, V15, V28
+	WORD $0x4e3ccdcf // fmla V15, V14, V28
 	WORD $0x4e3cce00 // fmla V0, V16, V28
 	WORD $0x4e3cce21 // fmla V1, V17, V28
 	WORD $0x4e3cce42 // fmla V2, V18, V28
@@ -6252,24 +3132,24 @@ l809:
 	WORD $0x4e3ccf29 // fmla V9, V25, V28
 	WORD $0x4e3ccf4a // fmla V10, V26, V28
 	WORD $0x4e3ccf6b // fmla V11, V27, V28
-	ADD $1, R13, R13
-	CMP R12, R13
-	BLT l809
-l846:
-	ADD R12, R8, R8
-	FMOVQ 3840(R25), F13
-	WORD $0x4eacd5af // fsub V15, V13, V12
-	FMOVQ 3648(R25), F16
-	WORD $0x4eaed611 // fsub V17, V16, V14
-	FMOVQ 3664(R25), F18
+	ADD $1, R15, R15
+	CMP R14, R15
+	BLT l84
+l121:
+	ADD R14, R10, R10
+	FMOVQ 3600(R25), F13
+	WORD $0x4eacd5ae // fsub V14, V13, V12
+	FMOVQ 3616(R25), F16
+	WORD $0x4eafd611 // fsub V17, V16, V15
+	FMOVQ 3632(R25), F18
 	WORD $0x4ea0d653 // fsub V19, V18, V0
-	FMOVQ 3680(R25), F20
+	FMOVQ 3648(R25), F20
 	WORD $0x4ea1d695 // fsub V21, V20, V1
-	FMOVQ 3696(R25), F22
+	FMOVQ 3664(R25), F22
 	WORD $0x4ea2d6d7 // fsub V23, V22, V2
-	FMOVQ 3616(R25), F24
+	FMOVQ 3680(R25), F24
 	WORD $0x4ea3d719 // fsub V25, V24, V3
-	FMOVQ 3632(R25), F26
+	FMOVQ 3696(R25), F26
 	WORD $0x4ea4d75b // fsub V27, V26, V4
 	FMOVQ 3712(R25), F28
 	WORD $0x4ea5d79d // fsub V29, V28, V5
@@ -6285,13 +3165,13 @@ l846:
 	WORD $0x4eaad5b6 // fsub V22, V13, V10
 	FMOVQ 3808(R25), F13
 	WORD $0x4eabd5b8 // fsub V24, V13, V11
-	FMOVS 8(R11), F13
+	FMOVS 8(R13), F13
 	VDUP V13.S[0], V13.S4
-	WORD $0x6e2fddba // fmul V26, V13, V15
+	WORD $0x6e2eddba // fmul V26, V13, V14
 	WORD $0x6e31ddbc // fmul V28, V13, V17
 	WORD $0x6e33ddbe // fmul V30, V13, V19
 	WORD $0x6e35ddad // fmul V13, V13, V21
-	WORD $0x4eafcf57 // fmls V23, V26, V15
+	WORD $0x4eaecf57 // fmls V23, V26, V14
 	WORD $0x4eb1cf59 // fmls V25, V26, V17
 	WORD $0x4eb3cf5b // fmls V27, V26, V19
 	WORD $0x4eb5cf5d // fmls V29, V26, V21
@@ -6302,44 +3182,44 @@ l846:
 	WORD $0x4eb5cfd6 // fmls V22, V30, V21
 	WORD $0x4eb5cdb8 // fmls V24, V13, V21
 	WORD $0x4e3fd6ed // fadd V13, V23, V31
-	WORD $0x4e38d68f // fadd V15, V20, V24
-	WORD $0x4e2fd5ad // fadd V13, V13, V15
-	WORD $0x6e39df2f // fmul V15, V25, V25
-	WORD $0x4e3bcf6f // fmla V15, V27, V27
-	WORD $0x4e3dcfaf // fmla V15, V29, V29
-	WORD $0x4e30ce0f // fmla V15, V16, V16
-	WORD $0x4e32ce4f // fmla V15, V18, V18
-	WORD $0x4e36cecf // fmla V15, V22, V22
+	WORD $0x4e38d68e // fadd V14, V20, V24
+	WORD $0x4e2ed5ad // fadd V13, V13, V14
+	WORD $0x6e39df2e // fmul V14, V25, V25
+	WORD $0x4e3bcf6e // fmla V14, V27, V27
+	WORD $0x4e3dcfae // fmla V14, V29, V29
+	WORD $0x4e30ce0e // fmla V14, V16, V16
+	WORD $0x4e32ce4e // fmla V14, V18, V18
+	WORD $0x4e36cece // fmla V14, V22, V22
 	WORD $0x6e37def0 // fmul V16, V23, V23
 	WORD $0x4e3fcff0 // fmla V16, V31, V31
 	WORD $0x4e34ce90 // fmla V16, V20, V20
 	WORD $0x4e38cf10 // fmla V16, V24, V24
 	FMOVQ 1472(R26), F17
-	WORD $0x4e31cdf0 // fmla V16, V15, V17
-	WORD $0x6e2dddaf // fmul V15, V13, V13
+	WORD $0x4e31cdd0 // fmla V16, V14, V17
+	WORD $0x6e2dddae // fmul V14, V13, V13
 	FMOVQ 1488(R26), F18
-	WORD $0x6e321def // eor V15, V15, V18
-	WORD $0x4e31ce0f // fmla V15, V16, V17
+	WORD $0x6e321dce // eor V14, V14, V18
+	WORD $0x4e31ce0e // fmla V14, V16, V17
 	VMOVI $0, V16.B16
-	WORD $0x6eb0e5f3 // fcmgt V19, V15, V16
-	WORD $0x4e331def // and V15, V15, V19
-	WORD $0x6ea1f9ef // fsqrt V15, V15
-	FMOVS 12(R11), F19
+	WORD $0x6eb0e5d3 // fcmgt V19, V14, V16
+	WORD $0x4e331dce // and V14, V14, V19
+	WORD $0x6ea1f9ce // fsqrt V14, V14
+	FMOVS 12(R13), F19
 	VDUP V19.S[0], V19.S4
 	WORD $0x6e2cde74 // fmul V20, V19, V12
-	WORD $0x6e2ede75 // fmul V21, V19, V14
+	WORD $0x6e2fde75 // fmul V21, V19, V15
 	WORD $0x6e20de76 // fmul V22, V19, V0
 	WORD $0x6e21de73 // fmul V19, V19, V1
 	VMOV V2.B16, V23.B16
 	WORD $0x4eacce97 // fmls V23, V20, V12
 	VMOV V3.B16, V24.B16
-	WORD $0x4eaece98 // fmls V24, V20, V14
+	WORD $0x4eafce98 // fmls V24, V20, V15
 	VMOV V4.B16, V25.B16
 	WORD $0x4ea0ce99 // fmls V25, V20, V0
 	VMOV V5.B16, V26.B16
 	WORD $0x4ea1ce9a // fmls V26, V20, V1
 	VMOV V6.B16, V20.B16
-	WORD $0x4eaeceb4 // fmls V20, V21, V14
+	WORD $0x4eafceb4 // fmls V20, V21, V15
 	VMOV V7.B16, V27.B16
 	WORD $0x4ea0cebb // fmls V27, V21, V0
 	VMOV V8.B16, V28.B16
@@ -6371,13 +3251,13 @@ l846:
 	WORD $0x4e351e94 // and V20, V20, V21
 	WORD $0x6ea1fa94 // fsqrt V20, V20
 	WORD $0x4e33d5ad // fadd V13, V13, V19
-	WORD $0x4e34d5ef // fadd V15, V15, V20
+	WORD $0x4e34d5ce // fadd V14, V14, V20
 	FMOVQ 1552(R26), F19
-	WORD $0x6e33ddf4 // fmul V20, V15, V19
+	WORD $0x6e33ddd4 // fmul V20, V14, V19
 	WORD $0x6e321e94 // eor V20, V20, V18
 	FMOVQ 1568(R26), F21
 	WORD $0x4e35cdb4 // fmla V20, V13, V21
-	FMOVS 0(R11), F22
+	FMOVS 0(R13), F22
 	VDUP V22.S[0], V22.S4
 	FMOVQ 1440(R26), F23
 	WORD $0x6eb7e698 // fcmgt V24, V20, V23
@@ -6385,205 +3265,206 @@ l846:
 	FMOVQ 176(R26), F20
 	WORD $0x4e741f18 // bic V24, V24, V20
 	WORD $0x4eb61f18 // orr V24, V24, V22
-	ADD R10, R7, R10
-	FMOVQ F24, 864(R10)
+	ADD R12, R9, R12
+	FMOVQ F24, 832(R12)
 	FMOVQ 1504(R26), F24
-	WORD $0x6e38ddef // fmul V15, V15, V24
-	WORD $0x6e321def // eor V15, V15, V18
+	WORD $0x6e38ddce // fmul V14, V14, V24
+	WORD $0x6e321dce // eor V14, V14, V18
 	FMOVQ 1520(R26), F25
-	WORD $0x4e39cdaf // fmla V15, V13, V25
-	WORD $0x6eb7e5ed // fcmgt V13, V15, V23
-	WORD $0x6e771ded // bsl V13, V15, V23
+	WORD $0x4e39cdae // fmla V14, V13, V25
+	WORD $0x6eb7e5cd // fcmgt V13, V14, V23
+	WORD $0x6e771dcd // bsl V13, V14, V23
 	WORD $0x4e741dad // bic V13, V13, V20
 	WORD $0x4eb61dad // orr V13, V13, V22
-	FMOVQ F13, 1888(R10)
-	ADD $1, R9, R9
+	FMOVQ F13, 1856(R12)
+	ADD $1, R11, R11
 	FMOVQ F12, 3824(R25)
-	CMP R3, R9
-	BLT l805
-l953:
-	VMOVI $0, V1.B16
-	FMOVQ 3600(R25), F2
-l954:
-	ADD $4, R6, R6
-	CMP R0, R6
-	BLT l9
+	CMP R3, R11
+	BLT l80
+l228:
+	ADD $4, R8, R8
+	CMP R0, R8
+	BLT l10
 	RET
 
-TEXT ·tryBC7Mode0NEON(SB), 0, $2000-104
+TEXT ·tryBC7Mode0NEON(SB), 0, $1904-128
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
 	MOVD a2_base+16(FP), R2
 	MOVD a3_base+40(FP), R3
-	MOVD a4+64(FP), R4
-	MOVD a5+72(FP), R5
-	MOVD a6+80(FP), R6
-	MOVD a7+88(FP), R7
-	FMOVS a8+96(FP), F0
+	MOVD a4_base+64(FP), R4
+	MOVD R4, 1136(R25)
+	MOVD a5+88(FP), R5
+	MOVD a6+96(FP), R6
+	MOVD a7+104(FP), R7
+	MOVD a8+112(FP), R8
+	FMOVS a9+120(FP), F0
 	VDUP V0.S[0], V0.S4
-	FMOVQ F0, 1136(R25)
-	FMOVS a9+100(FP), F1
+	FMOVQ F0, 1152(R25)
+	FMOVS a10+124(FP), F1
 	VDUP V1.S[0], V1.S4
-	FMOVQ F1, 1152(R25)
-	MOVD $·bc7Table42(SB), R8
-	MOVD $·bc7Table2(SB), R9
+	FMOVQ F1, 1168(R25)
+	MOVD $·bc7Table42(SB), R9
+	MOVD $·bc7Table2(SB), R10
 	FMOVQ 432(R26), F2
 	FMOVQ 32(R26), F3
 	WORD $0x6ea36c44 // umin.4s V4, V2, V3
-	FMOVQ F4, 1168(R25)
+	FMOVQ F4, 1184(R25)
 	FMOVQ 352(R26), F5
 	WORD $0x6ea444a6 // ushl.4s V6, V5, V4
 	WORD $0x6e251cc6 // eor V6, V6, V5
 	WORD $0x4e21d8c7 // scvtf V7, V6
 	FMOVQ 1440(R26), F8
 	WORD $0x6e27fd09 // fdiv V9, V8, V7
-	FMOVQ F9, 1184(R25)
-	MOVD $·bc7Table43(SB), R10
-	MOVD $15, R11
-	MOVD $·bc7Table44(SB), R12
+	FMOVQ F9, 1200(R25)
+	MOVD $·bc7Table43(SB), R11
+	MOVD $15, R12
+	MOVD $·bc7Table44(SB), R13
 	FMOVQ 1632(R26), F10
 	WORD $0x6e2adcea // fmul V10, V7, V10
-	FMOVQ F10, 1200(R25)
-	FMOVQ 1648(R26), F11
-	WORD $0x4e0b00c6 // tbl V6, V6, V11
-	FMOVQ F6, 1216(R25)
-	FMOVQ 1664(R26), F12
-	WORD $0x6e27fd87 // fdiv V7, V12, V7
-	WORD $0x4e21a8ec // fcvtns V12, V7
-	FMOVQ 1680(R26), F13
-	WORD $0x6ea7e5a7 // fcmgt V7, V13, V7
-	FMOVQ 1488(R26), F14
-	WORD $0x6ea71d8e // bit V14, V12, V7
-	WORD $0x4e0b01c7 // tbl V7, V14, V11
-	FMOVQ F7, 1232(R25)
-	VMOVI $0, V12.B16
-	FMOVQ 1488(R26), F14
-	WORD $0x6e2e1d8f // eor V15, V12, V14
-	FMOVQ F15, 1248(R25)
-	FMOVQ 1696(R26), F16
-	WORD $0x6e2e1e10 // eor V16, V16, V14
-	FMOVQ F16, 1264(R25)
-	WORD $0x4ea28451 // add.4s V17, V2, V2
-	WORD $0x6ea36e32 // umin.4s V18, V17, V3
-	FMOVQ F18, 1280(R25)
-	WORD $0x4eb18631 // add.4s V17, V17, V17
-	WORD $0x6ea36e33 // umin.4s V19, V17, V3
-	FMOVQ F19, 1296(R25)
-	WORD $0x4eb18631 // add.4s V17, V17, V17
-	WORD $0x6ea36e34 // umin.4s V20, V17, V3
-	FMOVQ F20, 1312(R25)
-	WORD $0x6eb18471 // sub.4s V17, V3, V17
-	WORD $0x6eac8635 // sub.4s V21, V17, V12
-	WORD $0x6ea36eb5 // umin.4s V21, V21, V3
-	WORD $0x6eb58595 // sub.4s V21, V12, V21
-	FMOVQ F21, 1328(R25)
-	WORD $0x6eb18591 // sub.4s V17, V12, V17
-	WORD $0x6ea36e31 // umin.4s V17, V17, V3
-	FMOVQ F17, 1344(R25)
-	FMOVQ 336(R26), F22
-	WORD $0x6eb68457 // sub.4s V23, V2, V22
-	FMOVQ F23, 1360(R25)
-	WORD $0x6ea36ef8 // umin.4s V24, V23, V3
-	WORD $0x6eb844b8 // ushl.4s V24, V5, V24
-	FMOVQ F24, 1376(R25)
-	WORD $0x6ea386f9 // sub.4s V25, V23, V3
-	WORD $0x4eac6739 // smax.4s V25, V25, V12
-	WORD $0x6ea36f39 // umin.4s V25, V25, V3
-	WORD $0x6eb944b9 // ushl.4s V25, V5, V25
-	FMOVQ F25, 1392(R25)
-	MOVD R1, R13
+	FMOVQ F10, 1216(R25)
+	WORD $0x6e2add4b // fmul V11, V10, V10
+	FMOVQ F11, 1232(R25)
+	FMOVQ 1344(R26), F12
+	WORD $0x4e0c00c6 // tbl V6, V6, V12
+	FMOVQ F6, 1248(R25)
+	FMOVQ 1648(R26), F13
+	WORD $0x6e27fda7 // fdiv V7, V13, V7
+	WORD $0x4e21a8ed // fcvtns V13, V7
+	FMOVQ 1664(R26), F14
+	WORD $0x6ea7e5c7 // fcmgt V7, V14, V7
+	FMOVQ 1488(R26), F15
+	WORD $0x6ea71daf // bit V15, V13, V7
+	WORD $0x4e0c01e7 // tbl V7, V15, V12
+	FMOVQ F7, 1264(R25)
+	WORD $0x4ea2844d // add.4s V13, V2, V2
+	WORD $0x6ea36daf // umin.4s V15, V13, V3
+	FMOVQ F15, 1280(R25)
+	WORD $0x4ead85ad // add.4s V13, V13, V13
+	WORD $0x6ea36db0 // umin.4s V16, V13, V3
+	FMOVQ F16, 1296(R25)
+	WORD $0x4ead85ad // add.4s V13, V13, V13
+	WORD $0x6ea36db1 // umin.4s V17, V13, V3
+	FMOVQ F17, 1312(R25)
+	WORD $0x6ead846d // sub.4s V13, V3, V13
+	VMOVI $0, V18.B16
+	WORD $0x6eb285b3 // sub.4s V19, V13, V18
+	WORD $0x6ea36e73 // umin.4s V19, V19, V3
+	WORD $0x6eb38653 // sub.4s V19, V18, V19
+	FMOVQ F19, 1328(R25)
+	WORD $0x6ead864d // sub.4s V13, V18, V13
+	WORD $0x6ea36dad // umin.4s V13, V13, V3
+	FMOVQ F13, 1344(R25)
+	FMOVQ 336(R26), F20
+	WORD $0x6eb48455 // sub.4s V21, V2, V20
+	FMOVQ F21, 1360(R25)
+	WORD $0x6ea36eb6 // umin.4s V22, V21, V3
+	WORD $0x6eb644b6 // ushl.4s V22, V5, V22
+	FMOVQ F22, 1376(R25)
+	WORD $0x6ea386b7 // sub.4s V23, V21, V3
+	WORD $0x4eb266f7 // smax.4s V23, V23, V18
+	WORD $0x6ea36ef7 // umin.4s V23, V23, V3
+	WORD $0x6eb744b7 // ushl.4s V23, V5, V23
+	FMOVQ F23, 1392(R25)
+	MOVD R1, R4
 l50:
-	MOVD $728, R14
-	MUL R13, R14
+	MOVD $720, R14
+	MUL R4, R14
 	MOVD $16, R15
-	MUL R13, R15
+	MUL R4, R15
+	MOVD $4, R16
+	MUL R4, R16
 	ADD R14, R2, R14
-	ADD R15, R3, R15
-	VMOVI $0, V0.B16
+	FMOVQ 0(R14), F0
 	FMOVQ F0, 1408(R25)
-	CMP $0, R5
-	MOVD R1, R16
-	BLE l1199
-l55:
-	CMP $0, R4
-	FMOVQ 352(R26), F0
+	MOVD 1136(R25), R17
+	ADD R16, R17, R16
+	ADD R15, R3, R15
+	VMOVI $0, V1.B16
+	FMOVQ F1, 1424(R25)
+	CMP $0, R6
 	MOVD R1, R17
-	FMOVQ 1408(R25), F1
-	BLE l63
-l56:
-	MOVD $16, R19
-	MUL R17, R19
-	ADD R19, R14, R19
-	FMOVQ 864(R19), F2
+	BLE l1149
+l58:
+	CMP $0, R5
+	FMOVQ 352(R26), F0
+	MOVD R1, R19
+	FMOVQ 1424(R25), F1
+	BLE l66
+l59:
+	MOVD $16, R20
+	MUL R19, R20
+	ADD R20, R14, R20
+	FMOVQ 832(R20), F2
 	WORD $0x6ea18442 // sub.4s V2, V2, V1
 	WORD $0x6ea26c00 // umin.4s V0, V0, V2
-	ADD $1, R17, R17
-	CMP R4, R17
-	BLT l56
-l63:
+	ADD $1, R19, R19
+	CMP R5, R19
+	BLT l59
+l66:
 	WORD $0x4ea08420 // add.4s V0, V1, V0
 	FMOVQ 336(R26), F1
 	WORD $0x4ea18402 // add.4s V2, V0, V1
-	FMOVQ F2, 1424(R25)
-	FMOVQ 16(R14), F3
-	FMOVQ 1136(R25), F4
-	WORD $0x4e24cc03 // fmla V3, V0, V4
-	FMOVQ 1152(R25), F5
-	WORD $0x4e25d463 // fadd V3, V3, V5
-	FMOVQ 0(R14), F6
-	WORD $0x6ea3e4c3 // fcmgt V3, V6, V3
-	FMOVQ F3, 1440(R25)
-	WORD $0x6ea3a466 // umaxp.4s V6, V3, V3
+	FMOVQ F2, 1440(R25)
+	FMOVQ 1152(R25), F3
+	FMOVQ 1408(R25), F4
+	WORD $0x4e23cc04 // fmla V4, V0, V3
+	FMOVQ 1168(R25), F5
+	WORD $0x4e25d484 // fadd V4, V4, V5
+	FMOVQ 0(R16), F6
+	WORD $0x6ea4e4c4 // fcmgt V4, V6, V4
+	FMOVQ F4, 1456(R25)
+	WORD $0x6ea4a486 // umaxp.4s V6, V4, V4
 	VMOV V6.D[0], R27
 	TST R27, R27
-	BEQ l1197
+	BEQ l1147
 	FMOVQ 176(R26), F6
 	WORD $0x4e261c00 // and V0, V0, V6
-	FMOVQ F0, 1456(R25)
+	FMOVQ F0, 1472(R25)
 	WORD $0x4e261c07 // and V7, V0, V6
-	WORD $0x4e042cf1 // smov R17, V7, #0
-	MOVD $4, R19
-	MUL R17, R19
-	ADD R19, R8, R17
-	FMOVS 0(R17), F8
-	WORD $0x4e0c2cf1 // smov R17, V7, #1
+	WORD $0x4e042cf3 // smov R19, V7, #0
 	MOVD $4, R20
-	MUL R17, R20
-	ADD R20, R8, R17
-	MOVW 0(R17), R17
-	VMOV R17, V8.S[1]
-	WORD $0x4e142cf1 // smov R17, V7, #2
+	MUL R19, R20
+	ADD R20, R9, R19
+	FMOVS 0(R19), F8
+	WORD $0x4e0c2cf3 // smov R19, V7, #1
 	MOVD $4, R21
-	MUL R17, R21
-	ADD R21, R8, R17
-	MOVW 0(R17), R17
-	VMOV R17, V8.S[2]
-	WORD $0x4e1c2cf1 // smov R17, V7, #3
+	MUL R19, R21
+	ADD R21, R9, R19
+	MOVW 0(R19), R19
+	VMOV R19, V8.S[1]
+	WORD $0x4e142cf3 // smov R19, V7, #2
 	MOVD $4, R22
-	MUL R17, R22
-	ADD R22, R8, R17
-	MOVW 0(R17), R17
-	VMOV R17, V8.S[3]
-	ADD R19, R9, R17
-	FMOVS 0(R17), F7
-	ADD R20, R9, R17
-	MOVW 0(R17), R17
-	VMOV R17, V7.S[1]
-	ADD R21, R9, R17
-	MOVW 0(R17), R17
-	VMOV R17, V7.S[2]
-	ADD R22, R9, R17
-	MOVW 0(R17), R17
-	VMOV R17, V7.S[3]
+	MUL R19, R22
+	ADD R22, R9, R19
+	MOVW 0(R19), R19
+	VMOV R19, V8.S[2]
+	WORD $0x4e1c2cf3 // smov R19, V7, #3
+	MOVD $4, R23
+	MUL R19, R23
+	ADD R23, R9, R19
+	MOVW 0(R19), R19
+	VMOV R19, V8.S[3]
+	ADD R20, R10, R19
+	FMOVS 0(R19), F7
+	ADD R21, R10, R19
+	MOVW 0(R19), R19
+	VMOV R19, V7.S[1]
+	ADD R22, R10, R19
+	MOVW 0(R19), R19
+	VMOV R19, V7.S[2]
+	ADD R23, R10, R19
+	MOVW 0(R19), R19
+	VMOV R19, V7.S[3]
 	FMOVQ 208(R26), F9
 	WORD $0x4e291d0a // and V10, V8, V9
 	WORD $0x4e291ceb // and V11, V7, V9
 	WORD $0x6f240508 // ushr.4s V8, V8, #28
-	FMOVQ F8, 1472(R25)
+	FMOVQ F8, 1488(R25)
 	WORD $0x6f2404e7 // ushr.4s V7, V7, #28
-	FMOVQ F7, 1488(R25)
+	FMOVQ F7, 1504(R25)
 	WORD $0x6e2a1d2c // eor V12, V9, V10
 	WORD $0x6e2b1d8c // eor V12, V12, V11
 	FMOVQ F12, 0(R25)
@@ -6593,23 +3474,23 @@ l63:
 	FMOVQ F8, 48(R25)
 	FMOVQ F11, 64(R25)
 	FMOVQ F7, 80(R25)
-	FMOVQ 32(R14), F10
-	FMOVQ F10, 1536(R25)
+	FMOVQ 0(R14), F10
+	FMOVQ F10, 1552(R25)
+	FMOVQ F12, 1536(R25)
 	FMOVQ F12, 1520(R25)
-	FMOVQ F12, 1504(R25)
-	MOVD R1, R17
-l117:
-	MOVD $32, R19
-	MUL R17, R19
-	ADD R19, R25, R19
-	FMOVQ 0(R19), F0
-	FMOVQ 16(R19), F1
-	FMOVQ F1, 1552(R25)
+	MOVD R1, R19
+l119:
+	MOVD $32, R20
+	MUL R19, R20
+	ADD R20, R25, R20
+	FMOVQ 0(R20), F0
+	FMOVQ 16(R20), F1
+	FMOVQ F1, 1568(R25)
 	WORD $0x4e205802 // cnt V2, V0
 	WORD $0x6e202842 // uaddlp.16b V2, V2
 	WORD $0x6e602842 // uaddlp.8h V2, V2
 	WORD $0x4e21d842 // scvtf V2, V2
-	FMOVQ F2, 1568(R25)
+	FMOVQ F2, 1584(R25)
 	WORD $0x4f1f5403 // shl.8h V3, V0, #15
 	WORD $0x4f110463 // sshr.8h V3, V3, #15
 	FMOVQ F3, 992(R25)
@@ -6643,28 +3524,28 @@ l117:
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
-	MOVD R1, R19
+	MOVD R1, R20
 	FMOVQ 1424(R26), F11
-l148:
-	MOVD $16, R20
-	MUL R19, R20
-	ADD R20, R14, R21
-	FMOVQ 96(R21), F12
-	FMOVQ 224(R21), F13
-	FMOVQ 352(R21), F14
-	ADD R20, R25, R20
-	FMOVQ 992(R20), F15
+l150:
+	MOVD $16, R21
+	MUL R20, R21
+	ADD R21, R14, R22
+	FMOVQ 64(R22), F12
+	FMOVQ 192(R22), F13
+	FMOVQ 320(R22), F14
+	ADD R21, R25, R21
+	FMOVQ 992(R21), F15
 	WORD $0x4e2f1d8c // and V12, V12, V15
-	FMOVQ 992(R20), F15
+	FMOVQ 992(R21), F15
 	WORD $0x4e2f1dad // and V13, V13, V15
-	FMOVQ 992(R20), F15
+	FMOVQ 992(R21), F15
 	WORD $0x4e2f1dce // and V14, V14, V15
 	WORD $0x4f16558f // shl.8h V15, V12, #6
-	FMOVQ F15, 480(R20)
+	FMOVQ F15, 480(R21)
 	WORD $0x4f1655af // shl.8h V15, V13, #6
-	FMOVQ F15, 608(R20)
+	FMOVQ F15, 608(R21)
 	WORD $0x4f1655cf // shl.8h V15, V14, #6
-	FMOVQ F15, 736(R20)
+	FMOVQ F15, 736(R21)
 	WORD $0x0e6bc18f // smull.8h V15, V12, V11
 	WORD $0x4e6bc190 // smull2.8h V16, V12, V11
 	WORD $0x4eb0bdf0 // addp.4s V16, V15, V16
@@ -6701,15 +3582,15 @@ l148:
 	WORD $0x4eaf8508 // add.4s V8, V8, V15
 	WORD $0x4eb68529 // add.4s V9, V9, V22
 	WORD $0x4ead854a // add.4s V10, V10, V13
-	ADD $1, R19, R19
-	CMP $8, R19
-	BLT l148
+	ADD $1, R20, R20
+	CMP $8, R20
+	BLT l150
 	WORD $0x4e21d800 // scvtf V0, V0
-	FMOVQ F0, 1584(R25)
+	FMOVQ F0, 1600(R25)
 	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ F3, 1600(R25)
+	FMOVQ F3, 1616(R25)
 	WORD $0x4e21d884 // scvtf V4, V4
-	FMOVQ F4, 1616(R25)
+	FMOVQ F4, 1632(R25)
 	WORD $0x4e21d8a5 // scvtf V5, V5
 	WORD $0x4e21d8c6 // scvtf V6, V6
 	WORD $0x4e21d8e7 // scvtf V7, V7
@@ -6718,7 +3599,7 @@ l148:
 	WORD $0x4e21d94a // scvtf V10, V10
 	FMOVQ 1440(R26), F12
 	WORD $0x6e22fd8d // fdiv V13, V12, V2
-	FMOVQ F13, 1632(R25)
+	FMOVQ F13, 1648(R25)
 	WORD $0x6e20ddae // fmul V14, V13, V0
 	WORD $0x6e23ddaf // fmul V15, V13, V3
 	WORD $0x6e24ddb0 // fmul V16, V13, V4
@@ -6742,305 +3623,290 @@ l148:
 	WORD $0x6eb41d33 // bit V19, V9, V20
 	WORD $0x6e711d54 // bsl V20, V10, V17
 	WORD $0x4e2ad6b1 // fadd V17, V21, V10
-	FMOVQ 1712(R26), F21
+	FMOVQ 1680(R26), F21
 	WORD $0x6eb5e636 // fcmgt V22, V17, V21
 	WORD $0x6e751e36 // bsl V22, V17, V21
 	WORD $0x6e36fd91 // fdiv V17, V12, V22
 	WORD $0x6e32de32 // fmul V18, V17, V18
 	WORD $0x6e33de33 // fmul V19, V17, V19
 	WORD $0x6e34de34 // fmul V20, V17, V20
-	WORD $0x6e25de56 // fmul V22, V18, V5
-	WORD $0x4e26ce76 // fmla V22, V19, V6
-	WORD $0x4e27ce96 // fmla V22, V20, V7
-	WORD $0x6e26de57 // fmul V23, V18, V6
-	WORD $0x4e28ce77 // fmla V23, V19, V8
-	WORD $0x4e29ce97 // fmla V23, V20, V9
-	WORD $0x6e27de52 // fmul V18, V18, V7
-	WORD $0x4e29ce72 // fmla V18, V19, V9
-	WORD $0x4e2ace92 // fmla V18, V20, V10
-	WORD $0x6e36de33 // fmul V19, V17, V22
-	WORD $0x6e37de34 // fmul V20, V17, V23
-	WORD $0x6e32de32 // fmul V18, V17, V18
-	WORD $0x6e25de65 // fmul V5, V19, V5
-	WORD $0x4e26ce85 // fmla V5, V20, V6
-	WORD $0x4e27ce45 // fmla V5, V18, V7
-	WORD $0x6e26de66 // fmul V6, V19, V6
-	WORD $0x4e28ce86 // fmla V6, V20, V8
-	WORD $0x4e29ce46 // fmla V6, V18, V9
-	WORD $0x6e27de67 // fmul V7, V19, V7
-	WORD $0x4e29ce87 // fmla V7, V20, V9
-	WORD $0x4e2ace47 // fmla V7, V18, V10
+	WORD $0x6e25de45 // fmul V5, V18, V5
+	WORD $0x4e26ce65 // fmla V5, V19, V6
+	WORD $0x4e27ce85 // fmla V5, V20, V7
+	WORD $0x6e26de46 // fmul V6, V18, V6
+	WORD $0x4e28ce66 // fmla V6, V19, V8
+	WORD $0x4e29ce86 // fmla V6, V20, V9
+	WORD $0x6e27de47 // fmul V7, V18, V7
+	WORD $0x4e29ce67 // fmla V7, V19, V9
+	WORD $0x4e2ace87 // fmla V7, V20, V10
 	WORD $0x6e25de25 // fmul V5, V17, V5
 	WORD $0x6e26de26 // fmul V6, V17, V6
 	WORD $0x6e27de27 // fmul V7, V17, V7
 	WORD $0x6e25dca8 // fmul V8, V5, V5
 	WORD $0x4e26ccc8 // fmla V8, V6, V6
 	WORD $0x4e27cce8 // fmla V8, V7, V7
-	FMOVQ 1728(R26), F9
-	WORD $0x6ea9e50a // fcmgt V10, V8, V9
-	WORD $0x6e691d0a // bsl V10, V8, V9
-	WORD $0x6ea1f948 // fsqrt V8, V10
-	WORD $0x6e28fd88 // fdiv V8, V12, V8
-	WORD $0x6e25dd05 // fmul V5, V8, V5
-	WORD $0x6e26dd06 // fmul V6, V8, V6
-	WORD $0x6e27dd07 // fmul V7, V8, V7
-	WORD $0x6e25ddc8 // fmul V8, V14, V5
-	WORD $0x4e26cde8 // fmla V8, V15, V6
-	WORD $0x4e27ce08 // fmla V8, V16, V7
-	FMOVQ 1744(R26), F10
-	WORD $0x6e2add08 // fmul V8, V8, V10
-	FMOVQ 1760(R26), F17
-	WORD $0x6e25de32 // fmul V18, V17, V5
-	WORD $0x6e26de33 // fmul V19, V17, V6
-	WORD $0x6e27de34 // fmul V20, V17, V7
-	WORD $0x4e21aa56 // fcvtns V22, V18
-	FMOVQ 1680(R26), F23
-	WORD $0x6eb2e6f2 // fcmgt V18, V23, V18
+	WORD $0x6eb5e509 // fcmgt V9, V8, V21
+	WORD $0x6e751d09 // bsl V9, V8, V21
+	WORD $0x6e29fd88 // fdiv V8, V12, V9
+	WORD $0x6e25dd09 // fmul V9, V8, V5
+	WORD $0x6e26dd0a // fmul V10, V8, V6
+	WORD $0x6e27dd08 // fmul V8, V8, V7
+	WORD $0x6e25ddd1 // fmul V17, V14, V5
+	WORD $0x4e26cdf1 // fmla V17, V15, V6
+	WORD $0x4e27ce11 // fmla V17, V16, V7
+	FMOVQ 1696(R26), F18
+	WORD $0x6e32de31 // fmul V17, V17, V18
+	FMOVQ 1712(R26), F19
+	WORD $0x6e25de65 // fmul V5, V19, V5
+	WORD $0x6e26de66 // fmul V6, V19, V6
+	WORD $0x6e27de67 // fmul V7, V19, V7
+	WORD $0x4e21a8b4 // fcvtns V20, V5
+	FMOVQ 1664(R26), F22
+	WORD $0x6ea5e6c5 // fcmgt V5, V22, V5
+	FMOVQ 1488(R26), F23
+	WORD $0x6ea51e97 // bit V23, V20, V5
+	FMOVQ 1344(R26), F5
+	WORD $0x4e0502f4 // tbl V20, V23, V5
+	WORD $0x4e21a8d7 // fcvtns V23, V6
+	WORD $0x6ea6e6c6 // fcmgt V6, V22, V6
 	FMOVQ 1488(R26), F24
-	WORD $0x6eb21ed8 // bit V24, V22, V18
-	FMOVQ 1648(R26), F18
-	WORD $0x4e120316 // tbl V22, V24, V18
-	WORD $0x4e21aa78 // fcvtns V24, V19
-	WORD $0x6eb3e6f3 // fcmgt V19, V23, V19
-	FMOVQ 1488(R26), F25
-	WORD $0x6eb31f19 // bit V25, V24, V19
-	WORD $0x4e120333 // tbl V19, V25, V18
-	WORD $0x4e21aa98 // fcvtns V24, V20
-	WORD $0x6eb4e6f4 // fcmgt V20, V23, V20
-	FMOVQ 1488(R26), F25
-	WORD $0x6eb41f19 // bit V25, V24, V20
-	WORD $0x4e120334 // tbl V20, V25, V18
-	WORD $0x4e21a918 // fcvtns V24, V8
-	WORD $0x6ea8e6e8 // fcmgt V8, V23, V8
-	FMOVQ 1488(R26), F25
-	WORD $0x6ea81f19 // bit V25, V24, V8
-	WORD $0x4e120328 // tbl V8, V25, V18
+	WORD $0x6ea61ef8 // bit V24, V23, V6
+	WORD $0x4e050306 // tbl V6, V24, V5
+	WORD $0x4e21a8f7 // fcvtns V23, V7
+	WORD $0x6ea7e6c7 // fcmgt V7, V22, V7
+	FMOVQ 1488(R26), F24
+	WORD $0x6ea71ef8 // bit V24, V23, V7
+	WORD $0x4e050307 // tbl V7, V24, V5
+	WORD $0x4e21aa37 // fcvtns V23, V17
+	WORD $0x6eb1e6d1 // fcmgt V17, V22, V17
+	FMOVQ 1488(R26), F24
+	WORD $0x6eb11ef8 // bit V24, V23, V17
+	WORD $0x4e050311 // tbl V17, V24, V5
+	VMOVI $0, V23.B16
 	VMOVI $0, V24.B16
-	VMOVI $0, V25.B16
-	MOVD R1, R19
-l281:
-	MOVD $16, R20
-	MUL R19, R20
-	ADD R20, R25, R20
-	FMOVQ 480(R20), F26
-	FMOVQ 608(R20), F27
-	FMOVQ 736(R20), F28
-	WORD $0x0e76c35d // smull.8h V29, V26, V22
-	WORD $0x4e76c35e // smull2.8h V30, V26, V22
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
-	WORD $0x0e73c37a // smull.8h V26, V27, V19
-	WORD $0x4e73c37d // smull2.8h V29, V27, V19
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b5d // uzp1.8h V29, V26, V29
-	WORD $0x0e74c39a // smull.8h V26, V28, V20
-	WORD $0x4e74c39b // smull2.8h V27, V28, V20
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
-	WORD $0x4e7b87ba // add.8h V26, V29, V27
-	WORD $0x4e7a87da // add.8h V26, V30, V26
-	WORD $0x6e68875a // sub.8h V26, V26, V8
-	FMOVQ 992(R20), F27
-	WORD $0x4e3b1f5a // and V26, V26, V27
-	WORD $0x4e7a6f18 // smin.8h V24, V24, V26
-	WORD $0x4e7a6739 // smax.8h V25, V25, V26
-	ADD $1, R19, R19
-	CMP $8, R19
-	BLT l281
-	WORD $0x4f305708 // shl.4s V8, V24, #16
-	WORD $0x4e686f08 // smin.8h V8, V24, V8
-	WORD $0x4f300508 // sshr.4s V8, V8, #16
-	WORD $0x4e21d908 // scvtf V8, V8
-	FMOVQ 1776(R26), F19
-	WORD $0x6e33dd08 // fmul V8, V8, V19
-	VMOV V14.B16, V20.B16
-	WORD $0x4e28ccb4 // fmla V20, V5, V8
-	VMOV V15.B16, V22.B16
-	WORD $0x4e28ccd6 // fmla V22, V6, V8
-	VMOV V16.B16, V24.B16
-	WORD $0x4e28ccf8 // fmla V24, V7, V8
-	WORD $0x4f305728 // shl.4s V8, V25, #16
-	WORD $0x4e686728 // smax.8h V8, V25, V8
-	WORD $0x4f300508 // sshr.4s V8, V8, #16
-	WORD $0x4e21d908 // scvtf V8, V8
-	WORD $0x6e33dd08 // fmul V8, V8, V19
-	WORD $0x4e28ccae // fmla V14, V5, V8
-	WORD $0x4e28cccf // fmla V15, V6, V8
-	WORD $0x4e28ccf0 // fmla V16, V7, V8
-	FMOVQ 1792(R26), F5
-	WORD $0x4ea2d4a6 // fsub V6, V5, V2
-	FMOVQ F6, 1648(R25)
-	VMOVI $0, V7.B16
-	FMOVQ F7, 1712(R25)
-	FMOVQ F7, 1728(R25)
-	FMOVQ 1392(R26), F8
-	FMOVQ F8, 1744(R25)
-	FMOVQ F24, 1680(R25)
-	FMOVQ F16, 1696(R25)
-	FMOVQ F22, 1664(R25)
-	CMP $0, R6
-	MOVD R1, R19
-	BLE l912
-l316:
-	WORD $0x4eb4d5c0 // fsub V0, V14, V20
-	FMOVQ 1664(R25), F1
-	WORD $0x4ea1d5e2 // fsub V2, V15, V1
-	FMOVQ 1696(R25), F3
-	FMOVQ 1680(R25), F4
-	WORD $0x4ea4d465 // fsub V5, V3, V4
-	FMOVQ 1184(R25), F6
-	WORD $0x6e20dcc0 // fmul V0, V6, V0
-	WORD $0x6e22dcc2 // fmul V2, V6, V2
-	WORD $0x6e25dcc5 // fmul V5, V6, V5
-	AND R11, R19, R20
-	MOVD $4, R21
-	MUL R20, R21
-	ADD R21, R10, R20
-	FMOVS 0(R20), F7
-	VDUP V7.S[0], V7.S4
-	FMOVQ 1488(R26), F8
-	WORD $0x6e281ce7 // eor V7, V7, V8
-	VMOV V20.B16, V9.B16
-	WORD $0x4e27cc09 // fmla V9, V0, V7
-	VMOV V1.B16, V10.B16
-	WORD $0x4e27cc4a // fmla V10, V2, V7
-	VMOV V4.B16, V11.B16
-	WORD $0x4e27ccab // fmla V11, V5, V7
-	ADD R21, R12, R20
-	FMOVS 0(R20), F7
-	VDUP V7.S[0], V7.S4
-	VMOV V14.B16, V12.B16
-	WORD $0x4e27cc0c // fmla V12, V0, V7
-	VMOV V15.B16, V0.B16
-	WORD $0x4e27cc40 // fmla V0, V2, V7
-	VMOV V3.B16, V2.B16
-	WORD $0x4e27cca2 // fmla V2, V5, V7
-	WORD $0x4ea9d585 // fsub V5, V12, V9
-	WORD $0x4eaad407 // fsub V7, V0, V10
-	WORD $0x4eabd44d // fsub V13, V2, V11
-	WORD $0x6e25dcb0 // fmul V16, V5, V5
-	WORD $0x4e27ccf0 // fmla V16, V7, V7
-	WORD $0x4e2dcdb0 // fmla V16, V13, V13
-	FMOVQ 1440(R26), F17
-	WORD $0x6eb1e612 // fcmgt V18, V16, V17
-	WORD $0x6e711e12 // bsl V18, V16, V17
-	WORD $0x6ea1fa50 // fsqrt V16, V18
-	FMOVQ 1200(R25), F19
-	WORD $0x6e30fe70 // fdiv V16, V19, V16
-	WORD $0x4ea18a10 // frintp V16, V16
-	WORD $0x6e30fe75 // fdiv V21, V19, V16
-	WORD $0x6e32feb2 // fdiv V18, V21, V18
-	WORD $0x6e25de45 // fmul V5, V18, V5
-	WORD $0x6e27de47 // fmul V7, V18, V7
-	WORD $0x6e2dde4d // fmul V13, V18, V13
-	WORD $0x4e2cd529 // fadd V9, V9, V12
-	WORD $0x4e20d540 // fadd V0, V10, V0
-	WORD $0x4e22d562 // fadd V2, V11, V2
-	WORD $0x6e25dd29 // fmul V9, V9, V5
-	WORD $0x4e27cc09 // fmla V9, V0, V7
-	WORD $0x4e2dcc49 // fmla V9, V2, V13
-	WORD $0x4eb5d520 // fsub V0, V9, V21
-	FMOVQ 1808(R26), F2
-	WORD $0x6e22dc00 // fmul V0, V0, V2
-	FMOVQ 1760(R26), F9
-	WORD $0x6e25dd25 // fmul V5, V9, V5
-	WORD $0x6e27dd27 // fmul V7, V9, V7
-	WORD $0x6e2ddd2a // fmul V10, V9, V13
-	WORD $0x4e21a8ab // fcvtns V11, V5
-	FMOVQ 1680(R26), F12
-	WORD $0x6ea5e585 // fcmgt V5, V12, V5
-	WORD $0x6e681d65 // bsl V5, V11, V8
-	FMOVQ 1648(R26), F11
-	WORD $0x4e0b00a5 // tbl V5, V5, V11
-	WORD $0x4e21a8ed // fcvtns V13, V7
-	WORD $0x6ea7e587 // fcmgt V7, V12, V7
-	WORD $0x6e681da7 // bsl V7, V13, V8
-	WORD $0x4e0b00e7 // tbl V7, V7, V11
-	WORD $0x4e21a94d // fcvtns V13, V10
-	WORD $0x6eaae58a // fcmgt V10, V12, V10
-	WORD $0x6e681daa // bsl V10, V13, V8
-	WORD $0x4e0b014a // tbl V10, V10, V11
-	WORD $0x4e21a80d // fcvtns V13, V0
-	WORD $0x6ea0e580 // fcmgt V0, V12, V0
-	WORD $0x6e681da0 // bsl V0, V13, V8
-	WORD $0x4e0b0000 // tbl V0, V0, V11
-	WORD $0x4e21aa0d // fcvtns V13, V16
-	WORD $0x6eb0e590 // fcmgt V16, V12, V16
-	WORD $0x6e681db0 // bsl V16, V13, V8
-	WORD $0x4e0b020d // tbl V13, V16, V11
 	MOVD R1, R20
-	VMOVI $0, V16.B16
-	FMOVQ 1216(R25), F18
-l383:
+l270:
 	MOVD $16, R21
 	MUL R20, R21
 	ADD R21, R25, R21
-	FMOVQ 480(R21), F21
-	FMOVQ 608(R21), F22
-	FMOVQ 736(R21), F23
-	WORD $0x0e65c2b8 // smull.8h V24, V21, V5
-	WORD $0x4e65c2b9 // smull2.8h V25, V21, V5
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	FMOVQ 480(R21), F25
+	FMOVQ 608(R21), F26
+	FMOVQ 736(R21), F27
+	WORD $0x0e74c33c // smull.8h V28, V25, V20
+	WORD $0x4e74c33d // smull2.8h V29, V25, V20
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
+	WORD $0x0e66c359 // smull.8h V25, V26, V6
+	WORD $0x4e66c35c // smull2.8h V28, V26, V6
 	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4e591b19 // uzp1.8h V25, V24, V25
-	WORD $0x0e67c2d5 // smull.8h V21, V22, V7
-	WORD $0x4e67c2d8 // smull2.8h V24, V22, V7
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581ab8 // uzp1.8h V24, V21, V24
-	WORD $0x0e6ac2f5 // smull.8h V21, V23, V10
-	WORD $0x4e6ac2f6 // smull2.8h V22, V23, V10
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4e561ab6 // uzp1.8h V22, V21, V22
-	WORD $0x4e768715 // add.8h V21, V24, V22
-	WORD $0x4e758735 // add.8h V21, V25, V21
-	WORD $0x6e6086b5 // sub.8h V21, V21, V0
-	WORD $0x0e6dc2b6 // smull.8h V22, V21, V13
-	WORD $0x4e6dc2b7 // smull2.8h V23, V21, V13
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4e571ad7 // uzp1.8h V23, V22, V23
-	WORD $0x4e7066f5 // smax.8h V21, V23, V16
-	WORD $0x4e726eb5 // smin.8h V21, V21, V18
-	FMOVQ 992(R21), F22
-	WORD $0x4e361eb5 // and V21, V21, V22
-	FMOVQ F21, 864(R21)
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b3c // uzp1.8h V28, V25, V28
+	WORD $0x0e67c379 // smull.8h V25, V27, V7
+	WORD $0x4e67c37a // smull2.8h V26, V27, V7
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1b3a // uzp1.8h V26, V25, V26
+	WORD $0x4e7a8799 // add.8h V25, V28, V26
+	WORD $0x4e7987b9 // add.8h V25, V29, V25
+	WORD $0x6e718739 // sub.8h V25, V25, V17
+	FMOVQ 992(R21), F26
+	WORD $0x4e3a1f39 // and V25, V25, V26
+	WORD $0x4e796ef7 // smin.8h V23, V23, V25
+	WORD $0x4e796718 // smax.8h V24, V24, V25
 	ADD $1, R20, R20
 	CMP $8, R20
-	BLT l383
-	FMOVQ F20, 1760(R25)
-	FMOVQ F1, 1776(R25)
-	FMOVQ F4, 1792(R25)
-	FMOVQ F14, 1808(R25)
-	FMOVQ F15, 1824(R25)
-	FMOVQ F3, 1840(R25)
+	BLT l270
+	FMOVQ 1728(R26), F6
+	WORD $0x4e0602e7 // tbl V7, V23, V6
+	WORD $0x4e676ee7 // smin.8h V7, V23, V7
+	WORD $0x4f3004e7 // sshr.4s V7, V7, #16
+	WORD $0x4e21d8e7 // scvtf V7, V7
+	FMOVQ 1744(R26), F17
+	WORD $0x6e31dce7 // fmul V7, V7, V17
+	VMOV V14.B16, V20.B16
+	WORD $0x4e27cd34 // fmla V20, V9, V7
+	VMOV V15.B16, V23.B16
+	WORD $0x4e27cd57 // fmla V23, V10, V7
+	VMOV V16.B16, V25.B16
+	WORD $0x4e27cd19 // fmla V25, V8, V7
+	WORD $0x4e060307 // tbl V7, V24, V6
+	WORD $0x4e676707 // smax.8h V7, V24, V7
+	WORD $0x4f3004e7 // sshr.4s V7, V7, #16
+	WORD $0x4e21d8e7 // scvtf V7, V7
+	WORD $0x6e31dce7 // fmul V7, V7, V17
+	WORD $0x4e27cd2e // fmla V14, V9, V7
+	WORD $0x4e27cd4f // fmla V15, V10, V7
+	WORD $0x4e27cd10 // fmla V16, V8, V7
+	FMOVQ 1760(R26), F7
+	WORD $0x4ea2d4e8 // fsub V8, V7, V2
+	FMOVQ F8, 1664(R25)
+	VMOVI $0, V9.B16
+	FMOVQ F9, 1680(R25)
+	FMOVQ F9, 1696(R25)
 	CMP $0, R7
-	FMOVQ 1712(R25), F0
-	FMOVQ 1728(R25), F1
-	FMOVQ 1744(R25), F2
+	FMOVQ 1392(R26), F0
 	MOVD R1, R20
-	BLE l910
-l403:
-	FMOVQ F0, 1856(R25)
-	FMOVQ F1, 1872(R25)
-	FMOVQ F2, 1888(R25)
+	BLE l862
+l305:
+	WORD $0x4eb4d5c1 // fsub V1, V14, V20
+	WORD $0x4eb7d5e2 // fsub V2, V15, V23
+	WORD $0x4eb9d603 // fsub V3, V16, V25
+	FMOVQ 1200(R25), F4
+	WORD $0x6e21dc81 // fmul V1, V4, V1
+	WORD $0x6e22dc82 // fmul V2, V4, V2
+	WORD $0x6e23dc83 // fmul V3, V4, V3
+	AND R12, R20, R21
+	MOVD $4, R22
+	MUL R21, R22
+	ADD R22, R11, R21
+	FMOVS 0(R21), F5
+	VDUP V5.S[0], V5.S4
+	FMOVQ 1488(R26), F6
+	WORD $0x6e261ca5 // eor V5, V5, V6
+	VMOV V20.B16, V7.B16
+	WORD $0x4e25cc27 // fmla V7, V1, V5
+	VMOV V23.B16, V8.B16
+	WORD $0x4e25cc48 // fmla V8, V2, V5
+	VMOV V25.B16, V9.B16
+	WORD $0x4e25cc69 // fmla V9, V3, V5
+	ADD R22, R13, R21
+	FMOVS 0(R21), F5
+	VDUP V5.S[0], V5.S4
+	VMOV V14.B16, V10.B16
+	WORD $0x4e25cc2a // fmla V10, V1, V5
+	VMOV V15.B16, V1.B16
+	WORD $0x4e25cc41 // fmla V1, V2, V5
+	VMOV V16.B16, V2.B16
+	WORD $0x4e25cc62 // fmla V2, V3, V5
+	WORD $0x4ea7d543 // fsub V3, V10, V7
+	WORD $0x4ea8d425 // fsub V5, V1, V8
+	WORD $0x4ea9d44b // fsub V11, V2, V9
+	WORD $0x6e23dc6c // fmul V12, V3, V3
+	WORD $0x4e25ccac // fmla V12, V5, V5
+	WORD $0x4e2bcd6c // fmla V12, V11, V11
+	FMOVQ 1440(R26), F13
+	WORD $0x6eade591 // fcmgt V17, V12, V13
+	WORD $0x6e6d1d91 // bsl V17, V12, V13
+	WORD $0x6e31fdac // fdiv V12, V13, V17
+	FMOVQ 1232(R25), F17
+	WORD $0x6e2cde32 // fmul V18, V17, V12
+	WORD $0x4f3f0652 // sshr.4s V18, V18, #1
+	FMOVQ 1776(R26), F19
+	WORD $0x4eb38652 // add.4s V18, V18, V19
+	FMOVQ 1792(R26), F21
+	WORD $0x4e751e52 // bic V18, V18, V21
+	FMOVQ 1808(R26), F22
+	WORD $0x6eb286d8 // sub.4s V24, V22, V18
+	FMOVQ 1216(R25), F26
+	WORD $0x6e38df58 // fmul V24, V26, V24
+	WORD $0x6e2cdf0c // fmul V12, V24, V12
+	WORD $0x6e23dd83 // fmul V3, V12, V3
+	WORD $0x6e25dd85 // fmul V5, V12, V5
+	WORD $0x6e2bdd8b // fmul V11, V12, V11
+	WORD $0x4e2ad4e7 // fadd V7, V7, V10
+	WORD $0x4e21d501 // fadd V1, V8, V1
+	WORD $0x4e22d522 // fadd V2, V9, V2
+	WORD $0x6e23dce7 // fmul V7, V7, V3
+	WORD $0x4e25cc27 // fmla V7, V1, V5
+	WORD $0x4e2bcc47 // fmla V7, V2, V11
+	WORD $0x4eb8d4e1 // fsub V1, V7, V24
+	FMOVQ 1824(R26), F2
+	WORD $0x6e22dc21 // fmul V1, V1, V2
+	FMOVQ 1712(R26), F7
+	WORD $0x6e23dce3 // fmul V3, V7, V3
+	WORD $0x6e25dce5 // fmul V5, V7, V5
+	WORD $0x6e2bdce8 // fmul V8, V7, V11
+	WORD $0x4e21a869 // fcvtns V9, V3
+	FMOVQ 1664(R26), F10
+	WORD $0x6ea3e543 // fcmgt V3, V10, V3
+	WORD $0x6e661d23 // bsl V3, V9, V6
+	FMOVQ 1344(R26), F9
+	WORD $0x4e090063 // tbl V3, V3, V9
+	WORD $0x4e21a8ab // fcvtns V11, V5
+	WORD $0x6ea5e545 // fcmgt V5, V10, V5
+	WORD $0x6e661d65 // bsl V5, V11, V6
+	WORD $0x4e0900a5 // tbl V5, V5, V9
+	WORD $0x4e21a90b // fcvtns V11, V8
+	WORD $0x6ea8e548 // fcmgt V8, V10, V8
+	WORD $0x6e661d68 // bsl V8, V11, V6
+	WORD $0x4e090108 // tbl V8, V8, V9
+	WORD $0x4e21a82b // fcvtns V11, V1
+	WORD $0x6ea1e541 // fcmgt V1, V10, V1
+	WORD $0x6e661d61 // bsl V1, V11, V6
+	WORD $0x4e090021 // tbl V1, V1, V9
+	WORD $0x4e21aa4b // fcvtns V11, V18
+	WORD $0x6eb2e54c // fcmgt V12, V10, V18
+	WORD $0x6e661d6c // bsl V12, V11, V6
+	WORD $0x4e09018b // tbl V11, V12, V9
+	MOVD R1, R21
+	VMOVI $0, V12.B16
+	FMOVQ 1248(R25), F18
+l375:
+	MOVD $16, R22
+	MUL R21, R22
+	ADD R22, R25, R22
+	FMOVQ 480(R22), F24
+	FMOVQ 608(R22), F27
+	FMOVQ 736(R22), F28
+	WORD $0x0e63c31d // smull.8h V29, V24, V3
+	WORD $0x4e63c31e // smull2.8h V30, V24, V3
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	WORD $0x0e65c378 // smull.8h V24, V27, V5
+	WORD $0x4e65c37d // smull2.8h V29, V27, V5
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b1d // uzp1.8h V29, V24, V29
+	WORD $0x0e68c398 // smull.8h V24, V28, V8
+	WORD $0x4e68c39b // smull2.8h V27, V28, V8
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b1b // uzp1.8h V27, V24, V27
+	WORD $0x4e7b87b8 // add.8h V24, V29, V27
+	WORD $0x4e7887d8 // add.8h V24, V30, V24
+	WORD $0x6e618718 // sub.8h V24, V24, V1
+	WORD $0x0e6bc31b // smull.8h V27, V24, V11
+	WORD $0x4e6bc31c // smull2.8h V28, V24, V11
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
+	WORD $0x4e6c6798 // smax.8h V24, V28, V12
+	WORD $0x4e726f18 // smin.8h V24, V24, V18
+	FMOVQ 992(R22), F27
+	WORD $0x4e3b1f18 // and V24, V24, V27
+	FMOVQ F24, 864(R22)
+	ADD $1, R21, R21
+	CMP $8, R21
+	BLT l375
+	FMOVQ F20, 1712(R25)
+	FMOVQ F23, 1728(R25)
+	CMP $0, R8
+	FMOVQ 1680(R25), F1
+	FMOVQ 1696(R25), F2
+	MOVD R1, R21
+	BLE l860
+l395:
+	FMOVQ F25, 1744(R25)
+	FMOVQ F14, 1760(R25)
+	FMOVQ F15, 1776(R25)
+	FMOVQ F16, 1792(R25)
+	FMOVQ F1, 1808(R25)
+	FMOVQ F2, 1824(R25)
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
-	MOVD R1, R21
+	MOVD R1, R22
 	FMOVQ 1424(R26), F8
-	FMOVQ 1232(R25), F9
-l404:
-	MOVD $16, R22
-	MUL R21, R22
-	ADD R22, R25, R22
-	FMOVQ 864(R22), F10
+	FMOVQ 1264(R25), F9
+l396:
+	MOVD $16, R23
+	MUL R22, R23
+	ADD R23, R25, R23
+	FMOVQ 864(R23), F10
 	WORD $0x4f15554a // shl.8h V10, V10, #5
 	WORD $0x0e69c14b // smull.8h V11, V10, V9
 	WORD $0x4e69c14c // smull2.8h V12, V10, V9
@@ -7053,843 +3919,746 @@ l404:
 	WORD $0x0e6cc18a // smull.8h V10, V12, V12
 	WORD $0x4e6cc18d // smull2.8h V13, V12, V12
 	WORD $0x4eadbd4d // addp.4s V13, V10, V13
-	FMOVQ 480(R22), F10
-	FMOVQ 608(R22), F14
-	FMOVQ 736(R22), F15
-	WORD $0x0e6ac190 // smull.8h V16, V12, V10
-	WORD $0x4e6ac191 // smull2.8h V17, V12, V10
-	WORD $0x4eb1be11 // addp.4s V17, V16, V17
-	WORD $0x0e6ec18a // smull.8h V10, V12, V14
-	WORD $0x4e6ec190 // smull2.8h V16, V12, V14
-	WORD $0x4eb0bd50 // addp.4s V16, V10, V16
-	WORD $0x0e6fc18a // smull.8h V10, V12, V15
-	WORD $0x4e6fc18e // smull2.8h V14, V12, V15
-	WORD $0x4eaebd4e // addp.4s V14, V10, V14
+	FMOVQ 480(R23), F10
+	FMOVQ 608(R23), F17
+	FMOVQ 736(R23), F18
+	WORD $0x0e6ac193 // smull.8h V19, V12, V10
+	WORD $0x4e6ac194 // smull2.8h V20, V12, V10
+	WORD $0x4eb4be74 // addp.4s V20, V19, V20
+	WORD $0x0e71c18a // smull.8h V10, V12, V17
+	WORD $0x4e71c193 // smull2.8h V19, V12, V17
+	WORD $0x4eb3bd53 // addp.4s V19, V10, V19
+	WORD $0x0e72c18a // smull.8h V10, V12, V18
+	WORD $0x4e72c191 // smull2.8h V17, V12, V18
+	WORD $0x4eb1bd51 // addp.4s V17, V10, V17
 	WORD $0x4eab8463 // add.4s V3, V3, V11
 	WORD $0x4ead8484 // add.4s V4, V4, V13
-	WORD $0x4eb184a5 // add.4s V5, V5, V17
-	WORD $0x4eb084c6 // add.4s V6, V6, V16
-	WORD $0x4eae84e7 // add.4s V7, V7, V14
-	ADD $1, R21, R21
-	CMP $8, R21
-	BLT l404
+	WORD $0x4eb484a5 // add.4s V5, V5, V20
+	WORD $0x4eb384c6 // add.4s V6, V6, V19
+	WORD $0x4eb184e7 // add.4s V7, V7, V17
+	ADD $1, R22, R22
+	CMP $8, R22
+	BLT l396
 	WORD $0x4e21d863 // scvtf V3, V3
 	WORD $0x4e21d884 // scvtf V4, V4
 	WORD $0x4e21d8a5 // scvtf V5, V5
 	WORD $0x4e21d8c6 // scvtf V6, V6
 	WORD $0x4e21d8e7 // scvtf V7, V7
-	FMOVQ 1776(R26), F10
+	FMOVQ 1744(R26), F10
 	WORD $0x6e25dd45 // fmul V5, V10, V5
 	WORD $0x6e26dd46 // fmul V6, V10, V6
 	WORD $0x6e27dd47 // fmul V7, V10, V7
 	WORD $0x6e23dc6b // fmul V11, V3, V3
 	FMOVQ 1488(R26), F12
 	WORD $0x6e2c1d6b // eor V11, V11, V12
-	FMOVQ 1568(R25), F13
+	FMOVQ 1584(R25), F13
 	WORD $0x4e24cdab // fmla V11, V13, V4
-	FMOVQ 1440(R26), F14
-	WORD $0x6e2bfdcf // fdiv V15, V14, V11
-	FMOVQ 1824(R26), F16
-	WORD $0x6eb0e56b // fcmgt V11, V11, V16
-	WORD $0x4e2b1deb // and V11, V15, V11
-	FMOVQ 1584(R25), F15
-	WORD $0x6e2fdc71 // fmul V17, V3, V15
-	WORD $0x6e2c1e31 // eor V17, V17, V12
-	WORD $0x4e25cdb1 // fmla V17, V13, V5
-	WORD $0x6e2bde25 // fmul V5, V17, V11
-	FMOVQ 1600(R25), F17
-	WORD $0x6e31dc72 // fmul V18, V3, V17
-	WORD $0x6e2c1e52 // eor V18, V18, V12
-	WORD $0x4e26cdb2 // fmla V18, V13, V6
-	WORD $0x6e2bde46 // fmul V6, V18, V11
-	FMOVQ 1616(R25), F18
-	WORD $0x6e32dc73 // fmul V19, V3, V18
-	WORD $0x6e2c1e73 // eor V19, V19, V12
-	WORD $0x4e27cdb3 // fmla V19, V13, V7
-	WORD $0x6e2bde67 // fmul V7, V19, V11
+	FMOVQ 1440(R26), F17
+	WORD $0x6e2bfe32 // fdiv V18, V17, V11
+	FMOVQ 1840(R26), F19
+	WORD $0x6eb3e56b // fcmgt V11, V11, V19
+	WORD $0x4e2b1e4b // and V11, V18, V11
+	FMOVQ 1600(R25), F18
+	WORD $0x6e32dc74 // fmul V20, V3, V18
+	WORD $0x6e2c1e94 // eor V20, V20, V12
+	WORD $0x4e25cdb4 // fmla V20, V13, V5
+	WORD $0x6e2bde85 // fmul V5, V20, V11
+	FMOVQ 1616(R25), F20
+	WORD $0x6e34dc75 // fmul V21, V3, V20
+	WORD $0x6e2c1eb5 // eor V21, V21, V12
+	WORD $0x4e26cdb5 // fmla V21, V13, V6
+	WORD $0x6e2bdea6 // fmul V6, V21, V11
+	FMOVQ 1632(R25), F21
+	WORD $0x6e35dc76 // fmul V22, V3, V21
+	WORD $0x6e2c1ed6 // eor V22, V22, V12
+	WORD $0x4e27cdb6 // fmla V22, V13, V7
+	WORD $0x6e2bdec7 // fmul V7, V22, V11
 	WORD $0x6e2c1c6b // eor V11, V3, V12
-	VMOV V15.B16, V19.B16
-	WORD $0x4e2bccb3 // fmla V19, V5, V11
-	VMOV V17.B16, V20.B16
-	WORD $0x4e2bccd4 // fmla V20, V6, V11
-	VMOV V18.B16, V21.B16
-	WORD $0x4e2bccf5 // fmla V21, V7, V11
-	FMOVQ 1632(R25), F11
-	WORD $0x6e33dd73 // fmul V19, V11, V19
-	WORD $0x6e34dd74 // fmul V20, V11, V20
-	WORD $0x6e35dd75 // fmul V21, V11, V21
-	FMOVQ 1744(R26), F22
-	VMOV V19.B16, V23.B16
-	WORD $0x4e36ccb7 // fmla V23, V5, V22
-	VMOV V20.B16, V5.B16
-	WORD $0x4e36ccc5 // fmla V5, V6, V22
-	VMOV V21.B16, V6.B16
-	WORD $0x4e36cce6 // fmla V6, V7, V22
-	WORD $0x4e36d487 // fadd V7, V4, V22
-	WORD $0x6e2c1c98 // eor V24, V4, V12
-	WORD $0x4e36cc78 // fmla V24, V3, V22
-	WORD $0x6e27ff03 // fdiv V3, V24, V7
+	VMOV V18.B16, V22.B16
+	WORD $0x4e2bccb6 // fmla V22, V5, V11
+	VMOV V20.B16, V23.B16
+	WORD $0x4e2bccd7 // fmla V23, V6, V11
+	VMOV V21.B16, V24.B16
+	WORD $0x4e2bccf8 // fmla V24, V7, V11
+	FMOVQ 1648(R25), F11
+	WORD $0x6e36dd76 // fmul V22, V11, V22
+	WORD $0x6e37dd77 // fmul V23, V11, V23
+	WORD $0x6e38dd78 // fmul V24, V11, V24
+	FMOVQ 1696(R26), F26
+	VMOV V22.B16, V27.B16
+	WORD $0x4e3accbb // fmla V27, V5, V26
+	VMOV V23.B16, V5.B16
+	WORD $0x4e3accc5 // fmla V5, V6, V26
+	VMOV V24.B16, V6.B16
+	WORD $0x4e3acce6 // fmla V6, V7, V26
+	WORD $0x4e3ad487 // fadd V7, V4, V26
+	WORD $0x6e2c1c9c // eor V28, V4, V12
+	WORD $0x4e3acc7c // fmla V28, V3, V26
+	WORD $0x6e27ff83 // fdiv V3, V28, V7
 	WORD $0x6e2c1c63 // eor V3, V3, V12
-	FMOVQ 1472(R26), F25
-	WORD $0x4e39cf04 // fmla V4, V24, V25
+	FMOVQ 1472(R26), F29
+	WORD $0x4e3dcf84 // fmla V4, V28, V29
 	WORD $0x6e2c1c84 // eor V4, V4, V12
-	FMOVQ 1840(R26), F26
-	WORD $0x4e3acda4 // fmla V4, V13, V26
-	WORD $0x4e23cf04 // fmla V4, V24, V3
-	FMOVQ 1856(R26), F24
-	WORD $0x6e38de7b // fmul V27, V19, V24
-	WORD $0x4e219b7b // frintm V27, V27
-	WORD $0x4ebbd67b // fsub V27, V19, V27
-	FMOVQ 1456(R26), F28
-	FMOVQ 1248(R25), F29
-	WORD $0x4e3ccf7d // fmla V29, V27, V28
-	WORD $0x4e218bbd // frintn V29, V29
-	VMOVI $0, V30.B16
-	WORD $0x6ebee7bf // fcmgt V31, V29, V30
-	WORD $0x4e3f1fbd // and V29, V29, V31
-	FMOVQ 1872(R26), F31
-	WORD $0x6ebde7e8 // fcmgt V8, V31, V29
-	WORD $0x6e7f1fa8 // bsl V8, V29, V31
-	FMOVQ 1792(R26), F29
-	VMOVI $0, V10.B16
-	WORD $0x4e3dcd0a // fmla V10, V8, V29
-	WORD $0x6e38dd48 // fmul V8, V10, V24
-	WORD $0x4e219908 // frintm V8, V8
-	WORD $0x4e28d548 // fadd V8, V10, V8
-	WORD $0x6e38de8a // fmul V10, V20, V24
-	WORD $0x4e21994a // frintm V10, V10
-	WORD $0x4eaad68a // fsub V10, V20, V10
-	FMOVQ 1248(R25), F16
-	WORD $0x4e3ccd50 // fmla V16, V10, V28
-	WORD $0x4e218a10 // frintn V16, V16
-	WORD $0x6ebee619 // fcmgt V25, V16, V30
-	WORD $0x4e391e10 // and V16, V16, V25
-	WORD $0x6eb0e7f9 // fcmgt V25, V31, V16
-	WORD $0x6e7f1e19 // bsl V25, V16, V31
-	VMOVI $0, V16.B16
-	WORD $0x4e3dcf30 // fmla V16, V25, V29
-	WORD $0x6e38de19 // fmul V25, V16, V24
-	WORD $0x4e219b39 // frintm V25, V25
-	WORD $0x4e39d610 // fadd V16, V16, V25
-	WORD $0x6e38deb9 // fmul V25, V21, V24
-	WORD $0x4e219b39 // frintm V25, V25
-	WORD $0x4eb9d6b9 // fsub V25, V21, V25
-	FMOVQ 1248(R25), F26
-	WORD $0x4e3ccf3a // fmla V26, V25, V28
-	WORD $0x4e218b5a // frintn V26, V26
-	WORD $0x6ebee756 // fcmgt V22, V26, V30
-	WORD $0x4e361f56 // and V22, V26, V22
-	WORD $0x6eb6e7fa // fcmgt V26, V31, V22
-	WORD $0x6e7f1eda // bsl V26, V22, V31
-	VMOVI $0, V22.B16
-	WORD $0x4e3dcf56 // fmla V22, V26, V29
-	WORD $0x6e38deda // fmul V26, V22, V24
-	WORD $0x4e219b5a // frintm V26, V26
-	WORD $0x4e3ad6d6 // fadd V22, V22, V26
-	FMOVQ F22, 1904(R25)
-	WORD $0x4eb3d51a // fsub V26, V8, V19
-	WORD $0x4eb4d60c // fsub V12, V16, V20
-	WORD $0x4eb5d6ce // fsub V14, V22, V21
-	WORD $0x6e3adf4b // fmul V11, V26, V26
+	FMOVQ 1856(R26), F30
+	WORD $0x4e3ecda4 // fmla V4, V13, V30
+	WORD $0x4e23cf84 // fmla V4, V28, V3
+	FMOVQ 1872(R26), F28
+	WORD $0x6e3cdedf // fmul V31, V22, V28
+	WORD $0x4e219bff // frintm V31, V31
+	WORD $0x4ebfd6d6 // fsub V22, V22, V31
+	WORD $0x6e3cdeff // fmul V31, V23, V28
+	WORD $0x4e219bff // frintm V31, V31
+	WORD $0x4ebfd6f7 // fsub V23, V23, V31
+	WORD $0x6e3cdf1f // fmul V31, V24, V28
+	WORD $0x4e219bff // frintm V31, V31
+	WORD $0x4ebfd718 // fsub V24, V24, V31
+	WORD $0x6e3cdf7f // fmul V31, V27, V28
+	WORD $0x4e219bff // frintm V31, V31
+	WORD $0x4ebfd77b // fsub V27, V27, V31
+	WORD $0x6e3cdcbf // fmul V31, V5, V28
+	WORD $0x4e219bff // frintm V31, V31
+	WORD $0x4ebfd4a5 // fsub V5, V5, V31
+	WORD $0x6e3cdcdf // fmul V31, V6, V28
+	WORD $0x4e219bff // frintm V31, V31
+	WORD $0x4ebfd4c6 // fsub V6, V6, V31
+	VMOVI $0, V31.B16
+	WORD $0x6ebfe6c8 // fcmgt V8, V22, V31
+	WORD $0x4e281ec8 // and V8, V22, V8
+	FMOVQ 1888(R26), F10
+	WORD $0x6ea8e553 // fcmgt V19, V10, V8
+	WORD $0x6e6a1d13 // bsl V19, V8, V10
+	FMOVQ 1904(R26), F8
+	WORD $0x4e28d673 // fadd V19, V19, V8
+	WORD $0x4ea8d673 // fsub V19, V19, V8
+	WORD $0x6ebfe6fd // fcmgt V29, V23, V31
+	WORD $0x4e3d1efd // and V29, V23, V29
+	WORD $0x6ebde55e // fcmgt V30, V10, V29
+	WORD $0x6e6a1fbe // bsl V30, V29, V10
+	WORD $0x4e28d7dd // fadd V29, V30, V8
+	WORD $0x4ea8d7bd // fsub V29, V29, V8
+	WORD $0x6ebfe71e // fcmgt V30, V24, V31
+	WORD $0x4e3e1f1e // and V30, V24, V30
+	WORD $0x6ebee55a // fcmgt V26, V10, V30
+	WORD $0x6e6a1fda // bsl V26, V30, V10
+	WORD $0x4e28d75a // fadd V26, V26, V8
+	WORD $0x4ea8d75a // fsub V26, V26, V8
+	WORD $0x4eb6d67e // fsub V30, V19, V22
+	WORD $0x4eb7d7ac // fsub V12, V29, V23
+	WORD $0x4eb8d751 // fsub V17, V26, V24
+	WORD $0x6e3edfcb // fmul V11, V30, V30
 	WORD $0x4e2ccd8b // fmla V11, V12, V12
-	WORD $0x4e2ecdcb // fmla V11, V14, V14
+	WORD $0x4e31ce2b // fmla V11, V17, V17
 	WORD $0x6e24dd6b // fmul V11, V11, V4
-	VMOV V23.B16, V13.B16
-	WORD $0x4e23cf4d // fmla V13, V26, V3
-	VMOV V5.B16, V26.B16
-	WORD $0x4e23cd9a // fmla V26, V12, V3
+	VMOV V27.B16, V13.B16
+	WORD $0x4e23cfcd // fmla V13, V30, V3
+	VMOV V5.B16, V30.B16
+	WORD $0x4e23cd9e // fmla V30, V12, V3
 	VMOV V6.B16, V12.B16
-	WORD $0x4e23cdcc // fmla V12, V14, V3
-	WORD $0x6e38ddae // fmul V14, V13, V24
-	WORD $0x4e2199ce // frintm V14, V14
-	WORD $0x4eaed5ae // fsub V14, V13, V14
-	FMOVQ 1248(R25), F15
-	WORD $0x4e3ccdcf // fmla V15, V14, V28
-	WORD $0x4e2189ef // frintn V15, V15
-	WORD $0x6ebee5f1 // fcmgt V17, V15, V30
-	WORD $0x4e311def // and V15, V15, V17
-	WORD $0x6eafe7f1 // fcmgt V17, V31, V15
-	WORD $0x6e7f1df1 // bsl V17, V15, V31
-	VMOVI $0, V15.B16
-	WORD $0x4e3dce2f // fmla V15, V17, V29
-	WORD $0x6e38ddf1 // fmul V17, V15, V24
-	WORD $0x4e219a31 // frintm V17, V17
-	WORD $0x4e31d5ef // fadd V15, V15, V17
-	WORD $0x6e38df51 // fmul V17, V26, V24
-	WORD $0x4e219a31 // frintm V17, V17
-	WORD $0x4eb1d751 // fsub V17, V26, V17
-	FMOVQ 1248(R25), F18
-	WORD $0x4e3cce32 // fmla V18, V17, V28
-	WORD $0x4e218a52 // frintn V18, V18
-	WORD $0x6ebee640 // fcmgt V0, V18, V30
-	WORD $0x4e201e40 // and V0, V18, V0
-	WORD $0x6ea0e7f2 // fcmgt V18, V31, V0
-	WORD $0x6e7f1c12 // bsl V18, V0, V31
-	VMOVI $0, V0.B16
-	WORD $0x4e3dce40 // fmla V0, V18, V29
-	WORD $0x6e38dc12 // fmul V18, V0, V24
-	WORD $0x4e219a52 // frintm V18, V18
-	WORD $0x4e32d400 // fadd V0, V0, V18
-	WORD $0x6e38dd92 // fmul V18, V12, V24
-	WORD $0x4e219a52 // frintm V18, V18
-	WORD $0x4eb2d592 // fsub V18, V12, V18
-	FMOVQ 1248(R25), F1
-	WORD $0x4e3cce41 // fmla V1, V18, V28
-	WORD $0x4e218821 // frintn V1, V1
-	WORD $0x6ebee422 // fcmgt V2, V1, V30
-	WORD $0x4e221c21 // and V1, V1, V2
-	WORD $0x6ea1e7e2 // fcmgt V2, V31, V1
-	WORD $0x6e7f1c22 // bsl V2, V1, V31
-	VMOVI $0, V1.B16
-	WORD $0x4e3dcc41 // fmla V1, V2, V29
-	WORD $0x6e38dc22 // fmul V2, V1, V24
-	WORD $0x4e219842 // frintm V2, V2
-	WORD $0x4e22d421 // fadd V1, V1, V2
-	WORD $0x4eadd5e2 // fsub V2, V15, V13
-	WORD $0x4ebad409 // fsub V9, V0, V26
-	WORD $0x4eacd436 // fsub V22, V1, V12
-	WORD $0x6e22dc42 // fmul V2, V2, V2
-	WORD $0x4e29cd22 // fmla V2, V9, V9
-	WORD $0x4e36cec2 // fmla V2, V22, V22
-	VMOV V11.B16, V9.B16
-	WORD $0x4e27cc49 // fmla V9, V2, V7
-	FMOVQ 1264(R25), F2
-	WORD $0x4e3ccdc2 // fmla V2, V14, V28
-	WORD $0x4e218842 // frintn V2, V2
-	WORD $0x6ebee44e // fcmgt V14, V2, V30
-	WORD $0x4e2e1c42 // and V2, V2, V14
-	WORD $0x6ea2e7ee // fcmgt V14, V31, V2
-	WORD $0x6e7f1c4e // bsl V14, V2, V31
-	FMOVQ 1888(R26), F2
-	WORD $0x4e3dcdc2 // fmla V2, V14, V29
-	WORD $0x6e38dc4e // fmul V14, V2, V24
-	WORD $0x4e2199ce // frintm V14, V14
-	WORD $0x4e2ed442 // fadd V2, V2, V14
-	FMOVQ 1264(R25), F14
-	WORD $0x4e3cce2e // fmla V14, V17, V28
-	WORD $0x4e2189ce // frintn V14, V14
-	WORD $0x6ebee5d1 // fcmgt V17, V14, V30
-	WORD $0x4e311dce // and V14, V14, V17
-	WORD $0x6eaee7f1 // fcmgt V17, V31, V14
-	WORD $0x6e7f1dd1 // bsl V17, V14, V31
-	FMOVQ 1888(R26), F14
-	WORD $0x4e3dce2e // fmla V14, V17, V29
-	WORD $0x6e38ddd1 // fmul V17, V14, V24
-	WORD $0x4e219a31 // frintm V17, V17
-	WORD $0x4e31d5ce // fadd V14, V14, V17
-	FMOVQ 1264(R25), F17
-	WORD $0x4e3cce51 // fmla V17, V18, V28
-	WORD $0x4e218a31 // frintn V17, V17
-	WORD $0x6ebee632 // fcmgt V18, V17, V30
-	WORD $0x4e321e31 // and V17, V17, V18
-	WORD $0x6eb1e7f2 // fcmgt V18, V31, V17
-	WORD $0x6e7f1e32 // bsl V18, V17, V31
-	FMOVQ 1888(R26), F17
-	WORD $0x4e3dce51 // fmla V17, V18, V29
-	WORD $0x6e38de32 // fmul V18, V17, V24
-	WORD $0x4e219a52 // frintm V18, V18
-	WORD $0x4e32d631 // fadd V17, V17, V18
-	WORD $0x4eadd44d // fsub V13, V2, V13
-	WORD $0x4ebad5d2 // fsub V18, V14, V26
-	WORD $0x4eacd62c // fsub V12, V17, V12
+	WORD $0x4e23ce2c // fmla V12, V17, V3
+	WORD $0x6ebfe5b1 // fcmgt V17, V13, V31
+	WORD $0x4e311db1 // and V17, V13, V17
+	WORD $0x6eb1e552 // fcmgt V18, V10, V17
+	WORD $0x6e6a1e32 // bsl V18, V17, V10
+	WORD $0x4e28d651 // fadd V17, V18, V8
+	WORD $0x4ea8d631 // fsub V17, V17, V8
+	WORD $0x6ebfe7d2 // fcmgt V18, V30, V31
+	WORD $0x4e321fd2 // and V18, V30, V18
+	WORD $0x6eb2e554 // fcmgt V20, V10, V18
+	WORD $0x6e6a1e54 // bsl V20, V18, V10
+	WORD $0x4e28d692 // fadd V18, V20, V8
+	WORD $0x4ea8d652 // fsub V18, V18, V8
+	WORD $0x6ebfe594 // fcmgt V20, V12, V31
+	WORD $0x4e341d94 // and V20, V12, V20
+	WORD $0x6eb4e555 // fcmgt V21, V10, V20
+	WORD $0x6e6a1e95 // bsl V21, V20, V10
+	WORD $0x4e28d6b4 // fadd V20, V21, V8
+	WORD $0x4ea8d694 // fsub V20, V20, V8
+	WORD $0x4eadd635 // fsub V21, V17, V13
+	WORD $0x4ebed641 // fsub V1, V18, V30
+	WORD $0x4eacd682 // fsub V2, V20, V12
+	WORD $0x6e35deb5 // fmul V21, V21, V21
+	WORD $0x4e21cc35 // fmla V21, V1, V1
+	WORD $0x4e22cc55 // fmla V21, V2, V2
+	VMOV V11.B16, V1.B16
+	WORD $0x4e27cea1 // fmla V1, V21, V7
+	FMOVQ 1920(R26), F2
+	WORD $0x4ea2d5b5 // fsub V21, V13, V2
+	WORD $0x6ebfe6ae // fcmgt V14, V21, V31
+	WORD $0x4e2e1eae // and V14, V21, V14
+	WORD $0x6eaee555 // fcmgt V21, V10, V14
+	WORD $0x6e6a1dd5 // bsl V21, V14, V10
+	WORD $0x4e28d6ae // fadd V14, V21, V8
+	WORD $0x4ea8d5ce // fsub V14, V14, V8
+	WORD $0x4e22d5ce // fadd V14, V14, V2
+	WORD $0x4ea2d7d5 // fsub V21, V30, V2
+	WORD $0x6ebfe6af // fcmgt V15, V21, V31
+	WORD $0x4e2f1eaf // and V15, V21, V15
+	WORD $0x6eafe555 // fcmgt V21, V10, V15
+	WORD $0x6e6a1df5 // bsl V21, V15, V10
+	WORD $0x4e28d6af // fadd V15, V21, V8
+	WORD $0x4ea8d5ef // fsub V15, V15, V8
+	WORD $0x4e22d5ef // fadd V15, V15, V2
+	WORD $0x4ea2d595 // fsub V21, V12, V2
+	WORD $0x6ebfe6b0 // fcmgt V16, V21, V31
+	WORD $0x4e301eb0 // and V16, V21, V16
+	WORD $0x6eb0e555 // fcmgt V21, V10, V16
+	WORD $0x6e6a1e15 // bsl V21, V16, V10
+	WORD $0x4e28d6b0 // fadd V16, V21, V8
+	WORD $0x4ea8d610 // fsub V16, V16, V8
+	WORD $0x4e22d610 // fadd V16, V16, V2
+	WORD $0x4eadd5cd // fsub V13, V14, V13
+	WORD $0x4ebed5f5 // fsub V21, V15, V30
+	WORD $0x4eacd60c // fsub V12, V16, V12
 	WORD $0x6e2dddad // fmul V13, V13, V13
-	WORD $0x4e32ce4d // fmla V13, V18, V18
+	WORD $0x4e35cead // fmla V13, V21, V21
 	WORD $0x4e2ccd8d // fmla V13, V12, V12
 	WORD $0x4e27cdab // fmla V11, V13, V7
-	WORD $0x6eabe52c // fcmgt V12, V9, V11
-	WORD $0x6eac1c4f // bit V15, V2, V12
-	WORD $0x6eac1dc0 // bit V0, V14, V12
-	WORD $0x6eac1e21 // bit V1, V17, V12
-	WORD $0x6e691d6c // bsl V12, V11, V9
-	FMOVQ 1264(R25), F2
-	WORD $0x4e3ccf62 // fmla V2, V27, V28
-	WORD $0x4e218842 // frintn V2, V2
-	WORD $0x6ebee449 // fcmgt V9, V2, V30
-	WORD $0x4e291c42 // and V2, V2, V9
-	WORD $0x6ea2e7e9 // fcmgt V9, V31, V2
-	WORD $0x6e7f1c49 // bsl V9, V2, V31
-	FMOVQ 1888(R26), F2
-	WORD $0x4e3dcd22 // fmla V2, V9, V29
-	WORD $0x6e38dc49 // fmul V9, V2, V24
-	WORD $0x4e219929 // frintm V9, V9
-	WORD $0x4e29d442 // fadd V2, V2, V9
-	FMOVQ 1264(R25), F9
-	WORD $0x4e3ccd49 // fmla V9, V10, V28
-	WORD $0x4e218929 // frintn V9, V9
-	WORD $0x6ebee52a // fcmgt V10, V9, V30
-	WORD $0x4e2a1d29 // and V9, V9, V10
-	WORD $0x6ea9e7ea // fcmgt V10, V31, V9
-	WORD $0x6e7f1d2a // bsl V10, V9, V31
-	FMOVQ 1888(R26), F9
-	WORD $0x4e3dcd49 // fmla V9, V10, V29
-	WORD $0x6e38dd2a // fmul V10, V9, V24
-	WORD $0x4e21994a // frintm V10, V10
-	WORD $0x4e2ad529 // fadd V9, V9, V10
-	FMOVQ 1264(R25), F10
-	WORD $0x4e3ccf2a // fmla V10, V25, V28
-	WORD $0x4e21894a // frintn V10, V10
-	WORD $0x6ebee54b // fcmgt V11, V10, V30
-	WORD $0x4e2b1d4a // and V10, V10, V11
-	WORD $0x6eaae7eb // fcmgt V11, V31, V10
-	WORD $0x6e7f1d4b // bsl V11, V10, V31
-	FMOVQ 1888(R26), F10
-	WORD $0x4e3dcd6a // fmla V10, V11, V29
-	WORD $0x6e38dd4b // fmul V11, V10, V24
-	WORD $0x4e21996b // frintm V11, V11
-	WORD $0x4e2bd54a // fadd V10, V10, V11
-	WORD $0x4eb3d44b // fsub V11, V2, V19
-	WORD $0x4eb4d52d // fsub V13, V9, V20
-	WORD $0x4eb5d54e // fsub V14, V10, V21
-	WORD $0x6e2bdd71 // fmul V17, V11, V11
-	WORD $0x4e2dcdb1 // fmla V17, V13, V13
-	WORD $0x4e2ecdd1 // fmla V17, V14, V14
-	WORD $0x6e24de24 // fmul V4, V17, V4
-	WORD $0x4e23cd77 // fmla V23, V11, V3
-	WORD $0x4e23cda5 // fmla V5, V13, V3
-	WORD $0x4e23cdc6 // fmla V6, V14, V3
-	WORD $0x6e38dee3 // fmul V3, V23, V24
-	WORD $0x4e219863 // frintm V3, V3
-	WORD $0x4ea3d6e3 // fsub V3, V23, V3
-	FMOVQ 1248(R25), F11
-	WORD $0x4e3ccc6b // fmla V11, V3, V28
-	WORD $0x4e21896b // frintn V11, V11
-	WORD $0x6ebee56d // fcmgt V13, V11, V30
+	WORD $0x6eabe42c // fcmgt V12, V1, V11
+	WORD $0x6eac1dd1 // bit V17, V14, V12
+	WORD $0x6eac1df2 // bit V18, V15, V12
+	WORD $0x6eac1e14 // bit V20, V16, V12
+	WORD $0x6e611d6c // bsl V12, V11, V1
+	WORD $0x4ea2d6c1 // fsub V1, V22, V2
+	WORD $0x6ebfe42b // fcmgt V11, V1, V31
+	WORD $0x4e2b1c21 // and V1, V1, V11
+	WORD $0x6ea1e54b // fcmgt V11, V10, V1
+	WORD $0x6e6a1c2b // bsl V11, V1, V10
+	WORD $0x4e28d561 // fadd V1, V11, V8
+	WORD $0x4ea8d421 // fsub V1, V1, V8
+	WORD $0x4e22d421 // fadd V1, V1, V2
+	WORD $0x4ea2d6eb // fsub V11, V23, V2
+	WORD $0x6ebfe56d // fcmgt V13, V11, V31
 	WORD $0x4e2d1d6b // and V11, V11, V13
-	WORD $0x6eabe7ed // fcmgt V13, V31, V11
-	WORD $0x6e7f1d6d // bsl V13, V11, V31
-	VMOVI $0, V11.B16
-	WORD $0x4e3dcdab // fmla V11, V13, V29
-	WORD $0x6e38dd6d // fmul V13, V11, V24
-	WORD $0x4e2199ad // frintm V13, V13
-	WORD $0x4e2dd56b // fadd V11, V11, V13
-	WORD $0x6e38dcad // fmul V13, V5, V24
-	WORD $0x4e2199ad // frintm V13, V13
-	WORD $0x4eadd4ad // fsub V13, V5, V13
-	FMOVQ 1248(R25), F14
-	WORD $0x4e3ccdae // fmla V14, V13, V28
-	WORD $0x4e2189ce // frintn V14, V14
-	WORD $0x6ebee5d1 // fcmgt V17, V14, V30
-	WORD $0x4e311dce // and V14, V14, V17
-	WORD $0x6eaee7f1 // fcmgt V17, V31, V14
-	WORD $0x6e7f1dd1 // bsl V17, V14, V31
-	VMOVI $0, V14.B16
-	WORD $0x4e3dce2e // fmla V14, V17, V29
-	WORD $0x6e38ddd1 // fmul V17, V14, V24
-	WORD $0x4e219a31 // frintm V17, V17
-	WORD $0x4e31d5ce // fadd V14, V14, V17
-	WORD $0x6e38dcd1 // fmul V17, V6, V24
-	WORD $0x4e219a31 // frintm V17, V17
-	WORD $0x4eb1d4d1 // fsub V17, V6, V17
-	FMOVQ 1248(R25), F18
-	WORD $0x4e3cce32 // fmla V18, V17, V28
-	WORD $0x4e218a52 // frintn V18, V18
-	WORD $0x6ebee653 // fcmgt V19, V18, V30
-	WORD $0x4e331e52 // and V18, V18, V19
-	WORD $0x6eb2e7f3 // fcmgt V19, V31, V18
-	WORD $0x6e7f1e53 // bsl V19, V18, V31
-	VMOVI $0, V18.B16
-	WORD $0x4e3dce72 // fmla V18, V19, V29
-	WORD $0x6e38de53 // fmul V19, V18, V24
-	WORD $0x4e219a73 // frintm V19, V19
-	WORD $0x4e33d652 // fadd V18, V18, V19
-	WORD $0x4eb7d573 // fsub V19, V11, V23
-	WORD $0x4ea5d5d4 // fsub V20, V14, V5
-	WORD $0x4ea6d655 // fsub V21, V18, V6
-	WORD $0x6e33de73 // fmul V19, V19, V19
-	WORD $0x4e34ce93 // fmla V19, V20, V20
-	WORD $0x4e35ceb3 // fmla V19, V21, V21
-	VMOV V4.B16, V20.B16
-	WORD $0x4e27ce74 // fmla V20, V19, V7
-	FMOVQ 1264(R25), F19
-	WORD $0x4e3ccc73 // fmla V19, V3, V28
-	WORD $0x4e218a63 // frintn V3, V19
-	WORD $0x6ebee473 // fcmgt V19, V3, V30
-	WORD $0x4e331c63 // and V3, V3, V19
-	WORD $0x6ea3e7f3 // fcmgt V19, V31, V3
-	WORD $0x6e7f1c73 // bsl V19, V3, V31
-	FMOVQ 1888(R26), F3
-	WORD $0x4e3dce63 // fmla V3, V19, V29
-	WORD $0x6e38dc73 // fmul V19, V3, V24
-	WORD $0x4e219a73 // frintm V19, V19
-	WORD $0x4e33d463 // fadd V3, V3, V19
-	FMOVQ 1264(R25), F19
-	WORD $0x4e3ccdb3 // fmla V19, V13, V28
-	WORD $0x4e218a6d // frintn V13, V19
-	WORD $0x6ebee5b3 // fcmgt V19, V13, V30
-	WORD $0x4e331dad // and V13, V13, V19
-	WORD $0x6eade7f3 // fcmgt V19, V31, V13
-	WORD $0x6e7f1db3 // bsl V19, V13, V31
-	FMOVQ 1888(R26), F13
-	WORD $0x4e3dce6d // fmla V13, V19, V29
-	WORD $0x6e38ddb3 // fmul V19, V13, V24
-	WORD $0x4e219a73 // frintm V19, V19
-	WORD $0x4e33d5ad // fadd V13, V13, V19
-	FMOVQ 1264(R25), F19
-	WORD $0x4e3cce33 // fmla V19, V17, V28
-	WORD $0x4e218a71 // frintn V17, V19
-	WORD $0x6ebee633 // fcmgt V19, V17, V30
-	WORD $0x4e331e31 // and V17, V17, V19
-	WORD $0x6eb1e7f3 // fcmgt V19, V31, V17
-	WORD $0x6e7f1e33 // bsl V19, V17, V31
-	FMOVQ 1888(R26), F17
-	WORD $0x4e3dce71 // fmla V17, V19, V29
-	WORD $0x6e38de33 // fmul V19, V17, V24
-	WORD $0x4e219a73 // frintm V19, V19
-	WORD $0x4e33d631 // fadd V17, V17, V19
-	WORD $0x4eb7d473 // fsub V19, V3, V23
-	WORD $0x4ea5d5a5 // fsub V5, V13, V5
-	WORD $0x4ea6d626 // fsub V6, V17, V6
-	WORD $0x6e33de73 // fmul V19, V19, V19
-	WORD $0x4e25ccb3 // fmla V19, V5, V5
-	WORD $0x4e26ccd3 // fmla V19, V6, V6
-	WORD $0x4e27ce64 // fmla V4, V19, V7
-	WORD $0x6ea4e685 // fcmgt V5, V20, V4
-	WORD $0x6ea51c6b // bit V11, V3, V5
-	WORD $0x6ea51dae // bit V14, V13, V5
-	WORD $0x6ea51e32 // bit V18, V17, V5
-	WORD $0x6e741c85 // bsl V5, V4, V20
-	WORD $0x6ea5e583 // fcmgt V3, V12, V5
-	WORD $0x6ea31c48 // bit V8, V2, V3
-	WORD $0x6ea31d30 // bit V16, V9, V3
-	FMOVQ F16, 1920(R25)
-	FMOVQ 1904(R25), F2
-	WORD $0x6ea31d42 // bit V2, V10, V3
-	WORD $0x6ea31d6f // bit V15, V11, V3
-	WORD $0x6ea31dc0 // bit V0, V14, V3
-	WORD $0x6e611e43 // bsl V3, V18, V1
-	WORD $0x4ea8d5e1 // fsub V1, V15, V8
-	WORD $0x4eb0d404 // fsub V4, V0, V16
-	WORD $0x4ea2d465 // fsub V5, V3, V2
-	WORD $0x6e21dc26 // fmul V6, V1, V1
-	WORD $0x4e24cc86 // fmla V6, V4, V4
-	WORD $0x4e25cca6 // fmla V6, V5, V5
-	FMOVQ 1440(R26), F7
-	WORD $0x6ea7e4c9 // fcmgt V9, V6, V7
-	WORD $0x6e671cc9 // bsl V9, V6, V7
-	WORD $0x6ea1f926 // fsqrt V6, V9
-	FMOVQ 1200(R25), F10
-	WORD $0x6e26fd46 // fdiv V6, V10, V6
-	WORD $0x4ea188c6 // frintp V6, V6
-	WORD $0x6e26fd4b // fdiv V11, V10, V6
-	WORD $0x6e29fd69 // fdiv V9, V11, V9
-	WORD $0x6e21dd2c // fmul V12, V9, V1
-	WORD $0x6e24dd2d // fmul V13, V9, V4
-	WORD $0x6e25dd29 // fmul V9, V9, V5
-	WORD $0x4e2fd50e // fadd V14, V8, V15
-	WORD $0x4e20d611 // fadd V17, V16, V0
-	WORD $0x4e23d452 // fadd V18, V2, V3
-	WORD $0x6e2cddce // fmul V14, V14, V12
-	WORD $0x4e2dce2e // fmla V14, V17, V13
-	WORD $0x4e29ce4e // fmla V14, V18, V9
-	WORD $0x4eabd5cb // fsub V11, V14, V11
-	FMOVQ 1808(R26), F14
-	WORD $0x6e2edd6b // fmul V11, V11, V14
-	FMOVQ 1760(R26), F17
-	WORD $0x6e2cde2c // fmul V12, V17, V12
-	WORD $0x6e2dde2d // fmul V13, V17, V13
-	WORD $0x6e29de29 // fmul V9, V17, V9
-	WORD $0x4e21a992 // fcvtns V18, V12
-	FMOVQ 1680(R26), F19
-	WORD $0x6eace66c // fcmgt V12, V19, V12
-	FMOVQ 1488(R26), F20
-	WORD $0x6eac1e54 // bit V20, V18, V12
-	FMOVQ 1648(R26), F12
-	WORD $0x4e0c0292 // tbl V18, V20, V12
-	WORD $0x4e21a9b4 // fcvtns V20, V13
-	WORD $0x6eade66d // fcmgt V13, V19, V13
-	FMOVQ 1488(R26), F21
-	WORD $0x6ead1e95 // bit V21, V20, V13
-	WORD $0x4e0c02ad // tbl V13, V21, V12
-	WORD $0x4e21a934 // fcvtns V20, V9
-	WORD $0x6ea9e669 // fcmgt V9, V19, V9
-	FMOVQ 1488(R26), F21
-	WORD $0x6ea91e95 // bit V21, V20, V9
-	WORD $0x4e0c02a9 // tbl V9, V21, V12
-	WORD $0x4e21a974 // fcvtns V20, V11
-	WORD $0x6eabe66b // fcmgt V11, V19, V11
-	FMOVQ 1488(R26), F21
-	WORD $0x6eab1e95 // bit V21, V20, V11
-	WORD $0x4e0c02ab // tbl V11, V21, V12
-	WORD $0x4e21a8d4 // fcvtns V20, V6
-	WORD $0x6ea6e666 // fcmgt V6, V19, V6
-	FMOVQ 1488(R26), F21
-	WORD $0x6ea61e95 // bit V21, V20, V6
-	WORD $0x4e0c02a6 // tbl V6, V21, V12
-	FMOVQ 1744(R26), F20
-	WORD $0x6e28de95 // fmul V21, V20, V8
-	WORD $0x6e30de96 // fmul V22, V20, V16
-	WORD $0x6e22de97 // fmul V23, V20, V2
-	WORD $0x4e21aab9 // fcvtns V25, V21
-	WORD $0x6eb5e675 // fcmgt V21, V19, V21
-	FMOVQ 1488(R26), F26
-	WORD $0x6eb51f3a // bit V26, V25, V21
-	WORD $0x4e0c0355 // tbl V21, V26, V12
-	WORD $0x4e21aad9 // fcvtns V25, V22
-	WORD $0x6eb6e676 // fcmgt V22, V19, V22
-	FMOVQ 1488(R26), F26
-	WORD $0x6eb61f3a // bit V26, V25, V22
-	WORD $0x4e0c0356 // tbl V22, V26, V12
-	WORD $0x4e21aaf9 // fcvtns V25, V23
-	WORD $0x6eb7e677 // fcmgt V23, V19, V23
-	FMOVQ 1488(R26), F26
-	WORD $0x6eb71f3a // bit V26, V25, V23
-	WORD $0x4e0c0357 // tbl V23, V26, V12
-	WORD $0x4e21a839 // fcvtns V25, V1
-	WORD $0x6ea1e661 // fcmgt V1, V19, V1
-	FMOVQ 1488(R26), F26
-	WORD $0x6ea11f3a // bit V26, V25, V1
-	WORD $0x4e0c0341 // tbl V1, V26, V12
-	WORD $0x4e21a899 // fcvtns V25, V4
-	WORD $0x6ea4e664 // fcmgt V4, V19, V4
-	FMOVQ 1488(R26), F26
-	WORD $0x6ea41f3a // bit V26, V25, V4
-	WORD $0x4e0c0344 // tbl V4, V26, V12
-	WORD $0x4e21a8b9 // fcvtns V25, V5
-	WORD $0x6ea5e665 // fcmgt V5, V19, V5
-	FMOVQ 1488(R26), F26
-	WORD $0x6ea51f3a // bit V26, V25, V5
-	WORD $0x4e0c0345 // tbl V5, V26, V12
-	VMOVI $0, V16.B16
-	MOVD R1, R21
-	FMOVQ 1104(R26), F17
-	FMOVQ 1216(R25), F19
-	FMOVQ 1232(R25), F20
-l816:
-	MOVD $16, R22
-	MUL R21, R22
-	ADD R22, R25, R22
-	FMOVQ 480(R22), F24
-	FMOVQ 608(R22), F25
-	FMOVQ 736(R22), F26
-	FMOVQ 480(R22), F27
-	FMOVQ 608(R22), F28
-	FMOVQ 736(R22), F29
-	WORD $0x0e72c37f // smull.8h V31, V27, V18
-	WORD $0x4e72c367 // smull2.8h V7, V27, V18
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
-	WORD $0x4e471be7 // uzp1.8h V7, V31, V7
-	WORD $0x0e6dc39b // smull.8h V27, V28, V13
-	WORD $0x4e6dc39f // smull2.8h V31, V28, V13
+	WORD $0x6eabe54d // fcmgt V13, V10, V11
+	WORD $0x6e6a1d6d // bsl V13, V11, V10
+	WORD $0x4e28d5ab // fadd V11, V13, V8
+	WORD $0x4ea8d56b // fsub V11, V11, V8
+	WORD $0x4e22d56b // fadd V11, V11, V2
+	WORD $0x4ea2d70d // fsub V13, V24, V2
+	WORD $0x6ebfe5ae // fcmgt V14, V13, V31
+	WORD $0x4e2e1dad // and V13, V13, V14
+	WORD $0x6eade54e // fcmgt V14, V10, V13
+	WORD $0x6e6a1dae // bsl V14, V13, V10
+	WORD $0x4e28d5cd // fadd V13, V14, V8
+	WORD $0x4ea8d5ad // fsub V13, V13, V8
+	WORD $0x4e22d5ad // fadd V13, V13, V2
+	WORD $0x4eb6d42e // fsub V14, V1, V22
+	WORD $0x4eb7d56f // fsub V15, V11, V23
+	WORD $0x4eb8d5b0 // fsub V16, V13, V24
+	WORD $0x6e2eddd5 // fmul V21, V14, V14
+	WORD $0x4e2fcdf5 // fmla V21, V15, V15
+	WORD $0x4e30ce15 // fmla V21, V16, V16
+	WORD $0x6e24dea4 // fmul V4, V21, V4
+	WORD $0x4e23cddb // fmla V27, V14, V3
+	WORD $0x4e23cde5 // fmla V5, V15, V3
+	WORD $0x4e23ce06 // fmla V6, V16, V3
+	WORD $0x6ebfe763 // fcmgt V3, V27, V31
+	WORD $0x4e231f63 // and V3, V27, V3
+	WORD $0x6ea3e54e // fcmgt V14, V10, V3
+	WORD $0x6e6a1c6e // bsl V14, V3, V10
+	WORD $0x4e28d5c3 // fadd V3, V14, V8
+	WORD $0x4ea8d463 // fsub V3, V3, V8
+	WORD $0x6ebfe4ae // fcmgt V14, V5, V31
+	WORD $0x4e2e1cae // and V14, V5, V14
+	WORD $0x6eaee54f // fcmgt V15, V10, V14
+	WORD $0x6e6a1dcf // bsl V15, V14, V10
+	WORD $0x4e28d5ee // fadd V14, V15, V8
+	WORD $0x4ea8d5ce // fsub V14, V14, V8
+	WORD $0x6ebfe4cf // fcmgt V15, V6, V31
+	WORD $0x4e2f1ccf // and V15, V6, V15
+	WORD $0x6eafe550 // fcmgt V16, V10, V15
+	WORD $0x6e6a1df0 // bsl V16, V15, V10
+	WORD $0x4e28d60f // fadd V15, V16, V8
+	WORD $0x4ea8d5ef // fsub V15, V15, V8
+	WORD $0x4ebbd470 // fsub V16, V3, V27
+	WORD $0x4ea5d5d5 // fsub V21, V14, V5
+	WORD $0x4ea6d5f6 // fsub V22, V15, V6
+	WORD $0x6e30de10 // fmul V16, V16, V16
+	WORD $0x4e35ceb0 // fmla V16, V21, V21
+	WORD $0x4e36ced0 // fmla V16, V22, V22
+	VMOV V4.B16, V21.B16
+	WORD $0x4e27ce15 // fmla V21, V16, V7
+	WORD $0x4ea2d770 // fsub V16, V27, V2
+	WORD $0x6ebfe616 // fcmgt V22, V16, V31
+	WORD $0x4e361e10 // and V16, V16, V22
+	WORD $0x6eb0e556 // fcmgt V22, V10, V16
+	WORD $0x6e6a1e16 // bsl V22, V16, V10
+	WORD $0x4e28d6d0 // fadd V16, V22, V8
+	WORD $0x4ea8d610 // fsub V16, V16, V8
+	WORD $0x4e22d610 // fadd V16, V16, V2
+	WORD $0x4ea2d4b6 // fsub V22, V5, V2
+	WORD $0x6ebfe6d7 // fcmgt V23, V22, V31
+	WORD $0x4e371ed6 // and V22, V22, V23
+	WORD $0x6eb6e557 // fcmgt V23, V10, V22
+	WORD $0x6e6a1ed7 // bsl V23, V22, V10
+	WORD $0x4e28d6f6 // fadd V22, V23, V8
+	WORD $0x4ea8d6d6 // fsub V22, V22, V8
+	WORD $0x4e22d6d6 // fadd V22, V22, V2
+	WORD $0x4ea2d4d7 // fsub V23, V6, V2
+	WORD $0x6ebfe6f8 // fcmgt V24, V23, V31
+	WORD $0x4e381ef7 // and V23, V23, V24
+	WORD $0x6eb7e558 // fcmgt V24, V10, V23
+	WORD $0x6e6a1ef8 // bsl V24, V23, V10
+	WORD $0x4e28d717 // fadd V23, V24, V8
+	WORD $0x4ea8d6f7 // fsub V23, V23, V8
+	WORD $0x4e22d6f7 // fadd V23, V23, V2
+	WORD $0x4ebbd618 // fsub V24, V16, V27
+	WORD $0x4ea5d6c5 // fsub V5, V22, V5
+	WORD $0x4ea6d6e6 // fsub V6, V23, V6
+	WORD $0x6e38df18 // fmul V24, V24, V24
+	WORD $0x4e25ccb8 // fmla V24, V5, V5
+	WORD $0x4e26ccd8 // fmla V24, V6, V6
+	WORD $0x4e27cf04 // fmla V4, V24, V7
+	WORD $0x6ea4e6a5 // fcmgt V5, V21, V4
+	WORD $0x6ea51e03 // bit V3, V16, V5
+	WORD $0x6ea51ece // bit V14, V22, V5
+	WORD $0x6ea51eef // bit V15, V23, V5
+	WORD $0x6e751c85 // bsl V5, V4, V21
+	WORD $0x6ea5e584 // fcmgt V4, V12, V5
+	WORD $0x6ea41c33 // bit V19, V1, V4
+	WORD $0x6ea41d7d // bit V29, V11, V4
+	WORD $0x6ea41dba // bit V26, V13, V4
+	WORD $0x6ea41c71 // bit V17, V3, V4
+	WORD $0x6ea41dd2 // bit V18, V14, V4
+	WORD $0x6e741de4 // bsl V4, V15, V20
+	WORD $0x6e3cde61 // fmul V1, V19, V28
+	WORD $0x4e219821 // frintm V1, V1
+	WORD $0x4e21d661 // fadd V1, V19, V1
+	WORD $0x6e3cdfa3 // fmul V3, V29, V28
+	WORD $0x4e219863 // frintm V3, V3
+	WORD $0x4e23d7a3 // fadd V3, V29, V3
+	WORD $0x6e3cdf45 // fmul V5, V26, V28
+	WORD $0x4e2198a5 // frintm V5, V5
+	WORD $0x4e25d745 // fadd V5, V26, V5
+	WORD $0x6e3cde26 // fmul V6, V17, V28
+	WORD $0x4e2198c6 // frintm V6, V6
+	WORD $0x4e26d626 // fadd V6, V17, V6
+	WORD $0x6e3cde47 // fmul V7, V18, V28
+	WORD $0x4e2198e7 // frintm V7, V7
+	WORD $0x4e27d647 // fadd V7, V18, V7
+	WORD $0x6e3cdc8b // fmul V11, V4, V28
+	WORD $0x4e21996b // frintm V11, V11
+	WORD $0x4e2bd484 // fadd V4, V4, V11
+	WORD $0x4ea1d4cb // fsub V11, V6, V1
+	WORD $0x4ea3d4ec // fsub V12, V7, V3
+	WORD $0x4ea5d48d // fsub V13, V4, V5
+	WORD $0x6e2bdd6e // fmul V14, V11, V11
+	WORD $0x4e2ccd8e // fmla V14, V12, V12
+	WORD $0x4e2dcdae // fmla V14, V13, V13
+	FMOVQ 1440(R26), F15
+	WORD $0x6eafe5d0 // fcmgt V16, V14, V15
+	WORD $0x6e6f1dd0 // bsl V16, V14, V15
+	WORD $0x6e30fdee // fdiv V14, V15, V16
+	FMOVQ 1232(R25), F16
+	WORD $0x6e2ede11 // fmul V17, V16, V14
+	WORD $0x4f3f0631 // sshr.4s V17, V17, #1
+	FMOVQ 1776(R26), F18
+	WORD $0x4eb28631 // add.4s V17, V17, V18
+	FMOVQ 1792(R26), F19
+	WORD $0x4e731e31 // bic V17, V17, V19
+	FMOVQ 1808(R26), F20
+	WORD $0x6eb18695 // sub.4s V21, V20, V17
+	FMOVQ 1216(R25), F22
+	WORD $0x6e35ded5 // fmul V21, V22, V21
+	WORD $0x6e2edeae // fmul V14, V21, V14
+	WORD $0x6e2bddd7 // fmul V23, V14, V11
+	WORD $0x6e2cddd8 // fmul V24, V14, V12
+	WORD $0x6e2dddce // fmul V14, V14, V13
+	WORD $0x4e26d43a // fadd V26, V1, V6
+	WORD $0x4e27d47b // fadd V27, V3, V7
+	WORD $0x4e24d4bd // fadd V29, V5, V4
+	WORD $0x6e37df5a // fmul V26, V26, V23
+	WORD $0x4e38cf7a // fmla V26, V27, V24
+	WORD $0x4e2ecfba // fmla V26, V29, V14
+	WORD $0x4eb5d755 // fsub V21, V26, V21
+	FMOVQ 1824(R26), F26
+	WORD $0x6e3adeb5 // fmul V21, V21, V26
+	FMOVQ 1712(R26), F27
+	WORD $0x6e37df77 // fmul V23, V27, V23
+	WORD $0x6e38df78 // fmul V24, V27, V24
+	WORD $0x6e2edf6e // fmul V14, V27, V14
+	WORD $0x4e21aafd // fcvtns V29, V23
+	FMOVQ 1664(R26), F30
+	WORD $0x6eb7e7d7 // fcmgt V23, V30, V23
+	FMOVQ 1488(R26), F2
+	WORD $0x6eb71fa2 // bit V2, V29, V23
+	FMOVQ 1344(R26), F23
+	WORD $0x4e170042 // tbl V2, V2, V23
+	WORD $0x4e21ab1d // fcvtns V29, V24
+	WORD $0x6eb8e7d8 // fcmgt V24, V30, V24
+	FMOVQ 1488(R26), F8
+	WORD $0x6eb81fa8 // bit V8, V29, V24
+	WORD $0x4e170108 // tbl V8, V8, V23
+	WORD $0x4e21a9d8 // fcvtns V24, V14
+	WORD $0x6eaee7ce // fcmgt V14, V30, V14
+	FMOVQ 1488(R26), F29
+	WORD $0x6eae1f1d // bit V29, V24, V14
+	WORD $0x4e1703ae // tbl V14, V29, V23
+	WORD $0x4e21aab8 // fcvtns V24, V21
+	WORD $0x6eb5e7d5 // fcmgt V21, V30, V21
+	FMOVQ 1488(R26), F29
+	WORD $0x6eb51f1d // bit V29, V24, V21
+	WORD $0x4e1703b5 // tbl V21, V29, V23
+	WORD $0x4e21aa38 // fcvtns V24, V17
+	WORD $0x6eb1e7d1 // fcmgt V17, V30, V17
+	FMOVQ 1488(R26), F29
+	WORD $0x6eb11f1d // bit V29, V24, V17
+	WORD $0x4e1703b1 // tbl V17, V29, V23
+	FMOVQ 1696(R26), F24
+	WORD $0x6e21df1d // fmul V29, V24, V1
+	WORD $0x6e23df0a // fmul V10, V24, V3
+	WORD $0x6e25df0f // fmul V15, V24, V5
+	WORD $0x4e21abb2 // fcvtns V18, V29
+	WORD $0x6ebde7dd // fcmgt V29, V30, V29
+	FMOVQ 1488(R26), F19
+	WORD $0x6ebd1e53 // bit V19, V18, V29
+	WORD $0x4e170272 // tbl V18, V19, V23
+	WORD $0x4e21a953 // fcvtns V19, V10
+	WORD $0x6eaae7ca // fcmgt V10, V30, V10
+	FMOVQ 1488(R26), F29
+	WORD $0x6eaa1e7d // bit V29, V19, V10
+	WORD $0x4e1703aa // tbl V10, V29, V23
+	WORD $0x4e21a9f3 // fcvtns V19, V15
+	WORD $0x6eafe7cf // fcmgt V15, V30, V15
+	FMOVQ 1488(R26), F29
+	WORD $0x6eaf1e7d // bit V29, V19, V15
+	WORD $0x4e1703af // tbl V15, V29, V23
+	WORD $0x4e21a973 // fcvtns V19, V11
+	WORD $0x6eabe7cb // fcmgt V11, V30, V11
+	FMOVQ 1488(R26), F29
+	WORD $0x6eab1e7d // bit V29, V19, V11
+	WORD $0x4e1703ab // tbl V11, V29, V23
+	WORD $0x4e21a993 // fcvtns V19, V12
+	WORD $0x6eace7cc // fcmgt V12, V30, V12
+	FMOVQ 1488(R26), F29
+	WORD $0x6eac1e7d // bit V29, V19, V12
+	WORD $0x4e1703ac // tbl V12, V29, V23
+	WORD $0x4e21a9b3 // fcvtns V19, V13
+	WORD $0x6eade7cd // fcmgt V13, V30, V13
+	FMOVQ 1488(R26), F29
+	WORD $0x6ead1e7d // bit V29, V19, V13
+	WORD $0x4e1703ad // tbl V13, V29, V23
+	VMOVI $0, V19.B16
+	MOVD R1, R22
+	FMOVQ 1104(R26), F22
+	FMOVQ 1248(R25), F23
+l766:
+	MOVD $16, R23
+	MUL R22, R23
+	ADD R23, R25, R23
+	FMOVQ 480(R23), F24
+	FMOVQ 608(R23), F25
+	FMOVQ 736(R23), F26
+	FMOVQ 480(R23), F27
+	FMOVQ 608(R23), F28
+	FMOVQ 736(R23), F29
+	WORD $0x0e62c37e // smull.8h V30, V27, V2
+	WORD $0x4e62c374 // smull2.8h V20, V27, V2
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541bd4 // uzp1.8h V20, V30, V20
+	WORD $0x0e68c39b // smull.8h V27, V28, V8
+	WORD $0x4e68c39e // smull2.8h V30, V28, V8
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
-	WORD $0x0e69c3bb // smull.8h V27, V29, V9
-	WORD $0x4e69c3bc // smull2.8h V28, V29, V9
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
-	WORD $0x4e7c87fb // add.8h V27, V31, V28
-	WORD $0x4e7b84e7 // add.8h V7, V7, V27
-	WORD $0x6e6b84e7 // sub.8h V7, V7, V11
-	WORD $0x0e66c0fb // smull.8h V27, V7, V6
-	WORD $0x4e66c0fc // smull2.8h V28, V7, V6
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
-	WORD $0x4e7e6787 // smax.8h V7, V28, V30
-	WORD $0x4e736ce7 // smin.8h V7, V7, V19
-	FMOVQ 992(R22), F27
-	WORD $0x4e3b1ce7 // and V7, V7, V27
-	FMOVQ F7, 864(R22)
-	WORD $0x4f1554e7 // shl.8h V7, V7, #5
-	WORD $0x0e74c0fb // smull.8h V27, V7, V20
-	WORD $0x4e74c0fc // smull2.8h V28, V7, V20
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b7e // uzp1.8h V30, V27, V30
+	WORD $0x0e6ec3bb // smull.8h V27, V29, V14
+	WORD $0x4e6ec3bc // smull2.8h V28, V29, V14
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
-	WORD $0x4e7c9c27 // mul.8h V7, V1, V28
-	WORD $0x6e7886b8 // sub.8h V24, V21, V24
-	WORD $0x4e7884e7 // add.8h V7, V7, V24
-	WORD $0x0e71c0f8 // smull.8h V24, V7, V17
-	WORD $0x4e71c0fb // smull2.8h V27, V7, V17
+	WORD $0x4e7c87db // add.8h V27, V30, V28
+	WORD $0x4e7b8694 // add.8h V20, V20, V27
+	WORD $0x6e758694 // sub.8h V20, V20, V21
+	WORD $0x0e71c29b // smull.8h V27, V20, V17
+	WORD $0x4e71c29c // smull2.8h V28, V20, V17
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
+	WORD $0x4e7f6794 // smax.8h V20, V28, V31
+	WORD $0x4e776e94 // smin.8h V20, V20, V23
+	FMOVQ 992(R23), F27
+	WORD $0x4e3b1e94 // and V20, V20, V27
+	FMOVQ F20, 864(R23)
+	WORD $0x4f155694 // shl.8h V20, V20, #5
+	WORD $0x0e69c29b // smull.8h V27, V20, V9
+	WORD $0x4e69c29c // smull2.8h V28, V20, V9
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
+	WORD $0x4e7c9d74 // mul.8h V20, V11, V28
+	WORD $0x6e788658 // sub.8h V24, V18, V24
+	WORD $0x4e788694 // add.8h V20, V20, V24
+	WORD $0x0e76c298 // smull.8h V24, V20, V22
+	WORD $0x4e76c29b // smull2.8h V27, V20, V22
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4e5b1b1b // uzp1.8h V27, V24, V27
-	WORD $0x0e7bc367 // smull.8h V7, V27, V27
+	WORD $0x0e7bc374 // smull.8h V20, V27, V27
 	WORD $0x4e7bc378 // smull2.8h V24, V27, V27
-	WORD $0x4eb8bcf8 // addp.4s V24, V7, V24
-	WORD $0x4e7c9c87 // mul.8h V7, V4, V28
-	WORD $0x6e7986d9 // sub.8h V25, V22, V25
-	WORD $0x4e7984e7 // add.8h V7, V7, V25
-	WORD $0x0e71c0f9 // smull.8h V25, V7, V17
-	WORD $0x4e71c0fb // smull2.8h V27, V7, V17
+	WORD $0x4eb8be98 // addp.4s V24, V20, V24
+	WORD $0x4e7c9d94 // mul.8h V20, V12, V28
+	WORD $0x6e798559 // sub.8h V25, V10, V25
+	WORD $0x4e798694 // add.8h V20, V20, V25
+	WORD $0x0e76c299 // smull.8h V25, V20, V22
+	WORD $0x4e76c29b // smull2.8h V27, V20, V22
 	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4e5b1b3b // uzp1.8h V27, V25, V27
-	WORD $0x0e7bc367 // smull.8h V7, V27, V27
+	WORD $0x0e7bc374 // smull.8h V20, V27, V27
 	WORD $0x4e7bc379 // smull2.8h V25, V27, V27
-	WORD $0x4eb9bcf9 // addp.4s V25, V7, V25
-	WORD $0x4e7c9ca7 // mul.8h V7, V5, V28
-	WORD $0x6e7a86fa // sub.8h V26, V23, V26
-	WORD $0x4e7a84e7 // add.8h V7, V7, V26
-	WORD $0x0e71c0fa // smull.8h V26, V7, V17
-	WORD $0x4e71c0fb // smull2.8h V27, V7, V17
+	WORD $0x4eb9be99 // addp.4s V25, V20, V25
+	WORD $0x4e7c9db4 // mul.8h V20, V13, V28
+	WORD $0x6e7a85fa // sub.8h V26, V15, V26
+	WORD $0x4e7a8694 // add.8h V20, V20, V26
+	WORD $0x0e76c29a // smull.8h V26, V20, V22
+	WORD $0x4e76c29b // smull2.8h V27, V20, V22
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
-	WORD $0x0e7bc367 // smull.8h V7, V27, V27
+	WORD $0x0e7bc374 // smull.8h V20, V27, V27
 	WORD $0x4e7bc37a // smull2.8h V26, V27, V27
-	WORD $0x4ebabcfa // addp.4s V26, V7, V26
-	WORD $0x4eba8727 // add.4s V7, V25, V26
-	WORD $0x4ea78707 // add.4s V7, V24, V7
-	WORD $0x4ea78610 // add.4s V16, V16, V7
-	ADD $1, R21, R21
-	CMP $8, R21
-	FMOVQ 1440(R26), F7
-	BLT l816
-	WORD $0x4e21da01 // scvtf V1, V16
-	WORD $0x6e28dd04 // fmul V4, V8, V8
-	FMOVQ 1920(R25), F5
-	WORD $0x4e25cca4 // fmla V4, V5, V5
-	WORD $0x4e22cc44 // fmla V4, V2, V2
-	FMOVQ 1648(R25), F6
-	WORD $0x4ea4ccc1 // fmls V1, V6, V4
-	FMOVQ 1888(R25), F4
-	WORD $0x6ea1e489 // fcmgt V9, V4, V1
-	WORD $0x6ea9a52b // umaxp.4s V11, V9, V9
+	WORD $0x4ebabe9a // addp.4s V26, V20, V26
+	WORD $0x4eba8734 // add.4s V20, V25, V26
+	WORD $0x4eb48714 // add.4s V20, V24, V20
+	WORD $0x4eb48673 // add.4s V19, V19, V20
+	ADD $1, R22, R22
+	CMP $8, R22
+	FMOVQ 1808(R26), F20
+	BLT l766
+	WORD $0x4e21da62 // scvtf V2, V19
+	WORD $0x6e21dc28 // fmul V8, V1, V1
+	WORD $0x4e23cc68 // fmla V8, V3, V3
+	WORD $0x4e25cca8 // fmla V8, V5, V5
+	FMOVQ 1664(R25), F10
+	WORD $0x4ea8cd42 // fmls V2, V10, V8
+	WORD $0x6ea2e408 // fcmgt V8, V0, V2
+	WORD $0x6ea8a50b // umaxp.4s V11, V8, V8
 	VMOV V11.D[0], R27
 	TST R27, R27
-	FMOVQ 1760(R25), F11
-	FMOVQ 1776(R25), F13
-	FMOVQ 1792(R25), F16
+	FMOVQ 1712(R25), F11
+	FMOVQ 1728(R25), F12
+	FMOVQ 1744(R25), F13
+	FMOVQ 1760(R25), F14
+	FMOVQ 1776(R25), F15
+	FMOVQ 1792(R25), F17
 	FMOVQ 1808(R25), F18
-	FMOVQ 1824(R25), F21
-	FMOVQ 1840(R25), F22
-	FMOVQ 1856(R25), F23
-	FMOVQ 1872(R25), F24
-	BEQ l908
-	FMOVQ 864(R25), F25
-	FMOVQ 880(R25), F26
-	FMOVQ 896(R25), F27
-	FMOVQ 912(R25), F28
-	FMOVQ 928(R25), F29
-	FMOVQ 944(R25), F31
-	FMOVQ 960(R25), F7
-	FMOVQ 976(R25), F12
-	FMOVQ 1168(R25), F14
-	WORD $0x6eae475a // ushl.4s V26, V26, V14
-	WORD $0x4eba1f39 // orr V25, V25, V26
-	WORD $0x6eae479a // ushl.4s V26, V28, V14
-	WORD $0x4eba1f7a // orr V26, V27, V26
-	WORD $0x6eae47fb // ushl.4s V27, V31, V14
-	WORD $0x4ebb1fbb // orr V27, V29, V27
-	WORD $0x6eae458c // ushl.4s V12, V12, V14
-	WORD $0x4eac1ce7 // orr V7, V7, V12
-	FMOVQ 1280(R25), F12
-	WORD $0x6eac475a // ushl.4s V26, V26, V12
-	WORD $0x4eba1f39 // orr V25, V25, V26
-	WORD $0x6eac44e7 // ushl.4s V7, V7, V12
-	WORD $0x4ea71f67 // orr V7, V27, V7
-	WORD $0x6f30073a // ushr.4s V26, V25, #16
-	WORD $0x6f3004fb // ushr.4s V27, V7, #16
+	FMOVQ 1824(R25), F19
+	BEQ l858
+	FMOVQ 864(R25), F21
+	FMOVQ 880(R25), F24
+	FMOVQ 896(R25), F25
+	FMOVQ 912(R25), F26
+	FMOVQ 928(R25), F27
+	FMOVQ 944(R25), F28
+	FMOVQ 960(R25), F29
+	FMOVQ 976(R25), F30
+	FMOVQ 1184(R25), F20
+	WORD $0x6eb44718 // ushl.4s V24, V24, V20
+	WORD $0x4eb81eb5 // orr V21, V21, V24
+	WORD $0x6eb44758 // ushl.4s V24, V26, V20
+	WORD $0x4eb81f38 // orr V24, V25, V24
+	WORD $0x6eb44799 // ushl.4s V25, V28, V20
+	WORD $0x4eb91f79 // orr V25, V27, V25
+	WORD $0x6eb447da // ushl.4s V26, V30, V20
+	WORD $0x4eba1fba // orr V26, V29, V26
+	FMOVQ 1280(R25), F27
+	WORD $0x6ebb4718 // ushl.4s V24, V24, V27
+	WORD $0x4eb81eb5 // orr V21, V21, V24
+	WORD $0x6ebb4758 // ushl.4s V24, V26, V27
+	WORD $0x4eb81f38 // orr V24, V25, V24
+	WORD $0x6f3006b9 // ushr.4s V25, V21, #16
+	WORD $0x6f30071a // ushr.4s V26, V24, #16
 	FMOVQ 1296(R25), F28
-	WORD $0x6ebc477b // ushl.4s V27, V27, V28
-	WORD $0x4ebb1f5a // orr V26, V26, V27
-	FMOVQ 1312(R25), F27
-	WORD $0x6ebb475d // ushl.4s V29, V26, V27
-	FMOVQ 1328(R25), F31
-	WORD $0x6ebf4751 // ushl.4s V17, V26, V31
-	FMOVQ 1344(R25), F30
-	WORD $0x6ebe475a // ushl.4s V26, V26, V30
-	WORD $0x4eba1e31 // orr V17, V17, V26
-	FMOVQ 464(R26), F26
-	WORD $0x4e3a1f39 // and V25, V25, V26
-	WORD $0x4e3a1ce7 // and V7, V7, V26
-	WORD $0x6ebc44e7 // ushl.4s V7, V7, V28
-	WORD $0x4ea71f27 // orr V7, V25, V7
-	WORD $0x4ebd1ce7 // orr V7, V7, V29
-	WORD $0x6ea91d0b // bit V11, V8, V9
-	WORD $0x6ea91cad // bit V13, V5, V9
-	WORD $0x6ea91c50 // bit V16, V2, V9
-	WORD $0x6ea91df2 // bit V18, V15, V9
-	WORD $0x6ea91c15 // bit V21, V0, V9
-	WORD $0x6ea91c76 // bit V22, V3, V9
-	WORD $0x6ea91cf7 // bit V23, V7, V9
-	WORD $0x6ea91e38 // bit V24, V17, V9
-	WORD $0x6ea91c24 // bit V4, V1, V9
-	FMOVQ 1440(R26), F7
-	FMOVQ 1648(R26), F12
-	FMOVQ 1808(R26), F14
-	FMOVQ 1104(R26), F17
-	VMOVI $0, V30.B16
-l908:
+	WORD $0x6ebc475a // ushl.4s V26, V26, V28
+	WORD $0x4eba1f39 // orr V25, V25, V26
+	FMOVQ 1312(R25), F26
+	WORD $0x6eba473d // ushl.4s V29, V25, V26
+	FMOVQ 1328(R25), F30
+	WORD $0x6ebe4736 // ushl.4s V22, V25, V30
+	FMOVQ 1344(R25), F31
+	WORD $0x6ebf4739 // ushl.4s V25, V25, V31
+	WORD $0x4eb91ed6 // orr V22, V22, V25
+	FMOVQ 464(R26), F25
+	WORD $0x4e391eb5 // and V21, V21, V25
+	WORD $0x4e391f18 // and V24, V24, V25
+	WORD $0x6ebc4718 // ushl.4s V24, V24, V28
+	WORD $0x4eb81eb5 // orr V21, V21, V24
+	WORD $0x4ebd1eb5 // orr V21, V21, V29
+	WORD $0x6ea81c2b // bit V11, V1, V8
+	WORD $0x6ea81c6c // bit V12, V3, V8
+	WORD $0x6ea81cad // bit V13, V5, V8
+	WORD $0x6ea81cce // bit V14, V6, V8
+	WORD $0x6ea81cef // bit V15, V7, V8
+	WORD $0x6ea81c91 // bit V17, V4, V8
+	WORD $0x6ea81eb2 // bit V18, V21, V8
+	WORD $0x6ea81ed3 // bit V19, V22, V8
+	WORD $0x6ea81c40 // bit V0, V2, V8
+	FMOVQ 1808(R26), F20
+	FMOVQ 1104(R26), F22
+	VMOVI $0, V31.B16
+l858:
+	ADD $1, R21, R21
+	FMOVQ F11, 1712(R25)
+	FMOVQ F12, 1728(R25)
+	CMP R8, R21
+	VMOV V13.B16, V25.B16
+	VMOV V17.B16, V16.B16
+	VMOV V19.B16, V2.B16
+	VMOV V18.B16, V1.B16
+	BLT l395
+l860:
 	ADD $1, R20, R20
-	FMOVQ F11, 1760(R25)
-	FMOVQ F13, 1776(R25)
-	FMOVQ F16, 1792(R25)
-	FMOVQ F18, 1808(R25)
-	FMOVQ F21, 1824(R25)
-	FMOVQ F22, 1840(R25)
+	FMOVQ F1, 1680(R25)
+	FMOVQ F2, 1696(R25)
 	CMP R7, R20
-	VMOV V4.B16, V2.B16
-	VMOV V24.B16, V1.B16
-	VMOV V23.B16, V0.B16
-	BLT l403
-l910:
-	ADD $1, R19, R19
-	FMOVQ F0, 1712(R25)
-	FMOVQ F1, 1728(R25)
-	FMOVQ F2, 1744(R25)
-	FMOVQ 1792(R25), F3
-	FMOVQ F3, 1680(R25)
-	FMOVQ 1840(R25), F4
-	FMOVQ F4, 1696(R25)
-	FMOVQ 1776(R25), F5
-	FMOVQ F5, 1664(R25)
-	CMP R6, R19
-	FMOVQ 1808(R25), F14
-	FMOVQ 1824(R25), F15
-	FMOVQ 1760(R25), F20
-	BLT l316
-l912:
-	FMOVQ 1552(R25), F0
-	FMOVQ 432(R26), F1
-	WORD $0x4e619c00 // mul.8h V0, V0, V1
-	FMOVQ 1360(R25), F2
-	WORD $0x4ea28400 // add.4s V0, V0, V2
-	VMOVI $0, V3.B16
-	WORD $0x6ea38404 // sub.4s V4, V0, V3
-	FMOVQ 32(R26), F5
-	WORD $0x6ea56c84 // umin.4s V4, V4, V5
-	WORD $0x6ea48464 // sub.4s V4, V3, V4
-	FMOVQ 1712(R25), F6
-	WORD $0x6ea444c4 // ushl.4s V4, V6, V4
-	WORD $0x6ea58407 // sub.4s V7, V0, V5
-	WORD $0x6ea56ce7 // umin.4s V7, V7, V5
-	WORD $0x6ea78467 // sub.4s V7, V3, V7
-	FMOVQ 1728(R25), F8
-	WORD $0x6ea74507 // ushl.4s V7, V8, V7
-	WORD $0x6ea084a0 // sub.4s V0, V5, V0
-	WORD $0x6ea56c00 // umin.4s V0, V0, V5
-	WORD $0x6ea04500 // ushl.4s V0, V8, V0
-	WORD $0x4ea01ce0 // orr V0, V7, V0
-	WORD $0x4ea01c80 // orr V0, V4, V0
-	WORD $0x4f3f5400 // shl.4s V0, V0, #31
-	WORD $0x4ea03460 // cmgt.4s V0, V3, V0
-	FMOVQ 992(R25), F4
-	FMOVQ 1216(R25), F7
-	WORD $0x4e241ce4 // and V4, V7, V4
-	FMOVQ 1008(R25), F9
-	WORD $0x4e291ce9 // and V9, V7, V9
-	FMOVQ 1024(R25), F10
-	WORD $0x4e2a1cea // and V10, V7, V10
-	FMOVQ 1040(R25), F11
-	WORD $0x4e2b1ceb // and V11, V7, V11
-	FMOVQ 1056(R25), F12
-	WORD $0x4e2c1cec // and V12, V7, V12
-	FMOVQ 1072(R25), F13
-	WORD $0x4e2d1ced // and V13, V7, V13
-	FMOVQ 1088(R25), F16
-	WORD $0x4e301cf0 // and V16, V7, V16
-	FMOVQ 1104(R25), F17
-	WORD $0x4e311cf1 // and V17, V7, V17
-	FMOVQ 1168(R25), F18
-	WORD $0x6eb24529 // ushl.4s V9, V9, V18
-	WORD $0x4ea91c84 // orr V4, V4, V9
-	WORD $0x6eb24569 // ushl.4s V9, V11, V18
-	WORD $0x4ea91d49 // orr V9, V10, V9
-	WORD $0x6eb245aa // ushl.4s V10, V13, V18
-	WORD $0x4eaa1d8a // orr V10, V12, V10
-	WORD $0x6eb2462b // ushl.4s V11, V17, V18
-	WORD $0x4eab1e0b // orr V11, V16, V11
-	FMOVQ 1280(R25), F12
-	WORD $0x6eac4529 // ushl.4s V9, V9, V12
-	WORD $0x4ea91c84 // orr V4, V4, V9
-	WORD $0x6eac4569 // ushl.4s V9, V11, V12
-	WORD $0x4ea91d49 // orr V9, V10, V9
-	WORD $0x6f30048a // ushr.4s V10, V4, #16
-	WORD $0x6f30052b // ushr.4s V11, V9, #16
-	FMOVQ 1296(R25), F13
-	WORD $0x6ead456b // ushl.4s V11, V11, V13
-	WORD $0x4eab1d4a // orr V10, V10, V11
-	FMOVQ 1312(R25), F11
-	WORD $0x6eab4550 // ushl.4s V16, V10, V11
-	FMOVQ 1328(R25), F17
-	WORD $0x6eb14553 // ushl.4s V19, V10, V17
-	FMOVQ 1344(R25), F21
+	FMOVQ 1712(R25), F20
+	FMOVQ 1728(R25), F23
+	BLT l305
+l862:
+	FMOVQ 1568(R25), F1
+	FMOVQ 432(R26), F2
+	WORD $0x4e629c21 // mul.8h V1, V1, V2
+	FMOVQ 1360(R25), F3
+	WORD $0x4ea38421 // add.4s V1, V1, V3
+	VMOVI $0, V4.B16
+	WORD $0x6ea48425 // sub.4s V5, V1, V4
+	FMOVQ 32(R26), F6
+	WORD $0x6ea66ca5 // umin.4s V5, V5, V6
+	WORD $0x6ea58485 // sub.4s V5, V4, V5
+	FMOVQ 1680(R25), F7
+	WORD $0x6ea544e5 // ushl.4s V5, V7, V5
+	WORD $0x6ea68428 // sub.4s V8, V1, V6
+	WORD $0x6ea66d08 // umin.4s V8, V8, V6
+	WORD $0x6ea88488 // sub.4s V8, V4, V8
+	FMOVQ 1696(R25), F9
+	WORD $0x6ea84528 // ushl.4s V8, V9, V8
+	WORD $0x6ea184c1 // sub.4s V1, V6, V1
+	WORD $0x6ea66c21 // umin.4s V1, V1, V6
+	WORD $0x6ea14521 // ushl.4s V1, V9, V1
+	WORD $0x4ea11d01 // orr V1, V8, V1
+	WORD $0x4ea11ca1 // orr V1, V5, V1
+	WORD $0x4f3f5421 // shl.4s V1, V1, #31
+	WORD $0x4ea13481 // cmgt.4s V1, V4, V1
+	FMOVQ 992(R25), F5
+	FMOVQ 1248(R25), F8
+	WORD $0x4e251d05 // and V5, V8, V5
+	FMOVQ 1008(R25), F10
+	WORD $0x4e2a1d0a // and V10, V8, V10
+	FMOVQ 1024(R25), F11
+	WORD $0x4e2b1d0b // and V11, V8, V11
+	FMOVQ 1040(R25), F12
+	WORD $0x4e2c1d0c // and V12, V8, V12
+	FMOVQ 1056(R25), F13
+	WORD $0x4e2d1d0d // and V13, V8, V13
+	FMOVQ 1072(R25), F17
+	WORD $0x4e311d11 // and V17, V8, V17
+	FMOVQ 1088(R25), F18
+	WORD $0x4e321d12 // and V18, V8, V18
+	FMOVQ 1104(R25), F19
+	WORD $0x4e331d13 // and V19, V8, V19
+	FMOVQ 1184(R25), F21
 	WORD $0x6eb5454a // ushl.4s V10, V10, V21
-	WORD $0x4eaa1e6a // orr V10, V19, V10
-	FMOVQ 464(R26), F19
-	WORD $0x4e331c84 // and V4, V4, V19
-	WORD $0x4e331d29 // and V9, V9, V19
-	WORD $0x6ead4529 // ushl.4s V9, V9, V13
-	WORD $0x4ea91c84 // orr V4, V4, V9
-	WORD $0x4eb01c84 // orr V4, V4, V16
-	VMOV V0.B16, V9.B16
-	WORD $0x6e741dc9 // bsl V9, V14, V20
-	FMOVQ 1664(R25), F16
-	WORD $0x6ea01df0 // bit V16, V15, V0
-	FMOVQ 1696(R25), F22
-	FMOVQ 1680(R25), F23
-	WORD $0x6ea01ed7 // bit V23, V22, V0
-	WORD $0x4ea1b938 // fcvtzs V24, V9
-	FMOVQ 1680(R26), F25
-	WORD $0x6ea9e729 // fcmgt V9, V25, V9
+	WORD $0x4eaa1ca5 // orr V5, V5, V10
+	WORD $0x6eb5458a // ushl.4s V10, V12, V21
+	WORD $0x4eaa1d6a // orr V10, V11, V10
+	WORD $0x6eb5462b // ushl.4s V11, V17, V21
+	WORD $0x4eab1dab // orr V11, V13, V11
+	WORD $0x6eb5466c // ushl.4s V12, V19, V21
+	WORD $0x4eac1e4c // orr V12, V18, V12
+	FMOVQ 1280(R25), F13
+	WORD $0x6ead454a // ushl.4s V10, V10, V13
+	WORD $0x4eaa1ca5 // orr V5, V5, V10
+	WORD $0x6ead458a // ushl.4s V10, V12, V13
+	WORD $0x4eaa1d6a // orr V10, V11, V10
+	WORD $0x6f3004ab // ushr.4s V11, V5, #16
+	WORD $0x6f30054c // ushr.4s V12, V10, #16
+	FMOVQ 1296(R25), F17
+	WORD $0x6eb1458c // ushl.4s V12, V12, V17
+	WORD $0x4eac1d6b // orr V11, V11, V12
+	FMOVQ 1312(R25), F12
+	WORD $0x6eac4572 // ushl.4s V18, V11, V12
+	FMOVQ 1328(R25), F19
+	WORD $0x6eb34576 // ushl.4s V22, V11, V19
+	FMOVQ 1344(R25), F24
+	WORD $0x6eb8456b // ushl.4s V11, V11, V24
+	WORD $0x4eab1ecb // orr V11, V22, V11
+	FMOVQ 464(R26), F22
+	WORD $0x4e361ca5 // and V5, V5, V22
+	WORD $0x4e361d4a // and V10, V10, V22
+	WORD $0x6eb1454a // ushl.4s V10, V10, V17
+	WORD $0x4eaa1ca5 // orr V5, V5, V10
+	WORD $0x4eb21ca5 // orr V5, V5, V18
+	VMOV V1.B16, V10.B16
+	WORD $0x6e741dca // bsl V10, V14, V20
+	VMOV V1.B16, V18.B16
+	WORD $0x6e771df2 // bsl V18, V15, V23
+	VMOV V1.B16, V26.B16
+	WORD $0x6e791e1a // bsl V26, V16, V25
+	WORD $0x4ea1b95b // fcvtzs V27, V10
+	FMOVQ 1664(R26), F28
+	WORD $0x6eaae78a // fcmgt V10, V28, V10
+	FMOVQ 1488(R26), F29
+	WORD $0x6eaa1f7d // bit V29, V27, V10
+	WORD $0x4ea1ba4a // fcvtzs V10, V18
+	WORD $0x6eb2e792 // fcmgt V18, V28, V18
+	FMOVQ 1488(R26), F27
+	WORD $0x6eb21d5b // bit V27, V10, V18
+	WORD $0x4ea1bb4a // fcvtzs V10, V26
+	WORD $0x6ebae792 // fcmgt V18, V28, V26
 	FMOVQ 1488(R26), F26
-	WORD $0x6ea91f1a // bit V26, V24, V9
-	WORD $0x4ea1ba09 // fcvtzs V9, V16
-	WORD $0x6eb0e730 // fcmgt V16, V25, V16
-	FMOVQ 1488(R26), F24
-	WORD $0x6eb01d38 // bit V24, V9, V16
-	WORD $0x4ea1bae9 // fcvtzs V9, V23
-	WORD $0x6eb7e730 // fcmgt V16, V25, V23
-	FMOVQ 1488(R26), F23
-	WORD $0x6eb01d37 // bit V23, V9, V16
-	WORD $0x6ea01e8e // bit V14, V20, V0
-	FMOVQ 1664(R25), F9
-	WORD $0x6ee01de9 // bif V9, V15, V0
-	FMOVQ 1680(R25), F15
-	WORD $0x6ee01ecf // bif V15, V22, V0
-	WORD $0x4ea1b9d0 // fcvtzs V16, V14
-	WORD $0x6eaee72e // fcmgt V14, V25, V14
-	FMOVQ 1488(R26), F20
-	WORD $0x6eae1e14 // bit V20, V16, V14
-	WORD $0x4ea1b92e // fcvtzs V14, V9
-	WORD $0x6ea9e729 // fcmgt V9, V25, V9
-	FMOVQ 1488(R26), F16
-	WORD $0x6ea91dd0 // bit V16, V14, V9
-	WORD $0x4ea1b9e9 // fcvtzs V9, V15
-	WORD $0x6eafe72e // fcmgt V14, V25, V15
+	WORD $0x6eb21d5a // bit V26, V10, V18
+	WORD $0x6ea11e8e // bit V14, V20, V1
+	WORD $0x6ea11eef // bit V15, V23, V1
+	WORD $0x6ea11f30 // bit V16, V25, V1
+	WORD $0x4ea1b9ca // fcvtzs V10, V14
+	WORD $0x6eaee78e // fcmgt V14, V28, V14
+	FMOVQ 1488(R26), F18
+	WORD $0x6eae1d52 // bit V18, V10, V14
+	WORD $0x4ea1b9ea // fcvtzs V10, V15
+	WORD $0x6eafe78e // fcmgt V14, V28, V15
 	FMOVQ 1488(R26), F15
-	WORD $0x6eae1d2f // bit V15, V9, V14
-	WORD $0x4e201c84 // and V4, V4, V0
-	WORD $0x6e241cc4 // eor V4, V6, V4
-	WORD $0x4e201d40 // and V0, V10, V0
-	WORD $0x6e201d00 // eor V0, V8, V0
-	MOVD $128, R19
-	MUL R17, R19
-	ADD R19, R25, R19
-	FMOVQ F26, 96(R19)
-	FMOVQ F24, 112(R19)
-	FMOVQ F23, 128(R19)
-	FMOVQ F20, 144(R19)
-	FMOVQ F16, 160(R19)
-	FMOVQ F15, 176(R19)
-	FMOVQ 1504(R25), F6
-	WORD $0x4ea61c84 // orr V4, V4, V6
-	FMOVQ 1520(R25), F6
-	WORD $0x4ea61c00 // orr V0, V0, V6
-	FMOVQ 1536(R25), F6
-	FMOVQ 1744(R25), F8
-	WORD $0x4e28d4c6 // fadd V6, V6, V8
-	ADD $1, R17, R17
-	FMOVQ F6, 1536(R25)
-	FMOVQ F0, 1520(R25)
-	FMOVQ F4, 1504(R25)
-	CMP $3, R17
-	BLT l117
-	FMOVQ 0(R14), F0
-	FMOVQ 1536(R25), F1
+	WORD $0x6eae1d4f // bit V15, V10, V14
+	WORD $0x4ea1ba0a // fcvtzs V10, V16
+	WORD $0x6eb0e78e // fcmgt V14, V28, V16
+	FMOVQ 1488(R26), F16
+	WORD $0x6eae1d50 // bit V16, V10, V14
+	WORD $0x4e211ca5 // and V5, V5, V1
+	WORD $0x6e251ce5 // eor V5, V7, V5
+	WORD $0x4e211d61 // and V1, V11, V1
+	WORD $0x6e211d21 // eor V1, V9, V1
+	MOVD $128, R20
+	MUL R19, R20
+	ADD R20, R25, R20
+	FMOVQ F29, 96(R20)
+	FMOVQ F27, 112(R20)
+	FMOVQ F26, 128(R20)
+	FMOVQ F18, 144(R20)
+	FMOVQ F15, 160(R20)
+	FMOVQ F16, 176(R20)
+	FMOVQ 1520(R25), F7
+	WORD $0x4ea71ca5 // orr V5, V5, V7
+	FMOVQ 1536(R25), F7
+	WORD $0x4ea71c21 // orr V1, V1, V7
+	FMOVQ 1552(R25), F7
+	WORD $0x4e20d4e0 // fadd V0, V7, V0
+	ADD $1, R19, R19
+	FMOVQ F0, 1552(R25)
+	FMOVQ F1, 1536(R25)
+	FMOVQ F5, 1520(R25)
+	CMP $3, R19
+	BLT l119
+	FMOVQ 0(R16), F0
+	FMOVQ 1552(R25), F1
 	WORD $0x6ea1e402 // fcmgt V2, V0, V1
-	FMOVQ 1440(R25), F3
+	FMOVQ 1456(R25), F3
 	WORD $0x4e221c62 // and V2, V3, V2
 	WORD $0x6ea2a443 // umaxp.4s V3, V2, V2
 	VMOV V3.D[0], R27
 	TST R27, R27
-	BEQ l1196
+	BEQ l1146
 	WORD $0x6ea21c20 // bit V0, V1, V2
-	FMOVQ F0, 0(R14)
+	FMOVQ F0, 0(R16)
 	FMOVQ 96(R25), F0
 	FMOVQ 112(R25), F1
 	FMOVQ 128(R25), F3
@@ -7908,7 +4677,7 @@ l912:
 	FMOVQ 400(R25), F16
 	FMOVQ 416(R25), F17
 	FMOVQ 432(R25), F18
-	FMOVQ 1456(R25), F19
+	FMOVQ 1472(R25), F19
 	WORD $0x4f215673 // shl.4s V19, V19, #1
 	FMOVQ 336(R26), F20
 	WORD $0x4eb31e93 // orr V19, V20, V19
@@ -7992,8 +4761,8 @@ l912:
 	WORD $0x4e341c84 // and V4, V4, V20
 	WORD $0x4f325484 // shl.4s V4, V4, #18
 	WORD $0x4ea41c00 // orr V0, V0, V4
-	FMOVQ 1472(R25), F4
-	FMOVQ 1488(R25), F5
+	FMOVQ 1488(R25), F4
+	FMOVQ 1504(R25), F5
 	WORD $0x4ea56c86 // smin.4s V6, V4, V5
 	WORD $0x4ea56484 // smax.4s V4, V4, V5
 	FMOVQ 432(R26), F5
@@ -8004,14 +4773,14 @@ l912:
 	WORD $0x6ea86c89 // umin.4s V9, V4, V8
 	FMOVQ 352(R26), F10
 	WORD $0x6ea94549 // ushl.4s V9, V10, V9
-	FMOVQ 1504(R25), F11
+	FMOVQ 1520(R25), F11
 	WORD $0x4e291d69 // and V9, V11, V9
 	WORD $0x6ea88484 // sub.4s V4, V4, V8
 	VMOVI $0, V12.B16
 	WORD $0x4eac6484 // smax.4s V4, V4, V12
 	WORD $0x6ea86c84 // umin.4s V4, V4, V8
 	WORD $0x6ea44544 // ushl.4s V4, V10, V4
-	FMOVQ 1520(R25), F13
+	FMOVQ 1536(R25), F13
 	WORD $0x4e241da4 // and V4, V13, V4
 	WORD $0x6f3f0529 // ushr.4s V9, V9, #1
 	WORD $0x6ea98569 // sub.4s V9, V11, V9
@@ -8081,40 +4850,41 @@ l912:
 	FMOVQ F0, 16(R15)
 	FMOVQ F3, 32(R15)
 	FMOVQ F1, 48(R15)
-l1196:
+l1146:
 	FMOVQ 336(R26), F1
-	FMOVQ 1424(R25), F2
-	FMOVQ 1136(R25), F4
-	FMOVQ 1152(R25), F5
-l1197:
-	ADD $1, R16, R16
-	FMOVQ F2, 1408(R25)
-	CMP R5, R16
-	BLT l55
-l1199:
-	ADD $4, R13, R13
-	CMP R0, R13
+	FMOVQ 1440(R25), F2
+	FMOVQ 1152(R25), F3
+	FMOVQ 1168(R25), F5
+l1147:
+	ADD $1, R17, R17
+	FMOVQ F2, 1424(R25)
+	CMP R6, R17
+	BLT l58
+l1149:
+	ADD $4, R4, R4
+	CMP R0, R4
 	BLT l50
 	RET
 
-TEXT ·tryBC7Mode1NEON(SB), 0, $1712-104
+TEXT ·tryBC7Mode1NEON(SB), 0, $1696-128
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
 	MOVD a2_base+16(FP), R2
 	MOVD a3_base+40(FP), R3
-	MOVD a4+64(FP), R4
-	MOVD a5+72(FP), R5
-	MOVD a6+80(FP), R6
-	MOVD a7+88(FP), R7
-	FMOVS a8+96(FP), F0
+	MOVD a4_base+64(FP), R4
+	MOVD a5+88(FP), R5
+	MOVD a6+96(FP), R6
+	MOVD a7+104(FP), R7
+	MOVD a8+112(FP), R8
+	FMOVS a9+120(FP), F0
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 976(R25)
-	FMOVS a9+100(FP), F1
+	FMOVS a10+124(FP), F1
 	VDUP V1.S[0], V1.S4
 	FMOVQ F1, 992(R25)
-	MOVD $·bc7Table45(SB), R8
+	MOVD $·bc7Table45(SB), R9
 	FMOVQ 432(R26), F2
 	FMOVQ 32(R26), F3
 	WORD $0x6ea36c44 // umin.4s V4, V2, V3
@@ -8126,132 +4896,133 @@ TEXT ·tryBC7Mode1NEON(SB), 0, $1712-104
 	FMOVQ 1440(R26), F8
 	WORD $0x6e27fd09 // fdiv V9, V8, V7
 	FMOVQ F9, 1024(R25)
-	MOVD $·bc7Table43(SB), R9
-	MOVD $15, R10
-	MOVD $·bc7Table44(SB), R11
+	MOVD $·bc7Table43(SB), R10
+	MOVD $15, R11
+	MOVD $·bc7Table44(SB), R12
 	FMOVQ 1632(R26), F10
 	WORD $0x6e2adcea // fmul V10, V7, V10
 	FMOVQ F10, 1040(R25)
-	FMOVQ 1648(R26), F11
-	WORD $0x4e0b00c6 // tbl V6, V6, V11
-	FMOVQ F6, 1056(R25)
-	FMOVQ 1664(R26), F12
-	WORD $0x6e27fd87 // fdiv V7, V12, V7
-	WORD $0x4e21a8ec // fcvtns V12, V7
-	FMOVQ 1680(R26), F13
-	WORD $0x6ea7e5a7 // fcmgt V7, V13, V7
-	FMOVQ 1488(R26), F14
-	WORD $0x6ea71d8e // bit V14, V12, V7
-	WORD $0x4e0b01c7 // tbl V7, V14, V11
-	FMOVQ F7, 1072(R25)
-	VMOVI $0, V12.B16
-	FMOVQ 1488(R26), F14
-	WORD $0x6e2e1d8f // eor V15, V12, V14
-	FMOVQ F15, 1088(R25)
-	FMOVQ 1696(R26), F16
-	WORD $0x6e2e1e10 // eor V16, V16, V14
-	FMOVQ F16, 1104(R25)
-	WORD $0x4ea28451 // add.4s V17, V2, V2
-	WORD $0x6ea36e32 // umin.4s V18, V17, V3
-	FMOVQ F18, 1120(R25)
-	WORD $0x4eb18631 // add.4s V17, V17, V17
-	WORD $0x6ea36e33 // umin.4s V19, V17, V3
-	FMOVQ F19, 1136(R25)
-	WORD $0x4eb18631 // add.4s V17, V17, V17
-	WORD $0x6ea36e34 // umin.4s V20, V17, V3
-	FMOVQ F20, 1152(R25)
-	WORD $0x6eb18471 // sub.4s V17, V3, V17
-	WORD $0x6eac8635 // sub.4s V21, V17, V12
-	WORD $0x6ea36eb5 // umin.4s V21, V21, V3
-	WORD $0x6eb58595 // sub.4s V21, V12, V21
-	FMOVQ F21, 1168(R25)
-	WORD $0x6eb18591 // sub.4s V17, V12, V17
-	WORD $0x6ea36e31 // umin.4s V17, V17, V3
-	FMOVQ F17, 1184(R25)
-	FMOVQ 336(R26), F22
-	WORD $0x6eb68457 // sub.4s V23, V2, V22
-	FMOVQ F23, 1200(R25)
-	WORD $0x6ea36ef8 // umin.4s V24, V23, V3
-	WORD $0x6eb844b8 // ushl.4s V24, V5, V24
-	FMOVQ F24, 1216(R25)
-	WORD $0x6ea386f9 // sub.4s V25, V23, V3
-	WORD $0x4eac6739 // smax.4s V25, V25, V12
-	WORD $0x6ea36f39 // umin.4s V25, V25, V3
-	WORD $0x6eb944b9 // ushl.4s V25, V5, V25
-	FMOVQ F25, 1232(R25)
-	MOVD R1, R12
+	WORD $0x6e2add4b // fmul V11, V10, V10
+	FMOVQ F11, 1056(R25)
+	FMOVQ 1344(R26), F12
+	WORD $0x4e0c00c6 // tbl V6, V6, V12
+	FMOVQ F6, 1072(R25)
+	FMOVQ 1648(R26), F13
+	WORD $0x6e27fda7 // fdiv V7, V13, V7
+	WORD $0x4e21a8ed // fcvtns V13, V7
+	FMOVQ 1664(R26), F14
+	WORD $0x6ea7e5c7 // fcmgt V7, V14, V7
+	FMOVQ 1488(R26), F15
+	WORD $0x6ea71daf // bit V15, V13, V7
+	WORD $0x4e0c01e7 // tbl V7, V15, V12
+	FMOVQ F7, 1088(R25)
+	WORD $0x4ea2844d // add.4s V13, V2, V2
+	WORD $0x6ea36daf // umin.4s V15, V13, V3
+	FMOVQ F15, 1104(R25)
+	WORD $0x4ead85ad // add.4s V13, V13, V13
+	WORD $0x6ea36db0 // umin.4s V16, V13, V3
+	FMOVQ F16, 1120(R25)
+	WORD $0x4ead85ad // add.4s V13, V13, V13
+	WORD $0x6ea36db1 // umin.4s V17, V13, V3
+	FMOVQ F17, 1136(R25)
+	WORD $0x6ead846d // sub.4s V13, V3, V13
+	VMOVI $0, V18.B16
+	WORD $0x6eb285b3 // sub.4s V19, V13, V18
+	WORD $0x6ea36e73 // umin.4s V19, V19, V3
+	WORD $0x6eb38653 // sub.4s V19, V18, V19
+	FMOVQ F19, 1152(R25)
+	WORD $0x6ead864d // sub.4s V13, V18, V13
+	WORD $0x6ea36dad // umin.4s V13, V13, V3
+	FMOVQ F13, 1168(R25)
+	FMOVQ 336(R26), F20
+	WORD $0x6eb48455 // sub.4s V21, V2, V20
+	FMOVQ F21, 1184(R25)
+	WORD $0x6ea36eb6 // umin.4s V22, V21, V3
+	WORD $0x6eb644b6 // ushl.4s V22, V5, V22
+	FMOVQ F22, 1200(R25)
+	WORD $0x6ea386b7 // sub.4s V23, V21, V3
+	WORD $0x4eb266f7 // smax.4s V23, V23, V18
+	WORD $0x6ea36ef7 // umin.4s V23, V23, V3
+	WORD $0x6eb744b7 // ushl.4s V23, V5, V23
+	FMOVQ F23, 1216(R25)
+	MOVD R1, R13
 l49:
-	MOVD $728, R13
-	MUL R12, R13
-	MOVD $16, R14
-	MUL R12, R14
-	ADD R13, R2, R13
-	ADD R14, R3, R14
-	VMOVI $0, V0.B16
-	FMOVQ F0, 1248(R25)
+	MOVD $720, R14
+	MUL R13, R14
+	MOVD $16, R15
+	MUL R13, R15
+	MOVD $4, R16
+	MUL R13, R16
+	ADD R14, R2, R14
+	FMOVQ 0(R14), F0
+	FMOVQ F0, 1232(R25)
+	ADD R16, R4, R16
+	ADD R15, R3, R15
+	VMOVI $0, V1.B16
+	FMOVQ F1, 1248(R25)
+	CMP $0, R6
+	MOVD R1, R17
+	BLE l1004
+l57:
 	CMP $0, R5
-	MOVD R1, R15
-	BLE l1036
-l54:
-	CMP $0, R4
 	FMOVQ 352(R26), F0
-	MOVD R1, R16
+	MOVD R1, R19
 	FMOVQ 1248(R25), F1
-	BLE l62
-l55:
-	MOVD $16, R17
-	MUL R16, R17
-	ADD R17, R13, R17
-	FMOVQ 864(R17), F2
+	BLE l65
+l58:
+	MOVD $16, R20
+	MUL R19, R20
+	ADD R20, R14, R20
+	FMOVQ 832(R20), F2
 	WORD $0x6ea18442 // sub.4s V2, V2, V1
 	WORD $0x6ea26c00 // umin.4s V0, V0, V2
-	ADD $1, R16, R16
-	CMP R4, R16
-	BLT l55
-l62:
+	ADD $1, R19, R19
+	CMP R5, R19
+	BLT l58
+l65:
 	WORD $0x4ea08420 // add.4s V0, V1, V0
 	FMOVQ 336(R26), F1
 	WORD $0x4ea18402 // add.4s V2, V0, V1
 	FMOVQ F2, 1264(R25)
-	FMOVQ 16(R13), F3
-	FMOVQ 976(R25), F4
-	WORD $0x4e24cc03 // fmla V3, V0, V4
+	FMOVQ 976(R25), F3
+	FMOVQ 1232(R25), F4
+	WORD $0x4e23cc04 // fmla V4, V0, V3
 	FMOVQ 992(R25), F5
-	WORD $0x4e25d463 // fadd V3, V3, V5
-	FMOVQ 0(R13), F6
-	WORD $0x6ea3e4c3 // fcmgt V3, V6, V3
-	FMOVQ F3, 1280(R25)
-	WORD $0x6ea3a466 // umaxp.4s V6, V3, V3
+	WORD $0x4e25d484 // fadd V4, V4, V5
+	FMOVQ 0(R16), F6
+	WORD $0x6ea4e4c4 // fcmgt V4, V6, V4
+	FMOVQ F4, 1280(R25)
+	WORD $0x6ea4a486 // umaxp.4s V6, V4, V4
 	VMOV V6.D[0], R27
 	TST R27, R27
-	BEQ l1034
+	BEQ l1002
 	FMOVQ 176(R26), F6
 	WORD $0x4e261c00 // and V0, V0, V6
 	FMOVQ F0, 1296(R25)
 	WORD $0x4e261c07 // and V7, V0, V6
-	WORD $0x4e042cf0 // smov R16, V7, #0
-	MOVD $4, R17
-	MUL R16, R17
-	ADD R17, R8, R16
-	FMOVS 0(R16), F8
-	WORD $0x4e0c2cf0 // smov R16, V7, #1
-	MOVD $4, R17
-	MUL R16, R17
-	ADD R17, R8, R16
-	MOVW 0(R16), R16
-	VMOV R16, V8.S[1]
-	WORD $0x4e142cf0 // smov R16, V7, #2
-	MOVD $4, R17
-	MUL R16, R17
-	ADD R17, R8, R16
-	MOVW 0(R16), R16
-	VMOV R16, V8.S[2]
-	WORD $0x4e1c2cf0 // smov R16, V7, #3
-	MOVD $4, R17
-	MUL R16, R17
-	ADD R17, R8, R16
-	MOVW 0(R16), R16
-	VMOV R16, V8.S[3]
+	WORD $0x4e042cf3 // smov R19, V7, #0
+	MOVD $4, R20
+	MUL R19, R20
+	ADD R20, R9, R19
+	FMOVS 0(R19), F8
+	WORD $0x4e0c2cf3 // smov R19, V7, #1
+	MOVD $4, R20
+	MUL R19, R20
+	ADD R20, R9, R19
+	MOVW 0(R19), R19
+	VMOV R19, V8.S[1]
+	WORD $0x4e142cf3 // smov R19, V7, #2
+	MOVD $4, R20
+	MUL R19, R20
+	ADD R20, R9, R19
+	MOVW 0(R19), R19
+	VMOV R19, V8.S[2]
+	WORD $0x4e1c2cf3 // smov R19, V7, #3
+	MOVD $4, R20
+	MUL R19, R20
+	ADD R20, R9, R19
+	MOVW 0(R19), R19
+	VMOV R19, V8.S[3]
 	FMOVQ 208(R26), F7
 	WORD $0x4e271d09 // and V9, V8, V7
 	WORD $0x6f240508 // ushr.4s V8, V8, #28
@@ -8262,17 +5033,17 @@ l62:
 	FMOVQ F10, 16(R25)
 	FMOVQ F9, 32(R25)
 	FMOVQ F8, 48(R25)
-	FMOVQ 32(R13), F9
+	FMOVQ 0(R14), F9
 	FMOVQ F9, 1360(R25)
 	FMOVQ F10, 1344(R25)
 	FMOVQ F10, 1328(R25)
-	MOVD R1, R16
-l100:
-	MOVD $32, R17
-	MUL R16, R17
-	ADD R17, R25, R17
-	FMOVQ 0(R17), F0
-	FMOVQ 16(R17), F1
+	MOVD R1, R19
+l102:
+	MOVD $32, R20
+	MUL R19, R20
+	ADD R20, R25, R20
+	FMOVQ 0(R20), F0
+	FMOVQ 16(R20), F1
 	FMOVQ F1, 1376(R25)
 	WORD $0x4e205802 // cnt V2, V0
 	WORD $0x6e202842 // uaddlp.16b V2, V2
@@ -8312,28 +5083,28 @@ l100:
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
-	MOVD R1, R17
+	MOVD R1, R20
 	FMOVQ 1424(R26), F11
-l131:
-	MOVD $16, R19
-	MUL R17, R19
-	ADD R19, R13, R20
-	FMOVQ 96(R20), F12
-	FMOVQ 224(R20), F13
-	FMOVQ 352(R20), F14
-	ADD R19, R25, R19
-	FMOVQ 832(R19), F15
+l133:
+	MOVD $16, R21
+	MUL R20, R21
+	ADD R21, R14, R22
+	FMOVQ 64(R22), F12
+	FMOVQ 192(R22), F13
+	FMOVQ 320(R22), F14
+	ADD R21, R25, R21
+	FMOVQ 832(R21), F15
 	WORD $0x4e2f1d8c // and V12, V12, V15
-	FMOVQ 832(R19), F15
+	FMOVQ 832(R21), F15
 	WORD $0x4e2f1dad // and V13, V13, V15
-	FMOVQ 832(R19), F15
+	FMOVQ 832(R21), F15
 	WORD $0x4e2f1dce // and V14, V14, V15
 	WORD $0x4f16558f // shl.8h V15, V12, #6
-	FMOVQ F15, 320(R19)
+	FMOVQ F15, 320(R21)
 	WORD $0x4f1655af // shl.8h V15, V13, #6
-	FMOVQ F15, 448(R19)
+	FMOVQ F15, 448(R21)
 	WORD $0x4f1655cf // shl.8h V15, V14, #6
-	FMOVQ F15, 576(R19)
+	FMOVQ F15, 576(R21)
 	WORD $0x0e6bc18f // smull.8h V15, V12, V11
 	WORD $0x4e6bc190 // smull2.8h V16, V12, V11
 	WORD $0x4eb0bdf0 // addp.4s V16, V15, V16
@@ -8370,9 +5141,9 @@ l131:
 	WORD $0x4eaf8508 // add.4s V8, V8, V15
 	WORD $0x4eb68529 // add.4s V9, V9, V22
 	WORD $0x4ead854a // add.4s V10, V10, V13
-	ADD $1, R17, R17
-	CMP $8, R17
-	BLT l131
+	ADD $1, R20, R20
+	CMP $8, R20
+	BLT l133
 	WORD $0x4e21d800 // scvtf V0, V0
 	FMOVQ F0, 1408(R25)
 	WORD $0x4e21d863 // scvtf V3, V3
@@ -8411,168 +5182,155 @@ l131:
 	WORD $0x6eb41d33 // bit V19, V9, V20
 	WORD $0x6e711d54 // bsl V20, V10, V17
 	WORD $0x4e2ad6b1 // fadd V17, V21, V10
-	FMOVQ 1712(R26), F21
+	FMOVQ 1680(R26), F21
 	WORD $0x6eb5e636 // fcmgt V22, V17, V21
 	WORD $0x6e751e36 // bsl V22, V17, V21
 	WORD $0x6e36fd91 // fdiv V17, V12, V22
 	WORD $0x6e32de32 // fmul V18, V17, V18
 	WORD $0x6e33de33 // fmul V19, V17, V19
 	WORD $0x6e34de34 // fmul V20, V17, V20
-	WORD $0x6e25de56 // fmul V22, V18, V5
-	WORD $0x4e26ce76 // fmla V22, V19, V6
-	WORD $0x4e27ce96 // fmla V22, V20, V7
-	WORD $0x6e26de57 // fmul V23, V18, V6
-	WORD $0x4e28ce77 // fmla V23, V19, V8
-	WORD $0x4e29ce97 // fmla V23, V20, V9
-	WORD $0x6e27de52 // fmul V18, V18, V7
-	WORD $0x4e29ce72 // fmla V18, V19, V9
-	WORD $0x4e2ace92 // fmla V18, V20, V10
-	WORD $0x6e36de33 // fmul V19, V17, V22
-	WORD $0x6e37de34 // fmul V20, V17, V23
-	WORD $0x6e32de32 // fmul V18, V17, V18
-	WORD $0x6e25de65 // fmul V5, V19, V5
-	WORD $0x4e26ce85 // fmla V5, V20, V6
-	WORD $0x4e27ce45 // fmla V5, V18, V7
-	WORD $0x6e26de66 // fmul V6, V19, V6
-	WORD $0x4e28ce86 // fmla V6, V20, V8
-	WORD $0x4e29ce46 // fmla V6, V18, V9
-	WORD $0x6e27de67 // fmul V7, V19, V7
-	WORD $0x4e29ce87 // fmla V7, V20, V9
-	WORD $0x4e2ace47 // fmla V7, V18, V10
+	WORD $0x6e25de45 // fmul V5, V18, V5
+	WORD $0x4e26ce65 // fmla V5, V19, V6
+	WORD $0x4e27ce85 // fmla V5, V20, V7
+	WORD $0x6e26de46 // fmul V6, V18, V6
+	WORD $0x4e28ce66 // fmla V6, V19, V8
+	WORD $0x4e29ce86 // fmla V6, V20, V9
+	WORD $0x6e27de47 // fmul V7, V18, V7
+	WORD $0x4e29ce67 // fmla V7, V19, V9
+	WORD $0x4e2ace87 // fmla V7, V20, V10
 	WORD $0x6e25de25 // fmul V5, V17, V5
 	WORD $0x6e26de26 // fmul V6, V17, V6
 	WORD $0x6e27de27 // fmul V7, V17, V7
 	WORD $0x6e25dca8 // fmul V8, V5, V5
 	WORD $0x4e26ccc8 // fmla V8, V6, V6
 	WORD $0x4e27cce8 // fmla V8, V7, V7
-	FMOVQ 1728(R26), F9
-	WORD $0x6ea9e50a // fcmgt V10, V8, V9
-	WORD $0x6e691d0a // bsl V10, V8, V9
-	WORD $0x6ea1f948 // fsqrt V8, V10
-	WORD $0x6e28fd88 // fdiv V8, V12, V8
-	WORD $0x6e25dd05 // fmul V5, V8, V5
-	WORD $0x6e26dd06 // fmul V6, V8, V6
-	WORD $0x6e27dd07 // fmul V7, V8, V7
-	WORD $0x6e25ddc8 // fmul V8, V14, V5
-	WORD $0x4e26cde8 // fmla V8, V15, V6
-	WORD $0x4e27ce08 // fmla V8, V16, V7
-	FMOVQ 1744(R26), F10
-	WORD $0x6e2add08 // fmul V8, V8, V10
-	FMOVQ 1760(R26), F17
-	WORD $0x6e25de32 // fmul V18, V17, V5
-	WORD $0x6e26de33 // fmul V19, V17, V6
-	WORD $0x6e27de34 // fmul V20, V17, V7
-	WORD $0x4e21aa56 // fcvtns V22, V18
-	FMOVQ 1680(R26), F23
-	WORD $0x6eb2e6f2 // fcmgt V18, V23, V18
+	WORD $0x6eb5e509 // fcmgt V9, V8, V21
+	WORD $0x6e751d09 // bsl V9, V8, V21
+	WORD $0x6e29fd88 // fdiv V8, V12, V9
+	WORD $0x6e25dd09 // fmul V9, V8, V5
+	WORD $0x6e26dd0a // fmul V10, V8, V6
+	WORD $0x6e27dd08 // fmul V8, V8, V7
+	WORD $0x6e25ddd1 // fmul V17, V14, V5
+	WORD $0x4e26cdf1 // fmla V17, V15, V6
+	WORD $0x4e27ce11 // fmla V17, V16, V7
+	FMOVQ 1696(R26), F18
+	WORD $0x6e32de31 // fmul V17, V17, V18
+	FMOVQ 1712(R26), F19
+	WORD $0x6e25de65 // fmul V5, V19, V5
+	WORD $0x6e26de66 // fmul V6, V19, V6
+	WORD $0x6e27de67 // fmul V7, V19, V7
+	WORD $0x4e21a8b4 // fcvtns V20, V5
+	FMOVQ 1664(R26), F22
+	WORD $0x6ea5e6c5 // fcmgt V5, V22, V5
+	FMOVQ 1488(R26), F23
+	WORD $0x6ea51e97 // bit V23, V20, V5
+	FMOVQ 1344(R26), F5
+	WORD $0x4e0502f4 // tbl V20, V23, V5
+	WORD $0x4e21a8d7 // fcvtns V23, V6
+	WORD $0x6ea6e6c6 // fcmgt V6, V22, V6
 	FMOVQ 1488(R26), F24
-	WORD $0x6eb21ed8 // bit V24, V22, V18
-	FMOVQ 1648(R26), F18
-	WORD $0x4e120316 // tbl V22, V24, V18
-	WORD $0x4e21aa78 // fcvtns V24, V19
-	WORD $0x6eb3e6f3 // fcmgt V19, V23, V19
-	FMOVQ 1488(R26), F25
-	WORD $0x6eb31f19 // bit V25, V24, V19
-	WORD $0x4e120333 // tbl V19, V25, V18
-	WORD $0x4e21aa98 // fcvtns V24, V20
-	WORD $0x6eb4e6f4 // fcmgt V20, V23, V20
-	FMOVQ 1488(R26), F25
-	WORD $0x6eb41f19 // bit V25, V24, V20
-	WORD $0x4e120334 // tbl V20, V25, V18
-	WORD $0x4e21a918 // fcvtns V24, V8
-	WORD $0x6ea8e6e8 // fcmgt V8, V23, V8
-	FMOVQ 1488(R26), F25
-	WORD $0x6ea81f19 // bit V25, V24, V8
-	WORD $0x4e120328 // tbl V8, V25, V18
+	WORD $0x6ea61ef8 // bit V24, V23, V6
+	WORD $0x4e050306 // tbl V6, V24, V5
+	WORD $0x4e21a8f7 // fcvtns V23, V7
+	WORD $0x6ea7e6c7 // fcmgt V7, V22, V7
+	FMOVQ 1488(R26), F24
+	WORD $0x6ea71ef8 // bit V24, V23, V7
+	WORD $0x4e050307 // tbl V7, V24, V5
+	WORD $0x4e21aa37 // fcvtns V23, V17
+	WORD $0x6eb1e6d1 // fcmgt V17, V22, V17
+	FMOVQ 1488(R26), F24
+	WORD $0x6eb11ef8 // bit V24, V23, V17
+	WORD $0x4e050311 // tbl V17, V24, V5
+	VMOVI $0, V23.B16
 	VMOVI $0, V24.B16
-	VMOVI $0, V25.B16
-	MOVD R1, R17
-l264:
-	MOVD $16, R19
-	MUL R17, R19
-	ADD R19, R25, R19
-	FMOVQ 320(R19), F26
-	FMOVQ 448(R19), F27
-	FMOVQ 576(R19), F28
-	WORD $0x0e76c35d // smull.8h V29, V26, V22
-	WORD $0x4e76c35e // smull2.8h V30, V26, V22
+	MOVD R1, R20
+l253:
+	MOVD $16, R21
+	MUL R20, R21
+	ADD R21, R25, R21
+	FMOVQ 320(R21), F25
+	FMOVQ 448(R21), F26
+	FMOVQ 576(R21), F27
+	WORD $0x0e74c33c // smull.8h V28, V25, V20
+	WORD $0x4e74c33d // smull2.8h V29, V25, V20
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
-	WORD $0x0e73c37a // smull.8h V26, V27, V19
-	WORD $0x4e73c37d // smull2.8h V29, V27, V19
+	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
+	WORD $0x0e66c359 // smull.8h V25, V26, V6
+	WORD $0x4e66c35c // smull2.8h V28, V26, V6
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b3c // uzp1.8h V28, V25, V28
+	WORD $0x0e67c379 // smull.8h V25, V27, V7
+	WORD $0x4e67c37a // smull2.8h V26, V27, V7
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b5d // uzp1.8h V29, V26, V29
-	WORD $0x0e74c39a // smull.8h V26, V28, V20
-	WORD $0x4e74c39b // smull2.8h V27, V28, V20
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
-	WORD $0x4e7b87ba // add.8h V26, V29, V27
-	WORD $0x4e7a87da // add.8h V26, V30, V26
-	WORD $0x6e68875a // sub.8h V26, V26, V8
-	FMOVQ 832(R19), F27
-	WORD $0x4e3b1f5a // and V26, V26, V27
-	WORD $0x4e7a6f18 // smin.8h V24, V24, V26
-	WORD $0x4e7a6739 // smax.8h V25, V25, V26
-	ADD $1, R17, R17
-	CMP $8, R17
-	BLT l264
-	WORD $0x4f305708 // shl.4s V8, V24, #16
-	WORD $0x4e686f08 // smin.8h V8, V24, V8
-	WORD $0x4f300508 // sshr.4s V8, V8, #16
-	WORD $0x4e21d908 // scvtf V8, V8
-	FMOVQ 1776(R26), F19
-	WORD $0x6e33dd08 // fmul V8, V8, V19
+	WORD $0x4e5a1b3a // uzp1.8h V26, V25, V26
+	WORD $0x4e7a8799 // add.8h V25, V28, V26
+	WORD $0x4e7987b9 // add.8h V25, V29, V25
+	WORD $0x6e718739 // sub.8h V25, V25, V17
+	FMOVQ 832(R21), F26
+	WORD $0x4e3a1f39 // and V25, V25, V26
+	WORD $0x4e796ef7 // smin.8h V23, V23, V25
+	WORD $0x4e796718 // smax.8h V24, V24, V25
+	ADD $1, R20, R20
+	CMP $8, R20
+	BLT l253
+	FMOVQ 1728(R26), F6
+	WORD $0x4e0602e7 // tbl V7, V23, V6
+	WORD $0x4e676ee7 // smin.8h V7, V23, V7
+	WORD $0x4f3004e7 // sshr.4s V7, V7, #16
+	WORD $0x4e21d8e7 // scvtf V7, V7
+	FMOVQ 1744(R26), F17
+	WORD $0x6e31dce7 // fmul V7, V7, V17
 	VMOV V14.B16, V20.B16
-	WORD $0x4e28ccb4 // fmla V20, V5, V8
-	VMOV V15.B16, V22.B16
-	WORD $0x4e28ccd6 // fmla V22, V6, V8
-	VMOV V16.B16, V24.B16
-	WORD $0x4e28ccf8 // fmla V24, V7, V8
-	WORD $0x4f305728 // shl.4s V8, V25, #16
-	WORD $0x4e686728 // smax.8h V8, V25, V8
-	WORD $0x4f300508 // sshr.4s V8, V8, #16
-	WORD $0x4e21d908 // scvtf V8, V8
-	WORD $0x6e33dd08 // fmul V8, V8, V19
-	WORD $0x4e28ccae // fmla V14, V5, V8
-	WORD $0x4e28cccf // fmla V15, V6, V8
-	WORD $0x4e28ccf0 // fmla V16, V7, V8
-	FMOVQ 1792(R26), F5
-	WORD $0x4ea2d4a6 // fsub V6, V5, V2
-	FMOVQ F6, 1472(R25)
-	VMOVI $0, V7.B16
-	FMOVQ F7, 1488(R25)
-	FMOVQ F7, 1504(R25)
-	CMP $0, R6
+	WORD $0x4e27cd34 // fmla V20, V9, V7
+	VMOV V15.B16, V23.B16
+	WORD $0x4e27cd57 // fmla V23, V10, V7
+	VMOV V16.B16, V25.B16
+	WORD $0x4e27cd19 // fmla V25, V8, V7
+	WORD $0x4e060307 // tbl V7, V24, V6
+	WORD $0x4e676707 // smax.8h V7, V24, V7
+	WORD $0x4f3004e7 // sshr.4s V7, V7, #16
+	WORD $0x4e21d8e7 // scvtf V7, V7
+	WORD $0x6e31dce7 // fmul V7, V7, V17
+	WORD $0x4e27cd2e // fmla V14, V9, V7
+	WORD $0x4e27cd4f // fmla V15, V10, V7
+	WORD $0x4e27cd10 // fmla V16, V8, V7
+	FMOVQ 1760(R26), F7
+	WORD $0x4ea2d4e8 // fsub V8, V7, V2
+	FMOVQ F8, 1472(R25)
+	VMOVI $0, V9.B16
+	FMOVQ F9, 1488(R25)
+	FMOVQ F9, 1504(R25)
+	CMP $0, R7
 	FMOVQ 1392(R26), F0
-	MOVD R1, R17
-	BLE l811
-l299:
+	MOVD R1, R20
+	BLE l779
+l288:
 	WORD $0x4eb4d5c1 // fsub V1, V14, V20
-	WORD $0x4eb6d5e2 // fsub V2, V15, V22
-	WORD $0x4eb8d603 // fsub V3, V16, V24
+	WORD $0x4eb7d5e2 // fsub V2, V15, V23
+	WORD $0x4eb9d603 // fsub V3, V16, V25
 	FMOVQ 1024(R25), F4
 	WORD $0x6e21dc81 // fmul V1, V4, V1
 	WORD $0x6e22dc82 // fmul V2, V4, V2
 	WORD $0x6e23dc83 // fmul V3, V4, V3
-	AND R10, R17, R19
-	MOVD $4, R20
-	MUL R19, R20
-	ADD R20, R9, R19
-	FMOVS 0(R19), F5
+	AND R11, R20, R21
+	MOVD $4, R22
+	MUL R21, R22
+	ADD R22, R10, R21
+	FMOVS 0(R21), F5
 	VDUP V5.S[0], V5.S4
 	FMOVQ 1488(R26), F6
 	WORD $0x6e261ca5 // eor V5, V5, V6
 	VMOV V20.B16, V7.B16
 	WORD $0x4e25cc27 // fmla V7, V1, V5
-	VMOV V22.B16, V8.B16
+	VMOV V23.B16, V8.B16
 	WORD $0x4e25cc48 // fmla V8, V2, V5
-	VMOV V24.B16, V9.B16
+	VMOV V25.B16, V9.B16
 	WORD $0x4e25cc69 // fmla V9, V3, V5
-	ADD R20, R11, R19
-	FMOVS 0(R19), F5
+	ADD R22, R12, R21
+	FMOVS 0(R21), F5
 	VDUP V5.S[0], V5.S4
 	VMOV V14.B16, V10.B16
 	WORD $0x4e25cc2a // fmla V10, V1, V5
@@ -8589,33 +5347,40 @@ l299:
 	FMOVQ 1440(R26), F13
 	WORD $0x6eade591 // fcmgt V17, V12, V13
 	WORD $0x6e6d1d91 // bsl V17, V12, V13
-	WORD $0x6ea1fa2c // fsqrt V12, V17
-	FMOVQ 1040(R25), F18
-	WORD $0x6e2cfe4c // fdiv V12, V18, V12
-	WORD $0x4ea1898c // frintp V12, V12
-	WORD $0x6e2cfe53 // fdiv V19, V18, V12
-	WORD $0x6e31fe71 // fdiv V17, V19, V17
-	WORD $0x6e23de23 // fmul V3, V17, V3
-	WORD $0x6e25de25 // fmul V5, V17, V5
-	WORD $0x6e2bde2b // fmul V11, V17, V11
+	WORD $0x6e31fdac // fdiv V12, V13, V17
+	FMOVQ 1056(R25), F17
+	WORD $0x6e2cde32 // fmul V18, V17, V12
+	WORD $0x4f3f0652 // sshr.4s V18, V18, #1
+	FMOVQ 1776(R26), F19
+	WORD $0x4eb38652 // add.4s V18, V18, V19
+	FMOVQ 1792(R26), F21
+	WORD $0x4e751e52 // bic V18, V18, V21
+	FMOVQ 1808(R26), F22
+	WORD $0x6eb286d8 // sub.4s V24, V22, V18
+	FMOVQ 1040(R25), F26
+	WORD $0x6e38df58 // fmul V24, V26, V24
+	WORD $0x6e2cdf0c // fmul V12, V24, V12
+	WORD $0x6e23dd83 // fmul V3, V12, V3
+	WORD $0x6e25dd85 // fmul V5, V12, V5
+	WORD $0x6e2bdd8b // fmul V11, V12, V11
 	WORD $0x4e2ad4e7 // fadd V7, V7, V10
 	WORD $0x4e21d501 // fadd V1, V8, V1
 	WORD $0x4e22d522 // fadd V2, V9, V2
 	WORD $0x6e23dce7 // fmul V7, V7, V3
 	WORD $0x4e25cc27 // fmla V7, V1, V5
 	WORD $0x4e2bcc47 // fmla V7, V2, V11
-	WORD $0x4eb3d4e1 // fsub V1, V7, V19
-	FMOVQ 1808(R26), F2
+	WORD $0x4eb8d4e1 // fsub V1, V7, V24
+	FMOVQ 1824(R26), F2
 	WORD $0x6e22dc21 // fmul V1, V1, V2
-	FMOVQ 1760(R26), F7
+	FMOVQ 1712(R26), F7
 	WORD $0x6e23dce3 // fmul V3, V7, V3
 	WORD $0x6e25dce5 // fmul V5, V7, V5
 	WORD $0x6e2bdce8 // fmul V8, V7, V11
 	WORD $0x4e21a869 // fcvtns V9, V3
-	FMOVQ 1680(R26), F10
+	FMOVQ 1664(R26), F10
 	WORD $0x6ea3e543 // fcmgt V3, V10, V3
 	WORD $0x6e661d23 // bsl V3, V9, V6
-	FMOVQ 1648(R26), F9
+	FMOVQ 1344(R26), F9
 	WORD $0x4e090063 // tbl V3, V3, V9
 	WORD $0x4e21a8ab // fcvtns V11, V5
 	WORD $0x6ea5e545 // fcmgt V5, V10, V5
@@ -8629,78 +5394,77 @@ l299:
 	WORD $0x6ea1e541 // fcmgt V1, V10, V1
 	WORD $0x6e661d61 // bsl V1, V11, V6
 	WORD $0x4e090021 // tbl V1, V1, V9
-	WORD $0x4e21a98b // fcvtns V11, V12
-	WORD $0x6eace54c // fcmgt V12, V10, V12
+	WORD $0x4e21aa4b // fcvtns V11, V18
+	WORD $0x6eb2e54c // fcmgt V12, V10, V18
 	WORD $0x6e661d6c // bsl V12, V11, V6
 	WORD $0x4e09018b // tbl V11, V12, V9
-	MOVD R1, R19
+	MOVD R1, R21
 	VMOVI $0, V12.B16
-	FMOVQ 1056(R25), F17
-l366:
-	MOVD $16, R20
-	MUL R19, R20
-	ADD R20, R25, R20
-	FMOVQ 320(R20), F19
-	FMOVQ 448(R20), F21
-	FMOVQ 576(R20), F23
-	WORD $0x0e63c279 // smull.8h V25, V19, V3
-	WORD $0x4e63c27a // smull2.8h V26, V19, V3
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1b3a // uzp1.8h V26, V25, V26
-	WORD $0x0e65c2b3 // smull.8h V19, V21, V5
-	WORD $0x4e65c2b9 // smull2.8h V25, V21, V5
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4e591a79 // uzp1.8h V25, V19, V25
-	WORD $0x0e68c2f3 // smull.8h V19, V23, V8
-	WORD $0x4e68c2f5 // smull2.8h V21, V23, V8
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e551a75 // uzp1.8h V21, V19, V21
-	WORD $0x4e758733 // add.8h V19, V25, V21
-	WORD $0x4e738753 // add.8h V19, V26, V19
-	WORD $0x6e618673 // sub.8h V19, V19, V1
-	WORD $0x0e6bc275 // smull.8h V21, V19, V11
-	WORD $0x4e6bc277 // smull2.8h V23, V19, V11
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4e571ab7 // uzp1.8h V23, V21, V23
-	WORD $0x4e6c66f3 // smax.8h V19, V23, V12
-	WORD $0x4e716e73 // smin.8h V19, V19, V17
-	FMOVQ 832(R20), F21
-	WORD $0x4e351e73 // and V19, V19, V21
-	FMOVQ F19, 704(R20)
-	ADD $1, R19, R19
-	CMP $8, R19
-	BLT l366
+	FMOVQ 1072(R25), F18
+l358:
+	MOVD $16, R22
+	MUL R21, R22
+	ADD R22, R25, R22
+	FMOVQ 320(R22), F24
+	FMOVQ 448(R22), F27
+	FMOVQ 576(R22), F28
+	WORD $0x0e63c31d // smull.8h V29, V24, V3
+	WORD $0x4e63c31e // smull2.8h V30, V24, V3
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	WORD $0x0e65c378 // smull.8h V24, V27, V5
+	WORD $0x4e65c37d // smull2.8h V29, V27, V5
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b1d // uzp1.8h V29, V24, V29
+	WORD $0x0e68c398 // smull.8h V24, V28, V8
+	WORD $0x4e68c39b // smull2.8h V27, V28, V8
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b1b // uzp1.8h V27, V24, V27
+	WORD $0x4e7b87b8 // add.8h V24, V29, V27
+	WORD $0x4e7887d8 // add.8h V24, V30, V24
+	WORD $0x6e618718 // sub.8h V24, V24, V1
+	WORD $0x0e6bc31b // smull.8h V27, V24, V11
+	WORD $0x4e6bc31c // smull2.8h V28, V24, V11
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
+	WORD $0x4e6c6798 // smax.8h V24, V28, V12
+	WORD $0x4e726f18 // smin.8h V24, V24, V18
+	FMOVQ 832(R22), F27
+	WORD $0x4e3b1f18 // and V24, V24, V27
+	FMOVQ F24, 704(R22)
+	ADD $1, R21, R21
+	CMP $8, R21
+	BLT l358
 	FMOVQ F20, 1520(R25)
-	FMOVQ F22, 1536(R25)
-	CMP $0, R7
+	FMOVQ F23, 1536(R25)
+	CMP $0, R8
 	FMOVQ 1488(R25), F1
 	FMOVQ 1504(R25), F2
-	MOVD R1, R19
-	BLE l809
-l386:
-	FMOVQ F24, 1552(R25)
-	FMOVQ F14, 1568(R25)
-	FMOVQ F15, 1584(R25)
-	FMOVQ F16, 1600(R25)
-	FMOVQ F1, 1616(R25)
-	FMOVQ F2, 1632(R25)
+	MOVD R1, R21
+	BLE l777
+l378:
+	FMOVQ F25, 1552(R25)
+	FMOVQ F15, 1568(R25)
+	FMOVQ F16, 1584(R25)
+	FMOVQ F1, 1600(R25)
+	FMOVQ F2, 1616(R25)
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
-	MOVD R1, R20
+	MOVD R1, R22
 	FMOVQ 1424(R26), F8
-	FMOVQ 1072(R25), F9
-l387:
-	MOVD $16, R21
-	MUL R20, R21
-	ADD R21, R25, R21
-	FMOVQ 704(R21), F10
+	FMOVQ 1088(R25), F9
+l379:
+	MOVD $16, R23
+	MUL R22, R23
+	ADD R23, R25, R23
+	FMOVQ 704(R23), F10
 	WORD $0x4f15554a // shl.8h V10, V10, #5
 	WORD $0x0e69c14b // smull.8h V11, V10, V9
 	WORD $0x4e69c14c // smull2.8h V12, V10, V9
@@ -8713,9 +5477,9 @@ l387:
 	WORD $0x0e6cc18a // smull.8h V10, V12, V12
 	WORD $0x4e6cc18d // smull2.8h V13, V12, V12
 	WORD $0x4eadbd4d // addp.4s V13, V10, V13
-	FMOVQ 320(R21), F10
-	FMOVQ 448(R21), F17
-	FMOVQ 576(R21), F18
+	FMOVQ 320(R23), F10
+	FMOVQ 448(R23), F17
+	FMOVQ 576(R23), F18
 	WORD $0x0e6ac193 // smull.8h V19, V12, V10
 	WORD $0x4e6ac194 // smull2.8h V20, V12, V10
 	WORD $0x4eb4be74 // addp.4s V20, V19, V20
@@ -8730,15 +5494,15 @@ l387:
 	WORD $0x4eb484a5 // add.4s V5, V5, V20
 	WORD $0x4eb384c6 // add.4s V6, V6, V19
 	WORD $0x4eb184e7 // add.4s V7, V7, V17
-	ADD $1, R20, R20
-	CMP $8, R20
-	BLT l387
+	ADD $1, R22, R22
+	CMP $8, R22
+	BLT l379
 	WORD $0x4e21d863 // scvtf V3, V3
 	WORD $0x4e21d884 // scvtf V4, V4
 	WORD $0x4e21d8a5 // scvtf V5, V5
 	WORD $0x4e21d8c6 // scvtf V6, V6
 	WORD $0x4e21d8e7 // scvtf V7, V7
-	FMOVQ 1776(R26), F10
+	FMOVQ 1744(R26), F10
 	WORD $0x6e25dd45 // fmul V5, V10, V5
 	WORD $0x6e26dd46 // fmul V6, V10, V6
 	WORD $0x6e27dd47 // fmul V7, V10, V7
@@ -8749,7 +5513,7 @@ l387:
 	WORD $0x4e24cdab // fmla V11, V13, V4
 	FMOVQ 1440(R26), F17
 	WORD $0x6e2bfe32 // fdiv V18, V17, V11
-	FMOVQ 1824(R26), F19
+	FMOVQ 1840(R26), F19
 	WORD $0x6eb3e56b // fcmgt V11, V11, V19
 	WORD $0x4e2b1e4b // and V11, V18, V11
 	FMOVQ 1408(R25), F18
@@ -8772,18 +5536,18 @@ l387:
 	WORD $0x4e2bccb6 // fmla V22, V5, V11
 	VMOV V20.B16, V23.B16
 	WORD $0x4e2bccd7 // fmla V23, V6, V11
-	VMOV V21.B16, V25.B16
-	WORD $0x4e2bccf9 // fmla V25, V7, V11
+	VMOV V21.B16, V24.B16
+	WORD $0x4e2bccf8 // fmla V24, V7, V11
 	FMOVQ 1456(R25), F11
 	WORD $0x6e36dd76 // fmul V22, V11, V22
 	WORD $0x6e37dd77 // fmul V23, V11, V23
-	WORD $0x6e39dd79 // fmul V25, V11, V25
-	FMOVQ 1744(R26), F26
+	WORD $0x6e38dd78 // fmul V24, V11, V24
+	FMOVQ 1696(R26), F26
 	VMOV V22.B16, V27.B16
 	WORD $0x4e3accbb // fmla V27, V5, V26
 	VMOV V23.B16, V5.B16
 	WORD $0x4e3accc5 // fmla V5, V6, V26
-	VMOV V25.B16, V6.B16
+	VMOV V24.B16, V6.B16
 	WORD $0x4e3acce6 // fmla V6, V7, V26
 	WORD $0x4e3ad487 // fadd V7, V4, V26
 	WORD $0x6e2c1c9c // eor V28, V4, V12
@@ -8793,505 +5557,456 @@ l387:
 	FMOVQ 1472(R26), F29
 	WORD $0x4e3dcf84 // fmla V4, V28, V29
 	WORD $0x6e2c1c84 // eor V4, V4, V12
-	FMOVQ 1840(R26), F30
+	FMOVQ 1856(R26), F30
 	WORD $0x4e3ecda4 // fmla V4, V13, V30
 	WORD $0x4e23cf84 // fmla V4, V28, V3
-	FMOVQ 1904(R26), F28
+	FMOVQ 1936(R26), F28
 	WORD $0x6e3cdedf // fmul V31, V22, V28
 	WORD $0x4e219bff // frintm V31, V31
-	WORD $0x4ebfd6df // fsub V31, V22, V31
-	FMOVQ 1920(R26), F8
-	FMOVQ 1088(R25), F10
-	WORD $0x4e28cfea // fmla V10, V31, V8
-	WORD $0x4e21894a // frintn V10, V10
-	VMOVI $0, V19.B16
-	WORD $0x6eb3e55e // fcmgt V30, V10, V19
-	WORD $0x4e3e1d4a // and V10, V10, V30
-	FMOVQ 1936(R26), F30
-	WORD $0x6eaae7da // fcmgt V26, V30, V10
-	WORD $0x6e7e1d5a // bsl V26, V10, V30
+	WORD $0x4ebfd6d6 // fsub V22, V22, V31
+	WORD $0x6e3cdeff // fmul V31, V23, V28
+	WORD $0x4e219bff // frintm V31, V31
+	WORD $0x4ebfd6f7 // fsub V23, V23, V31
+	WORD $0x6e3cdf1f // fmul V31, V24, V28
+	WORD $0x4e219bff // frintm V31, V31
+	WORD $0x4ebfd718 // fsub V24, V24, V31
+	WORD $0x6e3cdf7f // fmul V31, V27, V28
+	WORD $0x4e219bff // frintm V31, V31
+	WORD $0x4ebfd77b // fsub V27, V27, V31
+	WORD $0x6e3cdcbf // fmul V31, V5, V28
+	WORD $0x4e219bff // frintm V31, V31
+	WORD $0x4ebfd4a5 // fsub V5, V5, V31
+	WORD $0x6e3cdcdf // fmul V31, V6, V28
+	WORD $0x4e219bff // frintm V31, V31
+	WORD $0x4ebfd4c6 // fsub V6, V6, V31
+	VMOVI $0, V31.B16
+	WORD $0x6ebfe6c8 // fcmgt V8, V22, V31
+	WORD $0x4e281ec8 // and V8, V22, V8
 	FMOVQ 1952(R26), F10
-	VMOVI $0, V12.B16
-	WORD $0x4e2acf4c // fmla V12, V26, V10
-	WORD $0x6e3cdd9a // fmul V26, V12, V28
-	WORD $0x4e219b5a // frintm V26, V26
-	WORD $0x4e3ad58c // fadd V12, V12, V26
-	WORD $0x6e3cdefa // fmul V26, V23, V28
-	WORD $0x4e219b5a // frintm V26, V26
-	WORD $0x4ebad6fa // fsub V26, V23, V26
-	FMOVQ 1088(R25), F17
-	WORD $0x4e28cf51 // fmla V17, V26, V8
-	WORD $0x4e218a31 // frintn V17, V17
-	WORD $0x6eb3e62b // fcmgt V11, V17, V19
-	WORD $0x4e2b1e2b // and V11, V17, V11
-	WORD $0x6eabe7d1 // fcmgt V17, V30, V11
-	WORD $0x6e7e1d71 // bsl V17, V11, V30
-	VMOVI $0, V11.B16
-	WORD $0x4e2ace2b // fmla V11, V17, V10
-	WORD $0x6e3cdd71 // fmul V17, V11, V28
-	WORD $0x4e219a31 // frintm V17, V17
-	WORD $0x4e31d56b // fadd V11, V11, V17
-	WORD $0x6e3cdf31 // fmul V17, V25, V28
-	WORD $0x4e219a31 // frintm V17, V17
-	WORD $0x4eb1d731 // fsub V17, V25, V17
-	FMOVQ 1088(R25), F13
-	WORD $0x4e28ce2d // fmla V13, V17, V8
-	WORD $0x4e2189ad // frintn V13, V13
-	WORD $0x6eb3e5b2 // fcmgt V18, V13, V19
-	WORD $0x4e321dad // and V13, V13, V18
-	WORD $0x6eade7d2 // fcmgt V18, V30, V13
-	WORD $0x6e7e1db2 // bsl V18, V13, V30
-	VMOVI $0, V13.B16
-	WORD $0x4e2ace4d // fmla V13, V18, V10
-	WORD $0x6e3cddb2 // fmul V18, V13, V28
-	WORD $0x4e219a52 // frintm V18, V18
-	WORD $0x4e32d5ad // fadd V13, V13, V18
-	WORD $0x4eb6d592 // fsub V18, V12, V22
-	WORD $0x4eb7d574 // fsub V20, V11, V23
-	WORD $0x4eb9d5b5 // fsub V21, V13, V25
-	WORD $0x6e32de41 // fmul V1, V18, V18
-	WORD $0x4e34ce81 // fmla V1, V20, V20
-	WORD $0x4e35cea1 // fmla V1, V21, V21
-	WORD $0x6e24dc21 // fmul V1, V1, V4
-	VMOV V27.B16, V2.B16
-	WORD $0x4e23ce42 // fmla V2, V18, V3
-	VMOV V5.B16, V18.B16
-	WORD $0x4e23ce92 // fmla V18, V20, V3
-	VMOV V6.B16, V20.B16
-	WORD $0x4e23ceb4 // fmla V20, V21, V3
-	WORD $0x6e3cdc55 // fmul V21, V2, V28
-	WORD $0x4e219ab5 // frintm V21, V21
-	WORD $0x4eb5d455 // fsub V21, V2, V21
-	FMOVQ 1088(R25), F14
-	WORD $0x4e28ceae // fmla V14, V21, V8
-	WORD $0x4e2189ce // frintn V14, V14
-	WORD $0x6eb3e5d5 // fcmgt V21, V14, V19
-	WORD $0x4e351dce // and V14, V14, V21
-	WORD $0x6eaee7d5 // fcmgt V21, V30, V14
-	WORD $0x6e7e1dd5 // bsl V21, V14, V30
-	VMOVI $0, V14.B16
-	WORD $0x4e2aceae // fmla V14, V21, V10
-	WORD $0x6e3cddd5 // fmul V21, V14, V28
-	WORD $0x4e219ab5 // frintm V21, V21
-	WORD $0x4e35d5ce // fadd V14, V14, V21
-	WORD $0x6e3cde55 // fmul V21, V18, V28
-	WORD $0x4e219ab5 // frintm V21, V21
-	WORD $0x4eb5d655 // fsub V21, V18, V21
-	FMOVQ 1088(R25), F15
-	WORD $0x4e28ceaf // fmla V15, V21, V8
-	WORD $0x4e2189ef // frintn V15, V15
-	WORD $0x6eb3e5f5 // fcmgt V21, V15, V19
-	WORD $0x4e351def // and V15, V15, V21
-	WORD $0x6eafe7d5 // fcmgt V21, V30, V15
-	WORD $0x6e7e1df5 // bsl V21, V15, V30
-	VMOVI $0, V15.B16
-	WORD $0x4e2aceaf // fmla V15, V21, V10
-	WORD $0x6e3cddf5 // fmul V21, V15, V28
-	WORD $0x4e219ab5 // frintm V21, V21
-	WORD $0x4e35d5ef // fadd V15, V15, V21
-	WORD $0x6e3cde95 // fmul V21, V20, V28
-	WORD $0x4e219ab5 // frintm V21, V21
-	WORD $0x4eb5d695 // fsub V21, V20, V21
-	FMOVQ 1088(R25), F16
-	WORD $0x4e28ceb0 // fmla V16, V21, V8
-	WORD $0x4e218a10 // frintn V16, V16
-	WORD $0x6eb3e615 // fcmgt V21, V16, V19
-	WORD $0x4e351e10 // and V16, V16, V21
-	WORD $0x6eb0e7d5 // fcmgt V21, V30, V16
-	WORD $0x6e7e1e15 // bsl V21, V16, V30
-	VMOVI $0, V16.B16
-	WORD $0x4e2aceb0 // fmla V16, V21, V10
-	WORD $0x6e3cde15 // fmul V21, V16, V28
-	WORD $0x4e219ab5 // frintm V21, V21
-	WORD $0x4e35d610 // fadd V16, V16, V21
-	WORD $0x4ea2d5c2 // fsub V2, V14, V2
-	WORD $0x4eb2d5f2 // fsub V18, V15, V18
-	WORD $0x4eb4d614 // fsub V20, V16, V20
-	WORD $0x6e22dc42 // fmul V2, V2, V2
-	WORD $0x4e32ce42 // fmla V2, V18, V18
-	WORD $0x4e34ce82 // fmla V2, V20, V20
-	WORD $0x4e27cc41 // fmla V1, V2, V7
-	FMOVQ 1104(R25), F2
-	WORD $0x4e28cfe2 // fmla V2, V31, V8
-	WORD $0x4e218842 // frintn V2, V2
-	WORD $0x6eb3e452 // fcmgt V18, V2, V19
-	WORD $0x4e321c42 // and V2, V2, V18
-	WORD $0x6ea2e7d2 // fcmgt V18, V30, V2
-	WORD $0x6e7e1c52 // bsl V18, V2, V30
-	VMOV V29.B16, V2.B16
-	WORD $0x4e2ace42 // fmla V2, V18, V10
-	WORD $0x6e3cdc52 // fmul V18, V2, V28
-	WORD $0x4e219a52 // frintm V18, V18
-	WORD $0x4e32d442 // fadd V2, V2, V18
-	FMOVQ 1104(R25), F18
-	WORD $0x4e28cf52 // fmla V18, V26, V8
-	WORD $0x4e218a52 // frintn V18, V18
-	WORD $0x6eb3e654 // fcmgt V20, V18, V19
-	WORD $0x4e341e52 // and V18, V18, V20
-	WORD $0x6eb2e7d4 // fcmgt V20, V30, V18
-	WORD $0x6e7e1e54 // bsl V20, V18, V30
-	VMOV V29.B16, V18.B16
-	WORD $0x4e2ace92 // fmla V18, V20, V10
-	WORD $0x6e3cde54 // fmul V20, V18, V28
-	WORD $0x4e219a94 // frintm V20, V20
-	WORD $0x4e34d652 // fadd V18, V18, V20
-	FMOVQ 1104(R25), F20
-	WORD $0x4e28ce34 // fmla V20, V17, V8
-	WORD $0x4e218a91 // frintn V17, V20
-	WORD $0x6eb3e634 // fcmgt V20, V17, V19
-	WORD $0x4e341e31 // and V17, V17, V20
-	WORD $0x6eb1e7d4 // fcmgt V20, V30, V17
-	WORD $0x6e7e1e34 // bsl V20, V17, V30
-	VMOV V29.B16, V17.B16
-	WORD $0x4e2ace91 // fmla V17, V20, V10
-	WORD $0x6e3cde34 // fmul V20, V17, V28
-	WORD $0x4e219a94 // frintm V20, V20
-	WORD $0x4e34d631 // fadd V17, V17, V20
-	WORD $0x4eb6d454 // fsub V20, V2, V22
-	WORD $0x4eb7d655 // fsub V21, V18, V23
-	WORD $0x4eb9d636 // fsub V22, V17, V25
-	WORD $0x6e34de97 // fmul V23, V20, V20
-	WORD $0x4e35ceb7 // fmla V23, V21, V21
-	WORD $0x4e36ced7 // fmla V23, V22, V22
-	WORD $0x6e24dee4 // fmul V4, V23, V4
-	WORD $0x4e23ce9b // fmla V27, V20, V3
-	WORD $0x4e23cea5 // fmla V5, V21, V3
-	WORD $0x4e23cec6 // fmla V6, V22, V3
-	WORD $0x6e3cdf63 // fmul V3, V27, V28
-	WORD $0x4e219863 // frintm V3, V3
-	WORD $0x4ea3d763 // fsub V3, V27, V3
-	FMOVQ 1104(R25), F20
-	WORD $0x4e28cc74 // fmla V20, V3, V8
-	WORD $0x4e218a83 // frintn V3, V20
-	WORD $0x6eb3e474 // fcmgt V20, V3, V19
-	WORD $0x4e341c63 // and V3, V3, V20
-	WORD $0x6ea3e7d4 // fcmgt V20, V30, V3
-	WORD $0x6e7e1c74 // bsl V20, V3, V30
-	VMOV V29.B16, V3.B16
-	WORD $0x4e2ace83 // fmla V3, V20, V10
-	WORD $0x6e3cdc74 // fmul V20, V3, V28
-	WORD $0x4e219a94 // frintm V20, V20
-	WORD $0x4e34d463 // fadd V3, V3, V20
-	WORD $0x6e3cdcb4 // fmul V20, V5, V28
-	WORD $0x4e219a94 // frintm V20, V20
-	WORD $0x4eb4d4b4 // fsub V20, V5, V20
-	FMOVQ 1104(R25), F21
-	WORD $0x4e28ce95 // fmla V21, V20, V8
-	WORD $0x4e218ab4 // frintn V20, V21
-	WORD $0x6eb3e695 // fcmgt V21, V20, V19
+	WORD $0x6ea8e553 // fcmgt V19, V10, V8
+	WORD $0x6e6a1d13 // bsl V19, V8, V10
+	FMOVQ 1968(R26), F8
+	WORD $0x4e28d673 // fadd V19, V19, V8
+	WORD $0x4ea8d673 // fsub V19, V19, V8
+	WORD $0x6ebfe6fe // fcmgt V30, V23, V31
+	WORD $0x4e3e1efe // and V30, V23, V30
+	WORD $0x6ebee55a // fcmgt V26, V10, V30
+	WORD $0x6e6a1fda // bsl V26, V30, V10
+	WORD $0x4e28d75a // fadd V26, V26, V8
+	WORD $0x4ea8d75a // fsub V26, V26, V8
+	WORD $0x6ebfe71e // fcmgt V30, V24, V31
+	WORD $0x4e3e1f1e // and V30, V24, V30
+	WORD $0x6ebee54c // fcmgt V12, V10, V30
+	WORD $0x6e6a1fcc // bsl V12, V30, V10
+	WORD $0x4e28d58c // fadd V12, V12, V8
+	WORD $0x4ea8d58c // fsub V12, V12, V8
+	WORD $0x4eb6d67e // fsub V30, V19, V22
+	WORD $0x4eb7d74b // fsub V11, V26, V23
+	WORD $0x4eb8d58d // fsub V13, V12, V24
+	WORD $0x6e3edfd2 // fmul V18, V30, V30
+	WORD $0x4e2bcd72 // fmla V18, V11, V11
+	WORD $0x4e2dcdb2 // fmla V18, V13, V13
+	WORD $0x6e24de52 // fmul V18, V18, V4
+	VMOV V27.B16, V20.B16
+	WORD $0x4e23cfd4 // fmla V20, V30, V3
+	VMOV V5.B16, V30.B16
+	WORD $0x4e23cd7e // fmla V30, V11, V3
+	VMOV V6.B16, V11.B16
+	WORD $0x4e23cdab // fmla V11, V13, V3
+	WORD $0x6ebfe68d // fcmgt V13, V20, V31
+	WORD $0x4e2d1e8d // and V13, V20, V13
+	WORD $0x6eade555 // fcmgt V21, V10, V13
+	WORD $0x6e6a1db5 // bsl V21, V13, V10
+	WORD $0x4e28d6ad // fadd V13, V21, V8
+	WORD $0x4ea8d5ad // fsub V13, V13, V8
+	WORD $0x6ebfe7d5 // fcmgt V21, V30, V31
+	WORD $0x4e351fd5 // and V21, V30, V21
+	WORD $0x6eb5e541 // fcmgt V1, V10, V21
+	WORD $0x6e6a1ea1 // bsl V1, V21, V10
+	WORD $0x4e28d421 // fadd V1, V1, V8
+	WORD $0x4ea8d421 // fsub V1, V1, V8
+	WORD $0x6ebfe575 // fcmgt V21, V11, V31
+	WORD $0x4e351d75 // and V21, V11, V21
+	WORD $0x6eb5e542 // fcmgt V2, V10, V21
+	WORD $0x6e6a1ea2 // bsl V2, V21, V10
+	WORD $0x4e28d442 // fadd V2, V2, V8
+	WORD $0x4ea8d442 // fsub V2, V2, V8
+	WORD $0x4eb4d5b4 // fsub V20, V13, V20
+	WORD $0x4ebed435 // fsub V21, V1, V30
+	WORD $0x4eabd44b // fsub V11, V2, V11
+	WORD $0x6e34de94 // fmul V20, V20, V20
+	WORD $0x4e35ceb4 // fmla V20, V21, V21
+	WORD $0x4e2bcd74 // fmla V20, V11, V11
+	WORD $0x4e27ce92 // fmla V18, V20, V7
+	WORD $0x4ebdd6cb // fsub V11, V22, V29
+	WORD $0x6ebfe574 // fcmgt V20, V11, V31
+	WORD $0x4e341d6b // and V11, V11, V20
+	WORD $0x6eabe554 // fcmgt V20, V10, V11
+	WORD $0x6e6a1d74 // bsl V20, V11, V10
+	WORD $0x4e28d68b // fadd V11, V20, V8
+	WORD $0x4ea8d56b // fsub V11, V11, V8
+	WORD $0x4e3dd56b // fadd V11, V11, V29
+	WORD $0x4ebdd6f4 // fsub V20, V23, V29
+	WORD $0x6ebfe695 // fcmgt V21, V20, V31
 	WORD $0x4e351e94 // and V20, V20, V21
-	WORD $0x6eb4e7d5 // fcmgt V21, V30, V20
-	WORD $0x6e7e1e95 // bsl V21, V20, V30
-	VMOV V29.B16, V20.B16
-	WORD $0x4e2aceb4 // fmla V20, V21, V10
-	WORD $0x6e3cde95 // fmul V21, V20, V28
-	WORD $0x4e219ab5 // frintm V21, V21
-	WORD $0x4e35d694 // fadd V20, V20, V21
-	WORD $0x6e3cdcd5 // fmul V21, V6, V28
-	WORD $0x4e219ab5 // frintm V21, V21
-	WORD $0x4eb5d4d5 // fsub V21, V6, V21
-	FMOVQ 1104(R25), F22
-	WORD $0x4e28ceb6 // fmla V22, V21, V8
-	WORD $0x4e218ad5 // frintn V21, V22
-	WORD $0x6eb3e6b6 // fcmgt V22, V21, V19
-	WORD $0x4e361eb5 // and V21, V21, V22
-	WORD $0x6eb5e7d6 // fcmgt V22, V30, V21
-	WORD $0x6e7e1eb6 // bsl V22, V21, V30
-	VMOV V29.B16, V21.B16
-	WORD $0x4e2aced5 // fmla V21, V22, V10
-	WORD $0x6e3cdeb6 // fmul V22, V21, V28
-	WORD $0x4e219ad6 // frintm V22, V22
-	WORD $0x4e36d6b5 // fadd V21, V21, V22
-	WORD $0x4ebbd476 // fsub V22, V3, V27
-	WORD $0x4ea5d685 // fsub V5, V20, V5
-	WORD $0x4ea6d6a6 // fsub V6, V21, V6
-	WORD $0x6e36ded6 // fmul V22, V22, V22
-	WORD $0x4e25ccb6 // fmla V22, V5, V5
-	WORD $0x4e26ccd6 // fmla V22, V6, V6
-	WORD $0x4e27cec4 // fmla V4, V22, V7
-	WORD $0x6ea4e421 // fcmgt V1, V1, V4
-	WORD $0x6ea11c4c // bit V12, V2, V1
-	WORD $0x6ea11e4b // bit V11, V18, V1
-	WORD $0x6ea11e2d // bit V13, V17, V1
-	WORD $0x6ea11c6e // bit V14, V3, V1
-	WORD $0x6ea11e8f // bit V15, V20, V1
-	WORD $0x6e701ea1 // bsl V1, V21, V16
-	WORD $0x4eacd5c2 // fsub V2, V14, V12
-	WORD $0x4eabd5e3 // fsub V3, V15, V11
-	WORD $0x4eadd424 // fsub V4, V1, V13
-	WORD $0x6e22dc45 // fmul V5, V2, V2
-	WORD $0x4e23cc65 // fmla V5, V3, V3
-	WORD $0x4e24cc85 // fmla V5, V4, V4
-	FMOVQ 1440(R26), F6
-	WORD $0x6ea6e4a7 // fcmgt V7, V5, V6
-	WORD $0x6e661ca7 // bsl V7, V5, V6
-	WORD $0x6ea1f8e5 // fsqrt V5, V7
-	FMOVQ 1040(R25), F16
-	WORD $0x6e25fe05 // fdiv V5, V16, V5
-	WORD $0x4ea188a5 // frintp V5, V5
-	WORD $0x6e25fe11 // fdiv V17, V16, V5
-	WORD $0x6e27fe27 // fdiv V7, V17, V7
-	WORD $0x6e22dcf2 // fmul V18, V7, V2
-	WORD $0x6e23dcf4 // fmul V20, V7, V3
-	WORD $0x6e24dce7 // fmul V7, V7, V4
-	WORD $0x4e2ed595 // fadd V21, V12, V14
-	WORD $0x4e2fd576 // fadd V22, V11, V15
-	WORD $0x4e21d5b7 // fadd V23, V13, V1
-	WORD $0x6e32deb5 // fmul V21, V21, V18
-	WORD $0x4e34ced5 // fmla V21, V22, V20
-	WORD $0x4e27cef5 // fmla V21, V23, V7
-	WORD $0x4eb1d6b1 // fsub V17, V21, V17
-	FMOVQ 1808(R26), F21
-	WORD $0x6e35de31 // fmul V17, V17, V21
-	FMOVQ 1760(R26), F22
-	WORD $0x6e32ded2 // fmul V18, V22, V18
-	WORD $0x6e34ded4 // fmul V20, V22, V20
-	WORD $0x6e27dec7 // fmul V7, V22, V7
-	WORD $0x4e21aa57 // fcvtns V23, V18
-	FMOVQ 1680(R26), F25
-	WORD $0x6eb2e732 // fcmgt V18, V25, V18
-	FMOVQ 1488(R26), F26
-	WORD $0x6eb21efa // bit V26, V23, V18
-	FMOVQ 1648(R26), F18
-	WORD $0x4e120357 // tbl V23, V26, V18
-	WORD $0x4e21aa9a // fcvtns V26, V20
-	WORD $0x6eb4e734 // fcmgt V20, V25, V20
+	WORD $0x6eb4e555 // fcmgt V21, V10, V20
+	WORD $0x6e6a1e95 // bsl V21, V20, V10
+	WORD $0x4e28d6b4 // fadd V20, V21, V8
+	WORD $0x4ea8d694 // fsub V20, V20, V8
+	WORD $0x4e3dd694 // fadd V20, V20, V29
+	WORD $0x4ebdd715 // fsub V21, V24, V29
+	WORD $0x6ebfe6be // fcmgt V30, V21, V31
+	WORD $0x4e3e1eb5 // and V21, V21, V30
+	WORD $0x6eb5e55e // fcmgt V30, V10, V21
+	WORD $0x6e6a1ebe // bsl V30, V21, V10
+	WORD $0x4e28d7d5 // fadd V21, V30, V8
+	WORD $0x4ea8d6b5 // fsub V21, V21, V8
+	WORD $0x4e3dd6b5 // fadd V21, V21, V29
+	WORD $0x4eb6d576 // fsub V22, V11, V22
+	WORD $0x4eb7d697 // fsub V23, V20, V23
+	WORD $0x4eb8d6b8 // fsub V24, V21, V24
+	WORD $0x6e36dede // fmul V30, V22, V22
+	WORD $0x4e37cefe // fmla V30, V23, V23
+	WORD $0x4e38cf1e // fmla V30, V24, V24
+	WORD $0x6e24dfc4 // fmul V4, V30, V4
+	WORD $0x4e23cedb // fmla V27, V22, V3
+	WORD $0x4e23cee5 // fmla V5, V23, V3
+	WORD $0x4e23cf06 // fmla V6, V24, V3
+	WORD $0x4ebdd763 // fsub V3, V27, V29
+	WORD $0x6ebfe476 // fcmgt V22, V3, V31
+	WORD $0x4e361c63 // and V3, V3, V22
+	WORD $0x6ea3e556 // fcmgt V22, V10, V3
+	WORD $0x6e6a1c76 // bsl V22, V3, V10
+	WORD $0x4e28d6c3 // fadd V3, V22, V8
+	WORD $0x4ea8d463 // fsub V3, V3, V8
+	WORD $0x4e3dd463 // fadd V3, V3, V29
+	WORD $0x4ebdd4b6 // fsub V22, V5, V29
+	WORD $0x6ebfe6d7 // fcmgt V23, V22, V31
+	WORD $0x4e371ed6 // and V22, V22, V23
+	WORD $0x6eb6e557 // fcmgt V23, V10, V22
+	WORD $0x6e6a1ed7 // bsl V23, V22, V10
+	WORD $0x4e28d6f6 // fadd V22, V23, V8
+	WORD $0x4ea8d6d6 // fsub V22, V22, V8
+	WORD $0x4e3dd6d6 // fadd V22, V22, V29
+	WORD $0x4ebdd4d7 // fsub V23, V6, V29
+	WORD $0x6ebfe6f8 // fcmgt V24, V23, V31
+	WORD $0x4e381ef7 // and V23, V23, V24
+	WORD $0x6eb7e558 // fcmgt V24, V10, V23
+	WORD $0x6e6a1ef8 // bsl V24, V23, V10
+	WORD $0x4e28d717 // fadd V23, V24, V8
+	WORD $0x4ea8d6f7 // fsub V23, V23, V8
+	WORD $0x4e3dd6f7 // fadd V23, V23, V29
+	WORD $0x4ebbd478 // fsub V24, V3, V27
+	WORD $0x4ea5d6c5 // fsub V5, V22, V5
+	WORD $0x4ea6d6e6 // fsub V6, V23, V6
+	WORD $0x6e38df18 // fmul V24, V24, V24
+	WORD $0x4e25ccb8 // fmla V24, V5, V5
+	WORD $0x4e26ccd8 // fmla V24, V6, V6
+	WORD $0x4e27cf04 // fmla V4, V24, V7
+	WORD $0x6ea4e644 // fcmgt V4, V18, V4
+	WORD $0x6ea41d73 // bit V19, V11, V4
+	WORD $0x6ea41e9a // bit V26, V20, V4
+	WORD $0x6ea41eac // bit V12, V21, V4
+	WORD $0x6ea41c6d // bit V13, V3, V4
+	WORD $0x6ea41ec1 // bit V1, V22, V4
+	WORD $0x6e621ee4 // bsl V4, V23, V2
+	WORD $0x6e3cde62 // fmul V2, V19, V28
+	WORD $0x4e219842 // frintm V2, V2
+	WORD $0x4e22d662 // fadd V2, V19, V2
+	WORD $0x6e3cdf43 // fmul V3, V26, V28
+	WORD $0x4e219863 // frintm V3, V3
+	WORD $0x4e23d743 // fadd V3, V26, V3
+	WORD $0x6e3cdd85 // fmul V5, V12, V28
+	WORD $0x4e2198a5 // frintm V5, V5
+	WORD $0x4e25d585 // fadd V5, V12, V5
+	WORD $0x6e3cdda6 // fmul V6, V13, V28
+	WORD $0x4e2198c6 // frintm V6, V6
+	WORD $0x4e26d5a6 // fadd V6, V13, V6
+	WORD $0x6e3cdc27 // fmul V7, V1, V28
+	WORD $0x4e2198e7 // frintm V7, V7
+	WORD $0x4e27d421 // fadd V1, V1, V7
+	WORD $0x6e3cdc87 // fmul V7, V4, V28
+	WORD $0x4e2198e7 // frintm V7, V7
+	WORD $0x4e27d484 // fadd V4, V4, V7
+	WORD $0x4ea2d4c7 // fsub V7, V6, V2
+	WORD $0x4ea3d42b // fsub V11, V1, V3
+	WORD $0x4ea5d48c // fsub V12, V4, V5
+	WORD $0x6e27dced // fmul V13, V7, V7
+	WORD $0x4e2bcd6d // fmla V13, V11, V11
+	WORD $0x4e2ccd8d // fmla V13, V12, V12
+	WORD $0x6eb1e5b2 // fcmgt V18, V13, V17
+	WORD $0x6e711db2 // bsl V18, V13, V17
+	WORD $0x6e32fe2d // fdiv V13, V17, V18
+	FMOVQ 1056(R25), F18
+	WORD $0x6e2dde53 // fmul V19, V18, V13
+	WORD $0x4f3f0673 // sshr.4s V19, V19, #1
+	FMOVQ 1776(R26), F20
+	WORD $0x4eb48673 // add.4s V19, V19, V20
+	FMOVQ 1792(R26), F21
+	WORD $0x4e751e73 // bic V19, V19, V21
+	FMOVQ 1808(R26), F22
+	WORD $0x6eb386d7 // sub.4s V23, V22, V19
+	FMOVQ 1040(R25), F24
+	WORD $0x6e37df17 // fmul V23, V24, V23
+	WORD $0x6e2ddeed // fmul V13, V23, V13
+	WORD $0x6e27ddba // fmul V26, V13, V7
+	WORD $0x6e2bddbb // fmul V27, V13, V11
+	WORD $0x6e2cddad // fmul V13, V13, V12
+	WORD $0x4e26d45e // fadd V30, V2, V6
+	WORD $0x4e21d468 // fadd V8, V3, V1
+	WORD $0x4e24d4aa // fadd V10, V5, V4
+	WORD $0x6e3adfde // fmul V30, V30, V26
+	WORD $0x4e3bcd1e // fmla V30, V8, V27
+	WORD $0x4e2dcd5e // fmla V30, V10, V13
+	WORD $0x4eb7d7c8 // fsub V8, V30, V23
+	FMOVQ 1824(R26), F10
+	WORD $0x6e2add08 // fmul V8, V8, V10
+	FMOVQ 1712(R26), F23
+	WORD $0x6e3adefa // fmul V26, V23, V26
+	WORD $0x6e3bdefb // fmul V27, V23, V27
+	WORD $0x6e2ddeed // fmul V13, V23, V13
+	WORD $0x4e21ab5e // fcvtns V30, V26
+	FMOVQ 1664(R26), F10
+	WORD $0x6ebae55a // fcmgt V26, V10, V26
+	FMOVQ 1488(R26), F17
+	WORD $0x6eba1fd1 // bit V17, V30, V26
+	FMOVQ 1344(R26), F26
+	WORD $0x4e1a0231 // tbl V17, V17, V26
+	WORD $0x4e21ab7e // fcvtns V30, V27
+	WORD $0x6ebbe55b // fcmgt V27, V10, V27
+	FMOVQ 1488(R26), F20
+	WORD $0x6ebb1fd4 // bit V20, V30, V27
+	WORD $0x4e1a0294 // tbl V20, V20, V26
+	WORD $0x4e21a9bb // fcvtns V27, V13
+	WORD $0x6eade54d // fcmgt V13, V10, V13
+	FMOVQ 1488(R26), F30
+	WORD $0x6ead1f7e // bit V30, V27, V13
+	WORD $0x4e1a03cd // tbl V13, V30, V26
+	WORD $0x4e21a91b // fcvtns V27, V8
+	WORD $0x6ea8e548 // fcmgt V8, V10, V8
+	FMOVQ 1488(R26), F30
+	WORD $0x6ea81f7e // bit V30, V27, V8
+	WORD $0x4e1a03c8 // tbl V8, V30, V26
+	WORD $0x4e21aa7b // fcvtns V27, V19
+	WORD $0x6eb3e553 // fcmgt V19, V10, V19
+	FMOVQ 1488(R26), F30
+	WORD $0x6eb31f7e // bit V30, V27, V19
+	WORD $0x4e1a03d3 // tbl V19, V30, V26
+	FMOVQ 1696(R26), F27
+	WORD $0x6e22df7e // fmul V30, V27, V2
+	WORD $0x6e23df75 // fmul V21, V27, V3
+	WORD $0x6e25df76 // fmul V22, V27, V5
+	WORD $0x4e21abd7 // fcvtns V23, V30
+	WORD $0x6ebee55e // fcmgt V30, V10, V30
 	FMOVQ 1488(R26), F27
-	WORD $0x6eb41f5b // bit V27, V26, V20
-	WORD $0x4e120374 // tbl V20, V27, V18
-	WORD $0x4e21a8fa // fcvtns V26, V7
-	WORD $0x6ea7e727 // fcmgt V7, V25, V7
-	FMOVQ 1488(R26), F27
-	WORD $0x6ea71f5b // bit V27, V26, V7
-	WORD $0x4e120367 // tbl V7, V27, V18
-	WORD $0x4e21aa3a // fcvtns V26, V17
-	WORD $0x6eb1e731 // fcmgt V17, V25, V17
-	FMOVQ 1488(R26), F27
-	WORD $0x6eb11f5b // bit V27, V26, V17
-	WORD $0x4e120371 // tbl V17, V27, V18
-	WORD $0x4e21a8ba // fcvtns V26, V5
-	WORD $0x6ea5e725 // fcmgt V5, V25, V5
-	FMOVQ 1488(R26), F27
-	WORD $0x6ea51f5b // bit V27, V26, V5
-	WORD $0x4e120365 // tbl V5, V27, V18
-	FMOVQ 1744(R26), F26
-	WORD $0x6e2cdf5b // fmul V27, V26, V12
-	WORD $0x6e2bdf5f // fmul V31, V26, V11
-	WORD $0x6e2ddf46 // fmul V6, V26, V13
-	WORD $0x4e21ab68 // fcvtns V8, V27
-	WORD $0x6ebbe73b // fcmgt V27, V25, V27
-	FMOVQ 1488(R26), F10
-	WORD $0x6ebb1d0a // bit V10, V8, V27
-	WORD $0x4e120148 // tbl V8, V10, V18
-	WORD $0x4e21abea // fcvtns V10, V31
-	WORD $0x6ebfe73b // fcmgt V27, V25, V31
-	FMOVQ 1488(R26), F31
-	WORD $0x6ebb1d5f // bit V31, V10, V27
-	WORD $0x4e1203ea // tbl V10, V31, V18
-	WORD $0x4e21a8db // fcvtns V27, V6
-	WORD $0x6ea6e726 // fcmgt V6, V25, V6
-	FMOVQ 1488(R26), F31
-	WORD $0x6ea61f7f // bit V31, V27, V6
-	WORD $0x4e1203e6 // tbl V6, V31, V18
-	WORD $0x4e21a85b // fcvtns V27, V2
-	WORD $0x6ea2e722 // fcmgt V2, V25, V2
-	FMOVQ 1488(R26), F31
-	WORD $0x6ea21f7f // bit V31, V27, V2
-	WORD $0x4e1203e2 // tbl V2, V31, V18
-	WORD $0x4e21a87b // fcvtns V27, V3
-	WORD $0x6ea3e723 // fcmgt V3, V25, V3
-	FMOVQ 1488(R26), F31
-	WORD $0x6ea31f7f // bit V31, V27, V3
-	WORD $0x4e1203e3 // tbl V3, V31, V18
-	WORD $0x4e21a89b // fcvtns V27, V4
-	WORD $0x6ea4e724 // fcmgt V4, V25, V4
-	FMOVQ 1488(R26), F31
-	WORD $0x6ea41f7f // bit V31, V27, V4
-	WORD $0x4e1203e4 // tbl V4, V31, V18
-	VMOVI $0, V21.B16
-	MOVD R1, R20
-	FMOVQ 1104(R26), F22
-	FMOVQ 1056(R25), F24
-l715:
-	MOVD $16, R21
-	MUL R20, R21
-	ADD R21, R25, R21
-	FMOVQ 320(R21), F25
-	FMOVQ 448(R21), F26
-	FMOVQ 576(R21), F27
-	FMOVQ 320(R21), F28
-	FMOVQ 448(R21), F29
-	FMOVQ 576(R21), F30
-	WORD $0x0e77c39f // smull.8h V31, V28, V23
-	WORD $0x4e77c392 // smull2.8h V18, V28, V23
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e521bf2 // uzp1.8h V18, V31, V18
-	WORD $0x0e74c3bc // smull.8h V28, V29, V20
-	WORD $0x4e74c3bf // smull2.8h V31, V29, V20
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
-	WORD $0x0e67c3dc // smull.8h V28, V30, V7
-	WORD $0x4e67c3dd // smull2.8h V29, V30, V7
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
-	WORD $0x4e7d87fc // add.8h V28, V31, V29
-	WORD $0x4e7c8652 // add.8h V18, V18, V28
-	WORD $0x6e718652 // sub.8h V18, V18, V17
-	WORD $0x0e65c25c // smull.8h V28, V18, V5
-	WORD $0x4e65c25d // smull2.8h V29, V18, V5
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
-	WORD $0x4e7367b2 // smax.8h V18, V29, V19
-	WORD $0x4e786e52 // smin.8h V18, V18, V24
-	FMOVQ 832(R21), F28
-	WORD $0x4e3c1e52 // and V18, V18, V28
-	FMOVQ F18, 704(R21)
-	WORD $0x4f155652 // shl.8h V18, V18, #5
-	WORD $0x0e69c25c // smull.8h V28, V18, V9
-	WORD $0x4e69c25d // smull2.8h V29, V18, V9
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
-	WORD $0x4e7d9c52 // mul.8h V18, V2, V29
-	WORD $0x6e798519 // sub.8h V25, V8, V25
-	WORD $0x4e798652 // add.8h V18, V18, V25
-	WORD $0x0e76c259 // smull.8h V25, V18, V22
-	WORD $0x4e76c25c // smull2.8h V28, V18, V22
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1b3c // uzp1.8h V28, V25, V28
-	WORD $0x0e7cc392 // smull.8h V18, V28, V28
-	WORD $0x4e7cc399 // smull2.8h V25, V28, V28
-	WORD $0x4eb9be59 // addp.4s V25, V18, V25
-	WORD $0x4e7d9c72 // mul.8h V18, V3, V29
-	WORD $0x6e7a855a // sub.8h V26, V10, V26
-	WORD $0x4e7a8652 // add.8h V18, V18, V26
-	WORD $0x0e76c25a // smull.8h V26, V18, V22
-	WORD $0x4e76c25c // smull2.8h V28, V18, V22
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1b5c // uzp1.8h V28, V26, V28
-	WORD $0x0e7cc392 // smull.8h V18, V28, V28
-	WORD $0x4e7cc39a // smull2.8h V26, V28, V28
-	WORD $0x4ebabe5a // addp.4s V26, V18, V26
-	WORD $0x4e7d9c92 // mul.8h V18, V4, V29
-	WORD $0x6e7b84db // sub.8h V27, V6, V27
-	WORD $0x4e7b8652 // add.8h V18, V18, V27
-	WORD $0x0e76c25b // smull.8h V27, V18, V22
-	WORD $0x4e76c25c // smull2.8h V28, V18, V22
+	WORD $0x6ebe1efb // bit V27, V23, V30
+	WORD $0x4e1a0377 // tbl V23, V27, V26
+	WORD $0x4e21aabb // fcvtns V27, V21
+	WORD $0x6eb5e555 // fcmgt V21, V10, V21
+	FMOVQ 1488(R26), F30
+	WORD $0x6eb51f7e // bit V30, V27, V21
+	WORD $0x4e1a03d5 // tbl V21, V30, V26
+	WORD $0x4e21aadb // fcvtns V27, V22
+	WORD $0x6eb6e556 // fcmgt V22, V10, V22
+	FMOVQ 1488(R26), F30
+	WORD $0x6eb61f7e // bit V30, V27, V22
+	WORD $0x4e1a03d6 // tbl V22, V30, V26
+	WORD $0x4e21a8fb // fcvtns V27, V7
+	WORD $0x6ea7e547 // fcmgt V7, V10, V7
+	FMOVQ 1488(R26), F30
+	WORD $0x6ea71f7e // bit V30, V27, V7
+	WORD $0x4e1a03c7 // tbl V7, V30, V26
+	WORD $0x4e21a97b // fcvtns V27, V11
+	WORD $0x6eabe54b // fcmgt V11, V10, V11
+	FMOVQ 1488(R26), F30
+	WORD $0x6eab1f7e // bit V30, V27, V11
+	WORD $0x4e1a03cb // tbl V11, V30, V26
+	WORD $0x4e21a99b // fcvtns V27, V12
+	WORD $0x6eace54c // fcmgt V12, V10, V12
+	FMOVQ 1488(R26), F30
+	WORD $0x6eac1f7e // bit V30, V27, V12
+	WORD $0x4e1a03cc // tbl V12, V30, V26
+	VMOVI $0, V15.B16
+	MOVD R1, R22
+	FMOVQ 1104(R26), F16
+	FMOVQ 1072(R25), F18
+l683:
+	MOVD $16, R23
+	MUL R22, R23
+	ADD R23, R25, R23
+	FMOVQ 320(R23), F24
+	FMOVQ 448(R23), F25
+	FMOVQ 576(R23), F26
+	FMOVQ 320(R23), F27
+	FMOVQ 448(R23), F28
+	FMOVQ 576(R23), F29
+	WORD $0x0e71c37e // smull.8h V30, V27, V17
+	WORD $0x4e71c36a // smull2.8h V10, V27, V17
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f31254a // srshr.4s V10, V10, #15
+	WORD $0x4e4a1bca // uzp1.8h V10, V30, V10
+	WORD $0x0e74c39b // smull.8h V27, V28, V20
+	WORD $0x4e74c39e // smull2.8h V30, V28, V20
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b7e // uzp1.8h V30, V27, V30
+	WORD $0x0e6dc3bb // smull.8h V27, V29, V13
+	WORD $0x4e6dc3bc // smull2.8h V28, V29, V13
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
-	WORD $0x0e7cc392 // smull.8h V18, V28, V28
-	WORD $0x4e7cc39b // smull2.8h V27, V28, V28
-	WORD $0x4ebbbe5b // addp.4s V27, V18, V27
-	WORD $0x4ebb8752 // add.4s V18, V26, V27
-	WORD $0x4eb28732 // add.4s V18, V25, V18
-	WORD $0x4eb286b5 // add.4s V21, V21, V18
-	ADD $1, R20, R20
-	CMP $8, R20
-	FMOVQ 1648(R26), F18
-	BLT l715
-	WORD $0x4e21daa2 // scvtf V2, V21
-	WORD $0x6e2cdd83 // fmul V3, V12, V12
-	WORD $0x4e2bcd63 // fmla V3, V11, V11
-	WORD $0x4e2dcda3 // fmla V3, V13, V13
-	FMOVQ 1472(R25), F4
-	WORD $0x4ea3cc82 // fmls V2, V4, V3
-	WORD $0x6ea2e403 // fcmgt V3, V0, V2
-	WORD $0x6ea3a465 // umaxp.4s V5, V3, V3
-	VMOV V5.D[0], R27
+	WORD $0x4e7c87db // add.8h V27, V30, V28
+	WORD $0x4e7b854a // add.8h V10, V10, V27
+	WORD $0x6e68854a // sub.8h V10, V10, V8
+	WORD $0x0e73c15b // smull.8h V27, V10, V19
+	WORD $0x4e73c15c // smull2.8h V28, V10, V19
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
+	WORD $0x4e7f678a // smax.8h V10, V28, V31
+	WORD $0x4e726d4a // smin.8h V10, V10, V18
+	FMOVQ 832(R23), F27
+	WORD $0x4e3b1d4a // and V10, V10, V27
+	FMOVQ F10, 704(R23)
+	WORD $0x4f15554a // shl.8h V10, V10, #5
+	WORD $0x0e69c15b // smull.8h V27, V10, V9
+	WORD $0x4e69c15c // smull2.8h V28, V10, V9
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
+	WORD $0x4e7c9cea // mul.8h V10, V7, V28
+	WORD $0x6e7886f8 // sub.8h V24, V23, V24
+	WORD $0x4e78854a // add.8h V10, V10, V24
+	WORD $0x0e70c158 // smull.8h V24, V10, V16
+	WORD $0x4e70c15b // smull2.8h V27, V10, V16
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b1b // uzp1.8h V27, V24, V27
+	WORD $0x0e7bc36a // smull.8h V10, V27, V27
+	WORD $0x4e7bc378 // smull2.8h V24, V27, V27
+	WORD $0x4eb8bd58 // addp.4s V24, V10, V24
+	WORD $0x4e7c9d6a // mul.8h V10, V11, V28
+	WORD $0x6e7986b9 // sub.8h V25, V21, V25
+	WORD $0x4e79854a // add.8h V10, V10, V25
+	WORD $0x0e70c159 // smull.8h V25, V10, V16
+	WORD $0x4e70c15b // smull2.8h V27, V10, V16
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b3b // uzp1.8h V27, V25, V27
+	WORD $0x0e7bc36a // smull.8h V10, V27, V27
+	WORD $0x4e7bc379 // smull2.8h V25, V27, V27
+	WORD $0x4eb9bd59 // addp.4s V25, V10, V25
+	WORD $0x4e7c9d8a // mul.8h V10, V12, V28
+	WORD $0x6e7a86da // sub.8h V26, V22, V26
+	WORD $0x4e7a854a // add.8h V10, V10, V26
+	WORD $0x0e70c15a // smull.8h V26, V10, V16
+	WORD $0x4e70c15b // smull2.8h V27, V10, V16
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
+	WORD $0x0e7bc36a // smull.8h V10, V27, V27
+	WORD $0x4e7bc37a // smull2.8h V26, V27, V27
+	WORD $0x4ebabd5a // addp.4s V26, V10, V26
+	WORD $0x4eba872a // add.4s V10, V25, V26
+	WORD $0x4eaa870a // add.4s V10, V24, V10
+	WORD $0x4eaa85ef // add.4s V15, V15, V10
+	ADD $1, R22, R22
+	CMP $8, R22
+	FMOVQ 1664(R26), F10
+	BLT l683
+	WORD $0x4e21d9e7 // scvtf V7, V15
+	WORD $0x6e22dc48 // fmul V8, V2, V2
+	WORD $0x4e23cc68 // fmla V8, V3, V3
+	WORD $0x4e25cca8 // fmla V8, V5, V5
+	FMOVQ 1472(R25), F11
+	WORD $0x4ea8cd67 // fmls V7, V11, V8
+	WORD $0x6ea7e408 // fcmgt V8, V0, V7
+	WORD $0x6ea8a50c // umaxp.4s V12, V8, V8
+	VMOV V12.D[0], R27
 	TST R27, R27
-	FMOVQ 1520(R25), F5
-	FMOVQ 1536(R25), F6
-	FMOVQ 1552(R25), F7
-	FMOVQ 1568(R25), F8
-	FMOVQ 1584(R25), F10
-	FMOVQ 1600(R25), F17
-	FMOVQ 1616(R25), F20
-	FMOVQ 1632(R25), F21
-	BEQ l807
-	FMOVQ 704(R25), F23
-	FMOVQ 720(R25), F25
-	FMOVQ 736(R25), F26
-	FMOVQ 752(R25), F27
-	FMOVQ 768(R25), F28
-	FMOVQ 784(R25), F29
-	FMOVQ 800(R25), F30
-	FMOVQ 816(R25), F31
-	FMOVQ 1008(R25), F18
-	WORD $0x6eb24739 // ushl.4s V25, V25, V18
-	WORD $0x4eb91ef7 // orr V23, V23, V25
-	WORD $0x6eb24779 // ushl.4s V25, V27, V18
-	WORD $0x4eb91f59 // orr V25, V26, V25
-	WORD $0x6eb247ba // ushl.4s V26, V29, V18
-	WORD $0x4eba1f9a // orr V26, V28, V26
-	WORD $0x6eb247fb // ushl.4s V27, V31, V18
-	WORD $0x4ebb1fdb // orr V27, V30, V27
-	FMOVQ 1120(R25), F28
-	WORD $0x6ebc4739 // ushl.4s V25, V25, V28
-	WORD $0x4eb91ef7 // orr V23, V23, V25
-	WORD $0x6ebc4779 // ushl.4s V25, V27, V28
-	WORD $0x4eb91f59 // orr V25, V26, V25
-	WORD $0x6f3006fa // ushr.4s V26, V23, #16
-	WORD $0x6f30073b // ushr.4s V27, V25, #16
-	FMOVQ 1136(R25), F29
-	WORD $0x6ebd477b // ushl.4s V27, V27, V29
-	WORD $0x4ebb1f5a // orr V26, V26, V27
-	FMOVQ 1152(R25), F27
-	WORD $0x6ebb475e // ushl.4s V30, V26, V27
-	FMOVQ 1168(R25), F31
-	WORD $0x6ebf4753 // ushl.4s V19, V26, V31
-	FMOVQ 1184(R25), F22
-	WORD $0x6eb6475a // ushl.4s V26, V26, V22
-	WORD $0x4eba1e73 // orr V19, V19, V26
-	FMOVQ 464(R26), F26
-	WORD $0x4e3a1ef7 // and V23, V23, V26
-	WORD $0x4e3a1f39 // and V25, V25, V26
-	WORD $0x6ebd4739 // ushl.4s V25, V25, V29
-	WORD $0x4eb91ef7 // orr V23, V23, V25
-	WORD $0x4ebe1ef7 // orr V23, V23, V30
-	WORD $0x6ea31d85 // bit V5, V12, V3
-	WORD $0x6ea31d66 // bit V6, V11, V3
-	WORD $0x6ea31da7 // bit V7, V13, V3
-	WORD $0x6ea31dc8 // bit V8, V14, V3
-	WORD $0x6ea31dea // bit V10, V15, V3
-	WORD $0x6ea31c31 // bit V17, V1, V3
-	WORD $0x6ea31ef4 // bit V20, V23, V3
-	WORD $0x6ea31e75 // bit V21, V19, V3
-	WORD $0x6ea31c40 // bit V0, V2, V3
-	FMOVQ 1648(R26), F18
-	VMOVI $0, V19.B16
-	FMOVQ 1104(R26), F22
-l807:
-	ADD $1, R19, R19
-	FMOVQ F5, 1520(R25)
-	FMOVQ F6, 1536(R25)
-	CMP R7, R19
-	VMOV V7.B16, V24.B16
-	VMOV V17.B16, V16.B16
-	VMOV V10.B16, V15.B16
-	VMOV V8.B16, V14.B16
+	FMOVQ 1520(R25), F12
+	FMOVQ 1536(R25), F13
+	FMOVQ 1552(R25), F15
+	FMOVQ 1568(R25), F17
+	FMOVQ 1584(R25), F19
+	FMOVQ 1600(R25), F20
+	FMOVQ 1616(R25), F21
+	BEQ l775
+	FMOVQ 704(R25), F22
+	FMOVQ 720(R25), F23
+	FMOVQ 736(R25), F24
+	FMOVQ 752(R25), F25
+	FMOVQ 768(R25), F26
+	FMOVQ 784(R25), F27
+	FMOVQ 800(R25), F28
+	FMOVQ 816(R25), F29
+	FMOVQ 1008(R25), F30
+	WORD $0x6ebe46f7 // ushl.4s V23, V23, V30
+	WORD $0x4eb71ed6 // orr V22, V22, V23
+	WORD $0x6ebe4737 // ushl.4s V23, V25, V30
+	WORD $0x4eb71f17 // orr V23, V24, V23
+	WORD $0x6ebe4778 // ushl.4s V24, V27, V30
+	WORD $0x4eb81f58 // orr V24, V26, V24
+	WORD $0x6ebe47b9 // ushl.4s V25, V29, V30
+	WORD $0x4eb91f99 // orr V25, V28, V25
+	FMOVQ 1104(R25), F26
+	WORD $0x6eba46f7 // ushl.4s V23, V23, V26
+	WORD $0x4eb71ed6 // orr V22, V22, V23
+	WORD $0x6eba4737 // ushl.4s V23, V25, V26
+	WORD $0x4eb71f17 // orr V23, V24, V23
+	WORD $0x6f3006d8 // ushr.4s V24, V22, #16
+	WORD $0x6f3006f9 // ushr.4s V25, V23, #16
+	FMOVQ 1120(R25), F27
+	WORD $0x6ebb4739 // ushl.4s V25, V25, V27
+	WORD $0x4eb91f18 // orr V24, V24, V25
+	FMOVQ 1136(R25), F25
+	WORD $0x6eb9471c // ushl.4s V28, V24, V25
+	FMOVQ 1152(R25), F29
+	WORD $0x6ebd470a // ushl.4s V10, V24, V29
+	FMOVQ 1168(R25), F16
+	WORD $0x6eb04718 // ushl.4s V24, V24, V16
+	WORD $0x4eb81d4a // orr V10, V10, V24
+	FMOVQ 464(R26), F24
+	WORD $0x4e381ed6 // and V22, V22, V24
+	WORD $0x4e381ef7 // and V23, V23, V24
+	WORD $0x6ebb46f7 // ushl.4s V23, V23, V27
+	WORD $0x4eb71ed6 // orr V22, V22, V23
+	WORD $0x4ebc1ed6 // orr V22, V22, V28
+	WORD $0x6ea81c4c // bit V12, V2, V8
+	WORD $0x6ea81c6d // bit V13, V3, V8
+	WORD $0x6ea81caf // bit V15, V5, V8
+	WORD $0x6ea81cce // bit V14, V6, V8
+	WORD $0x6ea81c31 // bit V17, V1, V8
+	WORD $0x6ea81c93 // bit V19, V4, V8
+	WORD $0x6ea81ed4 // bit V20, V22, V8
+	WORD $0x6ea81d55 // bit V21, V10, V8
+	WORD $0x6ea81ce0 // bit V0, V7, V8
+	FMOVQ 1664(R26), F10
+	FMOVQ 1104(R26), F16
+l775:
+	ADD $1, R21, R21
+	FMOVQ F12, 1520(R25)
+	FMOVQ F13, 1536(R25)
+	CMP R8, R21
+	VMOV V15.B16, V25.B16
+	VMOV V19.B16, V16.B16
+	VMOV V17.B16, V15.B16
 	VMOV V21.B16, V2.B16
 	VMOV V20.B16, V1.B16
-	BLT l386
-l809:
-	ADD $1, R17, R17
+	BLT l378
+l777:
+	ADD $1, R20, R20
 	FMOVQ F1, 1488(R25)
 	FMOVQ F2, 1504(R25)
-	CMP R6, R17
+	CMP R7, R20
 	FMOVQ 1520(R25), F20
-	FMOVQ 1536(R25), F22
-	BLT l299
-l811:
+	FMOVQ 1536(R25), F23
+	BLT l288
+l779:
 	FMOVQ 1376(R25), F1
 	FMOVQ 432(R26), F2
 	WORD $0x4e629c21 // mul.8h V1, V1, V2
-	FMOVQ 1200(R25), F3
+	FMOVQ 1184(R25), F3
 	WORD $0x4ea38421 // add.4s V1, V1, V3
 	VMOVI $0, V4.B16
 	WORD $0x6ea48425 // sub.4s V5, V1, V4
@@ -9313,7 +6028,7 @@ l811:
 	WORD $0x4f3f5421 // shl.4s V1, V1, #31
 	WORD $0x4ea13481 // cmgt.4s V1, V4, V1
 	FMOVQ 832(R25), F5
-	FMOVQ 1056(R25), F8
+	FMOVQ 1072(R25), F8
 	WORD $0x4e251d05 // and V5, V8, V5
 	FMOVQ 848(R25), F10
 	WORD $0x4e2a1d0a // and V10, V8, V10
@@ -9338,37 +6053,37 @@ l811:
 	WORD $0x4eab1dab // orr V11, V13, V11
 	WORD $0x6eb5466c // ushl.4s V12, V19, V21
 	WORD $0x4eac1e4c // orr V12, V18, V12
-	FMOVQ 1120(R25), F13
+	FMOVQ 1104(R25), F13
 	WORD $0x6ead454a // ushl.4s V10, V10, V13
 	WORD $0x4eaa1ca5 // orr V5, V5, V10
 	WORD $0x6ead458a // ushl.4s V10, V12, V13
 	WORD $0x4eaa1d6a // orr V10, V11, V10
 	WORD $0x6f3004ab // ushr.4s V11, V5, #16
 	WORD $0x6f30054c // ushr.4s V12, V10, #16
-	FMOVQ 1136(R25), F17
+	FMOVQ 1120(R25), F17
 	WORD $0x6eb1458c // ushl.4s V12, V12, V17
 	WORD $0x4eac1d6b // orr V11, V11, V12
-	FMOVQ 1152(R25), F12
+	FMOVQ 1136(R25), F12
 	WORD $0x6eac4572 // ushl.4s V18, V11, V12
-	FMOVQ 1168(R25), F19
-	WORD $0x6eb34577 // ushl.4s V23, V11, V19
-	FMOVQ 1184(R25), F25
-	WORD $0x6eb9456b // ushl.4s V11, V11, V25
-	WORD $0x4eab1eeb // orr V11, V23, V11
-	FMOVQ 464(R26), F23
-	WORD $0x4e371ca5 // and V5, V5, V23
-	WORD $0x4e371d4a // and V10, V10, V23
+	FMOVQ 1152(R25), F19
+	WORD $0x6eb34576 // ushl.4s V22, V11, V19
+	FMOVQ 1168(R25), F24
+	WORD $0x6eb8456b // ushl.4s V11, V11, V24
+	WORD $0x4eab1ecb // orr V11, V22, V11
+	FMOVQ 464(R26), F22
+	WORD $0x4e361ca5 // and V5, V5, V22
+	WORD $0x4e361d4a // and V10, V10, V22
 	WORD $0x6eb1454a // ushl.4s V10, V10, V17
 	WORD $0x4eaa1ca5 // orr V5, V5, V10
 	WORD $0x4eb21ca5 // orr V5, V5, V18
 	VMOV V1.B16, V10.B16
 	WORD $0x6e741dca // bsl V10, V14, V20
 	VMOV V1.B16, V18.B16
-	WORD $0x6e761df2 // bsl V18, V15, V22
+	WORD $0x6e771df2 // bsl V18, V15, V23
 	VMOV V1.B16, V26.B16
-	WORD $0x6e781e1a // bsl V26, V16, V24
+	WORD $0x6e791e1a // bsl V26, V16, V25
 	WORD $0x4ea1b95b // fcvtzs V27, V10
-	FMOVQ 1680(R26), F28
+	FMOVQ 1664(R26), F28
 	WORD $0x6eaae78a // fcmgt V10, V28, V10
 	FMOVQ 1488(R26), F29
 	WORD $0x6eaa1f7d // bit V29, V27, V10
@@ -9381,8 +6096,8 @@ l811:
 	FMOVQ 1488(R26), F26
 	WORD $0x6eb21d5a // bit V26, V10, V18
 	WORD $0x6ea11e8e // bit V14, V20, V1
-	WORD $0x6ea11ecf // bit V15, V22, V1
-	WORD $0x6ea11f10 // bit V16, V24, V1
+	WORD $0x6ea11eef // bit V15, V23, V1
+	WORD $0x6ea11f30 // bit V16, V25, V1
 	WORD $0x4ea1b9ca // fcvtzs V10, V14
 	WORD $0x6eaee78e // fcmgt V14, V28, V14
 	FMOVQ 1488(R26), F18
@@ -9399,28 +6114,28 @@ l811:
 	WORD $0x6e251ce5 // eor V5, V7, V5
 	WORD $0x4e211d61 // and V1, V11, V1
 	WORD $0x6e211d21 // eor V1, V9, V1
-	MOVD $128, R17
-	MUL R16, R17
-	ADD R17, R25, R17
-	FMOVQ F29, 64(R17)
-	FMOVQ F27, 80(R17)
-	FMOVQ F26, 96(R17)
-	FMOVQ F18, 112(R17)
-	FMOVQ F15, 128(R17)
-	FMOVQ F16, 144(R17)
+	MOVD $128, R20
+	MUL R19, R20
+	ADD R20, R25, R20
+	FMOVQ F29, 64(R20)
+	FMOVQ F27, 80(R20)
+	FMOVQ F26, 96(R20)
+	FMOVQ F18, 112(R20)
+	FMOVQ F15, 128(R20)
+	FMOVQ F16, 144(R20)
 	FMOVQ 1328(R25), F7
 	WORD $0x4ea71ca5 // orr V5, V5, V7
 	FMOVQ 1344(R25), F7
 	WORD $0x4ea71c21 // orr V1, V1, V7
 	FMOVQ 1360(R25), F7
 	WORD $0x4e20d4e0 // fadd V0, V7, V0
-	ADD $1, R16, R16
+	ADD $1, R19, R19
 	FMOVQ F0, 1360(R25)
 	FMOVQ F1, 1344(R25)
 	FMOVQ F5, 1328(R25)
-	CMP $2, R16
-	BLT l100
-	FMOVQ 0(R13), F0
+	CMP $2, R19
+	BLT l102
+	FMOVQ 0(R16), F0
 	FMOVQ 1360(R25), F1
 	WORD $0x6ea1e402 // fcmgt V2, V0, V1
 	FMOVQ 1280(R25), F3
@@ -9428,9 +6143,9 @@ l811:
 	WORD $0x6ea2a443 // umaxp.4s V3, V2, V2
 	VMOV V3.D[0], R27
 	TST R27, R27
-	BEQ l1033
+	BEQ l1001
 	WORD $0x6ea21c20 // bit V0, V1, V2
-	FMOVQ F0, 0(R13)
+	FMOVQ F0, 0(R16)
 	FMOVQ 64(R25), F0
 	FMOVQ 80(R25), F1
 	FMOVQ 96(R25), F3
@@ -9494,7 +6209,7 @@ l811:
 	FMOVQ 1312(R25), F5
 	FMOVQ 432(R26), F6
 	WORD $0x4e669ca5 // mul.8h V5, V5, V6
-	FMOVQ 1200(R25), F7
+	FMOVQ 1184(R25), F7
 	WORD $0x4ea784a5 // add.4s V5, V5, V7
 	FMOVQ 32(R26), F8
 	WORD $0x6ea86ca9 // umin.4s V9, V5, V8
@@ -9516,9 +6231,9 @@ l811:
 	WORD $0x6ea585ab // sub.4s V11, V13, V5
 	WORD $0x6f3f04a5 // ushr.4s V5, V5, #1
 	WORD $0x4ea51d65 // orr V5, V11, V5
-	FMOVQ 1216(R25), F11
+	FMOVQ 1200(R25), F11
 	WORD $0x4e2b1d2d // and V13, V9, V11
-	FMOVQ 1232(R25), F15
+	FMOVQ 1216(R25), F15
 	WORD $0x4e2f1cb0 // and V16, V5, V15
 	WORD $0x6f3f05ad // ushr.4s V13, V13, #1
 	WORD $0x6ead8529 // sub.4s V9, V9, V13
@@ -9532,10 +6247,10 @@ l811:
 	WORD $0x6f320529 // ushr.4s V9, V9, #14
 	WORD $0x4f3254a5 // shl.4s V5, V5, #18
 	WORD $0x4ea51d25 // orr V5, V9, V5
-	FMOVQ 0(R14), F9
-	FMOVQ 16(R14), F13
-	FMOVQ 32(R14), F16
-	FMOVQ 48(R14), F17
+	FMOVQ 0(R15), F9
+	FMOVQ 16(R15), F13
+	FMOVQ 32(R15), F16
+	FMOVQ 48(R15), F17
 	WORD $0x4e903932 // zip1.4s V18, V9, V16
 	WORD $0x4e907929 // zip2.4s V9, V9, V16
 	WORD $0x4e9139b0 // zip1.4s V16, V13, V17
@@ -9556,197 +6271,204 @@ l811:
 	WORD $0x4e847800 // zip2.4s V0, V0, V4
 	WORD $0x4e823824 // zip1.4s V4, V1, V2
 	WORD $0x4e827821 // zip2.4s V1, V1, V2
-	FMOVQ F5, 0(R14)
-	FMOVQ F0, 16(R14)
-	FMOVQ F4, 32(R14)
-	FMOVQ F1, 48(R14)
-l1033:
+	FMOVQ F5, 0(R15)
+	FMOVQ F0, 16(R15)
+	FMOVQ F4, 32(R15)
+	FMOVQ F1, 48(R15)
+l1001:
 	FMOVQ 336(R26), F1
 	FMOVQ 1264(R25), F2
-	FMOVQ 976(R25), F4
+	FMOVQ 976(R25), F3
 	FMOVQ 992(R25), F5
-l1034:
-	ADD $1, R15, R15
+l1002:
+	ADD $1, R17, R17
 	FMOVQ F2, 1248(R25)
-	CMP R5, R15
-	BLT l54
-l1036:
-	ADD $4, R12, R12
-	CMP R0, R12
+	CMP R6, R17
+	BLT l57
+l1004:
+	ADD $4, R13, R13
+	CMP R0, R13
 	BLT l49
 	RET
 
-TEXT ·tryBC7Mode2NEON(SB), 0, $1856-104
+TEXT ·tryBC7Mode2NEON(SB), 0, $1888-128
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
 	MOVD a2_base+16(FP), R2
 	MOVD a3_base+40(FP), R3
-	MOVD a4+64(FP), R4
-	MOVD a5+72(FP), R5
-	MOVD a6+80(FP), R6
-	MOVD a7+88(FP), R7
-	FMOVS a8+96(FP), F0
+	MOVD a4_base+64(FP), R4
+	MOVD R4, 1136(R25)
+	MOVD a5+88(FP), R5
+	MOVD a6+96(FP), R6
+	MOVD a7+104(FP), R7
+	MOVD a8+112(FP), R8
+	FMOVS a9+120(FP), F0
 	VDUP V0.S[0], V0.S4
-	FMOVQ F0, 1136(R25)
-	FMOVS a9+100(FP), F1
+	FMOVQ F0, 1152(R25)
+	FMOVS a10+124(FP), F1
 	VDUP V1.S[0], V1.S4
-	FMOVQ F1, 1152(R25)
-	MOVD $·bc7Table42(SB), R8
-	MOVD $·bc7Table2(SB), R9
+	FMOVQ F1, 1168(R25)
+	MOVD $·bc7Table42(SB), R9
+	MOVD $·bc7Table2(SB), R10
 	FMOVQ 448(R26), F2
 	FMOVQ 32(R26), F3
 	WORD $0x6ea36c44 // umin.4s V4, V2, V3
-	FMOVQ F4, 1168(R25)
+	FMOVQ F4, 1184(R25)
 	FMOVQ 352(R26), F5
 	WORD $0x6ea444a6 // ushl.4s V6, V5, V4
 	WORD $0x6e251cc6 // eor V6, V6, V5
 	WORD $0x4e21d8c7 // scvtf V7, V6
 	FMOVQ 1440(R26), F8
 	WORD $0x6e27fd09 // fdiv V9, V8, V7
-	FMOVQ F9, 1184(R25)
-	MOVD $·bc7Table43(SB), R10
-	MOVD $15, R11
-	MOVD $·bc7Table44(SB), R12
+	FMOVQ F9, 1200(R25)
+	MOVD $·bc7Table43(SB), R11
+	MOVD $15, R12
+	MOVD $·bc7Table44(SB), R13
 	FMOVQ 1632(R26), F10
 	WORD $0x6e2adcea // fmul V10, V7, V10
-	FMOVQ F10, 1200(R25)
-	FMOVQ 1648(R26), F11
-	WORD $0x4e0b00c6 // tbl V6, V6, V11
-	FMOVQ F6, 1216(R25)
-	FMOVQ 1664(R26), F12
-	WORD $0x6e27fd87 // fdiv V7, V12, V7
-	WORD $0x4e21a8ec // fcvtns V12, V7
-	FMOVQ 1680(R26), F13
-	WORD $0x6ea7e5a7 // fcmgt V7, V13, V7
-	FMOVQ 1488(R26), F14
-	WORD $0x6ea71d8e // bit V14, V12, V7
-	WORD $0x4e0b01c7 // tbl V7, V14, V11
-	FMOVQ F7, 1232(R25)
-	VMOVI $0, V12.B16
-	FMOVQ 1488(R26), F14
-	WORD $0x6e2e1d8f // eor V15, V12, V14
-	FMOVQ F15, 1248(R25)
-	WORD $0x4ea28450 // add.4s V16, V2, V2
-	WORD $0x6ea36e11 // umin.4s V17, V16, V3
-	FMOVQ F17, 1264(R25)
-	WORD $0x4eb08610 // add.4s V16, V16, V16
-	WORD $0x6ea36e12 // umin.4s V18, V16, V3
-	FMOVQ F18, 1280(R25)
-	WORD $0x4eb08610 // add.4s V16, V16, V16
-	WORD $0x6ea36e13 // umin.4s V19, V16, V3
-	FMOVQ F19, 1296(R25)
-	WORD $0x6eb08470 // sub.4s V16, V3, V16
-	WORD $0x6eac8614 // sub.4s V20, V16, V12
-	WORD $0x6ea36e94 // umin.4s V20, V20, V3
-	WORD $0x6eb48594 // sub.4s V20, V12, V20
-	FMOVQ F20, 1312(R25)
-	WORD $0x6eb08590 // sub.4s V16, V12, V16
-	WORD $0x6ea36e10 // umin.4s V16, V16, V3
-	FMOVQ F16, 1328(R25)
-	FMOVQ 336(R26), F21
-	WORD $0x6eb58456 // sub.4s V22, V2, V21
-	FMOVQ F22, 1344(R25)
-	WORD $0x6ea36ed7 // umin.4s V23, V22, V3
+	FMOVQ F10, 1216(R25)
+	WORD $0x6e2add4b // fmul V11, V10, V10
+	FMOVQ F11, 1232(R25)
+	FMOVQ 1344(R26), F12
+	WORD $0x4e0c00c6 // tbl V6, V6, V12
+	FMOVQ F6, 1248(R25)
+	FMOVQ 1648(R26), F13
+	WORD $0x6e27fda7 // fdiv V7, V13, V7
+	WORD $0x4e21a8ed // fcvtns V13, V7
+	FMOVQ 1664(R26), F14
+	WORD $0x6ea7e5c7 // fcmgt V7, V14, V7
+	FMOVQ 1488(R26), F15
+	WORD $0x6ea71daf // bit V15, V13, V7
+	WORD $0x4e0c01e7 // tbl V7, V15, V12
+	FMOVQ F7, 1264(R25)
+	WORD $0x4ea2844d // add.4s V13, V2, V2
+	WORD $0x6ea36daf // umin.4s V15, V13, V3
+	FMOVQ F15, 1280(R25)
+	WORD $0x4ead85ad // add.4s V13, V13, V13
+	WORD $0x6ea36db0 // umin.4s V16, V13, V3
+	FMOVQ F16, 1296(R25)
+	WORD $0x4ead85ad // add.4s V13, V13, V13
+	WORD $0x6ea36db1 // umin.4s V17, V13, V3
+	FMOVQ F17, 1312(R25)
+	WORD $0x6ead846d // sub.4s V13, V3, V13
+	VMOVI $0, V18.B16
+	WORD $0x6eb285b3 // sub.4s V19, V13, V18
+	WORD $0x6ea36e73 // umin.4s V19, V19, V3
+	WORD $0x6eb38653 // sub.4s V19, V18, V19
+	FMOVQ F19, 1328(R25)
+	WORD $0x6ead864d // sub.4s V13, V18, V13
+	WORD $0x6ea36dad // umin.4s V13, V13, V3
+	FMOVQ F13, 1344(R25)
+	FMOVQ 336(R26), F20
+	WORD $0x6eb48455 // sub.4s V21, V2, V20
+	FMOVQ F21, 1360(R25)
+	WORD $0x6ea36eb6 // umin.4s V22, V21, V3
+	WORD $0x6eb644b6 // ushl.4s V22, V5, V22
+	FMOVQ F22, 1376(R25)
+	WORD $0x6ea386b7 // sub.4s V23, V21, V3
+	WORD $0x4eb266f7 // smax.4s V23, V23, V18
+	WORD $0x6ea36ef7 // umin.4s V23, V23, V3
 	WORD $0x6eb744b7 // ushl.4s V23, V5, V23
-	FMOVQ F23, 1360(R25)
-	WORD $0x6ea386d8 // sub.4s V24, V22, V3
-	WORD $0x4eac6718 // smax.4s V24, V24, V12
-	WORD $0x6ea36f18 // umin.4s V24, V24, V3
-	WORD $0x6eb844b8 // ushl.4s V24, V5, V24
-	FMOVQ F24, 1376(R25)
-	MOVD R1, R13
-l49:
-	MOVD $728, R14
-	MUL R13, R14
+	FMOVQ F23, 1392(R25)
+	MOVD R1, R4
+l50:
+	MOVD $720, R14
+	MUL R4, R14
 	MOVD $16, R15
-	MUL R13, R15
+	MUL R4, R15
+	MOVD $4, R16
+	MUL R4, R16
 	ADD R14, R2, R14
+	FMOVQ 0(R14), F0
+	FMOVQ F0, 1408(R25)
+	MOVD 1136(R25), R17
+	ADD R16, R17, R16
 	ADD R15, R3, R15
-	VMOVI $0, V0.B16
-	FMOVQ F0, 1392(R25)
-	CMP $0, R5
-	MOVD R1, R16
-	BLE l974
-l54:
-	CMP $0, R4
-	FMOVQ 352(R26), F0
+	VMOVI $0, V1.B16
+	FMOVQ F1, 1424(R25)
+	CMP $0, R6
 	MOVD R1, R17
-	FMOVQ 1392(R25), F1
-	BLE l62
-l55:
-	MOVD $16, R19
-	MUL R17, R19
-	ADD R19, R14, R19
-	FMOVQ 1888(R19), F2
+	BLE l964
+l58:
+	CMP $0, R5
+	FMOVQ 352(R26), F0
+	MOVD R1, R19
+	FMOVQ 1424(R25), F1
+	BLE l66
+l59:
+	MOVD $16, R20
+	MUL R19, R20
+	ADD R20, R14, R20
+	FMOVQ 1856(R20), F2
 	WORD $0x6ea18442 // sub.4s V2, V2, V1
 	WORD $0x6ea26c00 // umin.4s V0, V0, V2
-	ADD $1, R17, R17
-	CMP R4, R17
-	BLT l55
-l62:
+	ADD $1, R19, R19
+	CMP R5, R19
+	BLT l59
+l66:
 	WORD $0x4ea08420 // add.4s V0, V1, V0
 	FMOVQ 336(R26), F1
 	WORD $0x4ea18402 // add.4s V2, V0, V1
-	FMOVQ F2, 1408(R25)
-	FMOVQ 16(R14), F3
-	FMOVQ 1136(R25), F4
-	WORD $0x4e24cc03 // fmla V3, V0, V4
-	FMOVQ 1152(R25), F5
-	WORD $0x4e25d463 // fadd V3, V3, V5
-	FMOVQ 0(R14), F6
-	WORD $0x6ea3e4c3 // fcmgt V3, V6, V3
-	FMOVQ F3, 1424(R25)
-	WORD $0x6ea3a466 // umaxp.4s V6, V3, V3
+	FMOVQ F2, 1440(R25)
+	FMOVQ 1152(R25), F3
+	FMOVQ 1408(R25), F4
+	WORD $0x4e23cc04 // fmla V4, V0, V3
+	FMOVQ 1168(R25), F5
+	WORD $0x4e25d484 // fadd V4, V4, V5
+	FMOVQ 0(R16), F6
+	WORD $0x6ea4e4c4 // fcmgt V4, V6, V4
+	FMOVQ F4, 1456(R25)
+	WORD $0x6ea4a486 // umaxp.4s V6, V4, V4
 	VMOV V6.D[0], R27
 	TST R27, R27
-	BEQ l972
+	BEQ l962
 	FMOVQ 176(R26), F6
 	WORD $0x4e261c00 // and V0, V0, V6
-	FMOVQ F0, 1440(R25)
+	FMOVQ F0, 1472(R25)
 	WORD $0x4e261c07 // and V7, V0, V6
-	WORD $0x4e042cf1 // smov R17, V7, #0
-	MOVD $4, R19
-	MUL R17, R19
-	ADD R19, R8, R17
-	FMOVS 0(R17), F8
-	WORD $0x4e0c2cf1 // smov R17, V7, #1
+	WORD $0x4e042cf3 // smov R19, V7, #0
 	MOVD $4, R20
-	MUL R17, R20
-	ADD R20, R8, R17
-	MOVW 0(R17), R17
-	VMOV R17, V8.S[1]
-	WORD $0x4e142cf1 // smov R17, V7, #2
+	MUL R19, R20
+	ADD R20, R9, R19
+	FMOVS 0(R19), F8
+	WORD $0x4e0c2cf3 // smov R19, V7, #1
 	MOVD $4, R21
-	MUL R17, R21
-	ADD R21, R8, R17
-	MOVW 0(R17), R17
-	VMOV R17, V8.S[2]
-	WORD $0x4e1c2cf1 // smov R17, V7, #3
+	MUL R19, R21
+	ADD R21, R9, R19
+	MOVW 0(R19), R19
+	VMOV R19, V8.S[1]
+	WORD $0x4e142cf3 // smov R19, V7, #2
 	MOVD $4, R22
-	MUL R17, R22
-	ADD R22, R8, R17
-	MOVW 0(R17), R17
-	VMOV R17, V8.S[3]
-	ADD R19, R9, R17
-	FMOVS 0(R17), F7
-	ADD R20, R9, R17
-	MOVW 0(R17), R17
-	VMOV R17, V7.S[1]
-	ADD R21, R9, R17
-	MOVW 0(R17), R17
-	VMOV R17, V7.S[2]
-	ADD R22, R9, R17
-	MOVW 0(R17), R17
-	VMOV R17, V7.S[3]
+	MUL R19, R22
+	ADD R22, R9, R19
+	MOVW 0(R19), R19
+	VMOV R19, V8.S[2]
+	WORD $0x4e1c2cf3 // smov R19, V7, #3
+	MOVD $4, R23
+	MUL R19, R23
+	ADD R23, R9, R19
+	MOVW 0(R19), R19
+	VMOV R19, V8.S[3]
+	ADD R20, R10, R19
+	FMOVS 0(R19), F7
+	ADD R21, R10, R19
+	MOVW 0(R19), R19
+	VMOV R19, V7.S[1]
+	ADD R22, R10, R19
+	MOVW 0(R19), R19
+	VMOV R19, V7.S[2]
+	ADD R23, R10, R19
+	MOVW 0(R19), R19
+	VMOV R19, V7.S[3]
 	FMOVQ 208(R26), F9
 	WORD $0x4e291d0a // and V10, V8, V9
 	WORD $0x4e291ceb // and V11, V7, V9
 	WORD $0x6f240508 // ushr.4s V8, V8, #28
-	FMOVQ F8, 1456(R25)
+	FMOVQ F8, 1488(R25)
 	WORD $0x6f2404e7 // ushr.4s V7, V7, #28
-	FMOVQ F7, 1472(R25)
+	FMOVQ F7, 1504(R25)
 	WORD $0x6e2a1d2c // eor V12, V9, V10
 	WORD $0x6e2b1d8c // eor V12, V12, V11
 	FMOVQ F12, 0(R25)
@@ -9756,23 +6478,23 @@ l62:
 	FMOVQ F8, 48(R25)
 	FMOVQ F11, 64(R25)
 	FMOVQ F7, 80(R25)
-	FMOVQ 32(R14), F10
-	FMOVQ F10, 1520(R25)
-	FMOVQ F12, 1504(R25)
-	FMOVQ F12, 1488(R25)
-	MOVD R1, R17
-l116:
-	MOVD $32, R19
-	MUL R17, R19
-	ADD R19, R25, R19
-	FMOVQ 0(R19), F0
-	FMOVQ 16(R19), F1
-	FMOVQ F1, 1536(R25)
+	FMOVQ 0(R14), F10
+	FMOVQ F10, 1552(R25)
+	FMOVQ F12, 1536(R25)
+	FMOVQ F12, 1520(R25)
+	MOVD R1, R19
+l119:
+	MOVD $32, R20
+	MUL R19, R20
+	ADD R20, R25, R20
+	FMOVQ 0(R20), F0
+	FMOVQ 16(R20), F1
+	FMOVQ F1, 1568(R25)
 	WORD $0x4e205802 // cnt V2, V0
 	WORD $0x6e202842 // uaddlp.16b V2, V2
 	WORD $0x6e602842 // uaddlp.8h V2, V2
 	WORD $0x4e21d842 // scvtf V2, V2
-	FMOVQ F2, 1552(R25)
+	FMOVQ F2, 1584(R25)
 	WORD $0x4f1f5403 // shl.8h V3, V0, #15
 	WORD $0x4f110463 // sshr.8h V3, V3, #15
 	FMOVQ F3, 992(R25)
@@ -9806,28 +6528,28 @@ l116:
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
-	MOVD R1, R19
+	MOVD R1, R20
 	FMOVQ 1424(R26), F11
-l147:
-	MOVD $16, R20
-	MUL R19, R20
-	ADD R20, R14, R21
-	FMOVQ 96(R21), F12
-	FMOVQ 224(R21), F13
-	FMOVQ 352(R21), F14
-	ADD R20, R25, R20
-	FMOVQ 992(R20), F15
+l150:
+	MOVD $16, R21
+	MUL R20, R21
+	ADD R21, R14, R22
+	FMOVQ 64(R22), F12
+	FMOVQ 192(R22), F13
+	FMOVQ 320(R22), F14
+	ADD R21, R25, R21
+	FMOVQ 992(R21), F15
 	WORD $0x4e2f1d8c // and V12, V12, V15
-	FMOVQ 992(R20), F15
+	FMOVQ 992(R21), F15
 	WORD $0x4e2f1dad // and V13, V13, V15
-	FMOVQ 992(R20), F15
+	FMOVQ 992(R21), F15
 	WORD $0x4e2f1dce // and V14, V14, V15
 	WORD $0x4f16558f // shl.8h V15, V12, #6
-	FMOVQ F15, 480(R20)
+	FMOVQ F15, 480(R21)
 	WORD $0x4f1655af // shl.8h V15, V13, #6
-	FMOVQ F15, 608(R20)
+	FMOVQ F15, 608(R21)
 	WORD $0x4f1655cf // shl.8h V15, V14, #6
-	FMOVQ F15, 736(R20)
+	FMOVQ F15, 736(R21)
 	WORD $0x0e6bc18f // smull.8h V15, V12, V11
 	WORD $0x4e6bc190 // smull2.8h V16, V12, V11
 	WORD $0x4eb0bdf0 // addp.4s V16, V15, V16
@@ -9864,15 +6586,15 @@ l147:
 	WORD $0x4eaf8508 // add.4s V8, V8, V15
 	WORD $0x4eb68529 // add.4s V9, V9, V22
 	WORD $0x4ead854a // add.4s V10, V10, V13
-	ADD $1, R19, R19
-	CMP $8, R19
-	BLT l147
+	ADD $1, R20, R20
+	CMP $8, R20
+	BLT l150
 	WORD $0x4e21d800 // scvtf V0, V0
-	FMOVQ F0, 1568(R25)
+	FMOVQ F0, 1600(R25)
 	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ F3, 1584(R25)
+	FMOVQ F3, 1616(R25)
 	WORD $0x4e21d884 // scvtf V4, V4
-	FMOVQ F4, 1600(R25)
+	FMOVQ F4, 1632(R25)
 	WORD $0x4e21d8a5 // scvtf V5, V5
 	WORD $0x4e21d8c6 // scvtf V6, V6
 	WORD $0x4e21d8e7 // scvtf V7, V7
@@ -9881,7 +6603,7 @@ l147:
 	WORD $0x4e21d94a // scvtf V10, V10
 	FMOVQ 1440(R26), F12
 	WORD $0x6e22fd8d // fdiv V13, V12, V2
-	FMOVQ F13, 1616(R25)
+	FMOVQ F13, 1648(R25)
 	WORD $0x6e20ddae // fmul V14, V13, V0
 	WORD $0x6e23ddaf // fmul V15, V13, V3
 	WORD $0x6e24ddb0 // fmul V16, V13, V4
@@ -9905,168 +6627,155 @@ l147:
 	WORD $0x6eb41d33 // bit V19, V9, V20
 	WORD $0x6e711d54 // bsl V20, V10, V17
 	WORD $0x4e2ad6b1 // fadd V17, V21, V10
-	FMOVQ 1712(R26), F21
+	FMOVQ 1680(R26), F21
 	WORD $0x6eb5e636 // fcmgt V22, V17, V21
 	WORD $0x6e751e36 // bsl V22, V17, V21
 	WORD $0x6e36fd91 // fdiv V17, V12, V22
 	WORD $0x6e32de32 // fmul V18, V17, V18
 	WORD $0x6e33de33 // fmul V19, V17, V19
 	WORD $0x6e34de34 // fmul V20, V17, V20
-	WORD $0x6e25de56 // fmul V22, V18, V5
-	WORD $0x4e26ce76 // fmla V22, V19, V6
-	WORD $0x4e27ce96 // fmla V22, V20, V7
-	WORD $0x6e26de57 // fmul V23, V18, V6
-	WORD $0x4e28ce77 // fmla V23, V19, V8
-	WORD $0x4e29ce97 // fmla V23, V20, V9
-	WORD $0x6e27de52 // fmul V18, V18, V7
-	WORD $0x4e29ce72 // fmla V18, V19, V9
-	WORD $0x4e2ace92 // fmla V18, V20, V10
-	WORD $0x6e36de33 // fmul V19, V17, V22
-	WORD $0x6e37de34 // fmul V20, V17, V23
-	WORD $0x6e32de32 // fmul V18, V17, V18
-	WORD $0x6e25de65 // fmul V5, V19, V5
-	WORD $0x4e26ce85 // fmla V5, V20, V6
-	WORD $0x4e27ce45 // fmla V5, V18, V7
-	WORD $0x6e26de66 // fmul V6, V19, V6
-	WORD $0x4e28ce86 // fmla V6, V20, V8
-	WORD $0x4e29ce46 // fmla V6, V18, V9
-	WORD $0x6e27de67 // fmul V7, V19, V7
-	WORD $0x4e29ce87 // fmla V7, V20, V9
-	WORD $0x4e2ace47 // fmla V7, V18, V10
+	WORD $0x6e25de45 // fmul V5, V18, V5
+	WORD $0x4e26ce65 // fmla V5, V19, V6
+	WORD $0x4e27ce85 // fmla V5, V20, V7
+	WORD $0x6e26de46 // fmul V6, V18, V6
+	WORD $0x4e28ce66 // fmla V6, V19, V8
+	WORD $0x4e29ce86 // fmla V6, V20, V9
+	WORD $0x6e27de47 // fmul V7, V18, V7
+	WORD $0x4e29ce67 // fmla V7, V19, V9
+	WORD $0x4e2ace87 // fmla V7, V20, V10
 	WORD $0x6e25de25 // fmul V5, V17, V5
 	WORD $0x6e26de26 // fmul V6, V17, V6
 	WORD $0x6e27de27 // fmul V7, V17, V7
 	WORD $0x6e25dca8 // fmul V8, V5, V5
 	WORD $0x4e26ccc8 // fmla V8, V6, V6
 	WORD $0x4e27cce8 // fmla V8, V7, V7
-	FMOVQ 1728(R26), F9
-	WORD $0x6ea9e50a // fcmgt V10, V8, V9
-	WORD $0x6e691d0a // bsl V10, V8, V9
-	WORD $0x6ea1f948 // fsqrt V8, V10
-	WORD $0x6e28fd88 // fdiv V8, V12, V8
-	WORD $0x6e25dd05 // fmul V5, V8, V5
-	WORD $0x6e26dd06 // fmul V6, V8, V6
-	WORD $0x6e27dd07 // fmul V7, V8, V7
-	WORD $0x6e25ddc8 // fmul V8, V14, V5
-	WORD $0x4e26cde8 // fmla V8, V15, V6
-	WORD $0x4e27ce08 // fmla V8, V16, V7
-	FMOVQ 1744(R26), F10
-	WORD $0x6e2add08 // fmul V8, V8, V10
-	FMOVQ 1760(R26), F17
-	WORD $0x6e25de32 // fmul V18, V17, V5
-	WORD $0x6e26de33 // fmul V19, V17, V6
-	WORD $0x6e27de34 // fmul V20, V17, V7
-	WORD $0x4e21aa56 // fcvtns V22, V18
-	FMOVQ 1680(R26), F23
-	WORD $0x6eb2e6f2 // fcmgt V18, V23, V18
+	WORD $0x6eb5e509 // fcmgt V9, V8, V21
+	WORD $0x6e751d09 // bsl V9, V8, V21
+	WORD $0x6e29fd88 // fdiv V8, V12, V9
+	WORD $0x6e25dd09 // fmul V9, V8, V5
+	WORD $0x6e26dd0a // fmul V10, V8, V6
+	WORD $0x6e27dd08 // fmul V8, V8, V7
+	WORD $0x6e25ddd1 // fmul V17, V14, V5
+	WORD $0x4e26cdf1 // fmla V17, V15, V6
+	WORD $0x4e27ce11 // fmla V17, V16, V7
+	FMOVQ 1696(R26), F18
+	WORD $0x6e32de31 // fmul V17, V17, V18
+	FMOVQ 1712(R26), F19
+	WORD $0x6e25de65 // fmul V5, V19, V5
+	WORD $0x6e26de66 // fmul V6, V19, V6
+	WORD $0x6e27de67 // fmul V7, V19, V7
+	WORD $0x4e21a8b4 // fcvtns V20, V5
+	FMOVQ 1664(R26), F22
+	WORD $0x6ea5e6c5 // fcmgt V5, V22, V5
+	FMOVQ 1488(R26), F23
+	WORD $0x6ea51e97 // bit V23, V20, V5
+	FMOVQ 1344(R26), F5
+	WORD $0x4e0502f4 // tbl V20, V23, V5
+	WORD $0x4e21a8d7 // fcvtns V23, V6
+	WORD $0x6ea6e6c6 // fcmgt V6, V22, V6
 	FMOVQ 1488(R26), F24
-	WORD $0x6eb21ed8 // bit V24, V22, V18
-	FMOVQ 1648(R26), F18
-	WORD $0x4e120316 // tbl V22, V24, V18
-	WORD $0x4e21aa78 // fcvtns V24, V19
-	WORD $0x6eb3e6f3 // fcmgt V19, V23, V19
-	FMOVQ 1488(R26), F25
-	WORD $0x6eb31f19 // bit V25, V24, V19
-	WORD $0x4e120333 // tbl V19, V25, V18
-	WORD $0x4e21aa98 // fcvtns V24, V20
-	WORD $0x6eb4e6f4 // fcmgt V20, V23, V20
-	FMOVQ 1488(R26), F25
-	WORD $0x6eb41f19 // bit V25, V24, V20
-	WORD $0x4e120334 // tbl V20, V25, V18
-	WORD $0x4e21a918 // fcvtns V24, V8
-	WORD $0x6ea8e6e8 // fcmgt V8, V23, V8
-	FMOVQ 1488(R26), F25
-	WORD $0x6ea81f19 // bit V25, V24, V8
-	WORD $0x4e120328 // tbl V8, V25, V18
+	WORD $0x6ea61ef8 // bit V24, V23, V6
+	WORD $0x4e050306 // tbl V6, V24, V5
+	WORD $0x4e21a8f7 // fcvtns V23, V7
+	WORD $0x6ea7e6c7 // fcmgt V7, V22, V7
+	FMOVQ 1488(R26), F24
+	WORD $0x6ea71ef8 // bit V24, V23, V7
+	WORD $0x4e050307 // tbl V7, V24, V5
+	WORD $0x4e21aa37 // fcvtns V23, V17
+	WORD $0x6eb1e6d1 // fcmgt V17, V22, V17
+	FMOVQ 1488(R26), F24
+	WORD $0x6eb11ef8 // bit V24, V23, V17
+	WORD $0x4e050311 // tbl V17, V24, V5
+	VMOVI $0, V23.B16
 	VMOVI $0, V24.B16
-	VMOVI $0, V25.B16
-	MOVD R1, R19
-l280:
-	MOVD $16, R20
-	MUL R19, R20
-	ADD R20, R25, R20
-	FMOVQ 480(R20), F26
-	FMOVQ 608(R20), F27
-	FMOVQ 736(R20), F28
-	WORD $0x0e76c35d // smull.8h V29, V26, V22
-	WORD $0x4e76c35e // smull2.8h V30, V26, V22
+	MOVD R1, R20
+l270:
+	MOVD $16, R21
+	MUL R20, R21
+	ADD R21, R25, R21
+	FMOVQ 480(R21), F25
+	FMOVQ 608(R21), F26
+	FMOVQ 736(R21), F27
+	WORD $0x0e74c33c // smull.8h V28, V25, V20
+	WORD $0x4e74c33d // smull2.8h V29, V25, V20
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
-	WORD $0x0e73c37a // smull.8h V26, V27, V19
-	WORD $0x4e73c37d // smull2.8h V29, V27, V19
+	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
+	WORD $0x0e66c359 // smull.8h V25, V26, V6
+	WORD $0x4e66c35c // smull2.8h V28, V26, V6
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b3c // uzp1.8h V28, V25, V28
+	WORD $0x0e67c379 // smull.8h V25, V27, V7
+	WORD $0x4e67c37a // smull2.8h V26, V27, V7
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b5d // uzp1.8h V29, V26, V29
-	WORD $0x0e74c39a // smull.8h V26, V28, V20
-	WORD $0x4e74c39b // smull2.8h V27, V28, V20
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
-	WORD $0x4e7b87ba // add.8h V26, V29, V27
-	WORD $0x4e7a87da // add.8h V26, V30, V26
-	WORD $0x6e68875a // sub.8h V26, V26, V8
-	FMOVQ 992(R20), F27
-	WORD $0x4e3b1f5a // and V26, V26, V27
-	WORD $0x4e7a6f18 // smin.8h V24, V24, V26
-	WORD $0x4e7a6739 // smax.8h V25, V25, V26
-	ADD $1, R19, R19
-	CMP $8, R19
-	BLT l280
-	WORD $0x4f305708 // shl.4s V8, V24, #16
-	WORD $0x4e686f08 // smin.8h V8, V24, V8
-	WORD $0x4f300508 // sshr.4s V8, V8, #16
-	WORD $0x4e21d908 // scvtf V8, V8
-	FMOVQ 1776(R26), F19
-	WORD $0x6e33dd08 // fmul V8, V8, V19
+	WORD $0x4e5a1b3a // uzp1.8h V26, V25, V26
+	WORD $0x4e7a8799 // add.8h V25, V28, V26
+	WORD $0x4e7987b9 // add.8h V25, V29, V25
+	WORD $0x6e718739 // sub.8h V25, V25, V17
+	FMOVQ 992(R21), F26
+	WORD $0x4e3a1f39 // and V25, V25, V26
+	WORD $0x4e796ef7 // smin.8h V23, V23, V25
+	WORD $0x4e796718 // smax.8h V24, V24, V25
+	ADD $1, R20, R20
+	CMP $8, R20
+	BLT l270
+	FMOVQ 1728(R26), F6
+	WORD $0x4e0602e7 // tbl V7, V23, V6
+	WORD $0x4e676ee7 // smin.8h V7, V23, V7
+	WORD $0x4f3004e7 // sshr.4s V7, V7, #16
+	WORD $0x4e21d8e7 // scvtf V7, V7
+	FMOVQ 1744(R26), F17
+	WORD $0x6e31dce7 // fmul V7, V7, V17
 	VMOV V14.B16, V20.B16
-	WORD $0x4e28ccb4 // fmla V20, V5, V8
-	VMOV V15.B16, V22.B16
-	WORD $0x4e28ccd6 // fmla V22, V6, V8
-	VMOV V16.B16, V24.B16
-	WORD $0x4e28ccf8 // fmla V24, V7, V8
-	WORD $0x4f305728 // shl.4s V8, V25, #16
-	WORD $0x4e686728 // smax.8h V8, V25, V8
-	WORD $0x4f300508 // sshr.4s V8, V8, #16
-	WORD $0x4e21d908 // scvtf V8, V8
-	WORD $0x6e33dd08 // fmul V8, V8, V19
-	WORD $0x4e28ccae // fmla V14, V5, V8
-	WORD $0x4e28cccf // fmla V15, V6, V8
-	WORD $0x4e28ccf0 // fmla V16, V7, V8
-	FMOVQ 1792(R26), F5
-	WORD $0x4ea2d4a6 // fsub V6, V5, V2
-	FMOVQ F6, 1632(R25)
-	VMOVI $0, V7.B16
-	FMOVQ F7, 1648(R25)
-	FMOVQ F7, 1664(R25)
-	CMP $0, R6
+	WORD $0x4e27cd34 // fmla V20, V9, V7
+	VMOV V15.B16, V23.B16
+	WORD $0x4e27cd57 // fmla V23, V10, V7
+	VMOV V16.B16, V25.B16
+	WORD $0x4e27cd19 // fmla V25, V8, V7
+	WORD $0x4e060307 // tbl V7, V24, V6
+	WORD $0x4e676707 // smax.8h V7, V24, V7
+	WORD $0x4f3004e7 // sshr.4s V7, V7, #16
+	WORD $0x4e21d8e7 // scvtf V7, V7
+	WORD $0x6e31dce7 // fmul V7, V7, V17
+	WORD $0x4e27cd2e // fmla V14, V9, V7
+	WORD $0x4e27cd4f // fmla V15, V10, V7
+	WORD $0x4e27cd10 // fmla V16, V8, V7
+	FMOVQ 1760(R26), F7
+	WORD $0x4ea2d4e8 // fsub V8, V7, V2
+	FMOVQ F8, 1664(R25)
+	VMOVI $0, V9.B16
+	FMOVQ F9, 1680(R25)
+	FMOVQ F9, 1696(R25)
+	CMP $0, R7
 	FMOVQ 1392(R26), F0
-	MOVD R1, R19
-	BLE l719
-l315:
+	MOVD R1, R20
+	BLE l709
+l305:
 	WORD $0x4eb4d5c1 // fsub V1, V14, V20
-	WORD $0x4eb6d5e2 // fsub V2, V15, V22
-	WORD $0x4eb8d603 // fsub V3, V16, V24
-	FMOVQ 1184(R25), F4
+	WORD $0x4eb7d5e2 // fsub V2, V15, V23
+	WORD $0x4eb9d603 // fsub V3, V16, V25
+	FMOVQ 1200(R25), F4
 	WORD $0x6e21dc81 // fmul V1, V4, V1
 	WORD $0x6e22dc82 // fmul V2, V4, V2
 	WORD $0x6e23dc83 // fmul V3, V4, V3
-	AND R11, R19, R20
-	MOVD $4, R21
-	MUL R20, R21
-	ADD R21, R10, R20
-	FMOVS 0(R20), F5
+	AND R12, R20, R21
+	MOVD $4, R22
+	MUL R21, R22
+	ADD R22, R11, R21
+	FMOVS 0(R21), F5
 	VDUP V5.S[0], V5.S4
 	FMOVQ 1488(R26), F6
 	WORD $0x6e261ca5 // eor V5, V5, V6
 	VMOV V20.B16, V7.B16
 	WORD $0x4e25cc27 // fmla V7, V1, V5
-	VMOV V22.B16, V8.B16
+	VMOV V23.B16, V8.B16
 	WORD $0x4e25cc48 // fmla V8, V2, V5
-	VMOV V24.B16, V9.B16
+	VMOV V25.B16, V9.B16
 	WORD $0x4e25cc69 // fmla V9, V3, V5
-	ADD R21, R12, R20
-	FMOVS 0(R20), F5
+	ADD R22, R13, R21
+	FMOVS 0(R21), F5
 	VDUP V5.S[0], V5.S4
 	VMOV V14.B16, V10.B16
 	WORD $0x4e25cc2a // fmla V10, V1, V5
@@ -10083,33 +6792,40 @@ l315:
 	FMOVQ 1440(R26), F13
 	WORD $0x6eade591 // fcmgt V17, V12, V13
 	WORD $0x6e6d1d91 // bsl V17, V12, V13
-	WORD $0x6ea1fa2c // fsqrt V12, V17
-	FMOVQ 1200(R25), F18
-	WORD $0x6e2cfe4c // fdiv V12, V18, V12
-	WORD $0x4ea1898c // frintp V12, V12
-	WORD $0x6e2cfe53 // fdiv V19, V18, V12
-	WORD $0x6e31fe71 // fdiv V17, V19, V17
-	WORD $0x6e23de23 // fmul V3, V17, V3
-	WORD $0x6e25de25 // fmul V5, V17, V5
-	WORD $0x6e2bde2b // fmul V11, V17, V11
+	WORD $0x6e31fdac // fdiv V12, V13, V17
+	FMOVQ 1232(R25), F17
+	WORD $0x6e2cde32 // fmul V18, V17, V12
+	WORD $0x4f3f0652 // sshr.4s V18, V18, #1
+	FMOVQ 1776(R26), F19
+	WORD $0x4eb38652 // add.4s V18, V18, V19
+	FMOVQ 1792(R26), F21
+	WORD $0x4e751e52 // bic V18, V18, V21
+	FMOVQ 1808(R26), F22
+	WORD $0x6eb286d8 // sub.4s V24, V22, V18
+	FMOVQ 1216(R25), F26
+	WORD $0x6e38df58 // fmul V24, V26, V24
+	WORD $0x6e2cdf0c // fmul V12, V24, V12
+	WORD $0x6e23dd83 // fmul V3, V12, V3
+	WORD $0x6e25dd85 // fmul V5, V12, V5
+	WORD $0x6e2bdd8b // fmul V11, V12, V11
 	WORD $0x4e2ad4e7 // fadd V7, V7, V10
 	WORD $0x4e21d501 // fadd V1, V8, V1
 	WORD $0x4e22d522 // fadd V2, V9, V2
 	WORD $0x6e23dce7 // fmul V7, V7, V3
 	WORD $0x4e25cc27 // fmla V7, V1, V5
 	WORD $0x4e2bcc47 // fmla V7, V2, V11
-	WORD $0x4eb3d4e1 // fsub V1, V7, V19
-	FMOVQ 1808(R26), F2
+	WORD $0x4eb8d4e1 // fsub V1, V7, V24
+	FMOVQ 1824(R26), F2
 	WORD $0x6e22dc21 // fmul V1, V1, V2
-	FMOVQ 1760(R26), F7
+	FMOVQ 1712(R26), F7
 	WORD $0x6e23dce3 // fmul V3, V7, V3
 	WORD $0x6e25dce5 // fmul V5, V7, V5
 	WORD $0x6e2bdce8 // fmul V8, V7, V11
 	WORD $0x4e21a869 // fcvtns V9, V3
-	FMOVQ 1680(R26), F10
+	FMOVQ 1664(R26), F10
 	WORD $0x6ea3e543 // fcmgt V3, V10, V3
 	WORD $0x6e661d23 // bsl V3, V9, V6
-	FMOVQ 1648(R26), F9
+	FMOVQ 1344(R26), F9
 	WORD $0x4e090063 // tbl V3, V3, V9
 	WORD $0x4e21a8ab // fcvtns V11, V5
 	WORD $0x6ea5e545 // fcmgt V5, V10, V5
@@ -10123,76 +6839,76 @@ l315:
 	WORD $0x6ea1e541 // fcmgt V1, V10, V1
 	WORD $0x6e661d61 // bsl V1, V11, V6
 	WORD $0x4e090021 // tbl V1, V1, V9
-	WORD $0x4e21a98b // fcvtns V11, V12
-	WORD $0x6eace54c // fcmgt V12, V10, V12
+	WORD $0x4e21aa4b // fcvtns V11, V18
+	WORD $0x6eb2e54c // fcmgt V12, V10, V18
 	WORD $0x6e661d6c // bsl V12, V11, V6
 	WORD $0x4e09018b // tbl V11, V12, V9
-	MOVD R1, R20
+	MOVD R1, R21
 	VMOVI $0, V12.B16
-	FMOVQ 1216(R25), F17
-l382:
-	MOVD $16, R21
-	MUL R20, R21
-	ADD R21, R25, R21
-	FMOVQ 480(R21), F19
-	FMOVQ 608(R21), F21
-	FMOVQ 736(R21), F23
-	WORD $0x0e63c279 // smull.8h V25, V19, V3
-	WORD $0x4e63c27a // smull2.8h V26, V19, V3
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1b3a // uzp1.8h V26, V25, V26
-	WORD $0x0e65c2b3 // smull.8h V19, V21, V5
-	WORD $0x4e65c2b9 // smull2.8h V25, V21, V5
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4e591a79 // uzp1.8h V25, V19, V25
-	WORD $0x0e68c2f3 // smull.8h V19, V23, V8
-	WORD $0x4e68c2f5 // smull2.8h V21, V23, V8
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e551a75 // uzp1.8h V21, V19, V21
-	WORD $0x4e758733 // add.8h V19, V25, V21
-	WORD $0x4e738753 // add.8h V19, V26, V19
-	WORD $0x6e618673 // sub.8h V19, V19, V1
-	WORD $0x0e6bc275 // smull.8h V21, V19, V11
-	WORD $0x4e6bc277 // smull2.8h V23, V19, V11
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4e571ab7 // uzp1.8h V23, V21, V23
-	WORD $0x4e6c66f3 // smax.8h V19, V23, V12
-	WORD $0x4e716e73 // smin.8h V19, V19, V17
-	FMOVQ 992(R21), F21
-	WORD $0x4e351e73 // and V19, V19, V21
-	FMOVQ F19, 864(R21)
-	ADD $1, R20, R20
-	CMP $8, R20
-	BLT l382
-	FMOVQ F20, 1680(R25)
-	FMOVQ F22, 1696(R25)
-	CMP $0, R7
-	FMOVQ 1648(R25), F1
-	FMOVQ 1664(R25), F2
-	MOVD R1, R20
-	BLE l717
-l402:
-	FMOVQ F24, 1712(R25)
-	FMOVQ F14, 1728(R25)
-	FMOVQ F15, 1744(R25)
-	FMOVQ F16, 1760(R25)
+	FMOVQ 1248(R25), F18
+l375:
+	MOVD $16, R22
+	MUL R21, R22
+	ADD R22, R25, R22
+	FMOVQ 480(R22), F24
+	FMOVQ 608(R22), F27
+	FMOVQ 736(R22), F28
+	WORD $0x0e63c31d // smull.8h V29, V24, V3
+	WORD $0x4e63c31e // smull2.8h V30, V24, V3
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	WORD $0x0e65c378 // smull.8h V24, V27, V5
+	WORD $0x4e65c37d // smull2.8h V29, V27, V5
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b1d // uzp1.8h V29, V24, V29
+	WORD $0x0e68c398 // smull.8h V24, V28, V8
+	WORD $0x4e68c39b // smull2.8h V27, V28, V8
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b1b // uzp1.8h V27, V24, V27
+	WORD $0x4e7b87b8 // add.8h V24, V29, V27
+	WORD $0x4e7887d8 // add.8h V24, V30, V24
+	WORD $0x6e618718 // sub.8h V24, V24, V1
+	WORD $0x0e6bc31b // smull.8h V27, V24, V11
+	WORD $0x4e6bc31c // smull2.8h V28, V24, V11
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
+	WORD $0x4e6c6798 // smax.8h V24, V28, V12
+	WORD $0x4e726f18 // smin.8h V24, V24, V18
+	FMOVQ 992(R22), F27
+	WORD $0x4e3b1f18 // and V24, V24, V27
+	FMOVQ F24, 864(R22)
+	ADD $1, R21, R21
+	CMP $8, R21
+	BLT l375
+	FMOVQ F20, 1712(R25)
+	FMOVQ F23, 1728(R25)
+	CMP $0, R8
+	FMOVQ 1680(R25), F1
+	FMOVQ 1696(R25), F2
+	MOVD R1, R21
+	BLE l707
+l395:
+	FMOVQ F25, 1744(R25)
+	FMOVQ F14, 1760(R25)
+	FMOVQ F15, 1776(R25)
+	FMOVQ F16, 1792(R25)
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
-	MOVD R1, R21
+	MOVD R1, R22
 	FMOVQ 1424(R26), F8
-	FMOVQ 1232(R25), F9
-l403:
-	MOVD $16, R22
-	MUL R21, R22
-	ADD R22, R25, R22
-	FMOVQ 864(R22), F10
+	FMOVQ 1264(R25), F9
+l396:
+	MOVD $16, R23
+	MUL R22, R23
+	ADD R23, R25, R23
+	FMOVQ 864(R23), F10
 	WORD $0x4f15554a // shl.8h V10, V10, #5
 	WORD $0x0e69c14b // smull.8h V11, V10, V9
 	WORD $0x4e69c14c // smull2.8h V12, V10, V9
@@ -10205,9 +6921,9 @@ l403:
 	WORD $0x0e6cc18a // smull.8h V10, V12, V12
 	WORD $0x4e6cc18d // smull2.8h V13, V12, V12
 	WORD $0x4eadbd4d // addp.4s V13, V10, V13
-	FMOVQ 480(R22), F10
-	FMOVQ 608(R22), F17
-	FMOVQ 736(R22), F18
+	FMOVQ 480(R23), F10
+	FMOVQ 608(R23), F17
+	FMOVQ 736(R23), F18
 	WORD $0x0e6ac193 // smull.8h V19, V12, V10
 	WORD $0x4e6ac194 // smull2.8h V20, V12, V10
 	WORD $0x4eb4be74 // addp.4s V20, V19, V20
@@ -10222,39 +6938,39 @@ l403:
 	WORD $0x4eb484a5 // add.4s V5, V5, V20
 	WORD $0x4eb384c6 // add.4s V6, V6, V19
 	WORD $0x4eb184e7 // add.4s V7, V7, V17
-	ADD $1, R21, R21
-	CMP $8, R21
-	BLT l403
+	ADD $1, R22, R22
+	CMP $8, R22
+	BLT l396
 	WORD $0x4e21d863 // scvtf V3, V3
 	WORD $0x4e21d884 // scvtf V4, V4
 	WORD $0x4e21d8a5 // scvtf V5, V5
 	WORD $0x4e21d8c6 // scvtf V6, V6
 	WORD $0x4e21d8e7 // scvtf V7, V7
-	FMOVQ 1776(R26), F10
+	FMOVQ 1744(R26), F10
 	WORD $0x6e25dd45 // fmul V5, V10, V5
 	WORD $0x6e26dd46 // fmul V6, V10, V6
 	WORD $0x6e27dd47 // fmul V7, V10, V7
 	WORD $0x6e23dc6b // fmul V11, V3, V3
 	FMOVQ 1488(R26), F12
 	WORD $0x6e2c1d6b // eor V11, V11, V12
-	FMOVQ 1552(R25), F13
+	FMOVQ 1584(R25), F13
 	WORD $0x4e24cdab // fmla V11, V13, V4
 	FMOVQ 1440(R26), F17
 	WORD $0x6e2bfe32 // fdiv V18, V17, V11
-	FMOVQ 1824(R26), F19
+	FMOVQ 1840(R26), F19
 	WORD $0x6eb3e56b // fcmgt V11, V11, V19
 	WORD $0x4e2b1e4b // and V11, V18, V11
-	FMOVQ 1568(R25), F18
+	FMOVQ 1600(R25), F18
 	WORD $0x6e32dc74 // fmul V20, V3, V18
 	WORD $0x6e2c1e94 // eor V20, V20, V12
 	WORD $0x4e25cdb4 // fmla V20, V13, V5
 	WORD $0x6e2bde85 // fmul V5, V20, V11
-	FMOVQ 1584(R25), F20
+	FMOVQ 1616(R25), F20
 	WORD $0x6e34dc75 // fmul V21, V3, V20
 	WORD $0x6e2c1eb5 // eor V21, V21, V12
 	WORD $0x4e26cdb5 // fmla V21, V13, V6
 	WORD $0x6e2bdea6 // fmul V6, V21, V11
-	FMOVQ 1600(R25), F21
+	FMOVQ 1632(R25), F21
 	WORD $0x6e35dc76 // fmul V22, V3, V21
 	WORD $0x6e2c1ed6 // eor V22, V22, V12
 	WORD $0x4e27cdb6 // fmla V22, V13, V7
@@ -10264,397 +6980,383 @@ l403:
 	WORD $0x4e2bccb6 // fmla V22, V5, V11
 	VMOV V20.B16, V23.B16
 	WORD $0x4e2bccd7 // fmla V23, V6, V11
-	VMOV V21.B16, V25.B16
-	WORD $0x4e2bccf9 // fmla V25, V7, V11
-	FMOVQ 1616(R25), F11
+	VMOV V21.B16, V24.B16
+	WORD $0x4e2bccf8 // fmla V24, V7, V11
+	FMOVQ 1648(R25), F11
 	WORD $0x6e36dd76 // fmul V22, V11, V22
 	WORD $0x6e37dd77 // fmul V23, V11, V23
-	WORD $0x6e39dd79 // fmul V25, V11, V25
-	FMOVQ 1744(R26), F26
+	WORD $0x6e38dd78 // fmul V24, V11, V24
+	FMOVQ 1696(R26), F26
 	VMOV V22.B16, V27.B16
 	WORD $0x4e3accbb // fmla V27, V5, V26
 	VMOV V23.B16, V5.B16
 	WORD $0x4e3accc5 // fmla V5, V6, V26
-	VMOV V25.B16, V6.B16
+	VMOV V24.B16, V6.B16
 	WORD $0x4e3acce6 // fmla V6, V7, V26
 	WORD $0x4e3ad487 // fadd V7, V4, V26
 	WORD $0x6e2c1c84 // eor V4, V4, V12
 	WORD $0x4e3acc64 // fmla V4, V3, V26
 	WORD $0x6e27fc83 // fdiv V3, V4, V7
 	WORD $0x6e2c1c63 // eor V3, V3, V12
-	FMOVQ 1856(R26), F4
+	FMOVQ 1872(R26), F4
 	WORD $0x6e24dec7 // fmul V7, V22, V4
 	WORD $0x4e2198e7 // frintm V7, V7
 	WORD $0x4ea7d6c7 // fsub V7, V22, V7
-	FMOVQ 1968(R26), F28
-	FMOVQ 1248(R25), F29
-	WORD $0x4e3cccfd // fmla V29, V7, V28
-	WORD $0x4e218ba7 // frintn V7, V29
-	VMOVI $0, V29.B16
-	WORD $0x6ebde4fe // fcmgt V30, V7, V29
-	WORD $0x4e3e1ce7 // and V7, V7, V30
-	FMOVQ 1984(R26), F30
-	WORD $0x6ea7e7df // fcmgt V31, V30, V7
-	WORD $0x6e7e1cff // bsl V31, V7, V30
-	FMOVQ 1888(R26), F7
-	VMOVI $0, V8.B16
-	WORD $0x4e27cfe8 // fmla V8, V31, V7
-	WORD $0x6e24dd1f // fmul V31, V8, V4
-	WORD $0x4e219bff // frintm V31, V31
-	WORD $0x4e3fd508 // fadd V8, V8, V31
-	WORD $0x6e24deff // fmul V31, V23, V4
-	WORD $0x4e219bff // frintm V31, V31
-	WORD $0x4ebfd6ff // fsub V31, V23, V31
-	FMOVQ 1248(R25), F10
-	WORD $0x4e3ccfea // fmla V10, V31, V28
-	WORD $0x4e21894a // frintn V10, V10
-	WORD $0x6ebde55f // fcmgt V31, V10, V29
-	WORD $0x4e3f1d4a // and V10, V10, V31
-	WORD $0x6eaae7df // fcmgt V31, V30, V10
-	WORD $0x6e7e1d5f // bsl V31, V10, V30
-	VMOVI $0, V10.B16
-	WORD $0x4e27cfea // fmla V10, V31, V7
-	WORD $0x6e24dd5f // fmul V31, V10, V4
-	WORD $0x4e219bff // frintm V31, V31
-	WORD $0x4e3fd54a // fadd V10, V10, V31
-	WORD $0x6e24df3f // fmul V31, V25, V4
-	WORD $0x4e219bff // frintm V31, V31
-	WORD $0x4ebfd73f // fsub V31, V25, V31
-	FMOVQ 1248(R25), F19
-	WORD $0x4e3ccff3 // fmla V19, V31, V28
-	WORD $0x4e218a73 // frintn V19, V19
-	WORD $0x6ebde67f // fcmgt V31, V19, V29
-	WORD $0x4e3f1e73 // and V19, V19, V31
-	WORD $0x6eb3e7df // fcmgt V31, V30, V19
-	WORD $0x6e7e1e7f // bsl V31, V19, V30
-	VMOVI $0, V19.B16
-	WORD $0x4e27cff3 // fmla V19, V31, V7
-	WORD $0x6e24de7f // fmul V31, V19, V4
-	WORD $0x4e219bff // frintm V31, V31
-	WORD $0x4e3fd673 // fadd V19, V19, V31
-	FMOVQ F19, 1776(R25)
+	WORD $0x6e24def6 // fmul V22, V23, V4
+	WORD $0x4e219ad6 // frintm V22, V22
+	WORD $0x4eb6d6f6 // fsub V22, V23, V22
+	WORD $0x6e24df17 // fmul V23, V24, V4
+	WORD $0x4e219af7 // frintm V23, V23
+	WORD $0x4eb7d717 // fsub V23, V24, V23
+	WORD $0x6e24df78 // fmul V24, V27, V4
+	WORD $0x4e219b18 // frintm V24, V24
+	WORD $0x4eb8d778 // fsub V24, V27, V24
+	WORD $0x6e24dcbb // fmul V27, V5, V4
+	WORD $0x4e219b7b // frintm V27, V27
+	WORD $0x4ebbd4a5 // fsub V5, V5, V27
+	WORD $0x6e24dcdb // fmul V27, V6, V4
+	WORD $0x4e219b7b // frintm V27, V27
+	WORD $0x4ebbd4c6 // fsub V6, V6, V27
+	VMOVI $0, V27.B16
+	WORD $0x6ebbe4fc // fcmgt V28, V7, V27
+	WORD $0x4e3c1cfc // and V28, V7, V28
+	FMOVQ 1984(R26), F29
+	WORD $0x6ebce7be // fcmgt V30, V29, V28
+	WORD $0x6e7d1f9e // bsl V30, V28, V29
+	FMOVQ 2000(R26), F28
+	WORD $0x4e3cd7de // fadd V30, V30, V28
+	WORD $0x4ebcd7de // fsub V30, V30, V28
+	WORD $0x6ebbe6df // fcmgt V31, V22, V27
+	WORD $0x4e3f1edf // and V31, V22, V31
+	WORD $0x6ebfe7a8 // fcmgt V8, V29, V31
+	WORD $0x6e7d1fe8 // bsl V8, V31, V29
+	WORD $0x4e3cd508 // fadd V8, V8, V28
+	WORD $0x4ebcd508 // fsub V8, V8, V28
+	WORD $0x6ebbe6ff // fcmgt V31, V23, V27
+	WORD $0x4e3f1eff // and V31, V23, V31
+	WORD $0x6ebfe7aa // fcmgt V10, V29, V31
+	WORD $0x6e7d1fea // bsl V10, V31, V29
+	WORD $0x4e3cd54a // fadd V10, V10, V28
+	WORD $0x4ebcd54a // fsub V10, V10, V28
+	WORD $0x4ea7d7c7 // fsub V7, V30, V7
 	WORD $0x4eb6d516 // fsub V22, V8, V22
 	WORD $0x4eb7d557 // fsub V23, V10, V23
-	WORD $0x4eb9d679 // fsub V25, V19, V25
-	WORD $0x4e23cedb // fmla V27, V22, V3
-	WORD $0x4e23cee5 // fmla V5, V23, V3
-	WORD $0x4e23cf26 // fmla V6, V25, V3
-	WORD $0x6e24df63 // fmul V3, V27, V4
-	WORD $0x4e219863 // frintm V3, V3
-	WORD $0x4ea3d763 // fsub V3, V27, V3
-	FMOVQ 1248(R25), F22
-	WORD $0x4e3ccc76 // fmla V22, V3, V28
-	WORD $0x4e218ac3 // frintn V3, V22
-	WORD $0x6ebde476 // fcmgt V22, V3, V29
-	WORD $0x4e361c63 // and V3, V3, V22
-	WORD $0x6ea3e7d6 // fcmgt V22, V30, V3
-	WORD $0x6e7e1c76 // bsl V22, V3, V30
-	VMOVI $0, V3.B16
-	WORD $0x4e27cec3 // fmla V3, V22, V7
+	WORD $0x4e23ccf8 // fmla V24, V7, V3
+	WORD $0x4e23cec5 // fmla V5, V22, V3
+	WORD $0x4e23cee6 // fmla V6, V23, V3
+	WORD $0x6ebbe703 // fcmgt V3, V24, V27
+	WORD $0x4e231f03 // and V3, V24, V3
+	WORD $0x6ea3e7a7 // fcmgt V7, V29, V3
+	WORD $0x6e7d1c67 // bsl V7, V3, V29
+	WORD $0x4e3cd4e3 // fadd V3, V7, V28
+	WORD $0x4ebcd463 // fsub V3, V3, V28
+	WORD $0x6ebbe4a7 // fcmgt V7, V5, V27
+	WORD $0x4e271ca5 // and V5, V5, V7
+	WORD $0x6ea5e7a7 // fcmgt V7, V29, V5
+	WORD $0x6e7d1ca7 // bsl V7, V5, V29
+	WORD $0x4e3cd4e5 // fadd V5, V7, V28
+	WORD $0x4ebcd4a5 // fsub V5, V5, V28
+	WORD $0x6ebbe4c7 // fcmgt V7, V6, V27
+	WORD $0x4e271cc6 // and V6, V6, V7
+	WORD $0x6ea6e7a7 // fcmgt V7, V29, V6
+	WORD $0x6e7d1cc7 // bsl V7, V6, V29
+	WORD $0x4e3cd4e6 // fadd V6, V7, V28
+	WORD $0x4ebcd4c6 // fsub V6, V6, V28
+	WORD $0x6e24dfc7 // fmul V7, V30, V4
+	WORD $0x4e2198e7 // frintm V7, V7
+	WORD $0x4e27d7c7 // fadd V7, V30, V7
+	WORD $0x6e24dd16 // fmul V22, V8, V4
+	WORD $0x4e219ad6 // frintm V22, V22
+	WORD $0x4e36d508 // fadd V8, V8, V22
+	WORD $0x6e24dd56 // fmul V22, V10, V4
+	WORD $0x4e219ad6 // frintm V22, V22
+	WORD $0x4e36d54a // fadd V10, V10, V22
 	WORD $0x6e24dc76 // fmul V22, V3, V4
 	WORD $0x4e219ad6 // frintm V22, V22
 	WORD $0x4e36d463 // fadd V3, V3, V22
 	WORD $0x6e24dcb6 // fmul V22, V5, V4
 	WORD $0x4e219ad6 // frintm V22, V22
-	WORD $0x4eb6d4a5 // fsub V5, V5, V22
-	FMOVQ 1248(R25), F22
-	WORD $0x4e3cccb6 // fmla V22, V5, V28
-	WORD $0x4e218ac5 // frintn V5, V22
-	WORD $0x6ebde4b6 // fcmgt V22, V5, V29
-	WORD $0x4e361ca5 // and V5, V5, V22
-	WORD $0x6ea5e7d6 // fcmgt V22, V30, V5
-	WORD $0x6e7e1cb6 // bsl V22, V5, V30
-	VMOVI $0, V5.B16
-	WORD $0x4e27cec5 // fmla V5, V22, V7
-	WORD $0x6e24dcb6 // fmul V22, V5, V4
-	WORD $0x4e219ad6 // frintm V22, V22
 	WORD $0x4e36d4a5 // fadd V5, V5, V22
 	WORD $0x6e24dcd6 // fmul V22, V6, V4
 	WORD $0x4e219ad6 // frintm V22, V22
-	WORD $0x4eb6d4c6 // fsub V6, V6, V22
-	FMOVQ 1248(R25), F22
-	WORD $0x4e3cccd6 // fmla V22, V6, V28
-	WORD $0x4e218ac6 // frintn V6, V22
-	WORD $0x6ebde4d6 // fcmgt V22, V6, V29
-	WORD $0x4e361cc6 // and V6, V6, V22
-	WORD $0x6ea6e7d6 // fcmgt V22, V30, V6
-	WORD $0x6e7e1cd6 // bsl V22, V6, V30
-	VMOVI $0, V6.B16
-	WORD $0x4e27cec6 // fmla V6, V22, V7
-	WORD $0x6e24dcd6 // fmul V22, V6, V4
-	WORD $0x4e219ad6 // frintm V22, V22
 	WORD $0x4e36d4c6 // fadd V6, V6, V22
-	WORD $0x4ea8d476 // fsub V22, V3, V8
-	WORD $0x4eaad4b7 // fsub V23, V5, V10
-	WORD $0x4eb3d4d9 // fsub V25, V6, V19
-	WORD $0x6e36dedb // fmul V27, V22, V22
-	WORD $0x4e37cefb // fmla V27, V23, V23
-	WORD $0x4e39cf3b // fmla V27, V25, V25
-	WORD $0x6eb1e77f // fcmgt V31, V27, V17
-	WORD $0x6e711f7f // bsl V31, V27, V17
-	WORD $0x6ea1fbfb // fsqrt V27, V31
-	FMOVQ 1200(R25), F4
-	WORD $0x6e3bfc9b // fdiv V27, V4, V27
-	WORD $0x4ea18b7b // frintp V27, V27
-	WORD $0x6e3bfc87 // fdiv V7, V4, V27
-	WORD $0x6e3ffcff // fdiv V31, V7, V31
-	WORD $0x6e36dff1 // fmul V17, V31, V22
-	WORD $0x6e37dffc // fmul V28, V31, V23
-	WORD $0x6e39dfff // fmul V31, V31, V25
-	WORD $0x4e23d51e // fadd V30, V8, V3
-	WORD $0x4e25d544 // fadd V4, V10, V5
-	WORD $0x4e26d66b // fadd V11, V19, V6
-	WORD $0x6e31dfde // fmul V30, V30, V17
-	WORD $0x4e3ccc9e // fmla V30, V4, V28
-	WORD $0x4e3fcd7e // fmla V30, V11, V31
-	WORD $0x4ea7d7c4 // fsub V4, V30, V7
-	FMOVQ 1808(R26), F7
-	WORD $0x6e27dc84 // fmul V4, V4, V7
-	FMOVQ 1760(R26), F11
-	WORD $0x6e31dd71 // fmul V17, V11, V17
-	WORD $0x6e3cdd7c // fmul V28, V11, V28
-	WORD $0x6e3fdd7e // fmul V30, V11, V31
-	WORD $0x4e21aa3f // fcvtns V31, V17
-	FMOVQ 1680(R26), F7
-	WORD $0x6eb1e4f1 // fcmgt V17, V7, V17
-	WORD $0x6e6c1ff1 // bsl V17, V31, V12
-	FMOVQ 1648(R26), F31
-	WORD $0x4e1f0231 // tbl V17, V17, V31
-	WORD $0x4e21ab8b // fcvtns V11, V28
-	WORD $0x6ebce4fc // fcmgt V28, V7, V28
-	WORD $0x6e6c1d7c // bsl V28, V11, V12
-	WORD $0x4e1f038b // tbl V11, V28, V31
-	WORD $0x4e21abdc // fcvtns V28, V30
-	WORD $0x6ebee4fe // fcmgt V30, V7, V30
-	WORD $0x6e6c1f9e // bsl V30, V28, V12
-	WORD $0x4e1f03dc // tbl V28, V30, V31
-	WORD $0x4e21a89e // fcvtns V30, V4
-	WORD $0x6ea4e4e4 // fcmgt V4, V7, V4
-	WORD $0x6e6c1fc4 // bsl V4, V30, V12
-	WORD $0x4e1f0084 // tbl V4, V4, V31
-	WORD $0x4e21ab7e // fcvtns V30, V27
-	WORD $0x6ebbe4fb // fcmgt V27, V7, V27
-	WORD $0x6e6c1fdb // bsl V27, V30, V12
-	WORD $0x4e1f037b // tbl V27, V27, V31
-	WORD $0x6e28df5e // fmul V30, V26, V8
-	WORD $0x6e2adf4d // fmul V13, V26, V10
-	WORD $0x6e33df52 // fmul V18, V26, V19
-	WORD $0x4e21abda // fcvtns V26, V30
-	WORD $0x6ebee4fe // fcmgt V30, V7, V30
-	WORD $0x6e6c1f5e // bsl V30, V26, V12
-	WORD $0x4e1f03da // tbl V26, V30, V31
-	WORD $0x4e21a9be // fcvtns V30, V13
-	WORD $0x6eade4ed // fcmgt V13, V7, V13
-	WORD $0x6e6c1fcd // bsl V13, V30, V12
-	WORD $0x4e1f01ad // tbl V13, V13, V31
-	WORD $0x4e21aa5e // fcvtns V30, V18
-	WORD $0x6eb2e4f2 // fcmgt V18, V7, V18
-	WORD $0x6e6c1fd2 // bsl V18, V30, V12
-	WORD $0x4e1f0252 // tbl V18, V18, V31
-	WORD $0x4e21aade // fcvtns V30, V22
-	WORD $0x6eb6e4f6 // fcmgt V22, V7, V22
-	WORD $0x6e6c1fd6 // bsl V22, V30, V12
-	WORD $0x4e1f02d6 // tbl V22, V22, V31
-	WORD $0x4e21aafe // fcvtns V30, V23
-	WORD $0x6eb7e4f7 // fcmgt V23, V7, V23
-	WORD $0x6e6c1fd7 // bsl V23, V30, V12
-	WORD $0x4e1f02f7 // tbl V23, V23, V31
-	WORD $0x4e21ab3e // fcvtns V30, V25
-	WORD $0x6eb9e4f9 // fcmgt V25, V7, V25
-	WORD $0x6e6c1fd9 // bsl V25, V30, V12
-	WORD $0x4e1f0339 // tbl V25, V25, V31
+	FMOVQ F6, 1808(R25)
+	WORD $0x4ea7d476 // fsub V22, V3, V7
+	WORD $0x4ea8d4b7 // fsub V23, V5, V8
+	WORD $0x4eaad4d8 // fsub V24, V6, V10
+	WORD $0x6e36dede // fmul V30, V22, V22
+	WORD $0x4e37cefe // fmla V30, V23, V23
+	WORD $0x4e38cf1e // fmla V30, V24, V24
+	WORD $0x6eb1e7df // fcmgt V31, V30, V17
+	WORD $0x6e711fdf // bsl V31, V30, V17
+	WORD $0x6e3ffe3e // fdiv V30, V17, V31
+	FMOVQ 1232(R25), F31
+	WORD $0x6e3edfe4 // fmul V4, V31, V30
+	WORD $0x4f3f0484 // sshr.4s V4, V4, #1
+	FMOVQ 1776(R26), F17
+	WORD $0x4eb18484 // add.4s V4, V4, V17
+	FMOVQ 1792(R26), F17
+	WORD $0x4e711c84 // bic V4, V4, V17
+	FMOVQ 1808(R26), F17
+	WORD $0x6ea48633 // sub.4s V19, V17, V4
+	FMOVQ 1216(R25), F17
+	WORD $0x6e33de33 // fmul V19, V17, V19
+	WORD $0x6e3ede7e // fmul V30, V19, V30
+	WORD $0x6e36dfdc // fmul V28, V30, V22
+	WORD $0x6e37dfdd // fmul V29, V30, V23
+	WORD $0x6e38dfde // fmul V30, V30, V24
+	WORD $0x4e23d4eb // fadd V11, V7, V3
+	WORD $0x4e25d50d // fadd V13, V8, V5
+	WORD $0x4e26d551 // fadd V17, V10, V6
+	WORD $0x6e3cdd6b // fmul V11, V11, V28
+	WORD $0x4e3dcdab // fmla V11, V13, V29
+	WORD $0x4e3ece2b // fmla V11, V17, V30
+	WORD $0x4eb3d56b // fsub V11, V11, V19
+	FMOVQ 1824(R26), F13
+	WORD $0x6e2ddd6b // fmul V11, V11, V13
+	FMOVQ 1712(R26), F17
+	WORD $0x6e3cde33 // fmul V19, V17, V28
+	WORD $0x6e3dde3c // fmul V28, V17, V29
+	WORD $0x6e3ede3d // fmul V29, V17, V30
+	WORD $0x4e21aa7e // fcvtns V30, V19
+	FMOVQ 1664(R26), F13
+	WORD $0x6eb3e5b3 // fcmgt V19, V13, V19
+	WORD $0x6e6c1fd3 // bsl V19, V30, V12
+	FMOVQ 1344(R26), F30
+	WORD $0x4e1e0273 // tbl V19, V19, V30
+	WORD $0x4e21ab91 // fcvtns V17, V28
+	WORD $0x6ebce5bc // fcmgt V28, V13, V28
+	WORD $0x6e6c1e3c // bsl V28, V17, V12
+	WORD $0x4e1e0391 // tbl V17, V28, V30
+	WORD $0x4e21abbc // fcvtns V28, V29
+	WORD $0x6ebde5bd // fcmgt V29, V13, V29
+	WORD $0x6e6c1f9d // bsl V29, V28, V12
+	WORD $0x4e1e03bc // tbl V28, V29, V30
+	WORD $0x4e21a97d // fcvtns V29, V11
+	WORD $0x6eabe5ab // fcmgt V11, V13, V11
+	WORD $0x6e6c1fab // bsl V11, V29, V12
+	WORD $0x4e1e016b // tbl V11, V11, V30
+	WORD $0x4e21a89d // fcvtns V29, V4
+	WORD $0x6ea4e5a4 // fcmgt V4, V13, V4
+	WORD $0x6e6c1fa4 // bsl V4, V29, V12
+	WORD $0x4e1e0084 // tbl V4, V4, V30
+	WORD $0x6e27df5d // fmul V29, V26, V7
+	WORD $0x6e28df52 // fmul V18, V26, V8
+	WORD $0x6e2adf54 // fmul V20, V26, V10
+	WORD $0x4e21abba // fcvtns V26, V29
+	WORD $0x6ebde5bd // fcmgt V29, V13, V29
+	WORD $0x6e6c1f5d // bsl V29, V26, V12
+	WORD $0x4e1e03ba // tbl V26, V29, V30
+	WORD $0x4e21aa5d // fcvtns V29, V18
+	WORD $0x6eb2e5b2 // fcmgt V18, V13, V18
+	WORD $0x6e6c1fb2 // bsl V18, V29, V12
+	WORD $0x4e1e0252 // tbl V18, V18, V30
+	WORD $0x4e21aa9d // fcvtns V29, V20
+	WORD $0x6eb4e5b4 // fcmgt V20, V13, V20
+	WORD $0x6e6c1fb4 // bsl V20, V29, V12
+	WORD $0x4e1e0294 // tbl V20, V20, V30
+	WORD $0x4e21aadd // fcvtns V29, V22
+	WORD $0x6eb6e5b6 // fcmgt V22, V13, V22
+	WORD $0x6e6c1fb6 // bsl V22, V29, V12
+	WORD $0x4e1e02d6 // tbl V22, V22, V30
+	WORD $0x4e21aafd // fcvtns V29, V23
+	WORD $0x6eb7e5b7 // fcmgt V23, V13, V23
+	WORD $0x6e6c1fb7 // bsl V23, V29, V12
+	WORD $0x4e1e02f7 // tbl V23, V23, V30
+	WORD $0x4e21ab1d // fcvtns V29, V24
+	WORD $0x6eb8e5b8 // fcmgt V24, V13, V24
+	WORD $0x6e6c1fb8 // bsl V24, V29, V12
+	WORD $0x4e1e0318 // tbl V24, V24, V30
 	VMOVI $0, V12.B16
-	MOVD R1, R21
-	FMOVQ 1104(R26), F14
-	FMOVQ 1216(R25), F15
-l623:
-	MOVD $16, R22
-	MUL R21, R22
-	ADD R22, R25, R22
-	FMOVQ 480(R22), F16
-	FMOVQ 608(R22), F19
-	FMOVQ 736(R22), F20
-	FMOVQ 480(R22), F21
-	FMOVQ 608(R22), F24
-	FMOVQ 736(R22), F30
-	WORD $0x0e71c2bf // smull.8h V31, V21, V17
-	WORD $0x4e71c2a7 // smull2.8h V7, V21, V17
+	MOVD R1, R22
+	FMOVQ 1104(R26), F13
+	FMOVQ 1248(R25), F14
+l613:
+	MOVD $16, R23
+	MUL R22, R23
+	ADD R23, R25, R23
+	FMOVQ 480(R23), F15
+	FMOVQ 608(R23), F16
+	FMOVQ 736(R23), F21
+	FMOVQ 480(R23), F25
+	FMOVQ 608(R23), F29
+	FMOVQ 736(R23), F30
+	WORD $0x0e73c33f // smull.8h V31, V25, V19
+	WORD $0x4e73c326 // smull2.8h V6, V25, V19
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
-	WORD $0x4e471be7 // uzp1.8h V7, V31, V7
-	WORD $0x0e6bc315 // smull.8h V21, V24, V11
-	WORD $0x4e6bc31f // smull2.8h V31, V24, V11
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f3124c6 // srshr.4s V6, V6, #15
+	WORD $0x4e461be6 // uzp1.8h V6, V31, V6
+	WORD $0x0e71c3b9 // smull.8h V25, V29, V17
+	WORD $0x4e71c3bf // smull2.8h V31, V29, V17
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1abf // uzp1.8h V31, V21, V31
-	WORD $0x0e7cc3d5 // smull.8h V21, V30, V28
-	WORD $0x4e7cc3d8 // smull2.8h V24, V30, V28
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581ab8 // uzp1.8h V24, V21, V24
-	WORD $0x4e7887f5 // add.8h V21, V31, V24
-	WORD $0x4e7584e7 // add.8h V7, V7, V21
-	WORD $0x6e6484e7 // sub.8h V7, V7, V4
-	WORD $0x0e7bc0f5 // smull.8h V21, V7, V27
-	WORD $0x4e7bc0f8 // smull2.8h V24, V7, V27
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581ab8 // uzp1.8h V24, V21, V24
-	WORD $0x4e7d6707 // smax.8h V7, V24, V29
-	WORD $0x4e6f6ce7 // smin.8h V7, V7, V15
-	FMOVQ 992(R22), F21
-	WORD $0x4e351ce7 // and V7, V7, V21
-	FMOVQ F7, 864(R22)
-	WORD $0x4f1554e7 // shl.8h V7, V7, #5
-	WORD $0x0e69c0f5 // smull.8h V21, V7, V9
-	WORD $0x4e69c0f8 // smull2.8h V24, V7, V9
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581ab8 // uzp1.8h V24, V21, V24
-	WORD $0x4e789ec7 // mul.8h V7, V22, V24
-	WORD $0x6e708750 // sub.8h V16, V26, V16
-	WORD $0x4e7084e7 // add.8h V7, V7, V16
-	WORD $0x0e6ec0f0 // smull.8h V16, V7, V14
-	WORD $0x4e6ec0f5 // smull2.8h V21, V7, V14
+	WORD $0x4e5f1b3f // uzp1.8h V31, V25, V31
+	WORD $0x0e7cc3d9 // smull.8h V25, V30, V28
+	WORD $0x4e7cc3dd // smull2.8h V29, V30, V28
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b3d // uzp1.8h V29, V25, V29
+	WORD $0x4e7d87f9 // add.8h V25, V31, V29
+	WORD $0x4e7984c6 // add.8h V6, V6, V25
+	WORD $0x6e6b84c6 // sub.8h V6, V6, V11
+	WORD $0x0e64c0d9 // smull.8h V25, V6, V4
+	WORD $0x4e64c0dd // smull2.8h V29, V6, V4
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b3d // uzp1.8h V29, V25, V29
+	WORD $0x4e7b67a6 // smax.8h V6, V29, V27
+	WORD $0x4e6e6cc6 // smin.8h V6, V6, V14
+	FMOVQ 992(R23), F25
+	WORD $0x4e391cc6 // and V6, V6, V25
+	FMOVQ F6, 864(R23)
+	WORD $0x4f1554c6 // shl.8h V6, V6, #5
+	WORD $0x0e69c0d9 // smull.8h V25, V6, V9
+	WORD $0x4e69c0dd // smull2.8h V29, V6, V9
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b3d // uzp1.8h V29, V25, V29
+	WORD $0x4e7d9ec6 // mul.8h V6, V22, V29
+	WORD $0x6e6f874f // sub.8h V15, V26, V15
+	WORD $0x4e6f84c6 // add.8h V6, V6, V15
+	WORD $0x0e6dc0cf // smull.8h V15, V6, V13
+	WORD $0x4e6dc0d9 // smull2.8h V25, V6, V13
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e5919f9 // uzp1.8h V25, V15, V25
+	WORD $0x0e79c326 // smull.8h V6, V25, V25
+	WORD $0x4e79c32f // smull2.8h V15, V25, V25
+	WORD $0x4eafbccf // addp.4s V15, V6, V15
+	WORD $0x4e7d9ee6 // mul.8h V6, V23, V29
+	WORD $0x6e708650 // sub.8h V16, V18, V16
+	WORD $0x4e7084c6 // add.8h V6, V6, V16
+	WORD $0x0e6dc0d0 // smull.8h V16, V6, V13
+	WORD $0x4e6dc0d9 // smull2.8h V25, V6, V13
 	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591a19 // uzp1.8h V25, V16, V25
+	WORD $0x0e79c326 // smull.8h V6, V25, V25
+	WORD $0x4e79c330 // smull2.8h V16, V25, V25
+	WORD $0x4eb0bcd0 // addp.4s V16, V6, V16
+	WORD $0x4e7d9f06 // mul.8h V6, V24, V29
+	WORD $0x6e758695 // sub.8h V21, V20, V21
+	WORD $0x4e7584c6 // add.8h V6, V6, V21
+	WORD $0x0e6dc0d5 // smull.8h V21, V6, V13
+	WORD $0x4e6dc0d9 // smull2.8h V25, V6, V13
 	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e551a15 // uzp1.8h V21, V16, V21
-	WORD $0x0e75c2a7 // smull.8h V7, V21, V21
-	WORD $0x4e75c2b0 // smull2.8h V16, V21, V21
-	WORD $0x4eb0bcf0 // addp.4s V16, V7, V16
-	WORD $0x4e789ee7 // mul.8h V7, V23, V24
-	WORD $0x6e7385b3 // sub.8h V19, V13, V19
-	WORD $0x4e7384e7 // add.8h V7, V7, V19
-	WORD $0x0e6ec0f3 // smull.8h V19, V7, V14
-	WORD $0x4e6ec0f5 // smull2.8h V21, V7, V14
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e551a75 // uzp1.8h V21, V19, V21
-	WORD $0x0e75c2a7 // smull.8h V7, V21, V21
-	WORD $0x4e75c2b3 // smull2.8h V19, V21, V21
-	WORD $0x4eb3bcf3 // addp.4s V19, V7, V19
-	WORD $0x4e789f27 // mul.8h V7, V25, V24
-	WORD $0x6e748654 // sub.8h V20, V18, V20
-	WORD $0x4e7484e7 // add.8h V7, V7, V20
-	WORD $0x0e6ec0f4 // smull.8h V20, V7, V14
-	WORD $0x4e6ec0f5 // smull2.8h V21, V7, V14
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e551a95 // uzp1.8h V21, V20, V21
-	WORD $0x0e75c2a7 // smull.8h V7, V21, V21
-	WORD $0x4e75c2b4 // smull2.8h V20, V21, V21
-	WORD $0x4eb4bcf4 // addp.4s V20, V7, V20
-	WORD $0x4eb48667 // add.4s V7, V19, V20
-	WORD $0x4ea78607 // add.4s V7, V16, V7
-	WORD $0x4ea7858c // add.4s V12, V12, V7
-	ADD $1, R21, R21
-	CMP $8, R21
-	FMOVQ 1680(R26), F7
-	BLT l623
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591ab9 // uzp1.8h V25, V21, V25
+	WORD $0x0e79c326 // smull.8h V6, V25, V25
+	WORD $0x4e79c335 // smull2.8h V21, V25, V25
+	WORD $0x4eb5bcd5 // addp.4s V21, V6, V21
+	WORD $0x4eb58606 // add.4s V6, V16, V21
+	WORD $0x4ea685e6 // add.4s V6, V15, V6
+	WORD $0x4ea6858c // add.4s V12, V12, V6
+	ADD $1, R22, R22
+	CMP $8, R22
+	FMOVQ 1808(R25), F6
+	BLT l613
 	WORD $0x4e21d984 // scvtf V4, V12
-	WORD $0x6e28dd0b // fmul V11, V8, V8
+	WORD $0x6e27dceb // fmul V11, V7, V7
+	WORD $0x4e28cd0b // fmla V11, V8, V8
 	WORD $0x4e2acd4b // fmla V11, V10, V10
-	FMOVQ 1776(R25), F12
-	WORD $0x4e2ccd8b // fmla V11, V12, V12
-	FMOVQ 1632(R25), F13
-	WORD $0x4eabcda4 // fmls V4, V13, V11
+	FMOVQ 1664(R25), F12
+	WORD $0x4eabcd84 // fmls V4, V12, V11
 	WORD $0x6ea4e40b // fcmgt V11, V0, V4
-	WORD $0x6eaba570 // umaxp.4s V16, V11, V11
-	VMOV V16.D[0], R27
+	WORD $0x6eaba56f // umaxp.4s V15, V11, V11
+	VMOV V15.D[0], R27
 	TST R27, R27
-	FMOVQ 1680(R25), F16
-	FMOVQ 1696(R25), F17
-	FMOVQ 1712(R25), F18
-	FMOVQ 1728(R25), F19
-	FMOVQ 1744(R25), F20
-	FMOVQ 1760(R25), F21
-	BEQ l715
-	FMOVQ 864(R25), F22
-	FMOVQ 880(R25), F23
-	FMOVQ 896(R25), F24
-	FMOVQ 912(R25), F25
-	FMOVQ 928(R25), F26
-	FMOVQ 944(R25), F27
+	FMOVQ 1712(R25), F15
+	FMOVQ 1728(R25), F16
+	FMOVQ 1744(R25), F17
+	FMOVQ 1760(R25), F18
+	FMOVQ 1776(R25), F19
+	FMOVQ 1792(R25), F20
+	BEQ l705
+	FMOVQ 864(R25), F21
+	FMOVQ 880(R25), F22
+	FMOVQ 896(R25), F23
+	FMOVQ 912(R25), F24
+	FMOVQ 928(R25), F25
+	FMOVQ 944(R25), F26
 	FMOVQ 960(R25), F28
-	FMOVQ 976(R25), F30
-	FMOVQ 1168(R25), F31
-	WORD $0x6ebf46f7 // ushl.4s V23, V23, V31
-	WORD $0x4eb71ed6 // orr V22, V22, V23
-	WORD $0x6ebf4737 // ushl.4s V23, V25, V31
-	WORD $0x4eb71f17 // orr V23, V24, V23
-	WORD $0x6ebf4778 // ushl.4s V24, V27, V31
-	WORD $0x4eb81f58 // orr V24, V26, V24
-	WORD $0x6ebf47d9 // ushl.4s V25, V30, V31
-	WORD $0x4eb91f99 // orr V25, V28, V25
-	FMOVQ 1264(R25), F26
-	WORD $0x6eba46f7 // ushl.4s V23, V23, V26
-	WORD $0x4eb71ed6 // orr V22, V22, V23
-	WORD $0x6eba4737 // ushl.4s V23, V25, V26
-	WORD $0x4eb71f17 // orr V23, V24, V23
+	FMOVQ 976(R25), F29
+	FMOVQ 1184(R25), F30
+	WORD $0x6ebe46d6 // ushl.4s V22, V22, V30
+	WORD $0x4eb61eb5 // orr V21, V21, V22
+	WORD $0x6ebe4716 // ushl.4s V22, V24, V30
+	WORD $0x4eb61ef6 // orr V22, V23, V22
+	WORD $0x6ebe4757 // ushl.4s V23, V26, V30
+	WORD $0x4eb71f37 // orr V23, V25, V23
+	WORD $0x6ebe47b8 // ushl.4s V24, V29, V30
+	WORD $0x4eb81f98 // orr V24, V28, V24
+	FMOVQ 1280(R25), F25
+	WORD $0x6eb946d6 // ushl.4s V22, V22, V25
+	WORD $0x4eb61eb5 // orr V21, V21, V22
+	WORD $0x6eb94716 // ushl.4s V22, V24, V25
+	WORD $0x4eb61ef6 // orr V22, V23, V22
+	WORD $0x6f3006b7 // ushr.4s V23, V21, #16
 	WORD $0x6f3006d8 // ushr.4s V24, V22, #16
-	WORD $0x6f3006f9 // ushr.4s V25, V23, #16
-	FMOVQ 1280(R25), F27
-	WORD $0x6ebb4739 // ushl.4s V25, V25, V27
-	WORD $0x4eb91f18 // orr V24, V24, V25
-	FMOVQ 1296(R25), F25
-	WORD $0x6eb9471c // ushl.4s V28, V24, V25
-	FMOVQ 1312(R25), F30
-	WORD $0x6ebe4707 // ushl.4s V7, V24, V30
-	FMOVQ 1328(R25), F14
-	WORD $0x6eae4718 // ushl.4s V24, V24, V14
-	WORD $0x4eb81ce7 // orr V7, V7, V24
-	FMOVQ 464(R26), F24
-	WORD $0x4e381ed6 // and V22, V22, V24
-	WORD $0x4e381ef7 // and V23, V23, V24
-	WORD $0x6ebb46f7 // ushl.4s V23, V23, V27
-	WORD $0x4eb71ed6 // orr V22, V22, V23
-	WORD $0x4ebc1ed6 // orr V22, V22, V28
+	FMOVQ 1296(R25), F26
+	WORD $0x6eba4718 // ushl.4s V24, V24, V26
+	WORD $0x4eb81ef7 // orr V23, V23, V24
+	FMOVQ 1312(R25), F24
+	WORD $0x6eb846fc // ushl.4s V28, V23, V24
+	FMOVQ 1328(R25), F29
+	WORD $0x6ebd46ff // ushl.4s V31, V23, V29
+	FMOVQ 1344(R25), F13
+	WORD $0x6ead46f7 // ushl.4s V23, V23, V13
+	WORD $0x4eb71ff7 // orr V23, V31, V23
+	FMOVQ 464(R26), F31
+	WORD $0x4e3f1eb5 // and V21, V21, V31
+	WORD $0x4e3f1ed6 // and V22, V22, V31
+	WORD $0x6eba46d6 // ushl.4s V22, V22, V26
+	WORD $0x4eb61eb5 // orr V21, V21, V22
+	WORD $0x4ebc1eb5 // orr V21, V21, V28
+	WORD $0x6eab1cef // bit V15, V7, V11
 	WORD $0x6eab1d10 // bit V16, V8, V11
 	WORD $0x6eab1d51 // bit V17, V10, V11
-	WORD $0x6eab1d92 // bit V18, V12, V11
-	WORD $0x6eab1c73 // bit V19, V3, V11
-	WORD $0x6eab1cb4 // bit V20, V5, V11
-	WORD $0x6eab1cd5 // bit V21, V6, V11
-	WORD $0x6eab1ec1 // bit V1, V22, V11
-	WORD $0x6eab1ce2 // bit V2, V7, V11
+	WORD $0x6eab1c72 // bit V18, V3, V11
+	WORD $0x6eab1cb3 // bit V19, V5, V11
+	WORD $0x6eab1cd4 // bit V20, V6, V11
+	WORD $0x6eab1ea1 // bit V1, V21, V11
+	WORD $0x6eab1ee2 // bit V2, V23, V11
 	WORD $0x6eab1c80 // bit V0, V4, V11
-	FMOVQ 1680(R26), F7
-	FMOVQ 1104(R26), F14
-l715:
+	FMOVQ 1104(R26), F13
+l705:
+	ADD $1, R21, R21
+	FMOVQ F15, 1712(R25)
+	FMOVQ F16, 1728(R25)
+	CMP R8, R21
+	VMOV V17.B16, V25.B16
+	VMOV V20.B16, V16.B16
+	VMOV V19.B16, V15.B16
+	VMOV V18.B16, V14.B16
+	BLT l395
+l707:
 	ADD $1, R20, R20
-	FMOVQ F16, 1680(R25)
-	FMOVQ F17, 1696(R25)
+	FMOVQ F1, 1680(R25)
+	FMOVQ F2, 1696(R25)
 	CMP R7, R20
-	VMOV V18.B16, V24.B16
-	VMOV V21.B16, V16.B16
-	VMOV V20.B16, V15.B16
-	VMOV V19.B16, V14.B16
-	BLT l402
-l717:
-	ADD $1, R19, R19
-	FMOVQ F1, 1648(R25)
-	FMOVQ F2, 1664(R25)
-	CMP R6, R19
-	FMOVQ 1680(R25), F20
-	FMOVQ 1696(R25), F22
-	BLT l315
-l719:
-	FMOVQ 1536(R25), F1
+	FMOVQ 1712(R25), F20
+	FMOVQ 1728(R25), F23
+	BLT l305
+l709:
+	FMOVQ 1568(R25), F1
 	FMOVQ 448(R26), F2
 	WORD $0x4e629c21 // mul.8h V1, V1, V2
-	FMOVQ 1344(R25), F3
+	FMOVQ 1360(R25), F3
 	WORD $0x4ea38421 // add.4s V1, V1, V3
 	VMOVI $0, V4.B16
 	WORD $0x6ea48425 // sub.4s V5, V1, V4
 	FMOVQ 32(R26), F6
 	WORD $0x6ea66ca5 // umin.4s V5, V5, V6
 	WORD $0x6ea58485 // sub.4s V5, V4, V5
-	FMOVQ 1648(R25), F7
+	FMOVQ 1680(R25), F7
 	WORD $0x6ea544e5 // ushl.4s V5, V7, V5
 	WORD $0x6ea68428 // sub.4s V8, V1, V6
 	WORD $0x6ea66d08 // umin.4s V8, V8, V6
 	WORD $0x6ea88488 // sub.4s V8, V4, V8
-	FMOVQ 1664(R25), F9
+	FMOVQ 1696(R25), F9
 	WORD $0x6ea84528 // ushl.4s V8, V9, V8
 	WORD $0x6ea184c1 // sub.4s V1, V6, V1
 	WORD $0x6ea66c21 // umin.4s V1, V1, V6
@@ -10664,7 +7366,7 @@ l719:
 	WORD $0x4f3f5421 // shl.4s V1, V1, #31
 	WORD $0x4ea13481 // cmgt.4s V1, V4, V1
 	FMOVQ 992(R25), F5
-	FMOVQ 1216(R25), F8
+	FMOVQ 1248(R25), F8
 	WORD $0x4e251d05 // and V5, V8, V5
 	FMOVQ 1008(R25), F10
 	WORD $0x4e2a1d0a // and V10, V8, V10
@@ -10680,7 +7382,7 @@ l719:
 	WORD $0x4e321d12 // and V18, V8, V18
 	FMOVQ 1104(R25), F19
 	WORD $0x4e331d13 // and V19, V8, V19
-	FMOVQ 1168(R25), F21
+	FMOVQ 1184(R25), F21
 	WORD $0x6eb5454a // ushl.4s V10, V10, V21
 	WORD $0x4eaa1ca5 // orr V5, V5, V10
 	WORD $0x6eb5458a // ushl.4s V10, V12, V21
@@ -10689,37 +7391,37 @@ l719:
 	WORD $0x4eab1dab // orr V11, V13, V11
 	WORD $0x6eb5466c // ushl.4s V12, V19, V21
 	WORD $0x4eac1e4c // orr V12, V18, V12
-	FMOVQ 1264(R25), F13
+	FMOVQ 1280(R25), F13
 	WORD $0x6ead454a // ushl.4s V10, V10, V13
 	WORD $0x4eaa1ca5 // orr V5, V5, V10
 	WORD $0x6ead458a // ushl.4s V10, V12, V13
 	WORD $0x4eaa1d6a // orr V10, V11, V10
 	WORD $0x6f3004ab // ushr.4s V11, V5, #16
 	WORD $0x6f30054c // ushr.4s V12, V10, #16
-	FMOVQ 1280(R25), F17
+	FMOVQ 1296(R25), F17
 	WORD $0x6eb1458c // ushl.4s V12, V12, V17
 	WORD $0x4eac1d6b // orr V11, V11, V12
-	FMOVQ 1296(R25), F12
+	FMOVQ 1312(R25), F12
 	WORD $0x6eac4572 // ushl.4s V18, V11, V12
-	FMOVQ 1312(R25), F19
-	WORD $0x6eb34577 // ushl.4s V23, V11, V19
-	FMOVQ 1328(R25), F25
-	WORD $0x6eb9456b // ushl.4s V11, V11, V25
-	WORD $0x4eab1eeb // orr V11, V23, V11
-	FMOVQ 464(R26), F23
-	WORD $0x4e371ca5 // and V5, V5, V23
-	WORD $0x4e371d4a // and V10, V10, V23
+	FMOVQ 1328(R25), F19
+	WORD $0x6eb34576 // ushl.4s V22, V11, V19
+	FMOVQ 1344(R25), F24
+	WORD $0x6eb8456b // ushl.4s V11, V11, V24
+	WORD $0x4eab1ecb // orr V11, V22, V11
+	FMOVQ 464(R26), F22
+	WORD $0x4e361ca5 // and V5, V5, V22
+	WORD $0x4e361d4a // and V10, V10, V22
 	WORD $0x6eb1454a // ushl.4s V10, V10, V17
 	WORD $0x4eaa1ca5 // orr V5, V5, V10
 	WORD $0x4eb21ca5 // orr V5, V5, V18
 	VMOV V1.B16, V10.B16
 	WORD $0x6e741dca // bsl V10, V14, V20
 	VMOV V1.B16, V18.B16
-	WORD $0x6e761df2 // bsl V18, V15, V22
+	WORD $0x6e771df2 // bsl V18, V15, V23
 	VMOV V1.B16, V26.B16
-	WORD $0x6e781e1a // bsl V26, V16, V24
+	WORD $0x6e791e1a // bsl V26, V16, V25
 	WORD $0x4ea1b95b // fcvtzs V27, V10
-	FMOVQ 1680(R26), F28
+	FMOVQ 1664(R26), F28
 	WORD $0x6eaae78a // fcmgt V10, V28, V10
 	FMOVQ 1488(R26), F29
 	WORD $0x6eaa1f7d // bit V29, V27, V10
@@ -10732,8 +7434,8 @@ l719:
 	FMOVQ 1488(R26), F26
 	WORD $0x6eb21d5a // bit V26, V10, V18
 	WORD $0x6ea11e8e // bit V14, V20, V1
-	WORD $0x6ea11ecf // bit V15, V22, V1
-	WORD $0x6ea11f10 // bit V16, V24, V1
+	WORD $0x6ea11eef // bit V15, V23, V1
+	WORD $0x6ea11f30 // bit V16, V25, V1
 	WORD $0x4ea1b9ca // fcvtzs V10, V14
 	WORD $0x6eaee78e // fcmgt V14, V28, V14
 	FMOVQ 1488(R26), F18
@@ -10750,38 +7452,38 @@ l719:
 	WORD $0x6e251ce5 // eor V5, V7, V5
 	WORD $0x4e211d61 // and V1, V11, V1
 	WORD $0x6e211d21 // eor V1, V9, V1
-	MOVD $128, R19
-	MUL R17, R19
-	ADD R19, R25, R19
-	FMOVQ F29, 96(R19)
-	FMOVQ F27, 112(R19)
-	FMOVQ F26, 128(R19)
-	FMOVQ F18, 144(R19)
-	FMOVQ F15, 160(R19)
-	FMOVQ F16, 176(R19)
-	FMOVQ 1488(R25), F7
-	WORD $0x4ea71ca5 // orr V5, V5, V7
-	FMOVQ 1504(R25), F7
-	WORD $0x4ea71c21 // orr V1, V1, V7
+	MOVD $128, R20
+	MUL R19, R20
+	ADD R20, R25, R20
+	FMOVQ F29, 96(R20)
+	FMOVQ F27, 112(R20)
+	FMOVQ F26, 128(R20)
+	FMOVQ F18, 144(R20)
+	FMOVQ F15, 160(R20)
+	FMOVQ F16, 176(R20)
 	FMOVQ 1520(R25), F7
+	WORD $0x4ea71ca5 // orr V5, V5, V7
+	FMOVQ 1536(R25), F7
+	WORD $0x4ea71c21 // orr V1, V1, V7
+	FMOVQ 1552(R25), F7
 	WORD $0x4e20d4e0 // fadd V0, V7, V0
-	ADD $1, R17, R17
-	FMOVQ F0, 1520(R25)
-	FMOVQ F1, 1504(R25)
-	FMOVQ F5, 1488(R25)
-	CMP $3, R17
-	BLT l116
-	FMOVQ 0(R14), F0
-	FMOVQ 1520(R25), F1
+	ADD $1, R19, R19
+	FMOVQ F0, 1552(R25)
+	FMOVQ F1, 1536(R25)
+	FMOVQ F5, 1520(R25)
+	CMP $3, R19
+	BLT l119
+	FMOVQ 0(R16), F0
+	FMOVQ 1552(R25), F1
 	WORD $0x6ea1e402 // fcmgt V2, V0, V1
-	FMOVQ 1424(R25), F3
+	FMOVQ 1456(R25), F3
 	WORD $0x4e221c62 // and V2, V3, V2
 	WORD $0x6ea2a443 // umaxp.4s V3, V2, V2
 	VMOV V3.D[0], R27
 	TST R27, R27
-	BEQ l971
+	BEQ l961
 	WORD $0x6ea21c20 // bit V0, V1, V2
-	FMOVQ F0, 0(R14)
+	FMOVQ F0, 0(R16)
 	FMOVQ 96(R25), F0
 	FMOVQ 112(R25), F1
 	FMOVQ 128(R25), F3
@@ -10800,7 +7502,7 @@ l719:
 	FMOVQ 400(R25), F16
 	FMOVQ 416(R25), F17
 	FMOVQ 432(R25), F18
-	FMOVQ 1440(R25), F19
+	FMOVQ 1472(R25), F19
 	WORD $0x4f235673 // shl.4s V19, V19, #3
 	FMOVQ 400(R26), F20
 	WORD $0x4eb31e93 // orr V19, V20, V19
@@ -10858,26 +7560,26 @@ l719:
 	WORD $0x4f3e5485 // shl.4s V5, V4, #30
 	WORD $0x4ea51c63 // orr V3, V3, V5
 	WORD $0x6f3e0484 // ushr.4s V4, V4, #2
-	FMOVQ 1456(R25), F5
-	FMOVQ 1472(R25), F6
+	FMOVQ 1488(R25), F5
+	FMOVQ 1504(R25), F6
 	WORD $0x4ea66ca7 // smin.4s V7, V5, V6
 	WORD $0x4ea664a5 // smax.4s V5, V5, V6
 	FMOVQ 448(R26), F6
 	WORD $0x4e669ca5 // mul.8h V5, V5, V6
-	FMOVQ 1344(R25), F8
+	FMOVQ 1360(R25), F8
 	WORD $0x4ea884a5 // add.4s V5, V5, V8
 	FMOVQ 32(R26), F9
 	WORD $0x6ea96caa // umin.4s V10, V5, V9
 	FMOVQ 352(R26), F11
 	WORD $0x6eaa456a // ushl.4s V10, V11, V10
-	FMOVQ 1488(R25), F12
+	FMOVQ 1520(R25), F12
 	WORD $0x4e2a1d8a // and V10, V12, V10
 	WORD $0x6ea984a5 // sub.4s V5, V5, V9
 	VMOVI $0, V13.B16
 	WORD $0x4ead64a5 // smax.4s V5, V5, V13
 	WORD $0x6ea96ca5 // umin.4s V5, V5, V9
 	WORD $0x6ea54565 // ushl.4s V5, V11, V5
-	FMOVQ 1504(R25), F14
+	FMOVQ 1536(R25), F14
 	WORD $0x4e251dc5 // and V5, V14, V5
 	WORD $0x6f3f054a // ushr.4s V10, V10, #1
 	WORD $0x6eaa858a // sub.4s V10, V12, V10
@@ -10903,9 +7605,9 @@ l719:
 	WORD $0x6ea784a5 // sub.4s V5, V5, V7
 	WORD $0x6f3f04e7 // ushr.4s V7, V7, #1
 	WORD $0x4ea71ca5 // orr V5, V5, V7
-	FMOVQ 1360(R25), F7
+	FMOVQ 1376(R25), F7
 	WORD $0x4e271d4c // and V12, V10, V7
-	FMOVQ 1376(R25), F14
+	FMOVQ 1392(R25), F14
 	WORD $0x4e2e1ca5 // and V5, V5, V14
 	WORD $0x6f3f058c // ushr.4s V12, V12, #1
 	WORD $0x6eac854a // sub.4s V10, V10, V12
@@ -10941,40 +7643,41 @@ l719:
 	FMOVQ F0, 16(R15)
 	FMOVQ F3, 32(R15)
 	FMOVQ F1, 48(R15)
-l971:
+l961:
 	FMOVQ 336(R26), F1
-	FMOVQ 1408(R25), F2
-	FMOVQ 1136(R25), F4
-	FMOVQ 1152(R25), F5
-l972:
-	ADD $1, R16, R16
-	FMOVQ F2, 1392(R25)
-	CMP R5, R16
-	BLT l54
-l974:
-	ADD $4, R13, R13
-	CMP R0, R13
-	BLT l49
+	FMOVQ 1440(R25), F2
+	FMOVQ 1152(R25), F3
+	FMOVQ 1168(R25), F5
+l962:
+	ADD $1, R17, R17
+	FMOVQ F2, 1424(R25)
+	CMP R6, R17
+	BLT l58
+l964:
+	ADD $4, R4, R4
+	CMP R0, R4
+	BLT l50
 	RET
 
-TEXT ·tryBC7Mode3NEON(SB), 0, $1744-104
+TEXT ·tryBC7Mode3NEON(SB), 0, $1712-128
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
 	MOVD a2_base+16(FP), R2
 	MOVD a3_base+40(FP), R3
-	MOVD a4+64(FP), R4
-	MOVD a5+72(FP), R5
-	MOVD a6+80(FP), R6
-	MOVD a7+88(FP), R7
-	FMOVS a8+96(FP), F0
+	MOVD a4_base+64(FP), R4
+	MOVD a5+88(FP), R5
+	MOVD a6+96(FP), R6
+	MOVD a7+104(FP), R7
+	MOVD a8+112(FP), R8
+	FMOVS a9+120(FP), F0
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 976(R25)
-	FMOVS a9+100(FP), F1
+	FMOVS a10+124(FP), F1
 	VDUP V1.S[0], V1.S4
 	FMOVQ F1, 992(R25)
-	MOVD $·bc7Table45(SB), R8
+	MOVD $·bc7Table45(SB), R9
 	FMOVQ 448(R26), F2
 	FMOVQ 32(R26), F3
 	WORD $0x6ea36c44 // umin.4s V4, V2, V3
@@ -10986,132 +7689,133 @@ TEXT ·tryBC7Mode3NEON(SB), 0, $1744-104
 	FMOVQ 1440(R26), F8
 	WORD $0x6e27fd09 // fdiv V9, V8, V7
 	FMOVQ F9, 1024(R25)
-	MOVD $·bc7Table43(SB), R9
-	MOVD $15, R10
-	MOVD $·bc7Table44(SB), R11
+	MOVD $·bc7Table43(SB), R10
+	MOVD $15, R11
+	MOVD $·bc7Table44(SB), R12
 	FMOVQ 1632(R26), F10
 	WORD $0x6e2adcea // fmul V10, V7, V10
 	FMOVQ F10, 1040(R25)
-	FMOVQ 1648(R26), F11
-	WORD $0x4e0b00c6 // tbl V6, V6, V11
-	FMOVQ F6, 1056(R25)
-	FMOVQ 1664(R26), F12
-	WORD $0x6e27fd87 // fdiv V7, V12, V7
-	WORD $0x4e21a8ec // fcvtns V12, V7
-	FMOVQ 1680(R26), F13
-	WORD $0x6ea7e5a7 // fcmgt V7, V13, V7
-	FMOVQ 1488(R26), F14
-	WORD $0x6ea71d8e // bit V14, V12, V7
-	WORD $0x4e0b01c7 // tbl V7, V14, V11
-	FMOVQ F7, 1072(R25)
-	VMOVI $0, V12.B16
-	FMOVQ 1488(R26), F14
-	WORD $0x6e2e1d8f // eor V15, V12, V14
-	FMOVQ F15, 1088(R25)
-	FMOVQ 1696(R26), F16
-	WORD $0x6e2e1e11 // eor V17, V16, V14
-	FMOVQ F17, 1104(R25)
-	WORD $0x4ea28452 // add.4s V18, V2, V2
-	WORD $0x6ea36e53 // umin.4s V19, V18, V3
-	FMOVQ F19, 1120(R25)
-	WORD $0x4eb28652 // add.4s V18, V18, V18
-	WORD $0x6ea36e54 // umin.4s V20, V18, V3
-	FMOVQ F20, 1136(R25)
-	WORD $0x4eb28652 // add.4s V18, V18, V18
-	WORD $0x6ea36e55 // umin.4s V21, V18, V3
-	FMOVQ F21, 1152(R25)
-	WORD $0x6eb28472 // sub.4s V18, V3, V18
-	WORD $0x6eac8656 // sub.4s V22, V18, V12
-	WORD $0x6ea36ed6 // umin.4s V22, V22, V3
-	WORD $0x6eb68596 // sub.4s V22, V12, V22
-	FMOVQ F22, 1168(R25)
-	WORD $0x6eb28592 // sub.4s V18, V12, V18
-	WORD $0x6ea36e52 // umin.4s V18, V18, V3
-	FMOVQ F18, 1184(R25)
-	FMOVQ 336(R26), F23
-	WORD $0x6eb78458 // sub.4s V24, V2, V23
-	FMOVQ F24, 1200(R25)
-	WORD $0x6ea36f19 // umin.4s V25, V24, V3
-	WORD $0x6eb944b9 // ushl.4s V25, V5, V25
-	FMOVQ F25, 1216(R25)
-	WORD $0x6ea3871a // sub.4s V26, V24, V3
-	WORD $0x4eac675a // smax.4s V26, V26, V12
-	WORD $0x6ea36f5a // umin.4s V26, V26, V3
-	WORD $0x6eba44ba // ushl.4s V26, V5, V26
-	FMOVQ F26, 1232(R25)
-	MOVD R1, R12
+	WORD $0x6e2add4b // fmul V11, V10, V10
+	FMOVQ F11, 1056(R25)
+	FMOVQ 1344(R26), F12
+	WORD $0x4e0c00c6 // tbl V6, V6, V12
+	FMOVQ F6, 1072(R25)
+	FMOVQ 1648(R26), F13
+	WORD $0x6e27fda7 // fdiv V7, V13, V7
+	WORD $0x4e21a8ed // fcvtns V13, V7
+	FMOVQ 1664(R26), F14
+	WORD $0x6ea7e5c7 // fcmgt V7, V14, V7
+	FMOVQ 1488(R26), F15
+	WORD $0x6ea71daf // bit V15, V13, V7
+	WORD $0x4e0c01e7 // tbl V7, V15, V12
+	FMOVQ F7, 1088(R25)
+	WORD $0x4ea2844d // add.4s V13, V2, V2
+	WORD $0x6ea36daf // umin.4s V15, V13, V3
+	FMOVQ F15, 1104(R25)
+	WORD $0x4ead85ad // add.4s V13, V13, V13
+	WORD $0x6ea36db0 // umin.4s V16, V13, V3
+	FMOVQ F16, 1120(R25)
+	WORD $0x4ead85ad // add.4s V13, V13, V13
+	WORD $0x6ea36db1 // umin.4s V17, V13, V3
+	FMOVQ F17, 1136(R25)
+	WORD $0x6ead846d // sub.4s V13, V3, V13
+	VMOVI $0, V18.B16
+	WORD $0x6eb285b3 // sub.4s V19, V13, V18
+	WORD $0x6ea36e73 // umin.4s V19, V19, V3
+	WORD $0x6eb38653 // sub.4s V19, V18, V19
+	FMOVQ F19, 1152(R25)
+	WORD $0x6ead864d // sub.4s V13, V18, V13
+	WORD $0x6ea36dad // umin.4s V13, V13, V3
+	FMOVQ F13, 1168(R25)
+	FMOVQ 336(R26), F20
+	WORD $0x6eb48455 // sub.4s V21, V2, V20
+	FMOVQ F21, 1184(R25)
+	WORD $0x6ea36eb6 // umin.4s V22, V21, V3
+	WORD $0x6eb644b6 // ushl.4s V22, V5, V22
+	FMOVQ F22, 1200(R25)
+	WORD $0x6ea386b7 // sub.4s V23, V21, V3
+	WORD $0x4eb266f7 // smax.4s V23, V23, V18
+	WORD $0x6ea36ef7 // umin.4s V23, V23, V3
+	WORD $0x6eb744b7 // ushl.4s V23, V5, V23
+	FMOVQ F23, 1216(R25)
+	MOVD R1, R13
 l49:
-	MOVD $728, R13
-	MUL R12, R13
-	MOVD $16, R14
-	MUL R12, R14
-	ADD R13, R2, R13
-	ADD R14, R3, R14
-	VMOVI $0, V0.B16
-	FMOVQ F0, 1248(R25)
+	MOVD $720, R14
+	MUL R13, R14
+	MOVD $16, R15
+	MUL R13, R15
+	MOVD $4, R16
+	MUL R13, R16
+	ADD R14, R2, R14
+	FMOVQ 0(R14), F0
+	FMOVQ F0, 1232(R25)
+	ADD R16, R4, R16
+	ADD R15, R3, R15
+	VMOVI $0, V1.B16
+	FMOVQ F1, 1248(R25)
+	CMP $0, R6
+	MOVD R1, R17
+	BLE l1033
+l57:
 	CMP $0, R5
-	MOVD R1, R15
-	BLE l1038
-l54:
-	CMP $0, R4
 	FMOVQ 352(R26), F0
-	MOVD R1, R16
+	MOVD R1, R19
 	FMOVQ 1248(R25), F1
-	BLE l62
-l55:
-	MOVD $16, R17
-	MUL R16, R17
-	ADD R17, R13, R17
-	FMOVQ 1888(R17), F2
+	BLE l65
+l58:
+	MOVD $16, R20
+	MUL R19, R20
+	ADD R20, R14, R20
+	FMOVQ 1856(R20), F2
 	WORD $0x6ea18442 // sub.4s V2, V2, V1
 	WORD $0x6ea26c00 // umin.4s V0, V0, V2
-	ADD $1, R16, R16
-	CMP R4, R16
-	BLT l55
-l62:
+	ADD $1, R19, R19
+	CMP R5, R19
+	BLT l58
+l65:
 	WORD $0x4ea08420 // add.4s V0, V1, V0
 	FMOVQ 336(R26), F1
 	WORD $0x4ea18402 // add.4s V2, V0, V1
 	FMOVQ F2, 1264(R25)
-	FMOVQ 16(R13), F3
-	FMOVQ 976(R25), F4
-	WORD $0x4e24cc03 // fmla V3, V0, V4
+	FMOVQ 976(R25), F3
+	FMOVQ 1232(R25), F4
+	WORD $0x4e23cc04 // fmla V4, V0, V3
 	FMOVQ 992(R25), F5
-	WORD $0x4e25d463 // fadd V3, V3, V5
-	FMOVQ 0(R13), F6
-	WORD $0x6ea3e4c3 // fcmgt V3, V6, V3
-	FMOVQ F3, 1280(R25)
-	WORD $0x6ea3a466 // umaxp.4s V6, V3, V3
+	WORD $0x4e25d484 // fadd V4, V4, V5
+	FMOVQ 0(R16), F6
+	WORD $0x6ea4e4c4 // fcmgt V4, V6, V4
+	FMOVQ F4, 1280(R25)
+	WORD $0x6ea4a486 // umaxp.4s V6, V4, V4
 	VMOV V6.D[0], R27
 	TST R27, R27
-	BEQ l1036
+	BEQ l1031
 	FMOVQ 176(R26), F6
 	WORD $0x4e261c00 // and V0, V0, V6
 	FMOVQ F0, 1296(R25)
 	WORD $0x4e261c07 // and V7, V0, V6
-	WORD $0x4e042cf0 // smov R16, V7, #0
-	MOVD $4, R17
-	MUL R16, R17
-	ADD R17, R8, R16
-	FMOVS 0(R16), F8
-	WORD $0x4e0c2cf0 // smov R16, V7, #1
-	MOVD $4, R17
-	MUL R16, R17
-	ADD R17, R8, R16
-	MOVW 0(R16), R16
-	VMOV R16, V8.S[1]
-	WORD $0x4e142cf0 // smov R16, V7, #2
-	MOVD $4, R17
-	MUL R16, R17
-	ADD R17, R8, R16
-	MOVW 0(R16), R16
-	VMOV R16, V8.S[2]
-	WORD $0x4e1c2cf0 // smov R16, V7, #3
-	MOVD $4, R17
-	MUL R16, R17
-	ADD R17, R8, R16
-	MOVW 0(R16), R16
-	VMOV R16, V8.S[3]
+	WORD $0x4e042cf3 // smov R19, V7, #0
+	MOVD $4, R20
+	MUL R19, R20
+	ADD R20, R9, R19
+	FMOVS 0(R19), F8
+	WORD $0x4e0c2cf3 // smov R19, V7, #1
+	MOVD $4, R20
+	MUL R19, R20
+	ADD R20, R9, R19
+	MOVW 0(R19), R19
+	VMOV R19, V8.S[1]
+	WORD $0x4e142cf3 // smov R19, V7, #2
+	MOVD $4, R20
+	MUL R19, R20
+	ADD R20, R9, R19
+	MOVW 0(R19), R19
+	VMOV R19, V8.S[2]
+	WORD $0x4e1c2cf3 // smov R19, V7, #3
+	MOVD $4, R20
+	MUL R19, R20
+	ADD R20, R9, R19
+	MOVW 0(R19), R19
+	VMOV R19, V8.S[3]
 	FMOVQ 208(R26), F7
 	WORD $0x4e271d09 // and V9, V8, V7
 	WORD $0x6f240508 // ushr.4s V8, V8, #28
@@ -11122,17 +7826,17 @@ l62:
 	FMOVQ F10, 16(R25)
 	FMOVQ F9, 32(R25)
 	FMOVQ F8, 48(R25)
-	FMOVQ 32(R13), F9
+	FMOVQ 0(R14), F9
 	FMOVQ F9, 1360(R25)
 	FMOVQ F10, 1344(R25)
 	FMOVQ F10, 1328(R25)
-	MOVD R1, R16
-l100:
-	MOVD $32, R17
-	MUL R16, R17
-	ADD R17, R25, R17
-	FMOVQ 0(R17), F0
-	FMOVQ 16(R17), F1
+	MOVD R1, R19
+l102:
+	MOVD $32, R20
+	MUL R19, R20
+	ADD R20, R25, R20
+	FMOVQ 0(R20), F0
+	FMOVQ 16(R20), F1
 	FMOVQ F1, 1376(R25)
 	WORD $0x4e205802 // cnt V2, V0
 	WORD $0x6e202842 // uaddlp.16b V2, V2
@@ -11172,28 +7876,28 @@ l100:
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
-	MOVD R1, R17
+	MOVD R1, R20
 	FMOVQ 1424(R26), F11
-l131:
-	MOVD $16, R19
-	MUL R17, R19
-	ADD R19, R13, R20
-	FMOVQ 96(R20), F12
-	FMOVQ 224(R20), F13
-	FMOVQ 352(R20), F14
-	ADD R19, R25, R19
-	FMOVQ 832(R19), F15
+l133:
+	MOVD $16, R21
+	MUL R20, R21
+	ADD R21, R14, R22
+	FMOVQ 64(R22), F12
+	FMOVQ 192(R22), F13
+	FMOVQ 320(R22), F14
+	ADD R21, R25, R21
+	FMOVQ 832(R21), F15
 	WORD $0x4e2f1d8c // and V12, V12, V15
-	FMOVQ 832(R19), F15
+	FMOVQ 832(R21), F15
 	WORD $0x4e2f1dad // and V13, V13, V15
-	FMOVQ 832(R19), F15
+	FMOVQ 832(R21), F15
 	WORD $0x4e2f1dce // and V14, V14, V15
 	WORD $0x4f16558f // shl.8h V15, V12, #6
-	FMOVQ F15, 320(R19)
+	FMOVQ F15, 320(R21)
 	WORD $0x4f1655af // shl.8h V15, V13, #6
-	FMOVQ F15, 448(R19)
+	FMOVQ F15, 448(R21)
 	WORD $0x4f1655cf // shl.8h V15, V14, #6
-	FMOVQ F15, 576(R19)
+	FMOVQ F15, 576(R21)
 	WORD $0x0e6bc18f // smull.8h V15, V12, V11
 	WORD $0x4e6bc190 // smull2.8h V16, V12, V11
 	WORD $0x4eb0bdf0 // addp.4s V16, V15, V16
@@ -11230,9 +7934,9 @@ l131:
 	WORD $0x4eaf8508 // add.4s V8, V8, V15
 	WORD $0x4eb68529 // add.4s V9, V9, V22
 	WORD $0x4ead854a // add.4s V10, V10, V13
-	ADD $1, R17, R17
-	CMP $8, R17
-	BLT l131
+	ADD $1, R20, R20
+	CMP $8, R20
+	BLT l133
 	WORD $0x4e21d800 // scvtf V0, V0
 	FMOVQ F0, 1408(R25)
 	WORD $0x4e21d863 // scvtf V3, V3
@@ -11271,168 +7975,155 @@ l131:
 	WORD $0x6eb41d33 // bit V19, V9, V20
 	WORD $0x6e711d54 // bsl V20, V10, V17
 	WORD $0x4e2ad6b1 // fadd V17, V21, V10
-	FMOVQ 1712(R26), F21
+	FMOVQ 1680(R26), F21
 	WORD $0x6eb5e636 // fcmgt V22, V17, V21
 	WORD $0x6e751e36 // bsl V22, V17, V21
 	WORD $0x6e36fd91 // fdiv V17, V12, V22
 	WORD $0x6e32de32 // fmul V18, V17, V18
 	WORD $0x6e33de33 // fmul V19, V17, V19
 	WORD $0x6e34de34 // fmul V20, V17, V20
-	WORD $0x6e25de56 // fmul V22, V18, V5
-	WORD $0x4e26ce76 // fmla V22, V19, V6
-	WORD $0x4e27ce96 // fmla V22, V20, V7
-	WORD $0x6e26de57 // fmul V23, V18, V6
-	WORD $0x4e28ce77 // fmla V23, V19, V8
-	WORD $0x4e29ce97 // fmla V23, V20, V9
-	WORD $0x6e27de52 // fmul V18, V18, V7
-	WORD $0x4e29ce72 // fmla V18, V19, V9
-	WORD $0x4e2ace92 // fmla V18, V20, V10
-	WORD $0x6e36de33 // fmul V19, V17, V22
-	WORD $0x6e37de34 // fmul V20, V17, V23
-	WORD $0x6e32de32 // fmul V18, V17, V18
-	WORD $0x6e25de65 // fmul V5, V19, V5
-	WORD $0x4e26ce85 // fmla V5, V20, V6
-	WORD $0x4e27ce45 // fmla V5, V18, V7
-	WORD $0x6e26de66 // fmul V6, V19, V6
-	WORD $0x4e28ce86 // fmla V6, V20, V8
-	WORD $0x4e29ce46 // fmla V6, V18, V9
-	WORD $0x6e27de67 // fmul V7, V19, V7
-	WORD $0x4e29ce87 // fmla V7, V20, V9
-	WORD $0x4e2ace47 // fmla V7, V18, V10
+	WORD $0x6e25de45 // fmul V5, V18, V5
+	WORD $0x4e26ce65 // fmla V5, V19, V6
+	WORD $0x4e27ce85 // fmla V5, V20, V7
+	WORD $0x6e26de46 // fmul V6, V18, V6
+	WORD $0x4e28ce66 // fmla V6, V19, V8
+	WORD $0x4e29ce86 // fmla V6, V20, V9
+	WORD $0x6e27de47 // fmul V7, V18, V7
+	WORD $0x4e29ce67 // fmla V7, V19, V9
+	WORD $0x4e2ace87 // fmla V7, V20, V10
 	WORD $0x6e25de25 // fmul V5, V17, V5
 	WORD $0x6e26de26 // fmul V6, V17, V6
 	WORD $0x6e27de27 // fmul V7, V17, V7
 	WORD $0x6e25dca8 // fmul V8, V5, V5
 	WORD $0x4e26ccc8 // fmla V8, V6, V6
 	WORD $0x4e27cce8 // fmla V8, V7, V7
-	FMOVQ 1728(R26), F9
-	WORD $0x6ea9e50a // fcmgt V10, V8, V9
-	WORD $0x6e691d0a // bsl V10, V8, V9
-	WORD $0x6ea1f948 // fsqrt V8, V10
-	WORD $0x6e28fd88 // fdiv V8, V12, V8
-	WORD $0x6e25dd05 // fmul V5, V8, V5
-	WORD $0x6e26dd06 // fmul V6, V8, V6
-	WORD $0x6e27dd07 // fmul V7, V8, V7
-	WORD $0x6e25ddc8 // fmul V8, V14, V5
-	WORD $0x4e26cde8 // fmla V8, V15, V6
-	WORD $0x4e27ce08 // fmla V8, V16, V7
-	FMOVQ 1744(R26), F10
-	WORD $0x6e2add08 // fmul V8, V8, V10
-	FMOVQ 1760(R26), F17
-	WORD $0x6e25de32 // fmul V18, V17, V5
-	WORD $0x6e26de33 // fmul V19, V17, V6
-	WORD $0x6e27de34 // fmul V20, V17, V7
-	WORD $0x4e21aa56 // fcvtns V22, V18
-	FMOVQ 1680(R26), F23
-	WORD $0x6eb2e6f2 // fcmgt V18, V23, V18
+	WORD $0x6eb5e509 // fcmgt V9, V8, V21
+	WORD $0x6e751d09 // bsl V9, V8, V21
+	WORD $0x6e29fd88 // fdiv V8, V12, V9
+	WORD $0x6e25dd09 // fmul V9, V8, V5
+	WORD $0x6e26dd0a // fmul V10, V8, V6
+	WORD $0x6e27dd08 // fmul V8, V8, V7
+	WORD $0x6e25ddd1 // fmul V17, V14, V5
+	WORD $0x4e26cdf1 // fmla V17, V15, V6
+	WORD $0x4e27ce11 // fmla V17, V16, V7
+	FMOVQ 1696(R26), F18
+	WORD $0x6e32de31 // fmul V17, V17, V18
+	FMOVQ 1712(R26), F19
+	WORD $0x6e25de65 // fmul V5, V19, V5
+	WORD $0x6e26de66 // fmul V6, V19, V6
+	WORD $0x6e27de67 // fmul V7, V19, V7
+	WORD $0x4e21a8b4 // fcvtns V20, V5
+	FMOVQ 1664(R26), F22
+	WORD $0x6ea5e6c5 // fcmgt V5, V22, V5
+	FMOVQ 1488(R26), F23
+	WORD $0x6ea51e97 // bit V23, V20, V5
+	FMOVQ 1344(R26), F5
+	WORD $0x4e0502f4 // tbl V20, V23, V5
+	WORD $0x4e21a8d7 // fcvtns V23, V6
+	WORD $0x6ea6e6c6 // fcmgt V6, V22, V6
 	FMOVQ 1488(R26), F24
-	WORD $0x6eb21ed8 // bit V24, V22, V18
-	FMOVQ 1648(R26), F18
-	WORD $0x4e120316 // tbl V22, V24, V18
-	WORD $0x4e21aa78 // fcvtns V24, V19
-	WORD $0x6eb3e6f3 // fcmgt V19, V23, V19
-	FMOVQ 1488(R26), F25
-	WORD $0x6eb31f19 // bit V25, V24, V19
-	WORD $0x4e120333 // tbl V19, V25, V18
-	WORD $0x4e21aa98 // fcvtns V24, V20
-	WORD $0x6eb4e6f4 // fcmgt V20, V23, V20
-	FMOVQ 1488(R26), F25
-	WORD $0x6eb41f19 // bit V25, V24, V20
-	WORD $0x4e120334 // tbl V20, V25, V18
-	WORD $0x4e21a918 // fcvtns V24, V8
-	WORD $0x6ea8e6e8 // fcmgt V8, V23, V8
-	FMOVQ 1488(R26), F25
-	WORD $0x6ea81f19 // bit V25, V24, V8
-	WORD $0x4e120328 // tbl V8, V25, V18
+	WORD $0x6ea61ef8 // bit V24, V23, V6
+	WORD $0x4e050306 // tbl V6, V24, V5
+	WORD $0x4e21a8f7 // fcvtns V23, V7
+	WORD $0x6ea7e6c7 // fcmgt V7, V22, V7
+	FMOVQ 1488(R26), F24
+	WORD $0x6ea71ef8 // bit V24, V23, V7
+	WORD $0x4e050307 // tbl V7, V24, V5
+	WORD $0x4e21aa37 // fcvtns V23, V17
+	WORD $0x6eb1e6d1 // fcmgt V17, V22, V17
+	FMOVQ 1488(R26), F24
+	WORD $0x6eb11ef8 // bit V24, V23, V17
+	WORD $0x4e050311 // tbl V17, V24, V5
+	VMOVI $0, V23.B16
 	VMOVI $0, V24.B16
-	VMOVI $0, V25.B16
-	MOVD R1, R17
-l264:
-	MOVD $16, R19
-	MUL R17, R19
-	ADD R19, R25, R19
-	FMOVQ 320(R19), F26
-	FMOVQ 448(R19), F27
-	FMOVQ 576(R19), F28
-	WORD $0x0e76c35d // smull.8h V29, V26, V22
-	WORD $0x4e76c35e // smull2.8h V30, V26, V22
+	MOVD R1, R20
+l253:
+	MOVD $16, R21
+	MUL R20, R21
+	ADD R21, R25, R21
+	FMOVQ 320(R21), F25
+	FMOVQ 448(R21), F26
+	FMOVQ 576(R21), F27
+	WORD $0x0e74c33c // smull.8h V28, V25, V20
+	WORD $0x4e74c33d // smull2.8h V29, V25, V20
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
-	WORD $0x0e73c37a // smull.8h V26, V27, V19
-	WORD $0x4e73c37d // smull2.8h V29, V27, V19
+	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
+	WORD $0x0e66c359 // smull.8h V25, V26, V6
+	WORD $0x4e66c35c // smull2.8h V28, V26, V6
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b3c // uzp1.8h V28, V25, V28
+	WORD $0x0e67c379 // smull.8h V25, V27, V7
+	WORD $0x4e67c37a // smull2.8h V26, V27, V7
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b5d // uzp1.8h V29, V26, V29
-	WORD $0x0e74c39a // smull.8h V26, V28, V20
-	WORD $0x4e74c39b // smull2.8h V27, V28, V20
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
-	WORD $0x4e7b87ba // add.8h V26, V29, V27
-	WORD $0x4e7a87da // add.8h V26, V30, V26
-	WORD $0x6e68875a // sub.8h V26, V26, V8
-	FMOVQ 832(R19), F27
-	WORD $0x4e3b1f5a // and V26, V26, V27
-	WORD $0x4e7a6f18 // smin.8h V24, V24, V26
-	WORD $0x4e7a6739 // smax.8h V25, V25, V26
-	ADD $1, R17, R17
-	CMP $8, R17
-	BLT l264
-	WORD $0x4f305708 // shl.4s V8, V24, #16
-	WORD $0x4e686f08 // smin.8h V8, V24, V8
-	WORD $0x4f300508 // sshr.4s V8, V8, #16
-	WORD $0x4e21d908 // scvtf V8, V8
-	FMOVQ 1776(R26), F19
-	WORD $0x6e33dd08 // fmul V8, V8, V19
+	WORD $0x4e5a1b3a // uzp1.8h V26, V25, V26
+	WORD $0x4e7a8799 // add.8h V25, V28, V26
+	WORD $0x4e7987b9 // add.8h V25, V29, V25
+	WORD $0x6e718739 // sub.8h V25, V25, V17
+	FMOVQ 832(R21), F26
+	WORD $0x4e3a1f39 // and V25, V25, V26
+	WORD $0x4e796ef7 // smin.8h V23, V23, V25
+	WORD $0x4e796718 // smax.8h V24, V24, V25
+	ADD $1, R20, R20
+	CMP $8, R20
+	BLT l253
+	FMOVQ 1728(R26), F6
+	WORD $0x4e0602e7 // tbl V7, V23, V6
+	WORD $0x4e676ee7 // smin.8h V7, V23, V7
+	WORD $0x4f3004e7 // sshr.4s V7, V7, #16
+	WORD $0x4e21d8e7 // scvtf V7, V7
+	FMOVQ 1744(R26), F17
+	WORD $0x6e31dce7 // fmul V7, V7, V17
 	VMOV V14.B16, V20.B16
-	WORD $0x4e28ccb4 // fmla V20, V5, V8
-	VMOV V15.B16, V22.B16
-	WORD $0x4e28ccd6 // fmla V22, V6, V8
-	VMOV V16.B16, V24.B16
-	WORD $0x4e28ccf8 // fmla V24, V7, V8
-	WORD $0x4f305728 // shl.4s V8, V25, #16
-	WORD $0x4e686728 // smax.8h V8, V25, V8
-	WORD $0x4f300508 // sshr.4s V8, V8, #16
-	WORD $0x4e21d908 // scvtf V8, V8
-	WORD $0x6e33dd08 // fmul V8, V8, V19
-	WORD $0x4e28ccae // fmla V14, V5, V8
-	WORD $0x4e28cccf // fmla V15, V6, V8
-	WORD $0x4e28ccf0 // fmla V16, V7, V8
-	FMOVQ 1792(R26), F5
-	WORD $0x4ea2d4a6 // fsub V6, V5, V2
-	FMOVQ F6, 1472(R25)
-	VMOVI $0, V7.B16
-	FMOVQ F7, 1488(R25)
-	FMOVQ F7, 1504(R25)
-	CMP $0, R6
+	WORD $0x4e27cd34 // fmla V20, V9, V7
+	VMOV V15.B16, V23.B16
+	WORD $0x4e27cd57 // fmla V23, V10, V7
+	VMOV V16.B16, V25.B16
+	WORD $0x4e27cd19 // fmla V25, V8, V7
+	WORD $0x4e060307 // tbl V7, V24, V6
+	WORD $0x4e676707 // smax.8h V7, V24, V7
+	WORD $0x4f3004e7 // sshr.4s V7, V7, #16
+	WORD $0x4e21d8e7 // scvtf V7, V7
+	WORD $0x6e31dce7 // fmul V7, V7, V17
+	WORD $0x4e27cd2e // fmla V14, V9, V7
+	WORD $0x4e27cd4f // fmla V15, V10, V7
+	WORD $0x4e27cd10 // fmla V16, V8, V7
+	FMOVQ 1760(R26), F7
+	WORD $0x4ea2d4e8 // fsub V8, V7, V2
+	FMOVQ F8, 1472(R25)
+	VMOVI $0, V9.B16
+	FMOVQ F9, 1488(R25)
+	FMOVQ F9, 1504(R25)
+	CMP $0, R7
 	FMOVQ 1392(R26), F0
-	MOVD R1, R17
-	BLE l814
-l299:
+	MOVD R1, R20
+	BLE l809
+l288:
 	WORD $0x4eb4d5c1 // fsub V1, V14, V20
-	WORD $0x4eb6d5e2 // fsub V2, V15, V22
-	WORD $0x4eb8d603 // fsub V3, V16, V24
+	WORD $0x4eb7d5e2 // fsub V2, V15, V23
+	WORD $0x4eb9d603 // fsub V3, V16, V25
 	FMOVQ 1024(R25), F4
 	WORD $0x6e21dc81 // fmul V1, V4, V1
 	WORD $0x6e22dc82 // fmul V2, V4, V2
 	WORD $0x6e23dc83 // fmul V3, V4, V3
-	AND R10, R17, R19
-	MOVD $4, R20
-	MUL R19, R20
-	ADD R20, R9, R19
-	FMOVS 0(R19), F5
+	AND R11, R20, R21
+	MOVD $4, R22
+	MUL R21, R22
+	ADD R22, R10, R21
+	FMOVS 0(R21), F5
 	VDUP V5.S[0], V5.S4
 	FMOVQ 1488(R26), F6
 	WORD $0x6e261ca5 // eor V5, V5, V6
 	VMOV V20.B16, V7.B16
 	WORD $0x4e25cc27 // fmla V7, V1, V5
-	VMOV V22.B16, V8.B16
+	VMOV V23.B16, V8.B16
 	WORD $0x4e25cc48 // fmla V8, V2, V5
-	VMOV V24.B16, V9.B16
+	VMOV V25.B16, V9.B16
 	WORD $0x4e25cc69 // fmla V9, V3, V5
-	ADD R20, R11, R19
-	FMOVS 0(R19), F5
+	ADD R22, R12, R21
+	FMOVS 0(R21), F5
 	VDUP V5.S[0], V5.S4
 	VMOV V14.B16, V10.B16
 	WORD $0x4e25cc2a // fmla V10, V1, V5
@@ -11449,33 +8140,40 @@ l299:
 	FMOVQ 1440(R26), F13
 	WORD $0x6eade591 // fcmgt V17, V12, V13
 	WORD $0x6e6d1d91 // bsl V17, V12, V13
-	WORD $0x6ea1fa2c // fsqrt V12, V17
-	FMOVQ 1040(R25), F18
-	WORD $0x6e2cfe4c // fdiv V12, V18, V12
-	WORD $0x4ea1898c // frintp V12, V12
-	WORD $0x6e2cfe53 // fdiv V19, V18, V12
-	WORD $0x6e31fe71 // fdiv V17, V19, V17
-	WORD $0x6e23de23 // fmul V3, V17, V3
-	WORD $0x6e25de25 // fmul V5, V17, V5
-	WORD $0x6e2bde2b // fmul V11, V17, V11
+	WORD $0x6e31fdac // fdiv V12, V13, V17
+	FMOVQ 1056(R25), F17
+	WORD $0x6e2cde32 // fmul V18, V17, V12
+	WORD $0x4f3f0652 // sshr.4s V18, V18, #1
+	FMOVQ 1776(R26), F19
+	WORD $0x4eb38652 // add.4s V18, V18, V19
+	FMOVQ 1792(R26), F21
+	WORD $0x4e751e52 // bic V18, V18, V21
+	FMOVQ 1808(R26), F22
+	WORD $0x6eb286d8 // sub.4s V24, V22, V18
+	FMOVQ 1040(R25), F26
+	WORD $0x6e38df58 // fmul V24, V26, V24
+	WORD $0x6e2cdf0c // fmul V12, V24, V12
+	WORD $0x6e23dd83 // fmul V3, V12, V3
+	WORD $0x6e25dd85 // fmul V5, V12, V5
+	WORD $0x6e2bdd8b // fmul V11, V12, V11
 	WORD $0x4e2ad4e7 // fadd V7, V7, V10
 	WORD $0x4e21d501 // fadd V1, V8, V1
 	WORD $0x4e22d522 // fadd V2, V9, V2
 	WORD $0x6e23dce7 // fmul V7, V7, V3
 	WORD $0x4e25cc27 // fmla V7, V1, V5
 	WORD $0x4e2bcc47 // fmla V7, V2, V11
-	WORD $0x4eb3d4e1 // fsub V1, V7, V19
-	FMOVQ 1808(R26), F2
+	WORD $0x4eb8d4e1 // fsub V1, V7, V24
+	FMOVQ 1824(R26), F2
 	WORD $0x6e22dc21 // fmul V1, V1, V2
-	FMOVQ 1760(R26), F7
+	FMOVQ 1712(R26), F7
 	WORD $0x6e23dce3 // fmul V3, V7, V3
 	WORD $0x6e25dce5 // fmul V5, V7, V5
 	WORD $0x6e2bdce8 // fmul V8, V7, V11
 	WORD $0x4e21a869 // fcvtns V9, V3
-	FMOVQ 1680(R26), F10
+	FMOVQ 1664(R26), F10
 	WORD $0x6ea3e543 // fcmgt V3, V10, V3
 	WORD $0x6e661d23 // bsl V3, V9, V6
-	FMOVQ 1648(R26), F9
+	FMOVQ 1344(R26), F9
 	WORD $0x4e090063 // tbl V3, V3, V9
 	WORD $0x4e21a8ab // fcvtns V11, V5
 	WORD $0x6ea5e545 // fcmgt V5, V10, V5
@@ -11489,78 +8187,77 @@ l299:
 	WORD $0x6ea1e541 // fcmgt V1, V10, V1
 	WORD $0x6e661d61 // bsl V1, V11, V6
 	WORD $0x4e090021 // tbl V1, V1, V9
-	WORD $0x4e21a98b // fcvtns V11, V12
-	WORD $0x6eace54c // fcmgt V12, V10, V12
+	WORD $0x4e21aa4b // fcvtns V11, V18
+	WORD $0x6eb2e54c // fcmgt V12, V10, V18
 	WORD $0x6e661d6c // bsl V12, V11, V6
 	WORD $0x4e09018b // tbl V11, V12, V9
-	MOVD R1, R19
+	MOVD R1, R21
 	VMOVI $0, V12.B16
-	FMOVQ 1056(R25), F17
-l366:
-	MOVD $16, R20
-	MUL R19, R20
-	ADD R20, R25, R20
-	FMOVQ 320(R20), F19
-	FMOVQ 448(R20), F21
-	FMOVQ 576(R20), F23
-	WORD $0x0e63c279 // smull.8h V25, V19, V3
-	WORD $0x4e63c27a // smull2.8h V26, V19, V3
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1b3a // uzp1.8h V26, V25, V26
-	WORD $0x0e65c2b3 // smull.8h V19, V21, V5
-	WORD $0x4e65c2b9 // smull2.8h V25, V21, V5
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4e591a79 // uzp1.8h V25, V19, V25
-	WORD $0x0e68c2f3 // smull.8h V19, V23, V8
-	WORD $0x4e68c2f5 // smull2.8h V21, V23, V8
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e551a75 // uzp1.8h V21, V19, V21
-	WORD $0x4e758733 // add.8h V19, V25, V21
-	WORD $0x4e738753 // add.8h V19, V26, V19
-	WORD $0x6e618673 // sub.8h V19, V19, V1
-	WORD $0x0e6bc275 // smull.8h V21, V19, V11
-	WORD $0x4e6bc277 // smull2.8h V23, V19, V11
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4e571ab7 // uzp1.8h V23, V21, V23
-	WORD $0x4e6c66f3 // smax.8h V19, V23, V12
-	WORD $0x4e716e73 // smin.8h V19, V19, V17
-	FMOVQ 832(R20), F21
-	WORD $0x4e351e73 // and V19, V19, V21
-	FMOVQ F19, 704(R20)
-	ADD $1, R19, R19
-	CMP $8, R19
-	BLT l366
+	FMOVQ 1072(R25), F18
+l358:
+	MOVD $16, R22
+	MUL R21, R22
+	ADD R22, R25, R22
+	FMOVQ 320(R22), F24
+	FMOVQ 448(R22), F27
+	FMOVQ 576(R22), F28
+	WORD $0x0e63c31d // smull.8h V29, V24, V3
+	WORD $0x4e63c31e // smull2.8h V30, V24, V3
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	WORD $0x0e65c378 // smull.8h V24, V27, V5
+	WORD $0x4e65c37d // smull2.8h V29, V27, V5
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b1d // uzp1.8h V29, V24, V29
+	WORD $0x0e68c398 // smull.8h V24, V28, V8
+	WORD $0x4e68c39b // smull2.8h V27, V28, V8
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b1b // uzp1.8h V27, V24, V27
+	WORD $0x4e7b87b8 // add.8h V24, V29, V27
+	WORD $0x4e7887d8 // add.8h V24, V30, V24
+	WORD $0x6e618718 // sub.8h V24, V24, V1
+	WORD $0x0e6bc31b // smull.8h V27, V24, V11
+	WORD $0x4e6bc31c // smull2.8h V28, V24, V11
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
+	WORD $0x4e6c6798 // smax.8h V24, V28, V12
+	WORD $0x4e726f18 // smin.8h V24, V24, V18
+	FMOVQ 832(R22), F27
+	WORD $0x4e3b1f18 // and V24, V24, V27
+	FMOVQ F24, 704(R22)
+	ADD $1, R21, R21
+	CMP $8, R21
+	BLT l358
 	FMOVQ F20, 1520(R25)
-	FMOVQ F22, 1536(R25)
-	CMP $0, R7
+	FMOVQ F23, 1536(R25)
+	CMP $0, R8
 	FMOVQ 1488(R25), F1
 	FMOVQ 1504(R25), F2
-	MOVD R1, R19
-	BLE l812
-l386:
-	FMOVQ F24, 1552(R25)
+	MOVD R1, R21
+	BLE l807
+l378:
+	FMOVQ F25, 1552(R25)
 	FMOVQ F14, 1568(R25)
 	FMOVQ F15, 1584(R25)
-	FMOVQ F16, 1600(R25)
-	FMOVQ F1, 1616(R25)
-	FMOVQ F2, 1632(R25)
+	FMOVQ F1, 1600(R25)
+	FMOVQ F2, 1616(R25)
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
-	MOVD R1, R20
+	MOVD R1, R22
 	FMOVQ 1424(R26), F8
-	FMOVQ 1072(R25), F9
-l387:
-	MOVD $16, R21
-	MUL R20, R21
-	ADD R21, R25, R21
-	FMOVQ 704(R21), F10
+	FMOVQ 1088(R25), F9
+l379:
+	MOVD $16, R23
+	MUL R22, R23
+	ADD R23, R25, R23
+	FMOVQ 704(R23), F10
 	WORD $0x4f15554a // shl.8h V10, V10, #5
 	WORD $0x0e69c14b // smull.8h V11, V10, V9
 	WORD $0x4e69c14c // smull2.8h V12, V10, V9
@@ -11573,9 +8270,9 @@ l387:
 	WORD $0x0e6cc18a // smull.8h V10, V12, V12
 	WORD $0x4e6cc18d // smull2.8h V13, V12, V12
 	WORD $0x4eadbd4d // addp.4s V13, V10, V13
-	FMOVQ 320(R21), F10
-	FMOVQ 448(R21), F17
-	FMOVQ 576(R21), F18
+	FMOVQ 320(R23), F10
+	FMOVQ 448(R23), F17
+	FMOVQ 576(R23), F18
 	WORD $0x0e6ac193 // smull.8h V19, V12, V10
 	WORD $0x4e6ac194 // smull2.8h V20, V12, V10
 	WORD $0x4eb4be74 // addp.4s V20, V19, V20
@@ -11590,15 +8287,15 @@ l387:
 	WORD $0x4eb484a5 // add.4s V5, V5, V20
 	WORD $0x4eb384c6 // add.4s V6, V6, V19
 	WORD $0x4eb184e7 // add.4s V7, V7, V17
-	ADD $1, R20, R20
-	CMP $8, R20
-	BLT l387
+	ADD $1, R22, R22
+	CMP $8, R22
+	BLT l379
 	WORD $0x4e21d863 // scvtf V3, V3
 	WORD $0x4e21d884 // scvtf V4, V4
 	WORD $0x4e21d8a5 // scvtf V5, V5
 	WORD $0x4e21d8c6 // scvtf V6, V6
 	WORD $0x4e21d8e7 // scvtf V7, V7
-	FMOVQ 1776(R26), F10
+	FMOVQ 1744(R26), F10
 	WORD $0x6e25dd45 // fmul V5, V10, V5
 	WORD $0x6e26dd46 // fmul V6, V10, V6
 	WORD $0x6e27dd47 // fmul V7, V10, V7
@@ -11609,7 +8306,7 @@ l387:
 	WORD $0x4e24cdab // fmla V11, V13, V4
 	FMOVQ 1440(R26), F17
 	WORD $0x6e2bfe32 // fdiv V18, V17, V11
-	FMOVQ 1824(R26), F19
+	FMOVQ 1840(R26), F19
 	WORD $0x6eb3e56b // fcmgt V11, V11, V19
 	WORD $0x4e2b1e4b // and V11, V18, V11
 	FMOVQ 1408(R25), F18
@@ -11632,18 +8329,18 @@ l387:
 	WORD $0x4e2bccb6 // fmla V22, V5, V11
 	VMOV V20.B16, V23.B16
 	WORD $0x4e2bccd7 // fmla V23, V6, V11
-	VMOV V21.B16, V25.B16
-	WORD $0x4e2bccf9 // fmla V25, V7, V11
+	VMOV V21.B16, V24.B16
+	WORD $0x4e2bccf8 // fmla V24, V7, V11
 	FMOVQ 1456(R25), F11
 	WORD $0x6e36dd76 // fmul V22, V11, V22
 	WORD $0x6e37dd77 // fmul V23, V11, V23
-	WORD $0x6e39dd79 // fmul V25, V11, V25
-	FMOVQ 1744(R26), F26
+	WORD $0x6e38dd78 // fmul V24, V11, V24
+	FMOVQ 1696(R26), F26
 	VMOV V22.B16, V27.B16
 	WORD $0x4e3accbb // fmla V27, V5, V26
 	VMOV V23.B16, V5.B16
 	WORD $0x4e3accc5 // fmla V5, V6, V26
-	VMOV V25.B16, V6.B16
+	VMOV V24.B16, V6.B16
 	WORD $0x4e3acce6 // fmla V6, V7, V26
 	WORD $0x4e3ad487 // fadd V7, V4, V26
 	WORD $0x6e2c1c9c // eor V28, V4, V12
@@ -11653,524 +8350,490 @@ l387:
 	FMOVQ 1472(R26), F29
 	WORD $0x4e3dcf84 // fmla V4, V28, V29
 	WORD $0x6e2c1c84 // eor V4, V4, V12
-	FMOVQ 1840(R26), F30
+	FMOVQ 1856(R26), F30
 	WORD $0x4e3ecda4 // fmla V4, V13, V30
 	WORD $0x4e23cf84 // fmla V4, V28, V3
-	FMOVQ 1696(R26), F28
-	FMOVQ 1088(R25), F31
-	WORD $0x4e3ccedf // fmla V31, V22, V28
-	WORD $0x4e218bff // frintn V31, V31
-	VMOVI $0, V8.B16
-	WORD $0x6ea8e7ea // fcmgt V10, V31, V8
-	WORD $0x4e2a1fea // and V10, V31, V10
-	FMOVQ 2000(R26), F31
-	WORD $0x6eaae7f3 // fcmgt V19, V31, V10
-	WORD $0x6e7f1d53 // bsl V19, V10, V31
-	VMOVI $0, V10.B16
-	WORD $0x4e3dce6a // fmla V10, V19, V29
-	FMOVQ 1088(R25), F19
-	WORD $0x4e3ccef3 // fmla V19, V23, V28
-	WORD $0x4e218a73 // frintn V19, V19
-	WORD $0x6ea8e67e // fcmgt V30, V19, V8
-	WORD $0x4e3e1e73 // and V19, V19, V30
-	WORD $0x6eb3e7fe // fcmgt V30, V31, V19
-	WORD $0x6e7f1e7e // bsl V30, V19, V31
-	VMOVI $0, V19.B16
-	WORD $0x4e3dcfd3 // fmla V19, V30, V29
-	FMOVQ 1088(R25), F30
-	WORD $0x4e3ccf3e // fmla V30, V25, V28
-	WORD $0x4e218bde // frintn V30, V30
-	WORD $0x6ea8e7da // fcmgt V26, V30, V8
-	WORD $0x4e3a1fda // and V26, V30, V26
-	WORD $0x6ebae7fe // fcmgt V30, V31, V26
-	WORD $0x6e7f1f5e // bsl V30, V26, V31
-	VMOVI $0, V26.B16
-	WORD $0x4e3dcfda // fmla V26, V30, V29
+	VMOVI $0, V28.B16
+	WORD $0x6ebce6df // fcmgt V31, V22, V28
+	WORD $0x4e3f1edf // and V31, V22, V31
+	FMOVQ 2016(R26), F8
+	WORD $0x6ebfe50a // fcmgt V10, V8, V31
+	WORD $0x6e681fea // bsl V10, V31, V8
+	FMOVQ 2032(R26), F31
+	WORD $0x4e3fd54a // fadd V10, V10, V31
+	WORD $0x4ebfd54a // fsub V10, V10, V31
+	WORD $0x6ebce6f3 // fcmgt V19, V23, V28
+	WORD $0x4e331ef3 // and V19, V23, V19
+	WORD $0x6eb3e51d // fcmgt V29, V8, V19
+	WORD $0x6e681e7d // bsl V29, V19, V8
+	WORD $0x4e3fd7b3 // fadd V19, V29, V31
+	WORD $0x4ebfd673 // fsub V19, V19, V31
+	WORD $0x6ebce71d // fcmgt V29, V24, V28
+	WORD $0x4e3d1f1d // and V29, V24, V29
+	WORD $0x6ebde51e // fcmgt V30, V8, V29
+	WORD $0x6e681fbe // bsl V30, V29, V8
+	WORD $0x4e3fd7dd // fadd V29, V30, V31
+	WORD $0x4ebfd7bd // fsub V29, V29, V31
 	WORD $0x4eb6d55e // fsub V30, V10, V22
-	WORD $0x4eb7d66c // fsub V12, V19, V23
-	WORD $0x4eb9d74b // fsub V11, V26, V25
-	WORD $0x6e3edfcd // fmul V13, V30, V30
-	WORD $0x4e2ccd8d // fmla V13, V12, V12
-	WORD $0x4e2bcd6d // fmla V13, V11, V11
-	WORD $0x6e24ddad // fmul V13, V13, V4
-	VMOV V27.B16, V18.B16
-	WORD $0x4e23cfd2 // fmla V18, V30, V3
+	WORD $0x4eb7d67a // fsub V26, V19, V23
+	WORD $0x4eb8d7ac // fsub V12, V29, V24
+	WORD $0x6e3edfcb // fmul V11, V30, V30
+	WORD $0x4e3acf4b // fmla V11, V26, V26
+	WORD $0x4e2ccd8b // fmla V11, V12, V12
+	WORD $0x6e24dd6b // fmul V11, V11, V4
+	VMOV V27.B16, V13.B16
+	WORD $0x4e23cfcd // fmla V13, V30, V3
 	VMOV V5.B16, V30.B16
-	WORD $0x4e23cd9e // fmla V30, V12, V3
-	VMOV V6.B16, V12.B16
-	WORD $0x4e23cd6c // fmla V12, V11, V3
-	FMOVQ 1088(R25), F11
-	WORD $0x4e3cce4b // fmla V11, V18, V28
-	WORD $0x4e21896b // frintn V11, V11
-	WORD $0x6ea8e574 // fcmgt V20, V11, V8
-	WORD $0x4e341d6b // and V11, V11, V20
-	WORD $0x6eabe7f4 // fcmgt V20, V31, V11
-	WORD $0x6e7f1d74 // bsl V20, V11, V31
-	VMOVI $0, V11.B16
-	WORD $0x4e3dce8b // fmla V11, V20, V29
-	FMOVQ 1088(R25), F20
-	WORD $0x4e3ccfd4 // fmla V20, V30, V28
-	WORD $0x4e218a94 // frintn V20, V20
-	WORD $0x6ea8e695 // fcmgt V21, V20, V8
-	WORD $0x4e351e94 // and V20, V20, V21
-	WORD $0x6eb4e7f5 // fcmgt V21, V31, V20
-	WORD $0x6e7f1e95 // bsl V21, V20, V31
-	VMOVI $0, V20.B16
-	WORD $0x4e3dceb4 // fmla V20, V21, V29
-	FMOVQ 1088(R25), F21
-	WORD $0x4e3ccd95 // fmla V21, V12, V28
-	WORD $0x4e218ab5 // frintn V21, V21
-	WORD $0x6ea8e6a1 // fcmgt V1, V21, V8
-	WORD $0x4e211ea1 // and V1, V21, V1
-	WORD $0x6ea1e7f5 // fcmgt V21, V31, V1
-	WORD $0x6e7f1c35 // bsl V21, V1, V31
-	VMOVI $0, V1.B16
-	WORD $0x4e3dcea1 // fmla V1, V21, V29
-	WORD $0x4eb2d575 // fsub V21, V11, V18
-	WORD $0x4ebed682 // fsub V2, V20, V30
-	WORD $0x4eacd42e // fsub V14, V1, V12
+	WORD $0x4e23cf5e // fmla V30, V26, V3
+	VMOV V6.B16, V26.B16
+	WORD $0x4e23cd9a // fmla V26, V12, V3
+	WORD $0x6ebce5ac // fcmgt V12, V13, V28
+	WORD $0x4e2c1dac // and V12, V13, V12
+	WORD $0x6eace512 // fcmgt V18, V8, V12
+	WORD $0x6e681d92 // bsl V18, V12, V8
+	WORD $0x4e3fd64c // fadd V12, V18, V31
+	WORD $0x4ebfd58c // fsub V12, V12, V31
+	WORD $0x6ebce7d2 // fcmgt V18, V30, V28
+	WORD $0x4e321fd2 // and V18, V30, V18
+	WORD $0x6eb2e514 // fcmgt V20, V8, V18
+	WORD $0x6e681e54 // bsl V20, V18, V8
+	WORD $0x4e3fd692 // fadd V18, V20, V31
+	WORD $0x4ebfd652 // fsub V18, V18, V31
+	WORD $0x6ebce754 // fcmgt V20, V26, V28
+	WORD $0x4e341f54 // and V20, V26, V20
+	WORD $0x6eb4e515 // fcmgt V21, V8, V20
+	WORD $0x6e681e95 // bsl V21, V20, V8
+	WORD $0x4e3fd6b4 // fadd V20, V21, V31
+	WORD $0x4ebfd694 // fsub V20, V20, V31
+	WORD $0x4eadd595 // fsub V21, V12, V13
+	WORD $0x4ebed641 // fsub V1, V18, V30
+	WORD $0x4ebad682 // fsub V2, V20, V26
 	WORD $0x6e35deb5 // fmul V21, V21, V21
+	WORD $0x4e21cc35 // fmla V21, V1, V1
 	WORD $0x4e22cc55 // fmla V21, V2, V2
-	WORD $0x4e2ecdd5 // fmla V21, V14, V14
-	VMOV V13.B16, V2.B16
-	WORD $0x4e27cea2 // fmla V2, V21, V7
-	FMOVQ 1104(R25), F14
-	WORD $0x4e3cce4e // fmla V14, V18, V28
-	WORD $0x4e2189ce // frintn V14, V14
-	WORD $0x6ea8e5d5 // fcmgt V21, V14, V8
-	WORD $0x4e351dce // and V14, V14, V21
-	WORD $0x6eaee7f5 // fcmgt V21, V31, V14
-	WORD $0x6e7f1dd5 // bsl V21, V14, V31
-	VMOV V17.B16, V14.B16
-	WORD $0x4e3dceae // fmla V14, V21, V29
-	FMOVQ 1104(R25), F21
-	WORD $0x4e3ccfd5 // fmla V21, V30, V28
-	WORD $0x4e218ab5 // frintn V21, V21
-	WORD $0x6ea8e6af // fcmgt V15, V21, V8
+	VMOV V11.B16, V1.B16
+	WORD $0x4e27cea1 // fmla V1, V21, V7
+	WORD $0x4eb1d5a2 // fsub V2, V13, V17
+	WORD $0x6ebce455 // fcmgt V21, V2, V28
+	WORD $0x4e351c42 // and V2, V2, V21
+	WORD $0x6ea2e515 // fcmgt V21, V8, V2
+	WORD $0x6e681c55 // bsl V21, V2, V8
+	WORD $0x4e3fd6a2 // fadd V2, V21, V31
+	WORD $0x4ebfd442 // fsub V2, V2, V31
+	WORD $0x4e31d442 // fadd V2, V2, V17
+	WORD $0x4eb1d7d5 // fsub V21, V30, V17
+	WORD $0x6ebce6ae // fcmgt V14, V21, V28
+	WORD $0x4e2e1eae // and V14, V21, V14
+	WORD $0x6eaee515 // fcmgt V21, V8, V14
+	WORD $0x6e681dd5 // bsl V21, V14, V8
+	WORD $0x4e3fd6ae // fadd V14, V21, V31
+	WORD $0x4ebfd5ce // fsub V14, V14, V31
+	WORD $0x4e31d5ce // fadd V14, V14, V17
+	WORD $0x4eb1d755 // fsub V21, V26, V17
+	WORD $0x6ebce6af // fcmgt V15, V21, V28
 	WORD $0x4e2f1eaf // and V15, V21, V15
-	WORD $0x6eafe7f5 // fcmgt V21, V31, V15
-	WORD $0x6e7f1df5 // bsl V21, V15, V31
-	VMOV V17.B16, V15.B16
-	WORD $0x4e3dceaf // fmla V15, V21, V29
-	FMOVQ 1104(R25), F21
-	WORD $0x4e3ccd95 // fmla V21, V12, V28
-	WORD $0x4e218ab5 // frintn V21, V21
-	WORD $0x6ea8e6b0 // fcmgt V16, V21, V8
-	WORD $0x4e301eb0 // and V16, V21, V16
-	WORD $0x6eb0e7f5 // fcmgt V21, V31, V16
-	WORD $0x6e7f1e15 // bsl V21, V16, V31
-	VMOV V17.B16, V16.B16
-	WORD $0x4e3dceb0 // fmla V16, V21, V29
-	WORD $0x4eb2d5d2 // fsub V18, V14, V18
-	WORD $0x4ebed5f5 // fsub V21, V15, V30
-	WORD $0x4eacd60c // fsub V12, V16, V12
-	WORD $0x6e32de52 // fmul V18, V18, V18
-	WORD $0x4e35ceb2 // fmla V18, V21, V21
-	WORD $0x4e2ccd92 // fmla V18, V12, V12
-	WORD $0x4e27ce4d // fmla V13, V18, V7
-	WORD $0x6eade44c // fcmgt V12, V2, V13
-	WORD $0x6eac1dcb // bit V11, V14, V12
-	WORD $0x6eac1df4 // bit V20, V15, V12
-	WORD $0x6eac1e01 // bit V1, V16, V12
-	WORD $0x6e621dac // bsl V12, V13, V2
-	FMOVQ 1104(R25), F2
-	WORD $0x4e3ccec2 // fmla V2, V22, V28
-	WORD $0x4e218842 // frintn V2, V2
-	WORD $0x6ea8e44d // fcmgt V13, V2, V8
-	WORD $0x4e2d1c42 // and V2, V2, V13
-	WORD $0x6ea2e7ed // fcmgt V13, V31, V2
-	WORD $0x6e7f1c4d // bsl V13, V2, V31
-	VMOV V17.B16, V2.B16
-	WORD $0x4e3dcda2 // fmla V2, V13, V29
-	FMOVQ 1104(R25), F13
-	WORD $0x4e3cceed // fmla V13, V23, V28
-	WORD $0x4e2189ad // frintn V13, V13
-	WORD $0x6ea8e5ae // fcmgt V14, V13, V8
-	WORD $0x4e2e1dad // and V13, V13, V14
-	WORD $0x6eade7ee // fcmgt V14, V31, V13
-	WORD $0x6e7f1dae // bsl V14, V13, V31
-	VMOV V17.B16, V13.B16
-	WORD $0x4e3dcdcd // fmla V13, V14, V29
-	FMOVQ 1104(R25), F14
-	WORD $0x4e3ccf2e // fmla V14, V25, V28
-	WORD $0x4e2189ce // frintn V14, V14
-	WORD $0x6ea8e5cf // fcmgt V15, V14, V8
-	WORD $0x4e2f1dce // and V14, V14, V15
-	WORD $0x6eaee7ef // fcmgt V15, V31, V14
-	WORD $0x6e7f1dcf // bsl V15, V14, V31
-	VMOV V17.B16, V14.B16
-	WORD $0x4e3dcdee // fmla V14, V15, V29
-	WORD $0x4eb6d44f // fsub V15, V2, V22
-	WORD $0x4eb7d5b0 // fsub V16, V13, V23
-	WORD $0x4eb9d5d2 // fsub V18, V14, V25
-	WORD $0x6e2fddf5 // fmul V21, V15, V15
-	WORD $0x4e30ce15 // fmla V21, V16, V16
-	WORD $0x4e32ce55 // fmla V21, V18, V18
-	WORD $0x6e24dea4 // fmul V4, V21, V4
-	WORD $0x4e23cdfb // fmla V27, V15, V3
-	WORD $0x4e23ce05 // fmla V5, V16, V3
-	WORD $0x4e23ce46 // fmla V6, V18, V3
-	FMOVQ 1088(R25), F3
-	WORD $0x4e3ccf63 // fmla V3, V27, V28
-	WORD $0x4e218863 // frintn V3, V3
-	WORD $0x6ea8e46f // fcmgt V15, V3, V8
-	WORD $0x4e2f1c63 // and V3, V3, V15
-	WORD $0x6ea3e7ef // fcmgt V15, V31, V3
-	WORD $0x6e7f1c6f // bsl V15, V3, V31
-	VMOVI $0, V3.B16
-	WORD $0x4e3dcde3 // fmla V3, V15, V29
-	FMOVQ 1088(R25), F15
-	WORD $0x4e3cccaf // fmla V15, V5, V28
-	WORD $0x4e2189ef // frintn V15, V15
-	WORD $0x6ea8e5f0 // fcmgt V16, V15, V8
-	WORD $0x4e301def // and V15, V15, V16
-	WORD $0x6eafe7f0 // fcmgt V16, V31, V15
-	WORD $0x6e7f1df0 // bsl V16, V15, V31
-	VMOVI $0, V15.B16
-	WORD $0x4e3dce0f // fmla V15, V16, V29
-	FMOVQ 1088(R25), F16
-	WORD $0x4e3cccd0 // fmla V16, V6, V28
-	WORD $0x4e218a10 // frintn V16, V16
-	WORD $0x6ea8e612 // fcmgt V18, V16, V8
-	WORD $0x4e321e10 // and V16, V16, V18
-	WORD $0x6eb0e7f2 // fcmgt V18, V31, V16
-	WORD $0x6e7f1e12 // bsl V18, V16, V31
-	VMOVI $0, V16.B16
-	WORD $0x4e3dce50 // fmla V16, V18, V29
-	WORD $0x4ebbd472 // fsub V18, V3, V27
-	WORD $0x4ea5d5f5 // fsub V21, V15, V5
-	WORD $0x4ea6d616 // fsub V22, V16, V6
-	WORD $0x6e32de52 // fmul V18, V18, V18
-	WORD $0x4e35ceb2 // fmla V18, V21, V21
-	WORD $0x4e36ced2 // fmla V18, V22, V22
-	VMOV V4.B16, V21.B16
-	WORD $0x4e27ce55 // fmla V21, V18, V7
-	FMOVQ 1104(R25), F18
-	WORD $0x4e3ccf72 // fmla V18, V27, V28
-	WORD $0x4e218a52 // frintn V18, V18
-	WORD $0x6ea8e656 // fcmgt V22, V18, V8
-	WORD $0x4e361e52 // and V18, V18, V22
-	WORD $0x6eb2e7f6 // fcmgt V22, V31, V18
-	WORD $0x6e7f1e56 // bsl V22, V18, V31
-	VMOV V17.B16, V18.B16
-	WORD $0x4e3dced2 // fmla V18, V22, V29
-	FMOVQ 1104(R25), F22
-	WORD $0x4e3cccb6 // fmla V22, V5, V28
-	WORD $0x4e218ad6 // frintn V22, V22
-	WORD $0x6ea8e6d7 // fcmgt V23, V22, V8
-	WORD $0x4e371ed6 // and V22, V22, V23
-	WORD $0x6eb6e7f7 // fcmgt V23, V31, V22
-	WORD $0x6e7f1ed7 // bsl V23, V22, V31
-	VMOV V17.B16, V22.B16
-	WORD $0x4e3dcef6 // fmla V22, V23, V29
-	FMOVQ 1104(R25), F23
-	WORD $0x4e3cccd7 // fmla V23, V6, V28
-	WORD $0x4e218af7 // frintn V23, V23
-	WORD $0x6ea8e6f9 // fcmgt V25, V23, V8
-	WORD $0x4e391ef7 // and V23, V23, V25
-	WORD $0x6eb7e7f9 // fcmgt V25, V31, V23
-	WORD $0x6e7f1ef9 // bsl V25, V23, V31
-	VMOV V17.B16, V23.B16
-	WORD $0x4e3dcf37 // fmla V23, V25, V29
-	WORD $0x4ebbd659 // fsub V25, V18, V27
-	WORD $0x4ea5d6c5 // fsub V5, V22, V5
-	WORD $0x4ea6d6e6 // fsub V6, V23, V6
-	WORD $0x6e39df39 // fmul V25, V25, V25
-	WORD $0x4e25ccb9 // fmla V25, V5, V5
-	WORD $0x4e26ccd9 // fmla V25, V6, V6
-	WORD $0x4e27cf24 // fmla V4, V25, V7
-	WORD $0x6ea4e6a5 // fcmgt V5, V21, V4
-	WORD $0x6ea51e43 // bit V3, V18, V5
-	WORD $0x6ea51ecf // bit V15, V22, V5
-	WORD $0x6ea51ef0 // bit V16, V23, V5
-	WORD $0x6e751c85 // bsl V5, V4, V21
-	WORD $0x6ea5e584 // fcmgt V4, V12, V5
-	WORD $0x6ea41c4a // bit V10, V2, V4
-	WORD $0x6ea41db3 // bit V19, V13, V4
-	WORD $0x6ea41dda // bit V26, V14, V4
-	FMOVQ F26, 1648(R25)
-	WORD $0x6ea41c6b // bit V11, V3, V4
-	WORD $0x6ea41df4 // bit V20, V15, V4
-	FMOVQ F20, 1664(R25)
-	WORD $0x6e611e04 // bsl V4, V16, V1
-	WORD $0x4eaad561 // fsub V1, V11, V10
-	WORD $0x4eb3d682 // fsub V2, V20, V19
-	WORD $0x4ebad483 // fsub V3, V4, V26
+	WORD $0x6eafe515 // fcmgt V21, V8, V15
+	WORD $0x6e681df5 // bsl V21, V15, V8
+	WORD $0x4e3fd6af // fadd V15, V21, V31
+	WORD $0x4ebfd5ef // fsub V15, V15, V31
+	WORD $0x4e31d5ef // fadd V15, V15, V17
+	WORD $0x4eadd44d // fsub V13, V2, V13
+	WORD $0x4ebed5d5 // fsub V21, V14, V30
+	WORD $0x4ebad5fa // fsub V26, V15, V26
+	WORD $0x6e2dddad // fmul V13, V13, V13
+	WORD $0x4e35cead // fmla V13, V21, V21
+	WORD $0x4e3acf4d // fmla V13, V26, V26
+	WORD $0x4e27cdab // fmla V11, V13, V7
+	WORD $0x6eabe42d // fcmgt V13, V1, V11
+	WORD $0x6ead1c4c // bit V12, V2, V13
+	WORD $0x6ead1dd2 // bit V18, V14, V13
+	WORD $0x6ead1df4 // bit V20, V15, V13
+	WORD $0x6e611d6d // bsl V13, V11, V1
+	WORD $0x4eb1d6c1 // fsub V1, V22, V17
+	WORD $0x6ebce422 // fcmgt V2, V1, V28
+	WORD $0x4e221c21 // and V1, V1, V2
+	WORD $0x6ea1e502 // fcmgt V2, V8, V1
+	WORD $0x6e681c22 // bsl V2, V1, V8
+	WORD $0x4e3fd441 // fadd V1, V2, V31
+	WORD $0x4ebfd421 // fsub V1, V1, V31
+	WORD $0x4e31d421 // fadd V1, V1, V17
+	WORD $0x4eb1d6e2 // fsub V2, V23, V17
+	WORD $0x6ebce44b // fcmgt V11, V2, V28
+	WORD $0x4e2b1c42 // and V2, V2, V11
+	WORD $0x6ea2e50b // fcmgt V11, V8, V2
+	WORD $0x6e681c4b // bsl V11, V2, V8
+	WORD $0x4e3fd562 // fadd V2, V11, V31
+	WORD $0x4ebfd442 // fsub V2, V2, V31
+	WORD $0x4e31d442 // fadd V2, V2, V17
+	WORD $0x4eb1d70b // fsub V11, V24, V17
+	WORD $0x6ebce56e // fcmgt V14, V11, V28
+	WORD $0x4e2e1d6b // and V11, V11, V14
+	WORD $0x6eabe50e // fcmgt V14, V8, V11
+	WORD $0x6e681d6e // bsl V14, V11, V8
+	WORD $0x4e3fd5cb // fadd V11, V14, V31
+	WORD $0x4ebfd56b // fsub V11, V11, V31
+	WORD $0x4e31d56b // fadd V11, V11, V17
+	WORD $0x4eb6d42e // fsub V14, V1, V22
+	WORD $0x4eb7d44f // fsub V15, V2, V23
+	WORD $0x4eb8d575 // fsub V21, V11, V24
+	WORD $0x6e2eddd6 // fmul V22, V14, V14
+	WORD $0x4e2fcdf6 // fmla V22, V15, V15
+	WORD $0x4e35ceb6 // fmla V22, V21, V21
+	WORD $0x6e24dec4 // fmul V4, V22, V4
+	WORD $0x4e23cddb // fmla V27, V14, V3
+	WORD $0x4e23cde5 // fmla V5, V15, V3
+	WORD $0x4e23cea6 // fmla V6, V21, V3
+	WORD $0x6ebce763 // fcmgt V3, V27, V28
+	WORD $0x4e231f63 // and V3, V27, V3
+	WORD $0x6ea3e50e // fcmgt V14, V8, V3
+	WORD $0x6e681c6e // bsl V14, V3, V8
+	WORD $0x4e3fd5c3 // fadd V3, V14, V31
+	WORD $0x4ebfd463 // fsub V3, V3, V31
+	WORD $0x6ebce4ae // fcmgt V14, V5, V28
+	WORD $0x4e2e1cae // and V14, V5, V14
+	WORD $0x6eaee50f // fcmgt V15, V8, V14
+	WORD $0x6e681dcf // bsl V15, V14, V8
+	WORD $0x4e3fd5ee // fadd V14, V15, V31
+	WORD $0x4ebfd5ce // fsub V14, V14, V31
+	WORD $0x6ebce4cf // fcmgt V15, V6, V28
+	WORD $0x4e2f1ccf // and V15, V6, V15
+	WORD $0x6eafe515 // fcmgt V21, V8, V15
+	WORD $0x6e681df5 // bsl V21, V15, V8
+	WORD $0x4e3fd6af // fadd V15, V21, V31
+	WORD $0x4ebfd5ef // fsub V15, V15, V31
+	WORD $0x4ebbd475 // fsub V21, V3, V27
+	WORD $0x4ea5d5d6 // fsub V22, V14, V5
+	WORD $0x4ea6d5f7 // fsub V23, V15, V6
+	WORD $0x6e35deb5 // fmul V21, V21, V21
+	WORD $0x4e36ced5 // fmla V21, V22, V22
+	WORD $0x4e37cef5 // fmla V21, V23, V23
+	VMOV V4.B16, V22.B16
+	WORD $0x4e27ceb6 // fmla V22, V21, V7
+	WORD $0x4eb1d775 // fsub V21, V27, V17
+	WORD $0x6ebce6b7 // fcmgt V23, V21, V28
+	WORD $0x4e371eb5 // and V21, V21, V23
+	WORD $0x6eb5e517 // fcmgt V23, V8, V21
+	WORD $0x6e681eb7 // bsl V23, V21, V8
+	WORD $0x4e3fd6f5 // fadd V21, V23, V31
+	WORD $0x4ebfd6b5 // fsub V21, V21, V31
+	WORD $0x4e31d6b5 // fadd V21, V21, V17
+	WORD $0x4eb1d4b7 // fsub V23, V5, V17
+	WORD $0x6ebce6f8 // fcmgt V24, V23, V28
+	WORD $0x4e381ef7 // and V23, V23, V24
+	WORD $0x6eb7e518 // fcmgt V24, V8, V23
+	WORD $0x6e681ef8 // bsl V24, V23, V8
+	WORD $0x4e3fd717 // fadd V23, V24, V31
+	WORD $0x4ebfd6f7 // fsub V23, V23, V31
+	WORD $0x4e31d6f7 // fadd V23, V23, V17
+	WORD $0x4eb1d4d8 // fsub V24, V6, V17
+	WORD $0x6ebce71a // fcmgt V26, V24, V28
+	WORD $0x4e3a1f18 // and V24, V24, V26
+	WORD $0x6eb8e51a // fcmgt V26, V8, V24
+	WORD $0x6e681f1a // bsl V26, V24, V8
+	WORD $0x4e3fd758 // fadd V24, V26, V31
+	WORD $0x4ebfd718 // fsub V24, V24, V31
+	WORD $0x4e31d718 // fadd V24, V24, V17
+	WORD $0x4ebbd6ba // fsub V26, V21, V27
+	WORD $0x4ea5d6e5 // fsub V5, V23, V5
+	WORD $0x4ea6d706 // fsub V6, V24, V6
+	WORD $0x6e3adf5a // fmul V26, V26, V26
+	WORD $0x4e25ccba // fmla V26, V5, V5
+	WORD $0x4e26ccda // fmla V26, V6, V6
+	WORD $0x4e27cf44 // fmla V4, V26, V7
+	WORD $0x6ea4e6c5 // fcmgt V5, V22, V4
+	WORD $0x6ea51ea3 // bit V3, V21, V5
+	WORD $0x6ea51eee // bit V14, V23, V5
+	WORD $0x6ea51f0f // bit V15, V24, V5
+	WORD $0x6e761c85 // bsl V5, V4, V22
+	WORD $0x6ea5e5a4 // fcmgt V4, V13, V5
+	WORD $0x6ea41c2a // bit V10, V1, V4
+	WORD $0x6ea41c53 // bit V19, V2, V4
+	WORD $0x6ea41d7d // bit V29, V11, V4
+	FMOVQ F29, 1632(R25)
+	WORD $0x6ea41c6c // bit V12, V3, V4
+	WORD $0x6ea41dd2 // bit V18, V14, V4
+	WORD $0x6e741de4 // bsl V4, V15, V20
+	WORD $0x4eaad581 // fsub V1, V12, V10
+	WORD $0x4eb3d642 // fsub V2, V18, V19
+	WORD $0x4ebdd483 // fsub V3, V4, V29
 	WORD $0x6e21dc25 // fmul V5, V1, V1
 	WORD $0x4e22cc45 // fmla V5, V2, V2
 	WORD $0x4e23cc65 // fmla V5, V3, V3
 	WORD $0x6eb1e4a6 // fcmgt V6, V5, V17
 	WORD $0x6e711ca6 // bsl V6, V5, V17
-	WORD $0x6ea1f8c5 // fsqrt V5, V6
-	FMOVQ 1040(R25), F7
-	WORD $0x6e25fce5 // fdiv V5, V7, V5
-	WORD $0x4ea188a5 // frintp V5, V5
-	WORD $0x6e25fcec // fdiv V12, V7, V5
-	WORD $0x6e26fd86 // fdiv V6, V12, V6
-	WORD $0x6e21dccd // fmul V13, V6, V1
-	WORD $0x6e22dcce // fmul V14, V6, V2
-	WORD $0x6e23dcc6 // fmul V6, V6, V3
-	WORD $0x4e2bd54f // fadd V15, V10, V11
-	WORD $0x4e34d670 // fadd V16, V19, V20
-	WORD $0x4e24d752 // fadd V18, V26, V4
-	WORD $0x6e2dddef // fmul V15, V15, V13
-	WORD $0x4e2ece0f // fmla V15, V16, V14
-	WORD $0x4e26ce4f // fmla V15, V18, V6
-	WORD $0x4eacd5ec // fsub V12, V15, V12
-	FMOVQ 1808(R26), F15
-	WORD $0x6e2fdd8c // fmul V12, V12, V15
-	FMOVQ 1760(R26), F16
-	WORD $0x6e2dde0d // fmul V13, V16, V13
-	WORD $0x6e2ede0e // fmul V14, V16, V14
-	WORD $0x6e26de06 // fmul V6, V16, V6
-	WORD $0x4e21a9b2 // fcvtns V18, V13
-	FMOVQ 1680(R26), F21
-	WORD $0x6eade6ad // fcmgt V13, V21, V13
-	FMOVQ 1488(R26), F22
-	WORD $0x6ead1e56 // bit V22, V18, V13
-	FMOVQ 1648(R26), F13
-	WORD $0x4e0d02d2 // tbl V18, V22, V13
-	WORD $0x4e21a9d6 // fcvtns V22, V14
-	WORD $0x6eaee6ae // fcmgt V14, V21, V14
-	FMOVQ 1488(R26), F23
-	WORD $0x6eae1ed7 // bit V23, V22, V14
-	WORD $0x4e0d02ee // tbl V14, V23, V13
-	WORD $0x4e21a8d6 // fcvtns V22, V6
-	WORD $0x6ea6e6a6 // fcmgt V6, V21, V6
-	FMOVQ 1488(R26), F23
-	WORD $0x6ea61ed7 // bit V23, V22, V6
-	WORD $0x4e0d02e6 // tbl V6, V23, V13
-	WORD $0x4e21a996 // fcvtns V22, V12
-	WORD $0x6eace6ac // fcmgt V12, V21, V12
-	FMOVQ 1488(R26), F23
-	WORD $0x6eac1ed7 // bit V23, V22, V12
-	WORD $0x4e0d02ec // tbl V12, V23, V13
+	WORD $0x6e26fe25 // fdiv V5, V17, V6
+	FMOVQ 1056(R25), F6
+	WORD $0x6e25dcc7 // fmul V7, V6, V5
+	WORD $0x4f3f04e7 // sshr.4s V7, V7, #1
+	FMOVQ 1776(R26), F11
+	WORD $0x4eab84e7 // add.4s V7, V7, V11
+	FMOVQ 1792(R26), F13
+	WORD $0x4e6d1ce7 // bic V7, V7, V13
+	FMOVQ 1808(R26), F14
+	WORD $0x6ea785cf // sub.4s V15, V14, V7
+	FMOVQ 1040(R25), F20
+	WORD $0x6e2fde8f // fmul V15, V20, V15
+	WORD $0x6e25dde5 // fmul V5, V15, V5
+	WORD $0x6e21dcb5 // fmul V21, V5, V1
+	WORD $0x6e22dcb6 // fmul V22, V5, V2
+	WORD $0x6e23dca5 // fmul V5, V5, V3
+	WORD $0x4e2cd557 // fadd V23, V10, V12
+	WORD $0x4e32d678 // fadd V24, V19, V18
+	WORD $0x4e24d7ba // fadd V26, V29, V4
+	WORD $0x6e35def7 // fmul V23, V23, V21
+	WORD $0x4e36cf17 // fmla V23, V24, V22
+	WORD $0x4e25cf57 // fmla V23, V26, V5
+	WORD $0x4eafd6ef // fsub V15, V23, V15
+	FMOVQ 1824(R26), F23
+	WORD $0x6e37ddef // fmul V15, V15, V23
+	FMOVQ 1712(R26), F24
+	WORD $0x6e35df15 // fmul V21, V24, V21
+	WORD $0x6e36df16 // fmul V22, V24, V22
+	WORD $0x6e25df05 // fmul V5, V24, V5
+	WORD $0x4e21aaba // fcvtns V26, V21
+	FMOVQ 1664(R26), F27
+	WORD $0x6eb5e775 // fcmgt V21, V27, V21
+	FMOVQ 1488(R26), F30
+	WORD $0x6eb51f5e // bit V30, V26, V21
+	FMOVQ 1344(R26), F21
+	WORD $0x4e1503da // tbl V26, V30, V21
+	WORD $0x4e21aade // fcvtns V30, V22
+	WORD $0x6eb6e776 // fcmgt V22, V27, V22
+	FMOVQ 1488(R26), F8
+	WORD $0x6eb61fc8 // bit V8, V30, V22
+	WORD $0x4e150108 // tbl V8, V8, V21
 	WORD $0x4e21a8b6 // fcvtns V22, V5
-	WORD $0x6ea5e6a5 // fcmgt V5, V21, V5
-	FMOVQ 1488(R26), F23
-	WORD $0x6ea51ed7 // bit V23, V22, V5
-	WORD $0x4e0d02e5 // tbl V5, V23, V13
-	FMOVQ 1744(R26), F22
-	WORD $0x6e2aded7 // fmul V23, V22, V10
-	WORD $0x6e33ded9 // fmul V25, V22, V19
-	WORD $0x6e3adedb // fmul V27, V22, V26
-	WORD $0x4e21aafe // fcvtns V30, V23
-	WORD $0x6eb7e6b7 // fcmgt V23, V21, V23
-	FMOVQ 1488(R26), F15
-	WORD $0x6eb71fcf // bit V15, V30, V23
-	WORD $0x4e0d01ef // tbl V15, V15, V13
-	WORD $0x4e21ab37 // fcvtns V23, V25
-	WORD $0x6eb9e6b9 // fcmgt V25, V21, V25
+	WORD $0x6ea5e765 // fcmgt V5, V27, V5
 	FMOVQ 1488(R26), F30
-	WORD $0x6eb91efe // bit V30, V23, V25
-	WORD $0x4e0d03d7 // tbl V23, V30, V13
-	WORD $0x4e21ab79 // fcvtns V25, V27
-	WORD $0x6ebbe6bb // fcmgt V27, V21, V27
+	WORD $0x6ea51ede // bit V30, V22, V5
+	WORD $0x4e1503c5 // tbl V5, V30, V21
+	WORD $0x4e21a9f6 // fcvtns V22, V15
+	WORD $0x6eafe76f // fcmgt V15, V27, V15
 	FMOVQ 1488(R26), F30
-	WORD $0x6ebb1f3e // bit V30, V25, V27
-	WORD $0x4e0d03d9 // tbl V25, V30, V13
-	WORD $0x4e21a83b // fcvtns V27, V1
-	WORD $0x6ea1e6a1 // fcmgt V1, V21, V1
+	WORD $0x6eaf1ede // bit V30, V22, V15
+	WORD $0x4e1503cf // tbl V15, V30, V21
+	WORD $0x4e21a8f6 // fcvtns V22, V7
+	WORD $0x6ea7e767 // fcmgt V7, V27, V7
 	FMOVQ 1488(R26), F30
-	WORD $0x6ea11f7e // bit V30, V27, V1
-	WORD $0x4e0d03c1 // tbl V1, V30, V13
-	WORD $0x4e21a85b // fcvtns V27, V2
-	WORD $0x6ea2e6a2 // fcmgt V2, V21, V2
+	WORD $0x6ea71ede // bit V30, V22, V7
+	WORD $0x4e1503c7 // tbl V7, V30, V21
+	FMOVQ 1696(R26), F22
+	WORD $0x6e2adede // fmul V30, V22, V10
+	WORD $0x6e33decb // fmul V11, V22, V19
+	WORD $0x6e3ddecd // fmul V13, V22, V29
+	WORD $0x4e21abce // fcvtns V14, V30
+	WORD $0x6ebee77e // fcmgt V30, V27, V30
+	FMOVQ 1488(R26), F17
+	WORD $0x6ebe1dd1 // bit V17, V14, V30
+	WORD $0x4e15022e // tbl V14, V17, V21
+	WORD $0x4e21a971 // fcvtns V17, V11
+	WORD $0x6eabe76b // fcmgt V11, V27, V11
 	FMOVQ 1488(R26), F30
-	WORD $0x6ea21f7e // bit V30, V27, V2
-	WORD $0x4e0d03c2 // tbl V2, V30, V13
-	WORD $0x4e21a87b // fcvtns V27, V3
-	WORD $0x6ea3e6a3 // fcmgt V3, V21, V3
+	WORD $0x6eab1e3e // bit V30, V17, V11
+	WORD $0x4e1503cb // tbl V11, V30, V21
+	WORD $0x4e21a9b1 // fcvtns V17, V13
+	WORD $0x6eade76d // fcmgt V13, V27, V13
 	FMOVQ 1488(R26), F30
-	WORD $0x6ea31f7e // bit V30, V27, V3
-	WORD $0x4e0d03c3 // tbl V3, V30, V13
-	VMOVI $0, V20.B16
-	MOVD R1, R20
+	WORD $0x6ead1e3e // bit V30, V17, V13
+	WORD $0x4e1503cd // tbl V13, V30, V21
+	WORD $0x4e21a831 // fcvtns V17, V1
+	WORD $0x6ea1e761 // fcmgt V1, V27, V1
+	FMOVQ 1488(R26), F30
+	WORD $0x6ea11e3e // bit V30, V17, V1
+	WORD $0x4e1503c1 // tbl V1, V30, V21
+	WORD $0x4e21a851 // fcvtns V17, V2
+	WORD $0x6ea2e762 // fcmgt V2, V27, V2
+	FMOVQ 1488(R26), F30
+	WORD $0x6ea21e3e // bit V30, V17, V2
+	WORD $0x4e1503c2 // tbl V2, V30, V21
+	WORD $0x4e21a871 // fcvtns V17, V3
+	WORD $0x6ea3e763 // fcmgt V3, V27, V3
+	FMOVQ 1488(R26), F30
+	WORD $0x6ea31e3e // bit V30, V17, V3
+	WORD $0x4e1503c3 // tbl V3, V30, V21
+	VMOVI $0, V17.B16
+	MOVD R1, R22
 	FMOVQ 1104(R26), F21
-	FMOVQ 1056(R25), F22
-l718:
-	MOVD $16, R21
-	MUL R20, R21
-	ADD R21, R25, R21
-	FMOVQ 320(R21), F24
-	FMOVQ 448(R21), F26
-	FMOVQ 576(R21), F27
-	FMOVQ 320(R21), F28
-	FMOVQ 448(R21), F29
-	FMOVQ 576(R21), F30
-	WORD $0x0e72c39f // smull.8h V31, V28, V18
-	WORD $0x4e72c38d // smull2.8h V13, V28, V18
+	FMOVQ 1072(R25), F22
+l713:
+	MOVD $16, R23
+	MUL R22, R23
+	ADD R23, R25, R23
+	FMOVQ 320(R23), F23
+	FMOVQ 448(R23), F24
+	FMOVQ 576(R23), F25
+	FMOVQ 320(R23), F27
+	FMOVQ 448(R23), F29
+	FMOVQ 576(R23), F30
+	WORD $0x0e7ac37f // smull.8h V31, V27, V26
+	WORD $0x4e7ac366 // smull2.8h V6, V27, V26
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f3125ad // srshr.4s V13, V13, #15
-	WORD $0x4e4d1bed // uzp1.8h V13, V31, V13
-	WORD $0x0e6ec3bc // smull.8h V28, V29, V14
-	WORD $0x4e6ec3bf // smull2.8h V31, V29, V14
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
-	WORD $0x0e66c3dc // smull.8h V28, V30, V6
-	WORD $0x4e66c3dd // smull2.8h V29, V30, V6
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
-	WORD $0x4e7d87fc // add.8h V28, V31, V29
-	WORD $0x4e7c85ad // add.8h V13, V13, V28
-	WORD $0x6e6c85ad // sub.8h V13, V13, V12
-	WORD $0x0e65c1bc // smull.8h V28, V13, V5
-	WORD $0x4e65c1bd // smull2.8h V29, V13, V5
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
-	WORD $0x4e6867ad // smax.8h V13, V29, V8
-	WORD $0x4e766dad // smin.8h V13, V13, V22
-	FMOVQ 832(R21), F28
-	WORD $0x4e3c1dad // and V13, V13, V28
-	FMOVQ F13, 704(R21)
-	WORD $0x4f1555ad // shl.8h V13, V13, #5
-	WORD $0x0e69c1bc // smull.8h V28, V13, V9
-	WORD $0x4e69c1bd // smull2.8h V29, V13, V9
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
-	WORD $0x4e7d9c2d // mul.8h V13, V1, V29
-	WORD $0x6e7885f8 // sub.8h V24, V15, V24
-	WORD $0x4e7885ad // add.8h V13, V13, V24
-	WORD $0x0e75c1b8 // smull.8h V24, V13, V21
-	WORD $0x4e75c1bc // smull2.8h V28, V13, V21
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1b1c // uzp1.8h V28, V24, V28
-	WORD $0x0e7cc38d // smull.8h V13, V28, V28
-	WORD $0x4e7cc398 // smull2.8h V24, V28, V28
-	WORD $0x4eb8bdb8 // addp.4s V24, V13, V24
-	WORD $0x4e7d9c4d // mul.8h V13, V2, V29
-	WORD $0x6e7a86fa // sub.8h V26, V23, V26
-	WORD $0x4e7a85ad // add.8h V13, V13, V26
-	WORD $0x0e75c1ba // smull.8h V26, V13, V21
-	WORD $0x4e75c1bc // smull2.8h V28, V13, V21
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1b5c // uzp1.8h V28, V26, V28
-	WORD $0x0e7cc38d // smull.8h V13, V28, V28
-	WORD $0x4e7cc39a // smull2.8h V26, V28, V28
-	WORD $0x4ebabdba // addp.4s V26, V13, V26
-	WORD $0x4e7d9c6d // mul.8h V13, V3, V29
-	WORD $0x6e7b873b // sub.8h V27, V25, V27
-	WORD $0x4e7b85ad // add.8h V13, V13, V27
-	WORD $0x0e75c1bb // smull.8h V27, V13, V21
-	WORD $0x4e75c1bc // smull2.8h V28, V13, V21
+	WORD $0x4f3124c6 // srshr.4s V6, V6, #15
+	WORD $0x4e461be6 // uzp1.8h V6, V31, V6
+	WORD $0x0e68c3bb // smull.8h V27, V29, V8
+	WORD $0x4e68c3bf // smull2.8h V31, V29, V8
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
-	WORD $0x0e7cc38d // smull.8h V13, V28, V28
-	WORD $0x4e7cc39b // smull2.8h V27, V28, V28
-	WORD $0x4ebbbdbb // addp.4s V27, V13, V27
-	WORD $0x4ebb874d // add.4s V13, V26, V27
-	WORD $0x4ead870d // add.4s V13, V24, V13
-	WORD $0x4ead8694 // add.4s V20, V20, V13
-	ADD $1, R20, R20
-	CMP $8, R20
-	FMOVQ 1648(R26), F13
-	BLT l718
-	WORD $0x4e21da81 // scvtf V1, V20
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
+	WORD $0x0e65c3db // smull.8h V27, V30, V5
+	WORD $0x4e65c3dd // smull2.8h V29, V30, V5
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
+	WORD $0x4e7d87fb // add.8h V27, V31, V29
+	WORD $0x4e7b84c6 // add.8h V6, V6, V27
+	WORD $0x6e6f84c6 // sub.8h V6, V6, V15
+	WORD $0x0e67c0db // smull.8h V27, V6, V7
+	WORD $0x4e67c0dd // smull2.8h V29, V6, V7
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
+	WORD $0x4e7c67a6 // smax.8h V6, V29, V28
+	WORD $0x4e766cc6 // smin.8h V6, V6, V22
+	FMOVQ 832(R23), F27
+	WORD $0x4e3b1cc6 // and V6, V6, V27
+	FMOVQ F6, 704(R23)
+	WORD $0x4f1554c6 // shl.8h V6, V6, #5
+	WORD $0x0e69c0db // smull.8h V27, V6, V9
+	WORD $0x4e69c0dd // smull2.8h V29, V6, V9
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
+	WORD $0x4e7d9c26 // mul.8h V6, V1, V29
+	WORD $0x6e7785d7 // sub.8h V23, V14, V23
+	WORD $0x4e7784c6 // add.8h V6, V6, V23
+	WORD $0x0e75c0d7 // smull.8h V23, V6, V21
+	WORD $0x4e75c0db // smull2.8h V27, V6, V21
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1afb // uzp1.8h V27, V23, V27
+	WORD $0x0e7bc366 // smull.8h V6, V27, V27
+	WORD $0x4e7bc377 // smull2.8h V23, V27, V27
+	WORD $0x4eb7bcd7 // addp.4s V23, V6, V23
+	WORD $0x4e7d9c46 // mul.8h V6, V2, V29
+	WORD $0x6e788578 // sub.8h V24, V11, V24
+	WORD $0x4e7884c6 // add.8h V6, V6, V24
+	WORD $0x0e75c0d8 // smull.8h V24, V6, V21
+	WORD $0x4e75c0db // smull2.8h V27, V6, V21
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b1b // uzp1.8h V27, V24, V27
+	WORD $0x0e7bc366 // smull.8h V6, V27, V27
+	WORD $0x4e7bc378 // smull2.8h V24, V27, V27
+	WORD $0x4eb8bcd8 // addp.4s V24, V6, V24
+	WORD $0x4e7d9c66 // mul.8h V6, V3, V29
+	WORD $0x6e7985b9 // sub.8h V25, V13, V25
+	WORD $0x4e7984c6 // add.8h V6, V6, V25
+	WORD $0x0e75c0d9 // smull.8h V25, V6, V21
+	WORD $0x4e75c0db // smull2.8h V27, V6, V21
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b3b // uzp1.8h V27, V25, V27
+	WORD $0x0e7bc366 // smull.8h V6, V27, V27
+	WORD $0x4e7bc379 // smull2.8h V25, V27, V27
+	WORD $0x4eb9bcd9 // addp.4s V25, V6, V25
+	WORD $0x4eb98706 // add.4s V6, V24, V25
+	WORD $0x4ea686e6 // add.4s V6, V23, V6
+	WORD $0x4ea68631 // add.4s V17, V17, V6
+	ADD $1, R22, R22
+	CMP $8, R22
+	FMOVQ 1056(R25), F6
+	BLT l713
+	WORD $0x4e21da21 // scvtf V1, V17
 	WORD $0x6e2add42 // fmul V2, V10, V10
 	WORD $0x4e33ce62 // fmla V2, V19, V19
-	FMOVQ 1648(R25), F3
+	FMOVQ 1632(R25), F3
 	WORD $0x4e23cc62 // fmla V2, V3, V3
 	FMOVQ 1472(R25), F5
 	WORD $0x4ea2cca1 // fmls V1, V5, V2
 	WORD $0x6ea1e402 // fcmgt V2, V0, V1
-	WORD $0x6ea2a446 // umaxp.4s V6, V2, V2
-	VMOV V6.D[0], R27
+	WORD $0x6ea2a447 // umaxp.4s V7, V2, V2
+	VMOV V7.D[0], R27
 	TST R27, R27
-	FMOVQ 1520(R25), F6
-	FMOVQ 1536(R25), F12
-	FMOVQ 1552(R25), F14
-	FMOVQ 1568(R25), F15
-	FMOVQ 1584(R25), F18
-	FMOVQ 1600(R25), F20
-	FMOVQ 1616(R25), F23
-	FMOVQ 1632(R25), F24
-	BEQ l810
-	FMOVQ 704(R25), F25
-	FMOVQ 720(R25), F26
-	FMOVQ 736(R25), F27
-	FMOVQ 752(R25), F28
-	FMOVQ 768(R25), F29
-	FMOVQ 784(R25), F30
-	FMOVQ 800(R25), F31
-	FMOVQ 816(R25), F8
-	FMOVQ 1008(R25), F13
-	WORD $0x6ead475a // ushl.4s V26, V26, V13
+	FMOVQ 1520(R25), F7
+	FMOVQ 1536(R25), F8
+	FMOVQ 1552(R25), F11
+	FMOVQ 1568(R25), F13
+	FMOVQ 1584(R25), F14
+	FMOVQ 1600(R25), F15
+	FMOVQ 1616(R25), F17
+	BEQ l805
+	FMOVQ 704(R25), F23
+	FMOVQ 720(R25), F24
+	FMOVQ 736(R25), F25
+	FMOVQ 752(R25), F26
+	FMOVQ 768(R25), F27
+	FMOVQ 784(R25), F29
+	FMOVQ 800(R25), F30
+	FMOVQ 816(R25), F31
+	FMOVQ 1008(R25), F21
+	WORD $0x6eb54718 // ushl.4s V24, V24, V21
+	WORD $0x4eb81ef7 // orr V23, V23, V24
+	WORD $0x6eb54758 // ushl.4s V24, V26, V21
+	WORD $0x4eb81f38 // orr V24, V25, V24
+	WORD $0x6eb547b9 // ushl.4s V25, V29, V21
+	WORD $0x4eb91f79 // orr V25, V27, V25
+	WORD $0x6eb547fa // ushl.4s V26, V31, V21
+	WORD $0x4eba1fda // orr V26, V30, V26
+	FMOVQ 1104(R25), F27
+	WORD $0x6ebb4718 // ushl.4s V24, V24, V27
+	WORD $0x4eb81ef7 // orr V23, V23, V24
+	WORD $0x6ebb4758 // ushl.4s V24, V26, V27
+	WORD $0x4eb81f38 // orr V24, V25, V24
+	WORD $0x6f3006f9 // ushr.4s V25, V23, #16
+	WORD $0x6f30071a // ushr.4s V26, V24, #16
+	FMOVQ 1120(R25), F29
+	WORD $0x6ebd475a // ushl.4s V26, V26, V29
 	WORD $0x4eba1f39 // orr V25, V25, V26
-	WORD $0x6ead479a // ushl.4s V26, V28, V13
-	WORD $0x4eba1f7a // orr V26, V27, V26
-	WORD $0x6ead47db // ushl.4s V27, V30, V13
-	WORD $0x4ebb1fbb // orr V27, V29, V27
-	WORD $0x6ead4508 // ushl.4s V8, V8, V13
-	WORD $0x4ea81fe8 // orr V8, V31, V8
-	FMOVQ 1120(R25), F28
-	WORD $0x6ebc475a // ushl.4s V26, V26, V28
-	WORD $0x4eba1f39 // orr V25, V25, V26
-	WORD $0x6ebc4508 // ushl.4s V8, V8, V28
-	WORD $0x4ea81f68 // orr V8, V27, V8
-	WORD $0x6f30073a // ushr.4s V26, V25, #16
-	WORD $0x6f30051b // ushr.4s V27, V8, #16
-	FMOVQ 1136(R25), F29
-	WORD $0x6ebd477b // ushl.4s V27, V27, V29
-	WORD $0x4ebb1f5a // orr V26, V26, V27
-	FMOVQ 1152(R25), F27
-	WORD $0x6ebb475e // ushl.4s V30, V26, V27
-	FMOVQ 1168(R25), F31
-	WORD $0x6ebf4750 // ushl.4s V16, V26, V31
-	FMOVQ 1184(R25), F17
-	WORD $0x6eb1475a // ushl.4s V26, V26, V17
-	WORD $0x4eba1e10 // orr V16, V16, V26
-	FMOVQ 464(R26), F26
-	WORD $0x4e3a1f39 // and V25, V25, V26
-	WORD $0x4e3a1d08 // and V8, V8, V26
-	WORD $0x6ebd4508 // ushl.4s V8, V8, V29
-	WORD $0x4ea81f28 // orr V8, V25, V8
-	WORD $0x4ebe1d08 // orr V8, V8, V30
-	WORD $0x6ea21d46 // bit V6, V10, V2
-	WORD $0x6ea21e6c // bit V12, V19, V2
-	WORD $0x6ea21c6e // bit V14, V3, V2
-	WORD $0x6ea21d6f // bit V15, V11, V2
-	FMOVQ 1664(R25), F3
-	WORD $0x6ea21c72 // bit V18, V3, V2
-	WORD $0x6ea21c94 // bit V20, V4, V2
-	WORD $0x6ea21d17 // bit V23, V8, V2
-	WORD $0x6ea21e18 // bit V24, V16, V2
+	FMOVQ 1136(R25), F26
+	WORD $0x6eba473e // ushl.4s V30, V25, V26
+	FMOVQ 1152(R25), F31
+	WORD $0x6ebf473c // ushl.4s V28, V25, V31
+	FMOVQ 1168(R25), F5
+	WORD $0x6ea54739 // ushl.4s V25, V25, V5
+	WORD $0x4eb91f99 // orr V25, V28, V25
+	FMOVQ 464(R26), F28
+	WORD $0x4e3c1ef7 // and V23, V23, V28
+	WORD $0x4e3c1f18 // and V24, V24, V28
+	WORD $0x6ebd4718 // ushl.4s V24, V24, V29
+	WORD $0x4eb81ef7 // orr V23, V23, V24
+	WORD $0x4ebe1ef7 // orr V23, V23, V30
+	WORD $0x6ea21d47 // bit V7, V10, V2
+	WORD $0x6ea21e68 // bit V8, V19, V2
+	WORD $0x6ea21c6b // bit V11, V3, V2
+	WORD $0x6ea21d8d // bit V13, V12, V2
+	WORD $0x6ea21e4e // bit V14, V18, V2
+	WORD $0x6ea21c90 // bit V16, V4, V2
+	WORD $0x6ea21eef // bit V15, V23, V2
+	WORD $0x6ea21f31 // bit V17, V25, V2
 	WORD $0x6ea21c20 // bit V0, V1, V2
-	VMOVI $0, V8.B16
-	FMOVQ 1648(R26), F13
-	FMOVQ 1760(R26), F16
-	FMOVQ 1440(R26), F17
-l810:
-	ADD $1, R19, R19
-	FMOVQ F6, 1520(R25)
-	FMOVQ F12, 1536(R25)
-	CMP R7, R19
-	VMOV V20.B16, V16.B16
-	VMOV V24.B16, V2.B16
-	VMOV V14.B16, V24.B16
-	VMOV V15.B16, V14.B16
-	VMOV V18.B16, V15.B16
-	VMOV V23.B16, V1.B16
-	BLT l386
-l812:
-	ADD $1, R17, R17
+	FMOVQ 1472(R25), F5
+	FMOVQ 1104(R26), F21
+	VMOVI $0, V28.B16
+l805:
+	ADD $1, R21, R21
+	FMOVQ F7, 1520(R25)
+	FMOVQ F8, 1536(R25)
+	CMP R8, R21
+	VMOV V11.B16, V25.B16
+	VMOV V17.B16, V2.B16
+	VMOV V15.B16, V1.B16
+	VMOV V14.B16, V15.B16
+	VMOV V13.B16, V14.B16
+	BLT l378
+l807:
+	ADD $1, R20, R20
 	FMOVQ F1, 1488(R25)
 	FMOVQ F2, 1504(R25)
-	CMP R6, R17
+	CMP R7, R20
 	FMOVQ 1520(R25), F20
-	FMOVQ 1536(R25), F22
-	BLT l299
-l814:
+	FMOVQ 1536(R25), F23
+	BLT l288
+l809:
 	FMOVQ 1376(R25), F1
 	FMOVQ 448(R26), F2
 	WORD $0x4e629c21 // mul.8h V1, V1, V2
-	FMOVQ 1200(R25), F3
+	FMOVQ 1184(R25), F3
 	WORD $0x4ea38421 // add.4s V1, V1, V3
 	VMOVI $0, V4.B16
 	WORD $0x6ea48425 // sub.4s V5, V1, V4
@@ -12192,7 +8855,7 @@ l814:
 	WORD $0x4f3f5421 // shl.4s V1, V1, #31
 	WORD $0x4ea13481 // cmgt.4s V1, V4, V1
 	FMOVQ 832(R25), F5
-	FMOVQ 1056(R25), F8
+	FMOVQ 1072(R25), F8
 	WORD $0x4e251d05 // and V5, V8, V5
 	FMOVQ 848(R25), F10
 	WORD $0x4e2a1d0a // and V10, V8, V10
@@ -12217,37 +8880,37 @@ l814:
 	WORD $0x4eab1dab // orr V11, V13, V11
 	WORD $0x6eb5466c // ushl.4s V12, V19, V21
 	WORD $0x4eac1e4c // orr V12, V18, V12
-	FMOVQ 1120(R25), F13
+	FMOVQ 1104(R25), F13
 	WORD $0x6ead454a // ushl.4s V10, V10, V13
 	WORD $0x4eaa1ca5 // orr V5, V5, V10
 	WORD $0x6ead458a // ushl.4s V10, V12, V13
 	WORD $0x4eaa1d6a // orr V10, V11, V10
 	WORD $0x6f3004ab // ushr.4s V11, V5, #16
 	WORD $0x6f30054c // ushr.4s V12, V10, #16
-	FMOVQ 1136(R25), F17
+	FMOVQ 1120(R25), F17
 	WORD $0x6eb1458c // ushl.4s V12, V12, V17
 	WORD $0x4eac1d6b // orr V11, V11, V12
-	FMOVQ 1152(R25), F12
+	FMOVQ 1136(R25), F12
 	WORD $0x6eac4572 // ushl.4s V18, V11, V12
-	FMOVQ 1168(R25), F19
-	WORD $0x6eb34577 // ushl.4s V23, V11, V19
-	FMOVQ 1184(R25), F25
-	WORD $0x6eb9456b // ushl.4s V11, V11, V25
-	WORD $0x4eab1eeb // orr V11, V23, V11
-	FMOVQ 464(R26), F23
-	WORD $0x4e371ca5 // and V5, V5, V23
-	WORD $0x4e371d4a // and V10, V10, V23
+	FMOVQ 1152(R25), F19
+	WORD $0x6eb34576 // ushl.4s V22, V11, V19
+	FMOVQ 1168(R25), F24
+	WORD $0x6eb8456b // ushl.4s V11, V11, V24
+	WORD $0x4eab1ecb // orr V11, V22, V11
+	FMOVQ 464(R26), F22
+	WORD $0x4e361ca5 // and V5, V5, V22
+	WORD $0x4e361d4a // and V10, V10, V22
 	WORD $0x6eb1454a // ushl.4s V10, V10, V17
 	WORD $0x4eaa1ca5 // orr V5, V5, V10
 	WORD $0x4eb21ca5 // orr V5, V5, V18
 	VMOV V1.B16, V10.B16
 	WORD $0x6e741dca // bsl V10, V14, V20
 	VMOV V1.B16, V18.B16
-	WORD $0x6e761df2 // bsl V18, V15, V22
+	WORD $0x6e771df2 // bsl V18, V15, V23
 	VMOV V1.B16, V26.B16
-	WORD $0x6e781e1a // bsl V26, V16, V24
+	WORD $0x6e791e1a // bsl V26, V16, V25
 	WORD $0x4ea1b95b // fcvtzs V27, V10
-	FMOVQ 1680(R26), F28
+	FMOVQ 1664(R26), F28
 	WORD $0x6eaae78a // fcmgt V10, V28, V10
 	FMOVQ 1488(R26), F29
 	WORD $0x6eaa1f7d // bit V29, V27, V10
@@ -12260,8 +8923,8 @@ l814:
 	FMOVQ 1488(R26), F26
 	WORD $0x6eb21d5a // bit V26, V10, V18
 	WORD $0x6ea11e8e // bit V14, V20, V1
-	WORD $0x6ea11ecf // bit V15, V22, V1
-	WORD $0x6ea11f10 // bit V16, V24, V1
+	WORD $0x6ea11eef // bit V15, V23, V1
+	WORD $0x6ea11f30 // bit V16, V25, V1
 	WORD $0x4ea1b9ca // fcvtzs V10, V14
 	WORD $0x6eaee78e // fcmgt V14, V28, V14
 	FMOVQ 1488(R26), F18
@@ -12278,28 +8941,28 @@ l814:
 	WORD $0x6e251ce5 // eor V5, V7, V5
 	WORD $0x4e211d61 // and V1, V11, V1
 	WORD $0x6e211d21 // eor V1, V9, V1
-	MOVD $128, R17
-	MUL R16, R17
-	ADD R17, R25, R17
-	FMOVQ F29, 64(R17)
-	FMOVQ F27, 80(R17)
-	FMOVQ F26, 96(R17)
-	FMOVQ F18, 112(R17)
-	FMOVQ F15, 128(R17)
-	FMOVQ F16, 144(R17)
+	MOVD $128, R20
+	MUL R19, R20
+	ADD R20, R25, R20
+	FMOVQ F29, 64(R20)
+	FMOVQ F27, 80(R20)
+	FMOVQ F26, 96(R20)
+	FMOVQ F18, 112(R20)
+	FMOVQ F15, 128(R20)
+	FMOVQ F16, 144(R20)
 	FMOVQ 1328(R25), F7
 	WORD $0x4ea71ca5 // orr V5, V5, V7
 	FMOVQ 1344(R25), F7
 	WORD $0x4ea71c21 // orr V1, V1, V7
 	FMOVQ 1360(R25), F7
 	WORD $0x4e20d4e0 // fadd V0, V7, V0
-	ADD $1, R16, R16
+	ADD $1, R19, R19
 	FMOVQ F0, 1360(R25)
 	FMOVQ F1, 1344(R25)
 	FMOVQ F5, 1328(R25)
-	CMP $2, R16
-	BLT l100
-	FMOVQ 0(R13), F0
+	CMP $2, R19
+	BLT l102
+	FMOVQ 0(R16), F0
 	FMOVQ 1360(R25), F1
 	WORD $0x6ea1e402 // fcmgt V2, V0, V1
 	FMOVQ 1280(R25), F3
@@ -12307,9 +8970,9 @@ l814:
 	WORD $0x6ea2a443 // umaxp.4s V3, V2, V2
 	VMOV V3.D[0], R27
 	TST R27, R27
-	BEQ l1035
+	BEQ l1030
 	WORD $0x6ea21c20 // bit V0, V1, V2
-	FMOVQ F0, 0(R13)
+	FMOVQ F0, 0(R16)
 	FMOVQ 64(R25), F0
 	FMOVQ 80(R25), F1
 	FMOVQ 96(R25), F3
@@ -12324,7 +8987,7 @@ l814:
 	FMOVQ 272(R25), F12
 	FMOVQ 1296(R25), F13
 	WORD $0x4f2455ad // shl.4s V13, V13, #4
-	FMOVQ 2016(R26), F14
+	FMOVQ 2048(R26), F14
 	WORD $0x4ead1dcd // orr V13, V14, V13
 	WORD $0x4f3f040f // sshr.4s V15, V0, #1
 	WORD $0x4f2a55ef // shl.4s V15, V15, #10
@@ -12378,7 +9041,7 @@ l814:
 	FMOVQ 1312(R25), F5
 	FMOVQ 448(R26), F6
 	WORD $0x4e669ca5 // mul.8h V5, V5, V6
-	FMOVQ 1200(R25), F7
+	FMOVQ 1184(R25), F7
 	WORD $0x4ea784a5 // add.4s V5, V5, V7
 	FMOVQ 32(R26), F8
 	WORD $0x6ea86ca9 // umin.4s V9, V5, V8
@@ -12400,9 +9063,9 @@ l814:
 	WORD $0x6ea585ab // sub.4s V11, V13, V5
 	WORD $0x6f3f04a5 // ushr.4s V5, V5, #1
 	WORD $0x4ea51d65 // orr V5, V11, V5
-	FMOVQ 1216(R25), F11
+	FMOVQ 1200(R25), F11
 	WORD $0x4e2b1d2d // and V13, V9, V11
-	FMOVQ 1232(R25), F16
+	FMOVQ 1216(R25), F16
 	WORD $0x4e301ca5 // and V5, V5, V16
 	WORD $0x6f3f05ad // ushr.4s V13, V13, #1
 	WORD $0x6ead8529 // sub.4s V9, V9, V13
@@ -12410,10 +9073,10 @@ l814:
 	WORD $0x4ea51d25 // orr V5, V9, V5
 	WORD $0x4f2254a5 // shl.4s V5, V5, #2
 	WORD $0x4ea51c84 // orr V4, V4, V5
-	FMOVQ 0(R14), F5
-	FMOVQ 16(R14), F9
-	FMOVQ 32(R14), F13
-	FMOVQ 48(R14), F17
+	FMOVQ 0(R15), F5
+	FMOVQ 16(R15), F9
+	FMOVQ 32(R15), F13
+	FMOVQ 48(R15), F17
 	WORD $0x4e8d38b2 // zip1.4s V18, V5, V13
 	WORD $0x4e8d78a5 // zip2.4s V5, V5, V13
 	WORD $0x4e91392d // zip1.4s V13, V9, V17
@@ -12434,148 +9097,150 @@ l814:
 	WORD $0x4e837800 // zip2.4s V0, V0, V3
 	WORD $0x4e823823 // zip1.4s V3, V1, V2
 	WORD $0x4e827821 // zip2.4s V1, V1, V2
-	FMOVQ F4, 0(R14)
-	FMOVQ F0, 16(R14)
-	FMOVQ F3, 32(R14)
-	FMOVQ F1, 48(R14)
-l1035:
+	FMOVQ F4, 0(R15)
+	FMOVQ F0, 16(R15)
+	FMOVQ F3, 32(R15)
+	FMOVQ F1, 48(R15)
+l1030:
 	FMOVQ 336(R26), F1
 	FMOVQ 1264(R25), F2
-	FMOVQ 976(R25), F4
+	FMOVQ 976(R25), F3
 	FMOVQ 992(R25), F5
-l1036:
-	ADD $1, R15, R15
+l1031:
+	ADD $1, R17, R17
 	FMOVQ F2, 1248(R25)
-	CMP R5, R15
-	BLT l54
-l1038:
-	ADD $4, R12, R12
-	CMP R0, R12
+	CMP R6, R17
+	BLT l57
+l1033:
+	ADD $4, R13, R13
+	CMP R0, R13
 	BLT l49
 	RET
 
-TEXT ·tryBC7Mode4NEON(SB), 0, $1488-104
+TEXT ·tryBC7Mode4NEON(SB), 0, $1488-128
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
 	MOVD a2_base+16(FP), R2
 	MOVD a3_base+40(FP), R3
-	MOVD a4+64(FP), R4
-	MOVD a5+72(FP), R5
-	MOVD a6+80(FP), R6
-	MOVD a7+88(FP), R7
-	FMOVS a8+96(FP), F0
+	MOVD a4_base+64(FP), R4
+	MOVD a5+88(FP), R5
+	MOVD a6+96(FP), R6
+	MOVD a7+104(FP), R7
+	MOVD a8+112(FP), R8
+	FMOVS a9+120(FP), F0
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 784(R25)
-	FMOVS a9+100(FP), F1
+	FMOVS a10+124(FP), F1
 	VDUP V1.S[0], V1.S4
 	FMOVQ F1, 800(R25)
 	FMOVQ 1440(R26), F2
-	FMOVQ 1792(R26), F3
+	FMOVQ 1760(R26), F3
 	WORD $0x6e23fc44 // fdiv V4, V2, V3
 	FMOVQ F4, 816(R25)
-	MOVD $·bc7Table43(SB), R8
-	MOVD $15, R9
-	MOVD $·bc7Table44(SB), R10
-	VMOVI $0, V5.B16
-	FMOVQ 1488(R26), F6
-	WORD $0x6e261ca7 // eor V7, V5, V6
+	MOVD $·bc7Table43(SB), R9
+	MOVD $15, R10
+	MOVD $·bc7Table44(SB), R11
+	FMOVQ 1712(R26), F5
+	WORD $0x6e22dca6 // fmul V6, V5, V2
+	WORD $0x4e21a8c7 // fcvtns V7, V6
+	FMOVQ 1664(R26), F8
+	WORD $0x6ea6e506 // fcmgt V6, V8, V6
+	FMOVQ 1488(R26), F9
+	WORD $0x6ea61ce9 // bit V9, V7, V6
+	FMOVQ 1344(R26), F6
+	WORD $0x4e060127 // tbl V7, V9, V6
 	FMOVQ F7, 832(R25)
-	FMOVQ 1760(R26), F8
-	WORD $0x6e22dd09 // fmul V9, V8, V2
-	WORD $0x4e21a92a // fcvtns V10, V9
-	FMOVQ 1680(R26), F11
-	WORD $0x6ea9e569 // fcmgt V9, V11, V9
-	WORD $0x6e661d49 // bsl V9, V10, V6
-	FMOVQ 1648(R26), F10
-	WORD $0x4e0a0129 // tbl V9, V9, V10
-	FMOVQ F9, 848(R25)
-	FMOVQ 448(R26), F12
-	FMOVQ 336(R26), F13
-	WORD $0x6ead858e // sub.4s V14, V12, V13
-	FMOVQ 32(R26), F15
-	WORD $0x6eaf6dd0 // umin.4s V16, V14, V15
-	FMOVQ 352(R26), F17
-	WORD $0x6eb04630 // ushl.4s V16, V17, V16
-	FMOVQ F16, 864(R25)
-	WORD $0x6eaf85ce // sub.4s V14, V14, V15
-	WORD $0x4ea565ce // smax.4s V14, V14, V5
-	WORD $0x6eaf6dce // umin.4s V14, V14, V15
-	WORD $0x6eae462e // ushl.4s V14, V17, V14
-	FMOVQ F14, 880(R25)
-	FMOVQ 432(R26), F18
-	WORD $0x6ead8653 // sub.4s V19, V18, V13
-	WORD $0x6eaf6e74 // umin.4s V20, V19, V15
-	WORD $0x6eb44634 // ushl.4s V20, V17, V20
-	FMOVQ F20, 896(R25)
-	WORD $0x6eaf8673 // sub.4s V19, V19, V15
-	WORD $0x4ea56673 // smax.4s V19, V19, V5
-	WORD $0x6eaf6e73 // umin.4s V19, V19, V15
-	WORD $0x6eb34633 // ushl.4s V19, V17, V19
-	FMOVQ F19, 912(R25)
-	MOVD R1, R11
+	FMOVQ 448(R26), F9
+	FMOVQ 336(R26), F10
+	WORD $0x6eaa852b // sub.4s V11, V9, V10
+	FMOVQ 32(R26), F12
+	WORD $0x6eac6d6d // umin.4s V13, V11, V12
+	FMOVQ 352(R26), F14
+	WORD $0x6ead45cd // ushl.4s V13, V14, V13
+	FMOVQ F13, 848(R25)
+	WORD $0x6eac856b // sub.4s V11, V11, V12
+	VMOVI $0, V15.B16
+	WORD $0x4eaf656b // smax.4s V11, V11, V15
+	WORD $0x6eac6d6b // umin.4s V11, V11, V12
+	WORD $0x6eab45cb // ushl.4s V11, V14, V11
+	FMOVQ F11, 864(R25)
+	FMOVQ 432(R26), F16
+	WORD $0x6eaa8611 // sub.4s V17, V16, V10
+	WORD $0x6eac6e32 // umin.4s V18, V17, V12
+	WORD $0x6eb245d2 // ushl.4s V18, V14, V18
+	FMOVQ F18, 880(R25)
+	WORD $0x6eac8631 // sub.4s V17, V17, V12
+	WORD $0x4eaf6631 // smax.4s V17, V17, V15
+	WORD $0x6eac6e31 // umin.4s V17, V17, V12
+	WORD $0x6eb145d1 // ushl.4s V17, V14, V17
+	FMOVQ F17, 896(R25)
+	MOVD R1, R12
 l36:
-	MOVD $728, R12
-	MUL R11, R12
-	MOVD $16, R13
-	MUL R11, R13
-	ADD R12, R2, R12
-	ADD R13, R3, R13
+	MOVD $720, R13
+	MUL R12, R13
+	MOVD $16, R14
+	MUL R12, R14
+	MOVD $4, R15
+	MUL R12, R15
+	ADD R13, R2, R13
+	ADD R15, R4, R15
+	ADD R14, R3, R14
 	VMOVI $0, V0.B16
-	FMOVQ F0, 928(R25)
+	FMOVQ F0, 912(R25)
+	CMP $0, R6
+	MOVD R1, R16
+	BLE l1134
+l43:
 	CMP $0, R5
-	MOVD R1, R14
-	BLE l1140
-l41:
-	CMP $0, R4
 	FMOVQ 352(R26), F0
-	MOVD R1, R15
-	FMOVQ 928(R25), F1
-	BLE l49
-l42:
-	MOVD $16, R16
-	MUL R15, R16
-	ADD R16, R12, R16
-	FMOVQ 864(R16), F2
+	MOVD R1, R17
+	FMOVQ 912(R25), F1
+	BLE l51
+l44:
+	MOVD $16, R19
+	MUL R17, R19
+	ADD R19, R13, R19
+	FMOVQ 832(R19), F2
 	WORD $0x6ea18442 // sub.4s V2, V2, V1
 	WORD $0x6ea26c00 // umin.4s V0, V0, V2
-	ADD $1, R15, R15
-	CMP R4, R15
-	BLT l42
-l49:
+	ADD $1, R17, R17
+	CMP R5, R17
+	BLT l44
+l51:
 	WORD $0x4ea08420 // add.4s V0, V1, V0
 	FMOVQ 336(R26), F1
 	WORD $0x4ea18402 // add.4s V2, V0, V1
-	FMOVQ F2, 944(R25)
-	FMOVQ 16(R12), F3
-	FMOVQ 784(R25), F4
-	WORD $0x4e24cc03 // fmla V3, V0, V4
+	FMOVQ F2, 928(R25)
+	FMOVQ 784(R25), F3
+	VMOVI $0, V4.B16
+	WORD $0x4e23cc04 // fmla V4, V0, V3
 	FMOVQ 800(R25), F5
-	WORD $0x4e25d463 // fadd V3, V3, V5
-	FMOVQ 0(R12), F6
-	WORD $0x6ea3e4c3 // fcmgt V3, V6, V3
-	FMOVQ F3, 960(R25)
-	WORD $0x6ea3a466 // umaxp.4s V6, V3, V3
+	WORD $0x4e25d484 // fadd V4, V4, V5
+	FMOVQ 0(R15), F6
+	WORD $0x6ea4e4c4 // fcmgt V4, V6, V4
+	FMOVQ F4, 944(R25)
+	WORD $0x6ea4a486 // umaxp.4s V6, V4, V4
 	VMOV V6.D[0], R27
 	TST R27, R27
-	BEQ l1138
+	BEQ l1132
 	FMOVQ 176(R26), F6
 	WORD $0x4e261c00 // and V0, V0, V6
-	FMOVQ F0, 976(R25)
+	FMOVQ F0, 960(R25)
 	WORD $0x4f3e0407 // sshr.4s V7, V0, #2
-	FMOVQ F7, 992(R25)
+	FMOVQ F7, 976(R25)
 	FMOVQ 448(R26), F8
 	WORD $0x4ea78509 // add.4s V9, V8, V7
-	FMOVQ F9, 1008(R25)
+	FMOVQ F9, 992(R25)
 	FMOVQ 432(R26), F10
 	WORD $0x4e2a1c0b // and V11, V0, V10
 	WORD $0x6ea18d6c // cmeq.4s V12, V11, V1
-	FMOVQ F12, 1024(R25)
+	FMOVQ F12, 1008(R25)
 	WORD $0x6ea88d6d // cmeq.4s V13, V11, V8
-	FMOVQ F13, 1040(R25)
+	FMOVQ F13, 1024(R25)
 	WORD $0x6eaa8d6b // cmeq.4s V11, V11, V10
-	FMOVQ F11, 1056(R25)
+	FMOVQ F11, 1040(R25)
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
 	VMOVI $0, V14.B16
@@ -12585,26 +9250,26 @@ l49:
 	VMOVI $0, V18.B16
 	VMOVI $0, V19.B16
 	VMOVI $0, V20.B16
-	MOVD R1, R15
+	MOVD R1, R17
 	FMOVQ 1424(R26), F21
-l65:
-	MOVD $16, R16
-	MUL R15, R16
-	ADD R16, R12, R17
-	FMOVQ 96(R17), F22
-	FMOVQ 224(R17), F23
-	FMOVQ 352(R17), F24
-	FMOVQ 480(R17), F25
+l66:
+	MOVD $16, R19
+	MUL R17, R19
+	ADD R19, R13, R20
+	FMOVQ 64(R20), F22
+	FMOVQ 192(R20), F23
+	FMOVQ 320(R20), F24
+	FMOVQ 448(R20), F25
 	WORD $0x6eac1f36 // bit V22, V25, V12
 	WORD $0x6ead1f37 // bit V23, V25, V13
 	WORD $0x6eab1f38 // bit V24, V25, V11
 	WORD $0x4f1656d9 // shl.8h V25, V22, #6
-	ADD R16, R25, R16
-	FMOVQ F25, 0(R16)
+	ADD R19, R25, R19
+	FMOVQ F25, 0(R19)
 	WORD $0x4f1656f9 // shl.8h V25, V23, #6
-	FMOVQ F25, 128(R16)
+	FMOVQ F25, 128(R19)
 	WORD $0x4f165719 // shl.8h V25, V24, #6
-	FMOVQ F25, 256(R16)
+	FMOVQ F25, 256(R19)
 	WORD $0x0e75c2d9 // smull.8h V25, V22, V21
 	WORD $0x4e75c2da // smull2.8h V26, V22, V21
 	WORD $0x4ebabf3a // addp.4s V26, V25, V26
@@ -12641,16 +9306,16 @@ l65:
 	WORD $0x4eb98652 // add.4s V18, V18, V25
 	WORD $0x4ea68673 // add.4s V19, V19, V6
 	WORD $0x4eb78694 // add.4s V20, V20, V23
-	ADD $1, R15, R15
-	CMP $8, R15
+	ADD $1, R17, R17
+	CMP $8, R17
 	FMOVQ 176(R26), F6
-	BLT l65
+	BLT l66
 	WORD $0x4e21d929 // scvtf V9, V9
-	FMOVQ F9, 1072(R25)
+	FMOVQ F9, 1056(R25)
 	WORD $0x4e21d94a // scvtf V10, V10
-	FMOVQ F10, 1088(R25)
+	FMOVQ F10, 1072(R25)
 	WORD $0x4e21d9ce // scvtf V14, V14
-	FMOVQ F14, 1104(R25)
+	FMOVQ F14, 1088(R25)
 	WORD $0x4e21d9ef // scvtf V15, V15
 	WORD $0x4e21da10 // scvtf V16, V16
 	WORD $0x4e21da31 // scvtf V17, V17
@@ -12660,9 +9325,8 @@ l65:
 	FMOVQ 816(R25), F22
 	WORD $0x6e29ded7 // fmul V23, V22, V9
 	WORD $0x6e2aded8 // fmul V24, V22, V10
-	FMOVQ F24, 1120(R25)
 	WORD $0x6e2eded9 // fmul V25, V22, V14
-	FMOVQ F25, 1136(R25)
+	FMOVQ F25, 1104(R25)
 	WORD $0x4ea9ceef // fmls V15, V23, V9
 	WORD $0x4eaacef0 // fmls V16, V23, V10
 	WORD $0x4eaecef1 // fmls V17, V23, V14
@@ -12683,7 +9347,7 @@ l65:
 	WORD $0x6ebd1e7c // bit V28, V19, V29
 	WORD $0x6e7a1e9d // bsl V29, V20, V26
 	WORD $0x4e34d7da // fadd V26, V30, V20
-	FMOVQ 1712(R26), F30
+	FMOVQ 1680(R26), F30
 	WORD $0x6ebee75f // fcmgt V31, V26, V30
 	WORD $0x6e7e1f5f // bsl V31, V26, V30
 	FMOVQ 1440(R26), F26
@@ -12691,764 +9355,745 @@ l65:
 	WORD $0x6e3bdffb // fmul V27, V31, V27
 	WORD $0x6e3cdffc // fmul V28, V31, V28
 	WORD $0x6e3ddffd // fmul V29, V31, V29
-	WORD $0x6e2fdf66 // fmul V6, V27, V15
-	WORD $0x4e30cf86 // fmla V6, V28, V16
-	WORD $0x4e31cfa6 // fmla V6, V29, V17
-	WORD $0x6e30df68 // fmul V8, V27, V16
-	WORD $0x4e32cf88 // fmla V8, V28, V18
-	WORD $0x4e33cfa8 // fmla V8, V29, V19
-	WORD $0x6e31df7b // fmul V27, V27, V17
-	WORD $0x4e33cf9b // fmla V27, V28, V19
-	WORD $0x4e34cfbb // fmla V27, V29, V20
-	WORD $0x6e26dfe6 // fmul V6, V31, V6
-	WORD $0x6e28dfe8 // fmul V8, V31, V8
-	WORD $0x6e3bdffb // fmul V27, V31, V27
-	WORD $0x6e2fdccf // fmul V15, V6, V15
-	WORD $0x4e30cd0f // fmla V15, V8, V16
-	WORD $0x4e31cf6f // fmla V15, V27, V17
-	WORD $0x6e30dcd0 // fmul V16, V6, V16
-	WORD $0x4e32cd10 // fmla V16, V8, V18
-	WORD $0x4e33cf70 // fmla V16, V27, V19
-	WORD $0x6e31dcc6 // fmul V6, V6, V17
-	WORD $0x4e33cd06 // fmla V6, V8, V19
-	WORD $0x4e34cf66 // fmla V6, V27, V20
-	WORD $0x6e2fdfe8 // fmul V8, V31, V15
-	WORD $0x6e30dfef // fmul V15, V31, V16
-	WORD $0x6e26dfe6 // fmul V6, V31, V6
-	WORD $0x6e28dd10 // fmul V16, V8, V8
-	WORD $0x4e2fcdf0 // fmla V16, V15, V15
-	WORD $0x4e26ccd0 // fmla V16, V6, V6
-	FMOVQ 1728(R26), F17
-	WORD $0x6eb1e612 // fcmgt V18, V16, V17
-	WORD $0x6e711e12 // bsl V18, V16, V17
-	WORD $0x6ea1fa50 // fsqrt V16, V18
-	WORD $0x6e30ff50 // fdiv V16, V26, V16
-	WORD $0x6e28de08 // fmul V8, V16, V8
-	WORD $0x6e2fde0f // fmul V15, V16, V15
-	WORD $0x6e26de06 // fmul V6, V16, V6
-	WORD $0x6e28def0 // fmul V16, V23, V8
-	WORD $0x4e2fcf10 // fmla V16, V24, V15
-	WORD $0x4e26cf30 // fmla V16, V25, V6
-	FMOVQ 1744(R26), F18
-	WORD $0x6e32de10 // fmul V16, V16, V18
-	FMOVQ 1760(R26), F19
-	WORD $0x6e28de74 // fmul V20, V19, V8
-	WORD $0x6e2fde7b // fmul V27, V19, V15
-	WORD $0x6e26de7c // fmul V28, V19, V6
-	WORD $0x4e21aa9d // fcvtns V29, V20
-	FMOVQ 1680(R26), F31
-	WORD $0x6eb4e7f4 // fcmgt V20, V31, V20
-	FMOVQ 1488(R26), F17
-	WORD $0x6eb41fb1 // bit V17, V29, V20
-	FMOVQ 1648(R26), F20
-	WORD $0x4e140231 // tbl V17, V17, V20
-	WORD $0x4e21ab7d // fcvtns V29, V27
-	WORD $0x6ebbe7fb // fcmgt V27, V31, V27
+	WORD $0x6e2fdf6f // fmul V15, V27, V15
+	WORD $0x4e30cf8f // fmla V15, V28, V16
+	WORD $0x4e31cfaf // fmla V15, V29, V17
+	WORD $0x6e30df70 // fmul V16, V27, V16
+	WORD $0x4e32cf90 // fmla V16, V28, V18
+	WORD $0x4e33cfb0 // fmla V16, V29, V19
+	WORD $0x6e31df71 // fmul V17, V27, V17
+	WORD $0x4e33cf91 // fmla V17, V28, V19
+	WORD $0x4e34cfb1 // fmla V17, V29, V20
+	WORD $0x6e2fdfef // fmul V15, V31, V15
+	WORD $0x6e30dff0 // fmul V16, V31, V16
+	WORD $0x6e31dff1 // fmul V17, V31, V17
+	WORD $0x6e2fddf2 // fmul V18, V15, V15
+	WORD $0x4e30ce12 // fmla V18, V16, V16
+	WORD $0x4e31ce32 // fmla V18, V17, V17
+	WORD $0x6ebee653 // fcmgt V19, V18, V30
+	WORD $0x6e7e1e53 // bsl V19, V18, V30
+	WORD $0x6e33ff52 // fdiv V18, V26, V19
+	WORD $0x6e2fde53 // fmul V19, V18, V15
+	WORD $0x6e30de54 // fmul V20, V18, V16
+	WORD $0x6e31de52 // fmul V18, V18, V17
+	WORD $0x6e2fdefb // fmul V27, V23, V15
+	WORD $0x4e30cf1b // fmla V27, V24, V16
+	WORD $0x4e31cf3b // fmla V27, V25, V17
+	FMOVQ 1696(R26), F28
+	WORD $0x6e3cdf7b // fmul V27, V27, V28
+	FMOVQ 1712(R26), F29
+	WORD $0x6e2fdfaf // fmul V15, V29, V15
+	WORD $0x6e30dfb0 // fmul V16, V29, V16
+	WORD $0x6e31dfb1 // fmul V17, V29, V17
+	WORD $0x4e21a9ff // fcvtns V31, V15
+	FMOVQ 1664(R26), F6
+	WORD $0x6eafe4cf // fcmgt V15, V6, V15
+	FMOVQ 1488(R26), F8
+	WORD $0x6eaf1fe8 // bit V8, V31, V15
+	FMOVQ 1344(R26), F15
+	WORD $0x4e0f0108 // tbl V8, V8, V15
+	WORD $0x4e21aa1f // fcvtns V31, V16
+	WORD $0x6eb0e4d0 // fcmgt V16, V6, V16
 	FMOVQ 1488(R26), F30
-	WORD $0x6ebb1fbe // bit V30, V29, V27
-	WORD $0x4e1403db // tbl V27, V30, V20
-	WORD $0x4e21ab9d // fcvtns V29, V28
-	WORD $0x6ebce7fc // fcmgt V28, V31, V28
-	FMOVQ 1488(R26), F30
-	WORD $0x6ebc1fbe // bit V30, V29, V28
-	WORD $0x4e1403dc // tbl V28, V30, V20
-	WORD $0x4e21aa1d // fcvtns V29, V16
-	WORD $0x6eb0e7f0 // fcmgt V16, V31, V16
-	FMOVQ 1488(R26), F30
-	WORD $0x6eb01fbe // bit V30, V29, V16
-	WORD $0x4e1403d0 // tbl V16, V30, V20
-	VMOVI $0, V24.B16
+	WORD $0x6eb01ffe // bit V30, V31, V16
+	WORD $0x4e0f03d0 // tbl V16, V30, V15
+	WORD $0x4e21aa3e // fcvtns V30, V17
+	WORD $0x6eb1e4d1 // fcmgt V17, V6, V17
+	FMOVQ 1488(R26), F31
+	WORD $0x6eb11fdf // bit V31, V30, V17
+	WORD $0x4e0f03f1 // tbl V17, V31, V15
+	WORD $0x4e21ab7e // fcvtns V30, V27
+	WORD $0x6ebbe4db // fcmgt V27, V6, V27
+	FMOVQ 1488(R26), F31
+	WORD $0x6ebb1fdf // bit V31, V30, V27
+	WORD $0x4e0f03fb // tbl V27, V31, V15
 	VMOVI $0, V25.B16
-	MOVD R1, R15
-l195:
-	MOVD $16, R16
-	MUL R15, R16
-	ADD R16, R25, R16
-	FMOVQ 0(R16), F26
-	FMOVQ 128(R16), F29
-	FMOVQ 256(R16), F30
-	WORD $0x0e71c35f // smull.8h V31, V26, V17
-	WORD $0x4e71c342 // smull2.8h V2, V26, V17
+	VMOVI $0, V26.B16
+	MOVD R1, R17
+l183:
+	MOVD $16, R19
+	MUL R17, R19
+	ADD R19, R25, R19
+	FMOVQ 0(R19), F28
+	FMOVQ 128(R19), F29
+	FMOVQ 256(R19), F30
+	WORD $0x0e68c39f // smull.8h V31, V28, V8
+	WORD $0x4e68c382 // smull2.8h V2, V28, V8
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4f312442 // srshr.4s V2, V2, #15
 	WORD $0x4e421be2 // uzp1.8h V2, V31, V2
-	WORD $0x0e7bc3ba // smull.8h V26, V29, V27
-	WORD $0x4e7bc3bf // smull2.8h V31, V29, V27
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x0e70c3bc // smull.8h V28, V29, V16
+	WORD $0x4e70c3bf // smull2.8h V31, V29, V16
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
-	WORD $0x0e7cc3da // smull.8h V26, V30, V28
-	WORD $0x4e7cc3dd // smull2.8h V29, V30, V28
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
+	WORD $0x0e71c3dc // smull.8h V28, V30, V17
+	WORD $0x4e71c3dd // smull2.8h V29, V30, V17
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b5d // uzp1.8h V29, V26, V29
-	WORD $0x4e7d87fa // add.8h V26, V31, V29
-	WORD $0x4e7a8442 // add.8h V2, V2, V26
-	WORD $0x6e708442 // sub.8h V2, V2, V16
-	WORD $0x4e626f18 // smin.8h V24, V24, V2
-	WORD $0x4e626739 // smax.8h V25, V25, V2
-	ADD $1, R15, R15
-	CMP $8, R15
-	FMOVQ 944(R25), F2
-	BLT l195
-	WORD $0x4f305710 // shl.4s V16, V24, #16
-	WORD $0x4e706f10 // smin.8h V16, V24, V16
+	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
+	WORD $0x4e7d87fc // add.8h V28, V31, V29
+	WORD $0x4e7c8442 // add.8h V2, V2, V28
+	WORD $0x6e7b8442 // sub.8h V2, V2, V27
+	WORD $0x4e626f39 // smin.8h V25, V25, V2
+	WORD $0x4e62675a // smax.8h V26, V26, V2
+	ADD $1, R17, R17
+	CMP $8, R17
+	FMOVQ 928(R25), F2
+	BLT l183
+	FMOVQ 1728(R26), F8
+	WORD $0x4e080330 // tbl V16, V25, V8
+	WORD $0x4e706f30 // smin.8h V16, V25, V16
 	WORD $0x4f300610 // sshr.4s V16, V16, #16
 	WORD $0x4e21da10 // scvtf V16, V16
-	FMOVQ 1776(R26), F17
+	FMOVQ 1744(R26), F17
 	WORD $0x6e31de10 // fmul V16, V16, V17
-	VMOV V23.B16, V24.B16
-	WORD $0x4e30cd18 // fmla V24, V8, V16
-	FMOVQ 1120(R25), F26
-	WORD $0x4e30cdfa // fmla V26, V15, V16
-	FMOVQ 1136(R25), F27
-	WORD $0x4e30ccdb // fmla V27, V6, V16
-	WORD $0x4f305730 // shl.4s V16, V25, #16
-	WORD $0x4e706730 // smax.8h V16, V25, V16
+	VMOV V23.B16, V25.B16
+	WORD $0x4e30ce79 // fmla V25, V19, V16
+	VMOV V24.B16, V27.B16
+	WORD $0x4e30ce9b // fmla V27, V20, V16
+	FMOVQ 1104(R25), F28
+	WORD $0x4e30ce5c // fmla V28, V18, V16
+	WORD $0x4e080350 // tbl V16, V26, V8
+	WORD $0x4e706750 // smax.8h V16, V26, V16
 	WORD $0x4f300610 // sshr.4s V16, V16, #16
 	WORD $0x4e21da10 // scvtf V16, V16
 	WORD $0x6e31de10 // fmul V16, V16, V17
-	WORD $0x4e30cd17 // fmla V23, V8, V16
-	FMOVQ 1120(R25), F8
-	WORD $0x4e30cde8 // fmla V8, V15, V16
-	FMOVQ 1136(R25), F15
-	WORD $0x4e30cccf // fmla V15, V6, V16
-	FMOVQ 1008(R25), F6
-	FMOVQ 32(R26), F16
-	WORD $0x6eb06cd9 // umin.4s V25, V6, V16
-	FMOVQ F25, 1120(R25)
-	FMOVQ 352(R26), F28
-	WORD $0x6eb9479d // ushl.4s V29, V28, V25
-	WORD $0x6e3c1fbd // eor V29, V29, V28
+	WORD $0x4e30ce77 // fmla V23, V19, V16
+	WORD $0x4e30ce98 // fmla V24, V20, V16
+	FMOVQ 1104(R25), F19
+	WORD $0x4e30ce53 // fmla V19, V18, V16
+	FMOVQ 992(R25), F16
+	FMOVQ 32(R26), F18
+	WORD $0x6eb26e14 // umin.4s V20, V16, V18
+	FMOVQ F20, 1104(R25)
+	FMOVQ 352(R26), F26
+	WORD $0x6eb4475d // ushl.4s V29, V26, V20
+	WORD $0x6e3a1fbd // eor V29, V29, V26
 	WORD $0x4e21dbbe // scvtf V30, V29
 	FMOVQ 1440(R26), F31
-	WORD $0x6e3efffc // fdiv V28, V31, V30
-	FMOVQ F28, 1136(R25)
-	FMOVQ 1632(R26), F2
-	WORD $0x6e22dfc4 // fmul V4, V30, V2
-	FMOVQ F4, 1152(R25)
-	WORD $0x4e1403bd // tbl V29, V29, V20
+	WORD $0x6e3efffa // fdiv V26, V31, V30
+	FMOVQ F26, 1120(R25)
+	FMOVQ 1632(R26), F8
+	WORD $0x6e28dfc2 // fmul V2, V30, V8
+	FMOVQ F2, 1136(R25)
+	WORD $0x6e22dc48 // fmul V8, V2, V2
+	FMOVQ F8, 1152(R25)
+	WORD $0x4e0f03bd // tbl V29, V29, V15
 	FMOVQ F29, 1168(R25)
-	FMOVQ 1664(R26), F2
-	WORD $0x6e3efc5e // fdiv V30, V2, V30
-	WORD $0x4e21abc2 // fcvtns V2, V30
-	FMOVQ 1680(R26), F5
-	WORD $0x6ebee4be // fcmgt V30, V5, V30
-	FMOVQ 1488(R26), F1
-	WORD $0x6ebe1c41 // bit V1, V2, V30
-	WORD $0x4e140021 // tbl V1, V1, V20
-	FMOVQ F1, 1184(R25)
-	WORD $0x4ea684c2 // add.4s V2, V6, V6
-	WORD $0x6eb06c5e // umin.4s V30, V2, V16
+	FMOVQ 1648(R26), F3
+	WORD $0x6e3efc7e // fdiv V30, V3, V30
+	WORD $0x4e21abc3 // fcvtns V3, V30
+	WORD $0x6ebee4de // fcmgt V30, V6, V30
+	FMOVQ 1488(R26), F5
+	WORD $0x6ebe1c65 // bit V5, V3, V30
+	WORD $0x4e0f00a3 // tbl V3, V5, V15
+	FMOVQ F3, 1184(R25)
+	WORD $0x4eb08605 // add.4s V5, V16, V16
+	WORD $0x6eb26cbe // umin.4s V30, V5, V18
 	FMOVQ F30, 1200(R25)
-	WORD $0x4ea28442 // add.4s V2, V2, V2
-	WORD $0x6eb06c40 // umin.4s V0, V2, V16
+	WORD $0x4ea584a5 // add.4s V5, V5, V5
+	WORD $0x6eb26ca0 // umin.4s V0, V5, V18
 	FMOVQ F0, 1216(R25)
-	WORD $0x4ea28442 // add.4s V2, V2, V2
-	WORD $0x6eb06c43 // umin.4s V3, V2, V16
-	FMOVQ F3, 1232(R25)
-	WORD $0x6ea28602 // sub.4s V2, V16, V2
-	VMOVI $0, V11.B16
-	WORD $0x6eab844d // sub.4s V13, V2, V11
-	WORD $0x6eb06dad // umin.4s V13, V13, V16
-	WORD $0x6ead856d // sub.4s V13, V11, V13
-	FMOVQ F13, 1248(R25)
-	WORD $0x6ea28562 // sub.4s V2, V11, V2
-	WORD $0x6eb06c42 // umin.4s V2, V2, V16
-	FMOVQ F2, 1264(R25)
-	FMOVQ F11, 1280(R25)
-	FMOVQ F11, 1296(R25)
-	CMP $0, R6
+	WORD $0x4ea584a5 // add.4s V5, V5, V5
+	WORD $0x6eb26ca4 // umin.4s V4, V5, V18
+	FMOVQ F4, 1232(R25)
+	WORD $0x6ea58645 // sub.4s V5, V18, V5
+	VMOVI $0, V1.B16
+	WORD $0x6ea184ab // sub.4s V11, V5, V1
+	WORD $0x6eb26d6b // umin.4s V11, V11, V18
+	WORD $0x6eab842b // sub.4s V11, V1, V11
+	FMOVQ F11, 1248(R25)
+	WORD $0x6ea58425 // sub.4s V5, V1, V5
+	WORD $0x6eb26ca5 // umin.4s V5, V5, V18
+	FMOVQ F5, 1264(R25)
+	FMOVQ F1, 1280(R25)
+	FMOVQ F1, 1296(R25)
+	CMP $0, R7
 	FMOVQ 1392(R26), F0
-	MOVD R1, R15
-	BLE l647
-l251:
-	WORD $0x4eb8d6e1 // fsub V1, V23, V24
-	WORD $0x4ebad502 // fsub V2, V8, V26
-	WORD $0x4ebbd5e3 // fsub V3, V15, V27
-	FMOVQ 1136(R25), F4
+	MOVD R1, R17
+	BLE l636
+l240:
+	WORD $0x4eb9d6e1 // fsub V1, V23, V25
+	WORD $0x4ebbd702 // fsub V2, V24, V27
+	WORD $0x4ebcd663 // fsub V3, V19, V28
+	FMOVQ 1120(R25), F4
 	WORD $0x6e21dc81 // fmul V1, V4, V1
 	WORD $0x6e22dc82 // fmul V2, V4, V2
 	WORD $0x6e23dc83 // fmul V3, V4, V3
-	AND R9, R15, R16
-	MOVD $4, R17
-	MUL R16, R17
-	ADD R17, R8, R16
-	FMOVS 0(R16), F5
+	AND R10, R17, R19
+	MOVD $4, R20
+	MUL R19, R20
+	ADD R20, R9, R19
+	FMOVS 0(R19), F5
 	VDUP V5.S[0], V5.S4
 	FMOVQ 1488(R26), F6
 	WORD $0x6e261ca5 // eor V5, V5, V6
-	VMOV V24.B16, V7.B16
+	VMOV V25.B16, V7.B16
 	WORD $0x4e25cc27 // fmla V7, V1, V5
-	VMOV V26.B16, V9.B16
-	WORD $0x4e25cc49 // fmla V9, V2, V5
-	VMOV V27.B16, V10.B16
-	WORD $0x4e25cc6a // fmla V10, V3, V5
-	ADD R17, R10, R16
-	FMOVS 0(R16), F5
+	VMOV V27.B16, V8.B16
+	WORD $0x4e25cc48 // fmla V8, V2, V5
+	VMOV V28.B16, V9.B16
+	WORD $0x4e25cc69 // fmla V9, V3, V5
+	ADD R20, R11, R19
+	FMOVS 0(R19), F5
 	VDUP V5.S[0], V5.S4
-	VMOV V23.B16, V11.B16
-	WORD $0x4e25cc2b // fmla V11, V1, V5
-	VMOV V8.B16, V1.B16
+	VMOV V23.B16, V10.B16
+	WORD $0x4e25cc2a // fmla V10, V1, V5
+	VMOV V24.B16, V1.B16
 	WORD $0x4e25cc41 // fmla V1, V2, V5
-	VMOV V15.B16, V2.B16
+	VMOV V19.B16, V2.B16
 	WORD $0x4e25cc62 // fmla V2, V3, V5
-	WORD $0x4ea7d563 // fsub V3, V11, V7
-	WORD $0x4ea9d425 // fsub V5, V1, V9
-	WORD $0x4eaad44c // fsub V12, V2, V10
-	WORD $0x6e23dc6d // fmul V13, V3, V3
-	WORD $0x4e25ccad // fmla V13, V5, V5
-	WORD $0x4e2ccd8d // fmla V13, V12, V12
-	FMOVQ 1440(R26), F14
-	WORD $0x6eaee5b0 // fcmgt V16, V13, V14
-	WORD $0x6e6e1db0 // bsl V16, V13, V14
-	WORD $0x6ea1fa0d // fsqrt V13, V16
-	FMOVQ 1152(R25), F17
-	WORD $0x6e2dfe2d // fdiv V13, V17, V13
-	WORD $0x4ea189ad // frintp V13, V13
-	WORD $0x6e2dfe32 // fdiv V18, V17, V13
-	WORD $0x6e30fe50 // fdiv V16, V18, V16
-	WORD $0x6e23de03 // fmul V3, V16, V3
-	WORD $0x6e25de05 // fmul V5, V16, V5
-	WORD $0x6e2cde0c // fmul V12, V16, V12
-	WORD $0x4e2bd4e7 // fadd V7, V7, V11
-	WORD $0x4e21d521 // fadd V1, V9, V1
-	WORD $0x4e22d542 // fadd V2, V10, V2
+	WORD $0x4ea7d543 // fsub V3, V10, V7
+	WORD $0x4ea8d425 // fsub V5, V1, V8
+	WORD $0x4ea9d44b // fsub V11, V2, V9
+	WORD $0x6e23dc6c // fmul V12, V3, V3
+	WORD $0x4e25ccac // fmla V12, V5, V5
+	WORD $0x4e2bcd6c // fmla V12, V11, V11
+	FMOVQ 1440(R26), F13
+	WORD $0x6eade58e // fcmgt V14, V12, V13
+	WORD $0x6e6d1d8e // bsl V14, V12, V13
+	WORD $0x6e2efdac // fdiv V12, V13, V14
+	FMOVQ 1152(R25), F14
+	WORD $0x6e2cddcf // fmul V15, V14, V12
+	WORD $0x4f3f05ef // sshr.4s V15, V15, #1
+	FMOVQ 1776(R26), F16
+	WORD $0x4eb085ef // add.4s V15, V15, V16
+	FMOVQ 1792(R26), F17
+	WORD $0x4e711def // bic V15, V15, V17
+	FMOVQ 1808(R26), F18
+	WORD $0x6eaf8654 // sub.4s V20, V18, V15
+	FMOVQ 1136(R25), F21
+	WORD $0x6e34deb4 // fmul V20, V21, V20
+	WORD $0x6e2cde8c // fmul V12, V20, V12
+	WORD $0x6e23dd83 // fmul V3, V12, V3
+	WORD $0x6e25dd85 // fmul V5, V12, V5
+	WORD $0x6e2bdd8b // fmul V11, V12, V11
+	WORD $0x4e2ad4e7 // fadd V7, V7, V10
+	WORD $0x4e21d501 // fadd V1, V8, V1
+	WORD $0x4e22d522 // fadd V2, V9, V2
 	WORD $0x6e23dce7 // fmul V7, V7, V3
 	WORD $0x4e25cc27 // fmla V7, V1, V5
-	WORD $0x4e2ccc47 // fmla V7, V2, V12
-	WORD $0x4eb2d4e1 // fsub V1, V7, V18
-	FMOVQ 1808(R26), F2
+	WORD $0x4e2bcc47 // fmla V7, V2, V11
+	WORD $0x4eb4d4e1 // fsub V1, V7, V20
+	FMOVQ 1824(R26), F2
 	WORD $0x6e22dc21 // fmul V1, V1, V2
-	FMOVQ 1760(R26), F7
+	FMOVQ 1712(R26), F7
 	WORD $0x6e23dce3 // fmul V3, V7, V3
 	WORD $0x6e25dce5 // fmul V5, V7, V5
-	WORD $0x6e2cdce9 // fmul V9, V7, V12
-	WORD $0x4e21a86a // fcvtns V10, V3
-	FMOVQ 1680(R26), F11
-	WORD $0x6ea3e563 // fcmgt V3, V11, V3
-	WORD $0x6e661d43 // bsl V3, V10, V6
-	FMOVQ 1648(R26), F10
-	WORD $0x4e0a0063 // tbl V3, V3, V10
-	WORD $0x4e21a8ac // fcvtns V12, V5
-	WORD $0x6ea5e565 // fcmgt V5, V11, V5
-	WORD $0x6e661d85 // bsl V5, V12, V6
-	WORD $0x4e0a00a5 // tbl V5, V5, V10
-	WORD $0x4e21a92c // fcvtns V12, V9
-	WORD $0x6ea9e569 // fcmgt V9, V11, V9
-	WORD $0x6e661d89 // bsl V9, V12, V6
-	WORD $0x4e0a0129 // tbl V9, V9, V10
-	WORD $0x4e21a82c // fcvtns V12, V1
-	WORD $0x6ea1e561 // fcmgt V1, V11, V1
-	WORD $0x6e661d81 // bsl V1, V12, V6
-	WORD $0x4e0a0021 // tbl V1, V1, V10
-	WORD $0x4e21a9ac // fcvtns V12, V13
-	WORD $0x6eade56d // fcmgt V13, V11, V13
-	WORD $0x6e661d8d // bsl V13, V12, V6
-	WORD $0x4e0a01ac // tbl V12, V13, V10
-	MOVD R1, R16
-	VMOVI $0, V13.B16
-	FMOVQ 1168(R25), F16
-l318:
-	MOVD $16, R17
-	MUL R16, R17
-	ADD R17, R25, R17
-	FMOVQ 0(R17), F18
-	FMOVQ 128(R17), F19
-	FMOVQ 256(R17), F20
-	WORD $0x0e63c255 // smull.8h V21, V18, V3
-	WORD $0x4e63c256 // smull2.8h V22, V18, V3
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4e561ab6 // uzp1.8h V22, V21, V22
-	WORD $0x0e65c272 // smull.8h V18, V19, V5
-	WORD $0x4e65c275 // smull2.8h V21, V19, V5
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e551a55 // uzp1.8h V21, V18, V21
-	WORD $0x0e69c292 // smull.8h V18, V20, V9
-	WORD $0x4e69c293 // smull2.8h V19, V20, V9
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4e531a53 // uzp1.8h V19, V18, V19
-	WORD $0x4e7386b2 // add.8h V18, V21, V19
-	WORD $0x4e7286d2 // add.8h V18, V22, V18
-	WORD $0x6e618652 // sub.8h V18, V18, V1
-	WORD $0x0e6cc253 // smull.8h V19, V18, V12
-	WORD $0x4e6cc254 // smull2.8h V20, V18, V12
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x6e2bdce8 // fmul V8, V7, V11
+	WORD $0x4e21a869 // fcvtns V9, V3
+	FMOVQ 1664(R26), F10
+	WORD $0x6ea3e543 // fcmgt V3, V10, V3
+	WORD $0x6e661d23 // bsl V3, V9, V6
+	FMOVQ 1344(R26), F9
+	WORD $0x4e090063 // tbl V3, V3, V9
+	WORD $0x4e21a8ab // fcvtns V11, V5
+	WORD $0x6ea5e545 // fcmgt V5, V10, V5
+	WORD $0x6e661d65 // bsl V5, V11, V6
+	WORD $0x4e0900a5 // tbl V5, V5, V9
+	WORD $0x4e21a90b // fcvtns V11, V8
+	WORD $0x6ea8e548 // fcmgt V8, V10, V8
+	WORD $0x6e661d68 // bsl V8, V11, V6
+	WORD $0x4e090108 // tbl V8, V8, V9
+	WORD $0x4e21a82b // fcvtns V11, V1
+	WORD $0x6ea1e541 // fcmgt V1, V10, V1
+	WORD $0x6e661d61 // bsl V1, V11, V6
+	WORD $0x4e090021 // tbl V1, V1, V9
+	WORD $0x4e21a9eb // fcvtns V11, V15
+	WORD $0x6eafe54c // fcmgt V12, V10, V15
+	WORD $0x6e661d6c // bsl V12, V11, V6
+	WORD $0x4e09018b // tbl V11, V12, V9
+	MOVD R1, R19
+	VMOVI $0, V12.B16
+	FMOVQ 1168(R25), F15
+l310:
+	MOVD $16, R20
+	MUL R19, R20
+	ADD R20, R25, R20
+	FMOVQ 0(R20), F20
+	FMOVQ 128(R20), F22
+	FMOVQ 256(R20), F26
+	WORD $0x0e63c29d // smull.8h V29, V20, V3
+	WORD $0x4e63c29e // smull2.8h V30, V20, V3
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	WORD $0x0e65c2d4 // smull.8h V20, V22, V5
+	WORD $0x4e65c2dd // smull2.8h V29, V22, V5
 	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4e541a74 // uzp1.8h V20, V19, V20
-	WORD $0x4e6d6692 // smax.8h V18, V20, V13
-	WORD $0x4e706e52 // smin.8h V18, V18, V16
-	FMOVQ F18, 384(R17)
-	ADD $1, R16, R16
-	CMP $8, R16
-	BLT l318
-	FMOVQ F24, 1312(R25)
-	FMOVQ F26, 1328(R25)
-	CMP $0, R7
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1a9d // uzp1.8h V29, V20, V29
+	WORD $0x0e68c354 // smull.8h V20, V26, V8
+	WORD $0x4e68c356 // smull2.8h V22, V26, V8
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561a96 // uzp1.8h V22, V20, V22
+	WORD $0x4e7687b4 // add.8h V20, V29, V22
+	WORD $0x4e7487d4 // add.8h V20, V30, V20
+	WORD $0x6e618694 // sub.8h V20, V20, V1
+	WORD $0x0e6bc296 // smull.8h V22, V20, V11
+	WORD $0x4e6bc29a // smull2.8h V26, V20, V11
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1ada // uzp1.8h V26, V22, V26
+	WORD $0x4e6c6754 // smax.8h V20, V26, V12
+	WORD $0x4e6f6e94 // smin.8h V20, V20, V15
+	FMOVQ F20, 384(R20)
+	ADD $1, R19, R19
+	CMP $8, R19
+	BLT l310
+	FMOVQ F25, 1312(R25)
+	FMOVQ F27, 1328(R25)
+	CMP $0, R8
 	FMOVQ 1280(R25), F1
 	FMOVQ 1296(R25), F2
-	MOVD R1, R16
-	BLE l645
-l336:
-	FMOVQ F27, 1344(R25)
+	MOVD R1, R19
+	BLE l634
+l328:
+	FMOVQ F28, 1344(R25)
 	FMOVQ F23, 1360(R25)
-	FMOVQ F15, 1376(R25)
+	FMOVQ F24, 1376(R25)
+	FMOVQ F19, 1392(R25)
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
-	MOVD R1, R17
-	FMOVQ 1424(R26), F9
-	FMOVQ 1184(R25), F10
-l337:
-	MOVD $16, R19
-	MUL R17, R19
-	ADD R19, R25, R19
-	FMOVQ 384(R19), F11
-	WORD $0x4f15556b // shl.8h V11, V11, #5
-	WORD $0x0e6ac16c // smull.8h V12, V11, V10
-	WORD $0x4e6ac16d // smull2.8h V13, V11, V10
+	MOVD R1, R20
+	FMOVQ 1424(R26), F8
+	FMOVQ 1184(R25), F9
+l329:
+	MOVD $16, R21
+	MUL R20, R21
+	ADD R21, R25, R21
+	FMOVQ 384(R21), F10
+	WORD $0x4f15554a // shl.8h V10, V10, #5
+	WORD $0x0e69c14b // smull.8h V11, V10, V9
+	WORD $0x4e69c14c // smull2.8h V12, V10, V9
+	WORD $0x4f31256b // srshr.4s V11, V11, #15
 	WORD $0x4f31258c // srshr.4s V12, V12, #15
-	WORD $0x4f3125ad // srshr.4s V13, V13, #15
-	WORD $0x4e4d198d // uzp1.8h V13, V12, V13
-	WORD $0x0e69c1ab // smull.8h V11, V13, V9
-	WORD $0x4e69c1ac // smull2.8h V12, V13, V9
-	WORD $0x4eacbd6c // addp.4s V12, V11, V12
-	WORD $0x0e6dc1ab // smull.8h V11, V13, V13
-	WORD $0x4e6dc1ae // smull2.8h V14, V13, V13
-	WORD $0x4eaebd6e // addp.4s V14, V11, V14
-	FMOVQ 0(R19), F11
-	FMOVQ 128(R19), F16
-	FMOVQ 256(R19), F17
-	WORD $0x0e6bc1b2 // smull.8h V18, V13, V11
-	WORD $0x4e6bc1b3 // smull2.8h V19, V13, V11
-	WORD $0x4eb3be53 // addp.4s V19, V18, V19
-	WORD $0x0e70c1ab // smull.8h V11, V13, V16
-	WORD $0x4e70c1b2 // smull2.8h V18, V13, V16
-	WORD $0x4eb2bd72 // addp.4s V18, V11, V18
-	WORD $0x0e71c1ab // smull.8h V11, V13, V17
-	WORD $0x4e71c1b0 // smull2.8h V16, V13, V17
-	WORD $0x4eb0bd70 // addp.4s V16, V11, V16
-	WORD $0x4eac8463 // add.4s V3, V3, V12
-	WORD $0x4eae8484 // add.4s V4, V4, V14
-	WORD $0x4eb384a5 // add.4s V5, V5, V19
-	WORD $0x4eb284c6 // add.4s V6, V6, V18
-	WORD $0x4eb084e7 // add.4s V7, V7, V16
-	ADD $1, R17, R17
-	CMP $8, R17
-	BLT l337
+	WORD $0x4e4c196c // uzp1.8h V12, V11, V12
+	WORD $0x0e68c18a // smull.8h V10, V12, V8
+	WORD $0x4e68c18b // smull2.8h V11, V12, V8
+	WORD $0x4eabbd4b // addp.4s V11, V10, V11
+	WORD $0x0e6cc18a // smull.8h V10, V12, V12
+	WORD $0x4e6cc18d // smull2.8h V13, V12, V12
+	WORD $0x4eadbd4d // addp.4s V13, V10, V13
+	FMOVQ 0(R21), F10
+	FMOVQ 128(R21), F14
+	FMOVQ 256(R21), F15
+	WORD $0x0e6ac190 // smull.8h V16, V12, V10
+	WORD $0x4e6ac191 // smull2.8h V17, V12, V10
+	WORD $0x4eb1be11 // addp.4s V17, V16, V17
+	WORD $0x0e6ec18a // smull.8h V10, V12, V14
+	WORD $0x4e6ec190 // smull2.8h V16, V12, V14
+	WORD $0x4eb0bd50 // addp.4s V16, V10, V16
+	WORD $0x0e6fc18a // smull.8h V10, V12, V15
+	WORD $0x4e6fc18e // smull2.8h V14, V12, V15
+	WORD $0x4eaebd4e // addp.4s V14, V10, V14
+	WORD $0x4eab8463 // add.4s V3, V3, V11
+	WORD $0x4ead8484 // add.4s V4, V4, V13
+	WORD $0x4eb184a5 // add.4s V5, V5, V17
+	WORD $0x4eb084c6 // add.4s V6, V6, V16
+	WORD $0x4eae84e7 // add.4s V7, V7, V14
+	ADD $1, R20, R20
+	CMP $8, R20
+	BLT l329
 	WORD $0x4e21d863 // scvtf V3, V3
 	WORD $0x4e21d884 // scvtf V4, V4
 	WORD $0x4e21d8a5 // scvtf V5, V5
 	WORD $0x4e21d8c6 // scvtf V6, V6
 	WORD $0x4e21d8e7 // scvtf V7, V7
-	FMOVQ 1776(R26), F11
-	WORD $0x6e25dd65 // fmul V5, V11, V5
-	WORD $0x6e26dd66 // fmul V6, V11, V6
-	WORD $0x6e27dd67 // fmul V7, V11, V7
-	WORD $0x6e23dc6c // fmul V12, V3, V3
-	FMOVQ 1488(R26), F13
-	WORD $0x6e2d1d8c // eor V12, V12, V13
-	FMOVQ 1792(R26), F14
-	WORD $0x4e24cdcc // fmla V12, V14, V4
-	FMOVQ 1440(R26), F16
-	WORD $0x6e2cfe11 // fdiv V17, V16, V12
-	FMOVQ 1824(R26), F18
-	WORD $0x6eb2e58c // fcmgt V12, V12, V18
-	WORD $0x4e2c1e2c // and V12, V17, V12
+	FMOVQ 1744(R26), F10
+	WORD $0x6e25dd45 // fmul V5, V10, V5
+	WORD $0x6e26dd46 // fmul V6, V10, V6
+	WORD $0x6e27dd47 // fmul V7, V10, V7
+	WORD $0x6e23dc6b // fmul V11, V3, V3
+	FMOVQ 1488(R26), F12
+	WORD $0x6e2c1d6b // eor V11, V11, V12
+	FMOVQ 1760(R26), F13
+	WORD $0x4e24cdab // fmla V11, V13, V4
+	FMOVQ 1440(R26), F14
+	WORD $0x6e2bfdcf // fdiv V15, V14, V11
+	FMOVQ 1840(R26), F16
+	WORD $0x6eb0e56b // fcmgt V11, V11, V16
+	WORD $0x4e2b1deb // and V11, V15, V11
+	FMOVQ 1056(R25), F15
+	WORD $0x6e2fdc71 // fmul V17, V3, V15
+	WORD $0x6e2c1e31 // eor V17, V17, V12
+	WORD $0x4e25cdb1 // fmla V17, V13, V5
+	WORD $0x6e2bde25 // fmul V5, V17, V11
 	FMOVQ 1072(R25), F17
-	WORD $0x6e31dc73 // fmul V19, V3, V17
-	WORD $0x6e2d1e73 // eor V19, V19, V13
-	WORD $0x4e25cdd3 // fmla V19, V14, V5
-	WORD $0x6e2cde65 // fmul V5, V19, V12
-	FMOVQ 1088(R25), F19
-	WORD $0x6e33dc74 // fmul V20, V3, V19
-	WORD $0x6e2d1e94 // eor V20, V20, V13
-	WORD $0x4e26cdd4 // fmla V20, V14, V6
-	WORD $0x6e2cde86 // fmul V6, V20, V12
-	FMOVQ 1104(R25), F20
-	WORD $0x6e34dc75 // fmul V21, V3, V20
-	WORD $0x6e2d1eb5 // eor V21, V21, V13
-	WORD $0x4e27cdd5 // fmla V21, V14, V7
-	WORD $0x6e2cdea7 // fmul V7, V21, V12
-	WORD $0x6e2d1c6c // eor V12, V3, V13
+	WORD $0x6e31dc72 // fmul V18, V3, V17
+	WORD $0x6e2c1e52 // eor V18, V18, V12
+	WORD $0x4e26cdb2 // fmla V18, V13, V6
+	WORD $0x6e2bde46 // fmul V6, V18, V11
+	FMOVQ 1088(R25), F18
+	WORD $0x6e32dc74 // fmul V20, V3, V18
+	WORD $0x6e2c1e94 // eor V20, V20, V12
+	WORD $0x4e27cdb4 // fmla V20, V13, V7
+	WORD $0x6e2bde87 // fmul V7, V20, V11
+	WORD $0x6e2c1c6b // eor V11, V3, V12
+	VMOV V15.B16, V20.B16
+	WORD $0x4e2bccb4 // fmla V20, V5, V11
 	VMOV V17.B16, V21.B16
-	WORD $0x4e2cccb5 // fmla V21, V5, V12
-	VMOV V19.B16, V22.B16
-	WORD $0x4e2cccd6 // fmla V22, V6, V12
-	VMOV V20.B16, V24.B16
-	WORD $0x4e2cccf8 // fmla V24, V7, V12
-	FMOVQ 816(R25), F12
-	WORD $0x6e35dd95 // fmul V21, V12, V21
-	WORD $0x6e36dd96 // fmul V22, V12, V22
-	WORD $0x6e38dd98 // fmul V24, V12, V24
-	FMOVQ 1744(R26), F25
-	VMOV V21.B16, V26.B16
+	WORD $0x4e2bccd5 // fmla V21, V6, V11
+	VMOV V18.B16, V22.B16
+	WORD $0x4e2bccf6 // fmla V22, V7, V11
+	FMOVQ 816(R25), F11
+	WORD $0x6e34dd74 // fmul V20, V11, V20
+	WORD $0x6e35dd75 // fmul V21, V11, V21
+	WORD $0x6e36dd76 // fmul V22, V11, V22
+	FMOVQ 1696(R26), F25
+	VMOV V20.B16, V26.B16
 	WORD $0x4e39ccba // fmla V26, V5, V25
-	VMOV V22.B16, V5.B16
+	VMOV V21.B16, V5.B16
 	WORD $0x4e39ccc5 // fmla V5, V6, V25
-	VMOV V24.B16, V6.B16
+	VMOV V22.B16, V6.B16
 	WORD $0x4e39cce6 // fmla V6, V7, V25
 	WORD $0x4e39d487 // fadd V7, V4, V25
-	WORD $0x6e2d1c84 // eor V4, V4, V13
+	WORD $0x6e2c1c84 // eor V4, V4, V12
 	WORD $0x4e39cc64 // fmla V4, V3, V25
 	WORD $0x6e27fc83 // fdiv V3, V4, V7
-	WORD $0x6e2d1c63 // eor V3, V3, V13
-	FMOVQ 1856(R26), F4
-	WORD $0x6e24dea7 // fmul V7, V21, V4
+	WORD $0x6e2c1c63 // eor V3, V3, V12
+	FMOVQ 1872(R26), F4
+	WORD $0x6e24de87 // fmul V7, V20, V4
 	WORD $0x4e2198e7 // frintm V7, V7
-	WORD $0x4ea7d6a7 // fsub V7, V21, V7
-	FMOVQ 1968(R26), F28
-	FMOVQ 832(R25), F29
-	WORD $0x4e3cccfd // fmla V29, V7, V28
-	WORD $0x4e218ba7 // frintn V7, V29
-	VMOVI $0, V29.B16
-	WORD $0x6ebde4fe // fcmgt V30, V7, V29
-	WORD $0x4e3e1ce7 // and V7, V7, V30
-	FMOVQ 1984(R26), F30
-	WORD $0x6ea7e7df // fcmgt V31, V30, V7
-	WORD $0x6e7e1cff // bsl V31, V7, V30
-	FMOVQ 1888(R26), F7
-	VMOVI $0, V9.B16
-	WORD $0x4e27cfe9 // fmla V9, V31, V7
-	WORD $0x6e24dd3f // fmul V31, V9, V4
-	WORD $0x4e219bff // frintm V31, V31
-	WORD $0x4e3fd529 // fadd V9, V9, V31
-	WORD $0x6e24dedf // fmul V31, V22, V4
-	WORD $0x4e219bff // frintm V31, V31
-	WORD $0x4ebfd6df // fsub V31, V22, V31
-	FMOVQ 832(R25), F11
-	WORD $0x4e3ccfeb // fmla V11, V31, V28
-	WORD $0x4e21896b // frintn V11, V11
-	WORD $0x6ebde57f // fcmgt V31, V11, V29
-	WORD $0x4e3f1d6b // and V11, V11, V31
-	WORD $0x6eabe7df // fcmgt V31, V30, V11
-	WORD $0x6e7e1d7f // bsl V31, V11, V30
-	VMOVI $0, V11.B16
-	WORD $0x4e27cfeb // fmla V11, V31, V7
-	WORD $0x6e24dd7f // fmul V31, V11, V4
-	WORD $0x4e219bff // frintm V31, V31
-	WORD $0x4e3fd56b // fadd V11, V11, V31
-	FMOVQ F11, 1392(R25)
-	WORD $0x6e24df1f // fmul V31, V24, V4
-	WORD $0x4e219bff // frintm V31, V31
-	WORD $0x4ebfd71f // fsub V31, V24, V31
-	FMOVQ 832(R25), F14
-	WORD $0x4e3ccfee // fmla V14, V31, V28
-	WORD $0x4e2189ce // frintn V14, V14
-	WORD $0x6ebde5df // fcmgt V31, V14, V29
-	WORD $0x4e3f1dce // and V14, V14, V31
+	WORD $0x4ea7d687 // fsub V7, V20, V7
+	WORD $0x6e24deb4 // fmul V20, V21, V4
+	WORD $0x4e219a94 // frintm V20, V20
+	WORD $0x4eb4d6b4 // fsub V20, V21, V20
+	WORD $0x6e24ded5 // fmul V21, V22, V4
+	WORD $0x4e219ab5 // frintm V21, V21
+	WORD $0x4eb5d6d5 // fsub V21, V22, V21
+	WORD $0x6e24df56 // fmul V22, V26, V4
+	WORD $0x4e219ad6 // frintm V22, V22
+	WORD $0x4eb6d756 // fsub V22, V26, V22
+	WORD $0x6e24dcba // fmul V26, V5, V4
+	WORD $0x4e219b5a // frintm V26, V26
+	WORD $0x4ebad4a5 // fsub V5, V5, V26
+	WORD $0x6e24dcda // fmul V26, V6, V4
+	WORD $0x4e219b5a // frintm V26, V26
+	WORD $0x4ebad4c6 // fsub V6, V6, V26
+	VMOVI $0, V26.B16
+	WORD $0x6ebae4fb // fcmgt V27, V7, V26
+	WORD $0x4e3b1cfb // and V27, V7, V27
+	FMOVQ 1984(R26), F29
+	WORD $0x6ebbe7be // fcmgt V30, V29, V27
+	WORD $0x6e7d1f7e // bsl V30, V27, V29
+	FMOVQ 2000(R26), F27
+	WORD $0x4e3bd7de // fadd V30, V30, V27
+	WORD $0x4ebbd7de // fsub V30, V30, V27
+	WORD $0x6ebae69f // fcmgt V31, V20, V26
+	WORD $0x4e3f1e9f // and V31, V20, V31
+	WORD $0x6ebfe7a8 // fcmgt V8, V29, V31
+	WORD $0x6e7d1fe8 // bsl V8, V31, V29
+	WORD $0x4e3bd508 // fadd V8, V8, V27
+	WORD $0x4ebbd508 // fsub V8, V8, V27
+	WORD $0x6ebae6bf // fcmgt V31, V21, V26
+	WORD $0x4e3f1ebf // and V31, V21, V31
+	WORD $0x6ebfe7aa // fcmgt V10, V29, V31
+	WORD $0x6e7d1fea // bsl V10, V31, V29
+	WORD $0x4e3bd54a // fadd V10, V10, V27
+	WORD $0x4ebbd54a // fsub V10, V10, V27
+	WORD $0x4ea7d7c7 // fsub V7, V30, V7
+	WORD $0x4eb4d514 // fsub V20, V8, V20
+	WORD $0x4eb5d555 // fsub V21, V10, V21
+	WORD $0x4e23ccf6 // fmla V22, V7, V3
+	WORD $0x4e23ce85 // fmla V5, V20, V3
+	WORD $0x4e23cea6 // fmla V6, V21, V3
+	WORD $0x6ebae6c3 // fcmgt V3, V22, V26
+	WORD $0x4e231ec3 // and V3, V22, V3
+	WORD $0x6ea3e7a7 // fcmgt V7, V29, V3
+	WORD $0x6e7d1c67 // bsl V7, V3, V29
+	WORD $0x4e3bd4e3 // fadd V3, V7, V27
+	WORD $0x4ebbd463 // fsub V3, V3, V27
+	WORD $0x6ebae4a7 // fcmgt V7, V5, V26
+	WORD $0x4e271ca5 // and V5, V5, V7
+	WORD $0x6ea5e7a7 // fcmgt V7, V29, V5
+	WORD $0x6e7d1ca7 // bsl V7, V5, V29
+	WORD $0x4e3bd4e5 // fadd V5, V7, V27
+	WORD $0x4ebbd4a5 // fsub V5, V5, V27
+	WORD $0x6ebae4c7 // fcmgt V7, V6, V26
+	WORD $0x4e271cc6 // and V6, V6, V7
+	WORD $0x6ea6e7a7 // fcmgt V7, V29, V6
+	WORD $0x6e7d1cc7 // bsl V7, V6, V29
+	WORD $0x4e3bd4e6 // fadd V6, V7, V27
+	WORD $0x4ebbd4c6 // fsub V6, V6, V27
+	WORD $0x6e24dfc7 // fmul V7, V30, V4
+	WORD $0x4e2198e7 // frintm V7, V7
+	WORD $0x4e27d7c7 // fadd V7, V30, V7
+	WORD $0x6e24dd14 // fmul V20, V8, V4
+	WORD $0x4e219a94 // frintm V20, V20
+	WORD $0x4e34d508 // fadd V8, V8, V20
+	WORD $0x6e24dd54 // fmul V20, V10, V4
+	WORD $0x4e219a94 // frintm V20, V20
+	WORD $0x4e34d54a // fadd V10, V10, V20
+	WORD $0x6e24dc74 // fmul V20, V3, V4
+	WORD $0x4e219a94 // frintm V20, V20
+	WORD $0x4e34d463 // fadd V3, V3, V20
+	WORD $0x6e24dcb4 // fmul V20, V5, V4
+	WORD $0x4e219a94 // frintm V20, V20
+	WORD $0x4e34d4a5 // fadd V5, V5, V20
+	WORD $0x6e24dcd4 // fmul V20, V6, V4
+	WORD $0x4e219a94 // frintm V20, V20
+	WORD $0x4e34d4c6 // fadd V6, V6, V20
+	FMOVQ F6, 1408(R25)
+	WORD $0x4ea7d474 // fsub V20, V3, V7
+	WORD $0x4ea8d4b5 // fsub V21, V5, V8
+	WORD $0x4eaad4d6 // fsub V22, V6, V10
+	WORD $0x6e34de9e // fmul V30, V20, V20
+	WORD $0x4e35cebe // fmla V30, V21, V21
+	WORD $0x4e36cede // fmla V30, V22, V22
 	WORD $0x6eaee7df // fcmgt V31, V30, V14
-	WORD $0x6e7e1ddf // bsl V31, V14, V30
-	VMOVI $0, V14.B16
-	WORD $0x4e27cfee // fmla V14, V31, V7
-	WORD $0x6e24dddf // fmul V31, V14, V4
-	WORD $0x4e219bff // frintm V31, V31
-	WORD $0x4e3fd5ce // fadd V14, V14, V31
-	FMOVQ F14, 1408(R25)
-	WORD $0x4eb5d535 // fsub V21, V9, V21
-	WORD $0x4eb6d576 // fsub V22, V11, V22
-	WORD $0x4eb8d5d8 // fsub V24, V14, V24
-	WORD $0x4e23ceba // fmla V26, V21, V3
-	WORD $0x4e23cec5 // fmla V5, V22, V3
-	WORD $0x4e23cf06 // fmla V6, V24, V3
-	WORD $0x6e24df43 // fmul V3, V26, V4
-	WORD $0x4e219863 // frintm V3, V3
-	WORD $0x4ea3d743 // fsub V3, V26, V3
-	FMOVQ 832(R25), F21
-	WORD $0x4e3ccc75 // fmla V21, V3, V28
-	WORD $0x4e218aa3 // frintn V3, V21
-	WORD $0x6ebde475 // fcmgt V21, V3, V29
-	WORD $0x4e351c63 // and V3, V3, V21
-	WORD $0x6ea3e7d5 // fcmgt V21, V30, V3
-	WORD $0x6e7e1c75 // bsl V21, V3, V30
-	VMOVI $0, V3.B16
-	WORD $0x4e27cea3 // fmla V3, V21, V7
-	WORD $0x6e24dc75 // fmul V21, V3, V4
-	WORD $0x4e219ab5 // frintm V21, V21
-	WORD $0x4e35d463 // fadd V3, V3, V21
-	WORD $0x6e24dcb5 // fmul V21, V5, V4
-	WORD $0x4e219ab5 // frintm V21, V21
-	WORD $0x4eb5d4a5 // fsub V5, V5, V21
-	FMOVQ 832(R25), F21
-	WORD $0x4e3cccb5 // fmla V21, V5, V28
-	WORD $0x4e218aa5 // frintn V5, V21
-	WORD $0x6ebde4b5 // fcmgt V21, V5, V29
-	WORD $0x4e351ca5 // and V5, V5, V21
-	WORD $0x6ea5e7d5 // fcmgt V21, V30, V5
-	WORD $0x6e7e1cb5 // bsl V21, V5, V30
-	VMOVI $0, V5.B16
-	WORD $0x4e27cea5 // fmla V5, V21, V7
-	WORD $0x6e24dcb5 // fmul V21, V5, V4
-	WORD $0x4e219ab5 // frintm V21, V21
-	WORD $0x4e35d4a5 // fadd V5, V5, V21
-	WORD $0x6e24dcd5 // fmul V21, V6, V4
-	WORD $0x4e219ab5 // frintm V21, V21
-	WORD $0x4eb5d4c6 // fsub V6, V6, V21
-	FMOVQ 832(R25), F21
-	WORD $0x4e3cccd5 // fmla V21, V6, V28
-	WORD $0x4e218aa6 // frintn V6, V21
-	WORD $0x6ebde4d5 // fcmgt V21, V6, V29
-	WORD $0x4e351cc6 // and V6, V6, V21
-	WORD $0x6ea6e7d5 // fcmgt V21, V30, V6
-	WORD $0x6e7e1cd5 // bsl V21, V6, V30
-	VMOVI $0, V6.B16
-	WORD $0x4e27cea6 // fmla V6, V21, V7
-	WORD $0x6e24dcd5 // fmul V21, V6, V4
-	WORD $0x4e219ab5 // frintm V21, V21
-	WORD $0x4e35d4c6 // fadd V6, V6, V21
-	WORD $0x4ea9d475 // fsub V21, V3, V9
-	WORD $0x4eabd4b6 // fsub V22, V5, V11
-	WORD $0x4eaed4d8 // fsub V24, V6, V14
-	WORD $0x6e35deba // fmul V26, V21, V21
-	WORD $0x4e36ceda // fmla V26, V22, V22
-	WORD $0x4e38cf1a // fmla V26, V24, V24
-	WORD $0x6eb0e75f // fcmgt V31, V26, V16
-	WORD $0x6e701f5f // bsl V31, V26, V16
-	WORD $0x6ea1fbfa // fsqrt V26, V31
-	FMOVQ 1152(R25), F4
-	WORD $0x6e3afc9a // fdiv V26, V4, V26
-	WORD $0x4ea18b5a // frintp V26, V26
-	WORD $0x6e3afc87 // fdiv V7, V4, V26
-	WORD $0x6e3ffcff // fdiv V31, V7, V31
-	WORD $0x6e35dff0 // fmul V16, V31, V21
-	WORD $0x6e36dff2 // fmul V18, V31, V22
-	WORD $0x6e38dfff // fmul V31, V31, V24
-	WORD $0x4e23d53c // fadd V28, V9, V3
-	WORD $0x4e25d57e // fadd V30, V11, V5
-	WORD $0x4e26d5c4 // fadd V4, V14, V6
-	WORD $0x6e30df9c // fmul V28, V28, V16
-	WORD $0x4e32cfdc // fmla V28, V30, V18
-	WORD $0x4e3fcc9c // fmla V28, V4, V31
-	WORD $0x4ea7d784 // fsub V4, V28, V7
-	FMOVQ 1808(R26), F7
-	WORD $0x6e27dc84 // fmul V4, V4, V7
-	FMOVQ 1760(R26), F28
-	WORD $0x6e30df90 // fmul V16, V28, V16
-	WORD $0x6e32df92 // fmul V18, V28, V18
-	WORD $0x6e3fdf9e // fmul V30, V28, V31
-	WORD $0x4e21aa1f // fcvtns V31, V16
-	FMOVQ 1680(R26), F7
-	WORD $0x6eb0e4f0 // fcmgt V16, V7, V16
-	WORD $0x6e6d1ff0 // bsl V16, V31, V13
-	FMOVQ 1648(R26), F31
-	WORD $0x4e1f0210 // tbl V16, V16, V31
-	WORD $0x4e21aa5c // fcvtns V28, V18
-	WORD $0x6eb2e4f2 // fcmgt V18, V7, V18
-	WORD $0x6e6d1f92 // bsl V18, V28, V13
-	WORD $0x4e1f0252 // tbl V18, V18, V31
-	WORD $0x4e21abdc // fcvtns V28, V30
-	WORD $0x6ebee4fe // fcmgt V30, V7, V30
-	WORD $0x6e6d1f9e // bsl V30, V28, V13
-	WORD $0x4e1f03dc // tbl V28, V30, V31
-	WORD $0x4e21a89e // fcvtns V30, V4
-	WORD $0x6ea4e4e4 // fcmgt V4, V7, V4
-	WORD $0x6e6d1fc4 // bsl V4, V30, V13
-	WORD $0x4e1f0084 // tbl V4, V4, V31
-	WORD $0x4e21ab5e // fcvtns V30, V26
-	WORD $0x6ebae4fa // fcmgt V26, V7, V26
-	WORD $0x6e6d1fda // bsl V26, V30, V13
-	WORD $0x4e1f035a // tbl V26, V26, V31
-	WORD $0x6e29df3e // fmul V30, V25, V9
-	WORD $0x6e2bdf2c // fmul V12, V25, V11
-	WORD $0x6e2edf31 // fmul V17, V25, V14
-	WORD $0x4e21abd9 // fcvtns V25, V30
-	WORD $0x6ebee4fe // fcmgt V30, V7, V30
-	WORD $0x6e6d1f3e // bsl V30, V25, V13
-	WORD $0x4e1f03d9 // tbl V25, V30, V31
-	WORD $0x4e21a99e // fcvtns V30, V12
-	WORD $0x6eace4ec // fcmgt V12, V7, V12
-	WORD $0x6e6d1fcc // bsl V12, V30, V13
-	WORD $0x4e1f018c // tbl V12, V12, V31
-	WORD $0x4e21aa3e // fcvtns V30, V17
-	WORD $0x6eb1e4f1 // fcmgt V17, V7, V17
-	WORD $0x6e6d1fd1 // bsl V17, V30, V13
-	WORD $0x4e1f0231 // tbl V17, V17, V31
-	WORD $0x4e21aabe // fcvtns V30, V21
-	WORD $0x6eb5e4f5 // fcmgt V21, V7, V21
-	WORD $0x6e6d1fd5 // bsl V21, V30, V13
-	WORD $0x4e1f02b5 // tbl V21, V21, V31
-	WORD $0x4e21aade // fcvtns V30, V22
-	WORD $0x6eb6e4f6 // fcmgt V22, V7, V22
-	WORD $0x6e6d1fd6 // bsl V22, V30, V13
-	WORD $0x4e1f02d6 // tbl V22, V22, V31
-	WORD $0x4e21ab1e // fcvtns V30, V24
-	WORD $0x6eb8e4f8 // fcmgt V24, V7, V24
-	WORD $0x6e6d1fd8 // bsl V24, V30, V13
-	WORD $0x4e1f0318 // tbl V24, V24, V31
-	VMOVI $0, V11.B16
-	MOVD R1, R17
+	WORD $0x6e6e1fdf // bsl V31, V30, V14
+	WORD $0x6e3ffdde // fdiv V30, V14, V31
+	FMOVQ 1152(R25), F31
+	WORD $0x6e3edfe4 // fmul V4, V31, V30
+	WORD $0x4f3f0484 // sshr.4s V4, V4, #1
+	FMOVQ 1776(R26), F13
+	WORD $0x4ead8484 // add.4s V4, V4, V13
+	FMOVQ 1792(R26), F13
+	WORD $0x4e6d1c84 // bic V4, V4, V13
+	FMOVQ 1808(R26), F13
+	WORD $0x6ea485ae // sub.4s V14, V13, V4
+	FMOVQ 1136(R25), F13
+	WORD $0x6e2eddae // fmul V14, V13, V14
+	WORD $0x6e3eddde // fmul V30, V14, V30
+	WORD $0x6e34dfd0 // fmul V16, V30, V20
+	WORD $0x6e35dfdb // fmul V27, V30, V21
+	WORD $0x6e36dfde // fmul V30, V30, V22
+	WORD $0x4e23d4fd // fadd V29, V7, V3
+	WORD $0x4e25d50b // fadd V11, V8, V5
+	WORD $0x4e26d54d // fadd V13, V10, V6
+	WORD $0x6e30dfbd // fmul V29, V29, V16
+	WORD $0x4e3bcd7d // fmla V29, V11, V27
+	WORD $0x4e3ecdbd // fmla V29, V13, V30
+	WORD $0x4eaed7ab // fsub V11, V29, V14
+	FMOVQ 1824(R26), F13
+	WORD $0x6e2ddd6b // fmul V11, V11, V13
+	FMOVQ 1712(R26), F14
+	WORD $0x6e30ddd0 // fmul V16, V14, V16
+	WORD $0x6e3bdddb // fmul V27, V14, V27
+	WORD $0x6e3edddd // fmul V29, V14, V30
+	WORD $0x4e21aa1e // fcvtns V30, V16
+	FMOVQ 1664(R26), F13
+	WORD $0x6eb0e5b0 // fcmgt V16, V13, V16
+	WORD $0x6e6c1fd0 // bsl V16, V30, V12
+	FMOVQ 1344(R26), F30
+	WORD $0x4e1e0210 // tbl V16, V16, V30
+	WORD $0x4e21ab6e // fcvtns V14, V27
+	WORD $0x6ebbe5bb // fcmgt V27, V13, V27
+	WORD $0x6e6c1ddb // bsl V27, V14, V12
+	WORD $0x4e1e036e // tbl V14, V27, V30
+	WORD $0x4e21abbb // fcvtns V27, V29
+	WORD $0x6ebde5bd // fcmgt V29, V13, V29
+	WORD $0x6e6c1f7d // bsl V29, V27, V12
+	WORD $0x4e1e03bb // tbl V27, V29, V30
+	WORD $0x4e21a97d // fcvtns V29, V11
+	WORD $0x6eabe5ab // fcmgt V11, V13, V11
+	WORD $0x6e6c1fab // bsl V11, V29, V12
+	WORD $0x4e1e016b // tbl V11, V11, V30
+	WORD $0x4e21a89d // fcvtns V29, V4
+	WORD $0x6ea4e5a4 // fcmgt V4, V13, V4
+	WORD $0x6e6c1fa4 // bsl V4, V29, V12
+	WORD $0x4e1e0084 // tbl V4, V4, V30
+	WORD $0x6e27df3d // fmul V29, V25, V7
+	WORD $0x6e28df2f // fmul V15, V25, V8
+	WORD $0x6e2adf31 // fmul V17, V25, V10
+	WORD $0x4e21abb9 // fcvtns V25, V29
+	WORD $0x6ebde5bd // fcmgt V29, V13, V29
+	WORD $0x6e6c1f3d // bsl V29, V25, V12
+	WORD $0x4e1e03b9 // tbl V25, V29, V30
+	WORD $0x4e21a9fd // fcvtns V29, V15
+	WORD $0x6eafe5af // fcmgt V15, V13, V15
+	WORD $0x6e6c1faf // bsl V15, V29, V12
+	WORD $0x4e1e01ef // tbl V15, V15, V30
+	WORD $0x4e21aa3d // fcvtns V29, V17
+	WORD $0x6eb1e5b1 // fcmgt V17, V13, V17
+	WORD $0x6e6c1fb1 // bsl V17, V29, V12
+	WORD $0x4e1e0231 // tbl V17, V17, V30
+	WORD $0x4e21aa9d // fcvtns V29, V20
+	WORD $0x6eb4e5b4 // fcmgt V20, V13, V20
+	WORD $0x6e6c1fb4 // bsl V20, V29, V12
+	WORD $0x4e1e0294 // tbl V20, V20, V30
+	WORD $0x4e21aabd // fcvtns V29, V21
+	WORD $0x6eb5e5b5 // fcmgt V21, V13, V21
+	WORD $0x6e6c1fb5 // bsl V21, V29, V12
+	WORD $0x4e1e02b5 // tbl V21, V21, V30
+	WORD $0x4e21aadd // fcvtns V29, V22
+	WORD $0x6eb6e5b6 // fcmgt V22, V13, V22
+	WORD $0x6e6c1fb6 // bsl V22, V29, V12
+	WORD $0x4e1e02d6 // tbl V22, V22, V30
+	VMOVI $0, V12.B16
+	MOVD R1, R20
 	FMOVQ 1104(R26), F13
-	FMOVQ 1168(R25), F14
-l557:
-	MOVD $16, R19
-	MUL R17, R19
-	ADD R19, R25, R19
-	FMOVQ 0(R19), F15
-	FMOVQ 128(R19), F19
-	FMOVQ 256(R19), F20
-	FMOVQ 0(R19), F23
-	FMOVQ 128(R19), F27
-	FMOVQ 256(R19), F30
-	WORD $0x0e70c2ff // smull.8h V31, V23, V16
-	WORD $0x4e70c2e7 // smull2.8h V7, V23, V16
+	FMOVQ 1168(R25), F18
+l546:
+	MOVD $16, R21
+	MUL R20, R21
+	ADD R21, R25, R21
+	FMOVQ 0(R21), F19
+	FMOVQ 128(R21), F23
+	FMOVQ 256(R21), F24
+	FMOVQ 0(R21), F28
+	FMOVQ 128(R21), F29
+	FMOVQ 256(R21), F30
+	WORD $0x0e70c39f // smull.8h V31, V28, V16
+	WORD $0x4e70c386 // smull2.8h V6, V28, V16
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
-	WORD $0x4e471be7 // uzp1.8h V7, V31, V7
-	WORD $0x0e72c377 // smull.8h V23, V27, V18
-	WORD $0x4e72c37f // smull2.8h V31, V27, V18
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f3124c6 // srshr.4s V6, V6, #15
+	WORD $0x4e461be6 // uzp1.8h V6, V31, V6
+	WORD $0x0e6ec3bc // smull.8h V28, V29, V14
+	WORD $0x4e6ec3bf // smull2.8h V31, V29, V14
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1aff // uzp1.8h V31, V23, V31
-	WORD $0x0e7cc3d7 // smull.8h V23, V30, V28
-	WORD $0x4e7cc3db // smull2.8h V27, V30, V28
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1afb // uzp1.8h V27, V23, V27
-	WORD $0x4e7b87f7 // add.8h V23, V31, V27
-	WORD $0x4e7784e7 // add.8h V7, V7, V23
-	WORD $0x6e6484e7 // sub.8h V7, V7, V4
-	WORD $0x0e7ac0f7 // smull.8h V23, V7, V26
-	WORD $0x4e7ac0fb // smull2.8h V27, V7, V26
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1afb // uzp1.8h V27, V23, V27
-	WORD $0x4e7d6767 // smax.8h V7, V27, V29
-	WORD $0x4e6e6ce7 // smin.8h V7, V7, V14
-	FMOVQ F7, 384(R19)
-	WORD $0x4f1554e7 // shl.8h V7, V7, #5
-	WORD $0x0e6ac0f7 // smull.8h V23, V7, V10
-	WORD $0x4e6ac0fb // smull2.8h V27, V7, V10
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1afb // uzp1.8h V27, V23, V27
-	WORD $0x4e7b9ea7 // mul.8h V7, V21, V27
-	WORD $0x6e6f872f // sub.8h V15, V25, V15
-	WORD $0x4e6f84e7 // add.8h V7, V7, V15
-	WORD $0x0e6dc0ef // smull.8h V15, V7, V13
-	WORD $0x4e6dc0f7 // smull2.8h V23, V7, V13
-	WORD $0x4f3125ef // srshr.4s V15, V15, #15
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4e5719f7 // uzp1.8h V23, V15, V23
-	WORD $0x0e77c2e7 // smull.8h V7, V23, V23
-	WORD $0x4e77c2ef // smull2.8h V15, V23, V23
-	WORD $0x4eafbcef // addp.4s V15, V7, V15
-	WORD $0x4e7b9ec7 // mul.8h V7, V22, V27
-	WORD $0x6e738593 // sub.8h V19, V12, V19
-	WORD $0x4e7384e7 // add.8h V7, V7, V19
-	WORD $0x0e6dc0f3 // smull.8h V19, V7, V13
-	WORD $0x4e6dc0f7 // smull2.8h V23, V7, V13
+	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
+	WORD $0x0e7bc3dc // smull.8h V28, V30, V27
+	WORD $0x4e7bc3dd // smull2.8h V29, V30, V27
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
+	WORD $0x4e7d87fc // add.8h V28, V31, V29
+	WORD $0x4e7c84c6 // add.8h V6, V6, V28
+	WORD $0x6e6b84c6 // sub.8h V6, V6, V11
+	WORD $0x0e64c0dc // smull.8h V28, V6, V4
+	WORD $0x4e64c0dd // smull2.8h V29, V6, V4
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
+	WORD $0x4e7a67a6 // smax.8h V6, V29, V26
+	WORD $0x4e726cc6 // smin.8h V6, V6, V18
+	FMOVQ F6, 384(R21)
+	WORD $0x4f1554c6 // shl.8h V6, V6, #5
+	WORD $0x0e69c0dc // smull.8h V28, V6, V9
+	WORD $0x4e69c0dd // smull2.8h V29, V6, V9
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
+	WORD $0x4e7d9e86 // mul.8h V6, V20, V29
+	WORD $0x6e738733 // sub.8h V19, V25, V19
+	WORD $0x4e7384c6 // add.8h V6, V6, V19
+	WORD $0x0e6dc0d3 // smull.8h V19, V6, V13
+	WORD $0x4e6dc0dc // smull2.8h V28, V6, V13
 	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1a7c // uzp1.8h V28, V19, V28
+	WORD $0x0e7cc386 // smull.8h V6, V28, V28
+	WORD $0x4e7cc393 // smull2.8h V19, V28, V28
+	WORD $0x4eb3bcd3 // addp.4s V19, V6, V19
+	WORD $0x4e7d9ea6 // mul.8h V6, V21, V29
+	WORD $0x6e7785f7 // sub.8h V23, V15, V23
+	WORD $0x4e7784c6 // add.8h V6, V6, V23
+	WORD $0x0e6dc0d7 // smull.8h V23, V6, V13
+	WORD $0x4e6dc0dc // smull2.8h V28, V6, V13
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4e571a77 // uzp1.8h V23, V19, V23
-	WORD $0x0e77c2e7 // smull.8h V7, V23, V23
-	WORD $0x4e77c2f3 // smull2.8h V19, V23, V23
-	WORD $0x4eb3bcf3 // addp.4s V19, V7, V19
-	WORD $0x4e7b9f07 // mul.8h V7, V24, V27
-	WORD $0x6e748634 // sub.8h V20, V17, V20
-	WORD $0x4e7484e7 // add.8h V7, V7, V20
-	WORD $0x0e6dc0f4 // smull.8h V20, V7, V13
-	WORD $0x4e6dc0f7 // smull2.8h V23, V7, V13
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4e571a97 // uzp1.8h V23, V20, V23
-	WORD $0x0e77c2e7 // smull.8h V7, V23, V23
-	WORD $0x4e77c2f4 // smull2.8h V20, V23, V23
-	WORD $0x4eb4bcf4 // addp.4s V20, V7, V20
-	WORD $0x4eb48667 // add.4s V7, V19, V20
-	WORD $0x4ea785e7 // add.4s V7, V15, V7
-	WORD $0x4ea7856b // add.4s V11, V11, V7
-	ADD $1, R17, R17
-	CMP $8, R17
-	FMOVQ 1680(R26), F7
-	BLT l557
-	WORD $0x4e21d964 // scvtf V4, V11
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1afc // uzp1.8h V28, V23, V28
+	WORD $0x0e7cc386 // smull.8h V6, V28, V28
+	WORD $0x4e7cc397 // smull2.8h V23, V28, V28
+	WORD $0x4eb7bcd7 // addp.4s V23, V6, V23
+	WORD $0x4e7d9ec6 // mul.8h V6, V22, V29
+	WORD $0x6e788638 // sub.8h V24, V17, V24
+	WORD $0x4e7884c6 // add.8h V6, V6, V24
+	WORD $0x0e6dc0d8 // smull.8h V24, V6, V13
+	WORD $0x4e6dc0dc // smull2.8h V28, V6, V13
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b1c // uzp1.8h V28, V24, V28
+	WORD $0x0e7cc386 // smull.8h V6, V28, V28
+	WORD $0x4e7cc398 // smull2.8h V24, V28, V28
+	WORD $0x4eb8bcd8 // addp.4s V24, V6, V24
+	WORD $0x4eb886e6 // add.4s V6, V23, V24
+	WORD $0x4ea68666 // add.4s V6, V19, V6
+	WORD $0x4ea6858c // add.4s V12, V12, V6
+	ADD $1, R20, R20
+	CMP $8, R20
+	FMOVQ 1408(R25), F6
+	BLT l546
+	WORD $0x4e21d984 // scvtf V4, V12
 	WORD $0x6ea4e40b // fcmgt V11, V0, V4
 	WORD $0x6eaba56c // umaxp.4s V12, V11, V11
 	VMOV V12.D[0], R27
 	TST R27, R27
 	FMOVQ 1312(R25), F12
-	FMOVQ 1328(R25), F15
-	FMOVQ 1344(R25), F16
-	FMOVQ 1360(R25), F17
-	FMOVQ 1376(R25), F18
-	BEQ l643
-	FMOVQ 384(R25), F19
-	FMOVQ 400(R25), F20
-	FMOVQ 416(R25), F21
-	FMOVQ 432(R25), F22
-	FMOVQ 448(R25), F23
-	FMOVQ 464(R25), F24
-	FMOVQ 480(R25), F25
-	FMOVQ 496(R25), F26
-	FMOVQ 1120(R25), F27
-	WORD $0x6ebb4694 // ushl.4s V20, V20, V27
-	WORD $0x4eb41e73 // orr V19, V19, V20
-	WORD $0x6ebb46d4 // ushl.4s V20, V22, V27
-	WORD $0x4eb41eb4 // orr V20, V21, V20
-	WORD $0x6ebb4715 // ushl.4s V21, V24, V27
-	WORD $0x4eb51ef5 // orr V21, V23, V21
-	WORD $0x6ebb4756 // ushl.4s V22, V26, V27
-	WORD $0x4eb61f36 // orr V22, V25, V22
-	FMOVQ 1200(R25), F23
-	WORD $0x6eb74694 // ushl.4s V20, V20, V23
-	WORD $0x4eb41e73 // orr V19, V19, V20
-	WORD $0x6eb746d4 // ushl.4s V20, V22, V23
-	WORD $0x4eb41eb4 // orr V20, V21, V20
-	WORD $0x6f300675 // ushr.4s V21, V19, #16
+	FMOVQ 1328(R25), F14
+	FMOVQ 1344(R25), F15
+	FMOVQ 1360(R25), F16
+	FMOVQ 1376(R25), F17
+	FMOVQ 1392(R25), F19
+	BEQ l632
+	FMOVQ 384(R25), F20
+	FMOVQ 400(R25), F21
+	FMOVQ 416(R25), F22
+	FMOVQ 432(R25), F23
+	FMOVQ 448(R25), F24
+	FMOVQ 464(R25), F25
+	FMOVQ 480(R25), F27
+	FMOVQ 496(R25), F28
+	FMOVQ 1104(R25), F29
+	WORD $0x6ebd46b5 // ushl.4s V21, V21, V29
+	WORD $0x4eb51e94 // orr V20, V20, V21
+	WORD $0x6ebd46f5 // ushl.4s V21, V23, V29
+	WORD $0x4eb51ed5 // orr V21, V22, V21
+	WORD $0x6ebd4736 // ushl.4s V22, V25, V29
+	WORD $0x4eb61f16 // orr V22, V24, V22
+	WORD $0x6ebd4797 // ushl.4s V23, V28, V29
+	WORD $0x4eb71f77 // orr V23, V27, V23
+	FMOVQ 1200(R25), F24
+	WORD $0x6eb846b5 // ushl.4s V21, V21, V24
+	WORD $0x4eb51e94 // orr V20, V20, V21
+	WORD $0x6eb846f5 // ushl.4s V21, V23, V24
+	WORD $0x4eb51ed5 // orr V21, V22, V21
 	WORD $0x6f300696 // ushr.4s V22, V20, #16
-	FMOVQ 1216(R25), F24
-	WORD $0x6eb846d6 // ushl.4s V22, V22, V24
-	WORD $0x4eb61eb5 // orr V21, V21, V22
-	FMOVQ 1232(R25), F22
-	WORD $0x6eb646b9 // ushl.4s V25, V21, V22
-	FMOVQ 1248(R25), F26
-	WORD $0x6eba46bc // ushl.4s V28, V21, V26
-	FMOVQ 1264(R25), F30
-	WORD $0x6ebe46b5 // ushl.4s V21, V21, V30
-	WORD $0x4eb51f95 // orr V21, V28, V21
-	FMOVQ 464(R26), F28
-	WORD $0x4e3c1e73 // and V19, V19, V28
-	WORD $0x4e3c1e94 // and V20, V20, V28
-	WORD $0x6eb84694 // ushl.4s V20, V20, V24
-	WORD $0x4eb41e73 // orr V19, V19, V20
-	WORD $0x4eb91e73 // orr V19, V19, V25
-	WORD $0x6eab1d2c // bit V12, V9, V11
-	FMOVQ 1392(R25), F9
-	WORD $0x6eab1d2f // bit V15, V9, V11
-	FMOVQ 1408(R25), F9
-	WORD $0x6eab1d30 // bit V16, V9, V11
-	WORD $0x6eab1c71 // bit V17, V3, V11
-	WORD $0x6eab1ca8 // bit V8, V5, V11
-	WORD $0x6eab1cd2 // bit V18, V6, V11
-	WORD $0x6eab1e61 // bit V1, V19, V11
-	WORD $0x6eab1ea2 // bit V2, V21, V11
+	WORD $0x6f3006b7 // ushr.4s V23, V21, #16
+	FMOVQ 1216(R25), F25
+	WORD $0x6eb946f7 // ushl.4s V23, V23, V25
+	WORD $0x4eb71ed6 // orr V22, V22, V23
+	FMOVQ 1232(R25), F23
+	WORD $0x6eb746db // ushl.4s V27, V22, V23
+	FMOVQ 1248(R25), F28
+	WORD $0x6ebc46de // ushl.4s V30, V22, V28
+	FMOVQ 1264(R25), F31
+	WORD $0x6ebf46d6 // ushl.4s V22, V22, V31
+	WORD $0x4eb61fd6 // orr V22, V30, V22
+	FMOVQ 464(R26), F30
+	WORD $0x4e3e1e94 // and V20, V20, V30
+	WORD $0x4e3e1eb5 // and V21, V21, V30
+	WORD $0x6eb946b5 // ushl.4s V21, V21, V25
+	WORD $0x4eb51e94 // orr V20, V20, V21
+	WORD $0x4ebb1e94 // orr V20, V20, V27
+	WORD $0x6eab1cec // bit V12, V7, V11
+	WORD $0x6eab1d0e // bit V14, V8, V11
+	WORD $0x6eab1d4f // bit V15, V10, V11
+	WORD $0x6eab1c70 // bit V16, V3, V11
+	WORD $0x6eab1cb1 // bit V17, V5, V11
+	WORD $0x6eab1cd3 // bit V19, V6, V11
+	WORD $0x6eab1e81 // bit V1, V20, V11
+	WORD $0x6eab1ec2 // bit V2, V22, V11
 	WORD $0x6eab1c80 // bit V0, V4, V11
-l643:
-	ADD $1, R16, R16
+l632:
+	ADD $1, R19, R19
 	FMOVQ F12, 1312(R25)
-	FMOVQ F15, 1328(R25)
-	CMP R7, R16
-	VMOV V16.B16, V27.B16
-	VMOV V17.B16, V23.B16
-	VMOV V18.B16, V15.B16
-	BLT l336
-l645:
-	ADD $1, R15, R15
+	FMOVQ F14, 1328(R25)
+	CMP R8, R19
+	VMOV V15.B16, V28.B16
+	VMOV V17.B16, V24.B16
+	VMOV V16.B16, V23.B16
+	BLT l328
+l634:
+	ADD $1, R17, R17
 	FMOVQ F1, 1280(R25)
 	FMOVQ F2, 1296(R25)
-	CMP R6, R15
-	FMOVQ 1312(R25), F24
-	FMOVQ 1328(R25), F26
-	BLT l251
-l647:
+	CMP R7, R17
+	FMOVQ 1312(R25), F25
+	FMOVQ 1328(R25), F27
+	BLT l240
+l636:
 	FMOVQ F0, 1344(R25)
 	VMOVI $0, V1.B16
-	FMOVQ 1008(R25), F2
+	FMOVQ 992(R25), F2
 	WORD $0x4e629c23 // mul.8h V3, V1, V2
 	FMOVQ 336(R26), F4
 	WORD $0x6ea48442 // sub.4s V2, V2, V4
@@ -13462,138 +10107,138 @@ l647:
 	WORD $0x6ea58447 // sub.4s V7, V2, V5
 	WORD $0x6ea56ce7 // umin.4s V7, V7, V5
 	WORD $0x6ea78427 // sub.4s V7, V1, V7
-	FMOVQ 1296(R25), F9
-	WORD $0x6ea74527 // ushl.4s V7, V9, V7
+	FMOVQ 1296(R25), F8
+	WORD $0x6ea74507 // ushl.4s V7, V8, V7
 	WORD $0x6ea284a2 // sub.4s V2, V5, V2
 	WORD $0x6ea56c42 // umin.4s V2, V2, V5
-	WORD $0x6ea24522 // ushl.4s V2, V9, V2
+	WORD $0x6ea24502 // ushl.4s V2, V8, V2
 	WORD $0x4ea21ce2 // orr V2, V7, V2
 	WORD $0x4ea21c62 // orr V2, V3, V2
 	WORD $0x4f3f5442 // shl.4s V2, V2, #31
 	WORD $0x4ea23422 // cmgt.4s V2, V1, V2
 	FMOVQ 1168(R25), F3
-	FMOVQ 1120(R25), F7
+	FMOVQ 1104(R25), F7
 	WORD $0x6ea74467 // ushl.4s V7, V3, V7
 	WORD $0x4ea71c63 // orr V3, V3, V7
 	FMOVQ 1200(R25), F7
 	WORD $0x6ea74467 // ushl.4s V7, V3, V7
 	WORD $0x4ea71c63 // orr V3, V3, V7
 	WORD $0x6f300467 // ushr.4s V7, V3, #16
-	FMOVQ 1216(R25), F10
-	WORD $0x6eaa44eb // ushl.4s V11, V7, V10
-	WORD $0x4eab1ce7 // orr V7, V7, V11
-	FMOVQ 1232(R25), F11
+	FMOVQ 1216(R25), F9
+	WORD $0x6ea944ea // ushl.4s V10, V7, V9
+	WORD $0x4eaa1ce7 // orr V7, V7, V10
+	FMOVQ 1232(R25), F10
+	WORD $0x6eaa44ea // ushl.4s V10, V7, V10
+	FMOVQ 1248(R25), F11
 	WORD $0x6eab44eb // ushl.4s V11, V7, V11
-	FMOVQ 1248(R25), F12
-	WORD $0x6eac44ec // ushl.4s V12, V7, V12
-	FMOVQ 1264(R25), F13
-	WORD $0x6ead44e7 // ushl.4s V7, V7, V13
-	WORD $0x4ea71d87 // orr V7, V12, V7
-	FMOVQ 464(R26), F12
-	WORD $0x4e2c1c63 // and V3, V3, V12
-	WORD $0x6eaa446a // ushl.4s V10, V3, V10
+	FMOVQ 1264(R25), F12
+	WORD $0x6eac44e7 // ushl.4s V7, V7, V12
+	WORD $0x4ea71d67 // orr V7, V11, V7
+	FMOVQ 464(R26), F11
+	WORD $0x4e2b1c63 // and V3, V3, V11
+	WORD $0x6ea94469 // ushl.4s V9, V3, V9
+	WORD $0x4ea91c63 // orr V3, V3, V9
 	WORD $0x4eaa1c63 // orr V3, V3, V10
-	WORD $0x4eab1c63 // orr V3, V3, V11
+	VMOV V2.B16, V9.B16
+	WORD $0x6e791ee9 // bsl V9, V23, V25
 	VMOV V2.B16, V10.B16
-	WORD $0x6e781eea // bsl V10, V23, V24
-	VMOV V2.B16, V11.B16
-	WORD $0x6e7a1d0b // bsl V11, V8, V26
-	VMOV V2.B16, V13.B16
-	WORD $0x6e7b1ded // bsl V13, V15, V27
-	WORD $0x4ea1b94e // fcvtzs V14, V10
-	FMOVQ 1680(R26), F16
-	WORD $0x6eaae60a // fcmgt V10, V16, V10
-	FMOVQ 1488(R26), F17
-	WORD $0x6eaa1dd1 // bit V17, V14, V10
-	FMOVQ F17, 1008(R25)
-	WORD $0x4ea1b96a // fcvtzs V10, V11
-	WORD $0x6eabe60b // fcmgt V11, V16, V11
-	FMOVQ 1488(R26), F14
-	WORD $0x6eab1d4e // bit V14, V10, V11
-	FMOVQ F14, 1072(R25)
-	WORD $0x4ea1b9aa // fcvtzs V10, V13
-	WORD $0x6eade60b // fcmgt V11, V16, V13
-	FMOVQ 1488(R26), F13
-	WORD $0x6eab1d4d // bit V13, V10, V11
-	FMOVQ F13, 1088(R25)
-	WORD $0x6ea21f17 // bit V23, V24, V2
-	WORD $0x6ea21f48 // bit V8, V26, V2
-	WORD $0x6ea21f6f // bit V15, V27, V2
-	WORD $0x4ea1baea // fcvtzs V10, V23
-	WORD $0x6eb7e60b // fcmgt V11, V16, V23
-	FMOVQ 1488(R26), F18
-	WORD $0x6eab1d52 // bit V18, V10, V11
-	FMOVQ F18, 1104(R25)
-	WORD $0x4ea1b90a // fcvtzs V10, V8
-	WORD $0x6ea8e608 // fcmgt V8, V16, V8
-	FMOVQ 1488(R26), F11
-	WORD $0x6ea81d4b // bit V11, V10, V8
-	FMOVQ F11, 1120(R25)
-	WORD $0x4ea1b9e8 // fcvtzs V8, V15
-	WORD $0x6eafe60a // fcmgt V10, V16, V15
+	WORD $0x6e7b1f0a // bsl V10, V24, V27
+	VMOV V2.B16, V12.B16
+	WORD $0x6e7c1e6c // bsl V12, V19, V28
+	WORD $0x4ea1b92d // fcvtzs V13, V9
+	FMOVQ 1664(R26), F14
+	WORD $0x6ea9e5c9 // fcmgt V9, V14, V9
 	FMOVQ 1488(R26), F15
-	WORD $0x6eaa1d0f // bit V15, V8, V10
-	FMOVQ F15, 1136(R25)
+	WORD $0x6ea91daf // bit V15, V13, V9
+	FMOVQ F15, 992(R25)
+	WORD $0x4ea1b949 // fcvtzs V9, V10
+	WORD $0x6eaae5ca // fcmgt V10, V14, V10
+	FMOVQ 1488(R26), F13
+	WORD $0x6eaa1d2d // bit V13, V9, V10
+	FMOVQ F13, 1056(R25)
+	WORD $0x4ea1b989 // fcvtzs V9, V12
+	WORD $0x6eace5ca // fcmgt V10, V14, V12
+	FMOVQ 1488(R26), F12
+	WORD $0x6eaa1d2c // bit V12, V9, V10
+	FMOVQ F12, 1072(R25)
+	WORD $0x6ea21f37 // bit V23, V25, V2
+	WORD $0x6ea21f78 // bit V24, V27, V2
+	WORD $0x6ea21f93 // bit V19, V28, V2
+	WORD $0x4ea1bae9 // fcvtzs V9, V23
+	WORD $0x6eb7e5ca // fcmgt V10, V14, V23
+	FMOVQ 1488(R26), F16
+	WORD $0x6eaa1d30 // bit V16, V9, V10
+	FMOVQ F16, 1088(R25)
+	WORD $0x4ea1bb09 // fcvtzs V9, V24
+	WORD $0x6eb8e5ca // fcmgt V10, V14, V24
+	FMOVQ 1488(R26), F17
+	WORD $0x6eaa1d31 // bit V17, V9, V10
+	FMOVQ F17, 1104(R25)
+	WORD $0x4ea1ba69 // fcvtzs V9, V19
+	WORD $0x6eb3e5ca // fcmgt V10, V14, V19
+	FMOVQ 1488(R26), F18
+	WORD $0x6eaa1d32 // bit V18, V9, V10
+	FMOVQ F18, 1120(R25)
 	WORD $0x4e221c63 // and V3, V3, V2
 	WORD $0x6e231cc3 // eor V3, V6, V3
-	FMOVQ F3, 1152(R25)
+	FMOVQ F3, 1136(R25)
 	WORD $0x4e221ce2 // and V2, V7, V2
-	WORD $0x6e221d22 // eor V2, V9, V2
-	FMOVQ F2, 1168(R25)
+	WORD $0x6e221d02 // eor V2, V8, V2
+	FMOVQ F2, 1152(R25)
 	FMOVQ 432(R26), F6
-	FMOVQ 992(R25), F7
+	FMOVQ 976(R25), F7
 	WORD $0x6ea784c8 // sub.4s V8, V6, V7
-	FMOVQ F8, 1184(R25)
+	FMOVQ F8, 1168(R25)
 	VMOVI $0, V9.B16
-	MOVD R1, R15
-	FMOVQ 1024(R25), F10
-	FMOVQ 1040(R25), F19
-	FMOVQ 1056(R25), F20
+	MOVD R1, R17
+	FMOVQ 1008(R25), F10
+	FMOVQ 1024(R25), F19
+	FMOVQ 1040(R25), F20
 	FMOVQ 1424(R26), F21
-l710:
-	MOVD $16, R16
-	MUL R15, R16
-	ADD R16, R12, R17
-	FMOVQ 96(R17), F22
-	FMOVQ 224(R17), F23
-	FMOVQ 352(R17), F24
-	FMOVQ 480(R17), F25
+l699:
+	MOVD $16, R19
+	MUL R17, R19
+	ADD R19, R13, R20
+	FMOVQ 64(R20), F22
+	FMOVQ 192(R20), F23
+	FMOVQ 320(R20), F24
+	FMOVQ 448(R20), F25
 	WORD $0x6eaa1ed9 // bit V25, V22, V10
 	WORD $0x6eb31ef9 // bit V25, V23, V19
 	WORD $0x6eb41f19 // bit V25, V24, V20
 	WORD $0x4f165736 // shl.8h V22, V25, #6
-	ADD R16, R25, R16
-	FMOVQ F22, 512(R16)
+	ADD R19, R25, R19
+	FMOVQ F22, 512(R19)
 	WORD $0x0e75c336 // smull.8h V22, V25, V21
 	WORD $0x4e75c337 // smull2.8h V23, V25, V21
 	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
 	WORD $0x4eb78529 // add.4s V9, V9, V23
-	ADD $1, R15, R15
-	CMP $8, R15
-	BLT l710
+	ADD $1, R17, R17
+	CMP $8, R17
+	BLT l699
 	WORD $0x4e21d929 // scvtf V9, V9
-	FMOVQ F9, 1024(R25)
+	FMOVQ F9, 1008(R25)
 	FMOVQ 816(R25), F10
 	WORD $0x6e29dd53 // fmul V19, V10, V9
 	FMOVQ 1440(R26), F20
 	WORD $0x6e34de76 // fmul V22, V19, V20
-	FMOVQ 1744(R26), F23
+	FMOVQ 1696(R26), F23
 	WORD $0x6e37ded6 // fmul V22, V22, V23
 	WORD $0x4e21aad8 // fcvtns V24, V22
-	WORD $0x6eb6e616 // fcmgt V22, V16, V22
+	WORD $0x6eb6e5d6 // fcmgt V22, V14, V22
 	FMOVQ 1488(R26), F25
 	WORD $0x6eb61f19 // bit V25, V24, V22
-	FMOVQ 1648(R26), F22
+	FMOVQ 1344(R26), F22
 	WORD $0x4e160338 // tbl V24, V25, V22
 	VMOVI $0, V25.B16
 	VMOVI $0, V26.B16
-	MOVD R1, R15
-	FMOVQ 848(R25), F27
-l735:
-	MOVD $16, R16
-	MUL R15, R16
-	ADD R16, R25, R16
-	FMOVQ 512(R16), F28
+	MOVD R1, R17
+	FMOVQ 832(R25), F27
+l724:
+	MOVD $16, R19
+	MUL R17, R19
+	ADD R19, R25, R19
+	FMOVQ 512(R19), F28
 	WORD $0x0e7bc39d // smull.8h V29, V28, V27
 	WORD $0x4e7bc39e // smull2.8h V30, V28, V27
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
@@ -13602,194 +10247,206 @@ l735:
 	WORD $0x6e7887dc // sub.8h V28, V30, V24
 	WORD $0x4e7c6f39 // smin.8h V25, V25, V28
 	WORD $0x4e7c675a // smax.8h V26, V26, V28
-	ADD $1, R15, R15
-	CMP $8, R15
-	BLT l735
-	WORD $0x4f305738 // shl.4s V24, V25, #16
-	WORD $0x4e786f38 // smin.8h V24, V25, V24
-	WORD $0x4f300718 // sshr.4s V24, V24, #16
-	WORD $0x4e21db18 // scvtf V24, V24
-	FMOVQ 1776(R26), F25
-	WORD $0x6e39df18 // fmul V24, V24, V25
-	VMOV V19.B16, V28.B16
-	WORD $0x4e38ce9c // fmla V28, V20, V24
-	WORD $0x4f305758 // shl.4s V24, V26, #16
-	WORD $0x4e786758 // smax.8h V24, V26, V24
-	WORD $0x4f300718 // sshr.4s V24, V24, #16
-	WORD $0x4e21db18 // scvtf V24, V24
-	WORD $0x6e39df18 // fmul V24, V24, V25
-	WORD $0x4e38ce93 // fmla V19, V20, V24
-	WORD $0x6ea56d18 // umin.4s V24, V8, V5
-	FMOVQ F24, 1040(R25)
+	ADD $1, R17, R17
+	CMP $8, R17
+	BLT l724
+	FMOVQ 1728(R26), F24
+	WORD $0x4e18033c // tbl V28, V25, V24
+	WORD $0x4e7c6f39 // smin.8h V25, V25, V28
+	WORD $0x4f300739 // sshr.4s V25, V25, #16
+	WORD $0x4e21db39 // scvtf V25, V25
+	FMOVQ 1744(R26), F28
+	WORD $0x6e3cdf39 // fmul V25, V25, V28
+	VMOV V19.B16, V29.B16
+	WORD $0x4e39ce9d // fmla V29, V20, V25
+	WORD $0x4e180359 // tbl V25, V26, V24
+	WORD $0x4e796759 // smax.8h V25, V26, V25
+	WORD $0x4f300739 // sshr.4s V25, V25, #16
+	WORD $0x4e21db39 // scvtf V25, V25
+	WORD $0x6e3cdf39 // fmul V25, V25, V28
+	WORD $0x4e39ce93 // fmla V19, V20, V25
+	WORD $0x6ea56d19 // umin.4s V25, V8, V5
+	FMOVQ F25, 1024(R25)
 	FMOVQ 352(R26), F26
-	WORD $0x6eb8475d // ushl.4s V29, V26, V24
-	WORD $0x6e3a1fbd // eor V29, V29, V26
-	WORD $0x4e21dbbe // scvtf V30, V29
-	WORD $0x6e3efe9f // fdiv V31, V20, V30
-	FMOVQ F31, 1056(R25)
-	FMOVQ 1632(R26), F6
-	WORD $0x6e26dfda // fmul V26, V30, V6
-	FMOVQ F26, 1200(R25)
-	WORD $0x4e1603bd // tbl V29, V29, V22
-	FMOVQ 1664(R26), F6
-	WORD $0x6e3efcde // fdiv V30, V6, V30
-	WORD $0x4e21abc6 // fcvtns V6, V30
-	WORD $0x6ebee61e // fcmgt V30, V16, V30
-	FMOVQ 1488(R26), F4
-	WORD $0x6ebe1cc4 // bit V4, V6, V30
-	WORD $0x4e160084 // tbl V4, V4, V22
-	WORD $0x4ea88506 // add.4s V6, V8, V8
-	WORD $0x6ea56cde // umin.4s V30, V6, V5
-	FMOVQ F30, 1216(R25)
-	WORD $0x4ea684c6 // add.4s V6, V6, V6
-	WORD $0x6ea56ccc // umin.4s V12, V6, V5
-	FMOVQ F12, 1232(R25)
-	WORD $0x4ea684c6 // add.4s V6, V6, V6
-	WORD $0x6ea56cdb // umin.4s V27, V6, V5
-	FMOVQ F27, 1248(R25)
-	WORD $0x6ea684a6 // sub.4s V6, V5, V6
-	WORD $0x6ea184cf // sub.4s V15, V6, V1
-	WORD $0x6ea56def // umin.4s V15, V15, V5
-	WORD $0x6eaf842f // sub.4s V15, V1, V15
-	FMOVQ F15, 1264(R25)
-	WORD $0x6ea68426 // sub.4s V6, V1, V6
-	WORD $0x6ea56cc6 // umin.4s V6, V6, V5
-	FMOVQ F6, 1280(R25)
-	CMP $0, R6
+	WORD $0x6eb9475e // ushl.4s V30, V26, V25
+	WORD $0x6e3a1fde // eor V30, V30, V26
+	WORD $0x4e21dbdf // scvtf V31, V30
+	WORD $0x6e3ffe86 // fdiv V6, V20, V31
+	FMOVQ F6, 1040(R25)
+	FMOVQ 1632(R26), F24
+	WORD $0x6e38dffa // fmul V26, V31, V24
+	FMOVQ F26, 1184(R25)
+	WORD $0x6e3adf58 // fmul V24, V26, V26
+	FMOVQ F24, 1200(R25)
+	WORD $0x4e1603de // tbl V30, V30, V22
+	FMOVQ 1648(R26), F4
+	WORD $0x6e3ffc9f // fdiv V31, V4, V31
+	WORD $0x4e21abe4 // fcvtns V4, V31
+	WORD $0x6ebfe5df // fcmgt V31, V14, V31
+	FMOVQ 1488(R26), F11
+	WORD $0x6ebf1c8b // bit V11, V4, V31
+	WORD $0x4e160164 // tbl V4, V11, V22
+	WORD $0x4ea8850b // add.4s V11, V8, V8
+	WORD $0x6ea56d7f // umin.4s V31, V11, V5
+	FMOVQ F31, 1216(R25)
+	WORD $0x4eab856b // add.4s V11, V11, V11
+	WORD $0x6ea56d7b // umin.4s V27, V11, V5
+	FMOVQ F27, 1232(R25)
+	WORD $0x4eab856b // add.4s V11, V11, V11
+	WORD $0x6ea56d72 // umin.4s V18, V11, V5
+	FMOVQ F18, 1248(R25)
+	WORD $0x6eab84ab // sub.4s V11, V5, V11
+	WORD $0x6ea18571 // sub.4s V17, V11, V1
+	WORD $0x6ea56e31 // umin.4s V17, V17, V5
+	WORD $0x6eb18431 // sub.4s V17, V1, V17
+	FMOVQ F17, 1264(R25)
+	WORD $0x6eab842b // sub.4s V11, V1, V11
+	WORD $0x6ea56d6b // umin.4s V11, V11, V5
+	FMOVQ F11, 1280(R25)
+	CMP $0, R7
 	VMOVI $0, V0.B16
 	VMOVI $0, V2.B16
 	FMOVQ 1392(R26), F3
-	MOVD R1, R15
+	MOVD R1, R17
 	FMOVQ 1488(R26), F5
 	FMOVQ 1104(R26), F6
-	FMOVQ 1936(R26), F7
-	FMOVQ 1792(R26), F8
-	BLE l1001
-l781:
-	WORD $0x4ebcd669 // fsub V9, V19, V28
-	FMOVQ 1056(R25), F10
-	WORD $0x6e29dd49 // fmul V9, V10, V9
-	AND R9, R15, R16
-	MOVD $4, R17
-	MUL R16, R17
-	ADD R17, R8, R16
-	FMOVS 0(R16), F11
-	VDUP V11.S[0], V11.S4
-	WORD $0x6e251d6b // eor V11, V11, V5
-	VMOV V28.B16, V12.B16
-	WORD $0x4e2bcd2c // fmla V12, V9, V11
-	ADD R17, R10, R16
-	FMOVS 0(R16), F11
-	VDUP V11.S[0], V11.S4
-	VMOV V19.B16, V13.B16
-	WORD $0x4e2bcd2d // fmla V13, V9, V11
-	WORD $0x4eacd5a9 // fsub V9, V13, V12
-	WORD $0x6e29dd2b // fmul V11, V9, V9
-	WORD $0x6eb4e56e // fcmgt V14, V11, V20
-	WORD $0x6e741d6e // bsl V14, V11, V20
-	WORD $0x6ea1f9cb // fsqrt V11, V14
-	WORD $0x6e2bff4b // fdiv V11, V26, V11
-	WORD $0x4ea1896b // frintp V11, V11
-	WORD $0x6e2bff4f // fdiv V15, V26, V11
-	WORD $0x6e2efdee // fdiv V14, V15, V14
-	WORD $0x6e29ddc9 // fmul V9, V14, V9
-	WORD $0x4e2dd58c // fadd V12, V12, V13
-	WORD $0x6e29dd8c // fmul V12, V12, V9
-	WORD $0x4eafd58c // fsub V12, V12, V15
-	FMOVQ 1808(R26), F13
+	FMOVQ 1968(R26), F7
+	FMOVQ 1952(R26), F8
+	FMOVQ 1760(R26), F9
+	BLE l995
+l771:
+	WORD $0x4ebdd66a // fsub V10, V19, V29
+	FMOVQ 1040(R25), F11
+	WORD $0x6e2add6a // fmul V10, V11, V10
+	AND R10, R17, R19
+	MOVD $4, R20
+	MUL R19, R20
+	ADD R20, R9, R19
+	FMOVS 0(R19), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x6e251d8c // eor V12, V12, V5
+	VMOV V29.B16, V13.B16
+	WORD $0x4e2ccd4d // fmla V13, V10, V12
+	ADD R20, R11, R19
+	FMOVS 0(R19), F12
+	VDUP V12.S[0], V12.S4
+	VMOV V19.B16, V15.B16
+	WORD $0x4e2ccd4f // fmla V15, V10, V12
+	WORD $0x4eadd5ea // fsub V10, V15, V13
+	WORD $0x6e2add4c // fmul V12, V10, V10
+	WORD $0x6eb4e590 // fcmgt V16, V12, V20
+	WORD $0x6e741d90 // bsl V16, V12, V20
+	WORD $0x6e30fe8c // fdiv V12, V20, V16
+	FMOVQ 1200(R25), F16
+	WORD $0x6e2cde11 // fmul V17, V16, V12
+	WORD $0x4f3f0631 // sshr.4s V17, V17, #1
+	FMOVQ 1776(R26), F18
+	WORD $0x4eb28631 // add.4s V17, V17, V18
+	FMOVQ 1792(R26), F24
+	WORD $0x4e781e31 // bic V17, V17, V24
+	FMOVQ 1808(R26), F25
+	WORD $0x6eb1873a // sub.4s V26, V25, V17
+	FMOVQ 1184(R25), F27
+	WORD $0x6e3adf7a // fmul V26, V27, V26
+	WORD $0x6e2cdf4c // fmul V12, V26, V12
+	WORD $0x6e2add8a // fmul V10, V12, V10
+	WORD $0x4e2fd5ac // fadd V12, V13, V15
+	WORD $0x6e2add8c // fmul V12, V12, V10
+	WORD $0x4ebad58c // fsub V12, V12, V26
+	FMOVQ 1824(R26), F13
 	WORD $0x6e2ddd8c // fmul V12, V12, V13
-	FMOVQ 1760(R26), F14
-	WORD $0x6e29ddc9 // fmul V9, V14, V9
-	WORD $0x4e21a92f // fcvtns V15, V9
-	WORD $0x6ea9e609 // fcmgt V9, V16, V9
-	WORD $0x6e651de9 // bsl V9, V15, V5
-	WORD $0x4e160129 // tbl V9, V9, V22
-	WORD $0x4e21a98f // fcvtns V15, V12
-	WORD $0x6eace60c // fcmgt V12, V16, V12
-	WORD $0x6e651dec // bsl V12, V15, V5
+	FMOVQ 1712(R26), F15
+	WORD $0x6e2addea // fmul V10, V15, V10
+	WORD $0x4e21a95a // fcvtns V26, V10
+	WORD $0x6eaae5ca // fcmgt V10, V14, V10
+	WORD $0x6e651f4a // bsl V10, V26, V5
+	WORD $0x4e16014a // tbl V10, V10, V22
+	WORD $0x4e21a99a // fcvtns V26, V12
+	WORD $0x6eace5cc // fcmgt V12, V14, V12
+	WORD $0x6e651f4c // bsl V12, V26, V5
 	WORD $0x4e16018c // tbl V12, V12, V22
-	WORD $0x4e21a96f // fcvtns V15, V11
-	WORD $0x6eabe60b // fcmgt V11, V16, V11
-	WORD $0x6e651deb // bsl V11, V15, V5
-	WORD $0x4e16016b // tbl V11, V11, V22
-	MOVD R1, R16
-l820:
-	MOVD $16, R17
-	MUL R16, R17
-	ADD R17, R25, R17
-	FMOVQ 512(R17), F15
-	WORD $0x0e69c1f1 // smull.8h V17, V15, V9
-	WORD $0x4e69c1f2 // smull2.8h V18, V15, V9
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e521a32 // uzp1.8h V18, V17, V18
-	WORD $0x6e6c864f // sub.8h V15, V18, V12
-	WORD $0x0e6bc1f1 // smull.8h V17, V15, V11
-	WORD $0x4e6bc1f2 // smull2.8h V18, V15, V11
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e521a32 // uzp1.8h V18, V17, V18
-	WORD $0x4e61664f // smax.8h V15, V18, V1
-	WORD $0x4e7d6def // smin.8h V15, V15, V29
-	FMOVQ F15, 640(R17)
-	ADD $1, R16, R16
-	CMP $8, R16
-	BLT l820
-	CMP $0, R7
-	MOVD R1, R16
-	FMOVQ 832(R25), F9
-	BLE l999
-l832:
-	FMOVQ F28, 1296(R25)
+	WORD $0x4e21aa3a // fcvtns V26, V17
+	WORD $0x6eb1e5d1 // fcmgt V17, V14, V17
+	WORD $0x6e651f51 // bsl V17, V26, V5
+	WORD $0x4e160231 // tbl V17, V17, V22
+	MOVD R1, R19
+l813:
+	MOVD $16, R20
+	MUL R19, R20
+	ADD R20, R25, R20
+	FMOVQ 512(R20), F26
+	WORD $0x0e6ac35f // smull.8h V31, V26, V10
+	WORD $0x4e6ac346 // smull2.8h V6, V26, V10
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f3124c6 // srshr.4s V6, V6, #15
+	WORD $0x4e461be6 // uzp1.8h V6, V31, V6
+	WORD $0x6e6c84c6 // sub.8h V6, V6, V12
+	WORD $0x0e71c0da // smull.8h V26, V6, V17
+	WORD $0x4e71c0df // smull2.8h V31, V6, V17
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
+	WORD $0x4e6167e6 // smax.8h V6, V31, V1
+	WORD $0x4e7e6cc6 // smin.8h V6, V6, V30
+	FMOVQ F6, 640(R20)
+	ADD $1, R19, R19
+	CMP $8, R19
+	FMOVQ 1104(R26), F6
+	BLT l813
+	CMP $0, R8
+	MOVD R1, R19
+	BLE l993
+l825:
+	FMOVQ F29, 1296(R25)
 	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
-	MOVD R1, R17
-l833:
-	MOVD $16, R19
-	MUL R17, R19
-	ADD R19, R25, R19
-	FMOVQ 640(R19), F13
+	MOVD R1, R20
+l826:
+	MOVD $16, R21
+	MUL R20, R21
+	ADD R21, R25, R21
+	FMOVQ 640(R21), F13
 	WORD $0x4f1555ad // shl.8h V13, V13, #5
-	WORD $0x0e64c1ae // smull.8h V14, V13, V4
-	WORD $0x4e64c1af // smull2.8h V15, V13, V4
-	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x0e64c1af // smull.8h V15, V13, V4
+	WORD $0x4e64c1b0 // smull2.8h V16, V13, V4
 	WORD $0x4f3125ef // srshr.4s V15, V15, #15
-	WORD $0x4e4f19cf // uzp1.8h V15, V14, V15
-	WORD $0x0e75c1ed // smull.8h V13, V15, V21
-	WORD $0x4e75c1ee // smull2.8h V14, V15, V21
-	WORD $0x4eaebdae // addp.4s V14, V13, V14
-	WORD $0x0e6fc1ed // smull.8h V13, V15, V15
-	WORD $0x4e6fc1f1 // smull2.8h V17, V15, V15
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4e5019f0 // uzp1.8h V16, V15, V16
+	WORD $0x0e75c20d // smull.8h V13, V16, V21
+	WORD $0x4e75c20f // smull2.8h V15, V16, V21
+	WORD $0x4eafbdaf // addp.4s V15, V13, V15
+	WORD $0x0e70c20d // smull.8h V13, V16, V16
+	WORD $0x4e70c211 // smull2.8h V17, V16, V16
 	WORD $0x4eb1bdb1 // addp.4s V17, V13, V17
-	FMOVQ 512(R19), F13
-	WORD $0x0e6dc1f2 // smull.8h V18, V15, V13
-	WORD $0x4e6dc1f8 // smull2.8h V24, V15, V13
+	FMOVQ 512(R21), F13
+	WORD $0x0e6dc212 // smull.8h V18, V16, V13
+	WORD $0x4e6dc218 // smull2.8h V24, V16, V13
 	WORD $0x4eb8be58 // addp.4s V24, V18, V24
-	WORD $0x4eae854a // add.4s V10, V10, V14
+	WORD $0x4eaf854a // add.4s V10, V10, V15
 	WORD $0x4eb1856b // add.4s V11, V11, V17
 	WORD $0x4eb8858c // add.4s V12, V12, V24
-	ADD $1, R17, R17
-	CMP $8, R17
-	BLT l833
+	ADD $1, R20, R20
+	CMP $8, R20
+	BLT l826
 	WORD $0x4e21d94a // scvtf V10, V10
 	WORD $0x4e21d96b // scvtf V11, V11
 	WORD $0x4e21d98c // scvtf V12, V12
-	WORD $0x6e2cdf2c // fmul V12, V25, V12
+	WORD $0x6e2cdf8c // fmul V12, V28, V12
 	WORD $0x6e2add4d // fmul V13, V10, V10
 	WORD $0x6e251dad // eor V13, V13, V5
-	WORD $0x4e2bcd0d // fmla V13, V8, V11
-	WORD $0x6e2dfe8e // fdiv V14, V20, V13
-	FMOVQ 1824(R26), F15
-	WORD $0x6eafe5ad // fcmgt V13, V13, V15
-	WORD $0x4e2d1dcd // and V13, V14, V13
-	FMOVQ 1024(R25), F14
-	WORD $0x6e2edd51 // fmul V17, V10, V14
+	WORD $0x4e2bcd2d // fmla V13, V9, V11
+	WORD $0x6e2dfe8f // fdiv V15, V20, V13
+	FMOVQ 1840(R26), F16
+	WORD $0x6eb0e5ad // fcmgt V13, V13, V16
+	WORD $0x4e2d1ded // and V13, V15, V13
+	FMOVQ 1008(R25), F15
+	WORD $0x6e2fdd51 // fmul V17, V10, V15
 	WORD $0x6e251e31 // eor V17, V17, V5
-	WORD $0x4e2ccd11 // fmla V17, V8, V12
+	WORD $0x4e2ccd31 // fmla V17, V9, V12
 	WORD $0x6e2dde2c // fmul V12, V17, V13
 	WORD $0x6e251d4d // eor V13, V10, V5
-	VMOV V14.B16, V17.B16
+	VMOV V15.B16, V17.B16
 	WORD $0x4e2dcd91 // fmla V17, V12, V13
 	FMOVQ 816(R25), F13
 	WORD $0x6e31ddb1 // fmul V17, V13, V17
@@ -13800,399 +10457,400 @@ l833:
 	WORD $0x4e37cd4b // fmla V11, V10, V23
 	WORD $0x6e2cfd6a // fdiv V10, V11, V12
 	WORD $0x6e251d4a // eor V10, V10, V5
-	WORD $0x6e39de2b // fmul V11, V17, V25
+	WORD $0x6e3cde2b // fmul V11, V17, V28
 	WORD $0x4e21996b // frintm V11, V11
 	WORD $0x4eabd62b // fsub V11, V17, V11
-	FMOVQ 1920(R26), F12
-	VMOV V9.B16, V24.B16
-	WORD $0x4e2ccd78 // fmla V24, V11, V12
-	WORD $0x4e218b0b // frintn V11, V24
-	WORD $0x6ea1e578 // fcmgt V24, V11, V1
-	WORD $0x4e381d6b // and V11, V11, V24
-	WORD $0x6eabe4f8 // fcmgt V24, V7, V11
-	WORD $0x6e671d78 // bsl V24, V11, V7
-	FMOVQ 1952(R26), F11
-	VMOVI $0, V26.B16
-	WORD $0x4e2bcf1a // fmla V26, V24, V11
-	WORD $0x6e39df58 // fmul V24, V26, V25
-	WORD $0x4e219b18 // frintm V24, V24
-	WORD $0x4e38d758 // fadd V24, V26, V24
-	WORD $0x4eb1d711 // fsub V17, V24, V17
-	WORD $0x4e2ace32 // fmla V18, V17, V10
-	WORD $0x6e39de4a // fmul V10, V18, V25
-	WORD $0x4e21994a // frintm V10, V10
-	WORD $0x4eaad64a // fsub V10, V18, V10
-	VMOV V9.B16, V17.B16
-	WORD $0x4e2ccd51 // fmla V17, V10, V12
-	WORD $0x4e218a2a // frintn V10, V17
-	WORD $0x6ea1e551 // fcmgt V17, V10, V1
-	WORD $0x4e311d4a // and V10, V10, V17
-	WORD $0x6eaae4f1 // fcmgt V17, V7, V10
-	WORD $0x6e671d51 // bsl V17, V10, V7
-	VMOVI $0, V10.B16
-	WORD $0x4e2bce2a // fmla V10, V17, V11
-	WORD $0x6e39dd51 // fmul V17, V10, V25
-	WORD $0x4e219a31 // frintm V17, V17
-	WORD $0x4e31d54a // fadd V10, V10, V17
-	WORD $0x4eb8d551 // fsub V17, V10, V24
-	WORD $0x6e31de32 // fmul V18, V17, V17
-	WORD $0x6eb4e65a // fcmgt V26, V18, V20
-	WORD $0x6e741e5a // bsl V26, V18, V20
-	WORD $0x6ea1fb52 // fsqrt V18, V26
-	FMOVQ 1200(R25), F27
-	WORD $0x6e32ff72 // fdiv V18, V27, V18
-	WORD $0x4ea18a52 // frintp V18, V18
-	WORD $0x6e32ff7e // fdiv V30, V27, V18
-	WORD $0x6e3affda // fdiv V26, V30, V26
-	WORD $0x6e31df5a // fmul V26, V26, V17
-	WORD $0x4e2ad71f // fadd V31, V24, V10
-	WORD $0x6e3adfff // fmul V31, V31, V26
-	WORD $0x4ebed7fe // fsub V30, V31, V30
-	FMOVQ 1808(R26), F31
-	WORD $0x6e3fdfde // fmul V30, V30, V31
-	FMOVQ 1760(R26), F7
-	WORD $0x6e3adcfa // fmul V26, V7, V26
-	WORD $0x4e21ab47 // fcvtns V7, V26
-	WORD $0x6ebae61a // fcmgt V26, V16, V26
-	WORD $0x6e651cfa // bsl V26, V7, V5
-	WORD $0x4e160347 // tbl V7, V26, V22
-	WORD $0x4e21abda // fcvtns V26, V30
-	WORD $0x6ebee61e // fcmgt V30, V16, V30
-	WORD $0x6e651f5e // bsl V30, V26, V5
-	WORD $0x4e1603da // tbl V26, V30, V22
-	WORD $0x4e21aa5e // fcvtns V30, V18
-	WORD $0x6eb2e612 // fcmgt V18, V16, V18
-	WORD $0x6e651fd2 // bsl V18, V30, V5
-	WORD $0x4e160252 // tbl V18, V18, V22
-	WORD $0x6e38defe // fmul V30, V23, V24
-	WORD $0x4e21abc8 // fcvtns V8, V30
-	WORD $0x6ebee61e // fcmgt V30, V16, V30
-	WORD $0x6e651d1e // bsl V30, V8, V5
-	WORD $0x4e1603c8 // tbl V8, V30, V22
-	WORD $0x4e21aa3e // fcvtns V30, V17
-	WORD $0x6eb1e611 // fcmgt V17, V16, V17
-	WORD $0x6e651fd1 // bsl V17, V30, V5
-	WORD $0x4e160231 // tbl V17, V17, V22
-	VMOVI $0, V27.B16
-	MOVD R1, R17
-l935:
-	MOVD $16, R19
-	MUL R17, R19
-	ADD R19, R25, R19
-	FMOVQ 512(R19), F28
-	FMOVQ 512(R19), F30
-	WORD $0x0e67c3df // smull.8h V31, V30, V7
-	WORD $0x4e67c3c5 // smull2.8h V5, V30, V7
+	WORD $0x6e3cde4c // fmul V12, V18, V28
+	WORD $0x4e21998c // frintm V12, V12
+	WORD $0x4eacd64c // fsub V12, V18, V12
+	WORD $0x6ea1e571 // fcmgt V17, V11, V1
+	WORD $0x4e311d71 // and V17, V11, V17
+	WORD $0x6eb1e512 // fcmgt V18, V8, V17
+	WORD $0x6e681e32 // bsl V18, V17, V8
+	WORD $0x4e27d651 // fadd V17, V18, V7
+	WORD $0x4ea7d631 // fsub V17, V17, V7
+	WORD $0x4eabd62b // fsub V11, V17, V11
+	WORD $0x4e2acd6c // fmla V12, V11, V10
+	WORD $0x6ea1e58a // fcmgt V10, V12, V1
+	WORD $0x4e2a1d8a // and V10, V12, V10
+	WORD $0x6eaae50b // fcmgt V11, V8, V10
+	WORD $0x6e681d4b // bsl V11, V10, V8
+	WORD $0x4e27d56a // fadd V10, V11, V7
+	WORD $0x4ea7d54a // fsub V10, V10, V7
+	WORD $0x6e3cde2b // fmul V11, V17, V28
+	WORD $0x4e21996b // frintm V11, V11
+	WORD $0x4e2bd62b // fadd V11, V17, V11
+	WORD $0x6e3cdd4c // fmul V12, V10, V28
+	WORD $0x4e21998c // frintm V12, V12
+	WORD $0x4e2cd54a // fadd V10, V10, V12
+	WORD $0x4eabd54c // fsub V12, V10, V11
+	WORD $0x6e2cdd91 // fmul V17, V12, V12
+	WORD $0x6eb4e632 // fcmgt V18, V17, V20
+	WORD $0x6e741e32 // bsl V18, V17, V20
+	WORD $0x6e32fe91 // fdiv V17, V20, V18
+	FMOVQ 1200(R25), F18
+	WORD $0x6e31de58 // fmul V24, V18, V17
+	WORD $0x4f3f0718 // sshr.4s V24, V24, #1
+	FMOVQ 1776(R26), F25
+	WORD $0x4eb98718 // add.4s V24, V24, V25
+	FMOVQ 1792(R26), F26
+	WORD $0x4e7a1f18 // bic V24, V24, V26
+	FMOVQ 1808(R26), F27
+	WORD $0x6eb8877f // sub.4s V31, V27, V24
+	FMOVQ 1184(R25), F7
+	WORD $0x6e3fdcff // fmul V31, V7, V31
+	WORD $0x6e31dff1 // fmul V17, V31, V17
+	WORD $0x6e2cde31 // fmul V17, V17, V12
+	WORD $0x4e2ad568 // fadd V8, V11, V10
+	WORD $0x6e31dd08 // fmul V8, V8, V17
+	WORD $0x4ebfd508 // fsub V8, V8, V31
+	FMOVQ 1824(R26), F31
+	WORD $0x6e3fdd08 // fmul V8, V8, V31
+	FMOVQ 1712(R26), F9
+	WORD $0x6e31dd31 // fmul V17, V9, V17
+	WORD $0x4e21aa29 // fcvtns V9, V17
+	WORD $0x6eb1e5d1 // fcmgt V17, V14, V17
+	WORD $0x6e651d31 // bsl V17, V9, V5
+	WORD $0x4e160229 // tbl V9, V17, V22
+	WORD $0x4e21a911 // fcvtns V17, V8
+	WORD $0x6ea8e5c8 // fcmgt V8, V14, V8
+	WORD $0x6e651e28 // bsl V8, V17, V5
+	WORD $0x4e160108 // tbl V8, V8, V22
+	WORD $0x4e21ab11 // fcvtns V17, V24
+	WORD $0x6eb8e5d8 // fcmgt V24, V14, V24
+	WORD $0x6e651e38 // bsl V24, V17, V5
+	WORD $0x4e160311 // tbl V17, V24, V22
+	WORD $0x6e2bdef8 // fmul V24, V23, V11
+	WORD $0x4e21ab10 // fcvtns V16, V24
+	WORD $0x6eb8e5d8 // fcmgt V24, V14, V24
+	WORD $0x6e651e18 // bsl V24, V16, V5
+	WORD $0x4e160310 // tbl V16, V24, V22
+	WORD $0x4e21a998 // fcvtns V24, V12
+	WORD $0x6eace5cc // fcmgt V12, V14, V12
+	WORD $0x6e651f0c // bsl V12, V24, V5
+	WORD $0x4e16018c // tbl V12, V12, V22
+	VMOVI $0, V24.B16
+	MOVD R1, R20
+l929:
+	MOVD $16, R21
+	MUL R20, R21
+	ADD R21, R25, R21
+	FMOVQ 512(R21), F28
+	FMOVQ 512(R21), F29
+	WORD $0x0e69c3bf // smull.8h V31, V29, V9
+	WORD $0x4e69c3a5 // smull2.8h V5, V29, V9
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
 	WORD $0x4e451be5 // uzp1.8h V5, V31, V5
-	WORD $0x6e7a84a5 // sub.8h V5, V5, V26
-	WORD $0x0e72c0be // smull.8h V30, V5, V18
-	WORD $0x4e72c0bf // smull2.8h V31, V5, V18
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x6e6884a5 // sub.8h V5, V5, V8
+	WORD $0x0e71c0bd // smull.8h V29, V5, V17
+	WORD $0x4e71c0bf // smull2.8h V31, V5, V17
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
+	WORD $0x4e5f1bbf // uzp1.8h V31, V29, V31
 	WORD $0x4e6167e5 // smax.8h V5, V31, V1
-	WORD $0x4e7d6ca5 // smin.8h V5, V5, V29
-	FMOVQ F5, 640(R19)
+	WORD $0x4e7e6ca5 // smin.8h V5, V5, V30
+	FMOVQ F5, 640(R21)
 	WORD $0x4f1554a5 // shl.8h V5, V5, #5
-	WORD $0x0e64c0be // smull.8h V30, V5, V4
+	WORD $0x0e64c0bd // smull.8h V29, V5, V4
 	WORD $0x4e64c0bf // smull2.8h V31, V5, V4
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
-	WORD $0x4e7f9e25 // mul.8h V5, V17, V31
-	WORD $0x6e7c851c // sub.8h V28, V8, V28
+	WORD $0x4e5f1bbf // uzp1.8h V31, V29, V31
+	WORD $0x4e7f9d85 // mul.8h V5, V12, V31
+	WORD $0x6e7c861c // sub.8h V28, V16, V28
 	WORD $0x4e7c84a5 // add.8h V5, V5, V28
 	WORD $0x0e66c0bc // smull.8h V28, V5, V6
-	WORD $0x4e66c0be // smull2.8h V30, V5, V6
+	WORD $0x4e66c0bd // smull2.8h V29, V5, V6
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1b9e // uzp1.8h V30, V28, V30
-	WORD $0x0e7ec3c5 // smull.8h V5, V30, V30
-	WORD $0x4e7ec3dc // smull2.8h V28, V30, V30
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
+	WORD $0x0e7dc3a5 // smull.8h V5, V29, V29
+	WORD $0x4e7dc3bc // smull2.8h V28, V29, V29
 	WORD $0x4ebcbcbc // addp.4s V28, V5, V28
-	WORD $0x4ebc877b // add.4s V27, V27, V28
-	ADD $1, R17, R17
-	CMP $8, R17
+	WORD $0x4ebc8718 // add.4s V24, V24, V28
+	ADD $1, R20, R20
+	CMP $8, R20
 	FMOVQ 1488(R26), F5
-	BLT l935
-	WORD $0x4e21db67 // scvtf V7, V27
-	WORD $0x6ea7e468 // fcmgt V8, V3, V7
-	WORD $0x6ea8a511 // umaxp.4s V17, V8, V8
-	VMOV V17.D[0], R27
-	TST R27, R27
-	FMOVQ 1296(R25), F17
-	BEQ l997
-	FMOVQ 640(R25), F18
-	FMOVQ 656(R25), F26
-	FMOVQ 672(R25), F27
-	FMOVQ 688(R25), F28
-	FMOVQ 704(R25), F30
-	FMOVQ 720(R25), F31
-	FMOVQ 736(R25), F1
-	FMOVQ 752(R25), F5
-	FMOVQ 1040(R25), F6
-	WORD $0x6ea6475a // ushl.4s V26, V26, V6
-	WORD $0x4eba1e52 // orr V18, V18, V26
-	WORD $0x6ea6479a // ushl.4s V26, V28, V6
-	WORD $0x4eba1f7a // orr V26, V27, V26
-	WORD $0x6ea647fb // ushl.4s V27, V31, V6
-	WORD $0x4ebb1fdb // orr V27, V30, V27
-	WORD $0x6ea644a5 // ushl.4s V5, V5, V6
-	WORD $0x4ea51c21 // orr V1, V1, V5
-	FMOVQ 1216(R25), F5
-	WORD $0x6ea5475a // ushl.4s V26, V26, V5
-	WORD $0x4eba1e52 // orr V18, V18, V26
-	WORD $0x6ea54421 // ushl.4s V1, V1, V5
-	WORD $0x4ea11f61 // orr V1, V27, V1
-	WORD $0x6f30065a // ushr.4s V26, V18, #16
-	WORD $0x6f30043b // ushr.4s V27, V1, #16
-	FMOVQ 1232(R25), F28
-	WORD $0x6ebc477b // ushl.4s V27, V27, V28
-	WORD $0x4ebb1f5a // orr V26, V26, V27
-	FMOVQ 1248(R25), F27
-	WORD $0x6ebb475e // ushl.4s V30, V26, V27
-	FMOVQ 1264(R25), F31
-	WORD $0x6ebf474b // ushl.4s V11, V26, V31
-	FMOVQ 1280(R25), F12
-	WORD $0x6eac475a // ushl.4s V26, V26, V12
-	WORD $0x4eba1d6b // orr V11, V11, V26
-	FMOVQ 464(R26), F26
-	WORD $0x4e3a1e52 // and V18, V18, V26
-	WORD $0x4e3a1c21 // and V1, V1, V26
-	WORD $0x6ebc4421 // ushl.4s V1, V1, V28
-	WORD $0x4ea11e41 // orr V1, V18, V1
-	WORD $0x4ebe1c21 // orr V1, V1, V30
-	WORD $0x6ea81f11 // bit V17, V24, V8
-	WORD $0x6ea81d53 // bit V19, V10, V8
-	WORD $0x6ea81c20 // bit V0, V1, V8
-	WORD $0x6ea81d62 // bit V2, V11, V8
-	WORD $0x6ea81ce3 // bit V3, V7, V8
-	VMOVI $0, V1.B16
-	FMOVQ 1488(R26), F5
-	FMOVQ 1104(R26), F6
-	FMOVQ 1952(R26), F11
-	FMOVQ 1920(R26), F12
-l997:
-	ADD $1, R16, R16
-	CMP R7, R16
-	VMOV V17.B16, V28.B16
-	FMOVQ 1936(R26), F7
-	FMOVQ 1792(R26), F8
-	BLT l832
-l999:
-	ADD $1, R15, R15
-	CMP R6, R15
-	FMOVQ 1200(R25), F26
-	BLT l781
-l1001:
-	FMOVQ 1184(R25), F4
-	WORD $0x4e649c29 // mul.8h V9, V1, V4
-	FMOVQ 336(R26), F10
-	WORD $0x6eaa8484 // sub.4s V4, V4, V10
-	WORD $0x4ea48524 // add.4s V4, V9, V4
-	WORD $0x6ea18489 // sub.4s V9, V4, V1
-	FMOVQ 32(R26), F11
-	WORD $0x6eab6d29 // umin.4s V9, V9, V11
-	WORD $0x6ea98429 // sub.4s V9, V1, V9
-	WORD $0x6ea94409 // ushl.4s V9, V0, V9
-	WORD $0x6eab848c // sub.4s V12, V4, V11
-	WORD $0x6eab6d8c // umin.4s V12, V12, V11
-	WORD $0x6eac842c // sub.4s V12, V1, V12
-	WORD $0x6eac444c // ushl.4s V12, V2, V12
-	WORD $0x6ea48564 // sub.4s V4, V11, V4
-	WORD $0x6eab6c84 // umin.4s V4, V4, V11
-	WORD $0x6ea44444 // ushl.4s V4, V2, V4
-	WORD $0x4ea41d84 // orr V4, V12, V4
-	WORD $0x4ea41d24 // orr V4, V9, V4
-	WORD $0x4f3f5484 // shl.4s V4, V4, #31
-	WORD $0x4ea43424 // cmgt.4s V4, V1, V4
-	FMOVQ 1040(R25), F9
-	WORD $0x6ea947a9 // ushl.4s V9, V29, V9
-	WORD $0x4ea91fa9 // orr V9, V29, V9
-	FMOVQ 1216(R25), F12
-	WORD $0x6eac452c // ushl.4s V12, V9, V12
-	WORD $0x4eac1d29 // orr V9, V9, V12
-	WORD $0x6f30052c // ushr.4s V12, V9, #16
-	FMOVQ 1232(R25), F13
-	WORD $0x6ead458e // ushl.4s V14, V12, V13
-	WORD $0x4eae1d8c // orr V12, V12, V14
-	FMOVQ 1248(R25), F14
-	WORD $0x6eae458e // ushl.4s V14, V12, V14
-	FMOVQ 1264(R25), F15
-	WORD $0x6eaf458f // ushl.4s V15, V12, V15
-	FMOVQ 1280(R25), F17
-	WORD $0x6eb1458c // ushl.4s V12, V12, V17
-	WORD $0x4eac1dec // orr V12, V15, V12
-	FMOVQ 464(R26), F15
-	WORD $0x4e2f1d29 // and V9, V9, V15
-	WORD $0x6ead452d // ushl.4s V13, V9, V13
-	WORD $0x4ead1d29 // orr V9, V9, V13
-	WORD $0x4eae1d29 // orr V9, V9, V14
-	VMOV V4.B16, V13.B16
-	WORD $0x6e7c1e6d // bsl V13, V19, V28
-	WORD $0x4ea1b9ae // fcvtzs V14, V13
-	WORD $0x6eade60d // fcmgt V13, V16, V13
-	WORD $0x6e651dcd // bsl V13, V14, V5
-	WORD $0x6ea41f93 // bit V19, V28, V4
-	WORD $0x4ea1ba6e // fcvtzs V14, V19
-	WORD $0x6eb3e611 // fcmgt V17, V16, V19
-	WORD $0x6e651dd1 // bsl V17, V14, V5
-	WORD $0x4e241d29 // and V9, V9, V4
-	WORD $0x6e291c00 // eor V0, V0, V9
-	WORD $0x4e241d84 // and V4, V12, V4
-	WORD $0x6e241c42 // eor V2, V2, V4
-	FMOVQ 1344(R25), F4
-	WORD $0x4e23d483 // fadd V3, V4, V3
-	FMOVQ 0(R12), F4
-	WORD $0x6ea3e489 // fcmgt V9, V4, V3
-	FMOVQ 960(R25), F12
-	WORD $0x4e291d89 // and V9, V12, V9
+	BLT l929
+	WORD $0x4e21db08 // scvtf V8, V24
+	WORD $0x6ea8e469 // fcmgt V9, V3, V8
 	WORD $0x6ea9a52c // umaxp.4s V12, V9, V9
 	VMOV V12.D[0], R27
 	TST R27, R27
-	BEQ l1137
-	WORD $0x6ea91c64 // bit V4, V3, V9
-	FMOVQ F4, 0(R12)
-	FMOVQ 992(R25), F3
+	FMOVQ 1296(R25), F12
+	BEQ l991
+	FMOVQ 640(R25), F16
+	FMOVQ 656(R25), F17
+	FMOVQ 672(R25), F24
+	FMOVQ 688(R25), F28
+	FMOVQ 704(R25), F29
+	FMOVQ 720(R25), F31
+	FMOVQ 736(R25), F1
+	FMOVQ 752(R25), F5
+	FMOVQ 1024(R25), F6
+	WORD $0x6ea64631 // ushl.4s V17, V17, V6
+	WORD $0x4eb11e10 // orr V16, V16, V17
+	WORD $0x6ea64791 // ushl.4s V17, V28, V6
+	WORD $0x4eb11f11 // orr V17, V24, V17
+	WORD $0x6ea647f8 // ushl.4s V24, V31, V6
+	WORD $0x4eb81fb8 // orr V24, V29, V24
+	WORD $0x6ea644a5 // ushl.4s V5, V5, V6
+	WORD $0x4ea51c21 // orr V1, V1, V5
+	FMOVQ 1216(R25), F5
+	WORD $0x6ea54631 // ushl.4s V17, V17, V5
+	WORD $0x4eb11e10 // orr V16, V16, V17
+	WORD $0x6ea54421 // ushl.4s V1, V1, V5
+	WORD $0x4ea11f01 // orr V1, V24, V1
+	WORD $0x6f300611 // ushr.4s V17, V16, #16
+	WORD $0x6f300438 // ushr.4s V24, V1, #16
+	FMOVQ 1232(R25), F28
+	WORD $0x6ebc4718 // ushl.4s V24, V24, V28
+	WORD $0x4eb81e31 // orr V17, V17, V24
+	FMOVQ 1248(R25), F24
+	WORD $0x6eb8463d // ushl.4s V29, V17, V24
+	FMOVQ 1264(R25), F31
+	WORD $0x6ebf462e // ushl.4s V14, V17, V31
+	FMOVQ 1280(R25), F20
+	WORD $0x6eb44631 // ushl.4s V17, V17, V20
+	WORD $0x4eb11dce // orr V14, V14, V17
+	FMOVQ 464(R26), F17
+	WORD $0x4e311e10 // and V16, V16, V17
+	WORD $0x4e311c21 // and V1, V1, V17
+	WORD $0x6ebc4421 // ushl.4s V1, V1, V28
+	WORD $0x4ea11e01 // orr V1, V16, V1
+	WORD $0x4ebd1c21 // orr V1, V1, V29
+	WORD $0x6ea91d6c // bit V12, V11, V9
+	WORD $0x6ea91d53 // bit V19, V10, V9
+	WORD $0x6ea91c20 // bit V0, V1, V9
+	WORD $0x6ea91dc2 // bit V2, V14, V9
+	WORD $0x6ea91d03 // bit V3, V8, V9
+	VMOVI $0, V1.B16
+	FMOVQ 1488(R26), F5
+	FMOVQ 1104(R26), F6
+	FMOVQ 1664(R26), F14
+	FMOVQ 1440(R26), F20
+l991:
+	ADD $1, R19, R19
+	CMP R8, R19
+	VMOV V12.B16, V29.B16
+	FMOVQ 1968(R26), F7
+	FMOVQ 1952(R26), F8
+	FMOVQ 1760(R26), F9
+	FMOVQ 1744(R26), F28
+	BLT l825
+l993:
+	ADD $1, R17, R17
+	CMP R7, R17
+	BLT l771
+l995:
+	FMOVQ 1168(R25), F4
+	WORD $0x4e649c2a // mul.8h V10, V1, V4
+	FMOVQ 336(R26), F11
+	WORD $0x6eab8484 // sub.4s V4, V4, V11
+	WORD $0x4ea48544 // add.4s V4, V10, V4
+	WORD $0x6ea1848a // sub.4s V10, V4, V1
+	FMOVQ 32(R26), F12
+	WORD $0x6eac6d4a // umin.4s V10, V10, V12
+	WORD $0x6eaa842a // sub.4s V10, V1, V10
+	WORD $0x6eaa440a // ushl.4s V10, V0, V10
+	WORD $0x6eac848d // sub.4s V13, V4, V12
+	WORD $0x6eac6dad // umin.4s V13, V13, V12
+	WORD $0x6ead842d // sub.4s V13, V1, V13
+	WORD $0x6ead444d // ushl.4s V13, V2, V13
+	WORD $0x6ea48584 // sub.4s V4, V12, V4
+	WORD $0x6eac6c84 // umin.4s V4, V4, V12
+	WORD $0x6ea44444 // ushl.4s V4, V2, V4
+	WORD $0x4ea41da4 // orr V4, V13, V4
+	WORD $0x4ea41d44 // orr V4, V10, V4
+	WORD $0x4f3f5484 // shl.4s V4, V4, #31
+	WORD $0x4ea43424 // cmgt.4s V4, V1, V4
+	FMOVQ 1024(R25), F10
+	WORD $0x6eaa47ca // ushl.4s V10, V30, V10
+	WORD $0x4eaa1fca // orr V10, V30, V10
+	FMOVQ 1216(R25), F13
+	WORD $0x6ead454d // ushl.4s V13, V10, V13
+	WORD $0x4ead1d4a // orr V10, V10, V13
+	WORD $0x6f30054d // ushr.4s V13, V10, #16
+	FMOVQ 1232(R25), F15
+	WORD $0x6eaf45b0 // ushl.4s V16, V13, V15
+	WORD $0x4eb01dad // orr V13, V13, V16
+	FMOVQ 1248(R25), F16
+	WORD $0x6eb045b0 // ushl.4s V16, V13, V16
+	FMOVQ 1264(R25), F17
+	WORD $0x6eb145b1 // ushl.4s V17, V13, V17
+	FMOVQ 1280(R25), F18
+	WORD $0x6eb245ad // ushl.4s V13, V13, V18
+	WORD $0x4ead1e2d // orr V13, V17, V13
+	FMOVQ 464(R26), F17
+	WORD $0x4e311d4a // and V10, V10, V17
+	WORD $0x6eaf454f // ushl.4s V15, V10, V15
+	WORD $0x4eaf1d4a // orr V10, V10, V15
+	WORD $0x4eb01d4a // orr V10, V10, V16
+	VMOV V4.B16, V15.B16
+	WORD $0x6e7d1e6f // bsl V15, V19, V29
+	WORD $0x4ea1b9f0 // fcvtzs V16, V15
+	WORD $0x6eafe5cf // fcmgt V15, V14, V15
+	WORD $0x6e651e0f // bsl V15, V16, V5
+	WORD $0x6ea41fb3 // bit V19, V29, V4
+	WORD $0x4ea1ba70 // fcvtzs V16, V19
+	WORD $0x6eb3e5d2 // fcmgt V18, V14, V19
+	WORD $0x6e651e12 // bsl V18, V16, V5
+	WORD $0x4e241d4a // and V10, V10, V4
+	WORD $0x6e2a1c00 // eor V0, V0, V10
+	WORD $0x4e241da4 // and V4, V13, V4
+	WORD $0x6e241c42 // eor V2, V2, V4
+	FMOVQ 1344(R25), F4
+	WORD $0x4e23d483 // fadd V3, V4, V3
+	FMOVQ 0(R15), F4
+	WORD $0x6ea3e48a // fcmgt V10, V4, V3
+	FMOVQ 944(R25), F13
+	WORD $0x4e2a1daa // and V10, V13, V10
+	WORD $0x6eaaa54d // umaxp.4s V13, V10, V10
+	VMOV V13.D[0], R27
+	TST R27, R27
+	BEQ l1131
+	WORD $0x6eaa1c64 // bit V4, V3, V10
+	FMOVQ F4, 0(R15)
+	FMOVQ 976(R25), F3
 	WORD $0x6ea18c63 // cmeq.4s V3, V3, V1
-	FMOVQ 1152(R25), F4
+	FMOVQ 1136(R25), F4
 	WORD $0x6ee31c04 // bif V4, V0, V3
-	FMOVQ 1168(R25), F12
-	WORD $0x6ee31c4c // bif V12, V2, V3
-	FMOVQ 1152(R25), F14
-	WORD $0x6ea31c0e // bit V14, V0, V3
-	FMOVQ 1168(R25), F0
+	FMOVQ 1152(R25), F13
+	WORD $0x6ee31c4d // bif V13, V2, V3
+	FMOVQ 1136(R25), F16
+	WORD $0x6ea31c10 // bit V16, V0, V3
+	FMOVQ 1152(R25), F0
 	WORD $0x6ea31c40 // bit V0, V2, V3
-	FMOVQ 976(R25), F2
+	FMOVQ 960(R25), F2
 	WORD $0x4f255442 // shl.4s V2, V2, #5
 	FMOVQ 544(R26), F3
 	WORD $0x4ea21c62 // orr V2, V3, V2
-	FMOVQ 1008(R25), F18
-	WORD $0x4f3d0652 // sshr.4s V18, V18, #3
-	WORD $0x4f285652 // shl.4s V18, V18, #8
-	WORD $0x4eb21c42 // orr V2, V2, V18
-	FMOVQ 1072(R25), F18
-	WORD $0x4f3d0652 // sshr.4s V18, V18, #3
-	WORD $0x4f325652 // shl.4s V18, V18, #18
-	WORD $0x4eb21c42 // orr V2, V2, V18
-	FMOVQ 1088(R25), F18
-	WORD $0x4f3d0652 // sshr.4s V18, V18, #3
-	WORD $0x4f3c5653 // shl.4s V19, V18, #28
+	FMOVQ 992(R25), F19
+	WORD $0x4f3d0673 // sshr.4s V19, V19, #3
+	WORD $0x4f285673 // shl.4s V19, V19, #8
 	WORD $0x4eb31c42 // orr V2, V2, V19
-	WORD $0x6f3c0652 // ushr.4s V18, V18, #4
-	WORD $0x4f3e05ad // sshr.4s V13, V13, #2
-	WORD $0x4f2655ad // shl.4s V13, V13, #6
-	WORD $0x4ead1e4d // orr V13, V18, V13
-	FMOVQ 1104(R25), F18
-	WORD $0x4f3d0652 // sshr.4s V18, V18, #3
-	WORD $0x4f2d5652 // shl.4s V18, V18, #13
-	WORD $0x4eb21c42 // orr V2, V2, V18
-	FMOVQ 1120(R25), F18
-	WORD $0x4f3d0652 // sshr.4s V18, V18, #3
-	WORD $0x4f375652 // shl.4s V18, V18, #23
-	WORD $0x4eb21c42 // orr V2, V2, V18
-	FMOVQ 1136(R25), F18
-	WORD $0x4f3d0652 // sshr.4s V18, V18, #3
-	WORD $0x4f215652 // shl.4s V18, V18, #1
-	WORD $0x4eb21dad // orr V13, V13, V18
-	WORD $0x4f3e0631 // sshr.4s V17, V17, #2
-	WORD $0x4f2c5631 // shl.4s V17, V17, #12
-	WORD $0x4eb11dad // orr V13, V13, V17
-	FMOVQ 864(R25), F17
-	WORD $0x4e311c92 // and V18, V4, V17
-	FMOVQ 880(R25), F19
-	WORD $0x4e331d8c // and V12, V12, V19
-	WORD $0x6f3f0652 // ushr.4s V18, V18, #1
-	WORD $0x6eb28484 // sub.4s V4, V4, V18
-	WORD $0x4f3f558c // shl.4s V12, V12, #31
-	WORD $0x4eac1c84 // orr V4, V4, V12
-	WORD $0x4f32548c // shl.4s V12, V4, #18
-	WORD $0x4eac1dac // orr V12, V13, V12
+	FMOVQ 1056(R25), F19
+	WORD $0x4f3d0673 // sshr.4s V19, V19, #3
+	WORD $0x4f325673 // shl.4s V19, V19, #18
+	WORD $0x4eb31c42 // orr V2, V2, V19
+	FMOVQ 1072(R25), F19
+	WORD $0x4f3d0673 // sshr.4s V19, V19, #3
+	WORD $0x4f3c5678 // shl.4s V24, V19, #28
+	WORD $0x4eb81c42 // orr V2, V2, V24
+	WORD $0x6f3c0673 // ushr.4s V19, V19, #4
+	WORD $0x4f3e05ef // sshr.4s V15, V15, #2
+	WORD $0x4f2655ef // shl.4s V15, V15, #6
+	WORD $0x4eaf1e6f // orr V15, V19, V15
+	FMOVQ 1088(R25), F19
+	WORD $0x4f3d0673 // sshr.4s V19, V19, #3
+	WORD $0x4f2d5673 // shl.4s V19, V19, #13
+	WORD $0x4eb31c42 // orr V2, V2, V19
+	FMOVQ 1104(R25), F19
+	WORD $0x4f3d0673 // sshr.4s V19, V19, #3
+	WORD $0x4f375673 // shl.4s V19, V19, #23
+	WORD $0x4eb31c42 // orr V2, V2, V19
+	FMOVQ 1120(R25), F19
+	WORD $0x4f3d0673 // sshr.4s V19, V19, #3
+	WORD $0x4f215673 // shl.4s V19, V19, #1
+	WORD $0x4eb31def // orr V15, V15, V19
+	WORD $0x4f3e0652 // sshr.4s V18, V18, #2
+	WORD $0x4f2c5652 // shl.4s V18, V18, #12
+	WORD $0x4eb21def // orr V15, V15, V18
+	FMOVQ 848(R25), F18
+	WORD $0x4e321c93 // and V19, V4, V18
+	FMOVQ 864(R25), F24
+	WORD $0x4e381dad // and V13, V13, V24
+	WORD $0x6f3f0673 // ushr.4s V19, V19, #1
+	WORD $0x6eb38484 // sub.4s V4, V4, V19
+	WORD $0x4f3f55ad // shl.4s V13, V13, #31
+	WORD $0x4ead1c84 // orr V4, V4, V13
+	WORD $0x4f32548d // shl.4s V13, V4, #18
+	WORD $0x4ead1ded // orr V13, V15, V13
 	WORD $0x6f320484 // ushr.4s V4, V4, #14
-	FMOVQ 896(R25), F13
-	WORD $0x4e2d1dd2 // and V18, V14, V13
-	FMOVQ 912(R25), F24
-	WORD $0x4e381c1a // and V26, V0, V24
-	WORD $0x6f3f0652 // ushr.4s V18, V18, #1
-	WORD $0x6eb285ce // sub.4s V14, V14, V18
-	WORD $0x4f3f5752 // shl.4s V18, V26, #31
-	WORD $0x4eb21dce // orr V14, V14, V18
+	FMOVQ 880(R25), F15
+	WORD $0x4e2f1e13 // and V19, V16, V15
+	FMOVQ 896(R25), F25
+	WORD $0x4e391c1a // and V26, V0, V25
+	WORD $0x6f3f0673 // ushr.4s V19, V19, #1
+	WORD $0x6eb38610 // sub.4s V16, V16, V19
+	WORD $0x4f3f5753 // shl.4s V19, V26, #31
+	WORD $0x4eb31e10 // orr V16, V16, V19
 	WORD $0x6eba8400 // sub.4s V0, V0, V26
-	WORD $0x6f3f0752 // ushr.4s V18, V26, #1
-	WORD $0x4eb21c00 // orr V0, V0, V18
-	WORD $0x4f3155d2 // shl.4s V18, V14, #17
-	WORD $0x4eb21c84 // orr V4, V4, V18
-	WORD $0x6f3105ce // ushr.4s V14, V14, #15
+	WORD $0x6f3f0753 // ushr.4s V19, V26, #1
+	WORD $0x4eb31c00 // orr V0, V0, V19
+	WORD $0x4f315613 // shl.4s V19, V16, #17
+	WORD $0x4eb31c84 // orr V4, V4, V19
+	WORD $0x6f310610 // ushr.4s V16, V16, #15
 	WORD $0x4f315400 // shl.4s V0, V0, #17
-	WORD $0x4ea01dc0 // orr V0, V14, V0
-	FMOVQ 0(R13), F14
-	FMOVQ 16(R13), F18
-	FMOVQ 32(R13), F26
-	FMOVQ 48(R13), F27
-	WORD $0x4e9a39dc // zip1.4s V28, V14, V26
-	WORD $0x4e9a79ce // zip2.4s V14, V14, V26
-	WORD $0x4e9b3a5a // zip1.4s V26, V18, V27
-	WORD $0x4e9b7a52 // zip2.4s V18, V18, V27
-	WORD $0x4e9a3b9b // zip1.4s V27, V28, V26
-	WORD $0x4e9a7b9a // zip2.4s V26, V28, V26
-	WORD $0x4e9239dc // zip1.4s V28, V14, V18
-	WORD $0x4e9279ce // zip2.4s V14, V14, V18
-	WORD $0x6ea91c5b // bit V27, V2, V9
-	WORD $0x6ea91d9a // bit V26, V12, V9
-	WORD $0x6ea91c9c // bit V28, V4, V9
-	WORD $0x6e6e1c09 // bsl V9, V0, V14
-	WORD $0x4e9c3b60 // zip1.4s V0, V27, V28
-	WORD $0x4e9c7b62 // zip2.4s V2, V27, V28
-	WORD $0x4e893b44 // zip1.4s V4, V26, V9
-	WORD $0x4e897b49 // zip2.4s V9, V26, V9
-	WORD $0x4e84380c // zip1.4s V12, V0, V4
+	WORD $0x4ea01e00 // orr V0, V16, V0
+	FMOVQ 0(R14), F16
+	FMOVQ 16(R14), F19
+	FMOVQ 32(R14), F26
+	FMOVQ 48(R14), F27
+	WORD $0x4e9a3a1d // zip1.4s V29, V16, V26
+	WORD $0x4e9a7a10 // zip2.4s V16, V16, V26
+	WORD $0x4e9b3a7a // zip1.4s V26, V19, V27
+	WORD $0x4e9b7a73 // zip2.4s V19, V19, V27
+	WORD $0x4e9a3bbb // zip1.4s V27, V29, V26
+	WORD $0x4e9a7bba // zip2.4s V26, V29, V26
+	WORD $0x4e933a1d // zip1.4s V29, V16, V19
+	WORD $0x4e937a10 // zip2.4s V16, V16, V19
+	WORD $0x6eaa1c5b // bit V27, V2, V10
+	WORD $0x6eaa1dba // bit V26, V13, V10
+	WORD $0x6eaa1c9d // bit V29, V4, V10
+	WORD $0x6e701c0a // bsl V10, V0, V16
+	WORD $0x4e9d3b60 // zip1.4s V0, V27, V29
+	WORD $0x4e9d7b62 // zip2.4s V2, V27, V29
+	WORD $0x4e8a3b44 // zip1.4s V4, V26, V10
+	WORD $0x4e8a7b4a // zip2.4s V10, V26, V10
+	WORD $0x4e84380d // zip1.4s V13, V0, V4
 	WORD $0x4e847800 // zip2.4s V0, V0, V4
-	WORD $0x4e893844 // zip1.4s V4, V2, V9
-	WORD $0x4e897842 // zip2.4s V2, V2, V9
-	FMOVQ F12, 0(R13)
-	FMOVQ F0, 16(R13)
-	FMOVQ F4, 32(R13)
-	FMOVQ F2, 48(R13)
-l1137:
-	VMOV V10.B16, V1.B16
-	FMOVQ 944(R25), F2
-	FMOVQ 784(R25), F4
+	WORD $0x4e8a3844 // zip1.4s V4, V2, V10
+	WORD $0x4e8a7842 // zip2.4s V2, V2, V10
+	FMOVQ F13, 0(R14)
+	FMOVQ F0, 16(R14)
+	FMOVQ F4, 32(R14)
+	FMOVQ F2, 48(R14)
+l1131:
+	VMOV V11.B16, V1.B16
+	FMOVQ 928(R25), F2
+	FMOVQ 784(R25), F3
 	FMOVQ 800(R25), F5
-l1138:
-	ADD $1, R14, R14
-	FMOVQ F2, 928(R25)
-	CMP R5, R14
-	BLT l41
-l1140:
-	ADD $4, R11, R11
-	CMP R0, R11
+l1132:
+	ADD $1, R16, R16
+	FMOVQ F2, 912(R25)
+	CMP R6, R16
+	BLT l43
+l1134:
+	ADD $4, R12, R12
+	CMP R0, R12
 	BLT l36
 	RET
 
-TEXT ·tryBC7Mode5NEON(SB), 0, $1760-104
+TEXT ·tryBC7Mode5NEON(SB), 0, $1776-128
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
 	MOVD a2_base+16(FP), R2
 	MOVD a3_base+40(FP), R3
-	MOVD a4+64(FP), R4
-	MOVD a5+72(FP), R5
-	MOVD a6+80(FP), R6
-	MOVD a7+88(FP), R7
-	FMOVS a8+96(FP), F0
+	MOVD a4_base+64(FP), R4
+	MOVD a5+88(FP), R5
+	MOVD a6+96(FP), R6
+	MOVD a7+104(FP), R7
+	MOVD a8+112(FP), R8
+	FMOVS a9+120(FP), F0
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 784(R25)
-	FMOVS a9+100(FP), F1
+	FMOVS a10+124(FP), F1
 	VDUP V1.S[0], V1.S4
 	FMOVQ F1, 800(R25)
 	FMOVQ 448(R26), F2
 	VMOVI $0, V3.B16
 	WORD $0x4ea38444 // add.4s V4, V2, V3
 	FMOVQ 1440(R26), F5
-	FMOVQ 1792(R26), F6
+	FMOVQ 1760(R26), F6
 	WORD $0x6e26fca7 // fdiv V7, V5, V6
 	FMOVQ F7, 816(R25)
 	FMOVQ 32(R26), F8
@@ -14204,219 +10862,225 @@ TEXT ·tryBC7Mode5NEON(SB), 0, $1760-104
 	WORD $0x4e21d96c // scvtf V12, V11
 	WORD $0x6e2cfcad // fdiv V13, V5, V12
 	FMOVQ F13, 848(R25)
-	MOVD $·bc7Table43(SB), R8
-	MOVD $15, R9
-	MOVD $·bc7Table44(SB), R10
+	MOVD $·bc7Table43(SB), R9
+	MOVD $15, R10
+	MOVD $·bc7Table44(SB), R11
 	FMOVQ 1632(R26), F14
 	WORD $0x6e2edd8f // fmul V15, V12, V14
 	FMOVQ F15, 864(R25)
-	FMOVQ 1648(R26), F16
-	WORD $0x4e10016b // tbl V11, V11, V16
-	FMOVQ F11, 880(R25)
-	FMOVQ 1664(R26), F17
-	WORD $0x6e2cfe2c // fdiv V12, V17, V12
-	WORD $0x4e21a992 // fcvtns V18, V12
-	FMOVQ 1680(R26), F19
-	WORD $0x6eace66c // fcmgt V12, V19, V12
-	FMOVQ 1488(R26), F20
-	WORD $0x6eac1e54 // bit V20, V18, V12
-	WORD $0x4e10028c // tbl V12, V20, V16
-	FMOVQ F12, 896(R25)
-	FMOVQ 1488(R26), F18
-	WORD $0x6e321c74 // eor V20, V3, V18
-	FMOVQ F20, 912(R25)
-	WORD $0x4ea48495 // add.4s V21, V4, V4
-	WORD $0x6ea86eb6 // umin.4s V22, V21, V8
-	FMOVQ F22, 928(R25)
-	WORD $0x4eb586b5 // add.4s V21, V21, V21
-	WORD $0x6ea86eb7 // umin.4s V23, V21, V8
-	FMOVQ F23, 944(R25)
-	WORD $0x4eb586b5 // add.4s V21, V21, V21
-	WORD $0x6ea86eb8 // umin.4s V24, V21, V8
-	FMOVQ F24, 960(R25)
-	WORD $0x6eb58515 // sub.4s V21, V8, V21
-	WORD $0x6ea386b9 // sub.4s V25, V21, V3
+	WORD $0x6e2fddf0 // fmul V16, V15, V15
+	FMOVQ F16, 880(R25)
+	FMOVQ 1344(R26), F17
+	WORD $0x4e11016b // tbl V11, V11, V17
+	FMOVQ F11, 896(R25)
+	FMOVQ 1648(R26), F18
+	WORD $0x6e2cfe4c // fdiv V12, V18, V12
+	WORD $0x4e21a993 // fcvtns V19, V12
+	FMOVQ 1664(R26), F20
+	WORD $0x6eace68c // fcmgt V12, V20, V12
+	FMOVQ 1488(R26), F21
+	WORD $0x6eac1e75 // bit V21, V19, V12
+	WORD $0x4e1102ac // tbl V12, V21, V17
+	FMOVQ F12, 912(R25)
+	WORD $0x4ea48493 // add.4s V19, V4, V4
+	WORD $0x6ea86e75 // umin.4s V21, V19, V8
+	FMOVQ F21, 928(R25)
+	WORD $0x4eb38673 // add.4s V19, V19, V19
+	WORD $0x6ea86e76 // umin.4s V22, V19, V8
+	FMOVQ F22, 944(R25)
+	WORD $0x4eb38673 // add.4s V19, V19, V19
+	WORD $0x6ea86e77 // umin.4s V23, V19, V8
+	FMOVQ F23, 960(R25)
+	WORD $0x6eb38513 // sub.4s V19, V8, V19
+	WORD $0x6ea38678 // sub.4s V24, V19, V3
+	WORD $0x6ea86f18 // umin.4s V24, V24, V8
+	WORD $0x6eb88478 // sub.4s V24, V3, V24
+	FMOVQ F24, 976(R25)
+	WORD $0x6eb38473 // sub.4s V19, V3, V19
+	WORD $0x6ea86e73 // umin.4s V19, V19, V8
+	FMOVQ F19, 992(R25)
+	WORD $0x4e649c79 // mul.8h V25, V3, V4
+	FMOVQ 336(R26), F26
+	WORD $0x6eba8484 // sub.4s V4, V4, V26
+	WORD $0x4ea48724 // add.4s V4, V25, V4
+	WORD $0x6ea38499 // sub.4s V25, V4, V3
 	WORD $0x6ea86f39 // umin.4s V25, V25, V8
 	WORD $0x6eb98479 // sub.4s V25, V3, V25
-	FMOVQ F25, 976(R25)
-	WORD $0x6eb58475 // sub.4s V21, V3, V21
-	WORD $0x6ea86eb5 // umin.4s V21, V21, V8
-	FMOVQ F21, 992(R25)
-	WORD $0x4e649c7a // mul.8h V26, V3, V4
-	FMOVQ 336(R26), F27
-	WORD $0x6ebb8484 // sub.4s V4, V4, V27
-	WORD $0x4ea48744 // add.4s V4, V26, V4
-	WORD $0x6ea3849a // sub.4s V26, V4, V3
-	WORD $0x6ea86f5a // umin.4s V26, V26, V8
-	WORD $0x6eba847a // sub.4s V26, V3, V26
-	FMOVQ F26, 1008(R25)
-	WORD $0x6ea8849c // sub.4s V28, V4, V8
-	WORD $0x6ea86f9c // umin.4s V28, V28, V8
-	WORD $0x6ebc847c // sub.4s V28, V3, V28
-	FMOVQ F28, 1024(R25)
+	FMOVQ F25, 1008(R25)
+	WORD $0x6ea8849b // sub.4s V27, V4, V8
+	WORD $0x6ea86f7b // umin.4s V27, V27, V8
+	WORD $0x6ebb847b // sub.4s V27, V3, V27
+	FMOVQ F27, 1024(R25)
 	WORD $0x6ea48504 // sub.4s V4, V8, V4
 	WORD $0x6ea86c84 // umin.4s V4, V4, V8
 	FMOVQ F4, 1040(R25)
-	WORD $0x6ea9457d // ushl.4s V29, V11, V9
-	WORD $0x4ebd1d7d // orr V29, V11, V29
+	WORD $0x6ea9457c // ushl.4s V28, V11, V9
+	WORD $0x4ebc1d7c // orr V28, V11, V28
+	WORD $0x6eb5479d // ushl.4s V29, V28, V21
+	WORD $0x4ebd1f9c // orr V28, V28, V29
+	WORD $0x6f30079d // ushr.4s V29, V28, #16
 	WORD $0x6eb647be // ushl.4s V30, V29, V22
 	WORD $0x4ebe1fbd // orr V29, V29, V30
-	WORD $0x6f3007be // ushr.4s V30, V29, #16
-	WORD $0x6eb747df // ushl.4s V31, V30, V23
-	WORD $0x4ebf1fde // orr V30, V30, V31
-	WORD $0x6eb847df // ushl.4s V31, V30, V24
-	WORD $0x6eb947c6 // ushl.4s V6, V30, V25
-	WORD $0x6eb547de // ushl.4s V30, V30, V21
+	WORD $0x6eb747be // ushl.4s V30, V29, V23
+	WORD $0x6eb847bf // ushl.4s V31, V29, V24
+	WORD $0x6eb347bd // ushl.4s V29, V29, V19
+	WORD $0x4ebd1ffd // orr V29, V31, V29
+	FMOVQ F29, 1056(R25)
+	FMOVQ 464(R26), F31
+	WORD $0x4e3f1f9c // and V28, V28, V31
+	WORD $0x6eb64786 // ushl.4s V6, V28, V22
+	WORD $0x4ea61f86 // orr V6, V28, V6
 	WORD $0x4ebe1cc6 // orr V6, V6, V30
-	FMOVQ F6, 1056(R25)
-	FMOVQ 464(R26), F30
-	WORD $0x4e3e1fbd // and V29, V29, V30
-	WORD $0x6eb747a6 // ushl.4s V6, V29, V23
-	WORD $0x4ea61fa6 // orr V6, V29, V6
-	WORD $0x4ebf1cc6 // orr V6, V6, V31
 	FMOVQ F6, 1072(R25)
-	WORD $0x6ea3845d // sub.4s V29, V2, V3
-	FMOVQ 1760(R26), F31
-	WORD $0x6e25dfe6 // fmul V6, V31, V5
-	WORD $0x4e21a8c4 // fcvtns V4, V6
-	WORD $0x6ea6e666 // fcmgt V6, V19, V6
-	WORD $0x6e721c86 // bsl V6, V4, V18
-	WORD $0x4e1000c4 // tbl V4, V6, V16
+	WORD $0x6ea3845c // sub.4s V28, V2, V3
+	FMOVQ 1712(R26), F30
+	WORD $0x6e25dfdd // fmul V29, V30, V5
+	WORD $0x4e21aba6 // fcvtns V6, V29
+	WORD $0x6ebde69d // fcmgt V29, V20, V29
+	FMOVQ 1488(R26), F4
+	WORD $0x6ebd1cc4 // bit V4, V6, V29
+	WORD $0x4e110084 // tbl V4, V4, V17
 	FMOVQ F4, 1088(R25)
-	WORD $0x6ea86fa6 // umin.4s V6, V29, V8
+	WORD $0x6ea86f86 // umin.4s V6, V28, V8
 	FMOVQ F6, 1104(R25)
-	WORD $0x6ea64544 // ushl.4s V4, V10, V6
-	WORD $0x6e2a1c84 // eor V4, V4, V10
-	WORD $0x4e21d89c // scvtf V28, V4
-	WORD $0x6e3cfcba // fdiv V26, V5, V28
-	FMOVQ F26, 1120(R25)
-	WORD $0x6e2edf8e // fmul V14, V28, V14
+	WORD $0x6ea6455d // ushl.4s V29, V10, V6
+	WORD $0x6e2a1fbd // eor V29, V29, V10
+	WORD $0x4e21dba4 // scvtf V4, V29
+	WORD $0x6e24fcbb // fdiv V27, V5, V4
+	FMOVQ F27, 1120(R25)
+	WORD $0x6e2edc8e // fmul V14, V4, V14
 	FMOVQ F14, 1136(R25)
-	WORD $0x4e100084 // tbl V4, V4, V16
-	FMOVQ F4, 1152(R25)
-	WORD $0x6e3cfe31 // fdiv V17, V17, V28
-	WORD $0x4e21aa3c // fcvtns V28, V17
-	WORD $0x6eb1e671 // fcmgt V17, V19, V17
-	WORD $0x6e721f91 // bsl V17, V28, V18
-	WORD $0x4e100231 // tbl V17, V17, V16
-	FMOVQ F17, 1168(R25)
-	WORD $0x4ebd87bc // add.4s V28, V29, V29
-	WORD $0x6ea86f91 // umin.4s V17, V28, V8
-	FMOVQ F17, 1184(R25)
-	WORD $0x4ebc879c // add.4s V28, V28, V28
-	WORD $0x6ea86f8e // umin.4s V14, V28, V8
-	FMOVQ F14, 1200(R25)
-	WORD $0x4ebc879c // add.4s V28, V28, V28
-	WORD $0x6ea86f9a // umin.4s V26, V28, V8
-	FMOVQ F26, 1216(R25)
-	WORD $0x6ebc851c // sub.4s V28, V8, V28
-	WORD $0x6ea38795 // sub.4s V21, V28, V3
-	WORD $0x6ea86eb5 // umin.4s V21, V21, V8
-	WORD $0x6eb58475 // sub.4s V21, V3, V21
-	FMOVQ F21, 1232(R25)
-	WORD $0x6ebc847c // sub.4s V28, V3, V28
-	WORD $0x6ea86f9c // umin.4s V28, V28, V8
-	FMOVQ F28, 1248(R25)
-	WORD $0x4e7d9c79 // mul.8h V25, V3, V29
-	WORD $0x6ebb87bd // sub.4s V29, V29, V27
-	WORD $0x4ebd8739 // add.4s V25, V25, V29
-	WORD $0x6ea3873d // sub.4s V29, V25, V3
-	WORD $0x6ea86fbd // umin.4s V29, V29, V8
-	WORD $0x6ebd847d // sub.4s V29, V3, V29
-	FMOVQ F29, 1264(R25)
-	WORD $0x6ea8873d // sub.4s V29, V25, V8
-	WORD $0x6ea86fbd // umin.4s V29, V29, V8
-	WORD $0x6ebd847d // sub.4s V29, V3, V29
-	FMOVQ F29, 1280(R25)
-	WORD $0x6eb98519 // sub.4s V25, V8, V25
+	WORD $0x6e2edddb // fmul V27, V14, V14
+	FMOVQ F27, 1152(R25)
+	WORD $0x4e1103bd // tbl V29, V29, V17
+	FMOVQ F29, 1168(R25)
+	WORD $0x6e24fe44 // fdiv V4, V18, V4
+	WORD $0x4e21a892 // fcvtns V18, V4
+	WORD $0x6ea4e684 // fcmgt V4, V20, V4
+	FMOVQ 1488(R26), F14
+	WORD $0x6ea41e4e // bit V14, V18, V4
+	WORD $0x4e1101c4 // tbl V4, V14, V17
+	FMOVQ F4, 1184(R25)
+	WORD $0x4ebc878e // add.4s V14, V28, V28
+	WORD $0x6ea86dd2 // umin.4s V18, V14, V8
+	FMOVQ F18, 1200(R25)
+	WORD $0x4eae85ce // add.4s V14, V14, V14
+	WORD $0x6ea86dc4 // umin.4s V4, V14, V8
+	FMOVQ F4, 1216(R25)
+	WORD $0x4eae85ce // add.4s V14, V14, V14
+	WORD $0x6ea86ddb // umin.4s V27, V14, V8
+	FMOVQ F27, 1232(R25)
+	WORD $0x6eae850e // sub.4s V14, V8, V14
+	WORD $0x6ea385d9 // sub.4s V25, V14, V3
 	WORD $0x6ea86f39 // umin.4s V25, V25, V8
-	FMOVQ F25, 1296(R25)
-	WORD $0x6ea64499 // ushl.4s V25, V4, V6
-	WORD $0x4eb91c99 // orr V25, V4, V25
-	WORD $0x6eb1473d // ushl.4s V29, V25, V17
-	WORD $0x4ebd1f39 // orr V25, V25, V29
-	WORD $0x6f30073d // ushr.4s V29, V25, #16
-	WORD $0x6eae47b1 // ushl.4s V17, V29, V14
-	WORD $0x4eb11fb1 // orr V17, V29, V17
-	WORD $0x6eba463d // ushl.4s V29, V17, V26
-	WORD $0x6eb5463a // ushl.4s V26, V17, V21
-	WORD $0x6ebc4631 // ushl.4s V17, V17, V28
-	WORD $0x4eb11f51 // orr V17, V26, V17
-	FMOVQ F17, 1312(R25)
-	WORD $0x4e3e1f39 // and V25, V25, V30
-	WORD $0x6eae473a // ushl.4s V26, V25, V14
-	WORD $0x4eba1f39 // orr V25, V25, V26
-	WORD $0x4ebd1f39 // orr V25, V25, V29
-	FMOVQ F25, 1328(R25)
-	WORD $0x6ea38c7a // cmeq.4s V26, V3, V3
-	FMOVQ F26, 1344(R25)
-	WORD $0x6ebb845d // sub.4s V29, V2, V27
-	WORD $0x6ea86fbe // umin.4s V30, V29, V8
-	WORD $0x6ebe455e // ushl.4s V30, V10, V30
-	FMOVQ F30, 1360(R25)
-	WORD $0x6ea887bd // sub.4s V29, V29, V8
-	WORD $0x4ea367bd // smax.4s V29, V29, V3
-	WORD $0x6ea86fbd // umin.4s V29, V29, V8
-	WORD $0x6ebd455d // ushl.4s V29, V10, V29
-	FMOVQ F29, 1376(R25)
-	MOVD R1, R11
-l132:
-	MOVD $728, R12
-	MUL R11, R12
-	MOVD $16, R13
-	MUL R11, R13
-	ADD R12, R2, R12
-	ADD R13, R3, R13
+	WORD $0x6eb98479 // sub.4s V25, V3, V25
+	FMOVQ F25, 1248(R25)
+	WORD $0x6eae846e // sub.4s V14, V3, V14
+	WORD $0x6ea86dce // umin.4s V14, V14, V8
+	FMOVQ F14, 1264(R25)
+	WORD $0x4e7c9c73 // mul.8h V19, V3, V28
+	WORD $0x6eba879c // sub.4s V28, V28, V26
+	WORD $0x4ebc8673 // add.4s V19, V19, V28
+	WORD $0x6ea3867c // sub.4s V28, V19, V3
+	WORD $0x6ea86f9c // umin.4s V28, V28, V8
+	WORD $0x6ebc847c // sub.4s V28, V3, V28
+	FMOVQ F28, 1280(R25)
+	WORD $0x6ea8867c // sub.4s V28, V19, V8
+	WORD $0x6ea86f9c // umin.4s V28, V28, V8
+	WORD $0x6ebc847c // sub.4s V28, V3, V28
+	FMOVQ F28, 1296(R25)
+	WORD $0x6eb38513 // sub.4s V19, V8, V19
+	WORD $0x6ea86e73 // umin.4s V19, V19, V8
+	FMOVQ F19, 1312(R25)
+	WORD $0x6ea647b3 // ushl.4s V19, V29, V6
+	WORD $0x4eb31fb3 // orr V19, V29, V19
+	WORD $0x6eb2467c // ushl.4s V28, V19, V18
+	WORD $0x4ebc1e73 // orr V19, V19, V28
+	WORD $0x6f30067c // ushr.4s V28, V19, #16
+	WORD $0x6ea44792 // ushl.4s V18, V28, V4
+	WORD $0x4eb21f92 // orr V18, V28, V18
+	WORD $0x6ebb465c // ushl.4s V28, V18, V27
+	WORD $0x6eb9465b // ushl.4s V27, V18, V25
+	WORD $0x6eae4652 // ushl.4s V18, V18, V14
+	WORD $0x4eb21f72 // orr V18, V27, V18
+	FMOVQ F18, 1328(R25)
+	WORD $0x4e3f1e73 // and V19, V19, V31
+	WORD $0x6ea4467b // ushl.4s V27, V19, V4
+	WORD $0x4ebb1e73 // orr V19, V19, V27
+	WORD $0x4ebc1e73 // orr V19, V19, V28
+	FMOVQ F19, 1344(R25)
+	WORD $0x6ea38c7b // cmeq.4s V27, V3, V3
+	FMOVQ F27, 1360(R25)
+	WORD $0x6eba845c // sub.4s V28, V2, V26
+	WORD $0x6ea86f9f // umin.4s V31, V28, V8
+	WORD $0x6ebf455f // ushl.4s V31, V10, V31
+	FMOVQ F31, 1376(R25)
+	WORD $0x6ea8879c // sub.4s V28, V28, V8
+	WORD $0x4ea3679c // smax.4s V28, V28, V3
+	WORD $0x6ea86f9c // umin.4s V28, V28, V8
+	WORD $0x6ebc455c // ushl.4s V28, V10, V28
+	FMOVQ F28, 1392(R25)
+	MOVD R1, R12
+l134:
+	MOVD $720, R13
+	MUL R12, R13
+	MOVD $16, R14
+	MUL R12, R14
+	MOVD $4, R15
+	MUL R12, R15
+	ADD R13, R2, R13
+	ADD R15, R4, R15
+	ADD R14, R3, R14
 	VMOVI $0, V0.B16
-	FMOVQ F0, 1392(R25)
+	FMOVQ F0, 1408(R25)
+	CMP $0, R6
+	MOVD R1, R16
+	BLE l1107
+l141:
 	CMP $0, R5
-	MOVD R1, R14
-	BLE l1113
-l137:
-	CMP $0, R4
 	FMOVQ 352(R26), F0
-	MOVD R1, R15
-	FMOVQ 1392(R25), F1
-	BLE l145
-l138:
-	MOVD $16, R16
-	MUL R15, R16
-	ADD R16, R12, R16
-	FMOVQ 1888(R16), F2
+	MOVD R1, R17
+	FMOVQ 1408(R25), F1
+	BLE l149
+l142:
+	MOVD $16, R19
+	MUL R17, R19
+	ADD R19, R13, R19
+	FMOVQ 1856(R19), F2
 	WORD $0x6ea18442 // sub.4s V2, V2, V1
 	WORD $0x6ea26c00 // umin.4s V0, V0, V2
-	ADD $1, R15, R15
-	CMP R4, R15
-	BLT l138
-l145:
+	ADD $1, R17, R17
+	CMP R5, R17
+	BLT l142
+l149:
 	WORD $0x4ea08420 // add.4s V0, V1, V0
 	FMOVQ 336(R26), F1
 	WORD $0x4ea18402 // add.4s V2, V0, V1
-	FMOVQ F2, 1408(R25)
-	FMOVQ 16(R12), F3
-	FMOVQ 784(R25), F4
-	WORD $0x4e24cc03 // fmla V3, V0, V4
+	FMOVQ F2, 1424(R25)
+	FMOVQ 784(R25), F3
+	VMOVI $0, V4.B16
+	WORD $0x4e23cc04 // fmla V4, V0, V3
 	FMOVQ 800(R25), F5
-	WORD $0x4e25d463 // fadd V3, V3, V5
-	FMOVQ 0(R12), F6
-	WORD $0x6ea3e4c3 // fcmgt V3, V6, V3
-	FMOVQ F3, 1424(R25)
-	WORD $0x6ea3a466 // umaxp.4s V6, V3, V3
+	WORD $0x4e25d484 // fadd V4, V4, V5
+	FMOVQ 0(R15), F6
+	WORD $0x6ea4e4c4 // fcmgt V4, V6, V4
+	FMOVQ F4, 1440(R25)
+	WORD $0x6ea4a486 // umaxp.4s V6, V4, V4
 	VMOV V6.D[0], R27
 	TST R27, R27
-	BEQ l1111
+	BEQ l1105
 	FMOVQ 176(R26), F6
 	WORD $0x4e261c00 // and V0, V0, V6
-	FMOVQ F0, 1440(R25)
+	FMOVQ F0, 1456(R25)
 	FMOVQ 432(R26), F7
 	WORD $0x4e271c08 // and V8, V0, V7
 	WORD $0x6ea18d09 // cmeq.4s V9, V8, V1
-	FMOVQ F9, 1456(R25)
+	FMOVQ F9, 1472(R25)
 	FMOVQ 448(R26), F10
 	WORD $0x6eaa8d0b // cmeq.4s V11, V8, V10
-	FMOVQ F11, 1472(R25)
+	FMOVQ F11, 1488(R25)
 	WORD $0x6ea78d08 // cmeq.4s V8, V8, V7
-	FMOVQ F8, 1488(R25)
+	FMOVQ F8, 1504(R25)
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
@@ -14426,26 +11090,26 @@ l145:
 	VMOVI $0, V18.B16
 	VMOVI $0, V19.B16
 	VMOVI $0, V20.B16
-	MOVD R1, R15
+	MOVD R1, R17
 	FMOVQ 1424(R26), F21
-l159:
-	MOVD $16, R16
-	MUL R15, R16
-	ADD R16, R12, R17
-	FMOVQ 96(R17), F22
-	FMOVQ 224(R17), F23
-	FMOVQ 352(R17), F24
-	FMOVQ 480(R17), F25
+l162:
+	MOVD $16, R19
+	MUL R17, R19
+	ADD R19, R13, R20
+	FMOVQ 64(R20), F22
+	FMOVQ 192(R20), F23
+	FMOVQ 320(R20), F24
+	FMOVQ 448(R20), F25
 	WORD $0x6ea91f36 // bit V22, V25, V9
 	WORD $0x6eab1f37 // bit V23, V25, V11
 	WORD $0x6ea81f38 // bit V24, V25, V8
 	WORD $0x4f1656d9 // shl.8h V25, V22, #6
-	ADD R16, R25, R16
-	FMOVQ F25, 0(R16)
+	ADD R19, R25, R19
+	FMOVQ F25, 0(R19)
 	WORD $0x4f1656f9 // shl.8h V25, V23, #6
-	FMOVQ F25, 128(R16)
+	FMOVQ F25, 128(R19)
 	WORD $0x4f165719 // shl.8h V25, V24, #6
-	FMOVQ F25, 256(R16)
+	FMOVQ F25, 256(R19)
 	WORD $0x0e75c2d9 // smull.8h V25, V22, V21
 	WORD $0x4e75c2da // smull2.8h V26, V22, V21
 	WORD $0x4ebabf3a // addp.4s V26, V25, V26
@@ -14482,16 +11146,16 @@ l159:
 	WORD $0x4eb98652 // add.4s V18, V18, V25
 	WORD $0x4ea18673 // add.4s V19, V19, V1
 	WORD $0x4eb78694 // add.4s V20, V20, V23
-	ADD $1, R15, R15
-	CMP $8, R15
+	ADD $1, R17, R17
+	CMP $8, R17
 	FMOVQ 336(R26), F1
-	BLT l159
+	BLT l162
 	WORD $0x4e21d98c // scvtf V12, V12
-	FMOVQ F12, 1504(R25)
+	FMOVQ F12, 1520(R25)
 	WORD $0x4e21d9ad // scvtf V13, V13
-	FMOVQ F13, 1520(R25)
+	FMOVQ F13, 1536(R25)
 	WORD $0x4e21d9ce // scvtf V14, V14
-	FMOVQ F14, 1536(R25)
+	FMOVQ F14, 1552(R25)
 	WORD $0x4e21d9ef // scvtf V15, V15
 	WORD $0x4e21da10 // scvtf V16, V16
 	WORD $0x4e21da31 // scvtf V17, V17
@@ -14502,7 +11166,6 @@ l159:
 	WORD $0x6e2cded7 // fmul V23, V22, V12
 	WORD $0x6e2dded8 // fmul V24, V22, V13
 	WORD $0x6e2eded9 // fmul V25, V22, V14
-	FMOVQ F25, 1552(R25)
 	WORD $0x4eacceef // fmls V15, V23, V12
 	WORD $0x4eadcef0 // fmls V16, V23, V13
 	WORD $0x4eaecef1 // fmls V17, V23, V14
@@ -14523,7 +11186,7 @@ l159:
 	WORD $0x6ebd1e7c // bit V28, V19, V29
 	WORD $0x6e7a1e9d // bsl V29, V20, V26
 	WORD $0x4e34d7da // fadd V26, V30, V20
-	FMOVQ 1712(R26), F30
+	FMOVQ 1680(R26), F30
 	WORD $0x6ebee75f // fcmgt V31, V26, V30
 	WORD $0x6e7e1f5f // bsl V31, V26, V30
 	FMOVQ 1440(R26), F26
@@ -14531,89 +11194,554 @@ l159:
 	WORD $0x6e3bdffb // fmul V27, V31, V27
 	WORD $0x6e3cdffc // fmul V28, V31, V28
 	WORD $0x6e3ddffd // fmul V29, V31, V29
-	WORD $0x6e2fdf61 // fmul V1, V27, V15
-	WORD $0x4e30cf81 // fmla V1, V28, V16
-	WORD $0x4e31cfa1 // fmla V1, V29, V17
-	WORD $0x6e30df66 // fmul V6, V27, V16
-	WORD $0x4e32cf86 // fmla V6, V28, V18
-	WORD $0x4e33cfa6 // fmla V6, V29, V19
-	WORD $0x6e31df7b // fmul V27, V27, V17
-	WORD $0x4e33cf9b // fmla V27, V28, V19
-	WORD $0x4e34cfbb // fmla V27, V29, V20
-	WORD $0x6e21dfe1 // fmul V1, V31, V1
-	WORD $0x6e26dfe6 // fmul V6, V31, V6
-	WORD $0x6e3bdffb // fmul V27, V31, V27
-	WORD $0x6e2fdc2f // fmul V15, V1, V15
-	WORD $0x4e30cccf // fmla V15, V6, V16
-	WORD $0x4e31cf6f // fmla V15, V27, V17
-	WORD $0x6e30dc30 // fmul V16, V1, V16
-	WORD $0x4e32ccd0 // fmla V16, V6, V18
-	WORD $0x4e33cf70 // fmla V16, V27, V19
-	WORD $0x6e31dc21 // fmul V1, V1, V17
-	WORD $0x4e33ccc1 // fmla V1, V6, V19
-	WORD $0x4e34cf61 // fmla V1, V27, V20
-	WORD $0x6e2fdfe6 // fmul V6, V31, V15
-	WORD $0x6e30dfef // fmul V15, V31, V16
-	WORD $0x6e21dfe1 // fmul V1, V31, V1
-	WORD $0x6e26dcd0 // fmul V16, V6, V6
-	WORD $0x4e2fcdf0 // fmla V16, V15, V15
-	WORD $0x4e21cc30 // fmla V16, V1, V1
-	FMOVQ 1728(R26), F17
-	WORD $0x6eb1e612 // fcmgt V18, V16, V17
-	WORD $0x6e711e12 // bsl V18, V16, V17
-	WORD $0x6ea1fa50 // fsqrt V16, V18
-	WORD $0x6e30ff50 // fdiv V16, V26, V16
-	WORD $0x6e26de06 // fmul V6, V16, V6
-	WORD $0x6e2fde0f // fmul V15, V16, V15
-	WORD $0x6e21de01 // fmul V1, V16, V1
-	WORD $0x6e26def0 // fmul V16, V23, V6
-	WORD $0x4e2fcf10 // fmla V16, V24, V15
-	WORD $0x4e21cf30 // fmla V16, V25, V1
-	FMOVQ 1744(R26), F18
-	WORD $0x6e32de10 // fmul V16, V16, V18
-	FMOVQ 1760(R26), F19
-	WORD $0x6e26de74 // fmul V20, V19, V6
-	WORD $0x6e2fde7b // fmul V27, V19, V15
-	WORD $0x6e21de7c // fmul V28, V19, V1
-	WORD $0x4e21aa9d // fcvtns V29, V20
-	FMOVQ 1680(R26), F31
-	WORD $0x6eb4e7f4 // fcmgt V20, V31, V20
+	WORD $0x6e2fdf6f // fmul V15, V27, V15
+	WORD $0x4e30cf8f // fmla V15, V28, V16
+	WORD $0x4e31cfaf // fmla V15, V29, V17
+	WORD $0x6e30df70 // fmul V16, V27, V16
+	WORD $0x4e32cf90 // fmla V16, V28, V18
+	WORD $0x4e33cfb0 // fmla V16, V29, V19
+	WORD $0x6e31df71 // fmul V17, V27, V17
+	WORD $0x4e33cf91 // fmla V17, V28, V19
+	WORD $0x4e34cfb1 // fmla V17, V29, V20
+	WORD $0x6e2fdfef // fmul V15, V31, V15
+	WORD $0x6e30dff0 // fmul V16, V31, V16
+	WORD $0x6e31dff1 // fmul V17, V31, V17
+	WORD $0x6e2fddf2 // fmul V18, V15, V15
+	WORD $0x4e30ce12 // fmla V18, V16, V16
+	WORD $0x4e31ce32 // fmla V18, V17, V17
+	WORD $0x6ebee653 // fcmgt V19, V18, V30
+	WORD $0x6e7e1e53 // bsl V19, V18, V30
+	WORD $0x6e33ff52 // fdiv V18, V26, V19
+	WORD $0x6e2fde53 // fmul V19, V18, V15
+	WORD $0x6e30de54 // fmul V20, V18, V16
+	WORD $0x6e31de52 // fmul V18, V18, V17
+	WORD $0x6e2fdefb // fmul V27, V23, V15
+	WORD $0x4e30cf1b // fmla V27, V24, V16
+	WORD $0x4e31cf3b // fmla V27, V25, V17
+	FMOVQ 1696(R26), F28
+	WORD $0x6e3cdf7b // fmul V27, V27, V28
+	FMOVQ 1712(R26), F29
+	WORD $0x6e2fdfaf // fmul V15, V29, V15
+	WORD $0x6e30dfb0 // fmul V16, V29, V16
+	WORD $0x6e31dfb1 // fmul V17, V29, V17
+	WORD $0x4e21a9ff // fcvtns V31, V15
+	FMOVQ 1664(R26), F1
+	WORD $0x6eafe42f // fcmgt V15, V1, V15
+	FMOVQ 1488(R26), F6
+	WORD $0x6eaf1fe6 // bit V6, V31, V15
+	FMOVQ 1344(R26), F15
+	WORD $0x4e0f00c6 // tbl V6, V6, V15
+	WORD $0x4e21aa1f // fcvtns V31, V16
+	WORD $0x6eb0e430 // fcmgt V16, V1, V16
 	FMOVQ 1488(R26), F7
-	WORD $0x6eb41fa7 // bit V7, V29, V20
-	FMOVQ 1648(R26), F20
-	WORD $0x4e1400e7 // tbl V7, V7, V20
-	WORD $0x4e21ab7d // fcvtns V29, V27
-	WORD $0x6ebbe7fb // fcmgt V27, V31, V27
-	FMOVQ 1488(R26), F10
-	WORD $0x6ebb1faa // bit V10, V29, V27
-	WORD $0x4e14014a // tbl V10, V10, V20
-	WORD $0x4e21ab9b // fcvtns V27, V28
-	WORD $0x6ebce7fc // fcmgt V28, V31, V28
-	FMOVQ 1488(R26), F29
-	WORD $0x6ebc1f7d // bit V29, V27, V28
-	WORD $0x4e1403bb // tbl V27, V29, V20
-	WORD $0x4e21aa1c // fcvtns V28, V16
-	WORD $0x6eb0e7f0 // fcmgt V16, V31, V16
-	FMOVQ 1488(R26), F29
-	WORD $0x6eb01f9d // bit V29, V28, V16
-	WORD $0x4e1403b0 // tbl V16, V29, V20
-	VMOVI $0, V25.B16
+	WORD $0x6eb01fe7 // bit V7, V31, V16
+	WORD $0x4e0f00e7 // tbl V7, V7, V15
+	WORD $0x4e21aa30 // fcvtns V16, V17
+	WORD $0x6eb1e431 // fcmgt V17, V1, V17
+	FMOVQ 1488(R26), F31
+	WORD $0x6eb11e1f // bit V31, V16, V17
+	WORD $0x4e0f03f0 // tbl V16, V31, V15
+	WORD $0x4e21ab71 // fcvtns V17, V27
+	WORD $0x6ebbe43b // fcmgt V27, V1, V27
+	FMOVQ 1488(R26), F31
+	WORD $0x6ebb1e3f // bit V31, V17, V27
+	WORD $0x4e0f03f1 // tbl V17, V31, V15
 	VMOVI $0, V26.B16
-	MOVD R1, R15
-l289:
-	MOVD $16, R16
-	MUL R15, R16
-	ADD R16, R25, R16
-	FMOVQ 0(R16), F28
-	FMOVQ 128(R16), F29
-	FMOVQ 256(R16), F30
-	WORD $0x0e67c39f // smull.8h V31, V28, V7
-	WORD $0x4e67c391 // smull2.8h V17, V28, V7
+	VMOVI $0, V27.B16
+	MOVD R1, R17
+l279:
+	MOVD $16, R19
+	MUL R17, R19
+	ADD R19, R25, R19
+	FMOVQ 0(R19), F28
+	FMOVQ 128(R19), F29
+	FMOVQ 256(R19), F30
+	WORD $0x0e66c39f // smull.8h V31, V28, V6
+	WORD $0x4e66c38a // smull2.8h V10, V28, V6
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4e511bf1 // uzp1.8h V17, V31, V17
-	WORD $0x0e6ac3bc // smull.8h V28, V29, V10
-	WORD $0x4e6ac3bf // smull2.8h V31, V29, V10
+	WORD $0x4f31254a // srshr.4s V10, V10, #15
+	WORD $0x4e4a1bea // uzp1.8h V10, V31, V10
+	WORD $0x0e67c3bc // smull.8h V28, V29, V7
+	WORD $0x4e67c3bf // smull2.8h V31, V29, V7
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
+	WORD $0x0e70c3dc // smull.8h V28, V30, V16
+	WORD $0x4e70c3dd // smull2.8h V29, V30, V16
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
+	WORD $0x4e7d87fc // add.8h V28, V31, V29
+	WORD $0x4e7c854a // add.8h V10, V10, V28
+	WORD $0x6e71854a // sub.8h V10, V10, V17
+	WORD $0x4e6a6f5a // smin.8h V26, V26, V10
+	WORD $0x4e6a677b // smax.8h V27, V27, V10
+	ADD $1, R17, R17
+	CMP $8, R17
+	FMOVQ 448(R26), F10
+	BLT l279
+	FMOVQ 1728(R26), F6
+	WORD $0x4e060347 // tbl V7, V26, V6
+	WORD $0x4e676f47 // smin.8h V7, V26, V7
+	WORD $0x4f3004e7 // sshr.4s V7, V7, #16
+	WORD $0x4e21d8e7 // scvtf V7, V7
+	FMOVQ 1744(R26), F16
+	WORD $0x6e30dce7 // fmul V7, V7, V16
+	VMOV V23.B16, V17.B16
+	WORD $0x4e27ce71 // fmla V17, V19, V7
+	VMOV V24.B16, V26.B16
+	WORD $0x4e27ce9a // fmla V26, V20, V7
+	VMOV V25.B16, V28.B16
+	WORD $0x4e27ce5c // fmla V28, V18, V7
+	WORD $0x4e060367 // tbl V7, V27, V6
+	WORD $0x4e676767 // smax.8h V7, V27, V7
+	WORD $0x4f3004e7 // sshr.4s V7, V7, #16
+	WORD $0x4e21d8e7 // scvtf V7, V7
+	WORD $0x6e30dce7 // fmul V7, V7, V16
+	WORD $0x4e27ce77 // fmla V23, V19, V7
+	WORD $0x4e27ce98 // fmla V24, V20, V7
+	WORD $0x4e27ce59 // fmla V25, V18, V7
+	VMOVI $0, V7.B16
+	FMOVQ F7, 1568(R25)
+	FMOVQ F7, 1584(R25)
+	CMP $0, R7
+	FMOVQ 1392(R26), F0
+	MOVD R1, R17
+	BLE l707
+l311:
+	WORD $0x4eb1d6e1 // fsub V1, V23, V17
+	WORD $0x4ebad702 // fsub V2, V24, V26
+	WORD $0x4ebcd723 // fsub V3, V25, V28
+	FMOVQ 848(R25), F4
+	WORD $0x6e21dc81 // fmul V1, V4, V1
+	WORD $0x6e22dc82 // fmul V2, V4, V2
+	WORD $0x6e23dc83 // fmul V3, V4, V3
+	AND R10, R17, R19
+	MOVD $4, R20
+	MUL R19, R20
+	ADD R20, R9, R19
+	FMOVS 0(R19), F5
+	VDUP V5.S[0], V5.S4
+	FMOVQ 1488(R26), F6
+	WORD $0x6e261ca5 // eor V5, V5, V6
+	VMOV V17.B16, V7.B16
+	WORD $0x4e25cc27 // fmla V7, V1, V5
+	VMOV V26.B16, V8.B16
+	WORD $0x4e25cc48 // fmla V8, V2, V5
+	VMOV V28.B16, V9.B16
+	WORD $0x4e25cc69 // fmla V9, V3, V5
+	ADD R20, R11, R19
+	FMOVS 0(R19), F5
+	VDUP V5.S[0], V5.S4
+	VMOV V23.B16, V10.B16
+	WORD $0x4e25cc2a // fmla V10, V1, V5
+	VMOV V24.B16, V1.B16
+	WORD $0x4e25cc41 // fmla V1, V2, V5
+	VMOV V25.B16, V2.B16
+	WORD $0x4e25cc62 // fmla V2, V3, V5
+	WORD $0x4ea7d543 // fsub V3, V10, V7
+	WORD $0x4ea8d425 // fsub V5, V1, V8
+	WORD $0x4ea9d44b // fsub V11, V2, V9
+	WORD $0x6e23dc6c // fmul V12, V3, V3
+	WORD $0x4e25ccac // fmla V12, V5, V5
+	WORD $0x4e2bcd6c // fmla V12, V11, V11
+	FMOVQ 1440(R26), F13
+	WORD $0x6eade58e // fcmgt V14, V12, V13
+	WORD $0x6e6d1d8e // bsl V14, V12, V13
+	WORD $0x6e2efdac // fdiv V12, V13, V14
+	FMOVQ 880(R25), F14
+	WORD $0x6e2cddcf // fmul V15, V14, V12
+	WORD $0x4f3f05ef // sshr.4s V15, V15, #1
+	FMOVQ 1776(R26), F16
+	WORD $0x4eb085ef // add.4s V15, V15, V16
+	FMOVQ 1792(R26), F18
+	WORD $0x4e721def // bic V15, V15, V18
+	FMOVQ 1808(R26), F19
+	WORD $0x6eaf8674 // sub.4s V20, V19, V15
+	FMOVQ 864(R25), F21
+	WORD $0x6e34deb4 // fmul V20, V21, V20
+	WORD $0x6e2cde8c // fmul V12, V20, V12
+	WORD $0x6e23dd83 // fmul V3, V12, V3
+	WORD $0x6e25dd85 // fmul V5, V12, V5
+	WORD $0x6e2bdd8b // fmul V11, V12, V11
+	WORD $0x4e2ad4e7 // fadd V7, V7, V10
+	WORD $0x4e21d501 // fadd V1, V8, V1
+	WORD $0x4e22d522 // fadd V2, V9, V2
+	WORD $0x6e23dce7 // fmul V7, V7, V3
+	WORD $0x4e25cc27 // fmla V7, V1, V5
+	WORD $0x4e2bcc47 // fmla V7, V2, V11
+	WORD $0x4eb4d4e1 // fsub V1, V7, V20
+	FMOVQ 1824(R26), F2
+	WORD $0x6e22dc21 // fmul V1, V1, V2
+	FMOVQ 1712(R26), F7
+	WORD $0x6e23dce3 // fmul V3, V7, V3
+	WORD $0x6e25dce5 // fmul V5, V7, V5
+	WORD $0x6e2bdce8 // fmul V8, V7, V11
+	WORD $0x4e21a869 // fcvtns V9, V3
+	FMOVQ 1664(R26), F10
+	WORD $0x6ea3e543 // fcmgt V3, V10, V3
+	WORD $0x6e661d23 // bsl V3, V9, V6
+	FMOVQ 1344(R26), F9
+	WORD $0x4e090063 // tbl V3, V3, V9
+	WORD $0x4e21a8ab // fcvtns V11, V5
+	WORD $0x6ea5e545 // fcmgt V5, V10, V5
+	WORD $0x6e661d65 // bsl V5, V11, V6
+	WORD $0x4e0900a5 // tbl V5, V5, V9
+	WORD $0x4e21a90b // fcvtns V11, V8
+	WORD $0x6ea8e548 // fcmgt V8, V10, V8
+	WORD $0x6e661d68 // bsl V8, V11, V6
+	WORD $0x4e090108 // tbl V8, V8, V9
+	WORD $0x4e21a82b // fcvtns V11, V1
+	WORD $0x6ea1e541 // fcmgt V1, V10, V1
+	WORD $0x6e661d61 // bsl V1, V11, V6
+	WORD $0x4e090021 // tbl V1, V1, V9
+	WORD $0x4e21a9eb // fcvtns V11, V15
+	WORD $0x6eafe54c // fcmgt V12, V10, V15
+	WORD $0x6e661d6c // bsl V12, V11, V6
+	WORD $0x4e09018b // tbl V11, V12, V9
+	MOVD R1, R19
+	VMOVI $0, V12.B16
+	FMOVQ 896(R25), F15
+l381:
+	MOVD $16, R20
+	MUL R19, R20
+	ADD R20, R25, R20
+	FMOVQ 0(R20), F20
+	FMOVQ 128(R20), F22
+	FMOVQ 256(R20), F27
+	WORD $0x0e63c29d // smull.8h V29, V20, V3
+	WORD $0x4e63c29e // smull2.8h V30, V20, V3
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	WORD $0x0e65c2d4 // smull.8h V20, V22, V5
+	WORD $0x4e65c2dd // smull2.8h V29, V22, V5
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1a9d // uzp1.8h V29, V20, V29
+	WORD $0x0e68c374 // smull.8h V20, V27, V8
+	WORD $0x4e68c376 // smull2.8h V22, V27, V8
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561a96 // uzp1.8h V22, V20, V22
+	WORD $0x4e7687b4 // add.8h V20, V29, V22
+	WORD $0x4e7487d4 // add.8h V20, V30, V20
+	WORD $0x6e618694 // sub.8h V20, V20, V1
+	WORD $0x0e6bc296 // smull.8h V22, V20, V11
+	WORD $0x4e6bc29b // smull2.8h V27, V20, V11
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1adb // uzp1.8h V27, V22, V27
+	WORD $0x4e6c6774 // smax.8h V20, V27, V12
+	WORD $0x4e6f6e94 // smin.8h V20, V20, V15
+	FMOVQ F20, 384(R20)
+	ADD $1, R19, R19
+	CMP $8, R19
+	BLT l381
+	FMOVQ F17, 1600(R25)
+	FMOVQ F26, 1616(R25)
+	CMP $0, R8
+	FMOVQ 1568(R25), F1
+	FMOVQ 1584(R25), F2
+	MOVD R1, R19
+	BLE l705
+l399:
+	FMOVQ F28, 1632(R25)
+	FMOVQ F23, 1648(R25)
+	FMOVQ F24, 1664(R25)
+	FMOVQ F25, 1680(R25)
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	MOVD R1, R20
+	FMOVQ 1424(R26), F8
+	FMOVQ 912(R25), F9
+l400:
+	MOVD $16, R21
+	MUL R20, R21
+	ADD R21, R25, R21
+	FMOVQ 384(R21), F10
+	WORD $0x4f15554a // shl.8h V10, V10, #5
+	WORD $0x0e69c14b // smull.8h V11, V10, V9
+	WORD $0x4e69c14c // smull2.8h V12, V10, V9
+	WORD $0x4f31256b // srshr.4s V11, V11, #15
+	WORD $0x4f31258c // srshr.4s V12, V12, #15
+	WORD $0x4e4c196c // uzp1.8h V12, V11, V12
+	WORD $0x0e68c18a // smull.8h V10, V12, V8
+	WORD $0x4e68c18b // smull2.8h V11, V12, V8
+	WORD $0x4eabbd4b // addp.4s V11, V10, V11
+	WORD $0x0e6cc18a // smull.8h V10, V12, V12
+	WORD $0x4e6cc18d // smull2.8h V13, V12, V12
+	WORD $0x4eadbd4d // addp.4s V13, V10, V13
+	FMOVQ 0(R21), F10
+	FMOVQ 128(R21), F14
+	FMOVQ 256(R21), F15
+	WORD $0x0e6ac190 // smull.8h V16, V12, V10
+	WORD $0x4e6ac191 // smull2.8h V17, V12, V10
+	WORD $0x4eb1be11 // addp.4s V17, V16, V17
+	WORD $0x0e6ec18a // smull.8h V10, V12, V14
+	WORD $0x4e6ec190 // smull2.8h V16, V12, V14
+	WORD $0x4eb0bd50 // addp.4s V16, V10, V16
+	WORD $0x0e6fc18a // smull.8h V10, V12, V15
+	WORD $0x4e6fc18e // smull2.8h V14, V12, V15
+	WORD $0x4eaebd4e // addp.4s V14, V10, V14
+	WORD $0x4eab8463 // add.4s V3, V3, V11
+	WORD $0x4ead8484 // add.4s V4, V4, V13
+	WORD $0x4eb184a5 // add.4s V5, V5, V17
+	WORD $0x4eb084c6 // add.4s V6, V6, V16
+	WORD $0x4eae84e7 // add.4s V7, V7, V14
+	ADD $1, R20, R20
+	CMP $8, R20
+	BLT l400
+	WORD $0x4e21d863 // scvtf V3, V3
+	WORD $0x4e21d884 // scvtf V4, V4
+	WORD $0x4e21d8a5 // scvtf V5, V5
+	WORD $0x4e21d8c6 // scvtf V6, V6
+	WORD $0x4e21d8e7 // scvtf V7, V7
+	FMOVQ 1744(R26), F10
+	WORD $0x6e25dd45 // fmul V5, V10, V5
+	WORD $0x6e26dd46 // fmul V6, V10, V6
+	WORD $0x6e27dd47 // fmul V7, V10, V7
+	WORD $0x6e23dc6b // fmul V11, V3, V3
+	FMOVQ 1488(R26), F12
+	WORD $0x6e2c1d6b // eor V11, V11, V12
+	FMOVQ 1760(R26), F13
+	WORD $0x4e24cdab // fmla V11, V13, V4
+	FMOVQ 1440(R26), F14
+	WORD $0x6e2bfdcf // fdiv V15, V14, V11
+	FMOVQ 1840(R26), F16
+	WORD $0x6eb0e56b // fcmgt V11, V11, V16
+	WORD $0x4e2b1deb // and V11, V15, V11
+	FMOVQ 1520(R25), F15
+	WORD $0x6e2fdc71 // fmul V17, V3, V15
+	WORD $0x6e2c1e31 // eor V17, V17, V12
+	WORD $0x4e25cdb1 // fmla V17, V13, V5
+	WORD $0x6e2bde25 // fmul V5, V17, V11
+	FMOVQ 1536(R25), F17
+	WORD $0x6e31dc72 // fmul V18, V3, V17
+	WORD $0x6e2c1e52 // eor V18, V18, V12
+	WORD $0x4e26cdb2 // fmla V18, V13, V6
+	WORD $0x6e2bde46 // fmul V6, V18, V11
+	FMOVQ 1552(R25), F18
+	WORD $0x6e32dc73 // fmul V19, V3, V18
+	WORD $0x6e2c1e73 // eor V19, V19, V12
+	WORD $0x4e27cdb3 // fmla V19, V13, V7
+	WORD $0x6e2bde67 // fmul V7, V19, V11
+	WORD $0x6e2c1c6b // eor V11, V3, V12
+	VMOV V15.B16, V19.B16
+	WORD $0x4e2bccb3 // fmla V19, V5, V11
+	VMOV V17.B16, V20.B16
+	WORD $0x4e2bccd4 // fmla V20, V6, V11
+	VMOV V18.B16, V21.B16
+	WORD $0x4e2bccf5 // fmla V21, V7, V11
+	FMOVQ 816(R25), F11
+	WORD $0x6e33dd73 // fmul V19, V11, V19
+	WORD $0x6e34dd74 // fmul V20, V11, V20
+	WORD $0x6e35dd75 // fmul V21, V11, V21
+	FMOVQ 1696(R26), F22
+	VMOV V19.B16, V26.B16
+	WORD $0x4e36ccba // fmla V26, V5, V22
+	VMOV V20.B16, V5.B16
+	WORD $0x4e36ccc5 // fmla V5, V6, V22
+	VMOV V21.B16, V6.B16
+	WORD $0x4e36cce6 // fmla V6, V7, V22
+	WORD $0x4e36d487 // fadd V7, V4, V22
+	WORD $0x6e2c1c84 // eor V4, V4, V12
+	WORD $0x4e36cc64 // fmla V4, V3, V22
+	WORD $0x6e27fc83 // fdiv V3, V4, V7
+	WORD $0x6e2c1c63 // eor V3, V3, V12
+	FMOVQ 1936(R26), F4
+	WORD $0x6e24de67 // fmul V7, V19, V4
+	WORD $0x4e2198e7 // frintm V7, V7
+	WORD $0x4ea7d667 // fsub V7, V19, V7
+	WORD $0x6e24de93 // fmul V19, V20, V4
+	WORD $0x4e219a73 // frintm V19, V19
+	WORD $0x4eb3d693 // fsub V19, V20, V19
+	WORD $0x6e24deb4 // fmul V20, V21, V4
+	WORD $0x4e219a94 // frintm V20, V20
+	WORD $0x4eb4d6b4 // fsub V20, V21, V20
+	WORD $0x6e24df55 // fmul V21, V26, V4
+	WORD $0x4e219ab5 // frintm V21, V21
+	WORD $0x4eb5d755 // fsub V21, V26, V21
+	WORD $0x6e24dcba // fmul V26, V5, V4
+	WORD $0x4e219b5a // frintm V26, V26
+	WORD $0x4ebad4a5 // fsub V5, V5, V26
+	WORD $0x6e24dcda // fmul V26, V6, V4
+	WORD $0x4e219b5a // frintm V26, V26
+	WORD $0x4ebad4c6 // fsub V6, V6, V26
+	VMOVI $0, V26.B16
+	WORD $0x6ebae4fb // fcmgt V27, V7, V26
+	WORD $0x4e3b1cfb // and V27, V7, V27
+	FMOVQ 2016(R26), F29
+	WORD $0x6ebbe7be // fcmgt V30, V29, V27
+	WORD $0x6e7d1f7e // bsl V30, V27, V29
+	FMOVQ 2032(R26), F27
+	WORD $0x4e3bd7de // fadd V30, V30, V27
+	WORD $0x4ebbd7de // fsub V30, V30, V27
+	WORD $0x6ebae67f // fcmgt V31, V19, V26
+	WORD $0x4e3f1e7f // and V31, V19, V31
+	WORD $0x6ebfe7a8 // fcmgt V8, V29, V31
+	WORD $0x6e7d1fe8 // bsl V8, V31, V29
+	WORD $0x4e3bd508 // fadd V8, V8, V27
+	WORD $0x4ebbd508 // fsub V8, V8, V27
+	WORD $0x6ebae69f // fcmgt V31, V20, V26
+	WORD $0x4e3f1e9f // and V31, V20, V31
+	WORD $0x6ebfe7aa // fcmgt V10, V29, V31
+	WORD $0x6e7d1fea // bsl V10, V31, V29
+	WORD $0x4e3bd54a // fadd V10, V10, V27
+	WORD $0x4ebbd54a // fsub V10, V10, V27
+	WORD $0x4ea7d7c7 // fsub V7, V30, V7
+	WORD $0x4eb3d513 // fsub V19, V8, V19
+	WORD $0x4eb4d554 // fsub V20, V10, V20
+	WORD $0x4e23ccf5 // fmla V21, V7, V3
+	WORD $0x4e23ce65 // fmla V5, V19, V3
+	WORD $0x4e23ce86 // fmla V6, V20, V3
+	WORD $0x6ebae6a3 // fcmgt V3, V21, V26
+	WORD $0x4e231ea3 // and V3, V21, V3
+	WORD $0x6ea3e7a7 // fcmgt V7, V29, V3
+	WORD $0x6e7d1c67 // bsl V7, V3, V29
+	WORD $0x4e3bd4e3 // fadd V3, V7, V27
+	WORD $0x4ebbd463 // fsub V3, V3, V27
+	WORD $0x6ebae4a7 // fcmgt V7, V5, V26
+	WORD $0x4e271ca5 // and V5, V5, V7
+	WORD $0x6ea5e7a7 // fcmgt V7, V29, V5
+	WORD $0x6e7d1ca7 // bsl V7, V5, V29
+	WORD $0x4e3bd4e5 // fadd V5, V7, V27
+	WORD $0x4ebbd4a5 // fsub V5, V5, V27
+	WORD $0x6ebae4c7 // fcmgt V7, V6, V26
+	WORD $0x4e271cc6 // and V6, V6, V7
+	WORD $0x6ea6e7a7 // fcmgt V7, V29, V6
+	WORD $0x6e7d1cc7 // bsl V7, V6, V29
+	WORD $0x4e3bd4e6 // fadd V6, V7, V27
+	WORD $0x4ebbd4c6 // fsub V6, V6, V27
+	WORD $0x6e24dfc7 // fmul V7, V30, V4
+	WORD $0x4e2198e7 // frintm V7, V7
+	WORD $0x4e27d7c7 // fadd V7, V30, V7
+	WORD $0x6e24dd13 // fmul V19, V8, V4
+	WORD $0x4e219a73 // frintm V19, V19
+	WORD $0x4e33d508 // fadd V8, V8, V19
+	WORD $0x6e24dd53 // fmul V19, V10, V4
+	WORD $0x4e219a73 // frintm V19, V19
+	WORD $0x4e33d54a // fadd V10, V10, V19
+	WORD $0x6e24dc73 // fmul V19, V3, V4
+	WORD $0x4e219a73 // frintm V19, V19
+	WORD $0x4e33d463 // fadd V3, V3, V19
+	WORD $0x6e24dcb3 // fmul V19, V5, V4
+	WORD $0x4e219a73 // frintm V19, V19
+	WORD $0x4e33d4a5 // fadd V5, V5, V19
+	WORD $0x6e24dcd3 // fmul V19, V6, V4
+	WORD $0x4e219a73 // frintm V19, V19
+	WORD $0x4e33d4c6 // fadd V6, V6, V19
+	FMOVQ F6, 1696(R25)
+	WORD $0x4ea7d473 // fsub V19, V3, V7
+	WORD $0x4ea8d4b4 // fsub V20, V5, V8
+	WORD $0x4eaad4d5 // fsub V21, V6, V10
+	WORD $0x6e33de7e // fmul V30, V19, V19
+	WORD $0x4e34ce9e // fmla V30, V20, V20
+	WORD $0x4e35cebe // fmla V30, V21, V21
+	WORD $0x6eaee7df // fcmgt V31, V30, V14
+	WORD $0x6e6e1fdf // bsl V31, V30, V14
+	WORD $0x6e3ffdde // fdiv V30, V14, V31
+	FMOVQ 880(R25), F31
+	WORD $0x6e3edfe4 // fmul V4, V31, V30
+	WORD $0x4f3f0484 // sshr.4s V4, V4, #1
+	FMOVQ 1776(R26), F13
+	WORD $0x4ead8484 // add.4s V4, V4, V13
+	FMOVQ 1792(R26), F13
+	WORD $0x4e6d1c84 // bic V4, V4, V13
+	FMOVQ 1808(R26), F13
+	WORD $0x6ea485ae // sub.4s V14, V13, V4
+	FMOVQ 864(R25), F13
+	WORD $0x6e2eddae // fmul V14, V13, V14
+	WORD $0x6e3eddde // fmul V30, V14, V30
+	WORD $0x6e33dfd0 // fmul V16, V30, V19
+	WORD $0x6e34dfdb // fmul V27, V30, V20
+	WORD $0x6e35dfde // fmul V30, V30, V21
+	WORD $0x4e23d4fd // fadd V29, V7, V3
+	WORD $0x4e25d50b // fadd V11, V8, V5
+	WORD $0x4e26d54d // fadd V13, V10, V6
+	WORD $0x6e30dfbd // fmul V29, V29, V16
+	WORD $0x4e3bcd7d // fmla V29, V11, V27
+	WORD $0x4e3ecdbd // fmla V29, V13, V30
+	WORD $0x4eaed7ab // fsub V11, V29, V14
+	FMOVQ 1824(R26), F13
+	WORD $0x6e2ddd6b // fmul V11, V11, V13
+	FMOVQ 1712(R26), F14
+	WORD $0x6e30ddd0 // fmul V16, V14, V16
+	WORD $0x6e3bdddb // fmul V27, V14, V27
+	WORD $0x6e3edddd // fmul V29, V14, V30
+	WORD $0x4e21aa1e // fcvtns V30, V16
+	FMOVQ 1664(R26), F13
+	WORD $0x6eb0e5b0 // fcmgt V16, V13, V16
+	WORD $0x6e6c1fd0 // bsl V16, V30, V12
+	FMOVQ 1344(R26), F30
+	WORD $0x4e1e0210 // tbl V16, V16, V30
+	WORD $0x4e21ab6e // fcvtns V14, V27
+	WORD $0x6ebbe5bb // fcmgt V27, V13, V27
+	WORD $0x6e6c1ddb // bsl V27, V14, V12
+	WORD $0x4e1e036e // tbl V14, V27, V30
+	WORD $0x4e21abbb // fcvtns V27, V29
+	WORD $0x6ebde5bd // fcmgt V29, V13, V29
+	WORD $0x6e6c1f7d // bsl V29, V27, V12
+	WORD $0x4e1e03bb // tbl V27, V29, V30
+	WORD $0x4e21a97d // fcvtns V29, V11
+	WORD $0x6eabe5ab // fcmgt V11, V13, V11
+	WORD $0x6e6c1fab // bsl V11, V29, V12
+	WORD $0x4e1e016b // tbl V11, V11, V30
+	WORD $0x4e21a89d // fcvtns V29, V4
+	WORD $0x6ea4e5a4 // fcmgt V4, V13, V4
+	WORD $0x6e6c1fa4 // bsl V4, V29, V12
+	WORD $0x4e1e0084 // tbl V4, V4, V30
+	WORD $0x6e27dedd // fmul V29, V22, V7
+	WORD $0x6e28decf // fmul V15, V22, V8
+	WORD $0x6e2aded1 // fmul V17, V22, V10
+	WORD $0x4e21abb6 // fcvtns V22, V29
+	WORD $0x6ebde5bd // fcmgt V29, V13, V29
+	WORD $0x6e6c1edd // bsl V29, V22, V12
+	WORD $0x4e1e03b6 // tbl V22, V29, V30
+	WORD $0x4e21a9fd // fcvtns V29, V15
+	WORD $0x6eafe5af // fcmgt V15, V13, V15
+	WORD $0x6e6c1faf // bsl V15, V29, V12
+	WORD $0x4e1e01ef // tbl V15, V15, V30
+	WORD $0x4e21aa3d // fcvtns V29, V17
+	WORD $0x6eb1e5b1 // fcmgt V17, V13, V17
+	WORD $0x6e6c1fb1 // bsl V17, V29, V12
+	WORD $0x4e1e0231 // tbl V17, V17, V30
+	WORD $0x4e21aa7d // fcvtns V29, V19
+	WORD $0x6eb3e5b3 // fcmgt V19, V13, V19
+	WORD $0x6e6c1fb3 // bsl V19, V29, V12
+	WORD $0x4e1e0273 // tbl V19, V19, V30
+	WORD $0x4e21aa9d // fcvtns V29, V20
+	WORD $0x6eb4e5b4 // fcmgt V20, V13, V20
+	WORD $0x6e6c1fb4 // bsl V20, V29, V12
+	WORD $0x4e1e0294 // tbl V20, V20, V30
+	WORD $0x4e21aabd // fcvtns V29, V21
+	WORD $0x6eb5e5b5 // fcmgt V21, V13, V21
+	WORD $0x6e6c1fb5 // bsl V21, V29, V12
+	WORD $0x4e1e02b5 // tbl V21, V21, V30
+	VMOVI $0, V12.B16
+	MOVD R1, R20
+	FMOVQ 1104(R26), F13
+	FMOVQ 896(R25), F18
+l617:
+	MOVD $16, R21
+	MUL R20, R21
+	ADD R21, R25, R21
+	FMOVQ 0(R21), F23
+	FMOVQ 128(R21), F24
+	FMOVQ 256(R21), F25
+	FMOVQ 0(R21), F28
+	FMOVQ 128(R21), F29
+	FMOVQ 256(R21), F30
+	WORD $0x0e70c39f // smull.8h V31, V28, V16
+	WORD $0x4e70c386 // smull2.8h V6, V28, V16
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f3124c6 // srshr.4s V6, V6, #15
+	WORD $0x4e461be6 // uzp1.8h V6, V31, V6
+	WORD $0x0e6ec3bc // smull.8h V28, V29, V14
+	WORD $0x4e6ec3bf // smull2.8h V31, V29, V14
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
@@ -14623,738 +11751,253 @@ l289:
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
 	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
 	WORD $0x4e7d87fc // add.8h V28, V31, V29
-	WORD $0x4e7c8631 // add.8h V17, V17, V28
-	WORD $0x6e708631 // sub.8h V17, V17, V16
-	WORD $0x4e716f39 // smin.8h V25, V25, V17
-	WORD $0x4e71675a // smax.8h V26, V26, V17
-	ADD $1, R15, R15
-	CMP $8, R15
-	FMOVQ 1728(R26), F17
-	BLT l289
-	WORD $0x4f305727 // shl.4s V7, V25, #16
-	WORD $0x4e676f27 // smin.8h V7, V25, V7
-	WORD $0x4f3004e7 // sshr.4s V7, V7, #16
-	WORD $0x4e21d8e7 // scvtf V7, V7
-	FMOVQ 1776(R26), F10
-	WORD $0x6e2adce7 // fmul V7, V7, V10
-	VMOV V23.B16, V16.B16
-	WORD $0x4e27ccd0 // fmla V16, V6, V7
-	VMOV V24.B16, V25.B16
-	WORD $0x4e27cdf9 // fmla V25, V15, V7
-	FMOVQ 1552(R25), F27
-	WORD $0x4e27cc3b // fmla V27, V1, V7
-	WORD $0x4f305747 // shl.4s V7, V26, #16
-	WORD $0x4e676747 // smax.8h V7, V26, V7
-	WORD $0x4f3004e7 // sshr.4s V7, V7, #16
-	WORD $0x4e21d8e7 // scvtf V7, V7
-	WORD $0x6e2adce7 // fmul V7, V7, V10
-	WORD $0x4e27ccd7 // fmla V23, V6, V7
-	WORD $0x4e27cdf8 // fmla V24, V15, V7
-	FMOVQ 1552(R25), F6
-	WORD $0x4e27cc26 // fmla V6, V1, V7
-	VMOVI $0, V1.B16
-	FMOVQ F1, 1552(R25)
-	FMOVQ F1, 1568(R25)
-	CMP $0, R6
-	FMOVQ 1392(R26), F0
-	MOVD R1, R15
-	BLE l717
-l321:
-	WORD $0x4eb0d6e1 // fsub V1, V23, V16
-	WORD $0x4eb9d702 // fsub V2, V24, V25
-	WORD $0x4ebbd4c3 // fsub V3, V6, V27
-	FMOVQ 848(R25), F4
-	WORD $0x6e21dc81 // fmul V1, V4, V1
-	WORD $0x6e22dc82 // fmul V2, V4, V2
-	WORD $0x6e23dc83 // fmul V3, V4, V3
-	AND R9, R15, R16
-	MOVD $4, R17
-	MUL R16, R17
-	ADD R17, R8, R16
-	FMOVS 0(R16), F5
-	VDUP V5.S[0], V5.S4
-	FMOVQ 1488(R26), F7
-	WORD $0x6e271ca5 // eor V5, V5, V7
-	VMOV V16.B16, V8.B16
-	WORD $0x4e25cc28 // fmla V8, V1, V5
-	VMOV V25.B16, V9.B16
-	WORD $0x4e25cc49 // fmla V9, V2, V5
-	VMOV V27.B16, V10.B16
-	WORD $0x4e25cc6a // fmla V10, V3, V5
-	ADD R17, R10, R16
-	FMOVS 0(R16), F5
-	VDUP V5.S[0], V5.S4
-	VMOV V23.B16, V11.B16
-	WORD $0x4e25cc2b // fmla V11, V1, V5
-	VMOV V24.B16, V1.B16
-	WORD $0x4e25cc41 // fmla V1, V2, V5
-	VMOV V6.B16, V2.B16
-	WORD $0x4e25cc62 // fmla V2, V3, V5
-	WORD $0x4ea8d563 // fsub V3, V11, V8
-	WORD $0x4ea9d425 // fsub V5, V1, V9
-	WORD $0x4eaad44c // fsub V12, V2, V10
-	WORD $0x6e23dc6d // fmul V13, V3, V3
-	WORD $0x4e25ccad // fmla V13, V5, V5
-	WORD $0x4e2ccd8d // fmla V13, V12, V12
-	FMOVQ 1440(R26), F14
-	WORD $0x6eaee5af // fcmgt V15, V13, V14
-	WORD $0x6e6e1daf // bsl V15, V13, V14
-	WORD $0x6ea1f9ed // fsqrt V13, V15
-	FMOVQ 864(R25), F17
-	WORD $0x6e2dfe2d // fdiv V13, V17, V13
-	WORD $0x4ea189ad // frintp V13, V13
-	WORD $0x6e2dfe32 // fdiv V18, V17, V13
-	WORD $0x6e2ffe4f // fdiv V15, V18, V15
-	WORD $0x6e23dde3 // fmul V3, V15, V3
-	WORD $0x6e25dde5 // fmul V5, V15, V5
-	WORD $0x6e2cddec // fmul V12, V15, V12
-	WORD $0x4e2bd508 // fadd V8, V8, V11
-	WORD $0x4e21d521 // fadd V1, V9, V1
-	WORD $0x4e22d542 // fadd V2, V10, V2
-	WORD $0x6e23dd08 // fmul V8, V8, V3
-	WORD $0x4e25cc28 // fmla V8, V1, V5
-	WORD $0x4e2ccc48 // fmla V8, V2, V12
-	WORD $0x4eb2d501 // fsub V1, V8, V18
-	FMOVQ 1808(R26), F2
-	WORD $0x6e22dc21 // fmul V1, V1, V2
-	FMOVQ 1760(R26), F8
-	WORD $0x6e23dd03 // fmul V3, V8, V3
-	WORD $0x6e25dd05 // fmul V5, V8, V5
-	WORD $0x6e2cdd09 // fmul V9, V8, V12
-	WORD $0x4e21a86a // fcvtns V10, V3
-	FMOVQ 1680(R26), F11
-	WORD $0x6ea3e563 // fcmgt V3, V11, V3
-	WORD $0x6e671d43 // bsl V3, V10, V7
-	FMOVQ 1648(R26), F10
-	WORD $0x4e0a0063 // tbl V3, V3, V10
-	WORD $0x4e21a8ac // fcvtns V12, V5
-	WORD $0x6ea5e565 // fcmgt V5, V11, V5
-	WORD $0x6e671d85 // bsl V5, V12, V7
-	WORD $0x4e0a00a5 // tbl V5, V5, V10
-	WORD $0x4e21a92c // fcvtns V12, V9
-	WORD $0x6ea9e569 // fcmgt V9, V11, V9
-	WORD $0x6e671d89 // bsl V9, V12, V7
-	WORD $0x4e0a0129 // tbl V9, V9, V10
-	WORD $0x4e21a82c // fcvtns V12, V1
-	WORD $0x6ea1e561 // fcmgt V1, V11, V1
-	WORD $0x6e671d81 // bsl V1, V12, V7
-	WORD $0x4e0a0021 // tbl V1, V1, V10
-	WORD $0x4e21a9ac // fcvtns V12, V13
-	WORD $0x6eade56d // fcmgt V13, V11, V13
-	WORD $0x6e671d8d // bsl V13, V12, V7
-	WORD $0x4e0a01ac // tbl V12, V13, V10
-	MOVD R1, R16
-	VMOVI $0, V13.B16
-	FMOVQ 880(R25), F15
-l388:
-	MOVD $16, R17
-	MUL R16, R17
-	ADD R17, R25, R17
-	FMOVQ 0(R17), F18
-	FMOVQ 128(R17), F19
-	FMOVQ 256(R17), F20
-	WORD $0x0e63c255 // smull.8h V21, V18, V3
-	WORD $0x4e63c256 // smull2.8h V22, V18, V3
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4e561ab6 // uzp1.8h V22, V21, V22
-	WORD $0x0e65c272 // smull.8h V18, V19, V5
-	WORD $0x4e65c275 // smull2.8h V21, V19, V5
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e551a55 // uzp1.8h V21, V18, V21
-	WORD $0x0e69c292 // smull.8h V18, V20, V9
-	WORD $0x4e69c293 // smull2.8h V19, V20, V9
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4e531a53 // uzp1.8h V19, V18, V19
-	WORD $0x4e7386b2 // add.8h V18, V21, V19
-	WORD $0x4e7286d2 // add.8h V18, V22, V18
-	WORD $0x6e618652 // sub.8h V18, V18, V1
-	WORD $0x0e6cc253 // smull.8h V19, V18, V12
-	WORD $0x4e6cc254 // smull2.8h V20, V18, V12
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4e541a74 // uzp1.8h V20, V19, V20
-	WORD $0x4e6d6692 // smax.8h V18, V20, V13
-	WORD $0x4e6f6e52 // smin.8h V18, V18, V15
-	FMOVQ F18, 384(R17)
-	ADD $1, R16, R16
-	CMP $8, R16
-	BLT l388
-	FMOVQ F16, 1584(R25)
-	FMOVQ F25, 1600(R25)
-	CMP $0, R7
-	FMOVQ 1552(R25), F1
-	FMOVQ 1568(R25), F2
-	MOVD R1, R16
-	BLE l715
-l406:
-	FMOVQ F27, 1616(R25)
-	FMOVQ F23, 1632(R25)
-	FMOVQ F24, 1648(R25)
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	MOVD R1, R17
-	FMOVQ 1424(R26), F9
-	FMOVQ 896(R25), F10
-l407:
-	MOVD $16, R19
-	MUL R17, R19
-	ADD R19, R25, R19
-	FMOVQ 384(R19), F11
-	WORD $0x4f15556b // shl.8h V11, V11, #5
-	WORD $0x0e6ac16c // smull.8h V12, V11, V10
-	WORD $0x4e6ac16d // smull2.8h V13, V11, V10
-	WORD $0x4f31258c // srshr.4s V12, V12, #15
-	WORD $0x4f3125ad // srshr.4s V13, V13, #15
-	WORD $0x4e4d198d // uzp1.8h V13, V12, V13
-	WORD $0x0e69c1ab // smull.8h V11, V13, V9
-	WORD $0x4e69c1ac // smull2.8h V12, V13, V9
-	WORD $0x4eacbd6c // addp.4s V12, V11, V12
-	WORD $0x0e6dc1ab // smull.8h V11, V13, V13
-	WORD $0x4e6dc1ae // smull2.8h V14, V13, V13
-	WORD $0x4eaebd6e // addp.4s V14, V11, V14
-	FMOVQ 0(R19), F11
-	FMOVQ 128(R19), F15
-	FMOVQ 256(R19), F16
-	WORD $0x0e6bc1b1 // smull.8h V17, V13, V11
-	WORD $0x4e6bc1b2 // smull2.8h V18, V13, V11
-	WORD $0x4eb2be32 // addp.4s V18, V17, V18
-	WORD $0x0e6fc1ab // smull.8h V11, V13, V15
-	WORD $0x4e6fc1b1 // smull2.8h V17, V13, V15
-	WORD $0x4eb1bd71 // addp.4s V17, V11, V17
-	WORD $0x0e70c1ab // smull.8h V11, V13, V16
-	WORD $0x4e70c1af // smull2.8h V15, V13, V16
-	WORD $0x4eafbd6f // addp.4s V15, V11, V15
-	WORD $0x4eac8463 // add.4s V3, V3, V12
-	WORD $0x4eae8484 // add.4s V4, V4, V14
-	WORD $0x4eb284a5 // add.4s V5, V5, V18
-	WORD $0x4eb184e7 // add.4s V7, V7, V17
-	WORD $0x4eaf8508 // add.4s V8, V8, V15
-	ADD $1, R17, R17
-	CMP $8, R17
-	BLT l407
-	WORD $0x4e21d863 // scvtf V3, V3
-	WORD $0x4e21d884 // scvtf V4, V4
-	WORD $0x4e21d8a5 // scvtf V5, V5
-	WORD $0x4e21d8e7 // scvtf V7, V7
-	WORD $0x4e21d908 // scvtf V8, V8
-	FMOVQ 1776(R26), F11
-	WORD $0x6e25dd65 // fmul V5, V11, V5
-	WORD $0x6e27dd67 // fmul V7, V11, V7
-	WORD $0x6e28dd68 // fmul V8, V11, V8
-	WORD $0x6e23dc6c // fmul V12, V3, V3
-	FMOVQ 1488(R26), F13
-	WORD $0x6e2d1d8c // eor V12, V12, V13
-	FMOVQ 1792(R26), F14
-	WORD $0x4e24cdcc // fmla V12, V14, V4
-	FMOVQ 1440(R26), F15
-	WORD $0x6e2cfdf0 // fdiv V16, V15, V12
-	FMOVQ 1824(R26), F17
-	WORD $0x6eb1e58c // fcmgt V12, V12, V17
-	WORD $0x4e2c1e0c // and V12, V16, V12
-	FMOVQ 1504(R25), F16
-	WORD $0x6e30dc72 // fmul V18, V3, V16
-	WORD $0x6e2d1e52 // eor V18, V18, V13
-	WORD $0x4e25cdd2 // fmla V18, V14, V5
-	WORD $0x6e2cde45 // fmul V5, V18, V12
-	FMOVQ 1520(R25), F18
-	WORD $0x6e32dc73 // fmul V19, V3, V18
-	WORD $0x6e2d1e73 // eor V19, V19, V13
-	WORD $0x4e27cdd3 // fmla V19, V14, V7
-	WORD $0x6e2cde67 // fmul V7, V19, V12
-	FMOVQ 1536(R25), F19
-	WORD $0x6e33dc74 // fmul V20, V3, V19
-	WORD $0x6e2d1e94 // eor V20, V20, V13
-	WORD $0x4e28cdd4 // fmla V20, V14, V8
-	WORD $0x6e2cde88 // fmul V8, V20, V12
-	WORD $0x6e2d1c6c // eor V12, V3, V13
-	VMOV V16.B16, V20.B16
-	WORD $0x4e2cccb4 // fmla V20, V5, V12
-	VMOV V18.B16, V21.B16
-	WORD $0x4e2cccf5 // fmla V21, V7, V12
-	VMOV V19.B16, V22.B16
-	WORD $0x4e2ccd16 // fmla V22, V8, V12
-	FMOVQ 816(R25), F12
-	WORD $0x6e34dd94 // fmul V20, V12, V20
-	WORD $0x6e35dd95 // fmul V21, V12, V21
-	WORD $0x6e36dd96 // fmul V22, V12, V22
-	FMOVQ 1744(R26), F25
-	VMOV V20.B16, V26.B16
-	WORD $0x4e39ccba // fmla V26, V5, V25
-	VMOV V21.B16, V5.B16
-	WORD $0x4e39cce5 // fmla V5, V7, V25
-	VMOV V22.B16, V7.B16
-	WORD $0x4e39cd07 // fmla V7, V8, V25
-	WORD $0x4e39d488 // fadd V8, V4, V25
-	WORD $0x6e2d1c84 // eor V4, V4, V13
-	WORD $0x4e39cc64 // fmla V4, V3, V25
-	WORD $0x6e28fc83 // fdiv V3, V4, V8
-	WORD $0x6e2d1c63 // eor V3, V3, V13
-	FMOVQ 1904(R26), F4
-	WORD $0x6e24de88 // fmul V8, V20, V4
-	WORD $0x4e219908 // frintm V8, V8
-	WORD $0x4ea8d688 // fsub V8, V20, V8
-	FMOVQ 1696(R26), F28
-	FMOVQ 912(R25), F29
-	WORD $0x4e3ccd1d // fmla V29, V8, V28
-	WORD $0x4e218ba8 // frintn V8, V29
-	VMOVI $0, V29.B16
-	WORD $0x6ebde51e // fcmgt V30, V8, V29
-	WORD $0x4e3e1d08 // and V8, V8, V30
-	FMOVQ 2000(R26), F30
-	WORD $0x6ea8e7df // fcmgt V31, V30, V8
-	WORD $0x6e7e1d1f // bsl V31, V8, V30
-	FMOVQ 1472(R26), F8
-	VMOVI $0, V9.B16
-	WORD $0x4e28cfe9 // fmla V9, V31, V8
-	WORD $0x6e24dd3f // fmul V31, V9, V4
-	WORD $0x4e219bff // frintm V31, V31
-	WORD $0x4e3fd529 // fadd V9, V9, V31
-	WORD $0x6e24debf // fmul V31, V21, V4
-	WORD $0x4e219bff // frintm V31, V31
-	WORD $0x4ebfd6bf // fsub V31, V21, V31
-	FMOVQ 912(R25), F11
-	WORD $0x4e3ccfeb // fmla V11, V31, V28
-	WORD $0x4e21896b // frintn V11, V11
-	WORD $0x6ebde57f // fcmgt V31, V11, V29
-	WORD $0x4e3f1d6b // and V11, V11, V31
-	WORD $0x6eabe7df // fcmgt V31, V30, V11
-	WORD $0x6e7e1d7f // bsl V31, V11, V30
-	VMOVI $0, V11.B16
-	WORD $0x4e28cfeb // fmla V11, V31, V8
-	WORD $0x6e24dd7f // fmul V31, V11, V4
-	WORD $0x4e219bff // frintm V31, V31
-	WORD $0x4e3fd56b // fadd V11, V11, V31
-	FMOVQ F11, 1664(R25)
-	WORD $0x6e24dedf // fmul V31, V22, V4
-	WORD $0x4e219bff // frintm V31, V31
-	WORD $0x4ebfd6df // fsub V31, V22, V31
-	FMOVQ 912(R25), F14
-	WORD $0x4e3ccfee // fmla V14, V31, V28
-	WORD $0x4e2189ce // frintn V14, V14
-	WORD $0x6ebde5df // fcmgt V31, V14, V29
-	WORD $0x4e3f1dce // and V14, V14, V31
-	WORD $0x6eaee7df // fcmgt V31, V30, V14
-	WORD $0x6e7e1ddf // bsl V31, V14, V30
-	VMOVI $0, V14.B16
-	WORD $0x4e28cfee // fmla V14, V31, V8
-	WORD $0x6e24dddf // fmul V31, V14, V4
-	WORD $0x4e219bff // frintm V31, V31
-	WORD $0x4e3fd5ce // fadd V14, V14, V31
-	FMOVQ F14, 1680(R25)
-	WORD $0x4eb4d534 // fsub V20, V9, V20
-	WORD $0x4eb5d575 // fsub V21, V11, V21
-	WORD $0x4eb6d5d6 // fsub V22, V14, V22
-	WORD $0x4e23ce9a // fmla V26, V20, V3
-	WORD $0x4e23cea5 // fmla V5, V21, V3
-	WORD $0x4e23cec7 // fmla V7, V22, V3
-	WORD $0x6e24df43 // fmul V3, V26, V4
-	WORD $0x4e219863 // frintm V3, V3
-	WORD $0x4ea3d743 // fsub V3, V26, V3
-	FMOVQ 912(R25), F20
-	WORD $0x4e3ccc74 // fmla V20, V3, V28
-	WORD $0x4e218a83 // frintn V3, V20
-	WORD $0x6ebde474 // fcmgt V20, V3, V29
-	WORD $0x4e341c63 // and V3, V3, V20
-	WORD $0x6ea3e7d4 // fcmgt V20, V30, V3
-	WORD $0x6e7e1c74 // bsl V20, V3, V30
-	VMOVI $0, V3.B16
-	WORD $0x4e28ce83 // fmla V3, V20, V8
-	WORD $0x6e24dc74 // fmul V20, V3, V4
-	WORD $0x4e219a94 // frintm V20, V20
-	WORD $0x4e34d463 // fadd V3, V3, V20
-	WORD $0x6e24dcb4 // fmul V20, V5, V4
-	WORD $0x4e219a94 // frintm V20, V20
-	WORD $0x4eb4d4a5 // fsub V5, V5, V20
-	FMOVQ 912(R25), F20
-	WORD $0x4e3cccb4 // fmla V20, V5, V28
-	WORD $0x4e218a85 // frintn V5, V20
-	WORD $0x6ebde4b4 // fcmgt V20, V5, V29
-	WORD $0x4e341ca5 // and V5, V5, V20
-	WORD $0x6ea5e7d4 // fcmgt V20, V30, V5
-	WORD $0x6e7e1cb4 // bsl V20, V5, V30
-	VMOVI $0, V5.B16
-	WORD $0x4e28ce85 // fmla V5, V20, V8
-	WORD $0x6e24dcb4 // fmul V20, V5, V4
-	WORD $0x4e219a94 // frintm V20, V20
-	WORD $0x4e34d4a5 // fadd V5, V5, V20
-	WORD $0x6e24dcf4 // fmul V20, V7, V4
-	WORD $0x4e219a94 // frintm V20, V20
-	WORD $0x4eb4d4e7 // fsub V7, V7, V20
-	FMOVQ 912(R25), F20
-	WORD $0x4e3cccf4 // fmla V20, V7, V28
-	WORD $0x4e218a87 // frintn V7, V20
-	WORD $0x6ebde4f4 // fcmgt V20, V7, V29
-	WORD $0x4e341ce7 // and V7, V7, V20
-	WORD $0x6ea7e7d4 // fcmgt V20, V30, V7
-	WORD $0x6e7e1cf4 // bsl V20, V7, V30
-	VMOVI $0, V7.B16
-	WORD $0x4e28ce87 // fmla V7, V20, V8
-	WORD $0x6e24dcf4 // fmul V20, V7, V4
-	WORD $0x4e219a94 // frintm V20, V20
-	WORD $0x4e34d4e7 // fadd V7, V7, V20
-	WORD $0x4ea9d474 // fsub V20, V3, V9
-	WORD $0x4eabd4b5 // fsub V21, V5, V11
-	WORD $0x4eaed4f6 // fsub V22, V7, V14
-	WORD $0x6e34de9a // fmul V26, V20, V20
-	WORD $0x4e35ceba // fmla V26, V21, V21
-	WORD $0x4e36ceda // fmla V26, V22, V22
-	WORD $0x6eafe75f // fcmgt V31, V26, V15
-	WORD $0x6e6f1f5f // bsl V31, V26, V15
-	WORD $0x6ea1fbfa // fsqrt V26, V31
-	FMOVQ 864(R25), F4
-	WORD $0x6e3afc9a // fdiv V26, V4, V26
-	WORD $0x4ea18b5a // frintp V26, V26
-	WORD $0x6e3afc88 // fdiv V8, V4, V26
-	WORD $0x6e3ffd1f // fdiv V31, V8, V31
-	WORD $0x6e34dfef // fmul V15, V31, V20
-	WORD $0x6e35dff1 // fmul V17, V31, V21
-	WORD $0x6e36dfff // fmul V31, V31, V22
-	WORD $0x4e23d53c // fadd V28, V9, V3
-	WORD $0x4e25d57e // fadd V30, V11, V5
-	WORD $0x4e27d5c4 // fadd V4, V14, V7
-	WORD $0x6e2fdf9c // fmul V28, V28, V15
-	WORD $0x4e31cfdc // fmla V28, V30, V17
-	WORD $0x4e3fcc9c // fmla V28, V4, V31
-	WORD $0x4ea8d784 // fsub V4, V28, V8
-	FMOVQ 1808(R26), F8
-	WORD $0x6e28dc84 // fmul V4, V4, V8
-	FMOVQ 1760(R26), F28
-	WORD $0x6e2fdf8f // fmul V15, V28, V15
-	WORD $0x6e31df91 // fmul V17, V28, V17
-	WORD $0x6e3fdf9e // fmul V30, V28, V31
-	WORD $0x4e21a9ff // fcvtns V31, V15
-	FMOVQ 1680(R26), F8
-	WORD $0x6eafe50f // fcmgt V15, V8, V15
-	WORD $0x6e6d1fef // bsl V15, V31, V13
-	FMOVQ 1648(R26), F31
-	WORD $0x4e1f01ef // tbl V15, V15, V31
-	WORD $0x4e21aa3c // fcvtns V28, V17
-	WORD $0x6eb1e511 // fcmgt V17, V8, V17
-	WORD $0x6e6d1f91 // bsl V17, V28, V13
-	WORD $0x4e1f0231 // tbl V17, V17, V31
-	WORD $0x4e21abdc // fcvtns V28, V30
-	WORD $0x6ebee51e // fcmgt V30, V8, V30
-	WORD $0x6e6d1f9e // bsl V30, V28, V13
-	WORD $0x4e1f03dc // tbl V28, V30, V31
-	WORD $0x4e21a89e // fcvtns V30, V4
-	WORD $0x6ea4e504 // fcmgt V4, V8, V4
-	WORD $0x6e6d1fc4 // bsl V4, V30, V13
-	WORD $0x4e1f0084 // tbl V4, V4, V31
-	WORD $0x4e21ab5e // fcvtns V30, V26
-	WORD $0x6ebae51a // fcmgt V26, V8, V26
-	WORD $0x6e6d1fda // bsl V26, V30, V13
-	WORD $0x4e1f035a // tbl V26, V26, V31
-	WORD $0x6e29df3e // fmul V30, V25, V9
-	WORD $0x6e2bdf2c // fmul V12, V25, V11
-	WORD $0x6e2edf30 // fmul V16, V25, V14
-	WORD $0x4e21abd9 // fcvtns V25, V30
-	WORD $0x6ebee51e // fcmgt V30, V8, V30
-	WORD $0x6e6d1f3e // bsl V30, V25, V13
-	WORD $0x4e1f03d9 // tbl V25, V30, V31
-	WORD $0x4e21a99e // fcvtns V30, V12
-	WORD $0x6eace50c // fcmgt V12, V8, V12
-	WORD $0x6e6d1fcc // bsl V12, V30, V13
-	WORD $0x4e1f018c // tbl V12, V12, V31
-	WORD $0x4e21aa1e // fcvtns V30, V16
-	WORD $0x6eb0e510 // fcmgt V16, V8, V16
-	WORD $0x6e6d1fd0 // bsl V16, V30, V13
-	WORD $0x4e1f0210 // tbl V16, V16, V31
-	WORD $0x4e21aa9e // fcvtns V30, V20
-	WORD $0x6eb4e514 // fcmgt V20, V8, V20
-	WORD $0x6e6d1fd4 // bsl V20, V30, V13
-	WORD $0x4e1f0294 // tbl V20, V20, V31
-	WORD $0x4e21aabe // fcvtns V30, V21
-	WORD $0x6eb5e515 // fcmgt V21, V8, V21
-	WORD $0x6e6d1fd5 // bsl V21, V30, V13
-	WORD $0x4e1f02b5 // tbl V21, V21, V31
-	WORD $0x4e21aade // fcvtns V30, V22
-	WORD $0x6eb6e516 // fcmgt V22, V8, V22
-	WORD $0x6e6d1fd6 // bsl V22, V30, V13
-	WORD $0x4e1f02d6 // tbl V22, V22, V31
-	VMOVI $0, V11.B16
-	MOVD R1, R17
-	FMOVQ 1104(R26), F13
-	FMOVQ 880(R25), F14
-l627:
-	MOVD $16, R19
-	MUL R17, R19
-	ADD R19, R25, R19
-	FMOVQ 0(R19), F18
-	FMOVQ 128(R19), F19
-	FMOVQ 256(R19), F23
-	FMOVQ 0(R19), F24
-	FMOVQ 128(R19), F27
-	FMOVQ 256(R19), F30
-	WORD $0x0e6fc31f // smull.8h V31, V24, V15
-	WORD $0x4e6fc308 // smull2.8h V8, V24, V15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312508 // srshr.4s V8, V8, #15
-	WORD $0x4e481be8 // uzp1.8h V8, V31, V8
-	WORD $0x0e71c378 // smull.8h V24, V27, V17
-	WORD $0x4e71c37f // smull2.8h V31, V27, V17
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b1f // uzp1.8h V31, V24, V31
-	WORD $0x0e7cc3d8 // smull.8h V24, V30, V28
-	WORD $0x4e7cc3db // smull2.8h V27, V30, V28
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b1b // uzp1.8h V27, V24, V27
-	WORD $0x4e7b87f8 // add.8h V24, V31, V27
-	WORD $0x4e788508 // add.8h V8, V8, V24
-	WORD $0x6e648508 // sub.8h V8, V8, V4
-	WORD $0x0e7ac118 // smull.8h V24, V8, V26
-	WORD $0x4e7ac11b // smull2.8h V27, V8, V26
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b1b // uzp1.8h V27, V24, V27
-	WORD $0x4e7d6768 // smax.8h V8, V27, V29
-	WORD $0x4e6e6d08 // smin.8h V8, V8, V14
-	FMOVQ F8, 384(R19)
-	WORD $0x4f155508 // shl.8h V8, V8, #5
-	WORD $0x0e6ac118 // smull.8h V24, V8, V10
-	WORD $0x4e6ac11b // smull2.8h V27, V8, V10
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b1b // uzp1.8h V27, V24, V27
-	WORD $0x4e7b9e88 // mul.8h V8, V20, V27
-	WORD $0x6e728732 // sub.8h V18, V25, V18
-	WORD $0x4e728508 // add.8h V8, V8, V18
-	WORD $0x0e6dc112 // smull.8h V18, V8, V13
-	WORD $0x4e6dc118 // smull2.8h V24, V8, V13
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581a58 // uzp1.8h V24, V18, V24
-	WORD $0x0e78c308 // smull.8h V8, V24, V24
-	WORD $0x4e78c312 // smull2.8h V18, V24, V24
-	WORD $0x4eb2bd12 // addp.4s V18, V8, V18
-	WORD $0x4e7b9ea8 // mul.8h V8, V21, V27
-	WORD $0x6e738593 // sub.8h V19, V12, V19
-	WORD $0x4e738508 // add.8h V8, V8, V19
-	WORD $0x0e6dc113 // smull.8h V19, V8, V13
-	WORD $0x4e6dc118 // smull2.8h V24, V8, V13
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581a78 // uzp1.8h V24, V19, V24
-	WORD $0x0e78c308 // smull.8h V8, V24, V24
-	WORD $0x4e78c313 // smull2.8h V19, V24, V24
-	WORD $0x4eb3bd13 // addp.4s V19, V8, V19
-	WORD $0x4e7b9ec8 // mul.8h V8, V22, V27
-	WORD $0x6e778617 // sub.8h V23, V16, V23
-	WORD $0x4e778508 // add.8h V8, V8, V23
-	WORD $0x0e6dc117 // smull.8h V23, V8, V13
-	WORD $0x4e6dc118 // smull2.8h V24, V8, V13
+	WORD $0x4e7c84c6 // add.8h V6, V6, V28
+	WORD $0x6e6b84c6 // sub.8h V6, V6, V11
+	WORD $0x0e64c0dc // smull.8h V28, V6, V4
+	WORD $0x4e64c0dd // smull2.8h V29, V6, V4
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
+	WORD $0x4e7a67a6 // smax.8h V6, V29, V26
+	WORD $0x4e726cc6 // smin.8h V6, V6, V18
+	FMOVQ F6, 384(R21)
+	WORD $0x4f1554c6 // shl.8h V6, V6, #5
+	WORD $0x0e69c0dc // smull.8h V28, V6, V9
+	WORD $0x4e69c0dd // smull2.8h V29, V6, V9
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
+	WORD $0x4e7d9e66 // mul.8h V6, V19, V29
+	WORD $0x6e7786d7 // sub.8h V23, V22, V23
+	WORD $0x4e7784c6 // add.8h V6, V6, V23
+	WORD $0x0e6dc0d7 // smull.8h V23, V6, V13
+	WORD $0x4e6dc0dc // smull2.8h V28, V6, V13
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1afc // uzp1.8h V28, V23, V28
+	WORD $0x0e7cc386 // smull.8h V6, V28, V28
+	WORD $0x4e7cc397 // smull2.8h V23, V28, V28
+	WORD $0x4eb7bcd7 // addp.4s V23, V6, V23
+	WORD $0x4e7d9e86 // mul.8h V6, V20, V29
+	WORD $0x6e7885f8 // sub.8h V24, V15, V24
+	WORD $0x4e7884c6 // add.8h V6, V6, V24
+	WORD $0x0e6dc0d8 // smull.8h V24, V6, V13
+	WORD $0x4e6dc0dc // smull2.8h V28, V6, V13
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581af8 // uzp1.8h V24, V23, V24
-	WORD $0x0e78c308 // smull.8h V8, V24, V24
-	WORD $0x4e78c317 // smull2.8h V23, V24, V24
-	WORD $0x4eb7bd17 // addp.4s V23, V8, V23
-	WORD $0x4eb78668 // add.4s V8, V19, V23
-	WORD $0x4ea88648 // add.4s V8, V18, V8
-	WORD $0x4ea8856b // add.4s V11, V11, V8
-	ADD $1, R17, R17
-	CMP $8, R17
-	FMOVQ 1680(R26), F8
-	BLT l627
-	WORD $0x4e21d964 // scvtf V4, V11
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b1c // uzp1.8h V28, V24, V28
+	WORD $0x0e7cc386 // smull.8h V6, V28, V28
+	WORD $0x4e7cc398 // smull2.8h V24, V28, V28
+	WORD $0x4eb8bcd8 // addp.4s V24, V6, V24
+	WORD $0x4e7d9ea6 // mul.8h V6, V21, V29
+	WORD $0x6e798639 // sub.8h V25, V17, V25
+	WORD $0x4e7984c6 // add.8h V6, V6, V25
+	WORD $0x0e6dc0d9 // smull.8h V25, V6, V13
+	WORD $0x4e6dc0dc // smull2.8h V28, V6, V13
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b3c // uzp1.8h V28, V25, V28
+	WORD $0x0e7cc386 // smull.8h V6, V28, V28
+	WORD $0x4e7cc399 // smull2.8h V25, V28, V28
+	WORD $0x4eb9bcd9 // addp.4s V25, V6, V25
+	WORD $0x4eb98706 // add.4s V6, V24, V25
+	WORD $0x4ea686e6 // add.4s V6, V23, V6
+	WORD $0x4ea6858c // add.4s V12, V12, V6
+	ADD $1, R20, R20
+	CMP $8, R20
+	FMOVQ 1696(R25), F6
+	BLT l617
+	WORD $0x4e21d984 // scvtf V4, V12
 	WORD $0x6ea4e40b // fcmgt V11, V0, V4
 	WORD $0x6eaba56c // umaxp.4s V12, V11, V11
 	VMOV V12.D[0], R27
 	TST R27, R27
-	FMOVQ 1584(R25), F12
-	FMOVQ 1600(R25), F15
-	FMOVQ 1616(R25), F16
-	FMOVQ 1632(R25), F17
-	FMOVQ 1648(R25), F18
-	BEQ l713
-	FMOVQ 384(R25), F19
-	FMOVQ 400(R25), F20
-	FMOVQ 416(R25), F21
-	FMOVQ 432(R25), F22
-	FMOVQ 448(R25), F23
-	FMOVQ 464(R25), F24
-	FMOVQ 480(R25), F25
-	FMOVQ 496(R25), F26
-	FMOVQ 832(R25), F27
-	WORD $0x6ebb4694 // ushl.4s V20, V20, V27
-	WORD $0x4eb41e73 // orr V19, V19, V20
-	WORD $0x6ebb46d4 // ushl.4s V20, V22, V27
-	WORD $0x4eb41eb4 // orr V20, V21, V20
-	WORD $0x6ebb4715 // ushl.4s V21, V24, V27
-	WORD $0x4eb51ef5 // orr V21, V23, V21
-	WORD $0x6ebb4756 // ushl.4s V22, V26, V27
-	WORD $0x4eb61f36 // orr V22, V25, V22
-	FMOVQ 928(R25), F23
-	WORD $0x6eb74694 // ushl.4s V20, V20, V23
-	WORD $0x4eb41e73 // orr V19, V19, V20
-	WORD $0x6eb746d4 // ushl.4s V20, V22, V23
-	WORD $0x4eb41eb4 // orr V20, V21, V20
-	WORD $0x6f300675 // ushr.4s V21, V19, #16
+	FMOVQ 1600(R25), F12
+	FMOVQ 1616(R25), F14
+	FMOVQ 1632(R25), F15
+	FMOVQ 1648(R25), F16
+	FMOVQ 1664(R25), F17
+	FMOVQ 1680(R25), F19
+	BEQ l703
+	FMOVQ 384(R25), F20
+	FMOVQ 400(R25), F21
+	FMOVQ 416(R25), F22
+	FMOVQ 432(R25), F23
+	FMOVQ 448(R25), F24
+	FMOVQ 464(R25), F25
+	FMOVQ 480(R25), F27
+	FMOVQ 496(R25), F28
+	FMOVQ 832(R25), F29
+	WORD $0x6ebd46b5 // ushl.4s V21, V21, V29
+	WORD $0x4eb51e94 // orr V20, V20, V21
+	WORD $0x6ebd46f5 // ushl.4s V21, V23, V29
+	WORD $0x4eb51ed5 // orr V21, V22, V21
+	WORD $0x6ebd4736 // ushl.4s V22, V25, V29
+	WORD $0x4eb61f16 // orr V22, V24, V22
+	WORD $0x6ebd4797 // ushl.4s V23, V28, V29
+	WORD $0x4eb71f77 // orr V23, V27, V23
+	FMOVQ 928(R25), F24
+	WORD $0x6eb846b5 // ushl.4s V21, V21, V24
+	WORD $0x4eb51e94 // orr V20, V20, V21
+	WORD $0x6eb846f5 // ushl.4s V21, V23, V24
+	WORD $0x4eb51ed5 // orr V21, V22, V21
 	WORD $0x6f300696 // ushr.4s V22, V20, #16
-	FMOVQ 944(R25), F24
-	WORD $0x6eb846d6 // ushl.4s V22, V22, V24
-	WORD $0x4eb61eb5 // orr V21, V21, V22
-	FMOVQ 960(R25), F22
-	WORD $0x6eb646b9 // ushl.4s V25, V21, V22
-	FMOVQ 976(R25), F26
-	WORD $0x6eba46bc // ushl.4s V28, V21, V26
-	FMOVQ 992(R25), F30
-	WORD $0x6ebe46b5 // ushl.4s V21, V21, V30
-	WORD $0x4eb51f95 // orr V21, V28, V21
-	FMOVQ 464(R26), F28
-	WORD $0x4e3c1e73 // and V19, V19, V28
-	WORD $0x4e3c1e94 // and V20, V20, V28
-	WORD $0x6eb84694 // ushl.4s V20, V20, V24
-	WORD $0x4eb41e73 // orr V19, V19, V20
-	WORD $0x4eb91e73 // orr V19, V19, V25
-	WORD $0x6eab1d2c // bit V12, V9, V11
-	FMOVQ 1664(R25), F9
-	WORD $0x6eab1d2f // bit V15, V9, V11
-	FMOVQ 1680(R25), F9
-	WORD $0x6eab1d30 // bit V16, V9, V11
-	WORD $0x6eab1c71 // bit V17, V3, V11
-	WORD $0x6eab1cb2 // bit V18, V5, V11
-	WORD $0x6eab1ce6 // bit V6, V7, V11
-	WORD $0x6eab1e61 // bit V1, V19, V11
-	WORD $0x6eab1ea2 // bit V2, V21, V11
+	WORD $0x6f3006b7 // ushr.4s V23, V21, #16
+	FMOVQ 944(R25), F25
+	WORD $0x6eb946f7 // ushl.4s V23, V23, V25
+	WORD $0x4eb71ed6 // orr V22, V22, V23
+	FMOVQ 960(R25), F23
+	WORD $0x6eb746db // ushl.4s V27, V22, V23
+	FMOVQ 976(R25), F28
+	WORD $0x6ebc46de // ushl.4s V30, V22, V28
+	FMOVQ 992(R25), F31
+	WORD $0x6ebf46d6 // ushl.4s V22, V22, V31
+	WORD $0x4eb61fd6 // orr V22, V30, V22
+	FMOVQ 464(R26), F30
+	WORD $0x4e3e1e94 // and V20, V20, V30
+	WORD $0x4e3e1eb5 // and V21, V21, V30
+	WORD $0x6eb946b5 // ushl.4s V21, V21, V25
+	WORD $0x4eb51e94 // orr V20, V20, V21
+	WORD $0x4ebb1e94 // orr V20, V20, V27
+	WORD $0x6eab1cec // bit V12, V7, V11
+	WORD $0x6eab1d0e // bit V14, V8, V11
+	WORD $0x6eab1d4f // bit V15, V10, V11
+	WORD $0x6eab1c70 // bit V16, V3, V11
+	WORD $0x6eab1cb1 // bit V17, V5, V11
+	WORD $0x6eab1cd3 // bit V19, V6, V11
+	WORD $0x6eab1e81 // bit V1, V20, V11
+	WORD $0x6eab1ec2 // bit V2, V22, V11
 	WORD $0x6eab1c80 // bit V0, V4, V11
-l713:
-	ADD $1, R16, R16
-	FMOVQ F12, 1584(R25)
-	FMOVQ F15, 1600(R25)
-	CMP R7, R16
-	VMOV V16.B16, V27.B16
-	VMOV V18.B16, V24.B16
-	VMOV V17.B16, V23.B16
-	BLT l406
-l715:
-	ADD $1, R15, R15
-	FMOVQ F1, 1552(R25)
-	FMOVQ F2, 1568(R25)
-	CMP R6, R15
-	FMOVQ 1584(R25), F16
-	FMOVQ 1600(R25), F25
-	BLT l321
-l717:
-	FMOVQ F0, 1616(R25)
-	FMOVQ 1552(R25), F1
+l703:
+	ADD $1, R19, R19
+	FMOVQ F12, 1600(R25)
+	FMOVQ F14, 1616(R25)
+	CMP R8, R19
+	VMOV V15.B16, V28.B16
+	VMOV V19.B16, V25.B16
+	VMOV V17.B16, V24.B16
+	VMOV V16.B16, V23.B16
+	BLT l399
+l705:
+	ADD $1, R17, R17
+	FMOVQ F1, 1568(R25)
+	FMOVQ F2, 1584(R25)
+	CMP R7, R17
+	FMOVQ 1600(R25), F17
+	FMOVQ 1616(R25), F26
+	BLT l311
+l707:
+	FMOVQ F0, 1632(R25)
+	FMOVQ 1568(R25), F1
 	FMOVQ 1008(R25), F2
 	WORD $0x6ea24423 // ushl.4s V3, V1, V2
-	FMOVQ 1568(R25), F4
+	FMOVQ 1584(R25), F4
 	FMOVQ 1024(R25), F5
-	WORD $0x6ea54487 // ushl.4s V7, V4, V5
-	FMOVQ 1040(R25), F8
-	WORD $0x6ea84489 // ushl.4s V9, V4, V8
-	WORD $0x4ea91ce7 // orr V7, V7, V9
-	WORD $0x4ea71c63 // orr V3, V3, V7
+	WORD $0x6ea54486 // ushl.4s V6, V4, V5
+	FMOVQ 1040(R25), F7
+	WORD $0x6ea74488 // ushl.4s V8, V4, V7
+	WORD $0x4ea81cc6 // orr V6, V6, V8
+	WORD $0x4ea61c63 // orr V3, V3, V6
 	WORD $0x4f3f5463 // shl.4s V3, V3, #31
-	VMOVI $0, V7.B16
-	WORD $0x4ea334e3 // cmgt.4s V3, V7, V3
+	VMOVI $0, V6.B16
+	WORD $0x4ea334c3 // cmgt.4s V3, V6, V3
+	VMOV V3.B16, V8.B16
+	WORD $0x6e711ee8 // bsl V8, V23, V17
 	VMOV V3.B16, V9.B16
-	WORD $0x6e701ee9 // bsl V9, V23, V16
+	WORD $0x6e7a1f09 // bsl V9, V24, V26
 	VMOV V3.B16, V10.B16
-	WORD $0x6e791f0a // bsl V10, V24, V25
-	VMOV V3.B16, V11.B16
-	WORD $0x6e7b1ccb // bsl V11, V6, V27
-	WORD $0x4ea1b92c // fcvtzs V12, V9
-	FMOVQ 1680(R26), F13
-	WORD $0x6ea9e5a9 // fcmgt V9, V13, V9
-	FMOVQ 1488(R26), F14
-	WORD $0x6ea91d8e // bit V14, V12, V9
-	FMOVQ F14, 1504(R25)
-	WORD $0x4ea1b949 // fcvtzs V9, V10
-	WORD $0x6eaae5aa // fcmgt V10, V13, V10
-	FMOVQ 1488(R26), F12
-	WORD $0x6eaa1d2c // bit V12, V9, V10
-	FMOVQ F12, 1520(R25)
-	WORD $0x4ea1b969 // fcvtzs V9, V11
-	WORD $0x6eabe5aa // fcmgt V10, V13, V11
+	WORD $0x6e7c1f2a // bsl V10, V25, V28
+	WORD $0x4ea1b90b // fcvtzs V11, V8
+	FMOVQ 1664(R26), F12
+	WORD $0x6ea8e588 // fcmgt V8, V12, V8
+	FMOVQ 1488(R26), F13
+	WORD $0x6ea81d6d // bit V13, V11, V8
+	FMOVQ F13, 1520(R25)
+	WORD $0x4ea1b928 // fcvtzs V8, V9
+	WORD $0x6ea9e589 // fcmgt V9, V12, V9
 	FMOVQ 1488(R26), F11
-	WORD $0x6eaa1d2b // bit V11, V9, V10
+	WORD $0x6ea91d0b // bit V11, V8, V9
 	FMOVQ F11, 1536(R25)
-	WORD $0x6ea31e17 // bit V23, V16, V3
-	WORD $0x6ea31f38 // bit V24, V25, V3
-	WORD $0x6ea31f66 // bit V6, V27, V3
-	WORD $0x4ea1bae9 // fcvtzs V9, V23
-	WORD $0x6eb7e5aa // fcmgt V10, V13, V23
-	FMOVQ 1488(R26), F15
-	WORD $0x6eaa1d2f // bit V15, V9, V10
-	FMOVQ F15, 1584(R25)
-	WORD $0x4ea1bb09 // fcvtzs V9, V24
-	WORD $0x6eb8e5aa // fcmgt V10, V13, V24
-	FMOVQ 1488(R26), F16
-	WORD $0x6eaa1d30 // bit V16, V9, V10
-	FMOVQ F16, 1600(R25)
-	WORD $0x4ea1b8c9 // fcvtzs V9, V6
-	WORD $0x6ea6e5a6 // fcmgt V6, V13, V6
+	WORD $0x4ea1b948 // fcvtzs V8, V10
+	WORD $0x6eaae589 // fcmgt V9, V12, V10
 	FMOVQ 1488(R26), F10
-	WORD $0x6ea61d2a // bit V10, V9, V6
-	FMOVQ F10, 1632(R25)
-	FMOVQ 1072(R25), F6
-	WORD $0x4e231cc9 // and V9, V6, V3
+	WORD $0x6ea91d0a // bit V10, V8, V9
+	FMOVQ F10, 1552(R25)
+	WORD $0x6ea31e37 // bit V23, V17, V3
+	WORD $0x6ea31f58 // bit V24, V26, V3
+	WORD $0x6ea31f99 // bit V25, V28, V3
+	WORD $0x4ea1bae8 // fcvtzs V8, V23
+	WORD $0x6eb7e589 // fcmgt V9, V12, V23
+	FMOVQ 1488(R26), F14
+	WORD $0x6ea91d0e // bit V14, V8, V9
+	FMOVQ F14, 1600(R25)
+	WORD $0x4ea1bb08 // fcvtzs V8, V24
+	WORD $0x6eb8e589 // fcmgt V9, V12, V24
+	FMOVQ 1488(R26), F15
+	WORD $0x6ea91d0f // bit V15, V8, V9
+	FMOVQ F15, 1616(R25)
+	WORD $0x4ea1bb28 // fcvtzs V8, V25
+	WORD $0x6eb9e589 // fcmgt V9, V12, V25
+	FMOVQ 1488(R26), F16
+	WORD $0x6ea91d10 // bit V16, V8, V9
+	FMOVQ F16, 1648(R25)
+	FMOVQ 1072(R25), F8
+	WORD $0x4e231d09 // and V9, V8, V3
 	WORD $0x6e291c21 // eor V1, V1, V9
-	FMOVQ F1, 1648(R25)
+	FMOVQ F1, 1664(R25)
 	FMOVQ 1056(R25), F9
 	WORD $0x4e231d23 // and V3, V9, V3
 	WORD $0x6e231c83 // eor V3, V4, V3
-	FMOVQ F3, 1552(R25)
+	FMOVQ F3, 1568(R25)
 	VMOVI $0, V4.B16
-	MOVD R1, R15
-	FMOVQ 1456(R25), F17
-	FMOVQ 1472(R25), F18
-	FMOVQ 1488(R25), F19
+	MOVD R1, R17
+	FMOVQ 1472(R25), F17
+	FMOVQ 1488(R25), F18
+	FMOVQ 1504(R25), F19
 	FMOVQ 1424(R26), F20
-l753:
-	MOVD $16, R16
-	MUL R15, R16
-	ADD R16, R12, R17
-	FMOVQ 96(R17), F21
-	FMOVQ 224(R17), F22
-	FMOVQ 352(R17), F23
-	FMOVQ 480(R17), F24
+l743:
+	MOVD $16, R19
+	MUL R17, R19
+	ADD R19, R13, R20
+	FMOVQ 64(R20), F21
+	FMOVQ 192(R20), F22
+	FMOVQ 320(R20), F23
+	FMOVQ 448(R20), F24
 	WORD $0x6eb11eb8 // bit V24, V21, V17
 	WORD $0x6eb21ed8 // bit V24, V22, V18
 	WORD $0x6eb31ef8 // bit V24, V23, V19
 	WORD $0x4f165715 // shl.8h V21, V24, #6
-	ADD R16, R25, R16
-	FMOVQ F21, 512(R16)
+	ADD R19, R25, R19
+	FMOVQ F21, 512(R19)
 	WORD $0x0e74c315 // smull.8h V21, V24, V20
 	WORD $0x4e74c316 // smull2.8h V22, V24, V20
 	WORD $0x4eb6beb6 // addp.4s V22, V21, V22
 	WORD $0x4eb68484 // add.4s V4, V4, V22
-	ADD $1, R15, R15
-	CMP $8, R15
-	BLT l753
+	ADD $1, R17, R17
+	CMP $8, R17
+	BLT l743
 	WORD $0x4e21d884 // scvtf V4, V4
-	FMOVQ F4, 1456(R25)
 	FMOVQ 816(R25), F17
 	WORD $0x6e24de32 // fmul V18, V17, V4
 	FMOVQ 1440(R26), F19
 	WORD $0x6e33de55 // fmul V21, V18, V19
-	FMOVQ 1744(R26), F22
+	FMOVQ 1696(R26), F22
 	WORD $0x6e36deb5 // fmul V21, V21, V22
 	WORD $0x4e21aab7 // fcvtns V23, V21
-	WORD $0x6eb5e5b5 // fcmgt V21, V13, V21
+	WORD $0x6eb5e595 // fcmgt V21, V12, V21
 	FMOVQ 1488(R26), F24
 	WORD $0x6eb51ef8 // bit V24, V23, V21
-	FMOVQ 1648(R26), F21
+	FMOVQ 1344(R26), F21
 	WORD $0x4e150317 // tbl V23, V24, V21
 	VMOVI $0, V24.B16
 	VMOVI $0, V25.B16
-	MOVD R1, R15
+	MOVD R1, R17
 	FMOVQ 1088(R25), F26
-l778:
-	MOVD $16, R16
-	MUL R15, R16
-	ADD R16, R25, R16
-	FMOVQ 512(R16), F27
+l768:
+	MOVD $16, R19
+	MUL R17, R19
+	ADD R19, R25, R19
+	FMOVQ 512(R19), F27
 	WORD $0x0e7ac37c // smull.8h V28, V27, V26
 	WORD $0x4e7ac37d // smull2.8h V29, V27, V26
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
@@ -15363,122 +12006,129 @@ l778:
 	WORD $0x6e7787bb // sub.8h V27, V29, V23
 	WORD $0x4e7b6f18 // smin.8h V24, V24, V27
 	WORD $0x4e7b6739 // smax.8h V25, V25, V27
-	ADD $1, R15, R15
-	CMP $8, R15
-	BLT l778
-	WORD $0x4f305717 // shl.4s V23, V24, #16
-	WORD $0x4e776f17 // smin.8h V23, V24, V23
-	WORD $0x4f3006f7 // sshr.4s V23, V23, #16
-	WORD $0x4e21daf7 // scvtf V23, V23
-	FMOVQ 1776(R26), F24
-	WORD $0x6e38def7 // fmul V23, V23, V24
-	VMOV V18.B16, V27.B16
-	WORD $0x4e37ce7b // fmla V27, V19, V23
-	WORD $0x4f305737 // shl.4s V23, V25, #16
-	WORD $0x4e776737 // smax.8h V23, V25, V23
-	WORD $0x4f3006f7 // sshr.4s V23, V23, #16
-	WORD $0x4e21daf7 // scvtf V23, V23
-	WORD $0x6e38def7 // fmul V23, V23, V24
-	WORD $0x4e37ce72 // fmla V18, V19, V23
-	CMP $0, R6
+	ADD $1, R17, R17
+	CMP $8, R17
+	BLT l768
+	FMOVQ 1728(R26), F23
+	WORD $0x4e17031b // tbl V27, V24, V23
+	WORD $0x4e7b6f18 // smin.8h V24, V24, V27
+	WORD $0x4f300718 // sshr.4s V24, V24, #16
+	WORD $0x4e21db18 // scvtf V24, V24
+	FMOVQ 1744(R26), F27
+	WORD $0x6e3bdf18 // fmul V24, V24, V27
+	VMOV V18.B16, V28.B16
+	WORD $0x4e38ce7c // fmla V28, V19, V24
+	WORD $0x4e170338 // tbl V24, V25, V23
+	WORD $0x4e786738 // smax.8h V24, V25, V24
+	WORD $0x4f300718 // sshr.4s V24, V24, #16
+	WORD $0x4e21db18 // scvtf V24, V24
+	WORD $0x6e3bdf18 // fmul V24, V24, V27
+	WORD $0x4e38ce72 // fmla V18, V19, V24
+	CMP $0, R7
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	FMOVQ 1392(R26), F2
-	MOVD R1, R15
-	FMOVQ 1168(R25), F3
-	FMOVQ 1488(R26), F4
-	FMOVQ 1152(R25), F5
-	FMOVQ 1104(R26), F6
-	FMOVQ 2032(R26), F8
-	FMOVQ 1136(R25), F9
-	FMOVQ 1792(R26), F10
-	FMOVQ 912(R25), F11
-	BLE l1008
-l800:
-	WORD $0x4ebbd64c // fsub V12, V18, V27
+	MOVD R1, R17
+	FMOVQ 1184(R25), F3
+	FMOVQ 1488(R26), F5
+	FMOVQ 1168(R25), F7
+	FMOVQ 1104(R26), F8
+	FMOVQ 2064(R26), F9
+	FMOVQ 2080(R26), F10
+	FMOVQ 1760(R26), F11
+	BLE l1002
+l790:
+	WORD $0x4ebcd64d // fsub V13, V18, V28
 	FMOVQ 1120(R25), F14
-	WORD $0x6e2cddcc // fmul V12, V14, V12
-	AND R9, R15, R16
-	MOVD $4, R17
-	MUL R16, R17
-	ADD R17, R8, R16
-	FMOVS 0(R16), F15
+	WORD $0x6e2dddcd // fmul V13, V14, V13
+	AND R10, R17, R19
+	MOVD $4, R20
+	MUL R19, R20
+	ADD R20, R9, R19
+	FMOVS 0(R19), F15
 	VDUP V15.S[0], V15.S4
-	WORD $0x6e241def // eor V15, V15, V4
-	VMOV V27.B16, V16.B16
-	WORD $0x4e2fcd90 // fmla V16, V12, V15
-	ADD R17, R10, R16
-	FMOVS 0(R16), F15
+	WORD $0x6e251def // eor V15, V15, V5
+	VMOV V28.B16, V16.B16
+	WORD $0x4e2fcdb0 // fmla V16, V13, V15
+	ADD R20, R11, R19
+	FMOVS 0(R19), F15
 	VDUP V15.S[0], V15.S4
 	VMOV V18.B16, V17.B16
-	WORD $0x4e2fcd91 // fmla V17, V12, V15
-	WORD $0x4eb0d62c // fsub V12, V17, V16
-	WORD $0x6e2cdd8f // fmul V15, V12, V12
+	WORD $0x4e2fcdb1 // fmla V17, V13, V15
+	WORD $0x4eb0d62d // fsub V13, V17, V16
+	WORD $0x6e2dddaf // fmul V15, V13, V13
 	WORD $0x6eb3e5f7 // fcmgt V23, V15, V19
 	WORD $0x6e731df7 // bsl V23, V15, V19
-	WORD $0x6ea1faef // fsqrt V15, V23
-	WORD $0x6e2ffd2f // fdiv V15, V9, V15
-	WORD $0x4ea189ef // frintp V15, V15
-	WORD $0x6e2ffd38 // fdiv V24, V9, V15
-	WORD $0x6e37ff17 // fdiv V23, V24, V23
-	WORD $0x6e2cdeec // fmul V12, V23, V12
-	WORD $0x4e31d610 // fadd V16, V16, V17
-	WORD $0x6e2cde10 // fmul V16, V16, V12
-	WORD $0x4eb8d610 // fsub V16, V16, V24
-	FMOVQ 1808(R26), F17
-	WORD $0x6e31de10 // fmul V16, V16, V17
-	FMOVQ 1760(R26), F23
-	WORD $0x6e2cdeec // fmul V12, V23, V12
-	WORD $0x4e21a998 // fcvtns V24, V12
-	WORD $0x6eace5ac // fcmgt V12, V13, V12
-	WORD $0x6e641f0c // bsl V12, V24, V4
-	WORD $0x4e15018c // tbl V12, V12, V21
-	WORD $0x4e21aa18 // fcvtns V24, V16
-	WORD $0x6eb0e5b0 // fcmgt V16, V13, V16
-	WORD $0x6e641f10 // bsl V16, V24, V4
-	WORD $0x4e150210 // tbl V16, V16, V21
-	WORD $0x4e21a9f8 // fcvtns V24, V15
-	WORD $0x6eafe5af // fcmgt V15, V13, V15
-	WORD $0x6e641f0f // bsl V15, V24, V4
+	WORD $0x6e37fe6f // fdiv V15, V19, V23
+	FMOVQ 1152(R25), F23
+	WORD $0x6e2fdef8 // fmul V24, V23, V15
+	WORD $0x4f3f0718 // sshr.4s V24, V24, #1
+	FMOVQ 1776(R26), F25
+	WORD $0x4eb98718 // add.4s V24, V24, V25
+	FMOVQ 1792(R26), F26
+	WORD $0x4e7a1f18 // bic V24, V24, V26
+	FMOVQ 1808(R26), F27
+	WORD $0x6eb8877d // sub.4s V29, V27, V24
+	FMOVQ 1136(R25), F30
+	WORD $0x6e3ddfdd // fmul V29, V30, V29
+	WORD $0x6e2fdfaf // fmul V15, V29, V15
+	WORD $0x6e2ddded // fmul V13, V15, V13
+	WORD $0x4e31d60f // fadd V15, V16, V17
+	WORD $0x6e2dddef // fmul V15, V15, V13
+	WORD $0x4ebdd5ef // fsub V15, V15, V29
+	FMOVQ 1824(R26), F16
+	WORD $0x6e30ddef // fmul V15, V15, V16
+	FMOVQ 1712(R26), F17
+	WORD $0x6e2dde2d // fmul V13, V17, V13
+	WORD $0x4e21a9bd // fcvtns V29, V13
+	WORD $0x6eade58d // fcmgt V13, V12, V13
+	WORD $0x6e651fad // bsl V13, V29, V5
+	WORD $0x4e1501ad // tbl V13, V13, V21
+	WORD $0x4e21a9fd // fcvtns V29, V15
+	WORD $0x6eafe58f // fcmgt V15, V12, V15
+	WORD $0x6e651faf // bsl V15, V29, V5
 	WORD $0x4e1501ef // tbl V15, V15, V21
-	MOVD R1, R16
-l839:
-	MOVD $16, R17
-	MUL R16, R17
-	ADD R17, R25, R17
-	FMOVQ 512(R17), F24
-	WORD $0x0e6cc319 // smull.8h V25, V24, V12
-	WORD $0x4e6cc31a // smull2.8h V26, V24, V12
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1b3a // uzp1.8h V26, V25, V26
-	WORD $0x6e708758 // sub.8h V24, V26, V16
-	WORD $0x0e6fc319 // smull.8h V25, V24, V15
-	WORD $0x4e6fc31a // smull2.8h V26, V24, V15
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1b3a // uzp1.8h V26, V25, V26
-	WORD $0x4e676758 // smax.8h V24, V26, V7
-	WORD $0x4e656f18 // smin.8h V24, V24, V5
-	FMOVQ F24, 640(R17)
-	ADD $1, R16, R16
-	CMP $8, R16
-	BLT l839
-	CMP $0, R7
-	MOVD R1, R16
-	FMOVQ 1456(R25), F9
-	BLE l1006
-l851:
-	FMOVQ F27, 1472(R25)
-	VMOVI $0, V12.B16
+	WORD $0x4e21ab1d // fcvtns V29, V24
+	WORD $0x6eb8e598 // fcmgt V24, V12, V24
+	WORD $0x6e651fb8 // bsl V24, V29, V5
+	WORD $0x4e150318 // tbl V24, V24, V21
+	MOVD R1, R19
+l832:
+	MOVD $16, R20
+	MUL R19, R20
+	ADD R20, R25, R20
+	FMOVQ 512(R20), F29
+	WORD $0x0e6dc3bf // smull.8h V31, V29, V13
+	WORD $0x4e6dc3a8 // smull2.8h V8, V29, V13
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f312508 // srshr.4s V8, V8, #15
+	WORD $0x4e481be8 // uzp1.8h V8, V31, V8
+	WORD $0x6e6f8508 // sub.8h V8, V8, V15
+	WORD $0x0e78c11d // smull.8h V29, V8, V24
+	WORD $0x4e78c11f // smull2.8h V31, V8, V24
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1bbf // uzp1.8h V31, V29, V31
+	WORD $0x4e6667e8 // smax.8h V8, V31, V6
+	WORD $0x4e676d08 // smin.8h V8, V8, V7
+	FMOVQ F8, 640(R20)
+	ADD $1, R19, R19
+	CMP $8, R19
+	FMOVQ 1104(R26), F8
+	BLT l832
+	CMP $0, R8
+	MOVD R1, R19
+	BLE l1000
+l844:
+	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
-	MOVD R1, R17
-l852:
-	MOVD $16, R19
-	MUL R17, R19
-	ADD R19, R25, R19
-	FMOVQ 640(R19), F16
+	MOVD R1, R20
+l845:
+	MOVD $16, R21
+	MUL R20, R21
+	ADD R21, R25, R21
+	FMOVQ 640(R21), F16
 	WORD $0x4f155610 // shl.8h V16, V16, #5
 	WORD $0x0e63c211 // smull.8h V17, V16, V3
 	WORD $0x4e63c217 // smull2.8h V23, V16, V3
@@ -15491,376 +12141,376 @@ l852:
 	WORD $0x0e77c2f0 // smull.8h V16, V23, V23
 	WORD $0x4e77c2f8 // smull2.8h V24, V23, V23
 	WORD $0x4eb8be18 // addp.4s V24, V16, V24
-	FMOVQ 512(R19), F16
+	FMOVQ 512(R21), F16
 	WORD $0x0e70c2f9 // smull.8h V25, V23, V16
 	WORD $0x4e70c2fa // smull2.8h V26, V23, V16
 	WORD $0x4ebabf3a // addp.4s V26, V25, V26
-	WORD $0x4eb1858c // add.4s V12, V12, V17
+	WORD $0x4eb185ad // add.4s V13, V13, V17
 	WORD $0x4eb885ce // add.4s V14, V14, V24
 	WORD $0x4eba85ef // add.4s V15, V15, V26
-	ADD $1, R17, R17
-	CMP $8, R17
-	BLT l852
-	WORD $0x4e21d98c // scvtf V12, V12
+	ADD $1, R20, R20
+	CMP $8, R20
+	BLT l845
+	WORD $0x4e21d9ad // scvtf V13, V13
 	WORD $0x4e21d9ce // scvtf V14, V14
 	WORD $0x4e21d9ef // scvtf V15, V15
-	FMOVQ 1776(R26), F16
+	FMOVQ 1744(R26), F16
 	WORD $0x6e2fde0f // fmul V15, V16, V15
-	WORD $0x6e2cdd91 // fmul V17, V12, V12
-	WORD $0x6e241e31 // eor V17, V17, V4
-	WORD $0x4e2ecd51 // fmla V17, V10, V14
+	WORD $0x6e2dddb1 // fmul V17, V13, V13
+	WORD $0x6e251e31 // eor V17, V17, V5
+	WORD $0x4e2ecd71 // fmla V17, V11, V14
 	WORD $0x6e31fe77 // fdiv V23, V19, V17
-	FMOVQ 1824(R26), F24
+	FMOVQ 1840(R26), F24
 	WORD $0x6eb8e631 // fcmgt V17, V17, V24
 	WORD $0x4e311ef1 // and V17, V23, V17
-	WORD $0x6e29dd97 // fmul V23, V12, V9
-	WORD $0x6e241ef7 // eor V23, V23, V4
-	WORD $0x4e2fcd57 // fmla V23, V10, V15
+	WORD $0x6e24ddb7 // fmul V23, V13, V4
+	WORD $0x6e251ef7 // eor V23, V23, V5
+	WORD $0x4e2fcd77 // fmla V23, V11, V15
 	WORD $0x6e31deef // fmul V15, V23, V17
-	WORD $0x6e241d91 // eor V17, V12, V4
-	VMOV V9.B16, V23.B16
+	WORD $0x6e251db1 // eor V17, V13, V5
+	VMOV V4.B16, V23.B16
 	WORD $0x4e31cdf7 // fmla V23, V15, V17
 	FMOVQ 816(R25), F17
 	WORD $0x6e37de37 // fmul V23, V17, V23
 	VMOV V23.B16, V25.B16
 	WORD $0x4e36cdf9 // fmla V25, V15, V22
 	WORD $0x4e36d5cf // fadd V15, V14, V22
-	WORD $0x6e241dce // eor V14, V14, V4
-	WORD $0x4e36cd8e // fmla V14, V12, V22
-	WORD $0x6e2ffdcc // fdiv V12, V14, V15
-	WORD $0x6e241d8c // eor V12, V12, V4
-	VMOV V11.B16, V14.B16
-	WORD $0x4e33ceee // fmla V14, V23, V19
-	WORD $0x4e2189ce // frintn V14, V14
-	WORD $0x6ea7e5cf // fcmgt V15, V14, V7
-	WORD $0x4e2f1dce // and V14, V14, V15
-	WORD $0x6eaee50f // fcmgt V15, V8, V14
-	WORD $0x6e681dcf // bsl V15, V14, V8
-	VMOVI $0, V14.B16
-	WORD $0x4e33cdee // fmla V14, V15, V19
+	WORD $0x6e251dce // eor V14, V14, V5
+	WORD $0x4e36cdae // fmla V14, V13, V22
+	WORD $0x6e2ffdcd // fdiv V13, V14, V15
+	WORD $0x6e251dad // eor V13, V13, V5
+	WORD $0x6ea6e6ee // fcmgt V14, V23, V6
+	WORD $0x4e2e1eee // and V14, V23, V14
+	WORD $0x6eaee54f // fcmgt V15, V10, V14
+	WORD $0x6e6a1dcf // bsl V15, V14, V10
+	WORD $0x4e29d5ee // fadd V14, V15, V9
+	WORD $0x4ea9d5ce // fsub V14, V14, V9
 	WORD $0x4eb7d5cf // fsub V15, V14, V23
-	WORD $0x4e2ccdf9 // fmla V25, V15, V12
-	VMOV V11.B16, V12.B16
-	WORD $0x4e33cf2c // fmla V12, V25, V19
-	WORD $0x4e21898c // frintn V12, V12
-	WORD $0x6ea7e58f // fcmgt V15, V12, V7
-	WORD $0x4e2f1d8c // and V12, V12, V15
-	WORD $0x6eace50f // fcmgt V15, V8, V12
-	WORD $0x6e681d8f // bsl V15, V12, V8
-	VMOVI $0, V12.B16
-	WORD $0x4e33cdec // fmla V12, V15, V19
-	WORD $0x4eaed58f // fsub V15, V12, V14
+	WORD $0x4e2dcdf9 // fmla V25, V15, V13
+	WORD $0x6ea6e72d // fcmgt V13, V25, V6
+	WORD $0x4e2d1f2d // and V13, V25, V13
+	WORD $0x6eade54f // fcmgt V15, V10, V13
+	WORD $0x6e6a1daf // bsl V15, V13, V10
+	WORD $0x4e29d5ed // fadd V13, V15, V9
+	WORD $0x4ea9d5ad // fsub V13, V13, V9
+	WORD $0x4eaed5af // fsub V15, V13, V14
 	WORD $0x6e2fddf7 // fmul V23, V15, V15
 	WORD $0x6eb3e6f9 // fcmgt V25, V23, V19
 	WORD $0x6e731ef9 // bsl V25, V23, V19
-	WORD $0x6ea1fb37 // fsqrt V23, V25
-	FMOVQ 1136(R25), F26
-	WORD $0x6e37ff57 // fdiv V23, V26, V23
-	WORD $0x4ea18af7 // frintp V23, V23
-	WORD $0x6e37ff5c // fdiv V28, V26, V23
-	WORD $0x6e39ff99 // fdiv V25, V28, V25
-	WORD $0x6e2fdf39 // fmul V25, V25, V15
-	WORD $0x4e2cd5dd // fadd V29, V14, V12
-	WORD $0x6e39dfbd // fmul V29, V29, V25
-	WORD $0x4ebcd7bc // fsub V28, V29, V28
-	FMOVQ 1808(R26), F29
-	WORD $0x6e3ddf9c // fmul V28, V28, V29
-	FMOVQ 1760(R26), F30
-	WORD $0x6e39dfd9 // fmul V25, V30, V25
-	WORD $0x4e21ab3f // fcvtns V31, V25
-	WORD $0x6eb9e5b9 // fcmgt V25, V13, V25
-	WORD $0x6e641ff9 // bsl V25, V31, V4
-	WORD $0x4e150339 // tbl V25, V25, V21
-	WORD $0x4e21ab9f // fcvtns V31, V28
-	WORD $0x6ebce5bc // fcmgt V28, V13, V28
-	WORD $0x6e641ffc // bsl V28, V31, V4
-	WORD $0x4e15039c // tbl V28, V28, V21
-	WORD $0x4e21aaff // fcvtns V31, V23
-	WORD $0x6eb7e5b7 // fcmgt V23, V13, V23
-	WORD $0x6e641ff7 // bsl V23, V31, V4
-	WORD $0x4e1502f7 // tbl V23, V23, V21
-	WORD $0x6e2ededf // fmul V31, V22, V14
-	WORD $0x4e21abe8 // fcvtns V8, V31
-	WORD $0x6ebfe5bf // fcmgt V31, V13, V31
-	WORD $0x6e641d1f // bsl V31, V8, V4
-	WORD $0x4e1503e8 // tbl V8, V31, V21
-	WORD $0x4e21a9ff // fcvtns V31, V15
-	WORD $0x6eafe5af // fcmgt V15, V13, V15
-	WORD $0x6e641fef // bsl V15, V31, V4
+	WORD $0x6e39fe77 // fdiv V23, V19, V25
+	FMOVQ 1152(R25), F25
+	WORD $0x6e37df3a // fmul V26, V25, V23
+	WORD $0x4f3f075a // sshr.4s V26, V26, #1
+	FMOVQ 1776(R26), F27
+	WORD $0x4ebb875a // add.4s V26, V26, V27
+	FMOVQ 1792(R26), F29
+	WORD $0x4e7d1f5a // bic V26, V26, V29
+	FMOVQ 1808(R26), F30
+	WORD $0x6eba87df // sub.4s V31, V30, V26
+	FMOVQ 1136(R25), F9
+	WORD $0x6e3fdd3f // fmul V31, V9, V31
+	WORD $0x6e37dff7 // fmul V23, V31, V23
+	WORD $0x6e2fdef7 // fmul V23, V23, V15
+	WORD $0x4e2dd5ca // fadd V10, V14, V13
+	WORD $0x6e37dd4a // fmul V10, V10, V23
+	WORD $0x4ebfd54a // fsub V10, V10, V31
+	FMOVQ 1824(R26), F31
+	WORD $0x6e3fdd4a // fmul V10, V10, V31
+	FMOVQ 1712(R26), F11
+	WORD $0x6e37dd77 // fmul V23, V11, V23
+	WORD $0x4e21aaeb // fcvtns V11, V23
+	WORD $0x6eb7e597 // fcmgt V23, V12, V23
+	WORD $0x6e651d77 // bsl V23, V11, V5
+	WORD $0x4e1502eb // tbl V11, V23, V21
+	WORD $0x4e21a957 // fcvtns V23, V10
+	WORD $0x6eaae58a // fcmgt V10, V12, V10
+	WORD $0x6e651eea // bsl V10, V23, V5
+	WORD $0x4e15014a // tbl V10, V10, V21
+	WORD $0x4e21ab57 // fcvtns V23, V26
+	WORD $0x6ebae59a // fcmgt V26, V12, V26
+	WORD $0x6e651efa // bsl V26, V23, V5
+	WORD $0x4e150357 // tbl V23, V26, V21
+	WORD $0x6e2ededa // fmul V26, V22, V14
+	WORD $0x4e21ab50 // fcvtns V16, V26
+	WORD $0x6ebae59a // fcmgt V26, V12, V26
+	WORD $0x6e651e1a // bsl V26, V16, V5
+	WORD $0x4e150350 // tbl V16, V26, V21
+	WORD $0x4e21a9fa // fcvtns V26, V15
+	WORD $0x6eafe58f // fcmgt V15, V12, V15
+	WORD $0x6e651f4f // bsl V15, V26, V5
 	WORD $0x4e1501ef // tbl V15, V15, V21
-	VMOVI $0, V27.B16
-	MOVD R1, R17
-l942:
-	MOVD $16, R19
-	MUL R17, R19
-	ADD R19, R25, R19
-	FMOVQ 512(R19), F29
-	FMOVQ 512(R19), F30
-	WORD $0x0e79c3df // smull.8h V31, V30, V25
-	WORD $0x4e79c3c4 // smull2.8h V4, V30, V25
+	VMOVI $0, V26.B16
+	MOVD R1, R20
+l936:
+	MOVD $16, R21
+	MUL R20, R21
+	ADD R21, R25, R21
+	FMOVQ 512(R21), F29
+	FMOVQ 512(R21), F30
+	WORD $0x0e6bc3df // smull.8h V31, V30, V11
+	WORD $0x4e6bc3c5 // smull2.8h V5, V30, V11
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312484 // srshr.4s V4, V4, #15
-	WORD $0x4e441be4 // uzp1.8h V4, V31, V4
-	WORD $0x6e7c8484 // sub.8h V4, V4, V28
-	WORD $0x0e77c09e // smull.8h V30, V4, V23
-	WORD $0x4e77c09f // smull2.8h V31, V4, V23
+	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
+	WORD $0x4e451be5 // uzp1.8h V5, V31, V5
+	WORD $0x6e6a84a5 // sub.8h V5, V5, V10
+	WORD $0x0e77c0be // smull.8h V30, V5, V23
+	WORD $0x4e77c0bf // smull2.8h V31, V5, V23
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
-	WORD $0x4e6767e4 // smax.8h V4, V31, V7
-	WORD $0x4e656c84 // smin.8h V4, V4, V5
-	FMOVQ F4, 640(R19)
-	WORD $0x4f155484 // shl.8h V4, V4, #5
-	WORD $0x0e63c09e // smull.8h V30, V4, V3
-	WORD $0x4e63c09f // smull2.8h V31, V4, V3
+	WORD $0x4e6667e5 // smax.8h V5, V31, V6
+	WORD $0x4e676ca5 // smin.8h V5, V5, V7
+	FMOVQ F5, 640(R21)
+	WORD $0x4f1554a5 // shl.8h V5, V5, #5
+	WORD $0x0e63c0be // smull.8h V30, V5, V3
+	WORD $0x4e63c0bf // smull2.8h V31, V5, V3
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
-	WORD $0x4e7f9de4 // mul.8h V4, V15, V31
-	WORD $0x6e7d851d // sub.8h V29, V8, V29
-	WORD $0x4e7d8484 // add.8h V4, V4, V29
-	WORD $0x0e66c09d // smull.8h V29, V4, V6
-	WORD $0x4e66c09e // smull2.8h V30, V4, V6
+	WORD $0x4e7f9de5 // mul.8h V5, V15, V31
+	WORD $0x6e7d861d // sub.8h V29, V16, V29
+	WORD $0x4e7d84a5 // add.8h V5, V5, V29
+	WORD $0x0e68c0bd // smull.8h V29, V5, V8
+	WORD $0x4e68c0be // smull2.8h V30, V5, V8
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
-	WORD $0x0e7ec3c4 // smull.8h V4, V30, V30
+	WORD $0x0e7ec3c5 // smull.8h V5, V30, V30
 	WORD $0x4e7ec3dd // smull2.8h V29, V30, V30
-	WORD $0x4ebdbc9d // addp.4s V29, V4, V29
-	WORD $0x4ebd877b // add.4s V27, V27, V29
-	ADD $1, R17, R17
-	CMP $8, R17
-	FMOVQ 1488(R26), F4
-	BLT l942
-	WORD $0x4e21db68 // scvtf V8, V27
-	WORD $0x6ea8e44f // fcmgt V15, V2, V8
-	WORD $0x6eafa5f7 // umaxp.4s V23, V15, V15
-	VMOV V23.D[0], R27
+	WORD $0x4ebdbcbd // addp.4s V29, V5, V29
+	WORD $0x4ebd875a // add.4s V26, V26, V29
+	ADD $1, R20, R20
+	CMP $8, R20
+	FMOVQ 1488(R26), F5
+	BLT l936
+	WORD $0x4e21db4a // scvtf V10, V26
+	WORD $0x6eaae44b // fcmgt V11, V2, V10
+	WORD $0x6eaba56f // umaxp.4s V15, V11, V11
+	VMOV V15.D[0], R27
 	TST R27, R27
-	FMOVQ 1472(R25), F23
-	BEQ l1004
-	FMOVQ 640(R25), F25
-	FMOVQ 656(R25), F27
-	FMOVQ 672(R25), F28
-	FMOVQ 688(R25), F29
-	FMOVQ 704(R25), F30
-	FMOVQ 720(R25), F31
-	FMOVQ 736(R25), F4
-	FMOVQ 752(R25), F6
-	FMOVQ 1104(R25), F7
-	WORD $0x6ea7477b // ushl.4s V27, V27, V7
-	WORD $0x4ebb1f39 // orr V25, V25, V27
-	WORD $0x6ea747bb // ushl.4s V27, V29, V7
-	WORD $0x4ebb1f9b // orr V27, V28, V27
-	WORD $0x6ea747fc // ushl.4s V28, V31, V7
-	WORD $0x4ebc1fdc // orr V28, V30, V28
-	WORD $0x6ea744c6 // ushl.4s V6, V6, V7
-	WORD $0x4ea61c84 // orr V4, V4, V6
-	FMOVQ 1184(R25), F6
-	WORD $0x6ea6477b // ushl.4s V27, V27, V6
-	WORD $0x4ebb1f39 // orr V25, V25, V27
-	WORD $0x6ea64484 // ushl.4s V4, V4, V6
-	WORD $0x4ea41f84 // orr V4, V28, V4
-	WORD $0x6f30073b // ushr.4s V27, V25, #16
-	WORD $0x6f30049c // ushr.4s V28, V4, #16
-	FMOVQ 1200(R25), F29
-	WORD $0x6ebd479c // ushl.4s V28, V28, V29
-	WORD $0x4ebc1f7b // orr V27, V27, V28
-	FMOVQ 1216(R25), F28
-	WORD $0x6ebc477e // ushl.4s V30, V27, V28
-	FMOVQ 1232(R25), F31
-	WORD $0x6ebf476a // ushl.4s V10, V27, V31
-	FMOVQ 1248(R25), F13
-	WORD $0x6ead477b // ushl.4s V27, V27, V13
-	WORD $0x4ebb1d4a // orr V10, V10, V27
-	FMOVQ 464(R26), F27
-	WORD $0x4e3b1f39 // and V25, V25, V27
-	WORD $0x4e3b1c84 // and V4, V4, V27
-	WORD $0x6ebd4484 // ushl.4s V4, V4, V29
-	WORD $0x4ea41f24 // orr V4, V25, V4
-	WORD $0x4ebe1c84 // orr V4, V4, V30
-	WORD $0x6eaf1dd7 // bit V23, V14, V15
-	WORD $0x6eaf1d92 // bit V18, V12, V15
-	WORD $0x6eaf1c80 // bit V0, V4, V15
-	WORD $0x6eaf1d41 // bit V1, V10, V15
-	WORD $0x6eaf1d02 // bit V2, V8, V15
-	FMOVQ 1488(R26), F4
-	FMOVQ 1104(R26), F6
-	VMOVI $0, V7.B16
-	FMOVQ 1792(R26), F10
-	FMOVQ 1680(R26), F13
-l1004:
-	ADD $1, R16, R16
-	CMP R7, R16
-	VMOV V23.B16, V27.B16
-	FMOVQ 2032(R26), F8
-	BLT l851
-l1006:
-	ADD $1, R15, R15
-	CMP R6, R15
-	FMOVQ 1136(R25), F9
-	BLT l800
-l1008:
-	FMOVQ 1264(R25), F12
-	WORD $0x6eac440e // ushl.4s V14, V0, V12
-	FMOVQ 1280(R25), F15
-	WORD $0x6eaf4430 // ushl.4s V16, V1, V15
-	FMOVQ 1296(R25), F17
-	WORD $0x6eb14437 // ushl.4s V23, V1, V17
+	BEQ l998
+	FMOVQ 640(R25), F15
+	FMOVQ 656(R25), F16
+	FMOVQ 672(R25), F23
+	FMOVQ 688(R25), F26
+	FMOVQ 704(R25), F29
+	FMOVQ 720(R25), F30
+	FMOVQ 736(R25), F31
+	FMOVQ 752(R25), F5
+	FMOVQ 1104(R25), F6
+	WORD $0x6ea64610 // ushl.4s V16, V16, V6
+	WORD $0x4eb01def // orr V15, V15, V16
+	WORD $0x6ea64750 // ushl.4s V16, V26, V6
+	WORD $0x4eb01ef0 // orr V16, V23, V16
+	WORD $0x6ea647d7 // ushl.4s V23, V30, V6
+	WORD $0x4eb71fb7 // orr V23, V29, V23
+	WORD $0x6ea644a5 // ushl.4s V5, V5, V6
+	WORD $0x4ea51fe5 // orr V5, V31, V5
+	FMOVQ 1200(R25), F26
+	WORD $0x6eba4610 // ushl.4s V16, V16, V26
+	WORD $0x4eb01def // orr V15, V15, V16
+	WORD $0x6eba44a5 // ushl.4s V5, V5, V26
+	WORD $0x4ea51ee5 // orr V5, V23, V5
+	WORD $0x6f3005f0 // ushr.4s V16, V15, #16
+	WORD $0x6f3004b7 // ushr.4s V23, V5, #16
+	FMOVQ 1216(R25), F29
+	WORD $0x6ebd46f7 // ushl.4s V23, V23, V29
 	WORD $0x4eb71e10 // orr V16, V16, V23
-	WORD $0x4eb01dce // orr V14, V14, V16
-	WORD $0x4f3f55ce // shl.4s V14, V14, #31
-	WORD $0x4eae34ee // cmgt.4s V14, V7, V14
-	VMOV V14.B16, V16.B16
-	WORD $0x6e7b1e50 // bsl V16, V18, V27
-	WORD $0x4ea1ba17 // fcvtzs V23, V16
-	WORD $0x6eb0e5b0 // fcmgt V16, V13, V16
-	WORD $0x6e641ef0 // bsl V16, V23, V4
-	WORD $0x6eae1f72 // bit V18, V27, V14
-	WORD $0x4ea1ba57 // fcvtzs V23, V18
-	WORD $0x6eb2e5b2 // fcmgt V18, V13, V18
-	WORD $0x6e641ef2 // bsl V18, V23, V4
+	FMOVQ 1232(R25), F23
+	WORD $0x6eb7461e // ushl.4s V30, V16, V23
+	FMOVQ 1248(R25), F31
+	WORD $0x6ebf4608 // ushl.4s V8, V16, V31
+	FMOVQ 1264(R25), F12
+	WORD $0x6eac4610 // ushl.4s V16, V16, V12
+	WORD $0x4eb01d08 // orr V8, V8, V16
+	FMOVQ 464(R26), F16
+	WORD $0x4e301def // and V15, V15, V16
+	WORD $0x4e301ca5 // and V5, V5, V16
+	WORD $0x6ebd44a5 // ushl.4s V5, V5, V29
+	WORD $0x4ea51de5 // orr V5, V15, V5
+	WORD $0x4ebe1ca5 // orr V5, V5, V30
+	WORD $0x6eab1ddc // bit V28, V14, V11
+	WORD $0x6eab1db2 // bit V18, V13, V11
+	WORD $0x6eab1ca0 // bit V0, V5, V11
+	WORD $0x6eab1d01 // bit V1, V8, V11
+	WORD $0x6eab1d42 // bit V2, V10, V11
+	FMOVQ 1488(R26), F5
+	VMOVI $0, V6.B16
+	FMOVQ 1104(R26), F8
+	FMOVQ 1664(R26), F12
+l998:
+	ADD $1, R19, R19
+	CMP R8, R19
+	FMOVQ 2064(R26), F9
+	FMOVQ 2080(R26), F10
+	FMOVQ 1760(R26), F11
+	BLT l844
+l1000:
+	ADD $1, R17, R17
+	CMP R7, R17
+	BLT l790
+l1002:
+	FMOVQ 1280(R25), F4
+	WORD $0x6ea4440d // ushl.4s V13, V0, V4
+	FMOVQ 1296(R25), F14
+	WORD $0x6eae442f // ushl.4s V15, V1, V14
+	FMOVQ 1312(R25), F16
+	WORD $0x6eb04431 // ushl.4s V17, V1, V16
+	WORD $0x4eb11def // orr V15, V15, V17
+	WORD $0x4eaf1dad // orr V13, V13, V15
+	WORD $0x4f3f55ad // shl.4s V13, V13, #31
+	WORD $0x4ead34cd // cmgt.4s V13, V6, V13
+	VMOV V13.B16, V15.B16
+	WORD $0x6e7c1e4f // bsl V15, V18, V28
+	WORD $0x4ea1b9f1 // fcvtzs V17, V15
+	WORD $0x6eafe58f // fcmgt V15, V12, V15
+	WORD $0x6e651e2f // bsl V15, V17, V5
+	WORD $0x6ead1f92 // bit V18, V28, V13
+	WORD $0x4ea1ba51 // fcvtzs V17, V18
+	WORD $0x6eb2e592 // fcmgt V18, V12, V18
+	WORD $0x6e651e32 // bsl V18, V17, V5
+	FMOVQ 1344(R25), F17
+	WORD $0x4e2d1e37 // and V23, V17, V13
+	WORD $0x6e371c00 // eor V0, V0, V23
 	FMOVQ 1328(R25), F23
-	WORD $0x4e2e1ef8 // and V24, V23, V14
-	WORD $0x6e381c00 // eor V0, V0, V24
-	FMOVQ 1312(R25), F24
-	WORD $0x4e2e1f0e // and V14, V24, V14
-	WORD $0x6e2e1c21 // eor V1, V1, V14
-	FMOVQ 1616(R25), F14
-	WORD $0x4e22d5c2 // fadd V2, V14, V2
-	FMOVQ 0(R12), F14
-	WORD $0x6ea2e5d9 // fcmgt V25, V14, V2
-	FMOVQ 1424(R25), F26
-	WORD $0x4e391f59 // and V25, V26, V25
-	WORD $0x6eb9a73a // umaxp.4s V26, V25, V25
-	VMOV V26.D[0], R27
+	WORD $0x4e2d1eed // and V13, V23, V13
+	WORD $0x6e2d1c21 // eor V1, V1, V13
+	FMOVQ 1632(R25), F13
+	WORD $0x4e22d5a2 // fadd V2, V13, V2
+	FMOVQ 0(R15), F13
+	WORD $0x6ea2e5b8 // fcmgt V24, V13, V2
+	FMOVQ 1440(R25), F25
+	WORD $0x4e381f38 // and V24, V25, V24
+	WORD $0x6eb8a719 // umaxp.4s V25, V24, V24
+	VMOV V25.D[0], R27
 	TST R27, R27
-	BEQ l1110
-	WORD $0x6eb91c4e // bit V14, V2, V25
-	FMOVQ F14, 0(R12)
-	FMOVQ 1648(R25), F2
-	FMOVQ 1344(R25), F14
-	WORD $0x6e601c4e // bsl V14, V2, V0
-	FMOVQ 1552(R25), F26
-	FMOVQ 1344(R25), F27
-	WORD $0x6e611f5b // bsl V27, V26, V1
-	FMOVQ 1344(R25), F28
-	WORD $0x6e621c1c // bsl V28, V0, V2
-	FMOVQ 1344(R25), F0
-	WORD $0x6e7a1c20 // bsl V0, V1, V26
-	FMOVQ 1440(R25), F1
+	BEQ l1104
+	WORD $0x6eb81c4d // bit V13, V2, V24
+	FMOVQ F13, 0(R15)
+	FMOVQ 1664(R25), F2
+	FMOVQ 1360(R25), F13
+	WORD $0x6e601c4d // bsl V13, V2, V0
+	FMOVQ 1568(R25), F25
+	FMOVQ 1360(R25), F26
+	WORD $0x6e611f3a // bsl V26, V25, V1
+	FMOVQ 1360(R25), F27
+	WORD $0x6e621c1b // bsl V27, V0, V2
+	FMOVQ 1360(R25), F0
+	WORD $0x6e791c20 // bsl V0, V1, V25
+	FMOVQ 1456(R25), F1
 	WORD $0x4f265421 // shl.4s V1, V1, #6
 	FMOVQ 32(R26), F2
 	WORD $0x4ea11c41 // orr V1, V2, V1
-	FMOVQ 1504(R25), F26
-	WORD $0x4f3f075a // sshr.4s V26, V26, #1
-	WORD $0x4f28575a // shl.4s V26, V26, #8
-	WORD $0x4eba1c21 // orr V1, V1, V26
-	FMOVQ 1520(R25), F26
-	WORD $0x4f3f075a // sshr.4s V26, V26, #1
-	WORD $0x4f36575a // shl.4s V26, V26, #22
-	WORD $0x4eba1c21 // orr V1, V1, V26
-	FMOVQ 1536(R25), F26
-	WORD $0x4f3f075a // sshr.4s V26, V26, #1
-	WORD $0x4f24575a // shl.4s V26, V26, #4
-	WORD $0x4f325610 // shl.4s V16, V16, #18
-	WORD $0x4eb01f50 // orr V16, V26, V16
-	FMOVQ 1584(R25), F26
-	WORD $0x4f3f075a // sshr.4s V26, V26, #1
-	WORD $0x4f2f575a // shl.4s V26, V26, #15
-	WORD $0x4eba1c21 // orr V1, V1, V26
-	FMOVQ 1600(R25), F26
-	WORD $0x4f3f075a // sshr.4s V26, V26, #1
-	WORD $0x4f3d575d // shl.4s V29, V26, #29
-	WORD $0x4ebd1c21 // orr V1, V1, V29
-	WORD $0x6f3d075a // ushr.4s V26, V26, #3
-	WORD $0x4eba1e10 // orr V16, V16, V26
-	FMOVQ 1632(R25), F26
-	WORD $0x4f3f075a // sshr.4s V26, V26, #1
-	WORD $0x4f2b575a // shl.4s V26, V26, #11
-	WORD $0x4eba1e10 // orr V16, V16, V26
-	WORD $0x4f3a565a // shl.4s V26, V18, #26
-	WORD $0x4eba1e10 // orr V16, V16, V26
+	FMOVQ 1520(R25), F25
+	WORD $0x4f3f0739 // sshr.4s V25, V25, #1
+	WORD $0x4f285739 // shl.4s V25, V25, #8
+	WORD $0x4eb91c21 // orr V1, V1, V25
+	FMOVQ 1536(R25), F25
+	WORD $0x4f3f0739 // sshr.4s V25, V25, #1
+	WORD $0x4f365739 // shl.4s V25, V25, #22
+	WORD $0x4eb91c21 // orr V1, V1, V25
+	FMOVQ 1552(R25), F25
+	WORD $0x4f3f0739 // sshr.4s V25, V25, #1
+	WORD $0x4f245739 // shl.4s V25, V25, #4
+	WORD $0x4f3255ef // shl.4s V15, V15, #18
+	WORD $0x4eaf1f2f // orr V15, V25, V15
+	FMOVQ 1600(R25), F25
+	WORD $0x4f3f0739 // sshr.4s V25, V25, #1
+	WORD $0x4f2f5739 // shl.4s V25, V25, #15
+	WORD $0x4eb91c21 // orr V1, V1, V25
+	FMOVQ 1616(R25), F25
+	WORD $0x4f3f0739 // sshr.4s V25, V25, #1
+	WORD $0x4f3d573c // shl.4s V28, V25, #29
+	WORD $0x4ebc1c21 // orr V1, V1, V28
+	WORD $0x6f3d0739 // ushr.4s V25, V25, #3
+	WORD $0x4eb91def // orr V15, V15, V25
+	FMOVQ 1648(R25), F25
+	WORD $0x4f3f0739 // sshr.4s V25, V25, #1
+	WORD $0x4f2b5739 // shl.4s V25, V25, #11
+	WORD $0x4eb91def // orr V15, V15, V25
+	WORD $0x4f3a5659 // shl.4s V25, V18, #26
+	WORD $0x4eb91def // orr V15, V15, V25
 	WORD $0x6f3a0652 // ushr.4s V18, V18, #6
-	FMOVQ 1360(R25), F26
-	WORD $0x4e3a1ddd // and V29, V14, V26
-	FMOVQ 1376(R25), F30
-	WORD $0x4e3e1f7b // and V27, V27, V30
-	WORD $0x6f3f07bd // ushr.4s V29, V29, #1
-	WORD $0x6ebd85ce // sub.4s V14, V14, V29
-	WORD $0x4f3f577b // shl.4s V27, V27, #31
-	WORD $0x4ebb1dce // orr V14, V14, V27
-	WORD $0x4f2255db // shl.4s V27, V14, #2
-	WORD $0x4ebb1e52 // orr V18, V18, V27
-	WORD $0x6f2205ce // ushr.4s V14, V14, #30
-	WORD $0x4e3a1f9b // and V27, V28, V26
-	WORD $0x4e3e1c00 // and V0, V0, V30
-	WORD $0x6f3f077b // ushr.4s V27, V27, #1
-	WORD $0x6ebb879b // sub.4s V27, V28, V27
+	FMOVQ 1376(R25), F25
+	WORD $0x4e391dbc // and V28, V13, V25
+	FMOVQ 1392(R25), F29
+	WORD $0x4e3d1f5a // and V26, V26, V29
+	WORD $0x6f3f079c // ushr.4s V28, V28, #1
+	WORD $0x6ebc85ad // sub.4s V13, V13, V28
+	WORD $0x4f3f575a // shl.4s V26, V26, #31
+	WORD $0x4eba1dad // orr V13, V13, V26
+	WORD $0x4f2255ba // shl.4s V26, V13, #2
+	WORD $0x4eba1e52 // orr V18, V18, V26
+	WORD $0x6f2205ad // ushr.4s V13, V13, #30
+	WORD $0x4e391f7a // and V26, V27, V25
+	WORD $0x4e3d1c00 // and V0, V0, V29
+	WORD $0x6f3f075a // ushr.4s V26, V26, #1
+	WORD $0x6eba877a // sub.4s V26, V27, V26
 	WORD $0x4f3f5400 // shl.4s V0, V0, #31
-	WORD $0x4ea01f60 // orr V0, V27, V0
+	WORD $0x4ea01f40 // orr V0, V26, V0
 	WORD $0x4f215400 // shl.4s V0, V0, #1
-	WORD $0x4ea01dc0 // orr V0, V14, V0
-	FMOVQ 0(R13), F14
-	FMOVQ 16(R13), F27
-	FMOVQ 32(R13), F28
-	FMOVQ 48(R13), F29
-	WORD $0x4e9c39df // zip1.4s V31, V14, V28
-	WORD $0x4e9c79ce // zip2.4s V14, V14, V28
-	WORD $0x4e9d3b7c // zip1.4s V28, V27, V29
-	WORD $0x4e9d7b7b // zip2.4s V27, V27, V29
-	WORD $0x4e9c3bfd // zip1.4s V29, V31, V28
-	WORD $0x4e9c7bfc // zip2.4s V28, V31, V28
-	WORD $0x4e9b39df // zip1.4s V31, V14, V27
-	WORD $0x4e9b79ce // zip2.4s V14, V14, V27
-	WORD $0x6eb91c3d // bit V29, V1, V25
-	WORD $0x6eb91e1c // bit V28, V16, V25
-	WORD $0x6eb91e5f // bit V31, V18, V25
-	WORD $0x6e6e1c19 // bsl V25, V0, V14
-	WORD $0x4e9f3ba0 // zip1.4s V0, V29, V31
-	WORD $0x4e9f7ba1 // zip2.4s V1, V29, V31
-	WORD $0x4e993b8e // zip1.4s V14, V28, V25
-	WORD $0x4e997b90 // zip2.4s V16, V28, V25
-	WORD $0x4e8e3812 // zip1.4s V18, V0, V14
-	WORD $0x4e8e7800 // zip2.4s V0, V0, V14
-	WORD $0x4e90382e // zip1.4s V14, V1, V16
-	WORD $0x4e907821 // zip2.4s V1, V1, V16
-	FMOVQ F18, 0(R13)
-	FMOVQ F0, 16(R13)
-	FMOVQ F14, 32(R13)
-	FMOVQ F1, 48(R13)
-l1110:
+	WORD $0x4ea01da0 // orr V0, V13, V0
+	FMOVQ 0(R14), F13
+	FMOVQ 16(R14), F26
+	FMOVQ 32(R14), F27
+	FMOVQ 48(R14), F28
+	WORD $0x4e9b39be // zip1.4s V30, V13, V27
+	WORD $0x4e9b79ad // zip2.4s V13, V13, V27
+	WORD $0x4e9c3b5b // zip1.4s V27, V26, V28
+	WORD $0x4e9c7b5a // zip2.4s V26, V26, V28
+	WORD $0x4e9b3bdc // zip1.4s V28, V30, V27
+	WORD $0x4e9b7bdb // zip2.4s V27, V30, V27
+	WORD $0x4e9a39be // zip1.4s V30, V13, V26
+	WORD $0x4e9a79ad // zip2.4s V13, V13, V26
+	WORD $0x6eb81c3c // bit V28, V1, V24
+	WORD $0x6eb81dfb // bit V27, V15, V24
+	WORD $0x6eb81e5e // bit V30, V18, V24
+	WORD $0x6e6d1c18 // bsl V24, V0, V13
+	WORD $0x4e9e3b80 // zip1.4s V0, V28, V30
+	WORD $0x4e9e7b81 // zip2.4s V1, V28, V30
+	WORD $0x4e983b6d // zip1.4s V13, V27, V24
+	WORD $0x4e987b6f // zip2.4s V15, V27, V24
+	WORD $0x4e8d3812 // zip1.4s V18, V0, V13
+	WORD $0x4e8d7800 // zip2.4s V0, V0, V13
+	WORD $0x4e8f382d // zip1.4s V13, V1, V15
+	WORD $0x4e8f7821 // zip2.4s V1, V1, V15
+	FMOVQ F18, 0(R14)
+	FMOVQ F0, 16(R14)
+	FMOVQ F13, 32(R14)
+	FMOVQ F1, 48(R14)
+l1104:
 	FMOVQ 336(R26), F1
-	FMOVQ 1408(R25), F2
-	FMOVQ 784(R25), F4
+	FMOVQ 1424(R25), F2
+	FMOVQ 784(R25), F3
 	FMOVQ 800(R25), F5
-l1111:
-	ADD $1, R14, R14
-	FMOVQ F2, 1392(R25)
-	CMP R5, R14
-	BLT l137
-l1113:
-	ADD $4, R11, R11
-	CMP R0, R11
-	BLT l132
+l1105:
+	ADD $1, R16, R16
+	FMOVQ F2, 1408(R25)
+	CMP R6, R16
+	BLT l141
+l1107:
+	ADD $4, R12, R12
+	CMP R0, R12
+	BLT l134
 	RET
 
-TEXT ·tryBC7Mode6NEON(SB), 0, $1600-104
+TEXT ·tryBC7Mode6NEON(SB), 0, $1584-128
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
 	MOVD a2_base+16(FP), R2
 	MOVD a3_base+40(FP), R3
-	MOVD a6+80(FP), R4
-	MOVD a7+88(FP), R5
-	FMOVS a9+100(FP), F0
+	MOVD a4_base+64(FP), R4
+	MOVD a7+104(FP), R5
+	MOVD a8+112(FP), R6
+	FMOVS a10+124(FP), F0
 	VDUP V0.S[0], V0.S4
 	VMOVI $0, V1.B16
 	WORD $0x4e20d420 // fadd V0, V1, V0
 	FMOVQ F0, 656(R25)
 	FMOVQ 1440(R26), F2
-	FMOVQ 1792(R26), F3
+	FMOVQ 1760(R26), F3
 	WORD $0x6e23fc44 // fdiv V4, V2, V3
 	FMOVQ F4, 672(R25)
 	FMOVQ 400(R26), F5
@@ -15873,109 +12523,108 @@ TEXT ·tryBC7Mode6NEON(SB), 0, $1600-104
 	WORD $0x4e21d92a // scvtf V10, V9
 	WORD $0x6e2afc4b // fdiv V11, V2, V10
 	FMOVQ F11, 704(R25)
-	MOVD $·bc7Table43(SB), R6
-	MOVD $15, R7
-	MOVD $·bc7Table44(SB), R8
+	MOVD $·bc7Table43(SB), R7
+	MOVD $15, R8
+	MOVD $·bc7Table44(SB), R9
 	FMOVQ 1632(R26), F12
 	WORD $0x6e2cdd4c // fmul V12, V10, V12
 	FMOVQ F12, 720(R25)
-	FMOVQ 1648(R26), F13
-	WORD $0x4e0d0129 // tbl V9, V9, V13
-	FMOVQ F9, 736(R25)
-	FMOVQ 1664(R26), F14
-	WORD $0x6e2afdca // fdiv V10, V14, V10
-	WORD $0x4e21a94e // fcvtns V14, V10
-	FMOVQ 1680(R26), F15
-	WORD $0x6eaae5ea // fcmgt V10, V15, V10
-	FMOVQ 1488(R26), F16
-	WORD $0x6eaa1dd0 // bit V16, V14, V10
-	WORD $0x4e0d020a // tbl V10, V16, V13
-	FMOVQ F10, 752(R25)
-	FMOVQ 1488(R26), F14
-	WORD $0x6e2e1c30 // eor V16, V1, V14
-	FMOVQ F16, 768(R25)
-	FMOVQ 1696(R26), F17
-	WORD $0x6e2e1e32 // eor V18, V17, V14
-	FMOVQ F18, 784(R25)
-	WORD $0x4ea584b3 // add.4s V19, V5, V5
-	WORD $0x6ea66e74 // umin.4s V20, V19, V6
-	FMOVQ F20, 800(R25)
-	WORD $0x4eb38673 // add.4s V19, V19, V19
-	WORD $0x6ea66e75 // umin.4s V21, V19, V6
-	FMOVQ F21, 816(R25)
-	WORD $0x4eb38673 // add.4s V19, V19, V19
-	WORD $0x6ea66e76 // umin.4s V22, V19, V6
-	FMOVQ F22, 832(R25)
-	WORD $0x6eb384d3 // sub.4s V19, V6, V19
-	WORD $0x6ea18677 // sub.4s V23, V19, V1
+	WORD $0x6e2cdd8d // fmul V13, V12, V12
+	FMOVQ F13, 736(R25)
+	FMOVQ 1344(R26), F14
+	WORD $0x4e0e0129 // tbl V9, V9, V14
+	FMOVQ F9, 752(R25)
+	FMOVQ 1648(R26), F15
+	WORD $0x6e2afdea // fdiv V10, V15, V10
+	WORD $0x4e21a94f // fcvtns V15, V10
+	FMOVQ 1664(R26), F16
+	WORD $0x6eaae60a // fcmgt V10, V16, V10
+	FMOVQ 1488(R26), F17
+	WORD $0x6eaa1df1 // bit V17, V15, V10
+	WORD $0x4e0e022a // tbl V10, V17, V14
+	FMOVQ F10, 768(R25)
+	WORD $0x4ea584af // add.4s V15, V5, V5
+	WORD $0x6ea66df1 // umin.4s V17, V15, V6
+	FMOVQ F17, 784(R25)
+	WORD $0x4eaf85ef // add.4s V15, V15, V15
+	WORD $0x6ea66df2 // umin.4s V18, V15, V6
+	FMOVQ F18, 800(R25)
+	WORD $0x4eaf85ef // add.4s V15, V15, V15
+	WORD $0x6ea66df3 // umin.4s V19, V15, V6
+	FMOVQ F19, 816(R25)
+	WORD $0x6eaf84cf // sub.4s V15, V6, V15
+	WORD $0x6ea185f4 // sub.4s V20, V15, V1
+	WORD $0x6ea66e94 // umin.4s V20, V20, V6
+	WORD $0x6eb48434 // sub.4s V20, V1, V20
+	FMOVQ F20, 832(R25)
+	WORD $0x6eaf842f // sub.4s V15, V1, V15
+	WORD $0x6ea66def // umin.4s V15, V15, V6
+	FMOVQ F15, 848(R25)
+	WORD $0x4e659c35 // mul.8h V21, V1, V5
+	FMOVQ 336(R26), F22
+	WORD $0x6eb684a5 // sub.4s V5, V5, V22
+	WORD $0x4ea586b5 // add.4s V21, V21, V5
+	WORD $0x6ea186b7 // sub.4s V23, V21, V1
 	WORD $0x6ea66ef7 // umin.4s V23, V23, V6
 	WORD $0x6eb78437 // sub.4s V23, V1, V23
-	FMOVQ F23, 848(R25)
-	WORD $0x6eb38433 // sub.4s V19, V1, V19
-	WORD $0x6ea66e73 // umin.4s V19, V19, V6
-	FMOVQ F19, 864(R25)
-	WORD $0x4e659c38 // mul.8h V24, V1, V5
-	FMOVQ 336(R26), F25
-	WORD $0x6eb984a5 // sub.4s V5, V5, V25
-	WORD $0x4ea58718 // add.4s V24, V24, V5
-	WORD $0x6ea1871a // sub.4s V26, V24, V1
-	WORD $0x6ea66f5a // umin.4s V26, V26, V6
-	WORD $0x6eba843a // sub.4s V26, V1, V26
-	FMOVQ F26, 880(R25)
-	WORD $0x6ea6871b // sub.4s V27, V24, V6
-	WORD $0x6ea66f7b // umin.4s V27, V27, V6
-	WORD $0x6ebb843b // sub.4s V27, V1, V27
-	FMOVQ F27, 896(R25)
-	WORD $0x6eb884d8 // sub.4s V24, V6, V24
+	FMOVQ F23, 864(R25)
+	WORD $0x6ea686b8 // sub.4s V24, V21, V6
 	WORD $0x6ea66f18 // umin.4s V24, V24, V6
-	FMOVQ F24, 912(R25)
-	WORD $0x6ea7453c // ushl.4s V28, V9, V7
-	WORD $0x4ebc1d3c // orr V28, V9, V28
-	WORD $0x6eb4479d // ushl.4s V29, V28, V20
-	WORD $0x4ebd1f9c // orr V28, V28, V29
-	WORD $0x6f30079d // ushr.4s V29, V28, #16
-	WORD $0x6eb547be // ushl.4s V30, V29, V21
-	WORD $0x4ebe1fbd // orr V29, V29, V30
-	WORD $0x6eb647be // ushl.4s V30, V29, V22
-	WORD $0x6eb747bf // ushl.4s V31, V29, V23
-	WORD $0x6eb347bd // ushl.4s V29, V29, V19
-	WORD $0x4ebd1ffd // orr V29, V31, V29
-	FMOVQ F29, 928(R25)
-	FMOVQ 464(R26), F31
-	WORD $0x4e3f1f9c // and V28, V28, V31
-	WORD $0x6eb54799 // ushl.4s V25, V28, V21
-	WORD $0x4eb91f99 // orr V25, V28, V25
-	WORD $0x4ebe1f39 // orr V25, V25, V30
-	FMOVQ F25, 944(R25)
-	WORD $0x4f27543c // shl.4s V28, V1, #7
-	FMOVQ 0(R26), F30
-	WORD $0x4ebc1fdc // orr V28, V30, V28
-	FMOVQ F28, 960(R25)
-	WORD $0x6ea66cbe // umin.4s V30, V5, V6
-	WORD $0x6ebe451e // ushl.4s V30, V8, V30
-	FMOVQ F30, 976(R25)
+	WORD $0x6eb88438 // sub.4s V24, V1, V24
+	FMOVQ F24, 880(R25)
+	WORD $0x6eb584d5 // sub.4s V21, V6, V21
+	WORD $0x6ea66eb5 // umin.4s V21, V21, V6
+	FMOVQ F21, 896(R25)
+	WORD $0x6ea74539 // ushl.4s V25, V9, V7
+	WORD $0x4eb91d39 // orr V25, V9, V25
+	WORD $0x6eb1473a // ushl.4s V26, V25, V17
+	WORD $0x4eba1f39 // orr V25, V25, V26
+	WORD $0x6f30073a // ushr.4s V26, V25, #16
+	WORD $0x6eb2475b // ushl.4s V27, V26, V18
+	WORD $0x4ebb1f5a // orr V26, V26, V27
+	WORD $0x6eb3475b // ushl.4s V27, V26, V19
+	WORD $0x6eb4475c // ushl.4s V28, V26, V20
+	WORD $0x6eaf475a // ushl.4s V26, V26, V15
+	WORD $0x4eba1f9a // orr V26, V28, V26
+	FMOVQ F26, 912(R25)
+	FMOVQ 464(R26), F28
+	WORD $0x4e3c1f39 // and V25, V25, V28
+	WORD $0x6eb2473d // ushl.4s V29, V25, V18
+	WORD $0x4ebd1f39 // orr V25, V25, V29
+	WORD $0x4ebb1f39 // orr V25, V25, V27
+	FMOVQ F25, 928(R25)
+	WORD $0x4f27543b // shl.4s V27, V1, #7
+	FMOVQ 0(R26), F29
+	WORD $0x4ebb1fbb // orr V27, V29, V27
+	FMOVQ F27, 944(R25)
+	WORD $0x6ea66cbd // umin.4s V29, V5, V6
+	WORD $0x6ebd451d // ushl.4s V29, V8, V29
+	FMOVQ F29, 960(R25)
 	WORD $0x6ea684a5 // sub.4s V5, V5, V6
 	WORD $0x4ea164a5 // smax.4s V5, V5, V1
 	WORD $0x6ea66ca5 // umin.4s V5, V5, V6
 	WORD $0x6ea54505 // ushl.4s V5, V8, V5
-	FMOVQ F5, 992(R25)
-	MOVD R1, R9
+	FMOVQ F5, 976(R25)
+	MOVD R1, R10
 l74:
-	MOVD $728, R10
-	MUL R9, R10
-	MOVD $16, R11
-	MUL R9, R11
-	ADD R10, R2, R10
-	FMOVQ 0(R10), F0
+	MOVD $720, R11
+	MUL R10, R11
+	MOVD $16, R12
+	MUL R10, R12
+	MOVD $4, R13
+	MUL R10, R13
+	ADD R13, R4, R13
+	FMOVQ 0(R13), F0
 	FMOVQ 656(R25), F1
 	WORD $0x6ea1e400 // fcmgt V0, V0, V1
-	FMOVQ F0, 1008(R25)
+	FMOVQ F0, 992(R25)
 	WORD $0x6ea0a402 // umaxp.4s V2, V0, V0
 	VMOV V2.D[0], R27
 	TST R27, R27
-	BEQ l1056
-	FMOVQ 48(R10), F2
-	FMOVQ F2, 1024(R25)
+	BEQ l1043
+	ADD R11, R2, R11
+	FMOVQ 16(R11), F2
+	FMOVQ F2, 1008(R25)
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
@@ -15990,25 +12639,25 @@ l74:
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
-	MOVD R1, R12
+	MOVD R1, R14
 	FMOVQ 1424(R26), F16
-l82:
-	MOVD $16, R13
-	MUL R12, R13
-	ADD R13, R10, R14
-	FMOVQ 96(R14), F17
-	FMOVQ 224(R14), F18
-	FMOVQ 352(R14), F19
-	FMOVQ 480(R14), F20
+l84:
+	MOVD $16, R15
+	MUL R14, R15
+	ADD R15, R11, R16
+	FMOVQ 64(R16), F17
+	FMOVQ 192(R16), F18
+	FMOVQ 320(R16), F19
+	FMOVQ 448(R16), F20
 	WORD $0x4f165635 // shl.8h V21, V17, #6
-	ADD R13, R25, R13
-	FMOVQ F21, 0(R13)
+	ADD R15, R25, R15
+	FMOVQ F21, 0(R15)
 	WORD $0x4f165655 // shl.8h V21, V18, #6
-	FMOVQ F21, 128(R13)
+	FMOVQ F21, 128(R15)
 	WORD $0x4f165675 // shl.8h V21, V19, #6
-	FMOVQ F21, 256(R13)
+	FMOVQ F21, 256(R15)
 	WORD $0x4f165695 // shl.8h V21, V20, #6
-	FMOVQ F21, 384(R13)
+	FMOVQ F21, 384(R15)
 	WORD $0x0e70c235 // smull.8h V21, V17, V16
 	WORD $0x4e70c236 // smull2.8h V22, V17, V16
 	WORD $0x4eb6beb6 // addp.4s V22, V21, V22
@@ -16065,18 +12714,18 @@ l82:
 	WORD $0x4eb285ad // add.4s V13, V13, V18
 	WORD $0x4ea185ce // add.4s V14, V14, V1
 	WORD $0x4eb385ef // add.4s V15, V15, V19
-	ADD $1, R12, R12
-	CMP $8, R12
+	ADD $1, R14, R14
+	CMP $8, R14
 	FMOVQ 656(R25), F1
-	BLT l82
+	BLT l84
 	WORD $0x4e21d842 // scvtf V2, V2
-	FMOVQ F2, 1040(R25)
+	FMOVQ F2, 1024(R25)
 	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ F3, 1056(R25)
+	FMOVQ F3, 1040(R25)
 	WORD $0x4e21d884 // scvtf V4, V4
-	FMOVQ F4, 1072(R25)
+	FMOVQ F4, 1056(R25)
 	WORD $0x4e21d8a5 // scvtf V5, V5
-	FMOVQ F5, 1088(R25)
+	FMOVQ F5, 1072(R25)
 	WORD $0x4e21d8c6 // scvtf V6, V6
 	WORD $0x4e21d8e7 // scvtf V7, V7
 	WORD $0x4e21d908 // scvtf V8, V8
@@ -16127,7 +12776,7 @@ l82:
 	WORD $0x6eb61dd9 // bit V25, V14, V22
 	WORD $0x6e7c1df6 // bsl V22, V15, V28
 	WORD $0x4e2fd75a // fadd V26, V26, V15
-	FMOVQ 1712(R26), F27
+	FMOVQ 1680(R26), F27
 	WORD $0x6ebbe75c // fcmgt V28, V26, V27
 	WORD $0x6e7b1f5c // bsl V28, V26, V27
 	FMOVQ 1440(R26), F26
@@ -16136,42 +12785,22 @@ l82:
 	WORD $0x6e38df98 // fmul V24, V28, V24
 	WORD $0x6e39df99 // fmul V25, V28, V25
 	WORD $0x6e36df96 // fmul V22, V28, V22
-	WORD $0x6e26defd // fmul V29, V23, V6
-	WORD $0x4e27cf1d // fmla V29, V24, V7
-	WORD $0x4e28cf3d // fmla V29, V25, V8
-	WORD $0x4e29cedd // fmla V29, V22, V9
-	WORD $0x6e27defe // fmul V30, V23, V7
-	WORD $0x4e2acf1e // fmla V30, V24, V10
-	WORD $0x4e2bcf3e // fmla V30, V25, V11
-	WORD $0x4e2ccede // fmla V30, V22, V12
-	WORD $0x6e28deff // fmul V31, V23, V8
-	WORD $0x4e2bcf1f // fmla V31, V24, V11
-	WORD $0x4e2dcf3f // fmla V31, V25, V13
-	WORD $0x4e2ecedf // fmla V31, V22, V14
-	WORD $0x6e29def7 // fmul V23, V23, V9
-	WORD $0x4e2ccf17 // fmla V23, V24, V12
-	WORD $0x4e2ecf37 // fmla V23, V25, V14
-	WORD $0x4e2fced7 // fmla V23, V22, V15
-	WORD $0x6e3ddf96 // fmul V22, V28, V29
-	WORD $0x6e3edf98 // fmul V24, V28, V30
-	WORD $0x6e3fdf99 // fmul V25, V28, V31
-	WORD $0x6e37df97 // fmul V23, V28, V23
-	WORD $0x6e26dec6 // fmul V6, V22, V6
+	WORD $0x6e26dee6 // fmul V6, V23, V6
 	WORD $0x4e27cf06 // fmla V6, V24, V7
 	WORD $0x4e28cf26 // fmla V6, V25, V8
-	WORD $0x4e29cee6 // fmla V6, V23, V9
-	WORD $0x6e27dec7 // fmul V7, V22, V7
+	WORD $0x4e29cec6 // fmla V6, V22, V9
+	WORD $0x6e27dee7 // fmul V7, V23, V7
 	WORD $0x4e2acf07 // fmla V7, V24, V10
 	WORD $0x4e2bcf27 // fmla V7, V25, V11
-	WORD $0x4e2ccee7 // fmla V7, V23, V12
-	WORD $0x6e28dec8 // fmul V8, V22, V8
+	WORD $0x4e2ccec7 // fmla V7, V22, V12
+	WORD $0x6e28dee8 // fmul V8, V23, V8
 	WORD $0x4e2bcf08 // fmla V8, V24, V11
 	WORD $0x4e2dcf28 // fmla V8, V25, V13
-	WORD $0x4e2ecee8 // fmla V8, V23, V14
-	WORD $0x6e29dec9 // fmul V9, V22, V9
+	WORD $0x4e2ecec8 // fmla V8, V22, V14
+	WORD $0x6e29dee9 // fmul V9, V23, V9
 	WORD $0x4e2ccf09 // fmla V9, V24, V12
 	WORD $0x4e2ecf29 // fmla V9, V25, V14
-	WORD $0x4e2fcee9 // fmla V9, V23, V15
+	WORD $0x4e2fcec9 // fmla V9, V22, V15
 	WORD $0x6e26df86 // fmul V6, V28, V6
 	WORD $0x6e27df87 // fmul V7, V28, V7
 	WORD $0x6e28df88 // fmul V8, V28, V8
@@ -16180,156 +12809,155 @@ l82:
 	WORD $0x4e27ccea // fmla V10, V7, V7
 	WORD $0x4e28cd0a // fmla V10, V8, V8
 	WORD $0x4e29cd2a // fmla V10, V9, V9
-	FMOVQ 1728(R26), F11
-	WORD $0x6eabe54c // fcmgt V12, V10, V11
-	WORD $0x6e6b1d4c // bsl V12, V10, V11
-	WORD $0x6ea1f98a // fsqrt V10, V12
-	WORD $0x6e2aff4a // fdiv V10, V26, V10
-	WORD $0x6e26dd46 // fmul V6, V10, V6
-	WORD $0x6e27dd47 // fmul V7, V10, V7
-	WORD $0x6e28dd48 // fmul V8, V10, V8
-	WORD $0x6e29dd49 // fmul V9, V10, V9
-	WORD $0x6e26de4a // fmul V10, V18, V6
-	WORD $0x4e27ce6a // fmla V10, V19, V7
-	WORD $0x4e28ce8a // fmla V10, V20, V8
-	WORD $0x4e29ceaa // fmla V10, V21, V9
-	FMOVQ 1744(R26), F12
-	WORD $0x6e2cdd4a // fmul V10, V10, V12
-	FMOVQ 1760(R26), F13
-	WORD $0x6e26ddae // fmul V14, V13, V6
-	WORD $0x6e27ddaf // fmul V15, V13, V7
-	WORD $0x6e28ddb6 // fmul V22, V13, V8
-	WORD $0x6e29ddb7 // fmul V23, V13, V9
-	WORD $0x4e21a9d8 // fcvtns V24, V14
-	FMOVQ 1680(R26), F25
-	WORD $0x6eaee72e // fcmgt V14, V25, V14
+	WORD $0x6ebbe54b // fcmgt V11, V10, V27
+	WORD $0x6e7b1d4b // bsl V11, V10, V27
+	WORD $0x6e2bff4a // fdiv V10, V26, V11
+	WORD $0x6e26dd4b // fmul V11, V10, V6
+	WORD $0x6e27dd4c // fmul V12, V10, V7
+	WORD $0x6e28dd4d // fmul V13, V10, V8
+	WORD $0x6e29dd4a // fmul V10, V10, V9
+	WORD $0x6e26de4e // fmul V14, V18, V6
+	WORD $0x4e27ce6e // fmla V14, V19, V7
+	WORD $0x4e28ce8e // fmla V14, V20, V8
+	WORD $0x4e29ceae // fmla V14, V21, V9
+	FMOVQ 1696(R26), F15
+	WORD $0x6e2fddce // fmul V14, V14, V15
+	FMOVQ 1712(R26), F22
+	WORD $0x6e26dec6 // fmul V6, V22, V6
+	WORD $0x6e27dec7 // fmul V7, V22, V7
+	WORD $0x6e28dec8 // fmul V8, V22, V8
+	WORD $0x6e29dec9 // fmul V9, V22, V9
+	WORD $0x4e21a8d7 // fcvtns V23, V6
+	FMOVQ 1664(R26), F24
+	WORD $0x6ea6e706 // fcmgt V6, V24, V6
+	FMOVQ 1488(R26), F25
+	WORD $0x6ea61ef9 // bit V25, V23, V6
+	FMOVQ 1344(R26), F6
+	WORD $0x4e060337 // tbl V23, V25, V6
+	WORD $0x4e21a8f9 // fcvtns V25, V7
+	WORD $0x6ea7e707 // fcmgt V7, V24, V7
 	FMOVQ 1488(R26), F28
-	WORD $0x6eae1f1c // bit V28, V24, V14
-	FMOVQ 1648(R26), F14
-	WORD $0x4e0e0398 // tbl V24, V28, V14
-	WORD $0x4e21a9fc // fcvtns V28, V15
-	WORD $0x6eafe72f // fcmgt V15, V25, V15
-	FMOVQ 1488(R26), F29
-	WORD $0x6eaf1f9d // bit V29, V28, V15
-	WORD $0x4e0e03af // tbl V15, V29, V14
-	WORD $0x4e21aadc // fcvtns V28, V22
-	WORD $0x6eb6e736 // fcmgt V22, V25, V22
-	FMOVQ 1488(R26), F29
-	WORD $0x6eb61f9d // bit V29, V28, V22
-	WORD $0x4e0e03b6 // tbl V22, V29, V14
-	WORD $0x4e21aafc // fcvtns V28, V23
-	WORD $0x6eb7e737 // fcmgt V23, V25, V23
-	FMOVQ 1488(R26), F29
-	WORD $0x6eb71f9d // bit V29, V28, V23
-	WORD $0x4e0e03b7 // tbl V23, V29, V14
-	WORD $0x4e21a95c // fcvtns V28, V10
-	WORD $0x6eaae72a // fcmgt V10, V25, V10
-	FMOVQ 1488(R26), F29
-	WORD $0x6eaa1f9d // bit V29, V28, V10
-	WORD $0x4e0e03aa // tbl V10, V29, V14
+	WORD $0x6ea71f3c // bit V28, V25, V7
+	WORD $0x4e060387 // tbl V7, V28, V6
+	WORD $0x4e21a919 // fcvtns V25, V8
+	WORD $0x6ea8e708 // fcmgt V8, V24, V8
+	FMOVQ 1488(R26), F28
+	WORD $0x6ea81f3c // bit V28, V25, V8
+	WORD $0x4e060388 // tbl V8, V28, V6
+	WORD $0x4e21a939 // fcvtns V25, V9
+	WORD $0x6ea9e709 // fcmgt V9, V24, V9
+	FMOVQ 1488(R26), F28
+	WORD $0x6ea91f3c // bit V28, V25, V9
+	WORD $0x4e060389 // tbl V9, V28, V6
+	WORD $0x4e21a9d9 // fcvtns V25, V14
+	WORD $0x6eaee70e // fcmgt V14, V24, V14
+	FMOVQ 1488(R26), F28
+	WORD $0x6eae1f3c // bit V28, V25, V14
+	WORD $0x4e06038e // tbl V14, V28, V6
 	VMOVI $0, V25.B16
 	VMOVI $0, V26.B16
-	MOVD R1, R12
-l266:
-	MOVD $16, R13
-	MUL R12, R13
-	ADD R13, R25, R13
-	FMOVQ 0(R13), F27
-	FMOVQ 128(R13), F28
-	FMOVQ 256(R13), F29
-	FMOVQ 384(R13), F30
-	WORD $0x0e78c37f // smull.8h V31, V27, V24
-	WORD $0x4e78c36b // smull2.8h V11, V27, V24
+	MOVD R1, R11
+l247:
+	MOVD $16, R14
+	MUL R11, R14
+	ADD R14, R25, R14
+	FMOVQ 0(R14), F27
+	FMOVQ 128(R14), F28
+	FMOVQ 256(R14), F29
+	FMOVQ 384(R14), F30
+	WORD $0x0e77c37f // smull.8h V31, V27, V23
+	WORD $0x4e77c361 // smull2.8h V1, V27, V23
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f31256b // srshr.4s V11, V11, #15
-	WORD $0x4e4b1beb // uzp1.8h V11, V31, V11
-	WORD $0x0e6fc39b // smull.8h V27, V28, V15
-	WORD $0x4e6fc39f // smull2.8h V31, V28, V15
+	WORD $0x4f312421 // srshr.4s V1, V1, #15
+	WORD $0x4e411be1 // uzp1.8h V1, V31, V1
+	WORD $0x0e67c39b // smull.8h V27, V28, V7
+	WORD $0x4e67c39f // smull2.8h V31, V28, V7
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
-	WORD $0x0e76c3bb // smull.8h V27, V29, V22
-	WORD $0x4e76c3bc // smull2.8h V28, V29, V22
+	WORD $0x0e68c3bb // smull.8h V27, V29, V8
+	WORD $0x4e68c3bc // smull2.8h V28, V29, V8
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
-	WORD $0x0e77c3db // smull.8h V27, V30, V23
-	WORD $0x4e77c3dd // smull2.8h V29, V30, V23
+	WORD $0x0e69c3db // smull.8h V27, V30, V9
+	WORD $0x4e69c3dd // smull2.8h V29, V30, V9
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
 	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
-	WORD $0x4e7f856b // add.8h V11, V11, V31
+	WORD $0x4e7f8421 // add.8h V1, V1, V31
 	WORD $0x4e7d879b // add.8h V27, V28, V29
-	WORD $0x4e7b856b // add.8h V11, V11, V27
-	WORD $0x6e6a856b // sub.8h V11, V11, V10
-	WORD $0x4e6b6f39 // smin.8h V25, V25, V11
-	WORD $0x4e6b675a // smax.8h V26, V26, V11
-	ADD $1, R12, R12
-	CMP $8, R12
-	FMOVQ 1728(R26), F11
-	BLT l266
-	WORD $0x4f30572a // shl.4s V10, V25, #16
-	WORD $0x4e6a6f2a // smin.8h V10, V25, V10
-	WORD $0x4f30054a // sshr.4s V10, V10, #16
-	WORD $0x4e21d94a // scvtf V10, V10
-	FMOVQ 1776(R26), F15
-	WORD $0x6e2fdd4a // fmul V10, V10, V15
-	VMOV V18.B16, V22.B16
-	WORD $0x4e2accd6 // fmla V22, V6, V10
+	WORD $0x4e7b8421 // add.8h V1, V1, V27
+	WORD $0x6e6e8421 // sub.8h V1, V1, V14
+	WORD $0x4e616f39 // smin.8h V25, V25, V1
+	WORD $0x4e61675a // smax.8h V26, V26, V1
+	ADD $1, R11, R11
+	CMP $8, R11
+	FMOVQ 656(R25), F1
+	BLT l247
+	FMOVQ 1728(R26), F7
+	WORD $0x4e070328 // tbl V8, V25, V7
+	WORD $0x4e686f28 // smin.8h V8, V25, V8
+	WORD $0x4f300508 // sshr.4s V8, V8, #16
+	WORD $0x4e21d908 // scvtf V8, V8
+	FMOVQ 1744(R26), F9
+	WORD $0x6e29dd08 // fmul V8, V8, V9
+	VMOV V18.B16, V14.B16
+	WORD $0x4e28cd6e // fmla V14, V11, V8
 	VMOV V19.B16, V23.B16
-	WORD $0x4e2accf7 // fmla V23, V7, V10
-	VMOV V20.B16, V24.B16
-	WORD $0x4e2acd18 // fmla V24, V8, V10
-	VMOV V21.B16, V25.B16
-	WORD $0x4e2acd39 // fmla V25, V9, V10
-	WORD $0x4f30574a // shl.4s V10, V26, #16
-	WORD $0x4e6a674a // smax.8h V10, V26, V10
-	WORD $0x4f30054a // sshr.4s V10, V10, #16
-	WORD $0x4e21d94a // scvtf V10, V10
-	WORD $0x6e2fdd4a // fmul V10, V10, V15
-	WORD $0x4e2accd2 // fmla V18, V6, V10
-	WORD $0x4e2accf3 // fmla V19, V7, V10
-	WORD $0x4e2acd14 // fmla V20, V8, V10
-	WORD $0x4e2acd35 // fmla V21, V9, V10
-	VMOVI $0, V6.B16
-	FMOVQ F6, 1232(R25)
-	FMOVQ F6, 1248(R25)
-	FMOVQ 1392(R26), F7
-	FMOVQ F7, 1264(R25)
-	FMOVQ F25, 1152(R25)
-	FMOVQ F21, 1216(R25)
-	FMOVQ F24, 1136(R25)
-	FMOVQ F20, 1200(R25)
-	FMOVQ F23, 1120(R25)
-	FMOVQ F19, 1184(R25)
-	FMOVQ F22, 1104(R25)
-	FMOVQ F18, 1168(R25)
-	CMP $0, R4
-	MOVD R1, R12
-	BLE l933
-l303:
-	FMOVQ 1168(R25), F0
-	FMOVQ 1104(R25), F1
+	WORD $0x4e28cd97 // fmla V23, V12, V8
+	VMOV V20.B16, V25.B16
+	WORD $0x4e28cdb9 // fmla V25, V13, V8
+	VMOV V21.B16, V27.B16
+	WORD $0x4e28cd5b // fmla V27, V10, V8
+	WORD $0x4e070348 // tbl V8, V26, V7
+	WORD $0x4e686748 // smax.8h V8, V26, V8
+	WORD $0x4f300508 // sshr.4s V8, V8, #16
+	WORD $0x4e21d908 // scvtf V8, V8
+	WORD $0x6e29dd08 // fmul V8, V8, V9
+	WORD $0x4e28cd72 // fmla V18, V11, V8
+	WORD $0x4e28cd93 // fmla V19, V12, V8
+	WORD $0x4e28cdb4 // fmla V20, V13, V8
+	WORD $0x4e28cd55 // fmla V21, V10, V8
+	VMOVI $0, V8.B16
+	FMOVQ F8, 1216(R25)
+	FMOVQ F8, 1232(R25)
+	FMOVQ 1392(R26), F10
+	FMOVQ F10, 1248(R25)
+	FMOVQ F27, 1136(R25)
+	FMOVQ F21, 1200(R25)
+	FMOVQ F25, 1120(R25)
+	FMOVQ F20, 1184(R25)
+	FMOVQ F23, 1104(R25)
+	FMOVQ F19, 1168(R25)
+	FMOVQ F14, 1088(R25)
+	FMOVQ F18, 1152(R25)
+	CMP $0, R5
+	MOVD R1, R11
+	BLE l920
+l284:
+	FMOVQ 1152(R25), F0
+	FMOVQ 1088(R25), F1
 	WORD $0x4ea1d402 // fsub V2, V0, V1
-	FMOVQ 1184(R25), F3
-	FMOVQ 1120(R25), F4
+	FMOVQ 1168(R25), F3
+	FMOVQ 1104(R25), F4
 	WORD $0x4ea4d465 // fsub V5, V3, V4
-	FMOVQ 1200(R25), F6
-	FMOVQ 1136(R25), F7
+	FMOVQ 1184(R25), F6
+	FMOVQ 1120(R25), F7
 	WORD $0x4ea7d4c8 // fsub V8, V6, V7
-	FMOVQ 1216(R25), F9
-	FMOVQ 1152(R25), F10
+	FMOVQ 1200(R25), F9
+	FMOVQ 1136(R25), F10
 	WORD $0x4eaad52b // fsub V11, V9, V10
 	FMOVQ 704(R25), F12
 	WORD $0x6e22dd82 // fmul V2, V12, V2
 	WORD $0x6e25dd85 // fmul V5, V12, V5
 	WORD $0x6e28dd88 // fmul V8, V12, V8
 	WORD $0x6e2bdd8b // fmul V11, V12, V11
-	AND R7, R12, R13
-	MOVD $4, R14
-	MUL R13, R14
-	ADD R14, R6, R13
-	FMOVS 0(R13), F13
+	AND R8, R11, R14
+	MOVD $4, R15
+	MUL R14, R15
+	ADD R15, R7, R14
+	FMOVS 0(R14), F13
 	VDUP V13.S[0], V13.S4
 	FMOVQ 1488(R26), F14
 	WORD $0x6e2e1dad // eor V13, V13, V14
@@ -16341,8 +12969,8 @@ l303:
 	WORD $0x4e2dcd11 // fmla V17, V8, V13
 	VMOV V10.B16, V18.B16
 	WORD $0x4e2dcd72 // fmla V18, V11, V13
-	ADD R14, R8, R13
-	FMOVS 0(R13), F13
+	ADD R15, R9, R14
+	FMOVS 0(R14), F13
 	VDUP V13.S[0], V13.S4
 	VMOV V0.B16, V19.B16
 	WORD $0x4e2dcc53 // fmla V19, V2, V13
@@ -16363,16 +12991,23 @@ l303:
 	FMOVQ 1440(R26), F23
 	WORD $0x6eb7e6d8 // fcmgt V24, V22, V23
 	WORD $0x6e771ed8 // bsl V24, V22, V23
-	WORD $0x6ea1fb16 // fsqrt V22, V24
-	FMOVQ 720(R25), F25
-	WORD $0x6e36ff36 // fdiv V22, V25, V22
-	WORD $0x4ea18ad6 // frintp V22, V22
-	WORD $0x6e36ff3a // fdiv V26, V25, V22
-	WORD $0x6e38ff58 // fdiv V24, V26, V24
-	WORD $0x6e2bdf0b // fmul V11, V24, V11
-	WORD $0x6e2ddf0d // fmul V13, V24, V13
-	WORD $0x6e34df14 // fmul V20, V24, V20
-	WORD $0x6e35df15 // fmul V21, V24, V21
+	WORD $0x6e38fef6 // fdiv V22, V23, V24
+	FMOVQ 736(R25), F24
+	WORD $0x6e36df19 // fmul V25, V24, V22
+	WORD $0x4f3f0739 // sshr.4s V25, V25, #1
+	FMOVQ 1776(R26), F26
+	WORD $0x4eba8739 // add.4s V25, V25, V26
+	FMOVQ 1792(R26), F27
+	WORD $0x4e7b1f39 // bic V25, V25, V27
+	FMOVQ 1808(R26), F28
+	WORD $0x6eb9879d // sub.4s V29, V28, V25
+	FMOVQ 720(R25), F30
+	WORD $0x6e3ddfdd // fmul V29, V30, V29
+	WORD $0x6e36dfb6 // fmul V22, V29, V22
+	WORD $0x6e2bdecb // fmul V11, V22, V11
+	WORD $0x6e2ddecd // fmul V13, V22, V13
+	WORD $0x6e34ded4 // fmul V20, V22, V20
+	WORD $0x6e35ded5 // fmul V21, V22, V21
 	WORD $0x4e33d5ef // fadd V15, V15, V19
 	WORD $0x4e22d602 // fadd V2, V16, V2
 	WORD $0x4e25d625 // fadd V5, V17, V5
@@ -16381,19 +13016,19 @@ l303:
 	WORD $0x4e2dcc4f // fmla V15, V2, V13
 	WORD $0x4e34ccaf // fmla V15, V5, V20
 	WORD $0x4e35cd0f // fmla V15, V8, V21
-	WORD $0x4ebad5e2 // fsub V2, V15, V26
-	FMOVQ 1808(R26), F5
+	WORD $0x4ebdd5e2 // fsub V2, V15, V29
+	FMOVQ 1824(R26), F5
 	WORD $0x6e25dc42 // fmul V2, V2, V5
-	FMOVQ 1760(R26), F8
+	FMOVQ 1712(R26), F8
 	WORD $0x6e2bdd0b // fmul V11, V8, V11
 	WORD $0x6e2ddd0d // fmul V13, V8, V13
 	WORD $0x6e34dd0f // fmul V15, V8, V20
 	WORD $0x6e35dd10 // fmul V16, V8, V21
 	WORD $0x4e21a971 // fcvtns V17, V11
-	FMOVQ 1680(R26), F18
+	FMOVQ 1664(R26), F18
 	WORD $0x6eabe64b // fcmgt V11, V18, V11
 	WORD $0x6e6e1e2b // bsl V11, V17, V14
-	FMOVQ 1648(R26), F17
+	FMOVQ 1344(R26), F17
 	WORD $0x4e11016b // tbl V11, V11, V17
 	WORD $0x4e21a9b3 // fcvtns V19, V13
 	WORD $0x6eade64d // fcmgt V13, V18, V13
@@ -16411,88 +13046,89 @@ l303:
 	WORD $0x6ea2e642 // fcmgt V2, V18, V2
 	WORD $0x6e6e1e62 // bsl V2, V19, V14
 	WORD $0x4e110042 // tbl V2, V2, V17
-	WORD $0x4e21aad3 // fcvtns V19, V22
-	WORD $0x6eb6e654 // fcmgt V20, V18, V22
+	WORD $0x4e21ab33 // fcvtns V19, V25
+	WORD $0x6eb9e654 // fcmgt V20, V18, V25
 	WORD $0x6e6e1e74 // bsl V20, V19, V14
 	WORD $0x4e110293 // tbl V19, V20, V17
-	MOVD R1, R13
+	MOVD R1, R14
 	VMOVI $0, V20.B16
-	FMOVQ 736(R25), F21
-l384:
-	MOVD $16, R14
-	MUL R13, R14
-	ADD R14, R25, R14
-	FMOVQ 0(R14), F22
-	FMOVQ 128(R14), F24
-	FMOVQ 256(R14), F26
-	FMOVQ 384(R14), F27
-	WORD $0x0e6bc2dc // smull.8h V28, V22, V11
-	WORD $0x4e6bc2dd // smull2.8h V29, V22, V11
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	FMOVQ 752(R25), F21
+l368:
+	MOVD $16, R15
+	MUL R14, R15
+	ADD R15, R25, R15
+	FMOVQ 0(R15), F22
+	FMOVQ 128(R15), F25
+	FMOVQ 256(R15), F29
+	FMOVQ 384(R15), F30
+	WORD $0x0e6bc2df // smull.8h V31, V22, V11
+	WORD $0x4e6bc2d1 // smull2.8h V17, V22, V11
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4e511bf1 // uzp1.8h V17, V31, V17
+	WORD $0x0e6dc336 // smull.8h V22, V25, V13
+	WORD $0x4e6dc33f // smull2.8h V31, V25, V13
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1adf // uzp1.8h V31, V22, V31
+	WORD $0x0e6fc3b6 // smull.8h V22, V29, V15
+	WORD $0x4e6fc3b9 // smull2.8h V25, V29, V15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591ad9 // uzp1.8h V25, V22, V25
+	WORD $0x0e70c3d6 // smull.8h V22, V30, V16
+	WORD $0x4e70c3dd // smull2.8h V29, V30, V16
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
-	WORD $0x0e6dc316 // smull.8h V22, V24, V13
-	WORD $0x4e6dc31c // smull2.8h V28, V24, V13
+	WORD $0x4e5d1add // uzp1.8h V29, V22, V29
+	WORD $0x4e7f8631 // add.8h V17, V17, V31
+	WORD $0x4e7d8736 // add.8h V22, V25, V29
+	WORD $0x4e768631 // add.8h V17, V17, V22
+	WORD $0x6e628631 // sub.8h V17, V17, V2
+	WORD $0x0e73c236 // smull.8h V22, V17, V19
+	WORD $0x4e73c239 // smull2.8h V25, V17, V19
 	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1adc // uzp1.8h V28, V22, V28
-	WORD $0x0e6fc356 // smull.8h V22, V26, V15
-	WORD $0x4e6fc358 // smull2.8h V24, V26, V15
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581ad8 // uzp1.8h V24, V22, V24
-	WORD $0x0e70c376 // smull.8h V22, V27, V16
-	WORD $0x4e70c37a // smull2.8h V26, V27, V16
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1ada // uzp1.8h V26, V22, V26
-	WORD $0x4e7c87b6 // add.8h V22, V29, V28
-	WORD $0x4e7a8718 // add.8h V24, V24, V26
-	WORD $0x4e7886d6 // add.8h V22, V22, V24
-	WORD $0x6e6286d6 // sub.8h V22, V22, V2
-	WORD $0x0e73c2d8 // smull.8h V24, V22, V19
-	WORD $0x4e73c2da // smull2.8h V26, V22, V19
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1b1a // uzp1.8h V26, V24, V26
-	WORD $0x4e746756 // smax.8h V22, V26, V20
-	WORD $0x4e756ed6 // smin.8h V22, V22, V21
-	FMOVQ F22, 512(R14)
-	ADD $1, R13, R13
-	CMP $8, R13
-	BLT l384
-	FMOVQ F1, 1280(R25)
-	FMOVQ F4, 1296(R25)
-	FMOVQ F7, 1312(R25)
-	FMOVQ F10, 1328(R25)
-	FMOVQ F0, 1344(R25)
-	FMOVQ F3, 1360(R25)
-	FMOVQ F6, 1376(R25)
-	FMOVQ F9, 1392(R25)
-	FMOVQ 1232(R25), F2
-	FMOVQ F2, 1408(R25)
-	FMOVQ 1248(R25), F11
-	FMOVQ F11, 1424(R25)
-	FMOVQ 1264(R25), F13
-	FMOVQ F13, 1440(R25)
-	CMP $0, R5
-	MOVD R1, R13
-	BLE l931
-l405:
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591ad9 // uzp1.8h V25, V22, V25
+	WORD $0x4e746731 // smax.8h V17, V25, V20
+	WORD $0x4e756e31 // smin.8h V17, V17, V21
+	FMOVQ F17, 512(R15)
+	ADD $1, R14, R14
+	CMP $8, R14
+	FMOVQ 1344(R26), F17
+	BLT l368
+	FMOVQ F1, 1264(R25)
+	FMOVQ F4, 1280(R25)
+	FMOVQ F7, 1296(R25)
+	FMOVQ F10, 1312(R25)
+	FMOVQ F0, 1328(R25)
+	FMOVQ F3, 1344(R25)
+	FMOVQ F6, 1360(R25)
+	FMOVQ F9, 1376(R25)
+	FMOVQ 1216(R25), F2
+	FMOVQ F2, 1392(R25)
+	FMOVQ 1232(R25), F11
+	FMOVQ F11, 1408(R25)
+	FMOVQ 1248(R25), F13
+	FMOVQ F13, 1424(R25)
+	CMP $0, R6
+	MOVD R1, R14
+	BLE l918
+l389:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
-	MOVD R1, R14
+	MOVD R1, R15
 	FMOVQ 1424(R26), F6
-	FMOVQ 752(R25), F7
-l406:
-	MOVD $16, R15
-	MUL R14, R15
-	ADD R15, R25, R15
-	FMOVQ 512(R15), F8
+	FMOVQ 768(R25), F7
+l390:
+	MOVD $16, R16
+	MUL R15, R16
+	ADD R16, R25, R16
+	FMOVQ 512(R16), F8
 	WORD $0x4f155508 // shl.8h V8, V8, #5
 	WORD $0x0e67c109 // smull.8h V9, V8, V7
 	WORD $0x4e67c10a // smull2.8h V10, V8, V7
@@ -16505,10 +13141,10 @@ l406:
 	WORD $0x0e6ac148 // smull.8h V8, V10, V10
 	WORD $0x4e6ac14b // smull2.8h V11, V10, V10
 	WORD $0x4eabbd0b // addp.4s V11, V8, V11
-	FMOVQ 0(R15), F8
-	FMOVQ 128(R15), F12
-	FMOVQ 256(R15), F13
-	FMOVQ 384(R15), F14
+	FMOVQ 0(R16), F8
+	FMOVQ 128(R16), F12
+	FMOVQ 256(R16), F13
+	FMOVQ 384(R16), F14
 	WORD $0x0e68c14f // smull.8h V15, V10, V8
 	WORD $0x4e68c150 // smull2.8h V16, V10, V8
 	WORD $0x4eb0bdf0 // addp.4s V16, V15, V16
@@ -16527,16 +13163,16 @@ l406:
 	WORD $0x4eaf8463 // add.4s V3, V3, V15
 	WORD $0x4eac8484 // add.4s V4, V4, V12
 	WORD $0x4ead84a5 // add.4s V5, V5, V13
-	ADD $1, R14, R14
-	CMP $8, R14
-	BLT l406
+	ADD $1, R15, R15
+	CMP $8, R15
+	BLT l390
 	WORD $0x4e21d800 // scvtf V0, V0
 	WORD $0x4e21d821 // scvtf V1, V1
 	WORD $0x4e21d842 // scvtf V2, V2
 	WORD $0x4e21d863 // scvtf V3, V3
 	WORD $0x4e21d884 // scvtf V4, V4
 	WORD $0x4e21d8a5 // scvtf V5, V5
-	FMOVQ 1776(R26), F8
+	FMOVQ 1744(R26), F8
 	WORD $0x6e22dd02 // fmul V2, V8, V2
 	WORD $0x6e23dd03 // fmul V3, V8, V3
 	WORD $0x6e24dd04 // fmul V4, V8, V4
@@ -16544,29 +13180,29 @@ l406:
 	WORD $0x6e20dc09 // fmul V9, V0, V0
 	FMOVQ 1488(R26), F10
 	WORD $0x6e2a1d29 // eor V9, V9, V10
-	FMOVQ 1792(R26), F11
+	FMOVQ 1760(R26), F11
 	WORD $0x4e21cd69 // fmla V9, V11, V1
 	FMOVQ 1440(R26), F12
 	WORD $0x6e29fd8d // fdiv V13, V12, V9
-	FMOVQ 1824(R26), F14
+	FMOVQ 1840(R26), F14
 	WORD $0x6eaee529 // fcmgt V9, V9, V14
 	WORD $0x4e291da9 // and V9, V13, V9
-	FMOVQ 1040(R25), F13
+	FMOVQ 1024(R25), F13
 	WORD $0x6e2ddc0f // fmul V15, V0, V13
 	WORD $0x6e2a1def // eor V15, V15, V10
 	WORD $0x4e22cd6f // fmla V15, V11, V2
 	WORD $0x6e29dde2 // fmul V2, V15, V9
-	FMOVQ 1056(R25), F15
+	FMOVQ 1040(R25), F15
 	WORD $0x6e2fdc10 // fmul V16, V0, V15
 	WORD $0x6e2a1e10 // eor V16, V16, V10
 	WORD $0x4e23cd70 // fmla V16, V11, V3
 	WORD $0x6e29de03 // fmul V3, V16, V9
-	FMOVQ 1072(R25), F16
+	FMOVQ 1056(R25), F16
 	WORD $0x6e30dc11 // fmul V17, V0, V16
 	WORD $0x6e2a1e31 // eor V17, V17, V10
 	WORD $0x4e24cd71 // fmla V17, V11, V4
 	WORD $0x6e29de24 // fmul V4, V17, V9
-	FMOVQ 1088(R25), F17
+	FMOVQ 1072(R25), F17
 	WORD $0x6e31dc12 // fmul V18, V0, V17
 	WORD $0x6e2a1e52 // eor V18, V18, V10
 	WORD $0x4e25cd72 // fmla V18, V11, V5
@@ -16585,7 +13221,7 @@ l406:
 	WORD $0x6e33dd33 // fmul V19, V9, V19
 	WORD $0x6e34dd34 // fmul V20, V9, V20
 	WORD $0x6e35dd35 // fmul V21, V9, V21
-	FMOVQ 1744(R26), F22
+	FMOVQ 1696(R26), F22
 	VMOV V18.B16, V23.B16
 	WORD $0x4e36cc57 // fmla V23, V2, V22
 	VMOV V19.B16, V2.B16
@@ -16602,52 +13238,39 @@ l406:
 	FMOVQ 1472(R26), F25
 	WORD $0x4e39cf01 // fmla V1, V24, V25
 	WORD $0x6e2a1c21 // eor V1, V1, V10
-	FMOVQ 1840(R26), F26
+	FMOVQ 1856(R26), F26
 	WORD $0x4e3acd61 // fmla V1, V11, V26
 	WORD $0x4e20cf01 // fmla V1, V24, V0
-	FMOVQ 1696(R26), F24
-	FMOVQ 768(R25), F27
-	WORD $0x4e38ce5b // fmla V27, V18, V24
-	WORD $0x4e218b7b // frintn V27, V27
-	VMOVI $0, V28.B16
-	WORD $0x6ebce77d // fcmgt V29, V27, V28
-	WORD $0x4e3d1f7b // and V27, V27, V29
-	FMOVQ 2000(R26), F29
-	WORD $0x6ebbe7be // fcmgt V30, V29, V27
-	WORD $0x6e7d1f7e // bsl V30, V27, V29
-	VMOVI $0, V27.B16
-	WORD $0x4e39cfdb // fmla V27, V30, V25
-	FMOVQ 768(R25), F30
-	WORD $0x4e38ce7e // fmla V30, V19, V24
-	WORD $0x4e218bde // frintn V30, V30
-	WORD $0x6ebce7df // fcmgt V31, V30, V28
-	WORD $0x4e3f1fde // and V30, V30, V31
-	WORD $0x6ebee7bf // fcmgt V31, V29, V30
-	WORD $0x6e7d1fdf // bsl V31, V30, V29
-	VMOVI $0, V30.B16
-	WORD $0x4e39cffe // fmla V30, V31, V25
-	FMOVQ F30, 1456(R25)
-	FMOVQ 768(R25), F31
-	WORD $0x4e38ce9f // fmla V31, V20, V24
-	WORD $0x4e218bff // frintn V31, V31
-	WORD $0x6ebce7e6 // fcmgt V6, V31, V28
-	WORD $0x4e261fe6 // and V6, V31, V6
-	WORD $0x6ea6e7bf // fcmgt V31, V29, V6
-	WORD $0x6e7d1cdf // bsl V31, V6, V29
-	VMOVI $0, V6.B16
-	WORD $0x4e39cfe6 // fmla V6, V31, V25
-	FMOVQ F6, 1472(R25)
-	FMOVQ 768(R25), F31
-	WORD $0x4e38cebf // fmla V31, V21, V24
-	WORD $0x4e218bff // frintn V31, V31
-	WORD $0x6ebce7e8 // fcmgt V8, V31, V28
-	WORD $0x4e281fe8 // and V8, V31, V8
-	WORD $0x6ea8e7bf // fcmgt V31, V29, V8
-	WORD $0x6e7d1d1f // bsl V31, V8, V29
-	VMOVI $0, V8.B16
-	WORD $0x4e39cfe8 // fmla V8, V31, V25
-	FMOVQ F8, 1488(R25)
-	WORD $0x4eb2d77f // fsub V31, V27, V18
+	VMOVI $0, V24.B16
+	WORD $0x6eb8e65b // fcmgt V27, V18, V24
+	WORD $0x4e3b1e5b // and V27, V18, V27
+	FMOVQ 2016(R26), F28
+	WORD $0x6ebbe79d // fcmgt V29, V28, V27
+	WORD $0x6e7c1f7d // bsl V29, V27, V28
+	FMOVQ 2032(R26), F27
+	WORD $0x4e3bd7bd // fadd V29, V29, V27
+	WORD $0x4ebbd7bd // fsub V29, V29, V27
+	WORD $0x6eb8e67e // fcmgt V30, V19, V24
+	WORD $0x4e3e1e7e // and V30, V19, V30
+	WORD $0x6ebee79f // fcmgt V31, V28, V30
+	WORD $0x6e7c1fdf // bsl V31, V30, V28
+	WORD $0x4e3bd7fe // fadd V30, V31, V27
+	WORD $0x4ebbd7de // fsub V30, V30, V27
+	WORD $0x6eb8e69f // fcmgt V31, V20, V24
+	WORD $0x4e3f1e9f // and V31, V20, V31
+	WORD $0x6ebfe786 // fcmgt V6, V28, V31
+	WORD $0x6e7c1fe6 // bsl V6, V31, V28
+	WORD $0x4e3bd4c6 // fadd V6, V6, V27
+	WORD $0x4ebbd4c6 // fsub V6, V6, V27
+	FMOVQ F6, 1440(R25)
+	WORD $0x6eb8e6bf // fcmgt V31, V21, V24
+	WORD $0x4e3f1ebf // and V31, V21, V31
+	WORD $0x6ebfe788 // fcmgt V8, V28, V31
+	WORD $0x6e7c1fe8 // bsl V8, V31, V28
+	WORD $0x4e3bd508 // fadd V8, V8, V27
+	WORD $0x4ebbd508 // fsub V8, V8, V27
+	FMOVQ F8, 1456(R25)
+	WORD $0x4eb2d7bf // fsub V31, V29, V18
 	WORD $0x4eb3d7cb // fsub V11, V30, V19
 	WORD $0x4eb4d4ce // fsub V14, V6, V20
 	WORD $0x4eb5d51a // fsub V26, V8, V21
@@ -16664,141 +13287,121 @@ l406:
 	WORD $0x4e20cdcb // fmla V11, V14, V0
 	VMOV V4.B16, V14.B16
 	WORD $0x4e20cf4e // fmla V14, V26, V0
-	FMOVQ 768(R25), F26
-	WORD $0x4e38cd5a // fmla V26, V10, V24
-	WORD $0x4e218b5a // frintn V26, V26
-	WORD $0x6ebce749 // fcmgt V9, V26, V28
-	WORD $0x4e291f49 // and V9, V26, V9
-	WORD $0x6ea9e7ba // fcmgt V26, V29, V9
-	WORD $0x6e7d1d3a // bsl V26, V9, V29
-	VMOVI $0, V9.B16
-	WORD $0x4e39cf49 // fmla V9, V26, V25
-	FMOVQ 768(R25), F26
-	WORD $0x4e38cffa // fmla V26, V31, V24
-	WORD $0x4e218b5a // frintn V26, V26
-	WORD $0x6ebce74d // fcmgt V13, V26, V28
-	WORD $0x4e2d1f4d // and V13, V26, V13
-	WORD $0x6eade7ba // fcmgt V26, V29, V13
-	WORD $0x6e7d1dba // bsl V26, V13, V29
-	VMOVI $0, V13.B16
-	WORD $0x4e39cf4d // fmla V13, V26, V25
-	FMOVQ 768(R25), F26
-	WORD $0x4e38cd7a // fmla V26, V11, V24
-	WORD $0x4e218b5a // frintn V26, V26
-	WORD $0x6ebce74f // fcmgt V15, V26, V28
-	WORD $0x4e2f1f4f // and V15, V26, V15
-	WORD $0x6eafe7ba // fcmgt V26, V29, V15
-	WORD $0x6e7d1dfa // bsl V26, V15, V29
-	VMOVI $0, V15.B16
-	WORD $0x4e39cf4f // fmla V15, V26, V25
-	FMOVQ 768(R25), F26
-	WORD $0x4e38cdda // fmla V26, V14, V24
-	WORD $0x4e218b5a // frintn V26, V26
-	WORD $0x6ebce750 // fcmgt V16, V26, V28
-	WORD $0x4e301f50 // and V16, V26, V16
-	WORD $0x6eb0e7ba // fcmgt V26, V29, V16
-	WORD $0x6e7d1e1a // bsl V26, V16, V29
-	VMOVI $0, V16.B16
-	WORD $0x4e39cf50 // fmla V16, V26, V25
+	WORD $0x6eb8e55a // fcmgt V26, V10, V24
+	WORD $0x4e3a1d5a // and V26, V10, V26
+	WORD $0x6ebae789 // fcmgt V9, V28, V26
+	WORD $0x6e7c1f49 // bsl V9, V26, V28
+	WORD $0x4e3bd529 // fadd V9, V9, V27
+	WORD $0x4ebbd529 // fsub V9, V9, V27
+	WORD $0x6eb8e7fa // fcmgt V26, V31, V24
+	WORD $0x4e3a1ffa // and V26, V31, V26
+	WORD $0x6ebae78d // fcmgt V13, V28, V26
+	WORD $0x6e7c1f4d // bsl V13, V26, V28
+	WORD $0x4e3bd5ad // fadd V13, V13, V27
+	WORD $0x4ebbd5ad // fsub V13, V13, V27
+	WORD $0x6eb8e57a // fcmgt V26, V11, V24
+	WORD $0x4e3a1d7a // and V26, V11, V26
+	WORD $0x6ebae78f // fcmgt V15, V28, V26
+	WORD $0x6e7c1f4f // bsl V15, V26, V28
+	WORD $0x4e3bd5ef // fadd V15, V15, V27
+	WORD $0x4ebbd5ef // fsub V15, V15, V27
+	WORD $0x6eb8e5da // fcmgt V26, V14, V24
+	WORD $0x4e3a1dda // and V26, V14, V26
+	WORD $0x6ebae790 // fcmgt V16, V28, V26
+	WORD $0x6e7c1f50 // bsl V16, V26, V28
+	WORD $0x4e3bd610 // fadd V16, V16, V27
+	WORD $0x4ebbd610 // fsub V16, V16, V27
 	WORD $0x4eaad53a // fsub V26, V9, V10
 	WORD $0x4ebfd5b1 // fsub V17, V13, V31
-	WORD $0x4eabd5e7 // fsub V7, V15, V11
-	WORD $0x4eaed608 // fsub V8, V16, V14
+	WORD $0x4eabd5f9 // fsub V25, V15, V11
+	WORD $0x4eaed607 // fsub V7, V16, V14
 	WORD $0x6e3adf5a // fmul V26, V26, V26
 	WORD $0x4e31ce3a // fmla V26, V17, V17
+	WORD $0x4e39cf3a // fmla V26, V25, V25
 	WORD $0x4e27ccfa // fmla V26, V7, V7
-	WORD $0x4e28cd1a // fmla V26, V8, V8
 	VMOV V22.B16, V7.B16
 	WORD $0x4e25cf47 // fmla V7, V26, V5
-	FMOVQ 784(R25), F8
-	WORD $0x4e38cd48 // fmla V8, V10, V24
-	WORD $0x4e218908 // frintn V8, V8
-	WORD $0x6ebce511 // fcmgt V17, V8, V28
-	WORD $0x4e311d08 // and V8, V8, V17
-	WORD $0x6ea8e7b1 // fcmgt V17, V29, V8
-	WORD $0x6e7d1d11 // bsl V17, V8, V29
-	VMOV V12.B16, V8.B16
-	WORD $0x4e39ce28 // fmla V8, V17, V25
-	FMOVQ 784(R25), F17
-	WORD $0x4e38cff1 // fmla V17, V31, V24
-	WORD $0x4e218a31 // frintn V17, V17
-	WORD $0x6ebce63a // fcmgt V26, V17, V28
-	WORD $0x4e3a1e31 // and V17, V17, V26
-	WORD $0x6eb1e7ba // fcmgt V26, V29, V17
-	WORD $0x6e7d1e3a // bsl V26, V17, V29
-	VMOV V12.B16, V17.B16
-	WORD $0x4e39cf51 // fmla V17, V26, V25
-	FMOVQ 784(R25), F26
-	WORD $0x4e38cd7a // fmla V26, V11, V24
-	WORD $0x4e218b5a // frintn V26, V26
-	WORD $0x6ebce746 // fcmgt V6, V26, V28
+	WORD $0x4eacd551 // fsub V17, V10, V12
+	WORD $0x6eb8e639 // fcmgt V25, V17, V24
+	WORD $0x4e391e31 // and V17, V17, V25
+	WORD $0x6eb1e799 // fcmgt V25, V28, V17
+	WORD $0x6e7c1e39 // bsl V25, V17, V28
+	WORD $0x4e3bd731 // fadd V17, V25, V27
+	WORD $0x4ebbd631 // fsub V17, V17, V27
+	WORD $0x4e2cd631 // fadd V17, V17, V12
+	WORD $0x4eacd7f9 // fsub V25, V31, V12
+	WORD $0x6eb8e73a // fcmgt V26, V25, V24
+	WORD $0x4e3a1f39 // and V25, V25, V26
+	WORD $0x6eb9e79a // fcmgt V26, V28, V25
+	WORD $0x6e7c1f3a // bsl V26, V25, V28
+	WORD $0x4e3bd759 // fadd V25, V26, V27
+	WORD $0x4ebbd739 // fsub V25, V25, V27
+	WORD $0x4e2cd739 // fadd V25, V25, V12
+	WORD $0x4eacd57a // fsub V26, V11, V12
+	WORD $0x6eb8e748 // fcmgt V8, V26, V24
+	WORD $0x4e281f48 // and V8, V26, V8
+	WORD $0x6ea8e79a // fcmgt V26, V28, V8
+	WORD $0x6e7c1d1a // bsl V26, V8, V28
+	WORD $0x4e3bd748 // fadd V8, V26, V27
+	WORD $0x4ebbd508 // fsub V8, V8, V27
+	WORD $0x4e2cd508 // fadd V8, V8, V12
+	WORD $0x4eacd5da // fsub V26, V14, V12
+	WORD $0x6eb8e746 // fcmgt V6, V26, V24
 	WORD $0x4e261f46 // and V6, V26, V6
-	WORD $0x6ea6e7ba // fcmgt V26, V29, V6
-	WORD $0x6e7d1cda // bsl V26, V6, V29
-	VMOV V12.B16, V6.B16
-	WORD $0x4e39cf46 // fmla V6, V26, V25
-	FMOVQ 784(R25), F26
-	WORD $0x4e38cdda // fmla V26, V14, V24
-	WORD $0x4e218b5a // frintn V26, V26
-	WORD $0x6ebce75e // fcmgt V30, V26, V28
-	WORD $0x4e3e1f5a // and V26, V26, V30
-	WORD $0x6ebae7be // fcmgt V30, V29, V26
-	WORD $0x6e7d1f5e // bsl V30, V26, V29
-	VMOV V12.B16, V26.B16
-	WORD $0x4e39cfda // fmla V26, V30, V25
-	WORD $0x4eaad50a // fsub V10, V8, V10
-	WORD $0x4ebfd63e // fsub V30, V17, V31
-	WORD $0x4eabd4cb // fsub V11, V6, V11
-	WORD $0x4eaed74e // fsub V14, V26, V14
+	WORD $0x6ea6e79a // fcmgt V26, V28, V6
+	WORD $0x6e7c1cda // bsl V26, V6, V28
+	WORD $0x4e3bd746 // fadd V6, V26, V27
+	WORD $0x4ebbd4c6 // fsub V6, V6, V27
+	WORD $0x4e2cd4c6 // fadd V6, V6, V12
+	WORD $0x4eaad62a // fsub V10, V17, V10
+	WORD $0x4ebfd73a // fsub V26, V25, V31
+	WORD $0x4eabd50b // fsub V11, V8, V11
+	WORD $0x4eaed4ce // fsub V14, V6, V14
 	WORD $0x6e2add4a // fmul V10, V10, V10
-	WORD $0x4e3ecfca // fmla V10, V30, V30
+	WORD $0x4e3acf4a // fmla V10, V26, V26
 	WORD $0x4e2bcd6a // fmla V10, V11, V11
 	WORD $0x4e2ecdca // fmla V10, V14, V14
 	WORD $0x4e25cd56 // fmla V22, V10, V5
-	FMOVQ 1024(R25), F10
+	FMOVQ 1008(R25), F10
 	WORD $0x4e2ccd56 // fmla V22, V10, V12
 	WORD $0x6eb6e4eb // fcmgt V11, V7, V22
-	WORD $0x6eab1d09 // bit V9, V8, V11
-	WORD $0x6eab1e2d // bit V13, V17, V11
-	WORD $0x6eab1ccf // bit V15, V6, V11
-	WORD $0x6eab1f50 // bit V16, V26, V11
+	WORD $0x6eab1e29 // bit V9, V17, V11
+	WORD $0x6eab1f2d // bit V13, V25, V11
+	WORD $0x6eab1d0f // bit V15, V8, V11
+	WORD $0x6eab1cd0 // bit V16, V6, V11
 	WORD $0x6e671ecb // bsl V11, V22, V7
-	FMOVQ 784(R25), F6
-	WORD $0x4e38ce46 // fmla V6, V18, V24
-	WORD $0x4e2188c6 // frintn V6, V6
-	WORD $0x6ebce4c7 // fcmgt V7, V6, V28
+	WORD $0x4eacd646 // fsub V6, V18, V12
+	WORD $0x6eb8e4c7 // fcmgt V7, V6, V24
 	WORD $0x4e271cc6 // and V6, V6, V7
-	WORD $0x6ea6e7a7 // fcmgt V7, V29, V6
-	WORD $0x6e7d1cc7 // bsl V7, V6, V29
-	VMOV V12.B16, V6.B16
-	WORD $0x4e39cce6 // fmla V6, V7, V25
-	FMOVQ 784(R25), F7
-	WORD $0x4e38ce67 // fmla V7, V19, V24
-	WORD $0x4e2188e7 // frintn V7, V7
-	WORD $0x6ebce4e8 // fcmgt V8, V7, V28
+	WORD $0x6ea6e787 // fcmgt V7, V28, V6
+	WORD $0x6e7c1cc7 // bsl V7, V6, V28
+	WORD $0x4e3bd4e6 // fadd V6, V7, V27
+	WORD $0x4ebbd4c6 // fsub V6, V6, V27
+	WORD $0x4e2cd4c6 // fadd V6, V6, V12
+	WORD $0x4eacd667 // fsub V7, V19, V12
+	WORD $0x6eb8e4e8 // fcmgt V8, V7, V24
 	WORD $0x4e281ce7 // and V7, V7, V8
-	WORD $0x6ea7e7a8 // fcmgt V8, V29, V7
-	WORD $0x6e7d1ce8 // bsl V8, V7, V29
-	VMOV V12.B16, V7.B16
-	WORD $0x4e39cd07 // fmla V7, V8, V25
-	FMOVQ 784(R25), F8
-	WORD $0x4e38ce88 // fmla V8, V20, V24
-	WORD $0x4e218908 // frintn V8, V8
-	WORD $0x6ebce50e // fcmgt V14, V8, V28
+	WORD $0x6ea7e788 // fcmgt V8, V28, V7
+	WORD $0x6e7c1ce8 // bsl V8, V7, V28
+	WORD $0x4e3bd507 // fadd V7, V8, V27
+	WORD $0x4ebbd4e7 // fsub V7, V7, V27
+	WORD $0x4e2cd4e7 // fadd V7, V7, V12
+	WORD $0x4eacd688 // fsub V8, V20, V12
+	WORD $0x6eb8e50e // fcmgt V14, V8, V24
 	WORD $0x4e2e1d08 // and V8, V8, V14
-	WORD $0x6ea8e7ae // fcmgt V14, V29, V8
-	WORD $0x6e7d1d0e // bsl V14, V8, V29
-	VMOV V12.B16, V8.B16
-	WORD $0x4e39cdc8 // fmla V8, V14, V25
-	FMOVQ 784(R25), F14
-	WORD $0x4e38ceae // fmla V14, V21, V24
-	WORD $0x4e2189ce // frintn V14, V14
-	WORD $0x6ebce5d1 // fcmgt V17, V14, V28
+	WORD $0x6ea8e78e // fcmgt V14, V28, V8
+	WORD $0x6e7c1d0e // bsl V14, V8, V28
+	WORD $0x4e3bd5c8 // fadd V8, V14, V27
+	WORD $0x4ebbd508 // fsub V8, V8, V27
+	WORD $0x4e2cd508 // fadd V8, V8, V12
+	WORD $0x4eacd6ae // fsub V14, V21, V12
+	WORD $0x6eb8e5d1 // fcmgt V17, V14, V24
 	WORD $0x4e311dce // and V14, V14, V17
-	WORD $0x6eaee7b1 // fcmgt V17, V29, V14
-	WORD $0x6e7d1dd1 // bsl V17, V14, V29
-	VMOV V12.B16, V14.B16
-	WORD $0x4e39ce2e // fmla V14, V17, V25
+	WORD $0x6eaee791 // fcmgt V17, V28, V14
+	WORD $0x6e7c1dd1 // bsl V17, V14, V28
+	WORD $0x4e3bd62e // fadd V14, V17, V27
+	WORD $0x4ebbd5ce // fsub V14, V14, V27
+	WORD $0x4e2cd5ce // fadd V14, V14, V12
 	WORD $0x4eb2d4d1 // fsub V17, V6, V18
 	WORD $0x4eb3d4f2 // fsub V18, V7, V19
 	WORD $0x4eb4d513 // fsub V19, V8, V20
@@ -16812,124 +13415,108 @@ l406:
 	WORD $0x4e20ce42 // fmla V2, V18, V0
 	WORD $0x4e20ce63 // fmla V3, V19, V0
 	WORD $0x4e20ce84 // fmla V4, V20, V0
-	FMOVQ 768(R25), F0
-	WORD $0x4e38cee0 // fmla V0, V23, V24
-	WORD $0x4e218800 // frintn V0, V0
-	WORD $0x6ebce411 // fcmgt V17, V0, V28
-	WORD $0x4e311c00 // and V0, V0, V17
-	WORD $0x6ea0e7b1 // fcmgt V17, V29, V0
-	WORD $0x6e7d1c11 // bsl V17, V0, V29
-	VMOVI $0, V0.B16
-	WORD $0x4e39ce20 // fmla V0, V17, V25
-	FMOVQ 768(R25), F17
-	WORD $0x4e38cc51 // fmla V17, V2, V24
-	WORD $0x4e218a31 // frintn V17, V17
-	WORD $0x6ebce632 // fcmgt V18, V17, V28
-	WORD $0x4e321e31 // and V17, V17, V18
-	WORD $0x6eb1e7b2 // fcmgt V18, V29, V17
-	WORD $0x6e7d1e32 // bsl V18, V17, V29
-	VMOVI $0, V17.B16
-	WORD $0x4e39ce51 // fmla V17, V18, V25
-	FMOVQ 768(R25), F18
-	WORD $0x4e38cc72 // fmla V18, V3, V24
-	WORD $0x4e218a52 // frintn V18, V18
-	WORD $0x6ebce653 // fcmgt V19, V18, V28
-	WORD $0x4e331e52 // and V18, V18, V19
-	WORD $0x6eb2e7b3 // fcmgt V19, V29, V18
-	WORD $0x6e7d1e53 // bsl V19, V18, V29
-	VMOVI $0, V18.B16
-	WORD $0x4e39ce72 // fmla V18, V19, V25
-	FMOVQ 768(R25), F19
-	WORD $0x4e38cc93 // fmla V19, V4, V24
-	WORD $0x4e218a73 // frintn V19, V19
-	WORD $0x6ebce674 // fcmgt V20, V19, V28
-	WORD $0x4e341e73 // and V19, V19, V20
-	WORD $0x6eb3e7b4 // fcmgt V20, V29, V19
-	WORD $0x6e7d1e74 // bsl V20, V19, V29
-	VMOVI $0, V19.B16
-	WORD $0x4e39ce93 // fmla V19, V20, V25
+	WORD $0x6eb8e6e0 // fcmgt V0, V23, V24
+	WORD $0x4e201ee0 // and V0, V23, V0
+	WORD $0x6ea0e791 // fcmgt V17, V28, V0
+	WORD $0x6e7c1c11 // bsl V17, V0, V28
+	WORD $0x4e3bd620 // fadd V0, V17, V27
+	WORD $0x4ebbd400 // fsub V0, V0, V27
+	WORD $0x6eb8e451 // fcmgt V17, V2, V24
+	WORD $0x4e311c51 // and V17, V2, V17
+	WORD $0x6eb1e792 // fcmgt V18, V28, V17
+	WORD $0x6e7c1e32 // bsl V18, V17, V28
+	WORD $0x4e3bd651 // fadd V17, V18, V27
+	WORD $0x4ebbd631 // fsub V17, V17, V27
+	WORD $0x6eb8e472 // fcmgt V18, V3, V24
+	WORD $0x4e321c72 // and V18, V3, V18
+	WORD $0x6eb2e793 // fcmgt V19, V28, V18
+	WORD $0x6e7c1e53 // bsl V19, V18, V28
+	WORD $0x4e3bd672 // fadd V18, V19, V27
+	WORD $0x4ebbd652 // fsub V18, V18, V27
+	WORD $0x6eb8e493 // fcmgt V19, V4, V24
+	WORD $0x4e331c93 // and V19, V4, V19
+	WORD $0x6eb3e794 // fcmgt V20, V28, V19
+	WORD $0x6e7c1e74 // bsl V20, V19, V28
+	WORD $0x4e3bd693 // fadd V19, V20, V27
+	WORD $0x4ebbd673 // fsub V19, V19, V27
 	WORD $0x4eb7d414 // fsub V20, V0, V23
 	WORD $0x4ea2d635 // fsub V21, V17, V2
 	WORD $0x4ea3d656 // fsub V22, V18, V3
-	WORD $0x4ea4d67a // fsub V26, V19, V4
+	WORD $0x4ea4d679 // fsub V25, V19, V4
 	WORD $0x6e34de94 // fmul V20, V20, V20
 	WORD $0x4e35ceb4 // fmla V20, V21, V21
 	WORD $0x4e36ced4 // fmla V20, V22, V22
-	WORD $0x4e3acf54 // fmla V20, V26, V26
+	WORD $0x4e39cf34 // fmla V20, V25, V25
 	VMOV V1.B16, V21.B16
 	WORD $0x4e25ce95 // fmla V21, V20, V5
 	WORD $0x4e2ccd55 // fmla V21, V10, V12
-	FMOVQ 784(R25), F20
-	WORD $0x4e38cef4 // fmla V20, V23, V24
-	WORD $0x4e218a94 // frintn V20, V20
-	WORD $0x6ebce696 // fcmgt V22, V20, V28
+	WORD $0x4eacd6f4 // fsub V20, V23, V12
+	WORD $0x6eb8e696 // fcmgt V22, V20, V24
 	WORD $0x4e361e94 // and V20, V20, V22
-	WORD $0x6eb4e7b6 // fcmgt V22, V29, V20
-	WORD $0x6e7d1e96 // bsl V22, V20, V29
-	VMOV V12.B16, V20.B16
-	WORD $0x4e39ced4 // fmla V20, V22, V25
-	FMOVQ 784(R25), F22
-	WORD $0x4e38cc56 // fmla V22, V2, V24
-	WORD $0x4e218ad6 // frintn V22, V22
-	WORD $0x6ebce6da // fcmgt V26, V22, V28
-	WORD $0x4e3a1ed6 // and V22, V22, V26
-	WORD $0x6eb6e7ba // fcmgt V26, V29, V22
-	WORD $0x6e7d1eda // bsl V26, V22, V29
-	VMOV V12.B16, V22.B16
-	WORD $0x4e39cf56 // fmla V22, V26, V25
-	FMOVQ 784(R25), F26
-	WORD $0x4e38cc7a // fmla V26, V3, V24
-	WORD $0x4e218b5a // frintn V26, V26
-	WORD $0x6ebce75e // fcmgt V30, V26, V28
-	WORD $0x4e3e1f5a // and V26, V26, V30
-	WORD $0x6ebae7be // fcmgt V30, V29, V26
-	WORD $0x6e7d1f5e // bsl V30, V26, V29
-	VMOV V12.B16, V26.B16
-	WORD $0x4e39cfda // fmla V26, V30, V25
-	FMOVQ 784(R25), F30
-	WORD $0x4e38cc9e // fmla V30, V4, V24
-	WORD $0x4e218bde // frintn V30, V30
-	WORD $0x6ebce7df // fcmgt V31, V30, V28
-	WORD $0x4e3f1fde // and V30, V30, V31
-	WORD $0x6ebee7bf // fcmgt V31, V29, V30
-	WORD $0x6e7d1fdf // bsl V31, V30, V29
-	VMOV V12.B16, V30.B16
-	WORD $0x4e39cffe // fmla V30, V31, V25
+	WORD $0x6eb4e796 // fcmgt V22, V28, V20
+	WORD $0x6e7c1e96 // bsl V22, V20, V28
+	WORD $0x4e3bd6d4 // fadd V20, V22, V27
+	WORD $0x4ebbd694 // fsub V20, V20, V27
+	WORD $0x4e2cd694 // fadd V20, V20, V12
+	WORD $0x4eacd456 // fsub V22, V2, V12
+	WORD $0x6eb8e6d9 // fcmgt V25, V22, V24
+	WORD $0x4e391ed6 // and V22, V22, V25
+	WORD $0x6eb6e799 // fcmgt V25, V28, V22
+	WORD $0x6e7c1ed9 // bsl V25, V22, V28
+	WORD $0x4e3bd736 // fadd V22, V25, V27
+	WORD $0x4ebbd6d6 // fsub V22, V22, V27
+	WORD $0x4e2cd6d6 // fadd V22, V22, V12
+	WORD $0x4eacd479 // fsub V25, V3, V12
+	WORD $0x6eb8e73a // fcmgt V26, V25, V24
+	WORD $0x4e3a1f39 // and V25, V25, V26
+	WORD $0x6eb9e79a // fcmgt V26, V28, V25
+	WORD $0x6e7c1f3a // bsl V26, V25, V28
+	WORD $0x4e3bd759 // fadd V25, V26, V27
+	WORD $0x4ebbd739 // fsub V25, V25, V27
+	WORD $0x4e2cd739 // fadd V25, V25, V12
+	WORD $0x4eacd49a // fsub V26, V4, V12
+	WORD $0x6eb8e75f // fcmgt V31, V26, V24
+	WORD $0x4e3f1f5a // and V26, V26, V31
+	WORD $0x6ebae79f // fcmgt V31, V28, V26
+	WORD $0x6e7c1f5f // bsl V31, V26, V28
+	WORD $0x4e3bd7fa // fadd V26, V31, V27
+	WORD $0x4ebbd75a // fsub V26, V26, V27
+	WORD $0x4e2cd75a // fadd V26, V26, V12
 	WORD $0x4eb7d697 // fsub V23, V20, V23
 	WORD $0x4ea2d6c2 // fsub V2, V22, V2
-	WORD $0x4ea3d743 // fsub V3, V26, V3
-	WORD $0x4ea4d7c4 // fsub V4, V30, V4
+	WORD $0x4ea3d723 // fsub V3, V25, V3
+	WORD $0x4ea4d744 // fsub V4, V26, V4
 	WORD $0x6e37def7 // fmul V23, V23, V23
 	WORD $0x4e22cc57 // fmla V23, V2, V2
 	WORD $0x4e23cc77 // fmla V23, V3, V3
 	WORD $0x4e24cc97 // fmla V23, V4, V4
 	WORD $0x4e25cee1 // fmla V1, V23, V5
-	WORD $0x4e39cd41 // fmla V1, V10, V25
-	WORD $0x6ea1e6a2 // fcmgt V2, V21, V1
-	WORD $0x6ea21e80 // bit V0, V20, V2
-	WORD $0x6ea21ed1 // bit V17, V22, V2
-	WORD $0x6ea21f52 // bit V18, V26, V2
-	WORD $0x6ea21fd3 // bit V19, V30, V2
-	WORD $0x6e751c22 // bsl V2, V1, V21
-	WORD $0x6ea2e561 // fcmgt V1, V11, V2
-	WORD $0x6ea11cdb // bit V27, V6, V1
-	FMOVQ F27, 1504(R25)
-	FMOVQ 1456(R25), F2
-	WORD $0x6ea11ce2 // bit V2, V7, V1
-	FMOVQ 1472(R25), F3
+	FMOVQ 1472(R26), F2
+	WORD $0x4e22cd41 // fmla V1, V10, V2
+	WORD $0x6ea1e6a3 // fcmgt V3, V21, V1
+	WORD $0x6ea31e80 // bit V0, V20, V3
+	WORD $0x6ea31ed1 // bit V17, V22, V3
+	WORD $0x6ea31f32 // bit V18, V25, V3
+	WORD $0x6ea31f53 // bit V19, V26, V3
+	WORD $0x6e751c23 // bsl V3, V1, V21
+	WORD $0x6ea3e561 // fcmgt V1, V11, V3
+	WORD $0x6ea11cdd // bit V29, V6, V1
+	FMOVQ F29, 1472(R25)
+	WORD $0x6ea11cfe // bit V30, V7, V1
+	FMOVQ F30, 1488(R25)
+	FMOVQ 1440(R25), F3
 	WORD $0x6ea11d03 // bit V3, V8, V1
-	FMOVQ 1488(R25), F4
+	FMOVQ 1456(R25), F4
 	WORD $0x6ea11dc4 // bit V4, V14, V1
 	WORD $0x6ea11c09 // bit V9, V0, V1
-	FMOVQ F9, 1456(R25)
 	WORD $0x6ea11e2d // bit V13, V17, V1
-	FMOVQ F13, 1472(R25)
+	FMOVQ F13, 1440(R25)
 	WORD $0x6ea11e4f // bit V15, V18, V1
-	FMOVQ F15, 1488(R25)
+	FMOVQ F15, 1456(R25)
 	WORD $0x6e701e61 // bsl V1, V19, V16
-	FMOVQ F1, 1520(R25)
-	WORD $0x4ebbd520 // fsub V0, V9, V27
-	WORD $0x4ea2d5a5 // fsub V5, V13, V2
+	FMOVQ F1, 1504(R25)
+	WORD $0x4ebdd520 // fsub V0, V9, V29
+	WORD $0x4ebed5a5 // fsub V5, V13, V30
 	WORD $0x4ea3d5e6 // fsub V6, V15, V3
 	WORD $0x4ea4d427 // fsub V7, V1, V4
 	WORD $0x6e20dc08 // fmul V8, V0, V0
@@ -16938,357 +13525,364 @@ l406:
 	WORD $0x4e27cce8 // fmla V8, V7, V7
 	WORD $0x6eace50b // fcmgt V11, V8, V12
 	WORD $0x6e6c1d0b // bsl V11, V8, V12
-	WORD $0x6ea1f968 // fsqrt V8, V11
-	FMOVQ 720(R25), F14
-	WORD $0x6e28fdc8 // fdiv V8, V14, V8
-	WORD $0x4ea18908 // frintp V8, V8
-	WORD $0x6e28fdd0 // fdiv V16, V14, V8
-	WORD $0x6e2bfe0b // fdiv V11, V16, V11
-	WORD $0x6e20dd71 // fmul V17, V11, V0
-	WORD $0x6e25dd72 // fmul V18, V11, V5
-	WORD $0x6e26dd73 // fmul V19, V11, V6
-	WORD $0x6e27dd6b // fmul V11, V11, V7
-	WORD $0x4e29d774 // fadd V20, V27, V9
-	WORD $0x4e2dd455 // fadd V21, V2, V13
-	WORD $0x4e2fd476 // fadd V22, V3, V15
-	WORD $0x4e21d497 // fadd V23, V4, V1
-	WORD $0x6e31de94 // fmul V20, V20, V17
-	WORD $0x4e32ceb4 // fmla V20, V21, V18
-	WORD $0x4e33ced4 // fmla V20, V22, V19
-	WORD $0x4e2bcef4 // fmla V20, V23, V11
-	WORD $0x4eb0d690 // fsub V16, V20, V16
-	FMOVQ 1808(R26), F20
-	WORD $0x6e34de10 // fmul V16, V16, V20
-	FMOVQ 1760(R26), F21
-	WORD $0x6e31deb1 // fmul V17, V21, V17
-	WORD $0x6e32deb2 // fmul V18, V21, V18
-	WORD $0x6e33deb3 // fmul V19, V21, V19
-	WORD $0x6e2bdeab // fmul V11, V21, V11
-	WORD $0x4e21aa36 // fcvtns V22, V17
-	FMOVQ 1680(R26), F23
-	WORD $0x6eb1e6f1 // fcmgt V17, V23, V17
+	WORD $0x6e2bfd88 // fdiv V8, V12, V11
+	FMOVQ 736(R25), F11
+	WORD $0x6e28dd6e // fmul V14, V11, V8
+	WORD $0x4f3f05ce // sshr.4s V14, V14, #1
+	FMOVQ 1776(R26), F16
+	WORD $0x4eb085ce // add.4s V14, V14, V16
+	FMOVQ 1792(R26), F17
+	WORD $0x4e711dce // bic V14, V14, V17
+	FMOVQ 1808(R26), F18
+	WORD $0x6eae8653 // sub.4s V19, V18, V14
+	FMOVQ 720(R25), F20
+	WORD $0x6e33de93 // fmul V19, V20, V19
+	WORD $0x6e28de68 // fmul V8, V19, V8
+	WORD $0x6e20dd15 // fmul V21, V8, V0
+	WORD $0x6e25dd16 // fmul V22, V8, V5
+	WORD $0x6e26dd17 // fmul V23, V8, V6
+	WORD $0x6e27dd08 // fmul V8, V8, V7
+	WORD $0x4e29d7b9 // fadd V25, V29, V9
+	WORD $0x4e2dd7da // fadd V26, V30, V13
+	WORD $0x4e2fd47f // fadd V31, V3, V15
+	WORD $0x4e21d482 // fadd V2, V4, V1
+	WORD $0x6e35df39 // fmul V25, V25, V21
+	WORD $0x4e36cf59 // fmla V25, V26, V22
+	WORD $0x4e37cff9 // fmla V25, V31, V23
+	WORD $0x4e28cc59 // fmla V25, V2, V8
+	WORD $0x4eb3d722 // fsub V2, V25, V19
+	FMOVQ 1824(R26), F19
+	WORD $0x6e33dc42 // fmul V2, V2, V19
+	FMOVQ 1712(R26), F25
+	WORD $0x6e35df35 // fmul V21, V25, V21
+	WORD $0x6e36df36 // fmul V22, V25, V22
+	WORD $0x6e37df37 // fmul V23, V25, V23
+	WORD $0x6e28df28 // fmul V8, V25, V8
+	WORD $0x4e21aaba // fcvtns V26, V21
+	FMOVQ 1664(R26), F31
+	WORD $0x6eb5e7f5 // fcmgt V21, V31, V21
+	FMOVQ 1488(R26), F12
+	WORD $0x6eb51f4c // bit V12, V26, V21
+	FMOVQ 1344(R26), F21
+	WORD $0x4e15018c // tbl V12, V12, V21
+	WORD $0x4e21aada // fcvtns V26, V22
+	WORD $0x6eb6e7f6 // fcmgt V22, V31, V22
+	FMOVQ 1488(R26), F16
+	WORD $0x6eb61f50 // bit V16, V26, V22
+	WORD $0x4e150210 // tbl V16, V16, V21
+	WORD $0x4e21aaf6 // fcvtns V22, V23
+	WORD $0x6eb7e7f7 // fcmgt V23, V31, V23
 	FMOVQ 1488(R26), F26
-	WORD $0x6eb11eda // bit V26, V22, V17
-	FMOVQ 1648(R26), F17
-	WORD $0x4e110356 // tbl V22, V26, V17
-	WORD $0x4e21aa5a // fcvtns V26, V18
-	WORD $0x6eb2e6f2 // fcmgt V18, V23, V18
-	FMOVQ 1488(R26), F30
-	WORD $0x6eb21f5e // bit V30, V26, V18
-	WORD $0x4e1103d2 // tbl V18, V30, V17
-	WORD $0x4e21aa7a // fcvtns V26, V19
-	WORD $0x6eb3e6f3 // fcmgt V19, V23, V19
-	FMOVQ 1488(R26), F30
-	WORD $0x6eb31f5e // bit V30, V26, V19
-	WORD $0x4e1103d3 // tbl V19, V30, V17
-	WORD $0x4e21a97a // fcvtns V26, V11
-	WORD $0x6eabe6eb // fcmgt V11, V23, V11
-	FMOVQ 1488(R26), F30
-	WORD $0x6eab1f5e // bit V30, V26, V11
-	WORD $0x4e1103cb // tbl V11, V30, V17
-	WORD $0x4e21aa1a // fcvtns V26, V16
-	WORD $0x6eb0e6f0 // fcmgt V16, V23, V16
-	FMOVQ 1488(R26), F30
-	WORD $0x6eb01f5e // bit V30, V26, V16
-	WORD $0x4e1103d0 // tbl V16, V30, V17
-	WORD $0x4e21a91a // fcvtns V26, V8
-	WORD $0x6ea8e6e8 // fcmgt V8, V23, V8
-	FMOVQ 1488(R26), F30
-	WORD $0x6ea81f5e // bit V30, V26, V8
-	WORD $0x4e1103c8 // tbl V8, V30, V17
-	FMOVQ 1744(R26), F26
-	WORD $0x6e3bdf5e // fmul V30, V26, V27
-	WORD $0x6e22df5f // fmul V31, V26, V2
-	WORD $0x6e23df4c // fmul V12, V26, V3
-	WORD $0x6e24df54 // fmul V20, V26, V4
-	WORD $0x4e21abd5 // fcvtns V21, V30
-	WORD $0x6ebee6fe // fcmgt V30, V23, V30
-	FMOVQ 1488(R26), F24
-	WORD $0x6ebe1eb8 // bit V24, V21, V30
-	WORD $0x4e110315 // tbl V21, V24, V17
-	WORD $0x4e21abf8 // fcvtns V24, V31
-	WORD $0x6ebfe6fe // fcmgt V30, V23, V31
-	FMOVQ 1488(R26), F31
-	WORD $0x6ebe1f1f // bit V31, V24, V30
-	WORD $0x4e1103f8 // tbl V24, V31, V17
-	WORD $0x4e21a99e // fcvtns V30, V12
-	WORD $0x6eace6ec // fcmgt V12, V23, V12
-	FMOVQ 1488(R26), F31
-	WORD $0x6eac1fdf // bit V31, V30, V12
-	WORD $0x4e1103ec // tbl V12, V31, V17
-	WORD $0x4e21aa9e // fcvtns V30, V20
-	WORD $0x6eb4e6f4 // fcmgt V20, V23, V20
-	FMOVQ 1488(R26), F31
-	WORD $0x6eb41fdf // bit V31, V30, V20
-	WORD $0x4e1103f4 // tbl V20, V31, V17
-	WORD $0x4e21a81e // fcvtns V30, V0
-	WORD $0x6ea0e6e0 // fcmgt V0, V23, V0
-	FMOVQ 1488(R26), F31
-	WORD $0x6ea01fdf // bit V31, V30, V0
-	WORD $0x4e1103e0 // tbl V0, V31, V17
-	WORD $0x4e21a8be // fcvtns V30, V5
-	WORD $0x6ea5e6e5 // fcmgt V5, V23, V5
-	FMOVQ 1488(R26), F31
-	WORD $0x6ea51fdf // bit V31, V30, V5
-	WORD $0x4e1103e5 // tbl V5, V31, V17
-	WORD $0x4e21a8de // fcvtns V30, V6
-	WORD $0x6ea6e6e6 // fcmgt V6, V23, V6
-	FMOVQ 1488(R26), F31
-	WORD $0x6ea61fdf // bit V31, V30, V6
-	WORD $0x4e1103e6 // tbl V6, V31, V17
-	WORD $0x4e21a8fe // fcvtns V30, V7
-	WORD $0x6ea7e6e7 // fcmgt V7, V23, V7
-	FMOVQ 1488(R26), F31
-	WORD $0x6ea71fdf // bit V31, V30, V7
-	WORD $0x4e1103e7 // tbl V7, V31, V17
-	VMOVI $0, V9.B16
-	MOVD R1, R14
-	FMOVQ 1104(R26), F10
-	FMOVQ 736(R25), F13
-	FMOVQ 752(R25), F14
-l831:
-	MOVD $16, R15
-	MUL R14, R15
-	ADD R15, R25, R15
-	FMOVQ 0(R15), F15
-	FMOVQ 128(R15), F17
-	FMOVQ 256(R15), F23
-	FMOVQ 384(R15), F25
-	FMOVQ 0(R15), F26
-	FMOVQ 128(R15), F27
-	FMOVQ 256(R15), F29
-	FMOVQ 384(R15), F30
-	WORD $0x0e76c35f // smull.8h V31, V26, V22
-	WORD $0x4e76c341 // smull2.8h V1, V26, V22
+	WORD $0x6eb71eda // bit V26, V22, V23
+	WORD $0x4e150356 // tbl V22, V26, V21
+	WORD $0x4e21a917 // fcvtns V23, V8
+	WORD $0x6ea8e7e8 // fcmgt V8, V31, V8
+	FMOVQ 1488(R26), F26
+	WORD $0x6ea81efa // bit V26, V23, V8
+	WORD $0x4e150348 // tbl V8, V26, V21
+	WORD $0x4e21a857 // fcvtns V23, V2
+	WORD $0x6ea2e7e2 // fcmgt V2, V31, V2
+	FMOVQ 1488(R26), F26
+	WORD $0x6ea21efa // bit V26, V23, V2
+	WORD $0x4e150342 // tbl V2, V26, V21
+	WORD $0x4e21a9d7 // fcvtns V23, V14
+	WORD $0x6eaee7ee // fcmgt V14, V31, V14
+	FMOVQ 1488(R26), F26
+	WORD $0x6eae1efa // bit V26, V23, V14
+	WORD $0x4e15034e // tbl V14, V26, V21
+	FMOVQ 1696(R26), F23
+	WORD $0x6e3ddefa // fmul V26, V23, V29
+	WORD $0x6e3edef1 // fmul V17, V23, V30
+	WORD $0x6e23def2 // fmul V18, V23, V3
+	WORD $0x6e24def3 // fmul V19, V23, V4
+	WORD $0x4e21ab57 // fcvtns V23, V26
+	WORD $0x6ebae7fa // fcmgt V26, V31, V26
+	FMOVQ 1488(R26), F25
+	WORD $0x6eba1ef9 // bit V25, V23, V26
+	WORD $0x4e150337 // tbl V23, V25, V21
+	WORD $0x4e21aa39 // fcvtns V25, V17
+	WORD $0x6eb1e7f1 // fcmgt V17, V31, V17
+	FMOVQ 1488(R26), F26
+	WORD $0x6eb11f3a // bit V26, V25, V17
+	WORD $0x4e150351 // tbl V17, V26, V21
+	WORD $0x4e21aa59 // fcvtns V25, V18
+	WORD $0x6eb2e7f2 // fcmgt V18, V31, V18
+	FMOVQ 1488(R26), F26
+	WORD $0x6eb21f3a // bit V26, V25, V18
+	WORD $0x4e150352 // tbl V18, V26, V21
+	WORD $0x4e21aa79 // fcvtns V25, V19
+	WORD $0x6eb3e7f3 // fcmgt V19, V31, V19
+	FMOVQ 1488(R26), F26
+	WORD $0x6eb31f3a // bit V26, V25, V19
+	WORD $0x4e150353 // tbl V19, V26, V21
+	WORD $0x4e21a819 // fcvtns V25, V0
+	WORD $0x6ea0e7e0 // fcmgt V0, V31, V0
+	FMOVQ 1488(R26), F26
+	WORD $0x6ea01f3a // bit V26, V25, V0
+	WORD $0x4e150340 // tbl V0, V26, V21
+	WORD $0x4e21a8b9 // fcvtns V25, V5
+	WORD $0x6ea5e7e5 // fcmgt V5, V31, V5
+	FMOVQ 1488(R26), F26
+	WORD $0x6ea51f3a // bit V26, V25, V5
+	WORD $0x4e150345 // tbl V5, V26, V21
+	WORD $0x4e21a8d9 // fcvtns V25, V6
+	WORD $0x6ea6e7e6 // fcmgt V6, V31, V6
+	FMOVQ 1488(R26), F26
+	WORD $0x6ea61f3a // bit V26, V25, V6
+	WORD $0x4e150346 // tbl V6, V26, V21
+	WORD $0x4e21a8f9 // fcvtns V25, V7
+	WORD $0x6ea7e7e7 // fcmgt V7, V31, V7
+	FMOVQ 1488(R26), F26
+	WORD $0x6ea71f3a // bit V26, V25, V7
+	WORD $0x4e150347 // tbl V7, V26, V21
+	VMOVI $0, V10.B16
+	MOVD R1, R15
+	FMOVQ 1104(R26), F11
+	FMOVQ 752(R25), F13
+	FMOVQ 768(R25), F15
+l818:
+	MOVD $16, R16
+	MUL R15, R16
+	ADD R16, R25, R16
+	FMOVQ 0(R16), F20
+	FMOVQ 128(R16), F21
+	FMOVQ 256(R16), F25
+	FMOVQ 384(R16), F26
+	FMOVQ 0(R16), F27
+	FMOVQ 128(R16), F28
+	FMOVQ 256(R16), F29
+	FMOVQ 384(R16), F30
+	WORD $0x0e6cc37f // smull.8h V31, V27, V12
+	WORD $0x4e6cc361 // smull2.8h V1, V27, V12
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4f312421 // srshr.4s V1, V1, #15
 	WORD $0x4e411be1 // uzp1.8h V1, V31, V1
-	WORD $0x0e72c37a // smull.8h V26, V27, V18
-	WORD $0x4e72c37f // smull2.8h V31, V27, V18
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x0e70c39b // smull.8h V27, V28, V16
+	WORD $0x4e70c39f // smull2.8h V31, V28, V16
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
-	WORD $0x0e73c3ba // smull.8h V26, V29, V19
-	WORD $0x4e73c3bb // smull2.8h V27, V29, V19
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
+	WORD $0x0e76c3bb // smull.8h V27, V29, V22
+	WORD $0x4e76c3bc // smull2.8h V28, V29, V22
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
-	WORD $0x0e6bc3da // smull.8h V26, V30, V11
-	WORD $0x4e6bc3dd // smull2.8h V29, V30, V11
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
+	WORD $0x0e68c3db // smull.8h V27, V30, V8
+	WORD $0x4e68c3dd // smull2.8h V29, V30, V8
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b5d // uzp1.8h V29, V26, V29
+	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
 	WORD $0x4e7f8421 // add.8h V1, V1, V31
-	WORD $0x4e7d877a // add.8h V26, V27, V29
-	WORD $0x4e7a8421 // add.8h V1, V1, V26
-	WORD $0x6e708421 // sub.8h V1, V1, V16
-	WORD $0x0e68c03a // smull.8h V26, V1, V8
-	WORD $0x4e68c03b // smull2.8h V27, V1, V8
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e7d879b // add.8h V27, V28, V29
+	WORD $0x4e7b8421 // add.8h V1, V1, V27
+	WORD $0x6e628421 // sub.8h V1, V1, V2
+	WORD $0x0e6ec03b // smull.8h V27, V1, V14
+	WORD $0x4e6ec03c // smull2.8h V28, V1, V14
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
-	WORD $0x4e7c6761 // smax.8h V1, V27, V28
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
+	WORD $0x4e786781 // smax.8h V1, V28, V24
 	WORD $0x4e6d6c21 // smin.8h V1, V1, V13
-	FMOVQ F1, 512(R15)
+	FMOVQ F1, 512(R16)
 	WORD $0x4f155421 // shl.8h V1, V1, #5
-	WORD $0x0e6ec03a // smull.8h V26, V1, V14
-	WORD $0x4e6ec03b // smull2.8h V27, V1, V14
+	WORD $0x0e6fc03b // smull.8h V27, V1, V15
+	WORD $0x4e6fc03c // smull2.8h V28, V1, V15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
+	WORD $0x4e7c9c01 // mul.8h V1, V0, V28
+	WORD $0x6e7486f4 // sub.8h V20, V23, V20
+	WORD $0x4e748421 // add.8h V1, V1, V20
+	WORD $0x0e6bc034 // smull.8h V20, V1, V11
+	WORD $0x4e6bc03b // smull2.8h V27, V1, V11
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1a9b // uzp1.8h V27, V20, V27
+	WORD $0x0e7bc361 // smull.8h V1, V27, V27
+	WORD $0x4e7bc374 // smull2.8h V20, V27, V27
+	WORD $0x4eb4bc34 // addp.4s V20, V1, V20
+	WORD $0x4e7c9ca1 // mul.8h V1, V5, V28
+	WORD $0x6e758635 // sub.8h V21, V17, V21
+	WORD $0x4e758421 // add.8h V1, V1, V21
+	WORD $0x0e6bc035 // smull.8h V21, V1, V11
+	WORD $0x4e6bc03b // smull2.8h V27, V1, V11
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1abb // uzp1.8h V27, V21, V27
+	WORD $0x0e7bc361 // smull.8h V1, V27, V27
+	WORD $0x4e7bc375 // smull2.8h V21, V27, V27
+	WORD $0x4eb5bc35 // addp.4s V21, V1, V21
+	WORD $0x4e7c9cc1 // mul.8h V1, V6, V28
+	WORD $0x6e798659 // sub.8h V25, V18, V25
+	WORD $0x4e798421 // add.8h V1, V1, V25
+	WORD $0x0e6bc039 // smull.8h V25, V1, V11
+	WORD $0x4e6bc03b // smull2.8h V27, V1, V11
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b3b // uzp1.8h V27, V25, V27
+	WORD $0x0e7bc361 // smull.8h V1, V27, V27
+	WORD $0x4e7bc379 // smull2.8h V25, V27, V27
+	WORD $0x4eb9bc39 // addp.4s V25, V1, V25
+	WORD $0x4e7c9ce1 // mul.8h V1, V7, V28
+	WORD $0x6e7a867a // sub.8h V26, V19, V26
+	WORD $0x4e7a8421 // add.8h V1, V1, V26
+	WORD $0x0e6bc03a // smull.8h V26, V1, V11
+	WORD $0x4e6bc03b // smull2.8h V27, V1, V11
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
-	WORD $0x4e7b9c01 // mul.8h V1, V0, V27
-	WORD $0x6e6f86af // sub.8h V15, V21, V15
-	WORD $0x4e6f8421 // add.8h V1, V1, V15
-	WORD $0x0e6ac02f // smull.8h V15, V1, V10
-	WORD $0x4e6ac03a // smull2.8h V26, V1, V10
-	WORD $0x4f3125ef // srshr.4s V15, V15, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a19fa // uzp1.8h V26, V15, V26
-	WORD $0x0e7ac341 // smull.8h V1, V26, V26
-	WORD $0x4e7ac34f // smull2.8h V15, V26, V26
-	WORD $0x4eafbc2f // addp.4s V15, V1, V15
-	WORD $0x4e7b9ca1 // mul.8h V1, V5, V27
-	WORD $0x6e718711 // sub.8h V17, V24, V17
-	WORD $0x4e718421 // add.8h V1, V1, V17
-	WORD $0x0e6ac031 // smull.8h V17, V1, V10
-	WORD $0x4e6ac03a // smull2.8h V26, V1, V10
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1a3a // uzp1.8h V26, V17, V26
-	WORD $0x0e7ac341 // smull.8h V1, V26, V26
-	WORD $0x4e7ac351 // smull2.8h V17, V26, V26
-	WORD $0x4eb1bc31 // addp.4s V17, V1, V17
-	WORD $0x4e7b9cc1 // mul.8h V1, V6, V27
-	WORD $0x6e778597 // sub.8h V23, V12, V23
-	WORD $0x4e778421 // add.8h V1, V1, V23
-	WORD $0x0e6ac037 // smull.8h V23, V1, V10
-	WORD $0x4e6ac03a // smull2.8h V26, V1, V10
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1afa // uzp1.8h V26, V23, V26
-	WORD $0x0e7ac341 // smull.8h V1, V26, V26
-	WORD $0x4e7ac357 // smull2.8h V23, V26, V26
-	WORD $0x4eb7bc37 // addp.4s V23, V1, V23
-	WORD $0x4e7b9ce1 // mul.8h V1, V7, V27
-	WORD $0x6e798699 // sub.8h V25, V20, V25
-	WORD $0x4e798421 // add.8h V1, V1, V25
-	WORD $0x0e6ac039 // smull.8h V25, V1, V10
-	WORD $0x4e6ac03a // smull2.8h V26, V1, V10
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1b3a // uzp1.8h V26, V25, V26
-	WORD $0x0e7ac341 // smull.8h V1, V26, V26
-	WORD $0x4e7ac359 // smull2.8h V25, V26, V26
-	WORD $0x4eb9bc39 // addp.4s V25, V1, V25
-	WORD $0x4eb185e1 // add.4s V1, V15, V17
-	WORD $0x4eb986ef // add.4s V15, V23, V25
-	WORD $0x4eaf8421 // add.4s V1, V1, V15
-	WORD $0x4ea18529 // add.4s V9, V9, V1
-	ADD $1, R14, R14
-	CMP $8, R14
-	FMOVQ 1520(R25), F1
-	BLT l831
-	WORD $0x4e21d920 // scvtf V0, V9
-	FMOVQ 1440(R25), F5
-	WORD $0x6ea0e4a6 // fcmgt V6, V5, V0
-	WORD $0x6ea6a4c7 // umaxp.4s V7, V6, V6
-	VMOV V7.D[0], R27
+	WORD $0x0e7bc361 // smull.8h V1, V27, V27
+	WORD $0x4e7bc37a // smull2.8h V26, V27, V27
+	WORD $0x4ebabc3a // addp.4s V26, V1, V26
+	WORD $0x4eb58681 // add.4s V1, V20, V21
+	WORD $0x4eba8734 // add.4s V20, V25, V26
+	WORD $0x4eb48421 // add.4s V1, V1, V20
+	WORD $0x4ea1854a // add.4s V10, V10, V1
+	ADD $1, R15, R15
+	CMP $8, R15
+	FMOVQ 1504(R25), F1
+	BLT l818
+	WORD $0x4e21d940 // scvtf V0, V10
+	FMOVQ 1424(R25), F2
+	WORD $0x6ea0e445 // fcmgt V5, V2, V0
+	WORD $0x6ea5a4a6 // umaxp.4s V6, V5, V5
+	VMOV V6.D[0], R27
 	TST R27, R27
+	FMOVQ 1264(R25), F6
 	FMOVQ 1280(R25), F7
 	FMOVQ 1296(R25), F8
-	FMOVQ 1312(R25), F9
-	FMOVQ 1328(R25), F11
-	FMOVQ 1344(R25), F12
-	FMOVQ 1360(R25), F15
-	FMOVQ 1376(R25), F16
-	FMOVQ 1392(R25), F17
-	FMOVQ 1408(R25), F18
-	FMOVQ 1424(R25), F19
-	BEQ l929
+	FMOVQ 1312(R25), F10
+	FMOVQ 1328(R25), F12
+	FMOVQ 1344(R25), F14
+	FMOVQ 1360(R25), F16
+	FMOVQ 1376(R25), F17
+	FMOVQ 1392(R25), F18
+	FMOVQ 1408(R25), F19
+	BEQ l916
 	FMOVQ 512(R25), F20
 	FMOVQ 528(R25), F21
 	FMOVQ 544(R25), F22
 	FMOVQ 560(R25), F23
-	FMOVQ 576(R25), F24
-	FMOVQ 592(R25), F25
-	FMOVQ 608(R25), F26
-	FMOVQ 624(R25), F27
+	FMOVQ 576(R25), F25
+	FMOVQ 592(R25), F26
+	FMOVQ 608(R25), F27
+	FMOVQ 624(R25), F28
 	FMOVQ 688(R25), F29
 	WORD $0x6ebd46b5 // ushl.4s V21, V21, V29
 	WORD $0x4eb51e94 // orr V20, V20, V21
 	WORD $0x6ebd46f5 // ushl.4s V21, V23, V29
 	WORD $0x4eb51ed5 // orr V21, V22, V21
-	WORD $0x6ebd4736 // ushl.4s V22, V25, V29
-	WORD $0x4eb61f16 // orr V22, V24, V22
-	WORD $0x6ebd4777 // ushl.4s V23, V27, V29
-	WORD $0x4eb71f57 // orr V23, V26, V23
-	FMOVQ 800(R25), F24
-	WORD $0x6eb846b5 // ushl.4s V21, V21, V24
+	WORD $0x6ebd4756 // ushl.4s V22, V26, V29
+	WORD $0x4eb61f36 // orr V22, V25, V22
+	WORD $0x6ebd4797 // ushl.4s V23, V28, V29
+	WORD $0x4eb71f77 // orr V23, V27, V23
+	FMOVQ 784(R25), F25
+	WORD $0x6eb946b5 // ushl.4s V21, V21, V25
 	WORD $0x4eb51e94 // orr V20, V20, V21
-	WORD $0x6eb846f5 // ushl.4s V21, V23, V24
+	WORD $0x6eb946f5 // ushl.4s V21, V23, V25
 	WORD $0x4eb51ed5 // orr V21, V22, V21
 	WORD $0x6f300696 // ushr.4s V22, V20, #16
 	WORD $0x6f3006b7 // ushr.4s V23, V21, #16
-	FMOVQ 816(R25), F25
-	WORD $0x6eb946f7 // ushl.4s V23, V23, V25
+	FMOVQ 800(R25), F26
+	WORD $0x6eba46f7 // ushl.4s V23, V23, V26
 	WORD $0x4eb71ed6 // orr V22, V22, V23
-	FMOVQ 832(R25), F23
-	WORD $0x6eb746da // ushl.4s V26, V22, V23
-	FMOVQ 848(R25), F27
-	WORD $0x6ebb46de // ushl.4s V30, V22, V27
-	FMOVQ 864(R25), F31
+	FMOVQ 816(R25), F23
+	WORD $0x6eb746db // ushl.4s V27, V22, V23
+	FMOVQ 832(R25), F28
+	WORD $0x6ebc46de // ushl.4s V30, V22, V28
+	FMOVQ 848(R25), F31
 	WORD $0x6ebf46d6 // ushl.4s V22, V22, V31
 	WORD $0x4eb61fd6 // orr V22, V30, V22
 	FMOVQ 464(R26), F30
 	WORD $0x4e3e1e94 // and V20, V20, V30
 	WORD $0x4e3e1eb5 // and V21, V21, V30
-	WORD $0x6eb946b5 // ushl.4s V21, V21, V25
+	WORD $0x6eba46b5 // ushl.4s V21, V21, V26
 	WORD $0x4eb51e94 // orr V20, V20, V21
-	WORD $0x4eba1e94 // orr V20, V20, V26
-	FMOVQ 1504(R25), F21
-	WORD $0x6ea61ea7 // bit V7, V21, V6
-	WORD $0x6ea61c48 // bit V8, V2, V6
-	WORD $0x6ea61c69 // bit V9, V3, V6
-	WORD $0x6ea61c8b // bit V11, V4, V6
-	FMOVQ 1456(R25), F2
-	WORD $0x6ea61c4c // bit V12, V2, V6
-	FMOVQ 1472(R25), F2
-	WORD $0x6ea61c4f // bit V15, V2, V6
-	FMOVQ 1488(R25), F2
-	WORD $0x6ea61c50 // bit V16, V2, V6
-	WORD $0x6ea61c31 // bit V17, V1, V6
-	WORD $0x6ea61e92 // bit V18, V20, V6
-	WORD $0x6ea61ed3 // bit V19, V22, V6
-	WORD $0x6ea61c05 // bit V5, V0, V6
-l929:
-	ADD $1, R13, R13
+	WORD $0x4ebb1e94 // orr V20, V20, V27
+	FMOVQ 1472(R25), F21
+	WORD $0x6ea51ea6 // bit V6, V21, V5
+	FMOVQ 1488(R25), F21
+	WORD $0x6ea51ea7 // bit V7, V21, V5
+	WORD $0x6ea51c68 // bit V8, V3, V5
+	WORD $0x6ea51c8a // bit V10, V4, V5
+	WORD $0x6ea51d2c // bit V12, V9, V5
+	FMOVQ 1440(R25), F3
+	WORD $0x6ea51c6e // bit V14, V3, V5
+	FMOVQ 1456(R25), F3
+	WORD $0x6ea51c70 // bit V16, V3, V5
+	WORD $0x6ea51c31 // bit V17, V1, V5
+	WORD $0x6ea51e92 // bit V18, V20, V5
+	WORD $0x6ea51ed3 // bit V19, V22, V5
+	WORD $0x6ea51c02 // bit V2, V0, V5
+l916:
+	ADD $1, R14, R14
+	FMOVQ F6, 1264(R25)
 	FMOVQ F7, 1280(R25)
 	FMOVQ F8, 1296(R25)
-	FMOVQ F9, 1312(R25)
-	FMOVQ F11, 1328(R25)
-	FMOVQ F12, 1344(R25)
-	FMOVQ F15, 1360(R25)
-	FMOVQ F16, 1376(R25)
-	FMOVQ F17, 1392(R25)
-	FMOVQ F18, 1408(R25)
-	FMOVQ F19, 1424(R25)
-	FMOVQ F5, 1440(R25)
-	CMP R5, R13
-	BLT l405
-l931:
-	ADD $1, R12, R12
-	FMOVQ 1408(R25), F0
-	FMOVQ F0, 1232(R25)
-	FMOVQ 1424(R25), F1
-	FMOVQ F1, 1248(R25)
-	FMOVQ 1440(R25), F2
-	FMOVQ F2, 1264(R25)
-	FMOVQ 1328(R25), F3
-	FMOVQ F3, 1152(R25)
-	FMOVQ 1392(R25), F4
-	FMOVQ F4, 1216(R25)
-	FMOVQ 1312(R25), F5
-	FMOVQ F5, 1136(R25)
-	FMOVQ 1376(R25), F6
-	FMOVQ F6, 1200(R25)
-	FMOVQ 1296(R25), F7
-	FMOVQ F7, 1120(R25)
-	FMOVQ 1360(R25), F8
-	FMOVQ F8, 1184(R25)
-	FMOVQ 1280(R25), F9
-	FMOVQ F9, 1104(R25)
-	FMOVQ 1344(R25), F10
-	FMOVQ F10, 1168(R25)
-	CMP R4, R12
-	BLT l303
-l933:
-	FMOVQ 1232(R25), F0
-	FMOVQ 880(R25), F1
+	FMOVQ F10, 1312(R25)
+	FMOVQ F12, 1328(R25)
+	FMOVQ F14, 1344(R25)
+	FMOVQ F16, 1360(R25)
+	FMOVQ F17, 1376(R25)
+	FMOVQ F18, 1392(R25)
+	FMOVQ F19, 1408(R25)
+	FMOVQ F2, 1424(R25)
+	CMP R6, R14
+	BLT l389
+l918:
+	ADD $1, R11, R11
+	FMOVQ 1392(R25), F0
+	FMOVQ F0, 1216(R25)
+	FMOVQ 1408(R25), F1
+	FMOVQ F1, 1232(R25)
+	FMOVQ 1424(R25), F2
+	FMOVQ F2, 1248(R25)
+	FMOVQ 1312(R25), F3
+	FMOVQ F3, 1136(R25)
+	FMOVQ 1376(R25), F4
+	FMOVQ F4, 1200(R25)
+	FMOVQ 1296(R25), F5
+	FMOVQ F5, 1120(R25)
+	FMOVQ 1360(R25), F6
+	FMOVQ F6, 1184(R25)
+	FMOVQ 1280(R25), F7
+	FMOVQ F7, 1104(R25)
+	FMOVQ 1344(R25), F8
+	FMOVQ F8, 1168(R25)
+	FMOVQ 1264(R25), F9
+	FMOVQ F9, 1088(R25)
+	FMOVQ 1328(R25), F10
+	FMOVQ F10, 1152(R25)
+	CMP R5, R11
+	BLT l284
+l920:
+	FMOVQ 1216(R25), F0
+	FMOVQ 864(R25), F1
 	WORD $0x6ea14402 // ushl.4s V2, V0, V1
-	FMOVQ 1248(R25), F3
-	FMOVQ 896(R25), F4
+	FMOVQ 1232(R25), F3
+	FMOVQ 880(R25), F4
 	WORD $0x6ea44465 // ushl.4s V5, V3, V4
-	FMOVQ 912(R25), F6
+	FMOVQ 896(R25), F6
 	WORD $0x6ea64467 // ushl.4s V7, V3, V6
 	WORD $0x4ea71ca5 // orr V5, V5, V7
 	WORD $0x4ea51c42 // orr V2, V2, V5
 	WORD $0x4f3f5442 // shl.4s V2, V2, #31
 	VMOVI $0, V5.B16
 	WORD $0x4ea234a2 // cmgt.4s V2, V5, V2
-	FMOVQ 1168(R25), F7
-	FMOVQ 1104(R25), F8
+	FMOVQ 1152(R25), F7
+	FMOVQ 1088(R25), F8
 	WORD $0x6ea21ce8 // bit V8, V7, V2
-	FMOVQ 1184(R25), F9
-	FMOVQ 1120(R25), F10
+	FMOVQ 1168(R25), F9
+	FMOVQ 1104(R25), F10
 	WORD $0x6ea21d2a // bit V10, V9, V2
-	FMOVQ 1200(R25), F11
-	FMOVQ 1136(R25), F12
+	FMOVQ 1184(R25), F11
+	FMOVQ 1120(R25), F12
 	WORD $0x6ea21d6c // bit V12, V11, V2
-	FMOVQ 1216(R25), F13
-	FMOVQ 1152(R25), F14
+	FMOVQ 1200(R25), F13
+	FMOVQ 1136(R25), F14
 	WORD $0x6ea21dae // bit V14, V13, V2
 	WORD $0x4ea1b90f // fcvtzs V15, V8
-	FMOVQ 1680(R26), F16
+	FMOVQ 1664(R26), F16
 	WORD $0x6ea8e608 // fcmgt V8, V16, V8
 	FMOVQ 1488(R26), F17
 	WORD $0x6ea81df1 // bit V17, V15, V8
@@ -17304,13 +13898,13 @@ l933:
 	WORD $0x6eaee60a // fcmgt V10, V16, V14
 	FMOVQ 1488(R26), F14
 	WORD $0x6eaa1d0e // bit V14, V8, V10
-	FMOVQ 1104(R25), F8
+	FMOVQ 1088(R25), F8
 	WORD $0x6ee21ce8 // bif V8, V7, V2
-	FMOVQ 1120(R25), F7
+	FMOVQ 1104(R25), F7
 	WORD $0x6ee21d27 // bif V7, V9, V2
-	FMOVQ 1136(R25), F9
+	FMOVQ 1120(R25), F9
 	WORD $0x6ee21d69 // bif V9, V11, V2
-	FMOVQ 1152(R25), F10
+	FMOVQ 1136(R25), F10
 	WORD $0x6ee21daa // bif V10, V13, V2
 	WORD $0x4ea1b90b // fcvtzs V11, V8
 	WORD $0x6ea8e608 // fcmgt V8, V16, V8
@@ -17328,26 +13922,26 @@ l933:
 	WORD $0x6eaae608 // fcmgt V8, V16, V10
 	FMOVQ 1488(R26), F10
 	WORD $0x6ea81cea // bit V10, V7, V8
-	FMOVQ 944(R25), F7
+	FMOVQ 928(R25), F7
 	WORD $0x4e221ce8 // and V8, V7, V2
 	WORD $0x6e281c00 // eor V0, V0, V8
-	FMOVQ 928(R25), F8
+	FMOVQ 912(R25), F8
 	WORD $0x4e221d02 // and V2, V8, V2
 	WORD $0x6e221c62 // eor V2, V3, V2
-	FMOVQ 0(R10), F3
-	FMOVQ 1264(R25), F18
+	FMOVQ 0(R13), F3
+	FMOVQ 1248(R25), F18
 	WORD $0x6eb2e473 // fcmgt V19, V3, V18
-	FMOVQ 1008(R25), F20
+	FMOVQ 992(R25), F20
 	WORD $0x4e331e93 // and V19, V20, V19
 	WORD $0x6eb3a674 // umaxp.4s V20, V19, V19
 	VMOV V20.D[0], R27
 	TST R27, R27
-	BEQ l1055
+	BEQ l1042
 	WORD $0x6eb31e43 // bit V3, V18, V19
-	FMOVQ F3, 0(R10)
+	FMOVQ F3, 0(R13)
 	WORD $0x4f3f0623 // sshr.4s V3, V17, #1
 	WORD $0x4f275463 // shl.4s V3, V3, #7
-	FMOVQ 960(R25), F18
+	FMOVQ 944(R25), F18
 	WORD $0x4ea31e43 // orr V3, V18, V3
 	WORD $0x4f3f05ef // sshr.4s V15, V15, #1
 	WORD $0x4f3555ef // shl.4s V15, V15, #21
@@ -17376,9 +13970,9 @@ l933:
 	WORD $0x4f38554a // shl.4s V10, V10, #24
 	WORD $0x4eaa1d29 // orr V9, V9, V10
 	WORD $0x4e2e1daa // and V10, V13, V14
-	FMOVQ 976(R25), F11
+	FMOVQ 960(R25), F11
 	WORD $0x4e2b1c0c // and V12, V0, V11
-	FMOVQ 992(R25), F13
+	FMOVQ 976(R25), F13
 	WORD $0x4e2d1c4f // and V15, V2, V13
 	WORD $0x6f3f058c // ushr.4s V12, V12, #1
 	WORD $0x6eac8400 // sub.4s V0, V0, V12
@@ -17392,11 +13986,11 @@ l933:
 	WORD $0x6f210400 // ushr.4s V0, V0, #31
 	WORD $0x4f215442 // shl.4s V2, V2, #1
 	WORD $0x4ea21c00 // orr V0, V0, V2
-	ADD R11, R3, R10
-	FMOVQ 0(R10), F2
-	FMOVQ 16(R10), F12
-	FMOVQ 32(R10), F15
-	FMOVQ 48(R10), F17
+	ADD R12, R3, R11
+	FMOVQ 0(R11), F2
+	FMOVQ 16(R11), F12
+	FMOVQ 32(R11), F15
+	FMOVQ 48(R11), F17
 	WORD $0x4e8f3854 // zip1.4s V20, V2, V15
 	WORD $0x4e8f7842 // zip2.4s V2, V2, V15
 	WORD $0x4e91398f // zip1.4s V15, V12, V17
@@ -17417,36 +14011,37 @@ l933:
 	WORD $0x4e837800 // zip2.4s V0, V0, V3
 	WORD $0x4e893843 // zip1.4s V3, V2, V9
 	WORD $0x4e897842 // zip2.4s V2, V2, V9
-	FMOVQ F10, 0(R10)
-	FMOVQ F0, 16(R10)
-	FMOVQ F3, 32(R10)
-	FMOVQ F2, 48(R10)
-l1055:
+	FMOVQ F10, 0(R11)
+	FMOVQ F0, 16(R11)
+	FMOVQ F3, 32(R11)
+	FMOVQ F2, 48(R11)
+l1042:
 	FMOVQ 656(R25), F1
-l1056:
-	ADD $4, R9, R9
-	CMP R0, R9
+l1043:
+	ADD $4, R10, R10
+	CMP R0, R10
 	BLT l74
 	RET
 
-TEXT ·tryBC7Mode7NEON(SB), 0, $2240-104
+TEXT ·tryBC7Mode7NEON(SB), 0, $2128-128
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
 	MOVD a2_base+16(FP), R2
 	MOVD a3_base+40(FP), R3
-	MOVD a4+64(FP), R4
-	MOVD a5+72(FP), R5
-	MOVD a6+80(FP), R6
-	MOVD a7+88(FP), R7
-	FMOVS a8+96(FP), F0
+	MOVD a4_base+64(FP), R4
+	MOVD a5+88(FP), R5
+	MOVD a6+96(FP), R6
+	MOVD a7+104(FP), R7
+	MOVD a8+112(FP), R8
+	FMOVS a9+120(FP), F0
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 1104(R25)
-	FMOVS a9+100(FP), F1
+	FMOVS a10+124(FP), F1
 	VDUP V1.S[0], V1.S4
 	FMOVQ F1, 1120(R25)
-	MOVD $·bc7Table45(SB), R8
+	MOVD $·bc7Table45(SB), R9
 	FMOVQ 448(R26), F2
 	FMOVQ 32(R26), F3
 	WORD $0x6ea36c44 // umin.4s V4, V2, V3
@@ -17458,160 +14053,159 @@ TEXT ·tryBC7Mode7NEON(SB), 0, $2240-104
 	FMOVQ 1440(R26), F8
 	WORD $0x6e27fd09 // fdiv V9, V8, V7
 	FMOVQ F9, 1152(R25)
-	MOVD $·bc7Table43(SB), R9
-	MOVD $15, R10
-	MOVD $·bc7Table44(SB), R11
+	MOVD $·bc7Table43(SB), R10
+	MOVD $15, R11
+	MOVD $·bc7Table44(SB), R12
 	FMOVQ 1632(R26), F10
 	WORD $0x6e2adcea // fmul V10, V7, V10
 	FMOVQ F10, 1168(R25)
-	FMOVQ 1648(R26), F11
-	WORD $0x4e0b00c6 // tbl V6, V6, V11
-	FMOVQ F6, 1184(R25)
-	FMOVQ 1664(R26), F12
-	WORD $0x6e27fd87 // fdiv V7, V12, V7
-	WORD $0x4e21a8ec // fcvtns V12, V7
-	FMOVQ 1680(R26), F13
-	WORD $0x6ea7e5a7 // fcmgt V7, V13, V7
-	FMOVQ 1488(R26), F14
-	WORD $0x6ea71d8e // bit V14, V12, V7
-	WORD $0x4e0b01c7 // tbl V7, V14, V11
-	FMOVQ F7, 1200(R25)
-	VMOVI $0, V12.B16
-	FMOVQ 1488(R26), F14
-	WORD $0x6e2e1d8f // eor V15, V12, V14
-	FMOVQ F15, 1216(R25)
-	FMOVQ 1696(R26), F16
-	WORD $0x6e2e1e10 // eor V16, V16, V14
-	FMOVQ F16, 1232(R25)
-	WORD $0x4ea28451 // add.4s V17, V2, V2
-	WORD $0x6ea36e32 // umin.4s V18, V17, V3
-	FMOVQ F18, 1248(R25)
-	WORD $0x4eb18631 // add.4s V17, V17, V17
-	WORD $0x6ea36e33 // umin.4s V19, V17, V3
-	FMOVQ F19, 1264(R25)
-	WORD $0x4eb18631 // add.4s V17, V17, V17
-	WORD $0x6ea36e34 // umin.4s V20, V17, V3
-	FMOVQ F20, 1280(R25)
-	WORD $0x6eb18471 // sub.4s V17, V3, V17
-	WORD $0x6eac8635 // sub.4s V21, V17, V12
-	WORD $0x6ea36eb5 // umin.4s V21, V21, V3
-	WORD $0x6eb58595 // sub.4s V21, V12, V21
-	FMOVQ F21, 1296(R25)
-	WORD $0x6eb18591 // sub.4s V17, V12, V17
-	WORD $0x6ea36e31 // umin.4s V17, V17, V3
-	FMOVQ F17, 1312(R25)
-	FMOVQ 336(R26), F22
-	WORD $0x6eb68457 // sub.4s V23, V2, V22
-	FMOVQ F23, 1328(R25)
-	WORD $0x6ea36ef8 // umin.4s V24, V23, V3
-	WORD $0x6eb844b8 // ushl.4s V24, V5, V24
-	FMOVQ F24, 1344(R25)
-	WORD $0x6ea386f9 // sub.4s V25, V23, V3
-	WORD $0x4eac6739 // smax.4s V25, V25, V12
-	WORD $0x6ea36f39 // umin.4s V25, V25, V3
-	WORD $0x6eb944b9 // ushl.4s V25, V5, V25
-	FMOVQ F25, 1360(R25)
-	MOVD R1, R12
+	WORD $0x6e2add4b // fmul V11, V10, V10
+	FMOVQ F11, 1184(R25)
+	FMOVQ 1344(R26), F12
+	WORD $0x4e0c00c6 // tbl V6, V6, V12
+	FMOVQ F6, 1200(R25)
+	FMOVQ 1648(R26), F13
+	WORD $0x6e27fda7 // fdiv V7, V13, V7
+	WORD $0x4e21a8ed // fcvtns V13, V7
+	FMOVQ 1664(R26), F14
+	WORD $0x6ea7e5c7 // fcmgt V7, V14, V7
+	FMOVQ 1488(R26), F15
+	WORD $0x6ea71daf // bit V15, V13, V7
+	WORD $0x4e0c01e7 // tbl V7, V15, V12
+	FMOVQ F7, 1216(R25)
+	WORD $0x4ea2844d // add.4s V13, V2, V2
+	WORD $0x6ea36daf // umin.4s V15, V13, V3
+	FMOVQ F15, 1232(R25)
+	WORD $0x4ead85ad // add.4s V13, V13, V13
+	WORD $0x6ea36db0 // umin.4s V16, V13, V3
+	FMOVQ F16, 1248(R25)
+	WORD $0x4ead85ad // add.4s V13, V13, V13
+	WORD $0x6ea36db1 // umin.4s V17, V13, V3
+	FMOVQ F17, 1264(R25)
+	WORD $0x6ead846d // sub.4s V13, V3, V13
+	VMOVI $0, V18.B16
+	WORD $0x6eb285b3 // sub.4s V19, V13, V18
+	WORD $0x6ea36e73 // umin.4s V19, V19, V3
+	WORD $0x6eb38653 // sub.4s V19, V18, V19
+	FMOVQ F19, 1280(R25)
+	WORD $0x6ead864d // sub.4s V13, V18, V13
+	WORD $0x6ea36dad // umin.4s V13, V13, V3
+	FMOVQ F13, 1296(R25)
+	FMOVQ 336(R26), F20
+	WORD $0x6eb48455 // sub.4s V21, V2, V20
+	FMOVQ F21, 1312(R25)
+	WORD $0x6ea36eb6 // umin.4s V22, V21, V3
+	WORD $0x6eb644b6 // ushl.4s V22, V5, V22
+	FMOVQ F22, 1328(R25)
+	WORD $0x6ea386b7 // sub.4s V23, V21, V3
+	WORD $0x4eb266f7 // smax.4s V23, V23, V18
+	WORD $0x6ea36ef7 // umin.4s V23, V23, V3
+	WORD $0x6eb744b7 // ushl.4s V23, V5, V23
+	FMOVQ F23, 1344(R25)
+	MOVD R1, R13
 l49:
-	MOVD $728, R13
-	MUL R12, R13
-	MOVD $16, R14
-	MUL R12, R14
-	ADD R13, R2, R13
-	ADD R14, R3, R14
+	MOVD $720, R14
+	MUL R13, R14
+	MOVD $16, R15
+	MUL R13, R15
+	MOVD $4, R16
+	MUL R13, R16
+	ADD R14, R2, R14
+	ADD R16, R4, R16
+	ADD R15, R3, R15
 	VMOVI $0, V0.B16
-	FMOVQ F0, 1376(R25)
+	FMOVQ F0, 1360(R25)
+	CMP $0, R6
+	MOVD R1, R17
+	BLE l1288
+l56:
 	CMP $0, R5
-	MOVD R1, R15
-	BLE l1362
-l54:
-	CMP $0, R4
 	FMOVQ 352(R26), F0
-	MOVD R1, R16
-	FMOVQ 1376(R25), F1
-	BLE l62
-l55:
-	MOVD $16, R17
-	MUL R16, R17
-	ADD R17, R13, R17
-	FMOVQ 1888(R17), F2
+	MOVD R1, R19
+	FMOVQ 1360(R25), F1
+	BLE l64
+l57:
+	MOVD $16, R20
+	MUL R19, R20
+	ADD R20, R14, R20
+	FMOVQ 1856(R20), F2
 	WORD $0x6ea18442 // sub.4s V2, V2, V1
 	WORD $0x6ea26c00 // umin.4s V0, V0, V2
-	ADD $1, R16, R16
-	CMP R4, R16
-	BLT l55
-l62:
+	ADD $1, R19, R19
+	CMP R5, R19
+	BLT l57
+l64:
 	WORD $0x4ea08420 // add.4s V0, V1, V0
 	FMOVQ 336(R26), F1
 	WORD $0x4ea18402 // add.4s V2, V0, V1
-	FMOVQ F2, 1392(R25)
-	FMOVQ 16(R13), F3
-	FMOVQ 1104(R25), F4
-	WORD $0x4e24cc03 // fmla V3, V0, V4
+	FMOVQ F2, 1376(R25)
+	FMOVQ 1104(R25), F3
+	VMOVI $0, V4.B16
+	WORD $0x4e23cc04 // fmla V4, V0, V3
 	FMOVQ 1120(R25), F5
-	WORD $0x4e25d463 // fadd V3, V3, V5
-	FMOVQ 0(R13), F6
-	WORD $0x6ea3e4c3 // fcmgt V3, V6, V3
-	FMOVQ F3, 1408(R25)
-	WORD $0x6ea3a466 // umaxp.4s V6, V3, V3
+	WORD $0x4e25d484 // fadd V4, V4, V5
+	FMOVQ 0(R16), F6
+	WORD $0x6ea4e4c4 // fcmgt V4, V6, V4
+	FMOVQ F4, 1392(R25)
+	WORD $0x6ea4a486 // umaxp.4s V6, V4, V4
 	VMOV V6.D[0], R27
 	TST R27, R27
-	BEQ l1360
+	BEQ l1286
 	FMOVQ 176(R26), F6
 	WORD $0x4e261c00 // and V0, V0, V6
-	FMOVQ F0, 1424(R25)
+	FMOVQ F0, 1408(R25)
 	WORD $0x4e261c07 // and V7, V0, V6
-	WORD $0x4e042cf0 // smov R16, V7, #0
-	MOVD $4, R17
-	MUL R16, R17
-	ADD R17, R8, R16
-	FMOVS 0(R16), F8
-	WORD $0x4e0c2cf0 // smov R16, V7, #1
-	MOVD $4, R17
-	MUL R16, R17
-	ADD R17, R8, R16
-	MOVW 0(R16), R16
-	VMOV R16, V8.S[1]
-	WORD $0x4e142cf0 // smov R16, V7, #2
-	MOVD $4, R17
-	MUL R16, R17
-	ADD R17, R8, R16
-	MOVW 0(R16), R16
-	VMOV R16, V8.S[2]
-	WORD $0x4e1c2cf0 // smov R16, V7, #3
-	MOVD $4, R17
-	MUL R16, R17
-	ADD R17, R8, R16
-	MOVW 0(R16), R16
-	VMOV R16, V8.S[3]
+	WORD $0x4e042cf3 // smov R19, V7, #0
+	MOVD $4, R20
+	MUL R19, R20
+	ADD R20, R9, R19
+	FMOVS 0(R19), F8
+	WORD $0x4e0c2cf3 // smov R19, V7, #1
+	MOVD $4, R20
+	MUL R19, R20
+	ADD R20, R9, R19
+	MOVW 0(R19), R19
+	VMOV R19, V8.S[1]
+	WORD $0x4e142cf3 // smov R19, V7, #2
+	MOVD $4, R20
+	MUL R19, R20
+	ADD R20, R9, R19
+	MOVW 0(R19), R19
+	VMOV R19, V8.S[2]
+	WORD $0x4e1c2cf3 // smov R19, V7, #3
+	MOVD $4, R20
+	MUL R19, R20
+	ADD R20, R9, R19
+	MOVW 0(R19), R19
+	VMOV R19, V8.S[3]
 	FMOVQ 208(R26), F7
 	WORD $0x4e271d09 // and V9, V8, V7
 	WORD $0x6f240508 // ushr.4s V8, V8, #28
-	FMOVQ F8, 1440(R25)
-	FMOVQ 48(R13), F10
-	FMOVQ F10, 1456(R25)
+	FMOVQ F8, 1424(R25)
+	FMOVQ 16(R14), F10
+	FMOVQ F10, 1440(R25)
 	WORD $0x6e291ceb // eor V11, V7, V9
 	FMOVQ F11, 0(R25)
 	VMOVI $0, V11.B16
 	FMOVQ F11, 16(R25)
 	FMOVQ F9, 32(R25)
 	FMOVQ F8, 48(R25)
-	FMOVQ F11, 1504(R25)
 	FMOVQ F11, 1488(R25)
 	FMOVQ F11, 1472(R25)
-	MOVD R1, R16
-l100:
-	MOVD $32, R17
-	MUL R16, R17
-	ADD R17, R25, R17
-	FMOVQ 0(R17), F0
-	FMOVQ 16(R17), F1
-	FMOVQ F1, 1520(R25)
+	FMOVQ F11, 1456(R25)
+	MOVD R1, R19
+l101:
+	MOVD $32, R20
+	MUL R19, R20
+	ADD R20, R25, R20
+	FMOVQ 0(R20), F0
+	FMOVQ 16(R20), F1
+	FMOVQ F1, 1504(R25)
 	WORD $0x4e205802 // cnt V2, V0
 	WORD $0x6e202842 // uaddlp.16b V2, V2
 	WORD $0x6e602842 // uaddlp.8h V2, V2
 	WORD $0x4e21d842 // scvtf V2, V2
-	FMOVQ F2, 1536(R25)
+	FMOVQ F2, 1520(R25)
 	WORD $0x4f1f5403 // shl.8h V3, V0, #15
 	WORD $0x4f110463 // sshr.8h V3, V3, #15
 	FMOVQ F3, 960(R25)
@@ -17650,33 +14244,33 @@ l100:
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
-	MOVD R1, R17
+	MOVD R1, R20
 	FMOVQ 1424(R26), F16
-l131:
-	MOVD $16, R19
-	MUL R17, R19
-	ADD R19, R13, R20
-	FMOVQ 96(R20), F17
-	FMOVQ 224(R20), F18
-	FMOVQ 352(R20), F19
-	FMOVQ 480(R20), F20
-	ADD R19, R25, R19
-	FMOVQ 960(R19), F21
+l132:
+	MOVD $16, R21
+	MUL R20, R21
+	ADD R21, R14, R22
+	FMOVQ 64(R22), F17
+	FMOVQ 192(R22), F18
+	FMOVQ 320(R22), F19
+	FMOVQ 448(R22), F20
+	ADD R21, R25, R21
+	FMOVQ 960(R21), F21
 	WORD $0x4e351e31 // and V17, V17, V21
-	FMOVQ 960(R19), F21
+	FMOVQ 960(R21), F21
 	WORD $0x4e351e52 // and V18, V18, V21
-	FMOVQ 960(R19), F21
+	FMOVQ 960(R21), F21
 	WORD $0x4e351e73 // and V19, V19, V21
-	FMOVQ 960(R19), F21
+	FMOVQ 960(R21), F21
 	WORD $0x4e351e94 // and V20, V20, V21
 	WORD $0x4f165635 // shl.8h V21, V17, #6
-	FMOVQ F21, 320(R19)
+	FMOVQ F21, 320(R21)
 	WORD $0x4f165655 // shl.8h V21, V18, #6
-	FMOVQ F21, 448(R19)
+	FMOVQ F21, 448(R21)
 	WORD $0x4f165675 // shl.8h V21, V19, #6
-	FMOVQ F21, 576(R19)
+	FMOVQ F21, 576(R21)
 	WORD $0x4f165695 // shl.8h V21, V20, #6
-	FMOVQ F21, 704(R19)
+	FMOVQ F21, 704(R21)
 	WORD $0x0e70c235 // smull.8h V21, V17, V16
 	WORD $0x4e70c236 // smull2.8h V22, V17, V16
 	WORD $0x4eb6beb6 // addp.4s V22, V21, V22
@@ -17733,18 +14327,18 @@ l131:
 	WORD $0x4eb285ad // add.4s V13, V13, V18
 	WORD $0x4ea185ce // add.4s V14, V14, V1
 	WORD $0x4eb385ef // add.4s V15, V15, V19
-	ADD $1, R17, R17
-	CMP $8, R17
-	FMOVQ 1520(R25), F1
-	BLT l131
+	ADD $1, R20, R20
+	CMP $8, R20
+	FMOVQ 1504(R25), F1
+	BLT l132
 	WORD $0x4e21d800 // scvtf V0, V0
-	FMOVQ F0, 1552(R25)
+	FMOVQ F0, 1536(R25)
 	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ F3, 1568(R25)
+	FMOVQ F3, 1552(R25)
 	WORD $0x4e21d884 // scvtf V4, V4
-	FMOVQ F4, 1584(R25)
+	FMOVQ F4, 1568(R25)
 	WORD $0x4e21d8a5 // scvtf V5, V5
-	FMOVQ F5, 1600(R25)
+	FMOVQ F5, 1584(R25)
 	WORD $0x4e21d8c6 // scvtf V6, V6
 	WORD $0x4e21d8e7 // scvtf V7, V7
 	WORD $0x4e21d908 // scvtf V8, V8
@@ -17757,12 +14351,11 @@ l131:
 	WORD $0x4e21d9ef // scvtf V15, V15
 	FMOVQ 1440(R26), F17
 	WORD $0x6e22fe32 // fdiv V18, V17, V2
-	FMOVQ F18, 1616(R25)
+	FMOVQ F18, 1600(R25)
 	WORD $0x6e20de53 // fmul V19, V18, V0
 	WORD $0x6e23de54 // fmul V20, V18, V3
 	WORD $0x6e24de55 // fmul V21, V18, V4
 	WORD $0x6e25de56 // fmul V22, V18, V5
-	FMOVQ F22, 1632(R25)
 	WORD $0x4ea0ce66 // fmls V6, V19, V0
 	WORD $0x4ea3ce67 // fmls V7, V19, V3
 	WORD $0x4ea4ce68 // fmls V8, V19, V4
@@ -17798,7 +14391,7 @@ l131:
 	WORD $0x6eb71dda // bit V26, V14, V23
 	WORD $0x6e7d1df7 // bsl V23, V15, V29
 	WORD $0x4e2fd77b // fadd V27, V27, V15
-	FMOVQ 1712(R26), F28
+	FMOVQ 1680(R26), F28
 	WORD $0x6ebce77d // fcmgt V29, V27, V28
 	WORD $0x6e7c1f7d // bsl V29, V27, V28
 	WORD $0x6e3dfe3b // fdiv V27, V17, V29
@@ -17806,42 +14399,22 @@ l131:
 	WORD $0x6e39df79 // fmul V25, V27, V25
 	WORD $0x6e3adf7a // fmul V26, V27, V26
 	WORD $0x6e37df77 // fmul V23, V27, V23
-	WORD $0x6e26df1d // fmul V29, V24, V6
-	WORD $0x4e27cf3d // fmla V29, V25, V7
-	WORD $0x4e28cf5d // fmla V29, V26, V8
-	WORD $0x4e29cefd // fmla V29, V23, V9
-	WORD $0x6e27df1e // fmul V30, V24, V7
-	WORD $0x4e2acf3e // fmla V30, V25, V10
-	WORD $0x4e2bcf5e // fmla V30, V26, V11
-	WORD $0x4e2ccefe // fmla V30, V23, V12
-	WORD $0x6e28df1f // fmul V31, V24, V8
-	WORD $0x4e2bcf3f // fmla V31, V25, V11
-	WORD $0x4e2dcf5f // fmla V31, V26, V13
-	WORD $0x4e2eceff // fmla V31, V23, V14
-	WORD $0x6e29df18 // fmul V24, V24, V9
-	WORD $0x4e2ccf38 // fmla V24, V25, V12
-	WORD $0x4e2ecf58 // fmla V24, V26, V14
-	WORD $0x4e2fcef8 // fmla V24, V23, V15
-	WORD $0x6e3ddf77 // fmul V23, V27, V29
-	WORD $0x6e3edf79 // fmul V25, V27, V30
-	WORD $0x6e3fdf7a // fmul V26, V27, V31
-	WORD $0x6e38df78 // fmul V24, V27, V24
-	WORD $0x6e26dee6 // fmul V6, V23, V6
+	WORD $0x6e26df06 // fmul V6, V24, V6
 	WORD $0x4e27cf26 // fmla V6, V25, V7
 	WORD $0x4e28cf46 // fmla V6, V26, V8
-	WORD $0x4e29cf06 // fmla V6, V24, V9
-	WORD $0x6e27dee7 // fmul V7, V23, V7
+	WORD $0x4e29cee6 // fmla V6, V23, V9
+	WORD $0x6e27df07 // fmul V7, V24, V7
 	WORD $0x4e2acf27 // fmla V7, V25, V10
 	WORD $0x4e2bcf47 // fmla V7, V26, V11
-	WORD $0x4e2ccf07 // fmla V7, V24, V12
-	WORD $0x6e28dee8 // fmul V8, V23, V8
+	WORD $0x4e2ccee7 // fmla V7, V23, V12
+	WORD $0x6e28df08 // fmul V8, V24, V8
 	WORD $0x4e2bcf28 // fmla V8, V25, V11
 	WORD $0x4e2dcf48 // fmla V8, V26, V13
-	WORD $0x4e2ecf08 // fmla V8, V24, V14
-	WORD $0x6e29dee9 // fmul V9, V23, V9
+	WORD $0x4e2ecee8 // fmla V8, V23, V14
+	WORD $0x6e29df09 // fmul V9, V24, V9
 	WORD $0x4e2ccf29 // fmla V9, V25, V12
 	WORD $0x4e2ecf49 // fmla V9, V26, V14
-	WORD $0x4e2fcf09 // fmla V9, V24, V15
+	WORD $0x4e2fcee9 // fmla V9, V23, V15
 	WORD $0x6e26df66 // fmul V6, V27, V6
 	WORD $0x6e27df67 // fmul V7, V27, V7
 	WORD $0x6e28df68 // fmul V8, V27, V8
@@ -17850,162 +14423,160 @@ l131:
 	WORD $0x4e27ccea // fmla V10, V7, V7
 	WORD $0x4e28cd0a // fmla V10, V8, V8
 	WORD $0x4e29cd2a // fmla V10, V9, V9
-	FMOVQ 1728(R26), F11
-	WORD $0x6eabe54c // fcmgt V12, V10, V11
-	WORD $0x6e6b1d4c // bsl V12, V10, V11
-	WORD $0x6ea1f98a // fsqrt V10, V12
-	WORD $0x6e2afe2a // fdiv V10, V17, V10
-	WORD $0x6e26dd46 // fmul V6, V10, V6
-	WORD $0x6e27dd47 // fmul V7, V10, V7
-	WORD $0x6e28dd48 // fmul V8, V10, V8
-	WORD $0x6e29dd49 // fmul V9, V10, V9
-	WORD $0x6e26de6a // fmul V10, V19, V6
-	WORD $0x4e27ce8a // fmla V10, V20, V7
-	WORD $0x4e28ceaa // fmla V10, V21, V8
-	WORD $0x4e29ceca // fmla V10, V22, V9
-	FMOVQ 1744(R26), F12
-	WORD $0x6e2cdd4a // fmul V10, V10, V12
-	FMOVQ 1760(R26), F13
-	WORD $0x6e26ddae // fmul V14, V13, V6
-	WORD $0x6e27ddaf // fmul V15, V13, V7
-	WORD $0x6e28ddb7 // fmul V23, V13, V8
-	WORD $0x6e29ddb8 // fmul V24, V13, V9
-	WORD $0x4e21a9d9 // fcvtns V25, V14
-	FMOVQ 1680(R26), F26
-	WORD $0x6eaee74e // fcmgt V14, V26, V14
+	WORD $0x6ebce54b // fcmgt V11, V10, V28
+	WORD $0x6e7c1d4b // bsl V11, V10, V28
+	WORD $0x6e2bfe2a // fdiv V10, V17, V11
+	WORD $0x6e26dd4b // fmul V11, V10, V6
+	WORD $0x6e27dd4c // fmul V12, V10, V7
+	WORD $0x6e28dd4d // fmul V13, V10, V8
+	WORD $0x6e29dd4a // fmul V10, V10, V9
+	WORD $0x6e26de6e // fmul V14, V19, V6
+	WORD $0x4e27ce8e // fmla V14, V20, V7
+	WORD $0x4e28ceae // fmla V14, V21, V8
+	WORD $0x4e29cece // fmla V14, V22, V9
+	FMOVQ 1696(R26), F15
+	WORD $0x6e2fddce // fmul V14, V14, V15
+	FMOVQ 1712(R26), F23
+	WORD $0x6e26dee6 // fmul V6, V23, V6
+	WORD $0x6e27dee7 // fmul V7, V23, V7
+	WORD $0x6e28dee8 // fmul V8, V23, V8
+	WORD $0x6e29dee9 // fmul V9, V23, V9
+	WORD $0x4e21a8d8 // fcvtns V24, V6
+	FMOVQ 1664(R26), F25
+	WORD $0x6ea6e726 // fcmgt V6, V25, V6
+	FMOVQ 1488(R26), F26
+	WORD $0x6ea61f1a // bit V26, V24, V6
+	FMOVQ 1344(R26), F6
+	WORD $0x4e060358 // tbl V24, V26, V6
+	WORD $0x4e21a8fa // fcvtns V26, V7
+	WORD $0x6ea7e727 // fcmgt V7, V25, V7
 	FMOVQ 1488(R26), F27
-	WORD $0x6eae1f3b // bit V27, V25, V14
-	FMOVQ 1648(R26), F14
-	WORD $0x4e0e0379 // tbl V25, V27, V14
-	WORD $0x4e21a9fb // fcvtns V27, V15
-	WORD $0x6eafe74f // fcmgt V15, V26, V15
-	FMOVQ 1488(R26), F29
-	WORD $0x6eaf1f7d // bit V29, V27, V15
-	WORD $0x4e0e03af // tbl V15, V29, V14
-	WORD $0x4e21aafb // fcvtns V27, V23
-	WORD $0x6eb7e757 // fcmgt V23, V26, V23
-	FMOVQ 1488(R26), F29
-	WORD $0x6eb71f7d // bit V29, V27, V23
-	WORD $0x4e0e03b7 // tbl V23, V29, V14
-	WORD $0x4e21ab1b // fcvtns V27, V24
-	WORD $0x6eb8e758 // fcmgt V24, V26, V24
-	FMOVQ 1488(R26), F29
-	WORD $0x6eb81f7d // bit V29, V27, V24
-	WORD $0x4e0e03b8 // tbl V24, V29, V14
-	WORD $0x4e21a95b // fcvtns V27, V10
-	WORD $0x6eaae74a // fcmgt V10, V26, V10
-	FMOVQ 1488(R26), F29
-	WORD $0x6eaa1f7d // bit V29, V27, V10
-	WORD $0x4e0e03aa // tbl V10, V29, V14
-	VMOVI $0, V22.B16
+	WORD $0x6ea71f5b // bit V27, V26, V7
+	WORD $0x4e060367 // tbl V7, V27, V6
+	WORD $0x4e21a91a // fcvtns V26, V8
+	WORD $0x6ea8e728 // fcmgt V8, V25, V8
+	FMOVQ 1488(R26), F27
+	WORD $0x6ea81f5b // bit V27, V26, V8
+	WORD $0x4e060368 // tbl V8, V27, V6
+	WORD $0x4e21a93a // fcvtns V26, V9
+	WORD $0x6ea9e729 // fcmgt V9, V25, V9
+	FMOVQ 1488(R26), F27
+	WORD $0x6ea91f5b // bit V27, V26, V9
+	WORD $0x4e060369 // tbl V9, V27, V6
+	WORD $0x4e21a9da // fcvtns V26, V14
+	WORD $0x6eaee72e // fcmgt V14, V25, V14
+	FMOVQ 1488(R26), F27
+	WORD $0x6eae1f5b // bit V27, V26, V14
+	WORD $0x4e06036e // tbl V14, V27, V6
+	VMOVI $0, V25.B16
 	VMOVI $0, V26.B16
-	MOVD R1, R17
-l324:
-	MOVD $16, R19
-	MUL R17, R19
-	ADD R19, R25, R19
-	FMOVQ 320(R19), F27
-	FMOVQ 448(R19), F28
-	FMOVQ 576(R19), F29
-	FMOVQ 704(R19), F30
-	WORD $0x0e79c37f // smull.8h V31, V27, V25
-	WORD $0x4e79c36b // smull2.8h V11, V27, V25
+	MOVD R1, R20
+l304:
+	MOVD $16, R21
+	MUL R20, R21
+	ADD R21, R25, R21
+	FMOVQ 320(R21), F27
+	FMOVQ 448(R21), F28
+	FMOVQ 576(R21), F29
+	FMOVQ 704(R21), F30
+	WORD $0x0e78c37f // smull.8h V31, V27, V24
+	WORD $0x4e78c361 // smull2.8h V1, V27, V24
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f31256b // srshr.4s V11, V11, #15
-	WORD $0x4e4b1beb // uzp1.8h V11, V31, V11
-	WORD $0x0e6fc39b // smull.8h V27, V28, V15
-	WORD $0x4e6fc39f // smull2.8h V31, V28, V15
+	WORD $0x4f312421 // srshr.4s V1, V1, #15
+	WORD $0x4e411be1 // uzp1.8h V1, V31, V1
+	WORD $0x0e67c39b // smull.8h V27, V28, V7
+	WORD $0x4e67c39f // smull2.8h V31, V28, V7
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
-	WORD $0x0e77c3bb // smull.8h V27, V29, V23
-	WORD $0x4e77c3bc // smull2.8h V28, V29, V23
+	WORD $0x0e68c3bb // smull.8h V27, V29, V8
+	WORD $0x4e68c3bc // smull2.8h V28, V29, V8
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
-	WORD $0x0e78c3db // smull.8h V27, V30, V24
-	WORD $0x4e78c3dd // smull2.8h V29, V30, V24
+	WORD $0x0e69c3db // smull.8h V27, V30, V9
+	WORD $0x4e69c3dd // smull2.8h V29, V30, V9
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
 	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
-	WORD $0x4e7f856b // add.8h V11, V11, V31
+	WORD $0x4e7f8421 // add.8h V1, V1, V31
 	WORD $0x4e7d879b // add.8h V27, V28, V29
-	WORD $0x4e7b856b // add.8h V11, V11, V27
-	WORD $0x6e6a856b // sub.8h V11, V11, V10
-	FMOVQ 960(R19), F27
-	WORD $0x4e3b1d6b // and V11, V11, V27
-	WORD $0x4e6b6ed6 // smin.8h V22, V22, V11
-	WORD $0x4e6b675a // smax.8h V26, V26, V11
-	ADD $1, R17, R17
-	CMP $8, R17
-	FMOVQ 1728(R26), F11
-	BLT l324
-	WORD $0x4f3056ca // shl.4s V10, V22, #16
-	WORD $0x4e6a6eca // smin.8h V10, V22, V10
-	WORD $0x4f30054a // sshr.4s V10, V10, #16
-	WORD $0x4e21d94a // scvtf V10, V10
-	FMOVQ 1776(R26), F15
-	WORD $0x6e2fdd4a // fmul V10, V10, V15
-	VMOV V19.B16, V22.B16
-	WORD $0x4e2accd6 // fmla V22, V6, V10
-	VMOV V20.B16, V23.B16
-	WORD $0x4e2accf7 // fmla V23, V7, V10
-	VMOV V21.B16, V24.B16
-	WORD $0x4e2acd18 // fmla V24, V8, V10
-	FMOVQ 1632(R25), F25
-	WORD $0x4e2acd39 // fmla V25, V9, V10
-	WORD $0x4f30574a // shl.4s V10, V26, #16
-	WORD $0x4e6a674a // smax.8h V10, V26, V10
-	WORD $0x4f30054a // sshr.4s V10, V10, #16
-	WORD $0x4e21d94a // scvtf V10, V10
-	WORD $0x6e2fdd4a // fmul V10, V10, V15
-	WORD $0x4e2accd3 // fmla V19, V6, V10
-	WORD $0x4e2accf4 // fmla V20, V7, V10
-	WORD $0x4e2acd15 // fmla V21, V8, V10
-	FMOVQ 1632(R25), F6
-	WORD $0x4e2acd26 // fmla V6, V9, V10
-	FMOVQ 1792(R26), F7
-	WORD $0x4ea2d4e8 // fsub V8, V7, V2
-	FMOVQ F8, 1632(R25)
-	VMOVI $0, V9.B16
-	FMOVQ F9, 1776(R25)
-	FMOVQ F9, 1792(R25)
-	FMOVQ 1392(R26), F10
-	FMOVQ F10, 1808(R25)
-	FMOVQ F25, 1696(R25)
-	FMOVQ F6, 1760(R25)
-	FMOVQ F24, 1680(R25)
-	FMOVQ F21, 1744(R25)
-	FMOVQ F23, 1664(R25)
-	FMOVQ F20, 1728(R25)
-	FMOVQ F22, 1648(R25)
-	FMOVQ F19, 1712(R25)
-	CMP $0, R6
-	MOVD R1, R17
-	BLE l1111
-l364:
-	FMOVQ 1712(R25), F0
-	FMOVQ 1648(R25), F1
+	WORD $0x4e7b8421 // add.8h V1, V1, V27
+	WORD $0x6e6e8421 // sub.8h V1, V1, V14
+	FMOVQ 960(R21), F27
+	WORD $0x4e3b1c21 // and V1, V1, V27
+	WORD $0x4e616f39 // smin.8h V25, V25, V1
+	WORD $0x4e61675a // smax.8h V26, V26, V1
+	ADD $1, R20, R20
+	CMP $8, R20
+	FMOVQ 1504(R25), F1
+	BLT l304
+	FMOVQ 1728(R26), F7
+	WORD $0x4e070328 // tbl V8, V25, V7
+	WORD $0x4e686f28 // smin.8h V8, V25, V8
+	WORD $0x4f300508 // sshr.4s V8, V8, #16
+	WORD $0x4e21d908 // scvtf V8, V8
+	FMOVQ 1744(R26), F9
+	WORD $0x6e29dd08 // fmul V8, V8, V9
+	VMOV V19.B16, V14.B16
+	WORD $0x4e28cd6e // fmla V14, V11, V8
+	VMOV V20.B16, V24.B16
+	WORD $0x4e28cd98 // fmla V24, V12, V8
+	VMOV V21.B16, V25.B16
+	WORD $0x4e28cdb9 // fmla V25, V13, V8
+	VMOV V22.B16, V27.B16
+	WORD $0x4e28cd5b // fmla V27, V10, V8
+	WORD $0x4e070348 // tbl V8, V26, V7
+	WORD $0x4e686748 // smax.8h V8, V26, V8
+	WORD $0x4f300508 // sshr.4s V8, V8, #16
+	WORD $0x4e21d908 // scvtf V8, V8
+	WORD $0x6e29dd08 // fmul V8, V8, V9
+	WORD $0x4e28cd73 // fmla V19, V11, V8
+	WORD $0x4e28cd94 // fmla V20, V12, V8
+	WORD $0x4e28cdb5 // fmla V21, V13, V8
+	WORD $0x4e28cd56 // fmla V22, V10, V8
+	FMOVQ 1760(R26), F8
+	WORD $0x4ea2d50a // fsub V10, V8, V2
+	FMOVQ F10, 1616(R25)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 1760(R25)
+	FMOVQ F11, 1776(R25)
+	FMOVQ 1392(R26), F12
+	FMOVQ F12, 1792(R25)
+	FMOVQ F27, 1680(R25)
+	FMOVQ F22, 1744(R25)
+	FMOVQ F25, 1664(R25)
+	FMOVQ F21, 1728(R25)
+	FMOVQ F24, 1648(R25)
+	FMOVQ F20, 1712(R25)
+	FMOVQ F14, 1632(R25)
+	FMOVQ F19, 1696(R25)
+	CMP $0, R7
+	MOVD R1, R20
+	BLE l1037
+l344:
+	FMOVQ 1696(R25), F0
+	FMOVQ 1632(R25), F1
 	WORD $0x4ea1d402 // fsub V2, V0, V1
-	FMOVQ 1728(R25), F3
-	FMOVQ 1664(R25), F4
+	FMOVQ 1712(R25), F3
+	FMOVQ 1648(R25), F4
 	WORD $0x4ea4d465 // fsub V5, V3, V4
-	FMOVQ 1744(R25), F6
-	FMOVQ 1680(R25), F7
+	FMOVQ 1728(R25), F6
+	FMOVQ 1664(R25), F7
 	WORD $0x4ea7d4c8 // fsub V8, V6, V7
-	FMOVQ 1760(R25), F9
-	FMOVQ 1696(R25), F10
+	FMOVQ 1744(R25), F9
+	FMOVQ 1680(R25), F10
 	WORD $0x4eaad52b // fsub V11, V9, V10
 	FMOVQ 1152(R25), F12
 	WORD $0x6e22dd82 // fmul V2, V12, V2
 	WORD $0x6e25dd85 // fmul V5, V12, V5
 	WORD $0x6e28dd88 // fmul V8, V12, V8
 	WORD $0x6e2bdd8b // fmul V11, V12, V11
-	AND R10, R17, R19
-	MOVD $4, R20
-	MUL R19, R20
-	ADD R20, R9, R19
-	FMOVS 0(R19), F13
+	AND R11, R20, R21
+	MOVD $4, R22
+	MUL R21, R22
+	ADD R22, R10, R21
+	FMOVS 0(R21), F13
 	VDUP V13.S[0], V13.S4
 	FMOVQ 1488(R26), F14
 	WORD $0x6e2e1dad // eor V13, V13, V14
@@ -18017,8 +14588,8 @@ l364:
 	WORD $0x4e2dcd11 // fmla V17, V8, V13
 	VMOV V10.B16, V18.B16
 	WORD $0x4e2dcd72 // fmla V18, V11, V13
-	ADD R20, R11, R19
-	FMOVS 0(R19), F13
+	ADD R22, R12, R21
+	FMOVS 0(R21), F13
 	VDUP V13.S[0], V13.S4
 	VMOV V0.B16, V19.B16
 	WORD $0x4e2dcc53 // fmla V19, V2, V13
@@ -18039,16 +14610,23 @@ l364:
 	FMOVQ 1440(R26), F23
 	WORD $0x6eb7e6d8 // fcmgt V24, V22, V23
 	WORD $0x6e771ed8 // bsl V24, V22, V23
-	WORD $0x6ea1fb16 // fsqrt V22, V24
-	FMOVQ 1168(R25), F25
-	WORD $0x6e36ff36 // fdiv V22, V25, V22
-	WORD $0x4ea18ad6 // frintp V22, V22
-	WORD $0x6e36ff3a // fdiv V26, V25, V22
-	WORD $0x6e38ff58 // fdiv V24, V26, V24
-	WORD $0x6e2bdf0b // fmul V11, V24, V11
-	WORD $0x6e2ddf0d // fmul V13, V24, V13
-	WORD $0x6e34df14 // fmul V20, V24, V20
-	WORD $0x6e35df15 // fmul V21, V24, V21
+	WORD $0x6e38fef6 // fdiv V22, V23, V24
+	FMOVQ 1184(R25), F24
+	WORD $0x6e36df19 // fmul V25, V24, V22
+	WORD $0x4f3f0739 // sshr.4s V25, V25, #1
+	FMOVQ 1776(R26), F26
+	WORD $0x4eba8739 // add.4s V25, V25, V26
+	FMOVQ 1792(R26), F27
+	WORD $0x4e7b1f39 // bic V25, V25, V27
+	FMOVQ 1808(R26), F28
+	WORD $0x6eb9879d // sub.4s V29, V28, V25
+	FMOVQ 1168(R25), F30
+	WORD $0x6e3ddfdd // fmul V29, V30, V29
+	WORD $0x6e36dfb6 // fmul V22, V29, V22
+	WORD $0x6e2bdecb // fmul V11, V22, V11
+	WORD $0x6e2ddecd // fmul V13, V22, V13
+	WORD $0x6e34ded4 // fmul V20, V22, V20
+	WORD $0x6e35ded5 // fmul V21, V22, V21
 	WORD $0x4e33d5ef // fadd V15, V15, V19
 	WORD $0x4e22d602 // fadd V2, V16, V2
 	WORD $0x4e25d625 // fadd V5, V17, V5
@@ -18057,19 +14635,19 @@ l364:
 	WORD $0x4e2dcc4f // fmla V15, V2, V13
 	WORD $0x4e34ccaf // fmla V15, V5, V20
 	WORD $0x4e35cd0f // fmla V15, V8, V21
-	WORD $0x4ebad5e2 // fsub V2, V15, V26
-	FMOVQ 1808(R26), F5
+	WORD $0x4ebdd5e2 // fsub V2, V15, V29
+	FMOVQ 1824(R26), F5
 	WORD $0x6e25dc42 // fmul V2, V2, V5
-	FMOVQ 1760(R26), F8
+	FMOVQ 1712(R26), F8
 	WORD $0x6e2bdd0b // fmul V11, V8, V11
 	WORD $0x6e2ddd0d // fmul V13, V8, V13
 	WORD $0x6e34dd0f // fmul V15, V8, V20
 	WORD $0x6e35dd10 // fmul V16, V8, V21
 	WORD $0x4e21a971 // fcvtns V17, V11
-	FMOVQ 1680(R26), F18
+	FMOVQ 1664(R26), F18
 	WORD $0x6eabe64b // fcmgt V11, V18, V11
 	WORD $0x6e6e1e2b // bsl V11, V17, V14
-	FMOVQ 1648(R26), F17
+	FMOVQ 1344(R26), F17
 	WORD $0x4e11016b // tbl V11, V11, V17
 	WORD $0x4e21a9b3 // fcvtns V19, V13
 	WORD $0x6eade64d // fcmgt V13, V18, V13
@@ -18087,90 +14665,91 @@ l364:
 	WORD $0x6ea2e642 // fcmgt V2, V18, V2
 	WORD $0x6e6e1e62 // bsl V2, V19, V14
 	WORD $0x4e110042 // tbl V2, V2, V17
-	WORD $0x4e21aad3 // fcvtns V19, V22
-	WORD $0x6eb6e654 // fcmgt V20, V18, V22
+	WORD $0x4e21ab33 // fcvtns V19, V25
+	WORD $0x6eb9e654 // fcmgt V20, V18, V25
 	WORD $0x6e6e1e74 // bsl V20, V19, V14
 	WORD $0x4e110293 // tbl V19, V20, V17
-	MOVD R1, R19
+	MOVD R1, R21
 	VMOVI $0, V20.B16
-	FMOVQ 1184(R25), F21
-l445:
-	MOVD $16, R20
-	MUL R19, R20
-	ADD R20, R25, R20
-	FMOVQ 320(R20), F22
-	FMOVQ 448(R20), F24
-	FMOVQ 576(R20), F26
-	FMOVQ 704(R20), F27
-	WORD $0x0e6bc2dc // smull.8h V28, V22, V11
-	WORD $0x4e6bc2dd // smull2.8h V29, V22, V11
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	FMOVQ 1200(R25), F21
+l428:
+	MOVD $16, R22
+	MUL R21, R22
+	ADD R22, R25, R22
+	FMOVQ 320(R22), F22
+	FMOVQ 448(R22), F25
+	FMOVQ 576(R22), F29
+	FMOVQ 704(R22), F30
+	WORD $0x0e6bc2df // smull.8h V31, V22, V11
+	WORD $0x4e6bc2d1 // smull2.8h V17, V22, V11
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4e511bf1 // uzp1.8h V17, V31, V17
+	WORD $0x0e6dc336 // smull.8h V22, V25, V13
+	WORD $0x4e6dc33f // smull2.8h V31, V25, V13
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1adf // uzp1.8h V31, V22, V31
+	WORD $0x0e6fc3b6 // smull.8h V22, V29, V15
+	WORD $0x4e6fc3b9 // smull2.8h V25, V29, V15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591ad9 // uzp1.8h V25, V22, V25
+	WORD $0x0e70c3d6 // smull.8h V22, V30, V16
+	WORD $0x4e70c3dd // smull2.8h V29, V30, V16
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
-	WORD $0x0e6dc316 // smull.8h V22, V24, V13
-	WORD $0x4e6dc31c // smull2.8h V28, V24, V13
+	WORD $0x4e5d1add // uzp1.8h V29, V22, V29
+	WORD $0x4e7f8631 // add.8h V17, V17, V31
+	WORD $0x4e7d8736 // add.8h V22, V25, V29
+	WORD $0x4e768631 // add.8h V17, V17, V22
+	WORD $0x6e628631 // sub.8h V17, V17, V2
+	WORD $0x0e73c236 // smull.8h V22, V17, V19
+	WORD $0x4e73c239 // smull2.8h V25, V17, V19
 	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1adc // uzp1.8h V28, V22, V28
-	WORD $0x0e6fc356 // smull.8h V22, V26, V15
-	WORD $0x4e6fc358 // smull2.8h V24, V26, V15
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581ad8 // uzp1.8h V24, V22, V24
-	WORD $0x0e70c376 // smull.8h V22, V27, V16
-	WORD $0x4e70c37a // smull2.8h V26, V27, V16
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1ada // uzp1.8h V26, V22, V26
-	WORD $0x4e7c87b6 // add.8h V22, V29, V28
-	WORD $0x4e7a8718 // add.8h V24, V24, V26
-	WORD $0x4e7886d6 // add.8h V22, V22, V24
-	WORD $0x6e6286d6 // sub.8h V22, V22, V2
-	WORD $0x0e73c2d8 // smull.8h V24, V22, V19
-	WORD $0x4e73c2da // smull2.8h V26, V22, V19
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1b1a // uzp1.8h V26, V24, V26
-	WORD $0x4e746756 // smax.8h V22, V26, V20
-	WORD $0x4e756ed6 // smin.8h V22, V22, V21
-	FMOVQ 960(R20), F24
-	WORD $0x4e381ed6 // and V22, V22, V24
-	FMOVQ F22, 832(R20)
-	ADD $1, R19, R19
-	CMP $8, R19
-	BLT l445
-	FMOVQ F1, 1824(R25)
-	FMOVQ F4, 1840(R25)
-	FMOVQ F7, 1856(R25)
-	FMOVQ F10, 1872(R25)
-	FMOVQ F0, 1888(R25)
-	FMOVQ F3, 1904(R25)
-	FMOVQ F6, 1920(R25)
-	FMOVQ F9, 1936(R25)
-	FMOVQ 1776(R25), F2
-	FMOVQ F2, 1952(R25)
-	FMOVQ 1792(R25), F11
-	FMOVQ F11, 1968(R25)
-	FMOVQ 1808(R25), F13
-	FMOVQ F13, 1984(R25)
-	CMP $0, R7
-	MOVD R1, R19
-	BLE l1109
-l468:
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591ad9 // uzp1.8h V25, V22, V25
+	WORD $0x4e746731 // smax.8h V17, V25, V20
+	WORD $0x4e756e31 // smin.8h V17, V17, V21
+	FMOVQ 960(R22), F22
+	WORD $0x4e361e31 // and V17, V17, V22
+	FMOVQ F17, 832(R22)
+	ADD $1, R21, R21
+	CMP $8, R21
+	FMOVQ 1344(R26), F17
+	BLT l428
+	FMOVQ F1, 1808(R25)
+	FMOVQ F4, 1824(R25)
+	FMOVQ F7, 1840(R25)
+	FMOVQ F10, 1856(R25)
+	FMOVQ F0, 1872(R25)
+	FMOVQ F3, 1888(R25)
+	FMOVQ F6, 1904(R25)
+	FMOVQ F9, 1920(R25)
+	FMOVQ 1760(R25), F2
+	FMOVQ F2, 1936(R25)
+	FMOVQ 1776(R25), F11
+	FMOVQ F11, 1952(R25)
+	FMOVQ 1792(R25), F13
+	FMOVQ F13, 1968(R25)
+	CMP $0, R8
+	MOVD R1, R21
+	BLE l1035
+l451:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
-	MOVD R1, R20
+	MOVD R1, R22
 	FMOVQ 1424(R26), F6
-	FMOVQ 1200(R25), F7
-l469:
-	MOVD $16, R21
-	MUL R20, R21
-	ADD R21, R25, R21
-	FMOVQ 832(R21), F8
+	FMOVQ 1216(R25), F7
+l452:
+	MOVD $16, R23
+	MUL R22, R23
+	ADD R23, R25, R23
+	FMOVQ 832(R23), F8
 	WORD $0x4f155508 // shl.8h V8, V8, #5
 	WORD $0x0e67c109 // smull.8h V9, V8, V7
 	WORD $0x4e67c10a // smull2.8h V10, V8, V7
@@ -18183,10 +14762,10 @@ l469:
 	WORD $0x0e6ac148 // smull.8h V8, V10, V10
 	WORD $0x4e6ac14b // smull2.8h V11, V10, V10
 	WORD $0x4eabbd0b // addp.4s V11, V8, V11
-	FMOVQ 320(R21), F8
-	FMOVQ 448(R21), F12
-	FMOVQ 576(R21), F13
-	FMOVQ 704(R21), F14
+	FMOVQ 320(R23), F8
+	FMOVQ 448(R23), F12
+	FMOVQ 576(R23), F13
+	FMOVQ 704(R23), F14
 	WORD $0x0e68c14f // smull.8h V15, V10, V8
 	WORD $0x4e68c150 // smull2.8h V16, V10, V8
 	WORD $0x4eb0bdf0 // addp.4s V16, V15, V16
@@ -18205,16 +14784,16 @@ l469:
 	WORD $0x4eaf8463 // add.4s V3, V3, V15
 	WORD $0x4eac8484 // add.4s V4, V4, V12
 	WORD $0x4ead84a5 // add.4s V5, V5, V13
-	ADD $1, R20, R20
-	CMP $8, R20
-	BLT l469
+	ADD $1, R22, R22
+	CMP $8, R22
+	BLT l452
 	WORD $0x4e21d800 // scvtf V0, V0
 	WORD $0x4e21d821 // scvtf V1, V1
 	WORD $0x4e21d842 // scvtf V2, V2
 	WORD $0x4e21d863 // scvtf V3, V3
 	WORD $0x4e21d884 // scvtf V4, V4
 	WORD $0x4e21d8a5 // scvtf V5, V5
-	FMOVQ 1776(R26), F8
+	FMOVQ 1744(R26), F8
 	WORD $0x6e22dd02 // fmul V2, V8, V2
 	WORD $0x6e23dd03 // fmul V3, V8, V3
 	WORD $0x6e24dd04 // fmul V4, V8, V4
@@ -18222,29 +14801,29 @@ l469:
 	WORD $0x6e20dc09 // fmul V9, V0, V0
 	FMOVQ 1488(R26), F10
 	WORD $0x6e2a1d29 // eor V9, V9, V10
-	FMOVQ 1536(R25), F11
+	FMOVQ 1520(R25), F11
 	WORD $0x4e21cd69 // fmla V9, V11, V1
 	FMOVQ 1440(R26), F12
 	WORD $0x6e29fd8d // fdiv V13, V12, V9
-	FMOVQ 1824(R26), F14
+	FMOVQ 1840(R26), F14
 	WORD $0x6eaee529 // fcmgt V9, V9, V14
 	WORD $0x4e291da9 // and V9, V13, V9
-	FMOVQ 1552(R25), F13
+	FMOVQ 1536(R25), F13
 	WORD $0x6e2ddc0f // fmul V15, V0, V13
 	WORD $0x6e2a1def // eor V15, V15, V10
 	WORD $0x4e22cd6f // fmla V15, V11, V2
 	WORD $0x6e29dde2 // fmul V2, V15, V9
-	FMOVQ 1568(R25), F15
+	FMOVQ 1552(R25), F15
 	WORD $0x6e2fdc10 // fmul V16, V0, V15
 	WORD $0x6e2a1e10 // eor V16, V16, V10
 	WORD $0x4e23cd70 // fmla V16, V11, V3
 	WORD $0x6e29de03 // fmul V3, V16, V9
-	FMOVQ 1584(R25), F16
+	FMOVQ 1568(R25), F16
 	WORD $0x6e30dc11 // fmul V17, V0, V16
 	WORD $0x6e2a1e31 // eor V17, V17, V10
 	WORD $0x4e24cd71 // fmla V17, V11, V4
 	WORD $0x6e29de24 // fmul V4, V17, V9
-	FMOVQ 1600(R25), F17
+	FMOVQ 1584(R25), F17
 	WORD $0x6e31dc12 // fmul V18, V0, V17
 	WORD $0x6e2a1e52 // eor V18, V18, V10
 	WORD $0x4e25cd72 // fmla V18, V11, V5
@@ -18258,840 +14837,724 @@ l469:
 	WORD $0x4e29cc94 // fmla V20, V4, V9
 	VMOV V17.B16, V21.B16
 	WORD $0x4e29ccb5 // fmla V21, V5, V9
-	FMOVQ 1616(R25), F9
+	FMOVQ 1600(R25), F9
 	WORD $0x6e32dd32 // fmul V18, V9, V18
 	WORD $0x6e33dd33 // fmul V19, V9, V19
 	WORD $0x6e34dd34 // fmul V20, V9, V20
 	WORD $0x6e35dd35 // fmul V21, V9, V21
-	FMOVQ 1744(R26), F22
+	FMOVQ 1696(R26), F22
 	VMOV V18.B16, V23.B16
 	WORD $0x4e36cc57 // fmla V23, V2, V22
-	FMOVQ F23, 2000(R25)
 	VMOV V19.B16, V2.B16
 	WORD $0x4e36cc62 // fmla V2, V3, V22
-	FMOVQ F2, 2016(R25)
 	VMOV V20.B16, V3.B16
 	WORD $0x4e36cc83 // fmla V3, V4, V22
-	FMOVQ F3, 2032(R25)
 	VMOV V21.B16, V4.B16
 	WORD $0x4e36cca4 // fmla V4, V5, V22
-	FMOVQ F4, 2048(R25)
 	WORD $0x4e36d425 // fadd V5, V1, V22
 	WORD $0x6e2a1c38 // eor V24, V1, V10
 	WORD $0x4e36cc18 // fmla V24, V0, V22
 	WORD $0x6e25ff00 // fdiv V0, V24, V5
 	WORD $0x6e2a1c00 // eor V0, V0, V10
-	FMOVQ F0, 2064(R25)
 	FMOVQ 1472(R26), F25
 	WORD $0x4e39cf01 // fmla V1, V24, V25
 	WORD $0x6e2a1c21 // eor V1, V1, V10
-	FMOVQ 1840(R26), F26
+	FMOVQ 1856(R26), F26
 	WORD $0x4e3acd61 // fmla V1, V11, V26
 	WORD $0x4e20cf01 // fmla V1, V24, V0
 	WORD $0x6e28de58 // fmul V24, V18, V8
 	WORD $0x4e219b18 // frintm V24, V24
-	WORD $0x4eb8d658 // fsub V24, V18, V24
-	FMOVQ 1968(R26), F27
-	FMOVQ 1216(R25), F28
-	WORD $0x4e3bcf1c // fmla V28, V24, V27
-	WORD $0x4e218b9c // frintn V28, V28
-	VMOVI $0, V29.B16
-	WORD $0x6ebde79e // fcmgt V30, V28, V29
-	WORD $0x4e3e1f9c // and V28, V28, V30
-	FMOVQ 1984(R26), F30
-	WORD $0x6ebce7df // fcmgt V31, V30, V28
-	WORD $0x6e7e1f9f // bsl V31, V28, V30
-	FMOVQ 1888(R26), F28
-	VMOVI $0, V6.B16
-	WORD $0x4e3ccfe6 // fmla V6, V31, V28
-	WORD $0x6e28dcdf // fmul V31, V6, V8
-	WORD $0x4e219bff // frintm V31, V31
-	WORD $0x4e3fd4c6 // fadd V6, V6, V31
-	FMOVQ F6, 2080(R25)
-	WORD $0x6e28de7f // fmul V31, V19, V8
-	WORD $0x4e219bff // frintm V31, V31
-	WORD $0x4ebfd67f // fsub V31, V19, V31
-	FMOVQ 1216(R25), F14
-	WORD $0x4e3bcfee // fmla V14, V31, V27
-	WORD $0x4e2189ce // frintn V14, V14
-	WORD $0x6ebde5da // fcmgt V26, V14, V29
-	WORD $0x4e3a1dce // and V14, V14, V26
-	WORD $0x6eaee7da // fcmgt V26, V30, V14
-	WORD $0x6e7e1dda // bsl V26, V14, V30
-	VMOVI $0, V14.B16
-	WORD $0x4e3ccf4e // fmla V14, V26, V28
-	WORD $0x6e28ddda // fmul V26, V14, V8
-	WORD $0x4e219b5a // frintm V26, V26
-	WORD $0x4e3ad5ce // fadd V14, V14, V26
-	FMOVQ F14, 2096(R25)
-	WORD $0x6e28de9a // fmul V26, V20, V8
-	WORD $0x4e219b5a // frintm V26, V26
-	WORD $0x4ebad69a // fsub V26, V20, V26
-	FMOVQ 1216(R25), F22
-	WORD $0x4e3bcf56 // fmla V22, V26, V27
-	WORD $0x4e218ad6 // frintn V22, V22
-	WORD $0x6ebde6ca // fcmgt V10, V22, V29
-	WORD $0x4e2a1eca // and V10, V22, V10
-	WORD $0x6eaae7d6 // fcmgt V22, V30, V10
-	WORD $0x6e7e1d56 // bsl V22, V10, V30
-	VMOVI $0, V10.B16
-	WORD $0x4e3cceca // fmla V10, V22, V28
-	WORD $0x6e28dd56 // fmul V22, V10, V8
-	WORD $0x4e219ad6 // frintm V22, V22
-	WORD $0x4e36d54a // fadd V10, V10, V22
-	FMOVQ F10, 2112(R25)
-	WORD $0x6e28deb6 // fmul V22, V21, V8
-	WORD $0x4e219ad6 // frintm V22, V22
-	WORD $0x4eb6d6b6 // fsub V22, V21, V22
-	FMOVQ 1216(R25), F25
-	WORD $0x4e3bced9 // fmla V25, V22, V27
-	WORD $0x4e218b39 // frintn V25, V25
-	WORD $0x6ebde729 // fcmgt V9, V25, V29
-	WORD $0x4e291f29 // and V9, V25, V9
-	WORD $0x6ea9e7d9 // fcmgt V25, V30, V9
-	WORD $0x6e7e1d39 // bsl V25, V9, V30
-	VMOVI $0, V9.B16
-	WORD $0x4e3ccf29 // fmla V9, V25, V28
-	WORD $0x6e28dd39 // fmul V25, V9, V8
-	WORD $0x4e219b39 // frintm V25, V25
-	WORD $0x4e39d529 // fadd V9, V9, V25
-	FMOVQ F9, 2128(R25)
-	WORD $0x4eb2d4d9 // fsub V25, V6, V18
-	WORD $0x4eb3d5cb // fsub V11, V14, V19
-	WORD $0x4eb4d54d // fsub V13, V10, V20
-	WORD $0x4eb5d52f // fsub V15, V9, V21
-	WORD $0x6e39df30 // fmul V16, V25, V25
-	WORD $0x4e2bcd70 // fmla V16, V11, V11
-	WORD $0x4e2dcdb0 // fmla V16, V13, V13
-	WORD $0x4e2fcdf0 // fmla V16, V15, V15
-	WORD $0x6e21de10 // fmul V16, V16, V1
-	VMOV V23.B16, V17.B16
-	WORD $0x4e20cf31 // fmla V17, V25, V0
-	VMOV V2.B16, V25.B16
-	WORD $0x4e20cd79 // fmla V25, V11, V0
-	VMOV V3.B16, V11.B16
-	WORD $0x4e20cdab // fmla V11, V13, V0
-	VMOV V4.B16, V13.B16
-	WORD $0x4e20cded // fmla V13, V15, V0
-	WORD $0x6e28de2f // fmul V15, V17, V8
-	WORD $0x4e2199ef // frintm V15, V15
-	WORD $0x4eafd62f // fsub V15, V17, V15
-	FMOVQ 1216(R25), F7
-	WORD $0x4e3bcde7 // fmla V7, V15, V27
-	WORD $0x4e2188e7 // frintn V7, V7
-	WORD $0x6ebde4e9 // fcmgt V9, V7, V29
-	WORD $0x4e291ce7 // and V7, V7, V9
-	WORD $0x6ea7e7c9 // fcmgt V9, V30, V7
-	WORD $0x6e7e1ce9 // bsl V9, V7, V30
-	VMOVI $0, V7.B16
-	WORD $0x4e3ccd27 // fmla V7, V9, V28
-	WORD $0x6e28dce9 // fmul V9, V7, V8
-	WORD $0x4e219929 // frintm V9, V9
-	WORD $0x4e29d4e7 // fadd V7, V7, V9
-	WORD $0x6e28df29 // fmul V9, V25, V8
-	WORD $0x4e219929 // frintm V9, V9
-	WORD $0x4ea9d729 // fsub V9, V25, V9
-	FMOVQ 1216(R25), F10
-	WORD $0x4e3bcd2a // fmla V10, V9, V27
-	WORD $0x4e21894a // frintn V10, V10
-	WORD $0x6ebde54e // fcmgt V14, V10, V29
-	WORD $0x4e2e1d4a // and V10, V10, V14
-	WORD $0x6eaae7ce // fcmgt V14, V30, V10
-	WORD $0x6e7e1d4e // bsl V14, V10, V30
-	VMOVI $0, V10.B16
-	WORD $0x4e3ccdca // fmla V10, V14, V28
-	WORD $0x6e28dd4e // fmul V14, V10, V8
-	WORD $0x4e2199ce // frintm V14, V14
-	WORD $0x4e2ed54a // fadd V10, V10, V14
-	WORD $0x6e28dd6e // fmul V14, V11, V8
-	WORD $0x4e2199ce // frintm V14, V14
-	WORD $0x4eaed56e // fsub V14, V11, V14
-	FMOVQ 1216(R25), F6
-	WORD $0x4e3bcdc6 // fmla V6, V14, V27
-	WORD $0x4e2188c6 // frintn V6, V6
-	WORD $0x6ebde4cc // fcmgt V12, V6, V29
-	WORD $0x4e2c1cc6 // and V6, V6, V12
-	WORD $0x6ea6e7cc // fcmgt V12, V30, V6
-	WORD $0x6e7e1ccc // bsl V12, V6, V30
-	VMOVI $0, V6.B16
-	WORD $0x4e3ccd86 // fmla V6, V12, V28
-	WORD $0x6e28dccc // fmul V12, V6, V8
-	WORD $0x4e21998c // frintm V12, V12
-	WORD $0x4e2cd4c6 // fadd V6, V6, V12
-	WORD $0x6e28ddac // fmul V12, V13, V8
-	WORD $0x4e21998c // frintm V12, V12
-	WORD $0x4eacd5ac // fsub V12, V13, V12
-	FMOVQ 1216(R25), F4
-	WORD $0x4e3bcd84 // fmla V4, V12, V27
-	WORD $0x4e218884 // frintn V4, V4
-	WORD $0x6ebde483 // fcmgt V3, V4, V29
-	WORD $0x4e231c83 // and V3, V4, V3
-	WORD $0x6ea3e7c4 // fcmgt V4, V30, V3
-	WORD $0x6e7e1c64 // bsl V4, V3, V30
-	VMOVI $0, V3.B16
-	WORD $0x4e3ccc83 // fmla V3, V4, V28
-	WORD $0x6e28dc64 // fmul V4, V3, V8
-	WORD $0x4e219884 // frintm V4, V4
-	WORD $0x4e24d463 // fadd V3, V3, V4
-	WORD $0x4eb1d4e4 // fsub V4, V7, V17
-	WORD $0x4eb9d542 // fsub V2, V10, V25
-	WORD $0x4eabd4c0 // fsub V0, V6, V11
-	WORD $0x4eadd477 // fsub V23, V3, V13
-	WORD $0x6e24dc84 // fmul V4, V4, V4
-	WORD $0x4e22cc44 // fmla V4, V2, V2
-	WORD $0x4e20cc04 // fmla V4, V0, V0
-	WORD $0x4e37cee4 // fmla V4, V23, V23
-	VMOV V16.B16, V0.B16
-	WORD $0x4e25cc80 // fmla V0, V4, V5
-	FMOVQ 1232(R25), F2
-	WORD $0x4e3bcde2 // fmla V2, V15, V27
-	WORD $0x4e218842 // frintn V2, V2
-	WORD $0x6ebde444 // fcmgt V4, V2, V29
-	WORD $0x4e241c42 // and V2, V2, V4
-	WORD $0x6ea2e7c4 // fcmgt V4, V30, V2
-	WORD $0x6e7e1c44 // bsl V4, V2, V30
-	FMOVQ 1952(R26), F2
-	WORD $0x4e3ccc82 // fmla V2, V4, V28
-	WORD $0x6e28dc44 // fmul V4, V2, V8
-	WORD $0x4e219884 // frintm V4, V4
-	WORD $0x4e24d442 // fadd V2, V2, V4
-	FMOVQ 1232(R25), F4
-	WORD $0x4e3bcd24 // fmla V4, V9, V27
-	WORD $0x4e218884 // frintn V4, V4
-	WORD $0x6ebde489 // fcmgt V9, V4, V29
-	WORD $0x4e291c84 // and V4, V4, V9
-	WORD $0x6ea4e7c9 // fcmgt V9, V30, V4
-	WORD $0x6e7e1c89 // bsl V9, V4, V30
-	FMOVQ 1952(R26), F4
-	WORD $0x4e3ccd24 // fmla V4, V9, V28
-	WORD $0x6e28dc89 // fmul V9, V4, V8
-	WORD $0x4e219929 // frintm V9, V9
-	WORD $0x4e29d484 // fadd V4, V4, V9
-	FMOVQ 1232(R25), F9
-	WORD $0x4e3bcdc9 // fmla V9, V14, V27
-	WORD $0x4e218929 // frintn V9, V9
-	WORD $0x6ebde52e // fcmgt V14, V9, V29
-	WORD $0x4e2e1d29 // and V9, V9, V14
-	WORD $0x6ea9e7ce // fcmgt V14, V30, V9
-	WORD $0x6e7e1d2e // bsl V14, V9, V30
-	FMOVQ 1952(R26), F9
-	WORD $0x4e3ccdc9 // fmla V9, V14, V28
-	WORD $0x6e28dd2e // fmul V14, V9, V8
-	WORD $0x4e2199ce // frintm V14, V14
-	WORD $0x4e2ed529 // fadd V9, V9, V14
-	FMOVQ 1232(R25), F14
-	WORD $0x4e3bcd8e // fmla V14, V12, V27
-	WORD $0x4e2189cc // frintn V12, V14
-	WORD $0x6ebde58e // fcmgt V14, V12, V29
-	WORD $0x4e2e1d8c // and V12, V12, V14
-	WORD $0x6eace7ce // fcmgt V14, V30, V12
-	WORD $0x6e7e1d8e // bsl V14, V12, V30
-	FMOVQ 1952(R26), F12
-	WORD $0x4e3ccdcc // fmla V12, V14, V28
-	WORD $0x6e28dd8e // fmul V14, V12, V8
-	WORD $0x4e2199ce // frintm V14, V14
-	WORD $0x4e2ed58c // fadd V12, V12, V14
-	WORD $0x4eb1d44e // fsub V14, V2, V17
-	WORD $0x4eb9d48f // fsub V15, V4, V25
-	WORD $0x4eabd52b // fsub V11, V9, V11
-	WORD $0x4eadd58d // fsub V13, V12, V13
-	WORD $0x6e2eddce // fmul V14, V14, V14
-	WORD $0x4e2fcdee // fmla V14, V15, V15
-	WORD $0x4e2bcd6e // fmla V14, V11, V11
-	WORD $0x4e2dcdae // fmla V14, V13, V13
-	WORD $0x4e25cdd0 // fmla V16, V14, V5
-	FMOVQ 1456(R25), F11
-	FMOVQ 1440(R26), F13
-	WORD $0x4e2dcd70 // fmla V16, V11, V13
-	WORD $0x6eb0e40e // fcmgt V14, V0, V16
-	WORD $0x6eae1c47 // bit V7, V2, V14
-	WORD $0x6eae1c8a // bit V10, V4, V14
-	WORD $0x6eae1d26 // bit V6, V9, V14
-	FMOVQ F6, 2144(R25)
-	WORD $0x6eae1d83 // bit V3, V12, V14
-	FMOVQ F3, 2160(R25)
-	WORD $0x6e601e0e // bsl V14, V16, V0
-	FMOVQ 1232(R25), F0
-	WORD $0x4e3bcf00 // fmla V0, V24, V27
-	WORD $0x4e218800 // frintn V0, V0
-	WORD $0x6ebde402 // fcmgt V2, V0, V29
-	WORD $0x4e221c00 // and V0, V0, V2
-	WORD $0x6ea0e7c2 // fcmgt V2, V30, V0
-	WORD $0x6e7e1c02 // bsl V2, V0, V30
-	FMOVQ 1952(R26), F0
-	WORD $0x4e3ccc40 // fmla V0, V2, V28
-	WORD $0x6e28dc02 // fmul V2, V0, V8
-	WORD $0x4e219842 // frintm V2, V2
-	WORD $0x4e22d400 // fadd V0, V0, V2
-	FMOVQ 1232(R25), F2
-	WORD $0x4e3bcfe2 // fmla V2, V31, V27
-	WORD $0x4e218842 // frintn V2, V2
-	WORD $0x6ebde444 // fcmgt V4, V2, V29
-	WORD $0x4e241c42 // and V2, V2, V4
-	WORD $0x6ea2e7c4 // fcmgt V4, V30, V2
-	WORD $0x6e7e1c44 // bsl V4, V2, V30
-	FMOVQ 1952(R26), F2
-	WORD $0x4e3ccc82 // fmla V2, V4, V28
-	WORD $0x6e28dc44 // fmul V4, V2, V8
-	WORD $0x4e219884 // frintm V4, V4
-	WORD $0x4e24d442 // fadd V2, V2, V4
-	FMOVQ 1232(R25), F4
-	WORD $0x4e3bcf44 // fmla V4, V26, V27
-	WORD $0x4e218884 // frintn V4, V4
-	WORD $0x6ebde489 // fcmgt V9, V4, V29
-	WORD $0x4e291c84 // and V4, V4, V9
-	WORD $0x6ea4e7c9 // fcmgt V9, V30, V4
-	WORD $0x6e7e1c89 // bsl V9, V4, V30
-	FMOVQ 1952(R26), F4
-	WORD $0x4e3ccd24 // fmla V4, V9, V28
-	WORD $0x6e28dc89 // fmul V9, V4, V8
-	WORD $0x4e219929 // frintm V9, V9
-	WORD $0x4e29d484 // fadd V4, V4, V9
-	FMOVQ 1232(R25), F9
-	WORD $0x4e3bcec9 // fmla V9, V22, V27
-	WORD $0x4e218929 // frintn V9, V9
-	WORD $0x6ebde52c // fcmgt V12, V9, V29
-	WORD $0x4e2c1d29 // and V9, V9, V12
-	WORD $0x6ea9e7cc // fcmgt V12, V30, V9
-	WORD $0x6e7e1d2c // bsl V12, V9, V30
-	FMOVQ 1952(R26), F9
-	WORD $0x4e3ccd89 // fmla V9, V12, V28
-	WORD $0x6e28dd2c // fmul V12, V9, V8
-	WORD $0x4e21998c // frintm V12, V12
-	WORD $0x4e2cd529 // fadd V9, V9, V12
-	WORD $0x4eb2d40c // fsub V12, V0, V18
-	WORD $0x4eb3d44f // fsub V15, V2, V19
-	WORD $0x4eb4d490 // fsub V16, V4, V20
-	WORD $0x4eb5d531 // fsub V17, V9, V21
-	WORD $0x6e2cdd92 // fmul V18, V12, V12
-	WORD $0x4e2fcdf2 // fmla V18, V15, V15
-	WORD $0x4e30ce12 // fmla V18, V16, V16
-	WORD $0x4e31ce32 // fmla V18, V17, V17
-	WORD $0x6e21de41 // fmul V1, V18, V1
-	FMOVQ 2064(R25), F18
-	FMOVQ 2000(R25), F19
-	WORD $0x4e32cd93 // fmla V19, V12, V18
-	FMOVQ 2016(R25), F12
-	WORD $0x4e32cdec // fmla V12, V15, V18
-	FMOVQ 2032(R25), F15
-	WORD $0x4e32ce0f // fmla V15, V16, V18
-	FMOVQ 2048(R25), F16
-	WORD $0x4e32ce30 // fmla V16, V17, V18
-	WORD $0x6e28de71 // fmul V17, V19, V8
-	WORD $0x4e219a31 // frintm V17, V17
-	WORD $0x4eb1d671 // fsub V17, V19, V17
-	FMOVQ 1216(R25), F18
-	WORD $0x4e3bce32 // fmla V18, V17, V27
-	WORD $0x4e218a52 // frintn V18, V18
-	WORD $0x6ebde654 // fcmgt V20, V18, V29
-	WORD $0x4e341e52 // and V18, V18, V20
-	WORD $0x6eb2e7d4 // fcmgt V20, V30, V18
-	WORD $0x6e7e1e54 // bsl V20, V18, V30
-	VMOVI $0, V18.B16
-	WORD $0x4e3cce92 // fmla V18, V20, V28
-	WORD $0x6e28de54 // fmul V20, V18, V8
-	WORD $0x4e219a94 // frintm V20, V20
-	WORD $0x4e34d652 // fadd V18, V18, V20
-	WORD $0x6e28dd94 // fmul V20, V12, V8
-	WORD $0x4e219a94 // frintm V20, V20
-	WORD $0x4eb4d594 // fsub V20, V12, V20
-	FMOVQ 1216(R25), F21
-	WORD $0x4e3bce95 // fmla V21, V20, V27
-	WORD $0x4e218ab5 // frintn V21, V21
-	WORD $0x6ebde6b6 // fcmgt V22, V21, V29
-	WORD $0x4e361eb5 // and V21, V21, V22
-	WORD $0x6eb5e7d6 // fcmgt V22, V30, V21
-	WORD $0x6e7e1eb6 // bsl V22, V21, V30
-	VMOVI $0, V21.B16
-	WORD $0x4e3cced5 // fmla V21, V22, V28
-	WORD $0x6e28deb6 // fmul V22, V21, V8
-	WORD $0x4e219ad6 // frintm V22, V22
-	WORD $0x4e36d6b5 // fadd V21, V21, V22
-	WORD $0x6e28ddf6 // fmul V22, V15, V8
-	WORD $0x4e219ad6 // frintm V22, V22
-	WORD $0x4eb6d5f6 // fsub V22, V15, V22
-	FMOVQ 1216(R25), F23
-	WORD $0x4e3bced7 // fmla V23, V22, V27
-	WORD $0x4e218af7 // frintn V23, V23
-	WORD $0x6ebde6f8 // fcmgt V24, V23, V29
-	WORD $0x4e381ef7 // and V23, V23, V24
-	WORD $0x6eb7e7d8 // fcmgt V24, V30, V23
-	WORD $0x6e7e1ef8 // bsl V24, V23, V30
-	VMOVI $0, V23.B16
-	WORD $0x4e3ccf17 // fmla V23, V24, V28
+	WORD $0x4eb8d652 // fsub V18, V18, V24
+	WORD $0x6e28de78 // fmul V24, V19, V8
+	WORD $0x4e219b18 // frintm V24, V24
+	WORD $0x4eb8d673 // fsub V19, V19, V24
+	WORD $0x6e28de98 // fmul V24, V20, V8
+	WORD $0x4e219b18 // frintm V24, V24
+	WORD $0x4eb8d694 // fsub V20, V20, V24
+	WORD $0x6e28deb8 // fmul V24, V21, V8
+	WORD $0x4e219b18 // frintm V24, V24
+	WORD $0x4eb8d6b5 // fsub V21, V21, V24
 	WORD $0x6e28def8 // fmul V24, V23, V8
 	WORD $0x4e219b18 // frintm V24, V24
-	WORD $0x4e38d6f7 // fadd V23, V23, V24
-	WORD $0x6e28de18 // fmul V24, V16, V8
+	WORD $0x4eb8d6f7 // fsub V23, V23, V24
+	WORD $0x6e28dc58 // fmul V24, V2, V8
 	WORD $0x4e219b18 // frintm V24, V24
-	WORD $0x4eb8d618 // fsub V24, V16, V24
-	FMOVQ 1216(R25), F25
-	WORD $0x4e3bcf19 // fmla V25, V24, V27
-	WORD $0x4e218b39 // frintn V25, V25
-	WORD $0x6ebde73a // fcmgt V26, V25, V29
+	WORD $0x4eb8d442 // fsub V2, V2, V24
+	WORD $0x6e28dc78 // fmul V24, V3, V8
+	WORD $0x4e219b18 // frintm V24, V24
+	WORD $0x4eb8d463 // fsub V3, V3, V24
+	WORD $0x6e28dc98 // fmul V24, V4, V8
+	WORD $0x4e219b18 // frintm V24, V24
+	WORD $0x4eb8d484 // fsub V4, V4, V24
+	VMOVI $0, V24.B16
+	WORD $0x6eb8e65b // fcmgt V27, V18, V24
+	WORD $0x4e3b1e5b // and V27, V18, V27
+	FMOVQ 1984(R26), F28
+	WORD $0x6ebbe79d // fcmgt V29, V28, V27
+	WORD $0x6e7c1f7d // bsl V29, V27, V28
+	FMOVQ 2000(R26), F27
+	WORD $0x4e3bd7bd // fadd V29, V29, V27
+	WORD $0x4ebbd7bd // fsub V29, V29, V27
+	WORD $0x6eb8e67e // fcmgt V30, V19, V24
+	WORD $0x4e3e1e7e // and V30, V19, V30
+	WORD $0x6ebee79f // fcmgt V31, V28, V30
+	WORD $0x6e7c1fdf // bsl V31, V30, V28
+	WORD $0x4e3bd7fe // fadd V30, V31, V27
+	WORD $0x4ebbd7de // fsub V30, V30, V27
+	FMOVQ F30, 1984(R25)
+	WORD $0x6eb8e69f // fcmgt V31, V20, V24
+	WORD $0x4e3f1e9f // and V31, V20, V31
+	WORD $0x6ebfe786 // fcmgt V6, V28, V31
+	WORD $0x6e7c1fe6 // bsl V6, V31, V28
+	WORD $0x4e3bd4c6 // fadd V6, V6, V27
+	WORD $0x4ebbd4c6 // fsub V6, V6, V27
+	FMOVQ F6, 2000(R25)
+	WORD $0x6eb8e6bf // fcmgt V31, V21, V24
+	WORD $0x4e3f1ebf // and V31, V21, V31
+	WORD $0x6ebfe78e // fcmgt V14, V28, V31
+	WORD $0x6e7c1fee // bsl V14, V31, V28
+	WORD $0x4e3bd5ce // fadd V14, V14, V27
+	WORD $0x4ebbd5ce // fsub V14, V14, V27
+	FMOVQ F14, 2016(R25)
+	WORD $0x4eb2d7bf // fsub V31, V29, V18
+	WORD $0x4eb3d7da // fsub V26, V30, V19
+	WORD $0x4eb4d4d6 // fsub V22, V6, V20
+	WORD $0x4eb5d5ca // fsub V10, V14, V21
+	WORD $0x6e3fdfe9 // fmul V9, V31, V31
+	WORD $0x4e3acf49 // fmla V9, V26, V26
+	WORD $0x4e36cec9 // fmla V9, V22, V22
+	WORD $0x4e2acd49 // fmla V9, V10, V10
+	WORD $0x6e21dd29 // fmul V9, V9, V1
+	VMOV V23.B16, V11.B16
+	WORD $0x4e20cfeb // fmla V11, V31, V0
+	VMOV V2.B16, V31.B16
+	WORD $0x4e20cf5f // fmla V31, V26, V0
+	VMOV V3.B16, V26.B16
+	WORD $0x4e20ceda // fmla V26, V22, V0
+	VMOV V4.B16, V22.B16
+	WORD $0x4e20cd56 // fmla V22, V10, V0
+	WORD $0x6eb8e56a // fcmgt V10, V11, V24
+	WORD $0x4e2a1d6a // and V10, V11, V10
+	WORD $0x6eaae78d // fcmgt V13, V28, V10
+	WORD $0x6e7c1d4d // bsl V13, V10, V28
+	WORD $0x4e3bd5aa // fadd V10, V13, V27
+	WORD $0x4ebbd54a // fsub V10, V10, V27
+	WORD $0x6eb8e7ed // fcmgt V13, V31, V24
+	WORD $0x4e2d1fed // and V13, V31, V13
+	WORD $0x6eade78f // fcmgt V15, V28, V13
+	WORD $0x6e7c1daf // bsl V15, V13, V28
+	WORD $0x4e3bd5ed // fadd V13, V15, V27
+	WORD $0x4ebbd5ad // fsub V13, V13, V27
+	WORD $0x6eb8e74f // fcmgt V15, V26, V24
+	WORD $0x4e2f1f4f // and V15, V26, V15
+	WORD $0x6eafe790 // fcmgt V16, V28, V15
+	WORD $0x6e7c1df0 // bsl V16, V15, V28
+	WORD $0x4e3bd60f // fadd V15, V16, V27
+	WORD $0x4ebbd5ef // fsub V15, V15, V27
+	WORD $0x6eb8e6d0 // fcmgt V16, V22, V24
+	WORD $0x4e301ed0 // and V16, V22, V16
+	WORD $0x6eb0e791 // fcmgt V17, V28, V16
+	WORD $0x6e7c1e11 // bsl V17, V16, V28
+	WORD $0x4e3bd630 // fadd V16, V17, V27
+	WORD $0x4ebbd610 // fsub V16, V16, V27
+	WORD $0x4eabd551 // fsub V17, V10, V11
+	WORD $0x4ebfd5a8 // fsub V8, V13, V31
+	WORD $0x4ebad5f9 // fsub V25, V15, V26
+	WORD $0x4eb6d607 // fsub V7, V16, V22
+	WORD $0x6e31de31 // fmul V17, V17, V17
+	WORD $0x4e28cd11 // fmla V17, V8, V8
+	WORD $0x4e39cf31 // fmla V17, V25, V25
+	WORD $0x4e27ccf1 // fmla V17, V7, V7
+	VMOV V9.B16, V7.B16
+	WORD $0x4e25ce27 // fmla V7, V17, V5
+	FMOVQ 2096(R26), F8
+	WORD $0x4ea8d571 // fsub V17, V11, V8
+	WORD $0x6eb8e639 // fcmgt V25, V17, V24
+	WORD $0x4e391e31 // and V17, V17, V25
+	WORD $0x6eb1e799 // fcmgt V25, V28, V17
+	WORD $0x6e7c1e39 // bsl V25, V17, V28
+	WORD $0x4e3bd731 // fadd V17, V25, V27
+	WORD $0x4ebbd631 // fsub V17, V17, V27
+	WORD $0x4e28d631 // fadd V17, V17, V8
+	WORD $0x4ea8d7f9 // fsub V25, V31, V8
+	WORD $0x6eb8e72e // fcmgt V14, V25, V24
+	WORD $0x4e2e1f2e // and V14, V25, V14
+	WORD $0x6eaee799 // fcmgt V25, V28, V14
+	WORD $0x6e7c1dd9 // bsl V25, V14, V28
+	WORD $0x4e3bd72e // fadd V14, V25, V27
+	WORD $0x4ebbd5ce // fsub V14, V14, V27
+	WORD $0x4e28d5ce // fadd V14, V14, V8
+	WORD $0x4ea8d759 // fsub V25, V26, V8
+	WORD $0x6eb8e726 // fcmgt V6, V25, V24
+	WORD $0x4e261f26 // and V6, V25, V6
+	WORD $0x6ea6e799 // fcmgt V25, V28, V6
+	WORD $0x6e7c1cd9 // bsl V25, V6, V28
+	WORD $0x4e3bd726 // fadd V6, V25, V27
+	WORD $0x4ebbd4c6 // fsub V6, V6, V27
+	WORD $0x4e28d4c6 // fadd V6, V6, V8
+	WORD $0x4ea8d6d9 // fsub V25, V22, V8
+	WORD $0x6eb8e73e // fcmgt V30, V25, V24
+	WORD $0x4e3e1f39 // and V25, V25, V30
+	WORD $0x6eb9e79e // fcmgt V30, V28, V25
+	WORD $0x6e7c1f3e // bsl V30, V25, V28
+	WORD $0x4e3bd7d9 // fadd V25, V30, V27
+	WORD $0x4ebbd739 // fsub V25, V25, V27
+	WORD $0x4e28d739 // fadd V25, V25, V8
+	WORD $0x4eabd62b // fsub V11, V17, V11
+	WORD $0x4ebfd5de // fsub V30, V14, V31
+	WORD $0x4ebad4da // fsub V26, V6, V26
+	WORD $0x4eb6d736 // fsub V22, V25, V22
+	WORD $0x6e2bdd6b // fmul V11, V11, V11
+	WORD $0x4e3ecfcb // fmla V11, V30, V30
+	WORD $0x4e3acf4b // fmla V11, V26, V26
+	WORD $0x4e36cecb // fmla V11, V22, V22
+	WORD $0x4e25cd69 // fmla V9, V11, V5
+	FMOVQ 1440(R25), F11
+	WORD $0x4e2ccd69 // fmla V9, V11, V12
+	WORD $0x6ea9e4f6 // fcmgt V22, V7, V9
+	WORD $0x6eb61e2a // bit V10, V17, V22
+	WORD $0x6eb61dcd // bit V13, V14, V22
+	WORD $0x6eb61ccf // bit V15, V6, V22
+	WORD $0x6eb61f30 // bit V16, V25, V22
+	WORD $0x6e671d36 // bsl V22, V9, V7
+	WORD $0x4ea8d646 // fsub V6, V18, V8
+	WORD $0x6eb8e4c7 // fcmgt V7, V6, V24
+	WORD $0x4e271cc6 // and V6, V6, V7
+	WORD $0x6ea6e787 // fcmgt V7, V28, V6
+	WORD $0x6e7c1cc7 // bsl V7, V6, V28
+	WORD $0x4e3bd4e6 // fadd V6, V7, V27
+	WORD $0x4ebbd4c6 // fsub V6, V6, V27
+	WORD $0x4e28d4c6 // fadd V6, V6, V8
+	WORD $0x4ea8d667 // fsub V7, V19, V8
+	WORD $0x6eb8e4e9 // fcmgt V9, V7, V24
+	WORD $0x4e291ce7 // and V7, V7, V9
+	WORD $0x6ea7e789 // fcmgt V9, V28, V7
+	WORD $0x6e7c1ce9 // bsl V9, V7, V28
+	WORD $0x4e3bd527 // fadd V7, V9, V27
+	WORD $0x4ebbd4e7 // fsub V7, V7, V27
+	WORD $0x4e28d4e7 // fadd V7, V7, V8
+	WORD $0x4ea8d689 // fsub V9, V20, V8
+	WORD $0x6eb8e52e // fcmgt V14, V9, V24
+	WORD $0x4e2e1d29 // and V9, V9, V14
+	WORD $0x6ea9e78e // fcmgt V14, V28, V9
+	WORD $0x6e7c1d2e // bsl V14, V9, V28
+	WORD $0x4e3bd5c9 // fadd V9, V14, V27
+	WORD $0x4ebbd529 // fsub V9, V9, V27
+	WORD $0x4e28d529 // fadd V9, V9, V8
+	WORD $0x4ea8d6ae // fsub V14, V21, V8
+	WORD $0x6eb8e5d1 // fcmgt V17, V14, V24
+	WORD $0x4e311dce // and V14, V14, V17
+	WORD $0x6eaee791 // fcmgt V17, V28, V14
+	WORD $0x6e7c1dd1 // bsl V17, V14, V28
+	WORD $0x4e3bd62e // fadd V14, V17, V27
+	WORD $0x4ebbd5ce // fsub V14, V14, V27
+	WORD $0x4e28d5ce // fadd V14, V14, V8
+	WORD $0x4eb2d4d1 // fsub V17, V6, V18
+	WORD $0x4eb3d4f2 // fsub V18, V7, V19
+	WORD $0x4eb4d533 // fsub V19, V9, V20
+	WORD $0x4eb5d5d4 // fsub V20, V14, V21
+	WORD $0x6e31de35 // fmul V21, V17, V17
+	WORD $0x4e32ce55 // fmla V21, V18, V18
+	WORD $0x4e33ce75 // fmla V21, V19, V19
+	WORD $0x4e34ce95 // fmla V21, V20, V20
+	WORD $0x6e21dea1 // fmul V1, V21, V1
+	WORD $0x4e20ce37 // fmla V23, V17, V0
+	WORD $0x4e20ce42 // fmla V2, V18, V0
+	WORD $0x4e20ce63 // fmla V3, V19, V0
+	WORD $0x4e20ce84 // fmla V4, V20, V0
+	WORD $0x6eb8e6e0 // fcmgt V0, V23, V24
+	WORD $0x4e201ee0 // and V0, V23, V0
+	WORD $0x6ea0e791 // fcmgt V17, V28, V0
+	WORD $0x6e7c1c11 // bsl V17, V0, V28
+	WORD $0x4e3bd620 // fadd V0, V17, V27
+	WORD $0x4ebbd400 // fsub V0, V0, V27
+	WORD $0x6eb8e451 // fcmgt V17, V2, V24
+	WORD $0x4e311c51 // and V17, V2, V17
+	WORD $0x6eb1e792 // fcmgt V18, V28, V17
+	WORD $0x6e7c1e32 // bsl V18, V17, V28
+	WORD $0x4e3bd651 // fadd V17, V18, V27
+	WORD $0x4ebbd631 // fsub V17, V17, V27
+	WORD $0x6eb8e472 // fcmgt V18, V3, V24
+	WORD $0x4e321c72 // and V18, V3, V18
+	WORD $0x6eb2e793 // fcmgt V19, V28, V18
+	WORD $0x6e7c1e53 // bsl V19, V18, V28
+	WORD $0x4e3bd672 // fadd V18, V19, V27
+	WORD $0x4ebbd652 // fsub V18, V18, V27
+	WORD $0x6eb8e493 // fcmgt V19, V4, V24
+	WORD $0x4e331c93 // and V19, V4, V19
+	WORD $0x6eb3e794 // fcmgt V20, V28, V19
+	WORD $0x6e7c1e74 // bsl V20, V19, V28
+	WORD $0x4e3bd693 // fadd V19, V20, V27
+	WORD $0x4ebbd673 // fsub V19, V19, V27
+	WORD $0x4eb7d414 // fsub V20, V0, V23
+	WORD $0x4ea2d635 // fsub V21, V17, V2
+	WORD $0x4ea3d659 // fsub V25, V18, V3
+	WORD $0x4ea4d67a // fsub V26, V19, V4
+	WORD $0x6e34de94 // fmul V20, V20, V20
+	WORD $0x4e35ceb4 // fmla V20, V21, V21
+	WORD $0x4e39cf34 // fmla V20, V25, V25
+	WORD $0x4e3acf54 // fmla V20, V26, V26
+	VMOV V1.B16, V21.B16
+	WORD $0x4e25ce95 // fmla V21, V20, V5
+	WORD $0x4e2ccd75 // fmla V21, V11, V12
+	WORD $0x4ea8d6f4 // fsub V20, V23, V8
+	WORD $0x6eb8e699 // fcmgt V25, V20, V24
+	WORD $0x4e391e94 // and V20, V20, V25
+	WORD $0x6eb4e799 // fcmgt V25, V28, V20
+	WORD $0x6e7c1e99 // bsl V25, V20, V28
+	WORD $0x4e3bd734 // fadd V20, V25, V27
+	WORD $0x4ebbd694 // fsub V20, V20, V27
+	WORD $0x4e28d694 // fadd V20, V20, V8
+	WORD $0x4ea8d459 // fsub V25, V2, V8
+	WORD $0x6eb8e73a // fcmgt V26, V25, V24
 	WORD $0x4e3a1f39 // and V25, V25, V26
-	WORD $0x6eb9e7da // fcmgt V26, V30, V25
-	WORD $0x6e7e1f3a // bsl V26, V25, V30
-	VMOVI $0, V25.B16
-	WORD $0x4e3ccf59 // fmla V25, V26, V28
-	WORD $0x6e28df3a // fmul V26, V25, V8
-	WORD $0x4e219b5a // frintm V26, V26
-	WORD $0x4e3ad739 // fadd V25, V25, V26
-	WORD $0x4eb3d65a // fsub V26, V18, V19
-	WORD $0x4eacd6bf // fsub V31, V21, V12
-	WORD $0x4eafd6e3 // fsub V3, V23, V15
-	WORD $0x4eb0d726 // fsub V6, V25, V16
-	WORD $0x6e3adf5a // fmul V26, V26, V26
-	WORD $0x4e3fcffa // fmla V26, V31, V31
-	WORD $0x4e23cc7a // fmla V26, V3, V3
-	WORD $0x4e26ccda // fmla V26, V6, V6
-	VMOV V1.B16, V3.B16
-	WORD $0x4e25cf43 // fmla V3, V26, V5
-	WORD $0x4e2dcd63 // fmla V3, V11, V13
-	FMOVQ 1232(R25), F6
-	WORD $0x4e3bce26 // fmla V6, V17, V27
-	WORD $0x4e2188c6 // frintn V6, V6
-	WORD $0x6ebde4d1 // fcmgt V17, V6, V29
-	WORD $0x4e311cc6 // and V6, V6, V17
-	WORD $0x6ea6e7d1 // fcmgt V17, V30, V6
-	WORD $0x6e7e1cd1 // bsl V17, V6, V30
-	FMOVQ 1952(R26), F6
-	WORD $0x4e3cce26 // fmla V6, V17, V28
-	WORD $0x6e28dcd1 // fmul V17, V6, V8
-	WORD $0x4e219a31 // frintm V17, V17
-	WORD $0x4e31d4c6 // fadd V6, V6, V17
-	FMOVQ 1232(R25), F17
-	WORD $0x4e3bce91 // fmla V17, V20, V27
-	WORD $0x4e218a31 // frintn V17, V17
-	WORD $0x6ebde634 // fcmgt V20, V17, V29
-	WORD $0x4e341e31 // and V17, V17, V20
-	WORD $0x6eb1e7d4 // fcmgt V20, V30, V17
-	WORD $0x6e7e1e34 // bsl V20, V17, V30
-	FMOVQ 1952(R26), F17
-	WORD $0x4e3cce91 // fmla V17, V20, V28
-	WORD $0x6e28de34 // fmul V20, V17, V8
-	WORD $0x4e219a94 // frintm V20, V20
-	WORD $0x4e34d631 // fadd V17, V17, V20
-	FMOVQ 1232(R25), F20
-	WORD $0x4e3bced4 // fmla V20, V22, V27
-	WORD $0x4e218a94 // frintn V20, V20
-	WORD $0x6ebde696 // fcmgt V22, V20, V29
-	WORD $0x4e361e94 // and V20, V20, V22
-	WORD $0x6eb4e7d6 // fcmgt V22, V30, V20
-	WORD $0x6e7e1e96 // bsl V22, V20, V30
-	FMOVQ 1952(R26), F20
-	WORD $0x4e3cced4 // fmla V20, V22, V28
-	WORD $0x6e28de96 // fmul V22, V20, V8
-	WORD $0x4e219ad6 // frintm V22, V22
-	WORD $0x4e36d694 // fadd V20, V20, V22
-	FMOVQ 1232(R25), F22
-	WORD $0x4e3bcf16 // fmla V22, V24, V27
-	WORD $0x4e218ad6 // frintn V22, V22
-	WORD $0x6ebde6d8 // fcmgt V24, V22, V29
-	WORD $0x4e381ed6 // and V22, V22, V24
-	WORD $0x6eb6e7d8 // fcmgt V24, V30, V22
-	WORD $0x6e7e1ed8 // bsl V24, V22, V30
-	FMOVQ 1952(R26), F22
-	WORD $0x4e3ccf16 // fmla V22, V24, V28
-	WORD $0x6e28ded8 // fmul V24, V22, V8
-	WORD $0x4e219b18 // frintm V24, V24
-	WORD $0x4e38d6d6 // fadd V22, V22, V24
-	WORD $0x4eb3d4d3 // fsub V19, V6, V19
-	WORD $0x4eacd62c // fsub V12, V17, V12
-	WORD $0x4eafd68f // fsub V15, V20, V15
-	WORD $0x4eb0d6d0 // fsub V16, V22, V16
-	WORD $0x6e33de73 // fmul V19, V19, V19
-	WORD $0x4e2ccd93 // fmla V19, V12, V12
-	WORD $0x4e2fcdf3 // fmla V19, V15, V15
-	WORD $0x4e30ce13 // fmla V19, V16, V16
-	WORD $0x4e25ce61 // fmla V1, V19, V5
-	FMOVQ 1472(R26), F5
-	WORD $0x4e25cd61 // fmla V1, V11, V5
-	WORD $0x6ea1e46c // fcmgt V12, V3, V1
-	WORD $0x6eac1cd2 // bit V18, V6, V12
-	WORD $0x6eac1e35 // bit V21, V17, V12
-	WORD $0x6eac1e97 // bit V23, V20, V12
-	WORD $0x6eac1ed9 // bit V25, V22, V12
-	WORD $0x6e631c2c // bsl V12, V1, V3
-	WORD $0x6eace5c1 // fcmgt V1, V14, V12
-	FMOVQ 2080(R25), F3
-	WORD $0x6ea11c03 // bit V3, V0, V1
-	FMOVQ 2096(R25), F0
-	WORD $0x6ea11c40 // bit V0, V2, V1
-	FMOVQ 2112(R25), F2
-	WORD $0x6ea11c82 // bit V2, V4, V1
-	FMOVQ 2128(R25), F4
-	WORD $0x6ea11d24 // bit V4, V9, V1
-	FMOVQ F4, 2000(R25)
-	WORD $0x6ea11e47 // bit V7, V18, V1
-	FMOVQ F7, 2016(R25)
-	WORD $0x6ea11eaa // bit V10, V21, V1
-	FMOVQ F10, 2032(R25)
-	FMOVQ 2144(R25), F6
-	WORD $0x6ea11ee6 // bit V6, V23, V1
-	FMOVQ F6, 2048(R25)
-	FMOVQ 2160(R25), F9
-	WORD $0x6ea11f29 // bit V9, V25, V1
-	FMOVQ F9, 2064(R25)
-	WORD $0x4ea3d4e1 // fsub V1, V7, V3
-	WORD $0x4ea0d54c // fsub V12, V10, V0
-	WORD $0x4ea2d4ce // fsub V14, V6, V2
-	WORD $0x4ea4d52f // fsub V15, V9, V4
-	WORD $0x6e21dc30 // fmul V16, V1, V1
-	WORD $0x4e2ccd90 // fmla V16, V12, V12
-	WORD $0x4e2ecdd0 // fmla V16, V14, V14
-	WORD $0x4e2fcdf0 // fmla V16, V15, V15
-	WORD $0x6eade611 // fcmgt V17, V16, V13
-	WORD $0x6e6d1e11 // bsl V17, V16, V13
-	WORD $0x6ea1fa30 // fsqrt V16, V17
-	FMOVQ 1168(R25), F18
-	WORD $0x6e30fe50 // fdiv V16, V18, V16
-	WORD $0x4ea18a10 // frintp V16, V16
-	WORD $0x6e30fe53 // fdiv V19, V18, V16
-	WORD $0x6e31fe71 // fdiv V17, V19, V17
-	WORD $0x6e21de34 // fmul V20, V17, V1
-	WORD $0x6e2cde35 // fmul V21, V17, V12
-	WORD $0x6e2ede36 // fmul V22, V17, V14
-	WORD $0x6e2fde31 // fmul V17, V17, V15
-	WORD $0x4e27d477 // fadd V23, V3, V7
-	WORD $0x4e2ad418 // fadd V24, V0, V10
-	WORD $0x4e26d459 // fadd V25, V2, V6
-	WORD $0x4e29d49a // fadd V26, V4, V9
-	WORD $0x6e34def7 // fmul V23, V23, V20
-	WORD $0x4e35cf17 // fmla V23, V24, V21
-	WORD $0x4e36cf37 // fmla V23, V25, V22
-	WORD $0x4e31cf57 // fmla V23, V26, V17
-	WORD $0x4eb3d6f3 // fsub V19, V23, V19
-	FMOVQ 1808(R26), F23
-	WORD $0x6e37de73 // fmul V19, V19, V23
-	FMOVQ 1760(R26), F24
-	WORD $0x6e34df14 // fmul V20, V24, V20
-	WORD $0x6e35df15 // fmul V21, V24, V21
-	WORD $0x6e36df16 // fmul V22, V24, V22
-	WORD $0x6e31df11 // fmul V17, V24, V17
-	WORD $0x4e21aa99 // fcvtns V25, V20
-	FMOVQ 1680(R26), F26
-	WORD $0x6eb4e754 // fcmgt V20, V26, V20
-	FMOVQ 1488(R26), F31
-	WORD $0x6eb41f3f // bit V31, V25, V20
-	FMOVQ 1648(R26), F20
-	WORD $0x4e1403f9 // tbl V25, V31, V20
-	WORD $0x4e21aabf // fcvtns V31, V21
-	WORD $0x6eb5e755 // fcmgt V21, V26, V21
-	FMOVQ 1488(R26), F5
-	WORD $0x6eb51fe5 // bit V5, V31, V21
-	WORD $0x4e1400a5 // tbl V5, V5, V20
-	WORD $0x4e21aad5 // fcvtns V21, V22
-	WORD $0x6eb6e756 // fcmgt V22, V26, V22
-	FMOVQ 1488(R26), F31
-	WORD $0x6eb61ebf // bit V31, V21, V22
-	WORD $0x4e1403f5 // tbl V21, V31, V20
-	WORD $0x4e21aa36 // fcvtns V22, V17
-	WORD $0x6eb1e751 // fcmgt V17, V26, V17
-	FMOVQ 1488(R26), F31
-	WORD $0x6eb11edf // bit V31, V22, V17
-	WORD $0x4e1403f1 // tbl V17, V31, V20
-	WORD $0x4e21aa76 // fcvtns V22, V19
-	WORD $0x6eb3e753 // fcmgt V19, V26, V19
-	FMOVQ 1488(R26), F31
-	WORD $0x6eb31edf // bit V31, V22, V19
-	WORD $0x4e1403f3 // tbl V19, V31, V20
-	WORD $0x4e21aa16 // fcvtns V22, V16
-	WORD $0x6eb0e750 // fcmgt V16, V26, V16
-	FMOVQ 1488(R26), F31
-	WORD $0x6eb01edf // bit V31, V22, V16
-	WORD $0x4e1403f0 // tbl V16, V31, V20
-	FMOVQ 1744(R26), F22
-	WORD $0x6e23dedf // fmul V31, V22, V3
-	WORD $0x6e20dec8 // fmul V8, V22, V0
-	WORD $0x6e22decd // fmul V13, V22, V2
-	WORD $0x6e24ded7 // fmul V23, V22, V4
-	WORD $0x4e21abf6 // fcvtns V22, V31
-	WORD $0x6ebfe75f // fcmgt V31, V26, V31
-	FMOVQ 1488(R26), F24
-	WORD $0x6ebf1ed8 // bit V24, V22, V31
-	WORD $0x4e140316 // tbl V22, V24, V20
-	WORD $0x4e21a918 // fcvtns V24, V8
-	WORD $0x6ea8e748 // fcmgt V8, V26, V8
-	FMOVQ 1488(R26), F31
-	WORD $0x6ea81f1f // bit V31, V24, V8
-	WORD $0x4e1403e8 // tbl V8, V31, V20
-	WORD $0x4e21a9b8 // fcvtns V24, V13
-	WORD $0x6eade74d // fcmgt V13, V26, V13
-	FMOVQ 1488(R26), F31
-	WORD $0x6ead1f1f // bit V31, V24, V13
-	WORD $0x4e1403ed // tbl V13, V31, V20
-	WORD $0x4e21aaf8 // fcvtns V24, V23
-	WORD $0x6eb7e757 // fcmgt V23, V26, V23
-	FMOVQ 1488(R26), F31
-	WORD $0x6eb71f1f // bit V31, V24, V23
-	WORD $0x4e1403f7 // tbl V23, V31, V20
-	WORD $0x4e21a838 // fcvtns V24, V1
-	WORD $0x6ea1e741 // fcmgt V1, V26, V1
-	FMOVQ 1488(R26), F31
-	WORD $0x6ea11f1f // bit V31, V24, V1
-	WORD $0x4e1403e1 // tbl V1, V31, V20
-	WORD $0x4e21a998 // fcvtns V24, V12
-	WORD $0x6eace74c // fcmgt V12, V26, V12
-	FMOVQ 1488(R26), F31
-	WORD $0x6eac1f1f // bit V31, V24, V12
-	WORD $0x4e1403ec // tbl V12, V31, V20
-	WORD $0x4e21a9d8 // fcvtns V24, V14
-	WORD $0x6eaee74e // fcmgt V14, V26, V14
-	FMOVQ 1488(R26), F31
-	WORD $0x6eae1f1f // bit V31, V24, V14
-	WORD $0x4e1403ee // tbl V14, V31, V20
-	WORD $0x4e21a9f8 // fcvtns V24, V15
-	WORD $0x6eafe74f // fcmgt V15, V26, V15
-	FMOVQ 1488(R26), F31
-	WORD $0x6eaf1f1f // bit V31, V24, V15
-	WORD $0x4e1403ef // tbl V15, V31, V20
-	VMOVI $0, V6.B16
-	MOVD R1, R20
-	FMOVQ 1104(R26), F7
-	FMOVQ 1184(R25), F9
-	FMOVQ 1200(R25), F10
-l1002:
-	MOVD $16, R21
-	MUL R20, R21
-	ADD R21, R25, R21
-	FMOVQ 320(R21), F11
-	FMOVQ 448(R21), F18
-	FMOVQ 576(R21), F20
-	FMOVQ 704(R21), F24
-	FMOVQ 320(R21), F26
-	FMOVQ 448(R21), F27
-	FMOVQ 576(R21), F28
-	FMOVQ 704(R21), F30
-	WORD $0x0e79c35f // smull.8h V31, V26, V25
-	WORD $0x4e79c344 // smull2.8h V4, V26, V25
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312484 // srshr.4s V4, V4, #15
-	WORD $0x4e441be4 // uzp1.8h V4, V31, V4
-	WORD $0x0e65c37a // smull.8h V26, V27, V5
-	WORD $0x4e65c37f // smull2.8h V31, V27, V5
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
-	WORD $0x0e75c39a // smull.8h V26, V28, V21
-	WORD $0x4e75c39b // smull2.8h V27, V28, V21
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
-	WORD $0x0e71c3da // smull.8h V26, V30, V17
-	WORD $0x4e71c3dc // smull2.8h V28, V30, V17
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1b5c // uzp1.8h V28, V26, V28
-	WORD $0x4e7f8484 // add.8h V4, V4, V31
-	WORD $0x4e7c877a // add.8h V26, V27, V28
-	WORD $0x4e7a8484 // add.8h V4, V4, V26
-	WORD $0x6e738484 // sub.8h V4, V4, V19
-	WORD $0x0e70c09a // smull.8h V26, V4, V16
-	WORD $0x4e70c09b // smull2.8h V27, V4, V16
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
-	WORD $0x4e7d6764 // smax.8h V4, V27, V29
-	WORD $0x4e696c84 // smin.8h V4, V4, V9
-	FMOVQ 960(R21), F26
-	WORD $0x4e3a1c84 // and V4, V4, V26
-	FMOVQ F4, 832(R21)
-	WORD $0x4f155484 // shl.8h V4, V4, #5
-	WORD $0x0e6ac09a // smull.8h V26, V4, V10
-	WORD $0x4e6ac09b // smull2.8h V27, V4, V10
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
-	WORD $0x4e7b9c24 // mul.8h V4, V1, V27
-	WORD $0x6e6b86cb // sub.8h V11, V22, V11
-	WORD $0x4e6b8484 // add.8h V4, V4, V11
-	WORD $0x0e67c08b // smull.8h V11, V4, V7
-	WORD $0x4e67c09a // smull2.8h V26, V4, V7
-	WORD $0x4f31256b // srshr.4s V11, V11, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a197a // uzp1.8h V26, V11, V26
-	WORD $0x0e7ac344 // smull.8h V4, V26, V26
-	WORD $0x4e7ac34b // smull2.8h V11, V26, V26
-	WORD $0x4eabbc8b // addp.4s V11, V4, V11
-	WORD $0x4e7b9d84 // mul.8h V4, V12, V27
-	WORD $0x6e728512 // sub.8h V18, V8, V18
-	WORD $0x4e728484 // add.8h V4, V4, V18
-	WORD $0x0e67c092 // smull.8h V18, V4, V7
-	WORD $0x4e67c09a // smull2.8h V26, V4, V7
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1a5a // uzp1.8h V26, V18, V26
-	WORD $0x0e7ac344 // smull.8h V4, V26, V26
-	WORD $0x4e7ac352 // smull2.8h V18, V26, V26
-	WORD $0x4eb2bc92 // addp.4s V18, V4, V18
-	WORD $0x4e7b9dc4 // mul.8h V4, V14, V27
-	WORD $0x6e7485b4 // sub.8h V20, V13, V20
-	WORD $0x4e748484 // add.8h V4, V4, V20
-	WORD $0x0e67c094 // smull.8h V20, V4, V7
-	WORD $0x4e67c09a // smull2.8h V26, V4, V7
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1a9a // uzp1.8h V26, V20, V26
-	WORD $0x0e7ac344 // smull.8h V4, V26, V26
-	WORD $0x4e7ac354 // smull2.8h V20, V26, V26
-	WORD $0x4eb4bc94 // addp.4s V20, V4, V20
-	WORD $0x4e7b9de4 // mul.8h V4, V15, V27
-	WORD $0x6e7886f8 // sub.8h V24, V23, V24
-	WORD $0x4e788484 // add.8h V4, V4, V24
-	WORD $0x0e67c098 // smull.8h V24, V4, V7
-	WORD $0x4e67c09a // smull2.8h V26, V4, V7
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1b1a // uzp1.8h V26, V24, V26
-	WORD $0x0e7ac344 // smull.8h V4, V26, V26
-	WORD $0x4e7ac358 // smull2.8h V24, V26, V26
-	WORD $0x4eb8bc98 // addp.4s V24, V4, V24
-	WORD $0x4eb28564 // add.4s V4, V11, V18
-	WORD $0x4eb8868b // add.4s V11, V20, V24
-	WORD $0x4eab8484 // add.4s V4, V4, V11
-	WORD $0x4ea484c6 // add.4s V6, V6, V4
-	ADD $1, R20, R20
-	CMP $8, R20
+	WORD $0x6eb9e79a // fcmgt V26, V28, V25
+	WORD $0x6e7c1f3a // bsl V26, V25, V28
+	WORD $0x4e3bd759 // fadd V25, V26, V27
+	WORD $0x4ebbd739 // fsub V25, V25, V27
+	WORD $0x4e28d739 // fadd V25, V25, V8
+	WORD $0x4ea8d47a // fsub V26, V3, V8
+	WORD $0x6eb8e75e // fcmgt V30, V26, V24
+	WORD $0x4e3e1f5a // and V26, V26, V30
+	WORD $0x6ebae79e // fcmgt V30, V28, V26
+	WORD $0x6e7c1f5e // bsl V30, V26, V28
+	WORD $0x4e3bd7da // fadd V26, V30, V27
+	WORD $0x4ebbd75a // fsub V26, V26, V27
+	WORD $0x4e28d75a // fadd V26, V26, V8
+	WORD $0x4ea8d49e // fsub V30, V4, V8
+	WORD $0x6eb8e7df // fcmgt V31, V30, V24
+	WORD $0x4e3f1fde // and V30, V30, V31
+	WORD $0x6ebee79f // fcmgt V31, V28, V30
+	WORD $0x6e7c1fdf // bsl V31, V30, V28
+	WORD $0x4e3bd7fe // fadd V30, V31, V27
+	WORD $0x4ebbd7de // fsub V30, V30, V27
+	WORD $0x4e28d7de // fadd V30, V30, V8
+	WORD $0x4eb7d697 // fsub V23, V20, V23
+	WORD $0x4ea2d722 // fsub V2, V25, V2
+	WORD $0x4ea3d743 // fsub V3, V26, V3
+	WORD $0x4ea4d7c4 // fsub V4, V30, V4
+	WORD $0x6e37def7 // fmul V23, V23, V23
+	WORD $0x4e22cc57 // fmla V23, V2, V2
+	WORD $0x4e23cc77 // fmla V23, V3, V3
+	WORD $0x4e24cc97 // fmla V23, V4, V4
+	WORD $0x4e25cee1 // fmla V1, V23, V5
+	FMOVQ 1472(R26), F2
+	WORD $0x4e22cd61 // fmla V1, V11, V2
+	WORD $0x6ea1e6a3 // fcmgt V3, V21, V1
+	WORD $0x6ea31e80 // bit V0, V20, V3
+	WORD $0x6ea31f31 // bit V17, V25, V3
+	WORD $0x6ea31f52 // bit V18, V26, V3
+	WORD $0x6ea31fd3 // bit V19, V30, V3
+	WORD $0x6e751c23 // bsl V3, V1, V21
+	WORD $0x6ea3e6c1 // fcmgt V1, V22, V3
+	WORD $0x6ea11cdd // bit V29, V6, V1
+	FMOVQ 1984(R25), F3
+	WORD $0x6ea11ce3 // bit V3, V7, V1
 	FMOVQ 2000(R25), F4
-	BLT l1002
-	WORD $0x4e21d8c1 // scvtf V1, V6
-	WORD $0x6e23dc65 // fmul V5, V3, V3
-	WORD $0x4e20cc05 // fmla V5, V0, V0
-	WORD $0x4e22cc45 // fmla V5, V2, V2
-	WORD $0x4e24cc85 // fmla V5, V4, V4
-	FMOVQ 1632(R25), F6
-	WORD $0x4ea5ccc1 // fmls V1, V6, V5
-	FMOVQ 1984(R25), F5
-	WORD $0x6ea1e4a8 // fcmgt V8, V5, V1
-	WORD $0x6ea8a50b // umaxp.4s V11, V8, V8
-	VMOV V11.D[0], R27
-	TST R27, R27
-	FMOVQ 1824(R25), F11
-	FMOVQ 1840(R25), F12
-	FMOVQ 1856(R25), F13
-	FMOVQ 1872(R25), F14
-	FMOVQ 1888(R25), F15
-	FMOVQ 1904(R25), F16
-	FMOVQ 1920(R25), F17
-	FMOVQ 1936(R25), F18
-	FMOVQ 1952(R25), F19
-	FMOVQ 1968(R25), F20
-	BEQ l1107
-	FMOVQ 832(R25), F21
-	FMOVQ 848(R25), F22
-	FMOVQ 864(R25), F23
-	FMOVQ 880(R25), F24
-	FMOVQ 896(R25), F25
-	FMOVQ 912(R25), F26
-	FMOVQ 928(R25), F27
-	FMOVQ 944(R25), F28
-	FMOVQ 1136(R25), F30
-	WORD $0x6ebe46d6 // ushl.4s V22, V22, V30
-	WORD $0x4eb61eb5 // orr V21, V21, V22
-	WORD $0x6ebe4716 // ushl.4s V22, V24, V30
-	WORD $0x4eb61ef6 // orr V22, V23, V22
-	WORD $0x6ebe4757 // ushl.4s V23, V26, V30
-	WORD $0x4eb71f37 // orr V23, V25, V23
-	WORD $0x6ebe4798 // ushl.4s V24, V28, V30
-	WORD $0x4eb81f78 // orr V24, V27, V24
-	FMOVQ 1248(R25), F25
-	WORD $0x6eb946d6 // ushl.4s V22, V22, V25
-	WORD $0x4eb61eb5 // orr V21, V21, V22
-	WORD $0x6eb94716 // ushl.4s V22, V24, V25
-	WORD $0x4eb61ef6 // orr V22, V23, V22
-	WORD $0x6f3006b7 // ushr.4s V23, V21, #16
-	WORD $0x6f3006d8 // ushr.4s V24, V22, #16
-	FMOVQ 1264(R25), F26
-	WORD $0x6eba4718 // ushl.4s V24, V24, V26
-	WORD $0x4eb81ef7 // orr V23, V23, V24
-	FMOVQ 1280(R25), F24
-	WORD $0x6eb846fb // ushl.4s V27, V23, V24
-	FMOVQ 1296(R25), F28
-	WORD $0x6ebc46ff // ushl.4s V31, V23, V28
-	FMOVQ 1312(R25), F7
-	WORD $0x6ea746f7 // ushl.4s V23, V23, V7
-	WORD $0x4eb71ff7 // orr V23, V31, V23
-	FMOVQ 464(R26), F31
-	WORD $0x4e3f1eb5 // and V21, V21, V31
-	WORD $0x4e3f1ed6 // and V22, V22, V31
-	WORD $0x6eba46d6 // ushl.4s V22, V22, V26
-	WORD $0x4eb61eb5 // orr V21, V21, V22
-	WORD $0x4ebb1eb5 // orr V21, V21, V27
-	WORD $0x6ea81c6b // bit V11, V3, V8
-	WORD $0x6ea81c0c // bit V12, V0, V8
-	WORD $0x6ea81c4d // bit V13, V2, V8
-	WORD $0x6ea81c8e // bit V14, V4, V8
-	FMOVQ 2016(R25), F0
-	WORD $0x6ea81c0f // bit V15, V0, V8
-	FMOVQ 2032(R25), F0
-	WORD $0x6ea81c10 // bit V16, V0, V8
-	FMOVQ 2048(R25), F0
-	WORD $0x6ea81c11 // bit V17, V0, V8
-	FMOVQ 2064(R25), F0
-	WORD $0x6ea81c12 // bit V18, V0, V8
-	WORD $0x6ea81eb3 // bit V19, V21, V8
-	WORD $0x6ea81ef4 // bit V20, V23, V8
-	WORD $0x6ea81c25 // bit V5, V1, V8
+	WORD $0x6ea11d24 // bit V4, V9, V1
+	FMOVQ 2016(R25), F5
+	WORD $0x6ea11dc5 // bit V5, V14, V1
+	WORD $0x6ea11c0a // bit V10, V0, V1
+	WORD $0x6ea11e2d // bit V13, V17, V1
+	WORD $0x6ea11e4f // bit V15, V18, V1
+	WORD $0x6e701e61 // bsl V1, V19, V16
+	FMOVQ 1744(R26), F0
+	WORD $0x6e20dfa6 // fmul V6, V29, V0
+	WORD $0x4e2198c6 // frintm V6, V6
+	WORD $0x4e26d7a6 // fadd V6, V29, V6
+	FMOVQ F6, 1984(R25)
+	WORD $0x6e20dc67 // fmul V7, V3, V0
+	WORD $0x4e2198e7 // frintm V7, V7
+	WORD $0x4e27d463 // fadd V3, V3, V7
+	WORD $0x6e20dc87 // fmul V7, V4, V0
+	WORD $0x4e2198e7 // frintm V7, V7
+	WORD $0x4e27d484 // fadd V4, V4, V7
+	WORD $0x6e20dca7 // fmul V7, V5, V0
+	WORD $0x4e2198e7 // frintm V7, V7
+	WORD $0x4e27d4a5 // fadd V5, V5, V7
+	WORD $0x6e20dd47 // fmul V7, V10, V0
+	WORD $0x4e2198e7 // frintm V7, V7
+	WORD $0x4e27d547 // fadd V7, V10, V7
+	FMOVQ F7, 2000(R25)
+	WORD $0x6e20dda9 // fmul V9, V13, V0
+	WORD $0x4e219929 // frintm V9, V9
+	WORD $0x4e29d5a9 // fadd V9, V13, V9
+	FMOVQ F9, 2016(R25)
+	WORD $0x6e20ddea // fmul V10, V15, V0
+	WORD $0x4e21994a // frintm V10, V10
+	WORD $0x4e2ad5ea // fadd V10, V15, V10
+	FMOVQ F10, 2032(R25)
+	WORD $0x6e20dc2d // fmul V13, V1, V0
+	WORD $0x4e2199ad // frintm V13, V13
+	WORD $0x4e2dd421 // fadd V1, V1, V13
+	FMOVQ F1, 2048(R25)
+	WORD $0x4ea6d4ed // fsub V13, V7, V6
+	WORD $0x4ea3d52e // fsub V14, V9, V3
+	WORD $0x4ea4d54f // fsub V15, V10, V4
+	WORD $0x4ea5d430 // fsub V16, V1, V5
+	WORD $0x6e2dddb1 // fmul V17, V13, V13
+	WORD $0x4e2ecdd1 // fmla V17, V14, V14
+	WORD $0x4e2fcdf1 // fmla V17, V15, V15
+	WORD $0x4e30ce11 // fmla V17, V16, V16
+	WORD $0x6eace632 // fcmgt V18, V17, V12
+	WORD $0x6e6c1e32 // bsl V18, V17, V12
+	WORD $0x6e32fd91 // fdiv V17, V12, V18
+	FMOVQ 1184(R25), F18
+	WORD $0x6e31de53 // fmul V19, V18, V17
+	WORD $0x4f3f0673 // sshr.4s V19, V19, #1
+	FMOVQ 1776(R26), F20
+	WORD $0x4eb48673 // add.4s V19, V19, V20
+	FMOVQ 1792(R26), F21
+	WORD $0x4e751e73 // bic V19, V19, V21
+	FMOVQ 1808(R26), F22
+	WORD $0x6eb386d7 // sub.4s V23, V22, V19
+	FMOVQ 1168(R25), F25
+	WORD $0x6e37df37 // fmul V23, V25, V23
+	WORD $0x6e31def1 // fmul V17, V23, V17
+	WORD $0x6e2dde3a // fmul V26, V17, V13
+	WORD $0x6e2ede3d // fmul V29, V17, V14
+	WORD $0x6e2fde3e // fmul V30, V17, V15
+	WORD $0x6e30de31 // fmul V17, V17, V16
+	WORD $0x4e27d4df // fadd V31, V6, V7
+	WORD $0x4e29d460 // fadd V0, V3, V9
+	WORD $0x4e2ad482 // fadd V2, V4, V10
+	WORD $0x4e21d4a8 // fadd V8, V5, V1
+	WORD $0x6e3adfff // fmul V31, V31, V26
+	WORD $0x4e3dcc1f // fmla V31, V0, V29
+	WORD $0x4e3ecc5f // fmla V31, V2, V30
+	WORD $0x4e31cd1f // fmla V31, V8, V17
+	WORD $0x4eb7d7e0 // fsub V0, V31, V23
+	FMOVQ 1824(R26), F2
+	WORD $0x6e22dc00 // fmul V0, V0, V2
+	FMOVQ 1712(R26), F8
+	WORD $0x6e3add17 // fmul V23, V8, V26
+	WORD $0x6e3ddd1a // fmul V26, V8, V29
+	WORD $0x6e3edd1d // fmul V29, V8, V30
+	WORD $0x6e31dd11 // fmul V17, V8, V17
+	WORD $0x4e21aafe // fcvtns V30, V23
+	FMOVQ 1664(R26), F31
+	WORD $0x6eb7e7f7 // fcmgt V23, V31, V23
+	FMOVQ 1488(R26), F2
+	WORD $0x6eb71fc2 // bit V2, V30, V23
+	FMOVQ 1344(R26), F23
+	WORD $0x4e170042 // tbl V2, V2, V23
+	WORD $0x4e21ab5e // fcvtns V30, V26
+	WORD $0x6ebae7fa // fcmgt V26, V31, V26
+	FMOVQ 1488(R26), F8
+	WORD $0x6eba1fc8 // bit V8, V30, V26
+	WORD $0x4e170108 // tbl V8, V8, V23
+	WORD $0x4e21abba // fcvtns V26, V29
+	WORD $0x6ebde7fd // fcmgt V29, V31, V29
+	FMOVQ 1488(R26), F30
+	WORD $0x6ebd1f5e // bit V30, V26, V29
+	WORD $0x4e1703da // tbl V26, V30, V23
+	WORD $0x4e21aa3d // fcvtns V29, V17
+	WORD $0x6eb1e7f1 // fcmgt V17, V31, V17
+	FMOVQ 1488(R26), F30
+	WORD $0x6eb11fbe // bit V30, V29, V17
+	WORD $0x4e1703d1 // tbl V17, V30, V23
+	WORD $0x4e21a81d // fcvtns V29, V0
+	WORD $0x6ea0e7e0 // fcmgt V0, V31, V0
+	FMOVQ 1488(R26), F30
+	WORD $0x6ea01fbe // bit V30, V29, V0
+	WORD $0x4e1703c0 // tbl V0, V30, V23
+	WORD $0x4e21aa7d // fcvtns V29, V19
+	WORD $0x6eb3e7f3 // fcmgt V19, V31, V19
+	FMOVQ 1488(R26), F30
+	WORD $0x6eb31fbe // bit V30, V29, V19
+	WORD $0x4e1703d3 // tbl V19, V30, V23
+	FMOVQ 1696(R26), F29
+	WORD $0x6e26dfbe // fmul V30, V29, V6
+	WORD $0x6e23dfac // fmul V12, V29, V3
+	WORD $0x6e24dfb4 // fmul V20, V29, V4
+	WORD $0x6e25dfb5 // fmul V21, V29, V5
+	WORD $0x4e21abd6 // fcvtns V22, V30
+	WORD $0x6ebee7fe // fcmgt V30, V31, V30
+	FMOVQ 1488(R26), F27
+	WORD $0x6ebe1edb // bit V27, V22, V30
+	WORD $0x4e170376 // tbl V22, V27, V23
+	WORD $0x4e21a99b // fcvtns V27, V12
+	WORD $0x6eace7ec // fcmgt V12, V31, V12
+	FMOVQ 1488(R26), F30
+	WORD $0x6eac1f7e // bit V30, V27, V12
+	WORD $0x4e1703cc // tbl V12, V30, V23
+	WORD $0x4e21aa9b // fcvtns V27, V20
+	WORD $0x6eb4e7f4 // fcmgt V20, V31, V20
+	FMOVQ 1488(R26), F30
+	WORD $0x6eb41f7e // bit V30, V27, V20
+	WORD $0x4e1703d4 // tbl V20, V30, V23
+	WORD $0x4e21aabb // fcvtns V27, V21
+	WORD $0x6eb5e7f5 // fcmgt V21, V31, V21
+	FMOVQ 1488(R26), F30
+	WORD $0x6eb51f7e // bit V30, V27, V21
+	WORD $0x4e1703d5 // tbl V21, V30, V23
+	WORD $0x4e21a9bb // fcvtns V27, V13
+	WORD $0x6eade7ed // fcmgt V13, V31, V13
+	FMOVQ 1488(R26), F30
+	WORD $0x6ead1f7e // bit V30, V27, V13
+	WORD $0x4e1703cd // tbl V13, V30, V23
+	WORD $0x4e21a9db // fcvtns V27, V14
+	WORD $0x6eaee7ee // fcmgt V14, V31, V14
+	FMOVQ 1488(R26), F30
+	WORD $0x6eae1f7e // bit V30, V27, V14
+	WORD $0x4e1703ce // tbl V14, V30, V23
+	WORD $0x4e21a9fb // fcvtns V27, V15
+	WORD $0x6eafe7ef // fcmgt V15, V31, V15
+	FMOVQ 1488(R26), F30
+	WORD $0x6eaf1f7e // bit V30, V27, V15
+	WORD $0x4e1703cf // tbl V15, V30, V23
+	WORD $0x4e21aa1b // fcvtns V27, V16
+	WORD $0x6eb0e7f0 // fcmgt V16, V31, V16
+	FMOVQ 1488(R26), F30
+	WORD $0x6eb01f7e // bit V30, V27, V16
+	WORD $0x4e1703d0 // tbl V16, V30, V23
+	VMOVI $0, V6.B16
+	MOVD R1, R22
 	FMOVQ 1104(R26), F7
-l1107:
-	ADD $1, R19, R19
-	FMOVQ F11, 1824(R25)
-	FMOVQ F12, 1840(R25)
-	FMOVQ F13, 1856(R25)
-	FMOVQ F14, 1872(R25)
-	FMOVQ F15, 1888(R25)
-	FMOVQ F16, 1904(R25)
-	FMOVQ F17, 1920(R25)
-	FMOVQ F18, 1936(R25)
-	FMOVQ F19, 1952(R25)
-	FMOVQ F20, 1968(R25)
-	FMOVQ F5, 1984(R25)
-	CMP R7, R19
-	BLT l468
-l1109:
-	ADD $1, R17, R17
-	FMOVQ 1952(R25), F0
-	FMOVQ F0, 1776(R25)
-	FMOVQ 1968(R25), F1
-	FMOVQ F1, 1792(R25)
+	FMOVQ 1200(R25), F9
+	FMOVQ 1216(R25), F10
+l928:
+	MOVD $16, R23
+	MUL R22, R23
+	ADD R23, R25, R23
+	FMOVQ 320(R23), F11
+	FMOVQ 448(R23), F18
+	FMOVQ 576(R23), F23
+	FMOVQ 704(R23), F25
+	FMOVQ 320(R23), F27
+	FMOVQ 448(R23), F28
+	FMOVQ 576(R23), F29
+	FMOVQ 704(R23), F30
+	WORD $0x0e62c37f // smull.8h V31, V27, V2
+	WORD $0x4e62c361 // smull2.8h V1, V27, V2
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f312421 // srshr.4s V1, V1, #15
+	WORD $0x4e411be1 // uzp1.8h V1, V31, V1
+	WORD $0x0e68c39b // smull.8h V27, V28, V8
+	WORD $0x4e68c39f // smull2.8h V31, V28, V8
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
+	WORD $0x0e7ac3bb // smull.8h V27, V29, V26
+	WORD $0x4e7ac3bc // smull2.8h V28, V29, V26
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
+	WORD $0x0e71c3db // smull.8h V27, V30, V17
+	WORD $0x4e71c3dd // smull2.8h V29, V30, V17
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
+	WORD $0x4e7f8421 // add.8h V1, V1, V31
+	WORD $0x4e7d879b // add.8h V27, V28, V29
+	WORD $0x4e7b8421 // add.8h V1, V1, V27
+	WORD $0x6e608421 // sub.8h V1, V1, V0
+	WORD $0x0e73c03b // smull.8h V27, V1, V19
+	WORD $0x4e73c03c // smull2.8h V28, V1, V19
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
+	WORD $0x4e786781 // smax.8h V1, V28, V24
+	WORD $0x4e696c21 // smin.8h V1, V1, V9
+	FMOVQ 960(R23), F27
+	WORD $0x4e3b1c21 // and V1, V1, V27
+	FMOVQ F1, 832(R23)
+	WORD $0x4f155421 // shl.8h V1, V1, #5
+	WORD $0x0e6ac03b // smull.8h V27, V1, V10
+	WORD $0x4e6ac03c // smull2.8h V28, V1, V10
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
+	WORD $0x4e7c9da1 // mul.8h V1, V13, V28
+	WORD $0x6e6b86cb // sub.8h V11, V22, V11
+	WORD $0x4e6b8421 // add.8h V1, V1, V11
+	WORD $0x0e67c02b // smull.8h V11, V1, V7
+	WORD $0x4e67c03b // smull2.8h V27, V1, V7
+	WORD $0x4f31256b // srshr.4s V11, V11, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b197b // uzp1.8h V27, V11, V27
+	WORD $0x0e7bc361 // smull.8h V1, V27, V27
+	WORD $0x4e7bc36b // smull2.8h V11, V27, V27
+	WORD $0x4eabbc2b // addp.4s V11, V1, V11
+	WORD $0x4e7c9dc1 // mul.8h V1, V14, V28
+	WORD $0x6e728592 // sub.8h V18, V12, V18
+	WORD $0x4e728421 // add.8h V1, V1, V18
+	WORD $0x0e67c032 // smull.8h V18, V1, V7
+	WORD $0x4e67c03b // smull2.8h V27, V1, V7
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1a5b // uzp1.8h V27, V18, V27
+	WORD $0x0e7bc361 // smull.8h V1, V27, V27
+	WORD $0x4e7bc372 // smull2.8h V18, V27, V27
+	WORD $0x4eb2bc32 // addp.4s V18, V1, V18
+	WORD $0x4e7c9de1 // mul.8h V1, V15, V28
+	WORD $0x6e778697 // sub.8h V23, V20, V23
+	WORD $0x4e778421 // add.8h V1, V1, V23
+	WORD $0x0e67c037 // smull.8h V23, V1, V7
+	WORD $0x4e67c03b // smull2.8h V27, V1, V7
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1afb // uzp1.8h V27, V23, V27
+	WORD $0x0e7bc361 // smull.8h V1, V27, V27
+	WORD $0x4e7bc377 // smull2.8h V23, V27, V27
+	WORD $0x4eb7bc37 // addp.4s V23, V1, V23
+	WORD $0x4e7c9e01 // mul.8h V1, V16, V28
+	WORD $0x6e7986b9 // sub.8h V25, V21, V25
+	WORD $0x4e798421 // add.8h V1, V1, V25
+	WORD $0x0e67c039 // smull.8h V25, V1, V7
+	WORD $0x4e67c03b // smull2.8h V27, V1, V7
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b3b // uzp1.8h V27, V25, V27
+	WORD $0x0e7bc361 // smull.8h V1, V27, V27
+	WORD $0x4e7bc379 // smull2.8h V25, V27, V27
+	WORD $0x4eb9bc39 // addp.4s V25, V1, V25
+	WORD $0x4eb28561 // add.4s V1, V11, V18
+	WORD $0x4eb986eb // add.4s V11, V23, V25
+	WORD $0x4eab8421 // add.4s V1, V1, V11
+	WORD $0x4ea184c6 // add.4s V6, V6, V1
+	ADD $1, R22, R22
+	CMP $8, R22
+	FMOVQ 2048(R25), F1
+	BLT l928
+	WORD $0x4e21d8c0 // scvtf V0, V6
 	FMOVQ 1984(R25), F2
-	FMOVQ F2, 1808(R25)
-	FMOVQ 1872(R25), F3
-	FMOVQ F3, 1696(R25)
-	FMOVQ 1936(R25), F4
-	FMOVQ F4, 1760(R25)
-	FMOVQ 1856(R25), F5
-	FMOVQ F5, 1680(R25)
-	FMOVQ 1920(R25), F6
-	FMOVQ F6, 1744(R25)
-	FMOVQ 1840(R25), F7
-	FMOVQ F7, 1664(R25)
-	FMOVQ 1904(R25), F8
-	FMOVQ F8, 1728(R25)
-	FMOVQ 1824(R25), F9
-	FMOVQ F9, 1648(R25)
-	FMOVQ 1888(R25), F10
-	FMOVQ F10, 1712(R25)
-	CMP R6, R17
-	BLT l364
-l1111:
-	FMOVQ 1520(R25), F0
+	WORD $0x6e22dc46 // fmul V6, V2, V2
+	WORD $0x4e23cc66 // fmla V6, V3, V3
+	WORD $0x4e24cc86 // fmla V6, V4, V4
+	WORD $0x4e25cca6 // fmla V6, V5, V5
+	FMOVQ 1616(R25), F8
+	WORD $0x4ea6cd00 // fmls V0, V8, V6
+	FMOVQ 1968(R25), F6
+	WORD $0x6ea0e4cb // fcmgt V11, V6, V0
+	WORD $0x6eaba56c // umaxp.4s V12, V11, V11
+	VMOV V12.D[0], R27
+	TST R27, R27
+	FMOVQ 1808(R25), F12
+	FMOVQ 1824(R25), F13
+	FMOVQ 1840(R25), F14
+	FMOVQ 1856(R25), F15
+	FMOVQ 1872(R25), F16
+	FMOVQ 1888(R25), F17
+	FMOVQ 1904(R25), F18
+	FMOVQ 1920(R25), F19
+	FMOVQ 1936(R25), F20
+	FMOVQ 1952(R25), F21
+	BEQ l1033
+	FMOVQ 832(R25), F22
+	FMOVQ 848(R25), F23
+	FMOVQ 864(R25), F25
+	FMOVQ 880(R25), F26
+	FMOVQ 896(R25), F27
+	FMOVQ 912(R25), F28
+	FMOVQ 928(R25), F29
+	FMOVQ 944(R25), F30
+	FMOVQ 1136(R25), F31
+	WORD $0x6ebf46f7 // ushl.4s V23, V23, V31
+	WORD $0x4eb71ed6 // orr V22, V22, V23
+	WORD $0x6ebf4757 // ushl.4s V23, V26, V31
+	WORD $0x4eb71f37 // orr V23, V25, V23
+	WORD $0x6ebf4799 // ushl.4s V25, V28, V31
+	WORD $0x4eb91f79 // orr V25, V27, V25
+	WORD $0x6ebf47da // ushl.4s V26, V30, V31
+	WORD $0x4eba1fba // orr V26, V29, V26
+	FMOVQ 1232(R25), F27
+	WORD $0x6ebb46f7 // ushl.4s V23, V23, V27
+	WORD $0x4eb71ed6 // orr V22, V22, V23
+	WORD $0x6ebb4757 // ushl.4s V23, V26, V27
+	WORD $0x4eb71f37 // orr V23, V25, V23
+	WORD $0x6f3006d9 // ushr.4s V25, V22, #16
+	WORD $0x6f3006fa // ushr.4s V26, V23, #16
+	FMOVQ 1248(R25), F28
+	WORD $0x6ebc475a // ushl.4s V26, V26, V28
+	WORD $0x4eba1f39 // orr V25, V25, V26
+	FMOVQ 1264(R25), F26
+	WORD $0x6eba473d // ushl.4s V29, V25, V26
+	FMOVQ 1280(R25), F30
+	WORD $0x6ebe4727 // ushl.4s V7, V25, V30
+	FMOVQ 1296(R25), F24
+	WORD $0x6eb84739 // ushl.4s V25, V25, V24
+	WORD $0x4eb91ce7 // orr V7, V7, V25
+	FMOVQ 464(R26), F25
+	WORD $0x4e391ed6 // and V22, V22, V25
+	WORD $0x4e391ef7 // and V23, V23, V25
+	WORD $0x6ebc46f7 // ushl.4s V23, V23, V28
+	WORD $0x4eb71ed6 // orr V22, V22, V23
+	WORD $0x4ebd1ed6 // orr V22, V22, V29
+	WORD $0x6eab1c4c // bit V12, V2, V11
+	WORD $0x6eab1c6d // bit V13, V3, V11
+	WORD $0x6eab1c8e // bit V14, V4, V11
+	WORD $0x6eab1caf // bit V15, V5, V11
+	FMOVQ 2000(R25), F2
+	WORD $0x6eab1c50 // bit V16, V2, V11
+	FMOVQ 2016(R25), F2
+	WORD $0x6eab1c51 // bit V17, V2, V11
+	FMOVQ 2032(R25), F2
+	WORD $0x6eab1c52 // bit V18, V2, V11
+	WORD $0x6eab1c33 // bit V19, V1, V11
+	WORD $0x6eab1ed4 // bit V20, V22, V11
+	WORD $0x6eab1cf5 // bit V21, V7, V11
+	WORD $0x6eab1c06 // bit V6, V0, V11
+	FMOVQ 1104(R26), F7
+	VMOVI $0, V24.B16
+l1033:
+	ADD $1, R21, R21
+	FMOVQ F12, 1808(R25)
+	FMOVQ F13, 1824(R25)
+	FMOVQ F14, 1840(R25)
+	FMOVQ F15, 1856(R25)
+	FMOVQ F16, 1872(R25)
+	FMOVQ F17, 1888(R25)
+	FMOVQ F18, 1904(R25)
+	FMOVQ F19, 1920(R25)
+	FMOVQ F20, 1936(R25)
+	FMOVQ F21, 1952(R25)
+	FMOVQ F6, 1968(R25)
+	CMP R8, R21
+	BLT l451
+l1035:
+	ADD $1, R20, R20
+	FMOVQ 1936(R25), F0
+	FMOVQ F0, 1760(R25)
+	FMOVQ 1952(R25), F1
+	FMOVQ F1, 1776(R25)
+	FMOVQ 1968(R25), F2
+	FMOVQ F2, 1792(R25)
+	FMOVQ 1856(R25), F3
+	FMOVQ F3, 1680(R25)
+	FMOVQ 1920(R25), F4
+	FMOVQ F4, 1744(R25)
+	FMOVQ 1840(R25), F5
+	FMOVQ F5, 1664(R25)
+	FMOVQ 1904(R25), F6
+	FMOVQ F6, 1728(R25)
+	FMOVQ 1824(R25), F7
+	FMOVQ F7, 1648(R25)
+	FMOVQ 1888(R25), F8
+	FMOVQ F8, 1712(R25)
+	FMOVQ 1808(R25), F9
+	FMOVQ F9, 1632(R25)
+	FMOVQ 1872(R25), F10
+	FMOVQ F10, 1696(R25)
+	CMP R7, R20
+	BLT l344
+l1037:
+	FMOVQ 1504(R25), F0
 	FMOVQ 448(R26), F1
 	WORD $0x4e619c00 // mul.8h V0, V0, V1
-	FMOVQ 1328(R25), F2
+	FMOVQ 1312(R25), F2
 	WORD $0x4ea28400 // add.4s V0, V0, V2
 	VMOVI $0, V3.B16
 	WORD $0x6ea38404 // sub.4s V4, V0, V3
 	FMOVQ 32(R26), F5
 	WORD $0x6ea56c84 // umin.4s V4, V4, V5
 	WORD $0x6ea48464 // sub.4s V4, V3, V4
-	FMOVQ 1776(R25), F6
+	FMOVQ 1760(R25), F6
 	WORD $0x6ea444c4 // ushl.4s V4, V6, V4
 	WORD $0x6ea58407 // sub.4s V7, V0, V5
 	WORD $0x6ea56ce7 // umin.4s V7, V7, V5
 	WORD $0x6ea78467 // sub.4s V7, V3, V7
-	FMOVQ 1792(R25), F8
+	FMOVQ 1776(R25), F8
 	WORD $0x6ea74507 // ushl.4s V7, V8, V7
 	WORD $0x6ea084a0 // sub.4s V0, V5, V0
 	WORD $0x6ea56c00 // umin.4s V0, V0, V5
@@ -19101,7 +15564,7 @@ l1111:
 	WORD $0x4f3f5400 // shl.4s V0, V0, #31
 	WORD $0x4ea03460 // cmgt.4s V0, V3, V0
 	FMOVQ 960(R25), F4
-	FMOVQ 1184(R25), F7
+	FMOVQ 1200(R25), F7
 	WORD $0x4e241ce4 // and V4, V7, V4
 	FMOVQ 976(R25), F9
 	WORD $0x4e291ce9 // and V9, V7, V9
@@ -19126,21 +15589,21 @@ l1111:
 	WORD $0x4eaa1d8a // orr V10, V12, V10
 	WORD $0x6eb045eb // ushl.4s V11, V15, V16
 	WORD $0x4eab1dcb // orr V11, V14, V11
-	FMOVQ 1248(R25), F12
+	FMOVQ 1232(R25), F12
 	WORD $0x6eac4529 // ushl.4s V9, V9, V12
 	WORD $0x4ea91c84 // orr V4, V4, V9
 	WORD $0x6eac4569 // ushl.4s V9, V11, V12
 	WORD $0x4ea91d49 // orr V9, V10, V9
 	WORD $0x6f30048a // ushr.4s V10, V4, #16
 	WORD $0x6f30052b // ushr.4s V11, V9, #16
-	FMOVQ 1264(R25), F13
+	FMOVQ 1248(R25), F13
 	WORD $0x6ead456b // ushl.4s V11, V11, V13
 	WORD $0x4eab1d4a // orr V10, V10, V11
-	FMOVQ 1280(R25), F11
+	FMOVQ 1264(R25), F11
 	WORD $0x6eab454e // ushl.4s V14, V10, V11
-	FMOVQ 1296(R25), F15
+	FMOVQ 1280(R25), F15
 	WORD $0x6eaf4551 // ushl.4s V17, V10, V15
-	FMOVQ 1312(R25), F18
+	FMOVQ 1296(R25), F18
 	WORD $0x6eb2454a // ushl.4s V10, V10, V18
 	WORD $0x4eaa1e2a // orr V10, V17, V10
 	FMOVQ 464(R26), F17
@@ -19149,20 +15612,20 @@ l1111:
 	WORD $0x6ead4529 // ushl.4s V9, V9, V13
 	WORD $0x4ea91c84 // orr V4, V4, V9
 	WORD $0x4eae1c84 // orr V4, V4, V14
-	FMOVQ 1712(R25), F9
-	FMOVQ 1648(R25), F14
+	FMOVQ 1696(R25), F9
+	FMOVQ 1632(R25), F14
 	WORD $0x6ea01d2e // bit V14, V9, V0
-	FMOVQ 1728(R25), F19
-	FMOVQ 1664(R25), F20
+	FMOVQ 1712(R25), F19
+	FMOVQ 1648(R25), F20
 	WORD $0x6ea01e74 // bit V20, V19, V0
-	FMOVQ 1744(R25), F21
-	FMOVQ 1680(R25), F22
+	FMOVQ 1728(R25), F21
+	FMOVQ 1664(R25), F22
 	WORD $0x6ea01eb6 // bit V22, V21, V0
-	FMOVQ 1760(R25), F23
-	FMOVQ 1696(R25), F24
+	FMOVQ 1744(R25), F23
+	FMOVQ 1680(R25), F24
 	WORD $0x6ea01ef8 // bit V24, V23, V0
 	WORD $0x4ea1b9d9 // fcvtzs V25, V14
-	FMOVQ 1680(R26), F26
+	FMOVQ 1664(R26), F26
 	WORD $0x6eaee74e // fcmgt V14, V26, V14
 	FMOVQ 1488(R26), F27
 	WORD $0x6eae1f3b // bit V27, V25, V14
@@ -19178,13 +15641,13 @@ l1111:
 	WORD $0x6eb8e754 // fcmgt V20, V26, V24
 	FMOVQ 1488(R26), F24
 	WORD $0x6eb41dd8 // bit V24, V14, V20
-	FMOVQ 1648(R25), F14
+	FMOVQ 1632(R25), F14
 	WORD $0x6ee01d2e // bif V14, V9, V0
-	FMOVQ 1664(R25), F9
+	FMOVQ 1648(R25), F9
 	WORD $0x6ee01e69 // bif V9, V19, V0
-	FMOVQ 1680(R25), F19
+	FMOVQ 1664(R25), F19
 	WORD $0x6ee01eb3 // bif V19, V21, V0
-	FMOVQ 1696(R25), F20
+	FMOVQ 1680(R25), F20
 	WORD $0x6ee01ef4 // bif V20, V23, V0
 	WORD $0x4ea1b9d5 // fcvtzs V21, V14
 	WORD $0x6eaee74e // fcmgt V14, V26, V14
@@ -19206,41 +15669,41 @@ l1111:
 	WORD $0x6e241cc4 // eor V4, V6, V4
 	WORD $0x4e201d40 // and V0, V10, V0
 	WORD $0x6e201d00 // eor V0, V8, V0
-	MOVD $128, R17
-	MUL R16, R17
-	ADD R17, R25, R17
-	FMOVQ F27, 64(R17)
-	FMOVQ F25, 80(R17)
-	FMOVQ F22, 96(R17)
-	FMOVQ F24, 112(R17)
-	FMOVQ F23, 128(R17)
-	FMOVQ F21, 144(R17)
-	FMOVQ F19, 160(R17)
-	FMOVQ F20, 176(R17)
-	FMOVQ 1472(R25), F6
+	MOVD $128, R20
+	MUL R19, R20
+	ADD R20, R25, R20
+	FMOVQ F27, 64(R20)
+	FMOVQ F25, 80(R20)
+	FMOVQ F22, 96(R20)
+	FMOVQ F24, 112(R20)
+	FMOVQ F23, 128(R20)
+	FMOVQ F21, 144(R20)
+	FMOVQ F19, 160(R20)
+	FMOVQ F20, 176(R20)
+	FMOVQ 1456(R25), F6
 	WORD $0x4ea61c84 // orr V4, V4, V6
-	FMOVQ 1488(R25), F6
+	FMOVQ 1472(R25), F6
 	WORD $0x4ea61c00 // orr V0, V0, V6
-	FMOVQ 1504(R25), F6
-	FMOVQ 1808(R25), F8
+	FMOVQ 1488(R25), F6
+	FMOVQ 1792(R25), F8
 	WORD $0x4e28d4c6 // fadd V6, V6, V8
-	ADD $1, R16, R16
-	FMOVQ F6, 1504(R25)
-	FMOVQ F0, 1488(R25)
-	FMOVQ F4, 1472(R25)
-	CMP $2, R16
-	BLT l100
-	FMOVQ 0(R13), F0
-	FMOVQ 1504(R25), F1
+	ADD $1, R19, R19
+	FMOVQ F6, 1488(R25)
+	FMOVQ F0, 1472(R25)
+	FMOVQ F4, 1456(R25)
+	CMP $2, R19
+	BLT l101
+	FMOVQ 0(R16), F0
+	FMOVQ 1488(R25), F1
 	WORD $0x6ea1e402 // fcmgt V2, V0, V1
-	FMOVQ 1408(R25), F3
+	FMOVQ 1392(R25), F3
 	WORD $0x4e221c62 // and V2, V3, V2
 	WORD $0x6ea2a443 // umaxp.4s V3, V2, V2
 	VMOV V3.D[0], R27
 	TST R27, R27
-	BEQ l1359
+	BEQ l1285
 	WORD $0x6ea21c20 // bit V0, V1, V2
-	FMOVQ F0, 0(R13)
+	FMOVQ F0, 0(R16)
 	FMOVQ 64(R25), F0
 	FMOVQ 80(R25), F1
 	FMOVQ 96(R25), F3
@@ -19257,9 +15720,9 @@ l1111:
 	FMOVQ 272(R25), F14
 	FMOVQ 288(R25), F15
 	FMOVQ 304(R25), F16
-	FMOVQ 1424(R25), F17
+	FMOVQ 1408(R25), F17
 	WORD $0x4f285631 // shl.4s V17, V17, #8
-	FMOVQ 2048(R26), F18
+	FMOVQ 2112(R26), F18
 	WORD $0x4eb11e51 // orr V17, V18, V17
 	WORD $0x4f3d0413 // sshr.4s V19, V0, #3
 	WORD $0x4f2e5673 // shl.4s V19, V19, #14
@@ -19323,23 +15786,23 @@ l1111:
 	WORD $0x4e241cc6 // and V6, V6, V4
 	WORD $0x4f2154c6 // shl.4s V6, V6, #1
 	WORD $0x4ea61ca5 // orr V5, V5, V6
-	FMOVQ 1440(R25), F6
+	FMOVQ 1424(R25), F6
 	FMOVQ 448(R26), F7
 	WORD $0x4e679cc6 // mul.8h V6, V6, V7
-	FMOVQ 1328(R25), F8
+	FMOVQ 1312(R25), F8
 	WORD $0x4ea884c6 // add.4s V6, V6, V8
 	FMOVQ 32(R26), F9
 	WORD $0x6ea96cca // umin.4s V10, V6, V9
 	FMOVQ 352(R26), F11
 	WORD $0x6eaa456a // ushl.4s V10, V11, V10
-	FMOVQ 1472(R25), F12
+	FMOVQ 1456(R25), F12
 	WORD $0x4e2a1d8a // and V10, V12, V10
 	WORD $0x6ea984c6 // sub.4s V6, V6, V9
 	VMOVI $0, V13.B16
 	WORD $0x4ead64c6 // smax.4s V6, V6, V13
 	WORD $0x6ea96cc6 // umin.4s V6, V6, V9
 	WORD $0x6ea64566 // ushl.4s V6, V11, V6
-	FMOVQ 1488(R25), F14
+	FMOVQ 1472(R25), F14
 	WORD $0x4e261dc6 // and V6, V14, V6
 	WORD $0x6f3f054a // ushr.4s V10, V10, #1
 	WORD $0x6eaa858a // sub.4s V10, V12, V10
@@ -19348,9 +15811,9 @@ l1111:
 	WORD $0x6ea685cc // sub.4s V12, V14, V6
 	WORD $0x6f3f04c6 // ushr.4s V6, V6, #1
 	WORD $0x4ea61d86 // orr V6, V12, V6
-	FMOVQ 1344(R25), F12
+	FMOVQ 1328(R25), F12
 	WORD $0x4e2c1d4e // and V14, V10, V12
-	FMOVQ 1360(R25), F15
+	FMOVQ 1344(R25), F15
 	WORD $0x4e2f1cc6 // and V6, V6, V15
 	WORD $0x6f3f05ce // ushr.4s V14, V14, #1
 	WORD $0x6eae854a // sub.4s V10, V10, V14
@@ -19358,10 +15821,10 @@ l1111:
 	WORD $0x4ea61d46 // orr V6, V10, V6
 	WORD $0x4f2254c6 // shl.4s V6, V6, #2
 	WORD $0x4ea61ca5 // orr V5, V5, V6
-	FMOVQ 0(R14), F6
-	FMOVQ 16(R14), F10
-	FMOVQ 32(R14), F14
-	FMOVQ 48(R14), F16
+	FMOVQ 0(R15), F6
+	FMOVQ 16(R15), F10
+	FMOVQ 32(R15), F14
+	FMOVQ 48(R15), F16
 	WORD $0x4e8e38d1 // zip1.4s V17, V6, V14
 	WORD $0x4e8e78c6 // zip2.4s V6, V6, V14
 	WORD $0x4e90394e // zip1.4s V14, V10, V16
@@ -19382,23 +15845,23 @@ l1111:
 	WORD $0x4e837800 // zip2.4s V0, V0, V3
 	WORD $0x4e823823 // zip1.4s V3, V1, V2
 	WORD $0x4e827821 // zip2.4s V1, V1, V2
-	FMOVQ F5, 0(R14)
-	FMOVQ F0, 16(R14)
-	FMOVQ F3, 32(R14)
-	FMOVQ F1, 48(R14)
-l1359:
+	FMOVQ F5, 0(R15)
+	FMOVQ F0, 16(R15)
+	FMOVQ F3, 32(R15)
+	FMOVQ F1, 48(R15)
+l1285:
 	FMOVQ 336(R26), F1
-	FMOVQ 1392(R25), F2
-	FMOVQ 1104(R25), F4
+	FMOVQ 1376(R25), F2
+	FMOVQ 1104(R25), F3
 	FMOVQ 1120(R25), F5
-l1360:
-	ADD $1, R15, R15
-	FMOVQ F2, 1376(R25)
-	CMP R5, R15
-	BLT l54
-l1362:
-	ADD $4, R12, R12
-	CMP R0, R12
+l1286:
+	ADD $1, R17, R17
+	FMOVQ F2, 1360(R25)
+	CMP R6, R17
+	BLT l56
+l1288:
+	ADD $4, R13, R13
+	CMP R0, R13
 	BLT l49
 	RET
 
@@ -19445,8 +15908,8 @@ WORDS(1216, 0x80000000a, 0xb00000009, 0xff000000fc00, 0xf8000000fe00)
 WORDS(1248, 0x1000000014, 0x1600000012, 0xff000000fc000000, 0xf8000000fe000000)
 WORDS(1280, 0x100000001, 0x100000000, 0x800000006, 0x600000008)
 WORDS(1312, 0x303030303030303, 0x303030303030303, 0x404040400000000, 0xc0c0c0c08080808)
-WORDS(1344, 0x5555555555555555, 0x5555555555555555, 0xff06ff04ff02ff00, 0xff0eff0cff0aff08)
-WORDS(1376, 0xff07ff05ff03ff01, 0xff0fff0dff0bff09, 0x7149f2ca7149f2ca, 0x7149f2ca7149f2ca)
+WORDS(1344, 0x504050401000100, 0xd0c0d0c09080908, 0x5555555555555555, 0x5555555555555555)
+WORDS(1376, 0x497e0100497e0100, 0x497e0100497e0100, 0x7149f2ca7149f2ca, 0x7149f2ca7149f2ca)
 WORDS(1408, 0xf149f2caf149f2ca, 0xf149f2caf149f2ca, 0x1000100010001, 0x1000100010001)
 WORDS(1440, 0x3f8000003f800000, 0x3f8000003f800000, 0x3d8000003d800000, 0x3d8000003d800000)
 WORDS(1472, 0x4000000040000000, 0x4000000040000000, 0x8000000080000000, 0x8000000080000000)
@@ -19454,18 +15917,20 @@ WORDS(1504, 0x3ef5c28f3ef5c28f, 0x3ef5c28f3ef5c28f, 0x3f051eb83f051eb8, 0x3f051e
 WORDS(1536, 0x3c1374bc3c1374bc, 0x3c1374bc3c1374bc, 0x3efdb22d3efdb22d, 0x3efdb22d3efdb22d)
 WORDS(1568, 0x3f0126e93f0126e9, 0x3f0126e93f0126e9, 0x3d23d70a3d23d70a, 0x3d23d70a3d23d70a)
 WORDS(1600, 0x500000005, 0x500000005, 0x600000006, 0x600000006)
-WORDS(1632, 0x4400000044000000, 0x4400000044000000, 0x504050401000100, 0xd0c0d0c09080908)
-WORDS(1664, 0x4780000047800000, 0x4780000047800000, 0x4f0000004f000000, 0x4f0000004f000000)
-WORDS(1696, 0x3f0000003f000000, 0x3f0000003f000000, 0x358637bd358637bd, 0x358637bd358637bd)
-WORDS(1728, 0x2b8cbccc2b8cbccc, 0x2b8cbccc2b8cbccc, 0x4280000042800000, 0x4280000042800000)
-WORDS(1760, 0x46fffe0046fffe00, 0x46fffe0046fffe00, 0x3c8000003c800000, 0x3c8000003c800000)
-WORDS(1792, 0x4180000041800000, 0x4180000041800000, 0x4200000042000000, 0x4200000042000000)
-WORDS(1824, 0x3a83126f3a83126f, 0x3a83126f3a83126f, 0x4580000045800000, 0x4580000045800000)
-WORDS(1856, 0x3d0000003d000000, 0x3d0000003d000000, 0x4170000041700000, 0x4170000041700000)
-WORDS(1888, 0x4100000041000000, 0x4100000041000000, 0x3c0000003c000000, 0x3c0000003c000000)
-WORDS(1920, 0x3e8000003e800000, 0x3e8000003e800000, 0x427c0000427c0000, 0x427c0000427c0000)
-WORDS(1952, 0x4080000040800000, 0x4080000040800000, 0x3e0000003e000000, 0x3e0000003e000000)
-WORDS(1984, 0x41f8000041f80000, 0x41f8000041f80000, 0x42fe000042fe0000, 0x42fe000042fe0000)
-WORDS(2016, 0x800000008, 0x800000008, 0x437f0000437f0000, 0x437f0000437f0000)
-WORDS(2048, 0x8000000080, 0x8000000080, 0x0, 0x0)
-GLOBL pool<>(SB), RODATA|NOPTR, $2080
+WORDS(1632, 0x4400000044000000, 0x4400000044000000, 0x4780000047800000, 0x4780000047800000)
+WORDS(1664, 0x4f0000004f000000, 0x4f0000004f000000, 0x358637bd358637bd, 0x358637bd358637bd)
+WORDS(1696, 0x4280000042800000, 0x4280000042800000, 0x46fffe0046fffe00, 0x46fffe0046fffe00)
+WORDS(1728, 0x504070601000302, 0xd0c0f0e09080b0a, 0x3c8000003c800000, 0x3c8000003c800000)
+WORDS(1760, 0x4180000041800000, 0x4180000041800000, 0x203fffff203fffff, 0x203fffff203fffff)
+WORDS(1792, 0x7fffff007fffff, 0x7fffff007fffff, 0x7f0000007f000000, 0x7f0000007f000000)
+WORDS(1824, 0x4200000042000000, 0x4200000042000000, 0x3a83126f3a83126f, 0x3a83126f3a83126f)
+WORDS(1856, 0x4580000045800000, 0x4580000045800000, 0x3d0000003d000000, 0x3d0000003d000000)
+WORDS(1888, 0x4370000043700000, 0x4370000043700000, 0x4d4000004d400000, 0x4d4000004d400000)
+WORDS(1920, 0x4100000041000000, 0x4100000041000000, 0x3c0000003c000000, 0x3c0000003c000000)
+WORDS(1952, 0x437c0000437c0000, 0x437c0000437c0000, 0x4c4000004c400000, 0x4c4000004c400000)
+WORDS(1984, 0x4378000043780000, 0x4378000043780000, 0x4cc000004cc00000, 0x4cc000004cc00000)
+WORDS(2016, 0x437e0000437e0000, 0x437e0000437e0000, 0x4bc000004bc00000, 0x4bc000004bc00000)
+WORDS(2048, 0x800000008, 0x800000008, 0x4b4000004b400000, 0x4b4000004b400000)
+WORDS(2080, 0x437f0000437f0000, 0x437f0000437f0000, 0x4080000040800000, 0x4080000040800000)
+WORDS(2112, 0x8000000080, 0x8000000080, 0x0, 0x0)
+GLOBL pool<>(SB), RODATA|NOPTR, $2144

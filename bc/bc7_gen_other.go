@@ -8,54 +8,54 @@ func decodeBC7Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte) {
 	decodeBC7Portable(a0, a1, a2, a3, a4)
 }
 
-func startBC7Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 int, a6 uint32) {
-	startBC7Portable(a0, a1, a2, a3, a4, a5, a6)
+func startBC7Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 uint32) {
+	startBC7Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8)
 }
 
-func rankBC7RotationsRun(a0 int, a1 int, a2 []byte, a3 float32) {
-	rankBC7RotationsPortable(a0, a1, a2, a3)
+func rankBC7RotationsRun(a0 int, a1 int, a2 []byte) {
+	rankBC7RotationsPortable(a0, a1, a2)
 }
 
-func rankBC7HalvesRun(a0 int, a1 int, a2 []byte, a3 int, a4 float32) {
-	rankBC7HalvesPortable(a0, a1, a2, a3, a4)
+func rankBC7HalvesRun(a0 int, a1 int, a2 []byte, a3 int) {
+	rankBC7HalvesPortable(a0, a1, a2, a3)
 }
 
-func rankBC7ThirdsRun(a0 int, a1 int, a2 []byte, a3 int, a4 float32) {
-	rankBC7ThirdsPortable(a0, a1, a2, a3, a4)
+func rankBC7ThirdsRun(a0 int, a1 int, a2 []byte, a3 int) {
+	rankBC7ThirdsPortable(a0, a1, a2, a3)
 }
 
-func rankBC7AlphaHalvesRun(a0 int, a1 int, a2 []byte, a3 int, a4 float32) {
-	rankBC7AlphaHalvesPortable(a0, a1, a2, a3, a4)
+func rankBC7AlphaHalvesRun(a0 int, a1 int, a2 []byte, a3 int) {
+	rankBC7AlphaHalvesPortable(a0, a1, a2, a3)
 }
 
-func tryBC7Mode0Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 int, a7 int, a8 float32, a9 float32) {
-	tryBC7Mode0Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+func tryBC7Mode0Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 int, a6 int, a7 int, a8 int, a9 float32, a10 float32) {
+	tryBC7Mode0Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 }
 
-func tryBC7Mode1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 int, a7 int, a8 float32, a9 float32) {
-	tryBC7Mode1Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+func tryBC7Mode1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 int, a6 int, a7 int, a8 int, a9 float32, a10 float32) {
+	tryBC7Mode1Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 }
 
-func tryBC7Mode2Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 int, a7 int, a8 float32, a9 float32) {
-	tryBC7Mode2Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+func tryBC7Mode2Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 int, a6 int, a7 int, a8 int, a9 float32, a10 float32) {
+	tryBC7Mode2Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 }
 
-func tryBC7Mode3Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 int, a7 int, a8 float32, a9 float32) {
-	tryBC7Mode3Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+func tryBC7Mode3Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 int, a6 int, a7 int, a8 int, a9 float32, a10 float32) {
+	tryBC7Mode3Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 }
 
-func tryBC7Mode4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 int, a7 int, a8 float32, a9 float32) {
-	tryBC7Mode4Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+func tryBC7Mode4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 int, a6 int, a7 int, a8 int, a9 float32, a10 float32) {
+	tryBC7Mode4Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 }
 
-func tryBC7Mode5Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 int, a7 int, a8 float32, a9 float32) {
-	tryBC7Mode5Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+func tryBC7Mode5Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 int, a6 int, a7 int, a8 int, a9 float32, a10 float32) {
+	tryBC7Mode5Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 }
 
-func tryBC7Mode6Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 int, a7 int, a8 float32, a9 float32) {
-	tryBC7Mode6Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+func tryBC7Mode6Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 int, a6 int, a7 int, a8 int, a9 float32, a10 float32) {
+	tryBC7Mode6Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 }
 
-func tryBC7Mode7Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 int, a7 int, a8 float32, a9 float32) {
-	tryBC7Mode7Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+func tryBC7Mode7Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 int, a6 int, a7 int, a8 int, a9 float32, a10 float32) {
+	tryBC7Mode7Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 }

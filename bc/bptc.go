@@ -1,10 +1,9 @@
 package bc
 
-import "github.com/texkiln/texkiln/internal/cpu"
-
-// A work holds, for one vector of blocks, what the kernels of a BC6H or BC7
-// encoder hand to each other. The kernels check that it is long enough.
-type work [cpu.MaxLanes * 184]int32
+import (
+	"github.com/texkiln/texkiln/internal/cpu"
+	"github.com/texkiln/texkiln/pixel"
+)
 
 // A trial encodes blocks in one mode, and keeps those that it improves.
 type trial struct {
@@ -20,9 +19,10 @@ type trial struct {
 // A stage ranks the choices of some modes, and then tries those modes.
 type stage struct {
 	ranking ranking
-	choices int     // how many partitions it ranks
-	margin  float32 // a block with no more error than this skips the stage
-	trials  []trial
+	choices int // how many partitions or rotations it ranks
+	// The stage is for blocks, without alpha and with it, whose squared error is above these.
+	opaque, translucent float32
+	trials              []trial
 }
 
 type ranking uint8
@@ -39,10 +39,132 @@ const (
 // trial only ever improves a block, no block is worse at a higher quality.
 type plan [3][]stage
 
-func (p *plan) upTo(q Quality) [][]stage { return p[:[...]int{Fast: 1, Normal: 2, Best: 3}[q]] }
-
-// vector returns the blocks of a run from the one given, up to a whole vector of them.
-func (r run) vector(first, texelBytes int) run {
-	return run{r.blocks[16*first:], r.texels[4*texelBytes*first:], r.pitch, min(r.n-first, cpu.MaxLanes)}
+// wants reports whether a block is worth the stage. Its loss is the error of
+// dropping its alpha.
+func (s *stage) wants(err, loss float32) bool {
+	switch {
+	case loss == 0:
+		return err > s.opaque
+	case s.ranking == halves || s.ranking == thirds:
+		return err > s.translucent+loss
+	}
+	return err > s.translucent
 }
 
+// A vector is up to cpu.MaxLanes blocks on their way through kernels.
+type vector struct {
+	run
+	errors, losses []float32
+}
+
+// batchBlocks is how many blocks go through the stages together.
+const batchBlocks = 256
+
+// A bptcEncoder encodes BC6H or BC7.
+type bptcEncoder struct {
+	task
+	// work is what the kernels of a stage hand to each other. They check its length.
+	work [cpu.MaxLanes * 180]int32
+	// These are for each block of a batch.
+	errors, losses [batchBlocks]float32
+}
+
+func (t task) bptc(r run) {
+	switch {
+	case t.encode:
+		e := bptcEncoder{task: t}
+		for first := 0; first < r.n; first += batchBlocks {
+			e.encodeBatch(e.part(r, first, batchBlocks))
+		}
+	case t.format == pixel.BC7:
+		decodeBC7(r.texels, r.pitch, r.blocks, r.n)
+	default:
+		decodeBC6H(r.texels, r.pitch, r.blocks, t.signedBC6H(), r.n)
+	}
+}
+
+// rowBytes returns the size of a block's row of texels.
+func (e *bptcEncoder) rowBytes() int {
+	if e.format == pixel.BC7 {
+		return 16
+	}
+	return 32
+}
+
+// part returns at most n blocks of a run.
+func (e *bptcEncoder) part(r run, first, n int) run {
+	return run{r.blocks[16*first:], r.texels[e.rowBytes()*first:], r.pitch, min(r.n-first, n)}
+}
+
+func (e *bptcEncoder) encodeBatch(r run) {
+	p := &bc6hPlan
+	if e.format == pixel.BC7 {
+		p = &bc7Plan
+	}
+	// Every block takes the first stage, where it lies.
+	for first := 0; first < r.n; first += cpu.MaxLanes {
+		v := vector{e.part(r, first, cpu.MaxLanes), e.errors[first:], e.losses[first:]}
+		e.start(&v)
+		e.runStage(&p[0][0], &v)
+	}
+	for level, stages := range p[:[...]int{Fast: 1, Normal: 2, Best: 3}[e.quality]] {
+		for i := range stages {
+			if level+i > 0 {
+				e.improve(&stages[i], r)
+			}
+		}
+	}
+}
+
+// improve gathers the blocks that a stage wants into full vectors.
+func (e *bptcEncoder) improve(s *stage, r run) {
+	var wanted [batchBlocks + 1]uint8
+	n := 0
+	for i := range r.n {
+		wanted[n] = uint8(i)
+		if s.wants(e.errors[i], e.losses[i]) {
+			n++
+		}
+	}
+	var texels [cpu.MaxLanes * 16 * maxTexelBytes]byte
+	var blocks [cpu.MaxLanes * 16]byte
+	var errors, losses [cpu.MaxLanes]float32
+	size := e.rowBytes()
+	for first := 0; first < n; first += cpu.MaxLanes {
+		chosen := wanted[first:min(n, first+cpu.MaxLanes)]
+		v := vector{run{blocks[:], texels[:], cpu.MaxLanes * size, len(chosen)}, errors[:], losses[:]}
+		for y := range 4 {
+			for x := 0; x < size; x += 16 {
+				from, to := r.texels[y*r.pitch+x:], texels[y*v.pitch+x:]
+				for lane, i := range chosen {
+					*(*[16]byte)(to[lane*size:]) = [16]byte(from[int(i)*size:])
+				}
+			}
+		}
+		e.start(&v)
+		clear(errors[:]) // so that no trial runs for the spare lanes
+		for lane, i := range chosen {
+			errors[lane], *(*[16]byte)(blocks[16*lane:]) = e.errors[i], [16]byte(r.blocks[16*int(i):])
+		}
+		e.runStage(s, &v)
+		for lane, i := range chosen {
+			e.errors[i], *(*[16]byte)(r.blocks[16*int(i):]) = errors[lane], [16]byte(blocks[16*lane:])
+		}
+	}
+}
+
+func (e *bptcEncoder) start(v *vector) {
+	if e.format == pixel.BC7 {
+		e.startBC7(v)
+	} else {
+		startBC6H(e.work[:], v.errors, v.texels, v.pitch, e.signedBC6H(), v.n)
+	}
+}
+
+func (e *bptcEncoder) runStage(s *stage, v *vector) {
+	if e.format == pixel.BC7 {
+		e.stageBC7(s, v)
+	} else {
+		e.stageBC6H(s, v)
+	}
+}

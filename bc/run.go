@@ -31,9 +31,7 @@ func (t task) do(r run) {
 		t.bc4(r)
 	case pixel.BC5, pixel.BC5S:
 		t.bc5(r)
-	case pixel.BC6H, pixel.BC6HS:
-		t.bc6h(r)
-	case pixel.BC7:
-		t.bc7(r)
+	case pixel.BC6H, pixel.BC6HS, pixel.BC7:
+		t.bptc(r)
 	}
 }

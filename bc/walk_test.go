@@ -14,7 +14,7 @@ import (
 )
 
 var blockFormats = []pixel.Format{
-	pixel.BC1, pixel.BC2, pixel.BC3, pixel.BC4, pixel.BC4S, pixel.BC5, pixel.BC5S,
+	pixel.BC1, pixel.BC2, pixel.BC3, pixel.BC4, pixel.BC4S, pixel.BC5, pixel.BC5S, pixel.BC6H, pixel.BC6HS, pixel.BC7,
 }
 
 func eachFormat(t *testing.T, formats []pixel.Format, test func(*testing.T, pixel.Format)) {

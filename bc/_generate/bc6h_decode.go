@@ -28,8 +28,7 @@ func (f bc6hFormat) endpoints(fields bitString, s, c int) lanes.Int32s {
 		x = x.ShiftLeft(spare)
 		return f.expand(x.ShiftRight(spare).Merge(x.ShiftRightUnsigned(spare), f.signed))
 	})
-	both, _ := swapHalves(ends[0], ends[1])
-	return both
+	return weave(ends[0], ends[1])[0]
 }
 
 // toHalves scales two interpolated values to half floats. As in Direct3D, a
@@ -69,7 +68,7 @@ func decodeBC6H(k *lanes.Kernel) {
 				ends := f.endpoints(fields, 1, c).Xor(bias).Merge(f.endpoints(fields, 0, c).Xor(bias), second)
 				return ends.AsInt16s().DotProductPairs(shares).Add(k.Int(32)).ShiftAllRight(6)
 			})
-			rg, _ := swapHalves(x[0], x[1])
+			rg := weave(x[0], x[1])[0]
 			const one = 0x3C00 << 16
 			words = append(words, toHalves(rg.Xor(bias), signed), toHalves(x[2].Xor(bias), signed).BitSelect(k.Int(one), k.Int(0xFFFF)))
 		}

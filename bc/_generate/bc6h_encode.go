@@ -24,7 +24,8 @@ func finite(x lanes.Int32s, signed lanes.Mask32s) lanes.Int32s {
 }
 
 func startBC6H(k *lanes.Kernel) {
-	r, rows, signed := newRecord(k), k.InRows("texels", lanes.Byte, 32, 4), signedParam(k)
+	r, errors := newRecord(k), k.Out("errors", lanes.Float32, 4)
+	rows, signed := k.InRows("texels", lanes.Byte, 32, 4), signedParam(k)
 	scale := k.Float(32.0/31).Merge(k.Float(64.0/31), signed)
 	var texels []color
 	var tints []lanes.Int32s
@@ -49,7 +50,7 @@ func startBC6H(k *lanes.Kernel) {
 		}
 	}
 	r.word(bc6hTinted).Store(fold(tints, lanes.Int32s.Or))
-	r.word(workError).StoreFloat(k.Float(huge))
+	errors.StoreFloat(k.Float(huge))
 }
 
 func (r record) bc6hTexel(i lanes.Scalar) color {
@@ -57,13 +58,10 @@ func (r record) bc6hTexel(i lanes.Scalar) color {
 }
 
 func rankBC6H(k *lanes.Kernel) {
-	r, count, margin := newRecord(k), k.IntParam("count"), k.FloatParam("margin")
-	r.rankIf(margin, func() {
-		tiers := each(edgesFirst, func(tier []int) []int {
-			return slices.DeleteFunc(slices.Clone(tier), func(number int) bool { return number >= 32 })
-		})
-		r.rankPartitions(build(16, func(i int) color { return r.bc6hTexel(k.Scalar(i)) }), 2, tiers, count)
-	})
+	r := newRecord(k)
+	r.rankPartitions(3, r.bc6hTexel, 2, each(edgesFirst, func(tier []int) []int {
+		return slices.DeleteFunc(slices.Clone(tier), func(number int) bool { return number >= 32 })
+	}))
 }
 
 func tryBC6H(k *lanes.Kernel, subsets int) {
@@ -73,7 +71,7 @@ func tryBC6H(k *lanes.Kernel, subsets int) {
 		t.attempt(k.Float(0), func() encoding { return bc6hSearch{t, signed, shape{}, k.Int(0)}.run() })
 		return
 	}
-	t.attemptRanked(0, func(number lanes.Int32s) encoding {
+	t.attemptRanked(0, k.Float(0), func(number lanes.Int32s) encoding {
 		return bc6hSearch{t, signed, shapeOf(number.Lookup(shapeWords(2, 1)[:32])), number}.run()
 	})
 }
@@ -184,8 +182,7 @@ func (s bc6hSearch) pack(f bc6hFormat, stored []lanes.Int32s, indices bitString)
 		stored[i] = stored[i].Sub(stored[i%3].Masked(f.hasDifferences()))
 	}
 	fields := bitString(build(3*s.subsets(), func(i int) lanes.Int32s {
-		both, _ := swapHalves(stored[i/3*6+i%3], stored[i/3*6+3+i%3])
-		return both
+		return weave(stored[i/3*6+i%3], stored[i/3*6+3+i%3])[0]
 	}))
 	head := newVariables(zeroBits(k, 3))
 	for _, m := range s.modes() {

@@ -44,15 +44,14 @@ func (s bc6hSubset) inside(x lanes.Float32s, i lanes.Scalar) lanes.Float32s {
 // extent returns the part of the principal axis that the texels cover.
 func (s bc6hSubset) extent() segment {
 	k := s.k
-	mean, covariance := scatter(s.sums, 3, k.Float(1).Div(s.n))
-	axis := covariance.principalAxis(2).unit()
+	mean, axis, step := principalLine(s.sums, 3, s.n)
 	low, high := lanes.NewVar(k.Float(0)), lanes.NewVar(k.Float(0))
 	k.Loop(k.Scalar(16), func(i lanes.Scalar) {
 		t := s.inside(s.bc6hTexel(i).dot(axis).Sub(mean.dot(axis)), i)
 		low.Set(low.Get().Min(t))
 		high.Set(high.Get().Max(t))
 	})
-	return segment{mean.addScaled(axis, low.Get()), mean.addScaled(axis, high.Get())}
+	return segment{mean.addScaled(step, low.Get()), mean.addScaled(step, high.Get())}
 }
 
 // facingAnchor turns a segment so that the anchor is in its first half. That has

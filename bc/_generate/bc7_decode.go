@@ -75,7 +75,7 @@ func (b bc7Blocks) endpoints(s, c int) lanes.Int16s {
 }
 
 // weights returns the weights of colour and of alpha for each pair of texels.
-func (b bc7Blocks) weights(p shape) (color, alpha []lanes.Int16s) {
+func (b bc7Blocks) weights(p shape) (color, alpha plane) {
 	k := b.mode.Kernel()
 	bits := b.get(func(m bc7Mode) int { return m.index })
 	last := bitString{b.from(bc7Mode.indicesAt), b.from(func(m bc7Mode) int { return m.indicesAt() + 32 })}.expandIndices(p, bits)
@@ -84,7 +84,7 @@ func (b bc7Blocks) weights(p shape) (color, alpha []lanes.Int16s) {
 	first := b.bits.field(bc7Modes[4].firstIndicesAt(), 31).Merge(b.bits.field(bc7Modes[5].firstIndicesAt(), 31), b.mode.Equal(k.Int(4)))
 	first = first.Add(first.AndNot(k.Int(1)))
 	selected := b.choice(func(m bc7Mode) int { return m.rotation + m.selection }).Greater(k.Int(3))
-	weights := func(takesFirst lanes.Mask32s) []lanes.Int16s {
+	weights := func(takesFirst lanes.Mask32s) plane {
 		return bitString{first.Merge(last[0], takesFirst), last[1]}.pairWeights(k.Int(2).Merge(bits, takesFirst))
 	}
 	return weights(rotates.AndNot(selected)), weights(selected)
@@ -99,7 +99,7 @@ func decodeBC7(k *lanes.Kernel) {
 	order := rotation.Lookup([]int{0x03020100, 0x00020103, 0x01020300, 0x02030100}).AsUint8s()
 
 	var texels [16]lanes.Int32s
-	for j := range 8 {
+	for j := range planeLen {
 		channels := build(4, func(c int) lanes.Int16s {
 			ends, weight := b.endpoints(1, c).Merge(b.endpoints(0, c), pairMask(p.members[0], j)), alphaWeights[j]
 			if c < 3 { // no mode has both alpha and a third subset
@@ -108,8 +108,8 @@ func decodeBC7(k *lanes.Kernel) {
 			shares := weight.Mul(k.Int16(255)).Add(k.Int16(64)) // the bytes 64-weight and weight
 			return ends.AsUint8s().DotProductPairsSaturated(shares.AsUint8s()).MulHighRounded(k.Int16(1 << 9))
 		})
-		low, high := swapHalves(channels[0].Or(channels[1].ShiftAllLeft(8)).AsInt32s(), channels[2].Or(channels[3].ShiftAllLeft(8)).AsInt32s())
-		texels[j], texels[j+8] = low.AsUint8s().Pick(order).AsInt32s(), high.AsUint8s().Pick(order).AsInt32s()
+		pair := weave(channels[0].Or(channels[1].ShiftAllLeft(8)).AsInt32s(), channels[2].Or(channels[3].ShiftAllLeft(8)).AsInt32s())
+		texels[j], texels[j+8] = pair[0].AsUint8s().Pick(order).AsInt32s(), pair[1].AsUint8s().Pick(order).AsInt32s()
 		if j%4 == 3 {
 			rows[j/4].StoreInterleaved(texels[j-3 : j+1]...)
 			rows[j/4+2].StoreInterleaved(texels[j+5 : j+9]...)

@@ -14,44 +14,47 @@ const (
 )
 
 func (r record) bc7Pair(j lanes.Scalar, channels int) []lanes.Int16s {
-	return build(channels, func(c int) lanes.Int16s { return r.wordAt(workTexels+pairs*c, 1, j).Load().AsInt16s() })
+	return build(channels, func(c int) lanes.Int16s { return r.wordAt(workTexels+planeLen*c, 1, j).Load().AsInt16s() })
 }
 
+// startBC7 also gives each block's error so far, and its bc7AlphaLoss.
 func startBC7(k *lanes.Kernel) {
 	r, blocks := newRecord(k), k.Out("blocks", lanes.Byte, 16)
-	rows, fill := k.InRows("texels", lanes.Byte, 16, 4), k.WordParam("fill")
-	texels := each(slices.Concat(each(rows, func(p lanes.Ptr) []lanes.Int32s { return p.LoadInterleaved(4) })...), fill.Or)
-	var tints, alphas, losses []lanes.Int32s
-	for j := range pairs {
-		rg, ba := swapHalves(texels[j], texels[j+8])
-		x := build(4, func(c int) lanes.Int32s {
-			return []lanes.Int32s{rg, ba}[c/2].AsUint8s().Shuffle(c%2, -1, 2+c%2, -1).AsInt32s()
-		})
-		for c := range x {
-			r.word(workTexels + pairs*c + j).Store(x[c])
-		}
-		gap := k.Int16(255).Sub(x[3].AsInt16s())
-		tints, alphas, losses = append(tints, x[0].Xor(x[1]), x[0].Xor(x[2])), append(alphas, x[3]), append(losses, gap.DotProductPairs(gap))
+	errors, losses := k.Out("errors", lanes.Float32, 4), k.Out("losses", lanes.Float32, 4)
+	planes := loadPlanes(k.InRows("texels", lanes.Byte, 16, 4), 4)
+	planes[3] = each(planes[3], both(k.WordParam("leastAlpha")).Or)
+	for i, x := range slices.Concat(planes...) {
+		r.word(workTexels + i).Store(x.AsInt32s())
 	}
-	zero, loss := k.Int(0), fold(losses, lanes.Int32s.Add)
-	r.word(bc7AlphaLoss).StoreFloat(loss.ConvertToFloat32())
-	r.word(bc7Tinted).Store(fold(tints, lanes.Int32s.Or))
-	// Alpha shares the p-bits, so only ones give 255 and only zeros give 0.
-	r.word(bc7OddBias).StoreFloat(k.Float(-huge).Merge(k.Float(huge).Masked(fold(alphas, lanes.Int32s.Or).Equal(zero)), loss.Equal(zero)))
+	// differs is not zero if two planes differ anywhere.
+	differs := func(p, q plane) lanes.Int32s {
+		return fold(newPlane(func(j int) lanes.Int16s { return p[j].Xor(q[j]) }), lanes.Int16s.Or).AsInt32s()
+	}
+	r.word(bc7Tinted).Store(differs(planes[0], planes[1]).Or(differs(planes[0], planes[2])))
 
-	flat := fold(each(texels[1:], texels[0].Xor), lanes.Int32s.Or).Equal(zero)
-	r.word(workError).StoreFloat(k.Float(0).Merge(k.Float(huge), flat))
-	blocks.StoreInterleaved(flatBC7(texels[0])...)
+	gap := plane(each(planes[3], k.Int16(255).Sub))
+	loss := gap.dot(gap).ConvertToFloat32()
+	r.word(bc7AlphaLoss).StoreFloat(loss)
+	losses.StoreFloat(loss)
+	// Alpha shares the p-bits, so only ones give 255 and only zeros give 0.
+	opaque, unseen := loss.Equal(k.Float(0)), loss.Equal(k.Float(16*255*255))
+	r.word(bc7OddBias).StoreFloat(k.Float(-huge).Merge(k.Float(huge).Masked(unseen), opaque))
+
+	first := each(planes, func(p plane) lanes.Int32s { return p[0].AsInt32s().And(k.Int(0xFF)) })
+	varies := fold(build(4, func(c int) lanes.Int32s {
+		return differs(planes[c], newPlane(func(int) lanes.Int16s { return both(first[c]) }))
+	}), lanes.Int32s.Or)
+	errors.StoreFloat(k.Float(huge).Masked(varies.NotEqual(k.Int(0))))
+	blocks.StoreInterleaved(flatBC7(first)...)
 }
 
 // flatBC7 returns an exact block of one colour. Mode 5 has all 8 bits of alpha.
 // A value that its 7 bits of colour lack lies a third of the way from one
 // neighbour to the other, after rounding.
-func flatBC7(texel lanes.Int32s) bitString {
-	k := texel.Kernel()
+func flatBC7(texel []lanes.Int32s) bitString {
+	k := texel[0].Kernel()
 	var ends [2][]lanes.Int32s
-	for c := range 4 {
-		x := bitString{texel}.field(8*c, 8)
+	for c, x := range texel {
 		first, second := x, x
 		if c < 3 {
 			first = x.AndNot(k.Int(1)).Or(x.ShiftAllRight(7))
@@ -90,12 +93,19 @@ func (m bc7Mode) try(k *lanes.Kernel) {
 	t := newTrial(k)
 	switch {
 	case m.rotation > 0:
-		t.attemptRanked(3-m.index, func(choice lanes.Int32s) encoding { return m.encodeRotated(t, choice) })
+		t.attemptRanked(3-m.index, k.Float(0), func(choice lanes.Int32s) encoding { return m.encodeRotated(t, choice) })
 	case m.subsets > 1:
-		t.attemptRanked(3-m.index, func(choice lanes.Int32s) encoding { return m.encodePartitioned(t, choice) })
+		t.attemptRanked(3-m.index, m.alphaLoss(t), func(choice lanes.Int32s) encoding { return m.encodePartitioned(t, choice) })
 	default:
 		t.attempt(k.Float(0), func() encoding { return m.encodeWhole(t) })
 	}
+}
+
+func (m bc7Mode) alphaLoss(t trial) lanes.Float32s {
+	if m.alpha > 0 {
+		return t.k.Float(0)
+	}
+	return t.word(bc7AlphaLoss).LoadFloat()
 }
 
 // line returns the format of a line through all the channels that the mode has.
@@ -118,10 +128,7 @@ func (m bc7Mode) encodePartitioned(t trial, number lanes.Int32s) encoding {
 		inputs.Set(2*s, members)
 		inputs.Set(2*s+1, anchor)
 	}
-	indices, err := newVariables(zeroBits(k, 2)), lanes.NewVar(t.word(bc7AlphaLoss).LoadFloat())
-	if m.alpha > 0 {
-		err.Set(k.Float(0))
-	}
+	indices, err := newVariables(zeroBits(k, 2)), lanes.NewVar(m.alphaLoss(t))
 	k.Loop(k.Scalar(m.subsets), func(s lanes.Scalar) {
 		members, anchor := inputs.GetAt(s.Times(2)), inputs.GetAt(s.Times(2).Plus(1))
 		fit := line.gather(func(j lanes.Scalar) []lanes.Int16s { return t.bc7Pair(j, line.channels) }, &members).fit(t, anchor)
@@ -169,29 +176,27 @@ func (m bc7Mode) encodeRotated(t trial, choice lanes.Int32s) encoding {
 }
 
 func rankBC7Rotations(k *lanes.Kernel) {
-	r, margin := newRecord(k), k.FloatParam("margin")
-	r.rankIf(margin, func() {
-		sums := sumPairs(k, momentCount(4), func(j lanes.Scalar) []lanes.Int32s {
-			return moments(r.bc7Pair(j, 4), addHalves, lanes.Int16s.DotProductPairs)
-		})
-		_, m := scatter(sums, 4, k.Float(1.0/16))
-		grey := r.word(bc7Tinted).Load().Equal(k.Int(0))
-		for rotation := range 4 {
-			alone := (rotation + 3) % 4
-			rest := slices.Delete(upTo(0, 4), alone, alone+1)
-			whole, excess := symmetric(3, func(i, j int) lanes.Float32s { return m[rest[i]][rest[j]] }).spread()
-			key := func(list, choice, threeBits, oneBits int) {
-				predicted := m[alone][alone].MulAdd(k.Float(indexLoss[oneBits]), predictError(whole, excess, threeBits))
-				if rotation > 0 { // a channel on its own would tint grey
-					predicted = k.Float(huge).Merge(predicted, grey)
-				}
-				r.setKey(list, k.Scalar(choice), predicted, k.Int(choice))
-			}
-			key(0, rotation, 2, 3)
-			key(0, rotation+4, 3, 2)
-			key(1, rotation, 2, 2)
-		}
+	r := newRecord(k)
+	sums := sumPairs(k, momentCount(4), func(j lanes.Scalar) []lanes.Int32s {
+		return moments(r.bc7Pair(j, 4), addHalves, lanes.Int16s.DotProductPairs)
 	})
+	_, m := covarianceOf(sums, 4, k.Float(1.0/16))
+	grey := r.word(bc7Tinted).Load().Equal(k.Int(0))
+	for rotation := range 4 {
+		alone := (rotation + 3) % 4
+		rest := slices.Delete(upTo(0, 4), alone, alone+1)
+		whole, excess := symmetric(3, func(i, j int) lanes.Float32s { return m[rest[i]][rest[j]] }).spread()
+		key := func(list, choice, threeBits, oneBits int) {
+			predicted := m[alone][alone].MulAdd(k.Float(indexLoss[oneBits]), predictError(whole, excess, threeBits))
+			if rotation > 0 { // a channel on its own would tint grey
+				predicted = k.Float(huge).Merge(predicted, grey)
+			}
+			r.setKey(list, k.Scalar(choice), predicted, k.Int(choice))
+		}
+		key(0, rotation, 2, 3)
+		key(0, rotation+4, 3, 2)
+		key(1, rotation, 2, 2)
+	}
 }
 
 // A bc7Ranking ranks the partitions of the modes that have so many subsets and channels.
@@ -214,17 +219,11 @@ var bc7Rankings = []bc7Ranking{
 }
 
 func (g bc7Ranking) rank(k *lanes.Kernel) {
-	r, count, margin := newRecord(k), k.IntParam("count"), k.FloatParam("margin")
-	loss := r.word(bc7AlphaLoss).LoadFloat()
-	floor := loss.Add(margin)
-	if g.channels == 4 { // mode 3 does all that mode 7 can for an opaque block
-		floor = margin.Merge(k.Float(huge), loss.Greater(k.Float(0)))
-	}
-	r.rankIf(floor, func() {
-		r.rankPartitions(build(16, func(i int) color {
-			return build(g.channels, func(c int) lanes.Float32s {
-				return bitString{r.word(workTexels + pairs*c + i%8).Load()}.field(i/8*16, 16).ConvertToFloat32()
-			})
-		}), g.subsets, g.tiers, count)
-	})
+	r := newRecord(k)
+	r.rankPartitions(g.channels, func(i lanes.Scalar) color {
+		half := i.And(k.Scalar(planeLen)).Times(16 / planeLen).Broadcast()
+		return each(r.bc7Pair(i.And(k.Scalar(planeLen-1)), g.channels), func(x lanes.Int16s) lanes.Float32s {
+			return x.AsInt32s().ShiftRight(half).And(k.Int(0xFF)).ConvertToFloat32()
+		})
+	}, g.subsets, g.tiers)
 }

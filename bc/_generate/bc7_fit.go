@@ -6,9 +6,8 @@ import (
 	"github.com/texkiln/texkiln/internal/lanes"
 )
 
-// BC7 is fitted in 16-bit halves of lanes: pair j holds a channel of texel j
-// and, in the high half, of texel j+8. Only endpoints are floats.
-const pairs = 8
+// BC7 is fitted in 16-bit planes, by loops over their pairs of texels. Only
+// endpoints are floats.
 
 // A bc7Line is the format of one pair of endpoints and the indices between them.
 type bc7Line struct {
@@ -39,15 +38,12 @@ type bc7Subset struct {
 	sums    color // of the texels' moments
 }
 
-// bothHalves returns the low half of x in both halves.
-func bothHalves(x lanes.Int32s) lanes.Int16s { return x.AsUint8s().Shuffle(0, 1, 0, 1).AsInt16s() }
-
-func roundToHalves(x lanes.Float32s) lanes.Int16s { return bothHalves(x.RoundToInt32()) }
+func roundToHalves(x lanes.Float32s) lanes.Int16s { return both(x.RoundToInt32()) }
 
 // sumPairs adds up what f returns for each pair of texels.
 func sumPairs(k *lanes.Kernel, n int, f func(j lanes.Scalar) []lanes.Int32s) color {
 	sums := newSums(n, k.Int(0))
-	k.Loop(k.Scalar(pairs), func(j lanes.Scalar) {
+	k.Loop(k.Scalar(planeLen), func(j lanes.Scalar) {
 		for i, x := range f(j) {
 			sums[i].Set(sums[i].Get().Add(x))
 		}
@@ -61,17 +57,17 @@ func addHalves(x lanes.Int16s) lanes.Int32s { return x.DotProductPairs(x.Kernel(
 func (l bc7Line) gather(pair func(j lanes.Scalar) []lanes.Int16s, members *lanes.Int32s) bc7Subset {
 	k := l.indexBits.Kernel()
 	s := bc7Subset{bc7Line: l, k: k, partial: members != nil, n: k.Float(16),
-		texels: lanes.NewArray[lanes.Int16s](k, pairs*l.channels), indices: lanes.NewArray[lanes.Int16s](k, pairs)}
+		texels: lanes.NewArray[lanes.Int16s](k, planeLen*l.channels), indices: lanes.NewArray[lanes.Int16s](k, planeLen)}
 	if members != nil {
-		s.members, s.n = lanes.NewArray[lanes.Int16s](k, pairs), members.OnesCount().ConvertToFloat32()
-		for j := range pairs {
+		s.members, s.n = lanes.NewArray[lanes.Int16s](k, planeLen), members.OnesCount().ConvertToFloat32()
+		for j := range planeLen {
 			s.members.Set(j, members.AsInt16s().ShiftAllLeft(15-j).ShiftAllRight(15))
 		}
 	}
 	s.sums = sumPairs(k, momentCount(l.channels), func(j lanes.Scalar) []lanes.Int32s {
 		x := each(pair(j), func(x lanes.Int16s) lanes.Int16s { return s.inside(x, j) })
 		for c := range x {
-			s.texels.SetAt(j.Plus(pairs*c), x[c].ShiftAllLeft(6))
+			s.texels.SetAt(j.Plus(planeLen*c), x[c].ShiftAllLeft(6))
 		}
 		return moments(x, addHalves, lanes.Int16s.DotProductPairs)
 	})
@@ -86,7 +82,7 @@ func (s bc7Subset) inside(x lanes.Int16s, j lanes.Scalar) lanes.Int16s {
 }
 
 func (s bc7Subset) pair(j lanes.Scalar) []lanes.Int16s {
-	return build(s.channels, func(c int) lanes.Int16s { return s.texels.GetAt(j.Plus(pairs * c)) })
+	return build(s.channels, func(c int) lanes.Int16s { return s.texels.GetAt(j.Plus(planeLen * c)) })
 }
 
 func (s bc7Subset) highest() lanes.Float32s { return lowBits(s.indexBits).ConvertToFloat32() }
@@ -104,21 +100,16 @@ func (s bc7Subset) projection(axis color, offset lanes.Float32s) func(j lanes.Sc
 // extent returns the part of the principal axis that the texels cover.
 func (s bc7Subset) extent() segment {
 	k := s.k
-	mean, covariance := scatter(s.sums, s.channels, k.Float(1).Div(s.n))
-	axis := color{k.Float(1)}
-	if s.channels > 1 {
-		axis = covariance.principalAxis(2).unit()
-	}
+	mean, axis, step := principalLine(s.sums, s.channels, s.n)
 	along := s.projection(axis, mean.dot(axis).Mul(k.Float(64)))
 	low, high := lanes.NewVar(k.Int16(0)), lanes.NewVar(k.Int16(0))
-	k.Loop(k.Scalar(pairs), func(j lanes.Scalar) {
+	k.Loop(k.Scalar(planeLen), func(j lanes.Scalar) {
 		t := s.inside(along(j), j)
 		low.Set(low.Get().Min(t))
 		high.Set(high.Get().Max(t))
 	})
 	end := func(t lanes.Int16s, further func(x, y lanes.Int16s) lanes.Int16s) color {
-		top := further(t, t.AsInt32s().ShiftAllLeft(16).AsInt16s()).AsInt32s().ShiftAllRight(16)
-		return mean.addScaled(axis, top.ConvertToFloat32().Mul(k.Float(1.0/64)))
+		return mean.addScaled(step, plane{t}.extreme(further).Mul(k.Float(1.0/64)))
 	}
 	return segment{end(low.Get(), lanes.Int16s.Min), end(high.Get(), lanes.Int16s.Max)}
 }
@@ -128,14 +119,16 @@ func (s bc7Subset) extent() segment {
 // their roundings cancel.
 func (s bc7Subset) assigner(ends segment) func(j lanes.Scalar) lanes.Int16s {
 	k, direction := s.k, ends.direction()
-	// The scale from distance to index is split into a whole number and the axis's length.
-	square := direction.dot(direction).Max(k.Float(1))
+	// The scale from distance to index is split into a power of two and the axis's
+	// length. Halving a float's bits gives a square root that is never too small.
 	steps := s.highest().Mul(k.Float(512))
-	scale := steps.Div(square.Sqrt()).Ceil()
-	reach := steps.Div(scale)
-	axis := direction.scale(reach.Div(square))
+	perSquare := k.Float(1).Div(direction.dot(direction).Max(k.Float(1)))
+	const one, fraction = 127 << 23, 1<<23 - 1
+	power := steps.Mul(steps).Mul(perSquare).AsInt32s().ShiftAllRight(1).Add(k.Int(one/2 + fraction)).AndNot(k.Int(fraction))
+	scale, reach := power.AsFloat32s(), steps.Mul(k.Int(2*one).Sub(power).AsFloat32s())
+	axis := direction.scale(reach.Mul(perSquare))
 	along := s.projection(axis, ends[0].add(ends[1]).dot(axis).Sub(reach).Mul(k.Float(32)))
-	whole, highest := roundToHalves(scale), bothHalves(lowBits(s.indexBits))
+	whole, highest := roundToHalves(scale), both(lowBits(s.indexBits))
 	return func(j lanes.Scalar) lanes.Int16s {
 		index := s.inside(along(j).MulHighRounded(whole).Max(k.Int16(0)).Min(highest), j)
 		s.indices.SetAt(j, index)
@@ -176,20 +169,26 @@ func (s bc7Subset) refit() segment {
 	return s.quantize(weights.refit(s.sums[:s.channels], sums[2:].scale(s.k.Float(1.0/64))), weights)
 }
 
+// repeated returns the top bits of a channel that decoding repeats below its lowest.
+func (l bc7Line) repeated(x lanes.Float32s) lanes.Float32s {
+	return x.Mul(x.Kernel().Float(1 / float32(int(1)<<l.precision))).Floor()
+}
+
 // round returns the nearest endpoint with a p-bit, and how far that moves it.
+// Neither has the repeated bits.
 func (l bc7Line) round(x color, pBit int) (rounded, moved color) {
 	k := x[0].Kernel()
 	unit := float32(int(1) << (8 - l.precision))
 	step, bit := unit*float32(1+min(l.pBits, 1)), unit*float32(pBit)
+	// A float this large holds only multiples of step, so adding it rounds.
+	large := k.Float(step * (3 << 22))
 	rounded = each(x, func(x lanes.Float32s) lanes.Float32s {
-		// Decoding repeats the top bits below the lowest. Take them off, round, and put them back.
-		top := k.Float(1 / float32(int(1)<<l.precision))
-		if l.precision < 8 {
-			x = x.Sub(x.Mul(top).Floor())
+		if pBit > 0 {
+			x = x.Sub(k.Float(bit))
 		}
-		x = x.MulSub(k.Float(1/step), k.Float(bit/step)).RoundToEven().Clamp(k.Float(0), k.Float(256/step-1)).MulAdd(k.Float(step), k.Float(bit))
-		if l.precision < 8 {
-			x = x.Add(x.Mul(top).Floor())
+		x = x.Clamp(k.Float(0), k.Float(256-step)).Add(large).Sub(large)
+		if pBit > 0 {
+			x = x.Add(k.Float(bit))
 		}
 		return x
 	})
@@ -208,8 +207,15 @@ func (l bc7Line) quantize(ideal segment, weights weighting) segment {
 		mask := b.cost.Less(a.cost)
 		return option{segment{b.ends[0].merge(a.ends[0], mask), b.ends[1].merge(a.ends[1], mask)}, b.cost.Min(a.cost)}
 	}
-	parities := 1 + min(l.pBits, 1)
-	return fold(build(parities, func(p int) option {
+	adjust := func(ends segment, by func(x, y lanes.Float32s) lanes.Float32s) segment {
+		if l.precision == 8 {
+			return ends
+		}
+		channel := func(x lanes.Float32s) lanes.Float32s { return by(x, l.repeated(x)) }
+		return segment{each(ends[0], channel), each(ends[1], channel)}
+	}
+	ideal = adjust(ideal, lanes.Float32s.Sub)
+	return adjust(fold(build(1+min(l.pBits, 1), func(p int) option {
 		first, moved := l.round(ideal[0], p)
 		cost, target := moved.dot(moved).Mul(firstCost), ideal[1].addScaled(moved, pull)
 		seconds := []int{p}
@@ -224,7 +230,7 @@ func (l bc7Line) quantize(ideal segment, weights weighting) segment {
 			}
 			return o
 		}), cheaper)
-	}), cheaper).ends
+	}), cheaper).ends, lanes.Float32s.Add)
 }
 
 // packPairs joins a small number for each texel into a string.
@@ -250,21 +256,21 @@ func (s bc7Subset) fit(t trial, anchor lanes.Int32s) bc7Fit {
 	best := func() segment { return segment{ends.get()[:s.channels], ends.get()[s.channels:]} }
 	k.Loop(t.starts, func(i lanes.Scalar) {
 		assign := s.assigner(best().stretched(i, s.highest()))
-		k.Loop(k.Scalar(pairs), func(j lanes.Scalar) { assign(j) })
+		k.Loop(k.Scalar(planeLen), func(j lanes.Scalar) { assign(j) })
 		k.Loop(t.refits, func(lanes.Scalar) {
 			next := s.refit()
 			err := s.measure(next)
 			k.Where(err.Less(least.Get()), func() {
 				least.Set(err)
 				ends.set(slices.Concat(next[0], next[1]))
-				indices.set(packPairs(build(pairs, s.indices.Get), s.indexBits))
+				indices.set(packPairs(build(planeLen, s.indices.Get), s.indexBits))
 			})
 		})
 	})
 
 	// The anchor's index must lack its top bit: if not, the line turns round.
-	turn, highest := bitString(indices.get()).topBitIsSet(anchor, s.indexBits), bothHalves(lowBits(s.indexBits))
-	all := packPairs(build(pairs, func(j int) lanes.Int16s { return s.inside(highest, k.Scalar(j)) }), s.indexBits)
+	turn, highest := bitString(indices.get()).topBitIsSet(anchor, s.indexBits), both(lowBits(s.indexBits))
+	all := packPairs(build(planeLen, func(j int) lanes.Int16s { return s.inside(highest, k.Scalar(j)) }), s.indexBits)
 	return bc7Fit{
 		[2][]lanes.Int32s{
 			each(best()[1].merge(best()[0], turn), lanes.Float32s.ConvertToInt32),

@@ -129,20 +129,18 @@ func (b bitString) squeezeIndices(p shape, indexBits lanes.Int32s) bitString {
 // pairWeights returns the interpolation weights, 0 to 64, of texels j and j+8
 // for each j, from sixteen indices of 2, 3 or 4 bits. The specification's tables
 // are 64*index/highest, rounded; one rounding multiply gives every entry.
-func (b bitString) pairWeights(indexBits lanes.Int32s) []lanes.Int16s {
+func (b bitString) pairWeights(indexBits lanes.Int32s) plane {
 	k := indexBits.Kernel()
 	row := indexBits.ShiftAllLeft(2)
 	upper := b.from(row.Add(row), 16, 32)
-	var rows [2]lanes.Int32s
-	rows[0], _ = swapHalves(b[0], upper)
-	rows[1], _ = swapHalves(b[0].ShiftRightUnsigned(row), upper.ShiftRightUnsigned(row))
+	rows := []lanes.Int32s{weave(b[0], upper)[0], weave(b[0].ShiftRightUnsigned(row), upper.ShiftRightUnsigned(row))[0]}
 	index := indexBits.Lookup([]int{2: 0xC000C000, 3: 0xE000E000, 4: 0xF000F000})
 	scale := indexBits.Lookup([]int{2: 85 * 0x10001, 3: 73 * 0x10001, 4: 68 * 0x10001}).AsInt16s()
 	shifts := []lanes.Int32s{k.Int(16).Sub(indexBits)}
 	for i := range 3 {
 		shifts = append(shifts, shifts[i].Sub(indexBits))
 	}
-	return build(8, func(j int) lanes.Int16s {
+	return newPlane(func(j int) lanes.Int16s {
 		return rows[j/4].ShiftLeft(shifts[j%4]).And(index).ShiftAllRightUnsigned(1).AsInt16s().MulHighRounded(scale)
 	})
 }
@@ -150,10 +148,4 @@ func (b bitString) pairWeights(indexBits lanes.Int32s) []lanes.Int16s {
 // pairMask returns which of texels j and j+8 are among a shape's members.
 func pairMask(members lanes.Int32s, j int) lanes.Mask16s {
 	return members.AsInt16s().ShiftAllLeft(15 - j).Less(members.Kernel().Int16(0))
-}
-
-// swapHalves returns the low halves of x and y as one word, and their high halves as another.
-func swapHalves(x, y lanes.Int32s) (low, high lanes.Int32s) {
-	mask := x.Kernel().Int(0xFFFF)
-	return x.BitSelect(y.ShiftAllLeft(16), mask), x.ShiftAllRightUnsigned(16).BitSelect(y, mask)
 }

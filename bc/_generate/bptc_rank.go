@@ -26,9 +26,9 @@ func (a color) moments() color {
 
 func momentCount(channels int) int { return channels * (channels + 3) / 2 }
 
-// scatter returns the mean of 1/inverse texels, and their covariance times their
+// covarianceOf returns the mean of 1/inverse texels, and their covariance times their
 // number, from the sums of their moments.
-func scatter(sums color, channels int, inverse lanes.Float32s) (color, matrix) {
+func covarianceOf(sums color, channels int, inverse lanes.Float32s) (color, matrix) {
 	mean := sums[:channels].scale(inverse)
 	return mean, symmetric(channels, func(i, j int) lanes.Float32s {
 		return mean[i].NegMulAdd(sums[j], sums[channels+i*channels-i*(i+1)/2+j])
@@ -109,15 +109,17 @@ func planTour(subsets int, tiers [][]int) (t tour) {
 func upTo(first, end int) []int { return build(end-first, func(i int) int { return first + i }) }
 
 // rankPartitions sets both lists' keys for the first count partitions of a tour.
-func (r record) rankPartitions(texels []color, subsets int, tiers [][]int, count lanes.Scalar) {
-	k, channels, t := r.k, len(texels[0]), planTour(subsets, tiers)
+func (r record) rankPartitions(channels int, texel func(i lanes.Scalar) color, subsets int, tiers [][]int) {
+	k, count, t := r.k, r.k.IntParam("count"), planTour(subsets, tiers)
 	n := momentCount(channels)
-	all := each(texels, color.moments)
-	stored := lanes.NewArray[lanes.Float32s](k, 16*n)
-	for i, m := range slices.Concat(all...) {
-		stored.Set(i, m)
-	}
-	total := fold(all, color.add)
+	stored, total := lanes.NewArray[lanes.Float32s](k, 16*n), newSums(n, k.Float(0))
+	k.Loop(k.Scalar(16), func(i lanes.Scalar) {
+		all := texel(i).moments()
+		for m := range all {
+			stored.SetAt(i.Times(n).Plus(m), all[m])
+		}
+		total.set(all.add(total.get()))
+	})
 	sums := build(subsets-1, func(int) variables[lanes.Float32s] { return newSums(n, k.Float(0)) })
 	done := lanes.NewVar(k.Scalar(0))
 	k.Loop(count, func(i lanes.Scalar) {
@@ -126,21 +128,21 @@ func (r record) rankPartitions(texels []color, subsets int, tiers [][]int, count
 		k.Loop(moves, func(j lanes.Scalar) {
 			move := k.Table(t.moves).Add(first.Add(j).Times(4 * subsets))
 			at := move.ScalarInt32().Times(n)
-			texel := build(n, func(m int) lanes.Float32s { return stored.GetAt(at.Plus(m)) })
+			moved := build(n, func(m int) lanes.Float32s { return stored.GetAt(at.Plus(m)) })
 			for s, sum := range sums {
-				sum.set(color(sum.get()).addScaled(texel, move.Plus(4+4*s).BroadcastFloat()))
+				sum.set(color(sum.get()).addScaled(moved, move.Plus(4+4*s).BroadcastFloat()))
 			}
 		})
 		done.Set(first.Add(moves))
 
-		parts := []color{total}
+		parts := []color{total.get()}
 		for _, sum := range sums {
 			parts = append(parts, sum.get())
 			parts[0] = parts[0].sub(sum.get())
 		}
 		var wholes, excesses color
 		for s, part := range parts {
-			_, m := scatter(part, channels, stop.Plus(8+4*s).BroadcastFloat())
+			_, m := covarianceOf(part, channels, stop.Plus(8+4*s).BroadcastFloat())
 			whole, excess := m.spread()
 			wholes, excesses = append(wholes, whole), append(excesses, excess)
 		}

@@ -9,9 +9,7 @@ import "github.com/texkiln/texkiln/internal/lanes"
 //
 // These are the positions of its words. Each is a whole vector wide.
 const (
-	workError   = iota // the squared error of the block in the output
-	workFloor          // the part of the error that the last ranking's keys leave out
-	workTraits         // four words that depend on the format
+	workTraits  = 0 // four words that depend on the format
 	workTexels  = workTraits + 4
 	workKeys    = workTexels + 48 // 64 for 3-bit indices, then 64 for 2-bit indices
 	workWords   = workKeys + 2*64
@@ -39,24 +37,17 @@ func (r record) setKey(list int, at lanes.Scalar, predicted lanes.Float32s, choi
 	r.wordAt(workKeys+64*list, 1, at).Store(key)
 }
 
-// rankIf runs a ranking unless no lane's error is above its floor. Trials pass
-// over those lanes, so it does not matter to them whether it ran.
-func (r record) rankIf(floor lanes.Float32s, rank func()) {
-	r.word(workFloor).StoreFloat(floor)
-	r.k.IfAny(floor.Less(r.word(workError).LoadFloat()), rank)
-}
-
 // A trial holds the parameters that every mode's kernel takes.
 type trial struct {
 	record
-	blocks                         lanes.Ptr
+	blocks, errors                 lanes.Ptr // the best encoding so far, and its squared error
 	choices, tries, starts, refits lanes.Scalar
 	trust, margin                  lanes.Float32s
 }
 
 func newTrial(k *lanes.Kernel) trial {
 	return trial{
-		newRecord(k), k.InOut("blocks", lanes.Byte, 16),
+		newRecord(k), k.InOut("blocks", lanes.Byte, 16), k.InOut("errors", lanes.Float32, 4),
 		k.IntParam("choices"), k.IntParam("tries"), k.IntParam("starts"), k.IntParam("refits"),
 		k.FloatParam("trust"), k.FloatParam("margin"),
 	}
@@ -72,20 +63,21 @@ type encoding struct {
 // what is better. A lane that would not have asked keeps nothing, so that its
 // neighbours cannot change its bytes.
 func (t trial) attempt(expected lanes.Float32s, encode func() encoding) {
-	wanted := expected.Add(t.margin).Less(t.word(workError).LoadFloat())
+	wanted := expected.Add(t.margin).Less(t.errors.LoadFloat())
 	t.k.IfAny(wanted, func() {
-		e, present := encode(), t.word(workError).LoadFloat()
+		e, present := encode(), t.errors.LoadFloat()
 		better := wanted.And(e.err.Less(present))
 		t.k.IfAny(better, func() {
-			t.word(workError).StoreFloat(e.err.Merge(present, better))
+			t.errors.StoreFloat(e.err.Merge(present, better))
 			t.blocks.StoreInterleaved(e.pack().combine(t.blocks.LoadInterleaved(4),
 				func(x, y lanes.Int32s) lanes.Int32s { return x.Merge(y, better) })...)
 		})
 	})
 }
 
-// attemptRanked attempts the choices that have the lowest keys in a list.
-func (t trial) attemptRanked(list int, encode func(choice lanes.Int32s) encoding) {
+// attemptRanked attempts the choices that have the lowest keys in a list. The
+// floor is the part of the error that the keys leave out.
+func (t trial) attemptRanked(list int, floor lanes.Float32s, encode func(choice lanes.Int32s) encoding) {
 	k := t.k
 	least := lanes.NewVar(k.Int(0))
 	k.Loop(t.tries, func(lanes.Scalar) {
@@ -96,7 +88,7 @@ func (t trial) attemptRanked(list int, encode func(choice lanes.Int32s) encoding
 		})
 		key := least.Get().Add(gap.Get())
 		least.Set(key.Add(k.Int(1)))
-		t.attempt(key.AsFloat32s().MulAdd(t.trust, t.word(workFloor).LoadFloat()), func() encoding {
+		t.attempt(key.AsFloat32s().MulAdd(t.trust, floor), func() encoding {
 			return encode(key.And(k.Int(1<<choiceWidth - 1)))
 		})
 	})
@@ -168,8 +160,15 @@ func (v variables[T]) set(values []T) {
 // huge is more than any error.
 const huge = 1e30
 
-// unit returns a with length 1, or zero if it is about zero.
-func (a color) unit() color {
-	k := a[0].Kernel()
-	return a.scale(k.Float(1).Div(a.dot(a).Max(k.Float(1e-12)).Sqrt()))
+// principalLine returns the mean of n texels and their principal axis, which is
+// no longer than 1, from the sums of their moments. The point of the line whose
+// dot product with the axis exceeds the mean's by t is mean + t*step.
+func principalLine(sums color, channels int, n lanes.Float32s) (mean, axis, step color) {
+	k := n.Kernel()
+	mean, covariance := covarianceOf(sums, channels, k.Float(1).Div(n))
+	if channels == 1 {
+		return mean, color{k.Float(1)}, color{k.Float(1)}
+	}
+	axis = covariance.principalAxis(1)
+	return mean, axis, axis.scale(k.Float(1).Div(axis.dot(axis).Max(k.Float(1e-6))))
 }
