@@ -1,0 +1,136 @@
+package d3dx
+
+import (
+	"math/bits"
+
+	"github.com/texkiln/texkiln/bc"
+	"github.com/texkiln/texkiln/gpu"
+	"github.com/texkiln/texkiln/internal/alloc"
+	"github.com/texkiln/texkiln/internal/normalmap"
+	"github.com/texkiln/texkiln/internal/pipeline"
+	"github.com/texkiln/texkiln/internal/resample"
+	"github.com/texkiln/texkiln/pixel"
+	"github.com/texkiln/texkiln/texture"
+)
+
+// FilterTexture remakes the levels below srcLevel of a texture of any shape.
+// A srcLevel of [Default] is 0. The default filter is [FilterBox] if every size
+// is a power of two, and otherwise [FilterTriangle] with [FilterDither].
+func FilterTexture(tex gpu.Texture, palette *pixel.Palette, srcLevel uint32, filter Filter, opts Options) error {
+	desc, err := describeTexture(tex, palette)
+	if err != nil {
+		return err
+	}
+	if filter.isDefault() && bits.OnesCount(uint(desc.Width))*bits.OnesCount(uint(desc.Height))*bits.OnesCount(uint(desc.Depth)) == 1 {
+		filter = FilterBox
+	}
+	pass, err := filter.loadPass(0)
+	if err != nil {
+		return err
+	}
+	if srcLevel == Default {
+		srcLevel = 0
+	}
+	if toInt(srcLevel) >= desc.Levels {
+		return ErrInvalidCall.Errorf("SrcLevel %d is past the texture's last level, %d", srcLevel, desc.Levels-1)
+	}
+	return remakeMips(tex, desc, int(srcLevel), pass, opts)
+}
+
+func remakeMips(tex gpu.Texture, desc texture.Desc, top int, pass pipeline.Pass, opts Options) error {
+	if top == desc.Levels-1 {
+		return nil
+	}
+	// One item at a time, from the top level on.
+	chain := &texture.Texture{Desc: desc}
+	chain.Width, chain.Height, chain.Depth = desc.Size(top)
+	chain.Items, chain.Levels = 1, desc.Levels-top
+	if desc.Shape == texture.Cube {
+		chain.Shape = texture.Flat
+	}
+	chain.Data = alloc.Dirty(int(chain.Bytes()))
+	for item := range desc.Items {
+		if err := tex.Read(item, top, chain.Surface(0, 0)); err != nil {
+			return withResult(err, ErrFail)
+		}
+		if err := pipeline.Mips(opts.context(), chain, 0, pass, opts.Threads); err != nil {
+			return withResult(err, ErrNotImplemented)
+		}
+		for level := 1; level < chain.Levels; level++ {
+			if err := tex.Write(item, top+level, chain.Surface(0, level)); err != nil {
+				return withResult(err, ErrFail)
+			}
+		}
+	}
+	return nil
+}
+
+// NormalMapFlags are a set of D3DX_NORMALMAP flags.
+type NormalMapFlags uint32
+
+// The flags of [ComputeNormalMap].
+const (
+	NormalMapMirrorU          NormalMapFlags = 0x10000
+	NormalMapMirrorV          NormalMapFlags = 0x20000
+	NormalMapMirror           NormalMapFlags = 0x30000
+	NormalMapInvertSign       NormalMapFlags = 0x80000
+	NormalMapComputeOcclusion NormalMapFlags = 0x100000 // into alpha, which is otherwise 1
+)
+
+// A Channel is a D3DX_CHANNEL.
+type Channel uint32
+
+// The channels. Blue does come before green.
+const (
+	ChannelRed Channel = 1 << iota
+	ChannelBlue
+	ChannelGreen
+	ChannelAlpha
+	ChannelLuminance
+)
+
+// ComputeNormalMap fills a 2D texture with the normals of a height map of the
+// same size, which may be the same texture. A height is a channel's value times
+// amplitude, in texels. Each level is made from that level of src while it has
+// one, and the rest by [FilterBox].
+func ComputeNormalMap(dst, src gpu.Texture, srcPalette *pixel.Palette, flags NormalMapFlags, channel Channel, amplitude float32, opts Options) error {
+	to, err := describeTexture(dst, nil)
+	if err != nil {
+		return err
+	}
+	from, err := describeTexture(src, srcPalette)
+	switch {
+	case err != nil:
+		return err
+	case flags&^(NormalMapMirror|NormalMapInvertSign|NormalMapComputeOcclusion) != 0:
+		return ErrInvalidCall.Errorf("Flags %#x has bits that are not D3DX_NORMALMAP flags", uint32(flags))
+	case bits.OnesCount32(uint32(channel)) != 1 || channel > ChannelLuminance:
+		return ErrInvalidCall.Errorf("Channel %#x is not one D3DX_CHANNEL", uint32(channel))
+	case to.Shape != texture.Flat || from.Shape != texture.Flat || to.Width != from.Width || to.Height != from.Height:
+		return ErrInvalidCall.Errorf("a normal map (%v) and its height map (%v) must be 2D and of one size", to, from)
+	case to.Format.Class() == pixel.Depth:
+		return ErrInvalidCall.Errorf("a texture of %v cannot hold normals", FormatOf(to.Format))
+	}
+
+	channels := [...]normalmap.Channel{normalmap.Red, normalmap.Blue, normalmap.Green, normalmap.Alpha, normalmap.Luminance}
+	how := normalmap.Options{
+		Channel: channels[bits.TrailingZeros32(uint32(channel))], Amplitude: amplitude,
+		Edges:      [2]resample.Edge{edge(flags&NormalMapMirrorU != 0), edge(flags&NormalMapMirrorV != 0)},
+		InvertSign: flags&NormalMapInvertSign != 0, Occlusion: flags&NormalMapComputeOcclusion != 0,
+		D3DX: true, Quality: bc.Fast, Threads: opts.Threads,
+	}
+	shared := min(to.Levels, from.Levels)
+	for level := range shared {
+		heights, normals := dirtyLevel(from, level), dirtyLevel(to, level)
+		if err := src.Read(0, level, heights); err != nil {
+			return withResult(err, ErrFail)
+		}
+		if err := normalmap.Compute(opts.context(), normals, heights, how); err != nil {
+			return withResult(err, ErrNotImplemented)
+		}
+		if err := dst.Write(0, level, normals); err != nil {
+			return withResult(err, ErrFail)
+		}
+	}
+	return remakeMips(dst, to, shared-1, FilterBox.pass(), opts)
+}

@@ -1,0 +1,180 @@
+package d3dx
+
+import (
+	"bytes"
+	"io"
+
+	"github.com/texkiln/texkiln/codec"
+	"github.com/texkiln/texkiln/codec/dds"
+	"github.com/texkiln/texkiln/gpu"
+	"github.com/texkiln/texkiln/internal/alloc"
+	"github.com/texkiln/texkiln/internal/atomicfile"
+	"github.com/texkiln/texkiln/pixel"
+	"github.com/texkiln/texkiln/texture"
+)
+
+// SaveTextureToFile writes a texture to a file, whole or not at all, in place of
+// any that has the name. Only [FileDDS] keeps levels, faces and slices. The
+// palette is for palette formats, and may be nil.
+func SaveTextureToFile(path string, format ImageFileFormat, tex gpu.Texture, palette *pixel.Palette, opts Options) error {
+	return saver{format, opts}.toFile(path, textureContent(tex, palette))
+}
+
+// SaveTextureToFileInMemory returns the bytes that [SaveTextureToFile] would write.
+func SaveTextureToFileInMemory(format ImageFileFormat, tex gpu.Texture, palette *pixel.Palette, opts Options) ([]byte, error) {
+	return saver{format, opts}.toMemory(textureContent(tex, palette))
+}
+
+// SaveSurfaceToFile is [SaveTextureToFile] for a rectangle of a surface, or for
+// all of it if rect is nil or empty.
+func SaveSurfaceToFile(path string, format ImageFileFormat, src Surface, palette *pixel.Palette, rect *Rect, opts Options) error {
+	return saver{format, opts}.toFile(path, partContent(src, palette, rect.region()))
+}
+
+// SaveSurfaceToFileInMemory returns the bytes that [SaveSurfaceToFile] would write.
+func SaveSurfaceToFileInMemory(format ImageFileFormat, src Surface, palette *pixel.Palette, rect *Rect, opts Options) ([]byte, error) {
+	return saver{format, opts}.toMemory(partContent(src, palette, rect.region()))
+}
+
+// SaveVolumeToFile is [SaveTextureToFile] for a box of a volume, or for all of
+// it if box is nil or empty.
+func SaveVolumeToFile(path string, format ImageFileFormat, src Surface, palette *pixel.Palette, box *Box, opts Options) error {
+	return saver{format, opts}.toFile(path, partContent(src, palette, box.region()))
+}
+
+// SaveVolumeToFileInMemory returns the bytes that [SaveVolumeToFile] would write.
+func SaveVolumeToFileInMemory(format ImageFileFormat, src Surface, palette *pixel.Palette, box *Box, opts Options) ([]byte, error) {
+	return saver{format, opts}.toMemory(partContent(src, palette, box.region()))
+}
+
+type saver struct {
+	format ImageFileFormat
+	opts   Options
+}
+
+// A content gives the texture that a file is to hold, in a format that it can.
+type content func(saver) (*texture.Texture, error)
+
+func (s saver) toFile(path string, c content) error {
+	if path == "" {
+		return ErrInvalidCall.Errorf("the file's name is empty")
+	}
+	tex, err := s.prepare(c)
+	if err != nil {
+		return inFile(path, err)
+	}
+	err = atomicfile.Write(s.opts.context(), path, true, func(w io.Writer) error { return inFile(path, s.encode(w, tex)) })
+	return withResult(err, ErrFail)
+}
+
+func (s saver) toMemory(c content) ([]byte, error) {
+	tex, err := s.prepare(c)
+	if err != nil {
+		return nil, err
+	}
+	var file bytes.Buffer
+	if s.format != FilePNG && s.format != FileJPG {
+		const header = 4 << 10
+		file = *bytes.NewBuffer(alloc.Dirty(len(tex.Data) + header)[:0])
+	}
+	if err := s.encode(&file, tex); err != nil {
+		return nil, err
+	}
+	return file.Bytes(), nil
+}
+
+func (s saver) prepare(c content) (*texture.Texture, error) {
+	if s.format > FilePFM {
+		return nil, ErrInvalidCall.Errorf("file format %d is outside BMP (0) to PFM (8)", uint32(s.format))
+	}
+	return c(s)
+}
+
+func (s saver) codec() codec.Type {
+	if s.format == FileDIB {
+		return codec.BMP // as D3DX does
+	}
+	return codec.Type(s.format)
+}
+
+func (s saver) encode(w io.Writer, tex *texture.Texture) error {
+	opts := codec.WriteOptions{DDS: dds.Options{Dialect: dds.D3DX}, JPEGQuality: 95}
+	return withResult(codec.Encode(w, s.codec(), tex, opts), ErrFail)
+}
+
+func textureContent(tex gpu.Texture, palette *pixel.Palette) content {
+	return func(s saver) (*texture.Texture, error) {
+		desc, err := describeTexture(tex, palette)
+		if err != nil {
+			return nil, err
+		}
+		if s.format != FileDDS {
+			return partContent(Level(tex, 0, 0), palette, region{whole: true, flat: true})(s)
+		}
+		pixels, err := gpu.ReadBack(tex)
+		if err != nil {
+			return nil, withResult(err, ErrFail)
+		}
+		pixels.Desc = desc
+		return s.store(desc, pixels.Surface, pixels.Data)
+	}
+}
+
+func partContent(src Surface, palette *pixel.Palette, r region) content {
+	return func(s saver) (*texture.Texture, error) {
+		p, err := partOf("source", src, palette, r)
+		if err == nil && p.empty() {
+			p, err = partOf("source", src, palette, region{whole: true, flat: r.flat})
+		}
+		switch {
+		case err != nil:
+			return nil, err
+		case p.empty():
+			return nil, ErrInvalidCall.Errorf("the source has no texels")
+		case s.format != FileDDS:
+			p.to[2] = p.from[2] + 1
+		}
+		pixels, _, err := p.read(0, s.opts)
+		if err != nil {
+			return nil, err
+		}
+		var data []byte
+		if desc := p.desc.texture(p.size()); pixels.Format == desc.Format && int64(len(pixels.Pix)) == desc.Bytes() &&
+			pixels.Pitch == desc.Format.Pitch(desc.Width) && (desc.Depth == 1 || pixels.SlicePitch == desc.Layout(0).SlicePitch) {
+			data = pixels.Pix
+		}
+		return s.store(p.desc.texture(p.size()), func(int, int) texture.Surface { return pixels }, data)
+	}
+}
+
+// store gathers levels in the format that the file is to have. data, if not nil,
+// holds them as they are.
+func (s saver) store(desc texture.Desc, level func(item, level int) texture.Surface, data []byte) (*texture.Texture, error) {
+	out, err := storedAs(s.format, desc)
+	if err != nil {
+		return nil, err
+	}
+	// A byte that becomes an index keeps its value: the palette gives its colour.
+	sameBytes := out.Format == desc.Format || out.Format == pixel.P8 && desc.Format.Info().BlockBytes == 1
+	if nearest := codec.Nearest(s.codec(), out.Format); nearest != out.Format {
+		out.Format, sameBytes = nearest, nearest == desc.Format
+	}
+	if sameBytes && data != nil {
+		return &texture.Texture{Desc: out, Data: data}, nil
+	}
+	if err := s.opts.Limits.Check(out); err != nil {
+		return nil, withResult(err, ErrInvalidCall)
+	}
+	tex := &texture.Texture{Desc: out, Data: alloc.Dirty(int(out.Bytes()))}
+	for item := range out.Items {
+		for l := range out.Levels {
+			dst, src := tex.Surface(item, l), level(item, l)
+			if out.Format == pixel.P8 && sameBytes {
+				dst.CopyFrom(src)
+			} else if err := blit(dst, src, FilterNone.pass(), s.opts); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return tex, nil
+}
