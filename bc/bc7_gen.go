@@ -1022,113 +1022,113 @@ func startBC7Portable(firstLane int, n int, work []byte, blocks []byte, errors [
 		v49 := lane.Load32(texels, v46+4)
 		v50 := lane.Load32(texels, v46+8)
 		v51 := lane.Load32(texels, v46+12)
-		v52 := v3 + v46
+		v52 := v2 + v46
 		v53 := lane.Load32(texels, v52)
 		v54 := lane.Load32(texels, v52+4)
 		v55 := lane.Load32(texels, v52+8)
 		v56 := lane.Load32(texels, v52+12)
-		v57 := v53 << 16
-		v58 := lane.Select(v48, v57, v5)
-		v59 := v48 >> 16
-		v60 := lane.Select(v59, v53, v5)
-		v61 := v58 & v6
-		v62 := lane.ShiftRightUnsigned16(v58, 8)
-		v63 := v60 & v6
-		v64 := lane.ShiftRightUnsigned16(v60, 8)
-		v65 := v54 << 16
-		v66 := lane.Select(v49, v65, v5)
-		v67 := v49 >> 16
-		v68 := lane.Select(v67, v54, v5)
-		v69 := v66 & v6
-		v70 := lane.ShiftRightUnsigned16(v66, 8)
+		v57 := v3 + v46
+		v58 := lane.Load32(texels, v57)
+		v59 := lane.Load32(texels, v57+4)
+		v60 := lane.Load32(texels, v57+8)
+		v61 := lane.Load32(texels, v57+12)
+		v62 := v4 + v46
+		v63 := lane.Load32(texels, v62)
+		v64 := lane.Load32(texels, v62+4)
+		v65 := lane.Load32(texels, v62+8)
+		v66 := lane.Load32(texels, v62+12)
+		v67 := v58 << 16
+		v68 := lane.Select(v48, v67, v5)
+		v69 := v48 >> 16
+		v70 := lane.Select(v69, v58, v5)
 		v71 := v68 & v6
 		v72 := lane.ShiftRightUnsigned16(v68, 8)
-		v73 := v55 << 16
-		v74 := lane.Select(v50, v73, v5)
-		v75 := v50 >> 16
-		v76 := lane.Select(v75, v55, v5)
-		v77 := v74 & v6
-		v78 := lane.ShiftRightUnsigned16(v74, 8)
+		v73 := v70 & v6
+		v74 := lane.ShiftRightUnsigned16(v70, 8)
+		v75 := v59 << 16
+		v76 := lane.Select(v49, v75, v5)
+		v77 := v49 >> 16
+		v78 := lane.Select(v77, v59, v5)
 		v79 := v76 & v6
 		v80 := lane.ShiftRightUnsigned16(v76, 8)
-		v81 := v56 << 16
-		v82 := lane.Select(v51, v81, v5)
-		v83 := v51 >> 16
-		v84 := lane.Select(v83, v56, v5)
-		v85 := v82 & v6
-		v86 := lane.ShiftRightUnsigned16(v82, 8)
+		v81 := v78 & v6
+		v82 := lane.ShiftRightUnsigned16(v78, 8)
+		v83 := v60 << 16
+		v84 := lane.Select(v50, v83, v5)
+		v85 := v50 >> 16
+		v86 := lane.Select(v85, v60, v5)
 		v87 := v84 & v6
 		v88 := lane.ShiftRightUnsigned16(v84, 8)
-		v89 := v2 + v46
-		v90 := lane.Load32(texels, v89)
-		v91 := lane.Load32(texels, v89+4)
-		v92 := lane.Load32(texels, v89+8)
-		v93 := lane.Load32(texels, v89+12)
-		v94 := v4 + v46
-		v95 := lane.Load32(texels, v94)
-		v96 := lane.Load32(texels, v94+4)
-		v97 := lane.Load32(texels, v94+8)
-		v98 := lane.Load32(texels, v94+12)
-		v99 := v95 << 16
-		v100 := lane.Select(v90, v99, v5)
-		v101 := v90 >> 16
-		v102 := lane.Select(v101, v95, v5)
+		v89 := v86 & v6
+		v90 := lane.ShiftRightUnsigned16(v86, 8)
+		v91 := v61 << 16
+		v92 := lane.Select(v51, v91, v5)
+		v93 := v51 >> 16
+		v94 := lane.Select(v93, v61, v5)
+		v95 := v92 & v6
+		v96 := lane.ShiftRightUnsigned16(v92, 8)
+		v97 := v94 & v6
+		v98 := lane.ShiftRightUnsigned16(v94, 8)
+		v99 := v63 << 16
+		v100 := lane.Select(v53, v99, v5)
+		v101 := v53 >> 16
+		v102 := lane.Select(v101, v63, v5)
 		v103 := v100 & v6
 		v104 := lane.ShiftRightUnsigned16(v100, 8)
 		v105 := v102 & v6
 		v106 := lane.ShiftRightUnsigned16(v102, 8)
-		v107 := v96 << 16
-		v108 := lane.Select(v91, v107, v5)
-		v109 := v91 >> 16
-		v110 := lane.Select(v109, v96, v5)
+		v107 := v64 << 16
+		v108 := lane.Select(v54, v107, v5)
+		v109 := v54 >> 16
+		v110 := lane.Select(v109, v64, v5)
 		v111 := v108 & v6
 		v112 := lane.ShiftRightUnsigned16(v108, 8)
 		v113 := v110 & v6
 		v114 := lane.ShiftRightUnsigned16(v110, 8)
-		v115 := v97 << 16
-		v116 := lane.Select(v92, v115, v5)
-		v117 := v92 >> 16
-		v118 := lane.Select(v117, v97, v5)
+		v115 := v65 << 16
+		v116 := lane.Select(v55, v115, v5)
+		v117 := v55 >> 16
+		v118 := lane.Select(v117, v65, v5)
 		v119 := v116 & v6
 		v120 := lane.ShiftRightUnsigned16(v116, 8)
 		v121 := v118 & v6
 		v122 := lane.ShiftRightUnsigned16(v118, 8)
-		v123 := v98 << 16
-		v124 := lane.Select(v93, v123, v5)
-		v125 := v93 >> 16
-		v126 := lane.Select(v125, v98, v5)
+		v123 := v66 << 16
+		v124 := lane.Select(v56, v123, v5)
+		v125 := v56 >> 16
+		v126 := lane.Select(v125, v66, v5)
 		v127 := v124 & v6
 		v128 := lane.ShiftRightUnsigned16(v124, 8)
 		v129 := v126 & v6
 		v130 := lane.ShiftRightUnsigned16(v126, 8)
-		v131 := v8 | v64
-		v132 := v8 | v72
-		v133 := v8 | v80
-		v134 := v8 | v88
+		v131 := v8 | v74
+		v132 := v8 | v82
+		v133 := v8 | v90
+		v134 := v8 | v98
 		v135 := v8 | v106
 		v136 := v8 | v114
 		v137 := v8 | v122
 		v138 := v8 | v130
-		lane.Store32(work, v45+16, v61)
-		lane.Store32(work, v45+20, v69)
-		lane.Store32(work, v45+24, v77)
-		lane.Store32(work, v45+28, v85)
+		lane.Store32(work, v45+16, v71)
+		lane.Store32(work, v45+20, v79)
+		lane.Store32(work, v45+24, v87)
+		lane.Store32(work, v45+28, v95)
 		lane.Store32(work, v45+32, v103)
 		lane.Store32(work, v45+36, v111)
 		lane.Store32(work, v45+40, v119)
 		lane.Store32(work, v45+44, v127)
-		lane.Store32(work, v45+48, v62)
-		lane.Store32(work, v45+52, v70)
-		lane.Store32(work, v45+56, v78)
-		lane.Store32(work, v45+60, v86)
+		lane.Store32(work, v45+48, v72)
+		lane.Store32(work, v45+52, v80)
+		lane.Store32(work, v45+56, v88)
+		lane.Store32(work, v45+60, v96)
 		lane.Store32(work, v45+64, v104)
 		lane.Store32(work, v45+68, v112)
 		lane.Store32(work, v45+72, v120)
 		lane.Store32(work, v45+76, v128)
-		lane.Store32(work, v45+80, v63)
-		lane.Store32(work, v45+84, v71)
-		lane.Store32(work, v45+88, v79)
-		lane.Store32(work, v45+92, v87)
+		lane.Store32(work, v45+80, v73)
+		lane.Store32(work, v45+84, v81)
+		lane.Store32(work, v45+88, v89)
+		lane.Store32(work, v45+92, v97)
 		lane.Store32(work, v45+96, v105)
 		lane.Store32(work, v45+100, v113)
 		lane.Store32(work, v45+104, v121)
@@ -1141,10 +1141,10 @@ func startBC7Portable(firstLane int, n int, work []byte, blocks []byte, errors [
 		lane.Store32(work, v45+132, v136)
 		lane.Store32(work, v45+136, v137)
 		lane.Store32(work, v45+140, v138)
-		v139 := v61 ^ v62
-		v140 := v69 ^ v70
-		v141 := v77 ^ v78
-		v142 := v85 ^ v86
+		v139 := v71 ^ v72
+		v140 := v79 ^ v80
+		v141 := v87 ^ v88
+		v142 := v95 ^ v96
 		v143 := v103 ^ v104
 		v144 := v111 ^ v112
 		v145 := v119 ^ v120
@@ -1156,10 +1156,10 @@ func startBC7Portable(firstLane int, n int, work []byte, blocks []byte, errors [
 		v151 := v145 | v146
 		v152 := v150 | v151
 		v153 := v149 | v152
-		v154 := v61 ^ v63
-		v155 := v69 ^ v71
-		v156 := v77 ^ v79
-		v157 := v85 ^ v87
+		v154 := v71 ^ v73
+		v155 := v79 ^ v81
+		v156 := v87 ^ v89
+		v157 := v95 ^ v97
 		v158 := v103 ^ v105
 		v159 := v111 ^ v113
 		v160 := v119 ^ v121
@@ -1205,15 +1205,15 @@ func startBC7Portable(firstLane int, n int, work []byte, blocks []byte, errors [
 		v197 := v14 & v196
 		v198 := lane.Select(v13, v197, v195)
 		lane.Store32(work, v45+4, v198)
-		v199 := v61 & v15
-		v200 := v62 & v15
-		v201 := v63 & v15
+		v199 := v71 & v15
+		v200 := v72 & v15
+		v201 := v73 & v15
 		v202 := v131 & v15
 		v203 := v199>>0&0xff<<0 | v199>>8&0xff<<8 | v199>>0&0xff<<16 | v199>>8&0xff<<24
-		v204 := v61 ^ v203
-		v205 := v69 ^ v203
-		v206 := v77 ^ v203
-		v207 := v85 ^ v203
+		v204 := v71 ^ v203
+		v205 := v79 ^ v203
+		v206 := v87 ^ v203
+		v207 := v95 ^ v203
 		v208 := v103 ^ v203
 		v209 := v111 ^ v203
 		v210 := v119 ^ v203
@@ -1226,10 +1226,10 @@ func startBC7Portable(firstLane int, n int, work []byte, blocks []byte, errors [
 		v217 := v215 | v216
 		v218 := v214 | v217
 		v219 := v200>>0&0xff<<0 | v200>>8&0xff<<8 | v200>>0&0xff<<16 | v200>>8&0xff<<24
-		v220 := v62 ^ v219
-		v221 := v70 ^ v219
-		v222 := v78 ^ v219
-		v223 := v86 ^ v219
+		v220 := v72 ^ v219
+		v221 := v80 ^ v219
+		v222 := v88 ^ v219
+		v223 := v96 ^ v219
 		v224 := v104 ^ v219
 		v225 := v112 ^ v219
 		v226 := v120 ^ v219
@@ -1242,10 +1242,10 @@ func startBC7Portable(firstLane int, n int, work []byte, blocks []byte, errors [
 		v233 := v231 | v232
 		v234 := v230 | v233
 		v235 := v201>>0&0xff<<0 | v201>>8&0xff<<8 | v201>>0&0xff<<16 | v201>>8&0xff<<24
-		v236 := v63 ^ v235
-		v237 := v71 ^ v235
-		v238 := v79 ^ v235
-		v239 := v87 ^ v235
+		v236 := v73 ^ v235
+		v237 := v81 ^ v235
+		v238 := v89 ^ v235
+		v239 := v97 ^ v235
 		v240 := v105 ^ v235
 		v241 := v113 ^ v235
 		v242 := v121 ^ v235

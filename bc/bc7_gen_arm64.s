@@ -1632,7 +1632,7 @@ l40:
 	WORD $0x4e827882 // zip2.4s V2, V4, V2
 	WORD $0x4e813804 // zip1.4s V4, V0, V1
 	WORD $0x4e817800 // zip2.4s V0, V0, V1
-	ADD R11, R9, R13
+	ADD R11, R8, R13
 	FMOVQ 0(R13), F1
 	FMOVQ 16(R13), F5
 	FMOVQ 32(R13), F6
@@ -1645,396 +1645,396 @@ l40:
 	WORD $0x4e867906 // zip2.4s V6, V8, V6
 	WORD $0x4e853828 // zip1.4s V8, V1, V5
 	WORD $0x4e857821 // zip2.4s V1, V1, V5
-	WORD $0x4f3054e5 // shl.4s V5, V7, #16
-	FMOVQ 464(R26), F9
-	WORD $0x6e651c69 // bsl V9, V3, V5
-	WORD $0x6f300463 // ushr.4s V3, V3, #16
-	FMOVQ 464(R26), F5
-	WORD $0x6e671c65 // bsl V5, V3, V7
-	FMOVQ 208(R26), F3
-	WORD $0x4e231d27 // and V7, V9, V3
-	WORD $0x6f180529 // ushr.8h V9, V9, #8
-	FMOVQ F9, 80(R25)
-	WORD $0x4e231caa // and V10, V5, V3
-	WORD $0x6f1804a5 // ushr.8h V5, V5, #8
-	WORD $0x4f3054cb // shl.4s V11, V6, #16
-	FMOVQ 464(R26), F12
-	WORD $0x6e6b1c4c // bsl V12, V2, V11
-	WORD $0x6f300442 // ushr.4s V2, V2, #16
-	FMOVQ 464(R26), F11
-	WORD $0x6e661c4b // bsl V11, V2, V6
-	WORD $0x4e231d82 // and V2, V12, V3
-	WORD $0x6f180586 // ushr.8h V6, V12, #8
-	FMOVQ F6, 96(R25)
-	WORD $0x4e231d6c // and V12, V11, V3
-	WORD $0x6f18056b // ushr.8h V11, V11, #8
-	WORD $0x4f30550d // shl.4s V13, V8, #16
-	FMOVQ 464(R26), F14
-	WORD $0x6e6d1c8e // bsl V14, V4, V13
-	WORD $0x6f300484 // ushr.4s V4, V4, #16
-	FMOVQ 464(R26), F13
-	WORD $0x6e681c8d // bsl V13, V4, V8
-	WORD $0x4e231dc4 // and V4, V14, V3
-	WORD $0x6f1805c8 // ushr.8h V8, V14, #8
-	FMOVQ F8, 112(R25)
-	WORD $0x4e231dae // and V14, V13, V3
-	WORD $0x6f1805ad // ushr.8h V13, V13, #8
-	WORD $0x4f30542f // shl.4s V15, V1, #16
-	FMOVQ 464(R26), F16
-	WORD $0x6e6f1c10 // bsl V16, V0, V15
-	WORD $0x6f300400 // ushr.4s V0, V0, #16
-	FMOVQ 464(R26), F15
-	WORD $0x6e611c0f // bsl V15, V0, V1
-	WORD $0x4e231e00 // and V0, V16, V3
-	WORD $0x6f180601 // ushr.8h V1, V16, #8
-	FMOVQ F1, 128(R25)
-	WORD $0x4e231df0 // and V16, V15, V3
-	WORD $0x6f1805ef // ushr.8h V15, V15, #8
-	ADD R11, R8, R13
-	FMOVQ 0(R13), F17
-	FMOVQ 16(R13), F18
-	FMOVQ 32(R13), F19
-	FMOVQ 48(R13), F20
-	WORD $0x4e933a35 // zip1.4s V21, V17, V19
-	WORD $0x4e937a31 // zip2.4s V17, V17, V19
-	WORD $0x4e943a53 // zip1.4s V19, V18, V20
-	WORD $0x4e947a52 // zip2.4s V18, V18, V20
-	WORD $0x4e933ab4 // zip1.4s V20, V21, V19
-	WORD $0x4e937ab3 // zip2.4s V19, V21, V19
-	WORD $0x4e923a35 // zip1.4s V21, V17, V18
-	WORD $0x4e927a31 // zip2.4s V17, V17, V18
+	ADD R11, R9, R13
+	FMOVQ 0(R13), F5
+	FMOVQ 16(R13), F9
+	FMOVQ 32(R13), F10
+	FMOVQ 48(R13), F11
+	WORD $0x4e8a38ac // zip1.4s V12, V5, V10
+	WORD $0x4e8a78a5 // zip2.4s V5, V5, V10
+	WORD $0x4e8b392a // zip1.4s V10, V9, V11
+	WORD $0x4e8b7929 // zip2.4s V9, V9, V11
+	WORD $0x4e8a398b // zip1.4s V11, V12, V10
+	WORD $0x4e8a798a // zip2.4s V10, V12, V10
+	WORD $0x4e8938ac // zip1.4s V12, V5, V9
+	WORD $0x4e8978a5 // zip2.4s V5, V5, V9
 	ADD R11, R7, R13
-	FMOVQ 0(R13), F18
-	FMOVQ 16(R13), F22
-	FMOVQ 32(R13), F23
-	FMOVQ 48(R13), F24
-	WORD $0x4e973a59 // zip1.4s V25, V18, V23
-	WORD $0x4e977a52 // zip2.4s V18, V18, V23
-	WORD $0x4e983ad7 // zip1.4s V23, V22, V24
-	WORD $0x4e987ad6 // zip2.4s V22, V22, V24
-	WORD $0x4e973b38 // zip1.4s V24, V25, V23
-	WORD $0x4e977b37 // zip2.4s V23, V25, V23
-	WORD $0x4e963a59 // zip1.4s V25, V18, V22
-	WORD $0x4e967a52 // zip2.4s V18, V18, V22
-	WORD $0x4f305716 // shl.4s V22, V24, #16
-	FMOVQ 464(R26), F26
-	WORD $0x6e761e9a // bsl V26, V20, V22
-	WORD $0x6f300694 // ushr.4s V20, V20, #16
+	FMOVQ 0(R13), F9
+	FMOVQ 16(R13), F13
+	FMOVQ 32(R13), F14
+	FMOVQ 48(R13), F15
+	WORD $0x4e8e3930 // zip1.4s V16, V9, V14
+	WORD $0x4e8e7929 // zip2.4s V9, V9, V14
+	WORD $0x4e8f39ae // zip1.4s V14, V13, V15
+	WORD $0x4e8f79ad // zip2.4s V13, V13, V15
+	WORD $0x4e8e3a0f // zip1.4s V15, V16, V14
+	WORD $0x4e8e7a0e // zip2.4s V14, V16, V14
+	WORD $0x4e8d3930 // zip1.4s V16, V9, V13
+	WORD $0x4e8d7929 // zip2.4s V9, V9, V13
+	WORD $0x4f30556d // shl.4s V13, V11, #16
+	FMOVQ 464(R26), F17
+	WORD $0x6e6d1c71 // bsl V17, V3, V13
+	WORD $0x6f300463 // ushr.4s V3, V3, #16
+	FMOVQ 464(R26), F13
+	WORD $0x6e6b1c6d // bsl V13, V3, V11
+	FMOVQ 208(R26), F3
+	WORD $0x4e231e2b // and V11, V17, V3
+	WORD $0x6f180631 // ushr.8h V17, V17, #8
+	FMOVQ F17, 80(R25)
+	WORD $0x4e231db2 // and V18, V13, V3
+	WORD $0x6f1805ad // ushr.8h V13, V13, #8
+	WORD $0x4f305553 // shl.4s V19, V10, #16
+	FMOVQ 464(R26), F20
+	WORD $0x6e731c54 // bsl V20, V2, V19
+	WORD $0x6f300442 // ushr.4s V2, V2, #16
+	FMOVQ 464(R26), F19
+	WORD $0x6e6a1c53 // bsl V19, V2, V10
+	WORD $0x4e231e82 // and V2, V20, V3
+	WORD $0x6f18068a // ushr.8h V10, V20, #8
+	FMOVQ F10, 96(R25)
+	WORD $0x4e231e74 // and V20, V19, V3
+	WORD $0x6f180673 // ushr.8h V19, V19, #8
+	WORD $0x4f305595 // shl.4s V21, V12, #16
 	FMOVQ 464(R26), F22
-	WORD $0x6e781e96 // bsl V22, V20, V24
-	WORD $0x4e231f54 // and V20, V26, V3
-	WORD $0x6f180758 // ushr.8h V24, V26, #8
-	FMOVQ F24, 144(R25)
-	WORD $0x4e231eda // and V26, V22, V3
-	WORD $0x6f1806d6 // ushr.8h V22, V22, #8
-	WORD $0x4f3056fb // shl.4s V27, V23, #16
+	WORD $0x6e751c96 // bsl V22, V4, V21
+	WORD $0x6f300484 // ushr.4s V4, V4, #16
+	FMOVQ 464(R26), F21
+	WORD $0x6e6c1c95 // bsl V21, V4, V12
+	WORD $0x4e231ec4 // and V4, V22, V3
+	WORD $0x6f1806cc // ushr.8h V12, V22, #8
+	FMOVQ F12, 112(R25)
+	WORD $0x4e231eb6 // and V22, V21, V3
+	WORD $0x6f1806b5 // ushr.8h V21, V21, #8
+	WORD $0x4f3054b7 // shl.4s V23, V5, #16
+	FMOVQ 464(R26), F24
+	WORD $0x6e771c18 // bsl V24, V0, V23
+	WORD $0x6f300400 // ushr.4s V0, V0, #16
+	FMOVQ 464(R26), F23
+	WORD $0x6e651c17 // bsl V23, V0, V5
+	WORD $0x4e231f00 // and V0, V24, V3
+	WORD $0x6f180705 // ushr.8h V5, V24, #8
+	FMOVQ F5, 128(R25)
+	WORD $0x4e231ef8 // and V24, V23, V3
+	WORD $0x6f1806f7 // ushr.8h V23, V23, #8
+	WORD $0x4f3055f9 // shl.4s V25, V15, #16
+	FMOVQ 464(R26), F26
+	WORD $0x6e791cfa // bsl V26, V7, V25
+	WORD $0x6f3004e7 // ushr.4s V7, V7, #16
+	FMOVQ 464(R26), F25
+	WORD $0x6e6f1cf9 // bsl V25, V7, V15
+	WORD $0x4e231f47 // and V7, V26, V3
+	WORD $0x6f18074f // ushr.8h V15, V26, #8
+	FMOVQ F15, 144(R25)
+	WORD $0x4e231f3a // and V26, V25, V3
+	WORD $0x6f180739 // ushr.8h V25, V25, #8
+	WORD $0x4f3055db // shl.4s V27, V14, #16
 	FMOVQ 464(R26), F28
-	WORD $0x6e7b1e7c // bsl V28, V19, V27
-	WORD $0x6f300673 // ushr.4s V19, V19, #16
+	WORD $0x6e7b1cdc // bsl V28, V6, V27
+	WORD $0x6f3004c6 // ushr.4s V6, V6, #16
 	FMOVQ 464(R26), F27
-	WORD $0x6e771e7b // bsl V27, V19, V23
-	WORD $0x4e231f93 // and V19, V28, V3
-	WORD $0x6f180797 // ushr.8h V23, V28, #8
-	FMOVQ F23, 160(R25)
+	WORD $0x6e6e1cdb // bsl V27, V6, V14
+	WORD $0x4e231f86 // and V6, V28, V3
+	WORD $0x6f18078e // ushr.8h V14, V28, #8
+	FMOVQ F14, 160(R25)
 	WORD $0x4e231f7c // and V28, V27, V3
 	WORD $0x6f18077b // ushr.8h V27, V27, #8
-	WORD $0x4f30573d // shl.4s V29, V25, #16
+	WORD $0x4f30561d // shl.4s V29, V16, #16
 	FMOVQ 464(R26), F30
-	WORD $0x6e7d1ebe // bsl V30, V21, V29
-	WORD $0x6f3006b5 // ushr.4s V21, V21, #16
+	WORD $0x6e7d1d1e // bsl V30, V8, V29
+	WORD $0x6f300508 // ushr.4s V8, V8, #16
 	FMOVQ 464(R26), F29
-	WORD $0x6e791ebd // bsl V29, V21, V25
-	WORD $0x4e231fd5 // and V21, V30, V3
-	WORD $0x6f1807d9 // ushr.8h V25, V30, #8
-	FMOVQ F25, 176(R25)
+	WORD $0x6e701d1d // bsl V29, V8, V16
+	WORD $0x4e231fc8 // and V8, V30, V3
+	WORD $0x6f1807d0 // ushr.8h V16, V30, #8
+	FMOVQ F16, 176(R25)
 	WORD $0x4e231fbe // and V30, V29, V3
 	FMOVQ F30, 192(R25)
 	WORD $0x6f1807bd // ushr.8h V29, V29, #8
-	WORD $0x4f30565f // shl.4s V31, V18, #16
+	WORD $0x4f30553f // shl.4s V31, V9, #16
 	FMOVQ 464(R26), F30
-	WORD $0x6e7f1e3e // bsl V30, V17, V31
-	WORD $0x6f300631 // ushr.4s V17, V17, #16
+	WORD $0x6e7f1c3e // bsl V30, V1, V31
+	WORD $0x6f300421 // ushr.4s V1, V1, #16
 	FMOVQ 464(R26), F31
-	WORD $0x6e721e3f // bsl V31, V17, V18
-	WORD $0x4e231fd1 // and V17, V30, V3
-	WORD $0x6f1807d2 // ushr.8h V18, V30, #8
+	WORD $0x6e691c3f // bsl V31, V1, V9
+	WORD $0x4e231fc1 // and V1, V30, V3
+	WORD $0x6f1807c9 // ushr.8h V9, V30, #8
 	WORD $0x4e231ffe // and V30, V31, V3
 	WORD $0x6f1807ff // ushr.8h V31, V31, #8
 	FMOVQ 16(R25), F3
-	WORD $0x4ea51c65 // orr V5, V3, V5
-	WORD $0x4eab1c6b // orr V11, V3, V11
 	WORD $0x4ead1c6d // orr V13, V3, V13
-	WORD $0x4eaf1c6f // orr V15, V3, V15
-	WORD $0x4eb61c76 // orr V22, V3, V22
+	WORD $0x4eb31c73 // orr V19, V3, V19
+	WORD $0x4eb51c75 // orr V21, V3, V21
+	WORD $0x4eb71c77 // orr V23, V3, V23
+	WORD $0x4eb91c79 // orr V25, V3, V25
 	WORD $0x4ebb1c7b // orr V27, V3, V27
 	WORD $0x4ebd1c7d // orr V29, V3, V29
 	FMOVQ F29, 208(R25)
 	WORD $0x4ebf1c7f // orr V31, V3, V31
 	FMOVQ F31, 224(R25)
 	ADD R10, R2, R10
-	FMOVQ F7, 64(R10)
+	FMOVQ F11, 64(R10)
 	FMOVQ F2, 80(R10)
 	FMOVQ F4, 96(R10)
 	FMOVQ F0, 112(R10)
-	FMOVQ F20, 128(R10)
-	FMOVQ F19, 144(R10)
-	FMOVQ F21, 160(R10)
-	FMOVQ F17, 176(R10)
-	FMOVQ F9, 192(R10)
-	FMOVQ F6, 208(R10)
-	FMOVQ F8, 224(R10)
-	FMOVQ F1, 240(R10)
-	FMOVQ F24, 256(R10)
-	FMOVQ F23, 272(R10)
-	FMOVQ F25, 288(R10)
-	FMOVQ F18, 304(R10)
-	FMOVQ F10, 320(R10)
-	FMOVQ F12, 336(R10)
-	FMOVQ F14, 352(R10)
-	FMOVQ F16, 368(R10)
+	FMOVQ F7, 128(R10)
+	FMOVQ F6, 144(R10)
+	FMOVQ F8, 160(R10)
+	FMOVQ F1, 176(R10)
+	FMOVQ F17, 192(R10)
+	FMOVQ F10, 208(R10)
+	FMOVQ F12, 224(R10)
+	FMOVQ F5, 240(R10)
+	FMOVQ F15, 256(R10)
+	FMOVQ F14, 272(R10)
+	FMOVQ F16, 288(R10)
+	FMOVQ F9, 304(R10)
+	FMOVQ F18, 320(R10)
+	FMOVQ F20, 336(R10)
+	FMOVQ F22, 352(R10)
+	FMOVQ F24, 368(R10)
 	FMOVQ F26, 384(R10)
 	FMOVQ F28, 400(R10)
 	FMOVQ 192(R25), F3
 	FMOVQ F3, 416(R10)
 	FMOVQ F30, 432(R10)
-	FMOVQ F5, 448(R10)
-	FMOVQ F11, 464(R10)
-	FMOVQ F13, 480(R10)
-	FMOVQ F15, 496(R10)
-	FMOVQ F22, 512(R10)
+	FMOVQ F13, 448(R10)
+	FMOVQ F19, 464(R10)
+	FMOVQ F21, 480(R10)
+	FMOVQ F23, 496(R10)
+	FMOVQ F25, 512(R10)
 	FMOVQ F27, 528(R10)
 	FMOVQ F29, 544(R10)
 	FMOVQ F31, 560(R10)
-	WORD $0x6e291cff // eor V31, V7, V9
-	WORD $0x6e261c49 // eor V9, V2, V6
-	WORD $0x6e281c86 // eor V6, V4, V8
-	WORD $0x6e211c08 // eor V8, V0, V1
-	WORD $0x6e381e81 // eor V1, V20, V24
-	WORD $0x6e371e78 // eor V24, V19, V23
-	WORD $0x6e391eb7 // eor V23, V21, V25
-	WORD $0x6e321e39 // eor V25, V17, V18
-	WORD $0x4ea91fe9 // orr V9, V31, V9
-	WORD $0x4ea81cc6 // orr V6, V6, V8
-	WORD $0x4ea61d26 // orr V6, V9, V6
-	WORD $0x4eb81c21 // orr V1, V1, V24
-	WORD $0x4eb91ee8 // orr V8, V23, V25
-	WORD $0x4ea81c21 // orr V1, V1, V8
-	WORD $0x4ea11cc1 // orr V1, V6, V1
-	WORD $0x6e2a1ce6 // eor V6, V7, V10
-	WORD $0x6e2c1c48 // eor V8, V2, V12
-	WORD $0x6e2e1c89 // eor V9, V4, V14
-	WORD $0x6e301c17 // eor V23, V0, V16
-	WORD $0x6e3a1e98 // eor V24, V20, V26
-	WORD $0x6e3c1e79 // eor V25, V19, V28
-	WORD $0x6e231ebf // eor V31, V21, V3
-	WORD $0x6e3e1e23 // eor V3, V17, V30
-	WORD $0x4ea81cc6 // orr V6, V6, V8
-	WORD $0x4eb71d28 // orr V8, V9, V23
-	WORD $0x4ea81cc6 // orr V6, V6, V8
-	WORD $0x4eb91f08 // orr V8, V24, V25
+	WORD $0x6e311d7f // eor V31, V11, V17
+	WORD $0x6e2a1c51 // eor V17, V2, V10
+	WORD $0x6e2c1c8a // eor V10, V4, V12
+	WORD $0x6e251c0c // eor V12, V0, V5
+	WORD $0x6e2f1ce5 // eor V5, V7, V15
+	WORD $0x6e2e1ccf // eor V15, V6, V14
+	WORD $0x6e301d0e // eor V14, V8, V16
+	WORD $0x6e291c30 // eor V16, V1, V9
+	WORD $0x4eb11ff1 // orr V17, V31, V17
+	WORD $0x4eac1d4a // orr V10, V10, V12
+	WORD $0x4eaa1e2a // orr V10, V17, V10
+	WORD $0x4eaf1ca5 // orr V5, V5, V15
+	WORD $0x4eb01dcc // orr V12, V14, V16
+	WORD $0x4eac1ca5 // orr V5, V5, V12
+	WORD $0x4ea51d45 // orr V5, V10, V5
+	WORD $0x6e321d6a // eor V10, V11, V18
+	WORD $0x6e341c4c // eor V12, V2, V20
+	WORD $0x6e361c8e // eor V14, V4, V22
+	WORD $0x6e381c0f // eor V15, V0, V24
+	WORD $0x6e3a1cf0 // eor V16, V7, V26
+	WORD $0x6e3c1cd1 // eor V17, V6, V28
+	WORD $0x6e231d1f // eor V31, V8, V3
+	WORD $0x6e3e1c23 // eor V3, V1, V30
+	WORD $0x4eac1d4a // orr V10, V10, V12
+	WORD $0x4eaf1dcc // orr V12, V14, V15
+	WORD $0x4eac1d4a // orr V10, V10, V12
+	WORD $0x4eb11e0c // orr V12, V16, V17
 	WORD $0x4ea31fe3 // orr V3, V31, V3
-	WORD $0x4ea31d03 // orr V3, V8, V3
-	WORD $0x4ea31cc3 // orr V3, V6, V3
-	WORD $0x4ea31c21 // orr V1, V1, V3
-	FMOVQ F1, 32(R10)
-	FMOVQ 208(R26), F1
-	WORD $0x6e658423 // sub.8h V3, V1, V5
-	WORD $0x6e6b8426 // sub.8h V6, V1, V11
-	WORD $0x6e6d8428 // sub.8h V8, V1, V13
-	WORD $0x6e6f8429 // sub.8h V9, V1, V15
-	WORD $0x6e768437 // sub.8h V23, V1, V22
-	WORD $0x6e7b8438 // sub.8h V24, V1, V27
-	WORD $0x6e7d8439 // sub.8h V25, V1, V29
+	WORD $0x4ea31d83 // orr V3, V12, V3
+	WORD $0x4ea31d43 // orr V3, V10, V3
+	WORD $0x4ea31ca3 // orr V3, V5, V3
+	FMOVQ F3, 32(R10)
+	FMOVQ 208(R26), F3
+	WORD $0x6e6d8465 // sub.8h V5, V3, V13
+	WORD $0x6e73846a // sub.8h V10, V3, V19
+	WORD $0x6e75846c // sub.8h V12, V3, V21
+	WORD $0x6e77846e // sub.8h V14, V3, V23
+	WORD $0x6e79846f // sub.8h V15, V3, V25
+	WORD $0x6e7b8470 // sub.8h V16, V3, V27
+	WORD $0x6e7d8471 // sub.8h V17, V3, V29
 	FMOVQ 224(R25), F31
-	WORD $0x6e7f843d // sub.8h V29, V1, V31
-	WORD $0x0e63c061 // smull.8h V1, V3, V3
-	WORD $0x4e63c07f // smull2.8h V31, V3, V3
-	WORD $0x4ebfbc3f // addp.4s V31, V1, V31
-	WORD $0x0e66c0c1 // smull.8h V1, V6, V6
-	WORD $0x4e66c0c3 // smull2.8h V3, V6, V6
-	WORD $0x4ea3bc23 // addp.4s V3, V1, V3
-	WORD $0x4ea387e1 // add.4s V1, V31, V3
-	WORD $0x0e68c103 // smull.8h V3, V8, V8
-	WORD $0x4e68c106 // smull2.8h V6, V8, V8
-	WORD $0x4ea6bc66 // addp.4s V6, V3, V6
-	WORD $0x4ea68421 // add.4s V1, V1, V6
-	WORD $0x0e69c123 // smull.8h V3, V9, V9
-	WORD $0x4e69c126 // smull2.8h V6, V9, V9
-	WORD $0x4ea6bc66 // addp.4s V6, V3, V6
-	WORD $0x4ea68421 // add.4s V1, V1, V6
-	WORD $0x0e77c2e3 // smull.8h V3, V23, V23
-	WORD $0x4e77c2e6 // smull2.8h V6, V23, V23
-	WORD $0x4ea6bc66 // addp.4s V6, V3, V6
-	WORD $0x4ea68421 // add.4s V1, V1, V6
-	WORD $0x0e78c303 // smull.8h V3, V24, V24
-	WORD $0x4e78c306 // smull2.8h V6, V24, V24
-	WORD $0x4ea6bc66 // addp.4s V6, V3, V6
-	WORD $0x4ea68421 // add.4s V1, V1, V6
-	WORD $0x0e79c323 // smull.8h V3, V25, V25
-	WORD $0x4e79c326 // smull2.8h V6, V25, V25
-	WORD $0x4ea6bc66 // addp.4s V6, V3, V6
-	WORD $0x4ea68421 // add.4s V1, V1, V6
-	WORD $0x0e7dc3a3 // smull.8h V3, V29, V29
-	WORD $0x4e7dc3a6 // smull2.8h V6, V29, V29
-	WORD $0x4ea6bc66 // addp.4s V6, V3, V6
-	WORD $0x4ea68421 // add.4s V1, V1, V6
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVQ F1, 0(R10)
+	WORD $0x6e7f847d // sub.8h V29, V3, V31
+	WORD $0x0e65c0a3 // smull.8h V3, V5, V5
+	WORD $0x4e65c0bf // smull2.8h V31, V5, V5
+	WORD $0x4ebfbc7f // addp.4s V31, V3, V31
+	WORD $0x0e6ac143 // smull.8h V3, V10, V10
+	WORD $0x4e6ac145 // smull2.8h V5, V10, V10
+	WORD $0x4ea5bc65 // addp.4s V5, V3, V5
+	WORD $0x4ea587e3 // add.4s V3, V31, V5
+	WORD $0x0e6cc185 // smull.8h V5, V12, V12
+	WORD $0x4e6cc18a // smull2.8h V10, V12, V12
+	WORD $0x4eaabcaa // addp.4s V10, V5, V10
+	WORD $0x4eaa8463 // add.4s V3, V3, V10
+	WORD $0x0e6ec1c5 // smull.8h V5, V14, V14
+	WORD $0x4e6ec1ca // smull2.8h V10, V14, V14
+	WORD $0x4eaabcaa // addp.4s V10, V5, V10
+	WORD $0x4eaa8463 // add.4s V3, V3, V10
+	WORD $0x0e6fc1e5 // smull.8h V5, V15, V15
+	WORD $0x4e6fc1ea // smull2.8h V10, V15, V15
+	WORD $0x4eaabcaa // addp.4s V10, V5, V10
+	WORD $0x4eaa8463 // add.4s V3, V3, V10
+	WORD $0x0e70c205 // smull.8h V5, V16, V16
+	WORD $0x4e70c20a // smull2.8h V10, V16, V16
+	WORD $0x4eaabcaa // addp.4s V10, V5, V10
+	WORD $0x4eaa8463 // add.4s V3, V3, V10
+	WORD $0x0e71c225 // smull.8h V5, V17, V17
+	WORD $0x4e71c22a // smull2.8h V10, V17, V17
+	WORD $0x4eaabcaa // addp.4s V10, V5, V10
+	WORD $0x4eaa8463 // add.4s V3, V3, V10
+	WORD $0x0e7dc3a5 // smull.8h V5, V29, V29
+	WORD $0x4e7dc3aa // smull2.8h V10, V29, V29
+	WORD $0x4eaabcaa // addp.4s V10, V5, V10
+	WORD $0x4eaa8463 // add.4s V3, V3, V10
+	WORD $0x4e21d863 // scvtf V3, V3
+	FMOVQ F3, 0(R10)
 	ADD R12, R5, R13
-	FMOVQ F1, 0(R13)
-	VMOVI $0, V3.B16
-	WORD $0x4e23e426 // fcmeq V6, V1, V3
-	FMOVQ 1376(R26), F8
-	WORD $0x4e28e421 // fcmeq V1, V1, V8
-	FMOVQ 1392(R26), F9
-	WORD $0x4e211d21 // and V1, V9, V1
-	FMOVQ 1408(R26), F23
-	WORD $0x6ee61c37 // bif V23, V1, V6
-	FMOVQ F23, 16(R10)
-	FMOVQ 192(R26), F1
-	WORD $0x4e211ce6 // and V6, V7, V1
-	FMOVQ 80(R25), F23
-	WORD $0x4e211ef8 // and V24, V23, V1
-	WORD $0x4e211d59 // and V25, V10, V1
-	WORD $0x4e211cbd // and V29, V5, V1
+	FMOVQ F3, 0(R13)
+	VMOVI $0, V5.B16
+	WORD $0x4e25e46a // fcmeq V10, V3, V5
+	FMOVQ 1376(R26), F12
+	WORD $0x4e2ce463 // fcmeq V3, V3, V12
+	FMOVQ 1392(R26), F14
+	WORD $0x4e231dc3 // and V3, V14, V3
+	FMOVQ 1408(R26), F15
+	WORD $0x6eea1c6f // bif V15, V3, V10
+	FMOVQ F15, 16(R10)
+	FMOVQ 192(R26), F3
+	WORD $0x4e231d6a // and V10, V11, V3
+	FMOVQ 80(R25), F15
+	WORD $0x4e231df0 // and V16, V15, V3
+	WORD $0x4e231e51 // and V17, V18, V3
+	WORD $0x4e231dbd // and V29, V13, V3
 	FMOVQ 1344(R26), F31
-	WORD $0x4e1f00c1 // tbl V1, V6, V31
-	WORD $0x6e211ce7 // eor V7, V7, V1
-	WORD $0x6e211c42 // eor V2, V2, V1
-	WORD $0x6e211c84 // eor V4, V4, V1
-	WORD $0x6e211c00 // eor V0, V0, V1
-	WORD $0x6e211e94 // eor V20, V20, V1
-	WORD $0x6e211e73 // eor V19, V19, V1
-	WORD $0x6e211eb5 // eor V21, V21, V1
-	WORD $0x6e211e21 // eor V1, V17, V1
-	WORD $0x4ea21ce2 // orr V2, V7, V2
+	WORD $0x4e1f0143 // tbl V3, V10, V31
+	WORD $0x6e231d6b // eor V11, V11, V3
+	WORD $0x6e231c42 // eor V2, V2, V3
+	WORD $0x6e231c84 // eor V4, V4, V3
+	WORD $0x6e231c00 // eor V0, V0, V3
+	WORD $0x6e231ce7 // eor V7, V7, V3
+	WORD $0x6e231cc6 // eor V6, V6, V3
+	WORD $0x6e231d08 // eor V8, V8, V3
+	WORD $0x6e231c21 // eor V1, V1, V3
+	WORD $0x4ea21d62 // orr V2, V11, V2
 	WORD $0x4ea01c80 // orr V0, V4, V0
 	WORD $0x4ea01c40 // orr V0, V2, V0
-	WORD $0x4eb31e82 // orr V2, V20, V19
-	WORD $0x4ea11ea1 // orr V1, V21, V1
+	WORD $0x4ea61ce2 // orr V2, V7, V6
+	WORD $0x4ea11d01 // orr V1, V8, V1
 	WORD $0x4ea11c41 // orr V1, V2, V1
 	WORD $0x4ea11c00 // orr V0, V0, V1
-	WORD $0x4e1f0301 // tbl V1, V24, V31
-	WORD $0x6e211ee2 // eor V2, V23, V1
-	FMOVQ 96(R25), F4
+	WORD $0x4e1f0201 // tbl V1, V16, V31
+	WORD $0x6e211de2 // eor V2, V15, V1
+	FMOVQ 96(R25), F3
+	WORD $0x6e211c63 // eor V3, V3, V1
+	FMOVQ 112(R25), F4
 	WORD $0x6e211c84 // eor V4, V4, V1
-	FMOVQ 112(R25), F7
+	FMOVQ 128(R25), F6
+	WORD $0x6e211cc6 // eor V6, V6, V1
+	FMOVQ 144(R25), F7
 	WORD $0x6e211ce7 // eor V7, V7, V1
-	FMOVQ 128(R25), F17
-	WORD $0x6e211e31 // eor V17, V17, V1
-	FMOVQ 144(R25), F19
-	WORD $0x6e211e73 // eor V19, V19, V1
-	FMOVQ 160(R25), F20
-	WORD $0x6e211e94 // eor V20, V20, V1
-	FMOVQ 176(R25), F21
-	WORD $0x6e211eb5 // eor V21, V21, V1
-	WORD $0x6e211e41 // eor V1, V18, V1
-	WORD $0x4ea41c42 // orr V2, V2, V4
-	WORD $0x4eb11ce4 // orr V4, V7, V17
-	WORD $0x4ea41c42 // orr V2, V2, V4
-	WORD $0x4eb41e64 // orr V4, V19, V20
-	WORD $0x4ea11ea1 // orr V1, V21, V1
-	WORD $0x4ea11c81 // orr V1, V4, V1
+	FMOVQ 160(R25), F8
+	WORD $0x6e211d08 // eor V8, V8, V1
+	FMOVQ 176(R25), F11
+	WORD $0x6e211d6b // eor V11, V11, V1
+	WORD $0x6e211d21 // eor V1, V9, V1
+	WORD $0x4ea31c42 // orr V2, V2, V3
+	WORD $0x4ea61c83 // orr V3, V4, V6
+	WORD $0x4ea31c42 // orr V2, V2, V3
+	WORD $0x4ea81ce3 // orr V3, V7, V8
+	WORD $0x4ea11d61 // orr V1, V11, V1
+	WORD $0x4ea11c61 // orr V1, V3, V1
 	WORD $0x4ea11c41 // orr V1, V2, V1
-	WORD $0x4e1f0322 // tbl V2, V25, V31
-	WORD $0x6e221d44 // eor V4, V10, V2
-	WORD $0x6e221d87 // eor V7, V12, V2
-	WORD $0x6e221dca // eor V10, V14, V2
-	WORD $0x6e221e0c // eor V12, V16, V2
-	WORD $0x6e221f4e // eor V14, V26, V2
-	WORD $0x6e221f90 // eor V16, V28, V2
-	FMOVQ 192(R25), F17
-	WORD $0x6e221e31 // eor V17, V17, V2
+	WORD $0x4e1f0222 // tbl V2, V17, V31
+	WORD $0x6e221e43 // eor V3, V18, V2
+	WORD $0x6e221e84 // eor V4, V20, V2
+	WORD $0x6e221ec6 // eor V6, V22, V2
+	WORD $0x6e221f07 // eor V7, V24, V2
+	WORD $0x6e221f48 // eor V8, V26, V2
+	WORD $0x6e221f89 // eor V9, V28, V2
+	FMOVQ 192(R25), F11
+	WORD $0x6e221d6b // eor V11, V11, V2
 	WORD $0x6e221fc2 // eor V2, V30, V2
-	WORD $0x4ea71c84 // orr V4, V4, V7
-	WORD $0x4eac1d47 // orr V7, V10, V12
-	WORD $0x4ea71c84 // orr V4, V4, V7
-	WORD $0x4eb01dc7 // orr V7, V14, V16
-	WORD $0x4ea21e22 // orr V2, V17, V2
-	WORD $0x4ea21ce2 // orr V2, V7, V2
+	WORD $0x4ea41c63 // orr V3, V3, V4
+	WORD $0x4ea71cc4 // orr V4, V6, V7
+	WORD $0x4ea41c63 // orr V3, V3, V4
+	WORD $0x4ea91d04 // orr V4, V8, V9
+	WORD $0x4ea21d62 // orr V2, V11, V2
 	WORD $0x4ea21c82 // orr V2, V4, V2
-	WORD $0x4e1f03a4 // tbl V4, V29, V31
-	WORD $0x6e241ca5 // eor V5, V5, V4
-	WORD $0x6e241d67 // eor V7, V11, V4
-	WORD $0x6e241daa // eor V10, V13, V4
-	WORD $0x6e241deb // eor V11, V15, V4
-	WORD $0x6e241ecc // eor V12, V22, V4
-	WORD $0x6e241f6d // eor V13, V27, V4
-	FMOVQ 208(R25), F14
-	WORD $0x6e241dce // eor V14, V14, V4
+	WORD $0x4ea21c62 // orr V2, V3, V2
+	WORD $0x4e1f03a3 // tbl V3, V29, V31
+	WORD $0x6e231da4 // eor V4, V13, V3
+	WORD $0x6e231e66 // eor V6, V19, V3
+	WORD $0x6e231ea7 // eor V7, V21, V3
+	WORD $0x6e231ee8 // eor V8, V23, V3
+	WORD $0x6e231f29 // eor V9, V25, V3
+	WORD $0x6e231f6b // eor V11, V27, V3
+	FMOVQ 208(R25), F13
+	WORD $0x6e231dad // eor V13, V13, V3
 	FMOVQ 224(R25), F15
-	WORD $0x6e241de4 // eor V4, V15, V4
-	WORD $0x4ea71ca5 // orr V5, V5, V7
-	WORD $0x4eab1d47 // orr V7, V10, V11
-	WORD $0x4ea71ca5 // orr V5, V5, V7
-	WORD $0x4ead1d87 // orr V7, V12, V13
-	WORD $0x4ea41dc4 // orr V4, V14, V4
-	WORD $0x4ea41ce4 // orr V4, V7, V4
-	WORD $0x4ea41ca4 // orr V4, V5, V4
+	WORD $0x6e231de3 // eor V3, V15, V3
+	WORD $0x4ea61c84 // orr V4, V4, V6
+	WORD $0x4ea81ce6 // orr V6, V7, V8
+	WORD $0x4ea61c84 // orr V4, V4, V6
+	WORD $0x4eab1d26 // orr V6, V9, V11
+	WORD $0x4ea31da3 // orr V3, V13, V3
+	WORD $0x4ea31cc3 // orr V3, V6, V3
+	WORD $0x4ea31c83 // orr V3, V4, V3
 	WORD $0x4ea11c00 // orr V0, V0, V1
-	WORD $0x4ea41c41 // orr V1, V2, V4
+	WORD $0x4ea31c41 // orr V1, V2, V3
 	WORD $0x4ea11c00 // orr V0, V0, V1
-	WORD $0x6ea38c00 // cmeq.4s V0, V0, V3
-	WORD $0x4e601d20 // bic V0, V9, V0
+	WORD $0x6ea58c00 // cmeq.4s V0, V0, V5
+	WORD $0x4e601dc0 // bic V0, V14, V0
 	ADD R12, R4, R10
 	FMOVQ F0, 0(R10)
 	FMOVQ 336(R26), F0
-	WORD $0x4e601cc1 // bic V1, V6, V0
-	WORD $0x4f3904c2 // sshr.4s V2, V6, #7
+	WORD $0x4e601d41 // bic V1, V10, V0
+	WORD $0x4f390542 // sshr.4s V2, V10, #7
 	WORD $0x4ea21c21 // orr V1, V1, V2
-	WORD $0x6ea184c2 // sub.4s V2, V6, V1
+	WORD $0x6ea18542 // sub.4s V2, V10, V1
 	WORD $0x4f215442 // shl.4s V2, V2, #1
 	WORD $0x4ea28422 // add.4s V2, V1, V2
-	WORD $0x4e601f04 // bic V4, V24, V0
-	WORD $0x4f390705 // sshr.4s V5, V24, #7
-	WORD $0x4ea51c84 // orr V4, V4, V5
-	WORD $0x6ea48705 // sub.4s V5, V24, V4
-	WORD $0x4f2154a5 // shl.4s V5, V5, #1
-	WORD $0x4ea58485 // add.4s V5, V4, V5
-	WORD $0x4e601f26 // bic V6, V25, V0
-	WORD $0x4f390727 // sshr.4s V7, V25, #7
+	WORD $0x4e601e03 // bic V3, V16, V0
+	WORD $0x4f390604 // sshr.4s V4, V16, #7
+	WORD $0x4ea41c63 // orr V3, V3, V4
+	WORD $0x6ea38604 // sub.4s V4, V16, V3
+	WORD $0x4f215484 // shl.4s V4, V4, #1
+	WORD $0x4ea48464 // add.4s V4, V3, V4
+	WORD $0x4e601e26 // bic V6, V17, V0
+	WORD $0x4f390627 // sshr.4s V7, V17, #7
 	WORD $0x4ea71cc6 // orr V6, V6, V7
-	WORD $0x6ea68727 // sub.4s V7, V25, V6
+	WORD $0x6ea68627 // sub.4s V7, V17, V6
 	WORD $0x4f2154e7 // shl.4s V7, V7, #1
 	WORD $0x4ea784c7 // add.4s V7, V6, V7
 	WORD $0x4f3f0421 // sshr.4s V1, V1, #1
 	WORD $0x4f285421 // shl.4s V1, V1, #8
-	FMOVQ 32(R25), F10
-	WORD $0x4ea11d41 // orr V1, V10, V1
-	WORD $0x4f3f0484 // sshr.4s V4, V4, #1
-	WORD $0x4f365484 // shl.4s V4, V4, #22
-	WORD $0x4ea41c21 // orr V1, V1, V4
-	WORD $0x4f3f04c4 // sshr.4s V4, V6, #1
-	WORD $0x4f245484 // shl.4s V4, V4, #4
+	FMOVQ 32(R25), F8
+	WORD $0x4ea11d01 // orr V1, V8, V1
+	WORD $0x4f3f0463 // sshr.4s V3, V3, #1
+	WORD $0x4f365463 // shl.4s V3, V3, #22
+	WORD $0x4ea31c21 // orr V1, V1, V3
+	WORD $0x4f3f04c3 // sshr.4s V3, V6, #1
+	WORD $0x4f245463 // shl.4s V3, V3, #4
 	WORD $0x4f3257a6 // shl.4s V6, V29, #18
-	WORD $0x4ea61c84 // orr V4, V4, V6
+	WORD $0x4ea61c63 // orr V3, V3, V6
 	WORD $0x4f3f0442 // sshr.4s V2, V2, #1
 	WORD $0x4f2f5442 // shl.4s V2, V2, #15
 	WORD $0x4ea21c21 // orr V1, V1, V2
-	WORD $0x4f3f04a2 // sshr.4s V2, V5, #1
-	WORD $0x4f3d5445 // shl.4s V5, V2, #29
-	WORD $0x4ea51c21 // orr V1, V1, V5
+	WORD $0x4f3f0482 // sshr.4s V2, V4, #1
+	WORD $0x4f3d5444 // shl.4s V4, V2, #29
+	WORD $0x4ea41c21 // orr V1, V1, V4
 	WORD $0x6f3d0442 // ushr.4s V2, V2, #3
-	WORD $0x4ea21c82 // orr V2, V4, V2
-	WORD $0x4f3f04e4 // sshr.4s V4, V7, #1
-	WORD $0x4f2b5484 // shl.4s V4, V4, #11
-	WORD $0x4ea41c42 // orr V2, V2, V4
-	WORD $0x4f3a57a4 // shl.4s V4, V29, #26
-	WORD $0x4ea41c42 // orr V2, V2, V4
-	WORD $0x6f3a07a4 // ushr.4s V4, V29, #6
-	FMOVQ 48(R25), F5
-	WORD $0x4ea51c84 // orr V4, V4, V5
-	WORD $0x4e843826 // zip1.4s V6, V1, V4
-	WORD $0x4e847821 // zip2.4s V1, V1, V4
-	FMOVQ 64(R25), F4
-	WORD $0x4e843847 // zip1.4s V7, V2, V4
-	WORD $0x4e847842 // zip2.4s V2, V2, V4
-	WORD $0x4e8738cb // zip1.4s V11, V6, V7
+	WORD $0x4ea21c62 // orr V2, V3, V2
+	WORD $0x4f3f04e3 // sshr.4s V3, V7, #1
+	WORD $0x4f2b5463 // shl.4s V3, V3, #11
+	WORD $0x4ea31c42 // orr V2, V2, V3
+	WORD $0x4f3a57a3 // shl.4s V3, V29, #26
+	WORD $0x4ea31c42 // orr V2, V2, V3
+	WORD $0x6f3a07a3 // ushr.4s V3, V29, #6
+	FMOVQ 48(R25), F4
+	WORD $0x4ea41c63 // orr V3, V3, V4
+	WORD $0x4e833826 // zip1.4s V6, V1, V3
+	WORD $0x4e837821 // zip2.4s V1, V1, V3
+	FMOVQ 64(R25), F3
+	WORD $0x4e833847 // zip1.4s V7, V2, V3
+	WORD $0x4e837842 // zip2.4s V2, V2, V3
+	WORD $0x4e8738c9 // zip1.4s V9, V6, V7
 	WORD $0x4e8778c6 // zip2.4s V6, V6, V7
 	WORD $0x4e823827 // zip1.4s V7, V1, V2
 	WORD $0x4e827821 // zip2.4s V1, V1, V2
 	ADD R11, R3, R10
-	FMOVQ F11, 0(R10)
+	FMOVQ F9, 0(R10)
 	FMOVQ F6, 16(R10)
 	FMOVQ F7, 32(R10)
 	FMOVQ F1, 48(R10)

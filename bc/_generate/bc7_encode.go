@@ -21,7 +21,7 @@ func (r record) bc7Pair(j lanes.Scalar, channels int) []lanes.Int16s {
 func startBC7(k *lanes.Kernel) {
 	r, blocks := newRecord(k), k.Out("blocks", lanes.Byte, 16)
 	errors, losses := k.Out("errors", lanes.Float32, 4), k.Out("losses", lanes.Float32, 4)
-	planes := loadPlanes(k.InRows("texels", lanes.Byte, 16, 4), 4)
+	planes := splitPlanes(each(k.InRows("texels", lanes.Byte, 16, 4), func(row lanes.Ptr) []lanes.Int32s { return row.LoadInterleaved(4) }))
 	planes[3] = each(planes[3], both(k.WordParam("leastAlpha")).Or)
 	for i, x := range slices.Concat(planes...) {
 		r.word(workTexels + i).Store(x.AsInt32s())
