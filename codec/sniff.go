@@ -44,7 +44,7 @@ func sniff(head []byte) (Type, error) {
 	}
 	// A TGA has no signature, so it is what remains.
 	for t := range typeCount {
-		if t != TGA && table[t].match != nil && table[t].match(head) {
+		if t != TGA && table[t].match(head) {
 			return t, nil
 		}
 	}
@@ -53,7 +53,7 @@ func sniff(head []byte) (Type, error) {
 			return 0, texture.Unsupportedf("this is %s, which texkiln does not read", f.name)
 		}
 	}
-	if table[TGA].match != nil && table[TGA].match(head) {
+	if table[TGA].match(head) {
 		return TGA, nil
 	}
 	if len(head) < headSize {

@@ -1,14 +1,16 @@
 package codec
 
 import (
-	"image/gif"
-	"image/jpeg"
-	"image/png"
 	"io"
 
-	"golang.org/x/image/tiff"
-	"golang.org/x/image/webp"
-
+	"github.com/texkiln/texkiln/codec/bmp"
+	"github.com/texkiln/texkiln/codec/dds"
+	"github.com/texkiln/texkiln/codec/hdr"
+	"github.com/texkiln/texkiln/codec/jpeg"
+	"github.com/texkiln/texkiln/codec/ktx2"
+	"github.com/texkiln/texkiln/codec/png"
+	"github.com/texkiln/texkiln/codec/pnm"
+	"github.com/texkiln/texkiln/codec/tga"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -31,37 +33,68 @@ type row struct {
 }
 
 var table = [typeCount]row{
-	BMP: {name: "BMP", extensions: []string{"bmp"}},
-	JPEG: {name: "JPEG", extensions: []string{"jpg", "jpeg", "jpe", "jfif"},
-		match: func(h []byte) bool { return hasPrefix(h, "\xFF\xD8") },
-		open: func(r *io.SectionReader, o texture.ReadOptions) (source, error) {
-			return openImage(r, o, jpeg.DecodeConfig, jpeg.Decode)
-		}},
-	TGA: {name: "TGA", extensions: []string{"tga"}},
-	PNG: {name: "PNG", extensions: []string{"png"},
-		match: func(h []byte) bool { return hasPrefix(h, "\x89PNG") },
-		open: func(r *io.SectionReader, o texture.ReadOptions) (source, error) {
-			return openImage(r, o, png.DecodeConfig, png.Decode)
-		}},
-	DDS:  {name: "DDS", extensions: []string{"dds"}},
-	PNM:  {name: "PNM", extensions: []string{"ppm", "pgm", "pbm", "pnm"}},
-	DIB:  {name: "DIB", extensions: []string{"dib"}},
-	HDR:  {name: "HDR", extensions: []string{"hdr"}},
-	PFM:  {name: "PFM", extensions: []string{"pfm"}},
-	KTX2: {name: "KTX2", extensions: []string{"ktx2"}},
-	TIFF: {name: "TIFF", extensions: []string{"tif", "tiff"},
-		match: func(h []byte) bool { return hasPrefix(h, "II*\x00") || hasPrefix(h, "MM\x00*") },
-		open: func(r *io.SectionReader, o texture.ReadOptions) (source, error) {
-			return openImage(r, o, tiff.DecodeConfig, tiff.Decode)
-		}},
-	WebP: {name: "WebP", extensions: []string{"webp"},
-		match: func(h []byte) bool { return hasPrefix(h, "RIFF????WEBP") },
-		open: func(r *io.SectionReader, o texture.ReadOptions) (source, error) {
-			return openImage(r, o, webp.DecodeConfig, webp.Decode)
-		}},
-	GIF: {name: "GIF", extensions: []string{"gif"},
-		match: func(h []byte) bool { return hasPrefix(h, "GIF8?a") },
-		open: func(r *io.SectionReader, o texture.ReadOptions) (source, error) {
-			return openImage(r, o, gif.DecodeConfig, gif.Decode)
-		}},
+	BMP: {
+		name: "BMP", extensions: []string{"bmp"}, match: bmp.Match, nearest: bmp.Nearest,
+		open:   func(r *io.SectionReader, o texture.ReadOptions) (source, error) { return bmp.NewReader(r, o) },
+		encode: func(w io.Writer, t *texture.Texture, _ WriteOptions) error { return bmp.Encode(w, t) },
+	},
+	JPEG: {
+		name: "JPEG", extensions: []string{"jpg", "jpeg", "jpe", "jfif"}, match: jpeg.Match, nearest: jpeg.Nearest,
+		open: func(r *io.SectionReader, o texture.ReadOptions) (source, error) { return jpeg.NewReader(r, o) },
+		encode: func(w io.Writer, t *texture.Texture, o WriteOptions) error {
+			return jpeg.Encode(w, t, jpeg.Options{Quality: o.JPEGQuality})
+		},
+	},
+	TGA: {
+		name: "TGA", extensions: []string{"tga"}, match: tga.Match, nearest: tga.Nearest,
+		open: func(r *io.SectionReader, o texture.ReadOptions) (source, error) { return tga.NewReader(r, o) },
+		encode: func(w io.Writer, t *texture.Texture, o WriteOptions) error {
+			return tga.Encode(w, t, tga.Options{Extension: o.TGA20})
+		},
+	},
+	PNG: {
+		name: "PNG", extensions: []string{"png"}, match: png.Match, nearest: png.Nearest,
+		open: func(r *io.SectionReader, o texture.ReadOptions) (source, error) { return png.NewReader(r, o) },
+		encode: func(w io.Writer, t *texture.Texture, o WriteOptions) error {
+			return png.Encode(w, t, o.PNG)
+		},
+	},
+	DDS: {
+		name: "DDS", extensions: []string{"dds"}, match: dds.Match, nearest: dds.Nearest,
+		open: func(r *io.SectionReader, o texture.ReadOptions) (source, error) { return dds.NewReader(r, o) },
+		encode: func(w io.Writer, t *texture.Texture, o WriteOptions) error {
+			return dds.Encode(w, t, o.DDS)
+		},
+	},
+	PNM: {
+		name: "PNM", extensions: []string{"ppm", "pgm", "pbm", "pnm"}, match: pnm.Match, nearest: pnm.Nearest,
+		open:   func(r *io.SectionReader, o texture.ReadOptions) (source, error) { return pnm.NewReader(r, o) },
+		encode: func(w io.Writer, t *texture.Texture, _ WriteOptions) error { return pnm.Encode(w, t) },
+	},
+	// Like D3DX, we write a DIB with its file header, which more programs can open.
+	DIB: {
+		name: "DIB", extensions: []string{"dib"}, match: bmp.MatchDIB, nearest: bmp.Nearest,
+		open:   func(r *io.SectionReader, o texture.ReadOptions) (source, error) { return bmp.NewReader(r, o) },
+		encode: func(w io.Writer, t *texture.Texture, _ WriteOptions) error { return bmp.Encode(w, t) },
+	},
+	HDR: {
+		name: "HDR", extensions: []string{"hdr"}, match: hdr.Match, nearest: hdr.Nearest,
+		open:   func(r *io.SectionReader, o texture.ReadOptions) (source, error) { return hdr.NewReader(r, o) },
+		encode: func(w io.Writer, t *texture.Texture, _ WriteOptions) error { return hdr.Encode(w, t) },
+	},
+	PFM: {
+		name: "PFM", extensions: []string{"pfm", "phm"}, match: pnm.MatchFloat, nearest: pnm.NearestFloat,
+		open:   func(r *io.SectionReader, o texture.ReadOptions) (source, error) { return pnm.NewReader(r, o) },
+		encode: func(w io.Writer, t *texture.Texture, _ WriteOptions) error { return pnm.EncodeFloat(w, t) },
+	},
+	KTX2: {
+		name: "KTX2", extensions: []string{"ktx2"}, match: ktx2.Match, nearest: ktx2.Nearest,
+		open: func(r *io.SectionReader, o texture.ReadOptions) (source, error) { return ktx2.NewReader(r, o) },
+		encode: func(w io.Writer, t *texture.Texture, o WriteOptions) error {
+			return ktx2.Encode(w, t, ktx2.Options{Zstd: o.Zstd})
+		},
+	},
+	TIFF: {name: "TIFF", extensions: []string{"tif", "tiff"}, match: matchTIFF, open: openTIFF},
+	WebP: {name: "WebP", extensions: []string{"webp"}, match: matchWebP, open: openWebP},
+	GIF:  {name: "GIF", extensions: []string{"gif"}, match: matchGIF, open: openGIF},
 }

@@ -4,6 +4,7 @@ import (
 	"io"
 
 	"github.com/texkiln/texkiln/codec/dds"
+	"github.com/texkiln/texkiln/codec/png"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -13,6 +14,8 @@ import (
 type WriteOptions struct {
 	// DDS picks the kind of header, and whose habits it follows.
 	DDS dds.Options
+	// PNG holds the options of a PNG.
+	PNG png.Options
 	// Zstd is the level, 1 to 22, at which a KTX2 is compressed. Zero is none.
 	Zstd int
 	// JPEGQuality is 1 to 100. Zero is the default.
@@ -28,6 +31,15 @@ func Nearest(t Type, f pixel.Format) pixel.Format {
 		return pixel.Unknown
 	}
 	return table[t].nearest(f)
+}
+
+// Nearest is like the function [Nearest], but knows that a DDS which needs a DX10
+// header, for its options or because it is an array, has fewer formats to pick from.
+func (o WriteOptions) Nearest(t Type, d texture.Desc) pixel.Format {
+	if t == DDS {
+		return o.DDS.Nearest(d)
+	}
+	return Nearest(t, d.Format)
 }
 
 // Encode writes a texture, whose format must be its own [Nearest]. A kind of

@@ -1,5 +1,14 @@
-// Package dds reads and writes DirectDraw Surface files.
 package dds
+
+import (
+	"cmp"
+	"io"
+	"math"
+
+	"github.com/texkiln/texkiln/codec/internal/raster"
+	"github.com/texkiln/texkiln/pixel"
+	"github.com/texkiln/texkiln/texture"
+)
 
 // A Header is a kind of DDS header.
 type Header uint8
@@ -28,4 +37,189 @@ type Options struct {
 	// RXGB writes BC3 under Doom 3's FourCC, for blocks whose red is in alpha.
 	// It applies to a Legacy header only.
 	RXGB bool
+}
+
+// Nearest returns the format that loses least of f among those that a DDS stores.
+func Nearest(f pixel.Format) pixel.Format {
+	return Options{}.Nearest(raster.Picture(f, 1, 1))
+}
+
+// Nearest is like the function [Nearest], but widens a format that only a legacy
+// header can name if the options or the texture call for a DX10 header.
+func (o Options) Nearest(d texture.Desc) pixel.Format {
+	f := d.Format
+	info := f.Info()
+	if info.DXGI != 0 || info.Premultiplied || info.D3D != 0 && o.Header != DX10 && !o.needsExtension(d) {
+		return f
+	}
+	switch red := info.Channels[0].Kind; {
+	case o.Dialect == Texconv && asRed(f) != f:
+		return f
+	case f == pixel.RGB8 && o.Header == Legacy:
+		return f
+	case f == pixel.BGR10A2:
+		return pixel.RGB10A2
+	case f == pixel.UYVY:
+		return pixel.YUY2
+	case info.Class == pixel.Depth:
+		return pixel.D32F
+	case red == pixel.Snorm:
+		return pixel.RGBA16S
+	case raster.Deep(f):
+		return pixel.RGBA16
+	case f.HasAlpha():
+		return pixel.RGBA8
+	}
+	return pixel.BGRX8.WithSRGB(info.SRGB)
+}
+
+// redTwins pairs the formats that texconv takes for one another.
+var redTwins = [...][2]pixel.Format{{pixel.L8, pixel.R8}, {pixel.LA8, pixel.RG8}, {pixel.L16, pixel.R16}}
+
+// premultipliedTwins pairs the block formats that differ only in that.
+var premultipliedTwins = [...][2]pixel.Format{{pixel.DXT2, pixel.BC2}, {pixel.DXT4, pixel.BC3}}
+
+// twin returns the member, 0 or 1, of the pair that f is in, or f if it is in none.
+func twin(pairs [][2]pixel.Format, f pixel.Format, member int) pixel.Format {
+	for _, pair := range pairs {
+		if pair[0] == f || pair[1] == f {
+			return pair[member]
+		}
+	}
+	return f
+}
+
+func asRed(f pixel.Format) pixel.Format { return twin(redTwins[:], f, 1) }
+
+// needsExtension reports whether a legacy header would lose something other than the format.
+func (o Options) needsExtension(d texture.Desc) bool {
+	losesPremultiplied := d.Premultiplied && d.Format.HasAlpha() && !twin(premultipliedTwins[:], d.Format, 0).Info().Premultiplied
+	return d.Items > d.Shape.Faces() || o.Header == Auto && o.Dialect == Standard && losesPremultiplied
+}
+
+// Encode writes every level of every item.
+func Encode(w io.Writer, t *texture.Texture, opts Options) error {
+	if err := t.Validate(); err != nil {
+		return err
+	}
+	h, err := opts.header(t.Desc)
+	if err != nil {
+		return err
+	}
+	head := h.bytes()
+	if t.Format.Class() == pixel.Indexed {
+		for _, entry := range cmp.Or(t.Palette, pixel.NewPalette()) {
+			head = append(head, entry[:]...)
+		}
+	}
+	return raster.WriteAll(w, head, t.Data)
+}
+
+func (o Options) header(d texture.Desc) (*header, error) {
+	if o.Header > DX10 || o.Dialect > Texconv {
+		return nil, texture.Invalidf("the DDS options %+v are out of range", o)
+	}
+	d.Premultiplied = d.Premultiplied || d.Format.Info().Premultiplied
+	h := o.dimensions(d)
+	p, ok := o.legacy(d)
+	switch {
+	case o.Header == Legacy && d.Items > d.Shape.Faces():
+		return nil, texture.Unsupportedf("a legacy DDS header cannot describe an array")
+	case o.Header == Legacy && !ok:
+		return nil, texture.Unsupportedf("a legacy DDS header cannot describe %v", d.Format)
+	case o.Header != DX10 && ok && !o.needsExtension(d):
+		h.format = p
+		if o.Dialect == D3DX && p.flags&(withAlpha|alphaOnly) != 0 {
+			h.caps |= capsAlpha
+		}
+		if p.flags&palette8 != 0 {
+			h.caps |= capsPalette
+		}
+		return h, nil
+	}
+	return h, o.extend(h, d)
+}
+
+// dimensions fills in all but the format.
+func (o Options) dimensions(d texture.Desc) *header {
+	h := &header{
+		size: headerSize - 4, formatSize: 32, flags: flagsRequired, caps: capsTexture,
+		width: uint32(d.Width), height: uint32(d.Height),
+	}
+	if o.Dialect != D3DX {
+		top := d.Layout(0)
+		flag, size := uint32(flagPitch), top.Pitch
+		if d.Format.Compressed() {
+			flag, size = flagLinearSize, top.SlicePitch
+		}
+		h.flags, h.pitch = h.flags|flag, uint32(min(int64(size), math.MaxUint32))
+		h.depth = 1
+	}
+	if d.Levels > 1 || o.Dialect != D3DX {
+		h.flags, h.levels = h.flags|flagLevels, uint32(d.Levels)
+	}
+	if d.Levels > 1 {
+		h.caps |= capsComplex | capsMipmap
+	}
+	if d.Shape == texture.Cube {
+		h.caps, h.caps2 = h.caps|capsComplex, caps2Cube|caps2Faces
+	}
+	if d.Shape == texture.Volume && (d.Depth > 1 || o.Dialect != D3DX) {
+		h.flags, h.depth, h.caps2 = h.flags|flagDepth, uint32(d.Depth), caps2Volume
+	}
+	return h
+}
+
+// legacy returns the legacy pixel format, if the options would use one for this format.
+func (o Options) legacy(d texture.Desc) (pixelFormat, bool) {
+	f := d.Format
+	if o.Header == Legacy {
+		f = f.WithSRGB(false)
+	}
+	if d.Premultiplied {
+		f = twin(premultipliedTwins[:], f, 0)
+	}
+	if o.Dialect == Texconv {
+		f = twin(redTwins[:], f, 0)
+	}
+	p, ok := legacyFormat(f)
+	info := f.Info()
+	switch {
+	case o.Header == Legacy && o.RXGB && f == pixel.BC3:
+		p.fourCC = fourCC("RXGB")
+	case o.Header == Legacy || o.Dialect == D3DX || info.DXGI == 0:
+	case o.Dialect == Standard && d.Shape == texture.Line:
+		ok = false
+	case o.Dialect == Texconv && (f == pixel.BC4 || f == pixel.BC5):
+		p.fourCC = fourCC(info.Name + "U")
+	case f == pixel.RGB10A2 || f == pixel.RGB10A2XR || info.Class == pixel.Depth:
+		ok = false // readers disagree on these, or do not know them
+	}
+	return p, ok
+}
+
+// extend gives h a DX10 extension.
+func (o Options) extend(h *header, d texture.Desc) error {
+	f := twin(premultipliedTwins[:], d.Format, 1)
+	if o.Dialect == Texconv {
+		f = asRed(f)
+	}
+	if h.dxgi = f.Info().DXGI; h.dxgi == 0 {
+		o.Header = DX10
+		return texture.Unsupportedf("%v needs a DX10 header here, which cannot describe it; the nearest format is %v", f, o.Nearest(d))
+	}
+	h.format = pixelFormat{flags: byFourCC, fourCC: fourCC("DX10")}
+	h.dimension = [...]uint32{texture.Flat: dimension2D, texture.Cube: dimension2D, texture.Volume: dimension3D, texture.Line: dimension1D}[d.Shape]
+	h.arraySize = uint32(d.Items / d.Shape.Faces())
+	if d.Shape == texture.Cube {
+		h.misc = miscCube
+	}
+	// D3DX10 and D3DX11 refuse any alpha mode, so it is written only on demand.
+	switch explicit := o.Dialect == Texconv && o.Header == DX10; {
+	case d.Premultiplied && (explicit || o.Dialect != Texconv):
+		h.misc2 = alphaPremultiplied
+	case explicit && f.HasAlpha():
+		h.misc2 = alphaStraight
+	}
+	return nil
 }

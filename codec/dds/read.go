@@ -1,0 +1,128 @@
+package dds
+
+import (
+	"bytes"
+	"context"
+	"io"
+
+	"github.com/texkiln/texkiln/codec/internal/raster"
+	"github.com/texkiln/texkiln/codec/internal/remap"
+	"github.com/texkiln/texkiln/pixel"
+	"github.com/texkiln/texkiln/texture"
+)
+
+// Match reports whether a file that starts with head is a DDS.
+func Match(head []byte) bool { return bytes.HasPrefix(head, []byte(magic)) }
+
+// A Reader is a [texture.Source] for a DDS file. It reads only the levels that
+// it is asked for.
+type Reader struct {
+	source texture.Source
+	quirks raster.Quirks
+}
+
+// NewReader reads the header, and checks it against the limits and the file's length.
+func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
+	h, err := readHeader(r)
+	if err != nil {
+		return nil, err
+	}
+	reader := new(Reader)
+	s := survey{header: h, opts: opts, quirks: &reader.quirks}
+	if h.extended() {
+		s.storage, err = dxgiStorage(h.dxgi, s.quirks)
+	} else {
+		s.storage, err = legacyStorage(h, s.quirks)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if h.tool == fourCC("NVTT") && h.format.flags&nvidiaSRGB != 0 && !opts.KeepZeroAlpha /*D3DX*/ {
+		s.storage.format = s.storage.format.WithSRGB(true)
+	}
+	start := int64(h.length())
+	var palette *pixel.Palette
+	if s.storage.format.Class() == pixel.Indexed {
+		var entries [4 * len(palette)]byte
+		if err := raster.ReadPart(r, "the palette", entries[:], start); err != nil {
+			return nil, err
+		}
+		palette, start = new(pixel.Palette), start+int64(len(entries))
+		for i := range palette {
+			palette[i] = [4]byte(entries[4*i:])
+		}
+	}
+	s.remain = r.Size() - start
+	if err := s.run(); err != nil {
+		return nil, err
+	}
+	s.desc.Palette = palette
+	reader.source = &levels{desc: s.desc, storage: s.storage, start: start, rows: raster.Plain{File: r, Convert: s.storage.convert}}
+	if s.storage.swizzle != "" {
+		if reader.source, err = remap.New(reader.source, remap.Map{Swizzle: s.storage.swizzle}, opts.Limits); err != nil {
+			return nil, err
+		}
+	}
+	return reader, nil
+}
+
+// Describe returns what the file holds.
+func (r *Reader) Describe() texture.Desc { return r.source.Describe() }
+
+// ReadRows delivers rows, as [texture.Source] describes.
+func (r *Reader) ReadRows(ctx context.Context, item, level, row int, dst []byte) error {
+	return r.source.ReadRows(ctx, item, level, row, dst)
+}
+
+// Quirks says in words what the reader forgave.
+func (r *Reader) Quirks() []string { return r.quirks }
+
+// Close does nothing.
+func (r *Reader) Close() error { return nil }
+
+// levels delivers the rows that follow the header.
+type levels struct {
+	desc    texture.Desc
+	storage storage
+	start   int64
+	rows    raster.Plain
+}
+
+func (l *levels) Describe() texture.Desc { return l.desc }
+
+func (l *levels) ReadRows(ctx context.Context, item, level, row int, dst []byte) error {
+	d, s, rows := l.desc, l.storage, &l.rows
+	width, height, _ := d.Size(level)
+	for s.badTails && isTail(d, level) {
+		level--
+	}
+	rows.Offset = l.start + int64(item)*s.chain(d, d.Levels) + s.chain(d, level)
+	rows.Size, rows.Pitch = s.row(width)
+	rows.Out = d.Format.Pitch(width)
+	if s.planar {
+		return l.readPlanes(ctx, height, row, dst)
+	}
+	return rows.Read(ctx, row, dst)
+}
+
+// readPlanes weaves rows of Y with rows of U and V, each of which serves two.
+func (l *levels) readPlanes(ctx context.Context, height, row int, dst []byte) error {
+	rows, size := &l.rows, l.storage.bits/8
+	rows.Out = rows.Size
+	luma, chroma := make([]byte, rows.Size), make([]byte, rows.Size)
+	for ; len(dst) > 0; row++ {
+		slice, y := row/height*(height+(height+1)/2), row%height
+		if err := rows.Read(ctx, slice+y, luma); err != nil {
+			return err
+		}
+		if err := rows.Read(ctx, slice+height+y/2, chroma); err != nil {
+			return err
+		}
+		for i := range luma {
+			at := i + i&^(size-1)
+			dst[at], dst[at+size] = luma[i], chroma[i]
+		}
+		dst = dst[2*len(luma):]
+	}
+	return nil
+}

@@ -1,0 +1,104 @@
+package dds
+
+import (
+	"github.com/texkiln/texkiln/codec/internal/raster"
+	"github.com/texkiln/texkiln/pixel"
+	"github.com/texkiln/texkiln/texture"
+)
+
+// A storage is the way in which a file's rows hold those of a format.
+type storage struct {
+	format pixel.Format
+	// If convert is set, texels are stored in some other layout of so many bits.
+	bits    int
+	convert raster.Convert
+	// planar says that a plane of Y, of so many bits, is followed by one of U
+	// and V pairs, at half the width and half the height.
+	planar  bool
+	swizzle string
+
+	aligned  bool // rows are padded to four bytes
+	badTails bool // a level that is less than a block across has one byte
+}
+
+// typeless maps each TYPELESS DXGI_FORMAT to its likeliest meaning.
+var typeless = [...]pixel.Format{
+	1: pixel.RGBA32F, 5: pixel.RGB32F, 9: pixel.RGBA16F, 15: pixel.RG32F, 23: pixel.RGB10A2,
+	27: pixel.RGBA8, 33: pixel.RG16F, 39: pixel.R32F, 44: pixel.D24S8, 46: pixel.D24X8,
+	48: pixel.RG8, 53: pixel.R16F, 60: pixel.R8, 70: pixel.BC1, 73: pixel.BC2, 76: pixel.BC3,
+	79: pixel.BC4, 82: pixel.BC5, 90: pixel.BGRA8, 92: pixel.BGRX8, 94: pixel.BC6H, 97: pixel.BC7,
+}
+
+// borrowed lists the DXGI formats that are delivered as another.
+var borrowed = [...]struct {
+	dxgi uint32
+	name string
+	storage
+}{
+	{66, "R1_UNORM", storage{format: pixel.L8, bits: 1}},
+	{103, "NV12", storage{format: pixel.YUY2, bits: 8, planar: true}},
+	{104, "P010", storage{format: pixel.Y216, bits: 16, planar: true}},
+	{105, "P016", storage{format: pixel.Y216, bits: 16, planar: true}},
+	{108, "Y210", storage{format: pixel.Y216}},
+}
+
+func dxgiStorage(dxgi uint32, quirks *raster.Quirks) (storage, error) {
+	if f := pixel.FromDXGI(dxgi); f.Valid() {
+		return storage{format: f}, nil
+	}
+	if dxgi < uint32(len(typeless)) && typeless[dxgi].Valid() {
+		quirks.Addf("the format is TYPELESS, and is read as %v", typeless[dxgi])
+		return storage{format: typeless[dxgi]}, nil
+	}
+	for _, b := range borrowed {
+		if b.dxgi == dxgi {
+			quirks.Addf("%s is read as %v", b.name, b.format)
+			if b.bits == 1 {
+				b.convert = raster.Unpack(1, 255, 0)
+			}
+			return b.storage, nil
+		}
+	}
+	return storage{}, texture.Unsupportedf("DXGI format %d is not supported", dxgi)
+}
+
+// row returns the bytes in a stored row, without and with its padding.
+func (s storage) row(width int) (size, pitch int) {
+	switch size = s.format.Pitch(width); {
+	case s.planar:
+		size /= 2
+	case s.convert != nil:
+		size = int((int64(width)*int64(s.bits) + 7) / 8)
+	}
+	if s.aligned {
+		return size, (size + 3) &^ 3
+	}
+	return size, size
+}
+
+// level returns the bytes that a level of one item takes in the file.
+func (s storage) level(d texture.Desc, level int) int64 {
+	if s.badTails && isTail(d, level) {
+		return 1
+	}
+	width, height, depth := d.Size(level)
+	_, pitch := s.row(width)
+	rows := s.format.Rows(height)
+	if s.planar {
+		rows += (rows + 1) / 2
+	}
+	return int64(pitch) * int64(rows) * int64(depth)
+}
+
+func isTail(d texture.Desc, level int) bool { return min(d.Width, d.Height)>>level < 4 }
+
+// chain returns the bytes that the first levels of one item take in the file.
+func (s storage) chain(d texture.Desc, levels int) (size int64) {
+	for level := range levels {
+		size += s.level(d, level)
+	}
+	return size
+}
+
+// total returns the bytes that a texture, which is within the limits, takes in the file.
+func (s storage) total(d texture.Desc) int64 { return s.chain(d, d.Levels) * int64(d.Items) }

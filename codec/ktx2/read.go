@@ -1,0 +1,238 @@
+package ktx2
+
+import (
+	"context"
+	"encoding/binary"
+	"io"
+	"math"
+	"strings"
+
+	"github.com/texkiln/texkiln/codec/internal/raster"
+	"github.com/texkiln/texkiln/codec/internal/remap"
+	"github.com/texkiln/texkiln/pixel"
+	"github.com/texkiln/texkiln/texture"
+)
+
+// A Reader is a [texture.Source] for a KTX 2.0 file. It reads only the levels that
+// it is asked for, and applies the file's orientation and swizzle.
+type Reader struct {
+	source texture.Source
+	levels levels
+	srgb   bool
+	quirks raster.Quirks
+}
+
+// NewReader reads the header, and checks it against the limits and the file's length.
+func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
+	var b [headerSize]byte
+	var h header
+	if err := raster.ReadPart(r, "the header", b[:], 0); err != nil {
+		return nil, err
+	}
+	if _, err := binary.Decode(b[:], le, &h); err != nil || !Match(b[:]) {
+		return nil, texture.Invalidf("this is not a KTX 2.0 file")
+	}
+	k := &Reader{levels: levels{file: r, scheme: h.Scheme}}
+	l := &k.levels
+	var err error
+	if l.desc.Format, l.rows.Convert, l.texel, err = findStorage(h.VkFormat); err != nil {
+		return nil, err
+	}
+	if h.Scheme == schemeBasisLZ || h.Scheme > schemeZlib {
+		return nil, texture.Unsupportedf("supercompression scheme %d is not supported", h.Scheme)
+	}
+	if l.desc, err = h.describe(l.desc.Format); err != nil {
+		return nil, err
+	}
+	if err := opts.Limits.Check(l.desc); err != nil {
+		return nil, err
+	}
+	if err := l.readIndex(); err != nil {
+		return nil, err
+	}
+	if h.VkFormat == vkBC1RGB || h.VkFormat == vkBC1RGB+1 {
+		k.quirks.Addf("BC1 without alpha is read as Direct3D's BC1, in which a block's fourth colour may be transparent")
+	}
+	m, err := k.readMetadata(r, &h)
+	if err != nil {
+		return nil, err
+	}
+	if k.source = l; m != (remap.Map{}) {
+		if k.source, err = remap.New(l, m, opts.Limits); err != nil {
+			return nil, err
+		}
+	}
+	return k, nil
+}
+
+func (h *header) describe(format pixel.Format) (texture.Desc, error) {
+	count := func(n uint32) int { return raster.Count(int64(max(n, 1))) }
+	d := texture.Desc{
+		Format: format, Width: raster.Count(int64(h.Width)), Height: count(h.Height), Depth: count(h.Depth),
+		Items: count(h.Layers), Levels: count(h.Levels),
+	}
+	switch {
+	case h.Faces == 6:
+		d.Shape, d.Items = texture.Cube, raster.Count(6*int64(d.Items))/6*6
+	case h.Faces != 1:
+		return d, texture.Invalidf("a texture has 1 face or 6, not %d", h.Faces)
+	case h.Depth > 0 && h.Layers > 1:
+		return d, texture.Unsupportedf("an array of %d volumes is not supported", h.Layers)
+	case h.Depth > 0:
+		d.Shape = texture.Volume
+	case h.Height == 0:
+		d.Shape = texture.Line
+	}
+	return d, nil
+}
+
+// readMetadata takes in the descriptor and the keys, and returns what remains to be applied.
+func (k *Reader) readMetadata(r *io.SectionReader, h *header) (remap.Map, error) {
+	const keysLimit = 16 << 20
+	d := &k.levels.desc
+	var block [flagsAt + 1]byte
+	if h.DescriptorSize < uint32(len(block)) {
+		k.quirks.Addf("the data format descriptor is missing")
+	} else if err := raster.ReadPart(r, "the data format descriptor", block[:], int64(h.DescriptorOffset)); err != nil {
+		return remap.Map{}, err
+	}
+	k.srgb, d.Premultiplied = block[transferAt] == transferSRGB, block[flagsAt]&flagPremultiplied != 0
+
+	if err := raster.Need(r, "the key/value data", int64(h.KeysOffset), int64(h.KeysSize)); err != nil {
+		return remap.Map{}, err
+	}
+	if h.KeysSize > keysLimit {
+		return remap.Map{}, texture.Unsupportedf("%d bytes of key/value data is past the limit of %d", h.KeysSize, keysLimit)
+	}
+	keys := make([]byte, h.KeysSize)
+	if err := raster.ReadAt(r, keys, int64(h.KeysOffset)); err != nil {
+		return remap.Map{}, err
+	}
+	var m remap.Map
+	// Ours is "rdi": rightward, downward and inward. A cube's faces are always that.
+	orientation := findKey(keys, orientationKey)
+	for axis, size := range [...]int{d.Width, d.Height, d.Depth} {
+		m.Flip[axis] = axis < len(orientation) && orientation[axis] == "luo"[axis] && size > 1
+	}
+	swizzle := findKey(keys, swizzleKey)
+	if swizzle != "" && (len(swizzle) != 4 || strings.Trim(swizzle, "rgba01") != "") {
+		return m, texture.Invalidf("the swizzle %+.16q is not four of r, g, b, a, 0 and 1", swizzle)
+	}
+	m.Swizzle = simplify(swizzle, d.Format)
+	for _, disguise := range disguises {
+		if disguise.stored == d.Format && disguise.swizzle == m.Swizzle {
+			d.Format, m.Swizzle = disguise.format, ""
+		}
+	}
+	if m != (remap.Map{}) && d.Format.Compressed() {
+		k.quirks.Addf("the %v blocks are decoded, to apply the file's orientation or swizzle", d.Format)
+	}
+	return m, nil
+}
+
+// simplify puts constants for the channels that a format lacks. It returns "" for
+// a swizzle that changes nothing.
+func simplify(swizzle string, f pixel.Format) string {
+	channels := f.Info().Channels
+	resolve := func(letter rune) rune {
+		if c := strings.IndexRune("rgba", letter); c >= 0 && channels[c].Kind == pixel.Absent {
+			return rune("0001"[c])
+		}
+		return letter
+	}
+	if swizzle = strings.Map(resolve, swizzle); swizzle == strings.Map(resolve, "rgba") {
+		return ""
+	}
+	return swizzle
+}
+
+// Describe returns what the file holds.
+func (k *Reader) Describe() texture.Desc { return k.source.Describe() }
+
+// ReadRows delivers rows, as [texture.Source] describes.
+func (k *Reader) ReadRows(ctx context.Context, item, level, row int, dst []byte) error {
+	return k.source.ReadRows(ctx, item, level, row, dst)
+}
+
+// SRGB reports whether the descriptor gives the sRGB curve, which it may do for a
+// format that has no such tag.
+func (k *Reader) SRGB() bool { return k.srgb }
+
+// Quirks says in words what the reader forgave.
+func (k *Reader) Quirks() []string { return k.quirks }
+
+// Close frees the decompressors.
+func (k *Reader) Close() error {
+	for _, in := range k.levels.inflaters {
+		in.close()
+	}
+	return nil
+}
+
+// levels delivers the rows as they are stored.
+type levels struct {
+	file      *io.SectionReader
+	scheme    uint32
+	desc      texture.Desc
+	texel     int // the bytes in a stored one, if it is converted
+	index     []level
+	inflaters []*inflater
+	rows      raster.Plain
+}
+
+func (l *levels) Describe() texture.Desc { return l.desc }
+
+// layout returns the bytes in a stored row of a level, and in one item of it.
+func (l *levels) layout(level int) (pitch int, item int64) {
+	s := l.desc.Layout(level)
+	if pitch = s.Pitch; l.texel != 0 {
+		pitch = l.texel * s.Width
+	}
+	return pitch, int64(pitch) * int64(s.Format.Rows(s.Height)) * int64(s.Depth)
+}
+
+func (l *levels) readIndex() error {
+	b := make([]byte, levelSize*l.desc.Levels)
+	if err := raster.ReadPart(l.file, "the level index", b, headerSize); err != nil {
+		return err
+	}
+	l.index = make([]level, l.desc.Levels)
+	if _, err := binary.Decode(b, le, l.index); err != nil {
+		return err
+	}
+	clamp := func(n uint64) int64 { return int64(min(n, math.MaxInt64)) }
+	for i, at := range l.index {
+		offset, size := clamp(at.Offset), clamp(at.Size)
+		if remain := max(l.file.Size()-offset, 0); size > remain {
+			return texture.Invalidf("the file is cut short: level %d needs %d bytes but %d remain", i, size, remain)
+		}
+		_, need := l.layout(i)
+		need *= int64(l.desc.Items)
+		has := size
+		if l.scheme != schemeNone {
+			has = clamp(at.PlainSize)
+			l.inflaters = append(l.inflaters, &inflater{level: i, scheme: l.scheme, stored: io.NewSectionReader(l.file, offset, size), size: need})
+		}
+		if has != need {
+			return texture.Invalidf("level %d needs %d bytes but the index gives it %d", i, need, has)
+		}
+	}
+	for _, in := range l.inflaters {
+		if err := in.check(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *levels) ReadRows(ctx context.Context, item, level, row int, dst []byte) error {
+	pitch, size := l.layout(level)
+	rows := &l.rows
+	rows.Size, rows.Pitch, rows.Out, rows.Offset = pitch, pitch, l.desc.Layout(level).Pitch, int64(item)*size
+	if l.scheme == schemeNone {
+		rows.File, rows.Offset = l.file, rows.Offset+int64(l.index[level].Offset)
+	} else {
+		rows.File = l.inflaters[level]
+	}
+	return rows.Read(ctx, row, dst)
+}

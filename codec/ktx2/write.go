@@ -1,0 +1,109 @@
+package ktx2
+
+import (
+	"bytes"
+	"encoding/binary"
+	"io"
+
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/texkiln/texkiln/codec/internal/raster"
+	"github.com/texkiln/texkiln/texture"
+)
+
+// Options control the writing of a file. The zero value is the default.
+type Options struct {
+	// Zstd is the level of Zstandard compression, 1 to 22. Zero is none.
+	Zstd int
+}
+
+// Encode writes every level of every item, save any that repeat the 1x1 level,
+// which the format does not allow.
+func Encode(w io.Writer, t *texture.Texture, opts Options) error {
+	if err := t.Validate(); err != nil {
+		return err
+	}
+	switch {
+	case Nearest(t.Format) != t.Format:
+		return texture.Unsupportedf("KTX2 cannot store %v; the nearest format is %v", t.Format, Nearest(t.Format))
+	case t.Shape == texture.Cube && t.Width != t.Height:
+		return texture.Unsupportedf("KTX2 cannot store a cube whose faces are %dx%d, not square", t.Width, t.Height)
+	case opts.Zstd < 0 || opts.Zstd > 22:
+		return texture.Invalidf("the Zstandard level %d is outside 1 to 22", opts.Zstd)
+	}
+	h, metadata := newHeader(t.Desc)
+	// Every level starts at a multiple of four bytes and of the block's size.
+	alignment := t.Format.Pitch(1)
+	for alignment%4 != 0 {
+		alignment *= 2
+	}
+	var encoder *zstd.Encoder
+	if opts.Zstd > 0 {
+		h.Scheme, alignment = schemeZstd, 1
+		var err error
+		if encoder, err = zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.EncoderLevelFromZstd(opts.Zstd)), zstd.WithEncoderConcurrency(1)); err != nil {
+			return err
+		}
+	}
+	// The smallest level comes first in the file, and last in the index.
+	index, parts := make([]level, h.Levels), [][]byte{nil, nil, metadata}
+	offset := uint64(h.DescriptorOffset) + uint64(len(metadata))
+	for i := len(index) - 1; i >= 0; i-- {
+		items := make([][]byte, t.Items)
+		for item := range items {
+			items[item] = t.Surface(item, i).Pix
+		}
+		padding := (uint64(alignment) - offset%uint64(alignment)) % uint64(alignment)
+		size := uint64(len(items[0])) * uint64(t.Items)
+		index[i] = level{Offset: offset + padding, Size: size, PlainSize: size}
+		if encoder != nil {
+			var frame bytes.Buffer
+			encoder.ResetContentSize(&frame, int64(size))
+			if err := raster.WriteAll(encoder, items...); err != nil {
+				return err
+			}
+			if err := encoder.Close(); err != nil {
+				return err
+			}
+			items, index[i].Size = [][]byte{frame.Bytes()}, uint64(frame.Len())
+		}
+		parts, offset = append(append(parts, make([]byte, padding)), items...), index[i].Offset+index[i].Size
+	}
+	var err error
+	if parts[0], err = binary.Append(nil, le, h); err != nil {
+		return err
+	}
+	if parts[1], err = binary.Append(nil, le, index); err != nil {
+		return err
+	}
+	return raster.WriteAll(w, parts...)
+}
+
+// newHeader returns the header, and the descriptor and keys that follow the index.
+func newHeader(d texture.Desc) (*header, []byte) {
+	stored, swizzle := disguise(d.Format)
+	h := &header{
+		Identifier: [len(identifier)]byte([]byte(identifier)),
+		VkFormat:   stored.Info().Vulkan, TypeSize: typeSize(stored),
+		Width: uint32(d.Width), Height: uint32(d.Height), Faces: uint32(d.Shape.Faces()),
+		Levels: uint32(min(d.Levels, texture.FullChain(d.Width, d.Height, d.Depth))),
+	}
+	if layers := d.Items / d.Shape.Faces(); layers > 1 {
+		h.Layers = uint32(layers)
+	}
+	orientation := "rd"
+	if d.Shape == texture.Volume {
+		h.Depth, orientation = uint32(d.Depth), "rdi"
+	} else if d.Shape == texture.Line && !stored.Compressed() {
+		h.Height, orientation = 0, "r"
+	}
+	keys := appendKey(nil, orientationKey, orientation)
+	if swizzle != "" {
+		keys = appendKey(keys, swizzleKey, swizzle)
+	}
+	keys = appendKey(keys, "KTXwriter", "texkiln")
+	block := descriptor(stored, d.Premultiplied || d.Format.Info().Premultiplied)
+	h.DescriptorOffset, h.DescriptorSize = headerSize+levelSize*h.Levels, uint32(len(block))
+	h.KeysOffset, h.KeysSize = h.DescriptorOffset+h.DescriptorSize, uint32(len(keys))
+	return h, append(block, keys...)
+}

@@ -1,0 +1,78 @@
+package pnm
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/texkiln/texkiln/codec/internal/raster"
+	"github.com/texkiln/texkiln/pixel"
+	"github.com/texkiln/texkiln/texture"
+)
+
+// Nearest returns the format that loses least of f among those that [Encode] stores.
+func Nearest(f pixel.Format) pixel.Format {
+	switch grey := f.Class() == pixel.Luminance; {
+	case grey && raster.Deep(f):
+		return pixel.L16
+	case grey:
+		return pixel.L8
+	case raster.Deep(f):
+		return pixel.RGBA16
+	}
+	return pixel.RGB8.WithSRGB(f.Info().SRGB)
+}
+
+// Encode writes the first slice of level 0 of item 0 as a binary PPM, or a PGM if
+// its format is grey. The file has no alpha.
+func Encode(w io.Writer, t *texture.Texture) error {
+	s, err := raster.Top(t, "PNM", Nearest)
+	if err != nil {
+		return err
+	}
+	letter, maxValue, size := '6', 0xFF, s.Pitch
+	if s.Format.Class() == pixel.Luminance {
+		letter = '5'
+	}
+	var convert raster.Convert
+	switch s.Format {
+	case pixel.L16:
+		maxValue, convert = 0xFFFF, func(dst, src []byte) { swap16(dst, src, s.Width) }
+	case pixel.RGBA16:
+		maxValue, size = 0xFFFF, 6*s.Width
+		convert = func(dst, src []byte) {
+			for x := range s.Width {
+				*(*[6]byte)(dst[6*x:]) = [6]byte(src[8*x:])
+			}
+			swap16(dst, dst, 3*s.Width)
+		}
+	}
+	head := fmt.Appendf(nil, "P%c\n%d %d\n%d\n", letter, s.Width, s.Height, maxValue)
+	return raster.WritePlain(w, head, s, false, size, size, convert)
+}
+
+// NearestFloat returns the format that loses least of f among those that [EncodeFloat] stores.
+func NearestFloat(f pixel.Format) pixel.Format {
+	if f == pixel.RGB32F || f == pixel.R32F {
+		return f
+	}
+	return pixel.RGBA32F
+}
+
+// EncodeFloat writes the first slice of level 0 of item 0 as a little-endian PFM,
+// which is grey if the format is R32F. The file has no alpha.
+func EncodeFloat(w io.Writer, t *texture.Texture) error {
+	s, err := raster.Top(t, "PFM", NearestFloat)
+	if err != nil {
+		return err
+	}
+	letter, size := 'F', 12*s.Width
+	var convert raster.Convert
+	switch s.Format {
+	case pixel.R32F:
+		letter, size = 'f', s.Pitch
+	case pixel.RGBA32F:
+		convert = func(dst, src []byte) { dropAlpha(dst, src, s.Width) }
+	}
+	head := fmt.Appendf(nil, "P%c\n%d %d\n-1.0\n", letter, s.Width, s.Height)
+	return raster.WritePlain(w, head, s, true, size, size, convert)
+}
