@@ -277,7 +277,7 @@ func (a *allocator) instruction(text string, args []*value, result *value) {
 		case i == chosen.memory:
 			names[byte('0'+i)] = a.home(v)
 			if a.broadcasts(v) {
-				chosen.text = strings.Replace(chosen.text, " ", ".BCST ", 1)
+				chosen.text = broadcasting(chosen.text)
 			}
 		}
 	}

@@ -2,7 +2,6 @@ package lanes
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/texkiln/texkiln/internal/cpu"
@@ -23,6 +22,15 @@ func bitwise(f forms, table uint8, xs ...Int32s) Int32s {
 	return result
 }
 
+// besideZero returns one operand if the other is the constant zero, as it is
+// at the start of an unrolled sum.
+func besideZero[T Vector](x, y T) (other T, ok bool) {
+	if valueOf(x).isZero() {
+		return y, true
+	}
+	return x, valueOf(y).isZero()
+}
+
 // And returns x & y.
 func (x Int32s) And(y Int32s) Int32s {
 	return bitwise(forms{"{0} & {1}", commutes("VPANDD"), commutes("VPAND"), "and"}, operand0&operand1, x, y)
@@ -30,17 +38,17 @@ func (x Int32s) And(y Int32s) Int32s {
 
 // Or returns x | y.
 func (x Int32s) Or(y Int32s) Int32s {
-	switch {
-	case x.v == y.v || y.v.isZero():
-		return x
-	case x.v.isZero():
-		return y
+	if other, ok := besideZero(x, y); ok {
+		return other
 	}
 	return bitwise(forms{"{0} | {1}", commutes("VPORD"), commutes("VPOR"), "orr"}, operand0|operand1, x, y)
 }
 
 // Xor returns x ^ y.
 func (x Int32s) Xor(y Int32s) Int32s {
+	if other, ok := besideZero(x, y); ok {
+		return other
+	}
 	return bitwise(forms{"{0} ^ {1}", commutes("VPXORD"), commutes("VPXOR"), "eor"}, operand0^operand1, x, y)
 }
 
@@ -51,7 +59,11 @@ func (x Int32s) AndNot(y Int32s) Int32s {
 
 // BitSelect returns x's bits where bits has ones, and y's elsewhere.
 func (x Int32s) BitSelect(y, bits Int32s) Int32s {
-	if x.v.k.path == cpu.AVX2 {
+	if k := x.v.k; k.path == cpu.AVX2 {
+		if word, _ := bits.v.splatWord(); word == 0xFFFF || word == 0xFFFF0000 {
+			halves := int(word&1|word>>30&2) * 0x55
+			return apply(forms{avx2: "VPBLENDW $%d, {0m}, {1}, {d} | VPBLENDW $%d, {1m}, {0}, {d}"}.with(halves, 0xFF^halves), x, y)
+		}
 		return x.And(bits).Or(y.AndNot(bits))
 	}
 	const table = operand0&operand2 | operand1&^operand2
@@ -78,23 +90,4 @@ func ternary(table uint8) string {
 		variants = append(variants, fmt.Sprintf("VPTERNLOGD $%#x, {%dm}, {%d}, {%dd}", evaluateLogic(table, in), order[2], order[1], order[0]))
 	}
 	return strings.Join(variants, " | ")
-}
-
-// fuseLogic folds into v a two-operand bitwise operation that only v uses.
-func (v *value) fuseLogic(useCount map[*value]int) {
-	if v.logic == 0 || len(v.args) != 2 {
-		return
-	}
-	i := slices.IndexFunc(v.args, func(a *value) bool {
-		return a.logic != 0 && len(a.args) == 2 && a.block == v.block && useCount[a] == 1
-	})
-	if i < 0 {
-		return
-	}
-	inner := v.args[i]
-	in := [3]uint8{operand2, operand2}
-	in[i] = evaluateLogic(inner.logic, [3]uint8{operand0, operand1})
-	v.logic = evaluateLogic(v.logic, in)
-	v.text, v.args = ternary(v.logic), []*value{inner.args[0], inner.args[1], v.args[1-i]}
-	inner.live = false
 }

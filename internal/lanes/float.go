@@ -100,7 +100,11 @@ func (x Float32s) round(portable string, mode int, neon string) Float32s {
 }
 
 // RoundToEven returns the nearest whole number, the even one at a tie.
-func (x Float32s) RoundToEven() Float32s { return x.round("lane.RoundToEven", 0, "frintn") }
+func (x Float32s) RoundToEven() Float32s {
+	whole := x.round("lane.RoundToEven", 0, "frintn")
+	whole.v.unrounded = x.v
+	return whole
+}
 
 // Floor rounds down.
 func (x Float32s) Floor() Float32s { return x.round("lane.Floor", 1, "frintm") }
@@ -168,6 +172,9 @@ func (x Float32s) toInt32(f forms) Int32s {
 
 // ConvertToInt32 rounds towards zero. NaN and values out of range give 0x80000000.
 func (x Float32s) ConvertToInt32() Int32s {
+	if x.v.unrounded != nil {
+		return Float32s{x.v.unrounded}.RoundToInt32()
+	}
 	return x.toInt32(forms{"lane.ToInt32({0})", "VCVTTPS2DQ", same, "fcvtzs"})
 }
 

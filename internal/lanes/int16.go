@@ -24,6 +24,9 @@ func widening(multiply string) string {
 
 // Add returns x + y.
 func (x Int16s) Add(y Int16s) Int16s {
+	if other, ok := besideZero(x, y); ok {
+		return other
+	}
 	return apply(forms{"lane.Add16({0}, {1})", commutes("VPADDW"), same, "add.8h"}, x, y)
 }
 

@@ -2,6 +2,7 @@ package lanes
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/texkiln/texkiln/internal/cpu"
 )
@@ -23,6 +24,9 @@ func (x Int32s) Kernel() *Kernel { return x.v.k }
 
 // Add returns x + y.
 func (x Int32s) Add(y Int32s) Int32s {
+	if other, ok := besideZero(x, y); ok {
+		return other
+	}
 	return apply(forms{"{0} + {1}", commutes("VPADDD"), same, "add.4s"}, x, y)
 }
 
@@ -33,6 +37,9 @@ func (x Int32s) Sub(y Int32s) Int32s {
 
 // Mul returns the low 32 bits of x * y.
 func (x Int32s) Mul(y Int32s) Int32s {
+	if word, _ := y.v.splatWord(); bits.OnesCount32(word) == 1 {
+		return x.ShiftAllLeft(bits.TrailingZeros32(word))
+	}
 	return apply(forms{"{0} * {1}", commutes("VPMULLD"), same, "mul.4s"}, x, y)
 }
 

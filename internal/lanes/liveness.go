@@ -7,13 +7,12 @@ import (
 
 // prune drops everything that no store depends on.
 func (k *Kernel) prune() {
-	useCount := map[*value]int{}
 	var markValue func(v *value)
 	use := func(v **value) {
 		for (*v).alias != nil {
 			*v = (*v).alias
 		}
-		useCount[*v]++
+		(*v).useCount++
 		markValue(*v)
 	}
 	useAll := func(args []*value) {
@@ -53,11 +52,7 @@ func (k *Kernel) prune() {
 			markValue(v)
 		}
 	})
-	k.root.walk(func(v *value) {
-		if v.live {
-			v.fuseLogic(useCount)
-		}
-	})
+	k.root.fuse()
 	k.root.sweep()
 }
 

@@ -83,6 +83,8 @@ func takesBroadcast(text string) bool {
 		(strings.HasSuffix(mnemonic, "D") || strings.HasSuffix(mnemonic, "PS") || strings.HasSuffix(mnemonic, "DQ"))
 }
 
+func broadcasting(text string) string { return strings.Replace(text, " ", ".BCST ", 1) }
+
 // A pool holds the constants of one assembly file.
 type pool struct {
 	words   []uint32

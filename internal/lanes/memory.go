@@ -8,7 +8,7 @@ import (
 
 // Load returns word i in lane i.
 func (p Ptr) Load() Int32s {
-	return Int32s{p.read(vectorClass, forms{"lane.Load32(@)", "VMOVDQU32 @, {d}", "VMOVDQU @, {d}", "FMOVQ @, {df}"})}
+	return p.readOperand(forms{"lane.Load32(@)", "VMOVDQU32 @, {d}", "VMOVDQU @, {d}", "FMOVQ @, {df}"}, false)
 }
 
 // LoadFloat returns float i in lane i.
@@ -24,7 +24,7 @@ func (p Ptr) StoreFloat(x Float32s) { p.Store(x.AsInt32s()) }
 
 // Broadcast returns the word at p in every lane.
 func (p Ptr) Broadcast() Int32s {
-	return Int32s{p.read(vectorClass, forms{"lane.Load32(@)", "VPBROADCASTD @, {d}", same, "FMOVS @, {df}; VDUP {d}.S[0], {d}.S4"})}
+	return p.readOperand(forms{"lane.Load32(@)", "VPBROADCASTD @, {d}", same, "FMOVS @, {df}; VDUP {d}.S[0], {d}.S4"}, true)
 }
 
 // BroadcastFloat returns the float at p in every lane.

@@ -86,10 +86,24 @@ func (p Ptr) address(f forms, args []*value) (string, []*value) {
 // read records an instruction that reads at p.
 func (p Ptr) read(c class, f forms, args ...*value) *value {
 	text, args := p.address(f, args)
+	var v *value
 	if p.readOnly {
-		return p.k.merged(c, text, args, true)
+		v = p.k.merged(c, text, args, true)
+	} else {
+		v = p.k.ordered(c, text, args...)
 	}
-	return p.k.ordered(c, text, args...)
+	v.load = true
+	return v
+}
+
+// readOperand is read for a load that x86 instructions can do themselves.
+func (p Ptr) readOperand(f forms, broadcast bool) Int32s {
+	v := p.read(vectorClass, f)
+	if p.k.path == cpu.AVX512 || p.k.path == cpu.AVX2 && !broadcast {
+		v.operand, _ = p.address(forms{avx512: "@", avx2: same}, nil)
+		v.broadcast = broadcast
+	}
+	return Int32s{v}
 }
 
 // write records an instruction that writes v at p.

@@ -5,10 +5,11 @@ import (
 	"strings"
 )
 
-// A goPrinter prints a kernel as plain Go, a statement for each value.
+// A goPrinter prints a kernel as plain Go.
 type goPrinter struct {
 	out   strings.Builder
-	names map[*value]string
+	names map[*value]string // a variable, or the expression of a value that has none
+	count int
 }
 
 // portableBody returns the statements of k's function.
@@ -25,19 +26,55 @@ func (k *Kernel) portableBody() string {
 }
 
 func (p *goPrinter) declare(v *value, expression string) {
-	p.names[v] = fmt.Sprint("v", len(p.names))
+	p.names[v] = fmt.Sprint("v", p.count)
+	p.count++
 	fmt.Fprintf(&p.out, "%s := %s\n", p.names[v], expression)
 }
 
 func (p *goPrinter) expand(text string, args []*value) string {
-	return expand(text, func(name byte, _ string) string { return p.names[args[name-'0']] })
+	for i, a := range args {
+		slot, name := fmt.Sprintf("{%d}", i), p.names[a]
+		if strings.ContainsAny(name, " >") && !isCall(a.text) && !isArgument(text, slot) {
+			name = "(" + name + ")"
+		}
+		text = strings.ReplaceAll(text, slot, name)
+	}
+	return text
+}
+
+// isCall reports whether a template is one call or conversion.
+func isCall(text string) bool {
+	name, _, _ := strings.Cut(text, "(")
+	return strings.HasSuffix(text, ")") && !strings.ContainsAny(name, " {")
+}
+
+// isArgument reports whether slot is a whole argument of a call in text.
+func isArgument(text, slot string) bool {
+	before, after, _ := strings.Cut(text, slot)
+	return (strings.HasSuffix(before, "(") || strings.HasSuffix(before, ", ")) && strings.IndexAny(after, ",)") == 0
 }
 
 func (p *goPrinter) condition(t *test, c comparison) string {
 	return p.expand(strings.Replace(t.text, "%s", comparisons[c].portable, 1), t.args)
 }
 
+// longestNested is the length up to which an expression is written inside its user.
+const longestNested = 80
+
+// nestable returns the values of b that can be computed inside their only user.
+// Constants keep a variable, or Go would refuse those that overflow.
+func nestable(b *block) map[*value]bool {
+	nested := map[*value]bool{}
+	for _, v := range b.code {
+		for i, a := range v.args {
+			nested[a] = a.useCount == 1 && len(a.args) > 0 && !a.load && strings.Count(v.text, fmt.Sprintf("{%d}", i)) == 1
+		}
+	}
+	return nested
+}
+
 func (p *goPrinter) code(b *block) {
+	nested := nestable(b)
 	for _, v := range b.code {
 		switch {
 		case v.body != nil:
@@ -45,7 +82,9 @@ func (p *goPrinter) code(b *block) {
 		case v.effect:
 			p.out.WriteString(p.expand(v.text, v.args) + "\n")
 		default:
-			p.declare(v, p.expand(v.text, v.args))
+			if p.names[v] = p.expand(v.text, v.args); !nested[v] || len(p.names[v]) > longestNested {
+				p.declare(v, p.names[v])
+			}
 		}
 	}
 }

@@ -32,6 +32,7 @@ type value struct {
 	args  []*value
 
 	effect bool   // it writes memory and has no result
+	load   bool   // it reads memory
 	body   *block // it stands for a nested block and has no result
 	phi    *phi   // it is the inner or outer face of a variable
 	alias  *value // it proved equal to this value
@@ -41,9 +42,13 @@ type value struct {
 	linear     *linear
 	complement *value
 	packed     *value // its lanes' low halves, side by side
+	unrounded  *value // what it is the nearest whole number to
 	logic      uint8  // its truth table over args, if it is bitwise on AVX-512
+	operand    string // the x86 memory operand that can stand for it, if it is a load
+	broadcast  bool   // that operand is one word
 
-	live bool
+	live     bool
+	useCount int
 	placement
 }
 

@@ -2,6 +2,7 @@ package lanes
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/texkiln/texkiln/internal/cpu"
 )
@@ -120,6 +121,8 @@ func (x Uint8s) Shuffle(a, b, c, d int) Uint8s {
 		panic("lanes: a lane has bytes 0 to 3")
 	case from == [4]int{0, 1, 2, 3}:
 		return x
+	case max(a, b, c, d) < 0:
+		return k.Uint8(0)
 	case k.path != cpu.Portable:
 		return Uint8s{k.shuffleBytes(x.v, func(i int) int {
 			if from[i%4] < 0 {
@@ -128,16 +131,13 @@ func (x Uint8s) Shuffle(a, b, c, d int) Uint8s {
 			return i&12 + from[i%4]
 		})}
 	}
-	text := "uint32(0)"
+	var terms []string
 	for i, source := range from {
 		if source >= 0 {
-			text += fmt.Sprintf(" | {0}>>%d&0xff<<%d", 8*source, 8*i)
+			terms = append(terms, fmt.Sprintf("{0}>>%d&0xff<<%d", 8*source, 8*i))
 		}
 	}
-	if max(a, b, c, d) < 0 {
-		return k.Uint8(0)
-	}
-	return apply(forms{portable: text[len("uint32(0) | "):]}, x)
+	return apply(forms{portable: strings.Join(terms, " | ")}, x)
 }
 
 // Pick returns, for each byte of indices, the byte of x's lane that its low two bits name.

@@ -213,6 +213,14 @@ var others = []operation{
 	word("through half", func(x i32) i32 { return x.AsFloat32s().ConvertToHalf().ConvertFromHalf().AsInt32s() }, func(x uint32) uint32 { return fromHalf(toHalf(x)) }),
 	elements("i32.Clamp", s32, i32.Clamp, func(x, lo, hi int64) int64 { return min(max(x, lo), hi) }),
 	words("BitSelect", i32.BitSelect, func(x, y, z uint32) uint32 { return x&z | y&^z }),
+	words("select halves", func(x, y, z i32) i32 {
+		return x.BitSelect(y, x.Kernel().Int(0xFFFF)).Add(y.BitSelect(z, x.Kernel().Int(-0x10000)))
+	}, func(x, y, z uint32) uint32 { return (x&0xFFFF | y&^0xFFFF) + (y&^0xFFFF | z&0xFFFF) }),
+	word("round and convert", func(x i32) i32 { return x.AsFloat32s().RoundToEven().ConvertToInt32() }, func(x uint32) uint32 { return toInt32(math.RoundToEven(asFloat(x))) }),
+	word("zeros and powers of two", func(x i32) i32 {
+		k := x.Kernel()
+		return k.Int(0).Add(x).Or(k.Int(0)).Mul(k.Int(8)).Xor(k.Int(0))
+	}, func(x uint32) uint32 { return 8 * x }),
 	words("fused logic", func(x, y, z i32) i32 { return z.AndNot(x.Xor(y)).Add(x.AndNot(y).AndNot(z)) }, func(x, y, z uint32) uint32 { return z&^(x^y) + x&^y&^z }),
 	words("DotProductPairs", func(x, y, _ i32) i32 { return x.AsInt16s().DotProductPairs(y.AsInt16s()) }, func(x, y, _ uint32) uint32 {
 		return uint32(product(s16, x, s16, y, 0) + product(s16, x, s16, y, 1))

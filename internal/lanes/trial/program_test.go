@@ -83,11 +83,18 @@ func (p *program) sequence(n, depth int, masked bool) statement {
 	}}
 }
 
-// operand returns a variable or, at times, a constant.
+// operand returns a variable or, at times, a constant or a load.
 func (p *program) operand() (func(*tracing) i32, func(*running) uint32) {
-	if p.IntN(5) == 0 {
-		c := randomWord(p.Rand)
+	c, j, s := randomWord(p.Rand), p.IntN(arrayLength), p.IntN(p.scalars)
+	switch p.IntN(8) {
+	case 0:
 		return func(t *tracing) i32 { return t.k.Int(int(c)) }, func(*running) uint32 { return c }
+	case 1:
+		return func(t *tracing) i32 { return t.array.Get(j) }, func(r *running) uint32 { return r.array[j] }
+	case 2:
+		return func(t *tracing) i32 {
+			return t.k.Table([]int{int(c), j}).Add(t.scalars[s].Get().And(t.k.Scalar(4))).Broadcast()
+		}, func(r *running) uint32 { return choose(r.scalars[s]&4 == 0, c, uint32(j)) }
 	}
 	i := p.IntN(p.vectors)
 	return func(t *tracing) i32 { return t.vectors[i].Get() }, func(r *running) uint32 { return r.vectors[i] }
@@ -162,16 +169,18 @@ func (p *program) arrayStatement(masked bool) statement {
 	d, s, i := p.IntN(p.vectors), p.IntN(p.scalars), p.IntN(arrayLength)
 	return statement{func(t *tracing) {
 		at := t.scalars[s].Get().And(t.k.Scalar(arrayLength - 1))
+		old := t.array.GetAt(at)
 		if !masked {
 			t.array.SetAt(at, t.vectors[d].Get().Xor(t.array.Get(i)))
 		}
-		t.vectors[d].Set(t.vectors[d].Get().Add(t.array.GetAt(at)))
+		t.vectors[d].Set(t.vectors[d].Get().Add(old))
 	}, func(r *running) {
 		at := r.scalars[s] & (arrayLength - 1)
+		old := r.array[at]
 		if !masked {
 			r.array[at] = r.vectors[d] ^ r.array[i]
 		}
-		r.vectors[d] += r.array[at]
+		r.vectors[d] += old
 	}}
 }
 
