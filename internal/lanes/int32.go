@@ -22,17 +22,25 @@ func (k *Kernel) LaneIndex() Int32s {
 // Kernel returns the kernel that x belongs to.
 func (x Int32s) Kernel() *Kernel { return x.v.k }
 
+// folding is apply, but gives a constant if both operands are.
+func (x Int32s) folding(y Int32s, f forms, fold func(x, y uint32) uint32) Int32s {
+	if x.v.words == nil || y.v.words == nil {
+		return apply(f, x, y)
+	}
+	return Int32s{x.v.k.constant(func(i int) uint32 { return fold(x.v.words[i], y.v.words[i]) })}
+}
+
 // Add returns x + y.
 func (x Int32s) Add(y Int32s) Int32s {
 	if other, ok := besideZero(x, y); ok {
 		return other
 	}
-	return apply(forms{"{0} + {1}", commutes("VPADDD"), same, "add.4s"}, x, y)
+	return x.folding(y, forms{"{0} + {1}", commutes("VPADDD"), same, "add.4s"}, func(x, y uint32) uint32 { return x + y })
 }
 
 // Sub returns x - y.
 func (x Int32s) Sub(y Int32s) Int32s {
-	return apply(forms{"{0} - {1}", "VPSUBD", same, "sub.4s"}, x, y)
+	return x.folding(y, forms{"{0} - {1}", "VPSUBD", same, "sub.4s"}, func(x, y uint32) uint32 { return x - y })
 }
 
 // Mul returns the low 32 bits of x * y.
@@ -101,7 +109,10 @@ func (x Int32s) ShiftAllRightUnsigned(n int) Int32s {
 	return shiftAll(forms{"{0} >> %d", "VPSRLD $%d, {0m}, {d}", "VPSRLD $%d, {0}, {d}", "ushr.4s {d}, {0}, #%d"}, x, n, 32, false)
 }
 
-func (x Int32s) shift(f forms, n Int32s, right bool) Int32s {
+func (x Int32s) shift(f forms, all func(n int) Int32s, n Int32s, right bool) Int32s {
+	if count, fixed := n.v.splatWord(); fixed {
+		return all(int(min(count, 32)))
+	}
 	if k := x.v.k; k.path == cpu.NEON {
 		// Arm reads only the count's low byte, and shifts right when it is negative.
 		n = n.MinUnsigned(k.Int(32))
@@ -114,17 +125,17 @@ func (x Int32s) shift(f forms, n Int32s, right bool) Int32s {
 
 // ShiftLeft returns x << n, with each lane's own unsigned count.
 func (x Int32s) ShiftLeft(n Int32s) Int32s {
-	return x.shift(forms{"{0} << {1}", "VPSLLVD", same, "ushl.4s"}, n, false)
+	return x.shift(forms{"{0} << {1}", "VPSLLVD", same, "ushl.4s"}, x.ShiftAllLeft, n, false)
 }
 
 // ShiftRight returns x >> n, copying the sign.
 func (x Int32s) ShiftRight(n Int32s) Int32s {
-	return x.shift(forms{"uint32(int32({0}) >> {1})", "VPSRAVD", same, "sshl.4s"}, n, true)
+	return x.shift(forms{"uint32(int32({0}) >> {1})", "VPSRAVD", same, "sshl.4s"}, x.ShiftAllRight, n, true)
 }
 
 // ShiftRightUnsigned returns x >> n, filling with zeros.
 func (x Int32s) ShiftRightUnsigned(n Int32s) Int32s {
-	return x.shift(forms{"{0} >> {1}", "VPSRLVD", same, "ushl.4s"}, n, true)
+	return x.shift(forms{"{0} >> {1}", "VPSRLVD", same, "ushl.4s"}, x.ShiftAllRightUnsigned, n, true)
 }
 
 // Greater returns x > y.

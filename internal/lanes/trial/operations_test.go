@@ -221,6 +221,11 @@ var others = []operation{
 		k := x.Kernel()
 		return k.Int(0).Add(x).Or(k.Int(0)).Mul(k.Int(8)).Xor(k.Int(0))
 	}, func(x uint32) uint32 { return 8 * x }),
+	word("constant counts", func(x i32) i32 {
+		k := x.Kernel()
+		three := k.Int(1).Add(k.Int(7)).Sub(k.Int(5))
+		return x.ShiftLeft(three).Add(x.ShiftRight(k.Int(-1))).Add(x.ShiftRightUnsigned(three))
+	}, func(x uint32) uint32 { return x<<3 - x>>31 + x>>3 }),
 	words("fused logic", func(x, y, z i32) i32 { return z.AndNot(x.Xor(y)).Add(x.AndNot(y).AndNot(z)) }, func(x, y, z uint32) uint32 { return z&^(x^y) + x&^y&^z }),
 	words("DotProductPairs", func(x, y, _ i32) i32 { return x.AsInt16s().DotProductPairs(y.AsInt16s()) }, func(x, y, _ uint32) uint32 {
 		return uint32(product(s16, x, s16, y, 0) + product(s16, x, s16, y, 1))
