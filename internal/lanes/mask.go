@@ -10,12 +10,14 @@ import (
 // Mask holds a truth value for each element of a T.
 type Mask[T Int32s | Int16s | Uint8s] struct{ v *value }
 
-// The masks of 32-bit lanes, of halves and of bytes.
-type (
-	Mask32s = Mask[Int32s]
-	Mask16s = Mask[Int16s]
-	Mask8s  = Mask[Uint8s]
-)
+// Mask32s is a mask of whole lanes, for Int32s and Float32s.
+type Mask32s = Mask[Int32s]
+
+// Mask16s is a mask of halves.
+type Mask16s = Mask[Int16s]
+
+// Mask8s is a mask of bytes.
+type Mask8s = Mask[Uint8s]
 
 // elementSpelling returns the two ways in which x86 mnemonics name T's element.
 func elementSpelling[T Int32s | Int16s | Uint8s]() (letter, bits string) {

@@ -83,6 +83,21 @@ func addWrapperKernels(f *lanes.File) {
 	})
 }
 
+// A program whose result did not depend on its input would prove little.
+func TestProgramsKeepLanesDistinct(t *testing.T) {
+	for i := range *programCount {
+		p, seen := newProgram(*seed+uint64(i)), map[[programWords]uint32]bool{}
+		for n := range uint32(20) {
+			words := [programWords]uint32{n, n << 8, n << 16, ^n}
+			p.run(words[:], 7)
+			seen[words] = true
+		}
+		if len(seen) != 20 {
+			t.Errorf("program %d gives %d results for 20 inputs", i, len(seen))
+		}
+	}
+}
+
 func TestGeneratedKernels(t *testing.T) {
 	if _, err := exec.LookPath("go"); err != nil {
 		t.Skip("needs the go command")
