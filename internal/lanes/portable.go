@@ -34,7 +34,7 @@ func (p *goPrinter) declare(v *value, expression string) {
 func (p *goPrinter) expand(text string, args []*value) string {
 	for i, a := range args {
 		slot, name := fmt.Sprintf("{%d}", i), p.names[a]
-		if strings.ContainsAny(name, " >") && !isCall(a.text) && !isArgument(text, slot) {
+		if strings.ContainsAny(name, " &") && !isCall(a.text) && !isArgument(text, slot) {
 			name = "(" + name + ")"
 		}
 		text = strings.ReplaceAll(text, slot, name)

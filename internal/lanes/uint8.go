@@ -131,10 +131,21 @@ func (x Uint8s) Shuffle(a, b, c, d int) Uint8s {
 			return i&12 + from[i%4]
 		})}
 	}
+	// Bytes that move the same distance share a shift.
 	var terms []string
-	for i, source := range from {
-		if source >= 0 {
-			terms = append(terms, fmt.Sprintf("{0}>>%d&0xff<<%d", 8*source, 8*i))
+	for distance := -3; distance <= 3; distance++ {
+		var mask uint32
+		for i, source := range from {
+			if source >= 0 && i-source == distance {
+				mask |= 0xFF << (8 * i)
+			}
+		}
+		shift := fmt.Sprint("<<", 8*distance)
+		if distance <= 0 {
+			shift = fmt.Sprint(">>", -8*distance)
+		}
+		if mask != 0 {
+			terms = append(terms, fmt.Sprintf("{0}%s&%#x", shift, mask))
 		}
 	}
 	return apply(forms{portable: strings.Join(terms, " | ")}, x)
