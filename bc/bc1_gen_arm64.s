@@ -494,222 +494,220 @@ l14:
 	VMOVI $0, V21.B16
 	VMOVI $0, V23.B16
 	FMOVQ 112(R26), F16
-	BEQ l457
+	BEQ l455
 	FMOVQ 32(R25), F28
 	FMOVQ 16(R26), F14
 	WORD $0x4e2e1f86 // and V6, V28, V14
 	WORD $0x4e21d8da // scvtf V26, V6
 	FMOVQ 128(R26), F15
 	WORD $0x6e2fdf47 // fmul V7, V26, V15
-	WORD $0x4e2188e7 // frintn V7, V7
-	WORD $0x4ea1b8f8 // fcvtzs V24, V7
-	FMOVQ 144(R26), F5
-	WORD $0x6ea7e4a0 // fcmgt V0, V5, V7
-	WORD $0x6e7f1f00 // bsl V0, V24, V31
-	FMOVQ 160(R26), F24
-	WORD $0x4e789c00 // mul.8h V0, V0, V24
+	WORD $0x4e2188f8 // frintn V24, V7
+	WORD $0x4e21a8e5 // fcvtns V5, V7
+	FMOVQ 144(R26), F0
+	WORD $0x6ea7e407 // fcmgt V7, V0, V7
+	WORD $0x6e7f1ca7 // bsl V7, V5, V31
+	FMOVQ 160(R26), F5
+	WORD $0x4e659ce7 // mul.8h V7, V7, V5
 	FMOVQ 176(R26), F22
-	WORD $0x0e76c00c // smull.8h V12, V0, V22
-	WORD $0x4e76c004 // smull2.8h V4, V0, V22
+	WORD $0x0e76c0ec // smull.8h V12, V7, V22
+	WORD $0x4e76c0e4 // smull2.8h V4, V7, V22
 	WORD $0x4f31258c // srshr.4s V12, V12, #15
 	WORD $0x4f312484 // srshr.4s V4, V4, #15
 	WORD $0x4e441984 // uzp1.8h V4, V12, V4
-	WORD $0x6e668480 // sub.8h V0, V4, V6
-	WORD $0x0e60c004 // smull.8h V4, V0, V0
-	WORD $0x4e60c00c // smull2.8h V12, V0, V0
-	WORD $0x4eacbc8c // addp.4s V12, V4, V12
-	WORD $0x4eac85a0 // add.4s V0, V13, V12
+	WORD $0x6e668484 // sub.8h V4, V4, V6
+	WORD $0x0e64c087 // smull.8h V7, V4, V4
+	WORD $0x4e64c08c // smull2.8h V12, V4, V4
+	WORD $0x4eacbcec // addp.4s V12, V7, V12
 	FMOVQ 192(R26), F4
-	WORD $0x6e24dcec // fmul V12, V7, V4
-	WORD $0x4e21898c // frintn V12, V12
+	WORD $0x6e24df07 // fmul V7, V24, V4
+	WORD $0x4e2188e7 // frintn V7, V7
 	FMOVQ 208(R26), F20
-	WORD $0x4eb4cd87 // fmls V7, V12, V20
+	WORD $0x4eb4ccf8 // fmls V24, V7, V20
 	WORD $0x4e2e1e2a // and V10, V17, V14
 	WORD $0x4e21d942 // scvtf V2, V10
 	FMOVQ 224(R26), F17
 	WORD $0x6e31dc5c // fmul V28, V2, V17
-	WORD $0x4e218b9c // frintn V28, V28
-	WORD $0x4ea1bb91 // fcvtzs V17, V28
-	WORD $0x6ebce4bb // fcmgt V27, V5, V28
-	WORD $0x6e7f1e3b // bsl V27, V17, V31
-	FMOVQ 240(R26), F17
-	WORD $0x4e719f7b // mul.8h V27, V27, V17
-	FMOVQ 256(R26), F17
-	WORD $0x0e71c369 // smull.8h V9, V27, V17
-	WORD $0x4e71c368 // smull2.8h V8, V27, V17
+	WORD $0x4e218b91 // frintn V17, V28
+	WORD $0x4e21ab9b // fcvtns V27, V28
+	WORD $0x6ebce41c // fcmgt V28, V0, V28
+	WORD $0x6e7f1f7c // bsl V28, V27, V31
+	FMOVQ 240(R26), F27
+	WORD $0x4e7b9f9c // mul.8h V28, V28, V27
+	FMOVQ 256(R26), F27
+	WORD $0x0e7bc389 // smull.8h V9, V28, V27
+	WORD $0x4e7bc388 // smull2.8h V8, V28, V27
 	WORD $0x4f312529 // srshr.4s V9, V9, #15
 	WORD $0x4f312508 // srshr.4s V8, V8, #15
 	WORD $0x4e481928 // uzp1.8h V8, V9, V8
 	WORD $0x6e6a8508 // sub.8h V8, V8, V10
 	WORD $0x0e68c109 // smull.8h V9, V8, V8
-	WORD $0x4e68c11b // smull2.8h V27, V8, V8
-	WORD $0x4ebbbd3b // addp.4s V27, V9, V27
-	WORD $0x4ebb8400 // add.4s V0, V0, V27
-	WORD $0x6e24df88 // fmul V8, V28, V4
-	WORD $0x4e218908 // frintn V8, V8
-	WORD $0x4eb4cd1c // fmls V28, V8, V20
-	WORD $0x4e2e1e49 // and V9, V18, V14
-	WORD $0x4e21d93b // scvtf V27, V9
-	WORD $0x6e2fdf6e // fmul V14, V27, V15
-	WORD $0x4e2189ce // frintn V14, V14
-	WORD $0x4ea1b9d1 // fcvtzs V17, V14
-	WORD $0x6eaee4af // fcmgt V15, V5, V14
-	WORD $0x6e7f1e2f // bsl V15, V17, V31
-	WORD $0x4e789def // mul.8h V15, V15, V24
-	WORD $0x0e76c1f1 // smull.8h V17, V15, V22
-	WORD $0x4e76c1f2 // smull2.8h V18, V15, V22
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4e68c11c // smull2.8h V28, V8, V8
+	WORD $0x4ebcbd3c // addp.4s V28, V9, V28
+	WORD $0x4ebc8588 // add.4s V8, V12, V28
+	WORD $0x6e24de29 // fmul V9, V17, V4
+	WORD $0x4e218929 // frintn V9, V9
+	WORD $0x4eb4cd31 // fmls V17, V9, V20
+	WORD $0x4e2e1e4c // and V12, V18, V14
+	WORD $0x4e21d99c // scvtf V28, V12
+	WORD $0x6e2fdf8e // fmul V14, V28, V15
+	WORD $0x4e2189db // frintn V27, V14
+	WORD $0x4e21a9cf // fcvtns V15, V14
+	WORD $0x6eaee40e // fcmgt V14, V0, V14
+	WORD $0x6e7f1dee // bsl V14, V15, V31
+	WORD $0x4e659dce // mul.8h V14, V14, V5
+	WORD $0x0e76c1cf // smull.8h V15, V14, V22
+	WORD $0x4e76c1d2 // smull2.8h V18, V14, V22
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
 	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e521a32 // uzp1.8h V18, V17, V18
-	WORD $0x6e69864f // sub.8h V15, V18, V9
-	WORD $0x0e6fc1f1 // smull.8h V17, V15, V15
-	WORD $0x4e6fc1f2 // smull2.8h V18, V15, V15
-	WORD $0x4eb2be32 // addp.4s V18, V17, V18
-	WORD $0x4eb28400 // add.4s V0, V0, V18
-	WORD $0x6e24ddcf // fmul V15, V14, V4
-	WORD $0x4e2189ef // frintn V15, V15
-	WORD $0x4eb4cdee // fmls V14, V15, V20
-	WORD $0x4eacd4f1 // fsub V17, V7, V12
-	WORD $0x4ea8d792 // fsub V18, V28, V8
-	WORD $0x4eafd5c4 // fsub V4, V14, V15
-	WORD $0x6e31de31 // fmul V17, V17, V17
-	WORD $0x4e32ce51 // fmla V17, V18, V18
-	WORD $0x4e24cc91 // fmla V17, V4, V4
-	WORD $0x6eade624 // fcmgt V4, V17, V13
-	FMOVQ 272(R26), F17
-	WORD $0x4e241e24 // and V4, V17, V4
+	WORD $0x4e5219f2 // uzp1.8h V18, V15, V18
+	WORD $0x6e6c864e // sub.8h V14, V18, V12
+	WORD $0x0e6ec1cf // smull.8h V15, V14, V14
+	WORD $0x4e6ec1d2 // smull2.8h V18, V14, V14
+	WORD $0x4eb2bdf2 // addp.4s V18, V15, V18
+	WORD $0x4eb28508 // add.4s V8, V8, V18
+	WORD $0x6e24df6e // fmul V14, V27, V4
+	WORD $0x4e2189ce // frintn V14, V14
+	WORD $0x4eb4cddb // fmls V27, V14, V20
+	WORD $0x4ea7d70f // fsub V15, V24, V7
+	WORD $0x4ea9d632 // fsub V18, V17, V9
+	WORD $0x4eaed764 // fsub V4, V27, V14
+	WORD $0x6e2fddef // fmul V15, V15, V15
+	WORD $0x4e32ce4f // fmla V15, V18, V18
+	WORD $0x4e24cc8f // fmla V15, V4, V4
+	WORD $0x6eade5e4 // fcmgt V4, V15, V13
+	FMOVQ 272(R26), F15
+	WORD $0x4e241de4 // and V4, V15, V4
 	FMOVQ 288(R26), F18
-	WORD $0x4e32cd0f // fmla V15, V8, V18
-	FMOVQ 304(R26), F8
-	WORD $0x4e28cd8f // fmla V15, V12, V8
-	WORD $0x4ea1b9ec // fcvtzs V12, V15
-	WORD $0x6eafe4af // fcmgt V15, V5, V15
-	WORD $0x6e7f1d8f // bsl V15, V12, V31
-	WORD $0x4e32cf8e // fmla V14, V28, V18
-	WORD $0x4e28ccee // fmla V14, V7, V8
+	WORD $0x4e32cd2e // fmla V14, V9, V18
+	FMOVQ 304(R26), F9
+	WORD $0x4e29ccee // fmla V14, V7, V9
 	WORD $0x4ea1b9c7 // fcvtzs V7, V14
-	WORD $0x6eaee4ac // fcmgt V12, V5, V14
-	WORD $0x6e7f1cec // bsl V12, V7, V31
-	WORD $0x4e311c87 // and V7, V4, V17
+	WORD $0x6eaee40e // fcmgt V14, V0, V14
+	WORD $0x6e7f1cee // bsl V14, V7, V31
+	WORD $0x4e32ce3b // fmla V27, V17, V18
+	WORD $0x4e29cf1b // fmla V27, V24, V9
+	WORD $0x4ea1bb67 // fcvtzs V7, V27
+	WORD $0x6ebbe411 // fcmgt V17, V0, V27
+	WORD $0x6e7f1cf1 // bsl V17, V7, V31
+	WORD $0x4e2f1c87 // and V7, V4, V15
 	WORD $0x6f3f0484 // ushr.4s V4, V4, #1
-	WORD $0x4e311c84 // and V4, V4, V17
-	WORD $0x4eac6dee // smin.4s V14, V15, V12
-	WORD $0x4eac65fc // smax.4s V28, V15, V12
-	WORD $0x4eaf358c // cmgt.4s V12, V12, V15
+	WORD $0x4e2f1c84 // and V4, V4, V15
+	WORD $0x4eb16dd8 // smin.4s V24, V14, V17
+	WORD $0x4eb165db // smax.4s V27, V14, V17
+	WORD $0x4eae362e // cmgt.4s V14, V17, V14
 	WORD $0x6e241ce7 // eor V7, V7, V4
-	WORD $0x4f3055ce // shl.4s V14, V14, #16
-	WORD $0x4eae1f8e // orr V14, V28, V14
+	WORD $0x4f305711 // shl.4s V17, V24, #16
+	WORD $0x4eb11f71 // orr V17, V27, V17
 	WORD $0x4ea784e7 // add.4s V7, V7, V7
 	WORD $0x4ea41ce4 // orr V4, V7, V4
-	WORD $0x4e2c1e27 // and V7, V17, V12
+	WORD $0x4e2e1de7 // and V7, V15, V14
 	WORD $0x6e271c84 // eor V4, V4, V7
-	WORD $0x4ea03607 // cmgt.4s V7, V16, V0
-	WORD $0x6ee71eae // bif V14, V21, V7
+	WORD $0x4ea83607 // cmgt.4s V7, V16, V8
+	WORD $0x6ee71eb1 // bif V17, V21, V7
 	WORD $0x6e771c87 // bsl V7, V4, V23
-	WORD $0x4eb06c00 // smin.4s V0, V0, V16
-	FMOVQ 320(R26), F4
-	WORD $0x6e24df4c // fmul V12, V26, V4
-	WORD $0x4e21898c // frintn V12, V12
-	WORD $0x4ea1b98f // fcvtzs V15, V12
-	WORD $0x6eace4ba // fcmgt V26, V5, V12
-	WORD $0x6e7f1dfa // bsl V26, V15, V31
-	FMOVQ 336(R26), F15
-	WORD $0x4e6f9f5a // mul.8h V26, V26, V15
-	FMOVQ 352(R26), F28
-	WORD $0x0e7cc356 // smull.8h V22, V26, V28
-	WORD $0x4e7cc354 // smull2.8h V20, V26, V28
+	WORD $0x4eb06d04 // smin.4s V4, V8, V16
+	FMOVQ 320(R26), F8
+	WORD $0x6e28df4e // fmul V14, V26, V8
+	WORD $0x4e2189d8 // frintn V24, V14
+	WORD $0x4e21a9da // fcvtns V26, V14
+	WORD $0x6eaee40e // fcmgt V14, V0, V14
+	WORD $0x6e7f1f4e // bsl V14, V26, V31
+	FMOVQ 336(R26), F26
+	WORD $0x4e7a9dce // mul.8h V14, V14, V26
+	FMOVQ 352(R26), F27
+	WORD $0x0e7bc1d6 // smull.8h V22, V14, V27
+	WORD $0x4e7bc1d4 // smull2.8h V20, V14, V27
 	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
 	WORD $0x4f312694 // srshr.4s V20, V20, #15
 	WORD $0x4e541ad4 // uzp1.8h V20, V22, V20
 	WORD $0x6e668686 // sub.8h V6, V20, V6
-	WORD $0x0e66c0d4 // smull.8h V20, V6, V6
-	WORD $0x4e66c0d6 // smull2.8h V22, V6, V6
-	WORD $0x4eb6be96 // addp.4s V22, V20, V22
-	WORD $0x4eb685a6 // add.4s V6, V13, V22
-	FMOVQ 368(R26), F20
-	WORD $0x6e34dd96 // fmul V22, V12, V20
-	WORD $0x4e218ad6 // frintn V22, V22
-	FMOVQ 384(R26), F26
-	WORD $0x4ebacecc // fmls V12, V22, V26
-	FMOVQ 400(R26), F8
-	WORD $0x6e28dc42 // fmul V2, V2, V8
-	WORD $0x4e218842 // frintn V2, V2
-	WORD $0x4ea1b848 // fcvtzs V8, V2
-	WORD $0x6ea2e4b3 // fcmgt V19, V5, V2
-	WORD $0x6e7f1d13 // bsl V19, V8, V31
-	WORD $0x4e789e68 // mul.8h V8, V19, V24
+	WORD $0x0e66c0ce // smull.8h V14, V6, V6
+	WORD $0x4e66c0d4 // smull2.8h V20, V6, V6
+	WORD $0x4eb4bdd4 // addp.4s V20, V14, V20
+	FMOVQ 368(R26), F6
+	WORD $0x6e26df0e // fmul V14, V24, V6
+	WORD $0x4e2189ce // frintn V14, V14
+	FMOVQ 384(R26), F22
+	WORD $0x4eb6cdd8 // fmls V24, V14, V22
+	FMOVQ 400(R26), F9
+	WORD $0x6e29dc42 // fmul V2, V2, V9
+	WORD $0x4e218849 // frintn V9, V2
+	WORD $0x4e21a853 // fcvtns V19, V2
+	WORD $0x6ea2e402 // fcmgt V2, V0, V2
+	WORD $0x6e7f1e62 // bsl V2, V19, V31
+	WORD $0x4e659c42 // mul.8h V2, V2, V5
 	FMOVQ 416(R26), F19
-	WORD $0x0e73c118 // smull.8h V24, V8, V19
-	WORD $0x4e73c119 // smull2.8h V25, V8, V19
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x0e73c045 // smull.8h V5, V2, V19
+	WORD $0x4e73c059 // smull2.8h V25, V2, V19
+	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
 	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4e591b19 // uzp1.8h V25, V24, V25
-	WORD $0x6e6a8728 // sub.8h V8, V25, V10
-	WORD $0x0e68c10a // smull.8h V10, V8, V8
-	WORD $0x4e68c118 // smull2.8h V24, V8, V8
-	WORD $0x4eb8bd58 // addp.4s V24, V10, V24
-	WORD $0x4eb884c6 // add.4s V6, V6, V24
-	WORD $0x6e34dc48 // fmul V8, V2, V20
-	WORD $0x4e218908 // frintn V8, V8
-	WORD $0x4ebacd02 // fmls V2, V8, V26
-	WORD $0x6e24df6a // fmul V10, V27, V4
+	WORD $0x4e5918b9 // uzp1.8h V25, V5, V25
+	WORD $0x6e6a8722 // sub.8h V2, V25, V10
+	WORD $0x0e62c045 // smull.8h V5, V2, V2
+	WORD $0x4e62c04a // smull2.8h V10, V2, V2
+	WORD $0x4eaabcaa // addp.4s V10, V5, V10
+	WORD $0x4eaa8682 // add.4s V2, V20, V10
+	WORD $0x6e26dd25 // fmul V5, V9, V6
+	WORD $0x4e2188a5 // frintn V5, V5
+	WORD $0x4eb6cca9 // fmls V9, V5, V22
+	WORD $0x6e28df8a // fmul V10, V28, V8
+	WORD $0x4e218954 // frintn V20, V10
+	WORD $0x4e21a959 // fcvtns V25, V10
+	WORD $0x6eaae40a // fcmgt V10, V0, V10
+	WORD $0x6e7f1f2a // bsl V10, V25, V31
+	WORD $0x4e7a9d4a // mul.8h V10, V10, V26
+	WORD $0x0e7bc159 // smull.8h V25, V10, V27
+	WORD $0x4e7bc15c // smull2.8h V28, V10, V27
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b3c // uzp1.8h V28, V25, V28
+	WORD $0x6e6c878a // sub.8h V10, V28, V12
+	WORD $0x0e6ac14c // smull.8h V12, V10, V10
+	WORD $0x4e6ac159 // smull2.8h V25, V10, V10
+	WORD $0x4eb9bd99 // addp.4s V25, V12, V25
+	WORD $0x4eb98442 // add.4s V2, V2, V25
+	WORD $0x6e26de8a // fmul V10, V20, V6
 	WORD $0x4e21894a // frintn V10, V10
-	WORD $0x4ea1b958 // fcvtzs V24, V10
-	WORD $0x6eaae4b9 // fcmgt V25, V5, V10
-	WORD $0x6e7f1f19 // bsl V25, V24, V31
-	WORD $0x4e6f9f38 // mul.8h V24, V25, V15
-	WORD $0x0e7cc319 // smull.8h V25, V24, V28
-	WORD $0x4e7cc31b // smull2.8h V27, V24, V28
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b3b // uzp1.8h V27, V25, V27
-	WORD $0x6e698769 // sub.8h V9, V27, V9
-	WORD $0x0e69c138 // smull.8h V24, V9, V9
-	WORD $0x4e69c139 // smull2.8h V25, V9, V9
-	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
-	WORD $0x4eb984c6 // add.4s V6, V6, V25
-	WORD $0x6e34dd49 // fmul V9, V10, V20
-	WORD $0x4e218929 // frintn V9, V9
-	WORD $0x4ebacd2a // fmls V10, V9, V26
-	WORD $0x4eb6d598 // fsub V24, V12, V22
-	WORD $0x4ea8d459 // fsub V25, V2, V8
-	WORD $0x4ea9d55b // fsub V27, V10, V9
-	WORD $0x6e38df18 // fmul V24, V24, V24
-	WORD $0x4e39cf38 // fmla V24, V25, V25
-	WORD $0x4e3bcf78 // fmla V24, V27, V27
-	WORD $0x6eade718 // fcmgt V24, V24, V13
-	WORD $0x4e381e38 // and V24, V17, V24
-	WORD $0x4e32cd09 // fmla V9, V8, V18
-	FMOVQ 304(R26), F8
-	WORD $0x4e28cec9 // fmla V9, V22, V8
-	WORD $0x4ea1b936 // fcvtzs V22, V9
-	WORD $0x6ea9e4a9 // fcmgt V9, V5, V9
-	WORD $0x6e7f1ec9 // bsl V9, V22, V31
-	WORD $0x4e32cc4a // fmla V10, V2, V18
-	WORD $0x4e28cd8a // fmla V10, V12, V8
-	WORD $0x4ea1b942 // fcvtzs V2, V10
-	WORD $0x6eaae4aa // fcmgt V10, V5, V10
-	WORD $0x6e7f1c4a // bsl V10, V2, V31
-	WORD $0x4e311f02 // and V2, V24, V17
-	WORD $0x6f3f070c // ushr.4s V12, V24, #1
-	WORD $0x4e311d8c // and V12, V12, V17
-	WORD $0x4eaa6d36 // smin.4s V22, V9, V10
-	WORD $0x4eaa6538 // smax.4s V24, V9, V10
-	WORD $0x4eaa3529 // cmgt.4s V9, V9, V10
-	WORD $0x4e621e2a // bic V10, V17, V2
+	WORD $0x4eb6cd54 // fmls V20, V10, V22
+	WORD $0x4eaed70c // fsub V12, V24, V14
+	WORD $0x4ea5d539 // fsub V25, V9, V5
+	WORD $0x4eaad69c // fsub V28, V20, V10
+	WORD $0x6e2cdd8c // fmul V12, V12, V12
+	WORD $0x4e39cf2c // fmla V12, V25, V25
+	WORD $0x4e3ccf8c // fmla V12, V28, V28
+	WORD $0x6eade58c // fcmgt V12, V12, V13
+	WORD $0x4e2c1dec // and V12, V15, V12
+	WORD $0x4e32ccaa // fmla V10, V5, V18
+	FMOVQ 304(R26), F5
+	WORD $0x4e25cdca // fmla V10, V14, V5
+	WORD $0x4ea1b94e // fcvtzs V14, V10
+	WORD $0x6eaae40a // fcmgt V10, V0, V10
+	WORD $0x6e7f1dca // bsl V10, V14, V31
+	WORD $0x4e32cd34 // fmla V20, V9, V18
+	WORD $0x4e25cf14 // fmla V20, V24, V5
+	WORD $0x4ea1ba89 // fcvtzs V9, V20
+	WORD $0x6eb4e40e // fcmgt V14, V0, V20
+	WORD $0x6e7f1d2e // bsl V14, V9, V31
+	WORD $0x4e2f1d89 // and V9, V12, V15
+	WORD $0x6f3f058c // ushr.4s V12, V12, #1
+	WORD $0x4e2f1d8c // and V12, V12, V15
+	WORD $0x4eae6d54 // smin.4s V20, V10, V14
+	WORD $0x4eae6558 // smax.4s V24, V10, V14
+	WORD $0x4eae354a // cmgt.4s V10, V10, V14
+	WORD $0x4e691dee // bic V14, V15, V9
 	WORD $0x4f305718 // shl.4s V24, V24, #16
-	WORD $0x4eb81ed6 // orr V22, V22, V24
-	WORD $0x4ea28442 // add.4s V2, V2, V2
-	WORD $0x4eac1c42 // orr V2, V2, V12
-	WORD $0x4e291d49 // and V9, V10, V9
-	WORD $0x6e291c42 // eor V2, V2, V9
-	WORD $0x4ea63409 // cmgt.4s V9, V0, V6
-	WORD $0x6ea91ece // bit V14, V22, V9
-	WORD $0x6e671c49 // bsl V9, V2, V7
-	WORD $0x4ea06cc0 // smin.4s V0, V6, V0
-	WORD $0x6ebe1dd5 // bit V21, V14, V30
-	WORD $0x6ebe1d37 // bit V23, V9, V30
-	WORD $0x6ebe1c10 // bit V16, V0, V30
+	WORD $0x4eb81e94 // orr V20, V20, V24
+	WORD $0x4ea98529 // add.4s V9, V9, V9
+	WORD $0x4eac1d29 // orr V9, V9, V12
+	WORD $0x4e2a1dca // and V10, V14, V10
+	WORD $0x6e2a1d29 // eor V9, V9, V10
+	WORD $0x4ea2348a // cmgt.4s V10, V4, V2
+	WORD $0x6eaa1e91 // bit V17, V20, V10
+	WORD $0x6e671d2a // bsl V10, V9, V7
+	WORD $0x4ea46c42 // smin.4s V2, V2, V4
+	WORD $0x6ebe1e35 // bit V21, V17, V30
+	WORD $0x6ebe1d57 // bit V23, V10, V30
+	WORD $0x6ebe1c50 // bit V16, V2, V30
 	FMOVQ 224(R25), F0
 	FMOVQ 96(R25), F2
 	FMOVQ 160(R25), F4
@@ -732,13 +730,13 @@ l14:
 	FMOVQ 320(R25), F26
 	FMOVQ 672(R25), F27
 	FMOVQ 384(R25), F28
-l457:
+l455:
 	WORD $0x4e7d1c70 // bic V16, V3, V29
 	FMOVQ F16, 720(R25)
 	WORD $0x6eb0a61d // umaxp.4s V29, V16, V16
 	VMOV V29.D[0], R27
 	TST R27, R27
-	BEQ l947
+	BEQ l945
 	FMOVQ F21, 736(R25)
 	FMOVQ F23, 752(R25)
 	WORD $0x6ea1e57d // fcmgt V29, V11, V1
@@ -1434,7 +1432,7 @@ l457:
 	FMOVQ 320(R25), F26
 	FMOVQ 384(R25), F28
 	FMOVQ 64(R26), F31
-l947:
+l945:
 	FMOVQ 736(R26), F1
 	WORD $0x6e211c68 // eor V8, V3, V1
 	FMOVQ F23, 560(R25)
@@ -1442,7 +1440,7 @@ l947:
 	WORD $0x6ea8a509 // umaxp.4s V9, V8, V8
 	VMOV V9.D[0], R27
 	TST R27, R27
-	BEQ l1689
+	BEQ l1687
 	FMOVQ 80(R25), F8
 	FMOVQ 16(R25), F9
 	WORD $0x4ea91d08 // orr V8, V8, V9
@@ -2608,7 +2606,7 @@ l947:
 	VMOVI $0, V13.B16
 	FMOVQ 736(R26), F1
 	FMOVQ 64(R26), F31
-l1689:
+l1687:
 	FMOVQ 544(R25), F0
 	FMOVQ 560(R25), F2
 	WORD $0x4e823803 // zip1.4s V3, V0, V2
@@ -3127,222 +3125,220 @@ l25:
 	VMOVI $0, V21.B16
 	VMOVI $0, V23.B16
 	FMOVQ 112(R26), F16
-	BEQ l468
+	BEQ l466
 	FMOVQ 48(R25), F28
 	FMOVQ 16(R26), F14
 	WORD $0x4e2e1f86 // and V6, V28, V14
 	WORD $0x4e21d8da // scvtf V26, V6
 	FMOVQ 128(R26), F15
 	WORD $0x6e2fdf47 // fmul V7, V26, V15
-	WORD $0x4e2188e7 // frintn V7, V7
-	WORD $0x4ea1b8f8 // fcvtzs V24, V7
-	FMOVQ 144(R26), F5
-	WORD $0x6ea7e4a0 // fcmgt V0, V5, V7
-	WORD $0x6e7f1f00 // bsl V0, V24, V31
-	FMOVQ 160(R26), F24
-	WORD $0x4e789c00 // mul.8h V0, V0, V24
+	WORD $0x4e2188f8 // frintn V24, V7
+	WORD $0x4e21a8e5 // fcvtns V5, V7
+	FMOVQ 144(R26), F0
+	WORD $0x6ea7e407 // fcmgt V7, V0, V7
+	WORD $0x6e7f1ca7 // bsl V7, V5, V31
+	FMOVQ 160(R26), F5
+	WORD $0x4e659ce7 // mul.8h V7, V7, V5
 	FMOVQ 176(R26), F22
-	WORD $0x0e76c00c // smull.8h V12, V0, V22
-	WORD $0x4e76c004 // smull2.8h V4, V0, V22
+	WORD $0x0e76c0ec // smull.8h V12, V7, V22
+	WORD $0x4e76c0e4 // smull2.8h V4, V7, V22
 	WORD $0x4f31258c // srshr.4s V12, V12, #15
 	WORD $0x4f312484 // srshr.4s V4, V4, #15
 	WORD $0x4e441984 // uzp1.8h V4, V12, V4
-	WORD $0x6e668480 // sub.8h V0, V4, V6
-	WORD $0x0e60c004 // smull.8h V4, V0, V0
-	WORD $0x4e60c00c // smull2.8h V12, V0, V0
-	WORD $0x4eacbc8c // addp.4s V12, V4, V12
-	WORD $0x4eac85a0 // add.4s V0, V13, V12
+	WORD $0x6e668484 // sub.8h V4, V4, V6
+	WORD $0x0e64c087 // smull.8h V7, V4, V4
+	WORD $0x4e64c08c // smull2.8h V12, V4, V4
+	WORD $0x4eacbcec // addp.4s V12, V7, V12
 	FMOVQ 192(R26), F4
-	WORD $0x6e24dcec // fmul V12, V7, V4
-	WORD $0x4e21898c // frintn V12, V12
+	WORD $0x6e24df07 // fmul V7, V24, V4
+	WORD $0x4e2188e7 // frintn V7, V7
 	FMOVQ 208(R26), F20
-	WORD $0x4eb4cd87 // fmls V7, V12, V20
+	WORD $0x4eb4ccf8 // fmls V24, V7, V20
 	WORD $0x4e2e1e2a // and V10, V17, V14
 	WORD $0x4e21d942 // scvtf V2, V10
 	FMOVQ 224(R26), F17
 	WORD $0x6e31dc5c // fmul V28, V2, V17
-	WORD $0x4e218b9c // frintn V28, V28
-	WORD $0x4ea1bb91 // fcvtzs V17, V28
-	WORD $0x6ebce4bb // fcmgt V27, V5, V28
-	WORD $0x6e7f1e3b // bsl V27, V17, V31
-	FMOVQ 240(R26), F17
-	WORD $0x4e719f7b // mul.8h V27, V27, V17
-	FMOVQ 256(R26), F17
-	WORD $0x0e71c369 // smull.8h V9, V27, V17
-	WORD $0x4e71c368 // smull2.8h V8, V27, V17
+	WORD $0x4e218b91 // frintn V17, V28
+	WORD $0x4e21ab9b // fcvtns V27, V28
+	WORD $0x6ebce41c // fcmgt V28, V0, V28
+	WORD $0x6e7f1f7c // bsl V28, V27, V31
+	FMOVQ 240(R26), F27
+	WORD $0x4e7b9f9c // mul.8h V28, V28, V27
+	FMOVQ 256(R26), F27
+	WORD $0x0e7bc389 // smull.8h V9, V28, V27
+	WORD $0x4e7bc388 // smull2.8h V8, V28, V27
 	WORD $0x4f312529 // srshr.4s V9, V9, #15
 	WORD $0x4f312508 // srshr.4s V8, V8, #15
 	WORD $0x4e481928 // uzp1.8h V8, V9, V8
 	WORD $0x6e6a8508 // sub.8h V8, V8, V10
 	WORD $0x0e68c109 // smull.8h V9, V8, V8
-	WORD $0x4e68c11b // smull2.8h V27, V8, V8
-	WORD $0x4ebbbd3b // addp.4s V27, V9, V27
-	WORD $0x4ebb8400 // add.4s V0, V0, V27
-	WORD $0x6e24df88 // fmul V8, V28, V4
-	WORD $0x4e218908 // frintn V8, V8
-	WORD $0x4eb4cd1c // fmls V28, V8, V20
-	WORD $0x4e2e1e49 // and V9, V18, V14
-	WORD $0x4e21d93b // scvtf V27, V9
-	WORD $0x6e2fdf6e // fmul V14, V27, V15
-	WORD $0x4e2189ce // frintn V14, V14
-	WORD $0x4ea1b9d1 // fcvtzs V17, V14
-	WORD $0x6eaee4af // fcmgt V15, V5, V14
-	WORD $0x6e7f1e2f // bsl V15, V17, V31
-	WORD $0x4e789def // mul.8h V15, V15, V24
-	WORD $0x0e76c1f1 // smull.8h V17, V15, V22
-	WORD $0x4e76c1f2 // smull2.8h V18, V15, V22
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4e68c11c // smull2.8h V28, V8, V8
+	WORD $0x4ebcbd3c // addp.4s V28, V9, V28
+	WORD $0x4ebc8588 // add.4s V8, V12, V28
+	WORD $0x6e24de29 // fmul V9, V17, V4
+	WORD $0x4e218929 // frintn V9, V9
+	WORD $0x4eb4cd31 // fmls V17, V9, V20
+	WORD $0x4e2e1e4c // and V12, V18, V14
+	WORD $0x4e21d99c // scvtf V28, V12
+	WORD $0x6e2fdf8e // fmul V14, V28, V15
+	WORD $0x4e2189db // frintn V27, V14
+	WORD $0x4e21a9cf // fcvtns V15, V14
+	WORD $0x6eaee40e // fcmgt V14, V0, V14
+	WORD $0x6e7f1dee // bsl V14, V15, V31
+	WORD $0x4e659dce // mul.8h V14, V14, V5
+	WORD $0x0e76c1cf // smull.8h V15, V14, V22
+	WORD $0x4e76c1d2 // smull2.8h V18, V14, V22
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
 	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e521a32 // uzp1.8h V18, V17, V18
-	WORD $0x6e69864f // sub.8h V15, V18, V9
-	WORD $0x0e6fc1f1 // smull.8h V17, V15, V15
-	WORD $0x4e6fc1f2 // smull2.8h V18, V15, V15
-	WORD $0x4eb2be32 // addp.4s V18, V17, V18
-	WORD $0x4eb28400 // add.4s V0, V0, V18
-	WORD $0x6e24ddcf // fmul V15, V14, V4
-	WORD $0x4e2189ef // frintn V15, V15
-	WORD $0x4eb4cdee // fmls V14, V15, V20
-	WORD $0x4eacd4f1 // fsub V17, V7, V12
-	WORD $0x4ea8d792 // fsub V18, V28, V8
-	WORD $0x4eafd5c4 // fsub V4, V14, V15
-	WORD $0x6e31de31 // fmul V17, V17, V17
-	WORD $0x4e32ce51 // fmla V17, V18, V18
-	WORD $0x4e24cc91 // fmla V17, V4, V4
-	WORD $0x6eade624 // fcmgt V4, V17, V13
-	FMOVQ 272(R26), F17
-	WORD $0x4e241e24 // and V4, V17, V4
+	WORD $0x4e5219f2 // uzp1.8h V18, V15, V18
+	WORD $0x6e6c864e // sub.8h V14, V18, V12
+	WORD $0x0e6ec1cf // smull.8h V15, V14, V14
+	WORD $0x4e6ec1d2 // smull2.8h V18, V14, V14
+	WORD $0x4eb2bdf2 // addp.4s V18, V15, V18
+	WORD $0x4eb28508 // add.4s V8, V8, V18
+	WORD $0x6e24df6e // fmul V14, V27, V4
+	WORD $0x4e2189ce // frintn V14, V14
+	WORD $0x4eb4cddb // fmls V27, V14, V20
+	WORD $0x4ea7d70f // fsub V15, V24, V7
+	WORD $0x4ea9d632 // fsub V18, V17, V9
+	WORD $0x4eaed764 // fsub V4, V27, V14
+	WORD $0x6e2fddef // fmul V15, V15, V15
+	WORD $0x4e32ce4f // fmla V15, V18, V18
+	WORD $0x4e24cc8f // fmla V15, V4, V4
+	WORD $0x6eade5e4 // fcmgt V4, V15, V13
+	FMOVQ 272(R26), F15
+	WORD $0x4e241de4 // and V4, V15, V4
 	FMOVQ 288(R26), F18
-	WORD $0x4e32cd0f // fmla V15, V8, V18
-	FMOVQ 304(R26), F8
-	WORD $0x4e28cd8f // fmla V15, V12, V8
-	WORD $0x4ea1b9ec // fcvtzs V12, V15
-	WORD $0x6eafe4af // fcmgt V15, V5, V15
-	WORD $0x6e7f1d8f // bsl V15, V12, V31
-	WORD $0x4e32cf8e // fmla V14, V28, V18
-	WORD $0x4e28ccee // fmla V14, V7, V8
+	WORD $0x4e32cd2e // fmla V14, V9, V18
+	FMOVQ 304(R26), F9
+	WORD $0x4e29ccee // fmla V14, V7, V9
 	WORD $0x4ea1b9c7 // fcvtzs V7, V14
-	WORD $0x6eaee4ac // fcmgt V12, V5, V14
-	WORD $0x6e7f1cec // bsl V12, V7, V31
-	WORD $0x4e311c87 // and V7, V4, V17
+	WORD $0x6eaee40e // fcmgt V14, V0, V14
+	WORD $0x6e7f1cee // bsl V14, V7, V31
+	WORD $0x4e32ce3b // fmla V27, V17, V18
+	WORD $0x4e29cf1b // fmla V27, V24, V9
+	WORD $0x4ea1bb67 // fcvtzs V7, V27
+	WORD $0x6ebbe411 // fcmgt V17, V0, V27
+	WORD $0x6e7f1cf1 // bsl V17, V7, V31
+	WORD $0x4e2f1c87 // and V7, V4, V15
 	WORD $0x6f3f0484 // ushr.4s V4, V4, #1
-	WORD $0x4e311c84 // and V4, V4, V17
-	WORD $0x4eac6dee // smin.4s V14, V15, V12
-	WORD $0x4eac65fc // smax.4s V28, V15, V12
-	WORD $0x4eaf358c // cmgt.4s V12, V12, V15
+	WORD $0x4e2f1c84 // and V4, V4, V15
+	WORD $0x4eb16dd8 // smin.4s V24, V14, V17
+	WORD $0x4eb165db // smax.4s V27, V14, V17
+	WORD $0x4eae362e // cmgt.4s V14, V17, V14
 	WORD $0x6e241ce7 // eor V7, V7, V4
-	WORD $0x4f3055ce // shl.4s V14, V14, #16
-	WORD $0x4eae1f8e // orr V14, V28, V14
+	WORD $0x4f305711 // shl.4s V17, V24, #16
+	WORD $0x4eb11f71 // orr V17, V27, V17
 	WORD $0x4ea784e7 // add.4s V7, V7, V7
 	WORD $0x4ea41ce4 // orr V4, V7, V4
-	WORD $0x4e2c1e27 // and V7, V17, V12
+	WORD $0x4e2e1de7 // and V7, V15, V14
 	WORD $0x6e271c84 // eor V4, V4, V7
-	WORD $0x4ea03607 // cmgt.4s V7, V16, V0
-	WORD $0x6ee71eae // bif V14, V21, V7
+	WORD $0x4ea83607 // cmgt.4s V7, V16, V8
+	WORD $0x6ee71eb1 // bif V17, V21, V7
 	WORD $0x6e771c87 // bsl V7, V4, V23
-	WORD $0x4eb06c00 // smin.4s V0, V0, V16
-	FMOVQ 320(R26), F4
-	WORD $0x6e24df4c // fmul V12, V26, V4
-	WORD $0x4e21898c // frintn V12, V12
-	WORD $0x4ea1b98f // fcvtzs V15, V12
-	WORD $0x6eace4ba // fcmgt V26, V5, V12
-	WORD $0x6e7f1dfa // bsl V26, V15, V31
-	FMOVQ 336(R26), F15
-	WORD $0x4e6f9f5a // mul.8h V26, V26, V15
-	FMOVQ 352(R26), F28
-	WORD $0x0e7cc356 // smull.8h V22, V26, V28
-	WORD $0x4e7cc354 // smull2.8h V20, V26, V28
+	WORD $0x4eb06d04 // smin.4s V4, V8, V16
+	FMOVQ 320(R26), F8
+	WORD $0x6e28df4e // fmul V14, V26, V8
+	WORD $0x4e2189d8 // frintn V24, V14
+	WORD $0x4e21a9da // fcvtns V26, V14
+	WORD $0x6eaee40e // fcmgt V14, V0, V14
+	WORD $0x6e7f1f4e // bsl V14, V26, V31
+	FMOVQ 336(R26), F26
+	WORD $0x4e7a9dce // mul.8h V14, V14, V26
+	FMOVQ 352(R26), F27
+	WORD $0x0e7bc1d6 // smull.8h V22, V14, V27
+	WORD $0x4e7bc1d4 // smull2.8h V20, V14, V27
 	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
 	WORD $0x4f312694 // srshr.4s V20, V20, #15
 	WORD $0x4e541ad4 // uzp1.8h V20, V22, V20
 	WORD $0x6e668686 // sub.8h V6, V20, V6
-	WORD $0x0e66c0d4 // smull.8h V20, V6, V6
-	WORD $0x4e66c0d6 // smull2.8h V22, V6, V6
-	WORD $0x4eb6be96 // addp.4s V22, V20, V22
-	WORD $0x4eb685a6 // add.4s V6, V13, V22
-	FMOVQ 368(R26), F20
-	WORD $0x6e34dd96 // fmul V22, V12, V20
-	WORD $0x4e218ad6 // frintn V22, V22
-	FMOVQ 384(R26), F26
-	WORD $0x4ebacecc // fmls V12, V22, V26
-	FMOVQ 400(R26), F8
-	WORD $0x6e28dc42 // fmul V2, V2, V8
-	WORD $0x4e218842 // frintn V2, V2
-	WORD $0x4ea1b848 // fcvtzs V8, V2
-	WORD $0x6ea2e4b3 // fcmgt V19, V5, V2
-	WORD $0x6e7f1d13 // bsl V19, V8, V31
-	WORD $0x4e789e68 // mul.8h V8, V19, V24
+	WORD $0x0e66c0ce // smull.8h V14, V6, V6
+	WORD $0x4e66c0d4 // smull2.8h V20, V6, V6
+	WORD $0x4eb4bdd4 // addp.4s V20, V14, V20
+	FMOVQ 368(R26), F6
+	WORD $0x6e26df0e // fmul V14, V24, V6
+	WORD $0x4e2189ce // frintn V14, V14
+	FMOVQ 384(R26), F22
+	WORD $0x4eb6cdd8 // fmls V24, V14, V22
+	FMOVQ 400(R26), F9
+	WORD $0x6e29dc42 // fmul V2, V2, V9
+	WORD $0x4e218849 // frintn V9, V2
+	WORD $0x4e21a853 // fcvtns V19, V2
+	WORD $0x6ea2e402 // fcmgt V2, V0, V2
+	WORD $0x6e7f1e62 // bsl V2, V19, V31
+	WORD $0x4e659c42 // mul.8h V2, V2, V5
 	FMOVQ 416(R26), F19
-	WORD $0x0e73c118 // smull.8h V24, V8, V19
-	WORD $0x4e73c119 // smull2.8h V25, V8, V19
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x0e73c045 // smull.8h V5, V2, V19
+	WORD $0x4e73c059 // smull2.8h V25, V2, V19
+	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
 	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4e591b19 // uzp1.8h V25, V24, V25
-	WORD $0x6e6a8728 // sub.8h V8, V25, V10
-	WORD $0x0e68c10a // smull.8h V10, V8, V8
-	WORD $0x4e68c118 // smull2.8h V24, V8, V8
-	WORD $0x4eb8bd58 // addp.4s V24, V10, V24
-	WORD $0x4eb884c6 // add.4s V6, V6, V24
-	WORD $0x6e34dc48 // fmul V8, V2, V20
-	WORD $0x4e218908 // frintn V8, V8
-	WORD $0x4ebacd02 // fmls V2, V8, V26
-	WORD $0x6e24df6a // fmul V10, V27, V4
+	WORD $0x4e5918b9 // uzp1.8h V25, V5, V25
+	WORD $0x6e6a8722 // sub.8h V2, V25, V10
+	WORD $0x0e62c045 // smull.8h V5, V2, V2
+	WORD $0x4e62c04a // smull2.8h V10, V2, V2
+	WORD $0x4eaabcaa // addp.4s V10, V5, V10
+	WORD $0x4eaa8682 // add.4s V2, V20, V10
+	WORD $0x6e26dd25 // fmul V5, V9, V6
+	WORD $0x4e2188a5 // frintn V5, V5
+	WORD $0x4eb6cca9 // fmls V9, V5, V22
+	WORD $0x6e28df8a // fmul V10, V28, V8
+	WORD $0x4e218954 // frintn V20, V10
+	WORD $0x4e21a959 // fcvtns V25, V10
+	WORD $0x6eaae40a // fcmgt V10, V0, V10
+	WORD $0x6e7f1f2a // bsl V10, V25, V31
+	WORD $0x4e7a9d4a // mul.8h V10, V10, V26
+	WORD $0x0e7bc159 // smull.8h V25, V10, V27
+	WORD $0x4e7bc15c // smull2.8h V28, V10, V27
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b3c // uzp1.8h V28, V25, V28
+	WORD $0x6e6c878a // sub.8h V10, V28, V12
+	WORD $0x0e6ac14c // smull.8h V12, V10, V10
+	WORD $0x4e6ac159 // smull2.8h V25, V10, V10
+	WORD $0x4eb9bd99 // addp.4s V25, V12, V25
+	WORD $0x4eb98442 // add.4s V2, V2, V25
+	WORD $0x6e26de8a // fmul V10, V20, V6
 	WORD $0x4e21894a // frintn V10, V10
-	WORD $0x4ea1b958 // fcvtzs V24, V10
-	WORD $0x6eaae4b9 // fcmgt V25, V5, V10
-	WORD $0x6e7f1f19 // bsl V25, V24, V31
-	WORD $0x4e6f9f38 // mul.8h V24, V25, V15
-	WORD $0x0e7cc319 // smull.8h V25, V24, V28
-	WORD $0x4e7cc31b // smull2.8h V27, V24, V28
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b3b // uzp1.8h V27, V25, V27
-	WORD $0x6e698769 // sub.8h V9, V27, V9
-	WORD $0x0e69c138 // smull.8h V24, V9, V9
-	WORD $0x4e69c139 // smull2.8h V25, V9, V9
-	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
-	WORD $0x4eb984c6 // add.4s V6, V6, V25
-	WORD $0x6e34dd49 // fmul V9, V10, V20
-	WORD $0x4e218929 // frintn V9, V9
-	WORD $0x4ebacd2a // fmls V10, V9, V26
-	WORD $0x4eb6d598 // fsub V24, V12, V22
-	WORD $0x4ea8d459 // fsub V25, V2, V8
-	WORD $0x4ea9d55b // fsub V27, V10, V9
-	WORD $0x6e38df18 // fmul V24, V24, V24
-	WORD $0x4e39cf38 // fmla V24, V25, V25
-	WORD $0x4e3bcf78 // fmla V24, V27, V27
-	WORD $0x6eade718 // fcmgt V24, V24, V13
-	WORD $0x4e381e38 // and V24, V17, V24
-	WORD $0x4e32cd09 // fmla V9, V8, V18
-	FMOVQ 304(R26), F8
-	WORD $0x4e28cec9 // fmla V9, V22, V8
-	WORD $0x4ea1b936 // fcvtzs V22, V9
-	WORD $0x6ea9e4a9 // fcmgt V9, V5, V9
-	WORD $0x6e7f1ec9 // bsl V9, V22, V31
-	WORD $0x4e32cc4a // fmla V10, V2, V18
-	WORD $0x4e28cd8a // fmla V10, V12, V8
-	WORD $0x4ea1b942 // fcvtzs V2, V10
-	WORD $0x6eaae4aa // fcmgt V10, V5, V10
-	WORD $0x6e7f1c4a // bsl V10, V2, V31
-	WORD $0x4e311f02 // and V2, V24, V17
-	WORD $0x6f3f070c // ushr.4s V12, V24, #1
-	WORD $0x4e311d8c // and V12, V12, V17
-	WORD $0x4eaa6d36 // smin.4s V22, V9, V10
-	WORD $0x4eaa6538 // smax.4s V24, V9, V10
-	WORD $0x4eaa3529 // cmgt.4s V9, V9, V10
-	WORD $0x4e621e2a // bic V10, V17, V2
+	WORD $0x4eb6cd54 // fmls V20, V10, V22
+	WORD $0x4eaed70c // fsub V12, V24, V14
+	WORD $0x4ea5d539 // fsub V25, V9, V5
+	WORD $0x4eaad69c // fsub V28, V20, V10
+	WORD $0x6e2cdd8c // fmul V12, V12, V12
+	WORD $0x4e39cf2c // fmla V12, V25, V25
+	WORD $0x4e3ccf8c // fmla V12, V28, V28
+	WORD $0x6eade58c // fcmgt V12, V12, V13
+	WORD $0x4e2c1dec // and V12, V15, V12
+	WORD $0x4e32ccaa // fmla V10, V5, V18
+	FMOVQ 304(R26), F5
+	WORD $0x4e25cdca // fmla V10, V14, V5
+	WORD $0x4ea1b94e // fcvtzs V14, V10
+	WORD $0x6eaae40a // fcmgt V10, V0, V10
+	WORD $0x6e7f1dca // bsl V10, V14, V31
+	WORD $0x4e32cd34 // fmla V20, V9, V18
+	WORD $0x4e25cf14 // fmla V20, V24, V5
+	WORD $0x4ea1ba89 // fcvtzs V9, V20
+	WORD $0x6eb4e40e // fcmgt V14, V0, V20
+	WORD $0x6e7f1d2e // bsl V14, V9, V31
+	WORD $0x4e2f1d89 // and V9, V12, V15
+	WORD $0x6f3f058c // ushr.4s V12, V12, #1
+	WORD $0x4e2f1d8c // and V12, V12, V15
+	WORD $0x4eae6d54 // smin.4s V20, V10, V14
+	WORD $0x4eae6558 // smax.4s V24, V10, V14
+	WORD $0x4eae354a // cmgt.4s V10, V10, V14
+	WORD $0x4e691dee // bic V14, V15, V9
 	WORD $0x4f305718 // shl.4s V24, V24, #16
-	WORD $0x4eb81ed6 // orr V22, V22, V24
-	WORD $0x4ea28442 // add.4s V2, V2, V2
-	WORD $0x4eac1c42 // orr V2, V2, V12
-	WORD $0x4e291d49 // and V9, V10, V9
-	WORD $0x6e291c42 // eor V2, V2, V9
-	WORD $0x4ea63409 // cmgt.4s V9, V0, V6
-	WORD $0x6ea91ece // bit V14, V22, V9
-	WORD $0x6e671c49 // bsl V9, V2, V7
-	WORD $0x4ea06cc0 // smin.4s V0, V6, V0
-	WORD $0x6ebe1dd5 // bit V21, V14, V30
-	WORD $0x6ebe1d37 // bit V23, V9, V30
-	WORD $0x6ebe1c10 // bit V16, V0, V30
+	WORD $0x4eb81e94 // orr V20, V20, V24
+	WORD $0x4ea98529 // add.4s V9, V9, V9
+	WORD $0x4eac1d29 // orr V9, V9, V12
+	WORD $0x4e2a1dca // and V10, V14, V10
+	WORD $0x6e2a1d29 // eor V9, V9, V10
+	WORD $0x4ea2348a // cmgt.4s V10, V4, V2
+	WORD $0x6eaa1e91 // bit V17, V20, V10
+	WORD $0x6e671d2a // bsl V10, V9, V7
+	WORD $0x4ea46c42 // smin.4s V2, V2, V4
+	WORD $0x6ebe1e35 // bit V21, V17, V30
+	WORD $0x6ebe1d57 // bit V23, V10, V30
+	WORD $0x6ebe1c50 // bit V16, V2, V30
 	FMOVQ 240(R25), F0
 	FMOVQ 112(R25), F2
 	FMOVQ 176(R25), F4
@@ -3365,7 +3361,7 @@ l25:
 	FMOVQ 336(R25), F26
 	FMOVQ 688(R25), F27
 	FMOVQ 400(R25), F28
-l468:
+l466:
 	WORD $0x4e7d1c7d // bic V29, V3, V29
 	FMOVQ F29, 736(R25)
 	FMOVQ F23, 768(R25)
@@ -3374,7 +3370,7 @@ l468:
 	WORD $0x6ebda7be // umaxp.4s V30, V29, V29
 	VMOV V30.D[0], R27
 	TST R27, R27
-	BEQ l1959
+	BEQ l1957
 	WORD $0x6ea1e570 // fcmgt V16, V11, V1
 	VMOV V16.B16, V21.B16
 	WORD $0x6e611f35 // bsl V21, V25, V1
@@ -3833,8 +3829,8 @@ l468:
 	FMOVQ F23, 928(R25)
 	CMP $0, R10
 	MOVD R1, R15
-	BLE l1773
-l778:
+	BLE l1771
+l776:
 	FMOVQ F16, 864(R25)
 	FMOVQ F11, 880(R25)
 	FMOVQ F8, 896(R25)
@@ -3916,7 +3912,7 @@ l778:
 	WORD $0x6e6c1c69 // bsl V9, V3, V12
 	MOVW 8(R16), R17
 	CMP $0, R17
-	BEQ l1161
+	BEQ l1159
 	WORD $0x4eb0d420 // fsub V0, V1, V16
 	WORD $0x4eabd5a2 // fsub V2, V13, V11
 	WORD $0x4ea8d5c3 // fsub V3, V14, V8
@@ -4416,7 +4412,7 @@ l778:
 	FMOVQ 928(R25), F13
 	FMOVQ 944(R25), F14
 	FMOVQ 864(R25), F16
-l1161:
+l1159:
 	MOVW 4(R16), R17
 	CMP $0, R17
 	FMOVQ 848(R26), F1
@@ -4426,8 +4422,8 @@ l1161:
 	FMOVQ 704(R25), F11
 	FMOVQ 208(R26), F12
 	FMOVQ 544(R26), F13
-	BLE l1449
-l1163:
+	BLE l1447
+l1161:
 	MOVW 0(R16), R20
 	ADD R19, R20, R20
 	MOVD $8, R21
@@ -4870,8 +4866,8 @@ l1163:
 	FMOVQ 656(R26), F5
 	FMOVQ 160(R26), F8
 	FMOVQ 544(R26), F13
-	BLT l1163
-l1449:
+	BLT l1161
+l1447:
 	FMOVQ F3, 976(R25)
 	FMOVQ F17, 992(R25)
 	FMOVQ F9, 1008(R25)
@@ -5440,8 +5436,8 @@ l1449:
 	VMOV V7.B16, V16.B16
 	VMOV V0.B16, V8.B16
 	VMOV V10.B16, V1.B16
-	BLT l778
-l1773:
+	BLT l776
+l1771:
 	WORD $0x4eb0d420 // fsub V0, V1, V16
 	FMOVQ 928(R25), F2
 	WORD $0x4eabd443 // fsub V3, V2, V11
@@ -5725,7 +5721,7 @@ l1773:
 	FMOVQ 400(R25), F28
 	FMOVQ 736(R25), F29
 	FMOVQ 64(R26), F31
-l1959:
+l1957:
 	FMOVQ 736(R26), F1
 	WORD $0x6e211c63 // eor V3, V3, V1
 	FMOVQ 32(R25), F8
@@ -5741,7 +5737,7 @@ l1959:
 	WORD $0x6ea3a473 // umaxp.4s V19, V3, V3
 	VMOV V19.D[0], R27
 	TST R27, R27
-	BEQ l3744
+	BEQ l3742
 	FMOVQ 96(R25), F9
 	FMOVQ 16(R25), F11
 	WORD $0x4eab1d29 // orr V9, V9, V11
@@ -6657,8 +6653,8 @@ l1959:
 	FMOVQ F11, 928(R25)
 	CMP $0, R7
 	MOVD R1, R15
-	BLE l3542
-l2507:
+	BLE l3540
+l2505:
 	FMOVQ F7, 832(R25)
 	FMOVQ F20, 848(R25)
 	FMOVQ F14, 864(R25)
@@ -6740,7 +6736,7 @@ l2507:
 	WORD $0x6e6b1c49 // bsl V9, V2, V11
 	MOVW 8(R16), R17
 	CMP $0, R17
-	BEQ l2898
+	BEQ l2896
 	WORD $0x4ea7d4a0 // fsub V0, V5, V7
 	WORD $0x4eb4d581 // fsub V1, V12, V20
 	WORD $0x4eaed5a2 // fsub V2, V13, V14
@@ -7256,7 +7252,7 @@ l2507:
 	FMOVQ 944(R25), F13
 	FMOVQ 864(R25), F14
 	FMOVQ 848(R25), F20
-l2898:
+l2896:
 	MOVW 4(R16), R17
 	CMP $0, R17
 	FMOVQ 848(R26), F5
@@ -7266,8 +7262,8 @@ l2898:
 	FMOVQ 240(R26), F11
 	FMOVQ 624(R25), F12
 	FMOVQ 544(R26), F13
-	BLE l3194
-l2900:
+	BLE l3192
+l2898:
 	MOVW 0(R16), R20
 	ADD R19, R20, R20
 	MOVD $8, R21
@@ -7728,8 +7724,8 @@ l2900:
 	FMOVQ 656(R26), F4
 	FMOVQ 240(R26), F11
 	FMOVQ 544(R26), F13
-	BLT l2900
-l3194:
+	BLT l2898
+l3192:
 	FMOVQ F0, 976(R25)
 	FMOVQ F10, 992(R25)
 	FMOVQ F2, 1008(R25)
@@ -8340,8 +8336,8 @@ l3194:
 	VMOV V10.B16, V20.B16
 	VMOV V6.B16, V14.B16
 	VMOV V13.B16, V5.B16
-	BLT l2507
-l3542:
+	BLT l2505
+l3540:
 	WORD $0x4ea7d4a0 // fsub V0, V5, V7
 	FMOVQ 928(R25), F1
 	WORD $0x4eb4d422 // fsub V2, V1, V20
@@ -8633,7 +8629,7 @@ l3542:
 	FMOVQ 736(R26), F1
 	FMOVQ 32(R25), F8
 	FMOVQ 64(R26), F31
-l3744:
+l3742:
 	FMOVQ 576(R25), F0
 	FMOVQ 592(R25), F2
 	WORD $0x4e823803 // zip1.4s V3, V0, V2

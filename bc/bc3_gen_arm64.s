@@ -726,122 +726,121 @@ l280:
 	VMOVI $0, V23.B16
 	VMOVI $0, V27.B16
 	FMOVQ 304(R26), F13
-	BEQ l520
+	BEQ l519
 	FMOVQ 48(R25), F21
 	FMOVQ 32(R26), F16
 	WORD $0x4e301ebc // and V28, V21, V16
 	WORD $0x4e21db8e // scvtf V14, V28
 	FMOVQ 320(R26), F6
 	WORD $0x6e26ddce // fmul V14, V14, V6
-	WORD $0x4e2189ce // frintn V14, V14
-	WORD $0x4ea1b9da // fcvtzs V26, V14
-	FMOVQ 144(R26), F15
-	WORD $0x6eaee5e7 // fcmgt V7, V15, V14
-	WORD $0x6e7f1f47 // bsl V7, V26, V31
-	FMOVQ 336(R26), F26
-	WORD $0x4e7a9ce7 // mul.8h V7, V7, V26
+	WORD $0x4e2189da // frintn V26, V14
+	WORD $0x4e21a9cf // fcvtns V15, V14
+	FMOVQ 144(R26), F7
+	WORD $0x6eaee4ee // fcmgt V14, V7, V14
+	WORD $0x6e7f1dee // bsl V14, V15, V31
+	FMOVQ 336(R26), F15
+	WORD $0x4e6f9dce // mul.8h V14, V14, V15
 	FMOVQ 352(R26), F24
-	WORD $0x0e78c0e5 // smull.8h V5, V7, V24
-	WORD $0x4e78c0e0 // smull2.8h V0, V7, V24
+	WORD $0x0e78c1c5 // smull.8h V5, V14, V24
+	WORD $0x4e78c1c0 // smull2.8h V0, V14, V24
 	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
 	WORD $0x4f312400 // srshr.4s V0, V0, #15
 	WORD $0x4e4018a0 // uzp1.8h V0, V5, V0
 	WORD $0x6e7c8400 // sub.8h V0, V0, V28
 	WORD $0x0e60c005 // smull.8h V5, V0, V0
-	WORD $0x4e60c007 // smull2.8h V7, V0, V0
-	WORD $0x4ea7bca7 // addp.4s V7, V5, V7
-	WORD $0x4ea787c0 // add.4s V0, V30, V7
-	FMOVQ 368(R26), F5
-	WORD $0x6e25ddc7 // fmul V7, V14, V5
-	WORD $0x4e2188e7 // frintn V7, V7
+	WORD $0x4e60c00e // smull2.8h V14, V0, V0
+	WORD $0x4eaebcae // addp.4s V14, V5, V14
+	FMOVQ 368(R26), F0
+	WORD $0x6e20df45 // fmul V5, V26, V0
+	WORD $0x4e2188a5 // frintn V5, V5
 	FMOVQ 384(R26), F28
-	WORD $0x4ebcccee // fmls V14, V7, V28
+	WORD $0x4ebcccba // fmls V26, V5, V28
 	WORD $0x4e301e36 // and V22, V17, V16
 	WORD $0x4e21dacc // scvtf V12, V22
 	FMOVQ 400(R26), F4
 	WORD $0x6e24dd8c // fmul V12, V12, V4
-	WORD $0x4e21898c // frintn V12, V12
-	WORD $0x4ea1b984 // fcvtzs V4, V12
-	WORD $0x6eace5f4 // fcmgt V20, V15, V12
-	WORD $0x6e7f1c94 // bsl V20, V4, V31
-	FMOVQ 416(R26), F4
-	WORD $0x4e649e94 // mul.8h V20, V20, V4
-	FMOVQ 432(R26), F4
-	WORD $0x0e64c28a // smull.8h V10, V20, V4
-	WORD $0x4e64c282 // smull2.8h V2, V20, V4
+	WORD $0x4e218984 // frintn V4, V12
+	WORD $0x4e21a994 // fcvtns V20, V12
+	WORD $0x6eace4ec // fcmgt V12, V7, V12
+	WORD $0x6e7f1e8c // bsl V12, V20, V31
+	FMOVQ 416(R26), F20
+	WORD $0x4e749d8c // mul.8h V12, V12, V20
+	FMOVQ 432(R26), F20
+	WORD $0x0e74c18a // smull.8h V10, V12, V20
+	WORD $0x4e74c182 // smull2.8h V2, V12, V20
 	WORD $0x4f31254a // srshr.4s V10, V10, #15
 	WORD $0x4f312442 // srshr.4s V2, V2, #15
 	WORD $0x4e421942 // uzp1.8h V2, V10, V2
 	WORD $0x6e768442 // sub.8h V2, V2, V22
 	WORD $0x0e62c04a // smull.8h V10, V2, V2
-	WORD $0x4e62c054 // smull2.8h V20, V2, V2
-	WORD $0x4eb4bd54 // addp.4s V20, V10, V20
-	WORD $0x4eb48400 // add.4s V0, V0, V20
-	WORD $0x6e25dd82 // fmul V2, V12, V5
-	WORD $0x4e218842 // frintn V2, V2
-	WORD $0x4ebccc4c // fmls V12, V2, V28
-	WORD $0x4e301e4a // and V10, V18, V16
-	WORD $0x4e21d954 // scvtf V20, V10
-	WORD $0x6e26de94 // fmul V20, V20, V6
-	WORD $0x4e218a94 // frintn V20, V20
-	WORD $0x4ea1ba96 // fcvtzs V22, V20
-	WORD $0x6eb4e5e4 // fcmgt V4, V15, V20
-	WORD $0x6e7f1ec4 // bsl V4, V22, V31
-	WORD $0x4e7a9c84 // mul.8h V4, V4, V26
-	WORD $0x0e78c096 // smull.8h V22, V4, V24
-	WORD $0x4e78c090 // smull2.8h V16, V4, V24
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e62c04c // smull2.8h V12, V2, V2
+	WORD $0x4eacbd4c // addp.4s V12, V10, V12
+	WORD $0x4eac85c2 // add.4s V2, V14, V12
+	WORD $0x6e20dc8a // fmul V10, V4, V0
+	WORD $0x4e21894a // frintn V10, V10
+	WORD $0x4ebccd44 // fmls V4, V10, V28
+	WORD $0x4e301e4c // and V12, V18, V16
+	WORD $0x4e21d98e // scvtf V14, V12
+	WORD $0x6e26ddce // fmul V14, V14, V6
+	WORD $0x4e2189d6 // frintn V22, V14
+	WORD $0x4e21a9d0 // fcvtns V16, V14
+	WORD $0x6eaee4ee // fcmgt V14, V7, V14
+	WORD $0x6e7f1e0e // bsl V14, V16, V31
+	WORD $0x4e6f9dce // mul.8h V14, V14, V15
+	WORD $0x0e78c1d0 // smull.8h V16, V14, V24
+	WORD $0x4e78c1d4 // smull2.8h V20, V14, V24
 	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4e501ad0 // uzp1.8h V16, V22, V16
-	WORD $0x6e6a8604 // sub.8h V4, V16, V10
-	WORD $0x0e64c08a // smull.8h V10, V4, V4
-	WORD $0x4e64c090 // smull2.8h V16, V4, V4
-	WORD $0x4eb0bd50 // addp.4s V16, V10, V16
-	WORD $0x4eb08400 // add.4s V0, V0, V16
-	WORD $0x6e25de84 // fmul V4, V20, V5
-	WORD $0x4e218884 // frintn V4, V4
-	WORD $0x4ebccc94 // fmls V20, V4, V28
-	WORD $0x4ea7d5ca // fsub V10, V14, V7
-	WORD $0x4ea2d590 // fsub V16, V12, V2
-	WORD $0x4ea4d696 // fsub V22, V20, V4
-	WORD $0x6e2add4a // fmul V10, V10, V10
-	WORD $0x4e30ce0a // fmla V10, V16, V16
-	WORD $0x4e36ceca // fmla V10, V22, V22
-	WORD $0x6ebee54a // fcmgt V10, V10, V30
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541a14 // uzp1.8h V20, V16, V20
+	WORD $0x6e6c868c // sub.8h V12, V20, V12
+	WORD $0x0e6cc18e // smull.8h V14, V12, V12
+	WORD $0x4e6cc190 // smull2.8h V16, V12, V12
+	WORD $0x4eb0bdd0 // addp.4s V16, V14, V16
+	WORD $0x4eb08442 // add.4s V2, V2, V16
+	WORD $0x6e20decc // fmul V12, V22, V0
+	WORD $0x4e21898c // frintn V12, V12
+	WORD $0x4ebccd96 // fmls V22, V12, V28
+	WORD $0x4ea5d74e // fsub V14, V26, V5
+	WORD $0x4eaad490 // fsub V16, V4, V10
+	WORD $0x4eacd6d4 // fsub V20, V22, V12
+	WORD $0x6e2eddce // fmul V14, V14, V14
+	WORD $0x4e30ce0e // fmla V14, V16, V16
+	WORD $0x4e34ce8e // fmla V14, V20, V20
+	WORD $0x6ebee5ce // fcmgt V14, V14, V30
 	FMOVQ 448(R26), F16
-	WORD $0x4e2a1e0a // and V10, V16, V10
-	FMOVQ 464(R26), F22
-	WORD $0x4e36cc44 // fmla V4, V2, V22
-	FMOVQ 480(R26), F2
-	WORD $0x4e22cce4 // fmla V4, V7, V2
-	WORD $0x4ea1b887 // fcvtzs V7, V4
-	WORD $0x6ea4e5e4 // fcmgt V4, V15, V4
-	WORD $0x6e7f1ce4 // bsl V4, V7, V31
-	WORD $0x4e36cd94 // fmla V20, V12, V22
-	WORD $0x4e22cdd4 // fmla V20, V14, V2
-	WORD $0x4ea1ba87 // fcvtzs V7, V20
-	WORD $0x6eb4e5ec // fcmgt V12, V15, V20
-	WORD $0x6e7f1cec // bsl V12, V7, V31
-	WORD $0x4e301d47 // and V7, V10, V16
-	WORD $0x6f3f054a // ushr.4s V10, V10, #1
-	WORD $0x4e301d4a // and V10, V10, V16
-	WORD $0x4eac6c8e // smin.4s V14, V4, V12
-	WORD $0x4eac6494 // smax.4s V20, V4, V12
-	WORD $0x4ea43584 // cmgt.4s V4, V12, V4
-	WORD $0x6e2a1ce7 // eor V7, V7, V10
-	WORD $0x4f3055cc // shl.4s V12, V14, #16
-	WORD $0x4eac1e8c // orr V12, V20, V12
-	WORD $0x4ea784e7 // add.4s V7, V7, V7
-	WORD $0x4eaa1ce7 // orr V7, V7, V10
-	WORD $0x4e241e04 // and V4, V16, V4
-	WORD $0x6e241ce4 // eor V4, V7, V4
-	WORD $0x4ea035a7 // cmgt.4s V7, V13, V0
-	WORD $0x6ee71eec // bif V12, V23, V7
-	WORD $0x6e7b1c87 // bsl V7, V4, V27
-	WORD $0x4ead6c00 // smin.4s V0, V0, V13
+	WORD $0x4e2e1e0e // and V14, V16, V14
+	FMOVQ 464(R26), F20
+	WORD $0x4e34cd4c // fmla V12, V10, V20
+	FMOVQ 480(R26), F10
+	WORD $0x4e2accac // fmla V12, V5, V10
+	WORD $0x4ea1b985 // fcvtzs V5, V12
+	WORD $0x6eace4ec // fcmgt V12, V7, V12
+	WORD $0x6e7f1cac // bsl V12, V5, V31
+	WORD $0x4e34cc96 // fmla V22, V4, V20
+	WORD $0x4e2acf56 // fmla V22, V26, V10
+	WORD $0x4ea1bac4 // fcvtzs V4, V22
+	WORD $0x6eb6e4e5 // fcmgt V5, V7, V22
+	WORD $0x6e7f1c85 // bsl V5, V4, V31
+	WORD $0x4e301dc4 // and V4, V14, V16
+	WORD $0x6f3f05ce // ushr.4s V14, V14, #1
+	WORD $0x4e301dce // and V14, V14, V16
+	WORD $0x4ea56d96 // smin.4s V22, V12, V5
+	WORD $0x4ea5659a // smax.4s V26, V12, V5
+	WORD $0x4eac34a5 // cmgt.4s V5, V5, V12
+	WORD $0x6e2e1c84 // eor V4, V4, V14
+	WORD $0x4f3056cc // shl.4s V12, V22, #16
+	WORD $0x4eac1f4c // orr V12, V26, V12
+	WORD $0x4ea48484 // add.4s V4, V4, V4
+	WORD $0x4eae1c84 // orr V4, V4, V14
+	WORD $0x4e251e05 // and V5, V16, V5
+	WORD $0x6e251c84 // eor V4, V4, V5
+	WORD $0x4ea235a5 // cmgt.4s V5, V13, V2
+	WORD $0x6ee51eec // bif V12, V23, V5
+	WORD $0x6e7b1c85 // bsl V5, V4, V27
+	WORD $0x4ead6c42 // smin.4s V2, V2, V13
 	WORD $0x6ebd1d97 // bit V23, V12, V29
-	WORD $0x6ebd1cfb // bit V27, V7, V29
-	WORD $0x6ebd1c0d // bit V13, V0, V29
+	WORD $0x6ebd1cbb // bit V27, V5, V29
+	WORD $0x6ebd1c4d // bit V13, V2, V29
 	FMOVQ 176(R25), F0
 	FMOVQ 80(R25), F2
 	FMOVQ 128(R25), F4
@@ -859,13 +858,13 @@ l280:
 	FMOVQ 208(R25), F24
 	FMOVQ 256(R25), F26
 	FMOVQ 304(R25), F28
-l520:
+l519:
 	FMOVQ 496(R26), F13
 	WORD $0x6e2d1fbe // eor V30, V29, V13
 	WORD $0x6ebea7cd // umaxp.4s V13, V30, V30
 	VMOV V13.D[0], R27
 	TST R27, R27
-	BEQ l1010
+	BEQ l1009
 	FMOVQ F23, 544(R25)
 	FMOVQ F27, 560(R25)
 	WORD $0x6ea1e46d // fcmgt V13, V3, V1
@@ -1547,7 +1546,7 @@ l520:
 	FMOVQ 512(R25), F27
 	WORD $0x6e601c9b // bsl V27, V4, V0
 	FMOVQ 160(R26), F31
-l1010:
+l1009:
 	FMOVQ 416(R25), F0
 	WORD $0x4e973801 // zip1.4s V1, V0, V23
 	WORD $0x4e977800 // zip2.4s V0, V0, V23
@@ -4606,122 +4605,121 @@ l1646:
 	VMOVI $0, V23.B16
 	VMOVI $0, V27.B16
 	FMOVQ 304(R26), F13
-	BEQ l1886
+	BEQ l1885
 	FMOVQ 112(R25), F21
 	FMOVQ 32(R26), F16
 	WORD $0x4e301ebc // and V28, V21, V16
 	WORD $0x4e21db8e // scvtf V14, V28
 	FMOVQ 320(R26), F6
 	WORD $0x6e26ddce // fmul V14, V14, V6
-	WORD $0x4e2189ce // frintn V14, V14
-	WORD $0x4ea1b9d9 // fcvtzs V25, V14
-	FMOVQ 144(R26), F15
-	WORD $0x6eaee5e7 // fcmgt V7, V15, V14
-	WORD $0x6e7f1f27 // bsl V7, V25, V31
-	FMOVQ 336(R26), F25
-	WORD $0x4e799ce7 // mul.8h V7, V7, V25
+	WORD $0x4e2189d9 // frintn V25, V14
+	WORD $0x4e21a9cf // fcvtns V15, V14
+	FMOVQ 144(R26), F7
+	WORD $0x6eaee4ee // fcmgt V14, V7, V14
+	WORD $0x6e7f1dee // bsl V14, V15, V31
+	FMOVQ 336(R26), F15
+	WORD $0x4e6f9dce // mul.8h V14, V14, V15
 	FMOVQ 352(R26), F24
-	WORD $0x0e78c0e5 // smull.8h V5, V7, V24
-	WORD $0x4e78c0e0 // smull2.8h V0, V7, V24
+	WORD $0x0e78c1c5 // smull.8h V5, V14, V24
+	WORD $0x4e78c1c0 // smull2.8h V0, V14, V24
 	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
 	WORD $0x4f312400 // srshr.4s V0, V0, #15
 	WORD $0x4e4018a0 // uzp1.8h V0, V5, V0
 	WORD $0x6e7c8400 // sub.8h V0, V0, V28
 	WORD $0x0e60c005 // smull.8h V5, V0, V0
-	WORD $0x4e60c007 // smull2.8h V7, V0, V0
-	WORD $0x4ea7bca7 // addp.4s V7, V5, V7
-	WORD $0x4ea78460 // add.4s V0, V3, V7
-	FMOVQ 368(R26), F5
-	WORD $0x6e25ddc7 // fmul V7, V14, V5
-	WORD $0x4e2188e7 // frintn V7, V7
+	WORD $0x4e60c00e // smull2.8h V14, V0, V0
+	WORD $0x4eaebcae // addp.4s V14, V5, V14
+	FMOVQ 368(R26), F0
+	WORD $0x6e20df25 // fmul V5, V25, V0
+	WORD $0x4e2188a5 // frintn V5, V5
 	FMOVQ 384(R26), F28
-	WORD $0x4ebcccee // fmls V14, V7, V28
+	WORD $0x4ebcccb9 // fmls V25, V5, V28
 	WORD $0x4e301e36 // and V22, V17, V16
 	WORD $0x4e21dacc // scvtf V12, V22
 	FMOVQ 400(R26), F4
 	WORD $0x6e24dd8c // fmul V12, V12, V4
-	WORD $0x4e21898c // frintn V12, V12
-	WORD $0x4ea1b984 // fcvtzs V4, V12
-	WORD $0x6eace5f4 // fcmgt V20, V15, V12
-	WORD $0x6e7f1c94 // bsl V20, V4, V31
-	FMOVQ 416(R26), F4
-	WORD $0x4e649e94 // mul.8h V20, V20, V4
-	FMOVQ 432(R26), F4
-	WORD $0x0e64c28a // smull.8h V10, V20, V4
-	WORD $0x4e64c282 // smull2.8h V2, V20, V4
+	WORD $0x4e218984 // frintn V4, V12
+	WORD $0x4e21a994 // fcvtns V20, V12
+	WORD $0x6eace4ec // fcmgt V12, V7, V12
+	WORD $0x6e7f1e8c // bsl V12, V20, V31
+	FMOVQ 416(R26), F20
+	WORD $0x4e749d8c // mul.8h V12, V12, V20
+	FMOVQ 432(R26), F20
+	WORD $0x0e74c18a // smull.8h V10, V12, V20
+	WORD $0x4e74c182 // smull2.8h V2, V12, V20
 	WORD $0x4f31254a // srshr.4s V10, V10, #15
 	WORD $0x4f312442 // srshr.4s V2, V2, #15
 	WORD $0x4e421942 // uzp1.8h V2, V10, V2
 	WORD $0x6e768442 // sub.8h V2, V2, V22
 	WORD $0x0e62c04a // smull.8h V10, V2, V2
-	WORD $0x4e62c054 // smull2.8h V20, V2, V2
-	WORD $0x4eb4bd54 // addp.4s V20, V10, V20
-	WORD $0x4eb48400 // add.4s V0, V0, V20
-	WORD $0x6e25dd82 // fmul V2, V12, V5
-	WORD $0x4e218842 // frintn V2, V2
-	WORD $0x4ebccc4c // fmls V12, V2, V28
-	WORD $0x4e301e4a // and V10, V18, V16
-	WORD $0x4e21d954 // scvtf V20, V10
-	WORD $0x6e26de94 // fmul V20, V20, V6
-	WORD $0x4e218a94 // frintn V20, V20
-	WORD $0x4ea1ba96 // fcvtzs V22, V20
-	WORD $0x6eb4e5f0 // fcmgt V16, V15, V20
-	WORD $0x6e7f1ed0 // bsl V16, V22, V31
-	WORD $0x4e799e10 // mul.8h V16, V16, V25
-	WORD $0x0e78c216 // smull.8h V22, V16, V24
-	WORD $0x4e78c204 // smull2.8h V4, V16, V24
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f312484 // srshr.4s V4, V4, #15
-	WORD $0x4e441ac4 // uzp1.8h V4, V22, V4
-	WORD $0x6e6a8484 // sub.8h V4, V4, V10
-	WORD $0x0e64c08a // smull.8h V10, V4, V4
-	WORD $0x4e64c090 // smull2.8h V16, V4, V4
-	WORD $0x4eb0bd50 // addp.4s V16, V10, V16
-	WORD $0x4eb08400 // add.4s V0, V0, V16
-	WORD $0x6e25de84 // fmul V4, V20, V5
-	WORD $0x4e218884 // frintn V4, V4
-	WORD $0x4ebccc94 // fmls V20, V4, V28
-	WORD $0x4ea7d5ca // fsub V10, V14, V7
-	WORD $0x4ea2d590 // fsub V16, V12, V2
-	WORD $0x4ea4d696 // fsub V22, V20, V4
-	WORD $0x6e2add4a // fmul V10, V10, V10
-	WORD $0x4e30ce0a // fmla V10, V16, V16
-	WORD $0x4e36ceca // fmla V10, V22, V22
-	WORD $0x6ea3e54a // fcmgt V10, V10, V3
+	WORD $0x4e62c04c // smull2.8h V12, V2, V2
+	WORD $0x4eacbd4c // addp.4s V12, V10, V12
+	WORD $0x4eac85c2 // add.4s V2, V14, V12
+	WORD $0x6e20dc8a // fmul V10, V4, V0
+	WORD $0x4e21894a // frintn V10, V10
+	WORD $0x4ebccd44 // fmls V4, V10, V28
+	WORD $0x4e301e4c // and V12, V18, V16
+	WORD $0x4e21d98e // scvtf V14, V12
+	WORD $0x6e26ddce // fmul V14, V14, V6
+	WORD $0x4e2189d6 // frintn V22, V14
+	WORD $0x4e21a9d0 // fcvtns V16, V14
+	WORD $0x6eaee4ee // fcmgt V14, V7, V14
+	WORD $0x6e7f1e0e // bsl V14, V16, V31
+	WORD $0x4e6f9dce // mul.8h V14, V14, V15
+	WORD $0x0e78c1d0 // smull.8h V16, V14, V24
+	WORD $0x4e78c1d4 // smull2.8h V20, V14, V24
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541a14 // uzp1.8h V20, V16, V20
+	WORD $0x6e6c868c // sub.8h V12, V20, V12
+	WORD $0x0e6cc18e // smull.8h V14, V12, V12
+	WORD $0x4e6cc190 // smull2.8h V16, V12, V12
+	WORD $0x4eb0bdd0 // addp.4s V16, V14, V16
+	WORD $0x4eb08442 // add.4s V2, V2, V16
+	WORD $0x6e20decc // fmul V12, V22, V0
+	WORD $0x4e21898c // frintn V12, V12
+	WORD $0x4ebccd96 // fmls V22, V12, V28
+	WORD $0x4ea5d72e // fsub V14, V25, V5
+	WORD $0x4eaad490 // fsub V16, V4, V10
+	WORD $0x4eacd6d4 // fsub V20, V22, V12
+	WORD $0x6e2eddce // fmul V14, V14, V14
+	WORD $0x4e30ce0e // fmla V14, V16, V16
+	WORD $0x4e34ce8e // fmla V14, V20, V20
+	WORD $0x6ea3e5ce // fcmgt V14, V14, V3
 	FMOVQ 448(R26), F16
-	WORD $0x4e2a1e0a // and V10, V16, V10
-	FMOVQ 464(R26), F22
-	WORD $0x4e36cc44 // fmla V4, V2, V22
-	FMOVQ 480(R26), F2
-	WORD $0x4e22cce4 // fmla V4, V7, V2
-	WORD $0x4ea1b887 // fcvtzs V7, V4
-	WORD $0x6ea4e5e4 // fcmgt V4, V15, V4
-	WORD $0x6e7f1ce4 // bsl V4, V7, V31
-	WORD $0x4e36cd94 // fmla V20, V12, V22
-	WORD $0x4e22cdd4 // fmla V20, V14, V2
-	WORD $0x4ea1ba87 // fcvtzs V7, V20
-	WORD $0x6eb4e5ec // fcmgt V12, V15, V20
-	WORD $0x6e7f1cec // bsl V12, V7, V31
-	WORD $0x4e301d47 // and V7, V10, V16
-	WORD $0x6f3f054a // ushr.4s V10, V10, #1
-	WORD $0x4e301d4a // and V10, V10, V16
-	WORD $0x4eac6c8e // smin.4s V14, V4, V12
-	WORD $0x4eac6494 // smax.4s V20, V4, V12
-	WORD $0x4ea43584 // cmgt.4s V4, V12, V4
-	WORD $0x6e2a1ce7 // eor V7, V7, V10
-	WORD $0x4f3055cc // shl.4s V12, V14, #16
-	WORD $0x4eac1e8c // orr V12, V20, V12
-	WORD $0x4ea784e7 // add.4s V7, V7, V7
-	WORD $0x4eaa1ce7 // orr V7, V7, V10
-	WORD $0x4e241e04 // and V4, V16, V4
-	WORD $0x6e241ce4 // eor V4, V7, V4
-	WORD $0x4ea035a7 // cmgt.4s V7, V13, V0
-	WORD $0x6ee71eec // bif V12, V23, V7
-	WORD $0x6e7b1c87 // bsl V7, V4, V27
-	WORD $0x4ead6c00 // smin.4s V0, V0, V13
+	WORD $0x4e2e1e0e // and V14, V16, V14
+	FMOVQ 464(R26), F20
+	WORD $0x4e34cd4c // fmla V12, V10, V20
+	FMOVQ 480(R26), F10
+	WORD $0x4e2accac // fmla V12, V5, V10
+	WORD $0x4ea1b985 // fcvtzs V5, V12
+	WORD $0x6eace4ec // fcmgt V12, V7, V12
+	WORD $0x6e7f1cac // bsl V12, V5, V31
+	WORD $0x4e34cc96 // fmla V22, V4, V20
+	WORD $0x4e2acf36 // fmla V22, V25, V10
+	WORD $0x4ea1bac4 // fcvtzs V4, V22
+	WORD $0x6eb6e4e5 // fcmgt V5, V7, V22
+	WORD $0x6e7f1c85 // bsl V5, V4, V31
+	WORD $0x4e301dc4 // and V4, V14, V16
+	WORD $0x6f3f05ce // ushr.4s V14, V14, #1
+	WORD $0x4e301dce // and V14, V14, V16
+	WORD $0x4ea56d96 // smin.4s V22, V12, V5
+	WORD $0x4ea56599 // smax.4s V25, V12, V5
+	WORD $0x4eac34a5 // cmgt.4s V5, V5, V12
+	WORD $0x6e2e1c84 // eor V4, V4, V14
+	WORD $0x4f3056cc // shl.4s V12, V22, #16
+	WORD $0x4eac1f2c // orr V12, V25, V12
+	WORD $0x4ea48484 // add.4s V4, V4, V4
+	WORD $0x4eae1c84 // orr V4, V4, V14
+	WORD $0x4e251e05 // and V5, V16, V5
+	WORD $0x6e251c84 // eor V4, V4, V5
+	WORD $0x4ea235a5 // cmgt.4s V5, V13, V2
+	WORD $0x6ee51eec // bif V12, V23, V5
+	WORD $0x6e7b1c85 // bsl V5, V4, V27
+	WORD $0x4ead6c42 // smin.4s V2, V2, V13
 	WORD $0x6ebd1d97 // bit V23, V12, V29
-	WORD $0x6ebd1cfb // bit V27, V7, V29
-	WORD $0x6ebd1c0d // bit V13, V0, V29
+	WORD $0x6ebd1cbb // bit V27, V5, V29
+	WORD $0x6ebd1c4d // bit V13, V2, V29
 	FMOVQ 256(R25), F0
 	FMOVQ 160(R25), F2
 	FMOVQ 208(R25), F4
@@ -4739,7 +4737,7 @@ l1646:
 	FMOVQ 288(R25), F24
 	FMOVQ 336(R25), F25
 	FMOVQ 384(R25), F28
-l1886:
+l1885:
 	FMOVQ 496(R26), F3
 	WORD $0x6e231fb5 // eor V21, V29, V3
 	FMOVQ F27, 640(R25)
@@ -4748,7 +4746,7 @@ l1886:
 	WORD $0x6eb5a6a3 // umaxp.4s V3, V21, V21
 	VMOV V3.D[0], R27
 	TST R27, R27
-	BEQ l3377
+	BEQ l3376
 	WORD $0x6ea1e563 // fcmgt V3, V11, V1
 	VMOV V3.B16, V13.B16
 	WORD $0x6e611f4d // bsl V13, V26, V1
@@ -5206,8 +5204,8 @@ l1886:
 	FMOVQ F22, 880(R25)
 	CMP $0, R7
 	MOVD R1, R19
-	BLE l3191
-l2196:
+	BLE l3190
+l2195:
 	FMOVQ F11, 816(R25)
 	FMOVQ F9, 832(R25)
 	FMOVQ F23, 848(R25)
@@ -5289,7 +5287,7 @@ l2196:
 	WORD $0x6e6c1c68 // bsl V8, V3, V12
 	MOVW 8(R20), R21
 	CMP $0, R21
-	BEQ l2579
+	BEQ l2578
 	WORD $0x4eabd420 // fsub V0, V1, V11
 	WORD $0x4ea9d5a2 // fsub V2, V13, V9
 	WORD $0x4eb7d5c3 // fsub V3, V14, V23
@@ -5787,7 +5785,7 @@ l2196:
 	FMOVQ 880(R25), F13
 	FMOVQ 896(R25), F14
 	FMOVQ 848(R25), F23
-l2579:
+l2578:
 	MOVW 4(R20), R21
 	CMP $0, R21
 	FMOVQ 848(R26), F1
@@ -5797,8 +5795,8 @@ l2579:
 	FMOVQ 384(R26), F11
 	FMOVQ 608(R25), F12
 	FMOVQ 192(R26), F13
-	BLE l2867
-l2581:
+	BLE l2866
+l2580:
 	MOVW 0(R20), R23
 	ADD R22, R23, R23
 	MOVD $8, R24
@@ -6241,8 +6239,8 @@ l2581:
 	FMOVQ 720(R26), F5
 	FMOVQ 336(R26), F9
 	FMOVQ 192(R26), F13
-	BLT l2581
-l2867:
+	BLT l2580
+l2866:
 	FMOVQ F3, 928(R25)
 	FMOVQ F16, 944(R25)
 	FMOVQ F8, 960(R25)
@@ -6811,8 +6809,8 @@ l2867:
 	VMOV V7.B16, V11.B16
 	VMOV V0.B16, V9.B16
 	VMOV V10.B16, V1.B16
-	BLT l2196
-l3191:
+	BLT l2195
+l3190:
 	WORD $0x4eabd420 // fsub V0, V1, V11
 	FMOVQ 880(R25), F2
 	WORD $0x4ea9d443 // fsub V3, V2, V9
@@ -7077,7 +7075,7 @@ l3191:
 	FMOVQ F4, 656(R25)
 	FMOVQ 160(R26), F31
 	MOVD 16(R25), R19
-l3377:
+l3376:
 	FMOVQ 560(R25), F0
 	FMOVQ 624(R25), F1
 	WORD $0x4e813802 // zip1.4s V2, V0, V1

@@ -40,42 +40,21 @@ func decodePlanesPortable(firstLane int, n int, dst []byte, planes []byte, plane
 	v12 := uint32(0x3f800000)
 	v13 := v1
 	for v13 < v0 {
-		v15 := v13 * 16
-		v16 := lane.Load8(planes, v13)
-		v17 := v2 + v13
-		v18 := lane.Load8(planes, v17)
-		v19 := v3 + v13
-		v20 := lane.Load8(planes, v19)
-		v21 := v4 + v13
-		v22 := lane.Load8(planes, v21)
-		v23 := v22 - v6
-		v24 := uint32(max(int32(v23), int32(v7)))
-		v25 := v24 << 23
-		v26 := lane.Float(v25)
-		v27 := float32(int32(v16))
-		v28 := v27 + v9
-		v29 := float32(v28 * v11)
-		v30 := float32(v29 * v26)
-		v31 := float32(v30 * v5)
-		v32 := lane.Bits(v31)
-		v33 := float32(int32(v18))
-		v34 := v33 + v9
-		v35 := float32(v34 * v11)
-		v36 := float32(v35 * v26)
-		v37 := float32(v36 * v5)
-		v38 := lane.Bits(v37)
-		v39 := float32(int32(v20))
-		v40 := v39 + v9
-		v41 := float32(v40 * v11)
-		v42 := float32(v41 * v26)
-		v43 := float32(v42 * v5)
-		v44 := lane.Bits(v43)
-		lane.Store32(dst, v15, v32)
-		lane.Store32(dst, v15+4, v38)
-		lane.Store32(dst, v15+8, v44)
-		lane.Store32(dst, v15+12, v12)
-		v45 := v13 + 1
-		v13 = v45
+		v14 := v13 * 16
+		v15 := lane.Load8(planes, v13)
+		v16 := lane.Load8(planes, v2+v13)
+		v17 := lane.Load8(planes, v3+v13)
+		v18 := lane.Load8(planes, v4+v13)
+		v19 := lane.Float(uint32(max(int32(v18-v6), int32(v7))) << 23)
+		v20 := lane.Bits(float32(float32(float32((float32(int32(v15))+v9)*v11)*v19) * v5))
+		v21 := lane.Bits(float32(float32(float32((float32(int32(v16))+v9)*v11)*v19) * v5))
+		v22 := lane.Bits(float32(float32(float32((float32(int32(v17))+v9)*v11)*v19) * v5))
+		lane.Store32(dst, v14, v20)
+		lane.Store32(dst, v14+4, v21)
+		lane.Store32(dst, v14+8, v22)
+		lane.Store32(dst, v14+12, v12)
+		v23 := v13 + 1
+		v13 = v23
 	}
 }
 
@@ -113,44 +92,18 @@ func decodeTexelsPortable(firstLane int, n int, dst []byte, src []byte, gain flo
 	v10 := uint32(0x3f800000)
 	v11 := v1
 	for v11 < v0 {
-		v13 := v11 * 16
-		v14 := v11 * 4
-		v15 := lane.Load32(src, v14)
-		v16 := v15 & v2
-		v17 := v15 >> 8
-		v18 := v17 & v2
-		v19 := v15 >> 16
-		v20 := v19 & v2
-		v21 := v15 >> 24
-		v22 := v21 & v2
-		v23 := v22 - v4
-		v24 := uint32(max(int32(v23), int32(v5)))
-		v25 := v24 << 23
-		v26 := lane.Float(v25)
-		v27 := float32(int32(v16))
-		v28 := v27 + v7
-		v29 := float32(v28 * v9)
-		v30 := float32(v29 * v26)
-		v31 := float32(v30 * v3)
-		v32 := lane.Bits(v31)
-		v33 := float32(int32(v18))
-		v34 := v33 + v7
-		v35 := float32(v34 * v9)
-		v36 := float32(v35 * v26)
-		v37 := float32(v36 * v3)
-		v38 := lane.Bits(v37)
-		v39 := float32(int32(v20))
-		v40 := v39 + v7
-		v41 := float32(v40 * v9)
-		v42 := float32(v41 * v26)
-		v43 := float32(v42 * v3)
-		v44 := lane.Bits(v43)
-		lane.Store32(dst, v13, v32)
-		lane.Store32(dst, v13+4, v38)
-		lane.Store32(dst, v13+8, v44)
-		lane.Store32(dst, v13+12, v10)
-		v45 := v11 + 1
-		v11 = v45
+		v12 := v11 * 16
+		v13 := lane.Load32(src, v11*4)
+		v14 := lane.Float(uint32(max(int32(((v13>>24)&v2)-v4), int32(v5))) << 23)
+		v15 := lane.Bits(float32(float32(float32((float32(int32(v13&v2))+v7)*v9)*v14) * v3))
+		v16 := float32(float32(float32((float32(int32((v13>>8)&v2))+v7)*v9)*v14) * v3)
+		v17 := float32(float32(float32((float32(int32((v13>>16)&v2))+v7)*v9)*v14) * v3)
+		lane.Store32(dst, v12, v15)
+		lane.Store32(dst, v12+4, lane.Bits(v16))
+		lane.Store32(dst, v12+8, lane.Bits(v17))
+		lane.Store32(dst, v12+12, v10)
+		v18 := v11 + 1
+		v11 = v18
 	}
 }
 
@@ -189,44 +142,21 @@ func encodePlanesPortable(firstLane int, n int, planes []byte, planesPitch int, 
 	v11 := uint32(0x2)
 	v12 := v1
 	for v12 < v0 {
-		v14 := v12 * 16
-		v15 := lane.Load32(src, v14)
-		v16 := lane.Load32(src, v14+4)
-		v17 := lane.Load32(src, v14+8)
-		v18 := lane.Float(v15)
-		v19 := lane.Max(v18, v6)
-		v20 := lane.Min(v19, v8)
-		v21 := lane.Float(v16)
-		v22 := lane.Max(v21, v6)
-		v23 := lane.Min(v22, v8)
-		v24 := lane.Float(v17)
-		v25 := lane.Max(v24, v6)
-		v26 := lane.Min(v25, v8)
-		v27 := lane.Max(v20, v23)
-		v28 := lane.Max(v27, v26)
-		v29 := lane.Bits(v28)
-		v30 := uint32(int32(v29) >> 23)
-		v31 := lane.Mask(int32(v30) > int32(v9))
-		v32 := v10 - v30
-		v33 := v32 << 23
-		v34 := v33 & v31
-		v35 := lane.Float(v34)
-		v36 := float32(v20 * v35)
-		v37 := lane.ToInt32(v36)
-		lane.Store8(planes, v12, v37)
-		v38 := float32(v23 * v35)
-		v39 := lane.ToInt32(v38)
-		v40 := v2 + v12
-		lane.Store8(planes, v40, v39)
-		v41 := float32(v26 * v35)
-		v42 := lane.ToInt32(v41)
-		v43 := v3 + v12
-		lane.Store8(planes, v43, v42)
-		v44 := v30 + v11
-		v45 := v44 & v31
-		v46 := v4 + v12
-		lane.Store8(planes, v46, v45)
-		v47 := v12 + 1
-		v12 = v47
+		v13 := v12 * 16
+		v14 := lane.Load32(src, v13)
+		v15 := lane.Load32(src, v13+4)
+		v16 := lane.Load32(src, v13+8)
+		v17 := lane.Min(lane.Max(lane.Float(v14), v6), v8)
+		v18 := lane.Min(lane.Max(lane.Float(v15), v6), v8)
+		v19 := lane.Min(lane.Max(lane.Float(v16), v6), v8)
+		v20 := uint32(int32(lane.Bits(lane.Max(lane.Max(v17, v18), v19))) >> 23)
+		v21 := lane.Mask(int32(v20) > int32(v9))
+		v22 := lane.Float(((v10 - v20) << 23) & v21)
+		lane.Store8(planes, v12, lane.ToInt32(float32(v17*v22)))
+		lane.Store8(planes, v2+v12, lane.ToInt32(float32(v18*v22)))
+		lane.Store8(planes, v3+v12, lane.ToInt32(float32(v19*v22)))
+		lane.Store8(planes, v4+v12, (v20+v11)&v21)
+		v23 := v12 + 1
+		v12 = v23
 	}
 }

@@ -14,488 +14,230 @@ func unfilter1Portable(dst []byte, src []byte, above []byte, filters []byte, dst
 	var array1 [4]byte
 	v0 := lane.Load32(filters, 0)
 	v1 := uint32(0x1)
-	v2 := lane.Mask(v0 == v1)
-	v3 := uint32(0x4)
-	v4 := lane.Mask(v0 == v3)
-	v5 := v2 | v4
-	v6 := uint32(0xffffffff)
-	v7 := v6 & v5
-	v8 := uint32(0x2)
-	v9 := lane.Mask(v0 == v8)
-	v10 := v9 | v4
-	v11 := v6 & v10
-	v12 := v6 & v4
-	v13 := uint32(0x3)
-	v14 := lane.Mask(v0 == v13)
-	v15 := steps
-	v16 := uint32(0x0)
-	v17 := 0
-	lane.Store32(array0[:], 0, v16)
-	lane.Store32(array1[:], 0, v16)
-	v18 := v15 + 15
-	v19 := v18 >> 4
-	v20 := uint32(0x1010101)
-	v21 := uint32(0xff)
-	v22 := uint32(0xfffffffe)
-	v23 := uint32(0xfffffffd)
-	v24 := uint32(0xfffffffc)
-	v25 := uint32(0xfffffffb)
-	v26 := uint32(0xfffffffa)
-	v27 := uint32(0xfffffff9)
-	v28 := uint32(0xfffffff8)
-	v29 := uint32(0xfffffff7)
-	v30 := uint32(0xfffffff6)
-	v31 := uint32(0xfffffff5)
-	v32 := uint32(0xfffffff4)
-	v33 := uint32(0xfffffff3)
-	v34 := uint32(0xfffffff2)
-	v35 := uint32(0xfffffff1)
-	v36 := uint32(0xfffffff0)
-	v37 := v17
-	for v37 < v19 {
-		v39 := v37 * 16
-		v40 := lane.Load32(src, v39)
-		v41 := lane.Load32(src, v39+4)
-		v42 := lane.Load32(src, v39+8)
-		v43 := lane.Load32(src, v39+12)
-		v44 := uint32(v39)
-		v45 := v44 - v16
-		v46 := lane.Load32(array0[:], 0)
-		v47 := lane.Load32(array1[:], 0)
-		v48 := lane.Mask(int32(v45) > int32(v6))
-		v49 := v40 & v48
-		v50 := lane.Load32(above, v39)
-		v51 := v46 ^ v50
-		v52 := v51 & v20
-		v53 := lane.Average8(v46, v50)
-		v54 := lane.Sub8(v53, v52)
-		v55 := v46 & v7
-		v56 := v50 & v11
-		v57 := v47 & v12
-		v58 := lane.Min8(v55, v56)
-		v59 := lane.Max8(v55, v56)
-		v60 := lane.SubSaturated8(v57, v58)
-		v61 := lane.SubSaturated8(v59, v57)
-		v62 := lane.SubSaturated8(v60, v61)
-		v63 := lane.Greater8(v61, v62)
-		v64 := lane.SubSaturated8(v61, v60)
-		v65 := lane.Greater8(v60, v64)
-		v66 := lane.Select(v57, v59, v65)
-		v67 := lane.Select(v66, v58, v63)
-		v68 := lane.Select(v54, v67, v14)
-		v69 := lane.Add8(v49, v68)
-		v70 := v69 & v21
-		v71 := v16 | v70
-		v72 := v40 >> 8
-		v73 := v41 << 24
-		v74 := v72 | v73
-		v75 := lane.Mask(int32(v45) > int32(v22))
-		v76 := v74 & v75
-		v77 := lane.Load32(above, v39+1)
-		v78 := v69 ^ v77
-		v79 := v78 & v20
-		v80 := lane.Average8(v69, v77)
-		v81 := lane.Sub8(v80, v79)
-		v82 := v69 & v7
-		v83 := v77 & v11
-		v84 := v50 & v12
-		v85 := lane.Min8(v82, v83)
-		v86 := lane.Max8(v82, v83)
-		v87 := lane.SubSaturated8(v84, v85)
-		v88 := lane.SubSaturated8(v86, v84)
-		v89 := lane.SubSaturated8(v87, v88)
-		v90 := lane.Greater8(v88, v89)
-		v91 := lane.SubSaturated8(v88, v87)
-		v92 := lane.Greater8(v87, v91)
-		v93 := lane.Select(v84, v86, v92)
-		v94 := lane.Select(v93, v85, v90)
-		v95 := lane.Select(v81, v94, v14)
-		v96 := lane.Add8(v76, v95)
-		v97 := v96 & v21
-		v98 := v97 << 8
-		v99 := v71 | v98
-		v100 := v40 >> 16
-		v101 := v41 << 16
-		v102 := v100 | v101
-		v103 := lane.Mask(int32(v45) > int32(v23))
-		v104 := v102 & v103
-		v105 := lane.Load32(above, v39+2)
-		v106 := v96 ^ v105
-		v107 := v106 & v20
-		v108 := lane.Average8(v96, v105)
-		v109 := lane.Sub8(v108, v107)
-		v110 := v96 & v7
-		v111 := v105 & v11
-		v112 := v77 & v12
-		v113 := lane.Min8(v110, v111)
-		v114 := lane.Max8(v110, v111)
-		v115 := lane.SubSaturated8(v112, v113)
-		v116 := lane.SubSaturated8(v114, v112)
-		v117 := lane.SubSaturated8(v115, v116)
-		v118 := lane.Greater8(v116, v117)
-		v119 := lane.SubSaturated8(v116, v115)
-		v120 := lane.Greater8(v115, v119)
-		v121 := lane.Select(v112, v114, v120)
-		v122 := lane.Select(v121, v113, v118)
-		v123 := lane.Select(v109, v122, v14)
-		v124 := lane.Add8(v104, v123)
-		v125 := v124 & v21
-		v126 := v125 << 16
-		v127 := v99 | v126
-		v128 := v40 >> 24
-		v129 := v41 << 8
-		v130 := v128 | v129
-		v131 := lane.Mask(int32(v45) > int32(v24))
-		v132 := v130 & v131
-		v133 := lane.Load32(above, v39+3)
-		v134 := v124 ^ v133
-		v135 := v134 & v20
-		v136 := lane.Average8(v124, v133)
-		v137 := lane.Sub8(v136, v135)
-		v138 := v124 & v7
-		v139 := v133 & v11
-		v140 := v105 & v12
-		v141 := lane.Min8(v138, v139)
-		v142 := lane.Max8(v138, v139)
-		v143 := lane.SubSaturated8(v140, v141)
-		v144 := lane.SubSaturated8(v142, v140)
-		v145 := lane.SubSaturated8(v143, v144)
-		v146 := lane.Greater8(v144, v145)
-		v147 := lane.SubSaturated8(v144, v143)
-		v148 := lane.Greater8(v143, v147)
-		v149 := lane.Select(v140, v142, v148)
-		v150 := lane.Select(v149, v141, v146)
-		v151 := lane.Select(v137, v150, v14)
-		v152 := lane.Add8(v132, v151)
-		v153 := v152 & v21
-		v154 := v153 << 24
-		v155 := v127 | v154
-		v156 := lane.Mask(int32(v45) > int32(v25))
-		v157 := v41 & v156
-		v158 := lane.Load32(above, v39+4)
-		v159 := v152 ^ v158
-		v160 := v159 & v20
-		v161 := lane.Average8(v152, v158)
-		v162 := lane.Sub8(v161, v160)
-		v163 := v152 & v7
-		v164 := v158 & v11
-		v165 := v133 & v12
-		v166 := lane.Min8(v163, v164)
-		v167 := lane.Max8(v163, v164)
-		v168 := lane.SubSaturated8(v165, v166)
-		v169 := lane.SubSaturated8(v167, v165)
-		v170 := lane.SubSaturated8(v168, v169)
-		v171 := lane.Greater8(v169, v170)
-		v172 := lane.SubSaturated8(v169, v168)
-		v173 := lane.Greater8(v168, v172)
-		v174 := lane.Select(v165, v167, v173)
-		v175 := lane.Select(v174, v166, v171)
-		v176 := lane.Select(v162, v175, v14)
-		v177 := lane.Add8(v157, v176)
-		v178 := v177 & v21
-		v179 := v16 | v178
-		v180 := v41 >> 8
-		v181 := v42 << 24
-		v182 := v180 | v181
-		v183 := lane.Mask(int32(v45) > int32(v26))
-		v184 := v182 & v183
-		v185 := lane.Load32(above, v39+5)
-		v186 := v177 ^ v185
-		v187 := v186 & v20
-		v188 := lane.Average8(v177, v185)
-		v189 := lane.Sub8(v188, v187)
-		v190 := v177 & v7
-		v191 := v185 & v11
-		v192 := v158 & v12
-		v193 := lane.Min8(v190, v191)
-		v194 := lane.Max8(v190, v191)
-		v195 := lane.SubSaturated8(v192, v193)
-		v196 := lane.SubSaturated8(v194, v192)
-		v197 := lane.SubSaturated8(v195, v196)
-		v198 := lane.Greater8(v196, v197)
-		v199 := lane.SubSaturated8(v196, v195)
-		v200 := lane.Greater8(v195, v199)
-		v201 := lane.Select(v192, v194, v200)
-		v202 := lane.Select(v201, v193, v198)
-		v203 := lane.Select(v189, v202, v14)
-		v204 := lane.Add8(v184, v203)
-		v205 := v204 & v21
-		v206 := v205 << 8
-		v207 := v179 | v206
-		v208 := v41 >> 16
-		v209 := v42 << 16
-		v210 := v208 | v209
-		v211 := lane.Mask(int32(v45) > int32(v27))
-		v212 := v210 & v211
-		v213 := lane.Load32(above, v39+6)
-		v214 := v204 ^ v213
-		v215 := v214 & v20
-		v216 := lane.Average8(v204, v213)
-		v217 := lane.Sub8(v216, v215)
-		v218 := v204 & v7
-		v219 := v213 & v11
-		v220 := v185 & v12
-		v221 := lane.Min8(v218, v219)
-		v222 := lane.Max8(v218, v219)
-		v223 := lane.SubSaturated8(v220, v221)
-		v224 := lane.SubSaturated8(v222, v220)
-		v225 := lane.SubSaturated8(v223, v224)
-		v226 := lane.Greater8(v224, v225)
-		v227 := lane.SubSaturated8(v224, v223)
-		v228 := lane.Greater8(v223, v227)
-		v229 := lane.Select(v220, v222, v228)
-		v230 := lane.Select(v229, v221, v226)
-		v231 := lane.Select(v217, v230, v14)
-		v232 := lane.Add8(v212, v231)
-		v233 := v232 & v21
-		v234 := v233 << 16
-		v235 := v207 | v234
-		v236 := v41 >> 24
-		v237 := v42 << 8
-		v238 := v236 | v237
-		v239 := lane.Mask(int32(v45) > int32(v28))
-		v240 := v238 & v239
-		v241 := lane.Load32(above, v39+7)
-		v242 := v232 ^ v241
-		v243 := v242 & v20
-		v244 := lane.Average8(v232, v241)
-		v245 := lane.Sub8(v244, v243)
-		v246 := v232 & v7
-		v247 := v241 & v11
-		v248 := v213 & v12
-		v249 := lane.Min8(v246, v247)
-		v250 := lane.Max8(v246, v247)
-		v251 := lane.SubSaturated8(v248, v249)
-		v252 := lane.SubSaturated8(v250, v248)
-		v253 := lane.SubSaturated8(v251, v252)
-		v254 := lane.Greater8(v252, v253)
-		v255 := lane.SubSaturated8(v252, v251)
-		v256 := lane.Greater8(v251, v255)
-		v257 := lane.Select(v248, v250, v256)
-		v258 := lane.Select(v257, v249, v254)
-		v259 := lane.Select(v245, v258, v14)
-		v260 := lane.Add8(v240, v259)
-		v261 := v260 & v21
-		v262 := v261 << 24
-		v263 := v235 | v262
-		v264 := lane.Mask(int32(v45) > int32(v29))
-		v265 := v42 & v264
-		v266 := lane.Load32(above, v39+8)
-		v267 := v260 ^ v266
-		v268 := v267 & v20
-		v269 := lane.Average8(v260, v266)
-		v270 := lane.Sub8(v269, v268)
-		v271 := v260 & v7
-		v272 := v266 & v11
-		v273 := v241 & v12
-		v274 := lane.Min8(v271, v272)
-		v275 := lane.Max8(v271, v272)
-		v276 := lane.SubSaturated8(v273, v274)
-		v277 := lane.SubSaturated8(v275, v273)
-		v278 := lane.SubSaturated8(v276, v277)
-		v279 := lane.Greater8(v277, v278)
-		v280 := lane.SubSaturated8(v277, v276)
-		v281 := lane.Greater8(v276, v280)
-		v282 := lane.Select(v273, v275, v281)
-		v283 := lane.Select(v282, v274, v279)
-		v284 := lane.Select(v270, v283, v14)
-		v285 := lane.Add8(v265, v284)
-		v286 := v285 & v21
-		v287 := v16 | v286
-		v288 := v42 >> 8
-		v289 := v43 << 24
-		v290 := v288 | v289
-		v291 := lane.Mask(int32(v45) > int32(v30))
-		v292 := v290 & v291
-		v293 := lane.Load32(above, v39+9)
-		v294 := v285 ^ v293
-		v295 := v294 & v20
-		v296 := lane.Average8(v285, v293)
-		v297 := lane.Sub8(v296, v295)
-		v298 := v285 & v7
-		v299 := v293 & v11
-		v300 := v266 & v12
-		v301 := lane.Min8(v298, v299)
-		v302 := lane.Max8(v298, v299)
-		v303 := lane.SubSaturated8(v300, v301)
-		v304 := lane.SubSaturated8(v302, v300)
-		v305 := lane.SubSaturated8(v303, v304)
-		v306 := lane.Greater8(v304, v305)
-		v307 := lane.SubSaturated8(v304, v303)
-		v308 := lane.Greater8(v303, v307)
-		v309 := lane.Select(v300, v302, v308)
-		v310 := lane.Select(v309, v301, v306)
-		v311 := lane.Select(v297, v310, v14)
-		v312 := lane.Add8(v292, v311)
-		v313 := v312 & v21
-		v314 := v313 << 8
-		v315 := v287 | v314
-		v316 := v42 >> 16
-		v317 := v43 << 16
-		v318 := v316 | v317
-		v319 := lane.Mask(int32(v45) > int32(v31))
-		v320 := v318 & v319
-		v321 := lane.Load32(above, v39+10)
-		v322 := v312 ^ v321
-		v323 := v322 & v20
-		v324 := lane.Average8(v312, v321)
-		v325 := lane.Sub8(v324, v323)
-		v326 := v312 & v7
-		v327 := v321 & v11
-		v328 := v293 & v12
-		v329 := lane.Min8(v326, v327)
-		v330 := lane.Max8(v326, v327)
-		v331 := lane.SubSaturated8(v328, v329)
-		v332 := lane.SubSaturated8(v330, v328)
-		v333 := lane.SubSaturated8(v331, v332)
-		v334 := lane.Greater8(v332, v333)
-		v335 := lane.SubSaturated8(v332, v331)
-		v336 := lane.Greater8(v331, v335)
-		v337 := lane.Select(v328, v330, v336)
-		v338 := lane.Select(v337, v329, v334)
-		v339 := lane.Select(v325, v338, v14)
-		v340 := lane.Add8(v320, v339)
-		v341 := v340 & v21
-		v342 := v341 << 16
-		v343 := v315 | v342
-		v344 := v42 >> 24
-		v345 := v43 << 8
-		v346 := v344 | v345
-		v347 := lane.Mask(int32(v45) > int32(v32))
-		v348 := v346 & v347
-		v349 := lane.Load32(above, v39+11)
-		v350 := v340 ^ v349
-		v351 := v350 & v20
-		v352 := lane.Average8(v340, v349)
-		v353 := lane.Sub8(v352, v351)
-		v354 := v340 & v7
-		v355 := v349 & v11
-		v356 := v321 & v12
-		v357 := lane.Min8(v354, v355)
-		v358 := lane.Max8(v354, v355)
-		v359 := lane.SubSaturated8(v356, v357)
-		v360 := lane.SubSaturated8(v358, v356)
-		v361 := lane.SubSaturated8(v359, v360)
-		v362 := lane.Greater8(v360, v361)
-		v363 := lane.SubSaturated8(v360, v359)
-		v364 := lane.Greater8(v359, v363)
-		v365 := lane.Select(v356, v358, v364)
-		v366 := lane.Select(v365, v357, v362)
-		v367 := lane.Select(v353, v366, v14)
-		v368 := lane.Add8(v348, v367)
-		v369 := v368 & v21
-		v370 := v369 << 24
-		v371 := v343 | v370
-		v372 := lane.Mask(int32(v45) > int32(v33))
-		v373 := v43 & v372
-		v374 := lane.Load32(above, v39+12)
-		v375 := v368 ^ v374
-		v376 := v375 & v20
-		v377 := lane.Average8(v368, v374)
-		v378 := lane.Sub8(v377, v376)
-		v379 := v368 & v7
-		v380 := v374 & v11
-		v381 := v349 & v12
-		v382 := lane.Min8(v379, v380)
-		v383 := lane.Max8(v379, v380)
-		v384 := lane.SubSaturated8(v381, v382)
-		v385 := lane.SubSaturated8(v383, v381)
-		v386 := lane.SubSaturated8(v384, v385)
-		v387 := lane.Greater8(v385, v386)
-		v388 := lane.SubSaturated8(v385, v384)
-		v389 := lane.Greater8(v384, v388)
-		v390 := lane.Select(v381, v383, v389)
-		v391 := lane.Select(v390, v382, v387)
-		v392 := lane.Select(v378, v391, v14)
-		v393 := lane.Add8(v373, v392)
-		v394 := v393 & v21
-		v395 := v16 | v394
-		v396 := v43 >> 8
-		v397 := lane.Mask(int32(v45) > int32(v34))
-		v398 := v396 & v397
-		v399 := lane.Load32(above, v39+13)
-		v400 := v393 ^ v399
-		v401 := v400 & v20
-		v402 := lane.Average8(v393, v399)
-		v403 := lane.Sub8(v402, v401)
-		v404 := v393 & v7
-		v405 := v399 & v11
-		v406 := v374 & v12
-		v407 := lane.Min8(v404, v405)
-		v408 := lane.Max8(v404, v405)
-		v409 := lane.SubSaturated8(v406, v407)
-		v410 := lane.SubSaturated8(v408, v406)
-		v411 := lane.SubSaturated8(v409, v410)
-		v412 := lane.Greater8(v410, v411)
-		v413 := lane.SubSaturated8(v410, v409)
-		v414 := lane.Greater8(v409, v413)
-		v415 := lane.Select(v406, v408, v414)
-		v416 := lane.Select(v415, v407, v412)
-		v417 := lane.Select(v403, v416, v14)
-		v418 := lane.Add8(v398, v417)
-		v419 := v418 & v21
-		v420 := v419 << 8
-		v421 := v395 | v420
-		v422 := v43 >> 16
-		v423 := lane.Mask(int32(v45) > int32(v35))
-		v424 := v422 & v423
-		v425 := lane.Load32(above, v39+14)
-		v426 := v418 ^ v425
-		v427 := v426 & v20
-		v428 := lane.Average8(v418, v425)
-		v429 := lane.Sub8(v428, v427)
-		v430 := v418 & v7
-		v431 := v425 & v11
-		v432 := v399 & v12
-		v433 := lane.Min8(v430, v431)
-		v434 := lane.Max8(v430, v431)
-		v435 := lane.SubSaturated8(v432, v433)
-		v436 := lane.SubSaturated8(v434, v432)
-		v437 := lane.SubSaturated8(v435, v436)
-		v438 := lane.Greater8(v436, v437)
-		v439 := lane.SubSaturated8(v436, v435)
-		v440 := lane.Greater8(v435, v439)
-		v441 := lane.Select(v432, v434, v440)
-		v442 := lane.Select(v441, v433, v438)
-		v443 := lane.Select(v429, v442, v14)
-		v444 := lane.Add8(v424, v443)
-		v445 := v444 & v21
-		v446 := v445 << 16
-		v447 := v421 | v446
-		v448 := v43 >> 24
-		v449 := lane.Mask(int32(v45) > int32(v36))
-		v450 := v448 & v449
-		v451 := lane.Load32(above, v39+15)
-		v452 := v444 ^ v451
-		v453 := v452 & v20
-		v454 := lane.Average8(v444, v451)
-		v455 := lane.Sub8(v454, v453)
-		v456 := v444 & v7
-		v457 := v451 & v11
-		v458 := v425 & v12
-		v459 := lane.Min8(v456, v457)
-		v460 := lane.Max8(v456, v457)
-		v461 := lane.SubSaturated8(v458, v459)
-		v462 := lane.SubSaturated8(v460, v458)
-		v463 := lane.SubSaturated8(v461, v462)
-		v464 := lane.Greater8(v462, v463)
-		v465 := lane.SubSaturated8(v462, v461)
-		v466 := lane.Greater8(v461, v465)
-		v467 := lane.Select(v458, v460, v466)
-		v468 := lane.Select(v467, v459, v464)
-		v469 := lane.Select(v455, v468, v14)
-		v470 := lane.Add8(v450, v469)
-		v471 := v470 & v21
-		v472 := v471 << 24
-		v473 := v447 | v472
-		lane.Store32(array0[:], 0, v470)
-		lane.Store32(array1[:], 0, v451)
-		lane.Store32(dst, v39, v155)
-		lane.Store32(dst, v39+4, v263)
-		lane.Store32(dst, v39+8, v371)
-		lane.Store32(dst, v39+12, v473)
-		v474 := v37 + 1
-		v37 = v474
+	v2 := uint32(0x4)
+	v3 := lane.Mask(v0 == v2)
+	v4 := uint32(0xffffffff)
+	v5 := v4 & (lane.Mask(v0 == v1) | v3)
+	v6 := uint32(0x2)
+	v7 := v4 & (lane.Mask(v0 == v6) | v3)
+	v8 := v4 & v3
+	v9 := uint32(0x3)
+	v10 := lane.Mask(v0 == v9)
+	v11 := steps
+	v12 := uint32(0x0)
+	v13 := 0
+	lane.Store32(array0[:], 0, v12)
+	lane.Store32(array1[:], 0, v12)
+	v14 := (v11 + 15) >> 4
+	v15 := uint32(0x1010101)
+	v16 := uint32(0xff)
+	v17 := uint32(0xfffffffe)
+	v18 := uint32(0xfffffffd)
+	v19 := uint32(0xfffffffc)
+	v20 := uint32(0xfffffffb)
+	v21 := uint32(0xfffffffa)
+	v22 := uint32(0xfffffff9)
+	v23 := uint32(0xfffffff8)
+	v24 := uint32(0xfffffff7)
+	v25 := uint32(0xfffffff6)
+	v26 := uint32(0xfffffff5)
+	v27 := uint32(0xfffffff4)
+	v28 := uint32(0xfffffff3)
+	v29 := uint32(0xfffffff2)
+	v30 := uint32(0xfffffff1)
+	v31 := uint32(0xfffffff0)
+	v32 := v13
+	for v32 < v14 {
+		v33 := v32 * 16
+		v34 := lane.Load32(src, v33)
+		v35 := lane.Load32(src, v33+4)
+		v36 := lane.Load32(src, v33+8)
+		v37 := lane.Load32(src, v33+12)
+		v38 := uint32(v33) - v12
+		v39 := lane.Load32(array0[:], 0)
+		v40 := lane.Load32(array1[:], 0)
+		v41 := lane.Load32(above, v33)
+		v42 := v39 & v5
+		v43 := v41 & v7
+		v44 := v40 & v8
+		v45 := lane.Min8(v42, v43)
+		v46 := lane.Max8(v42, v43)
+		v47 := lane.SubSaturated8(v44, v45)
+		v48 := lane.SubSaturated8(v46, v44)
+		v49 := lane.Select(lane.Select(v44, v46, lane.Greater8(v47, lane.SubSaturated8(v48, v47))), v45, lane.Greater8(v48, lane.SubSaturated8(v47, v48)))
+		v50 := lane.Add8(v34&lane.Mask(int32(v38) > int32(v4)), lane.Select(lane.Sub8(lane.Average8(v39, v41), (v39^v41)&v15), v49, v10))
+		v51 := lane.Load32(above, v33+1)
+		v52 := v50 & v5
+		v53 := v51 & v7
+		v54 := v41 & v8
+		v55 := lane.Min8(v52, v53)
+		v56 := lane.Max8(v52, v53)
+		v57 := lane.SubSaturated8(v54, v55)
+		v58 := lane.SubSaturated8(v56, v54)
+		v59 := lane.Select(lane.Select(v54, v56, lane.Greater8(v57, lane.SubSaturated8(v58, v57))), v55, lane.Greater8(v58, lane.SubSaturated8(v57, v58)))
+		v60 := lane.Add8(((v34>>8)|(v35<<24))&lane.Mask(int32(v38) > int32(v17)), lane.Select(lane.Sub8(lane.Average8(v50, v51), (v50^v51)&v15), v59, v10))
+		v61 := lane.Load32(above, v33+2)
+		v62 := v60 & v5
+		v63 := v61 & v7
+		v64 := v51 & v8
+		v65 := lane.Min8(v62, v63)
+		v66 := lane.Max8(v62, v63)
+		v67 := lane.SubSaturated8(v64, v65)
+		v68 := lane.SubSaturated8(v66, v64)
+		v69 := lane.Select(lane.Select(v64, v66, lane.Greater8(v67, lane.SubSaturated8(v68, v67))), v65, lane.Greater8(v68, lane.SubSaturated8(v67, v68)))
+		v70 := lane.Add8(((v34>>16)|(v35<<16))&lane.Mask(int32(v38) > int32(v18)), lane.Select(lane.Sub8(lane.Average8(v60, v61), (v60^v61)&v15), v69, v10))
+		v71 := lane.Load32(above, v33+3)
+		v72 := v70 & v5
+		v73 := v71 & v7
+		v74 := v61 & v8
+		v75 := lane.Min8(v72, v73)
+		v76 := lane.Max8(v72, v73)
+		v77 := lane.SubSaturated8(v74, v75)
+		v78 := lane.SubSaturated8(v76, v74)
+		v79 := lane.Select(lane.Select(v74, v76, lane.Greater8(v77, lane.SubSaturated8(v78, v77))), v75, lane.Greater8(v78, lane.SubSaturated8(v77, v78)))
+		v80 := lane.Add8(((v34>>24)|(v35<<8))&lane.Mask(int32(v38) > int32(v19)), lane.Select(lane.Sub8(lane.Average8(v70, v71), (v70^v71)&v15), v79, v10))
+		v81 := (((v12 | (v50 & v16)) | ((v60 & v16) << 8)) | ((v70 & v16) << 16)) | ((v80 & v16) << 24)
+		v82 := lane.Load32(above, v33+4)
+		v83 := v80 & v5
+		v84 := v82 & v7
+		v85 := v71 & v8
+		v86 := lane.Min8(v83, v84)
+		v87 := lane.Max8(v83, v84)
+		v88 := lane.SubSaturated8(v85, v86)
+		v89 := lane.SubSaturated8(v87, v85)
+		v90 := lane.Select(lane.Select(v85, v87, lane.Greater8(v88, lane.SubSaturated8(v89, v88))), v86, lane.Greater8(v89, lane.SubSaturated8(v88, v89)))
+		v91 := lane.Add8(v35&lane.Mask(int32(v38) > int32(v20)), lane.Select(lane.Sub8(lane.Average8(v80, v82), (v80^v82)&v15), v90, v10))
+		v92 := lane.Load32(above, v33+5)
+		v93 := v91 & v5
+		v94 := v92 & v7
+		v95 := v82 & v8
+		v96 := lane.Min8(v93, v94)
+		v97 := lane.Max8(v93, v94)
+		v98 := lane.SubSaturated8(v95, v96)
+		v99 := lane.SubSaturated8(v97, v95)
+		v100 := lane.Select(lane.Select(v95, v97, lane.Greater8(v98, lane.SubSaturated8(v99, v98))), v96, lane.Greater8(v99, lane.SubSaturated8(v98, v99)))
+		v101 := lane.Add8(((v35>>8)|(v36<<24))&lane.Mask(int32(v38) > int32(v21)), lane.Select(lane.Sub8(lane.Average8(v91, v92), (v91^v92)&v15), v100, v10))
+		v102 := lane.Load32(above, v33+6)
+		v103 := v101 & v5
+		v104 := v102 & v7
+		v105 := v92 & v8
+		v106 := lane.Min8(v103, v104)
+		v107 := lane.Max8(v103, v104)
+		v108 := lane.SubSaturated8(v105, v106)
+		v109 := lane.SubSaturated8(v107, v105)
+		v110 := lane.Select(lane.Select(v105, v107, lane.Greater8(v108, lane.SubSaturated8(v109, v108))), v106, lane.Greater8(v109, lane.SubSaturated8(v108, v109)))
+		v111 := lane.Select(lane.Sub8(lane.Average8(v101, v102), (v101^v102)&v15), v110, v10)
+		v112 := lane.Add8(((v35>>16)|(v36<<16))&lane.Mask(int32(v38) > int32(v22)), v111)
+		v113 := lane.Load32(above, v33+7)
+		v114 := v112 & v5
+		v115 := v113 & v7
+		v116 := v102 & v8
+		v117 := lane.Min8(v114, v115)
+		v118 := lane.Max8(v114, v115)
+		v119 := lane.SubSaturated8(v116, v117)
+		v120 := lane.SubSaturated8(v118, v116)
+		v121 := lane.Select(lane.Select(v116, v118, lane.Greater8(v119, lane.SubSaturated8(v120, v119))), v117, lane.Greater8(v120, lane.SubSaturated8(v119, v120)))
+		v122 := lane.Select(lane.Sub8(lane.Average8(v112, v113), (v112^v113)&v15), v121, v10)
+		v123 := lane.Add8(((v35>>24)|(v36<<8))&lane.Mask(int32(v38) > int32(v23)), v122)
+		v124 := (((v12 | (v91 & v16)) | ((v101 & v16) << 8)) | ((v112 & v16) << 16)) | ((v123 & v16) << 24)
+		v125 := lane.Load32(above, v33+8)
+		v126 := v123 & v5
+		v127 := v125 & v7
+		v128 := v113 & v8
+		v129 := lane.Min8(v126, v127)
+		v130 := lane.Max8(v126, v127)
+		v131 := lane.SubSaturated8(v128, v129)
+		v132 := lane.SubSaturated8(v130, v128)
+		v133 := lane.Select(lane.Select(v128, v130, lane.Greater8(v131, lane.SubSaturated8(v132, v131))), v129, lane.Greater8(v132, lane.SubSaturated8(v131, v132)))
+		v134 := lane.Select(lane.Sub8(lane.Average8(v123, v125), (v123^v125)&v15), v133, v10)
+		v135 := lane.Add8(v36&lane.Mask(int32(v38) > int32(v24)), v134)
+		v136 := lane.Load32(above, v33+9)
+		v137 := v135 & v5
+		v138 := v136 & v7
+		v139 := v125 & v8
+		v140 := lane.Min8(v137, v138)
+		v141 := lane.Max8(v137, v138)
+		v142 := lane.SubSaturated8(v139, v140)
+		v143 := lane.SubSaturated8(v141, v139)
+		v144 := lane.Select(lane.Select(v139, v141, lane.Greater8(v142, lane.SubSaturated8(v143, v142))), v140, lane.Greater8(v143, lane.SubSaturated8(v142, v143)))
+		v145 := lane.Select(lane.Sub8(lane.Average8(v135, v136), (v135^v136)&v15), v144, v10)
+		v146 := lane.Add8(((v36>>8)|(v37<<24))&lane.Mask(int32(v38) > int32(v25)), v145)
+		v147 := lane.Load32(above, v33+10)
+		v148 := v146 & v5
+		v149 := v147 & v7
+		v150 := v136 & v8
+		v151 := lane.Min8(v148, v149)
+		v152 := lane.Max8(v148, v149)
+		v153 := lane.SubSaturated8(v150, v151)
+		v154 := lane.SubSaturated8(v152, v150)
+		v155 := lane.Select(lane.Select(v150, v152, lane.Greater8(v153, lane.SubSaturated8(v154, v153))), v151, lane.Greater8(v154, lane.SubSaturated8(v153, v154)))
+		v156 := lane.Select(lane.Sub8(lane.Average8(v146, v147), (v146^v147)&v15), v155, v10)
+		v157 := lane.Add8(((v36>>16)|(v37<<16))&lane.Mask(int32(v38) > int32(v26)), v156)
+		v158 := lane.Load32(above, v33+11)
+		v159 := v157 & v5
+		v160 := v158 & v7
+		v161 := v147 & v8
+		v162 := lane.Min8(v159, v160)
+		v163 := lane.Max8(v159, v160)
+		v164 := lane.SubSaturated8(v161, v162)
+		v165 := lane.SubSaturated8(v163, v161)
+		v166 := lane.Select(lane.Select(v161, v163, lane.Greater8(v164, lane.SubSaturated8(v165, v164))), v162, lane.Greater8(v165, lane.SubSaturated8(v164, v165)))
+		v167 := lane.Select(lane.Sub8(lane.Average8(v157, v158), (v157^v158)&v15), v166, v10)
+		v168 := lane.Add8(((v36>>24)|(v37<<8))&lane.Mask(int32(v38) > int32(v27)), v167)
+		v169 := (((v12 | (v135 & v16)) | ((v146 & v16) << 8)) | ((v157 & v16) << 16)) | ((v168 & v16) << 24)
+		v170 := lane.Load32(above, v33+12)
+		v171 := v168 & v5
+		v172 := v170 & v7
+		v173 := v158 & v8
+		v174 := lane.Min8(v171, v172)
+		v175 := lane.Max8(v171, v172)
+		v176 := lane.SubSaturated8(v173, v174)
+		v177 := lane.SubSaturated8(v175, v173)
+		v178 := lane.Select(lane.Select(v173, v175, lane.Greater8(v176, lane.SubSaturated8(v177, v176))), v174, lane.Greater8(v177, lane.SubSaturated8(v176, v177)))
+		v179 := lane.Select(lane.Sub8(lane.Average8(v168, v170), (v168^v170)&v15), v178, v10)
+		v180 := lane.Add8(v37&lane.Mask(int32(v38) > int32(v28)), v179)
+		v181 := lane.Load32(above, v33+13)
+		v182 := v180 & v5
+		v183 := v181 & v7
+		v184 := v170 & v8
+		v185 := lane.Min8(v182, v183)
+		v186 := lane.Max8(v182, v183)
+		v187 := lane.SubSaturated8(v184, v185)
+		v188 := lane.SubSaturated8(v186, v184)
+		v189 := lane.Select(lane.Select(v184, v186, lane.Greater8(v187, lane.SubSaturated8(v188, v187))), v185, lane.Greater8(v188, lane.SubSaturated8(v187, v188)))
+		v190 := lane.Select(lane.Sub8(lane.Average8(v180, v181), (v180^v181)&v15), v189, v10)
+		v191 := lane.Add8((v37>>8)&lane.Mask(int32(v38) > int32(v29)), v190)
+		v192 := lane.Load32(above, v33+14)
+		v193 := v191 & v5
+		v194 := v192 & v7
+		v195 := v181 & v8
+		v196 := lane.Min8(v193, v194)
+		v197 := lane.Max8(v193, v194)
+		v198 := lane.SubSaturated8(v195, v196)
+		v199 := lane.SubSaturated8(v197, v195)
+		v200 := lane.Select(lane.Select(v195, v197, lane.Greater8(v198, lane.SubSaturated8(v199, v198))), v196, lane.Greater8(v199, lane.SubSaturated8(v198, v199)))
+		v201 := lane.Select(lane.Sub8(lane.Average8(v191, v192), (v191^v192)&v15), v200, v10)
+		v202 := lane.Add8((v37>>16)&lane.Mask(int32(v38) > int32(v30)), v201)
+		v203 := lane.Load32(above, v33+15)
+		v204 := v202 & v5
+		v205 := v203 & v7
+		v206 := v192 & v8
+		v207 := lane.Min8(v204, v205)
+		v208 := lane.Max8(v204, v205)
+		v209 := lane.SubSaturated8(v206, v207)
+		v210 := lane.SubSaturated8(v208, v206)
+		v211 := lane.Select(lane.Select(v206, v208, lane.Greater8(v209, lane.SubSaturated8(v210, v209))), v207, lane.Greater8(v210, lane.SubSaturated8(v209, v210)))
+		v212 := lane.Select(lane.Sub8(lane.Average8(v202, v203), (v202^v203)&v15), v211, v10)
+		v213 := lane.Add8((v37>>24)&lane.Mask(int32(v38) > int32(v31)), v212)
+		v214 := (((v12 | (v180 & v16)) | ((v191 & v16) << 8)) | ((v202 & v16) << 16)) | ((v213 & v16) << 24)
+		lane.Store32(array0[:], 0, v213)
+		lane.Store32(array1[:], 0, v203)
+		lane.Store32(dst, v33, v81)
+		lane.Store32(dst, v33+4, v124)
+		lane.Store32(dst, v33+8, v169)
+		lane.Store32(dst, v33+12, v214)
+		v215 := v32 + 1
+		v32 = v215
 	}
 }
 
@@ -509,261 +251,129 @@ func unfilter2Portable(dst []byte, src []byte, above []byte, filters []byte, dst
 	var array1 [4]byte
 	v0 := lane.Load32(filters, 0)
 	v1 := uint32(0x1)
-	v2 := lane.Mask(v0 == v1)
-	v3 := uint32(0x4)
-	v4 := lane.Mask(v0 == v3)
-	v5 := v2 | v4
-	v6 := uint32(0xffffffff)
-	v7 := v6 & v5
-	v8 := uint32(0x2)
-	v9 := lane.Mask(v0 == v8)
-	v10 := v9 | v4
-	v11 := v6 & v10
-	v12 := v6 & v4
-	v13 := uint32(0x3)
-	v14 := lane.Mask(v0 == v13)
-	v15 := steps
-	v16 := uint32(0x0)
-	v17 := 0
-	lane.Store32(array0[:], 0, v16)
-	lane.Store32(array1[:], 0, v16)
-	v18 := v15 + 7
-	v19 := v18 >> 3
-	v20 := uint32(0x1010101)
-	v21 := uint32(0xffff)
-	v22 := uint32(0xfffffffe)
-	v23 := uint32(0xfffffffd)
-	v24 := uint32(0xfffffffc)
-	v25 := uint32(0xfffffffb)
-	v26 := uint32(0xfffffffa)
-	v27 := uint32(0xfffffff9)
-	v28 := uint32(0xfffffff8)
-	v29 := v17
-	for v29 < v19 {
-		v31 := v29 * 16
-		v32 := lane.Load32(src, v31)
-		v33 := lane.Load32(src, v31+4)
-		v34 := lane.Load32(src, v31+8)
-		v35 := lane.Load32(src, v31+12)
-		v36 := v29 * 8
-		v37 := uint32(v36)
-		v38 := v37 - v16
-		v39 := lane.Load32(array0[:], 0)
-		v40 := lane.Load32(array1[:], 0)
-		v41 := lane.Mask(int32(v38) > int32(v6))
-		v42 := v32 & v41
-		v43 := lane.Load32(above, v31)
-		v44 := v39 ^ v43
-		v45 := v44 & v20
-		v46 := lane.Average8(v39, v43)
-		v47 := lane.Sub8(v46, v45)
-		v48 := v39 & v7
-		v49 := v43 & v11
-		v50 := v40 & v12
-		v51 := lane.Min8(v48, v49)
-		v52 := lane.Max8(v48, v49)
-		v53 := lane.SubSaturated8(v50, v51)
-		v54 := lane.SubSaturated8(v52, v50)
-		v55 := lane.SubSaturated8(v53, v54)
-		v56 := lane.Greater8(v54, v55)
-		v57 := lane.SubSaturated8(v54, v53)
-		v58 := lane.Greater8(v53, v57)
-		v59 := lane.Select(v50, v52, v58)
-		v60 := lane.Select(v59, v51, v56)
-		v61 := lane.Select(v47, v60, v14)
-		v62 := lane.Add8(v42, v61)
-		v63 := v62 & v21
-		v64 := v16 | v63
-		v65 := v32 >> 16
-		v66 := v33 << 16
-		v67 := v65 | v66
-		v68 := lane.Mask(int32(v38) > int32(v22))
-		v69 := v67 & v68
-		v70 := lane.Load32(above, v31+2)
-		v71 := v62 ^ v70
-		v72 := v71 & v20
-		v73 := lane.Average8(v62, v70)
-		v74 := lane.Sub8(v73, v72)
-		v75 := v62 & v7
-		v76 := v70 & v11
-		v77 := v43 & v12
-		v78 := lane.Min8(v75, v76)
-		v79 := lane.Max8(v75, v76)
-		v80 := lane.SubSaturated8(v77, v78)
-		v81 := lane.SubSaturated8(v79, v77)
-		v82 := lane.SubSaturated8(v80, v81)
-		v83 := lane.Greater8(v81, v82)
-		v84 := lane.SubSaturated8(v81, v80)
-		v85 := lane.Greater8(v80, v84)
-		v86 := lane.Select(v77, v79, v85)
-		v87 := lane.Select(v86, v78, v83)
-		v88 := lane.Select(v74, v87, v14)
-		v89 := lane.Add8(v69, v88)
-		v90 := v89 & v21
-		v91 := v90 << 16
-		v92 := v64 | v91
-		v93 := lane.Mask(int32(v38) > int32(v23))
-		v94 := v33 & v93
-		v95 := lane.Load32(above, v31+4)
-		v96 := v89 ^ v95
-		v97 := v96 & v20
-		v98 := lane.Average8(v89, v95)
-		v99 := lane.Sub8(v98, v97)
-		v100 := v89 & v7
-		v101 := v95 & v11
-		v102 := v70 & v12
-		v103 := lane.Min8(v100, v101)
-		v104 := lane.Max8(v100, v101)
-		v105 := lane.SubSaturated8(v102, v103)
-		v106 := lane.SubSaturated8(v104, v102)
-		v107 := lane.SubSaturated8(v105, v106)
-		v108 := lane.Greater8(v106, v107)
-		v109 := lane.SubSaturated8(v106, v105)
-		v110 := lane.Greater8(v105, v109)
-		v111 := lane.Select(v102, v104, v110)
-		v112 := lane.Select(v111, v103, v108)
-		v113 := lane.Select(v99, v112, v14)
-		v114 := lane.Add8(v94, v113)
-		v115 := v114 & v21
-		v116 := v16 | v115
-		v117 := v33 >> 16
-		v118 := v34 << 16
-		v119 := v117 | v118
-		v120 := lane.Mask(int32(v38) > int32(v24))
-		v121 := v119 & v120
-		v122 := lane.Load32(above, v31+6)
-		v123 := v114 ^ v122
-		v124 := v123 & v20
-		v125 := lane.Average8(v114, v122)
-		v126 := lane.Sub8(v125, v124)
-		v127 := v114 & v7
-		v128 := v122 & v11
-		v129 := v95 & v12
-		v130 := lane.Min8(v127, v128)
-		v131 := lane.Max8(v127, v128)
-		v132 := lane.SubSaturated8(v129, v130)
-		v133 := lane.SubSaturated8(v131, v129)
-		v134 := lane.SubSaturated8(v132, v133)
-		v135 := lane.Greater8(v133, v134)
-		v136 := lane.SubSaturated8(v133, v132)
-		v137 := lane.Greater8(v132, v136)
-		v138 := lane.Select(v129, v131, v137)
-		v139 := lane.Select(v138, v130, v135)
-		v140 := lane.Select(v126, v139, v14)
-		v141 := lane.Add8(v121, v140)
-		v142 := v141 & v21
-		v143 := v142 << 16
-		v144 := v116 | v143
-		v145 := lane.Mask(int32(v38) > int32(v25))
-		v146 := v34 & v145
-		v147 := lane.Load32(above, v31+8)
-		v148 := v141 ^ v147
-		v149 := v148 & v20
-		v150 := lane.Average8(v141, v147)
-		v151 := lane.Sub8(v150, v149)
-		v152 := v141 & v7
-		v153 := v147 & v11
-		v154 := v122 & v12
-		v155 := lane.Min8(v152, v153)
-		v156 := lane.Max8(v152, v153)
-		v157 := lane.SubSaturated8(v154, v155)
-		v158 := lane.SubSaturated8(v156, v154)
-		v159 := lane.SubSaturated8(v157, v158)
-		v160 := lane.Greater8(v158, v159)
-		v161 := lane.SubSaturated8(v158, v157)
-		v162 := lane.Greater8(v157, v161)
-		v163 := lane.Select(v154, v156, v162)
-		v164 := lane.Select(v163, v155, v160)
-		v165 := lane.Select(v151, v164, v14)
-		v166 := lane.Add8(v146, v165)
-		v167 := v166 & v21
-		v168 := v16 | v167
-		v169 := v34 >> 16
-		v170 := v35 << 16
-		v171 := v169 | v170
-		v172 := lane.Mask(int32(v38) > int32(v26))
-		v173 := v171 & v172
-		v174 := lane.Load32(above, v31+10)
-		v175 := v166 ^ v174
-		v176 := v175 & v20
-		v177 := lane.Average8(v166, v174)
-		v178 := lane.Sub8(v177, v176)
-		v179 := v166 & v7
-		v180 := v174 & v11
-		v181 := v147 & v12
-		v182 := lane.Min8(v179, v180)
-		v183 := lane.Max8(v179, v180)
-		v184 := lane.SubSaturated8(v181, v182)
-		v185 := lane.SubSaturated8(v183, v181)
-		v186 := lane.SubSaturated8(v184, v185)
-		v187 := lane.Greater8(v185, v186)
-		v188 := lane.SubSaturated8(v185, v184)
-		v189 := lane.Greater8(v184, v188)
-		v190 := lane.Select(v181, v183, v189)
-		v191 := lane.Select(v190, v182, v187)
-		v192 := lane.Select(v178, v191, v14)
-		v193 := lane.Add8(v173, v192)
-		v194 := v193 & v21
-		v195 := v194 << 16
-		v196 := v168 | v195
-		v197 := lane.Mask(int32(v38) > int32(v27))
-		v198 := v35 & v197
-		v199 := lane.Load32(above, v31+12)
-		v200 := v193 ^ v199
-		v201 := v200 & v20
-		v202 := lane.Average8(v193, v199)
-		v203 := lane.Sub8(v202, v201)
-		v204 := v193 & v7
-		v205 := v199 & v11
-		v206 := v174 & v12
-		v207 := lane.Min8(v204, v205)
-		v208 := lane.Max8(v204, v205)
-		v209 := lane.SubSaturated8(v206, v207)
-		v210 := lane.SubSaturated8(v208, v206)
-		v211 := lane.SubSaturated8(v209, v210)
-		v212 := lane.Greater8(v210, v211)
-		v213 := lane.SubSaturated8(v210, v209)
-		v214 := lane.Greater8(v209, v213)
-		v215 := lane.Select(v206, v208, v214)
-		v216 := lane.Select(v215, v207, v212)
-		v217 := lane.Select(v203, v216, v14)
-		v218 := lane.Add8(v198, v217)
-		v219 := v218 & v21
-		v220 := v16 | v219
-		v221 := v35 >> 16
-		v222 := lane.Mask(int32(v38) > int32(v28))
-		v223 := v221 & v222
-		v224 := lane.Load32(above, v31+14)
-		v225 := v218 ^ v224
-		v226 := v225 & v20
-		v227 := lane.Average8(v218, v224)
-		v228 := lane.Sub8(v227, v226)
-		v229 := v218 & v7
-		v230 := v224 & v11
-		v231 := v199 & v12
-		v232 := lane.Min8(v229, v230)
-		v233 := lane.Max8(v229, v230)
-		v234 := lane.SubSaturated8(v231, v232)
-		v235 := lane.SubSaturated8(v233, v231)
-		v236 := lane.SubSaturated8(v234, v235)
-		v237 := lane.Greater8(v235, v236)
-		v238 := lane.SubSaturated8(v235, v234)
-		v239 := lane.Greater8(v234, v238)
-		v240 := lane.Select(v231, v233, v239)
-		v241 := lane.Select(v240, v232, v237)
-		v242 := lane.Select(v228, v241, v14)
-		v243 := lane.Add8(v223, v242)
-		v244 := v243 & v21
-		v245 := v244 << 16
-		v246 := v220 | v245
-		lane.Store32(array0[:], 0, v243)
-		lane.Store32(array1[:], 0, v224)
-		lane.Store32(dst, v31, v92)
-		lane.Store32(dst, v31+4, v144)
-		lane.Store32(dst, v31+8, v196)
-		lane.Store32(dst, v31+12, v246)
-		v247 := v29 + 1
-		v29 = v247
+	v2 := uint32(0x4)
+	v3 := lane.Mask(v0 == v2)
+	v4 := uint32(0xffffffff)
+	v5 := v4 & (lane.Mask(v0 == v1) | v3)
+	v6 := uint32(0x2)
+	v7 := v4 & (lane.Mask(v0 == v6) | v3)
+	v8 := v4 & v3
+	v9 := uint32(0x3)
+	v10 := lane.Mask(v0 == v9)
+	v11 := steps
+	v12 := uint32(0x0)
+	v13 := 0
+	lane.Store32(array0[:], 0, v12)
+	lane.Store32(array1[:], 0, v12)
+	v14 := (v11 + 7) >> 3
+	v15 := uint32(0x1010101)
+	v16 := uint32(0xffff)
+	v17 := uint32(0xfffffffe)
+	v18 := uint32(0xfffffffd)
+	v19 := uint32(0xfffffffc)
+	v20 := uint32(0xfffffffb)
+	v21 := uint32(0xfffffffa)
+	v22 := uint32(0xfffffff9)
+	v23 := uint32(0xfffffff8)
+	v24 := v13
+	for v24 < v14 {
+		v25 := v24 * 16
+		v26 := lane.Load32(src, v25)
+		v27 := lane.Load32(src, v25+4)
+		v28 := lane.Load32(src, v25+8)
+		v29 := lane.Load32(src, v25+12)
+		v30 := uint32(v24*8) - v12
+		v31 := lane.Load32(array0[:], 0)
+		v32 := lane.Load32(array1[:], 0)
+		v33 := lane.Load32(above, v25)
+		v34 := v31 & v5
+		v35 := v33 & v7
+		v36 := v32 & v8
+		v37 := lane.Min8(v34, v35)
+		v38 := lane.Max8(v34, v35)
+		v39 := lane.SubSaturated8(v36, v37)
+		v40 := lane.SubSaturated8(v38, v36)
+		v41 := lane.Select(lane.Select(v36, v38, lane.Greater8(v39, lane.SubSaturated8(v40, v39))), v37, lane.Greater8(v40, lane.SubSaturated8(v39, v40)))
+		v42 := lane.Add8(v26&lane.Mask(int32(v30) > int32(v4)), lane.Select(lane.Sub8(lane.Average8(v31, v33), (v31^v33)&v15), v41, v10))
+		v43 := lane.Load32(above, v25+2)
+		v44 := v42 & v5
+		v45 := v43 & v7
+		v46 := v33 & v8
+		v47 := lane.Min8(v44, v45)
+		v48 := lane.Max8(v44, v45)
+		v49 := lane.SubSaturated8(v46, v47)
+		v50 := lane.SubSaturated8(v48, v46)
+		v51 := lane.Select(lane.Select(v46, v48, lane.Greater8(v49, lane.SubSaturated8(v50, v49))), v47, lane.Greater8(v50, lane.SubSaturated8(v49, v50)))
+		v52 := lane.Add8(((v26>>16)|(v27<<16))&lane.Mask(int32(v30) > int32(v17)), lane.Select(lane.Sub8(lane.Average8(v42, v43), (v42^v43)&v15), v51, v10))
+		v53 := lane.Load32(above, v25+4)
+		v54 := v52 & v5
+		v55 := v53 & v7
+		v56 := v43 & v8
+		v57 := lane.Min8(v54, v55)
+		v58 := lane.Max8(v54, v55)
+		v59 := lane.SubSaturated8(v56, v57)
+		v60 := lane.SubSaturated8(v58, v56)
+		v61 := lane.Select(lane.Select(v56, v58, lane.Greater8(v59, lane.SubSaturated8(v60, v59))), v57, lane.Greater8(v60, lane.SubSaturated8(v59, v60)))
+		v62 := lane.Add8(v27&lane.Mask(int32(v30) > int32(v18)), lane.Select(lane.Sub8(lane.Average8(v52, v53), (v52^v53)&v15), v61, v10))
+		v63 := lane.Load32(above, v25+6)
+		v64 := v62 & v5
+		v65 := v63 & v7
+		v66 := v53 & v8
+		v67 := lane.Min8(v64, v65)
+		v68 := lane.Max8(v64, v65)
+		v69 := lane.SubSaturated8(v66, v67)
+		v70 := lane.SubSaturated8(v68, v66)
+		v71 := lane.Select(lane.Select(v66, v68, lane.Greater8(v69, lane.SubSaturated8(v70, v69))), v67, lane.Greater8(v70, lane.SubSaturated8(v69, v70)))
+		v72 := lane.Add8(((v27>>16)|(v28<<16))&lane.Mask(int32(v30) > int32(v19)), lane.Select(lane.Sub8(lane.Average8(v62, v63), (v62^v63)&v15), v71, v10))
+		v73 := lane.Load32(above, v25+8)
+		v74 := v72 & v5
+		v75 := v73 & v7
+		v76 := v63 & v8
+		v77 := lane.Min8(v74, v75)
+		v78 := lane.Max8(v74, v75)
+		v79 := lane.SubSaturated8(v76, v77)
+		v80 := lane.SubSaturated8(v78, v76)
+		v81 := lane.Select(lane.Select(v76, v78, lane.Greater8(v79, lane.SubSaturated8(v80, v79))), v77, lane.Greater8(v80, lane.SubSaturated8(v79, v80)))
+		v82 := lane.Add8(v28&lane.Mask(int32(v30) > int32(v20)), lane.Select(lane.Sub8(lane.Average8(v72, v73), (v72^v73)&v15), v81, v10))
+		v83 := lane.Load32(above, v25+10)
+		v84 := v82 & v5
+		v85 := v83 & v7
+		v86 := v73 & v8
+		v87 := lane.Min8(v84, v85)
+		v88 := lane.Max8(v84, v85)
+		v89 := lane.SubSaturated8(v86, v87)
+		v90 := lane.SubSaturated8(v88, v86)
+		v91 := lane.Select(lane.Select(v86, v88, lane.Greater8(v89, lane.SubSaturated8(v90, v89))), v87, lane.Greater8(v90, lane.SubSaturated8(v89, v90)))
+		v92 := lane.Add8(((v28>>16)|(v29<<16))&lane.Mask(int32(v30) > int32(v21)), lane.Select(lane.Sub8(lane.Average8(v82, v83), (v82^v83)&v15), v91, v10))
+		v93 := lane.Load32(above, v25+12)
+		v94 := v92 & v5
+		v95 := v93 & v7
+		v96 := v83 & v8
+		v97 := lane.Min8(v94, v95)
+		v98 := lane.Max8(v94, v95)
+		v99 := lane.SubSaturated8(v96, v97)
+		v100 := lane.SubSaturated8(v98, v96)
+		v101 := lane.Select(lane.Select(v96, v98, lane.Greater8(v99, lane.SubSaturated8(v100, v99))), v97, lane.Greater8(v100, lane.SubSaturated8(v99, v100)))
+		v102 := lane.Add8(v29&lane.Mask(int32(v30) > int32(v22)), lane.Select(lane.Sub8(lane.Average8(v92, v93), (v92^v93)&v15), v101, v10))
+		v103 := lane.Load32(above, v25+14)
+		v104 := v102 & v5
+		v105 := v103 & v7
+		v106 := v93 & v8
+		v107 := lane.Min8(v104, v105)
+		v108 := lane.Max8(v104, v105)
+		v109 := lane.SubSaturated8(v106, v107)
+		v110 := lane.SubSaturated8(v108, v106)
+		v111 := lane.Select(lane.Select(v106, v108, lane.Greater8(v109, lane.SubSaturated8(v110, v109))), v107, lane.Greater8(v110, lane.SubSaturated8(v109, v110)))
+		v112 := lane.Select(lane.Sub8(lane.Average8(v102, v103), (v102^v103)&v15), v111, v10)
+		v113 := lane.Add8((v29>>16)&lane.Mask(int32(v30) > int32(v23)), v112)
+		lane.Store32(array0[:], 0, v113)
+		lane.Store32(array1[:], 0, v103)
+		lane.Store32(dst, v25, (v12|(v42&v16))|((v52&v16)<<16))
+		lane.Store32(dst, v25+4, (v12|(v62&v16))|((v72&v16)<<16))
+		lane.Store32(dst, v25+8, (v12|(v82&v16))|((v92&v16)<<16))
+		lane.Store32(dst, v25+12, (v12|(v102&v16))|((v113&v16)<<16))
+		v114 := v24 + 1
+		v24 = v114
 	}
 }
 
@@ -777,157 +387,85 @@ func unfilter3Portable(dst []byte, src []byte, above []byte, filters []byte, dst
 	var array1 [4]byte
 	v0 := lane.Load32(filters, 0)
 	v1 := uint32(0x1)
-	v2 := lane.Mask(v0 == v1)
-	v3 := uint32(0x4)
-	v4 := lane.Mask(v0 == v3)
-	v5 := v2 | v4
-	v6 := uint32(0xffffffff)
-	v7 := v6 & v5
-	v8 := uint32(0x2)
-	v9 := lane.Mask(v0 == v8)
-	v10 := v9 | v4
-	v11 := v6 & v10
-	v12 := v6 & v4
-	v13 := uint32(0x3)
-	v14 := lane.Mask(v0 == v13)
-	v15 := steps
-	v16 := uint32(0x0)
-	v17 := 0
-	lane.Store32(array0[:], 0, v16)
-	lane.Store32(array1[:], 0, v16)
-	v18 := v15 + 3
-	v19 := v18 >> 2
-	v20 := uint32(0x1010101)
-	v21 := uint32(0xff000000)
-	v22 := uint32(0xfffffffe)
-	v23 := uint32(0xfffffffd)
-	v24 := uint32(0xfffffffc)
-	v25 := v17
-	for v25 < v19 {
-		v27 := v25 * 12
-		v28 := lane.Load32(src, v27)
-		v29 := lane.Load32(src, v27+4)
-		v30 := lane.Load32(src, v27+8)
-		v31 := lane.Load32(src, v27+12)
-		v32 := v25 * 4
-		v33 := uint32(v32)
-		v34 := v33 - v16
-		v35 := lane.Load32(array0[:], 0)
-		v36 := lane.Load32(array1[:], 0)
-		v37 := lane.Mask(int32(v34) > int32(v6))
-		v38 := v28 & v37
-		v39 := v25 * 16
-		v40 := lane.Load32(above, v39)
-		v41 := v35 ^ v40
-		v42 := v41 & v20
-		v43 := lane.Average8(v35, v40)
-		v44 := lane.Sub8(v43, v42)
-		v45 := v35 & v7
-		v46 := v40 & v11
-		v47 := v36 & v12
-		v48 := lane.Min8(v45, v46)
-		v49 := lane.Max8(v45, v46)
-		v50 := lane.SubSaturated8(v47, v48)
-		v51 := lane.SubSaturated8(v49, v47)
-		v52 := lane.SubSaturated8(v50, v51)
-		v53 := lane.Greater8(v51, v52)
-		v54 := lane.SubSaturated8(v51, v50)
-		v55 := lane.Greater8(v50, v54)
-		v56 := lane.Select(v47, v49, v55)
-		v57 := lane.Select(v56, v48, v53)
-		v58 := lane.Select(v44, v57, v14)
-		v59 := lane.Add8(v38, v58)
-		v60 := v59 | v21
-		v61 := v16 | v60
-		v62 := v28 >> 24
-		v63 := v29 << 8
-		v64 := v62 | v63
-		v65 := lane.Mask(int32(v34) > int32(v22))
-		v66 := v64 & v65
-		v67 := lane.Load32(above, v39+4)
-		v68 := v59 ^ v67
-		v69 := v68 & v20
-		v70 := lane.Average8(v59, v67)
-		v71 := lane.Sub8(v70, v69)
-		v72 := v59 & v7
-		v73 := v67 & v11
-		v74 := v40 & v12
-		v75 := lane.Min8(v72, v73)
-		v76 := lane.Max8(v72, v73)
-		v77 := lane.SubSaturated8(v74, v75)
-		v78 := lane.SubSaturated8(v76, v74)
-		v79 := lane.SubSaturated8(v77, v78)
-		v80 := lane.Greater8(v78, v79)
-		v81 := lane.SubSaturated8(v78, v77)
-		v82 := lane.Greater8(v77, v81)
-		v83 := lane.Select(v74, v76, v82)
-		v84 := lane.Select(v83, v75, v80)
-		v85 := lane.Select(v71, v84, v14)
-		v86 := lane.Add8(v66, v85)
-		v87 := v86 | v21
-		v88 := v16 | v87
-		v89 := v29 >> 16
-		v90 := v30 << 16
-		v91 := v89 | v90
-		v92 := lane.Mask(int32(v34) > int32(v23))
-		v93 := v91 & v92
-		v94 := lane.Load32(above, v39+8)
-		v95 := v86 ^ v94
-		v96 := v95 & v20
-		v97 := lane.Average8(v86, v94)
-		v98 := lane.Sub8(v97, v96)
-		v99 := v86 & v7
-		v100 := v94 & v11
-		v101 := v67 & v12
-		v102 := lane.Min8(v99, v100)
-		v103 := lane.Max8(v99, v100)
-		v104 := lane.SubSaturated8(v101, v102)
-		v105 := lane.SubSaturated8(v103, v101)
-		v106 := lane.SubSaturated8(v104, v105)
-		v107 := lane.Greater8(v105, v106)
-		v108 := lane.SubSaturated8(v105, v104)
-		v109 := lane.Greater8(v104, v108)
-		v110 := lane.Select(v101, v103, v109)
-		v111 := lane.Select(v110, v102, v107)
-		v112 := lane.Select(v98, v111, v14)
-		v113 := lane.Add8(v93, v112)
-		v114 := v113 | v21
-		v115 := v16 | v114
-		v116 := v30 >> 8
-		v117 := v31 << 24
-		v118 := v116 | v117
-		v119 := lane.Mask(int32(v34) > int32(v24))
-		v120 := v118 & v119
-		v121 := lane.Load32(above, v39+12)
-		v122 := v113 ^ v121
-		v123 := v122 & v20
-		v124 := lane.Average8(v113, v121)
-		v125 := lane.Sub8(v124, v123)
-		v126 := v113 & v7
-		v127 := v121 & v11
-		v128 := v94 & v12
-		v129 := lane.Min8(v126, v127)
-		v130 := lane.Max8(v126, v127)
-		v131 := lane.SubSaturated8(v128, v129)
-		v132 := lane.SubSaturated8(v130, v128)
-		v133 := lane.SubSaturated8(v131, v132)
-		v134 := lane.Greater8(v132, v133)
-		v135 := lane.SubSaturated8(v132, v131)
-		v136 := lane.Greater8(v131, v135)
-		v137 := lane.Select(v128, v130, v136)
-		v138 := lane.Select(v137, v129, v134)
-		v139 := lane.Select(v125, v138, v14)
-		v140 := lane.Add8(v120, v139)
-		v141 := v140 | v21
-		v142 := v16 | v141
-		lane.Store32(array0[:], 0, v140)
-		lane.Store32(array1[:], 0, v121)
-		lane.Store32(dst, v39, v61)
-		lane.Store32(dst, v39+4, v88)
-		lane.Store32(dst, v39+8, v115)
-		lane.Store32(dst, v39+12, v142)
-		v143 := v25 + 1
-		v25 = v143
+	v2 := uint32(0x4)
+	v3 := lane.Mask(v0 == v2)
+	v4 := uint32(0xffffffff)
+	v5 := v4 & (lane.Mask(v0 == v1) | v3)
+	v6 := uint32(0x2)
+	v7 := v4 & (lane.Mask(v0 == v6) | v3)
+	v8 := v4 & v3
+	v9 := uint32(0x3)
+	v10 := lane.Mask(v0 == v9)
+	v11 := steps
+	v12 := uint32(0x0)
+	v13 := 0
+	lane.Store32(array0[:], 0, v12)
+	lane.Store32(array1[:], 0, v12)
+	v14 := (v11 + 3) >> 2
+	v15 := uint32(0x1010101)
+	v16 := uint32(0xff000000)
+	v17 := uint32(0xfffffffe)
+	v18 := uint32(0xfffffffd)
+	v19 := uint32(0xfffffffc)
+	v20 := v13
+	for v20 < v14 {
+		v21 := v20 * 12
+		v22 := lane.Load32(src, v21)
+		v23 := lane.Load32(src, v21+4)
+		v24 := lane.Load32(src, v21+8)
+		v25 := lane.Load32(src, v21+12)
+		v26 := uint32(v20*4) - v12
+		v27 := lane.Load32(array0[:], 0)
+		v28 := lane.Load32(array1[:], 0)
+		v29 := v20 * 16
+		v30 := lane.Load32(above, v29)
+		v31 := v27 & v5
+		v32 := v30 & v7
+		v33 := v28 & v8
+		v34 := lane.Min8(v31, v32)
+		v35 := lane.Max8(v31, v32)
+		v36 := lane.SubSaturated8(v33, v34)
+		v37 := lane.SubSaturated8(v35, v33)
+		v38 := lane.Select(lane.Select(v33, v35, lane.Greater8(v36, lane.SubSaturated8(v37, v36))), v34, lane.Greater8(v37, lane.SubSaturated8(v36, v37)))
+		v39 := lane.Add8(v22&lane.Mask(int32(v26) > int32(v4)), lane.Select(lane.Sub8(lane.Average8(v27, v30), (v27^v30)&v15), v38, v10))
+		v40 := lane.Load32(above, v29+4)
+		v41 := v39 & v5
+		v42 := v40 & v7
+		v43 := v30 & v8
+		v44 := lane.Min8(v41, v42)
+		v45 := lane.Max8(v41, v42)
+		v46 := lane.SubSaturated8(v43, v44)
+		v47 := lane.SubSaturated8(v45, v43)
+		v48 := lane.Select(lane.Select(v43, v45, lane.Greater8(v46, lane.SubSaturated8(v47, v46))), v44, lane.Greater8(v47, lane.SubSaturated8(v46, v47)))
+		v49 := lane.Add8(((v22>>24)|(v23<<8))&lane.Mask(int32(v26) > int32(v17)), lane.Select(lane.Sub8(lane.Average8(v39, v40), (v39^v40)&v15), v48, v10))
+		v50 := lane.Load32(above, v29+8)
+		v51 := v49 & v5
+		v52 := v50 & v7
+		v53 := v40 & v8
+		v54 := lane.Min8(v51, v52)
+		v55 := lane.Max8(v51, v52)
+		v56 := lane.SubSaturated8(v53, v54)
+		v57 := lane.SubSaturated8(v55, v53)
+		v58 := lane.Select(lane.Select(v53, v55, lane.Greater8(v56, lane.SubSaturated8(v57, v56))), v54, lane.Greater8(v57, lane.SubSaturated8(v56, v57)))
+		v59 := lane.Add8(((v23>>16)|(v24<<16))&lane.Mask(int32(v26) > int32(v18)), lane.Select(lane.Sub8(lane.Average8(v49, v50), (v49^v50)&v15), v58, v10))
+		v60 := lane.Load32(above, v29+12)
+		v61 := v59 & v5
+		v62 := v60 & v7
+		v63 := v50 & v8
+		v64 := lane.Min8(v61, v62)
+		v65 := lane.Max8(v61, v62)
+		v66 := lane.SubSaturated8(v63, v64)
+		v67 := lane.SubSaturated8(v65, v63)
+		v68 := lane.Select(lane.Select(v63, v65, lane.Greater8(v66, lane.SubSaturated8(v67, v66))), v64, lane.Greater8(v67, lane.SubSaturated8(v66, v67)))
+		v69 := lane.Add8(((v24>>8)|(v25<<24))&lane.Mask(int32(v26) > int32(v19)), lane.Select(lane.Sub8(lane.Average8(v59, v60), (v59^v60)&v15), v68, v10))
+		lane.Store32(array0[:], 0, v69)
+		lane.Store32(array1[:], 0, v60)
+		lane.Store32(dst, v29, v12|(v39|v16))
+		lane.Store32(dst, v29+4, v12|(v49|v16))
+		lane.Store32(dst, v29+8, v12|(v59|v16))
+		lane.Store32(dst, v29+12, v12|(v69|v16))
+		v70 := v20 + 1
+		v20 = v70
 	}
 }
 
@@ -941,146 +479,83 @@ func unfilter4Portable(dst []byte, src []byte, above []byte, filters []byte, dst
 	var array1 [4]byte
 	v0 := lane.Load32(filters, 0)
 	v1 := uint32(0x1)
-	v2 := lane.Mask(v0 == v1)
-	v3 := uint32(0x4)
-	v4 := lane.Mask(v0 == v3)
-	v5 := v2 | v4
-	v6 := uint32(0xffffffff)
-	v7 := v6 & v5
-	v8 := uint32(0x2)
-	v9 := lane.Mask(v0 == v8)
-	v10 := v9 | v4
-	v11 := v6 & v10
-	v12 := v6 & v4
-	v13 := uint32(0x3)
-	v14 := lane.Mask(v0 == v13)
-	v15 := steps
-	v16 := uint32(0x0)
-	v17 := 0
-	lane.Store32(array0[:], 0, v16)
-	lane.Store32(array1[:], 0, v16)
-	v18 := v15 + 3
-	v19 := v18 >> 2
-	v20 := uint32(0x1010101)
-	v21 := uint32(0xfffffffe)
-	v22 := uint32(0xfffffffd)
-	v23 := uint32(0xfffffffc)
-	v24 := v17
-	for v24 < v19 {
-		v26 := v24 * 16
-		v27 := lane.Load32(src, v26)
-		v28 := lane.Load32(src, v26+4)
-		v29 := lane.Load32(src, v26+8)
-		v30 := lane.Load32(src, v26+12)
-		v31 := v24 * 4
-		v32 := uint32(v31)
-		v33 := v32 - v16
-		v34 := lane.Load32(array0[:], 0)
-		v35 := lane.Load32(array1[:], 0)
-		v36 := lane.Mask(int32(v33) > int32(v6))
-		v37 := v27 & v36
-		v38 := lane.Load32(above, v26)
-		v39 := v34 ^ v38
-		v40 := v39 & v20
-		v41 := lane.Average8(v34, v38)
-		v42 := lane.Sub8(v41, v40)
-		v43 := v34 & v7
-		v44 := v38 & v11
-		v45 := v35 & v12
-		v46 := lane.Min8(v43, v44)
-		v47 := lane.Max8(v43, v44)
-		v48 := lane.SubSaturated8(v45, v46)
-		v49 := lane.SubSaturated8(v47, v45)
-		v50 := lane.SubSaturated8(v48, v49)
-		v51 := lane.Greater8(v49, v50)
-		v52 := lane.SubSaturated8(v49, v48)
-		v53 := lane.Greater8(v48, v52)
-		v54 := lane.Select(v45, v47, v53)
-		v55 := lane.Select(v54, v46, v51)
-		v56 := lane.Select(v42, v55, v14)
-		v57 := lane.Add8(v37, v56)
-		v58 := v57 | v16
-		v59 := v16 | v58
-		v60 := lane.Mask(int32(v33) > int32(v21))
-		v61 := v28 & v60
-		v62 := lane.Load32(above, v26+4)
-		v63 := v57 ^ v62
-		v64 := v63 & v20
-		v65 := lane.Average8(v57, v62)
-		v66 := lane.Sub8(v65, v64)
-		v67 := v57 & v7
-		v68 := v62 & v11
-		v69 := v38 & v12
-		v70 := lane.Min8(v67, v68)
-		v71 := lane.Max8(v67, v68)
-		v72 := lane.SubSaturated8(v69, v70)
-		v73 := lane.SubSaturated8(v71, v69)
-		v74 := lane.SubSaturated8(v72, v73)
-		v75 := lane.Greater8(v73, v74)
-		v76 := lane.SubSaturated8(v73, v72)
-		v77 := lane.Greater8(v72, v76)
-		v78 := lane.Select(v69, v71, v77)
-		v79 := lane.Select(v78, v70, v75)
-		v80 := lane.Select(v66, v79, v14)
-		v81 := lane.Add8(v61, v80)
-		v82 := v81 | v16
-		v83 := v16 | v82
-		v84 := lane.Mask(int32(v33) > int32(v22))
-		v85 := v29 & v84
-		v86 := lane.Load32(above, v26+8)
-		v87 := v81 ^ v86
-		v88 := v87 & v20
-		v89 := lane.Average8(v81, v86)
-		v90 := lane.Sub8(v89, v88)
-		v91 := v81 & v7
-		v92 := v86 & v11
-		v93 := v62 & v12
-		v94 := lane.Min8(v91, v92)
-		v95 := lane.Max8(v91, v92)
-		v96 := lane.SubSaturated8(v93, v94)
-		v97 := lane.SubSaturated8(v95, v93)
-		v98 := lane.SubSaturated8(v96, v97)
-		v99 := lane.Greater8(v97, v98)
-		v100 := lane.SubSaturated8(v97, v96)
-		v101 := lane.Greater8(v96, v100)
-		v102 := lane.Select(v93, v95, v101)
-		v103 := lane.Select(v102, v94, v99)
-		v104 := lane.Select(v90, v103, v14)
-		v105 := lane.Add8(v85, v104)
-		v106 := v105 | v16
-		v107 := v16 | v106
-		v108 := lane.Mask(int32(v33) > int32(v23))
-		v109 := v30 & v108
-		v110 := lane.Load32(above, v26+12)
-		v111 := v105 ^ v110
-		v112 := v111 & v20
-		v113 := lane.Average8(v105, v110)
-		v114 := lane.Sub8(v113, v112)
-		v115 := v105 & v7
-		v116 := v110 & v11
-		v117 := v86 & v12
-		v118 := lane.Min8(v115, v116)
-		v119 := lane.Max8(v115, v116)
-		v120 := lane.SubSaturated8(v117, v118)
-		v121 := lane.SubSaturated8(v119, v117)
-		v122 := lane.SubSaturated8(v120, v121)
-		v123 := lane.Greater8(v121, v122)
-		v124 := lane.SubSaturated8(v121, v120)
-		v125 := lane.Greater8(v120, v124)
-		v126 := lane.Select(v117, v119, v125)
-		v127 := lane.Select(v126, v118, v123)
-		v128 := lane.Select(v114, v127, v14)
-		v129 := lane.Add8(v109, v128)
-		v130 := v129 | v16
-		v131 := v16 | v130
-		lane.Store32(array0[:], 0, v129)
-		lane.Store32(array1[:], 0, v110)
-		lane.Store32(dst, v26, v59)
-		lane.Store32(dst, v26+4, v83)
-		lane.Store32(dst, v26+8, v107)
-		lane.Store32(dst, v26+12, v131)
-		v132 := v24 + 1
-		v24 = v132
+	v2 := uint32(0x4)
+	v3 := lane.Mask(v0 == v2)
+	v4 := uint32(0xffffffff)
+	v5 := v4 & (lane.Mask(v0 == v1) | v3)
+	v6 := uint32(0x2)
+	v7 := v4 & (lane.Mask(v0 == v6) | v3)
+	v8 := v4 & v3
+	v9 := uint32(0x3)
+	v10 := lane.Mask(v0 == v9)
+	v11 := steps
+	v12 := uint32(0x0)
+	v13 := 0
+	lane.Store32(array0[:], 0, v12)
+	lane.Store32(array1[:], 0, v12)
+	v14 := (v11 + 3) >> 2
+	v15 := uint32(0x1010101)
+	v16 := uint32(0xfffffffe)
+	v17 := uint32(0xfffffffd)
+	v18 := uint32(0xfffffffc)
+	v19 := v13
+	for v19 < v14 {
+		v20 := v19 * 16
+		v21 := lane.Load32(src, v20)
+		v22 := lane.Load32(src, v20+4)
+		v23 := lane.Load32(src, v20+8)
+		v24 := lane.Load32(src, v20+12)
+		v25 := uint32(v19*4) - v12
+		v26 := lane.Load32(array0[:], 0)
+		v27 := lane.Load32(array1[:], 0)
+		v28 := lane.Load32(above, v20)
+		v29 := v26 & v5
+		v30 := v28 & v7
+		v31 := v27 & v8
+		v32 := lane.Min8(v29, v30)
+		v33 := lane.Max8(v29, v30)
+		v34 := lane.SubSaturated8(v31, v32)
+		v35 := lane.SubSaturated8(v33, v31)
+		v36 := lane.Select(lane.Select(v31, v33, lane.Greater8(v34, lane.SubSaturated8(v35, v34))), v32, lane.Greater8(v35, lane.SubSaturated8(v34, v35)))
+		v37 := lane.Add8(v21&lane.Mask(int32(v25) > int32(v4)), lane.Select(lane.Sub8(lane.Average8(v26, v28), (v26^v28)&v15), v36, v10))
+		v38 := lane.Load32(above, v20+4)
+		v39 := v37 & v5
+		v40 := v38 & v7
+		v41 := v28 & v8
+		v42 := lane.Min8(v39, v40)
+		v43 := lane.Max8(v39, v40)
+		v44 := lane.SubSaturated8(v41, v42)
+		v45 := lane.SubSaturated8(v43, v41)
+		v46 := lane.Select(lane.Select(v41, v43, lane.Greater8(v44, lane.SubSaturated8(v45, v44))), v42, lane.Greater8(v45, lane.SubSaturated8(v44, v45)))
+		v47 := lane.Add8(v22&lane.Mask(int32(v25) > int32(v16)), lane.Select(lane.Sub8(lane.Average8(v37, v38), (v37^v38)&v15), v46, v10))
+		v48 := lane.Load32(above, v20+8)
+		v49 := v47 & v5
+		v50 := v48 & v7
+		v51 := v38 & v8
+		v52 := lane.Min8(v49, v50)
+		v53 := lane.Max8(v49, v50)
+		v54 := lane.SubSaturated8(v51, v52)
+		v55 := lane.SubSaturated8(v53, v51)
+		v56 := lane.Select(lane.Select(v51, v53, lane.Greater8(v54, lane.SubSaturated8(v55, v54))), v52, lane.Greater8(v55, lane.SubSaturated8(v54, v55)))
+		v57 := lane.Add8(v23&lane.Mask(int32(v25) > int32(v17)), lane.Select(lane.Sub8(lane.Average8(v47, v48), (v47^v48)&v15), v56, v10))
+		v58 := lane.Load32(above, v20+12)
+		v59 := v57 & v5
+		v60 := v58 & v7
+		v61 := v48 & v8
+		v62 := lane.Min8(v59, v60)
+		v63 := lane.Max8(v59, v60)
+		v64 := lane.SubSaturated8(v61, v62)
+		v65 := lane.SubSaturated8(v63, v61)
+		v66 := lane.Select(lane.Select(v61, v63, lane.Greater8(v64, lane.SubSaturated8(v65, v64))), v62, lane.Greater8(v65, lane.SubSaturated8(v64, v65)))
+		v67 := lane.Add8(v24&lane.Mask(int32(v25) > int32(v18)), lane.Select(lane.Sub8(lane.Average8(v57, v58), (v57^v58)&v15), v66, v10))
+		lane.Store32(array0[:], 0, v67)
+		lane.Store32(array1[:], 0, v58)
+		lane.Store32(dst, v20, v12|(v37|v12))
+		lane.Store32(dst, v20+4, v12|(v47|v12))
+		lane.Store32(dst, v20+8, v12|(v57|v12))
+		lane.Store32(dst, v20+12, v12|(v67|v12))
+		v68 := v19 + 1
+		v19 = v68
 	}
 }
 
@@ -1094,154 +569,91 @@ func unfilter6Portable(dst []byte, src []byte, above []byte, filters []byte, dst
 	var array1 [8]byte
 	v0 := lane.Load32(filters, 0)
 	v1 := uint32(0x1)
-	v2 := lane.Mask(v0 == v1)
-	v3 := uint32(0x4)
-	v4 := lane.Mask(v0 == v3)
-	v5 := v2 | v4
-	v6 := uint32(0xffffffff)
-	v7 := v6 & v5
-	v8 := uint32(0x2)
-	v9 := lane.Mask(v0 == v8)
-	v10 := v9 | v4
-	v11 := v6 & v10
-	v12 := v6 & v4
-	v13 := uint32(0x3)
-	v14 := lane.Mask(v0 == v13)
-	v15 := steps
-	v16 := uint32(0x0)
-	v17 := 0
-	lane.Store32(array0[:], 0, v16)
-	lane.Store32(array1[:], 0, v16)
-	lane.Store32(array0[:], 4, v16)
-	lane.Store32(array1[:], 4, v16)
-	v18 := v15 + 1
-	v19 := v18 >> 1
-	v20 := uint32(0x1010101)
-	v21 := uint32(0xfffffffe)
-	v22 := uint32(0xffff0000)
-	v23 := v17
-	for v23 < v19 {
-		v25 := v23 * 12
-		v26 := lane.Load32(src, v25)
-		v27 := lane.Load32(src, v25+4)
-		v28 := lane.Load32(src, v25+8)
-		v29 := lane.Load32(src, v25+12)
-		v30 := v23 * 2
-		v31 := uint32(v30)
-		v32 := v31 - v16
-		v33 := lane.Load32(array0[:], 0)
-		v34 := lane.Load32(array1[:], 0)
-		v35 := lane.Mask(int32(v32) > int32(v6))
-		v36 := v26 & v35
-		v37 := v23 * 16
-		v38 := lane.Load32(above, v37)
-		v39 := v33 ^ v38
-		v40 := v39 & v20
-		v41 := lane.Average8(v33, v38)
-		v42 := lane.Sub8(v41, v40)
-		v43 := v33 & v7
-		v44 := v38 & v11
-		v45 := v34 & v12
-		v46 := lane.Min8(v43, v44)
-		v47 := lane.Max8(v43, v44)
-		v48 := lane.SubSaturated8(v45, v46)
-		v49 := lane.SubSaturated8(v47, v45)
-		v50 := lane.SubSaturated8(v48, v49)
-		v51 := lane.Greater8(v49, v50)
-		v52 := lane.SubSaturated8(v49, v48)
-		v53 := lane.Greater8(v48, v52)
-		v54 := lane.Select(v45, v47, v53)
-		v55 := lane.Select(v54, v46, v51)
-		v56 := lane.Select(v42, v55, v14)
-		v57 := lane.Add8(v36, v56)
-		v58 := v16 | v57
-		v59 := v27 >> 16
-		v60 := v28 << 16
-		v61 := v59 | v60
-		v62 := lane.Mask(int32(v32) > int32(v21))
-		v63 := v61 & v62
-		v64 := lane.Load32(above, v37+8)
-		v65 := v57 ^ v64
-		v66 := v65 & v20
-		v67 := lane.Average8(v57, v64)
-		v68 := lane.Sub8(v67, v66)
-		v69 := v57 & v7
-		v70 := v64 & v11
-		v71 := v38 & v12
-		v72 := lane.Min8(v69, v70)
-		v73 := lane.Max8(v69, v70)
-		v74 := lane.SubSaturated8(v71, v72)
-		v75 := lane.SubSaturated8(v73, v71)
-		v76 := lane.SubSaturated8(v74, v75)
-		v77 := lane.Greater8(v75, v76)
-		v78 := lane.SubSaturated8(v75, v74)
-		v79 := lane.Greater8(v74, v78)
-		v80 := lane.Select(v71, v73, v79)
-		v81 := lane.Select(v80, v72, v77)
-		v82 := lane.Select(v68, v81, v14)
-		v83 := lane.Add8(v63, v82)
-		v84 := v16 | v83
-		lane.Store32(array0[:], 0, v83)
-		lane.Store32(array1[:], 0, v64)
-		v85 := lane.Load32(array0[:], 4)
-		v86 := lane.Load32(array1[:], 4)
-		v87 := v27 & v35
-		v88 := lane.Load32(above, v37+4)
-		v89 := v85 ^ v88
-		v90 := v89 & v20
-		v91 := lane.Average8(v85, v88)
-		v92 := lane.Sub8(v91, v90)
-		v93 := v85 & v7
-		v94 := v88 & v11
-		v95 := v86 & v12
-		v96 := lane.Min8(v93, v94)
-		v97 := lane.Max8(v93, v94)
-		v98 := lane.SubSaturated8(v95, v96)
-		v99 := lane.SubSaturated8(v97, v95)
-		v100 := lane.SubSaturated8(v98, v99)
-		v101 := lane.Greater8(v99, v100)
-		v102 := lane.SubSaturated8(v99, v98)
-		v103 := lane.Greater8(v98, v102)
-		v104 := lane.Select(v95, v97, v103)
-		v105 := lane.Select(v104, v96, v101)
-		v106 := lane.Select(v92, v105, v14)
-		v107 := lane.Add8(v87, v106)
-		v108 := v107 | v22
-		v109 := v16 | v108
-		v110 := v28 >> 16
-		v111 := v29 << 16
-		v112 := v110 | v111
-		v113 := v112 & v62
-		v114 := lane.Load32(above, v37+12)
-		v115 := v107 ^ v114
-		v116 := v115 & v20
-		v117 := lane.Average8(v107, v114)
-		v118 := lane.Sub8(v117, v116)
-		v119 := v107 & v7
-		v120 := v114 & v11
-		v121 := v88 & v12
-		v122 := lane.Min8(v119, v120)
-		v123 := lane.Max8(v119, v120)
-		v124 := lane.SubSaturated8(v121, v122)
-		v125 := lane.SubSaturated8(v123, v121)
-		v126 := lane.SubSaturated8(v124, v125)
-		v127 := lane.Greater8(v125, v126)
-		v128 := lane.SubSaturated8(v125, v124)
-		v129 := lane.Greater8(v124, v128)
-		v130 := lane.Select(v121, v123, v129)
-		v131 := lane.Select(v130, v122, v127)
-		v132 := lane.Select(v118, v131, v14)
-		v133 := lane.Add8(v113, v132)
-		v134 := v133 | v22
-		v135 := v16 | v134
-		lane.Store32(array0[:], 4, v133)
-		lane.Store32(array1[:], 4, v114)
-		lane.Store32(dst, v37, v58)
-		lane.Store32(dst, v37+4, v109)
-		lane.Store32(dst, v37+8, v84)
-		lane.Store32(dst, v37+12, v135)
-		v136 := v23 + 1
-		v23 = v136
+	v2 := uint32(0x4)
+	v3 := lane.Mask(v0 == v2)
+	v4 := uint32(0xffffffff)
+	v5 := v4 & (lane.Mask(v0 == v1) | v3)
+	v6 := uint32(0x2)
+	v7 := v4 & (lane.Mask(v0 == v6) | v3)
+	v8 := v4 & v3
+	v9 := uint32(0x3)
+	v10 := lane.Mask(v0 == v9)
+	v11 := steps
+	v12 := uint32(0x0)
+	v13 := 0
+	lane.Store32(array0[:], 0, v12)
+	lane.Store32(array1[:], 0, v12)
+	lane.Store32(array0[:], 4, v12)
+	lane.Store32(array1[:], 4, v12)
+	v14 := (v11 + 1) >> 1
+	v15 := uint32(0x1010101)
+	v16 := uint32(0xfffffffe)
+	v17 := uint32(0xffff0000)
+	v18 := v13
+	for v18 < v14 {
+		v19 := v18 * 12
+		v20 := lane.Load32(src, v19)
+		v21 := lane.Load32(src, v19+4)
+		v22 := lane.Load32(src, v19+8)
+		v23 := lane.Load32(src, v19+12)
+		v24 := uint32(v18*2) - v12
+		v25 := lane.Load32(array0[:], 0)
+		v26 := lane.Load32(array1[:], 0)
+		v27 := lane.Mask(int32(v24) > int32(v4))
+		v28 := v18 * 16
+		v29 := lane.Load32(above, v28)
+		v30 := v25 & v5
+		v31 := v29 & v7
+		v32 := v26 & v8
+		v33 := lane.Min8(v30, v31)
+		v34 := lane.Max8(v30, v31)
+		v35 := lane.SubSaturated8(v32, v33)
+		v36 := lane.SubSaturated8(v34, v32)
+		v37 := lane.Select(lane.Select(v32, v34, lane.Greater8(v35, lane.SubSaturated8(v36, v35))), v33, lane.Greater8(v36, lane.SubSaturated8(v35, v36)))
+		v38 := lane.Add8(v20&v27, lane.Select(lane.Sub8(lane.Average8(v25, v29), (v25^v29)&v15), v37, v10))
+		v39 := lane.Mask(int32(v24) > int32(v16))
+		v40 := lane.Load32(above, v28+8)
+		v41 := v38 & v5
+		v42 := v40 & v7
+		v43 := v29 & v8
+		v44 := lane.Min8(v41, v42)
+		v45 := lane.Max8(v41, v42)
+		v46 := lane.SubSaturated8(v43, v44)
+		v47 := lane.SubSaturated8(v45, v43)
+		v48 := lane.Select(lane.Select(v43, v45, lane.Greater8(v46, lane.SubSaturated8(v47, v46))), v44, lane.Greater8(v47, lane.SubSaturated8(v46, v47)))
+		v49 := lane.Add8(((v21>>16)|(v22<<16))&v39, lane.Select(lane.Sub8(lane.Average8(v38, v40), (v38^v40)&v15), v48, v10))
+		lane.Store32(array0[:], 0, v49)
+		lane.Store32(array1[:], 0, v40)
+		v50 := lane.Load32(array0[:], 4)
+		v51 := lane.Load32(array1[:], 4)
+		v52 := lane.Load32(above, v28+4)
+		v53 := v50 & v5
+		v54 := v52 & v7
+		v55 := v51 & v8
+		v56 := lane.Min8(v53, v54)
+		v57 := lane.Max8(v53, v54)
+		v58 := lane.SubSaturated8(v55, v56)
+		v59 := lane.SubSaturated8(v57, v55)
+		v60 := lane.Select(lane.Select(v55, v57, lane.Greater8(v58, lane.SubSaturated8(v59, v58))), v56, lane.Greater8(v59, lane.SubSaturated8(v58, v59)))
+		v61 := lane.Add8(v21&v27, lane.Select(lane.Sub8(lane.Average8(v50, v52), (v50^v52)&v15), v60, v10))
+		v62 := lane.Load32(above, v28+12)
+		v63 := v61 & v5
+		v64 := v62 & v7
+		v65 := v52 & v8
+		v66 := lane.Min8(v63, v64)
+		v67 := lane.Max8(v63, v64)
+		v68 := lane.SubSaturated8(v65, v66)
+		v69 := lane.SubSaturated8(v67, v65)
+		v70 := lane.Select(lane.Select(v65, v67, lane.Greater8(v68, lane.SubSaturated8(v69, v68))), v66, lane.Greater8(v69, lane.SubSaturated8(v68, v69)))
+		v71 := lane.Add8(((v22>>16)|(v23<<16))&v39, lane.Select(lane.Sub8(lane.Average8(v61, v62), (v61^v62)&v15), v70, v10))
+		lane.Store32(array0[:], 4, v71)
+		lane.Store32(array1[:], 4, v62)
+		lane.Store32(dst, v28, v12|v38)
+		lane.Store32(dst, v28+4, v12|(v61|v17))
+		lane.Store32(dst, v28+8, v12|v49)
+		lane.Store32(dst, v28+12, v12|(v71|v17))
+		v72 := v18 + 1
+		v18 = v72
 	}
 }
 
@@ -1255,146 +667,89 @@ func unfilter8Portable(dst []byte, src []byte, above []byte, filters []byte, dst
 	var array1 [8]byte
 	v0 := lane.Load32(filters, 0)
 	v1 := uint32(0x1)
-	v2 := lane.Mask(v0 == v1)
-	v3 := uint32(0x4)
-	v4 := lane.Mask(v0 == v3)
-	v5 := v2 | v4
-	v6 := uint32(0xffffffff)
-	v7 := v6 & v5
-	v8 := uint32(0x2)
-	v9 := lane.Mask(v0 == v8)
-	v10 := v9 | v4
-	v11 := v6 & v10
-	v12 := v6 & v4
-	v13 := uint32(0x3)
-	v14 := lane.Mask(v0 == v13)
-	v15 := steps
-	v16 := uint32(0x0)
-	v17 := 0
-	lane.Store32(array0[:], 0, v16)
-	lane.Store32(array1[:], 0, v16)
-	lane.Store32(array0[:], 4, v16)
-	lane.Store32(array1[:], 4, v16)
-	v18 := v15 + 1
-	v19 := v18 >> 1
-	v20 := uint32(0x1010101)
-	v21 := uint32(0xfffffffe)
-	v22 := v17
-	for v22 < v19 {
-		v24 := v22 * 16
-		v25 := lane.Load32(src, v24)
-		v26 := lane.Load32(src, v24+4)
-		v27 := lane.Load32(src, v24+8)
-		v28 := lane.Load32(src, v24+12)
-		v29 := v22 * 2
-		v30 := uint32(v29)
-		v31 := v30 - v16
-		v32 := lane.Load32(array0[:], 0)
-		v33 := lane.Load32(array1[:], 0)
-		v34 := lane.Mask(int32(v31) > int32(v6))
-		v35 := v25 & v34
-		v36 := lane.Load32(above, v24)
-		v37 := v32 ^ v36
-		v38 := v37 & v20
-		v39 := lane.Average8(v32, v36)
-		v40 := lane.Sub8(v39, v38)
-		v41 := v32 & v7
-		v42 := v36 & v11
-		v43 := v33 & v12
-		v44 := lane.Min8(v41, v42)
-		v45 := lane.Max8(v41, v42)
-		v46 := lane.SubSaturated8(v43, v44)
-		v47 := lane.SubSaturated8(v45, v43)
-		v48 := lane.SubSaturated8(v46, v47)
-		v49 := lane.Greater8(v47, v48)
-		v50 := lane.SubSaturated8(v47, v46)
-		v51 := lane.Greater8(v46, v50)
-		v52 := lane.Select(v43, v45, v51)
-		v53 := lane.Select(v52, v44, v49)
-		v54 := lane.Select(v40, v53, v14)
-		v55 := lane.Add8(v35, v54)
-		v56 := v16 | v55
-		v57 := lane.Mask(int32(v31) > int32(v21))
-		v58 := v27 & v57
-		v59 := lane.Load32(above, v24+8)
-		v60 := v55 ^ v59
-		v61 := v60 & v20
-		v62 := lane.Average8(v55, v59)
-		v63 := lane.Sub8(v62, v61)
-		v64 := v55 & v7
-		v65 := v59 & v11
-		v66 := v36 & v12
-		v67 := lane.Min8(v64, v65)
-		v68 := lane.Max8(v64, v65)
-		v69 := lane.SubSaturated8(v66, v67)
-		v70 := lane.SubSaturated8(v68, v66)
-		v71 := lane.SubSaturated8(v69, v70)
-		v72 := lane.Greater8(v70, v71)
-		v73 := lane.SubSaturated8(v70, v69)
-		v74 := lane.Greater8(v69, v73)
-		v75 := lane.Select(v66, v68, v74)
-		v76 := lane.Select(v75, v67, v72)
-		v77 := lane.Select(v63, v76, v14)
-		v78 := lane.Add8(v58, v77)
-		v79 := v16 | v78
-		lane.Store32(array0[:], 0, v78)
-		lane.Store32(array1[:], 0, v59)
-		v80 := lane.Load32(array0[:], 4)
-		v81 := lane.Load32(array1[:], 4)
-		v82 := v26 & v34
-		v83 := lane.Load32(above, v24+4)
-		v84 := v80 ^ v83
-		v85 := v84 & v20
-		v86 := lane.Average8(v80, v83)
-		v87 := lane.Sub8(v86, v85)
-		v88 := v80 & v7
-		v89 := v83 & v11
-		v90 := v81 & v12
-		v91 := lane.Min8(v88, v89)
-		v92 := lane.Max8(v88, v89)
-		v93 := lane.SubSaturated8(v90, v91)
-		v94 := lane.SubSaturated8(v92, v90)
-		v95 := lane.SubSaturated8(v93, v94)
-		v96 := lane.Greater8(v94, v95)
-		v97 := lane.SubSaturated8(v94, v93)
-		v98 := lane.Greater8(v93, v97)
-		v99 := lane.Select(v90, v92, v98)
-		v100 := lane.Select(v99, v91, v96)
-		v101 := lane.Select(v87, v100, v14)
-		v102 := lane.Add8(v82, v101)
-		v103 := v102 | v16
-		v104 := v16 | v103
-		v105 := v28 & v57
-		v106 := lane.Load32(above, v24+12)
-		v107 := v102 ^ v106
-		v108 := v107 & v20
-		v109 := lane.Average8(v102, v106)
-		v110 := lane.Sub8(v109, v108)
-		v111 := v102 & v7
-		v112 := v106 & v11
-		v113 := v83 & v12
-		v114 := lane.Min8(v111, v112)
-		v115 := lane.Max8(v111, v112)
-		v116 := lane.SubSaturated8(v113, v114)
-		v117 := lane.SubSaturated8(v115, v113)
-		v118 := lane.SubSaturated8(v116, v117)
-		v119 := lane.Greater8(v117, v118)
-		v120 := lane.SubSaturated8(v117, v116)
-		v121 := lane.Greater8(v116, v120)
-		v122 := lane.Select(v113, v115, v121)
-		v123 := lane.Select(v122, v114, v119)
-		v124 := lane.Select(v110, v123, v14)
-		v125 := lane.Add8(v105, v124)
-		v126 := v125 | v16
-		v127 := v16 | v126
-		lane.Store32(array0[:], 4, v125)
-		lane.Store32(array1[:], 4, v106)
-		lane.Store32(dst, v24, v56)
-		lane.Store32(dst, v24+4, v104)
-		lane.Store32(dst, v24+8, v79)
-		lane.Store32(dst, v24+12, v127)
-		v128 := v22 + 1
-		v22 = v128
+	v2 := uint32(0x4)
+	v3 := lane.Mask(v0 == v2)
+	v4 := uint32(0xffffffff)
+	v5 := v4 & (lane.Mask(v0 == v1) | v3)
+	v6 := uint32(0x2)
+	v7 := v4 & (lane.Mask(v0 == v6) | v3)
+	v8 := v4 & v3
+	v9 := uint32(0x3)
+	v10 := lane.Mask(v0 == v9)
+	v11 := steps
+	v12 := uint32(0x0)
+	v13 := 0
+	lane.Store32(array0[:], 0, v12)
+	lane.Store32(array1[:], 0, v12)
+	lane.Store32(array0[:], 4, v12)
+	lane.Store32(array1[:], 4, v12)
+	v14 := (v11 + 1) >> 1
+	v15 := uint32(0x1010101)
+	v16 := uint32(0xfffffffe)
+	v17 := v13
+	for v17 < v14 {
+		v18 := v17 * 16
+		v19 := lane.Load32(src, v18)
+		v20 := lane.Load32(src, v18+4)
+		v21 := lane.Load32(src, v18+8)
+		v22 := lane.Load32(src, v18+12)
+		v23 := uint32(v17*2) - v12
+		v24 := lane.Load32(array0[:], 0)
+		v25 := lane.Load32(array1[:], 0)
+		v26 := lane.Mask(int32(v23) > int32(v4))
+		v27 := lane.Load32(above, v18)
+		v28 := v24 & v5
+		v29 := v27 & v7
+		v30 := v25 & v8
+		v31 := lane.Min8(v28, v29)
+		v32 := lane.Max8(v28, v29)
+		v33 := lane.SubSaturated8(v30, v31)
+		v34 := lane.SubSaturated8(v32, v30)
+		v35 := lane.Select(lane.Select(v30, v32, lane.Greater8(v33, lane.SubSaturated8(v34, v33))), v31, lane.Greater8(v34, lane.SubSaturated8(v33, v34)))
+		v36 := lane.Add8(v19&v26, lane.Select(lane.Sub8(lane.Average8(v24, v27), (v24^v27)&v15), v35, v10))
+		v37 := lane.Mask(int32(v23) > int32(v16))
+		v38 := lane.Load32(above, v18+8)
+		v39 := v36 & v5
+		v40 := v38 & v7
+		v41 := v27 & v8
+		v42 := lane.Min8(v39, v40)
+		v43 := lane.Max8(v39, v40)
+		v44 := lane.SubSaturated8(v41, v42)
+		v45 := lane.SubSaturated8(v43, v41)
+		v46 := lane.Select(lane.Select(v41, v43, lane.Greater8(v44, lane.SubSaturated8(v45, v44))), v42, lane.Greater8(v45, lane.SubSaturated8(v44, v45)))
+		v47 := lane.Add8(v21&v37, lane.Select(lane.Sub8(lane.Average8(v36, v38), (v36^v38)&v15), v46, v10))
+		lane.Store32(array0[:], 0, v47)
+		lane.Store32(array1[:], 0, v38)
+		v48 := lane.Load32(array0[:], 4)
+		v49 := lane.Load32(array1[:], 4)
+		v50 := lane.Load32(above, v18+4)
+		v51 := v48 & v5
+		v52 := v50 & v7
+		v53 := v49 & v8
+		v54 := lane.Min8(v51, v52)
+		v55 := lane.Max8(v51, v52)
+		v56 := lane.SubSaturated8(v53, v54)
+		v57 := lane.SubSaturated8(v55, v53)
+		v58 := lane.Select(lane.Select(v53, v55, lane.Greater8(v56, lane.SubSaturated8(v57, v56))), v54, lane.Greater8(v57, lane.SubSaturated8(v56, v57)))
+		v59 := lane.Add8(v20&v26, lane.Select(lane.Sub8(lane.Average8(v48, v50), (v48^v50)&v15), v58, v10))
+		v60 := lane.Load32(above, v18+12)
+		v61 := v59 & v5
+		v62 := v60 & v7
+		v63 := v50 & v8
+		v64 := lane.Min8(v61, v62)
+		v65 := lane.Max8(v61, v62)
+		v66 := lane.SubSaturated8(v63, v64)
+		v67 := lane.SubSaturated8(v65, v63)
+		v68 := lane.Select(lane.Select(v63, v65, lane.Greater8(v66, lane.SubSaturated8(v67, v66))), v64, lane.Greater8(v67, lane.SubSaturated8(v66, v67)))
+		v69 := lane.Add8(v22&v37, lane.Select(lane.Sub8(lane.Average8(v59, v60), (v59^v60)&v15), v68, v10))
+		lane.Store32(array0[:], 4, v69)
+		lane.Store32(array1[:], 4, v60)
+		lane.Store32(dst, v18, v12|v36)
+		lane.Store32(dst, v18+4, v12|(v59|v12))
+		lane.Store32(dst, v18+8, v12|v47)
+		lane.Store32(dst, v18+12, v12|(v69|v12))
+		v70 := v17 + 1
+		v17 = v70
 	}
 }
 
@@ -1447,43 +802,14 @@ func spread1Portable(firstLane int, n int, dst []byte, src []byte, scale uint32)
 	v4 := uint32(0x1)
 	v5 := v1
 	for v5 < v0 {
-		v7 := v5 * 8
-		v8 := lane.Load8(src, v5)
-		v9 := v8 >> 7
-		v10 := v9 & v4
-		v11 := v3 | v10
-		v12 := v8 >> 6
-		v13 := v12 & v4
-		v14 := v13 << 8
-		v15 := v11 | v14
-		v16 := v8 >> 5
-		v17 := v16 & v4
-		v18 := v17 << 16
-		v19 := v15 | v18
-		v20 := v8 >> 4
-		v21 := v20 & v4
-		v22 := v21 << 24
-		v23 := v19 | v22
-		v24 := v23 * v2
-		v25 := v8 >> 3
-		v26 := v25 & v4
-		v27 := v3 | v26
-		v28 := v8 >> 2
-		v29 := v28 & v4
-		v30 := v29 << 8
-		v31 := v27 | v30
-		v32 := v8 >> 1
-		v33 := v32 & v4
-		v34 := v33 << 16
-		v35 := v31 | v34
-		v36 := v8 & v4
-		v37 := v36 << 24
-		v38 := v35 | v37
-		v39 := v38 * v2
-		lane.Store32(dst, v7, v24)
-		lane.Store32(dst, v7+4, v39)
-		v40 := v5 + 1
-		v5 = v40
+		v6 := v5 * 8
+		v7 := lane.Load8(src, v5)
+		v8 := (((v3 | ((v7 >> 7) & v4)) | (((v7 >> 6) & v4) << 8)) | (((v7 >> 5) & v4) << 16)) | (((v7 >> 4) & v4) << 24)
+		v9 := (((v3 | ((v7 >> 3) & v4)) | (((v7 >> 2) & v4) << 8)) | (((v7 >> 1) & v4) << 16)) | ((v7 & v4) << 24)
+		lane.Store32(dst, v6, v8*v2)
+		lane.Store32(dst, v6+4, v9*v2)
+		v10 := v5 + 1
+		v5 = v10
 	}
 }
 
@@ -1515,26 +841,11 @@ func spread2Portable(firstLane int, n int, dst []byte, src []byte, scale uint32)
 	v4 := uint32(0x3)
 	v5 := v1
 	for v5 < v0 {
-		v7 := v5 * 4
-		v8 := lane.Load8(src, v5)
-		v9 := v8 >> 6
-		v10 := v9 & v4
-		v11 := v3 | v10
-		v12 := v8 >> 4
-		v13 := v12 & v4
-		v14 := v13 << 8
-		v15 := v11 | v14
-		v16 := v8 >> 2
-		v17 := v16 & v4
-		v18 := v17 << 16
-		v19 := v15 | v18
-		v20 := v8 & v4
-		v21 := v20 << 24
-		v22 := v19 | v21
-		v23 := v22 * v2
-		lane.Store32(dst, v7, v23)
-		v24 := v5 + 1
-		v5 = v24
+		v6 := lane.Load8(src, v5)
+		v7 := (((v3 | ((v6 >> 6) & v4)) | (((v6 >> 4) & v4) << 8)) | (((v6 >> 2) & v4) << 16)) | ((v6 & v4) << 24)
+		lane.Store32(dst, v5*4, v7*v2)
+		v8 := v5 + 1
+		v5 = v8
 	}
 }
 
@@ -1566,27 +877,11 @@ func spread4Portable(firstLane int, n int, dst []byte, src []byte, scale uint32)
 	v4 := uint32(0xf)
 	v5 := v1
 	for v5 < v0 {
-		v7 := v5 * 4
-		v8 := v5 * 2
-		v9 := lane.Load16(src, v8)
-		v10 := v9 >> 4
-		v11 := v10 & v4
-		v12 := v3 | v11
-		v13 := v9 & v4
-		v14 := v13 << 8
-		v15 := v12 | v14
-		v16 := v9 >> 12
-		v17 := v16 & v4
-		v18 := v17 << 16
-		v19 := v15 | v18
-		v20 := v9 >> 8
-		v21 := v20 & v4
-		v22 := v21 << 24
-		v23 := v19 | v22
-		v24 := v23 * v2
-		lane.Store32(dst, v7, v24)
-		v25 := v5 + 1
-		v5 = v25
+		v6 := lane.Load16(src, v5*2)
+		v7 := (((v3 | ((v6 >> 4) & v4)) | ((v6 & v4) << 8)) | (((v6 >> 12) & v4) << 16)) | (((v6 >> 8) & v4) << 24)
+		lane.Store32(dst, v5*4, v7*v2)
+		v8 := v5 + 1
+		v5 = v8
 	}
 }
 
@@ -1630,12 +925,11 @@ func swapGrey16Portable(firstLane int, n int, dst []byte, src []byte) {
 	v1 := 0
 	v2 := v1
 	for v2 < v0 {
-		v4 := v2 * 2
-		v5 := lane.Load16(src, v4)
-		v6 := v5>>8&0xff<<0 | v5>>0&0xff<<8 | v5>>24&0xff<<16 | v5>>16&0xff<<24
-		lane.Store16(dst, v4, v6)
-		v7 := v2 + 1
-		v2 = v7
+		v3 := v2 * 2
+		v4 := lane.Load16(src, v3)
+		lane.Store16(dst, v3, v4>>8&0xff00ff|v4<<8&0xff00ff00)
+		v5 := v2 + 1
+		v2 = v5
 	}
 }
 
@@ -1664,12 +958,11 @@ func swapPairs16Portable(firstLane int, n int, dst []byte, src []byte) {
 	v1 := 0
 	v2 := v1
 	for v2 < v0 {
-		v4 := v2 * 4
-		v5 := lane.Load32(src, v4)
-		v6 := v5>>8&0xff<<0 | v5>>0&0xff<<8 | v5>>24&0xff<<16 | v5>>16&0xff<<24
-		lane.Store32(dst, v4, v6)
-		v7 := v2 + 1
-		v2 = v7
+		v3 := v2 * 4
+		v4 := lane.Load32(src, v3)
+		lane.Store32(dst, v3, v4>>8&0xff00ff|v4<<8&0xff00ff00)
+		v5 := v2 + 1
+		v2 = v5
 	}
 }
 
@@ -1698,15 +991,12 @@ func widenGreyAlpha16Portable(firstLane int, n int, dst []byte, src []byte) {
 	v1 := 0
 	v2 := v1
 	for v2 < v0 {
-		v4 := v2 * 8
-		v5 := v2 * 4
-		v6 := lane.Load32(src, v5)
-		v7 := v6>>8&0xff<<0 | v6>>0&0xff<<8 | v6>>8&0xff<<16 | v6>>0&0xff<<24
-		v8 := v6>>8&0xff<<0 | v6>>0&0xff<<8 | v6>>24&0xff<<16 | v6>>16&0xff<<24
-		lane.Store32(dst, v4, v7)
-		lane.Store32(dst, v4+4, v8)
-		v9 := v2 + 1
-		v2 = v9
+		v3 := v2 * 8
+		v4 := lane.Load32(src, v2*4)
+		lane.Store32(dst, v3, v4>>8&0xff|v4<<8&0xffff00|v4<<24&0xff000000)
+		lane.Store32(dst, v3+4, v4>>8&0xff00ff|v4<<8&0xff00ff00)
+		v5 := v2 + 1
+		v2 = v5
 	}
 }
 
@@ -1737,14 +1027,10 @@ func keyGrey8Portable(firstLane int, n int, dst []byte, src []byte, key uint32) 
 	v3 := key
 	v4 := v1
 	for v4 < v0 {
-		v6 := v4 * 2
-		v7 := lane.Load8(src, v4)
-		v8 := lane.Mask(v7 == v3)
-		v9 := v2 &^ v8
-		v10 := v7 | v9
-		lane.Store16(dst, v6, v10)
-		v11 := v4 + 1
-		v4 = v11
+		v5 := lane.Load8(src, v4)
+		lane.Store16(dst, v4*2, v5|(v2&^lane.Mask(v5 == v3)))
+		v6 := v4 + 1
+		v4 = v6
 	}
 }
 
@@ -1775,18 +1061,13 @@ func keyGrey16Portable(firstLane int, n int, dst []byte, src []byte, key uint32)
 	v3 := key
 	v4 := v1
 	for v4 < v0 {
-		v6 := v4 * 8
-		v7 := v4 * 2
-		v8 := lane.Load16(src, v7)
-		v9 := v8>>8&0xff<<0 | v8>>0&0xff<<8 | v8>>24&0xff<<16 | v8>>16&0xff<<24
-		v10 := lane.Mask(v9 == v3)
-		v11 := v2 &^ v10
-		v12 := v9>>0&0xff<<0 | v9>>8&0xff<<8 | v9>>0&0xff<<16 | v9>>8&0xff<<24
-		v13 := v9 | v11
-		lane.Store32(dst, v6, v12)
-		lane.Store32(dst, v6+4, v13)
-		v14 := v4 + 1
-		v4 = v14
+		v5 := v4 * 8
+		v6 := lane.Load16(src, v4*2)
+		v7 := v6>>8&0xff00ff | v6<<8&0xff00ff00
+		lane.Store32(dst, v5, v7>>0&0xffff|v7<<16&0xffff0000)
+		lane.Store32(dst, v5+4, v7|(v2&^lane.Mask(v7 == v3)))
+		v8 := v4 + 1
+		v4 = v8
 	}
 }
 
@@ -1817,14 +1098,11 @@ func keyRGB8Portable(firstLane int, n int, dst []byte, src []byte, key uint32) {
 	v3 := key
 	v4 := v1
 	for v4 < v0 {
-		v6 := v4 * 4
-		v7 := lane.Load32(src, v6)
-		v8 := v7 & v2
-		v9 := lane.Mask(v7 == v3)
-		v10 := lane.Select(v8, v7, v9)
-		lane.Store32(dst, v6, v10)
-		v11 := v4 + 1
-		v4 = v11
+		v5 := v4 * 4
+		v6 := lane.Load32(src, v5)
+		lane.Store32(dst, v5, lane.Select(v6&v2, v6, lane.Mask(v6 == v3)))
+		v7 := v4 + 1
+		v4 = v7
 	}
 }
 
@@ -1856,20 +1134,15 @@ func keyRGB16Portable(firstLane int, n int, dst []byte, src []byte, keyRG uint32
 	v4 := uint32(0xffff)
 	v5 := v1
 	for v5 < v0 {
-		v7 := v5 * 8
-		v8 := lane.Load32(src, v7)
-		v9 := lane.Load32(src, v7+4)
-		v10 := v8>>8&0xff<<0 | v8>>0&0xff<<8 | v8>>24&0xff<<16 | v8>>16&0xff<<24
-		v11 := v9>>8&0xff<<0 | v9>>0&0xff<<8 | v9>>24&0xff<<16 | v9>>16&0xff<<24
-		v12 := v11 & v4
-		v13 := lane.Mask(v10 == v2)
-		v14 := lane.Mask(v11 == v3)
-		v15 := v13 & v14
-		v16 := lane.Select(v12, v11, v15)
-		lane.Store32(dst, v7, v10)
-		lane.Store32(dst, v7+4, v16)
-		v17 := v5 + 1
-		v5 = v17
+		v6 := v5 * 8
+		v7 := lane.Load32(src, v6)
+		v8 := lane.Load32(src, v6+4)
+		v9 := v7>>8&0xff00ff | v7<<8&0xff00ff00
+		v10 := v8>>8&0xff00ff | v8<<8&0xff00ff00
+		lane.Store32(dst, v6, v9)
+		lane.Store32(dst, v6+4, lane.Select(v10&v4, v10, lane.Mask(v9 == v2)&lane.Mask(v10 == v3)))
+		v11 := v5 + 1
+		v5 = v11
 	}
 }
 
@@ -1884,38 +1157,29 @@ func adlerSumsPortable(sums []byte, src []byte, vectors int) {
 	v2 := 0
 	v3 := uint32(0x1010101)
 	v4 := uint32(0xff00ff)
-	v5 := lane.ShiftLeft16(v3, 8)
-	v6 := lane.ShiftRight16(v5, 8)
-	v7 := lane.ShiftRight16(v3, 8)
-	v8 := uint32(0x1020304)
-	v9 := lane.ShiftLeft16(v8, 8)
-	v10 := lane.ShiftRight16(v9, 8)
-	v11 := lane.ShiftRight16(v8, 8)
+	v5 := lane.ShiftRight16(lane.ShiftLeft16(v3, 8), 8)
+	v6 := lane.ShiftRight16(v3, 8)
+	v7 := uint32(0x1020304)
+	v8 := lane.ShiftRight16(lane.ShiftLeft16(v7, 8), 8)
+	v9 := lane.ShiftRight16(v7, 8)
+	v10 := v1
+	v11 := v1
 	v12 := v1
-	v14 := v1
-	v16 := v1
-	v18 := v2
-	for v18 < v0 {
-		v20 := v18 * 4
-		v21 := lane.Load32(src, v20)
-		v22 := v16 + v12
-		v23 := v21 & v4
-		v24 := lane.ShiftRightUnsigned16(v21, 8)
-		v25 := lane.DotProductPairs16(v23, v6)
-		v26 := lane.DotProductPairs16(v24, v7)
-		v27 := v25 + v26
-		v28 := v12 + v27
-		v29 := lane.DotProductPairs16(v23, v10)
-		v30 := lane.DotProductPairs16(v24, v11)
-		v31 := v29 + v30
-		v32 := v14 + v31
-		v33 := v18 + 1
-		v12 = v28
-		v14 = v32
-		v16 = v22
-		v18 = v33
+	v13 := v2
+	for v13 < v0 {
+		v14 := lane.Load32(src, v13*4)
+		v15 := v12 + v10
+		v16 := v14 & v4
+		v17 := lane.ShiftRightUnsigned16(v14, 8)
+		v18 := v10 + (lane.DotProductPairs16(v16, v5) + lane.DotProductPairs16(v17, v6))
+		v19 := v11 + (lane.DotProductPairs16(v16, v8) + lane.DotProductPairs16(v17, v9))
+		v20 := v13 + 1
+		v10 = v18
+		v11 = v19
+		v12 = v15
+		v13 = v20
 	}
-	lane.Store32(sums, 0, v12)
-	lane.Store32(sums, 4, v14)
-	lane.Store32(sums, 8, v16)
+	lane.Store32(sums, 0, v10)
+	lane.Store32(sums, 4, v11)
+	lane.Store32(sums, 8, v12)
 }

@@ -29,12 +29,11 @@ func swap16Portable(firstLane int, n int, dst []byte, src []byte) {
 	v1 := 0
 	v2 := v1
 	for v2 < v0 {
-		v4 := v2 * 2
-		v5 := lane.Load16(src, v4)
-		v6 := v5>>8&0xff<<0 | v5>>0&0xff<<8
-		lane.Store16(dst, v4, v6)
-		v7 := v2 + 1
-		v2 = v7
+		v3 := v2 * 2
+		v4 := lane.Load16(src, v3)
+		lane.Store16(dst, v3, v4>>8&0xff|v4<<8&0xff00)
+		v5 := v2 + 1
+		v2 = v5
 	}
 }
 
@@ -61,12 +60,11 @@ func swap32Portable(firstLane int, n int, samples []byte) {
 	v1 := 0
 	v2 := v1
 	for v2 < v0 {
-		v4 := v2 * 4
-		v5 := lane.Load32(samples, v4)
-		v6 := v5>>24&0xff<<0 | v5>>16&0xff<<8 | v5>>8&0xff<<16 | v5>>0&0xff<<24
-		lane.Store32(samples, v4, v6)
-		v7 := v2 + 1
-		v2 = v7
+		v3 := v2 * 4
+		v4 := lane.Load32(samples, v3)
+		lane.Store32(samples, v3, v4>>24&0xff|v4>>8&0xff00|v4<<8&0xff0000|v4<<24&0xff000000)
+		v5 := v2 + 1
+		v2 = v5
 	}
 }
 
@@ -96,17 +94,17 @@ func addAlphaPortable(firstLane int, n int, dst []byte, src []byte) {
 	v2 := uint32(0x3f800000)
 	v3 := v1
 	for v3 < v0 {
-		v5 := v3 * 16
-		v6 := v3 * 12
-		v7 := lane.Load32(src, v6)
-		v8 := lane.Load32(src, v6+4)
-		v9 := lane.Load32(src, v6+8)
-		lane.Store32(dst, v5, v7)
-		lane.Store32(dst, v5+4, v8)
-		lane.Store32(dst, v5+8, v9)
-		lane.Store32(dst, v5+12, v2)
-		v10 := v3 + 1
-		v3 = v10
+		v4 := v3 * 16
+		v5 := v3 * 12
+		v6 := lane.Load32(src, v5)
+		v7 := lane.Load32(src, v5+4)
+		v8 := lane.Load32(src, v5+8)
+		lane.Store32(dst, v4, v6)
+		lane.Store32(dst, v4+4, v7)
+		lane.Store32(dst, v4+8, v8)
+		lane.Store32(dst, v4+12, v2)
+		v9 := v3 + 1
+		v3 = v9
 	}
 }
 
@@ -136,15 +134,14 @@ func spreadGreyPortable(firstLane int, n int, dst []byte, src []byte) {
 	v2 := uint32(0x3f800000)
 	v3 := v1
 	for v3 < v0 {
-		v5 := v3 * 16
-		v6 := v3 * 4
-		v7 := lane.Load32(src, v6)
-		lane.Store32(dst, v5, v7)
-		lane.Store32(dst, v5+4, v7)
-		lane.Store32(dst, v5+8, v7)
-		lane.Store32(dst, v5+12, v2)
-		v8 := v3 + 1
-		v3 = v8
+		v4 := v3 * 16
+		v5 := lane.Load32(src, v3*4)
+		lane.Store32(dst, v4, v5)
+		lane.Store32(dst, v4+4, v5)
+		lane.Store32(dst, v4+8, v5)
+		lane.Store32(dst, v4+12, v2)
+		v6 := v3 + 1
+		v3 = v6
 	}
 }
 
@@ -173,15 +170,15 @@ func dropAlphaPortable(firstLane int, n int, dst []byte, src []byte) {
 	v1 := 0
 	v2 := v1
 	for v2 < v0 {
-		v4 := v2 * 12
-		v5 := v2 * 16
-		v6 := lane.Load32(src, v5)
-		v7 := lane.Load32(src, v5+4)
-		v8 := lane.Load32(src, v5+8)
-		lane.Store32(dst, v4, v6)
-		lane.Store32(dst, v4+4, v7)
-		lane.Store32(dst, v4+8, v8)
-		v9 := v2 + 1
-		v2 = v9
+		v3 := v2 * 12
+		v4 := v2 * 16
+		v5 := lane.Load32(src, v4)
+		v6 := lane.Load32(src, v4+4)
+		v7 := lane.Load32(src, v4+8)
+		lane.Store32(dst, v3, v5)
+		lane.Store32(dst, v3+4, v6)
+		lane.Store32(dst, v3+8, v7)
+		v8 := v2 + 1
+		v2 = v8
 	}
 }

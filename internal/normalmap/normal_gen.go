@@ -36,18 +36,14 @@ func pickChannelPortable(firstLane int, n int, dst []byte, src []byte, channel u
 	v8 := lane.Mask(v2 == v7)
 	v9 := v1
 	for v9 < v0 {
-		v11 := v9 * 4
-		v12 := v9 * 16
-		v13 := lane.Load32(src, v12)
-		v14 := lane.Load32(src, v12+4)
-		v15 := lane.Load32(src, v12+8)
-		v16 := lane.Load32(src, v12+12)
-		v17 := lane.Select(v14, v13, v4)
-		v18 := lane.Select(v15, v17, v6)
-		v19 := lane.Select(v16, v18, v8)
-		lane.Store32(dst, v11, v19)
-		v20 := v9 + 1
-		v9 = v20
+		v10 := v9 * 16
+		v11 := lane.Load32(src, v10)
+		v12 := lane.Load32(src, v10+4)
+		v13 := lane.Load32(src, v10+8)
+		v14 := lane.Load32(src, v10+12)
+		lane.Store32(dst, v9*4, lane.Select(v14, lane.Select(v13, lane.Select(v12, v11, v4), v6), v8))
+		v15 := v9 + 1
+		v9 = v15
 	}
 }
 
@@ -82,21 +78,14 @@ func luminancePortable(firstLane int, n int, dst []byte, src []byte) {
 	v7 := lane.Float(v6)
 	v8 := v1
 	for v8 < v0 {
-		v10 := v8 * 4
-		v11 := v8 * 16
-		v12 := lane.Load32(src, v11)
-		v13 := lane.Load32(src, v11+4)
-		v14 := lane.Load32(src, v11+8)
-		v15 := lane.Float(v12)
-		v16 := lane.Float(v13)
-		v17 := lane.Float(v14)
-		v18 := float32(v17 * v7)
-		v19 := lane.MulAdd(v16, v5, v18)
-		v20 := lane.MulAdd(v15, v3, v19)
-		v21 := lane.Bits(v20)
-		lane.Store32(dst, v10, v21)
-		v22 := v8 + 1
-		v8 = v22
+		v9 := v8 * 16
+		v10 := lane.Load32(src, v9)
+		v11 := lane.Load32(src, v9+4)
+		v12 := lane.Load32(src, v9+8)
+		v13 := lane.MulAdd(lane.Float(v10), v3, lane.MulAdd(lane.Float(v11), v5, float32(lane.Float(v12)*v7)))
+		lane.Store32(dst, v8*4, lane.Bits(v13))
+		v14 := v8 + 1
+		v8 = v14
 	}
 }
 
@@ -142,77 +131,40 @@ func normalsPortable(firstLane int, n int, dst []byte, left []byte, leftPitch in
 	v12 := uint32(0x3f800000)
 	v13 := lane.Float(v12)
 	v14 := uint32(0x3e2aaaab)
-	v15 := lane.Float(v14)
-	v16 := float32(v8 * v15)
-	v17 := uint32(0xdd5e0b6b)
-	v18 := lane.Float(v17)
-	v19 := uint32(0x5d5e0b6b)
-	v20 := lane.Float(v19)
-	v21 := v1
-	for v21 < v0 {
-		v23 := v21 * 16
-		v24 := v21 * 4
-		v25 := lane.Load32(left, v24)
-		v26 := lane.Float(v25)
-		v27 := v2 + v24
-		v28 := lane.Load32(left, v27)
-		v29 := lane.Float(v28)
-		v30 := v3 + v24
-		v31 := lane.Load32(left, v30)
-		v32 := lane.Float(v31)
-		v33 := lane.Load32(middle, v24)
+	v15 := float32(v8 * lane.Float(v14))
+	v16 := uint32(0xdd5e0b6b)
+	v17 := lane.Float(v16)
+	v18 := uint32(0x5d5e0b6b)
+	v19 := lane.Float(v18)
+	v20 := v1
+	for v20 < v0 {
+		v21 := v20 * 16
+		v22 := v20 * 4
+		v23 := lane.Load32(left, v22)
+		v24 := lane.Float(v23)
+		v25 := lane.Load32(left, v2+v22)
+		v26 := lane.Load32(left, v3+v22)
+		v27 := lane.Float(v26)
+		v28 := lane.Load32(middle, v22)
+		v29 := lane.Load32(middle, v5+v22)
+		v30 := lane.Load32(right, v22)
+		v31 := lane.Float(v30)
+		v32 := lane.Load32(right, v6+v22)
+		v33 := lane.Load32(right, v7+v22)
 		v34 := lane.Float(v33)
-		v35 := v5 + v24
-		v36 := lane.Load32(middle, v35)
+		v35 := float32((((v24 - v31) + (lane.Float(v25) - lane.Float(v32))) + (v27 - v34)) * v15)
+		v36 := lane.Select(v11, lane.Bits(lane.Min(lane.Max(v35, v17), v19)), lane.Mask(v35 != v35))
 		v37 := lane.Float(v36)
-		v38 := lane.Load32(right, v24)
-		v39 := lane.Float(v38)
-		v40 := v6 + v24
-		v41 := lane.Load32(right, v40)
-		v42 := lane.Float(v41)
-		v43 := v7 + v24
-		v44 := lane.Load32(right, v43)
-		v45 := lane.Float(v44)
-		v46 := v26 - v39
-		v47 := v26 - v32
-		v48 := v29 - v42
-		v49 := v46 + v48
-		v50 := v34 - v37
-		v51 := v47 + v50
-		v52 := v32 - v45
-		v53 := v49 + v52
-		v54 := v39 - v45
-		v55 := v51 + v54
-		v56 := float32(v53 * v16)
-		v57 := lane.Max(v56, v18)
-		v58 := lane.Min(v57, v20)
-		v59 := lane.Mask(v56 != v56)
-		v60 := lane.Bits(v58)
-		v61 := lane.Select(v11, v60, v59)
-		v62 := lane.Float(v61)
-		v63 := float32(v55 * v16)
-		v64 := lane.Max(v63, v18)
-		v65 := lane.Min(v64, v20)
-		v66 := lane.Mask(v63 != v63)
-		v67 := lane.Bits(v65)
-		v68 := lane.Select(v11, v67, v66)
-		v69 := lane.Float(v68)
-		v70 := lane.MulAdd(v69, v69, v13)
-		v71 := lane.MulAdd(v62, v62, v70)
-		v72 := lane.Sqrt(v71)
-		v73 := float32(v9 / v72)
-		v74 := lane.MulAdd(v62, v73, v10)
-		v75 := lane.Bits(v74)
-		v76 := lane.MulAdd(v69, v73, v10)
-		v77 := lane.Bits(v76)
-		v78 := v73 + v10
-		v79 := lane.Bits(v78)
-		lane.Store32(dst, v23, v75)
-		lane.Store32(dst, v23+4, v77)
-		lane.Store32(dst, v23+8, v79)
-		lane.Store32(dst, v23+12, v12)
-		v80 := v21 + 1
-		v21 = v80
+		v38 := float32((((v24 - v27) + (lane.Float(v28) - lane.Float(v29))) + (v31 - v34)) * v15)
+		v39 := lane.Select(v11, lane.Bits(lane.Min(lane.Max(v38, v17), v19)), lane.Mask(v38 != v38))
+		v40 := lane.Float(v39)
+		v41 := float32(v9 / lane.Sqrt(lane.MulAdd(v37, v37, lane.MulAdd(v40, v40, v13))))
+		lane.Store32(dst, v21, lane.Bits(lane.MulAdd(v37, v41, v10)))
+		lane.Store32(dst, v21+4, lane.Bits(lane.MulAdd(v40, v41, v10)))
+		lane.Store32(dst, v21+8, lane.Bits(v41+v10))
+		lane.Store32(dst, v21+12, v12)
+		v42 := v20 + 1
+		v20 = v42
 	}
 }
 
@@ -259,119 +211,52 @@ func occludedNormalsPortable(firstLane int, n int, dst []byte, left []byte, left
 	v13 := uint32(0x3f800000)
 	v14 := lane.Float(v13)
 	v15 := uint32(0x3e2aaaab)
-	v16 := lane.Float(v15)
-	v17 := float32(v8 * v16)
-	v18 := uint32(0xdd5e0b6b)
-	v19 := lane.Float(v18)
-	v20 := uint32(0x5d5e0b6b)
-	v21 := lane.Float(v20)
-	v22 := uint32(0x3e000000)
-	v23 := lane.Float(v22)
-	v24 := float32(v8 * v23)
-	v25 := v1
-	for v25 < v0 {
-		v27 := v25 * 16
-		v28 := v25 * 4
-		v29 := lane.Load32(left, v28)
-		v30 := lane.Float(v29)
-		v31 := v2 + v28
-		v32 := lane.Load32(left, v31)
+	v16 := float32(v8 * lane.Float(v15))
+	v17 := uint32(0xdd5e0b6b)
+	v18 := lane.Float(v17)
+	v19 := uint32(0x5d5e0b6b)
+	v20 := lane.Float(v19)
+	v21 := uint32(0x3e000000)
+	v22 := float32(v8 * lane.Float(v21))
+	v23 := v1
+	for v23 < v0 {
+		v24 := v23 * 16
+		v25 := v23 * 4
+		v26 := lane.Load32(left, v25)
+		v27 := lane.Float(v26)
+		v28 := lane.Load32(left, v2+v25)
+		v29 := lane.Float(v28)
+		v30 := lane.Load32(left, v3+v25)
+		v31 := lane.Float(v30)
+		v32 := lane.Load32(middle, v25)
 		v33 := lane.Float(v32)
-		v34 := v3 + v28
-		v35 := lane.Load32(left, v34)
-		v36 := lane.Float(v35)
-		v37 := lane.Load32(middle, v28)
-		v38 := lane.Float(v37)
-		v39 := v4 + v28
-		v40 := lane.Load32(middle, v39)
+		v34 := lane.Load32(middle, v4+v25)
+		v35 := lane.Float(v34)
+		v36 := lane.Load32(middle, v5+v25)
+		v37 := lane.Float(v36)
+		v38 := lane.Load32(right, v25)
+		v39 := lane.Float(v38)
+		v40 := lane.Load32(right, v6+v25)
 		v41 := lane.Float(v40)
-		v42 := v5 + v28
-		v43 := lane.Load32(middle, v42)
-		v44 := lane.Float(v43)
-		v45 := lane.Load32(right, v28)
+		v42 := lane.Load32(right, v7+v25)
+		v43 := lane.Float(v42)
+		v44 := float32((((v27 - v39) + (v29 - v41)) + (v31 - v43)) * v16)
+		v45 := lane.Select(v11, lane.Bits(lane.Min(lane.Max(v44, v18), v20)), lane.Mask(v44 != v44))
 		v46 := lane.Float(v45)
-		v47 := v6 + v28
-		v48 := lane.Load32(right, v47)
+		v47 := float32((((v27 - v31) + (v33 - v37)) + (v39 - v43)) * v16)
+		v48 := lane.Select(v11, lane.Bits(lane.Min(lane.Max(v47, v18), v20)), lane.Mask(v47 != v47))
 		v49 := lane.Float(v48)
-		v50 := v7 + v28
-		v51 := lane.Load32(right, v50)
-		v52 := lane.Float(v51)
-		v53 := v30 - v46
-		v54 := v30 - v36
-		v55 := v33 - v49
-		v56 := v53 + v55
-		v57 := v38 - v44
-		v58 := v54 + v57
-		v59 := v36 - v52
-		v60 := v56 + v59
-		v61 := v46 - v52
-		v62 := v58 + v61
-		v63 := float32(v60 * v17)
-		v64 := lane.Max(v63, v19)
-		v65 := lane.Min(v64, v21)
-		v66 := lane.Mask(v63 != v63)
-		v67 := lane.Bits(v65)
-		v68 := lane.Select(v11, v67, v66)
-		v69 := lane.Float(v68)
-		v70 := float32(v62 * v17)
-		v71 := lane.Max(v70, v19)
-		v72 := lane.Min(v71, v21)
-		v73 := lane.Mask(v70 != v70)
-		v74 := lane.Bits(v72)
-		v75 := lane.Select(v11, v74, v73)
-		v76 := lane.Float(v75)
-		v77 := lane.MulAdd(v76, v76, v14)
-		v78 := lane.MulAdd(v69, v69, v77)
-		v79 := lane.Sqrt(v78)
-		v80 := float32(v9 / v79)
-		v81 := v30 - v41
-		v82 := lane.Max(v81, v12)
-		v83 := v12 + v82
-		v84 := v33 - v41
-		v85 := lane.Max(v84, v12)
-		v86 := v83 + v85
-		v87 := v36 - v41
-		v88 := lane.Max(v87, v12)
-		v89 := v86 + v88
-		v90 := v38 - v41
-		v91 := lane.Max(v90, v12)
-		v92 := v89 + v91
-		v93 := v44 - v41
-		v94 := lane.Max(v93, v12)
-		v95 := v92 + v94
-		v96 := v46 - v41
-		v97 := lane.Max(v96, v12)
-		v98 := v95 + v97
-		v99 := v49 - v41
-		v100 := lane.Max(v99, v12)
-		v101 := v98 + v100
-		v102 := v52 - v41
-		v103 := lane.Max(v102, v12)
-		v104 := v101 + v103
-		v105 := float32(v104 * v24)
-		v106 := lane.Max(v105, v19)
-		v107 := lane.Min(v106, v21)
-		v108 := lane.Mask(v105 != v105)
-		v109 := lane.Bits(v107)
-		v110 := lane.Select(v11, v109, v108)
-		v111 := lane.Float(v110)
-		v112 := lane.Max(v111, v12)
-		v113 := lane.MulAdd(v112, v112, v14)
-		v114 := lane.Sqrt(v113)
-		v115 := float32(v112 / v114)
-		v116 := v14 - v115
-		v117 := lane.MulAdd(v69, v80, v10)
-		v118 := lane.Bits(v117)
-		v119 := lane.MulAdd(v76, v80, v10)
-		v120 := lane.Bits(v119)
-		v121 := v80 + v10
-		v122 := lane.Bits(v121)
-		v123 := lane.Bits(v116)
-		lane.Store32(dst, v27, v118)
-		lane.Store32(dst, v27+4, v120)
-		lane.Store32(dst, v27+8, v122)
-		lane.Store32(dst, v27+12, v123)
-		v124 := v25 + 1
-		v25 = v124
+		v50 := float32(v9 / lane.Sqrt(lane.MulAdd(v46, v46, lane.MulAdd(v49, v49, v14))))
+		v51 := ((v12 + lane.Max(v27-v35, v12)) + lane.Max(v29-v35, v12)) + lane.Max(v31-v35, v12)
+		v52 := ((v51 + lane.Max(v33-v35, v12)) + lane.Max(v37-v35, v12)) + lane.Max(v39-v35, v12)
+		v53 := float32(((v52 + lane.Max(v41-v35, v12)) + lane.Max(v43-v35, v12)) * v22)
+		v54 := lane.Select(v11, lane.Bits(lane.Min(lane.Max(v53, v18), v20)), lane.Mask(v53 != v53))
+		v55 := lane.Max(lane.Float(v54), v12)
+		lane.Store32(dst, v24, lane.Bits(lane.MulAdd(v46, v50, v10)))
+		lane.Store32(dst, v24+4, lane.Bits(lane.MulAdd(v49, v50, v10)))
+		lane.Store32(dst, v24+8, lane.Bits(v50+v10))
+		lane.Store32(dst, v24+12, lane.Bits(v14-float32(v55/lane.Sqrt(lane.MulAdd(v55, v55, v14)))))
+		v56 := v23 + 1
+		v23 = v56
 	}
 }
