@@ -29,6 +29,9 @@ type ReadOptions struct {
 	// KeepZeroAlpha keeps a TGA's alpha even if it is zero everywhere, which
 	// otherwise means that the file is opaque.
 	KeepZeroAlpha bool
+	// D3DX reads an ambiguous file as D3DX does: it ignores the footer of a TGA,
+	// leaves XYZE unconverted, and takes the shape of a DDS from its flags alone.
+	D3DX bool
 }
 
 // Describe returns t.Desc.

@@ -3,7 +3,9 @@
 package alloc
 
 import (
+	"math/bits"
 	"strings"
+	"sync"
 	"unsafe"
 )
 
@@ -25,4 +27,25 @@ func Dirty(n int) []byte {
 	b := unsafe.Slice(unsafe.StringData(s.String()), n)
 	useHugePages(b)
 	return b
+}
+
+// spare holds returned slices, by the logarithm of their size.
+var spare [bits.UintSize]sync.Pool
+
+// Borrow returns at least n dirty bytes, aligned for vectors, to give back with Return.
+func Borrow(n int) *[]byte {
+	class := bits.Len(uint(max(n, 64) - 1))
+	if b, ok := spare[class].Get().(*[]byte); ok {
+		return b
+	}
+	b := Dirty(1 << class)
+	return &b
+}
+
+// Return gives back what Borrow returned.
+func Return(b *[]byte) { spare[bits.Len(uint(len(*b)-1))].Put(b) }
+
+// Floats returns the same memory as floats.
+func Floats(b []byte) []float32 {
+	return unsafe.Slice((*float32)(unsafe.Pointer(unsafe.SliceData(b))), len(b)/4)
 }

@@ -3,10 +3,9 @@
 package pipeline
 
 import (
-	"context"
-
 	"github.com/texkiln/texkiln/bc"
 	"github.com/texkiln/texkiln/internal/resample"
+	"github.com/texkiln/texkiln/internal/rows"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -20,31 +19,56 @@ type Plan struct {
 	Skip, Kept int
 	Load, Mip  Pass
 	// MipsFromStored makes a level from the one above as it is stored, rounded
-	// or compressed, instead of from the values that were stored.
+	// or compressed. Otherwise it comes from the unrounded values, and Mip gives
+	// only the filter and the edges.
 	MipsFromStored bool
 	// Threads bounds the goroutines at work. Zero means one a core.
 	Threads int
+	// Progress, if not nil, is called as the work advances, one call at a time.
+	Progress func(done, total int)
 }
 
 // A Pass says how one surface becomes another. Bytes are copied if the two have
 // one format and size and the pass would change nothing. Surfaces of one size
 // are never filtered.
 type Pass struct {
-	// D3DX reads and writes channels as D3DX does: one that is missing is 1,
-	// signed ones round toward zero, half floats have no infinity, and signed
-	// values keep their range on the way to or from floats.
+	// D3DX reads and writes channels by D3DX's rules (see [rows.Storage]), filters
+	// an axis whose size stays if another changes, and rounds ties upward.
 	D3DX bool
-	// Key is a colour, as 0xAARRGGBB, that becomes transparent black. Zero is none.
-	Key uint32
-	// Colour goes from the curve In to linear light, and from there to Out.
-	In, Out Curve
 
-	Filter resample.Filter
-	Edges  [3]resample.Edge
+	// These act on each source texel, in this order.
+	Key       uint32      // a colour, as 0xAARRGGBB, that becomes transparent black; zero is none
+	Swizzle   *rows.Remap // picks channels
+	In        Curve       // takes colour to linear light
+	FlipGreen bool
+	RebuildZ  bool
 
-	Dither  Dither
-	Quality bc.Quality
+	Filter     resample.Filter
+	Edges      [3]resample.Edge
+	WeighAlpha bool // colour counts in proportion to alpha
+
+	// These act on each destination texel, in this order.
+	Normalize bool    // restores the length of filtered normals
+	Gain      float32 // multiplies colour; zero is none
+	ToneMap   ToneMap
+	Out       Curve       // takes colour from linear light
+	Store     *rows.Remap // places channels
+	Dither    Dither
+	Quality   bc.Quality
+
+	// SignedFloats says that a float source spans -1 to 1, as a signed format does.
+	SignedFloats bool
 }
+
+// A ToneMap brings any brightness into 0 to 1.
+type ToneMap uint8
+
+// The tone maps.
+const (
+	Clip ToneMap = iota
+	Reinhard
+	Filmic
+)
 
 // A Curve relates stored colour to light.
 type Curve uint8
@@ -65,19 +89,3 @@ const (
 	Ordered
 	Diffusion
 )
-
-// Run makes the texture that a plan describes.
-func Run(context.Context, texture.Source, Plan) (*texture.Texture, error) {
-	return nil, texture.ErrUnsupported
-}
-
-// Mips remakes the levels of t below a level, in place, each from the stored
-// one above it.
-func Mips(_ context.Context, _ *texture.Texture, _ int, _ Pass, _ int) error {
-	return texture.ErrUnsupported
-}
-
-// Blit fills dst from src. They must not overlap.
-func Blit(_ context.Context, _, _ texture.Surface, _ Pass, _ int) error {
-	return texture.ErrUnsupported
-}

@@ -1,0 +1,73 @@
+package pipeline
+
+import (
+	"github.com/texkiln/texkiln/internal/rows"
+	"github.com/texkiln/texkiln/texture"
+)
+
+// chunk is the texels that go through the stages together, in the first-level cache.
+const chunk = 512
+
+// convert returns the texels of in, ready for the format of dst, which has the same size.
+func (g *graph) convert(dst texture.Surface, in *sheet, r *recipe) *sheet {
+	if shuffle, ok := rows.NewShuffle(r.to.Format, r.from.Format, r.D3DX); ok && !r.edits {
+		return g.each(in, dst, r.to.Format, 1, eachRow(shuffle.Apply))
+	}
+	out := newSheet(dst, r.to.Format, min(in.shift, stripShift(in.Width, stripTexels)))
+	p := newPacker(r, out.Width, 0)
+	return g.add(step{out: out, in: in, ordered: p.diffuser != nil, effort: 2, work: func(w *worker, b band) error {
+		to, from := out.view(b), in.view(b)
+		if r.dither == NoDither {
+			to, from = joinRows(to, from)
+		}
+		row := w.rows(scratchChunk, min(p.run, to.Width), 1)
+		for y := range to.Height {
+			to, from, width := to.Pix[y*to.Pitch:], from.Pix[y*from.Pitch:], to.Width
+			for x := 0; x < width; x += p.run {
+				n := min(p.run, width-x)
+				r.unpack(row, from, x, n)
+				p.pack(to, row, x, n, b.y+y, b.z)
+			}
+		}
+		return nil
+	}})
+}
+
+// unpack reads n texels from position x of src, and prepares them for the filter.
+func (r *recipe) unpack(dst rows.Row, src []byte, x, n int) {
+	r.from.Unpack(dst, src[r.from.Format.Pitch(x):], n)
+	r.before.Apply(dst, n)
+}
+
+// A packer finishes and stores the rows of one sheet.
+type packer struct {
+	*recipe
+	run       int // the texels that one call may take
+	roundings *[4][4]rows.Rounding
+	nearest   rows.Rounding
+	diffuser  *rows.Diffuser
+}
+
+func newPacker(r *recipe, width int, nudge float32) *packer {
+	p := &packer{recipe: r, run: chunk, nearest: rows.Nearest(nudge)}
+	switch r.dither {
+	case Ordered:
+		p.roundings = rows.Ordered()
+	case Diffusion:
+		p.run, p.diffuser = width, rows.NewDiffuser(r.to, width)
+	}
+	return p
+}
+
+// pack finishes n texels in place, and writes them from position x of row y of slice z.
+func (p *packer) pack(dst []byte, src rows.Row, x, n, y, z int) {
+	p.after.Apply(src, n)
+	rounding := &p.nearest
+	switch {
+	case p.roundings != nil:
+		rounding = &p.roundings[y%4][z%4]
+	case p.diffuser != nil:
+		p.diffuser.Diffuse(src, y)
+	}
+	p.to.Pack(dst[p.to.Format.Pitch(x):], src, rounding, n)
+}

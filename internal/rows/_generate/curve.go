@@ -1,0 +1,129 @@
+package main
+
+import (
+	"math"
+
+	"github.com/texkiln/texkiln/internal/lanes"
+)
+
+// fit returns the coefficients, lowest first, of the polynomial that meets f at
+// Chebyshev points from lo to hi, the two ends included.
+func fit(f func(float64) float64, lo, hi float64, degree int) []float32 {
+	xs, diffs := make([]float64, degree+1), make([]float64, degree+1)
+	for i := range xs {
+		xs[i] = lo + (hi-lo)*(1-math.Cos(math.Pi*float64(i)/float64(degree)))/2
+		diffs[i] = f(xs[i])
+	}
+	for step := 1; step <= degree; step++ {
+		for i := degree; i >= step; i-- {
+			diffs[i] = (diffs[i] - diffs[i-1]) / (xs[i] - xs[i-step])
+		}
+	}
+	// Multiply Newton's form out, in place.
+	for i := degree - 1; i >= 0; i-- {
+		for j := i; j < degree; j++ {
+			diffs[j] -= xs[i] * diffs[j+1]
+		}
+	}
+	coefficients := make([]float32, len(diffs))
+	for i, d := range diffs {
+		coefficients[i] = float32(d)
+	}
+	return coefficients
+}
+
+func polynomial(x lanes.Float32s, coefficients []float32) lanes.Float32s {
+	k := x.Kernel()
+	if len(coefficients) == 1 {
+		return k.Float(coefficients[0])
+	}
+	return polynomial(x, coefficients[1:]).MulAdd(x, k.Float(coefficients[0]))
+}
+
+// piecewise approximates f from lo to 1 by eight cubics, which is as many as one
+// instruction can choose from on AVX2.
+func piecewise(x lanes.Float32s, lo float64, f func(float64) float64) lanes.Float32s {
+	const pieces, scale = 8, 7.999
+	var columns [4][]float32
+	for p := range pieces {
+		for i, c := range fit(f, max(float64(p)/scale, lo), min(float64(p+1)/scale, 1), 3) {
+			columns[i] = append(columns[i], c)
+		}
+	}
+	piece := x.Mul(x.Kernel().Float(scale)).ConvertToInt32()
+	y := piece.LookupFloat(columns[3])
+	for i := 2; i >= 0; i-- {
+		y = y.MulAdd(x, piece.LookupFloat(columns[i]))
+	}
+	return y
+}
+
+// power returns x to the p, to about one part in a million, and 0 for x <= 0.
+func power(x lanes.Float32s, p float32) lanes.Float32s {
+	k := x.Kernel()
+	// x is 2^exponent times 1+f, where 1+f lies between the roots of 1/2 and 2.
+	exponent := x.AsInt32s().Sub(k.Float(math.Sqrt2 / 2).AsInt32s()).ShiftAllRight(23)
+	f := x.AsInt32s().Sub(exponent.ShiftAllLeft(23)).AsFloat32s().Sub(k.Float(1))
+	log := polynomial(f, fit(func(f float64) float64 { return math.Log1p(f) / f / math.Ln2 }, math.Sqrt2/2-1, math.Sqrt2-1, 8))
+	y := log.MulAdd(f, exponent.ConvertToFloat32()).Mul(k.Float(p)).Clamp(k.Float(-125), k.Float(127))
+
+	whole := y.RoundToInt32()
+	r := y.Sub(whole.ConvertToFloat32())
+	exp := polynomial(r, fit(func(r float64) float64 { return math.Expm1(r*math.Ln2) / r }, -0.5, 0.5, 5)).MulAdd(r, k.Float(1))
+	return exp.AsInt32s().Add(whole.ShiftAllLeft(23)).AsFloat32s().Masked(x.Greater(k.Float(0)))
+}
+
+// Where the straight foot of the sRGB curve ends (IEC 61966-2-1).
+const storedKnee, linearKnee = 0.04045, 0.0031308
+
+func fromSRGB(x lanes.Float32s) lanes.Float32s {
+	k := x.Kernel()
+	return withFoot(x, power(x.Sub(k.Float(1)).MulAdd(k.Float(1/1.055), k.Float(1)), 2.4), storedKnee, 1/12.92)
+}
+
+func toSRGB(x lanes.Float32s) lanes.Float32s {
+	k := x.Kernel()
+	return withFoot(x, power(x, 1/2.4).Sub(k.Float(1)).MulAdd(k.Float(1.055), k.Float(1)), linearKnee, 12.92)
+}
+
+// quickFromSRGB takes 0 to 1, and is right to about one part in 5000.
+func quickFromSRGB(x lanes.Float32s) lanes.Float32s {
+	curve := piecewise(x, storedKnee, func(x float64) float64 { return math.Pow((x+0.055)/1.055, 2.4) })
+	return withFoot(x, curve, storedKnee, 1/12.92)
+}
+
+// quickToSRGB clamps to 0..1, and is right to a fiftieth of an eight-bit step.
+func quickToSRGB(x lanes.Float32s) lanes.Float32s {
+	root := saturate(x).Sqrt()
+	curve := piecewise(root, math.Sqrt(linearKnee), func(r float64) float64 { return 1.055*math.Pow(r, 2/2.4) - 0.055 })
+	return withFoot(x, curve, linearKnee, 12.92)
+}
+
+func withFoot(x, curve lanes.Float32s, knee, slope float32) lanes.Float32s {
+	k := x.Kernel()
+	return curve.Merge(x.Mul(k.Float(slope)), x.Greater(k.Float(knee)))
+}
+
+// D3DX splits its power of 2.2 into a square and a power of 1.1, which it takes
+// from a table.
+
+func fromGamma(x lanes.Float32s) lanes.Float32s {
+	x = x.Max(x.Kernel().Float(0))
+	return tabulated(x.Mul(x), 1.1)
+}
+
+func toGamma(x lanes.Float32s) lanes.Float32s {
+	return tabulated(x.Max(x.Kernel().Float(0)).Sqrt(), 1/1.1)
+}
+
+// tabulated follows straight lines through t^p at 254 steps from 0 to 1.
+// Computing the two ends is quicker than gathering them.
+func tabulated(t lanes.Float32s, p float32) lanes.Float32s {
+	k := t.Kernel()
+	const steps = 254
+	at := t.Mul(k.Float(steps))
+	step := at.Floor()
+	low := power(step.Div(k.Float(steps)), p)
+	high := power(step.Add(k.Float(1)).Div(k.Float(steps)), p)
+	return high.Sub(low).MulAdd(at.Sub(step), low)
+}

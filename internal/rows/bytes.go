@@ -1,0 +1,98 @@
+package rows
+
+import (
+	"encoding/binary"
+
+	"github.com/texkiln/texkiln/pixel"
+)
+
+// A Shuffle converts between formats whose channels are whole bytes, giving what
+// unpacking and packing would.
+type Shuffle struct {
+	sizes int
+	// Byte i of a new texel is byte Pick[i] of the old one, and Keep[i], or Set[i].
+	Pick, Keep, Set uint32
+}
+
+// NewShuffle returns the shuffle between two formats, if there is one.
+func NewShuffle(dst, src pixel.Format, d3dx bool) (Shuffle, bool) {
+	to, from := dst.Info(), src.Info()
+	if !bytewise(to) || !bytewise(from) || to.Class == pixel.Luminance && from.Class != pixel.Luminance {
+		return Shuffle{}, false
+	}
+	in := from.Channels
+	if in[1].Kind == pixel.Absent && (from.Class == pixel.Luminance || !d3dx) {
+		in[1], in[2] = in[0], in[0]
+	}
+	s := Shuffle{sizes: 10*from.BlockBytes + to.BlockBytes}
+	if !d3dx {
+		s.Set = 0xFFFFFFFF
+	}
+	for c, out := range to.Channels {
+		if out.Kind == pixel.Absent {
+			continue
+		}
+		s.Set &^= 0xFF << out.Shift
+		switch {
+		case in[c].Kind != pixel.Absent:
+			s.Pick |= uint32(in[c].Shift/8) << out.Shift
+			s.Keep |= 0xFF << out.Shift
+		case c == 3 || d3dx && in[0].Kind != pixel.Absent:
+			s.Set |= 0xFF << out.Shift
+		}
+	}
+	return s, true
+}
+
+func bytewise(info pixel.Info) bool {
+	for _, c := range info.Channels {
+		if c.Kind != pixel.Absent && (c.Kind != pixel.Unorm || c.Bits != 8) {
+			return false
+		}
+	}
+	return info.Class == pixel.Plain || info.Class == pixel.Luminance
+}
+
+// Apply converts n texels.
+func (s Shuffle) Apply(dst, src []byte, n int) { shuffle(s.sizes, dst, src, s.Pick, s.Keep, s.Set, n) }
+
+// Expander returns a function that turns n texels of an indexed format into RGBA8.
+func Expander(format pixel.Format, palette *pixel.Palette) func(dst, src []byte, n int) {
+	var entries [256]uint32
+	for i, e := range orWhite(palette) {
+		entries[i] = binary.LittleEndian.Uint32(e[:])
+	}
+	lookUp := lookUp1
+	if format == pixel.PA8 {
+		lookUp = lookUp2
+	}
+	return func(dst, src []byte, n int) { lookUp(dst, src, entries[:], n) }
+}
+
+// Indexer returns a function that turns n texels of RGBA8 into an indexed format,
+// taking the first of the nearest entries. Where the format has an alpha of its
+// own, that of the entries does not count.
+func Indexer(format pixel.Format, palette *pixel.Palette) func(dst, src []byte, n int) {
+	nearest, alphaWeight := nearest1, int32(1)
+	if format == pixel.PA8 {
+		nearest, alphaWeight = nearest2, 0
+	}
+	pair := func(low, high int32) int32 { return -32*low&0xFFFF | -32*high<<16 }
+	terms := make([]int32, 0, 3*256)
+	palette = orWhite(palette)
+	for i, e := range palette {
+		if i > 0 && e == palette[i-1] {
+			continue
+		}
+		r, g, b, a := int32(e[0]), int32(e[1]), int32(e[2]), int32(e[3])*alphaWeight
+		terms = append(terms, pair(r, b), pair(g, a), (r*r+g*g+b*b+a*a)<<8|int32(i))
+	}
+	return func(dst, src []byte, n int) { nearest(dst, src, terms, len(terms)/3, n) }
+}
+
+func orWhite(p *pixel.Palette) *pixel.Palette {
+	if p == nil {
+		return pixel.NewPalette()
+	}
+	return p
+}
