@@ -1,5 +1,7 @@
 package jpeg
 
+import "github.com/texkiln/texkiln/internal/cpu"
+
 // A colourModel says what the components are.
 type colourModel int
 
@@ -29,11 +31,14 @@ func (h *header) colourModel() colourModel {
 	return yCbCr
 }
 
-// convert fills dst with a row of L8 or RGBX8.
-func (m colourModel) convert(dst []byte, rows *[maxComponents][]byte) {
-	switch width := len(dst) / 4; m {
-	case grey:
-		copy(dst, rows[0])
+// convert puts a row of L8 or RGBX8 at the start of dst. It may spoil the rest,
+// because whole vectors are quicker than a partial one.
+func (m colourModel) convert(dst []byte, rows *[maxComponents][]byte, width int) {
+	if m == grey {
+		copy(dst[:width], rows[0])
+		return
+	}
+	switch width = min(ceilDiv(width, cpu.MaxLanes)*cpu.MaxLanes, len(dst)/4); m {
 	case yCbCr:
 		convertYCbCr(dst, rows[0], rows[1], rows[2], width)
 	case rgb:

@@ -9,8 +9,9 @@ import (
 )
 
 const (
-	// bandBlocks is the size that a band of short strips aims at.
-	bandBlocks = 512
+	// bandBlocks is the size that a band aims at when it goes to another
+	// goroutine, which costs as much to wake as a few hundred blocks do to decode.
+	bandBlocks = 1536
 	// bandSlack is how far the inverse DCT may read past a band's last block.
 	bandSlack = cpu.MaxLanes * blockSize
 )
@@ -30,20 +31,20 @@ type entropyDecoder struct {
 	*header
 	file  *io.SectionReader
 	strip strip // the next
-}
 
-func (f *frame) bandStrips() int { return min(max(bandBlocks/f.stripBlocks, 1), f.strips) }
+	bandStrips int
+}
 
 // fill decodes the next band.
 func (d *entropyDecoder) fill(ctx context.Context, b *band) (last bool, err error) {
 	size := d.stripBlocks * blockSize
 	if b.coefficients == nil {
-		b.coefficients = coefficientBuffers.Get(d.bandStrips()*size + bandSlack)
+		b.coefficients = coefficientBuffers.Get(d.bandStrips*size + bandSlack)
 	}
 	if d.progressive && d.strip.nonzero == nil {
 		d.strip.nonzero = make([]uint64, d.stripBlocks)
 	}
-	b.strips = min(d.bandStrips(), d.strips-d.strip.index)
+	b.strips = min(d.bandStrips, d.strips-d.strip.index)
 	for i := range b.strips {
 		d.strip.coefficients = b.coefficients[i*size:][:size]
 		if err := d.decodeStrip(ctx); err != nil {

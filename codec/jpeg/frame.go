@@ -11,6 +11,8 @@ const (
 	blockEdge     = 8
 	blockSize     = blockEdge * blockEdge
 	maxComponents = 4
+
+	coefficientBits = 16
 )
 
 // A block holds coefficients in zigzag order.
@@ -26,9 +28,8 @@ type component struct {
 	first         int // its first block in a strip
 
 	quant *block // as it was at the component's first scan
-	// coded has a bit for each coefficient that a scan has begun, and exact for
-	// each that has had its lowest bit.
-	coded, exact uint64
+	// known counts the bits of each coefficient that the scans so far hold, from the top of coefficientBits.
+	known [blockSize]uint8
 }
 
 // A frame is the geometry of a picture. A strip is one row of MCUs: all its

@@ -104,7 +104,7 @@ func (h *header) readOtherScans(in *input) (ended bool, err error) {
 			return false, texture.Invalidf("the file is cut short: it ends in or after scan %d, and more must follow", len(h.scans))
 		}
 		for _, c := range h.components {
-			if c.coded&1 == 0 {
+			if c.known[0] == 0 {
 				return false, texture.Invalidf("the file is cut short: no scan holds component %d", c.id)
 			}
 		}
@@ -117,7 +117,7 @@ func (h *header) readOtherScans(in *input) (ended bool, err error) {
 
 // exact reports whether the scans so far hold every bit of every coefficient.
 func (h *header) exact() bool {
-	return !slices.ContainsFunc(h.components, func(c component) bool { return c.exact != math.MaxUint64 })
+	return !slices.ContainsFunc(h.components, func(c component) bool { return slices.Min(c.known[:]) < coefficientBits })
 }
 
 func (h *header) parseQuant(_ marker, data []byte) error {
@@ -251,12 +251,15 @@ func (h *header) addToScan(s *scan, id, dcTable, acTable byte) (err error) {
 			return texture.Invalidf("quantization table %d is missing", part.quantID)
 		}
 	}
-	band := s.band()
-	if s.refines && (band&^part.coded != 0 || band&part.exact != 0) || !s.refines && band&part.coded != 0 {
-		return texture.Invalidf("scan %d repeats coefficients of component %d, or refines some that no scan has begun", s.number, id)
+	now, before := coefficientBits-uint8(s.shift), uint8(0)
+	if s.refines {
+		before = now - 1
 	}
-	if part.coded |= band; s.shift == 0 {
-		part.exact |= band
+	for k := s.first; k <= s.last; k++ {
+		if part.known[k] != before {
+			return texture.Invalidf("scan %d repeats or skips bits of coefficient %d of component %d", s.number, k, id)
+		}
+		part.known[k] = now
 	}
 	if s.first == 0 && !s.refines {
 		if part.dc, err = h.findHuffman(dcClass, dcTable); err != nil {

@@ -1,6 +1,8 @@
 package jpeg
 
 import (
+	"math/bits"
+
 	"github.com/texkiln/texkiln/codec/internal/ahead"
 	"github.com/texkiln/texkiln/internal/cpu"
 )
@@ -17,7 +19,7 @@ type plane struct {
 	frame    *frame
 	buffer   []byte // the rows, then one at the picture's width
 	pitch    int
-	ringRows int
+	ringRows int // a power of two
 
 	// As in libjpeg, a plane at half the resolution is smoothed, and at any other
 	// ratio its samples are repeated.
@@ -28,7 +30,7 @@ type plane struct {
 func padded(width int) int { return ceilDiv(width, 8*cpu.MaxLanes) * 8 * cpu.MaxLanes }
 
 func newPlane(f *frame, c *component) plane {
-	p := plane{component: c, frame: f, pitch: padded(c.blocksWide*blockEdge) + margin, ringRows: 2 * blockEdge * c.v}
+	p := plane{component: c, frame: f, pitch: padded(c.blocksWide*blockEdge) + margin, ringRows: 2 * blockEdge << bits.Len(uint(c.v-1))}
 	p.buffer = sampleBuffers.Get(margin + p.ringRows*p.pitch + padded(f.width) + margin)
 	halfX, halfY := 2*c.h == f.maxH, 2*c.v == f.maxV
 	p.smoothX = halfX && c.width > 2 && (halfY || c.v == f.maxV)
@@ -37,7 +39,7 @@ func newPlane(f *frame, c *component) plane {
 }
 
 // offset returns where row y of the component starts in the buffer.
-func (p *plane) offset(y int) int { return margin + y%p.ringRows*p.pitch }
+func (p *plane) offset(y int) int { return margin + y&(p.ringRows-1)*p.pitch }
 
 // transform turns the plane's blocks of a strip into samples.
 func (p *plane) transform(strip int, coefficients []int16) {
@@ -63,9 +65,8 @@ func (p *plane) sourceRows(y int) (near, far int) {
 	return near, near
 }
 
-// row returns the component's samples for row y of the picture.
-func (p *plane) row(y int) []byte {
-	nearRow, farRow := p.sourceRows(y)
+// row returns the component's samples for row y of the picture, given its source rows.
+func (p *plane) row(y, nearRow, farRow int) []byte {
 	near, far := p.offset(nearRow), p.offset(farRow)
 	dst, width := p.buffer[margin+p.ringRows*p.pitch:], p.frame.width
 	// The roundings alternate, so that they add no bias.

@@ -85,9 +85,7 @@ func (s *scan) refineAC(b *block, table *huffmanTable, old uint64) (added uint64
 				break
 			}
 			run := e.step() - 1
-			for range run {
-				zeros &= zeros - 1
-			}
+			zeros = dropLowest(zeros, run)
 			if zeros == 0 || uint16(value+1) > 2 {
 				r.fail()
 				break
@@ -114,6 +112,17 @@ func (s *scan) refineAC(b *block, table *huffmanTable, old uint64) (added uint64
 		*v += (bit&int16(int64(corrections)>>63) ^ sign) - sign // away from zero
 	}
 	return added
+}
+
+// dropLowest clears the lowest n set bits of x. Most runs are short, and for
+// those it has no branch to mispredict.
+func dropLowest(x uint64, n uint) uint64 {
+	for ; n > 3; n-- {
+		x &= x - 1
+	}
+	one := x & (x - 1)
+	two := one & (one - 1)
+	return [4]uint64{x, one, two, two & (two - 1)}[n]
 }
 
 // appendBits shifts up to 63 bits into the low end of word.

@@ -24,10 +24,7 @@ const (
 	// aheadBlocks is how far entropy decoding may run ahead of the rows that were asked for.
 	aheadBlocks = 16 << 10
 	// parallelBlocks is the least that repays starting a goroutine.
-	parallelBlocks = 3 << 10
-	// rehearseBytes is the size of picture above which a file that may be cut
-	// short is tried out before the caller spends memory on it.
-	rehearseBytes = 16 << 20
+	parallelBlocks = 4 * bandBlocks
 )
 
 // Match reports whether a file that starts with head is a JPEG.
@@ -86,8 +83,10 @@ func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 			h.width, h.height, h.leastBytes(), remain)
 	}
 	depth := 1
+	d.entropy.bandStrips = 1
 	if h.strips*h.stripBlocks >= parallelBlocks && h.strips > 2 && ahead.Parallel(opts.Threads) {
-		depth = max(aheadBlocks/(h.bandStrips()*h.stripBlocks), 3)
+		d.entropy.bandStrips = ceilDiv(bandBlocks, h.stripBlocks)
+		depth = max(aheadBlocks/(d.entropy.bandStrips*h.stripBlocks), 3)
 	}
 	d.bands = ahead.New(depth, d.entropy.fill)
 	return d, nil
@@ -152,14 +151,15 @@ func (d *Reader) readRows(ctx context.Context, dst []byte) error {
 	for pitch := d.desc.Format.Pitch(d.desc.Width); len(dst) > 0; dst = dst[pitch:] {
 		for i := range d.planes {
 			p := &d.planes[i]
-			if near, far := p.sourceRows(d.next); max(near, far) >= d.strips*blockEdge*p.v {
+			near, far := p.sourceRows(d.next)
+			if max(near, far) >= d.strips*blockEdge*p.v {
 				if err := d.nextStrip(ctx); err != nil {
 					return err
 				}
 			}
-			rows[i] = p.row(d.next)
+			rows[i] = p.row(d.next, near, far)
 		}
-		d.model.convert(dst[:pitch], &rows)
+		d.model.convert(dst, &rows, d.desc.Width)
 		d.next++
 	}
 	return nil
@@ -167,17 +167,17 @@ func (d *Reader) readRows(ctx context.Context, dst []byte) error {
 
 // start finds the scans and makes the planes.
 func (d *Reader) start(ctx context.Context) (err error) {
-	h, large := d.entropy.header, d.desc.Bytes() > rehearseBytes
-	if !d.indexed && (!h.exact() || large && !d.endsInEOI()) {
+	h, size := d.entropy.header, d.entropy.file.Size()
+	// A single scan needs no index, but the search shows whether it ends before any trailer.
+	if !d.indexed && (!h.exact() || ahead.Doubtful(d.desc, size, false) && !d.endsInEOI()) {
 		in := openInput(ctx, d.entropy.file, h.scans[0].start)
 		defer in.close()
-		d.indexed = true
 		if d.ended, err = h.readOtherScans(in); err != nil {
 			return err
 		}
+		d.indexed = true
 	}
-	// Nothing but decoding tells a file that lacks only EOI from one that is cut in its last scan.
-	if large && d.indexed && !d.ended {
+	if ahead.Doubtful(d.desc, size, d.ended || !d.indexed) {
 		if err := d.entropy.rehearse(ctx); err != nil {
 			return err
 		}

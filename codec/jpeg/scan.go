@@ -141,6 +141,9 @@ func (s *scan) decodeBlocks(dst *strip, p *scanPart, i, end int) {
 			s.firstDC(dst.block(i), p)
 		case s.first == 0:
 			s.refineDC(dst.block(i))
+		case s.endRun > 0 && !s.refines:
+			n := min(s.endRun, end-i)
+			s.endRun, i = s.endRun-n, i+n-1
 		case s.endRun > 0 && dst.nonzero[i]&s.band() == 0:
 			s.endRun--
 		case !s.refines:

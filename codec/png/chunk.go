@@ -114,7 +114,7 @@ func (c *chunkReader) read(limit int) ([]byte, error) {
 }
 
 // finish appends the rest of the chunk's data to dst, as far as its capacity
-// goes, and checks the CRC. A bad one is an error only in a critical chunk.
+// goes, and checks the CRC. A bad one is an error only if the pixels depend on the chunk.
 func (c *chunkReader) finish(dst []byte) (data []byte, intact bool, err error) {
 	for c.left > 0 {
 		b, err := c.read(c.in.Size())
@@ -130,7 +130,7 @@ func (c *chunkReader) finish(dst []byte) (data []byte, intact bool, err error) {
 	switch stored := binary.BigEndian.Uint32(b); {
 	case stored == c.crc:
 		return dst, true, nil
-	case c.kind.ancillary() || c.kind.is("IEND"):
+	case c.kind.ancillary() && !c.kind.is("tRNS") || c.kind.is("IEND"):
 		c.forgive("an optional chunk with a bad CRC was ignored")
 		return nil, false, nil
 	default:
@@ -156,6 +156,9 @@ func (c *chunkReader) nextImageChunk() error {
 			return io.EOF
 		} else if err != nil {
 			return err
+		}
+		if c.kind.is("tRNS") {
+			c.forgive("a tRNS chunk after the image data was ignored")
 		}
 		if c.kind.is("IDAT") {
 			if between {

@@ -24,9 +24,6 @@ const (
 	aheadBytes = 4 << 20
 	// parallelBytes is the least image data that repays starting a goroutine.
 	parallelBytes = 256 << 10
-	// rehearseBytes is the size of picture above which a file that may be cut
-	// short is tried out before the caller spends memory on it.
-	rehearseBytes = 16 << 20
 	// maxWidth keeps the offsets within a group of rows in 31 bits.
 	maxWidth = 1 << 23
 )
@@ -116,7 +113,7 @@ func (d *Reader) ReadRows(ctx context.Context, item, level, row int, dst []byte)
 
 func (d *Reader) readRows(ctx context.Context, dst []byte) error {
 	if d.rows == nil {
-		if !d.hasEnd && d.desc.Bytes() > rehearseBytes {
+		if ahead.Doubtful(d.desc, d.file.Size(), d.hasEnd) {
 			if err := d.rehearse(ctx); err != nil {
 				return err
 			}
@@ -139,8 +136,7 @@ func (d *Reader) readRows(ctx context.Context, dst []byte) error {
 	return err
 }
 
-// rehearse inflates the image data and throws it away. Nothing else tells a
-// file that lacks only IEND from one that is cut between two IDAT chunks.
+// rehearse inflates the image data and throws it away.
 func (d *Reader) rehearse(ctx context.Context) error {
 	trial, err := NewReader(d.file, texture.ReadOptions{Limits: texture.Limits{MaxEdge: math.MaxInt, MaxBytes: d.desc.Bytes()}, Threads: 1})
 	if err != nil {

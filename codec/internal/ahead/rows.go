@@ -11,3 +11,13 @@ func CheckRows(desc texture.Desc, next, item, level, row int, dst []byte) error 
 	}
 	return nil
 }
+
+// Doubtful reports whether a file should be decoded once without keeping the
+// result, before the caller's memory is filled from it: whether the picture is
+// large, and the file lacks its ending or is tiny beside it. Nothing but decoding
+// tells such a file from one that is cut short.
+func Doubtful(desc texture.Desc, fileBytes int64, hasEnding bool) bool {
+	const large, tinyRatio = 16 << 20, 256
+	n := desc.Bytes()
+	return n > large && !hasEnding || n > 2*large && n/tinyRatio > fileBytes
+}
