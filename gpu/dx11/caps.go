@@ -89,7 +89,8 @@ func (d *Device) Supports(format pixel.Format, shape texture.Shape, usage gpu.Us
 func (d *Device) supports(format pixel.Format, shape texture.Shape, usage gpu.Usage) bool {
 	// A shader would see Y, U and V, where on the other back ends it sees colours.
 	info := format.Info()
-	if info.DXGI == 0 || shape > texture.Line || info.Class == pixel.YUV || info.Class == pixel.PairYUV {
+	if info.DXGI == 0 || shape > texture.Line || shape == texture.Line && format.Compressed() ||
+		info.Class == pixel.YUV || info.Class == pixel.PairYUV {
 		return false
 	}
 	var has uint32

@@ -32,8 +32,6 @@ const (
 	getRenderTargetData         = 32  // IDirect3DDevice9::GetRenderTargetData
 	stretchRect                 = 34  // IDirect3DDevice9::StretchRect
 	createOffscreenPlainSurface = 36  // IDirect3DDevice9::CreateOffscreenPlainSurface
-	setVertexShaderConstantF    = 94  // IDirect3DDevice9::SetVertexShaderConstantF
-	setPixelShaderConstantF     = 109 // IDirect3DDevice9::SetPixelShaderConstantF
 	checkDeviceState            = 128 // IDirect3DDevice9Ex::CheckDeviceState
 
 	getDevice     = 3  // IDirect3DResource9::GetDevice IDirect3DVolume9::GetDevice
@@ -102,9 +100,7 @@ type deviceCaps struct { // D3DCAPS9
 	MaxTextureAspectRatio                              uint32
 	_                                                  [19]uint32
 	MaxVertexIndex                                     uint32
-	_                                                  [3]uint32
-	MaxVertexShaderConst, PixelShaderVersion           uint32
-	_                                                  uint32
+	_                                                  [6]uint32
 	DevCaps2                                           uint32
 	_                                                  [22]uint32
 }

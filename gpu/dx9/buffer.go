@@ -11,7 +11,8 @@ import (
 //
 // Vertex and index buffers are native. Indices have 16 bits, or 32 if the
 // description's stride is 4, because Direct3D 9 must know at creation. Constant
-// and staging buffers are in system memory.
+// and staging buffers are in system memory: d3d11.Window.Read gives the values for
+// SetVertexShaderConstantF.
 type Buffer struct {
 	device *Device
 	held   com.Held // Memory has the bytes, unless they can be read from Object
@@ -192,36 +193,4 @@ func (b *Buffer) CopyFrom(offset uint32, src gpu.Buffer, srcOffset, size uint32)
 		return err
 	}
 	return b.Write(offset, bytes)
-}
-
-// SetVertexShaderConstants loads the registers from c0 with a window of a
-// constant buffer: count constants of 16 bytes, from the constant first. Those
-// past the buffer's end are zero, and those past the last register are left out.
-// The registers get a copy, so call it again after the buffer changes.
-func (b *Buffer) SetVertexShaderConstants(first, count uint32) error {
-	return b.setConstants(setVertexShaderConstantF, first, min(count, b.device.nativeCaps.MaxVertexShaderConst))
-}
-
-// SetPixelShaderConstants is [Buffer.SetVertexShaderConstants] for the pixel shader.
-func (b *Buffer) SetPixelShaderConstants(first, count uint32) error {
-	registers := [...]uint32{0, 8, 32, 224}[min(b.device.nativeCaps.PixelShaderVersion>>8&0xFF, 3)] // by shader model
-	return b.setConstants(setPixelShaderConstantF, first, min(count, registers))
-}
-
-func (b *Buffer) setConstants(slot int, first, count uint32) error {
-	if err := b.device.owner.Enter(&b.held); err != nil {
-		return err
-	}
-	defer b.device.owner.Leave()
-	if b.desc.Bind != gpu.BindConstantBuffer {
-		return gpu.ErrInvalidArg.Errorf("the buffer is not a constant buffer")
-	}
-	if count == 0 {
-		return nil
-	}
-	window := b.held.Memory[min(16*int64(first), int64(b.desc.Size)):]
-	if need := 16 * int(count); len(window) < need {
-		window = append(make([]byte, 0, need), window...)
-	}
-	return b.device.native.Call(slot, 0, uintptr(unsafe.Pointer(unsafe.SliceData(window))), uintptr(count)).Err("setting shader constants")
 }

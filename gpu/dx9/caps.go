@@ -95,6 +95,9 @@ func nativeFormat(format pixel.Format) uint32 {
 
 // Supports reports whether textures of a format, shape and usage can be made.
 func (d *Device) Supports(format pixel.Format, shape texture.Shape, usage gpu.Usage) bool {
+	if shape == texture.Line && format.Compressed() {
+		return false
+	}
 	return d.SupportsRaw(nativeFormat(format), shape, usage)
 }
 

@@ -13,7 +13,7 @@
 // Every call does its work on the caller's thread, one call at a time. Unless
 // an adopted device was made with D3DCREATE_MULTITHREADED, call this package
 // from the thread that draws, or give [Adopt] the lock that it draws under.
-// Only the two constant-setting methods of [Buffer] change the device's state.
+// No call changes the device's state.
 package dx9
 
 import (

@@ -39,6 +39,9 @@ func (o *Object) CallHeap(slot int, args ...uintptr) Result {
 	return invoke(o.vtable[slot], append(all[:1], args...))
 }
 
+// Get calls a method that takes nothing and returns a pointer or a size.
+func (o *Object) Get(slot int) uintptr { return invokeWide(o.vtable[slot], []uintptr{o.Addr()}) }
+
 // AddRef takes a reference and returns o.
 func (o *Object) AddRef() *Object {
 	o.CallHeap(slotAddRef)

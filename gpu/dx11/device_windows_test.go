@@ -1,0 +1,244 @@
+package dx11
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"syscall"
+	"testing"
+	"time"
+	"unsafe"
+
+	"github.com/texkiln/texkiln/d3d11"
+	"github.com/texkiln/texkiln/gpu"
+	"github.com/texkiln/texkiln/gpu/internal/conformance"
+	"github.com/texkiln/texkiln/internal/com"
+	"github.com/texkiln/texkiln/internal/com/comtest"
+	"github.com/texkiln/texkiln/internal/devicetest"
+	"github.com/texkiln/texkiln/pixel"
+	"github.com/texkiln/texkiln/texture"
+)
+
+const deviceSlots = 43 // of ID3D11Device
+
+func open(t testing.TB, opts Options) *Device {
+	d, err := Open(opts)
+	if err != nil {
+		devicetest.Unavailable(t, err)
+	}
+	t.Cleanup(func() { d.Close() })
+	return d
+}
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func flat(format pixel.Format, width, height int) gpu.TextureDesc {
+	return gpu.TextureDesc{Desc: texture.Desc{Format: format, Width: width, Height: height, Depth: 1, Items: 1, Levels: 1}}
+}
+
+var vertices = gpu.BufferDesc{Size: 64, Flags: gpu.Flags{Bind: gpu.BindVertexBuffer}}
+
+func TestConformance(t *testing.T) { conformance.Run(t, open(t, Options{})) }
+
+func TestFeatureLevel9(t *testing.T) {
+	d := open(t, Options{FeatureLevel: level91, Software: true})
+	if c := d.Caps(); c.FeatureLevel != level91 || c.MaxWidth != 2048 || c.MaxCubeEdge != 512 || !c.Pow2 || c.MaxItems != 0 {
+		t.Errorf("got %+v", c)
+	}
+	tex, err := d.NewTexture(flat(pixel.BGRA8, 4, 4), nil)
+	must(t, err)
+	if _, err := gpu.ReadBack(tex); !errors.Is(err, gpu.ErrUnsupported) {
+		t.Errorf("ReadBack: got %v", err)
+	}
+	if _, err := Open(Options{FeatureLevel: 11}); !errors.Is(err, gpu.ErrInvalidArg) {
+		t.Errorf("feature level 11: got %v", err)
+	}
+}
+
+// stored reads a level of the native texture, which is what a shader samples.
+func stored(t *testing.T, tex gpu.Texture, level int) texture.Surface {
+	raw := *tex.(*Texture)
+	raw.desc.Desc, raw.storage = raw.stored, storage{format: raw.stored.Format}
+	w, h, _ := raw.stored.Size(level)
+	s := texture.NewSurface(raw.NativeFormat(), w, h, 1)
+	must(t, raw.Read(0, level, s))
+	return s
+}
+
+func TestSamplesAsDirect3D9(t *testing.T) {
+	d := open(t, Options{})
+	for _, c := range []struct {
+		format, native pixel.Format
+		given, want    string
+	}{
+		{pixel.L8, pixel.RGBA8, "a", "aaa\xff"},
+		{pixel.LA8, pixel.RGBA8, "ab", "aaab"},
+		{pixel.L16, pixel.RGBA16, "ab", "ababab\xff\xff"},
+		{pixel.RGBX8, pixel.BGRX8, "rgb\xff", "bgr\xff"},
+		{pixel.RG16, pixel.RGBA16, "abcd", "abcd\xff\xff\xff\xff"},
+		{pixel.RG8S, pixel.RGBA8S, "\x80b", "\x80b\x7f\x7f"},
+		{pixel.RG16S, pixel.RGBA16S, "abcd", "abcd\xff\x7f\xff\x7f"},
+		{pixel.R16F, pixel.RGBA16F, "ab", "ab\x00\x3c\x00\x3c\x00\x3c"},
+		{pixel.RG16F, pixel.RGBA16F, "abcd", "abcd\x00\x3c\x00\x3c"},
+		{pixel.R32F, pixel.RGBA32F, "abcd", "abcd\x00\x00\x80\x3f\x00\x00\x80\x3f\x00\x00\x80\x3f"},
+		{pixel.RG32F, pixel.RGBA32F, "abcdefgh", "abcdefgh\x00\x00\x80\x3f\x00\x00\x80\x3f"},
+	} {
+		desc := flat(c.format, 1, 1)
+		tex, err := d.NewTexture(desc, []byte(c.given))
+		must(t, err)
+		if got := stored(t, tex, 0); got.Format != c.native || string(got.Pix) != c.want {
+			t.Errorf("%v is stored as %v %q, want %v %q", c.format, got.Format, got.Pix, c.native, c.want)
+		}
+
+		// What is asked for in Direct3D 11's own terms samples in them too.
+		desc.Flags = &gpu.Flags{Bind: gpu.BindShaderResource}
+		tex, err = d.NewTexture(desc, nil)
+		must(t, err)
+		if got := tex.(*Texture).NativeFormat(); (got == c.format) != (c.format.Info().DXGI != 0) {
+			t.Errorf("with Flags, %v is stored as %v", c.format, got)
+		}
+	}
+	for _, format := range []pixel.Format{pixel.BGR5X1, pixel.BGRX4, pixel.LA4, pixel.P8, pixel.YUY2} {
+		if _, err := d.NewTexture(flat(format, 2, 2), nil); d.Supports(format, texture.Flat, 0) || !errors.Is(err, gpu.ErrNotAvailable) {
+			t.Errorf("%v: got %v", format, err)
+		}
+	}
+}
+
+func TestAutomaticMips(t *testing.T) {
+	desc := flat(pixel.RGBA8, 2, 1)
+	desc.Usage = gpu.UsageAutoGenMipmap
+	tex, err := open(t, Options{}).NewTexture(desc, []byte{0, 20, 40, 60, 100, 120, 140, 160})
+	must(t, err)
+	if got := stored(t, tex, 1).Pix; !bytes.Equal(got, []byte{50, 70, 90, 110}) {
+		t.Errorf("level 1 is %v", got)
+	}
+	must(t, tex.Write(0, 0, texture.NewSurface(pixel.RGBA8, 2, 1, 1)))
+	if got := stored(t, tex, 1).Pix; !bytes.Equal(got, make([]byte, 4)) {
+		t.Errorf("after Write, level 1 is %v", got)
+	}
+}
+
+type countingLock struct{ taken, held int }
+
+func (l *countingLock) Lock()   { l.taken++; l.held++ }
+func (l *countingLock) Unlock() { l.held-- }
+
+func TestAdoption(t *testing.T) {
+	engine := open(t, Options{})
+	before := comtest.References(engine.Native())
+	var lock countingLock
+	d, err := Adopt(engine.Native(), &lock)
+	must(t, err)
+	if d.NativeContext() != engine.NativeContext() {
+		t.Error("the contexts differ")
+	}
+	b, err := d.NewBuffer(vertices, nil)
+	must(t, err)
+	tex, err := d.NewTexture(flat(pixel.BC1, 4, 4), nil)
+	must(t, err)
+	kept := (*com.Object)(b.(*Buffer).Native()).AddRef()
+	if lock.taken != 0 {
+		t.Error("making resources took the lock")
+	}
+	must(t, b.Write(0, []byte{1}))
+	if lock != (countingLock{1, 0}) {
+		t.Errorf("after Write the lock is %+v", lock)
+	}
+	if _, err := Adopt(tex.(*Texture).Native(), nil); !errors.Is(err, gpu.ErrInvalidArg) {
+		t.Errorf("adopting a texture: got %v", err)
+	}
+	must(t, d.Close())
+	if b.(*Buffer).Native() != nil || tex.(*Texture).Native() != nil || kept.Release() != 0 {
+		t.Error("Close did not drop exactly its own references")
+	}
+	if after := comtest.References(engine.Native()); after != before {
+		t.Errorf("the device had %d references and has %d", before, after)
+	}
+	must(t, engine.Flush())
+}
+
+func TestDeviceFailures(t *testing.T) {
+	d := open(t, Options{})
+	b, err := d.NewBuffer(vertices, nil)
+	must(t, err)
+	for _, reason := range []uintptr{0x887A0006, 0x887A0001} { // DEVICE_HUNG and INVALID_CALL
+		restore := comtest.Replace(d.Native(), deviceSlots, getDeviceRemovedReason, func(uintptr) uintptr { return reason })
+		for _, err := range []error{d.Flush(), b.Write(0, []byte{1}), b.CopyFrom(0, b, 1, 1)} {
+			if !errors.Is(err, gpu.ErrDeviceRemoved) {
+				t.Errorf("reason %#x: got %v", reason, err)
+			}
+		}
+		restore()
+	}
+	defer comtest.Replace(d.Native(), deviceSlots, createBuffer, func(_, _, _, _ uintptr) uintptr { return uintptr(gpu.ErrOutOfMemory) })()
+	if _, err := d.NewBuffer(vertices, nil); fmt.Sprint(err) != "CreateBuffer failed: out of memory (E_OUTOFMEMORY)" {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestDiscardDoesNotAllocate(t *testing.T) {
+	desc := vertices
+	desc.Access, desc.CPU = gpu.AccessDynamic, gpu.CPUAccessWrite
+	b, err := open(t, Options{}).NewBuffer(desc, nil)
+	must(t, err)
+	if n := testing.AllocsPerRun(100, func() {
+		_, err := b.Map(gpu.MapWriteDiscard, true)
+		must(t, errors.Join(err, b.Unmap()))
+	}); n != 0 {
+		t.Errorf("%v allocations", n)
+	}
+}
+
+// BenchmarkCreateBuffer makes and releases buffers through package d3d11 and by
+// the bare COM calls. The two take turns, so that both meet the same driver.
+func BenchmarkCreateBuffer(b *testing.B) {
+	d := open(b, Options{})
+	device := d3d11.NewDevice(d, d3d11.Options{})
+	for _, size := range []uint32{256, 64 << 10, 4 << 20} {
+		b.Run(fmt.Sprint(size), func(b *testing.B) {
+			data := make([]byte, size)
+			desc, initial := &bufferDesc{ByteWidth: size, BindFlags: uint32(gpu.BindVertexBuffer)}, &initialData{pSysMem: &data[0]}
+			ways := [2]func(){
+				func() {
+					var out **[3]uintptr
+					result, _, _ := syscall.SyscallN((**(**[4]uintptr)(d.Native()))[createBuffer], uintptr(d.Native()),
+						uintptr(unsafe.Pointer(desc)), uintptr(unsafe.Pointer(initial)), uintptr(unsafe.Pointer(&out)))
+					if com.Result(result).Failed() {
+						b.Fatal(gpu.Result(result))
+					}
+					_, _, _ = syscall.SyscallN((*out)[2], uintptr(unsafe.Pointer(out))) // Release
+				},
+				func() {
+					buffer, err := device.CreateBuffer(d3d11.BufferDesc{ByteWidth: size, BindFlags: d3d11.BindVertexBuffer}, data)
+					if err != nil {
+						b.Fatal(err)
+					}
+					buffer.Release()
+				},
+			}
+			// A batch outlasts a tick of the clock.
+			batch := max((8<<20)/int(size+16<<10), 2)
+			var spent [2]time.Duration
+			for round := 0; b.Loop(); round++ {
+				for turn := range ways {
+					way, start := (round+turn)%2, time.Now()
+					for range batch {
+						ways[way]()
+					}
+					spent[way] += time.Since(start)
+					must(b, d.Flush())
+				}
+			}
+			b.ReportMetric(float64(spent[0])/float64(b.N*batch), "bare-ns/buffer")
+			b.ReportMetric(float64(spent[1])/float64(b.N*batch), "ns/buffer")
+			b.ReportMetric(float64(spent[1])/float64(spent[0]), "x-bare")
+			b.ReportMetric(0, "ns/op")
+		})
+	}
+}
