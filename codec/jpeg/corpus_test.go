@@ -23,8 +23,8 @@ func open(file []byte, opts texture.ReadOptions) (*Reader, error) {
 	return NewReader(io.NewSectionReader(bytes.NewReader(file), 0, int64(len(file))), opts)
 }
 
-func decode(file []byte, opts texture.ReadOptions) (*texture.Texture, []string, error) {
-	r, err := open(file, opts)
+func decode(file []byte) (*texture.Texture, []string, error) {
+	r, err := open(file, texture.ReadOptions{})
 	if err != nil {
 		return nil, nil, err
 	}
@@ -35,7 +35,7 @@ func decode(file []byte, opts texture.ReadOptions) (*texture.Texture, []string, 
 
 func mustDecode(tb testing.TB, file []byte) *texture.Texture {
 	tb.Helper()
-	t, quirks, err := decode(file, texture.ReadOptions{})
+	t, quirks, err := decode(file)
 	if err != nil || len(quirks) > 0 {
 		tb.Fatalf("error %v, quirks %q", err, quirks)
 	}

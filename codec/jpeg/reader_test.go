@@ -60,7 +60,7 @@ func TestFilesAsTheyAreSaved(t *testing.T) {
 		{"equal component numbers", patch(patch(file, frame+13, 1, 0x11, 0, 1), scan+7, 1, 0, 1), ""},
 		{"the height in DNL", patch(insert(file, end, segment(dnl, 0, 35)...), frame+5, 0, 0), ""},
 	} {
-		got, quirks, err := decode(c.file, texture.ReadOptions{})
+		got, quirks, err := decode(c.file)
 		if err != nil || !bytes.Equal(got.Data, want.Data) {
 			t.Errorf("%s: the picture differs (error %v)", c.name, err)
 		}
@@ -74,7 +74,7 @@ func TestFilesAsTheyAreSaved(t *testing.T) {
 func TestMissingHuffmanTables(t *testing.T) {
 	p := randomPicture(seeded(), 90, 90, full, full, full)
 	file := encode(t, mustDecode(t, p.encode(p.baseline())), Options{Quality: 100})
-	got, quirks, err := decode(slices.Concat(file[:find(file, dht)], file[find(file, sos):]), texture.ReadOptions{})
+	got, quirks, err := decode(slices.Concat(file[:find(file, dht)], file[find(file, sos):]))
 	if err != nil || len(quirks) != 1 || !bytes.Equal(got.Data, mustDecode(t, file).Data) {
 		t.Errorf("the picture differs (error %v, quirks %q)", err, quirks)
 	}
@@ -82,7 +82,7 @@ func TestMissingHuffmanTables(t *testing.T) {
 
 func TestProgressionThatStopsEarlyOnPurpose(t *testing.T) {
 	p := randomPicture(seeded(), 20, 20, full)
-	got, quirks, err := decode(p.encode(encoding{frame: sof2, passes: []pass{{p.all(), 0, 0, 0, 0}, {p.all(), 1, 9, 0, 0}}}), texture.ReadOptions{})
+	got, quirks, err := decode(p.encode(encoding{frame: sof2, passes: []pass{{p.all(), 0, 0, 0, 0}, {p.all(), 1, 9, 0, 0}}}))
 	if err != nil || len(quirks) != 1 {
 		t.Fatalf("error %v, quirks %q", err, quirks)
 	}
@@ -98,7 +98,7 @@ func TestEveryTruncationIsRefused(t *testing.T) {
 		for _, e.restart = range []int{0, 1} {
 			file := p.encode(e)
 			for n := 3; n < len(file)-2; n++ {
-				if _, _, err := decode(file[:n], texture.ReadOptions{}); !errors.Is(err, texture.ErrInvalid) || !strings.Contains(err.Error(), "cut short") {
+				if _, _, err := decode(file[:n]); !errors.Is(err, texture.ErrInvalid) || !strings.Contains(err.Error(), "cut short") {
 					t.Fatalf("frame type %x cut to %d of %d bytes: error %v", e.frame, n, len(file), err)
 				}
 			}
@@ -143,7 +143,7 @@ func TestRefusals(t *testing.T) {
 		{insert(progressive, len(progressive)-2, bytes.Repeat(lastScan, 5000)...), texture.ErrInvalid, "repeats"},
 		{p.encode(manyScans), texture.ErrUnsupported, "256 scans"},
 	} {
-		if _, _, err := decode(c.file, texture.ReadOptions{}); !errors.Is(err, c.kind) || !strings.Contains(err.Error(), c.text) {
+		if _, _, err := decode(c.file); !errors.Is(err, c.kind) || !strings.Contains(err.Error(), c.text) {
 			t.Errorf("got error %v, want %v with %q", err, c.kind, c.text)
 		}
 	}
@@ -155,7 +155,7 @@ func TestLargeTruncationFailsFirst(t *testing.T) {
 	p := &picture{width: 8, height: 8, sampling: [][2]int{full}, blocks: [][]block{{{}}}}
 	file := p.encode(p.baseline())
 	// An empty block is four zero bits.
-	file = append(patch(file, find(file, sof0)+5, edge>>8, edge&255, edge>>8, edge&255)[:len(file)-3], make([]byte, (edge/8*edge/8+1)/2)...)
+	file = slices.Concat(patch(file, find(file, sof0)+5, edge>>8, edge&255, edge>>8, edge&255)[:len(file)-3], make([]byte, (edge/8*edge/8+1)/2))
 	for cut, wantErr := range []bool{false, true} {
 		r, err := open(file[:len(file)-cut], texture.ReadOptions{})
 		if err != nil {

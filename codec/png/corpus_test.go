@@ -21,8 +21,8 @@ func open(file []byte, opts texture.ReadOptions) (*Reader, error) {
 	return NewReader(io.NewSectionReader(bytes.NewReader(file), 0, int64(len(file))), opts)
 }
 
-func decode(file []byte, opts texture.ReadOptions) (*texture.Texture, []string, error) {
-	r, err := open(file, opts)
+func decode(file []byte) (*texture.Texture, []string, error) {
+	r, err := open(file, texture.ReadOptions{})
 	if err != nil {
 		return nil, nil, err
 	}
@@ -90,7 +90,7 @@ func TestPngSuite(t *testing.T) {
 	cputest.EachPath(t, func(t *testing.T) {
 		for _, path := range paths {
 			file := readFile(t, path)
-			got, quirks, err := decode(file, texture.ReadOptions{})
+			got, quirks, err := decode(file)
 			if err != nil || len(quirks) > 0 {
 				t.Fatalf("%s: error %v, quirks %q", path, err, quirks)
 			}
@@ -116,7 +116,7 @@ func TestRealPictures(t *testing.T) {
 	for _, pattern := range []string{"photo/*.png", "game/*.png", "alpha/*.png"} {
 		path := corpus.Files(t, pattern)[0]
 		file := readFile(t, path)
-		got, _, err := decode(file, texture.ReadOptions{})
+		got, _, err := decode(file)
 		if err != nil {
 			t.Fatalf("%s: %v", path, err)
 		}

@@ -10,7 +10,6 @@ import (
 	"github.com/texkiln/texkiln/internal/cpu"
 	"github.com/texkiln/texkiln/internal/cpu/cputest"
 	"github.com/texkiln/texkiln/pixel"
-	"github.com/texkiln/texkiln/texture"
 )
 
 func TestEveryLayout(t *testing.T) {
@@ -21,7 +20,7 @@ func TestEveryLayout(t *testing.T) {
 				width, height := 1+rng.IntN(5+5*i), 1+rng.IntN(5+2*i)
 				file := randomSample(rng, l, width, height, byte(i%2), i%4 > 1).file(1 + rng.IntN(500))
 				name := fmt.Sprintf("%+v at %dx%d, variant %d", l, width, height, i%4)
-				got, quirks, err := decode(file, texture.ReadOptions{})
+				got, quirks, err := decode(file)
 				if err != nil || len(quirks) > 0 {
 					t.Fatalf("%s: error %v, quirks %q", name, err, quirks)
 				}
@@ -40,7 +39,7 @@ func TestFormats(t *testing.T) {
 		{rgb, 8, pixel.RGBX8, pixel.RGBA8}, {rgb, 16, pixel.RGBA16, pixel.RGBA16}, {indexed, 4, pixel.P8, pixel.P8},
 	} {
 		for i, want := range []pixel.Format{c.plain, c.keyed} {
-			got, _, err := decode(randomSample(seeded(), *findLayout(c.colour, c.depth), 3, 3, 0, i == 1).file(99), texture.ReadOptions{})
+			got, _, err := decode(randomSample(seeded(), *findLayout(c.colour, c.depth), 3, 3, 0, i == 1).file(99))
 			if err != nil || got.Format != want {
 				t.Errorf("colour type %d with %d bits is not %v (error %v)", c.colour, c.depth, want, err)
 			}

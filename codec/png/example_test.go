@@ -28,7 +28,7 @@ func Example() {
 	row := make([]byte, r.Describe().Layout(0).Pitch)
 	for y := range r.Describe().Height {
 		err := r.ReadRows(context.Background(), 0, 0, y, row)
-		fmt.Println(row, err)
+		fmt.Printf("%d %v\n", row, err)
 	}
 	// Output:
 	// [255 0 0 255] <nil>

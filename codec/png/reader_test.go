@@ -13,9 +13,9 @@ import (
 	"github.com/texkiln/texkiln/texture"
 )
 
-func spoil(b []byte, fromEnd int) []byte {
+func spoil(b []byte) []byte {
 	b = slices.Clone(b)
-	b[len(b)-fromEnd] ^= 1
+	b[len(b)-1] ^= 1
 	return b
 }
 
@@ -23,7 +23,7 @@ func TestStream(t *testing.T) {
 	for interlace, name := range []string{"plain", "interlaced"} {
 		t.Run(name, func(t *testing.T) {
 			file := randomSample(seeded(), *findLayout(rgb, 8), 700, 501, byte(interlace), false).file(8192)
-			got, _, err := decode(file, texture.ReadOptions{})
+			got, _, err := decode(file)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -48,8 +48,8 @@ func TestFilesAsTheyAreSaved(t *testing.T) {
 		{"no IEND", join(s.head, data), "IEND chunk is missing"},
 		{"zeros for IEND", join(s.head, data, make([]byte, 12)), "IEND chunk is missing"},
 		{"a cut in a late comment", join(s.head, data, text[:10]), "IEND chunk is missing"},
-		{"a bad CRC in a comment", join(s.head, spoil(text, 1), data, end), "bad CRC"},
-		{"a bad CRC in IEND", join(s.head, data, spoil(end, 1)), "bad CRC"},
+		{"a bad CRC in a comment", join(s.head, spoil(text), data, end), "bad CRC"},
+		{"a bad CRC in IEND", join(s.head, data, spoil(end)), "bad CRC"},
 		{"a comment inside the data", join(s.head, chunk("IDAT", z[:50]...), text, chunk("IDAT", z[50:]...), end), "between the IDAT"},
 		{"surplus rows", join(s.head, chunk("IDAT", storeOnly(append(s.rows, make([]byte, 3*bandBytes)...))...), end), "after the last row"},
 		{"padding in IDAT", join(s.head, data, chunk("IDAT", 0, 0), end), "after the compressed data"},
@@ -59,7 +59,7 @@ func TestFilesAsTheyAreSaved(t *testing.T) {
 		{"a late tRNS", join(s.head, data, chunk("tRNS", 0, 0), end), "tRNS"},
 		{"an animation", join(s.head, chunk("acTL", make([]byte, 8)...), data, chunk("fdAT", z...), end), "animation"},
 	} {
-		got, quirks, err := decode(c.file, texture.ReadOptions{})
+		got, quirks, err := decode(c.file)
 		if err != nil {
 			t.Errorf("%s: %v", c.name, err)
 			continue
@@ -73,7 +73,7 @@ func TestFilesAsTheyAreSaved(t *testing.T) {
 
 func TestAppleVariant(t *testing.T) {
 	z := storeOnly([]byte{0, 10, 20, 30, 40})
-	got, _, err := decode(join(chunk("CgBI", 0x50, 0, 0x20, 2), ihdr(1, 1, rgba, 8, 0), chunk("IDAT", z[2:len(z)-4]...), chunk("IEND")), texture.ReadOptions{})
+	got, _, err := decode(join(chunk("CgBI", 0x50, 0, 0x20, 2), ihdr(1, 1, rgba, 8, 0), chunk("IDAT", z[2:len(z)-4]...), chunk("IEND")))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -84,7 +84,7 @@ func TestAppleVariant(t *testing.T) {
 
 func TestShortPalette(t *testing.T) {
 	s := sample{slices.Concat(ihdr(2, 1, indexed, 8, 0), chunk("PLTE", 1, 2, 3)), []byte{0, 0, 200}}
-	got, _, err := decode(s.file(99), texture.ReadOptions{})
+	got, _, err := decode(s.file(99))
 	if err != nil || got.Palette[0] != [4]byte{1, 2, 3, 255} || got.Palette[got.Data[1]] != [4]byte{255, 255, 255, 255} {
 		t.Errorf("a missing entry is not opaque white (error %v)", err)
 	}
@@ -95,7 +95,7 @@ func TestSRGB(t *testing.T) {
 		chunk []byte
 		want  bool
 	}{
-		{nil, false}, {chunk("sRGB", 0), true}, {spoil(chunk("sRGB", 0), 1), false},
+		{nil, false}, {chunk("sRGB", 0), true}, {spoil(chunk("sRGB", 0)), false},
 		{chunk("gAMA", 0, 0, 0xB1, 0x8F), true}, {chunk("gAMA", 0, 1, 0x86, 0xA0), false},
 	} {
 		r, err := open(sample{append(ihdr(1, 1, grey, 8, 0), c.chunk...), []byte{0, 0}}.file(99), texture.ReadOptions{})
@@ -109,7 +109,7 @@ func TestEveryTruncationIsRefused(t *testing.T) {
 	s := randomSample(seeded(), *findLayout(indexed, 2), 30, 30, 1, true)
 	file := s.file(50)
 	for n := len(signature); n < len(file)-len(endChunk); n++ {
-		if _, _, err := decode(file[:n], texture.ReadOptions{}); !errors.Is(err, texture.ErrInvalid) || !strings.Contains(err.Error(), "cut short") {
+		if _, _, err := decode(file[:n]); !errors.Is(err, texture.ErrInvalid) || !strings.Contains(err.Error(), "cut short") {
 			t.Fatalf("cut to %d of %d bytes: error %v", n, len(file), err)
 		}
 	}
@@ -129,11 +129,11 @@ func TestRefusals(t *testing.T) {
 		{join(data, end), texture.ErrInvalid, "before IHDR"},
 		{join(head, head, data, end), texture.ErrInvalid, "once"},
 		{join(head, end), texture.ErrInvalid, "no image data"},
-		{join(spoil(head, 1), data, end), texture.ErrInvalid, "IHDR is damaged"},
-		{join(head, spoil(chunk("tRNS", 0, 1), 1), data, end), texture.ErrInvalid, "tRNS is damaged"},
-		{join(head, spoil(data, 1), end), texture.ErrInvalid, "IDAT is damaged"},
-		{join(head, chunk("IDAT", spoil(z, 1)...), end), texture.ErrInvalid, "Adler-32"},
-		{join(head, chunk("IDAT", spoil(storeOnly(append(rows, 0)), 1)...), end), texture.ErrInvalid, "Adler-32"},
+		{join(spoil(head), data, end), texture.ErrInvalid, "IHDR is damaged"},
+		{join(head, spoil(chunk("tRNS", 0, 1)), data, end), texture.ErrInvalid, "tRNS is damaged"},
+		{join(head, spoil(data), end), texture.ErrInvalid, "IDAT is damaged"},
+		{join(head, chunk("IDAT", spoil(z)...), end), texture.ErrInvalid, "Adler-32"},
+		{join(head, chunk("IDAT", spoil(storeOnly(append(rows, 0)))...), end), texture.ErrInvalid, "Adler-32"},
 		{join(head, chunk("IDAT", z[2:]...), end), texture.ErrInvalid, "zlib header"},
 		{join(head, chunk("IDAT", 0x78, 1, 7, 7), end), texture.ErrInvalid, "cannot be inflated"},
 		{sample{head, rows[:5]}.file(99), texture.ErrInvalid, "inflates to 5 bytes but the picture needs 6"},
@@ -148,7 +148,7 @@ func TestRefusals(t *testing.T) {
 		{join(ihdr(16384, 16384, rgba, 8, 0), data, end), texture.ErrInvalid, "cannot inflate from"},
 		{join(head, chunk("IDAT", deflate(make([]byte, 8*surplusBytes), zlib.BestSpeed)...), end), texture.ErrInvalid, "over twice"},
 	} {
-		if _, _, err := decode(c.file, texture.ReadOptions{}); !errors.Is(err, c.kind) || !strings.Contains(err.Error(), c.text) {
+		if _, _, err := decode(c.file); !errors.Is(err, c.kind) || !strings.Contains(err.Error(), c.text) {
 			t.Errorf("got error %v, want %v with %q", err, c.kind, c.text)
 		}
 	}

@@ -50,7 +50,7 @@ func TestEncodeIsExact(t *testing.T) {
 			src.Data[i] = 0xFF
 		}
 		checkAgainstStandard(t, format.String(), file, src)
-		if got, _, err := decode(file, texture.ReadOptions{}); err != nil || got.Format != format {
+		if got, _, err := decode(file); err != nil || got.Format != format {
 			t.Errorf("%v did not come back as itself (error %v)", format, err)
 		}
 	}
