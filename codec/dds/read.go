@@ -37,7 +37,7 @@ func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	if h.tool == fourCC("NVTT") && h.format.flags&nvidiaSRGB != 0 && !opts.KeepZeroAlpha /*D3DX*/ {
+	if h.tool == fourCC("NVTT") && h.format.flags&nvidiaSRGB != 0 && !opts.D3DX {
 		s.storage.format = s.storage.format.WithSRGB(true)
 	}
 	start := int64(h.length())

@@ -66,7 +66,7 @@ func (s *survey) asCubes(n int64) texture.Desc {
 
 func (s *survey) legacyShape() error {
 	const wholeCube = caps2Cube | caps2Faces
-	cube, guess := s.caps2&wholeCube, !s.opts.KeepZeroAlpha /*D3DX*/
+	cube, guess := s.caps2&wholeCube, !s.opts.D3DX
 	switch {
 	case s.flags&flagDepth != 0 && (!guess || s.depth > 1 || cube != wholeCube):
 		s.desc = s.asVolume()

@@ -18,7 +18,7 @@ type storage struct {
 	swizzle string
 
 	aligned  bool // rows are padded to four bytes
-	badTails bool // a level that is less than a block across has one byte
+	badTails bool // a level that is less than a block across has bytes only for its own texels
 }
 
 // typeless maps each TYPELESS DXGI_FORMAT to its likeliest meaning.
@@ -78,10 +78,10 @@ func (s storage) row(width int) (size, pitch int) {
 
 // level returns the bytes that a level of one item takes in the file.
 func (s storage) level(d texture.Desc, level int) int64 {
-	if s.badTails && isTail(d, level) {
-		return 1
-	}
 	width, height, depth := d.Size(level)
+	if s.badTails && isTail(d, level) {
+		return int64(width * height * s.format.Pitch(1) / 16)
+	}
 	_, pitch := s.row(width)
 	rows := s.format.Rows(height)
 	if s.planar {

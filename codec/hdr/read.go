@@ -43,7 +43,7 @@ func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 	if err := raster.CheckDensity(p.Describe(), r.Size(), 16); err != nil {
 		return nil, err
 	}
-	if p.xyz = p.xyz && !opts.KeepZeroAlpha; /*D3DX*/ p.xyz {
+	if p.xyz = p.xyz && !opts.D3DX; p.xyz {
 		p.quirks.Addf("the colours are CIE XYZ, and are converted to RGB")
 	}
 	p.rows = raster.Coded[[4]byte]{File: r, Offset: in.Offset(), Height: p.height, BottomUp: p.bottomUp, Out: 16 * p.width, Decode: p.row}

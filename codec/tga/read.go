@@ -125,7 +125,7 @@ func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 			return nil, err
 		}
 	}
-	if !opts.KeepZeroAlpha /*D3DX*/ {
+	if !opts.D3DX {
 		if t.extension, err = readExtension(r); err != nil {
 			return nil, err
 		}
