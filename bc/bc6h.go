@@ -2,17 +2,20 @@ package bc
 
 import "github.com/texkiln/texkiln/pixel"
 
-// In BC6H a trial's kernel picks the mode, as the most precise that reaches the endpoints.
+// A trial's kernel picks the mode itself, as the most precise that reaches the
+// endpoints. A squared error of 1e7 is a sixth of each value, and one below 12
+// is only the rounding of an exact block.
 var bc6hPlan = plan{
-	{
-		{unranked, 0, 0, 0, []trial{{0, 1, 1, 1, 0, 0}}},
+	{ // Fast
+		{unranked, 0, 0, 0, []trial{{tries: 1, starts: 1, refits: 1}}},
+		{halves, 16, 1e7, 0, []trial{{tries: 1, starts: 1, refits: 1, trust: 1}}},
 	},
-	{
-		{halves, 32, 48, 0, []trial{{0, 2, 1, 2, 1, 0}}},
+	{ // Normal
+		{halves, 32, 12, 0, []trial{{tries: 2, starts: 2, refits: 1, trust: 1}}},
 	},
-	{
-		{unranked, 0, 48, 0, []trial{{0, 1, 4, 2, 0, 0}}},
-		{halves, 32, 48, 0, []trial{{0, 8, 4, 2, .5, 0}}},
+	{ // Best
+		{unranked, 0, 12, 0, []trial{{tries: 1, starts: 12, refits: 1}}},
+		{halves, 32, 12, 0, []trial{{tries: 8, starts: 2, refits: 1, trust: .5}, {tries: again, starts: 24, refits: 1, trust: .7}}},
 	},
 }
 
@@ -25,13 +28,14 @@ func (t task) signedBC6H() uint32 {
 
 func (e *bptcEncoder) stageBC6H(s *stage, v *vector) {
 	if s.ranking == halves {
-		rankBC6HHalves(e.work[:], s.choices, v.n)
+		rankBC6HHalves(e.work(), s.choices, v.n)
 	}
 	for _, t := range s.trials {
+		choices, tries := t.among(s.choices)
 		if s.ranking == halves {
-			tryBC6HHalves(e.work[:], v.blocks, v.errors, s.choices, t.tries, t.starts, t.refits, t.trust, t.margin, e.signedBC6H(), v.n)
+			tryBC6HHalves(e.work(), v.blocks, v.errors, stretches[:2*t.starts], choices, tries, t.starts, t.refits, t.polishes, t.trust, t.margin, e.signedBC6H(), v.n)
 		} else {
-			tryBC6HWhole(e.work[:], v.blocks, v.errors, s.choices, t.tries, t.starts, t.refits, t.trust, t.margin, e.signedBC6H(), v.n)
+			tryBC6HWhole(e.work(), v.blocks, v.errors, stretches[:2*t.starts], choices, tries, t.starts, t.refits, t.polishes, t.trust, t.margin, e.signedBC6H(), v.n)
 		}
 	}
 }

@@ -2,20 +2,29 @@ package bc
 
 import "math"
 
+// never is above any error.
 const never = math.MaxFloat32
 
+// A squared error of 48 is one level in each colour channel of each texel.
 var bc7Plan = plan{
-	{
-		{unranked, 0, 0, 0, []trial{{6, 1, 1, 1, 0, 0}}},
-		{halves, 16, 150, 150, []trial{{1, 1, 1, 1, 1, 0}}},
-		{rotations, 8, 600, 100, []trial{{4, 1, 1, 1, 1, 0}}},
+	{ // Fast
+		// ranking, choices, opaque, translucent, and trials of {mode, tries, starts, refits, polishes, trust, margin}
+		{unranked, 0, 0, 0, []trial{{6, 1, 1, 1, 0, 0, 0}}},
+		{halves, 16, 160, 160, []trial{{1, 1, 1, 1, 0, 1, 0}}},
+		{rotations, 8, 600, 100, []trial{{4, 1, 1, 1, 0, 1, 0}}},
 	},
-	{
-		{halves, 64, 20, 20, []trial{{1, 1, 1, 2, 1, 0}, {3, 1, 1, 2, 1, 0}}},
-		{rotations, 8, 20, 0, []trial{{4, 1, 1, 1, 1, 0}, {5, 1, 1, 1, 1, 0}}},
+	{ // Normal
+		{rotations, 8, 100, 8, []trial{{4, 1, 2, 1, 0, .8, 0}, {5, 1, 2, 1, 0, .5, 0}}},
+		{halves, 32, 24, 24, []trial{{1, 1, 2, 1, 0, .8, 0}, {3, 1, 2, 1, 0, .8, 0}}},
+		{thirds, 16, 200, 200, []trial{{0, 1, 2, 1, 0, 1, 50}, {2, 1, 1, 1, 0, 1, 50}}},
+		{alphaHalves, 64, never, 200, []trial{{7, 1, 1, 1, 0, 1, 0}}},
 	},
-	{
-		{halves, 64, 0, 0, []trial{{1, 8, 4, 2, .5, 0}, {3, 8, 4, 2, .5, 0}}},
+	{ // Best
+		{unranked, 0, 0, 0, []trial{{6, 1, 24, 1, 2, 0, 0}}},
+		{halves, 64, 0, 0, []trial{{1, 8, 2, 1, 0, .5, 0}, {1, again, 24, 1, 2, .6, 0}, {3, 6, 2, 1, 0, .5, 0}, {3, again, 24, 1, 2, .6, 0}}},
+		{rotations, 8, 0, 0, []trial{{4, 4, 2, 1, 0, .2, 0}, {4, again, 16, 1, 2, .6, 0}, {5, 3, 2, 1, 0, .1, 0}, {5, again, 16, 1, 2, .6, 0}}},
+		{thirds, 64, 24, 24, []trial{{0, 3, 2, 1, 0, .5, 0}, {0, again, 16, 1, 2, .6, 0}, {2, 4, 2, 1, 0, .5, 0}, {2, again, 16, 1, 2, .6, 0}}},
+		{alphaHalves, 64, never, 0, []trial{{7, 6, 2, 1, 0, .5, 0}, {7, again, 16, 1, 2, .6, 0}}},
 	},
 }
 
@@ -27,22 +36,22 @@ func (e *bptcEncoder) startBC7(v *vector) {
 	if e.opaque {
 		leastAlpha = 255
 	}
-	startBC7(e.work[:], v.blocks, v.errors, v.losses, v.texels, v.pitch, leastAlpha, v.n)
+	startBC7(e.work(), v.blocks, v.errors, v.losses, v.texels, v.pitch, leastAlpha, v.n)
 }
 
 func (e *bptcEncoder) stageBC7(s *stage, v *vector) {
 	switch s.ranking {
 	case rotations:
-		rankBC7Rotations(e.work[:], v.n)
+		rankBC7Rotations(e.work(), v.n)
 	case halves:
-		rankBC7Halves(e.work[:], s.choices, v.n)
+		rankBC7Halves(e.work(), s.choices, v.n)
 	case thirds:
-		rankBC7Thirds(e.work[:], s.choices, v.n)
+		rankBC7Thirds(e.work(), s.choices, v.n)
 	case alphaHalves:
-		rankBC7AlphaHalves(e.work[:], s.choices, v.n)
+		rankBC7AlphaHalves(e.work(), s.choices, v.n)
 	}
 	for _, t := range s.trials {
-		choices := min(s.choices, bc7Choices[t.mode])
-		tryBC7Mode(t.mode, e.work[:], v.blocks, v.errors, choices, t.tries, t.starts, t.refits, t.trust, t.margin, v.n)
+		choices, tries := t.among(min(s.choices, bc7Choices[t.mode]))
+		tryBC7Mode(t.mode, e.work(), v.blocks, v.errors, stretches[:2*t.starts], choices, tries, t.starts, t.refits, t.polishes, t.trust, t.margin, v.n)
 	}
 }

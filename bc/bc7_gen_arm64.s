@@ -2912,6 +2912,8 @@ l103:
 	WORD $0x6e351ef7 // eor V23, V23, V21
 	FMOVQ 1584(R26), F24
 	WORD $0x4e38ce97 // fmla V23, V20, V24
+	MOVD $16, R13
+	MUL R11, R13
 	FMOVS 0(R12), F25
 	VDUP V25.S[0], V25.S4
 	FMOVQ 1456(R26), F26
@@ -2920,9 +2922,7 @@ l103:
 	FMOVQ 176(R26), F23
 	WORD $0x4e771f7b // bic V27, V27, V23
 	WORD $0x4eb91f7b // orr V27, V27, V25
-	MOVD $16, R12
-	MUL R11, R12
-	ADD R12, R9, R12
+	ADD R13, R9, R12
 	FMOVQ F27, 832(R12)
 	FMOVQ 1520(R26), F27
 	WORD $0x6e3bdc00 // fmul V0, V0, V27
@@ -3283,186 +3283,210 @@ l228:
 	BLT l10
 	RET
 
-TEXT ·tryBC7Mode0NEON(SB), 0, $1792-128
+TEXT ·tryBC7Mode0NEON(SB), 0, $2288-160
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a1+8(FP), R0
+	MOVD R0, 1136(R25)
 	MOVD $0, R1
 	MOVD a2_base+16(FP), R2
+	MOVD R2, 1152(R25)
 	MOVD a3_base+40(FP), R3
+	MOVD R3, 1168(R25)
 	MOVD a4_base+64(FP), R4
-	MOVD R4, 1136(R25)
-	MOVD a5+88(FP), R5
-	MOVD a6+96(FP), R6
-	MOVD a7+104(FP), R7
-	MOVD a8+112(FP), R8
-	FMOVS a9+120(FP), F0
+	MOVD R4, 1184(R25)
+	MOVD a5_base+88(FP), R5
+	MOVD a6+112(FP), R6
+	MOVD a7+120(FP), R7
+	MOVD R7, 1200(R25)
+	MOVD a8+128(FP), R8
+	MOVD a9+136(FP), R9
+	MOVD a10+144(FP), R10
+	FMOVS a11+152(FP), F0
 	VDUP V0.S[0], V0.S4
-	FMOVQ F0, 1152(R25)
-	FMOVS a10+124(FP), F1
-	VDUP V1.S[0], V1.S4
-	FMOVQ F1, 1168(R25)
-	MOVD $·bc7Table42(SB), R9
-	MOVD $·bc7Table2(SB), R10
-	FMOVQ 352(R26), F2
-	WORD $0x4f235443 // shl.4s V3, V2, #3
-	WORD $0x6e221c63 // eor V3, V3, V2
+	FMOVQ 1648(R26), F1
+	WORD $0x6ea1e402 // fcmgt V2, V0, V1
+	WORD $0x6e611c02 // bsl V2, V0, V1
+	FMOVQ F2, 1216(R25)
+	FMOVS a12+156(FP), F0
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 1232(R25)
+	MOVD $·bc7Table42(SB), R11
+	MOVD $·bc7Table2(SB), R12
+	FMOVQ 352(R26), F1
+	WORD $0x4f235423 // shl.4s V3, V1, #3
+	WORD $0x6e211c63 // eor V3, V3, V1
 	WORD $0x4e21d864 // scvtf V4, V3
+	FMOVQ F4, 1248(R25)
 	FMOVQ 1456(R26), F5
 	WORD $0x6e24fca6 // fdiv V6, V5, V4
-	FMOVQ F6, 1184(R25)
-	MOVD $·bc7Table43(SB), R11
-	MOVD $15, R12
-	MOVD $·bc7Table44(SB), R13
-	FMOVQ 1648(R26), F7
+	FMOVQ F6, 1264(R25)
+	FMOVQ 1664(R26), F7
 	WORD $0x6e27dc87 // fmul V7, V4, V7
-	FMOVQ F7, 1200(R25)
+	FMOVQ F7, 1280(R25)
 	WORD $0x6e27dce8 // fmul V8, V7, V7
-	FMOVQ F8, 1216(R25)
-	FMOVQ 1344(R26), F9
-	WORD $0x4e090063 // tbl V3, V3, V9
-	FMOVQ F3, 1232(R25)
-	FMOVQ 1664(R26), F10
-	WORD $0x6e24fd44 // fdiv V4, V10, V4
-	WORD $0x4e21a88a // fcvtns V10, V4
-	FMOVQ 1680(R26), F11
-	WORD $0x6ea4e564 // fcmgt V4, V11, V4
-	FMOVQ 1504(R26), F12
-	WORD $0x6ea41d4c // bit V12, V10, V4
-	WORD $0x4e090184 // tbl V4, V12, V9
-	FMOVQ F4, 1248(R25)
-	WORD $0x4f22544a // shl.4s V10, V2, #2
-	FMOVQ F10, 1264(R25)
-	FMOVQ 1696(R26), F12
-	VMOVI $0, V13.B16
-	WORD $0x4ead658c // smax.4s V12, V12, V13
-	FMOVQ 32(R26), F14
-	WORD $0x6eae6d8c // umin.4s V12, V12, V14
-	WORD $0x6eac444c // ushl.4s V12, V2, V12
-	FMOVQ F12, 1280(R25)
-	MOVD R1, R4
-l34:
-	MOVD $720, R14
-	MUL R4, R14
-	MOVD $16, R15
-	MUL R4, R15
-	MOVD $4, R16
-	MUL R4, R16
-	ADD R14, R2, R14
-	FMOVQ 0(R14), F0
-	FMOVQ F0, 1296(R25)
-	MOVD 1136(R25), R17
-	ADD R16, R17, R16
-	ADD R15, R3, R15
-	VMOVI $0, V1.B16
-	FMOVQ F1, 1312(R25)
+	FMOVQ F8, 1296(R25)
+	VMOVI $0, V9.B16
+	WORD $0x6ea9846a // sub.4s V10, V3, V9
+	FMOVQ 1344(R26), F11
+	WORD $0x4e0b014a // tbl V10, V10, V11
+	FMOVQ F10, 1312(R25)
+	FMOVQ 1680(R26), F12
+	WORD $0x6e24fd8c // fdiv V12, V12, V4
+	WORD $0x4e21a98d // fcvtns V13, V12
+	FMOVQ 1696(R26), F14
+	WORD $0x6eace5cc // fcmgt V12, V14, V12
+	FMOVQ 1504(R26), F15
+	WORD $0x6eac1daf // bit V15, V13, V12
+	WORD $0x4e0b01ec // tbl V12, V15, V11
+	FMOVQ F12, 1328(R25)
+	MOVD $·bc7Table43(SB), R13
+	MOVD $·bc7Table44(SB), R14
+	FMOVQ 336(R26), F13
+	WORD $0x6ead846f // sub.4s V15, V3, V13
+	WORD $0x4e0b01ef // tbl V15, V15, V11
+	FMOVQ F15, 1344(R25)
+	WORD $0x4e0b0063 // tbl V3, V3, V11
+	FMOVQ F3, 1360(R25)
+	WORD $0x4f225430 // shl.4s V16, V1, #2
+	FMOVQ F16, 1376(R25)
+	FMOVQ 1712(R26), F17
+	WORD $0x4ea96631 // smax.4s V17, V17, V9
+	FMOVQ 32(R26), F18
+	WORD $0x6eb26e31 // umin.4s V17, V17, V18
+	WORD $0x6eb14431 // ushl.4s V17, V1, V17
+	FMOVQ F17, 1392(R25)
+	MOVD R1, R0
+l41:
+	MOVD R0, 1408(R25)
+	MOVD $720, R2
+	MUL R0, R2
+	MOVD $16, R3
+	MUL R0, R3
+	MOVD $4, R4
+	MUL R0, R4
+	MOVD 1152(R25), R7
+	ADD R2, R7, R2
+	FMOVQ 0(R2), F0
+	FMOVQ F0, 1424(R25)
+	MOVD 1184(R25), R15
+	ADD R4, R15, R4
+	MOVD 1168(R25), R16
+	ADD R3, R16, R3
+	FMOVQ 1408(R26), F1
+	FMOVQ F1, 1456(R25)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 1440(R25)
+	MOVD 1200(R25), R17
+	CMP $0, R17
+	MOVD R1, R0
+	BLE l1550
+l49:
 	CMP $0, R6
-	MOVD R1, R17
-	BLE l1129
-l42:
-	CMP $0, R5
 	FMOVQ 352(R26), F0
-	MOVD R1, R19
-	FMOVQ 1312(R25), F1
-	BLE l50
-l43:
-	MOVD $16, R20
-	MUL R19, R20
-	ADD R20, R14, R20
-	FMOVQ 832(R20), F2
+	MOVD R1, R7
+	FMOVQ 1440(R25), F1
+	BLE l57
+l50:
+	MOVD $16, R15
+	MUL R7, R15
+	ADD R15, R2, R15
+	FMOVQ 832(R15), F2
 	WORD $0x6ea18442 // sub.4s V2, V2, V1
 	WORD $0x6ea26c00 // umin.4s V0, V0, V2
-	ADD $1, R19, R19
-	CMP R5, R19
-	BLT l43
-l50:
+	ADD $1, R7, R7
+	CMP R6, R7
+	BLT l50
+l57:
 	WORD $0x4ea08420 // add.4s V0, V1, V0
 	FMOVQ 336(R26), F1
 	WORD $0x4ea18402 // add.4s V2, V0, V1
-	FMOVQ F2, 1328(R25)
-	FMOVQ 1152(R25), F3
-	FMOVQ 1296(R25), F4
-	WORD $0x4e23cc04 // fmla V4, V0, V3
-	FMOVQ 1168(R25), F5
-	WORD $0x4e25d484 // fadd V4, V4, V5
-	FMOVQ 0(R16), F6
-	WORD $0x6ea4e4c4 // fcmgt V4, V6, V4
-	FMOVQ F4, 1344(R25)
-	WORD $0x6ea4a486 // umaxp.4s V6, V4, V4
-	VMOV V6.D[0], R27
+	FMOVQ F2, 1472(R25)
+	FMOVQ 176(R26), F3
+	WORD $0x4e231c04 // and V4, V0, V3
+	FMOVQ F4, 1488(R25)
+	FMOVQ 1216(R25), F5
+	FMOVQ 1424(R25), F6
+	WORD $0x4e25cc06 // fmla V6, V0, V5
+	FMOVQ 1232(R25), F0
+	WORD $0x4e20d4c6 // fadd V6, V6, V0
+	FMOVQ 0(R4), F7
+	WORD $0x6ea6e4e6 // fcmgt V6, V7, V6
+	FMOVQ F6, 1504(R25)
+	FMOVQ 1408(R26), F7
+	FMOVQ F7, 1520(R25)
+	WORD $0x6ea6a4c8 // umaxp.4s V8, V6, V6
+	VMOV V8.D[0], R27
 	TST R27, R27
-	BEQ l1127
-	FMOVQ 176(R26), F6
-	WORD $0x4e261c00 // and V0, V0, V6
-	FMOVQ F0, 1360(R25)
-	WORD $0x4e261c07 // and V7, V0, V6
-	WORD $0x4e042cf3 // smov R19, V7, #0
+	BEQ l1542
+	WORD $0x4e231c88 // and V8, V4, V3
+	WORD $0x4e042d07 // smov R7, V8, #0
+	MOVD $4, R15
+	MUL R7, R15
+	ADD R15, R11, R7
+	FMOVS 0(R7), F9
+	WORD $0x4e0c2d07 // smov R7, V8, #1
+	MOVD $4, R16
+	MUL R7, R16
+	ADD R16, R11, R7
+	MOVW 0(R7), R7
+	VMOV R7, V9.S[1]
+	WORD $0x4e142d07 // smov R7, V8, #2
+	MOVD $4, R19
+	MUL R7, R19
+	ADD R19, R11, R7
+	MOVW 0(R7), R7
+	VMOV R7, V9.S[2]
+	WORD $0x4e1c2d07 // smov R7, V8, #3
 	MOVD $4, R20
-	MUL R19, R20
-	ADD R20, R9, R19
-	FMOVS 0(R19), F8
-	WORD $0x4e0c2cf3 // smov R19, V7, #1
-	MOVD $4, R21
-	MUL R19, R21
-	ADD R21, R9, R19
-	MOVW 0(R19), R19
-	VMOV R19, V8.S[1]
-	WORD $0x4e142cf3 // smov R19, V7, #2
-	MOVD $4, R22
-	MUL R19, R22
-	ADD R22, R9, R19
-	MOVW 0(R19), R19
-	VMOV R19, V8.S[2]
-	WORD $0x4e1c2cf3 // smov R19, V7, #3
-	MOVD $4, R23
-	MUL R19, R23
-	ADD R23, R9, R19
-	MOVW 0(R19), R19
-	VMOV R19, V8.S[3]
-	ADD R20, R10, R19
-	FMOVS 0(R19), F7
-	ADD R21, R10, R19
-	MOVW 0(R19), R19
-	VMOV R19, V7.S[1]
-	ADD R22, R10, R19
-	MOVW 0(R19), R19
-	VMOV R19, V7.S[2]
-	ADD R23, R10, R19
-	MOVW 0(R19), R19
-	VMOV R19, V7.S[3]
-	FMOVQ 208(R26), F9
-	WORD $0x4e291d0a // and V10, V8, V9
-	WORD $0x4e291ceb // and V11, V7, V9
+	MUL R7, R20
+	ADD R20, R11, R7
+	MOVW 0(R7), R7
+	VMOV R7, V9.S[3]
+	ADD R15, R12, R7
+	FMOVS 0(R7), F8
+	ADD R16, R12, R7
+	MOVW 0(R7), R7
+	VMOV R7, V8.S[1]
+	ADD R19, R12, R7
+	MOVW 0(R7), R7
+	VMOV R7, V8.S[2]
+	ADD R20, R12, R7
+	MOVW 0(R7), R7
+	VMOV R7, V8.S[3]
+	FMOVQ 208(R26), F10
+	WORD $0x4e2a1d2b // and V11, V9, V10
+	WORD $0x4e2a1d0c // and V12, V8, V10
+	WORD $0x6f240529 // ushr.4s V9, V9, #28
+	FMOVQ F9, 1536(R25)
 	WORD $0x6f240508 // ushr.4s V8, V8, #28
-	FMOVQ F8, 1376(R25)
-	WORD $0x6f2404e7 // ushr.4s V7, V7, #28
-	FMOVQ F7, 1392(R25)
-	WORD $0x6e2a1d2c // eor V12, V9, V10
-	WORD $0x6e2b1d8c // eor V12, V12, V11
-	FMOVQ F12, 0(R25)
-	VMOVI $0, V12.B16
-	FMOVQ F12, 16(R25)
-	FMOVQ F10, 32(R25)
-	FMOVQ F8, 48(R25)
-	FMOVQ F11, 64(R25)
-	FMOVQ F7, 80(R25)
-	FMOVQ 0(R14), F10
-	FMOVQ F10, 1440(R25)
-	FMOVQ F12, 1424(R25)
-	FMOVQ F12, 1408(R25)
-	MOVD R1, R19
-l103:
-	MOVD $32, R20
-	MUL R19, R20
-	ADD R20, R25, R20
-	FMOVQ 0(R20), F0
-	FMOVQ 16(R20), F1
-	FMOVQ F1, 1456(R25)
+	FMOVQ F8, 1552(R25)
+	WORD $0x6e2b1d4d // eor V13, V10, V11
+	WORD $0x6e2c1dad // eor V13, V13, V12
+	FMOVQ F13, 0(R25)
+	VMOVI $0, V13.B16
+	FMOVQ F13, 16(R25)
+	FMOVQ F11, 32(R25)
+	FMOVQ F9, 48(R25)
+	FMOVQ F12, 64(R25)
+	FMOVQ F8, 80(R25)
+	FMOVQ 0(R2), F11
+	FMOVQ F11, 1600(R25)
+	FMOVQ F13, 1584(R25)
+	FMOVQ F13, 1568(R25)
+	MOVD R1, R7
+l110:
+	MOVD $32, R15
+	MUL R7, R15
+	ADD R15, R25, R15
+	FMOVQ 0(R15), F0
+	FMOVQ 16(R15), F1
+	FMOVQ F1, 1616(R25)
 	WORD $0x4e205802 // cnt V2, V0
 	WORD $0x6e202842 // uaddlp.16b V2, V2
 	WORD $0x6e602842 // uaddlp.8h V2, V2
 	WORD $0x4e21d842 // scvtf V2, V2
-	FMOVQ F2, 1472(R25)
+	FMOVQ F2, 1632(R25)
 	WORD $0x4f1f5403 // shl.8h V3, V0, #15
 	WORD $0x4f110463 // sshr.8h V3, V3, #15
 	FMOVQ F3, 992(R25)
@@ -3496,28 +3520,28 @@ l103:
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
-	MOVD R1, R20
+	MOVD R1, R15
 	FMOVQ 1440(R26), F11
-l134:
-	MOVD $16, R21
-	MUL R20, R21
-	ADD R21, R14, R22
-	FMOVQ 64(R22), F12
-	FMOVQ 192(R22), F13
-	FMOVQ 320(R22), F14
-	ADD R21, R25, R21
-	FMOVQ 992(R21), F15
+l141:
+	MOVD $16, R16
+	MUL R15, R16
+	ADD R16, R2, R19
+	FMOVQ 64(R19), F12
+	FMOVQ 192(R19), F13
+	FMOVQ 320(R19), F14
+	ADD R16, R25, R16
+	FMOVQ 992(R16), F15
 	WORD $0x4e2f1d8c // and V12, V12, V15
-	FMOVQ 992(R21), F15
+	FMOVQ 992(R16), F15
 	WORD $0x4e2f1dad // and V13, V13, V15
-	FMOVQ 992(R21), F15
+	FMOVQ 992(R16), F15
 	WORD $0x4e2f1dce // and V14, V14, V15
 	WORD $0x4f16558f // shl.8h V15, V12, #6
-	FMOVQ F15, 480(R21)
+	FMOVQ F15, 480(R16)
 	WORD $0x4f1655af // shl.8h V15, V13, #6
-	FMOVQ F15, 608(R21)
+	FMOVQ F15, 608(R16)
 	WORD $0x4f1655cf // shl.8h V15, V14, #6
-	FMOVQ F15, 736(R21)
+	FMOVQ F15, 736(R16)
 	WORD $0x0e6bc18f // smull.8h V15, V12, V11
 	WORD $0x4e6bc190 // smull2.8h V16, V12, V11
 	WORD $0x4eb0bdf0 // addp.4s V16, V15, V16
@@ -3554,15 +3578,15 @@ l134:
 	WORD $0x4eaf8508 // add.4s V8, V8, V15
 	WORD $0x4eb68529 // add.4s V9, V9, V22
 	WORD $0x4ead854a // add.4s V10, V10, V13
-	ADD $1, R20, R20
-	CMP $8, R20
-	BLT l134
+	ADD $1, R15, R15
+	CMP $8, R15
+	BLT l141
 	WORD $0x4e21d800 // scvtf V0, V0
-	FMOVQ F0, 1488(R25)
+	FMOVQ F0, 1648(R25)
 	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ F3, 1504(R25)
+	FMOVQ F3, 1664(R25)
 	WORD $0x4e21d884 // scvtf V4, V4
-	FMOVQ F4, 1520(R25)
+	FMOVQ F4, 1680(R25)
 	WORD $0x4e21d8a5 // scvtf V5, V5
 	WORD $0x4e21d8c6 // scvtf V6, V6
 	WORD $0x4e21d8e7 // scvtf V7, V7
@@ -3571,7 +3595,7 @@ l134:
 	WORD $0x4e21d94a // scvtf V10, V10
 	FMOVQ 1456(R26), F12
 	WORD $0x6e22fd8d // fdiv V13, V12, V2
-	FMOVQ F13, 1536(R25)
+	FMOVQ F13, 1696(R25)
 	WORD $0x6e20ddae // fmul V14, V13, V0
 	WORD $0x6e23ddaf // fmul V15, V13, V3
 	WORD $0x6e24ddb0 // fmul V16, V13, V4
@@ -3595,7 +3619,7 @@ l134:
 	WORD $0x6eb41d33 // bit V19, V9, V20
 	WORD $0x6e711d54 // bsl V20, V10, V17
 	WORD $0x4e2ad6b1 // fadd V17, V21, V10
-	FMOVQ 1712(R26), F21
+	FMOVQ 1728(R26), F21
 	WORD $0x6eb5e636 // fcmgt V22, V17, V21
 	WORD $0x6e751e36 // bsl V22, V17, V21
 	WORD $0x6e36fd91 // fdiv V17, V12, V22
@@ -3626,14 +3650,14 @@ l134:
 	WORD $0x6e25ddd1 // fmul V17, V14, V5
 	WORD $0x4e26cdf1 // fmla V17, V15, V6
 	WORD $0x4e27ce11 // fmla V17, V16, V7
-	FMOVQ 1728(R26), F18
+	FMOVQ 1744(R26), F18
 	WORD $0x6e32de31 // fmul V17, V17, V18
-	FMOVQ 1744(R26), F19
+	FMOVQ 1760(R26), F19
 	WORD $0x6e25de65 // fmul V5, V19, V5
 	WORD $0x6e26de66 // fmul V6, V19, V6
 	WORD $0x6e27de67 // fmul V7, V19, V7
 	WORD $0x4e21a8b4 // fcvtns V20, V5
-	FMOVQ 1680(R26), F22
+	FMOVQ 1696(R26), F22
 	WORD $0x6ea5e6c5 // fcmgt V5, V22, V5
 	FMOVQ 1504(R26), F23
 	WORD $0x6ea51e97 // bit V23, V20, V5
@@ -3656,14 +3680,14 @@ l134:
 	WORD $0x4e050311 // tbl V17, V24, V5
 	VMOVI $0, V23.B16
 	VMOVI $0, V24.B16
-	MOVD R1, R20
-l254:
-	MOVD $16, R21
-	MUL R20, R21
-	ADD R21, R25, R21
-	FMOVQ 480(R21), F25
-	FMOVQ 608(R21), F26
-	FMOVQ 736(R21), F27
+	MOVD R1, R15
+l261:
+	MOVD $16, R16
+	MUL R15, R16
+	ADD R16, R25, R16
+	FMOVQ 480(R16), F25
+	FMOVQ 608(R16), F26
+	FMOVQ 736(R16), F27
 	WORD $0x0e74c33c // smull.8h V28, V25, V20
 	WORD $0x4e74c33d // smull2.8h V29, V25, V20
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
@@ -3682,19 +3706,19 @@ l254:
 	WORD $0x4e7a8799 // add.8h V25, V28, V26
 	WORD $0x4e7987b9 // add.8h V25, V29, V25
 	WORD $0x6e718739 // sub.8h V25, V25, V17
-	FMOVQ 992(R21), F26
+	FMOVQ 992(R16), F26
 	WORD $0x4e3a1f39 // and V25, V25, V26
 	WORD $0x4e796ef7 // smin.8h V23, V23, V25
 	WORD $0x4e796718 // smax.8h V24, V24, V25
-	ADD $1, R20, R20
-	CMP $8, R20
-	BLT l254
-	FMOVQ 1760(R26), F6
+	ADD $1, R15, R15
+	CMP $8, R15
+	BLT l261
+	FMOVQ 1776(R26), F6
 	WORD $0x4e0602e7 // tbl V7, V23, V6
 	WORD $0x4e676ee7 // smin.8h V7, V23, V7
 	WORD $0x4f3004e7 // sshr.4s V7, V7, #16
 	WORD $0x4e21d8e7 // scvtf V7, V7
-	FMOVQ 1776(R26), F17
+	FMOVQ 1792(R26), F17
 	WORD $0x6e31dce7 // fmul V7, V7, V17
 	VMOV V14.B16, V20.B16
 	WORD $0x4e27cd34 // fmla V20, V9, V7
@@ -3710,175 +3734,175 @@ l254:
 	WORD $0x4e27cd2e // fmla V14, V9, V7
 	WORD $0x4e27cd4f // fmla V15, V10, V7
 	WORD $0x4e27cd10 // fmla V16, V8, V7
-	FMOVQ 1792(R26), F7
-	WORD $0x4ea2d4e8 // fsub V8, V7, V2
-	FMOVQ F8, 1552(R25)
+	FMOVQ 1808(R26), F7
+	WORD $0x4ea7d448 // fsub V8, V2, V7
+	FMOVQ F8, 1712(R25)
 	VMOVI $0, V9.B16
-	FMOVQ F9, 1568(R25)
-	FMOVQ F9, 1584(R25)
-	CMP $0, R7
-	FMOVQ 1408(R26), F0
-	MOVD R1, R20
-	BLE l844
-l289:
-	WORD $0x4eb4d5c1 // fsub V1, V14, V20
-	WORD $0x4eb7d5e2 // fsub V2, V15, V23
-	WORD $0x4eb9d603 // fsub V3, V16, V25
-	FMOVQ 1184(R25), F4
-	WORD $0x6e21dc81 // fmul V1, V4, V1
-	WORD $0x6e22dc82 // fmul V2, V4, V2
-	WORD $0x6e23dc83 // fmul V3, V4, V3
-	AND R12, R20, R21
-	MOVD $4, R22
-	MUL R21, R22
-	ADD R22, R11, R21
-	FMOVS 0(R21), F5
-	VDUP V5.S[0], V5.S4
-	FMOVQ 1504(R26), F6
-	WORD $0x6e261ca5 // eor V5, V5, V6
-	VMOV V20.B16, V7.B16
-	WORD $0x4e25cc27 // fmla V7, V1, V5
-	VMOV V23.B16, V8.B16
-	WORD $0x4e25cc48 // fmla V8, V2, V5
-	VMOV V25.B16, V9.B16
-	WORD $0x4e25cc69 // fmla V9, V3, V5
-	ADD R22, R13, R21
-	FMOVS 0(R21), F5
-	VDUP V5.S[0], V5.S4
-	VMOV V14.B16, V10.B16
-	WORD $0x4e25cc2a // fmla V10, V1, V5
-	VMOV V15.B16, V1.B16
-	WORD $0x4e25cc41 // fmla V1, V2, V5
-	VMOV V16.B16, V2.B16
-	WORD $0x4e25cc62 // fmla V2, V3, V5
-	WORD $0x4ea7d543 // fsub V3, V10, V7
-	WORD $0x4ea8d425 // fsub V5, V1, V8
-	WORD $0x4ea9d44b // fsub V11, V2, V9
-	WORD $0x6e23dc6c // fmul V12, V3, V3
-	WORD $0x4e25ccac // fmla V12, V5, V5
-	WORD $0x4e2bcd6c // fmla V12, V11, V11
-	FMOVQ 1456(R26), F13
-	WORD $0x6eade591 // fcmgt V17, V12, V13
-	WORD $0x6e6d1d91 // bsl V17, V12, V13
-	WORD $0x6e31fdac // fdiv V12, V13, V17
-	FMOVQ 1216(R25), F17
-	WORD $0x6e2cde32 // fmul V18, V17, V12
-	WORD $0x4f3f0652 // sshr.4s V18, V18, #1
-	FMOVQ 1808(R26), F19
-	WORD $0x4eb38652 // add.4s V18, V18, V19
-	FMOVQ 1824(R26), F21
-	WORD $0x4e751e52 // bic V18, V18, V21
-	FMOVQ 1840(R26), F22
-	WORD $0x6eb286d8 // sub.4s V24, V22, V18
-	FMOVQ 1200(R25), F26
-	WORD $0x6e38df58 // fmul V24, V26, V24
-	WORD $0x6e2cdf0c // fmul V12, V24, V12
-	WORD $0x6e23dd83 // fmul V3, V12, V3
-	WORD $0x6e25dd85 // fmul V5, V12, V5
-	WORD $0x6e2bdd8b // fmul V11, V12, V11
-	WORD $0x4e2ad4e7 // fadd V7, V7, V10
-	WORD $0x4e21d501 // fadd V1, V8, V1
-	WORD $0x4e22d522 // fadd V2, V9, V2
-	WORD $0x6e23dce7 // fmul V7, V7, V3
-	WORD $0x4e25cc27 // fmla V7, V1, V5
-	WORD $0x4e2bcc47 // fmla V7, V2, V11
-	WORD $0x4eb8d4e1 // fsub V1, V7, V24
-	FMOVQ 1856(R26), F2
-	WORD $0x6e22dc21 // fmul V1, V1, V2
-	FMOVQ 1744(R26), F7
-	WORD $0x6e23dce3 // fmul V3, V7, V3
-	WORD $0x6e25dce5 // fmul V5, V7, V5
-	WORD $0x6e2bdce8 // fmul V8, V7, V11
-	WORD $0x4e21a869 // fcvtns V9, V3
-	FMOVQ 1680(R26), F10
-	WORD $0x6ea3e543 // fcmgt V3, V10, V3
-	WORD $0x6e661d23 // bsl V3, V9, V6
-	FMOVQ 1344(R26), F9
-	WORD $0x4e090063 // tbl V3, V3, V9
-	WORD $0x4e21a8ab // fcvtns V11, V5
-	WORD $0x6ea5e545 // fcmgt V5, V10, V5
-	WORD $0x6e661d65 // bsl V5, V11, V6
-	WORD $0x4e0900a5 // tbl V5, V5, V9
-	WORD $0x4e21a90b // fcvtns V11, V8
-	WORD $0x6ea8e548 // fcmgt V8, V10, V8
-	WORD $0x6e661d68 // bsl V8, V11, V6
-	WORD $0x4e090108 // tbl V8, V8, V9
-	WORD $0x4e21a82b // fcvtns V11, V1
-	WORD $0x6ea1e541 // fcmgt V1, V10, V1
-	WORD $0x6e661d61 // bsl V1, V11, V6
-	WORD $0x4e090021 // tbl V1, V1, V9
-	WORD $0x4e21aa4b // fcvtns V11, V18
-	WORD $0x6eb2e54c // fcmgt V12, V10, V18
-	WORD $0x6e661d6c // bsl V12, V11, V6
-	WORD $0x4e09018b // tbl V11, V12, V9
-	MOVD R1, R21
-	VMOVI $0, V12.B16
-	FMOVQ 1232(R25), F18
-l359:
-	MOVD $16, R22
-	MUL R21, R22
-	ADD R22, R25, R22
-	FMOVQ 480(R22), F24
-	FMOVQ 608(R22), F27
-	FMOVQ 736(R22), F28
-	WORD $0x0e63c31d // smull.8h V29, V24, V3
-	WORD $0x4e63c31e // smull2.8h V30, V24, V3
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
-	WORD $0x0e65c378 // smull.8h V24, V27, V5
-	WORD $0x4e65c37d // smull2.8h V29, V27, V5
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b1d // uzp1.8h V29, V24, V29
-	WORD $0x0e68c398 // smull.8h V24, V28, V8
-	WORD $0x4e68c39b // smull2.8h V27, V28, V8
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b1b // uzp1.8h V27, V24, V27
-	WORD $0x4e7b87b8 // add.8h V24, V29, V27
-	WORD $0x4e7887d8 // add.8h V24, V30, V24
-	WORD $0x6e618718 // sub.8h V24, V24, V1
-	WORD $0x0e6bc31b // smull.8h V27, V24, V11
-	WORD $0x4e6bc31c // smull2.8h V28, V24, V11
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
-	WORD $0x4e6c6798 // smax.8h V24, V28, V12
-	WORD $0x4e726f18 // smin.8h V24, V24, V18
-	FMOVQ 992(R22), F27
-	WORD $0x4e3b1f18 // and V24, V24, V27
-	FMOVQ F24, 864(R22)
-	ADD $1, R21, R21
-	CMP $8, R21
-	BLT l359
-	FMOVQ F20, 1600(R25)
-	FMOVQ F23, 1616(R25)
+	FMOVQ F9, 1728(R25)
+	FMOVQ F9, 1744(R25)
+	FMOVQ 1408(R26), F10
+	FMOVQ F10, 1760(R25)
 	CMP $0, R8
-	FMOVQ 1568(R25), F1
-	FMOVQ 1584(R25), F2
-	MOVD R1, R21
-	BLE l842
-l379:
-	FMOVQ F25, 1632(R25)
-	FMOVQ F14, 1648(R25)
-	FMOVQ F15, 1664(R25)
-	FMOVQ F16, 1680(R25)
-	FMOVQ F1, 1696(R25)
-	FMOVQ F2, 1712(R25)
+	MOVD R1, R15
+	BLE l855
+l296:
+	WORD $0x4eb4d5c0 // fsub V0, V14, V20
+	WORD $0x4eb7d5e1 // fsub V1, V15, V23
+	WORD $0x4eb9d602 // fsub V2, V16, V25
+	FMOVQ 1264(R25), F3
+	WORD $0x6e20dc60 // fmul V0, V3, V0
+	WORD $0x6e21dc61 // fmul V1, V3, V1
+	WORD $0x6e22dc62 // fmul V2, V3, V2
+	MOVD $8, R16
+	MUL R15, R16
+	ADD R16, R5, R16
+	FMOVS 0(R16), F4
+	VDUP V4.S[0], V4.S4
+	FMOVQ 1504(R26), F5
+	WORD $0x6e251c84 // eor V4, V4, V5
+	VMOV V20.B16, V6.B16
+	WORD $0x4e24cc06 // fmla V6, V0, V4
+	VMOV V23.B16, V7.B16
+	WORD $0x4e24cc27 // fmla V7, V1, V4
+	VMOV V25.B16, V8.B16
+	WORD $0x4e24cc48 // fmla V8, V2, V4
+	FMOVS 4(R16), F4
+	VDUP V4.S[0], V4.S4
+	VMOV V14.B16, V9.B16
+	WORD $0x4e24cc09 // fmla V9, V0, V4
+	VMOV V15.B16, V0.B16
+	WORD $0x4e24cc20 // fmla V0, V1, V4
+	VMOV V16.B16, V1.B16
+	WORD $0x4e24cc41 // fmla V1, V2, V4
+	WORD $0x4ea6d522 // fsub V2, V9, V6
+	WORD $0x4ea7d404 // fsub V4, V0, V7
+	WORD $0x4ea8d42a // fsub V10, V1, V8
+	WORD $0x6e22dc4b // fmul V11, V2, V2
+	WORD $0x4e24cc8b // fmla V11, V4, V4
+	WORD $0x4e2acd4b // fmla V11, V10, V10
+	FMOVQ 1456(R26), F12
+	WORD $0x6eace56d // fcmgt V13, V11, V12
+	WORD $0x6e6c1d6d // bsl V13, V11, V12
+	WORD $0x6e2dfd8b // fdiv V11, V12, V13
+	FMOVQ 1296(R25), F13
+	WORD $0x6e2bddb1 // fmul V17, V13, V11
+	WORD $0x4f3f0631 // sshr.4s V17, V17, #1
+	FMOVQ 1824(R26), F18
+	WORD $0x4eb28631 // add.4s V17, V17, V18
+	FMOVQ 1840(R26), F19
+	WORD $0x4e731e31 // bic V17, V17, V19
+	FMOVQ 1856(R26), F21
+	WORD $0x6eb186b6 // sub.4s V22, V21, V17
+	FMOVQ 1280(R25), F24
+	WORD $0x6e36df16 // fmul V22, V24, V22
+	WORD $0x6e2bdecb // fmul V11, V22, V11
+	WORD $0x6e22dd62 // fmul V2, V11, V2
+	WORD $0x6e24dd64 // fmul V4, V11, V4
+	WORD $0x6e2add6a // fmul V10, V11, V10
+	WORD $0x4e29d4c6 // fadd V6, V6, V9
+	WORD $0x4e20d4e0 // fadd V0, V7, V0
+	WORD $0x4e21d501 // fadd V1, V8, V1
+	WORD $0x6e22dcc6 // fmul V6, V6, V2
+	WORD $0x4e24cc06 // fmla V6, V0, V4
+	WORD $0x4e2acc26 // fmla V6, V1, V10
+	WORD $0x4eb6d4c0 // fsub V0, V6, V22
+	FMOVQ 1872(R26), F1
+	WORD $0x6e21dc00 // fmul V0, V0, V1
+	FMOVQ 1760(R26), F6
+	WORD $0x6e22dcc2 // fmul V2, V6, V2
+	WORD $0x6e24dcc4 // fmul V4, V6, V4
+	WORD $0x6e2adcc7 // fmul V7, V6, V10
+	WORD $0x4e21a848 // fcvtns V8, V2
+	FMOVQ 1696(R26), F9
+	WORD $0x6ea2e522 // fcmgt V2, V9, V2
+	WORD $0x6e651d02 // bsl V2, V8, V5
+	FMOVQ 1344(R26), F8
+	WORD $0x4e080042 // tbl V2, V2, V8
+	WORD $0x4e21a88a // fcvtns V10, V4
+	WORD $0x6ea4e524 // fcmgt V4, V9, V4
+	WORD $0x6e651d44 // bsl V4, V10, V5
+	WORD $0x4e080084 // tbl V4, V4, V8
+	WORD $0x4e21a8ea // fcvtns V10, V7
+	WORD $0x6ea7e527 // fcmgt V7, V9, V7
+	WORD $0x6e651d47 // bsl V7, V10, V5
+	WORD $0x4e0800e7 // tbl V7, V7, V8
+	WORD $0x4e21a80a // fcvtns V10, V0
+	WORD $0x6ea0e520 // fcmgt V0, V9, V0
+	WORD $0x6e651d40 // bsl V0, V10, V5
+	WORD $0x4e080000 // tbl V0, V0, V8
+	WORD $0x4e21aa2a // fcvtns V10, V17
+	WORD $0x6eb1e52b // fcmgt V11, V9, V17
+	WORD $0x6e651d4b // bsl V11, V10, V5
+	WORD $0x4e08016a // tbl V10, V11, V8
+	MOVD R1, R16
+	VMOVI $0, V11.B16
+	FMOVQ 1312(R25), F17
+l364:
+	MOVD $16, R19
+	MUL R16, R19
+	ADD R19, R25, R19
+	FMOVQ 480(R19), F22
+	FMOVQ 608(R19), F26
+	FMOVQ 736(R19), F27
+	WORD $0x0e62c2dc // smull.8h V28, V22, V2
+	WORD $0x4e62c2dd // smull2.8h V29, V22, V2
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
+	WORD $0x0e64c356 // smull.8h V22, V26, V4
+	WORD $0x4e64c35c // smull2.8h V28, V26, V4
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1adc // uzp1.8h V28, V22, V28
+	WORD $0x0e67c376 // smull.8h V22, V27, V7
+	WORD $0x4e67c37a // smull2.8h V26, V27, V7
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1ada // uzp1.8h V26, V22, V26
+	WORD $0x4e7a8796 // add.8h V22, V28, V26
+	WORD $0x4e7687b6 // add.8h V22, V29, V22
+	WORD $0x6e6086d6 // sub.8h V22, V22, V0
+	WORD $0x0e6ac2da // smull.8h V26, V22, V10
+	WORD $0x4e6ac2db // smull2.8h V27, V22, V10
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
+	WORD $0x4e6b6776 // smax.8h V22, V27, V11
+	WORD $0x4e716ed6 // smin.8h V22, V22, V17
+	FMOVQ 992(R19), F26
+	WORD $0x4e3a1ed6 // and V22, V22, V26
+	FMOVQ F22, 864(R19)
+	ADD $1, R16, R16
+	CMP $8, R16
+	BLT l364
+	FMOVQ F20, 1776(R25)
+	FMOVQ F23, 1792(R25)
+	FMOVQ F25, 1808(R25)
+	CMP $0, R9
+	FMOVQ 1728(R25), F0
+	FMOVQ 1744(R25), F1
+	FMOVQ 1760(R25), F2
+	MOVD R1, R16
+	BLE l853
+l384:
+	FMOVQ F14, 1824(R25)
+	FMOVQ F15, 1840(R25)
+	FMOVQ F16, 1856(R25)
+	FMOVQ F0, 1872(R25)
+	FMOVQ F1, 1888(R25)
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
-	MOVD R1, R22
+	MOVD R1, R19
 	FMOVQ 1440(R26), F8
-	FMOVQ 1248(R25), F9
-l380:
-	MOVD $16, R23
-	MUL R22, R23
-	ADD R23, R25, R23
-	FMOVQ 864(R23), F10
+	FMOVQ 1328(R25), F9
+l385:
+	MOVD $16, R20
+	MUL R19, R20
+	ADD R20, R25, R20
+	FMOVQ 864(R20), F10
 	WORD $0x4f15554a // shl.8h V10, V10, #5
 	WORD $0x0e69c14b // smull.8h V11, V10, V9
 	WORD $0x4e69c14c // smull2.8h V12, V10, V9
@@ -3891,9 +3915,9 @@ l380:
 	WORD $0x0e6cc18a // smull.8h V10, V12, V12
 	WORD $0x4e6cc18d // smull2.8h V13, V12, V12
 	WORD $0x4eadbd4d // addp.4s V13, V10, V13
-	FMOVQ 480(R23), F10
-	FMOVQ 608(R23), F17
-	FMOVQ 736(R23), F18
+	FMOVQ 480(R20), F10
+	FMOVQ 608(R20), F17
+	FMOVQ 736(R20), F18
 	WORD $0x0e6ac193 // smull.8h V19, V12, V10
 	WORD $0x4e6ac194 // smull2.8h V20, V12, V10
 	WORD $0x4eb4be74 // addp.4s V20, V19, V20
@@ -3908,39 +3932,39 @@ l380:
 	WORD $0x4eb484a5 // add.4s V5, V5, V20
 	WORD $0x4eb384c6 // add.4s V6, V6, V19
 	WORD $0x4eb184e7 // add.4s V7, V7, V17
-	ADD $1, R22, R22
-	CMP $8, R22
-	BLT l380
+	ADD $1, R19, R19
+	CMP $8, R19
+	BLT l385
 	WORD $0x4e21d863 // scvtf V3, V3
 	WORD $0x4e21d884 // scvtf V4, V4
 	WORD $0x4e21d8a5 // scvtf V5, V5
 	WORD $0x4e21d8c6 // scvtf V6, V6
 	WORD $0x4e21d8e7 // scvtf V7, V7
-	FMOVQ 1776(R26), F10
+	FMOVQ 1792(R26), F10
 	WORD $0x6e25dd45 // fmul V5, V10, V5
 	WORD $0x6e26dd46 // fmul V6, V10, V6
 	WORD $0x6e27dd47 // fmul V7, V10, V7
 	WORD $0x6e23dc6b // fmul V11, V3, V3
 	FMOVQ 1504(R26), F12
 	WORD $0x6e2c1d6b // eor V11, V11, V12
-	FMOVQ 1472(R25), F13
+	FMOVQ 1632(R25), F13
 	WORD $0x4e24cdab // fmla V11, V13, V4
 	FMOVQ 1456(R26), F17
 	WORD $0x6e2bfe32 // fdiv V18, V17, V11
-	FMOVQ 1872(R26), F19
+	FMOVQ 1888(R26), F19
 	WORD $0x6eb3e56b // fcmgt V11, V11, V19
 	WORD $0x4e2b1e4b // and V11, V18, V11
-	FMOVQ 1488(R25), F18
+	FMOVQ 1648(R25), F18
 	WORD $0x6e32dc74 // fmul V20, V3, V18
 	WORD $0x6e2c1e94 // eor V20, V20, V12
 	WORD $0x4e25cdb4 // fmla V20, V13, V5
 	WORD $0x6e2bde85 // fmul V5, V20, V11
-	FMOVQ 1504(R25), F20
+	FMOVQ 1664(R25), F20
 	WORD $0x6e34dc75 // fmul V21, V3, V20
 	WORD $0x6e2c1eb5 // eor V21, V21, V12
 	WORD $0x4e26cdb5 // fmla V21, V13, V6
 	WORD $0x6e2bdea6 // fmul V6, V21, V11
-	FMOVQ 1520(R25), F21
+	FMOVQ 1680(R25), F21
 	WORD $0x6e35dc76 // fmul V22, V3, V21
 	WORD $0x6e2c1ed6 // eor V22, V22, V12
 	WORD $0x4e27cdb6 // fmla V22, V13, V7
@@ -3952,1033 +3976,1799 @@ l380:
 	WORD $0x4e2bccd7 // fmla V23, V6, V11
 	VMOV V21.B16, V24.B16
 	WORD $0x4e2bccf8 // fmla V24, V7, V11
-	FMOVQ 1536(R25), F11
+	FMOVQ 1696(R25), F11
 	WORD $0x6e36dd76 // fmul V22, V11, V22
 	WORD $0x6e37dd77 // fmul V23, V11, V23
 	WORD $0x6e38dd78 // fmul V24, V11, V24
-	FMOVQ 1728(R26), F26
-	VMOV V22.B16, V27.B16
-	WORD $0x4e3accbb // fmla V27, V5, V26
+	FMOVQ 1744(R26), F25
+	VMOV V22.B16, V26.B16
+	WORD $0x4e39ccba // fmla V26, V5, V25
 	VMOV V23.B16, V5.B16
-	WORD $0x4e3accc5 // fmla V5, V6, V26
+	WORD $0x4e39ccc5 // fmla V5, V6, V25
 	VMOV V24.B16, V6.B16
-	WORD $0x4e3acce6 // fmla V6, V7, V26
-	WORD $0x4e3ad487 // fadd V7, V4, V26
-	WORD $0x6e2c1c9c // eor V28, V4, V12
-	WORD $0x4e3acc7c // fmla V28, V3, V26
-	WORD $0x6e27ff83 // fdiv V3, V28, V7
+	WORD $0x4e39cce6 // fmla V6, V7, V25
+	WORD $0x4e39d487 // fadd V7, V4, V25
+	WORD $0x6e2c1c9b // eor V27, V4, V12
+	WORD $0x4e39cc7b // fmla V27, V3, V25
+	WORD $0x6e27ff63 // fdiv V3, V27, V7
 	WORD $0x6e2c1c63 // eor V3, V3, V12
-	FMOVQ 1488(R26), F29
-	WORD $0x4e3dcf84 // fmla V4, V28, V29
+	FMOVQ 1488(R26), F28
+	WORD $0x4e3ccf64 // fmla V4, V27, V28
 	WORD $0x6e2c1c84 // eor V4, V4, V12
-	FMOVQ 1888(R26), F30
-	WORD $0x4e3ecda4 // fmla V4, V13, V30
-	WORD $0x4e23cf84 // fmla V4, V28, V3
-	FMOVQ 1904(R26), F28
-	WORD $0x6e3cdedf // fmul V31, V22, V28
-	WORD $0x4e219bff // frintm V31, V31
-	WORD $0x4ebfd6d6 // fsub V22, V22, V31
-	WORD $0x6e3cdeff // fmul V31, V23, V28
-	WORD $0x4e219bff // frintm V31, V31
-	WORD $0x4ebfd6f7 // fsub V23, V23, V31
-	WORD $0x6e3cdf1f // fmul V31, V24, V28
-	WORD $0x4e219bff // frintm V31, V31
-	WORD $0x4ebfd718 // fsub V24, V24, V31
-	WORD $0x6e3cdf7f // fmul V31, V27, V28
-	WORD $0x4e219bff // frintm V31, V31
-	WORD $0x4ebfd77b // fsub V27, V27, V31
-	WORD $0x6e3cdcbf // fmul V31, V5, V28
-	WORD $0x4e219bff // frintm V31, V31
-	WORD $0x4ebfd4a5 // fsub V5, V5, V31
-	WORD $0x6e3cdcdf // fmul V31, V6, V28
-	WORD $0x4e219bff // frintm V31, V31
-	WORD $0x4ebfd4c6 // fsub V6, V6, V31
-	VMOVI $0, V31.B16
-	WORD $0x6ebfe6c8 // fcmgt V8, V22, V31
-	WORD $0x4e281ec8 // and V8, V22, V8
-	FMOVQ 1920(R26), F10
-	WORD $0x6ea8e553 // fcmgt V19, V10, V8
-	WORD $0x6e6a1d13 // bsl V19, V8, V10
+	FMOVQ 1904(R26), F29
+	WORD $0x4e3dcda4 // fmla V4, V13, V29
+	WORD $0x4e23cf64 // fmla V4, V27, V3
+	FMOVQ 1920(R26), F27
+	WORD $0x6e3bdede // fmul V30, V22, V27
+	WORD $0x4e219bde // frintm V30, V30
+	WORD $0x4ebed6d6 // fsub V22, V22, V30
+	WORD $0x6e3bdefe // fmul V30, V23, V27
+	WORD $0x4e219bde // frintm V30, V30
+	WORD $0x4ebed6f7 // fsub V23, V23, V30
+	WORD $0x6e3bdf1e // fmul V30, V24, V27
+	WORD $0x4e219bde // frintm V30, V30
+	WORD $0x4ebed718 // fsub V24, V24, V30
+	WORD $0x6e3bdf5e // fmul V30, V26, V27
+	WORD $0x4e219bde // frintm V30, V30
+	WORD $0x4ebed75a // fsub V26, V26, V30
+	WORD $0x6e3bdcbe // fmul V30, V5, V27
+	WORD $0x4e219bde // frintm V30, V30
+	WORD $0x4ebed4a5 // fsub V5, V5, V30
+	WORD $0x6e3bdcde // fmul V30, V6, V27
+	WORD $0x4e219bde // frintm V30, V30
+	WORD $0x4ebed4c6 // fsub V6, V6, V30
+	VMOVI $0, V30.B16
+	WORD $0x6ebee6df // fcmgt V31, V22, V30
+	WORD $0x4e3f1edf // and V31, V22, V31
 	FMOVQ 1936(R26), F8
-	WORD $0x4e28d673 // fadd V19, V19, V8
-	WORD $0x4ea8d673 // fsub V19, V19, V8
-	WORD $0x6ebfe6fd // fcmgt V29, V23, V31
-	WORD $0x4e3d1efd // and V29, V23, V29
-	WORD $0x6ebde55e // fcmgt V30, V10, V29
-	WORD $0x6e6a1fbe // bsl V30, V29, V10
-	WORD $0x4e28d7dd // fadd V29, V30, V8
-	WORD $0x4ea8d7bd // fsub V29, V29, V8
-	WORD $0x6ebfe71e // fcmgt V30, V24, V31
-	WORD $0x4e3e1f1e // and V30, V24, V30
-	WORD $0x6ebee55a // fcmgt V26, V10, V30
-	WORD $0x6e6a1fda // bsl V26, V30, V10
-	WORD $0x4e28d75a // fadd V26, V26, V8
-	WORD $0x4ea8d75a // fsub V26, V26, V8
-	WORD $0x4eb6d67e // fsub V30, V19, V22
-	WORD $0x4eb7d7ac // fsub V12, V29, V23
-	WORD $0x4eb8d751 // fsub V17, V26, V24
-	WORD $0x6e3edfcb // fmul V11, V30, V30
-	WORD $0x4e2ccd8b // fmla V11, V12, V12
-	WORD $0x4e31ce2b // fmla V11, V17, V17
-	WORD $0x6e24dd6b // fmul V11, V11, V4
-	VMOV V27.B16, V13.B16
-	WORD $0x4e23cfcd // fmla V13, V30, V3
-	VMOV V5.B16, V30.B16
-	WORD $0x4e23cd9e // fmla V30, V12, V3
-	VMOV V6.B16, V12.B16
-	WORD $0x4e23ce2c // fmla V12, V17, V3
-	WORD $0x6ebfe5b1 // fcmgt V17, V13, V31
-	WORD $0x4e311db1 // and V17, V13, V17
-	WORD $0x6eb1e552 // fcmgt V18, V10, V17
-	WORD $0x6e6a1e32 // bsl V18, V17, V10
-	WORD $0x4e28d651 // fadd V17, V18, V8
-	WORD $0x4ea8d631 // fsub V17, V17, V8
-	WORD $0x6ebfe7d2 // fcmgt V18, V30, V31
-	WORD $0x4e321fd2 // and V18, V30, V18
-	WORD $0x6eb2e554 // fcmgt V20, V10, V18
-	WORD $0x6e6a1e54 // bsl V20, V18, V10
-	WORD $0x4e28d692 // fadd V18, V20, V8
-	WORD $0x4ea8d652 // fsub V18, V18, V8
-	WORD $0x6ebfe594 // fcmgt V20, V12, V31
-	WORD $0x4e341d94 // and V20, V12, V20
-	WORD $0x6eb4e555 // fcmgt V21, V10, V20
-	WORD $0x6e6a1e95 // bsl V21, V20, V10
-	WORD $0x4e28d6b4 // fadd V20, V21, V8
-	WORD $0x4ea8d694 // fsub V20, V20, V8
-	WORD $0x4eadd635 // fsub V21, V17, V13
-	WORD $0x4ebed641 // fsub V1, V18, V30
-	WORD $0x4eacd682 // fsub V2, V20, V12
-	WORD $0x6e35deb5 // fmul V21, V21, V21
-	WORD $0x4e21cc35 // fmla V21, V1, V1
-	WORD $0x4e22cc55 // fmla V21, V2, V2
-	VMOV V11.B16, V1.B16
-	WORD $0x4e27cea1 // fmla V1, V21, V7
-	FMOVQ 1952(R26), F2
-	WORD $0x4ea2d5b5 // fsub V21, V13, V2
-	WORD $0x6ebfe6ae // fcmgt V14, V21, V31
+	WORD $0x6ebfe50a // fcmgt V10, V8, V31
+	WORD $0x6e681fea // bsl V10, V31, V8
+	FMOVQ 1952(R26), F31
+	WORD $0x4e3fd54a // fadd V10, V10, V31
+	WORD $0x4ebfd54a // fsub V10, V10, V31
+	WORD $0x6ebee6f3 // fcmgt V19, V23, V30
+	WORD $0x4e331ef3 // and V19, V23, V19
+	WORD $0x6eb3e51c // fcmgt V28, V8, V19
+	WORD $0x6e681e7c // bsl V28, V19, V8
+	WORD $0x4e3fd793 // fadd V19, V28, V31
+	WORD $0x4ebfd673 // fsub V19, V19, V31
+	WORD $0x6ebee71c // fcmgt V28, V24, V30
+	WORD $0x4e3c1f1c // and V28, V24, V28
+	WORD $0x6ebce51d // fcmgt V29, V8, V28
+	WORD $0x6e681f9d // bsl V29, V28, V8
+	WORD $0x4e3fd7bc // fadd V28, V29, V31
+	WORD $0x4ebfd79c // fsub V28, V28, V31
+	WORD $0x4eb6d55d // fsub V29, V10, V22
+	WORD $0x4eb7d679 // fsub V25, V19, V23
+	WORD $0x4eb8d78c // fsub V12, V28, V24
+	WORD $0x6e3ddfb1 // fmul V17, V29, V29
+	WORD $0x4e39cf31 // fmla V17, V25, V25
+	WORD $0x4e2ccd91 // fmla V17, V12, V12
+	WORD $0x6e24de31 // fmul V17, V17, V4
+	VMOV V26.B16, V11.B16
+	WORD $0x4e23cfab // fmla V11, V29, V3
+	VMOV V5.B16, V29.B16
+	WORD $0x4e23cf3d // fmla V29, V25, V3
+	VMOV V6.B16, V25.B16
+	WORD $0x4e23cd99 // fmla V25, V12, V3
+	WORD $0x6ebee56c // fcmgt V12, V11, V30
+	WORD $0x4e2c1d6c // and V12, V11, V12
+	WORD $0x6eace50d // fcmgt V13, V8, V12
+	WORD $0x6e681d8d // bsl V13, V12, V8
+	WORD $0x4e3fd5ac // fadd V12, V13, V31
+	WORD $0x4ebfd58c // fsub V12, V12, V31
+	WORD $0x6ebee7ad // fcmgt V13, V29, V30
+	WORD $0x4e2d1fad // and V13, V29, V13
+	WORD $0x6eade512 // fcmgt V18, V8, V13
+	WORD $0x6e681db2 // bsl V18, V13, V8
+	WORD $0x4e3fd64d // fadd V13, V18, V31
+	WORD $0x4ebfd5ad // fsub V13, V13, V31
+	WORD $0x6ebee732 // fcmgt V18, V25, V30
+	WORD $0x4e321f32 // and V18, V25, V18
+	WORD $0x6eb2e514 // fcmgt V20, V8, V18
+	WORD $0x6e681e54 // bsl V20, V18, V8
+	WORD $0x4e3fd692 // fadd V18, V20, V31
+	WORD $0x4ebfd652 // fsub V18, V18, V31
+	WORD $0x4eabd594 // fsub V20, V12, V11
+	WORD $0x4ebdd5b5 // fsub V21, V13, V29
+	WORD $0x4eb9d640 // fsub V0, V18, V25
+	WORD $0x6e34de94 // fmul V20, V20, V20
+	WORD $0x4e35ceb4 // fmla V20, V21, V21
+	WORD $0x4e20cc14 // fmla V20, V0, V0
+	VMOV V17.B16, V0.B16
+	WORD $0x4e27ce80 // fmla V0, V20, V7
+	FMOVQ 1968(R26), F20
+	WORD $0x4eb4d575 // fsub V21, V11, V20
+	WORD $0x6ebee6a1 // fcmgt V1, V21, V30
+	WORD $0x4e211ea1 // and V1, V21, V1
+	WORD $0x6ea1e515 // fcmgt V21, V8, V1
+	WORD $0x6e681c35 // bsl V21, V1, V8
+	WORD $0x4e3fd6a1 // fadd V1, V21, V31
+	WORD $0x4ebfd421 // fsub V1, V1, V31
+	WORD $0x4e34d421 // fadd V1, V1, V20
+	WORD $0x4eb4d7b5 // fsub V21, V29, V20
+	WORD $0x6ebee6ae // fcmgt V14, V21, V30
 	WORD $0x4e2e1eae // and V14, V21, V14
-	WORD $0x6eaee555 // fcmgt V21, V10, V14
-	WORD $0x6e6a1dd5 // bsl V21, V14, V10
-	WORD $0x4e28d6ae // fadd V14, V21, V8
-	WORD $0x4ea8d5ce // fsub V14, V14, V8
-	WORD $0x4e22d5ce // fadd V14, V14, V2
-	WORD $0x4ea2d7d5 // fsub V21, V30, V2
-	WORD $0x6ebfe6af // fcmgt V15, V21, V31
+	WORD $0x6eaee515 // fcmgt V21, V8, V14
+	WORD $0x6e681dd5 // bsl V21, V14, V8
+	WORD $0x4e3fd6ae // fadd V14, V21, V31
+	WORD $0x4ebfd5ce // fsub V14, V14, V31
+	WORD $0x4e34d5ce // fadd V14, V14, V20
+	WORD $0x4eb4d735 // fsub V21, V25, V20
+	WORD $0x6ebee6af // fcmgt V15, V21, V30
 	WORD $0x4e2f1eaf // and V15, V21, V15
-	WORD $0x6eafe555 // fcmgt V21, V10, V15
-	WORD $0x6e6a1df5 // bsl V21, V15, V10
-	WORD $0x4e28d6af // fadd V15, V21, V8
-	WORD $0x4ea8d5ef // fsub V15, V15, V8
-	WORD $0x4e22d5ef // fadd V15, V15, V2
-	WORD $0x4ea2d595 // fsub V21, V12, V2
-	WORD $0x6ebfe6b0 // fcmgt V16, V21, V31
-	WORD $0x4e301eb0 // and V16, V21, V16
-	WORD $0x6eb0e555 // fcmgt V21, V10, V16
-	WORD $0x6e6a1e15 // bsl V21, V16, V10
-	WORD $0x4e28d6b0 // fadd V16, V21, V8
-	WORD $0x4ea8d610 // fsub V16, V16, V8
-	WORD $0x4e22d610 // fadd V16, V16, V2
-	WORD $0x4eadd5cd // fsub V13, V14, V13
-	WORD $0x4ebed5f5 // fsub V21, V15, V30
-	WORD $0x4eacd60c // fsub V12, V16, V12
-	WORD $0x6e2dddad // fmul V13, V13, V13
-	WORD $0x4e35cead // fmla V13, V21, V21
-	WORD $0x4e2ccd8d // fmla V13, V12, V12
-	WORD $0x4e27cdab // fmla V11, V13, V7
-	WORD $0x6eabe42c // fcmgt V12, V1, V11
-	WORD $0x6eac1dd1 // bit V17, V14, V12
-	WORD $0x6eac1df2 // bit V18, V15, V12
-	WORD $0x6eac1e14 // bit V20, V16, V12
-	WORD $0x6e611d6c // bsl V12, V11, V1
-	WORD $0x4ea2d6c1 // fsub V1, V22, V2
-	WORD $0x6ebfe42b // fcmgt V11, V1, V31
-	WORD $0x4e2b1c21 // and V1, V1, V11
-	WORD $0x6ea1e54b // fcmgt V11, V10, V1
-	WORD $0x6e6a1c2b // bsl V11, V1, V10
-	WORD $0x4e28d561 // fadd V1, V11, V8
-	WORD $0x4ea8d421 // fsub V1, V1, V8
-	WORD $0x4e22d421 // fadd V1, V1, V2
-	WORD $0x4ea2d6eb // fsub V11, V23, V2
-	WORD $0x6ebfe56d // fcmgt V13, V11, V31
-	WORD $0x4e2d1d6b // and V11, V11, V13
-	WORD $0x6eabe54d // fcmgt V13, V10, V11
-	WORD $0x6e6a1d6d // bsl V13, V11, V10
-	WORD $0x4e28d5ab // fadd V11, V13, V8
-	WORD $0x4ea8d56b // fsub V11, V11, V8
-	WORD $0x4e22d56b // fadd V11, V11, V2
-	WORD $0x4ea2d70d // fsub V13, V24, V2
-	WORD $0x6ebfe5ae // fcmgt V14, V13, V31
-	WORD $0x4e2e1dad // and V13, V13, V14
-	WORD $0x6eade54e // fcmgt V14, V10, V13
-	WORD $0x6e6a1dae // bsl V14, V13, V10
-	WORD $0x4e28d5cd // fadd V13, V14, V8
-	WORD $0x4ea8d5ad // fsub V13, V13, V8
-	WORD $0x4e22d5ad // fadd V13, V13, V2
-	WORD $0x4eb6d42e // fsub V14, V1, V22
-	WORD $0x4eb7d56f // fsub V15, V11, V23
-	WORD $0x4eb8d5b0 // fsub V16, V13, V24
-	WORD $0x6e2eddd5 // fmul V21, V14, V14
-	WORD $0x4e2fcdf5 // fmla V21, V15, V15
-	WORD $0x4e30ce15 // fmla V21, V16, V16
-	WORD $0x6e24dea4 // fmul V4, V21, V4
-	WORD $0x4e23cddb // fmla V27, V14, V3
-	WORD $0x4e23cde5 // fmla V5, V15, V3
-	WORD $0x4e23ce06 // fmla V6, V16, V3
-	WORD $0x6ebfe763 // fcmgt V3, V27, V31
-	WORD $0x4e231f63 // and V3, V27, V3
-	WORD $0x6ea3e54e // fcmgt V14, V10, V3
-	WORD $0x6e6a1c6e // bsl V14, V3, V10
-	WORD $0x4e28d5c3 // fadd V3, V14, V8
-	WORD $0x4ea8d463 // fsub V3, V3, V8
-	WORD $0x6ebfe4ae // fcmgt V14, V5, V31
-	WORD $0x4e2e1cae // and V14, V5, V14
-	WORD $0x6eaee54f // fcmgt V15, V10, V14
-	WORD $0x6e6a1dcf // bsl V15, V14, V10
-	WORD $0x4e28d5ee // fadd V14, V15, V8
-	WORD $0x4ea8d5ce // fsub V14, V14, V8
-	WORD $0x6ebfe4cf // fcmgt V15, V6, V31
-	WORD $0x4e2f1ccf // and V15, V6, V15
-	WORD $0x6eafe550 // fcmgt V16, V10, V15
-	WORD $0x6e6a1df0 // bsl V16, V15, V10
-	WORD $0x4e28d60f // fadd V15, V16, V8
-	WORD $0x4ea8d5ef // fsub V15, V15, V8
-	WORD $0x4ebbd470 // fsub V16, V3, V27
-	WORD $0x4ea5d5d5 // fsub V21, V14, V5
-	WORD $0x4ea6d5f6 // fsub V22, V15, V6
-	WORD $0x6e30de10 // fmul V16, V16, V16
-	WORD $0x4e35ceb0 // fmla V16, V21, V21
-	WORD $0x4e36ced0 // fmla V16, V22, V22
-	VMOV V4.B16, V21.B16
-	WORD $0x4e27ce15 // fmla V21, V16, V7
-	WORD $0x4ea2d770 // fsub V16, V27, V2
-	WORD $0x6ebfe616 // fcmgt V22, V16, V31
-	WORD $0x4e361e10 // and V16, V16, V22
-	WORD $0x6eb0e556 // fcmgt V22, V10, V16
-	WORD $0x6e6a1e16 // bsl V22, V16, V10
-	WORD $0x4e28d6d0 // fadd V16, V22, V8
-	WORD $0x4ea8d610 // fsub V16, V16, V8
-	WORD $0x4e22d610 // fadd V16, V16, V2
-	WORD $0x4ea2d4b6 // fsub V22, V5, V2
-	WORD $0x6ebfe6d7 // fcmgt V23, V22, V31
-	WORD $0x4e371ed6 // and V22, V22, V23
-	WORD $0x6eb6e557 // fcmgt V23, V10, V22
-	WORD $0x6e6a1ed7 // bsl V23, V22, V10
-	WORD $0x4e28d6f6 // fadd V22, V23, V8
-	WORD $0x4ea8d6d6 // fsub V22, V22, V8
-	WORD $0x4e22d6d6 // fadd V22, V22, V2
-	WORD $0x4ea2d4d7 // fsub V23, V6, V2
-	WORD $0x6ebfe6f8 // fcmgt V24, V23, V31
+	WORD $0x6eafe515 // fcmgt V21, V8, V15
+	WORD $0x6e681df5 // bsl V21, V15, V8
+	WORD $0x4e3fd6af // fadd V15, V21, V31
+	WORD $0x4ebfd5ef // fsub V15, V15, V31
+	WORD $0x4e34d5ef // fadd V15, V15, V20
+	WORD $0x4eabd42b // fsub V11, V1, V11
+	WORD $0x4ebdd5d5 // fsub V21, V14, V29
+	WORD $0x4eb9d5f9 // fsub V25, V15, V25
+	WORD $0x6e2bdd6b // fmul V11, V11, V11
+	WORD $0x4e35ceab // fmla V11, V21, V21
+	WORD $0x4e39cf2b // fmla V11, V25, V25
+	WORD $0x4e27cd71 // fmla V17, V11, V7
+	WORD $0x6eb1e40b // fcmgt V11, V0, V17
+	WORD $0x6eab1c2c // bit V12, V1, V11
+	WORD $0x6eab1dcd // bit V13, V14, V11
+	WORD $0x6eab1df2 // bit V18, V15, V11
+	WORD $0x6e601e2b // bsl V11, V17, V0
+	WORD $0x4eb4d6c0 // fsub V0, V22, V20
+	WORD $0x6ebee401 // fcmgt V1, V0, V30
+	WORD $0x4e211c00 // and V0, V0, V1
+	WORD $0x6ea0e501 // fcmgt V1, V8, V0
+	WORD $0x6e681c01 // bsl V1, V0, V8
+	WORD $0x4e3fd420 // fadd V0, V1, V31
+	WORD $0x4ebfd400 // fsub V0, V0, V31
+	WORD $0x4e34d400 // fadd V0, V0, V20
+	WORD $0x4eb4d6e1 // fsub V1, V23, V20
+	WORD $0x6ebee42e // fcmgt V14, V1, V30
+	WORD $0x4e2e1c21 // and V1, V1, V14
+	WORD $0x6ea1e50e // fcmgt V14, V8, V1
+	WORD $0x6e681c2e // bsl V14, V1, V8
+	WORD $0x4e3fd5c1 // fadd V1, V14, V31
+	WORD $0x4ebfd421 // fsub V1, V1, V31
+	WORD $0x4e34d421 // fadd V1, V1, V20
+	WORD $0x4eb4d70e // fsub V14, V24, V20
+	WORD $0x6ebee5cf // fcmgt V15, V14, V30
+	WORD $0x4e2f1dce // and V14, V14, V15
+	WORD $0x6eaee50f // fcmgt V15, V8, V14
+	WORD $0x6e681dcf // bsl V15, V14, V8
+	WORD $0x4e3fd5ee // fadd V14, V15, V31
+	WORD $0x4ebfd5ce // fsub V14, V14, V31
+	WORD $0x4e34d5ce // fadd V14, V14, V20
+	WORD $0x4eb6d40f // fsub V15, V0, V22
+	WORD $0x4eb7d431 // fsub V17, V1, V23
+	WORD $0x4eb8d5d5 // fsub V21, V14, V24
+	WORD $0x6e2fddf6 // fmul V22, V15, V15
+	WORD $0x4e31ce36 // fmla V22, V17, V17
+	WORD $0x4e35ceb6 // fmla V22, V21, V21
+	WORD $0x6e24dec4 // fmul V4, V22, V4
+	WORD $0x4e23cdfa // fmla V26, V15, V3
+	WORD $0x4e23ce25 // fmla V5, V17, V3
+	WORD $0x4e23cea6 // fmla V6, V21, V3
+	WORD $0x6ebee743 // fcmgt V3, V26, V30
+	WORD $0x4e231f43 // and V3, V26, V3
+	WORD $0x6ea3e50f // fcmgt V15, V8, V3
+	WORD $0x6e681c6f // bsl V15, V3, V8
+	WORD $0x4e3fd5e3 // fadd V3, V15, V31
+	WORD $0x4ebfd463 // fsub V3, V3, V31
+	WORD $0x6ebee4af // fcmgt V15, V5, V30
+	WORD $0x4e2f1caf // and V15, V5, V15
+	WORD $0x6eafe511 // fcmgt V17, V8, V15
+	WORD $0x6e681df1 // bsl V17, V15, V8
+	WORD $0x4e3fd62f // fadd V15, V17, V31
+	WORD $0x4ebfd5ef // fsub V15, V15, V31
+	WORD $0x6ebee4d1 // fcmgt V17, V6, V30
+	WORD $0x4e311cd1 // and V17, V6, V17
+	WORD $0x6eb1e515 // fcmgt V21, V8, V17
+	WORD $0x6e681e35 // bsl V21, V17, V8
+	WORD $0x4e3fd6b1 // fadd V17, V21, V31
+	WORD $0x4ebfd631 // fsub V17, V17, V31
+	WORD $0x4ebad475 // fsub V21, V3, V26
+	WORD $0x4ea5d5f6 // fsub V22, V15, V5
+	WORD $0x4ea6d637 // fsub V23, V17, V6
+	WORD $0x6e35deb5 // fmul V21, V21, V21
+	WORD $0x4e36ced5 // fmla V21, V22, V22
+	WORD $0x4e37cef5 // fmla V21, V23, V23
+	VMOV V4.B16, V22.B16
+	WORD $0x4e27ceb6 // fmla V22, V21, V7
+	WORD $0x4eb4d755 // fsub V21, V26, V20
+	WORD $0x6ebee6b7 // fcmgt V23, V21, V30
+	WORD $0x4e371eb5 // and V21, V21, V23
+	WORD $0x6eb5e517 // fcmgt V23, V8, V21
+	WORD $0x6e681eb7 // bsl V23, V21, V8
+	WORD $0x4e3fd6f5 // fadd V21, V23, V31
+	WORD $0x4ebfd6b5 // fsub V21, V21, V31
+	WORD $0x4e34d6b5 // fadd V21, V21, V20
+	WORD $0x4eb4d4b7 // fsub V23, V5, V20
+	WORD $0x6ebee6f8 // fcmgt V24, V23, V30
 	WORD $0x4e381ef7 // and V23, V23, V24
-	WORD $0x6eb7e558 // fcmgt V24, V10, V23
-	WORD $0x6e6a1ef8 // bsl V24, V23, V10
-	WORD $0x4e28d717 // fadd V23, V24, V8
-	WORD $0x4ea8d6f7 // fsub V23, V23, V8
-	WORD $0x4e22d6f7 // fadd V23, V23, V2
-	WORD $0x4ebbd618 // fsub V24, V16, V27
-	WORD $0x4ea5d6c5 // fsub V5, V22, V5
-	WORD $0x4ea6d6e6 // fsub V6, V23, V6
-	WORD $0x6e38df18 // fmul V24, V24, V24
-	WORD $0x4e25ccb8 // fmla V24, V5, V5
-	WORD $0x4e26ccd8 // fmla V24, V6, V6
-	WORD $0x4e27cf04 // fmla V4, V24, V7
-	WORD $0x6ea4e6a5 // fcmgt V5, V21, V4
-	WORD $0x6ea51e03 // bit V3, V16, V5
-	WORD $0x6ea51ece // bit V14, V22, V5
+	WORD $0x6eb7e518 // fcmgt V24, V8, V23
+	WORD $0x6e681ef8 // bsl V24, V23, V8
+	WORD $0x4e3fd717 // fadd V23, V24, V31
+	WORD $0x4ebfd6f7 // fsub V23, V23, V31
+	WORD $0x4e34d6f7 // fadd V23, V23, V20
+	WORD $0x4eb4d4d8 // fsub V24, V6, V20
+	WORD $0x6ebee719 // fcmgt V25, V24, V30
+	WORD $0x4e391f18 // and V24, V24, V25
+	WORD $0x6eb8e519 // fcmgt V25, V8, V24
+	WORD $0x6e681f19 // bsl V25, V24, V8
+	WORD $0x4e3fd738 // fadd V24, V25, V31
+	WORD $0x4ebfd718 // fsub V24, V24, V31
+	WORD $0x4e34d718 // fadd V24, V24, V20
+	WORD $0x4ebad6b9 // fsub V25, V21, V26
+	WORD $0x4ea5d6e5 // fsub V5, V23, V5
+	WORD $0x4ea6d706 // fsub V6, V24, V6
+	WORD $0x6e39df39 // fmul V25, V25, V25
+	WORD $0x4e25ccb9 // fmla V25, V5, V5
+	WORD $0x4e26ccd9 // fmla V25, V6, V6
+	WORD $0x4e27cf24 // fmla V4, V25, V7
+	WORD $0x6ea4e6c5 // fcmgt V5, V22, V4
+	WORD $0x6ea51ea3 // bit V3, V21, V5
 	WORD $0x6ea51eef // bit V15, V23, V5
-	WORD $0x6e751c85 // bsl V5, V4, V21
-	WORD $0x6ea5e584 // fcmgt V4, V12, V5
+	WORD $0x6ea51f11 // bit V17, V24, V5
+	WORD $0x6e761c85 // bsl V5, V4, V22
+	WORD $0x6ea5e564 // fcmgt V4, V11, V5
+	WORD $0x6ea41c0a // bit V10, V0, V4
 	WORD $0x6ea41c33 // bit V19, V1, V4
-	WORD $0x6ea41d7d // bit V29, V11, V4
-	WORD $0x6ea41dba // bit V26, V13, V4
-	WORD $0x6ea41c71 // bit V17, V3, V4
-	WORD $0x6ea41dd2 // bit V18, V14, V4
-	WORD $0x6e741de4 // bsl V4, V15, V20
-	WORD $0x6e3cde61 // fmul V1, V19, V28
+	WORD $0x6ea41ddc // bit V28, V14, V4
+	WORD $0x6ea41c6c // bit V12, V3, V4
+	WORD $0x6ea41ded // bit V13, V15, V4
+	WORD $0x6e721e24 // bsl V4, V17, V18
+	WORD $0x6e3bdd40 // fmul V0, V10, V27
+	WORD $0x4e219800 // frintm V0, V0
+	WORD $0x4e20d540 // fadd V0, V10, V0
+	WORD $0x6e3bde61 // fmul V1, V19, V27
 	WORD $0x4e219821 // frintm V1, V1
 	WORD $0x4e21d661 // fadd V1, V19, V1
-	WORD $0x6e3cdfa3 // fmul V3, V29, V28
+	WORD $0x6e3bdf83 // fmul V3, V28, V27
 	WORD $0x4e219863 // frintm V3, V3
-	WORD $0x4e23d7a3 // fadd V3, V29, V3
-	WORD $0x6e3cdf45 // fmul V5, V26, V28
+	WORD $0x4e23d783 // fadd V3, V28, V3
+	WORD $0x6e3bdd85 // fmul V5, V12, V27
 	WORD $0x4e2198a5 // frintm V5, V5
-	WORD $0x4e25d745 // fadd V5, V26, V5
-	WORD $0x6e3cde26 // fmul V6, V17, V28
+	WORD $0x4e25d585 // fadd V5, V12, V5
+	WORD $0x6e3bdda6 // fmul V6, V13, V27
 	WORD $0x4e2198c6 // frintm V6, V6
-	WORD $0x4e26d626 // fadd V6, V17, V6
-	WORD $0x6e3cde47 // fmul V7, V18, V28
+	WORD $0x4e26d5a6 // fadd V6, V13, V6
+	WORD $0x6e3bdc87 // fmul V7, V4, V27
 	WORD $0x4e2198e7 // frintm V7, V7
-	WORD $0x4e27d647 // fadd V7, V18, V7
-	WORD $0x6e3cdc8b // fmul V11, V4, V28
-	WORD $0x4e21996b // frintm V11, V11
-	WORD $0x4e2bd484 // fadd V4, V4, V11
-	WORD $0x4ea1d4cb // fsub V11, V6, V1
-	WORD $0x4ea3d4ec // fsub V12, V7, V3
-	WORD $0x4ea5d48d // fsub V13, V4, V5
-	WORD $0x6e2bdd6e // fmul V14, V11, V11
-	WORD $0x4e2ccd8e // fmla V14, V12, V12
-	WORD $0x4e2dcdae // fmla V14, V13, V13
-	FMOVQ 1456(R26), F15
-	WORD $0x6eafe5d0 // fcmgt V16, V14, V15
-	WORD $0x6e6f1dd0 // bsl V16, V14, V15
-	WORD $0x6e30fdee // fdiv V14, V15, V16
-	FMOVQ 1216(R25), F16
-	WORD $0x6e2ede11 // fmul V17, V16, V14
-	WORD $0x4f3f0631 // sshr.4s V17, V17, #1
-	FMOVQ 1808(R26), F18
-	WORD $0x4eb28631 // add.4s V17, V17, V18
-	FMOVQ 1824(R26), F19
-	WORD $0x4e731e31 // bic V17, V17, V19
-	FMOVQ 1840(R26), F20
-	WORD $0x6eb18695 // sub.4s V21, V20, V17
-	FMOVQ 1200(R25), F22
+	WORD $0x4e27d484 // fadd V4, V4, V7
+	WORD $0x4ea0d4a7 // fsub V7, V5, V0
+	WORD $0x4ea1d4ca // fsub V10, V6, V1
+	WORD $0x4ea3d48b // fsub V11, V4, V3
+	WORD $0x6e27dcec // fmul V12, V7, V7
+	WORD $0x4e2acd4c // fmla V12, V10, V10
+	WORD $0x4e2bcd6c // fmla V12, V11, V11
+	FMOVQ 1456(R26), F13
+	WORD $0x6eade58e // fcmgt V14, V12, V13
+	WORD $0x6e6d1d8e // bsl V14, V12, V13
+	WORD $0x6e2efdac // fdiv V12, V13, V14
+	FMOVQ 1296(R25), F14
+	WORD $0x6e2cddcf // fmul V15, V14, V12
+	WORD $0x4f3f05ef // sshr.4s V15, V15, #1
+	FMOVQ 1824(R26), F17
+	WORD $0x4eb185ef // add.4s V15, V15, V17
+	FMOVQ 1840(R26), F18
+	WORD $0x4e721def // bic V15, V15, V18
+	FMOVQ 1856(R26), F19
+	WORD $0x6eaf8675 // sub.4s V21, V19, V15
+	FMOVQ 1280(R25), F22
 	WORD $0x6e35ded5 // fmul V21, V22, V21
-	WORD $0x6e2edeae // fmul V14, V21, V14
-	WORD $0x6e2bddd7 // fmul V23, V14, V11
-	WORD $0x6e2cddd8 // fmul V24, V14, V12
-	WORD $0x6e2dddce // fmul V14, V14, V13
+	WORD $0x6e2cdeac // fmul V12, V21, V12
+	WORD $0x6e27dd97 // fmul V23, V12, V7
+	WORD $0x6e2add98 // fmul V24, V12, V10
+	WORD $0x6e2bdd8c // fmul V12, V12, V11
+	WORD $0x4e25d419 // fadd V25, V0, V5
 	WORD $0x4e26d43a // fadd V26, V1, V6
-	WORD $0x4e27d47b // fadd V27, V3, V7
-	WORD $0x4e24d4bd // fadd V29, V5, V4
-	WORD $0x6e37df5a // fmul V26, V26, V23
-	WORD $0x4e38cf7a // fmla V26, V27, V24
-	WORD $0x4e2ecfba // fmla V26, V29, V14
-	WORD $0x4eb5d755 // fsub V21, V26, V21
-	FMOVQ 1856(R26), F26
-	WORD $0x6e3adeb5 // fmul V21, V21, V26
-	FMOVQ 1744(R26), F27
-	WORD $0x6e37df77 // fmul V23, V27, V23
-	WORD $0x6e38df78 // fmul V24, V27, V24
-	WORD $0x6e2edf6e // fmul V14, V27, V14
-	WORD $0x4e21aafd // fcvtns V29, V23
-	FMOVQ 1680(R26), F30
-	WORD $0x6eb7e7d7 // fcmgt V23, V30, V23
-	FMOVQ 1504(R26), F2
-	WORD $0x6eb71fa2 // bit V2, V29, V23
-	FMOVQ 1344(R26), F23
-	WORD $0x4e170042 // tbl V2, V2, V23
-	WORD $0x4e21ab1d // fcvtns V29, V24
-	WORD $0x6eb8e7d8 // fcmgt V24, V30, V24
+	WORD $0x4e24d47c // fadd V28, V3, V4
+	WORD $0x6e37df39 // fmul V25, V25, V23
+	WORD $0x4e38cf59 // fmla V25, V26, V24
+	WORD $0x4e2ccf99 // fmla V25, V28, V12
+	WORD $0x4eb5d735 // fsub V21, V25, V21
+	FMOVQ 1872(R26), F25
+	WORD $0x6e39deb5 // fmul V21, V21, V25
+	FMOVQ 1760(R26), F26
+	WORD $0x6e37df57 // fmul V23, V26, V23
+	WORD $0x6e38df58 // fmul V24, V26, V24
+	WORD $0x6e2cdf4c // fmul V12, V26, V12
+	WORD $0x4e21aafc // fcvtns V28, V23
+	FMOVQ 1696(R26), F29
+	WORD $0x6eb7e7b7 // fcmgt V23, V29, V23
 	FMOVQ 1504(R26), F8
-	WORD $0x6eb81fa8 // bit V8, V29, V24
+	WORD $0x6eb71f88 // bit V8, V28, V23
+	FMOVQ 1344(R26), F23
 	WORD $0x4e170108 // tbl V8, V8, V23
-	WORD $0x4e21a9d8 // fcvtns V24, V14
-	WORD $0x6eaee7ce // fcmgt V14, V30, V14
-	FMOVQ 1504(R26), F29
-	WORD $0x6eae1f1d // bit V29, V24, V14
-	WORD $0x4e1703ae // tbl V14, V29, V23
+	WORD $0x4e21ab1c // fcvtns V28, V24
+	WORD $0x6eb8e7b8 // fcmgt V24, V29, V24
+	FMOVQ 1504(R26), F13
+	WORD $0x6eb81f8d // bit V13, V28, V24
+	WORD $0x4e1701ad // tbl V13, V13, V23
+	WORD $0x4e21a998 // fcvtns V24, V12
+	WORD $0x6eace7ac // fcmgt V12, V29, V12
+	FMOVQ 1504(R26), F28
+	WORD $0x6eac1f1c // bit V28, V24, V12
+	WORD $0x4e17038c // tbl V12, V28, V23
 	WORD $0x4e21aab8 // fcvtns V24, V21
-	WORD $0x6eb5e7d5 // fcmgt V21, V30, V21
-	FMOVQ 1504(R26), F29
-	WORD $0x6eb51f1d // bit V29, V24, V21
-	WORD $0x4e1703b5 // tbl V21, V29, V23
-	WORD $0x4e21aa38 // fcvtns V24, V17
-	WORD $0x6eb1e7d1 // fcmgt V17, V30, V17
-	FMOVQ 1504(R26), F29
-	WORD $0x6eb11f1d // bit V29, V24, V17
-	WORD $0x4e1703b1 // tbl V17, V29, V23
-	FMOVQ 1728(R26), F24
-	WORD $0x6e21df1d // fmul V29, V24, V1
-	WORD $0x6e23df0a // fmul V10, V24, V3
-	WORD $0x6e25df0f // fmul V15, V24, V5
-	WORD $0x4e21abb2 // fcvtns V18, V29
-	WORD $0x6ebde7dd // fcmgt V29, V30, V29
-	FMOVQ 1504(R26), F19
-	WORD $0x6ebd1e53 // bit V19, V18, V29
-	WORD $0x4e170272 // tbl V18, V19, V23
-	WORD $0x4e21a953 // fcvtns V19, V10
-	WORD $0x6eaae7ca // fcmgt V10, V30, V10
-	FMOVQ 1504(R26), F29
-	WORD $0x6eaa1e7d // bit V29, V19, V10
-	WORD $0x4e1703aa // tbl V10, V29, V23
-	WORD $0x4e21a9f3 // fcvtns V19, V15
-	WORD $0x6eafe7cf // fcmgt V15, V30, V15
-	FMOVQ 1504(R26), F29
-	WORD $0x6eaf1e7d // bit V29, V19, V15
-	WORD $0x4e1703af // tbl V15, V29, V23
-	WORD $0x4e21a973 // fcvtns V19, V11
-	WORD $0x6eabe7cb // fcmgt V11, V30, V11
-	FMOVQ 1504(R26), F29
-	WORD $0x6eab1e7d // bit V29, V19, V11
-	WORD $0x4e1703ab // tbl V11, V29, V23
-	WORD $0x4e21a993 // fcvtns V19, V12
-	WORD $0x6eace7cc // fcmgt V12, V30, V12
-	FMOVQ 1504(R26), F29
-	WORD $0x6eac1e7d // bit V29, V19, V12
-	WORD $0x4e1703ac // tbl V12, V29, V23
-	WORD $0x4e21a9b3 // fcvtns V19, V13
-	WORD $0x6eade7cd // fcmgt V13, V30, V13
-	FMOVQ 1504(R26), F29
-	WORD $0x6ead1e7d // bit V29, V19, V13
-	WORD $0x4e1703ad // tbl V13, V29, V23
-	VMOVI $0, V19.B16
-	MOVD R1, R22
-	FMOVQ 1104(R26), F22
-	FMOVQ 1232(R25), F23
-l750:
-	MOVD $16, R23
-	MUL R22, R23
-	ADD R23, R25, R23
-	FMOVQ 480(R23), F24
-	FMOVQ 608(R23), F25
-	FMOVQ 736(R23), F26
-	FMOVQ 480(R23), F27
-	FMOVQ 608(R23), F28
-	FMOVQ 736(R23), F29
-	WORD $0x0e62c37e // smull.8h V30, V27, V2
-	WORD $0x4e62c374 // smull2.8h V20, V27, V2
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4e541bd4 // uzp1.8h V20, V30, V20
-	WORD $0x0e68c39b // smull.8h V27, V28, V8
-	WORD $0x4e68c39e // smull2.8h V30, V28, V8
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1b7e // uzp1.8h V30, V27, V30
-	WORD $0x0e6ec3bb // smull.8h V27, V29, V14
-	WORD $0x4e6ec3bc // smull2.8h V28, V29, V14
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x6eb5e7b5 // fcmgt V21, V29, V21
+	FMOVQ 1504(R26), F28
+	WORD $0x6eb51f1c // bit V28, V24, V21
+	WORD $0x4e170395 // tbl V21, V28, V23
+	WORD $0x4e21a9f8 // fcvtns V24, V15
+	WORD $0x6eafe7af // fcmgt V15, V29, V15
+	FMOVQ 1504(R26), F28
+	WORD $0x6eaf1f1c // bit V28, V24, V15
+	WORD $0x4e17038f // tbl V15, V28, V23
+	FMOVQ 1744(R26), F24
+	WORD $0x6e20df1c // fmul V28, V24, V0
+	WORD $0x6e21df11 // fmul V17, V24, V1
+	WORD $0x6e23df12 // fmul V18, V24, V3
+	WORD $0x4e21ab93 // fcvtns V19, V28
+	WORD $0x6ebce7bc // fcmgt V28, V29, V28
+	FMOVQ 1504(R26), F20
+	WORD $0x6ebc1e74 // bit V20, V19, V28
+	WORD $0x4e170293 // tbl V19, V20, V23
+	WORD $0x4e21aa34 // fcvtns V20, V17
+	WORD $0x6eb1e7b1 // fcmgt V17, V29, V17
+	FMOVQ 1504(R26), F28
+	WORD $0x6eb11e9c // bit V28, V20, V17
+	WORD $0x4e170391 // tbl V17, V28, V23
+	WORD $0x4e21aa54 // fcvtns V20, V18
+	WORD $0x6eb2e7b2 // fcmgt V18, V29, V18
+	FMOVQ 1504(R26), F28
+	WORD $0x6eb21e9c // bit V28, V20, V18
+	WORD $0x4e170392 // tbl V18, V28, V23
+	WORD $0x4e21a8f4 // fcvtns V20, V7
+	WORD $0x6ea7e7a7 // fcmgt V7, V29, V7
+	FMOVQ 1504(R26), F28
+	WORD $0x6ea71e9c // bit V28, V20, V7
+	WORD $0x4e170387 // tbl V7, V28, V23
+	WORD $0x4e21a954 // fcvtns V20, V10
+	WORD $0x6eaae7aa // fcmgt V10, V29, V10
+	FMOVQ 1504(R26), F28
+	WORD $0x6eaa1e9c // bit V28, V20, V10
+	WORD $0x4e17038a // tbl V10, V28, V23
+	WORD $0x4e21a974 // fcvtns V20, V11
+	WORD $0x6eabe7ab // fcmgt V11, V29, V11
+	FMOVQ 1504(R26), F28
+	WORD $0x6eab1e9c // bit V28, V20, V11
+	WORD $0x4e17038b // tbl V11, V28, V23
+	VMOVI $0, V16.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V22.B16
+	MOVD R1, R19
+	FMOVQ 1104(R26), F23
+	FMOVQ 1312(R25), F24
+l755:
+	MOVD $16, R20
+	MUL R19, R20
+	ADD R20, R25, R20
+	FMOVQ 480(R20), F25
+	FMOVQ 608(R20), F26
+	FMOVQ 736(R20), F27
+	WORD $0x0e68c33c // smull.8h V28, V25, V8
+	WORD $0x4e68c33d // smull2.8h V29, V25, V8
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
-	WORD $0x4e7c87db // add.8h V27, V30, V28
-	WORD $0x4e7b8694 // add.8h V20, V20, V27
-	WORD $0x6e758694 // sub.8h V20, V20, V21
-	WORD $0x0e71c29b // smull.8h V27, V20, V17
-	WORD $0x4e71c29c // smull2.8h V28, V20, V17
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
-	WORD $0x4e7f6794 // smax.8h V20, V28, V31
-	WORD $0x4e776e94 // smin.8h V20, V20, V23
-	FMOVQ 992(R23), F27
-	WORD $0x4e3b1e94 // and V20, V20, V27
-	FMOVQ F20, 864(R23)
-	WORD $0x4f155694 // shl.8h V20, V20, #5
-	WORD $0x0e69c29b // smull.8h V27, V20, V9
-	WORD $0x4e69c29c // smull2.8h V28, V20, V9
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
-	WORD $0x4e7c9d74 // mul.8h V20, V11, V28
-	WORD $0x6e788658 // sub.8h V24, V18, V24
-	WORD $0x4e788694 // add.8h V20, V20, V24
-	WORD $0x0e76c298 // smull.8h V24, V20, V22
-	WORD $0x4e76c29b // smull2.8h V27, V20, V22
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b1b // uzp1.8h V27, V24, V27
-	WORD $0x0e7bc374 // smull.8h V20, V27, V27
-	WORD $0x4e7bc378 // smull2.8h V24, V27, V27
-	WORD $0x4eb8be98 // addp.4s V24, V20, V24
-	WORD $0x4e7c9d94 // mul.8h V20, V12, V28
-	WORD $0x6e798559 // sub.8h V25, V10, V25
-	WORD $0x4e798694 // add.8h V20, V20, V25
-	WORD $0x0e76c299 // smull.8h V25, V20, V22
-	WORD $0x4e76c29b // smull2.8h V27, V20, V22
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
+	WORD $0x0e6dc359 // smull.8h V25, V26, V13
+	WORD $0x4e6dc35c // smull2.8h V28, V26, V13
 	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b3b // uzp1.8h V27, V25, V27
-	WORD $0x0e7bc374 // smull.8h V20, V27, V27
-	WORD $0x4e7bc379 // smull2.8h V25, V27, V27
-	WORD $0x4eb9be99 // addp.4s V25, V20, V25
-	WORD $0x4e7c9db4 // mul.8h V20, V13, V28
-	WORD $0x6e7a85fa // sub.8h V26, V15, V26
-	WORD $0x4e7a8694 // add.8h V20, V20, V26
-	WORD $0x0e76c29a // smull.8h V26, V20, V22
-	WORD $0x4e76c29b // smull2.8h V27, V20, V22
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b3c // uzp1.8h V28, V25, V28
+	WORD $0x0e6cc379 // smull.8h V25, V27, V12
+	WORD $0x4e6cc37a // smull2.8h V26, V27, V12
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1b3a // uzp1.8h V26, V25, V26
+	WORD $0x4e7a8799 // add.8h V25, V28, V26
+	WORD $0x4e7987b9 // add.8h V25, V29, V25
+	WORD $0x6e758739 // sub.8h V25, V25, V21
+	WORD $0x0e6fc33a // smull.8h V26, V25, V15
+	WORD $0x4e6fc33b // smull2.8h V27, V25, V15
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
-	WORD $0x0e7bc374 // smull.8h V20, V27, V27
-	WORD $0x4e7bc37a // smull2.8h V26, V27, V27
-	WORD $0x4ebabe9a // addp.4s V26, V20, V26
-	WORD $0x4eba8734 // add.4s V20, V25, V26
-	WORD $0x4eb48714 // add.4s V20, V24, V20
-	WORD $0x4eb48673 // add.4s V19, V19, V20
-	ADD $1, R22, R22
-	CMP $8, R22
-	FMOVQ 1840(R26), F20
-	BLT l750
-	WORD $0x4e21da62 // scvtf V2, V19
-	WORD $0x6e21dc28 // fmul V8, V1, V1
-	WORD $0x4e23cc68 // fmla V8, V3, V3
-	WORD $0x4e25cca8 // fmla V8, V5, V5
-	FMOVQ 1552(R25), F10
-	WORD $0x4ea8cd42 // fmls V2, V10, V8
-	WORD $0x6ea2e408 // fcmgt V8, V0, V2
-	WORD $0x6ea8a50b // umaxp.4s V11, V8, V8
-	VMOV V11.D[0], R27
+	WORD $0x4e7e6779 // smax.8h V25, V27, V30
+	WORD $0x4e786f39 // smin.8h V25, V25, V24
+	FMOVQ 992(R20), F26
+	WORD $0x4e3a1f39 // and V25, V25, V26
+	FMOVQ F25, 864(R20)
+	FMOVQ 480(R20), F26
+	FMOVQ 608(R20), F27
+	FMOVQ 736(R20), F28
+	WORD $0x4f155739 // shl.8h V25, V25, #5
+	WORD $0x0e69c33d // smull.8h V29, V25, V9
+	WORD $0x4e69c33f // smull2.8h V31, V25, V9
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1bbf // uzp1.8h V31, V29, V31
+	WORD $0x4e7f9cf9 // mul.8h V25, V7, V31
+	WORD $0x6e7a867a // sub.8h V26, V19, V26
+	WORD $0x4e7a8739 // add.8h V25, V25, V26
+	WORD $0x0e77c33a // smull.8h V26, V25, V23
+	WORD $0x4e77c33d // smull2.8h V29, V25, V23
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b5d // uzp1.8h V29, V26, V29
+	WORD $0x4e7f9d59 // mul.8h V25, V10, V31
+	WORD $0x6e7b863a // sub.8h V26, V17, V27
+	WORD $0x4e7a8739 // add.8h V25, V25, V26
+	WORD $0x0e77c33a // smull.8h V26, V25, V23
+	WORD $0x4e77c33b // smull2.8h V27, V25, V23
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
+	WORD $0x4e7f9d79 // mul.8h V25, V11, V31
+	WORD $0x6e7c865a // sub.8h V26, V18, V28
+	WORD $0x4e7a8739 // add.8h V25, V25, V26
+	WORD $0x0e77c33a // smull.8h V26, V25, V23
+	WORD $0x4e77c33c // smull2.8h V28, V25, V23
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b5c // uzp1.8h V28, V26, V28
+	WORD $0x0e7dc3b9 // smull.8h V25, V29, V29
+	WORD $0x4e7dc3ba // smull2.8h V26, V29, V29
+	WORD $0x4ebabf3a // addp.4s V26, V25, V26
+	WORD $0x0e7bc379 // smull.8h V25, V27, V27
+	WORD $0x4e7bc37d // smull2.8h V29, V27, V27
+	WORD $0x4ebdbf3d // addp.4s V29, V25, V29
+	WORD $0x0e7cc399 // smull.8h V25, V28, V28
+	WORD $0x4e7cc39b // smull2.8h V27, V28, V28
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4eba8610 // add.4s V16, V16, V26
+	WORD $0x4ebd8694 // add.4s V20, V20, V29
+	WORD $0x4ebb86d6 // add.4s V22, V22, V27
+	ADD $1, R19, R19
+	CMP $8, R19
+	BLT l755
+	WORD $0x4e21da07 // scvtf V7, V16
+	WORD $0x4e21da88 // scvtf V8, V20
+	WORD $0x4e21daca // scvtf V10, V22
+	WORD $0x6e20dc0b // fmul V11, V0, V0
+	WORD $0x6e21dc2c // fmul V12, V1, V1
+	WORD $0x6e23dc6d // fmul V13, V3, V3
+	FMOVQ 1712(R25), F15
+	WORD $0x4e2fcd67 // fmla V7, V11, V15
+	WORD $0x4e2fcd88 // fmla V8, V12, V15
+	WORD $0x4e2fcdaa // fmla V10, V13, V15
+	WORD $0x4e2ad508 // fadd V8, V8, V10
+	WORD $0x4e28d4e7 // fadd V7, V7, V8
+	WORD $0x6ea7e448 // fcmgt V8, V2, V7
+	WORD $0x6ea8a50a // umaxp.4s V10, V8, V8
+	VMOV V10.D[0], R27
 	TST R27, R27
-	FMOVQ 1600(R25), F11
-	FMOVQ 1616(R25), F12
-	FMOVQ 1632(R25), F13
-	FMOVQ 1648(R25), F14
-	FMOVQ 1664(R25), F15
-	FMOVQ 1680(R25), F17
-	FMOVQ 1696(R25), F18
-	FMOVQ 1712(R25), F19
-	BEQ l840
-	FMOVQ 864(R25), F21
-	FMOVQ 880(R25), F24
-	FMOVQ 896(R25), F25
-	FMOVQ 912(R25), F26
-	FMOVQ 928(R25), F27
-	FMOVQ 944(R25), F28
-	FMOVQ 960(R25), F29
-	FMOVQ 976(R25), F30
-	WORD $0x4f235718 // shl.4s V24, V24, #3
-	WORD $0x4eb81eb5 // orr V21, V21, V24
-	WORD $0x4f235758 // shl.4s V24, V26, #3
-	WORD $0x4eb81f38 // orr V24, V25, V24
-	WORD $0x4f235799 // shl.4s V25, V28, #3
-	WORD $0x4eb91f79 // orr V25, V27, V25
-	WORD $0x4f2357da // shl.4s V26, V30, #3
-	WORD $0x4eba1fba // orr V26, V29, V26
-	WORD $0x4f265718 // shl.4s V24, V24, #6
-	WORD $0x4eb81eb5 // orr V21, V21, V24
-	WORD $0x4f265758 // shl.4s V24, V26, #6
-	WORD $0x4eb81f38 // orr V24, V25, V24
+	FMOVQ 1776(R25), F10
+	FMOVQ 1792(R25), F11
+	FMOVQ 1808(R25), F12
+	FMOVQ 1824(R25), F13
+	FMOVQ 1840(R25), F16
+	FMOVQ 1856(R25), F17
+	FMOVQ 1872(R25), F18
+	FMOVQ 1888(R25), F19
+	BEQ l851
+	FMOVQ 864(R25), F20
+	FMOVQ 880(R25), F21
+	FMOVQ 896(R25), F22
+	FMOVQ 912(R25), F25
+	FMOVQ 928(R25), F26
+	FMOVQ 944(R25), F27
+	FMOVQ 960(R25), F28
+	FMOVQ 976(R25), F29
+	WORD $0x4f2356b5 // shl.4s V21, V21, #3
+	WORD $0x4eb51e94 // orr V20, V20, V21
+	WORD $0x4f235735 // shl.4s V21, V25, #3
+	WORD $0x4eb51ed5 // orr V21, V22, V21
+	WORD $0x4f235776 // shl.4s V22, V27, #3
+	WORD $0x4eb61f56 // orr V22, V26, V22
+	WORD $0x4f2357b9 // shl.4s V25, V29, #3
+	WORD $0x4eb91f99 // orr V25, V28, V25
+	WORD $0x4f2656b5 // shl.4s V21, V21, #6
+	WORD $0x4eb51e94 // orr V20, V20, V21
+	WORD $0x4f265735 // shl.4s V21, V25, #6
+	WORD $0x4eb51ed5 // orr V21, V22, V21
+	WORD $0x6f300696 // ushr.4s V22, V20, #16
 	WORD $0x6f3006b9 // ushr.4s V25, V21, #16
-	WORD $0x6f30071a // ushr.4s V26, V24, #16
-	WORD $0x4f2c575a // shl.4s V26, V26, #12
-	WORD $0x4eba1f39 // orr V25, V25, V26
-	WORD $0x4f38573a // shl.4s V26, V25, #24
-	WORD $0x6f380739 // ushr.4s V25, V25, #8
-	FMOVQ 464(R26), F27
-	WORD $0x4e3b1eb5 // and V21, V21, V27
-	WORD $0x4e3b1f18 // and V24, V24, V27
-	WORD $0x4f2c5718 // shl.4s V24, V24, #12
-	WORD $0x4eb81eb5 // orr V21, V21, V24
-	WORD $0x4eba1eb5 // orr V21, V21, V26
+	WORD $0x4f2c5739 // shl.4s V25, V25, #12
+	WORD $0x4eb91ed6 // orr V22, V22, V25
+	WORD $0x4f3856d9 // shl.4s V25, V22, #24
+	WORD $0x6f3806d6 // ushr.4s V22, V22, #8
+	FMOVQ 464(R26), F26
+	WORD $0x4e3a1e94 // and V20, V20, V26
+	WORD $0x4e3a1eb5 // and V21, V21, V26
+	WORD $0x4f2c56b5 // shl.4s V21, V21, #12
+	WORD $0x4eb51e94 // orr V20, V20, V21
+	WORD $0x4eb91e94 // orr V20, V20, V25
+	WORD $0x6ea81c0a // bit V10, V0, V8
 	WORD $0x6ea81c2b // bit V11, V1, V8
 	WORD $0x6ea81c6c // bit V12, V3, V8
 	WORD $0x6ea81cad // bit V13, V5, V8
-	WORD $0x6ea81cce // bit V14, V6, V8
-	WORD $0x6ea81cef // bit V15, V7, V8
+	WORD $0x6ea81cd0 // bit V16, V6, V8
 	WORD $0x6ea81c91 // bit V17, V4, V8
-	WORD $0x6ea81eb2 // bit V18, V21, V8
-	WORD $0x6ea81f33 // bit V19, V25, V8
-	WORD $0x6ea81c40 // bit V0, V2, V8
-l840:
-	ADD $1, R21, R21
-	FMOVQ F11, 1600(R25)
-	FMOVQ F12, 1616(R25)
-	CMP R8, R21
-	VMOV V13.B16, V25.B16
+	WORD $0x6ea81e92 // bit V18, V20, V8
+	WORD $0x6ea81ed3 // bit V19, V22, V8
+	WORD $0x6ea81ce2 // bit V2, V7, V8
+l851:
+	ADD $1, R16, R16
+	FMOVQ F10, 1776(R25)
+	FMOVQ F11, 1792(R25)
+	FMOVQ F12, 1808(R25)
+	CMP R9, R16
+	VMOV V16.B16, V15.B16
 	VMOV V17.B16, V16.B16
-	VMOV V19.B16, V2.B16
-	VMOV V18.B16, V1.B16
-	BLT l379
-l842:
-	ADD $1, R20, R20
-	FMOVQ F1, 1568(R25)
-	FMOVQ F2, 1584(R25)
-	CMP R7, R20
-	FMOVQ 1600(R25), F20
-	FMOVQ 1616(R25), F23
-	BLT l289
-l844:
-	FMOVQ 1456(R25), F1
-	FMOVQ 432(R26), F2
-	WORD $0x4e629c21 // mul.8h V1, V1, V2
-	FMOVQ 448(R26), F3
-	WORD $0x4ea38421 // add.4s V1, V1, V3
-	VMOVI $0, V4.B16
-	WORD $0x6ea48425 // sub.4s V5, V1, V4
-	FMOVQ 32(R26), F6
-	WORD $0x6ea66ca5 // umin.4s V5, V5, V6
-	WORD $0x6ea58485 // sub.4s V5, V4, V5
-	FMOVQ 1568(R25), F7
-	WORD $0x6ea544e5 // ushl.4s V5, V7, V5
-	WORD $0x6ea68428 // sub.4s V8, V1, V6
-	WORD $0x6ea66d08 // umin.4s V8, V8, V6
-	WORD $0x6ea88488 // sub.4s V8, V4, V8
-	FMOVQ 1584(R25), F9
-	WORD $0x6ea84528 // ushl.4s V8, V9, V8
-	WORD $0x6ea184c1 // sub.4s V1, V6, V1
-	WORD $0x6ea66c21 // umin.4s V1, V1, V6
-	WORD $0x6ea14521 // ushl.4s V1, V9, V1
-	WORD $0x4ea11d01 // orr V1, V8, V1
-	WORD $0x4ea11ca1 // orr V1, V5, V1
-	WORD $0x4f3f5421 // shl.4s V1, V1, #31
-	WORD $0x4ea13481 // cmgt.4s V1, V4, V1
-	FMOVQ 992(R25), F5
-	FMOVQ 1232(R25), F8
-	WORD $0x4e251d05 // and V5, V8, V5
-	FMOVQ 1008(R25), F10
-	WORD $0x4e2a1d0a // and V10, V8, V10
-	FMOVQ 1024(R25), F11
-	WORD $0x4e2b1d0b // and V11, V8, V11
-	FMOVQ 1040(R25), F12
-	WORD $0x4e2c1d0c // and V12, V8, V12
-	FMOVQ 1056(R25), F13
-	WORD $0x4e2d1d0d // and V13, V8, V13
-	FMOVQ 1072(R25), F17
-	WORD $0x4e311d11 // and V17, V8, V17
-	FMOVQ 1088(R25), F18
-	WORD $0x4e321d12 // and V18, V8, V18
-	FMOVQ 1104(R25), F19
-	WORD $0x4e331d13 // and V19, V8, V19
-	WORD $0x4f23554a // shl.4s V10, V10, #3
-	WORD $0x4eaa1ca5 // orr V5, V5, V10
-	WORD $0x4f23558a // shl.4s V10, V12, #3
-	WORD $0x4eaa1d6a // orr V10, V11, V10
-	WORD $0x4f23562b // shl.4s V11, V17, #3
-	WORD $0x4eab1dab // orr V11, V13, V11
-	WORD $0x4f23566c // shl.4s V12, V19, #3
-	WORD $0x4eac1e4c // orr V12, V18, V12
-	WORD $0x4f26554a // shl.4s V10, V10, #6
-	WORD $0x4eaa1ca5 // orr V5, V5, V10
-	WORD $0x4f26558a // shl.4s V10, V12, #6
-	WORD $0x4eaa1d6a // orr V10, V11, V10
-	WORD $0x6f3004ab // ushr.4s V11, V5, #16
-	WORD $0x6f30054c // ushr.4s V12, V10, #16
-	WORD $0x4f2c558c // shl.4s V12, V12, #12
-	WORD $0x4eac1d6b // orr V11, V11, V12
-	WORD $0x4f38556c // shl.4s V12, V11, #24
-	WORD $0x6f38056b // ushr.4s V11, V11, #8
-	FMOVQ 464(R26), F13
-	WORD $0x4e2d1ca5 // and V5, V5, V13
-	WORD $0x4e2d1d4a // and V10, V10, V13
-	WORD $0x4f2c554a // shl.4s V10, V10, #12
-	WORD $0x4eaa1ca5 // orr V5, V5, V10
-	WORD $0x4eac1ca5 // orr V5, V5, V12
-	VMOV V1.B16, V10.B16
-	WORD $0x6e741dca // bsl V10, V14, V20
-	VMOV V1.B16, V12.B16
-	WORD $0x6e771dec // bsl V12, V15, V23
-	VMOV V1.B16, V17.B16
-	WORD $0x6e791e11 // bsl V17, V16, V25
-	WORD $0x4ea1b952 // fcvtzs V18, V10
-	FMOVQ 1680(R26), F19
-	WORD $0x6eaae66a // fcmgt V10, V19, V10
-	FMOVQ 1504(R26), F21
-	WORD $0x6eaa1e55 // bit V21, V18, V10
-	WORD $0x4ea1b98a // fcvtzs V10, V12
-	WORD $0x6eace66c // fcmgt V12, V19, V12
-	FMOVQ 1504(R26), F18
-	WORD $0x6eac1d52 // bit V18, V10, V12
-	WORD $0x4ea1ba2a // fcvtzs V10, V17
-	WORD $0x6eb1e66c // fcmgt V12, V19, V17
-	FMOVQ 1504(R26), F17
-	WORD $0x6eac1d51 // bit V17, V10, V12
-	WORD $0x6ea11e8e // bit V14, V20, V1
-	WORD $0x6ea11eef // bit V15, V23, V1
-	WORD $0x6ea11f30 // bit V16, V25, V1
-	WORD $0x4ea1b9ca // fcvtzs V10, V14
-	WORD $0x6eaee66c // fcmgt V12, V19, V14
-	FMOVQ 1504(R26), F14
-	WORD $0x6eac1d4e // bit V14, V10, V12
-	WORD $0x4ea1b9ea // fcvtzs V10, V15
-	WORD $0x6eafe66c // fcmgt V12, V19, V15
-	FMOVQ 1504(R26), F15
-	WORD $0x6eac1d4f // bit V15, V10, V12
-	WORD $0x4ea1ba0a // fcvtzs V10, V16
-	WORD $0x6eb0e66c // fcmgt V12, V19, V16
-	FMOVQ 1504(R26), F16
-	WORD $0x6eac1d50 // bit V16, V10, V12
-	WORD $0x4e211ca5 // and V5, V5, V1
-	WORD $0x6e251ce5 // eor V5, V7, V5
-	WORD $0x4e211d61 // and V1, V11, V1
-	WORD $0x6e211d21 // eor V1, V9, V1
-	MOVD $128, R20
+	VMOV V13.B16, V14.B16
+	VMOV V19.B16, V1.B16
+	VMOV V18.B16, V0.B16
+	BLT l384
+l853:
+	ADD $1, R15, R15
+	FMOVQ F0, 1728(R25)
+	FMOVQ F1, 1744(R25)
+	FMOVQ F2, 1760(R25)
+	CMP R8, R15
+	FMOVQ 1776(R25), F20
+	FMOVQ 1792(R25), F23
+	FMOVQ 1808(R25), F25
+	BLT l296
+l855:
+	FMOVQ F20, 1632(R25)
+	FMOVQ F23, 1648(R25)
+	FMOVQ F25, 1664(R25)
+	FMOVQ F14, 1680(R25)
+	FMOVQ F15, 1696(R25)
+	FMOVQ F16, 1776(R25)
+	FMOVQ 1728(R25), F0
+	FMOVQ F0, 1792(R25)
+	FMOVQ 1744(R25), F1
+	FMOVQ F1, 1808(R25)
+	FMOVQ 1760(R25), F2
+	FMOVQ F2, 1824(R25)
+	FMOVQ F20, 1840(R25)
+	FMOVQ F23, 1856(R25)
+	FMOVQ F25, 1872(R25)
+	FMOVQ F14, 1888(R25)
+	FMOVQ F15, 1904(R25)
+	FMOVQ F16, 1920(R25)
+	CMP $0, R10
+	MOVD R1, R15
+	BLE l1258
+l856:
+	FMOVQ 1920(R25), F0
+	FMOVQ F0, 1968(R25)
+	FMOVQ 1904(R25), F1
+	FMOVQ F1, 1952(R25)
+	FMOVQ 1888(R25), F2
+	FMOVQ F2, 1936(R25)
+	FMOVQ 1872(R25), F3
+	FMOVQ F3, 1760(R25)
+	FMOVQ 1856(R25), F4
+	FMOVQ F4, 1744(R25)
+	FMOVQ 1840(R25), F5
+	FMOVQ F5, 1728(R25)
+	CMP R15, R1
+	BGE l1030
+	FMOVQ 1728(R25), F0
+	FMOVQ 1920(R26), F1
+	WORD $0x6e21dc02 // fmul V2, V0, V1
+	WORD $0x4e219842 // frintm V2, V2
+	WORD $0x4ea2d402 // fsub V2, V0, V2
+	FMOVQ F2, 1984(R25)
+	FMOVQ 1744(R25), F3
+	WORD $0x6e21dc64 // fmul V4, V3, V1
+	WORD $0x4e219884 // frintm V4, V4
+	WORD $0x4ea4d464 // fsub V4, V3, V4
+	FMOVQ F4, 2000(R25)
+	FMOVQ 1760(R25), F5
+	WORD $0x6e21dca6 // fmul V6, V5, V1
+	WORD $0x4e2198c6 // frintm V6, V6
+	WORD $0x4ea6d4a6 // fsub V6, V5, V6
+	FMOVQ F6, 2016(R25)
+	FMOVQ 1936(R25), F7
+	WORD $0x6e21dce8 // fmul V8, V7, V1
+	WORD $0x4e219908 // frintm V8, V8
+	WORD $0x4ea8d4e8 // fsub V8, V7, V8
+	FMOVQ F8, 2032(R25)
+	FMOVQ 1952(R25), F9
+	WORD $0x6e21dd2a // fmul V10, V9, V1
+	WORD $0x4e21994a // frintm V10, V10
+	WORD $0x4eaad52a // fsub V10, V9, V10
+	FMOVQ F10, 2048(R25)
+	FMOVQ 1968(R25), F11
+	WORD $0x6e21dd6c // fmul V12, V11, V1
+	WORD $0x4e21998c // frintm V12, V12
+	WORD $0x4eacd56c // fsub V12, V11, V12
+	FMOVQ F12, 2064(R25)
+	FMOVQ F0, 2080(R25)
+	FMOVQ F3, 2096(R25)
+	FMOVQ F5, 2112(R25)
+	FMOVQ F7, 2128(R25)
+	FMOVQ F9, 2144(R25)
+	FMOVQ 1408(R26), F0
+	MOVD R1, R16
+	MOVD R1, R19
+l876:
+	FMOVQ F11, 2160(R25)
+	FMOVQ F0, 2176(R25)
+	MOVD $4, R20
 	MUL R19, R20
-	ADD R20, R25, R20
-	FMOVQ F21, 96(R20)
-	FMOVQ F18, 112(R20)
-	FMOVQ F17, 128(R20)
-	FMOVQ F14, 144(R20)
-	FMOVQ F15, 160(R20)
-	FMOVQ F16, 176(R20)
-	FMOVQ 1408(R25), F7
-	WORD $0x4ea71ca5 // orr V5, V5, V7
-	FMOVQ 1424(R25), F7
-	WORD $0x4ea71c21 // orr V1, V1, V7
-	FMOVQ 1440(R25), F7
-	WORD $0x4e20d4e0 // fadd V0, V7, V0
-	ADD $1, R19, R19
-	FMOVQ F0, 1440(R25)
-	FMOVQ F1, 1424(R25)
-	FMOVQ F5, 1408(R25)
-	CMP $3, R19
-	BLT l103
-	FMOVQ 0(R16), F0
-	FMOVQ 1440(R25), F1
-	WORD $0x6ea1e402 // fcmgt V2, V0, V1
-	FMOVQ 1344(R25), F3
-	WORD $0x4e221c62 // and V2, V3, V2
-	WORD $0x6ea2a443 // umaxp.4s V3, V2, V2
-	VMOV V3.D[0], R27
+	ADD R20, R13, R20
+	MOVW 0(R20), R20
+	CMP $0, R20
+	FMOVQ 1728(R25), F0
+	FMOVQ 1744(R25), F1
+	FMOVQ 1760(R25), F2
+	FMOVQ 1936(R25), F3
+	FMOVQ 1952(R25), F4
+	FMOVQ 1968(R25), F5
+	FMOVQ 1408(R26), F6
+	FMOVQ 1408(R26), F7
+	FMOVQ 1408(R26), F8
+	MOVD R1, R21
+	FMOVQ 1104(R26), F9
+	FMOVQ 1328(R25), F10
+	BLE l1015
+l880:
+	MOVD $8, R22
+	MUL R16, R22
+	ADD $1, R16, R16
+	ADD R22, R14, R22
+	FMOVS 0(R22), F11
+	VDUP V11.S[0], V11.S4
+	FMOVQ 1984(R25), F12
+	WORD $0x4e2cd56d // fadd V13, V11, V12
+	FMOVQ 2000(R25), F14
+	WORD $0x4e2ed56f // fadd V15, V11, V14
+	FMOVQ 2016(R25), F16
+	WORD $0x4e30d56b // fadd V11, V11, V16
+	FMOVS 4(R22), F17
+	VDUP V17.S[0], V17.S4
+	FMOVQ 2032(R25), F18
+	WORD $0x4e32d633 // fadd V19, V17, V18
+	FMOVQ 2048(R25), F20
+	WORD $0x4e34d635 // fadd V21, V17, V20
+	FMOVQ 2064(R25), F22
+	WORD $0x4e36d631 // fadd V17, V17, V22
+	FMOVQ 1920(R26), F23
+	WORD $0x6e37ddb8 // fmul V24, V13, V23
+	WORD $0x4e219b18 // frintm V24, V24
+	WORD $0x4e38d5ad // fadd V13, V13, V24
+	WORD $0x6e37ddf8 // fmul V24, V15, V23
+	WORD $0x4e219b18 // frintm V24, V24
+	WORD $0x4e38d5ef // fadd V15, V15, V24
+	WORD $0x6e37dd78 // fmul V24, V11, V23
+	WORD $0x4e219b18 // frintm V24, V24
+	WORD $0x4e38d56b // fadd V11, V11, V24
+	WORD $0x6e37de78 // fmul V24, V19, V23
+	WORD $0x4e219b18 // frintm V24, V24
+	WORD $0x4e38d673 // fadd V19, V19, V24
+	FMOVQ F19, 2192(R25)
+	WORD $0x6e37deb8 // fmul V24, V21, V23
+	WORD $0x4e219b18 // frintm V24, V24
+	WORD $0x4e38d6b5 // fadd V21, V21, V24
+	FMOVQ F21, 2208(R25)
+	WORD $0x6e37de38 // fmul V24, V17, V23
+	WORD $0x4e219b18 // frintm V24, V24
+	WORD $0x4e38d631 // fadd V17, V17, V24
+	FMOVQ 1744(R26), F24
+	WORD $0x6e2ddf19 // fmul V25, V24, V13
+	WORD $0x6e2fdf1a // fmul V26, V24, V15
+	WORD $0x6e2bdf1b // fmul V27, V24, V11
+	WORD $0x4e21ab3c // fcvtns V28, V25
+	FMOVQ 1696(R26), F29
+	WORD $0x6eb9e7b9 // fcmgt V25, V29, V25
+	FMOVQ 1504(R26), F30
+	WORD $0x6eb91f9e // bit V30, V28, V25
+	FMOVQ 1344(R26), F25
+	WORD $0x4e1903dc // tbl V28, V30, V25
+	WORD $0x4e21ab5e // fcvtns V30, V26
+	WORD $0x6ebae7ba // fcmgt V26, V29, V26
+	FMOVQ 1504(R26), F31
+	WORD $0x6eba1fdf // bit V31, V30, V26
+	WORD $0x4e1903fa // tbl V26, V31, V25
+	WORD $0x4e21ab7e // fcvtns V30, V27
+	WORD $0x6ebbe7bb // fcmgt V27, V29, V27
+	FMOVQ 1504(R26), F31
+	WORD $0x6ebb1fdf // bit V31, V30, V27
+	WORD $0x4e1903fb // tbl V27, V31, V25
+	WORD $0x4eadd67e // fsub V30, V19, V13
+	WORD $0x4eafd6bf // fsub V31, V21, V15
+	WORD $0x4eabd637 // fsub V23, V17, V11
+	WORD $0x4e21abd8 // fcvtns V24, V30
+	WORD $0x6ebee7be // fcmgt V30, V29, V30
+	FMOVQ 1504(R26), F12
+	WORD $0x6ebe1f0c // bit V12, V24, V30
+	WORD $0x4e19018c // tbl V12, V12, V25
+	WORD $0x4e21abf8 // fcvtns V24, V31
+	WORD $0x6ebfe7be // fcmgt V30, V29, V31
+	FMOVQ 1504(R26), F31
+	WORD $0x6ebe1f1f // bit V31, V24, V30
+	WORD $0x4e1903f8 // tbl V24, V31, V25
+	WORD $0x4e21aafe // fcvtns V30, V23
+	WORD $0x6eb7e7b7 // fcmgt V23, V29, V23
+	FMOVQ 1504(R26), F31
+	WORD $0x6eb71fdf // bit V31, V30, V23
+	WORD $0x4e1903f7 // tbl V23, V31, V25
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	MOVD R1, R22
+l940:
+	MOVD $16, R23
+	MUL R22, R23
+	ADD R23, R25, R23
+	FMOVQ 864(R23), F21
+	FMOVQ 480(R23), F22
+	FMOVQ 608(R23), F25
+	FMOVQ 736(R23), F29
+	WORD $0x4f1556b5 // shl.8h V21, V21, #5
+	WORD $0x0e6ac2be // smull.8h V30, V21, V10
+	WORD $0x4e6ac2bf // smull2.8h V31, V21, V10
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
+	WORD $0x4e7f9d95 // mul.8h V21, V12, V31
+	WORD $0x6e768796 // sub.8h V22, V28, V22
+	WORD $0x4e7686b5 // add.8h V21, V21, V22
+	WORD $0x0e69c2b6 // smull.8h V22, V21, V9
+	WORD $0x4e69c2be // smull2.8h V30, V21, V9
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1ade // uzp1.8h V30, V22, V30
+	WORD $0x4e7f9f15 // mul.8h V21, V24, V31
+	WORD $0x6e798756 // sub.8h V22, V26, V25
+	WORD $0x4e7686b5 // add.8h V21, V21, V22
+	WORD $0x0e69c2b6 // smull.8h V22, V21, V9
+	WORD $0x4e69c2b9 // smull2.8h V25, V21, V9
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591ad9 // uzp1.8h V25, V22, V25
+	WORD $0x4e7f9ef5 // mul.8h V21, V23, V31
+	WORD $0x6e7d8776 // sub.8h V22, V27, V29
+	WORD $0x4e7686b5 // add.8h V21, V21, V22
+	WORD $0x0e69c2b6 // smull.8h V22, V21, V9
+	WORD $0x4e69c2bd // smull2.8h V29, V21, V9
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1add // uzp1.8h V29, V22, V29
+	WORD $0x0e7ec3d5 // smull.8h V21, V30, V30
+	WORD $0x4e7ec3d6 // smull2.8h V22, V30, V30
+	WORD $0x4eb6beb6 // addp.4s V22, V21, V22
+	WORD $0x0e79c335 // smull.8h V21, V25, V25
+	WORD $0x4e79c33e // smull2.8h V30, V25, V25
+	WORD $0x4ebebebe // addp.4s V30, V21, V30
+	WORD $0x0e7dc3b5 // smull.8h V21, V29, V29
+	WORD $0x4e7dc3b9 // smull2.8h V25, V29, V29
+	WORD $0x4eb9beb9 // addp.4s V25, V21, V25
+	WORD $0x4eb68652 // add.4s V18, V18, V22
+	WORD $0x4ebe8673 // add.4s V19, V19, V30
+	WORD $0x4eb98694 // add.4s V20, V20, V25
+	ADD $1, R22, R22
+	CMP $8, R22
+	BLT l940
+	WORD $0x4e21da4c // scvtf V12, V18
+	WORD $0x4e21da72 // scvtf V18, V19
+	WORD $0x4e21da93 // scvtf V19, V20
+	WORD $0x6e2dddb4 // fmul V20, V13, V13
+	WORD $0x6e2fddf5 // fmul V21, V15, V15
+	WORD $0x6e2bdd76 // fmul V22, V11, V11
+	FMOVQ 1712(R25), F23
+	WORD $0x4e37ce8c // fmla V12, V20, V23
+	WORD $0x4e37ceb2 // fmla V18, V21, V23
+	WORD $0x4e37ced3 // fmla V19, V22, V23
+	FMOVQ 2192(R25), F20
+	WORD $0x6eade695 // fcmgt V21, V20, V13
+	WORD $0x6e741db5 // bsl V21, V13, V20
+	VMOVI $0, V22.B16
+	WORD $0x6e36e6b5 // fcmge V21, V21, V22
+	WORD $0x6eb4e5b8 // fcmgt V24, V13, V20
+	WORD $0x6e741db8 // bsl V24, V13, V20
+	FMOVQ 1984(R26), F25
+	WORD $0x6eb8e738 // fcmgt V24, V25, V24
+	WORD $0x4e381eb5 // and V21, V21, V24
+	WORD $0x6eace4d8 // fcmgt V24, V6, V12
+	WORD $0x4e381eb5 // and V21, V21, V24
+	WORD $0x6eb51d86 // bit V6, V12, V21
+	WORD $0x6eb51da0 // bit V0, V13, V21
+	WORD $0x6eb51e83 // bit V3, V20, V21
+	FMOVQ 2208(R25), F12
+	WORD $0x6eafe58d // fcmgt V13, V12, V15
+	WORD $0x6e6c1ded // bsl V13, V15, V12
+	WORD $0x6e36e5ad // fcmge V13, V13, V22
+	WORD $0x6eace5f4 // fcmgt V20, V15, V12
+	WORD $0x6e6c1df4 // bsl V20, V15, V12
+	WORD $0x6eb4e734 // fcmgt V20, V25, V20
+	WORD $0x4e341dad // and V13, V13, V20
+	WORD $0x6eb2e4f4 // fcmgt V20, V7, V18
+	WORD $0x4e341dad // and V13, V13, V20
+	WORD $0x6ead1e47 // bit V7, V18, V13
+	WORD $0x6ead1de1 // bit V1, V15, V13
+	WORD $0x6ead1d84 // bit V4, V12, V13
+	WORD $0x6eabe62c // fcmgt V12, V17, V11
+	WORD $0x6e711d6c // bsl V12, V11, V17
+	WORD $0x6e36e58c // fcmge V12, V12, V22
+	WORD $0x6eb1e56d // fcmgt V13, V11, V17
+	WORD $0x6e711d6d // bsl V13, V11, V17
+	WORD $0x6eade72d // fcmgt V13, V25, V13
+	WORD $0x4e2d1d8c // and V12, V12, V13
+	WORD $0x6eb3e50d // fcmgt V13, V8, V19
+	WORD $0x4e2d1d8c // and V12, V12, V13
+	WORD $0x6eac1e68 // bit V8, V19, V12
+	WORD $0x6eac1d62 // bit V2, V11, V12
+	WORD $0x6eac1e25 // bit V5, V17, V12
+	ADD $1, R21, R21
+	CMP R20, R21
+	BLT l880
+l1015:
+	WORD $0x4e28d4e7 // fadd V7, V7, V8
+	WORD $0x4e27d4c6 // fadd V6, V6, V7
+	FMOVQ 2176(R25), F7
+	WORD $0x6ea6e4e8 // fcmgt V8, V7, V6
+	WORD $0x6ea8a50b // umaxp.4s V11, V8, V8
+	VMOV V11.D[0], R27
 	TST R27, R27
-	BEQ l1126
-	WORD $0x6ea21c20 // bit V0, V1, V2
-	FMOVQ F0, 0(R16)
-	FMOVQ 96(R25), F0
-	FMOVQ 112(R25), F1
-	FMOVQ 128(R25), F3
-	FMOVQ 144(R25), F4
-	FMOVQ 160(R25), F5
-	FMOVQ 176(R25), F6
-	FMOVQ 224(R25), F7
-	FMOVQ 240(R25), F8
-	FMOVQ 256(R25), F9
-	FMOVQ 272(R25), F10
-	FMOVQ 288(R25), F11
-	FMOVQ 304(R25), F12
-	FMOVQ 352(R25), F13
-	FMOVQ 368(R25), F14
-	FMOVQ 384(R25), F15
-	FMOVQ 400(R25), F16
-	FMOVQ 416(R25), F17
-	FMOVQ 432(R25), F18
-	FMOVQ 1360(R25), F19
-	WORD $0x4f215673 // shl.4s V19, V19, #1
-	FMOVQ 336(R26), F20
-	WORD $0x4eb31e93 // orr V19, V20, V19
-	WORD $0x4f3c0415 // sshr.4s V21, V0, #4
-	WORD $0x4f2556b5 // shl.4s V21, V21, #5
-	WORD $0x4eb51e73 // orr V19, V19, V21
-	WORD $0x4f3c0421 // sshr.4s V1, V1, #4
-	WORD $0x4f3d5435 // shl.4s V21, V1, #29
-	WORD $0x4eb51e73 // orr V19, V19, V21
-	WORD $0x6f3d0421 // ushr.4s V1, V1, #3
-	WORD $0x4f3c0463 // sshr.4s V3, V3, #4
-	WORD $0x4f355463 // shl.4s V3, V3, #21
-	WORD $0x4ea31c21 // orr V1, V1, V3
-	WORD $0x6f3d0400 // ushr.4s V0, V0, #3
-	WORD $0x4e341c00 // and V0, V0, V20
-	WORD $0x4f2d5400 // shl.4s V0, V0, #13
-	WORD $0x4f3c0483 // sshr.4s V3, V4, #4
-	WORD $0x4f295463 // shl.4s V3, V3, #9
-	WORD $0x4ea31e63 // orr V3, V19, V3
-	WORD $0x4f3c04a5 // sshr.4s V5, V5, #4
-	WORD $0x4f2154a5 // shl.4s V5, V5, #1
-	WORD $0x4ea51c21 // orr V1, V1, V5
-	WORD $0x4f3c04c5 // sshr.4s V5, V6, #4
-	WORD $0x4f3954a5 // shl.4s V5, V5, #25
-	WORD $0x4ea51c21 // orr V1, V1, V5
-	WORD $0x6f3d0484 // ushr.4s V4, V4, #3
-	WORD $0x4e341c84 // and V4, V4, V20
-	WORD $0x4f2e5484 // shl.4s V4, V4, #14
-	WORD $0x4ea41c00 // orr V0, V0, V4
-	WORD $0x4f3c04e4 // sshr.4s V4, V7, #4
-	WORD $0x4f2d5484 // shl.4s V4, V4, #13
-	WORD $0x4ea41c63 // orr V3, V3, V4
-	WORD $0x4f3c0504 // sshr.4s V4, V8, #4
-	WORD $0x4f255484 // shl.4s V4, V4, #5
-	WORD $0x4ea41c21 // orr V1, V1, V4
-	WORD $0x4f3c0524 // sshr.4s V4, V9, #4
-	WORD $0x4f3d5485 // shl.4s V5, V4, #29
-	WORD $0x4ea51c21 // orr V1, V1, V5
-	WORD $0x6f3d0484 // ushr.4s V4, V4, #3
-	WORD $0x4ea41c00 // orr V0, V0, V4
-	WORD $0x6f3d04e4 // ushr.4s V4, V7, #3
-	WORD $0x4e341c84 // and V4, V4, V20
-	WORD $0x4f2f5484 // shl.4s V4, V4, #15
-	WORD $0x4ea41c00 // orr V0, V0, V4
-	WORD $0x4f3c0544 // sshr.4s V4, V10, #4
-	WORD $0x4f315484 // shl.4s V4, V4, #17
-	WORD $0x4ea41c63 // orr V3, V3, V4
-	WORD $0x4f3c0564 // sshr.4s V4, V11, #4
-	WORD $0x4f295484 // shl.4s V4, V4, #9
-	WORD $0x4ea41c21 // orr V1, V1, V4
-	WORD $0x4f3c0584 // sshr.4s V4, V12, #4
-	WORD $0x4f215484 // shl.4s V4, V4, #1
-	WORD $0x4ea41c00 // orr V0, V0, V4
-	WORD $0x6f3d0544 // ushr.4s V4, V10, #3
-	WORD $0x4e341c84 // and V4, V4, V20
-	WORD $0x4f305484 // shl.4s V4, V4, #16
-	WORD $0x4ea41c00 // orr V0, V0, V4
-	WORD $0x4f3c05a4 // sshr.4s V4, V13, #4
-	WORD $0x4f355484 // shl.4s V4, V4, #21
-	WORD $0x4ea41c63 // orr V3, V3, V4
-	WORD $0x4f3c05c4 // sshr.4s V4, V14, #4
-	WORD $0x4f2d5484 // shl.4s V4, V4, #13
-	WORD $0x4ea41c21 // orr V1, V1, V4
-	WORD $0x4f3c05e4 // sshr.4s V4, V15, #4
-	WORD $0x4f255484 // shl.4s V4, V4, #5
-	WORD $0x4ea41c00 // orr V0, V0, V4
-	WORD $0x6f3d05a4 // ushr.4s V4, V13, #3
-	WORD $0x4e341c84 // and V4, V4, V20
-	WORD $0x4f315484 // shl.4s V4, V4, #17
-	WORD $0x4ea41c00 // orr V0, V0, V4
-	WORD $0x4f3c0604 // sshr.4s V4, V16, #4
-	WORD $0x4f395484 // shl.4s V4, V4, #25
-	WORD $0x4ea41c63 // orr V3, V3, V4
-	WORD $0x4f3c0624 // sshr.4s V4, V17, #4
-	WORD $0x4f315484 // shl.4s V4, V4, #17
-	WORD $0x4ea41c21 // orr V1, V1, V4
-	WORD $0x4f3c0644 // sshr.4s V4, V18, #4
-	WORD $0x4f295484 // shl.4s V4, V4, #9
-	WORD $0x4ea41c00 // orr V0, V0, V4
-	WORD $0x6f3d0604 // ushr.4s V4, V16, #3
-	WORD $0x4e341c84 // and V4, V4, V20
-	WORD $0x4f325484 // shl.4s V4, V4, #18
-	WORD $0x4ea41c00 // orr V0, V0, V4
-	FMOVQ 1376(R25), F4
-	FMOVQ 1392(R25), F5
-	WORD $0x4ea56c86 // smin.4s V6, V4, V5
-	WORD $0x4ea56484 // smax.4s V4, V4, V5
-	FMOVQ 432(R26), F5
-	WORD $0x4e659c84 // mul.8h V4, V4, V5
-	FMOVQ 448(R26), F7
-	WORD $0x4ea78484 // add.4s V4, V4, V7
-	FMOVQ 32(R26), F8
-	WORD $0x6ea86c89 // umin.4s V9, V4, V8
-	FMOVQ 352(R26), F10
-	WORD $0x6ea94549 // ushl.4s V9, V10, V9
-	FMOVQ 1408(R25), F11
-	WORD $0x4e291d69 // and V9, V11, V9
-	WORD $0x6ea88484 // sub.4s V4, V4, V8
-	VMOVI $0, V12.B16
-	WORD $0x4eac6484 // smax.4s V4, V4, V12
-	WORD $0x6ea86c84 // umin.4s V4, V4, V8
-	WORD $0x6ea44544 // ushl.4s V4, V10, V4
-	FMOVQ 1424(R25), F13
-	WORD $0x4e241da4 // and V4, V13, V4
-	WORD $0x6f3f0529 // ushr.4s V9, V9, #1
-	WORD $0x6ea98569 // sub.4s V9, V11, V9
-	WORD $0x4f3f548b // shl.4s V11, V4, #31
-	WORD $0x4eab1d29 // orr V9, V9, V11
-	WORD $0x6ea485ab // sub.4s V11, V13, V4
-	WORD $0x6f3f0484 // ushr.4s V4, V4, #1
-	WORD $0x4ea41d64 // orr V4, V11, V4
-	WORD $0x4e659cc6 // mul.8h V6, V6, V5
-	WORD $0x4ea784c6 // add.4s V6, V6, V7
-	WORD $0x6ea86ccb // umin.4s V11, V6, V8
-	WORD $0x6eab454b // ushl.4s V11, V10, V11
-	WORD $0x4e2b1d2b // and V11, V9, V11
-	WORD $0x6ea884c6 // sub.4s V6, V6, V8
-	WORD $0x4eac64c6 // smax.4s V6, V6, V12
-	WORD $0x6ea86cc6 // umin.4s V6, V6, V8
-	WORD $0x6ea64546 // ushl.4s V6, V10, V6
-	WORD $0x4e261c86 // and V6, V4, V6
-	WORD $0x6f3f056b // ushr.4s V11, V11, #1
-	WORD $0x6eab8529 // sub.4s V9, V9, V11
-	WORD $0x4f3f54cb // shl.4s V11, V6, #31
-	WORD $0x4eab1d29 // orr V9, V9, V11
-	WORD $0x6ea68484 // sub.4s V4, V4, V6
-	WORD $0x6f3f04c6 // ushr.4s V6, V6, #1
-	WORD $0x4ea61c84 // orr V4, V4, V6
-	FMOVQ 1264(R25), F6
-	WORD $0x4e261d2b // and V11, V9, V6
-	FMOVQ 1280(R25), F13
-	WORD $0x4e2d1c8e // and V14, V4, V13
-	WORD $0x6f3f056b // ushr.4s V11, V11, #1
-	WORD $0x6eab8529 // sub.4s V9, V9, V11
-	WORD $0x4f3f55cb // shl.4s V11, V14, #31
-	WORD $0x4eab1d29 // orr V9, V9, V11
-	WORD $0x6eae8484 // sub.4s V4, V4, V14
-	WORD $0x6f3f05cb // ushr.4s V11, V14, #1
+	FMOVQ 2080(R25), F11
+	FMOVQ 2096(R25), F12
+	FMOVQ 2112(R25), F13
+	FMOVQ 2128(R25), F14
+	FMOVQ 2144(R25), F15
+	FMOVQ 2160(R25), F16
+	BEQ l1027
+	WORD $0x6ea81c0b // bit V11, V0, V8
+	WORD $0x6ea81c2c // bit V12, V1, V8
+	WORD $0x6ea81c4d // bit V13, V2, V8
+	WORD $0x6ea81c6e // bit V14, V3, V8
+	WORD $0x6ea81c8f // bit V15, V4, V8
+	WORD $0x6ea81cb0 // bit V16, V5, V8
+	WORD $0x6ea81cc7 // bit V7, V6, V8
+l1027:
+	ADD $1, R19, R19
+	FMOVQ F11, 2080(R25)
+	FMOVQ F12, 2096(R25)
+	FMOVQ F13, 2112(R25)
+	FMOVQ F14, 2128(R25)
+	FMOVQ F15, 2144(R25)
+	CMP $4, R19
+	VMOV V16.B16, V11.B16
+	VMOV V7.B16, V0.B16
+	BLT l876
+	FMOVQ F11, 1968(R25)
+	FMOVQ 2144(R25), F0
+	FMOVQ F0, 1952(R25)
+	FMOVQ 2128(R25), F1
+	FMOVQ F1, 1936(R25)
+	FMOVQ 2112(R25), F2
+	FMOVQ F2, 1760(R25)
+	FMOVQ 2096(R25), F3
+	FMOVQ F3, 1744(R25)
+	FMOVQ 2080(R25), F4
+	FMOVQ F4, 1728(R25)
+l1030:
+	FMOVQ 1936(R25), F0
+	FMOVQ 1728(R25), F1
+	WORD $0x4ea1d402 // fsub V2, V0, V1
+	FMOVQ 1952(R25), F3
+	FMOVQ 1744(R25), F4
+	WORD $0x4ea4d465 // fsub V5, V3, V4
+	FMOVQ 1968(R25), F6
+	FMOVQ 1760(R25), F7
+	WORD $0x4ea7d4c8 // fsub V8, V6, V7
+	WORD $0x6e22dc49 // fmul V9, V2, V2
+	WORD $0x4e25cca9 // fmla V9, V5, V5
+	WORD $0x4e28cd09 // fmla V9, V8, V8
+	FMOVQ 1456(R26), F10
+	WORD $0x6eaae52b // fcmgt V11, V9, V10
+	WORD $0x6e6a1d2b // bsl V11, V9, V10
+	WORD $0x6e2bfd49 // fdiv V9, V10, V11
+	FMOVQ 1296(R25), F11
+	WORD $0x6e29dd6c // fmul V12, V11, V9
+	WORD $0x4f3f058c // sshr.4s V12, V12, #1
+	FMOVQ 1824(R26), F13
+	WORD $0x4ead858c // add.4s V12, V12, V13
+	FMOVQ 1840(R26), F14
+	WORD $0x4e6e1d8c // bic V12, V12, V14
+	FMOVQ 1856(R26), F15
+	WORD $0x6eac85f0 // sub.4s V16, V15, V12
+	FMOVQ 1280(R25), F17
+	WORD $0x6e30de30 // fmul V16, V17, V16
+	WORD $0x6e29de09 // fmul V9, V16, V9
+	WORD $0x6e22dd32 // fmul V18, V9, V2
+	WORD $0x6e25dd33 // fmul V19, V9, V5
+	WORD $0x6e28dd29 // fmul V9, V9, V8
+	FMOVQ 1248(R25), F20
+	WORD $0x6e34fe15 // fdiv V21, V16, V20
+	WORD $0x4eb5d610 // fsub V16, V16, V21
+	WORD $0x4e20d435 // fadd V21, V1, V0
+	WORD $0x4e23d496 // fadd V22, V4, V3
+	WORD $0x4e26d4f7 // fadd V23, V7, V6
+	WORD $0x6e32deb5 // fmul V21, V21, V18
+	WORD $0x4e33ced5 // fmla V21, V22, V19
+	WORD $0x4e29cef5 // fmla V21, V23, V9
+	WORD $0x4eb0d6b0 // fsub V16, V21, V16
+	FMOVQ 1872(R26), F21
+	WORD $0x6e35de10 // fmul V16, V16, V21
+	FMOVQ 1760(R26), F22
+	WORD $0x6e32ded2 // fmul V18, V22, V18
+	WORD $0x6e33ded3 // fmul V19, V22, V19
+	WORD $0x6e29dec9 // fmul V9, V22, V9
+	WORD $0x4e21aa57 // fcvtns V23, V18
+	FMOVQ 1696(R26), F24
+	WORD $0x6eb2e712 // fcmgt V18, V24, V18
+	FMOVQ 1504(R26), F25
+	WORD $0x6eb21ef9 // bit V25, V23, V18
+	FMOVQ 1344(R26), F18
+	WORD $0x4e120337 // tbl V23, V25, V18
+	WORD $0x4e21aa79 // fcvtns V25, V19
+	WORD $0x6eb3e713 // fcmgt V19, V24, V19
+	FMOVQ 1504(R26), F26
+	WORD $0x6eb31f3a // bit V26, V25, V19
+	WORD $0x4e120353 // tbl V19, V26, V18
+	WORD $0x4e21a939 // fcvtns V25, V9
+	WORD $0x6ea9e709 // fcmgt V9, V24, V9
+	FMOVQ 1504(R26), F26
+	WORD $0x6ea91f3a // bit V26, V25, V9
+	WORD $0x4e120349 // tbl V9, V26, V18
+	WORD $0x4e21aa19 // fcvtns V25, V16
+	WORD $0x6eb0e710 // fcmgt V16, V24, V16
+	FMOVQ 1504(R26), F26
+	WORD $0x6eb01f3a // bit V26, V25, V16
+	WORD $0x4e120350 // tbl V16, V26, V18
+	WORD $0x4e21a999 // fcvtns V25, V12
+	WORD $0x6eace70c // fcmgt V12, V24, V12
+	FMOVQ 1504(R26), F26
+	WORD $0x6eac1f3a // bit V26, V25, V12
+	WORD $0x4e12034c // tbl V12, V26, V18
+	FMOVQ 1744(R26), F25
+	WORD $0x6e21df3a // fmul V26, V25, V1
+	WORD $0x6e24df3b // fmul V27, V25, V4
+	WORD $0x6e27df3c // fmul V28, V25, V7
+	WORD $0x4e21ab5d // fcvtns V29, V26
+	WORD $0x6ebae71a // fcmgt V26, V24, V26
+	FMOVQ 1504(R26), F30
+	WORD $0x6eba1fbe // bit V30, V29, V26
+	WORD $0x4e1203da // tbl V26, V30, V18
+	WORD $0x4e21ab7d // fcvtns V29, V27
+	WORD $0x6ebbe71b // fcmgt V27, V24, V27
+	FMOVQ 1504(R26), F30
+	WORD $0x6ebb1fbe // bit V30, V29, V27
+	WORD $0x4e1203db // tbl V27, V30, V18
+	WORD $0x4e21ab9d // fcvtns V29, V28
+	WORD $0x6ebce71c // fcmgt V28, V24, V28
+	FMOVQ 1504(R26), F30
+	WORD $0x6ebc1fbe // bit V30, V29, V28
+	WORD $0x4e1203dc // tbl V28, V30, V18
+	WORD $0x4e21a85d // fcvtns V29, V2
+	WORD $0x6ea2e702 // fcmgt V2, V24, V2
+	FMOVQ 1504(R26), F30
+	WORD $0x6ea21fbe // bit V30, V29, V2
+	WORD $0x4e1203c2 // tbl V2, V30, V18
+	WORD $0x4e21a8bd // fcvtns V29, V5
+	WORD $0x6ea5e705 // fcmgt V5, V24, V5
+	FMOVQ 1504(R26), F30
+	WORD $0x6ea51fbe // bit V30, V29, V5
+	WORD $0x4e1203c5 // tbl V5, V30, V18
+	WORD $0x4e21a91d // fcvtns V29, V8
+	WORD $0x6ea8e708 // fcmgt V8, V24, V8
+	FMOVQ 1504(R26), F30
+	WORD $0x6ea81fbe // bit V30, V29, V8
+	WORD $0x4e1203c8 // tbl V8, V30, V18
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V10.B16
+	MOVD R1, R16
+	FMOVQ 1104(R26), F11
+	FMOVQ 1328(R25), F13
+	VMOVI $0, V14.B16
+	FMOVQ 1440(R26), F15
+	FMOVQ 1344(R25), F17
+l1110:
+	MOVD $16, R19
+	MUL R16, R19
+	ADD R19, R25, R19
+	FMOVQ 480(R19), F18
+	FMOVQ 608(R19), F20
+	FMOVQ 736(R19), F21
+	WORD $0x0e77c256 // smull.8h V22, V18, V23
+	WORD $0x4e77c258 // smull2.8h V24, V18, V23
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581ad8 // uzp1.8h V24, V22, V24
+	WORD $0x0e73c292 // smull.8h V18, V20, V19
+	WORD $0x4e73c296 // smull2.8h V22, V20, V19
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561a56 // uzp1.8h V22, V18, V22
+	WORD $0x0e69c2b2 // smull.8h V18, V21, V9
+	WORD $0x4e69c2b4 // smull2.8h V20, V21, V9
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541a54 // uzp1.8h V20, V18, V20
+	WORD $0x4e7486d2 // add.8h V18, V22, V20
+	WORD $0x4e728712 // add.8h V18, V24, V18
+	WORD $0x6e708652 // sub.8h V18, V18, V16
+	WORD $0x0e6cc254 // smull.8h V20, V18, V12
+	WORD $0x4e6cc255 // smull2.8h V21, V18, V12
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e551a95 // uzp1.8h V21, V20, V21
+	WORD $0x4e6e66b2 // smax.8h V18, V21, V14
+	WORD $0x4e716e52 // smin.8h V18, V18, V17
+	FMOVQ 992(R19), F20
+	WORD $0x4e341e52 // and V18, V18, V20
+	WORD $0x4e6f8654 // add.8h V20, V18, V15
+	FMOVQ 992(R19), F21
+	WORD $0x4e351e94 // and V20, V20, V21
+	FMOVQ 480(R19), F21
+	FMOVQ 608(R19), F22
+	FMOVQ 736(R19), F24
+	WORD $0x4f155659 // shl.8h V25, V18, #5
+	WORD $0x0e6dc33d // smull.8h V29, V25, V13
+	WORD $0x4e6dc33e // smull2.8h V30, V25, V13
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	WORD $0x4e7e9c59 // mul.8h V25, V2, V30
+	WORD $0x6e758755 // sub.8h V21, V26, V21
+	WORD $0x4e758735 // add.8h V21, V25, V21
+	WORD $0x0e6bc2b9 // smull.8h V25, V21, V11
+	WORD $0x4e6bc2bd // smull2.8h V29, V21, V11
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b3d // uzp1.8h V29, V25, V29
+	WORD $0x4e7e9cb5 // mul.8h V21, V5, V30
+	WORD $0x6e768776 // sub.8h V22, V27, V22
+	WORD $0x4e7686b5 // add.8h V21, V21, V22
+	WORD $0x0e6bc2b6 // smull.8h V22, V21, V11
+	WORD $0x4e6bc2b9 // smull2.8h V25, V21, V11
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591ad9 // uzp1.8h V25, V22, V25
+	WORD $0x4e7e9d15 // mul.8h V21, V8, V30
+	WORD $0x6e788796 // sub.8h V22, V28, V24
+	WORD $0x4e7686b5 // add.8h V21, V21, V22
+	WORD $0x0e6bc2b6 // smull.8h V22, V21, V11
+	WORD $0x4e6bc2b8 // smull2.8h V24, V21, V11
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581ad8 // uzp1.8h V24, V22, V24
+	WORD $0x4e7d9fb5 // mul.8h V21, V29, V29
+	WORD $0x4e799f36 // mul.8h V22, V25, V25
+	WORD $0x4e789f18 // mul.8h V24, V24, V24
+	WORD $0x6e780ed6 // uqadd.8h V22, V22, V24
+	WORD $0x6e760eb5 // uqadd.8h V21, V21, V22
+	FMOVQ 480(R19), F22
+	FMOVQ 608(R19), F24
+	FMOVQ 736(R19), F25
+	WORD $0x4f15569d // shl.8h V29, V20, #5
+	WORD $0x0e6dc3be // smull.8h V30, V29, V13
+	WORD $0x4e6dc3bf // smull2.8h V31, V29, V13
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
+	WORD $0x4e7f9c5d // mul.8h V29, V2, V31
+	WORD $0x6e768756 // sub.8h V22, V26, V22
+	WORD $0x4e7687b6 // add.8h V22, V29, V22
+	WORD $0x0e6bc2dd // smull.8h V29, V22, V11
+	WORD $0x4e6bc2de // smull2.8h V30, V22, V11
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	WORD $0x4e7f9cb6 // mul.8h V22, V5, V31
+	WORD $0x6e788778 // sub.8h V24, V27, V24
+	WORD $0x4e7886d6 // add.8h V22, V22, V24
+	WORD $0x0e6bc2d8 // smull.8h V24, V22, V11
+	WORD $0x4e6bc2dd // smull2.8h V29, V22, V11
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b1d // uzp1.8h V29, V24, V29
+	WORD $0x4e7f9d16 // mul.8h V22, V8, V31
+	WORD $0x6e798798 // sub.8h V24, V28, V25
+	WORD $0x4e7886d6 // add.8h V22, V22, V24
+	WORD $0x0e6bc2d8 // smull.8h V24, V22, V11
+	WORD $0x4e6bc2d9 // smull2.8h V25, V22, V11
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591b19 // uzp1.8h V25, V24, V25
+	WORD $0x4e7e9fd6 // mul.8h V22, V30, V30
+	WORD $0x4e7d9fb8 // mul.8h V24, V29, V29
+	WORD $0x4e799f39 // mul.8h V25, V25, V25
+	WORD $0x6e790f18 // uqadd.8h V24, V24, V25
+	WORD $0x6e780ed6 // uqadd.8h V22, V22, V24
+	WORD $0x6e762eb5 // uqsub.8h V21, V21, V22
+	WORD $0x6e6e8eb5 // cmeq.8h V21, V21, V14
+	WORD $0x6e741e55 // bsl V21, V18, V20
+	FMOVQ F21, 864(R19)
+	FMOVQ 480(R19), F18
+	FMOVQ 608(R19), F20
+	FMOVQ 736(R19), F22
+	WORD $0x4f1556b5 // shl.8h V21, V21, #5
+	WORD $0x0e6dc2b8 // smull.8h V24, V21, V13
+	WORD $0x4e6dc2b9 // smull2.8h V25, V21, V13
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591b19 // uzp1.8h V25, V24, V25
+	WORD $0x4e799c55 // mul.8h V21, V2, V25
+	WORD $0x6e728752 // sub.8h V18, V26, V18
+	WORD $0x4e7286b2 // add.8h V18, V21, V18
+	WORD $0x0e6bc255 // smull.8h V21, V18, V11
+	WORD $0x4e6bc258 // smull2.8h V24, V18, V11
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581ab8 // uzp1.8h V24, V21, V24
+	WORD $0x4e799cb2 // mul.8h V18, V5, V25
+	WORD $0x6e748774 // sub.8h V20, V27, V20
+	WORD $0x4e748652 // add.8h V18, V18, V20
+	WORD $0x0e6bc254 // smull.8h V20, V18, V11
+	WORD $0x4e6bc255 // smull2.8h V21, V18, V11
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e551a95 // uzp1.8h V21, V20, V21
+	WORD $0x4e799d12 // mul.8h V18, V8, V25
+	WORD $0x6e768794 // sub.8h V20, V28, V22
+	WORD $0x4e748652 // add.8h V18, V18, V20
+	WORD $0x0e6bc254 // smull.8h V20, V18, V11
+	WORD $0x4e6bc256 // smull2.8h V22, V18, V11
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561a96 // uzp1.8h V22, V20, V22
+	WORD $0x0e78c312 // smull.8h V18, V24, V24
+	WORD $0x4e78c314 // smull2.8h V20, V24, V24
+	WORD $0x4eb4be54 // addp.4s V20, V18, V20
+	WORD $0x0e75c2b2 // smull.8h V18, V21, V21
+	WORD $0x4e75c2b8 // smull2.8h V24, V21, V21
+	WORD $0x4eb8be58 // addp.4s V24, V18, V24
+	WORD $0x0e76c2d2 // smull.8h V18, V22, V22
+	WORD $0x4e76c2d5 // smull2.8h V21, V22, V22
+	WORD $0x4eb5be55 // addp.4s V21, V18, V21
+	WORD $0x4eb484c6 // add.4s V6, V6, V20
+	WORD $0x4eb884e7 // add.4s V7, V7, V24
+	WORD $0x4eb5854a // add.4s V10, V10, V21
+	ADD $1, R16, R16
+	CMP $8, R16
+	BLT l1110
+	WORD $0x4e21d8c2 // scvtf V2, V6
+	WORD $0x4e21d8e5 // scvtf V5, V7
+	WORD $0x4e21d946 // scvtf V6, V10
+	WORD $0x6e21dc27 // fmul V7, V1, V1
+	WORD $0x6e24dc88 // fmul V8, V4, V4
+	FMOVQ 1760(R25), F9
+	WORD $0x6e29dd2a // fmul V10, V9, V9
+	FMOVQ 1712(R25), F12
+	WORD $0x4e2ccce2 // fmla V2, V7, V12
+	WORD $0x4e2ccd05 // fmla V5, V8, V12
+	WORD $0x4e2ccd46 // fmla V6, V10, V12
+	WORD $0x4e26d4a5 // fadd V5, V5, V6
+	WORD $0x4e25d442 // fadd V2, V2, V5
+	FMOVQ 1824(R25), F5
+	WORD $0x6ea2e4a6 // fcmgt V6, V5, V2
+	WORD $0x6ea6a4c7 // umaxp.4s V7, V6, V6
+	VMOV V7.D[0], R27
+	TST R27, R27
+	FMOVQ 1632(R25), F7
+	FMOVQ 1648(R25), F8
+	FMOVQ 1664(R25), F10
+	FMOVQ 1680(R25), F16
+	FMOVQ 1696(R25), F18
+	FMOVQ 1776(R25), F19
+	FMOVQ 1792(R25), F20
+	FMOVQ 1808(R25), F21
+	BEQ l1256
+	FMOVQ 864(R25), F22
+	FMOVQ 880(R25), F23
+	FMOVQ 896(R25), F24
+	FMOVQ 912(R25), F25
+	FMOVQ 928(R25), F26
+	FMOVQ 944(R25), F27
+	FMOVQ 960(R25), F28
+	FMOVQ 976(R25), F29
+	WORD $0x4f2356f7 // shl.4s V23, V23, #3
+	WORD $0x4eb71ed6 // orr V22, V22, V23
+	WORD $0x4f235737 // shl.4s V23, V25, #3
+	WORD $0x4eb71f17 // orr V23, V24, V23
+	WORD $0x4f235778 // shl.4s V24, V27, #3
+	WORD $0x4eb81f58 // orr V24, V26, V24
+	WORD $0x4f2357b9 // shl.4s V25, V29, #3
+	WORD $0x4eb91f99 // orr V25, V28, V25
+	WORD $0x4f2656f7 // shl.4s V23, V23, #6
+	WORD $0x4eb71ed6 // orr V22, V22, V23
+	WORD $0x4f265737 // shl.4s V23, V25, #6
+	WORD $0x4eb71f17 // orr V23, V24, V23
+	WORD $0x6f3006d8 // ushr.4s V24, V22, #16
+	WORD $0x6f3006f9 // ushr.4s V25, V23, #16
+	WORD $0x4f2c5739 // shl.4s V25, V25, #12
+	WORD $0x4eb91f18 // orr V24, V24, V25
+	WORD $0x4f385719 // shl.4s V25, V24, #24
+	WORD $0x6f380718 // ushr.4s V24, V24, #8
+	FMOVQ 464(R26), F26
+	WORD $0x4e3a1ed6 // and V22, V22, V26
+	WORD $0x4e3a1ef7 // and V23, V23, V26
+	WORD $0x4f2c56f7 // shl.4s V23, V23, #12
+	WORD $0x4eb71ed6 // orr V22, V22, V23
+	WORD $0x4eb91ed6 // orr V22, V22, V25
+	WORD $0x6ea61c27 // bit V7, V1, V6
+	WORD $0x6ea61c88 // bit V8, V4, V6
+	WORD $0x6ea61d2a // bit V10, V9, V6
+	WORD $0x6ea61c10 // bit V16, V0, V6
+	WORD $0x6ea61c72 // bit V18, V3, V6
+	FMOVQ 1968(R25), F23
+	WORD $0x6ea61ef3 // bit V19, V23, V6
+	WORD $0x6ea61ed4 // bit V20, V22, V6
+	WORD $0x6ea61f15 // bit V21, V24, V6
+	WORD $0x6ea61c45 // bit V5, V2, V6
+l1256:
+	ADD $1, R15, R15
+	FMOVQ F7, 1632(R25)
+	FMOVQ F8, 1648(R25)
+	FMOVQ F10, 1664(R25)
+	FMOVQ F16, 1680(R25)
+	FMOVQ F18, 1696(R25)
+	FMOVQ F19, 1776(R25)
+	FMOVQ F20, 1792(R25)
+	FMOVQ F21, 1808(R25)
+	FMOVQ F5, 1824(R25)
+	FMOVQ F1, 1840(R25)
+	FMOVQ F4, 1856(R25)
+	FMOVQ F9, 1872(R25)
+	FMOVQ F0, 1888(R25)
+	FMOVQ F3, 1904(R25)
+	FMOVQ 1968(R25), F2
+	FMOVQ F2, 1920(R25)
+	CMP R10, R15
+	BLT l856
+l1258:
+	FMOVQ 1616(R25), F0
+	FMOVQ 432(R26), F1
+	WORD $0x4e619c00 // mul.8h V0, V0, V1
+	FMOVQ 448(R26), F2
+	WORD $0x4ea28400 // add.4s V0, V0, V2
+	VMOVI $0, V3.B16
+	WORD $0x6ea38404 // sub.4s V4, V0, V3
+	FMOVQ 32(R26), F5
+	WORD $0x6ea56c84 // umin.4s V4, V4, V5
+	WORD $0x6ea48464 // sub.4s V4, V3, V4
+	FMOVQ 1792(R25), F6
+	WORD $0x6ea444c4 // ushl.4s V4, V6, V4
+	WORD $0x6ea58407 // sub.4s V7, V0, V5
+	WORD $0x6ea56ce7 // umin.4s V7, V7, V5
+	WORD $0x6ea78467 // sub.4s V7, V3, V7
+	FMOVQ 1808(R25), F8
+	WORD $0x6ea74507 // ushl.4s V7, V8, V7
+	WORD $0x6ea084a0 // sub.4s V0, V5, V0
+	WORD $0x6ea56c00 // umin.4s V0, V0, V5
+	WORD $0x6ea04500 // ushl.4s V0, V8, V0
+	WORD $0x4ea01ce0 // orr V0, V7, V0
+	WORD $0x4ea01c80 // orr V0, V4, V0
+	WORD $0x4f3f5400 // shl.4s V0, V0, #31
+	WORD $0x4ea03460 // cmgt.4s V0, V3, V0
+	FMOVQ 992(R25), F4
+	FMOVQ 1360(R25), F7
+	WORD $0x4e241ce4 // and V4, V7, V4
+	FMOVQ 1008(R25), F9
+	WORD $0x4e291ce9 // and V9, V7, V9
+	FMOVQ 1024(R25), F10
+	WORD $0x4e2a1cea // and V10, V7, V10
+	FMOVQ 1040(R25), F11
+	WORD $0x4e2b1ceb // and V11, V7, V11
+	FMOVQ 1056(R25), F12
+	WORD $0x4e2c1cec // and V12, V7, V12
+	FMOVQ 1072(R25), F13
+	WORD $0x4e2d1ced // and V13, V7, V13
+	FMOVQ 1088(R25), F14
+	WORD $0x4e2e1cee // and V14, V7, V14
+	FMOVQ 1104(R25), F15
+	WORD $0x4e2f1cef // and V15, V7, V15
+	WORD $0x4f235529 // shl.4s V9, V9, #3
+	WORD $0x4ea91c84 // orr V4, V4, V9
+	WORD $0x4f235569 // shl.4s V9, V11, #3
+	WORD $0x4ea91d49 // orr V9, V10, V9
+	WORD $0x4f2355aa // shl.4s V10, V13, #3
+	WORD $0x4eaa1d8a // orr V10, V12, V10
+	WORD $0x4f2355eb // shl.4s V11, V15, #3
+	WORD $0x4eab1dcb // orr V11, V14, V11
+	WORD $0x4f265529 // shl.4s V9, V9, #6
+	WORD $0x4ea91c84 // orr V4, V4, V9
+	WORD $0x4f265569 // shl.4s V9, V11, #6
+	WORD $0x4ea91d49 // orr V9, V10, V9
+	WORD $0x6f30048a // ushr.4s V10, V4, #16
+	WORD $0x6f30052b // ushr.4s V11, V9, #16
+	WORD $0x4f2c556b // shl.4s V11, V11, #12
+	WORD $0x4eab1d4a // orr V10, V10, V11
+	WORD $0x4f38554b // shl.4s V11, V10, #24
+	WORD $0x6f38054a // ushr.4s V10, V10, #8
+	FMOVQ 464(R26), F12
+	WORD $0x4e2c1c84 // and V4, V4, V12
+	WORD $0x4e2c1d29 // and V9, V9, V12
+	WORD $0x4f2c5529 // shl.4s V9, V9, #12
+	WORD $0x4ea91c84 // orr V4, V4, V9
 	WORD $0x4eab1c84 // orr V4, V4, V11
-	WORD $0x4f33552b // shl.4s V11, V9, #19
-	WORD $0x4eab1c00 // orr V0, V0, V11
-	WORD $0x6f330529 // ushr.4s V9, V9, #13
-	WORD $0x4f335484 // shl.4s V4, V4, #19
-	WORD $0x4ea41d24 // orr V4, V9, V4
-	FMOVQ 0(R15), F9
-	FMOVQ 16(R15), F11
-	FMOVQ 32(R15), F14
-	FMOVQ 48(R15), F15
-	WORD $0x4e8e3930 // zip1.4s V16, V9, V14
-	WORD $0x4e8e7929 // zip2.4s V9, V9, V14
-	WORD $0x4e8f396e // zip1.4s V14, V11, V15
-	WORD $0x4e8f796b // zip2.4s V11, V11, V15
-	WORD $0x4e8e3a0f // zip1.4s V15, V16, V14
-	WORD $0x4e8e7a0e // zip2.4s V14, V16, V14
-	WORD $0x4e8b3930 // zip1.4s V16, V9, V11
-	WORD $0x4e8b7929 // zip2.4s V9, V9, V11
-	WORD $0x6ea21c6f // bit V15, V3, V2
-	WORD $0x6ea21c2e // bit V14, V1, V2
-	WORD $0x6ea21c10 // bit V16, V0, V2
-	WORD $0x6e691c82 // bsl V2, V4, V9
-	WORD $0x4e9039e0 // zip1.4s V0, V15, V16
-	WORD $0x4e9079e1 // zip2.4s V1, V15, V16
-	WORD $0x4e8239c3 // zip1.4s V3, V14, V2
-	WORD $0x4e8279c2 // zip2.4s V2, V14, V2
-	WORD $0x4e833804 // zip1.4s V4, V0, V3
-	WORD $0x4e837800 // zip2.4s V0, V0, V3
-	WORD $0x4e823823 // zip1.4s V3, V1, V2
-	WORD $0x4e827821 // zip2.4s V1, V1, V2
-	FMOVQ F4, 0(R15)
-	FMOVQ F0, 16(R15)
-	FMOVQ F3, 32(R15)
-	FMOVQ F1, 48(R15)
-l1126:
+	FMOVQ 1680(R25), F9
+	FMOVQ 1632(R25), F11
+	WORD $0x6ea01d2b // bit V11, V9, V0
+	FMOVQ 1696(R25), F13
+	FMOVQ 1648(R25), F14
+	WORD $0x6ea01dae // bit V14, V13, V0
+	FMOVQ 1776(R25), F15
+	FMOVQ 1664(R25), F16
+	WORD $0x6ea01df0 // bit V16, V15, V0
+	WORD $0x4ea1b971 // fcvtzs V17, V11
+	FMOVQ 1696(R26), F18
+	WORD $0x6eabe64b // fcmgt V11, V18, V11
+	FMOVQ 1504(R26), F19
+	WORD $0x6eab1e33 // bit V19, V17, V11
+	WORD $0x4ea1b9cb // fcvtzs V11, V14
+	WORD $0x6eaee64e // fcmgt V14, V18, V14
+	FMOVQ 1504(R26), F17
+	WORD $0x6eae1d71 // bit V17, V11, V14
+	WORD $0x4ea1ba0b // fcvtzs V11, V16
+	WORD $0x6eb0e64e // fcmgt V14, V18, V16
+	FMOVQ 1504(R26), F16
+	WORD $0x6eae1d70 // bit V16, V11, V14
+	FMOVQ 1632(R25), F11
+	WORD $0x6ee01d2b // bif V11, V9, V0
+	FMOVQ 1648(R25), F9
+	WORD $0x6ee01da9 // bif V9, V13, V0
+	FMOVQ 1664(R25), F13
+	WORD $0x6ee01ded // bif V13, V15, V0
+	WORD $0x4ea1b96e // fcvtzs V14, V11
+	WORD $0x6eabe64b // fcmgt V11, V18, V11
+	FMOVQ 1504(R26), F15
+	WORD $0x6eab1dcf // bit V15, V14, V11
+	WORD $0x4ea1b92b // fcvtzs V11, V9
+	WORD $0x6ea9e649 // fcmgt V9, V18, V9
+	FMOVQ 1504(R26), F14
+	WORD $0x6ea91d6e // bit V14, V11, V9
+	WORD $0x4ea1b9a9 // fcvtzs V9, V13
+	WORD $0x6eade64b // fcmgt V11, V18, V13
+	FMOVQ 1504(R26), F13
+	WORD $0x6eab1d2d // bit V13, V9, V11
+	WORD $0x4e201c84 // and V4, V4, V0
+	WORD $0x6e241cc4 // eor V4, V6, V4
+	WORD $0x4e201d40 // and V0, V10, V0
+	WORD $0x6e201d00 // eor V0, V8, V0
+	MOVD $128, R15
+	MUL R7, R15
+	ADD R15, R25, R15
+	FMOVQ F19, 96(R15)
+	FMOVQ F17, 112(R15)
+	FMOVQ F16, 128(R15)
+	FMOVQ F15, 144(R15)
+	FMOVQ F14, 160(R15)
+	FMOVQ F13, 176(R15)
+	FMOVQ 1568(R25), F6
+	WORD $0x4ea61c84 // orr V4, V4, V6
+	FMOVQ 1584(R25), F6
+	WORD $0x4ea61c00 // orr V0, V0, V6
+	FMOVQ 1600(R25), F6
+	FMOVQ 1824(R25), F8
+	WORD $0x4e28d4c6 // fadd V6, V6, V8
+	ADD $1, R7, R7
+	FMOVQ F6, 1600(R25)
+	FMOVQ F0, 1584(R25)
+	FMOVQ F4, 1568(R25)
+	CMP $3, R7
+	BLT l110
+	FMOVQ 0(R4), F0
+	FMOVQ 1600(R25), F1
+	WORD $0x6ea1e402 // fcmgt V2, V0, V1
+	FMOVQ 1504(R25), F3
+	WORD $0x4e221c62 // and V2, V3, V2
+	WORD $0x6ea2a444 // umaxp.4s V4, V2, V2
+	VMOV V4.D[0], R27
+	TST R27, R27
+	BEQ l1540
+	WORD $0x6ea21c20 // bit V0, V1, V2
+	FMOVQ F0, 0(R4)
+	FMOVQ 96(R25), F0
+	FMOVQ 112(R25), F4
+	FMOVQ 128(R25), F5
+	FMOVQ 144(R25), F6
+	FMOVQ 160(R25), F7
+	FMOVQ 176(R25), F8
+	FMOVQ 224(R25), F9
+	FMOVQ 240(R25), F10
+	FMOVQ 256(R25), F11
+	FMOVQ 272(R25), F12
+	FMOVQ 288(R25), F13
+	FMOVQ 304(R25), F14
+	FMOVQ 352(R25), F15
+	FMOVQ 368(R25), F16
+	FMOVQ 384(R25), F17
+	FMOVQ 400(R25), F18
+	FMOVQ 416(R25), F19
+	FMOVQ 432(R25), F20
+	FMOVQ 1488(R25), F21
+	WORD $0x4f2156b6 // shl.4s V22, V21, #1
+	FMOVQ 336(R26), F23
+	WORD $0x4eb61ef6 // orr V22, V23, V22
+	WORD $0x4f3c0418 // sshr.4s V24, V0, #4
+	WORD $0x4f255718 // shl.4s V24, V24, #5
+	WORD $0x4eb81ed6 // orr V22, V22, V24
+	WORD $0x4f3c0484 // sshr.4s V4, V4, #4
+	WORD $0x4f3d5498 // shl.4s V24, V4, #29
+	WORD $0x4eb81ed6 // orr V22, V22, V24
+	WORD $0x6f3d0484 // ushr.4s V4, V4, #3
+	WORD $0x4f3c04a5 // sshr.4s V5, V5, #4
+	WORD $0x4f3554a5 // shl.4s V5, V5, #21
+	WORD $0x4ea51c84 // orr V4, V4, V5
+	WORD $0x6f3d0400 // ushr.4s V0, V0, #3
+	WORD $0x4e371c00 // and V0, V0, V23
+	WORD $0x4f2d5400 // shl.4s V0, V0, #13
+	WORD $0x4f3c04c5 // sshr.4s V5, V6, #4
+	WORD $0x4f2954a5 // shl.4s V5, V5, #9
+	WORD $0x4ea51ec5 // orr V5, V22, V5
+	WORD $0x4f3c04e7 // sshr.4s V7, V7, #4
+	WORD $0x4f2154e7 // shl.4s V7, V7, #1
+	WORD $0x4ea71c84 // orr V4, V4, V7
+	WORD $0x4f3c0507 // sshr.4s V7, V8, #4
+	WORD $0x4f3954e7 // shl.4s V7, V7, #25
+	WORD $0x4ea71c84 // orr V4, V4, V7
+	WORD $0x6f3d04c6 // ushr.4s V6, V6, #3
+	WORD $0x4e371cc6 // and V6, V6, V23
+	WORD $0x4f2e54c6 // shl.4s V6, V6, #14
+	WORD $0x4ea61c00 // orr V0, V0, V6
+	WORD $0x4f3c0526 // sshr.4s V6, V9, #4
+	WORD $0x4f2d54c6 // shl.4s V6, V6, #13
+	WORD $0x4ea61ca5 // orr V5, V5, V6
+	WORD $0x4f3c0546 // sshr.4s V6, V10, #4
+	WORD $0x4f2554c6 // shl.4s V6, V6, #5
+	WORD $0x4ea61c84 // orr V4, V4, V6
+	WORD $0x4f3c0566 // sshr.4s V6, V11, #4
+	WORD $0x4f3d54c7 // shl.4s V7, V6, #29
+	WORD $0x4ea71c84 // orr V4, V4, V7
+	WORD $0x6f3d04c6 // ushr.4s V6, V6, #3
+	WORD $0x4ea61c00 // orr V0, V0, V6
+	WORD $0x6f3d0526 // ushr.4s V6, V9, #3
+	WORD $0x4e371cc6 // and V6, V6, V23
+	WORD $0x4f2f54c6 // shl.4s V6, V6, #15
+	WORD $0x4ea61c00 // orr V0, V0, V6
+	WORD $0x4f3c0586 // sshr.4s V6, V12, #4
+	WORD $0x4f3154c6 // shl.4s V6, V6, #17
+	WORD $0x4ea61ca5 // orr V5, V5, V6
+	WORD $0x4f3c05a6 // sshr.4s V6, V13, #4
+	WORD $0x4f2954c6 // shl.4s V6, V6, #9
+	WORD $0x4ea61c84 // orr V4, V4, V6
+	WORD $0x4f3c05c6 // sshr.4s V6, V14, #4
+	WORD $0x4f2154c6 // shl.4s V6, V6, #1
+	WORD $0x4ea61c00 // orr V0, V0, V6
+	WORD $0x6f3d0586 // ushr.4s V6, V12, #3
+	WORD $0x4e371cc6 // and V6, V6, V23
+	WORD $0x4f3054c6 // shl.4s V6, V6, #16
+	WORD $0x4ea61c00 // orr V0, V0, V6
+	WORD $0x4f3c05e6 // sshr.4s V6, V15, #4
+	WORD $0x4f3554c6 // shl.4s V6, V6, #21
+	WORD $0x4ea61ca5 // orr V5, V5, V6
+	WORD $0x4f3c0606 // sshr.4s V6, V16, #4
+	WORD $0x4f2d54c6 // shl.4s V6, V6, #13
+	WORD $0x4ea61c84 // orr V4, V4, V6
+	WORD $0x4f3c0626 // sshr.4s V6, V17, #4
+	WORD $0x4f2554c6 // shl.4s V6, V6, #5
+	WORD $0x4ea61c00 // orr V0, V0, V6
+	WORD $0x6f3d05e6 // ushr.4s V6, V15, #3
+	WORD $0x4e371cc6 // and V6, V6, V23
+	WORD $0x4f3154c6 // shl.4s V6, V6, #17
+	WORD $0x4ea61c00 // orr V0, V0, V6
+	WORD $0x4f3c0646 // sshr.4s V6, V18, #4
+	WORD $0x4f3954c6 // shl.4s V6, V6, #25
+	WORD $0x4ea61ca5 // orr V5, V5, V6
+	WORD $0x4f3c0666 // sshr.4s V6, V19, #4
+	WORD $0x4f3154c6 // shl.4s V6, V6, #17
+	WORD $0x4ea61c84 // orr V4, V4, V6
+	WORD $0x4f3c0686 // sshr.4s V6, V20, #4
+	WORD $0x4f2954c6 // shl.4s V6, V6, #9
+	WORD $0x4ea61c00 // orr V0, V0, V6
+	WORD $0x6f3d0646 // ushr.4s V6, V18, #3
+	WORD $0x4e371cc6 // and V6, V6, V23
+	WORD $0x4f3254c6 // shl.4s V6, V6, #18
+	WORD $0x4ea61c00 // orr V0, V0, V6
+	FMOVQ 1536(R25), F6
+	FMOVQ 1552(R25), F7
+	WORD $0x4ea76cc8 // smin.4s V8, V6, V7
+	WORD $0x4ea764c6 // smax.4s V6, V6, V7
+	FMOVQ 432(R26), F7
+	WORD $0x4e679cc6 // mul.8h V6, V6, V7
+	FMOVQ 448(R26), F9
+	WORD $0x4ea984c6 // add.4s V6, V6, V9
+	FMOVQ 32(R26), F10
+	WORD $0x6eaa6ccb // umin.4s V11, V6, V10
+	FMOVQ 352(R26), F12
+	WORD $0x6eab458b // ushl.4s V11, V12, V11
+	FMOVQ 1568(R25), F13
+	WORD $0x4e2b1dab // and V11, V13, V11
+	WORD $0x6eaa84c6 // sub.4s V6, V6, V10
+	VMOVI $0, V14.B16
+	WORD $0x4eae64c6 // smax.4s V6, V6, V14
+	WORD $0x6eaa6cc6 // umin.4s V6, V6, V10
+	WORD $0x6ea64586 // ushl.4s V6, V12, V6
+	FMOVQ 1584(R25), F15
+	WORD $0x4e261de6 // and V6, V15, V6
+	WORD $0x6f3f056b // ushr.4s V11, V11, #1
+	WORD $0x6eab85ab // sub.4s V11, V13, V11
+	WORD $0x4f3f54cd // shl.4s V13, V6, #31
+	WORD $0x4ead1d6b // orr V11, V11, V13
+	WORD $0x6ea685ed // sub.4s V13, V15, V6
+	WORD $0x6f3f04c6 // ushr.4s V6, V6, #1
+	WORD $0x4ea61da6 // orr V6, V13, V6
+	WORD $0x4e679d08 // mul.8h V8, V8, V7
+	WORD $0x4ea98508 // add.4s V8, V8, V9
+	WORD $0x6eaa6d0d // umin.4s V13, V8, V10
+	WORD $0x6ead458d // ushl.4s V13, V12, V13
+	WORD $0x4e2d1d6d // and V13, V11, V13
+	WORD $0x6eaa8508 // sub.4s V8, V8, V10
+	WORD $0x4eae6508 // smax.4s V8, V8, V14
+	WORD $0x6eaa6d08 // umin.4s V8, V8, V10
+	WORD $0x6ea84588 // ushl.4s V8, V12, V8
+	WORD $0x4e281cc8 // and V8, V6, V8
+	WORD $0x6f3f05ad // ushr.4s V13, V13, #1
+	WORD $0x6ead856b // sub.4s V11, V11, V13
+	WORD $0x4f3f550d // shl.4s V13, V8, #31
+	WORD $0x4ead1d6b // orr V11, V11, V13
+	WORD $0x6ea884c6 // sub.4s V6, V6, V8
+	WORD $0x6f3f0508 // ushr.4s V8, V8, #1
+	WORD $0x4ea81cc6 // orr V6, V6, V8
+	FMOVQ 1376(R25), F8
+	WORD $0x4e281d6d // and V13, V11, V8
+	FMOVQ 1392(R25), F15
+	WORD $0x4e2f1cd0 // and V16, V6, V15
+	WORD $0x6f3f05ad // ushr.4s V13, V13, #1
+	WORD $0x6ead856b // sub.4s V11, V11, V13
+	WORD $0x4f3f560d // shl.4s V13, V16, #31
+	WORD $0x4ead1d6b // orr V11, V11, V13
+	WORD $0x6eb084c6 // sub.4s V6, V6, V16
+	WORD $0x6f3f060d // ushr.4s V13, V16, #1
+	WORD $0x4ead1cc6 // orr V6, V6, V13
+	WORD $0x4f33556d // shl.4s V13, V11, #19
+	WORD $0x4ead1c00 // orr V0, V0, V13
+	WORD $0x6f33056b // ushr.4s V11, V11, #13
+	WORD $0x4f3354c6 // shl.4s V6, V6, #19
+	WORD $0x4ea61d66 // orr V6, V11, V6
+	FMOVQ 0(R3), F11
+	FMOVQ 16(R3), F13
+	FMOVQ 32(R3), F16
+	FMOVQ 48(R3), F17
+	WORD $0x4e903972 // zip1.4s V18, V11, V16
+	WORD $0x4e90796b // zip2.4s V11, V11, V16
+	WORD $0x4e9139b0 // zip1.4s V16, V13, V17
+	WORD $0x4e9179ad // zip2.4s V13, V13, V17
+	WORD $0x4e903a51 // zip1.4s V17, V18, V16
+	WORD $0x4e907a50 // zip2.4s V16, V18, V16
+	WORD $0x4e8d3972 // zip1.4s V18, V11, V13
+	WORD $0x4e8d796b // zip2.4s V11, V11, V13
+	WORD $0x6ea21cb1 // bit V17, V5, V2
+	WORD $0x6ea21c90 // bit V16, V4, V2
+	WORD $0x6ea21c12 // bit V18, V0, V2
+	WORD $0x6e6b1cc2 // bsl V2, V6, V11
+	WORD $0x4e923a20 // zip1.4s V0, V17, V18
+	WORD $0x4e927a24 // zip2.4s V4, V17, V18
+	WORD $0x4e823a05 // zip1.4s V5, V16, V2
+	WORD $0x4e827a02 // zip2.4s V2, V16, V2
+	WORD $0x4e853806 // zip1.4s V6, V0, V5
+	WORD $0x4e857800 // zip2.4s V0, V0, V5
+	WORD $0x4e823885 // zip1.4s V5, V4, V2
+	WORD $0x4e827882 // zip2.4s V2, V4, V2
+	FMOVQ F6, 0(R3)
+	FMOVQ F0, 16(R3)
+	FMOVQ F5, 32(R3)
+	FMOVQ F2, 48(R3)
+l1540:
+	FMOVQ 1520(R25), F0
+	WORD $0x6ea31c20 // bit V0, V1, V3
+	FMOVQ F0, 1520(R25)
+	FMOVQ 1232(R25), F0
 	FMOVQ 336(R26), F1
-	FMOVQ 1328(R25), F2
-	FMOVQ 1152(R25), F3
-	FMOVQ 1168(R25), F5
-l1127:
-	ADD $1, R17, R17
-	FMOVQ F2, 1312(R25)
-	CMP R6, R17
-	BLT l42
-l1129:
-	ADD $4, R4, R4
-	CMP R0, R4
-	BLT l34
+	FMOVQ 1472(R25), F2
+	FMOVQ 176(R26), F3
+	FMOVQ 1488(R25), F4
+	FMOVQ 1216(R25), F5
+	FMOVQ 1408(R26), F7
+l1542:
+	FMOVQ 1520(R25), F6
+	FMOVQ 1424(R25), F8
+	WORD $0x4ea8d4c6 // fsub V6, V6, V8
+	FMOVQ 1456(R26), F9
+	WORD $0x6ea9e4ca // fcmgt V10, V6, V9
+	WORD $0x6e691cca // bsl V10, V6, V9
+	WORD $0x4e631d46 // bic V6, V10, V3
+	WORD $0x4ea41cc4 // orr V4, V6, V4
+	FMOVQ 1456(R25), F6
+	WORD $0x4ea46cc4 // smin.4s V4, V6, V4
+	ADD $1, R0, R0
+	FMOVQ F4, 1456(R25)
+	FMOVQ F2, 1440(R25)
+	CMP R17, R0
+	BLT l49
+l1550:
+	FMOVQ 1456(R25), F0
+	FMOVQ F0, 832(R2)
+	MOVD 1408(R25), R0
+	ADD $4, R0, R0
+	MOVD 1136(R25), R2
+	CMP R2, R0
+	BLT l41
 	RET
 
-TEXT ·tryBC7Mode1NEON(SB), 0, $1584-128
+TEXT ·tryBC7Mode1NEON(SB), 0, $2080-160
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a1+8(FP), R0
+	MOVD R0, 976(R25)
 	MOVD $0, R1
 	MOVD a2_base+16(FP), R2
+	MOVD R2, 992(R25)
 	MOVD a3_base+40(FP), R3
+	MOVD R3, 1008(R25)
 	MOVD a4_base+64(FP), R4
-	MOVD a5+88(FP), R5
-	MOVD a6+96(FP), R6
-	MOVD a7+104(FP), R7
-	MOVD a8+112(FP), R8
-	FMOVS a9+120(FP), F0
+	MOVD R4, 1024(R25)
+	MOVD a5_base+88(FP), R5
+	MOVD a6+112(FP), R6
+	MOVD a7+120(FP), R7
+	MOVD a8+128(FP), R8
+	MOVD a9+136(FP), R9
+	MOVD a10+144(FP), R10
+	FMOVS a11+152(FP), F0
 	VDUP V0.S[0], V0.S4
-	FMOVQ F0, 976(R25)
-	FMOVS a10+124(FP), F1
-	VDUP V1.S[0], V1.S4
-	FMOVQ F1, 992(R25)
-	MOVD $·bc7Table45(SB), R9
-	FMOVQ 352(R26), F2
-	WORD $0x4f235443 // shl.4s V3, V2, #3
-	WORD $0x6e221c63 // eor V3, V3, V2
+	FMOVQ 1648(R26), F1
+	WORD $0x6ea1e402 // fcmgt V2, V0, V1
+	WORD $0x6e611c02 // bsl V2, V0, V1
+	FMOVQ F2, 1040(R25)
+	FMOVS a12+156(FP), F0
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 1056(R25)
+	MOVD $·bc7Table45(SB), R11
+	FMOVQ 352(R26), F1
+	WORD $0x4f235423 // shl.4s V3, V1, #3
+	WORD $0x6e211c63 // eor V3, V3, V1
 	WORD $0x4e21d864 // scvtf V4, V3
+	FMOVQ F4, 1072(R25)
 	FMOVQ 1456(R26), F5
 	WORD $0x6e24fca6 // fdiv V6, V5, V4
-	FMOVQ F6, 1008(R25)
-	MOVD $·bc7Table43(SB), R10
-	MOVD $15, R11
-	MOVD $·bc7Table44(SB), R12
-	FMOVQ 1648(R26), F7
+	FMOVQ F6, 1088(R25)
+	FMOVQ 1664(R26), F7
 	WORD $0x6e27dc87 // fmul V7, V4, V7
-	FMOVQ F7, 1024(R25)
+	FMOVQ F7, 1104(R25)
 	WORD $0x6e27dce8 // fmul V8, V7, V7
-	FMOVQ F8, 1040(R25)
-	FMOVQ 1344(R26), F9
-	WORD $0x4e090063 // tbl V3, V3, V9
-	FMOVQ F3, 1056(R25)
-	FMOVQ 1664(R26), F10
-	WORD $0x6e24fd44 // fdiv V4, V10, V4
-	WORD $0x4e21a88a // fcvtns V10, V4
-	FMOVQ 1680(R26), F11
-	WORD $0x6ea4e564 // fcmgt V4, V11, V4
-	FMOVQ 1504(R26), F12
-	WORD $0x6ea41d4c // bit V12, V10, V4
-	WORD $0x4e090184 // tbl V4, V12, V9
-	FMOVQ F4, 1072(R25)
-	WORD $0x4f22544a // shl.4s V10, V2, #2
-	FMOVQ F10, 1088(R25)
-	FMOVQ 1696(R26), F12
-	VMOVI $0, V13.B16
-	WORD $0x4ead658c // smax.4s V12, V12, V13
-	FMOVQ 32(R26), F14
-	WORD $0x6eae6d8c // umin.4s V12, V12, V14
-	WORD $0x6eac444c // ushl.4s V12, V2, V12
-	FMOVQ F12, 1104(R25)
-	MOVD R1, R13
-l33:
-	MOVD $720, R14
-	MUL R13, R14
-	MOVD $16, R15
-	MUL R13, R15
-	MOVD $4, R16
-	MUL R13, R16
-	ADD R14, R2, R14
-	FMOVQ 0(R14), F0
-	FMOVQ F0, 1120(R25)
-	ADD R16, R4, R16
-	ADD R15, R3, R15
-	VMOVI $0, V1.B16
-	FMOVQ F1, 1136(R25)
+	FMOVQ F8, 1120(R25)
+	VMOVI $0, V9.B16
+	WORD $0x6ea9846a // sub.4s V10, V3, V9
+	FMOVQ 1344(R26), F11
+	WORD $0x4e0b014a // tbl V10, V10, V11
+	FMOVQ F10, 1136(R25)
+	FMOVQ 1680(R26), F12
+	WORD $0x6e24fd8c // fdiv V12, V12, V4
+	WORD $0x4e21a98d // fcvtns V13, V12
+	FMOVQ 1696(R26), F14
+	WORD $0x6eace5cc // fcmgt V12, V14, V12
+	FMOVQ 1504(R26), F15
+	WORD $0x6eac1daf // bit V15, V13, V12
+	WORD $0x4e0b01ec // tbl V12, V15, V11
+	FMOVQ F12, 1152(R25)
+	MOVD $·bc7Table46(SB), R12
+	MOVD $·bc7Table47(SB), R13
+	FMOVQ 336(R26), F13
+	WORD $0x6ead846f // sub.4s V15, V3, V13
+	WORD $0x4e0b01ef // tbl V15, V15, V11
+	FMOVQ F15, 1168(R25)
+	WORD $0x4e0b0063 // tbl V3, V3, V11
+	FMOVQ F3, 1184(R25)
+	WORD $0x4f225430 // shl.4s V16, V1, #2
+	FMOVQ F16, 1200(R25)
+	FMOVQ 1712(R26), F17
+	WORD $0x4ea96631 // smax.4s V17, V17, V9
+	FMOVQ 32(R26), F18
+	WORD $0x6eb26e31 // umin.4s V17, V17, V18
+	WORD $0x6eb14431 // ushl.4s V17, V1, V17
+	FMOVQ F17, 1216(R25)
+	MOVD R1, R0
+l40:
+	MOVD $720, R2
+	MUL R0, R2
+	MOVD $16, R3
+	MUL R0, R3
+	MOVD $4, R4
+	MUL R0, R4
+	MOVD 992(R25), R14
+	ADD R2, R14, R2
+	FMOVQ 0(R2), F0
+	FMOVQ F0, 1232(R25)
+	MOVD 1024(R25), R15
+	ADD R4, R15, R4
+	MOVD 1008(R25), R16
+	ADD R3, R16, R3
+	FMOVQ 1408(R26), F1
+	FMOVQ F1, 1264(R25)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 1248(R25)
+	CMP $0, R7
+	MOVD R1, R14
+	BLE l1405
+l48:
 	CMP $0, R6
-	MOVD R1, R17
-	BLE l984
-l41:
-	CMP $0, R5
 	FMOVQ 352(R26), F0
-	MOVD R1, R19
-	FMOVQ 1136(R25), F1
-	BLE l49
-l42:
-	MOVD $16, R20
-	MUL R19, R20
-	ADD R20, R14, R20
-	FMOVQ 832(R20), F2
+	MOVD R1, R15
+	FMOVQ 1248(R25), F1
+	BLE l56
+l49:
+	MOVD $16, R16
+	MUL R15, R16
+	ADD R16, R2, R16
+	FMOVQ 832(R16), F2
 	WORD $0x6ea18442 // sub.4s V2, V2, V1
 	WORD $0x6ea26c00 // umin.4s V0, V0, V2
-	ADD $1, R19, R19
-	CMP R5, R19
-	BLT l42
-l49:
+	ADD $1, R15, R15
+	CMP R6, R15
+	BLT l49
+l56:
 	WORD $0x4ea08420 // add.4s V0, V1, V0
 	FMOVQ 336(R26), F1
 	WORD $0x4ea18402 // add.4s V2, V0, V1
-	FMOVQ F2, 1152(R25)
-	FMOVQ 976(R25), F3
-	FMOVQ 1120(R25), F4
-	WORD $0x4e23cc04 // fmla V4, V0, V3
-	FMOVQ 992(R25), F5
-	WORD $0x4e25d484 // fadd V4, V4, V5
-	FMOVQ 0(R16), F6
-	WORD $0x6ea4e4c4 // fcmgt V4, V6, V4
-	FMOVQ F4, 1168(R25)
-	WORD $0x6ea4a486 // umaxp.4s V6, V4, V4
-	VMOV V6.D[0], R27
+	FMOVQ F2, 1280(R25)
+	FMOVQ 176(R26), F3
+	WORD $0x4e231c04 // and V4, V0, V3
+	FMOVQ F4, 1296(R25)
+	FMOVQ 1040(R25), F5
+	FMOVQ 1232(R25), F6
+	WORD $0x4e25cc06 // fmla V6, V0, V5
+	FMOVQ 1056(R25), F0
+	WORD $0x4e20d4c6 // fadd V6, V6, V0
+	FMOVQ 0(R4), F7
+	WORD $0x6ea6e4e6 // fcmgt V6, V7, V6
+	FMOVQ F6, 1312(R25)
+	FMOVQ 1408(R26), F7
+	FMOVQ F7, 1328(R25)
+	WORD $0x6ea6a4c8 // umaxp.4s V8, V6, V6
+	VMOV V8.D[0], R27
 	TST R27, R27
-	BEQ l982
-	FMOVQ 176(R26), F6
-	WORD $0x4e261c00 // and V0, V0, V6
-	FMOVQ F0, 1184(R25)
-	WORD $0x4e261c07 // and V7, V0, V6
-	WORD $0x4e042cf3 // smov R19, V7, #0
-	MOVD $4, R20
-	MUL R19, R20
-	ADD R20, R9, R19
-	FMOVS 0(R19), F8
-	WORD $0x4e0c2cf3 // smov R19, V7, #1
-	MOVD $4, R20
-	MUL R19, R20
-	ADD R20, R9, R19
-	MOVW 0(R19), R19
-	VMOV R19, V8.S[1]
-	WORD $0x4e142cf3 // smov R19, V7, #2
-	MOVD $4, R20
-	MUL R19, R20
-	ADD R20, R9, R19
-	MOVW 0(R19), R19
-	VMOV R19, V8.S[2]
-	WORD $0x4e1c2cf3 // smov R19, V7, #3
-	MOVD $4, R20
-	MUL R19, R20
-	ADD R20, R9, R19
-	MOVW 0(R19), R19
-	VMOV R19, V8.S[3]
-	FMOVQ 208(R26), F7
-	WORD $0x4e271d09 // and V9, V8, V7
-	WORD $0x6f240508 // ushr.4s V8, V8, #28
-	FMOVQ F8, 1200(R25)
-	WORD $0x6e291cea // eor V10, V7, V9
-	FMOVQ F10, 0(R25)
-	VMOVI $0, V10.B16
-	FMOVQ F10, 16(R25)
-	FMOVQ F9, 32(R25)
-	FMOVQ F8, 48(R25)
-	FMOVQ 0(R14), F9
-	FMOVQ F9, 1248(R25)
-	FMOVQ F10, 1232(R25)
-	FMOVQ F10, 1216(R25)
-	MOVD R1, R19
-l86:
-	MOVD $32, R20
-	MUL R19, R20
-	ADD R20, R25, R20
-	FMOVQ 0(R20), F0
-	FMOVQ 16(R20), F1
-	FMOVQ F1, 1264(R25)
+	BEQ l1397
+	WORD $0x4e231c88 // and V8, V4, V3
+	WORD $0x4e042d0f // smov R15, V8, #0
+	MOVD $4, R16
+	MUL R15, R16
+	ADD R16, R11, R15
+	FMOVS 0(R15), F9
+	WORD $0x4e0c2d0f // smov R15, V8, #1
+	MOVD $4, R16
+	MUL R15, R16
+	ADD R16, R11, R15
+	MOVW 0(R15), R15
+	VMOV R15, V9.S[1]
+	WORD $0x4e142d0f // smov R15, V8, #2
+	MOVD $4, R16
+	MUL R15, R16
+	ADD R16, R11, R15
+	MOVW 0(R15), R15
+	VMOV R15, V9.S[2]
+	WORD $0x4e1c2d0f // smov R15, V8, #3
+	MOVD $4, R16
+	MUL R15, R16
+	ADD R16, R11, R15
+	MOVW 0(R15), R15
+	VMOV R15, V9.S[3]
+	FMOVQ 208(R26), F8
+	WORD $0x4e281d2a // and V10, V9, V8
+	WORD $0x6f240529 // ushr.4s V9, V9, #28
+	FMOVQ F9, 1344(R25)
+	WORD $0x6e2a1d0b // eor V11, V8, V10
+	FMOVQ F11, 0(R25)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 16(R25)
+	FMOVQ F10, 32(R25)
+	FMOVQ F9, 48(R25)
+	FMOVQ 0(R2), F10
+	FMOVQ F10, 1392(R25)
+	FMOVQ F11, 1376(R25)
+	FMOVQ F11, 1360(R25)
+	MOVD R1, R15
+l93:
+	MOVD $32, R16
+	MUL R15, R16
+	ADD R16, R25, R16
+	FMOVQ 0(R16), F0
+	FMOVQ 16(R16), F1
+	FMOVQ F1, 1408(R25)
 	WORD $0x4e205802 // cnt V2, V0
 	WORD $0x6e202842 // uaddlp.16b V2, V2
 	WORD $0x6e602842 // uaddlp.8h V2, V2
 	WORD $0x4e21d842 // scvtf V2, V2
-	FMOVQ F2, 1280(R25)
+	FMOVQ F2, 1424(R25)
 	WORD $0x4f1f5403 // shl.8h V3, V0, #15
 	WORD $0x4f110463 // sshr.8h V3, V3, #15
 	FMOVQ F3, 832(R25)
@@ -5012,28 +5802,28 @@ l86:
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
-	MOVD R1, R20
+	MOVD R1, R16
 	FMOVQ 1440(R26), F11
-l117:
-	MOVD $16, R21
-	MUL R20, R21
-	ADD R21, R14, R22
-	FMOVQ 64(R22), F12
-	FMOVQ 192(R22), F13
-	FMOVQ 320(R22), F14
-	ADD R21, R25, R21
-	FMOVQ 832(R21), F15
+l124:
+	MOVD $16, R17
+	MUL R16, R17
+	ADD R17, R2, R19
+	FMOVQ 64(R19), F12
+	FMOVQ 192(R19), F13
+	FMOVQ 320(R19), F14
+	ADD R17, R25, R17
+	FMOVQ 832(R17), F15
 	WORD $0x4e2f1d8c // and V12, V12, V15
-	FMOVQ 832(R21), F15
+	FMOVQ 832(R17), F15
 	WORD $0x4e2f1dad // and V13, V13, V15
-	FMOVQ 832(R21), F15
+	FMOVQ 832(R17), F15
 	WORD $0x4e2f1dce // and V14, V14, V15
 	WORD $0x4f16558f // shl.8h V15, V12, #6
-	FMOVQ F15, 320(R21)
+	FMOVQ F15, 320(R17)
 	WORD $0x4f1655af // shl.8h V15, V13, #6
-	FMOVQ F15, 448(R21)
+	FMOVQ F15, 448(R17)
 	WORD $0x4f1655cf // shl.8h V15, V14, #6
-	FMOVQ F15, 576(R21)
+	FMOVQ F15, 576(R17)
 	WORD $0x0e6bc18f // smull.8h V15, V12, V11
 	WORD $0x4e6bc190 // smull2.8h V16, V12, V11
 	WORD $0x4eb0bdf0 // addp.4s V16, V15, V16
@@ -5070,15 +5860,15 @@ l117:
 	WORD $0x4eaf8508 // add.4s V8, V8, V15
 	WORD $0x4eb68529 // add.4s V9, V9, V22
 	WORD $0x4ead854a // add.4s V10, V10, V13
-	ADD $1, R20, R20
-	CMP $8, R20
-	BLT l117
+	ADD $1, R16, R16
+	CMP $8, R16
+	BLT l124
 	WORD $0x4e21d800 // scvtf V0, V0
-	FMOVQ F0, 1296(R25)
+	FMOVQ F0, 1440(R25)
 	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ F3, 1312(R25)
+	FMOVQ F3, 1456(R25)
 	WORD $0x4e21d884 // scvtf V4, V4
-	FMOVQ F4, 1328(R25)
+	FMOVQ F4, 1472(R25)
 	WORD $0x4e21d8a5 // scvtf V5, V5
 	WORD $0x4e21d8c6 // scvtf V6, V6
 	WORD $0x4e21d8e7 // scvtf V7, V7
@@ -5087,7 +5877,7 @@ l117:
 	WORD $0x4e21d94a // scvtf V10, V10
 	FMOVQ 1456(R26), F12
 	WORD $0x6e22fd8d // fdiv V13, V12, V2
-	FMOVQ F13, 1344(R25)
+	FMOVQ F13, 1488(R25)
 	WORD $0x6e20ddae // fmul V14, V13, V0
 	WORD $0x6e23ddaf // fmul V15, V13, V3
 	WORD $0x6e24ddb0 // fmul V16, V13, V4
@@ -5111,7 +5901,7 @@ l117:
 	WORD $0x6eb41d33 // bit V19, V9, V20
 	WORD $0x6e711d54 // bsl V20, V10, V17
 	WORD $0x4e2ad6b1 // fadd V17, V21, V10
-	FMOVQ 1712(R26), F21
+	FMOVQ 1728(R26), F21
 	WORD $0x6eb5e636 // fcmgt V22, V17, V21
 	WORD $0x6e751e36 // bsl V22, V17, V21
 	WORD $0x6e36fd91 // fdiv V17, V12, V22
@@ -5142,14 +5932,14 @@ l117:
 	WORD $0x6e25ddd1 // fmul V17, V14, V5
 	WORD $0x4e26cdf1 // fmla V17, V15, V6
 	WORD $0x4e27ce11 // fmla V17, V16, V7
-	FMOVQ 1728(R26), F18
+	FMOVQ 1744(R26), F18
 	WORD $0x6e32de31 // fmul V17, V17, V18
-	FMOVQ 1744(R26), F19
+	FMOVQ 1760(R26), F19
 	WORD $0x6e25de65 // fmul V5, V19, V5
 	WORD $0x6e26de66 // fmul V6, V19, V6
 	WORD $0x6e27de67 // fmul V7, V19, V7
 	WORD $0x4e21a8b4 // fcvtns V20, V5
-	FMOVQ 1680(R26), F22
+	FMOVQ 1696(R26), F22
 	WORD $0x6ea5e6c5 // fcmgt V5, V22, V5
 	FMOVQ 1504(R26), F23
 	WORD $0x6ea51e97 // bit V23, V20, V5
@@ -5172,14 +5962,14 @@ l117:
 	WORD $0x4e050311 // tbl V17, V24, V5
 	VMOVI $0, V23.B16
 	VMOVI $0, V24.B16
-	MOVD R1, R20
-l237:
-	MOVD $16, R21
-	MUL R20, R21
-	ADD R21, R25, R21
-	FMOVQ 320(R21), F25
-	FMOVQ 448(R21), F26
-	FMOVQ 576(R21), F27
+	MOVD R1, R16
+l244:
+	MOVD $16, R17
+	MUL R16, R17
+	ADD R17, R25, R17
+	FMOVQ 320(R17), F25
+	FMOVQ 448(R17), F26
+	FMOVQ 576(R17), F27
 	WORD $0x0e74c33c // smull.8h V28, V25, V20
 	WORD $0x4e74c33d // smull2.8h V29, V25, V20
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
@@ -5198,19 +5988,19 @@ l237:
 	WORD $0x4e7a8799 // add.8h V25, V28, V26
 	WORD $0x4e7987b9 // add.8h V25, V29, V25
 	WORD $0x6e718739 // sub.8h V25, V25, V17
-	FMOVQ 832(R21), F26
+	FMOVQ 832(R17), F26
 	WORD $0x4e3a1f39 // and V25, V25, V26
 	WORD $0x4e796ef7 // smin.8h V23, V23, V25
 	WORD $0x4e796718 // smax.8h V24, V24, V25
-	ADD $1, R20, R20
-	CMP $8, R20
-	BLT l237
-	FMOVQ 1760(R26), F6
+	ADD $1, R16, R16
+	CMP $8, R16
+	BLT l244
+	FMOVQ 1776(R26), F6
 	WORD $0x4e0602e7 // tbl V7, V23, V6
 	WORD $0x4e676ee7 // smin.8h V7, V23, V7
 	WORD $0x4f3004e7 // sshr.4s V7, V7, #16
 	WORD $0x4e21d8e7 // scvtf V7, V7
-	FMOVQ 1776(R26), F17
+	FMOVQ 1792(R26), F17
 	WORD $0x6e31dce7 // fmul V7, V7, V17
 	VMOV V14.B16, V20.B16
 	WORD $0x4e27cd34 // fmla V20, V9, V7
@@ -5226,174 +6016,174 @@ l237:
 	WORD $0x4e27cd2e // fmla V14, V9, V7
 	WORD $0x4e27cd4f // fmla V15, V10, V7
 	WORD $0x4e27cd10 // fmla V16, V8, V7
-	FMOVQ 1792(R26), F7
-	WORD $0x4ea2d4e8 // fsub V8, V7, V2
-	FMOVQ F8, 1360(R25)
+	FMOVQ 1808(R26), F7
+	WORD $0x4ea7d448 // fsub V8, V2, V7
+	FMOVQ F8, 1504(R25)
 	VMOVI $0, V9.B16
-	FMOVQ F9, 1376(R25)
-	FMOVQ F9, 1392(R25)
-	CMP $0, R7
-	FMOVQ 1408(R26), F0
-	MOVD R1, R20
-	BLE l761
-l272:
-	WORD $0x4eb4d5c1 // fsub V1, V14, V20
-	WORD $0x4eb7d5e2 // fsub V2, V15, V23
-	WORD $0x4eb9d603 // fsub V3, V16, V25
-	FMOVQ 1008(R25), F4
-	WORD $0x6e21dc81 // fmul V1, V4, V1
-	WORD $0x6e22dc82 // fmul V2, V4, V2
-	WORD $0x6e23dc83 // fmul V3, V4, V3
-	AND R11, R20, R21
-	MOVD $4, R22
-	MUL R21, R22
-	ADD R22, R10, R21
-	FMOVS 0(R21), F5
-	VDUP V5.S[0], V5.S4
-	FMOVQ 1504(R26), F6
-	WORD $0x6e261ca5 // eor V5, V5, V6
-	VMOV V20.B16, V7.B16
-	WORD $0x4e25cc27 // fmla V7, V1, V5
-	VMOV V23.B16, V8.B16
-	WORD $0x4e25cc48 // fmla V8, V2, V5
-	VMOV V25.B16, V9.B16
-	WORD $0x4e25cc69 // fmla V9, V3, V5
-	ADD R22, R12, R21
-	FMOVS 0(R21), F5
-	VDUP V5.S[0], V5.S4
-	VMOV V14.B16, V10.B16
-	WORD $0x4e25cc2a // fmla V10, V1, V5
-	VMOV V15.B16, V1.B16
-	WORD $0x4e25cc41 // fmla V1, V2, V5
-	VMOV V16.B16, V2.B16
-	WORD $0x4e25cc62 // fmla V2, V3, V5
-	WORD $0x4ea7d543 // fsub V3, V10, V7
-	WORD $0x4ea8d425 // fsub V5, V1, V8
-	WORD $0x4ea9d44b // fsub V11, V2, V9
-	WORD $0x6e23dc6c // fmul V12, V3, V3
-	WORD $0x4e25ccac // fmla V12, V5, V5
-	WORD $0x4e2bcd6c // fmla V12, V11, V11
-	FMOVQ 1456(R26), F13
-	WORD $0x6eade591 // fcmgt V17, V12, V13
-	WORD $0x6e6d1d91 // bsl V17, V12, V13
-	WORD $0x6e31fdac // fdiv V12, V13, V17
-	FMOVQ 1040(R25), F17
-	WORD $0x6e2cde32 // fmul V18, V17, V12
-	WORD $0x4f3f0652 // sshr.4s V18, V18, #1
-	FMOVQ 1808(R26), F19
-	WORD $0x4eb38652 // add.4s V18, V18, V19
-	FMOVQ 1824(R26), F21
-	WORD $0x4e751e52 // bic V18, V18, V21
-	FMOVQ 1840(R26), F22
-	WORD $0x6eb286d8 // sub.4s V24, V22, V18
-	FMOVQ 1024(R25), F26
-	WORD $0x6e38df58 // fmul V24, V26, V24
-	WORD $0x6e2cdf0c // fmul V12, V24, V12
-	WORD $0x6e23dd83 // fmul V3, V12, V3
-	WORD $0x6e25dd85 // fmul V5, V12, V5
-	WORD $0x6e2bdd8b // fmul V11, V12, V11
-	WORD $0x4e2ad4e7 // fadd V7, V7, V10
-	WORD $0x4e21d501 // fadd V1, V8, V1
-	WORD $0x4e22d522 // fadd V2, V9, V2
-	WORD $0x6e23dce7 // fmul V7, V7, V3
-	WORD $0x4e25cc27 // fmla V7, V1, V5
-	WORD $0x4e2bcc47 // fmla V7, V2, V11
-	WORD $0x4eb8d4e1 // fsub V1, V7, V24
-	FMOVQ 1856(R26), F2
-	WORD $0x6e22dc21 // fmul V1, V1, V2
-	FMOVQ 1744(R26), F7
-	WORD $0x6e23dce3 // fmul V3, V7, V3
-	WORD $0x6e25dce5 // fmul V5, V7, V5
-	WORD $0x6e2bdce8 // fmul V8, V7, V11
-	WORD $0x4e21a869 // fcvtns V9, V3
-	FMOVQ 1680(R26), F10
-	WORD $0x6ea3e543 // fcmgt V3, V10, V3
-	WORD $0x6e661d23 // bsl V3, V9, V6
-	FMOVQ 1344(R26), F9
-	WORD $0x4e090063 // tbl V3, V3, V9
-	WORD $0x4e21a8ab // fcvtns V11, V5
-	WORD $0x6ea5e545 // fcmgt V5, V10, V5
-	WORD $0x6e661d65 // bsl V5, V11, V6
-	WORD $0x4e0900a5 // tbl V5, V5, V9
-	WORD $0x4e21a90b // fcvtns V11, V8
-	WORD $0x6ea8e548 // fcmgt V8, V10, V8
-	WORD $0x6e661d68 // bsl V8, V11, V6
-	WORD $0x4e090108 // tbl V8, V8, V9
-	WORD $0x4e21a82b // fcvtns V11, V1
-	WORD $0x6ea1e541 // fcmgt V1, V10, V1
-	WORD $0x6e661d61 // bsl V1, V11, V6
-	WORD $0x4e090021 // tbl V1, V1, V9
-	WORD $0x4e21aa4b // fcvtns V11, V18
-	WORD $0x6eb2e54c // fcmgt V12, V10, V18
-	WORD $0x6e661d6c // bsl V12, V11, V6
-	WORD $0x4e09018b // tbl V11, V12, V9
-	MOVD R1, R21
-	VMOVI $0, V12.B16
-	FMOVQ 1056(R25), F18
-l342:
-	MOVD $16, R22
-	MUL R21, R22
-	ADD R22, R25, R22
-	FMOVQ 320(R22), F24
-	FMOVQ 448(R22), F27
-	FMOVQ 576(R22), F28
-	WORD $0x0e63c31d // smull.8h V29, V24, V3
-	WORD $0x4e63c31e // smull2.8h V30, V24, V3
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
-	WORD $0x0e65c378 // smull.8h V24, V27, V5
-	WORD $0x4e65c37d // smull2.8h V29, V27, V5
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b1d // uzp1.8h V29, V24, V29
-	WORD $0x0e68c398 // smull.8h V24, V28, V8
-	WORD $0x4e68c39b // smull2.8h V27, V28, V8
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b1b // uzp1.8h V27, V24, V27
-	WORD $0x4e7b87b8 // add.8h V24, V29, V27
-	WORD $0x4e7887d8 // add.8h V24, V30, V24
-	WORD $0x6e618718 // sub.8h V24, V24, V1
-	WORD $0x0e6bc31b // smull.8h V27, V24, V11
-	WORD $0x4e6bc31c // smull2.8h V28, V24, V11
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
-	WORD $0x4e6c6798 // smax.8h V24, V28, V12
-	WORD $0x4e726f18 // smin.8h V24, V24, V18
-	FMOVQ 832(R22), F27
-	WORD $0x4e3b1f18 // and V24, V24, V27
-	FMOVQ F24, 704(R22)
-	ADD $1, R21, R21
-	CMP $8, R21
-	BLT l342
-	FMOVQ F20, 1408(R25)
-	FMOVQ F23, 1424(R25)
+	FMOVQ F9, 1520(R25)
+	FMOVQ F9, 1536(R25)
+	FMOVQ 1408(R26), F10
+	FMOVQ F10, 1552(R25)
 	CMP $0, R8
-	FMOVQ 1376(R25), F1
-	FMOVQ 1392(R25), F2
-	MOVD R1, R21
-	BLE l759
-l362:
-	FMOVQ F25, 1440(R25)
-	FMOVQ F15, 1456(R25)
-	FMOVQ F16, 1472(R25)
-	FMOVQ F1, 1488(R25)
-	FMOVQ F2, 1504(R25)
+	MOVD R1, R16
+	BLE l772
+l279:
+	WORD $0x4eb4d5c0 // fsub V0, V14, V20
+	WORD $0x4eb7d5e1 // fsub V1, V15, V23
+	WORD $0x4eb9d602 // fsub V2, V16, V25
+	FMOVQ 1088(R25), F3
+	WORD $0x6e20dc60 // fmul V0, V3, V0
+	WORD $0x6e21dc61 // fmul V1, V3, V1
+	WORD $0x6e22dc62 // fmul V2, V3, V2
+	MOVD $8, R17
+	MUL R16, R17
+	ADD R17, R5, R17
+	FMOVS 0(R17), F4
+	VDUP V4.S[0], V4.S4
+	FMOVQ 1504(R26), F5
+	WORD $0x6e251c84 // eor V4, V4, V5
+	VMOV V20.B16, V6.B16
+	WORD $0x4e24cc06 // fmla V6, V0, V4
+	VMOV V23.B16, V7.B16
+	WORD $0x4e24cc27 // fmla V7, V1, V4
+	VMOV V25.B16, V8.B16
+	WORD $0x4e24cc48 // fmla V8, V2, V4
+	FMOVS 4(R17), F4
+	VDUP V4.S[0], V4.S4
+	VMOV V14.B16, V9.B16
+	WORD $0x4e24cc09 // fmla V9, V0, V4
+	VMOV V15.B16, V0.B16
+	WORD $0x4e24cc20 // fmla V0, V1, V4
+	VMOV V16.B16, V1.B16
+	WORD $0x4e24cc41 // fmla V1, V2, V4
+	WORD $0x4ea6d522 // fsub V2, V9, V6
+	WORD $0x4ea7d404 // fsub V4, V0, V7
+	WORD $0x4ea8d42a // fsub V10, V1, V8
+	WORD $0x6e22dc4b // fmul V11, V2, V2
+	WORD $0x4e24cc8b // fmla V11, V4, V4
+	WORD $0x4e2acd4b // fmla V11, V10, V10
+	FMOVQ 1456(R26), F12
+	WORD $0x6eace56d // fcmgt V13, V11, V12
+	WORD $0x6e6c1d6d // bsl V13, V11, V12
+	WORD $0x6e2dfd8b // fdiv V11, V12, V13
+	FMOVQ 1120(R25), F13
+	WORD $0x6e2bddb1 // fmul V17, V13, V11
+	WORD $0x4f3f0631 // sshr.4s V17, V17, #1
+	FMOVQ 1824(R26), F18
+	WORD $0x4eb28631 // add.4s V17, V17, V18
+	FMOVQ 1840(R26), F19
+	WORD $0x4e731e31 // bic V17, V17, V19
+	FMOVQ 1856(R26), F21
+	WORD $0x6eb186b6 // sub.4s V22, V21, V17
+	FMOVQ 1104(R25), F24
+	WORD $0x6e36df16 // fmul V22, V24, V22
+	WORD $0x6e2bdecb // fmul V11, V22, V11
+	WORD $0x6e22dd62 // fmul V2, V11, V2
+	WORD $0x6e24dd64 // fmul V4, V11, V4
+	WORD $0x6e2add6a // fmul V10, V11, V10
+	WORD $0x4e29d4c6 // fadd V6, V6, V9
+	WORD $0x4e20d4e0 // fadd V0, V7, V0
+	WORD $0x4e21d501 // fadd V1, V8, V1
+	WORD $0x6e22dcc6 // fmul V6, V6, V2
+	WORD $0x4e24cc06 // fmla V6, V0, V4
+	WORD $0x4e2acc26 // fmla V6, V1, V10
+	WORD $0x4eb6d4c0 // fsub V0, V6, V22
+	FMOVQ 1872(R26), F1
+	WORD $0x6e21dc00 // fmul V0, V0, V1
+	FMOVQ 1760(R26), F6
+	WORD $0x6e22dcc2 // fmul V2, V6, V2
+	WORD $0x6e24dcc4 // fmul V4, V6, V4
+	WORD $0x6e2adcc7 // fmul V7, V6, V10
+	WORD $0x4e21a848 // fcvtns V8, V2
+	FMOVQ 1696(R26), F9
+	WORD $0x6ea2e522 // fcmgt V2, V9, V2
+	WORD $0x6e651d02 // bsl V2, V8, V5
+	FMOVQ 1344(R26), F8
+	WORD $0x4e080042 // tbl V2, V2, V8
+	WORD $0x4e21a88a // fcvtns V10, V4
+	WORD $0x6ea4e524 // fcmgt V4, V9, V4
+	WORD $0x6e651d44 // bsl V4, V10, V5
+	WORD $0x4e080084 // tbl V4, V4, V8
+	WORD $0x4e21a8ea // fcvtns V10, V7
+	WORD $0x6ea7e527 // fcmgt V7, V9, V7
+	WORD $0x6e651d47 // bsl V7, V10, V5
+	WORD $0x4e0800e7 // tbl V7, V7, V8
+	WORD $0x4e21a80a // fcvtns V10, V0
+	WORD $0x6ea0e520 // fcmgt V0, V9, V0
+	WORD $0x6e651d40 // bsl V0, V10, V5
+	WORD $0x4e080000 // tbl V0, V0, V8
+	WORD $0x4e21aa2a // fcvtns V10, V17
+	WORD $0x6eb1e52b // fcmgt V11, V9, V17
+	WORD $0x6e651d4b // bsl V11, V10, V5
+	WORD $0x4e08016a // tbl V10, V11, V8
+	MOVD R1, R17
+	VMOVI $0, V11.B16
+	FMOVQ 1136(R25), F17
+l347:
+	MOVD $16, R19
+	MUL R17, R19
+	ADD R19, R25, R19
+	FMOVQ 320(R19), F22
+	FMOVQ 448(R19), F26
+	FMOVQ 576(R19), F27
+	WORD $0x0e62c2dc // smull.8h V28, V22, V2
+	WORD $0x4e62c2dd // smull2.8h V29, V22, V2
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
+	WORD $0x0e64c356 // smull.8h V22, V26, V4
+	WORD $0x4e64c35c // smull2.8h V28, V26, V4
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1adc // uzp1.8h V28, V22, V28
+	WORD $0x0e67c376 // smull.8h V22, V27, V7
+	WORD $0x4e67c37a // smull2.8h V26, V27, V7
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1ada // uzp1.8h V26, V22, V26
+	WORD $0x4e7a8796 // add.8h V22, V28, V26
+	WORD $0x4e7687b6 // add.8h V22, V29, V22
+	WORD $0x6e6086d6 // sub.8h V22, V22, V0
+	WORD $0x0e6ac2da // smull.8h V26, V22, V10
+	WORD $0x4e6ac2db // smull2.8h V27, V22, V10
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
+	WORD $0x4e6b6776 // smax.8h V22, V27, V11
+	WORD $0x4e716ed6 // smin.8h V22, V22, V17
+	FMOVQ 832(R19), F26
+	WORD $0x4e3a1ed6 // and V22, V22, V26
+	FMOVQ F22, 704(R19)
+	ADD $1, R17, R17
+	CMP $8, R17
+	BLT l347
+	FMOVQ F20, 1568(R25)
+	FMOVQ F23, 1584(R25)
+	FMOVQ F25, 1600(R25)
+	CMP $0, R9
+	FMOVQ 1520(R25), F0
+	FMOVQ 1536(R25), F1
+	FMOVQ 1552(R25), F2
+	MOVD R1, R17
+	BLE l770
+l367:
+	FMOVQ F14, 1616(R25)
+	FMOVQ F15, 1632(R25)
+	FMOVQ F16, 1648(R25)
+	FMOVQ F0, 1664(R25)
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
-	MOVD R1, R22
+	MOVD R1, R19
 	FMOVQ 1440(R26), F8
-	FMOVQ 1072(R25), F9
-l363:
-	MOVD $16, R23
-	MUL R22, R23
-	ADD R23, R25, R23
-	FMOVQ 704(R23), F10
+	FMOVQ 1152(R25), F9
+l368:
+	MOVD $16, R20
+	MUL R19, R20
+	ADD R20, R25, R20
+	FMOVQ 704(R20), F10
 	WORD $0x4f15554a // shl.8h V10, V10, #5
 	WORD $0x0e69c14b // smull.8h V11, V10, V9
 	WORD $0x4e69c14c // smull2.8h V12, V10, V9
@@ -5406,9 +6196,9 @@ l363:
 	WORD $0x0e6cc18a // smull.8h V10, V12, V12
 	WORD $0x4e6cc18d // smull2.8h V13, V12, V12
 	WORD $0x4eadbd4d // addp.4s V13, V10, V13
-	FMOVQ 320(R23), F10
-	FMOVQ 448(R23), F17
-	FMOVQ 576(R23), F18
+	FMOVQ 320(R20), F10
+	FMOVQ 448(R20), F17
+	FMOVQ 576(R20), F18
 	WORD $0x0e6ac193 // smull.8h V19, V12, V10
 	WORD $0x4e6ac194 // smull2.8h V20, V12, V10
 	WORD $0x4eb4be74 // addp.4s V20, V19, V20
@@ -5423,39 +6213,39 @@ l363:
 	WORD $0x4eb484a5 // add.4s V5, V5, V20
 	WORD $0x4eb384c6 // add.4s V6, V6, V19
 	WORD $0x4eb184e7 // add.4s V7, V7, V17
-	ADD $1, R22, R22
-	CMP $8, R22
-	BLT l363
+	ADD $1, R19, R19
+	CMP $8, R19
+	BLT l368
 	WORD $0x4e21d863 // scvtf V3, V3
 	WORD $0x4e21d884 // scvtf V4, V4
 	WORD $0x4e21d8a5 // scvtf V5, V5
 	WORD $0x4e21d8c6 // scvtf V6, V6
 	WORD $0x4e21d8e7 // scvtf V7, V7
-	FMOVQ 1776(R26), F10
+	FMOVQ 1792(R26), F10
 	WORD $0x6e25dd45 // fmul V5, V10, V5
 	WORD $0x6e26dd46 // fmul V6, V10, V6
 	WORD $0x6e27dd47 // fmul V7, V10, V7
 	WORD $0x6e23dc6b // fmul V11, V3, V3
 	FMOVQ 1504(R26), F12
 	WORD $0x6e2c1d6b // eor V11, V11, V12
-	FMOVQ 1280(R25), F13
+	FMOVQ 1424(R25), F13
 	WORD $0x4e24cdab // fmla V11, V13, V4
 	FMOVQ 1456(R26), F17
 	WORD $0x6e2bfe32 // fdiv V18, V17, V11
-	FMOVQ 1872(R26), F19
+	FMOVQ 1888(R26), F19
 	WORD $0x6eb3e56b // fcmgt V11, V11, V19
 	WORD $0x4e2b1e4b // and V11, V18, V11
-	FMOVQ 1296(R25), F18
+	FMOVQ 1440(R25), F18
 	WORD $0x6e32dc74 // fmul V20, V3, V18
 	WORD $0x6e2c1e94 // eor V20, V20, V12
 	WORD $0x4e25cdb4 // fmla V20, V13, V5
 	WORD $0x6e2bde85 // fmul V5, V20, V11
-	FMOVQ 1312(R25), F20
+	FMOVQ 1456(R25), F20
 	WORD $0x6e34dc75 // fmul V21, V3, V20
 	WORD $0x6e2c1eb5 // eor V21, V21, V12
 	WORD $0x4e26cdb5 // fmla V21, V13, V6
 	WORD $0x6e2bdea6 // fmul V6, V21, V11
-	FMOVQ 1328(R25), F21
+	FMOVQ 1472(R25), F21
 	WORD $0x6e35dc76 // fmul V22, V3, V21
 	WORD $0x6e2c1ed6 // eor V22, V22, V12
 	WORD $0x4e27cdb6 // fmla V22, V13, V7
@@ -5467,400 +6257,1110 @@ l363:
 	WORD $0x4e2bccd7 // fmla V23, V6, V11
 	VMOV V21.B16, V24.B16
 	WORD $0x4e2bccf8 // fmla V24, V7, V11
-	FMOVQ 1344(R25), F11
+	FMOVQ 1488(R25), F11
 	WORD $0x6e36dd76 // fmul V22, V11, V22
 	WORD $0x6e37dd77 // fmul V23, V11, V23
 	WORD $0x6e38dd78 // fmul V24, V11, V24
-	FMOVQ 1728(R26), F26
-	VMOV V22.B16, V27.B16
-	WORD $0x4e3accbb // fmla V27, V5, V26
+	FMOVQ 1744(R26), F25
+	VMOV V22.B16, V26.B16
+	WORD $0x4e39ccba // fmla V26, V5, V25
 	VMOV V23.B16, V5.B16
-	WORD $0x4e3accc5 // fmla V5, V6, V26
+	WORD $0x4e39ccc5 // fmla V5, V6, V25
 	VMOV V24.B16, V6.B16
-	WORD $0x4e3acce6 // fmla V6, V7, V26
-	WORD $0x4e3ad487 // fadd V7, V4, V26
-	WORD $0x6e2c1c9c // eor V28, V4, V12
-	WORD $0x4e3acc7c // fmla V28, V3, V26
-	WORD $0x6e27ff83 // fdiv V3, V28, V7
+	WORD $0x4e39cce6 // fmla V6, V7, V25
+	WORD $0x4e39d487 // fadd V7, V4, V25
+	WORD $0x6e2c1c9b // eor V27, V4, V12
+	WORD $0x4e39cc7b // fmla V27, V3, V25
+	WORD $0x6e27ff63 // fdiv V3, V27, V7
 	WORD $0x6e2c1c63 // eor V3, V3, V12
-	FMOVQ 1488(R26), F29
-	WORD $0x4e3dcf84 // fmla V4, V28, V29
+	FMOVQ 1488(R26), F28
+	WORD $0x4e3ccf64 // fmla V4, V27, V28
 	WORD $0x6e2c1c84 // eor V4, V4, V12
-	FMOVQ 1888(R26), F30
-	WORD $0x4e3ecda4 // fmla V4, V13, V30
-	WORD $0x4e23cf84 // fmla V4, V28, V3
-	FMOVQ 1968(R26), F28
-	WORD $0x6e3cdedf // fmul V31, V22, V28
-	WORD $0x4e219bff // frintm V31, V31
-	WORD $0x4ebfd6d6 // fsub V22, V22, V31
-	WORD $0x6e3cdeff // fmul V31, V23, V28
-	WORD $0x4e219bff // frintm V31, V31
-	WORD $0x4ebfd6f7 // fsub V23, V23, V31
-	WORD $0x6e3cdf1f // fmul V31, V24, V28
-	WORD $0x4e219bff // frintm V31, V31
-	WORD $0x4ebfd718 // fsub V24, V24, V31
-	WORD $0x6e3cdf7f // fmul V31, V27, V28
-	WORD $0x4e219bff // frintm V31, V31
-	WORD $0x4ebfd77b // fsub V27, V27, V31
-	WORD $0x6e3cdcbf // fmul V31, V5, V28
-	WORD $0x4e219bff // frintm V31, V31
-	WORD $0x4ebfd4a5 // fsub V5, V5, V31
-	WORD $0x6e3cdcdf // fmul V31, V6, V28
-	WORD $0x4e219bff // frintm V31, V31
-	WORD $0x4ebfd4c6 // fsub V6, V6, V31
-	VMOVI $0, V31.B16
-	WORD $0x6ebfe6c8 // fcmgt V8, V22, V31
-	WORD $0x4e281ec8 // and V8, V22, V8
-	FMOVQ 1984(R26), F10
-	WORD $0x6ea8e553 // fcmgt V19, V10, V8
-	WORD $0x6e6a1d13 // bsl V19, V8, V10
-	FMOVQ 2000(R26), F8
-	WORD $0x4e28d673 // fadd V19, V19, V8
-	WORD $0x4ea8d673 // fsub V19, V19, V8
-	WORD $0x6ebfe6fe // fcmgt V30, V23, V31
-	WORD $0x4e3e1efe // and V30, V23, V30
-	WORD $0x6ebee55a // fcmgt V26, V10, V30
-	WORD $0x6e6a1fda // bsl V26, V30, V10
-	WORD $0x4e28d75a // fadd V26, V26, V8
-	WORD $0x4ea8d75a // fsub V26, V26, V8
-	WORD $0x6ebfe71e // fcmgt V30, V24, V31
-	WORD $0x4e3e1f1e // and V30, V24, V30
-	WORD $0x6ebee54c // fcmgt V12, V10, V30
-	WORD $0x6e6a1fcc // bsl V12, V30, V10
-	WORD $0x4e28d58c // fadd V12, V12, V8
-	WORD $0x4ea8d58c // fsub V12, V12, V8
-	WORD $0x4eb6d67e // fsub V30, V19, V22
-	WORD $0x4eb7d74b // fsub V11, V26, V23
-	WORD $0x4eb8d58d // fsub V13, V12, V24
-	WORD $0x6e3edfd2 // fmul V18, V30, V30
-	WORD $0x4e2bcd72 // fmla V18, V11, V11
-	WORD $0x4e2dcdb2 // fmla V18, V13, V13
-	WORD $0x6e24de52 // fmul V18, V18, V4
-	VMOV V27.B16, V20.B16
-	WORD $0x4e23cfd4 // fmla V20, V30, V3
-	VMOV V5.B16, V30.B16
-	WORD $0x4e23cd7e // fmla V30, V11, V3
-	VMOV V6.B16, V11.B16
-	WORD $0x4e23cdab // fmla V11, V13, V3
-	WORD $0x6ebfe68d // fcmgt V13, V20, V31
-	WORD $0x4e2d1e8d // and V13, V20, V13
-	WORD $0x6eade555 // fcmgt V21, V10, V13
-	WORD $0x6e6a1db5 // bsl V21, V13, V10
-	WORD $0x4e28d6ad // fadd V13, V21, V8
-	WORD $0x4ea8d5ad // fsub V13, V13, V8
-	WORD $0x6ebfe7d5 // fcmgt V21, V30, V31
-	WORD $0x4e351fd5 // and V21, V30, V21
-	WORD $0x6eb5e541 // fcmgt V1, V10, V21
-	WORD $0x6e6a1ea1 // bsl V1, V21, V10
-	WORD $0x4e28d421 // fadd V1, V1, V8
-	WORD $0x4ea8d421 // fsub V1, V1, V8
-	WORD $0x6ebfe575 // fcmgt V21, V11, V31
-	WORD $0x4e351d75 // and V21, V11, V21
-	WORD $0x6eb5e542 // fcmgt V2, V10, V21
-	WORD $0x6e6a1ea2 // bsl V2, V21, V10
-	WORD $0x4e28d442 // fadd V2, V2, V8
-	WORD $0x4ea8d442 // fsub V2, V2, V8
-	WORD $0x4eb4d5b4 // fsub V20, V13, V20
-	WORD $0x4ebed435 // fsub V21, V1, V30
-	WORD $0x4eabd44b // fsub V11, V2, V11
-	WORD $0x6e34de94 // fmul V20, V20, V20
-	WORD $0x4e35ceb4 // fmla V20, V21, V21
-	WORD $0x4e2bcd74 // fmla V20, V11, V11
-	WORD $0x4e27ce92 // fmla V18, V20, V7
-	WORD $0x4ebdd6cb // fsub V11, V22, V29
-	WORD $0x6ebfe574 // fcmgt V20, V11, V31
-	WORD $0x4e341d6b // and V11, V11, V20
-	WORD $0x6eabe554 // fcmgt V20, V10, V11
-	WORD $0x6e6a1d74 // bsl V20, V11, V10
-	WORD $0x4e28d68b // fadd V11, V20, V8
-	WORD $0x4ea8d56b // fsub V11, V11, V8
-	WORD $0x4e3dd56b // fadd V11, V11, V29
-	WORD $0x4ebdd6f4 // fsub V20, V23, V29
-	WORD $0x6ebfe695 // fcmgt V21, V20, V31
-	WORD $0x4e351e94 // and V20, V20, V21
-	WORD $0x6eb4e555 // fcmgt V21, V10, V20
-	WORD $0x6e6a1e95 // bsl V21, V20, V10
-	WORD $0x4e28d6b4 // fadd V20, V21, V8
-	WORD $0x4ea8d694 // fsub V20, V20, V8
-	WORD $0x4e3dd694 // fadd V20, V20, V29
-	WORD $0x4ebdd715 // fsub V21, V24, V29
-	WORD $0x6ebfe6be // fcmgt V30, V21, V31
-	WORD $0x4e3e1eb5 // and V21, V21, V30
-	WORD $0x6eb5e55e // fcmgt V30, V10, V21
-	WORD $0x6e6a1ebe // bsl V30, V21, V10
-	WORD $0x4e28d7d5 // fadd V21, V30, V8
-	WORD $0x4ea8d6b5 // fsub V21, V21, V8
-	WORD $0x4e3dd6b5 // fadd V21, V21, V29
-	WORD $0x4eb6d576 // fsub V22, V11, V22
-	WORD $0x4eb7d697 // fsub V23, V20, V23
+	FMOVQ 1904(R26), F29
+	WORD $0x4e3dcda4 // fmla V4, V13, V29
+	WORD $0x4e23cf64 // fmla V4, V27, V3
+	FMOVQ 2000(R26), F27
+	WORD $0x6e3bdede // fmul V30, V22, V27
+	WORD $0x4e219bde // frintm V30, V30
+	WORD $0x4ebed6d6 // fsub V22, V22, V30
+	WORD $0x6e3bdefe // fmul V30, V23, V27
+	WORD $0x4e219bde // frintm V30, V30
+	WORD $0x4ebed6f7 // fsub V23, V23, V30
+	WORD $0x6e3bdf1e // fmul V30, V24, V27
+	WORD $0x4e219bde // frintm V30, V30
+	WORD $0x4ebed718 // fsub V24, V24, V30
+	WORD $0x6e3bdf5e // fmul V30, V26, V27
+	WORD $0x4e219bde // frintm V30, V30
+	WORD $0x4ebed75a // fsub V26, V26, V30
+	WORD $0x6e3bdcbe // fmul V30, V5, V27
+	WORD $0x4e219bde // frintm V30, V30
+	WORD $0x4ebed4a5 // fsub V5, V5, V30
+	WORD $0x6e3bdcde // fmul V30, V6, V27
+	WORD $0x4e219bde // frintm V30, V30
+	WORD $0x4ebed4c6 // fsub V6, V6, V30
+	VMOVI $0, V30.B16
+	WORD $0x6ebee6df // fcmgt V31, V22, V30
+	WORD $0x4e3f1edf // and V31, V22, V31
+	FMOVQ 2016(R26), F8
+	WORD $0x6ebfe50a // fcmgt V10, V8, V31
+	WORD $0x6e681fea // bsl V10, V31, V8
+	FMOVQ 2032(R26), F31
+	WORD $0x4e3fd54a // fadd V10, V10, V31
+	WORD $0x4ebfd54a // fsub V10, V10, V31
+	WORD $0x6ebee6f3 // fcmgt V19, V23, V30
+	WORD $0x4e331ef3 // and V19, V23, V19
+	WORD $0x6eb3e51d // fcmgt V29, V8, V19
+	WORD $0x6e681e7d // bsl V29, V19, V8
+	WORD $0x4e3fd7b3 // fadd V19, V29, V31
+	WORD $0x4ebfd673 // fsub V19, V19, V31
+	WORD $0x6ebee71d // fcmgt V29, V24, V30
+	WORD $0x4e3d1f1d // and V29, V24, V29
+	WORD $0x6ebde519 // fcmgt V25, V8, V29
+	WORD $0x6e681fb9 // bsl V25, V29, V8
+	WORD $0x4e3fd739 // fadd V25, V25, V31
+	WORD $0x4ebfd739 // fsub V25, V25, V31
+	WORD $0x4eb6d55d // fsub V29, V10, V22
+	WORD $0x4eb7d66c // fsub V12, V19, V23
+	WORD $0x4eb8d72b // fsub V11, V25, V24
+	WORD $0x6e3ddfad // fmul V13, V29, V29
+	WORD $0x4e2ccd8d // fmla V13, V12, V12
+	WORD $0x4e2bcd6d // fmla V13, V11, V11
+	WORD $0x6e24ddad // fmul V13, V13, V4
+	VMOV V26.B16, V18.B16
+	WORD $0x4e23cfb2 // fmla V18, V29, V3
+	VMOV V5.B16, V29.B16
+	WORD $0x4e23cd9d // fmla V29, V12, V3
+	VMOV V6.B16, V12.B16
+	WORD $0x4e23cd6c // fmla V12, V11, V3
+	WORD $0x6ebee64b // fcmgt V11, V18, V30
+	WORD $0x4e2b1e4b // and V11, V18, V11
+	WORD $0x6eabe514 // fcmgt V20, V8, V11
+	WORD $0x6e681d74 // bsl V20, V11, V8
+	WORD $0x4e3fd68b // fadd V11, V20, V31
+	WORD $0x4ebfd56b // fsub V11, V11, V31
+	WORD $0x6ebee7b4 // fcmgt V20, V29, V30
+	WORD $0x4e341fb4 // and V20, V29, V20
+	WORD $0x6eb4e515 // fcmgt V21, V8, V20
+	WORD $0x6e681e95 // bsl V21, V20, V8
+	WORD $0x4e3fd6b4 // fadd V20, V21, V31
+	WORD $0x4ebfd694 // fsub V20, V20, V31
+	WORD $0x6ebee595 // fcmgt V21, V12, V30
+	WORD $0x4e351d95 // and V21, V12, V21
+	WORD $0x6eb5e500 // fcmgt V0, V8, V21
+	WORD $0x6e681ea0 // bsl V0, V21, V8
+	WORD $0x4e3fd400 // fadd V0, V0, V31
+	WORD $0x4ebfd400 // fsub V0, V0, V31
+	WORD $0x4eb2d572 // fsub V18, V11, V18
+	WORD $0x4ebdd695 // fsub V21, V20, V29
+	WORD $0x4eacd40c // fsub V12, V0, V12
+	WORD $0x6e32de52 // fmul V18, V18, V18
+	WORD $0x4e35ceb2 // fmla V18, V21, V21
+	WORD $0x4e2ccd92 // fmla V18, V12, V12
+	WORD $0x4e27ce4d // fmla V13, V18, V7
+	WORD $0x4ebcd6cc // fsub V12, V22, V28
+	WORD $0x6ebee592 // fcmgt V18, V12, V30
+	WORD $0x4e321d8c // and V12, V12, V18
+	WORD $0x6eace512 // fcmgt V18, V8, V12
+	WORD $0x6e681d92 // bsl V18, V12, V8
+	WORD $0x4e3fd64c // fadd V12, V18, V31
+	WORD $0x4ebfd58c // fsub V12, V12, V31
+	WORD $0x4e3cd58c // fadd V12, V12, V28
+	WORD $0x4ebcd6f2 // fsub V18, V23, V28
+	WORD $0x6ebee655 // fcmgt V21, V18, V30
+	WORD $0x4e351e52 // and V18, V18, V21
+	WORD $0x6eb2e515 // fcmgt V21, V8, V18
+	WORD $0x6e681e55 // bsl V21, V18, V8
+	WORD $0x4e3fd6b2 // fadd V18, V21, V31
+	WORD $0x4ebfd652 // fsub V18, V18, V31
+	WORD $0x4e3cd652 // fadd V18, V18, V28
+	WORD $0x4ebcd715 // fsub V21, V24, V28
+	WORD $0x6ebee6bd // fcmgt V29, V21, V30
+	WORD $0x4e3d1eb5 // and V21, V21, V29
+	WORD $0x6eb5e51d // fcmgt V29, V8, V21
+	WORD $0x6e681ebd // bsl V29, V21, V8
+	WORD $0x4e3fd7b5 // fadd V21, V29, V31
+	WORD $0x4ebfd6b5 // fsub V21, V21, V31
+	WORD $0x4e3cd6b5 // fadd V21, V21, V28
+	WORD $0x4eb6d596 // fsub V22, V12, V22
+	WORD $0x4eb7d657 // fsub V23, V18, V23
 	WORD $0x4eb8d6b8 // fsub V24, V21, V24
-	WORD $0x6e36dede // fmul V30, V22, V22
-	WORD $0x4e37cefe // fmla V30, V23, V23
-	WORD $0x4e38cf1e // fmla V30, V24, V24
-	WORD $0x6e24dfc4 // fmul V4, V30, V4
-	WORD $0x4e23cedb // fmla V27, V22, V3
+	WORD $0x6e36dedd // fmul V29, V22, V22
+	WORD $0x4e37cefd // fmla V29, V23, V23
+	WORD $0x4e38cf1d // fmla V29, V24, V24
+	WORD $0x6e24dfa4 // fmul V4, V29, V4
+	WORD $0x4e23ceda // fmla V26, V22, V3
 	WORD $0x4e23cee5 // fmla V5, V23, V3
 	WORD $0x4e23cf06 // fmla V6, V24, V3
-	WORD $0x4ebdd763 // fsub V3, V27, V29
-	WORD $0x6ebfe476 // fcmgt V22, V3, V31
+	WORD $0x4ebcd743 // fsub V3, V26, V28
+	WORD $0x6ebee476 // fcmgt V22, V3, V30
 	WORD $0x4e361c63 // and V3, V3, V22
-	WORD $0x6ea3e556 // fcmgt V22, V10, V3
-	WORD $0x6e6a1c76 // bsl V22, V3, V10
-	WORD $0x4e28d6c3 // fadd V3, V22, V8
-	WORD $0x4ea8d463 // fsub V3, V3, V8
-	WORD $0x4e3dd463 // fadd V3, V3, V29
-	WORD $0x4ebdd4b6 // fsub V22, V5, V29
-	WORD $0x6ebfe6d7 // fcmgt V23, V22, V31
+	WORD $0x6ea3e516 // fcmgt V22, V8, V3
+	WORD $0x6e681c76 // bsl V22, V3, V8
+	WORD $0x4e3fd6c3 // fadd V3, V22, V31
+	WORD $0x4ebfd463 // fsub V3, V3, V31
+	WORD $0x4e3cd463 // fadd V3, V3, V28
+	WORD $0x4ebcd4b6 // fsub V22, V5, V28
+	WORD $0x6ebee6d7 // fcmgt V23, V22, V30
 	WORD $0x4e371ed6 // and V22, V22, V23
-	WORD $0x6eb6e557 // fcmgt V23, V10, V22
-	WORD $0x6e6a1ed7 // bsl V23, V22, V10
-	WORD $0x4e28d6f6 // fadd V22, V23, V8
-	WORD $0x4ea8d6d6 // fsub V22, V22, V8
-	WORD $0x4e3dd6d6 // fadd V22, V22, V29
-	WORD $0x4ebdd4d7 // fsub V23, V6, V29
-	WORD $0x6ebfe6f8 // fcmgt V24, V23, V31
+	WORD $0x6eb6e517 // fcmgt V23, V8, V22
+	WORD $0x6e681ed7 // bsl V23, V22, V8
+	WORD $0x4e3fd6f6 // fadd V22, V23, V31
+	WORD $0x4ebfd6d6 // fsub V22, V22, V31
+	WORD $0x4e3cd6d6 // fadd V22, V22, V28
+	WORD $0x4ebcd4d7 // fsub V23, V6, V28
+	WORD $0x6ebee6f8 // fcmgt V24, V23, V30
 	WORD $0x4e381ef7 // and V23, V23, V24
-	WORD $0x6eb7e558 // fcmgt V24, V10, V23
-	WORD $0x6e6a1ef8 // bsl V24, V23, V10
-	WORD $0x4e28d717 // fadd V23, V24, V8
-	WORD $0x4ea8d6f7 // fsub V23, V23, V8
-	WORD $0x4e3dd6f7 // fadd V23, V23, V29
-	WORD $0x4ebbd478 // fsub V24, V3, V27
+	WORD $0x6eb7e518 // fcmgt V24, V8, V23
+	WORD $0x6e681ef8 // bsl V24, V23, V8
+	WORD $0x4e3fd717 // fadd V23, V24, V31
+	WORD $0x4ebfd6f7 // fsub V23, V23, V31
+	WORD $0x4e3cd6f7 // fadd V23, V23, V28
+	WORD $0x4ebad478 // fsub V24, V3, V26
 	WORD $0x4ea5d6c5 // fsub V5, V22, V5
 	WORD $0x4ea6d6e6 // fsub V6, V23, V6
 	WORD $0x6e38df18 // fmul V24, V24, V24
 	WORD $0x4e25ccb8 // fmla V24, V5, V5
 	WORD $0x4e26ccd8 // fmla V24, V6, V6
 	WORD $0x4e27cf04 // fmla V4, V24, V7
-	WORD $0x6ea4e644 // fcmgt V4, V18, V4
-	WORD $0x6ea41d73 // bit V19, V11, V4
-	WORD $0x6ea41e9a // bit V26, V20, V4
-	WORD $0x6ea41eac // bit V12, V21, V4
-	WORD $0x6ea41c6d // bit V13, V3, V4
-	WORD $0x6ea41ec1 // bit V1, V22, V4
-	WORD $0x6e621ee4 // bsl V4, V23, V2
-	WORD $0x6e3cde62 // fmul V2, V19, V28
-	WORD $0x4e219842 // frintm V2, V2
-	WORD $0x4e22d662 // fadd V2, V19, V2
-	WORD $0x6e3cdf43 // fmul V3, V26, V28
+	WORD $0x6ea4e5a4 // fcmgt V4, V13, V4
+	WORD $0x6ea41d8a // bit V10, V12, V4
+	WORD $0x6ea41e53 // bit V19, V18, V4
+	WORD $0x6ea41eb9 // bit V25, V21, V4
+	WORD $0x6ea41c6b // bit V11, V3, V4
+	WORD $0x6ea41ed4 // bit V20, V22, V4
+	WORD $0x6e601ee4 // bsl V4, V23, V0
+	WORD $0x6e3bdd40 // fmul V0, V10, V27
+	WORD $0x4e219800 // frintm V0, V0
+	WORD $0x4e20d540 // fadd V0, V10, V0
+	WORD $0x6e3bde63 // fmul V3, V19, V27
 	WORD $0x4e219863 // frintm V3, V3
-	WORD $0x4e23d743 // fadd V3, V26, V3
-	WORD $0x6e3cdd85 // fmul V5, V12, V28
+	WORD $0x4e23d663 // fadd V3, V19, V3
+	WORD $0x6e3bdf25 // fmul V5, V25, V27
 	WORD $0x4e2198a5 // frintm V5, V5
-	WORD $0x4e25d585 // fadd V5, V12, V5
-	WORD $0x6e3cdda6 // fmul V6, V13, V28
+	WORD $0x4e25d725 // fadd V5, V25, V5
+	WORD $0x6e3bdd66 // fmul V6, V11, V27
 	WORD $0x4e2198c6 // frintm V6, V6
-	WORD $0x4e26d5a6 // fadd V6, V13, V6
-	WORD $0x6e3cdc27 // fmul V7, V1, V28
+	WORD $0x4e26d566 // fadd V6, V11, V6
+	WORD $0x6e3bde87 // fmul V7, V20, V27
 	WORD $0x4e2198e7 // frintm V7, V7
-	WORD $0x4e27d421 // fadd V1, V1, V7
-	WORD $0x6e3cdc87 // fmul V7, V4, V28
-	WORD $0x4e2198e7 // frintm V7, V7
-	WORD $0x4e27d484 // fadd V4, V4, V7
-	WORD $0x4ea2d4c7 // fsub V7, V6, V2
-	WORD $0x4ea3d42b // fsub V11, V1, V3
+	WORD $0x4e27d687 // fadd V7, V20, V7
+	WORD $0x6e3bdc8a // fmul V10, V4, V27
+	WORD $0x4e21994a // frintm V10, V10
+	WORD $0x4e2ad484 // fadd V4, V4, V10
+	WORD $0x4ea0d4ca // fsub V10, V6, V0
+	WORD $0x4ea3d4eb // fsub V11, V7, V3
 	WORD $0x4ea5d48c // fsub V12, V4, V5
-	WORD $0x6e27dced // fmul V13, V7, V7
+	WORD $0x6e2add4d // fmul V13, V10, V10
 	WORD $0x4e2bcd6d // fmla V13, V11, V11
 	WORD $0x4e2ccd8d // fmla V13, V12, V12
 	WORD $0x6eb1e5b2 // fcmgt V18, V13, V17
 	WORD $0x6e711db2 // bsl V18, V13, V17
 	WORD $0x6e32fe2d // fdiv V13, V17, V18
-	FMOVQ 1040(R25), F18
+	FMOVQ 1120(R25), F18
 	WORD $0x6e2dde53 // fmul V19, V18, V13
 	WORD $0x4f3f0673 // sshr.4s V19, V19, #1
-	FMOVQ 1808(R26), F20
+	FMOVQ 1824(R26), F20
 	WORD $0x4eb48673 // add.4s V19, V19, V20
-	FMOVQ 1824(R26), F21
+	FMOVQ 1840(R26), F21
 	WORD $0x4e751e73 // bic V19, V19, V21
-	FMOVQ 1840(R26), F22
+	FMOVQ 1856(R26), F22
 	WORD $0x6eb386d7 // sub.4s V23, V22, V19
-	FMOVQ 1024(R25), F24
+	FMOVQ 1104(R25), F24
 	WORD $0x6e37df17 // fmul V23, V24, V23
 	WORD $0x6e2ddeed // fmul V13, V23, V13
-	WORD $0x6e27ddba // fmul V26, V13, V7
-	WORD $0x6e2bddbb // fmul V27, V13, V11
+	WORD $0x6e2addb9 // fmul V25, V13, V10
+	WORD $0x6e2bddba // fmul V26, V13, V11
 	WORD $0x6e2cddad // fmul V13, V13, V12
-	WORD $0x4e26d45e // fadd V30, V2, V6
-	WORD $0x4e21d468 // fadd V8, V3, V1
-	WORD $0x4e24d4aa // fadd V10, V5, V4
-	WORD $0x6e3adfde // fmul V30, V30, V26
-	WORD $0x4e3bcd1e // fmla V30, V8, V27
-	WORD $0x4e2dcd5e // fmla V30, V10, V13
-	WORD $0x4eb7d7c8 // fsub V8, V30, V23
-	FMOVQ 1856(R26), F10
-	WORD $0x6e2add08 // fmul V8, V8, V10
-	FMOVQ 1744(R26), F23
+	WORD $0x4e26d41d // fadd V29, V0, V6
+	WORD $0x4e27d468 // fadd V8, V3, V7
+	WORD $0x4e24d4b1 // fadd V17, V5, V4
+	WORD $0x6e39dfbd // fmul V29, V29, V25
+	WORD $0x4e3acd1d // fmla V29, V8, V26
+	WORD $0x4e2dce3d // fmla V29, V17, V13
+	WORD $0x4eb7d7a8 // fsub V8, V29, V23
+	FMOVQ 1872(R26), F17
+	WORD $0x6e31dd08 // fmul V8, V8, V17
+	FMOVQ 1760(R26), F23
+	WORD $0x6e39def9 // fmul V25, V23, V25
 	WORD $0x6e3adefa // fmul V26, V23, V26
-	WORD $0x6e3bdefb // fmul V27, V23, V27
 	WORD $0x6e2ddeed // fmul V13, V23, V13
-	WORD $0x4e21ab5e // fcvtns V30, V26
-	FMOVQ 1680(R26), F10
-	WORD $0x6ebae55a // fcmgt V26, V10, V26
-	FMOVQ 1504(R26), F17
-	WORD $0x6eba1fd1 // bit V17, V30, V26
-	FMOVQ 1344(R26), F26
-	WORD $0x4e1a0231 // tbl V17, V17, V26
-	WORD $0x4e21ab7e // fcvtns V30, V27
-	WORD $0x6ebbe55b // fcmgt V27, V10, V27
+	WORD $0x4e21ab3d // fcvtns V29, V25
+	FMOVQ 1696(R26), F17
+	WORD $0x6eb9e639 // fcmgt V25, V17, V25
 	FMOVQ 1504(R26), F20
-	WORD $0x6ebb1fd4 // bit V20, V30, V27
-	WORD $0x4e1a0294 // tbl V20, V20, V26
-	WORD $0x4e21a9bb // fcvtns V27, V13
-	WORD $0x6eade54d // fcmgt V13, V10, V13
-	FMOVQ 1504(R26), F30
-	WORD $0x6ead1f7e // bit V30, V27, V13
-	WORD $0x4e1a03cd // tbl V13, V30, V26
-	WORD $0x4e21a91b // fcvtns V27, V8
-	WORD $0x6ea8e548 // fcmgt V8, V10, V8
-	FMOVQ 1504(R26), F30
-	WORD $0x6ea81f7e // bit V30, V27, V8
-	WORD $0x4e1a03c8 // tbl V8, V30, V26
-	WORD $0x4e21aa7b // fcvtns V27, V19
-	WORD $0x6eb3e553 // fcmgt V19, V10, V19
-	FMOVQ 1504(R26), F30
-	WORD $0x6eb31f7e // bit V30, V27, V19
-	WORD $0x4e1a03d3 // tbl V19, V30, V26
-	FMOVQ 1728(R26), F27
-	WORD $0x6e22df7e // fmul V30, V27, V2
-	WORD $0x6e23df75 // fmul V21, V27, V3
-	WORD $0x6e25df76 // fmul V22, V27, V5
-	WORD $0x4e21abd7 // fcvtns V23, V30
-	WORD $0x6ebee55e // fcmgt V30, V10, V30
+	WORD $0x6eb91fb4 // bit V20, V29, V25
+	FMOVQ 1344(R26), F25
+	WORD $0x4e190294 // tbl V20, V20, V25
+	WORD $0x4e21ab5d // fcvtns V29, V26
+	WORD $0x6ebae63a // fcmgt V26, V17, V26
+	FMOVQ 1504(R26), F21
+	WORD $0x6eba1fb5 // bit V21, V29, V26
+	WORD $0x4e1902b5 // tbl V21, V21, V25
+	WORD $0x4e21a9ba // fcvtns V26, V13
+	WORD $0x6eade62d // fcmgt V13, V17, V13
+	FMOVQ 1504(R26), F29
+	WORD $0x6ead1f5d // bit V29, V26, V13
+	WORD $0x4e1903ad // tbl V13, V29, V25
+	WORD $0x4e21a91a // fcvtns V26, V8
+	WORD $0x6ea8e628 // fcmgt V8, V17, V8
+	FMOVQ 1504(R26), F29
+	WORD $0x6ea81f5d // bit V29, V26, V8
+	WORD $0x4e1903a8 // tbl V8, V29, V25
+	WORD $0x4e21aa7a // fcvtns V26, V19
+	WORD $0x6eb3e633 // fcmgt V19, V17, V19
+	FMOVQ 1504(R26), F29
+	WORD $0x6eb31f5d // bit V29, V26, V19
+	WORD $0x4e1903b3 // tbl V19, V29, V25
+	FMOVQ 1744(R26), F26
+	WORD $0x6e20df5d // fmul V29, V26, V0
+	WORD $0x6e23df56 // fmul V22, V26, V3
+	WORD $0x6e25df57 // fmul V23, V26, V5
+	WORD $0x4e21abba // fcvtns V26, V29
+	WORD $0x6ebde63d // fcmgt V29, V17, V29
 	FMOVQ 1504(R26), F27
-	WORD $0x6ebe1efb // bit V27, V23, V30
-	WORD $0x4e1a0377 // tbl V23, V27, V26
-	WORD $0x4e21aabb // fcvtns V27, V21
-	WORD $0x6eb5e555 // fcmgt V21, V10, V21
-	FMOVQ 1504(R26), F30
-	WORD $0x6eb51f7e // bit V30, V27, V21
-	WORD $0x4e1a03d5 // tbl V21, V30, V26
+	WORD $0x6ebd1f5b // bit V27, V26, V29
+	WORD $0x4e19037a // tbl V26, V27, V25
 	WORD $0x4e21aadb // fcvtns V27, V22
-	WORD $0x6eb6e556 // fcmgt V22, V10, V22
-	FMOVQ 1504(R26), F30
-	WORD $0x6eb61f7e // bit V30, V27, V22
-	WORD $0x4e1a03d6 // tbl V22, V30, V26
-	WORD $0x4e21a8fb // fcvtns V27, V7
-	WORD $0x6ea7e547 // fcmgt V7, V10, V7
-	FMOVQ 1504(R26), F30
-	WORD $0x6ea71f7e // bit V30, V27, V7
-	WORD $0x4e1a03c7 // tbl V7, V30, V26
+	WORD $0x6eb6e636 // fcmgt V22, V17, V22
+	FMOVQ 1504(R26), F29
+	WORD $0x6eb61f7d // bit V29, V27, V22
+	WORD $0x4e1903b6 // tbl V22, V29, V25
+	WORD $0x4e21aafb // fcvtns V27, V23
+	WORD $0x6eb7e637 // fcmgt V23, V17, V23
+	FMOVQ 1504(R26), F29
+	WORD $0x6eb71f7d // bit V29, V27, V23
+	WORD $0x4e1903b7 // tbl V23, V29, V25
+	WORD $0x4e21a95b // fcvtns V27, V10
+	WORD $0x6eaae62a // fcmgt V10, V17, V10
+	FMOVQ 1504(R26), F29
+	WORD $0x6eaa1f7d // bit V29, V27, V10
+	WORD $0x4e1903aa // tbl V10, V29, V25
 	WORD $0x4e21a97b // fcvtns V27, V11
-	WORD $0x6eabe54b // fcmgt V11, V10, V11
-	FMOVQ 1504(R26), F30
-	WORD $0x6eab1f7e // bit V30, V27, V11
-	WORD $0x4e1a03cb // tbl V11, V30, V26
+	WORD $0x6eabe62b // fcmgt V11, V17, V11
+	FMOVQ 1504(R26), F29
+	WORD $0x6eab1f7d // bit V29, V27, V11
+	WORD $0x4e1903ab // tbl V11, V29, V25
 	WORD $0x4e21a99b // fcvtns V27, V12
-	WORD $0x6eace54c // fcmgt V12, V10, V12
-	FMOVQ 1504(R26), F30
-	WORD $0x6eac1f7e // bit V30, V27, V12
-	WORD $0x4e1a03cc // tbl V12, V30, V26
+	WORD $0x6eace62c // fcmgt V12, V17, V12
+	FMOVQ 1504(R26), F29
+	WORD $0x6eac1f7d // bit V29, V27, V12
+	WORD $0x4e1903ac // tbl V12, V29, V25
+	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
-	MOVD R1, R22
-	FMOVQ 1104(R26), F16
-	FMOVQ 1056(R25), F18
-l667:
-	MOVD $16, R23
-	MUL R22, R23
-	ADD R23, R25, R23
-	FMOVQ 320(R23), F24
-	FMOVQ 448(R23), F25
-	FMOVQ 576(R23), F26
-	FMOVQ 320(R23), F27
-	FMOVQ 448(R23), F28
-	FMOVQ 576(R23), F29
-	WORD $0x0e71c37e // smull.8h V30, V27, V17
-	WORD $0x4e71c36a // smull2.8h V10, V27, V17
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4f31254a // srshr.4s V10, V10, #15
-	WORD $0x4e4a1bca // uzp1.8h V10, V30, V10
-	WORD $0x0e74c39b // smull.8h V27, V28, V20
-	WORD $0x4e74c39e // smull2.8h V30, V28, V20
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1b7e // uzp1.8h V30, V27, V30
-	WORD $0x0e6dc3bb // smull.8h V27, V29, V13
-	WORD $0x4e6dc3bc // smull2.8h V28, V29, V13
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	VMOVI $0, V16.B16
+	MOVD R1, R19
+	FMOVQ 1104(R26), F17
+	FMOVQ 1136(R25), F18
+l672:
+	MOVD $16, R20
+	MUL R19, R20
+	ADD R20, R25, R20
+	FMOVQ 320(R20), F24
+	FMOVQ 448(R20), F25
+	FMOVQ 576(R20), F27
+	WORD $0x0e74c31c // smull.8h V28, V24, V20
+	WORD $0x4e74c31d // smull2.8h V29, V24, V20
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
-	WORD $0x4e7c87db // add.8h V27, V30, V28
-	WORD $0x4e7b854a // add.8h V10, V10, V27
-	WORD $0x6e68854a // sub.8h V10, V10, V8
-	WORD $0x0e73c15b // smull.8h V27, V10, V19
-	WORD $0x4e73c15c // smull2.8h V28, V10, V19
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
-	WORD $0x4e7f678a // smax.8h V10, V28, V31
-	WORD $0x4e726d4a // smin.8h V10, V10, V18
-	FMOVQ 832(R23), F27
-	WORD $0x4e3b1d4a // and V10, V10, V27
-	FMOVQ F10, 704(R23)
-	WORD $0x4f15554a // shl.8h V10, V10, #5
-	WORD $0x0e69c15b // smull.8h V27, V10, V9
-	WORD $0x4e69c15c // smull2.8h V28, V10, V9
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
-	WORD $0x4e7c9cea // mul.8h V10, V7, V28
-	WORD $0x6e7886f8 // sub.8h V24, V23, V24
-	WORD $0x4e78854a // add.8h V10, V10, V24
-	WORD $0x0e70c158 // smull.8h V24, V10, V16
-	WORD $0x4e70c15b // smull2.8h V27, V10, V16
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
+	WORD $0x0e75c338 // smull.8h V24, V25, V21
+	WORD $0x4e75c33c // smull2.8h V28, V25, V21
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b1b // uzp1.8h V27, V24, V27
-	WORD $0x0e7bc36a // smull.8h V10, V27, V27
-	WORD $0x4e7bc378 // smull2.8h V24, V27, V27
-	WORD $0x4eb8bd58 // addp.4s V24, V10, V24
-	WORD $0x4e7c9d6a // mul.8h V10, V11, V28
-	WORD $0x6e7986b9 // sub.8h V25, V21, V25
-	WORD $0x4e79854a // add.8h V10, V10, V25
-	WORD $0x0e70c159 // smull.8h V25, V10, V16
-	WORD $0x4e70c15b // smull2.8h V27, V10, V16
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b1c // uzp1.8h V28, V24, V28
+	WORD $0x0e6dc378 // smull.8h V24, V27, V13
+	WORD $0x4e6dc379 // smull2.8h V25, V27, V13
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591b19 // uzp1.8h V25, V24, V25
+	WORD $0x4e798798 // add.8h V24, V28, V25
+	WORD $0x4e7887b8 // add.8h V24, V29, V24
+	WORD $0x6e688718 // sub.8h V24, V24, V8
+	WORD $0x0e73c319 // smull.8h V25, V24, V19
+	WORD $0x4e73c31b // smull2.8h V27, V24, V19
 	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4e5b1b3b // uzp1.8h V27, V25, V27
-	WORD $0x0e7bc36a // smull.8h V10, V27, V27
-	WORD $0x4e7bc379 // smull2.8h V25, V27, V27
-	WORD $0x4eb9bd59 // addp.4s V25, V10, V25
-	WORD $0x4e7c9d8a // mul.8h V10, V12, V28
-	WORD $0x6e7a86da // sub.8h V26, V22, V26
-	WORD $0x4e7a854a // add.8h V10, V10, V26
-	WORD $0x0e70c15a // smull.8h V26, V10, V16
-	WORD $0x4e70c15b // smull2.8h V27, V10, V16
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e7e6778 // smax.8h V24, V27, V30
+	WORD $0x4e726f18 // smin.8h V24, V24, V18
+	FMOVQ 832(R20), F25
+	WORD $0x4e391f18 // and V24, V24, V25
+	FMOVQ F24, 704(R20)
+	FMOVQ 320(R20), F25
+	FMOVQ 448(R20), F27
+	FMOVQ 576(R20), F28
+	WORD $0x4f155718 // shl.8h V24, V24, #5
+	WORD $0x0e69c31d // smull.8h V29, V24, V9
+	WORD $0x4e69c31f // smull2.8h V31, V24, V9
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1bbf // uzp1.8h V31, V29, V31
+	WORD $0x4e7f9d58 // mul.8h V24, V10, V31
+	WORD $0x6e798759 // sub.8h V25, V26, V25
+	WORD $0x4e798718 // add.8h V24, V24, V25
+	WORD $0x0e71c319 // smull.8h V25, V24, V17
+	WORD $0x4e71c31d // smull2.8h V29, V24, V17
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b3d // uzp1.8h V29, V25, V29
+	WORD $0x4e7f9d78 // mul.8h V24, V11, V31
+	WORD $0x6e7b86d9 // sub.8h V25, V22, V27
+	WORD $0x4e798718 // add.8h V24, V24, V25
+	WORD $0x0e71c319 // smull.8h V25, V24, V17
+	WORD $0x4e71c31b // smull2.8h V27, V24, V17
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
-	WORD $0x0e7bc36a // smull.8h V10, V27, V27
-	WORD $0x4e7bc37a // smull2.8h V26, V27, V27
-	WORD $0x4ebabd5a // addp.4s V26, V10, V26
-	WORD $0x4eba872a // add.4s V10, V25, V26
-	WORD $0x4eaa870a // add.4s V10, V24, V10
-	WORD $0x4eaa85ef // add.4s V15, V15, V10
+	WORD $0x4e5b1b3b // uzp1.8h V27, V25, V27
+	WORD $0x4e7f9d98 // mul.8h V24, V12, V31
+	WORD $0x6e7c86f9 // sub.8h V25, V23, V28
+	WORD $0x4e798718 // add.8h V24, V24, V25
+	WORD $0x0e71c319 // smull.8h V25, V24, V17
+	WORD $0x4e71c31c // smull2.8h V28, V24, V17
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b3c // uzp1.8h V28, V25, V28
+	WORD $0x0e7dc3b8 // smull.8h V24, V29, V29
+	WORD $0x4e7dc3b9 // smull2.8h V25, V29, V29
+	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
+	WORD $0x0e7bc378 // smull.8h V24, V27, V27
+	WORD $0x4e7bc37d // smull2.8h V29, V27, V27
+	WORD $0x4ebdbf1d // addp.4s V29, V24, V29
+	WORD $0x0e7cc398 // smull.8h V24, V28, V28
+	WORD $0x4e7cc39b // smull2.8h V27, V28, V28
+	WORD $0x4ebbbf1b // addp.4s V27, V24, V27
+	WORD $0x4eb985ce // add.4s V14, V14, V25
+	WORD $0x4ebd85ef // add.4s V15, V15, V29
+	WORD $0x4ebb8610 // add.4s V16, V16, V27
+	ADD $1, R19, R19
+	CMP $8, R19
+	BLT l672
+	WORD $0x4e21d9c8 // scvtf V8, V14
+	WORD $0x4e21d9ea // scvtf V10, V15
+	WORD $0x4e21da0b // scvtf V11, V16
+	WORD $0x6e20dc0c // fmul V12, V0, V0
+	WORD $0x6e23dc6d // fmul V13, V3, V3
+	WORD $0x6e25dcae // fmul V14, V5, V5
+	FMOVQ 1504(R25), F15
+	WORD $0x4e2fcd88 // fmla V8, V12, V15
+	WORD $0x4e2fcdaa // fmla V10, V13, V15
+	WORD $0x4e2fcdcb // fmla V11, V14, V15
+	WORD $0x4e2bd54a // fadd V10, V10, V11
+	WORD $0x4e2ad508 // fadd V8, V8, V10
+	WORD $0x6ea8e44a // fcmgt V10, V2, V8
+	WORD $0x6eaaa54b // umaxp.4s V11, V10, V10
+	VMOV V11.D[0], R27
+	TST R27, R27
+	FMOVQ 1568(R25), F11
+	FMOVQ 1584(R25), F12
+	FMOVQ 1600(R25), F13
+	FMOVQ 1616(R25), F14
+	FMOVQ 1632(R25), F16
+	FMOVQ 1648(R25), F19
+	FMOVQ 1664(R25), F20
+	BEQ l768
+	FMOVQ 704(R25), F21
+	FMOVQ 720(R25), F22
+	FMOVQ 736(R25), F23
+	FMOVQ 752(R25), F24
+	FMOVQ 768(R25), F25
+	FMOVQ 784(R25), F26
+	FMOVQ 800(R25), F27
+	FMOVQ 816(R25), F28
+	WORD $0x4f2356d6 // shl.4s V22, V22, #3
+	WORD $0x4eb61eb5 // orr V21, V21, V22
+	WORD $0x4f235716 // shl.4s V22, V24, #3
+	WORD $0x4eb61ef6 // orr V22, V23, V22
+	WORD $0x4f235757 // shl.4s V23, V26, #3
+	WORD $0x4eb71f37 // orr V23, V25, V23
+	WORD $0x4f235798 // shl.4s V24, V28, #3
+	WORD $0x4eb81f78 // orr V24, V27, V24
+	WORD $0x4f2656d6 // shl.4s V22, V22, #6
+	WORD $0x4eb61eb5 // orr V21, V21, V22
+	WORD $0x4f265716 // shl.4s V22, V24, #6
+	WORD $0x4eb61ef6 // orr V22, V23, V22
+	WORD $0x6f3006b7 // ushr.4s V23, V21, #16
+	WORD $0x6f3006d8 // ushr.4s V24, V22, #16
+	WORD $0x4f2c5718 // shl.4s V24, V24, #12
+	WORD $0x4eb81ef7 // orr V23, V23, V24
+	WORD $0x4f3856f8 // shl.4s V24, V23, #24
+	WORD $0x6f3806f7 // ushr.4s V23, V23, #8
+	FMOVQ 464(R26), F25
+	WORD $0x4e391eb5 // and V21, V21, V25
+	WORD $0x4e391ed6 // and V22, V22, V25
+	WORD $0x4f2c56d6 // shl.4s V22, V22, #12
+	WORD $0x4eb61eb5 // orr V21, V21, V22
+	WORD $0x4eb81eb5 // orr V21, V21, V24
+	WORD $0x6eaa1c0b // bit V11, V0, V10
+	WORD $0x6eaa1c6c // bit V12, V3, V10
+	WORD $0x6eaa1cad // bit V13, V5, V10
+	WORD $0x6eaa1cce // bit V14, V6, V10
+	WORD $0x6eaa1cf0 // bit V16, V7, V10
+	WORD $0x6eaa1c93 // bit V19, V4, V10
+	WORD $0x6eaa1eb4 // bit V20, V21, V10
+	WORD $0x6eaa1ee1 // bit V1, V23, V10
+	WORD $0x6eaa1d02 // bit V2, V8, V10
+l768:
+	ADD $1, R17, R17
+	FMOVQ F11, 1568(R25)
+	FMOVQ F12, 1584(R25)
+	FMOVQ F13, 1600(R25)
+	CMP R9, R17
+	VMOV V16.B16, V15.B16
+	VMOV V19.B16, V16.B16
+	VMOV V20.B16, V0.B16
+	BLT l367
+l770:
+	ADD $1, R16, R16
+	FMOVQ F0, 1520(R25)
+	FMOVQ F1, 1536(R25)
+	FMOVQ F2, 1552(R25)
+	CMP R8, R16
+	FMOVQ 1568(R25), F20
+	FMOVQ 1584(R25), F23
+	FMOVQ 1600(R25), F25
+	BLT l279
+l772:
+	FMOVQ F20, 1424(R25)
+	FMOVQ F23, 1440(R25)
+	FMOVQ F25, 1456(R25)
+	FMOVQ F14, 1472(R25)
+	FMOVQ F15, 1488(R25)
+	FMOVQ F16, 1568(R25)
+	FMOVQ 1520(R25), F0
+	FMOVQ F0, 1584(R25)
+	FMOVQ 1536(R25), F1
+	FMOVQ F1, 1600(R25)
+	FMOVQ 1552(R25), F2
+	FMOVQ F2, 1616(R25)
+	FMOVQ F20, 1632(R25)
+	FMOVQ F23, 1648(R25)
+	FMOVQ F25, 1664(R25)
+	FMOVQ F14, 1680(R25)
+	FMOVQ F15, 1696(R25)
+	FMOVQ F16, 1712(R25)
+	CMP $0, R10
+	MOVD R1, R16
+	BLE l1175
+l773:
+	FMOVQ 1712(R25), F0
+	FMOVQ F0, 1760(R25)
+	FMOVQ 1696(R25), F1
+	FMOVQ F1, 1744(R25)
+	FMOVQ 1680(R25), F2
+	FMOVQ F2, 1728(R25)
+	FMOVQ 1664(R25), F3
+	FMOVQ F3, 1552(R25)
+	FMOVQ 1648(R25), F4
+	FMOVQ F4, 1536(R25)
+	FMOVQ 1632(R25), F5
+	FMOVQ F5, 1520(R25)
+	CMP R16, R1
+	BGE l947
+	FMOVQ 1520(R25), F0
+	FMOVQ 2000(R26), F1
+	WORD $0x6e21dc02 // fmul V2, V0, V1
+	WORD $0x4e219842 // frintm V2, V2
+	WORD $0x4ea2d402 // fsub V2, V0, V2
+	FMOVQ F2, 1776(R25)
+	FMOVQ 1536(R25), F3
+	WORD $0x6e21dc64 // fmul V4, V3, V1
+	WORD $0x4e219884 // frintm V4, V4
+	WORD $0x4ea4d464 // fsub V4, V3, V4
+	FMOVQ F4, 1792(R25)
+	FMOVQ 1552(R25), F5
+	WORD $0x6e21dca6 // fmul V6, V5, V1
+	WORD $0x4e2198c6 // frintm V6, V6
+	WORD $0x4ea6d4a6 // fsub V6, V5, V6
+	FMOVQ F6, 1808(R25)
+	FMOVQ 1728(R25), F7
+	WORD $0x6e21dce8 // fmul V8, V7, V1
+	WORD $0x4e219908 // frintm V8, V8
+	WORD $0x4ea8d4e8 // fsub V8, V7, V8
+	FMOVQ F8, 1824(R25)
+	FMOVQ 1744(R25), F9
+	WORD $0x6e21dd2a // fmul V10, V9, V1
+	WORD $0x4e21994a // frintm V10, V10
+	WORD $0x4eaad52a // fsub V10, V9, V10
+	FMOVQ F10, 1840(R25)
+	FMOVQ 1760(R25), F11
+	WORD $0x6e21dd6c // fmul V12, V11, V1
+	WORD $0x4e21998c // frintm V12, V12
+	WORD $0x4eacd56c // fsub V12, V11, V12
+	FMOVQ F12, 1856(R25)
+	FMOVQ F0, 1872(R25)
+	FMOVQ F3, 1888(R25)
+	FMOVQ F5, 1904(R25)
+	FMOVQ F7, 1920(R25)
+	FMOVQ F9, 1936(R25)
+	FMOVQ 1408(R26), F0
+	MOVD R1, R17
+	MOVD R1, R19
+l793:
+	FMOVQ F11, 1952(R25)
+	FMOVQ F0, 1968(R25)
+	MOVD $4, R20
+	MUL R19, R20
+	ADD R20, R12, R20
+	MOVW 0(R20), R20
+	CMP $0, R20
+	FMOVQ 1520(R25), F0
+	FMOVQ 1536(R25), F1
+	FMOVQ 1552(R25), F2
+	FMOVQ 1728(R25), F3
+	FMOVQ 1744(R25), F4
+	FMOVQ 1760(R25), F5
+	FMOVQ 1408(R26), F6
+	FMOVQ 1408(R26), F7
+	FMOVQ 1408(R26), F8
+	MOVD R1, R21
+	FMOVQ 1104(R26), F9
+	FMOVQ 1152(R25), F10
+	BLE l932
+l797:
+	MOVD $8, R22
+	MUL R17, R22
+	ADD $1, R17, R17
+	ADD R22, R13, R22
+	FMOVS 0(R22), F11
+	VDUP V11.S[0], V11.S4
+	FMOVQ 1776(R25), F12
+	WORD $0x4e2cd56d // fadd V13, V11, V12
+	FMOVQ 1792(R25), F14
+	WORD $0x4e2ed56f // fadd V15, V11, V14
+	FMOVQ 1808(R25), F16
+	WORD $0x4e30d56b // fadd V11, V11, V16
+	FMOVS 4(R22), F17
+	VDUP V17.S[0], V17.S4
+	FMOVQ 1824(R25), F18
+	WORD $0x4e32d633 // fadd V19, V17, V18
+	FMOVQ 1840(R25), F20
+	WORD $0x4e34d635 // fadd V21, V17, V20
+	FMOVQ 1856(R25), F22
+	WORD $0x4e36d631 // fadd V17, V17, V22
+	FMOVQ 2000(R26), F23
+	WORD $0x6e37ddb8 // fmul V24, V13, V23
+	WORD $0x4e219b18 // frintm V24, V24
+	WORD $0x4e38d5ad // fadd V13, V13, V24
+	WORD $0x6e37ddf8 // fmul V24, V15, V23
+	WORD $0x4e219b18 // frintm V24, V24
+	WORD $0x4e38d5ef // fadd V15, V15, V24
+	WORD $0x6e37dd78 // fmul V24, V11, V23
+	WORD $0x4e219b18 // frintm V24, V24
+	WORD $0x4e38d56b // fadd V11, V11, V24
+	WORD $0x6e37de78 // fmul V24, V19, V23
+	WORD $0x4e219b18 // frintm V24, V24
+	WORD $0x4e38d673 // fadd V19, V19, V24
+	FMOVQ F19, 1984(R25)
+	WORD $0x6e37deb8 // fmul V24, V21, V23
+	WORD $0x4e219b18 // frintm V24, V24
+	WORD $0x4e38d6b5 // fadd V21, V21, V24
+	FMOVQ F21, 2000(R25)
+	WORD $0x6e37de38 // fmul V24, V17, V23
+	WORD $0x4e219b18 // frintm V24, V24
+	WORD $0x4e38d631 // fadd V17, V17, V24
+	FMOVQ 1744(R26), F24
+	WORD $0x6e2ddf19 // fmul V25, V24, V13
+	WORD $0x6e2fdf1a // fmul V26, V24, V15
+	WORD $0x6e2bdf1b // fmul V27, V24, V11
+	WORD $0x4e21ab3c // fcvtns V28, V25
+	FMOVQ 1696(R26), F29
+	WORD $0x6eb9e7b9 // fcmgt V25, V29, V25
+	FMOVQ 1504(R26), F30
+	WORD $0x6eb91f9e // bit V30, V28, V25
+	FMOVQ 1344(R26), F25
+	WORD $0x4e1903dc // tbl V28, V30, V25
+	WORD $0x4e21ab5e // fcvtns V30, V26
+	WORD $0x6ebae7ba // fcmgt V26, V29, V26
+	FMOVQ 1504(R26), F31
+	WORD $0x6eba1fdf // bit V31, V30, V26
+	WORD $0x4e1903fa // tbl V26, V31, V25
+	WORD $0x4e21ab7e // fcvtns V30, V27
+	WORD $0x6ebbe7bb // fcmgt V27, V29, V27
+	FMOVQ 1504(R26), F31
+	WORD $0x6ebb1fdf // bit V31, V30, V27
+	WORD $0x4e1903fb // tbl V27, V31, V25
+	WORD $0x4eadd67e // fsub V30, V19, V13
+	WORD $0x4eafd6bf // fsub V31, V21, V15
+	WORD $0x4eabd637 // fsub V23, V17, V11
+	WORD $0x4e21abd8 // fcvtns V24, V30
+	WORD $0x6ebee7be // fcmgt V30, V29, V30
+	FMOVQ 1504(R26), F12
+	WORD $0x6ebe1f0c // bit V12, V24, V30
+	WORD $0x4e19018c // tbl V12, V12, V25
+	WORD $0x4e21abf8 // fcvtns V24, V31
+	WORD $0x6ebfe7be // fcmgt V30, V29, V31
+	FMOVQ 1504(R26), F31
+	WORD $0x6ebe1f1f // bit V31, V24, V30
+	WORD $0x4e1903f8 // tbl V24, V31, V25
+	WORD $0x4e21aafe // fcvtns V30, V23
+	WORD $0x6eb7e7b7 // fcmgt V23, V29, V23
+	FMOVQ 1504(R26), F31
+	WORD $0x6eb71fdf // bit V31, V30, V23
+	WORD $0x4e1903f7 // tbl V23, V31, V25
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	MOVD R1, R22
+l857:
+	MOVD $16, R23
+	MUL R22, R23
+	ADD R23, R25, R23
+	FMOVQ 704(R23), F21
+	FMOVQ 320(R23), F22
+	FMOVQ 448(R23), F25
+	FMOVQ 576(R23), F29
+	WORD $0x4f1556b5 // shl.8h V21, V21, #5
+	WORD $0x0e6ac2be // smull.8h V30, V21, V10
+	WORD $0x4e6ac2bf // smull2.8h V31, V21, V10
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
+	WORD $0x4e7f9d95 // mul.8h V21, V12, V31
+	WORD $0x6e768796 // sub.8h V22, V28, V22
+	WORD $0x4e7686b5 // add.8h V21, V21, V22
+	WORD $0x0e69c2b6 // smull.8h V22, V21, V9
+	WORD $0x4e69c2be // smull2.8h V30, V21, V9
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1ade // uzp1.8h V30, V22, V30
+	WORD $0x4e7f9f15 // mul.8h V21, V24, V31
+	WORD $0x6e798756 // sub.8h V22, V26, V25
+	WORD $0x4e7686b5 // add.8h V21, V21, V22
+	WORD $0x0e69c2b6 // smull.8h V22, V21, V9
+	WORD $0x4e69c2b9 // smull2.8h V25, V21, V9
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591ad9 // uzp1.8h V25, V22, V25
+	WORD $0x4e7f9ef5 // mul.8h V21, V23, V31
+	WORD $0x6e7d8776 // sub.8h V22, V27, V29
+	WORD $0x4e7686b5 // add.8h V21, V21, V22
+	WORD $0x0e69c2b6 // smull.8h V22, V21, V9
+	WORD $0x4e69c2bd // smull2.8h V29, V21, V9
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1add // uzp1.8h V29, V22, V29
+	WORD $0x0e7ec3d5 // smull.8h V21, V30, V30
+	WORD $0x4e7ec3d6 // smull2.8h V22, V30, V30
+	WORD $0x4eb6beb6 // addp.4s V22, V21, V22
+	WORD $0x0e79c335 // smull.8h V21, V25, V25
+	WORD $0x4e79c33e // smull2.8h V30, V25, V25
+	WORD $0x4ebebebe // addp.4s V30, V21, V30
+	WORD $0x0e7dc3b5 // smull.8h V21, V29, V29
+	WORD $0x4e7dc3b9 // smull2.8h V25, V29, V29
+	WORD $0x4eb9beb9 // addp.4s V25, V21, V25
+	WORD $0x4eb68652 // add.4s V18, V18, V22
+	WORD $0x4ebe8673 // add.4s V19, V19, V30
+	WORD $0x4eb98694 // add.4s V20, V20, V25
 	ADD $1, R22, R22
 	CMP $8, R22
-	FMOVQ 1680(R26), F10
-	BLT l667
-	WORD $0x4e21d9e7 // scvtf V7, V15
-	WORD $0x6e22dc48 // fmul V8, V2, V2
-	WORD $0x4e23cc68 // fmla V8, V3, V3
-	WORD $0x4e25cca8 // fmla V8, V5, V5
-	FMOVQ 1360(R25), F11
-	WORD $0x4ea8cd67 // fmls V7, V11, V8
-	WORD $0x6ea7e408 // fcmgt V8, V0, V7
-	WORD $0x6ea8a50c // umaxp.4s V12, V8, V8
-	VMOV V12.D[0], R27
+	BLT l857
+	WORD $0x4e21da4c // scvtf V12, V18
+	WORD $0x4e21da72 // scvtf V18, V19
+	WORD $0x4e21da93 // scvtf V19, V20
+	WORD $0x6e2dddb4 // fmul V20, V13, V13
+	WORD $0x6e2fddf5 // fmul V21, V15, V15
+	WORD $0x6e2bdd76 // fmul V22, V11, V11
+	FMOVQ 1504(R25), F23
+	WORD $0x4e37ce8c // fmla V12, V20, V23
+	WORD $0x4e37ceb2 // fmla V18, V21, V23
+	WORD $0x4e37ced3 // fmla V19, V22, V23
+	FMOVQ 1984(R25), F20
+	WORD $0x6eade695 // fcmgt V21, V20, V13
+	WORD $0x6e741db5 // bsl V21, V13, V20
+	VMOVI $0, V22.B16
+	WORD $0x6e36e6b5 // fcmge V21, V21, V22
+	WORD $0x6eb4e5b8 // fcmgt V24, V13, V20
+	WORD $0x6e741db8 // bsl V24, V13, V20
+	FMOVQ 1984(R26), F25
+	WORD $0x6eb8e738 // fcmgt V24, V25, V24
+	WORD $0x4e381eb5 // and V21, V21, V24
+	WORD $0x6eace4d8 // fcmgt V24, V6, V12
+	WORD $0x4e381eb5 // and V21, V21, V24
+	WORD $0x6eb51d86 // bit V6, V12, V21
+	WORD $0x6eb51da0 // bit V0, V13, V21
+	WORD $0x6eb51e83 // bit V3, V20, V21
+	FMOVQ 2000(R25), F12
+	WORD $0x6eafe58d // fcmgt V13, V12, V15
+	WORD $0x6e6c1ded // bsl V13, V15, V12
+	WORD $0x6e36e5ad // fcmge V13, V13, V22
+	WORD $0x6eace5f4 // fcmgt V20, V15, V12
+	WORD $0x6e6c1df4 // bsl V20, V15, V12
+	WORD $0x6eb4e734 // fcmgt V20, V25, V20
+	WORD $0x4e341dad // and V13, V13, V20
+	WORD $0x6eb2e4f4 // fcmgt V20, V7, V18
+	WORD $0x4e341dad // and V13, V13, V20
+	WORD $0x6ead1e47 // bit V7, V18, V13
+	WORD $0x6ead1de1 // bit V1, V15, V13
+	WORD $0x6ead1d84 // bit V4, V12, V13
+	WORD $0x6eabe62c // fcmgt V12, V17, V11
+	WORD $0x6e711d6c // bsl V12, V11, V17
+	WORD $0x6e36e58c // fcmge V12, V12, V22
+	WORD $0x6eb1e56d // fcmgt V13, V11, V17
+	WORD $0x6e711d6d // bsl V13, V11, V17
+	WORD $0x6eade72d // fcmgt V13, V25, V13
+	WORD $0x4e2d1d8c // and V12, V12, V13
+	WORD $0x6eb3e50d // fcmgt V13, V8, V19
+	WORD $0x4e2d1d8c // and V12, V12, V13
+	WORD $0x6eac1e68 // bit V8, V19, V12
+	WORD $0x6eac1d62 // bit V2, V11, V12
+	WORD $0x6eac1e25 // bit V5, V17, V12
+	ADD $1, R21, R21
+	CMP R20, R21
+	BLT l797
+l932:
+	WORD $0x4e28d4e7 // fadd V7, V7, V8
+	WORD $0x4e27d4c6 // fadd V6, V6, V7
+	FMOVQ 1968(R25), F7
+	WORD $0x6ea6e4e8 // fcmgt V8, V7, V6
+	WORD $0x6ea8a50b // umaxp.4s V11, V8, V8
+	VMOV V11.D[0], R27
 	TST R27, R27
-	FMOVQ 1408(R25), F12
-	FMOVQ 1424(R25), F13
-	FMOVQ 1440(R25), F15
-	FMOVQ 1456(R25), F17
-	FMOVQ 1472(R25), F19
-	FMOVQ 1488(R25), F20
-	FMOVQ 1504(R25), F21
-	BEQ l757
+	FMOVQ 1872(R25), F11
+	FMOVQ 1888(R25), F12
+	FMOVQ 1904(R25), F13
+	FMOVQ 1920(R25), F14
+	FMOVQ 1936(R25), F15
+	FMOVQ 1952(R25), F16
+	BEQ l944
+	WORD $0x6ea81c0b // bit V11, V0, V8
+	WORD $0x6ea81c2c // bit V12, V1, V8
+	WORD $0x6ea81c4d // bit V13, V2, V8
+	WORD $0x6ea81c6e // bit V14, V3, V8
+	WORD $0x6ea81c8f // bit V15, V4, V8
+	WORD $0x6ea81cb0 // bit V16, V5, V8
+	WORD $0x6ea81cc7 // bit V7, V6, V8
+l944:
+	ADD $1, R19, R19
+	FMOVQ F11, 1872(R25)
+	FMOVQ F12, 1888(R25)
+	FMOVQ F13, 1904(R25)
+	FMOVQ F14, 1920(R25)
+	FMOVQ F15, 1936(R25)
+	CMP $2, R19
+	VMOV V16.B16, V11.B16
+	VMOV V7.B16, V0.B16
+	BLT l793
+	FMOVQ F11, 1760(R25)
+	FMOVQ 1936(R25), F0
+	FMOVQ F0, 1744(R25)
+	FMOVQ 1920(R25), F1
+	FMOVQ F1, 1728(R25)
+	FMOVQ 1904(R25), F2
+	FMOVQ F2, 1552(R25)
+	FMOVQ 1888(R25), F3
+	FMOVQ F3, 1536(R25)
+	FMOVQ 1872(R25), F4
+	FMOVQ F4, 1520(R25)
+l947:
+	FMOVQ 1728(R25), F0
+	FMOVQ 1520(R25), F1
+	WORD $0x4ea1d402 // fsub V2, V0, V1
+	FMOVQ 1744(R25), F3
+	FMOVQ 1536(R25), F4
+	WORD $0x4ea4d465 // fsub V5, V3, V4
+	FMOVQ 1760(R25), F6
+	FMOVQ 1552(R25), F7
+	WORD $0x4ea7d4c8 // fsub V8, V6, V7
+	WORD $0x6e22dc49 // fmul V9, V2, V2
+	WORD $0x4e25cca9 // fmla V9, V5, V5
+	WORD $0x4e28cd09 // fmla V9, V8, V8
+	FMOVQ 1456(R26), F10
+	WORD $0x6eaae52b // fcmgt V11, V9, V10
+	WORD $0x6e6a1d2b // bsl V11, V9, V10
+	WORD $0x6e2bfd49 // fdiv V9, V10, V11
+	FMOVQ 1120(R25), F11
+	WORD $0x6e29dd6c // fmul V12, V11, V9
+	WORD $0x4f3f058c // sshr.4s V12, V12, #1
+	FMOVQ 1824(R26), F13
+	WORD $0x4ead858c // add.4s V12, V12, V13
+	FMOVQ 1840(R26), F14
+	WORD $0x4e6e1d8c // bic V12, V12, V14
+	FMOVQ 1856(R26), F15
+	WORD $0x6eac85f0 // sub.4s V16, V15, V12
+	FMOVQ 1104(R25), F17
+	WORD $0x6e30de30 // fmul V16, V17, V16
+	WORD $0x6e29de09 // fmul V9, V16, V9
+	WORD $0x6e22dd32 // fmul V18, V9, V2
+	WORD $0x6e25dd33 // fmul V19, V9, V5
+	WORD $0x6e28dd29 // fmul V9, V9, V8
+	FMOVQ 1072(R25), F20
+	WORD $0x6e34fe15 // fdiv V21, V16, V20
+	WORD $0x4eb5d610 // fsub V16, V16, V21
+	WORD $0x4e20d435 // fadd V21, V1, V0
+	WORD $0x4e23d496 // fadd V22, V4, V3
+	WORD $0x4e26d4f7 // fadd V23, V7, V6
+	WORD $0x6e32deb5 // fmul V21, V21, V18
+	WORD $0x4e33ced5 // fmla V21, V22, V19
+	WORD $0x4e29cef5 // fmla V21, V23, V9
+	WORD $0x4eb0d6b0 // fsub V16, V21, V16
+	FMOVQ 1872(R26), F21
+	WORD $0x6e35de10 // fmul V16, V16, V21
+	FMOVQ 1760(R26), F22
+	WORD $0x6e32ded2 // fmul V18, V22, V18
+	WORD $0x6e33ded3 // fmul V19, V22, V19
+	WORD $0x6e29dec9 // fmul V9, V22, V9
+	WORD $0x4e21aa57 // fcvtns V23, V18
+	FMOVQ 1696(R26), F24
+	WORD $0x6eb2e712 // fcmgt V18, V24, V18
+	FMOVQ 1504(R26), F25
+	WORD $0x6eb21ef9 // bit V25, V23, V18
+	FMOVQ 1344(R26), F18
+	WORD $0x4e120337 // tbl V23, V25, V18
+	WORD $0x4e21aa79 // fcvtns V25, V19
+	WORD $0x6eb3e713 // fcmgt V19, V24, V19
+	FMOVQ 1504(R26), F26
+	WORD $0x6eb31f3a // bit V26, V25, V19
+	WORD $0x4e120353 // tbl V19, V26, V18
+	WORD $0x4e21a939 // fcvtns V25, V9
+	WORD $0x6ea9e709 // fcmgt V9, V24, V9
+	FMOVQ 1504(R26), F26
+	WORD $0x6ea91f3a // bit V26, V25, V9
+	WORD $0x4e120349 // tbl V9, V26, V18
+	WORD $0x4e21aa19 // fcvtns V25, V16
+	WORD $0x6eb0e710 // fcmgt V16, V24, V16
+	FMOVQ 1504(R26), F26
+	WORD $0x6eb01f3a // bit V26, V25, V16
+	WORD $0x4e120350 // tbl V16, V26, V18
+	WORD $0x4e21a999 // fcvtns V25, V12
+	WORD $0x6eace70c // fcmgt V12, V24, V12
+	FMOVQ 1504(R26), F26
+	WORD $0x6eac1f3a // bit V26, V25, V12
+	WORD $0x4e12034c // tbl V12, V26, V18
+	FMOVQ 1744(R26), F25
+	WORD $0x6e21df3a // fmul V26, V25, V1
+	WORD $0x6e24df3b // fmul V27, V25, V4
+	WORD $0x6e27df3c // fmul V28, V25, V7
+	WORD $0x4e21ab5d // fcvtns V29, V26
+	WORD $0x6ebae71a // fcmgt V26, V24, V26
+	FMOVQ 1504(R26), F30
+	WORD $0x6eba1fbe // bit V30, V29, V26
+	WORD $0x4e1203da // tbl V26, V30, V18
+	WORD $0x4e21ab7d // fcvtns V29, V27
+	WORD $0x6ebbe71b // fcmgt V27, V24, V27
+	FMOVQ 1504(R26), F30
+	WORD $0x6ebb1fbe // bit V30, V29, V27
+	WORD $0x4e1203db // tbl V27, V30, V18
+	WORD $0x4e21ab9d // fcvtns V29, V28
+	WORD $0x6ebce71c // fcmgt V28, V24, V28
+	FMOVQ 1504(R26), F30
+	WORD $0x6ebc1fbe // bit V30, V29, V28
+	WORD $0x4e1203dc // tbl V28, V30, V18
+	WORD $0x4e21a85d // fcvtns V29, V2
+	WORD $0x6ea2e702 // fcmgt V2, V24, V2
+	FMOVQ 1504(R26), F30
+	WORD $0x6ea21fbe // bit V30, V29, V2
+	WORD $0x4e1203c2 // tbl V2, V30, V18
+	WORD $0x4e21a8bd // fcvtns V29, V5
+	WORD $0x6ea5e705 // fcmgt V5, V24, V5
+	FMOVQ 1504(R26), F30
+	WORD $0x6ea51fbe // bit V30, V29, V5
+	WORD $0x4e1203c5 // tbl V5, V30, V18
+	WORD $0x4e21a91d // fcvtns V29, V8
+	WORD $0x6ea8e708 // fcmgt V8, V24, V8
+	FMOVQ 1504(R26), F30
+	WORD $0x6ea81fbe // bit V30, V29, V8
+	WORD $0x4e1203c8 // tbl V8, V30, V18
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V10.B16
+	MOVD R1, R17
+	FMOVQ 1104(R26), F11
+	FMOVQ 1152(R25), F13
+	VMOVI $0, V14.B16
+	FMOVQ 1440(R26), F15
+	FMOVQ 1168(R25), F17
+l1027:
+	MOVD $16, R19
+	MUL R17, R19
+	ADD R19, R25, R19
+	FMOVQ 320(R19), F18
+	FMOVQ 448(R19), F20
+	FMOVQ 576(R19), F21
+	WORD $0x0e77c256 // smull.8h V22, V18, V23
+	WORD $0x4e77c258 // smull2.8h V24, V18, V23
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581ad8 // uzp1.8h V24, V22, V24
+	WORD $0x0e73c292 // smull.8h V18, V20, V19
+	WORD $0x4e73c296 // smull2.8h V22, V20, V19
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561a56 // uzp1.8h V22, V18, V22
+	WORD $0x0e69c2b2 // smull.8h V18, V21, V9
+	WORD $0x4e69c2b4 // smull2.8h V20, V21, V9
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541a54 // uzp1.8h V20, V18, V20
+	WORD $0x4e7486d2 // add.8h V18, V22, V20
+	WORD $0x4e728712 // add.8h V18, V24, V18
+	WORD $0x6e708652 // sub.8h V18, V18, V16
+	WORD $0x0e6cc254 // smull.8h V20, V18, V12
+	WORD $0x4e6cc255 // smull2.8h V21, V18, V12
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e551a95 // uzp1.8h V21, V20, V21
+	WORD $0x4e6e66b2 // smax.8h V18, V21, V14
+	WORD $0x4e716e52 // smin.8h V18, V18, V17
+	FMOVQ 832(R19), F20
+	WORD $0x4e341e52 // and V18, V18, V20
+	WORD $0x4e6f8654 // add.8h V20, V18, V15
+	FMOVQ 832(R19), F21
+	WORD $0x4e351e94 // and V20, V20, V21
+	FMOVQ 320(R19), F21
+	FMOVQ 448(R19), F22
+	FMOVQ 576(R19), F24
+	WORD $0x4f155659 // shl.8h V25, V18, #5
+	WORD $0x0e6dc33d // smull.8h V29, V25, V13
+	WORD $0x4e6dc33e // smull2.8h V30, V25, V13
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	WORD $0x4e7e9c59 // mul.8h V25, V2, V30
+	WORD $0x6e758755 // sub.8h V21, V26, V21
+	WORD $0x4e758735 // add.8h V21, V25, V21
+	WORD $0x0e6bc2b9 // smull.8h V25, V21, V11
+	WORD $0x4e6bc2bd // smull2.8h V29, V21, V11
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b3d // uzp1.8h V29, V25, V29
+	WORD $0x4e7e9cb5 // mul.8h V21, V5, V30
+	WORD $0x6e768776 // sub.8h V22, V27, V22
+	WORD $0x4e7686b5 // add.8h V21, V21, V22
+	WORD $0x0e6bc2b6 // smull.8h V22, V21, V11
+	WORD $0x4e6bc2b9 // smull2.8h V25, V21, V11
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591ad9 // uzp1.8h V25, V22, V25
+	WORD $0x4e7e9d15 // mul.8h V21, V8, V30
+	WORD $0x6e788796 // sub.8h V22, V28, V24
+	WORD $0x4e7686b5 // add.8h V21, V21, V22
+	WORD $0x0e6bc2b6 // smull.8h V22, V21, V11
+	WORD $0x4e6bc2b8 // smull2.8h V24, V21, V11
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581ad8 // uzp1.8h V24, V22, V24
+	WORD $0x4e7d9fb5 // mul.8h V21, V29, V29
+	WORD $0x4e799f36 // mul.8h V22, V25, V25
+	WORD $0x4e789f18 // mul.8h V24, V24, V24
+	WORD $0x6e780ed6 // uqadd.8h V22, V22, V24
+	WORD $0x6e760eb5 // uqadd.8h V21, V21, V22
+	FMOVQ 320(R19), F22
+	FMOVQ 448(R19), F24
+	FMOVQ 576(R19), F25
+	WORD $0x4f15569d // shl.8h V29, V20, #5
+	WORD $0x0e6dc3be // smull.8h V30, V29, V13
+	WORD $0x4e6dc3bf // smull2.8h V31, V29, V13
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
+	WORD $0x4e7f9c5d // mul.8h V29, V2, V31
+	WORD $0x6e768756 // sub.8h V22, V26, V22
+	WORD $0x4e7687b6 // add.8h V22, V29, V22
+	WORD $0x0e6bc2dd // smull.8h V29, V22, V11
+	WORD $0x4e6bc2de // smull2.8h V30, V22, V11
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	WORD $0x4e7f9cb6 // mul.8h V22, V5, V31
+	WORD $0x6e788778 // sub.8h V24, V27, V24
+	WORD $0x4e7886d6 // add.8h V22, V22, V24
+	WORD $0x0e6bc2d8 // smull.8h V24, V22, V11
+	WORD $0x4e6bc2dd // smull2.8h V29, V22, V11
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b1d // uzp1.8h V29, V24, V29
+	WORD $0x4e7f9d16 // mul.8h V22, V8, V31
+	WORD $0x6e798798 // sub.8h V24, V28, V25
+	WORD $0x4e7886d6 // add.8h V22, V22, V24
+	WORD $0x0e6bc2d8 // smull.8h V24, V22, V11
+	WORD $0x4e6bc2d9 // smull2.8h V25, V22, V11
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591b19 // uzp1.8h V25, V24, V25
+	WORD $0x4e7e9fd6 // mul.8h V22, V30, V30
+	WORD $0x4e7d9fb8 // mul.8h V24, V29, V29
+	WORD $0x4e799f39 // mul.8h V25, V25, V25
+	WORD $0x6e790f18 // uqadd.8h V24, V24, V25
+	WORD $0x6e780ed6 // uqadd.8h V22, V22, V24
+	WORD $0x6e762eb5 // uqsub.8h V21, V21, V22
+	WORD $0x6e6e8eb5 // cmeq.8h V21, V21, V14
+	WORD $0x6e741e55 // bsl V21, V18, V20
+	FMOVQ F21, 704(R19)
+	FMOVQ 320(R19), F18
+	FMOVQ 448(R19), F20
+	FMOVQ 576(R19), F22
+	WORD $0x4f1556b5 // shl.8h V21, V21, #5
+	WORD $0x0e6dc2b8 // smull.8h V24, V21, V13
+	WORD $0x4e6dc2b9 // smull2.8h V25, V21, V13
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591b19 // uzp1.8h V25, V24, V25
+	WORD $0x4e799c55 // mul.8h V21, V2, V25
+	WORD $0x6e728752 // sub.8h V18, V26, V18
+	WORD $0x4e7286b2 // add.8h V18, V21, V18
+	WORD $0x0e6bc255 // smull.8h V21, V18, V11
+	WORD $0x4e6bc258 // smull2.8h V24, V18, V11
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581ab8 // uzp1.8h V24, V21, V24
+	WORD $0x4e799cb2 // mul.8h V18, V5, V25
+	WORD $0x6e748774 // sub.8h V20, V27, V20
+	WORD $0x4e748652 // add.8h V18, V18, V20
+	WORD $0x0e6bc254 // smull.8h V20, V18, V11
+	WORD $0x4e6bc255 // smull2.8h V21, V18, V11
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e551a95 // uzp1.8h V21, V20, V21
+	WORD $0x4e799d12 // mul.8h V18, V8, V25
+	WORD $0x6e768794 // sub.8h V20, V28, V22
+	WORD $0x4e748652 // add.8h V18, V18, V20
+	WORD $0x0e6bc254 // smull.8h V20, V18, V11
+	WORD $0x4e6bc256 // smull2.8h V22, V18, V11
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561a96 // uzp1.8h V22, V20, V22
+	WORD $0x0e78c312 // smull.8h V18, V24, V24
+	WORD $0x4e78c314 // smull2.8h V20, V24, V24
+	WORD $0x4eb4be54 // addp.4s V20, V18, V20
+	WORD $0x0e75c2b2 // smull.8h V18, V21, V21
+	WORD $0x4e75c2b8 // smull2.8h V24, V21, V21
+	WORD $0x4eb8be58 // addp.4s V24, V18, V24
+	WORD $0x0e76c2d2 // smull.8h V18, V22, V22
+	WORD $0x4e76c2d5 // smull2.8h V21, V22, V22
+	WORD $0x4eb5be55 // addp.4s V21, V18, V21
+	WORD $0x4eb484c6 // add.4s V6, V6, V20
+	WORD $0x4eb884e7 // add.4s V7, V7, V24
+	WORD $0x4eb5854a // add.4s V10, V10, V21
+	ADD $1, R17, R17
+	CMP $8, R17
+	BLT l1027
+	WORD $0x4e21d8c2 // scvtf V2, V6
+	WORD $0x4e21d8e5 // scvtf V5, V7
+	WORD $0x4e21d946 // scvtf V6, V10
+	WORD $0x6e21dc27 // fmul V7, V1, V1
+	WORD $0x6e24dc88 // fmul V8, V4, V4
+	FMOVQ 1552(R25), F9
+	WORD $0x6e29dd2a // fmul V10, V9, V9
+	FMOVQ 1504(R25), F12
+	WORD $0x4e2ccce2 // fmla V2, V7, V12
+	WORD $0x4e2ccd05 // fmla V5, V8, V12
+	WORD $0x4e2ccd46 // fmla V6, V10, V12
+	WORD $0x4e26d4a5 // fadd V5, V5, V6
+	WORD $0x4e25d442 // fadd V2, V2, V5
+	FMOVQ 1616(R25), F5
+	WORD $0x6ea2e4a6 // fcmgt V6, V5, V2
+	WORD $0x6ea6a4c7 // umaxp.4s V7, V6, V6
+	VMOV V7.D[0], R27
+	TST R27, R27
+	FMOVQ 1424(R25), F7
+	FMOVQ 1440(R25), F8
+	FMOVQ 1456(R25), F10
+	FMOVQ 1472(R25), F16
+	FMOVQ 1488(R25), F18
+	FMOVQ 1568(R25), F19
+	FMOVQ 1584(R25), F20
+	FMOVQ 1600(R25), F21
+	BEQ l1173
 	FMOVQ 704(R25), F22
 	FMOVQ 720(R25), F23
 	FMOVQ 736(R25), F24
@@ -5893,494 +7393,547 @@ l667:
 	WORD $0x4f2c56f7 // shl.4s V23, V23, #12
 	WORD $0x4eb71ed6 // orr V22, V22, V23
 	WORD $0x4eb91ed6 // orr V22, V22, V25
-	WORD $0x6ea81c4c // bit V12, V2, V8
-	WORD $0x6ea81c6d // bit V13, V3, V8
-	WORD $0x6ea81caf // bit V15, V5, V8
-	WORD $0x6ea81cce // bit V14, V6, V8
-	WORD $0x6ea81c31 // bit V17, V1, V8
-	WORD $0x6ea81c93 // bit V19, V4, V8
-	WORD $0x6ea81ed4 // bit V20, V22, V8
-	WORD $0x6ea81f15 // bit V21, V24, V8
-	WORD $0x6ea81ce0 // bit V0, V7, V8
-l757:
-	ADD $1, R21, R21
-	FMOVQ F12, 1408(R25)
-	FMOVQ F13, 1424(R25)
-	CMP R8, R21
-	VMOV V15.B16, V25.B16
-	VMOV V19.B16, V16.B16
-	VMOV V17.B16, V15.B16
-	VMOV V21.B16, V2.B16
-	VMOV V20.B16, V1.B16
-	BLT l362
-l759:
-	ADD $1, R20, R20
-	FMOVQ F1, 1376(R25)
-	FMOVQ F2, 1392(R25)
-	CMP R7, R20
-	FMOVQ 1408(R25), F20
-	FMOVQ 1424(R25), F23
-	BLT l272
-l761:
-	FMOVQ 1264(R25), F1
-	FMOVQ 432(R26), F2
-	WORD $0x4e629c21 // mul.8h V1, V1, V2
-	FMOVQ 448(R26), F3
-	WORD $0x4ea38421 // add.4s V1, V1, V3
-	VMOVI $0, V4.B16
-	WORD $0x6ea48425 // sub.4s V5, V1, V4
-	FMOVQ 32(R26), F6
-	WORD $0x6ea66ca5 // umin.4s V5, V5, V6
-	WORD $0x6ea58485 // sub.4s V5, V4, V5
-	FMOVQ 1376(R25), F7
-	WORD $0x6ea544e5 // ushl.4s V5, V7, V5
-	WORD $0x6ea68428 // sub.4s V8, V1, V6
-	WORD $0x6ea66d08 // umin.4s V8, V8, V6
-	WORD $0x6ea88488 // sub.4s V8, V4, V8
-	FMOVQ 1392(R25), F9
-	WORD $0x6ea84528 // ushl.4s V8, V9, V8
-	WORD $0x6ea184c1 // sub.4s V1, V6, V1
-	WORD $0x6ea66c21 // umin.4s V1, V1, V6
-	WORD $0x6ea14521 // ushl.4s V1, V9, V1
-	WORD $0x4ea11d01 // orr V1, V8, V1
-	WORD $0x4ea11ca1 // orr V1, V5, V1
-	WORD $0x4f3f5421 // shl.4s V1, V1, #31
-	WORD $0x4ea13481 // cmgt.4s V1, V4, V1
-	FMOVQ 832(R25), F5
-	FMOVQ 1056(R25), F8
-	WORD $0x4e251d05 // and V5, V8, V5
-	FMOVQ 848(R25), F10
-	WORD $0x4e2a1d0a // and V10, V8, V10
-	FMOVQ 864(R25), F11
-	WORD $0x4e2b1d0b // and V11, V8, V11
-	FMOVQ 880(R25), F12
-	WORD $0x4e2c1d0c // and V12, V8, V12
-	FMOVQ 896(R25), F13
-	WORD $0x4e2d1d0d // and V13, V8, V13
-	FMOVQ 912(R25), F17
-	WORD $0x4e311d11 // and V17, V8, V17
-	FMOVQ 928(R25), F18
-	WORD $0x4e321d12 // and V18, V8, V18
-	FMOVQ 944(R25), F19
-	WORD $0x4e331d13 // and V19, V8, V19
-	WORD $0x4f23554a // shl.4s V10, V10, #3
-	WORD $0x4eaa1ca5 // orr V5, V5, V10
-	WORD $0x4f23558a // shl.4s V10, V12, #3
-	WORD $0x4eaa1d6a // orr V10, V11, V10
-	WORD $0x4f23562b // shl.4s V11, V17, #3
-	WORD $0x4eab1dab // orr V11, V13, V11
-	WORD $0x4f23566c // shl.4s V12, V19, #3
-	WORD $0x4eac1e4c // orr V12, V18, V12
-	WORD $0x4f26554a // shl.4s V10, V10, #6
-	WORD $0x4eaa1ca5 // orr V5, V5, V10
-	WORD $0x4f26558a // shl.4s V10, V12, #6
-	WORD $0x4eaa1d6a // orr V10, V11, V10
-	WORD $0x6f3004ab // ushr.4s V11, V5, #16
-	WORD $0x6f30054c // ushr.4s V12, V10, #16
-	WORD $0x4f2c558c // shl.4s V12, V12, #12
-	WORD $0x4eac1d6b // orr V11, V11, V12
-	WORD $0x4f38556c // shl.4s V12, V11, #24
-	WORD $0x6f38056b // ushr.4s V11, V11, #8
-	FMOVQ 464(R26), F13
-	WORD $0x4e2d1ca5 // and V5, V5, V13
-	WORD $0x4e2d1d4a // and V10, V10, V13
-	WORD $0x4f2c554a // shl.4s V10, V10, #12
-	WORD $0x4eaa1ca5 // orr V5, V5, V10
-	WORD $0x4eac1ca5 // orr V5, V5, V12
-	VMOV V1.B16, V10.B16
-	WORD $0x6e741dca // bsl V10, V14, V20
-	VMOV V1.B16, V12.B16
-	WORD $0x6e771dec // bsl V12, V15, V23
-	VMOV V1.B16, V17.B16
-	WORD $0x6e791e11 // bsl V17, V16, V25
-	WORD $0x4ea1b952 // fcvtzs V18, V10
-	FMOVQ 1680(R26), F19
-	WORD $0x6eaae66a // fcmgt V10, V19, V10
-	FMOVQ 1504(R26), F21
-	WORD $0x6eaa1e55 // bit V21, V18, V10
-	WORD $0x4ea1b98a // fcvtzs V10, V12
-	WORD $0x6eace66c // fcmgt V12, V19, V12
-	FMOVQ 1504(R26), F18
-	WORD $0x6eac1d52 // bit V18, V10, V12
-	WORD $0x4ea1ba2a // fcvtzs V10, V17
-	WORD $0x6eb1e66c // fcmgt V12, V19, V17
+	WORD $0x6ea61c27 // bit V7, V1, V6
+	WORD $0x6ea61c88 // bit V8, V4, V6
+	WORD $0x6ea61d2a // bit V10, V9, V6
+	WORD $0x6ea61c10 // bit V16, V0, V6
+	WORD $0x6ea61c72 // bit V18, V3, V6
+	FMOVQ 1760(R25), F23
+	WORD $0x6ea61ef3 // bit V19, V23, V6
+	WORD $0x6ea61ed4 // bit V20, V22, V6
+	WORD $0x6ea61f15 // bit V21, V24, V6
+	WORD $0x6ea61c45 // bit V5, V2, V6
+l1173:
+	ADD $1, R16, R16
+	FMOVQ F7, 1424(R25)
+	FMOVQ F8, 1440(R25)
+	FMOVQ F10, 1456(R25)
+	FMOVQ F16, 1472(R25)
+	FMOVQ F18, 1488(R25)
+	FMOVQ F19, 1568(R25)
+	FMOVQ F20, 1584(R25)
+	FMOVQ F21, 1600(R25)
+	FMOVQ F5, 1616(R25)
+	FMOVQ F1, 1632(R25)
+	FMOVQ F4, 1648(R25)
+	FMOVQ F9, 1664(R25)
+	FMOVQ F0, 1680(R25)
+	FMOVQ F3, 1696(R25)
+	FMOVQ 1760(R25), F2
+	FMOVQ F2, 1712(R25)
+	CMP R10, R16
+	BLT l773
+l1175:
+	FMOVQ 1408(R25), F0
+	FMOVQ 432(R26), F1
+	WORD $0x4e619c00 // mul.8h V0, V0, V1
+	FMOVQ 448(R26), F2
+	WORD $0x4ea28400 // add.4s V0, V0, V2
+	VMOVI $0, V3.B16
+	WORD $0x6ea38404 // sub.4s V4, V0, V3
+	FMOVQ 32(R26), F5
+	WORD $0x6ea56c84 // umin.4s V4, V4, V5
+	WORD $0x6ea48464 // sub.4s V4, V3, V4
+	FMOVQ 1584(R25), F6
+	WORD $0x6ea444c4 // ushl.4s V4, V6, V4
+	WORD $0x6ea58407 // sub.4s V7, V0, V5
+	WORD $0x6ea56ce7 // umin.4s V7, V7, V5
+	WORD $0x6ea78467 // sub.4s V7, V3, V7
+	FMOVQ 1600(R25), F8
+	WORD $0x6ea74507 // ushl.4s V7, V8, V7
+	WORD $0x6ea084a0 // sub.4s V0, V5, V0
+	WORD $0x6ea56c00 // umin.4s V0, V0, V5
+	WORD $0x6ea04500 // ushl.4s V0, V8, V0
+	WORD $0x4ea01ce0 // orr V0, V7, V0
+	WORD $0x4ea01c80 // orr V0, V4, V0
+	WORD $0x4f3f5400 // shl.4s V0, V0, #31
+	WORD $0x4ea03460 // cmgt.4s V0, V3, V0
+	FMOVQ 832(R25), F4
+	FMOVQ 1184(R25), F7
+	WORD $0x4e241ce4 // and V4, V7, V4
+	FMOVQ 848(R25), F9
+	WORD $0x4e291ce9 // and V9, V7, V9
+	FMOVQ 864(R25), F10
+	WORD $0x4e2a1cea // and V10, V7, V10
+	FMOVQ 880(R25), F11
+	WORD $0x4e2b1ceb // and V11, V7, V11
+	FMOVQ 896(R25), F12
+	WORD $0x4e2c1cec // and V12, V7, V12
+	FMOVQ 912(R25), F13
+	WORD $0x4e2d1ced // and V13, V7, V13
+	FMOVQ 928(R25), F14
+	WORD $0x4e2e1cee // and V14, V7, V14
+	FMOVQ 944(R25), F15
+	WORD $0x4e2f1cef // and V15, V7, V15
+	WORD $0x4f235529 // shl.4s V9, V9, #3
+	WORD $0x4ea91c84 // orr V4, V4, V9
+	WORD $0x4f235569 // shl.4s V9, V11, #3
+	WORD $0x4ea91d49 // orr V9, V10, V9
+	WORD $0x4f2355aa // shl.4s V10, V13, #3
+	WORD $0x4eaa1d8a // orr V10, V12, V10
+	WORD $0x4f2355eb // shl.4s V11, V15, #3
+	WORD $0x4eab1dcb // orr V11, V14, V11
+	WORD $0x4f265529 // shl.4s V9, V9, #6
+	WORD $0x4ea91c84 // orr V4, V4, V9
+	WORD $0x4f265569 // shl.4s V9, V11, #6
+	WORD $0x4ea91d49 // orr V9, V10, V9
+	WORD $0x6f30048a // ushr.4s V10, V4, #16
+	WORD $0x6f30052b // ushr.4s V11, V9, #16
+	WORD $0x4f2c556b // shl.4s V11, V11, #12
+	WORD $0x4eab1d4a // orr V10, V10, V11
+	WORD $0x4f38554b // shl.4s V11, V10, #24
+	WORD $0x6f38054a // ushr.4s V10, V10, #8
+	FMOVQ 464(R26), F12
+	WORD $0x4e2c1c84 // and V4, V4, V12
+	WORD $0x4e2c1d29 // and V9, V9, V12
+	WORD $0x4f2c5529 // shl.4s V9, V9, #12
+	WORD $0x4ea91c84 // orr V4, V4, V9
+	WORD $0x4eab1c84 // orr V4, V4, V11
+	FMOVQ 1472(R25), F9
+	FMOVQ 1424(R25), F11
+	WORD $0x6ea01d2b // bit V11, V9, V0
+	FMOVQ 1488(R25), F13
+	FMOVQ 1440(R25), F14
+	WORD $0x6ea01dae // bit V14, V13, V0
+	FMOVQ 1568(R25), F15
+	FMOVQ 1456(R25), F16
+	WORD $0x6ea01df0 // bit V16, V15, V0
+	WORD $0x4ea1b971 // fcvtzs V17, V11
+	FMOVQ 1696(R26), F18
+	WORD $0x6eabe64b // fcmgt V11, V18, V11
+	FMOVQ 1504(R26), F19
+	WORD $0x6eab1e33 // bit V19, V17, V11
+	WORD $0x4ea1b9cb // fcvtzs V11, V14
+	WORD $0x6eaee64e // fcmgt V14, V18, V14
 	FMOVQ 1504(R26), F17
-	WORD $0x6eac1d51 // bit V17, V10, V12
-	WORD $0x6ea11e8e // bit V14, V20, V1
-	WORD $0x6ea11eef // bit V15, V23, V1
-	WORD $0x6ea11f30 // bit V16, V25, V1
-	WORD $0x4ea1b9ca // fcvtzs V10, V14
-	WORD $0x6eaee66c // fcmgt V12, V19, V14
-	FMOVQ 1504(R26), F14
-	WORD $0x6eac1d4e // bit V14, V10, V12
-	WORD $0x4ea1b9ea // fcvtzs V10, V15
-	WORD $0x6eafe66c // fcmgt V12, V19, V15
-	FMOVQ 1504(R26), F15
-	WORD $0x6eac1d4f // bit V15, V10, V12
-	WORD $0x4ea1ba0a // fcvtzs V10, V16
-	WORD $0x6eb0e66c // fcmgt V12, V19, V16
+	WORD $0x6eae1d71 // bit V17, V11, V14
+	WORD $0x4ea1ba0b // fcvtzs V11, V16
+	WORD $0x6eb0e64e // fcmgt V14, V18, V16
 	FMOVQ 1504(R26), F16
-	WORD $0x6eac1d50 // bit V16, V10, V12
-	WORD $0x4e211ca5 // and V5, V5, V1
-	WORD $0x6e251ce5 // eor V5, V7, V5
-	WORD $0x4e211d61 // and V1, V11, V1
-	WORD $0x6e211d21 // eor V1, V9, V1
-	MOVD $128, R20
-	MUL R19, R20
-	ADD R20, R25, R20
-	FMOVQ F21, 64(R20)
-	FMOVQ F18, 80(R20)
-	FMOVQ F17, 96(R20)
-	FMOVQ F14, 112(R20)
-	FMOVQ F15, 128(R20)
-	FMOVQ F16, 144(R20)
-	FMOVQ 1216(R25), F7
-	WORD $0x4ea71ca5 // orr V5, V5, V7
-	FMOVQ 1232(R25), F7
-	WORD $0x4ea71c21 // orr V1, V1, V7
-	FMOVQ 1248(R25), F7
-	WORD $0x4e20d4e0 // fadd V0, V7, V0
-	ADD $1, R19, R19
-	FMOVQ F0, 1248(R25)
-	FMOVQ F1, 1232(R25)
-	FMOVQ F5, 1216(R25)
-	CMP $2, R19
-	BLT l86
-	FMOVQ 0(R16), F0
-	FMOVQ 1248(R25), F1
+	WORD $0x6eae1d70 // bit V16, V11, V14
+	FMOVQ 1424(R25), F11
+	WORD $0x6ee01d2b // bif V11, V9, V0
+	FMOVQ 1440(R25), F9
+	WORD $0x6ee01da9 // bif V9, V13, V0
+	FMOVQ 1456(R25), F13
+	WORD $0x6ee01ded // bif V13, V15, V0
+	WORD $0x4ea1b96e // fcvtzs V14, V11
+	WORD $0x6eabe64b // fcmgt V11, V18, V11
+	FMOVQ 1504(R26), F15
+	WORD $0x6eab1dcf // bit V15, V14, V11
+	WORD $0x4ea1b92b // fcvtzs V11, V9
+	WORD $0x6ea9e649 // fcmgt V9, V18, V9
+	FMOVQ 1504(R26), F14
+	WORD $0x6ea91d6e // bit V14, V11, V9
+	WORD $0x4ea1b9a9 // fcvtzs V9, V13
+	WORD $0x6eade64b // fcmgt V11, V18, V13
+	FMOVQ 1504(R26), F13
+	WORD $0x6eab1d2d // bit V13, V9, V11
+	WORD $0x4e201c84 // and V4, V4, V0
+	WORD $0x6e241cc4 // eor V4, V6, V4
+	WORD $0x4e201d40 // and V0, V10, V0
+	WORD $0x6e201d00 // eor V0, V8, V0
+	MOVD $128, R16
+	MUL R15, R16
+	ADD R16, R25, R16
+	FMOVQ F19, 64(R16)
+	FMOVQ F17, 80(R16)
+	FMOVQ F16, 96(R16)
+	FMOVQ F15, 112(R16)
+	FMOVQ F14, 128(R16)
+	FMOVQ F13, 144(R16)
+	FMOVQ 1360(R25), F6
+	WORD $0x4ea61c84 // orr V4, V4, V6
+	FMOVQ 1376(R25), F6
+	WORD $0x4ea61c00 // orr V0, V0, V6
+	FMOVQ 1392(R25), F6
+	FMOVQ 1616(R25), F8
+	WORD $0x4e28d4c6 // fadd V6, V6, V8
+	ADD $1, R15, R15
+	FMOVQ F6, 1392(R25)
+	FMOVQ F0, 1376(R25)
+	FMOVQ F4, 1360(R25)
+	CMP $2, R15
+	BLT l93
+	FMOVQ 0(R4), F0
+	FMOVQ 1392(R25), F1
 	WORD $0x6ea1e402 // fcmgt V2, V0, V1
-	FMOVQ 1168(R25), F3
+	FMOVQ 1312(R25), F3
 	WORD $0x4e221c62 // and V2, V3, V2
-	WORD $0x6ea2a443 // umaxp.4s V3, V2, V2
-	VMOV V3.D[0], R27
+	WORD $0x6ea2a444 // umaxp.4s V4, V2, V2
+	VMOV V4.D[0], R27
 	TST R27, R27
-	BEQ l981
+	BEQ l1395
 	WORD $0x6ea21c20 // bit V0, V1, V2
-	FMOVQ F0, 0(R16)
+	FMOVQ F0, 0(R4)
 	FMOVQ 64(R25), F0
-	FMOVQ 80(R25), F1
-	FMOVQ 96(R25), F3
-	FMOVQ 112(R25), F4
-	FMOVQ 128(R25), F5
-	FMOVQ 144(R25), F6
-	FMOVQ 192(R25), F7
-	FMOVQ 208(R25), F8
-	FMOVQ 224(R25), F9
-	FMOVQ 240(R25), F10
-	FMOVQ 256(R25), F11
-	FMOVQ 272(R25), F12
-	FMOVQ 1184(R25), F13
-	WORD $0x4f2255ad // shl.4s V13, V13, #2
-	FMOVQ 448(R26), F14
-	WORD $0x4ead1dcd // orr V13, V14, V13
-	WORD $0x4f3e040f // sshr.4s V15, V0, #2
-	WORD $0x4f2855ef // shl.4s V15, V15, #8
-	WORD $0x4eaf1dad // orr V13, V13, V15
-	WORD $0x4f3e0421 // sshr.4s V1, V1, #2
-	WORD $0x4f3e0463 // sshr.4s V3, V3, #2
-	WORD $0x4f385463 // shl.4s V3, V3, #24
-	WORD $0x4ea31c21 // orr V1, V1, V3
-	WORD $0x6f3f0400 // ushr.4s V0, V0, #1
-	FMOVQ 336(R26), F3
-	WORD $0x4e231c00 // and V0, V0, V3
-	WORD $0x4f305400 // shl.4s V0, V0, #16
+	FMOVQ 80(R25), F4
+	FMOVQ 96(R25), F5
+	FMOVQ 112(R25), F6
+	FMOVQ 128(R25), F7
+	FMOVQ 144(R25), F8
+	FMOVQ 192(R25), F9
+	FMOVQ 208(R25), F10
+	FMOVQ 224(R25), F11
+	FMOVQ 240(R25), F12
+	FMOVQ 256(R25), F13
+	FMOVQ 272(R25), F14
+	FMOVQ 1296(R25), F15
+	WORD $0x4f2255f0 // shl.4s V16, V15, #2
+	FMOVQ 448(R26), F17
+	WORD $0x4eb01e30 // orr V16, V17, V16
+	WORD $0x4f3e0412 // sshr.4s V18, V0, #2
+	WORD $0x4f285652 // shl.4s V18, V18, #8
+	WORD $0x4eb21e10 // orr V16, V16, V18
 	WORD $0x4f3e0484 // sshr.4s V4, V4, #2
-	WORD $0x4f2e5484 // shl.4s V4, V4, #14
-	WORD $0x4ea41da4 // orr V4, V13, V4
 	WORD $0x4f3e04a5 // sshr.4s V5, V5, #2
-	WORD $0x4f2654a5 // shl.4s V5, V5, #6
-	WORD $0x4ea51c21 // orr V1, V1, V5
-	WORD $0x4f3e04c5 // sshr.4s V5, V6, #2
-	WORD $0x4f3e54a6 // shl.4s V6, V5, #30
-	WORD $0x4ea61c21 // orr V1, V1, V6
-	WORD $0x6f3e04a5 // ushr.4s V5, V5, #2
-	WORD $0x4ea51c00 // orr V0, V0, V5
-	WORD $0x4f3e04e5 // sshr.4s V5, V7, #2
-	WORD $0x4f3454a5 // shl.4s V5, V5, #20
+	WORD $0x4f3854a5 // shl.4s V5, V5, #24
 	WORD $0x4ea51c84 // orr V4, V4, V5
-	WORD $0x4f3e0505 // sshr.4s V5, V8, #2
-	WORD $0x4f2c54a5 // shl.4s V5, V5, #12
-	WORD $0x4ea51c21 // orr V1, V1, V5
-	WORD $0x4f3e0525 // sshr.4s V5, V9, #2
-	WORD $0x4f2454a5 // shl.4s V5, V5, #4
-	WORD $0x4ea51c00 // orr V0, V0, V5
-	WORD $0x6f3f04e5 // ushr.4s V5, V7, #1
-	WORD $0x4e231ca5 // and V5, V5, V3
-	WORD $0x4f3154a5 // shl.4s V5, V5, #17
-	WORD $0x4ea51c00 // orr V0, V0, V5
-	WORD $0x4f3e0545 // sshr.4s V5, V10, #2
-	WORD $0x4f3a54a5 // shl.4s V5, V5, #26
-	WORD $0x4ea51c84 // orr V4, V4, V5
-	WORD $0x4f3e0565 // sshr.4s V5, V11, #2
-	WORD $0x4f3254a5 // shl.4s V5, V5, #18
-	WORD $0x4ea51c21 // orr V1, V1, V5
-	WORD $0x4f3e0585 // sshr.4s V5, V12, #2
-	WORD $0x4f2a54a5 // shl.4s V5, V5, #10
-	WORD $0x4ea51c00 // orr V0, V0, V5
-	FMOVQ 1200(R25), F5
-	FMOVQ 432(R26), F6
-	WORD $0x4e669ca5 // mul.8h V5, V5, V6
-	WORD $0x4eae84a5 // add.4s V5, V5, V14
-	FMOVQ 32(R26), F7
-	WORD $0x6ea76ca8 // umin.4s V8, V5, V7
-	FMOVQ 352(R26), F9
-	WORD $0x6ea84528 // ushl.4s V8, V9, V8
-	FMOVQ 1216(R25), F10
-	WORD $0x4e281d48 // and V8, V10, V8
-	WORD $0x6ea784a5 // sub.4s V5, V5, V7
-	VMOVI $0, V11.B16
-	WORD $0x4eab64a5 // smax.4s V5, V5, V11
-	WORD $0x6ea76ca5 // umin.4s V5, V5, V7
-	WORD $0x6ea54525 // ushl.4s V5, V9, V5
-	FMOVQ 1232(R25), F12
-	WORD $0x4e251d85 // and V5, V12, V5
-	WORD $0x6f3f0508 // ushr.4s V8, V8, #1
-	WORD $0x6ea88548 // sub.4s V8, V10, V8
-	WORD $0x4f3f54aa // shl.4s V10, V5, #31
-	WORD $0x4eaa1d08 // orr V8, V8, V10
-	WORD $0x6ea5858a // sub.4s V10, V12, V5
-	WORD $0x6f3f04a5 // ushr.4s V5, V5, #1
-	WORD $0x4ea51d45 // orr V5, V10, V5
-	FMOVQ 1088(R25), F10
-	WORD $0x4e2a1d0c // and V12, V8, V10
-	FMOVQ 1104(R25), F13
-	WORD $0x4e2d1caf // and V15, V5, V13
-	WORD $0x6f3f058c // ushr.4s V12, V12, #1
-	WORD $0x6eac8508 // sub.4s V8, V8, V12
-	WORD $0x4f3f55ec // shl.4s V12, V15, #31
-	WORD $0x4eac1d08 // orr V8, V8, V12
-	WORD $0x6eaf84a5 // sub.4s V5, V5, V15
-	WORD $0x6f3f05ec // ushr.4s V12, V15, #1
-	WORD $0x4eac1ca5 // orr V5, V5, V12
-	WORD $0x4f32550c // shl.4s V12, V8, #18
-	WORD $0x4eac1c00 // orr V0, V0, V12
-	WORD $0x6f320508 // ushr.4s V8, V8, #14
-	WORD $0x4f3254a5 // shl.4s V5, V5, #18
-	WORD $0x4ea51d05 // orr V5, V8, V5
-	FMOVQ 0(R15), F8
-	FMOVQ 16(R15), F12
-	FMOVQ 32(R15), F15
-	FMOVQ 48(R15), F16
-	WORD $0x4e8f3911 // zip1.4s V17, V8, V15
-	WORD $0x4e8f7908 // zip2.4s V8, V8, V15
-	WORD $0x4e90398f // zip1.4s V15, V12, V16
-	WORD $0x4e90798c // zip2.4s V12, V12, V16
-	WORD $0x4e8f3a30 // zip1.4s V16, V17, V15
-	WORD $0x4e8f7a2f // zip2.4s V15, V17, V15
-	WORD $0x4e8c3911 // zip1.4s V17, V8, V12
-	WORD $0x4e8c7908 // zip2.4s V8, V8, V12
-	WORD $0x6ea21c90 // bit V16, V4, V2
-	WORD $0x6ea21c2f // bit V15, V1, V2
-	WORD $0x6ea21c11 // bit V17, V0, V2
-	WORD $0x6e681ca2 // bsl V2, V5, V8
-	WORD $0x4e913a00 // zip1.4s V0, V16, V17
-	WORD $0x4e917a01 // zip2.4s V1, V16, V17
-	WORD $0x4e8239e4 // zip1.4s V4, V15, V2
-	WORD $0x4e8279e2 // zip2.4s V2, V15, V2
-	WORD $0x4e843805 // zip1.4s V5, V0, V4
-	WORD $0x4e847800 // zip2.4s V0, V0, V4
-	WORD $0x4e823824 // zip1.4s V4, V1, V2
-	WORD $0x4e827821 // zip2.4s V1, V1, V2
-	FMOVQ F5, 0(R15)
-	FMOVQ F0, 16(R15)
-	FMOVQ F4, 32(R15)
-	FMOVQ F1, 48(R15)
-l981:
+	WORD $0x6f3f0400 // ushr.4s V0, V0, #1
+	FMOVQ 336(R26), F5
+	WORD $0x4e251c00 // and V0, V0, V5
+	WORD $0x4f305400 // shl.4s V0, V0, #16
+	WORD $0x4f3e04c6 // sshr.4s V6, V6, #2
+	WORD $0x4f2e54c6 // shl.4s V6, V6, #14
+	WORD $0x4ea61e06 // orr V6, V16, V6
+	WORD $0x4f3e04e7 // sshr.4s V7, V7, #2
+	WORD $0x4f2654e7 // shl.4s V7, V7, #6
+	WORD $0x4ea71c84 // orr V4, V4, V7
+	WORD $0x4f3e0507 // sshr.4s V7, V8, #2
+	WORD $0x4f3e54e8 // shl.4s V8, V7, #30
+	WORD $0x4ea81c84 // orr V4, V4, V8
+	WORD $0x6f3e04e7 // ushr.4s V7, V7, #2
+	WORD $0x4ea71c00 // orr V0, V0, V7
+	WORD $0x4f3e0527 // sshr.4s V7, V9, #2
+	WORD $0x4f3454e7 // shl.4s V7, V7, #20
+	WORD $0x4ea71cc6 // orr V6, V6, V7
+	WORD $0x4f3e0547 // sshr.4s V7, V10, #2
+	WORD $0x4f2c54e7 // shl.4s V7, V7, #12
+	WORD $0x4ea71c84 // orr V4, V4, V7
+	WORD $0x4f3e0567 // sshr.4s V7, V11, #2
+	WORD $0x4f2454e7 // shl.4s V7, V7, #4
+	WORD $0x4ea71c00 // orr V0, V0, V7
+	WORD $0x6f3f0527 // ushr.4s V7, V9, #1
+	WORD $0x4e251ce7 // and V7, V7, V5
+	WORD $0x4f3154e7 // shl.4s V7, V7, #17
+	WORD $0x4ea71c00 // orr V0, V0, V7
+	WORD $0x4f3e0587 // sshr.4s V7, V12, #2
+	WORD $0x4f3a54e7 // shl.4s V7, V7, #26
+	WORD $0x4ea71cc6 // orr V6, V6, V7
+	WORD $0x4f3e05a7 // sshr.4s V7, V13, #2
+	WORD $0x4f3254e7 // shl.4s V7, V7, #18
+	WORD $0x4ea71c84 // orr V4, V4, V7
+	WORD $0x4f3e05c7 // sshr.4s V7, V14, #2
+	WORD $0x4f2a54e7 // shl.4s V7, V7, #10
+	WORD $0x4ea71c00 // orr V0, V0, V7
+	FMOVQ 1344(R25), F7
+	FMOVQ 432(R26), F8
+	WORD $0x4e689ce7 // mul.8h V7, V7, V8
+	WORD $0x4eb184e7 // add.4s V7, V7, V17
+	FMOVQ 32(R26), F9
+	WORD $0x6ea96cea // umin.4s V10, V7, V9
+	FMOVQ 352(R26), F11
+	WORD $0x6eaa456a // ushl.4s V10, V11, V10
+	FMOVQ 1360(R25), F12
+	WORD $0x4e2a1d8a // and V10, V12, V10
+	WORD $0x6ea984e7 // sub.4s V7, V7, V9
+	VMOVI $0, V13.B16
+	WORD $0x4ead64e7 // smax.4s V7, V7, V13
+	WORD $0x6ea96ce7 // umin.4s V7, V7, V9
+	WORD $0x6ea74567 // ushl.4s V7, V11, V7
+	FMOVQ 1376(R25), F14
+	WORD $0x4e271dc7 // and V7, V14, V7
+	WORD $0x6f3f054a // ushr.4s V10, V10, #1
+	WORD $0x6eaa858a // sub.4s V10, V12, V10
+	WORD $0x4f3f54ec // shl.4s V12, V7, #31
+	WORD $0x4eac1d4a // orr V10, V10, V12
+	WORD $0x6ea785cc // sub.4s V12, V14, V7
+	WORD $0x6f3f04e7 // ushr.4s V7, V7, #1
+	WORD $0x4ea71d87 // orr V7, V12, V7
+	FMOVQ 1200(R25), F12
+	WORD $0x4e2c1d4e // and V14, V10, V12
+	FMOVQ 1216(R25), F16
+	WORD $0x4e301cf2 // and V18, V7, V16
+	WORD $0x6f3f05ce // ushr.4s V14, V14, #1
+	WORD $0x6eae854a // sub.4s V10, V10, V14
+	WORD $0x4f3f564e // shl.4s V14, V18, #31
+	WORD $0x4eae1d4a // orr V10, V10, V14
+	WORD $0x6eb284e7 // sub.4s V7, V7, V18
+	WORD $0x6f3f064e // ushr.4s V14, V18, #1
+	WORD $0x4eae1ce7 // orr V7, V7, V14
+	WORD $0x4f32554e // shl.4s V14, V10, #18
+	WORD $0x4eae1c00 // orr V0, V0, V14
+	WORD $0x6f32054a // ushr.4s V10, V10, #14
+	WORD $0x4f3254e7 // shl.4s V7, V7, #18
+	WORD $0x4ea71d47 // orr V7, V10, V7
+	FMOVQ 0(R3), F10
+	FMOVQ 16(R3), F14
+	FMOVQ 32(R3), F18
+	FMOVQ 48(R3), F19
+	WORD $0x4e923954 // zip1.4s V20, V10, V18
+	WORD $0x4e92794a // zip2.4s V10, V10, V18
+	WORD $0x4e9339d2 // zip1.4s V18, V14, V19
+	WORD $0x4e9379ce // zip2.4s V14, V14, V19
+	WORD $0x4e923a93 // zip1.4s V19, V20, V18
+	WORD $0x4e927a92 // zip2.4s V18, V20, V18
+	WORD $0x4e8e3954 // zip1.4s V20, V10, V14
+	WORD $0x4e8e794a // zip2.4s V10, V10, V14
+	WORD $0x6ea21cd3 // bit V19, V6, V2
+	WORD $0x6ea21c92 // bit V18, V4, V2
+	WORD $0x6ea21c14 // bit V20, V0, V2
+	WORD $0x6e6a1ce2 // bsl V2, V7, V10
+	WORD $0x4e943a60 // zip1.4s V0, V19, V20
+	WORD $0x4e947a64 // zip2.4s V4, V19, V20
+	WORD $0x4e823a46 // zip1.4s V6, V18, V2
+	WORD $0x4e827a42 // zip2.4s V2, V18, V2
+	WORD $0x4e863807 // zip1.4s V7, V0, V6
+	WORD $0x4e867800 // zip2.4s V0, V0, V6
+	WORD $0x4e823886 // zip1.4s V6, V4, V2
+	WORD $0x4e827882 // zip2.4s V2, V4, V2
+	FMOVQ F7, 0(R3)
+	FMOVQ F0, 16(R3)
+	FMOVQ F6, 32(R3)
+	FMOVQ F2, 48(R3)
+l1395:
+	FMOVQ 1328(R25), F0
+	WORD $0x6ea31c20 // bit V0, V1, V3
+	FMOVQ F0, 1328(R25)
+	FMOVQ 1056(R25), F0
 	FMOVQ 336(R26), F1
-	FMOVQ 1152(R25), F2
-	FMOVQ 976(R25), F3
-	FMOVQ 992(R25), F5
-l982:
-	ADD $1, R17, R17
-	FMOVQ F2, 1136(R25)
-	CMP R6, R17
-	BLT l41
-l984:
-	ADD $4, R13, R13
-	CMP R0, R13
-	BLT l33
+	FMOVQ 1280(R25), F2
+	FMOVQ 176(R26), F3
+	FMOVQ 1296(R25), F4
+	FMOVQ 1040(R25), F5
+	FMOVQ 1408(R26), F7
+l1397:
+	FMOVQ 1328(R25), F6
+	FMOVQ 1232(R25), F8
+	WORD $0x4ea8d4c6 // fsub V6, V6, V8
+	FMOVQ 1456(R26), F9
+	WORD $0x6ea9e4ca // fcmgt V10, V6, V9
+	WORD $0x6e691cca // bsl V10, V6, V9
+	WORD $0x4e631d46 // bic V6, V10, V3
+	WORD $0x4ea41cc4 // orr V4, V6, V4
+	FMOVQ 1264(R25), F6
+	WORD $0x4ea46cc4 // smin.4s V4, V6, V4
+	ADD $1, R14, R14
+	FMOVQ F4, 1264(R25)
+	FMOVQ F2, 1248(R25)
+	CMP R7, R14
+	BLT l48
+l1405:
+	FMOVQ 1264(R25), F0
+	FMOVQ F0, 832(R2)
+	ADD $4, R0, R0
+	MOVD 976(R25), R2
+	CMP R2, R0
+	BLT l40
 	RET
 
-TEXT ·tryBC7Mode2NEON(SB), 0, $1776-128
+TEXT ·tryBC7Mode2NEON(SB), 0, $2288-160
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a1+8(FP), R0
+	MOVD R0, 1136(R25)
 	MOVD $0, R1
 	MOVD a2_base+16(FP), R2
+	MOVD R2, 1152(R25)
 	MOVD a3_base+40(FP), R3
+	MOVD R3, 1168(R25)
 	MOVD a4_base+64(FP), R4
-	MOVD R4, 1136(R25)
-	MOVD a5+88(FP), R5
-	MOVD a6+96(FP), R6
-	MOVD a7+104(FP), R7
-	MOVD a8+112(FP), R8
-	FMOVS a9+120(FP), F0
+	MOVD R4, 1184(R25)
+	MOVD a5_base+88(FP), R5
+	MOVD a6+112(FP), R6
+	MOVD a7+120(FP), R7
+	MOVD R7, 1200(R25)
+	MOVD a8+128(FP), R8
+	MOVD a9+136(FP), R9
+	MOVD a10+144(FP), R10
+	FMOVS a11+152(FP), F0
 	VDUP V0.S[0], V0.S4
-	FMOVQ F0, 1152(R25)
-	FMOVS a10+124(FP), F1
-	VDUP V1.S[0], V1.S4
-	FMOVQ F1, 1168(R25)
-	MOVD $·bc7Table42(SB), R9
-	MOVD $·bc7Table2(SB), R10
-	FMOVQ 352(R26), F2
-	WORD $0x4f225443 // shl.4s V3, V2, #2
-	WORD $0x6e221c63 // eor V3, V3, V2
+	FMOVQ 1648(R26), F1
+	WORD $0x6ea1e402 // fcmgt V2, V0, V1
+	WORD $0x6e611c02 // bsl V2, V0, V1
+	FMOVQ F2, 1216(R25)
+	FMOVS a12+156(FP), F0
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 1232(R25)
+	MOVD $·bc7Table42(SB), R11
+	MOVD $·bc7Table2(SB), R12
+	FMOVQ 352(R26), F1
+	WORD $0x4f225423 // shl.4s V3, V1, #2
+	WORD $0x6e211c63 // eor V3, V3, V1
 	WORD $0x4e21d864 // scvtf V4, V3
+	FMOVQ F4, 1248(R25)
 	FMOVQ 1456(R26), F5
 	WORD $0x6e24fca6 // fdiv V6, V5, V4
-	FMOVQ F6, 1184(R25)
-	MOVD $·bc7Table43(SB), R11
-	MOVD $15, R12
-	MOVD $·bc7Table44(SB), R13
-	FMOVQ 1648(R26), F7
+	FMOVQ F6, 1264(R25)
+	FMOVQ 1664(R26), F7
 	WORD $0x6e27dc87 // fmul V7, V4, V7
-	FMOVQ F7, 1200(R25)
+	FMOVQ F7, 1280(R25)
 	WORD $0x6e27dce8 // fmul V8, V7, V7
-	FMOVQ F8, 1216(R25)
-	FMOVQ 1344(R26), F9
-	WORD $0x4e090063 // tbl V3, V3, V9
-	FMOVQ F3, 1232(R25)
-	FMOVQ 1664(R26), F10
-	WORD $0x6e24fd44 // fdiv V4, V10, V4
-	WORD $0x4e21a88a // fcvtns V10, V4
-	FMOVQ 1680(R26), F11
-	WORD $0x6ea4e564 // fcmgt V4, V11, V4
-	FMOVQ 1504(R26), F12
-	WORD $0x6ea41d4c // bit V12, V10, V4
-	WORD $0x4e090184 // tbl V4, V12, V9
-	FMOVQ F4, 1248(R25)
-	WORD $0x4f21544a // shl.4s V10, V2, #1
-	FMOVQ F10, 1264(R25)
-	FMOVQ 1376(R26), F12
-	VMOVI $0, V13.B16
-	WORD $0x4ead658c // smax.4s V12, V12, V13
-	FMOVQ 32(R26), F14
-	WORD $0x6eae6d8c // umin.4s V12, V12, V14
-	WORD $0x6eac444c // ushl.4s V12, V2, V12
-	FMOVQ F12, 1280(R25)
-	MOVD R1, R4
-l34:
-	MOVD $720, R14
-	MUL R4, R14
-	MOVD $16, R15
-	MUL R4, R15
-	MOVD $4, R16
-	MUL R4, R16
-	ADD R14, R2, R14
-	FMOVQ 0(R14), F0
-	FMOVQ F0, 1296(R25)
-	MOVD 1136(R25), R17
-	ADD R16, R17, R16
-	ADD R15, R3, R15
-	VMOVI $0, V1.B16
-	FMOVQ F1, 1312(R25)
+	FMOVQ F8, 1296(R25)
+	VMOVI $0, V9.B16
+	WORD $0x6ea9846a // sub.4s V10, V3, V9
+	FMOVQ 1344(R26), F11
+	WORD $0x4e0b014a // tbl V10, V10, V11
+	FMOVQ F10, 1312(R25)
+	FMOVQ 1680(R26), F12
+	WORD $0x6e24fd8c // fdiv V12, V12, V4
+	WORD $0x4e21a98d // fcvtns V13, V12
+	FMOVQ 1696(R26), F14
+	WORD $0x6eace5cc // fcmgt V12, V14, V12
+	FMOVQ 1504(R26), F15
+	WORD $0x6eac1daf // bit V15, V13, V12
+	WORD $0x4e0b01ec // tbl V12, V15, V11
+	FMOVQ F12, 1328(R25)
+	MOVD $·bc7Table48(SB), R13
+	MOVD $·bc7Table49(SB), R14
+	FMOVQ 336(R26), F13
+	WORD $0x6ead846f // sub.4s V15, V3, V13
+	WORD $0x4e0b01ef // tbl V15, V15, V11
+	FMOVQ F15, 1344(R25)
+	WORD $0x4e0b0063 // tbl V3, V3, V11
+	FMOVQ F3, 1360(R25)
+	WORD $0x4f215430 // shl.4s V16, V1, #1
+	FMOVQ F16, 1376(R25)
+	FMOVQ 1376(R26), F17
+	WORD $0x4ea96631 // smax.4s V17, V17, V9
+	FMOVQ 32(R26), F18
+	WORD $0x6eb26e31 // umin.4s V17, V17, V18
+	WORD $0x6eb14431 // ushl.4s V17, V1, V17
+	FMOVQ F17, 1392(R25)
+	MOVD R1, R0
+l41:
+	MOVD R0, 1408(R25)
+	MOVD $720, R2
+	MUL R0, R2
+	MOVD $16, R3
+	MUL R0, R3
+	MOVD $4, R4
+	MUL R0, R4
+	MOVD 1152(R25), R7
+	ADD R2, R7, R2
+	FMOVQ 0(R2), F0
+	FMOVQ F0, 1424(R25)
+	MOVD 1184(R25), R15
+	ADD R4, R15, R4
+	MOVD 1168(R25), R16
+	ADD R3, R16, R3
+	FMOVQ 1408(R26), F1
+	FMOVQ F1, 1456(R25)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 1440(R25)
+	MOVD 1200(R25), R17
+	CMP $0, R17
+	MOVD R1, R0
+	BLE l1365
+l49:
 	CMP $0, R6
-	MOVD R1, R17
-	BLE l944
-l42:
-	CMP $0, R5
 	FMOVQ 352(R26), F0
-	MOVD R1, R19
-	FMOVQ 1312(R25), F1
-	BLE l50
-l43:
-	MOVD $16, R20
-	MUL R19, R20
-	ADD R20, R14, R20
-	FMOVQ 1856(R20), F2
+	MOVD R1, R7
+	FMOVQ 1440(R25), F1
+	BLE l57
+l50:
+	MOVD $16, R15
+	MUL R7, R15
+	ADD R15, R2, R15
+	FMOVQ 1856(R15), F2
 	WORD $0x6ea18442 // sub.4s V2, V2, V1
 	WORD $0x6ea26c00 // umin.4s V0, V0, V2
-	ADD $1, R19, R19
-	CMP R5, R19
-	BLT l43
-l50:
+	ADD $1, R7, R7
+	CMP R6, R7
+	BLT l50
+l57:
 	WORD $0x4ea08420 // add.4s V0, V1, V0
 	FMOVQ 336(R26), F1
 	WORD $0x4ea18402 // add.4s V2, V0, V1
-	FMOVQ F2, 1328(R25)
-	FMOVQ 1152(R25), F3
-	FMOVQ 1296(R25), F4
-	WORD $0x4e23cc04 // fmla V4, V0, V3
-	FMOVQ 1168(R25), F5
-	WORD $0x4e25d484 // fadd V4, V4, V5
-	FMOVQ 0(R16), F6
-	WORD $0x6ea4e4c4 // fcmgt V4, V6, V4
-	FMOVQ F4, 1344(R25)
-	WORD $0x6ea4a486 // umaxp.4s V6, V4, V4
-	VMOV V6.D[0], R27
+	FMOVQ F2, 1472(R25)
+	FMOVQ 176(R26), F3
+	WORD $0x4e231c04 // and V4, V0, V3
+	FMOVQ F4, 1488(R25)
+	FMOVQ 1216(R25), F5
+	FMOVQ 1424(R25), F6
+	WORD $0x4e25cc06 // fmla V6, V0, V5
+	FMOVQ 1232(R25), F0
+	WORD $0x4e20d4c6 // fadd V6, V6, V0
+	FMOVQ 0(R4), F7
+	WORD $0x6ea6e4e6 // fcmgt V6, V7, V6
+	FMOVQ F6, 1504(R25)
+	FMOVQ 1408(R26), F7
+	FMOVQ F7, 1520(R25)
+	WORD $0x6ea6a4c8 // umaxp.4s V8, V6, V6
+	VMOV V8.D[0], R27
 	TST R27, R27
-	BEQ l942
-	FMOVQ 176(R26), F6
-	WORD $0x4e261c00 // and V0, V0, V6
-	FMOVQ F0, 1360(R25)
-	WORD $0x4e261c07 // and V7, V0, V6
-	WORD $0x4e042cf3 // smov R19, V7, #0
+	BEQ l1357
+	WORD $0x4e231c88 // and V8, V4, V3
+	WORD $0x4e042d07 // smov R7, V8, #0
+	MOVD $4, R15
+	MUL R7, R15
+	ADD R15, R11, R7
+	FMOVS 0(R7), F9
+	WORD $0x4e0c2d07 // smov R7, V8, #1
+	MOVD $4, R16
+	MUL R7, R16
+	ADD R16, R11, R7
+	MOVW 0(R7), R7
+	VMOV R7, V9.S[1]
+	WORD $0x4e142d07 // smov R7, V8, #2
+	MOVD $4, R19
+	MUL R7, R19
+	ADD R19, R11, R7
+	MOVW 0(R7), R7
+	VMOV R7, V9.S[2]
+	WORD $0x4e1c2d07 // smov R7, V8, #3
 	MOVD $4, R20
-	MUL R19, R20
-	ADD R20, R9, R19
-	FMOVS 0(R19), F8
-	WORD $0x4e0c2cf3 // smov R19, V7, #1
-	MOVD $4, R21
-	MUL R19, R21
-	ADD R21, R9, R19
-	MOVW 0(R19), R19
-	VMOV R19, V8.S[1]
-	WORD $0x4e142cf3 // smov R19, V7, #2
-	MOVD $4, R22
-	MUL R19, R22
-	ADD R22, R9, R19
-	MOVW 0(R19), R19
-	VMOV R19, V8.S[2]
-	WORD $0x4e1c2cf3 // smov R19, V7, #3
-	MOVD $4, R23
-	MUL R19, R23
-	ADD R23, R9, R19
-	MOVW 0(R19), R19
-	VMOV R19, V8.S[3]
-	ADD R20, R10, R19
-	FMOVS 0(R19), F7
-	ADD R21, R10, R19
-	MOVW 0(R19), R19
-	VMOV R19, V7.S[1]
-	ADD R22, R10, R19
-	MOVW 0(R19), R19
-	VMOV R19, V7.S[2]
-	ADD R23, R10, R19
-	MOVW 0(R19), R19
-	VMOV R19, V7.S[3]
-	FMOVQ 208(R26), F9
-	WORD $0x4e291d0a // and V10, V8, V9
-	WORD $0x4e291ceb // and V11, V7, V9
+	MUL R7, R20
+	ADD R20, R11, R7
+	MOVW 0(R7), R7
+	VMOV R7, V9.S[3]
+	ADD R15, R12, R7
+	FMOVS 0(R7), F8
+	ADD R16, R12, R7
+	MOVW 0(R7), R7
+	VMOV R7, V8.S[1]
+	ADD R19, R12, R7
+	MOVW 0(R7), R7
+	VMOV R7, V8.S[2]
+	ADD R20, R12, R7
+	MOVW 0(R7), R7
+	VMOV R7, V8.S[3]
+	FMOVQ 208(R26), F10
+	WORD $0x4e2a1d2b // and V11, V9, V10
+	WORD $0x4e2a1d0c // and V12, V8, V10
+	WORD $0x6f240529 // ushr.4s V9, V9, #28
+	FMOVQ F9, 1536(R25)
 	WORD $0x6f240508 // ushr.4s V8, V8, #28
-	FMOVQ F8, 1376(R25)
-	WORD $0x6f2404e7 // ushr.4s V7, V7, #28
-	FMOVQ F7, 1392(R25)
-	WORD $0x6e2a1d2c // eor V12, V9, V10
-	WORD $0x6e2b1d8c // eor V12, V12, V11
-	FMOVQ F12, 0(R25)
-	VMOVI $0, V12.B16
-	FMOVQ F12, 16(R25)
-	FMOVQ F10, 32(R25)
-	FMOVQ F8, 48(R25)
-	FMOVQ F11, 64(R25)
-	FMOVQ F7, 80(R25)
-	FMOVQ 0(R14), F10
-	FMOVQ F10, 1440(R25)
-	FMOVQ F12, 1424(R25)
-	FMOVQ F12, 1408(R25)
-	MOVD R1, R19
-l103:
-	MOVD $32, R20
-	MUL R19, R20
-	ADD R20, R25, R20
-	FMOVQ 0(R20), F0
-	FMOVQ 16(R20), F1
-	FMOVQ F1, 1456(R25)
+	FMOVQ F8, 1552(R25)
+	WORD $0x6e2b1d4d // eor V13, V10, V11
+	WORD $0x6e2c1dad // eor V13, V13, V12
+	FMOVQ F13, 0(R25)
+	VMOVI $0, V13.B16
+	FMOVQ F13, 16(R25)
+	FMOVQ F11, 32(R25)
+	FMOVQ F9, 48(R25)
+	FMOVQ F12, 64(R25)
+	FMOVQ F8, 80(R25)
+	FMOVQ 0(R2), F11
+	FMOVQ F11, 1600(R25)
+	FMOVQ F13, 1584(R25)
+	FMOVQ F13, 1568(R25)
+	MOVD R1, R7
+l110:
+	MOVD $32, R15
+	MUL R7, R15
+	ADD R15, R25, R15
+	FMOVQ 0(R15), F0
+	FMOVQ 16(R15), F1
+	FMOVQ F1, 1616(R25)
 	WORD $0x4e205802 // cnt V2, V0
 	WORD $0x6e202842 // uaddlp.16b V2, V2
 	WORD $0x6e602842 // uaddlp.8h V2, V2
 	WORD $0x4e21d842 // scvtf V2, V2
-	FMOVQ F2, 1472(R25)
+	FMOVQ F2, 1632(R25)
 	WORD $0x4f1f5403 // shl.8h V3, V0, #15
 	WORD $0x4f110463 // sshr.8h V3, V3, #15
 	FMOVQ F3, 992(R25)
@@ -6414,28 +7967,28 @@ l103:
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
-	MOVD R1, R20
+	MOVD R1, R15
 	FMOVQ 1440(R26), F11
-l134:
-	MOVD $16, R21
-	MUL R20, R21
-	ADD R21, R14, R22
-	FMOVQ 64(R22), F12
-	FMOVQ 192(R22), F13
-	FMOVQ 320(R22), F14
-	ADD R21, R25, R21
-	FMOVQ 992(R21), F15
+l141:
+	MOVD $16, R16
+	MUL R15, R16
+	ADD R16, R2, R19
+	FMOVQ 64(R19), F12
+	FMOVQ 192(R19), F13
+	FMOVQ 320(R19), F14
+	ADD R16, R25, R16
+	FMOVQ 992(R16), F15
 	WORD $0x4e2f1d8c // and V12, V12, V15
-	FMOVQ 992(R21), F15
+	FMOVQ 992(R16), F15
 	WORD $0x4e2f1dad // and V13, V13, V15
-	FMOVQ 992(R21), F15
+	FMOVQ 992(R16), F15
 	WORD $0x4e2f1dce // and V14, V14, V15
 	WORD $0x4f16558f // shl.8h V15, V12, #6
-	FMOVQ F15, 480(R21)
+	FMOVQ F15, 480(R16)
 	WORD $0x4f1655af // shl.8h V15, V13, #6
-	FMOVQ F15, 608(R21)
+	FMOVQ F15, 608(R16)
 	WORD $0x4f1655cf // shl.8h V15, V14, #6
-	FMOVQ F15, 736(R21)
+	FMOVQ F15, 736(R16)
 	WORD $0x0e6bc18f // smull.8h V15, V12, V11
 	WORD $0x4e6bc190 // smull2.8h V16, V12, V11
 	WORD $0x4eb0bdf0 // addp.4s V16, V15, V16
@@ -6472,15 +8025,15 @@ l134:
 	WORD $0x4eaf8508 // add.4s V8, V8, V15
 	WORD $0x4eb68529 // add.4s V9, V9, V22
 	WORD $0x4ead854a // add.4s V10, V10, V13
-	ADD $1, R20, R20
-	CMP $8, R20
-	BLT l134
+	ADD $1, R15, R15
+	CMP $8, R15
+	BLT l141
 	WORD $0x4e21d800 // scvtf V0, V0
-	FMOVQ F0, 1488(R25)
+	FMOVQ F0, 1648(R25)
 	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ F3, 1504(R25)
+	FMOVQ F3, 1664(R25)
 	WORD $0x4e21d884 // scvtf V4, V4
-	FMOVQ F4, 1520(R25)
+	FMOVQ F4, 1680(R25)
 	WORD $0x4e21d8a5 // scvtf V5, V5
 	WORD $0x4e21d8c6 // scvtf V6, V6
 	WORD $0x4e21d8e7 // scvtf V7, V7
@@ -6489,7 +8042,7 @@ l134:
 	WORD $0x4e21d94a // scvtf V10, V10
 	FMOVQ 1456(R26), F12
 	WORD $0x6e22fd8d // fdiv V13, V12, V2
-	FMOVQ F13, 1536(R25)
+	FMOVQ F13, 1696(R25)
 	WORD $0x6e20ddae // fmul V14, V13, V0
 	WORD $0x6e23ddaf // fmul V15, V13, V3
 	WORD $0x6e24ddb0 // fmul V16, V13, V4
@@ -6513,7 +8066,7 @@ l134:
 	WORD $0x6eb41d33 // bit V19, V9, V20
 	WORD $0x6e711d54 // bsl V20, V10, V17
 	WORD $0x4e2ad6b1 // fadd V17, V21, V10
-	FMOVQ 1712(R26), F21
+	FMOVQ 1728(R26), F21
 	WORD $0x6eb5e636 // fcmgt V22, V17, V21
 	WORD $0x6e751e36 // bsl V22, V17, V21
 	WORD $0x6e36fd91 // fdiv V17, V12, V22
@@ -6544,14 +8097,14 @@ l134:
 	WORD $0x6e25ddd1 // fmul V17, V14, V5
 	WORD $0x4e26cdf1 // fmla V17, V15, V6
 	WORD $0x4e27ce11 // fmla V17, V16, V7
-	FMOVQ 1728(R26), F18
+	FMOVQ 1744(R26), F18
 	WORD $0x6e32de31 // fmul V17, V17, V18
-	FMOVQ 1744(R26), F19
+	FMOVQ 1760(R26), F19
 	WORD $0x6e25de65 // fmul V5, V19, V5
 	WORD $0x6e26de66 // fmul V6, V19, V6
 	WORD $0x6e27de67 // fmul V7, V19, V7
 	WORD $0x4e21a8b4 // fcvtns V20, V5
-	FMOVQ 1680(R26), F22
+	FMOVQ 1696(R26), F22
 	WORD $0x6ea5e6c5 // fcmgt V5, V22, V5
 	FMOVQ 1504(R26), F23
 	WORD $0x6ea51e97 // bit V23, V20, V5
@@ -6574,14 +8127,14 @@ l134:
 	WORD $0x4e050311 // tbl V17, V24, V5
 	VMOVI $0, V23.B16
 	VMOVI $0, V24.B16
-	MOVD R1, R20
-l254:
-	MOVD $16, R21
-	MUL R20, R21
-	ADD R21, R25, R21
-	FMOVQ 480(R21), F25
-	FMOVQ 608(R21), F26
-	FMOVQ 736(R21), F27
+	MOVD R1, R15
+l261:
+	MOVD $16, R16
+	MUL R15, R16
+	ADD R16, R25, R16
+	FMOVQ 480(R16), F25
+	FMOVQ 608(R16), F26
+	FMOVQ 736(R16), F27
 	WORD $0x0e74c33c // smull.8h V28, V25, V20
 	WORD $0x4e74c33d // smull2.8h V29, V25, V20
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
@@ -6600,19 +8153,19 @@ l254:
 	WORD $0x4e7a8799 // add.8h V25, V28, V26
 	WORD $0x4e7987b9 // add.8h V25, V29, V25
 	WORD $0x6e718739 // sub.8h V25, V25, V17
-	FMOVQ 992(R21), F26
+	FMOVQ 992(R16), F26
 	WORD $0x4e3a1f39 // and V25, V25, V26
 	WORD $0x4e796ef7 // smin.8h V23, V23, V25
 	WORD $0x4e796718 // smax.8h V24, V24, V25
-	ADD $1, R20, R20
-	CMP $8, R20
-	BLT l254
-	FMOVQ 1760(R26), F6
+	ADD $1, R15, R15
+	CMP $8, R15
+	BLT l261
+	FMOVQ 1776(R26), F6
 	WORD $0x4e0602e7 // tbl V7, V23, V6
 	WORD $0x4e676ee7 // smin.8h V7, V23, V7
 	WORD $0x4f3004e7 // sshr.4s V7, V7, #16
 	WORD $0x4e21d8e7 // scvtf V7, V7
-	FMOVQ 1776(R26), F17
+	FMOVQ 1792(R26), F17
 	WORD $0x6e31dce7 // fmul V7, V7, V17
 	VMOV V14.B16, V20.B16
 	WORD $0x4e27cd34 // fmla V20, V9, V7
@@ -6628,173 +8181,173 @@ l254:
 	WORD $0x4e27cd2e // fmla V14, V9, V7
 	WORD $0x4e27cd4f // fmla V15, V10, V7
 	WORD $0x4e27cd10 // fmla V16, V8, V7
-	FMOVQ 1792(R26), F7
-	WORD $0x4ea2d4e8 // fsub V8, V7, V2
-	FMOVQ F8, 1552(R25)
+	FMOVQ 1808(R26), F7
+	WORD $0x4ea7d448 // fsub V8, V2, V7
+	FMOVQ F8, 1712(R25)
 	VMOVI $0, V9.B16
-	FMOVQ F9, 1568(R25)
-	FMOVQ F9, 1584(R25)
-	CMP $0, R7
-	FMOVQ 1408(R26), F0
-	MOVD R1, R20
-	BLE l691
-l289:
-	WORD $0x4eb4d5c1 // fsub V1, V14, V20
-	WORD $0x4eb7d5e2 // fsub V2, V15, V23
-	WORD $0x4eb9d603 // fsub V3, V16, V25
-	FMOVQ 1184(R25), F4
-	WORD $0x6e21dc81 // fmul V1, V4, V1
-	WORD $0x6e22dc82 // fmul V2, V4, V2
-	WORD $0x6e23dc83 // fmul V3, V4, V3
-	AND R12, R20, R21
-	MOVD $4, R22
-	MUL R21, R22
-	ADD R22, R11, R21
-	FMOVS 0(R21), F5
-	VDUP V5.S[0], V5.S4
-	FMOVQ 1504(R26), F6
-	WORD $0x6e261ca5 // eor V5, V5, V6
-	VMOV V20.B16, V7.B16
-	WORD $0x4e25cc27 // fmla V7, V1, V5
-	VMOV V23.B16, V8.B16
-	WORD $0x4e25cc48 // fmla V8, V2, V5
-	VMOV V25.B16, V9.B16
-	WORD $0x4e25cc69 // fmla V9, V3, V5
-	ADD R22, R13, R21
-	FMOVS 0(R21), F5
-	VDUP V5.S[0], V5.S4
-	VMOV V14.B16, V10.B16
-	WORD $0x4e25cc2a // fmla V10, V1, V5
-	VMOV V15.B16, V1.B16
-	WORD $0x4e25cc41 // fmla V1, V2, V5
-	VMOV V16.B16, V2.B16
-	WORD $0x4e25cc62 // fmla V2, V3, V5
-	WORD $0x4ea7d543 // fsub V3, V10, V7
-	WORD $0x4ea8d425 // fsub V5, V1, V8
-	WORD $0x4ea9d44b // fsub V11, V2, V9
-	WORD $0x6e23dc6c // fmul V12, V3, V3
-	WORD $0x4e25ccac // fmla V12, V5, V5
-	WORD $0x4e2bcd6c // fmla V12, V11, V11
-	FMOVQ 1456(R26), F13
-	WORD $0x6eade591 // fcmgt V17, V12, V13
-	WORD $0x6e6d1d91 // bsl V17, V12, V13
-	WORD $0x6e31fdac // fdiv V12, V13, V17
-	FMOVQ 1216(R25), F17
-	WORD $0x6e2cde32 // fmul V18, V17, V12
-	WORD $0x4f3f0652 // sshr.4s V18, V18, #1
-	FMOVQ 1808(R26), F19
-	WORD $0x4eb38652 // add.4s V18, V18, V19
-	FMOVQ 1824(R26), F21
-	WORD $0x4e751e52 // bic V18, V18, V21
-	FMOVQ 1840(R26), F22
-	WORD $0x6eb286d8 // sub.4s V24, V22, V18
-	FMOVQ 1200(R25), F26
-	WORD $0x6e38df58 // fmul V24, V26, V24
-	WORD $0x6e2cdf0c // fmul V12, V24, V12
-	WORD $0x6e23dd83 // fmul V3, V12, V3
-	WORD $0x6e25dd85 // fmul V5, V12, V5
-	WORD $0x6e2bdd8b // fmul V11, V12, V11
-	WORD $0x4e2ad4e7 // fadd V7, V7, V10
-	WORD $0x4e21d501 // fadd V1, V8, V1
-	WORD $0x4e22d522 // fadd V2, V9, V2
-	WORD $0x6e23dce7 // fmul V7, V7, V3
-	WORD $0x4e25cc27 // fmla V7, V1, V5
-	WORD $0x4e2bcc47 // fmla V7, V2, V11
-	WORD $0x4eb8d4e1 // fsub V1, V7, V24
-	FMOVQ 1856(R26), F2
-	WORD $0x6e22dc21 // fmul V1, V1, V2
-	FMOVQ 1744(R26), F7
-	WORD $0x6e23dce3 // fmul V3, V7, V3
-	WORD $0x6e25dce5 // fmul V5, V7, V5
-	WORD $0x6e2bdce8 // fmul V8, V7, V11
-	WORD $0x4e21a869 // fcvtns V9, V3
-	FMOVQ 1680(R26), F10
-	WORD $0x6ea3e543 // fcmgt V3, V10, V3
-	WORD $0x6e661d23 // bsl V3, V9, V6
-	FMOVQ 1344(R26), F9
-	WORD $0x4e090063 // tbl V3, V3, V9
-	WORD $0x4e21a8ab // fcvtns V11, V5
-	WORD $0x6ea5e545 // fcmgt V5, V10, V5
-	WORD $0x6e661d65 // bsl V5, V11, V6
-	WORD $0x4e0900a5 // tbl V5, V5, V9
-	WORD $0x4e21a90b // fcvtns V11, V8
-	WORD $0x6ea8e548 // fcmgt V8, V10, V8
-	WORD $0x6e661d68 // bsl V8, V11, V6
-	WORD $0x4e090108 // tbl V8, V8, V9
-	WORD $0x4e21a82b // fcvtns V11, V1
-	WORD $0x6ea1e541 // fcmgt V1, V10, V1
-	WORD $0x6e661d61 // bsl V1, V11, V6
-	WORD $0x4e090021 // tbl V1, V1, V9
-	WORD $0x4e21aa4b // fcvtns V11, V18
-	WORD $0x6eb2e54c // fcmgt V12, V10, V18
-	WORD $0x6e661d6c // bsl V12, V11, V6
-	WORD $0x4e09018b // tbl V11, V12, V9
-	MOVD R1, R21
-	VMOVI $0, V12.B16
-	FMOVQ 1232(R25), F18
-l359:
-	MOVD $16, R22
-	MUL R21, R22
-	ADD R22, R25, R22
-	FMOVQ 480(R22), F24
-	FMOVQ 608(R22), F27
-	FMOVQ 736(R22), F28
-	WORD $0x0e63c31d // smull.8h V29, V24, V3
-	WORD $0x4e63c31e // smull2.8h V30, V24, V3
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
-	WORD $0x0e65c378 // smull.8h V24, V27, V5
-	WORD $0x4e65c37d // smull2.8h V29, V27, V5
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b1d // uzp1.8h V29, V24, V29
-	WORD $0x0e68c398 // smull.8h V24, V28, V8
-	WORD $0x4e68c39b // smull2.8h V27, V28, V8
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b1b // uzp1.8h V27, V24, V27
-	WORD $0x4e7b87b8 // add.8h V24, V29, V27
-	WORD $0x4e7887d8 // add.8h V24, V30, V24
-	WORD $0x6e618718 // sub.8h V24, V24, V1
-	WORD $0x0e6bc31b // smull.8h V27, V24, V11
-	WORD $0x4e6bc31c // smull2.8h V28, V24, V11
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
-	WORD $0x4e6c6798 // smax.8h V24, V28, V12
-	WORD $0x4e726f18 // smin.8h V24, V24, V18
-	FMOVQ 992(R22), F27
-	WORD $0x4e3b1f18 // and V24, V24, V27
-	FMOVQ F24, 864(R22)
-	ADD $1, R21, R21
-	CMP $8, R21
-	BLT l359
-	FMOVQ F20, 1600(R25)
-	FMOVQ F23, 1616(R25)
+	FMOVQ F9, 1728(R25)
+	FMOVQ F9, 1744(R25)
+	FMOVQ 1408(R26), F10
+	FMOVQ F10, 1760(R25)
 	CMP $0, R8
-	FMOVQ 1568(R25), F1
-	FMOVQ 1584(R25), F2
-	MOVD R1, R21
-	BLE l689
-l379:
-	FMOVQ F25, 1632(R25)
-	FMOVQ F14, 1648(R25)
-	FMOVQ F15, 1664(R25)
-	FMOVQ F16, 1680(R25)
+	MOVD R1, R15
+	BLE l702
+l296:
+	WORD $0x4eb4d5c0 // fsub V0, V14, V20
+	WORD $0x4eb7d5e1 // fsub V1, V15, V23
+	WORD $0x4eb9d602 // fsub V2, V16, V25
+	FMOVQ 1264(R25), F3
+	WORD $0x6e20dc60 // fmul V0, V3, V0
+	WORD $0x6e21dc61 // fmul V1, V3, V1
+	WORD $0x6e22dc62 // fmul V2, V3, V2
+	MOVD $8, R16
+	MUL R15, R16
+	ADD R16, R5, R16
+	FMOVS 0(R16), F4
+	VDUP V4.S[0], V4.S4
+	FMOVQ 1504(R26), F5
+	WORD $0x6e251c84 // eor V4, V4, V5
+	VMOV V20.B16, V6.B16
+	WORD $0x4e24cc06 // fmla V6, V0, V4
+	VMOV V23.B16, V7.B16
+	WORD $0x4e24cc27 // fmla V7, V1, V4
+	VMOV V25.B16, V8.B16
+	WORD $0x4e24cc48 // fmla V8, V2, V4
+	FMOVS 4(R16), F4
+	VDUP V4.S[0], V4.S4
+	VMOV V14.B16, V9.B16
+	WORD $0x4e24cc09 // fmla V9, V0, V4
+	VMOV V15.B16, V0.B16
+	WORD $0x4e24cc20 // fmla V0, V1, V4
+	VMOV V16.B16, V1.B16
+	WORD $0x4e24cc41 // fmla V1, V2, V4
+	WORD $0x4ea6d522 // fsub V2, V9, V6
+	WORD $0x4ea7d404 // fsub V4, V0, V7
+	WORD $0x4ea8d42a // fsub V10, V1, V8
+	WORD $0x6e22dc4b // fmul V11, V2, V2
+	WORD $0x4e24cc8b // fmla V11, V4, V4
+	WORD $0x4e2acd4b // fmla V11, V10, V10
+	FMOVQ 1456(R26), F12
+	WORD $0x6eace56d // fcmgt V13, V11, V12
+	WORD $0x6e6c1d6d // bsl V13, V11, V12
+	WORD $0x6e2dfd8b // fdiv V11, V12, V13
+	FMOVQ 1296(R25), F13
+	WORD $0x6e2bddb1 // fmul V17, V13, V11
+	WORD $0x4f3f0631 // sshr.4s V17, V17, #1
+	FMOVQ 1824(R26), F18
+	WORD $0x4eb28631 // add.4s V17, V17, V18
+	FMOVQ 1840(R26), F19
+	WORD $0x4e731e31 // bic V17, V17, V19
+	FMOVQ 1856(R26), F21
+	WORD $0x6eb186b6 // sub.4s V22, V21, V17
+	FMOVQ 1280(R25), F24
+	WORD $0x6e36df16 // fmul V22, V24, V22
+	WORD $0x6e2bdecb // fmul V11, V22, V11
+	WORD $0x6e22dd62 // fmul V2, V11, V2
+	WORD $0x6e24dd64 // fmul V4, V11, V4
+	WORD $0x6e2add6a // fmul V10, V11, V10
+	WORD $0x4e29d4c6 // fadd V6, V6, V9
+	WORD $0x4e20d4e0 // fadd V0, V7, V0
+	WORD $0x4e21d501 // fadd V1, V8, V1
+	WORD $0x6e22dcc6 // fmul V6, V6, V2
+	WORD $0x4e24cc06 // fmla V6, V0, V4
+	WORD $0x4e2acc26 // fmla V6, V1, V10
+	WORD $0x4eb6d4c0 // fsub V0, V6, V22
+	FMOVQ 1872(R26), F1
+	WORD $0x6e21dc00 // fmul V0, V0, V1
+	FMOVQ 1760(R26), F6
+	WORD $0x6e22dcc2 // fmul V2, V6, V2
+	WORD $0x6e24dcc4 // fmul V4, V6, V4
+	WORD $0x6e2adcc7 // fmul V7, V6, V10
+	WORD $0x4e21a848 // fcvtns V8, V2
+	FMOVQ 1696(R26), F9
+	WORD $0x6ea2e522 // fcmgt V2, V9, V2
+	WORD $0x6e651d02 // bsl V2, V8, V5
+	FMOVQ 1344(R26), F8
+	WORD $0x4e080042 // tbl V2, V2, V8
+	WORD $0x4e21a88a // fcvtns V10, V4
+	WORD $0x6ea4e524 // fcmgt V4, V9, V4
+	WORD $0x6e651d44 // bsl V4, V10, V5
+	WORD $0x4e080084 // tbl V4, V4, V8
+	WORD $0x4e21a8ea // fcvtns V10, V7
+	WORD $0x6ea7e527 // fcmgt V7, V9, V7
+	WORD $0x6e651d47 // bsl V7, V10, V5
+	WORD $0x4e0800e7 // tbl V7, V7, V8
+	WORD $0x4e21a80a // fcvtns V10, V0
+	WORD $0x6ea0e520 // fcmgt V0, V9, V0
+	WORD $0x6e651d40 // bsl V0, V10, V5
+	WORD $0x4e080000 // tbl V0, V0, V8
+	WORD $0x4e21aa2a // fcvtns V10, V17
+	WORD $0x6eb1e52b // fcmgt V11, V9, V17
+	WORD $0x6e651d4b // bsl V11, V10, V5
+	WORD $0x4e08016a // tbl V10, V11, V8
+	MOVD R1, R16
+	VMOVI $0, V11.B16
+	FMOVQ 1312(R25), F17
+l364:
+	MOVD $16, R19
+	MUL R16, R19
+	ADD R19, R25, R19
+	FMOVQ 480(R19), F22
+	FMOVQ 608(R19), F26
+	FMOVQ 736(R19), F27
+	WORD $0x0e62c2dc // smull.8h V28, V22, V2
+	WORD $0x4e62c2dd // smull2.8h V29, V22, V2
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
+	WORD $0x0e64c356 // smull.8h V22, V26, V4
+	WORD $0x4e64c35c // smull2.8h V28, V26, V4
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1adc // uzp1.8h V28, V22, V28
+	WORD $0x0e67c376 // smull.8h V22, V27, V7
+	WORD $0x4e67c37a // smull2.8h V26, V27, V7
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1ada // uzp1.8h V26, V22, V26
+	WORD $0x4e7a8796 // add.8h V22, V28, V26
+	WORD $0x4e7687b6 // add.8h V22, V29, V22
+	WORD $0x6e6086d6 // sub.8h V22, V22, V0
+	WORD $0x0e6ac2da // smull.8h V26, V22, V10
+	WORD $0x4e6ac2db // smull2.8h V27, V22, V10
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
+	WORD $0x4e6b6776 // smax.8h V22, V27, V11
+	WORD $0x4e716ed6 // smin.8h V22, V22, V17
+	FMOVQ 992(R19), F26
+	WORD $0x4e3a1ed6 // and V22, V22, V26
+	FMOVQ F22, 864(R19)
+	ADD $1, R16, R16
+	CMP $8, R16
+	BLT l364
+	FMOVQ F20, 1776(R25)
+	FMOVQ F23, 1792(R25)
+	FMOVQ F25, 1808(R25)
+	CMP $0, R9
+	FMOVQ 1728(R25), F0
+	FMOVQ 1744(R25), F1
+	FMOVQ 1760(R25), F2
+	MOVD R1, R16
+	BLE l700
+l384:
+	FMOVQ F14, 1824(R25)
+	FMOVQ F15, 1840(R25)
+	FMOVQ F16, 1856(R25)
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
-	MOVD R1, R22
+	MOVD R1, R19
 	FMOVQ 1440(R26), F8
-	FMOVQ 1248(R25), F9
-l380:
-	MOVD $16, R23
-	MUL R22, R23
-	ADD R23, R25, R23
-	FMOVQ 864(R23), F10
+	FMOVQ 1328(R25), F9
+l385:
+	MOVD $16, R20
+	MUL R19, R20
+	ADD R20, R25, R20
+	FMOVQ 864(R20), F10
 	WORD $0x4f15554a // shl.8h V10, V10, #5
 	WORD $0x0e69c14b // smull.8h V11, V10, V9
 	WORD $0x4e69c14c // smull2.8h V12, V10, V9
@@ -6807,9 +8360,9 @@ l380:
 	WORD $0x0e6cc18a // smull.8h V10, V12, V12
 	WORD $0x4e6cc18d // smull2.8h V13, V12, V12
 	WORD $0x4eadbd4d // addp.4s V13, V10, V13
-	FMOVQ 480(R23), F10
-	FMOVQ 608(R23), F17
-	FMOVQ 736(R23), F18
+	FMOVQ 480(R20), F10
+	FMOVQ 608(R20), F17
+	FMOVQ 736(R20), F18
 	WORD $0x0e6ac193 // smull.8h V19, V12, V10
 	WORD $0x4e6ac194 // smull2.8h V20, V12, V10
 	WORD $0x4eb4be74 // addp.4s V20, V19, V20
@@ -6824,39 +8377,39 @@ l380:
 	WORD $0x4eb484a5 // add.4s V5, V5, V20
 	WORD $0x4eb384c6 // add.4s V6, V6, V19
 	WORD $0x4eb184e7 // add.4s V7, V7, V17
-	ADD $1, R22, R22
-	CMP $8, R22
-	BLT l380
+	ADD $1, R19, R19
+	CMP $8, R19
+	BLT l385
 	WORD $0x4e21d863 // scvtf V3, V3
 	WORD $0x4e21d884 // scvtf V4, V4
 	WORD $0x4e21d8a5 // scvtf V5, V5
 	WORD $0x4e21d8c6 // scvtf V6, V6
 	WORD $0x4e21d8e7 // scvtf V7, V7
-	FMOVQ 1776(R26), F10
+	FMOVQ 1792(R26), F10
 	WORD $0x6e25dd45 // fmul V5, V10, V5
 	WORD $0x6e26dd46 // fmul V6, V10, V6
 	WORD $0x6e27dd47 // fmul V7, V10, V7
 	WORD $0x6e23dc6b // fmul V11, V3, V3
 	FMOVQ 1504(R26), F12
 	WORD $0x6e2c1d6b // eor V11, V11, V12
-	FMOVQ 1472(R25), F13
+	FMOVQ 1632(R25), F13
 	WORD $0x4e24cdab // fmla V11, V13, V4
 	FMOVQ 1456(R26), F17
 	WORD $0x6e2bfe32 // fdiv V18, V17, V11
-	FMOVQ 1872(R26), F19
+	FMOVQ 1888(R26), F19
 	WORD $0x6eb3e56b // fcmgt V11, V11, V19
 	WORD $0x4e2b1e4b // and V11, V18, V11
-	FMOVQ 1488(R25), F18
+	FMOVQ 1648(R25), F18
 	WORD $0x6e32dc74 // fmul V20, V3, V18
 	WORD $0x6e2c1e94 // eor V20, V20, V12
 	WORD $0x4e25cdb4 // fmla V20, V13, V5
 	WORD $0x6e2bde85 // fmul V5, V20, V11
-	FMOVQ 1504(R25), F20
+	FMOVQ 1664(R25), F20
 	WORD $0x6e34dc75 // fmul V21, V3, V20
 	WORD $0x6e2c1eb5 // eor V21, V21, V12
 	WORD $0x4e26cdb5 // fmla V21, V13, V6
 	WORD $0x6e2bdea6 // fmul V6, V21, V11
-	FMOVQ 1520(R25), F21
+	FMOVQ 1680(R25), F21
 	WORD $0x6e35dc76 // fmul V22, V3, V21
 	WORD $0x6e2c1ed6 // eor V22, V22, V12
 	WORD $0x4e27cdb6 // fmla V22, V13, V7
@@ -6868,23 +8421,23 @@ l380:
 	WORD $0x4e2bccd7 // fmla V23, V6, V11
 	VMOV V21.B16, V24.B16
 	WORD $0x4e2bccf8 // fmla V24, V7, V11
-	FMOVQ 1536(R25), F11
+	FMOVQ 1696(R25), F11
 	WORD $0x6e36dd76 // fmul V22, V11, V22
 	WORD $0x6e37dd77 // fmul V23, V11, V23
 	WORD $0x6e38dd78 // fmul V24, V11, V24
-	FMOVQ 1728(R26), F26
-	VMOV V22.B16, V27.B16
-	WORD $0x4e3accbb // fmla V27, V5, V26
+	FMOVQ 1744(R26), F25
+	VMOV V22.B16, V26.B16
+	WORD $0x4e39ccba // fmla V26, V5, V25
 	VMOV V23.B16, V5.B16
-	WORD $0x4e3accc5 // fmla V5, V6, V26
+	WORD $0x4e39ccc5 // fmla V5, V6, V25
 	VMOV V24.B16, V6.B16
-	WORD $0x4e3acce6 // fmla V6, V7, V26
-	WORD $0x4e3ad487 // fadd V7, V4, V26
+	WORD $0x4e39cce6 // fmla V6, V7, V25
+	WORD $0x4e39d487 // fadd V7, V4, V25
 	WORD $0x6e2c1c84 // eor V4, V4, V12
-	WORD $0x4e3acc64 // fmla V4, V3, V26
+	WORD $0x4e39cc64 // fmla V4, V3, V25
 	WORD $0x6e27fc83 // fdiv V3, V4, V7
 	WORD $0x6e2c1c63 // eor V3, V3, V12
-	FMOVQ 1904(R26), F4
+	FMOVQ 1920(R26), F4
 	WORD $0x6e24dec7 // fmul V7, V22, V4
 	WORD $0x4e2198e7 // frintm V7, V7
 	WORD $0x4ea7d6c7 // fsub V7, V22, V7
@@ -6894,283 +8447,291 @@ l380:
 	WORD $0x6e24df17 // fmul V23, V24, V4
 	WORD $0x4e219af7 // frintm V23, V23
 	WORD $0x4eb7d717 // fsub V23, V24, V23
-	WORD $0x6e24df78 // fmul V24, V27, V4
+	WORD $0x6e24df58 // fmul V24, V26, V4
 	WORD $0x4e219b18 // frintm V24, V24
-	WORD $0x4eb8d778 // fsub V24, V27, V24
-	WORD $0x6e24dcbb // fmul V27, V5, V4
-	WORD $0x4e219b7b // frintm V27, V27
-	WORD $0x4ebbd4a5 // fsub V5, V5, V27
-	WORD $0x6e24dcdb // fmul V27, V6, V4
-	WORD $0x4e219b7b // frintm V27, V27
-	WORD $0x4ebbd4c6 // fsub V6, V6, V27
-	VMOVI $0, V27.B16
-	WORD $0x6ebbe4fc // fcmgt V28, V7, V27
-	WORD $0x4e3c1cfc // and V28, V7, V28
-	FMOVQ 2016(R26), F29
-	WORD $0x6ebce7be // fcmgt V30, V29, V28
-	WORD $0x6e7d1f9e // bsl V30, V28, V29
-	FMOVQ 2032(R26), F28
-	WORD $0x4e3cd7de // fadd V30, V30, V28
-	WORD $0x4ebcd7de // fsub V30, V30, V28
-	WORD $0x6ebbe6df // fcmgt V31, V22, V27
-	WORD $0x4e3f1edf // and V31, V22, V31
-	WORD $0x6ebfe7a8 // fcmgt V8, V29, V31
-	WORD $0x6e7d1fe8 // bsl V8, V31, V29
-	WORD $0x4e3cd508 // fadd V8, V8, V28
-	WORD $0x4ebcd508 // fsub V8, V8, V28
-	WORD $0x6ebbe6ff // fcmgt V31, V23, V27
+	WORD $0x4eb8d758 // fsub V24, V26, V24
+	WORD $0x6e24dcba // fmul V26, V5, V4
+	WORD $0x4e219b5a // frintm V26, V26
+	WORD $0x4ebad4a5 // fsub V5, V5, V26
+	WORD $0x6e24dcda // fmul V26, V6, V4
+	WORD $0x4e219b5a // frintm V26, V26
+	WORD $0x4ebad4c6 // fsub V6, V6, V26
+	VMOVI $0, V26.B16
+	WORD $0x6ebae4fb // fcmgt V27, V7, V26
+	WORD $0x4e3b1cfb // and V27, V7, V27
+	FMOVQ 2048(R26), F28
+	WORD $0x6ebbe79d // fcmgt V29, V28, V27
+	WORD $0x6e7c1f7d // bsl V29, V27, V28
+	FMOVQ 2064(R26), F27
+	WORD $0x4e3bd7bd // fadd V29, V29, V27
+	WORD $0x4ebbd7bd // fsub V29, V29, V27
+	WORD $0x6ebae6de // fcmgt V30, V22, V26
+	WORD $0x4e3e1ede // and V30, V22, V30
+	WORD $0x6ebee79f // fcmgt V31, V28, V30
+	WORD $0x6e7c1fdf // bsl V31, V30, V28
+	WORD $0x4e3bd7fe // fadd V30, V31, V27
+	WORD $0x4ebbd7de // fsub V30, V30, V27
+	WORD $0x6ebae6ff // fcmgt V31, V23, V26
 	WORD $0x4e3f1eff // and V31, V23, V31
-	WORD $0x6ebfe7aa // fcmgt V10, V29, V31
-	WORD $0x6e7d1fea // bsl V10, V31, V29
-	WORD $0x4e3cd54a // fadd V10, V10, V28
-	WORD $0x4ebcd54a // fsub V10, V10, V28
-	WORD $0x4ea7d7c7 // fsub V7, V30, V7
-	WORD $0x4eb6d516 // fsub V22, V8, V22
-	WORD $0x4eb7d557 // fsub V23, V10, V23
+	WORD $0x6ebfe788 // fcmgt V8, V28, V31
+	WORD $0x6e7c1fe8 // bsl V8, V31, V28
+	WORD $0x4e3bd508 // fadd V8, V8, V27
+	WORD $0x4ebbd508 // fsub V8, V8, V27
+	WORD $0x4ea7d7a7 // fsub V7, V29, V7
+	WORD $0x4eb6d7d6 // fsub V22, V30, V22
+	WORD $0x4eb7d517 // fsub V23, V8, V23
 	WORD $0x4e23ccf8 // fmla V24, V7, V3
 	WORD $0x4e23cec5 // fmla V5, V22, V3
 	WORD $0x4e23cee6 // fmla V6, V23, V3
-	WORD $0x6ebbe703 // fcmgt V3, V24, V27
+	WORD $0x6ebae703 // fcmgt V3, V24, V26
 	WORD $0x4e231f03 // and V3, V24, V3
-	WORD $0x6ea3e7a7 // fcmgt V7, V29, V3
-	WORD $0x6e7d1c67 // bsl V7, V3, V29
-	WORD $0x4e3cd4e3 // fadd V3, V7, V28
-	WORD $0x4ebcd463 // fsub V3, V3, V28
-	WORD $0x6ebbe4a7 // fcmgt V7, V5, V27
+	WORD $0x6ea3e787 // fcmgt V7, V28, V3
+	WORD $0x6e7c1c67 // bsl V7, V3, V28
+	WORD $0x4e3bd4e3 // fadd V3, V7, V27
+	WORD $0x4ebbd463 // fsub V3, V3, V27
+	WORD $0x6ebae4a7 // fcmgt V7, V5, V26
 	WORD $0x4e271ca5 // and V5, V5, V7
-	WORD $0x6ea5e7a7 // fcmgt V7, V29, V5
-	WORD $0x6e7d1ca7 // bsl V7, V5, V29
-	WORD $0x4e3cd4e5 // fadd V5, V7, V28
-	WORD $0x4ebcd4a5 // fsub V5, V5, V28
-	WORD $0x6ebbe4c7 // fcmgt V7, V6, V27
+	WORD $0x6ea5e787 // fcmgt V7, V28, V5
+	WORD $0x6e7c1ca7 // bsl V7, V5, V28
+	WORD $0x4e3bd4e5 // fadd V5, V7, V27
+	WORD $0x4ebbd4a5 // fsub V5, V5, V27
+	WORD $0x6ebae4c7 // fcmgt V7, V6, V26
 	WORD $0x4e271cc6 // and V6, V6, V7
-	WORD $0x6ea6e7a7 // fcmgt V7, V29, V6
-	WORD $0x6e7d1cc7 // bsl V7, V6, V29
-	WORD $0x4e3cd4e6 // fadd V6, V7, V28
-	WORD $0x4ebcd4c6 // fsub V6, V6, V28
-	WORD $0x6e24dfc7 // fmul V7, V30, V4
+	WORD $0x6ea6e787 // fcmgt V7, V28, V6
+	WORD $0x6e7c1cc7 // bsl V7, V6, V28
+	WORD $0x4e3bd4e6 // fadd V6, V7, V27
+	WORD $0x4ebbd4c6 // fsub V6, V6, V27
+	WORD $0x6e24dfa7 // fmul V7, V29, V4
 	WORD $0x4e2198e7 // frintm V7, V7
-	WORD $0x4e27d7c7 // fadd V7, V30, V7
-	WORD $0x6e24dd16 // fmul V22, V8, V4
+	WORD $0x4e27d7a7 // fadd V7, V29, V7
+	WORD $0x6e24dfd6 // fmul V22, V30, V4
 	WORD $0x4e219ad6 // frintm V22, V22
-	WORD $0x4e36d508 // fadd V8, V8, V22
-	WORD $0x6e24dd56 // fmul V22, V10, V4
-	WORD $0x4e219ad6 // frintm V22, V22
-	WORD $0x4e36d54a // fadd V10, V10, V22
-	WORD $0x6e24dc76 // fmul V22, V3, V4
-	WORD $0x4e219ad6 // frintm V22, V22
-	WORD $0x4e36d463 // fadd V3, V3, V22
-	WORD $0x6e24dcb6 // fmul V22, V5, V4
-	WORD $0x4e219ad6 // frintm V22, V22
-	WORD $0x4e36d4a5 // fadd V5, V5, V22
-	WORD $0x6e24dcd6 // fmul V22, V6, V4
-	WORD $0x4e219ad6 // frintm V22, V22
-	WORD $0x4e36d4c6 // fadd V6, V6, V22
-	FMOVQ F6, 1696(R25)
-	WORD $0x4ea7d476 // fsub V22, V3, V7
-	WORD $0x4ea8d4b7 // fsub V23, V5, V8
-	WORD $0x4eaad4d8 // fsub V24, V6, V10
-	WORD $0x6e36dede // fmul V30, V22, V22
-	WORD $0x4e37cefe // fmla V30, V23, V23
+	WORD $0x4e36d7d6 // fadd V22, V30, V22
+	FMOVQ F22, 1872(R25)
+	WORD $0x6e24dd17 // fmul V23, V8, V4
+	WORD $0x4e219af7 // frintm V23, V23
+	WORD $0x4e37d508 // fadd V8, V8, V23
+	WORD $0x6e24dc77 // fmul V23, V3, V4
+	WORD $0x4e219af7 // frintm V23, V23
+	WORD $0x4e37d463 // fadd V3, V3, V23
+	WORD $0x6e24dcb7 // fmul V23, V5, V4
+	WORD $0x4e219af7 // frintm V23, V23
+	WORD $0x4e37d4a5 // fadd V5, V5, V23
+	WORD $0x6e24dcd7 // fmul V23, V6, V4
+	WORD $0x4e219af7 // frintm V23, V23
+	WORD $0x4e37d4c6 // fadd V6, V6, V23
+	WORD $0x4ea7d477 // fsub V23, V3, V7
+	WORD $0x4eb6d4b8 // fsub V24, V5, V22
+	WORD $0x4ea8d4dd // fsub V29, V6, V8
+	WORD $0x6e37defe // fmul V30, V23, V23
 	WORD $0x4e38cf1e // fmla V30, V24, V24
+	WORD $0x4e3dcfbe // fmla V30, V29, V29
 	WORD $0x6eb1e7df // fcmgt V31, V30, V17
 	WORD $0x6e711fdf // bsl V31, V30, V17
 	WORD $0x6e3ffe3e // fdiv V30, V17, V31
-	FMOVQ 1216(R25), F31
+	FMOVQ 1296(R25), F31
 	WORD $0x6e3edfe4 // fmul V4, V31, V30
 	WORD $0x4f3f0484 // sshr.4s V4, V4, #1
-	FMOVQ 1808(R26), F17
-	WORD $0x4eb18484 // add.4s V4, V4, V17
-	FMOVQ 1824(R26), F17
-	WORD $0x4e711c84 // bic V4, V4, V17
-	FMOVQ 1840(R26), F17
-	WORD $0x6ea48633 // sub.4s V19, V17, V4
-	FMOVQ 1200(R25), F17
+	FMOVQ 1824(R26), F10
+	WORD $0x4eaa8484 // add.4s V4, V4, V10
+	FMOVQ 1840(R26), F10
+	WORD $0x4e6a1c84 // bic V4, V4, V10
+	FMOVQ 1856(R26), F10
+	WORD $0x6ea48551 // sub.4s V17, V10, V4
+	FMOVQ 1280(R25), F10
+	WORD $0x6e31dd51 // fmul V17, V10, V17
+	WORD $0x6e3ede3e // fmul V30, V17, V30
+	WORD $0x6e37dfd3 // fmul V19, V30, V23
+	WORD $0x6e38dfdb // fmul V27, V30, V24
+	WORD $0x6e3ddfde // fmul V30, V30, V29
+	WORD $0x4e23d4fc // fadd V28, V7, V3
+	WORD $0x4e25d6ca // fadd V10, V22, V5
+	WORD $0x4e26d50b // fadd V11, V8, V6
+	WORD $0x6e33df9c // fmul V28, V28, V19
+	WORD $0x4e3bcd5c // fmla V28, V10, V27
+	WORD $0x4e3ecd7c // fmla V28, V11, V30
+	WORD $0x4eb1d78a // fsub V10, V28, V17
+	FMOVQ 1872(R26), F11
+	WORD $0x6e2bdd4a // fmul V10, V10, V11
+	FMOVQ 1760(R26), F17
 	WORD $0x6e33de33 // fmul V19, V17, V19
-	WORD $0x6e3ede7e // fmul V30, V19, V30
-	WORD $0x6e36dfdc // fmul V28, V30, V22
-	WORD $0x6e37dfdd // fmul V29, V30, V23
-	WORD $0x6e38dfde // fmul V30, V30, V24
-	WORD $0x4e23d4eb // fadd V11, V7, V3
-	WORD $0x4e25d50d // fadd V13, V8, V5
-	WORD $0x4e26d551 // fadd V17, V10, V6
-	WORD $0x6e3cdd6b // fmul V11, V11, V28
-	WORD $0x4e3dcdab // fmla V11, V13, V29
-	WORD $0x4e3ece2b // fmla V11, V17, V30
-	WORD $0x4eb3d56b // fsub V11, V11, V19
-	FMOVQ 1856(R26), F13
-	WORD $0x6e2ddd6b // fmul V11, V11, V13
-	FMOVQ 1744(R26), F17
-	WORD $0x6e3cde33 // fmul V19, V17, V28
-	WORD $0x6e3dde3c // fmul V28, V17, V29
-	WORD $0x6e3ede3d // fmul V29, V17, V30
+	WORD $0x6e3bde3b // fmul V27, V17, V27
+	WORD $0x6e3ede3c // fmul V28, V17, V30
 	WORD $0x4e21aa7e // fcvtns V30, V19
-	FMOVQ 1680(R26), F13
-	WORD $0x6eb3e5b3 // fcmgt V19, V13, V19
+	FMOVQ 1696(R26), F11
+	WORD $0x6eb3e573 // fcmgt V19, V11, V19
 	WORD $0x6e6c1fd3 // bsl V19, V30, V12
 	FMOVQ 1344(R26), F30
 	WORD $0x4e1e0273 // tbl V19, V19, V30
-	WORD $0x4e21ab91 // fcvtns V17, V28
-	WORD $0x6ebce5bc // fcmgt V28, V13, V28
-	WORD $0x6e6c1e3c // bsl V28, V17, V12
-	WORD $0x4e1e0391 // tbl V17, V28, V30
+	WORD $0x4e21ab71 // fcvtns V17, V27
+	WORD $0x6ebbe57b // fcmgt V27, V11, V27
+	WORD $0x6e6c1e3b // bsl V27, V17, V12
+	WORD $0x4e1e0371 // tbl V17, V27, V30
+	WORD $0x4e21ab9b // fcvtns V27, V28
+	WORD $0x6ebce57c // fcmgt V28, V11, V28
+	WORD $0x6e6c1f7c // bsl V28, V27, V12
+	WORD $0x4e1e039b // tbl V27, V28, V30
+	WORD $0x4e21a95c // fcvtns V28, V10
+	WORD $0x6eaae56a // fcmgt V10, V11, V10
+	WORD $0x6e6c1f8a // bsl V10, V28, V12
+	WORD $0x4e1e014a // tbl V10, V10, V30
+	WORD $0x4e21a89c // fcvtns V28, V4
+	WORD $0x6ea4e564 // fcmgt V4, V11, V4
+	WORD $0x6e6c1f84 // bsl V4, V28, V12
+	WORD $0x4e1e0084 // tbl V4, V4, V30
+	WORD $0x6e27df3c // fmul V28, V25, V7
+	WORD $0x6e36df2d // fmul V13, V25, V22
+	WORD $0x6e28df32 // fmul V18, V25, V8
+	WORD $0x4e21ab99 // fcvtns V25, V28
+	WORD $0x6ebce57c // fcmgt V28, V11, V28
+	WORD $0x6e6c1f3c // bsl V28, V25, V12
+	WORD $0x4e1e0399 // tbl V25, V28, V30
+	WORD $0x4e21a9bc // fcvtns V28, V13
+	WORD $0x6eade56d // fcmgt V13, V11, V13
+	WORD $0x6e6c1f8d // bsl V13, V28, V12
+	WORD $0x4e1e01ad // tbl V13, V13, V30
+	WORD $0x4e21aa5c // fcvtns V28, V18
+	WORD $0x6eb2e572 // fcmgt V18, V11, V18
+	WORD $0x6e6c1f92 // bsl V18, V28, V12
+	WORD $0x4e1e0252 // tbl V18, V18, V30
+	WORD $0x4e21aafc // fcvtns V28, V23
+	WORD $0x6eb7e577 // fcmgt V23, V11, V23
+	WORD $0x6e6c1f97 // bsl V23, V28, V12
+	WORD $0x4e1e02f7 // tbl V23, V23, V30
+	WORD $0x4e21ab1c // fcvtns V28, V24
+	WORD $0x6eb8e578 // fcmgt V24, V11, V24
+	WORD $0x6e6c1f98 // bsl V24, V28, V12
+	WORD $0x4e1e0318 // tbl V24, V24, V30
 	WORD $0x4e21abbc // fcvtns V28, V29
-	WORD $0x6ebde5bd // fcmgt V29, V13, V29
+	WORD $0x6ebde57d // fcmgt V29, V11, V29
 	WORD $0x6e6c1f9d // bsl V29, V28, V12
 	WORD $0x4e1e03bc // tbl V28, V29, V30
-	WORD $0x4e21a97d // fcvtns V29, V11
-	WORD $0x6eabe5ab // fcmgt V11, V13, V11
-	WORD $0x6e6c1fab // bsl V11, V29, V12
-	WORD $0x4e1e016b // tbl V11, V11, V30
-	WORD $0x4e21a89d // fcvtns V29, V4
-	WORD $0x6ea4e5a4 // fcmgt V4, V13, V4
-	WORD $0x6e6c1fa4 // bsl V4, V29, V12
-	WORD $0x4e1e0084 // tbl V4, V4, V30
-	WORD $0x6e27df5d // fmul V29, V26, V7
-	WORD $0x6e28df52 // fmul V18, V26, V8
-	WORD $0x6e2adf54 // fmul V20, V26, V10
-	WORD $0x4e21abba // fcvtns V26, V29
-	WORD $0x6ebde5bd // fcmgt V29, V13, V29
-	WORD $0x6e6c1f5d // bsl V29, V26, V12
-	WORD $0x4e1e03ba // tbl V26, V29, V30
-	WORD $0x4e21aa5d // fcvtns V29, V18
-	WORD $0x6eb2e5b2 // fcmgt V18, V13, V18
-	WORD $0x6e6c1fb2 // bsl V18, V29, V12
-	WORD $0x4e1e0252 // tbl V18, V18, V30
-	WORD $0x4e21aa9d // fcvtns V29, V20
-	WORD $0x6eb4e5b4 // fcmgt V20, V13, V20
-	WORD $0x6e6c1fb4 // bsl V20, V29, V12
-	WORD $0x4e1e0294 // tbl V20, V20, V30
-	WORD $0x4e21aadd // fcvtns V29, V22
-	WORD $0x6eb6e5b6 // fcmgt V22, V13, V22
-	WORD $0x6e6c1fb6 // bsl V22, V29, V12
-	WORD $0x4e1e02d6 // tbl V22, V22, V30
-	WORD $0x4e21aafd // fcvtns V29, V23
-	WORD $0x6eb7e5b7 // fcmgt V23, V13, V23
-	WORD $0x6e6c1fb7 // bsl V23, V29, V12
-	WORD $0x4e1e02f7 // tbl V23, V23, V30
-	WORD $0x4e21ab1d // fcvtns V29, V24
-	WORD $0x6eb8e5b8 // fcmgt V24, V13, V24
-	WORD $0x6e6c1fb8 // bsl V24, V29, V12
-	WORD $0x4e1e0318 // tbl V24, V24, V30
+	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
-	MOVD R1, R22
-	FMOVQ 1104(R26), F13
-	FMOVQ 1232(R25), F14
-l597:
-	MOVD $16, R23
-	MUL R22, R23
-	ADD R23, R25, R23
-	FMOVQ 480(R23), F15
-	FMOVQ 608(R23), F16
-	FMOVQ 736(R23), F21
-	FMOVQ 480(R23), F25
-	FMOVQ 608(R23), F29
-	FMOVQ 736(R23), F30
-	WORD $0x0e73c33f // smull.8h V31, V25, V19
-	WORD $0x4e73c326 // smull2.8h V6, V25, V19
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f3124c6 // srshr.4s V6, V6, #15
-	WORD $0x4e461be6 // uzp1.8h V6, V31, V6
-	WORD $0x0e71c3b9 // smull.8h V25, V29, V17
-	WORD $0x4e71c3bf // smull2.8h V31, V29, V17
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b3f // uzp1.8h V31, V25, V31
-	WORD $0x0e7cc3d9 // smull.8h V25, V30, V28
-	WORD $0x4e7cc3dd // smull2.8h V29, V30, V28
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	VMOVI $0, V14.B16
+	MOVD R1, R19
+	FMOVQ 1104(R26), F15
+	FMOVQ 1312(R25), F16
+l602:
+	MOVD $16, R20
+	MUL R19, R20
+	ADD R20, R25, R20
+	FMOVQ 480(R20), F20
+	FMOVQ 608(R20), F21
+	FMOVQ 736(R20), F22
+	WORD $0x0e73c29d // smull.8h V29, V20, V19
+	WORD $0x4e73c29e // smull2.8h V30, V20, V19
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b3d // uzp1.8h V29, V25, V29
-	WORD $0x4e7d87f9 // add.8h V25, V31, V29
-	WORD $0x4e7984c6 // add.8h V6, V6, V25
-	WORD $0x6e6b84c6 // sub.8h V6, V6, V11
-	WORD $0x0e64c0d9 // smull.8h V25, V6, V4
-	WORD $0x4e64c0dd // smull2.8h V29, V6, V4
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	WORD $0x0e71c2b4 // smull.8h V20, V21, V17
+	WORD $0x4e71c2bd // smull2.8h V29, V21, V17
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b3d // uzp1.8h V29, V25, V29
-	WORD $0x4e7b67a6 // smax.8h V6, V29, V27
-	WORD $0x4e6e6cc6 // smin.8h V6, V6, V14
-	FMOVQ 992(R23), F25
-	WORD $0x4e391cc6 // and V6, V6, V25
-	FMOVQ F6, 864(R23)
-	WORD $0x4f1554c6 // shl.8h V6, V6, #5
-	WORD $0x0e69c0d9 // smull.8h V25, V6, V9
-	WORD $0x4e69c0dd // smull2.8h V29, V6, V9
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b3d // uzp1.8h V29, V25, V29
-	WORD $0x4e7d9ec6 // mul.8h V6, V22, V29
-	WORD $0x6e6f874f // sub.8h V15, V26, V15
-	WORD $0x4e6f84c6 // add.8h V6, V6, V15
-	WORD $0x0e6dc0cf // smull.8h V15, V6, V13
-	WORD $0x4e6dc0d9 // smull2.8h V25, V6, V13
-	WORD $0x4f3125ef // srshr.4s V15, V15, #15
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4e5919f9 // uzp1.8h V25, V15, V25
-	WORD $0x0e79c326 // smull.8h V6, V25, V25
-	WORD $0x4e79c32f // smull2.8h V15, V25, V25
-	WORD $0x4eafbccf // addp.4s V15, V6, V15
-	WORD $0x4e7d9ee6 // mul.8h V6, V23, V29
-	WORD $0x6e708650 // sub.8h V16, V18, V16
-	WORD $0x4e7084c6 // add.8h V6, V6, V16
-	WORD $0x0e6dc0d0 // smull.8h V16, V6, V13
-	WORD $0x4e6dc0d9 // smull2.8h V25, V6, V13
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4e591a19 // uzp1.8h V25, V16, V25
-	WORD $0x0e79c326 // smull.8h V6, V25, V25
-	WORD $0x4e79c330 // smull2.8h V16, V25, V25
-	WORD $0x4eb0bcd0 // addp.4s V16, V6, V16
-	WORD $0x4e7d9f06 // mul.8h V6, V24, V29
-	WORD $0x6e758695 // sub.8h V21, V20, V21
-	WORD $0x4e7584c6 // add.8h V6, V6, V21
-	WORD $0x0e6dc0d5 // smull.8h V21, V6, V13
-	WORD $0x4e6dc0d9 // smull2.8h V25, V6, V13
+	WORD $0x4e5d1a9d // uzp1.8h V29, V20, V29
+	WORD $0x0e7bc2d4 // smull.8h V20, V22, V27
+	WORD $0x4e7bc2d5 // smull2.8h V21, V22, V27
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
 	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4e591ab9 // uzp1.8h V25, V21, V25
-	WORD $0x0e79c326 // smull.8h V6, V25, V25
-	WORD $0x4e79c335 // smull2.8h V21, V25, V25
-	WORD $0x4eb5bcd5 // addp.4s V21, V6, V21
-	WORD $0x4eb58606 // add.4s V6, V16, V21
-	WORD $0x4ea685e6 // add.4s V6, V15, V6
-	WORD $0x4ea6858c // add.4s V12, V12, V6
-	ADD $1, R22, R22
-	CMP $8, R22
-	FMOVQ 1696(R25), F6
-	BLT l597
-	WORD $0x4e21d984 // scvtf V4, V12
-	WORD $0x6e27dceb // fmul V11, V7, V7
-	WORD $0x4e28cd0b // fmla V11, V8, V8
-	WORD $0x4e2acd4b // fmla V11, V10, V10
-	FMOVQ 1552(R25), F12
-	WORD $0x4eabcd84 // fmls V4, V12, V11
-	WORD $0x6ea4e40b // fcmgt V11, V0, V4
-	WORD $0x6eaba56f // umaxp.4s V15, V11, V11
-	VMOV V15.D[0], R27
+	WORD $0x4e551a95 // uzp1.8h V21, V20, V21
+	WORD $0x4e7587b4 // add.8h V20, V29, V21
+	WORD $0x4e7487d4 // add.8h V20, V30, V20
+	WORD $0x6e6a8694 // sub.8h V20, V20, V10
+	WORD $0x0e64c295 // smull.8h V21, V20, V4
+	WORD $0x4e64c296 // smull2.8h V22, V20, V4
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561ab6 // uzp1.8h V22, V21, V22
+	WORD $0x4e7a66d4 // smax.8h V20, V22, V26
+	WORD $0x4e706e94 // smin.8h V20, V20, V16
+	FMOVQ 992(R20), F21
+	WORD $0x4e351e94 // and V20, V20, V21
+	FMOVQ F20, 864(R20)
+	FMOVQ 480(R20), F21
+	FMOVQ 608(R20), F22
+	FMOVQ 736(R20), F29
+	WORD $0x4f155694 // shl.8h V20, V20, #5
+	WORD $0x0e69c29e // smull.8h V30, V20, V9
+	WORD $0x4e69c29f // smull2.8h V31, V20, V9
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
+	WORD $0x4e7f9ef4 // mul.8h V20, V23, V31
+	WORD $0x6e758735 // sub.8h V21, V25, V21
+	WORD $0x4e758694 // add.8h V20, V20, V21
+	WORD $0x0e6fc295 // smull.8h V21, V20, V15
+	WORD $0x4e6fc29e // smull2.8h V30, V20, V15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1abe // uzp1.8h V30, V21, V30
+	WORD $0x4e7f9f14 // mul.8h V20, V24, V31
+	WORD $0x6e7685b5 // sub.8h V21, V13, V22
+	WORD $0x4e758694 // add.8h V20, V20, V21
+	WORD $0x0e6fc295 // smull.8h V21, V20, V15
+	WORD $0x4e6fc296 // smull2.8h V22, V20, V15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561ab6 // uzp1.8h V22, V21, V22
+	WORD $0x4e7f9f94 // mul.8h V20, V28, V31
+	WORD $0x6e7d8655 // sub.8h V21, V18, V29
+	WORD $0x4e758694 // add.8h V20, V20, V21
+	WORD $0x0e6fc295 // smull.8h V21, V20, V15
+	WORD $0x4e6fc29d // smull2.8h V29, V20, V15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1abd // uzp1.8h V29, V21, V29
+	WORD $0x0e7ec3d4 // smull.8h V20, V30, V30
+	WORD $0x4e7ec3d5 // smull2.8h V21, V30, V30
+	WORD $0x4eb5be95 // addp.4s V21, V20, V21
+	WORD $0x0e76c2d4 // smull.8h V20, V22, V22
+	WORD $0x4e76c2de // smull2.8h V30, V22, V22
+	WORD $0x4ebebe9e // addp.4s V30, V20, V30
+	WORD $0x0e7dc3b4 // smull.8h V20, V29, V29
+	WORD $0x4e7dc3b6 // smull2.8h V22, V29, V29
+	WORD $0x4eb6be96 // addp.4s V22, V20, V22
+	WORD $0x4eb5856b // add.4s V11, V11, V21
+	WORD $0x4ebe858c // add.4s V12, V12, V30
+	WORD $0x4eb685ce // add.4s V14, V14, V22
+	ADD $1, R19, R19
+	CMP $8, R19
+	BLT l602
+	WORD $0x4e21d964 // scvtf V4, V11
+	WORD $0x4e21d98a // scvtf V10, V12
+	WORD $0x4e21d9cb // scvtf V11, V14
+	WORD $0x6e27dcec // fmul V12, V7, V7
+	FMOVQ 1872(R25), F13
+	WORD $0x6e2dddae // fmul V14, V13, V13
+	WORD $0x6e28dd11 // fmul V17, V8, V8
+	FMOVQ 1712(R25), F18
+	WORD $0x4e32cd84 // fmla V4, V12, V18
+	WORD $0x4e32cdca // fmla V10, V14, V18
+	WORD $0x4e32ce2b // fmla V11, V17, V18
+	WORD $0x4e2bd54a // fadd V10, V10, V11
+	WORD $0x4e2ad484 // fadd V4, V4, V10
+	WORD $0x6ea4e44a // fcmgt V10, V2, V4
+	WORD $0x6eaaa54b // umaxp.4s V11, V10, V10
+	VMOV V11.D[0], R27
 	TST R27, R27
-	FMOVQ 1600(R25), F15
-	FMOVQ 1616(R25), F16
-	FMOVQ 1632(R25), F17
-	FMOVQ 1648(R25), F18
-	FMOVQ 1664(R25), F19
-	FMOVQ 1680(R25), F20
-	BEQ l687
+	FMOVQ 1776(R25), F11
+	FMOVQ 1792(R25), F12
+	FMOVQ 1808(R25), F14
+	FMOVQ 1824(R25), F17
+	FMOVQ 1840(R25), F19
+	FMOVQ 1856(R25), F20
+	BEQ l698
 	FMOVQ 864(R25), F21
 	FMOVQ 880(R25), F22
 	FMOVQ 896(R25), F23
 	FMOVQ 912(R25), F24
 	FMOVQ 928(R25), F25
-	FMOVQ 944(R25), F26
+	FMOVQ 944(R25), F27
 	FMOVQ 960(R25), F28
 	FMOVQ 976(R25), F29
 	WORD $0x4f2256d6 // shl.4s V22, V22, #2
 	WORD $0x4eb61eb5 // orr V21, V21, V22
 	WORD $0x4f225716 // shl.4s V22, V24, #2
 	WORD $0x4eb61ef6 // orr V22, V23, V22
-	WORD $0x4f225757 // shl.4s V23, V26, #2
+	WORD $0x4f225777 // shl.4s V23, V27, #2
 	WORD $0x4eb71f37 // orr V23, V25, V23
 	WORD $0x4f2257b8 // shl.4s V24, V29, #2
 	WORD $0x4eb81f98 // orr V24, V28, V24
@@ -7190,504 +8751,1261 @@ l597:
 	WORD $0x4f2856d6 // shl.4s V22, V22, #8
 	WORD $0x4eb61eb5 // orr V21, V21, V22
 	WORD $0x4eb81eb5 // orr V21, V21, V24
-	WORD $0x6eab1cef // bit V15, V7, V11
-	WORD $0x6eab1d10 // bit V16, V8, V11
-	WORD $0x6eab1d51 // bit V17, V10, V11
-	WORD $0x6eab1c72 // bit V18, V3, V11
-	WORD $0x6eab1cb3 // bit V19, V5, V11
-	WORD $0x6eab1cd4 // bit V20, V6, V11
-	WORD $0x6eab1ea1 // bit V1, V21, V11
-	WORD $0x6eab1ee2 // bit V2, V23, V11
-	WORD $0x6eab1c80 // bit V0, V4, V11
-l687:
-	ADD $1, R21, R21
-	FMOVQ F15, 1600(R25)
-	FMOVQ F16, 1616(R25)
-	CMP R8, R21
-	VMOV V17.B16, V25.B16
+	WORD $0x6eaa1ceb // bit V11, V7, V10
+	WORD $0x6eaa1dac // bit V12, V13, V10
+	WORD $0x6eaa1d0e // bit V14, V8, V10
+	WORD $0x6eaa1c71 // bit V17, V3, V10
+	WORD $0x6eaa1cb3 // bit V19, V5, V10
+	WORD $0x6eaa1cd4 // bit V20, V6, V10
+	WORD $0x6eaa1ea0 // bit V0, V21, V10
+	WORD $0x6eaa1ee1 // bit V1, V23, V10
+	WORD $0x6eaa1c82 // bit V2, V4, V10
+l698:
+	ADD $1, R16, R16
+	FMOVQ F11, 1776(R25)
+	FMOVQ F12, 1792(R25)
+	FMOVQ F14, 1808(R25)
+	CMP R9, R16
 	VMOV V20.B16, V16.B16
 	VMOV V19.B16, V15.B16
-	VMOV V18.B16, V14.B16
-	BLT l379
-l689:
-	ADD $1, R20, R20
-	FMOVQ F1, 1568(R25)
-	FMOVQ F2, 1584(R25)
-	CMP R7, R20
-	FMOVQ 1600(R25), F20
-	FMOVQ 1616(R25), F23
-	BLT l289
-l691:
-	FMOVQ 1456(R25), F1
-	FMOVQ 448(R26), F2
-	WORD $0x4e629c21 // mul.8h V1, V1, V2
-	FMOVQ 336(R26), F3
-	WORD $0x4ea38421 // add.4s V1, V1, V3
-	VMOVI $0, V4.B16
-	WORD $0x6ea48425 // sub.4s V5, V1, V4
-	FMOVQ 32(R26), F6
-	WORD $0x6ea66ca5 // umin.4s V5, V5, V6
-	WORD $0x6ea58485 // sub.4s V5, V4, V5
-	FMOVQ 1568(R25), F7
-	WORD $0x6ea544e5 // ushl.4s V5, V7, V5
-	WORD $0x6ea68428 // sub.4s V8, V1, V6
-	WORD $0x6ea66d08 // umin.4s V8, V8, V6
-	WORD $0x6ea88488 // sub.4s V8, V4, V8
-	FMOVQ 1584(R25), F9
-	WORD $0x6ea84528 // ushl.4s V8, V9, V8
-	WORD $0x6ea184c1 // sub.4s V1, V6, V1
-	WORD $0x6ea66c21 // umin.4s V1, V1, V6
-	WORD $0x6ea14521 // ushl.4s V1, V9, V1
-	WORD $0x4ea11d01 // orr V1, V8, V1
-	WORD $0x4ea11ca1 // orr V1, V5, V1
-	WORD $0x4f3f5421 // shl.4s V1, V1, #31
-	WORD $0x4ea13481 // cmgt.4s V1, V4, V1
-	FMOVQ 992(R25), F5
-	FMOVQ 1232(R25), F8
-	WORD $0x4e251d05 // and V5, V8, V5
-	FMOVQ 1008(R25), F10
-	WORD $0x4e2a1d0a // and V10, V8, V10
-	FMOVQ 1024(R25), F11
-	WORD $0x4e2b1d0b // and V11, V8, V11
-	FMOVQ 1040(R25), F12
-	WORD $0x4e2c1d0c // and V12, V8, V12
-	FMOVQ 1056(R25), F13
-	WORD $0x4e2d1d0d // and V13, V8, V13
-	FMOVQ 1072(R25), F17
-	WORD $0x4e311d11 // and V17, V8, V17
-	FMOVQ 1088(R25), F18
-	WORD $0x4e321d12 // and V18, V8, V18
-	FMOVQ 1104(R25), F19
-	WORD $0x4e331d13 // and V19, V8, V19
-	WORD $0x4f22554a // shl.4s V10, V10, #2
-	WORD $0x4eaa1ca5 // orr V5, V5, V10
-	WORD $0x4f22558a // shl.4s V10, V12, #2
-	WORD $0x4eaa1d6a // orr V10, V11, V10
-	WORD $0x4f22562b // shl.4s V11, V17, #2
-	WORD $0x4eab1dab // orr V11, V13, V11
-	WORD $0x4f22566c // shl.4s V12, V19, #2
-	WORD $0x4eac1e4c // orr V12, V18, V12
-	WORD $0x4f24554a // shl.4s V10, V10, #4
-	WORD $0x4eaa1ca5 // orr V5, V5, V10
-	WORD $0x4f24558a // shl.4s V10, V12, #4
-	WORD $0x4eaa1d6a // orr V10, V11, V10
-	WORD $0x6f3004ab // ushr.4s V11, V5, #16
-	WORD $0x6f30054c // ushr.4s V12, V10, #16
-	WORD $0x4f28558c // shl.4s V12, V12, #8
-	WORD $0x4eac1d6b // orr V11, V11, V12
-	WORD $0x4f30556c // shl.4s V12, V11, #16
-	WORD $0x6f30056b // ushr.4s V11, V11, #16
-	FMOVQ 464(R26), F13
-	WORD $0x4e2d1ca5 // and V5, V5, V13
-	WORD $0x4e2d1d4a // and V10, V10, V13
-	WORD $0x4f28554a // shl.4s V10, V10, #8
-	WORD $0x4eaa1ca5 // orr V5, V5, V10
-	WORD $0x4eac1ca5 // orr V5, V5, V12
-	VMOV V1.B16, V10.B16
-	WORD $0x6e741dca // bsl V10, V14, V20
-	VMOV V1.B16, V12.B16
-	WORD $0x6e771dec // bsl V12, V15, V23
-	VMOV V1.B16, V17.B16
-	WORD $0x6e791e11 // bsl V17, V16, V25
-	WORD $0x4ea1b952 // fcvtzs V18, V10
-	FMOVQ 1680(R26), F19
-	WORD $0x6eaae66a // fcmgt V10, V19, V10
-	FMOVQ 1504(R26), F21
-	WORD $0x6eaa1e55 // bit V21, V18, V10
-	WORD $0x4ea1b98a // fcvtzs V10, V12
-	WORD $0x6eace66c // fcmgt V12, V19, V12
-	FMOVQ 1504(R26), F18
-	WORD $0x6eac1d52 // bit V18, V10, V12
-	WORD $0x4ea1ba2a // fcvtzs V10, V17
-	WORD $0x6eb1e66c // fcmgt V12, V19, V17
-	FMOVQ 1504(R26), F17
-	WORD $0x6eac1d51 // bit V17, V10, V12
-	WORD $0x6ea11e8e // bit V14, V20, V1
-	WORD $0x6ea11eef // bit V15, V23, V1
-	WORD $0x6ea11f30 // bit V16, V25, V1
-	WORD $0x4ea1b9ca // fcvtzs V10, V14
-	WORD $0x6eaee66c // fcmgt V12, V19, V14
-	FMOVQ 1504(R26), F14
-	WORD $0x6eac1d4e // bit V14, V10, V12
-	WORD $0x4ea1b9ea // fcvtzs V10, V15
-	WORD $0x6eafe66c // fcmgt V12, V19, V15
-	FMOVQ 1504(R26), F15
-	WORD $0x6eac1d4f // bit V15, V10, V12
-	WORD $0x4ea1ba0a // fcvtzs V10, V16
-	WORD $0x6eb0e66c // fcmgt V12, V19, V16
-	FMOVQ 1504(R26), F16
-	WORD $0x6eac1d50 // bit V16, V10, V12
-	WORD $0x4e211ca5 // and V5, V5, V1
-	WORD $0x6e251ce5 // eor V5, V7, V5
-	WORD $0x4e211d61 // and V1, V11, V1
-	WORD $0x6e211d21 // eor V1, V9, V1
-	MOVD $128, R20
+	VMOV V17.B16, V14.B16
+	BLT l384
+l700:
+	ADD $1, R15, R15
+	FMOVQ F0, 1728(R25)
+	FMOVQ F1, 1744(R25)
+	FMOVQ F2, 1760(R25)
+	CMP R8, R15
+	FMOVQ 1776(R25), F20
+	FMOVQ 1792(R25), F23
+	FMOVQ 1808(R25), F25
+	BLT l296
+l702:
+	FMOVQ F20, 1632(R25)
+	FMOVQ F23, 1648(R25)
+	FMOVQ F25, 1664(R25)
+	FMOVQ F14, 1680(R25)
+	FMOVQ F15, 1696(R25)
+	FMOVQ F16, 1776(R25)
+	FMOVQ 1728(R25), F0
+	FMOVQ F0, 1792(R25)
+	FMOVQ 1744(R25), F1
+	FMOVQ F1, 1808(R25)
+	FMOVQ 1760(R25), F2
+	FMOVQ F2, 1824(R25)
+	FMOVQ F20, 1840(R25)
+	FMOVQ F23, 1856(R25)
+	FMOVQ F25, 1872(R25)
+	FMOVQ F14, 1888(R25)
+	FMOVQ F15, 1904(R25)
+	FMOVQ F16, 1920(R25)
+	CMP $0, R10
+	MOVD R1, R15
+	BLE l1105
+l703:
+	FMOVQ 1920(R25), F0
+	FMOVQ F0, 1968(R25)
+	FMOVQ 1904(R25), F1
+	FMOVQ F1, 1952(R25)
+	FMOVQ 1888(R25), F2
+	FMOVQ F2, 1936(R25)
+	FMOVQ 1872(R25), F3
+	FMOVQ F3, 1760(R25)
+	FMOVQ 1856(R25), F4
+	FMOVQ F4, 1744(R25)
+	FMOVQ 1840(R25), F5
+	FMOVQ F5, 1728(R25)
+	CMP R15, R1
+	BGE l877
+	FMOVQ 1728(R25), F0
+	FMOVQ 1920(R26), F1
+	WORD $0x6e21dc02 // fmul V2, V0, V1
+	WORD $0x4e219842 // frintm V2, V2
+	WORD $0x4ea2d402 // fsub V2, V0, V2
+	FMOVQ F2, 1984(R25)
+	FMOVQ 1744(R25), F3
+	WORD $0x6e21dc64 // fmul V4, V3, V1
+	WORD $0x4e219884 // frintm V4, V4
+	WORD $0x4ea4d464 // fsub V4, V3, V4
+	FMOVQ F4, 2000(R25)
+	FMOVQ 1760(R25), F5
+	WORD $0x6e21dca6 // fmul V6, V5, V1
+	WORD $0x4e2198c6 // frintm V6, V6
+	WORD $0x4ea6d4a6 // fsub V6, V5, V6
+	FMOVQ F6, 2016(R25)
+	FMOVQ 1936(R25), F7
+	WORD $0x6e21dce8 // fmul V8, V7, V1
+	WORD $0x4e219908 // frintm V8, V8
+	WORD $0x4ea8d4e8 // fsub V8, V7, V8
+	FMOVQ F8, 2032(R25)
+	FMOVQ 1952(R25), F9
+	WORD $0x6e21dd2a // fmul V10, V9, V1
+	WORD $0x4e21994a // frintm V10, V10
+	WORD $0x4eaad52a // fsub V10, V9, V10
+	FMOVQ F10, 2048(R25)
+	FMOVQ 1968(R25), F11
+	WORD $0x6e21dd6c // fmul V12, V11, V1
+	WORD $0x4e21998c // frintm V12, V12
+	WORD $0x4eacd56c // fsub V12, V11, V12
+	FMOVQ F12, 2064(R25)
+	FMOVQ F0, 2080(R25)
+	FMOVQ F3, 2096(R25)
+	FMOVQ F5, 2112(R25)
+	FMOVQ F7, 2128(R25)
+	FMOVQ F9, 2144(R25)
+	FMOVQ 1408(R26), F0
+	MOVD R1, R16
+	MOVD R1, R19
+l723:
+	FMOVQ F11, 2160(R25)
+	FMOVQ F0, 2176(R25)
+	MOVD $4, R20
 	MUL R19, R20
-	ADD R20, R25, R20
-	FMOVQ F21, 96(R20)
-	FMOVQ F18, 112(R20)
-	FMOVQ F17, 128(R20)
-	FMOVQ F14, 144(R20)
-	FMOVQ F15, 160(R20)
-	FMOVQ F16, 176(R20)
-	FMOVQ 1408(R25), F7
-	WORD $0x4ea71ca5 // orr V5, V5, V7
-	FMOVQ 1424(R25), F7
-	WORD $0x4ea71c21 // orr V1, V1, V7
-	FMOVQ 1440(R25), F7
-	WORD $0x4e20d4e0 // fadd V0, V7, V0
-	ADD $1, R19, R19
-	FMOVQ F0, 1440(R25)
-	FMOVQ F1, 1424(R25)
-	FMOVQ F5, 1408(R25)
-	CMP $3, R19
-	BLT l103
-	FMOVQ 0(R16), F0
-	FMOVQ 1440(R25), F1
-	WORD $0x6ea1e402 // fcmgt V2, V0, V1
-	FMOVQ 1344(R25), F3
-	WORD $0x4e221c62 // and V2, V3, V2
-	WORD $0x6ea2a443 // umaxp.4s V3, V2, V2
-	VMOV V3.D[0], R27
+	ADD R20, R13, R20
+	MOVW 0(R20), R20
+	CMP $0, R20
+	FMOVQ 1728(R25), F0
+	FMOVQ 1744(R25), F1
+	FMOVQ 1760(R25), F2
+	FMOVQ 1936(R25), F3
+	FMOVQ 1952(R25), F4
+	FMOVQ 1968(R25), F5
+	FMOVQ 1408(R26), F6
+	FMOVQ 1408(R26), F7
+	FMOVQ 1408(R26), F8
+	MOVD R1, R21
+	FMOVQ 1104(R26), F9
+	FMOVQ 1328(R25), F10
+	BLE l862
+l727:
+	MOVD $8, R22
+	MUL R16, R22
+	ADD $1, R16, R16
+	ADD R22, R14, R22
+	FMOVS 0(R22), F11
+	VDUP V11.S[0], V11.S4
+	FMOVQ 1984(R25), F12
+	WORD $0x4e2cd56d // fadd V13, V11, V12
+	FMOVQ 2000(R25), F14
+	WORD $0x4e2ed56f // fadd V15, V11, V14
+	FMOVQ 2016(R25), F16
+	WORD $0x4e30d56b // fadd V11, V11, V16
+	FMOVS 4(R22), F17
+	VDUP V17.S[0], V17.S4
+	FMOVQ 2032(R25), F18
+	WORD $0x4e32d633 // fadd V19, V17, V18
+	FMOVQ 2048(R25), F20
+	WORD $0x4e34d635 // fadd V21, V17, V20
+	FMOVQ 2064(R25), F22
+	WORD $0x4e36d631 // fadd V17, V17, V22
+	FMOVQ 1920(R26), F23
+	WORD $0x6e37ddb8 // fmul V24, V13, V23
+	WORD $0x4e219b18 // frintm V24, V24
+	WORD $0x4e38d5ad // fadd V13, V13, V24
+	WORD $0x6e37ddf8 // fmul V24, V15, V23
+	WORD $0x4e219b18 // frintm V24, V24
+	WORD $0x4e38d5ef // fadd V15, V15, V24
+	WORD $0x6e37dd78 // fmul V24, V11, V23
+	WORD $0x4e219b18 // frintm V24, V24
+	WORD $0x4e38d56b // fadd V11, V11, V24
+	WORD $0x6e37de78 // fmul V24, V19, V23
+	WORD $0x4e219b18 // frintm V24, V24
+	WORD $0x4e38d673 // fadd V19, V19, V24
+	FMOVQ F19, 2192(R25)
+	WORD $0x6e37deb8 // fmul V24, V21, V23
+	WORD $0x4e219b18 // frintm V24, V24
+	WORD $0x4e38d6b5 // fadd V21, V21, V24
+	FMOVQ F21, 2208(R25)
+	WORD $0x6e37de38 // fmul V24, V17, V23
+	WORD $0x4e219b18 // frintm V24, V24
+	WORD $0x4e38d631 // fadd V17, V17, V24
+	FMOVQ 1744(R26), F24
+	WORD $0x6e2ddf19 // fmul V25, V24, V13
+	WORD $0x6e2fdf1a // fmul V26, V24, V15
+	WORD $0x6e2bdf1b // fmul V27, V24, V11
+	WORD $0x4e21ab3c // fcvtns V28, V25
+	FMOVQ 1696(R26), F29
+	WORD $0x6eb9e7b9 // fcmgt V25, V29, V25
+	FMOVQ 1504(R26), F30
+	WORD $0x6eb91f9e // bit V30, V28, V25
+	FMOVQ 1344(R26), F25
+	WORD $0x4e1903dc // tbl V28, V30, V25
+	WORD $0x4e21ab5e // fcvtns V30, V26
+	WORD $0x6ebae7ba // fcmgt V26, V29, V26
+	FMOVQ 1504(R26), F31
+	WORD $0x6eba1fdf // bit V31, V30, V26
+	WORD $0x4e1903fa // tbl V26, V31, V25
+	WORD $0x4e21ab7e // fcvtns V30, V27
+	WORD $0x6ebbe7bb // fcmgt V27, V29, V27
+	FMOVQ 1504(R26), F31
+	WORD $0x6ebb1fdf // bit V31, V30, V27
+	WORD $0x4e1903fb // tbl V27, V31, V25
+	WORD $0x4eadd67e // fsub V30, V19, V13
+	WORD $0x4eafd6bf // fsub V31, V21, V15
+	WORD $0x4eabd637 // fsub V23, V17, V11
+	WORD $0x4e21abd8 // fcvtns V24, V30
+	WORD $0x6ebee7be // fcmgt V30, V29, V30
+	FMOVQ 1504(R26), F12
+	WORD $0x6ebe1f0c // bit V12, V24, V30
+	WORD $0x4e19018c // tbl V12, V12, V25
+	WORD $0x4e21abf8 // fcvtns V24, V31
+	WORD $0x6ebfe7be // fcmgt V30, V29, V31
+	FMOVQ 1504(R26), F31
+	WORD $0x6ebe1f1f // bit V31, V24, V30
+	WORD $0x4e1903f8 // tbl V24, V31, V25
+	WORD $0x4e21aafe // fcvtns V30, V23
+	WORD $0x6eb7e7b7 // fcmgt V23, V29, V23
+	FMOVQ 1504(R26), F31
+	WORD $0x6eb71fdf // bit V31, V30, V23
+	WORD $0x4e1903f7 // tbl V23, V31, V25
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	MOVD R1, R22
+l787:
+	MOVD $16, R23
+	MUL R22, R23
+	ADD R23, R25, R23
+	FMOVQ 864(R23), F21
+	FMOVQ 480(R23), F22
+	FMOVQ 608(R23), F25
+	FMOVQ 736(R23), F29
+	WORD $0x4f1556b5 // shl.8h V21, V21, #5
+	WORD $0x0e6ac2be // smull.8h V30, V21, V10
+	WORD $0x4e6ac2bf // smull2.8h V31, V21, V10
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
+	WORD $0x4e7f9d95 // mul.8h V21, V12, V31
+	WORD $0x6e768796 // sub.8h V22, V28, V22
+	WORD $0x4e7686b5 // add.8h V21, V21, V22
+	WORD $0x0e69c2b6 // smull.8h V22, V21, V9
+	WORD $0x4e69c2be // smull2.8h V30, V21, V9
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1ade // uzp1.8h V30, V22, V30
+	WORD $0x4e7f9f15 // mul.8h V21, V24, V31
+	WORD $0x6e798756 // sub.8h V22, V26, V25
+	WORD $0x4e7686b5 // add.8h V21, V21, V22
+	WORD $0x0e69c2b6 // smull.8h V22, V21, V9
+	WORD $0x4e69c2b9 // smull2.8h V25, V21, V9
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591ad9 // uzp1.8h V25, V22, V25
+	WORD $0x4e7f9ef5 // mul.8h V21, V23, V31
+	WORD $0x6e7d8776 // sub.8h V22, V27, V29
+	WORD $0x4e7686b5 // add.8h V21, V21, V22
+	WORD $0x0e69c2b6 // smull.8h V22, V21, V9
+	WORD $0x4e69c2bd // smull2.8h V29, V21, V9
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1add // uzp1.8h V29, V22, V29
+	WORD $0x0e7ec3d5 // smull.8h V21, V30, V30
+	WORD $0x4e7ec3d6 // smull2.8h V22, V30, V30
+	WORD $0x4eb6beb6 // addp.4s V22, V21, V22
+	WORD $0x0e79c335 // smull.8h V21, V25, V25
+	WORD $0x4e79c33e // smull2.8h V30, V25, V25
+	WORD $0x4ebebebe // addp.4s V30, V21, V30
+	WORD $0x0e7dc3b5 // smull.8h V21, V29, V29
+	WORD $0x4e7dc3b9 // smull2.8h V25, V29, V29
+	WORD $0x4eb9beb9 // addp.4s V25, V21, V25
+	WORD $0x4eb68652 // add.4s V18, V18, V22
+	WORD $0x4ebe8673 // add.4s V19, V19, V30
+	WORD $0x4eb98694 // add.4s V20, V20, V25
+	ADD $1, R22, R22
+	CMP $8, R22
+	BLT l787
+	WORD $0x4e21da4c // scvtf V12, V18
+	WORD $0x4e21da72 // scvtf V18, V19
+	WORD $0x4e21da93 // scvtf V19, V20
+	WORD $0x6e2dddb4 // fmul V20, V13, V13
+	WORD $0x6e2fddf5 // fmul V21, V15, V15
+	WORD $0x6e2bdd76 // fmul V22, V11, V11
+	FMOVQ 1712(R25), F23
+	WORD $0x4e37ce8c // fmla V12, V20, V23
+	WORD $0x4e37ceb2 // fmla V18, V21, V23
+	WORD $0x4e37ced3 // fmla V19, V22, V23
+	FMOVQ 2192(R25), F20
+	WORD $0x6eade695 // fcmgt V21, V20, V13
+	WORD $0x6e741db5 // bsl V21, V13, V20
+	VMOVI $0, V22.B16
+	WORD $0x6e36e6b5 // fcmge V21, V21, V22
+	WORD $0x6eb4e5b8 // fcmgt V24, V13, V20
+	WORD $0x6e741db8 // bsl V24, V13, V20
+	FMOVQ 1984(R26), F25
+	WORD $0x6eb8e738 // fcmgt V24, V25, V24
+	WORD $0x4e381eb5 // and V21, V21, V24
+	WORD $0x6eace4d8 // fcmgt V24, V6, V12
+	WORD $0x4e381eb5 // and V21, V21, V24
+	WORD $0x6eb51d86 // bit V6, V12, V21
+	WORD $0x6eb51da0 // bit V0, V13, V21
+	WORD $0x6eb51e83 // bit V3, V20, V21
+	FMOVQ 2208(R25), F12
+	WORD $0x6eafe58d // fcmgt V13, V12, V15
+	WORD $0x6e6c1ded // bsl V13, V15, V12
+	WORD $0x6e36e5ad // fcmge V13, V13, V22
+	WORD $0x6eace5f4 // fcmgt V20, V15, V12
+	WORD $0x6e6c1df4 // bsl V20, V15, V12
+	WORD $0x6eb4e734 // fcmgt V20, V25, V20
+	WORD $0x4e341dad // and V13, V13, V20
+	WORD $0x6eb2e4f4 // fcmgt V20, V7, V18
+	WORD $0x4e341dad // and V13, V13, V20
+	WORD $0x6ead1e47 // bit V7, V18, V13
+	WORD $0x6ead1de1 // bit V1, V15, V13
+	WORD $0x6ead1d84 // bit V4, V12, V13
+	WORD $0x6eabe62c // fcmgt V12, V17, V11
+	WORD $0x6e711d6c // bsl V12, V11, V17
+	WORD $0x6e36e58c // fcmge V12, V12, V22
+	WORD $0x6eb1e56d // fcmgt V13, V11, V17
+	WORD $0x6e711d6d // bsl V13, V11, V17
+	WORD $0x6eade72d // fcmgt V13, V25, V13
+	WORD $0x4e2d1d8c // and V12, V12, V13
+	WORD $0x6eb3e50d // fcmgt V13, V8, V19
+	WORD $0x4e2d1d8c // and V12, V12, V13
+	WORD $0x6eac1e68 // bit V8, V19, V12
+	WORD $0x6eac1d62 // bit V2, V11, V12
+	WORD $0x6eac1e25 // bit V5, V17, V12
+	ADD $1, R21, R21
+	CMP R20, R21
+	BLT l727
+l862:
+	WORD $0x4e28d4e7 // fadd V7, V7, V8
+	WORD $0x4e27d4c6 // fadd V6, V6, V7
+	FMOVQ 2176(R25), F7
+	WORD $0x6ea6e4e8 // fcmgt V8, V7, V6
+	WORD $0x6ea8a50b // umaxp.4s V11, V8, V8
+	VMOV V11.D[0], R27
 	TST R27, R27
-	BEQ l941
+	FMOVQ 2080(R25), F11
+	FMOVQ 2096(R25), F12
+	FMOVQ 2112(R25), F13
+	FMOVQ 2128(R25), F14
+	FMOVQ 2144(R25), F15
+	FMOVQ 2160(R25), F16
+	BEQ l874
+	WORD $0x6ea81c0b // bit V11, V0, V8
+	WORD $0x6ea81c2c // bit V12, V1, V8
+	WORD $0x6ea81c4d // bit V13, V2, V8
+	WORD $0x6ea81c6e // bit V14, V3, V8
+	WORD $0x6ea81c8f // bit V15, V4, V8
+	WORD $0x6ea81cb0 // bit V16, V5, V8
+	WORD $0x6ea81cc7 // bit V7, V6, V8
+l874:
+	ADD $1, R19, R19
+	FMOVQ F11, 2080(R25)
+	FMOVQ F12, 2096(R25)
+	FMOVQ F13, 2112(R25)
+	FMOVQ F14, 2128(R25)
+	FMOVQ F15, 2144(R25)
+	CMP $1, R19
+	VMOV V16.B16, V11.B16
+	VMOV V7.B16, V0.B16
+	BLT l723
+	FMOVQ F11, 1968(R25)
+	FMOVQ 2144(R25), F0
+	FMOVQ F0, 1952(R25)
+	FMOVQ 2128(R25), F1
+	FMOVQ F1, 1936(R25)
+	FMOVQ 2112(R25), F2
+	FMOVQ F2, 1760(R25)
+	FMOVQ 2096(R25), F3
+	FMOVQ F3, 1744(R25)
+	FMOVQ 2080(R25), F4
+	FMOVQ F4, 1728(R25)
+l877:
+	FMOVQ 1936(R25), F0
+	FMOVQ 1728(R25), F1
+	WORD $0x4ea1d402 // fsub V2, V0, V1
+	FMOVQ 1952(R25), F3
+	FMOVQ 1744(R25), F4
+	WORD $0x4ea4d465 // fsub V5, V3, V4
+	FMOVQ 1968(R25), F6
+	FMOVQ 1760(R25), F7
+	WORD $0x4ea7d4c8 // fsub V8, V6, V7
+	WORD $0x6e22dc49 // fmul V9, V2, V2
+	WORD $0x4e25cca9 // fmla V9, V5, V5
+	WORD $0x4e28cd09 // fmla V9, V8, V8
+	FMOVQ 1456(R26), F10
+	WORD $0x6eaae52b // fcmgt V11, V9, V10
+	WORD $0x6e6a1d2b // bsl V11, V9, V10
+	WORD $0x6e2bfd49 // fdiv V9, V10, V11
+	FMOVQ 1296(R25), F11
+	WORD $0x6e29dd6c // fmul V12, V11, V9
+	WORD $0x4f3f058c // sshr.4s V12, V12, #1
+	FMOVQ 1824(R26), F13
+	WORD $0x4ead858c // add.4s V12, V12, V13
+	FMOVQ 1840(R26), F14
+	WORD $0x4e6e1d8c // bic V12, V12, V14
+	FMOVQ 1856(R26), F15
+	WORD $0x6eac85f0 // sub.4s V16, V15, V12
+	FMOVQ 1280(R25), F17
+	WORD $0x6e30de30 // fmul V16, V17, V16
+	WORD $0x6e29de09 // fmul V9, V16, V9
+	WORD $0x6e22dd32 // fmul V18, V9, V2
+	WORD $0x6e25dd33 // fmul V19, V9, V5
+	WORD $0x6e28dd29 // fmul V9, V9, V8
+	FMOVQ 1248(R25), F20
+	WORD $0x6e34fe15 // fdiv V21, V16, V20
+	WORD $0x4eb5d610 // fsub V16, V16, V21
+	WORD $0x4e20d435 // fadd V21, V1, V0
+	WORD $0x4e23d496 // fadd V22, V4, V3
+	WORD $0x4e26d4f7 // fadd V23, V7, V6
+	WORD $0x6e32deb5 // fmul V21, V21, V18
+	WORD $0x4e33ced5 // fmla V21, V22, V19
+	WORD $0x4e29cef5 // fmla V21, V23, V9
+	WORD $0x4eb0d6b0 // fsub V16, V21, V16
+	FMOVQ 1872(R26), F21
+	WORD $0x6e35de10 // fmul V16, V16, V21
+	FMOVQ 1760(R26), F22
+	WORD $0x6e32ded2 // fmul V18, V22, V18
+	WORD $0x6e33ded3 // fmul V19, V22, V19
+	WORD $0x6e29dec9 // fmul V9, V22, V9
+	WORD $0x4e21aa57 // fcvtns V23, V18
+	FMOVQ 1696(R26), F24
+	WORD $0x6eb2e712 // fcmgt V18, V24, V18
+	FMOVQ 1504(R26), F25
+	WORD $0x6eb21ef9 // bit V25, V23, V18
+	FMOVQ 1344(R26), F18
+	WORD $0x4e120337 // tbl V23, V25, V18
+	WORD $0x4e21aa79 // fcvtns V25, V19
+	WORD $0x6eb3e713 // fcmgt V19, V24, V19
+	FMOVQ 1504(R26), F26
+	WORD $0x6eb31f3a // bit V26, V25, V19
+	WORD $0x4e120353 // tbl V19, V26, V18
+	WORD $0x4e21a939 // fcvtns V25, V9
+	WORD $0x6ea9e709 // fcmgt V9, V24, V9
+	FMOVQ 1504(R26), F26
+	WORD $0x6ea91f3a // bit V26, V25, V9
+	WORD $0x4e120349 // tbl V9, V26, V18
+	WORD $0x4e21aa19 // fcvtns V25, V16
+	WORD $0x6eb0e710 // fcmgt V16, V24, V16
+	FMOVQ 1504(R26), F26
+	WORD $0x6eb01f3a // bit V26, V25, V16
+	WORD $0x4e120350 // tbl V16, V26, V18
+	WORD $0x4e21a999 // fcvtns V25, V12
+	WORD $0x6eace70c // fcmgt V12, V24, V12
+	FMOVQ 1504(R26), F26
+	WORD $0x6eac1f3a // bit V26, V25, V12
+	WORD $0x4e12034c // tbl V12, V26, V18
+	FMOVQ 1744(R26), F25
+	WORD $0x6e21df3a // fmul V26, V25, V1
+	WORD $0x6e24df3b // fmul V27, V25, V4
+	WORD $0x6e27df3c // fmul V28, V25, V7
+	WORD $0x4e21ab5d // fcvtns V29, V26
+	WORD $0x6ebae71a // fcmgt V26, V24, V26
+	FMOVQ 1504(R26), F30
+	WORD $0x6eba1fbe // bit V30, V29, V26
+	WORD $0x4e1203da // tbl V26, V30, V18
+	WORD $0x4e21ab7d // fcvtns V29, V27
+	WORD $0x6ebbe71b // fcmgt V27, V24, V27
+	FMOVQ 1504(R26), F30
+	WORD $0x6ebb1fbe // bit V30, V29, V27
+	WORD $0x4e1203db // tbl V27, V30, V18
+	WORD $0x4e21ab9d // fcvtns V29, V28
+	WORD $0x6ebce71c // fcmgt V28, V24, V28
+	FMOVQ 1504(R26), F30
+	WORD $0x6ebc1fbe // bit V30, V29, V28
+	WORD $0x4e1203dc // tbl V28, V30, V18
+	WORD $0x4e21a85d // fcvtns V29, V2
+	WORD $0x6ea2e702 // fcmgt V2, V24, V2
+	FMOVQ 1504(R26), F30
+	WORD $0x6ea21fbe // bit V30, V29, V2
+	WORD $0x4e1203c2 // tbl V2, V30, V18
+	WORD $0x4e21a8bd // fcvtns V29, V5
+	WORD $0x6ea5e705 // fcmgt V5, V24, V5
+	FMOVQ 1504(R26), F30
+	WORD $0x6ea51fbe // bit V30, V29, V5
+	WORD $0x4e1203c5 // tbl V5, V30, V18
+	WORD $0x4e21a91d // fcvtns V29, V8
+	WORD $0x6ea8e708 // fcmgt V8, V24, V8
+	FMOVQ 1504(R26), F30
+	WORD $0x6ea81fbe // bit V30, V29, V8
+	WORD $0x4e1203c8 // tbl V8, V30, V18
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V10.B16
+	MOVD R1, R16
+	FMOVQ 1104(R26), F11
+	FMOVQ 1328(R25), F13
+	VMOVI $0, V14.B16
+	FMOVQ 1440(R26), F15
+	FMOVQ 1344(R25), F17
+l957:
+	MOVD $16, R19
+	MUL R16, R19
+	ADD R19, R25, R19
+	FMOVQ 480(R19), F18
+	FMOVQ 608(R19), F20
+	FMOVQ 736(R19), F21
+	WORD $0x0e77c256 // smull.8h V22, V18, V23
+	WORD $0x4e77c258 // smull2.8h V24, V18, V23
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581ad8 // uzp1.8h V24, V22, V24
+	WORD $0x0e73c292 // smull.8h V18, V20, V19
+	WORD $0x4e73c296 // smull2.8h V22, V20, V19
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561a56 // uzp1.8h V22, V18, V22
+	WORD $0x0e69c2b2 // smull.8h V18, V21, V9
+	WORD $0x4e69c2b4 // smull2.8h V20, V21, V9
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541a54 // uzp1.8h V20, V18, V20
+	WORD $0x4e7486d2 // add.8h V18, V22, V20
+	WORD $0x4e728712 // add.8h V18, V24, V18
+	WORD $0x6e708652 // sub.8h V18, V18, V16
+	WORD $0x0e6cc254 // smull.8h V20, V18, V12
+	WORD $0x4e6cc255 // smull2.8h V21, V18, V12
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e551a95 // uzp1.8h V21, V20, V21
+	WORD $0x4e6e66b2 // smax.8h V18, V21, V14
+	WORD $0x4e716e52 // smin.8h V18, V18, V17
+	FMOVQ 992(R19), F20
+	WORD $0x4e341e52 // and V18, V18, V20
+	WORD $0x4e6f8654 // add.8h V20, V18, V15
+	FMOVQ 992(R19), F21
+	WORD $0x4e351e94 // and V20, V20, V21
+	FMOVQ 480(R19), F21
+	FMOVQ 608(R19), F22
+	FMOVQ 736(R19), F24
+	WORD $0x4f155659 // shl.8h V25, V18, #5
+	WORD $0x0e6dc33d // smull.8h V29, V25, V13
+	WORD $0x4e6dc33e // smull2.8h V30, V25, V13
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	WORD $0x4e7e9c59 // mul.8h V25, V2, V30
+	WORD $0x6e758755 // sub.8h V21, V26, V21
+	WORD $0x4e758735 // add.8h V21, V25, V21
+	WORD $0x0e6bc2b9 // smull.8h V25, V21, V11
+	WORD $0x4e6bc2bd // smull2.8h V29, V21, V11
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b3d // uzp1.8h V29, V25, V29
+	WORD $0x4e7e9cb5 // mul.8h V21, V5, V30
+	WORD $0x6e768776 // sub.8h V22, V27, V22
+	WORD $0x4e7686b5 // add.8h V21, V21, V22
+	WORD $0x0e6bc2b6 // smull.8h V22, V21, V11
+	WORD $0x4e6bc2b9 // smull2.8h V25, V21, V11
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591ad9 // uzp1.8h V25, V22, V25
+	WORD $0x4e7e9d15 // mul.8h V21, V8, V30
+	WORD $0x6e788796 // sub.8h V22, V28, V24
+	WORD $0x4e7686b5 // add.8h V21, V21, V22
+	WORD $0x0e6bc2b6 // smull.8h V22, V21, V11
+	WORD $0x4e6bc2b8 // smull2.8h V24, V21, V11
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581ad8 // uzp1.8h V24, V22, V24
+	WORD $0x4e7d9fb5 // mul.8h V21, V29, V29
+	WORD $0x4e799f36 // mul.8h V22, V25, V25
+	WORD $0x4e789f18 // mul.8h V24, V24, V24
+	WORD $0x6e780ed6 // uqadd.8h V22, V22, V24
+	WORD $0x6e760eb5 // uqadd.8h V21, V21, V22
+	FMOVQ 480(R19), F22
+	FMOVQ 608(R19), F24
+	FMOVQ 736(R19), F25
+	WORD $0x4f15569d // shl.8h V29, V20, #5
+	WORD $0x0e6dc3be // smull.8h V30, V29, V13
+	WORD $0x4e6dc3bf // smull2.8h V31, V29, V13
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
+	WORD $0x4e7f9c5d // mul.8h V29, V2, V31
+	WORD $0x6e768756 // sub.8h V22, V26, V22
+	WORD $0x4e7687b6 // add.8h V22, V29, V22
+	WORD $0x0e6bc2dd // smull.8h V29, V22, V11
+	WORD $0x4e6bc2de // smull2.8h V30, V22, V11
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	WORD $0x4e7f9cb6 // mul.8h V22, V5, V31
+	WORD $0x6e788778 // sub.8h V24, V27, V24
+	WORD $0x4e7886d6 // add.8h V22, V22, V24
+	WORD $0x0e6bc2d8 // smull.8h V24, V22, V11
+	WORD $0x4e6bc2dd // smull2.8h V29, V22, V11
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b1d // uzp1.8h V29, V24, V29
+	WORD $0x4e7f9d16 // mul.8h V22, V8, V31
+	WORD $0x6e798798 // sub.8h V24, V28, V25
+	WORD $0x4e7886d6 // add.8h V22, V22, V24
+	WORD $0x0e6bc2d8 // smull.8h V24, V22, V11
+	WORD $0x4e6bc2d9 // smull2.8h V25, V22, V11
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591b19 // uzp1.8h V25, V24, V25
+	WORD $0x4e7e9fd6 // mul.8h V22, V30, V30
+	WORD $0x4e7d9fb8 // mul.8h V24, V29, V29
+	WORD $0x4e799f39 // mul.8h V25, V25, V25
+	WORD $0x6e790f18 // uqadd.8h V24, V24, V25
+	WORD $0x6e780ed6 // uqadd.8h V22, V22, V24
+	WORD $0x6e762eb5 // uqsub.8h V21, V21, V22
+	WORD $0x6e6e8eb5 // cmeq.8h V21, V21, V14
+	WORD $0x6e741e55 // bsl V21, V18, V20
+	FMOVQ F21, 864(R19)
+	FMOVQ 480(R19), F18
+	FMOVQ 608(R19), F20
+	FMOVQ 736(R19), F22
+	WORD $0x4f1556b5 // shl.8h V21, V21, #5
+	WORD $0x0e6dc2b8 // smull.8h V24, V21, V13
+	WORD $0x4e6dc2b9 // smull2.8h V25, V21, V13
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591b19 // uzp1.8h V25, V24, V25
+	WORD $0x4e799c55 // mul.8h V21, V2, V25
+	WORD $0x6e728752 // sub.8h V18, V26, V18
+	WORD $0x4e7286b2 // add.8h V18, V21, V18
+	WORD $0x0e6bc255 // smull.8h V21, V18, V11
+	WORD $0x4e6bc258 // smull2.8h V24, V18, V11
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581ab8 // uzp1.8h V24, V21, V24
+	WORD $0x4e799cb2 // mul.8h V18, V5, V25
+	WORD $0x6e748774 // sub.8h V20, V27, V20
+	WORD $0x4e748652 // add.8h V18, V18, V20
+	WORD $0x0e6bc254 // smull.8h V20, V18, V11
+	WORD $0x4e6bc255 // smull2.8h V21, V18, V11
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e551a95 // uzp1.8h V21, V20, V21
+	WORD $0x4e799d12 // mul.8h V18, V8, V25
+	WORD $0x6e768794 // sub.8h V20, V28, V22
+	WORD $0x4e748652 // add.8h V18, V18, V20
+	WORD $0x0e6bc254 // smull.8h V20, V18, V11
+	WORD $0x4e6bc256 // smull2.8h V22, V18, V11
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561a96 // uzp1.8h V22, V20, V22
+	WORD $0x0e78c312 // smull.8h V18, V24, V24
+	WORD $0x4e78c314 // smull2.8h V20, V24, V24
+	WORD $0x4eb4be54 // addp.4s V20, V18, V20
+	WORD $0x0e75c2b2 // smull.8h V18, V21, V21
+	WORD $0x4e75c2b8 // smull2.8h V24, V21, V21
+	WORD $0x4eb8be58 // addp.4s V24, V18, V24
+	WORD $0x0e76c2d2 // smull.8h V18, V22, V22
+	WORD $0x4e76c2d5 // smull2.8h V21, V22, V22
+	WORD $0x4eb5be55 // addp.4s V21, V18, V21
+	WORD $0x4eb484c6 // add.4s V6, V6, V20
+	WORD $0x4eb884e7 // add.4s V7, V7, V24
+	WORD $0x4eb5854a // add.4s V10, V10, V21
+	ADD $1, R16, R16
+	CMP $8, R16
+	BLT l957
+	WORD $0x4e21d8c2 // scvtf V2, V6
+	WORD $0x4e21d8e5 // scvtf V5, V7
+	WORD $0x4e21d946 // scvtf V6, V10
+	WORD $0x6e21dc27 // fmul V7, V1, V1
+	WORD $0x6e24dc88 // fmul V8, V4, V4
+	FMOVQ 1760(R25), F9
+	WORD $0x6e29dd2a // fmul V10, V9, V9
+	FMOVQ 1712(R25), F12
+	WORD $0x4e2ccce2 // fmla V2, V7, V12
+	WORD $0x4e2ccd05 // fmla V5, V8, V12
+	WORD $0x4e2ccd46 // fmla V6, V10, V12
+	WORD $0x4e26d4a5 // fadd V5, V5, V6
+	WORD $0x4e25d442 // fadd V2, V2, V5
+	FMOVQ 1824(R25), F5
+	WORD $0x6ea2e4a6 // fcmgt V6, V5, V2
+	WORD $0x6ea6a4c7 // umaxp.4s V7, V6, V6
+	VMOV V7.D[0], R27
+	TST R27, R27
+	FMOVQ 1632(R25), F7
+	FMOVQ 1648(R25), F8
+	FMOVQ 1664(R25), F10
+	FMOVQ 1680(R25), F16
+	FMOVQ 1696(R25), F18
+	FMOVQ 1776(R25), F19
+	FMOVQ 1792(R25), F20
+	FMOVQ 1808(R25), F21
+	BEQ l1103
+	FMOVQ 864(R25), F22
+	FMOVQ 880(R25), F23
+	FMOVQ 896(R25), F24
+	FMOVQ 912(R25), F25
+	FMOVQ 928(R25), F26
+	FMOVQ 944(R25), F27
+	FMOVQ 960(R25), F28
+	FMOVQ 976(R25), F29
+	WORD $0x4f2256f7 // shl.4s V23, V23, #2
+	WORD $0x4eb71ed6 // orr V22, V22, V23
+	WORD $0x4f225737 // shl.4s V23, V25, #2
+	WORD $0x4eb71f17 // orr V23, V24, V23
+	WORD $0x4f225778 // shl.4s V24, V27, #2
+	WORD $0x4eb81f58 // orr V24, V26, V24
+	WORD $0x4f2257b9 // shl.4s V25, V29, #2
+	WORD $0x4eb91f99 // orr V25, V28, V25
+	WORD $0x4f2456f7 // shl.4s V23, V23, #4
+	WORD $0x4eb71ed6 // orr V22, V22, V23
+	WORD $0x4f245737 // shl.4s V23, V25, #4
+	WORD $0x4eb71f17 // orr V23, V24, V23
+	WORD $0x6f3006d8 // ushr.4s V24, V22, #16
+	WORD $0x6f3006f9 // ushr.4s V25, V23, #16
+	WORD $0x4f285739 // shl.4s V25, V25, #8
+	WORD $0x4eb91f18 // orr V24, V24, V25
+	WORD $0x4f305719 // shl.4s V25, V24, #16
+	WORD $0x6f300718 // ushr.4s V24, V24, #16
+	FMOVQ 464(R26), F26
+	WORD $0x4e3a1ed6 // and V22, V22, V26
+	WORD $0x4e3a1ef7 // and V23, V23, V26
+	WORD $0x4f2856f7 // shl.4s V23, V23, #8
+	WORD $0x4eb71ed6 // orr V22, V22, V23
+	WORD $0x4eb91ed6 // orr V22, V22, V25
+	WORD $0x6ea61c27 // bit V7, V1, V6
+	WORD $0x6ea61c88 // bit V8, V4, V6
+	WORD $0x6ea61d2a // bit V10, V9, V6
+	WORD $0x6ea61c10 // bit V16, V0, V6
+	WORD $0x6ea61c72 // bit V18, V3, V6
+	FMOVQ 1968(R25), F23
+	WORD $0x6ea61ef3 // bit V19, V23, V6
+	WORD $0x6ea61ed4 // bit V20, V22, V6
+	WORD $0x6ea61f15 // bit V21, V24, V6
+	WORD $0x6ea61c45 // bit V5, V2, V6
+l1103:
+	ADD $1, R15, R15
+	FMOVQ F7, 1632(R25)
+	FMOVQ F8, 1648(R25)
+	FMOVQ F10, 1664(R25)
+	FMOVQ F16, 1680(R25)
+	FMOVQ F18, 1696(R25)
+	FMOVQ F19, 1776(R25)
+	FMOVQ F20, 1792(R25)
+	FMOVQ F21, 1808(R25)
+	FMOVQ F5, 1824(R25)
+	FMOVQ F1, 1840(R25)
+	FMOVQ F4, 1856(R25)
+	FMOVQ F9, 1872(R25)
+	FMOVQ F0, 1888(R25)
+	FMOVQ F3, 1904(R25)
+	FMOVQ 1968(R25), F2
+	FMOVQ F2, 1920(R25)
+	CMP R10, R15
+	BLT l703
+l1105:
+	FMOVQ 1616(R25), F0
+	FMOVQ 448(R26), F1
+	WORD $0x4e619c00 // mul.8h V0, V0, V1
+	FMOVQ 336(R26), F2
+	WORD $0x4ea28400 // add.4s V0, V0, V2
+	VMOVI $0, V3.B16
+	WORD $0x6ea38404 // sub.4s V4, V0, V3
+	FMOVQ 32(R26), F5
+	WORD $0x6ea56c84 // umin.4s V4, V4, V5
+	WORD $0x6ea48464 // sub.4s V4, V3, V4
+	FMOVQ 1792(R25), F6
+	WORD $0x6ea444c4 // ushl.4s V4, V6, V4
+	WORD $0x6ea58407 // sub.4s V7, V0, V5
+	WORD $0x6ea56ce7 // umin.4s V7, V7, V5
+	WORD $0x6ea78467 // sub.4s V7, V3, V7
+	FMOVQ 1808(R25), F8
+	WORD $0x6ea74507 // ushl.4s V7, V8, V7
+	WORD $0x6ea084a0 // sub.4s V0, V5, V0
+	WORD $0x6ea56c00 // umin.4s V0, V0, V5
+	WORD $0x6ea04500 // ushl.4s V0, V8, V0
+	WORD $0x4ea01ce0 // orr V0, V7, V0
+	WORD $0x4ea01c80 // orr V0, V4, V0
+	WORD $0x4f3f5400 // shl.4s V0, V0, #31
+	WORD $0x4ea03460 // cmgt.4s V0, V3, V0
+	FMOVQ 992(R25), F4
+	FMOVQ 1360(R25), F7
+	WORD $0x4e241ce4 // and V4, V7, V4
+	FMOVQ 1008(R25), F9
+	WORD $0x4e291ce9 // and V9, V7, V9
+	FMOVQ 1024(R25), F10
+	WORD $0x4e2a1cea // and V10, V7, V10
+	FMOVQ 1040(R25), F11
+	WORD $0x4e2b1ceb // and V11, V7, V11
+	FMOVQ 1056(R25), F12
+	WORD $0x4e2c1cec // and V12, V7, V12
+	FMOVQ 1072(R25), F13
+	WORD $0x4e2d1ced // and V13, V7, V13
+	FMOVQ 1088(R25), F14
+	WORD $0x4e2e1cee // and V14, V7, V14
+	FMOVQ 1104(R25), F15
+	WORD $0x4e2f1cef // and V15, V7, V15
+	WORD $0x4f225529 // shl.4s V9, V9, #2
+	WORD $0x4ea91c84 // orr V4, V4, V9
+	WORD $0x4f225569 // shl.4s V9, V11, #2
+	WORD $0x4ea91d49 // orr V9, V10, V9
+	WORD $0x4f2255aa // shl.4s V10, V13, #2
+	WORD $0x4eaa1d8a // orr V10, V12, V10
+	WORD $0x4f2255eb // shl.4s V11, V15, #2
+	WORD $0x4eab1dcb // orr V11, V14, V11
+	WORD $0x4f245529 // shl.4s V9, V9, #4
+	WORD $0x4ea91c84 // orr V4, V4, V9
+	WORD $0x4f245569 // shl.4s V9, V11, #4
+	WORD $0x4ea91d49 // orr V9, V10, V9
+	WORD $0x6f30048a // ushr.4s V10, V4, #16
+	WORD $0x6f30052b // ushr.4s V11, V9, #16
+	WORD $0x4f28556b // shl.4s V11, V11, #8
+	WORD $0x4eab1d4a // orr V10, V10, V11
+	WORD $0x4f30554b // shl.4s V11, V10, #16
+	WORD $0x6f30054a // ushr.4s V10, V10, #16
+	FMOVQ 464(R26), F12
+	WORD $0x4e2c1c84 // and V4, V4, V12
+	WORD $0x4e2c1d29 // and V9, V9, V12
+	WORD $0x4f285529 // shl.4s V9, V9, #8
+	WORD $0x4ea91c84 // orr V4, V4, V9
+	WORD $0x4eab1c84 // orr V4, V4, V11
+	FMOVQ 1680(R25), F9
+	FMOVQ 1632(R25), F11
+	WORD $0x6ea01d2b // bit V11, V9, V0
+	FMOVQ 1696(R25), F13
+	FMOVQ 1648(R25), F14
+	WORD $0x6ea01dae // bit V14, V13, V0
+	FMOVQ 1776(R25), F15
+	FMOVQ 1664(R25), F16
+	WORD $0x6ea01df0 // bit V16, V15, V0
+	WORD $0x4ea1b971 // fcvtzs V17, V11
+	FMOVQ 1696(R26), F18
+	WORD $0x6eabe64b // fcmgt V11, V18, V11
+	FMOVQ 1504(R26), F19
+	WORD $0x6eab1e33 // bit V19, V17, V11
+	WORD $0x4ea1b9cb // fcvtzs V11, V14
+	WORD $0x6eaee64e // fcmgt V14, V18, V14
+	FMOVQ 1504(R26), F17
+	WORD $0x6eae1d71 // bit V17, V11, V14
+	WORD $0x4ea1ba0b // fcvtzs V11, V16
+	WORD $0x6eb0e64e // fcmgt V14, V18, V16
+	FMOVQ 1504(R26), F16
+	WORD $0x6eae1d70 // bit V16, V11, V14
+	FMOVQ 1632(R25), F11
+	WORD $0x6ee01d2b // bif V11, V9, V0
+	FMOVQ 1648(R25), F9
+	WORD $0x6ee01da9 // bif V9, V13, V0
+	FMOVQ 1664(R25), F13
+	WORD $0x6ee01ded // bif V13, V15, V0
+	WORD $0x4ea1b96e // fcvtzs V14, V11
+	WORD $0x6eabe64b // fcmgt V11, V18, V11
+	FMOVQ 1504(R26), F15
+	WORD $0x6eab1dcf // bit V15, V14, V11
+	WORD $0x4ea1b92b // fcvtzs V11, V9
+	WORD $0x6ea9e649 // fcmgt V9, V18, V9
+	FMOVQ 1504(R26), F14
+	WORD $0x6ea91d6e // bit V14, V11, V9
+	WORD $0x4ea1b9a9 // fcvtzs V9, V13
+	WORD $0x6eade64b // fcmgt V11, V18, V13
+	FMOVQ 1504(R26), F13
+	WORD $0x6eab1d2d // bit V13, V9, V11
+	WORD $0x4e201c84 // and V4, V4, V0
+	WORD $0x6e241cc4 // eor V4, V6, V4
+	WORD $0x4e201d40 // and V0, V10, V0
+	WORD $0x6e201d00 // eor V0, V8, V0
+	MOVD $128, R15
+	MUL R7, R15
+	ADD R15, R25, R15
+	FMOVQ F19, 96(R15)
+	FMOVQ F17, 112(R15)
+	FMOVQ F16, 128(R15)
+	FMOVQ F15, 144(R15)
+	FMOVQ F14, 160(R15)
+	FMOVQ F13, 176(R15)
+	FMOVQ 1568(R25), F6
+	WORD $0x4ea61c84 // orr V4, V4, V6
+	FMOVQ 1584(R25), F6
+	WORD $0x4ea61c00 // orr V0, V0, V6
+	FMOVQ 1600(R25), F6
+	FMOVQ 1824(R25), F8
+	WORD $0x4e28d4c6 // fadd V6, V6, V8
+	ADD $1, R7, R7
+	FMOVQ F6, 1600(R25)
+	FMOVQ F0, 1584(R25)
+	FMOVQ F4, 1568(R25)
+	CMP $3, R7
+	BLT l110
+	FMOVQ 0(R4), F0
+	FMOVQ 1600(R25), F1
+	WORD $0x6ea1e402 // fcmgt V2, V0, V1
+	FMOVQ 1504(R25), F3
+	WORD $0x4e221c62 // and V2, V3, V2
+	WORD $0x6ea2a444 // umaxp.4s V4, V2, V2
+	VMOV V4.D[0], R27
+	TST R27, R27
+	BEQ l1355
 	WORD $0x6ea21c20 // bit V0, V1, V2
-	FMOVQ F0, 0(R16)
+	FMOVQ F0, 0(R4)
 	FMOVQ 96(R25), F0
-	FMOVQ 112(R25), F1
-	FMOVQ 128(R25), F3
-	FMOVQ 144(R25), F4
-	FMOVQ 160(R25), F5
-	FMOVQ 176(R25), F6
-	FMOVQ 224(R25), F7
-	FMOVQ 240(R25), F8
-	FMOVQ 256(R25), F9
-	FMOVQ 272(R25), F10
-	FMOVQ 288(R25), F11
-	FMOVQ 304(R25), F12
-	FMOVQ 352(R25), F13
-	FMOVQ 368(R25), F14
-	FMOVQ 384(R25), F15
-	FMOVQ 400(R25), F16
-	FMOVQ 416(R25), F17
-	FMOVQ 432(R25), F18
-	FMOVQ 1360(R25), F19
-	WORD $0x4f235673 // shl.4s V19, V19, #3
-	FMOVQ 400(R26), F20
-	WORD $0x4eb31e93 // orr V19, V20, V19
+	FMOVQ 112(R25), F4
+	FMOVQ 128(R25), F5
+	FMOVQ 144(R25), F6
+	FMOVQ 160(R25), F7
+	FMOVQ 176(R25), F8
+	FMOVQ 224(R25), F9
+	FMOVQ 240(R25), F10
+	FMOVQ 256(R25), F11
+	FMOVQ 272(R25), F12
+	FMOVQ 288(R25), F13
+	FMOVQ 304(R25), F14
+	FMOVQ 352(R25), F15
+	FMOVQ 368(R25), F16
+	FMOVQ 384(R25), F17
+	FMOVQ 400(R25), F18
+	FMOVQ 416(R25), F19
+	FMOVQ 432(R25), F20
+	FMOVQ 1488(R25), F21
+	WORD $0x4f2356b6 // shl.4s V22, V21, #3
+	FMOVQ 400(R26), F23
+	WORD $0x4eb61ef6 // orr V22, V23, V22
 	WORD $0x4f3d0400 // sshr.4s V0, V0, #3
 	WORD $0x4f295400 // shl.4s V0, V0, #9
-	WORD $0x4ea01e60 // orr V0, V19, V0
-	WORD $0x4f3d0421 // sshr.4s V1, V1, #3
-	WORD $0x4f275421 // shl.4s V1, V1, #7
-	WORD $0x4f3d0463 // sshr.4s V3, V3, #3
-	WORD $0x4f255463 // shl.4s V3, V3, #5
+	WORD $0x4ea01ec0 // orr V0, V22, V0
 	WORD $0x4f3d0484 // sshr.4s V4, V4, #3
-	WORD $0x4f2e5484 // shl.4s V4, V4, #14
-	WORD $0x4ea41c00 // orr V0, V0, V4
-	WORD $0x4f3d04a4 // sshr.4s V4, V5, #3
-	WORD $0x4f2c5484 // shl.4s V4, V4, #12
-	WORD $0x4ea41c21 // orr V1, V1, V4
-	WORD $0x4f3d04c4 // sshr.4s V4, V6, #3
-	WORD $0x4f2a5484 // shl.4s V4, V4, #10
-	WORD $0x4ea41c63 // orr V3, V3, V4
-	WORD $0x4f3d04e4 // sshr.4s V4, V7, #3
-	WORD $0x4f335484 // shl.4s V4, V4, #19
-	WORD $0x4ea41c00 // orr V0, V0, V4
-	WORD $0x4f3d0504 // sshr.4s V4, V8, #3
-	WORD $0x4f315484 // shl.4s V4, V4, #17
-	WORD $0x4ea41c21 // orr V1, V1, V4
-	WORD $0x4f3d0524 // sshr.4s V4, V9, #3
-	WORD $0x4f2f5484 // shl.4s V4, V4, #15
-	WORD $0x4ea41c63 // orr V3, V3, V4
-	WORD $0x4f3d0544 // sshr.4s V4, V10, #3
-	WORD $0x4f385484 // shl.4s V4, V4, #24
-	WORD $0x4ea41c00 // orr V0, V0, V4
-	WORD $0x4f3d0564 // sshr.4s V4, V11, #3
-	WORD $0x4f365484 // shl.4s V4, V4, #22
-	WORD $0x4ea41c21 // orr V1, V1, V4
-	WORD $0x4f3d0584 // sshr.4s V4, V12, #3
-	WORD $0x4f345484 // shl.4s V4, V4, #20
-	WORD $0x4ea41c63 // orr V3, V3, V4
-	WORD $0x4f3d05a4 // sshr.4s V4, V13, #3
-	WORD $0x4f3d5485 // shl.4s V5, V4, #29
-	WORD $0x4ea51c00 // orr V0, V0, V5
-	WORD $0x6f3d0484 // ushr.4s V4, V4, #3
-	WORD $0x4ea41c21 // orr V1, V1, V4
-	WORD $0x4f3d05c4 // sshr.4s V4, V14, #3
-	WORD $0x4f3b5484 // shl.4s V4, V4, #27
-	WORD $0x4ea41c21 // orr V1, V1, V4
-	WORD $0x4f3d05e4 // sshr.4s V4, V15, #3
-	WORD $0x4f395484 // shl.4s V4, V4, #25
-	WORD $0x4ea41c63 // orr V3, V3, V4
-	WORD $0x4f3d0604 // sshr.4s V4, V16, #3
-	WORD $0x4f225484 // shl.4s V4, V4, #2
-	WORD $0x4ea41c21 // orr V1, V1, V4
-	WORD $0x4f3d0624 // sshr.4s V4, V17, #3
-	WORD $0x4ea41c63 // orr V3, V3, V4
-	WORD $0x4f3d0644 // sshr.4s V4, V18, #3
-	WORD $0x4f3e5485 // shl.4s V5, V4, #30
-	WORD $0x4ea51c63 // orr V3, V3, V5
-	WORD $0x6f3e0484 // ushr.4s V4, V4, #2
-	FMOVQ 1376(R25), F5
-	FMOVQ 1392(R25), F6
-	WORD $0x4ea66ca7 // smin.4s V7, V5, V6
-	WORD $0x4ea664a5 // smax.4s V5, V5, V6
-	FMOVQ 448(R26), F6
-	WORD $0x4e669ca5 // mul.8h V5, V5, V6
-	FMOVQ 336(R26), F8
-	WORD $0x4ea884a5 // add.4s V5, V5, V8
-	FMOVQ 32(R26), F9
-	WORD $0x6ea96caa // umin.4s V10, V5, V9
-	FMOVQ 352(R26), F11
-	WORD $0x6eaa456a // ushl.4s V10, V11, V10
-	FMOVQ 1408(R25), F12
-	WORD $0x4e2a1d8a // and V10, V12, V10
-	WORD $0x6ea984a5 // sub.4s V5, V5, V9
-	VMOVI $0, V13.B16
-	WORD $0x4ead64a5 // smax.4s V5, V5, V13
-	WORD $0x6ea96ca5 // umin.4s V5, V5, V9
-	WORD $0x6ea54565 // ushl.4s V5, V11, V5
-	FMOVQ 1424(R25), F14
-	WORD $0x4e251dc5 // and V5, V14, V5
-	WORD $0x6f3f054a // ushr.4s V10, V10, #1
-	WORD $0x6eaa858a // sub.4s V10, V12, V10
-	WORD $0x4f3f54ac // shl.4s V12, V5, #31
-	WORD $0x4eac1d4a // orr V10, V10, V12
-	WORD $0x6ea585cc // sub.4s V12, V14, V5
-	WORD $0x6f3f04a5 // ushr.4s V5, V5, #1
-	WORD $0x4ea51d85 // orr V5, V12, V5
-	WORD $0x4e669ce7 // mul.8h V7, V7, V6
-	WORD $0x4ea884e7 // add.4s V7, V7, V8
-	WORD $0x6ea96cec // umin.4s V12, V7, V9
-	WORD $0x6eac456c // ushl.4s V12, V11, V12
-	WORD $0x4e2c1d4c // and V12, V10, V12
-	WORD $0x6ea984e7 // sub.4s V7, V7, V9
-	WORD $0x4ead64e7 // smax.4s V7, V7, V13
-	WORD $0x6ea96ce7 // umin.4s V7, V7, V9
-	WORD $0x6ea74567 // ushl.4s V7, V11, V7
-	WORD $0x4e271ca7 // and V7, V5, V7
-	WORD $0x6f3f058c // ushr.4s V12, V12, #1
-	WORD $0x6eac854a // sub.4s V10, V10, V12
-	WORD $0x4f3f54ec // shl.4s V12, V7, #31
-	WORD $0x4eac1d4a // orr V10, V10, V12
-	WORD $0x6ea784a5 // sub.4s V5, V5, V7
-	WORD $0x6f3f04e7 // ushr.4s V7, V7, #1
+	WORD $0x4f275484 // shl.4s V4, V4, #7
+	WORD $0x4f3d04a5 // sshr.4s V5, V5, #3
+	WORD $0x4f2554a5 // shl.4s V5, V5, #5
+	WORD $0x4f3d04c6 // sshr.4s V6, V6, #3
+	WORD $0x4f2e54c6 // shl.4s V6, V6, #14
+	WORD $0x4ea61c00 // orr V0, V0, V6
+	WORD $0x4f3d04e6 // sshr.4s V6, V7, #3
+	WORD $0x4f2c54c6 // shl.4s V6, V6, #12
+	WORD $0x4ea61c84 // orr V4, V4, V6
+	WORD $0x4f3d0506 // sshr.4s V6, V8, #3
+	WORD $0x4f2a54c6 // shl.4s V6, V6, #10
+	WORD $0x4ea61ca5 // orr V5, V5, V6
+	WORD $0x4f3d0526 // sshr.4s V6, V9, #3
+	WORD $0x4f3354c6 // shl.4s V6, V6, #19
+	WORD $0x4ea61c00 // orr V0, V0, V6
+	WORD $0x4f3d0546 // sshr.4s V6, V10, #3
+	WORD $0x4f3154c6 // shl.4s V6, V6, #17
+	WORD $0x4ea61c84 // orr V4, V4, V6
+	WORD $0x4f3d0566 // sshr.4s V6, V11, #3
+	WORD $0x4f2f54c6 // shl.4s V6, V6, #15
+	WORD $0x4ea61ca5 // orr V5, V5, V6
+	WORD $0x4f3d0586 // sshr.4s V6, V12, #3
+	WORD $0x4f3854c6 // shl.4s V6, V6, #24
+	WORD $0x4ea61c00 // orr V0, V0, V6
+	WORD $0x4f3d05a6 // sshr.4s V6, V13, #3
+	WORD $0x4f3654c6 // shl.4s V6, V6, #22
+	WORD $0x4ea61c84 // orr V4, V4, V6
+	WORD $0x4f3d05c6 // sshr.4s V6, V14, #3
+	WORD $0x4f3454c6 // shl.4s V6, V6, #20
+	WORD $0x4ea61ca5 // orr V5, V5, V6
+	WORD $0x4f3d05e6 // sshr.4s V6, V15, #3
+	WORD $0x4f3d54c7 // shl.4s V7, V6, #29
+	WORD $0x4ea71c00 // orr V0, V0, V7
+	WORD $0x6f3d04c6 // ushr.4s V6, V6, #3
+	WORD $0x4ea61c84 // orr V4, V4, V6
+	WORD $0x4f3d0606 // sshr.4s V6, V16, #3
+	WORD $0x4f3b54c6 // shl.4s V6, V6, #27
+	WORD $0x4ea61c84 // orr V4, V4, V6
+	WORD $0x4f3d0626 // sshr.4s V6, V17, #3
+	WORD $0x4f3954c6 // shl.4s V6, V6, #25
+	WORD $0x4ea61ca5 // orr V5, V5, V6
+	WORD $0x4f3d0646 // sshr.4s V6, V18, #3
+	WORD $0x4f2254c6 // shl.4s V6, V6, #2
+	WORD $0x4ea61c84 // orr V4, V4, V6
+	WORD $0x4f3d0666 // sshr.4s V6, V19, #3
+	WORD $0x4ea61ca5 // orr V5, V5, V6
+	WORD $0x4f3d0686 // sshr.4s V6, V20, #3
+	WORD $0x4f3e54c7 // shl.4s V7, V6, #30
 	WORD $0x4ea71ca5 // orr V5, V5, V7
-	FMOVQ 1264(R25), F7
-	WORD $0x4e271d4c // and V12, V10, V7
-	FMOVQ 1280(R25), F14
-	WORD $0x4e2e1ca5 // and V5, V5, V14
+	WORD $0x6f3e04c6 // ushr.4s V6, V6, #2
+	FMOVQ 1536(R25), F7
+	FMOVQ 1552(R25), F8
+	WORD $0x4ea86ce9 // smin.4s V9, V7, V8
+	WORD $0x4ea864e7 // smax.4s V7, V7, V8
+	FMOVQ 448(R26), F8
+	WORD $0x4e689ce7 // mul.8h V7, V7, V8
+	FMOVQ 336(R26), F10
+	WORD $0x4eaa84e7 // add.4s V7, V7, V10
+	FMOVQ 32(R26), F11
+	WORD $0x6eab6cec // umin.4s V12, V7, V11
+	FMOVQ 352(R26), F13
+	WORD $0x6eac45ac // ushl.4s V12, V13, V12
+	FMOVQ 1568(R25), F14
+	WORD $0x4e2c1dcc // and V12, V14, V12
+	WORD $0x6eab84e7 // sub.4s V7, V7, V11
+	VMOVI $0, V15.B16
+	WORD $0x4eaf64e7 // smax.4s V7, V7, V15
+	WORD $0x6eab6ce7 // umin.4s V7, V7, V11
+	WORD $0x6ea745a7 // ushl.4s V7, V13, V7
+	FMOVQ 1584(R25), F16
+	WORD $0x4e271e07 // and V7, V16, V7
 	WORD $0x6f3f058c // ushr.4s V12, V12, #1
-	WORD $0x6eac854a // sub.4s V10, V10, V12
-	WORD $0x4f3f54a5 // shl.4s V5, V5, #31
-	WORD $0x4ea51d45 // orr V5, V10, V5
-	WORD $0x4f2354a5 // shl.4s V5, V5, #3
-	WORD $0x4ea51c84 // orr V4, V4, V5
-	FMOVQ 0(R15), F5
-	FMOVQ 16(R15), F10
-	FMOVQ 32(R15), F12
-	FMOVQ 48(R15), F15
-	WORD $0x4e8c38b0 // zip1.4s V16, V5, V12
-	WORD $0x4e8c78a5 // zip2.4s V5, V5, V12
-	WORD $0x4e8f394c // zip1.4s V12, V10, V15
-	WORD $0x4e8f794a // zip2.4s V10, V10, V15
-	WORD $0x4e8c3a0f // zip1.4s V15, V16, V12
-	WORD $0x4e8c7a0c // zip2.4s V12, V16, V12
-	WORD $0x4e8a38b0 // zip1.4s V16, V5, V10
-	WORD $0x4e8a78a5 // zip2.4s V5, V5, V10
-	WORD $0x6ea21c0f // bit V15, V0, V2
-	WORD $0x6ea21c2c // bit V12, V1, V2
-	WORD $0x6ea21c70 // bit V16, V3, V2
-	WORD $0x6e651c82 // bsl V2, V4, V5
-	WORD $0x4e9039e0 // zip1.4s V0, V15, V16
-	WORD $0x4e9079e1 // zip2.4s V1, V15, V16
-	WORD $0x4e823983 // zip1.4s V3, V12, V2
-	WORD $0x4e827982 // zip2.4s V2, V12, V2
-	WORD $0x4e833804 // zip1.4s V4, V0, V3
-	WORD $0x4e837800 // zip2.4s V0, V0, V3
-	WORD $0x4e823823 // zip1.4s V3, V1, V2
-	WORD $0x4e827821 // zip2.4s V1, V1, V2
-	FMOVQ F4, 0(R15)
-	FMOVQ F0, 16(R15)
-	FMOVQ F3, 32(R15)
-	FMOVQ F1, 48(R15)
-l941:
+	WORD $0x6eac85cc // sub.4s V12, V14, V12
+	WORD $0x4f3f54ee // shl.4s V14, V7, #31
+	WORD $0x4eae1d8c // orr V12, V12, V14
+	WORD $0x6ea7860e // sub.4s V14, V16, V7
+	WORD $0x6f3f04e7 // ushr.4s V7, V7, #1
+	WORD $0x4ea71dc7 // orr V7, V14, V7
+	WORD $0x4e689d29 // mul.8h V9, V9, V8
+	WORD $0x4eaa8529 // add.4s V9, V9, V10
+	WORD $0x6eab6d2e // umin.4s V14, V9, V11
+	WORD $0x6eae45ae // ushl.4s V14, V13, V14
+	WORD $0x4e2e1d8e // and V14, V12, V14
+	WORD $0x6eab8529 // sub.4s V9, V9, V11
+	WORD $0x4eaf6529 // smax.4s V9, V9, V15
+	WORD $0x6eab6d29 // umin.4s V9, V9, V11
+	WORD $0x6ea945a9 // ushl.4s V9, V13, V9
+	WORD $0x4e291ce9 // and V9, V7, V9
+	WORD $0x6f3f05ce // ushr.4s V14, V14, #1
+	WORD $0x6eae858c // sub.4s V12, V12, V14
+	WORD $0x4f3f552e // shl.4s V14, V9, #31
+	WORD $0x4eae1d8c // orr V12, V12, V14
+	WORD $0x6ea984e7 // sub.4s V7, V7, V9
+	WORD $0x6f3f0529 // ushr.4s V9, V9, #1
+	WORD $0x4ea91ce7 // orr V7, V7, V9
+	FMOVQ 1376(R25), F9
+	WORD $0x4e291d8e // and V14, V12, V9
+	FMOVQ 1392(R25), F16
+	WORD $0x4e301ce7 // and V7, V7, V16
+	WORD $0x6f3f05ce // ushr.4s V14, V14, #1
+	WORD $0x6eae858c // sub.4s V12, V12, V14
+	WORD $0x4f3f54e7 // shl.4s V7, V7, #31
+	WORD $0x4ea71d87 // orr V7, V12, V7
+	WORD $0x4f2354e7 // shl.4s V7, V7, #3
+	WORD $0x4ea71cc6 // orr V6, V6, V7
+	FMOVQ 0(R3), F7
+	FMOVQ 16(R3), F12
+	FMOVQ 32(R3), F14
+	FMOVQ 48(R3), F17
+	WORD $0x4e8e38f2 // zip1.4s V18, V7, V14
+	WORD $0x4e8e78e7 // zip2.4s V7, V7, V14
+	WORD $0x4e91398e // zip1.4s V14, V12, V17
+	WORD $0x4e91798c // zip2.4s V12, V12, V17
+	WORD $0x4e8e3a51 // zip1.4s V17, V18, V14
+	WORD $0x4e8e7a4e // zip2.4s V14, V18, V14
+	WORD $0x4e8c38f2 // zip1.4s V18, V7, V12
+	WORD $0x4e8c78e7 // zip2.4s V7, V7, V12
+	WORD $0x6ea21c11 // bit V17, V0, V2
+	WORD $0x6ea21c8e // bit V14, V4, V2
+	WORD $0x6ea21cb2 // bit V18, V5, V2
+	WORD $0x6e671cc2 // bsl V2, V6, V7
+	WORD $0x4e923a20 // zip1.4s V0, V17, V18
+	WORD $0x4e927a24 // zip2.4s V4, V17, V18
+	WORD $0x4e8239c5 // zip1.4s V5, V14, V2
+	WORD $0x4e8279c2 // zip2.4s V2, V14, V2
+	WORD $0x4e853806 // zip1.4s V6, V0, V5
+	WORD $0x4e857800 // zip2.4s V0, V0, V5
+	WORD $0x4e823885 // zip1.4s V5, V4, V2
+	WORD $0x4e827882 // zip2.4s V2, V4, V2
+	FMOVQ F6, 0(R3)
+	FMOVQ F0, 16(R3)
+	FMOVQ F5, 32(R3)
+	FMOVQ F2, 48(R3)
+l1355:
+	FMOVQ 1520(R25), F0
+	WORD $0x6ea31c20 // bit V0, V1, V3
+	FMOVQ F0, 1520(R25)
+	FMOVQ 1232(R25), F0
 	FMOVQ 336(R26), F1
-	FMOVQ 1328(R25), F2
-	FMOVQ 1152(R25), F3
-	FMOVQ 1168(R25), F5
-l942:
-	ADD $1, R17, R17
-	FMOVQ F2, 1312(R25)
-	CMP R6, R17
-	BLT l42
-l944:
-	ADD $4, R4, R4
-	CMP R0, R4
-	BLT l34
+	FMOVQ 1472(R25), F2
+	FMOVQ 176(R26), F3
+	FMOVQ 1488(R25), F4
+	FMOVQ 1216(R25), F5
+	FMOVQ 1408(R26), F7
+l1357:
+	FMOVQ 1520(R25), F6
+	FMOVQ 1424(R25), F8
+	WORD $0x4ea8d4c6 // fsub V6, V6, V8
+	FMOVQ 1456(R26), F9
+	WORD $0x6ea9e4ca // fcmgt V10, V6, V9
+	WORD $0x6e691cca // bsl V10, V6, V9
+	WORD $0x4e631d46 // bic V6, V10, V3
+	WORD $0x4ea41cc4 // orr V4, V6, V4
+	FMOVQ 1456(R25), F6
+	WORD $0x4ea46cc4 // smin.4s V4, V6, V4
+	ADD $1, R0, R0
+	FMOVQ F4, 1456(R25)
+	FMOVQ F2, 1440(R25)
+	CMP R17, R0
+	BLT l49
+l1365:
+	FMOVQ 1456(R25), F0
+	FMOVQ F0, 1856(R2)
+	MOVD 1408(R25), R0
+	ADD $4, R0, R0
+	MOVD 1136(R25), R2
+	CMP R2, R0
+	BLT l41
 	RET
 
-TEXT ·tryBC7Mode3NEON(SB), 0, $1600-128
+TEXT ·tryBC7Mode3NEON(SB), 0, $1984-160
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a1+8(FP), R0
+	MOVD R0, 976(R25)
 	MOVD $0, R1
 	MOVD a2_base+16(FP), R2
+	MOVD R2, 992(R25)
 	MOVD a3_base+40(FP), R3
+	MOVD R3, 1008(R25)
 	MOVD a4_base+64(FP), R4
-	MOVD a5+88(FP), R5
-	MOVD a6+96(FP), R6
-	MOVD a7+104(FP), R7
-	MOVD a8+112(FP), R8
-	FMOVS a9+120(FP), F0
+	MOVD R4, 1024(R25)
+	MOVD a5_base+88(FP), R5
+	MOVD a6+112(FP), R6
+	MOVD a7+120(FP), R7
+	MOVD a8+128(FP), R8
+	MOVD a9+136(FP), R9
+	MOVD a10+144(FP), R10
+	FMOVS a11+152(FP), F0
 	VDUP V0.S[0], V0.S4
-	FMOVQ F0, 976(R25)
-	FMOVS a10+124(FP), F1
-	VDUP V1.S[0], V1.S4
-	FMOVQ F1, 992(R25)
-	MOVD $·bc7Table45(SB), R9
-	FMOVQ 352(R26), F2
-	WORD $0x4f225443 // shl.4s V3, V2, #2
-	WORD $0x6e221c63 // eor V3, V3, V2
+	FMOVQ 1648(R26), F1
+	WORD $0x6ea1e402 // fcmgt V2, V0, V1
+	WORD $0x6e611c02 // bsl V2, V0, V1
+	FMOVQ F2, 1040(R25)
+	FMOVS a12+156(FP), F0
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 1056(R25)
+	MOVD $·bc7Table45(SB), R11
+	FMOVQ 352(R26), F1
+	WORD $0x4f225423 // shl.4s V3, V1, #2
+	WORD $0x6e211c63 // eor V3, V3, V1
 	WORD $0x4e21d864 // scvtf V4, V3
+	FMOVQ F4, 1072(R25)
 	FMOVQ 1456(R26), F5
 	WORD $0x6e24fca6 // fdiv V6, V5, V4
-	FMOVQ F6, 1008(R25)
-	MOVD $·bc7Table43(SB), R10
-	MOVD $15, R11
-	MOVD $·bc7Table44(SB), R12
-	FMOVQ 1648(R26), F7
+	FMOVQ F6, 1088(R25)
+	FMOVQ 1664(R26), F7
 	WORD $0x6e27dc87 // fmul V7, V4, V7
-	FMOVQ F7, 1024(R25)
+	FMOVQ F7, 1104(R25)
 	WORD $0x6e27dce8 // fmul V8, V7, V7
-	FMOVQ F8, 1040(R25)
-	FMOVQ 1344(R26), F9
-	WORD $0x4e090063 // tbl V3, V3, V9
-	FMOVQ F3, 1056(R25)
-	FMOVQ 1664(R26), F10
-	WORD $0x6e24fd44 // fdiv V4, V10, V4
-	WORD $0x4e21a88a // fcvtns V10, V4
-	FMOVQ 1680(R26), F11
-	WORD $0x6ea4e564 // fcmgt V4, V11, V4
-	FMOVQ 1504(R26), F12
-	WORD $0x6ea41d4c // bit V12, V10, V4
-	WORD $0x4e090184 // tbl V4, V12, V9
-	FMOVQ F4, 1072(R25)
-	WORD $0x4f21544a // shl.4s V10, V2, #1
-	FMOVQ F10, 1088(R25)
-	FMOVQ 1376(R26), F12
-	VMOVI $0, V13.B16
-	WORD $0x4ead658c // smax.4s V12, V12, V13
-	FMOVQ 32(R26), F14
-	WORD $0x6eae6d8c // umin.4s V12, V12, V14
-	WORD $0x6eac444c // ushl.4s V12, V2, V12
-	FMOVQ F12, 1104(R25)
-	MOVD R1, R13
-l33:
-	MOVD $720, R14
-	MUL R13, R14
-	MOVD $16, R15
-	MUL R13, R15
-	MOVD $4, R16
-	MUL R13, R16
-	ADD R14, R2, R14
-	FMOVQ 0(R14), F0
-	FMOVQ F0, 1120(R25)
-	ADD R16, R4, R16
-	ADD R15, R3, R15
-	VMOVI $0, V1.B16
-	FMOVQ F1, 1136(R25)
+	FMOVQ F8, 1120(R25)
+	VMOVI $0, V9.B16
+	WORD $0x6ea9846a // sub.4s V10, V3, V9
+	FMOVQ 1344(R26), F11
+	WORD $0x4e0b014a // tbl V10, V10, V11
+	FMOVQ F10, 1136(R25)
+	FMOVQ 1680(R26), F12
+	WORD $0x6e24fd8c // fdiv V12, V12, V4
+	WORD $0x4e21a98d // fcvtns V13, V12
+	FMOVQ 1696(R26), F14
+	WORD $0x6eace5cc // fcmgt V12, V14, V12
+	FMOVQ 1504(R26), F15
+	WORD $0x6eac1daf // bit V15, V13, V12
+	WORD $0x4e0b01ec // tbl V12, V15, V11
+	FMOVQ F12, 1152(R25)
+	MOVD $·bc7Table43(SB), R12
+	MOVD $·bc7Table50(SB), R13
+	FMOVQ 336(R26), F13
+	WORD $0x6ead846f // sub.4s V15, V3, V13
+	WORD $0x4e0b01ef // tbl V15, V15, V11
+	FMOVQ F15, 1168(R25)
+	WORD $0x4e0b0063 // tbl V3, V3, V11
+	FMOVQ F3, 1184(R25)
+	WORD $0x4f215430 // shl.4s V16, V1, #1
+	FMOVQ F16, 1200(R25)
+	FMOVQ 1376(R26), F17
+	WORD $0x4ea96631 // smax.4s V17, V17, V9
+	FMOVQ 32(R26), F18
+	WORD $0x6eb26e31 // umin.4s V17, V17, V18
+	WORD $0x6eb14431 // ushl.4s V17, V1, V17
+	FMOVQ F17, 1216(R25)
+	MOVD R1, R0
+l40:
+	MOVD $720, R2
+	MUL R0, R2
+	MOVD $16, R3
+	MUL R0, R3
+	MOVD $4, R4
+	MUL R0, R4
+	MOVD 992(R25), R14
+	ADD R2, R14, R2
+	FMOVQ 0(R2), F0
+	FMOVQ F0, 1232(R25)
+	MOVD 1024(R25), R15
+	ADD R4, R15, R4
+	MOVD 1008(R25), R16
+	ADD R3, R16, R3
+	FMOVQ 1408(R26), F1
+	FMOVQ F1, 1264(R25)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 1248(R25)
+	CMP $0, R7
+	MOVD R1, R14
+	BLE l1398
+l48:
 	CMP $0, R6
-	MOVD R1, R17
-	BLE l1013
-l41:
-	CMP $0, R5
 	FMOVQ 352(R26), F0
-	MOVD R1, R19
-	FMOVQ 1136(R25), F1
-	BLE l49
-l42:
-	MOVD $16, R20
-	MUL R19, R20
-	ADD R20, R14, R20
-	FMOVQ 1856(R20), F2
+	MOVD R1, R15
+	FMOVQ 1248(R25), F1
+	BLE l56
+l49:
+	MOVD $16, R16
+	MUL R15, R16
+	ADD R16, R2, R16
+	FMOVQ 1856(R16), F2
 	WORD $0x6ea18442 // sub.4s V2, V2, V1
 	WORD $0x6ea26c00 // umin.4s V0, V0, V2
-	ADD $1, R19, R19
-	CMP R5, R19
-	BLT l42
-l49:
+	ADD $1, R15, R15
+	CMP R6, R15
+	BLT l49
+l56:
 	WORD $0x4ea08420 // add.4s V0, V1, V0
 	FMOVQ 336(R26), F1
 	WORD $0x4ea18402 // add.4s V2, V0, V1
-	FMOVQ F2, 1152(R25)
-	FMOVQ 976(R25), F3
-	FMOVQ 1120(R25), F4
-	WORD $0x4e23cc04 // fmla V4, V0, V3
-	FMOVQ 992(R25), F5
-	WORD $0x4e25d484 // fadd V4, V4, V5
-	FMOVQ 0(R16), F6
-	WORD $0x6ea4e4c4 // fcmgt V4, V6, V4
-	FMOVQ F4, 1168(R25)
-	WORD $0x6ea4a486 // umaxp.4s V6, V4, V4
-	VMOV V6.D[0], R27
+	FMOVQ F2, 1280(R25)
+	FMOVQ 176(R26), F3
+	WORD $0x4e231c04 // and V4, V0, V3
+	FMOVQ F4, 1296(R25)
+	FMOVQ 1040(R25), F5
+	FMOVQ 1232(R25), F6
+	WORD $0x4e25cc06 // fmla V6, V0, V5
+	FMOVQ 1056(R25), F0
+	WORD $0x4e20d4c6 // fadd V6, V6, V0
+	FMOVQ 0(R4), F7
+	WORD $0x6ea6e4e6 // fcmgt V6, V7, V6
+	FMOVQ F6, 1312(R25)
+	FMOVQ 1408(R26), F7
+	FMOVQ F7, 1328(R25)
+	WORD $0x6ea6a4c8 // umaxp.4s V8, V6, V6
+	VMOV V8.D[0], R27
 	TST R27, R27
-	BEQ l1011
-	FMOVQ 176(R26), F6
-	WORD $0x4e261c00 // and V0, V0, V6
-	FMOVQ F0, 1184(R25)
-	WORD $0x4e261c07 // and V7, V0, V6
-	WORD $0x4e042cf3 // smov R19, V7, #0
-	MOVD $4, R20
-	MUL R19, R20
-	ADD R20, R9, R19
-	FMOVS 0(R19), F8
-	WORD $0x4e0c2cf3 // smov R19, V7, #1
-	MOVD $4, R20
-	MUL R19, R20
-	ADD R20, R9, R19
-	MOVW 0(R19), R19
-	VMOV R19, V8.S[1]
-	WORD $0x4e142cf3 // smov R19, V7, #2
-	MOVD $4, R20
-	MUL R19, R20
-	ADD R20, R9, R19
-	MOVW 0(R19), R19
-	VMOV R19, V8.S[2]
-	WORD $0x4e1c2cf3 // smov R19, V7, #3
-	MOVD $4, R20
-	MUL R19, R20
-	ADD R20, R9, R19
-	MOVW 0(R19), R19
-	VMOV R19, V8.S[3]
-	FMOVQ 208(R26), F7
-	WORD $0x4e271d09 // and V9, V8, V7
-	WORD $0x6f240508 // ushr.4s V8, V8, #28
-	FMOVQ F8, 1200(R25)
-	WORD $0x6e291cea // eor V10, V7, V9
-	FMOVQ F10, 0(R25)
-	VMOVI $0, V10.B16
-	FMOVQ F10, 16(R25)
-	FMOVQ F9, 32(R25)
-	FMOVQ F8, 48(R25)
-	FMOVQ 0(R14), F9
-	FMOVQ F9, 1248(R25)
-	FMOVQ F10, 1232(R25)
-	FMOVQ F10, 1216(R25)
-	MOVD R1, R19
-l86:
-	MOVD $32, R20
-	MUL R19, R20
-	ADD R20, R25, R20
-	FMOVQ 0(R20), F0
-	FMOVQ 16(R20), F1
-	FMOVQ F1, 1264(R25)
+	BEQ l1390
+	WORD $0x4e231c88 // and V8, V4, V3
+	WORD $0x4e042d0f // smov R15, V8, #0
+	MOVD $4, R16
+	MUL R15, R16
+	ADD R16, R11, R15
+	FMOVS 0(R15), F9
+	WORD $0x4e0c2d0f // smov R15, V8, #1
+	MOVD $4, R16
+	MUL R15, R16
+	ADD R16, R11, R15
+	MOVW 0(R15), R15
+	VMOV R15, V9.S[1]
+	WORD $0x4e142d0f // smov R15, V8, #2
+	MOVD $4, R16
+	MUL R15, R16
+	ADD R16, R11, R15
+	MOVW 0(R15), R15
+	VMOV R15, V9.S[2]
+	WORD $0x4e1c2d0f // smov R15, V8, #3
+	MOVD $4, R16
+	MUL R15, R16
+	ADD R16, R11, R15
+	MOVW 0(R15), R15
+	VMOV R15, V9.S[3]
+	FMOVQ 208(R26), F8
+	WORD $0x4e281d2a // and V10, V9, V8
+	WORD $0x6f240529 // ushr.4s V9, V9, #28
+	FMOVQ F9, 1344(R25)
+	WORD $0x6e2a1d0b // eor V11, V8, V10
+	FMOVQ F11, 0(R25)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 16(R25)
+	FMOVQ F10, 32(R25)
+	FMOVQ F9, 48(R25)
+	FMOVQ 0(R2), F10
+	FMOVQ F10, 1392(R25)
+	FMOVQ F11, 1376(R25)
+	FMOVQ F11, 1360(R25)
+	MOVD R1, R15
+l93:
+	MOVD $32, R16
+	MUL R15, R16
+	ADD R16, R25, R16
+	FMOVQ 0(R16), F0
+	FMOVQ 16(R16), F1
+	FMOVQ F1, 1408(R25)
 	WORD $0x4e205802 // cnt V2, V0
 	WORD $0x6e202842 // uaddlp.16b V2, V2
 	WORD $0x6e602842 // uaddlp.8h V2, V2
 	WORD $0x4e21d842 // scvtf V2, V2
-	FMOVQ F2, 1280(R25)
+	FMOVQ F2, 1424(R25)
 	WORD $0x4f1f5403 // shl.8h V3, V0, #15
 	WORD $0x4f110463 // sshr.8h V3, V3, #15
 	FMOVQ F3, 832(R25)
@@ -7721,28 +10039,28 @@ l86:
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
-	MOVD R1, R20
+	MOVD R1, R16
 	FMOVQ 1440(R26), F11
-l117:
-	MOVD $16, R21
-	MUL R20, R21
-	ADD R21, R14, R22
-	FMOVQ 64(R22), F12
-	FMOVQ 192(R22), F13
-	FMOVQ 320(R22), F14
-	ADD R21, R25, R21
-	FMOVQ 832(R21), F15
+l124:
+	MOVD $16, R17
+	MUL R16, R17
+	ADD R17, R2, R19
+	FMOVQ 64(R19), F12
+	FMOVQ 192(R19), F13
+	FMOVQ 320(R19), F14
+	ADD R17, R25, R17
+	FMOVQ 832(R17), F15
 	WORD $0x4e2f1d8c // and V12, V12, V15
-	FMOVQ 832(R21), F15
+	FMOVQ 832(R17), F15
 	WORD $0x4e2f1dad // and V13, V13, V15
-	FMOVQ 832(R21), F15
+	FMOVQ 832(R17), F15
 	WORD $0x4e2f1dce // and V14, V14, V15
 	WORD $0x4f16558f // shl.8h V15, V12, #6
-	FMOVQ F15, 320(R21)
+	FMOVQ F15, 320(R17)
 	WORD $0x4f1655af // shl.8h V15, V13, #6
-	FMOVQ F15, 448(R21)
+	FMOVQ F15, 448(R17)
 	WORD $0x4f1655cf // shl.8h V15, V14, #6
-	FMOVQ F15, 576(R21)
+	FMOVQ F15, 576(R17)
 	WORD $0x0e6bc18f // smull.8h V15, V12, V11
 	WORD $0x4e6bc190 // smull2.8h V16, V12, V11
 	WORD $0x4eb0bdf0 // addp.4s V16, V15, V16
@@ -7779,15 +10097,15 @@ l117:
 	WORD $0x4eaf8508 // add.4s V8, V8, V15
 	WORD $0x4eb68529 // add.4s V9, V9, V22
 	WORD $0x4ead854a // add.4s V10, V10, V13
-	ADD $1, R20, R20
-	CMP $8, R20
-	BLT l117
+	ADD $1, R16, R16
+	CMP $8, R16
+	BLT l124
 	WORD $0x4e21d800 // scvtf V0, V0
-	FMOVQ F0, 1296(R25)
+	FMOVQ F0, 1440(R25)
 	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ F3, 1312(R25)
+	FMOVQ F3, 1456(R25)
 	WORD $0x4e21d884 // scvtf V4, V4
-	FMOVQ F4, 1328(R25)
+	FMOVQ F4, 1472(R25)
 	WORD $0x4e21d8a5 // scvtf V5, V5
 	WORD $0x4e21d8c6 // scvtf V6, V6
 	WORD $0x4e21d8e7 // scvtf V7, V7
@@ -7796,7 +10114,7 @@ l117:
 	WORD $0x4e21d94a // scvtf V10, V10
 	FMOVQ 1456(R26), F12
 	WORD $0x6e22fd8d // fdiv V13, V12, V2
-	FMOVQ F13, 1344(R25)
+	FMOVQ F13, 1488(R25)
 	WORD $0x6e20ddae // fmul V14, V13, V0
 	WORD $0x6e23ddaf // fmul V15, V13, V3
 	WORD $0x6e24ddb0 // fmul V16, V13, V4
@@ -7820,7 +10138,7 @@ l117:
 	WORD $0x6eb41d33 // bit V19, V9, V20
 	WORD $0x6e711d54 // bsl V20, V10, V17
 	WORD $0x4e2ad6b1 // fadd V17, V21, V10
-	FMOVQ 1712(R26), F21
+	FMOVQ 1728(R26), F21
 	WORD $0x6eb5e636 // fcmgt V22, V17, V21
 	WORD $0x6e751e36 // bsl V22, V17, V21
 	WORD $0x6e36fd91 // fdiv V17, V12, V22
@@ -7851,14 +10169,14 @@ l117:
 	WORD $0x6e25ddd1 // fmul V17, V14, V5
 	WORD $0x4e26cdf1 // fmla V17, V15, V6
 	WORD $0x4e27ce11 // fmla V17, V16, V7
-	FMOVQ 1728(R26), F18
+	FMOVQ 1744(R26), F18
 	WORD $0x6e32de31 // fmul V17, V17, V18
-	FMOVQ 1744(R26), F19
+	FMOVQ 1760(R26), F19
 	WORD $0x6e25de65 // fmul V5, V19, V5
 	WORD $0x6e26de66 // fmul V6, V19, V6
 	WORD $0x6e27de67 // fmul V7, V19, V7
 	WORD $0x4e21a8b4 // fcvtns V20, V5
-	FMOVQ 1680(R26), F22
+	FMOVQ 1696(R26), F22
 	WORD $0x6ea5e6c5 // fcmgt V5, V22, V5
 	FMOVQ 1504(R26), F23
 	WORD $0x6ea51e97 // bit V23, V20, V5
@@ -7881,14 +10199,14 @@ l117:
 	WORD $0x4e050311 // tbl V17, V24, V5
 	VMOVI $0, V23.B16
 	VMOVI $0, V24.B16
-	MOVD R1, R20
-l237:
-	MOVD $16, R21
-	MUL R20, R21
-	ADD R21, R25, R21
-	FMOVQ 320(R21), F25
-	FMOVQ 448(R21), F26
-	FMOVQ 576(R21), F27
+	MOVD R1, R16
+l244:
+	MOVD $16, R17
+	MUL R16, R17
+	ADD R17, R25, R17
+	FMOVQ 320(R17), F25
+	FMOVQ 448(R17), F26
+	FMOVQ 576(R17), F27
 	WORD $0x0e74c33c // smull.8h V28, V25, V20
 	WORD $0x4e74c33d // smull2.8h V29, V25, V20
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
@@ -7907,19 +10225,19 @@ l237:
 	WORD $0x4e7a8799 // add.8h V25, V28, V26
 	WORD $0x4e7987b9 // add.8h V25, V29, V25
 	WORD $0x6e718739 // sub.8h V25, V25, V17
-	FMOVQ 832(R21), F26
+	FMOVQ 832(R17), F26
 	WORD $0x4e3a1f39 // and V25, V25, V26
 	WORD $0x4e796ef7 // smin.8h V23, V23, V25
 	WORD $0x4e796718 // smax.8h V24, V24, V25
-	ADD $1, R20, R20
-	CMP $8, R20
-	BLT l237
-	FMOVQ 1760(R26), F6
+	ADD $1, R16, R16
+	CMP $8, R16
+	BLT l244
+	FMOVQ 1776(R26), F6
 	WORD $0x4e0602e7 // tbl V7, V23, V6
 	WORD $0x4e676ee7 // smin.8h V7, V23, V7
 	WORD $0x4f3004e7 // sshr.4s V7, V7, #16
 	WORD $0x4e21d8e7 // scvtf V7, V7
-	FMOVQ 1776(R26), F17
+	FMOVQ 1792(R26), F17
 	WORD $0x6e31dce7 // fmul V7, V7, V17
 	VMOV V14.B16, V20.B16
 	WORD $0x4e27cd34 // fmla V20, V9, V7
@@ -7935,174 +10253,173 @@ l237:
 	WORD $0x4e27cd2e // fmla V14, V9, V7
 	WORD $0x4e27cd4f // fmla V15, V10, V7
 	WORD $0x4e27cd10 // fmla V16, V8, V7
-	FMOVQ 1792(R26), F7
-	WORD $0x4ea2d4e8 // fsub V8, V7, V2
-	FMOVQ F8, 1360(R25)
+	FMOVQ 1808(R26), F7
+	WORD $0x4ea7d448 // fsub V8, V2, V7
+	FMOVQ F8, 1504(R25)
 	VMOVI $0, V9.B16
-	FMOVQ F9, 1376(R25)
-	FMOVQ F9, 1392(R25)
-	CMP $0, R7
-	FMOVQ 1408(R26), F0
-	MOVD R1, R20
-	BLE l791
-l272:
-	WORD $0x4eb4d5c1 // fsub V1, V14, V20
-	WORD $0x4eb7d5e2 // fsub V2, V15, V23
-	WORD $0x4eb9d603 // fsub V3, V16, V25
-	FMOVQ 1008(R25), F4
-	WORD $0x6e21dc81 // fmul V1, V4, V1
-	WORD $0x6e22dc82 // fmul V2, V4, V2
-	WORD $0x6e23dc83 // fmul V3, V4, V3
-	AND R11, R20, R21
-	MOVD $4, R22
-	MUL R21, R22
-	ADD R22, R10, R21
-	FMOVS 0(R21), F5
-	VDUP V5.S[0], V5.S4
-	FMOVQ 1504(R26), F6
-	WORD $0x6e261ca5 // eor V5, V5, V6
-	VMOV V20.B16, V7.B16
-	WORD $0x4e25cc27 // fmla V7, V1, V5
-	VMOV V23.B16, V8.B16
-	WORD $0x4e25cc48 // fmla V8, V2, V5
-	VMOV V25.B16, V9.B16
-	WORD $0x4e25cc69 // fmla V9, V3, V5
-	ADD R22, R12, R21
-	FMOVS 0(R21), F5
-	VDUP V5.S[0], V5.S4
-	VMOV V14.B16, V10.B16
-	WORD $0x4e25cc2a // fmla V10, V1, V5
-	VMOV V15.B16, V1.B16
-	WORD $0x4e25cc41 // fmla V1, V2, V5
-	VMOV V16.B16, V2.B16
-	WORD $0x4e25cc62 // fmla V2, V3, V5
-	WORD $0x4ea7d543 // fsub V3, V10, V7
-	WORD $0x4ea8d425 // fsub V5, V1, V8
-	WORD $0x4ea9d44b // fsub V11, V2, V9
-	WORD $0x6e23dc6c // fmul V12, V3, V3
-	WORD $0x4e25ccac // fmla V12, V5, V5
-	WORD $0x4e2bcd6c // fmla V12, V11, V11
-	FMOVQ 1456(R26), F13
-	WORD $0x6eade591 // fcmgt V17, V12, V13
-	WORD $0x6e6d1d91 // bsl V17, V12, V13
-	WORD $0x6e31fdac // fdiv V12, V13, V17
-	FMOVQ 1040(R25), F17
-	WORD $0x6e2cde32 // fmul V18, V17, V12
-	WORD $0x4f3f0652 // sshr.4s V18, V18, #1
-	FMOVQ 1808(R26), F19
-	WORD $0x4eb38652 // add.4s V18, V18, V19
-	FMOVQ 1824(R26), F21
-	WORD $0x4e751e52 // bic V18, V18, V21
-	FMOVQ 1840(R26), F22
-	WORD $0x6eb286d8 // sub.4s V24, V22, V18
-	FMOVQ 1024(R25), F26
-	WORD $0x6e38df58 // fmul V24, V26, V24
-	WORD $0x6e2cdf0c // fmul V12, V24, V12
-	WORD $0x6e23dd83 // fmul V3, V12, V3
-	WORD $0x6e25dd85 // fmul V5, V12, V5
-	WORD $0x6e2bdd8b // fmul V11, V12, V11
-	WORD $0x4e2ad4e7 // fadd V7, V7, V10
-	WORD $0x4e21d501 // fadd V1, V8, V1
-	WORD $0x4e22d522 // fadd V2, V9, V2
-	WORD $0x6e23dce7 // fmul V7, V7, V3
-	WORD $0x4e25cc27 // fmla V7, V1, V5
-	WORD $0x4e2bcc47 // fmla V7, V2, V11
-	WORD $0x4eb8d4e1 // fsub V1, V7, V24
-	FMOVQ 1856(R26), F2
-	WORD $0x6e22dc21 // fmul V1, V1, V2
-	FMOVQ 1744(R26), F7
-	WORD $0x6e23dce3 // fmul V3, V7, V3
-	WORD $0x6e25dce5 // fmul V5, V7, V5
-	WORD $0x6e2bdce8 // fmul V8, V7, V11
-	WORD $0x4e21a869 // fcvtns V9, V3
-	FMOVQ 1680(R26), F10
-	WORD $0x6ea3e543 // fcmgt V3, V10, V3
-	WORD $0x6e661d23 // bsl V3, V9, V6
-	FMOVQ 1344(R26), F9
-	WORD $0x4e090063 // tbl V3, V3, V9
-	WORD $0x4e21a8ab // fcvtns V11, V5
-	WORD $0x6ea5e545 // fcmgt V5, V10, V5
-	WORD $0x6e661d65 // bsl V5, V11, V6
-	WORD $0x4e0900a5 // tbl V5, V5, V9
-	WORD $0x4e21a90b // fcvtns V11, V8
-	WORD $0x6ea8e548 // fcmgt V8, V10, V8
-	WORD $0x6e661d68 // bsl V8, V11, V6
-	WORD $0x4e090108 // tbl V8, V8, V9
-	WORD $0x4e21a82b // fcvtns V11, V1
-	WORD $0x6ea1e541 // fcmgt V1, V10, V1
-	WORD $0x6e661d61 // bsl V1, V11, V6
-	WORD $0x4e090021 // tbl V1, V1, V9
-	WORD $0x4e21aa4b // fcvtns V11, V18
-	WORD $0x6eb2e54c // fcmgt V12, V10, V18
-	WORD $0x6e661d6c // bsl V12, V11, V6
-	WORD $0x4e09018b // tbl V11, V12, V9
-	MOVD R1, R21
-	VMOVI $0, V12.B16
-	FMOVQ 1056(R25), F18
-l342:
-	MOVD $16, R22
-	MUL R21, R22
-	ADD R22, R25, R22
-	FMOVQ 320(R22), F24
-	FMOVQ 448(R22), F27
-	FMOVQ 576(R22), F28
-	WORD $0x0e63c31d // smull.8h V29, V24, V3
-	WORD $0x4e63c31e // smull2.8h V30, V24, V3
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
-	WORD $0x0e65c378 // smull.8h V24, V27, V5
-	WORD $0x4e65c37d // smull2.8h V29, V27, V5
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b1d // uzp1.8h V29, V24, V29
-	WORD $0x0e68c398 // smull.8h V24, V28, V8
-	WORD $0x4e68c39b // smull2.8h V27, V28, V8
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b1b // uzp1.8h V27, V24, V27
-	WORD $0x4e7b87b8 // add.8h V24, V29, V27
-	WORD $0x4e7887d8 // add.8h V24, V30, V24
-	WORD $0x6e618718 // sub.8h V24, V24, V1
-	WORD $0x0e6bc31b // smull.8h V27, V24, V11
-	WORD $0x4e6bc31c // smull2.8h V28, V24, V11
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
-	WORD $0x4e6c6798 // smax.8h V24, V28, V12
-	WORD $0x4e726f18 // smin.8h V24, V24, V18
-	FMOVQ 832(R22), F27
-	WORD $0x4e3b1f18 // and V24, V24, V27
-	FMOVQ F24, 704(R22)
-	ADD $1, R21, R21
-	CMP $8, R21
-	BLT l342
-	FMOVQ F20, 1408(R25)
-	FMOVQ F23, 1424(R25)
+	FMOVQ F9, 1520(R25)
+	FMOVQ F9, 1536(R25)
+	FMOVQ 1408(R26), F10
+	FMOVQ F10, 1552(R25)
 	CMP $0, R8
-	FMOVQ 1376(R25), F1
-	FMOVQ 1392(R25), F2
-	MOVD R1, R21
-	BLE l789
-l362:
-	FMOVQ F25, 1440(R25)
-	FMOVQ F14, 1456(R25)
-	FMOVQ F15, 1472(R25)
-	FMOVQ F1, 1488(R25)
-	FMOVQ F2, 1504(R25)
+	MOVD R1, R16
+	BLE l802
+l279:
+	WORD $0x4eb4d5c0 // fsub V0, V14, V20
+	WORD $0x4eb7d5e1 // fsub V1, V15, V23
+	WORD $0x4eb9d602 // fsub V2, V16, V25
+	FMOVQ 1088(R25), F3
+	WORD $0x6e20dc60 // fmul V0, V3, V0
+	WORD $0x6e21dc61 // fmul V1, V3, V1
+	WORD $0x6e22dc62 // fmul V2, V3, V2
+	MOVD $8, R17
+	MUL R16, R17
+	ADD R17, R5, R17
+	FMOVS 0(R17), F4
+	VDUP V4.S[0], V4.S4
+	FMOVQ 1504(R26), F5
+	WORD $0x6e251c84 // eor V4, V4, V5
+	VMOV V20.B16, V6.B16
+	WORD $0x4e24cc06 // fmla V6, V0, V4
+	VMOV V23.B16, V7.B16
+	WORD $0x4e24cc27 // fmla V7, V1, V4
+	VMOV V25.B16, V8.B16
+	WORD $0x4e24cc48 // fmla V8, V2, V4
+	FMOVS 4(R17), F4
+	VDUP V4.S[0], V4.S4
+	VMOV V14.B16, V9.B16
+	WORD $0x4e24cc09 // fmla V9, V0, V4
+	VMOV V15.B16, V0.B16
+	WORD $0x4e24cc20 // fmla V0, V1, V4
+	VMOV V16.B16, V1.B16
+	WORD $0x4e24cc41 // fmla V1, V2, V4
+	WORD $0x4ea6d522 // fsub V2, V9, V6
+	WORD $0x4ea7d404 // fsub V4, V0, V7
+	WORD $0x4ea8d42a // fsub V10, V1, V8
+	WORD $0x6e22dc4b // fmul V11, V2, V2
+	WORD $0x4e24cc8b // fmla V11, V4, V4
+	WORD $0x4e2acd4b // fmla V11, V10, V10
+	FMOVQ 1456(R26), F12
+	WORD $0x6eace56d // fcmgt V13, V11, V12
+	WORD $0x6e6c1d6d // bsl V13, V11, V12
+	WORD $0x6e2dfd8b // fdiv V11, V12, V13
+	FMOVQ 1120(R25), F13
+	WORD $0x6e2bddb1 // fmul V17, V13, V11
+	WORD $0x4f3f0631 // sshr.4s V17, V17, #1
+	FMOVQ 1824(R26), F18
+	WORD $0x4eb28631 // add.4s V17, V17, V18
+	FMOVQ 1840(R26), F19
+	WORD $0x4e731e31 // bic V17, V17, V19
+	FMOVQ 1856(R26), F21
+	WORD $0x6eb186b6 // sub.4s V22, V21, V17
+	FMOVQ 1104(R25), F24
+	WORD $0x6e36df16 // fmul V22, V24, V22
+	WORD $0x6e2bdecb // fmul V11, V22, V11
+	WORD $0x6e22dd62 // fmul V2, V11, V2
+	WORD $0x6e24dd64 // fmul V4, V11, V4
+	WORD $0x6e2add6a // fmul V10, V11, V10
+	WORD $0x4e29d4c6 // fadd V6, V6, V9
+	WORD $0x4e20d4e0 // fadd V0, V7, V0
+	WORD $0x4e21d501 // fadd V1, V8, V1
+	WORD $0x6e22dcc6 // fmul V6, V6, V2
+	WORD $0x4e24cc06 // fmla V6, V0, V4
+	WORD $0x4e2acc26 // fmla V6, V1, V10
+	WORD $0x4eb6d4c0 // fsub V0, V6, V22
+	FMOVQ 1872(R26), F1
+	WORD $0x6e21dc00 // fmul V0, V0, V1
+	FMOVQ 1760(R26), F6
+	WORD $0x6e22dcc2 // fmul V2, V6, V2
+	WORD $0x6e24dcc4 // fmul V4, V6, V4
+	WORD $0x6e2adcc7 // fmul V7, V6, V10
+	WORD $0x4e21a848 // fcvtns V8, V2
+	FMOVQ 1696(R26), F9
+	WORD $0x6ea2e522 // fcmgt V2, V9, V2
+	WORD $0x6e651d02 // bsl V2, V8, V5
+	FMOVQ 1344(R26), F8
+	WORD $0x4e080042 // tbl V2, V2, V8
+	WORD $0x4e21a88a // fcvtns V10, V4
+	WORD $0x6ea4e524 // fcmgt V4, V9, V4
+	WORD $0x6e651d44 // bsl V4, V10, V5
+	WORD $0x4e080084 // tbl V4, V4, V8
+	WORD $0x4e21a8ea // fcvtns V10, V7
+	WORD $0x6ea7e527 // fcmgt V7, V9, V7
+	WORD $0x6e651d47 // bsl V7, V10, V5
+	WORD $0x4e0800e7 // tbl V7, V7, V8
+	WORD $0x4e21a80a // fcvtns V10, V0
+	WORD $0x6ea0e520 // fcmgt V0, V9, V0
+	WORD $0x6e651d40 // bsl V0, V10, V5
+	WORD $0x4e080000 // tbl V0, V0, V8
+	WORD $0x4e21aa2a // fcvtns V10, V17
+	WORD $0x6eb1e52b // fcmgt V11, V9, V17
+	WORD $0x6e651d4b // bsl V11, V10, V5
+	WORD $0x4e08016a // tbl V10, V11, V8
+	MOVD R1, R17
+	VMOVI $0, V11.B16
+	FMOVQ 1136(R25), F17
+l347:
+	MOVD $16, R19
+	MUL R17, R19
+	ADD R19, R25, R19
+	FMOVQ 320(R19), F22
+	FMOVQ 448(R19), F26
+	FMOVQ 576(R19), F27
+	WORD $0x0e62c2dc // smull.8h V28, V22, V2
+	WORD $0x4e62c2dd // smull2.8h V29, V22, V2
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
+	WORD $0x0e64c356 // smull.8h V22, V26, V4
+	WORD $0x4e64c35c // smull2.8h V28, V26, V4
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1adc // uzp1.8h V28, V22, V28
+	WORD $0x0e67c376 // smull.8h V22, V27, V7
+	WORD $0x4e67c37a // smull2.8h V26, V27, V7
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1ada // uzp1.8h V26, V22, V26
+	WORD $0x4e7a8796 // add.8h V22, V28, V26
+	WORD $0x4e7687b6 // add.8h V22, V29, V22
+	WORD $0x6e6086d6 // sub.8h V22, V22, V0
+	WORD $0x0e6ac2da // smull.8h V26, V22, V10
+	WORD $0x4e6ac2db // smull2.8h V27, V22, V10
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
+	WORD $0x4e6b6776 // smax.8h V22, V27, V11
+	WORD $0x4e716ed6 // smin.8h V22, V22, V17
+	FMOVQ 832(R19), F26
+	WORD $0x4e3a1ed6 // and V22, V22, V26
+	FMOVQ F22, 704(R19)
+	ADD $1, R17, R17
+	CMP $8, R17
+	BLT l347
+	FMOVQ F20, 1568(R25)
+	FMOVQ F23, 1584(R25)
+	FMOVQ F25, 1600(R25)
+	CMP $0, R9
+	FMOVQ 1520(R25), F0
+	FMOVQ 1536(R25), F1
+	FMOVQ 1552(R25), F2
+	MOVD R1, R17
+	BLE l800
+l367:
+	FMOVQ F14, 1616(R25)
+	FMOVQ F0, 1632(R25)
+	FMOVQ F1, 1648(R25)
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
-	MOVD R1, R22
+	MOVD R1, R19
 	FMOVQ 1440(R26), F8
-	FMOVQ 1072(R25), F9
-l363:
-	MOVD $16, R23
-	MUL R22, R23
-	ADD R23, R25, R23
-	FMOVQ 704(R23), F10
+	FMOVQ 1152(R25), F9
+l368:
+	MOVD $16, R20
+	MUL R19, R20
+	ADD R20, R25, R20
+	FMOVQ 704(R20), F10
 	WORD $0x4f15554a // shl.8h V10, V10, #5
 	WORD $0x0e69c14b // smull.8h V11, V10, V9
 	WORD $0x4e69c14c // smull2.8h V12, V10, V9
@@ -8115,9 +10432,9 @@ l363:
 	WORD $0x0e6cc18a // smull.8h V10, V12, V12
 	WORD $0x4e6cc18d // smull2.8h V13, V12, V12
 	WORD $0x4eadbd4d // addp.4s V13, V10, V13
-	FMOVQ 320(R23), F10
-	FMOVQ 448(R23), F17
-	FMOVQ 576(R23), F18
+	FMOVQ 320(R20), F10
+	FMOVQ 448(R20), F17
+	FMOVQ 576(R20), F18
 	WORD $0x0e6ac193 // smull.8h V19, V12, V10
 	WORD $0x4e6ac194 // smull2.8h V20, V12, V10
 	WORD $0x4eb4be74 // addp.4s V20, V19, V20
@@ -8132,39 +10449,39 @@ l363:
 	WORD $0x4eb484a5 // add.4s V5, V5, V20
 	WORD $0x4eb384c6 // add.4s V6, V6, V19
 	WORD $0x4eb184e7 // add.4s V7, V7, V17
-	ADD $1, R22, R22
-	CMP $8, R22
-	BLT l363
+	ADD $1, R19, R19
+	CMP $8, R19
+	BLT l368
 	WORD $0x4e21d863 // scvtf V3, V3
 	WORD $0x4e21d884 // scvtf V4, V4
 	WORD $0x4e21d8a5 // scvtf V5, V5
 	WORD $0x4e21d8c6 // scvtf V6, V6
 	WORD $0x4e21d8e7 // scvtf V7, V7
-	FMOVQ 1776(R26), F10
+	FMOVQ 1792(R26), F10
 	WORD $0x6e25dd45 // fmul V5, V10, V5
 	WORD $0x6e26dd46 // fmul V6, V10, V6
 	WORD $0x6e27dd47 // fmul V7, V10, V7
 	WORD $0x6e23dc6b // fmul V11, V3, V3
 	FMOVQ 1504(R26), F12
 	WORD $0x6e2c1d6b // eor V11, V11, V12
-	FMOVQ 1280(R25), F13
+	FMOVQ 1424(R25), F13
 	WORD $0x4e24cdab // fmla V11, V13, V4
 	FMOVQ 1456(R26), F17
 	WORD $0x6e2bfe32 // fdiv V18, V17, V11
-	FMOVQ 1872(R26), F19
+	FMOVQ 1888(R26), F19
 	WORD $0x6eb3e56b // fcmgt V11, V11, V19
 	WORD $0x4e2b1e4b // and V11, V18, V11
-	FMOVQ 1296(R25), F18
+	FMOVQ 1440(R25), F18
 	WORD $0x6e32dc74 // fmul V20, V3, V18
 	WORD $0x6e2c1e94 // eor V20, V20, V12
 	WORD $0x4e25cdb4 // fmla V20, V13, V5
 	WORD $0x6e2bde85 // fmul V5, V20, V11
-	FMOVQ 1312(R25), F20
+	FMOVQ 1456(R25), F20
 	WORD $0x6e34dc75 // fmul V21, V3, V20
 	WORD $0x6e2c1eb5 // eor V21, V21, V12
 	WORD $0x4e26cdb5 // fmla V21, V13, V6
 	WORD $0x6e2bdea6 // fmul V6, V21, V11
-	FMOVQ 1328(R25), F21
+	FMOVQ 1472(R25), F21
 	WORD $0x6e35dc76 // fmul V22, V3, V21
 	WORD $0x6e2c1ed6 // eor V22, V22, V12
 	WORD $0x4e27cdb6 // fmla V22, V13, V7
@@ -8176,918 +10493,1629 @@ l363:
 	WORD $0x4e2bccd7 // fmla V23, V6, V11
 	VMOV V21.B16, V24.B16
 	WORD $0x4e2bccf8 // fmla V24, V7, V11
-	FMOVQ 1344(R25), F11
+	FMOVQ 1488(R25), F11
 	WORD $0x6e36dd76 // fmul V22, V11, V22
 	WORD $0x6e37dd77 // fmul V23, V11, V23
 	WORD $0x6e38dd78 // fmul V24, V11, V24
-	FMOVQ 1728(R26), F26
-	VMOV V22.B16, V27.B16
-	WORD $0x4e3accbb // fmla V27, V5, V26
+	FMOVQ 1744(R26), F25
+	VMOV V22.B16, V26.B16
+	WORD $0x4e39ccba // fmla V26, V5, V25
 	VMOV V23.B16, V5.B16
-	WORD $0x4e3accc5 // fmla V5, V6, V26
+	WORD $0x4e39ccc5 // fmla V5, V6, V25
 	VMOV V24.B16, V6.B16
-	WORD $0x4e3acce6 // fmla V6, V7, V26
-	WORD $0x4e3ad487 // fadd V7, V4, V26
-	WORD $0x6e2c1c9c // eor V28, V4, V12
-	WORD $0x4e3acc7c // fmla V28, V3, V26
-	WORD $0x6e27ff83 // fdiv V3, V28, V7
+	WORD $0x4e39cce6 // fmla V6, V7, V25
+	WORD $0x4e39d487 // fadd V7, V4, V25
+	WORD $0x6e2c1c9b // eor V27, V4, V12
+	WORD $0x4e39cc7b // fmla V27, V3, V25
+	WORD $0x6e27ff63 // fdiv V3, V27, V7
 	WORD $0x6e2c1c63 // eor V3, V3, V12
-	FMOVQ 1488(R26), F29
-	WORD $0x4e3dcf84 // fmla V4, V28, V29
+	FMOVQ 1488(R26), F28
+	WORD $0x4e3ccf64 // fmla V4, V27, V28
 	WORD $0x6e2c1c84 // eor V4, V4, V12
-	FMOVQ 1888(R26), F30
-	WORD $0x4e3ecda4 // fmla V4, V13, V30
-	WORD $0x4e23cf84 // fmla V4, V28, V3
-	VMOVI $0, V28.B16
-	WORD $0x6ebce6df // fcmgt V31, V22, V28
-	WORD $0x4e3f1edf // and V31, V22, V31
-	FMOVQ 2048(R26), F8
-	WORD $0x6ebfe50a // fcmgt V10, V8, V31
-	WORD $0x6e681fea // bsl V10, V31, V8
-	FMOVQ 2064(R26), F31
-	WORD $0x4e3fd54a // fadd V10, V10, V31
-	WORD $0x4ebfd54a // fsub V10, V10, V31
-	WORD $0x6ebce6f3 // fcmgt V19, V23, V28
-	WORD $0x4e331ef3 // and V19, V23, V19
-	WORD $0x6eb3e51d // fcmgt V29, V8, V19
-	WORD $0x6e681e7d // bsl V29, V19, V8
-	WORD $0x4e3fd7b3 // fadd V19, V29, V31
-	WORD $0x4ebfd673 // fsub V19, V19, V31
-	WORD $0x6ebce71d // fcmgt V29, V24, V28
-	WORD $0x4e3d1f1d // and V29, V24, V29
-	WORD $0x6ebde51e // fcmgt V30, V8, V29
-	WORD $0x6e681fbe // bsl V30, V29, V8
-	WORD $0x4e3fd7dd // fadd V29, V30, V31
-	WORD $0x4ebfd7bd // fsub V29, V29, V31
-	WORD $0x4eb6d55e // fsub V30, V10, V22
-	WORD $0x4eb7d67a // fsub V26, V19, V23
-	WORD $0x4eb8d7ac // fsub V12, V29, V24
-	WORD $0x6e3edfcb // fmul V11, V30, V30
-	WORD $0x4e3acf4b // fmla V11, V26, V26
-	WORD $0x4e2ccd8b // fmla V11, V12, V12
-	WORD $0x6e24dd6b // fmul V11, V11, V4
-	VMOV V27.B16, V13.B16
-	WORD $0x4e23cfcd // fmla V13, V30, V3
-	VMOV V5.B16, V30.B16
-	WORD $0x4e23cf5e // fmla V30, V26, V3
-	VMOV V6.B16, V26.B16
-	WORD $0x4e23cd9a // fmla V26, V12, V3
-	WORD $0x6ebce5ac // fcmgt V12, V13, V28
-	WORD $0x4e2c1dac // and V12, V13, V12
-	WORD $0x6eace512 // fcmgt V18, V8, V12
-	WORD $0x6e681d92 // bsl V18, V12, V8
-	WORD $0x4e3fd64c // fadd V12, V18, V31
-	WORD $0x4ebfd58c // fsub V12, V12, V31
-	WORD $0x6ebce7d2 // fcmgt V18, V30, V28
-	WORD $0x4e321fd2 // and V18, V30, V18
-	WORD $0x6eb2e514 // fcmgt V20, V8, V18
-	WORD $0x6e681e54 // bsl V20, V18, V8
-	WORD $0x4e3fd692 // fadd V18, V20, V31
-	WORD $0x4ebfd652 // fsub V18, V18, V31
-	WORD $0x6ebce754 // fcmgt V20, V26, V28
-	WORD $0x4e341f54 // and V20, V26, V20
-	WORD $0x6eb4e515 // fcmgt V21, V8, V20
-	WORD $0x6e681e95 // bsl V21, V20, V8
-	WORD $0x4e3fd6b4 // fadd V20, V21, V31
-	WORD $0x4ebfd694 // fsub V20, V20, V31
-	WORD $0x4eadd595 // fsub V21, V12, V13
-	WORD $0x4ebed641 // fsub V1, V18, V30
-	WORD $0x4ebad682 // fsub V2, V20, V26
-	WORD $0x6e35deb5 // fmul V21, V21, V21
-	WORD $0x4e21cc35 // fmla V21, V1, V1
-	WORD $0x4e22cc55 // fmla V21, V2, V2
-	VMOV V11.B16, V1.B16
-	WORD $0x4e27cea1 // fmla V1, V21, V7
-	WORD $0x4eb1d5a2 // fsub V2, V13, V17
-	WORD $0x6ebce455 // fcmgt V21, V2, V28
-	WORD $0x4e351c42 // and V2, V2, V21
-	WORD $0x6ea2e515 // fcmgt V21, V8, V2
-	WORD $0x6e681c55 // bsl V21, V2, V8
-	WORD $0x4e3fd6a2 // fadd V2, V21, V31
-	WORD $0x4ebfd442 // fsub V2, V2, V31
-	WORD $0x4e31d442 // fadd V2, V2, V17
-	WORD $0x4eb1d7d5 // fsub V21, V30, V17
-	WORD $0x6ebce6ae // fcmgt V14, V21, V28
-	WORD $0x4e2e1eae // and V14, V21, V14
-	WORD $0x6eaee515 // fcmgt V21, V8, V14
-	WORD $0x6e681dd5 // bsl V21, V14, V8
-	WORD $0x4e3fd6ae // fadd V14, V21, V31
-	WORD $0x4ebfd5ce // fsub V14, V14, V31
-	WORD $0x4e31d5ce // fadd V14, V14, V17
-	WORD $0x4eb1d755 // fsub V21, V26, V17
-	WORD $0x6ebce6af // fcmgt V15, V21, V28
-	WORD $0x4e2f1eaf // and V15, V21, V15
-	WORD $0x6eafe515 // fcmgt V21, V8, V15
-	WORD $0x6e681df5 // bsl V21, V15, V8
-	WORD $0x4e3fd6af // fadd V15, V21, V31
-	WORD $0x4ebfd5ef // fsub V15, V15, V31
-	WORD $0x4e31d5ef // fadd V15, V15, V17
-	WORD $0x4eadd44d // fsub V13, V2, V13
-	WORD $0x4ebed5d5 // fsub V21, V14, V30
-	WORD $0x4ebad5fa // fsub V26, V15, V26
-	WORD $0x6e2dddad // fmul V13, V13, V13
-	WORD $0x4e35cead // fmla V13, V21, V21
-	WORD $0x4e3acf4d // fmla V13, V26, V26
-	WORD $0x4e27cdab // fmla V11, V13, V7
-	WORD $0x6eabe42d // fcmgt V13, V1, V11
-	WORD $0x6ead1c4c // bit V12, V2, V13
-	WORD $0x6ead1dd2 // bit V18, V14, V13
-	WORD $0x6ead1df4 // bit V20, V15, V13
-	WORD $0x6e611d6d // bsl V13, V11, V1
-	WORD $0x4eb1d6c1 // fsub V1, V22, V17
-	WORD $0x6ebce422 // fcmgt V2, V1, V28
-	WORD $0x4e221c21 // and V1, V1, V2
-	WORD $0x6ea1e502 // fcmgt V2, V8, V1
-	WORD $0x6e681c22 // bsl V2, V1, V8
-	WORD $0x4e3fd441 // fadd V1, V2, V31
-	WORD $0x4ebfd421 // fsub V1, V1, V31
-	WORD $0x4e31d421 // fadd V1, V1, V17
-	WORD $0x4eb1d6e2 // fsub V2, V23, V17
-	WORD $0x6ebce44b // fcmgt V11, V2, V28
-	WORD $0x4e2b1c42 // and V2, V2, V11
-	WORD $0x6ea2e50b // fcmgt V11, V8, V2
-	WORD $0x6e681c4b // bsl V11, V2, V8
-	WORD $0x4e3fd562 // fadd V2, V11, V31
-	WORD $0x4ebfd442 // fsub V2, V2, V31
-	WORD $0x4e31d442 // fadd V2, V2, V17
-	WORD $0x4eb1d70b // fsub V11, V24, V17
-	WORD $0x6ebce56e // fcmgt V14, V11, V28
-	WORD $0x4e2e1d6b // and V11, V11, V14
-	WORD $0x6eabe50e // fcmgt V14, V8, V11
-	WORD $0x6e681d6e // bsl V14, V11, V8
-	WORD $0x4e3fd5cb // fadd V11, V14, V31
-	WORD $0x4ebfd56b // fsub V11, V11, V31
-	WORD $0x4e31d56b // fadd V11, V11, V17
-	WORD $0x4eb6d42e // fsub V14, V1, V22
-	WORD $0x4eb7d44f // fsub V15, V2, V23
-	WORD $0x4eb8d575 // fsub V21, V11, V24
-	WORD $0x6e2eddd6 // fmul V22, V14, V14
-	WORD $0x4e2fcdf6 // fmla V22, V15, V15
-	WORD $0x4e35ceb6 // fmla V22, V21, V21
-	WORD $0x6e24dec4 // fmul V4, V22, V4
-	WORD $0x4e23cddb // fmla V27, V14, V3
-	WORD $0x4e23cde5 // fmla V5, V15, V3
-	WORD $0x4e23cea6 // fmla V6, V21, V3
-	WORD $0x6ebce763 // fcmgt V3, V27, V28
-	WORD $0x4e231f63 // and V3, V27, V3
-	WORD $0x6ea3e50e // fcmgt V14, V8, V3
-	WORD $0x6e681c6e // bsl V14, V3, V8
-	WORD $0x4e3fd5c3 // fadd V3, V14, V31
-	WORD $0x4ebfd463 // fsub V3, V3, V31
-	WORD $0x6ebce4ae // fcmgt V14, V5, V28
-	WORD $0x4e2e1cae // and V14, V5, V14
-	WORD $0x6eaee50f // fcmgt V15, V8, V14
-	WORD $0x6e681dcf // bsl V15, V14, V8
-	WORD $0x4e3fd5ee // fadd V14, V15, V31
-	WORD $0x4ebfd5ce // fsub V14, V14, V31
-	WORD $0x6ebce4cf // fcmgt V15, V6, V28
-	WORD $0x4e2f1ccf // and V15, V6, V15
-	WORD $0x6eafe515 // fcmgt V21, V8, V15
-	WORD $0x6e681df5 // bsl V21, V15, V8
-	WORD $0x4e3fd6af // fadd V15, V21, V31
-	WORD $0x4ebfd5ef // fsub V15, V15, V31
-	WORD $0x4ebbd475 // fsub V21, V3, V27
-	WORD $0x4ea5d5d6 // fsub V22, V14, V5
-	WORD $0x4ea6d5f7 // fsub V23, V15, V6
-	WORD $0x6e35deb5 // fmul V21, V21, V21
-	WORD $0x4e36ced5 // fmla V21, V22, V22
-	WORD $0x4e37cef5 // fmla V21, V23, V23
-	VMOV V4.B16, V22.B16
-	WORD $0x4e27ceb6 // fmla V22, V21, V7
-	WORD $0x4eb1d775 // fsub V21, V27, V17
-	WORD $0x6ebce6b7 // fcmgt V23, V21, V28
-	WORD $0x4e371eb5 // and V21, V21, V23
-	WORD $0x6eb5e517 // fcmgt V23, V8, V21
-	WORD $0x6e681eb7 // bsl V23, V21, V8
-	WORD $0x4e3fd6f5 // fadd V21, V23, V31
-	WORD $0x4ebfd6b5 // fsub V21, V21, V31
+	FMOVQ 1904(R26), F29
+	WORD $0x4e3dcda4 // fmla V4, V13, V29
+	WORD $0x4e23cf64 // fmla V4, V27, V3
+	VMOVI $0, V27.B16
+	WORD $0x6ebbe6de // fcmgt V30, V22, V27
+	WORD $0x4e3e1ede // and V30, V22, V30
+	FMOVQ 2080(R26), F31
+	WORD $0x6ebee7e8 // fcmgt V8, V31, V30
+	WORD $0x6e7f1fc8 // bsl V8, V30, V31
+	FMOVQ 2096(R26), F30
+	WORD $0x4e3ed508 // fadd V8, V8, V30
+	WORD $0x4ebed508 // fsub V8, V8, V30
+	WORD $0x6ebbe6ea // fcmgt V10, V23, V27
+	WORD $0x4e2a1eea // and V10, V23, V10
+	WORD $0x6eaae7f3 // fcmgt V19, V31, V10
+	WORD $0x6e7f1d53 // bsl V19, V10, V31
+	WORD $0x4e3ed66a // fadd V10, V19, V30
+	WORD $0x4ebed54a // fsub V10, V10, V30
+	WORD $0x6ebbe713 // fcmgt V19, V24, V27
+	WORD $0x4e331f13 // and V19, V24, V19
+	WORD $0x6eb3e7fc // fcmgt V28, V31, V19
+	WORD $0x6e7f1e7c // bsl V28, V19, V31
+	WORD $0x4e3ed793 // fadd V19, V28, V30
+	WORD $0x4ebed673 // fsub V19, V19, V30
+	WORD $0x4eb6d51c // fsub V28, V8, V22
+	WORD $0x4eb7d55d // fsub V29, V10, V23
+	WORD $0x4eb8d679 // fsub V25, V19, V24
+	WORD $0x6e3cdf8c // fmul V12, V28, V28
+	WORD $0x4e3dcfac // fmla V12, V29, V29
+	WORD $0x4e39cf2c // fmla V12, V25, V25
+	WORD $0x6e24dd8c // fmul V12, V12, V4
+	VMOV V26.B16, V11.B16
+	WORD $0x4e23cf8b // fmla V11, V28, V3
+	VMOV V5.B16, V28.B16
+	WORD $0x4e23cfbc // fmla V28, V29, V3
+	VMOV V6.B16, V29.B16
+	WORD $0x4e23cf3d // fmla V29, V25, V3
+	WORD $0x6ebbe579 // fcmgt V25, V11, V27
+	WORD $0x4e391d79 // and V25, V11, V25
+	WORD $0x6eb9e7ed // fcmgt V13, V31, V25
+	WORD $0x6e7f1f2d // bsl V13, V25, V31
+	WORD $0x4e3ed5ad // fadd V13, V13, V30
+	WORD $0x4ebed5ad // fsub V13, V13, V30
+	WORD $0x6ebbe799 // fcmgt V25, V28, V27
+	WORD $0x4e391f99 // and V25, V28, V25
+	WORD $0x6eb9e7f2 // fcmgt V18, V31, V25
+	WORD $0x6e7f1f32 // bsl V18, V25, V31
+	WORD $0x4e3ed652 // fadd V18, V18, V30
+	WORD $0x4ebed652 // fsub V18, V18, V30
+	WORD $0x6ebbe7b9 // fcmgt V25, V29, V27
+	WORD $0x4e391fb9 // and V25, V29, V25
+	WORD $0x6eb9e7f4 // fcmgt V20, V31, V25
+	WORD $0x6e7f1f34 // bsl V20, V25, V31
+	WORD $0x4e3ed694 // fadd V20, V20, V30
+	WORD $0x4ebed694 // fsub V20, V20, V30
+	WORD $0x4eabd5b9 // fsub V25, V13, V11
+	WORD $0x4ebcd655 // fsub V21, V18, V28
+	WORD $0x4ebdd680 // fsub V0, V20, V29
+	WORD $0x6e39df39 // fmul V25, V25, V25
+	WORD $0x4e35ceb9 // fmla V25, V21, V21
+	WORD $0x4e20cc19 // fmla V25, V0, V0
+	VMOV V12.B16, V0.B16
+	WORD $0x4e27cf20 // fmla V0, V25, V7
+	WORD $0x4eb1d575 // fsub V21, V11, V17
+	WORD $0x6ebbe6b9 // fcmgt V25, V21, V27
+	WORD $0x4e391eb5 // and V21, V21, V25
+	WORD $0x6eb5e7f9 // fcmgt V25, V31, V21
+	WORD $0x6e7f1eb9 // bsl V25, V21, V31
+	WORD $0x4e3ed735 // fadd V21, V25, V30
+	WORD $0x4ebed6b5 // fsub V21, V21, V30
 	WORD $0x4e31d6b5 // fadd V21, V21, V17
-	WORD $0x4eb1d4b7 // fsub V23, V5, V17
-	WORD $0x6ebce6f8 // fcmgt V24, V23, V28
-	WORD $0x4e381ef7 // and V23, V23, V24
-	WORD $0x6eb7e518 // fcmgt V24, V8, V23
-	WORD $0x6e681ef8 // bsl V24, V23, V8
-	WORD $0x4e3fd717 // fadd V23, V24, V31
-	WORD $0x4ebfd6f7 // fsub V23, V23, V31
-	WORD $0x4e31d6f7 // fadd V23, V23, V17
-	WORD $0x4eb1d4d8 // fsub V24, V6, V17
-	WORD $0x6ebce71a // fcmgt V26, V24, V28
-	WORD $0x4e3a1f18 // and V24, V24, V26
-	WORD $0x6eb8e51a // fcmgt V26, V8, V24
-	WORD $0x6e681f1a // bsl V26, V24, V8
-	WORD $0x4e3fd758 // fadd V24, V26, V31
-	WORD $0x4ebfd718 // fsub V24, V24, V31
+	WORD $0x4eb1d799 // fsub V25, V28, V17
+	WORD $0x6ebbe721 // fcmgt V1, V25, V27
+	WORD $0x4e211f21 // and V1, V25, V1
+	WORD $0x6ea1e7f9 // fcmgt V25, V31, V1
+	WORD $0x6e7f1c39 // bsl V25, V1, V31
+	WORD $0x4e3ed721 // fadd V1, V25, V30
+	WORD $0x4ebed421 // fsub V1, V1, V30
+	WORD $0x4e31d421 // fadd V1, V1, V17
+	WORD $0x4eb1d7b9 // fsub V25, V29, V17
+	WORD $0x6ebbe72e // fcmgt V14, V25, V27
+	WORD $0x4e2e1f2e // and V14, V25, V14
+	WORD $0x6eaee7f9 // fcmgt V25, V31, V14
+	WORD $0x6e7f1dd9 // bsl V25, V14, V31
+	WORD $0x4e3ed72e // fadd V14, V25, V30
+	WORD $0x4ebed5ce // fsub V14, V14, V30
+	WORD $0x4e31d5ce // fadd V14, V14, V17
+	WORD $0x4eabd6ab // fsub V11, V21, V11
+	WORD $0x4ebcd439 // fsub V25, V1, V28
+	WORD $0x4ebdd5dc // fsub V28, V14, V29
+	WORD $0x6e2bdd6b // fmul V11, V11, V11
+	WORD $0x4e39cf2b // fmla V11, V25, V25
+	WORD $0x4e3ccf8b // fmla V11, V28, V28
+	WORD $0x4e27cd6c // fmla V12, V11, V7
+	WORD $0x6eace40b // fcmgt V11, V0, V12
+	WORD $0x6eab1ead // bit V13, V21, V11
+	WORD $0x6eab1c32 // bit V18, V1, V11
+	WORD $0x6eab1dd4 // bit V20, V14, V11
+	WORD $0x6e601d8b // bsl V11, V12, V0
+	WORD $0x4eb1d6c0 // fsub V0, V22, V17
+	WORD $0x6ebbe401 // fcmgt V1, V0, V27
+	WORD $0x4e211c00 // and V0, V0, V1
+	WORD $0x6ea0e7e1 // fcmgt V1, V31, V0
+	WORD $0x6e7f1c01 // bsl V1, V0, V31
+	WORD $0x4e3ed420 // fadd V0, V1, V30
+	WORD $0x4ebed400 // fsub V0, V0, V30
+	WORD $0x4e31d400 // fadd V0, V0, V17
+	WORD $0x4eb1d6e1 // fsub V1, V23, V17
+	WORD $0x6ebbe42c // fcmgt V12, V1, V27
+	WORD $0x4e2c1c21 // and V1, V1, V12
+	WORD $0x6ea1e7ec // fcmgt V12, V31, V1
+	WORD $0x6e7f1c2c // bsl V12, V1, V31
+	WORD $0x4e3ed581 // fadd V1, V12, V30
+	WORD $0x4ebed421 // fsub V1, V1, V30
+	WORD $0x4e31d421 // fadd V1, V1, V17
+	WORD $0x4eb1d70c // fsub V12, V24, V17
+	WORD $0x6ebbe58e // fcmgt V14, V12, V27
+	WORD $0x4e2e1d8c // and V12, V12, V14
+	WORD $0x6eace7ee // fcmgt V14, V31, V12
+	WORD $0x6e7f1d8e // bsl V14, V12, V31
+	WORD $0x4e3ed5cc // fadd V12, V14, V30
+	WORD $0x4ebed58c // fsub V12, V12, V30
+	WORD $0x4e31d58c // fadd V12, V12, V17
+	WORD $0x4eb6d40e // fsub V14, V0, V22
+	WORD $0x4eb7d435 // fsub V21, V1, V23
+	WORD $0x4eb8d596 // fsub V22, V12, V24
+	WORD $0x6e2eddd7 // fmul V23, V14, V14
+	WORD $0x4e35ceb7 // fmla V23, V21, V21
+	WORD $0x4e36ced7 // fmla V23, V22, V22
+	WORD $0x6e24dee4 // fmul V4, V23, V4
+	WORD $0x4e23cdda // fmla V26, V14, V3
+	WORD $0x4e23cea5 // fmla V5, V21, V3
+	WORD $0x4e23cec6 // fmla V6, V22, V3
+	WORD $0x6ebbe743 // fcmgt V3, V26, V27
+	WORD $0x4e231f43 // and V3, V26, V3
+	WORD $0x6ea3e7ee // fcmgt V14, V31, V3
+	WORD $0x6e7f1c6e // bsl V14, V3, V31
+	WORD $0x4e3ed5c3 // fadd V3, V14, V30
+	WORD $0x4ebed463 // fsub V3, V3, V30
+	WORD $0x6ebbe4ae // fcmgt V14, V5, V27
+	WORD $0x4e2e1cae // and V14, V5, V14
+	WORD $0x6eaee7f5 // fcmgt V21, V31, V14
+	WORD $0x6e7f1dd5 // bsl V21, V14, V31
+	WORD $0x4e3ed6ae // fadd V14, V21, V30
+	WORD $0x4ebed5ce // fsub V14, V14, V30
+	WORD $0x6ebbe4d5 // fcmgt V21, V6, V27
+	WORD $0x4e351cd5 // and V21, V6, V21
+	WORD $0x6eb5e7f6 // fcmgt V22, V31, V21
+	WORD $0x6e7f1eb6 // bsl V22, V21, V31
+	WORD $0x4e3ed6d5 // fadd V21, V22, V30
+	WORD $0x4ebed6b5 // fsub V21, V21, V30
+	WORD $0x4ebad476 // fsub V22, V3, V26
+	WORD $0x4ea5d5d7 // fsub V23, V14, V5
+	WORD $0x4ea6d6b8 // fsub V24, V21, V6
+	WORD $0x6e36ded6 // fmul V22, V22, V22
+	WORD $0x4e37cef6 // fmla V22, V23, V23
+	WORD $0x4e38cf16 // fmla V22, V24, V24
+	VMOV V4.B16, V23.B16
+	WORD $0x4e27ced7 // fmla V23, V22, V7
+	WORD $0x4eb1d756 // fsub V22, V26, V17
+	WORD $0x6ebbe6d8 // fcmgt V24, V22, V27
+	WORD $0x4e381ed6 // and V22, V22, V24
+	WORD $0x6eb6e7f8 // fcmgt V24, V31, V22
+	WORD $0x6e7f1ed8 // bsl V24, V22, V31
+	WORD $0x4e3ed716 // fadd V22, V24, V30
+	WORD $0x4ebed6d6 // fsub V22, V22, V30
+	WORD $0x4e31d6d6 // fadd V22, V22, V17
+	WORD $0x4eb1d4b8 // fsub V24, V5, V17
+	WORD $0x6ebbe719 // fcmgt V25, V24, V27
+	WORD $0x4e391f18 // and V24, V24, V25
+	WORD $0x6eb8e7f9 // fcmgt V25, V31, V24
+	WORD $0x6e7f1f19 // bsl V25, V24, V31
+	WORD $0x4e3ed738 // fadd V24, V25, V30
+	WORD $0x4ebed718 // fsub V24, V24, V30
 	WORD $0x4e31d718 // fadd V24, V24, V17
-	WORD $0x4ebbd6ba // fsub V26, V21, V27
-	WORD $0x4ea5d6e5 // fsub V5, V23, V5
-	WORD $0x4ea6d706 // fsub V6, V24, V6
+	WORD $0x4eb1d4d9 // fsub V25, V6, V17
+	WORD $0x6ebbe73c // fcmgt V28, V25, V27
+	WORD $0x4e3c1f39 // and V25, V25, V28
+	WORD $0x6eb9e7fc // fcmgt V28, V31, V25
+	WORD $0x6e7f1f3c // bsl V28, V25, V31
+	WORD $0x4e3ed799 // fadd V25, V28, V30
+	WORD $0x4ebed739 // fsub V25, V25, V30
+	WORD $0x4e31d739 // fadd V25, V25, V17
+	WORD $0x4ebad6da // fsub V26, V22, V26
+	WORD $0x4ea5d705 // fsub V5, V24, V5
+	WORD $0x4ea6d726 // fsub V6, V25, V6
 	WORD $0x6e3adf5a // fmul V26, V26, V26
 	WORD $0x4e25ccba // fmla V26, V5, V5
 	WORD $0x4e26ccda // fmla V26, V6, V6
 	WORD $0x4e27cf44 // fmla V4, V26, V7
-	WORD $0x6ea4e6c5 // fcmgt V5, V22, V4
-	WORD $0x6ea51ea3 // bit V3, V21, V5
-	WORD $0x6ea51eee // bit V14, V23, V5
-	WORD $0x6ea51f0f // bit V15, V24, V5
-	WORD $0x6e761c85 // bsl V5, V4, V22
-	WORD $0x6ea5e5a4 // fcmgt V4, V13, V5
+	WORD $0x6ea4e6e5 // fcmgt V5, V23, V4
+	WORD $0x6ea51ec3 // bit V3, V22, V5
+	WORD $0x6ea51f0e // bit V14, V24, V5
+	WORD $0x6ea51f35 // bit V21, V25, V5
+	WORD $0x6e771c85 // bsl V5, V4, V23
+	WORD $0x6ea5e564 // fcmgt V4, V11, V5
+	WORD $0x6ea41c08 // bit V8, V0, V4
 	WORD $0x6ea41c2a // bit V10, V1, V4
-	WORD $0x6ea41c53 // bit V19, V2, V4
-	WORD $0x6ea41d7d // bit V29, V11, V4
-	FMOVQ F29, 1520(R25)
-	WORD $0x6ea41c6c // bit V12, V3, V4
+	WORD $0x6ea41d93 // bit V19, V12, V4
+	FMOVQ F19, 1664(R25)
+	WORD $0x6ea41c6d // bit V13, V3, V4
 	WORD $0x6ea41dd2 // bit V18, V14, V4
-	WORD $0x6e741de4 // bsl V4, V15, V20
-	WORD $0x4eaad581 // fsub V1, V12, V10
-	WORD $0x4eb3d642 // fsub V2, V18, V19
-	WORD $0x4ebdd483 // fsub V3, V4, V29
-	WORD $0x6e21dc25 // fmul V5, V1, V1
-	WORD $0x4e22cc45 // fmla V5, V2, V2
+	FMOVQ F18, 1680(R25)
+	WORD $0x6e741ea4 // bsl V4, V21, V20
+	WORD $0x4ea8d5a0 // fsub V0, V13, V8
+	WORD $0x4eaad641 // fsub V1, V18, V10
+	WORD $0x4eb3d483 // fsub V3, V4, V19
+	WORD $0x6e20dc05 // fmul V5, V0, V0
+	WORD $0x4e21cc25 // fmla V5, V1, V1
 	WORD $0x4e23cc65 // fmla V5, V3, V3
 	WORD $0x6eb1e4a6 // fcmgt V6, V5, V17
 	WORD $0x6e711ca6 // bsl V6, V5, V17
 	WORD $0x6e26fe25 // fdiv V5, V17, V6
-	FMOVQ 1040(R25), F6
+	FMOVQ 1120(R25), F6
 	WORD $0x6e25dcc7 // fmul V7, V6, V5
 	WORD $0x4f3f04e7 // sshr.4s V7, V7, #1
-	FMOVQ 1808(R26), F11
+	FMOVQ 1824(R26), F11
 	WORD $0x4eab84e7 // add.4s V7, V7, V11
-	FMOVQ 1824(R26), F13
-	WORD $0x4e6d1ce7 // bic V7, V7, V13
-	FMOVQ 1840(R26), F14
-	WORD $0x6ea785cf // sub.4s V15, V14, V7
-	FMOVQ 1024(R25), F20
-	WORD $0x6e2fde8f // fmul V15, V20, V15
-	WORD $0x6e25dde5 // fmul V5, V15, V5
-	WORD $0x6e21dcb5 // fmul V21, V5, V1
-	WORD $0x6e22dcb6 // fmul V22, V5, V2
+	FMOVQ 1840(R26), F12
+	WORD $0x4e6c1ce7 // bic V7, V7, V12
+	FMOVQ 1856(R26), F14
+	WORD $0x6ea785d4 // sub.4s V20, V14, V7
+	FMOVQ 1104(R25), F21
+	WORD $0x6e34deb4 // fmul V20, V21, V20
+	WORD $0x6e25de85 // fmul V5, V20, V5
+	WORD $0x6e20dcb6 // fmul V22, V5, V0
+	WORD $0x6e21dcb7 // fmul V23, V5, V1
 	WORD $0x6e23dca5 // fmul V5, V5, V3
-	WORD $0x4e2cd557 // fadd V23, V10, V12
-	WORD $0x4e32d678 // fadd V24, V19, V18
-	WORD $0x4e24d7ba // fadd V26, V29, V4
-	WORD $0x6e35def7 // fmul V23, V23, V21
-	WORD $0x4e36cf17 // fmla V23, V24, V22
-	WORD $0x4e25cf57 // fmla V23, V26, V5
-	WORD $0x4eafd6ef // fsub V15, V23, V15
-	FMOVQ 1856(R26), F23
-	WORD $0x6e37ddef // fmul V15, V15, V23
-	FMOVQ 1744(R26), F24
-	WORD $0x6e35df15 // fmul V21, V24, V21
-	WORD $0x6e36df16 // fmul V22, V24, V22
-	WORD $0x6e25df05 // fmul V5, V24, V5
-	WORD $0x4e21aaba // fcvtns V26, V21
-	FMOVQ 1680(R26), F27
-	WORD $0x6eb5e775 // fcmgt V21, V27, V21
+	WORD $0x4e2dd518 // fadd V24, V8, V13
+	WORD $0x4e32d559 // fadd V25, V10, V18
+	WORD $0x4e24d67a // fadd V26, V19, V4
+	WORD $0x6e36df18 // fmul V24, V24, V22
+	WORD $0x4e37cf38 // fmla V24, V25, V23
+	WORD $0x4e25cf58 // fmla V24, V26, V5
+	WORD $0x4eb4d714 // fsub V20, V24, V20
+	FMOVQ 1872(R26), F24
+	WORD $0x6e38de94 // fmul V20, V20, V24
+	FMOVQ 1760(R26), F25
+	WORD $0x6e36df36 // fmul V22, V25, V22
+	WORD $0x6e37df37 // fmul V23, V25, V23
+	WORD $0x6e25df25 // fmul V5, V25, V5
+	WORD $0x4e21aada // fcvtns V26, V22
+	FMOVQ 1696(R26), F28
+	WORD $0x6eb6e796 // fcmgt V22, V28, V22
+	FMOVQ 1504(R26), F29
+	WORD $0x6eb61f5d // bit V29, V26, V22
+	FMOVQ 1344(R26), F22
+	WORD $0x4e1603ba // tbl V26, V29, V22
+	WORD $0x4e21aafd // fcvtns V29, V23
+	WORD $0x6eb7e797 // fcmgt V23, V28, V23
+	FMOVQ 1504(R26), F11
+	WORD $0x6eb71fab // bit V11, V29, V23
+	WORD $0x4e16016b // tbl V11, V11, V22
+	WORD $0x4e21a8b7 // fcvtns V23, V5
+	WORD $0x6ea5e785 // fcmgt V5, V28, V5
+	FMOVQ 1504(R26), F29
+	WORD $0x6ea51efd // bit V29, V23, V5
+	WORD $0x4e1603a5 // tbl V5, V29, V22
+	WORD $0x4e21aa97 // fcvtns V23, V20
+	WORD $0x6eb4e794 // fcmgt V20, V28, V20
+	FMOVQ 1504(R26), F29
+	WORD $0x6eb41efd // bit V29, V23, V20
+	WORD $0x4e1603b4 // tbl V20, V29, V22
+	WORD $0x4e21a8f7 // fcvtns V23, V7
+	WORD $0x6ea7e787 // fcmgt V7, V28, V7
+	FMOVQ 1504(R26), F29
+	WORD $0x6ea71efd // bit V29, V23, V7
+	WORD $0x4e1603a7 // tbl V7, V29, V22
+	FMOVQ 1744(R26), F23
+	WORD $0x6e28defd // fmul V29, V23, V8
+	WORD $0x6e2adeec // fmul V12, V23, V10
+	WORD $0x6e33deee // fmul V14, V23, V19
+	WORD $0x4e21abb1 // fcvtns V17, V29
+	WORD $0x6ebde79d // fcmgt V29, V28, V29
+	FMOVQ 1504(R26), F23
+	WORD $0x6ebd1e37 // bit V23, V17, V29
+	WORD $0x4e1602f1 // tbl V17, V23, V22
+	WORD $0x4e21a997 // fcvtns V23, V12
+	WORD $0x6eace78c // fcmgt V12, V28, V12
+	FMOVQ 1504(R26), F29
+	WORD $0x6eac1efd // bit V29, V23, V12
+	WORD $0x4e1603ac // tbl V12, V29, V22
+	WORD $0x4e21a9d7 // fcvtns V23, V14
+	WORD $0x6eaee78e // fcmgt V14, V28, V14
+	FMOVQ 1504(R26), F29
+	WORD $0x6eae1efd // bit V29, V23, V14
+	WORD $0x4e1603ae // tbl V14, V29, V22
+	WORD $0x4e21a817 // fcvtns V23, V0
+	WORD $0x6ea0e780 // fcmgt V0, V28, V0
+	FMOVQ 1504(R26), F29
+	WORD $0x6ea01efd // bit V29, V23, V0
+	WORD $0x4e1603a0 // tbl V0, V29, V22
+	WORD $0x4e21a837 // fcvtns V23, V1
+	WORD $0x6ea1e781 // fcmgt V1, V28, V1
+	FMOVQ 1504(R26), F29
+	WORD $0x6ea11efd // bit V29, V23, V1
+	WORD $0x4e1603a1 // tbl V1, V29, V22
+	WORD $0x4e21a877 // fcvtns V23, V3
+	WORD $0x6ea3e783 // fcmgt V3, V28, V3
+	FMOVQ 1504(R26), F29
+	WORD $0x6ea31efd // bit V29, V23, V3
+	WORD $0x4e1603a3 // tbl V3, V29, V22
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V21.B16
+	MOVD R1, R19
+	FMOVQ 1104(R26), F22
+	FMOVQ 1136(R25), F23
+l702:
+	MOVD $16, R20
+	MUL R19, R20
+	ADD R20, R25, R20
+	FMOVQ 320(R20), F24
+	FMOVQ 448(R20), F25
+	FMOVQ 576(R20), F28
+	WORD $0x0e7ac31d // smull.8h V29, V24, V26
+	WORD $0x4e7ac31e // smull2.8h V30, V24, V26
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	WORD $0x0e6bc338 // smull.8h V24, V25, V11
+	WORD $0x4e6bc33d // smull2.8h V29, V25, V11
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b1d // uzp1.8h V29, V24, V29
+	WORD $0x0e65c398 // smull.8h V24, V28, V5
+	WORD $0x4e65c399 // smull2.8h V25, V28, V5
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591b19 // uzp1.8h V25, V24, V25
+	WORD $0x4e7987b8 // add.8h V24, V29, V25
+	WORD $0x4e7887d8 // add.8h V24, V30, V24
+	WORD $0x6e748718 // sub.8h V24, V24, V20
+	WORD $0x0e67c319 // smull.8h V25, V24, V7
+	WORD $0x4e67c31c // smull2.8h V28, V24, V7
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b3c // uzp1.8h V28, V25, V28
+	WORD $0x4e7b6798 // smax.8h V24, V28, V27
+	WORD $0x4e776f18 // smin.8h V24, V24, V23
+	FMOVQ 832(R20), F25
+	WORD $0x4e391f18 // and V24, V24, V25
+	FMOVQ F24, 704(R20)
+	FMOVQ 320(R20), F25
+	FMOVQ 448(R20), F28
+	FMOVQ 576(R20), F29
+	WORD $0x4f155718 // shl.8h V24, V24, #5
+	WORD $0x0e69c31e // smull.8h V30, V24, V9
+	WORD $0x4e69c31f // smull2.8h V31, V24, V9
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
+	WORD $0x4e7f9c18 // mul.8h V24, V0, V31
+	WORD $0x6e798639 // sub.8h V25, V17, V25
+	WORD $0x4e798718 // add.8h V24, V24, V25
+	WORD $0x0e76c319 // smull.8h V25, V24, V22
+	WORD $0x4e76c31e // smull2.8h V30, V24, V22
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b3e // uzp1.8h V30, V25, V30
+	WORD $0x4e7f9c38 // mul.8h V24, V1, V31
+	WORD $0x6e7c8599 // sub.8h V25, V12, V28
+	WORD $0x4e798718 // add.8h V24, V24, V25
+	WORD $0x0e76c319 // smull.8h V25, V24, V22
+	WORD $0x4e76c31c // smull2.8h V28, V24, V22
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b3c // uzp1.8h V28, V25, V28
+	WORD $0x4e7f9c78 // mul.8h V24, V3, V31
+	WORD $0x6e7d85d9 // sub.8h V25, V14, V29
+	WORD $0x4e798718 // add.8h V24, V24, V25
+	WORD $0x0e76c319 // smull.8h V25, V24, V22
+	WORD $0x4e76c31d // smull2.8h V29, V24, V22
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b3d // uzp1.8h V29, V25, V29
+	WORD $0x0e7ec3d8 // smull.8h V24, V30, V30
+	WORD $0x4e7ec3d9 // smull2.8h V25, V30, V30
+	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
+	WORD $0x0e7cc398 // smull.8h V24, V28, V28
+	WORD $0x4e7cc39e // smull2.8h V30, V28, V28
+	WORD $0x4ebebf1e // addp.4s V30, V24, V30
+	WORD $0x0e7dc3b8 // smull.8h V24, V29, V29
+	WORD $0x4e7dc3bc // smull2.8h V28, V29, V29
+	WORD $0x4ebcbf1c // addp.4s V28, V24, V28
+	WORD $0x4eb98652 // add.4s V18, V18, V25
+	WORD $0x4ebe8673 // add.4s V19, V19, V30
+	WORD $0x4ebc86b5 // add.4s V21, V21, V28
+	ADD $1, R19, R19
+	CMP $8, R19
+	BLT l702
+	WORD $0x4e21da40 // scvtf V0, V18
+	WORD $0x4e21da61 // scvtf V1, V19
+	WORD $0x4e21daa3 // scvtf V3, V21
+	WORD $0x6e28dd05 // fmul V5, V8, V8
+	WORD $0x6e2add47 // fmul V7, V10, V10
+	FMOVQ 1664(R25), F11
+	WORD $0x6e2bdd6c // fmul V12, V11, V11
+	FMOVQ 1504(R25), F14
+	WORD $0x4e2ecca0 // fmla V0, V5, V14
+	WORD $0x4e2ecce1 // fmla V1, V7, V14
+	WORD $0x4e2ecd83 // fmla V3, V12, V14
+	WORD $0x4e23d421 // fadd V1, V1, V3
+	WORD $0x4e21d400 // fadd V0, V0, V1
+	WORD $0x6ea0e441 // fcmgt V1, V2, V0
+	WORD $0x6ea1a423 // umaxp.4s V3, V1, V1
+	VMOV V3.D[0], R27
+	TST R27, R27
+	FMOVQ 1568(R25), F3
+	FMOVQ 1584(R25), F5
+	FMOVQ 1600(R25), F7
+	FMOVQ 1616(R25), F12
+	FMOVQ 1632(R25), F17
+	FMOVQ 1648(R25), F18
+	BEQ l798
+	FMOVQ 704(R25), F19
+	FMOVQ 720(R25), F20
+	FMOVQ 736(R25), F21
+	FMOVQ 752(R25), F24
+	FMOVQ 768(R25), F25
+	FMOVQ 784(R25), F26
+	FMOVQ 800(R25), F28
+	FMOVQ 816(R25), F29
+	WORD $0x4f225694 // shl.4s V20, V20, #2
+	WORD $0x4eb41e73 // orr V19, V19, V20
+	WORD $0x4f225714 // shl.4s V20, V24, #2
+	WORD $0x4eb41eb4 // orr V20, V21, V20
+	WORD $0x4f225755 // shl.4s V21, V26, #2
+	WORD $0x4eb51f35 // orr V21, V25, V21
+	WORD $0x4f2257b8 // shl.4s V24, V29, #2
+	WORD $0x4eb81f98 // orr V24, V28, V24
+	WORD $0x4f245694 // shl.4s V20, V20, #4
+	WORD $0x4eb41e73 // orr V19, V19, V20
+	WORD $0x4f245714 // shl.4s V20, V24, #4
+	WORD $0x4eb41eb4 // orr V20, V21, V20
+	WORD $0x6f300675 // ushr.4s V21, V19, #16
+	WORD $0x6f300698 // ushr.4s V24, V20, #16
+	WORD $0x4f285718 // shl.4s V24, V24, #8
+	WORD $0x4eb81eb5 // orr V21, V21, V24
+	WORD $0x4f3056b8 // shl.4s V24, V21, #16
+	WORD $0x6f3006b5 // ushr.4s V21, V21, #16
+	FMOVQ 464(R26), F25
+	WORD $0x4e391e73 // and V19, V19, V25
+	WORD $0x4e391e94 // and V20, V20, V25
+	WORD $0x4f285694 // shl.4s V20, V20, #8
+	WORD $0x4eb41e73 // orr V19, V19, V20
+	WORD $0x4eb81e73 // orr V19, V19, V24
+	WORD $0x6ea11d03 // bit V3, V8, V1
+	WORD $0x6ea11d45 // bit V5, V10, V1
+	WORD $0x6ea11d67 // bit V7, V11, V1
+	WORD $0x6ea11dac // bit V12, V13, V1
+	FMOVQ 1680(R25), F8
+	WORD $0x6ea11d0f // bit V15, V8, V1
+	WORD $0x6ea11c90 // bit V16, V4, V1
+	WORD $0x6ea11e71 // bit V17, V19, V1
+	WORD $0x6ea11eb2 // bit V18, V21, V1
+	WORD $0x6ea11c02 // bit V2, V0, V1
+l798:
+	ADD $1, R17, R17
+	FMOVQ F3, 1568(R25)
+	FMOVQ F5, 1584(R25)
+	FMOVQ F7, 1600(R25)
+	CMP R9, R17
+	VMOV V12.B16, V14.B16
+	VMOV V18.B16, V1.B16
+	VMOV V17.B16, V0.B16
+	BLT l367
+l800:
+	ADD $1, R16, R16
+	FMOVQ F0, 1520(R25)
+	FMOVQ F1, 1536(R25)
+	FMOVQ F2, 1552(R25)
+	CMP R8, R16
+	FMOVQ 1568(R25), F20
+	FMOVQ 1584(R25), F23
+	FMOVQ 1600(R25), F25
+	BLT l279
+l802:
+	FMOVQ F20, 1424(R25)
+	FMOVQ F23, 1440(R25)
+	FMOVQ F25, 1456(R25)
+	FMOVQ F14, 1472(R25)
+	FMOVQ F15, 1488(R25)
+	FMOVQ F16, 1568(R25)
+	FMOVQ 1520(R25), F0
+	FMOVQ F0, 1584(R25)
+	FMOVQ 1536(R25), F1
+	FMOVQ F1, 1600(R25)
+	FMOVQ 1552(R25), F2
+	FMOVQ F2, 1616(R25)
+	FMOVQ F20, 1632(R25)
+	FMOVQ F23, 1648(R25)
+	FMOVQ F25, 1664(R25)
+	FMOVQ F14, 1680(R25)
+	FMOVQ F15, 1696(R25)
+	FMOVQ F16, 1712(R25)
+	CMP $0, R10
+	MOVD R1, R16
+	BLE l1169
+l803:
+	FMOVQ 1632(R25), F0
+	FMOVQ F0, 1520(R25)
+	FMOVQ 1648(R25), F1
+	FMOVQ F1, 1536(R25)
+	FMOVQ 1664(R25), F2
+	FMOVQ F2, 1552(R25)
+	FMOVQ 1680(R25), F3
+	FMOVQ F3, 1728(R25)
+	FMOVQ 1696(R25), F4
+	FMOVQ F4, 1744(R25)
+	FMOVQ 1712(R25), F5
+	FMOVQ F5, 1760(R25)
+	CMP R16, R1
+	BGE l941
+	FMOVQ 1520(R25), F0
+	FMOVQ F0, 1776(R25)
+	FMOVQ 1536(R25), F1
+	FMOVQ F1, 1792(R25)
+	FMOVQ 1552(R25), F2
+	FMOVQ F2, 1808(R25)
+	FMOVQ 1728(R25), F3
+	FMOVQ F3, 1824(R25)
+	FMOVQ 1744(R25), F4
+	FMOVQ F4, 1840(R25)
+	FMOVQ 1760(R25), F0
+	FMOVQ 1408(R26), F1
+	MOVD R1, R17
+	MOVD R1, R19
+l805:
+	FMOVQ F0, 1856(R25)
+	FMOVQ F1, 1872(R25)
+	MOVD $4, R20
+	MUL R19, R20
+	ADD R20, R12, R20
+	MOVW 0(R20), R20
+	CMP $0, R20
+	FMOVQ 1520(R25), F0
+	FMOVQ 1536(R25), F1
+	FMOVQ 1552(R25), F2
+	FMOVQ 1728(R25), F3
+	FMOVQ 1744(R25), F4
+	FMOVQ 1760(R25), F5
+	FMOVQ 1408(R26), F6
+	FMOVQ 1408(R26), F7
+	FMOVQ 1408(R26), F8
+	MOVD R1, R21
+	FMOVQ 1104(R26), F9
+	FMOVQ 1152(R25), F10
+	BLE l926
+l809:
+	MOVD $8, R22
+	MUL R17, R22
+	ADD $1, R17, R17
+	ADD R22, R13, R22
+	FMOVS 0(R22), F11
+	VDUP V11.S[0], V11.S4
+	FMOVQ 1520(R25), F12
+	WORD $0x4e2cd56d // fadd V13, V11, V12
+	FMOVQ 1536(R25), F14
+	WORD $0x4e2ed56f // fadd V15, V11, V14
+	FMOVQ 1552(R25), F16
+	WORD $0x4e30d56b // fadd V11, V11, V16
+	FMOVS 4(R22), F17
+	VDUP V17.S[0], V17.S4
+	FMOVQ 1728(R25), F18
+	WORD $0x4e32d633 // fadd V19, V17, V18
+	FMOVQ F19, 1888(R25)
+	FMOVQ 1744(R25), F20
+	WORD $0x4e34d635 // fadd V21, V17, V20
+	FMOVQ F21, 1904(R25)
+	FMOVQ 1760(R25), F22
+	WORD $0x4e36d631 // fadd V17, V17, V22
+	FMOVQ 1744(R26), F23
+	WORD $0x6e2ddef8 // fmul V24, V23, V13
+	WORD $0x6e2fdef9 // fmul V25, V23, V15
+	WORD $0x6e2bdefa // fmul V26, V23, V11
+	WORD $0x4e21ab1b // fcvtns V27, V24
+	FMOVQ 1696(R26), F28
+	WORD $0x6eb8e798 // fcmgt V24, V28, V24
+	FMOVQ 1504(R26), F29
+	WORD $0x6eb81f7d // bit V29, V27, V24
+	FMOVQ 1344(R26), F24
+	WORD $0x4e1803bb // tbl V27, V29, V24
+	WORD $0x4e21ab3d // fcvtns V29, V25
+	WORD $0x6eb9e799 // fcmgt V25, V28, V25
 	FMOVQ 1504(R26), F30
-	WORD $0x6eb51f5e // bit V30, V26, V21
-	FMOVQ 1344(R26), F21
-	WORD $0x4e1503da // tbl V26, V30, V21
-	WORD $0x4e21aade // fcvtns V30, V22
-	WORD $0x6eb6e776 // fcmgt V22, V27, V22
-	FMOVQ 1504(R26), F8
-	WORD $0x6eb61fc8 // bit V8, V30, V22
-	WORD $0x4e150108 // tbl V8, V8, V21
-	WORD $0x4e21a8b6 // fcvtns V22, V5
-	WORD $0x6ea5e765 // fcmgt V5, V27, V5
+	WORD $0x6eb91fbe // bit V30, V29, V25
+	WORD $0x4e1803d9 // tbl V25, V30, V24
+	WORD $0x4e21ab5d // fcvtns V29, V26
+	WORD $0x6ebae79a // fcmgt V26, V28, V26
 	FMOVQ 1504(R26), F30
-	WORD $0x6ea51ede // bit V30, V22, V5
-	WORD $0x4e1503c5 // tbl V5, V30, V21
-	WORD $0x4e21a9f6 // fcvtns V22, V15
-	WORD $0x6eafe76f // fcmgt V15, V27, V15
+	WORD $0x6eba1fbe // bit V30, V29, V26
+	WORD $0x4e1803da // tbl V26, V30, V24
+	WORD $0x4eadd67d // fsub V29, V19, V13
+	WORD $0x4eafd6be // fsub V30, V21, V15
+	WORD $0x4eabd63f // fsub V31, V17, V11
+	WORD $0x4e21abb7 // fcvtns V23, V29
+	WORD $0x6ebde79d // fcmgt V29, V28, V29
+	FMOVQ 1504(R26), F12
+	WORD $0x6ebd1eec // bit V12, V23, V29
+	WORD $0x4e18018c // tbl V12, V12, V24
+	WORD $0x4e21abd7 // fcvtns V23, V30
+	WORD $0x6ebee79d // fcmgt V29, V28, V30
 	FMOVQ 1504(R26), F30
-	WORD $0x6eaf1ede // bit V30, V22, V15
-	WORD $0x4e1503cf // tbl V15, V30, V21
-	WORD $0x4e21a8f6 // fcvtns V22, V7
-	WORD $0x6ea7e767 // fcmgt V7, V27, V7
-	FMOVQ 1504(R26), F30
-	WORD $0x6ea71ede // bit V30, V22, V7
-	WORD $0x4e1503c7 // tbl V7, V30, V21
-	FMOVQ 1728(R26), F22
-	WORD $0x6e2adede // fmul V30, V22, V10
-	WORD $0x6e33decb // fmul V11, V22, V19
-	WORD $0x6e3ddecd // fmul V13, V22, V29
-	WORD $0x4e21abce // fcvtns V14, V30
-	WORD $0x6ebee77e // fcmgt V30, V27, V30
-	FMOVQ 1504(R26), F17
-	WORD $0x6ebe1dd1 // bit V17, V14, V30
-	WORD $0x4e15022e // tbl V14, V17, V21
-	WORD $0x4e21a971 // fcvtns V17, V11
-	WORD $0x6eabe76b // fcmgt V11, V27, V11
-	FMOVQ 1504(R26), F30
-	WORD $0x6eab1e3e // bit V30, V17, V11
-	WORD $0x4e1503cb // tbl V11, V30, V21
-	WORD $0x4e21a9b1 // fcvtns V17, V13
-	WORD $0x6eade76d // fcmgt V13, V27, V13
-	FMOVQ 1504(R26), F30
-	WORD $0x6ead1e3e // bit V30, V17, V13
-	WORD $0x4e1503cd // tbl V13, V30, V21
-	WORD $0x4e21a831 // fcvtns V17, V1
-	WORD $0x6ea1e761 // fcmgt V1, V27, V1
-	FMOVQ 1504(R26), F30
-	WORD $0x6ea11e3e // bit V30, V17, V1
-	WORD $0x4e1503c1 // tbl V1, V30, V21
-	WORD $0x4e21a851 // fcvtns V17, V2
-	WORD $0x6ea2e762 // fcmgt V2, V27, V2
-	FMOVQ 1504(R26), F30
-	WORD $0x6ea21e3e // bit V30, V17, V2
-	WORD $0x4e1503c2 // tbl V2, V30, V21
-	WORD $0x4e21a871 // fcvtns V17, V3
-	WORD $0x6ea3e763 // fcmgt V3, V27, V3
-	FMOVQ 1504(R26), F30
-	WORD $0x6ea31e3e // bit V30, V17, V3
-	WORD $0x4e1503c3 // tbl V3, V30, V21
-	VMOVI $0, V17.B16
+	WORD $0x6ebd1efe // bit V30, V23, V29
+	WORD $0x4e1803d7 // tbl V23, V30, V24
+	WORD $0x4e21abfd // fcvtns V29, V31
+	WORD $0x6ebfe79e // fcmgt V30, V28, V31
+	FMOVQ 1504(R26), F31
+	WORD $0x6ebe1fbf // bit V31, V29, V30
+	WORD $0x4e1803fd // tbl V29, V31, V24
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
 	MOVD R1, R22
-	FMOVQ 1104(R26), F21
-	FMOVQ 1056(R25), F22
-l697:
+l851:
 	MOVD $16, R23
 	MUL R22, R23
 	ADD R23, R25, R23
-	FMOVQ 320(R23), F23
+	FMOVQ 704(R23), F21
+	FMOVQ 320(R23), F22
 	FMOVQ 448(R23), F24
-	FMOVQ 576(R23), F25
-	FMOVQ 320(R23), F27
-	FMOVQ 448(R23), F29
-	FMOVQ 576(R23), F30
-	WORD $0x0e7ac37f // smull.8h V31, V27, V26
-	WORD $0x4e7ac366 // smull2.8h V6, V27, V26
+	FMOVQ 576(R23), F28
+	WORD $0x4f1556b5 // shl.8h V21, V21, #5
+	WORD $0x0e6ac2be // smull.8h V30, V21, V10
+	WORD $0x4e6ac2bf // smull2.8h V31, V21, V10
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f3124c6 // srshr.4s V6, V6, #15
-	WORD $0x4e461be6 // uzp1.8h V6, V31, V6
-	WORD $0x0e68c3bb // smull.8h V27, V29, V8
-	WORD $0x4e68c3bf // smull2.8h V31, V29, V8
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
-	WORD $0x0e65c3db // smull.8h V27, V30, V5
-	WORD $0x4e65c3dd // smull2.8h V29, V30, V5
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
-	WORD $0x4e7d87fb // add.8h V27, V31, V29
-	WORD $0x4e7b84c6 // add.8h V6, V6, V27
-	WORD $0x6e6f84c6 // sub.8h V6, V6, V15
-	WORD $0x0e67c0db // smull.8h V27, V6, V7
-	WORD $0x4e67c0dd // smull2.8h V29, V6, V7
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
-	WORD $0x4e7c67a6 // smax.8h V6, V29, V28
-	WORD $0x4e766cc6 // smin.8h V6, V6, V22
-	FMOVQ 832(R23), F27
-	WORD $0x4e3b1cc6 // and V6, V6, V27
-	FMOVQ F6, 704(R23)
-	WORD $0x4f1554c6 // shl.8h V6, V6, #5
-	WORD $0x0e69c0db // smull.8h V27, V6, V9
-	WORD $0x4e69c0dd // smull2.8h V29, V6, V9
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
-	WORD $0x4e7d9c26 // mul.8h V6, V1, V29
-	WORD $0x6e7785d7 // sub.8h V23, V14, V23
-	WORD $0x4e7784c6 // add.8h V6, V6, V23
-	WORD $0x0e75c0d7 // smull.8h V23, V6, V21
-	WORD $0x4e75c0db // smull2.8h V27, V6, V21
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1afb // uzp1.8h V27, V23, V27
-	WORD $0x0e7bc366 // smull.8h V6, V27, V27
-	WORD $0x4e7bc377 // smull2.8h V23, V27, V27
-	WORD $0x4eb7bcd7 // addp.4s V23, V6, V23
-	WORD $0x4e7d9c46 // mul.8h V6, V2, V29
-	WORD $0x6e788578 // sub.8h V24, V11, V24
-	WORD $0x4e7884c6 // add.8h V6, V6, V24
-	WORD $0x0e75c0d8 // smull.8h V24, V6, V21
-	WORD $0x4e75c0db // smull2.8h V27, V6, V21
+	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
+	WORD $0x4e7f9d95 // mul.8h V21, V12, V31
+	WORD $0x6e768776 // sub.8h V22, V27, V22
+	WORD $0x4e7686b5 // add.8h V21, V21, V22
+	WORD $0x0e69c2b6 // smull.8h V22, V21, V9
+	WORD $0x4e69c2be // smull2.8h V30, V21, V9
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1ade // uzp1.8h V30, V22, V30
+	WORD $0x4e7f9ef5 // mul.8h V21, V23, V31
+	WORD $0x6e788736 // sub.8h V22, V25, V24
+	WORD $0x4e7686b5 // add.8h V21, V21, V22
+	WORD $0x0e69c2b6 // smull.8h V22, V21, V9
+	WORD $0x4e69c2b8 // smull2.8h V24, V21, V9
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b1b // uzp1.8h V27, V24, V27
-	WORD $0x0e7bc366 // smull.8h V6, V27, V27
-	WORD $0x4e7bc378 // smull2.8h V24, V27, V27
-	WORD $0x4eb8bcd8 // addp.4s V24, V6, V24
-	WORD $0x4e7d9c66 // mul.8h V6, V3, V29
-	WORD $0x6e7985b9 // sub.8h V25, V13, V25
-	WORD $0x4e7984c6 // add.8h V6, V6, V25
-	WORD $0x0e75c0d9 // smull.8h V25, V6, V21
-	WORD $0x4e75c0db // smull2.8h V27, V6, V21
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b3b // uzp1.8h V27, V25, V27
-	WORD $0x0e7bc366 // smull.8h V6, V27, V27
-	WORD $0x4e7bc379 // smull2.8h V25, V27, V27
-	WORD $0x4eb9bcd9 // addp.4s V25, V6, V25
-	WORD $0x4eb98706 // add.4s V6, V24, V25
-	WORD $0x4ea686e6 // add.4s V6, V23, V6
-	WORD $0x4ea68631 // add.4s V17, V17, V6
+	WORD $0x4e581ad8 // uzp1.8h V24, V22, V24
+	WORD $0x4e7f9fb5 // mul.8h V21, V29, V31
+	WORD $0x6e7c8756 // sub.8h V22, V26, V28
+	WORD $0x4e7686b5 // add.8h V21, V21, V22
+	WORD $0x0e69c2b6 // smull.8h V22, V21, V9
+	WORD $0x4e69c2bc // smull2.8h V28, V21, V9
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1adc // uzp1.8h V28, V22, V28
+	WORD $0x0e7ec3d5 // smull.8h V21, V30, V30
+	WORD $0x4e7ec3d6 // smull2.8h V22, V30, V30
+	WORD $0x4eb6beb6 // addp.4s V22, V21, V22
+	WORD $0x0e78c315 // smull.8h V21, V24, V24
+	WORD $0x4e78c31e // smull2.8h V30, V24, V24
+	WORD $0x4ebebebe // addp.4s V30, V21, V30
+	WORD $0x0e7cc395 // smull.8h V21, V28, V28
+	WORD $0x4e7cc398 // smull2.8h V24, V28, V28
+	WORD $0x4eb8beb8 // addp.4s V24, V21, V24
+	WORD $0x4eb68652 // add.4s V18, V18, V22
+	WORD $0x4ebe8673 // add.4s V19, V19, V30
+	WORD $0x4eb88694 // add.4s V20, V20, V24
 	ADD $1, R22, R22
 	CMP $8, R22
-	FMOVQ 1040(R25), F6
-	BLT l697
-	WORD $0x4e21da21 // scvtf V1, V17
-	WORD $0x6e2add42 // fmul V2, V10, V10
-	WORD $0x4e33ce62 // fmla V2, V19, V19
-	FMOVQ 1520(R25), F3
-	WORD $0x4e23cc62 // fmla V2, V3, V3
-	FMOVQ 1360(R25), F5
-	WORD $0x4ea2cca1 // fmls V1, V5, V2
-	WORD $0x6ea1e402 // fcmgt V2, V0, V1
-	WORD $0x6ea2a447 // umaxp.4s V7, V2, V2
+	BLT l851
+	WORD $0x4e21da4c // scvtf V12, V18
+	WORD $0x4e21da72 // scvtf V18, V19
+	WORD $0x4e21da93 // scvtf V19, V20
+	WORD $0x6e2dddb4 // fmul V20, V13, V13
+	WORD $0x6e2fddf5 // fmul V21, V15, V15
+	WORD $0x6e2bdd76 // fmul V22, V11, V11
+	FMOVQ 1504(R25), F23
+	WORD $0x4e37ce8c // fmla V12, V20, V23
+	WORD $0x4e37ceb2 // fmla V18, V21, V23
+	WORD $0x4e37ced3 // fmla V19, V22, V23
+	FMOVQ 1888(R25), F20
+	WORD $0x6eade695 // fcmgt V21, V20, V13
+	WORD $0x6e741db5 // bsl V21, V13, V20
+	VMOVI $0, V22.B16
+	WORD $0x6e36e6b5 // fcmge V21, V21, V22
+	WORD $0x6eb4e5b8 // fcmgt V24, V13, V20
+	WORD $0x6e741db8 // bsl V24, V13, V20
+	FMOVQ 1984(R26), F25
+	WORD $0x6eb8e738 // fcmgt V24, V25, V24
+	WORD $0x4e381eb5 // and V21, V21, V24
+	WORD $0x6eace4d8 // fcmgt V24, V6, V12
+	WORD $0x4e381eb5 // and V21, V21, V24
+	WORD $0x6eb51d86 // bit V6, V12, V21
+	WORD $0x6eb51da0 // bit V0, V13, V21
+	WORD $0x6eb51e83 // bit V3, V20, V21
+	FMOVQ 1904(R25), F12
+	WORD $0x6eafe58d // fcmgt V13, V12, V15
+	WORD $0x6e6c1ded // bsl V13, V15, V12
+	WORD $0x6e36e5ad // fcmge V13, V13, V22
+	WORD $0x6eace5f4 // fcmgt V20, V15, V12
+	WORD $0x6e6c1df4 // bsl V20, V15, V12
+	WORD $0x6eb4e734 // fcmgt V20, V25, V20
+	WORD $0x4e341dad // and V13, V13, V20
+	WORD $0x6eb2e4f4 // fcmgt V20, V7, V18
+	WORD $0x4e341dad // and V13, V13, V20
+	WORD $0x6ead1e47 // bit V7, V18, V13
+	WORD $0x6ead1de1 // bit V1, V15, V13
+	WORD $0x6ead1d84 // bit V4, V12, V13
+	WORD $0x6eabe62c // fcmgt V12, V17, V11
+	WORD $0x6e711d6c // bsl V12, V11, V17
+	WORD $0x6e36e58c // fcmge V12, V12, V22
+	WORD $0x6eb1e56d // fcmgt V13, V11, V17
+	WORD $0x6e711d6d // bsl V13, V11, V17
+	WORD $0x6eade72d // fcmgt V13, V25, V13
+	WORD $0x4e2d1d8c // and V12, V12, V13
+	WORD $0x6eb3e50d // fcmgt V13, V8, V19
+	WORD $0x4e2d1d8c // and V12, V12, V13
+	WORD $0x6eac1e68 // bit V8, V19, V12
+	WORD $0x6eac1d62 // bit V2, V11, V12
+	WORD $0x6eac1e25 // bit V5, V17, V12
+	ADD $1, R21, R21
+	CMP R20, R21
+	BLT l809
+l926:
+	WORD $0x4e28d4e7 // fadd V7, V7, V8
+	WORD $0x4e27d4c6 // fadd V6, V6, V7
+	FMOVQ 1872(R25), F7
+	WORD $0x6ea6e4e8 // fcmgt V8, V7, V6
+	WORD $0x6ea8a50b // umaxp.4s V11, V8, V8
+	VMOV V11.D[0], R27
+	TST R27, R27
+	FMOVQ 1776(R25), F11
+	FMOVQ 1792(R25), F12
+	FMOVQ 1808(R25), F13
+	FMOVQ 1824(R25), F14
+	FMOVQ 1840(R25), F15
+	FMOVQ 1856(R25), F16
+	BEQ l938
+	WORD $0x6ea81c0b // bit V11, V0, V8
+	WORD $0x6ea81c2c // bit V12, V1, V8
+	WORD $0x6ea81c4d // bit V13, V2, V8
+	WORD $0x6ea81c6e // bit V14, V3, V8
+	WORD $0x6ea81c8f // bit V15, V4, V8
+	WORD $0x6ea81cb0 // bit V16, V5, V8
+	WORD $0x6ea81cc7 // bit V7, V6, V8
+l938:
+	ADD $1, R19, R19
+	FMOVQ F11, 1776(R25)
+	FMOVQ F12, 1792(R25)
+	FMOVQ F13, 1808(R25)
+	FMOVQ F14, 1824(R25)
+	FMOVQ F15, 1840(R25)
+	CMP $4, R19
+	VMOV V7.B16, V1.B16
+	VMOV V16.B16, V0.B16
+	BLT l805
+	FMOVQ 1776(R25), F1
+	FMOVQ F1, 1520(R25)
+	FMOVQ 1792(R25), F2
+	FMOVQ F2, 1536(R25)
+	FMOVQ 1808(R25), F3
+	FMOVQ F3, 1552(R25)
+	FMOVQ 1824(R25), F4
+	FMOVQ F4, 1728(R25)
+	FMOVQ 1840(R25), F5
+	FMOVQ F5, 1744(R25)
+	FMOVQ F0, 1760(R25)
+l941:
+	FMOVQ 1728(R25), F0
+	FMOVQ 1520(R25), F1
+	WORD $0x4ea1d402 // fsub V2, V0, V1
+	FMOVQ 1744(R25), F3
+	FMOVQ 1536(R25), F4
+	WORD $0x4ea4d465 // fsub V5, V3, V4
+	FMOVQ 1760(R25), F6
+	FMOVQ 1552(R25), F7
+	WORD $0x4ea7d4c8 // fsub V8, V6, V7
+	WORD $0x6e22dc49 // fmul V9, V2, V2
+	WORD $0x4e25cca9 // fmla V9, V5, V5
+	WORD $0x4e28cd09 // fmla V9, V8, V8
+	FMOVQ 1456(R26), F10
+	WORD $0x6eaae52b // fcmgt V11, V9, V10
+	WORD $0x6e6a1d2b // bsl V11, V9, V10
+	WORD $0x6e2bfd49 // fdiv V9, V10, V11
+	FMOVQ 1120(R25), F11
+	WORD $0x6e29dd6c // fmul V12, V11, V9
+	WORD $0x4f3f058c // sshr.4s V12, V12, #1
+	FMOVQ 1824(R26), F13
+	WORD $0x4ead858c // add.4s V12, V12, V13
+	FMOVQ 1840(R26), F14
+	WORD $0x4e6e1d8c // bic V12, V12, V14
+	FMOVQ 1856(R26), F15
+	WORD $0x6eac85f0 // sub.4s V16, V15, V12
+	FMOVQ 1104(R25), F17
+	WORD $0x6e30de30 // fmul V16, V17, V16
+	WORD $0x6e29de09 // fmul V9, V16, V9
+	WORD $0x6e22dd32 // fmul V18, V9, V2
+	WORD $0x6e25dd33 // fmul V19, V9, V5
+	WORD $0x6e28dd29 // fmul V9, V9, V8
+	FMOVQ 1072(R25), F20
+	WORD $0x6e34fe15 // fdiv V21, V16, V20
+	WORD $0x4eb5d610 // fsub V16, V16, V21
+	WORD $0x4e20d435 // fadd V21, V1, V0
+	WORD $0x4e23d496 // fadd V22, V4, V3
+	WORD $0x4e26d4f7 // fadd V23, V7, V6
+	WORD $0x6e32deb5 // fmul V21, V21, V18
+	WORD $0x4e33ced5 // fmla V21, V22, V19
+	WORD $0x4e29cef5 // fmla V21, V23, V9
+	WORD $0x4eb0d6b0 // fsub V16, V21, V16
+	FMOVQ 1872(R26), F21
+	WORD $0x6e35de10 // fmul V16, V16, V21
+	FMOVQ 1760(R26), F22
+	WORD $0x6e32ded2 // fmul V18, V22, V18
+	WORD $0x6e33ded3 // fmul V19, V22, V19
+	WORD $0x6e29dec9 // fmul V9, V22, V9
+	WORD $0x4e21aa57 // fcvtns V23, V18
+	FMOVQ 1696(R26), F24
+	WORD $0x6eb2e712 // fcmgt V18, V24, V18
+	FMOVQ 1504(R26), F25
+	WORD $0x6eb21ef9 // bit V25, V23, V18
+	FMOVQ 1344(R26), F18
+	WORD $0x4e120337 // tbl V23, V25, V18
+	WORD $0x4e21aa79 // fcvtns V25, V19
+	WORD $0x6eb3e713 // fcmgt V19, V24, V19
+	FMOVQ 1504(R26), F26
+	WORD $0x6eb31f3a // bit V26, V25, V19
+	WORD $0x4e120353 // tbl V19, V26, V18
+	WORD $0x4e21a939 // fcvtns V25, V9
+	WORD $0x6ea9e709 // fcmgt V9, V24, V9
+	FMOVQ 1504(R26), F26
+	WORD $0x6ea91f3a // bit V26, V25, V9
+	WORD $0x4e120349 // tbl V9, V26, V18
+	WORD $0x4e21aa19 // fcvtns V25, V16
+	WORD $0x6eb0e710 // fcmgt V16, V24, V16
+	FMOVQ 1504(R26), F26
+	WORD $0x6eb01f3a // bit V26, V25, V16
+	WORD $0x4e120350 // tbl V16, V26, V18
+	WORD $0x4e21a999 // fcvtns V25, V12
+	WORD $0x6eace70c // fcmgt V12, V24, V12
+	FMOVQ 1504(R26), F26
+	WORD $0x6eac1f3a // bit V26, V25, V12
+	WORD $0x4e12034c // tbl V12, V26, V18
+	FMOVQ 1744(R26), F25
+	WORD $0x6e21df3a // fmul V26, V25, V1
+	WORD $0x6e24df3b // fmul V27, V25, V4
+	WORD $0x6e27df3c // fmul V28, V25, V7
+	WORD $0x4e21ab5d // fcvtns V29, V26
+	WORD $0x6ebae71a // fcmgt V26, V24, V26
+	FMOVQ 1504(R26), F30
+	WORD $0x6eba1fbe // bit V30, V29, V26
+	WORD $0x4e1203da // tbl V26, V30, V18
+	WORD $0x4e21ab7d // fcvtns V29, V27
+	WORD $0x6ebbe71b // fcmgt V27, V24, V27
+	FMOVQ 1504(R26), F30
+	WORD $0x6ebb1fbe // bit V30, V29, V27
+	WORD $0x4e1203db // tbl V27, V30, V18
+	WORD $0x4e21ab9d // fcvtns V29, V28
+	WORD $0x6ebce71c // fcmgt V28, V24, V28
+	FMOVQ 1504(R26), F30
+	WORD $0x6ebc1fbe // bit V30, V29, V28
+	WORD $0x4e1203dc // tbl V28, V30, V18
+	WORD $0x4e21a85d // fcvtns V29, V2
+	WORD $0x6ea2e702 // fcmgt V2, V24, V2
+	FMOVQ 1504(R26), F30
+	WORD $0x6ea21fbe // bit V30, V29, V2
+	WORD $0x4e1203c2 // tbl V2, V30, V18
+	WORD $0x4e21a8bd // fcvtns V29, V5
+	WORD $0x6ea5e705 // fcmgt V5, V24, V5
+	FMOVQ 1504(R26), F30
+	WORD $0x6ea51fbe // bit V30, V29, V5
+	WORD $0x4e1203c5 // tbl V5, V30, V18
+	WORD $0x4e21a91d // fcvtns V29, V8
+	WORD $0x6ea8e708 // fcmgt V8, V24, V8
+	FMOVQ 1504(R26), F30
+	WORD $0x6ea81fbe // bit V30, V29, V8
+	WORD $0x4e1203c8 // tbl V8, V30, V18
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V10.B16
+	MOVD R1, R17
+	FMOVQ 1104(R26), F11
+	FMOVQ 1152(R25), F13
+	VMOVI $0, V14.B16
+	FMOVQ 1440(R26), F15
+	FMOVQ 1168(R25), F17
+l1021:
+	MOVD $16, R19
+	MUL R17, R19
+	ADD R19, R25, R19
+	FMOVQ 320(R19), F18
+	FMOVQ 448(R19), F20
+	FMOVQ 576(R19), F21
+	WORD $0x0e77c256 // smull.8h V22, V18, V23
+	WORD $0x4e77c258 // smull2.8h V24, V18, V23
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581ad8 // uzp1.8h V24, V22, V24
+	WORD $0x0e73c292 // smull.8h V18, V20, V19
+	WORD $0x4e73c296 // smull2.8h V22, V20, V19
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561a56 // uzp1.8h V22, V18, V22
+	WORD $0x0e69c2b2 // smull.8h V18, V21, V9
+	WORD $0x4e69c2b4 // smull2.8h V20, V21, V9
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541a54 // uzp1.8h V20, V18, V20
+	WORD $0x4e7486d2 // add.8h V18, V22, V20
+	WORD $0x4e728712 // add.8h V18, V24, V18
+	WORD $0x6e708652 // sub.8h V18, V18, V16
+	WORD $0x0e6cc254 // smull.8h V20, V18, V12
+	WORD $0x4e6cc255 // smull2.8h V21, V18, V12
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e551a95 // uzp1.8h V21, V20, V21
+	WORD $0x4e6e66b2 // smax.8h V18, V21, V14
+	WORD $0x4e716e52 // smin.8h V18, V18, V17
+	FMOVQ 832(R19), F20
+	WORD $0x4e341e52 // and V18, V18, V20
+	WORD $0x4e6f8654 // add.8h V20, V18, V15
+	FMOVQ 832(R19), F21
+	WORD $0x4e351e94 // and V20, V20, V21
+	FMOVQ 320(R19), F21
+	FMOVQ 448(R19), F22
+	FMOVQ 576(R19), F24
+	WORD $0x4f155659 // shl.8h V25, V18, #5
+	WORD $0x0e6dc33d // smull.8h V29, V25, V13
+	WORD $0x4e6dc33e // smull2.8h V30, V25, V13
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	WORD $0x4e7e9c59 // mul.8h V25, V2, V30
+	WORD $0x6e758755 // sub.8h V21, V26, V21
+	WORD $0x4e758735 // add.8h V21, V25, V21
+	WORD $0x0e6bc2b9 // smull.8h V25, V21, V11
+	WORD $0x4e6bc2bd // smull2.8h V29, V21, V11
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b3d // uzp1.8h V29, V25, V29
+	WORD $0x4e7e9cb5 // mul.8h V21, V5, V30
+	WORD $0x6e768776 // sub.8h V22, V27, V22
+	WORD $0x4e7686b5 // add.8h V21, V21, V22
+	WORD $0x0e6bc2b6 // smull.8h V22, V21, V11
+	WORD $0x4e6bc2b9 // smull2.8h V25, V21, V11
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591ad9 // uzp1.8h V25, V22, V25
+	WORD $0x4e7e9d15 // mul.8h V21, V8, V30
+	WORD $0x6e788796 // sub.8h V22, V28, V24
+	WORD $0x4e7686b5 // add.8h V21, V21, V22
+	WORD $0x0e6bc2b6 // smull.8h V22, V21, V11
+	WORD $0x4e6bc2b8 // smull2.8h V24, V21, V11
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581ad8 // uzp1.8h V24, V22, V24
+	WORD $0x4e7d9fb5 // mul.8h V21, V29, V29
+	WORD $0x4e799f36 // mul.8h V22, V25, V25
+	WORD $0x4e789f18 // mul.8h V24, V24, V24
+	WORD $0x6e780ed6 // uqadd.8h V22, V22, V24
+	WORD $0x6e760eb5 // uqadd.8h V21, V21, V22
+	FMOVQ 320(R19), F22
+	FMOVQ 448(R19), F24
+	FMOVQ 576(R19), F25
+	WORD $0x4f15569d // shl.8h V29, V20, #5
+	WORD $0x0e6dc3be // smull.8h V30, V29, V13
+	WORD $0x4e6dc3bf // smull2.8h V31, V29, V13
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
+	WORD $0x4e7f9c5d // mul.8h V29, V2, V31
+	WORD $0x6e768756 // sub.8h V22, V26, V22
+	WORD $0x4e7687b6 // add.8h V22, V29, V22
+	WORD $0x0e6bc2dd // smull.8h V29, V22, V11
+	WORD $0x4e6bc2de // smull2.8h V30, V22, V11
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	WORD $0x4e7f9cb6 // mul.8h V22, V5, V31
+	WORD $0x6e788778 // sub.8h V24, V27, V24
+	WORD $0x4e7886d6 // add.8h V22, V22, V24
+	WORD $0x0e6bc2d8 // smull.8h V24, V22, V11
+	WORD $0x4e6bc2dd // smull2.8h V29, V22, V11
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b1d // uzp1.8h V29, V24, V29
+	WORD $0x4e7f9d16 // mul.8h V22, V8, V31
+	WORD $0x6e798798 // sub.8h V24, V28, V25
+	WORD $0x4e7886d6 // add.8h V22, V22, V24
+	WORD $0x0e6bc2d8 // smull.8h V24, V22, V11
+	WORD $0x4e6bc2d9 // smull2.8h V25, V22, V11
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591b19 // uzp1.8h V25, V24, V25
+	WORD $0x4e7e9fd6 // mul.8h V22, V30, V30
+	WORD $0x4e7d9fb8 // mul.8h V24, V29, V29
+	WORD $0x4e799f39 // mul.8h V25, V25, V25
+	WORD $0x6e790f18 // uqadd.8h V24, V24, V25
+	WORD $0x6e780ed6 // uqadd.8h V22, V22, V24
+	WORD $0x6e762eb5 // uqsub.8h V21, V21, V22
+	WORD $0x6e6e8eb5 // cmeq.8h V21, V21, V14
+	WORD $0x6e741e55 // bsl V21, V18, V20
+	FMOVQ F21, 704(R19)
+	FMOVQ 320(R19), F18
+	FMOVQ 448(R19), F20
+	FMOVQ 576(R19), F22
+	WORD $0x4f1556b5 // shl.8h V21, V21, #5
+	WORD $0x0e6dc2b8 // smull.8h V24, V21, V13
+	WORD $0x4e6dc2b9 // smull2.8h V25, V21, V13
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591b19 // uzp1.8h V25, V24, V25
+	WORD $0x4e799c55 // mul.8h V21, V2, V25
+	WORD $0x6e728752 // sub.8h V18, V26, V18
+	WORD $0x4e7286b2 // add.8h V18, V21, V18
+	WORD $0x0e6bc255 // smull.8h V21, V18, V11
+	WORD $0x4e6bc258 // smull2.8h V24, V18, V11
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581ab8 // uzp1.8h V24, V21, V24
+	WORD $0x4e799cb2 // mul.8h V18, V5, V25
+	WORD $0x6e748774 // sub.8h V20, V27, V20
+	WORD $0x4e748652 // add.8h V18, V18, V20
+	WORD $0x0e6bc254 // smull.8h V20, V18, V11
+	WORD $0x4e6bc255 // smull2.8h V21, V18, V11
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e551a95 // uzp1.8h V21, V20, V21
+	WORD $0x4e799d12 // mul.8h V18, V8, V25
+	WORD $0x6e768794 // sub.8h V20, V28, V22
+	WORD $0x4e748652 // add.8h V18, V18, V20
+	WORD $0x0e6bc254 // smull.8h V20, V18, V11
+	WORD $0x4e6bc256 // smull2.8h V22, V18, V11
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561a96 // uzp1.8h V22, V20, V22
+	WORD $0x0e78c312 // smull.8h V18, V24, V24
+	WORD $0x4e78c314 // smull2.8h V20, V24, V24
+	WORD $0x4eb4be54 // addp.4s V20, V18, V20
+	WORD $0x0e75c2b2 // smull.8h V18, V21, V21
+	WORD $0x4e75c2b8 // smull2.8h V24, V21, V21
+	WORD $0x4eb8be58 // addp.4s V24, V18, V24
+	WORD $0x0e76c2d2 // smull.8h V18, V22, V22
+	WORD $0x4e76c2d5 // smull2.8h V21, V22, V22
+	WORD $0x4eb5be55 // addp.4s V21, V18, V21
+	WORD $0x4eb484c6 // add.4s V6, V6, V20
+	WORD $0x4eb884e7 // add.4s V7, V7, V24
+	WORD $0x4eb5854a // add.4s V10, V10, V21
+	ADD $1, R17, R17
+	CMP $8, R17
+	BLT l1021
+	WORD $0x4e21d8c2 // scvtf V2, V6
+	WORD $0x4e21d8e5 // scvtf V5, V7
+	WORD $0x4e21d946 // scvtf V6, V10
+	WORD $0x6e21dc27 // fmul V7, V1, V1
+	WORD $0x6e24dc88 // fmul V8, V4, V4
+	FMOVQ 1552(R25), F9
+	WORD $0x6e29dd2a // fmul V10, V9, V9
+	FMOVQ 1504(R25), F12
+	WORD $0x4e2ccce2 // fmla V2, V7, V12
+	WORD $0x4e2ccd05 // fmla V5, V8, V12
+	WORD $0x4e2ccd46 // fmla V6, V10, V12
+	WORD $0x4e26d4a5 // fadd V5, V5, V6
+	WORD $0x4e25d442 // fadd V2, V2, V5
+	FMOVQ 1616(R25), F5
+	WORD $0x6ea2e4a6 // fcmgt V6, V5, V2
+	WORD $0x6ea6a4c7 // umaxp.4s V7, V6, V6
 	VMOV V7.D[0], R27
 	TST R27, R27
-	FMOVQ 1408(R25), F7
-	FMOVQ 1424(R25), F8
-	FMOVQ 1440(R25), F11
-	FMOVQ 1456(R25), F13
-	FMOVQ 1472(R25), F14
-	FMOVQ 1488(R25), F15
-	FMOVQ 1504(R25), F17
-	BEQ l787
-	FMOVQ 704(R25), F23
-	FMOVQ 720(R25), F24
-	FMOVQ 736(R25), F25
-	FMOVQ 752(R25), F26
-	FMOVQ 768(R25), F27
-	FMOVQ 784(R25), F29
-	FMOVQ 800(R25), F30
-	FMOVQ 816(R25), F31
-	WORD $0x4f225718 // shl.4s V24, V24, #2
-	WORD $0x4eb81ef7 // orr V23, V23, V24
-	WORD $0x4f225758 // shl.4s V24, V26, #2
-	WORD $0x4eb81f38 // orr V24, V25, V24
+	FMOVQ 1424(R25), F7
+	FMOVQ 1440(R25), F8
+	FMOVQ 1456(R25), F10
+	FMOVQ 1472(R25), F16
+	FMOVQ 1488(R25), F18
+	FMOVQ 1568(R25), F19
+	FMOVQ 1584(R25), F20
+	FMOVQ 1600(R25), F21
+	BEQ l1167
+	FMOVQ 704(R25), F22
+	FMOVQ 720(R25), F23
+	FMOVQ 736(R25), F24
+	FMOVQ 752(R25), F25
+	FMOVQ 768(R25), F26
+	FMOVQ 784(R25), F27
+	FMOVQ 800(R25), F28
+	FMOVQ 816(R25), F29
+	WORD $0x4f2256f7 // shl.4s V23, V23, #2
+	WORD $0x4eb71ed6 // orr V22, V22, V23
+	WORD $0x4f225737 // shl.4s V23, V25, #2
+	WORD $0x4eb71f17 // orr V23, V24, V23
+	WORD $0x4f225778 // shl.4s V24, V27, #2
+	WORD $0x4eb81f58 // orr V24, V26, V24
 	WORD $0x4f2257b9 // shl.4s V25, V29, #2
-	WORD $0x4eb91f79 // orr V25, V27, V25
-	WORD $0x4f2257fa // shl.4s V26, V31, #2
-	WORD $0x4eba1fda // orr V26, V30, V26
-	WORD $0x4f245718 // shl.4s V24, V24, #4
-	WORD $0x4eb81ef7 // orr V23, V23, V24
-	WORD $0x4f245758 // shl.4s V24, V26, #4
-	WORD $0x4eb81f38 // orr V24, V25, V24
+	WORD $0x4eb91f99 // orr V25, V28, V25
+	WORD $0x4f2456f7 // shl.4s V23, V23, #4
+	WORD $0x4eb71ed6 // orr V22, V22, V23
+	WORD $0x4f245737 // shl.4s V23, V25, #4
+	WORD $0x4eb71f17 // orr V23, V24, V23
+	WORD $0x6f3006d8 // ushr.4s V24, V22, #16
 	WORD $0x6f3006f9 // ushr.4s V25, V23, #16
-	WORD $0x6f30071a // ushr.4s V26, V24, #16
-	WORD $0x4f28575a // shl.4s V26, V26, #8
-	WORD $0x4eba1f39 // orr V25, V25, V26
-	WORD $0x4f30573a // shl.4s V26, V25, #16
-	WORD $0x6f300739 // ushr.4s V25, V25, #16
-	FMOVQ 464(R26), F27
-	WORD $0x4e3b1ef7 // and V23, V23, V27
-	WORD $0x4e3b1f18 // and V24, V24, V27
-	WORD $0x4f285718 // shl.4s V24, V24, #8
-	WORD $0x4eb81ef7 // orr V23, V23, V24
-	WORD $0x4eba1ef7 // orr V23, V23, V26
-	WORD $0x6ea21d47 // bit V7, V10, V2
-	WORD $0x6ea21e68 // bit V8, V19, V2
-	WORD $0x6ea21c6b // bit V11, V3, V2
-	WORD $0x6ea21d8d // bit V13, V12, V2
-	WORD $0x6ea21e4e // bit V14, V18, V2
-	WORD $0x6ea21c90 // bit V16, V4, V2
-	WORD $0x6ea21eef // bit V15, V23, V2
-	WORD $0x6ea21f31 // bit V17, V25, V2
-	WORD $0x6ea21c20 // bit V0, V1, V2
-l787:
-	ADD $1, R21, R21
-	FMOVQ F7, 1408(R25)
-	FMOVQ F8, 1424(R25)
-	CMP R8, R21
-	VMOV V11.B16, V25.B16
-	VMOV V17.B16, V2.B16
-	VMOV V15.B16, V1.B16
-	VMOV V14.B16, V15.B16
-	VMOV V13.B16, V14.B16
-	BLT l362
-l789:
-	ADD $1, R20, R20
-	FMOVQ F1, 1376(R25)
-	FMOVQ F2, 1392(R25)
-	CMP R7, R20
-	FMOVQ 1408(R25), F20
-	FMOVQ 1424(R25), F23
-	BLT l272
-l791:
-	FMOVQ 1264(R25), F1
-	FMOVQ 448(R26), F2
-	WORD $0x4e629c21 // mul.8h V1, V1, V2
-	FMOVQ 336(R26), F3
-	WORD $0x4ea38421 // add.4s V1, V1, V3
-	VMOVI $0, V4.B16
-	WORD $0x6ea48425 // sub.4s V5, V1, V4
-	FMOVQ 32(R26), F6
-	WORD $0x6ea66ca5 // umin.4s V5, V5, V6
-	WORD $0x6ea58485 // sub.4s V5, V4, V5
-	FMOVQ 1376(R25), F7
-	WORD $0x6ea544e5 // ushl.4s V5, V7, V5
-	WORD $0x6ea68428 // sub.4s V8, V1, V6
-	WORD $0x6ea66d08 // umin.4s V8, V8, V6
-	WORD $0x6ea88488 // sub.4s V8, V4, V8
-	FMOVQ 1392(R25), F9
-	WORD $0x6ea84528 // ushl.4s V8, V9, V8
-	WORD $0x6ea184c1 // sub.4s V1, V6, V1
-	WORD $0x6ea66c21 // umin.4s V1, V1, V6
-	WORD $0x6ea14521 // ushl.4s V1, V9, V1
-	WORD $0x4ea11d01 // orr V1, V8, V1
-	WORD $0x4ea11ca1 // orr V1, V5, V1
-	WORD $0x4f3f5421 // shl.4s V1, V1, #31
-	WORD $0x4ea13481 // cmgt.4s V1, V4, V1
-	FMOVQ 832(R25), F5
-	FMOVQ 1056(R25), F8
-	WORD $0x4e251d05 // and V5, V8, V5
-	FMOVQ 848(R25), F10
-	WORD $0x4e2a1d0a // and V10, V8, V10
-	FMOVQ 864(R25), F11
-	WORD $0x4e2b1d0b // and V11, V8, V11
-	FMOVQ 880(R25), F12
-	WORD $0x4e2c1d0c // and V12, V8, V12
-	FMOVQ 896(R25), F13
-	WORD $0x4e2d1d0d // and V13, V8, V13
-	FMOVQ 912(R25), F17
-	WORD $0x4e311d11 // and V17, V8, V17
-	FMOVQ 928(R25), F18
-	WORD $0x4e321d12 // and V18, V8, V18
-	FMOVQ 944(R25), F19
-	WORD $0x4e331d13 // and V19, V8, V19
-	WORD $0x4f22554a // shl.4s V10, V10, #2
-	WORD $0x4eaa1ca5 // orr V5, V5, V10
-	WORD $0x4f22558a // shl.4s V10, V12, #2
-	WORD $0x4eaa1d6a // orr V10, V11, V10
-	WORD $0x4f22562b // shl.4s V11, V17, #2
-	WORD $0x4eab1dab // orr V11, V13, V11
-	WORD $0x4f22566c // shl.4s V12, V19, #2
-	WORD $0x4eac1e4c // orr V12, V18, V12
-	WORD $0x4f24554a // shl.4s V10, V10, #4
-	WORD $0x4eaa1ca5 // orr V5, V5, V10
-	WORD $0x4f24558a // shl.4s V10, V12, #4
-	WORD $0x4eaa1d6a // orr V10, V11, V10
-	WORD $0x6f3004ab // ushr.4s V11, V5, #16
-	WORD $0x6f30054c // ushr.4s V12, V10, #16
-	WORD $0x4f28558c // shl.4s V12, V12, #8
-	WORD $0x4eac1d6b // orr V11, V11, V12
-	WORD $0x4f30556c // shl.4s V12, V11, #16
-	WORD $0x6f30056b // ushr.4s V11, V11, #16
-	FMOVQ 464(R26), F13
-	WORD $0x4e2d1ca5 // and V5, V5, V13
-	WORD $0x4e2d1d4a // and V10, V10, V13
-	WORD $0x4f28554a // shl.4s V10, V10, #8
-	WORD $0x4eaa1ca5 // orr V5, V5, V10
-	WORD $0x4eac1ca5 // orr V5, V5, V12
-	VMOV V1.B16, V10.B16
-	WORD $0x6e741dca // bsl V10, V14, V20
-	VMOV V1.B16, V12.B16
-	WORD $0x6e771dec // bsl V12, V15, V23
-	VMOV V1.B16, V17.B16
-	WORD $0x6e791e11 // bsl V17, V16, V25
-	WORD $0x4ea1b952 // fcvtzs V18, V10
-	FMOVQ 1680(R26), F19
-	WORD $0x6eaae66a // fcmgt V10, V19, V10
-	FMOVQ 1504(R26), F21
-	WORD $0x6eaa1e55 // bit V21, V18, V10
-	WORD $0x4ea1b98a // fcvtzs V10, V12
-	WORD $0x6eace66c // fcmgt V12, V19, V12
-	FMOVQ 1504(R26), F18
-	WORD $0x6eac1d52 // bit V18, V10, V12
-	WORD $0x4ea1ba2a // fcvtzs V10, V17
-	WORD $0x6eb1e66c // fcmgt V12, V19, V17
+	WORD $0x4f285739 // shl.4s V25, V25, #8
+	WORD $0x4eb91f18 // orr V24, V24, V25
+	WORD $0x4f305719 // shl.4s V25, V24, #16
+	WORD $0x6f300718 // ushr.4s V24, V24, #16
+	FMOVQ 464(R26), F26
+	WORD $0x4e3a1ed6 // and V22, V22, V26
+	WORD $0x4e3a1ef7 // and V23, V23, V26
+	WORD $0x4f2856f7 // shl.4s V23, V23, #8
+	WORD $0x4eb71ed6 // orr V22, V22, V23
+	WORD $0x4eb91ed6 // orr V22, V22, V25
+	WORD $0x6ea61c27 // bit V7, V1, V6
+	WORD $0x6ea61c88 // bit V8, V4, V6
+	WORD $0x6ea61d2a // bit V10, V9, V6
+	WORD $0x6ea61c10 // bit V16, V0, V6
+	WORD $0x6ea61c72 // bit V18, V3, V6
+	FMOVQ 1760(R25), F23
+	WORD $0x6ea61ef3 // bit V19, V23, V6
+	WORD $0x6ea61ed4 // bit V20, V22, V6
+	WORD $0x6ea61f15 // bit V21, V24, V6
+	WORD $0x6ea61c45 // bit V5, V2, V6
+l1167:
+	ADD $1, R16, R16
+	FMOVQ F7, 1424(R25)
+	FMOVQ F8, 1440(R25)
+	FMOVQ F10, 1456(R25)
+	FMOVQ F16, 1472(R25)
+	FMOVQ F18, 1488(R25)
+	FMOVQ F19, 1568(R25)
+	FMOVQ F20, 1584(R25)
+	FMOVQ F21, 1600(R25)
+	FMOVQ F5, 1616(R25)
+	FMOVQ F1, 1632(R25)
+	FMOVQ F4, 1648(R25)
+	FMOVQ F9, 1664(R25)
+	FMOVQ F0, 1680(R25)
+	FMOVQ F3, 1696(R25)
+	FMOVQ 1760(R25), F2
+	FMOVQ F2, 1712(R25)
+	CMP R10, R16
+	BLT l803
+l1169:
+	FMOVQ 1408(R25), F0
+	FMOVQ 448(R26), F1
+	WORD $0x4e619c00 // mul.8h V0, V0, V1
+	FMOVQ 336(R26), F2
+	WORD $0x4ea28400 // add.4s V0, V0, V2
+	VMOVI $0, V3.B16
+	WORD $0x6ea38404 // sub.4s V4, V0, V3
+	FMOVQ 32(R26), F5
+	WORD $0x6ea56c84 // umin.4s V4, V4, V5
+	WORD $0x6ea48464 // sub.4s V4, V3, V4
+	FMOVQ 1584(R25), F6
+	WORD $0x6ea444c4 // ushl.4s V4, V6, V4
+	WORD $0x6ea58407 // sub.4s V7, V0, V5
+	WORD $0x6ea56ce7 // umin.4s V7, V7, V5
+	WORD $0x6ea78467 // sub.4s V7, V3, V7
+	FMOVQ 1600(R25), F8
+	WORD $0x6ea74507 // ushl.4s V7, V8, V7
+	WORD $0x6ea084a0 // sub.4s V0, V5, V0
+	WORD $0x6ea56c00 // umin.4s V0, V0, V5
+	WORD $0x6ea04500 // ushl.4s V0, V8, V0
+	WORD $0x4ea01ce0 // orr V0, V7, V0
+	WORD $0x4ea01c80 // orr V0, V4, V0
+	WORD $0x4f3f5400 // shl.4s V0, V0, #31
+	WORD $0x4ea03460 // cmgt.4s V0, V3, V0
+	FMOVQ 832(R25), F4
+	FMOVQ 1184(R25), F7
+	WORD $0x4e241ce4 // and V4, V7, V4
+	FMOVQ 848(R25), F9
+	WORD $0x4e291ce9 // and V9, V7, V9
+	FMOVQ 864(R25), F10
+	WORD $0x4e2a1cea // and V10, V7, V10
+	FMOVQ 880(R25), F11
+	WORD $0x4e2b1ceb // and V11, V7, V11
+	FMOVQ 896(R25), F12
+	WORD $0x4e2c1cec // and V12, V7, V12
+	FMOVQ 912(R25), F13
+	WORD $0x4e2d1ced // and V13, V7, V13
+	FMOVQ 928(R25), F14
+	WORD $0x4e2e1cee // and V14, V7, V14
+	FMOVQ 944(R25), F15
+	WORD $0x4e2f1cef // and V15, V7, V15
+	WORD $0x4f225529 // shl.4s V9, V9, #2
+	WORD $0x4ea91c84 // orr V4, V4, V9
+	WORD $0x4f225569 // shl.4s V9, V11, #2
+	WORD $0x4ea91d49 // orr V9, V10, V9
+	WORD $0x4f2255aa // shl.4s V10, V13, #2
+	WORD $0x4eaa1d8a // orr V10, V12, V10
+	WORD $0x4f2255eb // shl.4s V11, V15, #2
+	WORD $0x4eab1dcb // orr V11, V14, V11
+	WORD $0x4f245529 // shl.4s V9, V9, #4
+	WORD $0x4ea91c84 // orr V4, V4, V9
+	WORD $0x4f245569 // shl.4s V9, V11, #4
+	WORD $0x4ea91d49 // orr V9, V10, V9
+	WORD $0x6f30048a // ushr.4s V10, V4, #16
+	WORD $0x6f30052b // ushr.4s V11, V9, #16
+	WORD $0x4f28556b // shl.4s V11, V11, #8
+	WORD $0x4eab1d4a // orr V10, V10, V11
+	WORD $0x4f30554b // shl.4s V11, V10, #16
+	WORD $0x6f30054a // ushr.4s V10, V10, #16
+	FMOVQ 464(R26), F12
+	WORD $0x4e2c1c84 // and V4, V4, V12
+	WORD $0x4e2c1d29 // and V9, V9, V12
+	WORD $0x4f285529 // shl.4s V9, V9, #8
+	WORD $0x4ea91c84 // orr V4, V4, V9
+	WORD $0x4eab1c84 // orr V4, V4, V11
+	FMOVQ 1472(R25), F9
+	FMOVQ 1424(R25), F11
+	WORD $0x6ea01d2b // bit V11, V9, V0
+	FMOVQ 1488(R25), F13
+	FMOVQ 1440(R25), F14
+	WORD $0x6ea01dae // bit V14, V13, V0
+	FMOVQ 1568(R25), F15
+	FMOVQ 1456(R25), F16
+	WORD $0x6ea01df0 // bit V16, V15, V0
+	WORD $0x4ea1b971 // fcvtzs V17, V11
+	FMOVQ 1696(R26), F18
+	WORD $0x6eabe64b // fcmgt V11, V18, V11
+	FMOVQ 1504(R26), F19
+	WORD $0x6eab1e33 // bit V19, V17, V11
+	WORD $0x4ea1b9cb // fcvtzs V11, V14
+	WORD $0x6eaee64e // fcmgt V14, V18, V14
 	FMOVQ 1504(R26), F17
-	WORD $0x6eac1d51 // bit V17, V10, V12
-	WORD $0x6ea11e8e // bit V14, V20, V1
-	WORD $0x6ea11eef // bit V15, V23, V1
-	WORD $0x6ea11f30 // bit V16, V25, V1
-	WORD $0x4ea1b9ca // fcvtzs V10, V14
-	WORD $0x6eaee66c // fcmgt V12, V19, V14
-	FMOVQ 1504(R26), F14
-	WORD $0x6eac1d4e // bit V14, V10, V12
-	WORD $0x4ea1b9ea // fcvtzs V10, V15
-	WORD $0x6eafe66c // fcmgt V12, V19, V15
-	FMOVQ 1504(R26), F15
-	WORD $0x6eac1d4f // bit V15, V10, V12
-	WORD $0x4ea1ba0a // fcvtzs V10, V16
-	WORD $0x6eb0e66c // fcmgt V12, V19, V16
+	WORD $0x6eae1d71 // bit V17, V11, V14
+	WORD $0x4ea1ba0b // fcvtzs V11, V16
+	WORD $0x6eb0e64e // fcmgt V14, V18, V16
 	FMOVQ 1504(R26), F16
-	WORD $0x6eac1d50 // bit V16, V10, V12
-	WORD $0x4e211ca5 // and V5, V5, V1
-	WORD $0x6e251ce5 // eor V5, V7, V5
-	WORD $0x4e211d61 // and V1, V11, V1
-	WORD $0x6e211d21 // eor V1, V9, V1
-	MOVD $128, R20
-	MUL R19, R20
-	ADD R20, R25, R20
-	FMOVQ F21, 64(R20)
-	FMOVQ F18, 80(R20)
-	FMOVQ F17, 96(R20)
-	FMOVQ F14, 112(R20)
-	FMOVQ F15, 128(R20)
-	FMOVQ F16, 144(R20)
-	FMOVQ 1216(R25), F7
-	WORD $0x4ea71ca5 // orr V5, V5, V7
-	FMOVQ 1232(R25), F7
-	WORD $0x4ea71c21 // orr V1, V1, V7
-	FMOVQ 1248(R25), F7
-	WORD $0x4e20d4e0 // fadd V0, V7, V0
-	ADD $1, R19, R19
-	FMOVQ F0, 1248(R25)
-	FMOVQ F1, 1232(R25)
-	FMOVQ F5, 1216(R25)
-	CMP $2, R19
-	BLT l86
-	FMOVQ 0(R16), F0
-	FMOVQ 1248(R25), F1
+	WORD $0x6eae1d70 // bit V16, V11, V14
+	FMOVQ 1424(R25), F11
+	WORD $0x6ee01d2b // bif V11, V9, V0
+	FMOVQ 1440(R25), F9
+	WORD $0x6ee01da9 // bif V9, V13, V0
+	FMOVQ 1456(R25), F13
+	WORD $0x6ee01ded // bif V13, V15, V0
+	WORD $0x4ea1b96e // fcvtzs V14, V11
+	WORD $0x6eabe64b // fcmgt V11, V18, V11
+	FMOVQ 1504(R26), F15
+	WORD $0x6eab1dcf // bit V15, V14, V11
+	WORD $0x4ea1b92b // fcvtzs V11, V9
+	WORD $0x6ea9e649 // fcmgt V9, V18, V9
+	FMOVQ 1504(R26), F14
+	WORD $0x6ea91d6e // bit V14, V11, V9
+	WORD $0x4ea1b9a9 // fcvtzs V9, V13
+	WORD $0x6eade64b // fcmgt V11, V18, V13
+	FMOVQ 1504(R26), F13
+	WORD $0x6eab1d2d // bit V13, V9, V11
+	WORD $0x4e201c84 // and V4, V4, V0
+	WORD $0x6e241cc4 // eor V4, V6, V4
+	WORD $0x4e201d40 // and V0, V10, V0
+	WORD $0x6e201d00 // eor V0, V8, V0
+	MOVD $128, R16
+	MUL R15, R16
+	ADD R16, R25, R16
+	FMOVQ F19, 64(R16)
+	FMOVQ F17, 80(R16)
+	FMOVQ F16, 96(R16)
+	FMOVQ F15, 112(R16)
+	FMOVQ F14, 128(R16)
+	FMOVQ F13, 144(R16)
+	FMOVQ 1360(R25), F6
+	WORD $0x4ea61c84 // orr V4, V4, V6
+	FMOVQ 1376(R25), F6
+	WORD $0x4ea61c00 // orr V0, V0, V6
+	FMOVQ 1392(R25), F6
+	FMOVQ 1616(R25), F8
+	WORD $0x4e28d4c6 // fadd V6, V6, V8
+	ADD $1, R15, R15
+	FMOVQ F6, 1392(R25)
+	FMOVQ F0, 1376(R25)
+	FMOVQ F4, 1360(R25)
+	CMP $2, R15
+	BLT l93
+	FMOVQ 0(R4), F0
+	FMOVQ 1392(R25), F1
 	WORD $0x6ea1e402 // fcmgt V2, V0, V1
-	FMOVQ 1168(R25), F3
+	FMOVQ 1312(R25), F3
 	WORD $0x4e221c62 // and V2, V3, V2
-	WORD $0x6ea2a443 // umaxp.4s V3, V2, V2
-	VMOV V3.D[0], R27
+	WORD $0x6ea2a444 // umaxp.4s V4, V2, V2
+	VMOV V4.D[0], R27
 	TST R27, R27
-	BEQ l1010
+	BEQ l1388
 	WORD $0x6ea21c20 // bit V0, V1, V2
-	FMOVQ F0, 0(R16)
+	FMOVQ F0, 0(R4)
 	FMOVQ 64(R25), F0
-	FMOVQ 80(R25), F1
-	FMOVQ 96(R25), F3
-	FMOVQ 112(R25), F4
-	FMOVQ 128(R25), F5
-	FMOVQ 144(R25), F6
-	FMOVQ 192(R25), F7
-	FMOVQ 208(R25), F8
-	FMOVQ 224(R25), F9
-	FMOVQ 240(R25), F10
-	FMOVQ 256(R25), F11
-	FMOVQ 272(R25), F12
-	FMOVQ 1184(R25), F13
-	WORD $0x4f2455ad // shl.4s V13, V13, #4
-	FMOVQ 2080(R26), F14
-	WORD $0x4ead1dcd // orr V13, V14, V13
-	WORD $0x4f3f040f // sshr.4s V15, V0, #1
-	WORD $0x4f2a55ef // shl.4s V15, V15, #10
-	WORD $0x4eaf1dad // orr V13, V13, V15
-	WORD $0x4f3f0421 // sshr.4s V1, V1, #1
-	WORD $0x4f265421 // shl.4s V1, V1, #6
-	WORD $0x4f3f0463 // sshr.4s V3, V3, #1
-	WORD $0x4f225463 // shl.4s V3, V3, #2
-	FMOVQ 336(R26), F15
-	WORD $0x4e2f1c00 // and V0, V0, V15
-	WORD $0x4f3e5400 // shl.4s V0, V0, #30
-	WORD $0x4ea01c60 // orr V0, V3, V0
-	WORD $0x4f3f0483 // sshr.4s V3, V4, #1
-	WORD $0x4f315463 // shl.4s V3, V3, #17
-	WORD $0x4ea31da3 // orr V3, V13, V3
+	FMOVQ 80(R25), F4
+	FMOVQ 96(R25), F5
+	FMOVQ 112(R25), F6
+	FMOVQ 128(R25), F7
+	FMOVQ 144(R25), F8
+	FMOVQ 192(R25), F9
+	FMOVQ 208(R25), F10
+	FMOVQ 224(R25), F11
+	FMOVQ 240(R25), F12
+	FMOVQ 256(R25), F13
+	FMOVQ 272(R25), F14
+	FMOVQ 1296(R25), F15
+	WORD $0x4f2455f0 // shl.4s V16, V15, #4
+	FMOVQ 2112(R26), F17
+	WORD $0x4eb01e30 // orr V16, V17, V16
+	WORD $0x4f3f0412 // sshr.4s V18, V0, #1
+	WORD $0x4f2a5652 // shl.4s V18, V18, #10
+	WORD $0x4eb21e10 // orr V16, V16, V18
+	WORD $0x4f3f0484 // sshr.4s V4, V4, #1
+	WORD $0x4f265484 // shl.4s V4, V4, #6
 	WORD $0x4f3f04a5 // sshr.4s V5, V5, #1
-	WORD $0x4f2d54a5 // shl.4s V5, V5, #13
-	WORD $0x4ea51c21 // orr V1, V1, V5
-	WORD $0x4f3f04c5 // sshr.4s V5, V6, #1
-	WORD $0x4f2954a5 // shl.4s V5, V5, #9
-	WORD $0x4ea51c00 // orr V0, V0, V5
-	WORD $0x4e2f1c84 // and V4, V4, V15
-	WORD $0x4f3f5484 // shl.4s V4, V4, #31
-	WORD $0x4ea41c00 // orr V0, V0, V4
-	WORD $0x4f3f04e4 // sshr.4s V4, V7, #1
-	WORD $0x4f385484 // shl.4s V4, V4, #24
-	WORD $0x4ea41c63 // orr V3, V3, V4
-	WORD $0x4f3f0504 // sshr.4s V4, V8, #1
-	WORD $0x4f345484 // shl.4s V4, V4, #20
-	WORD $0x4ea41c21 // orr V1, V1, V4
-	WORD $0x4f3f0524 // sshr.4s V4, V9, #1
-	WORD $0x4f305484 // shl.4s V4, V4, #16
-	WORD $0x4ea41c00 // orr V0, V0, V4
-	WORD $0x4e2f1ce4 // and V4, V7, V15
-	WORD $0x4f3f0545 // sshr.4s V5, V10, #1
-	WORD $0x4f3f54a6 // shl.4s V6, V5, #31
-	WORD $0x4ea61c63 // orr V3, V3, V6
-	WORD $0x6f3f04a5 // ushr.4s V5, V5, #1
-	WORD $0x4ea51c21 // orr V1, V1, V5
-	WORD $0x4f3f0565 // sshr.4s V5, V11, #1
-	WORD $0x4f3b54a6 // shl.4s V6, V5, #27
-	WORD $0x4ea61c21 // orr V1, V1, V6
-	WORD $0x6f3b04a5 // ushr.4s V5, V5, #5
-	WORD $0x4ea51c00 // orr V0, V0, V5
-	WORD $0x4f3f0585 // sshr.4s V5, V12, #1
-	WORD $0x4f3754a5 // shl.4s V5, V5, #23
-	WORD $0x4ea51c00 // orr V0, V0, V5
-	WORD $0x4e2f1d45 // and V5, V10, V15
-	WORD $0x4f2154a5 // shl.4s V5, V5, #1
-	WORD $0x4ea51c84 // orr V4, V4, V5
-	FMOVQ 1200(R25), F5
-	FMOVQ 448(R26), F6
-	WORD $0x4e669ca5 // mul.8h V5, V5, V6
-	WORD $0x4eaf84a5 // add.4s V5, V5, V15
-	FMOVQ 32(R26), F7
-	WORD $0x6ea76ca8 // umin.4s V8, V5, V7
-	FMOVQ 352(R26), F9
-	WORD $0x6ea84528 // ushl.4s V8, V9, V8
-	FMOVQ 1216(R25), F10
-	WORD $0x4e281d48 // and V8, V10, V8
-	WORD $0x6ea784a5 // sub.4s V5, V5, V7
-	VMOVI $0, V11.B16
-	WORD $0x4eab64a5 // smax.4s V5, V5, V11
-	WORD $0x6ea76ca5 // umin.4s V5, V5, V7
-	WORD $0x6ea54525 // ushl.4s V5, V9, V5
-	FMOVQ 1232(R25), F12
-	WORD $0x4e251d85 // and V5, V12, V5
-	WORD $0x6f3f0508 // ushr.4s V8, V8, #1
-	WORD $0x6ea88548 // sub.4s V8, V10, V8
-	WORD $0x4f3f54aa // shl.4s V10, V5, #31
-	WORD $0x4eaa1d08 // orr V8, V8, V10
-	WORD $0x6ea5858a // sub.4s V10, V12, V5
-	WORD $0x6f3f04a5 // ushr.4s V5, V5, #1
-	WORD $0x4ea51d45 // orr V5, V10, V5
-	FMOVQ 1088(R25), F10
-	WORD $0x4e2a1d0c // and V12, V8, V10
-	FMOVQ 1104(R25), F13
-	WORD $0x4e2d1ca5 // and V5, V5, V13
-	WORD $0x6f3f058c // ushr.4s V12, V12, #1
-	WORD $0x6eac8508 // sub.4s V8, V8, V12
-	WORD $0x4f3f54a5 // shl.4s V5, V5, #31
-	WORD $0x4ea51d05 // orr V5, V8, V5
 	WORD $0x4f2254a5 // shl.4s V5, V5, #2
-	WORD $0x4ea51c84 // orr V4, V4, V5
-	FMOVQ 0(R15), F5
-	FMOVQ 16(R15), F8
-	FMOVQ 32(R15), F12
-	FMOVQ 48(R15), F16
-	WORD $0x4e8c38b1 // zip1.4s V17, V5, V12
-	WORD $0x4e8c78a5 // zip2.4s V5, V5, V12
-	WORD $0x4e90390c // zip1.4s V12, V8, V16
-	WORD $0x4e907908 // zip2.4s V8, V8, V16
-	WORD $0x4e8c3a30 // zip1.4s V16, V17, V12
-	WORD $0x4e8c7a2c // zip2.4s V12, V17, V12
-	WORD $0x4e8838b1 // zip1.4s V17, V5, V8
-	WORD $0x4e8878a5 // zip2.4s V5, V5, V8
-	WORD $0x6ea21c70 // bit V16, V3, V2
-	WORD $0x6ea21c2c // bit V12, V1, V2
-	WORD $0x6ea21c11 // bit V17, V0, V2
-	WORD $0x6e651c82 // bsl V2, V4, V5
-	WORD $0x4e913a00 // zip1.4s V0, V16, V17
-	WORD $0x4e917a01 // zip2.4s V1, V16, V17
-	WORD $0x4e823983 // zip1.4s V3, V12, V2
-	WORD $0x4e827982 // zip2.4s V2, V12, V2
-	WORD $0x4e833804 // zip1.4s V4, V0, V3
-	WORD $0x4e837800 // zip2.4s V0, V0, V3
-	WORD $0x4e823823 // zip1.4s V3, V1, V2
-	WORD $0x4e827821 // zip2.4s V1, V1, V2
-	FMOVQ F4, 0(R15)
-	FMOVQ F0, 16(R15)
-	FMOVQ F3, 32(R15)
-	FMOVQ F1, 48(R15)
-l1010:
+	FMOVQ 336(R26), F18
+	WORD $0x4e321c00 // and V0, V0, V18
+	WORD $0x4f3e5400 // shl.4s V0, V0, #30
+	WORD $0x4ea01ca0 // orr V0, V5, V0
+	WORD $0x4f3f04c5 // sshr.4s V5, V6, #1
+	WORD $0x4f3154a5 // shl.4s V5, V5, #17
+	WORD $0x4ea51e05 // orr V5, V16, V5
+	WORD $0x4f3f04e7 // sshr.4s V7, V7, #1
+	WORD $0x4f2d54e7 // shl.4s V7, V7, #13
+	WORD $0x4ea71c84 // orr V4, V4, V7
+	WORD $0x4f3f0507 // sshr.4s V7, V8, #1
+	WORD $0x4f2954e7 // shl.4s V7, V7, #9
+	WORD $0x4ea71c00 // orr V0, V0, V7
+	WORD $0x4e321cc6 // and V6, V6, V18
+	WORD $0x4f3f54c6 // shl.4s V6, V6, #31
+	WORD $0x4ea61c00 // orr V0, V0, V6
+	WORD $0x4f3f0526 // sshr.4s V6, V9, #1
+	WORD $0x4f3854c6 // shl.4s V6, V6, #24
+	WORD $0x4ea61ca5 // orr V5, V5, V6
+	WORD $0x4f3f0546 // sshr.4s V6, V10, #1
+	WORD $0x4f3454c6 // shl.4s V6, V6, #20
+	WORD $0x4ea61c84 // orr V4, V4, V6
+	WORD $0x4f3f0566 // sshr.4s V6, V11, #1
+	WORD $0x4f3054c6 // shl.4s V6, V6, #16
+	WORD $0x4ea61c00 // orr V0, V0, V6
+	WORD $0x4e321d26 // and V6, V9, V18
+	WORD $0x4f3f0587 // sshr.4s V7, V12, #1
+	WORD $0x4f3f54e8 // shl.4s V8, V7, #31
+	WORD $0x4ea81ca5 // orr V5, V5, V8
+	WORD $0x6f3f04e7 // ushr.4s V7, V7, #1
+	WORD $0x4ea71c84 // orr V4, V4, V7
+	WORD $0x4f3f05a7 // sshr.4s V7, V13, #1
+	WORD $0x4f3b54e8 // shl.4s V8, V7, #27
+	WORD $0x4ea81c84 // orr V4, V4, V8
+	WORD $0x6f3b04e7 // ushr.4s V7, V7, #5
+	WORD $0x4ea71c00 // orr V0, V0, V7
+	WORD $0x4f3f05c7 // sshr.4s V7, V14, #1
+	WORD $0x4f3754e7 // shl.4s V7, V7, #23
+	WORD $0x4ea71c00 // orr V0, V0, V7
+	WORD $0x4e321d87 // and V7, V12, V18
+	WORD $0x4f2154e7 // shl.4s V7, V7, #1
+	WORD $0x4ea71cc6 // orr V6, V6, V7
+	FMOVQ 1344(R25), F7
+	FMOVQ 448(R26), F8
+	WORD $0x4e689ce7 // mul.8h V7, V7, V8
+	WORD $0x4eb284e7 // add.4s V7, V7, V18
+	FMOVQ 32(R26), F9
+	WORD $0x6ea96cea // umin.4s V10, V7, V9
+	FMOVQ 352(R26), F11
+	WORD $0x6eaa456a // ushl.4s V10, V11, V10
+	FMOVQ 1360(R25), F12
+	WORD $0x4e2a1d8a // and V10, V12, V10
+	WORD $0x6ea984e7 // sub.4s V7, V7, V9
+	VMOVI $0, V13.B16
+	WORD $0x4ead64e7 // smax.4s V7, V7, V13
+	WORD $0x6ea96ce7 // umin.4s V7, V7, V9
+	WORD $0x6ea74567 // ushl.4s V7, V11, V7
+	FMOVQ 1376(R25), F14
+	WORD $0x4e271dc7 // and V7, V14, V7
+	WORD $0x6f3f054a // ushr.4s V10, V10, #1
+	WORD $0x6eaa858a // sub.4s V10, V12, V10
+	WORD $0x4f3f54ec // shl.4s V12, V7, #31
+	WORD $0x4eac1d4a // orr V10, V10, V12
+	WORD $0x6ea785cc // sub.4s V12, V14, V7
+	WORD $0x6f3f04e7 // ushr.4s V7, V7, #1
+	WORD $0x4ea71d87 // orr V7, V12, V7
+	FMOVQ 1200(R25), F12
+	WORD $0x4e2c1d4e // and V14, V10, V12
+	FMOVQ 1216(R25), F16
+	WORD $0x4e301ce7 // and V7, V7, V16
+	WORD $0x6f3f05ce // ushr.4s V14, V14, #1
+	WORD $0x6eae854a // sub.4s V10, V10, V14
+	WORD $0x4f3f54e7 // shl.4s V7, V7, #31
+	WORD $0x4ea71d47 // orr V7, V10, V7
+	WORD $0x4f2254e7 // shl.4s V7, V7, #2
+	WORD $0x4ea71cc6 // orr V6, V6, V7
+	FMOVQ 0(R3), F7
+	FMOVQ 16(R3), F10
+	FMOVQ 32(R3), F14
+	FMOVQ 48(R3), F19
+	WORD $0x4e8e38f4 // zip1.4s V20, V7, V14
+	WORD $0x4e8e78e7 // zip2.4s V7, V7, V14
+	WORD $0x4e93394e // zip1.4s V14, V10, V19
+	WORD $0x4e93794a // zip2.4s V10, V10, V19
+	WORD $0x4e8e3a93 // zip1.4s V19, V20, V14
+	WORD $0x4e8e7a8e // zip2.4s V14, V20, V14
+	WORD $0x4e8a38f4 // zip1.4s V20, V7, V10
+	WORD $0x4e8a78e7 // zip2.4s V7, V7, V10
+	WORD $0x6ea21cb3 // bit V19, V5, V2
+	WORD $0x6ea21c8e // bit V14, V4, V2
+	WORD $0x6ea21c14 // bit V20, V0, V2
+	WORD $0x6e671cc2 // bsl V2, V6, V7
+	WORD $0x4e943a60 // zip1.4s V0, V19, V20
+	WORD $0x4e947a64 // zip2.4s V4, V19, V20
+	WORD $0x4e8239c5 // zip1.4s V5, V14, V2
+	WORD $0x4e8279c2 // zip2.4s V2, V14, V2
+	WORD $0x4e853806 // zip1.4s V6, V0, V5
+	WORD $0x4e857800 // zip2.4s V0, V0, V5
+	WORD $0x4e823885 // zip1.4s V5, V4, V2
+	WORD $0x4e827882 // zip2.4s V2, V4, V2
+	FMOVQ F6, 0(R3)
+	FMOVQ F0, 16(R3)
+	FMOVQ F5, 32(R3)
+	FMOVQ F2, 48(R3)
+l1388:
+	FMOVQ 1328(R25), F0
+	WORD $0x6ea31c20 // bit V0, V1, V3
+	FMOVQ F0, 1328(R25)
+	FMOVQ 1056(R25), F0
 	FMOVQ 336(R26), F1
-	FMOVQ 1152(R25), F2
-	FMOVQ 976(R25), F3
-	FMOVQ 992(R25), F5
-l1011:
-	ADD $1, R17, R17
-	FMOVQ F2, 1136(R25)
-	CMP R6, R17
-	BLT l41
-l1013:
-	ADD $4, R13, R13
-	CMP R0, R13
-	BLT l33
+	FMOVQ 1280(R25), F2
+	FMOVQ 176(R26), F3
+	FMOVQ 1296(R25), F4
+	FMOVQ 1040(R25), F5
+	FMOVQ 1408(R26), F7
+l1390:
+	FMOVQ 1328(R25), F6
+	FMOVQ 1232(R25), F8
+	WORD $0x4ea8d4c6 // fsub V6, V6, V8
+	FMOVQ 1456(R26), F9
+	WORD $0x6ea9e4ca // fcmgt V10, V6, V9
+	WORD $0x6e691cca // bsl V10, V6, V9
+	WORD $0x4e631d46 // bic V6, V10, V3
+	WORD $0x4ea41cc4 // orr V4, V6, V4
+	FMOVQ 1264(R25), F6
+	WORD $0x4ea46cc4 // smin.4s V4, V6, V4
+	ADD $1, R14, R14
+	FMOVQ F4, 1264(R25)
+	FMOVQ F2, 1248(R25)
+	CMP R7, R14
+	BLT l48
+l1398:
+	FMOVQ 1264(R25), F0
+	FMOVQ F0, 1856(R2)
+	ADD $4, R0, R0
+	MOVD 976(R25), R2
+	CMP R2, R0
+	BLT l40
 	RET
 
-TEXT ·tryBC7Mode4NEON(SB), 0, $1488-128
+TEXT ·tryBC7Mode4NEON(SB), 0, $1968-160
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
 	MOVD a2_base+16(FP), R2
+	MOVD R2, 784(R25)
 	MOVD a3_base+40(FP), R3
+	MOVD R3, 800(R25)
 	MOVD a4_base+64(FP), R4
-	MOVD a5+88(FP), R5
-	MOVD a6+96(FP), R6
-	MOVD a7+104(FP), R7
-	MOVD a8+112(FP), R8
-	FMOVS a9+120(FP), F0
+	MOVD R4, 816(R25)
+	MOVD a5_base+88(FP), R5
+	MOVD a6+112(FP), R6
+	MOVD a7+120(FP), R7
+	MOVD a8+128(FP), R8
+	MOVD a9+136(FP), R9
+	MOVD a10+144(FP), R10
+	FMOVS a11+152(FP), F0
 	VDUP V0.S[0], V0.S4
-	FMOVQ F0, 784(R25)
-	FMOVS a10+124(FP), F1
-	VDUP V1.S[0], V1.S4
-	FMOVQ F1, 800(R25)
-	FMOVQ 1456(R26), F2
-	FMOVQ 1792(R26), F3
-	WORD $0x6e23fc44 // fdiv V4, V2, V3
-	FMOVQ F4, 816(R25)
-	MOVD $·bc7Table43(SB), R9
-	MOVD $15, R10
-	MOVD $·bc7Table44(SB), R11
-	FMOVQ 1744(R26), F5
-	WORD $0x6e22dca6 // fmul V6, V5, V2
+	FMOVQ 1648(R26), F1
+	WORD $0x6ea1e402 // fcmgt V2, V0, V1
+	WORD $0x6e611c02 // bsl V2, V0, V1
+	FMOVQ F2, 832(R25)
+	FMOVS a12+156(FP), F0
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 848(R25)
+	FMOVQ 1456(R26), F1
+	FMOVQ 1808(R26), F3
+	WORD $0x6e23fc24 // fdiv V4, V1, V3
+	FMOVQ F4, 864(R25)
+	MOVD $·bc7Table48(SB), R11
+	MOVD $·bc7Table49(SB), R12
+	FMOVQ 1760(R26), F5
+	WORD $0x6e21dca6 // fmul V6, V5, V1
 	WORD $0x4e21a8c7 // fcvtns V7, V6
-	FMOVQ 1680(R26), F8
+	FMOVQ 1696(R26), F8
 	WORD $0x6ea6e506 // fcmgt V6, V8, V6
 	FMOVQ 1504(R26), F9
 	WORD $0x6ea61ce9 // bit V9, V7, V6
 	FMOVQ 1344(R26), F6
 	WORD $0x4e060127 // tbl V7, V9, V6
-	FMOVQ F7, 832(R25)
+	FMOVQ F7, 880(R25)
+	MOVD $·bc7Table51(SB), R13
 	FMOVQ 352(R26), F9
 	WORD $0x4f21552a // shl.4s V10, V9, #1
-	FMOVQ F10, 848(R25)
+	FMOVQ F10, 896(R25)
 	FMOVQ 1376(R26), F11
 	VMOVI $0, V12.B16
 	WORD $0x4eac656b // smax.4s V11, V11, V12
 	FMOVQ 32(R26), F13
 	WORD $0x6ead6d6b // umin.4s V11, V11, V13
 	WORD $0x6eab452b // ushl.4s V11, V9, V11
-	FMOVQ F11, 864(R25)
+	FMOVQ F11, 912(R25)
 	WORD $0x4f22552e // shl.4s V14, V9, #2
-	FMOVQ F14, 880(R25)
-	FMOVQ 1696(R26), F15
+	FMOVQ F14, 928(R25)
+	FMOVQ 1712(R26), F15
 	WORD $0x4eac65ef // smax.4s V15, V15, V12
 	WORD $0x6ead6def // umin.4s V15, V15, V13
 	WORD $0x6eaf452f // ushl.4s V15, V9, V15
-	FMOVQ F15, 896(R25)
-	MOVD R1, R12
-l30:
-	MOVD $720, R13
-	MUL R12, R13
-	MOVD $16, R14
-	MUL R12, R14
-	MOVD $4, R15
-	MUL R12, R15
-	ADD R13, R2, R13
-	ADD R15, R4, R15
-	ADD R14, R3, R14
-	VMOVI $0, V0.B16
-	FMOVQ F0, 912(R25)
+	FMOVQ F15, 944(R25)
+	MOVD R1, R2
+l34:
+	MOVD $720, R3
+	MUL R2, R3
+	MOVD $16, R4
+	MUL R2, R4
+	MOVD $4, R14
+	MUL R2, R14
+	MOVD 784(R25), R15
+	ADD R3, R15, R3
+	MOVD 816(R25), R16
+	ADD R14, R16, R14
+	MOVD 800(R25), R17
+	ADD R4, R17, R4
+	FMOVQ 1408(R26), F0
+	FMOVQ F0, 976(R25)
+	VMOVI $0, V1.B16
+	FMOVQ F1, 960(R25)
+	CMP $0, R7
+	MOVD R1, R15
+	BLE l1737
+l41:
 	CMP $0, R6
-	MOVD R1, R16
-	BLE l1128
-l37:
-	CMP $0, R5
 	FMOVQ 352(R26), F0
-	MOVD R1, R17
-	FMOVQ 912(R25), F1
-	BLE l45
-l38:
-	MOVD $16, R19
-	MUL R17, R19
-	ADD R19, R13, R19
-	FMOVQ 832(R19), F2
+	MOVD R1, R16
+	FMOVQ 960(R25), F1
+	BLE l49
+l42:
+	MOVD $16, R17
+	MUL R16, R17
+	ADD R17, R3, R17
+	FMOVQ 832(R17), F2
 	WORD $0x6ea18442 // sub.4s V2, V2, V1
 	WORD $0x6ea26c00 // umin.4s V0, V0, V2
-	ADD $1, R17, R17
-	CMP R5, R17
-	BLT l38
-l45:
+	ADD $1, R16, R16
+	CMP R6, R16
+	BLT l42
+l49:
 	WORD $0x4ea08420 // add.4s V0, V1, V0
 	FMOVQ 336(R26), F1
 	WORD $0x4ea18402 // add.4s V2, V0, V1
-	FMOVQ F2, 928(R25)
-	FMOVQ 784(R25), F3
-	VMOVI $0, V4.B16
-	WORD $0x4e23cc04 // fmla V4, V0, V3
-	FMOVQ 800(R25), F5
-	WORD $0x4e25d484 // fadd V4, V4, V5
-	FMOVQ 0(R15), F6
-	WORD $0x6ea4e4c4 // fcmgt V4, V6, V4
-	FMOVQ F4, 944(R25)
-	WORD $0x6ea4a486 // umaxp.4s V6, V4, V4
-	VMOV V6.D[0], R27
+	FMOVQ F2, 992(R25)
+	FMOVQ 176(R26), F3
+	WORD $0x4e231c04 // and V4, V0, V3
+	FMOVQ F4, 1008(R25)
+	FMOVQ 832(R25), F5
+	VMOVI $0, V6.B16
+	WORD $0x4e25cc06 // fmla V6, V0, V5
+	FMOVQ 848(R25), F0
+	WORD $0x4e20d4c6 // fadd V6, V6, V0
+	FMOVQ 0(R14), F7
+	WORD $0x6ea6e4e6 // fcmgt V6, V7, V6
+	FMOVQ F6, 1024(R25)
+	FMOVQ 1408(R26), F7
+	FMOVQ F7, 1040(R25)
+	WORD $0x6ea6a4c8 // umaxp.4s V8, V6, V6
+	VMOV V8.D[0], R27
 	TST R27, R27
-	BEQ l1126
-	FMOVQ 176(R26), F6
-	WORD $0x4e261c00 // and V0, V0, V6
-	FMOVQ F0, 960(R25)
-	WORD $0x4f3e0407 // sshr.4s V7, V0, #2
-	FMOVQ F7, 976(R25)
-	FMOVQ 448(R26), F8
-	WORD $0x4ea78509 // add.4s V9, V8, V7
-	FMOVQ F9, 992(R25)
-	FMOVQ 432(R26), F10
-	WORD $0x4e2a1c0b // and V11, V0, V10
-	WORD $0x6ea18d6c // cmeq.4s V12, V11, V1
-	FMOVQ F12, 1008(R25)
-	WORD $0x6ea88d6d // cmeq.4s V13, V11, V8
-	FMOVQ F13, 1024(R25)
-	WORD $0x6eaa8d6b // cmeq.4s V11, V11, V10
-	FMOVQ F11, 1040(R25)
+	BEQ l1729
+	WORD $0x4f3e0488 // sshr.4s V8, V4, #2
+	FMOVQ F8, 1056(R25)
+	FMOVQ 448(R26), F9
+	WORD $0x4ea8852a // add.4s V10, V9, V8
+	FMOVQ F10, 1072(R25)
+	FMOVQ 432(R26), F11
+	WORD $0x4e2b1c8c // and V12, V4, V11
+	WORD $0x6ea18d8d // cmeq.4s V13, V12, V1
+	FMOVQ F13, 1088(R25)
+	WORD $0x6ea98d8e // cmeq.4s V14, V12, V9
+	FMOVQ F14, 1104(R25)
+	WORD $0x6eab8d8c // cmeq.4s V12, V12, V11
+	FMOVQ F12, 1120(R25)
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
-	VMOVI $0, V14.B16
+	VMOVI $0, V11.B16
 	VMOVI $0, V15.B16
 	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
 	VMOVI $0, V18.B16
 	VMOVI $0, V19.B16
 	VMOVI $0, V20.B16
-	MOVD R1, R17
+	MOVD R1, R16
 	FMOVQ 1440(R26), F21
-l60:
-	MOVD $16, R19
-	MUL R17, R19
-	ADD R19, R13, R20
-	FMOVQ 64(R20), F22
-	FMOVQ 192(R20), F23
-	FMOVQ 320(R20), F24
-	FMOVQ 448(R20), F25
-	WORD $0x6eac1f36 // bit V22, V25, V12
-	WORD $0x6ead1f37 // bit V23, V25, V13
-	WORD $0x6eab1f38 // bit V24, V25, V11
+l64:
+	MOVD $16, R17
+	MUL R16, R17
+	ADD R17, R3, R19
+	FMOVQ 64(R19), F22
+	FMOVQ 192(R19), F23
+	FMOVQ 320(R19), F24
+	FMOVQ 448(R19), F25
+	WORD $0x6ead1f36 // bit V22, V25, V13
+	WORD $0x6eae1f37 // bit V23, V25, V14
+	WORD $0x6eac1f38 // bit V24, V25, V12
 	WORD $0x4f1656d9 // shl.8h V25, V22, #6
-	ADD R19, R25, R19
-	FMOVQ F25, 0(R19)
+	ADD R17, R25, R17
+	FMOVQ F25, 0(R17)
 	WORD $0x4f1656f9 // shl.8h V25, V23, #6
-	FMOVQ F25, 128(R19)
+	FMOVQ F25, 128(R17)
 	WORD $0x4f165719 // shl.8h V25, V24, #6
-	FMOVQ F25, 256(R19)
+	FMOVQ F25, 256(R17)
 	WORD $0x0e75c2d9 // smull.8h V25, V22, V21
 	WORD $0x4e75c2da // smull2.8h V26, V22, V21
 	WORD $0x4ebabf3a // addp.4s V26, V25, V26
@@ -9110,47 +12138,46 @@ l60:
 	WORD $0x4e77c2f9 // smull2.8h V25, V23, V23
 	WORD $0x4eb9bed9 // addp.4s V25, V22, V25
 	WORD $0x0e78c2f6 // smull.8h V22, V23, V24
-	WORD $0x4e78c2e6 // smull2.8h V6, V23, V24
-	WORD $0x4ea6bec6 // addp.4s V6, V22, V6
+	WORD $0x4e78c2e3 // smull2.8h V3, V23, V24
+	WORD $0x4ea3bec3 // addp.4s V3, V22, V3
 	WORD $0x0e78c316 // smull.8h V22, V24, V24
 	WORD $0x4e78c317 // smull2.8h V23, V24, V24
 	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
 	WORD $0x4eba8529 // add.4s V9, V9, V26
 	WORD $0x4ebb854a // add.4s V10, V10, V27
-	WORD $0x4ebc85ce // add.4s V14, V14, V28
+	WORD $0x4ebc856b // add.4s V11, V11, V28
 	WORD $0x4ebd85ef // add.4s V15, V15, V29
 	WORD $0x4ebe8610 // add.4s V16, V16, V30
 	WORD $0x4ebf8631 // add.4s V17, V17, V31
 	WORD $0x4eb98652 // add.4s V18, V18, V25
-	WORD $0x4ea68673 // add.4s V19, V19, V6
+	WORD $0x4ea38673 // add.4s V19, V19, V3
 	WORD $0x4eb78694 // add.4s V20, V20, V23
-	ADD $1, R17, R17
-	CMP $8, R17
-	FMOVQ 176(R26), F6
-	BLT l60
+	ADD $1, R16, R16
+	CMP $8, R16
+	FMOVQ 176(R26), F3
+	BLT l64
 	WORD $0x4e21d929 // scvtf V9, V9
-	FMOVQ F9, 1056(R25)
+	FMOVQ F9, 1136(R25)
 	WORD $0x4e21d94a // scvtf V10, V10
-	FMOVQ F10, 1072(R25)
-	WORD $0x4e21d9ce // scvtf V14, V14
-	FMOVQ F14, 1088(R25)
+	FMOVQ F10, 1152(R25)
+	WORD $0x4e21d96b // scvtf V11, V11
+	FMOVQ F11, 1168(R25)
 	WORD $0x4e21d9ef // scvtf V15, V15
 	WORD $0x4e21da10 // scvtf V16, V16
 	WORD $0x4e21da31 // scvtf V17, V17
 	WORD $0x4e21da52 // scvtf V18, V18
 	WORD $0x4e21da73 // scvtf V19, V19
 	WORD $0x4e21da94 // scvtf V20, V20
-	FMOVQ 816(R25), F22
+	FMOVQ 864(R25), F22
 	WORD $0x6e29ded7 // fmul V23, V22, V9
 	WORD $0x6e2aded8 // fmul V24, V22, V10
-	WORD $0x6e2eded9 // fmul V25, V22, V14
-	FMOVQ F25, 1104(R25)
+	WORD $0x6e2bded9 // fmul V25, V22, V11
 	WORD $0x4ea9ceef // fmls V15, V23, V9
 	WORD $0x4eaacef0 // fmls V16, V23, V10
-	WORD $0x4eaecef1 // fmls V17, V23, V14
+	WORD $0x4eabcef1 // fmls V17, V23, V11
 	WORD $0x4eaacf12 // fmls V18, V24, V10
-	WORD $0x4eaecf13 // fmls V19, V24, V14
-	WORD $0x4eaecf34 // fmls V20, V25, V14
+	WORD $0x4eabcf13 // fmls V19, V24, V11
+	WORD $0x4eabcf34 // fmls V20, V25, V11
 	WORD $0x6eafe65a // fcmgt V26, V18, V15
 	VMOV V26.B16, V27.B16
 	WORD $0x6e6f1e1b // bsl V27, V16, V15
@@ -9165,7 +12192,7 @@ l60:
 	WORD $0x6ebd1e7c // bit V28, V19, V29
 	WORD $0x6e7a1e9d // bsl V29, V20, V26
 	WORD $0x4e34d7da // fadd V26, V30, V20
-	FMOVQ 1712(R26), F30
+	FMOVQ 1728(R26), F30
 	WORD $0x6ebee75f // fcmgt V31, V26, V30
 	WORD $0x6e7e1f5f // bsl V31, V26, V30
 	FMOVQ 1456(R26), F26
@@ -9197,295 +12224,297 @@ l60:
 	WORD $0x6e2fdefb // fmul V27, V23, V15
 	WORD $0x4e30cf1b // fmla V27, V24, V16
 	WORD $0x4e31cf3b // fmla V27, V25, V17
-	FMOVQ 1728(R26), F28
+	FMOVQ 1744(R26), F28
 	WORD $0x6e3cdf7b // fmul V27, V27, V28
-	FMOVQ 1744(R26), F29
+	FMOVQ 1760(R26), F29
 	WORD $0x6e2fdfaf // fmul V15, V29, V15
 	WORD $0x6e30dfb0 // fmul V16, V29, V16
 	WORD $0x6e31dfb1 // fmul V17, V29, V17
 	WORD $0x4e21a9ff // fcvtns V31, V15
-	FMOVQ 1680(R26), F6
-	WORD $0x6eafe4cf // fcmgt V15, V6, V15
-	FMOVQ 1504(R26), F8
-	WORD $0x6eaf1fe8 // bit V8, V31, V15
+	FMOVQ 1696(R26), F30
+	WORD $0x6eafe7cf // fcmgt V15, V30, V15
+	FMOVQ 1504(R26), F3
+	WORD $0x6eaf1fe3 // bit V3, V31, V15
 	FMOVQ 1344(R26), F15
-	WORD $0x4e0f0108 // tbl V8, V8, V15
+	WORD $0x4e0f0063 // tbl V3, V3, V15
 	WORD $0x4e21aa1f // fcvtns V31, V16
-	WORD $0x6eb0e4d0 // fcmgt V16, V6, V16
-	FMOVQ 1504(R26), F30
-	WORD $0x6eb01ffe // bit V30, V31, V16
-	WORD $0x4e0f03d0 // tbl V16, V30, V15
-	WORD $0x4e21aa3e // fcvtns V30, V17
-	WORD $0x6eb1e4d1 // fcmgt V17, V6, V17
+	WORD $0x6eb0e7d0 // fcmgt V16, V30, V16
+	FMOVQ 1504(R26), F0
+	WORD $0x6eb01fe0 // bit V0, V31, V16
+	WORD $0x4e0f0000 // tbl V0, V0, V15
+	WORD $0x4e21aa30 // fcvtns V16, V17
+	WORD $0x6eb1e7d1 // fcmgt V17, V30, V17
 	FMOVQ 1504(R26), F31
-	WORD $0x6eb11fdf // bit V31, V30, V17
+	WORD $0x6eb11e1f // bit V31, V16, V17
+	WORD $0x4e0f03f0 // tbl V16, V31, V15
+	WORD $0x4e21ab71 // fcvtns V17, V27
+	WORD $0x6ebbe7db // fcmgt V27, V30, V27
+	FMOVQ 1504(R26), F31
+	WORD $0x6ebb1e3f // bit V31, V17, V27
 	WORD $0x4e0f03f1 // tbl V17, V31, V15
-	WORD $0x4e21ab7e // fcvtns V30, V27
-	WORD $0x6ebbe4db // fcmgt V27, V6, V27
-	FMOVQ 1504(R26), F31
-	WORD $0x6ebb1fdf // bit V31, V30, V27
-	WORD $0x4e0f03fb // tbl V27, V31, V15
-	VMOVI $0, V25.B16
 	VMOVI $0, V26.B16
-	MOVD R1, R17
-l177:
-	MOVD $16, R19
-	MUL R17, R19
-	ADD R19, R25, R19
-	FMOVQ 0(R19), F28
-	FMOVQ 128(R19), F29
-	FMOVQ 256(R19), F30
-	WORD $0x0e68c39f // smull.8h V31, V28, V8
-	WORD $0x4e68c382 // smull2.8h V2, V28, V8
+	VMOVI $0, V27.B16
+	MOVD R1, R16
+l181:
+	MOVD $16, R17
+	MUL R16, R17
+	ADD R17, R25, R17
+	FMOVQ 0(R17), F28
+	FMOVQ 128(R17), F29
+	FMOVQ 256(R17), F30
+	WORD $0x0e63c39f // smull.8h V31, V28, V3
+	WORD $0x4e63c382 // smull2.8h V2, V28, V3
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4f312442 // srshr.4s V2, V2, #15
 	WORD $0x4e421be2 // uzp1.8h V2, V31, V2
-	WORD $0x0e70c3bc // smull.8h V28, V29, V16
-	WORD $0x4e70c3bf // smull2.8h V31, V29, V16
+	WORD $0x0e60c3bc // smull.8h V28, V29, V0
+	WORD $0x4e60c3bf // smull2.8h V31, V29, V0
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
-	WORD $0x0e71c3dc // smull.8h V28, V30, V17
-	WORD $0x4e71c3dd // smull2.8h V29, V30, V17
+	WORD $0x0e70c3dc // smull.8h V28, V30, V16
+	WORD $0x4e70c3dd // smull2.8h V29, V30, V16
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
 	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
 	WORD $0x4e7d87fc // add.8h V28, V31, V29
 	WORD $0x4e7c8442 // add.8h V2, V2, V28
-	WORD $0x6e7b8442 // sub.8h V2, V2, V27
-	WORD $0x4e626f39 // smin.8h V25, V25, V2
-	WORD $0x4e62675a // smax.8h V26, V26, V2
+	WORD $0x6e718442 // sub.8h V2, V2, V17
+	WORD $0x4e626f5a // smin.8h V26, V26, V2
+	WORD $0x4e62677b // smax.8h V27, V27, V2
+	ADD $1, R16, R16
+	CMP $8, R16
+	FMOVQ 992(R25), F2
+	BLT l181
+	FMOVQ 1776(R26), F0
+	WORD $0x4e000343 // tbl V3, V26, V0
+	WORD $0x4e636f43 // smin.8h V3, V26, V3
+	WORD $0x4f300463 // sshr.4s V3, V3, #16
+	WORD $0x4e21d863 // scvtf V3, V3
+	FMOVQ 1792(R26), F16
+	WORD $0x6e30dc63 // fmul V3, V3, V16
+	VMOV V23.B16, V17.B16
+	WORD $0x4e23ce71 // fmla V17, V19, V3
+	VMOV V24.B16, V26.B16
+	WORD $0x4e23ce9a // fmla V26, V20, V3
+	VMOV V25.B16, V28.B16
+	WORD $0x4e23ce5c // fmla V28, V18, V3
+	WORD $0x4e000363 // tbl V3, V27, V0
+	WORD $0x4e636763 // smax.8h V3, V27, V3
+	WORD $0x4f300463 // sshr.4s V3, V3, #16
+	WORD $0x4e21d863 // scvtf V3, V3
+	WORD $0x6e30dc63 // fmul V3, V3, V16
+	WORD $0x4e23ce77 // fmla V23, V19, V3
+	WORD $0x4e23ce98 // fmla V24, V20, V3
+	WORD $0x4e23ce59 // fmla V25, V18, V3
+	FMOVQ 1072(R25), F3
+	FMOVQ 32(R26), F18
+	WORD $0x6eb26c73 // umin.4s V19, V3, V18
+	FMOVQ F19, 1184(R25)
+	FMOVQ 352(R26), F20
+	WORD $0x6eb3469b // ushl.4s V27, V20, V19
+	WORD $0x6e341f7b // eor V27, V27, V20
+	FMOVQ F27, 1200(R25)
+	WORD $0x4e21db7d // scvtf V29, V27
+	FMOVQ F29, 1216(R25)
+	FMOVQ 1456(R26), F30
+	WORD $0x6e3dffdf // fdiv V31, V30, V29
+	FMOVQ F31, 1232(R25)
+	FMOVQ 1664(R26), F20
+	WORD $0x6e34dfa0 // fmul V0, V29, V20
+	FMOVQ F0, 1248(R25)
+	WORD $0x6e20dc14 // fmul V20, V0, V0
+	FMOVQ F20, 1264(R25)
+	VMOVI $0, V2.B16
+	WORD $0x6ea28765 // sub.4s V5, V27, V2
+	WORD $0x4e0f00a5 // tbl V5, V5, V15
+	FMOVQ F5, 1280(R25)
+	FMOVQ 1680(R26), F4
+	WORD $0x6e3dfc86 // fdiv V6, V4, V29
+	WORD $0x4e21a8c4 // fcvtns V4, V6
+	FMOVQ 1696(R26), F12
+	WORD $0x6ea6e586 // fcmgt V6, V12, V6
+	FMOVQ 1504(R26), F14
+	WORD $0x6ea61c8e // bit V14, V4, V6
+	WORD $0x4e0f01c4 // tbl V4, V14, V15
+	FMOVQ F4, 1296(R25)
+	WORD $0x4ea38466 // add.4s V6, V3, V3
+	WORD $0x6eb26cce // umin.4s V14, V6, V18
+	FMOVQ F14, 1312(R25)
+	WORD $0x4ea684c6 // add.4s V6, V6, V6
+	WORD $0x6eb26ccd // umin.4s V13, V6, V18
+	FMOVQ F13, 1328(R25)
+	WORD $0x4ea684c6 // add.4s V6, V6, V6
+	WORD $0x6eb26cc8 // umin.4s V8, V6, V18
+	FMOVQ F8, 1344(R25)
+	WORD $0x6ea68646 // sub.4s V6, V18, V6
+	WORD $0x6ea284c1 // sub.4s V1, V6, V2
+	WORD $0x6eb26c21 // umin.4s V1, V1, V18
+	WORD $0x6ea18441 // sub.4s V1, V2, V1
+	FMOVQ F1, 1360(R25)
+	WORD $0x6ea68446 // sub.4s V6, V2, V6
+	WORD $0x6eb26cc6 // umin.4s V6, V6, V18
+	FMOVQ F6, 1376(R25)
+	FMOVQ F2, 1392(R25)
+	FMOVQ F2, 1408(R25)
+	FMOVQ F7, 1424(R25)
+	CMP $0, R8
+	MOVD R1, R16
+	BLE l637
+l239:
+	WORD $0x4eb1d6e0 // fsub V0, V23, V17
+	WORD $0x4ebad701 // fsub V1, V24, V26
+	WORD $0x4ebcd722 // fsub V2, V25, V28
+	FMOVQ 1232(R25), F3
+	WORD $0x6e20dc60 // fmul V0, V3, V0
+	WORD $0x6e21dc61 // fmul V1, V3, V1
+	WORD $0x6e22dc62 // fmul V2, V3, V2
+	MOVD $8, R17
+	MUL R16, R17
+	ADD R17, R5, R17
+	FMOVS 0(R17), F4
+	VDUP V4.S[0], V4.S4
+	FMOVQ 1504(R26), F5
+	WORD $0x6e251c84 // eor V4, V4, V5
+	VMOV V17.B16, V6.B16
+	WORD $0x4e24cc06 // fmla V6, V0, V4
+	VMOV V26.B16, V7.B16
+	WORD $0x4e24cc27 // fmla V7, V1, V4
+	VMOV V28.B16, V8.B16
+	WORD $0x4e24cc48 // fmla V8, V2, V4
+	FMOVS 4(R17), F4
+	VDUP V4.S[0], V4.S4
+	VMOV V23.B16, V9.B16
+	WORD $0x4e24cc09 // fmla V9, V0, V4
+	VMOV V24.B16, V0.B16
+	WORD $0x4e24cc20 // fmla V0, V1, V4
+	VMOV V25.B16, V1.B16
+	WORD $0x4e24cc41 // fmla V1, V2, V4
+	WORD $0x4ea6d522 // fsub V2, V9, V6
+	WORD $0x4ea7d404 // fsub V4, V0, V7
+	WORD $0x4ea8d42a // fsub V10, V1, V8
+	WORD $0x6e22dc4b // fmul V11, V2, V2
+	WORD $0x4e24cc8b // fmla V11, V4, V4
+	WORD $0x4e2acd4b // fmla V11, V10, V10
+	FMOVQ 1456(R26), F12
+	WORD $0x6eace56d // fcmgt V13, V11, V12
+	WORD $0x6e6c1d6d // bsl V13, V11, V12
+	WORD $0x6e2dfd8b // fdiv V11, V12, V13
+	FMOVQ 1264(R25), F13
+	WORD $0x6e2bddae // fmul V14, V13, V11
+	WORD $0x4f3f05ce // sshr.4s V14, V14, #1
+	FMOVQ 1824(R26), F15
+	WORD $0x4eaf85ce // add.4s V14, V14, V15
+	FMOVQ 1840(R26), F16
+	WORD $0x4e701dce // bic V14, V14, V16
+	FMOVQ 1856(R26), F18
+	WORD $0x6eae8653 // sub.4s V19, V18, V14
+	FMOVQ 1248(R25), F20
+	WORD $0x6e33de93 // fmul V19, V20, V19
+	WORD $0x6e2bde6b // fmul V11, V19, V11
+	WORD $0x6e22dd62 // fmul V2, V11, V2
+	WORD $0x6e24dd64 // fmul V4, V11, V4
+	WORD $0x6e2add6a // fmul V10, V11, V10
+	WORD $0x4e29d4c6 // fadd V6, V6, V9
+	WORD $0x4e20d4e0 // fadd V0, V7, V0
+	WORD $0x4e21d501 // fadd V1, V8, V1
+	WORD $0x6e22dcc6 // fmul V6, V6, V2
+	WORD $0x4e24cc06 // fmla V6, V0, V4
+	WORD $0x4e2acc26 // fmla V6, V1, V10
+	WORD $0x4eb3d4c0 // fsub V0, V6, V19
+	FMOVQ 1872(R26), F1
+	WORD $0x6e21dc00 // fmul V0, V0, V1
+	FMOVQ 1760(R26), F6
+	WORD $0x6e22dcc2 // fmul V2, V6, V2
+	WORD $0x6e24dcc4 // fmul V4, V6, V4
+	WORD $0x6e2adcc7 // fmul V7, V6, V10
+	WORD $0x4e21a848 // fcvtns V8, V2
+	FMOVQ 1696(R26), F9
+	WORD $0x6ea2e522 // fcmgt V2, V9, V2
+	WORD $0x6e651d02 // bsl V2, V8, V5
+	FMOVQ 1344(R26), F8
+	WORD $0x4e080042 // tbl V2, V2, V8
+	WORD $0x4e21a88a // fcvtns V10, V4
+	WORD $0x6ea4e524 // fcmgt V4, V9, V4
+	WORD $0x6e651d44 // bsl V4, V10, V5
+	WORD $0x4e080084 // tbl V4, V4, V8
+	WORD $0x4e21a8ea // fcvtns V10, V7
+	WORD $0x6ea7e527 // fcmgt V7, V9, V7
+	WORD $0x6e651d47 // bsl V7, V10, V5
+	WORD $0x4e0800e7 // tbl V7, V7, V8
+	WORD $0x4e21a80a // fcvtns V10, V0
+	WORD $0x6ea0e520 // fcmgt V0, V9, V0
+	WORD $0x6e651d40 // bsl V0, V10, V5
+	WORD $0x4e080000 // tbl V0, V0, V8
+	WORD $0x4e21a9ca // fcvtns V10, V14
+	WORD $0x6eaee52b // fcmgt V11, V9, V14
+	WORD $0x6e651d4b // bsl V11, V10, V5
+	WORD $0x4e08016a // tbl V10, V11, V8
+	MOVD R1, R17
+	VMOVI $0, V11.B16
+	FMOVQ 1280(R25), F14
+l307:
+	MOVD $16, R19
+	MUL R17, R19
+	ADD R19, R25, R19
+	FMOVQ 0(R19), F19
+	FMOVQ 128(R19), F21
+	FMOVQ 256(R19), F22
+	WORD $0x0e62c27b // smull.8h V27, V19, V2
+	WORD $0x4e62c27d // smull2.8h V29, V19, V2
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
+	WORD $0x0e64c2b3 // smull.8h V19, V21, V4
+	WORD $0x4e64c2bb // smull2.8h V27, V21, V4
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1a7b // uzp1.8h V27, V19, V27
+	WORD $0x0e67c2d3 // smull.8h V19, V22, V7
+	WORD $0x4e67c2d5 // smull2.8h V21, V22, V7
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e551a75 // uzp1.8h V21, V19, V21
+	WORD $0x4e758773 // add.8h V19, V27, V21
+	WORD $0x4e7387b3 // add.8h V19, V29, V19
+	WORD $0x6e608673 // sub.8h V19, V19, V0
+	WORD $0x0e6ac275 // smull.8h V21, V19, V10
+	WORD $0x4e6ac276 // smull2.8h V22, V19, V10
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561ab6 // uzp1.8h V22, V21, V22
+	WORD $0x4e6b66d3 // smax.8h V19, V22, V11
+	WORD $0x4e6e6e73 // smin.8h V19, V19, V14
+	FMOVQ F19, 384(R19)
 	ADD $1, R17, R17
 	CMP $8, R17
-	FMOVQ 928(R25), F2
-	BLT l177
-	FMOVQ 1760(R26), F8
-	WORD $0x4e080330 // tbl V16, V25, V8
-	WORD $0x4e706f30 // smin.8h V16, V25, V16
-	WORD $0x4f300610 // sshr.4s V16, V16, #16
-	WORD $0x4e21da10 // scvtf V16, V16
-	FMOVQ 1776(R26), F17
-	WORD $0x6e31de10 // fmul V16, V16, V17
-	VMOV V23.B16, V25.B16
-	WORD $0x4e30ce79 // fmla V25, V19, V16
-	VMOV V24.B16, V27.B16
-	WORD $0x4e30ce9b // fmla V27, V20, V16
-	FMOVQ 1104(R25), F28
-	WORD $0x4e30ce5c // fmla V28, V18, V16
-	WORD $0x4e080350 // tbl V16, V26, V8
-	WORD $0x4e706750 // smax.8h V16, V26, V16
-	WORD $0x4f300610 // sshr.4s V16, V16, #16
-	WORD $0x4e21da10 // scvtf V16, V16
-	WORD $0x6e31de10 // fmul V16, V16, V17
-	WORD $0x4e30ce77 // fmla V23, V19, V16
-	WORD $0x4e30ce98 // fmla V24, V20, V16
-	FMOVQ 1104(R25), F19
-	WORD $0x4e30ce53 // fmla V19, V18, V16
-	FMOVQ 992(R25), F16
-	FMOVQ 32(R26), F18
-	WORD $0x6eb26e14 // umin.4s V20, V16, V18
-	FMOVQ F20, 1104(R25)
-	FMOVQ 352(R26), F26
-	WORD $0x6eb4475d // ushl.4s V29, V26, V20
-	WORD $0x6e3a1fbd // eor V29, V29, V26
-	WORD $0x4e21dbbe // scvtf V30, V29
-	FMOVQ 1456(R26), F31
-	WORD $0x6e3efffa // fdiv V26, V31, V30
-	FMOVQ F26, 1120(R25)
-	FMOVQ 1648(R26), F8
-	WORD $0x6e28dfc2 // fmul V2, V30, V8
-	FMOVQ F2, 1136(R25)
-	WORD $0x6e22dc48 // fmul V8, V2, V2
-	FMOVQ F8, 1152(R25)
-	WORD $0x4e0f03bd // tbl V29, V29, V15
-	FMOVQ F29, 1168(R25)
-	FMOVQ 1664(R26), F3
-	WORD $0x6e3efc7e // fdiv V30, V3, V30
-	WORD $0x4e21abc3 // fcvtns V3, V30
-	WORD $0x6ebee4de // fcmgt V30, V6, V30
-	FMOVQ 1504(R26), F5
-	WORD $0x6ebe1c65 // bit V5, V3, V30
-	WORD $0x4e0f00a3 // tbl V3, V5, V15
-	FMOVQ F3, 1184(R25)
-	WORD $0x4eb08605 // add.4s V5, V16, V16
-	WORD $0x6eb26cbe // umin.4s V30, V5, V18
-	FMOVQ F30, 1200(R25)
-	WORD $0x4ea584a5 // add.4s V5, V5, V5
-	WORD $0x6eb26ca0 // umin.4s V0, V5, V18
-	FMOVQ F0, 1216(R25)
-	WORD $0x4ea584a5 // add.4s V5, V5, V5
-	WORD $0x6eb26ca4 // umin.4s V4, V5, V18
-	FMOVQ F4, 1232(R25)
-	WORD $0x6ea58645 // sub.4s V5, V18, V5
-	VMOVI $0, V1.B16
-	WORD $0x6ea184ab // sub.4s V11, V5, V1
-	WORD $0x6eb26d6b // umin.4s V11, V11, V18
-	WORD $0x6eab842b // sub.4s V11, V1, V11
-	FMOVQ F11, 1248(R25)
-	WORD $0x6ea58425 // sub.4s V5, V1, V5
-	WORD $0x6eb26ca5 // umin.4s V5, V5, V18
-	FMOVQ F5, 1264(R25)
-	FMOVQ F1, 1280(R25)
-	FMOVQ F1, 1296(R25)
-	CMP $0, R7
-	FMOVQ 1408(R26), F0
+	BLT l307
+	FMOVQ F17, 1440(R25)
+	FMOVQ F26, 1456(R25)
+	FMOVQ F28, 1472(R25)
+	CMP $0, R9
+	FMOVQ 1392(R25), F0
+	FMOVQ 1408(R25), F1
+	FMOVQ 1424(R25), F2
 	MOVD R1, R17
-	BLE l630
-l234:
-	WORD $0x4eb9d6e1 // fsub V1, V23, V25
-	WORD $0x4ebbd702 // fsub V2, V24, V27
-	WORD $0x4ebcd663 // fsub V3, V19, V28
-	FMOVQ 1120(R25), F4
-	WORD $0x6e21dc81 // fmul V1, V4, V1
-	WORD $0x6e22dc82 // fmul V2, V4, V2
-	WORD $0x6e23dc83 // fmul V3, V4, V3
-	AND R10, R17, R19
-	MOVD $4, R20
-	MUL R19, R20
-	ADD R20, R9, R19
-	FMOVS 0(R19), F5
-	VDUP V5.S[0], V5.S4
-	FMOVQ 1504(R26), F6
-	WORD $0x6e261ca5 // eor V5, V5, V6
-	VMOV V25.B16, V7.B16
-	WORD $0x4e25cc27 // fmla V7, V1, V5
-	VMOV V27.B16, V8.B16
-	WORD $0x4e25cc48 // fmla V8, V2, V5
-	VMOV V28.B16, V9.B16
-	WORD $0x4e25cc69 // fmla V9, V3, V5
-	ADD R20, R11, R19
-	FMOVS 0(R19), F5
-	VDUP V5.S[0], V5.S4
-	VMOV V23.B16, V10.B16
-	WORD $0x4e25cc2a // fmla V10, V1, V5
-	VMOV V24.B16, V1.B16
-	WORD $0x4e25cc41 // fmla V1, V2, V5
-	VMOV V19.B16, V2.B16
-	WORD $0x4e25cc62 // fmla V2, V3, V5
-	WORD $0x4ea7d543 // fsub V3, V10, V7
-	WORD $0x4ea8d425 // fsub V5, V1, V8
-	WORD $0x4ea9d44b // fsub V11, V2, V9
-	WORD $0x6e23dc6c // fmul V12, V3, V3
-	WORD $0x4e25ccac // fmla V12, V5, V5
-	WORD $0x4e2bcd6c // fmla V12, V11, V11
-	FMOVQ 1456(R26), F13
-	WORD $0x6eade58e // fcmgt V14, V12, V13
-	WORD $0x6e6d1d8e // bsl V14, V12, V13
-	WORD $0x6e2efdac // fdiv V12, V13, V14
-	FMOVQ 1152(R25), F14
-	WORD $0x6e2cddcf // fmul V15, V14, V12
-	WORD $0x4f3f05ef // sshr.4s V15, V15, #1
-	FMOVQ 1808(R26), F16
-	WORD $0x4eb085ef // add.4s V15, V15, V16
-	FMOVQ 1824(R26), F17
-	WORD $0x4e711def // bic V15, V15, V17
-	FMOVQ 1840(R26), F18
-	WORD $0x6eaf8654 // sub.4s V20, V18, V15
-	FMOVQ 1136(R25), F21
-	WORD $0x6e34deb4 // fmul V20, V21, V20
-	WORD $0x6e2cde8c // fmul V12, V20, V12
-	WORD $0x6e23dd83 // fmul V3, V12, V3
-	WORD $0x6e25dd85 // fmul V5, V12, V5
-	WORD $0x6e2bdd8b // fmul V11, V12, V11
-	WORD $0x4e2ad4e7 // fadd V7, V7, V10
-	WORD $0x4e21d501 // fadd V1, V8, V1
-	WORD $0x4e22d522 // fadd V2, V9, V2
-	WORD $0x6e23dce7 // fmul V7, V7, V3
-	WORD $0x4e25cc27 // fmla V7, V1, V5
-	WORD $0x4e2bcc47 // fmla V7, V2, V11
-	WORD $0x4eb4d4e1 // fsub V1, V7, V20
-	FMOVQ 1856(R26), F2
-	WORD $0x6e22dc21 // fmul V1, V1, V2
-	FMOVQ 1744(R26), F7
-	WORD $0x6e23dce3 // fmul V3, V7, V3
-	WORD $0x6e25dce5 // fmul V5, V7, V5
-	WORD $0x6e2bdce8 // fmul V8, V7, V11
-	WORD $0x4e21a869 // fcvtns V9, V3
-	FMOVQ 1680(R26), F10
-	WORD $0x6ea3e543 // fcmgt V3, V10, V3
-	WORD $0x6e661d23 // bsl V3, V9, V6
-	FMOVQ 1344(R26), F9
-	WORD $0x4e090063 // tbl V3, V3, V9
-	WORD $0x4e21a8ab // fcvtns V11, V5
-	WORD $0x6ea5e545 // fcmgt V5, V10, V5
-	WORD $0x6e661d65 // bsl V5, V11, V6
-	WORD $0x4e0900a5 // tbl V5, V5, V9
-	WORD $0x4e21a90b // fcvtns V11, V8
-	WORD $0x6ea8e548 // fcmgt V8, V10, V8
-	WORD $0x6e661d68 // bsl V8, V11, V6
-	WORD $0x4e090108 // tbl V8, V8, V9
-	WORD $0x4e21a82b // fcvtns V11, V1
-	WORD $0x6ea1e541 // fcmgt V1, V10, V1
-	WORD $0x6e661d61 // bsl V1, V11, V6
-	WORD $0x4e090021 // tbl V1, V1, V9
-	WORD $0x4e21a9eb // fcvtns V11, V15
-	WORD $0x6eafe54c // fcmgt V12, V10, V15
-	WORD $0x6e661d6c // bsl V12, V11, V6
-	WORD $0x4e09018b // tbl V11, V12, V9
-	MOVD R1, R19
-	VMOVI $0, V12.B16
-	FMOVQ 1168(R25), F15
-l304:
-	MOVD $16, R20
-	MUL R19, R20
-	ADD R20, R25, R20
-	FMOVQ 0(R20), F20
-	FMOVQ 128(R20), F22
-	FMOVQ 256(R20), F26
-	WORD $0x0e63c29d // smull.8h V29, V20, V3
-	WORD $0x4e63c29e // smull2.8h V30, V20, V3
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
-	WORD $0x0e65c2d4 // smull.8h V20, V22, V5
-	WORD $0x4e65c2dd // smull2.8h V29, V22, V5
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1a9d // uzp1.8h V29, V20, V29
-	WORD $0x0e68c354 // smull.8h V20, V26, V8
-	WORD $0x4e68c356 // smull2.8h V22, V26, V8
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4e561a96 // uzp1.8h V22, V20, V22
-	WORD $0x4e7687b4 // add.8h V20, V29, V22
-	WORD $0x4e7487d4 // add.8h V20, V30, V20
-	WORD $0x6e618694 // sub.8h V20, V20, V1
-	WORD $0x0e6bc296 // smull.8h V22, V20, V11
-	WORD $0x4e6bc29a // smull2.8h V26, V20, V11
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1ada // uzp1.8h V26, V22, V26
-	WORD $0x4e6c6754 // smax.8h V20, V26, V12
-	WORD $0x4e6f6e94 // smin.8h V20, V20, V15
-	FMOVQ F20, 384(R20)
-	ADD $1, R19, R19
-	CMP $8, R19
-	BLT l304
-	FMOVQ F25, 1312(R25)
-	FMOVQ F27, 1328(R25)
-	CMP $0, R8
-	FMOVQ 1280(R25), F1
-	FMOVQ 1296(R25), F2
-	MOVD R1, R19
-	BLE l628
-l322:
-	FMOVQ F28, 1344(R25)
-	FMOVQ F23, 1360(R25)
-	FMOVQ F24, 1376(R25)
-	FMOVQ F19, 1392(R25)
+	BLE l635
+l325:
+	FMOVQ F23, 1488(R25)
+	FMOVQ F24, 1504(R25)
+	FMOVQ F25, 1520(R25)
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
-	MOVD R1, R20
+	MOVD R1, R19
 	FMOVQ 1440(R26), F8
-	FMOVQ 1184(R25), F9
-l323:
-	MOVD $16, R21
-	MUL R20, R21
-	ADD R21, R25, R21
-	FMOVQ 384(R21), F10
+	FMOVQ 1296(R25), F9
+l326:
+	MOVD $16, R20
+	MUL R19, R20
+	ADD R20, R25, R20
+	FMOVQ 384(R20), F10
 	WORD $0x4f15554a // shl.8h V10, V10, #5
 	WORD $0x0e69c14b // smull.8h V11, V10, V9
 	WORD $0x4e69c14c // smull2.8h V12, V10, V9
@@ -9498,9 +12527,9 @@ l323:
 	WORD $0x0e6cc18a // smull.8h V10, V12, V12
 	WORD $0x4e6cc18d // smull2.8h V13, V12, V12
 	WORD $0x4eadbd4d // addp.4s V13, V10, V13
-	FMOVQ 0(R21), F10
-	FMOVQ 128(R21), F14
-	FMOVQ 256(R21), F15
+	FMOVQ 0(R20), F10
+	FMOVQ 128(R20), F14
+	FMOVQ 256(R20), F15
 	WORD $0x0e6ac190 // smull.8h V16, V12, V10
 	WORD $0x4e6ac191 // smull2.8h V17, V12, V10
 	WORD $0x4eb1be11 // addp.4s V17, V16, V17
@@ -9515,79 +12544,79 @@ l323:
 	WORD $0x4eb184a5 // add.4s V5, V5, V17
 	WORD $0x4eb084c6 // add.4s V6, V6, V16
 	WORD $0x4eae84e7 // add.4s V7, V7, V14
-	ADD $1, R20, R20
-	CMP $8, R20
-	BLT l323
+	ADD $1, R19, R19
+	CMP $8, R19
+	BLT l326
 	WORD $0x4e21d863 // scvtf V3, V3
 	WORD $0x4e21d884 // scvtf V4, V4
 	WORD $0x4e21d8a5 // scvtf V5, V5
 	WORD $0x4e21d8c6 // scvtf V6, V6
 	WORD $0x4e21d8e7 // scvtf V7, V7
-	FMOVQ 1776(R26), F10
+	FMOVQ 1792(R26), F10
 	WORD $0x6e25dd45 // fmul V5, V10, V5
 	WORD $0x6e26dd46 // fmul V6, V10, V6
 	WORD $0x6e27dd47 // fmul V7, V10, V7
 	WORD $0x6e23dc6b // fmul V11, V3, V3
 	FMOVQ 1504(R26), F12
 	WORD $0x6e2c1d6b // eor V11, V11, V12
-	FMOVQ 1792(R26), F13
+	FMOVQ 1808(R26), F13
 	WORD $0x4e24cdab // fmla V11, V13, V4
 	FMOVQ 1456(R26), F14
 	WORD $0x6e2bfdcf // fdiv V15, V14, V11
-	FMOVQ 1872(R26), F16
+	FMOVQ 1888(R26), F16
 	WORD $0x6eb0e56b // fcmgt V11, V11, V16
 	WORD $0x4e2b1deb // and V11, V15, V11
-	FMOVQ 1056(R25), F15
+	FMOVQ 1136(R25), F15
 	WORD $0x6e2fdc71 // fmul V17, V3, V15
 	WORD $0x6e2c1e31 // eor V17, V17, V12
 	WORD $0x4e25cdb1 // fmla V17, V13, V5
 	WORD $0x6e2bde25 // fmul V5, V17, V11
-	FMOVQ 1072(R25), F17
+	FMOVQ 1152(R25), F17
 	WORD $0x6e31dc72 // fmul V18, V3, V17
 	WORD $0x6e2c1e52 // eor V18, V18, V12
 	WORD $0x4e26cdb2 // fmla V18, V13, V6
 	WORD $0x6e2bde46 // fmul V6, V18, V11
-	FMOVQ 1088(R25), F18
-	WORD $0x6e32dc74 // fmul V20, V3, V18
-	WORD $0x6e2c1e94 // eor V20, V20, V12
-	WORD $0x4e27cdb4 // fmla V20, V13, V7
-	WORD $0x6e2bde87 // fmul V7, V20, V11
+	FMOVQ 1168(R25), F18
+	WORD $0x6e32dc73 // fmul V19, V3, V18
+	WORD $0x6e2c1e73 // eor V19, V19, V12
+	WORD $0x4e27cdb3 // fmla V19, V13, V7
+	WORD $0x6e2bde67 // fmul V7, V19, V11
 	WORD $0x6e2c1c6b // eor V11, V3, V12
-	VMOV V15.B16, V20.B16
-	WORD $0x4e2bccb4 // fmla V20, V5, V11
-	VMOV V17.B16, V21.B16
-	WORD $0x4e2bccd5 // fmla V21, V6, V11
-	VMOV V18.B16, V22.B16
-	WORD $0x4e2bccf6 // fmla V22, V7, V11
-	FMOVQ 816(R25), F11
+	VMOV V15.B16, V19.B16
+	WORD $0x4e2bccb3 // fmla V19, V5, V11
+	VMOV V17.B16, V20.B16
+	WORD $0x4e2bccd4 // fmla V20, V6, V11
+	VMOV V18.B16, V21.B16
+	WORD $0x4e2bccf5 // fmla V21, V7, V11
+	FMOVQ 864(R25), F11
+	WORD $0x6e33dd73 // fmul V19, V11, V19
 	WORD $0x6e34dd74 // fmul V20, V11, V20
 	WORD $0x6e35dd75 // fmul V21, V11, V21
-	WORD $0x6e36dd76 // fmul V22, V11, V22
-	FMOVQ 1728(R26), F25
-	VMOV V20.B16, V26.B16
-	WORD $0x4e39ccba // fmla V26, V5, V25
-	VMOV V21.B16, V5.B16
-	WORD $0x4e39ccc5 // fmla V5, V6, V25
-	VMOV V22.B16, V6.B16
-	WORD $0x4e39cce6 // fmla V6, V7, V25
-	WORD $0x4e39d487 // fadd V7, V4, V25
+	FMOVQ 1744(R26), F22
+	VMOV V19.B16, V26.B16
+	WORD $0x4e36ccba // fmla V26, V5, V22
+	VMOV V20.B16, V5.B16
+	WORD $0x4e36ccc5 // fmla V5, V6, V22
+	VMOV V21.B16, V6.B16
+	WORD $0x4e36cce6 // fmla V6, V7, V22
+	WORD $0x4e36d487 // fadd V7, V4, V22
 	WORD $0x6e2c1c84 // eor V4, V4, V12
-	WORD $0x4e39cc64 // fmla V4, V3, V25
+	WORD $0x4e36cc64 // fmla V4, V3, V22
 	WORD $0x6e27fc83 // fdiv V3, V4, V7
 	WORD $0x6e2c1c63 // eor V3, V3, V12
-	FMOVQ 1904(R26), F4
-	WORD $0x6e24de87 // fmul V7, V20, V4
+	FMOVQ 1920(R26), F4
+	WORD $0x6e24de67 // fmul V7, V19, V4
 	WORD $0x4e2198e7 // frintm V7, V7
-	WORD $0x4ea7d687 // fsub V7, V20, V7
+	WORD $0x4ea7d667 // fsub V7, V19, V7
+	WORD $0x6e24de93 // fmul V19, V20, V4
+	WORD $0x4e219a73 // frintm V19, V19
+	WORD $0x4eb3d693 // fsub V19, V20, V19
 	WORD $0x6e24deb4 // fmul V20, V21, V4
 	WORD $0x4e219a94 // frintm V20, V20
 	WORD $0x4eb4d6b4 // fsub V20, V21, V20
-	WORD $0x6e24ded5 // fmul V21, V22, V4
+	WORD $0x6e24df55 // fmul V21, V26, V4
 	WORD $0x4e219ab5 // frintm V21, V21
-	WORD $0x4eb5d6d5 // fsub V21, V22, V21
-	WORD $0x6e24df56 // fmul V22, V26, V4
-	WORD $0x4e219ad6 // frintm V22, V22
-	WORD $0x4eb6d756 // fsub V22, V26, V22
+	WORD $0x4eb5d755 // fsub V21, V26, V21
 	WORD $0x6e24dcba // fmul V26, V5, V4
 	WORD $0x4e219b5a // frintm V26, V26
 	WORD $0x4ebad4a5 // fsub V5, V5, V26
@@ -9597,57 +12626,58 @@ l323:
 	VMOVI $0, V26.B16
 	WORD $0x6ebae4fb // fcmgt V27, V7, V26
 	WORD $0x4e3b1cfb // and V27, V7, V27
-	FMOVQ 2016(R26), F29
-	WORD $0x6ebbe7be // fcmgt V30, V29, V27
-	WORD $0x6e7d1f7e // bsl V30, V27, V29
-	FMOVQ 2032(R26), F27
-	WORD $0x4e3bd7de // fadd V30, V30, V27
+	FMOVQ 2048(R26), F28
+	WORD $0x6ebbe79d // fcmgt V29, V28, V27
+	WORD $0x6e7c1f7d // bsl V29, V27, V28
+	FMOVQ 2064(R26), F27
+	WORD $0x4e3bd7bd // fadd V29, V29, V27
+	WORD $0x4ebbd7bd // fsub V29, V29, V27
+	WORD $0x6ebae67e // fcmgt V30, V19, V26
+	WORD $0x4e3e1e7e // and V30, V19, V30
+	WORD $0x6ebee79f // fcmgt V31, V28, V30
+	WORD $0x6e7c1fdf // bsl V31, V30, V28
+	WORD $0x4e3bd7fe // fadd V30, V31, V27
 	WORD $0x4ebbd7de // fsub V30, V30, V27
 	WORD $0x6ebae69f // fcmgt V31, V20, V26
 	WORD $0x4e3f1e9f // and V31, V20, V31
-	WORD $0x6ebfe7a8 // fcmgt V8, V29, V31
-	WORD $0x6e7d1fe8 // bsl V8, V31, V29
+	WORD $0x6ebfe788 // fcmgt V8, V28, V31
+	WORD $0x6e7c1fe8 // bsl V8, V31, V28
 	WORD $0x4e3bd508 // fadd V8, V8, V27
 	WORD $0x4ebbd508 // fsub V8, V8, V27
-	WORD $0x6ebae6bf // fcmgt V31, V21, V26
-	WORD $0x4e3f1ebf // and V31, V21, V31
-	WORD $0x6ebfe7aa // fcmgt V10, V29, V31
-	WORD $0x6e7d1fea // bsl V10, V31, V29
-	WORD $0x4e3bd54a // fadd V10, V10, V27
-	WORD $0x4ebbd54a // fsub V10, V10, V27
-	WORD $0x4ea7d7c7 // fsub V7, V30, V7
+	WORD $0x4ea7d7a7 // fsub V7, V29, V7
+	WORD $0x4eb3d7d3 // fsub V19, V30, V19
 	WORD $0x4eb4d514 // fsub V20, V8, V20
-	WORD $0x4eb5d555 // fsub V21, V10, V21
-	WORD $0x4e23ccf6 // fmla V22, V7, V3
-	WORD $0x4e23ce85 // fmla V5, V20, V3
-	WORD $0x4e23cea6 // fmla V6, V21, V3
-	WORD $0x6ebae6c3 // fcmgt V3, V22, V26
-	WORD $0x4e231ec3 // and V3, V22, V3
-	WORD $0x6ea3e7a7 // fcmgt V7, V29, V3
-	WORD $0x6e7d1c67 // bsl V7, V3, V29
+	WORD $0x4e23ccf5 // fmla V21, V7, V3
+	WORD $0x4e23ce65 // fmla V5, V19, V3
+	WORD $0x4e23ce86 // fmla V6, V20, V3
+	WORD $0x6ebae6a3 // fcmgt V3, V21, V26
+	WORD $0x4e231ea3 // and V3, V21, V3
+	WORD $0x6ea3e787 // fcmgt V7, V28, V3
+	WORD $0x6e7c1c67 // bsl V7, V3, V28
 	WORD $0x4e3bd4e3 // fadd V3, V7, V27
 	WORD $0x4ebbd463 // fsub V3, V3, V27
 	WORD $0x6ebae4a7 // fcmgt V7, V5, V26
 	WORD $0x4e271ca5 // and V5, V5, V7
-	WORD $0x6ea5e7a7 // fcmgt V7, V29, V5
-	WORD $0x6e7d1ca7 // bsl V7, V5, V29
+	WORD $0x6ea5e787 // fcmgt V7, V28, V5
+	WORD $0x6e7c1ca7 // bsl V7, V5, V28
 	WORD $0x4e3bd4e5 // fadd V5, V7, V27
 	WORD $0x4ebbd4a5 // fsub V5, V5, V27
 	WORD $0x6ebae4c7 // fcmgt V7, V6, V26
 	WORD $0x4e271cc6 // and V6, V6, V7
-	WORD $0x6ea6e7a7 // fcmgt V7, V29, V6
-	WORD $0x6e7d1cc7 // bsl V7, V6, V29
+	WORD $0x6ea6e787 // fcmgt V7, V28, V6
+	WORD $0x6e7c1cc7 // bsl V7, V6, V28
 	WORD $0x4e3bd4e6 // fadd V6, V7, V27
 	WORD $0x4ebbd4c6 // fsub V6, V6, V27
-	WORD $0x6e24dfc7 // fmul V7, V30, V4
+	WORD $0x6e24dfa7 // fmul V7, V29, V4
 	WORD $0x4e2198e7 // frintm V7, V7
-	WORD $0x4e27d7c7 // fadd V7, V30, V7
+	WORD $0x4e27d7a7 // fadd V7, V29, V7
+	WORD $0x6e24dfd3 // fmul V19, V30, V4
+	WORD $0x4e219a73 // frintm V19, V19
+	WORD $0x4e33d7d3 // fadd V19, V30, V19
+	FMOVQ F19, 1536(R25)
 	WORD $0x6e24dd14 // fmul V20, V8, V4
 	WORD $0x4e219a94 // frintm V20, V20
 	WORD $0x4e34d508 // fadd V8, V8, V20
-	WORD $0x6e24dd54 // fmul V20, V10, V4
-	WORD $0x4e219a94 // frintm V20, V20
-	WORD $0x4e34d54a // fadd V10, V10, V20
 	WORD $0x6e24dc74 // fmul V20, V3, V4
 	WORD $0x4e219a94 // frintm V20, V20
 	WORD $0x4e34d463 // fadd V3, V3, V20
@@ -9657,1155 +12687,2231 @@ l323:
 	WORD $0x6e24dcd4 // fmul V20, V6, V4
 	WORD $0x4e219a94 // frintm V20, V20
 	WORD $0x4e34d4c6 // fadd V6, V6, V20
-	FMOVQ F6, 1408(R25)
 	WORD $0x4ea7d474 // fsub V20, V3, V7
-	WORD $0x4ea8d4b5 // fsub V21, V5, V8
-	WORD $0x4eaad4d6 // fsub V22, V6, V10
+	WORD $0x4eb3d4b5 // fsub V21, V5, V19
+	WORD $0x4ea8d4dd // fsub V29, V6, V8
 	WORD $0x6e34de9e // fmul V30, V20, V20
 	WORD $0x4e35cebe // fmla V30, V21, V21
-	WORD $0x4e36cede // fmla V30, V22, V22
+	WORD $0x4e3dcfbe // fmla V30, V29, V29
 	WORD $0x6eaee7df // fcmgt V31, V30, V14
 	WORD $0x6e6e1fdf // bsl V31, V30, V14
 	WORD $0x6e3ffdde // fdiv V30, V14, V31
-	FMOVQ 1152(R25), F31
+	FMOVQ 1264(R25), F31
 	WORD $0x6e3edfe4 // fmul V4, V31, V30
 	WORD $0x4f3f0484 // sshr.4s V4, V4, #1
-	FMOVQ 1808(R26), F13
-	WORD $0x4ead8484 // add.4s V4, V4, V13
-	FMOVQ 1824(R26), F13
-	WORD $0x4e6d1c84 // bic V4, V4, V13
-	FMOVQ 1840(R26), F13
-	WORD $0x6ea485ae // sub.4s V14, V13, V4
-	FMOVQ 1136(R25), F13
-	WORD $0x6e2eddae // fmul V14, V13, V14
-	WORD $0x6e3eddde // fmul V30, V14, V30
-	WORD $0x6e34dfd0 // fmul V16, V30, V20
-	WORD $0x6e35dfdb // fmul V27, V30, V21
-	WORD $0x6e36dfde // fmul V30, V30, V22
-	WORD $0x4e23d4fd // fadd V29, V7, V3
-	WORD $0x4e25d50b // fadd V11, V8, V5
-	WORD $0x4e26d54d // fadd V13, V10, V6
-	WORD $0x6e30dfbd // fmul V29, V29, V16
-	WORD $0x4e3bcd7d // fmla V29, V11, V27
-	WORD $0x4e3ecdbd // fmla V29, V13, V30
-	WORD $0x4eaed7ab // fsub V11, V29, V14
-	FMOVQ 1856(R26), F13
-	WORD $0x6e2ddd6b // fmul V11, V11, V13
-	FMOVQ 1744(R26), F14
-	WORD $0x6e30ddd0 // fmul V16, V14, V16
-	WORD $0x6e3bdddb // fmul V27, V14, V27
-	WORD $0x6e3edddd // fmul V29, V14, V30
-	WORD $0x4e21aa1e // fcvtns V30, V16
-	FMOVQ 1680(R26), F13
-	WORD $0x6eb0e5b0 // fcmgt V16, V13, V16
-	WORD $0x6e6c1fd0 // bsl V16, V30, V12
+	FMOVQ 1824(R26), F10
+	WORD $0x4eaa8484 // add.4s V4, V4, V10
+	FMOVQ 1840(R26), F10
+	WORD $0x4e6a1c84 // bic V4, V4, V10
+	FMOVQ 1856(R26), F10
+	WORD $0x6ea4854d // sub.4s V13, V10, V4
+	FMOVQ 1248(R25), F10
+	WORD $0x6e2ddd4d // fmul V13, V10, V13
+	WORD $0x6e3eddbe // fmul V30, V13, V30
+	WORD $0x6e34dfce // fmul V14, V30, V20
+	WORD $0x6e35dfd0 // fmul V16, V30, V21
+	WORD $0x6e3ddfde // fmul V30, V30, V29
+	WORD $0x4e23d4fb // fadd V27, V7, V3
+	WORD $0x4e25d67c // fadd V28, V19, V5
+	WORD $0x4e26d50a // fadd V10, V8, V6
+	WORD $0x6e2edf7b // fmul V27, V27, V14
+	WORD $0x4e30cf9b // fmla V27, V28, V16
+	WORD $0x4e3ecd5b // fmla V27, V10, V30
+	WORD $0x4eadd76a // fsub V10, V27, V13
+	FMOVQ 1872(R26), F13
+	WORD $0x6e2ddd4a // fmul V10, V10, V13
+	FMOVQ 1760(R26), F27
+	WORD $0x6e2edf6e // fmul V14, V27, V14
+	WORD $0x6e30df70 // fmul V16, V27, V16
+	WORD $0x6e3edf7c // fmul V28, V27, V30
+	WORD $0x4e21a9de // fcvtns V30, V14
+	FMOVQ 1696(R26), F13
+	WORD $0x6eaee5ae // fcmgt V14, V13, V14
+	WORD $0x6e6c1fce // bsl V14, V30, V12
 	FMOVQ 1344(R26), F30
+	WORD $0x4e1e01ce // tbl V14, V14, V30
+	WORD $0x4e21aa1b // fcvtns V27, V16
+	WORD $0x6eb0e5b0 // fcmgt V16, V13, V16
+	WORD $0x6e6c1f70 // bsl V16, V27, V12
 	WORD $0x4e1e0210 // tbl V16, V16, V30
-	WORD $0x4e21ab6e // fcvtns V14, V27
-	WORD $0x6ebbe5bb // fcmgt V27, V13, V27
-	WORD $0x6e6c1ddb // bsl V27, V14, V12
-	WORD $0x4e1e036e // tbl V14, V27, V30
-	WORD $0x4e21abbb // fcvtns V27, V29
-	WORD $0x6ebde5bd // fcmgt V29, V13, V29
-	WORD $0x6e6c1f7d // bsl V29, V27, V12
-	WORD $0x4e1e03bb // tbl V27, V29, V30
-	WORD $0x4e21a97d // fcvtns V29, V11
-	WORD $0x6eabe5ab // fcmgt V11, V13, V11
-	WORD $0x6e6c1fab // bsl V11, V29, V12
-	WORD $0x4e1e016b // tbl V11, V11, V30
-	WORD $0x4e21a89d // fcvtns V29, V4
+	WORD $0x4e21ab9b // fcvtns V27, V28
+	WORD $0x6ebce5bc // fcmgt V28, V13, V28
+	WORD $0x6e6c1f7c // bsl V28, V27, V12
+	WORD $0x4e1e039b // tbl V27, V28, V30
+	WORD $0x4e21a95c // fcvtns V28, V10
+	WORD $0x6eaae5aa // fcmgt V10, V13, V10
+	WORD $0x6e6c1f8a // bsl V10, V28, V12
+	WORD $0x4e1e014a // tbl V10, V10, V30
+	WORD $0x4e21a89c // fcvtns V28, V4
 	WORD $0x6ea4e5a4 // fcmgt V4, V13, V4
-	WORD $0x6e6c1fa4 // bsl V4, V29, V12
+	WORD $0x6e6c1f84 // bsl V4, V28, V12
 	WORD $0x4e1e0084 // tbl V4, V4, V30
-	WORD $0x6e27df3d // fmul V29, V25, V7
-	WORD $0x6e28df2f // fmul V15, V25, V8
-	WORD $0x6e2adf31 // fmul V17, V25, V10
-	WORD $0x4e21abb9 // fcvtns V25, V29
-	WORD $0x6ebde5bd // fcmgt V29, V13, V29
-	WORD $0x6e6c1f3d // bsl V29, V25, V12
-	WORD $0x4e1e03b9 // tbl V25, V29, V30
-	WORD $0x4e21a9fd // fcvtns V29, V15
+	WORD $0x6e27dedc // fmul V28, V22, V7
+	WORD $0x6e33decb // fmul V11, V22, V19
+	WORD $0x6e28decf // fmul V15, V22, V8
+	WORD $0x4e21ab96 // fcvtns V22, V28
+	WORD $0x6ebce5bc // fcmgt V28, V13, V28
+	WORD $0x6e6c1edc // bsl V28, V22, V12
+	WORD $0x4e1e0396 // tbl V22, V28, V30
+	WORD $0x4e21a97c // fcvtns V28, V11
+	WORD $0x6eabe5ab // fcmgt V11, V13, V11
+	WORD $0x6e6c1f8b // bsl V11, V28, V12
+	WORD $0x4e1e016b // tbl V11, V11, V30
+	WORD $0x4e21a9fc // fcvtns V28, V15
 	WORD $0x6eafe5af // fcmgt V15, V13, V15
-	WORD $0x6e6c1faf // bsl V15, V29, V12
+	WORD $0x6e6c1f8f // bsl V15, V28, V12
 	WORD $0x4e1e01ef // tbl V15, V15, V30
-	WORD $0x4e21aa3d // fcvtns V29, V17
-	WORD $0x6eb1e5b1 // fcmgt V17, V13, V17
-	WORD $0x6e6c1fb1 // bsl V17, V29, V12
-	WORD $0x4e1e0231 // tbl V17, V17, V30
-	WORD $0x4e21aa9d // fcvtns V29, V20
+	WORD $0x4e21aa9c // fcvtns V28, V20
 	WORD $0x6eb4e5b4 // fcmgt V20, V13, V20
-	WORD $0x6e6c1fb4 // bsl V20, V29, V12
+	WORD $0x6e6c1f94 // bsl V20, V28, V12
 	WORD $0x4e1e0294 // tbl V20, V20, V30
-	WORD $0x4e21aabd // fcvtns V29, V21
+	WORD $0x4e21aabc // fcvtns V28, V21
 	WORD $0x6eb5e5b5 // fcmgt V21, V13, V21
-	WORD $0x6e6c1fb5 // bsl V21, V29, V12
+	WORD $0x6e6c1f95 // bsl V21, V28, V12
 	WORD $0x4e1e02b5 // tbl V21, V21, V30
-	WORD $0x4e21aadd // fcvtns V29, V22
-	WORD $0x6eb6e5b6 // fcmgt V22, V13, V22
-	WORD $0x6e6c1fb6 // bsl V22, V29, V12
-	WORD $0x4e1e02d6 // tbl V22, V22, V30
+	WORD $0x4e21abbc // fcvtns V28, V29
+	WORD $0x6ebde5bd // fcmgt V29, V13, V29
+	WORD $0x6e6c1f9d // bsl V29, V28, V12
+	WORD $0x4e1e03bc // tbl V28, V29, V30
 	VMOVI $0, V12.B16
-	MOVD R1, R20
-	FMOVQ 1104(R26), F13
-	FMOVQ 1168(R25), F18
-l540:
-	MOVD $16, R21
-	MUL R20, R21
-	ADD R21, R25, R21
-	FMOVQ 0(R21), F19
-	FMOVQ 128(R21), F23
-	FMOVQ 256(R21), F24
-	FMOVQ 0(R21), F28
-	FMOVQ 128(R21), F29
-	FMOVQ 256(R21), F30
-	WORD $0x0e70c39f // smull.8h V31, V28, V16
-	WORD $0x4e70c386 // smull2.8h V6, V28, V16
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f3124c6 // srshr.4s V6, V6, #15
-	WORD $0x4e461be6 // uzp1.8h V6, V31, V6
-	WORD $0x0e6ec3bc // smull.8h V28, V29, V14
-	WORD $0x4e6ec3bf // smull2.8h V31, V29, V14
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
-	WORD $0x0e7bc3dc // smull.8h V28, V30, V27
-	WORD $0x4e7bc3dd // smull2.8h V29, V30, V27
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	VMOVI $0, V13.B16
+	VMOVI $0, V17.B16
+	MOVD R1, R19
+	FMOVQ 1104(R26), F18
+	FMOVQ 1280(R25), F19
+l543:
+	MOVD $16, R20
+	MUL R19, R20
+	ADD R20, R25, R20
+	FMOVQ 0(R20), F23
+	FMOVQ 128(R20), F24
+	FMOVQ 256(R20), F25
+	WORD $0x0e6ec2fd // smull.8h V29, V23, V14
+	WORD $0x4e6ec2fe // smull2.8h V30, V23, V14
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
-	WORD $0x4e7d87fc // add.8h V28, V31, V29
-	WORD $0x4e7c84c6 // add.8h V6, V6, V28
-	WORD $0x6e6b84c6 // sub.8h V6, V6, V11
-	WORD $0x0e64c0dc // smull.8h V28, V6, V4
-	WORD $0x4e64c0dd // smull2.8h V29, V6, V4
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
-	WORD $0x4e7a67a6 // smax.8h V6, V29, V26
-	WORD $0x4e726cc6 // smin.8h V6, V6, V18
-	FMOVQ F6, 384(R21)
-	WORD $0x4f1554c6 // shl.8h V6, V6, #5
-	WORD $0x0e69c0dc // smull.8h V28, V6, V9
-	WORD $0x4e69c0dd // smull2.8h V29, V6, V9
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
-	WORD $0x4e7d9e86 // mul.8h V6, V20, V29
-	WORD $0x6e738733 // sub.8h V19, V25, V19
-	WORD $0x4e7384c6 // add.8h V6, V6, V19
-	WORD $0x0e6dc0d3 // smull.8h V19, V6, V13
-	WORD $0x4e6dc0dc // smull2.8h V28, V6, V13
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1a7c // uzp1.8h V28, V19, V28
-	WORD $0x0e7cc386 // smull.8h V6, V28, V28
-	WORD $0x4e7cc393 // smull2.8h V19, V28, V28
-	WORD $0x4eb3bcd3 // addp.4s V19, V6, V19
-	WORD $0x4e7d9ea6 // mul.8h V6, V21, V29
-	WORD $0x6e7785f7 // sub.8h V23, V15, V23
-	WORD $0x4e7784c6 // add.8h V6, V6, V23
-	WORD $0x0e6dc0d7 // smull.8h V23, V6, V13
-	WORD $0x4e6dc0dc // smull2.8h V28, V6, V13
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	WORD $0x0e70c317 // smull.8h V23, V24, V16
+	WORD $0x4e70c31d // smull2.8h V29, V24, V16
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1afc // uzp1.8h V28, V23, V28
-	WORD $0x0e7cc386 // smull.8h V6, V28, V28
-	WORD $0x4e7cc397 // smull2.8h V23, V28, V28
-	WORD $0x4eb7bcd7 // addp.4s V23, V6, V23
-	WORD $0x4e7d9ec6 // mul.8h V6, V22, V29
-	WORD $0x6e788638 // sub.8h V24, V17, V24
-	WORD $0x4e7884c6 // add.8h V6, V6, V24
-	WORD $0x0e6dc0d8 // smull.8h V24, V6, V13
-	WORD $0x4e6dc0dc // smull2.8h V28, V6, V13
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1afd // uzp1.8h V29, V23, V29
+	WORD $0x0e7bc337 // smull.8h V23, V25, V27
+	WORD $0x4e7bc338 // smull2.8h V24, V25, V27
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1b1c // uzp1.8h V28, V24, V28
-	WORD $0x0e7cc386 // smull.8h V6, V28, V28
-	WORD $0x4e7cc398 // smull2.8h V24, V28, V28
-	WORD $0x4eb8bcd8 // addp.4s V24, V6, V24
-	WORD $0x4eb886e6 // add.4s V6, V23, V24
-	WORD $0x4ea68666 // add.4s V6, V19, V6
-	WORD $0x4ea6858c // add.4s V12, V12, V6
-	ADD $1, R20, R20
-	CMP $8, R20
-	FMOVQ 1408(R25), F6
-	BLT l540
+	WORD $0x4e581af8 // uzp1.8h V24, V23, V24
+	WORD $0x4e7887b7 // add.8h V23, V29, V24
+	WORD $0x4e7787d7 // add.8h V23, V30, V23
+	WORD $0x6e6a86f7 // sub.8h V23, V23, V10
+	WORD $0x0e64c2f8 // smull.8h V24, V23, V4
+	WORD $0x4e64c2f9 // smull2.8h V25, V23, V4
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591b19 // uzp1.8h V25, V24, V25
+	WORD $0x4e7a6737 // smax.8h V23, V25, V26
+	WORD $0x4e736ef7 // smin.8h V23, V23, V19
+	FMOVQ F23, 384(R20)
+	FMOVQ 0(R20), F24
+	FMOVQ 128(R20), F25
+	FMOVQ 256(R20), F29
+	WORD $0x4f1556f7 // shl.8h V23, V23, #5
+	WORD $0x0e69c2fe // smull.8h V30, V23, V9
+	WORD $0x4e69c2ff // smull2.8h V31, V23, V9
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
+	WORD $0x4e7f9e97 // mul.8h V23, V20, V31
+	WORD $0x6e7886d8 // sub.8h V24, V22, V24
+	WORD $0x4e7886f7 // add.8h V23, V23, V24
+	WORD $0x0e72c2f8 // smull.8h V24, V23, V18
+	WORD $0x4e72c2fe // smull2.8h V30, V23, V18
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b1e // uzp1.8h V30, V24, V30
+	WORD $0x4e7f9eb7 // mul.8h V23, V21, V31
+	WORD $0x6e798578 // sub.8h V24, V11, V25
+	WORD $0x4e7886f7 // add.8h V23, V23, V24
+	WORD $0x0e72c2f8 // smull.8h V24, V23, V18
+	WORD $0x4e72c2f9 // smull2.8h V25, V23, V18
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591b19 // uzp1.8h V25, V24, V25
+	WORD $0x4e7f9f97 // mul.8h V23, V28, V31
+	WORD $0x6e7d85f8 // sub.8h V24, V15, V29
+	WORD $0x4e7886f7 // add.8h V23, V23, V24
+	WORD $0x0e72c2f8 // smull.8h V24, V23, V18
+	WORD $0x4e72c2fd // smull2.8h V29, V23, V18
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b1d // uzp1.8h V29, V24, V29
+	WORD $0x0e7ec3d7 // smull.8h V23, V30, V30
+	WORD $0x4e7ec3d8 // smull2.8h V24, V30, V30
+	WORD $0x4eb8bef8 // addp.4s V24, V23, V24
+	WORD $0x0e79c337 // smull.8h V23, V25, V25
+	WORD $0x4e79c33e // smull2.8h V30, V25, V25
+	WORD $0x4ebebefe // addp.4s V30, V23, V30
+	WORD $0x0e7dc3b7 // smull.8h V23, V29, V29
+	WORD $0x4e7dc3b9 // smull2.8h V25, V29, V29
+	WORD $0x4eb9bef9 // addp.4s V25, V23, V25
+	WORD $0x4eb8858c // add.4s V12, V12, V24
+	WORD $0x4ebe85ad // add.4s V13, V13, V30
+	WORD $0x4eb98631 // add.4s V17, V17, V25
+	ADD $1, R19, R19
+	CMP $8, R19
+	BLT l543
 	WORD $0x4e21d984 // scvtf V4, V12
-	WORD $0x6ea4e40b // fcmgt V11, V0, V4
-	WORD $0x6eaba56c // umaxp.4s V12, V11, V11
-	VMOV V12.D[0], R27
+	WORD $0x4e21d9aa // scvtf V10, V13
+	WORD $0x4e21da2b // scvtf V11, V17
+	WORD $0x4e2bd54a // fadd V10, V10, V11
+	WORD $0x4e2ad484 // fadd V4, V4, V10
+	WORD $0x6ea4e44a // fcmgt V10, V2, V4
+	WORD $0x6eaaa54b // umaxp.4s V11, V10, V10
+	VMOV V11.D[0], R27
 	TST R27, R27
-	FMOVQ 1312(R25), F12
-	FMOVQ 1328(R25), F14
-	FMOVQ 1344(R25), F15
-	FMOVQ 1360(R25), F16
-	FMOVQ 1376(R25), F17
-	FMOVQ 1392(R25), F19
-	BEQ l626
+	FMOVQ 1440(R25), F11
+	FMOVQ 1456(R25), F12
+	FMOVQ 1472(R25), F13
+	FMOVQ 1488(R25), F14
+	FMOVQ 1504(R25), F15
+	FMOVQ 1520(R25), F16
+	BEQ l633
+	FMOVQ 384(R25), F17
+	FMOVQ 400(R25), F20
+	FMOVQ 416(R25), F21
+	FMOVQ 432(R25), F22
+	FMOVQ 448(R25), F23
+	FMOVQ 464(R25), F24
+	FMOVQ 480(R25), F25
+	FMOVQ 496(R25), F27
+	FMOVQ 1184(R25), F28
+	WORD $0x6ebc4694 // ushl.4s V20, V20, V28
+	WORD $0x4eb41e31 // orr V17, V17, V20
+	WORD $0x6ebc46d4 // ushl.4s V20, V22, V28
+	WORD $0x4eb41eb4 // orr V20, V21, V20
+	WORD $0x6ebc4715 // ushl.4s V21, V24, V28
+	WORD $0x4eb51ef5 // orr V21, V23, V21
+	WORD $0x6ebc4776 // ushl.4s V22, V27, V28
+	WORD $0x4eb61f36 // orr V22, V25, V22
+	FMOVQ 1312(R25), F23
+	WORD $0x6eb74694 // ushl.4s V20, V20, V23
+	WORD $0x4eb41e31 // orr V17, V17, V20
+	WORD $0x6eb746d4 // ushl.4s V20, V22, V23
+	WORD $0x4eb41eb4 // orr V20, V21, V20
+	WORD $0x6f300635 // ushr.4s V21, V17, #16
+	WORD $0x6f300696 // ushr.4s V22, V20, #16
+	FMOVQ 1328(R25), F24
+	WORD $0x6eb846d6 // ushl.4s V22, V22, V24
+	WORD $0x4eb61eb5 // orr V21, V21, V22
+	FMOVQ 1344(R25), F22
+	WORD $0x6eb646b9 // ushl.4s V25, V21, V22
+	FMOVQ 1360(R25), F27
+	WORD $0x6ebb46bd // ushl.4s V29, V21, V27
+	FMOVQ 1376(R25), F30
+	WORD $0x6ebe46b5 // ushl.4s V21, V21, V30
+	WORD $0x4eb51fb5 // orr V21, V29, V21
+	FMOVQ 464(R26), F29
+	WORD $0x4e3d1e31 // and V17, V17, V29
+	WORD $0x4e3d1e94 // and V20, V20, V29
+	WORD $0x6eb84694 // ushl.4s V20, V20, V24
+	WORD $0x4eb41e31 // orr V17, V17, V20
+	WORD $0x4eb91e31 // orr V17, V17, V25
+	WORD $0x6eaa1ceb // bit V11, V7, V10
+	FMOVQ 1536(R25), F7
+	WORD $0x6eaa1cec // bit V12, V7, V10
+	WORD $0x6eaa1d0d // bit V13, V8, V10
+	WORD $0x6eaa1c6e // bit V14, V3, V10
+	WORD $0x6eaa1caf // bit V15, V5, V10
+	WORD $0x6eaa1cd0 // bit V16, V6, V10
+	WORD $0x6eaa1e20 // bit V0, V17, V10
+	WORD $0x6eaa1ea1 // bit V1, V21, V10
+	WORD $0x6eaa1c82 // bit V2, V4, V10
+l633:
+	ADD $1, R17, R17
+	FMOVQ F11, 1440(R25)
+	FMOVQ F12, 1456(R25)
+	FMOVQ F13, 1472(R25)
+	CMP R9, R17
+	VMOV V16.B16, V25.B16
+	VMOV V15.B16, V24.B16
+	VMOV V14.B16, V23.B16
+	BLT l325
+l635:
+	ADD $1, R16, R16
+	FMOVQ F0, 1392(R25)
+	FMOVQ F1, 1408(R25)
+	FMOVQ F2, 1424(R25)
+	CMP R8, R16
+	FMOVQ 1440(R25), F17
+	FMOVQ 1456(R25), F26
+	FMOVQ 1472(R25), F28
+	BLT l239
+l637:
+	FMOVQ 1200(R25), F0
+	FMOVQ 336(R26), F1
+	WORD $0x6ea18402 // sub.4s V2, V0, V1
+	FMOVQ 1344(R26), F3
+	WORD $0x4e030042 // tbl V2, V2, V3
+	FMOVQ F2, 1136(R25)
+	FMOVQ F17, 1152(R25)
+	FMOVQ F26, 1168(R25)
+	FMOVQ F28, 1232(R25)
+	FMOVQ F23, 1280(R25)
+	FMOVQ F24, 1440(R25)
+	FMOVQ F25, 1456(R25)
+	FMOVQ 1392(R25), F4
+	FMOVQ F4, 1472(R25)
+	FMOVQ 1408(R25), F5
+	FMOVQ F5, 1488(R25)
+	FMOVQ 1424(R25), F6
+	FMOVQ F6, 1504(R25)
+	FMOVQ F17, 1520(R25)
+	FMOVQ F26, 1536(R25)
+	FMOVQ F28, 1552(R25)
+	FMOVQ F23, 1568(R25)
+	FMOVQ F24, 1584(R25)
+	FMOVQ F25, 1600(R25)
+	CMP $0, R10
+	MOVD R1, R16
+	BLE l1028
+l640:
+	FMOVQ 1600(R25), F0
+	FMOVQ F0, 1648(R25)
+	FMOVQ 1584(R25), F1
+	FMOVQ F1, 1632(R25)
+	FMOVQ 1568(R25), F2
+	FMOVQ F2, 1616(R25)
+	FMOVQ 1552(R25), F3
+	FMOVQ F3, 1424(R25)
+	FMOVQ 1536(R25), F4
+	FMOVQ F4, 1408(R25)
+	FMOVQ 1520(R25), F5
+	FMOVQ F5, 1392(R25)
+	CMP R16, R1
+	BGE l808
+	FMOVQ 1392(R25), F0
+	FMOVQ 1920(R26), F1
+	WORD $0x6e21dc02 // fmul V2, V0, V1
+	WORD $0x4e219842 // frintm V2, V2
+	WORD $0x4ea2d402 // fsub V2, V0, V2
+	FMOVQ F2, 1664(R25)
+	FMOVQ 1408(R25), F3
+	WORD $0x6e21dc64 // fmul V4, V3, V1
+	WORD $0x4e219884 // frintm V4, V4
+	WORD $0x4ea4d464 // fsub V4, V3, V4
+	FMOVQ F4, 1680(R25)
+	FMOVQ 1424(R25), F5
+	WORD $0x6e21dca6 // fmul V6, V5, V1
+	WORD $0x4e2198c6 // frintm V6, V6
+	WORD $0x4ea6d4a6 // fsub V6, V5, V6
+	FMOVQ F6, 1696(R25)
+	FMOVQ 1616(R25), F7
+	WORD $0x6e21dce8 // fmul V8, V7, V1
+	WORD $0x4e219908 // frintm V8, V8
+	WORD $0x4ea8d4e8 // fsub V8, V7, V8
+	FMOVQ F8, 1712(R25)
+	FMOVQ 1632(R25), F9
+	WORD $0x6e21dd2a // fmul V10, V9, V1
+	WORD $0x4e21994a // frintm V10, V10
+	WORD $0x4eaad52a // fsub V10, V9, V10
+	FMOVQ F10, 1728(R25)
+	FMOVQ 1648(R25), F11
+	WORD $0x6e21dd6c // fmul V12, V11, V1
+	WORD $0x4e21998c // frintm V12, V12
+	WORD $0x4eacd56c // fsub V12, V11, V12
+	FMOVQ F12, 1744(R25)
+	FMOVQ F0, 1760(R25)
+	FMOVQ F3, 1776(R25)
+	FMOVQ F5, 1792(R25)
+	FMOVQ F7, 1808(R25)
+	FMOVQ F9, 1824(R25)
+	FMOVQ 1408(R26), F0
+	MOVD R1, R17
+	MOVD R1, R19
+l660:
+	FMOVQ F11, 1840(R25)
+	FMOVQ F0, 1856(R25)
+	MOVD $4, R20
+	MUL R19, R20
+	ADD R20, R11, R20
+	MOVW 0(R20), R20
+	CMP $0, R20
+	FMOVQ 1392(R25), F0
+	FMOVQ 1408(R25), F1
+	FMOVQ 1424(R25), F2
+	FMOVQ 1616(R25), F3
+	FMOVQ 1632(R25), F4
+	FMOVQ 1648(R25), F5
+	FMOVQ 1408(R26), F6
+	FMOVQ 1408(R26), F7
+	FMOVQ 1408(R26), F8
+	MOVD R1, R21
+	FMOVQ 1104(R26), F9
+	FMOVQ 1296(R25), F10
+	BLE l793
+l664:
+	MOVD $8, R22
+	MUL R17, R22
+	ADD $1, R17, R17
+	ADD R22, R12, R22
+	FMOVS 0(R22), F11
+	VDUP V11.S[0], V11.S4
+	FMOVQ 1664(R25), F12
+	WORD $0x4e2cd56d // fadd V13, V11, V12
+	FMOVQ 1680(R25), F14
+	WORD $0x4e2ed56f // fadd V15, V11, V14
+	FMOVQ 1696(R25), F16
+	WORD $0x4e30d56b // fadd V11, V11, V16
+	FMOVS 4(R22), F17
+	VDUP V17.S[0], V17.S4
+	FMOVQ 1712(R25), F18
+	WORD $0x4e32d633 // fadd V19, V17, V18
+	FMOVQ 1728(R25), F20
+	WORD $0x4e34d635 // fadd V21, V17, V20
+	FMOVQ 1744(R25), F22
+	WORD $0x4e36d631 // fadd V17, V17, V22
+	FMOVQ 1920(R26), F23
+	WORD $0x6e37ddb8 // fmul V24, V13, V23
+	WORD $0x4e219b18 // frintm V24, V24
+	WORD $0x4e38d5ad // fadd V13, V13, V24
+	WORD $0x6e37ddf8 // fmul V24, V15, V23
+	WORD $0x4e219b18 // frintm V24, V24
+	WORD $0x4e38d5ef // fadd V15, V15, V24
+	WORD $0x6e37dd78 // fmul V24, V11, V23
+	WORD $0x4e219b18 // frintm V24, V24
+	WORD $0x4e38d56b // fadd V11, V11, V24
+	WORD $0x6e37de78 // fmul V24, V19, V23
+	WORD $0x4e219b18 // frintm V24, V24
+	WORD $0x4e38d673 // fadd V19, V19, V24
+	FMOVQ F19, 1872(R25)
+	WORD $0x6e37deb8 // fmul V24, V21, V23
+	WORD $0x4e219b18 // frintm V24, V24
+	WORD $0x4e38d6b5 // fadd V21, V21, V24
+	FMOVQ F21, 1888(R25)
+	WORD $0x6e37de38 // fmul V24, V17, V23
+	WORD $0x4e219b18 // frintm V24, V24
+	WORD $0x4e38d631 // fadd V17, V17, V24
+	FMOVQ 1744(R26), F24
+	WORD $0x6e2ddf19 // fmul V25, V24, V13
+	WORD $0x6e2fdf1a // fmul V26, V24, V15
+	WORD $0x6e2bdf1b // fmul V27, V24, V11
+	WORD $0x4e21ab3c // fcvtns V28, V25
+	FMOVQ 1696(R26), F29
+	WORD $0x6eb9e7b9 // fcmgt V25, V29, V25
+	FMOVQ 1504(R26), F30
+	WORD $0x6eb91f9e // bit V30, V28, V25
+	FMOVQ 1344(R26), F25
+	WORD $0x4e1903dc // tbl V28, V30, V25
+	WORD $0x4e21ab5e // fcvtns V30, V26
+	WORD $0x6ebae7ba // fcmgt V26, V29, V26
+	FMOVQ 1504(R26), F31
+	WORD $0x6eba1fdf // bit V31, V30, V26
+	WORD $0x4e1903fa // tbl V26, V31, V25
+	WORD $0x4e21ab7e // fcvtns V30, V27
+	WORD $0x6ebbe7bb // fcmgt V27, V29, V27
+	FMOVQ 1504(R26), F31
+	WORD $0x6ebb1fdf // bit V31, V30, V27
+	WORD $0x4e1903fb // tbl V27, V31, V25
+	WORD $0x4eadd67e // fsub V30, V19, V13
+	WORD $0x4eafd6bf // fsub V31, V21, V15
+	WORD $0x4eabd637 // fsub V23, V17, V11
+	WORD $0x4e21abd8 // fcvtns V24, V30
+	WORD $0x6ebee7be // fcmgt V30, V29, V30
+	FMOVQ 1504(R26), F12
+	WORD $0x6ebe1f0c // bit V12, V24, V30
+	WORD $0x4e19018c // tbl V12, V12, V25
+	WORD $0x4e21abf8 // fcvtns V24, V31
+	WORD $0x6ebfe7be // fcmgt V30, V29, V31
+	FMOVQ 1504(R26), F31
+	WORD $0x6ebe1f1f // bit V31, V24, V30
+	WORD $0x4e1903f8 // tbl V24, V31, V25
+	WORD $0x4e21aafe // fcvtns V30, V23
+	WORD $0x6eb7e7b7 // fcmgt V23, V29, V23
+	FMOVQ 1504(R26), F31
+	WORD $0x6eb71fdf // bit V31, V30, V23
+	WORD $0x4e1903f7 // tbl V23, V31, V25
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	MOVD R1, R22
+l724:
+	MOVD $16, R23
+	MUL R22, R23
+	ADD R23, R25, R23
+	FMOVQ 384(R23), F21
+	FMOVQ 0(R23), F22
+	FMOVQ 128(R23), F25
+	FMOVQ 256(R23), F29
+	WORD $0x4f1556b5 // shl.8h V21, V21, #5
+	WORD $0x0e6ac2be // smull.8h V30, V21, V10
+	WORD $0x4e6ac2bf // smull2.8h V31, V21, V10
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
+	WORD $0x4e7f9d95 // mul.8h V21, V12, V31
+	WORD $0x6e768796 // sub.8h V22, V28, V22
+	WORD $0x4e7686b5 // add.8h V21, V21, V22
+	WORD $0x0e69c2b6 // smull.8h V22, V21, V9
+	WORD $0x4e69c2be // smull2.8h V30, V21, V9
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1ade // uzp1.8h V30, V22, V30
+	WORD $0x4e7f9f15 // mul.8h V21, V24, V31
+	WORD $0x6e798756 // sub.8h V22, V26, V25
+	WORD $0x4e7686b5 // add.8h V21, V21, V22
+	WORD $0x0e69c2b6 // smull.8h V22, V21, V9
+	WORD $0x4e69c2b9 // smull2.8h V25, V21, V9
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591ad9 // uzp1.8h V25, V22, V25
+	WORD $0x4e7f9ef5 // mul.8h V21, V23, V31
+	WORD $0x6e7d8776 // sub.8h V22, V27, V29
+	WORD $0x4e7686b5 // add.8h V21, V21, V22
+	WORD $0x0e69c2b6 // smull.8h V22, V21, V9
+	WORD $0x4e69c2bd // smull2.8h V29, V21, V9
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1add // uzp1.8h V29, V22, V29
+	WORD $0x0e7ec3d5 // smull.8h V21, V30, V30
+	WORD $0x4e7ec3d6 // smull2.8h V22, V30, V30
+	WORD $0x4eb6beb6 // addp.4s V22, V21, V22
+	WORD $0x0e79c335 // smull.8h V21, V25, V25
+	WORD $0x4e79c33e // smull2.8h V30, V25, V25
+	WORD $0x4ebebebe // addp.4s V30, V21, V30
+	WORD $0x0e7dc3b5 // smull.8h V21, V29, V29
+	WORD $0x4e7dc3b9 // smull2.8h V25, V29, V29
+	WORD $0x4eb9beb9 // addp.4s V25, V21, V25
+	WORD $0x4eb68652 // add.4s V18, V18, V22
+	WORD $0x4ebe8673 // add.4s V19, V19, V30
+	WORD $0x4eb98694 // add.4s V20, V20, V25
+	ADD $1, R22, R22
+	CMP $8, R22
+	BLT l724
+	WORD $0x4e21da4c // scvtf V12, V18
+	WORD $0x4e21da72 // scvtf V18, V19
+	WORD $0x4e21da93 // scvtf V19, V20
+	FMOVQ 1872(R25), F20
+	WORD $0x6eade695 // fcmgt V21, V20, V13
+	WORD $0x6e741db5 // bsl V21, V13, V20
+	VMOVI $0, V22.B16
+	WORD $0x6e36e6b5 // fcmge V21, V21, V22
+	WORD $0x6eb4e5b7 // fcmgt V23, V13, V20
+	WORD $0x6e741db7 // bsl V23, V13, V20
+	FMOVQ 1984(R26), F24
+	WORD $0x6eb7e717 // fcmgt V23, V24, V23
+	WORD $0x4e371eb5 // and V21, V21, V23
+	WORD $0x6eace4d7 // fcmgt V23, V6, V12
+	WORD $0x4e371eb5 // and V21, V21, V23
+	WORD $0x6eb51d86 // bit V6, V12, V21
+	WORD $0x6eb51da0 // bit V0, V13, V21
+	WORD $0x6eb51e83 // bit V3, V20, V21
+	FMOVQ 1888(R25), F12
+	WORD $0x6eafe58d // fcmgt V13, V12, V15
+	WORD $0x6e6c1ded // bsl V13, V15, V12
+	WORD $0x6e36e5ad // fcmge V13, V13, V22
+	WORD $0x6eace5f4 // fcmgt V20, V15, V12
+	WORD $0x6e6c1df4 // bsl V20, V15, V12
+	WORD $0x6eb4e714 // fcmgt V20, V24, V20
+	WORD $0x4e341dad // and V13, V13, V20
+	WORD $0x6eb2e4f4 // fcmgt V20, V7, V18
+	WORD $0x4e341dad // and V13, V13, V20
+	WORD $0x6ead1e47 // bit V7, V18, V13
+	WORD $0x6ead1de1 // bit V1, V15, V13
+	WORD $0x6ead1d84 // bit V4, V12, V13
+	WORD $0x6eabe62c // fcmgt V12, V17, V11
+	WORD $0x6e711d6c // bsl V12, V11, V17
+	WORD $0x6e36e58c // fcmge V12, V12, V22
+	WORD $0x6eb1e56d // fcmgt V13, V11, V17
+	WORD $0x6e711d6d // bsl V13, V11, V17
+	WORD $0x6eade70d // fcmgt V13, V24, V13
+	WORD $0x4e2d1d8c // and V12, V12, V13
+	WORD $0x6eb3e50d // fcmgt V13, V8, V19
+	WORD $0x4e2d1d8c // and V12, V12, V13
+	WORD $0x6eac1e68 // bit V8, V19, V12
+	WORD $0x6eac1d62 // bit V2, V11, V12
+	WORD $0x6eac1e25 // bit V5, V17, V12
+	ADD $1, R21, R21
+	CMP R20, R21
+	BLT l664
+l793:
+	WORD $0x4e28d4e7 // fadd V7, V7, V8
+	WORD $0x4e27d4c6 // fadd V6, V6, V7
+	FMOVQ 1856(R25), F7
+	WORD $0x6ea6e4e8 // fcmgt V8, V7, V6
+	WORD $0x6ea8a50b // umaxp.4s V11, V8, V8
+	VMOV V11.D[0], R27
+	TST R27, R27
+	FMOVQ 1760(R25), F11
+	FMOVQ 1776(R25), F12
+	FMOVQ 1792(R25), F13
+	FMOVQ 1808(R25), F14
+	FMOVQ 1824(R25), F15
+	FMOVQ 1840(R25), F16
+	BEQ l805
+	WORD $0x6ea81c0b // bit V11, V0, V8
+	WORD $0x6ea81c2c // bit V12, V1, V8
+	WORD $0x6ea81c4d // bit V13, V2, V8
+	WORD $0x6ea81c6e // bit V14, V3, V8
+	WORD $0x6ea81c8f // bit V15, V4, V8
+	WORD $0x6ea81cb0 // bit V16, V5, V8
+	WORD $0x6ea81cc7 // bit V7, V6, V8
+l805:
+	ADD $1, R19, R19
+	FMOVQ F11, 1760(R25)
+	FMOVQ F12, 1776(R25)
+	FMOVQ F13, 1792(R25)
+	FMOVQ F14, 1808(R25)
+	FMOVQ F15, 1824(R25)
+	CMP $1, R19
+	VMOV V16.B16, V11.B16
+	VMOV V7.B16, V0.B16
+	BLT l660
+	FMOVQ F11, 1648(R25)
+	FMOVQ 1824(R25), F0
+	FMOVQ F0, 1632(R25)
+	FMOVQ 1808(R25), F1
+	FMOVQ F1, 1616(R25)
+	FMOVQ 1792(R25), F2
+	FMOVQ F2, 1424(R25)
+	FMOVQ 1776(R25), F3
+	FMOVQ F3, 1408(R25)
+	FMOVQ 1760(R25), F4
+	FMOVQ F4, 1392(R25)
+l808:
+	FMOVQ 1616(R25), F0
+	FMOVQ 1392(R25), F1
+	WORD $0x4ea1d402 // fsub V2, V0, V1
+	FMOVQ 1632(R25), F3
+	FMOVQ 1408(R25), F4
+	WORD $0x4ea4d465 // fsub V5, V3, V4
+	FMOVQ 1648(R25), F6
+	FMOVQ 1424(R25), F7
+	WORD $0x4ea7d4c8 // fsub V8, V6, V7
+	WORD $0x6e22dc49 // fmul V9, V2, V2
+	WORD $0x4e25cca9 // fmla V9, V5, V5
+	WORD $0x4e28cd09 // fmla V9, V8, V8
+	FMOVQ 1456(R26), F10
+	WORD $0x6eaae52b // fcmgt V11, V9, V10
+	WORD $0x6e6a1d2b // bsl V11, V9, V10
+	WORD $0x6e2bfd49 // fdiv V9, V10, V11
+	FMOVQ 1264(R25), F11
+	WORD $0x6e29dd6c // fmul V12, V11, V9
+	WORD $0x4f3f058c // sshr.4s V12, V12, #1
+	FMOVQ 1824(R26), F13
+	WORD $0x4ead858c // add.4s V12, V12, V13
+	FMOVQ 1840(R26), F14
+	WORD $0x4e6e1d8c // bic V12, V12, V14
+	FMOVQ 1856(R26), F15
+	WORD $0x6eac85f0 // sub.4s V16, V15, V12
+	FMOVQ 1248(R25), F17
+	WORD $0x6e30de30 // fmul V16, V17, V16
+	WORD $0x6e29de09 // fmul V9, V16, V9
+	WORD $0x6e22dd32 // fmul V18, V9, V2
+	WORD $0x6e25dd33 // fmul V19, V9, V5
+	WORD $0x6e28dd29 // fmul V9, V9, V8
+	FMOVQ 1216(R25), F20
+	WORD $0x6e34fe15 // fdiv V21, V16, V20
+	WORD $0x4eb5d610 // fsub V16, V16, V21
+	WORD $0x4e20d435 // fadd V21, V1, V0
+	WORD $0x4e23d496 // fadd V22, V4, V3
+	WORD $0x4e26d4f7 // fadd V23, V7, V6
+	WORD $0x6e32deb5 // fmul V21, V21, V18
+	WORD $0x4e33ced5 // fmla V21, V22, V19
+	WORD $0x4e29cef5 // fmla V21, V23, V9
+	WORD $0x4eb0d6b0 // fsub V16, V21, V16
+	FMOVQ 1872(R26), F21
+	WORD $0x6e35de10 // fmul V16, V16, V21
+	FMOVQ 1760(R26), F22
+	WORD $0x6e32ded2 // fmul V18, V22, V18
+	WORD $0x6e33ded3 // fmul V19, V22, V19
+	WORD $0x6e29dec9 // fmul V9, V22, V9
+	WORD $0x4e21aa57 // fcvtns V23, V18
+	FMOVQ 1696(R26), F24
+	WORD $0x6eb2e712 // fcmgt V18, V24, V18
+	FMOVQ 1504(R26), F25
+	WORD $0x6eb21ef9 // bit V25, V23, V18
+	FMOVQ 1344(R26), F18
+	WORD $0x4e120337 // tbl V23, V25, V18
+	WORD $0x4e21aa79 // fcvtns V25, V19
+	WORD $0x6eb3e713 // fcmgt V19, V24, V19
+	FMOVQ 1504(R26), F26
+	WORD $0x6eb31f3a // bit V26, V25, V19
+	WORD $0x4e120353 // tbl V19, V26, V18
+	WORD $0x4e21a939 // fcvtns V25, V9
+	WORD $0x6ea9e709 // fcmgt V9, V24, V9
+	FMOVQ 1504(R26), F26
+	WORD $0x6ea91f3a // bit V26, V25, V9
+	WORD $0x4e120349 // tbl V9, V26, V18
+	WORD $0x4e21aa19 // fcvtns V25, V16
+	WORD $0x6eb0e710 // fcmgt V16, V24, V16
+	FMOVQ 1504(R26), F26
+	WORD $0x6eb01f3a // bit V26, V25, V16
+	WORD $0x4e120350 // tbl V16, V26, V18
+	WORD $0x4e21a999 // fcvtns V25, V12
+	WORD $0x6eace70c // fcmgt V12, V24, V12
+	FMOVQ 1504(R26), F26
+	WORD $0x6eac1f3a // bit V26, V25, V12
+	WORD $0x4e12034c // tbl V12, V26, V18
+	FMOVQ 1744(R26), F25
+	WORD $0x6e21df3a // fmul V26, V25, V1
+	WORD $0x6e24df3b // fmul V27, V25, V4
+	WORD $0x6e27df3c // fmul V28, V25, V7
+	WORD $0x4e21ab5d // fcvtns V29, V26
+	WORD $0x6ebae71a // fcmgt V26, V24, V26
+	FMOVQ 1504(R26), F30
+	WORD $0x6eba1fbe // bit V30, V29, V26
+	WORD $0x4e1203da // tbl V26, V30, V18
+	WORD $0x4e21ab7d // fcvtns V29, V27
+	WORD $0x6ebbe71b // fcmgt V27, V24, V27
+	FMOVQ 1504(R26), F30
+	WORD $0x6ebb1fbe // bit V30, V29, V27
+	WORD $0x4e1203db // tbl V27, V30, V18
+	WORD $0x4e21ab9d // fcvtns V29, V28
+	WORD $0x6ebce71c // fcmgt V28, V24, V28
+	FMOVQ 1504(R26), F30
+	WORD $0x6ebc1fbe // bit V30, V29, V28
+	WORD $0x4e1203dc // tbl V28, V30, V18
+	WORD $0x4e21a85d // fcvtns V29, V2
+	WORD $0x6ea2e702 // fcmgt V2, V24, V2
+	FMOVQ 1504(R26), F30
+	WORD $0x6ea21fbe // bit V30, V29, V2
+	WORD $0x4e1203c2 // tbl V2, V30, V18
+	WORD $0x4e21a8bd // fcvtns V29, V5
+	WORD $0x6ea5e705 // fcmgt V5, V24, V5
+	FMOVQ 1504(R26), F30
+	WORD $0x6ea51fbe // bit V30, V29, V5
+	WORD $0x4e1203c5 // tbl V5, V30, V18
+	WORD $0x4e21a91d // fcvtns V29, V8
+	WORD $0x6ea8e708 // fcmgt V8, V24, V8
+	FMOVQ 1504(R26), F30
+	WORD $0x6ea81fbe // bit V30, V29, V8
+	WORD $0x4e1203c8 // tbl V8, V30, V18
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V10.B16
+	MOVD R1, R17
+	FMOVQ 1104(R26), F11
+	FMOVQ 1296(R25), F13
+	VMOVI $0, V14.B16
+	FMOVQ 1440(R26), F15
+	FMOVQ 1136(R25), F17
+l888:
+	MOVD $16, R19
+	MUL R17, R19
+	ADD R19, R25, R19
+	FMOVQ 0(R19), F18
+	FMOVQ 128(R19), F20
+	FMOVQ 256(R19), F21
+	WORD $0x0e77c256 // smull.8h V22, V18, V23
+	WORD $0x4e77c258 // smull2.8h V24, V18, V23
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581ad8 // uzp1.8h V24, V22, V24
+	WORD $0x0e73c292 // smull.8h V18, V20, V19
+	WORD $0x4e73c296 // smull2.8h V22, V20, V19
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561a56 // uzp1.8h V22, V18, V22
+	WORD $0x0e69c2b2 // smull.8h V18, V21, V9
+	WORD $0x4e69c2b4 // smull2.8h V20, V21, V9
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541a54 // uzp1.8h V20, V18, V20
+	WORD $0x4e7486d2 // add.8h V18, V22, V20
+	WORD $0x4e728712 // add.8h V18, V24, V18
+	WORD $0x6e708652 // sub.8h V18, V18, V16
+	WORD $0x0e6cc254 // smull.8h V20, V18, V12
+	WORD $0x4e6cc255 // smull2.8h V21, V18, V12
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e551a95 // uzp1.8h V21, V20, V21
+	WORD $0x4e6e66b2 // smax.8h V18, V21, V14
+	WORD $0x4e716e52 // smin.8h V18, V18, V17
+	WORD $0x4e6f8654 // add.8h V20, V18, V15
+	FMOVQ 0(R19), F21
+	FMOVQ 128(R19), F22
+	FMOVQ 256(R19), F24
+	WORD $0x4f155659 // shl.8h V25, V18, #5
+	WORD $0x0e6dc33d // smull.8h V29, V25, V13
+	WORD $0x4e6dc33e // smull2.8h V30, V25, V13
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	WORD $0x4e7e9c59 // mul.8h V25, V2, V30
+	WORD $0x6e758755 // sub.8h V21, V26, V21
+	WORD $0x4e758735 // add.8h V21, V25, V21
+	WORD $0x0e6bc2b9 // smull.8h V25, V21, V11
+	WORD $0x4e6bc2bd // smull2.8h V29, V21, V11
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b3d // uzp1.8h V29, V25, V29
+	WORD $0x4e7e9cb5 // mul.8h V21, V5, V30
+	WORD $0x6e768776 // sub.8h V22, V27, V22
+	WORD $0x4e7686b5 // add.8h V21, V21, V22
+	WORD $0x0e6bc2b6 // smull.8h V22, V21, V11
+	WORD $0x4e6bc2b9 // smull2.8h V25, V21, V11
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591ad9 // uzp1.8h V25, V22, V25
+	WORD $0x4e7e9d15 // mul.8h V21, V8, V30
+	WORD $0x6e788796 // sub.8h V22, V28, V24
+	WORD $0x4e7686b5 // add.8h V21, V21, V22
+	WORD $0x0e6bc2b6 // smull.8h V22, V21, V11
+	WORD $0x4e6bc2b8 // smull2.8h V24, V21, V11
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581ad8 // uzp1.8h V24, V22, V24
+	WORD $0x4e7d9fb5 // mul.8h V21, V29, V29
+	WORD $0x4e799f36 // mul.8h V22, V25, V25
+	WORD $0x4e789f18 // mul.8h V24, V24, V24
+	WORD $0x6e780ed6 // uqadd.8h V22, V22, V24
+	WORD $0x6e760eb5 // uqadd.8h V21, V21, V22
+	FMOVQ 0(R19), F22
+	FMOVQ 128(R19), F24
+	FMOVQ 256(R19), F25
+	WORD $0x4f15569d // shl.8h V29, V20, #5
+	WORD $0x0e6dc3be // smull.8h V30, V29, V13
+	WORD $0x4e6dc3bf // smull2.8h V31, V29, V13
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
+	WORD $0x4e7f9c5d // mul.8h V29, V2, V31
+	WORD $0x6e768756 // sub.8h V22, V26, V22
+	WORD $0x4e7687b6 // add.8h V22, V29, V22
+	WORD $0x0e6bc2dd // smull.8h V29, V22, V11
+	WORD $0x4e6bc2de // smull2.8h V30, V22, V11
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	WORD $0x4e7f9cb6 // mul.8h V22, V5, V31
+	WORD $0x6e788778 // sub.8h V24, V27, V24
+	WORD $0x4e7886d6 // add.8h V22, V22, V24
+	WORD $0x0e6bc2d8 // smull.8h V24, V22, V11
+	WORD $0x4e6bc2dd // smull2.8h V29, V22, V11
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b1d // uzp1.8h V29, V24, V29
+	WORD $0x4e7f9d16 // mul.8h V22, V8, V31
+	WORD $0x6e798798 // sub.8h V24, V28, V25
+	WORD $0x4e7886d6 // add.8h V22, V22, V24
+	WORD $0x0e6bc2d8 // smull.8h V24, V22, V11
+	WORD $0x4e6bc2d9 // smull2.8h V25, V22, V11
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591b19 // uzp1.8h V25, V24, V25
+	WORD $0x4e7e9fd6 // mul.8h V22, V30, V30
+	WORD $0x4e7d9fb8 // mul.8h V24, V29, V29
+	WORD $0x4e799f39 // mul.8h V25, V25, V25
+	WORD $0x6e790f18 // uqadd.8h V24, V24, V25
+	WORD $0x6e780ed6 // uqadd.8h V22, V22, V24
+	WORD $0x6e762eb5 // uqsub.8h V21, V21, V22
+	WORD $0x6e6e8eb5 // cmeq.8h V21, V21, V14
+	WORD $0x6e741e55 // bsl V21, V18, V20
+	FMOVQ F21, 384(R19)
+	FMOVQ 0(R19), F18
+	FMOVQ 128(R19), F20
+	FMOVQ 256(R19), F22
+	WORD $0x4f1556b5 // shl.8h V21, V21, #5
+	WORD $0x0e6dc2b8 // smull.8h V24, V21, V13
+	WORD $0x4e6dc2b9 // smull2.8h V25, V21, V13
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591b19 // uzp1.8h V25, V24, V25
+	WORD $0x4e799c55 // mul.8h V21, V2, V25
+	WORD $0x6e728752 // sub.8h V18, V26, V18
+	WORD $0x4e7286b2 // add.8h V18, V21, V18
+	WORD $0x0e6bc255 // smull.8h V21, V18, V11
+	WORD $0x4e6bc258 // smull2.8h V24, V18, V11
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581ab8 // uzp1.8h V24, V21, V24
+	WORD $0x4e799cb2 // mul.8h V18, V5, V25
+	WORD $0x6e748774 // sub.8h V20, V27, V20
+	WORD $0x4e748652 // add.8h V18, V18, V20
+	WORD $0x0e6bc254 // smull.8h V20, V18, V11
+	WORD $0x4e6bc255 // smull2.8h V21, V18, V11
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e551a95 // uzp1.8h V21, V20, V21
+	WORD $0x4e799d12 // mul.8h V18, V8, V25
+	WORD $0x6e768794 // sub.8h V20, V28, V22
+	WORD $0x4e748652 // add.8h V18, V18, V20
+	WORD $0x0e6bc254 // smull.8h V20, V18, V11
+	WORD $0x4e6bc256 // smull2.8h V22, V18, V11
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561a96 // uzp1.8h V22, V20, V22
+	WORD $0x0e78c312 // smull.8h V18, V24, V24
+	WORD $0x4e78c314 // smull2.8h V20, V24, V24
+	WORD $0x4eb4be54 // addp.4s V20, V18, V20
+	WORD $0x0e75c2b2 // smull.8h V18, V21, V21
+	WORD $0x4e75c2b8 // smull2.8h V24, V21, V21
+	WORD $0x4eb8be58 // addp.4s V24, V18, V24
+	WORD $0x0e76c2d2 // smull.8h V18, V22, V22
+	WORD $0x4e76c2d5 // smull2.8h V21, V22, V22
+	WORD $0x4eb5be55 // addp.4s V21, V18, V21
+	WORD $0x4eb484c6 // add.4s V6, V6, V20
+	WORD $0x4eb884e7 // add.4s V7, V7, V24
+	WORD $0x4eb5854a // add.4s V10, V10, V21
+	ADD $1, R17, R17
+	CMP $8, R17
+	BLT l888
+	WORD $0x4e21d8c2 // scvtf V2, V6
+	WORD $0x4e21d8e5 // scvtf V5, V7
+	WORD $0x4e21d946 // scvtf V6, V10
+	WORD $0x4e26d4a5 // fadd V5, V5, V6
+	WORD $0x4e25d442 // fadd V2, V2, V5
+	FMOVQ 1504(R25), F5
+	WORD $0x6ea2e4a6 // fcmgt V6, V5, V2
+	WORD $0x6ea6a4c7 // umaxp.4s V7, V6, V6
+	VMOV V7.D[0], R27
+	TST R27, R27
+	FMOVQ 1152(R25), F7
+	FMOVQ 1168(R25), F8
+	FMOVQ 1232(R25), F9
+	FMOVQ 1280(R25), F10
+	FMOVQ 1440(R25), F12
+	FMOVQ 1456(R25), F16
+	FMOVQ 1472(R25), F18
+	FMOVQ 1488(R25), F19
+	BEQ l1026
 	FMOVQ 384(R25), F20
 	FMOVQ 400(R25), F21
 	FMOVQ 416(R25), F22
 	FMOVQ 432(R25), F23
 	FMOVQ 448(R25), F24
 	FMOVQ 464(R25), F25
-	FMOVQ 480(R25), F27
-	FMOVQ 496(R25), F28
-	FMOVQ 1104(R25), F29
-	WORD $0x6ebd46b5 // ushl.4s V21, V21, V29
+	FMOVQ 480(R25), F26
+	FMOVQ 496(R25), F27
+	FMOVQ 1184(R25), F28
+	WORD $0x6ebc46b5 // ushl.4s V21, V21, V28
 	WORD $0x4eb51e94 // orr V20, V20, V21
-	WORD $0x6ebd46f5 // ushl.4s V21, V23, V29
+	WORD $0x6ebc46f5 // ushl.4s V21, V23, V28
 	WORD $0x4eb51ed5 // orr V21, V22, V21
-	WORD $0x6ebd4736 // ushl.4s V22, V25, V29
+	WORD $0x6ebc4736 // ushl.4s V22, V25, V28
 	WORD $0x4eb61f16 // orr V22, V24, V22
-	WORD $0x6ebd4797 // ushl.4s V23, V28, V29
-	WORD $0x4eb71f77 // orr V23, V27, V23
-	FMOVQ 1200(R25), F24
+	WORD $0x6ebc4777 // ushl.4s V23, V27, V28
+	WORD $0x4eb71f57 // orr V23, V26, V23
+	FMOVQ 1312(R25), F24
 	WORD $0x6eb846b5 // ushl.4s V21, V21, V24
 	WORD $0x4eb51e94 // orr V20, V20, V21
 	WORD $0x6eb846f5 // ushl.4s V21, V23, V24
 	WORD $0x4eb51ed5 // orr V21, V22, V21
 	WORD $0x6f300696 // ushr.4s V22, V20, #16
 	WORD $0x6f3006b7 // ushr.4s V23, V21, #16
-	FMOVQ 1216(R25), F25
+	FMOVQ 1328(R25), F25
 	WORD $0x6eb946f7 // ushl.4s V23, V23, V25
 	WORD $0x4eb71ed6 // orr V22, V22, V23
-	FMOVQ 1232(R25), F23
-	WORD $0x6eb746db // ushl.4s V27, V22, V23
-	FMOVQ 1248(R25), F28
-	WORD $0x6ebc46de // ushl.4s V30, V22, V28
-	FMOVQ 1264(R25), F31
-	WORD $0x6ebf46d6 // ushl.4s V22, V22, V31
-	WORD $0x4eb61fd6 // orr V22, V30, V22
-	FMOVQ 464(R26), F30
-	WORD $0x4e3e1e94 // and V20, V20, V30
-	WORD $0x4e3e1eb5 // and V21, V21, V30
+	FMOVQ 1344(R25), F23
+	WORD $0x6eb746da // ushl.4s V26, V22, V23
+	FMOVQ 1360(R25), F27
+	WORD $0x6ebb46dd // ushl.4s V29, V22, V27
+	FMOVQ 1376(R25), F30
+	WORD $0x6ebe46d6 // ushl.4s V22, V22, V30
+	WORD $0x4eb61fb6 // orr V22, V29, V22
+	FMOVQ 464(R26), F29
+	WORD $0x4e3d1e94 // and V20, V20, V29
+	WORD $0x4e3d1eb5 // and V21, V21, V29
 	WORD $0x6eb946b5 // ushl.4s V21, V21, V25
 	WORD $0x4eb51e94 // orr V20, V20, V21
-	WORD $0x4ebb1e94 // orr V20, V20, V27
-	WORD $0x6eab1cec // bit V12, V7, V11
-	WORD $0x6eab1d0e // bit V14, V8, V11
-	WORD $0x6eab1d4f // bit V15, V10, V11
-	WORD $0x6eab1c70 // bit V16, V3, V11
-	WORD $0x6eab1cb1 // bit V17, V5, V11
-	WORD $0x6eab1cd3 // bit V19, V6, V11
-	WORD $0x6eab1e81 // bit V1, V20, V11
-	WORD $0x6eab1ec2 // bit V2, V22, V11
-	WORD $0x6eab1c80 // bit V0, V4, V11
-l626:
-	ADD $1, R19, R19
-	FMOVQ F12, 1312(R25)
-	FMOVQ F14, 1328(R25)
-	CMP R8, R19
-	VMOV V15.B16, V28.B16
-	VMOV V17.B16, V24.B16
-	VMOV V16.B16, V23.B16
-	BLT l322
-l628:
-	ADD $1, R17, R17
-	FMOVQ F1, 1280(R25)
-	FMOVQ F2, 1296(R25)
-	CMP R7, R17
-	FMOVQ 1312(R25), F25
-	FMOVQ 1328(R25), F27
-	BLT l234
-l630:
-	FMOVQ F0, 1344(R25)
-	VMOVI $0, V1.B16
-	FMOVQ 992(R25), F2
-	WORD $0x4e629c23 // mul.8h V3, V1, V2
-	FMOVQ 336(R26), F4
-	WORD $0x6ea48442 // sub.4s V2, V2, V4
-	WORD $0x4ea28462 // add.4s V2, V3, V2
-	WORD $0x6ea18443 // sub.4s V3, V2, V1
-	FMOVQ 32(R26), F5
-	WORD $0x6ea56c63 // umin.4s V3, V3, V5
-	WORD $0x6ea38423 // sub.4s V3, V1, V3
-	FMOVQ 1280(R25), F6
-	WORD $0x6ea344c3 // ushl.4s V3, V6, V3
-	WORD $0x6ea58447 // sub.4s V7, V2, V5
-	WORD $0x6ea56ce7 // umin.4s V7, V7, V5
-	WORD $0x6ea78427 // sub.4s V7, V1, V7
-	FMOVQ 1296(R25), F8
-	WORD $0x6ea74507 // ushl.4s V7, V8, V7
-	WORD $0x6ea284a2 // sub.4s V2, V5, V2
-	WORD $0x6ea56c42 // umin.4s V2, V2, V5
-	WORD $0x6ea24502 // ushl.4s V2, V8, V2
-	WORD $0x4ea21ce2 // orr V2, V7, V2
-	WORD $0x4ea21c62 // orr V2, V3, V2
-	WORD $0x4f3f5442 // shl.4s V2, V2, #31
-	WORD $0x4ea23422 // cmgt.4s V2, V1, V2
-	FMOVQ 1168(R25), F3
-	FMOVQ 1104(R25), F7
-	WORD $0x6ea74467 // ushl.4s V7, V3, V7
-	WORD $0x4ea71c63 // orr V3, V3, V7
-	FMOVQ 1200(R25), F7
-	WORD $0x6ea74467 // ushl.4s V7, V3, V7
-	WORD $0x4ea71c63 // orr V3, V3, V7
-	WORD $0x6f300467 // ushr.4s V7, V3, #16
-	FMOVQ 1216(R25), F9
-	WORD $0x6ea944ea // ushl.4s V10, V7, V9
-	WORD $0x4eaa1ce7 // orr V7, V7, V10
-	FMOVQ 1232(R25), F10
-	WORD $0x6eaa44ea // ushl.4s V10, V7, V10
-	FMOVQ 1248(R25), F11
-	WORD $0x6eab44eb // ushl.4s V11, V7, V11
-	FMOVQ 1264(R25), F12
-	WORD $0x6eac44e7 // ushl.4s V7, V7, V12
-	WORD $0x4ea71d67 // orr V7, V11, V7
+	WORD $0x4eba1e94 // orr V20, V20, V26
+	WORD $0x6ea61c27 // bit V7, V1, V6
+	WORD $0x6ea61c88 // bit V8, V4, V6
+	FMOVQ 1424(R25), F21
+	WORD $0x6ea61ea9 // bit V9, V21, V6
+	WORD $0x6ea61c0a // bit V10, V0, V6
+	WORD $0x6ea61c6c // bit V12, V3, V6
+	FMOVQ 1648(R25), F26
+	WORD $0x6ea61f50 // bit V16, V26, V6
+	WORD $0x6ea61e92 // bit V18, V20, V6
+	WORD $0x6ea61ed3 // bit V19, V22, V6
+	WORD $0x6ea61c45 // bit V5, V2, V6
+l1026:
+	ADD $1, R16, R16
+	FMOVQ F7, 1152(R25)
+	FMOVQ F8, 1168(R25)
+	FMOVQ F9, 1232(R25)
+	FMOVQ F10, 1280(R25)
+	FMOVQ F12, 1440(R25)
+	FMOVQ F16, 1456(R25)
+	FMOVQ F18, 1472(R25)
+	FMOVQ F19, 1488(R25)
+	FMOVQ F5, 1504(R25)
+	FMOVQ F1, 1520(R25)
+	FMOVQ F4, 1536(R25)
+	FMOVQ 1424(R25), F2
+	FMOVQ F2, 1552(R25)
+	FMOVQ F0, 1568(R25)
+	FMOVQ F3, 1584(R25)
+	FMOVQ 1648(R25), F6
+	FMOVQ F6, 1600(R25)
+	CMP R10, R16
+	BLT l640
+l1028:
+	VMOVI $0, V0.B16
+	FMOVQ 1072(R25), F1
+	WORD $0x4e619c02 // mul.8h V2, V0, V1
+	FMOVQ 336(R26), F3
+	WORD $0x6ea38421 // sub.4s V1, V1, V3
+	WORD $0x4ea18441 // add.4s V1, V2, V1
+	WORD $0x6ea08422 // sub.4s V2, V1, V0
+	FMOVQ 32(R26), F4
+	WORD $0x6ea46c42 // umin.4s V2, V2, V4
+	WORD $0x6ea28402 // sub.4s V2, V0, V2
+	FMOVQ 1472(R25), F5
+	WORD $0x6ea244a2 // ushl.4s V2, V5, V2
+	WORD $0x6ea48426 // sub.4s V6, V1, V4
+	WORD $0x6ea46cc6 // umin.4s V6, V6, V4
+	WORD $0x6ea68406 // sub.4s V6, V0, V6
+	FMOVQ 1488(R25), F7
+	WORD $0x6ea644e6 // ushl.4s V6, V7, V6
+	WORD $0x6ea18481 // sub.4s V1, V4, V1
+	WORD $0x6ea46c21 // umin.4s V1, V1, V4
+	WORD $0x6ea144e1 // ushl.4s V1, V7, V1
+	WORD $0x4ea11cc1 // orr V1, V6, V1
+	WORD $0x4ea11c41 // orr V1, V2, V1
+	WORD $0x4f3f5421 // shl.4s V1, V1, #31
+	WORD $0x4ea13401 // cmgt.4s V1, V0, V1
+	FMOVQ 1200(R25), F2
+	FMOVQ 1344(R26), F6
+	WORD $0x4e060042 // tbl V2, V2, V6
+	FMOVQ 1184(R25), F8
+	WORD $0x6ea84448 // ushl.4s V8, V2, V8
+	WORD $0x4ea81c42 // orr V2, V2, V8
+	FMOVQ 1312(R25), F8
+	WORD $0x6ea84448 // ushl.4s V8, V2, V8
+	WORD $0x4ea81c42 // orr V2, V2, V8
+	WORD $0x6f300448 // ushr.4s V8, V2, #16
+	FMOVQ 1328(R25), F9
+	WORD $0x6ea9450a // ushl.4s V10, V8, V9
+	WORD $0x4eaa1d08 // orr V8, V8, V10
+	FMOVQ 1344(R25), F10
+	WORD $0x6eaa450a // ushl.4s V10, V8, V10
+	FMOVQ 1360(R25), F11
+	WORD $0x6eab450b // ushl.4s V11, V8, V11
+	FMOVQ 1376(R25), F12
+	WORD $0x6eac4508 // ushl.4s V8, V8, V12
+	WORD $0x4ea81d68 // orr V8, V11, V8
 	FMOVQ 464(R26), F11
-	WORD $0x4e2b1c63 // and V3, V3, V11
-	WORD $0x6ea94469 // ushl.4s V9, V3, V9
-	WORD $0x4ea91c63 // orr V3, V3, V9
-	WORD $0x4eaa1c63 // orr V3, V3, V10
-	VMOV V2.B16, V9.B16
-	WORD $0x6e791ee9 // bsl V9, V23, V25
-	VMOV V2.B16, V10.B16
-	WORD $0x6e7b1f0a // bsl V10, V24, V27
-	VMOV V2.B16, V12.B16
-	WORD $0x6e7c1e6c // bsl V12, V19, V28
-	WORD $0x4ea1b92d // fcvtzs V13, V9
-	FMOVQ 1680(R26), F14
-	WORD $0x6ea9e5c9 // fcmgt V9, V14, V9
+	WORD $0x4e2b1c42 // and V2, V2, V11
+	WORD $0x6ea94449 // ushl.4s V9, V2, V9
+	WORD $0x4ea91c42 // orr V2, V2, V9
+	WORD $0x4eaa1c42 // orr V2, V2, V10
+	FMOVQ 1280(R25), F9
+	FMOVQ 1152(R25), F10
+	WORD $0x6ea11d2a // bit V10, V9, V1
+	FMOVQ 1440(R25), F12
+	FMOVQ 1168(R25), F13
+	WORD $0x6ea11d8d // bit V13, V12, V1
+	FMOVQ 1456(R25), F14
+	FMOVQ 1232(R25), F15
+	WORD $0x6ea11dcf // bit V15, V14, V1
+	WORD $0x4ea1b950 // fcvtzs V16, V10
+	FMOVQ 1696(R26), F17
+	WORD $0x6eaae62a // fcmgt V10, V17, V10
+	FMOVQ 1504(R26), F18
+	WORD $0x6eaa1e12 // bit V18, V16, V10
+	FMOVQ F18, 1072(R25)
+	WORD $0x4ea1b9aa // fcvtzs V10, V13
+	WORD $0x6eade62d // fcmgt V13, V17, V13
+	FMOVQ 1504(R26), F16
+	WORD $0x6ead1d50 // bit V16, V10, V13
+	FMOVQ F16, 1136(R25)
+	WORD $0x4ea1b9ea // fcvtzs V10, V15
+	WORD $0x6eafe62d // fcmgt V13, V17, V15
 	FMOVQ 1504(R26), F15
-	WORD $0x6ea91daf // bit V15, V13, V9
-	FMOVQ F15, 992(R25)
-	WORD $0x4ea1b949 // fcvtzs V9, V10
-	WORD $0x6eaae5ca // fcmgt V10, V14, V10
+	WORD $0x6ead1d4f // bit V15, V10, V13
+	FMOVQ F15, 1184(R25)
+	FMOVQ 1152(R25), F10
+	WORD $0x6ee11d2a // bif V10, V9, V1
+	FMOVQ 1168(R25), F9
+	WORD $0x6ee11d89 // bif V9, V12, V1
+	FMOVQ 1232(R25), F12
+	WORD $0x6ee11dcc // bif V12, V14, V1
+	WORD $0x4ea1b94d // fcvtzs V13, V10
+	WORD $0x6eaae62a // fcmgt V10, V17, V10
+	FMOVQ 1504(R26), F14
+	WORD $0x6eaa1dae // bit V14, V13, V10
+	FMOVQ F14, 1152(R25)
+	WORD $0x4ea1b92a // fcvtzs V10, V9
+	WORD $0x6ea9e629 // fcmgt V9, V17, V9
 	FMOVQ 1504(R26), F13
-	WORD $0x6eaa1d2d // bit V13, V9, V10
-	FMOVQ F13, 1056(R25)
+	WORD $0x6ea91d4d // bit V13, V10, V9
+	FMOVQ F13, 1168(R25)
 	WORD $0x4ea1b989 // fcvtzs V9, V12
-	WORD $0x6eace5ca // fcmgt V10, V14, V12
+	WORD $0x6eace62a // fcmgt V10, V17, V12
 	FMOVQ 1504(R26), F12
 	WORD $0x6eaa1d2c // bit V12, V9, V10
-	FMOVQ F12, 1072(R25)
-	WORD $0x6ea21f37 // bit V23, V25, V2
-	WORD $0x6ea21f78 // bit V24, V27, V2
-	WORD $0x6ea21f93 // bit V19, V28, V2
-	WORD $0x4ea1bae9 // fcvtzs V9, V23
-	WORD $0x6eb7e5ca // fcmgt V10, V14, V23
-	FMOVQ 1504(R26), F16
-	WORD $0x6eaa1d30 // bit V16, V9, V10
-	FMOVQ F16, 1088(R25)
-	WORD $0x4ea1bb09 // fcvtzs V9, V24
-	WORD $0x6eb8e5ca // fcmgt V10, V14, V24
-	FMOVQ 1504(R26), F17
-	WORD $0x6eaa1d31 // bit V17, V9, V10
-	FMOVQ F17, 1104(R25)
-	WORD $0x4ea1ba69 // fcvtzs V9, V19
-	WORD $0x6eb3e5ca // fcmgt V10, V14, V19
-	FMOVQ 1504(R26), F18
-	WORD $0x6eaa1d32 // bit V18, V9, V10
-	FMOVQ F18, 1120(R25)
-	WORD $0x4e221c63 // and V3, V3, V2
-	WORD $0x6e231cc3 // eor V3, V6, V3
-	FMOVQ F3, 1136(R25)
-	WORD $0x4e221ce2 // and V2, V7, V2
-	WORD $0x6e221d02 // eor V2, V8, V2
-	FMOVQ F2, 1152(R25)
-	FMOVQ 432(R26), F6
-	FMOVQ 976(R25), F7
-	WORD $0x6ea784c8 // sub.4s V8, V6, V7
-	FMOVQ F8, 1168(R25)
+	FMOVQ F12, 1200(R25)
+	WORD $0x4e211c42 // and V2, V2, V1
+	WORD $0x6e221ca2 // eor V2, V5, V2
+	FMOVQ F2, 1216(R25)
+	WORD $0x4e211d01 // and V1, V8, V1
+	WORD $0x6e211ce1 // eor V1, V7, V1
+	FMOVQ F1, 1232(R25)
+	FMOVQ 432(R26), F5
+	FMOVQ 1056(R25), F7
+	WORD $0x6ea784a8 // sub.4s V8, V5, V7
+	FMOVQ F8, 1248(R25)
 	VMOVI $0, V9.B16
-	MOVD R1, R17
-	FMOVQ 1008(R25), F10
-	FMOVQ 1024(R25), F19
-	FMOVQ 1040(R25), F20
+	MOVD R1, R16
+	FMOVQ 1088(R25), F10
+	FMOVQ 1104(R25), F19
+	FMOVQ 1120(R25), F20
 	FMOVQ 1440(R26), F21
-l693:
-	MOVD $16, R19
-	MUL R17, R19
-	ADD R19, R13, R20
-	FMOVQ 64(R20), F22
-	FMOVQ 192(R20), F23
-	FMOVQ 320(R20), F24
-	FMOVQ 448(R20), F25
+l1092:
+	MOVD $16, R17
+	MUL R16, R17
+	ADD R17, R3, R19
+	FMOVQ 64(R19), F22
+	FMOVQ 192(R19), F23
+	FMOVQ 320(R19), F24
+	FMOVQ 448(R19), F25
 	WORD $0x6eaa1ed9 // bit V25, V22, V10
 	WORD $0x6eb31ef9 // bit V25, V23, V19
 	WORD $0x6eb41f19 // bit V25, V24, V20
 	WORD $0x4f165736 // shl.8h V22, V25, #6
-	ADD R19, R25, R19
-	FMOVQ F22, 512(R19)
+	ADD R17, R25, R17
+	FMOVQ F22, 512(R17)
 	WORD $0x0e75c336 // smull.8h V22, V25, V21
 	WORD $0x4e75c337 // smull2.8h V23, V25, V21
 	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
 	WORD $0x4eb78529 // add.4s V9, V9, V23
-	ADD $1, R17, R17
-	CMP $8, R17
-	BLT l693
+	ADD $1, R16, R16
+	CMP $8, R16
+	BLT l1092
 	WORD $0x4e21d929 // scvtf V9, V9
-	FMOVQ F9, 1008(R25)
-	FMOVQ 816(R25), F10
+	FMOVQ F9, 1088(R25)
+	FMOVQ 864(R25), F10
 	WORD $0x6e29dd53 // fmul V19, V10, V9
 	FMOVQ 1456(R26), F20
 	WORD $0x6e34de76 // fmul V22, V19, V20
-	FMOVQ 1728(R26), F23
+	FMOVQ 1744(R26), F23
 	WORD $0x6e37ded6 // fmul V22, V22, V23
 	WORD $0x4e21aad8 // fcvtns V24, V22
-	WORD $0x6eb6e5d6 // fcmgt V22, V14, V22
+	WORD $0x6eb6e636 // fcmgt V22, V17, V22
 	FMOVQ 1504(R26), F25
 	WORD $0x6eb61f19 // bit V25, V24, V22
-	FMOVQ 1344(R26), F22
-	WORD $0x4e160338 // tbl V24, V25, V22
+	WORD $0x4e060336 // tbl V22, V25, V6
+	VMOVI $0, V24.B16
 	VMOVI $0, V25.B16
-	VMOVI $0, V26.B16
+	MOVD R1, R16
+	FMOVQ 880(R25), F26
+l1117:
+	MOVD $16, R17
+	MUL R16, R17
+	ADD R17, R25, R17
+	FMOVQ 512(R17), F27
+	WORD $0x0e7ac37c // smull.8h V28, V27, V26
+	WORD $0x4e7ac37d // smull2.8h V29, V27, V26
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
+	WORD $0x6e7687bb // sub.8h V27, V29, V22
+	WORD $0x4e7b6f18 // smin.8h V24, V24, V27
+	WORD $0x4e7b6739 // smax.8h V25, V25, V27
+	ADD $1, R16, R16
+	CMP $8, R16
+	BLT l1117
+	FMOVQ 1776(R26), F22
+	WORD $0x4e16031b // tbl V27, V24, V22
+	WORD $0x4e7b6f18 // smin.8h V24, V24, V27
+	WORD $0x4f300718 // sshr.4s V24, V24, #16
+	WORD $0x4e21db18 // scvtf V24, V24
+	FMOVQ 1792(R26), F27
+	WORD $0x6e3bdf18 // fmul V24, V24, V27
+	VMOV V19.B16, V28.B16
+	WORD $0x4e38ce9c // fmla V28, V20, V24
+	WORD $0x4e160338 // tbl V24, V25, V22
+	WORD $0x4e786738 // smax.8h V24, V25, V24
+	WORD $0x4f300718 // sshr.4s V24, V24, #16
+	WORD $0x4e21db18 // scvtf V24, V24
+	WORD $0x6e3bdf18 // fmul V24, V24, V27
+	WORD $0x4e38ce93 // fmla V19, V20, V24
+	WORD $0x6ea46d18 // umin.4s V24, V8, V4
+	FMOVQ F24, 1104(R25)
+	FMOVQ 352(R26), F25
+	WORD $0x6eb8473d // ushl.4s V29, V25, V24
+	WORD $0x6e391fbd // eor V29, V29, V25
+	FMOVQ F29, 1120(R25)
+	WORD $0x4e21dbbe // scvtf V30, V29
+	FMOVQ F30, 1264(R25)
+	WORD $0x6e3efe9f // fdiv V31, V20, V30
+	FMOVQ F31, 1280(R25)
+	FMOVQ 1664(R26), F5
+	WORD $0x6e25dfd6 // fmul V22, V30, V5
+	FMOVQ F22, 1296(R25)
+	WORD $0x6e36dec5 // fmul V5, V22, V22
+	FMOVQ F5, 1312(R25)
+	WORD $0x6ea087b9 // sub.4s V25, V29, V0
+	WORD $0x4e060339 // tbl V25, V25, V6
+	FMOVQ 1680(R26), F26
+	WORD $0x6e3eff4c // fdiv V12, V26, V30
+	WORD $0x4e21a99a // fcvtns V26, V12
+	WORD $0x6eace62c // fcmgt V12, V17, V12
+	FMOVQ 1504(R26), F13
+	WORD $0x6eac1f4d // bit V13, V26, V12
+	WORD $0x4e0601ac // tbl V12, V13, V6
+	WORD $0x4ea8850d // add.4s V13, V8, V8
+	WORD $0x6ea46dba // umin.4s V26, V13, V4
+	FMOVQ F26, 1328(R25)
+	WORD $0x4ead85ad // add.4s V13, V13, V13
+	WORD $0x6ea46dae // umin.4s V14, V13, V4
+	FMOVQ F14, 1344(R25)
+	WORD $0x4ead85ad // add.4s V13, V13, V13
+	WORD $0x6ea46daf // umin.4s V15, V13, V4
+	FMOVQ F15, 1360(R25)
+	WORD $0x6ead848d // sub.4s V13, V4, V13
+	WORD $0x6ea085b0 // sub.4s V16, V13, V0
+	WORD $0x6ea46e10 // umin.4s V16, V16, V4
+	WORD $0x6eb08410 // sub.4s V16, V0, V16
+	FMOVQ F16, 1376(R25)
+	WORD $0x6ead840d // sub.4s V13, V0, V13
+	WORD $0x6ea46dad // umin.4s V13, V13, V4
+	FMOVQ F13, 1392(R25)
+	CMP $0, R8
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	FMOVQ 1408(R26), F3
+	MOVD R1, R16
+	FMOVQ 1504(R26), F4
+	FMOVQ 1104(R26), F5
+	FMOVQ 2032(R26), F7
+	FMOVQ 2016(R26), F8
+	FMOVQ 1808(R26), F9
+	BLE l1387
+l1165:
+	WORD $0x4ebcd66a // fsub V10, V19, V28
+	FMOVQ 1280(R25), F11
+	WORD $0x6e2add6a // fmul V10, V11, V10
+	MOVD $8, R17
+	MUL R16, R17
+	ADD R17, R5, R17
+	FMOVS 0(R17), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x6e241dad // eor V13, V13, V4
+	VMOV V28.B16, V14.B16
+	WORD $0x4e2dcd4e // fmla V14, V10, V13
+	FMOVS 4(R17), F13
+	VDUP V13.S[0], V13.S4
+	VMOV V19.B16, V15.B16
+	WORD $0x4e2dcd4f // fmla V15, V10, V13
+	WORD $0x4eaed5ea // fsub V10, V15, V14
+	WORD $0x6e2add4d // fmul V13, V10, V10
+	WORD $0x6eb4e5b0 // fcmgt V16, V13, V20
+	WORD $0x6e741db0 // bsl V16, V13, V20
+	WORD $0x6e30fe8d // fdiv V13, V20, V16
+	FMOVQ 1312(R25), F16
+	WORD $0x6e2dde12 // fmul V18, V16, V13
+	WORD $0x4f3f0652 // sshr.4s V18, V18, #1
+	FMOVQ 1824(R26), F22
+	WORD $0x4eb68652 // add.4s V18, V18, V22
+	FMOVQ 1840(R26), F24
+	WORD $0x4e781e52 // bic V18, V18, V24
+	FMOVQ 1856(R26), F26
+	WORD $0x6eb2875d // sub.4s V29, V26, V18
+	FMOVQ 1296(R25), F30
+	WORD $0x6e3ddfdd // fmul V29, V30, V29
+	WORD $0x6e2ddfad // fmul V13, V29, V13
+	WORD $0x6e2addaa // fmul V10, V13, V10
+	WORD $0x4e2fd5cd // fadd V13, V14, V15
+	WORD $0x6e2addad // fmul V13, V13, V10
+	WORD $0x4ebdd5ad // fsub V13, V13, V29
+	FMOVQ 1872(R26), F14
+	WORD $0x6e2eddad // fmul V13, V13, V14
+	FMOVQ 1760(R26), F15
+	WORD $0x6e2addea // fmul V10, V15, V10
+	WORD $0x4e21a95d // fcvtns V29, V10
+	WORD $0x6eaae62a // fcmgt V10, V17, V10
+	WORD $0x6e641faa // bsl V10, V29, V4
+	WORD $0x4e06014a // tbl V10, V10, V6
+	WORD $0x4e21a9bd // fcvtns V29, V13
+	WORD $0x6eade62d // fcmgt V13, V17, V13
+	WORD $0x6e641fad // bsl V13, V29, V4
+	WORD $0x4e0601ad // tbl V13, V13, V6
+	WORD $0x4e21aa5d // fcvtns V29, V18
+	WORD $0x6eb2e632 // fcmgt V18, V17, V18
+	WORD $0x6e641fb2 // bsl V18, V29, V4
+	WORD $0x4e060252 // tbl V18, V18, V6
 	MOVD R1, R17
-	FMOVQ 832(R25), F27
-l718:
+l1205:
 	MOVD $16, R19
 	MUL R17, R19
 	ADD R19, R25, R19
-	FMOVQ 512(R19), F28
-	WORD $0x0e7bc39d // smull.8h V29, V28, V27
-	WORD $0x4e7bc39e // smull2.8h V30, V28, V27
+	FMOVQ 512(R19), F29
+	WORD $0x0e6ac3bf // smull.8h V31, V29, V10
+	WORD $0x4e6ac3a5 // smull2.8h V5, V29, V10
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
+	WORD $0x4e451be5 // uzp1.8h V5, V31, V5
+	WORD $0x6e6d84a5 // sub.8h V5, V5, V13
+	WORD $0x0e72c0bd // smull.8h V29, V5, V18
+	WORD $0x4e72c0bf // smull2.8h V31, V5, V18
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
-	WORD $0x6e7887dc // sub.8h V28, V30, V24
-	WORD $0x4e7c6f39 // smin.8h V25, V25, V28
-	WORD $0x4e7c675a // smax.8h V26, V26, V28
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1bbf // uzp1.8h V31, V29, V31
+	WORD $0x4e6067e5 // smax.8h V5, V31, V0
+	WORD $0x4e796ca5 // smin.8h V5, V5, V25
+	FMOVQ F5, 640(R19)
 	ADD $1, R17, R17
 	CMP $8, R17
-	BLT l718
-	FMOVQ 1760(R26), F24
-	WORD $0x4e18033c // tbl V28, V25, V24
-	WORD $0x4e7c6f39 // smin.8h V25, V25, V28
-	WORD $0x4f300739 // sshr.4s V25, V25, #16
-	WORD $0x4e21db39 // scvtf V25, V25
-	FMOVQ 1776(R26), F28
-	WORD $0x6e3cdf39 // fmul V25, V25, V28
-	VMOV V19.B16, V29.B16
-	WORD $0x4e39ce9d // fmla V29, V20, V25
-	WORD $0x4e180359 // tbl V25, V26, V24
-	WORD $0x4e796759 // smax.8h V25, V26, V25
-	WORD $0x4f300739 // sshr.4s V25, V25, #16
-	WORD $0x4e21db39 // scvtf V25, V25
-	WORD $0x6e3cdf39 // fmul V25, V25, V28
-	WORD $0x4e39ce93 // fmla V19, V20, V25
-	WORD $0x6ea56d19 // umin.4s V25, V8, V5
-	FMOVQ F25, 1024(R25)
-	FMOVQ 352(R26), F26
-	WORD $0x6eb9475e // ushl.4s V30, V26, V25
-	WORD $0x6e3a1fde // eor V30, V30, V26
-	WORD $0x4e21dbdf // scvtf V31, V30
-	WORD $0x6e3ffe86 // fdiv V6, V20, V31
-	FMOVQ F6, 1040(R25)
-	FMOVQ 1648(R26), F24
-	WORD $0x6e38dffa // fmul V26, V31, V24
-	FMOVQ F26, 1184(R25)
-	WORD $0x6e3adf58 // fmul V24, V26, V26
-	FMOVQ F24, 1200(R25)
-	WORD $0x4e1603de // tbl V30, V30, V22
-	FMOVQ 1664(R26), F4
-	WORD $0x6e3ffc9f // fdiv V31, V4, V31
-	WORD $0x4e21abe4 // fcvtns V4, V31
-	WORD $0x6ebfe5df // fcmgt V31, V14, V31
-	FMOVQ 1504(R26), F11
-	WORD $0x6ebf1c8b // bit V11, V4, V31
-	WORD $0x4e160164 // tbl V4, V11, V22
-	WORD $0x4ea8850b // add.4s V11, V8, V8
-	WORD $0x6ea56d7f // umin.4s V31, V11, V5
-	FMOVQ F31, 1216(R25)
-	WORD $0x4eab856b // add.4s V11, V11, V11
-	WORD $0x6ea56d7b // umin.4s V27, V11, V5
-	FMOVQ F27, 1232(R25)
-	WORD $0x4eab856b // add.4s V11, V11, V11
-	WORD $0x6ea56d72 // umin.4s V18, V11, V5
-	FMOVQ F18, 1248(R25)
-	WORD $0x6eab84ab // sub.4s V11, V5, V11
-	WORD $0x6ea18571 // sub.4s V17, V11, V1
-	WORD $0x6ea56e31 // umin.4s V17, V17, V5
-	WORD $0x6eb18431 // sub.4s V17, V1, V17
-	FMOVQ F17, 1264(R25)
-	WORD $0x6eab842b // sub.4s V11, V1, V11
-	WORD $0x6ea56d6b // umin.4s V11, V11, V5
-	FMOVQ F11, 1280(R25)
-	CMP $0, R7
-	VMOVI $0, V0.B16
-	VMOVI $0, V2.B16
-	FMOVQ 1408(R26), F3
+	FMOVQ 1104(R26), F5
+	BLT l1205
+	CMP $0, R9
 	MOVD R1, R17
-	FMOVQ 1504(R26), F5
-	FMOVQ 1104(R26), F6
-	FMOVQ 2000(R26), F7
-	FMOVQ 1984(R26), F8
-	FMOVQ 1792(R26), F9
-	BLE l989
-l765:
-	WORD $0x4ebdd66a // fsub V10, V19, V29
-	FMOVQ 1040(R25), F11
-	WORD $0x6e2add6a // fmul V10, V11, V10
-	AND R10, R17, R19
-	MOVD $4, R20
-	MUL R19, R20
-	ADD R20, R9, R19
-	FMOVS 0(R19), F12
-	VDUP V12.S[0], V12.S4
-	WORD $0x6e251d8c // eor V12, V12, V5
-	VMOV V29.B16, V13.B16
-	WORD $0x4e2ccd4d // fmla V13, V10, V12
-	ADD R20, R11, R19
-	FMOVS 0(R19), F12
-	VDUP V12.S[0], V12.S4
-	VMOV V19.B16, V15.B16
-	WORD $0x4e2ccd4f // fmla V15, V10, V12
-	WORD $0x4eadd5ea // fsub V10, V15, V13
-	WORD $0x6e2add4c // fmul V12, V10, V10
-	WORD $0x6eb4e590 // fcmgt V16, V12, V20
-	WORD $0x6e741d90 // bsl V16, V12, V20
-	WORD $0x6e30fe8c // fdiv V12, V20, V16
-	FMOVQ 1200(R25), F16
-	WORD $0x6e2cde11 // fmul V17, V16, V12
-	WORD $0x4f3f0631 // sshr.4s V17, V17, #1
-	FMOVQ 1808(R26), F18
-	WORD $0x4eb28631 // add.4s V17, V17, V18
-	FMOVQ 1824(R26), F24
-	WORD $0x4e781e31 // bic V17, V17, V24
-	FMOVQ 1840(R26), F25
-	WORD $0x6eb1873a // sub.4s V26, V25, V17
-	FMOVQ 1184(R25), F27
-	WORD $0x6e3adf7a // fmul V26, V27, V26
-	WORD $0x6e2cdf4c // fmul V12, V26, V12
-	WORD $0x6e2add8a // fmul V10, V12, V10
-	WORD $0x4e2fd5ac // fadd V12, V13, V15
-	WORD $0x6e2add8c // fmul V12, V12, V10
-	WORD $0x4ebad58c // fsub V12, V12, V26
-	FMOVQ 1856(R26), F13
-	WORD $0x6e2ddd8c // fmul V12, V12, V13
-	FMOVQ 1744(R26), F15
-	WORD $0x6e2addea // fmul V10, V15, V10
-	WORD $0x4e21a95a // fcvtns V26, V10
-	WORD $0x6eaae5ca // fcmgt V10, V14, V10
-	WORD $0x6e651f4a // bsl V10, V26, V5
-	WORD $0x4e16014a // tbl V10, V10, V22
-	WORD $0x4e21a99a // fcvtns V26, V12
-	WORD $0x6eace5cc // fcmgt V12, V14, V12
-	WORD $0x6e651f4c // bsl V12, V26, V5
-	WORD $0x4e16018c // tbl V12, V12, V22
-	WORD $0x4e21aa3a // fcvtns V26, V17
-	WORD $0x6eb1e5d1 // fcmgt V17, V14, V17
-	WORD $0x6e651f51 // bsl V17, V26, V5
-	WORD $0x4e160231 // tbl V17, V17, V22
+	BLE l1385
+l1217:
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V13.B16
 	MOVD R1, R19
-l807:
+l1218:
 	MOVD $16, R20
 	MUL R19, R20
 	ADD R20, R25, R20
-	FMOVQ 512(R20), F26
-	WORD $0x0e6ac35f // smull.8h V31, V26, V10
-	WORD $0x4e6ac346 // smull2.8h V6, V26, V10
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f3124c6 // srshr.4s V6, V6, #15
-	WORD $0x4e461be6 // uzp1.8h V6, V31, V6
-	WORD $0x6e6c84c6 // sub.8h V6, V6, V12
-	WORD $0x0e71c0da // smull.8h V26, V6, V17
-	WORD $0x4e71c0df // smull2.8h V31, V6, V17
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
-	WORD $0x4e6167e6 // smax.8h V6, V31, V1
-	WORD $0x4e7e6cc6 // smin.8h V6, V6, V30
-	FMOVQ F6, 640(R20)
-	ADD $1, R19, R19
-	CMP $8, R19
-	FMOVQ 1104(R26), F6
-	BLT l807
-	CMP $0, R8
-	MOVD R1, R19
-	BLE l987
-l819:
-	FMOVQ F29, 1296(R25)
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
-	VMOVI $0, V12.B16
-	MOVD R1, R20
-l820:
-	MOVD $16, R21
-	MUL R20, R21
-	ADD R21, R25, R21
-	FMOVQ 640(R21), F13
-	WORD $0x4f1555ad // shl.8h V13, V13, #5
-	WORD $0x0e64c1af // smull.8h V15, V13, V4
-	WORD $0x4e64c1b0 // smull2.8h V16, V13, V4
+	FMOVQ 640(R20), F14
+	WORD $0x4f1555ce // shl.8h V14, V14, #5
+	WORD $0x0e6cc1cf // smull.8h V15, V14, V12
+	WORD $0x4e6cc1d0 // smull2.8h V16, V14, V12
 	WORD $0x4f3125ef // srshr.4s V15, V15, #15
 	WORD $0x4f312610 // srshr.4s V16, V16, #15
 	WORD $0x4e5019f0 // uzp1.8h V16, V15, V16
-	WORD $0x0e75c20d // smull.8h V13, V16, V21
+	WORD $0x0e75c20e // smull.8h V14, V16, V21
 	WORD $0x4e75c20f // smull2.8h V15, V16, V21
-	WORD $0x4eafbdaf // addp.4s V15, V13, V15
-	WORD $0x0e70c20d // smull.8h V13, V16, V16
-	WORD $0x4e70c211 // smull2.8h V17, V16, V16
-	WORD $0x4eb1bdb1 // addp.4s V17, V13, V17
-	FMOVQ 512(R21), F13
-	WORD $0x0e6dc212 // smull.8h V18, V16, V13
-	WORD $0x4e6dc218 // smull2.8h V24, V16, V13
-	WORD $0x4eb8be58 // addp.4s V24, V18, V24
+	WORD $0x4eafbdcf // addp.4s V15, V14, V15
+	WORD $0x0e70c20e // smull.8h V14, V16, V16
+	WORD $0x4e70c212 // smull2.8h V18, V16, V16
+	WORD $0x4eb2bdd2 // addp.4s V18, V14, V18
+	FMOVQ 512(R20), F14
+	WORD $0x0e6ec216 // smull.8h V22, V16, V14
+	WORD $0x4e6ec218 // smull2.8h V24, V16, V14
+	WORD $0x4eb8bed8 // addp.4s V24, V22, V24
 	WORD $0x4eaf854a // add.4s V10, V10, V15
-	WORD $0x4eb1856b // add.4s V11, V11, V17
-	WORD $0x4eb8858c // add.4s V12, V12, V24
-	ADD $1, R20, R20
-	CMP $8, R20
-	BLT l820
+	WORD $0x4eb2856b // add.4s V11, V11, V18
+	WORD $0x4eb885ad // add.4s V13, V13, V24
+	ADD $1, R19, R19
+	CMP $8, R19
+	BLT l1218
 	WORD $0x4e21d94a // scvtf V10, V10
 	WORD $0x4e21d96b // scvtf V11, V11
-	WORD $0x4e21d98c // scvtf V12, V12
-	WORD $0x6e2cdf8c // fmul V12, V28, V12
-	WORD $0x6e2add4d // fmul V13, V10, V10
-	WORD $0x6e251dad // eor V13, V13, V5
-	WORD $0x4e2bcd2d // fmla V13, V9, V11
-	WORD $0x6e2dfe8f // fdiv V15, V20, V13
-	FMOVQ 1872(R26), F16
-	WORD $0x6eb0e5ad // fcmgt V13, V13, V16
-	WORD $0x4e2d1ded // and V13, V15, V13
-	FMOVQ 1008(R25), F15
-	WORD $0x6e2fdd51 // fmul V17, V10, V15
-	WORD $0x6e251e31 // eor V17, V17, V5
-	WORD $0x4e2ccd31 // fmla V17, V9, V12
-	WORD $0x6e2dde2c // fmul V12, V17, V13
-	WORD $0x6e251d4d // eor V13, V10, V5
-	VMOV V15.B16, V17.B16
-	WORD $0x4e2dcd91 // fmla V17, V12, V13
-	FMOVQ 816(R25), F13
-	WORD $0x6e31ddb1 // fmul V17, V13, V17
-	VMOV V17.B16, V18.B16
-	WORD $0x4e37cd92 // fmla V18, V12, V23
-	WORD $0x4e37d56c // fadd V12, V11, V23
-	WORD $0x6e251d6b // eor V11, V11, V5
+	WORD $0x4e21d9ad // scvtf V13, V13
+	WORD $0x6e2ddf6d // fmul V13, V27, V13
+	WORD $0x6e2add4e // fmul V14, V10, V10
+	WORD $0x6e241dce // eor V14, V14, V4
+	WORD $0x4e2bcd2e // fmla V14, V9, V11
+	WORD $0x6e2efe8f // fdiv V15, V20, V14
+	FMOVQ 1888(R26), F16
+	WORD $0x6eb0e5ce // fcmgt V14, V14, V16
+	WORD $0x4e2e1dee // and V14, V15, V14
+	FMOVQ 1088(R25), F15
+	WORD $0x6e2fdd52 // fmul V18, V10, V15
+	WORD $0x6e241e52 // eor V18, V18, V4
+	WORD $0x4e2dcd32 // fmla V18, V9, V13
+	WORD $0x6e2ede4d // fmul V13, V18, V14
+	WORD $0x6e241d4e // eor V14, V10, V4
+	VMOV V15.B16, V18.B16
+	WORD $0x4e2ecdb2 // fmla V18, V13, V14
+	FMOVQ 864(R25), F14
+	WORD $0x6e32ddd2 // fmul V18, V14, V18
+	VMOV V18.B16, V22.B16
+	WORD $0x4e37cdb6 // fmla V22, V13, V23
+	WORD $0x4e37d56d // fadd V13, V11, V23
+	WORD $0x6e241d6b // eor V11, V11, V4
 	WORD $0x4e37cd4b // fmla V11, V10, V23
-	WORD $0x6e2cfd6a // fdiv V10, V11, V12
-	WORD $0x6e251d4a // eor V10, V10, V5
-	WORD $0x6e3cde2b // fmul V11, V17, V28
+	WORD $0x6e2dfd6a // fdiv V10, V11, V13
+	WORD $0x6e241d4a // eor V10, V10, V4
+	WORD $0x6e3bde4b // fmul V11, V18, V27
 	WORD $0x4e21996b // frintm V11, V11
-	WORD $0x4eabd62b // fsub V11, V17, V11
-	WORD $0x6e3cde4c // fmul V12, V18, V28
-	WORD $0x4e21998c // frintm V12, V12
-	WORD $0x4eacd64c // fsub V12, V18, V12
-	WORD $0x6ea1e571 // fcmgt V17, V11, V1
-	WORD $0x4e311d71 // and V17, V11, V17
-	WORD $0x6eb1e512 // fcmgt V18, V8, V17
-	WORD $0x6e681e32 // bsl V18, V17, V8
-	WORD $0x4e27d651 // fadd V17, V18, V7
-	WORD $0x4ea7d631 // fsub V17, V17, V7
-	WORD $0x4eabd62b // fsub V11, V17, V11
-	WORD $0x4e2acd6c // fmla V12, V11, V10
-	WORD $0x6ea1e58a // fcmgt V10, V12, V1
-	WORD $0x4e2a1d8a // and V10, V12, V10
+	WORD $0x4eabd64b // fsub V11, V18, V11
+	WORD $0x6e3bdecd // fmul V13, V22, V27
+	WORD $0x4e2199ad // frintm V13, V13
+	WORD $0x4eadd6cd // fsub V13, V22, V13
+	WORD $0x6ea0e572 // fcmgt V18, V11, V0
+	WORD $0x4e321d72 // and V18, V11, V18
+	WORD $0x6eb2e516 // fcmgt V22, V8, V18
+	WORD $0x6e681e56 // bsl V22, V18, V8
+	WORD $0x4e27d6d2 // fadd V18, V22, V7
+	WORD $0x4ea7d652 // fsub V18, V18, V7
+	WORD $0x4eabd64b // fsub V11, V18, V11
+	WORD $0x4e2acd6d // fmla V13, V11, V10
+	WORD $0x6ea0e5aa // fcmgt V10, V13, V0
+	WORD $0x4e2a1daa // and V10, V13, V10
 	WORD $0x6eaae50b // fcmgt V11, V8, V10
 	WORD $0x6e681d4b // bsl V11, V10, V8
 	WORD $0x4e27d56a // fadd V10, V11, V7
 	WORD $0x4ea7d54a // fsub V10, V10, V7
-	WORD $0x6e3cde2b // fmul V11, V17, V28
+	WORD $0x6e3bde4b // fmul V11, V18, V27
 	WORD $0x4e21996b // frintm V11, V11
-	WORD $0x4e2bd62b // fadd V11, V17, V11
-	WORD $0x6e3cdd4c // fmul V12, V10, V28
-	WORD $0x4e21998c // frintm V12, V12
-	WORD $0x4e2cd54a // fadd V10, V10, V12
-	WORD $0x4eabd54c // fsub V12, V10, V11
-	WORD $0x6e2cdd91 // fmul V17, V12, V12
-	WORD $0x6eb4e632 // fcmgt V18, V17, V20
-	WORD $0x6e741e32 // bsl V18, V17, V20
-	WORD $0x6e32fe91 // fdiv V17, V20, V18
-	FMOVQ 1200(R25), F18
-	WORD $0x6e31de58 // fmul V24, V18, V17
+	WORD $0x4e2bd64b // fadd V11, V18, V11
+	WORD $0x6e3bdd4d // fmul V13, V10, V27
+	WORD $0x4e2199ad // frintm V13, V13
+	WORD $0x4e2dd54a // fadd V10, V10, V13
+	WORD $0x4eabd54d // fsub V13, V10, V11
+	WORD $0x6e2dddb2 // fmul V18, V13, V13
+	WORD $0x6eb4e656 // fcmgt V22, V18, V20
+	WORD $0x6e741e56 // bsl V22, V18, V20
+	WORD $0x6e36fe92 // fdiv V18, V20, V22
+	FMOVQ 1312(R25), F22
+	WORD $0x6e32ded8 // fmul V24, V22, V18
 	WORD $0x4f3f0718 // sshr.4s V24, V24, #1
-	FMOVQ 1808(R26), F25
-	WORD $0x4eb98718 // add.4s V24, V24, V25
 	FMOVQ 1824(R26), F26
-	WORD $0x4e7a1f18 // bic V24, V24, V26
-	FMOVQ 1840(R26), F27
-	WORD $0x6eb8877f // sub.4s V31, V27, V24
-	FMOVQ 1184(R25), F7
+	WORD $0x4eba8718 // add.4s V24, V24, V26
+	FMOVQ 1840(R26), F29
+	WORD $0x4e7d1f18 // bic V24, V24, V29
+	FMOVQ 1856(R26), F30
+	WORD $0x6eb887df // sub.4s V31, V30, V24
+	FMOVQ 1296(R25), F7
 	WORD $0x6e3fdcff // fmul V31, V7, V31
-	WORD $0x6e31dff1 // fmul V17, V31, V17
-	WORD $0x6e2cde31 // fmul V17, V17, V12
+	WORD $0x6e32dff2 // fmul V18, V31, V18
+	WORD $0x6e2dde52 // fmul V18, V18, V13
 	WORD $0x4e2ad568 // fadd V8, V11, V10
-	WORD $0x6e31dd08 // fmul V8, V8, V17
+	WORD $0x6e32dd08 // fmul V8, V8, V18
 	WORD $0x4ebfd508 // fsub V8, V8, V31
-	FMOVQ 1856(R26), F31
+	FMOVQ 1872(R26), F31
 	WORD $0x6e3fdd08 // fmul V8, V8, V31
-	FMOVQ 1744(R26), F9
-	WORD $0x6e31dd31 // fmul V17, V9, V17
-	WORD $0x4e21aa29 // fcvtns V9, V17
-	WORD $0x6eb1e5d1 // fcmgt V17, V14, V17
-	WORD $0x6e651d31 // bsl V17, V9, V5
-	WORD $0x4e160229 // tbl V9, V17, V22
-	WORD $0x4e21a911 // fcvtns V17, V8
-	WORD $0x6ea8e5c8 // fcmgt V8, V14, V8
-	WORD $0x6e651e28 // bsl V8, V17, V5
-	WORD $0x4e160108 // tbl V8, V8, V22
-	WORD $0x4e21ab11 // fcvtns V17, V24
-	WORD $0x6eb8e5d8 // fcmgt V24, V14, V24
-	WORD $0x6e651e38 // bsl V24, V17, V5
-	WORD $0x4e160311 // tbl V17, V24, V22
+	FMOVQ 1760(R26), F9
+	WORD $0x6e32dd32 // fmul V18, V9, V18
+	WORD $0x4e21aa49 // fcvtns V9, V18
+	WORD $0x6eb2e632 // fcmgt V18, V17, V18
+	WORD $0x6e641d32 // bsl V18, V9, V4
+	WORD $0x4e060249 // tbl V9, V18, V6
+	WORD $0x4e21a912 // fcvtns V18, V8
+	WORD $0x6ea8e628 // fcmgt V8, V17, V8
+	WORD $0x6e641e48 // bsl V8, V18, V4
+	WORD $0x4e060108 // tbl V8, V8, V6
+	WORD $0x4e21ab12 // fcvtns V18, V24
+	WORD $0x6eb8e638 // fcmgt V24, V17, V24
+	WORD $0x6e641e58 // bsl V24, V18, V4
+	WORD $0x4e060312 // tbl V18, V24, V6
 	WORD $0x6e2bdef8 // fmul V24, V23, V11
 	WORD $0x4e21ab10 // fcvtns V16, V24
-	WORD $0x6eb8e5d8 // fcmgt V24, V14, V24
-	WORD $0x6e651e18 // bsl V24, V16, V5
-	WORD $0x4e160310 // tbl V16, V24, V22
-	WORD $0x4e21a998 // fcvtns V24, V12
-	WORD $0x6eace5cc // fcmgt V12, V14, V12
-	WORD $0x6e651f0c // bsl V12, V24, V5
-	WORD $0x4e16018c // tbl V12, V12, V22
+	WORD $0x6eb8e638 // fcmgt V24, V17, V24
+	WORD $0x6e641e18 // bsl V24, V16, V4
+	WORD $0x4e060310 // tbl V16, V24, V6
+	WORD $0x4e21a9b8 // fcvtns V24, V13
+	WORD $0x6eade62d // fcmgt V13, V17, V13
+	WORD $0x6e641f0d // bsl V13, V24, V4
+	WORD $0x4e0601ad // tbl V13, V13, V6
 	VMOVI $0, V24.B16
-	MOVD R1, R20
-l923:
-	MOVD $16, R21
-	MUL R20, R21
-	ADD R21, R25, R21
-	FMOVQ 512(R21), F28
-	FMOVQ 512(R21), F29
-	WORD $0x0e69c3bf // smull.8h V31, V29, V9
-	WORD $0x4e69c3a5 // smull2.8h V5, V29, V9
+	MOVD R1, R19
+l1321:
+	MOVD $16, R20
+	MUL R19, R20
+	ADD R20, R25, R20
+	FMOVQ 512(R20), F29
+	WORD $0x0e69c3be // smull.8h V30, V29, V9
+	WORD $0x4e69c3bf // smull2.8h V31, V29, V9
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
-	WORD $0x4e451be5 // uzp1.8h V5, V31, V5
-	WORD $0x6e6884a5 // sub.8h V5, V5, V8
-	WORD $0x0e71c0bd // smull.8h V29, V5, V17
-	WORD $0x4e71c0bf // smull2.8h V31, V5, V17
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
+	WORD $0x6e6887fd // sub.8h V29, V31, V8
+	WORD $0x0e72c3be // smull.8h V30, V29, V18
+	WORD $0x4e72c3bf // smull2.8h V31, V29, V18
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1bbf // uzp1.8h V31, V29, V31
-	WORD $0x4e6167e5 // smax.8h V5, V31, V1
-	WORD $0x4e7e6ca5 // smin.8h V5, V5, V30
-	FMOVQ F5, 640(R21)
-	WORD $0x4f1554a5 // shl.8h V5, V5, #5
-	WORD $0x0e64c0bd // smull.8h V29, V5, V4
-	WORD $0x4e64c0bf // smull2.8h V31, V5, V4
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
+	WORD $0x4e6067fd // smax.8h V29, V31, V0
+	WORD $0x4e796fbd // smin.8h V29, V29, V25
+	FMOVQ F29, 640(R20)
+	FMOVQ 512(R20), F30
+	WORD $0x4f1557bd // shl.8h V29, V29, #5
+	WORD $0x0e6cc3bf // smull.8h V31, V29, V12
+	WORD $0x4e6cc3a4 // smull2.8h V4, V29, V12
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1bbf // uzp1.8h V31, V29, V31
-	WORD $0x4e7f9d85 // mul.8h V5, V12, V31
-	WORD $0x6e7c861c // sub.8h V28, V16, V28
-	WORD $0x4e7c84a5 // add.8h V5, V5, V28
-	WORD $0x0e66c0bc // smull.8h V28, V5, V6
-	WORD $0x4e66c0bd // smull2.8h V29, V5, V6
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f312484 // srshr.4s V4, V4, #15
+	WORD $0x4e441be4 // uzp1.8h V4, V31, V4
+	WORD $0x4e649da4 // mul.8h V4, V13, V4
+	WORD $0x6e7e861d // sub.8h V29, V16, V30
+	WORD $0x4e7d8484 // add.8h V4, V4, V29
+	WORD $0x0e65c09d // smull.8h V29, V4, V5
+	WORD $0x4e65c09e // smull2.8h V30, V4, V5
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
-	WORD $0x0e7dc3a5 // smull.8h V5, V29, V29
-	WORD $0x4e7dc3bc // smull2.8h V28, V29, V29
-	WORD $0x4ebcbcbc // addp.4s V28, V5, V28
-	WORD $0x4ebc8718 // add.4s V24, V24, V28
-	ADD $1, R20, R20
-	CMP $8, R20
-	FMOVQ 1504(R26), F5
-	BLT l923
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	WORD $0x0e7ec3c4 // smull.8h V4, V30, V30
+	WORD $0x4e7ec3dd // smull2.8h V29, V30, V30
+	WORD $0x4ebdbc9d // addp.4s V29, V4, V29
+	WORD $0x4ebd8718 // add.4s V24, V24, V29
+	ADD $1, R19, R19
+	CMP $8, R19
+	FMOVQ 1504(R26), F4
+	BLT l1321
 	WORD $0x4e21db08 // scvtf V8, V24
 	WORD $0x6ea8e469 // fcmgt V9, V3, V8
-	WORD $0x6ea9a52c // umaxp.4s V12, V9, V9
-	VMOV V12.D[0], R27
-	TST R27, R27
-	FMOVQ 1296(R25), F12
-	BEQ l985
-	FMOVQ 640(R25), F16
-	FMOVQ 656(R25), F17
-	FMOVQ 672(R25), F24
-	FMOVQ 688(R25), F28
-	FMOVQ 704(R25), F29
-	FMOVQ 720(R25), F31
-	FMOVQ 736(R25), F1
-	FMOVQ 752(R25), F5
-	FMOVQ 1024(R25), F6
-	WORD $0x6ea64631 // ushl.4s V17, V17, V6
-	WORD $0x4eb11e10 // orr V16, V16, V17
-	WORD $0x6ea64791 // ushl.4s V17, V28, V6
-	WORD $0x4eb11f11 // orr V17, V24, V17
-	WORD $0x6ea647f8 // ushl.4s V24, V31, V6
-	WORD $0x4eb81fb8 // orr V24, V29, V24
-	WORD $0x6ea644a5 // ushl.4s V5, V5, V6
-	WORD $0x4ea51c21 // orr V1, V1, V5
-	FMOVQ 1216(R25), F5
-	WORD $0x6ea54631 // ushl.4s V17, V17, V5
-	WORD $0x4eb11e10 // orr V16, V16, V17
-	WORD $0x6ea54421 // ushl.4s V1, V1, V5
-	WORD $0x4ea11f01 // orr V1, V24, V1
-	WORD $0x6f300611 // ushr.4s V17, V16, #16
-	WORD $0x6f300438 // ushr.4s V24, V1, #16
-	FMOVQ 1232(R25), F28
-	WORD $0x6ebc4718 // ushl.4s V24, V24, V28
-	WORD $0x4eb81e31 // orr V17, V17, V24
-	FMOVQ 1248(R25), F24
-	WORD $0x6eb8463d // ushl.4s V29, V17, V24
-	FMOVQ 1264(R25), F31
-	WORD $0x6ebf462e // ushl.4s V14, V17, V31
-	FMOVQ 1280(R25), F20
-	WORD $0x6eb44631 // ushl.4s V17, V17, V20
-	WORD $0x4eb11dce // orr V14, V14, V17
-	FMOVQ 464(R26), F17
-	WORD $0x4e311e10 // and V16, V16, V17
-	WORD $0x4e311c21 // and V1, V1, V17
-	WORD $0x6ebc4421 // ushl.4s V1, V1, V28
-	WORD $0x4ea11e01 // orr V1, V16, V1
-	WORD $0x4ebd1c21 // orr V1, V1, V29
-	WORD $0x6ea91d6c // bit V12, V11, V9
-	WORD $0x6ea91d53 // bit V19, V10, V9
-	WORD $0x6ea91c20 // bit V0, V1, V9
-	WORD $0x6ea91dc2 // bit V2, V14, V9
-	WORD $0x6ea91d03 // bit V3, V8, V9
-	VMOVI $0, V1.B16
-	FMOVQ 1504(R26), F5
-	FMOVQ 1104(R26), F6
-	FMOVQ 1680(R26), F14
-	FMOVQ 1456(R26), F20
-l985:
-	ADD $1, R19, R19
-	CMP R8, R19
-	VMOV V12.B16, V29.B16
-	FMOVQ 2000(R26), F7
-	FMOVQ 1984(R26), F8
-	FMOVQ 1792(R26), F9
-	FMOVQ 1776(R26), F28
-	BLT l819
-l987:
-	ADD $1, R17, R17
-	CMP R7, R17
-	BLT l765
-l989:
-	FMOVQ 1168(R25), F4
-	WORD $0x4e649c2a // mul.8h V10, V1, V4
-	FMOVQ 336(R26), F11
-	WORD $0x6eab8484 // sub.4s V4, V4, V11
-	WORD $0x4ea48544 // add.4s V4, V10, V4
-	WORD $0x6ea1848a // sub.4s V10, V4, V1
-	FMOVQ 32(R26), F12
-	WORD $0x6eac6d4a // umin.4s V10, V10, V12
-	WORD $0x6eaa842a // sub.4s V10, V1, V10
-	WORD $0x6eaa440a // ushl.4s V10, V0, V10
-	WORD $0x6eac848d // sub.4s V13, V4, V12
-	WORD $0x6eac6dad // umin.4s V13, V13, V12
-	WORD $0x6ead842d // sub.4s V13, V1, V13
-	WORD $0x6ead444d // ushl.4s V13, V2, V13
-	WORD $0x6ea48584 // sub.4s V4, V12, V4
-	WORD $0x6eac6c84 // umin.4s V4, V4, V12
-	WORD $0x6ea44444 // ushl.4s V4, V2, V4
-	WORD $0x4ea41da4 // orr V4, V13, V4
-	WORD $0x4ea41d44 // orr V4, V10, V4
-	WORD $0x4f3f5484 // shl.4s V4, V4, #31
-	WORD $0x4ea43424 // cmgt.4s V4, V1, V4
-	FMOVQ 1024(R25), F10
-	WORD $0x6eaa47ca // ushl.4s V10, V30, V10
-	WORD $0x4eaa1fca // orr V10, V30, V10
-	FMOVQ 1216(R25), F13
-	WORD $0x6ead454d // ushl.4s V13, V10, V13
-	WORD $0x4ead1d4a // orr V10, V10, V13
-	WORD $0x6f30054d // ushr.4s V13, V10, #16
-	FMOVQ 1232(R25), F15
-	WORD $0x6eaf45b0 // ushl.4s V16, V13, V15
-	WORD $0x4eb01dad // orr V13, V13, V16
-	FMOVQ 1248(R25), F16
-	WORD $0x6eb045b0 // ushl.4s V16, V13, V16
-	FMOVQ 1264(R25), F17
-	WORD $0x6eb145b1 // ushl.4s V17, V13, V17
-	FMOVQ 1280(R25), F18
-	WORD $0x6eb245ad // ushl.4s V13, V13, V18
-	WORD $0x4ead1e2d // orr V13, V17, V13
-	FMOVQ 464(R26), F17
-	WORD $0x4e311d4a // and V10, V10, V17
-	WORD $0x6eaf454f // ushl.4s V15, V10, V15
-	WORD $0x4eaf1d4a // orr V10, V10, V15
-	WORD $0x4eb01d4a // orr V10, V10, V16
-	VMOV V4.B16, V15.B16
-	WORD $0x6e7d1e6f // bsl V15, V19, V29
-	WORD $0x4ea1b9f0 // fcvtzs V16, V15
-	WORD $0x6eafe5cf // fcmgt V15, V14, V15
-	WORD $0x6e651e0f // bsl V15, V16, V5
-	WORD $0x6ea41fb3 // bit V19, V29, V4
-	WORD $0x4ea1ba70 // fcvtzs V16, V19
-	WORD $0x6eb3e5d2 // fcmgt V18, V14, V19
-	WORD $0x6e651e12 // bsl V18, V16, V5
-	WORD $0x4e241d4a // and V10, V10, V4
-	WORD $0x6e2a1c00 // eor V0, V0, V10
-	WORD $0x4e241da4 // and V4, V13, V4
-	WORD $0x6e241c42 // eor V2, V2, V4
-	FMOVQ 1344(R25), F4
-	WORD $0x4e23d483 // fadd V3, V4, V3
-	FMOVQ 0(R15), F4
-	WORD $0x6ea3e48a // fcmgt V10, V4, V3
-	FMOVQ 944(R25), F13
-	WORD $0x4e2a1daa // and V10, V13, V10
-	WORD $0x6eaaa54d // umaxp.4s V13, V10, V10
+	WORD $0x6ea9a52d // umaxp.4s V13, V9, V9
 	VMOV V13.D[0], R27
 	TST R27, R27
-	BEQ l1125
-	WORD $0x6eaa1c64 // bit V4, V3, V10
-	FMOVQ F4, 0(R15)
-	FMOVQ 976(R25), F3
-	WORD $0x6ea18c63 // cmeq.4s V3, V3, V1
-	FMOVQ 1136(R25), F4
-	WORD $0x6ee31c04 // bif V4, V0, V3
-	FMOVQ 1152(R25), F13
-	WORD $0x6ee31c4d // bif V13, V2, V3
-	FMOVQ 1136(R25), F16
-	WORD $0x6ea31c10 // bit V16, V0, V3
-	FMOVQ 1152(R25), F0
-	WORD $0x6ea31c40 // bit V0, V2, V3
-	FMOVQ 960(R25), F2
-	WORD $0x4f255442 // shl.4s V2, V2, #5
-	FMOVQ 544(R26), F3
-	WORD $0x4ea21c62 // orr V2, V3, V2
-	FMOVQ 992(R25), F19
-	WORD $0x4f3d0673 // sshr.4s V19, V19, #3
-	WORD $0x4f285673 // shl.4s V19, V19, #8
-	WORD $0x4eb31c42 // orr V2, V2, V19
-	FMOVQ 1056(R25), F19
-	WORD $0x4f3d0673 // sshr.4s V19, V19, #3
-	WORD $0x4f325673 // shl.4s V19, V19, #18
-	WORD $0x4eb31c42 // orr V2, V2, V19
-	FMOVQ 1072(R25), F19
-	WORD $0x4f3d0673 // sshr.4s V19, V19, #3
-	WORD $0x4f3c5678 // shl.4s V24, V19, #28
-	WORD $0x4eb81c42 // orr V2, V2, V24
-	WORD $0x6f3c0673 // ushr.4s V19, V19, #4
-	WORD $0x4f3e05ef // sshr.4s V15, V15, #2
-	WORD $0x4f2655ef // shl.4s V15, V15, #6
-	WORD $0x4eaf1e6f // orr V15, V19, V15
-	FMOVQ 1088(R25), F19
-	WORD $0x4f3d0673 // sshr.4s V19, V19, #3
-	WORD $0x4f2d5673 // shl.4s V19, V19, #13
-	WORD $0x4eb31c42 // orr V2, V2, V19
-	FMOVQ 1104(R25), F19
-	WORD $0x4f3d0673 // sshr.4s V19, V19, #3
-	WORD $0x4f375673 // shl.4s V19, V19, #23
-	WORD $0x4eb31c42 // orr V2, V2, V19
-	FMOVQ 1120(R25), F19
-	WORD $0x4f3d0673 // sshr.4s V19, V19, #3
-	WORD $0x4f215673 // shl.4s V19, V19, #1
-	WORD $0x4eb31def // orr V15, V15, V19
-	WORD $0x4f3e0652 // sshr.4s V18, V18, #2
-	WORD $0x4f2c5652 // shl.4s V18, V18, #12
-	WORD $0x4eb21def // orr V15, V15, V18
-	FMOVQ 848(R25), F18
-	WORD $0x4e321c93 // and V19, V4, V18
-	FMOVQ 864(R25), F24
-	WORD $0x4e381dad // and V13, V13, V24
-	WORD $0x6f3f0673 // ushr.4s V19, V19, #1
-	WORD $0x6eb38484 // sub.4s V4, V4, V19
-	WORD $0x4f3f55ad // shl.4s V13, V13, #31
-	WORD $0x4ead1c84 // orr V4, V4, V13
-	WORD $0x4f32548d // shl.4s V13, V4, #18
-	WORD $0x4ead1ded // orr V13, V15, V13
-	WORD $0x6f320484 // ushr.4s V4, V4, #14
-	FMOVQ 880(R25), F15
-	WORD $0x4e2f1e13 // and V19, V16, V15
-	FMOVQ 896(R25), F25
-	WORD $0x4e391c1a // and V26, V0, V25
-	WORD $0x6f3f0673 // ushr.4s V19, V19, #1
-	WORD $0x6eb38610 // sub.4s V16, V16, V19
-	WORD $0x4f3f5753 // shl.4s V19, V26, #31
-	WORD $0x4eb31e10 // orr V16, V16, V19
-	WORD $0x6eba8400 // sub.4s V0, V0, V26
-	WORD $0x6f3f0753 // ushr.4s V19, V26, #1
-	WORD $0x4eb31c00 // orr V0, V0, V19
-	WORD $0x4f315613 // shl.4s V19, V16, #17
-	WORD $0x4eb31c84 // orr V4, V4, V19
-	WORD $0x6f310610 // ushr.4s V16, V16, #15
-	WORD $0x4f315400 // shl.4s V0, V0, #17
-	WORD $0x4ea01e00 // orr V0, V16, V0
-	FMOVQ 0(R14), F16
-	FMOVQ 16(R14), F19
-	FMOVQ 32(R14), F26
-	FMOVQ 48(R14), F27
-	WORD $0x4e9a3a1d // zip1.4s V29, V16, V26
-	WORD $0x4e9a7a10 // zip2.4s V16, V16, V26
-	WORD $0x4e9b3a7a // zip1.4s V26, V19, V27
-	WORD $0x4e9b7a73 // zip2.4s V19, V19, V27
-	WORD $0x4e9a3bbb // zip1.4s V27, V29, V26
-	WORD $0x4e9a7bba // zip2.4s V26, V29, V26
-	WORD $0x4e933a1d // zip1.4s V29, V16, V19
-	WORD $0x4e937a10 // zip2.4s V16, V16, V19
-	WORD $0x6eaa1c5b // bit V27, V2, V10
-	WORD $0x6eaa1dba // bit V26, V13, V10
-	WORD $0x6eaa1c9d // bit V29, V4, V10
-	WORD $0x6e701c0a // bsl V10, V0, V16
-	WORD $0x4e9d3b60 // zip1.4s V0, V27, V29
-	WORD $0x4e9d7b62 // zip2.4s V2, V27, V29
-	WORD $0x4e8a3b44 // zip1.4s V4, V26, V10
-	WORD $0x4e8a7b4a // zip2.4s V10, V26, V10
-	WORD $0x4e84380d // zip1.4s V13, V0, V4
-	WORD $0x4e847800 // zip2.4s V0, V0, V4
-	WORD $0x4e8a3844 // zip1.4s V4, V2, V10
-	WORD $0x4e8a7842 // zip2.4s V2, V2, V10
-	FMOVQ F13, 0(R14)
-	FMOVQ F0, 16(R14)
-	FMOVQ F4, 32(R14)
-	FMOVQ F2, 48(R14)
-l1125:
-	VMOV V11.B16, V1.B16
-	FMOVQ 928(R25), F2
-	FMOVQ 784(R25), F3
-	FMOVQ 800(R25), F5
-l1126:
+	BEQ l1383
+	FMOVQ 640(R25), F13
+	FMOVQ 656(R25), F16
+	FMOVQ 672(R25), F18
+	FMOVQ 688(R25), F24
+	FMOVQ 704(R25), F29
+	FMOVQ 720(R25), F30
+	FMOVQ 736(R25), F31
+	FMOVQ 752(R25), F0
+	FMOVQ 1104(R25), F4
+	WORD $0x6ea44610 // ushl.4s V16, V16, V4
+	WORD $0x4eb01dad // orr V13, V13, V16
+	WORD $0x6ea44710 // ushl.4s V16, V24, V4
+	WORD $0x4eb01e50 // orr V16, V18, V16
+	WORD $0x6ea447d2 // ushl.4s V18, V30, V4
+	WORD $0x4eb21fb2 // orr V18, V29, V18
+	WORD $0x6ea44400 // ushl.4s V0, V0, V4
+	WORD $0x4ea01fe0 // orr V0, V31, V0
+	FMOVQ 1328(R25), F24
+	WORD $0x6eb84610 // ushl.4s V16, V16, V24
+	WORD $0x4eb01dad // orr V13, V13, V16
+	WORD $0x6eb84400 // ushl.4s V0, V0, V24
+	WORD $0x4ea01e40 // orr V0, V18, V0
+	WORD $0x6f3005b0 // ushr.4s V16, V13, #16
+	WORD $0x6f300412 // ushr.4s V18, V0, #16
+	FMOVQ 1344(R25), F29
+	WORD $0x6ebd4652 // ushl.4s V18, V18, V29
+	WORD $0x4eb21e10 // orr V16, V16, V18
+	FMOVQ 1360(R25), F18
+	WORD $0x6eb2461e // ushl.4s V30, V16, V18
+	FMOVQ 1376(R25), F31
+	WORD $0x6ebf4605 // ushl.4s V5, V16, V31
+	FMOVQ 1392(R25), F6
+	WORD $0x6ea64610 // ushl.4s V16, V16, V6
+	WORD $0x4eb01ca5 // orr V5, V5, V16
+	FMOVQ 464(R26), F16
+	WORD $0x4e301dad // and V13, V13, V16
+	WORD $0x4e301c00 // and V0, V0, V16
+	WORD $0x6ebd4400 // ushl.4s V0, V0, V29
+	WORD $0x4ea01da0 // orr V0, V13, V0
+	WORD $0x4ebe1c00 // orr V0, V0, V30
+	WORD $0x6ea91d7c // bit V28, V11, V9
+	WORD $0x6ea91d53 // bit V19, V10, V9
+	WORD $0x6ea91c01 // bit V1, V0, V9
+	WORD $0x6ea91ca2 // bit V2, V5, V9
+	WORD $0x6ea91d03 // bit V3, V8, V9
+	VMOVI $0, V0.B16
+	FMOVQ 1504(R26), F4
+	FMOVQ 1104(R26), F5
+	FMOVQ 1344(R26), F6
+l1383:
+	ADD $1, R17, R17
+	CMP R9, R17
+	FMOVQ 2032(R26), F7
+	FMOVQ 2016(R26), F8
+	FMOVQ 1808(R26), F9
+	BLT l1217
+l1385:
 	ADD $1, R16, R16
-	FMOVQ F2, 912(R25)
-	CMP R6, R16
-	BLT l37
-l1128:
-	ADD $4, R12, R12
-	CMP R0, R12
-	BLT l30
+	CMP R8, R16
+	BLT l1165
+l1387:
+	FMOVQ 1120(R25), F10
+	FMOVQ 336(R26), F11
+	WORD $0x6eab854d // sub.4s V13, V10, V11
+	WORD $0x4e0601ad // tbl V13, V13, V6
+	FMOVQ F13, 1088(R25)
+	CMP $0, R10
+	VMOV V28.B16, V7.B16
+	VMOV V19.B16, V8.B16
+	MOVD R1, R16
+	FMOVQ 1984(R26), F9
+	BLE l1590
+l1390:
+	FMOVQ F28, 1280(R25)
+	FMOVQ F1, 1408(R25)
+	CMP R16, R1
+	BGE l1464
+	WORD $0x6e3bdcea // fmul V10, V7, V27
+	WORD $0x4e21994a // frintm V10, V10
+	WORD $0x4eaad4ea // fsub V10, V7, V10
+	WORD $0x6e3bdd0b // fmul V11, V8, V27
+	WORD $0x4e21996b // frintm V11, V11
+	WORD $0x4eabd50b // fsub V11, V8, V11
+	VMOV V7.B16, V13.B16
+	VMOV V8.B16, V14.B16
+	FMOVQ 1408(R26), F15
+	MOVD R1, R17
+	MOVD R1, R19
+	FMOVQ 1408(R26), F16
+l1398:
+	MOVD $4, R20
+	MUL R19, R20
+	ADD R20, R11, R20
+	MOVW 0(R20), R20
+	CMP $0, R20
+	VMOV V7.B16, V18.B16
+	VMOV V8.B16, V20.B16
+	VMOV V16.B16, V21.B16
+	MOVD R1, R21
+	BLE l1455
+l1402:
+	MOVD $8, R22
+	MUL R17, R22
+	ADD $1, R17, R17
+	ADD R22, R13, R22
+	FMOVS 0(R22), F22
+	VDUP V22.S[0], V22.S4
+	WORD $0x4e2ad6d6 // fadd V22, V22, V10
+	FMOVS 4(R22), F24
+	VDUP V24.S[0], V24.S4
+	WORD $0x4e2bd718 // fadd V24, V24, V11
+	WORD $0x6e3bded9 // fmul V25, V22, V27
+	WORD $0x4e219b39 // frintm V25, V25
+	WORD $0x4e39d6d6 // fadd V22, V22, V25
+	WORD $0x6e3bdf19 // fmul V25, V24, V27
+	WORD $0x4e219b39 // frintm V25, V25
+	WORD $0x4e39d718 // fadd V24, V24, V25
+	WORD $0x6e36def9 // fmul V25, V23, V22
+	WORD $0x4e21ab3a // fcvtns V26, V25
+	WORD $0x6eb9e639 // fcmgt V25, V17, V25
+	WORD $0x6e641f59 // bsl V25, V26, V4
+	WORD $0x4e060339 // tbl V25, V25, V6
+	WORD $0x4eb6d71a // fsub V26, V24, V22
+	WORD $0x4e21ab5c // fcvtns V28, V26
+	WORD $0x6ebae63a // fcmgt V26, V17, V26
+	WORD $0x6e641f9a // bsl V26, V28, V4
+	WORD $0x4e06035a // tbl V26, V26, V6
+	VMOVI $0, V28.B16
+	MOVD R1, R22
+l1426:
+	MOVD $16, R23
+	MUL R22, R23
+	ADD R23, R25, R23
+	FMOVQ 640(R23), F29
+	FMOVQ 512(R23), F30
+	WORD $0x4f1557bd // shl.8h V29, V29, #5
+	WORD $0x0e6cc3bf // smull.8h V31, V29, V12
+	WORD $0x4e6cc3a1 // smull2.8h V1, V29, V12
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f312421 // srshr.4s V1, V1, #15
+	WORD $0x4e411be1 // uzp1.8h V1, V31, V1
+	WORD $0x4e619f41 // mul.8h V1, V26, V1
+	WORD $0x6e7e873d // sub.8h V29, V25, V30
+	WORD $0x4e7d8421 // add.8h V1, V1, V29
+	WORD $0x0e65c03d // smull.8h V29, V1, V5
+	WORD $0x4e65c03e // smull2.8h V30, V1, V5
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	WORD $0x0e7ec3c1 // smull.8h V1, V30, V30
+	WORD $0x4e7ec3dd // smull2.8h V29, V30, V30
+	WORD $0x4ebdbc3d // addp.4s V29, V1, V29
+	WORD $0x4ebd879c // add.4s V28, V28, V29
+	ADD $1, R22, R22
+	CMP $8, R22
+	FMOVQ 1408(R25), F1
+	BLT l1426
+	WORD $0x4e21db99 // scvtf V25, V28
+	WORD $0x6eb6e71a // fcmgt V26, V24, V22
+	WORD $0x6e781eda // bsl V26, V22, V24
+	WORD $0x6e20e75a // fcmge V26, V26, V0
+	WORD $0x6eb8e6dc // fcmgt V28, V22, V24
+	WORD $0x6e781edc // bsl V28, V22, V24
+	WORD $0x6ebce53c // fcmgt V28, V9, V28
+	WORD $0x4e3c1f5a // and V26, V26, V28
+	WORD $0x6eb9e6bc // fcmgt V28, V21, V25
+	WORD $0x4e3c1f5a // and V26, V26, V28
+	WORD $0x6eba1f35 // bit V21, V25, V26
+	WORD $0x6eba1ed2 // bit V18, V22, V26
+	WORD $0x6eba1f14 // bit V20, V24, V26
+	ADD $1, R21, R21
+	CMP R20, R21
+	BLT l1402
+l1455:
+	WORD $0x6eb5e5f6 // fcmgt V22, V15, V21
+	WORD $0x6eb6a6d8 // umaxp.4s V24, V22, V22
+	VMOV V24.D[0], R27
+	TST R27, R27
+	BEQ l1461
+	WORD $0x6eb61e4d // bit V13, V18, V22
+	WORD $0x6eb61e8e // bit V14, V20, V22
+	WORD $0x6eb61eaf // bit V15, V21, V22
+l1461:
+	ADD $1, R19, R19
+	CMP $1, R19
+	BLT l1398
+	VMOV V14.B16, V8.B16
+	VMOV V13.B16, V7.B16
+	FMOVQ 1280(R25), F28
+l1464:
+	WORD $0x4ea7d50a // fsub V10, V8, V7
+	WORD $0x6e2add4b // fmul V11, V10, V10
+	FMOVQ 1456(R26), F13
+	WORD $0x6eade56e // fcmgt V14, V11, V13
+	WORD $0x6e6d1d6e // bsl V14, V11, V13
+	WORD $0x6e2efdab // fdiv V11, V13, V14
+	FMOVQ 1312(R25), F14
+	WORD $0x6e2bddcf // fmul V15, V14, V11
+	WORD $0x4f3f05ef // sshr.4s V15, V15, #1
+	FMOVQ 1824(R26), F16
+	WORD $0x4eb085ef // add.4s V15, V15, V16
+	FMOVQ 1840(R26), F18
+	WORD $0x4e721def // bic V15, V15, V18
+	FMOVQ 1856(R26), F20
+	WORD $0x6eaf8695 // sub.4s V21, V20, V15
+	FMOVQ 1296(R25), F22
+	WORD $0x6e35ded5 // fmul V21, V22, V21
+	WORD $0x6e2bdeab // fmul V11, V21, V11
+	WORD $0x6e2add6b // fmul V11, V11, V10
+	FMOVQ 1264(R25), F24
+	WORD $0x6e38feb9 // fdiv V25, V21, V24
+	WORD $0x4eb9d6b5 // fsub V21, V21, V25
+	WORD $0x4e28d4f9 // fadd V25, V7, V8
+	WORD $0x6e2bdf39 // fmul V25, V25, V11
+	WORD $0x4eb5d735 // fsub V21, V25, V21
+	FMOVQ 1872(R26), F25
+	WORD $0x6e39deb5 // fmul V21, V21, V25
+	FMOVQ 1760(R26), F26
+	WORD $0x6e2bdf4b // fmul V11, V26, V11
+	WORD $0x4e21a97d // fcvtns V29, V11
+	WORD $0x6eabe62b // fcmgt V11, V17, V11
+	WORD $0x6e641fab // bsl V11, V29, V4
+	WORD $0x4e06016b // tbl V11, V11, V6
+	WORD $0x4e21aabd // fcvtns V29, V21
+	WORD $0x6eb5e635 // fcmgt V21, V17, V21
+	WORD $0x6e641fb5 // bsl V21, V29, V4
+	WORD $0x4e0602b5 // tbl V21, V21, V6
+	WORD $0x4e21a9fd // fcvtns V29, V15
+	WORD $0x6eafe62f // fcmgt V15, V17, V15
+	WORD $0x6e641faf // bsl V15, V29, V4
+	WORD $0x4e0601ef // tbl V15, V15, V6
+	WORD $0x6e27defd // fmul V29, V23, V7
+	WORD $0x4e21abbe // fcvtns V30, V29
+	WORD $0x6ebde63d // fcmgt V29, V17, V29
+	WORD $0x6e641fdd // bsl V29, V30, V4
+	WORD $0x4e0603bd // tbl V29, V29, V6
+	WORD $0x4e21a95e // fcvtns V30, V10
+	WORD $0x6eaae62a // fcmgt V10, V17, V10
+	WORD $0x6e641fca // bsl V10, V30, V4
+	WORD $0x4e06014a // tbl V10, V10, V6
+	VMOVI $0, V22.B16
+	MOVD R1, R17
+	FMOVQ 1440(R26), F23
+	FMOVQ 1088(R25), F24
+l1506:
+	MOVD $16, R19
+	MUL R17, R19
+	ADD R19, R25, R19
+	FMOVQ 512(R19), F25
+	WORD $0x0e6bc33a // smull.8h V26, V25, V11
+	WORD $0x4e6bc33b // smull2.8h V27, V25, V11
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
+	WORD $0x6e758779 // sub.8h V25, V27, V21
+	WORD $0x0e6fc33a // smull.8h V26, V25, V15
+	WORD $0x4e6fc33b // smull2.8h V27, V25, V15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
+	WORD $0x4e606779 // smax.8h V25, V27, V0
+	WORD $0x4e786f39 // smin.8h V25, V25, V24
+	WORD $0x4e77873a // add.8h V26, V25, V23
+	FMOVQ 512(R19), F27
+	WORD $0x4f15573c // shl.8h V28, V25, #5
+	WORD $0x0e6cc39e // smull.8h V30, V28, V12
+	WORD $0x4e6cc39f // smull2.8h V31, V28, V12
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
+	WORD $0x4e7f9d5c // mul.8h V28, V10, V31
+	WORD $0x6e7b87bb // sub.8h V27, V29, V27
+	WORD $0x4e7b879b // add.8h V27, V28, V27
+	WORD $0x0e65c37c // smull.8h V28, V27, V5
+	WORD $0x4e65c37e // smull2.8h V30, V27, V5
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b9e // uzp1.8h V30, V28, V30
+	WORD $0x4e7e9fdb // mul.8h V27, V30, V30
+	FMOVQ 512(R19), F28
+	WORD $0x4f15575e // shl.8h V30, V26, #5
+	WORD $0x0e6cc3df // smull.8h V31, V30, V12
+	WORD $0x4e6cc3c4 // smull2.8h V4, V30, V12
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f312484 // srshr.4s V4, V4, #15
+	WORD $0x4e441be4 // uzp1.8h V4, V31, V4
+	WORD $0x4e649d44 // mul.8h V4, V10, V4
+	WORD $0x6e7c87bc // sub.8h V28, V29, V28
+	WORD $0x4e7c8484 // add.8h V4, V4, V28
+	WORD $0x0e65c09c // smull.8h V28, V4, V5
+	WORD $0x4e65c09e // smull2.8h V30, V4, V5
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b9e // uzp1.8h V30, V28, V30
+	WORD $0x4e7e9fc4 // mul.8h V4, V30, V30
+	WORD $0x6e642f64 // uqsub.8h V4, V27, V4
+	WORD $0x6e608c84 // cmeq.8h V4, V4, V0
+	WORD $0x6e7a1f24 // bsl V4, V25, V26
+	FMOVQ F4, 640(R19)
+	FMOVQ 512(R19), F25
+	WORD $0x4f155484 // shl.8h V4, V4, #5
+	WORD $0x0e6cc09a // smull.8h V26, V4, V12
+	WORD $0x4e6cc09b // smull2.8h V27, V4, V12
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
+	WORD $0x4e7b9d44 // mul.8h V4, V10, V27
+	WORD $0x6e7987b9 // sub.8h V25, V29, V25
+	WORD $0x4e798484 // add.8h V4, V4, V25
+	WORD $0x0e65c099 // smull.8h V25, V4, V5
+	WORD $0x4e65c09a // smull2.8h V26, V4, V5
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1b3a // uzp1.8h V26, V25, V26
+	WORD $0x0e7ac344 // smull.8h V4, V26, V26
+	WORD $0x4e7ac359 // smull2.8h V25, V26, V26
+	WORD $0x4eb9bc99 // addp.4s V25, V4, V25
+	WORD $0x4eb986d6 // add.4s V22, V22, V25
+	ADD $1, R17, R17
+	CMP $8, R17
+	FMOVQ 1504(R26), F4
+	BLT l1506
+	WORD $0x4e21daca // scvtf V10, V22
+	WORD $0x6eaae46b // fcmgt V11, V3, V10
+	WORD $0x6eaba56f // umaxp.4s V15, V11, V11
+	VMOV V15.D[0], R27
+	TST R27, R27
+	FMOVQ 1280(R25), F15
+	BEQ l1588
+	FMOVQ 640(R25), F21
+	FMOVQ 656(R25), F22
+	FMOVQ 672(R25), F25
+	FMOVQ 688(R25), F26
+	FMOVQ 704(R25), F27
+	FMOVQ 720(R25), F28
+	FMOVQ 736(R25), F29
+	FMOVQ 752(R25), F30
+	FMOVQ 1104(R25), F31
+	WORD $0x6ebf46d6 // ushl.4s V22, V22, V31
+	WORD $0x4eb61eb5 // orr V21, V21, V22
+	WORD $0x6ebf4756 // ushl.4s V22, V26, V31
+	WORD $0x4eb61f36 // orr V22, V25, V22
+	WORD $0x6ebf4799 // ushl.4s V25, V28, V31
+	WORD $0x4eb91f79 // orr V25, V27, V25
+	WORD $0x6ebf47da // ushl.4s V26, V30, V31
+	WORD $0x4eba1fba // orr V26, V29, V26
+	FMOVQ 1328(R25), F27
+	WORD $0x6ebb46d6 // ushl.4s V22, V22, V27
+	WORD $0x4eb61eb5 // orr V21, V21, V22
+	WORD $0x6ebb4756 // ushl.4s V22, V26, V27
+	WORD $0x4eb61f36 // orr V22, V25, V22
+	WORD $0x6f3006b9 // ushr.4s V25, V21, #16
+	WORD $0x6f3006da // ushr.4s V26, V22, #16
+	FMOVQ 1344(R25), F28
+	WORD $0x6ebc475a // ushl.4s V26, V26, V28
+	WORD $0x4eba1f39 // orr V25, V25, V26
+	FMOVQ 1360(R25), F26
+	WORD $0x6eba473d // ushl.4s V29, V25, V26
+	FMOVQ 1376(R25), F30
+	WORD $0x6ebe4720 // ushl.4s V0, V25, V30
+	FMOVQ 1392(R25), F4
+	WORD $0x6ea44739 // ushl.4s V25, V25, V4
+	WORD $0x4eb91c00 // orr V0, V0, V25
+	FMOVQ 464(R26), F25
+	WORD $0x4e391eb5 // and V21, V21, V25
+	WORD $0x4e391ed6 // and V22, V22, V25
+	WORD $0x6ebc46d6 // ushl.4s V22, V22, V28
+	WORD $0x4eb61eb5 // orr V21, V21, V22
+	WORD $0x4ebd1eb5 // orr V21, V21, V29
+	WORD $0x6eab1cef // bit V15, V7, V11
+	WORD $0x6eab1d13 // bit V19, V8, V11
+	WORD $0x6eab1ea1 // bit V1, V21, V11
+	WORD $0x6eab1c02 // bit V2, V0, V11
+	WORD $0x6eab1d43 // bit V3, V10, V11
+	VMOVI $0, V0.B16
+	FMOVQ 1504(R26), F4
+l1588:
+	ADD $1, R16, R16
+	CMP R10, R16
+	VMOV V15.B16, V28.B16
+	FMOVQ 1744(R26), F23
+	FMOVQ 1792(R26), F27
+	BLT l1390
+l1590:
+	FMOVQ 1248(R25), F7
+	WORD $0x4e679c08 // mul.8h V8, V0, V7
+	FMOVQ 336(R26), F10
+	WORD $0x6eaa84e7 // sub.4s V7, V7, V10
+	WORD $0x4ea78507 // add.4s V7, V8, V7
+	WORD $0x6ea084e8 // sub.4s V8, V7, V0
+	FMOVQ 32(R26), F11
+	WORD $0x6eab6d08 // umin.4s V8, V8, V11
+	WORD $0x6ea88408 // sub.4s V8, V0, V8
+	WORD $0x6ea84428 // ushl.4s V8, V1, V8
+	WORD $0x6eab84ec // sub.4s V12, V7, V11
+	WORD $0x6eab6d8c // umin.4s V12, V12, V11
+	WORD $0x6eac840c // sub.4s V12, V0, V12
+	WORD $0x6eac444c // ushl.4s V12, V2, V12
+	WORD $0x6ea78567 // sub.4s V7, V11, V7
+	WORD $0x6eab6ce7 // umin.4s V7, V7, V11
+	WORD $0x6ea74447 // ushl.4s V7, V2, V7
+	WORD $0x4ea71d87 // orr V7, V12, V7
+	WORD $0x4ea71d07 // orr V7, V8, V7
+	WORD $0x4f3f54e7 // shl.4s V7, V7, #31
+	WORD $0x4ea73407 // cmgt.4s V7, V0, V7
+	FMOVQ 1120(R25), F8
+	WORD $0x4e060108 // tbl V8, V8, V6
+	FMOVQ 1104(R25), F12
+	WORD $0x6eac450c // ushl.4s V12, V8, V12
+	WORD $0x4eac1d08 // orr V8, V8, V12
+	FMOVQ 1328(R25), F12
+	WORD $0x6eac450c // ushl.4s V12, V8, V12
+	WORD $0x4eac1d08 // orr V8, V8, V12
+	WORD $0x6f30050c // ushr.4s V12, V8, #16
+	FMOVQ 1344(R25), F13
+	WORD $0x6ead458e // ushl.4s V14, V12, V13
+	WORD $0x4eae1d8c // orr V12, V12, V14
+	FMOVQ 1360(R25), F14
+	WORD $0x6eae458e // ushl.4s V14, V12, V14
+	FMOVQ 1376(R25), F15
+	WORD $0x6eaf458f // ushl.4s V15, V12, V15
+	FMOVQ 1392(R25), F16
+	WORD $0x6eb0458c // ushl.4s V12, V12, V16
+	WORD $0x4eac1dec // orr V12, V15, V12
+	FMOVQ 464(R26), F15
+	WORD $0x4e2f1d08 // and V8, V8, V15
+	WORD $0x6ead450d // ushl.4s V13, V8, V13
+	WORD $0x4ead1d08 // orr V8, V8, V13
+	WORD $0x4eae1d08 // orr V8, V8, V14
+	VMOV V7.B16, V13.B16
+	WORD $0x6e7c1e6d // bsl V13, V19, V28
+	WORD $0x4ea1b9ae // fcvtzs V14, V13
+	WORD $0x6eade62d // fcmgt V13, V17, V13
+	WORD $0x6e641dcd // bsl V13, V14, V4
+	WORD $0x6ea71f93 // bit V19, V28, V7
+	WORD $0x4ea1ba6e // fcvtzs V14, V19
+	WORD $0x6eb3e630 // fcmgt V16, V17, V19
+	WORD $0x6e641dd0 // bsl V16, V14, V4
+	WORD $0x4e271d08 // and V8, V8, V7
+	WORD $0x6e281c21 // eor V1, V1, V8
+	WORD $0x4e271d87 // and V7, V12, V7
+	WORD $0x6e271c42 // eor V2, V2, V7
+	FMOVQ 1504(R25), F7
+	WORD $0x4e23d4e3 // fadd V3, V7, V3
+	FMOVQ 0(R14), F7
+	WORD $0x6ea3e4e8 // fcmgt V8, V7, V3
+	FMOVQ 1024(R25), F12
+	WORD $0x4e281d88 // and V8, V12, V8
+	WORD $0x6ea8a50e // umaxp.4s V14, V8, V8
+	VMOV V14.D[0], R27
+	TST R27, R27
+	BEQ l1727
+	WORD $0x6ea81c67 // bit V7, V3, V8
+	FMOVQ F7, 0(R14)
+	FMOVQ 1056(R25), F7
+	WORD $0x6ea08ce7 // cmeq.4s V7, V7, V0
+	FMOVQ 1216(R25), F14
+	WORD $0x6ee71c2e // bif V14, V1, V7
+	FMOVQ 1232(R25), F18
+	WORD $0x6ee71c52 // bif V18, V2, V7
+	FMOVQ 1216(R25), F19
+	WORD $0x6ea71c33 // bit V19, V1, V7
+	FMOVQ 1232(R25), F1
+	WORD $0x6ea71c41 // bit V1, V2, V7
+	FMOVQ 1008(R25), F2
+	WORD $0x4f255447 // shl.4s V7, V2, #5
+	FMOVQ 544(R26), F20
+	WORD $0x4ea71e87 // orr V7, V20, V7
+	FMOVQ 1072(R25), F21
+	WORD $0x4f3d06b5 // sshr.4s V21, V21, #3
+	WORD $0x4f2856b5 // shl.4s V21, V21, #8
+	WORD $0x4eb51ce7 // orr V7, V7, V21
+	FMOVQ 1136(R25), F21
+	WORD $0x4f3d06b5 // sshr.4s V21, V21, #3
+	WORD $0x4f3256b5 // shl.4s V21, V21, #18
+	WORD $0x4eb51ce7 // orr V7, V7, V21
+	FMOVQ 1184(R25), F21
+	WORD $0x4f3d06b5 // sshr.4s V21, V21, #3
+	WORD $0x4f3c56b6 // shl.4s V22, V21, #28
+	WORD $0x4eb61ce7 // orr V7, V7, V22
+	WORD $0x6f3c06b5 // ushr.4s V21, V21, #4
+	WORD $0x4f3e05ad // sshr.4s V13, V13, #2
+	WORD $0x4f2655ad // shl.4s V13, V13, #6
+	WORD $0x4ead1ead // orr V13, V21, V13
+	FMOVQ 1152(R25), F21
+	WORD $0x4f3d06b5 // sshr.4s V21, V21, #3
+	WORD $0x4f2d56b5 // shl.4s V21, V21, #13
+	WORD $0x4eb51ce7 // orr V7, V7, V21
+	FMOVQ 1168(R25), F21
+	WORD $0x4f3d06b5 // sshr.4s V21, V21, #3
+	WORD $0x4f3756b5 // shl.4s V21, V21, #23
+	WORD $0x4eb51ce7 // orr V7, V7, V21
+	FMOVQ 1200(R25), F21
+	WORD $0x4f3d06b5 // sshr.4s V21, V21, #3
+	WORD $0x4f2156b5 // shl.4s V21, V21, #1
+	WORD $0x4eb51dad // orr V13, V13, V21
+	WORD $0x4f3e0610 // sshr.4s V16, V16, #2
+	WORD $0x4f2c5610 // shl.4s V16, V16, #12
+	WORD $0x4eb01dad // orr V13, V13, V16
+	FMOVQ 896(R25), F16
+	WORD $0x4e301dd5 // and V21, V14, V16
+	FMOVQ 912(R25), F22
+	WORD $0x4e361e52 // and V18, V18, V22
+	WORD $0x6f3f06b5 // ushr.4s V21, V21, #1
+	WORD $0x6eb585ce // sub.4s V14, V14, V21
+	WORD $0x4f3f5652 // shl.4s V18, V18, #31
+	WORD $0x4eb21dce // orr V14, V14, V18
+	WORD $0x4f3255d2 // shl.4s V18, V14, #18
+	WORD $0x4eb21dad // orr V13, V13, V18
+	WORD $0x6f3205ce // ushr.4s V14, V14, #14
+	FMOVQ 928(R25), F18
+	WORD $0x4e321e75 // and V21, V19, V18
+	FMOVQ 944(R25), F24
+	WORD $0x4e381c39 // and V25, V1, V24
+	WORD $0x6f3f06b5 // ushr.4s V21, V21, #1
+	WORD $0x6eb58673 // sub.4s V19, V19, V21
+	WORD $0x4f3f5735 // shl.4s V21, V25, #31
+	WORD $0x4eb51e73 // orr V19, V19, V21
+	WORD $0x6eb98421 // sub.4s V1, V1, V25
+	WORD $0x6f3f0735 // ushr.4s V21, V25, #1
+	WORD $0x4eb51c21 // orr V1, V1, V21
+	WORD $0x4f315675 // shl.4s V21, V19, #17
+	WORD $0x4eb51dce // orr V14, V14, V21
+	WORD $0x6f310673 // ushr.4s V19, V19, #15
+	WORD $0x4f315421 // shl.4s V1, V1, #17
+	WORD $0x4ea11e61 // orr V1, V19, V1
+	FMOVQ 0(R4), F19
+	FMOVQ 16(R4), F21
+	FMOVQ 32(R4), F25
+	FMOVQ 48(R4), F26
+	WORD $0x4e993a7c // zip1.4s V28, V19, V25
+	WORD $0x4e997a73 // zip2.4s V19, V19, V25
+	WORD $0x4e9a3ab9 // zip1.4s V25, V21, V26
+	WORD $0x4e9a7ab5 // zip2.4s V21, V21, V26
+	WORD $0x4e993b9a // zip1.4s V26, V28, V25
+	WORD $0x4e997b99 // zip2.4s V25, V28, V25
+	WORD $0x4e953a7c // zip1.4s V28, V19, V21
+	WORD $0x4e957a73 // zip2.4s V19, V19, V21
+	WORD $0x6ea81cfa // bit V26, V7, V8
+	WORD $0x6ea81db9 // bit V25, V13, V8
+	WORD $0x6ea81ddc // bit V28, V14, V8
+	WORD $0x6e731c28 // bsl V8, V1, V19
+	WORD $0x4e9c3b41 // zip1.4s V1, V26, V28
+	WORD $0x4e9c7b47 // zip2.4s V7, V26, V28
+	WORD $0x4e883b2d // zip1.4s V13, V25, V8
+	WORD $0x4e887b28 // zip2.4s V8, V25, V8
+	WORD $0x4e8d382e // zip1.4s V14, V1, V13
+	WORD $0x4e8d7821 // zip2.4s V1, V1, V13
+	WORD $0x4e8838ed // zip1.4s V13, V7, V8
+	WORD $0x4e8878e7 // zip2.4s V7, V7, V8
+	FMOVQ F14, 0(R4)
+	FMOVQ F1, 16(R4)
+	FMOVQ F13, 32(R4)
+	FMOVQ F7, 48(R4)
+l1727:
+	FMOVQ 1040(R25), F1
+	WORD $0x6eac1c61 // bit V1, V3, V12
+	FMOVQ F1, 1040(R25)
+	VMOV V10.B16, V1.B16
+	FMOVQ 848(R25), F0
+	FMOVQ 992(R25), F2
+	FMOVQ 176(R26), F3
+	FMOVQ 1008(R25), F4
+	FMOVQ 832(R25), F5
+	FMOVQ 1408(R26), F7
+l1729:
+	FMOVQ 1040(R25), F6
+	VMOVI $0, V8.B16
+	WORD $0x4ea8d4c6 // fsub V6, V6, V8
+	FMOVQ 1456(R26), F9
+	WORD $0x6ea9e4ca // fcmgt V10, V6, V9
+	WORD $0x6e691cca // bsl V10, V6, V9
+	WORD $0x4e631d46 // bic V6, V10, V3
+	WORD $0x4ea41cc4 // orr V4, V6, V4
+	FMOVQ 976(R25), F6
+	WORD $0x4ea46cc4 // smin.4s V4, V6, V4
+	ADD $1, R15, R15
+	FMOVQ F4, 976(R25)
+	FMOVQ F2, 960(R25)
+	CMP R7, R15
+	BLT l41
+l1737:
+	FMOVQ 976(R25), F0
+	FMOVQ F0, 832(R3)
+	ADD $4, R2, R2
+	CMP R0, R2
+	BLT l34
 	RET
 
-TEXT ·tryBC7Mode5NEON(SB), 0, $1424-128
+TEXT ·tryBC7Mode5NEON(SB), 0, $1920-160
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
 	MOVD a2_base+16(FP), R2
+	MOVD R2, 784(R25)
 	MOVD a3_base+40(FP), R3
+	MOVD R3, 800(R25)
 	MOVD a4_base+64(FP), R4
-	MOVD a5+88(FP), R5
-	MOVD a6+96(FP), R6
-	MOVD a7+104(FP), R7
-	MOVD a8+112(FP), R8
-	FMOVS a9+120(FP), F0
+	MOVD R4, 816(R25)
+	MOVD a5_base+88(FP), R5
+	MOVD a6+112(FP), R6
+	MOVD a7+120(FP), R7
+	MOVD a8+128(FP), R8
+	MOVD a9+136(FP), R9
+	MOVD a10+144(FP), R10
+	FMOVS a11+152(FP), F0
 	VDUP V0.S[0], V0.S4
-	FMOVQ F0, 784(R25)
-	FMOVS a10+124(FP), F1
-	VDUP V1.S[0], V1.S4
-	FMOVQ F1, 800(R25)
-	FMOVQ 1456(R26), F2
-	FMOVQ 1792(R26), F3
-	WORD $0x6e23fc44 // fdiv V4, V2, V3
-	FMOVQ F4, 816(R25)
+	FMOVQ 1648(R26), F1
+	WORD $0x6ea1e402 // fcmgt V2, V0, V1
+	WORD $0x6e611c02 // bsl V2, V0, V1
+	FMOVQ F2, 832(R25)
+	FMOVS a12+156(FP), F0
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 848(R25)
+	FMOVQ 1456(R26), F1
+	FMOVQ 1808(R26), F3
+	WORD $0x6e23fc24 // fdiv V4, V1, V3
+	FMOVQ F4, 864(R25)
 	FMOVQ 352(R26), F5
 	WORD $0x4f2254a6 // shl.4s V6, V5, #2
 	WORD $0x6e251cc6 // eor V6, V6, V5
 	WORD $0x4e21d8c7 // scvtf V7, V6
-	WORD $0x6e27fc48 // fdiv V8, V2, V7
-	FMOVQ F8, 832(R25)
-	MOVD $·bc7Table43(SB), R9
-	MOVD $15, R10
-	MOVD $·bc7Table44(SB), R11
-	FMOVQ 1648(R26), F9
+	FMOVQ F7, 880(R25)
+	WORD $0x6e27fc28 // fdiv V8, V1, V7
+	FMOVQ F8, 896(R25)
+	FMOVQ 1664(R26), F9
 	WORD $0x6e29dce9 // fmul V9, V7, V9
-	FMOVQ F9, 848(R25)
+	FMOVQ F9, 912(R25)
 	WORD $0x6e29dd2a // fmul V10, V9, V9
-	FMOVQ F10, 864(R25)
-	FMOVQ 1344(R26), F11
-	WORD $0x4e0b00c6 // tbl V6, V6, V11
-	FMOVQ F6, 880(R25)
-	FMOVQ 1664(R26), F12
-	WORD $0x6e27fd87 // fdiv V7, V12, V7
-	WORD $0x4e21a8ec // fcvtns V12, V7
-	FMOVQ 1680(R26), F13
-	WORD $0x6ea7e5a7 // fcmgt V7, V13, V7
-	FMOVQ 1504(R26), F14
-	WORD $0x6ea71d8e // bit V14, V12, V7
-	WORD $0x4e0b01c7 // tbl V7, V14, V11
-	FMOVQ F7, 896(R25)
-	VMOVI $0, V12.B16
-	FMOVQ 448(R26), F14
-	WORD $0x4e6e9d8f // mul.8h V15, V12, V14
-	FMOVQ 336(R26), F16
-	WORD $0x4eb085ef // add.4s V15, V15, V16
-	WORD $0x6eac85f1 // sub.4s V17, V15, V12
-	FMOVQ 32(R26), F18
-	WORD $0x6eb26e31 // umin.4s V17, V17, V18
-	WORD $0x6eb18591 // sub.4s V17, V12, V17
-	FMOVQ F17, 912(R25)
-	WORD $0x6eb285f3 // sub.4s V19, V15, V18
-	WORD $0x6eb26e73 // umin.4s V19, V19, V18
-	WORD $0x6eb38593 // sub.4s V19, V12, V19
-	FMOVQ F19, 928(R25)
-	WORD $0x6eaf864f // sub.4s V15, V18, V15
-	WORD $0x6eb26def // umin.4s V15, V15, V18
-	FMOVQ F15, 944(R25)
-	WORD $0x4f2254d4 // shl.4s V20, V6, #2
-	WORD $0x4eb41cd4 // orr V20, V6, V20
-	WORD $0x4f245695 // shl.4s V21, V20, #4
-	WORD $0x4eb51e94 // orr V20, V20, V21
-	WORD $0x6f300695 // ushr.4s V21, V20, #16
-	WORD $0x4f2856b6 // shl.4s V22, V21, #8
-	WORD $0x4eb61eb5 // orr V21, V21, V22
-	WORD $0x4f3056b6 // shl.4s V22, V21, #16
-	WORD $0x6f3006b5 // ushr.4s V21, V21, #16
-	FMOVQ F21, 960(R25)
-	FMOVQ 464(R26), F23
-	WORD $0x4e371e94 // and V20, V20, V23
-	WORD $0x4f285698 // shl.4s V24, V20, #8
-	WORD $0x4eb81e94 // orr V20, V20, V24
-	WORD $0x4eb61e94 // orr V20, V20, V22
-	FMOVQ F20, 976(R25)
-	FMOVQ 1744(R26), F22
-	WORD $0x6e22ded8 // fmul V24, V22, V2
-	WORD $0x4e21ab19 // fcvtns V25, V24
-	WORD $0x6eb8e5b8 // fcmgt V24, V13, V24
-	FMOVQ 1504(R26), F26
-	WORD $0x6eb81f3a // bit V26, V25, V24
-	WORD $0x4e0b0358 // tbl V24, V26, V11
-	FMOVQ F24, 992(R25)
-	WORD $0x6eac8d99 // cmeq.4s V25, V12, V12
-	FMOVQ F25, 1008(R25)
-	WORD $0x4f2154ba // shl.4s V26, V5, #1
-	FMOVQ F26, 1024(R25)
-	FMOVQ 1376(R26), F27
-	WORD $0x4eac677b // smax.4s V27, V27, V12
-	WORD $0x6eb26f7b // umin.4s V27, V27, V18
-	WORD $0x6ebb44bb // ushl.4s V27, V5, V27
-	FMOVQ F27, 1040(R25)
-	MOVD R1, R12
-l62:
-	MOVD $720, R13
-	MUL R12, R13
-	MOVD $16, R14
-	MUL R12, R14
-	MOVD $4, R15
-	MUL R12, R15
-	ADD R13, R2, R13
-	ADD R15, R4, R15
-	ADD R14, R3, R14
-	VMOVI $0, V0.B16
-	FMOVQ F0, 1056(R25)
-	CMP $0, R6
-	MOVD R1, R16
-	BLE l1031
-l69:
-	CMP $0, R5
-	FMOVQ 352(R26), F0
-	MOVD R1, R17
-	FMOVQ 1056(R25), F1
-	BLE l77
+	FMOVQ F10, 928(R25)
+	VMOVI $0, V11.B16
+	WORD $0x6eab84cc // sub.4s V12, V6, V11
+	FMOVQ 1344(R26), F13
+	WORD $0x4e0d018c // tbl V12, V12, V13
+	FMOVQ F12, 944(R25)
+	FMOVQ 1680(R26), F14
+	WORD $0x6e27fdce // fdiv V14, V14, V7
+	WORD $0x4e21a9cf // fcvtns V15, V14
+	FMOVQ 1696(R26), F16
+	WORD $0x6eaee60e // fcmgt V14, V16, V14
+	FMOVQ 1504(R26), F17
+	WORD $0x6eae1df1 // bit V17, V15, V14
+	WORD $0x4e0d022e // tbl V14, V17, V13
+	FMOVQ F14, 960(R25)
+	MOVD $·bc7Table48(SB), R11
+	MOVD $·bc7Table52(SB), R12
+	FMOVQ 336(R26), F15
+	WORD $0x6eaf84d1 // sub.4s V17, V6, V15
+	WORD $0x4e0d0231 // tbl V17, V17, V13
+	FMOVQ F17, 976(R25)
+	FMOVQ 448(R26), F18
+	WORD $0x4e729d73 // mul.8h V19, V11, V18
+	WORD $0x4eaf8673 // add.4s V19, V19, V15
+	WORD $0x6eab8674 // sub.4s V20, V19, V11
+	FMOVQ 32(R26), F21
+	WORD $0x6eb56e94 // umin.4s V20, V20, V21
+	WORD $0x6eb48574 // sub.4s V20, V11, V20
+	FMOVQ F20, 992(R25)
+	WORD $0x6eb58676 // sub.4s V22, V19, V21
+	WORD $0x6eb56ed6 // umin.4s V22, V22, V21
+	WORD $0x6eb68576 // sub.4s V22, V11, V22
+	FMOVQ F22, 1008(R25)
+	WORD $0x6eb386b3 // sub.4s V19, V21, V19
+	WORD $0x6eb56e73 // umin.4s V19, V19, V21
+	FMOVQ F19, 1024(R25)
+	WORD $0x4e0d00c6 // tbl V6, V6, V13
+	WORD $0x4f2254d7 // shl.4s V23, V6, #2
+	WORD $0x4eb71cc6 // orr V6, V6, V23
+	WORD $0x4f2454d7 // shl.4s V23, V6, #4
+	WORD $0x4eb71cc6 // orr V6, V6, V23
+	WORD $0x6f3004d7 // ushr.4s V23, V6, #16
+	WORD $0x4f2856f8 // shl.4s V24, V23, #8
+	WORD $0x4eb81ef7 // orr V23, V23, V24
+	WORD $0x4f3056f8 // shl.4s V24, V23, #16
+	WORD $0x6f3006f7 // ushr.4s V23, V23, #16
+	FMOVQ F23, 1040(R25)
+	FMOVQ 464(R26), F25
+	WORD $0x4e391cc6 // and V6, V6, V25
+	WORD $0x4f2854da // shl.4s V26, V6, #8
+	WORD $0x4eba1cc6 // orr V6, V6, V26
+	WORD $0x4eb81cc6 // orr V6, V6, V24
+	FMOVQ F6, 1056(R25)
+	FMOVQ 1760(R26), F24
+	WORD $0x6e21df1a // fmul V26, V24, V1
+	WORD $0x4e21ab5b // fcvtns V27, V26
+	WORD $0x6ebae61a // fcmgt V26, V16, V26
+	FMOVQ 1504(R26), F28
+	WORD $0x6eba1f7c // bit V28, V27, V26
+	WORD $0x4e0d039a // tbl V26, V28, V13
+	FMOVQ F26, 1072(R25)
+	MOVD $·bc7Table53(SB), R13
+	WORD $0x6eab8d7b // cmeq.4s V27, V11, V11
+	FMOVQ F27, 1088(R25)
+	WORD $0x4f2154bc // shl.4s V28, V5, #1
+	FMOVQ F28, 1104(R25)
+	FMOVQ 1376(R26), F29
+	WORD $0x4eab67bd // smax.4s V29, V29, V11
+	WORD $0x6eb56fbd // umin.4s V29, V29, V21
+	WORD $0x6ebd44bd // ushl.4s V29, V5, V29
+	FMOVQ F29, 1120(R25)
+	MOVD R1, R2
 l70:
-	MOVD $16, R19
-	MUL R17, R19
-	ADD R19, R13, R19
-	FMOVQ 1856(R19), F2
+	MOVD $720, R3
+	MUL R2, R3
+	MOVD $16, R4
+	MUL R2, R4
+	MOVD $4, R14
+	MUL R2, R14
+	MOVD 784(R25), R15
+	ADD R3, R15, R3
+	MOVD 816(R25), R16
+	ADD R14, R16, R14
+	MOVD 800(R25), R17
+	ADD R4, R17, R4
+	FMOVQ 1408(R26), F0
+	FMOVQ F0, 1152(R25)
+	VMOVI $0, V1.B16
+	FMOVQ F1, 1136(R25)
+	CMP $0, R7
+	MOVD R1, R15
+	BLE l1620
+l77:
+	CMP $0, R6
+	FMOVQ 352(R26), F0
+	MOVD R1, R16
+	FMOVQ 1136(R25), F1
+	BLE l85
+l78:
+	MOVD $16, R17
+	MUL R16, R17
+	ADD R17, R3, R17
+	FMOVQ 1856(R17), F2
 	WORD $0x6ea18442 // sub.4s V2, V2, V1
 	WORD $0x6ea26c00 // umin.4s V0, V0, V2
-	ADD $1, R17, R17
-	CMP R5, R17
-	BLT l70
-l77:
+	ADD $1, R16, R16
+	CMP R6, R16
+	BLT l78
+l85:
 	WORD $0x4ea08420 // add.4s V0, V1, V0
 	FMOVQ 336(R26), F1
 	WORD $0x4ea18402 // add.4s V2, V0, V1
-	FMOVQ F2, 1072(R25)
-	FMOVQ 784(R25), F3
-	VMOVI $0, V4.B16
-	WORD $0x4e23cc04 // fmla V4, V0, V3
-	FMOVQ 800(R25), F5
-	WORD $0x4e25d484 // fadd V4, V4, V5
-	FMOVQ 0(R15), F6
-	WORD $0x6ea4e4c4 // fcmgt V4, V6, V4
-	FMOVQ F4, 1088(R25)
-	WORD $0x6ea4a486 // umaxp.4s V6, V4, V4
-	VMOV V6.D[0], R27
+	FMOVQ F2, 1168(R25)
+	FMOVQ 176(R26), F3
+	WORD $0x4e231c04 // and V4, V0, V3
+	FMOVQ F4, 1184(R25)
+	FMOVQ 832(R25), F5
+	VMOVI $0, V6.B16
+	WORD $0x4e25cc06 // fmla V6, V0, V5
+	FMOVQ 848(R25), F0
+	WORD $0x4e20d4c6 // fadd V6, V6, V0
+	FMOVQ 0(R14), F7
+	WORD $0x6ea6e4e6 // fcmgt V6, V7, V6
+	FMOVQ F6, 1200(R25)
+	FMOVQ 1408(R26), F7
+	FMOVQ F7, 1216(R25)
+	WORD $0x6ea6a4c8 // umaxp.4s V8, V6, V6
+	VMOV V8.D[0], R27
 	TST R27, R27
-	BEQ l1029
-	FMOVQ 176(R26), F6
-	WORD $0x4e261c00 // and V0, V0, V6
-	FMOVQ F0, 1104(R25)
-	FMOVQ 432(R26), F7
-	WORD $0x4e271c08 // and V8, V0, V7
-	WORD $0x6ea18d09 // cmeq.4s V9, V8, V1
-	FMOVQ F9, 1120(R25)
-	FMOVQ 448(R26), F10
-	WORD $0x6eaa8d0b // cmeq.4s V11, V8, V10
-	FMOVQ F11, 1136(R25)
-	WORD $0x6ea78d08 // cmeq.4s V8, V8, V7
-	FMOVQ F8, 1152(R25)
-	VMOVI $0, V12.B16
+	BEQ l1612
+	FMOVQ 432(R26), F8
+	WORD $0x4e281c89 // and V9, V4, V8
+	WORD $0x6ea18d2a // cmeq.4s V10, V9, V1
+	FMOVQ F10, 1232(R25)
+	FMOVQ 448(R26), F11
+	WORD $0x6eab8d2c // cmeq.4s V12, V9, V11
+	FMOVQ F12, 1248(R25)
+	WORD $0x6ea88d29 // cmeq.4s V9, V9, V8
+	FMOVQ F9, 1264(R25)
+	VMOVI $0, V11.B16
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
@@ -10814,26 +14920,26 @@ l77:
 	VMOVI $0, V18.B16
 	VMOVI $0, V19.B16
 	VMOVI $0, V20.B16
-	MOVD R1, R17
+	MOVD R1, R16
 	FMOVQ 1440(R26), F21
-l90:
-	MOVD $16, R19
-	MUL R17, R19
-	ADD R19, R13, R20
-	FMOVQ 64(R20), F22
-	FMOVQ 192(R20), F23
-	FMOVQ 320(R20), F24
-	FMOVQ 448(R20), F25
-	WORD $0x6ea91f36 // bit V22, V25, V9
-	WORD $0x6eab1f37 // bit V23, V25, V11
-	WORD $0x6ea81f38 // bit V24, V25, V8
+l98:
+	MOVD $16, R17
+	MUL R16, R17
+	ADD R17, R3, R19
+	FMOVQ 64(R19), F22
+	FMOVQ 192(R19), F23
+	FMOVQ 320(R19), F24
+	FMOVQ 448(R19), F25
+	WORD $0x6eaa1f36 // bit V22, V25, V10
+	WORD $0x6eac1f37 // bit V23, V25, V12
+	WORD $0x6ea91f38 // bit V24, V25, V9
 	WORD $0x4f1656d9 // shl.8h V25, V22, #6
-	ADD R19, R25, R19
-	FMOVQ F25, 0(R19)
+	ADD R17, R25, R17
+	FMOVQ F25, 0(R17)
 	WORD $0x4f1656f9 // shl.8h V25, V23, #6
-	FMOVQ F25, 128(R19)
+	FMOVQ F25, 128(R17)
 	WORD $0x4f165719 // shl.8h V25, V24, #6
-	FMOVQ F25, 256(R19)
+	FMOVQ F25, 256(R17)
 	WORD $0x0e75c2d9 // smull.8h V25, V22, V21
 	WORD $0x4e75c2da // smull2.8h V26, V22, V21
 	WORD $0x4ebabf3a // addp.4s V26, V25, V26
@@ -10861,7 +14967,7 @@ l90:
 	WORD $0x0e78c316 // smull.8h V22, V24, V24
 	WORD $0x4e78c317 // smull2.8h V23, V24, V24
 	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
-	WORD $0x4eba858c // add.4s V12, V12, V26
+	WORD $0x4eba856b // add.4s V11, V11, V26
 	WORD $0x4ebb85ad // add.4s V13, V13, V27
 	WORD $0x4ebc85ce // add.4s V14, V14, V28
 	WORD $0x4ebd85ef // add.4s V15, V15, V29
@@ -10870,27 +14976,28 @@ l90:
 	WORD $0x4eb98652 // add.4s V18, V18, V25
 	WORD $0x4ea18673 // add.4s V19, V19, V1
 	WORD $0x4eb78694 // add.4s V20, V20, V23
-	ADD $1, R17, R17
-	CMP $8, R17
+	ADD $1, R16, R16
+	CMP $8, R16
 	FMOVQ 336(R26), F1
-	BLT l90
-	WORD $0x4e21d98c // scvtf V12, V12
-	FMOVQ F12, 1168(R25)
+	BLT l98
+	WORD $0x4e21d96b // scvtf V11, V11
+	FMOVQ F11, 1280(R25)
 	WORD $0x4e21d9ad // scvtf V13, V13
-	FMOVQ F13, 1184(R25)
+	FMOVQ F13, 1296(R25)
 	WORD $0x4e21d9ce // scvtf V14, V14
-	FMOVQ F14, 1200(R25)
+	FMOVQ F14, 1312(R25)
 	WORD $0x4e21d9ef // scvtf V15, V15
 	WORD $0x4e21da10 // scvtf V16, V16
 	WORD $0x4e21da31 // scvtf V17, V17
 	WORD $0x4e21da52 // scvtf V18, V18
 	WORD $0x4e21da73 // scvtf V19, V19
 	WORD $0x4e21da94 // scvtf V20, V20
-	FMOVQ 816(R25), F22
-	WORD $0x6e2cded7 // fmul V23, V22, V12
+	FMOVQ 864(R25), F22
+	WORD $0x6e2bded7 // fmul V23, V22, V11
 	WORD $0x6e2dded8 // fmul V24, V22, V13
 	WORD $0x6e2eded9 // fmul V25, V22, V14
-	WORD $0x4eacceef // fmls V15, V23, V12
+	FMOVQ F25, 1328(R25)
+	WORD $0x4eabceef // fmls V15, V23, V11
 	WORD $0x4eadcef0 // fmls V16, V23, V13
 	WORD $0x4eaecef1 // fmls V17, V23, V14
 	WORD $0x4eadcf12 // fmls V18, V24, V13
@@ -10910,7 +15017,7 @@ l90:
 	WORD $0x6ebd1e7c // bit V28, V19, V29
 	WORD $0x6e7a1e9d // bsl V29, V20, V26
 	WORD $0x4e34d7da // fadd V26, V30, V20
-	FMOVQ 1712(R26), F30
+	FMOVQ 1728(R26), F30
 	WORD $0x6ebee75f // fcmgt V31, V26, V30
 	WORD $0x6e7e1f5f // bsl V31, V26, V30
 	FMOVQ 1456(R26), F26
@@ -10942,251 +15049,251 @@ l90:
 	WORD $0x6e2fdefb // fmul V27, V23, V15
 	WORD $0x4e30cf1b // fmla V27, V24, V16
 	WORD $0x4e31cf3b // fmla V27, V25, V17
-	FMOVQ 1728(R26), F28
+	FMOVQ 1744(R26), F28
 	WORD $0x6e3cdf7b // fmul V27, V27, V28
-	FMOVQ 1744(R26), F29
+	FMOVQ 1760(R26), F29
 	WORD $0x6e2fdfaf // fmul V15, V29, V15
 	WORD $0x6e30dfb0 // fmul V16, V29, V16
 	WORD $0x6e31dfb1 // fmul V17, V29, V17
 	WORD $0x4e21a9ff // fcvtns V31, V15
-	FMOVQ 1680(R26), F1
+	FMOVQ 1696(R26), F1
 	WORD $0x6eafe42f // fcmgt V15, V1, V15
-	FMOVQ 1504(R26), F6
-	WORD $0x6eaf1fe6 // bit V6, V31, V15
+	FMOVQ 1504(R26), F8
+	WORD $0x6eaf1fe8 // bit V8, V31, V15
 	FMOVQ 1344(R26), F15
-	WORD $0x4e0f00c6 // tbl V6, V6, V15
+	WORD $0x4e0f0108 // tbl V8, V8, V15
 	WORD $0x4e21aa1f // fcvtns V31, V16
 	WORD $0x6eb0e430 // fcmgt V16, V1, V16
-	FMOVQ 1504(R26), F7
-	WORD $0x6eb01fe7 // bit V7, V31, V16
-	WORD $0x4e0f00e7 // tbl V7, V7, V15
-	WORD $0x4e21aa30 // fcvtns V16, V17
+	FMOVQ 1504(R26), F30
+	WORD $0x6eb01ffe // bit V30, V31, V16
+	WORD $0x4e0f03d0 // tbl V16, V30, V15
+	WORD $0x4e21aa3e // fcvtns V30, V17
 	WORD $0x6eb1e431 // fcmgt V17, V1, V17
 	FMOVQ 1504(R26), F31
-	WORD $0x6eb11e1f // bit V31, V16, V17
-	WORD $0x4e0f03f0 // tbl V16, V31, V15
-	WORD $0x4e21ab71 // fcvtns V17, V27
+	WORD $0x6eb11fdf // bit V31, V30, V17
+	WORD $0x4e0f03f1 // tbl V17, V31, V15
+	WORD $0x4e21ab7e // fcvtns V30, V27
 	WORD $0x6ebbe43b // fcmgt V27, V1, V27
 	FMOVQ 1504(R26), F31
-	WORD $0x6ebb1e3f // bit V31, V17, V27
-	WORD $0x4e0f03f1 // tbl V17, V31, V15
+	WORD $0x6ebb1fdf // bit V31, V30, V27
+	WORD $0x4e0f03fb // tbl V27, V31, V15
+	VMOVI $0, V25.B16
 	VMOVI $0, V26.B16
-	VMOVI $0, V27.B16
-	MOVD R1, R17
-l207:
-	MOVD $16, R19
-	MUL R17, R19
-	ADD R19, R25, R19
-	FMOVQ 0(R19), F28
-	FMOVQ 128(R19), F29
-	FMOVQ 256(R19), F30
-	WORD $0x0e66c39f // smull.8h V31, V28, V6
-	WORD $0x4e66c38a // smull2.8h V10, V28, V6
+	MOVD R1, R16
+l215:
+	MOVD $16, R17
+	MUL R16, R17
+	ADD R17, R25, R17
+	FMOVQ 0(R17), F28
+	FMOVQ 128(R17), F29
+	FMOVQ 256(R17), F30
+	WORD $0x0e68c39f // smull.8h V31, V28, V8
+	WORD $0x4e68c383 // smull2.8h V3, V28, V8
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f31254a // srshr.4s V10, V10, #15
-	WORD $0x4e4a1bea // uzp1.8h V10, V31, V10
-	WORD $0x0e67c3bc // smull.8h V28, V29, V7
-	WORD $0x4e67c3bf // smull2.8h V31, V29, V7
+	WORD $0x4f312463 // srshr.4s V3, V3, #15
+	WORD $0x4e431be3 // uzp1.8h V3, V31, V3
+	WORD $0x0e70c3bc // smull.8h V28, V29, V16
+	WORD $0x4e70c3bf // smull2.8h V31, V29, V16
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
-	WORD $0x0e70c3dc // smull.8h V28, V30, V16
-	WORD $0x4e70c3dd // smull2.8h V29, V30, V16
+	WORD $0x0e71c3dc // smull.8h V28, V30, V17
+	WORD $0x4e71c3dd // smull2.8h V29, V30, V17
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
 	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
 	WORD $0x4e7d87fc // add.8h V28, V31, V29
-	WORD $0x4e7c854a // add.8h V10, V10, V28
-	WORD $0x6e71854a // sub.8h V10, V10, V17
-	WORD $0x4e6a6f5a // smin.8h V26, V26, V10
-	WORD $0x4e6a677b // smax.8h V27, V27, V10
+	WORD $0x4e7c8463 // add.8h V3, V3, V28
+	WORD $0x6e7b8463 // sub.8h V3, V3, V27
+	WORD $0x4e636f39 // smin.8h V25, V25, V3
+	WORD $0x4e63675a // smax.8h V26, V26, V3
+	ADD $1, R16, R16
+	CMP $8, R16
+	FMOVQ 176(R26), F3
+	BLT l215
+	FMOVQ 1776(R26), F8
+	WORD $0x4e080330 // tbl V16, V25, V8
+	WORD $0x4e706f30 // smin.8h V16, V25, V16
+	WORD $0x4f300610 // sshr.4s V16, V16, #16
+	WORD $0x4e21da10 // scvtf V16, V16
+	FMOVQ 1792(R26), F17
+	WORD $0x6e31de10 // fmul V16, V16, V17
+	VMOV V23.B16, V25.B16
+	WORD $0x4e30ce79 // fmla V25, V19, V16
+	VMOV V24.B16, V27.B16
+	WORD $0x4e30ce9b // fmla V27, V20, V16
+	FMOVQ 1328(R25), F28
+	WORD $0x4e30ce5c // fmla V28, V18, V16
+	WORD $0x4e080350 // tbl V16, V26, V8
+	WORD $0x4e706750 // smax.8h V16, V26, V16
+	WORD $0x4f300610 // sshr.4s V16, V16, #16
+	WORD $0x4e21da10 // scvtf V16, V16
+	WORD $0x6e31de10 // fmul V16, V16, V17
+	WORD $0x4e30ce77 // fmla V23, V19, V16
+	WORD $0x4e30ce98 // fmla V24, V20, V16
+	FMOVQ 1328(R25), F19
+	WORD $0x4e30ce53 // fmla V19, V18, V16
+	VMOVI $0, V16.B16
+	FMOVQ F16, 1328(R25)
+	FMOVQ F16, 1344(R25)
+	FMOVQ F7, 1360(R25)
+	CMP $0, R8
+	MOVD R1, R16
+	BLE l643
+l247:
+	WORD $0x4eb9d6e0 // fsub V0, V23, V25
+	WORD $0x4ebbd701 // fsub V1, V24, V27
+	WORD $0x4ebcd662 // fsub V2, V19, V28
+	FMOVQ 896(R25), F3
+	WORD $0x6e20dc60 // fmul V0, V3, V0
+	WORD $0x6e21dc61 // fmul V1, V3, V1
+	WORD $0x6e22dc62 // fmul V2, V3, V2
+	MOVD $8, R17
+	MUL R16, R17
+	ADD R17, R5, R17
+	FMOVS 0(R17), F4
+	VDUP V4.S[0], V4.S4
+	FMOVQ 1504(R26), F5
+	WORD $0x6e251c84 // eor V4, V4, V5
+	VMOV V25.B16, V6.B16
+	WORD $0x4e24cc06 // fmla V6, V0, V4
+	VMOV V27.B16, V7.B16
+	WORD $0x4e24cc27 // fmla V7, V1, V4
+	VMOV V28.B16, V8.B16
+	WORD $0x4e24cc48 // fmla V8, V2, V4
+	FMOVS 4(R17), F4
+	VDUP V4.S[0], V4.S4
+	VMOV V23.B16, V9.B16
+	WORD $0x4e24cc09 // fmla V9, V0, V4
+	VMOV V24.B16, V0.B16
+	WORD $0x4e24cc20 // fmla V0, V1, V4
+	VMOV V19.B16, V1.B16
+	WORD $0x4e24cc41 // fmla V1, V2, V4
+	WORD $0x4ea6d522 // fsub V2, V9, V6
+	WORD $0x4ea7d404 // fsub V4, V0, V7
+	WORD $0x4ea8d42a // fsub V10, V1, V8
+	WORD $0x6e22dc4b // fmul V11, V2, V2
+	WORD $0x4e24cc8b // fmla V11, V4, V4
+	WORD $0x4e2acd4b // fmla V11, V10, V10
+	FMOVQ 1456(R26), F12
+	WORD $0x6eace56d // fcmgt V13, V11, V12
+	WORD $0x6e6c1d6d // bsl V13, V11, V12
+	WORD $0x6e2dfd8b // fdiv V11, V12, V13
+	FMOVQ 928(R25), F13
+	WORD $0x6e2bddae // fmul V14, V13, V11
+	WORD $0x4f3f05ce // sshr.4s V14, V14, #1
+	FMOVQ 1824(R26), F15
+	WORD $0x4eaf85ce // add.4s V14, V14, V15
+	FMOVQ 1840(R26), F16
+	WORD $0x4e701dce // bic V14, V14, V16
+	FMOVQ 1856(R26), F17
+	WORD $0x6eae8632 // sub.4s V18, V17, V14
+	FMOVQ 912(R25), F20
+	WORD $0x6e32de92 // fmul V18, V20, V18
+	WORD $0x6e2bde4b // fmul V11, V18, V11
+	WORD $0x6e22dd62 // fmul V2, V11, V2
+	WORD $0x6e24dd64 // fmul V4, V11, V4
+	WORD $0x6e2add6a // fmul V10, V11, V10
+	WORD $0x4e29d4c6 // fadd V6, V6, V9
+	WORD $0x4e20d4e0 // fadd V0, V7, V0
+	WORD $0x4e21d501 // fadd V1, V8, V1
+	WORD $0x6e22dcc6 // fmul V6, V6, V2
+	WORD $0x4e24cc06 // fmla V6, V0, V4
+	WORD $0x4e2acc26 // fmla V6, V1, V10
+	WORD $0x4eb2d4c0 // fsub V0, V6, V18
+	FMOVQ 1872(R26), F1
+	WORD $0x6e21dc00 // fmul V0, V0, V1
+	FMOVQ 1760(R26), F6
+	WORD $0x6e22dcc2 // fmul V2, V6, V2
+	WORD $0x6e24dcc4 // fmul V4, V6, V4
+	WORD $0x6e2adcc7 // fmul V7, V6, V10
+	WORD $0x4e21a848 // fcvtns V8, V2
+	FMOVQ 1696(R26), F9
+	WORD $0x6ea2e522 // fcmgt V2, V9, V2
+	WORD $0x6e651d02 // bsl V2, V8, V5
+	FMOVQ 1344(R26), F8
+	WORD $0x4e080042 // tbl V2, V2, V8
+	WORD $0x4e21a88a // fcvtns V10, V4
+	WORD $0x6ea4e524 // fcmgt V4, V9, V4
+	WORD $0x6e651d44 // bsl V4, V10, V5
+	WORD $0x4e080084 // tbl V4, V4, V8
+	WORD $0x4e21a8ea // fcvtns V10, V7
+	WORD $0x6ea7e527 // fcmgt V7, V9, V7
+	WORD $0x6e651d47 // bsl V7, V10, V5
+	WORD $0x4e0800e7 // tbl V7, V7, V8
+	WORD $0x4e21a80a // fcvtns V10, V0
+	WORD $0x6ea0e520 // fcmgt V0, V9, V0
+	WORD $0x6e651d40 // bsl V0, V10, V5
+	WORD $0x4e080000 // tbl V0, V0, V8
+	WORD $0x4e21a9ca // fcvtns V10, V14
+	WORD $0x6eaee52b // fcmgt V11, V9, V14
+	WORD $0x6e651d4b // bsl V11, V10, V5
+	WORD $0x4e08016a // tbl V10, V11, V8
+	MOVD R1, R17
+	VMOVI $0, V11.B16
+	FMOVQ 944(R25), F14
+l315:
+	MOVD $16, R19
+	MUL R17, R19
+	ADD R19, R25, R19
+	FMOVQ 0(R19), F18
+	FMOVQ 128(R19), F21
+	FMOVQ 256(R19), F22
+	WORD $0x0e62c25a // smull.8h V26, V18, V2
+	WORD $0x4e62c25d // smull2.8h V29, V18, V2
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b5d // uzp1.8h V29, V26, V29
+	WORD $0x0e64c2b2 // smull.8h V18, V21, V4
+	WORD $0x4e64c2ba // smull2.8h V26, V21, V4
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1a5a // uzp1.8h V26, V18, V26
+	WORD $0x0e67c2d2 // smull.8h V18, V22, V7
+	WORD $0x4e67c2d5 // smull2.8h V21, V22, V7
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e551a55 // uzp1.8h V21, V18, V21
+	WORD $0x4e758752 // add.8h V18, V26, V21
+	WORD $0x4e7287b2 // add.8h V18, V29, V18
+	WORD $0x6e608652 // sub.8h V18, V18, V0
+	WORD $0x0e6ac255 // smull.8h V21, V18, V10
+	WORD $0x4e6ac256 // smull2.8h V22, V18, V10
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561ab6 // uzp1.8h V22, V21, V22
+	WORD $0x4e6b66d2 // smax.8h V18, V22, V11
+	WORD $0x4e6e6e52 // smin.8h V18, V18, V14
+	FMOVQ F18, 384(R19)
 	ADD $1, R17, R17
 	CMP $8, R17
-	FMOVQ 448(R26), F10
-	BLT l207
-	FMOVQ 1760(R26), F6
-	WORD $0x4e060347 // tbl V7, V26, V6
-	WORD $0x4e676f47 // smin.8h V7, V26, V7
-	WORD $0x4f3004e7 // sshr.4s V7, V7, #16
-	WORD $0x4e21d8e7 // scvtf V7, V7
-	FMOVQ 1776(R26), F16
-	WORD $0x6e30dce7 // fmul V7, V7, V16
-	VMOV V23.B16, V17.B16
-	WORD $0x4e27ce71 // fmla V17, V19, V7
-	VMOV V24.B16, V26.B16
-	WORD $0x4e27ce9a // fmla V26, V20, V7
-	VMOV V25.B16, V28.B16
-	WORD $0x4e27ce5c // fmla V28, V18, V7
-	WORD $0x4e060367 // tbl V7, V27, V6
-	WORD $0x4e676767 // smax.8h V7, V27, V7
-	WORD $0x4f3004e7 // sshr.4s V7, V7, #16
-	WORD $0x4e21d8e7 // scvtf V7, V7
-	WORD $0x6e30dce7 // fmul V7, V7, V16
-	WORD $0x4e27ce77 // fmla V23, V19, V7
-	WORD $0x4e27ce98 // fmla V24, V20, V7
-	WORD $0x4e27ce59 // fmla V25, V18, V7
-	VMOVI $0, V7.B16
-	FMOVQ F7, 1216(R25)
-	FMOVQ F7, 1232(R25)
-	CMP $0, R7
-	FMOVQ 1408(R26), F0
+	BLT l315
+	FMOVQ F25, 1376(R25)
+	FMOVQ F27, 1392(R25)
+	FMOVQ F28, 1408(R25)
+	CMP $0, R9
+	FMOVQ 1328(R25), F0
+	FMOVQ 1344(R25), F1
+	FMOVQ 1360(R25), F2
 	MOVD R1, R17
-	BLE l633
-l239:
-	WORD $0x4eb1d6e1 // fsub V1, V23, V17
-	WORD $0x4ebad702 // fsub V2, V24, V26
-	WORD $0x4ebcd723 // fsub V3, V25, V28
-	FMOVQ 832(R25), F4
-	WORD $0x6e21dc81 // fmul V1, V4, V1
-	WORD $0x6e22dc82 // fmul V2, V4, V2
-	WORD $0x6e23dc83 // fmul V3, V4, V3
-	AND R10, R17, R19
-	MOVD $4, R20
-	MUL R19, R20
-	ADD R20, R9, R19
-	FMOVS 0(R19), F5
-	VDUP V5.S[0], V5.S4
-	FMOVQ 1504(R26), F6
-	WORD $0x6e261ca5 // eor V5, V5, V6
-	VMOV V17.B16, V7.B16
-	WORD $0x4e25cc27 // fmla V7, V1, V5
-	VMOV V26.B16, V8.B16
-	WORD $0x4e25cc48 // fmla V8, V2, V5
-	VMOV V28.B16, V9.B16
-	WORD $0x4e25cc69 // fmla V9, V3, V5
-	ADD R20, R11, R19
-	FMOVS 0(R19), F5
-	VDUP V5.S[0], V5.S4
-	VMOV V23.B16, V10.B16
-	WORD $0x4e25cc2a // fmla V10, V1, V5
-	VMOV V24.B16, V1.B16
-	WORD $0x4e25cc41 // fmla V1, V2, V5
-	VMOV V25.B16, V2.B16
-	WORD $0x4e25cc62 // fmla V2, V3, V5
-	WORD $0x4ea7d543 // fsub V3, V10, V7
-	WORD $0x4ea8d425 // fsub V5, V1, V8
-	WORD $0x4ea9d44b // fsub V11, V2, V9
-	WORD $0x6e23dc6c // fmul V12, V3, V3
-	WORD $0x4e25ccac // fmla V12, V5, V5
-	WORD $0x4e2bcd6c // fmla V12, V11, V11
-	FMOVQ 1456(R26), F13
-	WORD $0x6eade58e // fcmgt V14, V12, V13
-	WORD $0x6e6d1d8e // bsl V14, V12, V13
-	WORD $0x6e2efdac // fdiv V12, V13, V14
-	FMOVQ 864(R25), F14
-	WORD $0x6e2cddcf // fmul V15, V14, V12
-	WORD $0x4f3f05ef // sshr.4s V15, V15, #1
-	FMOVQ 1808(R26), F16
-	WORD $0x4eb085ef // add.4s V15, V15, V16
-	FMOVQ 1824(R26), F18
-	WORD $0x4e721def // bic V15, V15, V18
-	FMOVQ 1840(R26), F19
-	WORD $0x6eaf8674 // sub.4s V20, V19, V15
-	FMOVQ 848(R25), F21
-	WORD $0x6e34deb4 // fmul V20, V21, V20
-	WORD $0x6e2cde8c // fmul V12, V20, V12
-	WORD $0x6e23dd83 // fmul V3, V12, V3
-	WORD $0x6e25dd85 // fmul V5, V12, V5
-	WORD $0x6e2bdd8b // fmul V11, V12, V11
-	WORD $0x4e2ad4e7 // fadd V7, V7, V10
-	WORD $0x4e21d501 // fadd V1, V8, V1
-	WORD $0x4e22d522 // fadd V2, V9, V2
-	WORD $0x6e23dce7 // fmul V7, V7, V3
-	WORD $0x4e25cc27 // fmla V7, V1, V5
-	WORD $0x4e2bcc47 // fmla V7, V2, V11
-	WORD $0x4eb4d4e1 // fsub V1, V7, V20
-	FMOVQ 1856(R26), F2
-	WORD $0x6e22dc21 // fmul V1, V1, V2
-	FMOVQ 1744(R26), F7
-	WORD $0x6e23dce3 // fmul V3, V7, V3
-	WORD $0x6e25dce5 // fmul V5, V7, V5
-	WORD $0x6e2bdce8 // fmul V8, V7, V11
-	WORD $0x4e21a869 // fcvtns V9, V3
-	FMOVQ 1680(R26), F10
-	WORD $0x6ea3e543 // fcmgt V3, V10, V3
-	WORD $0x6e661d23 // bsl V3, V9, V6
-	FMOVQ 1344(R26), F9
-	WORD $0x4e090063 // tbl V3, V3, V9
-	WORD $0x4e21a8ab // fcvtns V11, V5
-	WORD $0x6ea5e545 // fcmgt V5, V10, V5
-	WORD $0x6e661d65 // bsl V5, V11, V6
-	WORD $0x4e0900a5 // tbl V5, V5, V9
-	WORD $0x4e21a90b // fcvtns V11, V8
-	WORD $0x6ea8e548 // fcmgt V8, V10, V8
-	WORD $0x6e661d68 // bsl V8, V11, V6
-	WORD $0x4e090108 // tbl V8, V8, V9
-	WORD $0x4e21a82b // fcvtns V11, V1
-	WORD $0x6ea1e541 // fcmgt V1, V10, V1
-	WORD $0x6e661d61 // bsl V1, V11, V6
-	WORD $0x4e090021 // tbl V1, V1, V9
-	WORD $0x4e21a9eb // fcvtns V11, V15
-	WORD $0x6eafe54c // fcmgt V12, V10, V15
-	WORD $0x6e661d6c // bsl V12, V11, V6
-	WORD $0x4e09018b // tbl V11, V12, V9
-	MOVD R1, R19
-	VMOVI $0, V12.B16
-	FMOVQ 880(R25), F15
-l309:
-	MOVD $16, R20
-	MUL R19, R20
-	ADD R20, R25, R20
-	FMOVQ 0(R20), F20
-	FMOVQ 128(R20), F22
-	FMOVQ 256(R20), F27
-	WORD $0x0e63c29d // smull.8h V29, V20, V3
-	WORD $0x4e63c29e // smull2.8h V30, V20, V3
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
-	WORD $0x0e65c2d4 // smull.8h V20, V22, V5
-	WORD $0x4e65c2dd // smull2.8h V29, V22, V5
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1a9d // uzp1.8h V29, V20, V29
-	WORD $0x0e68c374 // smull.8h V20, V27, V8
-	WORD $0x4e68c376 // smull2.8h V22, V27, V8
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4e561a96 // uzp1.8h V22, V20, V22
-	WORD $0x4e7687b4 // add.8h V20, V29, V22
-	WORD $0x4e7487d4 // add.8h V20, V30, V20
-	WORD $0x6e618694 // sub.8h V20, V20, V1
-	WORD $0x0e6bc296 // smull.8h V22, V20, V11
-	WORD $0x4e6bc29b // smull2.8h V27, V20, V11
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1adb // uzp1.8h V27, V22, V27
-	WORD $0x4e6c6774 // smax.8h V20, V27, V12
-	WORD $0x4e6f6e94 // smin.8h V20, V20, V15
-	FMOVQ F20, 384(R20)
-	ADD $1, R19, R19
-	CMP $8, R19
-	BLT l309
-	FMOVQ F17, 1248(R25)
-	FMOVQ F26, 1264(R25)
-	CMP $0, R8
-	FMOVQ 1216(R25), F1
-	FMOVQ 1232(R25), F2
-	MOVD R1, R19
-	BLE l631
-l327:
-	FMOVQ F28, 1280(R25)
-	FMOVQ F23, 1296(R25)
-	FMOVQ F24, 1312(R25)
-	FMOVQ F25, 1328(R25)
+	BLE l641
+l333:
+	FMOVQ F23, 1424(R25)
+	FMOVQ F24, 1440(R25)
+	FMOVQ F19, 1456(R25)
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
-	MOVD R1, R20
+	MOVD R1, R19
 	FMOVQ 1440(R26), F8
-	FMOVQ 896(R25), F9
-l328:
-	MOVD $16, R21
-	MUL R20, R21
-	ADD R21, R25, R21
-	FMOVQ 384(R21), F10
+	FMOVQ 960(R25), F9
+l334:
+	MOVD $16, R20
+	MUL R19, R20
+	ADD R20, R25, R20
+	FMOVQ 384(R20), F10
 	WORD $0x4f15554a // shl.8h V10, V10, #5
 	WORD $0x0e69c14b // smull.8h V11, V10, V9
 	WORD $0x4e69c14c // smull2.8h V12, V10, V9
@@ -11199,9 +15306,9 @@ l328:
 	WORD $0x0e6cc18a // smull.8h V10, V12, V12
 	WORD $0x4e6cc18d // smull2.8h V13, V12, V12
 	WORD $0x4eadbd4d // addp.4s V13, V10, V13
-	FMOVQ 0(R21), F10
-	FMOVQ 128(R21), F14
-	FMOVQ 256(R21), F15
+	FMOVQ 0(R20), F10
+	FMOVQ 128(R20), F14
+	FMOVQ 256(R20), F15
 	WORD $0x0e6ac190 // smull.8h V16, V12, V10
 	WORD $0x4e6ac191 // smull2.8h V17, V12, V10
 	WORD $0x4eb1be11 // addp.4s V17, V16, V17
@@ -11216,79 +15323,79 @@ l328:
 	WORD $0x4eb184a5 // add.4s V5, V5, V17
 	WORD $0x4eb084c6 // add.4s V6, V6, V16
 	WORD $0x4eae84e7 // add.4s V7, V7, V14
-	ADD $1, R20, R20
-	CMP $8, R20
-	BLT l328
+	ADD $1, R19, R19
+	CMP $8, R19
+	BLT l334
 	WORD $0x4e21d863 // scvtf V3, V3
 	WORD $0x4e21d884 // scvtf V4, V4
 	WORD $0x4e21d8a5 // scvtf V5, V5
 	WORD $0x4e21d8c6 // scvtf V6, V6
 	WORD $0x4e21d8e7 // scvtf V7, V7
-	FMOVQ 1776(R26), F10
+	FMOVQ 1792(R26), F10
 	WORD $0x6e25dd45 // fmul V5, V10, V5
 	WORD $0x6e26dd46 // fmul V6, V10, V6
 	WORD $0x6e27dd47 // fmul V7, V10, V7
 	WORD $0x6e23dc6b // fmul V11, V3, V3
 	FMOVQ 1504(R26), F12
 	WORD $0x6e2c1d6b // eor V11, V11, V12
-	FMOVQ 1792(R26), F13
+	FMOVQ 1808(R26), F13
 	WORD $0x4e24cdab // fmla V11, V13, V4
 	FMOVQ 1456(R26), F14
 	WORD $0x6e2bfdcf // fdiv V15, V14, V11
-	FMOVQ 1872(R26), F16
+	FMOVQ 1888(R26), F16
 	WORD $0x6eb0e56b // fcmgt V11, V11, V16
 	WORD $0x4e2b1deb // and V11, V15, V11
-	FMOVQ 1168(R25), F15
+	FMOVQ 1280(R25), F15
 	WORD $0x6e2fdc71 // fmul V17, V3, V15
 	WORD $0x6e2c1e31 // eor V17, V17, V12
 	WORD $0x4e25cdb1 // fmla V17, V13, V5
 	WORD $0x6e2bde25 // fmul V5, V17, V11
-	FMOVQ 1184(R25), F17
+	FMOVQ 1296(R25), F17
 	WORD $0x6e31dc72 // fmul V18, V3, V17
 	WORD $0x6e2c1e52 // eor V18, V18, V12
 	WORD $0x4e26cdb2 // fmla V18, V13, V6
 	WORD $0x6e2bde46 // fmul V6, V18, V11
-	FMOVQ 1200(R25), F18
-	WORD $0x6e32dc73 // fmul V19, V3, V18
-	WORD $0x6e2c1e73 // eor V19, V19, V12
-	WORD $0x4e27cdb3 // fmla V19, V13, V7
-	WORD $0x6e2bde67 // fmul V7, V19, V11
+	FMOVQ 1312(R25), F18
+	WORD $0x6e32dc74 // fmul V20, V3, V18
+	WORD $0x6e2c1e94 // eor V20, V20, V12
+	WORD $0x4e27cdb4 // fmla V20, V13, V7
+	WORD $0x6e2bde87 // fmul V7, V20, V11
 	WORD $0x6e2c1c6b // eor V11, V3, V12
-	VMOV V15.B16, V19.B16
-	WORD $0x4e2bccb3 // fmla V19, V5, V11
-	VMOV V17.B16, V20.B16
-	WORD $0x4e2bccd4 // fmla V20, V6, V11
-	VMOV V18.B16, V21.B16
-	WORD $0x4e2bccf5 // fmla V21, V7, V11
-	FMOVQ 816(R25), F11
-	WORD $0x6e33dd73 // fmul V19, V11, V19
+	VMOV V15.B16, V20.B16
+	WORD $0x4e2bccb4 // fmla V20, V5, V11
+	VMOV V17.B16, V21.B16
+	WORD $0x4e2bccd5 // fmla V21, V6, V11
+	VMOV V18.B16, V22.B16
+	WORD $0x4e2bccf6 // fmla V22, V7, V11
+	FMOVQ 864(R25), F11
 	WORD $0x6e34dd74 // fmul V20, V11, V20
 	WORD $0x6e35dd75 // fmul V21, V11, V21
-	FMOVQ 1728(R26), F22
-	VMOV V19.B16, V26.B16
-	WORD $0x4e36ccba // fmla V26, V5, V22
-	VMOV V20.B16, V5.B16
-	WORD $0x4e36ccc5 // fmla V5, V6, V22
-	VMOV V21.B16, V6.B16
-	WORD $0x4e36cce6 // fmla V6, V7, V22
-	WORD $0x4e36d487 // fadd V7, V4, V22
+	WORD $0x6e36dd76 // fmul V22, V11, V22
+	FMOVQ 1744(R26), F25
+	VMOV V20.B16, V26.B16
+	WORD $0x4e39ccba // fmla V26, V5, V25
+	VMOV V21.B16, V5.B16
+	WORD $0x4e39ccc5 // fmla V5, V6, V25
+	VMOV V22.B16, V6.B16
+	WORD $0x4e39cce6 // fmla V6, V7, V25
+	WORD $0x4e39d487 // fadd V7, V4, V25
 	WORD $0x6e2c1c84 // eor V4, V4, V12
-	WORD $0x4e36cc64 // fmla V4, V3, V22
+	WORD $0x4e39cc64 // fmla V4, V3, V25
 	WORD $0x6e27fc83 // fdiv V3, V4, V7
 	WORD $0x6e2c1c63 // eor V3, V3, V12
-	FMOVQ 1968(R26), F4
-	WORD $0x6e24de67 // fmul V7, V19, V4
+	FMOVQ 2000(R26), F4
+	WORD $0x6e24de87 // fmul V7, V20, V4
 	WORD $0x4e2198e7 // frintm V7, V7
-	WORD $0x4ea7d667 // fsub V7, V19, V7
-	WORD $0x6e24de93 // fmul V19, V20, V4
-	WORD $0x4e219a73 // frintm V19, V19
-	WORD $0x4eb3d693 // fsub V19, V20, V19
+	WORD $0x4ea7d687 // fsub V7, V20, V7
 	WORD $0x6e24deb4 // fmul V20, V21, V4
 	WORD $0x4e219a94 // frintm V20, V20
 	WORD $0x4eb4d6b4 // fsub V20, V21, V20
-	WORD $0x6e24df55 // fmul V21, V26, V4
+	WORD $0x6e24ded5 // fmul V21, V22, V4
 	WORD $0x4e219ab5 // frintm V21, V21
-	WORD $0x4eb5d755 // fsub V21, V26, V21
+	WORD $0x4eb5d6d5 // fsub V21, V22, V21
+	WORD $0x6e24df56 // fmul V22, V26, V4
+	WORD $0x4e219ad6 // frintm V22, V22
+	WORD $0x4eb6d756 // fsub V22, V26, V22
 	WORD $0x6e24dcba // fmul V26, V5, V4
 	WORD $0x4e219b5a // frintm V26, V26
 	WORD $0x4ebad4a5 // fsub V5, V5, V26
@@ -11298,267 +15405,957 @@ l328:
 	VMOVI $0, V26.B16
 	WORD $0x6ebae4fb // fcmgt V27, V7, V26
 	WORD $0x4e3b1cfb // and V27, V7, V27
-	FMOVQ 2048(R26), F29
-	WORD $0x6ebbe7be // fcmgt V30, V29, V27
-	WORD $0x6e7d1f7e // bsl V30, V27, V29
-	FMOVQ 2064(R26), F27
-	WORD $0x4e3bd7de // fadd V30, V30, V27
+	FMOVQ 2080(R26), F28
+	WORD $0x6ebbe79d // fcmgt V29, V28, V27
+	WORD $0x6e7c1f7d // bsl V29, V27, V28
+	FMOVQ 2096(R26), F27
+	WORD $0x4e3bd7bd // fadd V29, V29, V27
+	WORD $0x4ebbd7bd // fsub V29, V29, V27
+	WORD $0x6ebae69e // fcmgt V30, V20, V26
+	WORD $0x4e3e1e9e // and V30, V20, V30
+	WORD $0x6ebee79f // fcmgt V31, V28, V30
+	WORD $0x6e7c1fdf // bsl V31, V30, V28
+	WORD $0x4e3bd7fe // fadd V30, V31, V27
 	WORD $0x4ebbd7de // fsub V30, V30, V27
-	WORD $0x6ebae67f // fcmgt V31, V19, V26
-	WORD $0x4e3f1e7f // and V31, V19, V31
-	WORD $0x6ebfe7a8 // fcmgt V8, V29, V31
-	WORD $0x6e7d1fe8 // bsl V8, V31, V29
+	WORD $0x6ebae6bf // fcmgt V31, V21, V26
+	WORD $0x4e3f1ebf // and V31, V21, V31
+	WORD $0x6ebfe788 // fcmgt V8, V28, V31
+	WORD $0x6e7c1fe8 // bsl V8, V31, V28
 	WORD $0x4e3bd508 // fadd V8, V8, V27
 	WORD $0x4ebbd508 // fsub V8, V8, V27
-	WORD $0x6ebae69f // fcmgt V31, V20, V26
-	WORD $0x4e3f1e9f // and V31, V20, V31
-	WORD $0x6ebfe7aa // fcmgt V10, V29, V31
-	WORD $0x6e7d1fea // bsl V10, V31, V29
-	WORD $0x4e3bd54a // fadd V10, V10, V27
-	WORD $0x4ebbd54a // fsub V10, V10, V27
-	WORD $0x4ea7d7c7 // fsub V7, V30, V7
-	WORD $0x4eb3d513 // fsub V19, V8, V19
-	WORD $0x4eb4d554 // fsub V20, V10, V20
-	WORD $0x4e23ccf5 // fmla V21, V7, V3
-	WORD $0x4e23ce65 // fmla V5, V19, V3
-	WORD $0x4e23ce86 // fmla V6, V20, V3
-	WORD $0x6ebae6a3 // fcmgt V3, V21, V26
-	WORD $0x4e231ea3 // and V3, V21, V3
-	WORD $0x6ea3e7a7 // fcmgt V7, V29, V3
-	WORD $0x6e7d1c67 // bsl V7, V3, V29
+	WORD $0x4ea7d7a7 // fsub V7, V29, V7
+	WORD $0x4eb4d7d4 // fsub V20, V30, V20
+	WORD $0x4eb5d515 // fsub V21, V8, V21
+	WORD $0x4e23ccf6 // fmla V22, V7, V3
+	WORD $0x4e23ce85 // fmla V5, V20, V3
+	WORD $0x4e23cea6 // fmla V6, V21, V3
+	WORD $0x6ebae6c3 // fcmgt V3, V22, V26
+	WORD $0x4e231ec3 // and V3, V22, V3
+	WORD $0x6ea3e787 // fcmgt V7, V28, V3
+	WORD $0x6e7c1c67 // bsl V7, V3, V28
 	WORD $0x4e3bd4e3 // fadd V3, V7, V27
 	WORD $0x4ebbd463 // fsub V3, V3, V27
 	WORD $0x6ebae4a7 // fcmgt V7, V5, V26
 	WORD $0x4e271ca5 // and V5, V5, V7
-	WORD $0x6ea5e7a7 // fcmgt V7, V29, V5
-	WORD $0x6e7d1ca7 // bsl V7, V5, V29
+	WORD $0x6ea5e787 // fcmgt V7, V28, V5
+	WORD $0x6e7c1ca7 // bsl V7, V5, V28
 	WORD $0x4e3bd4e5 // fadd V5, V7, V27
 	WORD $0x4ebbd4a5 // fsub V5, V5, V27
 	WORD $0x6ebae4c7 // fcmgt V7, V6, V26
 	WORD $0x4e271cc6 // and V6, V6, V7
-	WORD $0x6ea6e7a7 // fcmgt V7, V29, V6
-	WORD $0x6e7d1cc7 // bsl V7, V6, V29
+	WORD $0x6ea6e787 // fcmgt V7, V28, V6
+	WORD $0x6e7c1cc7 // bsl V7, V6, V28
 	WORD $0x4e3bd4e6 // fadd V6, V7, V27
 	WORD $0x4ebbd4c6 // fsub V6, V6, V27
-	WORD $0x6e24dfc7 // fmul V7, V30, V4
+	WORD $0x6e24dfa7 // fmul V7, V29, V4
 	WORD $0x4e2198e7 // frintm V7, V7
-	WORD $0x4e27d7c7 // fadd V7, V30, V7
-	WORD $0x6e24dd13 // fmul V19, V8, V4
-	WORD $0x4e219a73 // frintm V19, V19
-	WORD $0x4e33d508 // fadd V8, V8, V19
-	WORD $0x6e24dd53 // fmul V19, V10, V4
-	WORD $0x4e219a73 // frintm V19, V19
-	WORD $0x4e33d54a // fadd V10, V10, V19
-	WORD $0x6e24dc73 // fmul V19, V3, V4
-	WORD $0x4e219a73 // frintm V19, V19
-	WORD $0x4e33d463 // fadd V3, V3, V19
-	WORD $0x6e24dcb3 // fmul V19, V5, V4
-	WORD $0x4e219a73 // frintm V19, V19
-	WORD $0x4e33d4a5 // fadd V5, V5, V19
-	WORD $0x6e24dcd3 // fmul V19, V6, V4
-	WORD $0x4e219a73 // frintm V19, V19
-	WORD $0x4e33d4c6 // fadd V6, V6, V19
-	FMOVQ F6, 1344(R25)
-	WORD $0x4ea7d473 // fsub V19, V3, V7
-	WORD $0x4ea8d4b4 // fsub V20, V5, V8
-	WORD $0x4eaad4d5 // fsub V21, V6, V10
-	WORD $0x6e33de7e // fmul V30, V19, V19
-	WORD $0x4e34ce9e // fmla V30, V20, V20
-	WORD $0x4e35cebe // fmla V30, V21, V21
+	WORD $0x4e27d7a7 // fadd V7, V29, V7
+	WORD $0x6e24dfd4 // fmul V20, V30, V4
+	WORD $0x4e219a94 // frintm V20, V20
+	WORD $0x4e34d7d4 // fadd V20, V30, V20
+	FMOVQ F20, 1472(R25)
+	WORD $0x6e24dd15 // fmul V21, V8, V4
+	WORD $0x4e219ab5 // frintm V21, V21
+	WORD $0x4e35d508 // fadd V8, V8, V21
+	WORD $0x6e24dc75 // fmul V21, V3, V4
+	WORD $0x4e219ab5 // frintm V21, V21
+	WORD $0x4e35d463 // fadd V3, V3, V21
+	WORD $0x6e24dcb5 // fmul V21, V5, V4
+	WORD $0x4e219ab5 // frintm V21, V21
+	WORD $0x4e35d4a5 // fadd V5, V5, V21
+	WORD $0x6e24dcd5 // fmul V21, V6, V4
+	WORD $0x4e219ab5 // frintm V21, V21
+	WORD $0x4e35d4c6 // fadd V6, V6, V21
+	WORD $0x4ea7d475 // fsub V21, V3, V7
+	WORD $0x4eb4d4b6 // fsub V22, V5, V20
+	WORD $0x4ea8d4dd // fsub V29, V6, V8
+	WORD $0x6e35debe // fmul V30, V21, V21
+	WORD $0x4e36cede // fmla V30, V22, V22
+	WORD $0x4e3dcfbe // fmla V30, V29, V29
 	WORD $0x6eaee7df // fcmgt V31, V30, V14
 	WORD $0x6e6e1fdf // bsl V31, V30, V14
 	WORD $0x6e3ffdde // fdiv V30, V14, V31
-	FMOVQ 864(R25), F31
+	FMOVQ 928(R25), F31
 	WORD $0x6e3edfe4 // fmul V4, V31, V30
 	WORD $0x4f3f0484 // sshr.4s V4, V4, #1
-	FMOVQ 1808(R26), F13
-	WORD $0x4ead8484 // add.4s V4, V4, V13
-	FMOVQ 1824(R26), F13
-	WORD $0x4e6d1c84 // bic V4, V4, V13
-	FMOVQ 1840(R26), F13
-	WORD $0x6ea485ae // sub.4s V14, V13, V4
-	FMOVQ 848(R25), F13
-	WORD $0x6e2eddae // fmul V14, V13, V14
-	WORD $0x6e3eddde // fmul V30, V14, V30
-	WORD $0x6e33dfd0 // fmul V16, V30, V19
-	WORD $0x6e34dfdb // fmul V27, V30, V20
-	WORD $0x6e35dfde // fmul V30, V30, V21
-	WORD $0x4e23d4fd // fadd V29, V7, V3
-	WORD $0x4e25d50b // fadd V11, V8, V5
-	WORD $0x4e26d54d // fadd V13, V10, V6
-	WORD $0x6e30dfbd // fmul V29, V29, V16
-	WORD $0x4e3bcd7d // fmla V29, V11, V27
-	WORD $0x4e3ecdbd // fmla V29, V13, V30
-	WORD $0x4eaed7ab // fsub V11, V29, V14
-	FMOVQ 1856(R26), F13
-	WORD $0x6e2ddd6b // fmul V11, V11, V13
-	FMOVQ 1744(R26), F14
-	WORD $0x6e30ddd0 // fmul V16, V14, V16
-	WORD $0x6e3bdddb // fmul V27, V14, V27
-	WORD $0x6e3edddd // fmul V29, V14, V30
-	WORD $0x4e21aa1e // fcvtns V30, V16
-	FMOVQ 1680(R26), F13
-	WORD $0x6eb0e5b0 // fcmgt V16, V13, V16
-	WORD $0x6e6c1fd0 // bsl V16, V30, V12
+	FMOVQ 1824(R26), F10
+	WORD $0x4eaa8484 // add.4s V4, V4, V10
+	FMOVQ 1840(R26), F10
+	WORD $0x4e6a1c84 // bic V4, V4, V10
+	FMOVQ 1856(R26), F10
+	WORD $0x6ea4854d // sub.4s V13, V10, V4
+	FMOVQ 912(R25), F10
+	WORD $0x6e2ddd4d // fmul V13, V10, V13
+	WORD $0x6e3eddbe // fmul V30, V13, V30
+	WORD $0x6e35dfce // fmul V14, V30, V21
+	WORD $0x6e36dfd0 // fmul V16, V30, V22
+	WORD $0x6e3ddfde // fmul V30, V30, V29
+	WORD $0x4e23d4fb // fadd V27, V7, V3
+	WORD $0x4e25d69c // fadd V28, V20, V5
+	WORD $0x4e26d50a // fadd V10, V8, V6
+	WORD $0x6e2edf7b // fmul V27, V27, V14
+	WORD $0x4e30cf9b // fmla V27, V28, V16
+	WORD $0x4e3ecd5b // fmla V27, V10, V30
+	WORD $0x4eadd76a // fsub V10, V27, V13
+	FMOVQ 1872(R26), F13
+	WORD $0x6e2ddd4a // fmul V10, V10, V13
+	FMOVQ 1760(R26), F27
+	WORD $0x6e2edf6e // fmul V14, V27, V14
+	WORD $0x6e30df70 // fmul V16, V27, V16
+	WORD $0x6e3edf7c // fmul V28, V27, V30
+	WORD $0x4e21a9de // fcvtns V30, V14
+	FMOVQ 1696(R26), F13
+	WORD $0x6eaee5ae // fcmgt V14, V13, V14
+	WORD $0x6e6c1fce // bsl V14, V30, V12
 	FMOVQ 1344(R26), F30
+	WORD $0x4e1e01ce // tbl V14, V14, V30
+	WORD $0x4e21aa1b // fcvtns V27, V16
+	WORD $0x6eb0e5b0 // fcmgt V16, V13, V16
+	WORD $0x6e6c1f70 // bsl V16, V27, V12
 	WORD $0x4e1e0210 // tbl V16, V16, V30
-	WORD $0x4e21ab6e // fcvtns V14, V27
-	WORD $0x6ebbe5bb // fcmgt V27, V13, V27
-	WORD $0x6e6c1ddb // bsl V27, V14, V12
-	WORD $0x4e1e036e // tbl V14, V27, V30
-	WORD $0x4e21abbb // fcvtns V27, V29
-	WORD $0x6ebde5bd // fcmgt V29, V13, V29
-	WORD $0x6e6c1f7d // bsl V29, V27, V12
-	WORD $0x4e1e03bb // tbl V27, V29, V30
-	WORD $0x4e21a97d // fcvtns V29, V11
-	WORD $0x6eabe5ab // fcmgt V11, V13, V11
-	WORD $0x6e6c1fab // bsl V11, V29, V12
-	WORD $0x4e1e016b // tbl V11, V11, V30
-	WORD $0x4e21a89d // fcvtns V29, V4
+	WORD $0x4e21ab9b // fcvtns V27, V28
+	WORD $0x6ebce5bc // fcmgt V28, V13, V28
+	WORD $0x6e6c1f7c // bsl V28, V27, V12
+	WORD $0x4e1e039b // tbl V27, V28, V30
+	WORD $0x4e21a95c // fcvtns V28, V10
+	WORD $0x6eaae5aa // fcmgt V10, V13, V10
+	WORD $0x6e6c1f8a // bsl V10, V28, V12
+	WORD $0x4e1e014a // tbl V10, V10, V30
+	WORD $0x4e21a89c // fcvtns V28, V4
 	WORD $0x6ea4e5a4 // fcmgt V4, V13, V4
-	WORD $0x6e6c1fa4 // bsl V4, V29, V12
+	WORD $0x6e6c1f84 // bsl V4, V28, V12
 	WORD $0x4e1e0084 // tbl V4, V4, V30
-	WORD $0x6e27dedd // fmul V29, V22, V7
-	WORD $0x6e28decf // fmul V15, V22, V8
-	WORD $0x6e2aded1 // fmul V17, V22, V10
-	WORD $0x4e21abb6 // fcvtns V22, V29
-	WORD $0x6ebde5bd // fcmgt V29, V13, V29
-	WORD $0x6e6c1edd // bsl V29, V22, V12
-	WORD $0x4e1e03b6 // tbl V22, V29, V30
-	WORD $0x4e21a9fd // fcvtns V29, V15
+	WORD $0x6e27df3c // fmul V28, V25, V7
+	WORD $0x6e34df2b // fmul V11, V25, V20
+	WORD $0x6e28df2f // fmul V15, V25, V8
+	WORD $0x4e21ab99 // fcvtns V25, V28
+	WORD $0x6ebce5bc // fcmgt V28, V13, V28
+	WORD $0x6e6c1f3c // bsl V28, V25, V12
+	WORD $0x4e1e0399 // tbl V25, V28, V30
+	WORD $0x4e21a97c // fcvtns V28, V11
+	WORD $0x6eabe5ab // fcmgt V11, V13, V11
+	WORD $0x6e6c1f8b // bsl V11, V28, V12
+	WORD $0x4e1e016b // tbl V11, V11, V30
+	WORD $0x4e21a9fc // fcvtns V28, V15
 	WORD $0x6eafe5af // fcmgt V15, V13, V15
-	WORD $0x6e6c1faf // bsl V15, V29, V12
+	WORD $0x6e6c1f8f // bsl V15, V28, V12
 	WORD $0x4e1e01ef // tbl V15, V15, V30
-	WORD $0x4e21aa3d // fcvtns V29, V17
-	WORD $0x6eb1e5b1 // fcmgt V17, V13, V17
-	WORD $0x6e6c1fb1 // bsl V17, V29, V12
-	WORD $0x4e1e0231 // tbl V17, V17, V30
-	WORD $0x4e21aa7d // fcvtns V29, V19
-	WORD $0x6eb3e5b3 // fcmgt V19, V13, V19
-	WORD $0x6e6c1fb3 // bsl V19, V29, V12
-	WORD $0x4e1e0273 // tbl V19, V19, V30
-	WORD $0x4e21aa9d // fcvtns V29, V20
-	WORD $0x6eb4e5b4 // fcmgt V20, V13, V20
-	WORD $0x6e6c1fb4 // bsl V20, V29, V12
-	WORD $0x4e1e0294 // tbl V20, V20, V30
-	WORD $0x4e21aabd // fcvtns V29, V21
+	WORD $0x4e21aabc // fcvtns V28, V21
 	WORD $0x6eb5e5b5 // fcmgt V21, V13, V21
-	WORD $0x6e6c1fb5 // bsl V21, V29, V12
+	WORD $0x6e6c1f95 // bsl V21, V28, V12
 	WORD $0x4e1e02b5 // tbl V21, V21, V30
+	WORD $0x4e21aadc // fcvtns V28, V22
+	WORD $0x6eb6e5b6 // fcmgt V22, V13, V22
+	WORD $0x6e6c1f96 // bsl V22, V28, V12
+	WORD $0x4e1e02d6 // tbl V22, V22, V30
+	WORD $0x4e21abbc // fcvtns V28, V29
+	WORD $0x6ebde5bd // fcmgt V29, V13, V29
+	WORD $0x6e6c1f9d // bsl V29, V28, V12
+	WORD $0x4e1e03bc // tbl V28, V29, V30
 	VMOVI $0, V12.B16
-	MOVD R1, R20
-	FMOVQ 1104(R26), F13
-	FMOVQ 880(R25), F18
-l545:
-	MOVD $16, R21
-	MUL R20, R21
-	ADD R21, R25, R21
-	FMOVQ 0(R21), F23
-	FMOVQ 128(R21), F24
-	FMOVQ 256(R21), F25
-	FMOVQ 0(R21), F28
-	FMOVQ 128(R21), F29
-	FMOVQ 256(R21), F30
-	WORD $0x0e70c39f // smull.8h V31, V28, V16
-	WORD $0x4e70c386 // smull2.8h V6, V28, V16
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f3124c6 // srshr.4s V6, V6, #15
-	WORD $0x4e461be6 // uzp1.8h V6, V31, V6
-	WORD $0x0e6ec3bc // smull.8h V28, V29, V14
-	WORD $0x4e6ec3bf // smull2.8h V31, V29, V14
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
-	WORD $0x0e7bc3dc // smull.8h V28, V30, V27
-	WORD $0x4e7bc3dd // smull2.8h V29, V30, V27
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	VMOVI $0, V13.B16
+	VMOVI $0, V17.B16
+	MOVD R1, R19
+	FMOVQ 1104(R26), F18
+	FMOVQ 944(R25), F19
+l551:
+	MOVD $16, R20
+	MUL R19, R20
+	ADD R20, R25, R20
+	FMOVQ 0(R20), F20
+	FMOVQ 128(R20), F23
+	FMOVQ 256(R20), F24
+	WORD $0x0e6ec29d // smull.8h V29, V20, V14
+	WORD $0x4e6ec29e // smull2.8h V30, V20, V14
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
-	WORD $0x4e7d87fc // add.8h V28, V31, V29
-	WORD $0x4e7c84c6 // add.8h V6, V6, V28
-	WORD $0x6e6b84c6 // sub.8h V6, V6, V11
-	WORD $0x0e64c0dc // smull.8h V28, V6, V4
-	WORD $0x4e64c0dd // smull2.8h V29, V6, V4
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	WORD $0x0e70c2f4 // smull.8h V20, V23, V16
+	WORD $0x4e70c2fd // smull2.8h V29, V23, V16
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
-	WORD $0x4e7a67a6 // smax.8h V6, V29, V26
-	WORD $0x4e726cc6 // smin.8h V6, V6, V18
-	FMOVQ F6, 384(R21)
-	WORD $0x4f1554c6 // shl.8h V6, V6, #5
-	WORD $0x0e69c0dc // smull.8h V28, V6, V9
-	WORD $0x4e69c0dd // smull2.8h V29, V6, V9
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
-	WORD $0x4e7d9e66 // mul.8h V6, V19, V29
-	WORD $0x6e7786d7 // sub.8h V23, V22, V23
-	WORD $0x4e7784c6 // add.8h V6, V6, V23
-	WORD $0x0e6dc0d7 // smull.8h V23, V6, V13
-	WORD $0x4e6dc0dc // smull2.8h V28, V6, V13
+	WORD $0x4e5d1a9d // uzp1.8h V29, V20, V29
+	WORD $0x0e7bc314 // smull.8h V20, V24, V27
+	WORD $0x4e7bc317 // smull2.8h V23, V24, V27
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1afc // uzp1.8h V28, V23, V28
-	WORD $0x0e7cc386 // smull.8h V6, V28, V28
-	WORD $0x4e7cc397 // smull2.8h V23, V28, V28
-	WORD $0x4eb7bcd7 // addp.4s V23, V6, V23
-	WORD $0x4e7d9e86 // mul.8h V6, V20, V29
-	WORD $0x6e7885f8 // sub.8h V24, V15, V24
-	WORD $0x4e7884c6 // add.8h V6, V6, V24
-	WORD $0x0e6dc0d8 // smull.8h V24, V6, V13
-	WORD $0x4e6dc0dc // smull2.8h V28, V6, V13
+	WORD $0x4e571a97 // uzp1.8h V23, V20, V23
+	WORD $0x4e7787b4 // add.8h V20, V29, V23
+	WORD $0x4e7487d4 // add.8h V20, V30, V20
+	WORD $0x6e6a8694 // sub.8h V20, V20, V10
+	WORD $0x0e64c297 // smull.8h V23, V20, V4
+	WORD $0x4e64c298 // smull2.8h V24, V20, V4
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1b1c // uzp1.8h V28, V24, V28
-	WORD $0x0e7cc386 // smull.8h V6, V28, V28
-	WORD $0x4e7cc398 // smull2.8h V24, V28, V28
-	WORD $0x4eb8bcd8 // addp.4s V24, V6, V24
-	WORD $0x4e7d9ea6 // mul.8h V6, V21, V29
-	WORD $0x6e798639 // sub.8h V25, V17, V25
-	WORD $0x4e7984c6 // add.8h V6, V6, V25
-	WORD $0x0e6dc0d9 // smull.8h V25, V6, V13
-	WORD $0x4e6dc0dc // smull2.8h V28, V6, V13
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1b3c // uzp1.8h V28, V25, V28
-	WORD $0x0e7cc386 // smull.8h V6, V28, V28
-	WORD $0x4e7cc399 // smull2.8h V25, V28, V28
-	WORD $0x4eb9bcd9 // addp.4s V25, V6, V25
-	WORD $0x4eb98706 // add.4s V6, V24, V25
-	WORD $0x4ea686e6 // add.4s V6, V23, V6
-	WORD $0x4ea6858c // add.4s V12, V12, V6
-	ADD $1, R20, R20
-	CMP $8, R20
-	FMOVQ 1344(R25), F6
-	BLT l545
+	WORD $0x4e581af8 // uzp1.8h V24, V23, V24
+	WORD $0x4e7a6714 // smax.8h V20, V24, V26
+	WORD $0x4e736e94 // smin.8h V20, V20, V19
+	FMOVQ F20, 384(R20)
+	FMOVQ 0(R20), F23
+	FMOVQ 128(R20), F24
+	FMOVQ 256(R20), F29
+	WORD $0x4f155694 // shl.8h V20, V20, #5
+	WORD $0x0e69c29e // smull.8h V30, V20, V9
+	WORD $0x4e69c29f // smull2.8h V31, V20, V9
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
+	WORD $0x4e7f9eb4 // mul.8h V20, V21, V31
+	WORD $0x6e778737 // sub.8h V23, V25, V23
+	WORD $0x4e778694 // add.8h V20, V20, V23
+	WORD $0x0e72c297 // smull.8h V23, V20, V18
+	WORD $0x4e72c29e // smull2.8h V30, V20, V18
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1afe // uzp1.8h V30, V23, V30
+	WORD $0x4e7f9ed4 // mul.8h V20, V22, V31
+	WORD $0x6e788577 // sub.8h V23, V11, V24
+	WORD $0x4e778694 // add.8h V20, V20, V23
+	WORD $0x0e72c297 // smull.8h V23, V20, V18
+	WORD $0x4e72c298 // smull2.8h V24, V20, V18
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581af8 // uzp1.8h V24, V23, V24
+	WORD $0x4e7f9f94 // mul.8h V20, V28, V31
+	WORD $0x6e7d85f7 // sub.8h V23, V15, V29
+	WORD $0x4e778694 // add.8h V20, V20, V23
+	WORD $0x0e72c297 // smull.8h V23, V20, V18
+	WORD $0x4e72c29d // smull2.8h V29, V20, V18
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1afd // uzp1.8h V29, V23, V29
+	WORD $0x0e7ec3d4 // smull.8h V20, V30, V30
+	WORD $0x4e7ec3d7 // smull2.8h V23, V30, V30
+	WORD $0x4eb7be97 // addp.4s V23, V20, V23
+	WORD $0x0e78c314 // smull.8h V20, V24, V24
+	WORD $0x4e78c31e // smull2.8h V30, V24, V24
+	WORD $0x4ebebe9e // addp.4s V30, V20, V30
+	WORD $0x0e7dc3b4 // smull.8h V20, V29, V29
+	WORD $0x4e7dc3b8 // smull2.8h V24, V29, V29
+	WORD $0x4eb8be98 // addp.4s V24, V20, V24
+	WORD $0x4eb7858c // add.4s V12, V12, V23
+	WORD $0x4ebe85ad // add.4s V13, V13, V30
+	WORD $0x4eb88631 // add.4s V17, V17, V24
+	ADD $1, R19, R19
+	CMP $8, R19
+	BLT l551
 	WORD $0x4e21d984 // scvtf V4, V12
-	WORD $0x6ea4e40b // fcmgt V11, V0, V4
-	WORD $0x6eaba56c // umaxp.4s V12, V11, V11
-	VMOV V12.D[0], R27
+	WORD $0x4e21d9aa // scvtf V10, V13
+	WORD $0x4e21da2b // scvtf V11, V17
+	WORD $0x4e2bd54a // fadd V10, V10, V11
+	WORD $0x4e2ad484 // fadd V4, V4, V10
+	WORD $0x6ea4e44a // fcmgt V10, V2, V4
+	WORD $0x6eaaa54b // umaxp.4s V11, V10, V10
+	VMOV V11.D[0], R27
 	TST R27, R27
-	FMOVQ 1248(R25), F12
-	FMOVQ 1264(R25), F14
-	FMOVQ 1280(R25), F15
-	FMOVQ 1296(R25), F16
-	FMOVQ 1312(R25), F17
-	FMOVQ 1328(R25), F19
-	BEQ l629
+	FMOVQ 1376(R25), F11
+	FMOVQ 1392(R25), F12
+	FMOVQ 1408(R25), F13
+	FMOVQ 1424(R25), F14
+	FMOVQ 1440(R25), F15
+	FMOVQ 1456(R25), F16
+	BEQ l639
+	FMOVQ 384(R25), F17
+	FMOVQ 400(R25), F20
+	FMOVQ 416(R25), F21
+	FMOVQ 432(R25), F22
+	FMOVQ 448(R25), F23
+	FMOVQ 464(R25), F24
+	FMOVQ 480(R25), F25
+	FMOVQ 496(R25), F27
+	WORD $0x4f225694 // shl.4s V20, V20, #2
+	WORD $0x4eb41e31 // orr V17, V17, V20
+	WORD $0x4f2256d4 // shl.4s V20, V22, #2
+	WORD $0x4eb41eb4 // orr V20, V21, V20
+	WORD $0x4f225715 // shl.4s V21, V24, #2
+	WORD $0x4eb51ef5 // orr V21, V23, V21
+	WORD $0x4f225776 // shl.4s V22, V27, #2
+	WORD $0x4eb61f36 // orr V22, V25, V22
+	WORD $0x4f245694 // shl.4s V20, V20, #4
+	WORD $0x4eb41e31 // orr V17, V17, V20
+	WORD $0x4f2456d4 // shl.4s V20, V22, #4
+	WORD $0x4eb41eb4 // orr V20, V21, V20
+	WORD $0x6f300635 // ushr.4s V21, V17, #16
+	WORD $0x6f300696 // ushr.4s V22, V20, #16
+	WORD $0x4f2856d6 // shl.4s V22, V22, #8
+	WORD $0x4eb61eb5 // orr V21, V21, V22
+	WORD $0x4f3056b6 // shl.4s V22, V21, #16
+	WORD $0x6f3006b5 // ushr.4s V21, V21, #16
+	FMOVQ 464(R26), F23
+	WORD $0x4e371e31 // and V17, V17, V23
+	WORD $0x4e371e94 // and V20, V20, V23
+	WORD $0x4f285694 // shl.4s V20, V20, #8
+	WORD $0x4eb41e31 // orr V17, V17, V20
+	WORD $0x4eb61e31 // orr V17, V17, V22
+	WORD $0x6eaa1ceb // bit V11, V7, V10
+	FMOVQ 1472(R25), F7
+	WORD $0x6eaa1cec // bit V12, V7, V10
+	WORD $0x6eaa1d0d // bit V13, V8, V10
+	WORD $0x6eaa1c6e // bit V14, V3, V10
+	WORD $0x6eaa1caf // bit V15, V5, V10
+	WORD $0x6eaa1cd0 // bit V16, V6, V10
+	WORD $0x6eaa1e20 // bit V0, V17, V10
+	WORD $0x6eaa1ea1 // bit V1, V21, V10
+	WORD $0x6eaa1c82 // bit V2, V4, V10
+l639:
+	ADD $1, R17, R17
+	FMOVQ F11, 1376(R25)
+	FMOVQ F12, 1392(R25)
+	FMOVQ F13, 1408(R25)
+	CMP R9, R17
+	VMOV V15.B16, V24.B16
+	VMOV V14.B16, V23.B16
+	VMOV V16.B16, V19.B16
+	BLT l333
+l641:
+	ADD $1, R16, R16
+	FMOVQ F0, 1328(R25)
+	FMOVQ F1, 1344(R25)
+	FMOVQ F2, 1360(R25)
+	CMP R8, R16
+	FMOVQ 1376(R25), F25
+	FMOVQ 1392(R25), F27
+	FMOVQ 1408(R25), F28
+	BLT l247
+l643:
+	FMOVQ F25, 1280(R25)
+	FMOVQ F27, 1296(R25)
+	FMOVQ F28, 1312(R25)
+	FMOVQ F23, 1376(R25)
+	FMOVQ F24, 1392(R25)
+	FMOVQ F19, 1408(R25)
+	FMOVQ 1328(R25), F0
+	FMOVQ F0, 1424(R25)
+	FMOVQ 1344(R25), F1
+	FMOVQ F1, 1440(R25)
+	FMOVQ 1360(R25), F2
+	FMOVQ F2, 1456(R25)
+	FMOVQ F25, 1472(R25)
+	FMOVQ F27, 1488(R25)
+	FMOVQ F28, 1504(R25)
+	FMOVQ F23, 1520(R25)
+	FMOVQ F24, 1536(R25)
+	FMOVQ F19, 1552(R25)
+	CMP $0, R10
+	MOVD R1, R16
+	BLE l1030
+l644:
+	FMOVQ 1552(R25), F0
+	FMOVQ F0, 1600(R25)
+	FMOVQ 1536(R25), F1
+	FMOVQ F1, 1584(R25)
+	FMOVQ 1520(R25), F2
+	FMOVQ F2, 1568(R25)
+	FMOVQ 1504(R25), F3
+	FMOVQ F3, 1360(R25)
+	FMOVQ 1488(R25), F4
+	FMOVQ F4, 1344(R25)
+	FMOVQ 1472(R25), F5
+	FMOVQ F5, 1328(R25)
+	CMP R16, R1
+	BGE l812
+	FMOVQ 1328(R25), F0
+	FMOVQ 2000(R26), F1
+	WORD $0x6e21dc02 // fmul V2, V0, V1
+	WORD $0x4e219842 // frintm V2, V2
+	WORD $0x4ea2d402 // fsub V2, V0, V2
+	FMOVQ F2, 1616(R25)
+	FMOVQ 1344(R25), F3
+	WORD $0x6e21dc64 // fmul V4, V3, V1
+	WORD $0x4e219884 // frintm V4, V4
+	WORD $0x4ea4d464 // fsub V4, V3, V4
+	FMOVQ F4, 1632(R25)
+	FMOVQ 1360(R25), F5
+	WORD $0x6e21dca6 // fmul V6, V5, V1
+	WORD $0x4e2198c6 // frintm V6, V6
+	WORD $0x4ea6d4a6 // fsub V6, V5, V6
+	FMOVQ F6, 1648(R25)
+	FMOVQ 1568(R25), F7
+	WORD $0x6e21dce8 // fmul V8, V7, V1
+	WORD $0x4e219908 // frintm V8, V8
+	WORD $0x4ea8d4e8 // fsub V8, V7, V8
+	FMOVQ F8, 1664(R25)
+	FMOVQ 1584(R25), F9
+	WORD $0x6e21dd2a // fmul V10, V9, V1
+	WORD $0x4e21994a // frintm V10, V10
+	WORD $0x4eaad52a // fsub V10, V9, V10
+	FMOVQ F10, 1680(R25)
+	FMOVQ 1600(R25), F11
+	WORD $0x6e21dd6c // fmul V12, V11, V1
+	WORD $0x4e21998c // frintm V12, V12
+	WORD $0x4eacd56c // fsub V12, V11, V12
+	FMOVQ F12, 1696(R25)
+	FMOVQ F0, 1712(R25)
+	FMOVQ F3, 1728(R25)
+	FMOVQ F5, 1744(R25)
+	FMOVQ F7, 1760(R25)
+	FMOVQ F9, 1776(R25)
+	FMOVQ 1408(R26), F0
+	MOVD R1, R17
+	MOVD R1, R19
+l664:
+	FMOVQ F11, 1792(R25)
+	FMOVQ F0, 1808(R25)
+	MOVD $4, R20
+	MUL R19, R20
+	ADD R20, R11, R20
+	MOVW 0(R20), R20
+	CMP $0, R20
+	FMOVQ 1328(R25), F0
+	FMOVQ 1344(R25), F1
+	FMOVQ 1360(R25), F2
+	FMOVQ 1568(R25), F3
+	FMOVQ 1584(R25), F4
+	FMOVQ 1600(R25), F5
+	FMOVQ 1408(R26), F6
+	FMOVQ 1408(R26), F7
+	FMOVQ 1408(R26), F8
+	MOVD R1, R21
+	FMOVQ 1104(R26), F9
+	FMOVQ 960(R25), F10
+	BLE l797
+l668:
+	MOVD $8, R22
+	MUL R17, R22
+	ADD $1, R17, R17
+	ADD R22, R12, R22
+	FMOVS 0(R22), F11
+	VDUP V11.S[0], V11.S4
+	FMOVQ 1616(R25), F12
+	WORD $0x4e2cd56d // fadd V13, V11, V12
+	FMOVQ 1632(R25), F14
+	WORD $0x4e2ed56f // fadd V15, V11, V14
+	FMOVQ 1648(R25), F16
+	WORD $0x4e30d56b // fadd V11, V11, V16
+	FMOVS 4(R22), F17
+	VDUP V17.S[0], V17.S4
+	FMOVQ 1664(R25), F18
+	WORD $0x4e32d633 // fadd V19, V17, V18
+	FMOVQ 1680(R25), F20
+	WORD $0x4e34d635 // fadd V21, V17, V20
+	FMOVQ 1696(R25), F22
+	WORD $0x4e36d631 // fadd V17, V17, V22
+	FMOVQ 2000(R26), F23
+	WORD $0x6e37ddb8 // fmul V24, V13, V23
+	WORD $0x4e219b18 // frintm V24, V24
+	WORD $0x4e38d5ad // fadd V13, V13, V24
+	WORD $0x6e37ddf8 // fmul V24, V15, V23
+	WORD $0x4e219b18 // frintm V24, V24
+	WORD $0x4e38d5ef // fadd V15, V15, V24
+	WORD $0x6e37dd78 // fmul V24, V11, V23
+	WORD $0x4e219b18 // frintm V24, V24
+	WORD $0x4e38d56b // fadd V11, V11, V24
+	WORD $0x6e37de78 // fmul V24, V19, V23
+	WORD $0x4e219b18 // frintm V24, V24
+	WORD $0x4e38d673 // fadd V19, V19, V24
+	FMOVQ F19, 1824(R25)
+	WORD $0x6e37deb8 // fmul V24, V21, V23
+	WORD $0x4e219b18 // frintm V24, V24
+	WORD $0x4e38d6b5 // fadd V21, V21, V24
+	FMOVQ F21, 1840(R25)
+	WORD $0x6e37de38 // fmul V24, V17, V23
+	WORD $0x4e219b18 // frintm V24, V24
+	WORD $0x4e38d631 // fadd V17, V17, V24
+	FMOVQ 1744(R26), F24
+	WORD $0x6e2ddf19 // fmul V25, V24, V13
+	WORD $0x6e2fdf1a // fmul V26, V24, V15
+	WORD $0x6e2bdf1b // fmul V27, V24, V11
+	WORD $0x4e21ab3c // fcvtns V28, V25
+	FMOVQ 1696(R26), F29
+	WORD $0x6eb9e7b9 // fcmgt V25, V29, V25
+	FMOVQ 1504(R26), F30
+	WORD $0x6eb91f9e // bit V30, V28, V25
+	FMOVQ 1344(R26), F25
+	WORD $0x4e1903dc // tbl V28, V30, V25
+	WORD $0x4e21ab5e // fcvtns V30, V26
+	WORD $0x6ebae7ba // fcmgt V26, V29, V26
+	FMOVQ 1504(R26), F31
+	WORD $0x6eba1fdf // bit V31, V30, V26
+	WORD $0x4e1903fa // tbl V26, V31, V25
+	WORD $0x4e21ab7e // fcvtns V30, V27
+	WORD $0x6ebbe7bb // fcmgt V27, V29, V27
+	FMOVQ 1504(R26), F31
+	WORD $0x6ebb1fdf // bit V31, V30, V27
+	WORD $0x4e1903fb // tbl V27, V31, V25
+	WORD $0x4eadd67e // fsub V30, V19, V13
+	WORD $0x4eafd6bf // fsub V31, V21, V15
+	WORD $0x4eabd637 // fsub V23, V17, V11
+	WORD $0x4e21abd8 // fcvtns V24, V30
+	WORD $0x6ebee7be // fcmgt V30, V29, V30
+	FMOVQ 1504(R26), F12
+	WORD $0x6ebe1f0c // bit V12, V24, V30
+	WORD $0x4e19018c // tbl V12, V12, V25
+	WORD $0x4e21abf8 // fcvtns V24, V31
+	WORD $0x6ebfe7be // fcmgt V30, V29, V31
+	FMOVQ 1504(R26), F31
+	WORD $0x6ebe1f1f // bit V31, V24, V30
+	WORD $0x4e1903f8 // tbl V24, V31, V25
+	WORD $0x4e21aafe // fcvtns V30, V23
+	WORD $0x6eb7e7b7 // fcmgt V23, V29, V23
+	FMOVQ 1504(R26), F31
+	WORD $0x6eb71fdf // bit V31, V30, V23
+	WORD $0x4e1903f7 // tbl V23, V31, V25
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	MOVD R1, R22
+l728:
+	MOVD $16, R23
+	MUL R22, R23
+	ADD R23, R25, R23
+	FMOVQ 384(R23), F21
+	FMOVQ 0(R23), F22
+	FMOVQ 128(R23), F25
+	FMOVQ 256(R23), F29
+	WORD $0x4f1556b5 // shl.8h V21, V21, #5
+	WORD $0x0e6ac2be // smull.8h V30, V21, V10
+	WORD $0x4e6ac2bf // smull2.8h V31, V21, V10
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
+	WORD $0x4e7f9d95 // mul.8h V21, V12, V31
+	WORD $0x6e768796 // sub.8h V22, V28, V22
+	WORD $0x4e7686b5 // add.8h V21, V21, V22
+	WORD $0x0e69c2b6 // smull.8h V22, V21, V9
+	WORD $0x4e69c2be // smull2.8h V30, V21, V9
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1ade // uzp1.8h V30, V22, V30
+	WORD $0x4e7f9f15 // mul.8h V21, V24, V31
+	WORD $0x6e798756 // sub.8h V22, V26, V25
+	WORD $0x4e7686b5 // add.8h V21, V21, V22
+	WORD $0x0e69c2b6 // smull.8h V22, V21, V9
+	WORD $0x4e69c2b9 // smull2.8h V25, V21, V9
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591ad9 // uzp1.8h V25, V22, V25
+	WORD $0x4e7f9ef5 // mul.8h V21, V23, V31
+	WORD $0x6e7d8776 // sub.8h V22, V27, V29
+	WORD $0x4e7686b5 // add.8h V21, V21, V22
+	WORD $0x0e69c2b6 // smull.8h V22, V21, V9
+	WORD $0x4e69c2bd // smull2.8h V29, V21, V9
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1add // uzp1.8h V29, V22, V29
+	WORD $0x0e7ec3d5 // smull.8h V21, V30, V30
+	WORD $0x4e7ec3d6 // smull2.8h V22, V30, V30
+	WORD $0x4eb6beb6 // addp.4s V22, V21, V22
+	WORD $0x0e79c335 // smull.8h V21, V25, V25
+	WORD $0x4e79c33e // smull2.8h V30, V25, V25
+	WORD $0x4ebebebe // addp.4s V30, V21, V30
+	WORD $0x0e7dc3b5 // smull.8h V21, V29, V29
+	WORD $0x4e7dc3b9 // smull2.8h V25, V29, V29
+	WORD $0x4eb9beb9 // addp.4s V25, V21, V25
+	WORD $0x4eb68652 // add.4s V18, V18, V22
+	WORD $0x4ebe8673 // add.4s V19, V19, V30
+	WORD $0x4eb98694 // add.4s V20, V20, V25
+	ADD $1, R22, R22
+	CMP $8, R22
+	BLT l728
+	WORD $0x4e21da4c // scvtf V12, V18
+	WORD $0x4e21da72 // scvtf V18, V19
+	WORD $0x4e21da93 // scvtf V19, V20
+	FMOVQ 1824(R25), F20
+	WORD $0x6eade695 // fcmgt V21, V20, V13
+	WORD $0x6e741db5 // bsl V21, V13, V20
+	VMOVI $0, V22.B16
+	WORD $0x6e36e6b5 // fcmge V21, V21, V22
+	WORD $0x6eb4e5b7 // fcmgt V23, V13, V20
+	WORD $0x6e741db7 // bsl V23, V13, V20
+	FMOVQ 1984(R26), F24
+	WORD $0x6eb7e717 // fcmgt V23, V24, V23
+	WORD $0x4e371eb5 // and V21, V21, V23
+	WORD $0x6eace4d7 // fcmgt V23, V6, V12
+	WORD $0x4e371eb5 // and V21, V21, V23
+	WORD $0x6eb51d86 // bit V6, V12, V21
+	WORD $0x6eb51da0 // bit V0, V13, V21
+	WORD $0x6eb51e83 // bit V3, V20, V21
+	FMOVQ 1840(R25), F12
+	WORD $0x6eafe58d // fcmgt V13, V12, V15
+	WORD $0x6e6c1ded // bsl V13, V15, V12
+	WORD $0x6e36e5ad // fcmge V13, V13, V22
+	WORD $0x6eace5f4 // fcmgt V20, V15, V12
+	WORD $0x6e6c1df4 // bsl V20, V15, V12
+	WORD $0x6eb4e714 // fcmgt V20, V24, V20
+	WORD $0x4e341dad // and V13, V13, V20
+	WORD $0x6eb2e4f4 // fcmgt V20, V7, V18
+	WORD $0x4e341dad // and V13, V13, V20
+	WORD $0x6ead1e47 // bit V7, V18, V13
+	WORD $0x6ead1de1 // bit V1, V15, V13
+	WORD $0x6ead1d84 // bit V4, V12, V13
+	WORD $0x6eabe62c // fcmgt V12, V17, V11
+	WORD $0x6e711d6c // bsl V12, V11, V17
+	WORD $0x6e36e58c // fcmge V12, V12, V22
+	WORD $0x6eb1e56d // fcmgt V13, V11, V17
+	WORD $0x6e711d6d // bsl V13, V11, V17
+	WORD $0x6eade70d // fcmgt V13, V24, V13
+	WORD $0x4e2d1d8c // and V12, V12, V13
+	WORD $0x6eb3e50d // fcmgt V13, V8, V19
+	WORD $0x4e2d1d8c // and V12, V12, V13
+	WORD $0x6eac1e68 // bit V8, V19, V12
+	WORD $0x6eac1d62 // bit V2, V11, V12
+	WORD $0x6eac1e25 // bit V5, V17, V12
+	ADD $1, R21, R21
+	CMP R20, R21
+	BLT l668
+l797:
+	WORD $0x4e28d4e7 // fadd V7, V7, V8
+	WORD $0x4e27d4c6 // fadd V6, V6, V7
+	FMOVQ 1808(R25), F7
+	WORD $0x6ea6e4e8 // fcmgt V8, V7, V6
+	WORD $0x6ea8a50b // umaxp.4s V11, V8, V8
+	VMOV V11.D[0], R27
+	TST R27, R27
+	FMOVQ 1712(R25), F11
+	FMOVQ 1728(R25), F12
+	FMOVQ 1744(R25), F13
+	FMOVQ 1760(R25), F14
+	FMOVQ 1776(R25), F15
+	FMOVQ 1792(R25), F16
+	BEQ l809
+	WORD $0x6ea81c0b // bit V11, V0, V8
+	WORD $0x6ea81c2c // bit V12, V1, V8
+	WORD $0x6ea81c4d // bit V13, V2, V8
+	WORD $0x6ea81c6e // bit V14, V3, V8
+	WORD $0x6ea81c8f // bit V15, V4, V8
+	WORD $0x6ea81cb0 // bit V16, V5, V8
+	WORD $0x6ea81cc7 // bit V7, V6, V8
+l809:
+	ADD $1, R19, R19
+	FMOVQ F11, 1712(R25)
+	FMOVQ F12, 1728(R25)
+	FMOVQ F13, 1744(R25)
+	FMOVQ F14, 1760(R25)
+	FMOVQ F15, 1776(R25)
+	CMP $1, R19
+	VMOV V16.B16, V11.B16
+	VMOV V7.B16, V0.B16
+	BLT l664
+	FMOVQ F11, 1600(R25)
+	FMOVQ 1776(R25), F0
+	FMOVQ F0, 1584(R25)
+	FMOVQ 1760(R25), F1
+	FMOVQ F1, 1568(R25)
+	FMOVQ 1744(R25), F2
+	FMOVQ F2, 1360(R25)
+	FMOVQ 1728(R25), F3
+	FMOVQ F3, 1344(R25)
+	FMOVQ 1712(R25), F4
+	FMOVQ F4, 1328(R25)
+l812:
+	FMOVQ 1568(R25), F0
+	FMOVQ 1328(R25), F1
+	WORD $0x4ea1d402 // fsub V2, V0, V1
+	FMOVQ 1584(R25), F3
+	FMOVQ 1344(R25), F4
+	WORD $0x4ea4d465 // fsub V5, V3, V4
+	FMOVQ 1600(R25), F6
+	FMOVQ 1360(R25), F7
+	WORD $0x4ea7d4c8 // fsub V8, V6, V7
+	WORD $0x6e22dc49 // fmul V9, V2, V2
+	WORD $0x4e25cca9 // fmla V9, V5, V5
+	WORD $0x4e28cd09 // fmla V9, V8, V8
+	FMOVQ 1456(R26), F10
+	WORD $0x6eaae52b // fcmgt V11, V9, V10
+	WORD $0x6e6a1d2b // bsl V11, V9, V10
+	WORD $0x6e2bfd49 // fdiv V9, V10, V11
+	FMOVQ 928(R25), F11
+	WORD $0x6e29dd6c // fmul V12, V11, V9
+	WORD $0x4f3f058c // sshr.4s V12, V12, #1
+	FMOVQ 1824(R26), F13
+	WORD $0x4ead858c // add.4s V12, V12, V13
+	FMOVQ 1840(R26), F14
+	WORD $0x4e6e1d8c // bic V12, V12, V14
+	FMOVQ 1856(R26), F15
+	WORD $0x6eac85f0 // sub.4s V16, V15, V12
+	FMOVQ 912(R25), F17
+	WORD $0x6e30de30 // fmul V16, V17, V16
+	WORD $0x6e29de09 // fmul V9, V16, V9
+	WORD $0x6e22dd32 // fmul V18, V9, V2
+	WORD $0x6e25dd33 // fmul V19, V9, V5
+	WORD $0x6e28dd29 // fmul V9, V9, V8
+	FMOVQ 880(R25), F20
+	WORD $0x6e34fe15 // fdiv V21, V16, V20
+	WORD $0x4eb5d610 // fsub V16, V16, V21
+	WORD $0x4e20d435 // fadd V21, V1, V0
+	WORD $0x4e23d496 // fadd V22, V4, V3
+	WORD $0x4e26d4f7 // fadd V23, V7, V6
+	WORD $0x6e32deb5 // fmul V21, V21, V18
+	WORD $0x4e33ced5 // fmla V21, V22, V19
+	WORD $0x4e29cef5 // fmla V21, V23, V9
+	WORD $0x4eb0d6b0 // fsub V16, V21, V16
+	FMOVQ 1872(R26), F21
+	WORD $0x6e35de10 // fmul V16, V16, V21
+	FMOVQ 1760(R26), F22
+	WORD $0x6e32ded2 // fmul V18, V22, V18
+	WORD $0x6e33ded3 // fmul V19, V22, V19
+	WORD $0x6e29dec9 // fmul V9, V22, V9
+	WORD $0x4e21aa57 // fcvtns V23, V18
+	FMOVQ 1696(R26), F24
+	WORD $0x6eb2e712 // fcmgt V18, V24, V18
+	FMOVQ 1504(R26), F25
+	WORD $0x6eb21ef9 // bit V25, V23, V18
+	FMOVQ 1344(R26), F18
+	WORD $0x4e120337 // tbl V23, V25, V18
+	WORD $0x4e21aa79 // fcvtns V25, V19
+	WORD $0x6eb3e713 // fcmgt V19, V24, V19
+	FMOVQ 1504(R26), F26
+	WORD $0x6eb31f3a // bit V26, V25, V19
+	WORD $0x4e120353 // tbl V19, V26, V18
+	WORD $0x4e21a939 // fcvtns V25, V9
+	WORD $0x6ea9e709 // fcmgt V9, V24, V9
+	FMOVQ 1504(R26), F26
+	WORD $0x6ea91f3a // bit V26, V25, V9
+	WORD $0x4e120349 // tbl V9, V26, V18
+	WORD $0x4e21aa19 // fcvtns V25, V16
+	WORD $0x6eb0e710 // fcmgt V16, V24, V16
+	FMOVQ 1504(R26), F26
+	WORD $0x6eb01f3a // bit V26, V25, V16
+	WORD $0x4e120350 // tbl V16, V26, V18
+	WORD $0x4e21a999 // fcvtns V25, V12
+	WORD $0x6eace70c // fcmgt V12, V24, V12
+	FMOVQ 1504(R26), F26
+	WORD $0x6eac1f3a // bit V26, V25, V12
+	WORD $0x4e12034c // tbl V12, V26, V18
+	FMOVQ 1744(R26), F25
+	WORD $0x6e21df3a // fmul V26, V25, V1
+	WORD $0x6e24df3b // fmul V27, V25, V4
+	WORD $0x6e27df3c // fmul V28, V25, V7
+	WORD $0x4e21ab5d // fcvtns V29, V26
+	WORD $0x6ebae71a // fcmgt V26, V24, V26
+	FMOVQ 1504(R26), F30
+	WORD $0x6eba1fbe // bit V30, V29, V26
+	WORD $0x4e1203da // tbl V26, V30, V18
+	WORD $0x4e21ab7d // fcvtns V29, V27
+	WORD $0x6ebbe71b // fcmgt V27, V24, V27
+	FMOVQ 1504(R26), F30
+	WORD $0x6ebb1fbe // bit V30, V29, V27
+	WORD $0x4e1203db // tbl V27, V30, V18
+	WORD $0x4e21ab9d // fcvtns V29, V28
+	WORD $0x6ebce71c // fcmgt V28, V24, V28
+	FMOVQ 1504(R26), F30
+	WORD $0x6ebc1fbe // bit V30, V29, V28
+	WORD $0x4e1203dc // tbl V28, V30, V18
+	WORD $0x4e21a85d // fcvtns V29, V2
+	WORD $0x6ea2e702 // fcmgt V2, V24, V2
+	FMOVQ 1504(R26), F30
+	WORD $0x6ea21fbe // bit V30, V29, V2
+	WORD $0x4e1203c2 // tbl V2, V30, V18
+	WORD $0x4e21a8bd // fcvtns V29, V5
+	WORD $0x6ea5e705 // fcmgt V5, V24, V5
+	FMOVQ 1504(R26), F30
+	WORD $0x6ea51fbe // bit V30, V29, V5
+	WORD $0x4e1203c5 // tbl V5, V30, V18
+	WORD $0x4e21a91d // fcvtns V29, V8
+	WORD $0x6ea8e708 // fcmgt V8, V24, V8
+	FMOVQ 1504(R26), F30
+	WORD $0x6ea81fbe // bit V30, V29, V8
+	WORD $0x4e1203c8 // tbl V8, V30, V18
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V10.B16
+	MOVD R1, R17
+	FMOVQ 1104(R26), F11
+	FMOVQ 960(R25), F13
+	VMOVI $0, V14.B16
+	FMOVQ 1440(R26), F15
+	FMOVQ 976(R25), F17
+l892:
+	MOVD $16, R19
+	MUL R17, R19
+	ADD R19, R25, R19
+	FMOVQ 0(R19), F18
+	FMOVQ 128(R19), F20
+	FMOVQ 256(R19), F21
+	WORD $0x0e77c256 // smull.8h V22, V18, V23
+	WORD $0x4e77c258 // smull2.8h V24, V18, V23
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581ad8 // uzp1.8h V24, V22, V24
+	WORD $0x0e73c292 // smull.8h V18, V20, V19
+	WORD $0x4e73c296 // smull2.8h V22, V20, V19
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561a56 // uzp1.8h V22, V18, V22
+	WORD $0x0e69c2b2 // smull.8h V18, V21, V9
+	WORD $0x4e69c2b4 // smull2.8h V20, V21, V9
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541a54 // uzp1.8h V20, V18, V20
+	WORD $0x4e7486d2 // add.8h V18, V22, V20
+	WORD $0x4e728712 // add.8h V18, V24, V18
+	WORD $0x6e708652 // sub.8h V18, V18, V16
+	WORD $0x0e6cc254 // smull.8h V20, V18, V12
+	WORD $0x4e6cc255 // smull2.8h V21, V18, V12
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e551a95 // uzp1.8h V21, V20, V21
+	WORD $0x4e6e66b2 // smax.8h V18, V21, V14
+	WORD $0x4e716e52 // smin.8h V18, V18, V17
+	WORD $0x4e6f8654 // add.8h V20, V18, V15
+	FMOVQ 0(R19), F21
+	FMOVQ 128(R19), F22
+	FMOVQ 256(R19), F24
+	WORD $0x4f155659 // shl.8h V25, V18, #5
+	WORD $0x0e6dc33d // smull.8h V29, V25, V13
+	WORD $0x4e6dc33e // smull2.8h V30, V25, V13
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	WORD $0x4e7e9c59 // mul.8h V25, V2, V30
+	WORD $0x6e758755 // sub.8h V21, V26, V21
+	WORD $0x4e758735 // add.8h V21, V25, V21
+	WORD $0x0e6bc2b9 // smull.8h V25, V21, V11
+	WORD $0x4e6bc2bd // smull2.8h V29, V21, V11
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b3d // uzp1.8h V29, V25, V29
+	WORD $0x4e7e9cb5 // mul.8h V21, V5, V30
+	WORD $0x6e768776 // sub.8h V22, V27, V22
+	WORD $0x4e7686b5 // add.8h V21, V21, V22
+	WORD $0x0e6bc2b6 // smull.8h V22, V21, V11
+	WORD $0x4e6bc2b9 // smull2.8h V25, V21, V11
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591ad9 // uzp1.8h V25, V22, V25
+	WORD $0x4e7e9d15 // mul.8h V21, V8, V30
+	WORD $0x6e788796 // sub.8h V22, V28, V24
+	WORD $0x4e7686b5 // add.8h V21, V21, V22
+	WORD $0x0e6bc2b6 // smull.8h V22, V21, V11
+	WORD $0x4e6bc2b8 // smull2.8h V24, V21, V11
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581ad8 // uzp1.8h V24, V22, V24
+	WORD $0x4e7d9fb5 // mul.8h V21, V29, V29
+	WORD $0x4e799f36 // mul.8h V22, V25, V25
+	WORD $0x4e789f18 // mul.8h V24, V24, V24
+	WORD $0x6e780ed6 // uqadd.8h V22, V22, V24
+	WORD $0x6e760eb5 // uqadd.8h V21, V21, V22
+	FMOVQ 0(R19), F22
+	FMOVQ 128(R19), F24
+	FMOVQ 256(R19), F25
+	WORD $0x4f15569d // shl.8h V29, V20, #5
+	WORD $0x0e6dc3be // smull.8h V30, V29, V13
+	WORD $0x4e6dc3bf // smull2.8h V31, V29, V13
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
+	WORD $0x4e7f9c5d // mul.8h V29, V2, V31
+	WORD $0x6e768756 // sub.8h V22, V26, V22
+	WORD $0x4e7687b6 // add.8h V22, V29, V22
+	WORD $0x0e6bc2dd // smull.8h V29, V22, V11
+	WORD $0x4e6bc2de // smull2.8h V30, V22, V11
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	WORD $0x4e7f9cb6 // mul.8h V22, V5, V31
+	WORD $0x6e788778 // sub.8h V24, V27, V24
+	WORD $0x4e7886d6 // add.8h V22, V22, V24
+	WORD $0x0e6bc2d8 // smull.8h V24, V22, V11
+	WORD $0x4e6bc2dd // smull2.8h V29, V22, V11
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b1d // uzp1.8h V29, V24, V29
+	WORD $0x4e7f9d16 // mul.8h V22, V8, V31
+	WORD $0x6e798798 // sub.8h V24, V28, V25
+	WORD $0x4e7886d6 // add.8h V22, V22, V24
+	WORD $0x0e6bc2d8 // smull.8h V24, V22, V11
+	WORD $0x4e6bc2d9 // smull2.8h V25, V22, V11
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591b19 // uzp1.8h V25, V24, V25
+	WORD $0x4e7e9fd6 // mul.8h V22, V30, V30
+	WORD $0x4e7d9fb8 // mul.8h V24, V29, V29
+	WORD $0x4e799f39 // mul.8h V25, V25, V25
+	WORD $0x6e790f18 // uqadd.8h V24, V24, V25
+	WORD $0x6e780ed6 // uqadd.8h V22, V22, V24
+	WORD $0x6e762eb5 // uqsub.8h V21, V21, V22
+	WORD $0x6e6e8eb5 // cmeq.8h V21, V21, V14
+	WORD $0x6e741e55 // bsl V21, V18, V20
+	FMOVQ F21, 384(R19)
+	FMOVQ 0(R19), F18
+	FMOVQ 128(R19), F20
+	FMOVQ 256(R19), F22
+	WORD $0x4f1556b5 // shl.8h V21, V21, #5
+	WORD $0x0e6dc2b8 // smull.8h V24, V21, V13
+	WORD $0x4e6dc2b9 // smull2.8h V25, V21, V13
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591b19 // uzp1.8h V25, V24, V25
+	WORD $0x4e799c55 // mul.8h V21, V2, V25
+	WORD $0x6e728752 // sub.8h V18, V26, V18
+	WORD $0x4e7286b2 // add.8h V18, V21, V18
+	WORD $0x0e6bc255 // smull.8h V21, V18, V11
+	WORD $0x4e6bc258 // smull2.8h V24, V18, V11
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581ab8 // uzp1.8h V24, V21, V24
+	WORD $0x4e799cb2 // mul.8h V18, V5, V25
+	WORD $0x6e748774 // sub.8h V20, V27, V20
+	WORD $0x4e748652 // add.8h V18, V18, V20
+	WORD $0x0e6bc254 // smull.8h V20, V18, V11
+	WORD $0x4e6bc255 // smull2.8h V21, V18, V11
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e551a95 // uzp1.8h V21, V20, V21
+	WORD $0x4e799d12 // mul.8h V18, V8, V25
+	WORD $0x6e768794 // sub.8h V20, V28, V22
+	WORD $0x4e748652 // add.8h V18, V18, V20
+	WORD $0x0e6bc254 // smull.8h V20, V18, V11
+	WORD $0x4e6bc256 // smull2.8h V22, V18, V11
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561a96 // uzp1.8h V22, V20, V22
+	WORD $0x0e78c312 // smull.8h V18, V24, V24
+	WORD $0x4e78c314 // smull2.8h V20, V24, V24
+	WORD $0x4eb4be54 // addp.4s V20, V18, V20
+	WORD $0x0e75c2b2 // smull.8h V18, V21, V21
+	WORD $0x4e75c2b8 // smull2.8h V24, V21, V21
+	WORD $0x4eb8be58 // addp.4s V24, V18, V24
+	WORD $0x0e76c2d2 // smull.8h V18, V22, V22
+	WORD $0x4e76c2d5 // smull2.8h V21, V22, V22
+	WORD $0x4eb5be55 // addp.4s V21, V18, V21
+	WORD $0x4eb484c6 // add.4s V6, V6, V20
+	WORD $0x4eb884e7 // add.4s V7, V7, V24
+	WORD $0x4eb5854a // add.4s V10, V10, V21
+	ADD $1, R17, R17
+	CMP $8, R17
+	BLT l892
+	WORD $0x4e21d8c2 // scvtf V2, V6
+	WORD $0x4e21d8e5 // scvtf V5, V7
+	WORD $0x4e21d946 // scvtf V6, V10
+	WORD $0x4e26d4a5 // fadd V5, V5, V6
+	WORD $0x4e25d442 // fadd V2, V2, V5
+	FMOVQ 1456(R25), F5
+	WORD $0x6ea2e4a6 // fcmgt V6, V5, V2
+	WORD $0x6ea6a4c7 // umaxp.4s V7, V6, V6
+	VMOV V7.D[0], R27
+	TST R27, R27
+	FMOVQ 1280(R25), F7
+	FMOVQ 1296(R25), F8
+	FMOVQ 1312(R25), F9
+	FMOVQ 1376(R25), F10
+	FMOVQ 1392(R25), F12
+	FMOVQ 1408(R25), F16
+	FMOVQ 1424(R25), F18
+	FMOVQ 1440(R25), F19
+	BEQ l1028
 	FMOVQ 384(R25), F20
 	FMOVQ 400(R25), F21
 	FMOVQ 416(R25), F22
 	FMOVQ 432(R25), F23
 	FMOVQ 448(R25), F24
 	FMOVQ 464(R25), F25
-	FMOVQ 480(R25), F27
-	FMOVQ 496(R25), F28
+	FMOVQ 480(R25), F26
+	FMOVQ 496(R25), F27
 	WORD $0x4f2256b5 // shl.4s V21, V21, #2
 	WORD $0x4eb51e94 // orr V20, V20, V21
 	WORD $0x4f2256f5 // shl.4s V21, V23, #2
 	WORD $0x4eb51ed5 // orr V21, V22, V21
 	WORD $0x4f225736 // shl.4s V22, V25, #2
 	WORD $0x4eb61f16 // orr V22, V24, V22
-	WORD $0x4f225797 // shl.4s V23, V28, #2
-	WORD $0x4eb71f77 // orr V23, V27, V23
+	WORD $0x4f225777 // shl.4s V23, V27, #2
+	WORD $0x4eb71f57 // orr V23, V26, V23
 	WORD $0x4f2456b5 // shl.4s V21, V21, #4
 	WORD $0x4eb51e94 // orr V20, V20, V21
 	WORD $0x4f2456f5 // shl.4s V21, V23, #4
@@ -11575,247 +16372,255 @@ l545:
 	WORD $0x4f2856b5 // shl.4s V21, V21, #8
 	WORD $0x4eb51e94 // orr V20, V20, V21
 	WORD $0x4eb71e94 // orr V20, V20, V23
-	WORD $0x6eab1cec // bit V12, V7, V11
-	WORD $0x6eab1d0e // bit V14, V8, V11
-	WORD $0x6eab1d4f // bit V15, V10, V11
-	WORD $0x6eab1c70 // bit V16, V3, V11
-	WORD $0x6eab1cb1 // bit V17, V5, V11
-	WORD $0x6eab1cd3 // bit V19, V6, V11
-	WORD $0x6eab1e81 // bit V1, V20, V11
-	WORD $0x6eab1ec2 // bit V2, V22, V11
-	WORD $0x6eab1c80 // bit V0, V4, V11
-l629:
-	ADD $1, R19, R19
-	FMOVQ F12, 1248(R25)
-	FMOVQ F14, 1264(R25)
-	CMP R8, R19
-	VMOV V15.B16, V28.B16
-	VMOV V19.B16, V25.B16
-	VMOV V17.B16, V24.B16
-	VMOV V16.B16, V23.B16
-	BLT l327
-l631:
-	ADD $1, R17, R17
-	FMOVQ F1, 1216(R25)
-	FMOVQ F2, 1232(R25)
-	CMP R7, R17
-	FMOVQ 1248(R25), F17
-	FMOVQ 1264(R25), F26
-	BLT l239
-l633:
-	FMOVQ F0, 1280(R25)
-	FMOVQ 1216(R25), F1
-	FMOVQ 912(R25), F2
-	WORD $0x6ea24423 // ushl.4s V3, V1, V2
-	FMOVQ 1232(R25), F4
-	FMOVQ 928(R25), F5
-	WORD $0x6ea54486 // ushl.4s V6, V4, V5
-	FMOVQ 944(R25), F7
-	WORD $0x6ea74488 // ushl.4s V8, V4, V7
-	WORD $0x4ea81cc6 // orr V6, V6, V8
-	WORD $0x4ea61c63 // orr V3, V3, V6
-	WORD $0x4f3f5463 // shl.4s V3, V3, #31
-	VMOVI $0, V6.B16
-	WORD $0x4ea334c3 // cmgt.4s V3, V6, V3
-	VMOV V3.B16, V8.B16
-	WORD $0x6e711ee8 // bsl V8, V23, V17
-	VMOV V3.B16, V9.B16
-	WORD $0x6e7a1f09 // bsl V9, V24, V26
-	VMOV V3.B16, V10.B16
-	WORD $0x6e7c1f2a // bsl V10, V25, V28
-	WORD $0x4ea1b90b // fcvtzs V11, V8
-	FMOVQ 1680(R26), F12
-	WORD $0x6ea8e588 // fcmgt V8, V12, V8
-	FMOVQ 1504(R26), F13
-	WORD $0x6ea81d6d // bit V13, V11, V8
-	FMOVQ F13, 1168(R25)
-	WORD $0x4ea1b928 // fcvtzs V8, V9
-	WORD $0x6ea9e589 // fcmgt V9, V12, V9
-	FMOVQ 1504(R26), F11
-	WORD $0x6ea91d0b // bit V11, V8, V9
-	FMOVQ F11, 1184(R25)
-	WORD $0x4ea1b948 // fcvtzs V8, V10
-	WORD $0x6eaae589 // fcmgt V9, V12, V10
-	FMOVQ 1504(R26), F10
-	WORD $0x6ea91d0a // bit V10, V8, V9
-	FMOVQ F10, 1200(R25)
-	WORD $0x6ea31e37 // bit V23, V17, V3
-	WORD $0x6ea31f58 // bit V24, V26, V3
-	WORD $0x6ea31f99 // bit V25, V28, V3
-	WORD $0x4ea1bae8 // fcvtzs V8, V23
-	WORD $0x6eb7e589 // fcmgt V9, V12, V23
-	FMOVQ 1504(R26), F14
-	WORD $0x6ea91d0e // bit V14, V8, V9
-	FMOVQ F14, 1248(R25)
-	WORD $0x4ea1bb08 // fcvtzs V8, V24
-	WORD $0x6eb8e589 // fcmgt V9, V12, V24
+	WORD $0x6ea61c27 // bit V7, V1, V6
+	WORD $0x6ea61c88 // bit V8, V4, V6
+	FMOVQ 1360(R25), F21
+	WORD $0x6ea61ea9 // bit V9, V21, V6
+	WORD $0x6ea61c0a // bit V10, V0, V6
+	WORD $0x6ea61c6c // bit V12, V3, V6
+	FMOVQ 1600(R25), F23
+	WORD $0x6ea61ef0 // bit V16, V23, V6
+	WORD $0x6ea61e92 // bit V18, V20, V6
+	WORD $0x6ea61ed3 // bit V19, V22, V6
+	WORD $0x6ea61c45 // bit V5, V2, V6
+l1028:
+	ADD $1, R16, R16
+	FMOVQ F7, 1280(R25)
+	FMOVQ F8, 1296(R25)
+	FMOVQ F9, 1312(R25)
+	FMOVQ F10, 1376(R25)
+	FMOVQ F12, 1392(R25)
+	FMOVQ F16, 1408(R25)
+	FMOVQ F18, 1424(R25)
+	FMOVQ F19, 1440(R25)
+	FMOVQ F5, 1456(R25)
+	FMOVQ F1, 1472(R25)
+	FMOVQ F4, 1488(R25)
+	FMOVQ 1360(R25), F2
+	FMOVQ F2, 1504(R25)
+	FMOVQ F0, 1520(R25)
+	FMOVQ F3, 1536(R25)
+	FMOVQ 1600(R25), F6
+	FMOVQ F6, 1552(R25)
+	CMP R10, R16
+	BLT l644
+l1030:
+	FMOVQ 1424(R25), F0
+	FMOVQ 992(R25), F1
+	WORD $0x6ea14402 // ushl.4s V2, V0, V1
+	FMOVQ 1440(R25), F3
+	FMOVQ 1008(R25), F4
+	WORD $0x6ea44465 // ushl.4s V5, V3, V4
+	FMOVQ 1024(R25), F6
+	WORD $0x6ea64467 // ushl.4s V7, V3, V6
+	WORD $0x4ea71ca5 // orr V5, V5, V7
+	WORD $0x4ea51c42 // orr V2, V2, V5
+	WORD $0x4f3f5442 // shl.4s V2, V2, #31
+	VMOVI $0, V5.B16
+	WORD $0x4ea234a2 // cmgt.4s V2, V5, V2
+	FMOVQ 1376(R25), F7
+	FMOVQ 1280(R25), F8
+	WORD $0x6ea21ce8 // bit V8, V7, V2
+	FMOVQ 1392(R25), F9
+	FMOVQ 1296(R25), F10
+	WORD $0x6ea21d2a // bit V10, V9, V2
+	FMOVQ 1408(R25), F11
+	FMOVQ 1312(R25), F12
+	WORD $0x6ea21d6c // bit V12, V11, V2
+	WORD $0x4ea1b90d // fcvtzs V13, V8
+	FMOVQ 1696(R26), F14
+	WORD $0x6ea8e5c8 // fcmgt V8, V14, V8
 	FMOVQ 1504(R26), F15
-	WORD $0x6ea91d0f // bit V15, V8, V9
-	FMOVQ F15, 1264(R25)
-	WORD $0x4ea1bb28 // fcvtzs V8, V25
-	WORD $0x6eb9e589 // fcmgt V9, V12, V25
-	FMOVQ 1504(R26), F16
-	WORD $0x6ea91d10 // bit V16, V8, V9
-	FMOVQ F16, 1296(R25)
-	FMOVQ 976(R25), F8
-	WORD $0x4e231d09 // and V9, V8, V3
-	WORD $0x6e291c21 // eor V1, V1, V9
-	FMOVQ F1, 1312(R25)
-	FMOVQ 960(R25), F9
-	WORD $0x4e231d23 // and V3, V9, V3
-	WORD $0x6e231c83 // eor V3, V4, V3
-	FMOVQ F3, 1216(R25)
-	VMOVI $0, V4.B16
-	MOVD R1, R17
-	FMOVQ 1120(R25), F17
-	FMOVQ 1136(R25), F18
-	FMOVQ 1152(R25), F19
-	FMOVQ 1440(R26), F20
-l669:
-	MOVD $16, R19
-	MUL R17, R19
-	ADD R19, R13, R20
-	FMOVQ 64(R20), F21
-	FMOVQ 192(R20), F22
-	FMOVQ 320(R20), F23
-	FMOVQ 448(R20), F24
-	WORD $0x6eb11eb8 // bit V24, V21, V17
-	WORD $0x6eb21ed8 // bit V24, V22, V18
-	WORD $0x6eb31ef8 // bit V24, V23, V19
-	WORD $0x4f165715 // shl.8h V21, V24, #6
-	ADD R19, R25, R19
-	FMOVQ F21, 512(R19)
-	WORD $0x0e74c315 // smull.8h V21, V24, V20
-	WORD $0x4e74c316 // smull2.8h V22, V24, V20
-	WORD $0x4eb6beb6 // addp.4s V22, V21, V22
-	WORD $0x4eb68484 // add.4s V4, V4, V22
-	ADD $1, R17, R17
-	CMP $8, R17
-	BLT l669
-	WORD $0x4e21d884 // scvtf V4, V4
-	FMOVQ 816(R25), F17
-	WORD $0x6e24de32 // fmul V18, V17, V4
-	FMOVQ 1456(R26), F19
-	WORD $0x6e33de55 // fmul V21, V18, V19
-	FMOVQ 1728(R26), F22
-	WORD $0x6e36deb5 // fmul V21, V21, V22
-	WORD $0x4e21aab7 // fcvtns V23, V21
-	WORD $0x6eb5e595 // fcmgt V21, V12, V21
-	FMOVQ 1504(R26), F24
-	WORD $0x6eb51ef8 // bit V24, V23, V21
-	FMOVQ 1344(R26), F21
-	WORD $0x4e150317 // tbl V23, V24, V21
+	WORD $0x6ea81daf // bit V15, V13, V8
+	FMOVQ F15, 1328(R25)
+	WORD $0x4ea1b948 // fcvtzs V8, V10
+	WORD $0x6eaae5ca // fcmgt V10, V14, V10
+	FMOVQ 1504(R26), F13
+	WORD $0x6eaa1d0d // bit V13, V8, V10
+	FMOVQ F13, 1344(R25)
+	WORD $0x4ea1b988 // fcvtzs V8, V12
+	WORD $0x6eace5ca // fcmgt V10, V14, V12
+	FMOVQ 1504(R26), F12
+	WORD $0x6eaa1d0c // bit V12, V8, V10
+	FMOVQ F12, 1360(R25)
+	FMOVQ 1280(R25), F8
+	WORD $0x6ee21ce8 // bif V8, V7, V2
+	FMOVQ 1296(R25), F7
+	WORD $0x6ee21d27 // bif V7, V9, V2
+	FMOVQ 1312(R25), F9
+	WORD $0x6ee21d69 // bif V9, V11, V2
+	WORD $0x4ea1b90a // fcvtzs V10, V8
+	WORD $0x6ea8e5c8 // fcmgt V8, V14, V8
+	FMOVQ 1504(R26), F11
+	WORD $0x6ea81d4b // bit V11, V10, V8
+	FMOVQ F11, 1280(R25)
+	WORD $0x4ea1b8e8 // fcvtzs V8, V7
+	WORD $0x6ea7e5c7 // fcmgt V7, V14, V7
+	FMOVQ 1504(R26), F10
+	WORD $0x6ea71d0a // bit V10, V8, V7
+	FMOVQ F10, 1296(R25)
+	WORD $0x4ea1b927 // fcvtzs V7, V9
+	WORD $0x6ea9e5c8 // fcmgt V8, V14, V9
+	FMOVQ 1504(R26), F9
+	WORD $0x6ea81ce9 // bit V9, V7, V8
+	FMOVQ F9, 1312(R25)
+	FMOVQ 1056(R25), F7
+	WORD $0x4e221ce8 // and V8, V7, V2
+	WORD $0x6e281c00 // eor V0, V0, V8
+	FMOVQ F0, 1376(R25)
+	FMOVQ 1040(R25), F8
+	WORD $0x4e221d02 // and V2, V8, V2
+	WORD $0x6e221c62 // eor V2, V3, V2
+	FMOVQ F2, 1392(R25)
+	VMOVI $0, V3.B16
+	MOVD R1, R16
+	FMOVQ 1232(R25), F16
+	FMOVQ 1248(R25), F17
+	FMOVQ 1264(R25), F18
+	FMOVQ 1440(R26), F19
+l1066:
+	MOVD $16, R17
+	MUL R16, R17
+	ADD R17, R3, R19
+	FMOVQ 64(R19), F20
+	FMOVQ 192(R19), F21
+	FMOVQ 320(R19), F22
+	FMOVQ 448(R19), F23
+	WORD $0x6eb01e97 // bit V23, V20, V16
+	WORD $0x6eb11eb7 // bit V23, V21, V17
+	WORD $0x6eb21ed7 // bit V23, V22, V18
+	WORD $0x4f1656f4 // shl.8h V20, V23, #6
+	ADD R17, R25, R17
+	FMOVQ F20, 512(R17)
+	WORD $0x0e73c2f4 // smull.8h V20, V23, V19
+	WORD $0x4e73c2f5 // smull2.8h V21, V23, V19
+	WORD $0x4eb5be95 // addp.4s V21, V20, V21
+	WORD $0x4eb58463 // add.4s V3, V3, V21
+	ADD $1, R16, R16
+	CMP $8, R16
+	BLT l1066
+	WORD $0x4e21d863 // scvtf V3, V3
+	FMOVQ 864(R25), F16
+	WORD $0x6e23de11 // fmul V17, V16, V3
+	FMOVQ 1456(R26), F18
+	WORD $0x6e32de34 // fmul V20, V17, V18
+	FMOVQ 1744(R26), F21
+	WORD $0x6e35de94 // fmul V20, V20, V21
+	WORD $0x4e21aa96 // fcvtns V22, V20
+	WORD $0x6eb4e5d4 // fcmgt V20, V14, V20
+	FMOVQ 1504(R26), F23
+	WORD $0x6eb41ed7 // bit V23, V22, V20
+	FMOVQ 1344(R26), F20
+	WORD $0x4e1402f6 // tbl V22, V23, V20
+	VMOVI $0, V23.B16
 	VMOVI $0, V24.B16
-	VMOVI $0, V25.B16
-	MOVD R1, R17
-	FMOVQ 992(R25), F26
-l694:
-	MOVD $16, R19
-	MUL R17, R19
-	ADD R19, R25, R19
-	FMOVQ 512(R19), F27
-	WORD $0x0e7ac37c // smull.8h V28, V27, V26
-	WORD $0x4e7ac37d // smull2.8h V29, V27, V26
+	MOVD R1, R16
+	FMOVQ 1072(R25), F25
+l1091:
+	MOVD $16, R17
+	MUL R16, R17
+	ADD R17, R25, R17
+	FMOVQ 512(R17), F26
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c35c // smull2.8h V28, V26, V25
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
-	WORD $0x6e7787bb // sub.8h V27, V29, V23
-	WORD $0x4e7b6f18 // smin.8h V24, V24, V27
-	WORD $0x4e7b6739 // smax.8h V25, V25, V27
-	ADD $1, R17, R17
-	CMP $8, R17
-	BLT l694
-	FMOVQ 1760(R26), F23
-	WORD $0x4e17031b // tbl V27, V24, V23
-	WORD $0x4e7b6f18 // smin.8h V24, V24, V27
-	WORD $0x4f300718 // sshr.4s V24, V24, #16
-	WORD $0x4e21db18 // scvtf V24, V24
-	FMOVQ 1776(R26), F27
-	WORD $0x6e3bdf18 // fmul V24, V24, V27
-	VMOV V18.B16, V28.B16
-	WORD $0x4e38ce7c // fmla V28, V19, V24
-	WORD $0x4e170338 // tbl V24, V25, V23
-	WORD $0x4e786738 // smax.8h V24, V25, V24
-	WORD $0x4f300718 // sshr.4s V24, V24, #16
-	WORD $0x4e21db18 // scvtf V24, V24
-	WORD $0x6e3bdf18 // fmul V24, V24, V27
-	WORD $0x4e38ce72 // fmla V18, V19, V24
-	CMP $0, R7
+	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
+	WORD $0x6e76879a // sub.8h V26, V28, V22
+	WORD $0x4e7a6ef7 // smin.8h V23, V23, V26
+	WORD $0x4e7a6718 // smax.8h V24, V24, V26
+	ADD $1, R16, R16
+	CMP $8, R16
+	BLT l1091
+	FMOVQ 1776(R26), F22
+	WORD $0x4e1602fa // tbl V26, V23, V22
+	WORD $0x4e7a6ef7 // smin.8h V23, V23, V26
+	WORD $0x4f3006f7 // sshr.4s V23, V23, #16
+	WORD $0x4e21daf7 // scvtf V23, V23
+	FMOVQ 1792(R26), F26
+	WORD $0x6e3adef7 // fmul V23, V23, V26
+	VMOV V17.B16, V27.B16
+	WORD $0x4e37ce5b // fmla V27, V18, V23
+	WORD $0x4e160317 // tbl V23, V24, V22
+	WORD $0x4e776717 // smax.8h V23, V24, V23
+	WORD $0x4f3006f7 // sshr.4s V23, V23, #16
+	WORD $0x4e21daf7 // scvtf V23, V23
+	WORD $0x6e3adef7 // fmul V23, V23, V26
+	WORD $0x4e37ce51 // fmla V17, V18, V23
+	CMP $0, R8
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	FMOVQ 1408(R26), F2
-	MOVD R1, R17
-	FMOVQ 896(R25), F3
-	FMOVQ 1504(R26), F5
-	FMOVQ 880(R25), F7
+	MOVD R1, R16
+	FMOVQ 960(R25), F4
+	FMOVQ 1504(R26), F6
+	FMOVQ 944(R25), F7
 	FMOVQ 1104(R26), F8
-	FMOVQ 2096(R26), F9
-	FMOVQ 2112(R26), F10
-	FMOVQ 1792(R26), F11
-	BLE l926
-l716:
-	WORD $0x4ebcd64d // fsub V13, V18, V28
-	FMOVQ 832(R25), F14
-	WORD $0x6e2dddcd // fmul V13, V14, V13
-	AND R10, R17, R19
-	MOVD $4, R20
-	MUL R19, R20
-	ADD R20, R9, R19
-	FMOVS 0(R19), F15
+	FMOVQ 2128(R26), F9
+	FMOVQ 2144(R26), F10
+	FMOVQ 1808(R26), F11
+	BLE l1321
+l1113:
+	WORD $0x4ebbd62c // fsub V12, V17, V27
+	FMOVQ 896(R25), F13
+	WORD $0x6e2cddac // fmul V12, V13, V12
+	MOVD $8, R17
+	MUL R16, R17
+	ADD R17, R5, R17
+	FMOVS 0(R17), F15
 	VDUP V15.S[0], V15.S4
-	WORD $0x6e251def // eor V15, V15, V5
-	VMOV V28.B16, V16.B16
-	WORD $0x4e2fcdb0 // fmla V16, V13, V15
-	ADD R20, R11, R19
-	FMOVS 0(R19), F15
+	WORD $0x6e261def // eor V15, V15, V6
+	VMOV V27.B16, V16.B16
+	WORD $0x4e2fcd90 // fmla V16, V12, V15
+	FMOVS 4(R17), F15
 	VDUP V15.S[0], V15.S4
-	VMOV V18.B16, V17.B16
-	WORD $0x4e2fcdb1 // fmla V17, V13, V15
-	WORD $0x4eb0d62d // fsub V13, V17, V16
-	WORD $0x6e2dddaf // fmul V15, V13, V13
-	WORD $0x6eb3e5f7 // fcmgt V23, V15, V19
-	WORD $0x6e731df7 // bsl V23, V15, V19
-	WORD $0x6e37fe6f // fdiv V15, V19, V23
-	FMOVQ 864(R25), F23
+	VMOV V17.B16, V22.B16
+	WORD $0x4e2fcd96 // fmla V22, V12, V15
+	WORD $0x4eb0d6cc // fsub V12, V22, V16
+	WORD $0x6e2cdd8f // fmul V15, V12, V12
+	WORD $0x6eb2e5f7 // fcmgt V23, V15, V18
+	WORD $0x6e721df7 // bsl V23, V15, V18
+	WORD $0x6e37fe4f // fdiv V15, V18, V23
+	FMOVQ 928(R25), F23
 	WORD $0x6e2fdef8 // fmul V24, V23, V15
 	WORD $0x4f3f0718 // sshr.4s V24, V24, #1
-	FMOVQ 1808(R26), F25
+	FMOVQ 1824(R26), F25
 	WORD $0x4eb98718 // add.4s V24, V24, V25
-	FMOVQ 1824(R26), F26
+	FMOVQ 1840(R26), F26
 	WORD $0x4e7a1f18 // bic V24, V24, V26
-	FMOVQ 1840(R26), F27
-	WORD $0x6eb8877d // sub.4s V29, V27, V24
-	FMOVQ 848(R25), F30
+	FMOVQ 1856(R26), F28
+	WORD $0x6eb8879d // sub.4s V29, V28, V24
+	FMOVQ 912(R25), F30
 	WORD $0x6e3ddfdd // fmul V29, V30, V29
 	WORD $0x6e2fdfaf // fmul V15, V29, V15
-	WORD $0x6e2ddded // fmul V13, V15, V13
-	WORD $0x4e31d60f // fadd V15, V16, V17
-	WORD $0x6e2dddef // fmul V15, V15, V13
+	WORD $0x6e2cddec // fmul V12, V15, V12
+	WORD $0x4e36d60f // fadd V15, V16, V22
+	WORD $0x6e2cddef // fmul V15, V15, V12
 	WORD $0x4ebdd5ef // fsub V15, V15, V29
-	FMOVQ 1856(R26), F16
+	FMOVQ 1872(R26), F16
 	WORD $0x6e30ddef // fmul V15, V15, V16
-	FMOVQ 1744(R26), F17
-	WORD $0x6e2dde2d // fmul V13, V17, V13
-	WORD $0x4e21a9bd // fcvtns V29, V13
-	WORD $0x6eade58d // fcmgt V13, V12, V13
-	WORD $0x6e651fad // bsl V13, V29, V5
-	WORD $0x4e1501ad // tbl V13, V13, V21
+	FMOVQ 1760(R26), F22
+	WORD $0x6e2cdecc // fmul V12, V22, V12
+	WORD $0x4e21a99d // fcvtns V29, V12
+	WORD $0x6eace5cc // fcmgt V12, V14, V12
+	WORD $0x6e661fac // bsl V12, V29, V6
+	WORD $0x4e14018c // tbl V12, V12, V20
 	WORD $0x4e21a9fd // fcvtns V29, V15
-	WORD $0x6eafe58f // fcmgt V15, V12, V15
-	WORD $0x6e651faf // bsl V15, V29, V5
-	WORD $0x4e1501ef // tbl V15, V15, V21
+	WORD $0x6eafe5cf // fcmgt V15, V14, V15
+	WORD $0x6e661faf // bsl V15, V29, V6
+	WORD $0x4e1401ef // tbl V15, V15, V20
 	WORD $0x4e21ab1d // fcvtns V29, V24
-	WORD $0x6eb8e598 // fcmgt V24, V12, V24
-	WORD $0x6e651fb8 // bsl V24, V29, V5
-	WORD $0x4e150318 // tbl V24, V24, V21
-	MOVD R1, R19
-l758:
-	MOVD $16, R20
-	MUL R19, R20
-	ADD R20, R25, R20
-	FMOVQ 512(R20), F29
-	WORD $0x0e6dc3bf // smull.8h V31, V29, V13
-	WORD $0x4e6dc3a8 // smull2.8h V8, V29, V13
+	WORD $0x6eb8e5d8 // fcmgt V24, V14, V24
+	WORD $0x6e661fb8 // bsl V24, V29, V6
+	WORD $0x4e140318 // tbl V24, V24, V20
+	MOVD R1, R17
+l1153:
+	MOVD $16, R19
+	MUL R17, R19
+	ADD R19, R25, R19
+	FMOVQ 512(R19), F29
+	WORD $0x0e6cc3bf // smull.8h V31, V29, V12
+	WORD $0x4e6cc3a8 // smull2.8h V8, V29, V12
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4f312508 // srshr.4s V8, V8, #15
 	WORD $0x4e481be8 // uzp1.8h V8, V31, V8
@@ -11825,186 +16630,186 @@ l758:
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4e5f1bbf // uzp1.8h V31, V29, V31
-	WORD $0x4e6667e8 // smax.8h V8, V31, V6
+	WORD $0x4e6567e8 // smax.8h V8, V31, V5
 	WORD $0x4e676d08 // smin.8h V8, V8, V7
-	FMOVQ F8, 640(R20)
-	ADD $1, R19, R19
-	CMP $8, R19
+	FMOVQ F8, 640(R19)
+	ADD $1, R17, R17
+	CMP $8, R17
 	FMOVQ 1104(R26), F8
-	BLT l758
-	CMP $0, R8
-	MOVD R1, R19
-	BLE l924
-l770:
+	BLT l1153
+	CMP $0, R9
+	MOVD R1, R17
+	BLE l1319
+l1165:
+	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
-	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
-	MOVD R1, R20
-l771:
-	MOVD $16, R21
-	MUL R20, R21
-	ADD R21, R25, R21
-	FMOVQ 640(R21), F16
+	MOVD R1, R19
+l1166:
+	MOVD $16, R20
+	MUL R19, R20
+	ADD R20, R25, R20
+	FMOVQ 640(R20), F16
 	WORD $0x4f155610 // shl.8h V16, V16, #5
-	WORD $0x0e63c211 // smull.8h V17, V16, V3
-	WORD $0x4e63c217 // smull2.8h V23, V16, V3
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x0e64c216 // smull.8h V22, V16, V4
+	WORD $0x4e64c217 // smull2.8h V23, V16, V4
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4e571a37 // uzp1.8h V23, V17, V23
-	WORD $0x0e74c2f0 // smull.8h V16, V23, V20
-	WORD $0x4e74c2f1 // smull2.8h V17, V23, V20
-	WORD $0x4eb1be11 // addp.4s V17, V16, V17
+	WORD $0x4e571ad7 // uzp1.8h V23, V22, V23
+	WORD $0x0e73c2f0 // smull.8h V16, V23, V19
+	WORD $0x4e73c2f6 // smull2.8h V22, V23, V19
+	WORD $0x4eb6be16 // addp.4s V22, V16, V22
 	WORD $0x0e77c2f0 // smull.8h V16, V23, V23
 	WORD $0x4e77c2f8 // smull2.8h V24, V23, V23
 	WORD $0x4eb8be18 // addp.4s V24, V16, V24
-	FMOVQ 512(R21), F16
+	FMOVQ 512(R20), F16
 	WORD $0x0e70c2f9 // smull.8h V25, V23, V16
 	WORD $0x4e70c2fa // smull2.8h V26, V23, V16
 	WORD $0x4ebabf3a // addp.4s V26, V25, V26
-	WORD $0x4eb185ad // add.4s V13, V13, V17
-	WORD $0x4eb885ce // add.4s V14, V14, V24
+	WORD $0x4eb6858c // add.4s V12, V12, V22
+	WORD $0x4eb885ad // add.4s V13, V13, V24
 	WORD $0x4eba85ef // add.4s V15, V15, V26
-	ADD $1, R20, R20
-	CMP $8, R20
-	BLT l771
+	ADD $1, R19, R19
+	CMP $8, R19
+	BLT l1166
+	WORD $0x4e21d98c // scvtf V12, V12
 	WORD $0x4e21d9ad // scvtf V13, V13
-	WORD $0x4e21d9ce // scvtf V14, V14
 	WORD $0x4e21d9ef // scvtf V15, V15
-	FMOVQ 1776(R26), F16
+	FMOVQ 1792(R26), F16
 	WORD $0x6e2fde0f // fmul V15, V16, V15
-	WORD $0x6e2dddb1 // fmul V17, V13, V13
-	WORD $0x6e251e31 // eor V17, V17, V5
-	WORD $0x4e2ecd71 // fmla V17, V11, V14
-	WORD $0x6e31fe77 // fdiv V23, V19, V17
-	FMOVQ 1872(R26), F24
-	WORD $0x6eb8e631 // fcmgt V17, V17, V24
-	WORD $0x4e311ef1 // and V17, V23, V17
-	WORD $0x6e24ddb7 // fmul V23, V13, V4
-	WORD $0x6e251ef7 // eor V23, V23, V5
+	WORD $0x6e2cdd96 // fmul V22, V12, V12
+	WORD $0x6e261ed6 // eor V22, V22, V6
+	WORD $0x4e2dcd76 // fmla V22, V11, V13
+	WORD $0x6e36fe57 // fdiv V23, V18, V22
+	FMOVQ 1888(R26), F24
+	WORD $0x6eb8e6d6 // fcmgt V22, V22, V24
+	WORD $0x4e361ef6 // and V22, V23, V22
+	WORD $0x6e23dd97 // fmul V23, V12, V3
+	WORD $0x6e261ef7 // eor V23, V23, V6
 	WORD $0x4e2fcd77 // fmla V23, V11, V15
-	WORD $0x6e31deef // fmul V15, V23, V17
-	WORD $0x6e251db1 // eor V17, V13, V5
-	VMOV V4.B16, V23.B16
-	WORD $0x4e31cdf7 // fmla V23, V15, V17
-	FMOVQ 816(R25), F17
-	WORD $0x6e37de37 // fmul V23, V17, V23
+	WORD $0x6e36deef // fmul V15, V23, V22
+	WORD $0x6e261d96 // eor V22, V12, V6
+	VMOV V3.B16, V23.B16
+	WORD $0x4e36cdf7 // fmla V23, V15, V22
+	FMOVQ 864(R25), F22
+	WORD $0x6e37ded7 // fmul V23, V22, V23
 	VMOV V23.B16, V25.B16
-	WORD $0x4e36cdf9 // fmla V25, V15, V22
-	WORD $0x4e36d5cf // fadd V15, V14, V22
-	WORD $0x6e251dce // eor V14, V14, V5
-	WORD $0x4e36cdae // fmla V14, V13, V22
-	WORD $0x6e2ffdcd // fdiv V13, V14, V15
-	WORD $0x6e251dad // eor V13, V13, V5
-	WORD $0x6ea6e6ee // fcmgt V14, V23, V6
-	WORD $0x4e2e1eee // and V14, V23, V14
-	WORD $0x6eaee54f // fcmgt V15, V10, V14
-	WORD $0x6e6a1dcf // bsl V15, V14, V10
-	WORD $0x4e29d5ee // fadd V14, V15, V9
-	WORD $0x4ea9d5ce // fsub V14, V14, V9
-	WORD $0x4eb7d5cf // fsub V15, V14, V23
-	WORD $0x4e2dcdf9 // fmla V25, V15, V13
-	WORD $0x6ea6e72d // fcmgt V13, V25, V6
-	WORD $0x4e2d1f2d // and V13, V25, V13
+	WORD $0x4e35cdf9 // fmla V25, V15, V21
+	WORD $0x4e35d5af // fadd V15, V13, V21
+	WORD $0x6e261dad // eor V13, V13, V6
+	WORD $0x4e35cd8d // fmla V13, V12, V21
+	WORD $0x6e2ffdac // fdiv V12, V13, V15
+	WORD $0x6e261d8c // eor V12, V12, V6
+	WORD $0x6ea5e6ed // fcmgt V13, V23, V5
+	WORD $0x4e2d1eed // and V13, V23, V13
 	WORD $0x6eade54f // fcmgt V15, V10, V13
 	WORD $0x6e6a1daf // bsl V15, V13, V10
 	WORD $0x4e29d5ed // fadd V13, V15, V9
 	WORD $0x4ea9d5ad // fsub V13, V13, V9
-	WORD $0x4eaed5af // fsub V15, V13, V14
+	WORD $0x4eb7d5af // fsub V15, V13, V23
+	WORD $0x4e2ccdf9 // fmla V25, V15, V12
+	WORD $0x6ea5e72c // fcmgt V12, V25, V5
+	WORD $0x4e2c1f2c // and V12, V25, V12
+	WORD $0x6eace54f // fcmgt V15, V10, V12
+	WORD $0x6e6a1d8f // bsl V15, V12, V10
+	WORD $0x4e29d5ec // fadd V12, V15, V9
+	WORD $0x4ea9d58c // fsub V12, V12, V9
+	WORD $0x4eadd58f // fsub V15, V12, V13
 	WORD $0x6e2fddf7 // fmul V23, V15, V15
-	WORD $0x6eb3e6f9 // fcmgt V25, V23, V19
-	WORD $0x6e731ef9 // bsl V25, V23, V19
-	WORD $0x6e39fe77 // fdiv V23, V19, V25
-	FMOVQ 864(R25), F25
+	WORD $0x6eb2e6f9 // fcmgt V25, V23, V18
+	WORD $0x6e721ef9 // bsl V25, V23, V18
+	WORD $0x6e39fe57 // fdiv V23, V18, V25
+	FMOVQ 928(R25), F25
 	WORD $0x6e37df3a // fmul V26, V25, V23
 	WORD $0x4f3f075a // sshr.4s V26, V26, #1
-	FMOVQ 1808(R26), F27
-	WORD $0x4ebb875a // add.4s V26, V26, V27
-	FMOVQ 1824(R26), F29
+	FMOVQ 1824(R26), F28
+	WORD $0x4ebc875a // add.4s V26, V26, V28
+	FMOVQ 1840(R26), F29
 	WORD $0x4e7d1f5a // bic V26, V26, V29
-	FMOVQ 1840(R26), F30
+	FMOVQ 1856(R26), F30
 	WORD $0x6eba87df // sub.4s V31, V30, V26
-	FMOVQ 848(R25), F9
+	FMOVQ 912(R25), F9
 	WORD $0x6e3fdd3f // fmul V31, V9, V31
 	WORD $0x6e37dff7 // fmul V23, V31, V23
 	WORD $0x6e2fdef7 // fmul V23, V23, V15
-	WORD $0x4e2dd5ca // fadd V10, V14, V13
+	WORD $0x4e2cd5aa // fadd V10, V13, V12
 	WORD $0x6e37dd4a // fmul V10, V10, V23
 	WORD $0x4ebfd54a // fsub V10, V10, V31
-	FMOVQ 1856(R26), F31
+	FMOVQ 1872(R26), F31
 	WORD $0x6e3fdd4a // fmul V10, V10, V31
-	FMOVQ 1744(R26), F11
+	FMOVQ 1760(R26), F11
 	WORD $0x6e37dd77 // fmul V23, V11, V23
 	WORD $0x4e21aaeb // fcvtns V11, V23
-	WORD $0x6eb7e597 // fcmgt V23, V12, V23
-	WORD $0x6e651d77 // bsl V23, V11, V5
-	WORD $0x4e1502eb // tbl V11, V23, V21
+	WORD $0x6eb7e5d7 // fcmgt V23, V14, V23
+	WORD $0x6e661d77 // bsl V23, V11, V6
+	WORD $0x4e1402eb // tbl V11, V23, V20
 	WORD $0x4e21a957 // fcvtns V23, V10
-	WORD $0x6eaae58a // fcmgt V10, V12, V10
-	WORD $0x6e651eea // bsl V10, V23, V5
-	WORD $0x4e15014a // tbl V10, V10, V21
+	WORD $0x6eaae5ca // fcmgt V10, V14, V10
+	WORD $0x6e661eea // bsl V10, V23, V6
+	WORD $0x4e14014a // tbl V10, V10, V20
 	WORD $0x4e21ab57 // fcvtns V23, V26
-	WORD $0x6ebae59a // fcmgt V26, V12, V26
-	WORD $0x6e651efa // bsl V26, V23, V5
-	WORD $0x4e150357 // tbl V23, V26, V21
-	WORD $0x6e2ededa // fmul V26, V22, V14
+	WORD $0x6ebae5da // fcmgt V26, V14, V26
+	WORD $0x6e661efa // bsl V26, V23, V6
+	WORD $0x4e140357 // tbl V23, V26, V20
+	WORD $0x6e2ddeba // fmul V26, V21, V13
 	WORD $0x4e21ab50 // fcvtns V16, V26
-	WORD $0x6ebae59a // fcmgt V26, V12, V26
-	WORD $0x6e651e1a // bsl V26, V16, V5
-	WORD $0x4e150350 // tbl V16, V26, V21
+	WORD $0x6ebae5da // fcmgt V26, V14, V26
+	WORD $0x6e661e1a // bsl V26, V16, V6
+	WORD $0x4e140350 // tbl V16, V26, V20
 	WORD $0x4e21a9fa // fcvtns V26, V15
-	WORD $0x6eafe58f // fcmgt V15, V12, V15
-	WORD $0x6e651f4f // bsl V15, V26, V5
-	WORD $0x4e1501ef // tbl V15, V15, V21
+	WORD $0x6eafe5cf // fcmgt V15, V14, V15
+	WORD $0x6e661f4f // bsl V15, V26, V6
+	WORD $0x4e1401ef // tbl V15, V15, V20
 	VMOVI $0, V26.B16
-	MOVD R1, R20
-l862:
-	MOVD $16, R21
-	MUL R20, R21
-	ADD R21, R25, R21
-	FMOVQ 512(R21), F29
-	FMOVQ 512(R21), F30
-	WORD $0x0e6bc3df // smull.8h V31, V30, V11
-	WORD $0x4e6bc3c5 // smull2.8h V5, V30, V11
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
-	WORD $0x4e451be5 // uzp1.8h V5, V31, V5
-	WORD $0x6e6a84a5 // sub.8h V5, V5, V10
-	WORD $0x0e77c0be // smull.8h V30, V5, V23
-	WORD $0x4e77c0bf // smull2.8h V31, V5, V23
+	MOVD R1, R19
+l1257:
+	MOVD $16, R20
+	MUL R19, R20
+	ADD R20, R25, R20
+	FMOVQ 512(R20), F29
+	WORD $0x0e6bc3be // smull.8h V30, V29, V11
+	WORD $0x4e6bc3bf // smull2.8h V31, V29, V11
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
-	WORD $0x4e6667e5 // smax.8h V5, V31, V6
-	WORD $0x4e676ca5 // smin.8h V5, V5, V7
-	FMOVQ F5, 640(R21)
-	WORD $0x4f1554a5 // shl.8h V5, V5, #5
-	WORD $0x0e63c0be // smull.8h V30, V5, V3
-	WORD $0x4e63c0bf // smull2.8h V31, V5, V3
+	WORD $0x6e6a87fd // sub.8h V29, V31, V10
+	WORD $0x0e77c3be // smull.8h V30, V29, V23
+	WORD $0x4e77c3bf // smull2.8h V31, V29, V23
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
-	WORD $0x4e7f9de5 // mul.8h V5, V15, V31
-	WORD $0x6e7d861d // sub.8h V29, V16, V29
-	WORD $0x4e7d84a5 // add.8h V5, V5, V29
-	WORD $0x0e68c0bd // smull.8h V29, V5, V8
-	WORD $0x4e68c0be // smull2.8h V30, V5, V8
+	WORD $0x4e6567fd // smax.8h V29, V31, V5
+	WORD $0x4e676fbd // smin.8h V29, V29, V7
+	FMOVQ F29, 640(R20)
+	FMOVQ 512(R20), F30
+	WORD $0x4f1557bd // shl.8h V29, V29, #5
+	WORD $0x0e64c3bf // smull.8h V31, V29, V4
+	WORD $0x4e64c3a6 // smull2.8h V6, V29, V4
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f3124c6 // srshr.4s V6, V6, #15
+	WORD $0x4e461be6 // uzp1.8h V6, V31, V6
+	WORD $0x4e669de6 // mul.8h V6, V15, V6
+	WORD $0x6e7e861d // sub.8h V29, V16, V30
+	WORD $0x4e7d84c6 // add.8h V6, V6, V29
+	WORD $0x0e68c0dd // smull.8h V29, V6, V8
+	WORD $0x4e68c0de // smull2.8h V30, V6, V8
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
-	WORD $0x0e7ec3c5 // smull.8h V5, V30, V30
+	WORD $0x0e7ec3c6 // smull.8h V6, V30, V30
 	WORD $0x4e7ec3dd // smull2.8h V29, V30, V30
-	WORD $0x4ebdbcbd // addp.4s V29, V5, V29
+	WORD $0x4ebdbcdd // addp.4s V29, V6, V29
 	WORD $0x4ebd875a // add.4s V26, V26, V29
-	ADD $1, R20, R20
-	CMP $8, R20
-	FMOVQ 1504(R26), F5
-	BLT l862
+	ADD $1, R19, R19
+	CMP $8, R19
+	FMOVQ 1504(R26), F6
+	BLT l1257
 	WORD $0x4e21db4a // scvtf V10, V26
 	WORD $0x6eaae44b // fcmgt V11, V2, V10
 	WORD $0x6eaba56f // umaxp.4s V15, V11, V11
 	VMOV V15.D[0], R27
 	TST R27, R27
-	BEQ l922
+	BEQ l1317
 	FMOVQ 640(R25), F15
 	FMOVQ 656(R25), F16
 	FMOVQ 672(R25), F23
@@ -12037,169 +16842,480 @@ l862:
 	WORD $0x4f2854a5 // shl.4s V5, V5, #8
 	WORD $0x4ea51de5 // orr V5, V15, V5
 	WORD $0x4eb71ca5 // orr V5, V5, V23
-	WORD $0x6eab1ddc // bit V28, V14, V11
-	WORD $0x6eab1db2 // bit V18, V13, V11
+	WORD $0x6eab1dbb // bit V27, V13, V11
+	WORD $0x6eab1d91 // bit V17, V12, V11
 	WORD $0x6eab1ca0 // bit V0, V5, V11
 	WORD $0x6eab1e01 // bit V1, V16, V11
 	WORD $0x6eab1d42 // bit V2, V10, V11
-	FMOVQ 1504(R26), F5
-l922:
-	ADD $1, R19, R19
-	CMP R8, R19
-	FMOVQ 2096(R26), F9
-	FMOVQ 2112(R26), F10
-	FMOVQ 1792(R26), F11
-	BLT l770
-l924:
+	VMOVI $0, V5.B16
+l1317:
 	ADD $1, R17, R17
-	CMP R7, R17
-	BLT l716
-l926:
-	FMOVQ 912(R25), F4
-	WORD $0x6ea4440d // ushl.4s V13, V0, V4
-	FMOVQ 928(R25), F14
-	WORD $0x6eae442f // ushl.4s V15, V1, V14
-	FMOVQ 944(R25), F16
-	WORD $0x6eb04431 // ushl.4s V17, V1, V16
-	WORD $0x4eb11def // orr V15, V15, V17
-	WORD $0x4eaf1dad // orr V13, V13, V15
-	WORD $0x4f3f55ad // shl.4s V13, V13, #31
-	WORD $0x4ead34cd // cmgt.4s V13, V6, V13
-	VMOV V13.B16, V15.B16
-	WORD $0x6e7c1e4f // bsl V15, V18, V28
-	WORD $0x4ea1b9f1 // fcvtzs V17, V15
-	WORD $0x6eafe58f // fcmgt V15, V12, V15
-	WORD $0x6e651e2f // bsl V15, V17, V5
-	WORD $0x6ead1f92 // bit V18, V28, V13
-	WORD $0x4ea1ba51 // fcvtzs V17, V18
-	WORD $0x6eb2e592 // fcmgt V18, V12, V18
-	WORD $0x6e651e32 // bsl V18, V17, V5
-	FMOVQ 976(R25), F17
-	WORD $0x4e2d1e37 // and V23, V17, V13
-	WORD $0x6e371c00 // eor V0, V0, V23
-	FMOVQ 960(R25), F23
-	WORD $0x4e2d1eed // and V13, V23, V13
-	WORD $0x6e2d1c21 // eor V1, V1, V13
-	FMOVQ 1280(R25), F13
-	WORD $0x4e22d5a2 // fadd V2, V13, V2
-	FMOVQ 0(R15), F13
-	WORD $0x6ea2e5b8 // fcmgt V24, V13, V2
-	FMOVQ 1088(R25), F25
-	WORD $0x4e381f38 // and V24, V25, V24
-	WORD $0x6eb8a719 // umaxp.4s V25, V24, V24
-	VMOV V25.D[0], R27
+	CMP R9, R17
+	FMOVQ 2128(R26), F9
+	FMOVQ 2144(R26), F10
+	FMOVQ 1808(R26), F11
+	BLT l1165
+l1319:
+	ADD $1, R16, R16
+	CMP R8, R16
+	BLT l1113
+l1321:
+	CMP $0, R10
+	VMOV V27.B16, V3.B16
+	VMOV V17.B16, V7.B16
+	MOVD R1, R16
+	FMOVQ 1984(R26), F9
+	FMOVQ 976(R25), F10
+	FMOVQ 1408(R26), F11
+	BLE l1508
+l1322:
+	FMOVQ F27, 1232(R25)
+	CMP R16, R1
+	BGE l1384
+	VMOV V3.B16, V12.B16
+	VMOV V7.B16, V13.B16
+	VMOV V11.B16, V15.B16
+	MOVD R1, R17
+	MOVD R1, R19
+l1324:
+	MOVD $4, R20
+	MUL R19, R20
+	ADD R20, R11, R20
+	MOVW 0(R20), R20
+	CMP $0, R20
+	VMOV V3.B16, V16.B16
+	VMOV V7.B16, V18.B16
+	VMOV V11.B16, V22.B16
+	MOVD R1, R21
+	BLE l1375
+l1328:
+	MOVD $8, R22
+	MUL R17, R22
+	ADD $1, R17, R17
+	ADD R22, R13, R22
+	FMOVS 0(R22), F23
+	VDUP V23.S[0], V23.S4
+	WORD $0x4e23d6f7 // fadd V23, V23, V3
+	FMOVS 4(R22), F24
+	VDUP V24.S[0], V24.S4
+	WORD $0x4e27d718 // fadd V24, V24, V7
+	WORD $0x6e37deb9 // fmul V25, V21, V23
+	WORD $0x4e21ab3a // fcvtns V26, V25
+	WORD $0x6eb9e5d9 // fcmgt V25, V14, V25
+	WORD $0x6e661f59 // bsl V25, V26, V6
+	WORD $0x4e140339 // tbl V25, V25, V20
+	WORD $0x4eb7d71a // fsub V26, V24, V23
+	WORD $0x4e21ab5c // fcvtns V28, V26
+	WORD $0x6ebae5da // fcmgt V26, V14, V26
+	WORD $0x6e661f9a // bsl V26, V28, V6
+	WORD $0x4e14035a // tbl V26, V26, V20
+	VMOVI $0, V28.B16
+	MOVD R1, R22
+l1346:
+	MOVD $16, R23
+	MUL R22, R23
+	ADD R23, R25, R23
+	FMOVQ 640(R23), F29
+	FMOVQ 512(R23), F30
+	WORD $0x4f1557bd // shl.8h V29, V29, #5
+	WORD $0x0e64c3bf // smull.8h V31, V29, V4
+	WORD $0x4e64c3b3 // smull2.8h V19, V29, V4
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4e531bf3 // uzp1.8h V19, V31, V19
+	WORD $0x4e739f53 // mul.8h V19, V26, V19
+	WORD $0x6e7e873d // sub.8h V29, V25, V30
+	WORD $0x4e7d8673 // add.8h V19, V19, V29
+	WORD $0x0e68c27d // smull.8h V29, V19, V8
+	WORD $0x4e68c27e // smull2.8h V30, V19, V8
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	WORD $0x0e7ec3d3 // smull.8h V19, V30, V30
+	WORD $0x4e7ec3dd // smull2.8h V29, V30, V30
+	WORD $0x4ebdbe7d // addp.4s V29, V19, V29
+	WORD $0x4ebd879c // add.4s V28, V28, V29
+	ADD $1, R22, R22
+	CMP $8, R22
+	FMOVQ 1440(R26), F19
+	BLT l1346
+	WORD $0x4e21db99 // scvtf V25, V28
+	WORD $0x6eb7e71a // fcmgt V26, V24, V23
+	WORD $0x6e781efa // bsl V26, V23, V24
+	WORD $0x6e25e75a // fcmge V26, V26, V5
+	WORD $0x6eb8e6fc // fcmgt V28, V23, V24
+	WORD $0x6e781efc // bsl V28, V23, V24
+	WORD $0x6ebce53c // fcmgt V28, V9, V28
+	WORD $0x4e3c1f5a // and V26, V26, V28
+	WORD $0x6eb9e6dc // fcmgt V28, V22, V25
+	WORD $0x4e3c1f5a // and V26, V26, V28
+	WORD $0x6eba1f36 // bit V22, V25, V26
+	WORD $0x6eba1ef0 // bit V16, V23, V26
+	WORD $0x6eba1f12 // bit V18, V24, V26
+	ADD $1, R21, R21
+	CMP R20, R21
+	BLT l1328
+l1375:
+	WORD $0x6eb6e5f7 // fcmgt V23, V15, V22
+	WORD $0x6eb7a6f8 // umaxp.4s V24, V23, V23
+	VMOV V24.D[0], R27
 	TST R27, R27
-	BEQ l1028
-	WORD $0x6eb81c4d // bit V13, V2, V24
-	FMOVQ F13, 0(R15)
-	FMOVQ 1312(R25), F2
-	FMOVQ 1008(R25), F13
-	WORD $0x6e601c4d // bsl V13, V2, V0
-	FMOVQ 1216(R25), F25
-	FMOVQ 1008(R25), F26
-	WORD $0x6e611f3a // bsl V26, V25, V1
-	FMOVQ 1008(R25), F27
-	WORD $0x6e621c1b // bsl V27, V0, V2
-	FMOVQ 1008(R25), F0
-	WORD $0x6e791c20 // bsl V0, V1, V25
-	FMOVQ 1104(R25), F1
-	WORD $0x4f265421 // shl.4s V1, V1, #6
-	FMOVQ 32(R26), F2
-	WORD $0x4ea11c41 // orr V1, V2, V1
-	FMOVQ 1168(R25), F25
-	WORD $0x4f3f0739 // sshr.4s V25, V25, #1
-	WORD $0x4f285739 // shl.4s V25, V25, #8
-	WORD $0x4eb91c21 // orr V1, V1, V25
-	FMOVQ 1184(R25), F25
-	WORD $0x4f3f0739 // sshr.4s V25, V25, #1
-	WORD $0x4f365739 // shl.4s V25, V25, #22
-	WORD $0x4eb91c21 // orr V1, V1, V25
-	FMOVQ 1200(R25), F25
-	WORD $0x4f3f0739 // sshr.4s V25, V25, #1
-	WORD $0x4f245739 // shl.4s V25, V25, #4
-	WORD $0x4f3255ef // shl.4s V15, V15, #18
-	WORD $0x4eaf1f2f // orr V15, V25, V15
-	FMOVQ 1248(R25), F25
-	WORD $0x4f3f0739 // sshr.4s V25, V25, #1
-	WORD $0x4f2f5739 // shl.4s V25, V25, #15
-	WORD $0x4eb91c21 // orr V1, V1, V25
-	FMOVQ 1264(R25), F25
-	WORD $0x4f3f0739 // sshr.4s V25, V25, #1
-	WORD $0x4f3d573c // shl.4s V28, V25, #29
-	WORD $0x4ebc1c21 // orr V1, V1, V28
-	WORD $0x6f3d0739 // ushr.4s V25, V25, #3
-	WORD $0x4eb91def // orr V15, V15, V25
-	FMOVQ 1296(R25), F25
-	WORD $0x4f3f0739 // sshr.4s V25, V25, #1
-	WORD $0x4f2b5739 // shl.4s V25, V25, #11
-	WORD $0x4eb91def // orr V15, V15, V25
-	WORD $0x4f3a5659 // shl.4s V25, V18, #26
-	WORD $0x4eb91def // orr V15, V15, V25
-	WORD $0x6f3a0652 // ushr.4s V18, V18, #6
-	FMOVQ 1024(R25), F25
-	WORD $0x4e391dbc // and V28, V13, V25
-	FMOVQ 1040(R25), F29
-	WORD $0x4e3d1f5a // and V26, V26, V29
-	WORD $0x6f3f079c // ushr.4s V28, V28, #1
-	WORD $0x6ebc85ad // sub.4s V13, V13, V28
-	WORD $0x4f3f575a // shl.4s V26, V26, #31
-	WORD $0x4eba1dad // orr V13, V13, V26
-	WORD $0x4f2255ba // shl.4s V26, V13, #2
+	BEQ l1381
+	WORD $0x6eb71e0c // bit V12, V16, V23
+	WORD $0x6eb71e4d // bit V13, V18, V23
+	WORD $0x6eb71ecf // bit V15, V22, V23
+l1381:
+	ADD $1, R19, R19
+	CMP $1, R19
+	BLT l1324
+	VMOV V13.B16, V7.B16
+	VMOV V12.B16, V3.B16
+l1384:
+	WORD $0x4ea3d4ec // fsub V12, V7, V3
+	WORD $0x6e2cdd8d // fmul V13, V12, V12
+	FMOVQ 1456(R26), F15
+	WORD $0x6eafe5b0 // fcmgt V16, V13, V15
+	WORD $0x6e6f1db0 // bsl V16, V13, V15
+	WORD $0x6e30fded // fdiv V13, V15, V16
+	FMOVQ 928(R25), F16
+	WORD $0x6e2dde12 // fmul V18, V16, V13
+	WORD $0x4f3f0652 // sshr.4s V18, V18, #1
+	FMOVQ 1824(R26), F22
+	WORD $0x4eb68652 // add.4s V18, V18, V22
+	FMOVQ 1840(R26), F23
+	WORD $0x4e771e52 // bic V18, V18, V23
+	FMOVQ 1856(R26), F24
+	WORD $0x6eb28719 // sub.4s V25, V24, V18
+	FMOVQ 912(R25), F26
+	WORD $0x6e39df59 // fmul V25, V26, V25
+	WORD $0x6e2ddf2d // fmul V13, V25, V13
+	WORD $0x6e2cddad // fmul V13, V13, V12
+	FMOVQ 880(R25), F28
+	WORD $0x6e3cff3d // fdiv V29, V25, V28
+	WORD $0x4ebdd739 // fsub V25, V25, V29
+	WORD $0x4e27d47d // fadd V29, V3, V7
+	WORD $0x6e2ddfbd // fmul V29, V29, V13
+	WORD $0x4eb9d7b9 // fsub V25, V29, V25
+	FMOVQ 1872(R26), F29
+	WORD $0x6e3ddf39 // fmul V25, V25, V29
+	FMOVQ 1760(R26), F30
+	WORD $0x6e2ddfcd // fmul V13, V30, V13
+	WORD $0x4e21a9bf // fcvtns V31, V13
+	WORD $0x6eade5cd // fcmgt V13, V14, V13
+	WORD $0x6e661fed // bsl V13, V31, V6
+	WORD $0x4e1401ad // tbl V13, V13, V20
+	WORD $0x4e21ab3f // fcvtns V31, V25
+	WORD $0x6eb9e5d9 // fcmgt V25, V14, V25
+	WORD $0x6e661ff9 // bsl V25, V31, V6
+	WORD $0x4e140339 // tbl V25, V25, V20
+	WORD $0x4e21aa5f // fcvtns V31, V18
+	WORD $0x6eb2e5d2 // fcmgt V18, V14, V18
+	WORD $0x6e661ff2 // bsl V18, V31, V6
+	WORD $0x4e140252 // tbl V18, V18, V20
+	WORD $0x6e23debf // fmul V31, V21, V3
+	WORD $0x4e21abe9 // fcvtns V9, V31
+	WORD $0x6ebfe5df // fcmgt V31, V14, V31
+	WORD $0x6e661d3f // bsl V31, V9, V6
+	WORD $0x4e1403e9 // tbl V9, V31, V20
+	WORD $0x4e21a99f // fcvtns V31, V12
+	WORD $0x6eace5cc // fcmgt V12, V14, V12
+	WORD $0x6e661fec // bsl V12, V31, V6
+	WORD $0x4e14018c // tbl V12, V12, V20
+	VMOVI $0, V24.B16
+	MOVD R1, R17
+l1426:
+	MOVD $16, R19
+	MUL R17, R19
+	ADD R19, R25, R19
+	FMOVQ 512(R19), F26
+	WORD $0x0e6dc35b // smull.8h V27, V26, V13
+	WORD $0x4e6dc35c // smull2.8h V28, V26, V13
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
+	WORD $0x6e79879a // sub.8h V26, V28, V25
+	WORD $0x0e72c35b // smull.8h V27, V26, V18
+	WORD $0x4e72c35c // smull2.8h V28, V26, V18
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
+	WORD $0x4e65679a // smax.8h V26, V28, V5
+	WORD $0x4e6a6f5a // smin.8h V26, V26, V10
+	WORD $0x4e73875b // add.8h V27, V26, V19
+	FMOVQ 512(R19), F28
+	WORD $0x4f15575d // shl.8h V29, V26, #5
+	WORD $0x0e64c3be // smull.8h V30, V29, V4
+	WORD $0x4e64c3bf // smull2.8h V31, V29, V4
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
+	WORD $0x4e7f9d9d // mul.8h V29, V12, V31
+	WORD $0x6e7c853c // sub.8h V28, V9, V28
+	WORD $0x4e7c87bc // add.8h V28, V29, V28
+	WORD $0x0e68c39d // smull.8h V29, V28, V8
+	WORD $0x4e68c39e // smull2.8h V30, V28, V8
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	WORD $0x4e7e9fdc // mul.8h V28, V30, V30
+	FMOVQ 512(R19), F29
+	WORD $0x4f15577e // shl.8h V30, V27, #5
+	WORD $0x0e64c3df // smull.8h V31, V30, V4
+	WORD $0x4e64c3c6 // smull2.8h V6, V30, V4
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f3124c6 // srshr.4s V6, V6, #15
+	WORD $0x4e461be6 // uzp1.8h V6, V31, V6
+	WORD $0x4e669d86 // mul.8h V6, V12, V6
+	WORD $0x6e7d853d // sub.8h V29, V9, V29
+	WORD $0x4e7d84c6 // add.8h V6, V6, V29
+	WORD $0x0e68c0dd // smull.8h V29, V6, V8
+	WORD $0x4e68c0de // smull2.8h V30, V6, V8
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	WORD $0x4e7e9fc6 // mul.8h V6, V30, V30
+	WORD $0x6e662f86 // uqsub.8h V6, V28, V6
+	WORD $0x6e658cc6 // cmeq.8h V6, V6, V5
+	WORD $0x6e7b1f46 // bsl V6, V26, V27
+	FMOVQ F6, 640(R19)
+	FMOVQ 512(R19), F26
+	WORD $0x4f1554c6 // shl.8h V6, V6, #5
+	WORD $0x0e64c0db // smull.8h V27, V6, V4
+	WORD $0x4e64c0dc // smull2.8h V28, V6, V4
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
+	WORD $0x4e7c9d86 // mul.8h V6, V12, V28
+	WORD $0x6e7a853a // sub.8h V26, V9, V26
+	WORD $0x4e7a84c6 // add.8h V6, V6, V26
+	WORD $0x0e68c0da // smull.8h V26, V6, V8
+	WORD $0x4e68c0db // smull2.8h V27, V6, V8
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
+	WORD $0x0e7bc366 // smull.8h V6, V27, V27
+	WORD $0x4e7bc37a // smull2.8h V26, V27, V27
+	WORD $0x4ebabcda // addp.4s V26, V6, V26
+	WORD $0x4eba8718 // add.4s V24, V24, V26
+	ADD $1, R17, R17
+	CMP $8, R17
+	FMOVQ 1504(R26), F6
+	BLT l1426
+	WORD $0x4e21db09 // scvtf V9, V24
+	WORD $0x6ea9e44c // fcmgt V12, V2, V9
+	WORD $0x6eaca58d // umaxp.4s V13, V12, V12
+	VMOV V13.D[0], R27
+	TST R27, R27
+	FMOVQ 1232(R25), F13
+	BEQ l1506
+	FMOVQ 640(R25), F18
+	FMOVQ 656(R25), F24
+	FMOVQ 672(R25), F25
+	FMOVQ 688(R25), F26
+	FMOVQ 704(R25), F27
+	FMOVQ 720(R25), F28
+	FMOVQ 736(R25), F29
+	FMOVQ 752(R25), F30
+	WORD $0x4f225718 // shl.4s V24, V24, #2
+	WORD $0x4eb81e52 // orr V18, V18, V24
+	WORD $0x4f225758 // shl.4s V24, V26, #2
+	WORD $0x4eb81f38 // orr V24, V25, V24
+	WORD $0x4f225799 // shl.4s V25, V28, #2
+	WORD $0x4eb91f79 // orr V25, V27, V25
+	WORD $0x4f2257da // shl.4s V26, V30, #2
+	WORD $0x4eba1fba // orr V26, V29, V26
+	WORD $0x4f245718 // shl.4s V24, V24, #4
+	WORD $0x4eb81e52 // orr V18, V18, V24
+	WORD $0x4f245758 // shl.4s V24, V26, #4
+	WORD $0x4eb81f38 // orr V24, V25, V24
+	WORD $0x6f300659 // ushr.4s V25, V18, #16
+	WORD $0x6f30071a // ushr.4s V26, V24, #16
+	WORD $0x4f28575a // shl.4s V26, V26, #8
+	WORD $0x4eba1f39 // orr V25, V25, V26
+	WORD $0x4f30573a // shl.4s V26, V25, #16
+	WORD $0x6f300739 // ushr.4s V25, V25, #16
+	FMOVQ 464(R26), F27
+	WORD $0x4e3b1e52 // and V18, V18, V27
+	WORD $0x4e3b1f18 // and V24, V24, V27
+	WORD $0x4f285718 // shl.4s V24, V24, #8
+	WORD $0x4eb81e52 // orr V18, V18, V24
 	WORD $0x4eba1e52 // orr V18, V18, V26
-	WORD $0x6f2205ad // ushr.4s V13, V13, #30
-	WORD $0x4e391f7a // and V26, V27, V25
-	WORD $0x4e3d1c00 // and V0, V0, V29
+	WORD $0x6eac1c6d // bit V13, V3, V12
+	WORD $0x6eac1cf1 // bit V17, V7, V12
+	WORD $0x6eac1e40 // bit V0, V18, V12
+	WORD $0x6eac1f21 // bit V1, V25, V12
+	WORD $0x6eac1d22 // bit V2, V9, V12
+l1506:
+	ADD $1, R16, R16
+	CMP R10, R16
+	VMOV V13.B16, V27.B16
+	FMOVQ 1984(R26), F9
+	BLT l1322
+l1508:
+	FMOVQ 992(R25), F3
+	WORD $0x6ea34407 // ushl.4s V7, V0, V3
+	FMOVQ 1008(R25), F12
+	WORD $0x6eac442d // ushl.4s V13, V1, V12
+	FMOVQ 1024(R25), F15
+	WORD $0x6eaf4430 // ushl.4s V16, V1, V15
+	WORD $0x4eb01dad // orr V13, V13, V16
+	WORD $0x4ead1ce7 // orr V7, V7, V13
+	WORD $0x4f3f54e7 // shl.4s V7, V7, #31
+	WORD $0x4ea734a7 // cmgt.4s V7, V5, V7
+	VMOV V7.B16, V13.B16
+	WORD $0x6e7b1e2d // bsl V13, V17, V27
+	WORD $0x4ea1b9b0 // fcvtzs V16, V13
+	WORD $0x6eade5cd // fcmgt V13, V14, V13
+	WORD $0x6e661e0d // bsl V13, V16, V6
+	WORD $0x6ea71f71 // bit V17, V27, V7
+	WORD $0x4ea1ba30 // fcvtzs V16, V17
+	WORD $0x6eb1e5d1 // fcmgt V17, V14, V17
+	WORD $0x6e661e11 // bsl V17, V16, V6
+	FMOVQ 1056(R25), F16
+	WORD $0x4e271e12 // and V18, V16, V7
+	WORD $0x6e321c00 // eor V0, V0, V18
+	FMOVQ 1040(R25), F18
+	WORD $0x4e271e47 // and V7, V18, V7
+	WORD $0x6e271c21 // eor V1, V1, V7
+	FMOVQ 1456(R25), F7
+	WORD $0x4e22d4e2 // fadd V2, V7, V2
+	FMOVQ 0(R14), F7
+	WORD $0x6ea2e4f6 // fcmgt V22, V7, V2
+	FMOVQ 1200(R25), F23
+	WORD $0x4e361ef6 // and V22, V23, V22
+	WORD $0x6eb6a6d8 // umaxp.4s V24, V22, V22
+	VMOV V24.D[0], R27
+	TST R27, R27
+	BEQ l1610
+	WORD $0x6eb61c47 // bit V7, V2, V22
+	FMOVQ F7, 0(R14)
+	FMOVQ 1376(R25), F7
+	FMOVQ 1088(R25), F24
+	WORD $0x6e601cf8 // bsl V24, V7, V0
+	FMOVQ 1392(R25), F25
+	FMOVQ 1088(R25), F26
+	WORD $0x6e611f3a // bsl V26, V25, V1
+	FMOVQ 1088(R25), F27
+	WORD $0x6e671c1b // bsl V27, V0, V7
+	FMOVQ 1088(R25), F0
+	WORD $0x6e791c20 // bsl V0, V1, V25
+	FMOVQ 1184(R25), F1
+	WORD $0x4f265427 // shl.4s V7, V1, #6
+	FMOVQ 32(R26), F25
+	WORD $0x4ea71f27 // orr V7, V25, V7
+	FMOVQ 1328(R25), F28
+	WORD $0x4f3f079c // sshr.4s V28, V28, #1
+	WORD $0x4f28579c // shl.4s V28, V28, #8
+	WORD $0x4ebc1ce7 // orr V7, V7, V28
+	FMOVQ 1344(R25), F28
+	WORD $0x4f3f079c // sshr.4s V28, V28, #1
+	WORD $0x4f36579c // shl.4s V28, V28, #22
+	WORD $0x4ebc1ce7 // orr V7, V7, V28
+	FMOVQ 1360(R25), F28
+	WORD $0x4f3f079c // sshr.4s V28, V28, #1
+	WORD $0x4f24579c // shl.4s V28, V28, #4
+	WORD $0x4f3255ad // shl.4s V13, V13, #18
+	WORD $0x4ead1f8d // orr V13, V28, V13
+	FMOVQ 1280(R25), F28
+	WORD $0x4f3f079c // sshr.4s V28, V28, #1
+	WORD $0x4f2f579c // shl.4s V28, V28, #15
+	WORD $0x4ebc1ce7 // orr V7, V7, V28
+	FMOVQ 1296(R25), F28
+	WORD $0x4f3f079c // sshr.4s V28, V28, #1
+	WORD $0x4f3d579d // shl.4s V29, V28, #29
+	WORD $0x4ebd1ce7 // orr V7, V7, V29
+	WORD $0x6f3d079c // ushr.4s V28, V28, #3
+	WORD $0x4ebc1dad // orr V13, V13, V28
+	FMOVQ 1312(R25), F28
+	WORD $0x4f3f079c // sshr.4s V28, V28, #1
+	WORD $0x4f2b579c // shl.4s V28, V28, #11
+	WORD $0x4ebc1dad // orr V13, V13, V28
+	WORD $0x4f3a563c // shl.4s V28, V17, #26
+	WORD $0x4ebc1dad // orr V13, V13, V28
+	WORD $0x6f3a0631 // ushr.4s V17, V17, #6
+	FMOVQ 1104(R25), F28
+	WORD $0x4e3c1f1d // and V29, V24, V28
+	FMOVQ 1120(R25), F30
+	WORD $0x4e3e1f5a // and V26, V26, V30
+	WORD $0x6f3f07bd // ushr.4s V29, V29, #1
+	WORD $0x6ebd8718 // sub.4s V24, V24, V29
+	WORD $0x4f3f575a // shl.4s V26, V26, #31
+	WORD $0x4eba1f18 // orr V24, V24, V26
+	WORD $0x4f22571a // shl.4s V26, V24, #2
+	WORD $0x4eba1e31 // orr V17, V17, V26
+	WORD $0x6f220718 // ushr.4s V24, V24, #30
+	WORD $0x4e3c1f7a // and V26, V27, V28
+	WORD $0x4e3e1c00 // and V0, V0, V30
 	WORD $0x6f3f075a // ushr.4s V26, V26, #1
 	WORD $0x6eba877a // sub.4s V26, V27, V26
 	WORD $0x4f3f5400 // shl.4s V0, V0, #31
 	WORD $0x4ea01f40 // orr V0, V26, V0
 	WORD $0x4f215400 // shl.4s V0, V0, #1
-	WORD $0x4ea01da0 // orr V0, V13, V0
-	FMOVQ 0(R14), F13
-	FMOVQ 16(R14), F26
-	FMOVQ 32(R14), F27
-	FMOVQ 48(R14), F28
-	WORD $0x4e9b39be // zip1.4s V30, V13, V27
-	WORD $0x4e9b79ad // zip2.4s V13, V13, V27
-	WORD $0x4e9c3b5b // zip1.4s V27, V26, V28
-	WORD $0x4e9c7b5a // zip2.4s V26, V26, V28
-	WORD $0x4e9b3bdc // zip1.4s V28, V30, V27
-	WORD $0x4e9b7bdb // zip2.4s V27, V30, V27
-	WORD $0x4e9a39be // zip1.4s V30, V13, V26
-	WORD $0x4e9a79ad // zip2.4s V13, V13, V26
-	WORD $0x6eb81c3c // bit V28, V1, V24
-	WORD $0x6eb81dfb // bit V27, V15, V24
-	WORD $0x6eb81e5e // bit V30, V18, V24
-	WORD $0x6e6d1c18 // bsl V24, V0, V13
-	WORD $0x4e9e3b80 // zip1.4s V0, V28, V30
-	WORD $0x4e9e7b81 // zip2.4s V1, V28, V30
-	WORD $0x4e983b6d // zip1.4s V13, V27, V24
-	WORD $0x4e987b6f // zip2.4s V15, V27, V24
-	WORD $0x4e8d3812 // zip1.4s V18, V0, V13
+	WORD $0x4ea01f00 // orr V0, V24, V0
+	FMOVQ 0(R4), F24
+	FMOVQ 16(R4), F26
+	FMOVQ 32(R4), F27
+	FMOVQ 48(R4), F29
+	WORD $0x4e9b3b1f // zip1.4s V31, V24, V27
+	WORD $0x4e9b7b18 // zip2.4s V24, V24, V27
+	WORD $0x4e9d3b5b // zip1.4s V27, V26, V29
+	WORD $0x4e9d7b5a // zip2.4s V26, V26, V29
+	WORD $0x4e9b3bfd // zip1.4s V29, V31, V27
+	WORD $0x4e9b7bfb // zip2.4s V27, V31, V27
+	WORD $0x4e9a3b1f // zip1.4s V31, V24, V26
+	WORD $0x4e9a7b18 // zip2.4s V24, V24, V26
+	WORD $0x6eb61cfd // bit V29, V7, V22
+	WORD $0x6eb61dbb // bit V27, V13, V22
+	WORD $0x6eb61e3f // bit V31, V17, V22
+	WORD $0x6e781c16 // bsl V22, V0, V24
+	WORD $0x4e9f3ba0 // zip1.4s V0, V29, V31
+	WORD $0x4e9f7ba7 // zip2.4s V7, V29, V31
+	WORD $0x4e963b6d // zip1.4s V13, V27, V22
+	WORD $0x4e967b71 // zip2.4s V17, V27, V22
+	WORD $0x4e8d3816 // zip1.4s V22, V0, V13
 	WORD $0x4e8d7800 // zip2.4s V0, V0, V13
-	WORD $0x4e8f382d // zip1.4s V13, V1, V15
-	WORD $0x4e8f7821 // zip2.4s V1, V1, V15
-	FMOVQ F18, 0(R14)
-	FMOVQ F0, 16(R14)
-	FMOVQ F13, 32(R14)
-	FMOVQ F1, 48(R14)
-l1028:
+	WORD $0x4e9138ed // zip1.4s V13, V7, V17
+	WORD $0x4e9178e7 // zip2.4s V7, V7, V17
+	FMOVQ F22, 0(R4)
+	FMOVQ F0, 16(R4)
+	FMOVQ F13, 32(R4)
+	FMOVQ F7, 48(R4)
+l1610:
+	FMOVQ 1216(R25), F0
+	WORD $0x6eb71c40 // bit V0, V2, V23
+	FMOVQ F0, 1216(R25)
+	VMOV V11.B16, V7.B16
+	FMOVQ 848(R25), F0
 	FMOVQ 336(R26), F1
-	FMOVQ 1072(R25), F2
-	FMOVQ 784(R25), F3
-	FMOVQ 800(R25), F5
-l1029:
-	ADD $1, R16, R16
-	FMOVQ F2, 1056(R25)
-	CMP R6, R16
-	BLT l69
-l1031:
-	ADD $4, R12, R12
-	CMP R0, R12
-	BLT l62
+	FMOVQ 1168(R25), F2
+	FMOVQ 176(R26), F3
+	FMOVQ 1184(R25), F4
+	FMOVQ 832(R25), F5
+l1612:
+	FMOVQ 1216(R25), F6
+	VMOVI $0, V8.B16
+	WORD $0x4ea8d4c6 // fsub V6, V6, V8
+	FMOVQ 1456(R26), F9
+	WORD $0x6ea9e4ca // fcmgt V10, V6, V9
+	WORD $0x6e691cca // bsl V10, V6, V9
+	WORD $0x4e631d46 // bic V6, V10, V3
+	WORD $0x4ea41cc4 // orr V4, V6, V4
+	FMOVQ 1152(R25), F6
+	WORD $0x4ea46cc4 // smin.4s V4, V6, V4
+	ADD $1, R15, R15
+	FMOVQ F4, 1152(R25)
+	FMOVQ F2, 1136(R25)
+	CMP R7, R15
+	BLT l77
+l1620:
+	FMOVQ 1152(R25), F0
+	FMOVQ F0, 1856(R3)
+	ADD $4, R2, R2
+	CMP R0, R2
+	BLT l70
 	RET
 
-TEXT ·tryBC7Mode6NEON(SB), 0, $1488-128
+TEXT ·tryBC7Mode6NEON(SB), 0, $1776-160
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a1+8(FP), R0
@@ -12207,104 +17323,112 @@ TEXT ·tryBC7Mode6NEON(SB), 0, $1488-128
 	MOVD a2_base+16(FP), R2
 	MOVD a3_base+40(FP), R3
 	MOVD a4_base+64(FP), R4
-	MOVD a7+104(FP), R5
-	MOVD a8+112(FP), R6
-	FMOVS a10+124(FP), F0
+	MOVD a5_base+88(FP), R5
+	MOVD a8+128(FP), R6
+	MOVD a9+136(FP), R7
+	MOVD a10+144(FP), R8
+	FMOVS a12+156(FP), F0
 	VDUP V0.S[0], V0.S4
 	VMOVI $0, V1.B16
 	WORD $0x4e20d420 // fadd V0, V1, V0
 	FMOVQ F0, 656(R25)
 	FMOVQ 1456(R26), F2
-	FMOVQ 1792(R26), F3
+	FMOVQ 1808(R26), F3
 	WORD $0x6e23fc44 // fdiv V4, V2, V3
 	FMOVQ F4, 672(R25)
 	FMOVQ 352(R26), F5
 	WORD $0x4f2454a6 // shl.4s V6, V5, #4
 	WORD $0x6e251cc6 // eor V6, V6, V5
 	WORD $0x4e21d8c7 // scvtf V7, V6
+	FMOVQ F7, 688(R25)
 	WORD $0x6e27fc48 // fdiv V8, V2, V7
-	FMOVQ F8, 688(R25)
-	MOVD $·bc7Table43(SB), R7
-	MOVD $15, R8
-	MOVD $·bc7Table44(SB), R9
-	FMOVQ 1648(R26), F9
+	FMOVQ F8, 704(R25)
+	FMOVQ 1664(R26), F9
 	WORD $0x6e29dce9 // fmul V9, V7, V9
-	FMOVQ F9, 704(R25)
+	FMOVQ F9, 720(R25)
 	WORD $0x6e29dd2a // fmul V10, V9, V9
-	FMOVQ F10, 720(R25)
-	FMOVQ 1344(R26), F11
-	WORD $0x4e0b00c6 // tbl V6, V6, V11
-	FMOVQ F6, 736(R25)
-	FMOVQ 1664(R26), F12
-	WORD $0x6e27fd87 // fdiv V7, V12, V7
-	WORD $0x4e21a8ec // fcvtns V12, V7
+	FMOVQ F10, 736(R25)
+	WORD $0x6ea184cb // sub.4s V11, V6, V1
+	FMOVQ 1344(R26), F12
+	WORD $0x4e0c016b // tbl V11, V11, V12
+	FMOVQ F11, 752(R25)
 	FMOVQ 1680(R26), F13
-	WORD $0x6ea7e5a7 // fcmgt V7, V13, V7
-	FMOVQ 1504(R26), F14
-	WORD $0x6ea71d8e // bit V14, V12, V7
-	WORD $0x4e0b01c7 // tbl V7, V14, V11
-	FMOVQ F7, 752(R25)
-	FMOVQ 400(R26), F12
-	WORD $0x4e6c9c2c // mul.8h V12, V1, V12
-	FMOVQ 432(R26), F14
-	WORD $0x4eae858c // add.4s V12, V12, V14
-	WORD $0x6ea1858e // sub.4s V14, V12, V1
-	FMOVQ 32(R26), F15
-	WORD $0x6eaf6dce // umin.4s V14, V14, V15
-	WORD $0x6eae842e // sub.4s V14, V1, V14
-	FMOVQ F14, 768(R25)
-	WORD $0x6eaf8590 // sub.4s V16, V12, V15
-	WORD $0x6eaf6e10 // umin.4s V16, V16, V15
-	WORD $0x6eb08430 // sub.4s V16, V1, V16
+	WORD $0x6e27fdad // fdiv V13, V13, V7
+	WORD $0x4e21a9ae // fcvtns V14, V13
+	FMOVQ 1696(R26), F15
+	WORD $0x6eade5ed // fcmgt V13, V15, V13
+	FMOVQ 1504(R26), F16
+	WORD $0x6ead1dd0 // bit V16, V14, V13
+	WORD $0x4e0c020d // tbl V13, V16, V12
+	FMOVQ F13, 768(R25)
+	MOVD $·bc7Table43(SB), R9
+	MOVD $·bc7Table50(SB), R10
+	FMOVQ 336(R26), F14
+	WORD $0x6eae84d0 // sub.4s V16, V6, V14
+	WORD $0x4e0c0210 // tbl V16, V16, V12
 	FMOVQ F16, 784(R25)
-	WORD $0x6eac85ec // sub.4s V12, V15, V12
-	WORD $0x6eaf6d8c // umin.4s V12, V12, V15
-	FMOVQ F12, 800(R25)
-	WORD $0x4f2454d1 // shl.4s V17, V6, #4
-	WORD $0x4eb11cd1 // orr V17, V6, V17
-	WORD $0x4f285632 // shl.4s V18, V17, #8
-	WORD $0x4eb21e31 // orr V17, V17, V18
-	WORD $0x6f300632 // ushr.4s V18, V17, #16
-	WORD $0x4f305653 // shl.4s V19, V18, #16
-	WORD $0x4eb31e52 // orr V18, V18, V19
-	WORD $0x4eb21e52 // orr V18, V18, V18
-	FMOVQ F18, 816(R25)
-	FMOVQ 464(R26), F19
-	WORD $0x4e331e31 // and V17, V17, V19
-	WORD $0x4f305634 // shl.4s V20, V17, #16
-	WORD $0x4eb41e31 // orr V17, V17, V20
+	FMOVQ 400(R26), F17
+	WORD $0x4e719c31 // mul.8h V17, V1, V17
+	FMOVQ 432(R26), F18
+	WORD $0x4eb28631 // add.4s V17, V17, V18
+	WORD $0x6ea18632 // sub.4s V18, V17, V1
+	FMOVQ 32(R26), F19
+	WORD $0x6eb36e52 // umin.4s V18, V18, V19
+	WORD $0x6eb28432 // sub.4s V18, V1, V18
+	FMOVQ F18, 800(R25)
+	WORD $0x6eb38634 // sub.4s V20, V17, V19
+	WORD $0x6eb36e94 // umin.4s V20, V20, V19
+	WORD $0x6eb48434 // sub.4s V20, V1, V20
+	FMOVQ F20, 816(R25)
+	WORD $0x6eb18671 // sub.4s V17, V19, V17
+	WORD $0x6eb36e31 // umin.4s V17, V17, V19
 	FMOVQ F17, 832(R25)
-	WORD $0x4f275434 // shl.4s V20, V1, #7
-	FMOVQ 0(R26), F21
-	WORD $0x4eb41eb4 // orr V20, V21, V20
-	FMOVQ F20, 848(R25)
-	WORD $0x4f2354b5 // shl.4s V21, V5, #3
-	FMOVQ F21, 864(R25)
-	FMOVQ 2128(R26), F22
-	WORD $0x4ea166d6 // smax.4s V22, V22, V1
-	WORD $0x6eaf6ecf // umin.4s V15, V22, V15
-	WORD $0x6eaf44a5 // ushl.4s V5, V5, V15
-	FMOVQ F5, 880(R25)
-	MOVD R1, R10
-l54:
-	MOVD $720, R11
-	MUL R10, R11
-	MOVD $16, R12
-	MUL R10, R12
-	MOVD $4, R13
-	MUL R10, R13
-	ADD R13, R4, R13
-	FMOVQ 0(R13), F0
+	WORD $0x4e0c00c6 // tbl V6, V6, V12
+	WORD $0x4f2454d5 // shl.4s V21, V6, #4
+	WORD $0x4eb51cc6 // orr V6, V6, V21
+	WORD $0x4f2854d5 // shl.4s V21, V6, #8
+	WORD $0x4eb51cc6 // orr V6, V6, V21
+	WORD $0x6f3004d5 // ushr.4s V21, V6, #16
+	WORD $0x4f3056b6 // shl.4s V22, V21, #16
+	WORD $0x4eb61eb5 // orr V21, V21, V22
+	WORD $0x4eb51eb5 // orr V21, V21, V21
+	FMOVQ F21, 848(R25)
+	FMOVQ 464(R26), F22
+	WORD $0x4e361cc6 // and V6, V6, V22
+	WORD $0x4f3054d7 // shl.4s V23, V6, #16
+	WORD $0x4eb71cc6 // orr V6, V6, V23
+	FMOVQ F6, 864(R25)
+	WORD $0x4f275437 // shl.4s V23, V1, #7
+	FMOVQ 0(R26), F24
+	WORD $0x4eb71f17 // orr V23, V24, V23
+	FMOVQ F23, 880(R25)
+	WORD $0x4f2354b8 // shl.4s V24, V5, #3
+	FMOVQ F24, 896(R25)
+	FMOVQ 2160(R26), F25
+	WORD $0x4ea16739 // smax.4s V25, V25, V1
+	WORD $0x6eb36f33 // umin.4s V19, V25, V19
+	WORD $0x6eb344a5 // ushl.4s V5, V5, V19
+	FMOVQ F5, 912(R25)
+	MOVD R1, R11
+l59:
+	MOVD $720, R12
+	MUL R11, R12
+	MOVD $16, R13
+	MUL R11, R13
+	MOVD $4, R14
+	MUL R11, R14
+	ADD R14, R4, R14
+	FMOVQ 0(R14), F0
 	FMOVQ 656(R25), F1
 	WORD $0x6ea1e400 // fcmgt V0, V0, V1
-	FMOVQ F0, 896(R25)
+	FMOVQ F0, 928(R25)
 	WORD $0x6ea0a402 // umaxp.4s V2, V0, V0
 	VMOV V2.D[0], R27
 	TST R27, R27
-	BEQ l1019
-	ADD R11, R2, R11
-	FMOVQ 16(R11), F2
-	FMOVQ F2, 912(R25)
+	BEQ l1464
+	ADD R12, R2, R12
+	FMOVQ 16(R12), F2
+	FMOVQ F2, 944(R25)
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
@@ -12319,25 +17443,25 @@ l54:
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
-	MOVD R1, R14
+	MOVD R1, R15
 	FMOVQ 1440(R26), F16
-l64:
-	MOVD $16, R15
-	MUL R14, R15
-	ADD R15, R11, R16
-	FMOVQ 64(R16), F17
-	FMOVQ 192(R16), F18
-	FMOVQ 320(R16), F19
-	FMOVQ 448(R16), F20
+l69:
+	MOVD $16, R16
+	MUL R15, R16
+	ADD R16, R12, R17
+	FMOVQ 64(R17), F17
+	FMOVQ 192(R17), F18
+	FMOVQ 320(R17), F19
+	FMOVQ 448(R17), F20
 	WORD $0x4f165635 // shl.8h V21, V17, #6
-	ADD R15, R25, R15
-	FMOVQ F21, 0(R15)
+	ADD R16, R25, R16
+	FMOVQ F21, 0(R16)
 	WORD $0x4f165655 // shl.8h V21, V18, #6
-	FMOVQ F21, 128(R15)
+	FMOVQ F21, 128(R16)
 	WORD $0x4f165675 // shl.8h V21, V19, #6
-	FMOVQ F21, 256(R15)
+	FMOVQ F21, 256(R16)
 	WORD $0x4f165695 // shl.8h V21, V20, #6
-	FMOVQ F21, 384(R15)
+	FMOVQ F21, 384(R16)
 	WORD $0x0e70c235 // smull.8h V21, V17, V16
 	WORD $0x4e70c236 // smull2.8h V22, V17, V16
 	WORD $0x4eb6beb6 // addp.4s V22, V21, V22
@@ -12394,18 +17518,18 @@ l64:
 	WORD $0x4eb285ad // add.4s V13, V13, V18
 	WORD $0x4ea185ce // add.4s V14, V14, V1
 	WORD $0x4eb385ef // add.4s V15, V15, V19
-	ADD $1, R14, R14
-	CMP $8, R14
+	ADD $1, R15, R15
+	CMP $8, R15
 	FMOVQ 656(R25), F1
-	BLT l64
+	BLT l69
 	WORD $0x4e21d842 // scvtf V2, V2
-	FMOVQ F2, 928(R25)
+	FMOVQ F2, 960(R25)
 	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ F3, 944(R25)
+	FMOVQ F3, 976(R25)
 	WORD $0x4e21d884 // scvtf V4, V4
-	FMOVQ F4, 960(R25)
+	FMOVQ F4, 992(R25)
 	WORD $0x4e21d8a5 // scvtf V5, V5
-	FMOVQ F5, 976(R25)
+	FMOVQ F5, 1008(R25)
 	WORD $0x4e21d8c6 // scvtf V6, V6
 	WORD $0x4e21d8e7 // scvtf V7, V7
 	WORD $0x4e21d908 // scvtf V8, V8
@@ -12456,7 +17580,7 @@ l64:
 	WORD $0x6eb61dd9 // bit V25, V14, V22
 	WORD $0x6e7c1df6 // bsl V22, V15, V28
 	WORD $0x4e2fd75a // fadd V26, V26, V15
-	FMOVQ 1712(R26), F27
+	FMOVQ 1728(R26), F27
 	WORD $0x6ebbe75c // fcmgt V28, V26, V27
 	WORD $0x6e7b1f5c // bsl V28, V26, V27
 	FMOVQ 1456(R26), F26
@@ -12500,15 +17624,15 @@ l64:
 	WORD $0x4e27ce6e // fmla V14, V19, V7
 	WORD $0x4e28ce8e // fmla V14, V20, V8
 	WORD $0x4e29ceae // fmla V14, V21, V9
-	FMOVQ 1728(R26), F15
+	FMOVQ 1744(R26), F15
 	WORD $0x6e2fddce // fmul V14, V14, V15
-	FMOVQ 1744(R26), F22
+	FMOVQ 1760(R26), F22
 	WORD $0x6e26dec6 // fmul V6, V22, V6
 	WORD $0x6e27dec7 // fmul V7, V22, V7
 	WORD $0x6e28dec8 // fmul V8, V22, V8
 	WORD $0x6e29dec9 // fmul V9, V22, V9
 	WORD $0x4e21a8d7 // fcvtns V23, V6
-	FMOVQ 1680(R26), F24
+	FMOVQ 1696(R26), F24
 	WORD $0x6ea6e706 // fcmgt V6, V24, V6
 	FMOVQ 1504(R26), F25
 	WORD $0x6ea61ef9 // bit V25, V23, V6
@@ -12536,15 +17660,15 @@ l64:
 	WORD $0x4e06038e // tbl V14, V28, V6
 	VMOVI $0, V25.B16
 	VMOVI $0, V26.B16
-	MOVD R1, R11
-l227:
-	MOVD $16, R14
-	MUL R11, R14
-	ADD R14, R25, R14
-	FMOVQ 0(R14), F27
-	FMOVQ 128(R14), F28
-	FMOVQ 256(R14), F29
-	FMOVQ 384(R14), F30
+	MOVD R1, R12
+l232:
+	MOVD $16, R15
+	MUL R12, R15
+	ADD R15, R25, R15
+	FMOVQ 0(R15), F27
+	FMOVQ 128(R15), F28
+	FMOVQ 256(R15), F29
+	FMOVQ 384(R15), F30
 	WORD $0x0e77c37f // smull.8h V31, V27, V23
 	WORD $0x4e77c361 // smull2.8h V1, V27, V23
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
@@ -12571,16 +17695,16 @@ l227:
 	WORD $0x6e6e8421 // sub.8h V1, V1, V14
 	WORD $0x4e616f39 // smin.8h V25, V25, V1
 	WORD $0x4e61675a // smax.8h V26, V26, V1
-	ADD $1, R11, R11
-	CMP $8, R11
+	ADD $1, R12, R12
+	CMP $8, R12
 	FMOVQ 656(R25), F1
-	BLT l227
-	FMOVQ 1760(R26), F7
+	BLT l232
+	FMOVQ 1776(R26), F7
 	WORD $0x4e070328 // tbl V8, V25, V7
 	WORD $0x4e686f28 // smin.8h V8, V25, V8
 	WORD $0x4f300508 // sshr.4s V8, V8, #16
 	WORD $0x4e21d908 // scvtf V8, V8
-	FMOVQ 1776(R26), F9
+	FMOVQ 1792(R26), F9
 	WORD $0x6e29dd08 // fmul V8, V8, V9
 	VMOV V18.B16, V14.B16
 	WORD $0x4e28cd6e // fmla V14, V11, V8
@@ -12600,44 +17724,43 @@ l227:
 	WORD $0x4e28cdb4 // fmla V20, V13, V8
 	WORD $0x4e28cd55 // fmla V21, V10, V8
 	VMOVI $0, V8.B16
-	FMOVQ F8, 1120(R25)
-	FMOVQ F8, 1136(R25)
+	FMOVQ F8, 1152(R25)
+	FMOVQ F8, 1168(R25)
 	FMOVQ 1408(R26), F10
-	FMOVQ F10, 1152(R25)
-	FMOVQ F27, 1040(R25)
-	FMOVQ F21, 1104(R25)
-	FMOVQ F25, 1024(R25)
-	FMOVQ F20, 1088(R25)
-	FMOVQ F23, 1008(R25)
-	FMOVQ F19, 1072(R25)
-	FMOVQ F14, 992(R25)
-	FMOVQ F18, 1056(R25)
-	CMP $0, R5
-	MOVD R1, R11
-	BLE l896
-l264:
-	FMOVQ 1056(R25), F0
-	FMOVQ 992(R25), F1
+	FMOVQ F10, 1184(R25)
+	FMOVQ F27, 1072(R25)
+	FMOVQ F21, 1136(R25)
+	FMOVQ F25, 1056(R25)
+	FMOVQ F20, 1120(R25)
+	FMOVQ F23, 1040(R25)
+	FMOVQ F19, 1104(R25)
+	FMOVQ F14, 1024(R25)
+	FMOVQ F18, 1088(R25)
+	CMP $0, R6
+	MOVD R1, R12
+	BLE l905
+l269:
+	FMOVQ 1088(R25), F0
+	FMOVQ 1024(R25), F1
 	WORD $0x4ea1d402 // fsub V2, V0, V1
-	FMOVQ 1072(R25), F3
-	FMOVQ 1008(R25), F4
+	FMOVQ 1104(R25), F3
+	FMOVQ 1040(R25), F4
 	WORD $0x4ea4d465 // fsub V5, V3, V4
-	FMOVQ 1088(R25), F6
-	FMOVQ 1024(R25), F7
+	FMOVQ 1120(R25), F6
+	FMOVQ 1056(R25), F7
 	WORD $0x4ea7d4c8 // fsub V8, V6, V7
-	FMOVQ 1104(R25), F9
-	FMOVQ 1040(R25), F10
+	FMOVQ 1136(R25), F9
+	FMOVQ 1072(R25), F10
 	WORD $0x4eaad52b // fsub V11, V9, V10
-	FMOVQ 688(R25), F12
+	FMOVQ 704(R25), F12
 	WORD $0x6e22dd82 // fmul V2, V12, V2
 	WORD $0x6e25dd85 // fmul V5, V12, V5
 	WORD $0x6e28dd88 // fmul V8, V12, V8
 	WORD $0x6e2bdd8b // fmul V11, V12, V11
-	AND R8, R11, R14
-	MOVD $4, R15
-	MUL R14, R15
-	ADD R15, R7, R14
-	FMOVS 0(R14), F13
+	MOVD $8, R15
+	MUL R12, R15
+	ADD R15, R5, R15
+	FMOVS 0(R15), F13
 	VDUP V13.S[0], V13.S4
 	FMOVQ 1504(R26), F14
 	WORD $0x6e2e1dad // eor V13, V13, V14
@@ -12649,8 +17772,7 @@ l264:
 	WORD $0x4e2dcd11 // fmla V17, V8, V13
 	VMOV V10.B16, V18.B16
 	WORD $0x4e2dcd72 // fmla V18, V11, V13
-	ADD R15, R9, R14
-	FMOVS 0(R14), F13
+	FMOVS 4(R15), F13
 	VDUP V13.S[0], V13.S4
 	VMOV V0.B16, V19.B16
 	WORD $0x4e2dcc53 // fmla V19, V2, V13
@@ -12672,16 +17794,16 @@ l264:
 	WORD $0x6eb7e6d8 // fcmgt V24, V22, V23
 	WORD $0x6e771ed8 // bsl V24, V22, V23
 	WORD $0x6e38fef6 // fdiv V22, V23, V24
-	FMOVQ 720(R25), F24
+	FMOVQ 736(R25), F24
 	WORD $0x6e36df19 // fmul V25, V24, V22
 	WORD $0x4f3f0739 // sshr.4s V25, V25, #1
-	FMOVQ 1808(R26), F26
+	FMOVQ 1824(R26), F26
 	WORD $0x4eba8739 // add.4s V25, V25, V26
-	FMOVQ 1824(R26), F27
+	FMOVQ 1840(R26), F27
 	WORD $0x4e7b1f39 // bic V25, V25, V27
-	FMOVQ 1840(R26), F28
+	FMOVQ 1856(R26), F28
 	WORD $0x6eb9879d // sub.4s V29, V28, V25
-	FMOVQ 704(R25), F30
+	FMOVQ 720(R25), F30
 	WORD $0x6e3ddfdd // fmul V29, V30, V29
 	WORD $0x6e36dfb6 // fmul V22, V29, V22
 	WORD $0x6e2bdecb // fmul V11, V22, V11
@@ -12697,15 +17819,15 @@ l264:
 	WORD $0x4e34ccaf // fmla V15, V5, V20
 	WORD $0x4e35cd0f // fmla V15, V8, V21
 	WORD $0x4ebdd5e2 // fsub V2, V15, V29
-	FMOVQ 1856(R26), F5
+	FMOVQ 1872(R26), F5
 	WORD $0x6e25dc42 // fmul V2, V2, V5
-	FMOVQ 1744(R26), F8
+	FMOVQ 1760(R26), F8
 	WORD $0x6e2bdd0b // fmul V11, V8, V11
 	WORD $0x6e2ddd0d // fmul V13, V8, V13
 	WORD $0x6e34dd0f // fmul V15, V8, V20
 	WORD $0x6e35dd10 // fmul V16, V8, V21
 	WORD $0x4e21a971 // fcvtns V17, V11
-	FMOVQ 1680(R26), F18
+	FMOVQ 1696(R26), F18
 	WORD $0x6eabe64b // fcmgt V11, V18, V11
 	WORD $0x6e6e1e2b // bsl V11, V17, V14
 	FMOVQ 1344(R26), F17
@@ -12730,17 +17852,17 @@ l264:
 	WORD $0x6eb9e654 // fcmgt V20, V18, V25
 	WORD $0x6e6e1e74 // bsl V20, V19, V14
 	WORD $0x4e110293 // tbl V19, V20, V17
-	MOVD R1, R14
+	MOVD R1, R15
 	VMOVI $0, V20.B16
-	FMOVQ 736(R25), F21
-l348:
-	MOVD $16, R15
-	MUL R14, R15
-	ADD R15, R25, R15
-	FMOVQ 0(R15), F22
-	FMOVQ 128(R15), F25
-	FMOVQ 256(R15), F29
-	FMOVQ 384(R15), F30
+	FMOVQ 752(R25), F21
+l351:
+	MOVD $16, R16
+	MUL R15, R16
+	ADD R16, R25, R16
+	FMOVQ 0(R16), F22
+	FMOVQ 128(R16), F25
+	FMOVQ 256(R16), F29
+	FMOVQ 384(R16), F30
 	WORD $0x0e6bc2df // smull.8h V31, V22, V11
 	WORD $0x4e6bc2d1 // smull2.8h V17, V22, V11
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
@@ -12772,43 +17894,43 @@ l348:
 	WORD $0x4e591ad9 // uzp1.8h V25, V22, V25
 	WORD $0x4e746731 // smax.8h V17, V25, V20
 	WORD $0x4e756e31 // smin.8h V17, V17, V21
-	FMOVQ F17, 512(R15)
-	ADD $1, R14, R14
-	CMP $8, R14
+	FMOVQ F17, 512(R16)
+	ADD $1, R15, R15
+	CMP $8, R15
 	FMOVQ 1344(R26), F17
-	BLT l348
-	FMOVQ F1, 1168(R25)
-	FMOVQ F4, 1184(R25)
-	FMOVQ F7, 1200(R25)
-	FMOVQ F10, 1216(R25)
-	FMOVQ F0, 1232(R25)
-	FMOVQ F3, 1248(R25)
-	FMOVQ F6, 1264(R25)
-	FMOVQ F9, 1280(R25)
-	FMOVQ 1120(R25), F2
-	FMOVQ F2, 1296(R25)
-	FMOVQ 1136(R25), F11
-	FMOVQ F11, 1312(R25)
-	FMOVQ 1152(R25), F13
-	FMOVQ F13, 1328(R25)
-	CMP $0, R6
-	MOVD R1, R14
-	BLE l894
-l369:
+	BLT l351
+	FMOVQ F1, 1200(R25)
+	FMOVQ F4, 1216(R25)
+	FMOVQ F7, 1232(R25)
+	FMOVQ F10, 1248(R25)
+	FMOVQ F0, 1264(R25)
+	FMOVQ F3, 1280(R25)
+	FMOVQ F6, 1296(R25)
+	FMOVQ F9, 1312(R25)
+	FMOVQ 1152(R25), F2
+	FMOVQ F2, 1328(R25)
+	FMOVQ 1168(R25), F11
+	FMOVQ F11, 1344(R25)
+	FMOVQ 1184(R25), F13
+	FMOVQ F13, 1360(R25)
+	CMP $0, R7
+	MOVD R1, R15
+	BLE l903
+l372:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
-	MOVD R1, R15
+	MOVD R1, R16
 	FMOVQ 1440(R26), F6
-	FMOVQ 752(R25), F7
-l370:
-	MOVD $16, R16
-	MUL R15, R16
-	ADD R16, R25, R16
-	FMOVQ 512(R16), F8
+	FMOVQ 768(R25), F7
+l373:
+	MOVD $16, R17
+	MUL R16, R17
+	ADD R17, R25, R17
+	FMOVQ 512(R17), F8
 	WORD $0x4f155508 // shl.8h V8, V8, #5
 	WORD $0x0e67c109 // smull.8h V9, V8, V7
 	WORD $0x4e67c10a // smull2.8h V10, V8, V7
@@ -12821,10 +17943,10 @@ l370:
 	WORD $0x0e6ac148 // smull.8h V8, V10, V10
 	WORD $0x4e6ac14b // smull2.8h V11, V10, V10
 	WORD $0x4eabbd0b // addp.4s V11, V8, V11
-	FMOVQ 0(R16), F8
-	FMOVQ 128(R16), F12
-	FMOVQ 256(R16), F13
-	FMOVQ 384(R16), F14
+	FMOVQ 0(R17), F8
+	FMOVQ 128(R17), F12
+	FMOVQ 256(R17), F13
+	FMOVQ 384(R17), F14
 	WORD $0x0e68c14f // smull.8h V15, V10, V8
 	WORD $0x4e68c150 // smull2.8h V16, V10, V8
 	WORD $0x4eb0bdf0 // addp.4s V16, V15, V16
@@ -12843,16 +17965,16 @@ l370:
 	WORD $0x4eaf8463 // add.4s V3, V3, V15
 	WORD $0x4eac8484 // add.4s V4, V4, V12
 	WORD $0x4ead84a5 // add.4s V5, V5, V13
-	ADD $1, R15, R15
-	CMP $8, R15
-	BLT l370
+	ADD $1, R16, R16
+	CMP $8, R16
+	BLT l373
 	WORD $0x4e21d800 // scvtf V0, V0
 	WORD $0x4e21d821 // scvtf V1, V1
 	WORD $0x4e21d842 // scvtf V2, V2
 	WORD $0x4e21d863 // scvtf V3, V3
 	WORD $0x4e21d884 // scvtf V4, V4
 	WORD $0x4e21d8a5 // scvtf V5, V5
-	FMOVQ 1776(R26), F8
+	FMOVQ 1792(R26), F8
 	WORD $0x6e22dd02 // fmul V2, V8, V2
 	WORD $0x6e23dd03 // fmul V3, V8, V3
 	WORD $0x6e24dd04 // fmul V4, V8, V4
@@ -12860,29 +17982,29 @@ l370:
 	WORD $0x6e20dc09 // fmul V9, V0, V0
 	FMOVQ 1504(R26), F10
 	WORD $0x6e2a1d29 // eor V9, V9, V10
-	FMOVQ 1792(R26), F11
+	FMOVQ 1808(R26), F11
 	WORD $0x4e21cd69 // fmla V9, V11, V1
 	FMOVQ 1456(R26), F12
 	WORD $0x6e29fd8d // fdiv V13, V12, V9
-	FMOVQ 1872(R26), F14
+	FMOVQ 1888(R26), F14
 	WORD $0x6eaee529 // fcmgt V9, V9, V14
 	WORD $0x4e291da9 // and V9, V13, V9
-	FMOVQ 928(R25), F13
+	FMOVQ 960(R25), F13
 	WORD $0x6e2ddc0f // fmul V15, V0, V13
 	WORD $0x6e2a1def // eor V15, V15, V10
 	WORD $0x4e22cd6f // fmla V15, V11, V2
 	WORD $0x6e29dde2 // fmul V2, V15, V9
-	FMOVQ 944(R25), F15
+	FMOVQ 976(R25), F15
 	WORD $0x6e2fdc10 // fmul V16, V0, V15
 	WORD $0x6e2a1e10 // eor V16, V16, V10
 	WORD $0x4e23cd70 // fmla V16, V11, V3
 	WORD $0x6e29de03 // fmul V3, V16, V9
-	FMOVQ 960(R25), F16
+	FMOVQ 992(R25), F16
 	WORD $0x6e30dc11 // fmul V17, V0, V16
 	WORD $0x6e2a1e31 // eor V17, V17, V10
 	WORD $0x4e24cd71 // fmla V17, V11, V4
 	WORD $0x6e29de24 // fmul V4, V17, V9
-	FMOVQ 976(R25), F17
+	FMOVQ 1008(R25), F17
 	WORD $0x6e31dc12 // fmul V18, V0, V17
 	WORD $0x6e2a1e52 // eor V18, V18, V10
 	WORD $0x4e25cd72 // fmla V18, V11, V5
@@ -12901,7 +18023,7 @@ l370:
 	WORD $0x6e33dd33 // fmul V19, V9, V19
 	WORD $0x6e34dd34 // fmul V20, V9, V20
 	WORD $0x6e35dd35 // fmul V21, V9, V21
-	FMOVQ 1728(R26), F22
+	FMOVQ 1744(R26), F22
 	VMOV V18.B16, V23.B16
 	WORD $0x4e36cc57 // fmla V23, V2, V22
 	VMOV V19.B16, V2.B16
@@ -12918,16 +18040,16 @@ l370:
 	FMOVQ 1488(R26), F25
 	WORD $0x4e39cf01 // fmla V1, V24, V25
 	WORD $0x6e2a1c21 // eor V1, V1, V10
-	FMOVQ 1888(R26), F26
+	FMOVQ 1904(R26), F26
 	WORD $0x4e3acd61 // fmla V1, V11, V26
 	WORD $0x4e20cf01 // fmla V1, V24, V0
 	VMOVI $0, V24.B16
 	WORD $0x6eb8e65b // fcmgt V27, V18, V24
 	WORD $0x4e3b1e5b // and V27, V18, V27
-	FMOVQ 2048(R26), F28
+	FMOVQ 2080(R26), F28
 	WORD $0x6ebbe79d // fcmgt V29, V28, V27
 	WORD $0x6e7c1f7d // bsl V29, V27, V28
-	FMOVQ 2064(R26), F27
+	FMOVQ 2096(R26), F27
 	WORD $0x4e3bd7bd // fadd V29, V29, V27
 	WORD $0x4ebbd7bd // fsub V29, V29, V27
 	WORD $0x6eb8e67e // fcmgt V30, V19, V24
@@ -12942,14 +18064,14 @@ l370:
 	WORD $0x6e7c1fe6 // bsl V6, V31, V28
 	WORD $0x4e3bd4c6 // fadd V6, V6, V27
 	WORD $0x4ebbd4c6 // fsub V6, V6, V27
-	FMOVQ F6, 1344(R25)
+	FMOVQ F6, 1376(R25)
 	WORD $0x6eb8e6bf // fcmgt V31, V21, V24
 	WORD $0x4e3f1ebf // and V31, V21, V31
 	WORD $0x6ebfe788 // fcmgt V8, V28, V31
 	WORD $0x6e7c1fe8 // bsl V8, V31, V28
 	WORD $0x4e3bd508 // fadd V8, V8, V27
 	WORD $0x4ebbd508 // fsub V8, V8, V27
-	FMOVQ F8, 1360(R25)
+	FMOVQ F8, 1392(R25)
 	WORD $0x4eb2d7bf // fsub V31, V29, V18
 	WORD $0x4eb3d7cb // fsub V11, V30, V19
 	WORD $0x4eb4d4ce // fsub V14, V6, V20
@@ -13042,7 +18164,7 @@ l370:
 	WORD $0x4e2bcd6a // fmla V10, V11, V11
 	WORD $0x4e2ecdca // fmla V10, V14, V14
 	WORD $0x4e25cd56 // fmla V22, V10, V5
-	FMOVQ 912(R25), F10
+	FMOVQ 944(R25), F10
 	WORD $0x4e2ccd56 // fmla V22, V10, V12
 	WORD $0x6eb6e4eb // fcmgt V11, V7, V22
 	WORD $0x6eab1e29 // bit V9, V17, V11
@@ -13181,20 +18303,20 @@ l370:
 	WORD $0x6e751c23 // bsl V3, V1, V21
 	WORD $0x6ea3e561 // fcmgt V1, V11, V3
 	WORD $0x6ea11cdd // bit V29, V6, V1
-	FMOVQ F29, 1376(R25)
+	FMOVQ F29, 1408(R25)
 	WORD $0x6ea11cfe // bit V30, V7, V1
-	FMOVQ F30, 1392(R25)
-	FMOVQ 1344(R25), F3
+	FMOVQ F30, 1424(R25)
+	FMOVQ 1376(R25), F3
 	WORD $0x6ea11d03 // bit V3, V8, V1
-	FMOVQ 1360(R25), F4
+	FMOVQ 1392(R25), F4
 	WORD $0x6ea11dc4 // bit V4, V14, V1
 	WORD $0x6ea11c09 // bit V9, V0, V1
+	FMOVQ F9, 1376(R25)
 	WORD $0x6ea11e2d // bit V13, V17, V1
-	FMOVQ F13, 1344(R25)
+	FMOVQ F13, 1392(R25)
 	WORD $0x6ea11e4f // bit V15, V18, V1
-	FMOVQ F15, 1360(R25)
+	FMOVQ F15, 1440(R25)
 	WORD $0x6e701e61 // bsl V1, V19, V16
-	FMOVQ F1, 1408(R25)
 	WORD $0x4ebdd520 // fsub V0, V9, V29
 	WORD $0x4ebed5a5 // fsub V5, V13, V30
 	WORD $0x4ea3d5e6 // fsub V6, V15, V3
@@ -13206,16 +18328,16 @@ l370:
 	WORD $0x6eace50b // fcmgt V11, V8, V12
 	WORD $0x6e6c1d0b // bsl V11, V8, V12
 	WORD $0x6e2bfd88 // fdiv V8, V12, V11
-	FMOVQ 720(R25), F11
+	FMOVQ 736(R25), F11
 	WORD $0x6e28dd6e // fmul V14, V11, V8
 	WORD $0x4f3f05ce // sshr.4s V14, V14, #1
-	FMOVQ 1808(R26), F16
+	FMOVQ 1824(R26), F16
 	WORD $0x4eb085ce // add.4s V14, V14, V16
-	FMOVQ 1824(R26), F17
+	FMOVQ 1840(R26), F17
 	WORD $0x4e711dce // bic V14, V14, V17
-	FMOVQ 1840(R26), F18
+	FMOVQ 1856(R26), F18
 	WORD $0x6eae8653 // sub.4s V19, V18, V14
-	FMOVQ 704(R25), F20
+	FMOVQ 720(R25), F20
 	WORD $0x6e33de93 // fmul V19, V20, V19
 	WORD $0x6e28de68 // fmul V8, V19, V8
 	WORD $0x6e20dd15 // fmul V21, V8, V0
@@ -13231,15 +18353,15 @@ l370:
 	WORD $0x4e37cff9 // fmla V25, V31, V23
 	WORD $0x4e28cc59 // fmla V25, V2, V8
 	WORD $0x4eb3d722 // fsub V2, V25, V19
-	FMOVQ 1856(R26), F19
+	FMOVQ 1872(R26), F19
 	WORD $0x6e33dc42 // fmul V2, V2, V19
-	FMOVQ 1744(R26), F25
+	FMOVQ 1760(R26), F25
 	WORD $0x6e35df35 // fmul V21, V25, V21
 	WORD $0x6e36df36 // fmul V22, V25, V22
 	WORD $0x6e37df37 // fmul V23, V25, V23
 	WORD $0x6e28df28 // fmul V8, V25, V8
 	WORD $0x4e21aaba // fcvtns V26, V21
-	FMOVQ 1680(R26), F31
+	FMOVQ 1696(R26), F31
 	WORD $0x6eb5e7f5 // fcmgt V21, V31, V21
 	FMOVQ 1504(R26), F12
 	WORD $0x6eb51f4c // bit V12, V26, V21
@@ -13270,7 +18392,7 @@ l370:
 	FMOVQ 1504(R26), F26
 	WORD $0x6eae1efa // bit V26, V23, V14
 	WORD $0x4e15034e // tbl V14, V26, V21
-	FMOVQ 1728(R26), F23
+	FMOVQ 1744(R26), F23
 	WORD $0x6e3ddefa // fmul V26, V23, V29
 	WORD $0x6e3edef1 // fmul V17, V23, V30
 	WORD $0x6e23def2 // fmul V18, V23, V3
@@ -13315,244 +18437,1102 @@ l370:
 	FMOVQ 1504(R26), F26
 	WORD $0x6ea71f3a // bit V26, V25, V7
 	WORD $0x4e150347 // tbl V7, V26, V21
+	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
-	MOVD R1, R15
-	FMOVQ 1104(R26), F11
-	FMOVQ 736(R25), F13
-	FMOVQ 752(R25), F15
-l798:
-	MOVD $16, R16
-	MUL R15, R16
-	ADD R16, R25, R16
-	FMOVQ 0(R16), F20
-	FMOVQ 128(R16), F21
-	FMOVQ 256(R16), F25
-	FMOVQ 384(R16), F26
-	FMOVQ 0(R16), F27
-	FMOVQ 128(R16), F28
-	FMOVQ 256(R16), F29
-	FMOVQ 384(R16), F30
-	WORD $0x0e6cc37f // smull.8h V31, V27, V12
-	WORD $0x4e6cc361 // smull2.8h V1, V27, V12
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312421 // srshr.4s V1, V1, #15
-	WORD $0x4e411be1 // uzp1.8h V1, V31, V1
-	WORD $0x0e70c39b // smull.8h V27, V28, V16
-	WORD $0x4e70c39f // smull2.8h V31, V28, V16
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
-	WORD $0x0e76c3bb // smull.8h V27, V29, V22
-	WORD $0x4e76c3bc // smull2.8h V28, V29, V22
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
-	WORD $0x0e68c3db // smull.8h V27, V30, V8
-	WORD $0x4e68c3dd // smull2.8h V29, V30, V8
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	VMOVI $0, V11.B16
+	VMOVI $0, V13.B16
+	MOVD R1, R16
+	FMOVQ 1104(R26), F15
+	FMOVQ 752(R25), F20
+	FMOVQ 768(R25), F21
+l801:
+	MOVD $16, R17
+	MUL R16, R17
+	ADD R17, R25, R17
+	FMOVQ 0(R17), F25
+	FMOVQ 128(R17), F26
+	FMOVQ 256(R17), F27
+	FMOVQ 384(R17), F28
+	WORD $0x0e6cc33d // smull.8h V29, V25, V12
+	WORD $0x4e6cc33e // smull2.8h V30, V25, V12
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
-	WORD $0x4e7f8421 // add.8h V1, V1, V31
-	WORD $0x4e7d879b // add.8h V27, V28, V29
-	WORD $0x4e7b8421 // add.8h V1, V1, V27
-	WORD $0x6e628421 // sub.8h V1, V1, V2
-	WORD $0x0e6ec03b // smull.8h V27, V1, V14
-	WORD $0x4e6ec03c // smull2.8h V28, V1, V14
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
-	WORD $0x4e786781 // smax.8h V1, V28, V24
-	WORD $0x4e6d6c21 // smin.8h V1, V1, V13
-	FMOVQ F1, 512(R16)
-	WORD $0x4f155421 // shl.8h V1, V1, #5
-	WORD $0x0e6fc03b // smull.8h V27, V1, V15
-	WORD $0x4e6fc03c // smull2.8h V28, V1, V15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
-	WORD $0x4e7c9c01 // mul.8h V1, V0, V28
-	WORD $0x6e7486f4 // sub.8h V20, V23, V20
-	WORD $0x4e748421 // add.8h V1, V1, V20
-	WORD $0x0e6bc034 // smull.8h V20, V1, V11
-	WORD $0x4e6bc03b // smull2.8h V27, V1, V11
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1a9b // uzp1.8h V27, V20, V27
-	WORD $0x0e7bc361 // smull.8h V1, V27, V27
-	WORD $0x4e7bc374 // smull2.8h V20, V27, V27
-	WORD $0x4eb4bc34 // addp.4s V20, V1, V20
-	WORD $0x4e7c9ca1 // mul.8h V1, V5, V28
-	WORD $0x6e758635 // sub.8h V21, V17, V21
-	WORD $0x4e758421 // add.8h V1, V1, V21
-	WORD $0x0e6bc035 // smull.8h V21, V1, V11
-	WORD $0x4e6bc03b // smull2.8h V27, V1, V11
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1abb // uzp1.8h V27, V21, V27
-	WORD $0x0e7bc361 // smull.8h V1, V27, V27
-	WORD $0x4e7bc375 // smull2.8h V21, V27, V27
-	WORD $0x4eb5bc35 // addp.4s V21, V1, V21
-	WORD $0x4e7c9cc1 // mul.8h V1, V6, V28
-	WORD $0x6e798659 // sub.8h V25, V18, V25
-	WORD $0x4e798421 // add.8h V1, V1, V25
-	WORD $0x0e6bc039 // smull.8h V25, V1, V11
-	WORD $0x4e6bc03b // smull2.8h V27, V1, V11
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	WORD $0x0e70c359 // smull.8h V25, V26, V16
+	WORD $0x4e70c35d // smull2.8h V29, V26, V16
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b3d // uzp1.8h V29, V25, V29
+	WORD $0x0e76c379 // smull.8h V25, V27, V22
+	WORD $0x4e76c37a // smull2.8h V26, V27, V22
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1b3a // uzp1.8h V26, V25, V26
+	WORD $0x0e68c399 // smull.8h V25, V28, V8
+	WORD $0x4e68c39b // smull2.8h V27, V28, V8
 	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4e5b1b3b // uzp1.8h V27, V25, V27
-	WORD $0x0e7bc361 // smull.8h V1, V27, V27
-	WORD $0x4e7bc379 // smull2.8h V25, V27, V27
-	WORD $0x4eb9bc39 // addp.4s V25, V1, V25
-	WORD $0x4e7c9ce1 // mul.8h V1, V7, V28
-	WORD $0x6e7a867a // sub.8h V26, V19, V26
-	WORD $0x4e7a8421 // add.8h V1, V1, V26
-	WORD $0x0e6bc03a // smull.8h V26, V1, V11
-	WORD $0x4e6bc03b // smull2.8h V27, V1, V11
+	WORD $0x4e7d87d9 // add.8h V25, V30, V29
+	WORD $0x4e7b875a // add.8h V26, V26, V27
+	WORD $0x4e7a8739 // add.8h V25, V25, V26
+	WORD $0x6e628739 // sub.8h V25, V25, V2
+	WORD $0x0e6ec33a // smull.8h V26, V25, V14
+	WORD $0x4e6ec33b // smull2.8h V27, V25, V14
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
-	WORD $0x0e7bc361 // smull.8h V1, V27, V27
-	WORD $0x4e7bc37a // smull2.8h V26, V27, V27
-	WORD $0x4ebabc3a // addp.4s V26, V1, V26
-	WORD $0x4eb58681 // add.4s V1, V20, V21
-	WORD $0x4eba8734 // add.4s V20, V25, V26
-	WORD $0x4eb48421 // add.4s V1, V1, V20
-	WORD $0x4ea1854a // add.4s V10, V10, V1
-	ADD $1, R15, R15
-	CMP $8, R15
-	FMOVQ 1408(R25), F1
-	BLT l798
-	WORD $0x4e21d940 // scvtf V0, V10
-	FMOVQ 1328(R25), F2
+	WORD $0x4e786779 // smax.8h V25, V27, V24
+	WORD $0x4e746f39 // smin.8h V25, V25, V20
+	FMOVQ F25, 512(R17)
+	FMOVQ 0(R17), F26
+	FMOVQ 128(R17), F27
+	FMOVQ 256(R17), F28
+	FMOVQ 384(R17), F29
+	WORD $0x4f155739 // shl.8h V25, V25, #5
+	WORD $0x0e75c33e // smull.8h V30, V25, V21
+	WORD $0x4e75c33f // smull2.8h V31, V25, V21
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
+	WORD $0x4e7f9c19 // mul.8h V25, V0, V31
+	WORD $0x6e7a86fa // sub.8h V26, V23, V26
+	WORD $0x4e7a8739 // add.8h V25, V25, V26
+	WORD $0x0e6fc33a // smull.8h V26, V25, V15
+	WORD $0x4e6fc33e // smull2.8h V30, V25, V15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b5e // uzp1.8h V30, V26, V30
+	WORD $0x4e7f9cb9 // mul.8h V25, V5, V31
+	WORD $0x6e7b863a // sub.8h V26, V17, V27
+	WORD $0x4e7a8739 // add.8h V25, V25, V26
+	WORD $0x0e6fc33a // smull.8h V26, V25, V15
+	WORD $0x4e6fc33b // smull2.8h V27, V25, V15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
+	WORD $0x4e7f9cd9 // mul.8h V25, V6, V31
+	WORD $0x6e7c865a // sub.8h V26, V18, V28
+	WORD $0x4e7a8739 // add.8h V25, V25, V26
+	WORD $0x0e6fc33a // smull.8h V26, V25, V15
+	WORD $0x4e6fc33c // smull2.8h V28, V25, V15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b5c // uzp1.8h V28, V26, V28
+	WORD $0x4e7f9cf9 // mul.8h V25, V7, V31
+	WORD $0x6e7d867a // sub.8h V26, V19, V29
+	WORD $0x4e7a8739 // add.8h V25, V25, V26
+	WORD $0x0e6fc33a // smull.8h V26, V25, V15
+	WORD $0x4e6fc33d // smull2.8h V29, V25, V15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b5d // uzp1.8h V29, V26, V29
+	WORD $0x0e7ec3d9 // smull.8h V25, V30, V30
+	WORD $0x4e7ec3da // smull2.8h V26, V30, V30
+	WORD $0x4ebabf3a // addp.4s V26, V25, V26
+	WORD $0x0e7bc379 // smull.8h V25, V27, V27
+	WORD $0x4e7bc37e // smull2.8h V30, V27, V27
+	WORD $0x4ebebf3e // addp.4s V30, V25, V30
+	WORD $0x0e7cc399 // smull.8h V25, V28, V28
+	WORD $0x4e7cc39b // smull2.8h V27, V28, V28
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x0e7dc3b9 // smull.8h V25, V29, V29
+	WORD $0x4e7dc3bc // smull2.8h V28, V29, V29
+	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
+	WORD $0x4eba8529 // add.4s V9, V9, V26
+	WORD $0x4ebe854a // add.4s V10, V10, V30
+	WORD $0x4ebb856b // add.4s V11, V11, V27
+	WORD $0x4ebc85ad // add.4s V13, V13, V28
+	ADD $1, R16, R16
+	CMP $8, R16
+	BLT l801
+	WORD $0x4e21d920 // scvtf V0, V9
+	WORD $0x4e21d942 // scvtf V2, V10
+	WORD $0x4e21d965 // scvtf V5, V11
+	WORD $0x4e21d9a6 // scvtf V6, V13
+	WORD $0x4e22d400 // fadd V0, V0, V2
+	WORD $0x4e26d4a2 // fadd V2, V5, V6
+	WORD $0x4e22d400 // fadd V0, V0, V2
+	FMOVQ 1360(R25), F2
 	WORD $0x6ea0e445 // fcmgt V5, V2, V0
 	WORD $0x6ea5a4a6 // umaxp.4s V6, V5, V5
 	VMOV V6.D[0], R27
 	TST R27, R27
-	FMOVQ 1168(R25), F6
-	FMOVQ 1184(R25), F7
-	FMOVQ 1200(R25), F8
-	FMOVQ 1216(R25), F10
-	FMOVQ 1232(R25), F12
-	FMOVQ 1248(R25), F14
-	FMOVQ 1264(R25), F16
-	FMOVQ 1280(R25), F17
-	FMOVQ 1296(R25), F18
-	FMOVQ 1312(R25), F19
-	BEQ l892
-	FMOVQ 512(R25), F20
-	FMOVQ 528(R25), F21
-	FMOVQ 544(R25), F22
-	FMOVQ 560(R25), F23
-	FMOVQ 576(R25), F25
-	FMOVQ 592(R25), F26
-	FMOVQ 608(R25), F27
-	FMOVQ 624(R25), F28
-	WORD $0x4f2456b5 // shl.4s V21, V21, #4
-	WORD $0x4eb51e94 // orr V20, V20, V21
-	WORD $0x4f2456f5 // shl.4s V21, V23, #4
-	WORD $0x4eb51ed5 // orr V21, V22, V21
-	WORD $0x4f245756 // shl.4s V22, V26, #4
-	WORD $0x4eb61f36 // orr V22, V25, V22
-	WORD $0x4f245797 // shl.4s V23, V28, #4
-	WORD $0x4eb71f77 // orr V23, V27, V23
-	WORD $0x4f2856b5 // shl.4s V21, V21, #8
-	WORD $0x4eb51e94 // orr V20, V20, V21
-	WORD $0x4f2856f5 // shl.4s V21, V23, #8
-	WORD $0x4eb51ed5 // orr V21, V22, V21
-	WORD $0x6f300696 // ushr.4s V22, V20, #16
-	WORD $0x6f3006b7 // ushr.4s V23, V21, #16
-	WORD $0x4f3056f7 // shl.4s V23, V23, #16
-	WORD $0x4eb71ed6 // orr V22, V22, V23
-	WORD $0x4eb61ed6 // orr V22, V22, V22
-	FMOVQ 464(R26), F23
-	WORD $0x4e371e94 // and V20, V20, V23
-	WORD $0x4e371eb5 // and V21, V21, V23
-	WORD $0x4f3056b5 // shl.4s V21, V21, #16
-	WORD $0x4eb51e94 // orr V20, V20, V21
-	FMOVQ 1376(R25), F21
-	WORD $0x6ea51ea6 // bit V6, V21, V5
-	FMOVQ 1392(R25), F21
-	WORD $0x6ea51ea7 // bit V7, V21, V5
+	FMOVQ 1200(R25), F6
+	FMOVQ 1216(R25), F7
+	FMOVQ 1232(R25), F8
+	FMOVQ 1248(R25), F9
+	FMOVQ 1264(R25), F10
+	FMOVQ 1280(R25), F11
+	FMOVQ 1296(R25), F12
+	FMOVQ 1312(R25), F13
+	FMOVQ 1328(R25), F14
+	FMOVQ 1344(R25), F16
+	BEQ l901
+	FMOVQ 512(R25), F17
+	FMOVQ 528(R25), F18
+	FMOVQ 544(R25), F19
+	FMOVQ 560(R25), F22
+	FMOVQ 576(R25), F23
+	FMOVQ 592(R25), F25
+	FMOVQ 608(R25), F26
+	FMOVQ 624(R25), F27
+	WORD $0x4f245652 // shl.4s V18, V18, #4
+	WORD $0x4eb21e31 // orr V17, V17, V18
+	WORD $0x4f2456d2 // shl.4s V18, V22, #4
+	WORD $0x4eb21e72 // orr V18, V19, V18
+	WORD $0x4f245733 // shl.4s V19, V25, #4
+	WORD $0x4eb31ef3 // orr V19, V23, V19
+	WORD $0x4f245776 // shl.4s V22, V27, #4
+	WORD $0x4eb61f56 // orr V22, V26, V22
+	WORD $0x4f285652 // shl.4s V18, V18, #8
+	WORD $0x4eb21e31 // orr V17, V17, V18
+	WORD $0x4f2856d2 // shl.4s V18, V22, #8
+	WORD $0x4eb21e72 // orr V18, V19, V18
+	WORD $0x6f300633 // ushr.4s V19, V17, #16
+	WORD $0x6f300656 // ushr.4s V22, V18, #16
+	WORD $0x4f3056d6 // shl.4s V22, V22, #16
+	WORD $0x4eb61e73 // orr V19, V19, V22
+	WORD $0x4eb31e73 // orr V19, V19, V19
+	FMOVQ 464(R26), F22
+	WORD $0x4e361e31 // and V17, V17, V22
+	WORD $0x4e361e52 // and V18, V18, V22
+	WORD $0x4f305652 // shl.4s V18, V18, #16
+	WORD $0x4eb21e31 // orr V17, V17, V18
+	FMOVQ 1408(R25), F18
+	WORD $0x6ea51e46 // bit V6, V18, V5
+	FMOVQ 1424(R25), F18
+	WORD $0x6ea51e47 // bit V7, V18, V5
 	WORD $0x6ea51c68 // bit V8, V3, V5
-	WORD $0x6ea51c8a // bit V10, V4, V5
-	WORD $0x6ea51d2c // bit V12, V9, V5
-	FMOVQ 1344(R25), F3
-	WORD $0x6ea51c6e // bit V14, V3, V5
-	FMOVQ 1360(R25), F3
-	WORD $0x6ea51c70 // bit V16, V3, V5
-	WORD $0x6ea51c31 // bit V17, V1, V5
-	WORD $0x6ea51e92 // bit V18, V20, V5
-	WORD $0x6ea51ed3 // bit V19, V22, V5
+	WORD $0x6ea51c89 // bit V9, V4, V5
+	FMOVQ 1376(R25), F3
+	WORD $0x6ea51c6a // bit V10, V3, V5
+	FMOVQ 1392(R25), F3
+	WORD $0x6ea51c6b // bit V11, V3, V5
+	FMOVQ 1440(R25), F3
+	WORD $0x6ea51c6c // bit V12, V3, V5
+	WORD $0x6ea51c2d // bit V13, V1, V5
+	WORD $0x6ea51e2e // bit V14, V17, V5
+	WORD $0x6ea51e70 // bit V16, V19, V5
 	WORD $0x6ea51c02 // bit V2, V0, V5
-l892:
-	ADD $1, R14, R14
-	FMOVQ F6, 1168(R25)
-	FMOVQ F7, 1184(R25)
-	FMOVQ F8, 1200(R25)
-	FMOVQ F10, 1216(R25)
-	FMOVQ F12, 1232(R25)
-	FMOVQ F14, 1248(R25)
-	FMOVQ F16, 1264(R25)
-	FMOVQ F17, 1280(R25)
-	FMOVQ F18, 1296(R25)
-	FMOVQ F19, 1312(R25)
-	FMOVQ F2, 1328(R25)
-	CMP R6, R14
-	BLT l369
-l894:
-	ADD $1, R11, R11
-	FMOVQ 1296(R25), F0
-	FMOVQ F0, 1120(R25)
-	FMOVQ 1312(R25), F1
-	FMOVQ F1, 1136(R25)
-	FMOVQ 1328(R25), F2
-	FMOVQ F2, 1152(R25)
-	FMOVQ 1216(R25), F3
-	FMOVQ F3, 1040(R25)
-	FMOVQ 1280(R25), F4
-	FMOVQ F4, 1104(R25)
-	FMOVQ 1200(R25), F5
-	FMOVQ F5, 1024(R25)
-	FMOVQ 1264(R25), F6
-	FMOVQ F6, 1088(R25)
-	FMOVQ 1184(R25), F7
-	FMOVQ F7, 1008(R25)
-	FMOVQ 1248(R25), F8
-	FMOVQ F8, 1072(R25)
+l901:
+	ADD $1, R15, R15
+	FMOVQ F6, 1200(R25)
+	FMOVQ F7, 1216(R25)
+	FMOVQ F8, 1232(R25)
+	FMOVQ F9, 1248(R25)
+	FMOVQ F10, 1264(R25)
+	FMOVQ F11, 1280(R25)
+	FMOVQ F12, 1296(R25)
+	FMOVQ F13, 1312(R25)
+	FMOVQ F14, 1328(R25)
+	FMOVQ F16, 1344(R25)
+	FMOVQ F2, 1360(R25)
+	CMP R7, R15
+	BLT l372
+l903:
+	ADD $1, R12, R12
+	FMOVQ 1328(R25), F0
+	FMOVQ F0, 1152(R25)
+	FMOVQ 1344(R25), F1
+	FMOVQ F1, 1168(R25)
+	FMOVQ 1360(R25), F2
+	FMOVQ F2, 1184(R25)
+	FMOVQ 1248(R25), F3
+	FMOVQ F3, 1072(R25)
+	FMOVQ 1312(R25), F4
+	FMOVQ F4, 1136(R25)
+	FMOVQ 1232(R25), F5
+	FMOVQ F5, 1056(R25)
+	FMOVQ 1296(R25), F6
+	FMOVQ F6, 1120(R25)
+	FMOVQ 1216(R25), F7
+	FMOVQ F7, 1040(R25)
+	FMOVQ 1280(R25), F8
+	FMOVQ F8, 1104(R25)
+	FMOVQ 1200(R25), F9
+	FMOVQ F9, 1024(R25)
+	FMOVQ 1264(R25), F10
+	FMOVQ F10, 1088(R25)
+	CMP R6, R12
+	BLT l269
+l905:
+	FMOVQ 944(R25), F0
+	FMOVQ 384(R26), F1
+	WORD $0x4e211c00 // and V0, V0, V1
+	FMOVQ F0, 960(R25)
+	FMOVQ 1024(R25), F2
+	FMOVQ F2, 944(R25)
+	FMOVQ 1040(R25), F3
+	FMOVQ F3, 976(R25)
+	FMOVQ 1056(R25), F4
+	FMOVQ F4, 992(R25)
+	FMOVQ 1072(R25), F5
+	FMOVQ F5, 1008(R25)
+	FMOVQ 1088(R25), F6
+	FMOVQ F6, 1200(R25)
+	FMOVQ 1104(R25), F7
+	FMOVQ F7, 1216(R25)
+	FMOVQ 1120(R25), F8
+	FMOVQ F8, 1232(R25)
+	FMOVQ 1136(R25), F9
+	FMOVQ F9, 1248(R25)
+	FMOVQ 1152(R25), F10
+	FMOVQ F10, 1264(R25)
+	FMOVQ 1168(R25), F11
+	FMOVQ F11, 1280(R25)
+	FMOVQ 1184(R25), F12
+	FMOVQ F12, 1296(R25)
+	FMOVQ F2, 1312(R25)
+	FMOVQ F3, 1328(R25)
+	FMOVQ F4, 1344(R25)
+	FMOVQ F5, 1360(R25)
+	FMOVQ F6, 1376(R25)
+	FMOVQ F7, 1392(R25)
+	FMOVQ F8, 1408(R25)
+	FMOVQ F9, 1424(R25)
+	CMP $0, R8
+	MOVD R1, R12
+	BLE l1341
+l907:
+	FMOVQ 1312(R25), F0
+	FMOVQ F0, 1024(R25)
+	FMOVQ 1328(R25), F1
+	FMOVQ F1, 1040(R25)
+	FMOVQ 1344(R25), F2
+	FMOVQ F2, 1056(R25)
+	FMOVQ 1360(R25), F3
+	FMOVQ F3, 1072(R25)
+	FMOVQ 1376(R25), F4
+	FMOVQ F4, 1088(R25)
+	FMOVQ 1392(R25), F5
+	FMOVQ F5, 1104(R25)
+	FMOVQ 1408(R25), F6
+	FMOVQ F6, 1120(R25)
+	FMOVQ 1424(R25), F7
+	FMOVQ F7, 1136(R25)
+	CMP R12, R1
+	BGE l1078
+	FMOVQ 1024(R25), F0
+	FMOVQ F0, 1152(R25)
+	FMOVQ 1040(R25), F1
+	FMOVQ F1, 1168(R25)
+	FMOVQ 1056(R25), F2
+	FMOVQ F2, 1184(R25)
+	FMOVQ 1072(R25), F3
+	FMOVQ F3, 1440(R25)
+	FMOVQ 1088(R25), F4
+	FMOVQ F4, 1456(R25)
+	FMOVQ 1104(R25), F5
+	FMOVQ F5, 1472(R25)
+	FMOVQ 1120(R25), F6
+	FMOVQ F6, 1488(R25)
+	FMOVQ 1136(R25), F7
+	FMOVQ F7, 1504(R25)
+	FMOVQ 1408(R26), F8
+	FMOVQ F8, 1520(R25)
+	MOVD R1, R15
+	MOVD R1, R16
+l909:
+	MOVD $4, R17
+	MUL R16, R17
+	ADD R17, R9, R17
+	MOVW 0(R17), R17
+	FMOVQ 1136(R25), F0
+	FMOVQ F0, 1600(R25)
+	FMOVQ 1072(R25), F1
+	FMOVQ F1, 1552(R25)
+	FMOVQ 1408(R26), F2
+	FMOVQ F2, 1632(R25)
+	FMOVQ 1120(R25), F3
+	FMOVQ F3, 1584(R25)
+	FMOVQ 1056(R25), F4
+	FMOVQ F4, 1536(R25)
+	FMOVQ F2, 1616(R25)
+	FMOVQ 1104(R25), F5
+	FMOVQ F5, 1568(R25)
+	CMP $0, R17
+	FMOVQ 1024(R25), F0
+	FMOVQ 1040(R25), F1
+	FMOVQ 1088(R25), F3
+	VMOV V2.B16, V4.B16
+	MOVD R1, R19
+	BLE l1056
+l913:
+	MOVD $8, R20
+	MUL R15, R20
+	ADD $1, R15, R15
+	ADD R20, R10, R20
+	FMOVS 0(R20), F5
+	VDUP V5.S[0], V5.S4
+	FMOVQ 1024(R25), F6
+	WORD $0x4e26d4a7 // fadd V7, V5, V6
+	FMOVQ 1040(R25), F8
+	WORD $0x4e28d4a9 // fadd V9, V5, V8
+	FMOVQ 1056(R25), F10
+	WORD $0x4e2ad4ab // fadd V11, V5, V10
+	FMOVQ 1072(R25), F12
+	WORD $0x4e2cd4a5 // fadd V5, V5, V12
+	FMOVS 4(R20), F13
+	VDUP V13.S[0], V13.S4
+	FMOVQ 1088(R25), F14
+	WORD $0x4e2ed5af // fadd V15, V13, V14
+	FMOVQ F15, 1648(R25)
+	FMOVQ 1104(R25), F16
+	WORD $0x4e30d5b1 // fadd V17, V13, V16
+	FMOVQ F17, 1664(R25)
+	FMOVQ 1120(R25), F18
+	WORD $0x4e32d5b3 // fadd V19, V13, V18
+	FMOVQ F19, 1680(R25)
+	FMOVQ 1136(R25), F20
+	WORD $0x4e34d5ad // fadd V13, V13, V20
+	FMOVQ F13, 1696(R25)
+	FMOVQ 1744(R26), F21
+	WORD $0x6e27deb6 // fmul V22, V21, V7
+	WORD $0x6e29deb7 // fmul V23, V21, V9
+	WORD $0x6e2bdeb8 // fmul V24, V21, V11
+	WORD $0x6e25deb9 // fmul V25, V21, V5
+	WORD $0x4e21aada // fcvtns V26, V22
+	FMOVQ 1696(R26), F27
+	WORD $0x6eb6e776 // fcmgt V22, V27, V22
+	FMOVQ 1504(R26), F28
+	WORD $0x6eb61f5c // bit V28, V26, V22
+	FMOVQ 1344(R26), F22
+	WORD $0x4e16039a // tbl V26, V28, V22
+	WORD $0x4e21aafc // fcvtns V28, V23
+	WORD $0x6eb7e777 // fcmgt V23, V27, V23
+	FMOVQ 1504(R26), F29
+	WORD $0x6eb71f9d // bit V29, V28, V23
+	WORD $0x4e1603b7 // tbl V23, V29, V22
+	WORD $0x4e21ab1c // fcvtns V28, V24
+	WORD $0x6eb8e778 // fcmgt V24, V27, V24
+	FMOVQ 1504(R26), F29
+	WORD $0x6eb81f9d // bit V29, V28, V24
+	WORD $0x4e1603b8 // tbl V24, V29, V22
+	WORD $0x4e21ab3c // fcvtns V28, V25
+	WORD $0x6eb9e779 // fcmgt V25, V27, V25
+	FMOVQ 1504(R26), F29
+	WORD $0x6eb91f9d // bit V29, V28, V25
+	WORD $0x4e1603b9 // tbl V25, V29, V22
+	WORD $0x4ea7d5fc // fsub V28, V15, V7
+	WORD $0x4ea9d63d // fsub V29, V17, V9
+	WORD $0x4eabd67e // fsub V30, V19, V11
+	WORD $0x4ea5d5bf // fsub V31, V13, V5
+	WORD $0x4e21ab95 // fcvtns V21, V28
+	WORD $0x6ebce77c // fcmgt V28, V27, V28
+	FMOVQ 1504(R26), F6
+	WORD $0x6ebc1ea6 // bit V6, V21, V28
+	WORD $0x4e1600c6 // tbl V6, V6, V22
+	WORD $0x4e21abb5 // fcvtns V21, V29
+	WORD $0x6ebde77c // fcmgt V28, V27, V29
+	FMOVQ 1504(R26), F29
+	WORD $0x6ebc1ebd // bit V29, V21, V28
+	WORD $0x4e1603b5 // tbl V21, V29, V22
+	WORD $0x4e21abdc // fcvtns V28, V30
+	WORD $0x6ebee77d // fcmgt V29, V27, V30
+	FMOVQ 1504(R26), F30
+	WORD $0x6ebd1f9e // bit V30, V28, V29
+	WORD $0x4e1603dc // tbl V28, V30, V22
+	WORD $0x4e21abfd // fcvtns V29, V31
+	WORD $0x6ebfe77e // fcmgt V30, V27, V31
+	FMOVQ 1504(R26), F31
+	WORD $0x6ebe1fbf // bit V31, V29, V30
+	WORD $0x4e1603fd // tbl V29, V31, V22
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	MOVD R1, R20
+	FMOVQ 1104(R26), F16
+	FMOVQ 768(R25), F17
+l967:
+	MOVD $16, R21
+	MUL R20, R21
+	ADD R21, R25, R21
+	FMOVQ 512(R21), F18
+	FMOVQ 0(R21), F19
+	FMOVQ 128(R21), F20
+	FMOVQ 256(R21), F22
+	FMOVQ 384(R21), F27
+	WORD $0x4f155652 // shl.8h V18, V18, #5
+	WORD $0x0e71c25e // smull.8h V30, V18, V17
+	WORD $0x4e71c25f // smull2.8h V31, V18, V17
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
+	WORD $0x4e7f9cd2 // mul.8h V18, V6, V31
+	WORD $0x6e738753 // sub.8h V19, V26, V19
+	WORD $0x4e738652 // add.8h V18, V18, V19
+	WORD $0x0e70c253 // smull.8h V19, V18, V16
+	WORD $0x4e70c25e // smull2.8h V30, V18, V16
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1a7e // uzp1.8h V30, V19, V30
+	WORD $0x4e7f9eb2 // mul.8h V18, V21, V31
+	WORD $0x6e7486f3 // sub.8h V19, V23, V20
+	WORD $0x4e738652 // add.8h V18, V18, V19
+	WORD $0x0e70c253 // smull.8h V19, V18, V16
+	WORD $0x4e70c254 // smull2.8h V20, V18, V16
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541a74 // uzp1.8h V20, V19, V20
+	WORD $0x4e7f9f92 // mul.8h V18, V28, V31
+	WORD $0x6e768713 // sub.8h V19, V24, V22
+	WORD $0x4e738652 // add.8h V18, V18, V19
+	WORD $0x0e70c253 // smull.8h V19, V18, V16
+	WORD $0x4e70c256 // smull2.8h V22, V18, V16
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561a76 // uzp1.8h V22, V19, V22
+	WORD $0x4e7f9fb2 // mul.8h V18, V29, V31
+	WORD $0x6e7b8733 // sub.8h V19, V25, V27
+	WORD $0x4e738652 // add.8h V18, V18, V19
+	WORD $0x0e70c253 // smull.8h V19, V18, V16
+	WORD $0x4e70c25b // smull2.8h V27, V18, V16
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1a7b // uzp1.8h V27, V19, V27
+	WORD $0x0e7ec3d2 // smull.8h V18, V30, V30
+	WORD $0x4e7ec3d3 // smull2.8h V19, V30, V30
+	WORD $0x4eb3be53 // addp.4s V19, V18, V19
+	WORD $0x0e74c292 // smull.8h V18, V20, V20
+	WORD $0x4e74c29e // smull2.8h V30, V20, V20
+	WORD $0x4ebebe5e // addp.4s V30, V18, V30
+	WORD $0x0e76c2d2 // smull.8h V18, V22, V22
+	WORD $0x4e76c2d4 // smull2.8h V20, V22, V22
+	WORD $0x4eb4be54 // addp.4s V20, V18, V20
+	WORD $0x0e7bc372 // smull.8h V18, V27, V27
+	WORD $0x4e7bc376 // smull2.8h V22, V27, V27
+	WORD $0x4eb6be56 // addp.4s V22, V18, V22
+	WORD $0x4eb3858c // add.4s V12, V12, V19
+	WORD $0x4ebe85ad // add.4s V13, V13, V30
+	WORD $0x4eb485ce // add.4s V14, V14, V20
+	WORD $0x4eb685ef // add.4s V15, V15, V22
+	ADD $1, R20, R20
+	CMP $8, R20
+	BLT l967
+	WORD $0x4e21d986 // scvtf V6, V12
+	WORD $0x4e21d9ac // scvtf V12, V13
+	WORD $0x4e21d9cd // scvtf V13, V14
+	WORD $0x4e21d9ee // scvtf V14, V15
+	FMOVQ 1648(R25), F15
+	WORD $0x6ea7e5f2 // fcmgt V18, V15, V7
+	WORD $0x6e6f1cf2 // bsl V18, V7, V15
+	VMOVI $0, V19.B16
+	WORD $0x6e33e652 // fcmge V18, V18, V19
+	WORD $0x6eafe4f4 // fcmgt V20, V7, V15
+	WORD $0x6e6f1cf4 // bsl V20, V7, V15
+	FMOVQ 1984(R26), F21
+	WORD $0x6eb4e6b4 // fcmgt V20, V21, V20
+	WORD $0x4e341e52 // and V18, V18, V20
+	WORD $0x6ea6e454 // fcmgt V20, V2, V6
+	WORD $0x4e341e52 // and V18, V18, V20
+	WORD $0x6eb21cc2 // bit V2, V6, V18
+	WORD $0x6eb21ce0 // bit V0, V7, V18
+	WORD $0x6eb21de3 // bit V3, V15, V18
+	FMOVQ 1664(R25), F6
+	WORD $0x6ea9e4c7 // fcmgt V7, V6, V9
+	WORD $0x6e661d27 // bsl V7, V9, V6
+	WORD $0x6e33e4e7 // fcmge V7, V7, V19
+	WORD $0x6ea6e52f // fcmgt V15, V9, V6
+	WORD $0x6e661d2f // bsl V15, V9, V6
+	WORD $0x6eafe6af // fcmgt V15, V21, V15
+	WORD $0x4e2f1ce7 // and V7, V7, V15
+	WORD $0x6eace48f // fcmgt V15, V4, V12
+	WORD $0x4e2f1ce7 // and V7, V7, V15
+	WORD $0x6ea71d84 // bit V4, V12, V7
+	WORD $0x6ea71d21 // bit V1, V9, V7
+	FMOVQ 1568(R25), F9
+	WORD $0x6ea71cc9 // bit V9, V6, V7
+	FMOVQ 1680(R25), F6
+	WORD $0x6eabe4c7 // fcmgt V7, V6, V11
+	WORD $0x6e661d67 // bsl V7, V11, V6
+	WORD $0x6e33e4e7 // fcmge V7, V7, V19
+	WORD $0x6ea6e56c // fcmgt V12, V11, V6
+	WORD $0x6e661d6c // bsl V12, V11, V6
+	WORD $0x6eace6ac // fcmgt V12, V21, V12
+	WORD $0x4e2c1ce7 // and V7, V7, V12
+	FMOVQ 1616(R25), F12
+	WORD $0x6eade58f // fcmgt V15, V12, V13
+	WORD $0x4e2f1ce7 // and V7, V7, V15
+	WORD $0x6ea71dac // bit V12, V13, V7
+	FMOVQ 1536(R25), F13
+	WORD $0x6ea71d6d // bit V13, V11, V7
+	FMOVQ 1584(R25), F11
+	WORD $0x6ea71ccb // bit V11, V6, V7
+	FMOVQ 1696(R25), F6
+	WORD $0x6ea5e4c7 // fcmgt V7, V6, V5
+	WORD $0x6e661ca7 // bsl V7, V5, V6
+	WORD $0x6e33e4e7 // fcmge V7, V7, V19
+	WORD $0x6ea6e4af // fcmgt V15, V5, V6
+	WORD $0x6e661caf // bsl V15, V5, V6
+	WORD $0x6eafe6af // fcmgt V15, V21, V15
+	WORD $0x4e2f1ce7 // and V7, V7, V15
+	FMOVQ 1632(R25), F15
+	WORD $0x6eaee5f2 // fcmgt V18, V15, V14
+	WORD $0x4e321ce7 // and V7, V7, V18
+	WORD $0x6ea71dcf // bit V15, V14, V7
+	FMOVQ 1552(R25), F14
+	WORD $0x6ea71cae // bit V14, V5, V7
+	FMOVQ 1600(R25), F5
+	WORD $0x6ea71cc5 // bit V5, V6, V7
+	ADD $1, R19, R19
+	FMOVQ F5, 1600(R25)
+	FMOVQ F14, 1552(R25)
+	FMOVQ F15, 1632(R25)
+	FMOVQ F11, 1584(R25)
+	FMOVQ F13, 1536(R25)
+	FMOVQ F12, 1616(R25)
+	FMOVQ F9, 1568(R25)
+	CMP R17, R19
+	BLT l913
+l1056:
+	WORD $0x4e24d442 // fadd V2, V2, V4
+	FMOVQ 1616(R25), F4
+	FMOVQ 1632(R25), F5
+	WORD $0x4e25d484 // fadd V4, V4, V5
+	WORD $0x4e24d442 // fadd V2, V2, V4
+	VDUP R16, V4.S4
+	VMOVI $0, V5.B16
+	WORD $0x4ea53484 // cmgt.4s V4, V4, V5
+	FMOVQ 960(R25), F6
+	WORD $0x4e241cc4 // and V4, V6, V4
+	WORD $0x4e22d482 // fadd V2, V4, V2
+	FMOVQ 1520(R25), F4
+	WORD $0x6ea2e487 // fcmgt V7, V4, V2
+	WORD $0x6ea7a4e8 // umaxp.4s V8, V7, V7
+	VMOV V8.D[0], R27
+	TST R27, R27
+	FMOVQ 1152(R25), F8
 	FMOVQ 1168(R25), F9
-	FMOVQ F9, 992(R25)
-	FMOVQ 1232(R25), F10
-	FMOVQ F10, 1056(R25)
-	CMP R5, R11
-	BLT l264
-l896:
-	FMOVQ 1120(R25), F0
-	FMOVQ 768(R25), F1
+	FMOVQ 1184(R25), F10
+	FMOVQ 1440(R25), F11
+	FMOVQ 1456(R25), F12
+	FMOVQ 1472(R25), F13
+	FMOVQ 1488(R25), F14
+	FMOVQ 1504(R25), F15
+	BEQ l1075
+	WORD $0x6ea71c08 // bit V8, V0, V7
+	WORD $0x6ea71c29 // bit V9, V1, V7
+	FMOVQ 1536(R25), F0
+	WORD $0x6ea71c0a // bit V10, V0, V7
+	FMOVQ 1552(R25), F0
+	WORD $0x6ea71c0b // bit V11, V0, V7
+	WORD $0x6ea71c6c // bit V12, V3, V7
+	FMOVQ 1568(R25), F0
+	WORD $0x6ea71c0d // bit V13, V0, V7
+	FMOVQ 1584(R25), F0
+	WORD $0x6ea71c0e // bit V14, V0, V7
+	FMOVQ 1600(R25), F0
+	WORD $0x6ea71c0f // bit V15, V0, V7
+	WORD $0x6ea71c44 // bit V4, V2, V7
+l1075:
+	ADD $1, R16, R16
+	FMOVQ F8, 1152(R25)
+	FMOVQ F9, 1168(R25)
+	FMOVQ F10, 1184(R25)
+	FMOVQ F11, 1440(R25)
+	FMOVQ F12, 1456(R25)
+	FMOVQ F13, 1472(R25)
+	FMOVQ F14, 1488(R25)
+	FMOVQ F15, 1504(R25)
+	FMOVQ F4, 1520(R25)
+	CMP $4, R16
+	BLT l909
+	FMOVQ 1152(R25), F0
+	FMOVQ F0, 1024(R25)
+	FMOVQ 1168(R25), F1
+	FMOVQ F1, 1040(R25)
+	FMOVQ 1184(R25), F2
+	FMOVQ F2, 1056(R25)
+	FMOVQ 1440(R25), F3
+	FMOVQ F3, 1072(R25)
+	FMOVQ 1456(R25), F4
+	FMOVQ F4, 1088(R25)
+	FMOVQ 1472(R25), F5
+	FMOVQ F5, 1104(R25)
+	FMOVQ 1488(R25), F6
+	FMOVQ F6, 1120(R25)
+	FMOVQ 1504(R25), F7
+	FMOVQ F7, 1136(R25)
+l1078:
+	FMOVQ 1088(R25), F0
+	FMOVQ 1024(R25), F1
+	WORD $0x4ea1d402 // fsub V2, V0, V1
+	FMOVQ 1104(R25), F3
+	FMOVQ 1040(R25), F4
+	WORD $0x4ea4d465 // fsub V5, V3, V4
+	FMOVQ 1120(R25), F6
+	FMOVQ 1056(R25), F7
+	WORD $0x4ea7d4c8 // fsub V8, V6, V7
+	FMOVQ 1136(R25), F9
+	FMOVQ 1072(R25), F10
+	WORD $0x4eaad52b // fsub V11, V9, V10
+	WORD $0x6e22dc4c // fmul V12, V2, V2
+	WORD $0x4e25ccac // fmla V12, V5, V5
+	WORD $0x4e28cd0c // fmla V12, V8, V8
+	WORD $0x4e2bcd6c // fmla V12, V11, V11
+	FMOVQ 1456(R26), F13
+	WORD $0x6eade58e // fcmgt V14, V12, V13
+	WORD $0x6e6d1d8e // bsl V14, V12, V13
+	WORD $0x6e2efdac // fdiv V12, V13, V14
+	FMOVQ 736(R25), F14
+	WORD $0x6e2cddcf // fmul V15, V14, V12
+	WORD $0x4f3f05ef // sshr.4s V15, V15, #1
+	FMOVQ 1824(R26), F16
+	WORD $0x4eb085ef // add.4s V15, V15, V16
+	FMOVQ 1840(R26), F17
+	WORD $0x4e711def // bic V15, V15, V17
+	FMOVQ 1856(R26), F18
+	WORD $0x6eaf8653 // sub.4s V19, V18, V15
+	FMOVQ 720(R25), F20
+	WORD $0x6e33de93 // fmul V19, V20, V19
+	WORD $0x6e2cde6c // fmul V12, V19, V12
+	WORD $0x6e22dd95 // fmul V21, V12, V2
+	WORD $0x6e25dd96 // fmul V22, V12, V5
+	WORD $0x6e28dd97 // fmul V23, V12, V8
+	WORD $0x6e2bdd8c // fmul V12, V12, V11
+	FMOVQ 688(R25), F24
+	WORD $0x6e38fe79 // fdiv V25, V19, V24
+	WORD $0x4eb9d673 // fsub V19, V19, V25
+	WORD $0x4e20d439 // fadd V25, V1, V0
+	WORD $0x4e23d49a // fadd V26, V4, V3
+	WORD $0x4e26d4fb // fadd V27, V7, V6
+	WORD $0x4e29d55c // fadd V28, V10, V9
+	WORD $0x6e35df39 // fmul V25, V25, V21
+	WORD $0x4e36cf59 // fmla V25, V26, V22
+	WORD $0x4e37cf79 // fmla V25, V27, V23
+	WORD $0x4e2ccf99 // fmla V25, V28, V12
+	WORD $0x4eb3d733 // fsub V19, V25, V19
+	FMOVQ 1872(R26), F25
+	WORD $0x6e39de73 // fmul V19, V19, V25
+	FMOVQ 1760(R26), F26
+	WORD $0x6e35df55 // fmul V21, V26, V21
+	WORD $0x6e36df56 // fmul V22, V26, V22
+	WORD $0x6e37df57 // fmul V23, V26, V23
+	WORD $0x6e2cdf4c // fmul V12, V26, V12
+	WORD $0x4e21aabb // fcvtns V27, V21
+	FMOVQ 1696(R26), F28
+	WORD $0x6eb5e795 // fcmgt V21, V28, V21
+	FMOVQ 1504(R26), F29
+	WORD $0x6eb51f7d // bit V29, V27, V21
+	FMOVQ 1344(R26), F21
+	WORD $0x4e1503bb // tbl V27, V29, V21
+	WORD $0x4e21aadd // fcvtns V29, V22
+	WORD $0x6eb6e796 // fcmgt V22, V28, V22
+	FMOVQ 1504(R26), F30
+	WORD $0x6eb61fbe // bit V30, V29, V22
+	WORD $0x4e1503d6 // tbl V22, V30, V21
+	WORD $0x4e21aafd // fcvtns V29, V23
+	WORD $0x6eb7e797 // fcmgt V23, V28, V23
+	FMOVQ 1504(R26), F30
+	WORD $0x6eb71fbe // bit V30, V29, V23
+	WORD $0x4e1503d7 // tbl V23, V30, V21
+	WORD $0x4e21a99d // fcvtns V29, V12
+	WORD $0x6eace78c // fcmgt V12, V28, V12
+	FMOVQ 1504(R26), F30
+	WORD $0x6eac1fbe // bit V30, V29, V12
+	WORD $0x4e1503cc // tbl V12, V30, V21
+	WORD $0x4e21aa7d // fcvtns V29, V19
+	WORD $0x6eb3e793 // fcmgt V19, V28, V19
+	FMOVQ 1504(R26), F30
+	WORD $0x6eb31fbe // bit V30, V29, V19
+	WORD $0x4e1503d3 // tbl V19, V30, V21
+	WORD $0x4e21a9fd // fcvtns V29, V15
+	WORD $0x6eafe78f // fcmgt V15, V28, V15
+	FMOVQ 1504(R26), F30
+	WORD $0x6eaf1fbe // bit V30, V29, V15
+	WORD $0x4e1503cf // tbl V15, V30, V21
+	FMOVQ 1744(R26), F29
+	WORD $0x6e21dfbe // fmul V30, V29, V1
+	WORD $0x6e24dfbf // fmul V31, V29, V4
+	WORD $0x6e27dfad // fmul V13, V29, V7
+	WORD $0x6e2adfb0 // fmul V16, V29, V10
+	WORD $0x4e21abd1 // fcvtns V17, V30
+	WORD $0x6ebee79e // fcmgt V30, V28, V30
+	FMOVQ 1504(R26), F18
+	WORD $0x6ebe1e32 // bit V18, V17, V30
+	WORD $0x4e150251 // tbl V17, V18, V21
+	WORD $0x4e21abf2 // fcvtns V18, V31
+	WORD $0x6ebfe79e // fcmgt V30, V28, V31
+	FMOVQ 1504(R26), F31
+	WORD $0x6ebe1e5f // bit V31, V18, V30
+	WORD $0x4e1503f2 // tbl V18, V31, V21
+	WORD $0x4e21a9be // fcvtns V30, V13
+	WORD $0x6eade78d // fcmgt V13, V28, V13
+	FMOVQ 1504(R26), F31
+	WORD $0x6ead1fdf // bit V31, V30, V13
+	WORD $0x4e1503ed // tbl V13, V31, V21
+	WORD $0x4e21aa1e // fcvtns V30, V16
+	WORD $0x6eb0e790 // fcmgt V16, V28, V16
+	FMOVQ 1504(R26), F31
+	WORD $0x6eb01fdf // bit V31, V30, V16
+	WORD $0x4e1503f0 // tbl V16, V31, V21
+	WORD $0x4e21a85e // fcvtns V30, V2
+	WORD $0x6ea2e782 // fcmgt V2, V28, V2
+	FMOVQ 1504(R26), F31
+	WORD $0x6ea21fdf // bit V31, V30, V2
+	WORD $0x4e1503e2 // tbl V2, V31, V21
+	WORD $0x4e21a8be // fcvtns V30, V5
+	WORD $0x6ea5e785 // fcmgt V5, V28, V5
+	FMOVQ 1504(R26), F31
+	WORD $0x6ea51fdf // bit V31, V30, V5
+	WORD $0x4e1503e5 // tbl V5, V31, V21
+	WORD $0x4e21a91e // fcvtns V30, V8
+	WORD $0x6ea8e788 // fcmgt V8, V28, V8
+	FMOVQ 1504(R26), F31
+	WORD $0x6ea81fdf // bit V31, V30, V8
+	WORD $0x4e1503e8 // tbl V8, V31, V21
+	WORD $0x4e21a97e // fcvtns V30, V11
+	WORD $0x6eabe78b // fcmgt V11, V28, V11
+	FMOVQ 1504(R26), F31
+	WORD $0x6eab1fdf // bit V31, V30, V11
+	WORD $0x4e1503eb // tbl V11, V31, V21
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	MOVD R1, R15
+	FMOVQ 1104(R26), F6
+	FMOVQ 768(R25), F7
+	VMOVI $0, V9.B16
+	FMOVQ 1440(R26), F10
+l1177:
+	MOVD $16, R16
+	MUL R15, R16
+	ADD R16, R25, R16
+	FMOVQ 0(R16), F14
+	FMOVQ 128(R16), F20
+	FMOVQ 256(R16), F21
+	FMOVQ 384(R16), F24
+	WORD $0x0e7bc1d9 // smull.8h V25, V14, V27
+	WORD $0x4e7bc1da // smull2.8h V26, V14, V27
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1b3a // uzp1.8h V26, V25, V26
+	WORD $0x0e76c28e // smull.8h V14, V20, V22
+	WORD $0x4e76c299 // smull2.8h V25, V20, V22
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e5919d9 // uzp1.8h V25, V14, V25
+	WORD $0x0e77c2ae // smull.8h V14, V21, V23
+	WORD $0x4e77c2b4 // smull2.8h V20, V21, V23
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e5419d4 // uzp1.8h V20, V14, V20
+	WORD $0x0e6cc30e // smull.8h V14, V24, V12
+	WORD $0x4e6cc315 // smull2.8h V21, V24, V12
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e5519d5 // uzp1.8h V21, V14, V21
+	WORD $0x4e79874e // add.8h V14, V26, V25
+	WORD $0x4e758694 // add.8h V20, V20, V21
+	WORD $0x4e7485ce // add.8h V14, V14, V20
+	WORD $0x6e7385ce // sub.8h V14, V14, V19
+	WORD $0x0e6fc1d4 // smull.8h V20, V14, V15
+	WORD $0x4e6fc1d5 // smull2.8h V21, V14, V15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e551a95 // uzp1.8h V21, V20, V21
+	WORD $0x4e6966ae // smax.8h V14, V21, V9
+	FMOVQ 784(R25), F20
+	WORD $0x4e746dce // smin.8h V14, V14, V20
+	WORD $0x4e6a85d5 // add.8h V21, V14, V10
+	FMOVQ 0(R16), F24
+	FMOVQ 128(R16), F25
+	FMOVQ 256(R16), F26
+	FMOVQ 384(R16), F28
+	WORD $0x4f1555dd // shl.8h V29, V14, #5
+	WORD $0x0e67c3be // smull.8h V30, V29, V7
+	WORD $0x4e67c3bf // smull2.8h V31, V29, V7
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
+	WORD $0x4e7f9c5d // mul.8h V29, V2, V31
+	WORD $0x6e788638 // sub.8h V24, V17, V24
+	WORD $0x4e7887b8 // add.8h V24, V29, V24
+	WORD $0x0e66c31d // smull.8h V29, V24, V6
+	WORD $0x4e66c31e // smull2.8h V30, V24, V6
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	WORD $0x4e7f9cb8 // mul.8h V24, V5, V31
+	WORD $0x6e798659 // sub.8h V25, V18, V25
+	WORD $0x4e798718 // add.8h V24, V24, V25
+	WORD $0x0e66c319 // smull.8h V25, V24, V6
+	WORD $0x4e66c31d // smull2.8h V29, V24, V6
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b3d // uzp1.8h V29, V25, V29
+	WORD $0x4e7f9d18 // mul.8h V24, V8, V31
+	WORD $0x6e7a85b9 // sub.8h V25, V13, V26
+	WORD $0x4e798718 // add.8h V24, V24, V25
+	WORD $0x0e66c319 // smull.8h V25, V24, V6
+	WORD $0x4e66c31a // smull2.8h V26, V24, V6
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1b3a // uzp1.8h V26, V25, V26
+	WORD $0x4e7f9d78 // mul.8h V24, V11, V31
+	WORD $0x6e7c8619 // sub.8h V25, V16, V28
+	WORD $0x4e798718 // add.8h V24, V24, V25
+	WORD $0x0e66c319 // smull.8h V25, V24, V6
+	WORD $0x4e66c31c // smull2.8h V28, V24, V6
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b3c // uzp1.8h V28, V25, V28
+	WORD $0x4e7e9fd8 // mul.8h V24, V30, V30
+	WORD $0x4e7d9fb9 // mul.8h V25, V29, V29
+	WORD $0x4e7a9f5a // mul.8h V26, V26, V26
+	WORD $0x4e7c9f9c // mul.8h V28, V28, V28
+	WORD $0x6e790f18 // uqadd.8h V24, V24, V25
+	WORD $0x6e7c0f59 // uqadd.8h V25, V26, V28
+	WORD $0x6e790f18 // uqadd.8h V24, V24, V25
+	FMOVQ 0(R16), F25
+	FMOVQ 128(R16), F26
+	FMOVQ 256(R16), F28
+	FMOVQ 384(R16), F29
+	WORD $0x4f1556be // shl.8h V30, V21, #5
+	WORD $0x0e67c3df // smull.8h V31, V30, V7
+	WORD $0x4e67c3ca // smull2.8h V10, V30, V7
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f31254a // srshr.4s V10, V10, #15
+	WORD $0x4e4a1bea // uzp1.8h V10, V31, V10
+	WORD $0x4e6a9c5e // mul.8h V30, V2, V10
+	WORD $0x6e798639 // sub.8h V25, V17, V25
+	WORD $0x4e7987d9 // add.8h V25, V30, V25
+	WORD $0x0e66c33e // smull.8h V30, V25, V6
+	WORD $0x4e66c33f // smull2.8h V31, V25, V6
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
+	WORD $0x4e6a9cb9 // mul.8h V25, V5, V10
+	WORD $0x6e7a865a // sub.8h V26, V18, V26
+	WORD $0x4e7a8739 // add.8h V25, V25, V26
+	WORD $0x0e66c33a // smull.8h V26, V25, V6
+	WORD $0x4e66c33e // smull2.8h V30, V25, V6
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b5e // uzp1.8h V30, V26, V30
+	WORD $0x4e6a9d19 // mul.8h V25, V8, V10
+	WORD $0x6e7c85ba // sub.8h V26, V13, V28
+	WORD $0x4e7a8739 // add.8h V25, V25, V26
+	WORD $0x0e66c33a // smull.8h V26, V25, V6
+	WORD $0x4e66c33c // smull2.8h V28, V25, V6
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b5c // uzp1.8h V28, V26, V28
+	WORD $0x4e6a9d6a // mul.8h V10, V11, V10
+	WORD $0x6e7d8619 // sub.8h V25, V16, V29
+	WORD $0x4e79854a // add.8h V10, V10, V25
+	WORD $0x0e66c159 // smull.8h V25, V10, V6
+	WORD $0x4e66c15a // smull2.8h V26, V10, V6
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1b3a // uzp1.8h V26, V25, V26
+	WORD $0x4e7f9fea // mul.8h V10, V31, V31
+	WORD $0x4e7e9fd9 // mul.8h V25, V30, V30
+	WORD $0x4e7c9f9c // mul.8h V28, V28, V28
+	WORD $0x4e7a9f5a // mul.8h V26, V26, V26
+	WORD $0x6e790d4a // uqadd.8h V10, V10, V25
+	WORD $0x6e7a0f99 // uqadd.8h V25, V28, V26
+	WORD $0x6e790d4a // uqadd.8h V10, V10, V25
+	WORD $0x6e6a2f0a // uqsub.8h V10, V24, V10
+	WORD $0x6e698d4a // cmeq.8h V10, V10, V9
+	WORD $0x6e751dca // bsl V10, V14, V21
+	FMOVQ F10, 512(R16)
+	FMOVQ 0(R16), F14
+	FMOVQ 128(R16), F21
+	FMOVQ 256(R16), F24
+	FMOVQ 384(R16), F25
+	WORD $0x4f15554a // shl.8h V10, V10, #5
+	WORD $0x0e67c15a // smull.8h V26, V10, V7
+	WORD $0x4e67c15c // smull2.8h V28, V10, V7
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b5c // uzp1.8h V28, V26, V28
+	WORD $0x4e7c9c4a // mul.8h V10, V2, V28
+	WORD $0x6e6e862e // sub.8h V14, V17, V14
+	WORD $0x4e6e854a // add.8h V10, V10, V14
+	WORD $0x0e66c14e // smull.8h V14, V10, V6
+	WORD $0x4e66c15a // smull2.8h V26, V10, V6
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a19da // uzp1.8h V26, V14, V26
+	WORD $0x4e7c9caa // mul.8h V10, V5, V28
+	WORD $0x6e75864e // sub.8h V14, V18, V21
+	WORD $0x4e6e854a // add.8h V10, V10, V14
+	WORD $0x0e66c14e // smull.8h V14, V10, V6
+	WORD $0x4e66c155 // smull2.8h V21, V10, V6
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e5519d5 // uzp1.8h V21, V14, V21
+	WORD $0x4e7c9d0a // mul.8h V10, V8, V28
+	WORD $0x6e7885ae // sub.8h V14, V13, V24
+	WORD $0x4e6e854a // add.8h V10, V10, V14
+	WORD $0x0e66c14e // smull.8h V14, V10, V6
+	WORD $0x4e66c158 // smull2.8h V24, V10, V6
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e5819d8 // uzp1.8h V24, V14, V24
+	WORD $0x4e7c9d6a // mul.8h V10, V11, V28
+	WORD $0x6e79860e // sub.8h V14, V16, V25
+	WORD $0x4e6e854a // add.8h V10, V10, V14
+	WORD $0x0e66c14e // smull.8h V14, V10, V6
+	WORD $0x4e66c159 // smull2.8h V25, V10, V6
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e5919d9 // uzp1.8h V25, V14, V25
+	WORD $0x0e7ac34a // smull.8h V10, V26, V26
+	WORD $0x4e7ac34e // smull2.8h V14, V26, V26
+	WORD $0x4eaebd4e // addp.4s V14, V10, V14
+	WORD $0x0e75c2aa // smull.8h V10, V21, V21
+	WORD $0x4e75c2ba // smull2.8h V26, V21, V21
+	WORD $0x4ebabd5a // addp.4s V26, V10, V26
+	WORD $0x0e78c30a // smull.8h V10, V24, V24
+	WORD $0x4e78c315 // smull2.8h V21, V24, V24
+	WORD $0x4eb5bd55 // addp.4s V21, V10, V21
+	WORD $0x0e79c32a // smull.8h V10, V25, V25
+	WORD $0x4e79c338 // smull2.8h V24, V25, V25
+	WORD $0x4eb8bd58 // addp.4s V24, V10, V24
+	WORD $0x4eae8400 // add.4s V0, V0, V14
+	WORD $0x4eba8421 // add.4s V1, V1, V26
+	WORD $0x4eb58463 // add.4s V3, V3, V21
+	WORD $0x4eb88484 // add.4s V4, V4, V24
+	ADD $1, R15, R15
+	CMP $8, R15
+	FMOVQ 1440(R26), F10
+	BLT l1177
+	WORD $0x4e21d800 // scvtf V0, V0
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x4e21d862 // scvtf V2, V3
+	WORD $0x4e21d883 // scvtf V3, V4
+	WORD $0x4e21d400 // fadd V0, V0, V1
+	WORD $0x4e23d441 // fadd V1, V2, V3
+	WORD $0x4e21d400 // fadd V0, V0, V1
+	FMOVQ 1296(R25), F1
+	WORD $0x6ea0e422 // fcmgt V2, V1, V0
+	WORD $0x6ea2a443 // umaxp.4s V3, V2, V2
+	VMOV V3.D[0], R27
+	TST R27, R27
+	FMOVQ 944(R25), F3
+	FMOVQ 976(R25), F4
+	FMOVQ 992(R25), F5
+	FMOVQ 1008(R25), F8
+	FMOVQ 1200(R25), F11
+	FMOVQ 1216(R25), F12
+	FMOVQ 1232(R25), F13
+	FMOVQ 1248(R25), F14
+	FMOVQ 1264(R25), F15
+	FMOVQ 1280(R25), F16
+	BEQ l1339
+	FMOVQ 512(R25), F17
+	FMOVQ 528(R25), F18
+	FMOVQ 544(R25), F19
+	FMOVQ 560(R25), F20
+	FMOVQ 576(R25), F21
+	FMOVQ 592(R25), F22
+	FMOVQ 608(R25), F23
+	FMOVQ 624(R25), F24
+	WORD $0x4f245652 // shl.4s V18, V18, #4
+	WORD $0x4eb21e31 // orr V17, V17, V18
+	WORD $0x4f245692 // shl.4s V18, V20, #4
+	WORD $0x4eb21e72 // orr V18, V19, V18
+	WORD $0x4f2456d3 // shl.4s V19, V22, #4
+	WORD $0x4eb31eb3 // orr V19, V21, V19
+	WORD $0x4f245714 // shl.4s V20, V24, #4
+	WORD $0x4eb41ef4 // orr V20, V23, V20
+	WORD $0x4f285652 // shl.4s V18, V18, #8
+	WORD $0x4eb21e31 // orr V17, V17, V18
+	WORD $0x4f285692 // shl.4s V18, V20, #8
+	WORD $0x4eb21e72 // orr V18, V19, V18
+	WORD $0x6f300633 // ushr.4s V19, V17, #16
+	WORD $0x6f300654 // ushr.4s V20, V18, #16
+	WORD $0x4f305694 // shl.4s V20, V20, #16
+	WORD $0x4eb41e73 // orr V19, V19, V20
+	WORD $0x4eb31e73 // orr V19, V19, V19
+	FMOVQ 464(R26), F20
+	WORD $0x4e341e31 // and V17, V17, V20
+	WORD $0x4e341e52 // and V18, V18, V20
+	WORD $0x4f305652 // shl.4s V18, V18, #16
+	WORD $0x4eb21e31 // orr V17, V17, V18
+	FMOVQ 1024(R25), F18
+	WORD $0x6ea21e43 // bit V3, V18, V2
+	FMOVQ 1040(R25), F21
+	WORD $0x6ea21ea4 // bit V4, V21, V2
+	FMOVQ 1056(R25), F22
+	WORD $0x6ea21ec5 // bit V5, V22, V2
+	FMOVQ 1072(R25), F23
+	WORD $0x6ea21ee8 // bit V8, V23, V2
+	FMOVQ 1088(R25), F24
+	WORD $0x6ea21f0b // bit V11, V24, V2
+	FMOVQ 1104(R25), F25
+	WORD $0x6ea21f2c // bit V12, V25, V2
+	FMOVQ 1120(R25), F26
+	WORD $0x6ea21f4d // bit V13, V26, V2
+	FMOVQ 1136(R25), F27
+	WORD $0x6ea21f6e // bit V14, V27, V2
+	WORD $0x6ea21e2f // bit V15, V17, V2
+	WORD $0x6ea21e70 // bit V16, V19, V2
+	WORD $0x6ea21c01 // bit V1, V0, V2
+l1339:
+	ADD $1, R12, R12
+	FMOVQ F3, 944(R25)
+	FMOVQ F4, 976(R25)
+	FMOVQ F5, 992(R25)
+	FMOVQ F8, 1008(R25)
+	FMOVQ F11, 1200(R25)
+	FMOVQ F12, 1216(R25)
+	FMOVQ F13, 1232(R25)
+	FMOVQ F14, 1248(R25)
+	FMOVQ F15, 1264(R25)
+	FMOVQ F16, 1280(R25)
+	FMOVQ F1, 1296(R25)
+	FMOVQ 1024(R25), F0
+	FMOVQ F0, 1312(R25)
+	FMOVQ 1040(R25), F2
+	FMOVQ F2, 1328(R25)
+	FMOVQ 1056(R25), F17
+	FMOVQ F17, 1344(R25)
+	FMOVQ 1072(R25), F18
+	FMOVQ F18, 1360(R25)
+	FMOVQ 1088(R25), F19
+	FMOVQ F19, 1376(R25)
+	FMOVQ 1104(R25), F20
+	FMOVQ F20, 1392(R25)
+	FMOVQ 1120(R25), F21
+	FMOVQ F21, 1408(R25)
+	FMOVQ 1136(R25), F22
+	FMOVQ F22, 1424(R25)
+	CMP R8, R12
+	BLT l907
+l1341:
+	FMOVQ 1264(R25), F0
+	FMOVQ 800(R25), F1
 	WORD $0x6ea14402 // ushl.4s V2, V0, V1
-	FMOVQ 1136(R25), F3
-	FMOVQ 784(R25), F4
+	FMOVQ 1280(R25), F3
+	FMOVQ 816(R25), F4
 	WORD $0x6ea44465 // ushl.4s V5, V3, V4
-	FMOVQ 800(R25), F6
+	FMOVQ 832(R25), F6
 	WORD $0x6ea64467 // ushl.4s V7, V3, V6
 	WORD $0x4ea71ca5 // orr V5, V5, V7
 	WORD $0x4ea51c42 // orr V2, V2, V5
 	WORD $0x4f3f5442 // shl.4s V2, V2, #31
 	VMOVI $0, V5.B16
 	WORD $0x4ea234a2 // cmgt.4s V2, V5, V2
-	FMOVQ 1056(R25), F7
-	FMOVQ 992(R25), F8
+	FMOVQ 1200(R25), F7
+	FMOVQ 944(R25), F8
 	WORD $0x6ea21ce8 // bit V8, V7, V2
-	FMOVQ 1072(R25), F9
-	FMOVQ 1008(R25), F10
+	FMOVQ 1216(R25), F9
+	FMOVQ 976(R25), F10
 	WORD $0x6ea21d2a // bit V10, V9, V2
-	FMOVQ 1088(R25), F11
-	FMOVQ 1024(R25), F12
+	FMOVQ 1232(R25), F11
+	FMOVQ 992(R25), F12
 	WORD $0x6ea21d6c // bit V12, V11, V2
-	FMOVQ 1104(R25), F13
-	FMOVQ 1040(R25), F14
+	FMOVQ 1248(R25), F13
+	FMOVQ 1008(R25), F14
 	WORD $0x6ea21dae // bit V14, V13, V2
 	WORD $0x4ea1b90f // fcvtzs V15, V8
-	FMOVQ 1680(R26), F16
+	FMOVQ 1696(R26), F16
 	WORD $0x6ea8e608 // fcmgt V8, V16, V8
 	FMOVQ 1504(R26), F17
 	WORD $0x6ea81df1 // bit V17, V15, V8
@@ -13568,13 +19548,13 @@ l896:
 	WORD $0x6eaee60a // fcmgt V10, V16, V14
 	FMOVQ 1504(R26), F14
 	WORD $0x6eaa1d0e // bit V14, V8, V10
-	FMOVQ 992(R25), F8
+	FMOVQ 944(R25), F8
 	WORD $0x6ee21ce8 // bif V8, V7, V2
-	FMOVQ 1008(R25), F7
+	FMOVQ 976(R25), F7
 	WORD $0x6ee21d27 // bif V7, V9, V2
-	FMOVQ 1024(R25), F9
+	FMOVQ 992(R25), F9
 	WORD $0x6ee21d69 // bif V9, V11, V2
-	FMOVQ 1040(R25), F10
+	FMOVQ 1008(R25), F10
 	WORD $0x6ee21daa // bif V10, V13, V2
 	WORD $0x4ea1b90b // fcvtzs V11, V8
 	WORD $0x6ea8e608 // fcmgt V8, V16, V8
@@ -13592,26 +19572,26 @@ l896:
 	WORD $0x6eaae608 // fcmgt V8, V16, V10
 	FMOVQ 1504(R26), F10
 	WORD $0x6ea81cea // bit V10, V7, V8
-	FMOVQ 832(R25), F7
+	FMOVQ 864(R25), F7
 	WORD $0x4e221ce8 // and V8, V7, V2
 	WORD $0x6e281c00 // eor V0, V0, V8
-	FMOVQ 816(R25), F8
+	FMOVQ 848(R25), F8
 	WORD $0x4e221d02 // and V2, V8, V2
 	WORD $0x6e221c62 // eor V2, V3, V2
-	FMOVQ 0(R13), F3
-	FMOVQ 1152(R25), F18
+	FMOVQ 0(R14), F3
+	FMOVQ 1296(R25), F18
 	WORD $0x6eb2e473 // fcmgt V19, V3, V18
-	FMOVQ 896(R25), F20
+	FMOVQ 928(R25), F20
 	WORD $0x4e331e93 // and V19, V20, V19
 	WORD $0x6eb3a674 // umaxp.4s V20, V19, V19
 	VMOV V20.D[0], R27
 	TST R27, R27
-	BEQ l1018
+	BEQ l1463
 	WORD $0x6eb31e43 // bit V3, V18, V19
-	FMOVQ F3, 0(R13)
+	FMOVQ F3, 0(R14)
 	WORD $0x4f3f0623 // sshr.4s V3, V17, #1
 	WORD $0x4f275463 // shl.4s V3, V3, #7
-	FMOVQ 848(R25), F18
+	FMOVQ 880(R25), F18
 	WORD $0x4ea31e43 // orr V3, V18, V3
 	WORD $0x4f3f05ef // sshr.4s V15, V15, #1
 	WORD $0x4f3555ef // shl.4s V15, V15, #21
@@ -13640,9 +19620,9 @@ l896:
 	WORD $0x4f38554a // shl.4s V10, V10, #24
 	WORD $0x4eaa1d29 // orr V9, V9, V10
 	WORD $0x4e2e1daa // and V10, V13, V14
-	FMOVQ 864(R25), F11
+	FMOVQ 896(R25), F11
 	WORD $0x4e2b1c0c // and V12, V0, V11
-	FMOVQ 880(R25), F13
+	FMOVQ 912(R25), F13
 	WORD $0x4e2d1c4f // and V15, V2, V13
 	WORD $0x6f3f058c // ushr.4s V12, V12, #1
 	WORD $0x6eac8400 // sub.4s V0, V0, V12
@@ -13656,11 +19636,11 @@ l896:
 	WORD $0x6f210400 // ushr.4s V0, V0, #31
 	WORD $0x4f215442 // shl.4s V2, V2, #1
 	WORD $0x4ea21c00 // orr V0, V0, V2
-	ADD R12, R3, R11
-	FMOVQ 0(R11), F2
-	FMOVQ 16(R11), F12
-	FMOVQ 32(R11), F15
-	FMOVQ 48(R11), F17
+	ADD R13, R3, R12
+	FMOVQ 0(R12), F2
+	FMOVQ 16(R12), F12
+	FMOVQ 32(R12), F15
+	FMOVQ 48(R12), F17
 	WORD $0x4e8f3854 // zip1.4s V20, V2, V15
 	WORD $0x4e8f7842 // zip2.4s V2, V2, V15
 	WORD $0x4e91398f // zip1.4s V15, V12, V17
@@ -13681,177 +19661,203 @@ l896:
 	WORD $0x4e837800 // zip2.4s V0, V0, V3
 	WORD $0x4e893843 // zip1.4s V3, V2, V9
 	WORD $0x4e897842 // zip2.4s V2, V2, V9
-	FMOVQ F10, 0(R11)
-	FMOVQ F0, 16(R11)
-	FMOVQ F3, 32(R11)
-	FMOVQ F2, 48(R11)
-l1018:
+	FMOVQ F10, 0(R12)
+	FMOVQ F0, 16(R12)
+	FMOVQ F3, 32(R12)
+	FMOVQ F2, 48(R12)
+l1463:
 	FMOVQ 656(R25), F1
-l1019:
-	ADD $4, R10, R10
-	CMP R0, R10
-	BLT l54
+l1464:
+	ADD $4, R11, R11
+	CMP R0, R11
+	BLT l59
 	RET
 
-TEXT ·tryBC7Mode7NEON(SB), 0, $2016-128
+TEXT ·tryBC7Mode7NEON(SB), 0, $2528-160
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a1+8(FP), R0
+	MOVD R0, 1104(R25)
 	MOVD $0, R1
 	MOVD a2_base+16(FP), R2
+	MOVD R2, 1120(R25)
 	MOVD a3_base+40(FP), R3
+	MOVD R3, 1136(R25)
 	MOVD a4_base+64(FP), R4
-	MOVD a5+88(FP), R5
-	MOVD a6+96(FP), R6
-	MOVD a7+104(FP), R7
-	MOVD a8+112(FP), R8
-	FMOVS a9+120(FP), F0
+	MOVD R4, 1152(R25)
+	MOVD a5_base+88(FP), R5
+	MOVD a6+112(FP), R6
+	MOVD a7+120(FP), R7
+	MOVD a8+128(FP), R8
+	MOVD a9+136(FP), R9
+	MOVD a10+144(FP), R10
+	FMOVS a11+152(FP), F0
 	VDUP V0.S[0], V0.S4
-	FMOVQ F0, 1104(R25)
-	FMOVS a10+124(FP), F1
-	VDUP V1.S[0], V1.S4
-	FMOVQ F1, 1120(R25)
-	MOVD $·bc7Table45(SB), R9
-	FMOVQ 352(R26), F2
-	WORD $0x4f225443 // shl.4s V3, V2, #2
-	WORD $0x6e221c63 // eor V3, V3, V2
+	FMOVQ 1648(R26), F1
+	WORD $0x6ea1e402 // fcmgt V2, V0, V1
+	WORD $0x6e611c02 // bsl V2, V0, V1
+	FMOVQ F2, 1168(R25)
+	FMOVS a12+156(FP), F0
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 1184(R25)
+	MOVD $·bc7Table45(SB), R11
+	FMOVQ 352(R26), F1
+	WORD $0x4f225423 // shl.4s V3, V1, #2
+	WORD $0x6e211c63 // eor V3, V3, V1
 	WORD $0x4e21d864 // scvtf V4, V3
+	FMOVQ F4, 1200(R25)
 	FMOVQ 1456(R26), F5
 	WORD $0x6e24fca6 // fdiv V6, V5, V4
-	FMOVQ F6, 1136(R25)
-	MOVD $·bc7Table43(SB), R10
-	MOVD $15, R11
-	MOVD $·bc7Table44(SB), R12
-	FMOVQ 1648(R26), F7
+	FMOVQ F6, 1216(R25)
+	FMOVQ 1664(R26), F7
 	WORD $0x6e27dc87 // fmul V7, V4, V7
-	FMOVQ F7, 1152(R25)
+	FMOVQ F7, 1232(R25)
 	WORD $0x6e27dce8 // fmul V8, V7, V7
-	FMOVQ F8, 1168(R25)
-	FMOVQ 1344(R26), F9
-	WORD $0x4e090063 // tbl V3, V3, V9
-	FMOVQ F3, 1184(R25)
-	FMOVQ 1664(R26), F10
-	WORD $0x6e24fd44 // fdiv V4, V10, V4
-	WORD $0x4e21a88a // fcvtns V10, V4
-	FMOVQ 1680(R26), F11
-	WORD $0x6ea4e564 // fcmgt V4, V11, V4
-	FMOVQ 1504(R26), F12
-	WORD $0x6ea41d4c // bit V12, V10, V4
-	WORD $0x4e090184 // tbl V4, V12, V9
-	FMOVQ F4, 1200(R25)
-	WORD $0x4f21544a // shl.4s V10, V2, #1
-	FMOVQ F10, 1216(R25)
-	FMOVQ 1376(R26), F12
-	VMOVI $0, V13.B16
-	WORD $0x4ead658c // smax.4s V12, V12, V13
-	FMOVQ 32(R26), F14
-	WORD $0x6eae6d8c // umin.4s V12, V12, V14
-	WORD $0x6eac444c // ushl.4s V12, V2, V12
-	FMOVQ F12, 1232(R25)
-	MOVD R1, R13
-l33:
-	MOVD $720, R14
-	MUL R13, R14
-	MOVD $16, R15
-	MUL R13, R15
-	MOVD $4, R16
-	MUL R13, R16
-	ADD R14, R2, R14
-	ADD R16, R4, R16
-	ADD R15, R3, R15
-	VMOVI $0, V0.B16
-	FMOVQ F0, 1248(R25)
-	CMP $0, R6
-	MOVD R1, R17
-	BLE l1268
+	FMOVQ F8, 1248(R25)
+	VMOVI $0, V9.B16
+	WORD $0x6ea9846a // sub.4s V10, V3, V9
+	FMOVQ 1344(R26), F11
+	WORD $0x4e0b014a // tbl V10, V10, V11
+	FMOVQ F10, 1264(R25)
+	FMOVQ 1680(R26), F12
+	WORD $0x6e24fd8c // fdiv V12, V12, V4
+	WORD $0x4e21a98d // fcvtns V13, V12
+	FMOVQ 1696(R26), F14
+	WORD $0x6eace5cc // fcmgt V12, V14, V12
+	FMOVQ 1504(R26), F15
+	WORD $0x6eac1daf // bit V15, V13, V12
+	WORD $0x4e0b01ec // tbl V12, V15, V11
+	FMOVQ F12, 1280(R25)
+	MOVD $·bc7Table43(SB), R12
+	MOVD $·bc7Table54(SB), R13
+	FMOVQ 336(R26), F13
+	WORD $0x6ead846f // sub.4s V15, V3, V13
+	WORD $0x4e0b01ef // tbl V15, V15, V11
+	FMOVQ F15, 1296(R25)
+	WORD $0x4e0b0063 // tbl V3, V3, V11
+	FMOVQ F3, 1312(R25)
+	WORD $0x4f215430 // shl.4s V16, V1, #1
+	FMOVQ F16, 1328(R25)
+	FMOVQ 1376(R26), F17
+	WORD $0x4ea96631 // smax.4s V17, V17, V9
+	FMOVQ 32(R26), F18
+	WORD $0x6eb26e31 // umin.4s V17, V17, V18
+	WORD $0x6eb14431 // ushl.4s V17, V1, V17
+	FMOVQ F17, 1344(R25)
+	MOVD R1, R0
 l40:
-	CMP $0, R5
+	MOVD $720, R2
+	MUL R0, R2
+	MOVD $16, R3
+	MUL R0, R3
+	MOVD $4, R4
+	MUL R0, R4
+	MOVD 1120(R25), R14
+	ADD R2, R14, R2
+	MOVD 1152(R25), R15
+	ADD R4, R15, R4
+	MOVD 1136(R25), R16
+	ADD R3, R16, R3
+	FMOVQ 1408(R26), F0
+	FMOVQ F0, 1376(R25)
+	VMOVI $0, V1.B16
+	FMOVQ F1, 1360(R25)
+	CMP $0, R7
+	MOVD R1, R14
+	BLE l1795
+l47:
+	CMP $0, R6
 	FMOVQ 352(R26), F0
-	MOVD R1, R19
-	FMOVQ 1248(R25), F1
-	BLE l48
-l41:
-	MOVD $16, R20
-	MUL R19, R20
-	ADD R20, R14, R20
-	FMOVQ 1856(R20), F2
+	MOVD R1, R15
+	FMOVQ 1360(R25), F1
+	BLE l55
+l48:
+	MOVD $16, R16
+	MUL R15, R16
+	ADD R16, R2, R16
+	FMOVQ 1856(R16), F2
 	WORD $0x6ea18442 // sub.4s V2, V2, V1
 	WORD $0x6ea26c00 // umin.4s V0, V0, V2
-	ADD $1, R19, R19
-	CMP R5, R19
-	BLT l41
-l48:
+	ADD $1, R15, R15
+	CMP R6, R15
+	BLT l48
+l55:
 	WORD $0x4ea08420 // add.4s V0, V1, V0
 	FMOVQ 336(R26), F1
 	WORD $0x4ea18402 // add.4s V2, V0, V1
-	FMOVQ F2, 1264(R25)
-	FMOVQ 1104(R25), F3
-	VMOVI $0, V4.B16
-	WORD $0x4e23cc04 // fmla V4, V0, V3
-	FMOVQ 1120(R25), F5
-	WORD $0x4e25d484 // fadd V4, V4, V5
-	FMOVQ 0(R16), F6
-	WORD $0x6ea4e4c4 // fcmgt V4, V6, V4
-	FMOVQ F4, 1280(R25)
-	WORD $0x6ea4a486 // umaxp.4s V6, V4, V4
-	VMOV V6.D[0], R27
+	FMOVQ F2, 1392(R25)
+	FMOVQ 176(R26), F3
+	WORD $0x4e231c04 // and V4, V0, V3
+	FMOVQ F4, 1408(R25)
+	FMOVQ 1168(R25), F5
+	VMOVI $0, V6.B16
+	WORD $0x4e25cc06 // fmla V6, V0, V5
+	FMOVQ 1184(R25), F0
+	WORD $0x4e20d4c6 // fadd V6, V6, V0
+	FMOVQ 0(R4), F7
+	WORD $0x6ea6e4e6 // fcmgt V6, V7, V6
+	FMOVQ F6, 1424(R25)
+	FMOVQ 1408(R26), F7
+	FMOVQ F7, 1440(R25)
+	WORD $0x6ea6a4c8 // umaxp.4s V8, V6, V6
+	VMOV V8.D[0], R27
 	TST R27, R27
-	BEQ l1266
-	FMOVQ 176(R26), F6
-	WORD $0x4e261c00 // and V0, V0, V6
-	FMOVQ F0, 1296(R25)
-	WORD $0x4e261c07 // and V7, V0, V6
-	WORD $0x4e042cf3 // smov R19, V7, #0
-	MOVD $4, R20
-	MUL R19, R20
-	ADD R20, R9, R19
-	FMOVS 0(R19), F8
-	WORD $0x4e0c2cf3 // smov R19, V7, #1
-	MOVD $4, R20
-	MUL R19, R20
-	ADD R20, R9, R19
-	MOVW 0(R19), R19
-	VMOV R19, V8.S[1]
-	WORD $0x4e142cf3 // smov R19, V7, #2
-	MOVD $4, R20
-	MUL R19, R20
-	ADD R20, R9, R19
-	MOVW 0(R19), R19
-	VMOV R19, V8.S[2]
-	WORD $0x4e1c2cf3 // smov R19, V7, #3
-	MOVD $4, R20
-	MUL R19, R20
-	ADD R20, R9, R19
-	MOVW 0(R19), R19
-	VMOV R19, V8.S[3]
-	FMOVQ 208(R26), F7
-	WORD $0x4e271d09 // and V9, V8, V7
-	WORD $0x6f240508 // ushr.4s V8, V8, #28
-	FMOVQ F8, 1312(R25)
-	FMOVQ 16(R14), F10
-	FMOVQ F10, 1328(R25)
-	WORD $0x6e291ceb // eor V11, V7, V9
-	FMOVQ F11, 0(R25)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 16(R25)
-	FMOVQ F9, 32(R25)
-	FMOVQ F8, 48(R25)
-	FMOVQ F11, 1376(R25)
-	FMOVQ F11, 1360(R25)
-	FMOVQ F11, 1344(R25)
-	MOVD R1, R19
-l85:
-	MOVD $32, R20
-	MUL R19, R20
-	ADD R20, R25, R20
-	FMOVQ 0(R20), F0
-	FMOVQ 16(R20), F1
-	FMOVQ F1, 1392(R25)
+	BEQ l1787
+	WORD $0x4e231c88 // and V8, V4, V3
+	WORD $0x4e042d0f // smov R15, V8, #0
+	MOVD $4, R16
+	MUL R15, R16
+	ADD R16, R11, R15
+	FMOVS 0(R15), F9
+	WORD $0x4e0c2d0f // smov R15, V8, #1
+	MOVD $4, R16
+	MUL R15, R16
+	ADD R16, R11, R15
+	MOVW 0(R15), R15
+	VMOV R15, V9.S[1]
+	WORD $0x4e142d0f // smov R15, V8, #2
+	MOVD $4, R16
+	MUL R15, R16
+	ADD R16, R11, R15
+	MOVW 0(R15), R15
+	VMOV R15, V9.S[2]
+	WORD $0x4e1c2d0f // smov R15, V8, #3
+	MOVD $4, R16
+	MUL R15, R16
+	ADD R16, R11, R15
+	MOVW 0(R15), R15
+	VMOV R15, V9.S[3]
+	FMOVQ 208(R26), F8
+	WORD $0x4e281d2a // and V10, V9, V8
+	WORD $0x6f240529 // ushr.4s V9, V9, #28
+	FMOVQ F9, 1456(R25)
+	FMOVQ 16(R2), F11
+	FMOVQ F11, 1472(R25)
+	WORD $0x6e2a1d0c // eor V12, V8, V10
+	FMOVQ F12, 0(R25)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 16(R25)
+	FMOVQ F10, 32(R25)
+	FMOVQ F9, 48(R25)
+	FMOVQ 384(R26), F10
+	WORD $0x4e2a1d6d // and V13, V11, V10
+	FMOVQ F13, 1488(R25)
+	FMOVQ F12, 1536(R25)
+	FMOVQ F12, 1520(R25)
+	FMOVQ F12, 1504(R25)
+	MOVD R1, R15
+l93:
+	MOVD $32, R16
+	MUL R15, R16
+	ADD R16, R25, R16
+	FMOVQ 0(R16), F0
+	FMOVQ 16(R16), F1
+	FMOVQ F1, 1552(R25)
 	WORD $0x4e205802 // cnt V2, V0
 	WORD $0x6e202842 // uaddlp.16b V2, V2
 	WORD $0x6e602842 // uaddlp.8h V2, V2
 	WORD $0x4e21d842 // scvtf V2, V2
-	FMOVQ F2, 1408(R25)
+	FMOVQ F2, 1568(R25)
 	WORD $0x4f1f5403 // shl.8h V3, V0, #15
 	WORD $0x4f110463 // sshr.8h V3, V3, #15
 	FMOVQ F3, 960(R25)
@@ -13890,33 +19896,33 @@ l85:
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
-	MOVD R1, R20
+	MOVD R1, R16
 	FMOVQ 1440(R26), F16
-l116:
-	MOVD $16, R21
-	MUL R20, R21
-	ADD R21, R14, R22
-	FMOVQ 64(R22), F17
-	FMOVQ 192(R22), F18
-	FMOVQ 320(R22), F19
-	FMOVQ 448(R22), F20
-	ADD R21, R25, R21
-	FMOVQ 960(R21), F21
+l124:
+	MOVD $16, R17
+	MUL R16, R17
+	ADD R17, R2, R19
+	FMOVQ 64(R19), F17
+	FMOVQ 192(R19), F18
+	FMOVQ 320(R19), F19
+	FMOVQ 448(R19), F20
+	ADD R17, R25, R17
+	FMOVQ 960(R17), F21
 	WORD $0x4e351e31 // and V17, V17, V21
-	FMOVQ 960(R21), F21
+	FMOVQ 960(R17), F21
 	WORD $0x4e351e52 // and V18, V18, V21
-	FMOVQ 960(R21), F21
+	FMOVQ 960(R17), F21
 	WORD $0x4e351e73 // and V19, V19, V21
-	FMOVQ 960(R21), F21
+	FMOVQ 960(R17), F21
 	WORD $0x4e351e94 // and V20, V20, V21
 	WORD $0x4f165635 // shl.8h V21, V17, #6
-	FMOVQ F21, 320(R21)
+	FMOVQ F21, 320(R17)
 	WORD $0x4f165655 // shl.8h V21, V18, #6
-	FMOVQ F21, 448(R21)
+	FMOVQ F21, 448(R17)
 	WORD $0x4f165675 // shl.8h V21, V19, #6
-	FMOVQ F21, 576(R21)
+	FMOVQ F21, 576(R17)
 	WORD $0x4f165695 // shl.8h V21, V20, #6
-	FMOVQ F21, 704(R21)
+	FMOVQ F21, 704(R17)
 	WORD $0x0e70c235 // smull.8h V21, V17, V16
 	WORD $0x4e70c236 // smull2.8h V22, V17, V16
 	WORD $0x4eb6beb6 // addp.4s V22, V21, V22
@@ -13973,18 +19979,18 @@ l116:
 	WORD $0x4eb285ad // add.4s V13, V13, V18
 	WORD $0x4ea185ce // add.4s V14, V14, V1
 	WORD $0x4eb385ef // add.4s V15, V15, V19
-	ADD $1, R20, R20
-	CMP $8, R20
-	FMOVQ 1392(R25), F1
-	BLT l116
+	ADD $1, R16, R16
+	CMP $8, R16
+	FMOVQ 1552(R25), F1
+	BLT l124
 	WORD $0x4e21d800 // scvtf V0, V0
-	FMOVQ F0, 1424(R25)
+	FMOVQ F0, 1584(R25)
 	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ F3, 1440(R25)
+	FMOVQ F3, 1600(R25)
 	WORD $0x4e21d884 // scvtf V4, V4
-	FMOVQ F4, 1456(R25)
+	FMOVQ F4, 1616(R25)
 	WORD $0x4e21d8a5 // scvtf V5, V5
-	FMOVQ F5, 1472(R25)
+	FMOVQ F5, 1632(R25)
 	WORD $0x4e21d8c6 // scvtf V6, V6
 	WORD $0x4e21d8e7 // scvtf V7, V7
 	WORD $0x4e21d908 // scvtf V8, V8
@@ -13997,7 +20003,7 @@ l116:
 	WORD $0x4e21d9ef // scvtf V15, V15
 	FMOVQ 1456(R26), F17
 	WORD $0x6e22fe32 // fdiv V18, V17, V2
-	FMOVQ F18, 1488(R25)
+	FMOVQ F18, 1648(R25)
 	WORD $0x6e20de53 // fmul V19, V18, V0
 	WORD $0x6e23de54 // fmul V20, V18, V3
 	WORD $0x6e24de55 // fmul V21, V18, V4
@@ -14037,7 +20043,7 @@ l116:
 	WORD $0x6eb71dda // bit V26, V14, V23
 	WORD $0x6e7d1df7 // bsl V23, V15, V29
 	WORD $0x4e2fd77b // fadd V27, V27, V15
-	FMOVQ 1712(R26), F28
+	FMOVQ 1728(R26), F28
 	WORD $0x6ebce77d // fcmgt V29, V27, V28
 	WORD $0x6e7c1f7d // bsl V29, V27, V28
 	WORD $0x6e3dfe3b // fdiv V27, V17, V29
@@ -14080,15 +20086,15 @@ l116:
 	WORD $0x4e27ce8e // fmla V14, V20, V7
 	WORD $0x4e28ceae // fmla V14, V21, V8
 	WORD $0x4e29cece // fmla V14, V22, V9
-	FMOVQ 1728(R26), F15
+	FMOVQ 1744(R26), F15
 	WORD $0x6e2fddce // fmul V14, V14, V15
-	FMOVQ 1744(R26), F23
+	FMOVQ 1760(R26), F23
 	WORD $0x6e26dee6 // fmul V6, V23, V6
 	WORD $0x6e27dee7 // fmul V7, V23, V7
 	WORD $0x6e28dee8 // fmul V8, V23, V8
 	WORD $0x6e29dee9 // fmul V9, V23, V9
 	WORD $0x4e21a8d8 // fcvtns V24, V6
-	FMOVQ 1680(R26), F25
+	FMOVQ 1696(R26), F25
 	WORD $0x6ea6e726 // fcmgt V6, V25, V6
 	FMOVQ 1504(R26), F26
 	WORD $0x6ea61f1a // bit V26, V24, V6
@@ -14116,15 +20122,15 @@ l116:
 	WORD $0x4e06036e // tbl V14, V27, V6
 	VMOVI $0, V25.B16
 	VMOVI $0, V26.B16
-	MOVD R1, R20
-l288:
-	MOVD $16, R21
-	MUL R20, R21
-	ADD R21, R25, R21
-	FMOVQ 320(R21), F27
-	FMOVQ 448(R21), F28
-	FMOVQ 576(R21), F29
-	FMOVQ 704(R21), F30
+	MOVD R1, R16
+l296:
+	MOVD $16, R17
+	MUL R16, R17
+	ADD R17, R25, R17
+	FMOVQ 320(R17), F27
+	FMOVQ 448(R17), F28
+	FMOVQ 576(R17), F29
+	FMOVQ 704(R17), F30
 	WORD $0x0e78c37f // smull.8h V31, V27, V24
 	WORD $0x4e78c361 // smull2.8h V1, V27, V24
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
@@ -14149,20 +20155,20 @@ l288:
 	WORD $0x4e7d879b // add.8h V27, V28, V29
 	WORD $0x4e7b8421 // add.8h V1, V1, V27
 	WORD $0x6e6e8421 // sub.8h V1, V1, V14
-	FMOVQ 960(R21), F27
+	FMOVQ 960(R17), F27
 	WORD $0x4e3b1c21 // and V1, V1, V27
 	WORD $0x4e616f39 // smin.8h V25, V25, V1
 	WORD $0x4e61675a // smax.8h V26, V26, V1
-	ADD $1, R20, R20
-	CMP $8, R20
-	FMOVQ 1392(R25), F1
-	BLT l288
-	FMOVQ 1760(R26), F7
+	ADD $1, R16, R16
+	CMP $8, R16
+	FMOVQ 1552(R25), F1
+	BLT l296
+	FMOVQ 1776(R26), F7
 	WORD $0x4e070328 // tbl V8, V25, V7
 	WORD $0x4e686f28 // smin.8h V8, V25, V8
 	WORD $0x4f300508 // sshr.4s V8, V8, #16
 	WORD $0x4e21d908 // scvtf V8, V8
-	FMOVQ 1776(R26), F9
+	FMOVQ 1792(R26), F9
 	WORD $0x6e29dd08 // fmul V8, V8, V9
 	VMOV V19.B16, V14.B16
 	WORD $0x4e28cd6e // fmla V14, V11, V8
@@ -14181,48 +20187,47 @@ l288:
 	WORD $0x4e28cd94 // fmla V20, V12, V8
 	WORD $0x4e28cdb5 // fmla V21, V13, V8
 	WORD $0x4e28cd56 // fmla V22, V10, V8
-	FMOVQ 1792(R26), F8
-	WORD $0x4ea2d50a // fsub V10, V8, V2
-	FMOVQ F10, 1504(R25)
+	FMOVQ 1808(R26), F8
+	WORD $0x4ea8d44a // fsub V10, V2, V8
+	FMOVQ F10, 1664(R25)
 	VMOVI $0, V11.B16
-	FMOVQ F11, 1648(R25)
-	FMOVQ F11, 1664(R25)
+	FMOVQ F11, 1808(R25)
+	FMOVQ F11, 1824(R25)
 	FMOVQ 1408(R26), F12
-	FMOVQ F12, 1680(R25)
-	FMOVQ F27, 1568(R25)
-	FMOVQ F22, 1632(R25)
-	FMOVQ F25, 1552(R25)
-	FMOVQ F21, 1616(R25)
-	FMOVQ F24, 1536(R25)
-	FMOVQ F20, 1600(R25)
-	FMOVQ F14, 1520(R25)
-	FMOVQ F19, 1584(R25)
-	CMP $0, R7
-	MOVD R1, R20
-	BLE l1019
-l328:
-	FMOVQ 1584(R25), F0
-	FMOVQ 1520(R25), F1
+	FMOVQ F12, 1840(R25)
+	FMOVQ F27, 1728(R25)
+	FMOVQ F22, 1792(R25)
+	FMOVQ F25, 1712(R25)
+	FMOVQ F21, 1776(R25)
+	FMOVQ F24, 1696(R25)
+	FMOVQ F20, 1760(R25)
+	FMOVQ F14, 1680(R25)
+	FMOVQ F19, 1744(R25)
+	CMP $0, R8
+	MOVD R1, R16
+	BLE l1034
+l336:
+	FMOVQ 1744(R25), F0
+	FMOVQ 1680(R25), F1
 	WORD $0x4ea1d402 // fsub V2, V0, V1
-	FMOVQ 1600(R25), F3
-	FMOVQ 1536(R25), F4
+	FMOVQ 1760(R25), F3
+	FMOVQ 1696(R25), F4
 	WORD $0x4ea4d465 // fsub V5, V3, V4
-	FMOVQ 1616(R25), F6
-	FMOVQ 1552(R25), F7
+	FMOVQ 1776(R25), F6
+	FMOVQ 1712(R25), F7
 	WORD $0x4ea7d4c8 // fsub V8, V6, V7
-	FMOVQ 1632(R25), F9
-	FMOVQ 1568(R25), F10
+	FMOVQ 1792(R25), F9
+	FMOVQ 1728(R25), F10
 	WORD $0x4eaad52b // fsub V11, V9, V10
-	FMOVQ 1136(R25), F12
+	FMOVQ 1216(R25), F12
 	WORD $0x6e22dd82 // fmul V2, V12, V2
 	WORD $0x6e25dd85 // fmul V5, V12, V5
 	WORD $0x6e28dd88 // fmul V8, V12, V8
 	WORD $0x6e2bdd8b // fmul V11, V12, V11
-	AND R11, R20, R21
-	MOVD $4, R22
-	MUL R21, R22
-	ADD R22, R10, R21
-	FMOVS 0(R21), F13
+	MOVD $8, R17
+	MUL R16, R17
+	ADD R17, R5, R17
+	FMOVS 0(R17), F13
 	VDUP V13.S[0], V13.S4
 	FMOVQ 1504(R26), F14
 	WORD $0x6e2e1dad // eor V13, V13, V14
@@ -14234,8 +20239,7 @@ l328:
 	WORD $0x4e2dcd11 // fmla V17, V8, V13
 	VMOV V10.B16, V18.B16
 	WORD $0x4e2dcd72 // fmla V18, V11, V13
-	ADD R22, R12, R21
-	FMOVS 0(R21), F13
+	FMOVS 4(R17), F13
 	VDUP V13.S[0], V13.S4
 	VMOV V0.B16, V19.B16
 	WORD $0x4e2dcc53 // fmla V19, V2, V13
@@ -14257,16 +20261,16 @@ l328:
 	WORD $0x6eb7e6d8 // fcmgt V24, V22, V23
 	WORD $0x6e771ed8 // bsl V24, V22, V23
 	WORD $0x6e38fef6 // fdiv V22, V23, V24
-	FMOVQ 1168(R25), F24
+	FMOVQ 1248(R25), F24
 	WORD $0x6e36df19 // fmul V25, V24, V22
 	WORD $0x4f3f0739 // sshr.4s V25, V25, #1
-	FMOVQ 1808(R26), F26
+	FMOVQ 1824(R26), F26
 	WORD $0x4eba8739 // add.4s V25, V25, V26
-	FMOVQ 1824(R26), F27
+	FMOVQ 1840(R26), F27
 	WORD $0x4e7b1f39 // bic V25, V25, V27
-	FMOVQ 1840(R26), F28
+	FMOVQ 1856(R26), F28
 	WORD $0x6eb9879d // sub.4s V29, V28, V25
-	FMOVQ 1152(R25), F30
+	FMOVQ 1232(R25), F30
 	WORD $0x6e3ddfdd // fmul V29, V30, V29
 	WORD $0x6e36dfb6 // fmul V22, V29, V22
 	WORD $0x6e2bdecb // fmul V11, V22, V11
@@ -14282,15 +20286,15 @@ l328:
 	WORD $0x4e34ccaf // fmla V15, V5, V20
 	WORD $0x4e35cd0f // fmla V15, V8, V21
 	WORD $0x4ebdd5e2 // fsub V2, V15, V29
-	FMOVQ 1856(R26), F5
+	FMOVQ 1872(R26), F5
 	WORD $0x6e25dc42 // fmul V2, V2, V5
-	FMOVQ 1744(R26), F8
+	FMOVQ 1760(R26), F8
 	WORD $0x6e2bdd0b // fmul V11, V8, V11
 	WORD $0x6e2ddd0d // fmul V13, V8, V13
 	WORD $0x6e34dd0f // fmul V15, V8, V20
 	WORD $0x6e35dd10 // fmul V16, V8, V21
 	WORD $0x4e21a971 // fcvtns V17, V11
-	FMOVQ 1680(R26), F18
+	FMOVQ 1696(R26), F18
 	WORD $0x6eabe64b // fcmgt V11, V18, V11
 	WORD $0x6e6e1e2b // bsl V11, V17, V14
 	FMOVQ 1344(R26), F17
@@ -14315,17 +20319,17 @@ l328:
 	WORD $0x6eb9e654 // fcmgt V20, V18, V25
 	WORD $0x6e6e1e74 // bsl V20, V19, V14
 	WORD $0x4e110293 // tbl V19, V20, V17
-	MOVD R1, R21
+	MOVD R1, R17
 	VMOVI $0, V20.B16
-	FMOVQ 1184(R25), F21
-l412:
-	MOVD $16, R22
-	MUL R21, R22
-	ADD R22, R25, R22
-	FMOVQ 320(R22), F22
-	FMOVQ 448(R22), F25
-	FMOVQ 576(R22), F29
-	FMOVQ 704(R22), F30
+	FMOVQ 1264(R25), F21
+l418:
+	MOVD $16, R19
+	MUL R17, R19
+	ADD R19, R25, R19
+	FMOVQ 320(R19), F22
+	FMOVQ 448(R19), F25
+	FMOVQ 576(R19), F29
+	FMOVQ 704(R19), F30
 	WORD $0x0e6bc2df // smull.8h V31, V22, V11
 	WORD $0x4e6bc2d1 // smull2.8h V17, V22, V11
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
@@ -14357,45 +20361,45 @@ l412:
 	WORD $0x4e591ad9 // uzp1.8h V25, V22, V25
 	WORD $0x4e746731 // smax.8h V17, V25, V20
 	WORD $0x4e756e31 // smin.8h V17, V17, V21
-	FMOVQ 960(R22), F22
+	FMOVQ 960(R19), F22
 	WORD $0x4e361e31 // and V17, V17, V22
-	FMOVQ F17, 832(R22)
-	ADD $1, R21, R21
-	CMP $8, R21
+	FMOVQ F17, 832(R19)
+	ADD $1, R17, R17
+	CMP $8, R17
 	FMOVQ 1344(R26), F17
-	BLT l412
-	FMOVQ F1, 1696(R25)
-	FMOVQ F4, 1712(R25)
-	FMOVQ F7, 1728(R25)
-	FMOVQ F10, 1744(R25)
-	FMOVQ F0, 1760(R25)
-	FMOVQ F3, 1776(R25)
-	FMOVQ F6, 1792(R25)
-	FMOVQ F9, 1808(R25)
-	FMOVQ 1648(R25), F2
-	FMOVQ F2, 1824(R25)
-	FMOVQ 1664(R25), F11
-	FMOVQ F11, 1840(R25)
-	FMOVQ 1680(R25), F13
-	FMOVQ F13, 1856(R25)
-	CMP $0, R8
-	MOVD R1, R21
-	BLE l1017
-l435:
+	BLT l418
+	FMOVQ F1, 1856(R25)
+	FMOVQ F4, 1872(R25)
+	FMOVQ F7, 1888(R25)
+	FMOVQ F10, 1904(R25)
+	FMOVQ F0, 1920(R25)
+	FMOVQ F3, 1936(R25)
+	FMOVQ F6, 1952(R25)
+	FMOVQ F9, 1968(R25)
+	FMOVQ 1808(R25), F2
+	FMOVQ F2, 1984(R25)
+	FMOVQ 1824(R25), F11
+	FMOVQ F11, 2000(R25)
+	FMOVQ 1840(R25), F13
+	FMOVQ F13, 2016(R25)
+	CMP $0, R9
+	MOVD R1, R17
+	BLE l1032
+l441:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
-	MOVD R1, R22
+	MOVD R1, R19
 	FMOVQ 1440(R26), F6
-	FMOVQ 1200(R25), F7
-l436:
-	MOVD $16, R23
-	MUL R22, R23
-	ADD R23, R25, R23
-	FMOVQ 832(R23), F8
+	FMOVQ 1280(R25), F7
+l442:
+	MOVD $16, R20
+	MUL R19, R20
+	ADD R20, R25, R20
+	FMOVQ 832(R20), F8
 	WORD $0x4f155508 // shl.8h V8, V8, #5
 	WORD $0x0e67c109 // smull.8h V9, V8, V7
 	WORD $0x4e67c10a // smull2.8h V10, V8, V7
@@ -14408,10 +20412,10 @@ l436:
 	WORD $0x0e6ac148 // smull.8h V8, V10, V10
 	WORD $0x4e6ac14b // smull2.8h V11, V10, V10
 	WORD $0x4eabbd0b // addp.4s V11, V8, V11
-	FMOVQ 320(R23), F8
-	FMOVQ 448(R23), F12
-	FMOVQ 576(R23), F13
-	FMOVQ 704(R23), F14
+	FMOVQ 320(R20), F8
+	FMOVQ 448(R20), F12
+	FMOVQ 576(R20), F13
+	FMOVQ 704(R20), F14
 	WORD $0x0e68c14f // smull.8h V15, V10, V8
 	WORD $0x4e68c150 // smull2.8h V16, V10, V8
 	WORD $0x4eb0bdf0 // addp.4s V16, V15, V16
@@ -14430,16 +20434,16 @@ l436:
 	WORD $0x4eaf8463 // add.4s V3, V3, V15
 	WORD $0x4eac8484 // add.4s V4, V4, V12
 	WORD $0x4ead84a5 // add.4s V5, V5, V13
-	ADD $1, R22, R22
-	CMP $8, R22
-	BLT l436
+	ADD $1, R19, R19
+	CMP $8, R19
+	BLT l442
 	WORD $0x4e21d800 // scvtf V0, V0
 	WORD $0x4e21d821 // scvtf V1, V1
 	WORD $0x4e21d842 // scvtf V2, V2
 	WORD $0x4e21d863 // scvtf V3, V3
 	WORD $0x4e21d884 // scvtf V4, V4
 	WORD $0x4e21d8a5 // scvtf V5, V5
-	FMOVQ 1776(R26), F8
+	FMOVQ 1792(R26), F8
 	WORD $0x6e22dd02 // fmul V2, V8, V2
 	WORD $0x6e23dd03 // fmul V3, V8, V3
 	WORD $0x6e24dd04 // fmul V4, V8, V4
@@ -14447,29 +20451,29 @@ l436:
 	WORD $0x6e20dc09 // fmul V9, V0, V0
 	FMOVQ 1504(R26), F10
 	WORD $0x6e2a1d29 // eor V9, V9, V10
-	FMOVQ 1408(R25), F11
+	FMOVQ 1568(R25), F11
 	WORD $0x4e21cd69 // fmla V9, V11, V1
 	FMOVQ 1456(R26), F12
 	WORD $0x6e29fd8d // fdiv V13, V12, V9
-	FMOVQ 1872(R26), F14
+	FMOVQ 1888(R26), F14
 	WORD $0x6eaee529 // fcmgt V9, V9, V14
 	WORD $0x4e291da9 // and V9, V13, V9
-	FMOVQ 1424(R25), F13
+	FMOVQ 1584(R25), F13
 	WORD $0x6e2ddc0f // fmul V15, V0, V13
 	WORD $0x6e2a1def // eor V15, V15, V10
 	WORD $0x4e22cd6f // fmla V15, V11, V2
 	WORD $0x6e29dde2 // fmul V2, V15, V9
-	FMOVQ 1440(R25), F15
+	FMOVQ 1600(R25), F15
 	WORD $0x6e2fdc10 // fmul V16, V0, V15
 	WORD $0x6e2a1e10 // eor V16, V16, V10
 	WORD $0x4e23cd70 // fmla V16, V11, V3
 	WORD $0x6e29de03 // fmul V3, V16, V9
-	FMOVQ 1456(R25), F16
+	FMOVQ 1616(R25), F16
 	WORD $0x6e30dc11 // fmul V17, V0, V16
 	WORD $0x6e2a1e31 // eor V17, V17, V10
 	WORD $0x4e24cd71 // fmla V17, V11, V4
 	WORD $0x6e29de24 // fmul V4, V17, V9
-	FMOVQ 1472(R25), F17
+	FMOVQ 1632(R25), F17
 	WORD $0x6e31dc12 // fmul V18, V0, V17
 	WORD $0x6e2a1e52 // eor V18, V18, V10
 	WORD $0x4e25cd72 // fmla V18, V11, V5
@@ -14483,12 +20487,12 @@ l436:
 	WORD $0x4e29cc94 // fmla V20, V4, V9
 	VMOV V17.B16, V21.B16
 	WORD $0x4e29ccb5 // fmla V21, V5, V9
-	FMOVQ 1488(R25), F9
+	FMOVQ 1648(R25), F9
 	WORD $0x6e32dd32 // fmul V18, V9, V18
 	WORD $0x6e33dd33 // fmul V19, V9, V19
 	WORD $0x6e34dd34 // fmul V20, V9, V20
 	WORD $0x6e35dd35 // fmul V21, V9, V21
-	FMOVQ 1728(R26), F22
+	FMOVQ 1744(R26), F22
 	VMOV V18.B16, V23.B16
 	WORD $0x4e36cc57 // fmla V23, V2, V22
 	VMOV V19.B16, V2.B16
@@ -14505,7 +20509,7 @@ l436:
 	FMOVQ 1488(R26), F25
 	WORD $0x4e39cf01 // fmla V1, V24, V25
 	WORD $0x6e2a1c21 // eor V1, V1, V10
-	FMOVQ 1888(R26), F26
+	FMOVQ 1904(R26), F26
 	WORD $0x4e3acd61 // fmla V1, V11, V26
 	WORD $0x4e20cf01 // fmla V1, V24, V0
 	WORD $0x6e28de58 // fmul V24, V18, V8
@@ -14535,10 +20539,10 @@ l436:
 	VMOVI $0, V24.B16
 	WORD $0x6eb8e65b // fcmgt V27, V18, V24
 	WORD $0x4e3b1e5b // and V27, V18, V27
-	FMOVQ 2016(R26), F28
+	FMOVQ 2048(R26), F28
 	WORD $0x6ebbe79d // fcmgt V29, V28, V27
 	WORD $0x6e7c1f7d // bsl V29, V27, V28
-	FMOVQ 2032(R26), F27
+	FMOVQ 2064(R26), F27
 	WORD $0x4e3bd7bd // fadd V29, V29, V27
 	WORD $0x4ebbd7bd // fsub V29, V29, V27
 	WORD $0x6eb8e67e // fcmgt V30, V19, V24
@@ -14547,157 +20551,157 @@ l436:
 	WORD $0x6e7c1fdf // bsl V31, V30, V28
 	WORD $0x4e3bd7fe // fadd V30, V31, V27
 	WORD $0x4ebbd7de // fsub V30, V30, V27
-	FMOVQ F30, 1872(R25)
+	FMOVQ F30, 2032(R25)
 	WORD $0x6eb8e69f // fcmgt V31, V20, V24
 	WORD $0x4e3f1e9f // and V31, V20, V31
 	WORD $0x6ebfe786 // fcmgt V6, V28, V31
 	WORD $0x6e7c1fe6 // bsl V6, V31, V28
 	WORD $0x4e3bd4c6 // fadd V6, V6, V27
 	WORD $0x4ebbd4c6 // fsub V6, V6, V27
-	FMOVQ F6, 1888(R25)
+	FMOVQ F6, 2048(R25)
 	WORD $0x6eb8e6bf // fcmgt V31, V21, V24
 	WORD $0x4e3f1ebf // and V31, V21, V31
 	WORD $0x6ebfe78e // fcmgt V14, V28, V31
 	WORD $0x6e7c1fee // bsl V14, V31, V28
 	WORD $0x4e3bd5ce // fadd V14, V14, V27
 	WORD $0x4ebbd5ce // fsub V14, V14, V27
-	FMOVQ F14, 1904(R25)
+	FMOVQ F14, 2064(R25)
 	WORD $0x4eb2d7bf // fsub V31, V29, V18
 	WORD $0x4eb3d7da // fsub V26, V30, V19
 	WORD $0x4eb4d4d6 // fsub V22, V6, V20
 	WORD $0x4eb5d5ca // fsub V10, V14, V21
-	WORD $0x6e3fdfe8 // fmul V8, V31, V31
-	WORD $0x4e3acf48 // fmla V8, V26, V26
-	WORD $0x4e36cec8 // fmla V8, V22, V22
-	WORD $0x4e2acd48 // fmla V8, V10, V10
-	WORD $0x6e21dd08 // fmul V8, V8, V1
-	VMOV V23.B16, V9.B16
-	WORD $0x4e20cfe9 // fmla V9, V31, V0
+	WORD $0x6e3fdfe9 // fmul V9, V31, V31
+	WORD $0x4e3acf49 // fmla V9, V26, V26
+	WORD $0x4e36cec9 // fmla V9, V22, V22
+	WORD $0x4e2acd49 // fmla V9, V10, V10
+	WORD $0x6e21dd29 // fmul V9, V9, V1
+	VMOV V23.B16, V11.B16
+	WORD $0x4e20cfeb // fmla V11, V31, V0
 	VMOV V2.B16, V31.B16
 	WORD $0x4e20cf5f // fmla V31, V26, V0
 	VMOV V3.B16, V26.B16
 	WORD $0x4e20ceda // fmla V26, V22, V0
 	VMOV V4.B16, V22.B16
 	WORD $0x4e20cd56 // fmla V22, V10, V0
-	WORD $0x6eb8e52a // fcmgt V10, V9, V24
-	WORD $0x4e2a1d2a // and V10, V9, V10
-	WORD $0x6eaae78b // fcmgt V11, V28, V10
-	WORD $0x6e7c1d4b // bsl V11, V10, V28
-	WORD $0x4e3bd56a // fadd V10, V11, V27
+	WORD $0x6eb8e56a // fcmgt V10, V11, V24
+	WORD $0x4e2a1d6a // and V10, V11, V10
+	WORD $0x6eaae78d // fcmgt V13, V28, V10
+	WORD $0x6e7c1d4d // bsl V13, V10, V28
+	WORD $0x4e3bd5aa // fadd V10, V13, V27
 	WORD $0x4ebbd54a // fsub V10, V10, V27
-	WORD $0x6eb8e7eb // fcmgt V11, V31, V24
-	WORD $0x4e2b1feb // and V11, V31, V11
-	WORD $0x6eabe78d // fcmgt V13, V28, V11
-	WORD $0x6e7c1d6d // bsl V13, V11, V28
-	WORD $0x4e3bd5ab // fadd V11, V13, V27
-	WORD $0x4ebbd56b // fsub V11, V11, V27
-	WORD $0x6eb8e74d // fcmgt V13, V26, V24
-	WORD $0x4e2d1f4d // and V13, V26, V13
+	WORD $0x6eb8e7ed // fcmgt V13, V31, V24
+	WORD $0x4e2d1fed // and V13, V31, V13
 	WORD $0x6eade78f // fcmgt V15, V28, V13
 	WORD $0x6e7c1daf // bsl V15, V13, V28
 	WORD $0x4e3bd5ed // fadd V13, V15, V27
 	WORD $0x4ebbd5ad // fsub V13, V13, V27
-	WORD $0x6eb8e6cf // fcmgt V15, V22, V24
-	WORD $0x4e2f1ecf // and V15, V22, V15
+	WORD $0x6eb8e74f // fcmgt V15, V26, V24
+	WORD $0x4e2f1f4f // and V15, V26, V15
 	WORD $0x6eafe790 // fcmgt V16, V28, V15
 	WORD $0x6e7c1df0 // bsl V16, V15, V28
 	WORD $0x4e3bd60f // fadd V15, V16, V27
 	WORD $0x4ebbd5ef // fsub V15, V15, V27
-	WORD $0x4ea9d550 // fsub V16, V10, V9
-	WORD $0x4ebfd571 // fsub V17, V11, V31
-	WORD $0x4ebad5b9 // fsub V25, V13, V26
-	WORD $0x4eb6d5e7 // fsub V7, V15, V22
-	WORD $0x6e30de10 // fmul V16, V16, V16
-	WORD $0x4e31ce30 // fmla V16, V17, V17
-	WORD $0x4e39cf30 // fmla V16, V25, V25
-	WORD $0x4e27ccf0 // fmla V16, V7, V7
-	VMOV V8.B16, V7.B16
-	WORD $0x4e25ce07 // fmla V7, V16, V5
-	FMOVQ 2144(R26), F16
-	WORD $0x4eb0d531 // fsub V17, V9, V16
+	WORD $0x6eb8e6d0 // fcmgt V16, V22, V24
+	WORD $0x4e301ed0 // and V16, V22, V16
+	WORD $0x6eb0e791 // fcmgt V17, V28, V16
+	WORD $0x6e7c1e11 // bsl V17, V16, V28
+	WORD $0x4e3bd630 // fadd V16, V17, V27
+	WORD $0x4ebbd610 // fsub V16, V16, V27
+	WORD $0x4eabd551 // fsub V17, V10, V11
+	WORD $0x4ebfd5a8 // fsub V8, V13, V31
+	WORD $0x4ebad5f9 // fsub V25, V15, V26
+	WORD $0x4eb6d607 // fsub V7, V16, V22
+	WORD $0x6e31de31 // fmul V17, V17, V17
+	WORD $0x4e28cd11 // fmla V17, V8, V8
+	WORD $0x4e39cf31 // fmla V17, V25, V25
+	WORD $0x4e27ccf1 // fmla V17, V7, V7
+	VMOV V9.B16, V7.B16
+	WORD $0x4e25ce27 // fmla V7, V17, V5
+	FMOVQ 2176(R26), F8
+	WORD $0x4ea8d571 // fsub V17, V11, V8
 	WORD $0x6eb8e639 // fcmgt V25, V17, V24
 	WORD $0x4e391e31 // and V17, V17, V25
 	WORD $0x6eb1e799 // fcmgt V25, V28, V17
 	WORD $0x6e7c1e39 // bsl V25, V17, V28
 	WORD $0x4e3bd731 // fadd V17, V25, V27
 	WORD $0x4ebbd631 // fsub V17, V17, V27
-	WORD $0x4e30d631 // fadd V17, V17, V16
-	WORD $0x4eb0d7f9 // fsub V25, V31, V16
+	WORD $0x4e28d631 // fadd V17, V17, V8
+	WORD $0x4ea8d7f9 // fsub V25, V31, V8
 	WORD $0x6eb8e72e // fcmgt V14, V25, V24
 	WORD $0x4e2e1f2e // and V14, V25, V14
 	WORD $0x6eaee799 // fcmgt V25, V28, V14
 	WORD $0x6e7c1dd9 // bsl V25, V14, V28
 	WORD $0x4e3bd72e // fadd V14, V25, V27
 	WORD $0x4ebbd5ce // fsub V14, V14, V27
-	WORD $0x4e30d5ce // fadd V14, V14, V16
-	WORD $0x4eb0d759 // fsub V25, V26, V16
+	WORD $0x4e28d5ce // fadd V14, V14, V8
+	WORD $0x4ea8d759 // fsub V25, V26, V8
 	WORD $0x6eb8e726 // fcmgt V6, V25, V24
 	WORD $0x4e261f26 // and V6, V25, V6
 	WORD $0x6ea6e799 // fcmgt V25, V28, V6
 	WORD $0x6e7c1cd9 // bsl V25, V6, V28
 	WORD $0x4e3bd726 // fadd V6, V25, V27
 	WORD $0x4ebbd4c6 // fsub V6, V6, V27
-	WORD $0x4e30d4c6 // fadd V6, V6, V16
-	WORD $0x4eb0d6d9 // fsub V25, V22, V16
+	WORD $0x4e28d4c6 // fadd V6, V6, V8
+	WORD $0x4ea8d6d9 // fsub V25, V22, V8
 	WORD $0x6eb8e73e // fcmgt V30, V25, V24
 	WORD $0x4e3e1f39 // and V25, V25, V30
 	WORD $0x6eb9e79e // fcmgt V30, V28, V25
 	WORD $0x6e7c1f3e // bsl V30, V25, V28
 	WORD $0x4e3bd7d9 // fadd V25, V30, V27
 	WORD $0x4ebbd739 // fsub V25, V25, V27
-	WORD $0x4e30d739 // fadd V25, V25, V16
-	WORD $0x4ea9d629 // fsub V9, V17, V9
+	WORD $0x4e28d739 // fadd V25, V25, V8
+	WORD $0x4eabd62b // fsub V11, V17, V11
 	WORD $0x4ebfd5de // fsub V30, V14, V31
 	WORD $0x4ebad4da // fsub V26, V6, V26
 	WORD $0x4eb6d736 // fsub V22, V25, V22
-	WORD $0x6e29dd29 // fmul V9, V9, V9
-	WORD $0x4e3ecfc9 // fmla V9, V30, V30
-	WORD $0x4e3acf49 // fmla V9, V26, V26
-	WORD $0x4e36cec9 // fmla V9, V22, V22
-	WORD $0x4e25cd28 // fmla V8, V9, V5
-	FMOVQ 1328(R25), F9
-	WORD $0x4e2ccd28 // fmla V8, V9, V12
-	WORD $0x6ea8e4f6 // fcmgt V22, V7, V8
+	WORD $0x6e2bdd6b // fmul V11, V11, V11
+	WORD $0x4e3ecfcb // fmla V11, V30, V30
+	WORD $0x4e3acf4b // fmla V11, V26, V26
+	WORD $0x4e36cecb // fmla V11, V22, V22
+	WORD $0x4e25cd69 // fmla V9, V11, V5
+	FMOVQ 1472(R25), F11
+	WORD $0x4e2ccd69 // fmla V9, V11, V12
+	WORD $0x6ea9e4f6 // fcmgt V22, V7, V9
 	WORD $0x6eb61e2a // bit V10, V17, V22
-	WORD $0x6eb61dcb // bit V11, V14, V22
-	WORD $0x6eb61ccd // bit V13, V6, V22
-	WORD $0x6eb61f2f // bit V15, V25, V22
-	WORD $0x6e671d16 // bsl V22, V8, V7
-	WORD $0x4eb0d646 // fsub V6, V18, V16
+	WORD $0x6eb61dcd // bit V13, V14, V22
+	WORD $0x6eb61ccf // bit V15, V6, V22
+	WORD $0x6eb61f30 // bit V16, V25, V22
+	WORD $0x6e671d36 // bsl V22, V9, V7
+	WORD $0x4ea8d646 // fsub V6, V18, V8
 	WORD $0x6eb8e4c7 // fcmgt V7, V6, V24
 	WORD $0x4e271cc6 // and V6, V6, V7
 	WORD $0x6ea6e787 // fcmgt V7, V28, V6
 	WORD $0x6e7c1cc7 // bsl V7, V6, V28
 	WORD $0x4e3bd4e6 // fadd V6, V7, V27
 	WORD $0x4ebbd4c6 // fsub V6, V6, V27
-	WORD $0x4e30d4c6 // fadd V6, V6, V16
-	WORD $0x4eb0d667 // fsub V7, V19, V16
-	WORD $0x6eb8e4e8 // fcmgt V8, V7, V24
-	WORD $0x4e281ce7 // and V7, V7, V8
-	WORD $0x6ea7e788 // fcmgt V8, V28, V7
-	WORD $0x6e7c1ce8 // bsl V8, V7, V28
-	WORD $0x4e3bd507 // fadd V7, V8, V27
+	WORD $0x4e28d4c6 // fadd V6, V6, V8
+	WORD $0x4ea8d667 // fsub V7, V19, V8
+	WORD $0x6eb8e4e9 // fcmgt V9, V7, V24
+	WORD $0x4e291ce7 // and V7, V7, V9
+	WORD $0x6ea7e789 // fcmgt V9, V28, V7
+	WORD $0x6e7c1ce9 // bsl V9, V7, V28
+	WORD $0x4e3bd527 // fadd V7, V9, V27
 	WORD $0x4ebbd4e7 // fsub V7, V7, V27
-	WORD $0x4e30d4e7 // fadd V7, V7, V16
-	WORD $0x4eb0d688 // fsub V8, V20, V16
-	WORD $0x6eb8e50e // fcmgt V14, V8, V24
-	WORD $0x4e2e1d08 // and V8, V8, V14
-	WORD $0x6ea8e78e // fcmgt V14, V28, V8
-	WORD $0x6e7c1d0e // bsl V14, V8, V28
-	WORD $0x4e3bd5c8 // fadd V8, V14, V27
-	WORD $0x4ebbd508 // fsub V8, V8, V27
-	WORD $0x4e30d508 // fadd V8, V8, V16
-	WORD $0x4eb0d6ae // fsub V14, V21, V16
+	WORD $0x4e28d4e7 // fadd V7, V7, V8
+	WORD $0x4ea8d689 // fsub V9, V20, V8
+	WORD $0x6eb8e52e // fcmgt V14, V9, V24
+	WORD $0x4e2e1d29 // and V9, V9, V14
+	WORD $0x6ea9e78e // fcmgt V14, V28, V9
+	WORD $0x6e7c1d2e // bsl V14, V9, V28
+	WORD $0x4e3bd5c9 // fadd V9, V14, V27
+	WORD $0x4ebbd529 // fsub V9, V9, V27
+	WORD $0x4e28d529 // fadd V9, V9, V8
+	WORD $0x4ea8d6ae // fsub V14, V21, V8
 	WORD $0x6eb8e5d1 // fcmgt V17, V14, V24
 	WORD $0x4e311dce // and V14, V14, V17
 	WORD $0x6eaee791 // fcmgt V17, V28, V14
 	WORD $0x6e7c1dd1 // bsl V17, V14, V28
 	WORD $0x4e3bd62e // fadd V14, V17, V27
 	WORD $0x4ebbd5ce // fsub V14, V14, V27
-	WORD $0x4e30d5ce // fadd V14, V14, V16
+	WORD $0x4e28d5ce // fadd V14, V14, V8
 	WORD $0x4eb2d4d1 // fsub V17, V6, V18
 	WORD $0x4eb3d4f2 // fsub V18, V7, V19
-	WORD $0x4eb4d513 // fsub V19, V8, V20
+	WORD $0x4eb4d533 // fsub V19, V9, V20
 	WORD $0x4eb5d5d4 // fsub V20, V14, V21
 	WORD $0x6e31de35 // fmul V21, V17, V17
 	WORD $0x4e32ce55 // fmla V21, V18, V18
@@ -14742,39 +20746,39 @@ l436:
 	WORD $0x4e3acf54 // fmla V20, V26, V26
 	VMOV V1.B16, V21.B16
 	WORD $0x4e25ce95 // fmla V21, V20, V5
-	WORD $0x4e2ccd35 // fmla V21, V9, V12
-	WORD $0x4eb0d6f4 // fsub V20, V23, V16
+	WORD $0x4e2ccd75 // fmla V21, V11, V12
+	WORD $0x4ea8d6f4 // fsub V20, V23, V8
 	WORD $0x6eb8e699 // fcmgt V25, V20, V24
 	WORD $0x4e391e94 // and V20, V20, V25
 	WORD $0x6eb4e799 // fcmgt V25, V28, V20
 	WORD $0x6e7c1e99 // bsl V25, V20, V28
 	WORD $0x4e3bd734 // fadd V20, V25, V27
 	WORD $0x4ebbd694 // fsub V20, V20, V27
-	WORD $0x4e30d694 // fadd V20, V20, V16
-	WORD $0x4eb0d459 // fsub V25, V2, V16
+	WORD $0x4e28d694 // fadd V20, V20, V8
+	WORD $0x4ea8d459 // fsub V25, V2, V8
 	WORD $0x6eb8e73a // fcmgt V26, V25, V24
 	WORD $0x4e3a1f39 // and V25, V25, V26
 	WORD $0x6eb9e79a // fcmgt V26, V28, V25
 	WORD $0x6e7c1f3a // bsl V26, V25, V28
 	WORD $0x4e3bd759 // fadd V25, V26, V27
 	WORD $0x4ebbd739 // fsub V25, V25, V27
-	WORD $0x4e30d739 // fadd V25, V25, V16
-	WORD $0x4eb0d47a // fsub V26, V3, V16
+	WORD $0x4e28d739 // fadd V25, V25, V8
+	WORD $0x4ea8d47a // fsub V26, V3, V8
 	WORD $0x6eb8e75e // fcmgt V30, V26, V24
 	WORD $0x4e3e1f5a // and V26, V26, V30
 	WORD $0x6ebae79e // fcmgt V30, V28, V26
 	WORD $0x6e7c1f5e // bsl V30, V26, V28
 	WORD $0x4e3bd7da // fadd V26, V30, V27
 	WORD $0x4ebbd75a // fsub V26, V26, V27
-	WORD $0x4e30d75a // fadd V26, V26, V16
-	WORD $0x4eb0d49e // fsub V30, V4, V16
+	WORD $0x4e28d75a // fadd V26, V26, V8
+	WORD $0x4ea8d49e // fsub V30, V4, V8
 	WORD $0x6eb8e7df // fcmgt V31, V30, V24
 	WORD $0x4e3f1fde // and V30, V30, V31
 	WORD $0x6ebee79f // fcmgt V31, V28, V30
 	WORD $0x6e7c1fdf // bsl V31, V30, V28
 	WORD $0x4e3bd7fe // fadd V30, V31, V27
 	WORD $0x4ebbd7de // fsub V30, V30, V27
-	WORD $0x4e30d7de // fadd V30, V30, V16
+	WORD $0x4e28d7de // fadd V30, V30, V8
 	WORD $0x4eb7d697 // fsub V23, V20, V23
 	WORD $0x4ea2d722 // fsub V2, V25, V2
 	WORD $0x4ea3d743 // fsub V3, V26, V3
@@ -14785,7 +20789,7 @@ l436:
 	WORD $0x4e24cc97 // fmla V23, V4, V4
 	WORD $0x4e25cee1 // fmla V1, V23, V5
 	FMOVQ 1488(R26), F2
-	WORD $0x4e22cd21 // fmla V1, V9, V2
+	WORD $0x4e22cd61 // fmla V1, V11, V2
 	WORD $0x6ea1e6a3 // fcmgt V3, V21, V1
 	WORD $0x6ea31e80 // bit V0, V20, V3
 	WORD $0x6ea31f31 // bit V17, V25, V3
@@ -14794,21 +20798,21 @@ l436:
 	WORD $0x6e751c23 // bsl V3, V1, V21
 	WORD $0x6ea3e6c1 // fcmgt V1, V22, V3
 	WORD $0x6ea11cdd // bit V29, V6, V1
-	FMOVQ 1872(R25), F3
+	FMOVQ 2032(R25), F3
 	WORD $0x6ea11ce3 // bit V3, V7, V1
-	FMOVQ 1888(R25), F4
-	WORD $0x6ea11d04 // bit V4, V8, V1
-	FMOVQ 1904(R25), F5
+	FMOVQ 2048(R25), F4
+	WORD $0x6ea11d24 // bit V4, V9, V1
+	FMOVQ 2064(R25), F5
 	WORD $0x6ea11dc5 // bit V5, V14, V1
 	WORD $0x6ea11c0a // bit V10, V0, V1
-	WORD $0x6ea11e2b // bit V11, V17, V1
-	WORD $0x6ea11e4d // bit V13, V18, V1
-	WORD $0x6e6f1e61 // bsl V1, V19, V15
-	FMOVQ 1776(R26), F0
+	WORD $0x6ea11e2d // bit V13, V17, V1
+	WORD $0x6ea11e4f // bit V15, V18, V1
+	WORD $0x6e701e61 // bsl V1, V19, V16
+	FMOVQ 1792(R26), F0
 	WORD $0x6e20dfa6 // fmul V6, V29, V0
 	WORD $0x4e2198c6 // frintm V6, V6
 	WORD $0x4e26d7a6 // fadd V6, V29, V6
-	FMOVQ F6, 1872(R25)
+	FMOVQ F6, 2032(R25)
 	WORD $0x6e20dc67 // fmul V7, V3, V0
 	WORD $0x4e2198e7 // frintm V7, V7
 	WORD $0x4e27d463 // fadd V3, V3, V7
@@ -14818,67 +20822,67 @@ l436:
 	WORD $0x6e20dca7 // fmul V7, V5, V0
 	WORD $0x4e2198e7 // frintm V7, V7
 	WORD $0x4e27d4a5 // fadd V5, V5, V7
+	FMOVQ F5, 2048(R25)
 	WORD $0x6e20dd47 // fmul V7, V10, V0
 	WORD $0x4e2198e7 // frintm V7, V7
 	WORD $0x4e27d547 // fadd V7, V10, V7
-	FMOVQ F7, 1888(R25)
-	WORD $0x6e20dd68 // fmul V8, V11, V0
-	WORD $0x4e219908 // frintm V8, V8
-	WORD $0x4e28d568 // fadd V8, V11, V8
-	FMOVQ F8, 1904(R25)
-	WORD $0x6e20ddaa // fmul V10, V13, V0
+	FMOVQ F7, 2064(R25)
+	WORD $0x6e20dda9 // fmul V9, V13, V0
+	WORD $0x4e219929 // frintm V9, V9
+	WORD $0x4e29d5a9 // fadd V9, V13, V9
+	FMOVQ F9, 2080(R25)
+	WORD $0x6e20ddea // fmul V10, V15, V0
 	WORD $0x4e21994a // frintm V10, V10
-	WORD $0x4e2ad5aa // fadd V10, V13, V10
-	FMOVQ F10, 1920(R25)
-	WORD $0x6e20dc2b // fmul V11, V1, V0
-	WORD $0x4e21996b // frintm V11, V11
-	WORD $0x4e2bd421 // fadd V1, V1, V11
-	FMOVQ F1, 1936(R25)
-	WORD $0x4ea6d4eb // fsub V11, V7, V6
-	WORD $0x4ea3d50d // fsub V13, V8, V3
-	WORD $0x4ea4d54e // fsub V14, V10, V4
-	WORD $0x4ea5d42f // fsub V15, V1, V5
-	WORD $0x6e2bdd71 // fmul V17, V11, V11
-	WORD $0x4e2dcdb1 // fmla V17, V13, V13
+	WORD $0x4e2ad5ea // fadd V10, V15, V10
+	FMOVQ F10, 2096(R25)
+	WORD $0x6e20dc2d // fmul V13, V1, V0
+	WORD $0x4e2199ad // frintm V13, V13
+	WORD $0x4e2dd421 // fadd V1, V1, V13
+	WORD $0x4ea6d4ed // fsub V13, V7, V6
+	WORD $0x4ea3d52e // fsub V14, V9, V3
+	WORD $0x4ea4d54f // fsub V15, V10, V4
+	WORD $0x4ea5d430 // fsub V16, V1, V5
+	WORD $0x6e2dddb1 // fmul V17, V13, V13
 	WORD $0x4e2ecdd1 // fmla V17, V14, V14
 	WORD $0x4e2fcdf1 // fmla V17, V15, V15
+	WORD $0x4e30ce11 // fmla V17, V16, V16
 	WORD $0x6eace632 // fcmgt V18, V17, V12
 	WORD $0x6e6c1e32 // bsl V18, V17, V12
 	WORD $0x6e32fd91 // fdiv V17, V12, V18
-	FMOVQ 1168(R25), F18
+	FMOVQ 1248(R25), F18
 	WORD $0x6e31de53 // fmul V19, V18, V17
 	WORD $0x4f3f0673 // sshr.4s V19, V19, #1
-	FMOVQ 1808(R26), F20
+	FMOVQ 1824(R26), F20
 	WORD $0x4eb48673 // add.4s V19, V19, V20
-	FMOVQ 1824(R26), F21
+	FMOVQ 1840(R26), F21
 	WORD $0x4e751e73 // bic V19, V19, V21
-	FMOVQ 1840(R26), F22
+	FMOVQ 1856(R26), F22
 	WORD $0x6eb386d7 // sub.4s V23, V22, V19
-	FMOVQ 1152(R25), F25
+	FMOVQ 1232(R25), F25
 	WORD $0x6e37df37 // fmul V23, V25, V23
 	WORD $0x6e31def1 // fmul V17, V23, V17
-	WORD $0x6e2bde3a // fmul V26, V17, V11
-	WORD $0x6e2dde3d // fmul V29, V17, V13
-	WORD $0x6e2ede3e // fmul V30, V17, V14
-	WORD $0x6e2fde31 // fmul V17, V17, V15
+	WORD $0x6e2dde3a // fmul V26, V17, V13
+	WORD $0x6e2ede3d // fmul V29, V17, V14
+	WORD $0x6e2fde3e // fmul V30, V17, V15
+	WORD $0x6e30de31 // fmul V17, V17, V16
 	WORD $0x4e27d4df // fadd V31, V6, V7
-	WORD $0x4e28d460 // fadd V0, V3, V8
+	WORD $0x4e29d460 // fadd V0, V3, V9
 	WORD $0x4e2ad482 // fadd V2, V4, V10
-	WORD $0x4e21d4ac // fadd V12, V5, V1
+	WORD $0x4e21d4a8 // fadd V8, V5, V1
 	WORD $0x6e3adfff // fmul V31, V31, V26
 	WORD $0x4e3dcc1f // fmla V31, V0, V29
 	WORD $0x4e3ecc5f // fmla V31, V2, V30
-	WORD $0x4e31cd9f // fmla V31, V12, V17
+	WORD $0x4e31cd1f // fmla V31, V8, V17
 	WORD $0x4eb7d7e0 // fsub V0, V31, V23
-	FMOVQ 1856(R26), F2
+	FMOVQ 1872(R26), F2
 	WORD $0x6e22dc00 // fmul V0, V0, V2
-	FMOVQ 1744(R26), F12
-	WORD $0x6e3add97 // fmul V23, V12, V26
-	WORD $0x6e3ddd9a // fmul V26, V12, V29
-	WORD $0x6e3edd9d // fmul V29, V12, V30
-	WORD $0x6e31dd91 // fmul V17, V12, V17
+	FMOVQ 1760(R26), F8
+	WORD $0x6e3add17 // fmul V23, V8, V26
+	WORD $0x6e3ddd1a // fmul V26, V8, V29
+	WORD $0x6e3edd1d // fmul V29, V8, V30
+	WORD $0x6e31dd11 // fmul V17, V8, V17
 	WORD $0x4e21aafe // fcvtns V30, V23
-	FMOVQ 1680(R26), F31
+	FMOVQ 1696(R26), F31
 	WORD $0x6eb7e7f7 // fcmgt V23, V31, V23
 	FMOVQ 1504(R26), F2
 	WORD $0x6eb71fc2 // bit V2, V30, V23
@@ -14886,9 +20890,9 @@ l436:
 	WORD $0x4e170042 // tbl V2, V2, V23
 	WORD $0x4e21ab5e // fcvtns V30, V26
 	WORD $0x6ebae7fa // fcmgt V26, V31, V26
-	FMOVQ 1504(R26), F12
-	WORD $0x6eba1fcc // bit V12, V30, V26
-	WORD $0x4e17018c // tbl V12, V12, V23
+	FMOVQ 1504(R26), F8
+	WORD $0x6eba1fc8 // bit V8, V30, V26
+	WORD $0x4e170108 // tbl V8, V8, V23
 	WORD $0x4e21abba // fcvtns V26, V29
 	WORD $0x6ebde7fd // fcmgt V29, V31, V29
 	FMOVQ 1504(R26), F30
@@ -14909,9 +20913,9 @@ l436:
 	FMOVQ 1504(R26), F30
 	WORD $0x6eb31fbe // bit V30, V29, V19
 	WORD $0x4e1703d3 // tbl V19, V30, V23
-	FMOVQ 1728(R26), F29
+	FMOVQ 1744(R26), F29
 	WORD $0x6e26dfbe // fmul V30, V29, V6
-	WORD $0x6e23dfb0 // fmul V16, V29, V3
+	WORD $0x6e23dfac // fmul V12, V29, V3
 	WORD $0x6e24dfb4 // fmul V20, V29, V4
 	WORD $0x6e25dfb5 // fmul V21, V29, V5
 	WORD $0x4e21abd6 // fcvtns V22, V30
@@ -14919,11 +20923,11 @@ l436:
 	FMOVQ 1504(R26), F27
 	WORD $0x6ebe1edb // bit V27, V22, V30
 	WORD $0x4e170376 // tbl V22, V27, V23
-	WORD $0x4e21aa1b // fcvtns V27, V16
-	WORD $0x6eb0e7f0 // fcmgt V16, V31, V16
+	WORD $0x4e21a99b // fcvtns V27, V12
+	WORD $0x6eace7ec // fcmgt V12, V31, V12
 	FMOVQ 1504(R26), F30
-	WORD $0x6eb01f7e // bit V30, V27, V16
-	WORD $0x4e1703d0 // tbl V16, V30, V23
+	WORD $0x6eac1f7e // bit V30, V27, V12
+	WORD $0x4e1703cc // tbl V12, V30, V23
 	WORD $0x4e21aa9b // fcvtns V27, V20
 	WORD $0x6eb4e7f4 // fcmgt V20, V31, V20
 	FMOVQ 1504(R26), F30
@@ -14934,11 +20938,6 @@ l436:
 	FMOVQ 1504(R26), F30
 	WORD $0x6eb51f7e // bit V30, V27, V21
 	WORD $0x4e1703d5 // tbl V21, V30, V23
-	WORD $0x4e21a97b // fcvtns V27, V11
-	WORD $0x6eabe7eb // fcmgt V11, V31, V11
-	FMOVQ 1504(R26), F30
-	WORD $0x6eab1f7e // bit V30, V27, V11
-	WORD $0x4e1703cb // tbl V11, V30, V23
 	WORD $0x4e21a9bb // fcvtns V27, V13
 	WORD $0x6eade7ed // fcmgt V13, V31, V13
 	FMOVQ 1504(R26), F30
@@ -14954,139 +20953,156 @@ l436:
 	FMOVQ 1504(R26), F30
 	WORD $0x6eaf1f7e // bit V30, V27, V15
 	WORD $0x4e1703cf // tbl V15, V30, V23
+	WORD $0x4e21aa1b // fcvtns V27, V16
+	WORD $0x6eb0e7f0 // fcmgt V16, V31, V16
+	FMOVQ 1504(R26), F30
+	WORD $0x6eb01f7e // bit V30, V27, V16
+	WORD $0x4e1703d0 // tbl V16, V30, V23
+	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
-	MOVD R1, R22
-	FMOVQ 1104(R26), F7
-	FMOVQ 1184(R25), F8
-	FMOVQ 1200(R25), F9
-l912:
-	MOVD $16, R23
-	MUL R22, R23
-	ADD R23, R25, R23
-	FMOVQ 320(R23), F10
-	FMOVQ 448(R23), F18
-	FMOVQ 576(R23), F23
-	FMOVQ 704(R23), F25
-	FMOVQ 320(R23), F27
-	FMOVQ 448(R23), F28
-	FMOVQ 576(R23), F29
-	FMOVQ 704(R23), F30
-	WORD $0x0e62c37f // smull.8h V31, V27, V2
-	WORD $0x4e62c361 // smull2.8h V1, V27, V2
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312421 // srshr.4s V1, V1, #15
-	WORD $0x4e411be1 // uzp1.8h V1, V31, V1
-	WORD $0x0e6cc39b // smull.8h V27, V28, V12
-	WORD $0x4e6cc39f // smull2.8h V31, V28, V12
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
-	WORD $0x0e7ac3bb // smull.8h V27, V29, V26
-	WORD $0x4e7ac3bc // smull2.8h V28, V29, V26
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
-	WORD $0x0e71c3db // smull.8h V27, V30, V17
-	WORD $0x4e71c3dd // smull2.8h V29, V30, V17
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	VMOVI $0, V7.B16
+	VMOVI $0, V9.B16
+	MOVD R1, R19
+	FMOVQ 1104(R26), F10
+	FMOVQ 1264(R25), F11
+	FMOVQ 1280(R25), F18
+l918:
+	MOVD $16, R20
+	MUL R19, R20
+	ADD R20, R25, R20
+	FMOVQ 320(R20), F23
+	FMOVQ 448(R20), F25
+	FMOVQ 576(R20), F27
+	FMOVQ 704(R20), F28
+	WORD $0x0e62c2fd // smull.8h V29, V23, V2
+	WORD $0x4e62c2fe // smull2.8h V30, V23, V2
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
-	WORD $0x4e7f8421 // add.8h V1, V1, V31
-	WORD $0x4e7d879b // add.8h V27, V28, V29
-	WORD $0x4e7b8421 // add.8h V1, V1, V27
-	WORD $0x6e608421 // sub.8h V1, V1, V0
-	WORD $0x0e73c03b // smull.8h V27, V1, V19
-	WORD $0x4e73c03c // smull2.8h V28, V1, V19
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
-	WORD $0x4e786781 // smax.8h V1, V28, V24
-	WORD $0x4e686c21 // smin.8h V1, V1, V8
-	FMOVQ 960(R23), F27
-	WORD $0x4e3b1c21 // and V1, V1, V27
-	FMOVQ F1, 832(R23)
-	WORD $0x4f155421 // shl.8h V1, V1, #5
-	WORD $0x0e69c03b // smull.8h V27, V1, V9
-	WORD $0x4e69c03c // smull2.8h V28, V1, V9
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
-	WORD $0x4e7c9d61 // mul.8h V1, V11, V28
-	WORD $0x6e6a86ca // sub.8h V10, V22, V10
-	WORD $0x4e6a8421 // add.8h V1, V1, V10
-	WORD $0x0e67c02a // smull.8h V10, V1, V7
-	WORD $0x4e67c03b // smull2.8h V27, V1, V7
-	WORD $0x4f31254a // srshr.4s V10, V10, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b195b // uzp1.8h V27, V10, V27
-	WORD $0x0e7bc361 // smull.8h V1, V27, V27
-	WORD $0x4e7bc36a // smull2.8h V10, V27, V27
-	WORD $0x4eaabc2a // addp.4s V10, V1, V10
-	WORD $0x4e7c9da1 // mul.8h V1, V13, V28
-	WORD $0x6e728612 // sub.8h V18, V16, V18
-	WORD $0x4e728421 // add.8h V1, V1, V18
-	WORD $0x0e67c032 // smull.8h V18, V1, V7
-	WORD $0x4e67c03b // smull2.8h V27, V1, V7
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1a5b // uzp1.8h V27, V18, V27
-	WORD $0x0e7bc361 // smull.8h V1, V27, V27
-	WORD $0x4e7bc372 // smull2.8h V18, V27, V27
-	WORD $0x4eb2bc32 // addp.4s V18, V1, V18
-	WORD $0x4e7c9dc1 // mul.8h V1, V14, V28
-	WORD $0x6e778697 // sub.8h V23, V20, V23
-	WORD $0x4e778421 // add.8h V1, V1, V23
-	WORD $0x0e67c037 // smull.8h V23, V1, V7
-	WORD $0x4e67c03b // smull2.8h V27, V1, V7
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	WORD $0x0e68c337 // smull.8h V23, V25, V8
+	WORD $0x4e68c33d // smull2.8h V29, V25, V8
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1afd // uzp1.8h V29, V23, V29
+	WORD $0x0e7ac377 // smull.8h V23, V27, V26
+	WORD $0x4e7ac379 // smull2.8h V25, V27, V26
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591af9 // uzp1.8h V25, V23, V25
+	WORD $0x0e71c397 // smull.8h V23, V28, V17
+	WORD $0x4e71c39b // smull2.8h V27, V28, V17
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4e5b1afb // uzp1.8h V27, V23, V27
-	WORD $0x0e7bc361 // smull.8h V1, V27, V27
-	WORD $0x4e7bc377 // smull2.8h V23, V27, V27
-	WORD $0x4eb7bc37 // addp.4s V23, V1, V23
-	WORD $0x4e7c9de1 // mul.8h V1, V15, V28
-	WORD $0x6e7986b9 // sub.8h V25, V21, V25
-	WORD $0x4e798421 // add.8h V1, V1, V25
-	WORD $0x0e67c039 // smull.8h V25, V1, V7
-	WORD $0x4e67c03b // smull2.8h V27, V1, V7
+	WORD $0x4e7d87d7 // add.8h V23, V30, V29
+	WORD $0x4e7b8739 // add.8h V25, V25, V27
+	WORD $0x4e7986f7 // add.8h V23, V23, V25
+	WORD $0x6e6086f7 // sub.8h V23, V23, V0
+	WORD $0x0e73c2f9 // smull.8h V25, V23, V19
+	WORD $0x4e73c2fb // smull2.8h V27, V23, V19
 	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4e5b1b3b // uzp1.8h V27, V25, V27
-	WORD $0x0e7bc361 // smull.8h V1, V27, V27
-	WORD $0x4e7bc379 // smull2.8h V25, V27, V27
-	WORD $0x4eb9bc39 // addp.4s V25, V1, V25
-	WORD $0x4eb28541 // add.4s V1, V10, V18
-	WORD $0x4eb986ea // add.4s V10, V23, V25
-	WORD $0x4eaa8421 // add.4s V1, V1, V10
-	WORD $0x4ea184c6 // add.4s V6, V6, V1
-	ADD $1, R22, R22
-	CMP $8, R22
-	FMOVQ 1936(R25), F1
-	BLT l912
-	WORD $0x4e21d8c0 // scvtf V0, V6
-	FMOVQ 1872(R25), F2
-	WORD $0x6e22dc46 // fmul V6, V2, V2
-	WORD $0x4e23cc66 // fmla V6, V3, V3
-	WORD $0x4e24cc86 // fmla V6, V4, V4
-	WORD $0x4e25cca6 // fmla V6, V5, V5
-	FMOVQ 1504(R25), F10
-	WORD $0x4ea6cd40 // fmls V0, V10, V6
-	FMOVQ 1856(R25), F6
-	WORD $0x6ea0e4cb // fcmgt V11, V6, V0
-	WORD $0x6eaba56c // umaxp.4s V12, V11, V11
-	VMOV V12.D[0], R27
+	WORD $0x4e786777 // smax.8h V23, V27, V24
+	WORD $0x4e6b6ef7 // smin.8h V23, V23, V11
+	FMOVQ 960(R20), F25
+	WORD $0x4e391ef7 // and V23, V23, V25
+	FMOVQ F23, 832(R20)
+	FMOVQ 320(R20), F25
+	FMOVQ 448(R20), F27
+	FMOVQ 576(R20), F28
+	FMOVQ 704(R20), F29
+	WORD $0x4f1556f7 // shl.8h V23, V23, #5
+	WORD $0x0e72c2fe // smull.8h V30, V23, V18
+	WORD $0x4e72c2ff // smull2.8h V31, V23, V18
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
+	WORD $0x4e7f9db7 // mul.8h V23, V13, V31
+	WORD $0x6e7986d9 // sub.8h V25, V22, V25
+	WORD $0x4e7986f7 // add.8h V23, V23, V25
+	WORD $0x0e6ac2f9 // smull.8h V25, V23, V10
+	WORD $0x4e6ac2fe // smull2.8h V30, V23, V10
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b3e // uzp1.8h V30, V25, V30
+	WORD $0x4e7f9dd7 // mul.8h V23, V14, V31
+	WORD $0x6e7b8599 // sub.8h V25, V12, V27
+	WORD $0x4e7986f7 // add.8h V23, V23, V25
+	WORD $0x0e6ac2f9 // smull.8h V25, V23, V10
+	WORD $0x4e6ac2fb // smull2.8h V27, V23, V10
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b3b // uzp1.8h V27, V25, V27
+	WORD $0x4e7f9df7 // mul.8h V23, V15, V31
+	WORD $0x6e7c8699 // sub.8h V25, V20, V28
+	WORD $0x4e7986f7 // add.8h V23, V23, V25
+	WORD $0x0e6ac2f9 // smull.8h V25, V23, V10
+	WORD $0x4e6ac2fc // smull2.8h V28, V23, V10
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b3c // uzp1.8h V28, V25, V28
+	WORD $0x4e7f9e17 // mul.8h V23, V16, V31
+	WORD $0x6e7d86b9 // sub.8h V25, V21, V29
+	WORD $0x4e7986f7 // add.8h V23, V23, V25
+	WORD $0x0e6ac2f9 // smull.8h V25, V23, V10
+	WORD $0x4e6ac2fd // smull2.8h V29, V23, V10
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b3d // uzp1.8h V29, V25, V29
+	WORD $0x0e7ec3d7 // smull.8h V23, V30, V30
+	WORD $0x4e7ec3d9 // smull2.8h V25, V30, V30
+	WORD $0x4eb9bef9 // addp.4s V25, V23, V25
+	WORD $0x0e7bc377 // smull.8h V23, V27, V27
+	WORD $0x4e7bc37e // smull2.8h V30, V27, V27
+	WORD $0x4ebebefe // addp.4s V30, V23, V30
+	WORD $0x0e7cc397 // smull.8h V23, V28, V28
+	WORD $0x4e7cc39b // smull2.8h V27, V28, V28
+	WORD $0x4ebbbefb // addp.4s V27, V23, V27
+	WORD $0x0e7dc3b7 // smull.8h V23, V29, V29
+	WORD $0x4e7dc3bc // smull2.8h V28, V29, V29
+	WORD $0x4ebcbefc // addp.4s V28, V23, V28
+	WORD $0x4eb984a5 // add.4s V5, V5, V25
+	WORD $0x4ebe84c6 // add.4s V6, V6, V30
+	WORD $0x4ebb84e7 // add.4s V7, V7, V27
+	WORD $0x4ebc8529 // add.4s V9, V9, V28
+	ADD $1, R19, R19
+	CMP $8, R19
+	BLT l918
+	WORD $0x4e21d8a0 // scvtf V0, V5
+	WORD $0x4e21d8c2 // scvtf V2, V6
+	WORD $0x4e21d8e5 // scvtf V5, V7
+	WORD $0x4e21d926 // scvtf V6, V9
+	FMOVQ 2032(R25), F7
+	WORD $0x6e27dce8 // fmul V8, V7, V7
+	WORD $0x6e23dc69 // fmul V9, V3, V3
+	WORD $0x6e24dc8c // fmul V12, V4, V4
+	FMOVQ 2048(R25), F13
+	WORD $0x6e2dddae // fmul V14, V13, V13
+	FMOVQ 1664(R25), F15
+	WORD $0x4e2fcd00 // fmla V0, V8, V15
+	WORD $0x4e2fcd22 // fmla V2, V9, V15
+	WORD $0x4e2fcd85 // fmla V5, V12, V15
+	WORD $0x4e2fcdc6 // fmla V6, V14, V15
+	WORD $0x4e22d400 // fadd V0, V0, V2
+	WORD $0x4e26d4a2 // fadd V2, V5, V6
+	WORD $0x4e22d400 // fadd V0, V0, V2
+	FMOVQ 2016(R25), F2
+	WORD $0x6ea0e445 // fcmgt V5, V2, V0
+	WORD $0x6ea5a4a6 // umaxp.4s V6, V5, V5
+	VMOV V6.D[0], R27
 	TST R27, R27
-	FMOVQ 1696(R25), F12
-	FMOVQ 1712(R25), F13
-	FMOVQ 1728(R25), F14
-	FMOVQ 1744(R25), F15
-	FMOVQ 1760(R25), F16
-	FMOVQ 1776(R25), F17
-	FMOVQ 1792(R25), F18
-	FMOVQ 1808(R25), F19
-	FMOVQ 1824(R25), F20
-	FMOVQ 1840(R25), F21
-	BEQ l1015
+	FMOVQ 1856(R25), F6
+	FMOVQ 1872(R25), F8
+	FMOVQ 1888(R25), F9
+	FMOVQ 1904(R25), F12
+	FMOVQ 1920(R25), F14
+	FMOVQ 1936(R25), F16
+	FMOVQ 1952(R25), F17
+	FMOVQ 1968(R25), F19
+	FMOVQ 1984(R25), F20
+	FMOVQ 2000(R25), F21
+	BEQ l1030
 	FMOVQ 832(R25), F22
 	FMOVQ 848(R25), F23
 	FMOVQ 864(R25), F25
@@ -15119,63 +21135,986 @@ l912:
 	WORD $0x4f2856f7 // shl.4s V23, V23, #8
 	WORD $0x4eb71ed6 // orr V22, V22, V23
 	WORD $0x4eba1ed6 // orr V22, V22, V26
-	WORD $0x6eab1c4c // bit V12, V2, V11
-	WORD $0x6eab1c6d // bit V13, V3, V11
-	WORD $0x6eab1c8e // bit V14, V4, V11
-	WORD $0x6eab1caf // bit V15, V5, V11
-	FMOVQ 1888(R25), F2
-	WORD $0x6eab1c50 // bit V16, V2, V11
-	FMOVQ 1904(R25), F2
-	WORD $0x6eab1c51 // bit V17, V2, V11
-	FMOVQ 1920(R25), F2
-	WORD $0x6eab1c52 // bit V18, V2, V11
-	WORD $0x6eab1c33 // bit V19, V1, V11
-	WORD $0x6eab1ed4 // bit V20, V22, V11
-	WORD $0x6eab1f35 // bit V21, V25, V11
-	WORD $0x6eab1c06 // bit V6, V0, V11
-l1015:
-	ADD $1, R21, R21
-	FMOVQ F12, 1696(R25)
-	FMOVQ F13, 1712(R25)
-	FMOVQ F14, 1728(R25)
-	FMOVQ F15, 1744(R25)
-	FMOVQ F16, 1760(R25)
-	FMOVQ F17, 1776(R25)
-	FMOVQ F18, 1792(R25)
-	FMOVQ F19, 1808(R25)
-	FMOVQ F20, 1824(R25)
-	FMOVQ F21, 1840(R25)
+	WORD $0x6ea51ce6 // bit V6, V7, V5
+	WORD $0x6ea51c68 // bit V8, V3, V5
+	WORD $0x6ea51c89 // bit V9, V4, V5
+	WORD $0x6ea51dac // bit V12, V13, V5
+	FMOVQ 2064(R25), F3
+	WORD $0x6ea51c6e // bit V14, V3, V5
+	FMOVQ 2080(R25), F3
+	WORD $0x6ea51c70 // bit V16, V3, V5
+	FMOVQ 2096(R25), F3
+	WORD $0x6ea51c71 // bit V17, V3, V5
+	WORD $0x6ea51c33 // bit V19, V1, V5
+	WORD $0x6ea51ed4 // bit V20, V22, V5
+	WORD $0x6ea51f35 // bit V21, V25, V5
+	WORD $0x6ea51c02 // bit V2, V0, V5
+l1030:
+	ADD $1, R17, R17
 	FMOVQ F6, 1856(R25)
-	CMP R8, R21
-	BLT l435
-l1017:
-	ADD $1, R20, R20
-	FMOVQ 1824(R25), F0
-	FMOVQ F0, 1648(R25)
-	FMOVQ 1840(R25), F1
-	FMOVQ F1, 1664(R25)
-	FMOVQ 1856(R25), F2
-	FMOVQ F2, 1680(R25)
-	FMOVQ 1744(R25), F3
-	FMOVQ F3, 1568(R25)
-	FMOVQ 1808(R25), F4
+	FMOVQ F8, 1872(R25)
+	FMOVQ F9, 1888(R25)
+	FMOVQ F12, 1904(R25)
+	FMOVQ F14, 1920(R25)
+	FMOVQ F16, 1936(R25)
+	FMOVQ F17, 1952(R25)
+	FMOVQ F19, 1968(R25)
+	FMOVQ F20, 1984(R25)
+	FMOVQ F21, 2000(R25)
+	FMOVQ F2, 2016(R25)
+	CMP R9, R17
+	BLT l441
+l1032:
+	ADD $1, R16, R16
+	FMOVQ 1984(R25), F0
+	FMOVQ F0, 1808(R25)
+	FMOVQ 2000(R25), F1
+	FMOVQ F1, 1824(R25)
+	FMOVQ 2016(R25), F2
+	FMOVQ F2, 1840(R25)
+	FMOVQ 1904(R25), F3
+	FMOVQ F3, 1728(R25)
+	FMOVQ 1968(R25), F4
+	FMOVQ F4, 1792(R25)
+	FMOVQ 1888(R25), F5
+	FMOVQ F5, 1712(R25)
+	FMOVQ 1952(R25), F6
+	FMOVQ F6, 1776(R25)
+	FMOVQ 1872(R25), F7
+	FMOVQ F7, 1696(R25)
+	FMOVQ 1936(R25), F8
+	FMOVQ F8, 1760(R25)
+	FMOVQ 1856(R25), F9
+	FMOVQ F9, 1680(R25)
+	FMOVQ 1920(R25), F10
+	FMOVQ F10, 1744(R25)
+	CMP R8, R16
+	BLT l336
+l1034:
+	FMOVQ 1680(R25), F0
+	FMOVQ F0, 1568(R25)
+	FMOVQ 1696(R25), F1
+	FMOVQ F1, 1584(R25)
+	FMOVQ 1712(R25), F2
+	FMOVQ F2, 1600(R25)
+	FMOVQ 1728(R25), F3
+	FMOVQ F3, 1616(R25)
+	FMOVQ 1744(R25), F4
 	FMOVQ F4, 1632(R25)
-	FMOVQ 1728(R25), F5
-	FMOVQ F5, 1552(R25)
-	FMOVQ 1792(R25), F6
-	FMOVQ F6, 1616(R25)
+	FMOVQ 1760(R25), F5
+	FMOVQ F5, 1648(R25)
+	FMOVQ 1776(R25), F6
+	FMOVQ F6, 1856(R25)
+	FMOVQ 1792(R25), F7
+	FMOVQ F7, 1872(R25)
+	FMOVQ 1808(R25), F8
+	FMOVQ F8, 1888(R25)
+	FMOVQ 1824(R25), F9
+	FMOVQ F9, 1904(R25)
+	FMOVQ 1840(R25), F10
+	FMOVQ F10, 1920(R25)
+	FMOVQ F0, 1936(R25)
+	FMOVQ F1, 1952(R25)
+	FMOVQ F2, 1968(R25)
+	FMOVQ F3, 1984(R25)
+	FMOVQ F4, 2000(R25)
+	FMOVQ F5, 2016(R25)
+	FMOVQ F6, 2032(R25)
+	FMOVQ F7, 2048(R25)
+	CMP $0, R10
+	MOVD R1, R16
+	BLE l1539
+l1035:
+	FMOVQ 2048(R25), F0
+	FMOVQ F0, 1792(R25)
+	FMOVQ 2032(R25), F1
+	FMOVQ F1, 1776(R25)
+	FMOVQ 2016(R25), F2
+	FMOVQ F2, 1760(R25)
+	FMOVQ 2000(R25), F3
+	FMOVQ F3, 1744(R25)
+	FMOVQ 1984(R25), F4
+	FMOVQ F4, 1728(R25)
+	FMOVQ 1968(R25), F5
+	FMOVQ F5, 1712(R25)
+	FMOVQ 1952(R25), F6
+	FMOVQ F6, 1696(R25)
+	FMOVQ 1936(R25), F7
+	FMOVQ F7, 1680(R25)
+	CMP R16, R1
+	BGE l1262
+	FMOVQ 1680(R25), F0
+	FMOVQ 1792(R26), F1
+	WORD $0x6e21dc02 // fmul V2, V0, V1
+	WORD $0x4e219842 // frintm V2, V2
+	WORD $0x4ea2d402 // fsub V2, V0, V2
+	FMOVQ F2, 1808(R25)
+	FMOVQ 1696(R25), F3
+	WORD $0x6e21dc64 // fmul V4, V3, V1
+	WORD $0x4e219884 // frintm V4, V4
+	WORD $0x4ea4d464 // fsub V4, V3, V4
+	FMOVQ F4, 1824(R25)
+	FMOVQ 1712(R25), F5
+	WORD $0x6e21dca6 // fmul V6, V5, V1
+	WORD $0x4e2198c6 // frintm V6, V6
+	WORD $0x4ea6d4a6 // fsub V6, V5, V6
+	FMOVQ F6, 1840(R25)
+	FMOVQ 1728(R25), F7
+	WORD $0x6e21dce8 // fmul V8, V7, V1
+	WORD $0x4e219908 // frintm V8, V8
+	WORD $0x4ea8d4e8 // fsub V8, V7, V8
+	FMOVQ F8, 2064(R25)
+	FMOVQ 1744(R25), F9
+	WORD $0x6e21dd2a // fmul V10, V9, V1
+	WORD $0x4e21994a // frintm V10, V10
+	WORD $0x4eaad52a // fsub V10, V9, V10
+	FMOVQ F10, 2080(R25)
+	FMOVQ 1760(R25), F11
+	WORD $0x6e21dd6c // fmul V12, V11, V1
+	WORD $0x4e21998c // frintm V12, V12
+	WORD $0x4eacd56c // fsub V12, V11, V12
+	FMOVQ F12, 2096(R25)
+	FMOVQ 1776(R25), F13
+	WORD $0x6e21ddae // fmul V14, V13, V1
+	WORD $0x4e2199ce // frintm V14, V14
+	WORD $0x4eaed5ae // fsub V14, V13, V14
+	FMOVQ F14, 2112(R25)
+	FMOVQ 1792(R25), F15
+	WORD $0x6e21ddf0 // fmul V16, V15, V1
+	WORD $0x4e219a10 // frintm V16, V16
+	WORD $0x4eb0d5f0 // fsub V16, V15, V16
+	FMOVQ F16, 2128(R25)
+	FMOVQ F0, 2144(R25)
+	FMOVQ F3, 2160(R25)
+	FMOVQ F5, 2176(R25)
+	FMOVQ F7, 2192(R25)
+	FMOVQ F9, 2208(R25)
+	FMOVQ F11, 2224(R25)
+	FMOVQ F13, 2240(R25)
+	FMOVQ F15, 2256(R25)
+	FMOVQ 1408(R26), F17
+	FMOVQ F17, 2272(R25)
+	MOVD R1, R17
+	MOVD R1, R19
+l1061:
+	MOVD $4, R20
+	MUL R19, R20
+	ADD R20, R12, R20
+	MOVW 0(R20), R20
+	FMOVQ 1792(R25), F0
+	FMOVQ F0, 2352(R25)
+	FMOVQ 1728(R25), F1
+	FMOVQ F1, 2304(R25)
+	FMOVQ 1408(R26), F2
+	FMOVQ F2, 2384(R25)
+	FMOVQ 1776(R25), F3
+	FMOVQ F3, 2336(R25)
+	FMOVQ 1712(R25), F4
+	FMOVQ F4, 2288(R25)
+	FMOVQ F2, 2368(R25)
+	FMOVQ 1760(R25), F5
+	FMOVQ F5, 2320(R25)
+	CMP $0, R20
+	FMOVQ 1680(R25), F0
+	FMOVQ 1696(R25), F1
+	FMOVQ 1744(R25), F3
+	VMOV V2.B16, V4.B16
+	MOVD R1, R21
+	BLE l1240
+l1065:
+	MOVD $8, R22
+	MUL R17, R22
+	ADD $1, R17, R17
+	ADD R22, R13, R22
+	FMOVS 0(R22), F5
+	VDUP V5.S[0], V5.S4
+	FMOVQ 1808(R25), F6
+	WORD $0x4e26d4a7 // fadd V7, V5, V6
+	FMOVQ 1824(R25), F8
+	WORD $0x4e28d4a9 // fadd V9, V5, V8
+	FMOVQ 1840(R25), F10
+	WORD $0x4e2ad4ab // fadd V11, V5, V10
+	FMOVQ 2064(R25), F12
+	WORD $0x4e2cd4a5 // fadd V5, V5, V12
+	FMOVS 4(R22), F13
+	VDUP V13.S[0], V13.S4
+	FMOVQ 2080(R25), F14
+	WORD $0x4e2ed5af // fadd V15, V13, V14
+	FMOVQ 2096(R25), F16
+	WORD $0x4e30d5b1 // fadd V17, V13, V16
+	FMOVQ 2112(R25), F18
+	WORD $0x4e32d5b3 // fadd V19, V13, V18
+	FMOVQ 2128(R25), F20
+	WORD $0x4e34d5ad // fadd V13, V13, V20
+	FMOVQ 1792(R26), F21
+	WORD $0x6e35dcf6 // fmul V22, V7, V21
+	WORD $0x4e219ad6 // frintm V22, V22
+	WORD $0x4e36d4e7 // fadd V7, V7, V22
+	WORD $0x6e35dd36 // fmul V22, V9, V21
+	WORD $0x4e219ad6 // frintm V22, V22
+	WORD $0x4e36d529 // fadd V9, V9, V22
+	WORD $0x6e35dd76 // fmul V22, V11, V21
+	WORD $0x4e219ad6 // frintm V22, V22
+	WORD $0x4e36d56b // fadd V11, V11, V22
+	WORD $0x6e35dcb6 // fmul V22, V5, V21
+	WORD $0x4e219ad6 // frintm V22, V22
+	WORD $0x4e36d4a5 // fadd V5, V5, V22
+	WORD $0x6e35ddf6 // fmul V22, V15, V21
+	WORD $0x4e219ad6 // frintm V22, V22
+	WORD $0x4e36d5ef // fadd V15, V15, V22
+	FMOVQ F15, 2400(R25)
+	WORD $0x6e35de36 // fmul V22, V17, V21
+	WORD $0x4e219ad6 // frintm V22, V22
+	WORD $0x4e36d631 // fadd V17, V17, V22
+	FMOVQ F17, 2416(R25)
+	WORD $0x6e35de76 // fmul V22, V19, V21
+	WORD $0x4e219ad6 // frintm V22, V22
+	WORD $0x4e36d673 // fadd V19, V19, V22
+	FMOVQ F19, 2432(R25)
+	WORD $0x6e35ddb6 // fmul V22, V13, V21
+	WORD $0x4e219ad6 // frintm V22, V22
+	WORD $0x4e36d5ad // fadd V13, V13, V22
+	FMOVQ F13, 2448(R25)
+	FMOVQ 1744(R26), F22
+	WORD $0x6e27ded7 // fmul V23, V22, V7
+	WORD $0x6e29ded8 // fmul V24, V22, V9
+	WORD $0x6e2bded9 // fmul V25, V22, V11
+	WORD $0x6e25deda // fmul V26, V22, V5
+	WORD $0x4e21aafb // fcvtns V27, V23
+	FMOVQ 1696(R26), F28
+	WORD $0x6eb7e797 // fcmgt V23, V28, V23
+	FMOVQ 1504(R26), F29
+	WORD $0x6eb71f7d // bit V29, V27, V23
+	FMOVQ 1344(R26), F23
+	WORD $0x4e1703bb // tbl V27, V29, V23
+	WORD $0x4e21ab1d // fcvtns V29, V24
+	WORD $0x6eb8e798 // fcmgt V24, V28, V24
+	FMOVQ 1504(R26), F30
+	WORD $0x6eb81fbe // bit V30, V29, V24
+	WORD $0x4e1703d8 // tbl V24, V30, V23
+	WORD $0x4e21ab3d // fcvtns V29, V25
+	WORD $0x6eb9e799 // fcmgt V25, V28, V25
+	FMOVQ 1504(R26), F30
+	WORD $0x6eb91fbe // bit V30, V29, V25
+	WORD $0x4e1703d9 // tbl V25, V30, V23
+	WORD $0x4e21ab5d // fcvtns V29, V26
+	WORD $0x6ebae79a // fcmgt V26, V28, V26
+	FMOVQ 1504(R26), F30
+	WORD $0x6eba1fbe // bit V30, V29, V26
+	WORD $0x4e1703da // tbl V26, V30, V23
+	WORD $0x4ea7d5fd // fsub V29, V15, V7
+	WORD $0x4ea9d63e // fsub V30, V17, V9
+	WORD $0x4eabd67f // fsub V31, V19, V11
+	WORD $0x4ea5d5b5 // fsub V21, V13, V5
+	WORD $0x4e21abb6 // fcvtns V22, V29
+	WORD $0x6ebde79d // fcmgt V29, V28, V29
+	FMOVQ 1504(R26), F6
+	WORD $0x6ebd1ec6 // bit V6, V22, V29
+	WORD $0x4e1700c6 // tbl V6, V6, V23
+	WORD $0x4e21abd6 // fcvtns V22, V30
+	WORD $0x6ebee79d // fcmgt V29, V28, V30
+	FMOVQ 1504(R26), F30
+	WORD $0x6ebd1ede // bit V30, V22, V29
+	WORD $0x4e1703d6 // tbl V22, V30, V23
+	WORD $0x4e21abfd // fcvtns V29, V31
+	WORD $0x6ebfe79e // fcmgt V30, V28, V31
+	FMOVQ 1504(R26), F31
+	WORD $0x6ebe1fbf // bit V31, V29, V30
+	WORD $0x4e1703fd // tbl V29, V31, V23
+	WORD $0x4e21aabe // fcvtns V30, V21
+	WORD $0x6eb5e795 // fcmgt V21, V28, V21
+	FMOVQ 1504(R26), F31
+	WORD $0x6eb51fdf // bit V31, V30, V21
+	WORD $0x4e1703f5 // tbl V21, V31, V23
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	MOVD R1, R22
+	FMOVQ 1104(R26), F16
+	FMOVQ 1280(R25), F17
+l1143:
+	MOVD $16, R23
+	MUL R22, R23
+	ADD R23, R25, R23
+	FMOVQ 832(R23), F18
+	FMOVQ 320(R23), F19
+	FMOVQ 448(R23), F20
+	FMOVQ 576(R23), F23
+	FMOVQ 704(R23), F28
+	WORD $0x4f155652 // shl.8h V18, V18, #5
+	WORD $0x0e71c25e // smull.8h V30, V18, V17
+	WORD $0x4e71c25f // smull2.8h V31, V18, V17
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
+	WORD $0x4e7f9cd2 // mul.8h V18, V6, V31
+	WORD $0x6e738773 // sub.8h V19, V27, V19
+	WORD $0x4e738652 // add.8h V18, V18, V19
+	WORD $0x0e70c253 // smull.8h V19, V18, V16
+	WORD $0x4e70c25e // smull2.8h V30, V18, V16
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1a7e // uzp1.8h V30, V19, V30
+	WORD $0x4e7f9ed2 // mul.8h V18, V22, V31
+	WORD $0x6e748713 // sub.8h V19, V24, V20
+	WORD $0x4e738652 // add.8h V18, V18, V19
+	WORD $0x0e70c253 // smull.8h V19, V18, V16
+	WORD $0x4e70c254 // smull2.8h V20, V18, V16
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541a74 // uzp1.8h V20, V19, V20
+	WORD $0x4e7f9fb2 // mul.8h V18, V29, V31
+	WORD $0x6e778733 // sub.8h V19, V25, V23
+	WORD $0x4e738652 // add.8h V18, V18, V19
+	WORD $0x0e70c253 // smull.8h V19, V18, V16
+	WORD $0x4e70c257 // smull2.8h V23, V18, V16
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e571a77 // uzp1.8h V23, V19, V23
+	WORD $0x4e7f9eb2 // mul.8h V18, V21, V31
+	WORD $0x6e7c8753 // sub.8h V19, V26, V28
+	WORD $0x4e738652 // add.8h V18, V18, V19
+	WORD $0x0e70c253 // smull.8h V19, V18, V16
+	WORD $0x4e70c25c // smull2.8h V28, V18, V16
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1a7c // uzp1.8h V28, V19, V28
+	WORD $0x0e7ec3d2 // smull.8h V18, V30, V30
+	WORD $0x4e7ec3d3 // smull2.8h V19, V30, V30
+	WORD $0x4eb3be53 // addp.4s V19, V18, V19
+	WORD $0x0e74c292 // smull.8h V18, V20, V20
+	WORD $0x4e74c29e // smull2.8h V30, V20, V20
+	WORD $0x4ebebe5e // addp.4s V30, V18, V30
+	WORD $0x0e77c2f2 // smull.8h V18, V23, V23
+	WORD $0x4e77c2f4 // smull2.8h V20, V23, V23
+	WORD $0x4eb4be54 // addp.4s V20, V18, V20
+	WORD $0x0e7cc392 // smull.8h V18, V28, V28
+	WORD $0x4e7cc397 // smull2.8h V23, V28, V28
+	WORD $0x4eb7be57 // addp.4s V23, V18, V23
+	WORD $0x4eb3858c // add.4s V12, V12, V19
+	WORD $0x4ebe85ad // add.4s V13, V13, V30
+	WORD $0x4eb485ce // add.4s V14, V14, V20
+	WORD $0x4eb785ef // add.4s V15, V15, V23
+	ADD $1, R22, R22
+	CMP $8, R22
+	BLT l1143
+	WORD $0x4e21d986 // scvtf V6, V12
+	WORD $0x4e21d9ac // scvtf V12, V13
+	WORD $0x4e21d9cd // scvtf V13, V14
+	WORD $0x4e21d9ee // scvtf V14, V15
+	WORD $0x6e27dcef // fmul V15, V7, V7
+	WORD $0x6e29dd32 // fmul V18, V9, V9
+	WORD $0x6e2bdd73 // fmul V19, V11, V11
+	WORD $0x6e25dcb4 // fmul V20, V5, V5
+	FMOVQ 1664(R25), F21
+	WORD $0x4e35cde6 // fmla V6, V15, V21
+	WORD $0x4e35ce4c // fmla V12, V18, V21
+	WORD $0x4e35ce6d // fmla V13, V19, V21
+	WORD $0x4e35ce8e // fmla V14, V20, V21
+	FMOVQ 2400(R25), F15
+	WORD $0x6ea7e5f2 // fcmgt V18, V15, V7
+	WORD $0x6e6f1cf2 // bsl V18, V7, V15
+	VMOVI $0, V19.B16
+	WORD $0x6e33e652 // fcmge V18, V18, V19
+	WORD $0x6eafe4f4 // fcmgt V20, V7, V15
+	WORD $0x6e6f1cf4 // bsl V20, V7, V15
+	FMOVQ 1984(R26), F22
+	WORD $0x6eb4e6d4 // fcmgt V20, V22, V20
+	WORD $0x4e341e52 // and V18, V18, V20
+	WORD $0x6ea6e454 // fcmgt V20, V2, V6
+	WORD $0x4e341e52 // and V18, V18, V20
+	WORD $0x6eb21cc2 // bit V2, V6, V18
+	WORD $0x6eb21ce0 // bit V0, V7, V18
+	WORD $0x6eb21de3 // bit V3, V15, V18
+	FMOVQ 2416(R25), F6
+	WORD $0x6ea9e4c7 // fcmgt V7, V6, V9
+	WORD $0x6e661d27 // bsl V7, V9, V6
+	WORD $0x6e33e4e7 // fcmge V7, V7, V19
+	WORD $0x6ea6e52f // fcmgt V15, V9, V6
+	WORD $0x6e661d2f // bsl V15, V9, V6
+	WORD $0x6eafe6cf // fcmgt V15, V22, V15
+	WORD $0x4e2f1ce7 // and V7, V7, V15
+	WORD $0x6eace48f // fcmgt V15, V4, V12
+	WORD $0x4e2f1ce7 // and V7, V7, V15
+	WORD $0x6ea71d84 // bit V4, V12, V7
+	WORD $0x6ea71d21 // bit V1, V9, V7
+	FMOVQ 2320(R25), F9
+	WORD $0x6ea71cc9 // bit V9, V6, V7
+	FMOVQ 2432(R25), F6
+	WORD $0x6eabe4c7 // fcmgt V7, V6, V11
+	WORD $0x6e661d67 // bsl V7, V11, V6
+	WORD $0x6e33e4e7 // fcmge V7, V7, V19
+	WORD $0x6ea6e56c // fcmgt V12, V11, V6
+	WORD $0x6e661d6c // bsl V12, V11, V6
+	WORD $0x6eace6cc // fcmgt V12, V22, V12
+	WORD $0x4e2c1ce7 // and V7, V7, V12
+	FMOVQ 2368(R25), F12
+	WORD $0x6eade58f // fcmgt V15, V12, V13
+	WORD $0x4e2f1ce7 // and V7, V7, V15
+	WORD $0x6ea71dac // bit V12, V13, V7
+	FMOVQ 2288(R25), F13
+	WORD $0x6ea71d6d // bit V13, V11, V7
+	FMOVQ 2336(R25), F11
+	WORD $0x6ea71ccb // bit V11, V6, V7
+	FMOVQ 2448(R25), F6
+	WORD $0x6ea5e4c7 // fcmgt V7, V6, V5
+	WORD $0x6e661ca7 // bsl V7, V5, V6
+	WORD $0x6e33e4e7 // fcmge V7, V7, V19
+	WORD $0x6ea6e4af // fcmgt V15, V5, V6
+	WORD $0x6e661caf // bsl V15, V5, V6
+	WORD $0x6eafe6cf // fcmgt V15, V22, V15
+	WORD $0x4e2f1ce7 // and V7, V7, V15
+	FMOVQ 2384(R25), F15
+	WORD $0x6eaee5f2 // fcmgt V18, V15, V14
+	WORD $0x4e321ce7 // and V7, V7, V18
+	WORD $0x6ea71dcf // bit V15, V14, V7
+	FMOVQ 2304(R25), F14
+	WORD $0x6ea71cae // bit V14, V5, V7
+	FMOVQ 2352(R25), F5
+	WORD $0x6ea71cc5 // bit V5, V6, V7
+	ADD $1, R21, R21
+	FMOVQ F5, 2352(R25)
+	FMOVQ F14, 2304(R25)
+	FMOVQ F15, 2384(R25)
+	FMOVQ F11, 2336(R25)
+	FMOVQ F13, 2288(R25)
+	FMOVQ F12, 2368(R25)
+	FMOVQ F9, 2320(R25)
+	CMP R20, R21
+	BLT l1065
+l1240:
+	WORD $0x4e24d442 // fadd V2, V2, V4
+	FMOVQ 2368(R25), F4
+	FMOVQ 2384(R25), F5
+	WORD $0x4e25d484 // fadd V4, V4, V5
+	WORD $0x4e24d442 // fadd V2, V2, V4
+	VDUP R19, V4.S4
+	VMOVI $0, V5.B16
+	WORD $0x4ea53484 // cmgt.4s V4, V4, V5
+	FMOVQ 1488(R25), F6
+	WORD $0x4e241cc4 // and V4, V6, V4
+	WORD $0x4e22d482 // fadd V2, V4, V2
+	FMOVQ 2272(R25), F4
+	WORD $0x6ea2e487 // fcmgt V7, V4, V2
+	WORD $0x6ea7a4e8 // umaxp.4s V8, V7, V7
+	VMOV V8.D[0], R27
+	TST R27, R27
+	FMOVQ 2144(R25), F8
+	FMOVQ 2160(R25), F9
+	FMOVQ 2176(R25), F10
+	FMOVQ 2192(R25), F11
+	FMOVQ 2208(R25), F12
+	FMOVQ 2224(R25), F13
+	FMOVQ 2240(R25), F14
+	FMOVQ 2256(R25), F15
+	BEQ l1259
+	WORD $0x6ea71c08 // bit V8, V0, V7
+	WORD $0x6ea71c29 // bit V9, V1, V7
+	FMOVQ 2288(R25), F0
+	WORD $0x6ea71c0a // bit V10, V0, V7
+	FMOVQ 2304(R25), F0
+	WORD $0x6ea71c0b // bit V11, V0, V7
+	WORD $0x6ea71c6c // bit V12, V3, V7
+	FMOVQ 2320(R25), F0
+	WORD $0x6ea71c0d // bit V13, V0, V7
+	FMOVQ 2336(R25), F0
+	WORD $0x6ea71c0e // bit V14, V0, V7
+	FMOVQ 2352(R25), F0
+	WORD $0x6ea71c0f // bit V15, V0, V7
+	WORD $0x6ea71c44 // bit V4, V2, V7
+l1259:
+	ADD $1, R19, R19
+	FMOVQ F8, 2144(R25)
+	FMOVQ F9, 2160(R25)
+	FMOVQ F10, 2176(R25)
+	FMOVQ F11, 2192(R25)
+	FMOVQ F12, 2208(R25)
+	FMOVQ F13, 2224(R25)
+	FMOVQ F14, 2240(R25)
+	FMOVQ F15, 2256(R25)
+	FMOVQ F4, 2272(R25)
+	CMP $4, R19
+	BLT l1061
+	FMOVQ 2256(R25), F0
+	FMOVQ F0, 1792(R25)
+	FMOVQ 2240(R25), F1
+	FMOVQ F1, 1776(R25)
+	FMOVQ 2224(R25), F2
+	FMOVQ F2, 1760(R25)
+	FMOVQ 2208(R25), F3
+	FMOVQ F3, 1744(R25)
+	FMOVQ 2192(R25), F4
+	FMOVQ F4, 1728(R25)
+	FMOVQ 2176(R25), F5
+	FMOVQ F5, 1712(R25)
+	FMOVQ 2160(R25), F6
+	FMOVQ F6, 1696(R25)
+	FMOVQ 2144(R25), F7
+	FMOVQ F7, 1680(R25)
+l1262:
+	FMOVQ 1744(R25), F0
+	FMOVQ 1680(R25), F1
+	WORD $0x4ea1d402 // fsub V2, V0, V1
+	FMOVQ 1760(R25), F3
+	FMOVQ 1696(R25), F4
+	WORD $0x4ea4d465 // fsub V5, V3, V4
+	FMOVQ 1776(R25), F6
 	FMOVQ 1712(R25), F7
-	FMOVQ F7, 1536(R25)
-	FMOVQ 1776(R25), F8
-	FMOVQ F8, 1600(R25)
-	FMOVQ 1696(R25), F9
-	FMOVQ F9, 1520(R25)
-	FMOVQ 1760(R25), F10
-	FMOVQ F10, 1584(R25)
-	CMP R7, R20
-	BLT l328
-l1019:
-	FMOVQ 1392(R25), F0
+	WORD $0x4ea7d4c8 // fsub V8, V6, V7
+	FMOVQ 1792(R25), F9
+	FMOVQ 1728(R25), F10
+	WORD $0x4eaad52b // fsub V11, V9, V10
+	WORD $0x6e22dc4c // fmul V12, V2, V2
+	WORD $0x4e25ccac // fmla V12, V5, V5
+	WORD $0x4e28cd0c // fmla V12, V8, V8
+	WORD $0x4e2bcd6c // fmla V12, V11, V11
+	FMOVQ 1456(R26), F13
+	WORD $0x6eade58e // fcmgt V14, V12, V13
+	WORD $0x6e6d1d8e // bsl V14, V12, V13
+	WORD $0x6e2efdac // fdiv V12, V13, V14
+	FMOVQ 1248(R25), F14
+	WORD $0x6e2cddcf // fmul V15, V14, V12
+	WORD $0x4f3f05ef // sshr.4s V15, V15, #1
+	FMOVQ 1824(R26), F16
+	WORD $0x4eb085ef // add.4s V15, V15, V16
+	FMOVQ 1840(R26), F17
+	WORD $0x4e711def // bic V15, V15, V17
+	FMOVQ 1856(R26), F18
+	WORD $0x6eaf8653 // sub.4s V19, V18, V15
+	FMOVQ 1232(R25), F20
+	WORD $0x6e33de93 // fmul V19, V20, V19
+	WORD $0x6e2cde6c // fmul V12, V19, V12
+	WORD $0x6e22dd95 // fmul V21, V12, V2
+	WORD $0x6e25dd96 // fmul V22, V12, V5
+	WORD $0x6e28dd97 // fmul V23, V12, V8
+	WORD $0x6e2bdd8c // fmul V12, V12, V11
+	FMOVQ 1200(R25), F24
+	WORD $0x6e38fe79 // fdiv V25, V19, V24
+	WORD $0x4eb9d673 // fsub V19, V19, V25
+	WORD $0x4e20d439 // fadd V25, V1, V0
+	WORD $0x4e23d49a // fadd V26, V4, V3
+	WORD $0x4e26d4fb // fadd V27, V7, V6
+	WORD $0x4e29d55c // fadd V28, V10, V9
+	WORD $0x6e35df39 // fmul V25, V25, V21
+	WORD $0x4e36cf59 // fmla V25, V26, V22
+	WORD $0x4e37cf79 // fmla V25, V27, V23
+	WORD $0x4e2ccf99 // fmla V25, V28, V12
+	WORD $0x4eb3d733 // fsub V19, V25, V19
+	FMOVQ 1872(R26), F25
+	WORD $0x6e39de73 // fmul V19, V19, V25
+	FMOVQ 1760(R26), F26
+	WORD $0x6e35df55 // fmul V21, V26, V21
+	WORD $0x6e36df56 // fmul V22, V26, V22
+	WORD $0x6e37df57 // fmul V23, V26, V23
+	WORD $0x6e2cdf4c // fmul V12, V26, V12
+	WORD $0x4e21aabb // fcvtns V27, V21
+	FMOVQ 1696(R26), F28
+	WORD $0x6eb5e795 // fcmgt V21, V28, V21
+	FMOVQ 1504(R26), F29
+	WORD $0x6eb51f7d // bit V29, V27, V21
+	FMOVQ 1344(R26), F21
+	WORD $0x4e1503bb // tbl V27, V29, V21
+	WORD $0x4e21aadd // fcvtns V29, V22
+	WORD $0x6eb6e796 // fcmgt V22, V28, V22
+	FMOVQ 1504(R26), F30
+	WORD $0x6eb61fbe // bit V30, V29, V22
+	WORD $0x4e1503d6 // tbl V22, V30, V21
+	WORD $0x4e21aafd // fcvtns V29, V23
+	WORD $0x6eb7e797 // fcmgt V23, V28, V23
+	FMOVQ 1504(R26), F30
+	WORD $0x6eb71fbe // bit V30, V29, V23
+	WORD $0x4e1503d7 // tbl V23, V30, V21
+	WORD $0x4e21a99d // fcvtns V29, V12
+	WORD $0x6eace78c // fcmgt V12, V28, V12
+	FMOVQ 1504(R26), F30
+	WORD $0x6eac1fbe // bit V30, V29, V12
+	WORD $0x4e1503cc // tbl V12, V30, V21
+	WORD $0x4e21aa7d // fcvtns V29, V19
+	WORD $0x6eb3e793 // fcmgt V19, V28, V19
+	FMOVQ 1504(R26), F30
+	WORD $0x6eb31fbe // bit V30, V29, V19
+	WORD $0x4e1503d3 // tbl V19, V30, V21
+	WORD $0x4e21a9fd // fcvtns V29, V15
+	WORD $0x6eafe78f // fcmgt V15, V28, V15
+	FMOVQ 1504(R26), F30
+	WORD $0x6eaf1fbe // bit V30, V29, V15
+	WORD $0x4e1503cf // tbl V15, V30, V21
+	FMOVQ 1744(R26), F29
+	WORD $0x6e21dfbe // fmul V30, V29, V1
+	WORD $0x6e24dfbf // fmul V31, V29, V4
+	WORD $0x6e27dfad // fmul V13, V29, V7
+	WORD $0x6e2adfb0 // fmul V16, V29, V10
+	WORD $0x4e21abd1 // fcvtns V17, V30
+	WORD $0x6ebee79e // fcmgt V30, V28, V30
+	FMOVQ 1504(R26), F18
+	WORD $0x6ebe1e32 // bit V18, V17, V30
+	WORD $0x4e150251 // tbl V17, V18, V21
+	WORD $0x4e21abf2 // fcvtns V18, V31
+	WORD $0x6ebfe79e // fcmgt V30, V28, V31
+	FMOVQ 1504(R26), F31
+	WORD $0x6ebe1e5f // bit V31, V18, V30
+	WORD $0x4e1503f2 // tbl V18, V31, V21
+	WORD $0x4e21a9be // fcvtns V30, V13
+	WORD $0x6eade78d // fcmgt V13, V28, V13
+	FMOVQ 1504(R26), F31
+	WORD $0x6ead1fdf // bit V31, V30, V13
+	WORD $0x4e1503ed // tbl V13, V31, V21
+	WORD $0x4e21aa1e // fcvtns V30, V16
+	WORD $0x6eb0e790 // fcmgt V16, V28, V16
+	FMOVQ 1504(R26), F31
+	WORD $0x6eb01fdf // bit V31, V30, V16
+	WORD $0x4e1503f0 // tbl V16, V31, V21
+	WORD $0x4e21a85e // fcvtns V30, V2
+	WORD $0x6ea2e782 // fcmgt V2, V28, V2
+	FMOVQ 1504(R26), F31
+	WORD $0x6ea21fdf // bit V31, V30, V2
+	WORD $0x4e1503e2 // tbl V2, V31, V21
+	WORD $0x4e21a8be // fcvtns V30, V5
+	WORD $0x6ea5e785 // fcmgt V5, V28, V5
+	FMOVQ 1504(R26), F31
+	WORD $0x6ea51fdf // bit V31, V30, V5
+	WORD $0x4e1503e5 // tbl V5, V31, V21
+	WORD $0x4e21a91e // fcvtns V30, V8
+	WORD $0x6ea8e788 // fcmgt V8, V28, V8
+	FMOVQ 1504(R26), F31
+	WORD $0x6ea81fdf // bit V31, V30, V8
+	WORD $0x4e1503e8 // tbl V8, V31, V21
+	WORD $0x4e21a97e // fcvtns V30, V11
+	WORD $0x6eabe78b // fcmgt V11, V28, V11
+	FMOVQ 1504(R26), F31
+	WORD $0x6eab1fdf // bit V31, V30, V11
+	WORD $0x4e1503eb // tbl V11, V31, V21
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	MOVD R1, R17
+	FMOVQ 1104(R26), F6
+	FMOVQ 1280(R25), F7
+	VMOVI $0, V9.B16
+	FMOVQ 1440(R26), F10
+l1361:
+	MOVD $16, R19
+	MUL R17, R19
+	ADD R19, R25, R19
+	FMOVQ 320(R19), F14
+	FMOVQ 448(R19), F20
+	FMOVQ 576(R19), F21
+	FMOVQ 704(R19), F24
+	WORD $0x0e7bc1d9 // smull.8h V25, V14, V27
+	WORD $0x4e7bc1da // smull2.8h V26, V14, V27
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1b3a // uzp1.8h V26, V25, V26
+	WORD $0x0e76c28e // smull.8h V14, V20, V22
+	WORD $0x4e76c299 // smull2.8h V25, V20, V22
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e5919d9 // uzp1.8h V25, V14, V25
+	WORD $0x0e77c2ae // smull.8h V14, V21, V23
+	WORD $0x4e77c2b4 // smull2.8h V20, V21, V23
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e5419d4 // uzp1.8h V20, V14, V20
+	WORD $0x0e6cc30e // smull.8h V14, V24, V12
+	WORD $0x4e6cc315 // smull2.8h V21, V24, V12
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e5519d5 // uzp1.8h V21, V14, V21
+	WORD $0x4e79874e // add.8h V14, V26, V25
+	WORD $0x4e758694 // add.8h V20, V20, V21
+	WORD $0x4e7485ce // add.8h V14, V14, V20
+	WORD $0x6e7385ce // sub.8h V14, V14, V19
+	WORD $0x0e6fc1d4 // smull.8h V20, V14, V15
+	WORD $0x4e6fc1d5 // smull2.8h V21, V14, V15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e551a95 // uzp1.8h V21, V20, V21
+	WORD $0x4e6966ae // smax.8h V14, V21, V9
+	FMOVQ 1296(R25), F20
+	WORD $0x4e746dce // smin.8h V14, V14, V20
+	FMOVQ 960(R19), F21
+	WORD $0x4e351dce // and V14, V14, V21
+	WORD $0x4e6a85d5 // add.8h V21, V14, V10
+	FMOVQ 960(R19), F24
+	WORD $0x4e381eb5 // and V21, V21, V24
+	FMOVQ 320(R19), F24
+	FMOVQ 448(R19), F25
+	FMOVQ 576(R19), F26
+	FMOVQ 704(R19), F28
+	WORD $0x4f1555dd // shl.8h V29, V14, #5
+	WORD $0x0e67c3be // smull.8h V30, V29, V7
+	WORD $0x4e67c3bf // smull2.8h V31, V29, V7
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
+	WORD $0x4e7f9c5d // mul.8h V29, V2, V31
+	WORD $0x6e788638 // sub.8h V24, V17, V24
+	WORD $0x4e7887b8 // add.8h V24, V29, V24
+	WORD $0x0e66c31d // smull.8h V29, V24, V6
+	WORD $0x4e66c31e // smull2.8h V30, V24, V6
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	WORD $0x4e7f9cb8 // mul.8h V24, V5, V31
+	WORD $0x6e798659 // sub.8h V25, V18, V25
+	WORD $0x4e798718 // add.8h V24, V24, V25
+	WORD $0x0e66c319 // smull.8h V25, V24, V6
+	WORD $0x4e66c31d // smull2.8h V29, V24, V6
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b3d // uzp1.8h V29, V25, V29
+	WORD $0x4e7f9d18 // mul.8h V24, V8, V31
+	WORD $0x6e7a85b9 // sub.8h V25, V13, V26
+	WORD $0x4e798718 // add.8h V24, V24, V25
+	WORD $0x0e66c319 // smull.8h V25, V24, V6
+	WORD $0x4e66c31a // smull2.8h V26, V24, V6
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1b3a // uzp1.8h V26, V25, V26
+	WORD $0x4e7f9d78 // mul.8h V24, V11, V31
+	WORD $0x6e7c8619 // sub.8h V25, V16, V28
+	WORD $0x4e798718 // add.8h V24, V24, V25
+	WORD $0x0e66c319 // smull.8h V25, V24, V6
+	WORD $0x4e66c31c // smull2.8h V28, V24, V6
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b3c // uzp1.8h V28, V25, V28
+	WORD $0x4e7e9fd8 // mul.8h V24, V30, V30
+	WORD $0x4e7d9fb9 // mul.8h V25, V29, V29
+	WORD $0x4e7a9f5a // mul.8h V26, V26, V26
+	WORD $0x4e7c9f9c // mul.8h V28, V28, V28
+	WORD $0x6e790f18 // uqadd.8h V24, V24, V25
+	WORD $0x6e7c0f59 // uqadd.8h V25, V26, V28
+	WORD $0x6e790f18 // uqadd.8h V24, V24, V25
+	FMOVQ 320(R19), F25
+	FMOVQ 448(R19), F26
+	FMOVQ 576(R19), F28
+	FMOVQ 704(R19), F29
+	WORD $0x4f1556be // shl.8h V30, V21, #5
+	WORD $0x0e67c3df // smull.8h V31, V30, V7
+	WORD $0x4e67c3ca // smull2.8h V10, V30, V7
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f31254a // srshr.4s V10, V10, #15
+	WORD $0x4e4a1bea // uzp1.8h V10, V31, V10
+	WORD $0x4e6a9c5e // mul.8h V30, V2, V10
+	WORD $0x6e798639 // sub.8h V25, V17, V25
+	WORD $0x4e7987d9 // add.8h V25, V30, V25
+	WORD $0x0e66c33e // smull.8h V30, V25, V6
+	WORD $0x4e66c33f // smull2.8h V31, V25, V6
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
+	WORD $0x4e6a9cb9 // mul.8h V25, V5, V10
+	WORD $0x6e7a865a // sub.8h V26, V18, V26
+	WORD $0x4e7a8739 // add.8h V25, V25, V26
+	WORD $0x0e66c33a // smull.8h V26, V25, V6
+	WORD $0x4e66c33e // smull2.8h V30, V25, V6
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b5e // uzp1.8h V30, V26, V30
+	WORD $0x4e6a9d19 // mul.8h V25, V8, V10
+	WORD $0x6e7c85ba // sub.8h V26, V13, V28
+	WORD $0x4e7a8739 // add.8h V25, V25, V26
+	WORD $0x0e66c33a // smull.8h V26, V25, V6
+	WORD $0x4e66c33c // smull2.8h V28, V25, V6
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b5c // uzp1.8h V28, V26, V28
+	WORD $0x4e6a9d6a // mul.8h V10, V11, V10
+	WORD $0x6e7d8619 // sub.8h V25, V16, V29
+	WORD $0x4e79854a // add.8h V10, V10, V25
+	WORD $0x0e66c159 // smull.8h V25, V10, V6
+	WORD $0x4e66c15a // smull2.8h V26, V10, V6
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1b3a // uzp1.8h V26, V25, V26
+	WORD $0x4e7f9fea // mul.8h V10, V31, V31
+	WORD $0x4e7e9fd9 // mul.8h V25, V30, V30
+	WORD $0x4e7c9f9c // mul.8h V28, V28, V28
+	WORD $0x4e7a9f5a // mul.8h V26, V26, V26
+	WORD $0x6e790d4a // uqadd.8h V10, V10, V25
+	WORD $0x6e7a0f99 // uqadd.8h V25, V28, V26
+	WORD $0x6e790d4a // uqadd.8h V10, V10, V25
+	WORD $0x6e6a2f0a // uqsub.8h V10, V24, V10
+	WORD $0x6e698d4a // cmeq.8h V10, V10, V9
+	WORD $0x6e751dca // bsl V10, V14, V21
+	FMOVQ F10, 832(R19)
+	FMOVQ 320(R19), F14
+	FMOVQ 448(R19), F21
+	FMOVQ 576(R19), F24
+	FMOVQ 704(R19), F25
+	WORD $0x4f15554a // shl.8h V10, V10, #5
+	WORD $0x0e67c15a // smull.8h V26, V10, V7
+	WORD $0x4e67c15c // smull2.8h V28, V10, V7
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b5c // uzp1.8h V28, V26, V28
+	WORD $0x4e7c9c4a // mul.8h V10, V2, V28
+	WORD $0x6e6e862e // sub.8h V14, V17, V14
+	WORD $0x4e6e854a // add.8h V10, V10, V14
+	WORD $0x0e66c14e // smull.8h V14, V10, V6
+	WORD $0x4e66c15a // smull2.8h V26, V10, V6
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a19da // uzp1.8h V26, V14, V26
+	WORD $0x4e7c9caa // mul.8h V10, V5, V28
+	WORD $0x6e75864e // sub.8h V14, V18, V21
+	WORD $0x4e6e854a // add.8h V10, V10, V14
+	WORD $0x0e66c14e // smull.8h V14, V10, V6
+	WORD $0x4e66c155 // smull2.8h V21, V10, V6
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e5519d5 // uzp1.8h V21, V14, V21
+	WORD $0x4e7c9d0a // mul.8h V10, V8, V28
+	WORD $0x6e7885ae // sub.8h V14, V13, V24
+	WORD $0x4e6e854a // add.8h V10, V10, V14
+	WORD $0x0e66c14e // smull.8h V14, V10, V6
+	WORD $0x4e66c158 // smull2.8h V24, V10, V6
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e5819d8 // uzp1.8h V24, V14, V24
+	WORD $0x4e7c9d6a // mul.8h V10, V11, V28
+	WORD $0x6e79860e // sub.8h V14, V16, V25
+	WORD $0x4e6e854a // add.8h V10, V10, V14
+	WORD $0x0e66c14e // smull.8h V14, V10, V6
+	WORD $0x4e66c159 // smull2.8h V25, V10, V6
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e5919d9 // uzp1.8h V25, V14, V25
+	WORD $0x0e7ac34a // smull.8h V10, V26, V26
+	WORD $0x4e7ac34e // smull2.8h V14, V26, V26
+	WORD $0x4eaebd4e // addp.4s V14, V10, V14
+	WORD $0x0e75c2aa // smull.8h V10, V21, V21
+	WORD $0x4e75c2ba // smull2.8h V26, V21, V21
+	WORD $0x4ebabd5a // addp.4s V26, V10, V26
+	WORD $0x0e78c30a // smull.8h V10, V24, V24
+	WORD $0x4e78c315 // smull2.8h V21, V24, V24
+	WORD $0x4eb5bd55 // addp.4s V21, V10, V21
+	WORD $0x0e79c32a // smull.8h V10, V25, V25
+	WORD $0x4e79c338 // smull2.8h V24, V25, V25
+	WORD $0x4eb8bd58 // addp.4s V24, V10, V24
+	WORD $0x4eae8400 // add.4s V0, V0, V14
+	WORD $0x4eba8421 // add.4s V1, V1, V26
+	WORD $0x4eb58463 // add.4s V3, V3, V21
+	WORD $0x4eb88484 // add.4s V4, V4, V24
+	ADD $1, R17, R17
+	CMP $8, R17
+	FMOVQ 1440(R26), F10
+	BLT l1361
+	WORD $0x4e21d800 // scvtf V0, V0
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x4e21d862 // scvtf V2, V3
+	WORD $0x4e21d883 // scvtf V3, V4
+	FMOVQ 1680(R25), F4
+	WORD $0x6e24dc85 // fmul V5, V4, V4
+	FMOVQ 1696(R25), F8
+	WORD $0x6e28dd0b // fmul V11, V8, V8
+	FMOVQ 1712(R25), F12
+	WORD $0x6e2cdd8d // fmul V13, V12, V12
+	FMOVQ 1728(R25), F14
+	WORD $0x6e2eddcf // fmul V15, V14, V14
+	FMOVQ 1664(R25), F16
+	WORD $0x4e30cca0 // fmla V0, V5, V16
+	WORD $0x4e30cd61 // fmla V1, V11, V16
+	WORD $0x4e30cda2 // fmla V2, V13, V16
+	WORD $0x4e30cde3 // fmla V3, V15, V16
+	WORD $0x4e21d400 // fadd V0, V0, V1
+	WORD $0x4e23d441 // fadd V1, V2, V3
+	WORD $0x4e21d400 // fadd V0, V0, V1
+	FMOVQ 1920(R25), F1
+	WORD $0x6ea0e422 // fcmgt V2, V1, V0
+	WORD $0x6ea2a443 // umaxp.4s V3, V2, V2
+	VMOV V3.D[0], R27
+	TST R27, R27
+	FMOVQ 1568(R25), F3
+	FMOVQ 1584(R25), F5
+	FMOVQ 1600(R25), F11
+	FMOVQ 1616(R25), F13
+	FMOVQ 1632(R25), F15
+	FMOVQ 1648(R25), F17
+	FMOVQ 1856(R25), F18
+	FMOVQ 1872(R25), F19
+	FMOVQ 1888(R25), F20
+	FMOVQ 1904(R25), F21
+	BEQ l1537
+	FMOVQ 832(R25), F22
+	FMOVQ 848(R25), F23
+	FMOVQ 864(R25), F24
+	FMOVQ 880(R25), F25
+	FMOVQ 896(R25), F26
+	FMOVQ 912(R25), F27
+	FMOVQ 928(R25), F28
+	FMOVQ 944(R25), F29
+	WORD $0x4f2256f7 // shl.4s V23, V23, #2
+	WORD $0x4eb71ed6 // orr V22, V22, V23
+	WORD $0x4f225737 // shl.4s V23, V25, #2
+	WORD $0x4eb71f17 // orr V23, V24, V23
+	WORD $0x4f225778 // shl.4s V24, V27, #2
+	WORD $0x4eb81f58 // orr V24, V26, V24
+	WORD $0x4f2257b9 // shl.4s V25, V29, #2
+	WORD $0x4eb91f99 // orr V25, V28, V25
+	WORD $0x4f2456f7 // shl.4s V23, V23, #4
+	WORD $0x4eb71ed6 // orr V22, V22, V23
+	WORD $0x4f245737 // shl.4s V23, V25, #4
+	WORD $0x4eb71f17 // orr V23, V24, V23
+	WORD $0x6f3006d8 // ushr.4s V24, V22, #16
+	WORD $0x6f3006f9 // ushr.4s V25, V23, #16
+	WORD $0x4f285739 // shl.4s V25, V25, #8
+	WORD $0x4eb91f18 // orr V24, V24, V25
+	WORD $0x4f305719 // shl.4s V25, V24, #16
+	WORD $0x6f300718 // ushr.4s V24, V24, #16
+	FMOVQ 464(R26), F26
+	WORD $0x4e3a1ed6 // and V22, V22, V26
+	WORD $0x4e3a1ef7 // and V23, V23, V26
+	WORD $0x4f2856f7 // shl.4s V23, V23, #8
+	WORD $0x4eb71ed6 // orr V22, V22, V23
+	WORD $0x4eb91ed6 // orr V22, V22, V25
+	WORD $0x6ea21c83 // bit V3, V4, V2
+	WORD $0x6ea21d05 // bit V5, V8, V2
+	WORD $0x6ea21d8b // bit V11, V12, V2
+	WORD $0x6ea21dcd // bit V13, V14, V2
+	FMOVQ 1744(R25), F23
+	WORD $0x6ea21eef // bit V15, V23, V2
+	FMOVQ 1760(R25), F25
+	WORD $0x6ea21f31 // bit V17, V25, V2
+	FMOVQ 1776(R25), F27
+	WORD $0x6ea21f72 // bit V18, V27, V2
+	FMOVQ 1792(R25), F28
+	WORD $0x6ea21f93 // bit V19, V28, V2
+	WORD $0x6ea21ed4 // bit V20, V22, V2
+	WORD $0x6ea21f15 // bit V21, V24, V2
+	WORD $0x6ea21c01 // bit V1, V0, V2
+l1537:
+	ADD $1, R16, R16
+	FMOVQ F3, 1568(R25)
+	FMOVQ F5, 1584(R25)
+	FMOVQ F11, 1600(R25)
+	FMOVQ F13, 1616(R25)
+	FMOVQ F15, 1632(R25)
+	FMOVQ F17, 1648(R25)
+	FMOVQ F18, 1856(R25)
+	FMOVQ F19, 1872(R25)
+	FMOVQ F20, 1888(R25)
+	FMOVQ F21, 1904(R25)
+	FMOVQ F1, 1920(R25)
+	FMOVQ F4, 1936(R25)
+	FMOVQ F8, 1952(R25)
+	FMOVQ F12, 1968(R25)
+	FMOVQ F14, 1984(R25)
+	FMOVQ 1744(R25), F0
+	FMOVQ F0, 2000(R25)
+	FMOVQ 1760(R25), F2
+	FMOVQ F2, 2016(R25)
+	FMOVQ 1776(R25), F22
+	FMOVQ F22, 2032(R25)
+	FMOVQ 1792(R25), F23
+	FMOVQ F23, 2048(R25)
+	CMP R10, R16
+	BLT l1035
+l1539:
+	FMOVQ 1552(R25), F0
 	FMOVQ 448(R26), F1
 	WORD $0x4e619c00 // mul.8h V0, V0, V1
 	FMOVQ 336(R26), F2
@@ -15185,12 +22124,12 @@ l1019:
 	FMOVQ 32(R26), F5
 	WORD $0x6ea56c84 // umin.4s V4, V4, V5
 	WORD $0x6ea48464 // sub.4s V4, V3, V4
-	FMOVQ 1648(R25), F6
+	FMOVQ 1888(R25), F6
 	WORD $0x6ea444c4 // ushl.4s V4, V6, V4
 	WORD $0x6ea58407 // sub.4s V7, V0, V5
 	WORD $0x6ea56ce7 // umin.4s V7, V7, V5
 	WORD $0x6ea78467 // sub.4s V7, V3, V7
-	FMOVQ 1664(R25), F8
+	FMOVQ 1904(R25), F8
 	WORD $0x6ea74507 // ushl.4s V7, V8, V7
 	WORD $0x6ea084a0 // sub.4s V0, V5, V0
 	WORD $0x6ea56c00 // umin.4s V0, V0, V5
@@ -15200,7 +22139,7 @@ l1019:
 	WORD $0x4f3f5400 // shl.4s V0, V0, #31
 	WORD $0x4ea03460 // cmgt.4s V0, V3, V0
 	FMOVQ 960(R25), F4
-	FMOVQ 1184(R25), F7
+	FMOVQ 1312(R25), F7
 	WORD $0x4e241ce4 // and V4, V7, V4
 	FMOVQ 976(R25), F9
 	WORD $0x4e291ce9 // and V9, V7, V9
@@ -15240,20 +22179,20 @@ l1019:
 	WORD $0x4f285529 // shl.4s V9, V9, #8
 	WORD $0x4ea91c84 // orr V4, V4, V9
 	WORD $0x4eab1c84 // orr V4, V4, V11
-	FMOVQ 1584(R25), F9
-	FMOVQ 1520(R25), F11
+	FMOVQ 1632(R25), F9
+	FMOVQ 1568(R25), F11
 	WORD $0x6ea01d2b // bit V11, V9, V0
-	FMOVQ 1600(R25), F13
-	FMOVQ 1536(R25), F14
+	FMOVQ 1648(R25), F13
+	FMOVQ 1584(R25), F14
 	WORD $0x6ea01dae // bit V14, V13, V0
-	FMOVQ 1616(R25), F15
-	FMOVQ 1552(R25), F16
+	FMOVQ 1856(R25), F15
+	FMOVQ 1600(R25), F16
 	WORD $0x6ea01df0 // bit V16, V15, V0
-	FMOVQ 1632(R25), F17
-	FMOVQ 1568(R25), F18
+	FMOVQ 1872(R25), F17
+	FMOVQ 1616(R25), F18
 	WORD $0x6ea01e32 // bit V18, V17, V0
 	WORD $0x4ea1b973 // fcvtzs V19, V11
-	FMOVQ 1680(R26), F20
+	FMOVQ 1696(R26), F20
 	WORD $0x6eabe68b // fcmgt V11, V20, V11
 	FMOVQ 1504(R26), F21
 	WORD $0x6eab1e75 // bit V21, V19, V11
@@ -15269,13 +22208,13 @@ l1019:
 	WORD $0x6eb2e68e // fcmgt V14, V20, V18
 	FMOVQ 1504(R26), F18
 	WORD $0x6eae1d72 // bit V18, V11, V14
-	FMOVQ 1520(R25), F11
+	FMOVQ 1568(R25), F11
 	WORD $0x6ee01d2b // bif V11, V9, V0
-	FMOVQ 1536(R25), F9
+	FMOVQ 1584(R25), F9
 	WORD $0x6ee01da9 // bif V9, V13, V0
-	FMOVQ 1552(R25), F13
+	FMOVQ 1600(R25), F13
 	WORD $0x6ee01ded // bif V13, V15, V0
-	FMOVQ 1568(R25), F14
+	FMOVQ 1616(R25), F14
 	WORD $0x6ee01e2e // bif V14, V17, V0
 	WORD $0x4ea1b96f // fcvtzs V15, V11
 	WORD $0x6eabe68b // fcmgt V11, V20, V11
@@ -15297,199 +22236,219 @@ l1019:
 	WORD $0x6e241cc4 // eor V4, V6, V4
 	WORD $0x4e201d40 // and V0, V10, V0
 	WORD $0x6e201d00 // eor V0, V8, V0
-	MOVD $128, R20
-	MUL R19, R20
-	ADD R20, R25, R20
-	FMOVQ F21, 64(R20)
-	FMOVQ F19, 80(R20)
-	FMOVQ F16, 96(R20)
-	FMOVQ F18, 112(R20)
-	FMOVQ F17, 128(R20)
-	FMOVQ F15, 144(R20)
-	FMOVQ F13, 160(R20)
-	FMOVQ F14, 176(R20)
-	FMOVQ 1344(R25), F6
+	MOVD $128, R16
+	MUL R15, R16
+	ADD R16, R25, R16
+	FMOVQ F21, 64(R16)
+	FMOVQ F19, 80(R16)
+	FMOVQ F16, 96(R16)
+	FMOVQ F18, 112(R16)
+	FMOVQ F17, 128(R16)
+	FMOVQ F15, 144(R16)
+	FMOVQ F13, 160(R16)
+	FMOVQ F14, 176(R16)
+	FMOVQ 1504(R25), F6
 	WORD $0x4ea61c84 // orr V4, V4, V6
-	FMOVQ 1360(R25), F6
+	FMOVQ 1520(R25), F6
 	WORD $0x4ea61c00 // orr V0, V0, V6
-	FMOVQ 1376(R25), F6
-	FMOVQ 1680(R25), F8
+	FMOVQ 1536(R25), F6
+	FMOVQ 1920(R25), F8
 	WORD $0x4e28d4c6 // fadd V6, V6, V8
-	ADD $1, R19, R19
-	FMOVQ F6, 1376(R25)
-	FMOVQ F0, 1360(R25)
-	FMOVQ F4, 1344(R25)
-	CMP $2, R19
-	BLT l85
-	FMOVQ 0(R16), F0
-	FMOVQ 1376(R25), F1
+	ADD $1, R15, R15
+	FMOVQ F6, 1536(R25)
+	FMOVQ F0, 1520(R25)
+	FMOVQ F4, 1504(R25)
+	CMP $2, R15
+	BLT l93
+	FMOVQ 0(R4), F0
+	FMOVQ 1536(R25), F1
 	WORD $0x6ea1e402 // fcmgt V2, V0, V1
-	FMOVQ 1280(R25), F3
+	FMOVQ 1424(R25), F3
 	WORD $0x4e221c62 // and V2, V3, V2
-	WORD $0x6ea2a443 // umaxp.4s V3, V2, V2
-	VMOV V3.D[0], R27
+	WORD $0x6ea2a444 // umaxp.4s V4, V2, V2
+	VMOV V4.D[0], R27
 	TST R27, R27
-	BEQ l1265
+	BEQ l1785
 	WORD $0x6ea21c20 // bit V0, V1, V2
-	FMOVQ F0, 0(R16)
+	FMOVQ F0, 0(R4)
 	FMOVQ 64(R25), F0
-	FMOVQ 80(R25), F1
-	FMOVQ 96(R25), F3
-	FMOVQ 112(R25), F4
-	FMOVQ 128(R25), F5
-	FMOVQ 144(R25), F6
-	FMOVQ 160(R25), F7
-	FMOVQ 176(R25), F8
-	FMOVQ 192(R25), F9
-	FMOVQ 208(R25), F10
-	FMOVQ 224(R25), F11
-	FMOVQ 240(R25), F12
-	FMOVQ 256(R25), F13
-	FMOVQ 272(R25), F14
-	FMOVQ 288(R25), F15
-	FMOVQ 304(R25), F16
-	FMOVQ 1296(R25), F17
-	WORD $0x4f285631 // shl.4s V17, V17, #8
-	FMOVQ 2160(R26), F18
-	WORD $0x4eb11e51 // orr V17, V18, V17
-	WORD $0x4f3d0413 // sshr.4s V19, V0, #3
-	WORD $0x4f2e5673 // shl.4s V19, V19, #14
-	WORD $0x4eb31e31 // orr V17, V17, V19
-	WORD $0x4f3d0421 // sshr.4s V1, V1, #3
-	WORD $0x4f225421 // shl.4s V1, V1, #2
-	WORD $0x4f3d0463 // sshr.4s V3, V3, #3
-	WORD $0x4f365463 // shl.4s V3, V3, #22
-	WORD $0x4ea31c21 // orr V1, V1, V3
-	WORD $0x4f3d0483 // sshr.4s V3, V4, #3
-	WORD $0x4f2a5463 // shl.4s V3, V3, #10
+	FMOVQ 80(R25), F4
+	FMOVQ 96(R25), F5
+	FMOVQ 112(R25), F6
+	FMOVQ 128(R25), F7
+	FMOVQ 144(R25), F8
+	FMOVQ 160(R25), F9
+	FMOVQ 176(R25), F10
+	FMOVQ 192(R25), F11
+	FMOVQ 208(R25), F12
+	FMOVQ 224(R25), F13
+	FMOVQ 240(R25), F14
+	FMOVQ 256(R25), F15
+	FMOVQ 272(R25), F16
+	FMOVQ 288(R25), F17
+	FMOVQ 304(R25), F18
+	FMOVQ 1408(R25), F19
+	WORD $0x4f285674 // shl.4s V20, V19, #8
+	FMOVQ 2192(R26), F21
+	WORD $0x4eb41eb4 // orr V20, V21, V20
+	WORD $0x4f3d0416 // sshr.4s V22, V0, #3
+	WORD $0x4f2e56d6 // shl.4s V22, V22, #14
+	WORD $0x4eb61e94 // orr V20, V20, V22
+	WORD $0x4f3d0484 // sshr.4s V4, V4, #3
+	WORD $0x4f225484 // shl.4s V4, V4, #2
+	WORD $0x4f3d04a5 // sshr.4s V5, V5, #3
+	WORD $0x4f3654a5 // shl.4s V5, V5, #22
+	WORD $0x4ea51c84 // orr V4, V4, V5
+	WORD $0x4f3d04c5 // sshr.4s V5, V6, #3
+	WORD $0x4f2a54a5 // shl.4s V5, V5, #10
 	WORD $0x6f3e0400 // ushr.4s V0, V0, #2
-	FMOVQ 336(R26), F4
-	WORD $0x4e241c00 // and V0, V0, V4
+	FMOVQ 336(R26), F6
+	WORD $0x4e261c00 // and V0, V0, V6
 	WORD $0x4f3e5400 // shl.4s V0, V0, #30
-	WORD $0x4ea01c60 // orr V0, V3, V0
-	WORD $0x4f3d04a3 // sshr.4s V3, V5, #3
-	WORD $0x4f335463 // shl.4s V3, V3, #19
-	WORD $0x4ea31e23 // orr V3, V17, V3
-	WORD $0x4f3d04c6 // sshr.4s V6, V6, #3
-	WORD $0x4f2754c6 // shl.4s V6, V6, #7
-	WORD $0x4ea61c21 // orr V1, V1, V6
-	WORD $0x4f3d04e6 // sshr.4s V6, V7, #3
-	WORD $0x4f3b54c6 // shl.4s V6, V6, #27
-	WORD $0x4ea61c21 // orr V1, V1, V6
-	WORD $0x4f3d0506 // sshr.4s V6, V8, #3
-	WORD $0x4f2f54c6 // shl.4s V6, V6, #15
-	WORD $0x4ea61c00 // orr V0, V0, V6
-	WORD $0x6f3e04a5 // ushr.4s V5, V5, #2
-	WORD $0x4e241ca5 // and V5, V5, V4
-	WORD $0x4f3f54a5 // shl.4s V5, V5, #31
-	WORD $0x4ea51c00 // orr V0, V0, V5
-	WORD $0x4f3d0525 // sshr.4s V5, V9, #3
-	WORD $0x4f3854a5 // shl.4s V5, V5, #24
-	WORD $0x4ea51c63 // orr V3, V3, V5
-	WORD $0x4f3d0545 // sshr.4s V5, V10, #3
-	WORD $0x4f2c54a5 // shl.4s V5, V5, #12
-	WORD $0x4ea51c21 // orr V1, V1, V5
-	WORD $0x4f3d0565 // sshr.4s V5, V11, #3
-	WORD $0x4ea51c00 // orr V0, V0, V5
-	WORD $0x4f3d0585 // sshr.4s V5, V12, #3
-	WORD $0x4f3454a5 // shl.4s V5, V5, #20
-	WORD $0x4ea51c00 // orr V0, V0, V5
-	WORD $0x6f3e0525 // ushr.4s V5, V9, #2
-	WORD $0x4e241ca5 // and V5, V5, V4
-	WORD $0x4f3d05a6 // sshr.4s V6, V13, #3
-	WORD $0x4f3d54c7 // shl.4s V7, V6, #29
-	WORD $0x4ea71c63 // orr V3, V3, V7
-	WORD $0x6f3d04c6 // ushr.4s V6, V6, #3
-	WORD $0x4ea61c21 // orr V1, V1, V6
-	WORD $0x4f3d05c6 // sshr.4s V6, V14, #3
-	WORD $0x4f3154c6 // shl.4s V6, V6, #17
-	WORD $0x4ea61c21 // orr V1, V1, V6
-	WORD $0x4f3d05e6 // sshr.4s V6, V15, #3
-	WORD $0x4f2554c6 // shl.4s V6, V6, #5
-	WORD $0x4ea61c00 // orr V0, V0, V6
-	WORD $0x4f3d0606 // sshr.4s V6, V16, #3
-	WORD $0x4f3954c6 // shl.4s V6, V6, #25
-	WORD $0x4ea61c00 // orr V0, V0, V6
-	WORD $0x6f3e05a6 // ushr.4s V6, V13, #2
-	WORD $0x4e241cc6 // and V6, V6, V4
-	WORD $0x4f2154c6 // shl.4s V6, V6, #1
-	WORD $0x4ea61ca5 // orr V5, V5, V6
-	FMOVQ 1312(R25), F6
-	FMOVQ 448(R26), F7
-	WORD $0x4e679cc6 // mul.8h V6, V6, V7
-	WORD $0x4ea484c6 // add.4s V6, V6, V4
-	FMOVQ 32(R26), F8
-	WORD $0x6ea86cc9 // umin.4s V9, V6, V8
-	FMOVQ 352(R26), F10
-	WORD $0x6ea94549 // ushl.4s V9, V10, V9
-	FMOVQ 1344(R25), F11
-	WORD $0x4e291d69 // and V9, V11, V9
-	WORD $0x6ea884c6 // sub.4s V6, V6, V8
-	VMOVI $0, V12.B16
-	WORD $0x4eac64c6 // smax.4s V6, V6, V12
-	WORD $0x6ea86cc6 // umin.4s V6, V6, V8
-	WORD $0x6ea64546 // ushl.4s V6, V10, V6
-	FMOVQ 1360(R25), F13
-	WORD $0x4e261da6 // and V6, V13, V6
-	WORD $0x6f3f0529 // ushr.4s V9, V9, #1
-	WORD $0x6ea98569 // sub.4s V9, V11, V9
-	WORD $0x4f3f54cb // shl.4s V11, V6, #31
-	WORD $0x4eab1d29 // orr V9, V9, V11
-	WORD $0x6ea685ab // sub.4s V11, V13, V6
-	WORD $0x6f3f04c6 // ushr.4s V6, V6, #1
-	WORD $0x4ea61d66 // orr V6, V11, V6
-	FMOVQ 1216(R25), F11
-	WORD $0x4e2b1d2d // and V13, V9, V11
-	FMOVQ 1232(R25), F14
-	WORD $0x4e2e1cc6 // and V6, V6, V14
-	WORD $0x6f3f05ad // ushr.4s V13, V13, #1
-	WORD $0x6ead8529 // sub.4s V9, V9, V13
-	WORD $0x4f3f54c6 // shl.4s V6, V6, #31
-	WORD $0x4ea61d26 // orr V6, V9, V6
-	WORD $0x4f2254c6 // shl.4s V6, V6, #2
-	WORD $0x4ea61ca5 // orr V5, V5, V6
-	FMOVQ 0(R15), F6
-	FMOVQ 16(R15), F9
-	FMOVQ 32(R15), F13
-	FMOVQ 48(R15), F15
-	WORD $0x4e8d38d0 // zip1.4s V16, V6, V13
-	WORD $0x4e8d78c6 // zip2.4s V6, V6, V13
-	WORD $0x4e8f392d // zip1.4s V13, V9, V15
-	WORD $0x4e8f7929 // zip2.4s V9, V9, V15
-	WORD $0x4e8d3a0f // zip1.4s V15, V16, V13
-	WORD $0x4e8d7a0d // zip2.4s V13, V16, V13
-	WORD $0x4e8938d0 // zip1.4s V16, V6, V9
-	WORD $0x4e8978c6 // zip2.4s V6, V6, V9
-	WORD $0x6ea21c6f // bit V15, V3, V2
-	WORD $0x6ea21c2d // bit V13, V1, V2
-	WORD $0x6ea21c10 // bit V16, V0, V2
-	WORD $0x6e661ca2 // bsl V2, V5, V6
-	WORD $0x4e9039e0 // zip1.4s V0, V15, V16
-	WORD $0x4e9079e1 // zip2.4s V1, V15, V16
-	WORD $0x4e8239a3 // zip1.4s V3, V13, V2
-	WORD $0x4e8279a2 // zip2.4s V2, V13, V2
-	WORD $0x4e833805 // zip1.4s V5, V0, V3
-	WORD $0x4e837800 // zip2.4s V0, V0, V3
-	WORD $0x4e823823 // zip1.4s V3, V1, V2
-	WORD $0x4e827821 // zip2.4s V1, V1, V2
-	FMOVQ F5, 0(R15)
-	FMOVQ F0, 16(R15)
-	FMOVQ F3, 32(R15)
-	FMOVQ F1, 48(R15)
-l1265:
+	WORD $0x4ea01ca0 // orr V0, V5, V0
+	WORD $0x4f3d04e5 // sshr.4s V5, V7, #3
+	WORD $0x4f3354a5 // shl.4s V5, V5, #19
+	WORD $0x4ea51e85 // orr V5, V20, V5
+	WORD $0x4f3d0508 // sshr.4s V8, V8, #3
+	WORD $0x4f275508 // shl.4s V8, V8, #7
+	WORD $0x4ea81c84 // orr V4, V4, V8
+	WORD $0x4f3d0528 // sshr.4s V8, V9, #3
+	WORD $0x4f3b5508 // shl.4s V8, V8, #27
+	WORD $0x4ea81c84 // orr V4, V4, V8
+	WORD $0x4f3d0548 // sshr.4s V8, V10, #3
+	WORD $0x4f2f5508 // shl.4s V8, V8, #15
+	WORD $0x4ea81c00 // orr V0, V0, V8
+	WORD $0x6f3e04e7 // ushr.4s V7, V7, #2
+	WORD $0x4e261ce7 // and V7, V7, V6
+	WORD $0x4f3f54e7 // shl.4s V7, V7, #31
+	WORD $0x4ea71c00 // orr V0, V0, V7
+	WORD $0x4f3d0567 // sshr.4s V7, V11, #3
+	WORD $0x4f3854e7 // shl.4s V7, V7, #24
+	WORD $0x4ea71ca5 // orr V5, V5, V7
+	WORD $0x4f3d0587 // sshr.4s V7, V12, #3
+	WORD $0x4f2c54e7 // shl.4s V7, V7, #12
+	WORD $0x4ea71c84 // orr V4, V4, V7
+	WORD $0x4f3d05a7 // sshr.4s V7, V13, #3
+	WORD $0x4ea71c00 // orr V0, V0, V7
+	WORD $0x4f3d05c7 // sshr.4s V7, V14, #3
+	WORD $0x4f3454e7 // shl.4s V7, V7, #20
+	WORD $0x4ea71c00 // orr V0, V0, V7
+	WORD $0x6f3e0567 // ushr.4s V7, V11, #2
+	WORD $0x4e261ce7 // and V7, V7, V6
+	WORD $0x4f3d05e8 // sshr.4s V8, V15, #3
+	WORD $0x4f3d5509 // shl.4s V9, V8, #29
+	WORD $0x4ea91ca5 // orr V5, V5, V9
+	WORD $0x6f3d0508 // ushr.4s V8, V8, #3
+	WORD $0x4ea81c84 // orr V4, V4, V8
+	WORD $0x4f3d0608 // sshr.4s V8, V16, #3
+	WORD $0x4f315508 // shl.4s V8, V8, #17
+	WORD $0x4ea81c84 // orr V4, V4, V8
+	WORD $0x4f3d0628 // sshr.4s V8, V17, #3
+	WORD $0x4f255508 // shl.4s V8, V8, #5
+	WORD $0x4ea81c00 // orr V0, V0, V8
+	WORD $0x4f3d0648 // sshr.4s V8, V18, #3
+	WORD $0x4f395508 // shl.4s V8, V8, #25
+	WORD $0x4ea81c00 // orr V0, V0, V8
+	WORD $0x6f3e05e8 // ushr.4s V8, V15, #2
+	WORD $0x4e261d08 // and V8, V8, V6
+	WORD $0x4f215508 // shl.4s V8, V8, #1
+	WORD $0x4ea81ce7 // orr V7, V7, V8
+	FMOVQ 1456(R25), F8
+	FMOVQ 448(R26), F9
+	WORD $0x4e699d08 // mul.8h V8, V8, V9
+	WORD $0x4ea68508 // add.4s V8, V8, V6
+	FMOVQ 32(R26), F10
+	WORD $0x6eaa6d0b // umin.4s V11, V8, V10
+	FMOVQ 352(R26), F12
+	WORD $0x6eab458b // ushl.4s V11, V12, V11
+	FMOVQ 1504(R25), F13
+	WORD $0x4e2b1dab // and V11, V13, V11
+	WORD $0x6eaa8508 // sub.4s V8, V8, V10
+	VMOVI $0, V14.B16
+	WORD $0x4eae6508 // smax.4s V8, V8, V14
+	WORD $0x6eaa6d08 // umin.4s V8, V8, V10
+	WORD $0x6ea84588 // ushl.4s V8, V12, V8
+	FMOVQ 1520(R25), F15
+	WORD $0x4e281de8 // and V8, V15, V8
+	WORD $0x6f3f056b // ushr.4s V11, V11, #1
+	WORD $0x6eab85ab // sub.4s V11, V13, V11
+	WORD $0x4f3f550d // shl.4s V13, V8, #31
+	WORD $0x4ead1d6b // orr V11, V11, V13
+	WORD $0x6ea885ed // sub.4s V13, V15, V8
+	WORD $0x6f3f0508 // ushr.4s V8, V8, #1
+	WORD $0x4ea81da8 // orr V8, V13, V8
+	FMOVQ 1328(R25), F13
+	WORD $0x4e2d1d6f // and V15, V11, V13
+	FMOVQ 1344(R25), F16
+	WORD $0x4e301d08 // and V8, V8, V16
+	WORD $0x6f3f05ef // ushr.4s V15, V15, #1
+	WORD $0x6eaf856b // sub.4s V11, V11, V15
+	WORD $0x4f3f5508 // shl.4s V8, V8, #31
+	WORD $0x4ea81d68 // orr V8, V11, V8
+	WORD $0x4f225508 // shl.4s V8, V8, #2
+	WORD $0x4ea81ce7 // orr V7, V7, V8
+	FMOVQ 0(R3), F8
+	FMOVQ 16(R3), F11
+	FMOVQ 32(R3), F15
+	FMOVQ 48(R3), F17
+	WORD $0x4e8f3912 // zip1.4s V18, V8, V15
+	WORD $0x4e8f7908 // zip2.4s V8, V8, V15
+	WORD $0x4e91396f // zip1.4s V15, V11, V17
+	WORD $0x4e91796b // zip2.4s V11, V11, V17
+	WORD $0x4e8f3a51 // zip1.4s V17, V18, V15
+	WORD $0x4e8f7a4f // zip2.4s V15, V18, V15
+	WORD $0x4e8b3912 // zip1.4s V18, V8, V11
+	WORD $0x4e8b7908 // zip2.4s V8, V8, V11
+	WORD $0x6ea21cb1 // bit V17, V5, V2
+	WORD $0x6ea21c8f // bit V15, V4, V2
+	WORD $0x6ea21c12 // bit V18, V0, V2
+	WORD $0x6e681ce2 // bsl V2, V7, V8
+	WORD $0x4e923a20 // zip1.4s V0, V17, V18
+	WORD $0x4e927a24 // zip2.4s V4, V17, V18
+	WORD $0x4e8239e5 // zip1.4s V5, V15, V2
+	WORD $0x4e8279e2 // zip2.4s V2, V15, V2
+	WORD $0x4e853807 // zip1.4s V7, V0, V5
+	WORD $0x4e857800 // zip2.4s V0, V0, V5
+	WORD $0x4e823885 // zip1.4s V5, V4, V2
+	WORD $0x4e827882 // zip2.4s V2, V4, V2
+	FMOVQ F7, 0(R3)
+	FMOVQ F0, 16(R3)
+	FMOVQ F5, 32(R3)
+	FMOVQ F2, 48(R3)
+l1785:
+	FMOVQ 1440(R25), F0
+	WORD $0x6ea31c20 // bit V0, V1, V3
+	FMOVQ F0, 1440(R25)
+	FMOVQ 1184(R25), F0
 	FMOVQ 336(R26), F1
-	FMOVQ 1264(R25), F2
-	FMOVQ 1104(R25), F3
-	FMOVQ 1120(R25), F5
-l1266:
-	ADD $1, R17, R17
-	FMOVQ F2, 1248(R25)
-	CMP R6, R17
+	FMOVQ 1392(R25), F2
+	FMOVQ 176(R26), F3
+	FMOVQ 1408(R25), F4
+	FMOVQ 1168(R25), F5
+	FMOVQ 1408(R26), F7
+l1787:
+	FMOVQ 1440(R25), F6
+	VMOVI $0, V8.B16
+	WORD $0x4ea8d4c6 // fsub V6, V6, V8
+	FMOVQ 1456(R26), F9
+	WORD $0x6ea9e4ca // fcmgt V10, V6, V9
+	WORD $0x6e691cca // bsl V10, V6, V9
+	WORD $0x4e631d46 // bic V6, V10, V3
+	WORD $0x4ea41cc4 // orr V4, V6, V4
+	FMOVQ 1376(R25), F6
+	WORD $0x4ea46cc4 // smin.4s V4, V6, V4
+	ADD $1, R14, R14
+	FMOVQ F4, 1376(R25)
+	FMOVQ F2, 1360(R25)
+	CMP R7, R14
+	BLT l47
+l1795:
+	FMOVQ 1376(R25), F0
+	FMOVQ F0, 1856(R2)
+	ADD $4, R0, R0
+	MOVD 1104(R25), R2
+	CMP R2, R0
 	BLT l40
-l1268:
-	ADD $4, R13, R13
-	CMP R0, R13
-	BLT l33
 	RET
 
 #define WORDS(at, a, b, c, d) DATA pool<>+(at)(SB)/8, $a; DATA pool<>+(at+8)(SB)/8, $b; DATA pool<>+(at+16)(SB)/8, $c; DATA pool<>+(at+24)(SB)/8, $d
@@ -15544,22 +22503,23 @@ WORDS(1504, 0x8000000080000000, 0x8000000080000000, 0x3ef5c28f3ef5c28f, 0x3ef5c2
 WORDS(1536, 0x3f051eb83f051eb8, 0x3f051eb83f051eb8, 0x3c1374bc3c1374bc, 0x3c1374bc3c1374bc)
 WORDS(1568, 0x3efdb22d3efdb22d, 0x3efdb22d3efdb22d, 0x3f0126e93f0126e9, 0x3f0126e93f0126e9)
 WORDS(1600, 0x3d23d70a3d23d70a, 0x3d23d70a3d23d70a, 0x500000005, 0x500000005)
-WORDS(1632, 0x600000006, 0x600000006, 0x4400000044000000, 0x4400000044000000)
-WORDS(1664, 0x4780000047800000, 0x4780000047800000, 0x4f0000004f000000, 0x4f0000004f000000)
-WORDS(1696, 0xffffffe2ffffffe2, 0xffffffe2ffffffe2, 0x358637bd358637bd, 0x358637bd358637bd)
-WORDS(1728, 0x4280000042800000, 0x4280000042800000, 0x46fffe0046fffe00, 0x46fffe0046fffe00)
-WORDS(1760, 0x504070601000302, 0xd0c0f0e09080b0a, 0x3c8000003c800000, 0x3c8000003c800000)
-WORDS(1792, 0x4180000041800000, 0x4180000041800000, 0x203fffff203fffff, 0x203fffff203fffff)
-WORDS(1824, 0x7fffff007fffff, 0x7fffff007fffff, 0x7f0000007f000000, 0x7f0000007f000000)
-WORDS(1856, 0x4200000042000000, 0x4200000042000000, 0x3a83126f3a83126f, 0x3a83126f3a83126f)
-WORDS(1888, 0x4580000045800000, 0x4580000045800000, 0x3d0000003d000000, 0x3d0000003d000000)
-WORDS(1920, 0x4370000043700000, 0x4370000043700000, 0x4d4000004d400000, 0x4d4000004d400000)
-WORDS(1952, 0x4100000041000000, 0x4100000041000000, 0x3c0000003c000000, 0x3c0000003c000000)
-WORDS(1984, 0x437c0000437c0000, 0x437c0000437c0000, 0x4c4000004c400000, 0x4c4000004c400000)
-WORDS(2016, 0x4378000043780000, 0x4378000043780000, 0x4cc000004cc00000, 0x4cc000004cc00000)
-WORDS(2048, 0x437e0000437e0000, 0x437e0000437e0000, 0x4bc000004bc00000, 0x4bc000004bc00000)
-WORDS(2080, 0x800000008, 0x800000008, 0x4b4000004b400000, 0x4b4000004b400000)
-WORDS(2112, 0x437f0000437f0000, 0x437f0000437f0000, 0xffffffe3ffffffe3, 0xffffffe3ffffffe3)
-WORDS(2144, 0x4080000040800000, 0x4080000040800000, 0x8000000080, 0x8000000080)
-WORDS(2176, 0x0, 0x0, 0x0, 0x0)
-GLOBL pool<>(SB), RODATA|NOPTR, $2208
+WORDS(1632, 0x600000006, 0x600000006, 0x3089705f3089705f, 0x3089705f3089705f)
+WORDS(1664, 0x4400000044000000, 0x4400000044000000, 0x4780000047800000, 0x4780000047800000)
+WORDS(1696, 0x4f0000004f000000, 0x4f0000004f000000, 0xffffffe2ffffffe2, 0xffffffe2ffffffe2)
+WORDS(1728, 0x358637bd358637bd, 0x358637bd358637bd, 0x4280000042800000, 0x4280000042800000)
+WORDS(1760, 0x46fffe0046fffe00, 0x46fffe0046fffe00, 0x504070601000302, 0xd0c0f0e09080b0a)
+WORDS(1792, 0x3c8000003c800000, 0x3c8000003c800000, 0x4180000041800000, 0x4180000041800000)
+WORDS(1824, 0x203fffff203fffff, 0x203fffff203fffff, 0x7fffff007fffff, 0x7fffff007fffff)
+WORDS(1856, 0x7f0000007f000000, 0x7f0000007f000000, 0x4200000042000000, 0x4200000042000000)
+WORDS(1888, 0x3a83126f3a83126f, 0x3a83126f3a83126f, 0x4580000045800000, 0x4580000045800000)
+WORDS(1920, 0x3d0000003d000000, 0x3d0000003d000000, 0x4370000043700000, 0x4370000043700000)
+WORDS(1952, 0x4d4000004d400000, 0x4d4000004d400000, 0x4100000041000000, 0x4100000041000000)
+WORDS(1984, 0x4380000043800000, 0x4380000043800000, 0x3c0000003c000000, 0x3c0000003c000000)
+WORDS(2016, 0x437c0000437c0000, 0x437c0000437c0000, 0x4c4000004c400000, 0x4c4000004c400000)
+WORDS(2048, 0x4378000043780000, 0x4378000043780000, 0x4cc000004cc00000, 0x4cc000004cc00000)
+WORDS(2080, 0x437e0000437e0000, 0x437e0000437e0000, 0x4bc000004bc00000, 0x4bc000004bc00000)
+WORDS(2112, 0x800000008, 0x800000008, 0x4b4000004b400000, 0x4b4000004b400000)
+WORDS(2144, 0x437f0000437f0000, 0x437f0000437f0000, 0xffffffe3ffffffe3, 0xffffffe3ffffffe3)
+WORDS(2176, 0x4080000040800000, 0x4080000040800000, 0x8000000080, 0x8000000080)
+WORDS(2208, 0x0, 0x0, 0x0, 0x0)
+GLOBL pool<>(SB), RODATA|NOPTR, $2240

@@ -1,19 +1,43 @@
 package bc
 
 import (
+	"unsafe"
+
 	"github.com/texkiln/texkiln/internal/cpu"
 	"github.com/texkiln/texkiln/pixel"
 )
 
 // A trial encodes blocks in one mode, and keeps those that it improves.
 type trial struct {
-	mode   int
-	tries  int // how many of the best-ranked partitions or rotations it encodes
-	starts int // how many searches for endpoints it starts for each
-	refits int // how many rounds of least squares a search takes
+	mode     int
+	tries    int // how many of the best-ranked partitions or rotations it encodes, or again
+	starts   int // how many searches for endpoints it starts for each
+	refits   int // how many rounds of least squares a search takes
+	polishes int // in BC7, how often it compares exactly decoded values; from the second on it nudges endpoints
 	// A block is passed over unless its error so far is above the predicted
 	// error times trust, plus margin.
 	trust, margin float32
+}
+
+// stretches says, for each start of a search, by how many index steps the two
+// best endpoints so far move outwards. Least squares finds only the nearest
+// minimum; a stretch deals the indices, and the rounding of the endpoints, anew.
+// Each pair is the one that gained most after those before it.
+var stretches = [...]float32{
+	0, 0, 1, 0, -.4, 0, .3, 1.5, -.4, -.4, -.8, 1, 3, 0, .3, 0,
+	1.5, 0, .3, 3, 0, .6, 0, -.4, 1.5, 1.5, -.8, 4.5, 1, -1.2, -1.2, 0,
+	.3, .3, -.4, 1.5, 4.5, .3, -.4, 3, .3, -1.2, -1.2, .6, 1, .3, 1.5, 4.5,
+}
+
+// again stands for the one choice that did best in the mode's last trial.
+const again = 0
+
+// among returns of how many ranked choices the trial encodes how many.
+func (t *trial) among(ranked int) (choices, tries int) {
+	if t.tries == again {
+		return 1, 1
+	}
+	return ranked, t.tries
 }
 
 // A stage ranks the choices of some modes, and then tries those modes.
@@ -57,14 +81,24 @@ type vector struct {
 	errors, losses []float32
 }
 
+const (
+	workWords = 180 * cpu.MaxLanes // the kernels check that it is enough
+	cacheLine = 64
+)
+
+// work returns the memory in which the kernels of a stage hand each other their
+// results. It is aligned, or every vector would straddle two cache lines.
+func (e *bptcEncoder) work() []int32 {
+	return e.room[-uintptr(unsafe.Pointer(&e.room))%cacheLine/4:]
+}
+
 // batchBlocks is how many blocks go through the stages together.
 const batchBlocks = 256
 
 // A bptcEncoder encodes BC6H or BC7.
 type bptcEncoder struct {
 	task
-	// work is what the kernels of a stage hand to each other. They check its length.
-	work [cpu.MaxLanes * 180]int32
+	room [workWords + cacheLine/4]int32
 	// These are for each block of a batch.
 	errors, losses [batchBlocks]float32
 }
@@ -157,7 +191,7 @@ func (e *bptcEncoder) start(v *vector) {
 	if e.format == pixel.BC7 {
 		e.startBC7(v)
 	} else {
-		startBC6H(e.work[:], v.errors, v.texels, v.pitch, e.signedBC6H(), v.n)
+		startBC6H(e.work(), v.errors, v.texels, v.pitch, e.signedBC6H(), v.n)
 	}
 }
 

@@ -152,7 +152,7 @@ func (s bc6hSearch) run() encoding {
 	k.Loop(s.starts, func(i lanes.Scalar) {
 		for n, subset := range subsets {
 			best := ends.get()[6*n:]
-			subset.assign(subset.facingAnchor(segment{best[:3], best[3:6]}.stretched(i, subset.highest())))
+			subset.assign(subset.facingAnchor(s.stretched(segment{best[:3], best[3:6]}, i, subset.highest())))
 		}
 		// Every other start tries a mode that does not quite reach.
 		slack := k.FloatTable([]float32{1, .8}).Add(i.And(k.Scalar(1)).Times(4)).BroadcastFloat()

@@ -191,7 +191,7 @@ func rankBC7Rotations(k *lanes.Kernel) {
 			if rotation > 0 { // a channel on its own would tint grey
 				predicted = k.Float(huge).Merge(predicted, grey)
 			}
-			r.setKey(list, k.Scalar(choice), predicted, k.Int(choice))
+			r.key(list, k.Scalar(choice)).Store(rankKey(predicted, k.Int(choice)))
 		}
 		key(0, rotation, 2, 3)
 		key(0, rotation+4, 3, 2)

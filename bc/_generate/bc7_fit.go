@@ -1,8 +1,6 @@
 package main
 
 import (
-	"slices"
-
 	"github.com/texkiln/texkiln/internal/lanes"
 )
 
@@ -33,7 +31,7 @@ type bc7Subset struct {
 	texels  lanes.Array[lanes.Int16s] // times 64, and zero outside the subset
 	partial bool                      // whether it is less than the whole block
 	members lanes.Array[lanes.Int16s] // if so, all ones inside it
-	indices lanes.Array[lanes.Int16s] // from the last call of assign
+	indices lanes.Array[lanes.Int16s] // the latest assigned
 	n       lanes.Float32s
 	sums    color // of the texels' moments
 }
@@ -116,8 +114,9 @@ func (s bc7Subset) extent() segment {
 
 // assigner returns the function that gives a pair the nearest indices on a
 // segment. If the endpoints are equal it gives the middle index, which lets
-// their roundings cancel.
-func (s bc7Subset) assigner(ends segment) func(j lanes.Scalar) lanes.Int16s {
+// their roundings cancel. With a spare index of 1 it rounds down, and never
+// gives the highest.
+func (s bc7Subset) assigner(ends segment, spare int) func(j lanes.Scalar) lanes.Int16s {
 	k, direction := s.k, ends.direction()
 	// The scale from distance to index is split into a power of two and the axis's
 	// length. Halving a float's bits gives a square root that is never too small.
@@ -127,12 +126,13 @@ func (s bc7Subset) assigner(ends segment) func(j lanes.Scalar) lanes.Int16s {
 	power := steps.Mul(steps).Mul(perSquare).AsInt32s().ShiftAllRight(1).Add(k.Int(one/2 + fraction)).AndNot(k.Int(fraction))
 	scale, reach := power.AsFloat32s(), steps.Mul(k.Int(2*one).Sub(power).AsFloat32s())
 	axis := direction.scale(reach.Mul(perSquare))
+	if spare > 0 {
+		reach = reach.Sub(reach.Div(s.highest()))
+	}
 	along := s.projection(axis, ends[0].add(ends[1]).dot(axis).Sub(reach).Mul(k.Float(32)))
-	whole, highest := roundToHalves(scale), both(lowBits(s.indexBits))
+	whole, highest := roundToHalves(scale), both(lowBits(s.indexBits).Sub(k.Int(spare)))
 	return func(j lanes.Scalar) lanes.Int16s {
-		index := s.inside(along(j).MulHighRounded(whole).Max(k.Int16(0)).Min(highest), j)
-		s.indices.SetAt(j, index)
-		return index
+		return s.inside(along(j).MulHighRounded(whole).Max(k.Int16(0)).Min(highest), j)
 	}
 }
 
@@ -141,22 +141,28 @@ func (s bc7Subset) weight(index lanes.Int16s) lanes.Int16s {
 	return index.ShiftAllLeft(5).MulHighRounded(roundToHalves(s.k.Float(65536).Div(s.highest())))
 }
 
-// measure assigns indices, and returns the squared error exactly as decoded.
-func (s bc7Subset) measure(ends segment) lanes.Float32s {
-	k, assign := s.k, s.assigner(ends)
-	origin, direction := each(ends[0].scale(k.Float(64)), roundToHalves), each(ends.direction(), roundToHalves)
-	err := sumPairs(k, 1, func(j lanes.Scalar) []lanes.Int32s {
-		x, w := s.pair(j), s.weight(assign(j))
-		return []lanes.Int32s{fold(build(s.channels, func(c int) lanes.Int32s {
-			miss := direction[c].Mul(w).Add(origin[c].Sub(x[c])).MulHighRounded(k.Int16(1 << 9))
-			return miss.DotProductPairs(miss)
-		}), lanes.Int32s.Add)}
-	})[0]
+// misses returns the function that decodes a pair's indices exactly, and subtracts the pair.
+func (s bc7Subset) misses(ends segment) func(j lanes.Scalar, index lanes.Int16s) []lanes.Int16s {
+	origin, direction := each(ends[0].scale(s.k.Float(64)), roundToHalves), each(ends.direction(), roundToHalves)
+	return func(j lanes.Scalar, index lanes.Int16s) []lanes.Int16s {
+		x, w := s.pair(j), s.weight(index)
+		return build(s.channels, func(c int) lanes.Int16s {
+			return direction[c].Mul(w).Add(origin[c].Sub(x[c])).MulHighRounded(s.k.Int16(1 << 9))
+		})
+	}
+}
+
+// channelErrors returns each channel's squared error with the indices that a function gives.
+func (s bc7Subset) channelErrors(ends segment, index func(j lanes.Scalar) lanes.Int16s) color {
+	misses := s.misses(ends)
+	errors := sumPairs(s.k, s.channels, func(j lanes.Scalar) []lanes.Int32s {
+		return each(misses(j, index(j)), func(m lanes.Int16s) lanes.Int32s { return m.DotProductPairs(m) })
+	})
 	if !s.partial {
-		return err
+		return errors
 	}
 	// Each texel outside the subset counted as black with index 0.
-	return k.Float(16).Sub(s.n).NegMulAdd(ends[0].dot(ends[0]), err)
+	return errors.addScaled(each(ends[0], func(x lanes.Float32s) lanes.Float32s { return x.Mul(x) }), s.n.Sub(s.k.Float(16)))
 }
 
 // refit returns the best endpoints that the format has for the present indices.
@@ -169,9 +175,15 @@ func (s bc7Subset) refit() segment {
 	return s.quantize(weights.refit(s.sums[:s.channels], sums[2:].scale(s.k.Float(1.0/64))), weights)
 }
 
-// repeated returns the top bits of a channel that decoding repeats below its lowest.
-func (l bc7Line) repeated(x lanes.Float32s) lanes.Float32s {
-	return x.Mul(x.Kernel().Float(1 / float32(int(1)<<l.precision))).Floor()
+// withRepeats adds or subtracts the top bits that decoding repeats below a channel's lowest.
+func (l bc7Line) withRepeats(ends segment, combine func(x, y lanes.Float32s) lanes.Float32s) segment {
+	if l.precision == 8 {
+		return ends
+	}
+	channel := func(x lanes.Float32s) lanes.Float32s {
+		return combine(x, x.Mul(x.Kernel().Float(1/float32(int(1)<<l.precision))).Floor())
+	}
+	return segment{each(ends[0], channel), each(ends[1], channel)}
 }
 
 // round returns the nearest endpoint with a p-bit, and how far that moves it.
@@ -207,15 +219,8 @@ func (l bc7Line) quantize(ideal segment, weights weighting) segment {
 		mask := b.cost.Less(a.cost)
 		return option{segment{b.ends[0].merge(a.ends[0], mask), b.ends[1].merge(a.ends[1], mask)}, b.cost.Min(a.cost)}
 	}
-	adjust := func(ends segment, by func(x, y lanes.Float32s) lanes.Float32s) segment {
-		if l.precision == 8 {
-			return ends
-		}
-		channel := func(x lanes.Float32s) lanes.Float32s { return by(x, l.repeated(x)) }
-		return segment{each(ends[0], channel), each(ends[1], channel)}
-	}
-	ideal = adjust(ideal, lanes.Float32s.Sub)
-	return adjust(fold(build(1+min(l.pBits, 1), func(p int) option {
+	ideal = l.withRepeats(ideal, lanes.Float32s.Sub)
+	return l.withRepeats(fold(build(1+min(l.pBits, 1), func(p int) option {
 		first, moved := l.round(ideal[0], p)
 		cost, target := moved.dot(moved).Mul(firstCost), ideal[1].addScaled(moved, pull)
 		seconds := []int{p}
@@ -248,24 +253,35 @@ func packPairs(values []lanes.Int16s, bits lanes.Int32s) bitString {
 }
 
 // fit searches for the subset's best endpoints. Each start stretches the best
-// so far; each refit goes from indices to endpoints and back.
+// so far, each refit goes from indices to endpoints and back, and each polish
+// nudges the result.
 func (s bc7Subset) fit(t trial, anchor lanes.Int32s) bc7Fit {
-	k, start := s.k, s.extent()
-	ends, indices := newVariables(slices.Concat(start[0], start[1])), newVariables(zeroBits(k, 2))
-	least := lanes.NewVar(k.Float(huge))
-	best := func() segment { return segment{ends.get()[:s.channels], ends.get()[s.channels:]} }
+	k := s.k
+	best, indices, least := newSegmentVar(s.extent()), newVariables(zeroBits(k, 2)), lanes.NewVar(k.Float(huge))
+	consider := func(ends segment, assign func(j lanes.Scalar) lanes.Int16s) {
+		err := fold(s.channelErrors(ends, func(j lanes.Scalar) lanes.Int16s {
+			index := assign(j)
+			s.indices.SetAt(j, index)
+			return index
+		}), lanes.Float32s.Add)
+		k.Where(err.Less(least.Get()), func() {
+			least.Set(err)
+			best.set(ends)
+			indices.set(packPairs(newPlane(s.indices.Get), s.indexBits))
+		})
+	}
 	k.Loop(t.starts, func(i lanes.Scalar) {
-		assign := s.assigner(best().stretched(i, s.highest()))
-		k.Loop(k.Scalar(planeLen), func(j lanes.Scalar) { assign(j) })
+		assign := s.assigner(t.stretched(best.get(), i, s.highest()), 0)
+		k.Loop(k.Scalar(planeLen), func(j lanes.Scalar) { s.indices.SetAt(j, assign(j)) })
 		k.Loop(t.refits, func(lanes.Scalar) {
 			next := s.refit()
-			err := s.measure(next)
-			k.Where(err.Less(least.Get()), func() {
-				least.Set(err)
-				ends.set(slices.Concat(next[0], next[1]))
-				indices.set(packPairs(build(planeLen, s.indices.Get), s.indexBits))
-			})
+			consider(next, s.assigner(next, 0))
 		})
+	})
+	next := newSegmentVar(best.get())
+	k.Loop(t.polishes, func(i lanes.Scalar) {
+		k.If(k.Scalar(0).Less(i), func() { next.set(s.nudge(next.get())) })
+		consider(next.get(), s.nearer(next.get()))
 	})
 
 	// The anchor's index must lack its top bit: if not, the line turns round.
@@ -273,8 +289,8 @@ func (s bc7Subset) fit(t trial, anchor lanes.Int32s) bc7Fit {
 	all := packPairs(build(planeLen, func(j int) lanes.Int16s { return s.inside(highest, k.Scalar(j)) }), s.indexBits)
 	return bc7Fit{
 		[2][]lanes.Int32s{
-			each(best()[1].merge(best()[0], turn), lanes.Float32s.ConvertToInt32),
-			each(best()[0].merge(best()[1], turn), lanes.Float32s.ConvertToInt32),
+			each(best.get()[1].merge(best.get()[0], turn), lanes.Float32s.ConvertToInt32),
+			each(best.get()[0].merge(best.get()[1], turn), lanes.Float32s.ConvertToInt32),
 		},
 		all.combine(indices.get(), func(flip, x lanes.Int32s) lanes.Int32s { return x.Xor(flip.Masked(turn)) }),
 		least.Get(),

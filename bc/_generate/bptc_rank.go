@@ -147,7 +147,8 @@ func (r record) rankPartitions(channels int, texel func(i lanes.Scalar) color, s
 			wholes, excesses = append(wholes, whole), append(excesses, excess)
 		}
 		for list, indexBits := range []int{3, 2} {
-			r.setKey(list, i, predictError(fold(wholes, lanes.Float32s.Add), fold(excesses, lanes.Float32s.Add), indexBits), stop.Broadcast())
+			predicted := predictError(fold(wholes, lanes.Float32s.Add), fold(excesses, lanes.Float32s.Add), indexBits)
+			r.key(list, i).Store(rankKey(predicted, stop.Broadcast()))
 		}
 	})
 }

@@ -30,26 +30,31 @@ func (r record) wordAt(i, step int, j lanes.Scalar) lanes.Ptr {
 	return r.word(i).Add(j.Times(4 * r.k.Lanes() * step))
 }
 
-// setKey notes a choice's predicted error. The choice replaces the float's
-// lowest bits, so keys are all different and sort as integers.
-func (r record) setKey(list int, at lanes.Scalar, predicted lanes.Float32s, choice lanes.Int32s) {
-	key := predicted.Max(r.k.Float(1)).AsInt32s().AndNot(r.k.Int(1<<choiceWidth - 1)).Or(choice)
-	r.wordAt(workKeys+64*list, 1, at).Store(key)
+// rankKey joins an error and a choice. The choice replaces the float's lowest
+// bits, so keys are all different and sort as integers.
+func rankKey(err lanes.Float32s, choice lanes.Int32s) lanes.Int32s {
+	k := err.Kernel()
+	return err.Max(k.Float(1)).AsInt32s().AndNot(k.Int(1<<choiceWidth - 1)).Or(choice)
 }
+
+func (r record) key(list int, i lanes.Scalar) lanes.Ptr { return r.wordAt(workKeys+64*list, 1, i) }
 
 // A trial holds the parameters that every mode's kernel takes.
 type trial struct {
 	record
-	blocks, errors                 lanes.Ptr // the best encoding so far, and its squared error
-	choices, tries, starts, refits lanes.Scalar
-	trust, margin                  lanes.Float32s
+	blocks, errors                           lanes.Ptr // the best encoding so far, and its squared error
+	stretches                                lanes.Ptr
+	choices, tries, starts, refits, polishes lanes.Scalar
+	trust, margin                            lanes.Float32s
 }
 
 func newTrial(k *lanes.Kernel) trial {
 	return trial{
 		newRecord(k), k.InOut("blocks", lanes.Byte, 16), k.InOut("errors", lanes.Float32, 4),
-		k.IntParam("choices"), k.IntParam("tries"), k.IntParam("starts"), k.IntParam("refits"),
-		k.FloatParam("trust"), k.FloatParam("margin"),
+		k.Buffer("stretches", lanes.Float32),
+		k.IntParam("choices"), k.IntParam("tries"), k.IntParam("starts"), k.IntParam("refits"), k.IntParam("polishes"),
+		k.FloatParam("trust").Max(k.Float(1e-9)), // a huge key rules its choice out at any trust
+		k.FloatParam("margin"),
 	}
 }
 
@@ -61,11 +66,13 @@ type encoding struct {
 
 // attempt encodes, if any lane might get below its present error, and keeps
 // what is better. A lane that would not have asked keeps nothing, so that its
-// neighbours cannot change its bytes.
-func (t trial) attempt(expected lanes.Float32s, encode func() encoding) {
+// neighbours cannot change its bytes. It returns the error that each lane reached.
+func (t trial) attempt(expected lanes.Float32s, encode func() encoding) lanes.Float32s {
 	wanted := expected.Add(t.margin).Less(t.errors.LoadFloat())
-	t.k.IfAny(wanted, func() {
+	reached := lanes.NewVar(t.k.Float(huge))
+	t.k.Where(wanted, func() {
 		e, present := encode(), t.errors.LoadFloat()
+		reached.Set(e.err)
 		better := wanted.And(e.err.Less(present))
 		t.k.IfAny(better, func() {
 			t.errors.StoreFloat(e.err.Merge(present, better))
@@ -73,25 +80,28 @@ func (t trial) attempt(expected lanes.Float32s, encode func() encoding) {
 				func(x, y lanes.Int32s) lanes.Int32s { return x.Merge(y, better) })...)
 		})
 	})
+	return reached.Get()
 }
 
 // attemptRanked attempts the choices that have the lowest keys in a list. The
-// floor is the part of the error that the keys leave out.
+// floor is the part of the error that the keys leave out. Afterwards the list's
+// first key is that of the choice which did best, for a more thorough trial.
 func (t trial) attemptRanked(list int, floor lanes.Float32s, encode func(choice lanes.Int32s) encoding) {
 	k := t.k
-	least := lanes.NewVar(k.Int(0))
+	least, winner := lanes.NewVar(k.Int(0)), lanes.NewVar(k.Float(huge).AsInt32s())
 	k.Loop(t.tries, func(lanes.Scalar) {
 		// Keys that were taken before wrap around to the top.
 		gap := lanes.NewVar(k.Int(-1))
 		k.Loop(t.choices, func(i lanes.Scalar) {
-			gap.Set(gap.Get().MinUnsigned(t.wordAt(workKeys+64*list, 1, i).Load().Sub(least.Get())))
+			gap.Set(gap.Get().MinUnsigned(t.key(list, i).Load().Sub(least.Get())))
 		})
 		key := least.Get().Add(gap.Get())
 		least.Set(key.Add(k.Int(1)))
-		t.attempt(key.AsFloat32s().MulAdd(t.trust, floor), func() encoding {
-			return encode(key.And(k.Int(1<<choiceWidth - 1)))
-		})
+		choice := key.And(k.Int(1<<choiceWidth - 1))
+		reached := t.attempt(key.AsFloat32s().MulAdd(t.trust, floor), func() encoding { return encode(choice) })
+		winner.Set(winner.Get().Min(rankKey(reached.Sub(floor), choice)))
 	})
+	t.key(list, k.Scalar(0)).Store(winner.Get())
 }
 
 // A segment is a pair of endpoints.
@@ -99,21 +109,22 @@ type segment [2]color
 
 func (s segment) direction() color { return s[1].sub(s[0]) }
 
-// stretches says by how many index steps each start of a search moves the two
-// best endpoints so far outwards. Least squares finds only the nearest minimum;
-// a stretch deals the indices, and the rounding of the endpoints, anew.
-var stretches = [][2]float32{
-	{0, 0}, {.5, .5}, {-.4, -.4}, {.7, 0}, {0, .7}, {-.6, .2}, {.2, -.6}, {1, 1},
-	{1.2, -.2}, {-.2, 1.2}, {-.9, 0}, {0, -.9}, {.3, .3}, {1.6, .6}, {.6, 1.6}, {2, 2},
+type segmentVar [2]variables[lanes.Float32s]
+
+func newSegmentVar(s segment) segmentVar { return segmentVar{newVariables(s[0]), newVariables(s[1])} }
+
+func (v segmentVar) get() segment { return segment{v[0].get(), v[1].get()} }
+
+func (v segmentVar) set(s segment) {
+	v[0].set(s[0])
+	v[1].set(s[1])
 }
 
-// stretched returns the segment for a start of the search.
-func (s segment) stretched(start lanes.Scalar, highest lanes.Float32s) segment {
-	k := highest.Kernel()
-	by := func(end int) lanes.Float32s {
-		table := k.FloatTable(each(stretches, func(s [2]float32) float32 { return s[end] }))
-		return table.Add(start.And(k.Scalar(len(stretches) - 1)).Times(4)).BroadcastFloat()
-	}
+// stretched returns the segment for a start of the search. The trial's table
+// says by how many index steps each endpoint moves outwards.
+func (t trial) stretched(s segment, start lanes.Scalar, highest lanes.Float32s) segment {
+	k := t.k
+	by := func(end int) lanes.Float32s { return t.stretches.Add(start.Times(8)).Plus(4 * end).BroadcastFloat() }
 	step := s.direction().scale(k.Float(1).Div(highest))
 	return segment{s[0].addScaled(step, by(0).Neg()), s[1].addScaled(step, by(1))}
 }
