@@ -4,34 +4,34 @@ package pnm
 
 import "github.com/texkiln/texkiln/internal/lanes/lane"
 
-// swap16 swaps the bytes of 16-bit samples.
-func swap16(dst []byte, src []byte, n int) {
+// swapPairs swaps the bytes of 16-bit samples, two to a lane.
+func swapPairs(dst []byte, src []byte, n int) {
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 2, 1, 0)
-	srcBytes := lane.Stream(src, n, 2, 1, 0)
+	dstBytes := lane.Stream(dst, n, 4, 1, 0)
+	srcBytes := lane.Stream(src, n, 4, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
-		swap16Run(0, nWhole, dstBytes, srcBytes)
+		swapPairsRun(0, nWhole, dstBytes, srcBytes)
 	}
 	if nWhole < n {
-		var dstTail [32]byte
-		var srcTail [32]byte
-		lane.CopyRows(srcTail[:], 32, srcBytes[nWhole*2:], 0, (n-nWhole)*2, 1)
-		swap16Run(nWhole, 1, dstTail[:], srcTail[:])
-		lane.CopyRows(dstBytes[nWhole*2:], 0, dstTail[:], 32, (n-nWhole)*2, 1)
+		var dstTail [64]byte
+		var srcTail [64]byte
+		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], 0, (n-nWhole)*4, 1)
+		swapPairsRun(nWhole, 1, dstTail[:], srcTail[:])
+		lane.CopyRows(dstBytes[nWhole*4:], 0, dstTail[:], 64, (n-nWhole)*4, 1)
 	}
 }
 
-func swap16Portable(firstLane int, n int, dst []byte, src []byte) {
+func swapPairsPortable(firstLane int, n int, dst []byte, src []byte) {
 	v0 := n
 	v1 := 0
 	v2 := v1
 	for v2 < v0 {
-		v3 := v2 * 2
-		v4 := lane.Load16(src, v3)
-		lane.Store16(dst, v3, v4>>8&0xff|v4<<8&0xff00)
+		v3 := v2 * 4
+		v4 := lane.Load32(src, v3)
+		lane.Store32(dst, v3, v4>>8&0xff00ff|v4<<8&0xff00ff00)
 		v5 := v2 + 1
 		v2 = v5
 	}

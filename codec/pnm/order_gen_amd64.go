@@ -7,19 +7,19 @@ package pnm
 import "github.com/texkiln/texkiln/internal/cpu"
 
 //go:noescape
-func swap16AVX512(a0 int, a1 int, a2 []byte, a3 []byte)
+func swapPairsAVX512(a0 int, a1 int, a2 []byte, a3 []byte)
 
 //go:noescape
-func swap16AVX2(a0 int, a1 int, a2 []byte, a3 []byte)
+func swapPairsAVX2(a0 int, a1 int, a2 []byte, a3 []byte)
 
-func swap16Run(a0 int, a1 int, a2 []byte, a3 []byte) {
+func swapPairsRun(a0 int, a1 int, a2 []byte, a3 []byte) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		swap16AVX512(a0, a1, a2, a3)
+		swapPairsAVX512(a0, a1, a2, a3)
 	case cpu.AVX2:
-		swap16AVX2(a0, a1, a2, a3)
+		swapPairsAVX2(a0, a1, a2, a3)
 	default:
-		swap16Portable(a0, a1, a2, a3)
+		swapPairsPortable(a0, a1, a2, a3)
 	}
 }
 

@@ -7,14 +7,14 @@ package pnm
 import "github.com/texkiln/texkiln/internal/cpu"
 
 //go:noescape
-func swap16NEON(a0 int, a1 int, a2 []byte, a3 []byte)
+func swapPairsNEON(a0 int, a1 int, a2 []byte, a3 []byte)
 
-func swap16Run(a0 int, a1 int, a2 []byte, a3 []byte) {
+func swapPairsRun(a0 int, a1 int, a2 []byte, a3 []byte) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		swap16NEON(a0, a1, a2, a3)
+		swapPairsNEON(a0, a1, a2, a3)
 	default:
-		swap16Portable(a0, a1, a2, a3)
+		swapPairsPortable(a0, a1, a2, a3)
 	}
 }
 

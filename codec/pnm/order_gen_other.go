@@ -4,8 +4,8 @@
 
 package pnm
 
-func swap16Run(a0 int, a1 int, a2 []byte, a3 []byte) {
-	swap16Portable(a0, a1, a2, a3)
+func swapPairsRun(a0 int, a1 int, a2 []byte, a3 []byte) {
+	swapPairsPortable(a0, a1, a2, a3)
 }
 
 func swap32Run(a0 int, a1 int, a2 []byte) {

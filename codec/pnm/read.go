@@ -154,7 +154,7 @@ func (h header) converter16() raster.Convert {
 			samples = dst
 		}
 		if h.bigEndian {
-			swap16(samples, src, len(src)/2)
+			swap16(samples, src)
 		}
 		for rest := samples; scaled != nil && len(rest) >= 2; rest = rest[2:] {
 			le.PutUint16(rest, scaled[min(int(le.Uint16(rest)), len(scaled)-1)])
@@ -162,6 +162,14 @@ func (h header) converter16() raster.Convert {
 		if len(dst) > len(src) {
 			expand(dst, samples)
 		}
+	}
+}
+
+// swap16 copies 16-bit samples to the other byte order. It can work in place.
+func swap16(dst, src []byte) {
+	swapPairs(dst, src, len(src)/4)
+	if n := len(src); n%4 != 0 {
+		dst[n-2], dst[n-1] = src[n-1], src[n-2]
 	}
 }
 

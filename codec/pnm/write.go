@@ -36,14 +36,14 @@ func Encode(w io.Writer, t *texture.Texture) error {
 	var convert raster.Convert
 	switch s.Format {
 	case pixel.L16:
-		maxValue, convert = 0xFFFF, func(dst, src []byte) { swap16(dst, src, s.Width) }
+		maxValue, convert = 0xFFFF, swap16
 	case pixel.RGBA16:
 		maxValue, size = 0xFFFF, 6*s.Width
 		convert = func(dst, src []byte) {
 			for x := range s.Width {
 				*(*[6]byte)(dst[6*x:]) = [6]byte(src[8*x:])
 			}
-			swap16(dst, dst, 3*s.Width)
+			swap16(dst, dst)
 		}
 	}
 	head := fmt.Appendf(nil, "P%c\n%d %d\n%d\n", letter, s.Width, s.Height, maxValue)

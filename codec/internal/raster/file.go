@@ -2,6 +2,8 @@
 // or run-length coded, and the texel layouts that package pixel has no name for.
 package raster
 
+//go:generate go run ./_generate
+
 import (
 	"context"
 	"errors"

@@ -1,7 +1,7 @@
 package raster
 
 import (
-	"encoding/binary"
+	"math"
 	"math/bits"
 
 	"github.com/texkiln/texkiln/pixel"
@@ -50,7 +50,7 @@ func (m Masks) Layout(size int) (pixel.Format, Convert, error) {
 	} else if m[3] == 0 {
 		format = pixel.RGBX8
 	}
-	return format, m.widen(size, format.Pitch(1)/4), nil
+	return format, m.converter(size, format.Pitch(1)/4), nil
 }
 
 func unsigned(info pixel.Info) bool {
@@ -62,44 +62,17 @@ func unsigned(info pixel.Info) bool {
 	return true
 }
 
-// widen converts to four channels of depth bytes each.
-func (m Masks) widen(size, depth int) Convert {
-	// A channel is the top 16 bits of its field, at most, looked up in a table.
-	var shifts [4]uint
-	var tables [4][]uint16
+// converter returns the way to four channels of depth bytes each.
+func (m Masks) converter(size, depth int) Convert {
 	full := uint32(1)<<(8*depth) - 1
-	for c, mask := range m {
-		shifts[c] = uint(max(bits.TrailingZeros32(mask), bits.Len32(mask)-16) % 32)
-		top := mask >> shifts[c]
-		tables[c] = make([]uint16, top+1)
-		for code := range top {
-			tables[c][code+1] = uint16(((code+1)*full + top/2) / top)
-		}
+	var fields []uint32
+	for _, mask := range m {
+		shift := max(bits.TrailingZeros32(mask), bits.Len32(mask)-16) % 32 // only the top 16 bits count
+		fields = append(fields, mask, uint32(shift), math.Float32bits(float32(full)/float32(max(mask>>shift, 1))))
 	}
+	var fill uint32
 	if m[3] == 0 {
-		tables[3][0] = uint16(full)
+		fill = full << (32 - 8*depth)
 	}
-	return func(dst, src []byte) {
-		m, shifts, tables := m, shifts, tables
-		for ; len(dst) > 0; dst, src = dst[4*depth:], src[size:] {
-			t := load(src)
-			r, g := uint64(tables[0][t&m[0]>>(shifts[0]&31)]), uint64(tables[1][t&m[1]>>(shifts[1]&31)])
-			b, a := uint64(tables[2][t&m[2]>>(shifts[2]&31)]), uint64(tables[3][t&m[3]>>(shifts[3]&31)])
-			if depth == 1 {
-				binary.LittleEndian.PutUint32(dst, uint32(r|g<<8|b<<16|a<<24))
-			} else {
-				binary.LittleEndian.PutUint64(dst, r|g<<16|b<<32|a<<48)
-			}
-		}
-	}
-}
-
-// load returns the word that src starts with, or as much of it as there is.
-func load(src []byte) uint32 {
-	if len(src) < 4 {
-		var word [4]byte
-		copy(word[:], src)
-		return binary.LittleEndian.Uint32(word[:])
-	}
-	return binary.LittleEndian.Uint32(src)
+	return func(dst, src []byte) { widen([2]int{size, depth}, dst, src, fields, fill, len(src)/size) }
 }

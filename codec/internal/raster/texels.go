@@ -34,6 +34,11 @@ func Unpack(depth int, scale, flip byte) Convert {
 func AddAlpha16(channels int, alpha uint16) Convert {
 	top := uint64(alpha) << 48
 	return func(dst, src []byte) {
+		if channels == 3 {
+			pairs := len(dst) / 16
+			addAlphaToPairs(dst, src, uint32(alpha)<<16, pairs)
+			dst, src = dst[16*pairs:], src[12*pairs:]
+		}
 		for ; len(dst) >= 8; dst, src = dst[8:], src[2*channels:] {
 			rgb := uint64(le.Uint16(src)) * 0x1_0001_0001
 			if channels == 3 {

@@ -5,9 +5,9 @@ import "github.com/texkiln/texkiln/internal/lanes"
 
 func main() {
 	f := lanes.NewFile("order")
-	f.Kernel("swap16", "swaps the bytes of 16-bit samples.", func(k *lanes.Kernel) {
-		dst := k.Out("dst", lanes.Byte, 2)
-		dst.StoreBytes(2, k.In("src", lanes.Byte, 2).LoadBytes(2).AsUint8s().Shuffle(1, 0, -1, -1).AsInt32s())
+	f.Kernel("swapPairs", "swaps the bytes of 16-bit samples, two to a lane.", func(k *lanes.Kernel) {
+		dst := k.Out("dst", lanes.Byte, 4)
+		dst.Store(k.In("src", lanes.Byte, 4).Load().AsUint8s().Shuffle(1, 0, 3, 2).AsInt32s())
 	})
 	f.Kernel("swap32", "reverses the bytes of 32-bit samples, in place.", func(k *lanes.Kernel) {
 		samples := k.InOut("samples", lanes.Byte, 4)
