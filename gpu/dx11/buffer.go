@@ -113,16 +113,16 @@ func (b *Buffer) Write(offset uint32, data []byte) error {
 		return err
 	}
 	defer d.owner.Leave()
-	var part *box
-	switch {
-	case size == 0:
+	if size == 0 {
 		return nil
-	case size == b.desc.ByteWidth:
-	case gpu.Bind(b.desc.BindFlags)&gpu.BindConstantBuffer == 0:
+	}
+	var part *box
+	if size != b.desc.ByteWidth {
 		part = b.span(offset, size)
-	default:
-		// UpdateSubresource1 changes part of a constant buffer only if it may
-		// discard the rest or race with the GPU. A copy does neither.
+	}
+	// UpdateSubresource is not dependable on what can be mapped, and changes part
+	// of a constant buffer only if it may discard the rest or race with the GPU.
+	if b.desc.CPUAccessFlags != 0 || part != nil && gpu.Bind(b.desc.BindFlags)&gpu.BindConstantBuffer != 0 {
 		staging, err := d.createStaging(size, gpu.CPUAccessWrite, data)
 		if err != nil {
 			return err

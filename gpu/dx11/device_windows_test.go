@@ -43,7 +43,21 @@ func flat(format pixel.Format, width, height int) gpu.TextureDesc {
 
 var vertices = gpu.BufferDesc{Size: 64, Flags: gpu.Flags{Bind: gpu.BindVertexBuffer}}
 
-func TestConformance(t *testing.T) { conformance.Run(t, open(t, Options{})) }
+// underWine leaves out compressed volumes, which Wine decompresses for OpenGL and cannot give back.
+type underWine struct{ *Device }
+
+func (d underWine) Supports(format pixel.Format, shape texture.Shape, usage gpu.Usage) bool {
+	return (shape != texture.Volume || !format.Compressed()) && d.Device.Supports(format, shape, usage)
+}
+
+func TestConformance(t *testing.T) {
+	d := open(t, Options{})
+	if _, err := com.Proc("ntdll.dll", "wine_get_version"); err == nil {
+		conformance.Run(t, underWine{d})
+	} else {
+		conformance.Run(t, d)
+	}
+}
 
 func TestFeatureLevel9(t *testing.T) {
 	d := open(t, Options{FeatureLevel: level91, Software: true})

@@ -177,7 +177,7 @@ func (t *Texture) Write(item, level int, src texture.Surface) error {
 		return t.withMap(t.held.Object, index, level, gpu.MapWriteDiscard, store)
 	case t.flags.Access == gpu.AccessStaging && t.flags.CPU&gpu.CPUAccessWrite != 0:
 		return t.withMap(t.held.Object, index, level, gpu.MapWrite, store)
-	case t.storage.bytes == nil && t.flags.Bind&gpu.BindDepthStencil == 0 && src.Pitch >= src.Format.Pitch(src.Width):
+	case t.storage.bytes == nil && t.flags.CPU == 0 && t.flags.Bind&gpu.BindDepthStencil == 0 && src.Pitch >= src.Format.Pitch(src.Width):
 		t.update(index, src)
 		return t.written()
 	}

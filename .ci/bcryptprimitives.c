@@ -1,0 +1,9 @@
+/* Go's runtime needs ProcessPrng, which Wine 8 lacks. */
+#include <windows.h>
+
+#include <ntsecapi.h>
+
+__declspec(dllexport) BOOL WINAPI ProcessPrng(BYTE *data, SIZE_T size)
+{
+    return size <= MAXDWORD && RtlGenRandom(data, (ULONG)size);
+}
