@@ -1,0 +1,94 @@
+package texkiln
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"path/filepath"
+
+	"github.com/texkiln/texkiln/codec"
+	"github.com/texkiln/texkiln/internal/atomicfile"
+	"github.com/texkiln/texkiln/texture"
+)
+
+// SaveOptions control the writing of a file. The zero value is the default.
+type SaveOptions struct {
+	codec.WriteOptions
+	// KeepExisting makes it an error, matching [io/fs.ErrExist], if the file exists.
+	KeepExisting bool
+	// Threads is as in [Options].
+	Threads int
+}
+
+// Save writes a texture to the kind of file that the path's extension names,
+// replacing any that is there. The file appears whole or not at all.
+//
+// A format that the file cannot hold is converted to the nearest that it can.
+// Only DDS and KTX2 hold more than the first slice of the first level and item.
+func Save(path string, t *texture.Texture) error {
+	return SaveWith(context.Background(), path, t, SaveOptions{})
+}
+
+// SaveWith is [Save] with a context and options.
+func SaveWith(ctx context.Context, path string, t *texture.Texture, opts SaveOptions) error {
+	kind, err := writableType(filepath.Ext(path))
+	if err == nil {
+		err = atomicfile.Write(ctx, path, !opts.KeepExisting, func(w io.Writer) error { return Encode(ctx, w, kind, t, opts) })
+	}
+	return fileError(path, err)
+}
+
+// Encode is [SaveWith] for a stream.
+func Encode(ctx context.Context, w io.Writer, kind codec.Type, t *texture.Texture, opts SaveOptions) error {
+	if err := t.Validate(); err != nil {
+		return err
+	}
+	if !kind.Writable() {
+		return texture.Unsupportedf("%v files can be read but not written", kind)
+	}
+	fit := Options{MipLevels: t.Levels, Threads: opts.Threads, Limits: noLimits}
+	if !kind.HoldsTextures() {
+		t, fit.MipLevels = picture(t.Surface(0, 0).Slice(0)), 1
+		if t.Premultiplied || t.Format.Info().Premultiplied {
+			fit.Alpha = Unpremultiply
+		}
+	}
+	if fit.Format = opts.Nearest(kind, t.Desc); fit.Format != t.Format || fit.Alpha != KeepAlpha {
+		var err error
+		if t, err = convert(ctx, t, &fit); err != nil {
+			return err
+		}
+	}
+	return codec.Encode(w, kind, t, opts.WriteOptions)
+}
+
+// noLimits is for a change of format in a texture that already exists.
+var noLimits = texture.Limits{MaxEdge: 1<<31 - 1, MaxBytes: 1<<63 - 1}
+
+// picture returns a texture that shares the bytes of an unpadded slice.
+func picture(s texture.Surface) *texture.Texture {
+	return &texture.Texture{Data: s.Pix[:s.SlicePitch], Desc: texture.Desc{
+		Format: s.Format, Width: s.Width, Height: s.Height, Depth: 1, Items: 1, Levels: 1,
+		Premultiplied: s.Premultiplied, Palette: s.Palette,
+	}}
+}
+
+func writableType(extension string) (codec.Type, error) {
+	kind, known := codec.TypeOf(extension)
+	if !known || !kind.Writable() {
+		return kind, fmt.Errorf("cannot write a file with the extension %q; use .dds, .ktx2, .png, .tga, .bmp, .jpg, .hdr, .pfm or .ppm", extension)
+	}
+	return kind, nil
+}
+
+// fileType returns the kind of file that the result is for.
+func (o *Options) fileType() (codec.Type, error) {
+	switch extension := filepath.Ext(o.For); {
+	case o.For == "":
+		return codec.DDS, nil
+	case extension == "":
+		return writableType(o.For)
+	default:
+		return writableType(extension)
+	}
+}

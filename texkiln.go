@@ -1,0 +1,84 @@
+// Package texkiln turns image files into GPU textures: it opens them, resizes
+// them, makes their mip levels, compresses them and saves them, with defaults
+// that look right.
+//
+// Package d3dx does the same with the names, rules and defaults of D3DX9.
+package texkiln
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+
+	"github.com/texkiln/texkiln/codec"
+	"github.com/texkiln/texkiln/texture"
+)
+
+// Open reads a file of any kind that package codec knows, in the format that it
+// is stored in. It turns a JPEG upright.
+func Open(path string) (*texture.Texture, error) {
+	r, err := codec.OpenFile(path, texture.ReadOptions{})
+	if err != nil {
+		return nil, fileError(path, err)
+	}
+	defer r.Close()
+	t, err := Read(context.Background(), r)
+	return t, fileError(path, err)
+}
+
+// Decode is [Open] for a stream.
+func Decode(stream io.Reader) (*texture.Texture, error) {
+	r, err := codec.NewStreamReader(stream, texture.ReadOptions{})
+	if err != nil {
+		return nil, err
+	}
+	defer r.Close()
+	return Read(context.Background(), r)
+}
+
+// Read is [Open] for a reader that the caller has opened, with limits of its own.
+func Read(ctx context.Context, r *codec.Reader) (*texture.Texture, error) {
+	t, err := texture.ReadAll(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	return exifTurn(r.Orientation()).apply(ctx, t, 0)
+}
+
+// Load gives what [Open] and then [Convert] would, but converts the first rows
+// while it is still decoding the later ones, and needs less memory.
+func Load(ctx context.Context, path string, opts Options) (*texture.Texture, error) {
+	if err := opts.Validate(); err != nil {
+		return nil, err
+	}
+	r, err := codec.OpenFile(path, texture.ReadOptions{Limits: opts.Limits, Threads: opts.Threads, KeepZeroAlpha: opts.KeepZeroAlpha})
+	if err != nil {
+		return nil, fileError(path, err)
+	}
+	defer r.Close()
+	t, err := Convert(ctx, r, opts)
+	return t, fileError(path, err)
+}
+
+// A FileError is a failure to read, convert or write one file.
+type FileError struct {
+	Path string
+	Err  error
+}
+
+func (e *FileError) Error() string { return e.Path + ": " + e.Err.Error() }
+
+// Unwrap returns the cause.
+func (e *FileError) Unwrap() error { return e.Err }
+
+// fileError names the file once, if there is an error.
+func fileError(path string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if inner, ok := errors.AsType[*fs.PathError](err); ok && inner.Path == path {
+		err = inner.Err
+	}
+	return &FileError{path, err}
+}
