@@ -24,8 +24,8 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	defer r.Close()
 	tex, err = texture.ReadAll(context.Background(), r)
+	r.Close()
 	if err != nil {
 		log.Fatal(err)
 	}

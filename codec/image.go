@@ -87,7 +87,7 @@ func (w *watchedFile) ReadAt(dst []byte, offset int64) (int, error) {
 		return 0, w.err
 	}
 	n, err := w.file.ReadAt(dst, offset)
-	if err != io.EOF { //nolint:errorlint // ReadAt returns it bare
+	if !errors.Is(err, io.EOF) {
 		w.err = err
 	}
 	return n, err

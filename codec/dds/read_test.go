@@ -63,8 +63,8 @@ var (
 	bgr8      = masks(0x40, 24, 0xFF0000, 0xFF00, 0xFF, 0)
 	oneTexel  = fields{width: 1, height: 1}
 	native    = texture.ReadOptions{D3DX: true}
-	// bc3 is a block of alpha 0x40, and of green, which is c1, although c0 <= c1.
-	bc3 = build(0x40, 0x40, [6]byte{}, [2]uint16{0x001F, 0x07E0}, "\x55\x55\x55\x55")
+	// bc3 is a block of alpha 0x40 and of green. BC1 would read its fourth colour as black, since c0 <= c1.
+	bc3 = build(0x40, 0x40, [6]byte{}, [2]uint16{0x07E0, 0x07E0}, "\xFF\xFF\xFF\xFF")
 )
 
 var cases = []codectest.Case{

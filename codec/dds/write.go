@@ -53,9 +53,7 @@ func (o Options) Nearest(d texture.Desc) pixel.Format {
 		return f
 	}
 	switch red := info.Channels[0].Kind; {
-	case o.Dialect == Texconv && asRed(f) != f:
-		return f
-	case f == pixel.RGB8 && o.Header == Legacy:
+	case o.Dialect == Texconv && asRed(f) != f, f == pixel.RGB8 && o.Header == Legacy:
 		return f
 	case f == pixel.BGR10A2:
 		return pixel.RGB10A2

@@ -109,7 +109,7 @@ func (k *Reader) readMetadata(r *io.SectionReader, h *header) (remap.Map, error)
 		return remap.Map{}, err
 	}
 	var m remap.Map
-	// Ours is "rdi": rightward, downward and inward. A cube's faces are always that.
+	// Ours is "rdi": rightward, downward and inward.
 	orientation := findKey(keys, orientationKey)
 	for axis, size := range [...]int{d.Width, d.Height, d.Depth} {
 		m.Flip[axis] = axis < len(orientation) && orientation[axis] == "luo"[axis] && size > 1

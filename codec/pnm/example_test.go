@@ -21,6 +21,6 @@ func ExampleNewReader() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(tex.Desc, tex.Data)
+	fmt.Printf("%v %d\n", tex.Desc, tex.Data)
 	// Output: 2x1 L8 [0 255]
 }

@@ -89,7 +89,7 @@ func readHeader(in *raster.Window) (header, error) {
 	default:
 		h.maxValue, err = readNumber(in)
 	}
-	if errors.Is(err, raster.ErrShort) || err == nil && !(skipComment(in) && in.Fill(1)) {
+	if errors.Is(err, raster.ErrShort) || err == nil && !skipComment(in) {
 		return h, cmp.Or(in.Err(), texture.Invalidf("the file is cut short: it ends inside the header"))
 	}
 	if err == nil && (h.maxValue < 1 || h.maxValue > math.MaxUint16) {

@@ -53,10 +53,10 @@ func (h header) sampleSize() int {
 }
 
 func (h header) format() pixel.Format {
-	switch {
-	case h.float == 4:
+	switch h.float {
+	case 4:
 		return pixel.RGBA32F
-	case h.float == 2:
+	case 2:
 		return pixel.RGBA16F
 	}
 	return [2][2]pixel.Format{{pixel.L8, pixel.RGB8}, {pixel.L16, pixel.RGBA16}}[h.sampleSize()-1][h.channels/3]
