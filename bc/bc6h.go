@@ -11,11 +11,11 @@ var bc6hPlan = plan{
 		{halves, 16, 1e7, 0, []trial{{tries: 1, starts: 1, refits: 1, trust: 1}}},
 	},
 	{ // Normal
-		{halves, 32, 12, 0, []trial{{tries: 2, starts: 2, refits: 1, trust: 1}}},
+		{halves, 32, 12, 0, []trial{{tries: 2, starts: 2, refits: 1, trust: .5}}},
 	},
 	{ // Best
 		{unranked, 0, 12, 0, []trial{{tries: 1, starts: 12, refits: 1}}},
-		{halves, 32, 12, 0, []trial{{tries: 8, starts: 2, refits: 1, trust: .5}, {tries: again, starts: 24, refits: 1, trust: .7}}},
+		{halves, 32, 12, 0, []trial{{tries: 8, starts: 2, refits: 1, trust: .1}, {tries: again, starts: 24, refits: 1, trust: .7}}},
 	},
 }
 

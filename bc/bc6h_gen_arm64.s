@@ -2833,975 +2833,983 @@ l17:
 	WORD $0x4e867906 // zip2.4s V6, V8, V6
 	WORD $0x4e853828 // zip1.4s V8, V1, V5
 	WORD $0x4e857821 // zip2.4s V1, V1, V5
-	FMOVQ 1552(R26), F5
-	WORD $0x4e251c69 // and V9, V3, V5
+	ADD R10, R6, R11
+	FMOVQ 0(R11), F5
+	FMOVQ 32(R11), F9
+	FMOVQ 64(R11), F10
+	FMOVQ 96(R11), F11
+	WORD $0x4e8a38ac // zip1.4s V12, V5, V10
+	WORD $0x4e8a78a5 // zip2.4s V5, V5, V10
+	WORD $0x4e8b392a // zip1.4s V10, V9, V11
+	WORD $0x4e8b7929 // zip2.4s V9, V9, V11
+	WORD $0x4e8a398b // zip1.4s V11, V12, V10
+	WORD $0x4e8a798a // zip2.4s V10, V12, V10
+	WORD $0x4e8938ac // zip1.4s V12, V5, V9
+	WORD $0x4e8978a5 // zip2.4s V5, V5, V9
+	FMOVQ 16(R11), F9
+	FMOVQ 48(R11), F13
+	FMOVQ 80(R11), F14
+	FMOVQ 112(R11), F15
+	WORD $0x4e8e3930 // zip1.4s V16, V9, V14
+	WORD $0x4e8e7929 // zip2.4s V9, V9, V14
+	WORD $0x4e8f39ae // zip1.4s V14, V13, V15
+	WORD $0x4e8f79ad // zip2.4s V13, V13, V15
+	WORD $0x4e8e3a0f // zip1.4s V15, V16, V14
+	WORD $0x4e8e7a0e // zip2.4s V14, V16, V14
+	WORD $0x4e8d3930 // zip1.4s V16, V9, V13
+	WORD $0x4e8d7929 // zip2.4s V9, V9, V13
+	ADD R10, R7, R11
+	FMOVQ 0(R11), F13
+	FMOVQ 32(R11), F17
+	FMOVQ 64(R11), F18
+	FMOVQ 96(R11), F19
+	WORD $0x4e9239b4 // zip1.4s V20, V13, V18
+	WORD $0x4e9279ad // zip2.4s V13, V13, V18
+	WORD $0x4e933a32 // zip1.4s V18, V17, V19
+	WORD $0x4e937a31 // zip2.4s V17, V17, V19
+	WORD $0x4e923a93 // zip1.4s V19, V20, V18
+	WORD $0x4e927a92 // zip2.4s V18, V20, V18
+	WORD $0x4e9139b4 // zip1.4s V20, V13, V17
+	WORD $0x4e9179ad // zip2.4s V13, V13, V17
+	FMOVQ 16(R11), F17
+	FMOVQ 48(R11), F21
+	FMOVQ 80(R11), F22
+	FMOVQ 112(R11), F23
+	WORD $0x4e963a38 // zip1.4s V24, V17, V22
+	WORD $0x4e967a31 // zip2.4s V17, V17, V22
+	WORD $0x4e973ab6 // zip1.4s V22, V21, V23
+	WORD $0x4e977ab5 // zip2.4s V21, V21, V23
+	WORD $0x4e963b17 // zip1.4s V23, V24, V22
+	WORD $0x4e967b16 // zip2.4s V22, V24, V22
+	WORD $0x4e953a38 // zip1.4s V24, V17, V21
+	WORD $0x4e957a31 // zip2.4s V17, V17, V21
+	ADD R10, R5, R10
+	FMOVQ 0(R10), F21
+	FMOVQ 32(R10), F25
+	FMOVQ 64(R10), F26
+	FMOVQ 96(R10), F27
+	WORD $0x4e9a3abc // zip1.4s V28, V21, V26
+	WORD $0x4e9a7ab5 // zip2.4s V21, V21, V26
+	WORD $0x4e9b3b3a // zip1.4s V26, V25, V27
+	WORD $0x4e9b7b39 // zip2.4s V25, V25, V27
+	WORD $0x4e9a3b9b // zip1.4s V27, V28, V26
+	FMOVQ F27, 48(R25)
+	WORD $0x4e9a7b9a // zip2.4s V26, V28, V26
+	FMOVQ F26, 64(R25)
+	WORD $0x4e993abc // zip1.4s V28, V21, V25
+	FMOVQ F28, 80(R25)
+	WORD $0x4e997ab5 // zip2.4s V21, V21, V25
+	FMOVQ F21, 96(R25)
+	FMOVQ 16(R10), F25
+	FMOVQ 48(R10), F29
+	FMOVQ 80(R10), F30
+	FMOVQ 112(R10), F31
+	WORD $0x4e9e3b35 // zip1.4s V21, V25, V30
+	WORD $0x4e9e7b39 // zip2.4s V25, V25, V30
+	WORD $0x4e9f3bbe // zip1.4s V30, V29, V31
+	WORD $0x4e9f7bbd // zip2.4s V29, V29, V31
+	WORD $0x4e9e3abf // zip1.4s V31, V21, V30
+	FMOVQ F31, 112(R25)
+	WORD $0x4e9e7ab5 // zip2.4s V21, V21, V30
+	FMOVQ F21, 128(R25)
+	WORD $0x4e9d3b3e // zip1.4s V30, V25, V29
+	FMOVQ F30, 144(R25)
+	WORD $0x4e9d7b39 // zip2.4s V25, V25, V29
+	FMOVQ F25, 160(R25)
+	FMOVQ 1552(R26), F29
+	WORD $0x4e3d1c79 // and V25, V3, V29
 	WORD $0x4f110463 // sshr.8h V3, V3, #15
-	FMOVQ 1632(R26), F10
-	WORD $0x4e6a6d2b // smin.8h V11, V9, V10
-	FMOVQ 1648(R26), F12
-	WORD $0x4e693589 // cmgt.8h V9, V12, V9
-	WORD $0x4e291d69 // and V9, V11, V9
-	WORD $0x6e231d29 // eor V9, V9, V3
-	WORD $0x6e638523 // sub.8h V3, V9, V3
-	FMOVQ 32(R25), F9
-	WORD $0x4e696463 // smax.8h V3, V3, V9
-	WORD $0x4f30546b // shl.4s V11, V3, #16
-	WORD $0x4f30056b // sshr.4s V11, V11, #16
+	FMOVQ 1632(R26), F30
+	WORD $0x4e7e6f35 // smin.8h V21, V25, V30
+	FMOVQ 1648(R26), F31
+	WORD $0x4e7937f9 // cmgt.8h V25, V31, V25
+	WORD $0x4e391eb5 // and V21, V21, V25
+	WORD $0x6e231eb5 // eor V21, V21, V3
+	WORD $0x6e6386a3 // sub.8h V3, V21, V3
+	FMOVQ 32(R25), F21
+	WORD $0x4e756463 // smax.8h V3, V3, V21
+	WORD $0x4f305479 // shl.4s V25, V3, #16
+	WORD $0x4f300739 // sshr.4s V25, V25, #16
 	WORD $0x4f300463 // sshr.4s V3, V3, #16
-	WORD $0x4e251c4d // and V13, V2, V5
+	WORD $0x4e3d1c5c // and V28, V2, V29
 	WORD $0x4f110442 // sshr.8h V2, V2, #15
-	WORD $0x4e6a6dae // smin.8h V14, V13, V10
-	WORD $0x4e6d358d // cmgt.8h V13, V12, V13
-	WORD $0x4e2d1dcd // and V13, V14, V13
-	WORD $0x6e221dad // eor V13, V13, V2
-	WORD $0x6e6285a2 // sub.8h V2, V13, V2
-	WORD $0x4e696442 // smax.8h V2, V2, V9
+	WORD $0x4e7e6f9a // smin.8h V26, V28, V30
+	WORD $0x4e7c37fc // cmgt.8h V28, V31, V28
+	WORD $0x4e3c1f5a // and V26, V26, V28
+	WORD $0x6e221f5a // eor V26, V26, V2
+	WORD $0x6e628742 // sub.8h V2, V26, V2
+	WORD $0x4e756442 // smax.8h V2, V2, V21
 	WORD $0x4f305442 // shl.4s V2, V2, #16
 	WORD $0x4f300442 // sshr.4s V2, V2, #16
-	WORD $0x6e231d6d // eor V13, V11, V3
-	FMOVQ F13, 48(R25)
-	WORD $0x6e221d6e // eor V14, V11, V2
-	FMOVQ F14, 64(R25)
-	FMOVQ 1664(R26), F15
-	WORD $0x4e2f1d70 // and V16, V11, V15
-	FMOVQ 1680(R26), F17
-	WORD $0x4eb01e30 // orr V16, V17, V16
-	WORD $0x4e21d96b // scvtf V11, V11
-	WORD $0x4e30d56b // fadd V11, V11, V16
-	FMOVQ 16(R25), F16
-	WORD $0x6e30dd6b // fmul V11, V11, V16
-	WORD $0x4e2f1c72 // and V18, V3, V15
-	WORD $0x4eb21e32 // orr V18, V17, V18
+	WORD $0x6e231f3a // eor V26, V25, V3
+	FMOVQ F26, 176(R25)
+	WORD $0x6e221f3c // eor V28, V25, V2
+	FMOVQ F28, 192(R25)
+	FMOVQ 1664(R26), F26
+	WORD $0x4e3a1f3c // and V28, V25, V26
+	FMOVQ 1680(R26), F27
+	WORD $0x4ebc1f7c // orr V28, V27, V28
+	WORD $0x4e21db39 // scvtf V25, V25
+	WORD $0x4e3cd739 // fadd V25, V25, V28
+	FMOVQ 16(R25), F28
+	WORD $0x6e3cdf39 // fmul V25, V25, V28
+	FMOVQ F25, 208(R25)
+	WORD $0x4e3a1c79 // and V25, V3, V26
+	WORD $0x4eb91f79 // orr V25, V27, V25
 	WORD $0x4e21d863 // scvtf V3, V3
-	WORD $0x4e32d463 // fadd V3, V3, V18
-	WORD $0x6e30dc63 // fmul V3, V3, V16
-	FMOVQ F3, 80(R25)
-	WORD $0x4e2f1c52 // and V18, V2, V15
-	WORD $0x4eb21e32 // orr V18, V17, V18
+	WORD $0x4e39d463 // fadd V3, V3, V25
+	WORD $0x6e3cdc63 // fmul V3, V3, V28
+	FMOVQ F3, 224(R25)
+	WORD $0x4e3a1c59 // and V25, V2, V26
+	WORD $0x4eb91f79 // orr V25, V27, V25
 	WORD $0x4e21d842 // scvtf V2, V2
-	WORD $0x4e32d442 // fadd V2, V2, V18
-	WORD $0x6e30dc42 // fmul V2, V2, V16
-	FMOVQ F2, 96(R25)
-	WORD $0x4e251c92 // and V18, V4, V5
+	WORD $0x4e39d442 // fadd V2, V2, V25
+	WORD $0x6e3cdc42 // fmul V2, V2, V28
+	FMOVQ F2, 240(R25)
+	WORD $0x4e3d1c99 // and V25, V4, V29
 	WORD $0x4f110484 // sshr.8h V4, V4, #15
-	WORD $0x4e6a6e53 // smin.8h V19, V18, V10
-	WORD $0x4e723592 // cmgt.8h V18, V12, V18
-	WORD $0x4e321e72 // and V18, V19, V18
-	WORD $0x6e241e52 // eor V18, V18, V4
-	WORD $0x6e648644 // sub.8h V4, V18, V4
-	WORD $0x4e696484 // smax.8h V4, V4, V9
-	WORD $0x4f305492 // shl.4s V18, V4, #16
-	WORD $0x4f300652 // sshr.4s V18, V18, #16
+	WORD $0x4e7e6f22 // smin.8h V2, V25, V30
+	WORD $0x4e7937f9 // cmgt.8h V25, V31, V25
+	WORD $0x4e391c42 // and V2, V2, V25
+	WORD $0x6e241c42 // eor V2, V2, V4
+	WORD $0x6e648442 // sub.8h V2, V2, V4
+	WORD $0x4e756442 // smax.8h V2, V2, V21
+	WORD $0x4f305444 // shl.4s V4, V2, #16
 	WORD $0x4f300484 // sshr.4s V4, V4, #16
-	WORD $0x4e251c13 // and V19, V0, V5
+	WORD $0x4f300442 // sshr.4s V2, V2, #16
+	WORD $0x4e3d1c19 // and V25, V0, V29
 	WORD $0x4f110400 // sshr.8h V0, V0, #15
-	WORD $0x4e6a6e74 // smin.8h V20, V19, V10
-	WORD $0x4e733593 // cmgt.8h V19, V12, V19
-	WORD $0x4e331e93 // and V19, V20, V19
-	WORD $0x6e201e73 // eor V19, V19, V0
-	WORD $0x6e608660 // sub.8h V0, V19, V0
-	WORD $0x4e696400 // smax.8h V0, V0, V9
+	WORD $0x4e7e6f23 // smin.8h V3, V25, V30
+	WORD $0x4e7937f9 // cmgt.8h V25, V31, V25
+	WORD $0x4e391c63 // and V3, V3, V25
+	WORD $0x6e201c63 // eor V3, V3, V0
+	WORD $0x6e608460 // sub.8h V0, V3, V0
+	WORD $0x4e756400 // smax.8h V0, V0, V21
 	WORD $0x4f305400 // shl.4s V0, V0, #16
 	WORD $0x4f300400 // sshr.4s V0, V0, #16
-	WORD $0x6e241e53 // eor V19, V18, V4
-	FMOVQ F19, 112(R25)
-	WORD $0x6e201e54 // eor V20, V18, V0
-	FMOVQ F20, 128(R25)
-	WORD $0x4e2f1e55 // and V21, V18, V15
-	WORD $0x4eb51e35 // orr V21, V17, V21
-	WORD $0x4e21da52 // scvtf V18, V18
-	WORD $0x4e35d652 // fadd V18, V18, V21
-	WORD $0x6e30de52 // fmul V18, V18, V16
-	WORD $0x4e2f1c95 // and V21, V4, V15
-	WORD $0x4eb51e35 // orr V21, V17, V21
+	WORD $0x6e221c83 // eor V3, V4, V2
+	FMOVQ F3, 256(R25)
+	WORD $0x6e201c99 // eor V25, V4, V0
+	FMOVQ F25, 272(R25)
+	WORD $0x4e3a1c83 // and V3, V4, V26
+	WORD $0x4ea31f63 // orr V3, V27, V3
 	WORD $0x4e21d884 // scvtf V4, V4
-	WORD $0x4e35d484 // fadd V4, V4, V21
-	WORD $0x6e30dc84 // fmul V4, V4, V16
-	FMOVQ F4, 144(R25)
-	WORD $0x4e2f1c15 // and V21, V0, V15
-	WORD $0x4eb51e35 // orr V21, V17, V21
+	WORD $0x4e23d483 // fadd V3, V4, V3
+	WORD $0x6e3cdc63 // fmul V3, V3, V28
+	WORD $0x4e3a1c44 // and V4, V2, V26
+	WORD $0x4ea41f64 // orr V4, V27, V4
+	WORD $0x4e21d842 // scvtf V2, V2
+	WORD $0x4e24d442 // fadd V2, V2, V4
+	WORD $0x6e3cdc42 // fmul V2, V2, V28
+	WORD $0x4e3a1c04 // and V4, V0, V26
+	WORD $0x4ea41f64 // orr V4, V27, V4
 	WORD $0x4e21d800 // scvtf V0, V0
-	WORD $0x4e35d400 // fadd V0, V0, V21
-	WORD $0x6e30dc00 // fmul V0, V0, V16
-	FMOVQ F0, 160(R25)
-	WORD $0x4e251cf5 // and V21, V7, V5
+	WORD $0x4e24d400 // fadd V0, V0, V4
+	WORD $0x6e3cdc00 // fmul V0, V0, V28
+	FMOVQ F0, 288(R25)
+	WORD $0x4e3d1ce4 // and V4, V7, V29
 	WORD $0x4f1104e7 // sshr.8h V7, V7, #15
-	WORD $0x4e6a6eb6 // smin.8h V22, V21, V10
-	WORD $0x4e753595 // cmgt.8h V21, V12, V21
-	WORD $0x4e351ed5 // and V21, V22, V21
-	WORD $0x6e271eb5 // eor V21, V21, V7
-	WORD $0x6e6786a7 // sub.8h V7, V21, V7
-	WORD $0x4e6964e7 // smax.8h V7, V7, V9
-	WORD $0x4f3054f5 // shl.4s V21, V7, #16
-	WORD $0x4f3006b5 // sshr.4s V21, V21, #16
+	WORD $0x4e7e6c99 // smin.8h V25, V4, V30
+	WORD $0x4e6437e4 // cmgt.8h V4, V31, V4
+	WORD $0x4e241f24 // and V4, V25, V4
+	WORD $0x6e271c84 // eor V4, V4, V7
+	WORD $0x6e678484 // sub.8h V4, V4, V7
+	WORD $0x4e756484 // smax.8h V4, V4, V21
+	WORD $0x4f305487 // shl.4s V7, V4, #16
 	WORD $0x4f3004e7 // sshr.4s V7, V7, #16
-	WORD $0x4e251cd6 // and V22, V6, V5
+	WORD $0x4f300484 // sshr.4s V4, V4, #16
+	WORD $0x4e3d1cd9 // and V25, V6, V29
 	WORD $0x4f1104c6 // sshr.8h V6, V6, #15
-	WORD $0x4e6a6ed7 // smin.8h V23, V22, V10
-	WORD $0x4e763596 // cmgt.8h V22, V12, V22
-	WORD $0x4e361ef6 // and V22, V23, V22
-	WORD $0x6e261ed6 // eor V22, V22, V6
-	WORD $0x6e6686c6 // sub.8h V6, V22, V6
-	WORD $0x4e6964c6 // smax.8h V6, V6, V9
-	WORD $0x4f3054c6 // shl.4s V6, V6, #16
-	WORD $0x4f3004c6 // sshr.4s V6, V6, #16
-	WORD $0x6e271eb6 // eor V22, V21, V7
-	FMOVQ F22, 176(R25)
-	WORD $0x6e261eb7 // eor V23, V21, V6
-	FMOVQ F23, 192(R25)
-	WORD $0x4e2f1eb8 // and V24, V21, V15
-	WORD $0x4eb81e38 // orr V24, V17, V24
-	WORD $0x4e21dab5 // scvtf V21, V21
-	WORD $0x4e38d6b5 // fadd V21, V21, V24
-	WORD $0x6e30deb5 // fmul V21, V21, V16
-	WORD $0x4e2f1cf8 // and V24, V7, V15
-	WORD $0x4eb81e38 // orr V24, V17, V24
+	WORD $0x4e7e6f20 // smin.8h V0, V25, V30
+	WORD $0x4e7937f9 // cmgt.8h V25, V31, V25
+	WORD $0x4e391c00 // and V0, V0, V25
+	WORD $0x6e261c00 // eor V0, V0, V6
+	WORD $0x6e668400 // sub.8h V0, V0, V6
+	WORD $0x4e756400 // smax.8h V0, V0, V21
+	WORD $0x4f305400 // shl.4s V0, V0, #16
+	WORD $0x4f300400 // sshr.4s V0, V0, #16
+	WORD $0x6e241ce6 // eor V6, V7, V4
+	FMOVQ F6, 304(R25)
+	WORD $0x6e201cf9 // eor V25, V7, V0
+	FMOVQ F25, 320(R25)
+	WORD $0x4e3a1ce6 // and V6, V7, V26
+	WORD $0x4ea61f66 // orr V6, V27, V6
 	WORD $0x4e21d8e7 // scvtf V7, V7
-	WORD $0x4e38d4e7 // fadd V7, V7, V24
-	WORD $0x6e30dce7 // fmul V7, V7, V16
-	FMOVQ F7, 208(R25)
-	WORD $0x4e2f1cd8 // and V24, V6, V15
-	WORD $0x4eb81e38 // orr V24, V17, V24
-	WORD $0x4e21d8c6 // scvtf V6, V6
-	WORD $0x4e38d4c6 // fadd V6, V6, V24
-	WORD $0x6e30dcc6 // fmul V6, V6, V16
-	FMOVQ F6, 224(R25)
-	WORD $0x4e251d18 // and V24, V8, V5
+	WORD $0x4e26d4e6 // fadd V6, V7, V6
+	WORD $0x6e3cdcc6 // fmul V6, V6, V28
+	WORD $0x4e3a1c87 // and V7, V4, V26
+	WORD $0x4ea71f67 // orr V7, V27, V7
+	WORD $0x4e21d884 // scvtf V4, V4
+	WORD $0x4e27d484 // fadd V4, V4, V7
+	WORD $0x6e3cdc84 // fmul V4, V4, V28
+	FMOVQ F4, 336(R25)
+	WORD $0x4e3a1c07 // and V7, V0, V26
+	WORD $0x4ea71f67 // orr V7, V27, V7
+	WORD $0x4e21d800 // scvtf V0, V0
+	WORD $0x4e27d400 // fadd V0, V0, V7
+	WORD $0x6e3cdc00 // fmul V0, V0, V28
+	FMOVQ F0, 352(R25)
+	WORD $0x4e3d1d07 // and V7, V8, V29
 	WORD $0x4f110508 // sshr.8h V8, V8, #15
-	WORD $0x4e6a6f19 // smin.8h V25, V24, V10
-	WORD $0x4e783598 // cmgt.8h V24, V12, V24
-	WORD $0x4e381f38 // and V24, V25, V24
-	WORD $0x6e281f18 // eor V24, V24, V8
-	WORD $0x6e688708 // sub.8h V8, V24, V8
-	WORD $0x4e696508 // smax.8h V8, V8, V9
-	WORD $0x4f305518 // shl.4s V24, V8, #16
-	WORD $0x4f300718 // sshr.4s V24, V24, #16
+	WORD $0x4e7e6cf9 // smin.8h V25, V7, V30
+	WORD $0x4e6737e7 // cmgt.8h V7, V31, V7
+	WORD $0x4e271f27 // and V7, V25, V7
+	WORD $0x6e281ce7 // eor V7, V7, V8
+	WORD $0x6e6884e7 // sub.8h V7, V7, V8
+	WORD $0x4e7564e7 // smax.8h V7, V7, V21
+	WORD $0x4f3054e8 // shl.4s V8, V7, #16
 	WORD $0x4f300508 // sshr.4s V8, V8, #16
-	WORD $0x4e251c39 // and V25, V1, V5
+	WORD $0x4f3004e7 // sshr.4s V7, V7, #16
+	WORD $0x4e3d1c39 // and V25, V1, V29
 	WORD $0x4f110421 // sshr.8h V1, V1, #15
-	WORD $0x4e6a6f3a // smin.8h V26, V25, V10
-	WORD $0x4e793599 // cmgt.8h V25, V12, V25
-	WORD $0x4e391f59 // and V25, V26, V25
-	WORD $0x6e211f39 // eor V25, V25, V1
-	WORD $0x6e618721 // sub.8h V1, V25, V1
-	WORD $0x4e696421 // smax.8h V1, V1, V9
-	WORD $0x4f305421 // shl.4s V1, V1, #16
-	WORD $0x4f300421 // sshr.4s V1, V1, #16
-	WORD $0x6e281f19 // eor V25, V24, V8
-	FMOVQ F25, 240(R25)
-	WORD $0x6e211f1a // eor V26, V24, V1
-	FMOVQ F26, 256(R25)
-	WORD $0x4e2f1f1b // and V27, V24, V15
-	WORD $0x4ebb1e3b // orr V27, V17, V27
-	WORD $0x4e21db18 // scvtf V24, V24
-	WORD $0x4e3bd718 // fadd V24, V24, V27
-	WORD $0x6e30df18 // fmul V24, V24, V16
-	WORD $0x4e2f1d1b // and V27, V8, V15
-	WORD $0x4ebb1e3b // orr V27, V17, V27
+	WORD $0x4e7e6f20 // smin.8h V0, V25, V30
+	WORD $0x4e7937f9 // cmgt.8h V25, V31, V25
+	WORD $0x4e391c00 // and V0, V0, V25
+	WORD $0x6e211c00 // eor V0, V0, V1
+	WORD $0x6e618400 // sub.8h V0, V0, V1
+	WORD $0x4e756400 // smax.8h V0, V0, V21
+	WORD $0x4f305400 // shl.4s V0, V0, #16
+	WORD $0x4f300400 // sshr.4s V0, V0, #16
+	WORD $0x6e271d01 // eor V1, V8, V7
+	FMOVQ F1, 368(R25)
+	WORD $0x6e201d19 // eor V25, V8, V0
+	FMOVQ F25, 384(R25)
+	WORD $0x4e3a1d01 // and V1, V8, V26
+	WORD $0x4ea11f61 // orr V1, V27, V1
 	WORD $0x4e21d908 // scvtf V8, V8
-	WORD $0x4e3bd508 // fadd V8, V8, V27
-	WORD $0x6e30dd08 // fmul V8, V8, V16
-	FMOVQ F8, 272(R25)
-	WORD $0x4e2f1c3b // and V27, V1, V15
-	WORD $0x4ebb1e3b // orr V27, V17, V27
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x4e3bd421 // fadd V1, V1, V27
-	WORD $0x6e30dc21 // fmul V1, V1, V16
-	FMOVQ F1, 288(R25)
-	ADD R10, R6, R11
-	FMOVQ 0(R11), F27
-	FMOVQ 32(R11), F28
-	FMOVQ 64(R11), F29
-	FMOVQ 96(R11), F30
-	WORD $0x4e9d3b7f // zip1.4s V31, V27, V29
-	WORD $0x4e9d7b7b // zip2.4s V27, V27, V29
-	WORD $0x4e9e3b9d // zip1.4s V29, V28, V30
-	WORD $0x4e9e7b9c // zip2.4s V28, V28, V30
-	WORD $0x4e9d3bfe // zip1.4s V30, V31, V29
-	WORD $0x4e9d7bfd // zip2.4s V29, V31, V29
-	WORD $0x4e9c3b7f // zip1.4s V31, V27, V28
-	WORD $0x4e9c7b7b // zip2.4s V27, V27, V28
-	FMOVQ 16(R11), F28
-	FMOVQ 48(R11), F25
-	FMOVQ 80(R11), F26
-	FMOVQ 112(R11), F22
-	WORD $0x4e9a3b97 // zip1.4s V23, V28, V26
-	WORD $0x4e9a7b9a // zip2.4s V26, V28, V26
-	WORD $0x4e963b3c // zip1.4s V28, V25, V22
-	WORD $0x4e967b36 // zip2.4s V22, V25, V22
-	WORD $0x4e9c3af9 // zip1.4s V25, V23, V28
-	WORD $0x4e9c7af7 // zip2.4s V23, V23, V28
-	WORD $0x4e963b5c // zip1.4s V28, V26, V22
-	WORD $0x4e967b56 // zip2.4s V22, V26, V22
-	WORD $0x4e251fda // and V26, V30, V5
-	WORD $0x4f1107de // sshr.8h V30, V30, #15
-	WORD $0x4e6a6f53 // smin.8h V19, V26, V10
-	WORD $0x4e7a359a // cmgt.8h V26, V12, V26
-	WORD $0x4e3a1e73 // and V19, V19, V26
-	WORD $0x6e3e1e73 // eor V19, V19, V30
-	WORD $0x6e7e8673 // sub.8h V19, V19, V30
-	WORD $0x4e696673 // smax.8h V19, V19, V9
-	WORD $0x4f30567a // shl.4s V26, V19, #16
-	WORD $0x4f30075a // sshr.4s V26, V26, #16
-	WORD $0x4f300673 // sshr.4s V19, V19, #16
-	WORD $0x4e251fbe // and V30, V29, V5
-	WORD $0x4f1107bd // sshr.8h V29, V29, #15
-	WORD $0x4e6a6fd4 // smin.8h V20, V30, V10
-	WORD $0x4e7e359e // cmgt.8h V30, V12, V30
-	WORD $0x4e3e1e94 // and V20, V20, V30
-	WORD $0x6e3d1e94 // eor V20, V20, V29
-	WORD $0x6e7d8694 // sub.8h V20, V20, V29
-	WORD $0x4e696694 // smax.8h V20, V20, V9
-	WORD $0x4f305694 // shl.4s V20, V20, #16
-	WORD $0x4f300694 // sshr.4s V20, V20, #16
-	WORD $0x6e331f5d // eor V29, V26, V19
-	FMOVQ F29, 304(R25)
-	WORD $0x6e341f5e // eor V30, V26, V20
-	FMOVQ F30, 320(R25)
-	WORD $0x4e2f1f5d // and V29, V26, V15
-	WORD $0x4ebd1e3d // orr V29, V17, V29
-	WORD $0x4e21db5a // scvtf V26, V26
-	WORD $0x4e3dd75a // fadd V26, V26, V29
-	WORD $0x6e30df5a // fmul V26, V26, V16
-	WORD $0x4e2f1e7d // and V29, V19, V15
-	WORD $0x4ebd1e3d // orr V29, V17, V29
-	WORD $0x4e21da73 // scvtf V19, V19
-	WORD $0x4e3dd673 // fadd V19, V19, V29
-	WORD $0x6e30de73 // fmul V19, V19, V16
-	FMOVQ F19, 336(R25)
-	WORD $0x4e2f1e9d // and V29, V20, V15
-	WORD $0x4ebd1e3d // orr V29, V17, V29
-	WORD $0x4e21da94 // scvtf V20, V20
-	WORD $0x4e3dd694 // fadd V20, V20, V29
-	WORD $0x6e30de94 // fmul V20, V20, V16
-	FMOVQ F20, 352(R25)
-	WORD $0x4e251ffd // and V29, V31, V5
-	WORD $0x4f1107ff // sshr.8h V31, V31, #15
-	WORD $0x4e6a6fbe // smin.8h V30, V29, V10
-	WORD $0x4e7d359d // cmgt.8h V29, V12, V29
-	WORD $0x4e3d1fdd // and V29, V30, V29
-	WORD $0x6e3f1fbd // eor V29, V29, V31
-	WORD $0x6e7f87bd // sub.8h V29, V29, V31
-	WORD $0x4e6967bd // smax.8h V29, V29, V9
-	WORD $0x4f3057be // shl.4s V30, V29, #16
-	WORD $0x4f3007de // sshr.4s V30, V30, #16
-	WORD $0x4f3007bd // sshr.4s V29, V29, #16
-	WORD $0x4e251f7f // and V31, V27, V5
-	WORD $0x4f11077b // sshr.8h V27, V27, #15
-	WORD $0x4e6a6fed // smin.8h V13, V31, V10
-	WORD $0x4e7f359f // cmgt.8h V31, V12, V31
-	WORD $0x4e3f1dad // and V13, V13, V31
-	WORD $0x6e3b1dad // eor V13, V13, V27
-	WORD $0x6e7b85ad // sub.8h V13, V13, V27
-	WORD $0x4e6965ad // smax.8h V13, V13, V9
-	WORD $0x4f3055ad // shl.4s V13, V13, #16
-	WORD $0x4f3005ad // sshr.4s V13, V13, #16
-	WORD $0x6e3d1fdb // eor V27, V30, V29
-	FMOVQ F27, 368(R25)
-	WORD $0x6e2d1fdf // eor V31, V30, V13
-	FMOVQ F31, 384(R25)
-	WORD $0x4e2f1fdb // and V27, V30, V15
-	WORD $0x4ebb1e3b // orr V27, V17, V27
-	WORD $0x4e21dbde // scvtf V30, V30
-	WORD $0x4e3bd7db // fadd V27, V30, V27
-	WORD $0x6e30df7b // fmul V27, V27, V16
-	WORD $0x4e2f1fbe // and V30, V29, V15
-	WORD $0x4ebe1e3e // orr V30, V17, V30
-	WORD $0x4e21dbbd // scvtf V29, V29
-	WORD $0x4e3ed7bd // fadd V29, V29, V30
-	WORD $0x6e30dfbd // fmul V29, V29, V16
-	FMOVQ F29, 400(R25)
-	WORD $0x4e2f1dbe // and V30, V13, V15
-	WORD $0x4ebe1e3e // orr V30, V17, V30
-	WORD $0x4e21d9ad // scvtf V13, V13
-	WORD $0x4e3ed5ad // fadd V13, V13, V30
-	WORD $0x6e30ddad // fmul V13, V13, V16
-	FMOVQ F13, 416(R25)
-	WORD $0x4e251f3e // and V30, V25, V5
-	WORD $0x4f110739 // sshr.8h V25, V25, #15
-	WORD $0x4e6a6fdf // smin.8h V31, V30, V10
-	WORD $0x4e7e359e // cmgt.8h V30, V12, V30
-	WORD $0x4e3e1ffe // and V30, V31, V30
-	WORD $0x6e391fde // eor V30, V30, V25
-	WORD $0x6e7987d9 // sub.8h V25, V30, V25
-	WORD $0x4e696739 // smax.8h V25, V25, V9
-	WORD $0x4f30573e // shl.4s V30, V25, #16
-	WORD $0x4f3007de // sshr.4s V30, V30, #16
-	WORD $0x4f300739 // sshr.4s V25, V25, #16
-	WORD $0x4e251eff // and V31, V23, V5
-	WORD $0x4f1106f7 // sshr.8h V23, V23, #15
-	WORD $0x4e6a6fee // smin.8h V14, V31, V10
-	WORD $0x4e7f359f // cmgt.8h V31, V12, V31
-	WORD $0x4e3f1dce // and V14, V14, V31
-	WORD $0x6e371dce // eor V14, V14, V23
-	WORD $0x6e7785ce // sub.8h V14, V14, V23
-	WORD $0x4e6965ce // smax.8h V14, V14, V9
-	WORD $0x4f3055ce // shl.4s V14, V14, #16
-	WORD $0x4f3005ce // sshr.4s V14, V14, #16
-	WORD $0x6e391fd7 // eor V23, V30, V25
-	FMOVQ F23, 432(R25)
-	WORD $0x6e2e1fdf // eor V31, V30, V14
-	FMOVQ F31, 448(R25)
-	WORD $0x4e2f1fd7 // and V23, V30, V15
-	WORD $0x4eb71e37 // orr V23, V17, V23
-	WORD $0x4e21dbde // scvtf V30, V30
-	WORD $0x4e37d7d7 // fadd V23, V30, V23
-	WORD $0x6e30def7 // fmul V23, V23, V16
-	FMOVQ F23, 464(R25)
-	WORD $0x4e2f1f3e // and V30, V25, V15
-	WORD $0x4ebe1e3e // orr V30, V17, V30
-	WORD $0x4e21db39 // scvtf V25, V25
-	WORD $0x4e3ed739 // fadd V25, V25, V30
-	WORD $0x6e30df39 // fmul V25, V25, V16
-	FMOVQ F25, 480(R25)
-	WORD $0x4e2f1dde // and V30, V14, V15
-	WORD $0x4ebe1e3e // orr V30, V17, V30
-	WORD $0x4e21d9ce // scvtf V14, V14
-	WORD $0x4e3ed5ce // fadd V14, V14, V30
-	WORD $0x6e30ddce // fmul V14, V14, V16
-	FMOVQ F14, 496(R25)
-	WORD $0x4e251f9e // and V30, V28, V5
-	WORD $0x4f11079c // sshr.8h V28, V28, #15
-	WORD $0x4e6a6fdf // smin.8h V31, V30, V10
-	WORD $0x4e7e359e // cmgt.8h V30, V12, V30
-	WORD $0x4e3e1ffe // and V30, V31, V30
-	WORD $0x6e3c1fde // eor V30, V30, V28
-	WORD $0x6e7c87dc // sub.8h V28, V30, V28
-	WORD $0x4e69679c // smax.8h V28, V28, V9
-	WORD $0x4f30579e // shl.4s V30, V28, #16
-	WORD $0x4f3007de // sshr.4s V30, V30, #16
-	WORD $0x4f30079c // sshr.4s V28, V28, #16
-	WORD $0x4e251edf // and V31, V22, V5
-	WORD $0x4f1106d6 // sshr.8h V22, V22, #15
-	WORD $0x4e6a6fee // smin.8h V14, V31, V10
-	WORD $0x4e7f359f // cmgt.8h V31, V12, V31
-	WORD $0x4e3f1dce // and V14, V14, V31
-	WORD $0x6e361dce // eor V14, V14, V22
-	WORD $0x6e7685ce // sub.8h V14, V14, V22
-	WORD $0x4e6965ce // smax.8h V14, V14, V9
-	WORD $0x4f3055ce // shl.4s V14, V14, #16
-	WORD $0x4f3005ce // sshr.4s V14, V14, #16
-	WORD $0x6e3c1fd6 // eor V22, V30, V28
-	FMOVQ F22, 512(R25)
-	WORD $0x6e2e1fdf // eor V31, V30, V14
-	FMOVQ F31, 528(R25)
-	WORD $0x4e2f1fd6 // and V22, V30, V15
-	WORD $0x4eb61e36 // orr V22, V17, V22
-	WORD $0x4e21dbde // scvtf V30, V30
-	WORD $0x4e36d7d6 // fadd V22, V30, V22
-	WORD $0x6e30ded6 // fmul V22, V22, V16
-	FMOVQ F22, 544(R25)
-	WORD $0x4e2f1f9e // and V30, V28, V15
-	WORD $0x4ebe1e3e // orr V30, V17, V30
-	WORD $0x4e21db9c // scvtf V28, V28
-	WORD $0x4e3ed79c // fadd V28, V28, V30
-	WORD $0x6e30df9c // fmul V28, V28, V16
-	FMOVQ F28, 560(R25)
-	WORD $0x4e2f1dde // and V30, V14, V15
-	WORD $0x4ebe1e3e // orr V30, V17, V30
-	WORD $0x4e21d9ce // scvtf V14, V14
-	WORD $0x4e3ed5ce // fadd V14, V14, V30
-	WORD $0x6e30ddce // fmul V14, V14, V16
-	FMOVQ F14, 576(R25)
-	ADD R10, R7, R11
-	FMOVQ 0(R11), F30
-	FMOVQ 32(R11), F31
-	FMOVQ 64(R11), F14
-	FMOVQ 96(R11), F25
-	WORD $0x4e8e3bdc // zip1.4s V28, V30, V14
-	WORD $0x4e8e7bce // zip2.4s V14, V30, V14
-	WORD $0x4e993bfe // zip1.4s V30, V31, V25
-	WORD $0x4e997bf9 // zip2.4s V25, V31, V25
-	WORD $0x4e9e3b9f // zip1.4s V31, V28, V30
-	WORD $0x4e9e7b9c // zip2.4s V28, V28, V30
-	WORD $0x4e9939de // zip1.4s V30, V14, V25
-	WORD $0x4e9979ce // zip2.4s V14, V14, V25
-	FMOVQ 16(R11), F25
-	FMOVQ 48(R11), F22
-	FMOVQ 80(R11), F23
-	FMOVQ 112(R11), F13
-	WORD $0x4e973b34 // zip1.4s V20, V25, V23
-	WORD $0x4e977b37 // zip2.4s V23, V25, V23
-	WORD $0x4e8d3ad9 // zip1.4s V25, V22, V13
-	WORD $0x4e8d7acd // zip2.4s V13, V22, V13
-	WORD $0x4e993a96 // zip1.4s V22, V20, V25
-	WORD $0x4e997a94 // zip2.4s V20, V20, V25
-	WORD $0x4e8d3af9 // zip1.4s V25, V23, V13
-	WORD $0x4e8d7aed // zip2.4s V13, V23, V13
-	WORD $0x4e251ff7 // and V23, V31, V5
-	WORD $0x4f1107ff // sshr.8h V31, V31, #15
-	WORD $0x4e6a6ef3 // smin.8h V19, V23, V10
-	WORD $0x4e773597 // cmgt.8h V23, V12, V23
-	WORD $0x4e371e73 // and V19, V19, V23
-	WORD $0x6e3f1e73 // eor V19, V19, V31
-	WORD $0x6e7f8673 // sub.8h V19, V19, V31
-	WORD $0x4e696673 // smax.8h V19, V19, V9
-	WORD $0x4f305677 // shl.4s V23, V19, #16
-	WORD $0x4f3006f7 // sshr.4s V23, V23, #16
-	WORD $0x4f300673 // sshr.4s V19, V19, #16
-	WORD $0x4e251f9f // and V31, V28, V5
-	WORD $0x4f11079c // sshr.8h V28, V28, #15
-	WORD $0x4e6a6ffd // smin.8h V29, V31, V10
-	WORD $0x4e7f359f // cmgt.8h V31, V12, V31
-	WORD $0x4e3f1fbd // and V29, V29, V31
-	WORD $0x6e3c1fbd // eor V29, V29, V28
-	WORD $0x6e7c87bc // sub.8h V28, V29, V28
-	WORD $0x4e69679c // smax.8h V28, V28, V9
-	WORD $0x4f30579c // shl.4s V28, V28, #16
-	WORD $0x4f30079c // sshr.4s V28, V28, #16
-	WORD $0x6e331efd // eor V29, V23, V19
-	FMOVQ F29, 592(R25)
-	WORD $0x6e3c1eff // eor V31, V23, V28
-	FMOVQ F31, 608(R25)
-	WORD $0x4e2f1efd // and V29, V23, V15
-	WORD $0x4ebd1e3d // orr V29, V17, V29
-	WORD $0x4e21daf7 // scvtf V23, V23
-	WORD $0x4e3dd6f7 // fadd V23, V23, V29
-	WORD $0x6e30def7 // fmul V23, V23, V16
-	FMOVQ F23, 624(R25)
-	WORD $0x4e2f1e7d // and V29, V19, V15
-	WORD $0x4ebd1e3d // orr V29, V17, V29
-	WORD $0x4e21da73 // scvtf V19, V19
-	WORD $0x4e3dd673 // fadd V19, V19, V29
-	WORD $0x6e30de73 // fmul V19, V19, V16
-	FMOVQ F19, 640(R25)
-	WORD $0x4e2f1f9d // and V29, V28, V15
-	WORD $0x4ebd1e3d // orr V29, V17, V29
-	WORD $0x4e21db9c // scvtf V28, V28
-	WORD $0x4e3dd79c // fadd V28, V28, V29
-	WORD $0x6e30df9c // fmul V28, V28, V16
-	FMOVQ F28, 656(R25)
-	WORD $0x4e251fdd // and V29, V30, V5
-	WORD $0x4f1107de // sshr.8h V30, V30, #15
-	WORD $0x4e6a6fbf // smin.8h V31, V29, V10
-	WORD $0x4e7d359d // cmgt.8h V29, V12, V29
-	WORD $0x4e3d1ffd // and V29, V31, V29
-	WORD $0x6e3e1fbd // eor V29, V29, V30
-	WORD $0x6e7e87bd // sub.8h V29, V29, V30
-	WORD $0x4e6967bd // smax.8h V29, V29, V9
-	WORD $0x4f3057be // shl.4s V30, V29, #16
-	WORD $0x4f3007de // sshr.4s V30, V30, #16
-	WORD $0x4f3007bd // sshr.4s V29, V29, #16
-	WORD $0x4e251ddf // and V31, V14, V5
+	WORD $0x4e21d501 // fadd V1, V8, V1
+	WORD $0x6e3cdc21 // fmul V1, V1, V28
+	WORD $0x4e3a1ce8 // and V8, V7, V26
+	WORD $0x4ea81f68 // orr V8, V27, V8
+	WORD $0x4e21d8e7 // scvtf V7, V7
+	WORD $0x4e28d4e7 // fadd V7, V7, V8
+	WORD $0x6e3cdce7 // fmul V7, V7, V28
+	FMOVQ F7, 400(R25)
+	WORD $0x4e3a1c08 // and V8, V0, V26
+	WORD $0x4ea81f68 // orr V8, V27, V8
+	WORD $0x4e21d800 // scvtf V0, V0
+	WORD $0x4e28d400 // fadd V0, V0, V8
+	WORD $0x6e3cdc00 // fmul V0, V0, V28
+	FMOVQ F0, 416(R25)
+	WORD $0x4e3d1d68 // and V8, V11, V29
+	WORD $0x4f11056b // sshr.8h V11, V11, #15
+	WORD $0x4e7e6d19 // smin.8h V25, V8, V30
+	WORD $0x4e6837e8 // cmgt.8h V8, V31, V8
+	WORD $0x4e281f28 // and V8, V25, V8
+	WORD $0x6e2b1d08 // eor V8, V8, V11
+	WORD $0x6e6b8508 // sub.8h V8, V8, V11
+	WORD $0x4e756508 // smax.8h V8, V8, V21
+	WORD $0x4f30550b // shl.4s V11, V8, #16
+	WORD $0x4f30056b // sshr.4s V11, V11, #16
+	WORD $0x4f300508 // sshr.4s V8, V8, #16
+	WORD $0x4e3d1d59 // and V25, V10, V29
+	WORD $0x4f11054a // sshr.8h V10, V10, #15
+	WORD $0x4e7e6f20 // smin.8h V0, V25, V30
+	WORD $0x4e7937f9 // cmgt.8h V25, V31, V25
+	WORD $0x4e391c00 // and V0, V0, V25
+	WORD $0x6e2a1c00 // eor V0, V0, V10
+	WORD $0x6e6a8400 // sub.8h V0, V0, V10
+	WORD $0x4e756400 // smax.8h V0, V0, V21
+	WORD $0x4f305400 // shl.4s V0, V0, #16
+	WORD $0x4f300400 // sshr.4s V0, V0, #16
+	WORD $0x6e281d6a // eor V10, V11, V8
+	FMOVQ F10, 432(R25)
+	WORD $0x6e201d79 // eor V25, V11, V0
+	FMOVQ F25, 448(R25)
+	WORD $0x4e3a1d6a // and V10, V11, V26
+	WORD $0x4eaa1f6a // orr V10, V27, V10
+	WORD $0x4e21d96b // scvtf V11, V11
+	WORD $0x4e2ad56a // fadd V10, V11, V10
+	WORD $0x6e3cdd4a // fmul V10, V10, V28
+	WORD $0x4e3a1d0b // and V11, V8, V26
+	WORD $0x4eab1f6b // orr V11, V27, V11
+	WORD $0x4e21d908 // scvtf V8, V8
+	WORD $0x4e2bd508 // fadd V8, V8, V11
+	WORD $0x6e3cdd08 // fmul V8, V8, V28
+	FMOVQ F8, 464(R25)
+	WORD $0x4e3a1c0b // and V11, V0, V26
+	WORD $0x4eab1f6b // orr V11, V27, V11
+	WORD $0x4e21d800 // scvtf V0, V0
+	WORD $0x4e2bd400 // fadd V0, V0, V11
+	WORD $0x6e3cdc00 // fmul V0, V0, V28
+	FMOVQ F0, 480(R25)
+	WORD $0x4e3d1d8b // and V11, V12, V29
+	WORD $0x4f11058c // sshr.8h V12, V12, #15
+	WORD $0x4e7e6d79 // smin.8h V25, V11, V30
+	WORD $0x4e6b37eb // cmgt.8h V11, V31, V11
+	WORD $0x4e2b1f2b // and V11, V25, V11
+	WORD $0x6e2c1d6b // eor V11, V11, V12
+	WORD $0x6e6c856b // sub.8h V11, V11, V12
+	WORD $0x4e75656b // smax.8h V11, V11, V21
+	WORD $0x4f30556c // shl.4s V12, V11, #16
+	WORD $0x4f30058c // sshr.4s V12, V12, #16
+	WORD $0x4f30056b // sshr.4s V11, V11, #16
+	WORD $0x4e3d1cb9 // and V25, V5, V29
+	WORD $0x4f1104a5 // sshr.8h V5, V5, #15
+	WORD $0x4e7e6f20 // smin.8h V0, V25, V30
+	WORD $0x4e7937f9 // cmgt.8h V25, V31, V25
+	WORD $0x4e391c00 // and V0, V0, V25
+	WORD $0x6e251c00 // eor V0, V0, V5
+	WORD $0x6e658400 // sub.8h V0, V0, V5
+	WORD $0x4e756400 // smax.8h V0, V0, V21
+	WORD $0x4f305400 // shl.4s V0, V0, #16
+	WORD $0x4f300400 // sshr.4s V0, V0, #16
+	WORD $0x6e2b1d85 // eor V5, V12, V11
+	FMOVQ F5, 496(R25)
+	WORD $0x6e201d99 // eor V25, V12, V0
+	FMOVQ F25, 512(R25)
+	WORD $0x4e3a1d85 // and V5, V12, V26
+	WORD $0x4ea51f65 // orr V5, V27, V5
+	WORD $0x4e21d98c // scvtf V12, V12
+	WORD $0x4e25d585 // fadd V5, V12, V5
+	WORD $0x6e3cdca5 // fmul V5, V5, V28
+	WORD $0x4e3a1d6c // and V12, V11, V26
+	WORD $0x4eac1f6c // orr V12, V27, V12
+	WORD $0x4e21d96b // scvtf V11, V11
+	WORD $0x4e2cd56b // fadd V11, V11, V12
+	WORD $0x6e3cdd6b // fmul V11, V11, V28
+	FMOVQ F11, 528(R25)
+	WORD $0x4e3a1c0c // and V12, V0, V26
+	WORD $0x4eac1f6c // orr V12, V27, V12
+	WORD $0x4e21d800 // scvtf V0, V0
+	WORD $0x4e2cd400 // fadd V0, V0, V12
+	WORD $0x6e3cdc00 // fmul V0, V0, V28
+	FMOVQ F0, 544(R25)
+	WORD $0x4e3d1dec // and V12, V15, V29
+	WORD $0x4f1105ef // sshr.8h V15, V15, #15
+	WORD $0x4e7e6d99 // smin.8h V25, V12, V30
+	WORD $0x4e6c37ec // cmgt.8h V12, V31, V12
+	WORD $0x4e2c1f2c // and V12, V25, V12
+	WORD $0x6e2f1d8c // eor V12, V12, V15
+	WORD $0x6e6f858c // sub.8h V12, V12, V15
+	WORD $0x4e75658c // smax.8h V12, V12, V21
+	WORD $0x4f30558f // shl.4s V15, V12, #16
+	WORD $0x4f3005ef // sshr.4s V15, V15, #16
+	WORD $0x4f30058c // sshr.4s V12, V12, #16
+	WORD $0x4e3d1dd9 // and V25, V14, V29
 	WORD $0x4f1105ce // sshr.8h V14, V14, #15
-	WORD $0x4e6a6ffc // smin.8h V28, V31, V10
-	WORD $0x4e7f359f // cmgt.8h V31, V12, V31
-	WORD $0x4e3f1f9c // and V28, V28, V31
-	WORD $0x6e2e1f9c // eor V28, V28, V14
-	WORD $0x6e6e878e // sub.8h V14, V28, V14
-	WORD $0x4e6965ce // smax.8h V14, V14, V9
-	WORD $0x4f3055ce // shl.4s V14, V14, #16
-	WORD $0x4f3005ce // sshr.4s V14, V14, #16
-	WORD $0x6e3d1fdc // eor V28, V30, V29
-	FMOVQ F28, 672(R25)
-	WORD $0x6e2e1fdf // eor V31, V30, V14
-	FMOVQ F31, 688(R25)
-	WORD $0x4e2f1fdc // and V28, V30, V15
-	WORD $0x4ebc1e3c // orr V28, V17, V28
-	WORD $0x4e21dbde // scvtf V30, V30
-	WORD $0x4e3cd7dc // fadd V28, V30, V28
-	WORD $0x6e30df9c // fmul V28, V28, V16
-	FMOVQ F28, 704(R25)
-	WORD $0x4e2f1fbe // and V30, V29, V15
-	WORD $0x4ebe1e3e // orr V30, V17, V30
-	WORD $0x4e21dbbd // scvtf V29, V29
-	WORD $0x4e3ed7bd // fadd V29, V29, V30
-	WORD $0x6e30dfbd // fmul V29, V29, V16
-	FMOVQ F29, 720(R25)
-	WORD $0x4e2f1dde // and V30, V14, V15
-	WORD $0x4ebe1e3e // orr V30, V17, V30
-	WORD $0x4e21d9ce // scvtf V14, V14
-	WORD $0x4e3ed5ce // fadd V14, V14, V30
-	WORD $0x6e30ddce // fmul V14, V14, V16
-	FMOVQ F14, 736(R25)
-	WORD $0x4e251ede // and V30, V22, V5
-	WORD $0x4f1106d6 // sshr.8h V22, V22, #15
-	WORD $0x4e6a6fdf // smin.8h V31, V30, V10
-	WORD $0x4e7e359e // cmgt.8h V30, V12, V30
-	WORD $0x4e3e1ffe // and V30, V31, V30
-	WORD $0x6e361fde // eor V30, V30, V22
-	WORD $0x6e7687d6 // sub.8h V22, V30, V22
-	WORD $0x4e6966d6 // smax.8h V22, V22, V9
-	WORD $0x4f3056de // shl.4s V30, V22, #16
-	WORD $0x4f3007de // sshr.4s V30, V30, #16
-	WORD $0x4f3006d6 // sshr.4s V22, V22, #16
-	WORD $0x4e251e9f // and V31, V20, V5
+	WORD $0x4e7e6f20 // smin.8h V0, V25, V30
+	WORD $0x4e7937f9 // cmgt.8h V25, V31, V25
+	WORD $0x4e391c00 // and V0, V0, V25
+	WORD $0x6e2e1c00 // eor V0, V0, V14
+	WORD $0x6e6e8400 // sub.8h V0, V0, V14
+	WORD $0x4e756400 // smax.8h V0, V0, V21
+	WORD $0x4f305400 // shl.4s V0, V0, #16
+	WORD $0x4f300400 // sshr.4s V0, V0, #16
+	WORD $0x6e2c1dee // eor V14, V15, V12
+	FMOVQ F14, 560(R25)
+	WORD $0x6e201df9 // eor V25, V15, V0
+	FMOVQ F25, 576(R25)
+	WORD $0x4e3a1dee // and V14, V15, V26
+	WORD $0x4eae1f6e // orr V14, V27, V14
+	WORD $0x4e21d9ef // scvtf V15, V15
+	WORD $0x4e2ed5ee // fadd V14, V15, V14
+	WORD $0x6e3cddce // fmul V14, V14, V28
+	WORD $0x4e3a1d8f // and V15, V12, V26
+	WORD $0x4eaf1f6f // orr V15, V27, V15
+	WORD $0x4e21d98c // scvtf V12, V12
+	WORD $0x4e2fd58c // fadd V12, V12, V15
+	WORD $0x6e3cdd8c // fmul V12, V12, V28
+	FMOVQ F12, 592(R25)
+	WORD $0x4e3a1c0f // and V15, V0, V26
+	WORD $0x4eaf1f6f // orr V15, V27, V15
+	WORD $0x4e21d800 // scvtf V0, V0
+	WORD $0x4e2fd400 // fadd V0, V0, V15
+	WORD $0x6e3cdc00 // fmul V0, V0, V28
+	FMOVQ F0, 608(R25)
+	WORD $0x4e3d1e0f // and V15, V16, V29
+	WORD $0x4f110610 // sshr.8h V16, V16, #15
+	WORD $0x4e7e6df9 // smin.8h V25, V15, V30
+	WORD $0x4e6f37ef // cmgt.8h V15, V31, V15
+	WORD $0x4e2f1f2f // and V15, V25, V15
+	WORD $0x6e301def // eor V15, V15, V16
+	WORD $0x6e7085ef // sub.8h V15, V15, V16
+	WORD $0x4e7565ef // smax.8h V15, V15, V21
+	WORD $0x4f3055f0 // shl.4s V16, V15, #16
+	WORD $0x4f300610 // sshr.4s V16, V16, #16
+	WORD $0x4f3005ef // sshr.4s V15, V15, #16
+	WORD $0x4e3d1d39 // and V25, V9, V29
+	WORD $0x4f110529 // sshr.8h V9, V9, #15
+	WORD $0x4e7e6f20 // smin.8h V0, V25, V30
+	WORD $0x4e7937f9 // cmgt.8h V25, V31, V25
+	WORD $0x4e391c00 // and V0, V0, V25
+	WORD $0x6e291c00 // eor V0, V0, V9
+	WORD $0x6e698400 // sub.8h V0, V0, V9
+	WORD $0x4e756400 // smax.8h V0, V0, V21
+	WORD $0x4f305400 // shl.4s V0, V0, #16
+	WORD $0x4f300400 // sshr.4s V0, V0, #16
+	WORD $0x6e2f1e09 // eor V9, V16, V15
+	FMOVQ F9, 624(R25)
+	WORD $0x6e201e19 // eor V25, V16, V0
+	FMOVQ F25, 640(R25)
+	WORD $0x4e3a1e09 // and V9, V16, V26
+	WORD $0x4ea91f69 // orr V9, V27, V9
+	WORD $0x4e21da10 // scvtf V16, V16
+	WORD $0x4e29d609 // fadd V9, V16, V9
+	WORD $0x6e3cdd29 // fmul V9, V9, V28
+	WORD $0x4e3a1df0 // and V16, V15, V26
+	WORD $0x4eb01f70 // orr V16, V27, V16
+	WORD $0x4e21d9ef // scvtf V15, V15
+	WORD $0x4e30d5ef // fadd V15, V15, V16
+	WORD $0x6e3cddef // fmul V15, V15, V28
+	FMOVQ F15, 656(R25)
+	WORD $0x4e3a1c10 // and V16, V0, V26
+	WORD $0x4eb01f70 // orr V16, V27, V16
+	WORD $0x4e21d800 // scvtf V0, V0
+	WORD $0x4e30d400 // fadd V0, V0, V16
+	WORD $0x6e3cdc00 // fmul V0, V0, V28
+	FMOVQ F0, 672(R25)
+	WORD $0x4e3d1e70 // and V16, V19, V29
+	WORD $0x4f110673 // sshr.8h V19, V19, #15
+	WORD $0x4e7e6e19 // smin.8h V25, V16, V30
+	WORD $0x4e7037f0 // cmgt.8h V16, V31, V16
+	WORD $0x4e301f30 // and V16, V25, V16
+	WORD $0x6e331e10 // eor V16, V16, V19
+	WORD $0x6e738610 // sub.8h V16, V16, V19
+	WORD $0x4e756610 // smax.8h V16, V16, V21
+	WORD $0x4f305613 // shl.4s V19, V16, #16
+	WORD $0x4f300673 // sshr.4s V19, V19, #16
+	WORD $0x4f300610 // sshr.4s V16, V16, #16
+	WORD $0x4e3d1e59 // and V25, V18, V29
+	WORD $0x4f110652 // sshr.8h V18, V18, #15
+	WORD $0x4e7e6f20 // smin.8h V0, V25, V30
+	WORD $0x4e7937f9 // cmgt.8h V25, V31, V25
+	WORD $0x4e391c00 // and V0, V0, V25
+	WORD $0x6e321c00 // eor V0, V0, V18
+	WORD $0x6e728400 // sub.8h V0, V0, V18
+	WORD $0x4e756400 // smax.8h V0, V0, V21
+	WORD $0x4f305400 // shl.4s V0, V0, #16
+	WORD $0x4f300400 // sshr.4s V0, V0, #16
+	WORD $0x6e301e72 // eor V18, V19, V16
+	FMOVQ F18, 688(R25)
+	WORD $0x6e201e79 // eor V25, V19, V0
+	FMOVQ F25, 704(R25)
+	WORD $0x4e3a1e72 // and V18, V19, V26
+	WORD $0x4eb21f72 // orr V18, V27, V18
+	WORD $0x4e21da73 // scvtf V19, V19
+	WORD $0x4e32d672 // fadd V18, V19, V18
+	WORD $0x6e3cde52 // fmul V18, V18, V28
+	WORD $0x4e3a1e13 // and V19, V16, V26
+	WORD $0x4eb31f73 // orr V19, V27, V19
+	WORD $0x4e21da10 // scvtf V16, V16
+	WORD $0x4e33d610 // fadd V16, V16, V19
+	WORD $0x6e3cde10 // fmul V16, V16, V28
+	FMOVQ F16, 720(R25)
+	WORD $0x4e3a1c13 // and V19, V0, V26
+	WORD $0x4eb31f73 // orr V19, V27, V19
+	WORD $0x4e21d800 // scvtf V0, V0
+	WORD $0x4e33d400 // fadd V0, V0, V19
+	WORD $0x6e3cdc00 // fmul V0, V0, V28
+	FMOVQ F0, 736(R25)
+	WORD $0x4e3d1e93 // and V19, V20, V29
 	WORD $0x4f110694 // sshr.8h V20, V20, #15
-	WORD $0x4e6a6fee // smin.8h V14, V31, V10
-	WORD $0x4e7f359f // cmgt.8h V31, V12, V31
-	WORD $0x4e3f1dce // and V14, V14, V31
-	WORD $0x6e341dce // eor V14, V14, V20
-	WORD $0x6e7485ce // sub.8h V14, V14, V20
-	WORD $0x4e6965ce // smax.8h V14, V14, V9
-	WORD $0x4f3055ce // shl.4s V14, V14, #16
-	WORD $0x4f3005ce // sshr.4s V14, V14, #16
-	WORD $0x6e361fd4 // eor V20, V30, V22
-	FMOVQ F20, 752(R25)
-	WORD $0x6e2e1fdf // eor V31, V30, V14
-	FMOVQ F31, 768(R25)
-	WORD $0x4e2f1fd4 // and V20, V30, V15
-	WORD $0x4eb41e34 // orr V20, V17, V20
-	WORD $0x4e21dbde // scvtf V30, V30
-	WORD $0x4e34d7d4 // fadd V20, V30, V20
-	WORD $0x6e30de94 // fmul V20, V20, V16
-	FMOVQ F20, 784(R25)
-	WORD $0x4e2f1ede // and V30, V22, V15
-	WORD $0x4ebe1e3e // orr V30, V17, V30
-	WORD $0x4e21dad6 // scvtf V22, V22
-	WORD $0x4e3ed6d6 // fadd V22, V22, V30
-	WORD $0x6e30ded6 // fmul V22, V22, V16
-	FMOVQ F22, 800(R25)
-	WORD $0x4e2f1dde // and V30, V14, V15
-	WORD $0x4ebe1e3e // orr V30, V17, V30
-	WORD $0x4e21d9ce // scvtf V14, V14
-	WORD $0x4e3ed5ce // fadd V14, V14, V30
-	WORD $0x6e30ddce // fmul V14, V14, V16
-	FMOVQ F14, 816(R25)
-	WORD $0x4e251f3e // and V30, V25, V5
-	WORD $0x4f110739 // sshr.8h V25, V25, #15
-	WORD $0x4e6a6fdf // smin.8h V31, V30, V10
-	WORD $0x4e7e359e // cmgt.8h V30, V12, V30
-	WORD $0x4e3e1ffe // and V30, V31, V30
-	WORD $0x6e391fde // eor V30, V30, V25
-	WORD $0x6e7987d9 // sub.8h V25, V30, V25
-	WORD $0x4e696739 // smax.8h V25, V25, V9
-	WORD $0x4f30573e // shl.4s V30, V25, #16
-	WORD $0x4f3007de // sshr.4s V30, V30, #16
-	WORD $0x4f300739 // sshr.4s V25, V25, #16
-	WORD $0x4e251dbf // and V31, V13, V5
+	WORD $0x4e7e6e79 // smin.8h V25, V19, V30
+	WORD $0x4e7337f3 // cmgt.8h V19, V31, V19
+	WORD $0x4e331f33 // and V19, V25, V19
+	WORD $0x6e341e73 // eor V19, V19, V20
+	WORD $0x6e748673 // sub.8h V19, V19, V20
+	WORD $0x4e756673 // smax.8h V19, V19, V21
+	WORD $0x4f305674 // shl.4s V20, V19, #16
+	WORD $0x4f300694 // sshr.4s V20, V20, #16
+	WORD $0x4f300673 // sshr.4s V19, V19, #16
+	WORD $0x4e3d1db9 // and V25, V13, V29
 	WORD $0x4f1105ad // sshr.8h V13, V13, #15
-	WORD $0x4e6a6fee // smin.8h V14, V31, V10
-	WORD $0x4e7f359f // cmgt.8h V31, V12, V31
-	WORD $0x4e3f1dce // and V14, V14, V31
-	WORD $0x6e2d1dce // eor V14, V14, V13
-	WORD $0x6e6d85cd // sub.8h V13, V14, V13
-	WORD $0x4e6965ad // smax.8h V13, V13, V9
-	WORD $0x4f3055ad // shl.4s V13, V13, #16
-	WORD $0x4f3005ad // sshr.4s V13, V13, #16
-	WORD $0x6e391fce // eor V14, V30, V25
-	FMOVQ F14, 832(R25)
-	WORD $0x6e2d1fdf // eor V31, V30, V13
-	FMOVQ F31, 848(R25)
-	WORD $0x4e2f1fce // and V14, V30, V15
-	WORD $0x4eae1e2e // orr V14, V17, V14
-	WORD $0x4e21dbde // scvtf V30, V30
-	WORD $0x4e2ed7ce // fadd V14, V30, V14
-	WORD $0x6e30ddce // fmul V14, V14, V16
-	FMOVQ F14, 864(R25)
-	WORD $0x4e2f1f3e // and V30, V25, V15
-	WORD $0x4ebe1e3e // orr V30, V17, V30
-	WORD $0x4e21db39 // scvtf V25, V25
-	WORD $0x4e3ed739 // fadd V25, V25, V30
-	WORD $0x6e30df39 // fmul V25, V25, V16
-	FMOVQ F25, 880(R25)
-	WORD $0x4e2f1dbe // and V30, V13, V15
-	WORD $0x4ebe1e3e // orr V30, V17, V30
-	WORD $0x4e21d9ad // scvtf V13, V13
-	WORD $0x4e3ed5ad // fadd V13, V13, V30
-	WORD $0x6e30ddad // fmul V13, V13, V16
-	FMOVQ F13, 896(R25)
-	ADD R10, R5, R10
-	FMOVQ 0(R10), F30
-	FMOVQ 32(R10), F31
-	FMOVQ 64(R10), F13
-	FMOVQ 96(R10), F22
-	WORD $0x4e8d3bd9 // zip1.4s V25, V30, V13
-	WORD $0x4e8d7bcd // zip2.4s V13, V30, V13
-	WORD $0x4e963bfe // zip1.4s V30, V31, V22
-	WORD $0x4e967bf6 // zip2.4s V22, V31, V22
-	WORD $0x4e9e3b3f // zip1.4s V31, V25, V30
-	WORD $0x4e9e7b39 // zip2.4s V25, V25, V30
-	WORD $0x4e9639be // zip1.4s V30, V13, V22
-	WORD $0x4e9679ad // zip2.4s V13, V13, V22
-	FMOVQ 16(R10), F22
-	FMOVQ 48(R10), F14
-	FMOVQ 80(R10), F20
-	FMOVQ 112(R10), F19
-	WORD $0x4e943add // zip1.4s V29, V22, V20
-	WORD $0x4e947ad4 // zip2.4s V20, V22, V20
-	WORD $0x4e9339d6 // zip1.4s V22, V14, V19
-	WORD $0x4e9379ce // zip2.4s V14, V14, V19
-	WORD $0x4e963bb3 // zip1.4s V19, V29, V22
-	WORD $0x4e967bb6 // zip2.4s V22, V29, V22
-	WORD $0x4e8e3a9d // zip1.4s V29, V20, V14
-	WORD $0x4e8e7a8e // zip2.4s V14, V20, V14
-	WORD $0x4e251ff4 // and V20, V31, V5
-	WORD $0x4f1107ff // sshr.8h V31, V31, #15
-	WORD $0x4e6a6e97 // smin.8h V23, V20, V10
-	WORD $0x4e743594 // cmgt.8h V20, V12, V20
-	WORD $0x4e341ef4 // and V20, V23, V20
-	WORD $0x6e3f1e94 // eor V20, V20, V31
-	WORD $0x6e7f8694 // sub.8h V20, V20, V31
-	WORD $0x4e696694 // smax.8h V20, V20, V9
+	WORD $0x4e7e6f20 // smin.8h V0, V25, V30
+	WORD $0x4e7937f9 // cmgt.8h V25, V31, V25
+	WORD $0x4e391c00 // and V0, V0, V25
+	WORD $0x6e2d1c00 // eor V0, V0, V13
+	WORD $0x6e6d8400 // sub.8h V0, V0, V13
+	WORD $0x4e756400 // smax.8h V0, V0, V21
+	WORD $0x4f305400 // shl.4s V0, V0, #16
+	WORD $0x4f300400 // sshr.4s V0, V0, #16
+	WORD $0x6e331e8d // eor V13, V20, V19
+	FMOVQ F13, 752(R25)
+	WORD $0x6e201e99 // eor V25, V20, V0
+	FMOVQ F25, 768(R25)
+	WORD $0x4e3a1e8d // and V13, V20, V26
+	WORD $0x4ead1f6d // orr V13, V27, V13
+	WORD $0x4e21da94 // scvtf V20, V20
+	WORD $0x4e2dd68d // fadd V13, V20, V13
+	WORD $0x6e3cddad // fmul V13, V13, V28
+	WORD $0x4e3a1e74 // and V20, V19, V26
+	WORD $0x4eb41f74 // orr V20, V27, V20
+	WORD $0x4e21da73 // scvtf V19, V19
+	WORD $0x4e34d673 // fadd V19, V19, V20
+	WORD $0x6e3cde73 // fmul V19, V19, V28
+	FMOVQ F19, 784(R25)
+	WORD $0x4e3a1c14 // and V20, V0, V26
+	WORD $0x4eb41f74 // orr V20, V27, V20
+	WORD $0x4e21d800 // scvtf V0, V0
+	WORD $0x4e34d400 // fadd V0, V0, V20
+	WORD $0x6e3cdc00 // fmul V0, V0, V28
+	FMOVQ F0, 800(R25)
+	WORD $0x4e3d1ef4 // and V20, V23, V29
+	WORD $0x4f1106f7 // sshr.8h V23, V23, #15
+	WORD $0x4e7e6e99 // smin.8h V25, V20, V30
+	WORD $0x4e7437f4 // cmgt.8h V20, V31, V20
+	WORD $0x4e341f34 // and V20, V25, V20
+	WORD $0x6e371e94 // eor V20, V20, V23
+	WORD $0x6e778694 // sub.8h V20, V20, V23
+	WORD $0x4e756694 // smax.8h V20, V20, V21
 	WORD $0x4f305697 // shl.4s V23, V20, #16
 	WORD $0x4f3006f7 // sshr.4s V23, V23, #16
 	WORD $0x4f300694 // sshr.4s V20, V20, #16
-	WORD $0x4e251f3f // and V31, V25, V5
-	WORD $0x4f110739 // sshr.8h V25, V25, #15
-	WORD $0x4e6a6ffc // smin.8h V28, V31, V10
-	WORD $0x4e7f359f // cmgt.8h V31, V12, V31
-	WORD $0x4e3f1f9c // and V28, V28, V31
-	WORD $0x6e391f9c // eor V28, V28, V25
-	WORD $0x6e798799 // sub.8h V25, V28, V25
-	WORD $0x4e696739 // smax.8h V25, V25, V9
-	WORD $0x4f305739 // shl.4s V25, V25, #16
-	WORD $0x4f300739 // sshr.4s V25, V25, #16
-	WORD $0x6e341efc // eor V28, V23, V20
-	FMOVQ F28, 912(R25)
-	WORD $0x6e391eff // eor V31, V23, V25
-	FMOVQ F31, 928(R25)
-	WORD $0x4e2f1efc // and V28, V23, V15
-	WORD $0x4ebc1e3c // orr V28, V17, V28
-	WORD $0x4e21daf7 // scvtf V23, V23
-	WORD $0x4e3cd6f7 // fadd V23, V23, V28
-	WORD $0x6e30def7 // fmul V23, V23, V16
-	WORD $0x4e2f1e9c // and V28, V20, V15
-	WORD $0x4ebc1e3c // orr V28, V17, V28
-	WORD $0x4e21da94 // scvtf V20, V20
-	WORD $0x4e3cd694 // fadd V20, V20, V28
-	WORD $0x6e30de94 // fmul V20, V20, V16
-	WORD $0x4e2f1f3c // and V28, V25, V15
-	WORD $0x4ebc1e3c // orr V28, V17, V28
-	WORD $0x4e21db39 // scvtf V25, V25
-	WORD $0x4e3cd739 // fadd V25, V25, V28
-	WORD $0x6e30df39 // fmul V25, V25, V16
-	FMOVQ F25, 944(R25)
-	WORD $0x4e251fdc // and V28, V30, V5
-	WORD $0x4f1107de // sshr.8h V30, V30, #15
-	WORD $0x4e6a6f9f // smin.8h V31, V28, V10
-	WORD $0x4e7c359c // cmgt.8h V28, V12, V28
-	WORD $0x4e3c1ffc // and V28, V31, V28
-	WORD $0x6e3e1f9c // eor V28, V28, V30
-	WORD $0x6e7e879c // sub.8h V28, V28, V30
-	WORD $0x4e69679c // smax.8h V28, V28, V9
-	WORD $0x4f30579e // shl.4s V30, V28, #16
-	WORD $0x4f3007de // sshr.4s V30, V30, #16
-	WORD $0x4f30079c // sshr.4s V28, V28, #16
-	WORD $0x4e251dbf // and V31, V13, V5
-	WORD $0x4f1105ad // sshr.8h V13, V13, #15
-	WORD $0x4e6a6ff9 // smin.8h V25, V31, V10
-	WORD $0x4e7f359f // cmgt.8h V31, V12, V31
-	WORD $0x4e3f1f39 // and V25, V25, V31
-	WORD $0x6e2d1f39 // eor V25, V25, V13
-	WORD $0x6e6d872d // sub.8h V13, V25, V13
-	WORD $0x4e6965ad // smax.8h V13, V13, V9
-	WORD $0x4f3055ad // shl.4s V13, V13, #16
-	WORD $0x4f3005ad // sshr.4s V13, V13, #16
-	WORD $0x6e3c1fd9 // eor V25, V30, V28
-	FMOVQ F25, 960(R25)
-	WORD $0x6e2d1fdf // eor V31, V30, V13
-	FMOVQ F31, 976(R25)
-	WORD $0x4e2f1fd9 // and V25, V30, V15
-	WORD $0x4eb91e39 // orr V25, V17, V25
-	WORD $0x4e21dbde // scvtf V30, V30
-	WORD $0x4e39d7d9 // fadd V25, V30, V25
-	WORD $0x6e30df39 // fmul V25, V25, V16
-	WORD $0x4e2f1f9e // and V30, V28, V15
-	WORD $0x4ebe1e3e // orr V30, V17, V30
-	WORD $0x4e21db9c // scvtf V28, V28
-	WORD $0x4e3ed79c // fadd V28, V28, V30
-	WORD $0x6e30df9c // fmul V28, V28, V16
-	WORD $0x4e2f1dbe // and V30, V13, V15
-	WORD $0x4ebe1e3e // orr V30, V17, V30
-	WORD $0x4e21d9ad // scvtf V13, V13
-	WORD $0x4e3ed5ad // fadd V13, V13, V30
-	WORD $0x6e30ddad // fmul V13, V13, V16
-	FMOVQ F13, 992(R25)
-	WORD $0x4e251e7e // and V30, V19, V5
-	WORD $0x4f110673 // sshr.8h V19, V19, #15
-	WORD $0x4e6a6fdf // smin.8h V31, V30, V10
-	WORD $0x4e7e359e // cmgt.8h V30, V12, V30
-	WORD $0x4e3e1ffe // and V30, V31, V30
-	WORD $0x6e331fde // eor V30, V30, V19
-	WORD $0x6e7387d3 // sub.8h V19, V30, V19
-	WORD $0x4e696673 // smax.8h V19, V19, V9
-	WORD $0x4f30567e // shl.4s V30, V19, #16
-	WORD $0x4f3007de // sshr.4s V30, V30, #16
-	WORD $0x4f300673 // sshr.4s V19, V19, #16
-	WORD $0x4e251edf // and V31, V22, V5
+	WORD $0x4e3d1ed9 // and V25, V22, V29
 	WORD $0x4f1106d6 // sshr.8h V22, V22, #15
-	WORD $0x4e6a6fed // smin.8h V13, V31, V10
-	WORD $0x4e7f359f // cmgt.8h V31, V12, V31
-	WORD $0x4e3f1dad // and V13, V13, V31
-	WORD $0x6e361dad // eor V13, V13, V22
-	WORD $0x6e7685ad // sub.8h V13, V13, V22
-	WORD $0x4e6965ad // smax.8h V13, V13, V9
-	WORD $0x4f3055ad // shl.4s V13, V13, #16
-	WORD $0x4f3005ad // sshr.4s V13, V13, #16
-	WORD $0x6e331fd6 // eor V22, V30, V19
-	FMOVQ F22, 1008(R25)
-	WORD $0x6e2d1fdf // eor V31, V30, V13
-	FMOVQ F31, 1024(R25)
-	WORD $0x4e2f1fd6 // and V22, V30, V15
-	WORD $0x4eb61e36 // orr V22, V17, V22
-	WORD $0x4e21dbde // scvtf V30, V30
-	WORD $0x4e36d7d6 // fadd V22, V30, V22
-	WORD $0x6e30ded6 // fmul V22, V22, V16
-	WORD $0x4e2f1e7e // and V30, V19, V15
-	WORD $0x4ebe1e3e // orr V30, V17, V30
-	WORD $0x4e21da73 // scvtf V19, V19
-	WORD $0x4e3ed673 // fadd V19, V19, V30
-	WORD $0x6e30de73 // fmul V19, V19, V16
-	WORD $0x4e2f1dbe // and V30, V13, V15
-	WORD $0x4ebe1e3e // orr V30, V17, V30
-	WORD $0x4e21d9ad // scvtf V13, V13
-	WORD $0x4e3ed5ad // fadd V13, V13, V30
-	WORD $0x6e30ddad // fmul V13, V13, V16
-	WORD $0x4e251fbe // and V30, V29, V5
-	WORD $0x4f1107bd // sshr.8h V29, V29, #15
-	WORD $0x4e6a6fdf // smin.8h V31, V30, V10
-	WORD $0x4e7e359e // cmgt.8h V30, V12, V30
-	WORD $0x4e3e1ffe // and V30, V31, V30
-	WORD $0x6e3d1fde // eor V30, V30, V29
-	WORD $0x6e7d87dd // sub.8h V29, V30, V29
-	WORD $0x4e6967bd // smax.8h V29, V29, V9
-	WORD $0x4f3057be // shl.4s V30, V29, #16
-	WORD $0x4f3007de // sshr.4s V30, V30, #16
-	WORD $0x4f3007bd // sshr.4s V29, V29, #16
-	WORD $0x4e251ddf // and V31, V14, V5
-	WORD $0x4f1105ce // sshr.8h V14, V14, #15
-	WORD $0x4e6a6fe5 // smin.8h V5, V31, V10
-	WORD $0x4e7f359f // cmgt.8h V31, V12, V31
-	WORD $0x4e3f1ca5 // and V5, V5, V31
-	WORD $0x6e2e1ca5 // eor V5, V5, V14
-	WORD $0x6e6e84a5 // sub.8h V5, V5, V14
-	WORD $0x4e6964a5 // smax.8h V5, V5, V9
-	WORD $0x4f3054a5 // shl.4s V5, V5, #16
-	WORD $0x4f3004a5 // sshr.4s V5, V5, #16
-	WORD $0x6e3d1fce // eor V14, V30, V29
-	FMOVQ F14, 1040(R25)
-	WORD $0x6e251fdf // eor V31, V30, V5
-	FMOVQ F31, 1056(R25)
-	WORD $0x4e2f1fca // and V10, V30, V15
-	WORD $0x4eaa1e2a // orr V10, V17, V10
-	WORD $0x4e21dbde // scvtf V30, V30
-	WORD $0x4e2ad7ca // fadd V10, V30, V10
-	WORD $0x6e30dd4a // fmul V10, V10, V16
-	WORD $0x4e2f1fbe // and V30, V29, V15
-	WORD $0x4ebe1e3e // orr V30, V17, V30
-	WORD $0x4e21dbbd // scvtf V29, V29
-	WORD $0x4e3ed7bd // fadd V29, V29, V30
-	WORD $0x6e30dfbd // fmul V29, V29, V16
-	FMOVQ F29, 1072(R25)
-	WORD $0x4e2f1cbe // and V30, V5, V15
-	WORD $0x4ebe1e3e // orr V30, V17, V30
-	WORD $0x4e21d8a5 // scvtf V5, V5
-	WORD $0x4e3ed4a5 // fadd V5, V5, V30
-	WORD $0x6e30dca5 // fmul V5, V5, V16
-	WORD $0x4e32d57e // fadd V30, V11, V18
-	WORD $0x4e24d46c // fadd V12, V3, V4
-	WORD $0x4e20d44f // fadd V15, V2, V0
-	WORD $0x4e38d6b1 // fadd V17, V21, V24
-	WORD $0x4e28d4e9 // fadd V9, V7, V8
-	WORD $0x4e21d4d0 // fadd V16, V6, V1
-	WORD $0x4e31d7d1 // fadd V17, V30, V17
-	WORD $0x4e29d589 // fadd V9, V12, V9
-	WORD $0x4e30d5ec // fadd V12, V15, V16
-	WORD $0x4e3bd74f // fadd V15, V26, V27
-	FMOVQ 336(R25), F16
-	FMOVQ 400(R25), F30
-	WORD $0x4e3ed60e // fadd V14, V16, V30
-	FMOVQ 352(R25), F31
-	FMOVQ 416(R25), F1
-	WORD $0x4e21d7e6 // fadd V6, V31, V1
-	FMOVQ 464(R25), F1
-	FMOVQ 544(R25), F31
-	WORD $0x4e3fd420 // fadd V0, V1, V31
-	FMOVQ 480(R25), F2
-	FMOVQ 560(R25), F30
-	WORD $0x4e3ed450 // fadd V16, V2, V30
-	FMOVQ 496(R25), F30
-	FMOVQ 576(R25), F2
-	WORD $0x4e22d7c8 // fadd V8, V30, V2
-	WORD $0x4e20d5e0 // fadd V0, V15, V0
-	WORD $0x4e30d5ce // fadd V14, V14, V16
-	WORD $0x4e28d4c6 // fadd V6, V6, V8
-	WORD $0x4e20d620 // fadd V0, V17, V0
-	WORD $0x4e2ed528 // fadd V8, V9, V14
-	WORD $0x4e26d586 // fadd V6, V12, V6
-	FMOVQ 624(R25), F9
-	FMOVQ 704(R25), F12
-	WORD $0x4e2cd52e // fadd V14, V9, V12
-	FMOVQ 640(R25), F15
-	FMOVQ 720(R25), F16
-	WORD $0x4e30d5f1 // fadd V17, V15, V16
-	FMOVQ 656(R25), F2
-	FMOVQ 736(R25), F30
-	WORD $0x4e3ed450 // fadd V16, V2, V30
-	FMOVQ 784(R25), F30
-	FMOVQ 864(R25), F2
-	WORD $0x4e22d7cf // fadd V15, V30, V2
-	FMOVQ 800(R25), F7
-	FMOVQ 880(R25), F4
-	WORD $0x4e24d4e3 // fadd V3, V7, V4
-	FMOVQ 816(R25), F4
-	FMOVQ 896(R25), F7
-	WORD $0x4e27d482 // fadd V2, V4, V7
-	WORD $0x4e2fd5ce // fadd V14, V14, V15
-	WORD $0x4e23d623 // fadd V3, V17, V3
-	WORD $0x4e22d602 // fadd V2, V16, V2
-	WORD $0x4e39d6ef // fadd V15, V23, V25
-	WORD $0x4e3cd690 // fadd V16, V20, V28
-	FMOVQ 944(R25), F17
-	FMOVQ 992(R25), F7
-	WORD $0x4e27d624 // fadd V4, V17, V7
-	WORD $0x4e2ad6c7 // fadd V7, V22, V10
-	WORD $0x4e3dd671 // fadd V17, V19, V29
-	WORD $0x4e25d5bd // fadd V29, V13, V5
-	WORD $0x4e27d5e7 // fadd V7, V15, V7
-	WORD $0x4e31d60f // fadd V15, V16, V17
-	WORD $0x4e3dd484 // fadd V4, V4, V29
-	WORD $0x4e27d5c7 // fadd V7, V14, V7
-	WORD $0x4e2fd463 // fadd V3, V3, V15
-	WORD $0x4e24d442 // fadd V2, V2, V4
-	WORD $0x4e27d400 // fadd V0, V0, V7
-	WORD $0x4e23d503 // fadd V3, V8, V3
-	WORD $0x4e22d4c2 // fadd V2, V6, V2
-	FMOVQ 1696(R26), F4
-	WORD $0x6e20dc80 // fmul V0, V4, V0
-	WORD $0x6e23dc83 // fmul V3, V4, V3
-	WORD $0x6e22dc82 // fmul V2, V4, V2
+	WORD $0x4e7e6f20 // smin.8h V0, V25, V30
+	WORD $0x4e7937f9 // cmgt.8h V25, V31, V25
+	WORD $0x4e391c00 // and V0, V0, V25
+	WORD $0x6e361c00 // eor V0, V0, V22
+	WORD $0x6e768400 // sub.8h V0, V0, V22
+	WORD $0x4e756400 // smax.8h V0, V0, V21
+	WORD $0x4f305400 // shl.4s V0, V0, #16
+	WORD $0x4f300400 // sshr.4s V0, V0, #16
+	WORD $0x6e341ef6 // eor V22, V23, V20
+	FMOVQ F22, 816(R25)
+	WORD $0x6e201ef9 // eor V25, V23, V0
+	FMOVQ F25, 832(R25)
+	WORD $0x4e3a1ef6 // and V22, V23, V26
+	WORD $0x4eb61f76 // orr V22, V27, V22
+	WORD $0x4e21daf7 // scvtf V23, V23
+	WORD $0x4e36d6f6 // fadd V22, V23, V22
+	WORD $0x6e3cded6 // fmul V22, V22, V28
+	WORD $0x4e3a1e97 // and V23, V20, V26
+	WORD $0x4eb71f77 // orr V23, V27, V23
+	WORD $0x4e21da94 // scvtf V20, V20
+	WORD $0x4e37d694 // fadd V20, V20, V23
+	WORD $0x6e3cde94 // fmul V20, V20, V28
+	FMOVQ F20, 848(R25)
+	WORD $0x4e3a1c17 // and V23, V0, V26
+	WORD $0x4eb71f77 // orr V23, V27, V23
+	WORD $0x4e21d800 // scvtf V0, V0
+	WORD $0x4e37d400 // fadd V0, V0, V23
+	WORD $0x6e3cdc00 // fmul V0, V0, V28
+	FMOVQ F0, 864(R25)
+	WORD $0x4e3d1f17 // and V23, V24, V29
+	WORD $0x4f110718 // sshr.8h V24, V24, #15
+	WORD $0x4e7e6ef9 // smin.8h V25, V23, V30
+	WORD $0x4e7737f7 // cmgt.8h V23, V31, V23
+	WORD $0x4e371f37 // and V23, V25, V23
+	WORD $0x6e381ef7 // eor V23, V23, V24
+	WORD $0x6e7886f7 // sub.8h V23, V23, V24
+	WORD $0x4e7566f7 // smax.8h V23, V23, V21
+	WORD $0x4f3056f8 // shl.4s V24, V23, #16
+	WORD $0x4f300718 // sshr.4s V24, V24, #16
+	WORD $0x4f3006f7 // sshr.4s V23, V23, #16
+	WORD $0x4e3d1e39 // and V25, V17, V29
+	WORD $0x4f110631 // sshr.8h V17, V17, #15
+	WORD $0x4e7e6f20 // smin.8h V0, V25, V30
+	WORD $0x4e7937f9 // cmgt.8h V25, V31, V25
+	WORD $0x4e391c00 // and V0, V0, V25
+	WORD $0x6e311c00 // eor V0, V0, V17
+	WORD $0x6e718400 // sub.8h V0, V0, V17
+	WORD $0x4e756400 // smax.8h V0, V0, V21
+	WORD $0x4f305400 // shl.4s V0, V0, #16
+	WORD $0x4f300400 // sshr.4s V0, V0, #16
+	WORD $0x6e371f11 // eor V17, V24, V23
+	FMOVQ F17, 880(R25)
+	WORD $0x6e201f19 // eor V25, V24, V0
+	FMOVQ F25, 896(R25)
+	WORD $0x4e3a1f11 // and V17, V24, V26
+	WORD $0x4eb11f71 // orr V17, V27, V17
+	WORD $0x4e21db18 // scvtf V24, V24
+	WORD $0x4e31d711 // fadd V17, V24, V17
+	WORD $0x6e3cde31 // fmul V17, V17, V28
+	WORD $0x4e3a1ef8 // and V24, V23, V26
+	WORD $0x4eb81f78 // orr V24, V27, V24
+	WORD $0x4e21daf7 // scvtf V23, V23
+	WORD $0x4e38d6f7 // fadd V23, V23, V24
+	WORD $0x6e3cdef7 // fmul V23, V23, V28
+	FMOVQ F23, 912(R25)
+	WORD $0x4e3a1c18 // and V24, V0, V26
+	WORD $0x4eb81f78 // orr V24, V27, V24
+	WORD $0x4e21d800 // scvtf V0, V0
+	WORD $0x4e38d400 // fadd V0, V0, V24
+	WORD $0x6e3cdc00 // fmul V0, V0, V28
+	FMOVQ F0, 928(R25)
+	FMOVQ 48(R25), F24
+	WORD $0x4e3d1f19 // and V25, V24, V29
+	WORD $0x4f110718 // sshr.8h V24, V24, #15
+	WORD $0x4e7e6f20 // smin.8h V0, V25, V30
+	WORD $0x4e7937f9 // cmgt.8h V25, V31, V25
+	WORD $0x4e391c00 // and V0, V0, V25
+	WORD $0x6e381c00 // eor V0, V0, V24
+	WORD $0x6e788400 // sub.8h V0, V0, V24
+	WORD $0x4e756400 // smax.8h V0, V0, V21
+	WORD $0x4f305418 // shl.4s V24, V0, #16
+	WORD $0x4f300718 // sshr.4s V24, V24, #16
+	WORD $0x4f300400 // sshr.4s V0, V0, #16
+	FMOVQ 64(R25), F25
+	WORD $0x4e3d1f34 // and V20, V25, V29
+	WORD $0x4f110739 // sshr.8h V25, V25, #15
+	WORD $0x4e7e6e97 // smin.8h V23, V20, V30
+	WORD $0x4e7437f4 // cmgt.8h V20, V31, V20
+	WORD $0x4e341ef4 // and V20, V23, V20
+	WORD $0x6e391e94 // eor V20, V20, V25
+	WORD $0x6e798694 // sub.8h V20, V20, V25
+	WORD $0x4e756694 // smax.8h V20, V20, V21
+	WORD $0x4f305694 // shl.4s V20, V20, #16
+	WORD $0x4f300694 // sshr.4s V20, V20, #16
+	WORD $0x6e201f17 // eor V23, V24, V0
+	FMOVQ F23, 48(R25)
+	WORD $0x6e341f19 // eor V25, V24, V20
+	FMOVQ F25, 64(R25)
+	WORD $0x4e3a1f17 // and V23, V24, V26
+	WORD $0x4eb71f77 // orr V23, V27, V23
+	WORD $0x4e21db18 // scvtf V24, V24
+	WORD $0x4e37d717 // fadd V23, V24, V23
+	WORD $0x6e3cdef7 // fmul V23, V23, V28
+	FMOVQ F23, 944(R25)
+	WORD $0x4e3a1c18 // and V24, V0, V26
+	WORD $0x4eb81f78 // orr V24, V27, V24
+	WORD $0x4e21d800 // scvtf V0, V0
+	WORD $0x4e38d400 // fadd V0, V0, V24
+	WORD $0x6e3cdc00 // fmul V0, V0, V28
+	FMOVQ F0, 960(R25)
+	WORD $0x4e3a1e98 // and V24, V20, V26
+	WORD $0x4eb81f78 // orr V24, V27, V24
+	WORD $0x4e21da94 // scvtf V20, V20
+	WORD $0x4e38d694 // fadd V20, V20, V24
+	WORD $0x6e3cde94 // fmul V20, V20, V28
+	FMOVQ F20, 976(R25)
+	FMOVQ 80(R25), F24
+	WORD $0x4e3d1f19 // and V25, V24, V29
+	WORD $0x4f110718 // sshr.8h V24, V24, #15
+	WORD $0x4e7e6f34 // smin.8h V20, V25, V30
+	WORD $0x4e7937f9 // cmgt.8h V25, V31, V25
+	WORD $0x4e391e94 // and V20, V20, V25
+	WORD $0x6e381e94 // eor V20, V20, V24
+	WORD $0x6e788694 // sub.8h V20, V20, V24
+	WORD $0x4e756694 // smax.8h V20, V20, V21
+	WORD $0x4f305698 // shl.4s V24, V20, #16
+	WORD $0x4f300718 // sshr.4s V24, V24, #16
+	WORD $0x4f300694 // sshr.4s V20, V20, #16
+	FMOVQ 96(R25), F25
+	WORD $0x4e3d1f20 // and V0, V25, V29
+	WORD $0x4f110739 // sshr.8h V25, V25, #15
+	WORD $0x4e7e6c17 // smin.8h V23, V0, V30
+	WORD $0x4e6037e0 // cmgt.8h V0, V31, V0
+	WORD $0x4e201ee0 // and V0, V23, V0
+	WORD $0x6e391c00 // eor V0, V0, V25
+	WORD $0x6e798400 // sub.8h V0, V0, V25
+	WORD $0x4e756400 // smax.8h V0, V0, V21
+	WORD $0x4f305400 // shl.4s V0, V0, #16
+	WORD $0x4f300400 // sshr.4s V0, V0, #16
+	WORD $0x6e341f17 // eor V23, V24, V20
+	FMOVQ F23, 80(R25)
+	WORD $0x6e201f19 // eor V25, V24, V0
+	FMOVQ F25, 96(R25)
+	WORD $0x4e3a1f17 // and V23, V24, V26
+	WORD $0x4eb71f77 // orr V23, V27, V23
+	WORD $0x4e21db18 // scvtf V24, V24
+	WORD $0x4e37d717 // fadd V23, V24, V23
+	WORD $0x6e3cdef7 // fmul V23, V23, V28
+	FMOVQ F23, 992(R25)
+	WORD $0x4e3a1e98 // and V24, V20, V26
+	WORD $0x4eb81f78 // orr V24, V27, V24
+	WORD $0x4e21da94 // scvtf V20, V20
+	WORD $0x4e38d694 // fadd V20, V20, V24
+	WORD $0x6e3cde94 // fmul V20, V20, V28
+	FMOVQ F20, 1008(R25)
+	WORD $0x4e3a1c18 // and V24, V0, V26
+	WORD $0x4eb81f78 // orr V24, V27, V24
+	WORD $0x4e21d800 // scvtf V0, V0
+	WORD $0x4e38d400 // fadd V0, V0, V24
+	WORD $0x6e3cdc00 // fmul V0, V0, V28
+	FMOVQ F0, 1024(R25)
+	FMOVQ 112(R25), F24
+	WORD $0x4e3d1f19 // and V25, V24, V29
+	WORD $0x4f110718 // sshr.8h V24, V24, #15
+	WORD $0x4e7e6f20 // smin.8h V0, V25, V30
+	WORD $0x4e7937f9 // cmgt.8h V25, V31, V25
+	WORD $0x4e391c00 // and V0, V0, V25
+	WORD $0x6e381c00 // eor V0, V0, V24
+	WORD $0x6e788400 // sub.8h V0, V0, V24
+	WORD $0x4e756400 // smax.8h V0, V0, V21
+	WORD $0x4f305418 // shl.4s V24, V0, #16
+	WORD $0x4f300718 // sshr.4s V24, V24, #16
+	WORD $0x4f300400 // sshr.4s V0, V0, #16
+	FMOVQ 128(R25), F25
+	WORD $0x4e3d1f34 // and V20, V25, V29
+	WORD $0x4f110739 // sshr.8h V25, V25, #15
+	WORD $0x4e7e6e97 // smin.8h V23, V20, V30
+	WORD $0x4e7437f4 // cmgt.8h V20, V31, V20
+	WORD $0x4e341ef4 // and V20, V23, V20
+	WORD $0x6e391e94 // eor V20, V20, V25
+	WORD $0x6e798694 // sub.8h V20, V20, V25
+	WORD $0x4e756694 // smax.8h V20, V20, V21
+	WORD $0x4f305694 // shl.4s V20, V20, #16
+	WORD $0x4f300694 // sshr.4s V20, V20, #16
+	WORD $0x6e201f17 // eor V23, V24, V0
+	FMOVQ F23, 112(R25)
+	WORD $0x6e341f19 // eor V25, V24, V20
+	FMOVQ F25, 128(R25)
+	WORD $0x4e3a1f17 // and V23, V24, V26
+	WORD $0x4eb71f77 // orr V23, V27, V23
+	WORD $0x4e21db18 // scvtf V24, V24
+	WORD $0x4e37d717 // fadd V23, V24, V23
+	WORD $0x6e3cdef7 // fmul V23, V23, V28
+	WORD $0x4e3a1c18 // and V24, V0, V26
+	WORD $0x4eb81f78 // orr V24, V27, V24
+	WORD $0x4e21d800 // scvtf V0, V0
+	WORD $0x4e38d400 // fadd V0, V0, V24
+	WORD $0x6e3cdc00 // fmul V0, V0, V28
+	FMOVQ F0, 1040(R25)
+	WORD $0x4e3a1e98 // and V24, V20, V26
+	WORD $0x4eb81f78 // orr V24, V27, V24
+	WORD $0x4e21da94 // scvtf V20, V20
+	WORD $0x4e38d694 // fadd V20, V20, V24
+	WORD $0x6e3cde94 // fmul V20, V20, V28
+	FMOVQ F20, 1056(R25)
+	FMOVQ 144(R25), F24
+	WORD $0x4e3d1f19 // and V25, V24, V29
+	WORD $0x4f110718 // sshr.8h V24, V24, #15
+	WORD $0x4e7e6f34 // smin.8h V20, V25, V30
+	WORD $0x4e7937f9 // cmgt.8h V25, V31, V25
+	WORD $0x4e391e94 // and V20, V20, V25
+	WORD $0x6e381e94 // eor V20, V20, V24
+	WORD $0x6e788694 // sub.8h V20, V20, V24
+	WORD $0x4e756694 // smax.8h V20, V20, V21
+	WORD $0x4f305698 // shl.4s V24, V20, #16
+	WORD $0x4f300718 // sshr.4s V24, V24, #16
+	WORD $0x4f300694 // sshr.4s V20, V20, #16
+	FMOVQ 160(R25), F25
+	WORD $0x4e3d1f20 // and V0, V25, V29
+	WORD $0x4f110739 // sshr.8h V25, V25, #15
+	WORD $0x4e7e6c1d // smin.8h V29, V0, V30
+	WORD $0x4e6037e0 // cmgt.8h V0, V31, V0
+	WORD $0x4e201fa0 // and V0, V29, V0
+	WORD $0x6e391c00 // eor V0, V0, V25
+	WORD $0x6e798400 // sub.8h V0, V0, V25
+	WORD $0x4e756400 // smax.8h V0, V0, V21
+	WORD $0x4f305400 // shl.4s V0, V0, #16
+	WORD $0x4f300400 // sshr.4s V0, V0, #16
+	WORD $0x6e341f19 // eor V25, V24, V20
+	FMOVQ F25, 144(R25)
+	WORD $0x6e201f1d // eor V29, V24, V0
+	FMOVQ F29, 160(R25)
+	WORD $0x4e3a1f1e // and V30, V24, V26
+	WORD $0x4ebe1f7e // orr V30, V27, V30
+	WORD $0x4e21db18 // scvtf V24, V24
+	WORD $0x4e3ed718 // fadd V24, V24, V30
+	WORD $0x6e3cdf18 // fmul V24, V24, V28
+	WORD $0x4e3a1e9e // and V30, V20, V26
+	WORD $0x4ebe1f7e // orr V30, V27, V30
+	WORD $0x4e21da94 // scvtf V20, V20
+	WORD $0x4e3ed694 // fadd V20, V20, V30
+	WORD $0x6e3cde94 // fmul V20, V20, V28
+	FMOVQ F20, 1072(R25)
+	WORD $0x4e3a1c1e // and V30, V0, V26
+	WORD $0x4ebe1f7e // orr V30, V27, V30
+	WORD $0x4e21d800 // scvtf V0, V0
+	WORD $0x4e3ed400 // fadd V0, V0, V30
+	WORD $0x6e3cdc00 // fmul V0, V0, V28
+	FMOVQ 208(R25), F30
+	WORD $0x4e23d7da // fadd V26, V30, V3
+	FMOVQ 224(R25), F27
+	WORD $0x4e22d77f // fadd V31, V27, V2
+	FMOVQ 240(R25), F21
+	FMOVQ 288(R25), F28
+	WORD $0x4e3cd6b9 // fadd V25, V21, V28
+	WORD $0x4e21d4dd // fadd V29, V6, V1
+	WORD $0x4e27d49c // fadd V28, V4, V7
+	FMOVQ 352(R25), F21
+	FMOVQ 416(R25), F7
+	WORD $0x4e27d6a4 // fadd V4, V21, V7
+	WORD $0x4e3dd75a // fadd V26, V26, V29
+	WORD $0x4e3cd7fc // fadd V28, V31, V28
+	WORD $0x4e24d724 // fadd V4, V25, V4
+	WORD $0x4e25d559 // fadd V25, V10, V5
+	WORD $0x4e2bd51d // fadd V29, V8, V11
+	FMOVQ 480(R25), F31
+	FMOVQ 544(R25), F7
+	WORD $0x4e27d7f5 // fadd V21, V31, V7
+	WORD $0x4e29d5c7 // fadd V7, V14, V9
+	WORD $0x4e2fd59f // fadd V31, V12, V15
+	FMOVQ 608(R25), F15
+	FMOVQ 672(R25), F12
+	WORD $0x4e2cd5eb // fadd V11, V15, V12
+	WORD $0x4e27d727 // fadd V7, V25, V7
+	WORD $0x4e3fd7b9 // fadd V25, V29, V31
+	WORD $0x4e2bd6ab // fadd V11, V21, V11
+	WORD $0x4e27d747 // fadd V7, V26, V7
+	WORD $0x4e39d795 // fadd V21, V28, V25
+	WORD $0x4e2bd484 // fadd V4, V4, V11
+	WORD $0x4e2dd64b // fadd V11, V18, V13
+	WORD $0x4e33d619 // fadd V25, V16, V19
+	FMOVQ 736(R25), F26
+	FMOVQ 800(R25), F28
+	WORD $0x4e3cd75d // fadd V29, V26, V28
+	WORD $0x4e31d6df // fadd V31, V22, V17
+	FMOVQ 848(R25), F28
+	FMOVQ 912(R25), F26
+	WORD $0x4e3ad78c // fadd V12, V28, V26
+	FMOVQ 864(R25), F15
+	FMOVQ 928(R25), F26
+	WORD $0x4e3ad5fc // fadd V28, V15, V26
+	WORD $0x4e3fd56b // fadd V11, V11, V31
+	WORD $0x4e2cd72c // fadd V12, V25, V12
+	WORD $0x4e3cd7b9 // fadd V25, V29, V28
+	FMOVQ 944(R25), F28
+	FMOVQ 992(R25), F29
+	WORD $0x4e3dd79f // fadd V31, V28, V29
+	FMOVQ 960(R25), F26
+	FMOVQ 1008(R25), F15
+	WORD $0x4e2fd753 // fadd V19, V26, V15
+	FMOVQ 976(R25), F15
+	FMOVQ 1024(R25), F26
+	WORD $0x4e3ad5f0 // fadd V16, V15, V26
+	WORD $0x4e38d6fa // fadd V26, V23, V24
+	FMOVQ 1040(R25), F15
+	WORD $0x4e34d5e8 // fadd V8, V15, V20
+	FMOVQ 1056(R25), F20
+	WORD $0x4e20d68f // fadd V15, V20, V0
+	WORD $0x4e3ad7fa // fadd V26, V31, V26
+	WORD $0x4e28d668 // fadd V8, V19, V8
+	WORD $0x4e2fd60f // fadd V15, V16, V15
+	WORD $0x4e3ad56b // fadd V11, V11, V26
+	WORD $0x4e28d588 // fadd V8, V12, V8
+	WORD $0x4e2fd72c // fadd V12, V25, V15
+	WORD $0x4e2bd4e7 // fadd V7, V7, V11
+	WORD $0x4e28d6a8 // fadd V8, V21, V8
+	WORD $0x4e2cd484 // fadd V4, V4, V12
+	FMOVQ 1696(R26), F11
+	WORD $0x6e27dd67 // fmul V7, V11, V7
+	WORD $0x6e28dd68 // fmul V8, V11, V8
+	WORD $0x6e24dd64 // fmul V4, V11, V4
 	ADD R8, R2, R8
-	FMOVQ F0, 0(R8)
-	WORD $0x4ea0d566 // fsub V6, V11, V0
-	FMOVQ F6, 64(R8)
-	WORD $0x4ea0d646 // fsub V6, V18, V0
-	FMOVQ F6, 112(R8)
-	WORD $0x4ea0d6a6 // fsub V6, V21, V0
-	FMOVQ F6, 160(R8)
-	WORD $0x4ea0d706 // fsub V6, V24, V0
-	FMOVQ F6, 208(R8)
-	WORD $0x4ea0d746 // fsub V6, V26, V0
-	FMOVQ F6, 256(R8)
-	WORD $0x4ea0d766 // fsub V6, V27, V0
-	FMOVQ F6, 304(R8)
-	WORD $0x4ea0d421 // fsub V1, V1, V0
+	FMOVQ F7, 0(R8)
+	WORD $0x4ea7d7cc // fsub V12, V30, V7
+	FMOVQ F12, 64(R8)
+	WORD $0x4ea7d463 // fsub V3, V3, V7
+	FMOVQ F3, 112(R8)
+	WORD $0x4ea7d4c3 // fsub V3, V6, V7
+	FMOVQ F3, 160(R8)
+	WORD $0x4ea7d421 // fsub V1, V1, V7
+	FMOVQ F1, 208(R8)
+	WORD $0x4ea7d541 // fsub V1, V10, V7
+	FMOVQ F1, 256(R8)
+	WORD $0x4ea7d4a1 // fsub V1, V5, V7
+	FMOVQ F1, 304(R8)
+	WORD $0x4ea7d5c1 // fsub V1, V14, V7
 	FMOVQ F1, 352(R8)
-	WORD $0x4ea0d7e1 // fsub V1, V31, V0
+	WORD $0x4ea7d521 // fsub V1, V9, V7
 	FMOVQ F1, 400(R8)
-	WORD $0x4ea0d521 // fsub V1, V9, V0
+	WORD $0x4ea7d641 // fsub V1, V18, V7
 	FMOVQ F1, 448(R8)
-	WORD $0x4ea0d581 // fsub V1, V12, V0
+	WORD $0x4ea7d5a1 // fsub V1, V13, V7
 	FMOVQ F1, 496(R8)
-	WORD $0x4ea0d7c1 // fsub V1, V30, V0
+	WORD $0x4ea7d6c1 // fsub V1, V22, V7
 	FMOVQ F1, 544(R8)
-	FMOVQ 864(R25), F1
-	WORD $0x4ea0d421 // fsub V1, V1, V0
+	WORD $0x4ea7d621 // fsub V1, V17, V7
 	FMOVQ F1, 592(R8)
-	WORD $0x4ea0d6e1 // fsub V1, V23, V0
+	WORD $0x4ea7d781 // fsub V1, V28, V7
 	FMOVQ F1, 640(R8)
-	WORD $0x4ea0d721 // fsub V1, V25, V0
+	WORD $0x4ea7d7a1 // fsub V1, V29, V7
 	FMOVQ F1, 688(R8)
-	WORD $0x4ea0d6c1 // fsub V1, V22, V0
+	WORD $0x4ea7d6e1 // fsub V1, V23, V7
 	FMOVQ F1, 736(R8)
-	WORD $0x4ea0d540 // fsub V0, V10, V0
-	FMOVQ F0, 784(R8)
-	FMOVQ F3, 16(R8)
-	FMOVQ 80(R25), F0
-	WORD $0x4ea3d400 // fsub V0, V0, V3
-	FMOVQ F0, 80(R8)
-	FMOVQ 144(R25), F0
-	WORD $0x4ea3d400 // fsub V0, V0, V3
-	FMOVQ F0, 128(R8)
-	FMOVQ 208(R25), F0
-	WORD $0x4ea3d400 // fsub V0, V0, V3
-	FMOVQ F0, 176(R8)
-	FMOVQ 272(R25), F0
-	WORD $0x4ea3d400 // fsub V0, V0, V3
-	FMOVQ F0, 224(R8)
-	FMOVQ 336(R25), F0
-	WORD $0x4ea3d400 // fsub V0, V0, V3
-	FMOVQ F0, 272(R8)
-	FMOVQ 400(R25), F0
-	WORD $0x4ea3d400 // fsub V0, V0, V3
-	FMOVQ F0, 320(R8)
-	FMOVQ 480(R25), F0
-	WORD $0x4ea3d400 // fsub V0, V0, V3
-	FMOVQ F0, 368(R8)
-	FMOVQ 560(R25), F0
-	WORD $0x4ea3d400 // fsub V0, V0, V3
-	FMOVQ F0, 416(R8)
-	FMOVQ 640(R25), F0
-	WORD $0x4ea3d400 // fsub V0, V0, V3
-	FMOVQ F0, 464(R8)
-	FMOVQ 720(R25), F0
-	WORD $0x4ea3d400 // fsub V0, V0, V3
-	FMOVQ F0, 512(R8)
-	FMOVQ 800(R25), F0
-	WORD $0x4ea3d400 // fsub V0, V0, V3
-	FMOVQ F0, 560(R8)
-	FMOVQ 880(R25), F0
-	WORD $0x4ea3d400 // fsub V0, V0, V3
-	FMOVQ F0, 608(R8)
-	WORD $0x4ea3d680 // fsub V0, V20, V3
-	FMOVQ F0, 656(R8)
-	WORD $0x4ea3d780 // fsub V0, V28, V3
-	FMOVQ F0, 704(R8)
-	WORD $0x4ea3d660 // fsub V0, V19, V3
-	FMOVQ F0, 752(R8)
-	FMOVQ 1072(R25), F0
-	WORD $0x4ea3d400 // fsub V0, V0, V3
-	FMOVQ F0, 800(R8)
-	FMOVQ F2, 32(R8)
-	FMOVQ 96(R25), F0
-	WORD $0x4ea2d400 // fsub V0, V0, V2
-	FMOVQ F0, 96(R8)
-	FMOVQ 160(R25), F0
-	WORD $0x4ea2d400 // fsub V0, V0, V2
-	FMOVQ F0, 144(R8)
-	FMOVQ 224(R25), F0
-	WORD $0x4ea2d400 // fsub V0, V0, V2
-	FMOVQ F0, 192(R8)
-	FMOVQ 288(R25), F0
-	WORD $0x4ea2d400 // fsub V0, V0, V2
-	FMOVQ F0, 240(R8)
-	FMOVQ 352(R25), F0
-	WORD $0x4ea2d400 // fsub V0, V0, V2
-	FMOVQ F0, 288(R8)
-	FMOVQ 416(R25), F0
-	WORD $0x4ea2d400 // fsub V0, V0, V2
-	FMOVQ F0, 336(R8)
-	FMOVQ 496(R25), F0
-	WORD $0x4ea2d400 // fsub V0, V0, V2
-	FMOVQ F0, 384(R8)
-	FMOVQ 576(R25), F0
-	WORD $0x4ea2d400 // fsub V0, V0, V2
-	FMOVQ F0, 432(R8)
-	FMOVQ 656(R25), F0
-	WORD $0x4ea2d400 // fsub V0, V0, V2
-	FMOVQ F0, 480(R8)
-	FMOVQ 736(R25), F0
-	WORD $0x4ea2d400 // fsub V0, V0, V2
-	FMOVQ F0, 528(R8)
-	FMOVQ 816(R25), F0
-	WORD $0x4ea2d400 // fsub V0, V0, V2
-	FMOVQ F0, 576(R8)
-	FMOVQ 896(R25), F0
-	WORD $0x4ea2d400 // fsub V0, V0, V2
-	FMOVQ F0, 624(R8)
-	FMOVQ 944(R25), F0
-	WORD $0x4ea2d400 // fsub V0, V0, V2
-	FMOVQ F0, 672(R8)
-	FMOVQ 992(R25), F0
-	WORD $0x4ea2d400 // fsub V0, V0, V2
-	FMOVQ F0, 720(R8)
-	WORD $0x4ea2d5a0 // fsub V0, V13, V2
-	FMOVQ F0, 768(R8)
-	WORD $0x4ea2d4a0 // fsub V0, V5, V2
+	WORD $0x4ea7d701 // fsub V1, V24, V7
+	FMOVQ F1, 784(R8)
+	FMOVQ F8, 16(R8)
+	WORD $0x4ea8d761 // fsub V1, V27, V8
+	FMOVQ F1, 80(R8)
+	WORD $0x4ea8d441 // fsub V1, V2, V8
+	FMOVQ F1, 128(R8)
+	FMOVQ 336(R25), F1
+	WORD $0x4ea8d421 // fsub V1, V1, V8
+	FMOVQ F1, 176(R8)
+	FMOVQ 400(R25), F1
+	WORD $0x4ea8d421 // fsub V1, V1, V8
+	FMOVQ F1, 224(R8)
+	FMOVQ 464(R25), F1
+	WORD $0x4ea8d421 // fsub V1, V1, V8
+	FMOVQ F1, 272(R8)
+	FMOVQ 528(R25), F1
+	WORD $0x4ea8d421 // fsub V1, V1, V8
+	FMOVQ F1, 320(R8)
+	FMOVQ 592(R25), F1
+	WORD $0x4ea8d421 // fsub V1, V1, V8
+	FMOVQ F1, 368(R8)
+	FMOVQ 656(R25), F1
+	WORD $0x4ea8d421 // fsub V1, V1, V8
+	FMOVQ F1, 416(R8)
+	FMOVQ 720(R25), F1
+	WORD $0x4ea8d421 // fsub V1, V1, V8
+	FMOVQ F1, 464(R8)
+	FMOVQ 784(R25), F1
+	WORD $0x4ea8d421 // fsub V1, V1, V8
+	FMOVQ F1, 512(R8)
+	FMOVQ 848(R25), F1
+	WORD $0x4ea8d421 // fsub V1, V1, V8
+	FMOVQ F1, 560(R8)
+	FMOVQ 912(R25), F1
+	WORD $0x4ea8d421 // fsub V1, V1, V8
+	FMOVQ F1, 608(R8)
+	FMOVQ 960(R25), F1
+	WORD $0x4ea8d421 // fsub V1, V1, V8
+	FMOVQ F1, 656(R8)
+	FMOVQ 1008(R25), F1
+	WORD $0x4ea8d421 // fsub V1, V1, V8
+	FMOVQ F1, 704(R8)
+	FMOVQ 1040(R25), F1
+	WORD $0x4ea8d421 // fsub V1, V1, V8
+	FMOVQ F1, 752(R8)
+	FMOVQ 1072(R25), F1
+	WORD $0x4ea8d421 // fsub V1, V1, V8
+	FMOVQ F1, 800(R8)
+	FMOVQ F4, 32(R8)
+	FMOVQ 240(R25), F1
+	WORD $0x4ea4d421 // fsub V1, V1, V4
+	FMOVQ F1, 96(R8)
+	FMOVQ 288(R25), F1
+	WORD $0x4ea4d421 // fsub V1, V1, V4
+	FMOVQ F1, 144(R8)
+	FMOVQ 352(R25), F1
+	WORD $0x4ea4d421 // fsub V1, V1, V4
+	FMOVQ F1, 192(R8)
+	FMOVQ 416(R25), F1
+	WORD $0x4ea4d421 // fsub V1, V1, V4
+	FMOVQ F1, 240(R8)
+	FMOVQ 480(R25), F1
+	WORD $0x4ea4d421 // fsub V1, V1, V4
+	FMOVQ F1, 288(R8)
+	FMOVQ 544(R25), F1
+	WORD $0x4ea4d421 // fsub V1, V1, V4
+	FMOVQ F1, 336(R8)
+	FMOVQ 608(R25), F1
+	WORD $0x4ea4d421 // fsub V1, V1, V4
+	FMOVQ F1, 384(R8)
+	FMOVQ 672(R25), F1
+	WORD $0x4ea4d421 // fsub V1, V1, V4
+	FMOVQ F1, 432(R8)
+	FMOVQ 736(R25), F1
+	WORD $0x4ea4d421 // fsub V1, V1, V4
+	FMOVQ F1, 480(R8)
+	FMOVQ 800(R25), F1
+	WORD $0x4ea4d421 // fsub V1, V1, V4
+	FMOVQ F1, 528(R8)
+	FMOVQ 864(R25), F1
+	WORD $0x4ea4d421 // fsub V1, V1, V4
+	FMOVQ F1, 576(R8)
+	FMOVQ 928(R25), F1
+	WORD $0x4ea4d421 // fsub V1, V1, V4
+	FMOVQ F1, 624(R8)
+	FMOVQ 976(R25), F1
+	WORD $0x4ea4d421 // fsub V1, V1, V4
+	FMOVQ F1, 672(R8)
+	FMOVQ 1024(R25), F1
+	WORD $0x4ea4d421 // fsub V1, V1, V4
+	FMOVQ F1, 720(R8)
+	WORD $0x4ea4d681 // fsub V1, V20, V4
+	FMOVQ F1, 768(R8)
+	WORD $0x4ea4d400 // fsub V0, V0, V4
 	FMOVQ F0, 816(R8)
-	FMOVQ 48(R25), F0
-	FMOVQ 64(R25), F1
+	FMOVQ 176(R25), F0
+	FMOVQ 192(R25), F1
 	WORD $0x4ea11c00 // orr V0, V0, V1
-	FMOVQ 112(R25), F1
-	FMOVQ 128(R25), F2
-	WORD $0x4ea21c21 // orr V1, V1, V2
-	WORD $0x4ea11c00 // orr V0, V0, V1
-	FMOVQ 176(R25), F1
-	FMOVQ 192(R25), F2
-	WORD $0x4ea21c21 // orr V1, V1, V2
-	FMOVQ 240(R25), F2
-	FMOVQ 256(R25), F3
-	WORD $0x4ea31c42 // orr V2, V2, V3
+	FMOVQ 256(R25), F1
+	FMOVQ 272(R25), F2
 	WORD $0x4ea21c21 // orr V1, V1, V2
 	WORD $0x4ea11c00 // orr V0, V0, V1
 	FMOVQ 304(R25), F1
@@ -3811,44 +3819,52 @@ l17:
 	FMOVQ 384(R25), F3
 	WORD $0x4ea31c42 // orr V2, V2, V3
 	WORD $0x4ea21c21 // orr V1, V1, V2
-	FMOVQ 432(R25), F2
-	FMOVQ 448(R25), F3
-	WORD $0x4ea31c42 // orr V2, V2, V3
+	WORD $0x4ea11c00 // orr V0, V0, V1
+	FMOVQ 432(R25), F1
+	FMOVQ 448(R25), F2
+	WORD $0x4ea21c21 // orr V1, V1, V2
+	FMOVQ 496(R25), F2
 	FMOVQ 512(R25), F3
-	FMOVQ 528(R25), F5
-	WORD $0x4ea51c63 // orr V3, V3, V5
+	WORD $0x4ea31c42 // orr V2, V2, V3
+	WORD $0x4ea21c21 // orr V1, V1, V2
+	FMOVQ 560(R25), F2
+	FMOVQ 576(R25), F3
+	WORD $0x4ea31c42 // orr V2, V2, V3
+	FMOVQ 624(R25), F3
+	FMOVQ 640(R25), F4
+	WORD $0x4ea41c63 // orr V3, V3, V4
 	WORD $0x4ea31c42 // orr V2, V2, V3
 	WORD $0x4ea21c21 // orr V1, V1, V2
 	WORD $0x4ea11c00 // orr V0, V0, V1
-	FMOVQ 592(R25), F1
-	FMOVQ 608(R25), F2
-	WORD $0x4ea21c21 // orr V1, V1, V2
-	FMOVQ 672(R25), F2
-	FMOVQ 688(R25), F3
-	WORD $0x4ea31c42 // orr V2, V2, V3
+	FMOVQ 688(R25), F1
+	FMOVQ 704(R25), F2
 	WORD $0x4ea21c21 // orr V1, V1, V2
 	FMOVQ 752(R25), F2
 	FMOVQ 768(R25), F3
 	WORD $0x4ea31c42 // orr V2, V2, V3
+	WORD $0x4ea21c21 // orr V1, V1, V2
+	FMOVQ 816(R25), F2
 	FMOVQ 832(R25), F3
-	FMOVQ 848(R25), F5
-	WORD $0x4ea51c63 // orr V3, V3, V5
+	WORD $0x4ea31c42 // orr V2, V2, V3
+	FMOVQ 880(R25), F3
+	FMOVQ 896(R25), F4
+	WORD $0x4ea41c63 // orr V3, V3, V4
 	WORD $0x4ea31c42 // orr V2, V2, V3
 	WORD $0x4ea21c21 // orr V1, V1, V2
-	FMOVQ 912(R25), F2
-	FMOVQ 928(R25), F3
+	FMOVQ 48(R25), F2
+	FMOVQ 64(R25), F3
 	WORD $0x4ea31c42 // orr V2, V2, V3
-	FMOVQ 960(R25), F3
-	FMOVQ 976(R25), F5
-	WORD $0x4ea51c63 // orr V3, V3, V5
+	FMOVQ 80(R25), F3
+	FMOVQ 96(R25), F4
+	WORD $0x4ea41c63 // orr V3, V3, V4
 	WORD $0x4ea31c42 // orr V2, V2, V3
-	FMOVQ 1008(R25), F3
-	FMOVQ 1024(R25), F5
-	WORD $0x4ea51c63 // orr V3, V3, V5
-	FMOVQ 1040(R25), F5
-	FMOVQ 1056(R25), F6
-	WORD $0x4ea61ca5 // orr V5, V5, V6
-	WORD $0x4ea51c63 // orr V3, V3, V5
+	FMOVQ 112(R25), F3
+	FMOVQ 128(R25), F4
+	WORD $0x4ea41c63 // orr V3, V3, V4
+	FMOVQ 144(R25), F4
+	FMOVQ 160(R25), F5
+	WORD $0x4ea51c84 // orr V4, V4, V5
+	WORD $0x4ea41c63 // orr V3, V3, V4
 	WORD $0x4ea31c42 // orr V2, V2, V3
 	WORD $0x4ea21c21 // orr V1, V1, V2
 	WORD $0x4ea11c00 // orr V0, V0, V1

@@ -1557,7 +1557,7 @@ l76:
 	BLT l14
 	RET
 
-TEXT ·startBC7NEON(SB), 0, $304-148
+TEXT ·startBC7NEON(SB), 0, $400-148
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a1+8(FP), R0
@@ -1689,6 +1689,7 @@ l37:
 	WORD $0x6f18068a // ushr.8h V10, V20, #8
 	FMOVQ F10, 96(R25)
 	WORD $0x4e231e74 // and V20, V19, V3
+	FMOVQ F20, 112(R25)
 	WORD $0x6f180673 // ushr.8h V19, V19, #8
 	WORD $0x4f305595 // shl.4s V21, V12, #16
 	FMOVQ 464(R26), F22
@@ -1698,8 +1699,9 @@ l37:
 	WORD $0x6e6c1c95 // bsl V21, V4, V12
 	WORD $0x4e231ec4 // and V4, V22, V3
 	WORD $0x6f1806cc // ushr.8h V12, V22, #8
-	FMOVQ F12, 112(R25)
+	FMOVQ F12, 128(R25)
 	WORD $0x4e231eb6 // and V22, V21, V3
+	FMOVQ F22, 144(R25)
 	WORD $0x6f1806b5 // ushr.8h V21, V21, #8
 	WORD $0x4f3054b7 // shl.4s V23, V5, #16
 	FMOVQ 464(R26), F24
@@ -1709,8 +1711,9 @@ l37:
 	WORD $0x6e651c17 // bsl V23, V0, V5
 	WORD $0x4e231f00 // and V0, V24, V3
 	WORD $0x6f180705 // ushr.8h V5, V24, #8
-	FMOVQ F5, 128(R25)
+	FMOVQ F5, 160(R25)
 	WORD $0x4e231ef8 // and V24, V23, V3
+	FMOVQ F24, 176(R25)
 	WORD $0x6f1806f7 // ushr.8h V23, V23, #8
 	WORD $0x4f3055f9 // shl.4s V25, V15, #16
 	FMOVQ 464(R26), F26
@@ -1720,8 +1723,9 @@ l37:
 	WORD $0x6e6f1cf9 // bsl V25, V7, V15
 	WORD $0x4e231f47 // and V7, V26, V3
 	WORD $0x6f18074f // ushr.8h V15, V26, #8
-	FMOVQ F15, 144(R25)
+	FMOVQ F15, 192(R25)
 	WORD $0x4e231f3a // and V26, V25, V3
+	FMOVQ F26, 208(R25)
 	WORD $0x6f180739 // ushr.8h V25, V25, #8
 	WORD $0x4f3055db // shl.4s V27, V14, #16
 	FMOVQ 464(R26), F28
@@ -1731,8 +1735,9 @@ l37:
 	WORD $0x6e6e1cdb // bsl V27, V6, V14
 	WORD $0x4e231f86 // and V6, V28, V3
 	WORD $0x6f18078e // ushr.8h V14, V28, #8
-	FMOVQ F14, 160(R25)
+	FMOVQ F14, 224(R25)
 	WORD $0x4e231f7c // and V28, V27, V3
+	FMOVQ F28, 240(R25)
 	WORD $0x6f18077b // ushr.8h V27, V27, #8
 	WORD $0x4f30561d // shl.4s V29, V16, #16
 	FMOVQ 464(R26), F30
@@ -1742,9 +1747,9 @@ l37:
 	WORD $0x6e701d1d // bsl V29, V8, V16
 	WORD $0x4e231fc8 // and V8, V30, V3
 	WORD $0x6f1807d0 // ushr.8h V16, V30, #8
-	FMOVQ F16, 176(R25)
+	FMOVQ F16, 256(R25)
 	WORD $0x4e231fbe // and V30, V29, V3
-	FMOVQ F30, 192(R25)
+	FMOVQ F30, 272(R25)
 	WORD $0x6f1807bd // ushr.8h V29, V29, #8
 	WORD $0x4f30553f // shl.4s V31, V9, #16
 	FMOVQ 464(R26), F30
@@ -1754,7 +1759,9 @@ l37:
 	WORD $0x6e691c3f // bsl V31, V1, V9
 	WORD $0x4e231fc1 // and V1, V30, V3
 	WORD $0x6f1807c9 // ushr.8h V9, V30, #8
+	FMOVQ F9, 288(R25)
 	WORD $0x4e231ffe // and V30, V31, V3
+	FMOVQ F30, 304(R25)
 	WORD $0x6f1807ff // ushr.8h V31, V31, #8
 	FMOVQ 16(R25), F3
 	WORD $0x4ead1c6d // orr V13, V3, V13
@@ -1764,9 +1771,8 @@ l37:
 	WORD $0x4eb91c79 // orr V25, V3, V25
 	WORD $0x4ebb1c7b // orr V27, V3, V27
 	WORD $0x4ebd1c7d // orr V29, V3, V29
-	FMOVQ F29, 208(R25)
 	WORD $0x4ebf1c7f // orr V31, V3, V31
-	FMOVQ F31, 224(R25)
+	FMOVQ F31, 320(R25)
 	ADD R10, R2, R10
 	FMOVQ F11, 64(R10)
 	FMOVQ F2, 80(R10)
@@ -1790,7 +1796,7 @@ l37:
 	FMOVQ F24, 368(R10)
 	FMOVQ F26, 384(R10)
 	FMOVQ F28, 400(R10)
-	FMOVQ 192(R25), F3
+	FMOVQ 272(R25), F3
 	FMOVQ F3, 416(R10)
 	FMOVQ F30, 432(R10)
 	FMOVQ F13, 448(R10)
@@ -1841,68 +1847,103 @@ l37:
 	WORD $0x6e79846f // sub.8h V15, V3, V25
 	WORD $0x6e7b8470 // sub.8h V16, V3, V27
 	WORD $0x6e7d8471 // sub.8h V17, V3, V29
-	FMOVQ 224(R25), F31
-	WORD $0x6e7f847d // sub.8h V29, V3, V31
+	FMOVQ 320(R25), F31
+	WORD $0x6e7f847e // sub.8h V30, V3, V31
 	WORD $0x0e65c0a3 // smull.8h V3, V5, V5
-	WORD $0x4e65c0bf // smull2.8h V31, V5, V5
-	WORD $0x4ebfbc7f // addp.4s V31, V3, V31
+	WORD $0x4e65c0bc // smull2.8h V28, V5, V5
+	WORD $0x4ebcbc7c // addp.4s V28, V3, V28
 	WORD $0x0e6ac143 // smull.8h V3, V10, V10
-	WORD $0x4e6ac145 // smull2.8h V5, V10, V10
-	WORD $0x4ea5bc65 // addp.4s V5, V3, V5
-	WORD $0x4ea587e3 // add.4s V3, V31, V5
-	WORD $0x0e6cc185 // smull.8h V5, V12, V12
-	WORD $0x4e6cc18a // smull2.8h V10, V12, V12
-	WORD $0x4eaabcaa // addp.4s V10, V5, V10
-	WORD $0x4eaa8463 // add.4s V3, V3, V10
-	WORD $0x0e6ec1c5 // smull.8h V5, V14, V14
-	WORD $0x4e6ec1ca // smull2.8h V10, V14, V14
-	WORD $0x4eaabcaa // addp.4s V10, V5, V10
-	WORD $0x4eaa8463 // add.4s V3, V3, V10
-	WORD $0x0e6fc1e5 // smull.8h V5, V15, V15
-	WORD $0x4e6fc1ea // smull2.8h V10, V15, V15
-	WORD $0x4eaabcaa // addp.4s V10, V5, V10
-	WORD $0x4eaa8463 // add.4s V3, V3, V10
-	WORD $0x0e70c205 // smull.8h V5, V16, V16
-	WORD $0x4e70c20a // smull2.8h V10, V16, V16
-	WORD $0x4eaabcaa // addp.4s V10, V5, V10
-	WORD $0x4eaa8463 // add.4s V3, V3, V10
-	WORD $0x0e71c225 // smull.8h V5, V17, V17
-	WORD $0x4e71c22a // smull2.8h V10, V17, V17
-	WORD $0x4eaabcaa // addp.4s V10, V5, V10
-	WORD $0x4eaa8463 // add.4s V3, V3, V10
-	WORD $0x0e7dc3a5 // smull.8h V5, V29, V29
-	WORD $0x4e7dc3aa // smull2.8h V10, V29, V29
-	WORD $0x4eaabcaa // addp.4s V10, V5, V10
-	WORD $0x4eaa8463 // add.4s V3, V3, V10
+	WORD $0x4e6ac15a // smull2.8h V26, V10, V10
+	WORD $0x4ebabc7a // addp.4s V26, V3, V26
+	WORD $0x4eba8783 // add.4s V3, V28, V26
+	WORD $0x0e6cc19a // smull.8h V26, V12, V12
+	WORD $0x4e6cc19c // smull2.8h V28, V12, V12
+	WORD $0x4ebcbf5c // addp.4s V28, V26, V28
+	WORD $0x4ebc8463 // add.4s V3, V3, V28
+	WORD $0x0e6ec1da // smull.8h V26, V14, V14
+	WORD $0x4e6ec1dc // smull2.8h V28, V14, V14
+	WORD $0x4ebcbf5c // addp.4s V28, V26, V28
+	WORD $0x4ebc8463 // add.4s V3, V3, V28
+	WORD $0x0e6fc1fa // smull.8h V26, V15, V15
+	WORD $0x4e6fc1fc // smull2.8h V28, V15, V15
+	WORD $0x4ebcbf5c // addp.4s V28, V26, V28
+	WORD $0x4ebc8463 // add.4s V3, V3, V28
+	WORD $0x0e70c21a // smull.8h V26, V16, V16
+	WORD $0x4e70c21c // smull2.8h V28, V16, V16
+	WORD $0x4ebcbf5c // addp.4s V28, V26, V28
+	WORD $0x4ebc8463 // add.4s V3, V3, V28
+	WORD $0x0e71c23a // smull.8h V26, V17, V17
+	WORD $0x4e71c23c // smull2.8h V28, V17, V17
+	WORD $0x4ebcbf5c // addp.4s V28, V26, V28
+	WORD $0x4ebc8463 // add.4s V3, V3, V28
+	WORD $0x0e7ec3da // smull.8h V26, V30, V30
+	WORD $0x4e7ec3dc // smull2.8h V28, V30, V30
+	WORD $0x4ebcbf5c // addp.4s V28, V26, V28
+	WORD $0x4ebc8463 // add.4s V3, V3, V28
 	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ F3, 0(R10)
-	ADD R12, R5, R13
-	FMOVQ F3, 0(R13)
-	VMOVI $0, V5.B16
-	WORD $0x4e25e46a // fcmeq V10, V3, V5
-	FMOVQ 1392(R26), F12
-	WORD $0x4e2ce463 // fcmeq V3, V3, V12
-	FMOVQ 1408(R26), F14
-	WORD $0x4e231dc3 // and V3, V14, V3
-	FMOVQ 1424(R26), F15
-	WORD $0x6eea1c6f // bif V15, V3, V10
-	FMOVQ F15, 16(R10)
+	VMOVI $0, V26.B16
+	WORD $0x4e3ae47c // fcmeq V28, V3, V26
+	FMOVQ 1392(R26), F24
+	WORD $0x4e38e476 // fcmeq V22, V3, V24
+	FMOVQ 1408(R26), F24
+	WORD $0x4e361f14 // and V20, V24, V22
+	FMOVQ 1424(R26), F9
+	WORD $0x6efc1e89 // bif V9, V20, V28
+	FMOVQ F9, 16(R10)
+	WORD $0x0e6dc0a9 // smull.8h V9, V5, V13
+	WORD $0x4e6dc0b4 // smull2.8h V20, V5, V13
+	WORD $0x4eb4bd34 // addp.4s V20, V9, V20
+	WORD $0x0e73c145 // smull.8h V5, V10, V19
+	WORD $0x4e73c149 // smull2.8h V9, V10, V19
+	WORD $0x4ea9bca9 // addp.4s V9, V5, V9
+	WORD $0x4ea98685 // add.4s V5, V20, V9
+	WORD $0x0e75c189 // smull.8h V9, V12, V21
+	WORD $0x4e75c18a // smull2.8h V10, V12, V21
+	WORD $0x4eaabd2a // addp.4s V10, V9, V10
+	WORD $0x4eaa84a5 // add.4s V5, V5, V10
+	WORD $0x0e77c1c9 // smull.8h V9, V14, V23
+	WORD $0x4e77c1ca // smull2.8h V10, V14, V23
+	WORD $0x4eaabd2a // addp.4s V10, V9, V10
+	WORD $0x4eaa84a5 // add.4s V5, V5, V10
+	WORD $0x0e79c1e9 // smull.8h V9, V15, V25
+	WORD $0x4e79c1ea // smull2.8h V10, V15, V25
+	WORD $0x4eaabd2a // addp.4s V10, V9, V10
+	WORD $0x4eaa84a5 // add.4s V5, V5, V10
+	WORD $0x0e7bc209 // smull.8h V9, V16, V27
+	WORD $0x4e7bc20a // smull2.8h V10, V16, V27
+	WORD $0x4eaabd2a // addp.4s V10, V9, V10
+	WORD $0x4eaa84a5 // add.4s V5, V5, V10
+	WORD $0x0e7dc229 // smull.8h V9, V17, V29
+	WORD $0x4e7dc22a // smull2.8h V10, V17, V29
+	WORD $0x4eaabd2a // addp.4s V10, V9, V10
+	WORD $0x4eaa84a5 // add.4s V5, V5, V10
+	WORD $0x0e7fc3c9 // smull.8h V9, V30, V31
+	WORD $0x4e7fc3ca // smull2.8h V10, V30, V31
+	WORD $0x4eaabd2a // addp.4s V10, V9, V10
+	WORD $0x4eaa84a5 // add.4s V5, V5, V10
+	WORD $0x6eba8ca5 // cmeq.4s V5, V5, V26
+	WORD $0x4eb61f89 // orr V9, V28, V22
+	WORD $0x4e691ca5 // bic V5, V5, V9
+	WORD $0x6e631f05 // bsl V5, V24, V3
+	FMOVQ F5, 0(R10)
+	ADD R12, R5, R10
+	FMOVQ F5, 0(R10)
 	FMOVQ 192(R26), F3
-	WORD $0x4e231d6a // and V10, V11, V3
-	FMOVQ 80(R25), F15
-	WORD $0x4e231df0 // and V16, V15, V3
-	WORD $0x4e231e51 // and V17, V18, V3
-	WORD $0x4e231dbd // and V29, V13, V3
-	FMOVQ 1344(R26), F31
-	WORD $0x4e1f0143 // tbl V3, V10, V31
-	WORD $0x6e231d6b // eor V11, V11, V3
-	WORD $0x6e231c42 // eor V2, V2, V3
-	WORD $0x6e231c84 // eor V4, V4, V3
-	WORD $0x6e231c00 // eor V0, V0, V3
-	WORD $0x6e231ce7 // eor V7, V7, V3
-	WORD $0x6e231cc6 // eor V6, V6, V3
-	WORD $0x6e231d08 // eor V8, V8, V3
-	WORD $0x6e231c21 // eor V1, V1, V3
+	WORD $0x4e231d65 // and V5, V11, V3
+	FMOVQ 80(R25), F9
+	WORD $0x4e231d2a // and V10, V9, V3
+	WORD $0x4e231e4c // and V12, V18, V3
+	WORD $0x4e231dae // and V14, V13, V3
+	FMOVQ 1344(R26), F15
+	WORD $0x4e0f00b0 // tbl V16, V5, V15
+	WORD $0x6e301d6b // eor V11, V11, V16
+	WORD $0x6e301c42 // eor V2, V2, V16
+	WORD $0x6e301c84 // eor V4, V4, V16
+	WORD $0x6e301c00 // eor V0, V0, V16
+	WORD $0x6e301ce7 // eor V7, V7, V16
+	WORD $0x6e301cc6 // eor V6, V6, V16
+	WORD $0x6e301d08 // eor V8, V8, V16
+	WORD $0x6e301c21 // eor V1, V1, V16
 	WORD $0x4ea21d62 // orr V2, V11, V2
 	WORD $0x4ea01c80 // orr V0, V4, V0
 	WORD $0x4ea01c40 // orr V0, V2, V0
@@ -1910,121 +1951,126 @@ l37:
 	WORD $0x4ea11d01 // orr V1, V8, V1
 	WORD $0x4ea11c41 // orr V1, V2, V1
 	WORD $0x4ea11c00 // orr V0, V0, V1
-	WORD $0x4e1f0201 // tbl V1, V16, V31
-	WORD $0x6e211de2 // eor V2, V15, V1
-	FMOVQ 96(R25), F3
-	WORD $0x6e211c63 // eor V3, V3, V1
-	FMOVQ 112(R25), F4
+	WORD $0x4e0f0141 // tbl V1, V10, V15
+	WORD $0x6e211d22 // eor V2, V9, V1
+	FMOVQ 96(R25), F4
 	WORD $0x6e211c84 // eor V4, V4, V1
 	FMOVQ 128(R25), F6
 	WORD $0x6e211cc6 // eor V6, V6, V1
-	FMOVQ 144(R25), F7
+	FMOVQ 160(R25), F7
 	WORD $0x6e211ce7 // eor V7, V7, V1
-	FMOVQ 160(R25), F8
+	FMOVQ 192(R25), F8
 	WORD $0x6e211d08 // eor V8, V8, V1
-	FMOVQ 176(R25), F11
+	FMOVQ 224(R25), F9
+	WORD $0x6e211d29 // eor V9, V9, V1
+	FMOVQ 256(R25), F11
 	WORD $0x6e211d6b // eor V11, V11, V1
-	WORD $0x6e211d21 // eor V1, V9, V1
-	WORD $0x4ea31c42 // orr V2, V2, V3
-	WORD $0x4ea61c83 // orr V3, V4, V6
-	WORD $0x4ea31c42 // orr V2, V2, V3
-	WORD $0x4ea81ce3 // orr V3, V7, V8
-	WORD $0x4ea11d61 // orr V1, V11, V1
-	WORD $0x4ea11c61 // orr V1, V3, V1
-	WORD $0x4ea11c41 // orr V1, V2, V1
-	WORD $0x4e1f0222 // tbl V2, V17, V31
-	WORD $0x6e221e43 // eor V3, V18, V2
-	WORD $0x6e221e84 // eor V4, V20, V2
-	WORD $0x6e221ec6 // eor V6, V22, V2
-	WORD $0x6e221f07 // eor V7, V24, V2
-	WORD $0x6e221f48 // eor V8, V26, V2
-	WORD $0x6e221f89 // eor V9, V28, V2
-	FMOVQ 192(R25), F11
-	WORD $0x6e221d6b // eor V11, V11, V2
-	WORD $0x6e221fc2 // eor V2, V30, V2
-	WORD $0x4ea41c63 // orr V3, V3, V4
+	FMOVQ 288(R25), F16
+	WORD $0x6e211e01 // eor V1, V16, V1
+	WORD $0x4ea41c42 // orr V2, V2, V4
 	WORD $0x4ea71cc4 // orr V4, V6, V7
-	WORD $0x4ea41c63 // orr V3, V3, V4
+	WORD $0x4ea41c42 // orr V2, V2, V4
 	WORD $0x4ea91d04 // orr V4, V8, V9
-	WORD $0x4ea21d62 // orr V2, V11, V2
-	WORD $0x4ea21c82 // orr V2, V4, V2
-	WORD $0x4ea21c62 // orr V2, V3, V2
-	WORD $0x4e1f03a3 // tbl V3, V29, V31
-	WORD $0x6e231da4 // eor V4, V13, V3
-	WORD $0x6e231e66 // eor V6, V19, V3
-	WORD $0x6e231ea7 // eor V7, V21, V3
-	WORD $0x6e231ee8 // eor V8, V23, V3
-	WORD $0x6e231f29 // eor V9, V25, V3
-	WORD $0x6e231f6b // eor V11, V27, V3
-	FMOVQ 208(R25), F13
-	WORD $0x6e231dad // eor V13, V13, V3
-	FMOVQ 224(R25), F15
-	WORD $0x6e231de3 // eor V3, V15, V3
+	WORD $0x4ea11d61 // orr V1, V11, V1
+	WORD $0x4ea11c81 // orr V1, V4, V1
+	WORD $0x4ea11c41 // orr V1, V2, V1
+	WORD $0x4e0f0182 // tbl V2, V12, V15
+	WORD $0x6e221e44 // eor V4, V18, V2
+	FMOVQ 112(R25), F6
+	WORD $0x6e221cc6 // eor V6, V6, V2
+	FMOVQ 144(R25), F7
+	WORD $0x6e221ce7 // eor V7, V7, V2
+	FMOVQ 176(R25), F8
+	WORD $0x6e221d08 // eor V8, V8, V2
+	FMOVQ 208(R25), F9
+	WORD $0x6e221d29 // eor V9, V9, V2
+	FMOVQ 240(R25), F11
+	WORD $0x6e221d6b // eor V11, V11, V2
+	FMOVQ 272(R25), F16
+	WORD $0x6e221e10 // eor V16, V16, V2
+	FMOVQ 304(R25), F17
+	WORD $0x6e221e22 // eor V2, V17, V2
 	WORD $0x4ea61c84 // orr V4, V4, V6
 	WORD $0x4ea81ce6 // orr V6, V7, V8
 	WORD $0x4ea61c84 // orr V4, V4, V6
 	WORD $0x4eab1d26 // orr V6, V9, V11
-	WORD $0x4ea31da3 // orr V3, V13, V3
-	WORD $0x4ea31cc3 // orr V3, V6, V3
-	WORD $0x4ea31c83 // orr V3, V4, V3
+	WORD $0x4ea21e02 // orr V2, V16, V2
+	WORD $0x4ea21cc2 // orr V2, V6, V2
+	WORD $0x4ea21c82 // orr V2, V4, V2
+	WORD $0x4e0f01c4 // tbl V4, V14, V15
+	WORD $0x6e241da6 // eor V6, V13, V4
+	WORD $0x6e241e67 // eor V7, V19, V4
+	WORD $0x6e241ea8 // eor V8, V21, V4
+	WORD $0x6e241ee9 // eor V9, V23, V4
+	WORD $0x6e241f2b // eor V11, V25, V4
+	WORD $0x6e241f6d // eor V13, V27, V4
+	WORD $0x6e241fb0 // eor V16, V29, V4
+	WORD $0x6e241fe4 // eor V4, V31, V4
+	WORD $0x4ea71cc6 // orr V6, V6, V7
+	WORD $0x4ea91d07 // orr V7, V8, V9
+	WORD $0x4ea71cc6 // orr V6, V6, V7
+	WORD $0x4ead1d67 // orr V7, V11, V13
+	WORD $0x4ea41e04 // orr V4, V16, V4
+	WORD $0x4ea41ce4 // orr V4, V7, V4
+	WORD $0x4ea41cc4 // orr V4, V6, V4
 	WORD $0x4ea11c00 // orr V0, V0, V1
-	WORD $0x4ea31c41 // orr V1, V2, V3
+	WORD $0x4ea41c41 // orr V1, V2, V4
 	WORD $0x4ea11c00 // orr V0, V0, V1
-	WORD $0x6ea58c00 // cmeq.4s V0, V0, V5
-	WORD $0x4e601dc0 // bic V0, V14, V0
+	WORD $0x6eba8c00 // cmeq.4s V0, V0, V26
+	WORD $0x4e601f00 // bic V0, V24, V0
 	ADD R12, R4, R10
 	FMOVQ F0, 0(R10)
 	FMOVQ 336(R26), F0
-	WORD $0x4e601d41 // bic V1, V10, V0
-	WORD $0x4f390542 // sshr.4s V2, V10, #7
+	WORD $0x4e601ca1 // bic V1, V5, V0
+	WORD $0x4f3904a2 // sshr.4s V2, V5, #7
 	WORD $0x4ea21c21 // orr V1, V1, V2
-	WORD $0x6ea18542 // sub.4s V2, V10, V1
+	WORD $0x6ea184a2 // sub.4s V2, V5, V1
 	WORD $0x4f215442 // shl.4s V2, V2, #1
 	WORD $0x4ea28422 // add.4s V2, V1, V2
-	WORD $0x4e601e03 // bic V3, V16, V0
-	WORD $0x4f390604 // sshr.4s V4, V16, #7
-	WORD $0x4ea41c63 // orr V3, V3, V4
-	WORD $0x6ea38604 // sub.4s V4, V16, V3
-	WORD $0x4f215484 // shl.4s V4, V4, #1
-	WORD $0x4ea48464 // add.4s V4, V3, V4
-	WORD $0x4e601e26 // bic V6, V17, V0
-	WORD $0x4f390627 // sshr.4s V7, V17, #7
+	WORD $0x4e601d44 // bic V4, V10, V0
+	WORD $0x4f390545 // sshr.4s V5, V10, #7
+	WORD $0x4ea51c84 // orr V4, V4, V5
+	WORD $0x6ea48545 // sub.4s V5, V10, V4
+	WORD $0x4f2154a5 // shl.4s V5, V5, #1
+	WORD $0x4ea58485 // add.4s V5, V4, V5
+	WORD $0x4e601d86 // bic V6, V12, V0
+	WORD $0x4f390587 // sshr.4s V7, V12, #7
 	WORD $0x4ea71cc6 // orr V6, V6, V7
-	WORD $0x6ea68627 // sub.4s V7, V17, V6
+	WORD $0x6ea68587 // sub.4s V7, V12, V6
 	WORD $0x4f2154e7 // shl.4s V7, V7, #1
 	WORD $0x4ea784c7 // add.4s V7, V6, V7
 	WORD $0x4f3f0421 // sshr.4s V1, V1, #1
 	WORD $0x4f285421 // shl.4s V1, V1, #8
 	FMOVQ 32(R25), F8
 	WORD $0x4ea11d01 // orr V1, V8, V1
-	WORD $0x4f3f0463 // sshr.4s V3, V3, #1
-	WORD $0x4f365463 // shl.4s V3, V3, #22
-	WORD $0x4ea31c21 // orr V1, V1, V3
-	WORD $0x4f3f04c3 // sshr.4s V3, V6, #1
-	WORD $0x4f245463 // shl.4s V3, V3, #4
-	WORD $0x4f3257a6 // shl.4s V6, V29, #18
-	WORD $0x4ea61c63 // orr V3, V3, V6
+	WORD $0x4f3f0484 // sshr.4s V4, V4, #1
+	WORD $0x4f365484 // shl.4s V4, V4, #22
+	WORD $0x4ea41c21 // orr V1, V1, V4
+	WORD $0x4f3f04c4 // sshr.4s V4, V6, #1
+	WORD $0x4f245484 // shl.4s V4, V4, #4
+	WORD $0x4f3255c6 // shl.4s V6, V14, #18
+	WORD $0x4ea61c84 // orr V4, V4, V6
 	WORD $0x4f3f0442 // sshr.4s V2, V2, #1
 	WORD $0x4f2f5442 // shl.4s V2, V2, #15
 	WORD $0x4ea21c21 // orr V1, V1, V2
-	WORD $0x4f3f0482 // sshr.4s V2, V4, #1
-	WORD $0x4f3d5444 // shl.4s V4, V2, #29
-	WORD $0x4ea41c21 // orr V1, V1, V4
+	WORD $0x4f3f04a2 // sshr.4s V2, V5, #1
+	WORD $0x4f3d5445 // shl.4s V5, V2, #29
+	WORD $0x4ea51c21 // orr V1, V1, V5
 	WORD $0x6f3d0442 // ushr.4s V2, V2, #3
-	WORD $0x4ea21c62 // orr V2, V3, V2
-	WORD $0x4f3f04e3 // sshr.4s V3, V7, #1
-	WORD $0x4f2b5463 // shl.4s V3, V3, #11
-	WORD $0x4ea31c42 // orr V2, V2, V3
-	WORD $0x4f3a57a3 // shl.4s V3, V29, #26
-	WORD $0x4ea31c42 // orr V2, V2, V3
-	WORD $0x6f3a07a3 // ushr.4s V3, V29, #6
-	FMOVQ 48(R25), F4
-	WORD $0x4ea41c63 // orr V3, V3, V4
-	WORD $0x4e833826 // zip1.4s V6, V1, V3
-	WORD $0x4e837821 // zip2.4s V1, V1, V3
-	FMOVQ 64(R25), F3
-	WORD $0x4e833847 // zip1.4s V7, V2, V3
-	WORD $0x4e837842 // zip2.4s V2, V2, V3
+	WORD $0x4ea21c82 // orr V2, V4, V2
+	WORD $0x4f3f04e4 // sshr.4s V4, V7, #1
+	WORD $0x4f2b5484 // shl.4s V4, V4, #11
+	WORD $0x4ea41c42 // orr V2, V2, V4
+	WORD $0x4f3a55c4 // shl.4s V4, V14, #26
+	WORD $0x4ea41c42 // orr V2, V2, V4
+	WORD $0x6f3a05c4 // ushr.4s V4, V14, #6
+	FMOVQ 48(R25), F5
+	WORD $0x4ea51c84 // orr V4, V4, V5
+	WORD $0x4e843826 // zip1.4s V6, V1, V4
+	WORD $0x4e847821 // zip2.4s V1, V1, V4
+	FMOVQ 64(R25), F4
+	WORD $0x4e843847 // zip1.4s V7, V2, V4
+	WORD $0x4e847842 // zip2.4s V2, V2, V4
 	WORD $0x4e8738c9 // zip1.4s V9, V6, V7
 	WORD $0x4e8778c6 // zip2.4s V6, V6, V7
 	WORD $0x4e823827 // zip1.4s V7, V1, V2
@@ -2237,8 +2283,11 @@ l8:
 	WORD $0x4e37cedd // fmla V29, V22, V23
 	VMOV V29.B16, V30.B16
 	WORD $0x4e38ccfe // fmla V30, V7, V24
-	FMOVQ 1408(R26), F31
-	WORD $0x6ee31fdf // bif V31, V30, V3
+	FMOVQ 0(R4), F31
+	FMOVQ 1408(R26), F0
+	WORD $0x4e20e7ff // fcmeq V31, V31, V0
+	WORD $0x4ebf1c7f // orr V31, V3, V31
+	WORD $0x6e7e1c1f // bsl V31, V0, V30
 	WORD $0x6ea1e7fe // fcmgt V30, V31, V1
 	WORD $0x6e611ffe // bsl V30, V31, V1
 	WORD $0x4e791fde // bic V30, V30, V25
@@ -2249,8 +2298,10 @@ l8:
 	WORD $0x6e351d8c // eor V12, V12, V21
 	WORD $0x4e3bcecc // fmla V12, V22, V27
 	WORD $0x4e24ccec // fmla V12, V7, V4
-	FMOVQ 1408(R26), F22
-	WORD $0x6ee31d96 // bif V22, V12, V3
+	FMOVQ 0(R4), F22
+	WORD $0x4e20e6d6 // fcmeq V22, V22, V0
+	WORD $0x4eb61c76 // orr V22, V3, V22
+	WORD $0x6e6c1c16 // bsl V22, V0, V12
 	WORD $0x6ea1e6cc // fcmgt V12, V22, V1
 	WORD $0x6e611ecc // bsl V12, V22, V1
 	WORD $0x4e791d8c // bic V12, V12, V25
@@ -2258,8 +2309,10 @@ l8:
 	WORD $0x4eb61d8c // orr V12, V12, V22
 	FMOVQ F12, 912(R4)
 	WORD $0x4e24ccfd // fmla V29, V7, V4
-	FMOVQ 1408(R26), F12
-	WORD $0x6ee31fac // bif V12, V29, V3
+	FMOVQ 0(R4), F12
+	WORD $0x4e20e58c // fcmeq V12, V12, V0
+	WORD $0x4eac1c6c // orr V12, V3, V12
+	WORD $0x6e7d1c0c // bsl V12, V0, V29
 	WORD $0x6ea1e59d // fcmgt V29, V12, V1
 	WORD $0x6e611d9d // bsl V29, V12, V1
 	WORD $0x4e791fac // bic V12, V29, V25
@@ -2283,8 +2336,10 @@ l8:
 	WORD $0x4e37ccc9 // fmla V9, V6, V23
 	VMOV V9.B16, V12.B16
 	WORD $0x4e38cd6c // fmla V12, V11, V24
-	FMOVQ 1408(R26), F15
-	WORD $0x6ee31d8f // bif V15, V12, V3
+	FMOVQ 0(R4), F15
+	WORD $0x4e20e5ef // fcmeq V15, V15, V0
+	WORD $0x4eaf1c6f // orr V15, V3, V15
+	WORD $0x6e6c1c0f // bsl V15, V0, V12
 	WORD $0x6ea1e5ec // fcmgt V12, V15, V1
 	WORD $0x6e611dec // bsl V12, V15, V1
 	WORD $0x4e791d8c // bic V12, V12, V25
@@ -2295,8 +2350,10 @@ l8:
 	WORD $0x6e351d08 // eor V8, V8, V21
 	WORD $0x4e3bccc8 // fmla V8, V6, V27
 	WORD $0x4e24cd68 // fmla V8, V11, V4
-	FMOVQ 1408(R26), F6
-	WORD $0x6ee31d06 // bif V6, V8, V3
+	FMOVQ 0(R4), F6
+	WORD $0x4e20e4c6 // fcmeq V6, V6, V0
+	WORD $0x4ea61c66 // orr V6, V3, V6
+	WORD $0x6e681c06 // bsl V6, V0, V8
 	WORD $0x6ea1e4c8 // fcmgt V8, V6, V1
 	WORD $0x6e611cc8 // bsl V8, V6, V1
 	WORD $0x4e791d06 // bic V6, V8, V25
@@ -2304,8 +2361,10 @@ l8:
 	WORD $0x4ea81cc6 // orr V6, V6, V8
 	FMOVQ F6, 928(R4)
 	WORD $0x4e24cd69 // fmla V9, V11, V4
-	FMOVQ 1408(R26), F6
-	WORD $0x6ee31d26 // bif V6, V9, V3
+	FMOVQ 0(R4), F6
+	WORD $0x4e20e4c6 // fcmeq V6, V6, V0
+	WORD $0x4ea61c66 // orr V6, V3, V6
+	WORD $0x6e691c06 // bsl V6, V0, V9
 	WORD $0x6ea1e4c9 // fcmgt V9, V6, V1
 	WORD $0x6e611cc9 // bsl V9, V6, V1
 	WORD $0x4e791d26 // bic V6, V9, V25
@@ -2328,8 +2387,10 @@ l8:
 	WORD $0x4e37ccc7 // fmla V7, V6, V23
 	VMOV V7.B16, V9.B16
 	WORD $0x4e38cdc9 // fmla V9, V14, V24
-	FMOVQ 1408(R26), F10
-	WORD $0x6ee31d2a // bif V10, V9, V3
+	FMOVQ 0(R4), F10
+	WORD $0x4e20e54a // fcmeq V10, V10, V0
+	WORD $0x4eaa1c6a // orr V10, V3, V10
+	WORD $0x6e691c0a // bsl V10, V0, V9
 	WORD $0x6ea1e549 // fcmgt V9, V10, V1
 	WORD $0x6e611d49 // bsl V9, V10, V1
 	WORD $0x4e791d29 // bic V9, V9, V25
@@ -2340,8 +2401,10 @@ l8:
 	WORD $0x6e351ca5 // eor V5, V5, V21
 	WORD $0x4e3bccc5 // fmla V5, V6, V27
 	WORD $0x4e24cdc5 // fmla V5, V14, V4
-	FMOVQ 1408(R26), F6
-	WORD $0x6ee31ca6 // bif V6, V5, V3
+	FMOVQ 0(R4), F6
+	WORD $0x4e20e4c6 // fcmeq V6, V6, V0
+	WORD $0x4ea61c66 // orr V6, V3, V6
+	WORD $0x6e651c06 // bsl V6, V0, V5
 	WORD $0x6ea1e4c5 // fcmgt V5, V6, V1
 	WORD $0x6e611cc5 // bsl V5, V6, V1
 	WORD $0x4e791ca5 // bic V5, V5, V25
@@ -2349,15 +2412,18 @@ l8:
 	WORD $0x4ea61ca5 // orr V5, V5, V6
 	FMOVQ F5, 944(R4)
 	WORD $0x4e24cdc7 // fmla V7, V14, V4
-	FMOVQ 1408(R26), F5
-	WORD $0x6ee31ce5 // bif V5, V7, V3
-	WORD $0x6ea1e4a3 // fcmgt V3, V5, V1
-	WORD $0x6e611ca3 // bsl V3, V5, V1
-	WORD $0x4e791c63 // bic V3, V3, V25
+	FMOVQ 0(R4), F5
+	WORD $0x4e20e4a5 // fcmeq V5, V5, V0
+	WORD $0x4ea51c63 // orr V3, V3, V5
+	WORD $0x6e671c03 // bsl V3, V0, V7
+	WORD $0x6ea1e465 // fcmgt V5, V3, V1
+	WORD $0x6e611c65 // bsl V5, V3, V1
+	WORD $0x4e791ca3 // bic V3, V5, V25
 	WORD $0x4eaa1c63 // orr V3, V3, V10
 	FMOVQ F3, 1904(R4)
 	ADD $4, R3, R3
 	CMP R0, R3
+	FMOVQ 1440(R26), F0
 	BLT l5
 	RET
 
@@ -17329,31 +17395,30 @@ TEXT ·tryBC7Mode6NEON(SB), 0, $1776-160
 	MOVD a10+144(FP), R8
 	FMOVS a12+156(FP), F0
 	VDUP V0.S[0], V0.S4
-	VMOVI $0, V1.B16
-	WORD $0x4e20d420 // fadd V0, V1, V0
 	FMOVQ F0, 656(R25)
-	FMOVQ 1456(R26), F2
-	FMOVQ 1808(R26), F3
-	WORD $0x6e23fc44 // fdiv V4, V2, V3
-	FMOVQ F4, 672(R25)
-	FMOVQ 352(R26), F5
-	WORD $0x4f2454a6 // shl.4s V6, V5, #4
-	WORD $0x6e251cc6 // eor V6, V6, V5
-	WORD $0x4e21d8c7 // scvtf V7, V6
-	FMOVQ F7, 688(R25)
-	WORD $0x6e27fc48 // fdiv V8, V2, V7
-	FMOVQ F8, 704(R25)
-	FMOVQ 1664(R26), F9
-	WORD $0x6e29dce9 // fmul V9, V7, V9
-	FMOVQ F9, 720(R25)
-	WORD $0x6e29dd2a // fmul V10, V9, V9
-	FMOVQ F10, 736(R25)
-	WORD $0x6ea184cb // sub.4s V11, V6, V1
+	FMOVQ 1456(R26), F1
+	FMOVQ 1808(R26), F2
+	WORD $0x6e22fc23 // fdiv V3, V1, V2
+	FMOVQ F3, 672(R25)
+	FMOVQ 352(R26), F4
+	WORD $0x4f245485 // shl.4s V5, V4, #4
+	WORD $0x6e241ca5 // eor V5, V5, V4
+	WORD $0x4e21d8a6 // scvtf V6, V5
+	FMOVQ F6, 688(R25)
+	WORD $0x6e26fc27 // fdiv V7, V1, V6
+	FMOVQ F7, 704(R25)
+	FMOVQ 1664(R26), F8
+	WORD $0x6e28dcc8 // fmul V8, V6, V8
+	FMOVQ F8, 720(R25)
+	WORD $0x6e28dd09 // fmul V9, V8, V8
+	FMOVQ F9, 736(R25)
+	VMOVI $0, V10.B16
+	WORD $0x6eaa84ab // sub.4s V11, V5, V10
 	FMOVQ 1344(R26), F12
 	WORD $0x4e0c016b // tbl V11, V11, V12
 	FMOVQ F11, 752(R25)
 	FMOVQ 1680(R26), F13
-	WORD $0x6e27fdad // fdiv V13, V13, V7
+	WORD $0x6e26fdad // fdiv V13, V13, V6
 	WORD $0x4e21a9ae // fcvtns V14, V13
 	FMOVQ 1696(R26), F15
 	WORD $0x6eade5ed // fcmgt V13, V15, V13
@@ -17364,71 +17429,76 @@ TEXT ·tryBC7Mode6NEON(SB), 0, $1776-160
 	MOVD $·bc7Table43(SB), R9
 	MOVD $·bc7Table50(SB), R10
 	FMOVQ 336(R26), F14
-	WORD $0x6eae84d0 // sub.4s V16, V6, V14
+	WORD $0x6eae84b0 // sub.4s V16, V5, V14
 	WORD $0x4e0c0210 // tbl V16, V16, V12
 	FMOVQ F16, 784(R25)
 	FMOVQ 400(R26), F17
-	WORD $0x4e719c31 // mul.8h V17, V1, V17
+	WORD $0x4e719d51 // mul.8h V17, V10, V17
 	FMOVQ 432(R26), F18
 	WORD $0x4eb28631 // add.4s V17, V17, V18
-	WORD $0x6ea18632 // sub.4s V18, V17, V1
+	WORD $0x6eaa8632 // sub.4s V18, V17, V10
 	FMOVQ 32(R26), F19
 	WORD $0x6eb36e52 // umin.4s V18, V18, V19
-	WORD $0x6eb28432 // sub.4s V18, V1, V18
+	WORD $0x6eb28552 // sub.4s V18, V10, V18
 	FMOVQ F18, 800(R25)
 	WORD $0x6eb38634 // sub.4s V20, V17, V19
 	WORD $0x6eb36e94 // umin.4s V20, V20, V19
-	WORD $0x6eb48434 // sub.4s V20, V1, V20
+	WORD $0x6eb48554 // sub.4s V20, V10, V20
 	FMOVQ F20, 816(R25)
 	WORD $0x6eb18671 // sub.4s V17, V19, V17
 	WORD $0x6eb36e31 // umin.4s V17, V17, V19
 	FMOVQ F17, 832(R25)
-	WORD $0x4e0c00c6 // tbl V6, V6, V12
-	WORD $0x4f2454d5 // shl.4s V21, V6, #4
-	WORD $0x4eb51cc6 // orr V6, V6, V21
-	WORD $0x4f2854d5 // shl.4s V21, V6, #8
-	WORD $0x4eb51cc6 // orr V6, V6, V21
-	WORD $0x6f3004d5 // ushr.4s V21, V6, #16
+	WORD $0x4e0c00a5 // tbl V5, V5, V12
+	WORD $0x4f2454b5 // shl.4s V21, V5, #4
+	WORD $0x4eb51ca5 // orr V5, V5, V21
+	WORD $0x4f2854b5 // shl.4s V21, V5, #8
+	WORD $0x4eb51ca5 // orr V5, V5, V21
+	WORD $0x6f3004b5 // ushr.4s V21, V5, #16
 	WORD $0x4f3056b6 // shl.4s V22, V21, #16
 	WORD $0x4eb61eb5 // orr V21, V21, V22
 	WORD $0x4eb51eb5 // orr V21, V21, V21
 	FMOVQ F21, 848(R25)
 	FMOVQ 464(R26), F22
-	WORD $0x4e361cc6 // and V6, V6, V22
-	WORD $0x4f3054d7 // shl.4s V23, V6, #16
-	WORD $0x4eb71cc6 // orr V6, V6, V23
-	FMOVQ F6, 864(R25)
-	WORD $0x4f275437 // shl.4s V23, V1, #7
+	WORD $0x4e361ca5 // and V5, V5, V22
+	WORD $0x4f3054b7 // shl.4s V23, V5, #16
+	WORD $0x4eb71ca5 // orr V5, V5, V23
+	FMOVQ F5, 864(R25)
+	WORD $0x4f275557 // shl.4s V23, V10, #7
 	FMOVQ 0(R26), F24
 	WORD $0x4eb71f17 // orr V23, V24, V23
 	FMOVQ F23, 880(R25)
-	WORD $0x4f2354b8 // shl.4s V24, V5, #3
+	WORD $0x4f235498 // shl.4s V24, V4, #3
 	FMOVQ F24, 896(R25)
 	FMOVQ 2160(R26), F25
-	WORD $0x4ea16739 // smax.4s V25, V25, V1
+	WORD $0x4eaa6739 // smax.4s V25, V25, V10
 	WORD $0x6eb36f33 // umin.4s V19, V25, V19
-	WORD $0x6eb344a5 // ushl.4s V5, V5, V19
-	FMOVQ F5, 912(R25)
+	WORD $0x6eb34484 // ushl.4s V4, V4, V19
+	FMOVQ F4, 912(R25)
 	MOVD R1, R11
-l59:
+l58:
 	MOVD $720, R12
 	MUL R11, R12
 	MOVD $16, R13
 	MUL R11, R13
 	MOVD $4, R14
 	MUL R11, R14
-	ADD R14, R4, R14
-	FMOVQ 0(R14), F0
-	FMOVQ 656(R25), F1
-	WORD $0x6ea1e400 // fcmgt V0, V0, V1
-	FMOVQ F0, 928(R25)
-	WORD $0x6ea0a402 // umaxp.4s V2, V0, V0
-	VMOV V2.D[0], R27
-	TST R27, R27
-	BEQ l1464
 	ADD R12, R2, R12
-	FMOVQ 16(R12), F2
-	FMOVQ F2, 944(R25)
+	FMOVQ 0(R12), F0
+	FMOVQ 1408(R26), F1
+	WORD $0x4e21e400 // fcmeq V0, V0, V1
+	WORD $0x4e201c20 // and V0, V1, V0
+	FMOVQ 656(R25), F2
+	WORD $0x4e22d400 // fadd V0, V0, V2
+	ADD R14, R4, R14
+	FMOVQ 0(R14), F3
+	WORD $0x6ea0e460 // fcmgt V0, V3, V0
+	FMOVQ F0, 928(R25)
+	WORD $0x6ea0a403 // umaxp.4s V3, V0, V0
+	VMOV V3.D[0], R27
+	TST R27, R27
+	BEQ l1467
+	FMOVQ 16(R12), F3
+	FMOVQ F3, 944(R25)
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
@@ -17445,7 +17515,7 @@ l59:
 	VMOVI $0, V15.B16
 	MOVD R1, R15
 	FMOVQ 1440(R26), F16
-l69:
+l72:
 	MOVD $16, R16
 	MUL R15, R16
 	ADD R16, R12, R17
@@ -17499,8 +17569,8 @@ l69:
 	WORD $0x4e73c272 // smull2.8h V18, V19, V19
 	WORD $0x4eb2be32 // addp.4s V18, V17, V18
 	WORD $0x0e74c271 // smull.8h V17, V19, V20
-	WORD $0x4e74c261 // smull2.8h V1, V19, V20
-	WORD $0x4ea1be21 // addp.4s V1, V17, V1
+	WORD $0x4e74c260 // smull2.8h V0, V19, V20
+	WORD $0x4ea0be20 // addp.4s V0, V17, V0
 	WORD $0x0e74c291 // smull.8h V17, V20, V20
 	WORD $0x4e74c293 // smull2.8h V19, V20, V20
 	WORD $0x4eb3be33 // addp.4s V19, V17, V19
@@ -17516,12 +17586,12 @@ l69:
 	WORD $0x4ebe856b // add.4s V11, V11, V30
 	WORD $0x4ebf858c // add.4s V12, V12, V31
 	WORD $0x4eb285ad // add.4s V13, V13, V18
-	WORD $0x4ea185ce // add.4s V14, V14, V1
+	WORD $0x4ea085ce // add.4s V14, V14, V0
 	WORD $0x4eb385ef // add.4s V15, V15, V19
 	ADD $1, R15, R15
 	CMP $8, R15
-	FMOVQ 656(R25), F1
-	BLT l69
+	FMOVQ 928(R25), F0
+	BLT l72
 	WORD $0x4e21d842 // scvtf V2, V2
 	FMOVQ F2, 960(R25)
 	WORD $0x4e21d863 // scvtf V3, V3
@@ -17661,7 +17731,7 @@ l69:
 	VMOVI $0, V25.B16
 	VMOVI $0, V26.B16
 	MOVD R1, R12
-l232:
+l235:
 	MOVD $16, R15
 	MUL R12, R15
 	ADD R15, R25, R15
@@ -17670,10 +17740,10 @@ l232:
 	FMOVQ 256(R15), F29
 	FMOVQ 384(R15), F30
 	WORD $0x0e77c37f // smull.8h V31, V27, V23
-	WORD $0x4e77c361 // smull2.8h V1, V27, V23
+	WORD $0x4e77c360 // smull2.8h V0, V27, V23
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312421 // srshr.4s V1, V1, #15
-	WORD $0x4e411be1 // uzp1.8h V1, V31, V1
+	WORD $0x4f312400 // srshr.4s V0, V0, #15
+	WORD $0x4e401be0 // uzp1.8h V0, V31, V0
 	WORD $0x0e67c39b // smull.8h V27, V28, V7
 	WORD $0x4e67c39f // smull2.8h V31, V28, V7
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
@@ -17689,16 +17759,16 @@ l232:
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
 	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
-	WORD $0x4e7f8421 // add.8h V1, V1, V31
+	WORD $0x4e7f8400 // add.8h V0, V0, V31
 	WORD $0x4e7d879b // add.8h V27, V28, V29
-	WORD $0x4e7b8421 // add.8h V1, V1, V27
-	WORD $0x6e6e8421 // sub.8h V1, V1, V14
-	WORD $0x4e616f39 // smin.8h V25, V25, V1
-	WORD $0x4e61675a // smax.8h V26, V26, V1
+	WORD $0x4e7b8400 // add.8h V0, V0, V27
+	WORD $0x6e6e8400 // sub.8h V0, V0, V14
+	WORD $0x4e606f39 // smin.8h V25, V25, V0
+	WORD $0x4e60675a // smax.8h V26, V26, V0
 	ADD $1, R12, R12
 	CMP $8, R12
-	FMOVQ 656(R25), F1
-	BLT l232
+	FMOVQ 928(R25), F0
+	BLT l235
 	FMOVQ 1776(R26), F7
 	WORD $0x4e070328 // tbl V8, V25, V7
 	WORD $0x4e686f28 // smin.8h V8, V25, V8
@@ -17726,8 +17796,7 @@ l232:
 	VMOVI $0, V8.B16
 	FMOVQ F8, 1152(R25)
 	FMOVQ F8, 1168(R25)
-	FMOVQ 1408(R26), F10
-	FMOVQ F10, 1184(R25)
+	FMOVQ F1, 1184(R25)
 	FMOVQ F27, 1072(R25)
 	FMOVQ F21, 1136(R25)
 	FMOVQ F25, 1056(R25)
@@ -17738,8 +17807,8 @@ l232:
 	FMOVQ F18, 1088(R25)
 	CMP $0, R6
 	MOVD R1, R12
-	BLE l905
-l269:
+	BLE l908
+l272:
 	FMOVQ 1088(R25), F0
 	FMOVQ 1024(R25), F1
 	WORD $0x4ea1d402 // fsub V2, V0, V1
@@ -17855,7 +17924,7 @@ l269:
 	MOVD R1, R15
 	VMOVI $0, V20.B16
 	FMOVQ 752(R25), F21
-l351:
+l354:
 	MOVD $16, R16
 	MUL R15, R16
 	ADD R16, R25, R16
@@ -17898,7 +17967,7 @@ l351:
 	ADD $1, R15, R15
 	CMP $8, R15
 	FMOVQ 1344(R26), F17
-	BLT l351
+	BLT l354
 	FMOVQ F1, 1200(R25)
 	FMOVQ F4, 1216(R25)
 	FMOVQ F7, 1232(R25)
@@ -17915,8 +17984,8 @@ l351:
 	FMOVQ F13, 1360(R25)
 	CMP $0, R7
 	MOVD R1, R15
-	BLE l903
-l372:
+	BLE l906
+l375:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
@@ -17926,7 +17995,7 @@ l372:
 	MOVD R1, R16
 	FMOVQ 1440(R26), F6
 	FMOVQ 768(R25), F7
-l373:
+l376:
 	MOVD $16, R17
 	MUL R16, R17
 	ADD R17, R25, R17
@@ -17967,7 +18036,7 @@ l373:
 	WORD $0x4ead84a5 // add.4s V5, V5, V13
 	ADD $1, R16, R16
 	CMP $8, R16
-	BLT l373
+	BLT l376
 	WORD $0x4e21d800 // scvtf V0, V0
 	WORD $0x4e21d821 // scvtf V1, V1
 	WORD $0x4e21d842 // scvtf V2, V2
@@ -18445,7 +18514,7 @@ l373:
 	FMOVQ 1104(R26), F15
 	FMOVQ 752(R25), F20
 	FMOVQ 768(R25), F21
-l801:
+l804:
 	MOVD $16, R17
 	MUL R16, R17
 	ADD R17, R25, R17
@@ -18545,7 +18614,7 @@ l801:
 	WORD $0x4ebc85ad // add.4s V13, V13, V28
 	ADD $1, R16, R16
 	CMP $8, R16
-	BLT l801
+	BLT l804
 	WORD $0x4e21d920 // scvtf V0, V9
 	WORD $0x4e21d942 // scvtf V2, V10
 	WORD $0x4e21d965 // scvtf V5, V11
@@ -18568,7 +18637,7 @@ l801:
 	FMOVQ 1312(R25), F13
 	FMOVQ 1328(R25), F14
 	FMOVQ 1344(R25), F16
-	BEQ l901
+	BEQ l904
 	FMOVQ 512(R25), F17
 	FMOVQ 528(R25), F18
 	FMOVQ 544(R25), F19
@@ -18615,7 +18684,7 @@ l801:
 	WORD $0x6ea51e2e // bit V14, V17, V5
 	WORD $0x6ea51e70 // bit V16, V19, V5
 	WORD $0x6ea51c02 // bit V2, V0, V5
-l901:
+l904:
 	ADD $1, R15, R15
 	FMOVQ F6, 1200(R25)
 	FMOVQ F7, 1216(R25)
@@ -18629,8 +18698,8 @@ l901:
 	FMOVQ F16, 1344(R25)
 	FMOVQ F2, 1360(R25)
 	CMP R7, R15
-	BLT l372
-l903:
+	BLT l375
+l906:
 	ADD $1, R12, R12
 	FMOVQ 1328(R25), F0
 	FMOVQ F0, 1152(R25)
@@ -18655,8 +18724,8 @@ l903:
 	FMOVQ 1264(R25), F10
 	FMOVQ F10, 1088(R25)
 	CMP R6, R12
-	BLT l269
-l905:
+	BLT l272
+l908:
 	FMOVQ 944(R25), F0
 	FMOVQ 384(R26), F1
 	WORD $0x4e211c00 // and V0, V0, V1
@@ -18693,8 +18762,8 @@ l905:
 	FMOVQ F9, 1424(R25)
 	CMP $0, R8
 	MOVD R1, R12
-	BLE l1341
-l907:
+	BLE l1344
+l910:
 	FMOVQ 1312(R25), F0
 	FMOVQ F0, 1024(R25)
 	FMOVQ 1328(R25), F1
@@ -18712,7 +18781,7 @@ l907:
 	FMOVQ 1424(R25), F7
 	FMOVQ F7, 1136(R25)
 	CMP R12, R1
-	BGE l1078
+	BGE l1081
 	FMOVQ 1024(R25), F0
 	FMOVQ F0, 1152(R25)
 	FMOVQ 1040(R25), F1
@@ -18733,7 +18802,7 @@ l907:
 	FMOVQ F8, 1520(R25)
 	MOVD R1, R15
 	MOVD R1, R16
-l909:
+l912:
 	MOVD $4, R17
 	MUL R16, R17
 	ADD R17, R9, R17
@@ -18757,8 +18826,8 @@ l909:
 	FMOVQ 1088(R25), F3
 	VMOV V2.B16, V4.B16
 	MOVD R1, R19
-	BLE l1056
-l913:
+	BLE l1059
+l916:
 	MOVD $8, R20
 	MUL R15, R20
 	ADD $1, R15, R15
@@ -18845,7 +18914,7 @@ l913:
 	MOVD R1, R20
 	FMOVQ 1104(R26), F16
 	FMOVQ 768(R25), F17
-l967:
+l970:
 	MOVD $16, R21
 	MUL R20, R21
 	ADD R21, R25, R21
@@ -18910,7 +18979,7 @@ l967:
 	WORD $0x4eb685ef // add.4s V15, V15, V22
 	ADD $1, R20, R20
 	CMP $8, R20
-	BLT l967
+	BLT l970
 	WORD $0x4e21d986 // scvtf V6, V12
 	WORD $0x4e21d9ac // scvtf V12, V13
 	WORD $0x4e21d9cd // scvtf V13, V14
@@ -18985,8 +19054,8 @@ l967:
 	FMOVQ F12, 1616(R25)
 	FMOVQ F9, 1568(R25)
 	CMP R17, R19
-	BLT l913
-l1056:
+	BLT l916
+l1059:
 	WORD $0x4e24d442 // fadd V2, V2, V4
 	FMOVQ 1616(R25), F4
 	FMOVQ 1632(R25), F5
@@ -19011,7 +19080,7 @@ l1056:
 	FMOVQ 1472(R25), F13
 	FMOVQ 1488(R25), F14
 	FMOVQ 1504(R25), F15
-	BEQ l1075
+	BEQ l1078
 	WORD $0x6ea71c08 // bit V8, V0, V7
 	WORD $0x6ea71c29 // bit V9, V1, V7
 	FMOVQ 1536(R25), F0
@@ -19026,7 +19095,7 @@ l1056:
 	FMOVQ 1600(R25), F0
 	WORD $0x6ea71c0f // bit V15, V0, V7
 	WORD $0x6ea71c44 // bit V4, V2, V7
-l1075:
+l1078:
 	ADD $1, R16, R16
 	FMOVQ F8, 1152(R25)
 	FMOVQ F9, 1168(R25)
@@ -19038,7 +19107,7 @@ l1075:
 	FMOVQ F15, 1504(R25)
 	FMOVQ F4, 1520(R25)
 	CMP $4, R16
-	BLT l909
+	BLT l912
 	FMOVQ 1152(R25), F0
 	FMOVQ F0, 1024(R25)
 	FMOVQ 1168(R25), F1
@@ -19055,7 +19124,7 @@ l1075:
 	FMOVQ F6, 1120(R25)
 	FMOVQ 1504(R25), F7
 	FMOVQ F7, 1136(R25)
-l1078:
+l1081:
 	FMOVQ 1088(R25), F0
 	FMOVQ 1024(R25), F1
 	WORD $0x4ea1d402 // fsub V2, V0, V1
@@ -19197,7 +19266,7 @@ l1078:
 	FMOVQ 768(R25), F7
 	VMOVI $0, V9.B16
 	FMOVQ 1440(R26), F10
-l1177:
+l1180:
 	MOVD $16, R16
 	MUL R15, R16
 	ADD R16, R25, R16
@@ -19401,7 +19470,7 @@ l1177:
 	ADD $1, R15, R15
 	CMP $8, R15
 	FMOVQ 1440(R26), F10
-	BLT l1177
+	BLT l1180
 	WORD $0x4e21d800 // scvtf V0, V0
 	WORD $0x4e21d821 // scvtf V1, V1
 	WORD $0x4e21d862 // scvtf V2, V3
@@ -19424,7 +19493,7 @@ l1177:
 	FMOVQ 1248(R25), F14
 	FMOVQ 1264(R25), F15
 	FMOVQ 1280(R25), F16
-	BEQ l1339
+	BEQ l1342
 	FMOVQ 512(R25), F17
 	FMOVQ 528(R25), F18
 	FMOVQ 544(R25), F19
@@ -19474,7 +19543,7 @@ l1177:
 	WORD $0x6ea21e2f // bit V15, V17, V2
 	WORD $0x6ea21e70 // bit V16, V19, V2
 	WORD $0x6ea21c01 // bit V1, V0, V2
-l1339:
+l1342:
 	ADD $1, R12, R12
 	FMOVQ F3, 944(R25)
 	FMOVQ F4, 976(R25)
@@ -19504,8 +19573,8 @@ l1339:
 	FMOVQ 1136(R25), F22
 	FMOVQ F22, 1424(R25)
 	CMP R8, R12
-	BLT l907
-l1341:
+	BLT l910
+l1344:
 	FMOVQ 1264(R25), F0
 	FMOVQ 800(R25), F1
 	WORD $0x6ea14402 // ushl.4s V2, V0, V1
@@ -19586,7 +19655,7 @@ l1341:
 	WORD $0x6eb3a674 // umaxp.4s V20, V19, V19
 	VMOV V20.D[0], R27
 	TST R27, R27
-	BEQ l1463
+	BEQ l1466
 	WORD $0x6eb31e43 // bit V3, V18, V19
 	FMOVQ F3, 0(R14)
 	WORD $0x4f3f0623 // sshr.4s V3, V17, #1
@@ -19665,15 +19734,16 @@ l1341:
 	FMOVQ F0, 16(R12)
 	FMOVQ F3, 32(R12)
 	FMOVQ F2, 48(R12)
-l1463:
-	FMOVQ 656(R25), F1
-l1464:
+l1466:
+	FMOVQ 1408(R26), F1
+	FMOVQ 656(R25), F2
+l1467:
 	ADD $4, R11, R11
 	CMP R0, R11
-	BLT l59
+	BLT l58
 	RET
 
-TEXT ·tryBC7Mode7NEON(SB), 0, $2528-160
+TEXT ·tryBC7Mode7NEON(SB), 0, $2544-160
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a1+8(FP), R0
@@ -19754,24 +19824,28 @@ l40:
 	MUL R0, R4
 	MOVD 1120(R25), R14
 	ADD R2, R14, R2
+	FMOVQ 0(R2), F0
+	FMOVQ 1408(R26), F1
+	WORD $0x4e21e400 // fcmeq V0, V0, V1
+	WORD $0x4e201c20 // and V0, V1, V0
+	FMOVQ F0, 1360(R25)
 	MOVD 1152(R25), R15
 	ADD R4, R15, R4
 	MOVD 1136(R25), R16
 	ADD R3, R16, R3
-	FMOVQ 1408(R26), F0
-	FMOVQ F0, 1376(R25)
-	VMOVI $0, V1.B16
-	FMOVQ F1, 1360(R25)
+	FMOVQ F1, 1392(R25)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 1376(R25)
 	CMP $0, R7
 	MOVD R1, R14
-	BLE l1795
-l47:
+	BLE l1801
+l50:
 	CMP $0, R6
 	FMOVQ 352(R26), F0
 	MOVD R1, R15
-	FMOVQ 1360(R25), F1
-	BLE l55
-l48:
+	FMOVQ 1376(R25), F1
+	BLE l58
+l51:
 	MOVD $16, R16
 	MUL R15, R16
 	ADD R16, R2, R16
@@ -19780,29 +19854,29 @@ l48:
 	WORD $0x6ea26c00 // umin.4s V0, V0, V2
 	ADD $1, R15, R15
 	CMP R6, R15
-	BLT l48
-l55:
+	BLT l51
+l58:
 	WORD $0x4ea08420 // add.4s V0, V1, V0
 	FMOVQ 336(R26), F1
 	WORD $0x4ea18402 // add.4s V2, V0, V1
-	FMOVQ F2, 1392(R25)
+	FMOVQ F2, 1408(R25)
 	FMOVQ 176(R26), F3
 	WORD $0x4e231c04 // and V4, V0, V3
-	FMOVQ F4, 1408(R25)
+	FMOVQ F4, 1424(R25)
 	FMOVQ 1168(R25), F5
-	VMOVI $0, V6.B16
+	FMOVQ 1360(R25), F6
 	WORD $0x4e25cc06 // fmla V6, V0, V5
 	FMOVQ 1184(R25), F0
 	WORD $0x4e20d4c6 // fadd V6, V6, V0
 	FMOVQ 0(R4), F7
 	WORD $0x6ea6e4e6 // fcmgt V6, V7, V6
-	FMOVQ F6, 1424(R25)
+	FMOVQ F6, 1440(R25)
 	FMOVQ 1408(R26), F7
-	FMOVQ F7, 1440(R25)
+	FMOVQ F7, 1456(R25)
 	WORD $0x6ea6a4c8 // umaxp.4s V8, V6, V6
 	VMOV V8.D[0], R27
 	TST R27, R27
-	BEQ l1787
+	BEQ l1793
 	WORD $0x4e231c88 // and V8, V4, V3
 	WORD $0x4e042d0f // smov R15, V8, #0
 	MOVD $4, R16
@@ -19830,34 +19904,37 @@ l55:
 	FMOVQ 208(R26), F8
 	WORD $0x4e281d2a // and V10, V9, V8
 	WORD $0x6f240529 // ushr.4s V9, V9, #28
-	FMOVQ F9, 1456(R25)
+	FMOVQ F9, 1472(R25)
 	FMOVQ 16(R2), F11
-	FMOVQ F11, 1472(R25)
+	FMOVQ F11, 1488(R25)
 	WORD $0x6e2a1d0c // eor V12, V8, V10
 	FMOVQ F12, 0(R25)
 	VMOVI $0, V12.B16
 	FMOVQ F12, 16(R25)
 	FMOVQ F10, 32(R25)
 	FMOVQ F9, 48(R25)
-	FMOVQ 384(R26), F10
-	WORD $0x4e2a1d6d // and V13, V11, V10
-	FMOVQ F13, 1488(R25)
+	FMOVQ 0(R2), F10
+	WORD $0x4e27e54a // fcmeq V10, V10, V7
+	WORD $0x4e2a1cea // and V10, V7, V10
+	FMOVQ 384(R26), F13
+	WORD $0x4e2d1d6e // and V14, V11, V13
+	FMOVQ F14, 1504(R25)
+	FMOVQ F10, 1552(R25)
 	FMOVQ F12, 1536(R25)
 	FMOVQ F12, 1520(R25)
-	FMOVQ F12, 1504(R25)
 	MOVD R1, R15
-l93:
+l99:
 	MOVD $32, R16
 	MUL R15, R16
 	ADD R16, R25, R16
 	FMOVQ 0(R16), F0
 	FMOVQ 16(R16), F1
-	FMOVQ F1, 1552(R25)
+	FMOVQ F1, 1568(R25)
 	WORD $0x4e205802 // cnt V2, V0
 	WORD $0x6e202842 // uaddlp.16b V2, V2
 	WORD $0x6e602842 // uaddlp.8h V2, V2
 	WORD $0x4e21d842 // scvtf V2, V2
-	FMOVQ F2, 1568(R25)
+	FMOVQ F2, 1584(R25)
 	WORD $0x4f1f5403 // shl.8h V3, V0, #15
 	WORD $0x4f110463 // sshr.8h V3, V3, #15
 	FMOVQ F3, 960(R25)
@@ -19898,7 +19975,7 @@ l93:
 	VMOVI $0, V15.B16
 	MOVD R1, R16
 	FMOVQ 1440(R26), F16
-l124:
+l130:
 	MOVD $16, R17
 	MUL R16, R17
 	ADD R17, R2, R19
@@ -19981,16 +20058,16 @@ l124:
 	WORD $0x4eb385ef // add.4s V15, V15, V19
 	ADD $1, R16, R16
 	CMP $8, R16
-	FMOVQ 1552(R25), F1
-	BLT l124
+	FMOVQ 1568(R25), F1
+	BLT l130
 	WORD $0x4e21d800 // scvtf V0, V0
-	FMOVQ F0, 1584(R25)
+	FMOVQ F0, 1600(R25)
 	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ F3, 1600(R25)
+	FMOVQ F3, 1616(R25)
 	WORD $0x4e21d884 // scvtf V4, V4
-	FMOVQ F4, 1616(R25)
+	FMOVQ F4, 1632(R25)
 	WORD $0x4e21d8a5 // scvtf V5, V5
-	FMOVQ F5, 1632(R25)
+	FMOVQ F5, 1648(R25)
 	WORD $0x4e21d8c6 // scvtf V6, V6
 	WORD $0x4e21d8e7 // scvtf V7, V7
 	WORD $0x4e21d908 // scvtf V8, V8
@@ -20003,7 +20080,7 @@ l124:
 	WORD $0x4e21d9ef // scvtf V15, V15
 	FMOVQ 1456(R26), F17
 	WORD $0x6e22fe32 // fdiv V18, V17, V2
-	FMOVQ F18, 1648(R25)
+	FMOVQ F18, 1664(R25)
 	WORD $0x6e20de53 // fmul V19, V18, V0
 	WORD $0x6e23de54 // fmul V20, V18, V3
 	WORD $0x6e24de55 // fmul V21, V18, V4
@@ -20123,7 +20200,7 @@ l124:
 	VMOVI $0, V25.B16
 	VMOVI $0, V26.B16
 	MOVD R1, R16
-l296:
+l302:
 	MOVD $16, R17
 	MUL R16, R17
 	ADD R17, R25, R17
@@ -20161,8 +20238,8 @@ l296:
 	WORD $0x4e61675a // smax.8h V26, V26, V1
 	ADD $1, R16, R16
 	CMP $8, R16
-	FMOVQ 1552(R25), F1
-	BLT l296
+	FMOVQ 1568(R25), F1
+	BLT l302
 	FMOVQ 1776(R26), F7
 	WORD $0x4e070328 // tbl V8, V25, V7
 	WORD $0x4e686f28 // smin.8h V8, V25, V8
@@ -20189,35 +20266,35 @@ l296:
 	WORD $0x4e28cd56 // fmla V22, V10, V8
 	FMOVQ 1808(R26), F8
 	WORD $0x4ea8d44a // fsub V10, V2, V8
-	FMOVQ F10, 1664(R25)
+	FMOVQ F10, 1680(R25)
 	VMOVI $0, V11.B16
-	FMOVQ F11, 1808(R25)
 	FMOVQ F11, 1824(R25)
+	FMOVQ F11, 1840(R25)
 	FMOVQ 1408(R26), F12
-	FMOVQ F12, 1840(R25)
-	FMOVQ F27, 1728(R25)
-	FMOVQ F22, 1792(R25)
-	FMOVQ F25, 1712(R25)
-	FMOVQ F21, 1776(R25)
-	FMOVQ F24, 1696(R25)
-	FMOVQ F20, 1760(R25)
-	FMOVQ F14, 1680(R25)
-	FMOVQ F19, 1744(R25)
+	FMOVQ F12, 1856(R25)
+	FMOVQ F27, 1744(R25)
+	FMOVQ F22, 1808(R25)
+	FMOVQ F25, 1728(R25)
+	FMOVQ F21, 1792(R25)
+	FMOVQ F24, 1712(R25)
+	FMOVQ F20, 1776(R25)
+	FMOVQ F14, 1696(R25)
+	FMOVQ F19, 1760(R25)
 	CMP $0, R8
 	MOVD R1, R16
-	BLE l1034
-l336:
-	FMOVQ 1744(R25), F0
-	FMOVQ 1680(R25), F1
+	BLE l1040
+l342:
+	FMOVQ 1760(R25), F0
+	FMOVQ 1696(R25), F1
 	WORD $0x4ea1d402 // fsub V2, V0, V1
-	FMOVQ 1760(R25), F3
-	FMOVQ 1696(R25), F4
+	FMOVQ 1776(R25), F3
+	FMOVQ 1712(R25), F4
 	WORD $0x4ea4d465 // fsub V5, V3, V4
-	FMOVQ 1776(R25), F6
-	FMOVQ 1712(R25), F7
+	FMOVQ 1792(R25), F6
+	FMOVQ 1728(R25), F7
 	WORD $0x4ea7d4c8 // fsub V8, V6, V7
-	FMOVQ 1792(R25), F9
-	FMOVQ 1728(R25), F10
+	FMOVQ 1808(R25), F9
+	FMOVQ 1744(R25), F10
 	WORD $0x4eaad52b // fsub V11, V9, V10
 	FMOVQ 1216(R25), F12
 	WORD $0x6e22dd82 // fmul V2, V12, V2
@@ -20322,7 +20399,7 @@ l336:
 	MOVD R1, R17
 	VMOVI $0, V20.B16
 	FMOVQ 1264(R25), F21
-l418:
+l424:
 	MOVD $16, R19
 	MUL R17, R19
 	ADD R19, R25, R19
@@ -20367,25 +20444,25 @@ l418:
 	ADD $1, R17, R17
 	CMP $8, R17
 	FMOVQ 1344(R26), F17
-	BLT l418
-	FMOVQ F1, 1856(R25)
-	FMOVQ F4, 1872(R25)
-	FMOVQ F7, 1888(R25)
-	FMOVQ F10, 1904(R25)
-	FMOVQ F0, 1920(R25)
-	FMOVQ F3, 1936(R25)
-	FMOVQ F6, 1952(R25)
-	FMOVQ F9, 1968(R25)
-	FMOVQ 1808(R25), F2
-	FMOVQ F2, 1984(R25)
-	FMOVQ 1824(R25), F11
-	FMOVQ F11, 2000(R25)
-	FMOVQ 1840(R25), F13
-	FMOVQ F13, 2016(R25)
+	BLT l424
+	FMOVQ F1, 1872(R25)
+	FMOVQ F4, 1888(R25)
+	FMOVQ F7, 1904(R25)
+	FMOVQ F10, 1920(R25)
+	FMOVQ F0, 1936(R25)
+	FMOVQ F3, 1952(R25)
+	FMOVQ F6, 1968(R25)
+	FMOVQ F9, 1984(R25)
+	FMOVQ 1824(R25), F2
+	FMOVQ F2, 2000(R25)
+	FMOVQ 1840(R25), F11
+	FMOVQ F11, 2016(R25)
+	FMOVQ 1856(R25), F13
+	FMOVQ F13, 2032(R25)
 	CMP $0, R9
 	MOVD R1, R17
-	BLE l1032
-l441:
+	BLE l1038
+l447:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
@@ -20395,7 +20472,7 @@ l441:
 	MOVD R1, R19
 	FMOVQ 1440(R26), F6
 	FMOVQ 1280(R25), F7
-l442:
+l448:
 	MOVD $16, R20
 	MUL R19, R20
 	ADD R20, R25, R20
@@ -20436,7 +20513,7 @@ l442:
 	WORD $0x4ead84a5 // add.4s V5, V5, V13
 	ADD $1, R19, R19
 	CMP $8, R19
-	BLT l442
+	BLT l448
 	WORD $0x4e21d800 // scvtf V0, V0
 	WORD $0x4e21d821 // scvtf V1, V1
 	WORD $0x4e21d842 // scvtf V2, V2
@@ -20451,29 +20528,29 @@ l442:
 	WORD $0x6e20dc09 // fmul V9, V0, V0
 	FMOVQ 1504(R26), F10
 	WORD $0x6e2a1d29 // eor V9, V9, V10
-	FMOVQ 1568(R25), F11
+	FMOVQ 1584(R25), F11
 	WORD $0x4e21cd69 // fmla V9, V11, V1
 	FMOVQ 1456(R26), F12
 	WORD $0x6e29fd8d // fdiv V13, V12, V9
 	FMOVQ 1888(R26), F14
 	WORD $0x6eaee529 // fcmgt V9, V9, V14
 	WORD $0x4e291da9 // and V9, V13, V9
-	FMOVQ 1584(R25), F13
+	FMOVQ 1600(R25), F13
 	WORD $0x6e2ddc0f // fmul V15, V0, V13
 	WORD $0x6e2a1def // eor V15, V15, V10
 	WORD $0x4e22cd6f // fmla V15, V11, V2
 	WORD $0x6e29dde2 // fmul V2, V15, V9
-	FMOVQ 1600(R25), F15
+	FMOVQ 1616(R25), F15
 	WORD $0x6e2fdc10 // fmul V16, V0, V15
 	WORD $0x6e2a1e10 // eor V16, V16, V10
 	WORD $0x4e23cd70 // fmla V16, V11, V3
 	WORD $0x6e29de03 // fmul V3, V16, V9
-	FMOVQ 1616(R25), F16
+	FMOVQ 1632(R25), F16
 	WORD $0x6e30dc11 // fmul V17, V0, V16
 	WORD $0x6e2a1e31 // eor V17, V17, V10
 	WORD $0x4e24cd71 // fmla V17, V11, V4
 	WORD $0x6e29de24 // fmul V4, V17, V9
-	FMOVQ 1632(R25), F17
+	FMOVQ 1648(R25), F17
 	WORD $0x6e31dc12 // fmul V18, V0, V17
 	WORD $0x6e2a1e52 // eor V18, V18, V10
 	WORD $0x4e25cd72 // fmla V18, V11, V5
@@ -20487,7 +20564,7 @@ l442:
 	WORD $0x4e29cc94 // fmla V20, V4, V9
 	VMOV V17.B16, V21.B16
 	WORD $0x4e29ccb5 // fmla V21, V5, V9
-	FMOVQ 1648(R25), F9
+	FMOVQ 1664(R25), F9
 	WORD $0x6e32dd32 // fmul V18, V9, V18
 	WORD $0x6e33dd33 // fmul V19, V9, V19
 	WORD $0x6e34dd34 // fmul V20, V9, V20
@@ -20551,21 +20628,21 @@ l442:
 	WORD $0x6e7c1fdf // bsl V31, V30, V28
 	WORD $0x4e3bd7fe // fadd V30, V31, V27
 	WORD $0x4ebbd7de // fsub V30, V30, V27
-	FMOVQ F30, 2032(R25)
+	FMOVQ F30, 2048(R25)
 	WORD $0x6eb8e69f // fcmgt V31, V20, V24
 	WORD $0x4e3f1e9f // and V31, V20, V31
 	WORD $0x6ebfe786 // fcmgt V6, V28, V31
 	WORD $0x6e7c1fe6 // bsl V6, V31, V28
 	WORD $0x4e3bd4c6 // fadd V6, V6, V27
 	WORD $0x4ebbd4c6 // fsub V6, V6, V27
-	FMOVQ F6, 2048(R25)
+	FMOVQ F6, 2064(R25)
 	WORD $0x6eb8e6bf // fcmgt V31, V21, V24
 	WORD $0x4e3f1ebf // and V31, V21, V31
 	WORD $0x6ebfe78e // fcmgt V14, V28, V31
 	WORD $0x6e7c1fee // bsl V14, V31, V28
 	WORD $0x4e3bd5ce // fadd V14, V14, V27
 	WORD $0x4ebbd5ce // fsub V14, V14, V27
-	FMOVQ F14, 2064(R25)
+	FMOVQ F14, 2080(R25)
 	WORD $0x4eb2d7bf // fsub V31, V29, V18
 	WORD $0x4eb3d7da // fsub V26, V30, V19
 	WORD $0x4eb4d4d6 // fsub V22, V6, V20
@@ -20659,7 +20736,7 @@ l442:
 	WORD $0x4e3acf4b // fmla V11, V26, V26
 	WORD $0x4e36cecb // fmla V11, V22, V22
 	WORD $0x4e25cd69 // fmla V9, V11, V5
-	FMOVQ 1472(R25), F11
+	FMOVQ 1488(R25), F11
 	WORD $0x4e2ccd69 // fmla V9, V11, V12
 	WORD $0x6ea9e4f6 // fcmgt V22, V7, V9
 	WORD $0x6eb61e2a // bit V10, V17, V22
@@ -20798,11 +20875,11 @@ l442:
 	WORD $0x6e751c23 // bsl V3, V1, V21
 	WORD $0x6ea3e6c1 // fcmgt V1, V22, V3
 	WORD $0x6ea11cdd // bit V29, V6, V1
-	FMOVQ 2032(R25), F3
+	FMOVQ 2048(R25), F3
 	WORD $0x6ea11ce3 // bit V3, V7, V1
-	FMOVQ 2048(R25), F4
+	FMOVQ 2064(R25), F4
 	WORD $0x6ea11d24 // bit V4, V9, V1
-	FMOVQ 2064(R25), F5
+	FMOVQ 2080(R25), F5
 	WORD $0x6ea11dc5 // bit V5, V14, V1
 	WORD $0x6ea11c0a // bit V10, V0, V1
 	WORD $0x6ea11e2d // bit V13, V17, V1
@@ -20812,7 +20889,7 @@ l442:
 	WORD $0x6e20dfa6 // fmul V6, V29, V0
 	WORD $0x4e2198c6 // frintm V6, V6
 	WORD $0x4e26d7a6 // fadd V6, V29, V6
-	FMOVQ F6, 2032(R25)
+	FMOVQ F6, 2048(R25)
 	WORD $0x6e20dc67 // fmul V7, V3, V0
 	WORD $0x4e2198e7 // frintm V7, V7
 	WORD $0x4e27d463 // fadd V3, V3, V7
@@ -20822,19 +20899,19 @@ l442:
 	WORD $0x6e20dca7 // fmul V7, V5, V0
 	WORD $0x4e2198e7 // frintm V7, V7
 	WORD $0x4e27d4a5 // fadd V5, V5, V7
-	FMOVQ F5, 2048(R25)
+	FMOVQ F5, 2064(R25)
 	WORD $0x6e20dd47 // fmul V7, V10, V0
 	WORD $0x4e2198e7 // frintm V7, V7
 	WORD $0x4e27d547 // fadd V7, V10, V7
-	FMOVQ F7, 2064(R25)
+	FMOVQ F7, 2080(R25)
 	WORD $0x6e20dda9 // fmul V9, V13, V0
 	WORD $0x4e219929 // frintm V9, V9
 	WORD $0x4e29d5a9 // fadd V9, V13, V9
-	FMOVQ F9, 2080(R25)
+	FMOVQ F9, 2096(R25)
 	WORD $0x6e20ddea // fmul V10, V15, V0
 	WORD $0x4e21994a // frintm V10, V10
 	WORD $0x4e2ad5ea // fadd V10, V15, V10
-	FMOVQ F10, 2096(R25)
+	FMOVQ F10, 2112(R25)
 	WORD $0x6e20dc2d // fmul V13, V1, V0
 	WORD $0x4e2199ad // frintm V13, V13
 	WORD $0x4e2dd421 // fadd V1, V1, V13
@@ -20966,7 +21043,7 @@ l442:
 	FMOVQ 1104(R26), F10
 	FMOVQ 1264(R25), F11
 	FMOVQ 1280(R25), F18
-l918:
+l924:
 	MOVD $16, R20
 	MUL R19, R20
 	ADD R20, R25, R20
@@ -21068,18 +21145,18 @@ l918:
 	WORD $0x4ebc8529 // add.4s V9, V9, V28
 	ADD $1, R19, R19
 	CMP $8, R19
-	BLT l918
+	BLT l924
 	WORD $0x4e21d8a0 // scvtf V0, V5
 	WORD $0x4e21d8c2 // scvtf V2, V6
 	WORD $0x4e21d8e5 // scvtf V5, V7
 	WORD $0x4e21d926 // scvtf V6, V9
-	FMOVQ 2032(R25), F7
+	FMOVQ 2048(R25), F7
 	WORD $0x6e27dce8 // fmul V8, V7, V7
 	WORD $0x6e23dc69 // fmul V9, V3, V3
 	WORD $0x6e24dc8c // fmul V12, V4, V4
-	FMOVQ 2048(R25), F13
+	FMOVQ 2064(R25), F13
 	WORD $0x6e2dddae // fmul V14, V13, V13
-	FMOVQ 1664(R25), F15
+	FMOVQ 1680(R25), F15
 	WORD $0x4e2fcd00 // fmla V0, V8, V15
 	WORD $0x4e2fcd22 // fmla V2, V9, V15
 	WORD $0x4e2fcd85 // fmla V5, V12, V15
@@ -21087,22 +21164,22 @@ l918:
 	WORD $0x4e22d400 // fadd V0, V0, V2
 	WORD $0x4e26d4a2 // fadd V2, V5, V6
 	WORD $0x4e22d400 // fadd V0, V0, V2
-	FMOVQ 2016(R25), F2
+	FMOVQ 2032(R25), F2
 	WORD $0x6ea0e445 // fcmgt V5, V2, V0
 	WORD $0x6ea5a4a6 // umaxp.4s V6, V5, V5
 	VMOV V6.D[0], R27
 	TST R27, R27
-	FMOVQ 1856(R25), F6
-	FMOVQ 1872(R25), F8
-	FMOVQ 1888(R25), F9
-	FMOVQ 1904(R25), F12
-	FMOVQ 1920(R25), F14
-	FMOVQ 1936(R25), F16
-	FMOVQ 1952(R25), F17
-	FMOVQ 1968(R25), F19
-	FMOVQ 1984(R25), F20
-	FMOVQ 2000(R25), F21
-	BEQ l1030
+	FMOVQ 1872(R25), F6
+	FMOVQ 1888(R25), F8
+	FMOVQ 1904(R25), F9
+	FMOVQ 1920(R25), F12
+	FMOVQ 1936(R25), F14
+	FMOVQ 1952(R25), F16
+	FMOVQ 1968(R25), F17
+	FMOVQ 1984(R25), F19
+	FMOVQ 2000(R25), F20
+	FMOVQ 2016(R25), F21
+	BEQ l1036
 	FMOVQ 832(R25), F22
 	FMOVQ 848(R25), F23
 	FMOVQ 864(R25), F25
@@ -21139,212 +21216,212 @@ l918:
 	WORD $0x6ea51c68 // bit V8, V3, V5
 	WORD $0x6ea51c89 // bit V9, V4, V5
 	WORD $0x6ea51dac // bit V12, V13, V5
-	FMOVQ 2064(R25), F3
-	WORD $0x6ea51c6e // bit V14, V3, V5
 	FMOVQ 2080(R25), F3
-	WORD $0x6ea51c70 // bit V16, V3, V5
+	WORD $0x6ea51c6e // bit V14, V3, V5
 	FMOVQ 2096(R25), F3
+	WORD $0x6ea51c70 // bit V16, V3, V5
+	FMOVQ 2112(R25), F3
 	WORD $0x6ea51c71 // bit V17, V3, V5
 	WORD $0x6ea51c33 // bit V19, V1, V5
 	WORD $0x6ea51ed4 // bit V20, V22, V5
 	WORD $0x6ea51f35 // bit V21, V25, V5
 	WORD $0x6ea51c02 // bit V2, V0, V5
-l1030:
+l1036:
 	ADD $1, R17, R17
-	FMOVQ F6, 1856(R25)
-	FMOVQ F8, 1872(R25)
-	FMOVQ F9, 1888(R25)
-	FMOVQ F12, 1904(R25)
-	FMOVQ F14, 1920(R25)
-	FMOVQ F16, 1936(R25)
-	FMOVQ F17, 1952(R25)
-	FMOVQ F19, 1968(R25)
-	FMOVQ F20, 1984(R25)
-	FMOVQ F21, 2000(R25)
-	FMOVQ F2, 2016(R25)
-	CMP R9, R17
-	BLT l441
-l1032:
-	ADD $1, R16, R16
-	FMOVQ 1984(R25), F0
-	FMOVQ F0, 1808(R25)
-	FMOVQ 2000(R25), F1
-	FMOVQ F1, 1824(R25)
-	FMOVQ 2016(R25), F2
-	FMOVQ F2, 1840(R25)
-	FMOVQ 1904(R25), F3
-	FMOVQ F3, 1728(R25)
-	FMOVQ 1968(R25), F4
-	FMOVQ F4, 1792(R25)
-	FMOVQ 1888(R25), F5
-	FMOVQ F5, 1712(R25)
-	FMOVQ 1952(R25), F6
-	FMOVQ F6, 1776(R25)
-	FMOVQ 1872(R25), F7
-	FMOVQ F7, 1696(R25)
-	FMOVQ 1936(R25), F8
-	FMOVQ F8, 1760(R25)
-	FMOVQ 1856(R25), F9
-	FMOVQ F9, 1680(R25)
-	FMOVQ 1920(R25), F10
-	FMOVQ F10, 1744(R25)
-	CMP R8, R16
-	BLT l336
-l1034:
-	FMOVQ 1680(R25), F0
-	FMOVQ F0, 1568(R25)
-	FMOVQ 1696(R25), F1
-	FMOVQ F1, 1584(R25)
-	FMOVQ 1712(R25), F2
-	FMOVQ F2, 1600(R25)
-	FMOVQ 1728(R25), F3
-	FMOVQ F3, 1616(R25)
-	FMOVQ 1744(R25), F4
-	FMOVQ F4, 1632(R25)
-	FMOVQ 1760(R25), F5
-	FMOVQ F5, 1648(R25)
-	FMOVQ 1776(R25), F6
-	FMOVQ F6, 1856(R25)
-	FMOVQ 1792(R25), F7
-	FMOVQ F7, 1872(R25)
-	FMOVQ 1808(R25), F8
+	FMOVQ F6, 1872(R25)
 	FMOVQ F8, 1888(R25)
-	FMOVQ 1824(R25), F9
 	FMOVQ F9, 1904(R25)
-	FMOVQ 1840(R25), F10
-	FMOVQ F10, 1920(R25)
-	FMOVQ F0, 1936(R25)
-	FMOVQ F1, 1952(R25)
-	FMOVQ F2, 1968(R25)
-	FMOVQ F3, 1984(R25)
-	FMOVQ F4, 2000(R25)
-	FMOVQ F5, 2016(R25)
-	FMOVQ F6, 2032(R25)
-	FMOVQ F7, 2048(R25)
-	CMP $0, R10
-	MOVD R1, R16
-	BLE l1539
-l1035:
-	FMOVQ 2048(R25), F0
-	FMOVQ F0, 1792(R25)
-	FMOVQ 2032(R25), F1
-	FMOVQ F1, 1776(R25)
-	FMOVQ 2016(R25), F2
-	FMOVQ F2, 1760(R25)
-	FMOVQ 2000(R25), F3
+	FMOVQ F12, 1920(R25)
+	FMOVQ F14, 1936(R25)
+	FMOVQ F16, 1952(R25)
+	FMOVQ F17, 1968(R25)
+	FMOVQ F19, 1984(R25)
+	FMOVQ F20, 2000(R25)
+	FMOVQ F21, 2016(R25)
+	FMOVQ F2, 2032(R25)
+	CMP R9, R17
+	BLT l447
+l1038:
+	ADD $1, R16, R16
+	FMOVQ 2000(R25), F0
+	FMOVQ F0, 1824(R25)
+	FMOVQ 2016(R25), F1
+	FMOVQ F1, 1840(R25)
+	FMOVQ 2032(R25), F2
+	FMOVQ F2, 1856(R25)
+	FMOVQ 1920(R25), F3
 	FMOVQ F3, 1744(R25)
 	FMOVQ 1984(R25), F4
-	FMOVQ F4, 1728(R25)
-	FMOVQ 1968(R25), F5
-	FMOVQ F5, 1712(R25)
-	FMOVQ 1952(R25), F6
-	FMOVQ F6, 1696(R25)
-	FMOVQ 1936(R25), F7
-	FMOVQ F7, 1680(R25)
+	FMOVQ F4, 1808(R25)
+	FMOVQ 1904(R25), F5
+	FMOVQ F5, 1728(R25)
+	FMOVQ 1968(R25), F6
+	FMOVQ F6, 1792(R25)
+	FMOVQ 1888(R25), F7
+	FMOVQ F7, 1712(R25)
+	FMOVQ 1952(R25), F8
+	FMOVQ F8, 1776(R25)
+	FMOVQ 1872(R25), F9
+	FMOVQ F9, 1696(R25)
+	FMOVQ 1936(R25), F10
+	FMOVQ F10, 1760(R25)
+	CMP R8, R16
+	BLT l342
+l1040:
+	FMOVQ 1696(R25), F0
+	FMOVQ F0, 1584(R25)
+	FMOVQ 1712(R25), F1
+	FMOVQ F1, 1600(R25)
+	FMOVQ 1728(R25), F2
+	FMOVQ F2, 1616(R25)
+	FMOVQ 1744(R25), F3
+	FMOVQ F3, 1632(R25)
+	FMOVQ 1760(R25), F4
+	FMOVQ F4, 1648(R25)
+	FMOVQ 1776(R25), F5
+	FMOVQ F5, 1664(R25)
+	FMOVQ 1792(R25), F6
+	FMOVQ F6, 1872(R25)
+	FMOVQ 1808(R25), F7
+	FMOVQ F7, 1888(R25)
+	FMOVQ 1824(R25), F8
+	FMOVQ F8, 1904(R25)
+	FMOVQ 1840(R25), F9
+	FMOVQ F9, 1920(R25)
+	FMOVQ 1856(R25), F10
+	FMOVQ F10, 1936(R25)
+	FMOVQ F0, 1952(R25)
+	FMOVQ F1, 1968(R25)
+	FMOVQ F2, 1984(R25)
+	FMOVQ F3, 2000(R25)
+	FMOVQ F4, 2016(R25)
+	FMOVQ F5, 2032(R25)
+	FMOVQ F6, 2048(R25)
+	FMOVQ F7, 2064(R25)
+	CMP $0, R10
+	MOVD R1, R16
+	BLE l1545
+l1041:
+	FMOVQ 2064(R25), F0
+	FMOVQ F0, 1808(R25)
+	FMOVQ 2048(R25), F1
+	FMOVQ F1, 1792(R25)
+	FMOVQ 2032(R25), F2
+	FMOVQ F2, 1776(R25)
+	FMOVQ 2016(R25), F3
+	FMOVQ F3, 1760(R25)
+	FMOVQ 2000(R25), F4
+	FMOVQ F4, 1744(R25)
+	FMOVQ 1984(R25), F5
+	FMOVQ F5, 1728(R25)
+	FMOVQ 1968(R25), F6
+	FMOVQ F6, 1712(R25)
+	FMOVQ 1952(R25), F7
+	FMOVQ F7, 1696(R25)
 	CMP R16, R1
-	BGE l1262
-	FMOVQ 1680(R25), F0
+	BGE l1268
+	FMOVQ 1696(R25), F0
 	FMOVQ 1792(R26), F1
 	WORD $0x6e21dc02 // fmul V2, V0, V1
 	WORD $0x4e219842 // frintm V2, V2
 	WORD $0x4ea2d402 // fsub V2, V0, V2
-	FMOVQ F2, 1808(R25)
-	FMOVQ 1696(R25), F3
+	FMOVQ F2, 1824(R25)
+	FMOVQ 1712(R25), F3
 	WORD $0x6e21dc64 // fmul V4, V3, V1
 	WORD $0x4e219884 // frintm V4, V4
 	WORD $0x4ea4d464 // fsub V4, V3, V4
-	FMOVQ F4, 1824(R25)
-	FMOVQ 1712(R25), F5
+	FMOVQ F4, 1840(R25)
+	FMOVQ 1728(R25), F5
 	WORD $0x6e21dca6 // fmul V6, V5, V1
 	WORD $0x4e2198c6 // frintm V6, V6
 	WORD $0x4ea6d4a6 // fsub V6, V5, V6
-	FMOVQ F6, 1840(R25)
-	FMOVQ 1728(R25), F7
+	FMOVQ F6, 1856(R25)
+	FMOVQ 1744(R25), F7
 	WORD $0x6e21dce8 // fmul V8, V7, V1
 	WORD $0x4e219908 // frintm V8, V8
 	WORD $0x4ea8d4e8 // fsub V8, V7, V8
-	FMOVQ F8, 2064(R25)
-	FMOVQ 1744(R25), F9
+	FMOVQ F8, 2080(R25)
+	FMOVQ 1760(R25), F9
 	WORD $0x6e21dd2a // fmul V10, V9, V1
 	WORD $0x4e21994a // frintm V10, V10
 	WORD $0x4eaad52a // fsub V10, V9, V10
-	FMOVQ F10, 2080(R25)
-	FMOVQ 1760(R25), F11
+	FMOVQ F10, 2096(R25)
+	FMOVQ 1776(R25), F11
 	WORD $0x6e21dd6c // fmul V12, V11, V1
 	WORD $0x4e21998c // frintm V12, V12
 	WORD $0x4eacd56c // fsub V12, V11, V12
-	FMOVQ F12, 2096(R25)
-	FMOVQ 1776(R25), F13
+	FMOVQ F12, 2112(R25)
+	FMOVQ 1792(R25), F13
 	WORD $0x6e21ddae // fmul V14, V13, V1
 	WORD $0x4e2199ce // frintm V14, V14
 	WORD $0x4eaed5ae // fsub V14, V13, V14
-	FMOVQ F14, 2112(R25)
-	FMOVQ 1792(R25), F15
+	FMOVQ F14, 2128(R25)
+	FMOVQ 1808(R25), F15
 	WORD $0x6e21ddf0 // fmul V16, V15, V1
 	WORD $0x4e219a10 // frintm V16, V16
 	WORD $0x4eb0d5f0 // fsub V16, V15, V16
-	FMOVQ F16, 2128(R25)
-	FMOVQ F0, 2144(R25)
-	FMOVQ F3, 2160(R25)
-	FMOVQ F5, 2176(R25)
-	FMOVQ F7, 2192(R25)
-	FMOVQ F9, 2208(R25)
-	FMOVQ F11, 2224(R25)
-	FMOVQ F13, 2240(R25)
-	FMOVQ F15, 2256(R25)
+	FMOVQ F16, 2144(R25)
+	FMOVQ F0, 2160(R25)
+	FMOVQ F3, 2176(R25)
+	FMOVQ F5, 2192(R25)
+	FMOVQ F7, 2208(R25)
+	FMOVQ F9, 2224(R25)
+	FMOVQ F11, 2240(R25)
+	FMOVQ F13, 2256(R25)
+	FMOVQ F15, 2272(R25)
 	FMOVQ 1408(R26), F17
-	FMOVQ F17, 2272(R25)
+	FMOVQ F17, 2288(R25)
 	MOVD R1, R17
 	MOVD R1, R19
-l1061:
+l1067:
 	MOVD $4, R20
 	MUL R19, R20
 	ADD R20, R12, R20
 	MOVW 0(R20), R20
-	FMOVQ 1792(R25), F0
-	FMOVQ F0, 2352(R25)
-	FMOVQ 1728(R25), F1
-	FMOVQ F1, 2304(R25)
+	FMOVQ 1808(R25), F0
+	FMOVQ F0, 2368(R25)
+	FMOVQ 1744(R25), F1
+	FMOVQ F1, 2320(R25)
 	FMOVQ 1408(R26), F2
+	FMOVQ F2, 2400(R25)
+	FMOVQ 1792(R25), F3
+	FMOVQ F3, 2352(R25)
+	FMOVQ 1728(R25), F4
+	FMOVQ F4, 2304(R25)
 	FMOVQ F2, 2384(R25)
-	FMOVQ 1776(R25), F3
-	FMOVQ F3, 2336(R25)
-	FMOVQ 1712(R25), F4
-	FMOVQ F4, 2288(R25)
-	FMOVQ F2, 2368(R25)
-	FMOVQ 1760(R25), F5
-	FMOVQ F5, 2320(R25)
+	FMOVQ 1776(R25), F5
+	FMOVQ F5, 2336(R25)
 	CMP $0, R20
-	FMOVQ 1680(R25), F0
-	FMOVQ 1696(R25), F1
-	FMOVQ 1744(R25), F3
+	FMOVQ 1696(R25), F0
+	FMOVQ 1712(R25), F1
+	FMOVQ 1760(R25), F3
 	VMOV V2.B16, V4.B16
 	MOVD R1, R21
-	BLE l1240
-l1065:
+	BLE l1246
+l1071:
 	MOVD $8, R22
 	MUL R17, R22
 	ADD $1, R17, R17
 	ADD R22, R13, R22
 	FMOVS 0(R22), F5
 	VDUP V5.S[0], V5.S4
-	FMOVQ 1808(R25), F6
+	FMOVQ 1824(R25), F6
 	WORD $0x4e26d4a7 // fadd V7, V5, V6
-	FMOVQ 1824(R25), F8
+	FMOVQ 1840(R25), F8
 	WORD $0x4e28d4a9 // fadd V9, V5, V8
-	FMOVQ 1840(R25), F10
+	FMOVQ 1856(R25), F10
 	WORD $0x4e2ad4ab // fadd V11, V5, V10
-	FMOVQ 2064(R25), F12
+	FMOVQ 2080(R25), F12
 	WORD $0x4e2cd4a5 // fadd V5, V5, V12
 	FMOVS 4(R22), F13
 	VDUP V13.S[0], V13.S4
-	FMOVQ 2080(R25), F14
+	FMOVQ 2096(R25), F14
 	WORD $0x4e2ed5af // fadd V15, V13, V14
-	FMOVQ 2096(R25), F16
+	FMOVQ 2112(R25), F16
 	WORD $0x4e30d5b1 // fadd V17, V13, V16
-	FMOVQ 2112(R25), F18
+	FMOVQ 2128(R25), F18
 	WORD $0x4e32d5b3 // fadd V19, V13, V18
-	FMOVQ 2128(R25), F20
+	FMOVQ 2144(R25), F20
 	WORD $0x4e34d5ad // fadd V13, V13, V20
 	FMOVQ 1792(R26), F21
 	WORD $0x6e35dcf6 // fmul V22, V7, V21
@@ -21362,19 +21439,19 @@ l1065:
 	WORD $0x6e35ddf6 // fmul V22, V15, V21
 	WORD $0x4e219ad6 // frintm V22, V22
 	WORD $0x4e36d5ef // fadd V15, V15, V22
-	FMOVQ F15, 2400(R25)
+	FMOVQ F15, 2416(R25)
 	WORD $0x6e35de36 // fmul V22, V17, V21
 	WORD $0x4e219ad6 // frintm V22, V22
 	WORD $0x4e36d631 // fadd V17, V17, V22
-	FMOVQ F17, 2416(R25)
+	FMOVQ F17, 2432(R25)
 	WORD $0x6e35de76 // fmul V22, V19, V21
 	WORD $0x4e219ad6 // frintm V22, V22
 	WORD $0x4e36d673 // fadd V19, V19, V22
-	FMOVQ F19, 2432(R25)
+	FMOVQ F19, 2448(R25)
 	WORD $0x6e35ddb6 // fmul V22, V13, V21
 	WORD $0x4e219ad6 // frintm V22, V22
 	WORD $0x4e36d5ad // fadd V13, V13, V22
-	FMOVQ F13, 2448(R25)
+	FMOVQ F13, 2464(R25)
 	FMOVQ 1744(R26), F22
 	WORD $0x6e27ded7 // fmul V23, V22, V7
 	WORD $0x6e29ded8 // fmul V24, V22, V9
@@ -21433,7 +21510,7 @@ l1065:
 	MOVD R1, R22
 	FMOVQ 1104(R26), F16
 	FMOVQ 1280(R25), F17
-l1143:
+l1149:
 	MOVD $16, R23
 	MUL R22, R23
 	ADD R23, R25, R23
@@ -21498,7 +21575,7 @@ l1143:
 	WORD $0x4eb785ef // add.4s V15, V15, V23
 	ADD $1, R22, R22
 	CMP $8, R22
-	BLT l1143
+	BLT l1149
 	WORD $0x4e21d986 // scvtf V6, V12
 	WORD $0x4e21d9ac // scvtf V12, V13
 	WORD $0x4e21d9cd // scvtf V13, V14
@@ -21507,12 +21584,12 @@ l1143:
 	WORD $0x6e29dd32 // fmul V18, V9, V9
 	WORD $0x6e2bdd73 // fmul V19, V11, V11
 	WORD $0x6e25dcb4 // fmul V20, V5, V5
-	FMOVQ 1664(R25), F21
+	FMOVQ 1680(R25), F21
 	WORD $0x4e35cde6 // fmla V6, V15, V21
 	WORD $0x4e35ce4c // fmla V12, V18, V21
 	WORD $0x4e35ce6d // fmla V13, V19, V21
 	WORD $0x4e35ce8e // fmla V14, V20, V21
-	FMOVQ 2400(R25), F15
+	FMOVQ 2416(R25), F15
 	WORD $0x6ea7e5f2 // fcmgt V18, V15, V7
 	WORD $0x6e6f1cf2 // bsl V18, V7, V15
 	VMOVI $0, V19.B16
@@ -21527,7 +21604,7 @@ l1143:
 	WORD $0x6eb21cc2 // bit V2, V6, V18
 	WORD $0x6eb21ce0 // bit V0, V7, V18
 	WORD $0x6eb21de3 // bit V3, V15, V18
-	FMOVQ 2416(R25), F6
+	FMOVQ 2432(R25), F6
 	WORD $0x6ea9e4c7 // fcmgt V7, V6, V9
 	WORD $0x6e661d27 // bsl V7, V9, V6
 	WORD $0x6e33e4e7 // fcmge V7, V7, V19
@@ -21539,9 +21616,9 @@ l1143:
 	WORD $0x4e2f1ce7 // and V7, V7, V15
 	WORD $0x6ea71d84 // bit V4, V12, V7
 	WORD $0x6ea71d21 // bit V1, V9, V7
-	FMOVQ 2320(R25), F9
+	FMOVQ 2336(R25), F9
 	WORD $0x6ea71cc9 // bit V9, V6, V7
-	FMOVQ 2432(R25), F6
+	FMOVQ 2448(R25), F6
 	WORD $0x6eabe4c7 // fcmgt V7, V6, V11
 	WORD $0x6e661d67 // bsl V7, V11, V6
 	WORD $0x6e33e4e7 // fcmge V7, V7, V19
@@ -21549,15 +21626,15 @@ l1143:
 	WORD $0x6e661d6c // bsl V12, V11, V6
 	WORD $0x6eace6cc // fcmgt V12, V22, V12
 	WORD $0x4e2c1ce7 // and V7, V7, V12
-	FMOVQ 2368(R25), F12
+	FMOVQ 2384(R25), F12
 	WORD $0x6eade58f // fcmgt V15, V12, V13
 	WORD $0x4e2f1ce7 // and V7, V7, V15
 	WORD $0x6ea71dac // bit V12, V13, V7
-	FMOVQ 2288(R25), F13
+	FMOVQ 2304(R25), F13
 	WORD $0x6ea71d6d // bit V13, V11, V7
-	FMOVQ 2336(R25), F11
+	FMOVQ 2352(R25), F11
 	WORD $0x6ea71ccb // bit V11, V6, V7
-	FMOVQ 2448(R25), F6
+	FMOVQ 2464(R25), F6
 	WORD $0x6ea5e4c7 // fcmgt V7, V6, V5
 	WORD $0x6e661ca7 // bsl V7, V5, V6
 	WORD $0x6e33e4e7 // fcmge V7, V7, V19
@@ -21565,105 +21642,105 @@ l1143:
 	WORD $0x6e661caf // bsl V15, V5, V6
 	WORD $0x6eafe6cf // fcmgt V15, V22, V15
 	WORD $0x4e2f1ce7 // and V7, V7, V15
-	FMOVQ 2384(R25), F15
+	FMOVQ 2400(R25), F15
 	WORD $0x6eaee5f2 // fcmgt V18, V15, V14
 	WORD $0x4e321ce7 // and V7, V7, V18
 	WORD $0x6ea71dcf // bit V15, V14, V7
-	FMOVQ 2304(R25), F14
+	FMOVQ 2320(R25), F14
 	WORD $0x6ea71cae // bit V14, V5, V7
-	FMOVQ 2352(R25), F5
+	FMOVQ 2368(R25), F5
 	WORD $0x6ea71cc5 // bit V5, V6, V7
 	ADD $1, R21, R21
-	FMOVQ F5, 2352(R25)
-	FMOVQ F14, 2304(R25)
-	FMOVQ F15, 2384(R25)
-	FMOVQ F11, 2336(R25)
-	FMOVQ F13, 2288(R25)
-	FMOVQ F12, 2368(R25)
-	FMOVQ F9, 2320(R25)
+	FMOVQ F5, 2368(R25)
+	FMOVQ F14, 2320(R25)
+	FMOVQ F15, 2400(R25)
+	FMOVQ F11, 2352(R25)
+	FMOVQ F13, 2304(R25)
+	FMOVQ F12, 2384(R25)
+	FMOVQ F9, 2336(R25)
 	CMP R20, R21
-	BLT l1065
-l1240:
+	BLT l1071
+l1246:
 	WORD $0x4e24d442 // fadd V2, V2, V4
-	FMOVQ 2368(R25), F4
-	FMOVQ 2384(R25), F5
+	FMOVQ 2384(R25), F4
+	FMOVQ 2400(R25), F5
 	WORD $0x4e25d484 // fadd V4, V4, V5
 	WORD $0x4e24d442 // fadd V2, V2, V4
 	VDUP R19, V4.S4
 	VMOVI $0, V5.B16
 	WORD $0x4ea53484 // cmgt.4s V4, V4, V5
-	FMOVQ 1488(R25), F6
+	FMOVQ 1504(R25), F6
 	WORD $0x4e241cc4 // and V4, V6, V4
 	WORD $0x4e22d482 // fadd V2, V4, V2
-	FMOVQ 2272(R25), F4
+	FMOVQ 2288(R25), F4
 	WORD $0x6ea2e487 // fcmgt V7, V4, V2
 	WORD $0x6ea7a4e8 // umaxp.4s V8, V7, V7
 	VMOV V8.D[0], R27
 	TST R27, R27
-	FMOVQ 2144(R25), F8
-	FMOVQ 2160(R25), F9
-	FMOVQ 2176(R25), F10
-	FMOVQ 2192(R25), F11
-	FMOVQ 2208(R25), F12
-	FMOVQ 2224(R25), F13
-	FMOVQ 2240(R25), F14
-	FMOVQ 2256(R25), F15
-	BEQ l1259
+	FMOVQ 2160(R25), F8
+	FMOVQ 2176(R25), F9
+	FMOVQ 2192(R25), F10
+	FMOVQ 2208(R25), F11
+	FMOVQ 2224(R25), F12
+	FMOVQ 2240(R25), F13
+	FMOVQ 2256(R25), F14
+	FMOVQ 2272(R25), F15
+	BEQ l1265
 	WORD $0x6ea71c08 // bit V8, V0, V7
 	WORD $0x6ea71c29 // bit V9, V1, V7
-	FMOVQ 2288(R25), F0
-	WORD $0x6ea71c0a // bit V10, V0, V7
 	FMOVQ 2304(R25), F0
+	WORD $0x6ea71c0a // bit V10, V0, V7
+	FMOVQ 2320(R25), F0
 	WORD $0x6ea71c0b // bit V11, V0, V7
 	WORD $0x6ea71c6c // bit V12, V3, V7
-	FMOVQ 2320(R25), F0
-	WORD $0x6ea71c0d // bit V13, V0, V7
 	FMOVQ 2336(R25), F0
-	WORD $0x6ea71c0e // bit V14, V0, V7
+	WORD $0x6ea71c0d // bit V13, V0, V7
 	FMOVQ 2352(R25), F0
+	WORD $0x6ea71c0e // bit V14, V0, V7
+	FMOVQ 2368(R25), F0
 	WORD $0x6ea71c0f // bit V15, V0, V7
 	WORD $0x6ea71c44 // bit V4, V2, V7
-l1259:
+l1265:
 	ADD $1, R19, R19
-	FMOVQ F8, 2144(R25)
-	FMOVQ F9, 2160(R25)
-	FMOVQ F10, 2176(R25)
-	FMOVQ F11, 2192(R25)
-	FMOVQ F12, 2208(R25)
-	FMOVQ F13, 2224(R25)
-	FMOVQ F14, 2240(R25)
-	FMOVQ F15, 2256(R25)
-	FMOVQ F4, 2272(R25)
+	FMOVQ F8, 2160(R25)
+	FMOVQ F9, 2176(R25)
+	FMOVQ F10, 2192(R25)
+	FMOVQ F11, 2208(R25)
+	FMOVQ F12, 2224(R25)
+	FMOVQ F13, 2240(R25)
+	FMOVQ F14, 2256(R25)
+	FMOVQ F15, 2272(R25)
+	FMOVQ F4, 2288(R25)
 	CMP $4, R19
-	BLT l1061
-	FMOVQ 2256(R25), F0
-	FMOVQ F0, 1792(R25)
-	FMOVQ 2240(R25), F1
-	FMOVQ F1, 1776(R25)
-	FMOVQ 2224(R25), F2
-	FMOVQ F2, 1760(R25)
-	FMOVQ 2208(R25), F3
-	FMOVQ F3, 1744(R25)
-	FMOVQ 2192(R25), F4
-	FMOVQ F4, 1728(R25)
-	FMOVQ 2176(R25), F5
-	FMOVQ F5, 1712(R25)
-	FMOVQ 2160(R25), F6
-	FMOVQ F6, 1696(R25)
-	FMOVQ 2144(R25), F7
-	FMOVQ F7, 1680(R25)
-l1262:
-	FMOVQ 1744(R25), F0
-	FMOVQ 1680(R25), F1
+	BLT l1067
+	FMOVQ 2272(R25), F0
+	FMOVQ F0, 1808(R25)
+	FMOVQ 2256(R25), F1
+	FMOVQ F1, 1792(R25)
+	FMOVQ 2240(R25), F2
+	FMOVQ F2, 1776(R25)
+	FMOVQ 2224(R25), F3
+	FMOVQ F3, 1760(R25)
+	FMOVQ 2208(R25), F4
+	FMOVQ F4, 1744(R25)
+	FMOVQ 2192(R25), F5
+	FMOVQ F5, 1728(R25)
+	FMOVQ 2176(R25), F6
+	FMOVQ F6, 1712(R25)
+	FMOVQ 2160(R25), F7
+	FMOVQ F7, 1696(R25)
+l1268:
+	FMOVQ 1760(R25), F0
+	FMOVQ 1696(R25), F1
 	WORD $0x4ea1d402 // fsub V2, V0, V1
-	FMOVQ 1760(R25), F3
-	FMOVQ 1696(R25), F4
+	FMOVQ 1776(R25), F3
+	FMOVQ 1712(R25), F4
 	WORD $0x4ea4d465 // fsub V5, V3, V4
-	FMOVQ 1776(R25), F6
-	FMOVQ 1712(R25), F7
+	FMOVQ 1792(R25), F6
+	FMOVQ 1728(R25), F7
 	WORD $0x4ea7d4c8 // fsub V8, V6, V7
-	FMOVQ 1792(R25), F9
-	FMOVQ 1728(R25), F10
+	FMOVQ 1808(R25), F9
+	FMOVQ 1744(R25), F10
 	WORD $0x4eaad52b // fsub V11, V9, V10
 	WORD $0x6e22dc4c // fmul V12, V2, V2
 	WORD $0x4e25ccac // fmla V12, V5, V5
@@ -21794,7 +21871,7 @@ l1262:
 	FMOVQ 1280(R25), F7
 	VMOVI $0, V9.B16
 	FMOVQ 1440(R26), F10
-l1361:
+l1367:
 	MOVD $16, R19
 	MUL R17, R19
 	ADD R19, R25, R19
@@ -22002,20 +22079,20 @@ l1361:
 	ADD $1, R17, R17
 	CMP $8, R17
 	FMOVQ 1440(R26), F10
-	BLT l1361
+	BLT l1367
 	WORD $0x4e21d800 // scvtf V0, V0
 	WORD $0x4e21d821 // scvtf V1, V1
 	WORD $0x4e21d862 // scvtf V2, V3
 	WORD $0x4e21d883 // scvtf V3, V4
-	FMOVQ 1680(R25), F4
+	FMOVQ 1696(R25), F4
 	WORD $0x6e24dc85 // fmul V5, V4, V4
-	FMOVQ 1696(R25), F8
+	FMOVQ 1712(R25), F8
 	WORD $0x6e28dd0b // fmul V11, V8, V8
-	FMOVQ 1712(R25), F12
+	FMOVQ 1728(R25), F12
 	WORD $0x6e2cdd8d // fmul V13, V12, V12
-	FMOVQ 1728(R25), F14
+	FMOVQ 1744(R25), F14
 	WORD $0x6e2eddcf // fmul V15, V14, V14
-	FMOVQ 1664(R25), F16
+	FMOVQ 1680(R25), F16
 	WORD $0x4e30cca0 // fmla V0, V5, V16
 	WORD $0x4e30cd61 // fmla V1, V11, V16
 	WORD $0x4e30cda2 // fmla V2, V13, V16
@@ -22023,22 +22100,22 @@ l1361:
 	WORD $0x4e21d400 // fadd V0, V0, V1
 	WORD $0x4e23d441 // fadd V1, V2, V3
 	WORD $0x4e21d400 // fadd V0, V0, V1
-	FMOVQ 1920(R25), F1
+	FMOVQ 1936(R25), F1
 	WORD $0x6ea0e422 // fcmgt V2, V1, V0
 	WORD $0x6ea2a443 // umaxp.4s V3, V2, V2
 	VMOV V3.D[0], R27
 	TST R27, R27
-	FMOVQ 1568(R25), F3
-	FMOVQ 1584(R25), F5
-	FMOVQ 1600(R25), F11
-	FMOVQ 1616(R25), F13
-	FMOVQ 1632(R25), F15
-	FMOVQ 1648(R25), F17
-	FMOVQ 1856(R25), F18
-	FMOVQ 1872(R25), F19
-	FMOVQ 1888(R25), F20
-	FMOVQ 1904(R25), F21
-	BEQ l1537
+	FMOVQ 1584(R25), F3
+	FMOVQ 1600(R25), F5
+	FMOVQ 1616(R25), F11
+	FMOVQ 1632(R25), F13
+	FMOVQ 1648(R25), F15
+	FMOVQ 1664(R25), F17
+	FMOVQ 1872(R25), F18
+	FMOVQ 1888(R25), F19
+	FMOVQ 1904(R25), F20
+	FMOVQ 1920(R25), F21
+	BEQ l1543
 	FMOVQ 832(R25), F22
 	FMOVQ 848(R25), F23
 	FMOVQ 864(R25), F24
@@ -22075,46 +22152,46 @@ l1361:
 	WORD $0x6ea21d05 // bit V5, V8, V2
 	WORD $0x6ea21d8b // bit V11, V12, V2
 	WORD $0x6ea21dcd // bit V13, V14, V2
-	FMOVQ 1744(R25), F23
+	FMOVQ 1760(R25), F23
 	WORD $0x6ea21eef // bit V15, V23, V2
-	FMOVQ 1760(R25), F25
+	FMOVQ 1776(R25), F25
 	WORD $0x6ea21f31 // bit V17, V25, V2
-	FMOVQ 1776(R25), F27
+	FMOVQ 1792(R25), F27
 	WORD $0x6ea21f72 // bit V18, V27, V2
-	FMOVQ 1792(R25), F28
+	FMOVQ 1808(R25), F28
 	WORD $0x6ea21f93 // bit V19, V28, V2
 	WORD $0x6ea21ed4 // bit V20, V22, V2
 	WORD $0x6ea21f15 // bit V21, V24, V2
 	WORD $0x6ea21c01 // bit V1, V0, V2
-l1537:
+l1543:
 	ADD $1, R16, R16
-	FMOVQ F3, 1568(R25)
-	FMOVQ F5, 1584(R25)
-	FMOVQ F11, 1600(R25)
-	FMOVQ F13, 1616(R25)
-	FMOVQ F15, 1632(R25)
-	FMOVQ F17, 1648(R25)
-	FMOVQ F18, 1856(R25)
-	FMOVQ F19, 1872(R25)
-	FMOVQ F20, 1888(R25)
-	FMOVQ F21, 1904(R25)
-	FMOVQ F1, 1920(R25)
-	FMOVQ F4, 1936(R25)
-	FMOVQ F8, 1952(R25)
-	FMOVQ F12, 1968(R25)
-	FMOVQ F14, 1984(R25)
-	FMOVQ 1744(R25), F0
-	FMOVQ F0, 2000(R25)
-	FMOVQ 1760(R25), F2
-	FMOVQ F2, 2016(R25)
-	FMOVQ 1776(R25), F22
-	FMOVQ F22, 2032(R25)
-	FMOVQ 1792(R25), F23
-	FMOVQ F23, 2048(R25)
+	FMOVQ F3, 1584(R25)
+	FMOVQ F5, 1600(R25)
+	FMOVQ F11, 1616(R25)
+	FMOVQ F13, 1632(R25)
+	FMOVQ F15, 1648(R25)
+	FMOVQ F17, 1664(R25)
+	FMOVQ F18, 1872(R25)
+	FMOVQ F19, 1888(R25)
+	FMOVQ F20, 1904(R25)
+	FMOVQ F21, 1920(R25)
+	FMOVQ F1, 1936(R25)
+	FMOVQ F4, 1952(R25)
+	FMOVQ F8, 1968(R25)
+	FMOVQ F12, 1984(R25)
+	FMOVQ F14, 2000(R25)
+	FMOVQ 1760(R25), F0
+	FMOVQ F0, 2016(R25)
+	FMOVQ 1776(R25), F2
+	FMOVQ F2, 2032(R25)
+	FMOVQ 1792(R25), F22
+	FMOVQ F22, 2048(R25)
+	FMOVQ 1808(R25), F23
+	FMOVQ F23, 2064(R25)
 	CMP R10, R16
-	BLT l1035
-l1539:
-	FMOVQ 1552(R25), F0
+	BLT l1041
+l1545:
+	FMOVQ 1568(R25), F0
 	FMOVQ 448(R26), F1
 	WORD $0x4e619c00 // mul.8h V0, V0, V1
 	FMOVQ 336(R26), F2
@@ -22124,12 +22201,12 @@ l1539:
 	FMOVQ 32(R26), F5
 	WORD $0x6ea56c84 // umin.4s V4, V4, V5
 	WORD $0x6ea48464 // sub.4s V4, V3, V4
-	FMOVQ 1888(R25), F6
+	FMOVQ 1904(R25), F6
 	WORD $0x6ea444c4 // ushl.4s V4, V6, V4
 	WORD $0x6ea58407 // sub.4s V7, V0, V5
 	WORD $0x6ea56ce7 // umin.4s V7, V7, V5
 	WORD $0x6ea78467 // sub.4s V7, V3, V7
-	FMOVQ 1904(R25), F8
+	FMOVQ 1920(R25), F8
 	WORD $0x6ea74507 // ushl.4s V7, V8, V7
 	WORD $0x6ea084a0 // sub.4s V0, V5, V0
 	WORD $0x6ea56c00 // umin.4s V0, V0, V5
@@ -22179,17 +22256,17 @@ l1539:
 	WORD $0x4f285529 // shl.4s V9, V9, #8
 	WORD $0x4ea91c84 // orr V4, V4, V9
 	WORD $0x4eab1c84 // orr V4, V4, V11
-	FMOVQ 1632(R25), F9
-	FMOVQ 1568(R25), F11
+	FMOVQ 1648(R25), F9
+	FMOVQ 1584(R25), F11
 	WORD $0x6ea01d2b // bit V11, V9, V0
-	FMOVQ 1648(R25), F13
-	FMOVQ 1584(R25), F14
+	FMOVQ 1664(R25), F13
+	FMOVQ 1600(R25), F14
 	WORD $0x6ea01dae // bit V14, V13, V0
-	FMOVQ 1856(R25), F15
-	FMOVQ 1600(R25), F16
+	FMOVQ 1872(R25), F15
+	FMOVQ 1616(R25), F16
 	WORD $0x6ea01df0 // bit V16, V15, V0
-	FMOVQ 1872(R25), F17
-	FMOVQ 1616(R25), F18
+	FMOVQ 1888(R25), F17
+	FMOVQ 1632(R25), F18
 	WORD $0x6ea01e32 // bit V18, V17, V0
 	WORD $0x4ea1b973 // fcvtzs V19, V11
 	FMOVQ 1696(R26), F20
@@ -22208,13 +22285,13 @@ l1539:
 	WORD $0x6eb2e68e // fcmgt V14, V20, V18
 	FMOVQ 1504(R26), F18
 	WORD $0x6eae1d72 // bit V18, V11, V14
-	FMOVQ 1568(R25), F11
+	FMOVQ 1584(R25), F11
 	WORD $0x6ee01d2b // bif V11, V9, V0
-	FMOVQ 1584(R25), F9
+	FMOVQ 1600(R25), F9
 	WORD $0x6ee01da9 // bif V9, V13, V0
-	FMOVQ 1600(R25), F13
+	FMOVQ 1616(R25), F13
 	WORD $0x6ee01ded // bif V13, V15, V0
-	FMOVQ 1616(R25), F14
+	FMOVQ 1632(R25), F14
 	WORD $0x6ee01e2e // bif V14, V17, V0
 	WORD $0x4ea1b96f // fcvtzs V15, V11
 	WORD $0x6eabe68b // fcmgt V11, V20, V11
@@ -22247,28 +22324,28 @@ l1539:
 	FMOVQ F15, 144(R16)
 	FMOVQ F13, 160(R16)
 	FMOVQ F14, 176(R16)
-	FMOVQ 1504(R25), F6
-	WORD $0x4ea61c84 // orr V4, V4, V6
 	FMOVQ 1520(R25), F6
-	WORD $0x4ea61c00 // orr V0, V0, V6
+	WORD $0x4ea61c84 // orr V4, V4, V6
 	FMOVQ 1536(R25), F6
-	FMOVQ 1920(R25), F8
+	WORD $0x4ea61c00 // orr V0, V0, V6
+	FMOVQ 1552(R25), F6
+	FMOVQ 1936(R25), F8
 	WORD $0x4e28d4c6 // fadd V6, V6, V8
 	ADD $1, R15, R15
-	FMOVQ F6, 1536(R25)
-	FMOVQ F0, 1520(R25)
-	FMOVQ F4, 1504(R25)
+	FMOVQ F6, 1552(R25)
+	FMOVQ F0, 1536(R25)
+	FMOVQ F4, 1520(R25)
 	CMP $2, R15
-	BLT l93
+	BLT l99
 	FMOVQ 0(R4), F0
-	FMOVQ 1536(R25), F1
+	FMOVQ 1552(R25), F1
 	WORD $0x6ea1e402 // fcmgt V2, V0, V1
-	FMOVQ 1424(R25), F3
+	FMOVQ 1440(R25), F3
 	WORD $0x4e221c62 // and V2, V3, V2
 	WORD $0x6ea2a444 // umaxp.4s V4, V2, V2
 	VMOV V4.D[0], R27
 	TST R27, R27
-	BEQ l1785
+	BEQ l1791
 	WORD $0x6ea21c20 // bit V0, V1, V2
 	FMOVQ F0, 0(R4)
 	FMOVQ 64(R25), F0
@@ -22287,7 +22364,7 @@ l1539:
 	FMOVQ 272(R25), F16
 	FMOVQ 288(R25), F17
 	FMOVQ 304(R25), F18
-	FMOVQ 1408(R25), F19
+	FMOVQ 1424(R25), F19
 	WORD $0x4f285674 // shl.4s V20, V19, #8
 	FMOVQ 2192(R26), F21
 	WORD $0x4eb41eb4 // orr V20, V21, V20
@@ -22353,7 +22430,7 @@ l1539:
 	WORD $0x4e261d08 // and V8, V8, V6
 	WORD $0x4f215508 // shl.4s V8, V8, #1
 	WORD $0x4ea81ce7 // orr V7, V7, V8
-	FMOVQ 1456(R25), F8
+	FMOVQ 1472(R25), F8
 	FMOVQ 448(R26), F9
 	WORD $0x4e699d08 // mul.8h V8, V8, V9
 	WORD $0x4ea68508 // add.4s V8, V8, V6
@@ -22361,14 +22438,14 @@ l1539:
 	WORD $0x6eaa6d0b // umin.4s V11, V8, V10
 	FMOVQ 352(R26), F12
 	WORD $0x6eab458b // ushl.4s V11, V12, V11
-	FMOVQ 1504(R25), F13
+	FMOVQ 1520(R25), F13
 	WORD $0x4e2b1dab // and V11, V13, V11
 	WORD $0x6eaa8508 // sub.4s V8, V8, V10
 	VMOVI $0, V14.B16
 	WORD $0x4eae6508 // smax.4s V8, V8, V14
 	WORD $0x6eaa6d08 // umin.4s V8, V8, V10
 	WORD $0x6ea84588 // ushl.4s V8, V12, V8
-	FMOVQ 1520(R25), F15
+	FMOVQ 1536(R25), F15
 	WORD $0x4e281de8 // and V8, V15, V8
 	WORD $0x6f3f056b // ushr.4s V11, V11, #1
 	WORD $0x6eab85ab // sub.4s V11, V13, V11
@@ -22415,35 +22492,35 @@ l1539:
 	FMOVQ F0, 16(R3)
 	FMOVQ F5, 32(R3)
 	FMOVQ F2, 48(R3)
-l1785:
-	FMOVQ 1440(R25), F0
+l1791:
+	FMOVQ 1456(R25), F0
 	WORD $0x6ea31c20 // bit V0, V1, V3
-	FMOVQ F0, 1440(R25)
+	FMOVQ F0, 1456(R25)
 	FMOVQ 1184(R25), F0
 	FMOVQ 336(R26), F1
-	FMOVQ 1392(R25), F2
+	FMOVQ 1408(R25), F2
 	FMOVQ 176(R26), F3
-	FMOVQ 1408(R25), F4
+	FMOVQ 1424(R25), F4
 	FMOVQ 1168(R25), F5
 	FMOVQ 1408(R26), F7
-l1787:
-	FMOVQ 1440(R25), F6
-	VMOVI $0, V8.B16
+l1793:
+	FMOVQ 1456(R25), F6
+	FMOVQ 1360(R25), F8
 	WORD $0x4ea8d4c6 // fsub V6, V6, V8
 	FMOVQ 1456(R26), F9
 	WORD $0x6ea9e4ca // fcmgt V10, V6, V9
 	WORD $0x6e691cca // bsl V10, V6, V9
 	WORD $0x4e631d46 // bic V6, V10, V3
 	WORD $0x4ea41cc4 // orr V4, V6, V4
-	FMOVQ 1376(R25), F6
+	FMOVQ 1392(R25), F6
 	WORD $0x4ea46cc4 // smin.4s V4, V6, V4
 	ADD $1, R14, R14
-	FMOVQ F4, 1376(R25)
-	FMOVQ F2, 1360(R25)
+	FMOVQ F4, 1392(R25)
+	FMOVQ F2, 1376(R25)
 	CMP R7, R14
-	BLT l47
-l1795:
-	FMOVQ 1376(R25), F0
+	BLT l50
+l1801:
+	FMOVQ 1392(R25), F0
 	FMOVQ F0, 1856(R2)
 	ADD $4, R0, R0
 	MOVD 1104(R25), R2

@@ -69,6 +69,8 @@ func (s *stage) wants(err, loss float32) bool {
 	switch {
 	case loss == 0:
 		return err > s.opaque
+	case loss > 16*255*255: // the mark of a cut-out
+		return s.ranking == rotations && err > s.translucent
 	case s.ranking == halves || s.ranking == thirds:
 		return err > s.translucent+loss
 	}

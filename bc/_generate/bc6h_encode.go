@@ -25,12 +25,12 @@ func finite(x lanes.Int32s, signed lanes.Mask32s) lanes.Int32s {
 
 func startBC6H(k *lanes.Kernel) {
 	r, errors := newRecord(k), k.Out("errors", lanes.Float32, 4)
-	rows, signed := k.InRows("texels", lanes.Byte, 32, 4), signedParam(k)
+	rows, signed := loadRows(k, 8), signedParam(k)
 	scale := k.Float(32.0/31).Merge(k.Float(64.0/31), signed)
 	var texels []color
 	var tints []lanes.Int32s
 	for _, row := range rows {
-		for words := range slices.Chunk(row.LoadInterleaved(8), 2) {
+		for words := range slices.Chunk(row, 2) {
 			x := build(3, func(c int) lanes.Int32s {
 				return finite(words[c/2], signed).ShiftAllLeft(16 - c%2*16).ShiftAllRight(16)
 			})

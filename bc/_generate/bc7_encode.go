@@ -8,10 +8,16 @@ import (
 
 // The traits of a BC7 block in its work record.
 const (
-	bc7AlphaLoss = workTraits + iota // the error of decoding every alpha as 255
+	bc7AlphaLoss = workTraits + iota // the error of decoding every alpha as 255; huge for a cut-out
 	bc7OddBias                       // see bc7Line
 	bc7Tinted                        // not zero unless every texel is grey
 )
+
+// cutOut reports whether a block has alphas of 0 and 255 and no others. Only a
+// line of alpha's own is sure to keep both, so it gets no other encoding.
+func (r record) cutOut() lanes.Mask32s {
+	return r.word(bc7AlphaLoss).LoadFloat().Equal(r.k.Float(huge))
+}
 
 func (r record) bc7Pair(j lanes.Scalar, channels int) []lanes.Int16s {
 	return build(channels, func(c int) lanes.Int16s { return r.wordAt(workTexels+planeLen*c, 1, j).Load().AsInt16s() })
@@ -21,7 +27,7 @@ func (r record) bc7Pair(j lanes.Scalar, channels int) []lanes.Int16s {
 func startBC7(k *lanes.Kernel) {
 	r, blocks := newRecord(k), k.Out("blocks", lanes.Byte, 16)
 	errors, losses := k.Out("errors", lanes.Float32, 4), k.Out("losses", lanes.Float32, 4)
-	planes := splitPlanes(each(k.InRows("texels", lanes.Byte, 16, 4), func(row lanes.Ptr) []lanes.Int32s { return row.LoadInterleaved(4) }))
+	planes := splitPlanes(loadRows(k, 4))
 	planes[3] = each(planes[3], both(k.WordParam("leastAlpha")).Or)
 	for i, x := range slices.Concat(planes...) {
 		r.word(workTexels + i).Store(x.AsInt32s())
@@ -34,11 +40,13 @@ func startBC7(k *lanes.Kernel) {
 
 	gap := plane(each(planes[3], k.Int16(255).Sub))
 	loss := gap.dot(gap).ConvertToFloat32()
-	r.word(bc7AlphaLoss).StoreFloat(loss)
-	losses.StoreFloat(loss)
 	// Alpha shares the p-bits, so only ones give 255 and only zeros give 0.
 	opaque, unseen := loss.Equal(k.Float(0)), loss.Equal(k.Float(16*255*255))
 	r.word(bc7OddBias).StoreFloat(k.Float(-huge).Merge(k.Float(huge).Masked(unseen), opaque))
+	cutOut := gap.dot(planes[3]).Equal(k.Int(0)).AndNot(opaque.Or(unseen))
+	loss = k.Float(huge).Merge(loss, cutOut)
+	r.word(bc7AlphaLoss).StoreFloat(loss)
+	losses.StoreFloat(loss)
 
 	first := each(planes, func(p plane) lanes.Int32s { return p[0].AsInt32s().And(k.Int(0xFF)) })
 	varies := fold(build(4, func(c int) lanes.Int32s {
@@ -97,13 +105,14 @@ func (m bc7Mode) try(k *lanes.Kernel) {
 	case m.subsets > 1:
 		t.attemptRanked(3-m.index, m.alphaLoss(t), func(choice lanes.Int32s) encoding { return m.encodePartitioned(t, choice) })
 	default:
-		t.attempt(k.Float(0), func() encoding { return m.encodeWhole(t) })
+		t.attempt(m.alphaLoss(t), func() encoding { return m.encodeWhole(t) })
 	}
 }
 
+// alphaLoss returns the error that no endpoints of a mode without rotation avoid.
 func (m bc7Mode) alphaLoss(t trial) lanes.Float32s {
 	if m.alpha > 0 {
-		return t.k.Float(0)
+		return t.k.Float(huge).Masked(t.cutOut())
 	}
 	return t.word(bc7AlphaLoss).LoadFloat()
 }
@@ -188,8 +197,8 @@ func rankBC7Rotations(k *lanes.Kernel) {
 		whole, excess := symmetric(3, func(i, j int) lanes.Float32s { return m[rest[i]][rest[j]] }).spread()
 		key := func(list, choice, threeBits, oneBits int) {
 			predicted := m[alone][alone].MulAdd(k.Float(indexLoss[oneBits]), predictError(whole, excess, threeBits))
-			if rotation > 0 { // a channel on its own would tint grey
-				predicted = k.Float(huge).Merge(predicted, grey)
+			if rotation > 0 { // a colour channel on its own would tint grey
+				predicted = k.Float(huge).Merge(predicted, grey.Or(r.cutOut()))
 			}
 			r.key(list, k.Scalar(choice)).Store(rankKey(predicted, k.Int(choice)))
 		}

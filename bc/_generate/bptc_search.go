@@ -1,6 +1,9 @@
 package main
 
-import "github.com/texkiln/texkiln/internal/lanes"
+import (
+	"github.com/texkiln/texkiln/internal/cpu"
+	"github.com/texkiln/texkiln/internal/lanes"
+)
 
 // An encoder is a series of kernels that share a work record for each block.
 // The first fills it; a ranking predicts the error of each choice (a partition,
@@ -28,6 +31,16 @@ func (r record) word(i int) lanes.Ptr { return r.p.Plus(4 * r.k.Lanes() * i) }
 // wordAt returns word i + step*j.
 func (r record) wordAt(i, step int, j lanes.Scalar) lanes.Ptr {
 	return r.word(i).Add(j.Times(4 * r.k.Lanes() * step))
+}
+
+// loadRows returns the words of a block's four rows, and prefetches those of
+// the next call: an encoder does too much between its reads for the processor to
+// see a stream in them.
+func loadRows(k *lanes.Kernel, words int) [][]lanes.Int32s {
+	return each(k.InRows("texels", lanes.Byte, 4*words, 4), func(row lanes.Ptr) []lanes.Int32s {
+		row.Plus(4 * words * cpu.MaxLanes).Prefetch(4 * words * k.Lanes())
+		return row.LoadInterleaved(words)
+	})
 }
 
 // rankKey joins an error and a choice. The choice replaces the float's lowest
