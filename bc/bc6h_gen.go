@@ -804,7 +804,7 @@ func startBC6H(work []int32, errors []float32, texels []byte, texelsPitch int, s
 	if n <= 0 {
 		return
 	}
-	workBytes := lane.Stream(work, lane.Padded(n), 720, 1, 0)
+	workBytes := lane.Stream(work, lane.Padded(n), 744, 1, 0)
 	errorsBytes := lane.Stream(errors, lane.Padded(n), 4, 1, 0)
 	texelsBytes := lane.Stream(texels, lane.Padded(n), 32, 4, texelsPitch)
 	startBC6HRun(0, n, workBytes, errorsBytes, texelsBytes, texelsPitch, signed)
@@ -831,303 +831,324 @@ func startBC6HPortable(firstLane int, n int, work []byte, errors []byte, texels 
 	v17 := uint32(0x80000000)
 	v18 := uint32(0x3d800000)
 	v19 := lane.Float(v18)
-	v20 := uint32(0x7149f2ca)
-	v21 := v1
-	for v21 < v0 {
-		v22 := v21 * 720
-		v23 := v21 * 32
-		v24 := lane.Load32(texels, v23)
-		v25 := lane.Load32(texels, v23+4)
-		v26 := lane.Load32(texels, v23+8)
-		v27 := lane.Load32(texels, v23+12)
-		v28 := lane.Load32(texels, v23+16)
-		v29 := lane.Load32(texels, v23+20)
-		v30 := lane.Load32(texels, v23+24)
-		v31 := lane.Load32(texels, v23+28)
-		v32 := v2 + v23
-		v33 := lane.Load32(texels, v32)
-		v34 := lane.Load32(texels, v32+4)
-		v35 := lane.Load32(texels, v32+8)
-		v36 := lane.Load32(texels, v32+12)
-		v37 := lane.Load32(texels, v32+16)
-		v38 := lane.Load32(texels, v32+20)
-		v39 := lane.Load32(texels, v32+24)
-		v40 := lane.Load32(texels, v32+28)
-		v41 := v3 + v23
-		v42 := lane.Load32(texels, v41)
-		v43 := lane.Load32(texels, v41+4)
-		v44 := lane.Load32(texels, v41+8)
-		v45 := lane.Load32(texels, v41+12)
-		v46 := lane.Load32(texels, v41+16)
-		v47 := lane.Load32(texels, v41+20)
-		v48 := lane.Load32(texels, v41+24)
-		v49 := lane.Load32(texels, v41+28)
-		v50 := v4 + v23
-		v51 := lane.Load32(texels, v50)
-		v52 := lane.Load32(texels, v50+4)
-		v53 := lane.Load32(texels, v50+8)
-		v54 := lane.Load32(texels, v50+12)
-		v55 := lane.Load32(texels, v50+16)
-		v56 := lane.Load32(texels, v50+20)
-		v57 := lane.Load32(texels, v50+24)
-		v58 := lane.Load32(texels, v50+28)
-		v59 := v24 & v11
-		v60 := lane.ShiftRight16(v24, 15)
-		v61 := lane.Max16(lane.Sub16((lane.Min16(v59, v12)&lane.Greater16(v13, v59))^v60, v60), v15)
-		v62 := uint32(int32(v61<<16) >> 16)
-		v63 := uint32(int32(v61) >> 16)
-		v64 := v25 & v11
-		v65 := lane.ShiftRight16(v25, 15)
-		v66 := lane.Max16(lane.Sub16((lane.Min16(v64, v12)&lane.Greater16(v13, v64))^v65, v65), v15)
-		v67 := uint32(int32(v66<<16) >> 16)
-		v68 := float32((float32(int32(v62)) + lane.Float(v16|(v62&v17))) * v10)
-		v69 := float32((float32(int32(v63)) + lane.Float(v16|(v63&v17))) * v10)
-		v70 := float32((float32(int32(v67)) + lane.Float(v16|(v67&v17))) * v10)
-		v71 := v26 & v11
-		v72 := lane.ShiftRight16(v26, 15)
-		v73 := lane.Max16(lane.Sub16((lane.Min16(v71, v12)&lane.Greater16(v13, v71))^v72, v72), v15)
-		v74 := uint32(int32(v73<<16) >> 16)
-		v75 := uint32(int32(v73) >> 16)
-		v76 := v27 & v11
-		v77 := lane.ShiftRight16(v27, 15)
-		v78 := lane.Max16(lane.Sub16((lane.Min16(v76, v12)&lane.Greater16(v13, v76))^v77, v77), v15)
-		v79 := uint32(int32(v78<<16) >> 16)
-		v80 := float32((float32(int32(v74)) + lane.Float(v16|(v74&v17))) * v10)
-		v81 := float32((float32(int32(v75)) + lane.Float(v16|(v75&v17))) * v10)
-		v82 := float32((float32(int32(v79)) + lane.Float(v16|(v79&v17))) * v10)
-		v83 := v28 & v11
-		v84 := lane.ShiftRight16(v28, 15)
-		v85 := lane.Max16(lane.Sub16((lane.Min16(v83, v12)&lane.Greater16(v13, v83))^v84, v84), v15)
-		v86 := uint32(int32(v85<<16) >> 16)
-		v87 := uint32(int32(v85) >> 16)
-		v88 := v29 & v11
-		v89 := lane.ShiftRight16(v29, 15)
-		v90 := lane.Max16(lane.Sub16((lane.Min16(v88, v12)&lane.Greater16(v13, v88))^v89, v89), v15)
-		v91 := uint32(int32(v90<<16) >> 16)
-		v92 := float32((float32(int32(v86)) + lane.Float(v16|(v86&v17))) * v10)
-		v93 := float32((float32(int32(v87)) + lane.Float(v16|(v87&v17))) * v10)
-		v94 := float32((float32(int32(v91)) + lane.Float(v16|(v91&v17))) * v10)
-		v95 := v30 & v11
-		v96 := lane.ShiftRight16(v30, 15)
-		v97 := lane.Max16(lane.Sub16((lane.Min16(v95, v12)&lane.Greater16(v13, v95))^v96, v96), v15)
-		v98 := uint32(int32(v97<<16) >> 16)
-		v99 := uint32(int32(v97) >> 16)
-		v100 := v31 & v11
-		v101 := lane.ShiftRight16(v31, 15)
-		v102 := lane.Max16(lane.Sub16((lane.Min16(v100, v12)&lane.Greater16(v13, v100))^v101, v101), v15)
-		v103 := uint32(int32(v102<<16) >> 16)
-		v104 := float32((float32(int32(v98)) + lane.Float(v16|(v98&v17))) * v10)
-		v105 := float32((float32(int32(v99)) + lane.Float(v16|(v99&v17))) * v10)
-		v106 := float32((float32(int32(v103)) + lane.Float(v16|(v103&v17))) * v10)
-		v107 := v33 & v11
-		v108 := lane.ShiftRight16(v33, 15)
-		v109 := lane.Max16(lane.Sub16((lane.Min16(v107, v12)&lane.Greater16(v13, v107))^v108, v108), v15)
-		v110 := uint32(int32(v109<<16) >> 16)
-		v111 := uint32(int32(v109) >> 16)
-		v112 := v34 & v11
-		v113 := lane.ShiftRight16(v34, 15)
-		v114 := lane.Max16(lane.Sub16((lane.Min16(v112, v12)&lane.Greater16(v13, v112))^v113, v113), v15)
-		v115 := uint32(int32(v114<<16) >> 16)
-		v116 := float32((float32(int32(v110)) + lane.Float(v16|(v110&v17))) * v10)
-		v117 := float32((float32(int32(v111)) + lane.Float(v16|(v111&v17))) * v10)
-		v118 := float32((float32(int32(v115)) + lane.Float(v16|(v115&v17))) * v10)
-		v119 := v35 & v11
-		v120 := lane.ShiftRight16(v35, 15)
-		v121 := lane.Max16(lane.Sub16((lane.Min16(v119, v12)&lane.Greater16(v13, v119))^v120, v120), v15)
-		v122 := uint32(int32(v121<<16) >> 16)
-		v123 := uint32(int32(v121) >> 16)
-		v124 := v36 & v11
-		v125 := lane.ShiftRight16(v36, 15)
-		v126 := lane.Max16(lane.Sub16((lane.Min16(v124, v12)&lane.Greater16(v13, v124))^v125, v125), v15)
-		v127 := uint32(int32(v126<<16) >> 16)
-		v128 := float32((float32(int32(v122)) + lane.Float(v16|(v122&v17))) * v10)
-		v129 := float32((float32(int32(v123)) + lane.Float(v16|(v123&v17))) * v10)
-		v130 := float32((float32(int32(v127)) + lane.Float(v16|(v127&v17))) * v10)
-		v131 := v37 & v11
-		v132 := lane.ShiftRight16(v37, 15)
-		v133 := lane.Max16(lane.Sub16((lane.Min16(v131, v12)&lane.Greater16(v13, v131))^v132, v132), v15)
-		v134 := uint32(int32(v133<<16) >> 16)
-		v135 := uint32(int32(v133) >> 16)
-		v136 := v38 & v11
-		v137 := lane.ShiftRight16(v38, 15)
-		v138 := lane.Max16(lane.Sub16((lane.Min16(v136, v12)&lane.Greater16(v13, v136))^v137, v137), v15)
-		v139 := uint32(int32(v138<<16) >> 16)
-		v140 := float32((float32(int32(v134)) + lane.Float(v16|(v134&v17))) * v10)
-		v141 := float32((float32(int32(v135)) + lane.Float(v16|(v135&v17))) * v10)
-		v142 := float32((float32(int32(v139)) + lane.Float(v16|(v139&v17))) * v10)
-		v143 := v39 & v11
-		v144 := lane.ShiftRight16(v39, 15)
-		v145 := lane.Max16(lane.Sub16((lane.Min16(v143, v12)&lane.Greater16(v13, v143))^v144, v144), v15)
-		v146 := uint32(int32(v145<<16) >> 16)
-		v147 := uint32(int32(v145) >> 16)
-		v148 := v40 & v11
-		v149 := lane.ShiftRight16(v40, 15)
-		v150 := lane.Max16(lane.Sub16((lane.Min16(v148, v12)&lane.Greater16(v13, v148))^v149, v149), v15)
-		v151 := uint32(int32(v150<<16) >> 16)
-		v152 := float32((float32(int32(v146)) + lane.Float(v16|(v146&v17))) * v10)
-		v153 := float32((float32(int32(v147)) + lane.Float(v16|(v147&v17))) * v10)
-		v154 := float32((float32(int32(v151)) + lane.Float(v16|(v151&v17))) * v10)
-		v155 := v42 & v11
-		v156 := lane.ShiftRight16(v42, 15)
-		v157 := lane.Max16(lane.Sub16((lane.Min16(v155, v12)&lane.Greater16(v13, v155))^v156, v156), v15)
-		v158 := uint32(int32(v157<<16) >> 16)
-		v159 := uint32(int32(v157) >> 16)
-		v160 := v43 & v11
-		v161 := lane.ShiftRight16(v43, 15)
-		v162 := lane.Max16(lane.Sub16((lane.Min16(v160, v12)&lane.Greater16(v13, v160))^v161, v161), v15)
-		v163 := uint32(int32(v162<<16) >> 16)
-		v164 := float32((float32(int32(v158)) + lane.Float(v16|(v158&v17))) * v10)
-		v165 := float32((float32(int32(v159)) + lane.Float(v16|(v159&v17))) * v10)
-		v166 := float32((float32(int32(v163)) + lane.Float(v16|(v163&v17))) * v10)
-		v167 := v44 & v11
-		v168 := lane.ShiftRight16(v44, 15)
-		v169 := lane.Max16(lane.Sub16((lane.Min16(v167, v12)&lane.Greater16(v13, v167))^v168, v168), v15)
-		v170 := uint32(int32(v169<<16) >> 16)
-		v171 := uint32(int32(v169) >> 16)
-		v172 := v45 & v11
-		v173 := lane.ShiftRight16(v45, 15)
-		v174 := lane.Max16(lane.Sub16((lane.Min16(v172, v12)&lane.Greater16(v13, v172))^v173, v173), v15)
-		v175 := uint32(int32(v174<<16) >> 16)
-		v176 := float32((float32(int32(v170)) + lane.Float(v16|(v170&v17))) * v10)
-		v177 := float32((float32(int32(v171)) + lane.Float(v16|(v171&v17))) * v10)
-		v178 := float32((float32(int32(v175)) + lane.Float(v16|(v175&v17))) * v10)
-		v179 := v46 & v11
-		v180 := lane.ShiftRight16(v46, 15)
-		v181 := lane.Max16(lane.Sub16((lane.Min16(v179, v12)&lane.Greater16(v13, v179))^v180, v180), v15)
-		v182 := uint32(int32(v181<<16) >> 16)
-		v183 := uint32(int32(v181) >> 16)
-		v184 := v47 & v11
-		v185 := lane.ShiftRight16(v47, 15)
-		v186 := lane.Max16(lane.Sub16((lane.Min16(v184, v12)&lane.Greater16(v13, v184))^v185, v185), v15)
-		v187 := uint32(int32(v186<<16) >> 16)
-		v188 := float32((float32(int32(v182)) + lane.Float(v16|(v182&v17))) * v10)
-		v189 := float32((float32(int32(v183)) + lane.Float(v16|(v183&v17))) * v10)
-		v190 := float32((float32(int32(v187)) + lane.Float(v16|(v187&v17))) * v10)
-		v191 := v48 & v11
-		v192 := lane.ShiftRight16(v48, 15)
-		v193 := lane.Max16(lane.Sub16((lane.Min16(v191, v12)&lane.Greater16(v13, v191))^v192, v192), v15)
-		v194 := uint32(int32(v193<<16) >> 16)
-		v195 := uint32(int32(v193) >> 16)
-		v196 := v49 & v11
-		v197 := lane.ShiftRight16(v49, 15)
-		v198 := lane.Max16(lane.Sub16((lane.Min16(v196, v12)&lane.Greater16(v13, v196))^v197, v197), v15)
-		v199 := uint32(int32(v198<<16) >> 16)
-		v200 := float32((float32(int32(v194)) + lane.Float(v16|(v194&v17))) * v10)
-		v201 := float32((float32(int32(v195)) + lane.Float(v16|(v195&v17))) * v10)
-		v202 := float32((float32(int32(v199)) + lane.Float(v16|(v199&v17))) * v10)
-		v203 := v51 & v11
-		v204 := lane.ShiftRight16(v51, 15)
-		v205 := lane.Max16(lane.Sub16((lane.Min16(v203, v12)&lane.Greater16(v13, v203))^v204, v204), v15)
-		v206 := uint32(int32(v205<<16) >> 16)
-		v207 := uint32(int32(v205) >> 16)
-		v208 := v52 & v11
-		v209 := lane.ShiftRight16(v52, 15)
-		v210 := lane.Max16(lane.Sub16((lane.Min16(v208, v12)&lane.Greater16(v13, v208))^v209, v209), v15)
-		v211 := uint32(int32(v210<<16) >> 16)
-		v212 := float32((float32(int32(v206)) + lane.Float(v16|(v206&v17))) * v10)
-		v213 := float32((float32(int32(v207)) + lane.Float(v16|(v207&v17))) * v10)
-		v214 := float32((float32(int32(v211)) + lane.Float(v16|(v211&v17))) * v10)
-		v215 := v53 & v11
-		v216 := lane.ShiftRight16(v53, 15)
-		v217 := lane.Max16(lane.Sub16((lane.Min16(v215, v12)&lane.Greater16(v13, v215))^v216, v216), v15)
-		v218 := uint32(int32(v217<<16) >> 16)
-		v219 := uint32(int32(v217) >> 16)
-		v220 := v54 & v11
-		v221 := lane.ShiftRight16(v54, 15)
-		v222 := lane.Max16(lane.Sub16((lane.Min16(v220, v12)&lane.Greater16(v13, v220))^v221, v221), v15)
-		v223 := uint32(int32(v222<<16) >> 16)
-		v224 := float32((float32(int32(v218)) + lane.Float(v16|(v218&v17))) * v10)
-		v225 := float32((float32(int32(v219)) + lane.Float(v16|(v219&v17))) * v10)
-		v226 := float32((float32(int32(v223)) + lane.Float(v16|(v223&v17))) * v10)
-		v227 := v55 & v11
-		v228 := lane.ShiftRight16(v55, 15)
-		v229 := lane.Max16(lane.Sub16((lane.Min16(v227, v12)&lane.Greater16(v13, v227))^v228, v228), v15)
-		v230 := uint32(int32(v229<<16) >> 16)
-		v231 := uint32(int32(v229) >> 16)
-		v232 := v56 & v11
-		v233 := lane.ShiftRight16(v56, 15)
-		v234 := lane.Max16(lane.Sub16((lane.Min16(v232, v12)&lane.Greater16(v13, v232))^v233, v233), v15)
-		v235 := uint32(int32(v234<<16) >> 16)
-		v236 := float32((float32(int32(v230)) + lane.Float(v16|(v230&v17))) * v10)
-		v237 := float32((float32(int32(v231)) + lane.Float(v16|(v231&v17))) * v10)
-		v238 := float32((float32(int32(v235)) + lane.Float(v16|(v235&v17))) * v10)
-		v239 := v57 & v11
-		v240 := lane.ShiftRight16(v57, 15)
-		v241 := lane.Max16(lane.Sub16((lane.Min16(v239, v12)&lane.Greater16(v13, v239))^v240, v240), v15)
-		v242 := uint32(int32(v241<<16) >> 16)
-		v243 := uint32(int32(v241) >> 16)
-		v244 := v58 & v11
-		v245 := lane.ShiftRight16(v58, 15)
-		v246 := lane.Max16(lane.Sub16((lane.Min16(v244, v12)&lane.Greater16(v13, v244))^v245, v245), v15)
-		v247 := uint32(int32(v246<<16) >> 16)
-		v248 := float32((float32(int32(v242)) + lane.Float(v16|(v242&v17))) * v10)
-		v249 := float32((float32(int32(v243)) + lane.Float(v16|(v243&v17))) * v10)
-		v250 := float32((float32(int32(v247)) + lane.Float(v16|(v247&v17))) * v10)
-		v251 := (((v68 + v80) + (v92 + v104)) + ((v116 + v128) + (v140 + v152))) + (((v164 + v176) + (v188 + v200)) + ((v212 + v224) + (v236 + v248)))
-		v252 := (((v69 + v81) + (v93 + v105)) + ((v117 + v129) + (v141 + v153))) + (((v165 + v177) + (v189 + v201)) + ((v213 + v225) + (v237 + v249)))
-		v253 := (((v70 + v82) + (v94 + v106)) + ((v118 + v130) + (v142 + v154))) + (((v166 + v178) + (v190 + v202)) + ((v214 + v226) + (v238 + v250)))
-		v254 := float32(v19 * v251)
-		v255 := float32(v19 * v252)
-		v256 := float32(v19 * v253)
-		lane.Store32(work, v22, lane.Bits(v254))
-		lane.Store32(work, v22+16, lane.Bits(v68-v254))
-		lane.Store32(work, v22+28, lane.Bits(v80-v254))
-		lane.Store32(work, v22+40, lane.Bits(v92-v254))
-		lane.Store32(work, v22+52, lane.Bits(v104-v254))
-		lane.Store32(work, v22+64, lane.Bits(v116-v254))
-		lane.Store32(work, v22+76, lane.Bits(v128-v254))
-		lane.Store32(work, v22+88, lane.Bits(v140-v254))
-		lane.Store32(work, v22+100, lane.Bits(v152-v254))
-		lane.Store32(work, v22+112, lane.Bits(v164-v254))
-		lane.Store32(work, v22+124, lane.Bits(v176-v254))
-		lane.Store32(work, v22+136, lane.Bits(v188-v254))
-		lane.Store32(work, v22+148, lane.Bits(v200-v254))
-		lane.Store32(work, v22+160, lane.Bits(v212-v254))
-		lane.Store32(work, v22+172, lane.Bits(v224-v254))
-		lane.Store32(work, v22+184, lane.Bits(v236-v254))
-		lane.Store32(work, v22+196, lane.Bits(v248-v254))
-		lane.Store32(work, v22+4, lane.Bits(v255))
-		lane.Store32(work, v22+20, lane.Bits(v69-v255))
-		lane.Store32(work, v22+32, lane.Bits(v81-v255))
-		lane.Store32(work, v22+44, lane.Bits(v93-v255))
-		lane.Store32(work, v22+56, lane.Bits(v105-v255))
-		lane.Store32(work, v22+68, lane.Bits(v117-v255))
-		lane.Store32(work, v22+80, lane.Bits(v129-v255))
-		lane.Store32(work, v22+92, lane.Bits(v141-v255))
-		lane.Store32(work, v22+104, lane.Bits(v153-v255))
-		lane.Store32(work, v22+116, lane.Bits(v165-v255))
-		lane.Store32(work, v22+128, lane.Bits(v177-v255))
-		lane.Store32(work, v22+140, lane.Bits(v189-v255))
-		lane.Store32(work, v22+152, lane.Bits(v201-v255))
-		lane.Store32(work, v22+164, lane.Bits(v213-v255))
-		lane.Store32(work, v22+176, lane.Bits(v225-v255))
-		lane.Store32(work, v22+188, lane.Bits(v237-v255))
-		lane.Store32(work, v22+200, lane.Bits(v249-v255))
-		lane.Store32(work, v22+8, lane.Bits(v256))
-		lane.Store32(work, v22+24, lane.Bits(v70-v256))
-		lane.Store32(work, v22+36, lane.Bits(v82-v256))
-		lane.Store32(work, v22+48, lane.Bits(v94-v256))
-		lane.Store32(work, v22+60, lane.Bits(v106-v256))
-		lane.Store32(work, v22+72, lane.Bits(v118-v256))
-		lane.Store32(work, v22+84, lane.Bits(v130-v256))
-		lane.Store32(work, v22+96, lane.Bits(v142-v256))
-		lane.Store32(work, v22+108, lane.Bits(v154-v256))
-		lane.Store32(work, v22+120, lane.Bits(v166-v256))
-		lane.Store32(work, v22+132, lane.Bits(v178-v256))
-		lane.Store32(work, v22+144, lane.Bits(v190-v256))
-		lane.Store32(work, v22+156, lane.Bits(v202-v256))
-		lane.Store32(work, v22+168, lane.Bits(v214-v256))
-		lane.Store32(work, v22+180, lane.Bits(v226-v256))
-		lane.Store32(work, v22+192, lane.Bits(v238-v256))
-		lane.Store32(work, v22+204, lane.Bits(v250-v256))
-		v257 := (((v62 ^ v63) | (v62 ^ v67)) | ((v74 ^ v75) | (v74 ^ v79))) | (((v86 ^ v87) | (v86 ^ v91)) | ((v98 ^ v99) | (v98 ^ v103)))
-		v258 := (((v110 ^ v111) | (v110 ^ v115)) | ((v122 ^ v123) | (v122 ^ v127))) | (((v134 ^ v135) | (v134 ^ v139)) | ((v146 ^ v147) | (v146 ^ v151)))
-		v259 := (((v158 ^ v159) | (v158 ^ v163)) | ((v170 ^ v171) | (v170 ^ v175))) | (((v182 ^ v183) | (v182 ^ v187)) | ((v194 ^ v195) | (v194 ^ v199)))
-		v260 := (((v206 ^ v207) | (v206 ^ v211)) | ((v218 ^ v219) | (v218 ^ v223))) | (((v230 ^ v231) | (v230 ^ v235)) | ((v242 ^ v243) | (v242 ^ v247)))
-		lane.Store32(work, v22+12, (v257|v258)|(v259|v260))
-		lane.Store32(errors, v21*4, v20)
-		v261 := v21 + 1
-		v21 = v261
+	v20 := lane.Float(v6)
+	v21 := uint32(0x43400000)
+	v22 := lane.Float(v21)
+	v23 := uint32(0x7149f2ca)
+	v24 := v1
+	for v24 < v0 {
+		v25 := v24 * 744
+		v26 := v24 * 32
+		v27 := lane.Load32(texels, v26)
+		v28 := lane.Load32(texels, v26+4)
+		v29 := lane.Load32(texels, v26+8)
+		v30 := lane.Load32(texels, v26+12)
+		v31 := lane.Load32(texels, v26+16)
+		v32 := lane.Load32(texels, v26+20)
+		v33 := lane.Load32(texels, v26+24)
+		v34 := lane.Load32(texels, v26+28)
+		v35 := v2 + v26
+		v36 := lane.Load32(texels, v35)
+		v37 := lane.Load32(texels, v35+4)
+		v38 := lane.Load32(texels, v35+8)
+		v39 := lane.Load32(texels, v35+12)
+		v40 := lane.Load32(texels, v35+16)
+		v41 := lane.Load32(texels, v35+20)
+		v42 := lane.Load32(texels, v35+24)
+		v43 := lane.Load32(texels, v35+28)
+		v44 := v3 + v26
+		v45 := lane.Load32(texels, v44)
+		v46 := lane.Load32(texels, v44+4)
+		v47 := lane.Load32(texels, v44+8)
+		v48 := lane.Load32(texels, v44+12)
+		v49 := lane.Load32(texels, v44+16)
+		v50 := lane.Load32(texels, v44+20)
+		v51 := lane.Load32(texels, v44+24)
+		v52 := lane.Load32(texels, v44+28)
+		v53 := v4 + v26
+		v54 := lane.Load32(texels, v53)
+		v55 := lane.Load32(texels, v53+4)
+		v56 := lane.Load32(texels, v53+8)
+		v57 := lane.Load32(texels, v53+12)
+		v58 := lane.Load32(texels, v53+16)
+		v59 := lane.Load32(texels, v53+20)
+		v60 := lane.Load32(texels, v53+24)
+		v61 := lane.Load32(texels, v53+28)
+		v62 := v27 & v11
+		v63 := lane.ShiftRight16(v27, 15)
+		v64 := lane.Max16(lane.Sub16((lane.Min16(v62, v12)&lane.Greater16(v13, v62))^v63, v63), v15)
+		v65 := uint32(int32(v64<<16) >> 16)
+		v66 := uint32(int32(v64) >> 16)
+		v67 := v28 & v11
+		v68 := lane.ShiftRight16(v28, 15)
+		v69 := lane.Max16(lane.Sub16((lane.Min16(v67, v12)&lane.Greater16(v13, v67))^v68, v68), v15)
+		v70 := uint32(int32(v69<<16) >> 16)
+		v71 := float32((float32(int32(v65)) + lane.Float(v16|(v65&v17))) * v10)
+		v72 := float32((float32(int32(v66)) + lane.Float(v16|(v66&v17))) * v10)
+		v73 := float32((float32(int32(v70)) + lane.Float(v16|(v70&v17))) * v10)
+		v74 := v29 & v11
+		v75 := lane.ShiftRight16(v29, 15)
+		v76 := lane.Max16(lane.Sub16((lane.Min16(v74, v12)&lane.Greater16(v13, v74))^v75, v75), v15)
+		v77 := uint32(int32(v76<<16) >> 16)
+		v78 := uint32(int32(v76) >> 16)
+		v79 := v30 & v11
+		v80 := lane.ShiftRight16(v30, 15)
+		v81 := lane.Max16(lane.Sub16((lane.Min16(v79, v12)&lane.Greater16(v13, v79))^v80, v80), v15)
+		v82 := uint32(int32(v81<<16) >> 16)
+		v83 := float32((float32(int32(v77)) + lane.Float(v16|(v77&v17))) * v10)
+		v84 := float32((float32(int32(v78)) + lane.Float(v16|(v78&v17))) * v10)
+		v85 := float32((float32(int32(v82)) + lane.Float(v16|(v82&v17))) * v10)
+		v86 := v31 & v11
+		v87 := lane.ShiftRight16(v31, 15)
+		v88 := lane.Max16(lane.Sub16((lane.Min16(v86, v12)&lane.Greater16(v13, v86))^v87, v87), v15)
+		v89 := uint32(int32(v88<<16) >> 16)
+		v90 := uint32(int32(v88) >> 16)
+		v91 := v32 & v11
+		v92 := lane.ShiftRight16(v32, 15)
+		v93 := lane.Max16(lane.Sub16((lane.Min16(v91, v12)&lane.Greater16(v13, v91))^v92, v92), v15)
+		v94 := uint32(int32(v93<<16) >> 16)
+		v95 := float32((float32(int32(v89)) + lane.Float(v16|(v89&v17))) * v10)
+		v96 := float32((float32(int32(v90)) + lane.Float(v16|(v90&v17))) * v10)
+		v97 := float32((float32(int32(v94)) + lane.Float(v16|(v94&v17))) * v10)
+		v98 := v33 & v11
+		v99 := lane.ShiftRight16(v33, 15)
+		v100 := lane.Max16(lane.Sub16((lane.Min16(v98, v12)&lane.Greater16(v13, v98))^v99, v99), v15)
+		v101 := uint32(int32(v100<<16) >> 16)
+		v102 := uint32(int32(v100) >> 16)
+		v103 := v34 & v11
+		v104 := lane.ShiftRight16(v34, 15)
+		v105 := lane.Max16(lane.Sub16((lane.Min16(v103, v12)&lane.Greater16(v13, v103))^v104, v104), v15)
+		v106 := uint32(int32(v105<<16) >> 16)
+		v107 := float32((float32(int32(v101)) + lane.Float(v16|(v101&v17))) * v10)
+		v108 := float32((float32(int32(v102)) + lane.Float(v16|(v102&v17))) * v10)
+		v109 := float32((float32(int32(v106)) + lane.Float(v16|(v106&v17))) * v10)
+		v110 := v36 & v11
+		v111 := lane.ShiftRight16(v36, 15)
+		v112 := lane.Max16(lane.Sub16((lane.Min16(v110, v12)&lane.Greater16(v13, v110))^v111, v111), v15)
+		v113 := uint32(int32(v112<<16) >> 16)
+		v114 := uint32(int32(v112) >> 16)
+		v115 := v37 & v11
+		v116 := lane.ShiftRight16(v37, 15)
+		v117 := lane.Max16(lane.Sub16((lane.Min16(v115, v12)&lane.Greater16(v13, v115))^v116, v116), v15)
+		v118 := uint32(int32(v117<<16) >> 16)
+		v119 := float32((float32(int32(v113)) + lane.Float(v16|(v113&v17))) * v10)
+		v120 := float32((float32(int32(v114)) + lane.Float(v16|(v114&v17))) * v10)
+		v121 := float32((float32(int32(v118)) + lane.Float(v16|(v118&v17))) * v10)
+		v122 := v38 & v11
+		v123 := lane.ShiftRight16(v38, 15)
+		v124 := lane.Max16(lane.Sub16((lane.Min16(v122, v12)&lane.Greater16(v13, v122))^v123, v123), v15)
+		v125 := uint32(int32(v124<<16) >> 16)
+		v126 := uint32(int32(v124) >> 16)
+		v127 := v39 & v11
+		v128 := lane.ShiftRight16(v39, 15)
+		v129 := lane.Max16(lane.Sub16((lane.Min16(v127, v12)&lane.Greater16(v13, v127))^v128, v128), v15)
+		v130 := uint32(int32(v129<<16) >> 16)
+		v131 := float32((float32(int32(v125)) + lane.Float(v16|(v125&v17))) * v10)
+		v132 := float32((float32(int32(v126)) + lane.Float(v16|(v126&v17))) * v10)
+		v133 := float32((float32(int32(v130)) + lane.Float(v16|(v130&v17))) * v10)
+		v134 := v40 & v11
+		v135 := lane.ShiftRight16(v40, 15)
+		v136 := lane.Max16(lane.Sub16((lane.Min16(v134, v12)&lane.Greater16(v13, v134))^v135, v135), v15)
+		v137 := uint32(int32(v136<<16) >> 16)
+		v138 := uint32(int32(v136) >> 16)
+		v139 := v41 & v11
+		v140 := lane.ShiftRight16(v41, 15)
+		v141 := lane.Max16(lane.Sub16((lane.Min16(v139, v12)&lane.Greater16(v13, v139))^v140, v140), v15)
+		v142 := uint32(int32(v141<<16) >> 16)
+		v143 := float32((float32(int32(v137)) + lane.Float(v16|(v137&v17))) * v10)
+		v144 := float32((float32(int32(v138)) + lane.Float(v16|(v138&v17))) * v10)
+		v145 := float32((float32(int32(v142)) + lane.Float(v16|(v142&v17))) * v10)
+		v146 := v42 & v11
+		v147 := lane.ShiftRight16(v42, 15)
+		v148 := lane.Max16(lane.Sub16((lane.Min16(v146, v12)&lane.Greater16(v13, v146))^v147, v147), v15)
+		v149 := uint32(int32(v148<<16) >> 16)
+		v150 := uint32(int32(v148) >> 16)
+		v151 := v43 & v11
+		v152 := lane.ShiftRight16(v43, 15)
+		v153 := lane.Max16(lane.Sub16((lane.Min16(v151, v12)&lane.Greater16(v13, v151))^v152, v152), v15)
+		v154 := uint32(int32(v153<<16) >> 16)
+		v155 := float32((float32(int32(v149)) + lane.Float(v16|(v149&v17))) * v10)
+		v156 := float32((float32(int32(v150)) + lane.Float(v16|(v150&v17))) * v10)
+		v157 := float32((float32(int32(v154)) + lane.Float(v16|(v154&v17))) * v10)
+		v158 := v45 & v11
+		v159 := lane.ShiftRight16(v45, 15)
+		v160 := lane.Max16(lane.Sub16((lane.Min16(v158, v12)&lane.Greater16(v13, v158))^v159, v159), v15)
+		v161 := uint32(int32(v160<<16) >> 16)
+		v162 := uint32(int32(v160) >> 16)
+		v163 := v46 & v11
+		v164 := lane.ShiftRight16(v46, 15)
+		v165 := lane.Max16(lane.Sub16((lane.Min16(v163, v12)&lane.Greater16(v13, v163))^v164, v164), v15)
+		v166 := uint32(int32(v165<<16) >> 16)
+		v167 := float32((float32(int32(v161)) + lane.Float(v16|(v161&v17))) * v10)
+		v168 := float32((float32(int32(v162)) + lane.Float(v16|(v162&v17))) * v10)
+		v169 := float32((float32(int32(v166)) + lane.Float(v16|(v166&v17))) * v10)
+		v170 := v47 & v11
+		v171 := lane.ShiftRight16(v47, 15)
+		v172 := lane.Max16(lane.Sub16((lane.Min16(v170, v12)&lane.Greater16(v13, v170))^v171, v171), v15)
+		v173 := uint32(int32(v172<<16) >> 16)
+		v174 := uint32(int32(v172) >> 16)
+		v175 := v48 & v11
+		v176 := lane.ShiftRight16(v48, 15)
+		v177 := lane.Max16(lane.Sub16((lane.Min16(v175, v12)&lane.Greater16(v13, v175))^v176, v176), v15)
+		v178 := uint32(int32(v177<<16) >> 16)
+		v179 := float32((float32(int32(v173)) + lane.Float(v16|(v173&v17))) * v10)
+		v180 := float32((float32(int32(v174)) + lane.Float(v16|(v174&v17))) * v10)
+		v181 := float32((float32(int32(v178)) + lane.Float(v16|(v178&v17))) * v10)
+		v182 := v49 & v11
+		v183 := lane.ShiftRight16(v49, 15)
+		v184 := lane.Max16(lane.Sub16((lane.Min16(v182, v12)&lane.Greater16(v13, v182))^v183, v183), v15)
+		v185 := uint32(int32(v184<<16) >> 16)
+		v186 := uint32(int32(v184) >> 16)
+		v187 := v50 & v11
+		v188 := lane.ShiftRight16(v50, 15)
+		v189 := lane.Max16(lane.Sub16((lane.Min16(v187, v12)&lane.Greater16(v13, v187))^v188, v188), v15)
+		v190 := uint32(int32(v189<<16) >> 16)
+		v191 := float32((float32(int32(v185)) + lane.Float(v16|(v185&v17))) * v10)
+		v192 := float32((float32(int32(v186)) + lane.Float(v16|(v186&v17))) * v10)
+		v193 := float32((float32(int32(v190)) + lane.Float(v16|(v190&v17))) * v10)
+		v194 := v51 & v11
+		v195 := lane.ShiftRight16(v51, 15)
+		v196 := lane.Max16(lane.Sub16((lane.Min16(v194, v12)&lane.Greater16(v13, v194))^v195, v195), v15)
+		v197 := uint32(int32(v196<<16) >> 16)
+		v198 := uint32(int32(v196) >> 16)
+		v199 := v52 & v11
+		v200 := lane.ShiftRight16(v52, 15)
+		v201 := lane.Max16(lane.Sub16((lane.Min16(v199, v12)&lane.Greater16(v13, v199))^v200, v200), v15)
+		v202 := uint32(int32(v201<<16) >> 16)
+		v203 := float32((float32(int32(v197)) + lane.Float(v16|(v197&v17))) * v10)
+		v204 := float32((float32(int32(v198)) + lane.Float(v16|(v198&v17))) * v10)
+		v205 := float32((float32(int32(v202)) + lane.Float(v16|(v202&v17))) * v10)
+		v206 := v54 & v11
+		v207 := lane.ShiftRight16(v54, 15)
+		v208 := lane.Max16(lane.Sub16((lane.Min16(v206, v12)&lane.Greater16(v13, v206))^v207, v207), v15)
+		v209 := uint32(int32(v208<<16) >> 16)
+		v210 := uint32(int32(v208) >> 16)
+		v211 := v55 & v11
+		v212 := lane.ShiftRight16(v55, 15)
+		v213 := lane.Max16(lane.Sub16((lane.Min16(v211, v12)&lane.Greater16(v13, v211))^v212, v212), v15)
+		v214 := uint32(int32(v213<<16) >> 16)
+		v215 := float32((float32(int32(v209)) + lane.Float(v16|(v209&v17))) * v10)
+		v216 := float32((float32(int32(v210)) + lane.Float(v16|(v210&v17))) * v10)
+		v217 := float32((float32(int32(v214)) + lane.Float(v16|(v214&v17))) * v10)
+		v218 := v56 & v11
+		v219 := lane.ShiftRight16(v56, 15)
+		v220 := lane.Max16(lane.Sub16((lane.Min16(v218, v12)&lane.Greater16(v13, v218))^v219, v219), v15)
+		v221 := uint32(int32(v220<<16) >> 16)
+		v222 := uint32(int32(v220) >> 16)
+		v223 := v57 & v11
+		v224 := lane.ShiftRight16(v57, 15)
+		v225 := lane.Max16(lane.Sub16((lane.Min16(v223, v12)&lane.Greater16(v13, v223))^v224, v224), v15)
+		v226 := uint32(int32(v225<<16) >> 16)
+		v227 := float32((float32(int32(v221)) + lane.Float(v16|(v221&v17))) * v10)
+		v228 := float32((float32(int32(v222)) + lane.Float(v16|(v222&v17))) * v10)
+		v229 := float32((float32(int32(v226)) + lane.Float(v16|(v226&v17))) * v10)
+		v230 := v58 & v11
+		v231 := lane.ShiftRight16(v58, 15)
+		v232 := lane.Max16(lane.Sub16((lane.Min16(v230, v12)&lane.Greater16(v13, v230))^v231, v231), v15)
+		v233 := uint32(int32(v232<<16) >> 16)
+		v234 := uint32(int32(v232) >> 16)
+		v235 := v59 & v11
+		v236 := lane.ShiftRight16(v59, 15)
+		v237 := lane.Max16(lane.Sub16((lane.Min16(v235, v12)&lane.Greater16(v13, v235))^v236, v236), v15)
+		v238 := uint32(int32(v237<<16) >> 16)
+		v239 := float32((float32(int32(v233)) + lane.Float(v16|(v233&v17))) * v10)
+		v240 := float32((float32(int32(v234)) + lane.Float(v16|(v234&v17))) * v10)
+		v241 := float32((float32(int32(v238)) + lane.Float(v16|(v238&v17))) * v10)
+		v242 := v60 & v11
+		v243 := lane.ShiftRight16(v60, 15)
+		v244 := lane.Max16(lane.Sub16((lane.Min16(v242, v12)&lane.Greater16(v13, v242))^v243, v243), v15)
+		v245 := uint32(int32(v244<<16) >> 16)
+		v246 := uint32(int32(v244) >> 16)
+		v247 := v61 & v11
+		v248 := lane.ShiftRight16(v61, 15)
+		v249 := lane.Max16(lane.Sub16((lane.Min16(v247, v12)&lane.Greater16(v13, v247))^v248, v248), v15)
+		v250 := uint32(int32(v249<<16) >> 16)
+		v251 := float32((float32(int32(v245)) + lane.Float(v16|(v245&v17))) * v10)
+		v252 := float32((float32(int32(v246)) + lane.Float(v16|(v246&v17))) * v10)
+		v253 := float32((float32(int32(v250)) + lane.Float(v16|(v250&v17))) * v10)
+		v254 := (((v71 + v83) + (v95 + v107)) + ((v119 + v131) + (v143 + v155))) + (((v167 + v179) + (v191 + v203)) + ((v215 + v227) + (v239 + v251)))
+		v255 := (((v72 + v84) + (v96 + v108)) + ((v120 + v132) + (v144 + v156))) + (((v168 + v180) + (v192 + v204)) + ((v216 + v228) + (v240 + v252)))
+		v256 := (((v73 + v85) + (v97 + v109)) + ((v121 + v133) + (v145 + v157))) + (((v169 + v181) + (v193 + v205)) + ((v217 + v229) + (v241 + v253)))
+		v257 := float32(v19 * v254)
+		v258 := float32(v19 * v255)
+		v259 := float32(v19 * v256)
+		lane.Store32(work, v25, lane.Bits(v257))
+		v260 := lane.Min(lane.Min(lane.Min(v71, v83), lane.Min(v95, v107)), lane.Min(lane.Min(v119, v131), lane.Min(v143, v155)))
+		v261 := lane.Min(lane.Min(lane.Min(v167, v179), lane.Min(v191, v203)), lane.Min(lane.Min(v215, v227), lane.Min(v239, v251)))
+		lane.Store32(work, v25+12, lane.Bits(lane.Min(lane.Min(v260, v261), v20)-v22))
+		v262 := lane.Max(lane.Max(lane.Max(v71, v83), lane.Max(v95, v107)), lane.Max(lane.Max(v119, v131), lane.Max(v143, v155)))
+		v263 := lane.Max(lane.Max(lane.Max(v167, v179), lane.Max(v191, v203)), lane.Max(lane.Max(v215, v227), lane.Max(v239, v251)))
+		lane.Store32(work, v25+24, lane.Bits(lane.Max(lane.Max(v262, v263), v20)+v22))
+		lane.Store32(work, v25+40, lane.Bits(v71-v257))
+		lane.Store32(work, v25+52, lane.Bits(v83-v257))
+		lane.Store32(work, v25+64, lane.Bits(v95-v257))
+		lane.Store32(work, v25+76, lane.Bits(v107-v257))
+		lane.Store32(work, v25+88, lane.Bits(v119-v257))
+		lane.Store32(work, v25+100, lane.Bits(v131-v257))
+		lane.Store32(work, v25+112, lane.Bits(v143-v257))
+		lane.Store32(work, v25+124, lane.Bits(v155-v257))
+		lane.Store32(work, v25+136, lane.Bits(v167-v257))
+		lane.Store32(work, v25+148, lane.Bits(v179-v257))
+		lane.Store32(work, v25+160, lane.Bits(v191-v257))
+		lane.Store32(work, v25+172, lane.Bits(v203-v257))
+		lane.Store32(work, v25+184, lane.Bits(v215-v257))
+		lane.Store32(work, v25+196, lane.Bits(v227-v257))
+		lane.Store32(work, v25+208, lane.Bits(v239-v257))
+		lane.Store32(work, v25+220, lane.Bits(v251-v257))
+		lane.Store32(work, v25+4, lane.Bits(v258))
+		v264 := lane.Min(lane.Min(lane.Min(v72, v84), lane.Min(v96, v108)), lane.Min(lane.Min(v120, v132), lane.Min(v144, v156)))
+		v265 := lane.Min(lane.Min(lane.Min(v168, v180), lane.Min(v192, v204)), lane.Min(lane.Min(v216, v228), lane.Min(v240, v252)))
+		lane.Store32(work, v25+16, lane.Bits(lane.Min(lane.Min(v264, v265), v20)-v22))
+		v266 := lane.Max(lane.Max(lane.Max(v72, v84), lane.Max(v96, v108)), lane.Max(lane.Max(v120, v132), lane.Max(v144, v156)))
+		v267 := lane.Max(lane.Max(lane.Max(v168, v180), lane.Max(v192, v204)), lane.Max(lane.Max(v216, v228), lane.Max(v240, v252)))
+		lane.Store32(work, v25+28, lane.Bits(lane.Max(lane.Max(v266, v267), v20)+v22))
+		lane.Store32(work, v25+44, lane.Bits(v72-v258))
+		lane.Store32(work, v25+56, lane.Bits(v84-v258))
+		lane.Store32(work, v25+68, lane.Bits(v96-v258))
+		lane.Store32(work, v25+80, lane.Bits(v108-v258))
+		lane.Store32(work, v25+92, lane.Bits(v120-v258))
+		lane.Store32(work, v25+104, lane.Bits(v132-v258))
+		lane.Store32(work, v25+116, lane.Bits(v144-v258))
+		lane.Store32(work, v25+128, lane.Bits(v156-v258))
+		lane.Store32(work, v25+140, lane.Bits(v168-v258))
+		lane.Store32(work, v25+152, lane.Bits(v180-v258))
+		lane.Store32(work, v25+164, lane.Bits(v192-v258))
+		lane.Store32(work, v25+176, lane.Bits(v204-v258))
+		lane.Store32(work, v25+188, lane.Bits(v216-v258))
+		lane.Store32(work, v25+200, lane.Bits(v228-v258))
+		lane.Store32(work, v25+212, lane.Bits(v240-v258))
+		lane.Store32(work, v25+224, lane.Bits(v252-v258))
+		lane.Store32(work, v25+8, lane.Bits(v259))
+		v268 := lane.Min(lane.Min(lane.Min(v73, v85), lane.Min(v97, v109)), lane.Min(lane.Min(v121, v133), lane.Min(v145, v157)))
+		v269 := lane.Min(lane.Min(lane.Min(v169, v181), lane.Min(v193, v205)), lane.Min(lane.Min(v217, v229), lane.Min(v241, v253)))
+		lane.Store32(work, v25+20, lane.Bits(lane.Min(lane.Min(v268, v269), v20)-v22))
+		v270 := lane.Max(lane.Max(lane.Max(v73, v85), lane.Max(v97, v109)), lane.Max(lane.Max(v121, v133), lane.Max(v145, v157)))
+		v271 := lane.Max(lane.Max(lane.Max(v169, v181), lane.Max(v193, v205)), lane.Max(lane.Max(v217, v229), lane.Max(v241, v253)))
+		lane.Store32(work, v25+32, lane.Bits(lane.Max(lane.Max(v270, v271), v20)+v22))
+		lane.Store32(work, v25+48, lane.Bits(v73-v259))
+		lane.Store32(work, v25+60, lane.Bits(v85-v259))
+		lane.Store32(work, v25+72, lane.Bits(v97-v259))
+		lane.Store32(work, v25+84, lane.Bits(v109-v259))
+		lane.Store32(work, v25+96, lane.Bits(v121-v259))
+		lane.Store32(work, v25+108, lane.Bits(v133-v259))
+		lane.Store32(work, v25+120, lane.Bits(v145-v259))
+		lane.Store32(work, v25+132, lane.Bits(v157-v259))
+		lane.Store32(work, v25+144, lane.Bits(v169-v259))
+		lane.Store32(work, v25+156, lane.Bits(v181-v259))
+		lane.Store32(work, v25+168, lane.Bits(v193-v259))
+		lane.Store32(work, v25+180, lane.Bits(v205-v259))
+		lane.Store32(work, v25+192, lane.Bits(v217-v259))
+		lane.Store32(work, v25+204, lane.Bits(v229-v259))
+		lane.Store32(work, v25+216, lane.Bits(v241-v259))
+		lane.Store32(work, v25+228, lane.Bits(v253-v259))
+		v272 := (((v65 ^ v66) | (v65 ^ v70)) | ((v77 ^ v78) | (v77 ^ v82))) | (((v89 ^ v90) | (v89 ^ v94)) | ((v101 ^ v102) | (v101 ^ v106)))
+		v273 := (((v113 ^ v114) | (v113 ^ v118)) | ((v125 ^ v126) | (v125 ^ v130))) | (((v137 ^ v138) | (v137 ^ v142)) | ((v149 ^ v150) | (v149 ^ v154)))
+		v274 := (((v161 ^ v162) | (v161 ^ v166)) | ((v173 ^ v174) | (v173 ^ v178))) | (((v185 ^ v186) | (v185 ^ v190)) | ((v197 ^ v198) | (v197 ^ v202)))
+		v275 := (((v209 ^ v210) | (v209 ^ v214)) | ((v221 ^ v222) | (v221 ^ v226))) | (((v233 ^ v234) | (v233 ^ v238)) | ((v245 ^ v246) | (v245 ^ v250)))
+		lane.Store32(work, v25+36, (v272|v273)|(v274|v275))
+		lane.Store32(errors, v24*4, v23)
+		v276 := v24 + 1
+		v24 = v276
 	}
 }
 
@@ -1136,7 +1157,7 @@ func rankBC6HHalves(work []int32, count int, n int) {
 	if n <= 0 {
 		return
 	}
-	workBytes := lane.Stream(work, lane.Padded(n), 720, 1, 0)
+	workBytes := lane.Stream(work, lane.Padded(n), 744, 1, 0)
 	rankBC6HHalvesRun(0, n, workBytes, count)
 }
 
@@ -1162,7 +1183,7 @@ func rankBC6HHalvesPortable(firstLane int, n int, work []byte, count int) {
 	v17 := lane.Float(v16)
 	v18 := v1
 	for v18 < v0 {
-		v19 := v18 * 720
+		v19 := v18 * 744
 		v20 := v4
 		v21 := v4
 		v22 := v4
@@ -1175,11 +1196,11 @@ func rankBC6HHalvesPortable(firstLane int, n int, work []byte, count int) {
 		v29 := v1
 		for v29 < 16 {
 			v30 := v19 + (v29 * 12)
-			v31 := lane.Load32(work, v30+16)
+			v31 := lane.Load32(work, v30+40)
 			v32 := lane.Float(v31)
-			v33 := lane.Load32(work, v30+20)
+			v33 := lane.Load32(work, v30+44)
 			v34 := lane.Float(v33)
-			v35 := lane.Load32(work, v30+24)
+			v35 := lane.Load32(work, v30+48)
 			v36 := lane.Float(v35)
 			v37 := float32(v32 * v32)
 			v38 := float32(v32 * v34)
@@ -1311,9 +1332,9 @@ func rankBC6HHalvesPortable(firstLane int, n int, work []byte, count int) {
 			v131 := lane.Load32(lane.Bytes(bc6hTable3[:]), v65)
 			v132 := (lane.Bits(lane.Max(lane.MulAdd(v129, v8, -float32(v130*v10)), v12)) &^ v13) | v131
 			v133 := v19 + (v64 * 4)
-			lane.Store32(work, v133+208, v132)
+			lane.Store32(work, v133+232, v132)
 			v134 := (lane.Bits(lane.Max(lane.MulAdd(v129, v15, -float32(v130*v17)), v12)) &^ v13) | v131
-			lane.Store32(work, v133+464, v134)
+			lane.Store32(work, v133+488, v134)
 			v135 := v64 + 1
 			v54 = v67
 			v55 = v68
@@ -1337,7 +1358,7 @@ func tryBC6HWhole(work []int32, blocks []byte, errors []float32, stretches []flo
 	if n <= 0 {
 		return
 	}
-	workBytes := lane.Stream(work, lane.Padded(n), 720, 1, 0)
+	workBytes := lane.Stream(work, lane.Padded(n), 744, 1, 0)
 	blocksBytes := lane.Stream(blocks, lane.Padded(n), 16, 1, 0)
 	errorsBytes := lane.Stream(errors, lane.Padded(n), 4, 1, 0)
 	tryBC6HWholeRun(0, n, workBytes, blocksBytes, errorsBytes, lane.Bytes(stretches), choices, tries, starts, refits, polishes, trust, margin, signed)
@@ -1440,7 +1461,7 @@ func tryBC6HWholePortable(firstLane int, n int, work []byte, blocks []byte, erro
 	v92 := v8 << uint32(max(int32(v90-v34), int32(v6)))
 	v93 := v1
 	for v93 < v0 {
-		v94 := v93 * 720
+		v94 := v93 * 744
 		v95 := v93 * 16
 		v96 := v93 * 4
 		v97 := lane.Load32(errors, v96)
@@ -1465,11 +1486,11 @@ func tryBC6HWholePortable(firstLane int, n int, work []byte, blocks []byte, erro
 				v114 := lane.Select(v16, v18, v113) & lane.Mask(int32(v6) > int32(uint32(int32(v14)>>v112)<<31))
 				lane.Store32(array0[:], v111*4, v114)
 				v115 := v94 + (v111 * 12)
-				v116 := lane.Load32(work, v115+16)
+				v116 := lane.Load32(work, v115+40)
 				v117 := lane.Float(v116)
-				v118 := lane.Load32(work, v115+20)
+				v118 := lane.Load32(work, v115+44)
 				v119 := lane.Float(v118)
-				v120 := lane.Load32(work, v115+24)
+				v120 := lane.Load32(work, v115+48)
 				v121 := lane.Float(v120)
 				v122 := lane.Float(lane.Select(v116, lane.Bits(v108), v113))
 				v123 := lane.Float(lane.Select(v118, lane.Bits(v109), v113))
@@ -1530,9 +1551,9 @@ func tryBC6HWholePortable(firstLane int, n int, work []byte, blocks []byte, erro
 			v164 := v1
 			for v164 < 16 {
 				v165 := v94 + (v164 * 12)
-				v166 := lane.Load32(work, v165+16)
-				v167 := lane.Load32(work, v165+20)
-				v168 := lane.Load32(work, v165+24)
+				v166 := lane.Load32(work, v165+40)
+				v167 := lane.Load32(work, v165+44)
+				v168 := lane.Load32(work, v165+48)
 				v169 := lane.MulAdd(lane.Float(v168), v155, lane.MulAdd(lane.Float(v167), v154, float32(lane.Float(v166)*v153)))
 				v170 := v169 - v161
 				v171 := lane.Min(v162, v170)
@@ -1607,11 +1628,11 @@ func tryBC6HWholePortable(firstLane int, n int, work []byte, blocks []byte, erro
 				v235 := v1
 				for v235 < 16 {
 					v236 := v94 + (v235 * 12)
-					v237 := lane.Load32(work, v236+16)
+					v237 := lane.Load32(work, v236+40)
 					v238 := lane.Float(v237)
-					v239 := lane.Load32(work, v236+20)
+					v239 := lane.Load32(work, v236+44)
 					v240 := lane.Float(v239)
-					v241 := lane.Load32(work, v236+24)
+					v241 := lane.Load32(work, v236+48)
 					v242 := lane.Float(v241)
 					v243 := lane.MulAdd(v242-v221, v229, lane.MulAdd(v240-v218, v228, float32((v238-v215)*v227)))
 					v244 := lane.Load32(array0[:], v235*4)
@@ -1669,218 +1690,230 @@ func tryBC6HWholePortable(firstLane int, n int, work []byte, blocks []byte, erro
 					v288 := lane.Float(v287)
 					v289 := lane.Load32(work, v94+8)
 					v290 := lane.Float(v289)
-					v291 := v282 + v286
-					v292 := v283 + v288
-					v293 := v284 + v290
-					v294 := lane.MulAdd(v278, v32, v282) + v286
-					v295 := lane.MulAdd(v279, v32, v283) + v288
-					v296 := lane.MulAdd(v280, v32, v284) + v290
-					v297 := float32(lane.Float(lane.Bits(v294-v291)&v36) * v253)
-					v298 := float32(lane.Float(lane.Bits(v295-v292)&v36) * v253)
-					v299 := float32(lane.Float(lane.Bits(v296-v293)&v36) * v253)
-					v300 := lane.Select(v38, v37, lane.Mask(v40 > v297)&(lane.Mask(v40 > v298)&lane.Mask(v40 > v299)))
-					v301 := lane.Select(v41, v300, lane.Mask(v43 > v297)&(lane.Mask(v43 > v298)&lane.Mask(v43 > v299)))
-					v302 := lane.Select(v44, v301, lane.Mask(v17 > v297)&(lane.Mask(v17 > v298)&lane.Mask(v17 > v299)))
-					v303 := v302 & v49
-					v304 := v48 - v303
-					v305 := uint32(int32(v47) >> v304)
-					v306 := lane.Float((v303 + v50) << 23)
-					v307 := lane.Load32(work, v94+12)
-					v308 := lane.Mask(v307 == v6)
-					v309 := (v302 >> 8) & v49
-					v310 := (v302 >> 16) & v49
-					v311 := v302 >> 24
-					v312 := uint32(min(int32(v309), int32(uint32(min(int32(v310), int32(v311))))))
-					v313 := lane.Float(lane.Bits(float32(lane.MulAdd(v254, v32, -v255)/(v255+v32))) ^ v26)
-					v314 := min(lane.ToInt32(float32((lane.Float(lane.Bits(v291)&v36)+v53)*v306)), v305)
-					v315 := lane.Select((v6-v314)&^v7, v314, lane.Mask(v9 > v291))
-					v316 := lane.Abs32(v315)
-					v317 := uint32(int32(((v316+v316)+v54)<<v304)>>1) & lane.Mask(int32(v316) > int32(v6))
-					v318 := lane.Select(v317, uint32(max(int32(v47), int32(v316))), lane.Mask(int32(v305) > int32(v316)))
-					v319 := float32(int32(lane.Select(v6-v318, v318, lane.Mask(int32(v6) > int32(v315)))))
-					v320 := min(lane.ToInt32(float32((lane.Float(lane.Bits(v292)&v36)+v53)*v306)), v305)
-					v321 := lane.Select((v6-v320)&^v7, v320, lane.Mask(v9 > v292))
-					v322 := lane.Abs32(v321)
-					v323 := uint32(int32(((v322+v322)+v54)<<v304)>>1) & lane.Mask(int32(v322) > int32(v6))
-					v324 := lane.Select(v323, uint32(max(int32(v47), int32(v322))), lane.Mask(int32(v305) > int32(v322)))
-					v325 := float32(int32(lane.Select(v6-v324, v324, lane.Mask(int32(v6) > int32(v321)))))
-					v326 := min(lane.ToInt32(float32((lane.Float(lane.Bits(v293)&v36)+v53)*v306)), v305)
-					v327 := lane.Select((v6-v326)&^v7, v326, lane.Mask(v9 > v293))
+					v291 := lane.Load32(work, v94+12)
+					v292 := lane.Float(v291)
+					v293 := lane.Load32(work, v94+16)
+					v294 := lane.Float(v293)
+					v295 := lane.Load32(work, v94+20)
+					v296 := lane.Float(v295)
+					v297 := lane.Load32(work, v94+24)
+					v298 := lane.Float(v297)
+					v299 := lane.Load32(work, v94+28)
+					v300 := lane.Float(v299)
+					v301 := lane.Load32(work, v94+32)
+					v302 := lane.Float(v301)
+					v303 := lane.Min(lane.Max(v282+v286, v292), v298)
+					v304 := lane.Min(lane.Max(v283+v288, v294), v300)
+					v305 := lane.Min(lane.Max(v284+v290, v296), v302)
+					v306 := lane.Min(lane.Max(lane.MulAdd(v278, v32, v282)+v286, v292), v298)
+					v307 := lane.Min(lane.Max(lane.MulAdd(v279, v32, v283)+v288, v294), v300)
+					v308 := lane.Min(lane.Max(lane.MulAdd(v280, v32, v284)+v290, v296), v302)
+					v309 := float32(lane.Float(lane.Bits(v306-v303)&v36) * v253)
+					v310 := float32(lane.Float(lane.Bits(v307-v304)&v36) * v253)
+					v311 := float32(lane.Float(lane.Bits(v308-v305)&v36) * v253)
+					v312 := lane.Select(v38, v37, lane.Mask(v40 > v309)&(lane.Mask(v40 > v310)&lane.Mask(v40 > v311)))
+					v313 := lane.Select(v41, v312, lane.Mask(v43 > v309)&(lane.Mask(v43 > v310)&lane.Mask(v43 > v311)))
+					v314 := lane.Select(v44, v313, lane.Mask(v17 > v309)&(lane.Mask(v17 > v310)&lane.Mask(v17 > v311)))
+					v315 := v314 & v49
+					v316 := v48 - v315
+					v317 := uint32(int32(v47) >> v316)
+					v318 := lane.Float((v315 + v50) << 23)
+					v319 := lane.Load32(work, v94+36)
+					v320 := lane.Mask(v319 == v6)
+					v321 := (v314 >> 8) & v49
+					v322 := (v314 >> 16) & v49
+					v323 := v314 >> 24
+					v324 := uint32(min(int32(v321), int32(uint32(min(int32(v322), int32(v323))))))
+					v325 := lane.Float(lane.Bits(float32(lane.MulAdd(v254, v32, -v255)/(v255+v32))) ^ v26)
+					v326 := min(lane.ToInt32(float32((lane.Float(lane.Bits(v303)&v36)+v53)*v318)), v317)
+					v327 := lane.Select((v6-v326)&^v7, v326, lane.Mask(v9 > v303))
 					v328 := lane.Abs32(v327)
-					v329 := uint32(int32(((v328+v328)+v54)<<v304)>>1) & lane.Mask(int32(v328) > int32(v6))
-					v330 := lane.Select(v329, uint32(max(int32(v47), int32(v328))), lane.Mask(int32(v305) > int32(v328)))
+					v329 := uint32(int32(((v328+v328)+v54)<<v316)>>1) & lane.Mask(int32(v328) > int32(v6))
+					v330 := lane.Select(v329, uint32(max(int32(v47), int32(v328))), lane.Mask(int32(v317) > int32(v328)))
 					v331 := float32(int32(lane.Select(v6-v330, v330, lane.Mask(int32(v6) > int32(v327)))))
-					v332 := lane.MulAdd(v319-v291, v313, v294)
-					v333 := lane.MulAdd(v325-v292, v313, v295)
-					v334 := lane.MulAdd(v331-v293, v313, v296)
-					v335 := min(lane.ToInt32(float32((lane.Float(lane.Bits(v332)&v36)+v53)*v306)), v305)
-					v336 := lane.Mask(int32(v303) > int32(v309))
-					v337 := lane.Select((v8<<(lane.Select(v312, v309, v308)-v54))^v8, v46, v336)
-					v338 := uint32(max(int32(lane.Select((v6-v335)&^v7, v335, lane.Mask(v9 > v332))), int32(v315+(v337^v8))))
-					v339 := uint32(min(int32(v338), int32(v315+v337)))
+					v332 := min(lane.ToInt32(float32((lane.Float(lane.Bits(v304)&v36)+v53)*v318)), v317)
+					v333 := lane.Select((v6-v332)&^v7, v332, lane.Mask(v9 > v304))
+					v334 := lane.Abs32(v333)
+					v335 := uint32(int32(((v334+v334)+v54)<<v316)>>1) & lane.Mask(int32(v334) > int32(v6))
+					v336 := lane.Select(v335, uint32(max(int32(v47), int32(v334))), lane.Mask(int32(v317) > int32(v334)))
+					v337 := float32(int32(lane.Select(v6-v336, v336, lane.Mask(int32(v6) > int32(v333)))))
+					v338 := min(lane.ToInt32(float32((lane.Float(lane.Bits(v305)&v36)+v53)*v318)), v317)
+					v339 := lane.Select((v6-v338)&^v7, v338, lane.Mask(v9 > v305))
 					v340 := lane.Abs32(v339)
-					v341 := uint32(int32(((v340+v340)+v54)<<v304)>>1) & lane.Mask(int32(v340) > int32(v6))
-					v342 := lane.Select(v341, uint32(max(int32(v47), int32(v340))), lane.Mask(int32(v305) > int32(v340)))
-					v343 := min(lane.ToInt32(float32((lane.Float(lane.Bits(v333)&v36)+v53)*v306)), v305)
-					v344 := lane.Select((v8<<(lane.Select(v312, v310, v308)-v54))^v8, v46, v336)
-					v345 := uint32(max(int32(lane.Select((v6-v343)&^v7, v343, lane.Mask(v9 > v333))), int32(v321+(v344^v8))))
-					v346 := uint32(min(int32(v345), int32(v321+v344)))
-					v347 := lane.Abs32(v346)
-					v348 := uint32(int32(((v347+v347)+v54)<<v304)>>1) & lane.Mask(int32(v347) > int32(v6))
-					v349 := lane.Select(v348, uint32(max(int32(v47), int32(v347))), lane.Mask(int32(v305) > int32(v347)))
-					v350 := min(lane.ToInt32(float32((lane.Float(lane.Bits(v334)&v36)+v53)*v306)), v305)
-					v351 := lane.Select((v8<<(lane.Select(v312, v311, v308)-v54))^v8, v46, v336)
-					v352 := uint32(max(int32(lane.Select((v6-v350)&^v7, v350, lane.Mask(v9 > v334))), int32(v327+(v351^v8))))
-					v353 := uint32(min(int32(v352), int32(v327+v351)))
-					v354 := lane.Abs32(v353)
-					v355 := uint32(int32(((v354+v354)+v54)<<v304)>>1) & lane.Mask(int32(v354) > int32(v6))
-					v356 := lane.Select(v355, uint32(max(int32(v47), int32(v354))), lane.Mask(int32(v305) > int32(v354)))
-					v357 := v319 - v286
-					v358 := v325 - v288
-					v359 := v331 - v290
-					v360 := float32(int32(lane.Select(v6-v342, v342, lane.Mask(int32(v6) > int32(v339))))) - v286
-					v361 := float32(int32(lane.Select(v6-v349, v349, lane.Mask(int32(v6) > int32(v346))))) - v288
-					v362 := float32(int32(lane.Select(v6-v356, v356, lane.Mask(int32(v6) > int32(v353))))) - v290
-					v363 := v360 - v357
-					v364 := v361 - v358
-					v365 := v362 - v359
-					v366 := lane.Max(lane.MulAdd(v365, v365, lane.MulAdd(v364, v364, float32(v363*v363))), v28)
-					v367 := float32(v19 / v366)
-					v368 := float32(v367 * v363)
-					v369 := float32(v367 * v364)
-					v370 := float32(v367 * v365)
-					v371 := float32(v30 * v363)
-					v372 := float32(v30 * v364)
-					v373 := float32(v30 * v365)
-					v374 := v9
-					v375 := v9
-					v376 := v9
-					v377 := v9
-					v378 := v9
-					v379 := v9
-					v380 := v6
-					v381 := v6
-					v382 := v1
-					for v382 < 16 {
-						v383 := v94 + (v382 * 12)
-						v384 := lane.Load32(work, v383+16)
-						v385 := lane.Float(v384)
-						v386 := lane.Load32(work, v383+20)
-						v387 := lane.Float(v386)
-						v388 := lane.Load32(work, v383+24)
-						v389 := lane.Float(v388)
-						v390 := v385 - v357
-						v391 := v387 - v358
-						v392 := v389 - v359
-						v393 := lane.RoundToEven(lane.MulAdd(v392, v370, lane.MulAdd(v391, v369, float32(v390*v368))))
-						v394 := v382 * 4
-						v395 := lane.Load32(array0[:], v394)
-						v396 := lane.Min(lane.Max(v393, v9), lane.Float(v395))
-						v397 := lane.RoundToEven(float32(v396 * v33))
-						v398 := lane.MulAdd(v371, v397, v390)
-						v399 := lane.MulAdd(v372, v397, v391)
-						v400 := lane.MulAdd(v373, v397, v392)
-						v401 := v379 + lane.MulAdd(v400, v400, lane.MulAdd(v399, v399, float32(v398*v398)))
-						v402 := v374 + v397
-						v403 := lane.MulAdd(v397, v397, v375)
-						v404 := lane.MulAdd(v385, v397, v376)
-						v405 := lane.MulAdd(v387, v397, v377)
-						v406 := lane.MulAdd(v389, v397, v378)
-						v407 := lane.ToInt32(v396)
-						v408 := uint32(v394)
-						v409 := v34 - v408
-						v410 := (v407 << v408) | v380
-						v411 := ((v407 >> (v409 - v6)) | (v407 << (v6 - v409))) | v381
-						v412 := v382 + 1
-						v374 = v402
-						v375 = v403
-						v376 = v404
-						v377 = v405
-						v378 = v406
-						v379 = v401
-						v380 = v410
-						v381 = v411
-						v382 = v412
+					v341 := uint32(int32(((v340+v340)+v54)<<v316)>>1) & lane.Mask(int32(v340) > int32(v6))
+					v342 := lane.Select(v341, uint32(max(int32(v47), int32(v340))), lane.Mask(int32(v317) > int32(v340)))
+					v343 := float32(int32(lane.Select(v6-v342, v342, lane.Mask(int32(v6) > int32(v339)))))
+					v344 := lane.Min(lane.Max(lane.MulAdd(v331-v303, v325, v306), v292), v298)
+					v345 := lane.Min(lane.Max(lane.MulAdd(v337-v304, v325, v307), v294), v300)
+					v346 := lane.Min(lane.Max(lane.MulAdd(v343-v305, v325, v308), v296), v302)
+					v347 := min(lane.ToInt32(float32((lane.Float(lane.Bits(v344)&v36)+v53)*v318)), v317)
+					v348 := lane.Mask(int32(v315) > int32(v321))
+					v349 := lane.Select((v8<<(lane.Select(v324, v321, v320)-v54))^v8, v46, v348)
+					v350 := uint32(max(int32(lane.Select((v6-v347)&^v7, v347, lane.Mask(v9 > v344))), int32(v327+(v349^v8))))
+					v351 := uint32(min(int32(v350), int32(v327+v349)))
+					v352 := lane.Abs32(v351)
+					v353 := uint32(int32(((v352+v352)+v54)<<v316)>>1) & lane.Mask(int32(v352) > int32(v6))
+					v354 := lane.Select(v353, uint32(max(int32(v47), int32(v352))), lane.Mask(int32(v317) > int32(v352)))
+					v355 := min(lane.ToInt32(float32((lane.Float(lane.Bits(v345)&v36)+v53)*v318)), v317)
+					v356 := lane.Select((v8<<(lane.Select(v324, v322, v320)-v54))^v8, v46, v348)
+					v357 := uint32(max(int32(lane.Select((v6-v355)&^v7, v355, lane.Mask(v9 > v345))), int32(v333+(v356^v8))))
+					v358 := uint32(min(int32(v357), int32(v333+v356)))
+					v359 := lane.Abs32(v358)
+					v360 := uint32(int32(((v359+v359)+v54)<<v316)>>1) & lane.Mask(int32(v359) > int32(v6))
+					v361 := lane.Select(v360, uint32(max(int32(v47), int32(v359))), lane.Mask(int32(v317) > int32(v359)))
+					v362 := min(lane.ToInt32(float32((lane.Float(lane.Bits(v346)&v36)+v53)*v318)), v317)
+					v363 := lane.Select((v8<<(lane.Select(v324, v323, v320)-v54))^v8, v46, v348)
+					v364 := uint32(max(int32(lane.Select((v6-v362)&^v7, v362, lane.Mask(v9 > v346))), int32(v339+(v363^v8))))
+					v365 := uint32(min(int32(v364), int32(v339+v363)))
+					v366 := lane.Abs32(v365)
+					v367 := uint32(int32(((v366+v366)+v54)<<v316)>>1) & lane.Mask(int32(v366) > int32(v6))
+					v368 := lane.Select(v367, uint32(max(int32(v47), int32(v366))), lane.Mask(int32(v317) > int32(v366)))
+					v369 := v331 - v286
+					v370 := v337 - v288
+					v371 := v343 - v290
+					v372 := float32(int32(lane.Select(v6-v354, v354, lane.Mask(int32(v6) > int32(v351))))) - v286
+					v373 := float32(int32(lane.Select(v6-v361, v361, lane.Mask(int32(v6) > int32(v358))))) - v288
+					v374 := float32(int32(lane.Select(v6-v368, v368, lane.Mask(int32(v6) > int32(v365))))) - v290
+					v375 := v372 - v369
+					v376 := v373 - v370
+					v377 := v374 - v371
+					v378 := lane.Max(lane.MulAdd(v377, v377, lane.MulAdd(v376, v376, float32(v375*v375))), v28)
+					v379 := float32(v19 / v378)
+					v380 := float32(v379 * v375)
+					v381 := float32(v379 * v376)
+					v382 := float32(v379 * v377)
+					v383 := float32(v30 * v375)
+					v384 := float32(v30 * v376)
+					v385 := float32(v30 * v377)
+					v386 := v9
+					v387 := v9
+					v388 := v9
+					v389 := v9
+					v390 := v9
+					v391 := v9
+					v392 := v6
+					v393 := v6
+					v394 := v1
+					for v394 < 16 {
+						v395 := v94 + (v394 * 12)
+						v396 := lane.Load32(work, v395+40)
+						v397 := lane.Float(v396)
+						v398 := lane.Load32(work, v395+44)
+						v399 := lane.Float(v398)
+						v400 := lane.Load32(work, v395+48)
+						v401 := lane.Float(v400)
+						v402 := v397 - v369
+						v403 := v399 - v370
+						v404 := v401 - v371
+						v405 := lane.RoundToEven(lane.MulAdd(v404, v382, lane.MulAdd(v403, v381, float32(v402*v380))))
+						v406 := v394 * 4
+						v407 := lane.Load32(array0[:], v406)
+						v408 := lane.Min(lane.Max(v405, v9), lane.Float(v407))
+						v409 := lane.RoundToEven(float32(v408 * v33))
+						v410 := lane.MulAdd(v383, v409, v402)
+						v411 := lane.MulAdd(v384, v409, v403)
+						v412 := lane.MulAdd(v385, v409, v404)
+						v413 := v391 + lane.MulAdd(v412, v412, lane.MulAdd(v411, v411, float32(v410*v410)))
+						v414 := v386 + v409
+						v415 := lane.MulAdd(v409, v409, v387)
+						v416 := lane.MulAdd(v397, v409, v388)
+						v417 := lane.MulAdd(v399, v409, v389)
+						v418 := lane.MulAdd(v401, v409, v390)
+						v419 := lane.ToInt32(v408)
+						v420 := uint32(v406)
+						v421 := v34 - v420
+						v422 := (v419 << v420) | v392
+						v423 := ((v419 >> (v421 - v6)) | (v419 << (v6 - v421))) | v393
+						v424 := v394 + 1
+						v386 = v414
+						v387 = v415
+						v388 = v416
+						v389 = v417
+						v390 = v418
+						v391 = v413
+						v392 = v422
+						v393 = v423
+						v394 = v424
 					}
-					v413 := v9 + v379
-					v414 := v6 | v380
-					v415 := v6 | v381
-					v416 := lane.Mask(v274 > v413)
-					v417 := v259
-					v418 := v260
-					v419 := v261
-					v420 := v262
-					v421 := v263
-					v422 := v264
-					v423 := v265
-					v424 := v266
-					v425 := v267
-					v426 := v268
-					v427 := v269
-					v428 := v270
-					v429 := v271
-					v430 := v272
-					v431 := v273
-					v432 := v274
-					if v416 != 0 {
-						v433 := lane.Float(lane.Select(lane.Bits(v357), lane.Bits(v417), v416))
-						v434 := lane.Float(lane.Select(lane.Bits(v358), lane.Bits(v418), v416))
-						v435 := lane.Float(lane.Select(lane.Bits(v359), lane.Bits(v419), v416))
-						v436 := lane.Float(lane.Select(lane.Bits(v360), lane.Bits(v420), v416))
-						v437 := lane.Float(lane.Select(lane.Bits(v361), lane.Bits(v421), v416))
-						v438 := lane.Float(lane.Select(lane.Bits(v362), lane.Bits(v422), v416))
-						v439 := lane.Select(v302, v423, v416)
-						v440 := lane.Select(v315, v424, v416)
-						v441 := lane.Select(v321, v425, v416)
-						v442 := lane.Select(v327, v426, v416)
-						v443 := lane.Select(v339, v427, v416)
-						v444 := lane.Select(v346, v428, v416)
-						v445 := lane.Select(v353, v429, v416)
-						v446 := lane.Select(v414, v430, v416)
-						v447 := lane.Select(v415, v431, v416)
-						v448 := lane.Float(lane.Select(lane.Bits(v413), lane.Bits(v432), v416))
-						v417 = v433
-						v418 = v434
-						v419 = v435
-						v420 = v436
-						v421 = v437
-						v422 = v438
-						v423 = v439
-						v424 = v440
-						v425 = v441
-						v426 = v442
-						v427 = v443
-						v428 = v444
+					v425 := v9 + v391
+					v426 := v6 | v392
+					v427 := v6 | v393
+					v428 := lane.Mask(v274 > v425)
+					v429 := v259
+					v430 := v260
+					v431 := v261
+					v432 := v262
+					v433 := v263
+					v434 := v264
+					v435 := v265
+					v436 := v266
+					v437 := v267
+					v438 := v268
+					v439 := v269
+					v440 := v270
+					v441 := v271
+					v442 := v272
+					v443 := v273
+					v444 := v274
+					if v428 != 0 {
+						v445 := lane.Float(lane.Select(lane.Bits(v369), lane.Bits(v429), v428))
+						v446 := lane.Float(lane.Select(lane.Bits(v370), lane.Bits(v430), v428))
+						v447 := lane.Float(lane.Select(lane.Bits(v371), lane.Bits(v431), v428))
+						v448 := lane.Float(lane.Select(lane.Bits(v372), lane.Bits(v432), v428))
+						v449 := lane.Float(lane.Select(lane.Bits(v373), lane.Bits(v433), v428))
+						v450 := lane.Float(lane.Select(lane.Bits(v374), lane.Bits(v434), v428))
+						v451 := lane.Select(v314, v435, v428)
+						v452 := lane.Select(v327, v436, v428)
+						v453 := lane.Select(v333, v437, v428)
+						v454 := lane.Select(v339, v438, v428)
+						v455 := lane.Select(v351, v439, v428)
+						v456 := lane.Select(v358, v440, v428)
+						v457 := lane.Select(v365, v441, v428)
+						v458 := lane.Select(v426, v442, v428)
+						v459 := lane.Select(v427, v443, v428)
+						v460 := lane.Float(lane.Select(lane.Bits(v425), lane.Bits(v444), v428))
 						v429 = v445
 						v430 = v446
 						v431 = v447
 						v432 = v448
+						v433 = v449
+						v434 = v450
+						v435 = v451
+						v436 = v452
+						v437 = v453
+						v438 = v454
+						v439 = v455
+						v440 = v456
+						v441 = v457
+						v442 = v458
+						v443 = v459
+						v444 = v460
 					}
-					v449 := v275 + 1
-					v254 = v374
-					v255 = v375
-					v256 = v376
-					v257 = v377
-					v258 = v378
-					v259 = v417
-					v260 = v418
-					v261 = v419
-					v262 = v420
-					v263 = v421
-					v264 = v422
-					v265 = v423
-					v266 = v424
-					v267 = v425
-					v268 = v426
-					v269 = v427
-					v270 = v428
-					v271 = v429
-					v272 = v430
-					v273 = v431
-					v274 = v432
-					v275 = v449
+					v461 := v275 + 1
+					v254 = v386
+					v255 = v387
+					v256 = v388
+					v257 = v389
+					v258 = v390
+					v259 = v429
+					v260 = v430
+					v261 = v431
+					v262 = v432
+					v263 = v433
+					v264 = v434
+					v265 = v435
+					v266 = v436
+					v267 = v437
+					v268 = v438
+					v269 = v439
+					v270 = v440
+					v271 = v441
+					v272 = v442
+					v273 = v443
+					v274 = v444
+					v275 = v461
 				}
-				v450 := v196 + 1
+				v462 := v196 + 1
 				v180 = v259
 				v181 = v260
 				v182 = v261
@@ -1897,92 +1930,92 @@ func tryBC6HWholePortable(firstLane int, n int, work []byte, blocks []byte, erro
 				v193 = v272
 				v194 = v273
 				v195 = v274
-				v196 = v450
+				v196 = v462
 			}
-			v451 := lane.Load32(errors, v96)
-			v452 := v98 & lane.Mask(lane.Float(v451) > v195)
-			if v452 != 0 {
-				lane.Store32(errors, v96, lane.Select(lane.Bits(v195), v451, v452))
-				v453 := lane.Mask(int32(v186&v49) > int32((v186>>8)&v49))
-				v454 := lane.Select(v187, (v190-(v187&v453))<<16, v46)
-				v455 := lane.Select(v188, (v191-(v188&v453))<<16, v46)
-				v456 := lane.Select(v189, (v192-(v189&v453))<<16, v46)
-				v457 := lane.Mask(v186 == v37)
-				v458 := v6
-				v459 := v6
-				v460 := v6
-				if v457 != 0 {
-					v461 := (((v6 | ((v454 >> 13) & v56)) | ((v455 >> 3) & v58)) | ((v456 >> 7) & v60)) | ((v456 << 7) & v61)
-					v462 := (((v6 | ((v454 << 5) & v55)) | ((v455 << 15) & v57)) | ((v456 << 25) & v59)) | v62
-					v463 := lane.Select(v462, v458, v457)
-					v464 := lane.Select(v461, v459, v457)
-					v465 := lane.Select(v6|((v456>>25)&v54), v460, v457)
-					v458 = v463
-					v459 = v464
-					v460 = v465
+			v463 := lane.Load32(errors, v96)
+			v464 := v98 & lane.Mask(lane.Float(v463) > v195)
+			if v464 != 0 {
+				lane.Store32(errors, v96, lane.Select(lane.Bits(v195), v463, v464))
+				v465 := lane.Mask(int32(v186&v49) > int32((v186>>8)&v49))
+				v466 := lane.Select(v187, (v190-(v187&v465))<<16, v46)
+				v467 := lane.Select(v188, (v191-(v188&v465))<<16, v46)
+				v468 := lane.Select(v189, (v192-(v189&v465))<<16, v46)
+				v469 := lane.Mask(v186 == v37)
+				v470 := v6
+				v471 := v6
+				v472 := v6
+				if v469 != 0 {
+					v473 := (((v6 | ((v466 >> 13) & v56)) | ((v467 >> 3) & v58)) | ((v468 >> 7) & v60)) | ((v468 << 7) & v61)
+					v474 := (((v6 | ((v466 << 5) & v55)) | ((v467 << 15) & v57)) | ((v468 << 25) & v59)) | v62
+					v475 := lane.Select(v474, v470, v469)
+					v476 := lane.Select(v473, v471, v469)
+					v477 := lane.Select(v6|((v468>>25)&v54), v472, v469)
+					v470 = v475
+					v471 = v476
+					v472 = v477
 				}
-				v466 := lane.Mask(v186 == v38)
-				v467 := v458
-				v468 := v459
-				v469 := v460
-				if v466 != 0 {
-					v470 := (((v6 | ((v454 >> 13) & v63)) | ((v454 << 2) & v64)) | ((v455 >> 3) & v65)) | ((v455 << 12) & v66)
-					v471 := (((v6 | ((v454 << 5) & v55)) | ((v455 << 15) & v57)) | ((v456 << 25) & v59)) | v60
-					v472 := lane.Select(v471, v467, v466)
-					v473 := lane.Select((v470|((v456>>7)&v60))|((v456<<7)&v61), v468, v466)
-					v474 := lane.Select(v6|((v456>>10)&v54), v469, v466)
-					v467 = v472
-					v468 = v473
-					v469 = v474
+				v478 := lane.Mask(v186 == v38)
+				v479 := v470
+				v480 := v471
+				v481 := v472
+				if v478 != 0 {
+					v482 := (((v6 | ((v466 >> 13) & v63)) | ((v466 << 2) & v64)) | ((v467 >> 3) & v65)) | ((v467 << 12) & v66)
+					v483 := (((v6 | ((v466 << 5) & v55)) | ((v467 << 15) & v57)) | ((v468 << 25) & v59)) | v60
+					v484 := lane.Select(v483, v479, v478)
+					v485 := lane.Select((v482|((v468>>7)&v60))|((v468<<7)&v61), v480, v478)
+					v486 := lane.Select(v6|((v468>>10)&v54), v481, v478)
+					v479 = v484
+					v480 = v485
+					v481 = v486
 				}
-				v475 := lane.Mask(v186 == v41)
-				v476 := v467
-				v477 := v468
-				v478 := v469
-				if v475 != 0 {
-					v479 := (((v6 | ((v454 >> 13) & v67)) | (v454 & v68)) | ((v454 << 2) & v64)) | ((v455 >> 3) & v69)
-					v480 := (((v479 | ((v455 << 10) & v70)) | ((v455 << 12) & v66)) | ((v456 >> 7) & v60)) | ((v456 << 7) & v71)
-					v481 := (((v6 | ((v454 << 5) & v55)) | ((v455 << 15) & v57)) | ((v456 << 25) & v59)) | v72
-					v482 := lane.Select(v481, v476, v475)
-					v483 := lane.Select(v480|((v456<<20)&v26), v477, v475)
-					v484 := lane.Select(v6|((v456>>10)&v54), v478, v475)
-					v476 = v482
-					v477 = v483
-					v478 = v484
+				v487 := lane.Mask(v186 == v41)
+				v488 := v479
+				v489 := v480
+				v490 := v481
+				if v487 != 0 {
+					v491 := (((v6 | ((v466 >> 13) & v67)) | (v466 & v68)) | ((v466 << 2) & v64)) | ((v467 >> 3) & v69)
+					v492 := (((v491 | ((v467 << 10) & v70)) | ((v467 << 12) & v66)) | ((v468 >> 7) & v60)) | ((v468 << 7) & v71)
+					v493 := (((v6 | ((v466 << 5) & v55)) | ((v467 << 15) & v57)) | ((v468 << 25) & v59)) | v72
+					v494 := lane.Select(v493, v488, v487)
+					v495 := lane.Select(v492|((v468<<20)&v26), v489, v487)
+					v496 := lane.Select(v6|((v468>>10)&v54), v490, v487)
+					v488 = v494
+					v489 = v495
+					v490 = v496
 				}
-				v485 := lane.Mask(v186 == v44)
-				v486 := v476
-				v487 := v477
-				v488 := v478
-				if v485 != 0 {
-					v489 := (((v6 | ((v454 >> 13) & v73)) | ((v454 >> 8) & v74)) | ((v454 >> 6) & v75)) | ((v454 >> 4) & v76)
-					v490 := (((v489 | ((v454 >> 2) & v77)) | (v454 & v68)) | ((v454 << 2) & v64)) | ((v455 >> 3) & v78)
-					v491 := (((v490 | ((v455 << 2) & v79)) | ((v455 << 4) & v80)) | ((v455 << 6) & v81)) | ((v455 << 8) & v82)
-					v492 := (((v491 | ((v455 << 10) & v70)) | ((v455 << 12) & v66)) | ((v456 >> 7) & v60)) | ((v456 << 7) & v83)
-					v493 := (((v492 | ((v456 << 12) & v84)) | ((v456 << 14) & v85)) | ((v456 << 16) & v86)) | ((v456 << 18) & v51)
-					v494 := (((v6 | ((v454 << 5) & v55)) | ((v455 << 15) & v57)) | ((v456 << 25) & v59)) | v87
-					v495 := lane.Select(v494, v486, v485)
-					v496 := lane.Select(v493|((v456<<20)&v26), v487, v485)
-					v497 := lane.Select(v6|((v456>>10)&v54), v488, v485)
-					v486 = v495
-					v487 = v496
-					v488 = v497
+				v497 := lane.Mask(v186 == v44)
+				v498 := v488
+				v499 := v489
+				v500 := v490
+				if v497 != 0 {
+					v501 := (((v6 | ((v466 >> 13) & v73)) | ((v466 >> 8) & v74)) | ((v466 >> 6) & v75)) | ((v466 >> 4) & v76)
+					v502 := (((v501 | ((v466 >> 2) & v77)) | (v466 & v68)) | ((v466 << 2) & v64)) | ((v467 >> 3) & v78)
+					v503 := (((v502 | ((v467 << 2) & v79)) | ((v467 << 4) & v80)) | ((v467 << 6) & v81)) | ((v467 << 8) & v82)
+					v504 := (((v503 | ((v467 << 10) & v70)) | ((v467 << 12) & v66)) | ((v468 >> 7) & v60)) | ((v468 << 7) & v83)
+					v505 := (((v504 | ((v468 << 12) & v84)) | ((v468 << 14) & v85)) | ((v468 << 16) & v86)) | ((v468 << 18) & v51)
+					v506 := (((v6 | ((v466 << 5) & v55)) | ((v467 << 15) & v57)) | ((v468 << 25) & v59)) | v87
+					v507 := lane.Select(v506, v498, v497)
+					v508 := lane.Select(v505|((v468<<20)&v26), v499, v497)
+					v509 := lane.Select(v6|((v468>>10)&v54), v500, v497)
+					v498 = v507
+					v499 = v508
+					v500 = v509
 				}
-				v498 := v194 & v92
-				v499 := (v193 - ((v193 & v91) >> 1)) | (v498 << 31)
-				v500 := lane.Load32(blocks, v95)
-				v501 := lane.Load32(blocks, v95+4)
-				v502 := lane.Load32(blocks, v95+8)
-				v503 := lane.Load32(blocks, v95+12)
-				v504 := lane.Select((v6|(v499>>31))|(((v194-v498)|(v498>>1))<<1), v503, v452)
-				lane.Store32(blocks, v95, lane.Select(v486, v500, v452))
-				lane.Store32(blocks, v95+4, lane.Select(v487, v501, v452))
-				lane.Store32(blocks, v95+8, lane.Select((v488|v88)|(v499<<1), v502, v452))
-				lane.Store32(blocks, v95+12, v504)
+				v510 := v194 & v92
+				v511 := (v193 - ((v193 & v91) >> 1)) | (v510 << 31)
+				v512 := lane.Load32(blocks, v95)
+				v513 := lane.Load32(blocks, v95+4)
+				v514 := lane.Load32(blocks, v95+8)
+				v515 := lane.Load32(blocks, v95+12)
+				v516 := lane.Select((v6|(v511>>31))|(((v194-v510)|(v510>>1))<<1), v515, v464)
+				lane.Store32(blocks, v95, lane.Select(v498, v512, v464))
+				lane.Store32(blocks, v95+4, lane.Select(v499, v513, v464))
+				lane.Store32(blocks, v95+8, lane.Select((v500|v88)|(v511<<1), v514, v464))
+				lane.Store32(blocks, v95+12, v516)
 			}
 		}
-		v505 := v93 + 1
-		v93 = v505
+		v517 := v93 + 1
+		v93 = v517
 	}
 }
 
@@ -1991,7 +2024,7 @@ func tryBC6HHalves(work []int32, blocks []byte, errors []float32, stretches []fl
 	if n <= 0 {
 		return
 	}
-	workBytes := lane.Stream(work, lane.Padded(n), 720, 1, 0)
+	workBytes := lane.Stream(work, lane.Padded(n), 744, 1, 0)
 	blocksBytes := lane.Stream(blocks, lane.Padded(n), 16, 1, 0)
 	errorsBytes := lane.Stream(errors, lane.Padded(n), 4, 1, 0)
 	tryBC6HHalvesRun(0, n, workBytes, blocksBytes, errorsBytes, lane.Bytes(stretches), choices, tries, starts, refits, polishes, trust, margin, signed)
@@ -2136,7 +2169,7 @@ func tryBC6HHalvesPortable(firstLane int, n int, work []byte, blocks []byte, err
 	v133 := v13 << uint32(max(int32(v131-v37), int32(v11)))
 	v134 := v1
 	for v134 < v0 {
-		v135 := v134 * 720
+		v135 := v134 * 744
 		v136 := v134 * 16
 		v137 := v134 * 4
 		v138 := v11
@@ -2146,7 +2179,7 @@ func tryBC6HHalvesPortable(firstLane int, n int, work []byte, blocks []byte, err
 			v141 := v13
 			v142 := v1
 			for v142 < v2 {
-				v143 := lane.Load32(work, (v135+(v142*4))+208)
+				v143 := lane.Load32(work, (v135+(v142*4))+232)
 				v144 := min(v141, v143-v138)
 				v145 := v142 + 1
 				v141 = v144
@@ -2185,9 +2218,9 @@ func tryBC6HHalvesPortable(firstLane int, n int, work []byte, blocks []byte, err
 					v174 := v170 * 4
 					lane.Store32(array0[:], v174, v173)
 					v175 := v135 + (v170 * 12)
-					v176 := lane.Load32(work, v175+16)
-					v177 := lane.Load32(work, v175+20)
-					v178 := lane.Load32(work, v175+24)
+					v176 := lane.Load32(work, v175+40)
+					v177 := lane.Load32(work, v175+44)
+					v178 := lane.Load32(work, v175+48)
 					v179 := lane.Float(lane.Select(v176, lane.Bits(v167), v172))
 					v180 := lane.Float(lane.Select(v177, lane.Bits(v168), v172))
 					v181 := lane.Float(lane.Select(v178, lane.Bits(v169), v172))
@@ -2243,9 +2276,9 @@ func tryBC6HHalvesPortable(firstLane int, n int, work []byte, blocks []byte, err
 					v216 := v212 * 4
 					lane.Store32(array1[:], v216, v215)
 					v217 := v135 + (v212 * 12)
-					v218 := lane.Load32(work, v217+16)
-					v219 := lane.Load32(work, v217+20)
-					v220 := lane.Load32(work, v217+24)
+					v218 := lane.Load32(work, v217+40)
+					v219 := lane.Load32(work, v217+44)
+					v220 := lane.Load32(work, v217+48)
 					v221 := lane.Float(lane.Select(v218, lane.Bits(v209), v214))
 					v222 := lane.Float(lane.Select(v219, lane.Bits(v210), v214))
 					v223 := lane.Float(lane.Select(v220, lane.Bits(v211), v214))
@@ -2312,9 +2345,9 @@ func tryBC6HHalvesPortable(firstLane int, n int, work []byte, blocks []byte, err
 				v270 := v1
 				for v270 < 16 {
 					v271 := v135 + (v270 * 12)
-					v272 := lane.Load32(work, v271+16)
-					v273 := lane.Load32(work, v271+20)
-					v274 := lane.Load32(work, v271+24)
+					v272 := lane.Load32(work, v271+40)
+					v273 := lane.Load32(work, v271+44)
+					v274 := lane.Load32(work, v271+48)
 					v275 := lane.MulAdd(lane.Float(v274), v261, lane.MulAdd(lane.Float(v273), v260, float32(lane.Float(v272)*v259)))
 					v276 := lane.Load32(array0[:], v270*4)
 					v277 := lane.Float(lane.Bits(v275-v267) & lane.Mask(lane.Float(v276) > v14))
@@ -2364,9 +2397,9 @@ func tryBC6HHalvesPortable(firstLane int, n int, work []byte, blocks []byte, err
 				v317 := v1
 				for v317 < 16 {
 					v318 := v135 + (v317 * 12)
-					v319 := lane.Load32(work, v318+16)
-					v320 := lane.Load32(work, v318+20)
-					v321 := lane.Load32(work, v318+24)
+					v319 := lane.Load32(work, v318+40)
+					v320 := lane.Load32(work, v318+44)
+					v321 := lane.Load32(work, v318+48)
 					v322 := lane.MulAdd(lane.Float(v321), v308, lane.MulAdd(lane.Float(v320), v307, float32(lane.Float(v319)*v306)))
 					v323 := lane.Load32(array1[:], v317*4)
 					v324 := lane.Float(lane.Bits(v322-v314) & lane.Mask(lane.Float(v323) > v14))
@@ -2454,11 +2487,11 @@ func tryBC6HHalvesPortable(firstLane int, n int, work []byte, blocks []byte, err
 					v401 := v1
 					for v401 < 16 {
 						v402 := v135 + (v401 * 12)
-						v403 := lane.Load32(work, v402+16)
+						v403 := lane.Load32(work, v402+40)
 						v404 := lane.Float(v403)
-						v405 := lane.Load32(work, v402+20)
+						v405 := lane.Load32(work, v402+44)
 						v406 := lane.Float(v405)
-						v407 := lane.Load32(work, v402+24)
+						v407 := lane.Load32(work, v402+48)
 						v408 := lane.Float(v407)
 						v409 := lane.MulAdd(v408-v387, v395, lane.MulAdd(v406-v384, v394, float32((v404-v381)*v393)))
 						v410 := lane.Load32(array0[:], v401*4)
@@ -2512,11 +2545,11 @@ func tryBC6HHalvesPortable(firstLane int, n int, work []byte, blocks []byte, err
 					v451 := v1
 					for v451 < 16 {
 						v452 := v135 + (v451 * 12)
-						v453 := lane.Load32(work, v452+16)
+						v453 := lane.Load32(work, v452+40)
 						v454 := lane.Float(v453)
-						v455 := lane.Load32(work, v452+20)
+						v455 := lane.Load32(work, v452+44)
 						v456 := lane.Float(v455)
-						v457 := lane.Load32(work, v452+24)
+						v457 := lane.Load32(work, v452+48)
 						v458 := lane.Float(v457)
 						v459 := lane.MulAdd(v458-v437, v445, lane.MulAdd(v456-v434, v444, float32((v454-v431)*v443)))
 						v460 := lane.Load32(array1[:], v451*4)
@@ -2600,356 +2633,356 @@ func tryBC6HHalvesPortable(firstLane int, n int, work []byte, blocks []byte, err
 						v530 := lane.Float(v529)
 						v531 := lane.Load32(work, v135+8)
 						v532 := lane.Float(v531)
-						v533 := v515 + v528
-						v534 := v516 + v530
-						v535 := v517 + v532
-						v536 := lane.MulAdd(v511, v35, v515) + v528
-						v537 := lane.MulAdd(v512, v35, v516) + v530
-						v538 := lane.MulAdd(v513, v35, v517) + v532
-						v539 := v524 + v528
-						v540 := v525 + v530
-						v541 := v526 + v532
-						v542 := lane.MulAdd(v520, v35, v524) + v528
-						v543 := lane.MulAdd(v521, v35, v525) + v530
-						v544 := lane.MulAdd(v522, v35, v526) + v532
-						v545 := lane.Max(lane.Float(lane.Bits(v539-v533)&v39), lane.Float(lane.Bits(v542-v533)&v39))
-						v546 := float32(lane.Max(lane.Float(lane.Bits(v536-v533)&v39), v545) * v469)
-						v547 := lane.Max(lane.Float(lane.Bits(v540-v534)&v39), lane.Float(lane.Bits(v543-v534)&v39))
-						v548 := float32(lane.Max(lane.Float(lane.Bits(v537-v534)&v39), v547) * v469)
-						v549 := lane.Max(lane.Float(lane.Bits(v541-v535)&v39), lane.Float(lane.Bits(v544-v535)&v39))
-						v550 := float32(lane.Max(lane.Float(lane.Bits(v538-v535)&v39), v549) * v469)
-						v551 := lane.Select(v41, v40, lane.Mask(v43 > v546)&(lane.Mask(v43 > v548)&lane.Mask(v43 > v550)))
-						v552 := lane.Mask(v48 > v548)
-						v553 := lane.Mask(v48 > v550)
-						v554 := lane.Mask(v48 > v546)
-						v555 := lane.Select(v49, lane.Select(v44, v551, lane.Mask(v46 > v546)&(v552&v553)), v554&(lane.Mask(v46 > v548)&v553))
-						v556 := lane.Select(v51, lane.Select(v50, v555, v554&(v552&lane.Mask(v46 > v550))), lane.Mask(v53 > v546)&(lane.Mask(v53 > v548)&lane.Mask(v53 > v550)))
-						v557 := lane.Select(v54, v556, lane.Mask(v56 > v546)&(lane.Mask(v56 > v548)&lane.Mask(v56 > v550)))
-						v558 := lane.Mask(v61 > v548)
-						v559 := lane.Mask(v61 > v550)
-						v560 := lane.Mask(v61 > v546)
-						v561 := lane.Select(v62, lane.Select(v57, v557, lane.Mask(v59 > v546)&(v558&v559)), v560&(lane.Mask(v59 > v548)&v559))
-						v562 := lane.Select(v63, v561, v560&(v558&lane.Mask(v59 > v550)))
-						v563 := v562 & v68
-						v564 := v67 - v563
-						v565 := uint32(int32(v66) >> v564)
-						v566 := lane.Float((v563 + v69) << 23)
-						v567 := lane.Load32(work, v135+12)
-						v568 := lane.Mask(v567 == v11)
-						v569 := (v562 >> 8) & v68
-						v570 := (v562 >> 16) & v68
-						v571 := v562 >> 24
-						v572 := uint32(min(int32(v569), int32(uint32(min(int32(v570), int32(v571))))))
-						v573 := lane.Float(lane.Bits(float32(lane.MulAdd(v470, v35, -v471)/(v471+v35))) ^ v29)
-						v574 := min(lane.ToInt32(float32((lane.Float(lane.Bits(v533)&v39)+v71)*v566)), v565)
-						v575 := lane.Select((v11-v574)&^v12, v574, lane.Mask(v14 > v533))
-						v576 := lane.Abs32(v575)
-						v577 := uint32(int32(((v576+v576)+v17)<<v564)>>1) & lane.Mask(int32(v576) > int32(v11))
-						v578 := lane.Select(v577, uint32(max(int32(v66), int32(v576))), lane.Mask(int32(v565) > int32(v576)))
-						v579 := float32(int32(lane.Select(v11-v578, v578, lane.Mask(int32(v11) > int32(v575)))))
-						v580 := min(lane.ToInt32(float32((lane.Float(lane.Bits(v534)&v39)+v71)*v566)), v565)
-						v581 := lane.Select((v11-v580)&^v12, v580, lane.Mask(v14 > v534))
-						v582 := lane.Abs32(v581)
-						v583 := uint32(int32(((v582+v582)+v17)<<v564)>>1) & lane.Mask(int32(v582) > int32(v11))
-						v584 := lane.Select(v583, uint32(max(int32(v66), int32(v582))), lane.Mask(int32(v565) > int32(v582)))
-						v585 := float32(int32(lane.Select(v11-v584, v584, lane.Mask(int32(v11) > int32(v581)))))
-						v586 := min(lane.ToInt32(float32((lane.Float(lane.Bits(v535)&v39)+v71)*v566)), v565)
-						v587 := lane.Select((v11-v586)&^v12, v586, lane.Mask(v14 > v535))
+						v533 := lane.Load32(work, v135+12)
+						v534 := lane.Float(v533)
+						v535 := lane.Load32(work, v135+16)
+						v536 := lane.Float(v535)
+						v537 := lane.Load32(work, v135+20)
+						v538 := lane.Float(v537)
+						v539 := lane.Load32(work, v135+24)
+						v540 := lane.Float(v539)
+						v541 := lane.Load32(work, v135+28)
+						v542 := lane.Float(v541)
+						v543 := lane.Load32(work, v135+32)
+						v544 := lane.Float(v543)
+						v545 := lane.Min(lane.Max(v515+v528, v534), v540)
+						v546 := lane.Min(lane.Max(v516+v530, v536), v542)
+						v547 := lane.Min(lane.Max(v517+v532, v538), v544)
+						v548 := lane.Min(lane.Max(lane.MulAdd(v511, v35, v515)+v528, v534), v540)
+						v549 := lane.Min(lane.Max(lane.MulAdd(v512, v35, v516)+v530, v536), v542)
+						v550 := lane.Min(lane.Max(lane.MulAdd(v513, v35, v517)+v532, v538), v544)
+						v551 := lane.Min(lane.Max(v524+v528, v534), v540)
+						v552 := lane.Min(lane.Max(v525+v530, v536), v542)
+						v553 := lane.Min(lane.Max(v526+v532, v538), v544)
+						v554 := lane.Min(lane.Max(lane.MulAdd(v520, v35, v524)+v528, v534), v540)
+						v555 := lane.Min(lane.Max(lane.MulAdd(v521, v35, v525)+v530, v536), v542)
+						v556 := lane.Min(lane.Max(lane.MulAdd(v522, v35, v526)+v532, v538), v544)
+						v557 := lane.Max(lane.Float(lane.Bits(v551-v545)&v39), lane.Float(lane.Bits(v554-v545)&v39))
+						v558 := float32(lane.Max(lane.Float(lane.Bits(v548-v545)&v39), v557) * v469)
+						v559 := lane.Max(lane.Float(lane.Bits(v552-v546)&v39), lane.Float(lane.Bits(v555-v546)&v39))
+						v560 := float32(lane.Max(lane.Float(lane.Bits(v549-v546)&v39), v559) * v469)
+						v561 := lane.Max(lane.Float(lane.Bits(v553-v547)&v39), lane.Float(lane.Bits(v556-v547)&v39))
+						v562 := float32(lane.Max(lane.Float(lane.Bits(v550-v547)&v39), v561) * v469)
+						v563 := lane.Select(v41, v40, lane.Mask(v43 > v558)&(lane.Mask(v43 > v560)&lane.Mask(v43 > v562)))
+						v564 := lane.Mask(v48 > v560)
+						v565 := lane.Mask(v48 > v562)
+						v566 := lane.Mask(v48 > v558)
+						v567 := lane.Select(v49, lane.Select(v44, v563, lane.Mask(v46 > v558)&(v564&v565)), v566&(lane.Mask(v46 > v560)&v565))
+						v568 := lane.Select(v51, lane.Select(v50, v567, v566&(v564&lane.Mask(v46 > v562))), lane.Mask(v53 > v558)&(lane.Mask(v53 > v560)&lane.Mask(v53 > v562)))
+						v569 := lane.Select(v54, v568, lane.Mask(v56 > v558)&(lane.Mask(v56 > v560)&lane.Mask(v56 > v562)))
+						v570 := lane.Mask(v61 > v560)
+						v571 := lane.Mask(v61 > v562)
+						v572 := lane.Mask(v61 > v558)
+						v573 := lane.Select(v62, lane.Select(v57, v569, lane.Mask(v59 > v558)&(v570&v571)), v572&(lane.Mask(v59 > v560)&v571))
+						v574 := lane.Select(v63, v573, v572&(v570&lane.Mask(v59 > v562)))
+						v575 := v574 & v68
+						v576 := v67 - v575
+						v577 := uint32(int32(v66) >> v576)
+						v578 := lane.Float((v575 + v69) << 23)
+						v579 := lane.Load32(work, v135+36)
+						v580 := lane.Mask(v579 == v11)
+						v581 := (v574 >> 8) & v68
+						v582 := (v574 >> 16) & v68
+						v583 := v574 >> 24
+						v584 := uint32(min(int32(v581), int32(uint32(min(int32(v582), int32(v583))))))
+						v585 := lane.Float(lane.Bits(float32(lane.MulAdd(v470, v35, -v471)/(v471+v35))) ^ v29)
+						v586 := min(lane.ToInt32(float32((lane.Float(lane.Bits(v545)&v39)+v71)*v578)), v577)
+						v587 := lane.Select((v11-v586)&^v12, v586, lane.Mask(v14 > v545))
 						v588 := lane.Abs32(v587)
-						v589 := uint32(int32(((v588+v588)+v17)<<v564)>>1) & lane.Mask(int32(v588) > int32(v11))
-						v590 := lane.Select(v589, uint32(max(int32(v66), int32(v588))), lane.Mask(int32(v565) > int32(v588)))
+						v589 := uint32(int32(((v588+v588)+v17)<<v576)>>1) & lane.Mask(int32(v588) > int32(v11))
+						v590 := lane.Select(v589, uint32(max(int32(v66), int32(v588))), lane.Mask(int32(v577) > int32(v588)))
 						v591 := float32(int32(lane.Select(v11-v590, v590, lane.Mask(int32(v11) > int32(v587)))))
-						v592 := lane.MulAdd(v579-v533, v573, v536)
-						v593 := lane.MulAdd(v585-v534, v573, v537)
-						v594 := lane.MulAdd(v591-v535, v573, v538)
-						v595 := min(lane.ToInt32(float32((lane.Float(lane.Bits(v592)&v39)+v71)*v566)), v565)
-						v596 := lane.Mask(int32(v563) > int32(v569))
-						v597 := lane.Select((v13<<(lane.Select(v572, v569, v568)-v17))^v13, v65, v596)
-						v598 := v575 + (v597 ^ v13)
-						v599 := v575 + v597
-						v600 := uint32(max(int32(lane.Select((v11-v595)&^v12, v595, lane.Mask(v14 > v592))), int32(v598)))
-						v601 := uint32(min(int32(v600), int32(v599)))
-						v602 := lane.Abs32(v601)
-						v603 := uint32(int32(((v602+v602)+v17)<<v564)>>1) & lane.Mask(int32(v602) > int32(v11))
-						v604 := lane.Select(v603, uint32(max(int32(v66), int32(v602))), lane.Mask(int32(v565) > int32(v602)))
-						v605 := float32(int32(lane.Select(v11-v604, v604, lane.Mask(int32(v11) > int32(v601)))))
-						v606 := min(lane.ToInt32(float32((lane.Float(lane.Bits(v593)&v39)+v71)*v566)), v565)
-						v607 := lane.Select((v13<<(lane.Select(v572, v570, v568)-v17))^v13, v65, v596)
-						v608 := v581 + (v607 ^ v13)
-						v609 := v581 + v607
-						v610 := uint32(max(int32(lane.Select((v11-v606)&^v12, v606, lane.Mask(v14 > v593))), int32(v608)))
-						v611 := uint32(min(int32(v610), int32(v609)))
-						v612 := lane.Abs32(v611)
-						v613 := uint32(int32(((v612+v612)+v17)<<v564)>>1) & lane.Mask(int32(v612) > int32(v11))
-						v614 := lane.Select(v613, uint32(max(int32(v66), int32(v612))), lane.Mask(int32(v565) > int32(v612)))
-						v615 := float32(int32(lane.Select(v11-v614, v614, lane.Mask(int32(v11) > int32(v611)))))
-						v616 := min(lane.ToInt32(float32((lane.Float(lane.Bits(v594)&v39)+v71)*v566)), v565)
-						v617 := lane.Select((v13<<(lane.Select(v572, v571, v568)-v17))^v13, v65, v596)
-						v618 := v587 + (v617 ^ v13)
-						v619 := v587 + v617
-						v620 := uint32(max(int32(lane.Select((v11-v616)&^v12, v616, lane.Mask(v14 > v594))), int32(v618)))
-						v621 := uint32(min(int32(v620), int32(v619)))
-						v622 := lane.Abs32(v621)
-						v623 := uint32(int32(((v622+v622)+v17)<<v564)>>1) & lane.Mask(int32(v622) > int32(v11))
-						v624 := lane.Select(v623, uint32(max(int32(v66), int32(v622))), lane.Mask(int32(v565) > int32(v622)))
-						v625 := float32(int32(lane.Select(v11-v624, v624, lane.Mask(int32(v11) > int32(v621)))))
-						v626 := v579 - v528
-						v627 := v585 - v530
-						v628 := v591 - v532
-						v629 := v605 - v528
-						v630 := v615 - v530
-						v631 := v625 - v532
-						v632 := lane.Float(lane.Bits(float32(lane.MulAdd(v475, v35, -v476)/(v476+v35))) ^ v29)
-						v633 := min(lane.ToInt32(float32((lane.Float(lane.Bits(v539)&v39)+v71)*v566)), v565)
-						v634 := uint32(max(int32(lane.Select((v11-v633)&^v12, v633, lane.Mask(v14 > v539))), int32(v598)))
-						v635 := uint32(min(int32(v634), int32(v599)))
-						v636 := lane.Abs32(v635)
-						v637 := uint32(int32(((v636+v636)+v17)<<v564)>>1) & lane.Mask(int32(v636) > int32(v11))
-						v638 := lane.Select(v637, uint32(max(int32(v66), int32(v636))), lane.Mask(int32(v565) > int32(v636)))
-						v639 := float32(int32(lane.Select(v11-v638, v638, lane.Mask(int32(v11) > int32(v635)))))
-						v640 := min(lane.ToInt32(float32((lane.Float(lane.Bits(v540)&v39)+v71)*v566)), v565)
-						v641 := uint32(max(int32(lane.Select((v11-v640)&^v12, v640, lane.Mask(v14 > v540))), int32(v608)))
-						v642 := uint32(min(int32(v641), int32(v609)))
-						v643 := lane.Abs32(v642)
-						v644 := uint32(int32(((v643+v643)+v17)<<v564)>>1) & lane.Mask(int32(v643) > int32(v11))
-						v645 := lane.Select(v644, uint32(max(int32(v66), int32(v643))), lane.Mask(int32(v565) > int32(v643)))
-						v646 := float32(int32(lane.Select(v11-v645, v645, lane.Mask(int32(v11) > int32(v642)))))
-						v647 := min(lane.ToInt32(float32((lane.Float(lane.Bits(v541)&v39)+v71)*v566)), v565)
-						v648 := uint32(max(int32(lane.Select((v11-v647)&^v12, v647, lane.Mask(v14 > v541))), int32(v618)))
-						v649 := uint32(min(int32(v648), int32(v619)))
-						v650 := lane.Abs32(v649)
-						v651 := uint32(int32(((v650+v650)+v17)<<v564)>>1) & lane.Mask(int32(v650) > int32(v11))
-						v652 := lane.Select(v651, uint32(max(int32(v66), int32(v650))), lane.Mask(int32(v565) > int32(v650)))
-						v653 := float32(int32(lane.Select(v11-v652, v652, lane.Mask(int32(v11) > int32(v649)))))
-						v654 := lane.MulAdd(v639-v539, v632, v542)
-						v655 := lane.MulAdd(v646-v540, v632, v543)
-						v656 := lane.MulAdd(v653-v541, v632, v544)
-						v657 := min(lane.ToInt32(float32((lane.Float(lane.Bits(v654)&v39)+v71)*v566)), v565)
-						v658 := uint32(max(int32(lane.Select((v11-v657)&^v12, v657, lane.Mask(v14 > v654))), int32(v598)))
-						v659 := uint32(min(int32(v658), int32(v599)))
-						v660 := lane.Abs32(v659)
-						v661 := uint32(int32(((v660+v660)+v17)<<v564)>>1) & lane.Mask(int32(v660) > int32(v11))
-						v662 := lane.Select(v661, uint32(max(int32(v66), int32(v660))), lane.Mask(int32(v565) > int32(v660)))
-						v663 := float32(int32(lane.Select(v11-v662, v662, lane.Mask(int32(v11) > int32(v659)))))
-						v664 := min(lane.ToInt32(float32((lane.Float(lane.Bits(v655)&v39)+v71)*v566)), v565)
-						v665 := uint32(max(int32(lane.Select((v11-v664)&^v12, v664, lane.Mask(v14 > v655))), int32(v608)))
-						v666 := uint32(min(int32(v665), int32(v609)))
-						v667 := lane.Abs32(v666)
-						v668 := uint32(int32(((v667+v667)+v17)<<v564)>>1) & lane.Mask(int32(v667) > int32(v11))
-						v669 := lane.Select(v668, uint32(max(int32(v66), int32(v667))), lane.Mask(int32(v565) > int32(v667)))
-						v670 := float32(int32(lane.Select(v11-v669, v669, lane.Mask(int32(v11) > int32(v666)))))
-						v671 := min(lane.ToInt32(float32((lane.Float(lane.Bits(v656)&v39)+v71)*v566)), v565)
-						v672 := uint32(max(int32(lane.Select((v11-v671)&^v12, v671, lane.Mask(v14 > v656))), int32(v618)))
-						v673 := uint32(min(int32(v672), int32(v619)))
-						v674 := lane.Abs32(v673)
-						v675 := uint32(int32(((v674+v674)+v17)<<v564)>>1) & lane.Mask(int32(v674) > int32(v11))
-						v676 := lane.Select(v675, uint32(max(int32(v66), int32(v674))), lane.Mask(int32(v565) > int32(v674)))
-						v677 := float32(int32(lane.Select(v11-v676, v676, lane.Mask(int32(v11) > int32(v673)))))
-						v678 := v639 - v528
-						v679 := v646 - v530
-						v680 := v653 - v532
-						v681 := v663 - v528
-						v682 := v670 - v530
-						v683 := v677 - v532
-						v684 := v629 - v626
-						v685 := v630 - v627
-						v686 := v631 - v628
-						v687 := lane.Max(lane.MulAdd(v686, v686, lane.MulAdd(v685, v685, float32(v684*v684))), v31)
-						v688 := float32(v23 / v687)
-						v689 := float32(v688 * v684)
-						v690 := float32(v688 * v685)
-						v691 := float32(v688 * v686)
-						v692 := float32(v33 * v684)
-						v693 := float32(v33 * v685)
-						v694 := float32(v33 * v686)
-						v695 := v14
-						v696 := v14
-						v697 := v14
-						v698 := v14
-						v699 := v14
-						v700 := v14
-						v701 := v11
-						v702 := v11
-						v703 := v1
-						for v703 < 16 {
-							v704 := v135 + (v703 * 12)
-							v705 := lane.Load32(work, v704+16)
-							v706 := lane.Float(v705)
-							v707 := lane.Load32(work, v704+20)
-							v708 := lane.Float(v707)
-							v709 := lane.Load32(work, v704+24)
-							v710 := lane.Float(v709)
-							v711 := v706 - v626
-							v712 := v708 - v627
-							v713 := v710 - v628
-							v714 := lane.RoundToEven(lane.MulAdd(v713, v691, lane.MulAdd(v712, v690, float32(v711*v689))))
-							v715 := v703 * 4
-							v716 := lane.Load32(array0[:], v715)
-							v717 := lane.Min(lane.Max(v714, v14), lane.Float(v716))
-							v718 := lane.RoundToEven(float32(v717 * v36))
-							v719 := lane.MulAdd(v692, v718, v711)
-							v720 := lane.MulAdd(v693, v718, v712)
-							v721 := lane.MulAdd(v694, v718, v713)
-							v722 := lane.Load32(array0[:], v715)
-							v723 := lane.Bits(lane.MulAdd(v721, v721, lane.MulAdd(v720, v720, float32(v719*v719))))
-							v724 := v700 + lane.Float(v723&lane.Mask(lane.Float(v722) > v14))
-							v725 := v695 + v718
-							v726 := lane.MulAdd(v718, v718, v696)
-							v727 := lane.MulAdd(v706, v718, v697)
-							v728 := lane.MulAdd(v708, v718, v698)
-							v729 := lane.MulAdd(v710, v718, v699)
-							v730 := lane.ToInt32(v717)
-							v731 := uint32(v703 * 3)
-							v732 := v37 - v731
-							v733 := (v730 << v731) | v701
-							v734 := ((v730 >> (v732 - v11)) | (v730 << (v11 - v732))) | v702
-							v735 := v703 + 1
-							v695 = v725
-							v696 = v726
-							v697 = v727
-							v698 = v728
-							v699 = v729
-							v700 = v724
-							v701 = v733
-							v702 = v734
-							v703 = v735
+						v592 := min(lane.ToInt32(float32((lane.Float(lane.Bits(v546)&v39)+v71)*v578)), v577)
+						v593 := lane.Select((v11-v592)&^v12, v592, lane.Mask(v14 > v546))
+						v594 := lane.Abs32(v593)
+						v595 := uint32(int32(((v594+v594)+v17)<<v576)>>1) & lane.Mask(int32(v594) > int32(v11))
+						v596 := lane.Select(v595, uint32(max(int32(v66), int32(v594))), lane.Mask(int32(v577) > int32(v594)))
+						v597 := float32(int32(lane.Select(v11-v596, v596, lane.Mask(int32(v11) > int32(v593)))))
+						v598 := min(lane.ToInt32(float32((lane.Float(lane.Bits(v547)&v39)+v71)*v578)), v577)
+						v599 := lane.Select((v11-v598)&^v12, v598, lane.Mask(v14 > v547))
+						v600 := lane.Abs32(v599)
+						v601 := uint32(int32(((v600+v600)+v17)<<v576)>>1) & lane.Mask(int32(v600) > int32(v11))
+						v602 := lane.Select(v601, uint32(max(int32(v66), int32(v600))), lane.Mask(int32(v577) > int32(v600)))
+						v603 := float32(int32(lane.Select(v11-v602, v602, lane.Mask(int32(v11) > int32(v599)))))
+						v604 := lane.Min(lane.Max(lane.MulAdd(v591-v545, v585, v548), v534), v540)
+						v605 := lane.Min(lane.Max(lane.MulAdd(v597-v546, v585, v549), v536), v542)
+						v606 := lane.Min(lane.Max(lane.MulAdd(v603-v547, v585, v550), v538), v544)
+						v607 := min(lane.ToInt32(float32((lane.Float(lane.Bits(v604)&v39)+v71)*v578)), v577)
+						v608 := lane.Mask(int32(v575) > int32(v581))
+						v609 := lane.Select((v13<<(lane.Select(v584, v581, v580)-v17))^v13, v65, v608)
+						v610 := v587 + (v609 ^ v13)
+						v611 := v587 + v609
+						v612 := uint32(max(int32(lane.Select((v11-v607)&^v12, v607, lane.Mask(v14 > v604))), int32(v610)))
+						v613 := uint32(min(int32(v612), int32(v611)))
+						v614 := lane.Abs32(v613)
+						v615 := uint32(int32(((v614+v614)+v17)<<v576)>>1) & lane.Mask(int32(v614) > int32(v11))
+						v616 := lane.Select(v615, uint32(max(int32(v66), int32(v614))), lane.Mask(int32(v577) > int32(v614)))
+						v617 := float32(int32(lane.Select(v11-v616, v616, lane.Mask(int32(v11) > int32(v613)))))
+						v618 := min(lane.ToInt32(float32((lane.Float(lane.Bits(v605)&v39)+v71)*v578)), v577)
+						v619 := lane.Select((v13<<(lane.Select(v584, v582, v580)-v17))^v13, v65, v608)
+						v620 := v593 + (v619 ^ v13)
+						v621 := v593 + v619
+						v622 := uint32(max(int32(lane.Select((v11-v618)&^v12, v618, lane.Mask(v14 > v605))), int32(v620)))
+						v623 := uint32(min(int32(v622), int32(v621)))
+						v624 := lane.Abs32(v623)
+						v625 := uint32(int32(((v624+v624)+v17)<<v576)>>1) & lane.Mask(int32(v624) > int32(v11))
+						v626 := lane.Select(v625, uint32(max(int32(v66), int32(v624))), lane.Mask(int32(v577) > int32(v624)))
+						v627 := float32(int32(lane.Select(v11-v626, v626, lane.Mask(int32(v11) > int32(v623)))))
+						v628 := min(lane.ToInt32(float32((lane.Float(lane.Bits(v606)&v39)+v71)*v578)), v577)
+						v629 := lane.Select((v13<<(lane.Select(v584, v583, v580)-v17))^v13, v65, v608)
+						v630 := v599 + (v629 ^ v13)
+						v631 := v599 + v629
+						v632 := uint32(max(int32(lane.Select((v11-v628)&^v12, v628, lane.Mask(v14 > v606))), int32(v630)))
+						v633 := uint32(min(int32(v632), int32(v631)))
+						v634 := lane.Abs32(v633)
+						v635 := uint32(int32(((v634+v634)+v17)<<v576)>>1) & lane.Mask(int32(v634) > int32(v11))
+						v636 := lane.Select(v635, uint32(max(int32(v66), int32(v634))), lane.Mask(int32(v577) > int32(v634)))
+						v637 := float32(int32(lane.Select(v11-v636, v636, lane.Mask(int32(v11) > int32(v633)))))
+						v638 := v591 - v528
+						v639 := v597 - v530
+						v640 := v603 - v532
+						v641 := v617 - v528
+						v642 := v627 - v530
+						v643 := v637 - v532
+						v644 := lane.Float(lane.Bits(float32(lane.MulAdd(v475, v35, -v476)/(v476+v35))) ^ v29)
+						v645 := min(lane.ToInt32(float32((lane.Float(lane.Bits(v551)&v39)+v71)*v578)), v577)
+						v646 := uint32(max(int32(lane.Select((v11-v645)&^v12, v645, lane.Mask(v14 > v551))), int32(v610)))
+						v647 := uint32(min(int32(v646), int32(v611)))
+						v648 := lane.Abs32(v647)
+						v649 := uint32(int32(((v648+v648)+v17)<<v576)>>1) & lane.Mask(int32(v648) > int32(v11))
+						v650 := lane.Select(v649, uint32(max(int32(v66), int32(v648))), lane.Mask(int32(v577) > int32(v648)))
+						v651 := float32(int32(lane.Select(v11-v650, v650, lane.Mask(int32(v11) > int32(v647)))))
+						v652 := min(lane.ToInt32(float32((lane.Float(lane.Bits(v552)&v39)+v71)*v578)), v577)
+						v653 := uint32(max(int32(lane.Select((v11-v652)&^v12, v652, lane.Mask(v14 > v552))), int32(v620)))
+						v654 := uint32(min(int32(v653), int32(v621)))
+						v655 := lane.Abs32(v654)
+						v656 := uint32(int32(((v655+v655)+v17)<<v576)>>1) & lane.Mask(int32(v655) > int32(v11))
+						v657 := lane.Select(v656, uint32(max(int32(v66), int32(v655))), lane.Mask(int32(v577) > int32(v655)))
+						v658 := float32(int32(lane.Select(v11-v657, v657, lane.Mask(int32(v11) > int32(v654)))))
+						v659 := min(lane.ToInt32(float32((lane.Float(lane.Bits(v553)&v39)+v71)*v578)), v577)
+						v660 := uint32(max(int32(lane.Select((v11-v659)&^v12, v659, lane.Mask(v14 > v553))), int32(v630)))
+						v661 := uint32(min(int32(v660), int32(v631)))
+						v662 := lane.Abs32(v661)
+						v663 := uint32(int32(((v662+v662)+v17)<<v576)>>1) & lane.Mask(int32(v662) > int32(v11))
+						v664 := lane.Select(v663, uint32(max(int32(v66), int32(v662))), lane.Mask(int32(v577) > int32(v662)))
+						v665 := float32(int32(lane.Select(v11-v664, v664, lane.Mask(int32(v11) > int32(v661)))))
+						v666 := lane.Min(lane.Max(lane.MulAdd(v651-v551, v644, v554), v534), v540)
+						v667 := lane.Min(lane.Max(lane.MulAdd(v658-v552, v644, v555), v536), v542)
+						v668 := lane.Min(lane.Max(lane.MulAdd(v665-v553, v644, v556), v538), v544)
+						v669 := min(lane.ToInt32(float32((lane.Float(lane.Bits(v666)&v39)+v71)*v578)), v577)
+						v670 := uint32(max(int32(lane.Select((v11-v669)&^v12, v669, lane.Mask(v14 > v666))), int32(v610)))
+						v671 := uint32(min(int32(v670), int32(v611)))
+						v672 := lane.Abs32(v671)
+						v673 := uint32(int32(((v672+v672)+v17)<<v576)>>1) & lane.Mask(int32(v672) > int32(v11))
+						v674 := lane.Select(v673, uint32(max(int32(v66), int32(v672))), lane.Mask(int32(v577) > int32(v672)))
+						v675 := float32(int32(lane.Select(v11-v674, v674, lane.Mask(int32(v11) > int32(v671)))))
+						v676 := min(lane.ToInt32(float32((lane.Float(lane.Bits(v667)&v39)+v71)*v578)), v577)
+						v677 := uint32(max(int32(lane.Select((v11-v676)&^v12, v676, lane.Mask(v14 > v667))), int32(v620)))
+						v678 := uint32(min(int32(v677), int32(v621)))
+						v679 := lane.Abs32(v678)
+						v680 := uint32(int32(((v679+v679)+v17)<<v576)>>1) & lane.Mask(int32(v679) > int32(v11))
+						v681 := lane.Select(v680, uint32(max(int32(v66), int32(v679))), lane.Mask(int32(v577) > int32(v679)))
+						v682 := float32(int32(lane.Select(v11-v681, v681, lane.Mask(int32(v11) > int32(v678)))))
+						v683 := min(lane.ToInt32(float32((lane.Float(lane.Bits(v668)&v39)+v71)*v578)), v577)
+						v684 := uint32(max(int32(lane.Select((v11-v683)&^v12, v683, lane.Mask(v14 > v668))), int32(v630)))
+						v685 := uint32(min(int32(v684), int32(v631)))
+						v686 := lane.Abs32(v685)
+						v687 := uint32(int32(((v686+v686)+v17)<<v576)>>1) & lane.Mask(int32(v686) > int32(v11))
+						v688 := lane.Select(v687, uint32(max(int32(v66), int32(v686))), lane.Mask(int32(v577) > int32(v686)))
+						v689 := float32(int32(lane.Select(v11-v688, v688, lane.Mask(int32(v11) > int32(v685)))))
+						v690 := v651 - v528
+						v691 := v658 - v530
+						v692 := v665 - v532
+						v693 := v675 - v528
+						v694 := v682 - v530
+						v695 := v689 - v532
+						v696 := v641 - v638
+						v697 := v642 - v639
+						v698 := v643 - v640
+						v699 := lane.Max(lane.MulAdd(v698, v698, lane.MulAdd(v697, v697, float32(v696*v696))), v31)
+						v700 := float32(v23 / v699)
+						v701 := float32(v700 * v696)
+						v702 := float32(v700 * v697)
+						v703 := float32(v700 * v698)
+						v704 := float32(v33 * v696)
+						v705 := float32(v33 * v697)
+						v706 := float32(v33 * v698)
+						v707 := v14
+						v708 := v14
+						v709 := v14
+						v710 := v14
+						v711 := v14
+						v712 := v14
+						v713 := v11
+						v714 := v11
+						v715 := v1
+						for v715 < 16 {
+							v716 := v135 + (v715 * 12)
+							v717 := lane.Load32(work, v716+40)
+							v718 := lane.Float(v717)
+							v719 := lane.Load32(work, v716+44)
+							v720 := lane.Float(v719)
+							v721 := lane.Load32(work, v716+48)
+							v722 := lane.Float(v721)
+							v723 := v718 - v638
+							v724 := v720 - v639
+							v725 := v722 - v640
+							v726 := lane.RoundToEven(lane.MulAdd(v725, v703, lane.MulAdd(v724, v702, float32(v723*v701))))
+							v727 := v715 * 4
+							v728 := lane.Load32(array0[:], v727)
+							v729 := lane.Min(lane.Max(v726, v14), lane.Float(v728))
+							v730 := lane.RoundToEven(float32(v729 * v36))
+							v731 := lane.MulAdd(v704, v730, v723)
+							v732 := lane.MulAdd(v705, v730, v724)
+							v733 := lane.MulAdd(v706, v730, v725)
+							v734 := lane.Load32(array0[:], v727)
+							v735 := lane.Bits(lane.MulAdd(v733, v733, lane.MulAdd(v732, v732, float32(v731*v731))))
+							v736 := v712 + lane.Float(v735&lane.Mask(lane.Float(v734) > v14))
+							v737 := v707 + v730
+							v738 := lane.MulAdd(v730, v730, v708)
+							v739 := lane.MulAdd(v718, v730, v709)
+							v740 := lane.MulAdd(v720, v730, v710)
+							v741 := lane.MulAdd(v722, v730, v711)
+							v742 := lane.ToInt32(v729)
+							v743 := uint32(v715 * 3)
+							v744 := v37 - v743
+							v745 := (v742 << v743) | v713
+							v746 := ((v742 >> (v744 - v11)) | (v742 << (v11 - v744))) | v714
+							v747 := v715 + 1
+							v707 = v737
+							v708 = v738
+							v709 = v739
+							v710 = v740
+							v711 = v741
+							v712 = v736
+							v713 = v745
+							v714 = v746
+							v715 = v747
 						}
-						v736 := v681 - v678
-						v737 := v682 - v679
-						v738 := v683 - v680
-						v739 := lane.Max(lane.MulAdd(v738, v738, lane.MulAdd(v737, v737, float32(v736*v736))), v31)
-						v740 := float32(v23 / v739)
-						v741 := float32(v740 * v736)
-						v742 := float32(v740 * v737)
-						v743 := float32(v740 * v738)
-						v744 := float32(v33 * v736)
-						v745 := float32(v33 * v737)
-						v746 := float32(v33 * v738)
-						v747 := v14
-						v748 := v14
-						v749 := v14
-						v750 := v14
-						v751 := v14
-						v752 := v14
-						v753 := v11
-						v754 := v11
-						v755 := v1
-						for v755 < 16 {
-							v756 := v135 + (v755 * 12)
-							v757 := lane.Load32(work, v756+16)
-							v758 := lane.Float(v757)
-							v759 := lane.Load32(work, v756+20)
-							v760 := lane.Float(v759)
-							v761 := lane.Load32(work, v756+24)
-							v762 := lane.Float(v761)
-							v763 := v758 - v678
-							v764 := v760 - v679
-							v765 := v762 - v680
-							v766 := lane.RoundToEven(lane.MulAdd(v765, v743, lane.MulAdd(v764, v742, float32(v763*v741))))
-							v767 := v755 * 4
-							v768 := lane.Load32(array1[:], v767)
-							v769 := lane.Min(lane.Max(v766, v14), lane.Float(v768))
-							v770 := lane.RoundToEven(float32(v769 * v36))
-							v771 := lane.MulAdd(v744, v770, v763)
-							v772 := lane.MulAdd(v745, v770, v764)
-							v773 := lane.MulAdd(v746, v770, v765)
-							v774 := lane.Load32(array1[:], v767)
-							v775 := lane.Bits(lane.MulAdd(v773, v773, lane.MulAdd(v772, v772, float32(v771*v771))))
-							v776 := v752 + lane.Float(v775&lane.Mask(lane.Float(v774) > v14))
-							v777 := v747 + v770
-							v778 := lane.MulAdd(v770, v770, v748)
-							v779 := lane.MulAdd(v758, v770, v749)
-							v780 := lane.MulAdd(v760, v770, v750)
-							v781 := lane.MulAdd(v762, v770, v751)
-							v782 := lane.ToInt32(v769)
-							v783 := uint32(v755 * 3)
-							v784 := v37 - v783
-							v785 := (v782 << v783) | v753
-							v786 := ((v782 >> (v784 - v11)) | (v782 << (v11 - v784))) | v754
-							v787 := v755 + 1
-							v747 = v777
-							v748 = v778
-							v749 = v779
-							v750 = v780
-							v751 = v781
-							v752 = v776
-							v753 = v785
-							v754 = v786
-							v755 = v787
+						v748 := v693 - v690
+						v749 := v694 - v691
+						v750 := v695 - v692
+						v751 := lane.Max(lane.MulAdd(v750, v750, lane.MulAdd(v749, v749, float32(v748*v748))), v31)
+						v752 := float32(v23 / v751)
+						v753 := float32(v752 * v748)
+						v754 := float32(v752 * v749)
+						v755 := float32(v752 * v750)
+						v756 := float32(v33 * v748)
+						v757 := float32(v33 * v749)
+						v758 := float32(v33 * v750)
+						v759 := v14
+						v760 := v14
+						v761 := v14
+						v762 := v14
+						v763 := v14
+						v764 := v14
+						v765 := v11
+						v766 := v11
+						v767 := v1
+						for v767 < 16 {
+							v768 := v135 + (v767 * 12)
+							v769 := lane.Load32(work, v768+40)
+							v770 := lane.Float(v769)
+							v771 := lane.Load32(work, v768+44)
+							v772 := lane.Float(v771)
+							v773 := lane.Load32(work, v768+48)
+							v774 := lane.Float(v773)
+							v775 := v770 - v690
+							v776 := v772 - v691
+							v777 := v774 - v692
+							v778 := lane.RoundToEven(lane.MulAdd(v777, v755, lane.MulAdd(v776, v754, float32(v775*v753))))
+							v779 := v767 * 4
+							v780 := lane.Load32(array1[:], v779)
+							v781 := lane.Min(lane.Max(v778, v14), lane.Float(v780))
+							v782 := lane.RoundToEven(float32(v781 * v36))
+							v783 := lane.MulAdd(v756, v782, v775)
+							v784 := lane.MulAdd(v757, v782, v776)
+							v785 := lane.MulAdd(v758, v782, v777)
+							v786 := lane.Load32(array1[:], v779)
+							v787 := lane.Bits(lane.MulAdd(v785, v785, lane.MulAdd(v784, v784, float32(v783*v783))))
+							v788 := v764 + lane.Float(v787&lane.Mask(lane.Float(v786) > v14))
+							v789 := v759 + v782
+							v790 := lane.MulAdd(v782, v782, v760)
+							v791 := lane.MulAdd(v770, v782, v761)
+							v792 := lane.MulAdd(v772, v782, v762)
+							v793 := lane.MulAdd(v774, v782, v763)
+							v794 := lane.ToInt32(v781)
+							v795 := uint32(v767 * 3)
+							v796 := v37 - v795
+							v797 := (v794 << v795) | v765
+							v798 := ((v794 >> (v796 - v11)) | (v794 << (v11 - v796))) | v766
+							v799 := v767 + 1
+							v759 = v789
+							v760 = v790
+							v761 = v791
+							v762 = v792
+							v763 = v793
+							v764 = v788
+							v765 = v797
+							v766 = v798
+							v767 = v799
 						}
-						v788 := (v14 + v700) + v752
-						v789 := (v11 | v701) | v753
-						v790 := (v11 | v702) | v754
-						v791 := lane.Mask(v507 > v788)
-						v792 := v480
-						v793 := v481
-						v794 := v482
-						v795 := v483
-						v796 := v484
-						v797 := v485
-						v798 := v486
-						v799 := v487
-						v800 := v488
-						v801 := v489
-						v802 := v490
-						v803 := v491
-						v804 := v492
-						v805 := v493
-						v806 := v494
-						v807 := v495
-						v808 := v496
-						v809 := v497
-						v810 := v498
-						v811 := v499
-						v812 := v500
-						v813 := v501
-						v814 := v502
-						v815 := v503
-						v816 := v504
-						v817 := v505
-						v818 := v506
-						v819 := v507
-						if v791 != 0 {
-							v820 := lane.Float(lane.Select(lane.Bits(v626), lane.Bits(v792), v791))
-							v821 := lane.Float(lane.Select(lane.Bits(v627), lane.Bits(v793), v791))
-							v822 := lane.Float(lane.Select(lane.Bits(v628), lane.Bits(v794), v791))
-							v823 := lane.Float(lane.Select(lane.Bits(v629), lane.Bits(v795), v791))
-							v824 := lane.Float(lane.Select(lane.Bits(v630), lane.Bits(v796), v791))
-							v825 := lane.Float(lane.Select(lane.Bits(v631), lane.Bits(v797), v791))
-							v826 := lane.Float(lane.Select(lane.Bits(v678), lane.Bits(v798), v791))
-							v827 := lane.Float(lane.Select(lane.Bits(v679), lane.Bits(v799), v791))
-							v828 := lane.Float(lane.Select(lane.Bits(v680), lane.Bits(v800), v791))
-							v829 := lane.Float(lane.Select(lane.Bits(v681), lane.Bits(v801), v791))
-							v830 := lane.Float(lane.Select(lane.Bits(v682), lane.Bits(v802), v791))
-							v831 := lane.Float(lane.Select(lane.Bits(v683), lane.Bits(v803), v791))
-							v832 := lane.Select(v562, v804, v791)
-							v833 := lane.Select(v575, v805, v791)
-							v834 := lane.Select(v581, v806, v791)
-							v835 := lane.Select(v587, v807, v791)
-							v836 := lane.Select(v601, v808, v791)
-							v837 := lane.Select(v611, v809, v791)
-							v838 := lane.Select(v621, v810, v791)
-							v839 := lane.Select(v635, v811, v791)
-							v840 := lane.Select(v642, v812, v791)
-							v841 := lane.Select(v649, v813, v791)
-							v842 := lane.Select(v659, v814, v791)
-							v843 := lane.Select(v666, v815, v791)
-							v844 := lane.Select(v673, v816, v791)
-							v845 := lane.Select(v789, v817, v791)
-							v846 := lane.Select(v790, v818, v791)
-							v847 := lane.Float(lane.Select(lane.Bits(v788), lane.Bits(v819), v791))
-							v792 = v820
-							v793 = v821
-							v794 = v822
-							v795 = v823
-							v796 = v824
-							v797 = v825
-							v798 = v826
-							v799 = v827
-							v800 = v828
-							v801 = v829
-							v802 = v830
-							v803 = v831
+						v800 := (v14 + v712) + v764
+						v801 := (v11 | v713) | v765
+						v802 := (v11 | v714) | v766
+						v803 := lane.Mask(v507 > v800)
+						v804 := v480
+						v805 := v481
+						v806 := v482
+						v807 := v483
+						v808 := v484
+						v809 := v485
+						v810 := v486
+						v811 := v487
+						v812 := v488
+						v813 := v489
+						v814 := v490
+						v815 := v491
+						v816 := v492
+						v817 := v493
+						v818 := v494
+						v819 := v495
+						v820 := v496
+						v821 := v497
+						v822 := v498
+						v823 := v499
+						v824 := v500
+						v825 := v501
+						v826 := v502
+						v827 := v503
+						v828 := v504
+						v829 := v505
+						v830 := v506
+						v831 := v507
+						if v803 != 0 {
+							v832 := lane.Float(lane.Select(lane.Bits(v638), lane.Bits(v804), v803))
+							v833 := lane.Float(lane.Select(lane.Bits(v639), lane.Bits(v805), v803))
+							v834 := lane.Float(lane.Select(lane.Bits(v640), lane.Bits(v806), v803))
+							v835 := lane.Float(lane.Select(lane.Bits(v641), lane.Bits(v807), v803))
+							v836 := lane.Float(lane.Select(lane.Bits(v642), lane.Bits(v808), v803))
+							v837 := lane.Float(lane.Select(lane.Bits(v643), lane.Bits(v809), v803))
+							v838 := lane.Float(lane.Select(lane.Bits(v690), lane.Bits(v810), v803))
+							v839 := lane.Float(lane.Select(lane.Bits(v691), lane.Bits(v811), v803))
+							v840 := lane.Float(lane.Select(lane.Bits(v692), lane.Bits(v812), v803))
+							v841 := lane.Float(lane.Select(lane.Bits(v693), lane.Bits(v813), v803))
+							v842 := lane.Float(lane.Select(lane.Bits(v694), lane.Bits(v814), v803))
+							v843 := lane.Float(lane.Select(lane.Bits(v695), lane.Bits(v815), v803))
+							v844 := lane.Select(v574, v816, v803)
+							v845 := lane.Select(v587, v817, v803)
+							v846 := lane.Select(v593, v818, v803)
+							v847 := lane.Select(v599, v819, v803)
+							v848 := lane.Select(v613, v820, v803)
+							v849 := lane.Select(v623, v821, v803)
+							v850 := lane.Select(v633, v822, v803)
+							v851 := lane.Select(v647, v823, v803)
+							v852 := lane.Select(v654, v824, v803)
+							v853 := lane.Select(v661, v825, v803)
+							v854 := lane.Select(v671, v826, v803)
+							v855 := lane.Select(v678, v827, v803)
+							v856 := lane.Select(v685, v828, v803)
+							v857 := lane.Select(v801, v829, v803)
+							v858 := lane.Select(v802, v830, v803)
+							v859 := lane.Float(lane.Select(lane.Bits(v800), lane.Bits(v831), v803))
 							v804 = v832
 							v805 = v833
 							v806 = v834
@@ -2966,49 +2999,61 @@ func tryBC6HHalvesPortable(firstLane int, n int, work []byte, blocks []byte, err
 							v817 = v845
 							v818 = v846
 							v819 = v847
+							v820 = v848
+							v821 = v849
+							v822 = v850
+							v823 = v851
+							v824 = v852
+							v825 = v853
+							v826 = v854
+							v827 = v855
+							v828 = v856
+							v829 = v857
+							v830 = v858
+							v831 = v859
 						}
-						v848 := v508 + 1
-						v470 = v695
-						v471 = v696
-						v472 = v697
-						v473 = v698
-						v474 = v699
-						v475 = v747
-						v476 = v748
-						v477 = v749
-						v478 = v750
-						v479 = v751
-						v480 = v792
-						v481 = v793
-						v482 = v794
-						v483 = v795
-						v484 = v796
-						v485 = v797
-						v486 = v798
-						v487 = v799
-						v488 = v800
-						v489 = v801
-						v490 = v802
-						v491 = v803
-						v492 = v804
-						v493 = v805
-						v494 = v806
-						v495 = v807
-						v496 = v808
-						v497 = v809
-						v498 = v810
-						v499 = v811
-						v500 = v812
-						v501 = v813
-						v502 = v814
-						v503 = v815
-						v504 = v816
-						v505 = v817
-						v506 = v818
-						v507 = v819
-						v508 = v848
+						v860 := v508 + 1
+						v470 = v707
+						v471 = v708
+						v472 = v709
+						v473 = v710
+						v474 = v711
+						v475 = v759
+						v476 = v760
+						v477 = v761
+						v478 = v762
+						v479 = v763
+						v480 = v804
+						v481 = v805
+						v482 = v806
+						v483 = v807
+						v484 = v808
+						v485 = v809
+						v486 = v810
+						v487 = v811
+						v488 = v812
+						v489 = v813
+						v490 = v814
+						v491 = v815
+						v492 = v816
+						v493 = v817
+						v494 = v818
+						v495 = v819
+						v496 = v820
+						v497 = v821
+						v498 = v822
+						v499 = v823
+						v500 = v824
+						v501 = v825
+						v502 = v826
+						v503 = v827
+						v504 = v828
+						v505 = v829
+						v506 = v830
+						v507 = v831
+						v508 = v860
 					}
-					v849 := v362 + 1
+					v861 := v362 + 1
 					v334 = v480
 					v335 = v481
 					v336 = v482
@@ -3037,216 +3082,216 @@ func tryBC6HHalvesPortable(firstLane int, n int, work []byte, blocks []byte, err
 					v359 = v505
 					v360 = v506
 					v361 = v507
-					v362 = v849
+					v362 = v861
 				}
-				v850 := lane.Load32(errors, v137)
-				v851 := v150 & lane.Mask(lane.Float(v850) > v361)
-				if v851 != 0 {
-					lane.Store32(errors, v137, lane.Select(lane.Bits(v361), v850, v851))
-					v852 := lane.Mask(int32(v346&v68) > int32((v346>>8)&v68))
-					v853 := v347 & v852
-					v854 := v348 & v852
-					v855 := v349 & v852
-					v856 := lane.Select(v347, (v350-v853)<<16, v65)
-					v857 := lane.Select(v348, (v351-v854)<<16, v65)
-					v858 := lane.Select(v349, (v352-v855)<<16, v65)
-					v859 := lane.Select(v353-v853, (v356-v853)<<16, v65)
-					v860 := lane.Select(v354-v854, (v357-v854)<<16, v65)
-					v861 := lane.Select(v355-v855, (v358-v855)<<16, v65)
-					v862 := lane.Mask(v346 == v40)
-					v863 := v11
-					v864 := v11
-					v865 := v11
-					if v862 != 0 {
-						v866 := (((v11 | ((v856 << 5) & v72)) | ((v857 << 15) & v74)) | ((v858 << 25) & v76)) | ((v860 >> 9) & v80)
-						v867 := (((v11 | ((v856 >> 13) & v73)) | ((v857 >> 3) & v75)) | ((v858 << 7) & v77)) | ((v860 << 3) & v83)
-						v868 := (((v866 | ((v860 << 10) & v29)) | ((v860 << 16) & v81)) | ((v860 << 20) & v82)) | ((v861 >> 4) & v85)
-						v869 := (((v867 | ((v860 << 9) & v84)) | ((v861 >> 20) & v89)) | ((v861 >> 19) & v17)) | ((v861 >> 18) & v90)
-						v870 := (((v868 | ((v861 << 5) & v86)) | ((v861 << 10) & v87)) | ((v861 << 17) & v88)) | v92
-						v871 := lane.Select(v870, v863, v862)
-						v872 := lane.Select(v869|((v861<<29)&v91), v864, v862)
-						v873 := lane.Select(((v11|((v859>>9)&v78))|((v859<<1)&v79))|((v861>>3)&v17), v865, v862)
-						v863 = v871
-						v864 = v872
-						v865 = v873
-					}
-					v874 := lane.Mask(v346 == v41)
-					v875 := v863
-					v876 := v864
-					v877 := v865
+				v862 := lane.Load32(errors, v137)
+				v863 := v150 & lane.Mask(lane.Float(v862) > v361)
+				if v863 != 0 {
+					lane.Store32(errors, v137, lane.Select(lane.Bits(v361), v862, v863))
+					v864 := lane.Mask(int32(v346&v68) > int32((v346>>8)&v68))
+					v865 := v347 & v864
+					v866 := v348 & v864
+					v867 := v349 & v864
+					v868 := lane.Select(v347, (v350-v865)<<16, v65)
+					v869 := lane.Select(v348, (v351-v866)<<16, v65)
+					v870 := lane.Select(v349, (v352-v867)<<16, v65)
+					v871 := lane.Select(v353-v865, (v356-v865)<<16, v65)
+					v872 := lane.Select(v354-v866, (v357-v866)<<16, v65)
+					v873 := lane.Select(v355-v867, (v358-v867)<<16, v65)
+					v874 := lane.Mask(v346 == v40)
+					v875 := v11
+					v876 := v11
+					v877 := v11
 					if v874 != 0 {
-						v878 := (((v11 | ((v856 << 5) & v93)) | ((v857 << 15) & v94)) | ((v858 << 25) & v95)) | ((v860 >> 17) & v96)
-						v879 := (((v11 | ((v856 >> 13) & v73)) | ((v857 >> 3) & v75)) | ((v858 << 7) & v77)) | ((v860 << 3) & v83)
-						v880 := (((v878 | ((v860 >> 3) & v90)) | ((v860 << 20) & v82)) | ((v861 >> 4) & v85)) | ((v861 << 5) & v86)
-						v881 := (((v879 | ((v860 << 9) & v84)) | ((v861 >> 20) & v89)) | ((v861 >> 19) & v17)) | ((v861 >> 18) & v90)
-						v882 := lane.Select(((v880|((v861<<10)&v87))|((v861<<17)&v88))|v17, v875, v874)
-						v883 := lane.Select(v881|((v861<<29)&v91), v876, v874)
-						v884 := lane.Select(((v11|((v859>>9)&v78))|((v859<<1)&v79))|((v861>>3)&v17), v877, v874)
-						v875 = v882
-						v876 = v883
-						v877 = v884
+						v878 := (((v11 | ((v868 << 5) & v72)) | ((v869 << 15) & v74)) | ((v870 << 25) & v76)) | ((v872 >> 9) & v80)
+						v879 := (((v11 | ((v868 >> 13) & v73)) | ((v869 >> 3) & v75)) | ((v870 << 7) & v77)) | ((v872 << 3) & v83)
+						v880 := (((v878 | ((v872 << 10) & v29)) | ((v872 << 16) & v81)) | ((v872 << 20) & v82)) | ((v873 >> 4) & v85)
+						v881 := (((v879 | ((v872 << 9) & v84)) | ((v873 >> 20) & v89)) | ((v873 >> 19) & v17)) | ((v873 >> 18) & v90)
+						v882 := (((v880 | ((v873 << 5) & v86)) | ((v873 << 10) & v87)) | ((v873 << 17) & v88)) | v92
+						v883 := lane.Select(v882, v875, v874)
+						v884 := lane.Select(v881|((v873<<29)&v91), v876, v874)
+						v885 := lane.Select(((v11|((v871>>9)&v78))|((v871<<1)&v79))|((v873>>3)&v17), v877, v874)
+						v875 = v883
+						v876 = v884
+						v877 = v885
 					}
-					v885 := lane.Mask(v346 == v44)
-					v886 := v875
-					v887 := v876
-					v888 := v877
-					if v885 != 0 {
-						v889 := (((v11 | ((v856 >> 13) & v73)) | ((v857 >> 3) & v99)) | ((v858 >> 7) & v17)) | ((v858 << 7) & v100)
-						v890 := (((v11 | ((v856 << 5) & v97)) | ((v857 << 15) & v98)) | ((v858 << 25) & v95)) | ((v860 >> 7) & v101)
-						v891 := (((v889 | ((v860 << 3) & v83)) | ((v860 << 9) & v84)) | ((v861 >> 18) & v102)) | ((v861 << 2) & v103)
-						v892 := (((v890 | ((v860 << 20) & v82)) | ((v861 << 5) & v86)) | ((v861 << 10) & v87)) | v105
-						v893 := lane.Select(v892, v886, v885)
-						v894 := lane.Select((v891|((v861<<11)&v104))|((v861<<29)&v91), v887, v885)
-						v895 := lane.Select(((v11|((v859>>9)&v78))|((v859<<1)&v79))|((v861>>3)&v17), v888, v885)
-						v886 = v893
+					v886 := lane.Mask(v346 == v41)
+					v887 := v875
+					v888 := v876
+					v889 := v877
+					if v886 != 0 {
+						v890 := (((v11 | ((v868 << 5) & v93)) | ((v869 << 15) & v94)) | ((v870 << 25) & v95)) | ((v872 >> 17) & v96)
+						v891 := (((v11 | ((v868 >> 13) & v73)) | ((v869 >> 3) & v75)) | ((v870 << 7) & v77)) | ((v872 << 3) & v83)
+						v892 := (((v890 | ((v872 >> 3) & v90)) | ((v872 << 20) & v82)) | ((v873 >> 4) & v85)) | ((v873 << 5) & v86)
+						v893 := (((v891 | ((v872 << 9) & v84)) | ((v873 >> 20) & v89)) | ((v873 >> 19) & v17)) | ((v873 >> 18) & v90)
+						v894 := lane.Select(((v892|((v873<<10)&v87))|((v873<<17)&v88))|v17, v887, v886)
+						v895 := lane.Select(v893|((v873<<29)&v91), v888, v886)
+						v896 := lane.Select(((v11|((v871>>9)&v78))|((v871<<1)&v79))|((v873>>3)&v17), v889, v886)
 						v887 = v894
 						v888 = v895
+						v889 = v896
 					}
-					v896 := lane.Mask(v346 == v49)
-					v897 := v886
+					v897 := lane.Mask(v346 == v44)
 					v898 := v887
 					v899 := v888
-					if v896 != 0 {
-						v900 := (((v11 | ((v856 >> 13) & v106)) | ((v857 >> 3) & v75)) | ((v858 >> 7) & v17)) | ((v858 << 7) & v100)
-						v901 := (((v11 | ((v856 << 5) & v97)) | ((v857 << 15) & v98)) | ((v858 << 25) & v95)) | ((v860 << 18) & v86)
-						v902 := (((v900 | ((v860 >> 20) & v89)) | ((v860 >> 12) & v109)) | ((v860 << 3) & v83)) | ((v860 << 9) & v84)
-						v903 := v861 >> 3
-						v904 := (((v11 | ((v859 >> 9) & v107)) | ((v859 << 1) & v108)) | ((v861 >> 12) & v110)) | ((v861 >> 7) & v111)
-						v905 := lane.Select((((v901|((v860<<20)&v82))|(v903&v101))|((v861<<10)&v87))|v112, v897, v896)
-						v906 := lane.Select(((v902|((v861>>18)&v90))|((v861<<11)&v104))|((v861<<29)&v91), v898, v896)
-						v907 := lane.Select(v904|(v903&v17), v899, v896)
-						v897 = v905
-						v898 = v906
-						v899 = v907
+					v900 := v889
+					if v897 != 0 {
+						v901 := (((v11 | ((v868 >> 13) & v73)) | ((v869 >> 3) & v99)) | ((v870 >> 7) & v17)) | ((v870 << 7) & v100)
+						v902 := (((v11 | ((v868 << 5) & v97)) | ((v869 << 15) & v98)) | ((v870 << 25) & v95)) | ((v872 >> 7) & v101)
+						v903 := (((v901 | ((v872 << 3) & v83)) | ((v872 << 9) & v84)) | ((v873 >> 18) & v102)) | ((v873 << 2) & v103)
+						v904 := (((v902 | ((v872 << 20) & v82)) | ((v873 << 5) & v86)) | ((v873 << 10) & v87)) | v105
+						v905 := lane.Select(v904, v898, v897)
+						v906 := lane.Select((v903|((v873<<11)&v104))|((v873<<29)&v91), v899, v897)
+						v907 := lane.Select(((v11|((v871>>9)&v78))|((v871<<1)&v79))|((v873>>3)&v17), v900, v897)
+						v898 = v905
+						v899 = v906
+						v900 = v907
 					}
-					v908 := lane.Mask(v346 == v50)
-					v909 := v897
-					v910 := v898
-					v911 := v899
+					v908 := lane.Mask(v346 == v49)
+					v909 := v898
+					v910 := v899
+					v911 := v900
 					if v908 != 0 {
-						v912 := (((v11 | ((v856 >> 13) & v106)) | ((v857 >> 3) & v99)) | ((v858 >> 7) & v17)) | ((v858 << 7) & v77)
-						v913 := (((v11 | ((v856 << 5) & v97)) | ((v857 << 15) & v98)) | ((v858 << 25) & v95)) | ((v860 << 20) & v82)
-						v914 := (((v912 | ((v860 >> 12) & v109)) | ((v860 << 3) & v83)) | ((v860 << 9) & v84)) | ((v861 >> 20) & v89)
-						v915 := (((v11 | ((v859 >> 9) & v107)) | ((v859 << 1) & v108)) | ((v861 >> 12) & v110)) | ((v861 >> 7) & v111)
-						v916 := (((v913 | ((v861 >> 4) & v101)) | ((v861 << 10) & v87)) | ((v861 << 18) & v86)) | v113
-						v917 := lane.Select(v916, v909, v908)
-						v918 := lane.Select(((v914|((v861>>18)&v90))|((v861<<2)&v103))|((v861<<29)&v91), v910, v908)
-						v919 := lane.Select(v915|((v861>>3)&v17), v911, v908)
+						v912 := (((v11 | ((v868 >> 13) & v106)) | ((v869 >> 3) & v75)) | ((v870 >> 7) & v17)) | ((v870 << 7) & v100)
+						v913 := (((v11 | ((v868 << 5) & v97)) | ((v869 << 15) & v98)) | ((v870 << 25) & v95)) | ((v872 << 18) & v86)
+						v914 := (((v912 | ((v872 >> 20) & v89)) | ((v872 >> 12) & v109)) | ((v872 << 3) & v83)) | ((v872 << 9) & v84)
+						v915 := v873 >> 3
+						v916 := (((v11 | ((v871 >> 9) & v107)) | ((v871 << 1) & v108)) | ((v873 >> 12) & v110)) | ((v873 >> 7) & v111)
+						v917 := lane.Select((((v913|((v872<<20)&v82))|(v915&v101))|((v873<<10)&v87))|v112, v909, v908)
+						v918 := lane.Select(((v914|((v873>>18)&v90))|((v873<<11)&v104))|((v873<<29)&v91), v910, v908)
+						v919 := lane.Select(v916|(v915&v17), v911, v908)
 						v909 = v917
 						v910 = v918
 						v911 = v919
 					}
-					v920 := lane.Mask(v346 == v51)
+					v920 := lane.Mask(v346 == v50)
 					v921 := v909
 					v922 := v910
 					v923 := v911
 					if v920 != 0 {
-						v924 := (((v11 | ((v856 >> 13) & v106)) | ((v857 >> 3) & v99)) | ((v858 >> 7) & v116)) | ((v858 << 7) & v100)
-						v925 := (((v11 | ((v856 << 5) & v114)) | ((v857 << 15) & v115)) | ((v858 << 25) & v95)) | ((v860 << 20) & v82)
-						v926 := (((v924 | ((v860 >> 12) & v109)) | ((v860 << 3) & v83)) | ((v860 << 9) & v84)) | ((v861 >> 18) & v90)
-						v927 := (((v11 | ((v859 >> 9) & v107)) | ((v859 << 1) & v108)) | ((v861 >> 12) & v110)) | ((v861 >> 7) & v111)
-						v928 := lane.Select((v925|((v861<<10)&v87))|v117, v921, v920)
-						v929 := lane.Select(((v926|((v861<<2)&v103))|((v861<<11)&v104))|((v861<<29)&v91), v922, v920)
-						v930 := lane.Select(v927|((v861>>3)&v17), v923, v920)
-						v921 = v928
-						v922 = v929
-						v923 = v930
+						v924 := (((v11 | ((v868 >> 13) & v106)) | ((v869 >> 3) & v99)) | ((v870 >> 7) & v17)) | ((v870 << 7) & v77)
+						v925 := (((v11 | ((v868 << 5) & v97)) | ((v869 << 15) & v98)) | ((v870 << 25) & v95)) | ((v872 << 20) & v82)
+						v926 := (((v924 | ((v872 >> 12) & v109)) | ((v872 << 3) & v83)) | ((v872 << 9) & v84)) | ((v873 >> 20) & v89)
+						v927 := (((v11 | ((v871 >> 9) & v107)) | ((v871 << 1) & v108)) | ((v873 >> 12) & v110)) | ((v873 >> 7) & v111)
+						v928 := (((v925 | ((v873 >> 4) & v101)) | ((v873 << 10) & v87)) | ((v873 << 18) & v86)) | v113
+						v929 := lane.Select(v928, v921, v920)
+						v930 := lane.Select(((v926|((v873>>18)&v90))|((v873<<2)&v103))|((v873<<29)&v91), v922, v920)
+						v931 := lane.Select(v927|((v873>>3)&v17), v923, v920)
+						v921 = v929
+						v922 = v930
+						v923 = v931
 					}
-					v931 := lane.Mask(v346 == v54)
-					v932 := v921
-					v933 := v922
-					v934 := v923
-					if v931 != 0 {
-						v935 := (((v11 | ((v856 >> 13) & v106)) | ((v857 >> 3) & v99)) | ((v858 >> 7) & v120)) | ((v858 << 7) & v100)
-						v936 := (((v11 | ((v856 << 5) & v118)) | ((v857 << 15) & v119)) | ((v858 << 25) & v95)) | ((v860 >> 2) & v90)
-						v937 := (((v935 | ((v860 >> 12) & v109)) | ((v860 << 3) & v83)) | ((v860 << 9) & v84)) | ((v861 << 2) & v103)
-						v938 := (((v11 | ((v859 >> 9) & v107)) | ((v859 << 1) & v108)) | ((v861 >> 12) & v110)) | ((v861 >> 7) & v111)
-						v939 := lane.Select(((v936|((v861>>16)&v67))|((v861>>1)&v121))|v11, v932, v931)
-						v940 := lane.Select((v937|((v861<<11)&v104))|((v861<<29)&v91), v933, v931)
-						v941 := lane.Select(v938|((v861>>3)&v17), v934, v931)
-						v932 = v939
+					v932 := lane.Mask(v346 == v51)
+					v933 := v921
+					v934 := v922
+					v935 := v923
+					if v932 != 0 {
+						v936 := (((v11 | ((v868 >> 13) & v106)) | ((v869 >> 3) & v99)) | ((v870 >> 7) & v116)) | ((v870 << 7) & v100)
+						v937 := (((v11 | ((v868 << 5) & v114)) | ((v869 << 15) & v115)) | ((v870 << 25) & v95)) | ((v872 << 20) & v82)
+						v938 := (((v936 | ((v872 >> 12) & v109)) | ((v872 << 3) & v83)) | ((v872 << 9) & v84)) | ((v873 >> 18) & v90)
+						v939 := (((v11 | ((v871 >> 9) & v107)) | ((v871 << 1) & v108)) | ((v873 >> 12) & v110)) | ((v873 >> 7) & v111)
+						v940 := lane.Select((v937|((v873<<10)&v87))|v117, v933, v932)
+						v941 := lane.Select(((v938|((v873<<2)&v103))|((v873<<11)&v104))|((v873<<29)&v91), v934, v932)
+						v942 := lane.Select(v939|((v873>>3)&v17), v935, v932)
 						v933 = v940
 						v934 = v941
+						v935 = v942
 					}
-					v942 := lane.Mask(v346 == v57)
-					v943 := v932
+					v943 := lane.Mask(v346 == v54)
 					v944 := v933
 					v945 := v934
-					if v942 != 0 {
-						v946 := (((v11 | ((v856 >> 13) & v106)) | ((v856 >> 2) & v109)) | ((v857 >> 3) & v122)) | ((v857 << 7) & v123)
-						v947 := (((v946 | ((v858 >> 7) & v120)) | ((v858 << 7) & v124)) | ((v858 << 17) & v125)) | ((v860 << 3) & v83)
-						v948 := (((v947 | ((v860 << 9) & v84)) | ((v861 << 2) & v103)) | ((v861 << 11) & v104)) | ((v861 << 29) & v91)
-						v949 := (((v11 | ((v859 >> 9) & v107)) | ((v859 << 1) & v108)) | ((v861 >> 12) & v110)) | ((v861 >> 7) & v111)
-						v950 := (((v11 | ((v856 << 5) & v118)) | ((v857 << 15) & v119)) | ((v858 << 25) & v95)) | v89
-						v951 := lane.Select(v950, v943, v942)
-						v952 := lane.Select(v948, v944, v942)
-						v953 := lane.Select(v949|((v861>>3)&v17), v945, v942)
-						v943 = v951
-						v944 = v952
-						v945 = v953
+					v946 := v935
+					if v943 != 0 {
+						v947 := (((v11 | ((v868 >> 13) & v106)) | ((v869 >> 3) & v99)) | ((v870 >> 7) & v120)) | ((v870 << 7) & v100)
+						v948 := (((v11 | ((v868 << 5) & v118)) | ((v869 << 15) & v119)) | ((v870 << 25) & v95)) | ((v872 >> 2) & v90)
+						v949 := (((v947 | ((v872 >> 12) & v109)) | ((v872 << 3) & v83)) | ((v872 << 9) & v84)) | ((v873 << 2) & v103)
+						v950 := (((v11 | ((v871 >> 9) & v107)) | ((v871 << 1) & v108)) | ((v873 >> 12) & v110)) | ((v873 >> 7) & v111)
+						v951 := lane.Select(((v948|((v873>>16)&v67))|((v873>>1)&v121))|v11, v944, v943)
+						v952 := lane.Select((v949|((v873<<11)&v104))|((v873<<29)&v91), v945, v943)
+						v953 := lane.Select(v950|((v873>>3)&v17), v946, v943)
+						v944 = v951
+						v945 = v952
+						v946 = v953
 					}
-					v954 := lane.Mask(v346 == v62)
-					v955 := v943
-					v956 := v944
-					v957 := v945
+					v954 := lane.Mask(v346 == v57)
+					v955 := v944
+					v956 := v945
+					v957 := v946
 					if v954 != 0 {
-						v958 := (((v11 | ((v856 >> 13) & v126)) | ((v856 >> 3) & v127)) | ((v857 >> 3) & v99)) | ((v857 << 8) & v103)
-						v959 := (((v958 | ((v858 >> 7) & v120)) | ((v858 << 7) & v124)) | ((v858 << 17) & v125)) | ((v860 >> 12) & v109)
-						v960 := (((v959 | ((v860 << 3) & v83)) | ((v860 << 9) & v84)) | ((v861 << 11) & v104)) | ((v861 << 29) & v91)
-						v961 := (((v11 | ((v859 >> 9) & v128)) | ((v859 << 1) & v92)) | ((v860 << 7) & v80)) | ((v861 >> 12) & v110)
-						v962 := (((v11 | ((v856 << 5) & v118)) | ((v857 << 15) & v119)) | ((v858 << 25) & v95)) | v102
+						v958 := (((v11 | ((v868 >> 13) & v106)) | ((v868 >> 2) & v109)) | ((v869 >> 3) & v122)) | ((v869 << 7) & v123)
+						v959 := (((v958 | ((v870 >> 7) & v120)) | ((v870 << 7) & v124)) | ((v870 << 17) & v125)) | ((v872 << 3) & v83)
+						v960 := (((v959 | ((v872 << 9) & v84)) | ((v873 << 2) & v103)) | ((v873 << 11) & v104)) | ((v873 << 29) & v91)
+						v961 := (((v11 | ((v871 >> 9) & v107)) | ((v871 << 1) & v108)) | ((v873 >> 12) & v110)) | ((v873 >> 7) & v111)
+						v962 := (((v11 | ((v868 << 5) & v118)) | ((v869 << 15) & v119)) | ((v870 << 25) & v95)) | v89
 						v963 := lane.Select(v962, v955, v954)
 						v964 := lane.Select(v960, v956, v954)
-						v965 := lane.Select(((v961|((v861>>11)&v37))|((v861>>7)&v111))|((v861>>3)&v17), v957, v954)
+						v965 := lane.Select(v961|((v873>>3)&v17), v957, v954)
 						v955 = v963
 						v956 = v964
 						v957 = v965
 					}
-					v966 := lane.Mask(v346 == v63)
+					v966 := lane.Mask(v346 == v62)
 					v967 := v955
 					v968 := v956
 					v969 := v957
 					if v966 != 0 {
-						v970 := (((v11 | ((v856 >> 13) & v126)) | ((v856 >> 3) & v127)) | ((v857 >> 3) & v122)) | ((v857 << 7) & v123)
-						v971 := (((v970 | ((v858 >> 7) & v120)) | ((v858 << 7) & v100)) | ((v858 << 18) & v104)) | ((v860 << 3) & v83)
-						v972 := (((v971 | ((v860 << 9) & v84)) | ((v861 << 2) & v103)) | ((v861 << 4) & v109)) | ((v861 << 29) & v91)
-						v973 := (((v11 | ((v859 >> 9) & v128)) | ((v859 << 1) & v92)) | ((v861 >> 12) & v129)) | ((v861 >> 9) & v80)
-						v974 := (((v11 | ((v856 << 5) & v118)) | ((v857 << 15) & v119)) | ((v858 << 25) & v95)) | v130
+						v970 := (((v11 | ((v868 >> 13) & v126)) | ((v868 >> 3) & v127)) | ((v869 >> 3) & v99)) | ((v869 << 8) & v103)
+						v971 := (((v970 | ((v870 >> 7) & v120)) | ((v870 << 7) & v124)) | ((v870 << 17) & v125)) | ((v872 >> 12) & v109)
+						v972 := (((v971 | ((v872 << 3) & v83)) | ((v872 << 9) & v84)) | ((v873 << 11) & v104)) | ((v873 << 29) & v91)
+						v973 := (((v11 | ((v871 >> 9) & v128)) | ((v871 << 1) & v92)) | ((v872 << 7) & v80)) | ((v873 >> 12) & v110)
+						v974 := (((v11 | ((v868 << 5) & v118)) | ((v869 << 15) & v119)) | ((v870 << 25) & v95)) | v102
 						v975 := lane.Select(v974, v967, v966)
 						v976 := lane.Select(v972, v968, v966)
-						v977 := lane.Select((v973|((v861>>7)&v111))|((v861>>3)&v17), v969, v966)
+						v977 := lane.Select(((v973|((v873>>11)&v37))|((v873>>7)&v111))|((v873>>3)&v17), v969, v966)
 						v967 = v975
 						v968 = v976
 						v969 = v977
 					}
-					v978 := lane.Mul16(v154, v116) + v131
-					v979 := v360 & (v13 << uint32(max(int32(v978-v37), int32(v11))))
-					v980 := (v359 - ((v359 & (v13 << v978)) >> 1)) | (v979 << 31)
-					v981 := (v360 - v979) | (v979 >> 1)
-					v982 := v981 & v133
-					v983 := (v980 - ((v980 & v132) >> 1)) | (v982 << 31)
-					v984 := lane.Load32(blocks, v136)
-					v985 := lane.Load32(blocks, v136+4)
-					v986 := lane.Load32(blocks, v136+8)
-					v987 := lane.Load32(blocks, v136+12)
-					v988 := lane.Select((v11|(v983>>14))|(((v981-v982)|(v982>>1))<<18), v987, v851)
-					lane.Store32(blocks, v136, lane.Select(v967, v984, v851))
-					lane.Store32(blocks, v136+4, lane.Select(v968, v985, v851))
-					lane.Store32(blocks, v136+8, lane.Select((v969|(v148<<13))|(v983<<18), v986, v851))
-					lane.Store32(blocks, v136+12, v988)
+					v978 := lane.Mask(v346 == v63)
+					v979 := v967
+					v980 := v968
+					v981 := v969
+					if v978 != 0 {
+						v982 := (((v11 | ((v868 >> 13) & v126)) | ((v868 >> 3) & v127)) | ((v869 >> 3) & v122)) | ((v869 << 7) & v123)
+						v983 := (((v982 | ((v870 >> 7) & v120)) | ((v870 << 7) & v100)) | ((v870 << 18) & v104)) | ((v872 << 3) & v83)
+						v984 := (((v983 | ((v872 << 9) & v84)) | ((v873 << 2) & v103)) | ((v873 << 4) & v109)) | ((v873 << 29) & v91)
+						v985 := (((v11 | ((v871 >> 9) & v128)) | ((v871 << 1) & v92)) | ((v873 >> 12) & v129)) | ((v873 >> 9) & v80)
+						v986 := (((v11 | ((v868 << 5) & v118)) | ((v869 << 15) & v119)) | ((v870 << 25) & v95)) | v130
+						v987 := lane.Select(v986, v979, v978)
+						v988 := lane.Select(v984, v980, v978)
+						v989 := lane.Select((v985|((v873>>7)&v111))|((v873>>3)&v17), v981, v978)
+						v979 = v987
+						v980 = v988
+						v981 = v989
+					}
+					v990 := lane.Mul16(v154, v116) + v131
+					v991 := v360 & (v13 << uint32(max(int32(v990-v37), int32(v11))))
+					v992 := (v359 - ((v359 & (v13 << v990)) >> 1)) | (v991 << 31)
+					v993 := (v360 - v991) | (v991 >> 1)
+					v994 := v993 & v133
+					v995 := (v992 - ((v992 & v132) >> 1)) | (v994 << 31)
+					v996 := lane.Load32(blocks, v136)
+					v997 := lane.Load32(blocks, v136+4)
+					v998 := lane.Load32(blocks, v136+8)
+					v999 := lane.Load32(blocks, v136+12)
+					v1000 := lane.Select((v11|(v995>>14))|(((v993-v994)|(v994>>1))<<18), v999, v863)
+					lane.Store32(blocks, v136, lane.Select(v979, v996, v863))
+					lane.Store32(blocks, v136+4, lane.Select(v980, v997, v863))
+					lane.Store32(blocks, v136+8, lane.Select((v981|(v148<<13))|(v995<<18), v998, v863))
+					lane.Store32(blocks, v136+12, v1000)
 				}
-				v989 := lane.Float(lane.Select(lane.Bits(v361), lane.Bits(v151), v150))
-				v151 = v989
+				v1001 := lane.Float(lane.Select(lane.Bits(v361), lane.Bits(v151), v150))
+				v151 = v1001
 			}
-			v990 := uint32(min(int32(v139), int32((lane.Bits(lane.Max(v151-v14, v25))&^v18)|v148)))
-			v991 := v140 + 1
+			v1002 := uint32(min(int32(v139), int32((lane.Bits(lane.Max(v151-v14, v25))&^v18)|v148)))
+			v1003 := v140 + 1
 			v138 = v147
-			v139 = v990
-			v140 = v991
+			v139 = v1002
+			v140 = v1003
 		}
-		lane.Store32(work, v135+208, v139)
-		v992 := v134 + 1
-		v134 = v992
+		lane.Store32(work, v135+232, v139)
+		v1004 := v134 + 1
+		v134 = v1004
 	}
 }
 

@@ -2794,15 +2794,15 @@ TEXT ·startBC6HNEON(SB), 0, $1152-100
 	VDUP V0.S[0], V0.S4
 	VMOVI $0, V1.B16
 	WORD $0x6ea18c00 // cmeq.4s V0, V0, V1
-	FMOVQ 1600(R26), F1
-	FMOVQ 1616(R26), F2
-	WORD $0x6ea01c22 // bit V2, V1, V0
-	FMOVQ F2, 16(R25)
-	FMOVQ 0(R26), F1
-	WORD $0x4e601c20 // bic V0, V1, V0
+	FMOVQ 1600(R26), F2
+	FMOVQ 1616(R26), F3
+	WORD $0x6ea01c43 // bit V3, V2, V0
+	FMOVQ F3, 16(R25)
+	FMOVQ 0(R26), F2
+	WORD $0x4e601c40 // bic V0, V2, V0
 	FMOVQ F0, 32(R25)
 l17:
-	MOVD $720, R8
+	MOVD $744, R8
 	MUL R1, R8
 	MOVD $4, R9
 	MUL R1, R9
@@ -3612,199 +3612,405 @@ l17:
 	FMOVQ 288(R25), F28
 	WORD $0x4e3cd6b9 // fadd V25, V21, V28
 	WORD $0x4e21d4dd // fadd V29, V6, V1
-	WORD $0x4e27d49c // fadd V28, V4, V7
-	FMOVQ 352(R25), F21
-	FMOVQ 416(R25), F7
-	WORD $0x4e27d6a4 // fadd V4, V21, V7
+	WORD $0x4e27d495 // fadd V21, V4, V7
+	FMOVQ 352(R25), F28
+	FMOVQ 416(R25), F4
+	WORD $0x4e24d787 // fadd V7, V28, V4
 	WORD $0x4e3dd75a // fadd V26, V26, V29
-	WORD $0x4e3cd7fc // fadd V28, V31, V28
-	WORD $0x4e24d724 // fadd V4, V25, V4
+	WORD $0x4e35d7f5 // fadd V21, V31, V21
+	WORD $0x4e27d727 // fadd V7, V25, V7
 	WORD $0x4e25d559 // fadd V25, V10, V5
 	WORD $0x4e2bd51d // fadd V29, V8, V11
 	FMOVQ 480(R25), F31
-	FMOVQ 544(R25), F7
-	WORD $0x4e27d7f5 // fadd V21, V31, V7
-	WORD $0x4e29d5c7 // fadd V7, V14, V9
+	FMOVQ 544(R25), F4
+	WORD $0x4e24d7fc // fadd V28, V31, V4
+	WORD $0x4e29d5c4 // fadd V4, V14, V9
 	WORD $0x4e2fd59f // fadd V31, V12, V15
-	FMOVQ 608(R25), F15
-	FMOVQ 672(R25), F12
-	WORD $0x4e2cd5eb // fadd V11, V15, V12
-	WORD $0x4e27d727 // fadd V7, V25, V7
+	FMOVQ 608(R25), F12
+	FMOVQ 672(R25), F15
+	WORD $0x4e2fd588 // fadd V8, V12, V15
+	WORD $0x4e24d724 // fadd V4, V25, V4
 	WORD $0x4e3fd7b9 // fadd V25, V29, V31
-	WORD $0x4e2bd6ab // fadd V11, V21, V11
-	WORD $0x4e27d747 // fadd V7, V26, V7
-	WORD $0x4e39d795 // fadd V21, V28, V25
-	WORD $0x4e2bd484 // fadd V4, V4, V11
-	WORD $0x4e2dd64b // fadd V11, V18, V13
+	WORD $0x4e28d788 // fadd V8, V28, V8
+	WORD $0x4e24d744 // fadd V4, V26, V4
+	WORD $0x4e39d6b5 // fadd V21, V21, V25
+	WORD $0x4e28d4e7 // fadd V7, V7, V8
+	WORD $0x4e2dd648 // fadd V8, V18, V13
 	WORD $0x4e33d619 // fadd V25, V16, V19
 	FMOVQ 736(R25), F26
 	FMOVQ 800(R25), F28
 	WORD $0x4e3cd75d // fadd V29, V26, V28
 	WORD $0x4e31d6df // fadd V31, V22, V17
-	FMOVQ 848(R25), F28
-	FMOVQ 912(R25), F26
-	WORD $0x4e3ad78c // fadd V12, V28, V26
+	FMOVQ 848(R25), F26
+	FMOVQ 912(R25), F28
+	WORD $0x4e3cd74c // fadd V12, V26, V28
 	FMOVQ 864(R25), F15
 	FMOVQ 928(R25), F26
 	WORD $0x4e3ad5fc // fadd V28, V15, V26
-	WORD $0x4e3fd56b // fadd V11, V11, V31
+	WORD $0x4e3fd508 // fadd V8, V8, V31
 	WORD $0x4e2cd72c // fadd V12, V25, V12
 	WORD $0x4e3cd7b9 // fadd V25, V29, V28
 	FMOVQ 944(R25), F28
 	FMOVQ 992(R25), F29
 	WORD $0x4e3dd79f // fadd V31, V28, V29
-	FMOVQ 960(R25), F26
-	FMOVQ 1008(R25), F15
-	WORD $0x4e2fd753 // fadd V19, V26, V15
+	FMOVQ 960(R25), F15
+	FMOVQ 1008(R25), F26
+	WORD $0x4e3ad5f0 // fadd V16, V15, V26
 	FMOVQ 976(R25), F15
 	FMOVQ 1024(R25), F26
-	WORD $0x4e3ad5f0 // fadd V16, V15, V26
-	WORD $0x4e38d6fa // fadd V26, V23, V24
-	FMOVQ 1040(R25), F15
-	WORD $0x4e34d5e8 // fadd V8, V15, V20
+	WORD $0x4e3ad5f3 // fadd V19, V15, V26
+	WORD $0x4e38d6ef // fadd V15, V23, V24
+	FMOVQ 1040(R25), F26
+	WORD $0x4e34d74b // fadd V11, V26, V20
 	FMOVQ 1056(R25), F20
-	WORD $0x4e20d68f // fadd V15, V20, V0
-	WORD $0x4e3ad7fa // fadd V26, V31, V26
-	WORD $0x4e28d668 // fadd V8, V19, V8
-	WORD $0x4e2fd60f // fadd V15, V16, V15
-	WORD $0x4e3ad56b // fadd V11, V11, V26
-	WORD $0x4e28d588 // fadd V8, V12, V8
-	WORD $0x4e2fd72c // fadd V12, V25, V15
-	WORD $0x4e2bd4e7 // fadd V7, V7, V11
-	WORD $0x4e28d6a8 // fadd V8, V21, V8
-	WORD $0x4e2cd484 // fadd V4, V4, V12
+	WORD $0x4e20d69a // fadd V26, V20, V0
+	WORD $0x4e2fd7ef // fadd V15, V31, V15
+	WORD $0x4e2bd60b // fadd V11, V16, V11
+	WORD $0x4e3ad670 // fadd V16, V19, V26
+	WORD $0x4e2fd508 // fadd V8, V8, V15
+	WORD $0x4e2bd58b // fadd V11, V12, V11
+	WORD $0x4e30d72c // fadd V12, V25, V16
+	WORD $0x4e28d484 // fadd V4, V4, V8
+	WORD $0x4e2bd6a8 // fadd V8, V21, V11
+	WORD $0x4e2cd4e7 // fadd V7, V7, V12
 	FMOVQ 1696(R26), F11
-	WORD $0x6e27dd67 // fmul V7, V11, V7
-	WORD $0x6e28dd68 // fmul V8, V11, V8
 	WORD $0x6e24dd64 // fmul V4, V11, V4
+	WORD $0x6e28dd68 // fmul V8, V11, V8
+	WORD $0x6e27dd67 // fmul V7, V11, V7
 	ADD R8, R2, R8
-	FMOVQ F7, 0(R8)
-	WORD $0x4ea7d7cc // fsub V12, V30, V7
-	FMOVQ F12, 64(R8)
-	WORD $0x4ea7d463 // fsub V3, V3, V7
-	FMOVQ F3, 112(R8)
-	WORD $0x4ea7d4c3 // fsub V3, V6, V7
-	FMOVQ F3, 160(R8)
-	WORD $0x4ea7d421 // fsub V1, V1, V7
-	FMOVQ F1, 208(R8)
-	WORD $0x4ea7d541 // fsub V1, V10, V7
-	FMOVQ F1, 256(R8)
-	WORD $0x4ea7d4a1 // fsub V1, V5, V7
+	FMOVQ F4, 0(R8)
+	WORD $0x6ebee46c // fcmgt V12, V3, V30
+	WORD $0x6e631fcc // bsl V12, V30, V3
+	WORD $0x6ea6e42f // fcmgt V15, V1, V6
+	WORD $0x6e611ccf // bsl V15, V6, V1
+	WORD $0x6eace5f0 // fcmgt V16, V15, V12
+	WORD $0x6e6f1d90 // bsl V16, V12, V15
+	WORD $0x6eaae4ac // fcmgt V12, V5, V10
+	WORD $0x6e651d4c // bsl V12, V10, V5
+	WORD $0x6eaee52f // fcmgt V15, V9, V14
+	WORD $0x6e691dcf // bsl V15, V14, V9
+	WORD $0x6eace5f3 // fcmgt V19, V15, V12
+	WORD $0x6e6f1d93 // bsl V19, V12, V15
+	WORD $0x6eb0e66c // fcmgt V12, V19, V16
+	WORD $0x6e731e0c // bsl V12, V16, V19
+	WORD $0x6eb2e5af // fcmgt V15, V13, V18
+	WORD $0x6e6d1e4f // bsl V15, V18, V13
+	WORD $0x6eb6e630 // fcmgt V16, V17, V22
+	WORD $0x6e711ed0 // bsl V16, V22, V17
+	WORD $0x6eafe613 // fcmgt V19, V16, V15
+	WORD $0x6e701df3 // bsl V19, V15, V16
+	WORD $0x6ebce7af // fcmgt V15, V29, V28
+	WORD $0x6e7d1f8f // bsl V15, V28, V29
+	WORD $0x6eb7e710 // fcmgt V16, V24, V23
+	WORD $0x6e781ef0 // bsl V16, V23, V24
+	WORD $0x6eafe615 // fcmgt V21, V16, V15
+	WORD $0x6e701df5 // bsl V21, V15, V16
+	WORD $0x6eb3e6af // fcmgt V15, V21, V19
+	WORD $0x6e751e6f // bsl V15, V19, V21
+	WORD $0x6eace5f0 // fcmgt V16, V15, V12
+	WORD $0x6e6f1d90 // bsl V16, V12, V15
+	VMOVI $0, V12.B16
+	WORD $0x6eb0e58f // fcmgt V15, V12, V16
+	WORD $0x4e2f1e0f // and V15, V16, V15
+	FMOVQ 1712(R26), F16
+	WORD $0x4eb0d5ef // fsub V15, V15, V16
+	FMOVQ F15, 48(R8)
+	WORD $0x6ea3e7cf // fcmgt V15, V30, V3
+	WORD $0x6e631fcf // bsl V15, V30, V3
+	WORD $0x6ea1e4d3 // fcmgt V19, V6, V1
+	WORD $0x6e611cd3 // bsl V19, V6, V1
+	WORD $0x6eb3e5f5 // fcmgt V21, V15, V19
+	WORD $0x6e731df5 // bsl V21, V15, V19
+	WORD $0x6ea5e54f // fcmgt V15, V10, V5
+	WORD $0x6e651d4f // bsl V15, V10, V5
+	WORD $0x6ea9e5d3 // fcmgt V19, V14, V9
+	WORD $0x6e691dd3 // bsl V19, V14, V9
+	WORD $0x6eb3e5f9 // fcmgt V25, V15, V19
+	WORD $0x6e731df9 // bsl V25, V15, V19
+	WORD $0x6eb9e6af // fcmgt V15, V21, V25
+	WORD $0x6e791eaf // bsl V15, V21, V25
+	WORD $0x6eade653 // fcmgt V19, V18, V13
+	WORD $0x6e6d1e53 // bsl V19, V18, V13
+	WORD $0x6eb1e6d5 // fcmgt V21, V22, V17
+	WORD $0x6e711ed5 // bsl V21, V22, V17
+	WORD $0x6eb5e679 // fcmgt V25, V19, V21
+	WORD $0x6e751e79 // bsl V25, V19, V21
+	WORD $0x6ebde793 // fcmgt V19, V28, V29
+	WORD $0x6e7d1f93 // bsl V19, V28, V29
+	WORD $0x6eb8e6f5 // fcmgt V21, V23, V24
+	WORD $0x6e781ef5 // bsl V21, V23, V24
+	WORD $0x6eb5e67a // fcmgt V26, V19, V21
+	WORD $0x6e751e7a // bsl V26, V19, V21
+	WORD $0x6ebae733 // fcmgt V19, V25, V26
+	WORD $0x6e7a1f33 // bsl V19, V25, V26
+	WORD $0x6eb3e5f5 // fcmgt V21, V15, V19
+	WORD $0x6e731df5 // bsl V21, V15, V19
+	WORD $0x6eace6af // fcmgt V15, V21, V12
+	WORD $0x4e2f1eaf // and V15, V21, V15
+	WORD $0x4e30d5ef // fadd V15, V15, V16
+	FMOVQ F15, 96(R8)
+	WORD $0x4ea4d7cf // fsub V15, V30, V4
+	FMOVQ F15, 160(R8)
+	WORD $0x4ea4d463 // fsub V3, V3, V4
+	FMOVQ F3, 208(R8)
+	WORD $0x4ea4d4c3 // fsub V3, V6, V4
+	FMOVQ F3, 256(R8)
+	WORD $0x4ea4d421 // fsub V1, V1, V4
 	FMOVQ F1, 304(R8)
-	WORD $0x4ea7d5c1 // fsub V1, V14, V7
+	WORD $0x4ea4d541 // fsub V1, V10, V4
 	FMOVQ F1, 352(R8)
-	WORD $0x4ea7d521 // fsub V1, V9, V7
+	WORD $0x4ea4d4a1 // fsub V1, V5, V4
 	FMOVQ F1, 400(R8)
-	WORD $0x4ea7d641 // fsub V1, V18, V7
+	WORD $0x4ea4d5c1 // fsub V1, V14, V4
 	FMOVQ F1, 448(R8)
-	WORD $0x4ea7d5a1 // fsub V1, V13, V7
+	WORD $0x4ea4d521 // fsub V1, V9, V4
 	FMOVQ F1, 496(R8)
-	WORD $0x4ea7d6c1 // fsub V1, V22, V7
+	WORD $0x4ea4d641 // fsub V1, V18, V4
 	FMOVQ F1, 544(R8)
-	WORD $0x4ea7d621 // fsub V1, V17, V7
+	WORD $0x4ea4d5a1 // fsub V1, V13, V4
 	FMOVQ F1, 592(R8)
-	WORD $0x4ea7d781 // fsub V1, V28, V7
+	WORD $0x4ea4d6c1 // fsub V1, V22, V4
 	FMOVQ F1, 640(R8)
-	WORD $0x4ea7d7a1 // fsub V1, V29, V7
+	WORD $0x4ea4d621 // fsub V1, V17, V4
 	FMOVQ F1, 688(R8)
-	WORD $0x4ea7d6e1 // fsub V1, V23, V7
+	WORD $0x4ea4d781 // fsub V1, V28, V4
 	FMOVQ F1, 736(R8)
-	WORD $0x4ea7d701 // fsub V1, V24, V7
+	WORD $0x4ea4d7a1 // fsub V1, V29, V4
 	FMOVQ F1, 784(R8)
+	WORD $0x4ea4d6e1 // fsub V1, V23, V4
+	FMOVQ F1, 832(R8)
+	WORD $0x4ea4d701 // fsub V1, V24, V4
+	FMOVQ F1, 880(R8)
 	FMOVQ F8, 16(R8)
-	WORD $0x4ea8d761 // fsub V1, V27, V8
-	FMOVQ F1, 80(R8)
-	WORD $0x4ea8d441 // fsub V1, V2, V8
-	FMOVQ F1, 128(R8)
-	FMOVQ 336(R25), F1
-	WORD $0x4ea8d421 // fsub V1, V1, V8
-	FMOVQ F1, 176(R8)
-	FMOVQ 400(R25), F1
-	WORD $0x4ea8d421 // fsub V1, V1, V8
-	FMOVQ F1, 224(R8)
-	FMOVQ 464(R25), F1
-	WORD $0x4ea8d421 // fsub V1, V1, V8
-	FMOVQ F1, 272(R8)
+	WORD $0x6ebbe441 // fcmgt V1, V2, V27
+	WORD $0x6e621f61 // bsl V1, V27, V2
+	FMOVQ 400(R25), F3
+	FMOVQ 336(R25), F4
+	WORD $0x6ea4e465 // fcmgt V5, V3, V4
+	WORD $0x6e631c85 // bsl V5, V4, V3
+	WORD $0x6ea1e4a6 // fcmgt V6, V5, V1
+	WORD $0x6e651c26 // bsl V6, V1, V5
 	FMOVQ 528(R25), F1
-	WORD $0x4ea8d421 // fsub V1, V1, V8
-	FMOVQ F1, 320(R8)
-	FMOVQ 592(R25), F1
-	WORD $0x4ea8d421 // fsub V1, V1, V8
-	FMOVQ F1, 368(R8)
-	FMOVQ 656(R25), F1
+	FMOVQ 464(R25), F5
+	WORD $0x6ea5e429 // fcmgt V9, V1, V5
+	WORD $0x6e611ca9 // bsl V9, V5, V1
+	FMOVQ 656(R25), F10
+	FMOVQ 592(R25), F13
+	WORD $0x6eade54e // fcmgt V14, V10, V13
+	WORD $0x6e6a1dae // bsl V14, V13, V10
+	WORD $0x6ea9e5cf // fcmgt V15, V14, V9
+	WORD $0x6e6e1d2f // bsl V15, V9, V14
+	WORD $0x6ea6e5e9 // fcmgt V9, V15, V6
+	WORD $0x6e6f1cc9 // bsl V9, V6, V15
+	FMOVQ 784(R25), F6
+	FMOVQ 720(R25), F14
+	WORD $0x6eaee4cf // fcmgt V15, V6, V14
+	WORD $0x6e661dcf // bsl V15, V14, V6
+	FMOVQ 912(R25), F17
+	FMOVQ 848(R25), F18
+	WORD $0x6eb2e633 // fcmgt V19, V17, V18
+	WORD $0x6e711e53 // bsl V19, V18, V17
+	WORD $0x6eafe675 // fcmgt V21, V19, V15
+	WORD $0x6e731df5 // bsl V21, V15, V19
+	FMOVQ 1008(R25), F15
+	FMOVQ 960(R25), F19
+	WORD $0x6eb3e5f6 // fcmgt V22, V15, V19
+	WORD $0x6e6f1e76 // bsl V22, V19, V15
+	FMOVQ 1072(R25), F23
+	FMOVQ 1040(R25), F24
+	WORD $0x6eb8e6f9 // fcmgt V25, V23, V24
+	WORD $0x6e771f19 // bsl V25, V24, V23
+	WORD $0x6eb6e73a // fcmgt V26, V25, V22
+	WORD $0x6e791eda // bsl V26, V22, V25
+	WORD $0x6eb5e756 // fcmgt V22, V26, V21
+	WORD $0x6e7a1eb6 // bsl V22, V21, V26
+	WORD $0x6ea9e6d5 // fcmgt V21, V22, V9
+	WORD $0x6e761d35 // bsl V21, V9, V22
+	WORD $0x6eb5e589 // fcmgt V9, V12, V21
+	WORD $0x4e291ea9 // and V9, V21, V9
+	WORD $0x4eb0d529 // fsub V9, V9, V16
+	FMOVQ F9, 64(R8)
+	WORD $0x6ea2e769 // fcmgt V9, V27, V2
+	WORD $0x6e621f69 // bsl V9, V27, V2
+	WORD $0x6ea3e495 // fcmgt V21, V4, V3
+	WORD $0x6e631c95 // bsl V21, V4, V3
+	WORD $0x6eb5e536 // fcmgt V22, V9, V21
+	WORD $0x6e751d36 // bsl V22, V9, V21
+	WORD $0x6ea1e4a9 // fcmgt V9, V5, V1
+	WORD $0x6e611ca9 // bsl V9, V5, V1
+	WORD $0x6eaae5b5 // fcmgt V21, V13, V10
+	WORD $0x6e6a1db5 // bsl V21, V13, V10
+	WORD $0x6eb5e539 // fcmgt V25, V9, V21
+	WORD $0x6e751d39 // bsl V25, V9, V21
+	WORD $0x6eb9e6c9 // fcmgt V9, V22, V25
+	WORD $0x6e791ec9 // bsl V9, V22, V25
+	WORD $0x6ea6e5d5 // fcmgt V21, V14, V6
+	WORD $0x6e661dd5 // bsl V21, V14, V6
+	WORD $0x6eb1e656 // fcmgt V22, V18, V17
+	WORD $0x6e711e56 // bsl V22, V18, V17
+	WORD $0x6eb6e6b9 // fcmgt V25, V21, V22
+	WORD $0x6e761eb9 // bsl V25, V21, V22
+	WORD $0x6eafe675 // fcmgt V21, V19, V15
+	WORD $0x6e6f1e75 // bsl V21, V19, V15
+	WORD $0x6eb7e716 // fcmgt V22, V24, V23
+	WORD $0x6e771f16 // bsl V22, V24, V23
+	WORD $0x6eb6e6ba // fcmgt V26, V21, V22
+	WORD $0x6e761eba // bsl V26, V21, V22
+	WORD $0x6ebae735 // fcmgt V21, V25, V26
+	WORD $0x6e7a1f35 // bsl V21, V25, V26
+	WORD $0x6eb5e536 // fcmgt V22, V9, V21
+	WORD $0x6e751d36 // bsl V22, V9, V21
+	WORD $0x6eace6c9 // fcmgt V9, V22, V12
+	WORD $0x4e291ec9 // and V9, V22, V9
+	WORD $0x4e30d529 // fadd V9, V9, V16
+	FMOVQ F9, 112(R8)
+	WORD $0x4ea8d769 // fsub V9, V27, V8
+	FMOVQ F9, 176(R8)
+	WORD $0x4ea8d442 // fsub V2, V2, V8
+	FMOVQ F2, 224(R8)
+	WORD $0x4ea8d482 // fsub V2, V4, V8
+	FMOVQ F2, 272(R8)
+	WORD $0x4ea8d462 // fsub V2, V3, V8
+	FMOVQ F2, 320(R8)
+	WORD $0x4ea8d4a2 // fsub V2, V5, V8
+	FMOVQ F2, 368(R8)
 	WORD $0x4ea8d421 // fsub V1, V1, V8
 	FMOVQ F1, 416(R8)
-	FMOVQ 720(R25), F1
-	WORD $0x4ea8d421 // fsub V1, V1, V8
+	WORD $0x4ea8d5a1 // fsub V1, V13, V8
 	FMOVQ F1, 464(R8)
-	FMOVQ 784(R25), F1
-	WORD $0x4ea8d421 // fsub V1, V1, V8
+	WORD $0x4ea8d541 // fsub V1, V10, V8
 	FMOVQ F1, 512(R8)
-	FMOVQ 848(R25), F1
-	WORD $0x4ea8d421 // fsub V1, V1, V8
+	WORD $0x4ea8d5c1 // fsub V1, V14, V8
 	FMOVQ F1, 560(R8)
-	FMOVQ 912(R25), F1
-	WORD $0x4ea8d421 // fsub V1, V1, V8
+	WORD $0x4ea8d4c1 // fsub V1, V6, V8
 	FMOVQ F1, 608(R8)
-	FMOVQ 960(R25), F1
-	WORD $0x4ea8d421 // fsub V1, V1, V8
+	WORD $0x4ea8d641 // fsub V1, V18, V8
 	FMOVQ F1, 656(R8)
-	FMOVQ 1008(R25), F1
-	WORD $0x4ea8d421 // fsub V1, V1, V8
+	WORD $0x4ea8d621 // fsub V1, V17, V8
 	FMOVQ F1, 704(R8)
-	FMOVQ 1040(R25), F1
-	WORD $0x4ea8d421 // fsub V1, V1, V8
+	WORD $0x4ea8d661 // fsub V1, V19, V8
 	FMOVQ F1, 752(R8)
-	FMOVQ 1072(R25), F1
-	WORD $0x4ea8d421 // fsub V1, V1, V8
+	WORD $0x4ea8d5e1 // fsub V1, V15, V8
 	FMOVQ F1, 800(R8)
-	FMOVQ F4, 32(R8)
-	FMOVQ 240(R25), F1
-	WORD $0x4ea4d421 // fsub V1, V1, V4
-	FMOVQ F1, 96(R8)
+	WORD $0x4ea8d701 // fsub V1, V24, V8
+	FMOVQ F1, 848(R8)
+	WORD $0x4ea8d6e1 // fsub V1, V23, V8
+	FMOVQ F1, 896(R8)
+	FMOVQ F7, 32(R8)
 	FMOVQ 288(R25), F1
-	WORD $0x4ea4d421 // fsub V1, V1, V4
-	FMOVQ F1, 144(R8)
-	FMOVQ 352(R25), F1
-	WORD $0x4ea4d421 // fsub V1, V1, V4
-	FMOVQ F1, 192(R8)
-	FMOVQ 416(R25), F1
-	WORD $0x4ea4d421 // fsub V1, V1, V4
+	FMOVQ 240(R25), F2
+	WORD $0x6ea2e423 // fcmgt V3, V1, V2
+	WORD $0x6e611c43 // bsl V3, V2, V1
+	FMOVQ 416(R25), F4
+	FMOVQ 352(R25), F5
+	WORD $0x6ea5e486 // fcmgt V6, V4, V5
+	WORD $0x6e641ca6 // bsl V6, V5, V4
+	WORD $0x6ea3e4c8 // fcmgt V8, V6, V3
+	WORD $0x6e661c68 // bsl V8, V3, V6
+	FMOVQ 544(R25), F3
+	FMOVQ 480(R25), F6
+	WORD $0x6ea6e469 // fcmgt V9, V3, V6
+	WORD $0x6e631cc9 // bsl V9, V6, V3
+	FMOVQ 672(R25), F10
+	FMOVQ 608(R25), F13
+	WORD $0x6eade54e // fcmgt V14, V10, V13
+	WORD $0x6e6a1dae // bsl V14, V13, V10
+	WORD $0x6ea9e5cf // fcmgt V15, V14, V9
+	WORD $0x6e6e1d2f // bsl V15, V9, V14
+	WORD $0x6ea8e5e9 // fcmgt V9, V15, V8
+	WORD $0x6e6f1d09 // bsl V9, V8, V15
+	FMOVQ 800(R25), F8
+	FMOVQ 736(R25), F14
+	WORD $0x6eaee50f // fcmgt V15, V8, V14
+	WORD $0x6e681dcf // bsl V15, V14, V8
+	FMOVQ 928(R25), F17
+	FMOVQ 864(R25), F18
+	WORD $0x6eb2e633 // fcmgt V19, V17, V18
+	WORD $0x6e711e53 // bsl V19, V18, V17
+	WORD $0x6eafe675 // fcmgt V21, V19, V15
+	WORD $0x6e731df5 // bsl V21, V15, V19
+	FMOVQ 1024(R25), F15
+	FMOVQ 976(R25), F19
+	WORD $0x6eb3e5f6 // fcmgt V22, V15, V19
+	WORD $0x6e6f1e76 // bsl V22, V19, V15
+	WORD $0x6eb4e417 // fcmgt V23, V0, V20
+	WORD $0x6e601e97 // bsl V23, V20, V0
+	WORD $0x6eb6e6f8 // fcmgt V24, V23, V22
+	WORD $0x6e771ed8 // bsl V24, V22, V23
+	WORD $0x6eb5e716 // fcmgt V22, V24, V21
+	WORD $0x6e781eb6 // bsl V22, V21, V24
+	WORD $0x6ea9e6d5 // fcmgt V21, V22, V9
+	WORD $0x6e761d35 // bsl V21, V9, V22
+	WORD $0x6eb5e589 // fcmgt V9, V12, V21
+	WORD $0x4e291ea9 // and V9, V21, V9
+	WORD $0x4eb0d529 // fsub V9, V9, V16
+	FMOVQ F9, 80(R8)
+	WORD $0x6ea1e449 // fcmgt V9, V2, V1
+	WORD $0x6e611c49 // bsl V9, V2, V1
+	WORD $0x6ea4e4b5 // fcmgt V21, V5, V4
+	WORD $0x6e641cb5 // bsl V21, V5, V4
+	WORD $0x6eb5e536 // fcmgt V22, V9, V21
+	WORD $0x6e751d36 // bsl V22, V9, V21
+	WORD $0x6ea3e4c9 // fcmgt V9, V6, V3
+	WORD $0x6e631cc9 // bsl V9, V6, V3
+	WORD $0x6eaae5b5 // fcmgt V21, V13, V10
+	WORD $0x6e6a1db5 // bsl V21, V13, V10
+	WORD $0x6eb5e537 // fcmgt V23, V9, V21
+	WORD $0x6e751d37 // bsl V23, V9, V21
+	WORD $0x6eb7e6c9 // fcmgt V9, V22, V23
+	WORD $0x6e771ec9 // bsl V9, V22, V23
+	WORD $0x6ea8e5d5 // fcmgt V21, V14, V8
+	WORD $0x6e681dd5 // bsl V21, V14, V8
+	WORD $0x6eb1e656 // fcmgt V22, V18, V17
+	WORD $0x6e711e56 // bsl V22, V18, V17
+	WORD $0x6eb6e6b7 // fcmgt V23, V21, V22
+	WORD $0x6e761eb7 // bsl V23, V21, V22
+	WORD $0x6eafe675 // fcmgt V21, V19, V15
+	WORD $0x6e6f1e75 // bsl V21, V19, V15
+	WORD $0x6ea0e696 // fcmgt V22, V20, V0
+	WORD $0x6e601e96 // bsl V22, V20, V0
+	WORD $0x6eb6e6b8 // fcmgt V24, V21, V22
+	WORD $0x6e761eb8 // bsl V24, V21, V22
+	WORD $0x6eb8e6f5 // fcmgt V21, V23, V24
+	WORD $0x6e781ef5 // bsl V21, V23, V24
+	WORD $0x6eb5e536 // fcmgt V22, V9, V21
+	WORD $0x6e751d36 // bsl V22, V9, V21
+	WORD $0x6eace6c9 // fcmgt V9, V22, V12
+	WORD $0x4e291ec9 // and V9, V22, V9
+	WORD $0x4e30d529 // fadd V9, V9, V16
+	FMOVQ F9, 128(R8)
+	WORD $0x4ea7d442 // fsub V2, V2, V7
+	FMOVQ F2, 192(R8)
+	WORD $0x4ea7d421 // fsub V1, V1, V7
 	FMOVQ F1, 240(R8)
-	FMOVQ 480(R25), F1
-	WORD $0x4ea4d421 // fsub V1, V1, V4
+	WORD $0x4ea7d4a1 // fsub V1, V5, V7
 	FMOVQ F1, 288(R8)
-	FMOVQ 544(R25), F1
-	WORD $0x4ea4d421 // fsub V1, V1, V4
+	WORD $0x4ea7d481 // fsub V1, V4, V7
 	FMOVQ F1, 336(R8)
-	FMOVQ 608(R25), F1
-	WORD $0x4ea4d421 // fsub V1, V1, V4
+	WORD $0x4ea7d4c1 // fsub V1, V6, V7
 	FMOVQ F1, 384(R8)
-	FMOVQ 672(R25), F1
-	WORD $0x4ea4d421 // fsub V1, V1, V4
+	WORD $0x4ea7d461 // fsub V1, V3, V7
 	FMOVQ F1, 432(R8)
-	FMOVQ 736(R25), F1
-	WORD $0x4ea4d421 // fsub V1, V1, V4
+	WORD $0x4ea7d5a1 // fsub V1, V13, V7
 	FMOVQ F1, 480(R8)
-	FMOVQ 800(R25), F1
-	WORD $0x4ea4d421 // fsub V1, V1, V4
+	WORD $0x4ea7d541 // fsub V1, V10, V7
 	FMOVQ F1, 528(R8)
-	FMOVQ 864(R25), F1
-	WORD $0x4ea4d421 // fsub V1, V1, V4
+	WORD $0x4ea7d5c1 // fsub V1, V14, V7
 	FMOVQ F1, 576(R8)
-	FMOVQ 928(R25), F1
-	WORD $0x4ea4d421 // fsub V1, V1, V4
+	WORD $0x4ea7d501 // fsub V1, V8, V7
 	FMOVQ F1, 624(R8)
-	FMOVQ 976(R25), F1
-	WORD $0x4ea4d421 // fsub V1, V1, V4
+	WORD $0x4ea7d641 // fsub V1, V18, V7
 	FMOVQ F1, 672(R8)
-	FMOVQ 1024(R25), F1
-	WORD $0x4ea4d421 // fsub V1, V1, V4
+	WORD $0x4ea7d621 // fsub V1, V17, V7
 	FMOVQ F1, 720(R8)
-	WORD $0x4ea4d681 // fsub V1, V20, V4
+	WORD $0x4ea7d661 // fsub V1, V19, V7
 	FMOVQ F1, 768(R8)
-	WORD $0x4ea4d400 // fsub V0, V0, V4
-	FMOVQ F0, 816(R8)
+	WORD $0x4ea7d5e1 // fsub V1, V15, V7
+	FMOVQ F1, 816(R8)
+	WORD $0x4ea7d681 // fsub V1, V20, V7
+	FMOVQ F1, 864(R8)
+	WORD $0x4ea7d400 // fsub V0, V0, V7
+	FMOVQ F0, 912(R8)
 	FMOVQ 176(R25), F0
 	FMOVQ 192(R25), F1
 	WORD $0x4ea11c00 // orr V0, V0, V1
@@ -3868,9 +4074,9 @@ l17:
 	WORD $0x4ea31c42 // orr V2, V2, V3
 	WORD $0x4ea21c21 // orr V1, V1, V2
 	WORD $0x4ea11c00 // orr V0, V0, V1
-	FMOVQ F0, 48(R8)
+	FMOVQ F0, 144(R8)
 	ADD R9, R3, R8
-	FMOVQ 1712(R26), F0
+	FMOVQ 1728(R26), F0
 	FMOVQ F0, 0(R8)
 	ADD $4, R1, R1
 	CMP R0, R1
@@ -3889,7 +4095,7 @@ TEXT ·rankBC6HHalvesNEON(SB), 0, $2464-48
 	MOVD R1, R6
 	VMOVI $0, V0.B16
 l8:
-	MOVD $720, R7
+	MOVD $744, R7
 	MUL R6, R7
 	ADD R7, R2, R7
 	VMOVI $0, V1.B16
@@ -3906,9 +4112,9 @@ l11:
 	MOVD $48, R9
 	MUL R8, R9
 	ADD R9, R7, R9
-	FMOVQ 64(R9), F10
-	FMOVQ 80(R9), F11
-	FMOVQ 96(R9), F12
+	FMOVQ 160(R9), F10
+	FMOVQ 176(R9), F11
+	FMOVQ 192(R9), F12
 	WORD $0x6e2add4d // fmul V13, V10, V10
 	WORD $0x6e2bdd4e // fmul V14, V10, V11
 	WORD $0x6e2cdd4f // fmul V15, V10, V12
@@ -3956,9 +4162,9 @@ l11:
 	VMOVI $0, V14.B16
 	MOVD R1, R8
 	MOVD R1, R9
-	FMOVQ 1728(R26), F15
+	FMOVQ 1744(R26), F15
 	FMOVQ 1664(R26), F16
-	FMOVQ 1744(R26), F17
+	FMOVQ 1760(R26), F17
 	FMOVQ 144(R26), F18
 	BLE l158
 l45:
@@ -4076,31 +4282,31 @@ l76:
 	WORD $0x6ea1fa73 // fsqrt V19, V19
 	WORD $0x4e32d421 // fadd V1, V1, V18
 	WORD $0x4e33d631 // fadd V17, V17, V19
-	FMOVQ 1760(R26), F18
+	FMOVQ 1776(R26), F18
 	WORD $0x6e32de33 // fmul V19, V17, V18
 	WORD $0x6e301e73 // eor V19, V19, V16
-	FMOVQ 1776(R26), F20
+	FMOVQ 1792(R26), F20
 	WORD $0x4e34cc33 // fmla V19, V1, V20
 	FMOVS 0(R11), F21
 	VDUP V21.S[0], V21.S4
-	FMOVQ 1744(R26), F22
+	FMOVQ 1760(R26), F22
 	WORD $0x6eb6e677 // fcmgt V23, V19, V22
 	WORD $0x6e761e77 // bsl V23, V19, V22
 	FMOVQ 144(R26), F19
 	WORD $0x4e731ef7 // bic V23, V23, V19
 	WORD $0x4eb51ef7 // orr V23, V23, V21
 	ADD R10, R7, R10
-	FMOVQ F23, 832(R10)
-	FMOVQ 1792(R26), F23
+	FMOVQ F23, 928(R10)
+	FMOVQ 1808(R26), F23
 	WORD $0x6e37de31 // fmul V17, V17, V23
 	WORD $0x6e301e31 // eor V17, V17, V16
-	FMOVQ 1808(R26), F25
+	FMOVQ 1824(R26), F25
 	WORD $0x4e39cc31 // fmla V17, V1, V25
 	WORD $0x6eb6e621 // fcmgt V1, V17, V22
 	WORD $0x6e761e21 // bsl V1, V17, V22
 	WORD $0x4e731c21 // bic V1, V1, V19
 	WORD $0x4eb51c21 // orr V1, V1, V21
-	FMOVQ F1, 1856(R10)
+	FMOVQ F1, 1952(R10)
 	ADD $1, R9, R9
 	CMP R3, R9
 	VMOV V19.B16, V18.B16
@@ -4134,7 +4340,7 @@ TEXT ·tryBC6HWholeNEON(SB), 0, $1408-164
 	WORD $0x4e20d440 // fadd V0, V2, V0
 	FMOVQ F0, 288(R25)
 	FMOVQ 1360(R26), F3
-	FMOVQ 1824(R26), F4
+	FMOVQ 1840(R26), F4
 	WORD $0x4e040063 // tbl V3, V3, V4
 	FMOVQ F3, 304(R25)
 	WORD $0x4e205864 // cnt V4, V3
@@ -4142,13 +4348,13 @@ TEXT ·tryBC6HWholeNEON(SB), 0, $1408-164
 	WORD $0x6e602884 // uaddlp.8h V4, V4
 	WORD $0x4e21d884 // scvtf V4, V4
 	FMOVQ F4, 320(R25)
-	FMOVQ 1744(R26), F5
+	FMOVQ 1760(R26), F5
 	WORD $0x6e24fca6 // fdiv V6, V5, V4
 	FMOVQ F6, 336(R25)
-	FMOVQ 1840(R26), F7
+	FMOVQ 1856(R26), F7
 	WORD $0x6e27fca8 // fdiv V8, V5, V7
 	FMOVQ F8, 352(R25)
-	FMOVQ 1856(R26), F9
+	FMOVQ 1872(R26), F9
 	WORD $0x6e27fd2a // fdiv V10, V9, V7
 	FMOVQ F10, 368(R25)
 	MOVD $·bc6hTable5(SB), R8
@@ -4162,7 +4368,7 @@ TEXT ·tryBC6HWholeNEON(SB), 0, $1408-164
 	FMOVQ 48(R26), F14
 	WORD $0x4f2355cf // shl.4s V15, V14, #3
 	FMOVQ F15, 416(R25)
-	FMOVQ 1872(R26), F16
+	FMOVQ 1888(R26), F16
 	WORD $0x4ea26610 // smax.4s V16, V16, V2
 	FMOVQ 176(R26), F17
 	WORD $0x6eb16e10 // umin.4s V16, V16, V17
@@ -4170,7 +4376,7 @@ TEXT ·tryBC6HWholeNEON(SB), 0, $1408-164
 	FMOVQ F16, 432(R25)
 	MOVD R1, R10
 l28:
-	MOVD $720, R11
+	MOVD $744, R11
 	MUL R10, R11
 	MOVD $16, R12
 	MUL R10, R12
@@ -4184,7 +4390,7 @@ l28:
 	WORD $0x6ea0a402 // umaxp.4s V2, V0, V0
 	VMOV V2.D[0], R27
 	TST R27, R27
-	BEQ l857
+	BEQ l899
 	ADD R11, R2, R11
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
@@ -4202,8 +4408,8 @@ l28:
 	VMOVI $0, V14.B16
 	FMOVQ 304(R25), F15
 	FMOVQ 176(R26), F16
-	FMOVQ 1888(R26), F17
-	FMOVQ 1840(R26), F18
+	FMOVQ 1904(R26), F17
+	FMOVQ 1856(R26), F18
 l37:
 	VDUP R14, V19.S4
 	WORD $0x6eb06e74 // umin.4s V20, V19, V16
@@ -4222,9 +4428,9 @@ l37:
 	MOVD $48, R15
 	MUL R14, R15
 	ADD R15, R11, R15
-	FMOVQ 64(R15), F20
-	FMOVQ 80(R15), F21
-	FMOVQ 96(R15), F22
+	FMOVQ 160(R15), F20
+	FMOVQ 176(R15), F21
+	FMOVQ 192(R15), F22
 	WORD $0x6eb31e8b // bit V11, V20, V19
 	WORD $0x6eb31eac // bit V12, V21, V19
 	WORD $0x6eb31ecd // bit V13, V22, V19
@@ -4276,10 +4482,10 @@ l37:
 	WORD $0x6eba1d39 // bit V25, V9, V26
 	WORD $0x6e771d5a // bsl V26, V10, V23
 	WORD $0x4e2ad777 // fadd V23, V27, V10
-	FMOVQ 1904(R26), F27
+	FMOVQ 1920(R26), F27
 	WORD $0x6ebbe6fc // fcmgt V28, V23, V27
 	WORD $0x6e7b1efc // bsl V28, V23, V27
-	FMOVQ 1744(R26), F23
+	FMOVQ 1760(R26), F23
 	WORD $0x6e3cfefc // fdiv V28, V23, V28
 	WORD $0x6e38df98 // fmul V24, V28, V24
 	WORD $0x6e39df99 // fmul V25, V28, V25
@@ -4315,9 +4521,9 @@ l126:
 	MOVD $48, R15
 	MUL R14, R15
 	ADD R15, R11, R15
-	FMOVQ 64(R15), F28
-	FMOVQ 80(R15), F29
-	FMOVQ 96(R15), F30
+	FMOVQ 160(R15), F28
+	FMOVQ 176(R15), F29
+	FMOVQ 192(R15), F30
 	WORD $0x6e25df9c // fmul V28, V28, V5
 	WORD $0x4e26cfbc // fmla V28, V29, V6
 	WORD $0x4e27cfdc // fmla V28, V30, V7
@@ -4347,7 +4553,7 @@ l126:
 	FMOVQ F14, 752(R25)
 	FMOVQ F14, 768(R25)
 	FMOVQ F14, 784(R25)
-	FMOVQ 1712(R26), F8
+	FMOVQ 1728(R26), F8
 	FMOVQ F8, 800(R25)
 	FMOVQ F7, 592(R25)
 	FMOVQ F22, 640(R25)
@@ -4357,7 +4563,7 @@ l126:
 	FMOVQ F20, 608(R25)
 	CMP $0, R6
 	MOVD R1, R14
-	BLE l607
+	BLE l649
 l148:
 	FMOVQ 608(R25), F0
 	FMOVQ 560(R25), F1
@@ -4428,10 +4634,10 @@ l148:
 	WORD $0x6e25dcac // fmul V12, V5, V5
 	WORD $0x4e22cc4c // fmla V12, V2, V2
 	WORD $0x4e2acd4c // fmla V12, V10, V10
-	FMOVQ 1920(R26), F13
+	FMOVQ 1936(R26), F13
 	WORD $0x6eade58e // fcmgt V14, V12, V13
 	WORD $0x6e6d1d8e // bsl V14, V12, V13
-	FMOVQ 1840(R26), F12
+	FMOVQ 1856(R26), F12
 	WORD $0x6e2efd8e // fdiv V14, V12, V14
 	WORD $0x6e25ddc5 // fmul V5, V14, V5
 	WORD $0x6e22ddc2 // fmul V2, V14, V2
@@ -4447,9 +4653,9 @@ l200:
 	MOVD $48, R16
 	MUL R15, R16
 	ADD R16, R11, R16
-	FMOVQ 64(R16), F25
-	FMOVQ 80(R16), F26
-	FMOVQ 96(R16), F27
+	FMOVQ 160(R16), F25
+	FMOVQ 176(R16), F26
+	FMOVQ 192(R16), F27
 	WORD $0x4eb3d73c // fsub V28, V25, V19
 	WORD $0x4eb4d75d // fsub V29, V26, V20
 	WORD $0x4eb5d77e // fsub V30, V27, V21
@@ -4515,7 +4721,7 @@ l200:
 	FMOVQ F14, 832(R25)
 	CMP $0, R7
 	MOVD R1, R15
-	BLE l605
+	BLE l647
 l233:
 	FMOVQ 832(R25), F0
 	WORD $0x6e20dc01 // fmul V1, V0, V0
@@ -4524,9 +4730,9 @@ l233:
 	FMOVQ 320(R25), F3
 	FMOVQ 848(R25), F4
 	WORD $0x4e24cc61 // fmla V1, V3, V4
-	FMOVQ 1744(R26), F5
+	FMOVQ 1760(R26), F5
 	WORD $0x6e21fca6 // fdiv V6, V5, V1
-	FMOVQ 1920(R26), F7
+	FMOVQ 1936(R26), F7
 	WORD $0x6ea7e421 // fcmgt V1, V1, V7
 	WORD $0x4e211cc1 // and V1, V6, V1
 	FMOVQ 464(R25), F6
@@ -4558,7 +4764,7 @@ l233:
 	WORD $0x6e2ddd8d // fmul V13, V12, V13
 	WORD $0x6e2edd8e // fmul V14, V12, V14
 	WORD $0x6e2fdd8f // fmul V15, V12, V15
-	FMOVQ 1856(R26), F16
+	FMOVQ 1872(R26), F16
 	VMOV V13.B16, V17.B16
 	WORD $0x4e30cd11 // fmla V17, V8, V16
 	VMOV V14.B16, V8.B16
@@ -4571,456 +4777,508 @@ l233:
 	FMOVQ F18, 1184(R25)
 	FMOVQ 32(R11), F19
 	FMOVQ F19, 1200(R25)
+	FMOVQ 48(R11), F20
+	FMOVQ 64(R11), F21
+	FMOVQ 80(R11), F22
+	FMOVQ 96(R11), F23
+	FMOVQ 112(R11), F24
+	FMOVQ 128(R11), F25
 	WORD $0x4e21d5ad // fadd V13, V13, V1
 	WORD $0x4e32d5ce // fadd V14, V14, V18
 	WORD $0x4e33d5ef // fadd V15, V15, V19
+	WORD $0x6eb4e5ba // fcmgt V26, V13, V20
+	WORD $0x6e741dba // bsl V26, V13, V20
+	WORD $0x6ebae6ed // fcmgt V13, V23, V26
+	WORD $0x6e771f4d // bsl V13, V26, V23
+	WORD $0x6eb5e5da // fcmgt V26, V14, V21
+	WORD $0x6e751dda // bsl V26, V14, V21
+	WORD $0x6ebae70e // fcmgt V14, V24, V26
+	WORD $0x6e781f4e // bsl V14, V26, V24
+	WORD $0x6eb6e5fa // fcmgt V26, V15, V22
+	WORD $0x6e761dfa // bsl V26, V15, V22
+	WORD $0x6ebae72f // fcmgt V15, V25, V26
+	WORD $0x6e791f4f // bsl V15, V26, V25
 	WORD $0x4e21d631 // fadd V17, V17, V1
 	WORD $0x4e32d508 // fadd V8, V8, V18
 	WORD $0x4e33d54a // fadd V10, V10, V19
-	WORD $0x4eadd634 // fsub V20, V17, V13
-	FMOVQ 1936(R26), F21
-	WORD $0x4e351e94 // and V20, V20, V21
-	FMOVQ 816(R25), F22
-	WORD $0x6e36de94 // fmul V20, V20, V22
-	WORD $0x4eaed517 // fsub V23, V8, V14
-	WORD $0x4e351ef7 // and V23, V23, V21
-	WORD $0x6e36def7 // fmul V23, V23, V22
-	WORD $0x4eafd558 // fsub V24, V10, V15
-	WORD $0x4e351f18 // and V24, V24, V21
-	WORD $0x6e36df18 // fmul V24, V24, V22
-	FMOVQ 1952(R26), F25
-	WORD $0x6eb4e73a // fcmgt V26, V25, V20
-	WORD $0x6eb7e73b // fcmgt V27, V25, V23
-	WORD $0x6eb8e73c // fcmgt V28, V25, V24
-	WORD $0x4e3c1f7b // and V27, V27, V28
+	WORD $0x6eb4e63a // fcmgt V26, V17, V20
+	WORD $0x6e741e3a // bsl V26, V17, V20
+	WORD $0x6ebae6f1 // fcmgt V17, V23, V26
+	WORD $0x6e771f51 // bsl V17, V26, V23
+	WORD $0x6eb5e51a // fcmgt V26, V8, V21
+	WORD $0x6e751d1a // bsl V26, V8, V21
+	WORD $0x6ebae708 // fcmgt V8, V24, V26
+	WORD $0x6e781f48 // bsl V8, V26, V24
+	WORD $0x6eb6e55a // fcmgt V26, V10, V22
+	WORD $0x6e761d5a // bsl V26, V10, V22
+	WORD $0x6ebae72a // fcmgt V10, V25, V26
+	WORD $0x6e791f4a // bsl V10, V26, V25
+	WORD $0x4eadd63a // fsub V26, V17, V13
+	FMOVQ 1952(R26), F27
 	WORD $0x4e3b1f5a // and V26, V26, V27
-	FMOVQ 928(R26), F27
-	FMOVQ 912(R26), F28
-	WORD $0x6eba1f7c // bit V28, V27, V26
-	FMOVQ 1968(R26), F26
-	WORD $0x6eb4e75d // fcmgt V29, V26, V20
-	WORD $0x6eb7e75e // fcmgt V30, V26, V23
-	WORD $0x6eb8e75f // fcmgt V31, V26, V24
-	WORD $0x4e3f1fde // and V30, V30, V31
-	WORD $0x4e3e1fbd // and V29, V29, V30
-	FMOVQ 992(R26), F30
-	WORD $0x6efd1f9e // bif V30, V28, V29
-	FMOVQ 1888(R26), F28
-	WORD $0x6eb4e794 // fcmgt V20, V28, V20
-	WORD $0x6eb7e797 // fcmgt V23, V28, V23
-	WORD $0x6eb8e798 // fcmgt V24, V28, V24
-	WORD $0x4e381ef7 // and V23, V23, V24
-	WORD $0x4e371e94 // and V20, V20, V23
-	FMOVQ 1072(R26), F23
-	WORD $0x6ef41fd7 // bif V23, V30, V20
-	FMOVQ F23, 1216(R25)
-	FMOVQ 448(R26), F20
-	WORD $0x4e341ef8 // and V24, V23, V20
+	FMOVQ 816(R25), F28
+	WORD $0x6e3cdf5a // fmul V26, V26, V28
+	WORD $0x4eaed51d // fsub V29, V8, V14
+	WORD $0x4e3b1fbd // and V29, V29, V27
+	WORD $0x6e3cdfbd // fmul V29, V29, V28
+	WORD $0x4eafd55e // fsub V30, V10, V15
+	WORD $0x4e3b1fde // and V30, V30, V27
+	WORD $0x6e3cdfde // fmul V30, V30, V28
+	FMOVQ 1968(R26), F31
+	WORD $0x6ebae7e5 // fcmgt V5, V31, V26
+	WORD $0x6ebde7e7 // fcmgt V7, V31, V29
+	WORD $0x6ebee7e3 // fcmgt V3, V31, V30
+	WORD $0x4e231ce3 // and V3, V7, V3
+	WORD $0x4e231ca3 // and V3, V5, V3
+	FMOVQ 928(R26), F5
+	FMOVQ 912(R26), F7
+	WORD $0x6ea31ca7 // bit V7, V5, V3
+	FMOVQ 1984(R26), F3
+	WORD $0x6ebae465 // fcmgt V5, V3, V26
+	WORD $0x6ebde47f // fcmgt V31, V3, V29
+	WORD $0x6ebee466 // fcmgt V6, V3, V30
+	WORD $0x4e261fe6 // and V6, V31, V6
+	WORD $0x4e261ca5 // and V5, V5, V6
+	FMOVQ 992(R26), F6
+	WORD $0x6ee51ce6 // bif V6, V7, V5
+	FMOVQ 1904(R26), F5
+	WORD $0x6ebae4a7 // fcmgt V7, V5, V26
+	WORD $0x6ebde4ba // fcmgt V26, V5, V29
+	WORD $0x6ebee4bd // fcmgt V29, V5, V30
+	WORD $0x4e3d1f5a // and V26, V26, V29
+	WORD $0x4e3a1ce7 // and V7, V7, V26
+	FMOVQ 1072(R26), F26
+	WORD $0x6ee71cda // bif V26, V6, V7
+	FMOVQ F26, 1216(R25)
+	FMOVQ 448(R26), F6
+	WORD $0x4e261f47 // and V7, V26, V6
+	FMOVQ F7, 1232(R25)
 	FMOVQ 160(R26), F29
-	WORD $0x6eb887be // sub.4s V30, V29, V24
+	WORD $0x6ea787be // sub.4s V30, V29, V7
 	FMOVQ 176(R26), F31
 	WORD $0x6ebf6fde // umin.4s V30, V30, V31
-	VMOVI $0, V5.B16
-	WORD $0x6ebe84b9 // sub.4s V25, V5, V30
-	FMOVQ 384(R25), F26
-	WORD $0x4eb94759 // sshl.4s V25, V26, V25
-	FMOVQ 1984(R26), F27
-	WORD $0x4ebb871c // add.4s V28, V24, V27
-	WORD $0x4f37579c // shl.4s V28, V28, #23
-	FMOVQ 48(R11), F27
-	WORD $0x6ea58f7b // cmeq.4s V27, V27, V5
-	WORD $0x6f3806fd // ushr.4s V29, V23, #8
-	WORD $0x4e341fbd // and V29, V29, V20
-	WORD $0x6f3006e7 // ushr.4s V7, V23, #16
-	WORD $0x4e341ce7 // and V7, V7, V20
-	WORD $0x6f2806f4 // ushr.4s V20, V23, #24
-	FMOVQ F20, 1232(R25)
-	WORD $0x4eb46ce3 // smin.4s V3, V7, V20
-	WORD $0x4ea36fa3 // smin.4s V3, V29, V3
-	WORD $0x4e30d486 // fadd V6, V4, V16
+	VMOVI $0, V3.B16
+	WORD $0x6ebe8465 // sub.4s V5, V3, V30
+	FMOVQ 384(R25), F29
+	WORD $0x4ea547a5 // sshl.4s V5, V29, V5
+	FMOVQ 2000(R26), F9
+	WORD $0x4ea984eb // add.4s V11, V7, V9
+	WORD $0x4f37556b // shl.4s V11, V11, #23
+	FMOVQ 144(R11), F9
+	WORD $0x6ea38d29 // cmeq.4s V9, V9, V3
+	FMOVQ F9, 1248(R25)
+	WORD $0x6f38074c // ushr.4s V12, V26, #8
+	WORD $0x4e261d8c // and V12, V12, V6
+	WORD $0x6f30075c // ushr.4s V28, V26, #16
+	WORD $0x4e261f9c // and V28, V28, V6
+	FMOVQ F28, 1264(R25)
+	WORD $0x6f280746 // ushr.4s V6, V26, #24
+	FMOVQ F6, 1280(R25)
+	WORD $0x4ea66f9a // smin.4s V26, V28, V6
+	WORD $0x4eba6d9a // smin.4s V26, V12, V26
+	WORD $0x4e30d49f // fadd V31, V4, V16
 	WORD $0x6e221c84 // eor V4, V4, V2
 	WORD $0x4e30cc04 // fmla V4, V0, V16
-	WORD $0x6e26fc80 // fdiv V0, V4, V6
+	WORD $0x6e3ffc80 // fdiv V0, V4, V31
 	WORD $0x6e221c00 // eor V0, V0, V2
-	WORD $0x4e351da4 // and V4, V13, V21
-	FMOVQ 1680(R26), F6
-	WORD $0x4e26d484 // fadd V4, V4, V6
-	WORD $0x6e3cdc84 // fmul V4, V4, V28
+	WORD $0x4e3b1da4 // and V4, V13, V27
+	FMOVQ 1680(R26), F31
+	WORD $0x4e3fd484 // fadd V4, V4, V31
+	WORD $0x6e2bdc84 // fmul V4, V4, V11
 	WORD $0x4ea1b890 // fcvtzs V16, V4
-	FMOVQ 2000(R26), F9
-	WORD $0x6ea4e524 // fcmgt V4, V9, V4
+	FMOVQ 2016(R26), F19
+	WORD $0x6ea4e664 // fcmgt V4, V19, V4
 	WORD $0x6e621e04 // bsl V4, V16, V2
-	WORD $0x6eb96c84 // umin.4s V4, V4, V25
-	WORD $0x6ea484b0 // sub.4s V16, V5, V4
-	FMOVQ 272(R25), F11
-	WORD $0x4e6b1e10 // bic V16, V16, V11
-	WORD $0x6eade4ac // fcmgt V12, V5, V13
-	WORD $0x6e641e0c // bsl V12, V16, V4
-	FMOVQ F12, 1248(R25)
-	WORD $0x4ea0b984 // abs.4s V4, V12
+	WORD $0x6ea56c84 // umin.4s V4, V4, V5
+	WORD $0x6ea48470 // sub.4s V16, V3, V4
+	FMOVQ 272(R25), F18
+	WORD $0x4e721e10 // bic V16, V16, V18
+	WORD $0x6eade461 // fcmgt V1, V3, V13
+	WORD $0x6e641e01 // bsl V1, V16, V4
+	FMOVQ F1, 1296(R25)
+	WORD $0x4ea0b824 // abs.4s V4, V1
 	WORD $0x4ea48490 // add.4s V16, V4, V4
-	FMOVQ 368(R26), F22
-	WORD $0x4eb68610 // add.4s V16, V16, V22
+	FMOVQ 368(R26), F6
+	WORD $0x4ea68610 // add.4s V16, V16, V6
 	WORD $0x6ebe4610 // ushl.4s V16, V16, V30
 	WORD $0x4f3f0610 // sshr.4s V16, V16, #1
-	WORD $0x4ea46757 // smax.4s V23, V26, V4
-	WORD $0x4ea53493 // cmgt.4s V19, V4, V5
-	WORD $0x4e331e10 // and V16, V16, V19
-	WORD $0x4ea43724 // cmgt.4s V4, V25, V4
-	WORD $0x6e771e04 // bsl V4, V16, V23
-	WORD $0x6ea484b0 // sub.4s V16, V5, V4
-	WORD $0x4eac34b3 // cmgt.4s V19, V5, V12
-	WORD $0x6e641e13 // bsl V19, V16, V4
-	WORD $0x4e21da64 // scvtf V4, V19
-	WORD $0x4e351dd0 // and V16, V14, V21
-	WORD $0x4e26d610 // fadd V16, V16, V6
-	WORD $0x6e3cde10 // fmul V16, V16, V28
-	WORD $0x4ea1ba13 // fcvtzs V19, V16
-	WORD $0x6eb0e530 // fcmgt V16, V9, V16
-	WORD $0x6e621e70 // bsl V16, V19, V2
-	WORD $0x6eb96e10 // umin.4s V16, V16, V25
-	WORD $0x6eb084b3 // sub.4s V19, V5, V16
-	WORD $0x4e6b1e73 // bic V19, V19, V11
-	WORD $0x6eaee4b7 // fcmgt V23, V5, V14
-	WORD $0x6e701e77 // bsl V23, V19, V16
-	FMOVQ F23, 1264(R25)
-	WORD $0x4ea0baf0 // abs.4s V16, V23
-	WORD $0x4eb08613 // add.4s V19, V16, V16
-	WORD $0x4eb68673 // add.4s V19, V19, V22
-	WORD $0x6ebe4673 // ushl.4s V19, V19, V30
-	WORD $0x4f3f0673 // sshr.4s V19, V19, #1
-	WORD $0x4eb06752 // smax.4s V18, V26, V16
-	WORD $0x4ea53601 // cmgt.4s V1, V16, V5
-	WORD $0x4e211e61 // and V1, V19, V1
-	WORD $0x4eb03730 // cmgt.4s V16, V25, V16
-	WORD $0x6e721c30 // bsl V16, V1, V18
-	WORD $0x6eb084a1 // sub.4s V1, V5, V16
-	WORD $0x4eb734b2 // cmgt.4s V18, V5, V23
-	WORD $0x6e701c32 // bsl V18, V1, V16
-	WORD $0x4e21da41 // scvtf V1, V18
-	WORD $0x4e351df0 // and V16, V15, V21
-	WORD $0x4e26d610 // fadd V16, V16, V6
-	WORD $0x6e3cde10 // fmul V16, V16, V28
-	WORD $0x4ea1ba12 // fcvtzs V18, V16
-	WORD $0x6eb0e530 // fcmgt V16, V9, V16
-	WORD $0x6e621e50 // bsl V16, V18, V2
-	WORD $0x6eb96e10 // umin.4s V16, V16, V25
-	WORD $0x6eb084b2 // sub.4s V18, V5, V16
-	WORD $0x4e6b1e52 // bic V18, V18, V11
-	WORD $0x6eafe4b3 // fcmgt V19, V5, V15
-	WORD $0x6e701e53 // bsl V19, V18, V16
-	FMOVQ F19, 1280(R25)
-	WORD $0x4ea0ba70 // abs.4s V16, V19
-	WORD $0x4eb08612 // add.4s V18, V16, V16
-	WORD $0x4eb68652 // add.4s V18, V18, V22
-	WORD $0x6ebe4652 // ushl.4s V18, V18, V30
-	WORD $0x4f3f0652 // sshr.4s V18, V18, #1
-	WORD $0x4eb06754 // smax.4s V20, V26, V16
-	WORD $0x4ea53617 // cmgt.4s V23, V16, V5
-	WORD $0x4e371e52 // and V18, V18, V23
-	WORD $0x4eb03730 // cmgt.4s V16, V25, V16
-	WORD $0x6e741e50 // bsl V16, V18, V20
-	WORD $0x6eb084b2 // sub.4s V18, V5, V16
-	WORD $0x4eb334b4 // cmgt.4s V20, V5, V19
-	WORD $0x6e701e54 // bsl V20, V18, V16
-	WORD $0x4e21da90 // scvtf V16, V20
-	WORD $0x4eadd48d // fsub V13, V4, V13
-	WORD $0x4eaed42e // fsub V14, V1, V14
-	WORD $0x4eafd60f // fsub V15, V16, V15
-	WORD $0x4e20cdb1 // fmla V17, V13, V0
-	WORD $0x4e20cdc8 // fmla V8, V14, V0
-	WORD $0x4e20cdea // fmla V10, V15, V0
-	WORD $0x4e351e20 // and V0, V17, V21
-	WORD $0x4e26d400 // fadd V0, V0, V6
-	WORD $0x6e3cdc00 // fmul V0, V0, V28
-	WORD $0x4ea1b80d // fcvtzs V13, V0
-	WORD $0x6ea0e520 // fcmgt V0, V9, V0
-	WORD $0x6e621da0 // bsl V0, V13, V2
-	WORD $0x6eb96c00 // umin.4s V0, V0, V25
-	WORD $0x6ea084ad // sub.4s V13, V5, V0
-	WORD $0x4e6b1dad // bic V13, V13, V11
-	WORD $0x6eb1e4ae // fcmgt V14, V5, V17
-	WORD $0x6e601dae // bsl V14, V13, V0
-	VMOV V27.B16, V0.B16
-	WORD $0x6e7d1c60 // bsl V0, V3, V29
-	WORD $0x6eb68400 // sub.4s V0, V0, V22
-	WORD $0x6ebf6c00 // umin.4s V0, V0, V31
-	FMOVQ 48(R26), F13
-	WORD $0x6ea045a0 // ushl.4s V0, V13, V0
-	WORD $0x6e2d1c00 // eor V0, V0, V13
-	WORD $0x4ebd370f // cmgt.4s V15, V24, V29
-	FMOVQ 16(R26), F17
-	WORD $0x6eaf1c11 // bit V17, V0, V15
-	WORD $0x6e2d1e20 // eor V0, V17, V13
-	WORD $0x4ea08580 // add.4s V0, V12, V0
-	WORD $0x4eb18591 // add.4s V17, V12, V17
-	WORD $0x4ea065c0 // smax.4s V0, V14, V0
-	WORD $0x4eb16c00 // smin.4s V0, V0, V17
-	FMOVQ F0, 1296(R25)
-	WORD $0x4ea0b80e // abs.4s V14, V0
-	WORD $0x4eae85d1 // add.4s V17, V14, V14
-	WORD $0x4eb68631 // add.4s V17, V17, V22
-	WORD $0x6ebe4631 // ushl.4s V17, V17, V30
-	WORD $0x4f3f0631 // sshr.4s V17, V17, #1
-	WORD $0x4eae6752 // smax.4s V18, V26, V14
-	WORD $0x4ea535d4 // cmgt.4s V20, V14, V5
-	WORD $0x4e341e31 // and V17, V17, V20
-	WORD $0x4eae372e // cmgt.4s V14, V25, V14
-	WORD $0x6e721e2e // bsl V14, V17, V18
-	WORD $0x6eae84b1 // sub.4s V17, V5, V14
-	WORD $0x4ea034b2 // cmgt.4s V18, V5, V0
-	WORD $0x6e6e1e32 // bsl V18, V17, V14
-	WORD $0x4e21da4e // scvtf V14, V18
-	WORD $0x4e351d11 // and V17, V8, V21
-	WORD $0x4e26d631 // fadd V17, V17, V6
-	WORD $0x6e3cde31 // fmul V17, V17, V28
-	WORD $0x4ea1ba32 // fcvtzs V18, V17
-	WORD $0x6eb1e531 // fcmgt V17, V9, V17
-	WORD $0x6e621e51 // bsl V17, V18, V2
-	WORD $0x6eb96e31 // umin.4s V17, V17, V25
-	WORD $0x6eb184b2 // sub.4s V18, V5, V17
-	WORD $0x4e6b1e52 // bic V18, V18, V11
-	WORD $0x6ea8e4a8 // fcmgt V8, V5, V8
-	WORD $0x6e711e48 // bsl V8, V18, V17
-	WORD $0x6ebb1c67 // bit V7, V3, V27
-	WORD $0x6eb684e7 // sub.4s V7, V7, V22
-	WORD $0x6ebf6ce7 // umin.4s V7, V7, V31
-	WORD $0x6ea745a7 // ushl.4s V7, V13, V7
-	WORD $0x6e2d1ce7 // eor V7, V7, V13
-	FMOVQ 16(R26), F17
-	WORD $0x6eaf1cf1 // bit V17, V7, V15
-	WORD $0x6e2d1e27 // eor V7, V17, V13
-	FMOVQ 1264(R25), F18
-	WORD $0x4ea78647 // add.4s V7, V18, V7
-	WORD $0x4eb18651 // add.4s V17, V18, V17
-	WORD $0x4ea76507 // smax.4s V7, V8, V7
-	WORD $0x4eb16ce7 // smin.4s V7, V7, V17
-	FMOVQ F7, 1312(R25)
-	WORD $0x4ea0b8e8 // abs.4s V8, V7
-	WORD $0x4ea88511 // add.4s V17, V8, V8
-	WORD $0x4eb68631 // add.4s V17, V17, V22
-	WORD $0x6ebe4631 // ushl.4s V17, V17, V30
-	WORD $0x4f3f0631 // sshr.4s V17, V17, #1
-	WORD $0x4ea86754 // smax.4s V20, V26, V8
-	WORD $0x4ea53517 // cmgt.4s V23, V8, V5
-	WORD $0x4e371e31 // and V17, V17, V23
-	WORD $0x4ea83728 // cmgt.4s V8, V25, V8
-	WORD $0x6e741e28 // bsl V8, V17, V20
-	WORD $0x6ea884b1 // sub.4s V17, V5, V8
-	WORD $0x4ea734b4 // cmgt.4s V20, V5, V7
-	WORD $0x6e681e34 // bsl V20, V17, V8
-	WORD $0x4e21da88 // scvtf V8, V20
-	WORD $0x4e351d51 // and V17, V10, V21
-	WORD $0x4e26d631 // fadd V17, V17, V6
-	WORD $0x6e3cde31 // fmul V17, V17, V28
-	WORD $0x4ea1ba34 // fcvtzs V20, V17
-	WORD $0x6eb1e531 // fcmgt V17, V9, V17
-	WORD $0x6e621e91 // bsl V17, V20, V2
-	WORD $0x6eb96e31 // umin.4s V17, V17, V25
-	WORD $0x6eb184b4 // sub.4s V20, V5, V17
-	WORD $0x4e6b1e94 // bic V20, V20, V11
-	WORD $0x6eaae4aa // fcmgt V10, V5, V10
-	WORD $0x6e711e8a // bsl V10, V20, V17
-	FMOVQ 1232(R25), F17
-	WORD $0x6ebb1c71 // bit V17, V3, V27
-	WORD $0x6eb68623 // sub.4s V3, V17, V22
-	WORD $0x6ebf6c63 // umin.4s V3, V3, V31
-	WORD $0x6ea345a3 // ushl.4s V3, V13, V3
-	WORD $0x6e2d1c63 // eor V3, V3, V13
-	FMOVQ 16(R26), F17
-	WORD $0x6eaf1c71 // bit V17, V3, V15
-	WORD $0x6e2d1e23 // eor V3, V17, V13
-	WORD $0x4ea38663 // add.4s V3, V19, V3
-	WORD $0x4eb1866f // add.4s V15, V19, V17
-	WORD $0x4ea36543 // smax.4s V3, V10, V3
-	WORD $0x4eaf6c63 // smin.4s V3, V3, V15
-	FMOVQ F3, 1232(R25)
-	WORD $0x4ea0b86a // abs.4s V10, V3
-	WORD $0x4eaa854f // add.4s V15, V10, V10
-	WORD $0x4eb685ef // add.4s V15, V15, V22
+	WORD $0x4ea467bc // smax.4s V28, V29, V4
+	WORD $0x4ea33487 // cmgt.4s V7, V4, V3
+	WORD $0x4e271e07 // and V7, V16, V7
+	WORD $0x4ea434a4 // cmgt.4s V4, V5, V4
+	WORD $0x6e7c1ce4 // bsl V4, V7, V28
+	WORD $0x6ea48467 // sub.4s V7, V3, V4
+	WORD $0x4ea13470 // cmgt.4s V16, V3, V1
+	WORD $0x6e641cf0 // bsl V16, V7, V4
+	WORD $0x4e21da04 // scvtf V4, V16
+	WORD $0x4e3b1dc7 // and V7, V14, V27
+	WORD $0x4e3fd4e7 // fadd V7, V7, V31
+	WORD $0x6e2bdce7 // fmul V7, V7, V11
+	WORD $0x4ea1b8f0 // fcvtzs V16, V7
+	WORD $0x6ea7e667 // fcmgt V7, V19, V7
+	WORD $0x6e621e07 // bsl V7, V16, V2
+	WORD $0x6ea56ce7 // umin.4s V7, V7, V5
+	WORD $0x6ea78470 // sub.4s V16, V3, V7
+	WORD $0x4e721e10 // bic V16, V16, V18
+	WORD $0x6eaee47c // fcmgt V28, V3, V14
+	WORD $0x6e671e1c // bsl V28, V16, V7
+	FMOVQ F28, 1312(R25)
+	WORD $0x4ea0bb87 // abs.4s V7, V28
+	WORD $0x4ea784f0 // add.4s V16, V7, V7
+	WORD $0x4ea68610 // add.4s V16, V16, V6
+	WORD $0x6ebe4610 // ushl.4s V16, V16, V30
+	WORD $0x4f3f0610 // sshr.4s V16, V16, #1
+	WORD $0x4ea767a1 // smax.4s V1, V29, V7
+	WORD $0x4ea334e9 // cmgt.4s V9, V7, V3
+	WORD $0x4e291e09 // and V9, V16, V9
+	WORD $0x4ea734a7 // cmgt.4s V7, V5, V7
+	WORD $0x6e611d27 // bsl V7, V9, V1
+	WORD $0x6ea78461 // sub.4s V1, V3, V7
+	WORD $0x4ebc3469 // cmgt.4s V9, V3, V28
+	WORD $0x6e671c29 // bsl V9, V1, V7
+	WORD $0x4e21d921 // scvtf V1, V9
+	WORD $0x4e3b1de7 // and V7, V15, V27
+	WORD $0x4e3fd4e7 // fadd V7, V7, V31
+	WORD $0x6e2bdce7 // fmul V7, V7, V11
+	WORD $0x4ea1b8e9 // fcvtzs V9, V7
+	WORD $0x6ea7e667 // fcmgt V7, V19, V7
+	WORD $0x6e621d27 // bsl V7, V9, V2
+	WORD $0x6ea56ce7 // umin.4s V7, V7, V5
+	WORD $0x6ea78469 // sub.4s V9, V3, V7
+	WORD $0x4e721d29 // bic V9, V9, V18
+	WORD $0x6eafe470 // fcmgt V16, V3, V15
+	WORD $0x6e671d30 // bsl V16, V9, V7
+	FMOVQ F16, 1328(R25)
+	WORD $0x4ea0ba07 // abs.4s V7, V16
+	WORD $0x4ea784e9 // add.4s V9, V7, V7
+	WORD $0x4ea68529 // add.4s V9, V9, V6
+	WORD $0x6ebe4529 // ushl.4s V9, V9, V30
+	WORD $0x4f3f0529 // sshr.4s V9, V9, #1
+	WORD $0x4ea767bc // smax.4s V28, V29, V7
+	WORD $0x4ea334e6 // cmgt.4s V6, V7, V3
+	WORD $0x4e261d26 // and V6, V9, V6
+	WORD $0x4ea734a7 // cmgt.4s V7, V5, V7
+	WORD $0x6e7c1cc7 // bsl V7, V6, V28
+	WORD $0x6ea78466 // sub.4s V6, V3, V7
+	WORD $0x4eb03469 // cmgt.4s V9, V3, V16
+	WORD $0x6e671cc9 // bsl V9, V6, V7
+	WORD $0x4e21d926 // scvtf V6, V9
+	WORD $0x4eadd487 // fsub V7, V4, V13
+	WORD $0x4eaed429 // fsub V9, V1, V14
+	WORD $0x4eafd4cd // fsub V13, V6, V15
+	WORD $0x4e20ccf1 // fmla V17, V7, V0
+	WORD $0x4e20cd28 // fmla V8, V9, V0
+	WORD $0x4e20cdaa // fmla V10, V13, V0
+	WORD $0x6eb4e620 // fcmgt V0, V17, V20
+	WORD $0x6e741e20 // bsl V0, V17, V20
+	WORD $0x6ea0e6e7 // fcmgt V7, V23, V0
+	WORD $0x6e771c07 // bsl V7, V0, V23
+	WORD $0x6eb5e500 // fcmgt V0, V8, V21
+	WORD $0x6e751d00 // bsl V0, V8, V21
+	WORD $0x6ea0e708 // fcmgt V8, V24, V0
+	WORD $0x6e781c08 // bsl V8, V0, V24
+	WORD $0x6eb6e540 // fcmgt V0, V10, V22
+	WORD $0x6e761d40 // bsl V0, V10, V22
+	WORD $0x6ea0e729 // fcmgt V9, V25, V0
+	WORD $0x6e791c09 // bsl V9, V0, V25
+	WORD $0x4e3b1ce0 // and V0, V7, V27
+	WORD $0x4e3fd400 // fadd V0, V0, V31
+	WORD $0x6e2bdc00 // fmul V0, V0, V11
+	WORD $0x4ea1b80a // fcvtzs V10, V0
+	WORD $0x6ea0e660 // fcmgt V0, V19, V0
+	WORD $0x6e621d40 // bsl V0, V10, V2
+	WORD $0x6ea56c00 // umin.4s V0, V0, V5
+	WORD $0x6ea0846a // sub.4s V10, V3, V0
+	WORD $0x4e721d4a // bic V10, V10, V18
+	WORD $0x6ea7e467 // fcmgt V7, V3, V7
+	WORD $0x6e601d47 // bsl V7, V10, V0
+	FMOVQ 1248(R25), F0
+	WORD $0x6e6c1f40 // bsl V0, V26, V12
+	FMOVQ 368(R26), F10
+	WORD $0x6eaa8400 // sub.4s V0, V0, V10
+	FMOVQ 176(R26), F13
+	WORD $0x6ead6c00 // umin.4s V0, V0, V13
+	FMOVQ 48(R26), F14
+	WORD $0x6ea045c0 // ushl.4s V0, V14, V0
+	WORD $0x6e2e1c00 // eor V0, V0, V14
+	FMOVQ 1232(R25), F15
+	WORD $0x4eac35ec // cmgt.4s V12, V15, V12
+	FMOVQ 16(R26), F15
+	WORD $0x6eac1c0f // bit V15, V0, V12
+	WORD $0x6e2e1de0 // eor V0, V15, V14
+	FMOVQ 1296(R25), F17
+	WORD $0x4ea08620 // add.4s V0, V17, V0
+	WORD $0x4eaf862f // add.4s V15, V17, V15
+	WORD $0x4ea064e0 // smax.4s V0, V7, V0
+	WORD $0x4eaf6c00 // smin.4s V0, V0, V15
+	FMOVQ F0, 1232(R25)
+	WORD $0x4ea0b807 // abs.4s V7, V0
+	WORD $0x4ea784ef // add.4s V15, V7, V7
+	WORD $0x4eaa85ef // add.4s V15, V15, V10
 	WORD $0x6ebe45ef // ushl.4s V15, V15, V30
 	WORD $0x4f3f05ef // sshr.4s V15, V15, #1
-	WORD $0x4eaa6751 // smax.4s V17, V26, V10
-	WORD $0x4ea53554 // cmgt.4s V20, V10, V5
-	WORD $0x4e341def // and V15, V15, V20
-	WORD $0x4eaa372a // cmgt.4s V10, V25, V10
-	WORD $0x6e711dea // bsl V10, V15, V17
-	WORD $0x6eaa84af // sub.4s V15, V5, V10
-	WORD $0x4ea334b1 // cmgt.4s V17, V5, V3
-	WORD $0x6e6a1df1 // bsl V17, V15, V10
-	WORD $0x4e21da2a // scvtf V10, V17
-	FMOVQ 1168(R25), F15
-	WORD $0x4eafd484 // fsub V4, V4, V15
-	FMOVQ 1184(R25), F17
-	WORD $0x4eb1d421 // fsub V1, V1, V17
+	WORD $0x4ea767b4 // smax.4s V20, V29, V7
+	WORD $0x4ea334f5 // cmgt.4s V21, V7, V3
+	WORD $0x4e351def // and V15, V15, V21
+	WORD $0x4ea734a7 // cmgt.4s V7, V5, V7
+	WORD $0x6e741de7 // bsl V7, V15, V20
+	WORD $0x6ea7846f // sub.4s V15, V3, V7
+	WORD $0x4ea03474 // cmgt.4s V20, V3, V0
+	WORD $0x6e671df4 // bsl V20, V15, V7
+	WORD $0x4e21da87 // scvtf V7, V20
+	WORD $0x4e3b1d0f // and V15, V8, V27
+	WORD $0x4e3fd5ef // fadd V15, V15, V31
+	WORD $0x6e2bddef // fmul V15, V15, V11
+	WORD $0x4ea1b9f4 // fcvtzs V20, V15
+	WORD $0x6eafe66f // fcmgt V15, V19, V15
+	WORD $0x6e621e8f // bsl V15, V20, V2
+	WORD $0x6ea56def // umin.4s V15, V15, V5
+	WORD $0x6eaf8474 // sub.4s V20, V3, V15
+	WORD $0x4e721e94 // bic V20, V20, V18
+	WORD $0x6ea8e468 // fcmgt V8, V3, V8
+	WORD $0x6e6f1e88 // bsl V8, V20, V15
+	FMOVQ 1264(R25), F15
+	FMOVQ 1248(R25), F20
+	WORD $0x6e6f1f54 // bsl V20, V26, V15
+	WORD $0x6eaa868f // sub.4s V15, V20, V10
+	WORD $0x6ead6def // umin.4s V15, V15, V13
+	WORD $0x6eaf45cf // ushl.4s V15, V14, V15
+	WORD $0x6e2e1def // eor V15, V15, V14
+	FMOVQ 16(R26), F20
+	WORD $0x6eac1df4 // bit V20, V15, V12
+	WORD $0x6e2e1e8f // eor V15, V20, V14
+	FMOVQ 1312(R25), F21
+	WORD $0x4eaf86af // add.4s V15, V21, V15
+	WORD $0x4eb486b4 // add.4s V20, V21, V20
+	WORD $0x4eaf6508 // smax.4s V8, V8, V15
+	WORD $0x4eb46d08 // smin.4s V8, V8, V20
+	FMOVQ F8, 1264(R25)
+	WORD $0x4ea0b90f // abs.4s V15, V8
+	WORD $0x4eaf85f4 // add.4s V20, V15, V15
+	WORD $0x4eaa8694 // add.4s V20, V20, V10
+	WORD $0x6ebe4694 // ushl.4s V20, V20, V30
+	WORD $0x4f3f0694 // sshr.4s V20, V20, #1
+	WORD $0x4eaf67b6 // smax.4s V22, V29, V15
+	WORD $0x4ea335f7 // cmgt.4s V23, V15, V3
+	WORD $0x4e371e94 // and V20, V20, V23
+	WORD $0x4eaf34af // cmgt.4s V15, V5, V15
+	WORD $0x6e761e8f // bsl V15, V20, V22
+	WORD $0x6eaf8474 // sub.4s V20, V3, V15
+	WORD $0x4ea83476 // cmgt.4s V22, V3, V8
+	WORD $0x6e6f1e96 // bsl V22, V20, V15
+	WORD $0x4e21dacf // scvtf V15, V22
+	WORD $0x4e3b1d34 // and V20, V9, V27
+	WORD $0x4e3fd694 // fadd V20, V20, V31
+	WORD $0x6e2bde8b // fmul V11, V20, V11
+	WORD $0x4ea1b974 // fcvtzs V20, V11
+	WORD $0x6eabe66b // fcmgt V11, V19, V11
+	WORD $0x6e621e8b // bsl V11, V20, V2
+	WORD $0x6ea56d6b // umin.4s V11, V11, V5
+	WORD $0x6eab8474 // sub.4s V20, V3, V11
+	WORD $0x4e721e94 // bic V20, V20, V18
+	WORD $0x6ea9e469 // fcmgt V9, V3, V9
+	WORD $0x6e6b1e89 // bsl V9, V20, V11
+	FMOVQ 1280(R25), F11
+	FMOVQ 1248(R25), F20
+	WORD $0x6e6b1f54 // bsl V20, V26, V11
+	WORD $0x6eaa868b // sub.4s V11, V20, V10
+	WORD $0x6ead6d6b // umin.4s V11, V11, V13
+	WORD $0x6eab45cb // ushl.4s V11, V14, V11
+	WORD $0x6e2e1d6b // eor V11, V11, V14
+	FMOVQ 16(R26), F20
+	WORD $0x6eac1d74 // bit V20, V11, V12
+	WORD $0x6e2e1e8b // eor V11, V20, V14
+	WORD $0x4eab860b // add.4s V11, V16, V11
+	WORD $0x4eb4860c // add.4s V12, V16, V20
+	WORD $0x4eab6529 // smax.4s V9, V9, V11
+	WORD $0x4eac6d29 // smin.4s V9, V9, V12
+	FMOVQ F9, 1248(R25)
+	WORD $0x4ea0b92b // abs.4s V11, V9
+	WORD $0x4eab856c // add.4s V12, V11, V11
+	WORD $0x4eaa858c // add.4s V12, V12, V10
+	WORD $0x6ebe458c // ushl.4s V12, V12, V30
+	WORD $0x4f3f058c // sshr.4s V12, V12, #1
+	WORD $0x4eab67b4 // smax.4s V20, V29, V11
+	WORD $0x4ea33576 // cmgt.4s V22, V11, V3
+	WORD $0x4e361d8c // and V12, V12, V22
+	WORD $0x4eab34a5 // cmgt.4s V5, V5, V11
+	WORD $0x6e741d85 // bsl V5, V12, V20
+	WORD $0x6ea5846b // sub.4s V11, V3, V5
+	WORD $0x4ea9346c // cmgt.4s V12, V3, V9
+	WORD $0x6e651d6c // bsl V12, V11, V5
+	WORD $0x4e21d985 // scvtf V5, V12
+	FMOVQ 1168(R25), F11
+	WORD $0x4eabd484 // fsub V4, V4, V11
+	FMOVQ 1184(R25), F12
+	WORD $0x4eacd421 // fsub V1, V1, V12
 	FMOVQ 1200(R25), F20
-	WORD $0x4eb4d610 // fsub V16, V16, V20
-	WORD $0x4eafd5ce // fsub V14, V14, V15
-	FMOVQ F14, 1328(R25)
-	WORD $0x4eb1d508 // fsub V8, V8, V17
-	FMOVQ F8, 1168(R25)
-	WORD $0x4eb4d54a // fsub V10, V10, V20
-	FMOVQ F10, 1184(R25)
-	WORD $0x4ea4d5cf // fsub V15, V14, V4
-	WORD $0x4ea1d511 // fsub V17, V8, V1
-	WORD $0x4eb0d554 // fsub V20, V10, V16
-	WORD $0x6e2fddf7 // fmul V23, V15, V15
-	WORD $0x4e31ce37 // fmla V23, V17, V17
-	WORD $0x4e34ce97 // fmla V23, V20, V20
-	FMOVQ 1920(R26), F24
-	WORD $0x6eb8e6f9 // fcmgt V25, V23, V24
-	WORD $0x6e781ef9 // bsl V25, V23, V24
-	FMOVQ 1840(R26), F23
-	WORD $0x6e39fef9 // fdiv V25, V23, V25
-	WORD $0x6e2fdf3b // fmul V27, V25, V15
-	WORD $0x6e31df3c // fmul V28, V25, V17
-	WORD $0x6e34df39 // fmul V25, V25, V20
-	FMOVQ 2016(R26), F29
-	WORD $0x6e2fdfaf // fmul V15, V29, V15
-	WORD $0x6e31dfb1 // fmul V17, V29, V17
-	WORD $0x6e34dfb4 // fmul V20, V29, V20
+	WORD $0x4eb4d4c6 // fsub V6, V6, V20
+	WORD $0x4eabd4e7 // fsub V7, V7, V11
+	FMOVQ F7, 1280(R25)
+	WORD $0x4eacd5eb // fsub V11, V15, V12
+	FMOVQ F11, 1168(R25)
+	WORD $0x4eb4d4a5 // fsub V5, V5, V20
+	FMOVQ F5, 1184(R25)
+	WORD $0x4ea4d4ec // fsub V12, V7, V4
+	WORD $0x4ea1d56f // fsub V15, V11, V1
+	WORD $0x4ea6d4b4 // fsub V20, V5, V6
+	WORD $0x6e2cdd96 // fmul V22, V12, V12
+	WORD $0x4e2fcdf6 // fmla V22, V15, V15
+	WORD $0x4e34ce96 // fmla V22, V20, V20
+	FMOVQ 1936(R26), F23
+	WORD $0x6eb7e6d8 // fcmgt V24, V22, V23
+	WORD $0x6e771ed8 // bsl V24, V22, V23
+	FMOVQ 1856(R26), F22
+	WORD $0x6e38fed8 // fdiv V24, V22, V24
+	WORD $0x6e2cdf19 // fmul V25, V24, V12
+	WORD $0x6e2fdf1a // fmul V26, V24, V15
+	WORD $0x6e34df18 // fmul V24, V24, V20
+	FMOVQ 2032(R26), F28
+	WORD $0x6e2cdf8c // fmul V12, V28, V12
+	WORD $0x6e2fdf8f // fmul V15, V28, V15
+	WORD $0x6e34df94 // fmul V20, V28, V20
 	VMOVI $0, V0.B16
-	VMOVI $0, V3.B16
-	VMOVI $0, V6.B16
+	VMOVI $0, V5.B16
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
-	VMOVI $0, V12.B16
+	VMOVI $0, V14.B16
 	MOVD R1, R16
-	FMOVQ 368(R25), F13
-l530:
+	FMOVQ 368(R25), F16
+l572:
 	MOVD $48, R17
 	MUL R16, R17
 	ADD R17, R11, R17
-	FMOVQ 64(R17), F14
-	FMOVQ 80(R17), F18
-	FMOVQ 96(R17), F19
-	WORD $0x4ea4d5d5 // fsub V21, V14, V4
-	WORD $0x4ea1d656 // fsub V22, V18, V1
-	WORD $0x4eb0d677 // fsub V23, V19, V16
-	WORD $0x6e3bdeb8 // fmul V24, V21, V27
-	WORD $0x4e3cced8 // fmla V24, V22, V28
-	WORD $0x4e39cef8 // fmla V24, V23, V25
-	WORD $0x4e218b18 // frintn V24, V24
+	FMOVQ 160(R17), F17
+	FMOVQ 176(R17), F18
+	FMOVQ 192(R17), F21
+	WORD $0x4ea4d636 // fsub V22, V17, V4
+	WORD $0x4ea1d657 // fsub V23, V18, V1
+	WORD $0x4ea6d6bb // fsub V27, V21, V6
+	WORD $0x6e39dedc // fmul V28, V22, V25
+	WORD $0x4e3acefc // fmla V28, V23, V26
+	WORD $0x4e38cf7c // fmla V28, V27, V24
+	WORD $0x4e218b9c // frintn V28, V28
 	MOVD $16, R17
 	MUL R16, R17
 	ADD R17, R25, R17
-	FMOVQ 0(R17), F26
-	WORD $0x6ea5e71d // fcmgt V29, V24, V5
-	WORD $0x4e3d1f18 // and V24, V24, V29
-	WORD $0x6eb8e75d // fcmgt V29, V26, V24
-	WORD $0x6e7a1f1d // bsl V29, V24, V26
-	WORD $0x6e2ddfb8 // fmul V24, V29, V13
-	WORD $0x4e218b18 // frintn V24, V24
-	WORD $0x4e38cdf5 // fmla V21, V15, V24
-	WORD $0x4e38ce36 // fmla V22, V17, V24
-	WORD $0x4e38ce97 // fmla V23, V20, V24
-	WORD $0x6e35deb5 // fmul V21, V21, V21
-	WORD $0x4e36ced5 // fmla V21, V22, V22
-	WORD $0x4e37cef5 // fmla V21, V23, V23
-	WORD $0x4e35d54a // fadd V10, V10, V21
-	WORD $0x4e38d400 // fadd V0, V0, V24
-	WORD $0x4e38cf03 // fmla V3, V24, V24
-	WORD $0x4e38cdc6 // fmla V6, V14, V24
-	WORD $0x4e38ce47 // fmla V7, V18, V24
-	WORD $0x4e38ce68 // fmla V8, V19, V24
-	WORD $0x4ea1bbae // fcvtzs V14, V29
-	WORD $0x6ebde532 // fcmgt V18, V9, V29
-	WORD $0x6e621dd2 // bsl V18, V14, V2
+	FMOVQ 0(R17), F29
+	WORD $0x6ea3e79e // fcmgt V30, V28, V3
+	WORD $0x4e3e1f9c // and V28, V28, V30
+	WORD $0x6ebce7be // fcmgt V30, V29, V28
+	WORD $0x6e7d1f9e // bsl V30, V28, V29
+	WORD $0x6e30dfdc // fmul V28, V30, V16
+	WORD $0x4e218b9c // frintn V28, V28
+	WORD $0x4e3ccd96 // fmla V22, V12, V28
+	WORD $0x4e3ccdf7 // fmla V23, V15, V28
+	WORD $0x4e3cce9b // fmla V27, V20, V28
+	WORD $0x6e36ded6 // fmul V22, V22, V22
+	WORD $0x4e37cef6 // fmla V22, V23, V23
+	WORD $0x4e3bcf76 // fmla V22, V27, V27
+	WORD $0x4e36d54a // fadd V10, V10, V22
+	WORD $0x4e3cd400 // fadd V0, V0, V28
+	WORD $0x4e3ccf85 // fmla V5, V28, V28
+	WORD $0x4e3cce27 // fmla V7, V17, V28
+	WORD $0x4e3cce48 // fmla V8, V18, V28
+	WORD $0x4e3ccea9 // fmla V9, V21, V28
+	WORD $0x4ea1bbd1 // fcvtzs V17, V30
+	WORD $0x6ebee672 // fcmgt V18, V19, V30
+	WORD $0x6e621e32 // bsl V18, V17, V2
 	MOVD $4, R17
 	MUL R16, R17
-	VDUP R17, V14.S4
-	WORD $0x6ebf6dd3 // umin.4s V19, V14, V31
-	WORD $0x6eb34653 // ushl.4s V19, V18, V19
-	WORD $0x6eae87ee // sub.4s V14, V31, V14
-	WORD $0x6ea585d5 // sub.4s V21, V14, V5
-	WORD $0x6ebf6eb5 // umin.4s V21, V21, V31
-	WORD $0x6eb584b5 // sub.4s V21, V5, V21
+	VDUP R17, V17.S4
+	WORD $0x6ead6e35 // umin.4s V21, V17, V13
 	WORD $0x6eb54655 // ushl.4s V21, V18, V21
-	WORD $0x6eae84ae // sub.4s V14, V5, V14
-	WORD $0x6ebf6dce // umin.4s V14, V14, V31
-	WORD $0x6eae464e // ushl.4s V14, V18, V14
-	WORD $0x4eae1eae // orr V14, V21, V14
-	WORD $0x4eab1e6b // orr V11, V19, V11
-	WORD $0x4eac1dcc // orr V12, V14, V12
+	WORD $0x6eb185b1 // sub.4s V17, V13, V17
+	WORD $0x6ea38636 // sub.4s V22, V17, V3
+	WORD $0x6ead6ed6 // umin.4s V22, V22, V13
+	WORD $0x6eb68476 // sub.4s V22, V3, V22
+	WORD $0x6eb64656 // ushl.4s V22, V18, V22
+	WORD $0x6eb18471 // sub.4s V17, V3, V17
+	WORD $0x6ead6e31 // umin.4s V17, V17, V13
+	WORD $0x6eb14651 // ushl.4s V17, V18, V17
+	WORD $0x4eb11ed1 // orr V17, V22, V17
+	WORD $0x4eab1eab // orr V11, V21, V11
+	WORD $0x4eae1e2e // orr V14, V17, V14
 	ADD $1, R16, R16
 	CMP $16, R16
-	BLT l530
-	WORD $0x4e2ad4aa // fadd V10, V5, V10
-	FMOVQ 1152(R25), F14
-	WORD $0x6eaae5cf // fcmgt V15, V14, V10
+	BLT l572
+	WORD $0x4e2ad46a // fadd V10, V3, V10
+	FMOVQ 1152(R25), F12
+	WORD $0x6eaae58f // fcmgt V15, V12, V10
 	WORD $0x6eafa5f1 // umaxp.4s V17, V15, V15
 	VMOV V17.D[0], R27
 	TST R27, R27
 	FMOVQ 912(R25), F17
 	FMOVQ 928(R25), F18
-	FMOVQ 944(R25), F19
-	FMOVQ 960(R25), F20
-	FMOVQ 976(R25), F21
-	FMOVQ 992(R25), F22
-	FMOVQ 1008(R25), F23
-	FMOVQ 1024(R25), F24
-	FMOVQ 1040(R25), F25
-	FMOVQ 1056(R25), F26
-	FMOVQ 1072(R25), F27
-	FMOVQ 1088(R25), F28
-	FMOVQ 1104(R25), F29
-	FMOVQ 1120(R25), F30
+	FMOVQ 944(R25), F20
+	FMOVQ 960(R25), F21
+	FMOVQ 976(R25), F22
+	FMOVQ 992(R25), F23
+	FMOVQ 1008(R25), F24
+	FMOVQ 1024(R25), F25
+	FMOVQ 1040(R25), F26
+	FMOVQ 1056(R25), F27
+	FMOVQ 1072(R25), F28
+	FMOVQ 1088(R25), F29
+	FMOVQ 1104(R25), F30
+	FMOVQ 1120(R25), F31
 	FMOVQ 1136(R25), F2
-	BEQ l603
+	BEQ l645
 	WORD $0x6eaf1c91 // bit V17, V4, V15
 	WORD $0x6eaf1c32 // bit V18, V1, V15
-	WORD $0x6eaf1e13 // bit V19, V16, V15
-	FMOVQ 1328(R25), F1
-	WORD $0x6eaf1c34 // bit V20, V1, V15
-	FMOVQ 1168(R25), F1
-	WORD $0x6eaf1c35 // bit V21, V1, V15
-	FMOVQ 1184(R25), F1
-	WORD $0x6eaf1c36 // bit V22, V1, V15
-	FMOVQ 1216(R25), F1
-	WORD $0x6eaf1c37 // bit V23, V1, V15
-	FMOVQ 1248(R25), F1
-	WORD $0x6eaf1c38 // bit V24, V1, V15
-	FMOVQ 1264(R25), F1
-	WORD $0x6eaf1c39 // bit V25, V1, V15
+	WORD $0x6eaf1cd4 // bit V20, V6, V15
 	FMOVQ 1280(R25), F1
-	WORD $0x6eaf1c3a // bit V26, V1, V15
+	WORD $0x6eaf1c35 // bit V21, V1, V15
+	FMOVQ 1168(R25), F1
+	WORD $0x6eaf1c36 // bit V22, V1, V15
+	FMOVQ 1184(R25), F1
+	WORD $0x6eaf1c37 // bit V23, V1, V15
+	FMOVQ 1216(R25), F1
+	WORD $0x6eaf1c38 // bit V24, V1, V15
 	FMOVQ 1296(R25), F1
-	WORD $0x6eaf1c3b // bit V27, V1, V15
+	WORD $0x6eaf1c39 // bit V25, V1, V15
 	FMOVQ 1312(R25), F1
-	WORD $0x6eaf1c3c // bit V28, V1, V15
+	WORD $0x6eaf1c3a // bit V26, V1, V15
+	FMOVQ 1328(R25), F1
+	WORD $0x6eaf1c3b // bit V27, V1, V15
 	FMOVQ 1232(R25), F1
+	WORD $0x6eaf1c3c // bit V28, V1, V15
+	FMOVQ 1264(R25), F1
 	WORD $0x6eaf1c3d // bit V29, V1, V15
-	WORD $0x6eaf1d7e // bit V30, V11, V15
-	WORD $0x6eaf1d82 // bit V2, V12, V15
-	WORD $0x6eaf1d4e // bit V14, V10, V15
-l603:
+	FMOVQ 1248(R25), F1
+	WORD $0x6eaf1c3e // bit V30, V1, V15
+	WORD $0x6eaf1d7f // bit V31, V11, V15
+	WORD $0x6eaf1dc2 // bit V2, V14, V15
+	WORD $0x6eaf1d4c // bit V12, V10, V15
+l645:
 	ADD $1, R15, R15
 	FMOVQ F17, 912(R25)
 	FMOVQ F18, 928(R25)
-	FMOVQ F19, 944(R25)
-	FMOVQ F20, 960(R25)
-	FMOVQ F21, 976(R25)
-	FMOVQ F22, 992(R25)
-	FMOVQ F23, 1008(R25)
-	FMOVQ F24, 1024(R25)
-	FMOVQ F25, 1040(R25)
-	FMOVQ F26, 1056(R25)
-	FMOVQ F27, 1072(R25)
-	FMOVQ F28, 1088(R25)
-	FMOVQ F29, 1104(R25)
-	FMOVQ F30, 1120(R25)
+	FMOVQ F20, 944(R25)
+	FMOVQ F21, 960(R25)
+	FMOVQ F22, 976(R25)
+	FMOVQ F23, 992(R25)
+	FMOVQ F24, 1008(R25)
+	FMOVQ F25, 1024(R25)
+	FMOVQ F26, 1040(R25)
+	FMOVQ F27, 1056(R25)
+	FMOVQ F28, 1072(R25)
+	FMOVQ F29, 1088(R25)
+	FMOVQ F30, 1104(R25)
+	FMOVQ F31, 1120(R25)
 	FMOVQ F2, 1136(R25)
-	FMOVQ F14, 1152(R25)
-	FMOVQ F8, 896(R25)
-	FMOVQ F7, 880(R25)
-	FMOVQ F6, 864(R25)
-	FMOVQ F3, 848(R25)
+	FMOVQ F12, 1152(R25)
+	FMOVQ F9, 896(R25)
+	FMOVQ F8, 880(R25)
+	FMOVQ F7, 864(R25)
+	FMOVQ F5, 848(R25)
 	FMOVQ F0, 832(R25)
 	CMP R7, R15
 	BLT l233
-l605:
+l647:
 	ADD $1, R14, R14
 	FMOVQ 1008(R25), F0
 	FMOVQ F0, 656(R25)
@@ -5056,7 +5314,7 @@ l605:
 	FMOVQ F15, 608(R25)
 	CMP R6, R14
 	BLT l148
-l607:
+l649:
 	FMOVQ 0(R13), F0
 	FMOVQ 800(R25), F1
 	WORD $0x6ea1e402 // fcmgt V2, V0, V1
@@ -5065,7 +5323,7 @@ l607:
 	WORD $0x6ea2a443 // umaxp.4s V3, V2, V2
 	VMOV V3.D[0], R27
 	TST R27, R27
-	BEQ l856
+	BEQ l898
 	WORD $0x6ea21c20 // bit V0, V1, V2
 	FMOVQ F0, 0(R13)
 	FMOVQ 656(R25), F0
@@ -5103,23 +5361,23 @@ l607:
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
 	VMOVI $0, V10.B16
-	BEQ l657
+	BEQ l699
 	WORD $0x4f25552b // shl.4s V11, V9, #5
-	FMOVQ 2032(R26), F12
+	FMOVQ 2048(R26), F12
 	WORD $0x4e2c1d6b // and V11, V11, V12
 	WORD $0x6f33052d // ushr.4s V13, V9, #13
-	FMOVQ 2048(R26), F14
+	FMOVQ 2064(R26), F14
 	WORD $0x4e2e1dad // and V13, V13, V14
 	WORD $0x4f2f54af // shl.4s V15, V5, #15
-	FMOVQ 2064(R26), F16
+	FMOVQ 2080(R26), F16
 	WORD $0x4e301def // and V15, V15, V16
 	WORD $0x4eaf1d6b // orr V11, V11, V15
 	WORD $0x6f3d04af // ushr.4s V15, V5, #3
-	FMOVQ 2080(R26), F17
+	FMOVQ 2096(R26), F17
 	WORD $0x4e311def // and V15, V15, V17
 	WORD $0x4eaf1dad // orr V13, V13, V15
 	WORD $0x4f39548f // shl.4s V15, V4, #25
-	FMOVQ 2096(R26), F18
+	FMOVQ 2112(R26), F18
 	WORD $0x4e321def // and V15, V15, V18
 	WORD $0x4eaf1d6b // orr V11, V11, V15
 	WORD $0x6f39048f // ushr.4s V15, V4, #7
@@ -5127,7 +5385,7 @@ l607:
 	WORD $0x4e331def // and V15, V15, V19
 	WORD $0x4eaf1dad // orr V13, V13, V15
 	WORD $0x4f27548f // shl.4s V15, V4, #7
-	FMOVQ 2112(R26), F20
+	FMOVQ 2128(R26), F20
 	WORD $0x4e341def // and V15, V15, V20
 	WORD $0x4eaf1dad // orr V13, V13, V15
 	WORD $0x6f27048f // ushr.4s V15, V4, #25
@@ -5138,37 +5396,37 @@ l607:
 	WORD $0x6ea61d67 // bit V7, V11, V6
 	WORD $0x6ea61da8 // bit V8, V13, V6
 	WORD $0x6ea61dea // bit V10, V15, V6
-l657:
+l699:
 	FMOVQ 928(R26), F6
 	WORD $0x6ea68c0b // cmeq.4s V11, V0, V6
 	WORD $0x6eaba56c // umaxp.4s V12, V11, V11
 	VMOV V12.D[0], R27
 	TST R27, R27
-	BEQ l691
+	BEQ l733
 	WORD $0x4f25552c // shl.4s V12, V9, #5
-	FMOVQ 2032(R26), F13
+	FMOVQ 2048(R26), F13
 	WORD $0x4e2d1d8c // and V12, V12, V13
 	WORD $0x6f33052e // ushr.4s V14, V9, #13
-	FMOVQ 2128(R26), F15
+	FMOVQ 2144(R26), F15
 	WORD $0x4e2f1dce // and V14, V14, V15
 	WORD $0x4f225530 // shl.4s V16, V9, #2
 	FMOVQ 1008(R26), F17
 	WORD $0x4e311e10 // and V16, V16, V17
 	WORD $0x4eb01dce // orr V14, V14, V16
 	WORD $0x4f2f54b0 // shl.4s V16, V5, #15
-	FMOVQ 2064(R26), F18
+	FMOVQ 2080(R26), F18
 	WORD $0x4e321e10 // and V16, V16, V18
 	WORD $0x4eb01d8c // orr V12, V12, V16
 	WORD $0x6f3d04b0 // ushr.4s V16, V5, #3
-	FMOVQ 2144(R26), F19
+	FMOVQ 2160(R26), F19
 	WORD $0x4e331e10 // and V16, V16, V19
 	WORD $0x4eb01dce // orr V14, V14, V16
 	WORD $0x4f2c54b0 // shl.4s V16, V5, #12
-	FMOVQ 2160(R26), F20
+	FMOVQ 2176(R26), F20
 	WORD $0x4e341e10 // and V16, V16, V20
 	WORD $0x4eb01dce // orr V14, V14, V16
 	WORD $0x4f395490 // shl.4s V16, V4, #25
-	FMOVQ 2096(R26), F21
+	FMOVQ 2112(R26), F21
 	WORD $0x4e351e10 // and V16, V16, V21
 	WORD $0x4eb01d8c // orr V12, V12, V16
 	WORD $0x6f390490 // ushr.4s V16, V4, #7
@@ -5176,7 +5434,7 @@ l657:
 	WORD $0x4e361e10 // and V16, V16, V22
 	WORD $0x4eb01dce // orr V14, V14, V16
 	WORD $0x4f275490 // shl.4s V16, V4, #7
-	FMOVQ 2112(R26), F23
+	FMOVQ 2128(R26), F23
 	WORD $0x4e371e10 // and V16, V16, V23
 	WORD $0x4eb01dce // orr V14, V14, V16
 	WORD $0x6f360490 // ushr.4s V16, V4, #10
@@ -5186,18 +5444,18 @@ l657:
 	WORD $0x6eab1d87 // bit V7, V12, V11
 	WORD $0x6eab1dc8 // bit V8, V14, V11
 	WORD $0x6eab1e0a // bit V10, V16, V11
-l691:
+l733:
 	FMOVQ 992(R26), F11
 	WORD $0x6eab8c0c // cmeq.4s V12, V0, V11
 	WORD $0x6eaca58d // umaxp.4s V13, V12, V12
 	VMOV V13.D[0], R27
 	TST R27, R27
-	BEQ l733
+	BEQ l775
 	WORD $0x4f25552d // shl.4s V13, V9, #5
-	FMOVQ 2032(R26), F14
+	FMOVQ 2048(R26), F14
 	WORD $0x4e2e1dad // and V13, V13, V14
 	WORD $0x6f33052f // ushr.4s V15, V9, #13
-	FMOVQ 2176(R26), F16
+	FMOVQ 2192(R26), F16
 	WORD $0x4e301def // and V15, V15, V16
 	FMOVQ 960(R26), F17
 	WORD $0x4e311d32 // and V18, V9, V17
@@ -5207,11 +5465,11 @@ l691:
 	WORD $0x4e331e52 // and V18, V18, V19
 	WORD $0x4eb21def // orr V15, V15, V18
 	WORD $0x4f2f54b2 // shl.4s V18, V5, #15
-	FMOVQ 2064(R26), F20
+	FMOVQ 2080(R26), F20
 	WORD $0x4e341e52 // and V18, V18, V20
 	WORD $0x4eb21dad // orr V13, V13, V18
 	WORD $0x6f3d04b2 // ushr.4s V18, V5, #3
-	FMOVQ 2192(R26), F21
+	FMOVQ 2208(R26), F21
 	WORD $0x4e351e52 // and V18, V18, V21
 	WORD $0x4eb21def // orr V15, V15, V18
 	WORD $0x4f2a54b2 // shl.4s V18, V5, #10
@@ -5219,11 +5477,11 @@ l691:
 	WORD $0x4e361e52 // and V18, V18, V22
 	WORD $0x4eb21def // orr V15, V15, V18
 	WORD $0x4f2c54b2 // shl.4s V18, V5, #12
-	FMOVQ 2160(R26), F23
+	FMOVQ 2176(R26), F23
 	WORD $0x4e371e52 // and V18, V18, V23
 	WORD $0x4eb21def // orr V15, V15, V18
 	WORD $0x4f395492 // shl.4s V18, V4, #25
-	FMOVQ 2096(R26), F24
+	FMOVQ 2112(R26), F24
 	WORD $0x4e381e52 // and V18, V18, V24
 	WORD $0x4eb21dad // orr V13, V13, V18
 	WORD $0x6f390492 // ushr.4s V18, V4, #7
@@ -5231,7 +5489,7 @@ l691:
 	WORD $0x4e391e52 // and V18, V18, V25
 	WORD $0x4eb21def // orr V15, V15, V18
 	WORD $0x4f275492 // shl.4s V18, V4, #7
-	FMOVQ 2208(R26), F26
+	FMOVQ 2224(R26), F26
 	WORD $0x4e3a1e52 // and V18, V18, V26
 	WORD $0x4eb21def // orr V15, V15, V18
 	WORD $0x4f345492 // shl.4s V18, V4, #20
@@ -5246,29 +5504,29 @@ l691:
 	WORD $0x6eac1da7 // bit V7, V13, V12
 	WORD $0x6eac1de8 // bit V8, V15, V12
 	WORD $0x6eac1e4a // bit V10, V18, V12
-l733:
+l775:
 	FMOVQ 1072(R26), F12
 	WORD $0x6eac8c00 // cmeq.4s V0, V0, V12
 	WORD $0x6ea0a40d // umaxp.4s V13, V0, V0
 	VMOV V13.D[0], R27
 	TST R27, R27
-	BEQ l811
+	BEQ l853
 	WORD $0x4f25552d // shl.4s V13, V9, #5
-	FMOVQ 2032(R26), F14
+	FMOVQ 2048(R26), F14
 	WORD $0x4e2e1dad // and V13, V13, V14
 	WORD $0x6f33052f // ushr.4s V15, V9, #13
-	FMOVQ 2224(R26), F16
+	FMOVQ 2240(R26), F16
 	WORD $0x4e301def // and V15, V15, V16
 	WORD $0x6f380531 // ushr.4s V17, V9, #8
 	FMOVQ 480(R26), F18
 	WORD $0x4e321e31 // and V17, V17, V18
 	WORD $0x4eb11def // orr V15, V15, V17
 	WORD $0x6f3a0531 // ushr.4s V17, V9, #6
-	FMOVQ 2240(R26), F19
+	FMOVQ 2256(R26), F19
 	WORD $0x4e331e31 // and V17, V17, V19
 	WORD $0x4eb11def // orr V15, V15, V17
 	WORD $0x6f3c0531 // ushr.4s V17, V9, #4
-	FMOVQ 2256(R26), F20
+	FMOVQ 2272(R26), F20
 	WORD $0x4e341e31 // and V17, V17, V20
 	WORD $0x4eb11def // orr V15, V15, V17
 	WORD $0x6f3e0531 // ushr.4s V17, V9, #2
@@ -5283,11 +5541,11 @@ l733:
 	WORD $0x4e361d29 // and V9, V9, V22
 	WORD $0x4ea91de9 // orr V9, V15, V9
 	WORD $0x4f2f54af // shl.4s V15, V5, #15
-	FMOVQ 2064(R26), F23
+	FMOVQ 2080(R26), F23
 	WORD $0x4e371def // and V15, V15, V23
 	WORD $0x4eaf1dad // orr V13, V13, V15
 	WORD $0x6f3d04af // ushr.4s V15, V5, #3
-	FMOVQ 2272(R26), F24
+	FMOVQ 2288(R26), F24
 	WORD $0x4e381def // and V15, V15, V24
 	WORD $0x4eaf1d29 // orr V9, V9, V15
 	WORD $0x4f2254af // shl.4s V15, V5, #2
@@ -5311,11 +5569,11 @@ l733:
 	WORD $0x4e3d1def // and V15, V15, V29
 	WORD $0x4eaf1d29 // orr V9, V9, V15
 	WORD $0x4f2c54a5 // shl.4s V5, V5, #12
-	FMOVQ 2160(R26), F15
+	FMOVQ 2176(R26), F15
 	WORD $0x4e2f1ca5 // and V5, V5, V15
 	WORD $0x4ea51d25 // orr V5, V9, V5
 	WORD $0x4f395489 // shl.4s V9, V4, #25
-	FMOVQ 2096(R26), F30
+	FMOVQ 2112(R26), F30
 	WORD $0x4e3e1d29 // and V9, V9, V30
 	WORD $0x4ea91da9 // orr V9, V13, V9
 	WORD $0x6f39048d // ushr.4s V13, V4, #7
@@ -5323,23 +5581,23 @@ l733:
 	WORD $0x4e3f1dad // and V13, V13, V31
 	WORD $0x4ead1ca5 // orr V5, V5, V13
 	WORD $0x4f27548d // shl.4s V13, V4, #7
-	FMOVQ 2288(R26), F1
-	WORD $0x4e211dad // and V13, V13, V1
-	WORD $0x4ead1ca5 // orr V5, V5, V13
-	WORD $0x4f2c548d // shl.4s V13, V4, #12
 	FMOVQ 2304(R26), F1
 	WORD $0x4e211dad // and V13, V13, V1
 	WORD $0x4ead1ca5 // orr V5, V5, V13
-	WORD $0x4f2e548d // shl.4s V13, V4, #14
+	WORD $0x4f2c548d // shl.4s V13, V4, #12
 	FMOVQ 2320(R26), F1
 	WORD $0x4e211dad // and V13, V13, V1
 	WORD $0x4ead1ca5 // orr V5, V5, V13
-	WORD $0x4f30548d // shl.4s V13, V4, #16
+	WORD $0x4f2e548d // shl.4s V13, V4, #14
 	FMOVQ 2336(R26), F1
 	WORD $0x4e211dad // and V13, V13, V1
 	WORD $0x4ead1ca5 // orr V5, V5, V13
+	WORD $0x4f30548d // shl.4s V13, V4, #16
+	FMOVQ 2352(R26), F1
+	WORD $0x4e211dad // and V13, V13, V1
+	WORD $0x4ead1ca5 // orr V5, V5, V13
 	WORD $0x4f32548d // shl.4s V13, V4, #18
-	FMOVQ 1728(R26), F1
+	FMOVQ 1744(R26), F1
 	WORD $0x4e211dad // and V13, V13, V1
 	WORD $0x4ead1ca5 // orr V5, V5, V13
 	WORD $0x4f34548d // shl.4s V13, V4, #20
@@ -5355,7 +5613,7 @@ l733:
 	WORD $0x6ea01ca8 // bit V8, V5, V0
 	WORD $0x6ea01c8a // bit V10, V4, V0
 	FMOVQ 912(R26), F1
-l811:
+l853:
 	FMOVQ 400(R25), F0
 	WORD $0x4ea01d44 // orr V4, V10, V0
 	FMOVQ 768(R25), F5
@@ -5405,9 +5663,9 @@ l811:
 	FMOVQ F4, 16(R11)
 	FMOVQ F7, 32(R11)
 	FMOVQ F2, 48(R11)
-l856:
+l898:
 	FMOVQ 288(R25), F1
-l857:
+l899:
 	ADD $4, R10, R10
 	CMP R0, R10
 	BLT l28
@@ -5428,7 +5686,7 @@ TEXT ·tryBC6HHalvesNEON(SB), 0, $2784-164
 	MOVD a9+136(FP), R9
 	FMOVS a11+152(FP), F0
 	VDUP V0.S[0], V0.S4
-	FMOVQ 2352(R26), F1
+	FMOVQ 2368(R26), F1
 	WORD $0x6ea1e402 // fcmgt V2, V0, V1
 	WORD $0x6e611c02 // bsl V2, V0, V1
 	FMOVQ F2, 528(R25)
@@ -5440,11 +5698,11 @@ TEXT ·tryBC6HHalvesNEON(SB), 0, $2784-164
 	VMOVI $0, V3.B16
 	WORD $0x6ea38c21 // cmeq.4s V1, V1, V3
 	FMOVQ F1, 560(R25)
-	FMOVQ 1744(R26), F4
-	FMOVQ 1888(R26), F5
+	FMOVQ 1760(R26), F4
+	FMOVQ 1904(R26), F5
 	WORD $0x6e25fc86 // fdiv V6, V4, V5
 	FMOVQ F6, 576(R25)
-	FMOVQ 1856(R26), F7
+	FMOVQ 1872(R26), F7
 	WORD $0x6e25fce8 // fdiv V8, V7, V5
 	FMOVQ F8, 592(R25)
 	MOVD $·bc6hTable5(SB), R10
@@ -5456,7 +5714,7 @@ TEXT ·tryBC6HHalvesNEON(SB), 0, $2784-164
 	FMOVQ 48(R26), F11
 	WORD $0x4f22556c // shl.4s V12, V11, #2
 	FMOVQ F12, 624(R25)
-	FMOVQ 2368(R26), F13
+	FMOVQ 2384(R26), F13
 	WORD $0x4ea365ad // smax.4s V13, V13, V3
 	FMOVQ 176(R26), F14
 	WORD $0x6eae6dad // umin.4s V13, V13, V14
@@ -5464,7 +5722,7 @@ TEXT ·tryBC6HHalvesNEON(SB), 0, $2784-164
 	FMOVQ F13, 640(R25)
 	MOVD R1, R12
 l27:
-	MOVD $720, R13
+	MOVD $744, R13
 	MUL R12, R13
 	MOVD $16, R14
 	MUL R12, R14
@@ -5473,13 +5731,13 @@ l27:
 	ADD R13, R2, R13
 	ADD R15, R4, R15
 	ADD R14, R3, R14
-	FMOVQ 1712(R26), F0
+	FMOVQ 1728(R26), F0
 	FMOVQ F0, 672(R25)
 	VMOVI $0, V1.B16
 	FMOVQ F1, 656(R25)
 	CMP $0, R7
 	MOVD R1, R16
-	BLE l2013
+	BLE l2091
 l34:
 	CMP $0, R6
 	FMOVQ 48(R26), F0
@@ -5490,7 +5748,7 @@ l35:
 	MOVD $16, R19
 	MUL R17, R19
 	ADD R19, R13, R19
-	FMOVQ 832(R19), F2
+	FMOVQ 928(R19), F2
 	WORD $0x6ea18442 // sub.4s V2, V2, V1
 	WORD $0x6ea26c00 // umin.4s V0, V0, V2
 	ADD $1, R17, R17
@@ -5512,12 +5770,12 @@ l42:
 	FMOVQ 0(R15), F7
 	WORD $0x6ea6e4e6 // fcmgt V6, V7, V6
 	FMOVQ F6, 720(R25)
-	FMOVQ 1712(R26), F7
+	FMOVQ 1728(R26), F7
 	FMOVQ F7, 736(R25)
 	WORD $0x6ea6a4c8 // umaxp.4s V8, V6, V6
 	VMOV V8.D[0], R27
 	TST R27, R27
-	BEQ l2005
+	BEQ l2083
 	FMOVQ 96(R26), F8
 	WORD $0x4e281c89 // and V9, V4, V8
 	FMOVQ 1088(R26), F10
@@ -5560,7 +5818,7 @@ l42:
 	WORD $0x6f2405ad // ushr.4s V13, V13, #28
 	FMOVQ F13, 768(R25)
 	WORD $0x6e3c1d3d // eor V29, V9, V28
-	FMOVQ 1824(R26), F30
+	FMOVQ 1840(R26), F30
 	WORD $0x4e1e03bd // tbl V29, V29, V30
 	WORD $0x4e205bbf // cnt V31, V29
 	WORD $0x6e202bff // uaddlp.16b V31, V31
@@ -5582,8 +5840,8 @@ l42:
 	MOVD R1, R17
 	VMOVI $0, V17.B16
 	FMOVQ 176(R26), F18
-	FMOVQ 2384(R26), F19
-	FMOVQ 1888(R26), F20
+	FMOVQ 2400(R26), F19
+	FMOVQ 1904(R26), F20
 l75:
 	VDUP R17, V21.S4
 	WORD $0x6eb26eb6 // umin.4s V22, V21, V18
@@ -5602,9 +5860,9 @@ l75:
 	MOVD $48, R20
 	MUL R17, R20
 	ADD R20, R13, R20
-	FMOVQ 64(R20), F22
-	FMOVQ 80(R20), F23
-	FMOVQ 96(R20), F24
+	FMOVQ 160(R20), F22
+	FMOVQ 176(R20), F23
+	FMOVQ 192(R20), F24
 	WORD $0x6eb51ece // bit V14, V22, V21
 	WORD $0x6eb51eef // bit V15, V23, V21
 	WORD $0x6eb51f10 // bit V16, V24, V21
@@ -5648,7 +5906,7 @@ l75:
 	FMOVQ F15, 960(R25)
 	FMOVQ F16, 976(R25)
 	FMOVQ 752(R25), F21
-	FMOVQ 1824(R26), F22
+	FMOVQ 1840(R26), F22
 	WORD $0x4e1602b5 // tbl V21, V21, V22
 	WORD $0x4e205ab7 // cnt V23, V21
 	WORD $0x6e202af7 // uaddlp.16b V23, V23
@@ -5687,9 +5945,9 @@ l125:
 	MOVD $48, R20
 	MUL R17, R20
 	ADD R20, R13, R20
-	FMOVQ 64(R20), F23
-	FMOVQ 80(R20), F24
-	FMOVQ 96(R20), F25
+	FMOVQ 160(R20), F23
+	FMOVQ 176(R20), F24
+	FMOVQ 192(R20), F25
 	WORD $0x6eb61eed // bit V13, V23, V22
 	WORD $0x6eb61f0e // bit V14, V24, V22
 	WORD $0x6eb61f2f // bit V15, V25, V22
@@ -5726,7 +5984,7 @@ l125:
 	FMOVQ F13, 1040(R25)
 	FMOVQ F14, 1056(R25)
 	FMOVQ F15, 1072(R25)
-	FMOVQ 1744(R26), F21
+	FMOVQ 1760(R26), F21
 	FMOVQ 784(R25), F22
 	WORD $0x6e36feb7 // fdiv V23, V21, V22
 	FMOVQ F23, 1088(R25)
@@ -5764,7 +6022,7 @@ l125:
 	WORD $0x6eb41c12 // bit V18, V0, V20
 	WORD $0x6e701c54 // bsl V20, V2, V16
 	WORD $0x4e22d6f0 // fadd V16, V23, V2
-	FMOVQ 1904(R26), F23
+	FMOVQ 1920(R26), F23
 	WORD $0x6eb7e61c // fcmgt V28, V16, V23
 	WORD $0x6e771e1c // bsl V28, V16, V23
 	WORD $0x6e3cfeb0 // fdiv V16, V21, V28
@@ -5802,9 +6060,9 @@ l224:
 	MOVD $48, R19
 	MUL R17, R19
 	ADD R19, R13, R19
-	FMOVQ 64(R19), F28
-	FMOVQ 80(R19), F29
-	FMOVQ 96(R19), F30
+	FMOVQ 160(R19), F28
+	FMOVQ 176(R19), F29
+	FMOVQ 192(R19), F30
 	WORD $0x6e20df9c // fmul V28, V28, V0
 	WORD $0x4e22cfbc // fmla V28, V29, V2
 	WORD $0x4e21cfdc // fmla V28, V30, V1
@@ -5898,9 +6156,9 @@ l303:
 	MOVD $48, R19
 	MUL R17, R19
 	ADD R19, R13, R19
-	FMOVQ 64(R19), F28
-	FMOVQ 80(R19), F29
-	FMOVQ 96(R19), F30
+	FMOVQ 160(R19), F28
+	FMOVQ 176(R19), F29
+	FMOVQ 192(R19), F30
 	WORD $0x6e27df9c // fmul V28, V28, V7
 	WORD $0x4e28cfbc // fmla V28, V29, V8
 	WORD $0x4e26cfdc // fmla V28, V30, V6
@@ -5944,7 +6202,7 @@ l303:
 	FMOVQ F17, 1408(R25)
 	FMOVQ F17, 1424(R25)
 	FMOVQ F17, 1440(R25)
-	FMOVQ 1712(R26), F9
+	FMOVQ 1728(R26), F9
 	FMOVQ F9, 1456(R25)
 	FMOVQ F8, 1152(R25)
 	FMOVQ F11, 1200(R25)
@@ -5960,7 +6218,7 @@ l303:
 	FMOVQ F25, 912(R25)
 	CMP $0, R8
 	MOVD R1, R17
-	BLE l1221
+	BLE l1299
 l330:
 	FMOVQ 912(R25), F0
 	FMOVQ 864(R25), F1
@@ -6032,10 +6290,10 @@ l330:
 	WORD $0x6e25dcad // fmul V13, V5, V5
 	WORD $0x4e22cc4d // fmla V13, V2, V2
 	WORD $0x4e2ccd8d // fmla V13, V12, V12
-	FMOVQ 1920(R26), F14
+	FMOVQ 1936(R26), F14
 	WORD $0x6eaee5b0 // fcmgt V16, V13, V14
 	WORD $0x6e6e1db0 // bsl V16, V13, V14
-	FMOVQ 1888(R26), F13
+	FMOVQ 1904(R26), F13
 	WORD $0x6e30fdb0 // fdiv V16, V13, V16
 	WORD $0x6e25de05 // fmul V5, V16, V5
 	WORD $0x6e22de02 // fmul V2, V16, V2
@@ -6051,9 +6309,9 @@ l382:
 	MOVD $48, R20
 	MUL R19, R20
 	ADD R20, R13, R20
-	FMOVQ 64(R20), F25
-	FMOVQ 80(R20), F26
-	FMOVQ 96(R20), F27
+	FMOVQ 160(R20), F25
+	FMOVQ 176(R20), F26
+	FMOVQ 192(R20), F27
 	WORD $0x4eb5d73c // fsub V28, V25, V21
 	WORD $0x4eb6d75d // fsub V29, V26, V22
 	WORD $0x4eb7d77e // fsub V30, V27, V23
@@ -6156,9 +6414,9 @@ l457:
 	MOVD $48, R20
 	MUL R19, R20
 	ADD R20, R13, R20
-	FMOVQ 64(R20), F25
-	FMOVQ 80(R20), F26
-	FMOVQ 96(R20), F27
+	FMOVQ 160(R20), F25
+	FMOVQ 176(R20), F26
+	FMOVQ 192(R20), F27
 	WORD $0x4ea1d73c // fsub V28, V25, V1
 	WORD $0x4ea8d75d // fsub V29, V26, V8
 	WORD $0x4ea9d77e // fsub V30, V27, V9
@@ -6255,7 +6513,7 @@ l457:
 	FMOVQ F15, 1520(R25)
 	CMP $0, R9
 	MOVD R1, R19
-	BLE l1219
+	BLE l1297
 l490:
 	FMOVQ 1520(R25), F0
 	WORD $0x6e20dc01 // fmul V1, V0, V0
@@ -6264,9 +6522,9 @@ l490:
 	FMOVQ 784(R25), F3
 	FMOVQ 1536(R25), F4
 	WORD $0x4e24cc61 // fmla V1, V3, V4
-	FMOVQ 1744(R26), F5
+	FMOVQ 1760(R26), F5
 	WORD $0x6e21fca6 // fdiv V6, V5, V1
-	FMOVQ 1920(R26), F7
+	FMOVQ 1936(R26), F7
 	WORD $0x6ea7e421 // fcmgt V1, V1, V7
 	WORD $0x4e211cc1 // and V1, V6, V1
 	FMOVQ 800(R25), F6
@@ -6298,7 +6556,7 @@ l490:
 	WORD $0x6e2ddd8d // fmul V13, V12, V13
 	WORD $0x6e2edd8e // fmul V14, V12, V14
 	WORD $0x6e2fdd8f // fmul V15, V12, V15
-	FMOVQ 1856(R26), F16
+	FMOVQ 1872(R26), F16
 	VMOV V13.B16, V17.B16
 	WORD $0x4e30cd11 // fmla V17, V8, V16
 	VMOV V14.B16, V8.B16
@@ -6355,929 +6613,1027 @@ l490:
 	FMOVQ F31, 1504(R25)
 	FMOVQ 32(R13), F5
 	FMOVQ F5, 2128(R25)
+	FMOVQ 48(R13), F7
+	FMOVQ 64(R13), F3
+	FMOVQ F3, 2144(R25)
+	FMOVQ 80(R13), F6
+	FMOVQ F6, 2160(R25)
+	FMOVQ 96(R13), F9
+	FMOVQ F9, 2176(R25)
+	FMOVQ 112(R13), F11
+	FMOVQ F11, 2192(R25)
+	FMOVQ 128(R13), F12
+	FMOVQ F12, 2208(R25)
 	WORD $0x4e32d5ad // fadd V13, V13, V18
 	WORD $0x4e3fd5ce // fadd V14, V14, V31
 	WORD $0x4e25d5ef // fadd V15, V15, V5
+	WORD $0x6ea7e5b3 // fcmgt V19, V13, V7
+	WORD $0x6e671db3 // bsl V19, V13, V7
+	WORD $0x6eb3e52d // fcmgt V13, V9, V19
+	WORD $0x6e691e6d // bsl V13, V19, V9
+	WORD $0x6ea3e5d3 // fcmgt V19, V14, V3
+	WORD $0x6e631dd3 // bsl V19, V14, V3
+	WORD $0x6eb3e56e // fcmgt V14, V11, V19
+	WORD $0x6e6b1e6e // bsl V14, V19, V11
+	WORD $0x6ea6e5f3 // fcmgt V19, V15, V6
+	WORD $0x6e661df3 // bsl V19, V15, V6
+	WORD $0x6eb3e58f // fcmgt V15, V12, V19
+	WORD $0x6e6c1e6f // bsl V15, V19, V12
 	WORD $0x4e32d631 // fadd V17, V17, V18
 	WORD $0x4e3fd508 // fadd V8, V8, V31
 	WORD $0x4e25d54a // fadd V10, V10, V5
-	WORD $0x4e32d77b // fadd V27, V27, V18
-	FMOVQ F27, 2144(R25)
-	WORD $0x4e3fd79c // fadd V28, V28, V31
-	FMOVQ F28, 2160(R25)
-	WORD $0x4e25d7bd // fadd V29, V29, V5
-	FMOVQ F29, 2176(R25)
-	WORD $0x4e32d7de // fadd V30, V30, V18
-	FMOVQ F30, 2192(R25)
+	WORD $0x6ea7e633 // fcmgt V19, V17, V7
+	WORD $0x6e671e33 // bsl V19, V17, V7
+	WORD $0x6eb3e531 // fcmgt V17, V9, V19
+	WORD $0x6e691e71 // bsl V17, V19, V9
+	WORD $0x6ea3e513 // fcmgt V19, V8, V3
+	WORD $0x6e631d13 // bsl V19, V8, V3
+	WORD $0x6eb3e568 // fcmgt V8, V11, V19
+	WORD $0x6e6b1e68 // bsl V8, V19, V11
+	WORD $0x6ea6e553 // fcmgt V19, V10, V6
+	WORD $0x6e661d53 // bsl V19, V10, V6
+	WORD $0x6eb3e58a // fcmgt V10, V12, V19
+	WORD $0x6e6c1e6a // bsl V10, V19, V12
+	WORD $0x4e32d773 // fadd V19, V27, V18
+	WORD $0x4e3fd79b // fadd V27, V28, V31
+	WORD $0x4e25d7bc // fadd V28, V29, V5
+	WORD $0x6ea7e67d // fcmgt V29, V19, V7
+	WORD $0x6e671e7d // bsl V29, V19, V7
+	WORD $0x6ebde533 // fcmgt V19, V9, V29
+	WORD $0x6e691fb3 // bsl V19, V29, V9
+	FMOVQ F19, 2224(R25)
+	WORD $0x6ea3e77d // fcmgt V29, V27, V3
+	WORD $0x6e631f7d // bsl V29, V27, V3
+	WORD $0x6ebde57b // fcmgt V27, V11, V29
+	WORD $0x6e6b1fbb // bsl V27, V29, V11
+	FMOVQ F27, 2240(R25)
+	WORD $0x6ea6e79d // fcmgt V29, V28, V6
+	WORD $0x6e661f9d // bsl V29, V28, V6
+	WORD $0x6ebde59c // fcmgt V28, V12, V29
+	WORD $0x6e6c1fbc // bsl V28, V29, V12
+	FMOVQ F28, 2256(R25)
+	WORD $0x4e32d7dd // fadd V29, V30, V18
 	WORD $0x4e3fd6d6 // fadd V22, V22, V31
-	FMOVQ F22, 2208(R25)
 	WORD $0x4e25d718 // fadd V24, V24, V5
-	FMOVQ F24, 2224(R25)
-	WORD $0x4eadd627 // fsub V7, V17, V13
-	FMOVQ 1936(R26), F3
-	WORD $0x4e231ce7 // and V7, V7, V3
-	WORD $0x4eadd766 // fsub V6, V27, V13
-	WORD $0x4e231cc6 // and V6, V6, V3
-	WORD $0x4eadd7c9 // fsub V9, V30, V13
-	WORD $0x4e231d29 // and V9, V9, V3
-	WORD $0x6ea9e4cb // fcmgt V11, V6, V9
-	WORD $0x6e691ccb // bsl V11, V6, V9
-	WORD $0x6eabe4e6 // fcmgt V6, V7, V11
-	WORD $0x6e6b1ce6 // bsl V6, V7, V11
-	FMOVQ 1472(R25), F7
-	WORD $0x6e27dcc6 // fmul V6, V6, V7
-	WORD $0x4eaed509 // fsub V9, V8, V14
-	WORD $0x4e231d29 // and V9, V9, V3
-	WORD $0x4eaed78b // fsub V11, V28, V14
-	WORD $0x4e231d6b // and V11, V11, V3
-	WORD $0x4eaed6cc // fsub V12, V22, V14
-	WORD $0x4e231d8c // and V12, V12, V3
-	WORD $0x6eace573 // fcmgt V19, V11, V12
-	WORD $0x6e6c1d73 // bsl V19, V11, V12
-	WORD $0x6eb3e52b // fcmgt V11, V9, V19
-	WORD $0x6e731d2b // bsl V11, V9, V19
-	WORD $0x6e27dd69 // fmul V9, V11, V7
-	WORD $0x4eafd54b // fsub V11, V10, V15
-	WORD $0x4e231d6b // and V11, V11, V3
-	WORD $0x4eafd7ac // fsub V12, V29, V15
-	WORD $0x4e231d8c // and V12, V12, V3
-	WORD $0x4eafd713 // fsub V19, V24, V15
-	WORD $0x4e231e73 // and V19, V19, V3
-	WORD $0x6eb3e595 // fcmgt V21, V12, V19
-	WORD $0x6e731d95 // bsl V21, V12, V19
-	WORD $0x6eb5e56c // fcmgt V12, V11, V21
-	WORD $0x6e751d6c // bsl V12, V11, V21
-	WORD $0x6e27dd8b // fmul V11, V12, V7
-	FMOVQ 2400(R26), F12
-	WORD $0x6ea6e593 // fcmgt V19, V12, V6
-	WORD $0x6ea9e595 // fcmgt V21, V12, V9
-	WORD $0x6eabe587 // fcmgt V7, V12, V11
-	WORD $0x4e271ea7 // and V7, V21, V7
-	WORD $0x4e271e67 // and V7, V19, V7
-	FMOVQ 416(R26), F19
-	FMOVQ 128(R26), F21
-	WORD $0x6ea71e75 // bit V21, V19, V7
-	FMOVQ 2416(R26), F7
-	WORD $0x6ea6e4ec // fcmgt V12, V7, V6
-	FMOVQ 2432(R26), F19
-	WORD $0x6ea9e677 // fcmgt V23, V19, V9
-	WORD $0x6eabe679 // fcmgt V25, V19, V11
-	WORD $0x4e391efa // and V26, V23, V25
-	WORD $0x4e3a1d8c // and V12, V12, V26
+	WORD $0x6ea7e7be // fcmgt V30, V29, V7
+	WORD $0x6e671fbe // bsl V30, V29, V7
+	WORD $0x6ebee53d // fcmgt V29, V9, V30
+	WORD $0x6e691fdd // bsl V29, V30, V9
+	FMOVQ F29, 2272(R25)
+	WORD $0x6ea3e6de // fcmgt V30, V22, V3
+	WORD $0x6e631ede // bsl V30, V22, V3
+	WORD $0x6ebee576 // fcmgt V22, V11, V30
+	WORD $0x6e6b1fd6 // bsl V22, V30, V11
+	FMOVQ F22, 2288(R25)
+	WORD $0x6ea6e71e // fcmgt V30, V24, V6
+	WORD $0x6e661f1e // bsl V30, V24, V6
+	WORD $0x6ebee598 // fcmgt V24, V12, V30
+	WORD $0x6e6c1fd8 // bsl V24, V30, V12
+	FMOVQ F24, 2304(R25)
+	WORD $0x4eadd63e // fsub V30, V17, V13
+	FMOVQ 1952(R26), F21
+	WORD $0x4e351fde // and V30, V30, V21
+	WORD $0x4eadd677 // fsub V23, V19, V13
+	WORD $0x4e351ef7 // and V23, V23, V21
+	WORD $0x4eadd7b9 // fsub V25, V29, V13
+	WORD $0x4e351f39 // and V25, V25, V21
+	WORD $0x6eb9e6fa // fcmgt V26, V23, V25
+	WORD $0x6e791efa // bsl V26, V23, V25
+	WORD $0x6ebae7d7 // fcmgt V23, V30, V26
+	WORD $0x6e7a1fd7 // bsl V23, V30, V26
+	FMOVQ 1472(R25), F25
+	WORD $0x6e39def7 // fmul V23, V23, V25
+	WORD $0x4eaed51a // fsub V26, V8, V14
+	WORD $0x4e351f5a // and V26, V26, V21
+	WORD $0x4eaed77e // fsub V30, V27, V14
+	WORD $0x4e351fde // and V30, V30, V21
+	WORD $0x4eaed6dd // fsub V29, V22, V14
+	WORD $0x4e351fbd // and V29, V29, V21
+	WORD $0x6ebde7d6 // fcmgt V22, V30, V29
+	WORD $0x6e7d1fd6 // bsl V22, V30, V29
+	WORD $0x6eb6e75d // fcmgt V29, V26, V22
+	WORD $0x6e761f5d // bsl V29, V26, V22
+	WORD $0x6e39dfb6 // fmul V22, V29, V25
+	WORD $0x4eafd55a // fsub V26, V10, V15
+	WORD $0x4e351f5a // and V26, V26, V21
+	WORD $0x4eafd79d // fsub V29, V28, V15
+	WORD $0x4e351fbd // and V29, V29, V21
+	WORD $0x4eafd71e // fsub V30, V24, V15
+	WORD $0x4e351fde // and V30, V30, V21
+	WORD $0x6ebee7b8 // fcmgt V24, V29, V30
+	WORD $0x6e7e1fb8 // bsl V24, V29, V30
+	WORD $0x6eb8e75d // fcmgt V29, V26, V24
+	WORD $0x6e781f5d // bsl V29, V26, V24
+	WORD $0x6e39dfb8 // fmul V24, V29, V25
+	FMOVQ 2416(R26), F26
+	WORD $0x6eb7e75d // fcmgt V29, V26, V23
+	WORD $0x6eb6e75e // fcmgt V30, V26, V22
+	WORD $0x6eb8e759 // fcmgt V25, V26, V24
+	WORD $0x4e391fd9 // and V25, V30, V25
+	WORD $0x4e391fb9 // and V25, V29, V25
+	FMOVQ 416(R26), F29
+	FMOVQ 128(R26), F30
+	WORD $0x6eb91fbe // bit V30, V29, V25
+	FMOVQ 2432(R26), F25
+	WORD $0x6eb7e73a // fcmgt V26, V25, V23
+	FMOVQ 2448(R26), F29
+	WORD $0x6eb6e7bc // fcmgt V28, V29, V22
+	WORD $0x6eb8e7bb // fcmgt V27, V29, V24
+	WORD $0x4e3b1f93 // and V19, V28, V27
+	WORD $0x4e331f53 // and V19, V26, V19
 	FMOVQ 544(R26), F26
-	WORD $0x6eec1eba // bif V26, V21, V12
-	WORD $0x6ea6e66c // fcmgt V12, V19, V6
-	WORD $0x6ea9e4f5 // fcmgt V21, V7, V9
-	WORD $0x4e391eb5 // and V21, V21, V25
-	WORD $0x4e351d95 // and V21, V12, V21
-	FMOVQ 576(R26), F25
-	WORD $0x6ef51f59 // bif V25, V26, V21
-	WORD $0x6eabe4f5 // fcmgt V21, V7, V11
-	WORD $0x4e351ef5 // and V21, V23, V21
-	WORD $0x4e351d8c // and V12, V12, V21
-	FMOVQ 608(R26), F21
-	WORD $0x6eec1f35 // bif V21, V25, V12
-	FMOVQ 2448(R26), F12
-	WORD $0x6ea6e597 // fcmgt V23, V12, V6
-	WORD $0x6ea9e599 // fcmgt V25, V12, V9
-	WORD $0x6eabe59a // fcmgt V26, V12, V11
-	WORD $0x4e3a1f39 // and V25, V25, V26
-	WORD $0x4e391ef7 // and V23, V23, V25
-	FMOVQ 672(R26), F25
-	WORD $0x6ef71eb9 // bif V25, V21, V23
-	FMOVQ 2464(R26), F21
-	WORD $0x6ea6e6b7 // fcmgt V23, V21, V6
-	WORD $0x6ea9e6ba // fcmgt V26, V21, V9
-	WORD $0x6eabe6a7 // fcmgt V7, V21, V11
-	WORD $0x4e271f47 // and V7, V26, V7
-	WORD $0x4e271ee7 // and V7, V23, V7
-	FMOVQ 720(R26), F23
-	WORD $0x6ee71f37 // bif V23, V25, V7
-	FMOVQ 2480(R26), F7
-	WORD $0x6ea6e4f9 // fcmgt V25, V7, V6
-	FMOVQ 2496(R26), F26
-	WORD $0x6ea9e74c // fcmgt V12, V26, V9
-	WORD $0x6eabe753 // fcmgt V19, V26, V11
-	WORD $0x4e331d95 // and V21, V12, V19
-	WORD $0x4e351f35 // and V21, V25, V21
-	FMOVQ 768(R26), F25
-	WORD $0x6ef51ef9 // bif V25, V23, V21
-	WORD $0x6ea6e746 // fcmgt V6, V26, V6
-	WORD $0x6ea9e4e9 // fcmgt V9, V7, V9
-	WORD $0x4e331d29 // and V9, V9, V19
-	WORD $0x4e291cc9 // and V9, V6, V9
-	FMOVQ 800(R26), F19
-	WORD $0x6ee91f33 // bif V19, V25, V9
-	WORD $0x6eabe4e9 // fcmgt V9, V7, V11
-	WORD $0x4e291d89 // and V9, V12, V9
-	WORD $0x4e291cc6 // and V6, V6, V9
-	FMOVQ 848(R26), F9
-	WORD $0x6ee61e69 // bif V9, V19, V6
-	FMOVQ F9, 2240(R25)
-	FMOVQ 448(R26), F6
-	WORD $0x4e261d2b // and V11, V9, V6
-	FMOVQ 160(R26), F12
-	WORD $0x6eab8593 // sub.4s V19, V12, V11
-	FMOVQ 176(R26), F21
-	WORD $0x6eb56e73 // umin.4s V19, V19, V21
-	VMOVI $0, V23.B16
-	WORD $0x6eb386f9 // sub.4s V25, V23, V19
-	FMOVQ 608(R25), F7
-	WORD $0x4eb944f9 // sshl.4s V25, V7, V25
-	FMOVQ 1984(R26), F12
-	WORD $0x4eac857a // add.4s V26, V11, V12
-	WORD $0x4f37575a // shl.4s V26, V26, #23
-	FMOVQ 48(R13), F12
-	WORD $0x6eb78d8c // cmeq.4s V12, V12, V23
-	WORD $0x6f380538 // ushr.4s V24, V9, #8
-	WORD $0x4e261f18 // and V24, V24, V6
-	WORD $0x6f300536 // ushr.4s V22, V9, #16
-	WORD $0x4e261ed6 // and V22, V22, V6
-	WORD $0x6f280526 // ushr.4s V6, V9, #24
-	FMOVQ F6, 2256(R25)
-	WORD $0x4ea66ec9 // smin.4s V9, V22, V6
-	WORD $0x4ea96f09 // smin.4s V9, V24, V9
-	WORD $0x4e30d49e // fadd V30, V4, V16
+	WORD $0x6ef31fda // bif V26, V30, V19
+	WORD $0x6eb7e7b3 // fcmgt V19, V29, V23
+	WORD $0x6eb6e73e // fcmgt V30, V25, V22
+	WORD $0x4e3b1fdb // and V27, V30, V27
+	WORD $0x4e3b1e7b // and V27, V19, V27
+	FMOVQ 576(R26), F30
+	WORD $0x6efb1f5e // bif V30, V26, V27
+	WORD $0x6eb8e73a // fcmgt V26, V25, V24
+	WORD $0x4e3a1f9a // and V26, V28, V26
+	WORD $0x4e3a1e73 // and V19, V19, V26
+	FMOVQ 608(R26), F26
+	WORD $0x6ef31fda // bif V26, V30, V19
+	FMOVQ 2464(R26), F19
+	WORD $0x6eb7e67b // fcmgt V27, V19, V23
+	WORD $0x6eb6e67c // fcmgt V28, V19, V22
+	WORD $0x6eb8e67e // fcmgt V30, V19, V24
+	WORD $0x4e3e1f9c // and V28, V28, V30
+	WORD $0x4e3c1f7b // and V27, V27, V28
+	FMOVQ 672(R26), F28
+	WORD $0x6efb1f5c // bif V28, V26, V27
+	FMOVQ 2480(R26), F26
+	WORD $0x6eb7e75b // fcmgt V27, V26, V23
+	WORD $0x6eb6e75e // fcmgt V30, V26, V22
+	WORD $0x6eb8e753 // fcmgt V19, V26, V24
+	WORD $0x4e331fd3 // and V19, V30, V19
+	WORD $0x4e331f73 // and V19, V27, V19
+	FMOVQ 720(R26), F27
+	WORD $0x6ef31f9b // bif V27, V28, V19
+	FMOVQ 2496(R26), F19
+	WORD $0x6eb7e67c // fcmgt V28, V19, V23
+	FMOVQ 2512(R26), F30
+	WORD $0x6eb6e7d9 // fcmgt V25, V30, V22
+	WORD $0x6eb8e7da // fcmgt V26, V30, V24
+	WORD $0x4e3a1f3d // and V29, V25, V26
+	WORD $0x4e3d1f9c // and V28, V28, V29
+	FMOVQ 768(R26), F29
+	WORD $0x6efc1f7d // bif V29, V27, V28
+	WORD $0x6eb7e7d7 // fcmgt V23, V30, V23
+	WORD $0x6eb6e676 // fcmgt V22, V19, V22
+	WORD $0x4e3a1ed6 // and V22, V22, V26
+	WORD $0x4e361ef6 // and V22, V23, V22
+	FMOVQ 800(R26), F26
+	WORD $0x6ef61fba // bif V26, V29, V22
+	WORD $0x6eb8e676 // fcmgt V22, V19, V24
+	WORD $0x4e361f36 // and V22, V25, V22
+	WORD $0x4e361ef6 // and V22, V23, V22
+	FMOVQ 848(R26), F23
+	WORD $0x6ef61f57 // bif V23, V26, V22
+	FMOVQ F23, 2320(R25)
+	FMOVQ 448(R26), F22
+	WORD $0x4e361ef8 // and V24, V23, V22
+	FMOVQ F24, 2336(R25)
+	FMOVQ 160(R26), F25
+	WORD $0x6eb8873a // sub.4s V26, V25, V24
+	FMOVQ 176(R26), F27
+	WORD $0x6ebb6f5a // umin.4s V26, V26, V27
+	VMOVI $0, V28.B16
+	WORD $0x6eba879d // sub.4s V29, V28, V26
+	FMOVQ 608(R25), F19
+	WORD $0x4ebd467d // sshl.4s V29, V19, V29
+	FMOVQ 2000(R26), F25
+	WORD $0x4eb9871e // add.4s V30, V24, V25
+	WORD $0x4f3757de // shl.4s V30, V30, #23
+	FMOVQ 144(R13), F25
+	WORD $0x6ebc8f39 // cmeq.4s V25, V25, V28
+	WORD $0x6f3806fb // ushr.4s V27, V23, #8
+	WORD $0x4e361f7b // and V27, V27, V22
+	WORD $0x6f3006e1 // ushr.4s V1, V23, #16
+	WORD $0x4e361c21 // and V1, V1, V22
+	FMOVQ F1, 2352(R25)
+	WORD $0x6f2806f6 // ushr.4s V22, V23, #24
+	FMOVQ F22, 2368(R25)
+	WORD $0x4eb66c37 // smin.4s V23, V1, V22
+	WORD $0x4eb76f77 // smin.4s V23, V27, V23
+	FMOVQ F23, 2384(R25)
+	WORD $0x4e30d494 // fadd V20, V4, V16
 	WORD $0x6e221c84 // eor V4, V4, V2
 	WORD $0x4e30cc04 // fmla V4, V0, V16
-	WORD $0x6e3efc80 // fdiv V0, V4, V30
+	WORD $0x6e34fc80 // fdiv V0, V4, V20
 	WORD $0x6e221c00 // eor V0, V0, V2
-	WORD $0x4e231da4 // and V4, V13, V3
-	FMOVQ 1680(R26), F30
-	WORD $0x4e3ed484 // fadd V4, V4, V30
-	WORD $0x6e3adc84 // fmul V4, V4, V26
+	WORD $0x4e351da4 // and V4, V13, V21
+	FMOVQ 1680(R26), F20
+	WORD $0x4e34d484 // fadd V4, V4, V20
+	WORD $0x6e3edc84 // fmul V4, V4, V30
 	WORD $0x4ea1b890 // fcvtzs V16, V4
-	FMOVQ 2000(R26), F29
-	WORD $0x6ea4e7a4 // fcmgt V4, V29, V4
+	FMOVQ 2016(R26), F5
+	WORD $0x6ea4e4a4 // fcmgt V4, V5, V4
 	WORD $0x6e621e04 // bsl V4, V16, V2
-	WORD $0x6eb96c84 // umin.4s V4, V4, V25
-	WORD $0x6ea486f0 // sub.4s V16, V23, V4
-	FMOVQ 560(R25), F28
-	WORD $0x4e7c1e10 // bic V16, V16, V28
-	WORD $0x6eade6fb // fcmgt V27, V23, V13
-	WORD $0x6e641e1b // bsl V27, V16, V4
-	FMOVQ F27, 2272(R25)
-	WORD $0x4ea0bb64 // abs.4s V4, V27
+	WORD $0x6ebd6c84 // umin.4s V4, V4, V29
+	WORD $0x6ea48790 // sub.4s V16, V28, V4
+	FMOVQ 560(R25), F31
+	WORD $0x4e7f1e10 // bic V16, V16, V31
+	WORD $0x6eade792 // fcmgt V18, V28, V13
+	WORD $0x6e641e12 // bsl V18, V16, V4
+	FMOVQ F18, 2400(R25)
+	WORD $0x4ea0ba44 // abs.4s V4, V18
 	WORD $0x4ea48490 // add.4s V16, V4, V4
-	FMOVQ 368(R26), F1
-	WORD $0x4ea18610 // add.4s V16, V16, V1
-	WORD $0x6eb34610 // ushl.4s V16, V16, V19
+	FMOVQ 368(R26), F22
+	WORD $0x4eb68610 // add.4s V16, V16, V22
+	WORD $0x6eba4610 // ushl.4s V16, V16, V26
 	WORD $0x4f3f0610 // sshr.4s V16, V16, #1
-	WORD $0x4ea464f4 // smax.4s V20, V7, V4
-	WORD $0x4eb73485 // cmgt.4s V5, V4, V23
-	WORD $0x4e251e05 // and V5, V16, V5
-	WORD $0x4ea43724 // cmgt.4s V4, V25, V4
-	WORD $0x6e741ca4 // bsl V4, V5, V20
-	WORD $0x6ea486e5 // sub.4s V5, V23, V4
-	WORD $0x4ebb36f0 // cmgt.4s V16, V23, V27
-	WORD $0x6e641cb0 // bsl V16, V5, V4
-	WORD $0x4e21da04 // scvtf V4, V16
-	WORD $0x4e231dc5 // and V5, V14, V3
-	WORD $0x4e3ed4a5 // fadd V5, V5, V30
-	WORD $0x6e3adca5 // fmul V5, V5, V26
-	WORD $0x4ea1b8b0 // fcvtzs V16, V5
-	WORD $0x6ea5e7a5 // fcmgt V5, V29, V5
-	WORD $0x6e621e05 // bsl V5, V16, V2
-	WORD $0x6eb96ca5 // umin.4s V5, V5, V25
-	WORD $0x6ea586f0 // sub.4s V16, V23, V5
-	WORD $0x4e7c1e10 // bic V16, V16, V28
-	WORD $0x6eaee6f4 // fcmgt V20, V23, V14
-	WORD $0x6e651e14 // bsl V20, V16, V5
-	FMOVQ F20, 2288(R25)
-	WORD $0x4ea0ba85 // abs.4s V5, V20
-	WORD $0x4ea584b0 // add.4s V16, V5, V5
-	WORD $0x4ea18610 // add.4s V16, V16, V1
-	WORD $0x6eb34610 // ushl.4s V16, V16, V19
+	WORD $0x4ea46661 // smax.4s V1, V19, V4
+	WORD $0x4ebc3498 // cmgt.4s V24, V4, V28
+	WORD $0x4e381e10 // and V16, V16, V24
+	WORD $0x4ea437a4 // cmgt.4s V4, V29, V4
+	WORD $0x6e611e04 // bsl V4, V16, V1
+	WORD $0x6ea48781 // sub.4s V1, V28, V4
+	WORD $0x4eb23790 // cmgt.4s V16, V28, V18
+	WORD $0x6e641c30 // bsl V16, V1, V4
+	WORD $0x4e21da01 // scvtf V1, V16
+	WORD $0x4e351dc4 // and V4, V14, V21
+	WORD $0x4e34d484 // fadd V4, V4, V20
+	WORD $0x6e3edc84 // fmul V4, V4, V30
+	WORD $0x4ea1b890 // fcvtzs V16, V4
+	WORD $0x6ea4e4a4 // fcmgt V4, V5, V4
+	WORD $0x6e621e04 // bsl V4, V16, V2
+	WORD $0x6ebd6c84 // umin.4s V4, V4, V29
+	WORD $0x6ea48790 // sub.4s V16, V28, V4
+	WORD $0x4e7f1e10 // bic V16, V16, V31
+	WORD $0x6eaee798 // fcmgt V24, V28, V14
+	WORD $0x6e641e18 // bsl V24, V16, V4
+	FMOVQ F24, 2416(R25)
+	WORD $0x4ea0bb04 // abs.4s V4, V24
+	WORD $0x4ea48490 // add.4s V16, V4, V4
+	WORD $0x4eb68610 // add.4s V16, V16, V22
+	WORD $0x6eba4610 // ushl.4s V16, V16, V26
 	WORD $0x4f3f0610 // sshr.4s V16, V16, #1
-	WORD $0x4ea564ff // smax.4s V31, V7, V5
-	WORD $0x4eb734b2 // cmgt.4s V18, V5, V23
-	WORD $0x4e321e10 // and V16, V16, V18
-	WORD $0x4ea53725 // cmgt.4s V5, V25, V5
-	WORD $0x6e7f1e05 // bsl V5, V16, V31
-	WORD $0x6ea586f0 // sub.4s V16, V23, V5
-	WORD $0x4eb436f2 // cmgt.4s V18, V23, V20
-	WORD $0x6e651e12 // bsl V18, V16, V5
-	WORD $0x4e21da45 // scvtf V5, V18
-	WORD $0x4e231df0 // and V16, V15, V3
-	WORD $0x4e3ed610 // fadd V16, V16, V30
-	WORD $0x6e3ade10 // fmul V16, V16, V26
+	WORD $0x4ea46672 // smax.4s V18, V19, V4
+	WORD $0x4ebc3497 // cmgt.4s V23, V4, V28
+	WORD $0x4e371e10 // and V16, V16, V23
+	WORD $0x4ea437a4 // cmgt.4s V4, V29, V4
+	WORD $0x6e721e04 // bsl V4, V16, V18
+	WORD $0x6ea48790 // sub.4s V16, V28, V4
+	WORD $0x4eb83792 // cmgt.4s V18, V28, V24
+	WORD $0x6e641e12 // bsl V18, V16, V4
+	WORD $0x4e21da44 // scvtf V4, V18
+	WORD $0x4e351df0 // and V16, V15, V21
+	WORD $0x4e34d610 // fadd V16, V16, V20
+	WORD $0x6e3ede10 // fmul V16, V16, V30
 	WORD $0x4ea1ba12 // fcvtzs V18, V16
-	WORD $0x6eb0e7b0 // fcmgt V16, V29, V16
+	WORD $0x6eb0e4b0 // fcmgt V16, V5, V16
 	WORD $0x6e621e50 // bsl V16, V18, V2
-	WORD $0x6eb96e10 // umin.4s V16, V16, V25
-	WORD $0x6eb086f2 // sub.4s V18, V23, V16
-	WORD $0x4e7c1e52 // bic V18, V18, V28
-	WORD $0x6eafe6ff // fcmgt V31, V23, V15
-	WORD $0x6e701e5f // bsl V31, V18, V16
-	FMOVQ F31, 2304(R25)
-	WORD $0x4ea0bbf0 // abs.4s V16, V31
+	WORD $0x6ebd6e10 // umin.4s V16, V16, V29
+	WORD $0x6eb08792 // sub.4s V18, V28, V16
+	WORD $0x4e7f1e52 // bic V18, V18, V31
+	WORD $0x6eafe797 // fcmgt V23, V28, V15
+	WORD $0x6e701e57 // bsl V23, V18, V16
+	FMOVQ F23, 2432(R25)
+	WORD $0x4ea0baf0 // abs.4s V16, V23
 	WORD $0x4eb08612 // add.4s V18, V16, V16
-	WORD $0x4ea18652 // add.4s V18, V18, V1
-	WORD $0x6eb34652 // ushl.4s V18, V18, V19
+	WORD $0x4eb68652 // add.4s V18, V18, V22
+	WORD $0x6eba4652 // ushl.4s V18, V18, V26
 	WORD $0x4f3f0652 // sshr.4s V18, V18, #1
-	WORD $0x4eb064e6 // smax.4s V6, V7, V16
-	WORD $0x4eb73614 // cmgt.4s V20, V16, V23
-	WORD $0x4e341e52 // and V18, V18, V20
-	WORD $0x4eb03730 // cmgt.4s V16, V25, V16
-	WORD $0x6e661e50 // bsl V16, V18, V6
-	WORD $0x6eb086e6 // sub.4s V6, V23, V16
-	WORD $0x4ebf36f2 // cmgt.4s V18, V23, V31
-	WORD $0x6e701cd2 // bsl V18, V6, V16
-	WORD $0x4e21da46 // scvtf V6, V18
-	WORD $0x4eadd48d // fsub V13, V4, V13
-	WORD $0x4eaed4ae // fsub V14, V5, V14
-	WORD $0x4eafd4cf // fsub V15, V6, V15
+	WORD $0x4eb06678 // smax.4s V24, V19, V16
+	WORD $0x4ebc3616 // cmgt.4s V22, V16, V28
+	WORD $0x4e361e52 // and V18, V18, V22
+	WORD $0x4eb037b0 // cmgt.4s V16, V29, V16
+	WORD $0x6e781e50 // bsl V16, V18, V24
+	WORD $0x6eb08792 // sub.4s V18, V28, V16
+	WORD $0x4eb73796 // cmgt.4s V22, V28, V23
+	WORD $0x6e701e56 // bsl V22, V18, V16
+	WORD $0x4e21dad0 // scvtf V16, V22
+	WORD $0x4eadd42d // fsub V13, V1, V13
+	WORD $0x4eaed48e // fsub V14, V4, V14
+	WORD $0x4eafd60f // fsub V15, V16, V15
 	WORD $0x4e20cdb1 // fmla V17, V13, V0
 	WORD $0x4e20cdc8 // fmla V8, V14, V0
 	WORD $0x4e20cdea // fmla V10, V15, V0
-	WORD $0x4e231e20 // and V0, V17, V3
-	WORD $0x4e3ed400 // fadd V0, V0, V30
-	WORD $0x6e3adc00 // fmul V0, V0, V26
-	WORD $0x4ea1b80d // fcvtzs V13, V0
-	WORD $0x6ea0e7a0 // fcmgt V0, V29, V0
-	WORD $0x6e621da0 // bsl V0, V13, V2
-	WORD $0x6eb96c00 // umin.4s V0, V0, V25
-	WORD $0x6ea086ed // sub.4s V13, V23, V0
-	WORD $0x4e7c1dad // bic V13, V13, V28
-	WORD $0x6eb1e6ee // fcmgt V14, V23, V17
-	WORD $0x6e601dae // bsl V14, V13, V0
-	VMOV V12.B16, V0.B16
-	WORD $0x6e781d20 // bsl V0, V9, V24
-	WORD $0x6ea18400 // sub.4s V0, V0, V1
-	WORD $0x6eb56c00 // umin.4s V0, V0, V21
-	FMOVQ 48(R26), F13
-	WORD $0x6ea045a0 // ushl.4s V0, V13, V0
-	WORD $0x6e2d1c00 // eor V0, V0, V13
-	WORD $0x4eb8356b // cmgt.4s V11, V11, V24
-	FMOVQ 16(R26), F15
-	WORD $0x6eab1c0f // bit V15, V0, V11
-	WORD $0x6e2d1de0 // eor V0, V15, V13
-	WORD $0x4ea08760 // add.4s V0, V27, V0
-	WORD $0x4eaf876f // add.4s V15, V27, V15
-	WORD $0x4ea065ce // smax.4s V14, V14, V0
-	WORD $0x4eaf6dce // smin.4s V14, V14, V15
-	FMOVQ F14, 2320(R25)
-	WORD $0x4ea0b9d0 // abs.4s V16, V14
-	WORD $0x4eb08611 // add.4s V17, V16, V16
-	WORD $0x4ea18631 // add.4s V17, V17, V1
-	WORD $0x6eb34631 // ushl.4s V17, V17, V19
-	WORD $0x4f3f0631 // sshr.4s V17, V17, #1
-	WORD $0x4eb064f2 // smax.4s V18, V7, V16
-	WORD $0x4eb73614 // cmgt.4s V20, V16, V23
-	WORD $0x4e341e31 // and V17, V17, V20
-	WORD $0x4eb03730 // cmgt.4s V16, V25, V16
-	WORD $0x6e721e30 // bsl V16, V17, V18
-	WORD $0x6eb086f1 // sub.4s V17, V23, V16
-	WORD $0x4eae36f2 // cmgt.4s V18, V23, V14
-	WORD $0x6e701e32 // bsl V18, V17, V16
-	WORD $0x4e21da50 // scvtf V16, V18
-	WORD $0x4e231d11 // and V17, V8, V3
-	WORD $0x4e3ed631 // fadd V17, V17, V30
-	WORD $0x6e3ade31 // fmul V17, V17, V26
-	WORD $0x4ea1ba32 // fcvtzs V18, V17
-	WORD $0x6eb1e7b1 // fcmgt V17, V29, V17
-	WORD $0x6e621e51 // bsl V17, V18, V2
-	WORD $0x6eb96e31 // umin.4s V17, V17, V25
-	WORD $0x6eb186f2 // sub.4s V18, V23, V17
-	WORD $0x4e7c1e52 // bic V18, V18, V28
-	WORD $0x6ea8e6e8 // fcmgt V8, V23, V8
-	WORD $0x6e711e48 // bsl V8, V18, V17
-	WORD $0x6eac1d36 // bit V22, V9, V12
-	WORD $0x6ea186d1 // sub.4s V17, V22, V1
-	WORD $0x6eb56e31 // umin.4s V17, V17, V21
-	WORD $0x6eb145b1 // ushl.4s V17, V13, V17
-	WORD $0x6e2d1e31 // eor V17, V17, V13
-	FMOVQ 16(R26), F18
-	WORD $0x6eab1e32 // bit V18, V17, V11
-	WORD $0x6e2d1e51 // eor V17, V18, V13
-	FMOVQ 2288(R25), F20
-	WORD $0x4eb18691 // add.4s V17, V20, V17
-	WORD $0x4eb28692 // add.4s V18, V20, V18
-	WORD $0x4eb16508 // smax.4s V8, V8, V17
-	WORD $0x4eb26d08 // smin.4s V8, V8, V18
-	FMOVQ F8, 2336(R25)
-	WORD $0x4ea0b916 // abs.4s V22, V8
-	WORD $0x4eb686d8 // add.4s V24, V22, V22
-	WORD $0x4ea18718 // add.4s V24, V24, V1
-	WORD $0x6eb34718 // ushl.4s V24, V24, V19
+	WORD $0x6ea7e620 // fcmgt V0, V17, V7
+	WORD $0x6e671e20 // bsl V0, V17, V7
+	WORD $0x6ea0e52d // fcmgt V13, V9, V0
+	WORD $0x6e691c0d // bsl V13, V0, V9
+	WORD $0x6ea3e500 // fcmgt V0, V8, V3
+	WORD $0x6e631d00 // bsl V0, V8, V3
+	WORD $0x6ea0e568 // fcmgt V8, V11, V0
+	WORD $0x6e6b1c08 // bsl V8, V0, V11
+	WORD $0x6ea6e540 // fcmgt V0, V10, V6
+	WORD $0x6e661d40 // bsl V0, V10, V6
+	WORD $0x6ea0e58a // fcmgt V10, V12, V0
+	WORD $0x6e6c1c0a // bsl V10, V0, V12
+	WORD $0x4e351da0 // and V0, V13, V21
+	WORD $0x4e34d400 // fadd V0, V0, V20
+	WORD $0x6e3edc00 // fmul V0, V0, V30
+	WORD $0x4ea1b80e // fcvtzs V14, V0
+	WORD $0x6ea0e4a0 // fcmgt V0, V5, V0
+	WORD $0x6e621dc0 // bsl V0, V14, V2
+	WORD $0x6ebd6c00 // umin.4s V0, V0, V29
+	WORD $0x6ea0878e // sub.4s V14, V28, V0
+	WORD $0x4e7f1dce // bic V14, V14, V31
+	WORD $0x6eade78d // fcmgt V13, V28, V13
+	WORD $0x6e601dcd // bsl V13, V14, V0
+	FMOVQ 2384(R25), F0
+	WORD $0x6ef91f60 // bif V0, V27, V25
+	FMOVQ 368(R26), F14
+	WORD $0x6eae8400 // sub.4s V0, V0, V14
+	FMOVQ 176(R26), F15
+	WORD $0x6eaf6c00 // umin.4s V0, V0, V15
+	FMOVQ 48(R26), F17
+	WORD $0x6ea04620 // ushl.4s V0, V17, V0
+	WORD $0x6e311c00 // eor V0, V0, V17
+	FMOVQ 2336(R25), F18
+	WORD $0x4ebb3652 // cmgt.4s V18, V18, V27
+	FMOVQ 16(R26), F22
+	WORD $0x6eb21c16 // bit V22, V0, V18
+	WORD $0x6e311ec0 // eor V0, V22, V17
+	FMOVQ 2400(R25), F24
+	WORD $0x4ea08700 // add.4s V0, V24, V0
+	WORD $0x4eb68716 // add.4s V22, V24, V22
+	WORD $0x4ea065ad // smax.4s V13, V13, V0
+	WORD $0x4eb66dad // smin.4s V13, V13, V22
+	FMOVQ F13, 2336(R25)
+	WORD $0x4ea0b9bb // abs.4s V27, V13
+	WORD $0x4ebb8778 // add.4s V24, V27, V27
+	WORD $0x4eae8718 // add.4s V24, V24, V14
+	WORD $0x6eba4718 // ushl.4s V24, V24, V26
 	WORD $0x4f3f0718 // sshr.4s V24, V24, #1
-	WORD $0x4eb664ee // smax.4s V14, V7, V22
-	WORD $0x4eb736d4 // cmgt.4s V20, V22, V23
-	WORD $0x4e341f14 // and V20, V24, V20
-	WORD $0x4eb63736 // cmgt.4s V22, V25, V22
-	WORD $0x6e6e1e96 // bsl V22, V20, V14
-	WORD $0x6eb686ee // sub.4s V14, V23, V22
-	WORD $0x4ea836f4 // cmgt.4s V20, V23, V8
-	WORD $0x6e761dd4 // bsl V20, V14, V22
-	WORD $0x4e21da8e // scvtf V14, V20
-	WORD $0x4e231d54 // and V20, V10, V3
-	WORD $0x4e3ed694 // fadd V20, V20, V30
-	WORD $0x6e3ade94 // fmul V20, V20, V26
-	WORD $0x4ea1ba96 // fcvtzs V22, V20
-	WORD $0x6eb4e7b4 // fcmgt V20, V29, V20
-	WORD $0x6e621ed4 // bsl V20, V22, V2
-	WORD $0x6eb96e94 // umin.4s V20, V20, V25
-	WORD $0x6eb486f6 // sub.4s V22, V23, V20
-	WORD $0x4e7c1ed6 // bic V22, V22, V28
-	WORD $0x6eaae6ea // fcmgt V10, V23, V10
-	WORD $0x6e741eca // bsl V10, V22, V20
-	FMOVQ 2256(R25), F20
-	WORD $0x6eac1d34 // bit V20, V9, V12
-	WORD $0x6ea18689 // sub.4s V9, V20, V1
-	WORD $0x6eb56d29 // umin.4s V9, V9, V21
-	WORD $0x6ea945a9 // ushl.4s V9, V13, V9
-	WORD $0x6e2d1d29 // eor V9, V9, V13
-	FMOVQ 16(R26), F12
-	WORD $0x6eab1d2c // bit V12, V9, V11
-	WORD $0x6e2d1d89 // eor V9, V12, V13
-	WORD $0x4ea987e9 // add.4s V9, V31, V9
-	WORD $0x4eac87eb // add.4s V11, V31, V12
+	WORD $0x4ebb666c // smax.4s V12, V19, V27
+	WORD $0x4ebc3766 // cmgt.4s V6, V27, V28
+	WORD $0x4e261f06 // and V6, V24, V6
+	WORD $0x4ebb37b8 // cmgt.4s V24, V29, V27
+	WORD $0x6e6c1cd8 // bsl V24, V6, V12
+	WORD $0x6eb88786 // sub.4s V6, V28, V24
+	WORD $0x4ead378c // cmgt.4s V12, V28, V13
+	WORD $0x6e781ccc // bsl V12, V6, V24
+	WORD $0x4e21d986 // scvtf V6, V12
+	WORD $0x4e351d0c // and V12, V8, V21
+	WORD $0x4e34d58c // fadd V12, V12, V20
+	WORD $0x6e3edd8c // fmul V12, V12, V30
+	WORD $0x4ea1b998 // fcvtzs V24, V12
+	WORD $0x6eace4ac // fcmgt V12, V5, V12
+	WORD $0x6e621f0c // bsl V12, V24, V2
+	WORD $0x6ebd6d8c // umin.4s V12, V12, V29
+	WORD $0x6eac8798 // sub.4s V24, V28, V12
+	WORD $0x4e7f1f18 // bic V24, V24, V31
+	WORD $0x6ea8e788 // fcmgt V8, V28, V8
+	WORD $0x6e6c1f08 // bsl V8, V24, V12
+	FMOVQ 2384(R25), F12
+	FMOVQ 2352(R25), F24
+	WORD $0x6eb91d98 // bit V24, V12, V25
+	WORD $0x6eae8718 // sub.4s V24, V24, V14
+	WORD $0x6eaf6f18 // umin.4s V24, V24, V15
+	WORD $0x6eb84638 // ushl.4s V24, V17, V24
+	WORD $0x6e311f18 // eor V24, V24, V17
+	FMOVQ 16(R26), F27
+	WORD $0x6eb21f1b // bit V27, V24, V18
+	WORD $0x6e311f78 // eor V24, V27, V17
+	FMOVQ 2416(R25), F13
+	WORD $0x4eb885b8 // add.4s V24, V13, V24
+	WORD $0x4ebb85bb // add.4s V27, V13, V27
+	WORD $0x4eb86508 // smax.4s V8, V8, V24
+	WORD $0x4ebb6d08 // smin.4s V8, V8, V27
+	FMOVQ F8, 2352(R25)
+	WORD $0x4ea0b90d // abs.4s V13, V8
+	WORD $0x4ead85ab // add.4s V11, V13, V13
+	WORD $0x4eae856b // add.4s V11, V11, V14
+	WORD $0x6eba456b // ushl.4s V11, V11, V26
+	WORD $0x4f3f056b // sshr.4s V11, V11, #1
+	WORD $0x4ead6663 // smax.4s V3, V19, V13
+	WORD $0x4ebc35a9 // cmgt.4s V9, V13, V28
+	WORD $0x4e291d69 // and V9, V11, V9
+	WORD $0x4ead37ab // cmgt.4s V11, V29, V13
+	WORD $0x6e631d2b // bsl V11, V9, V3
+	WORD $0x6eab8783 // sub.4s V3, V28, V11
+	WORD $0x4ea83789 // cmgt.4s V9, V28, V8
+	WORD $0x6e6b1c69 // bsl V9, V3, V11
+	WORD $0x4e21d923 // scvtf V3, V9
+	WORD $0x4e351d49 // and V9, V10, V21
+	WORD $0x4e34d529 // fadd V9, V9, V20
+	WORD $0x6e3edd29 // fmul V9, V9, V30
+	WORD $0x4ea1b92b // fcvtzs V11, V9
+	WORD $0x6ea9e4a9 // fcmgt V9, V5, V9
+	WORD $0x6e621d69 // bsl V9, V11, V2
+	WORD $0x6ebd6d29 // umin.4s V9, V9, V29
+	WORD $0x6ea9878b // sub.4s V11, V28, V9
+	WORD $0x4e7f1d6b // bic V11, V11, V31
+	WORD $0x6eaae78a // fcmgt V10, V28, V10
+	WORD $0x6e691d6a // bsl V10, V11, V9
+	FMOVQ 2368(R25), F9
+	WORD $0x6eb91d89 // bit V9, V12, V25
+	WORD $0x6eae8529 // sub.4s V9, V9, V14
+	WORD $0x6eaf6d29 // umin.4s V9, V9, V15
+	WORD $0x6ea94629 // ushl.4s V9, V17, V9
+	WORD $0x6e311d29 // eor V9, V9, V17
+	FMOVQ 16(R26), F11
+	WORD $0x6eb21d2b // bit V11, V9, V18
+	WORD $0x6e311d69 // eor V9, V11, V17
+	WORD $0x4ea986e9 // add.4s V9, V23, V9
+	WORD $0x4eab86eb // add.4s V11, V23, V11
 	WORD $0x4ea9654a // smax.4s V10, V10, V9
 	WORD $0x4eab6d4a // smin.4s V10, V10, V11
-	FMOVQ F10, 2256(R25)
+	FMOVQ F10, 2368(R25)
 	WORD $0x4ea0b94c // abs.4s V12, V10
-	WORD $0x4eac8594 // add.4s V20, V12, V12
-	WORD $0x4ea18694 // add.4s V20, V20, V1
-	WORD $0x6eb34694 // ushl.4s V20, V20, V19
-	WORD $0x4f3f0694 // sshr.4s V20, V20, #1
-	WORD $0x4eac64f6 // smax.4s V22, V7, V12
-	WORD $0x4eb73598 // cmgt.4s V24, V12, V23
-	WORD $0x4e381e94 // and V20, V20, V24
-	WORD $0x4eac372c // cmgt.4s V12, V25, V12
-	WORD $0x6e761e8c // bsl V12, V20, V22
-	WORD $0x6eac86f4 // sub.4s V20, V23, V12
-	WORD $0x4eaa36f6 // cmgt.4s V22, V23, V10
-	WORD $0x6e6c1e96 // bsl V22, V20, V12
-	WORD $0x4e21dacc // scvtf V12, V22
-	FMOVQ 1488(R25), F20
-	WORD $0x4eb4d484 // fsub V4, V4, V20
-	FMOVQ F4, 2352(R25)
-	FMOVQ 1504(R25), F22
-	WORD $0x4eb6d4a5 // fsub V5, V5, V22
-	FMOVQ F5, 2368(R25)
-	FMOVQ 2128(R25), F24
-	WORD $0x4eb8d4c6 // fsub V6, V6, V24
-	FMOVQ F6, 2384(R25)
-	WORD $0x4eb4d610 // fsub V16, V16, V20
-	FMOVQ F16, 2400(R25)
-	WORD $0x4eb6d5ce // fsub V14, V14, V22
-	FMOVQ F14, 2416(R25)
-	WORD $0x4eb8d58c // fsub V12, V12, V24
-	FMOVQ F12, 2432(R25)
-	FMOVQ 1616(R25), F13
-	FMOVQ 1856(R26), F21
-	WORD $0x4e35d5aa // fadd V10, V13, V21
-	WORD $0x6e221dad // eor V13, V13, V2
+	WORD $0x4eac858d // add.4s V13, V12, V12
+	WORD $0x4eae85ad // add.4s V13, V13, V14
+	WORD $0x6eba45ad // ushl.4s V13, V13, V26
+	WORD $0x4f3f05ad // sshr.4s V13, V13, #1
+	WORD $0x4eac6672 // smax.4s V18, V19, V12
+	WORD $0x4ebc3599 // cmgt.4s V25, V12, V28
+	WORD $0x4e391dad // and V13, V13, V25
+	WORD $0x4eac37ac // cmgt.4s V12, V29, V12
+	WORD $0x6e721dac // bsl V12, V13, V18
+	WORD $0x6eac878d // sub.4s V13, V28, V12
+	WORD $0x4eaa3792 // cmgt.4s V18, V28, V10
+	WORD $0x6e6c1db2 // bsl V18, V13, V12
+	WORD $0x4e21da4c // scvtf V12, V18
+	FMOVQ 1488(R25), F13
+	WORD $0x4eadd421 // fsub V1, V1, V13
+	FMOVQ F1, 2384(R25)
+	FMOVQ 1504(R25), F18
+	WORD $0x4eb2d484 // fsub V4, V4, V18
+	FMOVQ F4, 2448(R25)
+	FMOVQ 2128(R25), F25
+	WORD $0x4eb9d610 // fsub V16, V16, V25
+	FMOVQ F16, 2464(R25)
+	WORD $0x4eadd4c6 // fsub V6, V6, V13
+	FMOVQ F6, 2480(R25)
+	WORD $0x4eb2d463 // fsub V3, V3, V18
+	FMOVQ F3, 2496(R25)
+	WORD $0x4eb9d58c // fsub V12, V12, V25
+	FMOVQ F12, 2512(R25)
+	FMOVQ 1616(R25), F17
+	FMOVQ 1872(R26), F15
+	WORD $0x4e2fd62a // fadd V10, V17, V15
+	WORD $0x6e221e31 // eor V17, V17, V2
 	FMOVQ 1600(R25), F8
-	WORD $0x4e35cd0d // fmla V13, V8, V21
-	WORD $0x6e2afda8 // fdiv V8, V13, V10
+	WORD $0x4e2fcd11 // fmla V17, V8, V15
+	WORD $0x6e2afe28 // fdiv V8, V17, V10
 	WORD $0x6e221d08 // eor V8, V8, V2
-	FMOVQ 2144(R25), F10
-	WORD $0x4e231d4d // and V13, V10, V3
-	WORD $0x4e3ed5ad // fadd V13, V13, V30
-	WORD $0x6e3addad // fmul V13, V13, V26
-	WORD $0x4ea1b9b5 // fcvtzs V21, V13
-	WORD $0x6eade7ad // fcmgt V13, V29, V13
-	WORD $0x6e621ead // bsl V13, V21, V2
-	WORD $0x6eb96dad // umin.4s V13, V13, V25
-	WORD $0x6ead86f5 // sub.4s V21, V23, V13
-	WORD $0x4e7c1eb5 // bic V21, V21, V28
-	WORD $0x6eaae6ff // fcmgt V31, V23, V10
-	WORD $0x6e6d1ebf // bsl V31, V21, V13
-	WORD $0x4ea067ed // smax.4s V13, V31, V0
-	WORD $0x4eaf6dad // smin.4s V13, V13, V15
-	FMOVQ F13, 2448(R25)
-	WORD $0x4ea0b9b5 // abs.4s V21, V13
-	WORD $0x4eb586bf // add.4s V31, V21, V21
-	WORD $0x4ea187ff // add.4s V31, V31, V1
-	WORD $0x6eb347ff // ushl.4s V31, V31, V19
-	WORD $0x4f3f07ff // sshr.4s V31, V31, #1
-	WORD $0x4eb564fb // smax.4s V27, V7, V21
-	WORD $0x4eb736a6 // cmgt.4s V6, V21, V23
-	WORD $0x4e261fe6 // and V6, V31, V6
-	WORD $0x4eb53735 // cmgt.4s V21, V25, V21
-	WORD $0x6e7b1cd5 // bsl V21, V6, V27
-	WORD $0x6eb586e6 // sub.4s V6, V23, V21
-	WORD $0x4ead36fb // cmgt.4s V27, V23, V13
-	WORD $0x6e751cdb // bsl V27, V6, V21
-	WORD $0x4e21db66 // scvtf V6, V27
-	FMOVQ 2160(R25), F21
-	WORD $0x4e231ebb // and V27, V21, V3
-	WORD $0x4e3ed77b // fadd V27, V27, V30
-	WORD $0x6e3adf7b // fmul V27, V27, V26
-	WORD $0x4ea1bb7f // fcvtzs V31, V27
-	WORD $0x6ebbe7bb // fcmgt V27, V29, V27
-	WORD $0x6e621ffb // bsl V27, V31, V2
-	WORD $0x6eb96f7b // umin.4s V27, V27, V25
-	WORD $0x6ebb86ff // sub.4s V31, V23, V27
-	WORD $0x4e7c1fff // bic V31, V31, V28
-	WORD $0x6eb5e6ed // fcmgt V13, V23, V21
-	WORD $0x6e7b1fed // bsl V13, V31, V27
-	WORD $0x4eb165ad // smax.4s V13, V13, V17
-	WORD $0x4eb26dad // smin.4s V13, V13, V18
-	FMOVQ F13, 2464(R25)
-	WORD $0x4ea0b9bb // abs.4s V27, V13
-	WORD $0x4ebb877f // add.4s V31, V27, V27
-	WORD $0x4ea187ff // add.4s V31, V31, V1
-	WORD $0x6eb347ff // ushl.4s V31, V31, V19
-	WORD $0x4f3f07ff // sshr.4s V31, V31, #1
-	WORD $0x4ebb64ec // smax.4s V12, V7, V27
-	WORD $0x4eb73765 // cmgt.4s V5, V27, V23
-	WORD $0x4e251fe5 // and V5, V31, V5
-	WORD $0x4ebb373b // cmgt.4s V27, V25, V27
-	WORD $0x6e6c1cbb // bsl V27, V5, V12
-	WORD $0x6ebb86e5 // sub.4s V5, V23, V27
-	WORD $0x4ead36ec // cmgt.4s V12, V23, V13
-	WORD $0x6e7b1cac // bsl V12, V5, V27
-	WORD $0x4e21d985 // scvtf V5, V12
-	FMOVQ 2176(R25), F12
-	WORD $0x4e231d9b // and V27, V12, V3
-	WORD $0x4e3ed77b // fadd V27, V27, V30
-	WORD $0x6e3adf7b // fmul V27, V27, V26
-	WORD $0x4ea1bb7f // fcvtzs V31, V27
-	WORD $0x6ebbe7bb // fcmgt V27, V29, V27
-	WORD $0x6e621ffb // bsl V27, V31, V2
-	WORD $0x6eb96f7b // umin.4s V27, V27, V25
-	WORD $0x6ebb86ff // sub.4s V31, V23, V27
-	WORD $0x4e7c1fff // bic V31, V31, V28
-	WORD $0x6eace6ed // fcmgt V13, V23, V12
-	WORD $0x6e7b1fed // bsl V13, V31, V27
-	WORD $0x4ea965ad // smax.4s V13, V13, V9
-	WORD $0x4eab6dad // smin.4s V13, V13, V11
-	FMOVQ F13, 2480(R25)
-	WORD $0x4ea0b9bb // abs.4s V27, V13
-	WORD $0x4ebb877f // add.4s V31, V27, V27
-	WORD $0x4ea187ff // add.4s V31, V31, V1
-	WORD $0x6eb347ff // ushl.4s V31, V31, V19
-	WORD $0x4f3f07ff // sshr.4s V31, V31, #1
-	WORD $0x4ebb64ee // smax.4s V14, V7, V27
-	WORD $0x4eb73764 // cmgt.4s V4, V27, V23
-	WORD $0x4e241fe4 // and V4, V31, V4
-	WORD $0x4ebb373b // cmgt.4s V27, V25, V27
-	WORD $0x6e6e1c9b // bsl V27, V4, V14
-	WORD $0x6ebb86e4 // sub.4s V4, V23, V27
-	WORD $0x4ead36ee // cmgt.4s V14, V23, V13
-	WORD $0x6e7b1c8e // bsl V14, V4, V27
-	WORD $0x4e21d9c4 // scvtf V4, V14
-	WORD $0x4eaad4ca // fsub V10, V6, V10
-	WORD $0x4eb5d4ae // fsub V14, V5, V21
-	WORD $0x4eacd48c // fsub V12, V4, V12
-	FMOVQ 2192(R25), F21
-	WORD $0x4e28cd55 // fmla V21, V10, V8
-	FMOVQ 2208(R25), F10
-	WORD $0x4e28cdca // fmla V10, V14, V8
-	FMOVQ 2224(R25), F14
-	WORD $0x4e28cd8e // fmla V14, V12, V8
-	WORD $0x4e231ea8 // and V8, V21, V3
-	WORD $0x4e3ed508 // fadd V8, V8, V30
-	WORD $0x6e3add08 // fmul V8, V8, V26
-	WORD $0x4ea1b90c // fcvtzs V12, V8
-	WORD $0x6ea8e7a8 // fcmgt V8, V29, V8
-	WORD $0x6e621d88 // bsl V8, V12, V2
-	WORD $0x6eb96d08 // umin.4s V8, V8, V25
-	WORD $0x6ea886ec // sub.4s V12, V23, V8
-	WORD $0x4e7c1d8c // bic V12, V12, V28
-	WORD $0x6eb5e6f5 // fcmgt V21, V23, V21
-	WORD $0x6e681d95 // bsl V21, V12, V8
-	WORD $0x4ea066a0 // smax.4s V0, V21, V0
-	WORD $0x4eaf6c00 // smin.4s V0, V0, V15
+	FMOVQ 2224(R25), F10
+	WORD $0x4e351d51 // and V17, V10, V21
+	WORD $0x4e34d631 // fadd V17, V17, V20
+	WORD $0x6e3ede31 // fmul V17, V17, V30
+	WORD $0x4ea1ba2f // fcvtzs V15, V17
+	WORD $0x6eb1e4b1 // fcmgt V17, V5, V17
+	WORD $0x6e621df1 // bsl V17, V15, V2
+	WORD $0x6ebd6e2f // umin.4s V15, V17, V29
+	WORD $0x6eaf8791 // sub.4s V17, V28, V15
+	WORD $0x4e7f1e31 // bic V17, V17, V31
+	WORD $0x6eaae797 // fcmgt V23, V28, V10
+	WORD $0x6e6f1e37 // bsl V23, V17, V15
+	WORD $0x4ea066ef // smax.4s V15, V23, V0
+	WORD $0x4eb66def // smin.4s V15, V15, V22
+	FMOVQ F15, 2528(R25)
+	WORD $0x4ea0b9f1 // abs.4s V17, V15
+	WORD $0x4eb18637 // add.4s V23, V17, V17
+	WORD $0x4eae86f7 // add.4s V23, V23, V14
+	WORD $0x6eba46f7 // ushl.4s V23, V23, V26
+	WORD $0x4f3f06f7 // sshr.4s V23, V23, #1
+	WORD $0x4eb1666c // smax.4s V12, V19, V17
+	WORD $0x4ebc3630 // cmgt.4s V16, V17, V28
+	WORD $0x4e301ef0 // and V16, V23, V16
+	WORD $0x4eb137b1 // cmgt.4s V17, V29, V17
+	WORD $0x6e6c1e11 // bsl V17, V16, V12
+	WORD $0x6eb1878c // sub.4s V12, V28, V17
+	WORD $0x4eaf3790 // cmgt.4s V16, V28, V15
+	WORD $0x6e711d90 // bsl V16, V12, V17
+	WORD $0x4e21da0c // scvtf V12, V16
+	FMOVQ 2240(R25), F16
+	WORD $0x4e351e11 // and V17, V16, V21
+	WORD $0x4e34d631 // fadd V17, V17, V20
+	WORD $0x6e3ede31 // fmul V17, V17, V30
+	WORD $0x4ea1ba37 // fcvtzs V23, V17
+	WORD $0x6eb1e4b1 // fcmgt V17, V5, V17
+	WORD $0x6e621ef1 // bsl V17, V23, V2
+	WORD $0x6ebd6e31 // umin.4s V17, V17, V29
+	WORD $0x6eb18797 // sub.4s V23, V28, V17
+	WORD $0x4e7f1ef7 // bic V23, V23, V31
+	WORD $0x6eb0e78f // fcmgt V15, V28, V16
+	WORD $0x6e711eef // bsl V15, V23, V17
+	WORD $0x4eb865ef // smax.4s V15, V15, V24
+	WORD $0x4ebb6def // smin.4s V15, V15, V27
+	FMOVQ F15, 2544(R25)
+	WORD $0x4ea0b9f1 // abs.4s V17, V15
+	WORD $0x4eb18637 // add.4s V23, V17, V17
+	WORD $0x4eae86f7 // add.4s V23, V23, V14
+	WORD $0x6eba46f7 // ushl.4s V23, V23, V26
+	WORD $0x4f3f06f7 // sshr.4s V23, V23, #1
+	WORD $0x4eb16663 // smax.4s V3, V19, V17
+	WORD $0x4ebc3624 // cmgt.4s V4, V17, V28
+	WORD $0x4e241ee4 // and V4, V23, V4
+	WORD $0x4eb137b1 // cmgt.4s V17, V29, V17
+	WORD $0x6e631c91 // bsl V17, V4, V3
+	WORD $0x6eb18783 // sub.4s V3, V28, V17
+	WORD $0x4eaf3784 // cmgt.4s V4, V28, V15
+	WORD $0x6e711c64 // bsl V4, V3, V17
+	WORD $0x4e21d883 // scvtf V3, V4
+	FMOVQ 2256(R25), F4
+	WORD $0x4e351c91 // and V17, V4, V21
+	WORD $0x4e34d631 // fadd V17, V17, V20
+	WORD $0x6e3ede31 // fmul V17, V17, V30
+	WORD $0x4ea1ba37 // fcvtzs V23, V17
+	WORD $0x6eb1e4b1 // fcmgt V17, V5, V17
+	WORD $0x6e621ef1 // bsl V17, V23, V2
+	WORD $0x6ebd6e31 // umin.4s V17, V17, V29
+	WORD $0x6eb18797 // sub.4s V23, V28, V17
+	WORD $0x4e7f1ef7 // bic V23, V23, V31
+	WORD $0x6ea4e78f // fcmgt V15, V28, V4
+	WORD $0x6e711eef // bsl V15, V23, V17
+	WORD $0x4ea965ef // smax.4s V15, V15, V9
+	WORD $0x4eab6def // smin.4s V15, V15, V11
+	FMOVQ F15, 2560(R25)
+	WORD $0x4ea0b9f1 // abs.4s V17, V15
+	WORD $0x4eb18637 // add.4s V23, V17, V17
+	WORD $0x4eae86f7 // add.4s V23, V23, V14
+	WORD $0x6eba46f7 // ushl.4s V23, V23, V26
+	WORD $0x4f3f06f7 // sshr.4s V23, V23, #1
+	WORD $0x4eb16661 // smax.4s V1, V19, V17
+	WORD $0x4ebc3626 // cmgt.4s V6, V17, V28
+	WORD $0x4e261ee6 // and V6, V23, V6
+	WORD $0x4eb137b1 // cmgt.4s V17, V29, V17
+	WORD $0x6e611cd1 // bsl V17, V6, V1
+	WORD $0x6eb18781 // sub.4s V1, V28, V17
+	WORD $0x4eaf3786 // cmgt.4s V6, V28, V15
+	WORD $0x6e711c26 // bsl V6, V1, V17
+	WORD $0x4e21d8c1 // scvtf V1, V6
+	WORD $0x4eaad586 // fsub V6, V12, V10
+	WORD $0x4eb0d46a // fsub V10, V3, V16
+	WORD $0x4ea4d424 // fsub V4, V1, V4
+	FMOVQ 2272(R25), F16
+	WORD $0x4e28ccd0 // fmla V16, V6, V8
+	FMOVQ 2288(R25), F6
+	WORD $0x4e28cd46 // fmla V6, V10, V8
+	FMOVQ 2304(R25), F10
+	WORD $0x4e28cc8a // fmla V10, V4, V8
+	WORD $0x6ea7e604 // fcmgt V4, V16, V7
+	WORD $0x6e671e04 // bsl V4, V16, V7
+	FMOVQ 2176(R25), F7
+	WORD $0x6ea4e4e8 // fcmgt V8, V7, V4
+	WORD $0x6e671c88 // bsl V8, V4, V7
+	FMOVQ 2144(R25), F4
+	WORD $0x6ea4e4c7 // fcmgt V7, V6, V4
+	WORD $0x6e641cc7 // bsl V7, V6, V4
+	FMOVQ 2192(R25), F4
+	WORD $0x6ea7e486 // fcmgt V6, V4, V7
+	WORD $0x6e641ce6 // bsl V6, V7, V4
+	FMOVQ 2160(R25), F4
+	WORD $0x6ea4e547 // fcmgt V7, V10, V4
+	WORD $0x6e641d47 // bsl V7, V10, V4
+	FMOVQ 2208(R25), F4
+	WORD $0x6ea7e48a // fcmgt V10, V4, V7
+	WORD $0x6e641cea // bsl V10, V7, V4
+	WORD $0x4e351d04 // and V4, V8, V21
+	WORD $0x4e34d484 // fadd V4, V4, V20
+	WORD $0x6e3edc84 // fmul V4, V4, V30
+	WORD $0x4ea1b887 // fcvtzs V7, V4
+	WORD $0x6ea4e4a4 // fcmgt V4, V5, V4
+	WORD $0x6e621ce4 // bsl V4, V7, V2
+	WORD $0x6ebd6c84 // umin.4s V4, V4, V29
+	WORD $0x6ea48787 // sub.4s V7, V28, V4
+	WORD $0x4e7f1ce7 // bic V7, V7, V31
+	WORD $0x6ea8e788 // fcmgt V8, V28, V8
+	WORD $0x6e641ce8 // bsl V8, V7, V4
+	WORD $0x4ea06500 // smax.4s V0, V8, V0
+	WORD $0x4eb66c00 // smin.4s V0, V0, V22
 	FMOVQ F0, 2144(R25)
-	WORD $0x4ea0b808 // abs.4s V8, V0
-	WORD $0x4ea8850c // add.4s V12, V8, V8
-	WORD $0x4ea1858c // add.4s V12, V12, V1
-	WORD $0x6eb3458c // ushl.4s V12, V12, V19
-	WORD $0x4f3f058c // sshr.4s V12, V12, #1
-	WORD $0x4ea864ef // smax.4s V15, V7, V8
-	WORD $0x4eb73515 // cmgt.4s V21, V8, V23
-	WORD $0x4e351d8c // and V12, V12, V21
-	WORD $0x4ea83728 // cmgt.4s V8, V25, V8
-	WORD $0x6e6f1d88 // bsl V8, V12, V15
-	WORD $0x6ea886ec // sub.4s V12, V23, V8
-	WORD $0x4ea036ef // cmgt.4s V15, V23, V0
-	WORD $0x6e681d8f // bsl V15, V12, V8
-	WORD $0x4e21d9e8 // scvtf V8, V15
-	WORD $0x4e231d4c // and V12, V10, V3
-	WORD $0x4e3ed58c // fadd V12, V12, V30
-	WORD $0x6e3add8c // fmul V12, V12, V26
-	WORD $0x4ea1b98f // fcvtzs V15, V12
-	WORD $0x6eace7ac // fcmgt V12, V29, V12
-	WORD $0x6e621dec // bsl V12, V15, V2
-	WORD $0x6eb96d8c // umin.4s V12, V12, V25
-	WORD $0x6eac86ef // sub.4s V15, V23, V12
-	WORD $0x4e7c1def // bic V15, V15, V28
-	WORD $0x6eaae6ea // fcmgt V10, V23, V10
-	WORD $0x6e6c1dea // bsl V10, V15, V12
-	WORD $0x4eb1654a // smax.4s V10, V10, V17
-	WORD $0x4eb26d4a // smin.4s V10, V10, V18
-	FMOVQ F10, 2160(R25)
-	WORD $0x4ea0b94c // abs.4s V12, V10
-	WORD $0x4eac858f // add.4s V15, V12, V12
-	WORD $0x4ea185ef // add.4s V15, V15, V1
-	WORD $0x6eb345ef // ushl.4s V15, V15, V19
-	WORD $0x4f3f05ef // sshr.4s V15, V15, #1
-	WORD $0x4eac64f1 // smax.4s V17, V7, V12
-	WORD $0x4eb73592 // cmgt.4s V18, V12, V23
-	WORD $0x4e321def // and V15, V15, V18
-	WORD $0x4eac372c // cmgt.4s V12, V25, V12
-	WORD $0x6e711dec // bsl V12, V15, V17
-	WORD $0x6eac86ef // sub.4s V15, V23, V12
-	WORD $0x4eaa36f1 // cmgt.4s V17, V23, V10
-	WORD $0x6e6c1df1 // bsl V17, V15, V12
-	WORD $0x4e21da2c // scvtf V12, V17
-	WORD $0x4e231dcf // and V15, V14, V3
-	WORD $0x4e3ed5ef // fadd V15, V15, V30
-	WORD $0x6e3addef // fmul V15, V15, V26
-	WORD $0x4ea1b9f1 // fcvtzs V17, V15
-	WORD $0x6eafe7af // fcmgt V15, V29, V15
-	WORD $0x6e621e2f // bsl V15, V17, V2
-	WORD $0x6eb96def // umin.4s V15, V15, V25
-	WORD $0x6eaf86f1 // sub.4s V17, V23, V15
-	WORD $0x4e7c1e31 // bic V17, V17, V28
-	WORD $0x6eaee6ee // fcmgt V14, V23, V14
-	WORD $0x6e6f1e2e // bsl V14, V17, V15
-	WORD $0x4ea965c9 // smax.4s V9, V14, V9
-	WORD $0x4eab6d29 // smin.4s V9, V9, V11
-	FMOVQ F9, 2176(R25)
-	WORD $0x4ea0b92b // abs.4s V11, V9
-	WORD $0x4eab856e // add.4s V14, V11, V11
-	WORD $0x4ea185ce // add.4s V14, V14, V1
-	WORD $0x6eb345ce // ushl.4s V14, V14, V19
-	WORD $0x4f3f05ce // sshr.4s V14, V14, #1
-	WORD $0x4eab64ef // smax.4s V15, V7, V11
-	WORD $0x4eb73571 // cmgt.4s V17, V11, V23
-	WORD $0x4e311dce // and V14, V14, V17
-	WORD $0x4eab372b // cmgt.4s V11, V25, V11
-	WORD $0x6e6f1dcb // bsl V11, V14, V15
-	WORD $0x6eab86ee // sub.4s V14, V23, V11
-	WORD $0x4ea936ef // cmgt.4s V15, V23, V9
-	WORD $0x6e6b1dcf // bsl V15, V14, V11
-	WORD $0x4e21d9eb // scvtf V11, V15
-	WORD $0x4eb4d4c6 // fsub V6, V6, V20
-	FMOVQ F6, 2192(R25)
-	WORD $0x4eb6d4a5 // fsub V5, V5, V22
-	FMOVQ F5, 2208(R25)
-	WORD $0x4eb8d484 // fsub V4, V4, V24
-	FMOVQ F4, 2224(R25)
-	WORD $0x4eb4d508 // fsub V8, V8, V20
-	FMOVQ F8, 2496(R25)
-	WORD $0x4eb6d58c // fsub V12, V12, V22
-	FMOVQ F12, 1488(R25)
-	WORD $0x4eb8d56b // fsub V11, V11, V24
-	FMOVQ F11, 1504(R25)
-	FMOVQ 2352(R25), F14
-	WORD $0x4eaed60f // fsub V15, V16, V14
-	FMOVQ 2416(R25), F17
-	FMOVQ 2368(R25), F18
-	WORD $0x4eb2d633 // fsub V19, V17, V18
-	FMOVQ 2432(R25), F20
-	FMOVQ 2384(R25), F21
-	WORD $0x4eb5d696 // fsub V22, V20, V21
-	WORD $0x6e2fddf8 // fmul V24, V15, V15
-	WORD $0x4e33ce78 // fmla V24, V19, V19
-	WORD $0x4e36ced8 // fmla V24, V22, V22
-	FMOVQ 1920(R26), F25
-	WORD $0x6eb9e71a // fcmgt V26, V24, V25
-	WORD $0x6e791f1a // bsl V26, V24, V25
-	FMOVQ 1888(R26), F24
-	WORD $0x6e3aff1a // fdiv V26, V24, V26
-	WORD $0x6e2fdf5b // fmul V27, V26, V15
-	WORD $0x6e33df5f // fmul V31, V26, V19
-	WORD $0x6e36df5a // fmul V26, V26, V22
-	FMOVQ 2016(R26), F1
-	WORD $0x6e2fdc2f // fmul V15, V1, V15
-	WORD $0x6e33dc33 // fmul V19, V1, V19
-	WORD $0x6e36dc36 // fmul V22, V1, V22
+	WORD $0x4ea0b804 // abs.4s V4, V0
+	WORD $0x4ea48487 // add.4s V7, V4, V4
+	WORD $0x4eae84e7 // add.4s V7, V7, V14
+	WORD $0x6eba44e7 // ushl.4s V7, V7, V26
+	WORD $0x4f3f04e7 // sshr.4s V7, V7, #1
+	WORD $0x4ea46668 // smax.4s V8, V19, V4
+	WORD $0x4ebc3490 // cmgt.4s V16, V4, V28
+	WORD $0x4e301ce7 // and V7, V7, V16
+	WORD $0x4ea437a4 // cmgt.4s V4, V29, V4
+	WORD $0x6e681ce4 // bsl V4, V7, V8
+	WORD $0x6ea48787 // sub.4s V7, V28, V4
+	WORD $0x4ea03788 // cmgt.4s V8, V28, V0
+	WORD $0x6e641ce8 // bsl V8, V7, V4
+	WORD $0x4e21d904 // scvtf V4, V8
+	WORD $0x4e351cc7 // and V7, V6, V21
+	WORD $0x4e34d4e7 // fadd V7, V7, V20
+	WORD $0x6e3edce7 // fmul V7, V7, V30
+	WORD $0x4ea1b8e8 // fcvtzs V8, V7
+	WORD $0x6ea7e4a7 // fcmgt V7, V5, V7
+	WORD $0x6e621d07 // bsl V7, V8, V2
+	WORD $0x6ebd6ce7 // umin.4s V7, V7, V29
+	WORD $0x6ea78788 // sub.4s V8, V28, V7
+	WORD $0x4e7f1d08 // bic V8, V8, V31
+	WORD $0x6ea6e786 // fcmgt V6, V28, V6
+	WORD $0x6e671d06 // bsl V6, V8, V7
+	WORD $0x4eb864c6 // smax.4s V6, V6, V24
+	WORD $0x4ebb6cc6 // smin.4s V6, V6, V27
+	FMOVQ F6, 2160(R25)
+	WORD $0x4ea0b8c7 // abs.4s V7, V6
+	WORD $0x4ea784e8 // add.4s V8, V7, V7
+	WORD $0x4eae8508 // add.4s V8, V8, V14
+	WORD $0x6eba4508 // ushl.4s V8, V8, V26
+	WORD $0x4f3f0508 // sshr.4s V8, V8, #1
+	WORD $0x4ea76670 // smax.4s V16, V19, V7
+	WORD $0x4ebc34f1 // cmgt.4s V17, V7, V28
+	WORD $0x4e311d08 // and V8, V8, V17
+	WORD $0x4ea737a7 // cmgt.4s V7, V29, V7
+	WORD $0x6e701d07 // bsl V7, V8, V16
+	WORD $0x6ea78788 // sub.4s V8, V28, V7
+	WORD $0x4ea63790 // cmgt.4s V16, V28, V6
+	WORD $0x6e671d10 // bsl V16, V8, V7
+	WORD $0x4e21da07 // scvtf V7, V16
+	WORD $0x4e351d48 // and V8, V10, V21
+	WORD $0x4e34d508 // fadd V8, V8, V20
+	WORD $0x6e3edd08 // fmul V8, V8, V30
+	WORD $0x4ea1b910 // fcvtzs V16, V8
+	WORD $0x6ea8e4a8 // fcmgt V8, V5, V8
+	WORD $0x6e621e08 // bsl V8, V16, V2
+	WORD $0x6ebd6d08 // umin.4s V8, V8, V29
+	WORD $0x6ea88790 // sub.4s V16, V28, V8
+	WORD $0x4e7f1e10 // bic V16, V16, V31
+	WORD $0x6eaae78a // fcmgt V10, V28, V10
+	WORD $0x6e681e0a // bsl V10, V16, V8
+	WORD $0x4ea96548 // smax.4s V8, V10, V9
+	WORD $0x4eab6d08 // smin.4s V8, V8, V11
+	FMOVQ F8, 2176(R25)
+	WORD $0x4ea0b909 // abs.4s V9, V8
+	WORD $0x4ea9852a // add.4s V10, V9, V9
+	WORD $0x4eae854a // add.4s V10, V10, V14
+	WORD $0x6eba454a // ushl.4s V10, V10, V26
+	WORD $0x4f3f054a // sshr.4s V10, V10, #1
+	WORD $0x4ea9666b // smax.4s V11, V19, V9
+	WORD $0x4ebc3530 // cmgt.4s V16, V9, V28
+	WORD $0x4e301d4a // and V10, V10, V16
+	WORD $0x4ea937a9 // cmgt.4s V9, V29, V9
+	WORD $0x6e6b1d49 // bsl V9, V10, V11
+	WORD $0x6ea9878a // sub.4s V10, V28, V9
+	WORD $0x4ea8378b // cmgt.4s V11, V28, V8
+	WORD $0x6e691d4b // bsl V11, V10, V9
+	WORD $0x4e21d969 // scvtf V9, V11
+	WORD $0x4eadd58a // fsub V10, V12, V13
+	FMOVQ F10, 2192(R25)
+	WORD $0x4eb2d463 // fsub V3, V3, V18
+	FMOVQ F3, 2208(R25)
+	WORD $0x4eb9d421 // fsub V1, V1, V25
+	FMOVQ F1, 2224(R25)
+	WORD $0x4eadd484 // fsub V4, V4, V13
+	FMOVQ F4, 2240(R25)
+	WORD $0x4eb2d4e7 // fsub V7, V7, V18
+	FMOVQ F7, 1488(R25)
+	WORD $0x4eb9d529 // fsub V9, V9, V25
+	FMOVQ F9, 1504(R25)
+	FMOVQ 2480(R25), F11
+	FMOVQ 2384(R25), F12
+	WORD $0x4eacd56d // fsub V13, V11, V12
+	FMOVQ 2496(R25), F16
+	FMOVQ 2448(R25), F17
+	WORD $0x4eb1d612 // fsub V18, V16, V17
+	FMOVQ 2512(R25), F22
+	FMOVQ 2464(R25), F23
+	WORD $0x4eb7d6d8 // fsub V24, V22, V23
+	WORD $0x6e2dddb9 // fmul V25, V13, V13
+	WORD $0x4e32ce59 // fmla V25, V18, V18
+	WORD $0x4e38cf19 // fmla V25, V24, V24
+	FMOVQ 1936(R26), F26
+	WORD $0x6ebae73b // fcmgt V27, V25, V26
+	WORD $0x6e7a1f3b // bsl V27, V25, V26
+	FMOVQ 1904(R26), F25
+	WORD $0x6e3bff3b // fdiv V27, V25, V27
+	WORD $0x6e2ddf7d // fmul V29, V27, V13
+	WORD $0x6e32df7e // fmul V30, V27, V18
+	WORD $0x6e38df7b // fmul V27, V27, V24
+	FMOVQ 2032(R26), F14
+	WORD $0x6e2dddcd // fmul V13, V14, V13
+	WORD $0x6e32ddd2 // fmul V18, V14, V18
+	WORD $0x6e38ddd8 // fmul V24, V14, V24
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
 	MOVD R1, R20
-	FMOVQ 176(R26), F9
-	FMOVQ 592(R25), F10
-l1054:
+	FMOVQ 176(R26), F10
+	FMOVQ 592(R25), F11
+l1132:
 	MOVD $48, R21
 	MUL R20, R21
 	ADD R21, R13, R21
-	FMOVQ 64(R21), F11
-	FMOVQ 80(R21), F12
-	FMOVQ 96(R21), F13
-	WORD $0x4eaed570 // fsub V16, V11, V14
-	WORD $0x4eb2d591 // fsub V17, V12, V18
-	WORD $0x4eb5d5b4 // fsub V20, V13, V21
-	WORD $0x6e3bde18 // fmul V24, V16, V27
-	WORD $0x4e3fce38 // fmla V24, V17, V31
-	WORD $0x4e3ace98 // fmla V24, V20, V26
-	WORD $0x4e218b18 // frintn V24, V24
+	FMOVQ 160(R21), F14
+	FMOVQ 176(R21), F15
+	FMOVQ 192(R21), F16
+	WORD $0x4eacd5d3 // fsub V19, V14, V12
+	WORD $0x4eb1d5f4 // fsub V20, V15, V17
+	WORD $0x4eb7d615 // fsub V21, V16, V23
+	WORD $0x6e3dde76 // fmul V22, V19, V29
+	WORD $0x4e3ece96 // fmla V22, V20, V30
+	WORD $0x4e3bceb6 // fmla V22, V21, V27
+	WORD $0x4e218ad6 // frintn V22, V22
 	MOVD $16, R21
 	MUL R20, R21
 	ADD R21, R25, R21
 	FMOVQ 0(R21), F25
-	WORD $0x6eb7e71c // fcmgt V28, V24, V23
-	WORD $0x4e3c1f18 // and V24, V24, V28
-	WORD $0x6eb8e73c // fcmgt V28, V25, V24
-	WORD $0x6e791f1c // bsl V28, V24, V25
-	WORD $0x6e2adf98 // fmul V24, V28, V10
-	WORD $0x4e218b18 // frintn V24, V24
-	WORD $0x4e38cdf0 // fmla V16, V15, V24
-	WORD $0x4e38ce71 // fmla V17, V19, V24
-	WORD $0x4e38ced4 // fmla V20, V22, V24
-	WORD $0x6e30de10 // fmul V16, V16, V16
-	WORD $0x4e31ce30 // fmla V16, V17, V17
-	WORD $0x4e34ce90 // fmla V16, V20, V20
-	FMOVQ 0(R21), F17
-	WORD $0x6eb7e631 // fcmgt V17, V17, V23
-	WORD $0x4e311e10 // and V16, V16, V17
-	WORD $0x4e30d4c6 // fadd V6, V6, V16
-	WORD $0x4e38d400 // fadd V0, V0, V24
-	WORD $0x4e38cf01 // fmla V1, V24, V24
-	WORD $0x4e38cd63 // fmla V3, V11, V24
-	WORD $0x4e38cd84 // fmla V4, V12, V24
-	WORD $0x4e38cda5 // fmla V5, V13, V24
-	WORD $0x4ea1bb8b // fcvtzs V11, V28
-	WORD $0x6ebce7ac // fcmgt V12, V29, V28
-	WORD $0x6e621d6c // bsl V12, V11, V2
+	WORD $0x6ebce6da // fcmgt V26, V22, V28
+	WORD $0x4e3a1ed6 // and V22, V22, V26
+	WORD $0x6eb6e73a // fcmgt V26, V25, V22
+	WORD $0x6e791eda // bsl V26, V22, V25
+	WORD $0x6e2bdf56 // fmul V22, V26, V11
+	WORD $0x4e218ad6 // frintn V22, V22
+	WORD $0x4e36cdb3 // fmla V19, V13, V22
+	WORD $0x4e36ce54 // fmla V20, V18, V22
+	WORD $0x4e36cf15 // fmla V21, V24, V22
+	WORD $0x6e33de73 // fmul V19, V19, V19
+	WORD $0x4e34ce93 // fmla V19, V20, V20
+	WORD $0x4e35ceb3 // fmla V19, V21, V21
+	FMOVQ 0(R21), F20
+	WORD $0x6ebce694 // fcmgt V20, V20, V28
+	WORD $0x4e341e73 // and V19, V19, V20
+	WORD $0x4e33d4e7 // fadd V7, V7, V19
+	WORD $0x4e36d400 // fadd V0, V0, V22
+	WORD $0x4e36cec1 // fmla V1, V22, V22
+	WORD $0x4e36cdc3 // fmla V3, V14, V22
+	WORD $0x4e36cde4 // fmla V4, V15, V22
+	WORD $0x4e36ce06 // fmla V6, V16, V22
+	WORD $0x4ea1bb4e // fcvtzs V14, V26
+	WORD $0x6ebae4af // fcmgt V15, V5, V26
+	WORD $0x6e621dcf // bsl V15, V14, V2
 	MOVD $3, R21
 	MUL R20, R21
-	VDUP R21, V11.S4
-	WORD $0x6ea96d6d // umin.4s V13, V11, V9
-	WORD $0x6ead458d // ushl.4s V13, V12, V13
-	WORD $0x6eab852b // sub.4s V11, V9, V11
-	WORD $0x6eb78570 // sub.4s V16, V11, V23
-	WORD $0x6ea96e10 // umin.4s V16, V16, V9
-	WORD $0x6eb086f0 // sub.4s V16, V23, V16
-	WORD $0x6eb04590 // ushl.4s V16, V12, V16
-	WORD $0x6eab86eb // sub.4s V11, V23, V11
-	WORD $0x6ea96d6b // umin.4s V11, V11, V9
-	WORD $0x6eab458b // ushl.4s V11, V12, V11
-	WORD $0x4eab1e0b // orr V11, V16, V11
-	WORD $0x4ea71da7 // orr V7, V13, V7
-	WORD $0x4ea81d68 // orr V8, V11, V8
+	VDUP R21, V14.S4
+	WORD $0x6eaa6dd0 // umin.4s V16, V14, V10
+	WORD $0x6eb045f0 // ushl.4s V16, V15, V16
+	WORD $0x6eae854e // sub.4s V14, V10, V14
+	WORD $0x6ebc85d3 // sub.4s V19, V14, V28
+	WORD $0x6eaa6e73 // umin.4s V19, V19, V10
+	WORD $0x6eb38793 // sub.4s V19, V28, V19
+	WORD $0x6eb345f3 // ushl.4s V19, V15, V19
+	WORD $0x6eae878e // sub.4s V14, V28, V14
+	WORD $0x6eaa6dce // umin.4s V14, V14, V10
+	WORD $0x6eae45ee // ushl.4s V14, V15, V14
+	WORD $0x4eae1e6e // orr V14, V19, V14
+	WORD $0x4ea81e08 // orr V8, V16, V8
+	WORD $0x4ea91dc9 // orr V9, V14, V9
 	ADD $1, R20, R20
 	CMP $16, R20
-	BLT l1054
+	BLT l1132
 	FMOVQ F0, 2128(R25)
-	FMOVQ F1, 2512(R25)
-	FMOVQ F3, 2528(R25)
-	FMOVQ F4, 2544(R25)
-	FMOVQ F5, 2560(R25)
-	FMOVQ F7, 2576(R25)
-	FMOVQ F8, 2592(R25)
-	WORD $0x4e26d6e6 // fadd V6, V23, V6
-	FMOVQ F6, 2608(R25)
-	FMOVQ 2496(R25), F11
-	FMOVQ 2192(R25), F12
-	WORD $0x4eacd56d // fsub V13, V11, V12
-	FMOVQ 1488(R25), F15
-	FMOVQ 2208(R25), F16
-	WORD $0x4eb0d5f1 // fsub V17, V15, V16
-	FMOVQ 1504(R25), F19
-	FMOVQ 2224(R25), F20
-	WORD $0x4eb4d676 // fsub V22, V19, V20
-	WORD $0x6e2dddb8 // fmul V24, V13, V13
-	WORD $0x4e31ce38 // fmla V24, V17, V17
+	FMOVQ F1, 2256(R25)
+	FMOVQ F3, 2272(R25)
+	FMOVQ F4, 2288(R25)
+	FMOVQ F6, 2304(R25)
+	FMOVQ F8, 2576(R25)
+	FMOVQ F9, 2592(R25)
+	WORD $0x4e27d787 // fadd V7, V28, V7
+	FMOVQ F7, 2608(R25)
+	FMOVQ 2240(R25), F13
+	FMOVQ 2192(R25), F14
+	WORD $0x4eaed5af // fsub V15, V13, V14
+	FMOVQ 1488(R25), F16
+	FMOVQ 2208(R25), F18
+	WORD $0x4eb2d613 // fsub V19, V16, V18
+	FMOVQ 1504(R25), F20
+	FMOVQ 2224(R25), F21
+	WORD $0x4eb5d696 // fsub V22, V20, V21
+	WORD $0x6e2fddf8 // fmul V24, V15, V15
+	WORD $0x4e33ce78 // fmla V24, V19, V19
 	WORD $0x4e36ced8 // fmla V24, V22, V22
-	FMOVQ 1920(R26), F25
+	FMOVQ 1936(R26), F25
 	WORD $0x6eb9e71a // fcmgt V26, V24, V25
 	WORD $0x6e791f1a // bsl V26, V24, V25
-	FMOVQ 1888(R26), F24
+	FMOVQ 1904(R26), F24
 	WORD $0x6e3aff1a // fdiv V26, V24, V26
-	WORD $0x6e2ddf5b // fmul V27, V26, V13
-	WORD $0x6e31df5c // fmul V28, V26, V17
+	WORD $0x6e2fdf5b // fmul V27, V26, V15
+	WORD $0x6e33df5d // fmul V29, V26, V19
 	WORD $0x6e36df5a // fmul V26, V26, V22
-	FMOVQ 2016(R26), F30
-	WORD $0x6e2ddfcd // fmul V13, V30, V13
-	WORD $0x6e31dfd1 // fmul V17, V30, V17
+	FMOVQ 2032(R26), F30
+	WORD $0x6e2fdfcf // fmul V15, V30, V15
+	WORD $0x6e33dfd3 // fmul V19, V30, V19
 	WORD $0x6e36dfd6 // fmul V22, V30, V22
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
 	MOVD R1, R20
-l1127:
+l1205:
 	MOVD $48, R21
 	MUL R20, R21
 	ADD R21, R13, R21
-	FMOVQ 64(R21), F11
-	FMOVQ 80(R21), F14
-	FMOVQ 96(R21), F15
-	WORD $0x4eacd572 // fsub V18, V11, V12
-	WORD $0x4eb0d5d3 // fsub V19, V14, V16
-	WORD $0x4eb4d5f5 // fsub V21, V15, V20
-	WORD $0x6e3bde58 // fmul V24, V18, V27
-	WORD $0x4e3cce78 // fmla V24, V19, V28
-	WORD $0x4e3aceb8 // fmla V24, V21, V26
+	FMOVQ 160(R21), F12
+	FMOVQ 176(R21), F13
+	FMOVQ 192(R21), F16
+	WORD $0x4eaed591 // fsub V17, V12, V14
+	WORD $0x4eb2d5b4 // fsub V20, V13, V18
+	WORD $0x4eb5d617 // fsub V23, V16, V21
+	WORD $0x6e3bde38 // fmul V24, V17, V27
+	WORD $0x4e3dce98 // fmla V24, V20, V29
+	WORD $0x4e3acef8 // fmla V24, V23, V26
 	WORD $0x4e218b18 // frintn V24, V24
 	MOVD $16, R21
 	MUL R20, R21
 	ADD R21, R25, R21
 	FMOVQ 256(R21), F25
-	WORD $0x6eb7e71e // fcmgt V30, V24, V23
+	WORD $0x6ebce71e // fcmgt V30, V24, V28
 	WORD $0x4e3e1f18 // and V24, V24, V30
 	WORD $0x6eb8e73e // fcmgt V30, V25, V24
 	WORD $0x6e791f1e // bsl V30, V24, V25
-	WORD $0x6e2adfd8 // fmul V24, V30, V10
+	WORD $0x6e2bdfd8 // fmul V24, V30, V11
 	WORD $0x4e218b18 // frintn V24, V24
-	WORD $0x4e38cdb2 // fmla V18, V13, V24
-	WORD $0x4e38ce33 // fmla V19, V17, V24
-	WORD $0x4e38ced5 // fmla V21, V22, V24
-	WORD $0x6e32de52 // fmul V18, V18, V18
-	WORD $0x4e33ce72 // fmla V18, V19, V19
-	WORD $0x4e35ceb2 // fmla V18, V21, V21
-	FMOVQ 256(R21), F19
-	WORD $0x6eb7e673 // fcmgt V19, V19, V23
-	WORD $0x4e331e52 // and V18, V18, V19
-	WORD $0x4e32d4c6 // fadd V6, V6, V18
+	WORD $0x4e38cdf1 // fmla V17, V15, V24
+	WORD $0x4e38ce74 // fmla V20, V19, V24
+	WORD $0x4e38ced7 // fmla V23, V22, V24
+	WORD $0x6e31de31 // fmul V17, V17, V17
+	WORD $0x4e34ce91 // fmla V17, V20, V20
+	WORD $0x4e37cef1 // fmla V17, V23, V23
+	FMOVQ 256(R21), F20
+	WORD $0x6ebce694 // fcmgt V20, V20, V28
+	WORD $0x4e341e31 // and V17, V17, V20
+	WORD $0x4e31d4e7 // fadd V7, V7, V17
 	WORD $0x4e38d400 // fadd V0, V0, V24
 	WORD $0x4e38cf01 // fmla V1, V24, V24
-	WORD $0x4e38cd63 // fmla V3, V11, V24
-	WORD $0x4e38cdc4 // fmla V4, V14, V24
-	WORD $0x4e38cde5 // fmla V5, V15, V24
-	WORD $0x4ea1bbcb // fcvtzs V11, V30
-	WORD $0x6ebee7ae // fcmgt V14, V29, V30
-	WORD $0x6e621d6e // bsl V14, V11, V2
+	WORD $0x4e38cd83 // fmla V3, V12, V24
+	WORD $0x4e38cda4 // fmla V4, V13, V24
+	WORD $0x4e38ce06 // fmla V6, V16, V24
+	WORD $0x4ea1bbcc // fcvtzs V12, V30
+	WORD $0x6ebee4ad // fcmgt V13, V5, V30
+	WORD $0x6e621d8d // bsl V13, V12, V2
 	MOVD $3, R21
 	MUL R20, R21
-	VDUP R21, V11.S4
-	WORD $0x6ea96d6f // umin.4s V15, V11, V9
-	WORD $0x6eaf45cf // ushl.4s V15, V14, V15
-	WORD $0x6eab852b // sub.4s V11, V9, V11
-	WORD $0x6eb78572 // sub.4s V18, V11, V23
-	WORD $0x6ea96e52 // umin.4s V18, V18, V9
-	WORD $0x6eb286f2 // sub.4s V18, V23, V18
-	WORD $0x6eb245d2 // ushl.4s V18, V14, V18
-	WORD $0x6eab86eb // sub.4s V11, V23, V11
-	WORD $0x6ea96d6b // umin.4s V11, V11, V9
-	WORD $0x6eab45cb // ushl.4s V11, V14, V11
-	WORD $0x4eab1e4b // orr V11, V18, V11
-	WORD $0x4ea71de7 // orr V7, V15, V7
-	WORD $0x4ea81d68 // orr V8, V11, V8
+	VDUP R21, V12.S4
+	WORD $0x6eaa6d90 // umin.4s V16, V12, V10
+	WORD $0x6eb045b0 // ushl.4s V16, V13, V16
+	WORD $0x6eac854c // sub.4s V12, V10, V12
+	WORD $0x6ebc8591 // sub.4s V17, V12, V28
+	WORD $0x6eaa6e31 // umin.4s V17, V17, V10
+	WORD $0x6eb18791 // sub.4s V17, V28, V17
+	WORD $0x6eb145b1 // ushl.4s V17, V13, V17
+	WORD $0x6eac878c // sub.4s V12, V28, V12
+	WORD $0x6eaa6d8c // umin.4s V12, V12, V10
+	WORD $0x6eac45ac // ushl.4s V12, V13, V12
+	WORD $0x4eac1e2c // orr V12, V17, V12
+	WORD $0x4ea81e08 // orr V8, V16, V8
+	WORD $0x4ea91d89 // orr V9, V12, V9
 	ADD $1, R20, R20
 	CMP $16, R20
-	BLT l1127
+	BLT l1205
 	FMOVQ F0, 2624(R25)
 	FMOVQ F1, 2640(R25)
 	FMOVQ F3, 2656(R25)
 	FMOVQ F4, 2672(R25)
-	FMOVQ F5, 2688(R25)
-	FMOVQ 2608(R25), F11
-	WORD $0x4e26d566 // fadd V6, V11, V6
-	FMOVQ F6, 2704(R25)
-	FMOVQ 2576(R25), F11
-	WORD $0x4ea71d67 // orr V7, V11, V7
-	FMOVQ F7, 2608(R25)
-	FMOVQ 2592(R25), F11
-	WORD $0x4ea81d68 // orr V8, V11, V8
-	FMOVQ F8, 2576(R25)
-	FMOVQ 2112(R25), F11
-	WORD $0x6ea6e56d // fcmgt V13, V11, V6
-	WORD $0x6eada5ae // umaxp.4s V14, V13, V13
-	VMOV V14.D[0], R27
+	FMOVQ F6, 2688(R25)
+	FMOVQ 2608(R25), F12
+	WORD $0x4e27d587 // fadd V7, V12, V7
+	FMOVQ F7, 2704(R25)
+	FMOVQ 2576(R25), F12
+	WORD $0x4ea81d88 // orr V8, V12, V8
+	FMOVQ F8, 2608(R25)
+	FMOVQ 2592(R25), F12
+	WORD $0x4ea91d89 // orr V9, V12, V9
+	FMOVQ F9, 2576(R25)
+	FMOVQ 2112(R25), F12
+	WORD $0x6ea7e58d // fcmgt V13, V12, V7
+	WORD $0x6eada5af // umaxp.4s V15, V13, V13
+	VMOV V15.D[0], R27
 	TST R27, R27
-	FMOVQ 1680(R25), F14
-	FMOVQ 1696(R25), F15
+	FMOVQ 1680(R25), F15
+	FMOVQ 1696(R25), F16
 	FMOVQ 1712(R25), F17
-	FMOVQ 1728(R25), F18
-	FMOVQ 1744(R25), F19
-	FMOVQ 1760(R25), F21
-	FMOVQ 1776(R25), F22
+	FMOVQ 1728(R25), F19
+	FMOVQ 1744(R25), F20
+	FMOVQ 1760(R25), F22
+	FMOVQ 1776(R25), F23
 	FMOVQ 1792(R25), F24
 	FMOVQ 1808(R25), F25
 	FMOVQ 1824(R25), F26
 	FMOVQ 1840(R25), F27
-	FMOVQ 1856(R25), F28
+	FMOVQ 1856(R25), F29
 	FMOVQ 1872(R25), F30
 	FMOVQ 1888(R25), F31
 	FMOVQ 1904(R25), F2
-	FMOVQ 1920(R25), F9
-	FMOVQ 1936(R25), F23
-	FMOVQ 1952(R25), F29
+	FMOVQ 1920(R25), F5
+	FMOVQ 1936(R25), F10
+	FMOVQ 1952(R25), F28
 	FMOVQ 1968(R25), F0
 	FMOVQ 1984(R25), F1
 	FMOVQ 2000(R25), F3
 	FMOVQ 2016(R25), F4
-	FMOVQ 2032(R25), F5
-	FMOVQ 2048(R25), F10
-	FMOVQ 2064(R25), F6
-	FMOVQ 2080(R25), F8
-	FMOVQ 2096(R25), F7
-	BEQ l1217
-	FMOVQ F11, 2592(R25)
-	FMOVQ 2352(R25), F11
-	WORD $0x6ead1d6e // bit V14, V11, V13
-	FMOVQ 2368(R25), F11
-	WORD $0x6ead1d6f // bit V15, V11, V13
-	FMOVQ 2384(R25), F11
-	WORD $0x6ead1d71 // bit V17, V11, V13
-	FMOVQ 2400(R25), F11
-	WORD $0x6ead1d72 // bit V18, V11, V13
-	FMOVQ 2416(R25), F11
-	WORD $0x6ead1d73 // bit V19, V11, V13
-	FMOVQ 2432(R25), F11
-	WORD $0x6ead1d75 // bit V21, V11, V13
+	FMOVQ 2032(R25), F6
+	FMOVQ 2048(R25), F11
+	FMOVQ 2064(R25), F7
+	FMOVQ 2080(R25), F9
+	FMOVQ 2096(R25), F8
+	BEQ l1295
+	FMOVQ F12, 2592(R25)
+	FMOVQ 2384(R25), F12
+	WORD $0x6ead1d8f // bit V15, V12, V13
+	FMOVQ 2448(R25), F12
+	WORD $0x6ead1d90 // bit V16, V12, V13
+	FMOVQ 2464(R25), F12
+	WORD $0x6ead1d91 // bit V17, V12, V13
+	FMOVQ 2480(R25), F12
+	WORD $0x6ead1d93 // bit V19, V12, V13
+	FMOVQ 2496(R25), F12
+	WORD $0x6ead1d94 // bit V20, V12, V13
+	FMOVQ 2512(R25), F12
 	WORD $0x6ead1d96 // bit V22, V12, V13
-	WORD $0x6ead1e18 // bit V24, V16, V13
-	WORD $0x6ead1e99 // bit V25, V20, V13
-	FMOVQ 2496(R25), F11
-	WORD $0x6ead1d7a // bit V26, V11, V13
-	FMOVQ 1488(R25), F11
-	WORD $0x6ead1d7b // bit V27, V11, V13
-	FMOVQ 1504(R25), F11
-	WORD $0x6ead1d7c // bit V28, V11, V13
-	FMOVQ 2240(R25), F11
-	WORD $0x6ead1d7e // bit V30, V11, V13
-	FMOVQ 2272(R25), F11
-	WORD $0x6ead1d7f // bit V31, V11, V13
-	FMOVQ 2288(R25), F11
-	WORD $0x6ead1d62 // bit V2, V11, V13
-	FMOVQ 2304(R25), F11
-	WORD $0x6ead1d69 // bit V9, V11, V13
-	FMOVQ 2320(R25), F11
-	WORD $0x6ead1d77 // bit V23, V11, V13
-	FMOVQ 2336(R25), F11
-	WORD $0x6ead1d7d // bit V29, V11, V13
-	FMOVQ 2256(R25), F11
-	WORD $0x6ead1d60 // bit V0, V11, V13
-	FMOVQ 2448(R25), F11
-	WORD $0x6ead1d61 // bit V1, V11, V13
-	FMOVQ 2464(R25), F11
-	WORD $0x6ead1d63 // bit V3, V11, V13
-	FMOVQ 2480(R25), F11
-	WORD $0x6ead1d64 // bit V4, V11, V13
-	FMOVQ 2144(R25), F11
-	WORD $0x6ead1d65 // bit V5, V11, V13
-	FMOVQ 2160(R25), F11
-	WORD $0x6ead1d6a // bit V10, V11, V13
-	FMOVQ 2176(R25), F11
-	WORD $0x6ead1d66 // bit V6, V11, V13
-	FMOVQ 2608(R25), F11
-	WORD $0x6ead1d68 // bit V8, V11, V13
-	FMOVQ 2576(R25), F11
-	WORD $0x6ead1d67 // bit V7, V11, V13
-	FMOVQ 2704(R25), F11
-	FMOVQ 2592(R25), F12
-	WORD $0x6ead1d6c // bit V12, V11, V13
-	VMOV V12.B16, V11.B16
-l1217:
+	WORD $0x6ead1dd7 // bit V23, V14, V13
+	WORD $0x6ead1e58 // bit V24, V18, V13
+	WORD $0x6ead1eb9 // bit V25, V21, V13
+	FMOVQ 2240(R25), F12
+	WORD $0x6ead1d9a // bit V26, V12, V13
+	FMOVQ 1488(R25), F12
+	WORD $0x6ead1d9b // bit V27, V12, V13
+	FMOVQ 1504(R25), F12
+	WORD $0x6ead1d9d // bit V29, V12, V13
+	FMOVQ 2320(R25), F12
+	WORD $0x6ead1d9e // bit V30, V12, V13
+	FMOVQ 2400(R25), F12
+	WORD $0x6ead1d9f // bit V31, V12, V13
+	FMOVQ 2416(R25), F12
+	WORD $0x6ead1d82 // bit V2, V12, V13
+	FMOVQ 2432(R25), F12
+	WORD $0x6ead1d85 // bit V5, V12, V13
+	FMOVQ 2336(R25), F12
+	WORD $0x6ead1d8a // bit V10, V12, V13
+	FMOVQ 2352(R25), F12
+	WORD $0x6ead1d9c // bit V28, V12, V13
+	FMOVQ 2368(R25), F12
+	WORD $0x6ead1d80 // bit V0, V12, V13
+	FMOVQ 2528(R25), F12
+	WORD $0x6ead1d81 // bit V1, V12, V13
+	FMOVQ 2544(R25), F12
+	WORD $0x6ead1d83 // bit V3, V12, V13
+	FMOVQ 2560(R25), F12
+	WORD $0x6ead1d84 // bit V4, V12, V13
+	FMOVQ 2144(R25), F12
+	WORD $0x6ead1d86 // bit V6, V12, V13
+	FMOVQ 2160(R25), F12
+	WORD $0x6ead1d8b // bit V11, V12, V13
+	FMOVQ 2176(R25), F12
+	WORD $0x6ead1d87 // bit V7, V12, V13
+	FMOVQ 2608(R25), F12
+	WORD $0x6ead1d89 // bit V9, V12, V13
+	FMOVQ 2576(R25), F12
+	WORD $0x6ead1d88 // bit V8, V12, V13
+	FMOVQ 2704(R25), F12
+	FMOVQ 2592(R25), F14
+	WORD $0x6ead1d8e // bit V14, V12, V13
+	VMOV V14.B16, V12.B16
+l1295:
 	ADD $1, R19, R19
-	FMOVQ F14, 1680(R25)
-	FMOVQ F15, 1696(R25)
+	FMOVQ F15, 1680(R25)
+	FMOVQ F16, 1696(R25)
 	FMOVQ F17, 1712(R25)
-	FMOVQ F18, 1728(R25)
-	FMOVQ F19, 1744(R25)
-	FMOVQ F21, 1760(R25)
-	FMOVQ F22, 1776(R25)
+	FMOVQ F19, 1728(R25)
+	FMOVQ F20, 1744(R25)
+	FMOVQ F22, 1760(R25)
+	FMOVQ F23, 1776(R25)
 	FMOVQ F24, 1792(R25)
 	FMOVQ F25, 1808(R25)
 	FMOVQ F26, 1824(R25)
 	FMOVQ F27, 1840(R25)
-	FMOVQ F28, 1856(R25)
+	FMOVQ F29, 1856(R25)
 	FMOVQ F30, 1872(R25)
 	FMOVQ F31, 1888(R25)
 	FMOVQ F2, 1904(R25)
-	FMOVQ F9, 1920(R25)
-	FMOVQ F23, 1936(R25)
-	FMOVQ F29, 1952(R25)
+	FMOVQ F5, 1920(R25)
+	FMOVQ F10, 1936(R25)
+	FMOVQ F28, 1952(R25)
 	FMOVQ F0, 1968(R25)
 	FMOVQ F1, 1984(R25)
 	FMOVQ F3, 2000(R25)
 	FMOVQ F4, 2016(R25)
-	FMOVQ F5, 2032(R25)
-	FMOVQ F10, 2048(R25)
-	FMOVQ F6, 2064(R25)
-	FMOVQ F8, 2080(R25)
-	FMOVQ F7, 2096(R25)
-	FMOVQ F11, 2112(R25)
-	FMOVQ 2688(R25), F12
-	FMOVQ F12, 1664(R25)
-	FMOVQ 2672(R25), F13
-	FMOVQ F13, 1648(R25)
-	FMOVQ 2656(R25), F16
-	FMOVQ F16, 1632(R25)
-	FMOVQ 2640(R25), F20
-	FMOVQ F20, 1616(R25)
+	FMOVQ F6, 2032(R25)
+	FMOVQ F11, 2048(R25)
+	FMOVQ F7, 2064(R25)
+	FMOVQ F9, 2080(R25)
+	FMOVQ F8, 2096(R25)
+	FMOVQ F12, 2112(R25)
+	FMOVQ 2688(R25), F13
+	FMOVQ F13, 1664(R25)
+	FMOVQ 2672(R25), F14
+	FMOVQ F14, 1648(R25)
+	FMOVQ 2656(R25), F18
+	FMOVQ F18, 1632(R25)
+	FMOVQ 2640(R25), F21
+	FMOVQ F21, 1616(R25)
 	FMOVQ 2624(R25), F0
 	FMOVQ F0, 1600(R25)
-	FMOVQ 2560(R25), F0
+	FMOVQ 2304(R25), F0
 	FMOVQ F0, 1584(R25)
-	FMOVQ 2544(R25), F0
+	FMOVQ 2288(R25), F0
 	FMOVQ F0, 1568(R25)
-	FMOVQ 2528(R25), F0
+	FMOVQ 2272(R25), F0
 	FMOVQ F0, 1552(R25)
-	FMOVQ 2512(R25), F0
+	FMOVQ 2256(R25), F0
 	FMOVQ F0, 1536(R25)
 	FMOVQ 2128(R25), F0
 	FMOVQ F0, 1520(R25)
 	CMP R9, R19
 	BLT l490
-l1219:
+l1297:
 	ADD $1, R17, R17
 	FMOVQ 1872(R25), F0
 	FMOVQ F0, 1216(R25)
@@ -7337,7 +7693,7 @@ l1219:
 	FMOVQ F27, 912(R25)
 	CMP R8, R17
 	BLT l330
-l1221:
+l1299:
 	FMOVQ 0(R15), F0
 	FMOVQ 1456(R25), F1
 	WORD $0x6ea1e402 // fcmgt V2, V0, V1
@@ -7347,7 +7703,7 @@ l1221:
 	WORD $0x6ea2a444 // umaxp.4s V4, V2, V2
 	VMOV V4.D[0], R27
 	TST R27, R27
-	BEQ l2003
+	BEQ l2081
 	WORD $0x6ea21c20 // bit V0, V1, V2
 	FMOVQ F0, 0(R15)
 	FMOVQ 1216(R25), F0
@@ -7406,34 +7762,34 @@ l1221:
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
-	BEQ l1328
+	BEQ l1406
 	WORD $0x4f25562f // shl.4s V15, V17, #5
-	FMOVQ 2512(R26), F16
+	FMOVQ 2528(R26), F16
 	WORD $0x4e301def // and V15, V15, V16
 	WORD $0x6f330632 // ushr.4s V18, V17, #13
-	FMOVQ 2528(R26), F19
+	FMOVQ 2544(R26), F19
 	WORD $0x4e331e52 // and V18, V18, V19
 	WORD $0x4f2f5514 // shl.4s V20, V8, #15
-	FMOVQ 2544(R26), F21
+	FMOVQ 2560(R26), F21
 	WORD $0x4e351e94 // and V20, V20, V21
 	WORD $0x4eb41def // orr V15, V15, V20
 	WORD $0x6f3d0514 // ushr.4s V20, V8, #3
-	FMOVQ 2560(R26), F22
+	FMOVQ 2576(R26), F22
 	WORD $0x4e361e94 // and V20, V20, V22
 	WORD $0x4eb41e52 // orr V18, V18, V20
 	WORD $0x4f395534 // shl.4s V20, V9, #25
-	FMOVQ 2576(R26), F23
+	FMOVQ 2592(R26), F23
 	WORD $0x4e371e94 // and V20, V20, V23
 	WORD $0x4eb41def // orr V15, V15, V20
 	WORD $0x4f275534 // shl.4s V20, V9, #7
-	FMOVQ 2592(R26), F24
+	FMOVQ 2608(R26), F24
 	WORD $0x4e381e94 // and V20, V20, V24
 	WORD $0x4eb41e52 // orr V18, V18, V20
 	WORD $0x6f3704f4 // ushr.4s V20, V7, #9
-	FMOVQ 2608(R26), F25
+	FMOVQ 2624(R26), F25
 	WORD $0x4e391e94 // and V20, V20, V25
 	WORD $0x4f2154fa // shl.4s V26, V7, #1
-	FMOVQ 2624(R26), F27
+	FMOVQ 2640(R26), F27
 	WORD $0x4e3b1f5a // and V26, V26, V27
 	WORD $0x4eba1e94 // orr V20, V20, V26
 	WORD $0x6f37055a // ushr.4s V26, V10, #9
@@ -7449,23 +7805,23 @@ l1221:
 	WORD $0x4e3e1f5a // and V26, V26, V30
 	WORD $0x4eba1def // orr V15, V15, V26
 	WORD $0x4f34555a // shl.4s V26, V10, #20
-	FMOVQ 2640(R26), F31
+	FMOVQ 2656(R26), F31
 	WORD $0x4e3f1f5a // and V26, V26, V31
 	WORD $0x4eba1def // orr V15, V15, V26
 	WORD $0x4f23555a // shl.4s V26, V10, #3
-	FMOVQ 2656(R26), F4
+	FMOVQ 2672(R26), F4
 	WORD $0x4e241f5a // and V26, V26, V4
 	WORD $0x4eba1e52 // orr V18, V18, V26
 	WORD $0x4f29555a // shl.4s V26, V10, #9
-	FMOVQ 2672(R26), F5
+	FMOVQ 2688(R26), F5
 	WORD $0x4e251f5a // and V26, V26, V5
 	WORD $0x4eba1e52 // orr V18, V18, V26
 	WORD $0x6f3c04da // ushr.4s V26, V6, #4
-	FMOVQ 2688(R26), F16
+	FMOVQ 2704(R26), F16
 	WORD $0x4e301f5a // and V26, V26, V16
 	WORD $0x4eba1def // orr V15, V15, V26
 	WORD $0x4f2554da // shl.4s V26, V6, #5
-	FMOVQ 2704(R26), F21
+	FMOVQ 2720(R26), F21
 	WORD $0x4e351f5a // and V26, V26, V21
 	WORD $0x4eba1def // orr V15, V15, V26
 	WORD $0x4f2a54da // shl.4s V26, V6, #10
@@ -7473,7 +7829,7 @@ l1221:
 	WORD $0x4e371f5a // and V26, V26, V23
 	WORD $0x4eba1def // orr V15, V15, V26
 	WORD $0x4f3154da // shl.4s V26, V6, #17
-	FMOVQ 2160(R26), F29
+	FMOVQ 2176(R26), F29
 	WORD $0x4e3d1f5a // and V26, V26, V29
 	WORD $0x4eba1def // orr V15, V15, V26
 	WORD $0x6f2c04da // ushr.4s V26, V6, #20
@@ -7489,7 +7845,7 @@ l1221:
 	WORD $0x4e211f5a // and V26, V26, V1
 	WORD $0x4eba1e52 // orr V18, V18, V26
 	WORD $0x4f3d54da // shl.4s V26, V6, #29
-	FMOVQ 2720(R26), F3
+	FMOVQ 2736(R26), F3
 	WORD $0x4e231f5a // and V26, V26, V3
 	WORD $0x4eba1e52 // orr V18, V18, V26
 	WORD $0x6f3d04da // ushr.4s V26, V6, #3
@@ -7504,44 +7860,44 @@ l1221:
 	FMOVQ 720(R25), F3
 	FMOVQ 128(R26), F4
 	FMOVQ 448(R26), F5
-l1328:
+l1406:
 	FMOVQ 416(R26), F11
 	WORD $0x6eab8c0f // cmeq.4s V15, V0, V11
 	WORD $0x6eafa5f0 // umaxp.4s V16, V15, V15
 	VMOV V16.D[0], R27
 	TST R27, R27
-	BEQ l1398
+	BEQ l1476
 	WORD $0x4f255630 // shl.4s V16, V17, #5
-	FMOVQ 2736(R26), F18
+	FMOVQ 2752(R26), F18
 	WORD $0x4e321e10 // and V16, V16, V18
 	WORD $0x6f330633 // ushr.4s V19, V17, #13
-	FMOVQ 2528(R26), F20
+	FMOVQ 2544(R26), F20
 	WORD $0x4e341e73 // and V19, V19, V20
 	WORD $0x4f2f5515 // shl.4s V21, V8, #15
-	FMOVQ 2752(R26), F22
+	FMOVQ 2768(R26), F22
 	WORD $0x4e361eb5 // and V21, V21, V22
 	WORD $0x4eb51e10 // orr V16, V16, V21
 	WORD $0x6f3d0515 // ushr.4s V21, V8, #3
-	FMOVQ 2560(R26), F23
+	FMOVQ 2576(R26), F23
 	WORD $0x4e371eb5 // and V21, V21, V23
 	WORD $0x4eb51e73 // orr V19, V19, V21
 	WORD $0x4f395535 // shl.4s V21, V9, #25
-	FMOVQ 2096(R26), F24
+	FMOVQ 2112(R26), F24
 	WORD $0x4e381eb5 // and V21, V21, V24
 	WORD $0x4eb51e10 // orr V16, V16, V21
 	WORD $0x4f275535 // shl.4s V21, V9, #7
-	FMOVQ 2592(R26), F25
+	FMOVQ 2608(R26), F25
 	WORD $0x4e391eb5 // and V21, V21, V25
 	WORD $0x4eb51e73 // orr V19, V19, V21
 	WORD $0x6f3704f5 // ushr.4s V21, V7, #9
-	FMOVQ 2608(R26), F26
+	FMOVQ 2624(R26), F26
 	WORD $0x4e3a1eb5 // and V21, V21, V26
 	WORD $0x4f2154fb // shl.4s V27, V7, #1
-	FMOVQ 2624(R26), F28
+	FMOVQ 2640(R26), F28
 	WORD $0x4e3c1f7b // and V27, V27, V28
 	WORD $0x4ebb1eb5 // orr V21, V21, V27
 	WORD $0x6f2f055b // ushr.4s V27, V10, #17
-	FMOVQ 2768(R26), F29
+	FMOVQ 2784(R26), F29
 	WORD $0x4e3d1f7b // and V27, V27, V29
 	WORD $0x4ebb1e10 // orr V16, V16, V27
 	WORD $0x6f3d055b // ushr.4s V27, V10, #3
@@ -7549,23 +7905,23 @@ l1328:
 	WORD $0x4e3e1f7b // and V27, V27, V30
 	WORD $0x4ebb1e10 // orr V16, V16, V27
 	WORD $0x4f34555b // shl.4s V27, V10, #20
-	FMOVQ 2640(R26), F31
+	FMOVQ 2656(R26), F31
 	WORD $0x4e3f1f7b // and V27, V27, V31
 	WORD $0x4ebb1e10 // orr V16, V16, V27
 	WORD $0x4f23555b // shl.4s V27, V10, #3
-	FMOVQ 2656(R26), F4
+	FMOVQ 2672(R26), F4
 	WORD $0x4e241f7b // and V27, V27, V4
 	WORD $0x4ebb1e73 // orr V19, V19, V27
 	WORD $0x4f29555b // shl.4s V27, V10, #9
-	FMOVQ 2672(R26), F5
+	FMOVQ 2688(R26), F5
 	WORD $0x4e251f7b // and V27, V27, V5
 	WORD $0x4ebb1e73 // orr V19, V19, V27
 	WORD $0x6f3c04db // ushr.4s V27, V6, #4
-	FMOVQ 2688(R26), F11
+	FMOVQ 2704(R26), F11
 	WORD $0x4e2b1f7b // and V27, V27, V11
 	WORD $0x4ebb1e10 // orr V16, V16, V27
 	WORD $0x4f2554db // shl.4s V27, V6, #5
-	FMOVQ 2704(R26), F11
+	FMOVQ 2720(R26), F11
 	WORD $0x4e2b1f7b // and V27, V27, V11
 	WORD $0x4ebb1e10 // orr V16, V16, V27
 	WORD $0x4f2a54db // shl.4s V27, V6, #10
@@ -7573,7 +7929,7 @@ l1328:
 	WORD $0x4e321f7b // and V27, V27, V18
 	WORD $0x4ebb1e10 // orr V16, V16, V27
 	WORD $0x4f3154db // shl.4s V27, V6, #17
-	FMOVQ 2160(R26), F22
+	FMOVQ 2176(R26), F22
 	WORD $0x4e361f7b // and V27, V27, V22
 	WORD $0x4ebb1e10 // orr V16, V16, V27
 	WORD $0x6f2c04db // ushr.4s V27, V6, #20
@@ -7588,7 +7944,7 @@ l1328:
 	WORD $0x4e3e1f7b // and V27, V27, V30
 	WORD $0x4ebb1e73 // orr V19, V19, V27
 	WORD $0x4f3d54db // shl.4s V27, V6, #29
-	FMOVQ 2720(R26), F1
+	FMOVQ 2736(R26), F1
 	WORD $0x4e211f7b // and V27, V27, V1
 	WORD $0x4ebb1e73 // orr V19, V19, V27
 	WORD $0x6f3d04db // ushr.4s V27, V6, #3
@@ -7602,29 +7958,29 @@ l1328:
 	FMOVQ 128(R26), F4
 	FMOVQ 448(R26), F5
 	FMOVQ 416(R26), F11
-l1398:
+l1476:
 	FMOVQ 544(R26), F15
 	WORD $0x6eaf8c10 // cmeq.4s V16, V0, V15
 	WORD $0x6eb0a612 // umaxp.4s V18, V16, V16
 	VMOV V18.D[0], R27
 	TST R27, R27
-	BEQ l1462
+	BEQ l1540
 	WORD $0x4f255632 // shl.4s V18, V17, #5
-	FMOVQ 2784(R26), F19
+	FMOVQ 2800(R26), F19
 	WORD $0x4e331e52 // and V18, V18, V19
 	WORD $0x6f330634 // ushr.4s V20, V17, #13
-	FMOVQ 2528(R26), F21
+	FMOVQ 2544(R26), F21
 	WORD $0x4e351e94 // and V20, V20, V21
 	WORD $0x4f2f5516 // shl.4s V22, V8, #15
-	FMOVQ 2800(R26), F23
+	FMOVQ 2816(R26), F23
 	WORD $0x4e371ed6 // and V22, V22, V23
 	WORD $0x4eb61e52 // orr V18, V18, V22
 	WORD $0x6f3d0516 // ushr.4s V22, V8, #3
-	FMOVQ 2816(R26), F24
+	FMOVQ 2832(R26), F24
 	WORD $0x4e381ed6 // and V22, V22, V24
 	WORD $0x4eb61e94 // orr V20, V20, V22
 	WORD $0x4f395536 // shl.4s V22, V9, #25
-	FMOVQ 2096(R26), F25
+	FMOVQ 2112(R26), F25
 	WORD $0x4e391ed6 // and V22, V22, V25
 	WORD $0x4eb61e52 // orr V18, V18, V22
 	WORD $0x6f390536 // ushr.4s V22, V9, #7
@@ -7632,14 +7988,14 @@ l1398:
 	WORD $0x4e3a1ed6 // and V22, V22, V26
 	WORD $0x4eb61e94 // orr V20, V20, V22
 	WORD $0x4f275536 // shl.4s V22, V9, #7
-	FMOVQ 2832(R26), F27
+	FMOVQ 2848(R26), F27
 	WORD $0x4e3b1ed6 // and V22, V22, V27
 	WORD $0x4eb61e94 // orr V20, V20, V22
 	WORD $0x6f3704f6 // ushr.4s V22, V7, #9
-	FMOVQ 2608(R26), F28
+	FMOVQ 2624(R26), F28
 	WORD $0x4e3c1ed6 // and V22, V22, V28
 	WORD $0x4f2154fd // shl.4s V29, V7, #1
-	FMOVQ 2624(R26), F30
+	FMOVQ 2640(R26), F30
 	WORD $0x4e3e1fbd // and V29, V29, V30
 	WORD $0x4ebd1ed6 // orr V22, V22, V29
 	WORD $0x6f39055d // ushr.4s V29, V10, #7
@@ -7647,19 +8003,19 @@ l1398:
 	WORD $0x4e3f1fbd // and V29, V29, V31
 	WORD $0x4ebd1e52 // orr V18, V18, V29
 	WORD $0x4f34555d // shl.4s V29, V10, #20
-	FMOVQ 2640(R26), F4
+	FMOVQ 2656(R26), F4
 	WORD $0x4e241fbd // and V29, V29, V4
 	WORD $0x4ebd1e52 // orr V18, V18, V29
 	WORD $0x4f23555d // shl.4s V29, V10, #3
-	FMOVQ 2656(R26), F5
+	FMOVQ 2672(R26), F5
 	WORD $0x4e251fbd // and V29, V29, V5
 	WORD $0x4ebd1e94 // orr V20, V20, V29
 	WORD $0x4f29555d // shl.4s V29, V10, #9
-	FMOVQ 2672(R26), F11
+	FMOVQ 2688(R26), F11
 	WORD $0x4e2b1fbd // and V29, V29, V11
 	WORD $0x4ebd1e94 // orr V20, V20, V29
 	WORD $0x4f2554dd // shl.4s V29, V6, #5
-	FMOVQ 2704(R26), F15
+	FMOVQ 2720(R26), F15
 	WORD $0x4e2f1fbd // and V29, V29, V15
 	WORD $0x4ebd1e52 // orr V18, V18, V29
 	WORD $0x4f2a54dd // shl.4s V29, V6, #10
@@ -7675,11 +8031,11 @@ l1398:
 	WORD $0x4e3e1fbd // and V29, V29, V30
 	WORD $0x4ebd1e94 // orr V20, V20, V29
 	WORD $0x4f2b54dd // shl.4s V29, V6, #11
-	FMOVQ 2320(R26), F28
+	FMOVQ 2336(R26), F28
 	WORD $0x4e3c1fbd // and V29, V29, V28
 	WORD $0x4ebd1e94 // orr V20, V20, V29
 	WORD $0x4f3d54dd // shl.4s V29, V6, #29
-	FMOVQ 2720(R26), F1
+	FMOVQ 2736(R26), F1
 	WORD $0x4e211fbd // and V29, V29, V1
 	WORD $0x4ebd1e94 // orr V20, V20, V29
 	WORD $0x6f3d04dd // ushr.4s V29, V6, #3
@@ -7695,29 +8051,29 @@ l1398:
 	FMOVQ 448(R26), F5
 	FMOVQ 416(R26), F11
 	FMOVQ 544(R26), F15
-l1462:
+l1540:
 	FMOVQ 576(R26), F16
 	WORD $0x6eb08c12 // cmeq.4s V18, V0, V16
 	WORD $0x6eb2a653 // umaxp.4s V19, V18, V18
 	VMOV V19.D[0], R27
 	TST R27, R27
-	BEQ l1534
+	BEQ l1612
 	WORD $0x4f255633 // shl.4s V19, V17, #5
-	FMOVQ 2784(R26), F20
+	FMOVQ 2800(R26), F20
 	WORD $0x4e341e73 // and V19, V19, V20
 	WORD $0x6f330635 // ushr.4s V21, V17, #13
-	FMOVQ 2848(R26), F22
+	FMOVQ 2864(R26), F22
 	WORD $0x4e361eb5 // and V21, V21, V22
 	WORD $0x4f2f5517 // shl.4s V23, V8, #15
-	FMOVQ 2800(R26), F24
+	FMOVQ 2816(R26), F24
 	WORD $0x4e381ef7 // and V23, V23, V24
 	WORD $0x4eb71e73 // orr V19, V19, V23
 	WORD $0x6f3d0517 // ushr.4s V23, V8, #3
-	FMOVQ 2560(R26), F25
+	FMOVQ 2576(R26), F25
 	WORD $0x4e391ef7 // and V23, V23, V25
 	WORD $0x4eb71eb5 // orr V21, V21, V23
 	WORD $0x4f395537 // shl.4s V23, V9, #25
-	FMOVQ 2096(R26), F26
+	FMOVQ 2112(R26), F26
 	WORD $0x4e3a1ef7 // and V23, V23, V26
 	WORD $0x4eb71e73 // orr V19, V19, V23
 	WORD $0x6f390537 // ushr.4s V23, V9, #7
@@ -7725,22 +8081,22 @@ l1462:
 	WORD $0x4e3b1ef7 // and V23, V23, V27
 	WORD $0x4eb71eb5 // orr V21, V21, V23
 	WORD $0x4f275537 // shl.4s V23, V9, #7
-	FMOVQ 2832(R26), F28
+	FMOVQ 2848(R26), F28
 	WORD $0x4e3c1ef7 // and V23, V23, V28
 	WORD $0x4eb71eb5 // orr V21, V21, V23
 	WORD $0x6f3704f7 // ushr.4s V23, V7, #9
-	FMOVQ 2864(R26), F29
+	FMOVQ 2880(R26), F29
 	WORD $0x4e3d1ef7 // and V23, V23, V29
 	WORD $0x4f2154fe // shl.4s V30, V7, #1
-	FMOVQ 2880(R26), F31
+	FMOVQ 2896(R26), F31
 	WORD $0x4e3f1fde // and V30, V30, V31
 	WORD $0x4ebe1ef7 // orr V23, V23, V30
 	WORD $0x4f32555e // shl.4s V30, V10, #18
-	FMOVQ 2704(R26), F4
+	FMOVQ 2720(R26), F4
 	WORD $0x4e241fde // and V30, V30, V4
 	WORD $0x4ebe1e73 // orr V19, V19, V30
 	WORD $0x4f34555e // shl.4s V30, V10, #20
-	FMOVQ 2640(R26), F5
+	FMOVQ 2656(R26), F5
 	WORD $0x4e251fde // and V30, V30, V5
 	WORD $0x4ebe1e73 // orr V19, V19, V30
 	WORD $0x6f2c055e // ushr.4s V30, V10, #20
@@ -7748,15 +8104,15 @@ l1462:
 	WORD $0x4e2b1fde // and V30, V30, V11
 	WORD $0x4ebe1eb5 // orr V21, V21, V30
 	WORD $0x6f34055e // ushr.4s V30, V10, #12
-	FMOVQ 2240(R26), F15
+	FMOVQ 2256(R26), F15
 	WORD $0x4e2f1fde // and V30, V30, V15
 	WORD $0x4ebe1eb5 // orr V21, V21, V30
 	WORD $0x4f23555e // shl.4s V30, V10, #3
-	FMOVQ 2656(R26), F16
+	FMOVQ 2672(R26), F16
 	WORD $0x4e301fde // and V30, V30, V16
 	WORD $0x4ebe1eb5 // orr V21, V21, V30
 	WORD $0x4f29555e // shl.4s V30, V10, #9
-	FMOVQ 2672(R26), F25
+	FMOVQ 2688(R26), F25
 	WORD $0x4e391fde // and V30, V30, V25
 	WORD $0x4ebe1eb5 // orr V21, V21, V30
 	WORD $0x4f3d54de // shl.4s V30, V6, #29
@@ -7773,10 +8129,10 @@ l1462:
 	WORD $0x4e2b1e73 // and V19, V19, V11
 	WORD $0x4eb31eb3 // orr V19, V21, V19
 	WORD $0x4f2b54d5 // shl.4s V21, V6, #11
-	FMOVQ 2320(R26), F11
+	FMOVQ 2336(R26), F11
 	WORD $0x4e2b1eb5 // and V21, V21, V11
 	WORD $0x4eb51e73 // orr V19, V19, V21
-	FMOVQ 2720(R26), F21
+	FMOVQ 2736(R26), F21
 	WORD $0x4e351fde // and V30, V30, V21
 	WORD $0x4ebe1e73 // orr V19, V19, V30
 	WORD $0x6f3404de // ushr.4s V30, V6, #12
@@ -7802,29 +8158,29 @@ l1462:
 	FMOVQ 416(R26), F11
 	FMOVQ 544(R26), F15
 	FMOVQ 576(R26), F16
-l1534:
+l1612:
 	FMOVQ 608(R26), F18
 	WORD $0x6eb28c13 // cmeq.4s V19, V0, V18
 	WORD $0x6eb3a674 // umaxp.4s V20, V19, V19
 	VMOV V20.D[0], R27
 	TST R27, R27
-	BEQ l1607
+	BEQ l1685
 	WORD $0x4f255634 // shl.4s V20, V17, #5
-	FMOVQ 2784(R26), F21
+	FMOVQ 2800(R26), F21
 	WORD $0x4e351e94 // and V20, V20, V21
 	WORD $0x6f330636 // ushr.4s V22, V17, #13
-	FMOVQ 2848(R26), F23
+	FMOVQ 2864(R26), F23
 	WORD $0x4e371ed6 // and V22, V22, V23
 	WORD $0x4f2f5518 // shl.4s V24, V8, #15
-	FMOVQ 2800(R26), F25
+	FMOVQ 2816(R26), F25
 	WORD $0x4e391f18 // and V24, V24, V25
 	WORD $0x4eb81e94 // orr V20, V20, V24
 	WORD $0x6f3d0518 // ushr.4s V24, V8, #3
-	FMOVQ 2816(R26), F26
+	FMOVQ 2832(R26), F26
 	WORD $0x4e3a1f18 // and V24, V24, V26
 	WORD $0x4eb81ed6 // orr V22, V22, V24
 	WORD $0x4f395538 // shl.4s V24, V9, #25
-	FMOVQ 2096(R26), F27
+	FMOVQ 2112(R26), F27
 	WORD $0x4e3b1f18 // and V24, V24, V27
 	WORD $0x4eb81e94 // orr V20, V20, V24
 	WORD $0x6f390538 // ushr.4s V24, V9, #7
@@ -7832,30 +8188,30 @@ l1534:
 	WORD $0x4e3c1f18 // and V24, V24, V28
 	WORD $0x4eb81ed6 // orr V22, V22, V24
 	WORD $0x4f275538 // shl.4s V24, V9, #7
-	FMOVQ 2592(R26), F29
+	FMOVQ 2608(R26), F29
 	WORD $0x4e3d1f18 // and V24, V24, V29
 	WORD $0x4eb81ed6 // orr V22, V22, V24
 	WORD $0x6f3704f8 // ushr.4s V24, V7, #9
-	FMOVQ 2864(R26), F30
+	FMOVQ 2880(R26), F30
 	WORD $0x4e3e1f18 // and V24, V24, V30
 	WORD $0x4f2154ff // shl.4s V31, V7, #1
-	FMOVQ 2880(R26), F4
+	FMOVQ 2896(R26), F4
 	WORD $0x4e241fff // and V31, V31, V4
 	WORD $0x4ebf1f18 // orr V24, V24, V31
 	WORD $0x4f34555f // shl.4s V31, V10, #20
-	FMOVQ 2640(R26), F5
+	FMOVQ 2656(R26), F5
 	WORD $0x4e251fff // and V31, V31, V5
 	WORD $0x4ebf1e94 // orr V20, V20, V31
 	WORD $0x6f34055f // ushr.4s V31, V10, #12
-	FMOVQ 2240(R26), F11
+	FMOVQ 2256(R26), F11
 	WORD $0x4e2b1fff // and V31, V31, V11
 	WORD $0x4ebf1ed6 // orr V22, V22, V31
 	WORD $0x4f23555f // shl.4s V31, V10, #3
-	FMOVQ 2656(R26), F15
+	FMOVQ 2672(R26), F15
 	WORD $0x4e2f1fff // and V31, V31, V15
 	WORD $0x4ebf1ed6 // orr V22, V22, V31
 	WORD $0x4f29555f // shl.4s V31, V10, #9
-	FMOVQ 2672(R26), F16
+	FMOVQ 2688(R26), F16
 	WORD $0x4e301fff // and V31, V31, V16
 	WORD $0x4ebf1ed6 // orr V22, V22, V31
 	WORD $0x6f3c04df // ushr.4s V31, V6, #4
@@ -7867,7 +8223,7 @@ l1534:
 	WORD $0x4e321fff // and V31, V31, V18
 	WORD $0x4ebf1e94 // orr V20, V20, V31
 	WORD $0x4f3254df // shl.4s V31, V6, #18
-	FMOVQ 2704(R26), F21
+	FMOVQ 2720(R26), F21
 	WORD $0x4e351fff // and V31, V31, V21
 	WORD $0x4ebf1e94 // orr V20, V20, V31
 	WORD $0x6f2c04df // ushr.4s V31, V6, #20
@@ -7883,7 +8239,7 @@ l1534:
 	WORD $0x4e3d1fff // and V31, V31, V29
 	WORD $0x4ebf1ed6 // orr V22, V22, V31
 	WORD $0x4f3d54df // shl.4s V31, V6, #29
-	FMOVQ 2720(R26), F21
+	FMOVQ 2736(R26), F21
 	WORD $0x4e351fff // and V31, V31, V21
 	WORD $0x4ebf1ed6 // orr V22, V22, V31
 	WORD $0x6f3404df // ushr.4s V31, V6, #12
@@ -7910,29 +8266,29 @@ l1534:
 	FMOVQ 544(R26), F15
 	FMOVQ 576(R26), F16
 	FMOVQ 608(R26), F18
-l1607:
+l1685:
 	FMOVQ 672(R26), F19
 	WORD $0x6eb38c14 // cmeq.4s V20, V0, V19
 	WORD $0x6eb4a695 // umaxp.4s V21, V20, V20
 	VMOV V21.D[0], R27
 	TST R27, R27
-	BEQ l1674
+	BEQ l1752
 	WORD $0x4f255635 // shl.4s V21, V17, #5
-	FMOVQ 2896(R26), F22
+	FMOVQ 2912(R26), F22
 	WORD $0x4e361eb5 // and V21, V21, V22
 	WORD $0x6f330637 // ushr.4s V23, V17, #13
-	FMOVQ 2848(R26), F24
+	FMOVQ 2864(R26), F24
 	WORD $0x4e381ef7 // and V23, V23, V24
 	WORD $0x4f2f5519 // shl.4s V25, V8, #15
-	FMOVQ 2912(R26), F26
+	FMOVQ 2928(R26), F26
 	WORD $0x4e3a1f39 // and V25, V25, V26
 	WORD $0x4eb91eb5 // orr V21, V21, V25
 	WORD $0x6f3d0519 // ushr.4s V25, V8, #3
-	FMOVQ 2816(R26), F27
+	FMOVQ 2832(R26), F27
 	WORD $0x4e3b1f39 // and V25, V25, V27
 	WORD $0x4eb91ef7 // orr V23, V23, V25
 	WORD $0x4f395539 // shl.4s V25, V9, #25
-	FMOVQ 2096(R26), F28
+	FMOVQ 2112(R26), F28
 	WORD $0x4e3c1f39 // and V25, V25, V28
 	WORD $0x4eb91eb5 // orr V21, V21, V25
 	WORD $0x6f390539 // ushr.4s V25, V9, #7
@@ -7940,30 +8296,30 @@ l1607:
 	WORD $0x4e3d1f39 // and V25, V25, V29
 	WORD $0x4eb91ef7 // orr V23, V23, V25
 	WORD $0x4f275539 // shl.4s V25, V9, #7
-	FMOVQ 2832(R26), F30
+	FMOVQ 2848(R26), F30
 	WORD $0x4e3e1f39 // and V25, V25, V30
 	WORD $0x4eb91ef7 // orr V23, V23, V25
 	WORD $0x6f3704f9 // ushr.4s V25, V7, #9
-	FMOVQ 2864(R26), F31
+	FMOVQ 2880(R26), F31
 	WORD $0x4e3f1f39 // and V25, V25, V31
 	WORD $0x4f2154e4 // shl.4s V4, V7, #1
-	FMOVQ 2880(R26), F5
+	FMOVQ 2896(R26), F5
 	WORD $0x4e251c84 // and V4, V4, V5
 	WORD $0x4ea41f24 // orr V4, V25, V4
 	WORD $0x4f345559 // shl.4s V25, V10, #20
-	FMOVQ 2640(R26), F11
+	FMOVQ 2656(R26), F11
 	WORD $0x4e2b1f39 // and V25, V25, V11
 	WORD $0x4eb91eb5 // orr V21, V21, V25
 	WORD $0x6f340559 // ushr.4s V25, V10, #12
-	FMOVQ 2240(R26), F11
+	FMOVQ 2256(R26), F11
 	WORD $0x4e2b1f39 // and V25, V25, V11
 	WORD $0x4eb91ef7 // orr V23, V23, V25
 	WORD $0x4f235559 // shl.4s V25, V10, #3
-	FMOVQ 2656(R26), F15
+	FMOVQ 2672(R26), F15
 	WORD $0x4e2f1f39 // and V25, V25, V15
 	WORD $0x4eb91ef7 // orr V23, V23, V25
 	WORD $0x4f295559 // shl.4s V25, V10, #9
-	FMOVQ 2672(R26), F16
+	FMOVQ 2688(R26), F16
 	WORD $0x4e301f39 // and V25, V25, V16
 	WORD $0x4eb91ef7 // orr V23, V23, V25
 	WORD $0x4f2a54d9 // shl.4s V25, V6, #10
@@ -7979,11 +8335,11 @@ l1607:
 	WORD $0x4e331f39 // and V25, V25, V19
 	WORD $0x4eb91ef7 // orr V23, V23, V25
 	WORD $0x4f2b54d9 // shl.4s V25, V6, #11
-	FMOVQ 2320(R26), F22
+	FMOVQ 2336(R26), F22
 	WORD $0x4e361f39 // and V25, V25, V22
 	WORD $0x4eb91ef7 // orr V23, V23, V25
 	WORD $0x4f3d54d9 // shl.4s V25, V6, #29
-	FMOVQ 2720(R26), F26
+	FMOVQ 2736(R26), F26
 	WORD $0x4e3a1f39 // and V25, V25, V26
 	WORD $0x4eb91ef7 // orr V23, V23, V25
 	WORD $0x6f3404d9 // ushr.4s V25, V6, #12
@@ -8012,29 +8368,29 @@ l1607:
 	FMOVQ 576(R26), F16
 	FMOVQ 608(R26), F18
 	FMOVQ 672(R26), F19
-l1674:
+l1752:
 	FMOVQ 720(R26), F20
 	WORD $0x6eb48c15 // cmeq.4s V21, V0, V20
 	WORD $0x6eb5a6b6 // umaxp.4s V22, V21, V21
 	VMOV V22.D[0], R27
 	TST R27, R27
-	BEQ l1740
+	BEQ l1818
 	WORD $0x4f255636 // shl.4s V22, V17, #5
-	FMOVQ 2032(R26), F23
+	FMOVQ 2048(R26), F23
 	WORD $0x4e371ed6 // and V22, V22, V23
 	WORD $0x6f330638 // ushr.4s V24, V17, #13
-	FMOVQ 2848(R26), F25
+	FMOVQ 2864(R26), F25
 	WORD $0x4e391f18 // and V24, V24, V25
 	WORD $0x4f2f551a // shl.4s V26, V8, #15
-	FMOVQ 2064(R26), F27
+	FMOVQ 2080(R26), F27
 	WORD $0x4e3b1f5a // and V26, V26, V27
 	WORD $0x4eba1ed6 // orr V22, V22, V26
 	WORD $0x6f3d051a // ushr.4s V26, V8, #3
-	FMOVQ 2816(R26), F28
+	FMOVQ 2832(R26), F28
 	WORD $0x4e3c1f5a // and V26, V26, V28
 	WORD $0x4eba1f18 // orr V24, V24, V26
 	WORD $0x4f39553a // shl.4s V26, V9, #25
-	FMOVQ 2096(R26), F29
+	FMOVQ 2112(R26), F29
 	WORD $0x4e3d1f5a // and V26, V26, V29
 	WORD $0x4eba1ed6 // orr V22, V22, V26
 	WORD $0x6f39053a // ushr.4s V26, V9, #7
@@ -8042,14 +8398,14 @@ l1674:
 	WORD $0x4e3e1f5a // and V26, V26, V30
 	WORD $0x4eba1f18 // orr V24, V24, V26
 	WORD $0x4f27553a // shl.4s V26, V9, #7
-	FMOVQ 2832(R26), F31
+	FMOVQ 2848(R26), F31
 	WORD $0x4e3f1f5a // and V26, V26, V31
 	WORD $0x4eba1f18 // orr V24, V24, V26
 	WORD $0x6f3704fa // ushr.4s V26, V7, #9
-	FMOVQ 2864(R26), F4
+	FMOVQ 2880(R26), F4
 	WORD $0x4e241f5a // and V26, V26, V4
 	WORD $0x4f2154e5 // shl.4s V5, V7, #1
-	FMOVQ 2880(R26), F11
+	FMOVQ 2896(R26), F11
 	WORD $0x4e2b1ca5 // and V5, V5, V11
 	WORD $0x4ea51f45 // orr V5, V26, V5
 	WORD $0x6f3e055a // ushr.4s V26, V10, #2
@@ -8057,15 +8413,15 @@ l1674:
 	WORD $0x4e2f1f5a // and V26, V26, V15
 	WORD $0x4eba1ed6 // orr V22, V22, V26
 	WORD $0x6f34055a // ushr.4s V26, V10, #12
-	FMOVQ 2240(R26), F15
+	FMOVQ 2256(R26), F15
 	WORD $0x4e2f1f5a // and V26, V26, V15
 	WORD $0x4eba1f18 // orr V24, V24, V26
 	WORD $0x4f23555a // shl.4s V26, V10, #3
-	FMOVQ 2656(R26), F16
+	FMOVQ 2672(R26), F16
 	WORD $0x4e301f5a // and V26, V26, V16
 	WORD $0x4eba1f18 // orr V24, V24, V26
 	WORD $0x4f29555a // shl.4s V26, V10, #9
-	FMOVQ 2672(R26), F18
+	FMOVQ 2688(R26), F18
 	WORD $0x4e321f5a // and V26, V26, V18
 	WORD $0x4eba1f18 // orr V24, V24, V26
 	WORD $0x6f3004da // ushr.4s V26, V6, #16
@@ -8081,11 +8437,11 @@ l1674:
 	WORD $0x4e331f5a // and V26, V26, V19
 	WORD $0x4eba1f18 // orr V24, V24, V26
 	WORD $0x4f2b54da // shl.4s V26, V6, #11
-	FMOVQ 2320(R26), F20
+	FMOVQ 2336(R26), F20
 	WORD $0x4e341f5a // and V26, V26, V20
 	WORD $0x4eba1f18 // orr V24, V24, V26
 	WORD $0x4f3d54da // shl.4s V26, V6, #29
-	FMOVQ 2720(R26), F31
+	FMOVQ 2736(R26), F31
 	WORD $0x4e3f1f5a // and V26, V26, V31
 	WORD $0x4eba1f18 // orr V24, V24, V26
 	WORD $0x6f3404da // ushr.4s V26, V6, #12
@@ -8114,29 +8470,29 @@ l1674:
 	FMOVQ 608(R26), F18
 	FMOVQ 672(R26), F19
 	FMOVQ 720(R26), F20
-l1740:
+l1818:
 	FMOVQ 768(R26), F21
 	WORD $0x6eb58c16 // cmeq.4s V22, V0, V21
 	WORD $0x6eb6a6d7 // umaxp.4s V23, V22, V22
 	VMOV V23.D[0], R27
 	TST R27, R27
-	BEQ l1804
+	BEQ l1882
 	WORD $0x4f255637 // shl.4s V23, V17, #5
-	FMOVQ 2032(R26), F24
+	FMOVQ 2048(R26), F24
 	WORD $0x4e381ef7 // and V23, V23, V24
 	WORD $0x6f330639 // ushr.4s V25, V17, #13
-	FMOVQ 2848(R26), F26
+	FMOVQ 2864(R26), F26
 	WORD $0x4e3a1f39 // and V25, V25, V26
 	WORD $0x6f3e063b // ushr.4s V27, V17, #2
-	FMOVQ 2240(R26), F28
+	FMOVQ 2256(R26), F28
 	WORD $0x4e3c1f7b // and V27, V27, V28
 	WORD $0x4ebb1f39 // orr V25, V25, V27
 	WORD $0x4f2f551b // shl.4s V27, V8, #15
-	FMOVQ 2064(R26), F29
+	FMOVQ 2080(R26), F29
 	WORD $0x4e3d1f7b // and V27, V27, V29
 	WORD $0x4ebb1ef7 // orr V23, V23, V27
 	WORD $0x6f3d051b // ushr.4s V27, V8, #3
-	FMOVQ 2272(R26), F30
+	FMOVQ 2288(R26), F30
 	WORD $0x4e3e1f7b // and V27, V27, V30
 	WORD $0x4ebb1f39 // orr V25, V25, V27
 	WORD $0x4f27551b // shl.4s V27, V8, #7
@@ -8144,7 +8500,7 @@ l1740:
 	WORD $0x4e3f1f7b // and V27, V27, V31
 	WORD $0x4ebb1f39 // orr V25, V25, V27
 	WORD $0x4f39553b // shl.4s V27, V9, #25
-	FMOVQ 2096(R26), F4
+	FMOVQ 2112(R26), F4
 	WORD $0x4e241f7b // and V27, V27, V4
 	WORD $0x4ebb1ef7 // orr V23, V23, V27
 	WORD $0x6f39053b // ushr.4s V27, V9, #7
@@ -8152,26 +8508,26 @@ l1740:
 	WORD $0x4e251f7b // and V27, V27, V5
 	WORD $0x4ebb1f39 // orr V25, V25, V27
 	WORD $0x4f27553b // shl.4s V27, V9, #7
-	FMOVQ 2288(R26), F11
+	FMOVQ 2304(R26), F11
 	WORD $0x4e2b1f7b // and V27, V27, V11
 	WORD $0x4ebb1f39 // orr V25, V25, V27
 	WORD $0x4f31553b // shl.4s V27, V9, #17
-	FMOVQ 2304(R26), F15
+	FMOVQ 2320(R26), F15
 	WORD $0x4e2f1f7b // and V27, V27, V15
 	WORD $0x4ebb1f39 // orr V25, V25, V27
 	WORD $0x6f3704fb // ushr.4s V27, V7, #9
-	FMOVQ 2864(R26), F16
+	FMOVQ 2880(R26), F16
 	WORD $0x4e301f7b // and V27, V27, V16
 	WORD $0x4f2154f0 // shl.4s V16, V7, #1
-	FMOVQ 2880(R26), F18
+	FMOVQ 2896(R26), F18
 	WORD $0x4e321e10 // and V16, V16, V18
 	WORD $0x4eb01f70 // orr V16, V27, V16
 	WORD $0x4f23555b // shl.4s V27, V10, #3
-	FMOVQ 2656(R26), F18
+	FMOVQ 2672(R26), F18
 	WORD $0x4e321f7b // and V27, V27, V18
 	WORD $0x4ebb1f39 // orr V25, V25, V27
 	WORD $0x4f29555b // shl.4s V27, V10, #9
-	FMOVQ 2672(R26), F19
+	FMOVQ 2688(R26), F19
 	WORD $0x4e331f7b // and V27, V27, V19
 	WORD $0x4ebb1f39 // orr V25, V25, V27
 	WORD $0x4f2254db // shl.4s V27, V6, #2
@@ -8179,11 +8535,11 @@ l1740:
 	WORD $0x4e341f7b // and V27, V27, V20
 	WORD $0x4ebb1f39 // orr V25, V25, V27
 	WORD $0x4f2b54db // shl.4s V27, V6, #11
-	FMOVQ 2320(R26), F21
+	FMOVQ 2336(R26), F21
 	WORD $0x4e351f7b // and V27, V27, V21
 	WORD $0x4ebb1f39 // orr V25, V25, V27
 	WORD $0x4f3d54db // shl.4s V27, V6, #29
-	FMOVQ 2720(R26), F26
+	FMOVQ 2736(R26), F26
 	WORD $0x4e3a1f7b // and V27, V27, V26
 	WORD $0x4ebb1f39 // orr V25, V25, V27
 	WORD $0x6f3404db // ushr.4s V27, V6, #12
@@ -8215,29 +8571,29 @@ l1740:
 	FMOVQ 672(R26), F19
 	FMOVQ 720(R26), F20
 	FMOVQ 768(R26), F21
-l1804:
+l1882:
 	FMOVQ 800(R26), F22
 	WORD $0x6eb68c17 // cmeq.4s V23, V0, V22
 	WORD $0x6eb7a6f8 // umaxp.4s V24, V23, V23
 	VMOV V24.D[0], R27
 	TST R27, R27
-	BEQ l1874
+	BEQ l1952
 	WORD $0x4f255638 // shl.4s V24, V17, #5
-	FMOVQ 2032(R26), F25
+	FMOVQ 2048(R26), F25
 	WORD $0x4e391f18 // and V24, V24, V25
 	WORD $0x6f33063a // ushr.4s V26, V17, #13
-	FMOVQ 2224(R26), F27
+	FMOVQ 2240(R26), F27
 	WORD $0x4e3b1f5a // and V26, V26, V27
 	WORD $0x6f3d063c // ushr.4s V28, V17, #3
 	FMOVQ 480(R26), F29
 	WORD $0x4e3d1f9c // and V28, V28, V29
 	WORD $0x4ebc1f5a // orr V26, V26, V28
 	WORD $0x4f2f551c // shl.4s V28, V8, #15
-	FMOVQ 2064(R26), F30
+	FMOVQ 2080(R26), F30
 	WORD $0x4e3e1f9c // and V28, V28, V30
 	WORD $0x4ebc1f18 // orr V24, V24, V28
 	WORD $0x6f3d051c // ushr.4s V28, V8, #3
-	FMOVQ 2816(R26), F31
+	FMOVQ 2832(R26), F31
 	WORD $0x4e3f1f9c // and V28, V28, V31
 	WORD $0x4ebc1f5a // orr V26, V26, V28
 	WORD $0x4f28551c // shl.4s V28, V8, #8
@@ -8245,7 +8601,7 @@ l1804:
 	WORD $0x4e241f9c // and V28, V28, V4
 	WORD $0x4ebc1f5a // orr V26, V26, V28
 	WORD $0x4f39553c // shl.4s V28, V9, #25
-	FMOVQ 2096(R26), F5
+	FMOVQ 2112(R26), F5
 	WORD $0x4e251f9c // and V28, V28, V5
 	WORD $0x4ebc1f18 // orr V24, V24, V28
 	WORD $0x6f39053c // ushr.4s V28, V9, #7
@@ -8253,30 +8609,30 @@ l1804:
 	WORD $0x4e2b1f9c // and V28, V28, V11
 	WORD $0x4ebc1f5a // orr V26, V26, V28
 	WORD $0x4f27553c // shl.4s V28, V9, #7
-	FMOVQ 2288(R26), F15
-	WORD $0x4e2f1f9c // and V28, V28, V15
-	WORD $0x4ebc1f5a // orr V26, V26, V28
-	WORD $0x4f31553c // shl.4s V28, V9, #17
 	FMOVQ 2304(R26), F15
 	WORD $0x4e2f1f9c // and V28, V28, V15
 	WORD $0x4ebc1f5a // orr V26, V26, V28
+	WORD $0x4f31553c // shl.4s V28, V9, #17
+	FMOVQ 2320(R26), F15
+	WORD $0x4e2f1f9c // and V28, V28, V15
+	WORD $0x4ebc1f5a // orr V26, V26, V28
 	WORD $0x6f3704fc // ushr.4s V28, V7, #9
-	FMOVQ 2928(R26), F15
+	FMOVQ 2944(R26), F15
 	WORD $0x4e2f1f9c // and V28, V28, V15
 	WORD $0x4f2154f0 // shl.4s V16, V7, #1
 	FMOVQ 112(R26), F18
 	WORD $0x4e321e10 // and V16, V16, V18
 	WORD $0x4eb01f90 // orr V16, V28, V16
 	WORD $0x6f34055c // ushr.4s V28, V10, #12
-	FMOVQ 2240(R26), F19
+	FMOVQ 2256(R26), F19
 	WORD $0x4e331f9c // and V28, V28, V19
 	WORD $0x4ebc1f5a // orr V26, V26, V28
 	WORD $0x4f23555c // shl.4s V28, V10, #3
-	FMOVQ 2656(R26), F20
+	FMOVQ 2672(R26), F20
 	WORD $0x4e341f9c // and V28, V28, V20
 	WORD $0x4ebc1f5a // orr V26, V26, V28
 	WORD $0x4f29555c // shl.4s V28, V10, #9
-	FMOVQ 2672(R26), F21
+	FMOVQ 2688(R26), F21
 	WORD $0x4e351f9c // and V28, V28, V21
 	WORD $0x4ebc1f5a // orr V26, V26, V28
 	WORD $0x4f27555c // shl.4s V28, V10, #7
@@ -8284,11 +8640,11 @@ l1804:
 	WORD $0x4e361f9c // and V28, V28, V22
 	WORD $0x4ebc1e10 // orr V16, V16, V28
 	WORD $0x4f2b54dc // shl.4s V28, V6, #11
-	FMOVQ 2320(R26), F31
+	FMOVQ 2336(R26), F31
 	WORD $0x4e3f1f9c // and V28, V28, V31
 	WORD $0x4ebc1f5a // orr V26, V26, V28
 	WORD $0x4f3d54dc // shl.4s V28, V6, #29
-	FMOVQ 2720(R26), F1
+	FMOVQ 2736(R26), F1
 	WORD $0x4e211f9c // and V28, V28, V1
 	WORD $0x4ebc1f5a // orr V26, V26, V28
 	WORD $0x6f3404dc // ushr.4s V28, V6, #12
@@ -8324,29 +8680,29 @@ l1804:
 	FMOVQ 720(R26), F20
 	FMOVQ 768(R26), F21
 	FMOVQ 800(R26), F22
-l1874:
+l1952:
 	FMOVQ 848(R26), F23
 	WORD $0x6eb78c00 // cmeq.4s V0, V0, V23
 	WORD $0x6ea0a418 // umaxp.4s V24, V0, V0
 	VMOV V24.D[0], R27
 	TST R27, R27
-	BEQ l1941
+	BEQ l2019
 	WORD $0x4f255638 // shl.4s V24, V17, #5
-	FMOVQ 2032(R26), F25
+	FMOVQ 2048(R26), F25
 	WORD $0x4e391f18 // and V24, V24, V25
 	WORD $0x6f33063a // ushr.4s V26, V17, #13
-	FMOVQ 2224(R26), F27
+	FMOVQ 2240(R26), F27
 	WORD $0x4e3b1f5a // and V26, V26, V27
 	WORD $0x6f3d0631 // ushr.4s V17, V17, #3
 	FMOVQ 480(R26), F28
 	WORD $0x4e3c1e31 // and V17, V17, V28
 	WORD $0x4eb11f51 // orr V17, V26, V17
 	WORD $0x4f2f551a // shl.4s V26, V8, #15
-	FMOVQ 2064(R26), F29
+	FMOVQ 2080(R26), F29
 	WORD $0x4e3d1f5a // and V26, V26, V29
 	WORD $0x4eba1f18 // orr V24, V24, V26
 	WORD $0x6f3d051a // ushr.4s V26, V8, #3
-	FMOVQ 2272(R26), F30
+	FMOVQ 2288(R26), F30
 	WORD $0x4e3e1f5a // and V26, V26, V30
 	WORD $0x4eba1e31 // orr V17, V17, V26
 	WORD $0x4f275508 // shl.4s V8, V8, #7
@@ -8354,7 +8710,7 @@ l1874:
 	WORD $0x4e3a1d08 // and V8, V8, V26
 	WORD $0x4ea81e28 // orr V8, V17, V8
 	WORD $0x4f395531 // shl.4s V17, V9, #25
-	FMOVQ 2096(R26), F31
+	FMOVQ 2112(R26), F31
 	WORD $0x4e3f1e31 // and V17, V17, V31
 	WORD $0x4eb11f11 // orr V17, V24, V17
 	WORD $0x6f390538 // ushr.4s V24, V9, #7
@@ -8362,26 +8718,26 @@ l1874:
 	WORD $0x4e241f18 // and V24, V24, V4
 	WORD $0x4eb81d08 // orr V8, V8, V24
 	WORD $0x4f275538 // shl.4s V24, V9, #7
-	FMOVQ 2832(R26), F4
+	FMOVQ 2848(R26), F4
 	WORD $0x4e241f18 // and V24, V24, V4
 	WORD $0x4eb81d08 // orr V8, V8, V24
 	WORD $0x4f325529 // shl.4s V9, V9, #18
-	FMOVQ 2320(R26), F24
+	FMOVQ 2336(R26), F24
 	WORD $0x4e381d29 // and V9, V9, V24
 	WORD $0x4ea91d08 // orr V8, V8, V9
 	WORD $0x6f3704e9 // ushr.4s V9, V7, #9
-	FMOVQ 2928(R26), F4
+	FMOVQ 2944(R26), F4
 	WORD $0x4e241d29 // and V9, V9, V4
 	WORD $0x4f2154e7 // shl.4s V7, V7, #1
 	FMOVQ 112(R26), F4
 	WORD $0x4e241ce7 // and V7, V7, V4
 	WORD $0x4ea71d27 // orr V7, V9, V7
 	WORD $0x4f235549 // shl.4s V9, V10, #3
-	FMOVQ 2656(R26), F4
+	FMOVQ 2672(R26), F4
 	WORD $0x4e241d29 // and V9, V9, V4
 	WORD $0x4ea91d08 // orr V8, V8, V9
 	WORD $0x4f295549 // shl.4s V9, V10, #9
-	FMOVQ 2672(R26), F10
+	FMOVQ 2688(R26), F10
 	WORD $0x4e2a1d29 // and V9, V9, V10
 	WORD $0x4ea91d08 // orr V8, V8, V9
 	WORD $0x4f2254c9 // shl.4s V9, V6, #2
@@ -8389,11 +8745,11 @@ l1874:
 	WORD $0x4e241d29 // and V9, V9, V4
 	WORD $0x4ea91d08 // orr V8, V8, V9
 	WORD $0x4f2454c9 // shl.4s V9, V6, #4
-	FMOVQ 2240(R26), F4
+	FMOVQ 2256(R26), F4
 	WORD $0x4e241d29 // and V9, V9, V4
 	WORD $0x4ea91d08 // orr V8, V8, V9
 	WORD $0x4f3d54c9 // shl.4s V9, V6, #29
-	FMOVQ 2720(R26), F4
+	FMOVQ 2736(R26), F4
 	WORD $0x4e241d29 // and V9, V9, V4
 	WORD $0x4ea91d08 // orr V8, V8, V9
 	WORD $0x6f3404c9 // ushr.4s V9, V6, #12
@@ -8418,7 +8774,7 @@ l1874:
 	WORD $0x6ea01d0d // bit V13, V8, V0
 	WORD $0x6ea01cce // bit V14, V6, V0
 	FMOVQ 128(R26), F4
-l1941:
+l2019:
 	FMOVQ 704(R25), F0
 	WORD $0x4f2d5406 // shl.4s V6, V0, #13
 	WORD $0x4ea61dc6 // orr V6, V14, V6
@@ -8491,7 +8847,7 @@ l1941:
 	FMOVQ F6, 16(R14)
 	FMOVQ F12, 32(R14)
 	FMOVQ F2, 48(R14)
-l2003:
+l2081:
 	FMOVQ 736(R25), F0
 	WORD $0x6ea31c20 // bit V0, V1, V3
 	FMOVQ F0, 736(R25)
@@ -8501,12 +8857,12 @@ l2003:
 	FMOVQ 144(R26), F3
 	FMOVQ 704(R25), F4
 	FMOVQ 528(R25), F5
-	FMOVQ 1712(R26), F7
-l2005:
+	FMOVQ 1728(R26), F7
+l2083:
 	FMOVQ 736(R25), F6
 	VMOVI $0, V8.B16
 	WORD $0x4ea8d4c6 // fsub V6, V6, V8
-	FMOVQ 1744(R26), F9
+	FMOVQ 1760(R26), F9
 	WORD $0x6ea9e4ca // fcmgt V10, V6, V9
 	WORD $0x6e691cca // bsl V10, V6, V9
 	WORD $0x4e631d46 // bic V6, V10, V3
@@ -8518,9 +8874,9 @@ l2005:
 	FMOVQ F2, 656(R25)
 	CMP R7, R16
 	BLT l34
-l2013:
+l2091:
 	FMOVQ 672(R25), F0
-	FMOVQ F0, 832(R13)
+	FMOVQ F0, 928(R13)
 	ADD $4, R12, R12
 	CMP R0, R12
 	BLT l27
@@ -8580,44 +8936,44 @@ WORDS(1568, 0x3c0000003c000000, 0x3c0000003c000000, 0xff06ff06ff02ff02, 0xff0eff
 WORDS(1600, 0x4004210840042108, 0x4004210840042108, 0x3f8421083f842108, 0x3f8421083f842108)
 WORDS(1632, 0x7bff7bff7bff7bff, 0x7bff7bff7bff7bff, 0x7c017c017c017c01, 0x7c017c017c017c01)
 WORDS(1664, 0x8000000080000000, 0x8000000080000000, 0x3f0000003f000000, 0x3f0000003f000000)
-WORDS(1696, 0x3d8000003d800000, 0x3d8000003d800000, 0x7149f2ca7149f2ca, 0x7149f2ca7149f2ca)
-WORDS(1728, 0x4000000040000000, 0x4000000040000000, 0x3f8000003f800000, 0x3f8000003f800000)
-WORDS(1760, 0x3efdb22d3efdb22d, 0x3efdb22d3efdb22d, 0x3f0126e93f0126e9, 0x3f0126e93f0126e9)
-WORDS(1792, 0x3ef5c28f3ef5c28f, 0x3ef5c28f3ef5c28f, 0x3f051eb83f051eb8, 0x3f051eb83f051eb8)
-WORDS(1824, 0xffff0604ffff0200, 0xffff0e0cffff0a08, 0x4170000041700000, 0x4170000041700000)
-WORDS(1856, 0x4280000042800000, 0x4280000042800000, 0xffffffe3ffffffe3, 0xffffffe3ffffffe3)
-WORDS(1888, 0x40e0000040e00000, 0x40e0000040e00000, 0x358637bd358637bd, 0x358637bd358637bd)
-WORDS(1920, 0x3a83126f3a83126f, 0x3a83126f3a83126f, 0x7fffffff7fffffff, 0x7fffffff7fffffff)
-WORDS(1952, 0x45ff000045ff0000, 0x45ff000045ff0000, 0x44fe000044fe0000, 0x44fe000044fe0000)
-WORDS(1984, 0x6f0000006f, 0x6f0000006f, 0x4f0000004f000000, 0x4f0000004f000000)
-WORDS(2016, 0xbc800000bc800000, 0xbc800000bc800000, 0x7fe000007fe0, 0x7fe000007fe0)
-WORDS(2048, 0x1ff800001ff8, 0x1ff800001ff8, 0x1ff800001ff8000, 0x1ff800001ff8000)
-WORDS(2080, 0x7fe000007fe000, 0x7fe000007fe000, 0xfe000000fe000000, 0xfe000000fe000000)
-WORDS(2112, 0xff800000ff800000, 0xff800000ff800000, 0xff800000ff8, 0xff800000ff8)
-WORDS(2144, 0x3fe000003fe000, 0x3fe000003fe000, 0x40000000400000, 0x40000000400000)
-WORDS(2176, 0x7f8000007f8, 0x7f8000007f8, 0x1fe000001fe000, 0x1fe000001fe000)
-WORDS(2208, 0x7f8000007f800000, 0x7f8000007f800000, 0x7800000078, 0x7800000078)
-WORDS(2240, 0x10000000100, 0x10000000100, 0x20000000200, 0x20000000200)
-WORDS(2272, 0x1e0000001e000, 0x1e0000001e000, 0x780000007800000, 0x780000007800000)
-WORDS(2304, 0x800000008000000, 0x800000008000000, 0x1000000010000000, 0x1000000010000000)
-WORDS(2336, 0x2000000020000000, 0x2000000020000000, 0x3089705f3089705f, 0x3089705f3089705f)
-WORDS(2368, 0xffffffe2ffffffe2, 0xffffffe2ffffffe2, 0x4040000040400000, 0x4040000040400000)
-WORDS(2400, 0x4678000046780000, 0x4678000046780000, 0x45f8000045f80000, 0x45f8000045f80000)
-WORDS(2432, 0x4570000045700000, 0x4570000045700000, 0x44f0000044f00000, 0x44f0000044f00000)
-WORDS(2464, 0x4470000044700000, 0x4470000044700000, 0x43f0000043f00000, 0x43f0000043f00000)
-WORDS(2496, 0x4360000043600000, 0x4360000043600000, 0x7e0000007e0, 0x7e0000007e0)
-WORDS(2528, 0x1f8000001f8, 0x1f8000001f8, 0x1f8000001f8000, 0x1f8000001f8000)
-WORDS(2560, 0x7e0000007e000, 0x7e0000007e000, 0x7e0000007e000000, 0x7e0000007e000000)
-WORDS(2592, 0x1f8000001f800000, 0x1f8000001f800000, 0x1f8000001f80, 0x1f8000001f80)
-WORDS(2624, 0x7e0000007e, 0x7e0000007e, 0x100000001000000, 0x100000001000000)
-WORDS(2656, 0x78000000780000, 0x78000000780000, 0x1e0000001e00, 0x1e0000001e00)
-WORDS(2688, 0x300000003000, 0x300000003000, 0x80000000800000, 0x80000000800000)
-WORDS(2720, 0xe0000000e0000000, 0xe0000000e0000000, 0xfe000000fe0, 0xfe000000fe0)
-WORDS(2752, 0x3f8000003f8000, 0x3f8000003f8000, 0x1800000018, 0x1800000018)
-WORDS(2784, 0x1fe000001fe0, 0x1fe000001fe0, 0x7f8000007f8000, 0x7f8000007f8000)
-WORDS(2816, 0x3e0000003e000, 0x3e0000003e000, 0xf8000000f800000, 0xf8000000f800000)
-WORDS(2848, 0xf8000000f8, 0xf8000000f8, 0xf8000000f80, 0xf8000000f80)
-WORDS(2880, 0x3e0000003e, 0x3e0000003e, 0x3fe000003fe0, 0x3fe000003fe0)
-WORDS(2912, 0xff800000ff8000, 0xff800000ff8000, 0x78000000780, 0x78000000780)
-WORDS(2944, 0x0, 0x0, 0x0, 0x0)
+WORDS(1696, 0x3d8000003d800000, 0x3d8000003d800000, 0x4340000043400000, 0x4340000043400000)
+WORDS(1728, 0x7149f2ca7149f2ca, 0x7149f2ca7149f2ca, 0x4000000040000000, 0x4000000040000000)
+WORDS(1760, 0x3f8000003f800000, 0x3f8000003f800000, 0x3efdb22d3efdb22d, 0x3efdb22d3efdb22d)
+WORDS(1792, 0x3f0126e93f0126e9, 0x3f0126e93f0126e9, 0x3ef5c28f3ef5c28f, 0x3ef5c28f3ef5c28f)
+WORDS(1824, 0x3f051eb83f051eb8, 0x3f051eb83f051eb8, 0xffff0604ffff0200, 0xffff0e0cffff0a08)
+WORDS(1856, 0x4170000041700000, 0x4170000041700000, 0x4280000042800000, 0x4280000042800000)
+WORDS(1888, 0xffffffe3ffffffe3, 0xffffffe3ffffffe3, 0x40e0000040e00000, 0x40e0000040e00000)
+WORDS(1920, 0x358637bd358637bd, 0x358637bd358637bd, 0x3a83126f3a83126f, 0x3a83126f3a83126f)
+WORDS(1952, 0x7fffffff7fffffff, 0x7fffffff7fffffff, 0x45ff000045ff0000, 0x45ff000045ff0000)
+WORDS(1984, 0x44fe000044fe0000, 0x44fe000044fe0000, 0x6f0000006f, 0x6f0000006f)
+WORDS(2016, 0x4f0000004f000000, 0x4f0000004f000000, 0xbc800000bc800000, 0xbc800000bc800000)
+WORDS(2048, 0x7fe000007fe0, 0x7fe000007fe0, 0x1ff800001ff8, 0x1ff800001ff8)
+WORDS(2080, 0x1ff800001ff8000, 0x1ff800001ff8000, 0x7fe000007fe000, 0x7fe000007fe000)
+WORDS(2112, 0xfe000000fe000000, 0xfe000000fe000000, 0xff800000ff800000, 0xff800000ff800000)
+WORDS(2144, 0xff800000ff8, 0xff800000ff8, 0x3fe000003fe000, 0x3fe000003fe000)
+WORDS(2176, 0x40000000400000, 0x40000000400000, 0x7f8000007f8, 0x7f8000007f8)
+WORDS(2208, 0x1fe000001fe000, 0x1fe000001fe000, 0x7f8000007f800000, 0x7f8000007f800000)
+WORDS(2240, 0x7800000078, 0x7800000078, 0x10000000100, 0x10000000100)
+WORDS(2272, 0x20000000200, 0x20000000200, 0x1e0000001e000, 0x1e0000001e000)
+WORDS(2304, 0x780000007800000, 0x780000007800000, 0x800000008000000, 0x800000008000000)
+WORDS(2336, 0x1000000010000000, 0x1000000010000000, 0x2000000020000000, 0x2000000020000000)
+WORDS(2368, 0x3089705f3089705f, 0x3089705f3089705f, 0xffffffe2ffffffe2, 0xffffffe2ffffffe2)
+WORDS(2400, 0x4040000040400000, 0x4040000040400000, 0x4678000046780000, 0x4678000046780000)
+WORDS(2432, 0x45f8000045f80000, 0x45f8000045f80000, 0x4570000045700000, 0x4570000045700000)
+WORDS(2464, 0x44f0000044f00000, 0x44f0000044f00000, 0x4470000044700000, 0x4470000044700000)
+WORDS(2496, 0x43f0000043f00000, 0x43f0000043f00000, 0x4360000043600000, 0x4360000043600000)
+WORDS(2528, 0x7e0000007e0, 0x7e0000007e0, 0x1f8000001f8, 0x1f8000001f8)
+WORDS(2560, 0x1f8000001f8000, 0x1f8000001f8000, 0x7e0000007e000, 0x7e0000007e000)
+WORDS(2592, 0x7e0000007e000000, 0x7e0000007e000000, 0x1f8000001f800000, 0x1f8000001f800000)
+WORDS(2624, 0x1f8000001f80, 0x1f8000001f80, 0x7e0000007e, 0x7e0000007e)
+WORDS(2656, 0x100000001000000, 0x100000001000000, 0x78000000780000, 0x78000000780000)
+WORDS(2688, 0x1e0000001e00, 0x1e0000001e00, 0x300000003000, 0x300000003000)
+WORDS(2720, 0x80000000800000, 0x80000000800000, 0xe0000000e0000000, 0xe0000000e0000000)
+WORDS(2752, 0xfe000000fe0, 0xfe000000fe0, 0x3f8000003f8000, 0x3f8000003f8000)
+WORDS(2784, 0x1800000018, 0x1800000018, 0x1fe000001fe0, 0x1fe000001fe0)
+WORDS(2816, 0x7f8000007f8000, 0x7f8000007f8000, 0x3e0000003e000, 0x3e0000003e000)
+WORDS(2848, 0xf8000000f800000, 0xf8000000f800000, 0xf8000000f8, 0xf8000000f8)
+WORDS(2880, 0xf8000000f80, 0xf8000000f80, 0x3e0000003e, 0x3e0000003e)
+WORDS(2912, 0x3fe000003fe0, 0x3fe000003fe0, 0xff800000ff8000, 0xff800000ff8000)
+WORDS(2944, 0x78000000780, 0x78000000780, 0x0, 0x0)
 GLOBL pool<>(SB), RODATA|NOPTR, $2976

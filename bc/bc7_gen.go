@@ -356,7 +356,7 @@ func startBC7(work []int32, blocks []byte, errors []float32, losses []float32, t
 	if n <= 0 {
 		return
 	}
-	workBytes := lane.Stream(work, lane.Padded(n), 720, 1, 0)
+	workBytes := lane.Stream(work, lane.Padded(n), 744, 1, 0)
 	blocksBytes := lane.Stream(blocks, lane.Padded(n), 16, 1, 0)
 	errorsBytes := lane.Stream(errors, lane.Padded(n), 4, 1, 0)
 	lossesBytes := lane.Stream(losses, lane.Padded(n), 4, 1, 0)
@@ -395,7 +395,7 @@ func startBC7Portable(firstLane int, n int, work []byte, blocks []byte, errors [
 	v27 := (v9 | (v25 >> 30)) | (((v9 - ((v9 & v23) >> 1)) | v24) << 1)
 	v28 := v1
 	for v28 < v0 {
-		v29 := v28 * 720
+		v29 := v28 * 744
 		v30 := v28 * 16
 		v31 := v28 * 4
 		v32 := lane.Load32(texels, v30)
@@ -465,38 +465,38 @@ func startBC7Portable(firstLane int, n int, work []byte, blocks []byte, errors [
 		v96 := v8 | lane.ShiftRightUnsigned16(v77, 8)
 		v97 := v8 | lane.ShiftRightUnsigned16(v82, 8)
 		v98 := v8 | lane.ShiftRightUnsigned16(v87, 8)
-		lane.Store32(work, v29+16, v53)
-		lane.Store32(work, v29+20, v58)
-		lane.Store32(work, v29+24, v63)
-		lane.Store32(work, v29+28, v68)
-		lane.Store32(work, v29+32, v73)
-		lane.Store32(work, v29+36, v78)
-		lane.Store32(work, v29+40, v83)
-		lane.Store32(work, v29+44, v88)
-		lane.Store32(work, v29+48, v54)
-		lane.Store32(work, v29+52, v59)
-		lane.Store32(work, v29+56, v64)
-		lane.Store32(work, v29+60, v69)
-		lane.Store32(work, v29+64, v74)
-		lane.Store32(work, v29+68, v79)
-		lane.Store32(work, v29+72, v84)
-		lane.Store32(work, v29+76, v89)
-		lane.Store32(work, v29+80, v55)
-		lane.Store32(work, v29+84, v60)
-		lane.Store32(work, v29+88, v65)
-		lane.Store32(work, v29+92, v70)
-		lane.Store32(work, v29+96, v75)
-		lane.Store32(work, v29+100, v80)
-		lane.Store32(work, v29+104, v85)
-		lane.Store32(work, v29+108, v90)
-		lane.Store32(work, v29+112, v91)
-		lane.Store32(work, v29+116, v92)
-		lane.Store32(work, v29+120, v93)
-		lane.Store32(work, v29+124, v94)
-		lane.Store32(work, v29+128, v95)
-		lane.Store32(work, v29+132, v96)
-		lane.Store32(work, v29+136, v97)
-		lane.Store32(work, v29+140, v98)
+		lane.Store32(work, v29+40, v53)
+		lane.Store32(work, v29+44, v58)
+		lane.Store32(work, v29+48, v63)
+		lane.Store32(work, v29+52, v68)
+		lane.Store32(work, v29+56, v73)
+		lane.Store32(work, v29+60, v78)
+		lane.Store32(work, v29+64, v83)
+		lane.Store32(work, v29+68, v88)
+		lane.Store32(work, v29+72, v54)
+		lane.Store32(work, v29+76, v59)
+		lane.Store32(work, v29+80, v64)
+		lane.Store32(work, v29+84, v69)
+		lane.Store32(work, v29+88, v74)
+		lane.Store32(work, v29+92, v79)
+		lane.Store32(work, v29+96, v84)
+		lane.Store32(work, v29+100, v89)
+		lane.Store32(work, v29+104, v55)
+		lane.Store32(work, v29+108, v60)
+		lane.Store32(work, v29+112, v65)
+		lane.Store32(work, v29+116, v70)
+		lane.Store32(work, v29+120, v75)
+		lane.Store32(work, v29+124, v80)
+		lane.Store32(work, v29+128, v85)
+		lane.Store32(work, v29+132, v90)
+		lane.Store32(work, v29+136, v91)
+		lane.Store32(work, v29+140, v92)
+		lane.Store32(work, v29+144, v93)
+		lane.Store32(work, v29+148, v94)
+		lane.Store32(work, v29+152, v95)
+		lane.Store32(work, v29+156, v96)
+		lane.Store32(work, v29+160, v97)
+		lane.Store32(work, v29+164, v98)
 		v99 := (((v53 ^ v54) | (v58 ^ v59)) | ((v63 ^ v64) | (v68 ^ v69))) | (((v73 ^ v74) | (v78 ^ v79)) | ((v83 ^ v84) | (v88 ^ v89)))
 		v100 := (((v53 ^ v55) | (v58 ^ v60)) | ((v63 ^ v65) | (v68 ^ v70))) | (((v73 ^ v75) | (v78 ^ v80)) | ((v83 ^ v85) | (v88 ^ v90)))
 		lane.Store32(work, v29+8, v99|v100)
@@ -553,7 +553,7 @@ func rankBC7Rotations(work []int32, n int) {
 	if n <= 0 {
 		return
 	}
-	workBytes := lane.Stream(work, lane.Padded(n), 720, 1, 0)
+	workBytes := lane.Stream(work, lane.Padded(n), 744, 1, 0)
 	rankBC7RotationsRun(0, n, workBytes)
 }
 
@@ -593,7 +593,7 @@ func rankBC7RotationsPortable(firstLane int, n int, work []byte) {
 	v32 := uint32(0x7)
 	v33 := v1
 	for v33 < v0 {
-		v34 := v33 * 720
+		v34 := v33 * 744
 		v35 := v2
 		v36 := v2
 		v37 := v2
@@ -611,10 +611,10 @@ func rankBC7RotationsPortable(firstLane int, n int, work []byte) {
 		v49 := v1
 		for v49 < 8 {
 			v50 := v34 + (v49 * 4)
-			v51 := lane.Load32(work, v50+16)
-			v52 := lane.Load32(work, v50+48)
-			v53 := lane.Load32(work, v50+80)
-			v54 := lane.Load32(work, v50+112)
+			v51 := lane.Load32(work, v50+40)
+			v52 := lane.Load32(work, v50+72)
+			v53 := lane.Load32(work, v50+104)
+			v54 := lane.Load32(work, v50+136)
 			v55 := v35 + lane.DotProductPairs16(v51, v3)
 			v56 := v36 + lane.DotProductPairs16(v52, v3)
 			v57 := v37 + lane.DotProductPairs16(v53, v3)
@@ -672,10 +672,10 @@ func rankBC7RotationsPortable(firstLane int, n int, work []byte) {
 		v93 := lane.MulAdd(lane.MulAdd(v82, v82, lane.MulAdd(v79, v79, v90)), v7, lane.MulAdd(v84, v84, v92))
 		v94 := lane.Sqrt(lane.Max(lane.MulAdd(v93, v7, -float32(v89*v89)), v8))
 		v95 := lane.MulAdd(v89, v12, -float32(v94*v14))
-		lane.Store32(work, v34+208, (lane.Bits(lane.Max(lane.MulAdd(v86, v10, v95), v16))&^v17)|v2)
+		lane.Store32(work, v34+232, (lane.Bits(lane.Max(lane.MulAdd(v86, v10, v95), v16))&^v17)|v2)
 		v96 := lane.Bits(lane.Max(lane.MulAdd(v86, v19, lane.MulAdd(v89, v21, -float32(v94*v23))), v16))
-		lane.Store32(work, v34+224, (v96&^v17)|v24)
-		lane.Store32(work, v34+464, (lane.Bits(lane.Max(lane.MulAdd(v86, v19, v95), v16))&^v17)|v2)
+		lane.Store32(work, v34+248, (v96&^v17)|v24)
+		lane.Store32(work, v34+488, (lane.Bits(lane.Max(lane.MulAdd(v86, v19, v95), v16))&^v17)|v2)
 		v97 := v84 + v86
 		v98 := v81 + v97
 		v99 := lane.MulAdd(lane.MulAdd(v85, v85, lane.MulAdd(v83, v83, float32(v82*v82))), v7, lane.MulAdd(v86, v86, lane.MulAdd(v84, v84, float32(v81*v81))))
@@ -683,39 +683,39 @@ func rankBC7RotationsPortable(firstLane int, n int, work []byte) {
 		v101 := lane.MulAdd(v98, v12, -float32(v100*v14))
 		v102 := lane.Load32(work, v34)
 		v103 := lane.Select(v25, lane.Bits(lane.MulAdd(v77, v10, v101)), v88|lane.Mask(lane.Float(v102) == v26))
-		lane.Store32(work, v34+212, (lane.Bits(lane.Max(lane.Float(v103), v16))&^v17)|v27)
+		lane.Store32(work, v34+236, (lane.Bits(lane.Max(lane.Float(v103), v16))&^v17)|v27)
 		v104 := lane.Load32(work, v34)
 		v105 := lane.Select(v25, lane.Bits(lane.MulAdd(v77, v19, lane.MulAdd(v98, v21, -float32(v100*v23)))), v88|lane.Mask(lane.Float(v104) == v26))
-		lane.Store32(work, v34+228, (lane.Bits(lane.Max(lane.Float(v105), v16))&^v17)|v28)
+		lane.Store32(work, v34+252, (lane.Bits(lane.Max(lane.Float(v105), v16))&^v17)|v28)
 		v106 := lane.Load32(work, v34)
 		v107 := lane.Select(v25, lane.Bits(lane.MulAdd(v77, v19, v101)), v88|lane.Mask(lane.Float(v106) == v26))
-		lane.Store32(work, v34+468, (lane.Bits(lane.Max(lane.Float(v107), v16))&^v17)|v27)
+		lane.Store32(work, v34+492, (lane.Bits(lane.Max(lane.Float(v107), v16))&^v17)|v27)
 		v108 := v77 + v97
 		v109 := lane.MulAdd(lane.MulAdd(v85, v85, lane.MulAdd(v80, v80, float32(v79*v79))), v7, lane.MulAdd(v86, v86, lane.MulAdd(v84, v84, v91)))
 		v110 := lane.Sqrt(lane.Max(lane.MulAdd(v109, v7, -float32(v108*v108)), v8))
 		v111 := lane.MulAdd(v108, v12, -float32(v110*v14))
 		v112 := lane.Load32(work, v34)
 		v113 := lane.Select(v25, lane.Bits(lane.MulAdd(v81, v10, v111)), v88|lane.Mask(lane.Float(v112) == v26))
-		lane.Store32(work, v34+216, (lane.Bits(lane.Max(lane.Float(v113), v16))&^v17)|v29)
+		lane.Store32(work, v34+240, (lane.Bits(lane.Max(lane.Float(v113), v16))&^v17)|v29)
 		v114 := lane.Load32(work, v34)
 		v115 := lane.Select(v25, lane.Bits(lane.MulAdd(v81, v19, lane.MulAdd(v108, v21, -float32(v110*v23)))), v88|lane.Mask(lane.Float(v114) == v26))
-		lane.Store32(work, v34+232, (lane.Bits(lane.Max(lane.Float(v115), v16))&^v17)|v30)
+		lane.Store32(work, v34+256, (lane.Bits(lane.Max(lane.Float(v115), v16))&^v17)|v30)
 		v116 := lane.Load32(work, v34)
 		v117 := lane.Select(v25, lane.Bits(lane.MulAdd(v81, v19, v111)), v88|lane.Mask(lane.Float(v116) == v26))
-		lane.Store32(work, v34+472, (lane.Bits(lane.Max(lane.Float(v117), v16))&^v17)|v29)
+		lane.Store32(work, v34+496, (lane.Bits(lane.Max(lane.Float(v117), v16))&^v17)|v29)
 		v118 := v77 + (v81 + v86)
 		v119 := lane.MulAdd(lane.MulAdd(v83, v83, lane.MulAdd(v80, v80, v90)), v7, lane.MulAdd(v86, v86, v92))
 		v120 := lane.Sqrt(lane.Max(lane.MulAdd(v119, v7, -float32(v118*v118)), v8))
 		v121 := lane.MulAdd(v118, v12, -float32(v120*v14))
 		v122 := lane.Load32(work, v34)
 		v123 := lane.Select(v25, lane.Bits(lane.MulAdd(v84, v10, v121)), v88|lane.Mask(lane.Float(v122) == v26))
-		lane.Store32(work, v34+220, (lane.Bits(lane.Max(lane.Float(v123), v16))&^v17)|v31)
+		lane.Store32(work, v34+244, (lane.Bits(lane.Max(lane.Float(v123), v16))&^v17)|v31)
 		v124 := lane.Load32(work, v34)
 		v125 := lane.Select(v25, lane.Bits(lane.MulAdd(v84, v19, lane.MulAdd(v118, v21, -float32(v120*v23)))), v88|lane.Mask(lane.Float(v124) == v26))
-		lane.Store32(work, v34+236, (lane.Bits(lane.Max(lane.Float(v125), v16))&^v17)|v32)
+		lane.Store32(work, v34+260, (lane.Bits(lane.Max(lane.Float(v125), v16))&^v17)|v32)
 		v126 := lane.Load32(work, v34)
 		v127 := lane.Select(v25, lane.Bits(lane.MulAdd(v84, v19, v121)), v88|lane.Mask(lane.Float(v126) == v26))
-		lane.Store32(work, v34+476, (lane.Bits(lane.Max(lane.Float(v127), v16))&^v17)|v31)
+		lane.Store32(work, v34+500, (lane.Bits(lane.Max(lane.Float(v127), v16))&^v17)|v31)
 		v128 := v33 + 1
 		v33 = v128
 	}
@@ -726,7 +726,7 @@ func rankBC7Halves(work []int32, count int, n int) {
 	if n <= 0 {
 		return
 	}
-	workBytes := lane.Stream(work, lane.Padded(n), 720, 1, 0)
+	workBytes := lane.Stream(work, lane.Padded(n), 744, 1, 0)
 	rankBC7HalvesRun(0, n, workBytes, count)
 }
 
@@ -755,7 +755,7 @@ func rankBC7HalvesPortable(firstLane int, n int, work []byte, count int) {
 	v20 := lane.Float(v19)
 	v21 := v1
 	for v21 < v0 {
-		v22 := v21 * 720
+		v22 := v21 * 744
 		v23 := v4
 		v24 := v4
 		v25 := v4
@@ -769,9 +769,9 @@ func rankBC7HalvesPortable(firstLane int, n int, work []byte, count int) {
 		for v32 < 16 {
 			v33 := uint32((v32 & v5) * 2)
 			v34 := v22 + ((v32 & v6) * 4)
-			v35 := lane.Load32(work, v34+16)
-			v36 := lane.Load32(work, v34+48)
-			v37 := lane.Load32(work, v34+80)
+			v35 := lane.Load32(work, v34+40)
+			v36 := lane.Load32(work, v34+72)
+			v37 := lane.Load32(work, v34+104)
 			v38 := float32(int32(uint32(int32(v35)>>v33) & v7))
 			v39 := float32(int32(uint32(int32(v36)>>v33) & v7))
 			v40 := float32(int32(uint32(int32(v37)>>v33) & v7))
@@ -905,9 +905,9 @@ func rankBC7HalvesPortable(firstLane int, n int, work []byte, count int) {
 			v135 := lane.Load32(lane.Bytes(bc7Table38[:]), v69)
 			v136 := (lane.Bits(lane.Max(lane.MulAdd(v133, v11, -float32(v134*v13)), v15)) &^ v16) | v135
 			v137 := v22 + (v68 * 4)
-			lane.Store32(work, v137+208, v136)
+			lane.Store32(work, v137+232, v136)
 			v138 := (lane.Bits(lane.Max(lane.MulAdd(v133, v18, -float32(v134*v20)), v15)) &^ v16) | v135
-			lane.Store32(work, v137+464, v138)
+			lane.Store32(work, v137+488, v138)
 			v139 := v68 + 1
 			v58 = v71
 			v59 = v72
@@ -931,7 +931,7 @@ func rankBC7Thirds(work []int32, count int, n int) {
 	if n <= 0 {
 		return
 	}
-	workBytes := lane.Stream(work, lane.Padded(n), 720, 1, 0)
+	workBytes := lane.Stream(work, lane.Padded(n), 744, 1, 0)
 	rankBC7ThirdsRun(0, n, workBytes, count)
 }
 
@@ -960,7 +960,7 @@ func rankBC7ThirdsPortable(firstLane int, n int, work []byte, count int) {
 	v20 := lane.Float(v19)
 	v21 := v1
 	for v21 < v0 {
-		v22 := v21 * 720
+		v22 := v21 * 744
 		v23 := v4
 		v24 := v4
 		v25 := v4
@@ -974,9 +974,9 @@ func rankBC7ThirdsPortable(firstLane int, n int, work []byte, count int) {
 		for v32 < 16 {
 			v33 := uint32((v32 & v5) * 2)
 			v34 := v22 + ((v32 & v6) * 4)
-			v35 := lane.Load32(work, v34+16)
-			v36 := lane.Load32(work, v34+48)
-			v37 := lane.Load32(work, v34+80)
+			v35 := lane.Load32(work, v34+40)
+			v36 := lane.Load32(work, v34+72)
+			v37 := lane.Load32(work, v34+104)
 			v38 := float32(int32(uint32(int32(v35)>>v33) & v7))
 			v39 := float32(int32(uint32(int32(v36)>>v33) & v7))
 			v40 := float32(int32(uint32(int32(v37)>>v33) & v7))
@@ -1170,9 +1170,9 @@ func rankBC7ThirdsPortable(firstLane int, n int, work []byte, count int) {
 			v186 := lane.Load32(lane.Bytes(bc7Table40[:]), v78)
 			v187 := (lane.Bits(lane.Max(lane.MulAdd(v183, v11, -float32(v185*v13)), v15)) &^ v16) | v186
 			v188 := v22 + (v77 * 4)
-			lane.Store32(work, v188+208, v187)
+			lane.Store32(work, v188+232, v187)
 			v189 := (lane.Bits(lane.Max(lane.MulAdd(v183, v18, -float32(v185*v20)), v15)) &^ v16) | v186
-			lane.Store32(work, v188+464, v189)
+			lane.Store32(work, v188+488, v189)
 			v190 := v77 + 1
 			v58 = v80
 			v59 = v81
@@ -1205,7 +1205,7 @@ func rankBC7AlphaHalves(work []int32, count int, n int) {
 	if n <= 0 {
 		return
 	}
-	workBytes := lane.Stream(work, lane.Padded(n), 720, 1, 0)
+	workBytes := lane.Stream(work, lane.Padded(n), 744, 1, 0)
 	rankBC7AlphaHalvesRun(0, n, workBytes, count)
 }
 
@@ -1234,7 +1234,7 @@ func rankBC7AlphaHalvesPortable(firstLane int, n int, work []byte, count int) {
 	v20 := lane.Float(v19)
 	v21 := v1
 	for v21 < v0 {
-		v22 := v21 * 720
+		v22 := v21 * 744
 		v23 := v4
 		v24 := v4
 		v25 := v4
@@ -1253,10 +1253,10 @@ func rankBC7AlphaHalvesPortable(firstLane int, n int, work []byte, count int) {
 		for v37 < 16 {
 			v38 := uint32((v37 & v5) * 2)
 			v39 := v22 + ((v37 & v6) * 4)
-			v40 := lane.Load32(work, v39+16)
-			v41 := lane.Load32(work, v39+48)
-			v42 := lane.Load32(work, v39+80)
-			v43 := lane.Load32(work, v39+112)
+			v40 := lane.Load32(work, v39+40)
+			v41 := lane.Load32(work, v39+72)
+			v42 := lane.Load32(work, v39+104)
+			v43 := lane.Load32(work, v39+136)
 			v44 := float32(int32(uint32(int32(v40)>>v38) & v7))
 			v45 := float32(int32(uint32(int32(v41)>>v38) & v7))
 			v46 := float32(int32(uint32(int32(v42)>>v38) & v7))
@@ -1450,9 +1450,9 @@ func rankBC7AlphaHalvesPortable(firstLane int, n int, work []byte, count int) {
 			v186 := lane.Load32(lane.Bytes(bc7Table38[:]), v90)
 			v187 := (lane.Bits(lane.Max(lane.MulAdd(v184, v11, -float32(v185*v13)), v15)) &^ v16) | v186
 			v188 := v22 + (v89 * 4)
-			lane.Store32(work, v188+208, v187)
+			lane.Store32(work, v188+232, v187)
 			v189 := (lane.Bits(lane.Max(lane.MulAdd(v184, v18, -float32(v185*v20)), v15)) &^ v16) | v186
-			lane.Store32(work, v188+464, v189)
+			lane.Store32(work, v188+488, v189)
 			v190 := v89 + 1
 			v74 = v92
 			v75 = v93
@@ -1481,7 +1481,7 @@ func tryBC7Mode0(work []int32, blocks []byte, errors []float32, stretches []floa
 	if n <= 0 {
 		return
 	}
-	workBytes := lane.Stream(work, lane.Padded(n), 720, 1, 0)
+	workBytes := lane.Stream(work, lane.Padded(n), 744, 1, 0)
 	blocksBytes := lane.Stream(blocks, lane.Padded(n), 16, 1, 0)
 	errorsBytes := lane.Stream(errors, lane.Padded(n), 4, 1, 0)
 	tryBC7Mode0Run(0, n, workBytes, blocksBytes, errorsBytes, lane.Bytes(stretches), choices, tries, starts, refits, polishes, trust, margin)
@@ -1576,7 +1576,7 @@ func tryBC7Mode0Portable(firstLane int, n int, work []byte, blocks []byte, error
 	v80 := v14 << uint32(max(int32(v77-v69), int32(v11)))
 	v81 := v1
 	for v81 < v0 {
-		v82 := v81 * 720
+		v82 := v81 * 744
 		v83 := v81 * 16
 		v84 := v81 * 4
 		v85 := lane.Load32(work, v82)
@@ -1588,7 +1588,7 @@ func tryBC7Mode0Portable(firstLane int, n int, work []byte, blocks []byte, error
 			v90 := v14
 			v91 := v1
 			for v91 < v2 {
-				v92 := lane.Load32(work, (v82+(v91*4))+208)
+				v92 := lane.Load32(work, (v82+(v91*4))+232)
 				v93 := min(v90, v92-v87)
 				v94 := v91 + 1
 				v90 = v93
@@ -1646,9 +1646,9 @@ func tryBC7Mode0Portable(firstLane int, n int, work []byte, blocks []byte, error
 					for v127 < 8 {
 						v128 := v127 * 4
 						v129 := v82 + v128
-						v130 := lane.Load32(work, v129+16)
-						v131 := lane.Load32(work, v129+48)
-						v132 := lane.Load32(work, v129+80)
+						v130 := lane.Load32(work, v129+40)
+						v131 := lane.Load32(work, v129+72)
+						v132 := lane.Load32(work, v129+104)
 						v133 := lane.Load32(array4[:], v128)
 						v134 := v130 & v133
 						v135 := lane.Load32(array4[:], v128)
@@ -2483,7 +2483,7 @@ func tryBC7Mode0Portable(firstLane int, n int, work []byte, blocks []byte, error
 			v88 = v785
 			v89 = v786
 		}
-		lane.Store32(work, v82+208, v88)
+		lane.Store32(work, v82+232, v88)
 		v787 := v81 + 1
 		v81 = v787
 	}
@@ -2494,7 +2494,7 @@ func tryBC7Mode1(work []int32, blocks []byte, errors []float32, stretches []floa
 	if n <= 0 {
 		return
 	}
-	workBytes := lane.Stream(work, lane.Padded(n), 720, 1, 0)
+	workBytes := lane.Stream(work, lane.Padded(n), 744, 1, 0)
 	blocksBytes := lane.Stream(blocks, lane.Padded(n), 16, 1, 0)
 	errorsBytes := lane.Stream(errors, lane.Padded(n), 4, 1, 0)
 	tryBC7Mode1Run(0, n, workBytes, blocksBytes, errorsBytes, lane.Bytes(stretches), choices, tries, starts, refits, polishes, trust, margin)
@@ -2588,7 +2588,7 @@ func tryBC7Mode1Portable(firstLane int, n int, work []byte, blocks []byte, error
 	v79 := v14 << uint32(max(int32(v75-v67), int32(v11)))
 	v80 := v1
 	for v80 < v0 {
-		v81 := v80 * 720
+		v81 := v80 * 744
 		v82 := v80 * 16
 		v83 := v80 * 4
 		v84 := lane.Load32(work, v81)
@@ -2600,7 +2600,7 @@ func tryBC7Mode1Portable(firstLane int, n int, work []byte, blocks []byte, error
 			v89 := v14
 			v90 := v1
 			for v90 < v2 {
-				v91 := lane.Load32(work, (v81+(v90*4))+208)
+				v91 := lane.Load32(work, (v81+(v90*4))+232)
 				v92 := min(v89, v91-v86)
 				v93 := v90 + 1
 				v89 = v92
@@ -2652,9 +2652,9 @@ func tryBC7Mode1Portable(firstLane int, n int, work []byte, blocks []byte, error
 					for v122 < 8 {
 						v123 := v122 * 4
 						v124 := v81 + v123
-						v125 := lane.Load32(work, v124+16)
-						v126 := lane.Load32(work, v124+48)
-						v127 := lane.Load32(work, v124+80)
+						v125 := lane.Load32(work, v124+40)
+						v126 := lane.Load32(work, v124+72)
+						v127 := lane.Load32(work, v124+104)
 						v128 := lane.Load32(array4[:], v123)
 						v129 := v125 & v128
 						v130 := lane.Load32(array4[:], v123)
@@ -3457,7 +3457,7 @@ func tryBC7Mode1Portable(firstLane int, n int, work []byte, blocks []byte, error
 			v87 = v748
 			v88 = v749
 		}
-		lane.Store32(work, v81+208, v87)
+		lane.Store32(work, v81+232, v87)
 		v750 := v80 + 1
 		v80 = v750
 	}
@@ -3468,7 +3468,7 @@ func tryBC7Mode2(work []int32, blocks []byte, errors []float32, stretches []floa
 	if n <= 0 {
 		return
 	}
-	workBytes := lane.Stream(work, lane.Padded(n), 720, 1, 0)
+	workBytes := lane.Stream(work, lane.Padded(n), 744, 1, 0)
 	blocksBytes := lane.Stream(blocks, lane.Padded(n), 16, 1, 0)
 	errorsBytes := lane.Stream(errors, lane.Padded(n), 4, 1, 0)
 	tryBC7Mode2Run(0, n, workBytes, blocksBytes, errorsBytes, lane.Bytes(stretches), choices, tries, starts, refits, polishes, trust, margin)
@@ -3558,7 +3558,7 @@ func tryBC7Mode2Portable(firstLane int, n int, work []byte, blocks []byte, error
 	v75 := v14 << uint32(max(int32(v71-v63), int32(v11)))
 	v76 := v1
 	for v76 < v0 {
-		v77 := v76 * 720
+		v77 := v76 * 744
 		v78 := v76 * 16
 		v79 := v76 * 4
 		v80 := lane.Load32(work, v77)
@@ -3570,7 +3570,7 @@ func tryBC7Mode2Portable(firstLane int, n int, work []byte, blocks []byte, error
 			v85 := v14
 			v86 := v1
 			for v86 < v2 {
-				v87 := lane.Load32(work, (v77+(v86*4))+464)
+				v87 := lane.Load32(work, (v77+(v86*4))+488)
 				v88 := min(v85, v87-v82)
 				v89 := v86 + 1
 				v85 = v88
@@ -3628,9 +3628,9 @@ func tryBC7Mode2Portable(firstLane int, n int, work []byte, blocks []byte, error
 					for v122 < 8 {
 						v123 := v122 * 4
 						v124 := v77 + v123
-						v125 := lane.Load32(work, v124+16)
-						v126 := lane.Load32(work, v124+48)
-						v127 := lane.Load32(work, v124+80)
+						v125 := lane.Load32(work, v124+40)
+						v126 := lane.Load32(work, v124+72)
+						v127 := lane.Load32(work, v124+104)
 						v128 := lane.Load32(array4[:], v123)
 						v129 := v125 & v128
 						v130 := lane.Load32(array4[:], v123)
@@ -4403,7 +4403,7 @@ func tryBC7Mode2Portable(firstLane int, n int, work []byte, blocks []byte, error
 			v83 = v718
 			v84 = v719
 		}
-		lane.Store32(work, v77+464, v83)
+		lane.Store32(work, v77+488, v83)
 		v720 := v76 + 1
 		v76 = v720
 	}
@@ -4414,7 +4414,7 @@ func tryBC7Mode3(work []int32, blocks []byte, errors []float32, stretches []floa
 	if n <= 0 {
 		return
 	}
-	workBytes := lane.Stream(work, lane.Padded(n), 720, 1, 0)
+	workBytes := lane.Stream(work, lane.Padded(n), 744, 1, 0)
 	blocksBytes := lane.Stream(blocks, lane.Padded(n), 16, 1, 0)
 	errorsBytes := lane.Stream(errors, lane.Padded(n), 4, 1, 0)
 	tryBC7Mode3Run(0, n, workBytes, blocksBytes, errorsBytes, lane.Bytes(stretches), choices, tries, starts, refits, polishes, trust, margin)
@@ -4506,7 +4506,7 @@ func tryBC7Mode3Portable(firstLane int, n int, work []byte, blocks []byte, error
 	v77 := v14 << uint32(max(int32(v73-v65), int32(v11)))
 	v78 := v1
 	for v78 < v0 {
-		v79 := v78 * 720
+		v79 := v78 * 744
 		v80 := v78 * 16
 		v81 := v78 * 4
 		v82 := lane.Load32(work, v79)
@@ -4518,7 +4518,7 @@ func tryBC7Mode3Portable(firstLane int, n int, work []byte, blocks []byte, error
 			v87 := v14
 			v88 := v1
 			for v88 < v2 {
-				v89 := lane.Load32(work, (v79+(v88*4))+464)
+				v89 := lane.Load32(work, (v79+(v88*4))+488)
 				v90 := min(v87, v89-v84)
 				v91 := v88 + 1
 				v87 = v90
@@ -4570,9 +4570,9 @@ func tryBC7Mode3Portable(firstLane int, n int, work []byte, blocks []byte, error
 					for v120 < 8 {
 						v121 := v120 * 4
 						v122 := v79 + v121
-						v123 := lane.Load32(work, v122+16)
-						v124 := lane.Load32(work, v122+48)
-						v125 := lane.Load32(work, v122+80)
+						v123 := lane.Load32(work, v122+40)
+						v124 := lane.Load32(work, v122+72)
+						v125 := lane.Load32(work, v122+104)
 						v126 := lane.Load32(array4[:], v121)
 						v127 := v123 & v126
 						v128 := lane.Load32(array4[:], v121)
@@ -5370,7 +5370,7 @@ func tryBC7Mode3Portable(firstLane int, n int, work []byte, blocks []byte, error
 			v85 = v741
 			v86 = v742
 		}
-		lane.Store32(work, v79+464, v85)
+		lane.Store32(work, v79+488, v85)
 		v743 := v78 + 1
 		v78 = v743
 	}
@@ -5381,7 +5381,7 @@ func tryBC7Mode4(work []int32, blocks []byte, errors []float32, stretches []floa
 	if n <= 0 {
 		return
 	}
-	workBytes := lane.Stream(work, lane.Padded(n), 720, 1, 0)
+	workBytes := lane.Stream(work, lane.Padded(n), 744, 1, 0)
 	blocksBytes := lane.Stream(blocks, lane.Padded(n), 16, 1, 0)
 	errorsBytes := lane.Stream(errors, lane.Padded(n), 4, 1, 0)
 	tryBC7Mode4Run(0, n, workBytes, blocksBytes, errorsBytes, lane.Bytes(stretches), choices, tries, starts, refits, polishes, trust, margin)
@@ -5464,7 +5464,7 @@ func tryBC7Mode4Portable(firstLane int, n int, work []byte, blocks []byte, error
 	v69 := v15 << uint32(max(int32(v67-v54), int32(v11)))
 	v70 := v1
 	for v70 < v0 {
-		v71 := v70 * 720
+		v71 := v70 * 744
 		v72 := v70 * 16
 		v73 := v70 * 4
 		v74 := v11
@@ -5474,7 +5474,7 @@ func tryBC7Mode4Portable(firstLane int, n int, work []byte, blocks []byte, error
 			v77 := v15
 			v78 := v1
 			for v78 < v2 {
-				v79 := lane.Load32(work, (v71+(v78*4))+208)
+				v79 := lane.Load32(work, (v71+(v78*4))+232)
 				v80 := min(v77, v79-v74)
 				v81 := v78 + 1
 				v77 = v80
@@ -5506,10 +5506,10 @@ func tryBC7Mode4Portable(firstLane int, n int, work []byte, blocks []byte, error
 				for v103 < 8 {
 					v104 := v103 * 4
 					v105 := v71 + v104
-					v106 := lane.Load32(work, v105+16)
-					v107 := lane.Load32(work, v105+48)
-					v108 := lane.Load32(work, v105+80)
-					v109 := lane.Load32(work, v105+112)
+					v106 := lane.Load32(work, v105+40)
+					v107 := lane.Load32(work, v105+72)
+					v108 := lane.Load32(work, v105+104)
+					v109 := lane.Load32(work, v105+136)
 					v110 := lane.Select(v109, v106, v91)
 					v111 := lane.Select(v109, v107, v92)
 					v112 := lane.Select(v109, v108, v93)
@@ -6222,10 +6222,10 @@ func tryBC7Mode4Portable(firstLane int, n int, work []byte, blocks []byte, error
 				for v662 < 8 {
 					v663 := v662 * 4
 					v664 := v71 + v663
-					v665 := lane.Load32(work, v664+16)
-					v666 := lane.Load32(work, v664+48)
-					v667 := lane.Load32(work, v664+80)
-					v668 := lane.Load32(work, v664+112)
+					v665 := lane.Load32(work, v664+40)
+					v666 := lane.Load32(work, v664+72)
+					v667 := lane.Load32(work, v664+104)
+					v668 := lane.Load32(work, v664+136)
 					v669 := lane.Select(v667, lane.Select(v666, lane.Select(v665, v668, v91), v92), v93)
 					lane.Store32(array2[:], v663, lane.ShiftLeft16(v669, 6))
 					v670 := v661 + lane.DotProductPairs16(v669, v22)
@@ -6636,7 +6636,7 @@ func tryBC7Mode4Portable(firstLane int, n int, work []byte, blocks []byte, error
 			v75 = v968
 			v76 = v969
 		}
-		lane.Store32(work, v71+208, v75)
+		lane.Store32(work, v71+232, v75)
 		v970 := v70 + 1
 		v70 = v970
 	}
@@ -6647,7 +6647,7 @@ func tryBC7Mode5(work []int32, blocks []byte, errors []float32, stretches []floa
 	if n <= 0 {
 		return
 	}
-	workBytes := lane.Stream(work, lane.Padded(n), 720, 1, 0)
+	workBytes := lane.Stream(work, lane.Padded(n), 744, 1, 0)
 	blocksBytes := lane.Stream(blocks, lane.Padded(n), 16, 1, 0)
 	errorsBytes := lane.Stream(errors, lane.Padded(n), 4, 1, 0)
 	tryBC7Mode5Run(0, n, workBytes, blocksBytes, errorsBytes, lane.Bytes(stretches), choices, tries, starts, refits, polishes, trust, margin)
@@ -6787,7 +6787,7 @@ func tryBC7Mode5Portable(firstLane int, n int, work []byte, blocks []byte, error
 	v126 := v15 << uint32(max(int32(v124-v67), int32(v11)))
 	v127 := v1
 	for v127 < v0 {
-		v128 := v127 * 720
+		v128 := v127 * 744
 		v129 := v127 * 16
 		v130 := v127 * 4
 		v131 := v11
@@ -6797,7 +6797,7 @@ func tryBC7Mode5Portable(firstLane int, n int, work []byte, blocks []byte, error
 			v134 := v15
 			v135 := v1
 			for v135 < v2 {
-				v136 := lane.Load32(work, (v128+(v135*4))+464)
+				v136 := lane.Load32(work, (v128+(v135*4))+488)
 				v137 := min(v134, v136-v131)
 				v138 := v135 + 1
 				v134 = v137
@@ -6827,10 +6827,10 @@ func tryBC7Mode5Portable(firstLane int, n int, work []byte, blocks []byte, error
 				for v158 < 8 {
 					v159 := v158 * 4
 					v160 := v128 + v159
-					v161 := lane.Load32(work, v160+16)
-					v162 := lane.Load32(work, v160+48)
-					v163 := lane.Load32(work, v160+80)
-					v164 := lane.Load32(work, v160+112)
+					v161 := lane.Load32(work, v160+40)
+					v162 := lane.Load32(work, v160+72)
+					v163 := lane.Load32(work, v160+104)
+					v164 := lane.Load32(work, v160+136)
 					v165 := lane.Select(v164, v161, v146)
 					v166 := lane.Select(v164, v162, v147)
 					v167 := lane.Select(v164, v163, v148)
@@ -7517,10 +7517,10 @@ func tryBC7Mode5Portable(firstLane int, n int, work []byte, blocks []byte, error
 				for v691 < 8 {
 					v692 := v691 * 4
 					v693 := v128 + v692
-					v694 := lane.Load32(work, v693+16)
-					v695 := lane.Load32(work, v693+48)
-					v696 := lane.Load32(work, v693+80)
-					v697 := lane.Load32(work, v693+112)
+					v694 := lane.Load32(work, v693+40)
+					v695 := lane.Load32(work, v693+72)
+					v696 := lane.Load32(work, v693+104)
+					v697 := lane.Load32(work, v693+136)
 					v698 := lane.Select(v696, lane.Select(v695, lane.Select(v694, v697, v146), v147), v148)
 					lane.Store32(array2[:], v692, lane.ShiftLeft16(v698, 6))
 					v699 := v690 + lane.DotProductPairs16(v698, v23)
@@ -7893,7 +7893,7 @@ func tryBC7Mode5Portable(firstLane int, n int, work []byte, blocks []byte, error
 			v132 = v959
 			v133 = v960
 		}
-		lane.Store32(work, v128+464, v132)
+		lane.Store32(work, v128+488, v132)
 		v961 := v127 + 1
 		v127 = v961
 	}
@@ -7904,7 +7904,7 @@ func tryBC7Mode6(work []int32, blocks []byte, errors []float32, stretches []floa
 	if n <= 0 {
 		return
 	}
-	workBytes := lane.Stream(work, lane.Padded(n), 720, 1, 0)
+	workBytes := lane.Stream(work, lane.Padded(n), 744, 1, 0)
 	blocksBytes := lane.Stream(blocks, lane.Padded(n), 16, 1, 0)
 	errorsBytes := lane.Stream(errors, lane.Padded(n), 4, 1, 0)
 	tryBC7Mode6Run(0, n, workBytes, blocksBytes, errorsBytes, lane.Bytes(stretches), choices, tries, starts, refits, polishes, trust, margin)
@@ -8000,7 +8000,7 @@ func tryBC7Mode6Portable(firstLane int, n int, work []byte, blocks []byte, error
 	v84 := v24 << uint32(max(int32(v68-v58), int32(v8)))
 	v85 := v1
 	for v85 < v0 {
-		v86 := v85 * 720
+		v86 := v85 * 744
 		v87 := v85 * 16
 		v88 := v85 * 4
 		v89 := lane.Load32(work, v86)
@@ -8027,10 +8027,10 @@ func tryBC7Mode6Portable(firstLane int, n int, work []byte, blocks []byte, error
 			for v108 < 8 {
 				v109 := v108 * 4
 				v110 := v86 + v109
-				v111 := lane.Load32(work, v110+16)
-				v112 := lane.Load32(work, v110+48)
-				v113 := lane.Load32(work, v110+80)
-				v114 := lane.Load32(work, v110+112)
+				v111 := lane.Load32(work, v110+40)
+				v112 := lane.Load32(work, v110+72)
+				v113 := lane.Load32(work, v110+104)
+				v114 := lane.Load32(work, v110+136)
 				lane.Store32(array0[:], v109, lane.ShiftLeft16(v111, 6))
 				lane.Store32(array0[:], v109+32, lane.ShiftLeft16(v112, 6))
 				lane.Store32(array0[:], v109+64, lane.ShiftLeft16(v113, 6))
@@ -8955,7 +8955,7 @@ func tryBC7Mode7(work []int32, blocks []byte, errors []float32, stretches []floa
 	if n <= 0 {
 		return
 	}
-	workBytes := lane.Stream(work, lane.Padded(n), 720, 1, 0)
+	workBytes := lane.Stream(work, lane.Padded(n), 744, 1, 0)
 	blocksBytes := lane.Stream(blocks, lane.Padded(n), 16, 1, 0)
 	errorsBytes := lane.Stream(errors, lane.Padded(n), 4, 1, 0)
 	tryBC7Mode7Run(0, n, workBytes, blocksBytes, errorsBytes, lane.Bytes(stretches), choices, tries, starts, refits, polishes, trust, margin)
@@ -9050,7 +9050,7 @@ func tryBC7Mode7Portable(firstLane int, n int, work []byte, blocks []byte, error
 	v80 := v14 << uint32(max(int32(v76-v67), int32(v13)))
 	v81 := v1
 	for v81 < v0 {
-		v82 := v81 * 720
+		v82 := v81 * 744
 		v83 := v81 * 16
 		v84 := v81 * 4
 		v85 := lane.Load32(work, v82)
@@ -9062,7 +9062,7 @@ func tryBC7Mode7Portable(firstLane int, n int, work []byte, blocks []byte, error
 			v90 := v14
 			v91 := v1
 			for v91 < v2 {
-				v92 := lane.Load32(work, (v82+(v91*4))+464)
+				v92 := lane.Load32(work, (v82+(v91*4))+488)
 				v93 := min(v90, v92-v87)
 				v94 := v91 + 1
 				v90 = v93
@@ -9122,10 +9122,10 @@ func tryBC7Mode7Portable(firstLane int, n int, work []byte, blocks []byte, error
 					for v131 < 8 {
 						v132 := v131 * 4
 						v133 := v82 + v132
-						v134 := lane.Load32(work, v133+16)
-						v135 := lane.Load32(work, v133+48)
-						v136 := lane.Load32(work, v133+80)
-						v137 := lane.Load32(work, v133+112)
+						v134 := lane.Load32(work, v133+40)
+						v135 := lane.Load32(work, v133+72)
+						v136 := lane.Load32(work, v133+104)
+						v137 := lane.Load32(work, v133+136)
 						v138 := lane.Load32(array4[:], v132)
 						v139 := v134 & v138
 						v140 := lane.Load32(array4[:], v132)
@@ -10139,7 +10139,7 @@ func tryBC7Mode7Portable(firstLane int, n int, work []byte, blocks []byte, error
 			v88 = v936
 			v89 = v937
 		}
-		lane.Store32(work, v82+464, v88)
+		lane.Store32(work, v82+488, v88)
 		v938 := v81 + 1
 		v81 = v938
 	}

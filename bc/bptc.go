@@ -84,7 +84,7 @@ type vector struct {
 }
 
 const (
-	workWords = 180 * cpu.MaxLanes // the kernels check that it is enough
+	workWords = 186 * cpu.MaxLanes // the kernels check that it is enough
 	cacheLine = 64
 )
 

@@ -10,9 +10,19 @@ import (
 // That is close to a logarithm, so errors there are relative errors. The work
 // record holds texels on that scale, less the block's mean.
 const (
-	bc6hMean   = workTraits // three words
-	bc6hTinted = workTraits + 3
+	bc6hMean   = workTraits // three words each
+	bc6hLeast  = workTraits + 3
+	bc6hMost   = workTraits + 6
+	bc6hTinted = workTraits + 9
 )
+
+// overshoot is how much further from zero than any texel an endpoint may lie.
+// Least squares would go much further, and on this scale that makes fireflies.
+const overshoot = 192 // a tenth of a stop, or a fifth if signed
+
+func (r record) bc6hColor(at int) color {
+	return build(3, func(c int) lanes.Float32s { return r.word(at + c).LoadFloat() })
+}
 
 // finite returns two half floats as signed integers. NaN becomes zero, infinity
 // the largest number, and a negative number zero unless the format is signed.
@@ -45,6 +55,9 @@ func startBC6H(k *lanes.Kernel) {
 	mean := fold(texels, color.add).scale(k.Float(1.0 / 16))
 	for c := range mean {
 		r.word(bc6hMean + c).StoreFloat(mean[c])
+		channel := each(texels, func(x color) lanes.Float32s { return x[c] })
+		r.word(bc6hLeast + c).StoreFloat(fold(channel, lanes.Float32s.Min).Min(k.Float(0)).Sub(k.Float(overshoot)))
+		r.word(bc6hMost + c).StoreFloat(fold(channel, lanes.Float32s.Max).Max(k.Float(0)).Add(k.Float(overshoot)))
 		for i := range texels {
 			r.word(workTexels + 3*i + c).StoreFloat(texels[i][c].Sub(mean[c]))
 		}
@@ -98,10 +111,13 @@ func (s bc6hSearch) modes() []bc6hMode {
 // in the order r0 g0 b0 r1..., and as decoded.
 func (s bc6hSearch) quantize(ideal []segment, weights []weighting, slack lanes.Float32s) (format lanes.Int32s, stored []lanes.Int32s, decoded []segment) {
 	k := s.k
-	mean := color(build(3, func(c int) lanes.Float32s { return s.word(bc6hMean + c).LoadFloat() }))
+	mean, least, most := s.bc6hColor(bc6hMean), s.bc6hColor(bc6hLeast), s.bc6hColor(bc6hMost)
+	inRange := func(x color) color {
+		return build(3, func(c int) lanes.Float32s { return x[c].Clamp(least[c], most[c]) })
+	}
 	var ends []color
 	for _, e := range ideal {
-		ends = append(ends, e[0].add(mean), e[1].add(mean))
+		ends = append(ends, inRange(e[0].add(mean)), inRange(e[1].add(mean)))
 	}
 	reach := build(3, func(c int) lanes.Float32s {
 		return fold(each(ends[1:], func(e color) lanes.Float32s { return e[c].Sub(ends[0][c]).Abs() }), lanes.Float32s.Max).Mul(slack)
@@ -134,7 +150,7 @@ func (s bc6hSearch) quantize(ideal []segment, weights []weighting, slack lanes.F
 	for i := range ideal {
 		pull, _, _ := weights[i].rounding()
 		first := round(ends[2*i])
-		second := round(ends[2*i+1].addScaled(first.sub(ends[2*i]), pull))
+		second := round(inRange(ends[2*i+1].addScaled(first.sub(ends[2*i]), pull)))
 		decoded = append(decoded, segment{first.sub(mean), second.sub(mean)})
 	}
 	return format, stored, decoded

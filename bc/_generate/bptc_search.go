@@ -12,8 +12,8 @@ import (
 //
 // These are the positions of its words. Each is a whole vector wide.
 const (
-	workTraits  = 0 // four words that depend on the format
-	workTexels  = workTraits + 4
+	workTraits  = 0 // ten words that depend on the format
+	workTexels  = workTraits + 10
 	workKeys    = workTexels + 48 // 64 for 3-bit indices, then 64 for 2-bit indices
 	workWords   = workKeys + 2*64
 	choiceWidth = 6
