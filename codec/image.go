@@ -41,12 +41,16 @@ func openGIF(r *io.SectionReader, opts texture.ReadOptions) (source, error) {
 }
 
 func openWebP(r *io.SectionReader, opts texture.ReadOptions) (source, error) {
-	var riff [8]byte
+	const sizeEnd, flagsAt, animated = 8, 20, 0x02
+	var riff [flagsAt + 1]byte
 	if err := raster.ReadPart(r, "the header", riff[:], 0); err != nil {
 		return nil, err
 	}
-	if err := raster.Need(r, "the picture", int64(len(riff)), int64(binary.LittleEndian.Uint32(riff[4:]))); err != nil {
+	if err := raster.Need(r, "the picture", sizeEnd, int64(binary.LittleEndian.Uint32(riff[4:]))); err != nil {
 		return nil, err
+	}
+	if hasPrefix(riff[sizeEnd:], "WEBPVP8X") && riff[flagsAt]&animated != 0 {
+		return nil, texture.Unsupportedf("an animated WebP is not supported")
 	}
 	return decoder{webp.DecodeConfig, webp.Decode, 1 << 16}.open(r, opts)
 }

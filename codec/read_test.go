@@ -87,6 +87,7 @@ func TestOpenErrors(t *testing.T) {
 		{Name: "unknown", File: bytes.Repeat([]byte("\x1b[2J"), 20), Error: `starts with "\x1b[2J\x1b[2J"`},
 		{Name: "zeros", File: make([]byte, 100), Error: "no kind of picture"},
 		{Name: "KTX 1", File: []byte("\xABKTX 11\xBB\r\n\x1A\n"), Error: "KTX 1"},
+		{Name: "animated WebP", File: build("RIFF", uint32(22), "WEBPVP8X", uint32(10), [10]byte{2}), Error: "animated"},
 		{Name: "LFS", File: []byte("version https://git-lfs.github.com/spec/v1\n"), Error: "Git LFS"},
 	})
 }
