@@ -15,8 +15,6 @@ type Buffer struct {
 	// The arguments of COM calls live here, so that the calls allocate nothing.
 	desc    bufferDesc
 	initial initialData
-	mapped  subresource
-	box     box
 }
 
 // zeros is the initial data of small buffers that are given none.
@@ -88,12 +86,11 @@ func (b *Buffer) Map(mode gpu.MapMode, wait bool) ([]byte, error) {
 }
 
 func (b *Buffer) mapAll(mode gpu.MapMode, flags uintptr) ([]byte, error) {
-	if err := b.device.mapInto(&b.mapped, b.held.Object, 0, mode, flags); err != nil {
+	mapped, err := b.device.mapSubresource(b.held.Object, 0, mode, flags)
+	if err != nil {
 		return nil, err
 	}
-	bytes := unsafe.Slice((*byte)(b.mapped.pData), b.desc.ByteWidth)
-	b.mapped.pData = nil
-	return bytes, nil
+	return unsafe.Slice((*byte)(mapped.pData), b.desc.ByteWidth), nil
 }
 
 // Unmap ends Map.
@@ -118,7 +115,7 @@ func (b *Buffer) Write(offset uint32, data []byte) error {
 	}
 	var part *box
 	if size != b.desc.ByteWidth {
-		part = b.span(offset, size)
+		part = d.span(offset, size)
 	}
 	// UpdateSubresource is not dependable on what can be mapped, and changes part
 	// of a constant buffer only if it may discard the rest or race with the GPU.
@@ -199,10 +196,10 @@ func (b *Buffer) CopyFrom(offset uint32, src gpu.Buffer, srcOffset, size uint32)
 
 func (b *Buffer) copy(offset uint32, src *Buffer, srcOffset, size uint32) {
 	b.device.context.CallHeap(copySubresourceRegion, b.held.Object.Addr(), 0, uintptr(offset), 0, 0,
-		src.held.Object.Addr(), 0, uintptr(unsafe.Pointer(b.span(srcOffset, size))))
+		src.held.Object.Addr(), 0, uintptr(unsafe.Pointer(b.device.span(srcOffset, size))))
 }
 
-func (b *Buffer) span(offset, size uint32) *box {
-	b.box = box{left: offset, right: offset + size, bottom: 1, back: 1}
-	return &b.box
+func (d *Device) span(offset, size uint32) *box {
+	d.box = box{left: offset, right: offset + size, bottom: 1, back: 1}
+	return &d.box
 }

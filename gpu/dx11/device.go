@@ -32,6 +32,10 @@ type Device struct {
 	native, context *com.Object
 	caps            gpu.Caps
 	singleThreaded  bool
+
+	// Arguments of the context's methods live here, so that the calls allocate nothing.
+	mapped subresource
+	box    box
 }
 
 var _ gpu.Device = (*Device)(nil)
@@ -159,10 +163,11 @@ func (d *Device) leave(context bool) {
 	}
 }
 
-// mapInto maps a subresource. out must be part of a heap object.
-func (d *Device) mapInto(out *subresource, resource *com.Object, index int, mode gpu.MapMode, flags uintptr) error {
-	return d.context.CallHeap(mapResource, resource.Addr(), uintptr(index), uintptr(mode), flags,
-		uintptr(unsafe.Pointer(out))).Err("Map")
+func (d *Device) mapSubresource(resource *com.Object, index int, mode gpu.MapMode, flags uintptr) (subresource, error) {
+	result := d.context.CallHeap(mapResource, resource.Addr(), uintptr(index), uintptr(mode), flags, uintptr(unsafe.Pointer(&d.mapped)))
+	mapped := d.mapped
+	d.mapped = subresource{} // the collector must not meet the address once it is unmapped
+	return mapped, result.Err("Map")
 }
 
 func (d *Device) unmap(resource *com.Object, index int) {

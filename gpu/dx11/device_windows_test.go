@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"slices"
 	"syscall"
 	"testing"
 	"time"
@@ -236,22 +237,30 @@ func BenchmarkCreateBuffer(b *testing.B) {
 					buffer.Release()
 				},
 			}
-			// A batch outlasts a tick of the clock.
 			batch := max((8<<20)/int(size+16<<10), 2)
-			var spent [2]time.Duration
+			var spent [2][]time.Duration
 			for round := 0; b.Loop(); round++ {
 				for turn := range ways {
-					way, start := (round+turn)%2, time.Now()
+					way, start := (round+turn)%2, b.Elapsed() // on Windows, far finer than time.Now
 					for range batch {
 						ways[way]()
 					}
-					spent[way] += time.Since(start)
+					spent[way] = append(spent[way], b.Elapsed()-start)
 					must(b, d.Flush())
 				}
 			}
-			b.ReportMetric(float64(spent[0])/float64(b.N*batch), "bare-ns/buffer")
-			b.ReportMetric(float64(spent[1])/float64(b.N*batch), "ns/buffer")
-			b.ReportMetric(float64(spent[1])/float64(spent[0]), "x-bare")
+			var median, total [2]float64
+			for way, times := range spent {
+				slices.Sort(times)
+				median[way] = float64(times[len(times)/2]) / float64(batch)
+				for _, t := range times {
+					total[way] += float64(t)
+				}
+			}
+			b.ReportMetric(median[0], "bare-ns/buffer")
+			b.ReportMetric(median[1], "ns/buffer")
+			b.ReportMetric(median[1]/median[0], "x-bare-median")
+			b.ReportMetric(total[1]/total[0], "x-bare-total")
 			b.ReportMetric(0, "ns/op")
 		})
 	}

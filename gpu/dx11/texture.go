@@ -17,7 +17,6 @@ type Texture struct {
 	storage storage
 	stored  texture.Desc // as the native texture has it
 	flags   gpu.Flags
-	mapped  subresource
 }
 
 // NewTexture makes a [*Texture]. Every pool gives the same one.
@@ -253,11 +252,11 @@ func (t *Texture) newStaging(level int, cpu gpu.CPUAccess) (staging *com.Object,
 
 // withMap calls do while a subresource of the size of a level is mapped.
 func (t *Texture) withMap(resource *com.Object, index, level int, mode gpu.MapMode, do func(texture.Surface)) error {
-	if err := t.device.mapInto(&t.mapped, resource, index, mode, 0); err != nil {
+	mapped, err := t.device.mapSubresource(resource, index, mode, 0)
+	if err != nil {
 		return err
 	}
 	defer t.device.unmap(resource, index)
-	do(com.View(t.stored.Layout(level), t.mapped.pData, int(t.mapped.RowPitch), int(t.mapped.DepthPitch)))
-	t.mapped = subresource{}
+	do(com.View(t.stored.Layout(level), mapped.pData, int(mapped.RowPitch), int(mapped.DepthPitch)))
 	return nil
 }

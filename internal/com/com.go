@@ -96,6 +96,10 @@ func (r Result) Err(method string) error {
 	if !r.Failed() {
 		return nil
 	}
+	return r.failure(method)
+}
+
+func (r Result) failure(method string) error {
 	result, cause := gpu.Result(r), ""
 	for _, c := range causes {
 		if c.code == r {
