@@ -110,34 +110,35 @@ func fillRows(tex gpu.Texture, shape texture.Shape, opts Options, fill func([]by
 		return ErrInvalidCall.Errorf("a texture of %v cannot be filled", FormatOf(desc.Format))
 	}
 	opts.Threads = 1 // a strip is too small to share
-	stripRows := max(stripBytes/texelBytes/desc.Width&^3, 4)
-	strip := dirtyLevel(texture.Desc{Format: pixel.RGBA32F, Width: desc.Width, Height: min(stripRows, desc.Height)}, 0)
-	pix, xs := dirtyLevel(desc, 0).Pix, make([]float32, desc.Width)
-
+	rows := min(max(stripBytes/texelBytes/desc.Width&^3, 4), desc.Height)
+	strip := dirtyLevel(texture.Desc{Format: pixel.RGBA32F, Width: desc.Width, Height: rows}, 0)
 	for item := range desc.Items {
 		for level := range desc.Levels {
-			dst := desc.Layout(level)
-			dst.Pix = pix[:dst.SlicePitch*dst.Depth]
-			at := rowPlace{item: item, xs: xs[:dst.Width], size: Vector3{1 / float32(dst.Width), 1 / float32(dst.Height), 1 / float32(dst.Depth)}}
-			for x := range at.xs {
-				at.xs[x] = centre(x, dst.Width)
+			err := replaceLevel(tex, item, level, nil, opts, func(dst texture.Surface) error { return fillLevel(dst, strip, item, opts, fill) })
+			if err != nil {
+				return err
 			}
-			for z := range dst.Depth {
-				at.z = centre(z, dst.Depth)
-				for top := 0; top < dst.Height; top += stripRows {
-					rows := min(stripRows, dst.Height-top)
-					for y := range rows {
-						at.y = centre(top+y, dst.Height)
-						fill(strip.Row(y, 0), at)
-					}
-					err := blit(dst.Box(0, top, z, dst.Width, rows, 1), strip.Box(0, 0, 0, dst.Width, rows, 1), FilterNone.pass(), opts)
-					if err != nil {
-						return err
-					}
-				}
+		}
+	}
+	return nil
+}
+
+// fillLevel has fill make rows of floats in a strip, and converts them.
+func fillLevel(dst, strip texture.Surface, item int, opts Options, fill func([]byte, rowPlace)) error {
+	at := rowPlace{item: item, xs: make([]float32, dst.Width), size: Vector3{1 / float32(dst.Width), 1 / float32(dst.Height), 1 / float32(dst.Depth)}}
+	for x := range at.xs {
+		at.xs[x] = centre(x, dst.Width)
+	}
+	for z := range dst.Depth {
+		at.z = centre(z, dst.Depth)
+		for top := 0; top < dst.Height; top += strip.Height {
+			rows := min(strip.Height, dst.Height-top)
+			for y := range rows {
+				at.y = centre(top+y, dst.Height)
+				fill(strip.Row(y, 0), at)
 			}
-			if err := tex.Write(item, level, dst); err != nil {
-				return withResult(err, ErrFail)
+			if err := blit(dst.Box(0, top, z, dst.Width, rows, 1), strip.Box(0, 0, 0, dst.Width, rows, 1), FilterNone.pass(), opts); err != nil {
+				return err
 			}
 		}
 	}

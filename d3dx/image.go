@@ -93,7 +93,7 @@ func (o origin) info(opts Options) (ImageInfo, error) {
 
 // read opens the file for use, and returns the image's info as use leaves it.
 func (o origin) read(filter Filter, key uint32, opts Options, use func(*image, pipeline.Pass) error) (ImageInfo, error) {
-	reader, file, err := o.open(texture.ReadOptions{Limits: opts.Limits, Threads: opts.Threads, KeepZeroAlpha: true})
+	reader, file, err := o.open(texture.ReadOptions{Limits: opts.Limits, Threads: opts.Threads, KeepZeroAlpha: true, D3DX: true})
 	if file != nil {
 		defer file.Close()
 	}

@@ -41,6 +41,9 @@ func remakeMips(tex gpu.Texture, desc texture.Desc, top int, pass pipeline.Pass,
 	if top == desc.Levels-1 {
 		return nil
 	}
+	if pixels := ownPixels(tex); pixels != nil {
+		return withResult(pipeline.Mips(opts.context(), &texture.Texture{Desc: desc, Data: pixels.Data}, top, pass, opts.Threads), ErrNotImplemented)
+	}
 	// One item at a time, from the top level on.
 	chain := &texture.Texture{Desc: desc}
 	chain.Width, chain.Height, chain.Depth = desc.Size(top)
@@ -121,15 +124,19 @@ func ComputeNormalMap(dst, src gpu.Texture, srcPalette *pixel.Palette, flags Nor
 	}
 	shared := min(to.Levels, from.Levels)
 	for level := range shared {
-		heights, normals := dirtyLevel(from, level), dirtyLevel(to, level)
-		if err := src.Read(0, level, heights); err != nil {
-			return withResult(err, ErrFail)
+		p, err := partOf("source", Level(src, 0, level), srcPalette, region{whole: true})
+		if err != nil {
+			return err
 		}
-		if err := normalmap.Compute(opts.context(), normals, heights, how); err != nil {
-			return withResult(err, ErrNotImplemented)
+		heights, err := p.readBlocks(opts)
+		if err != nil {
+			return err
 		}
-		if err := dst.Write(0, level, normals); err != nil {
-			return withResult(err, ErrFail)
+		err = replaceLevel(dst, 0, level, heights.Pix, opts, func(normals texture.Surface) error {
+			return withResult(normalmap.Compute(opts.context(), normals, heights, how), ErrNotImplemented)
+		})
+		if err != nil {
+			return err
 		}
 	}
 	return remakeMips(dst, to, shared-1, FilterBox.pass(), opts)

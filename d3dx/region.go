@@ -6,6 +6,7 @@ import (
 	"reflect"
 
 	"github.com/texkiln/texkiln/bc"
+	"github.com/texkiln/texkiln/gpu"
 	"github.com/texkiln/texkiln/internal/pipeline"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
@@ -120,12 +121,20 @@ func (p part) blocks() region {
 
 // view returns the bytes of a region of whole blocks, if they are in memory.
 func (p part) view(r region) (texture.Surface, bool) {
-	m, ok := p.surface.(memorySurface)
-	if !ok {
-		return texture.Surface{}, false
+	var all texture.Surface
+	switch s := p.surface.(type) {
+	case memorySurface:
+		all = s.pixels
+	case levelSurface:
+		if pixels := ownPixels(s.tex); pixels != nil {
+			all = pixels.Surface(s.face, s.level)
+		}
 	}
-	m.pixels.Palette = p.desc.Palette
-	return r.in(m.pixels, point{}), true
+	if all.Pix == nil {
+		return all, false
+	}
+	all.Palette = p.desc.Palette
+	return r.in(all, point{}), true
 }
 
 // readBlocks returns the bytes of the blocks that p touches.
@@ -174,17 +183,33 @@ func (p part) write(src texture.Surface, pass pipeline.Pass, opts Options) error
 		}
 		src, pass = all, FilterNone.pass()
 	}
-	if dst, ok := p.view(r); ok && !overlap(dst.Pix, src.Pix) {
-		return blit(dst, src, pass, opts)
+	return p.replaceBlocks(src.Pix, opts, func(dst texture.Surface) error { return blit(dst, src, pass, opts) })
+}
+
+// replaceBlocks has fill make the blocks that p touches, in memory apart from
+// the input that fill reads.
+func (p part) replaceBlocks(input []byte, opts Options, fill func(texture.Surface) error) error {
+	r := p.blocks()
+	if dst, ok := p.view(r); ok && !overlap(dst.Pix, input) {
+		return fill(dst)
 	}
 	dst, err := p.desc.newBuffer(r.size(), opts.Limits)
 	if err != nil {
 		return err
 	}
-	if err := blit(dst, src, pass, opts); err != nil {
+	if err := fill(dst); err != nil {
 		return err
 	}
 	return withResult(p.surface.Write(r.from[0], r.from[1], r.from[2], dst), ErrFail)
+}
+
+// replaceLevel is [part.replaceBlocks] for a whole level of a texture.
+func replaceLevel(tex gpu.Texture, item, level int, input []byte, opts Options, fill func(texture.Surface) error) error {
+	p, err := partOf("destination", Level(tex, item, level), nil, region{whole: true})
+	if err != nil {
+		return err
+	}
+	return p.replaceBlocks(input, opts, fill)
 }
 
 // expand turns blocks or pairs into single texels of the same range.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/texkiln/texkiln/codec"
 	"github.com/texkiln/texkiln/codec/dds"
+	"github.com/texkiln/texkiln/codec/png"
 	"github.com/texkiln/texkiln/gpu"
 	"github.com/texkiln/texkiln/internal/alloc"
 	"github.com/texkiln/texkiln/internal/atomicfile"
@@ -98,7 +99,7 @@ func (s saver) codec() codec.Type {
 }
 
 func (s saver) encode(w io.Writer, tex *texture.Texture) error {
-	opts := codec.WriteOptions{DDS: dds.Options{Dialect: dds.D3DX}, JPEGQuality: 95}
+	opts := codec.WriteOptions{DDS: dds.Options{Dialect: dds.D3DX}, PNG: png.Options{KeepOpaqueAlpha: true}, JPEGQuality: 95}
 	return withResult(codec.Encode(w, s.codec(), tex, opts), ErrFail)
 }
 
@@ -111,11 +112,13 @@ func textureContent(tex gpu.Texture, palette *pixel.Palette) content {
 		if s.format != FileDDS {
 			return partContent(Level(tex, 0, 0), palette, region{whole: true, flat: true})(s)
 		}
-		pixels, err := gpu.ReadBack(tex)
-		if err != nil {
-			return nil, withResult(err, ErrFail)
+		pixels := ownPixels(tex)
+		if pixels == nil {
+			if pixels, err = gpu.ReadBack(tex); err != nil {
+				return nil, withResult(err, ErrFail)
+			}
 		}
-		pixels.Desc = desc
+		pixels = &texture.Texture{Desc: desc, Data: pixels.Data}
 		return s.store(desc, pixels.Surface, pixels.Data)
 	}
 }
@@ -138,12 +141,12 @@ func partContent(src Surface, palette *pixel.Palette, r region) content {
 		if err != nil {
 			return nil, err
 		}
+		desc := p.desc.texture(p.size())
 		var data []byte
-		if desc := p.desc.texture(p.size()); pixels.Format == desc.Format && int64(len(pixels.Pix)) == desc.Bytes() &&
-			pixels.Pitch == desc.Format.Pitch(desc.Width) && (desc.Depth == 1 || pixels.SlicePitch == desc.Layout(0).SlicePitch) {
-			data = pixels.Pix
+		if packed := desc.Layout(0); pixels.Format == packed.Format && pixels.Pitch == packed.Pitch && (desc.Depth == 1 || pixels.SlicePitch == packed.SlicePitch) {
+			data = pixels.Pix[:desc.Bytes()]
 		}
-		return s.store(p.desc.texture(p.size()), func(int, int) texture.Surface { return pixels }, data)
+		return s.store(desc, func(int, int) texture.Surface { return pixels }, data)
 	}
 }
 
@@ -156,7 +159,8 @@ func (s saver) store(desc texture.Desc, level func(item, level int) texture.Surf
 	}
 	// A byte that becomes an index keeps its value: the palette gives its colour.
 	sameBytes := out.Format == desc.Format || out.Format == pixel.P8 && desc.Format.Info().BlockBytes == 1
-	if nearest := codec.Nearest(s.codec(), out.Format); nearest != out.Format {
+	// The BMP writer takes more formats than it recommends.
+	if nearest := codec.Nearest(s.codec(), out.Format); nearest != out.Format && s.codec() != codec.BMP {
 		out.Format, sameBytes = nearest, nearest == desc.Format
 	}
 	if sameBytes && data != nil {

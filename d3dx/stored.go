@@ -38,8 +38,8 @@ func storedAs(file ImageFileFormat, d texture.Desc) (texture.Desc, error) {
 		if !slices.Contains(bmpKeeps[:], f) {
 			d.Format = swapped(bmpFormats[:], f, pixel.BGRA8)
 		}
-		if d.Format == pixel.P8 && f.Class() != pixel.Indexed {
-			d.Palette = paletteOf(f)
+		if d.Format == pixel.P8 {
+			d.Palette = opaquePalette(f, d.Palette)
 		}
 	case FileTGA:
 		if d.Format = pixel.BGR8; f.HasAlpha() {
@@ -61,16 +61,19 @@ func storedAs(file ImageFileFormat, d texture.Desc) (texture.Desc, error) {
 	return d, nil
 }
 
-// paletteOf returns the colour of each texel of an opaque format of one byte.
-func paletteOf(f pixel.Format) *pixel.Palette {
+// opaquePalette returns a BMP's palette for a format of one byte or with a palette.
+func opaquePalette(f pixel.Format, own *pixel.Palette) *pixel.Palette {
 	palette, channels := pixel.NewPalette(), f.Info().Channels
 	if f.Class() == pixel.Luminance {
 		channels[1], channels[2] = channels[0], channels[0]
 	}
 	for texel := range palette {
 		for i, c := range channels[:alpha] {
-			most := 1<<c.Bits - 1
-			palette[texel][i] = uint8((texel>>c.Shift&most*255 + most/2) / most)
+			if most := 1<<c.Bits - 1; f.Class() != pixel.Indexed {
+				palette[texel][i] = uint8((texel>>c.Shift&most*255 + most/2) / most)
+			} else if own != nil {
+				palette[texel][i] = own[texel][i]
+			}
 		}
 	}
 	return palette

@@ -140,6 +140,14 @@ func (l levelSurface) readWhole() (texture.Surface, error) {
 	return whole, l.tex.Read(l.face, l.level, whole)
 }
 
+// ownPixels returns a texture's own bytes if its device keeps them in memory.
+func ownPixels(tex gpu.Texture) *texture.Texture {
+	if t, ok := tex.(interface{ Pixels() *texture.Texture }); ok {
+		return t.Pixels()
+	}
+	return nil
+}
+
 func unlockable(d gpu.TextureDesc) bool {
 	return d.Shape == texture.Volume && d.Pool == PoolDefault && d.Usage&UsageDynamic == 0
 }

@@ -126,7 +126,7 @@ func (w *worker) band(ctx context.Context, dst, src texture.Surface, top int) er
 		return err
 	}
 	scale, bias := float32(0.5), float32(0.5)
-	if kind := dst.Format.Info().Channels[0].Kind; kind == pixel.Float || kind == pixel.Snorm && w.D3DX {
+	if kind := dst.Format.Info().Channels[0].Kind; kind == pixel.Float || kind == pixel.Snorm {
 		scale, bias = 1, 0
 	}
 	if w.InvertSign {
