@@ -4,7 +4,9 @@ package ahead
 
 import (
 	"context"
+	"fmt"
 	"runtime"
+	"runtime/debug"
 )
 
 // A Queue hands batches from a producer to one consumer, in order, and hands
@@ -24,6 +26,7 @@ type Queue[B any] struct {
 type filled[B any] struct {
 	batch *B
 	err   error
+	panic string
 }
 
 // Parallel reports whether a bound on threads, where zero means one a core,
@@ -38,7 +41,8 @@ func New[B any](depth int, fill func(ctx context.Context, batch *B) (last bool, 
 }
 
 // Next takes back the batch that it returned before, and returns the next. It
-// must not be called after an error, the last batch or Close.
+// must not be called after an error, the last batch or Close. A panic in fill
+// comes out of Next, where the caller can recover from it.
 func (q *Queue[B]) Next(ctx context.Context) (*B, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
@@ -57,6 +61,9 @@ func (q *Queue[B]) Next(ctx context.Context) (*B, error) {
 	}
 	select {
 	case f := <-q.full:
+		if f.panic != "" {
+			panic(f.panic)
+		}
 		q.held = f.batch
 		return f.batch, f.err
 	case <-ctx.Done():
@@ -79,6 +86,11 @@ func (q *Queue[B]) start() {
 
 func (q *Queue[B]) produce(ctx context.Context) {
 	defer close(q.done)
+	defer func() {
+		if p := recover(); p != nil {
+			q.full <- filled[B]{panic: fmt.Sprintf("%v\n\n%s", p, debug.Stack())}
+		}
+	}()
 	for ctx.Err() == nil {
 		var batch *B
 		// A used batch is warm in the cache and its pages are mapped.
@@ -92,7 +104,7 @@ func (q *Queue[B]) produce(ctx context.Context) {
 			}
 		}
 		last, err := q.fill(ctx, batch)
-		q.full <- filled[B]{batch, err}
+		q.full <- filled[B]{batch: batch, err: err}
 		if last || err != nil {
 			return
 		}

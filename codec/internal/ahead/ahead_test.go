@@ -3,6 +3,7 @@ package ahead
 import (
 	"context"
 	"errors"
+	"strings"
 	"testing"
 	"testing/synctest"
 )
@@ -44,6 +45,17 @@ func TestCancelAndCloseInterruptAFill(t *testing.T) {
 		}
 		q.Close()
 	})
+}
+
+func TestPanicReachesTheCaller(t *testing.T) {
+	q := New(3, func(context.Context, *int) (bool, error) { panic("the reader broke") })
+	defer q.Close()
+	defer func() {
+		if p, _ := recover().(string); !strings.HasPrefix(p, "the reader broke") {
+			t.Errorf("recovered %q", p)
+		}
+	}()
+	_, _ = q.Next(t.Context())
 }
 
 func TestPoolLengths(t *testing.T) {
