@@ -9,18 +9,26 @@ import (
 
 // Element is the element type of a slice parameter.
 type Element struct {
-	name string
-	size int
+	name   string
+	size   int
+	padded bool
+}
+
+// Padded returns e for a stream that holds n rounded up to cpu.MaxLanes, which
+// is checked. Its last partial vector needs no copy, and its padding may be overwritten.
+func (e Element) Padded() Element {
+	e.padded = true
+	return e
 }
 
 // The element types.
 var (
-	Byte    = Element{"byte", 1}
-	Int16   = Element{"int16", 2}
-	Uint16  = Element{"uint16", 2}
-	Int32   = Element{"int32", 4}
-	Uint32  = Element{"uint32", 4}
-	Float32 = Element{"float32", 4}
+	Byte    = Element{name: "byte", size: 1}
+	Int16   = Element{name: "int16", size: 2}
+	Uint16  = Element{name: "uint16", size: 2}
+	Int32   = Element{name: "int32", size: 4}
+	Uint32  = Element{name: "uint32", size: 4}
+	Float32 = Element{name: "float32", size: 4}
 )
 
 // A param is a parameter of a kernel's Go function.
@@ -168,4 +176,9 @@ func (k *Kernel) InRows(name string, e Element, laneBytes, rows int) []Ptr {
 // OutRows is InRows for streams of which the kernel writes every byte.
 func (k *Kernel) OutRows(name string, e Element, laneBytes, rows int) []Ptr {
 	return k.stream(&param{name: name, element: e, laneBytes: laneBytes, rows: rows, writes: true})
+}
+
+// InOutRows is InRows for streams that the kernel changes.
+func (k *Kernel) InOutRows(name string, e Element, laneBytes, rows int) []Ptr {
+	return k.stream(&param{name: name, element: e, laneBytes: laneBytes, rows: rows, reads: true, writes: true})
 }

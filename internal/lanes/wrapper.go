@@ -47,7 +47,7 @@ func (p *param) rawArgument() string {
 	switch {
 	case p.laneBytes != 0:
 		return p.name + "Bytes"
-	case p.isSlice() && p.element != Byte:
+	case p.isSlice() && p.element.name != Byte.name:
 		return "lane.Bytes(" + p.name + ")"
 	case p.pitchOf != nil && p.pitchOf.element.size != 1:
 		return fmt.Sprintf("%s*%d", p.name, p.pitchOf.element.size)
@@ -81,11 +81,11 @@ func (k *Kernel) wrapperBody(name string, kind kind) string {
 	}
 	var b strings.Builder
 	b.WriteString("if n <= 0 {\nreturn\n}\n")
-	checked := "n"
-	if kind == paddedCount {
-		checked = "lane.Padded(n)"
-	}
 	for _, p := range k.params {
+		checked := "n"
+		if kind == paddedCount || p.element.padded {
+			checked = "lane.Padded(n)"
+		}
 		if p.laneBytes != 0 {
 			fmt.Fprintf(&b, "%sBytes := lane.Stream(%[1]s, %s, %d, %d, %s)\n", p.name, checked, p.laneBytes, max(p.rows, 1), p.pitch())
 		}
@@ -98,17 +98,20 @@ func (k *Kernel) wrapperBody(name string, kind kind) string {
 	return b.String()
 }
 
+// rest is the expression for what follows a stream's whole vectors.
+func (p *param) rest() string { return fmt.Sprintf("%sBytes[nWhole*%d:]", p.name, p.laneBytes) }
+
 // tail returns the statements that run a partial vector through padded copies of its streams.
 func (k *Kernel) tail(name string) string {
 	var before, after strings.Builder
 	for _, p := range k.params {
-		if p.laneBytes == 0 {
+		if p.laneBytes == 0 || p.element.padded {
 			continue
 		}
 		rows, rowBytes := max(p.rows, 1), cpu.MaxLanes*p.laneBytes
 		fmt.Fprintf(&before, "var %sTail [%d]byte\n", p.name, rows*rowBytes)
 		padded := fmt.Sprintf("%sTail[:], %d", p.name, rowBytes)
-		actual := fmt.Sprintf("%sBytes[nWhole*%d:], %s", p.name, p.laneBytes, p.pitch())
+		actual := p.rest() + ", " + p.pitch()
 		size := fmt.Sprintf("(n-nWhole)*%d, %d", p.laneBytes, rows)
 		if p.reads {
 			fmt.Fprintf(&before, "lane.CopyRows(%s, %s, %s)\n", padded, actual, size)
@@ -119,9 +122,11 @@ func (k *Kernel) tail(name string) string {
 	}
 	return before.String() + k.call(name, "nWhole", "1", func(p *param) string {
 		switch {
+		case p.laneBytes != 0 && p.element.padded:
+			return p.rest()
 		case p.laneBytes != 0:
 			return p.name + "Tail[:]"
-		case p.pitchOf != nil:
+		case p.pitchOf != nil && !p.pitchOf.element.padded:
 			return fmt.Sprint(cpu.MaxLanes * p.pitchOf.laneBytes)
 		}
 		return p.rawArgument()

@@ -33,17 +33,18 @@ func join(lo, hi int32) uint32 { return uint32(lo)&0xFFFF | uint32(hi)<<16 }
 
 func saturate(x int32) int32 { return min(max(x, math.MinInt16), math.MaxInt16) }
 
-// The top bit of each half and of each byte.
+// The top bit of each half and of each byte. The commonest operations avoid
+// calls, because large functions inline only the very cheapest.
 const (
 	top16 = 0x80008000
 	top8  = 0x80808080
 )
 
 // Add16 adds halves.
-func Add16(x, y uint32) uint32 { return join(low(x)+low(y), high(x)+high(y)) }
+func Add16(x, y uint32) uint32 { return (x&^top16 + y&^top16) ^ (x^y)&top16 }
 
 // Sub16 subtracts halves.
-func Sub16(x, y uint32) uint32 { return join(low(x)-low(y), high(x)-high(y)) }
+func Sub16(x, y uint32) uint32 { return ((x | top16) - y&^top16) ^ ^(x^y)&top16 }
 
 // AddSaturated16 adds signed halves, saturating.
 func AddSaturated16(x, y uint32) uint32 {
@@ -62,7 +63,7 @@ func AddSaturatedUnsigned16(x, y uint32) uint32 { return x + MinUnsigned16(^x, y
 func SubSaturatedUnsigned16(x, y uint32) uint32 { return x - MinUnsigned16(x, y) }
 
 // Mul16 returns the halves' products' low bits.
-func Mul16(x, y uint32) uint32 { return join(low(x)*low(y), high(x)*high(y)) }
+func Mul16(x, y uint32) uint32 { return x*y&0xFFFF | x>>16*(y&^0xFFFF) }
 
 // MulHigh16 returns the signed halves' products' high bits.
 func MulHigh16(x, y uint32) uint32 { return join(low(x)*low(y)>>16, high(x)*high(y)>>16) }
@@ -96,13 +97,17 @@ func Average16(x, y uint32) uint32 { return (x | y) - (x^y)>>1&^top16 }
 func Abs16(x uint32) uint32 { return join(max(low(x), -low(x)), max(high(x), -high(x))) }
 
 // DotProductPairs16 adds the signed halves' products.
-func DotProductPairs16(x, y uint32) uint32 { return uint32(low(x)*low(y) + high(x)*high(y)) }
+func DotProductPairs16(x, y uint32) uint32 {
+	return uint32(int16(x))*uint32(int16(y)) + uint32(int32(x)>>16*(int32(y)>>16))
+}
 
 // ShiftLeft16 shifts halves left.
-func ShiftLeft16(x, n uint32) uint32 { return join(low(x)<<n, high(x)<<n) }
+func ShiftLeft16(x, n uint32) uint32 { return x<<n&0xFFFF | x&^0xFFFF<<n }
 
 // ShiftRight16 shifts signed halves right.
-func ShiftRight16(x, n uint32) uint32 { return join(low(x)>>n, high(x)>>n) }
+func ShiftRight16(x, n uint32) uint32 {
+	return uint32(uint16(int16(x)>>n)) | uint32(int32(x)>>n)&^0xFFFF
+}
 
 // ShiftRightUnsigned16 shifts unsigned halves right.
 func ShiftRightUnsigned16(x, n uint32) uint32 { return x&0xFFFF>>n | x>>16>>n<<16 }

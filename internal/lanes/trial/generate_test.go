@@ -60,6 +60,12 @@ func addWrapperKernels(f *lanes.File) {
 		}
 		total.Store(total.Load().Add(step))
 	})
+	f.Kernel("addToPadded", "adds bytes to 2 padded rows.", func(k *lanes.Kernel) {
+		rows, src := k.InOutRows("rows", lanes.Int32.Padded(), 4, 2), k.In("src", lanes.Byte, 1)
+		for _, row := range rows {
+			row.Store(row.Load().Add(src.LoadBytes(1)))
+		}
+	})
 	f.PaddedKernel("gatherNear", "gathers with spreads 1, 2, 4 and 8.", func(k *lanes.Kernel) {
 		dst, index := k.OutRows("dst", lanes.Int32, 4, 4), k.InRows("index", lanes.Int32, 4, 4)
 		table := k.Buffer("table", lanes.Int32).Add(k.IntParam("skip").Times(4))

@@ -144,6 +144,26 @@ func TestRowsAndPosition(t *testing.T) {
 	})
 }
 
+func TestPaddedStream(t *testing.T) {
+	out, in := cputest.Guarded[int32](t, 1000), cputest.Guarded[byte](t, 1000)
+	copy(in, lane.Bytes(randomWords(250)))
+	cputest.EachPath(t, func(t *testing.T) {
+		for n := 1; n <= mostLanes; n++ {
+			room := (n + 15) / 16 * 16
+			pitch := room + 5
+			rows, src := tailOf(out, pitch+room), tailOf(in, n)
+			want := slices.Clone(rows)
+			for i, b := range src {
+				want[i] += int32(b)
+				want[pitch+i] += int32(b)
+			}
+			if addToPadded(rows, pitch, src, n); !slices.Equal(rows, want) {
+				t.Fatalf("%d lanes: got %v, want %v", n, rows, want)
+			}
+		}
+	})
+}
+
 func TestShortSlicesPanic(t *testing.T) {
 	cputest.EachPath(t, func(t *testing.T) {
 		floats, halves, ints := make([]float32, 96), make([]uint16, 96), make([]int32, 200)
@@ -151,6 +171,7 @@ func TestShortSlicesPanic(t *testing.T) {
 			"short rows":     func() { addRows(floats[:95], 32, halves, 32, ints, 0, 0, 32) },
 			"short stream":   func() { addRows(floats, 32, halves, 32, ints[:31], 0, 0, 32) },
 			"negative pitch": func() { addRows(floats, 32, halves, -1, ints, 0, 0, 32) },
+			"short padding":  func() { addToPadded(ints[:31], 16, []byte{0}, 1) },
 			"no padding":     func() { gatherNear(ints[:63], 16, ints[64:], 16, ints, 0, 1) },
 		} {
 			func() {

@@ -34,7 +34,7 @@ func blends(f *lanes.File) {
 				declare = f.Kernel
 			}
 			declare(name, fmt.Sprintf("sums %d rows.", count), func(k *lanes.Kernel) {
-				dst := k.InOutRows("dst", lanes.Float32, 4, 4)
+				dst := k.InOutRows("dst", lanes.Float32.Padded(), 4, 4)
 				rows, weights := source.rows(k)[:count], k.Buffer("weights", lanes.Float32)
 				for c, plane := range dst {
 					sum := rows[0][c].Mul(weights.BroadcastFloat())

@@ -72,6 +72,15 @@ func eachLayout(f *lanes.File, verb, doc string, body func(*lanes.Kernel, pixel.
 	f.Switch(verb, doc, "uint8", cases)
 }
 
+// planeElement is the element of a row's planes. They have room for whole
+// vectors of texels, but not of pairs.
+func planeElement(info pixel.Info) lanes.Element {
+	if info.BlockWidth > 1 {
+		return lanes.Float32
+	}
+	return lanes.Float32.Padded()
+}
+
 // d3dxParam declares the parameter that says whether D3DX's rules apply.
 func d3dxParam(k *lanes.Kernel) lanes.Mask32s { return k.WordParam("d3dx").NotEqual(k.Int(0)) }
 

@@ -10,7 +10,7 @@ import (
 func packKernels(f *lanes.File) {
 	eachLayout(f, "pack", "writes n blocks of a pixel.Format.", func(k *lanes.Kernel, info pixel.Info) {
 		dst := k.Out("dst", lanes.Byte, info.BlockBytes)
-		src := k.InRows("src", lanes.Float32, 4*info.BlockWidth, 4)
+		src := k.InRows("src", planeElement(info), 4*info.BlockWidth, 4)
 		phase := k.Position().And(k.Scalar(3)).Times(4)
 		w := writer{k: k, rounding: k.Buffer("rounding", lanes.Float32).Add(phase).LoadFloat(), d3dx: d3dxParam(k)}
 		for range (info.BlockBytes + 3) / 4 {

@@ -7,7 +7,7 @@ import (
 
 func unpackKernels(f *lanes.File) {
 	eachLayout(f, "unpack", "reads n blocks of a pixel.Format.", func(k *lanes.Kernel, info pixel.Info) {
-		dst := k.OutRows("dst", lanes.Float32, 4*info.BlockWidth, 4)
+		dst := k.OutRows("dst", planeElement(info), 4*info.BlockWidth, 4)
 		r := reader{k: k, words: loadWords(k.In("src", lanes.Byte, info.BlockBytes), info.BlockBytes), d3dx: d3dxParam(k)}
 		first := r.texel(info)
 		if info.BlockWidth == 1 {
