@@ -30,35 +30,17 @@ func blendFloats0Portable(firstLane int, n int, dst []byte, dstPitch int, row0 [
 	v9 := lane.Float(v8)
 	v10 := v1
 	for v10 < v0 {
-		v12 := v10 * 4
-		v13 := lane.Load32(row0, v12)
-		v14 := lane.Float(v13)
-		v15 := v5 + v12
-		v16 := lane.Load32(row0, v15)
-		v17 := lane.Float(v16)
-		v18 := v6 + v12
-		v19 := lane.Load32(row0, v18)
-		v20 := lane.Float(v19)
-		v21 := v7 + v12
-		v22 := lane.Load32(row0, v21)
-		v23 := lane.Float(v22)
-		v24 := float32(v14 * v9)
-		v25 := lane.Bits(v24)
-		lane.Store32(dst, v12, v25)
-		v26 := float32(v17 * v9)
-		v27 := lane.Bits(v26)
-		v28 := v2 + v12
-		lane.Store32(dst, v28, v27)
-		v29 := float32(v20 * v9)
-		v30 := lane.Bits(v29)
-		v31 := v3 + v12
-		lane.Store32(dst, v31, v30)
-		v32 := float32(v23 * v9)
-		v33 := lane.Bits(v32)
-		v34 := v4 + v12
-		lane.Store32(dst, v34, v33)
-		v35 := v10 + 1
-		v10 = v35
+		v11 := v10 * 4
+		v12 := lane.Load32(row0, v11)
+		v13 := lane.Load32(row0, v5+v11)
+		v14 := lane.Load32(row0, v6+v11)
+		v15 := lane.Load32(row0, v7+v11)
+		lane.Store32(dst, v11, lane.Bits(float32(lane.Float(v12)*v9)))
+		lane.Store32(dst, v2+v11, lane.Bits(float32(lane.Float(v13)*v9)))
+		lane.Store32(dst, v3+v11, lane.Bits(float32(lane.Float(v14)*v9)))
+		lane.Store32(dst, v4+v11, lane.Bits(float32(lane.Float(v15)*v9)))
+		v16 := v10 + 1
+		v10 = v16
 	}
 }
 
@@ -93,50 +75,21 @@ func blendFloats1Portable(firstLane int, n int, dst []byte, dstPitch int, row0 [
 	v14 := lane.Float(v13)
 	v15 := v1
 	for v15 < v0 {
-		v17 := v15 * 4
-		v18 := lane.Load32(row0, v17)
-		v19 := lane.Float(v18)
-		v20 := v5 + v17
-		v21 := lane.Load32(row0, v20)
-		v22 := lane.Float(v21)
-		v23 := v6 + v17
-		v24 := lane.Load32(row0, v23)
-		v25 := lane.Float(v24)
-		v26 := v7 + v17
-		v27 := lane.Load32(row0, v26)
-		v28 := lane.Float(v27)
-		v29 := lane.Load32(row1, v17)
-		v30 := lane.Float(v29)
-		v31 := v8 + v17
-		v32 := lane.Load32(row1, v31)
-		v33 := lane.Float(v32)
-		v34 := v9 + v17
-		v35 := lane.Load32(row1, v34)
-		v36 := lane.Float(v35)
-		v37 := v10 + v17
-		v38 := lane.Load32(row1, v37)
-		v39 := lane.Float(v38)
-		v40 := float32(v19 * v12)
-		v41 := lane.MulAdd(v30, v14, v40)
-		v42 := lane.Bits(v41)
-		lane.Store32(dst, v17, v42)
-		v43 := float32(v22 * v12)
-		v44 := lane.MulAdd(v33, v14, v43)
-		v45 := lane.Bits(v44)
-		v46 := v2 + v17
-		lane.Store32(dst, v46, v45)
-		v47 := float32(v25 * v12)
-		v48 := lane.MulAdd(v36, v14, v47)
-		v49 := lane.Bits(v48)
-		v50 := v3 + v17
-		lane.Store32(dst, v50, v49)
-		v51 := float32(v28 * v12)
-		v52 := lane.MulAdd(v39, v14, v51)
-		v53 := lane.Bits(v52)
-		v54 := v4 + v17
-		lane.Store32(dst, v54, v53)
-		v55 := v15 + 1
-		v15 = v55
+		v16 := v15 * 4
+		v17 := lane.Load32(row0, v16)
+		v18 := lane.Load32(row0, v5+v16)
+		v19 := lane.Load32(row0, v6+v16)
+		v20 := lane.Load32(row0, v7+v16)
+		v21 := lane.Load32(row1, v16)
+		v22 := lane.Load32(row1, v8+v16)
+		v23 := lane.Load32(row1, v9+v16)
+		v24 := lane.Load32(row1, v10+v16)
+		lane.Store32(dst, v16, lane.Bits(lane.MulAdd(lane.Float(v21), v14, float32(lane.Float(v17)*v12))))
+		lane.Store32(dst, v2+v16, lane.Bits(lane.MulAdd(lane.Float(v22), v14, float32(lane.Float(v18)*v12))))
+		lane.Store32(dst, v3+v16, lane.Bits(lane.MulAdd(lane.Float(v23), v14, float32(lane.Float(v19)*v12))))
+		lane.Store32(dst, v4+v16, lane.Bits(lane.MulAdd(lane.Float(v24), v14, float32(lane.Float(v20)*v12))))
+		v25 := v15 + 1
+		v15 = v25
 	}
 }
 
@@ -176,65 +129,29 @@ func blendFloats2Portable(firstLane int, n int, dst []byte, dstPitch int, row0 [
 	v19 := lane.Float(v18)
 	v20 := v1
 	for v20 < v0 {
-		v22 := v20 * 4
-		v23 := lane.Load32(row0, v22)
-		v24 := lane.Float(v23)
-		v25 := v5 + v22
-		v26 := lane.Load32(row0, v25)
-		v27 := lane.Float(v26)
-		v28 := v6 + v22
-		v29 := lane.Load32(row0, v28)
-		v30 := lane.Float(v29)
-		v31 := v7 + v22
-		v32 := lane.Load32(row0, v31)
-		v33 := lane.Float(v32)
-		v34 := lane.Load32(row1, v22)
-		v35 := lane.Float(v34)
-		v36 := v8 + v22
-		v37 := lane.Load32(row1, v36)
-		v38 := lane.Float(v37)
-		v39 := v9 + v22
-		v40 := lane.Load32(row1, v39)
-		v41 := lane.Float(v40)
-		v42 := v10 + v22
-		v43 := lane.Load32(row1, v42)
-		v44 := lane.Float(v43)
-		v45 := lane.Load32(row2, v22)
-		v46 := lane.Float(v45)
-		v47 := v11 + v22
-		v48 := lane.Load32(row2, v47)
-		v49 := lane.Float(v48)
-		v50 := v12 + v22
-		v51 := lane.Load32(row2, v50)
-		v52 := lane.Float(v51)
-		v53 := v13 + v22
-		v54 := lane.Load32(row2, v53)
-		v55 := lane.Float(v54)
-		v56 := float32(v24 * v15)
-		v57 := lane.MulAdd(v35, v17, v56)
-		v58 := lane.MulAdd(v46, v19, v57)
-		v59 := lane.Bits(v58)
-		lane.Store32(dst, v22, v59)
-		v60 := float32(v27 * v15)
-		v61 := lane.MulAdd(v38, v17, v60)
-		v62 := lane.MulAdd(v49, v19, v61)
-		v63 := lane.Bits(v62)
-		v64 := v2 + v22
-		lane.Store32(dst, v64, v63)
-		v65 := float32(v30 * v15)
-		v66 := lane.MulAdd(v41, v17, v65)
-		v67 := lane.MulAdd(v52, v19, v66)
-		v68 := lane.Bits(v67)
-		v69 := v3 + v22
-		lane.Store32(dst, v69, v68)
-		v70 := float32(v33 * v15)
-		v71 := lane.MulAdd(v44, v17, v70)
-		v72 := lane.MulAdd(v55, v19, v71)
-		v73 := lane.Bits(v72)
-		v74 := v4 + v22
-		lane.Store32(dst, v74, v73)
-		v75 := v20 + 1
-		v20 = v75
+		v21 := v20 * 4
+		v22 := lane.Load32(row0, v21)
+		v23 := lane.Load32(row0, v5+v21)
+		v24 := lane.Load32(row0, v6+v21)
+		v25 := lane.Load32(row0, v7+v21)
+		v26 := lane.Load32(row1, v21)
+		v27 := lane.Load32(row1, v8+v21)
+		v28 := lane.Load32(row1, v9+v21)
+		v29 := lane.Load32(row1, v10+v21)
+		v30 := lane.Load32(row2, v21)
+		v31 := lane.Load32(row2, v11+v21)
+		v32 := lane.Load32(row2, v12+v21)
+		v33 := lane.Load32(row2, v13+v21)
+		v34 := lane.MulAdd(lane.Float(v30), v19, lane.MulAdd(lane.Float(v26), v17, float32(lane.Float(v22)*v15)))
+		lane.Store32(dst, v21, lane.Bits(v34))
+		v35 := lane.MulAdd(lane.Float(v31), v19, lane.MulAdd(lane.Float(v27), v17, float32(lane.Float(v23)*v15)))
+		lane.Store32(dst, v2+v21, lane.Bits(v35))
+		v36 := lane.MulAdd(lane.Float(v32), v19, lane.MulAdd(lane.Float(v28), v17, float32(lane.Float(v24)*v15)))
+		lane.Store32(dst, v3+v21, lane.Bits(v36))
+		v37 := lane.MulAdd(lane.Float(v33), v19, lane.MulAdd(lane.Float(v29), v17, float32(lane.Float(v25)*v15)))
+		lane.Store32(dst, v4+v21, lane.Bits(v37))
+		v38 := v20 + 1
+		v20 = v38
 	}
 }
 
@@ -279,80 +196,33 @@ func blendFloats3Portable(firstLane int, n int, dst []byte, dstPitch int, row0 [
 	v24 := lane.Float(v23)
 	v25 := v1
 	for v25 < v0 {
-		v27 := v25 * 4
-		v28 := lane.Load32(row0, v27)
-		v29 := lane.Float(v28)
-		v30 := v5 + v27
-		v31 := lane.Load32(row0, v30)
-		v32 := lane.Float(v31)
-		v33 := v6 + v27
-		v34 := lane.Load32(row0, v33)
-		v35 := lane.Float(v34)
-		v36 := v7 + v27
-		v37 := lane.Load32(row0, v36)
-		v38 := lane.Float(v37)
-		v39 := lane.Load32(row1, v27)
-		v40 := lane.Float(v39)
-		v41 := v8 + v27
-		v42 := lane.Load32(row1, v41)
-		v43 := lane.Float(v42)
-		v44 := v9 + v27
-		v45 := lane.Load32(row1, v44)
-		v46 := lane.Float(v45)
-		v47 := v10 + v27
-		v48 := lane.Load32(row1, v47)
-		v49 := lane.Float(v48)
-		v50 := lane.Load32(row2, v27)
-		v51 := lane.Float(v50)
-		v52 := v11 + v27
-		v53 := lane.Load32(row2, v52)
-		v54 := lane.Float(v53)
-		v55 := v12 + v27
-		v56 := lane.Load32(row2, v55)
-		v57 := lane.Float(v56)
-		v58 := v13 + v27
-		v59 := lane.Load32(row2, v58)
-		v60 := lane.Float(v59)
-		v61 := lane.Load32(row3, v27)
-		v62 := lane.Float(v61)
-		v63 := v14 + v27
-		v64 := lane.Load32(row3, v63)
-		v65 := lane.Float(v64)
-		v66 := v15 + v27
-		v67 := lane.Load32(row3, v66)
-		v68 := lane.Float(v67)
-		v69 := v16 + v27
-		v70 := lane.Load32(row3, v69)
-		v71 := lane.Float(v70)
-		v72 := float32(v29 * v18)
-		v73 := lane.MulAdd(v40, v20, v72)
-		v74 := lane.MulAdd(v51, v22, v73)
-		v75 := lane.MulAdd(v62, v24, v74)
-		v76 := lane.Bits(v75)
-		lane.Store32(dst, v27, v76)
-		v77 := float32(v32 * v18)
-		v78 := lane.MulAdd(v43, v20, v77)
-		v79 := lane.MulAdd(v54, v22, v78)
-		v80 := lane.MulAdd(v65, v24, v79)
-		v81 := lane.Bits(v80)
-		v82 := v2 + v27
-		lane.Store32(dst, v82, v81)
-		v83 := float32(v35 * v18)
-		v84 := lane.MulAdd(v46, v20, v83)
-		v85 := lane.MulAdd(v57, v22, v84)
-		v86 := lane.MulAdd(v68, v24, v85)
-		v87 := lane.Bits(v86)
-		v88 := v3 + v27
-		lane.Store32(dst, v88, v87)
-		v89 := float32(v38 * v18)
-		v90 := lane.MulAdd(v49, v20, v89)
-		v91 := lane.MulAdd(v60, v22, v90)
-		v92 := lane.MulAdd(v71, v24, v91)
-		v93 := lane.Bits(v92)
-		v94 := v4 + v27
-		lane.Store32(dst, v94, v93)
-		v95 := v25 + 1
-		v25 = v95
+		v26 := v25 * 4
+		v27 := lane.Load32(row0, v26)
+		v28 := lane.Load32(row0, v5+v26)
+		v29 := lane.Load32(row0, v6+v26)
+		v30 := lane.Load32(row0, v7+v26)
+		v31 := lane.Load32(row1, v26)
+		v32 := lane.Load32(row1, v8+v26)
+		v33 := lane.Load32(row1, v9+v26)
+		v34 := lane.Load32(row1, v10+v26)
+		v35 := lane.Load32(row2, v26)
+		v36 := lane.Load32(row2, v11+v26)
+		v37 := lane.Load32(row2, v12+v26)
+		v38 := lane.Load32(row2, v13+v26)
+		v39 := lane.Load32(row3, v26)
+		v40 := lane.Load32(row3, v14+v26)
+		v41 := lane.Load32(row3, v15+v26)
+		v42 := lane.Load32(row3, v16+v26)
+		v43 := lane.MulAdd(lane.Float(v35), v22, lane.MulAdd(lane.Float(v31), v20, float32(lane.Float(v27)*v18)))
+		lane.Store32(dst, v26, lane.Bits(lane.MulAdd(lane.Float(v39), v24, v43)))
+		v44 := lane.MulAdd(lane.Float(v36), v22, lane.MulAdd(lane.Float(v32), v20, float32(lane.Float(v28)*v18)))
+		lane.Store32(dst, v2+v26, lane.Bits(lane.MulAdd(lane.Float(v40), v24, v44)))
+		v45 := lane.MulAdd(lane.Float(v37), v22, lane.MulAdd(lane.Float(v33), v20, float32(lane.Float(v29)*v18)))
+		lane.Store32(dst, v3+v26, lane.Bits(lane.MulAdd(lane.Float(v41), v24, v45)))
+		v46 := lane.MulAdd(lane.Float(v38), v22, lane.MulAdd(lane.Float(v34), v20, float32(lane.Float(v30)*v18)))
+		lane.Store32(dst, v4+v26, lane.Bits(lane.MulAdd(lane.Float(v42), v24, v46)))
+		v47 := v25 + 1
+		v25 = v47
 	}
 }
 
@@ -382,43 +252,24 @@ func blendFloats4Portable(firstLane int, n int, dst []byte, dstPitch int, row0 [
 	v9 := lane.Float(v8)
 	v10 := v1
 	for v10 < v0 {
-		v12 := v10 * 4
-		v13 := lane.Load32(row0, v12)
-		v14 := lane.Float(v13)
-		v15 := v5 + v12
-		v16 := lane.Load32(row0, v15)
-		v17 := lane.Float(v16)
-		v18 := v6 + v12
-		v19 := lane.Load32(row0, v18)
-		v20 := lane.Float(v19)
-		v21 := v7 + v12
-		v22 := lane.Load32(row0, v21)
-		v23 := lane.Float(v22)
-		v24 := lane.Load32(dst, v12)
-		v25 := lane.Float(v24)
-		v26 := lane.MulAdd(v14, v9, v25)
-		v27 := lane.Bits(v26)
-		lane.Store32(dst, v12, v27)
-		v28 := v2 + v12
-		v29 := lane.Load32(dst, v28)
-		v30 := lane.Float(v29)
-		v31 := lane.MulAdd(v17, v9, v30)
-		v32 := lane.Bits(v31)
-		lane.Store32(dst, v28, v32)
-		v33 := v3 + v12
-		v34 := lane.Load32(dst, v33)
-		v35 := lane.Float(v34)
-		v36 := lane.MulAdd(v20, v9, v35)
-		v37 := lane.Bits(v36)
-		lane.Store32(dst, v33, v37)
-		v38 := v4 + v12
-		v39 := lane.Load32(dst, v38)
-		v40 := lane.Float(v39)
-		v41 := lane.MulAdd(v23, v9, v40)
-		v42 := lane.Bits(v41)
-		lane.Store32(dst, v38, v42)
-		v43 := v10 + 1
-		v10 = v43
+		v11 := v10 * 4
+		v12 := lane.Load32(row0, v11)
+		v13 := lane.Load32(row0, v5+v11)
+		v14 := lane.Load32(row0, v6+v11)
+		v15 := lane.Load32(row0, v7+v11)
+		v16 := lane.Load32(dst, v11)
+		lane.Store32(dst, v11, lane.Bits(lane.MulAdd(lane.Float(v12), v9, lane.Float(v16))))
+		v17 := v2 + v11
+		v18 := lane.Load32(dst, v17)
+		lane.Store32(dst, v17, lane.Bits(lane.MulAdd(lane.Float(v13), v9, lane.Float(v18))))
+		v19 := v3 + v11
+		v20 := lane.Load32(dst, v19)
+		lane.Store32(dst, v19, lane.Bits(lane.MulAdd(lane.Float(v14), v9, lane.Float(v20))))
+		v21 := v4 + v11
+		v22 := lane.Load32(dst, v21)
+		lane.Store32(dst, v21, lane.Bits(lane.MulAdd(lane.Float(v15), v9, lane.Float(v22))))
+		v23 := v10 + 1
+		v10 = v23
 	}
 }
 
@@ -453,58 +304,32 @@ func blendFloats5Portable(firstLane int, n int, dst []byte, dstPitch int, row0 [
 	v14 := lane.Float(v13)
 	v15 := v1
 	for v15 < v0 {
-		v17 := v15 * 4
-		v18 := lane.Load32(row0, v17)
-		v19 := lane.Float(v18)
-		v20 := v5 + v17
-		v21 := lane.Load32(row0, v20)
-		v22 := lane.Float(v21)
-		v23 := v6 + v17
-		v24 := lane.Load32(row0, v23)
-		v25 := lane.Float(v24)
-		v26 := v7 + v17
-		v27 := lane.Load32(row0, v26)
-		v28 := lane.Float(v27)
-		v29 := lane.Load32(row1, v17)
-		v30 := lane.Float(v29)
-		v31 := v8 + v17
-		v32 := lane.Load32(row1, v31)
-		v33 := lane.Float(v32)
-		v34 := v9 + v17
-		v35 := lane.Load32(row1, v34)
-		v36 := lane.Float(v35)
-		v37 := v10 + v17
-		v38 := lane.Load32(row1, v37)
-		v39 := lane.Float(v38)
-		v40 := lane.Load32(dst, v17)
-		v41 := lane.Float(v40)
-		v42 := lane.MulAdd(v19, v12, v41)
-		v43 := lane.MulAdd(v30, v14, v42)
-		v44 := lane.Bits(v43)
-		lane.Store32(dst, v17, v44)
-		v45 := v2 + v17
-		v46 := lane.Load32(dst, v45)
-		v47 := lane.Float(v46)
-		v48 := lane.MulAdd(v22, v12, v47)
-		v49 := lane.MulAdd(v33, v14, v48)
-		v50 := lane.Bits(v49)
-		lane.Store32(dst, v45, v50)
-		v51 := v3 + v17
-		v52 := lane.Load32(dst, v51)
-		v53 := lane.Float(v52)
-		v54 := lane.MulAdd(v25, v12, v53)
-		v55 := lane.MulAdd(v36, v14, v54)
-		v56 := lane.Bits(v55)
-		lane.Store32(dst, v51, v56)
-		v57 := v4 + v17
-		v58 := lane.Load32(dst, v57)
-		v59 := lane.Float(v58)
-		v60 := lane.MulAdd(v28, v12, v59)
-		v61 := lane.MulAdd(v39, v14, v60)
-		v62 := lane.Bits(v61)
-		lane.Store32(dst, v57, v62)
-		v63 := v15 + 1
-		v15 = v63
+		v16 := v15 * 4
+		v17 := lane.Load32(row0, v16)
+		v18 := lane.Load32(row0, v5+v16)
+		v19 := lane.Load32(row0, v6+v16)
+		v20 := lane.Load32(row0, v7+v16)
+		v21 := lane.Load32(row1, v16)
+		v22 := lane.Load32(row1, v8+v16)
+		v23 := lane.Load32(row1, v9+v16)
+		v24 := lane.Load32(row1, v10+v16)
+		v25 := lane.Load32(dst, v16)
+		v26 := lane.MulAdd(lane.Float(v21), v14, lane.MulAdd(lane.Float(v17), v12, lane.Float(v25)))
+		lane.Store32(dst, v16, lane.Bits(v26))
+		v27 := v2 + v16
+		v28 := lane.Load32(dst, v27)
+		v29 := lane.MulAdd(lane.Float(v22), v14, lane.MulAdd(lane.Float(v18), v12, lane.Float(v28)))
+		lane.Store32(dst, v27, lane.Bits(v29))
+		v30 := v3 + v16
+		v31 := lane.Load32(dst, v30)
+		v32 := lane.MulAdd(lane.Float(v23), v14, lane.MulAdd(lane.Float(v19), v12, lane.Float(v31)))
+		lane.Store32(dst, v30, lane.Bits(v32))
+		v33 := v4 + v16
+		v34 := lane.Load32(dst, v33)
+		v35 := lane.MulAdd(lane.Float(v24), v14, lane.MulAdd(lane.Float(v20), v12, lane.Float(v34)))
+		lane.Store32(dst, v33, lane.Bits(v35))
+		v36 := v15 + 1
+		v15 = v36
 	}
 }
 
@@ -544,73 +369,36 @@ func blendFloats6Portable(firstLane int, n int, dst []byte, dstPitch int, row0 [
 	v19 := lane.Float(v18)
 	v20 := v1
 	for v20 < v0 {
-		v22 := v20 * 4
-		v23 := lane.Load32(row0, v22)
-		v24 := lane.Float(v23)
-		v25 := v5 + v22
-		v26 := lane.Load32(row0, v25)
-		v27 := lane.Float(v26)
-		v28 := v6 + v22
-		v29 := lane.Load32(row0, v28)
-		v30 := lane.Float(v29)
-		v31 := v7 + v22
-		v32 := lane.Load32(row0, v31)
-		v33 := lane.Float(v32)
-		v34 := lane.Load32(row1, v22)
-		v35 := lane.Float(v34)
-		v36 := v8 + v22
-		v37 := lane.Load32(row1, v36)
-		v38 := lane.Float(v37)
-		v39 := v9 + v22
-		v40 := lane.Load32(row1, v39)
-		v41 := lane.Float(v40)
-		v42 := v10 + v22
-		v43 := lane.Load32(row1, v42)
-		v44 := lane.Float(v43)
-		v45 := lane.Load32(row2, v22)
-		v46 := lane.Float(v45)
-		v47 := v11 + v22
-		v48 := lane.Load32(row2, v47)
-		v49 := lane.Float(v48)
-		v50 := v12 + v22
-		v51 := lane.Load32(row2, v50)
-		v52 := lane.Float(v51)
-		v53 := v13 + v22
-		v54 := lane.Load32(row2, v53)
-		v55 := lane.Float(v54)
-		v56 := lane.Load32(dst, v22)
-		v57 := lane.Float(v56)
-		v58 := lane.MulAdd(v24, v15, v57)
-		v59 := lane.MulAdd(v35, v17, v58)
-		v60 := lane.MulAdd(v46, v19, v59)
-		v61 := lane.Bits(v60)
-		lane.Store32(dst, v22, v61)
-		v62 := v2 + v22
-		v63 := lane.Load32(dst, v62)
-		v64 := lane.Float(v63)
-		v65 := lane.MulAdd(v27, v15, v64)
-		v66 := lane.MulAdd(v38, v17, v65)
-		v67 := lane.MulAdd(v49, v19, v66)
-		v68 := lane.Bits(v67)
-		lane.Store32(dst, v62, v68)
-		v69 := v3 + v22
-		v70 := lane.Load32(dst, v69)
-		v71 := lane.Float(v70)
-		v72 := lane.MulAdd(v30, v15, v71)
-		v73 := lane.MulAdd(v41, v17, v72)
-		v74 := lane.MulAdd(v52, v19, v73)
-		v75 := lane.Bits(v74)
-		lane.Store32(dst, v69, v75)
-		v76 := v4 + v22
-		v77 := lane.Load32(dst, v76)
-		v78 := lane.Float(v77)
-		v79 := lane.MulAdd(v33, v15, v78)
-		v80 := lane.MulAdd(v44, v17, v79)
-		v81 := lane.MulAdd(v55, v19, v80)
-		v82 := lane.Bits(v81)
-		lane.Store32(dst, v76, v82)
-		v83 := v20 + 1
-		v20 = v83
+		v21 := v20 * 4
+		v22 := lane.Load32(row0, v21)
+		v23 := lane.Load32(row0, v5+v21)
+		v24 := lane.Load32(row0, v6+v21)
+		v25 := lane.Load32(row0, v7+v21)
+		v26 := lane.Load32(row1, v21)
+		v27 := lane.Load32(row1, v8+v21)
+		v28 := lane.Load32(row1, v9+v21)
+		v29 := lane.Load32(row1, v10+v21)
+		v30 := lane.Load32(row2, v21)
+		v31 := lane.Load32(row2, v11+v21)
+		v32 := lane.Load32(row2, v12+v21)
+		v33 := lane.Load32(row2, v13+v21)
+		v34 := lane.Load32(dst, v21)
+		v35 := lane.MulAdd(lane.Float(v26), v17, lane.MulAdd(lane.Float(v22), v15, lane.Float(v34)))
+		lane.Store32(dst, v21, lane.Bits(lane.MulAdd(lane.Float(v30), v19, v35)))
+		v36 := v2 + v21
+		v37 := lane.Load32(dst, v36)
+		v38 := lane.MulAdd(lane.Float(v27), v17, lane.MulAdd(lane.Float(v23), v15, lane.Float(v37)))
+		lane.Store32(dst, v36, lane.Bits(lane.MulAdd(lane.Float(v31), v19, v38)))
+		v39 := v3 + v21
+		v40 := lane.Load32(dst, v39)
+		v41 := lane.MulAdd(lane.Float(v28), v17, lane.MulAdd(lane.Float(v24), v15, lane.Float(v40)))
+		lane.Store32(dst, v39, lane.Bits(lane.MulAdd(lane.Float(v32), v19, v41)))
+		v42 := v4 + v21
+		v43 := lane.Load32(dst, v42)
+		v44 := lane.MulAdd(lane.Float(v29), v17, lane.MulAdd(lane.Float(v25), v15, lane.Float(v43)))
+		lane.Store32(dst, v42, lane.Bits(lane.MulAdd(lane.Float(v33), v19, v44)))
+		v45 := v20 + 1
+		v20 = v45
 	}
 }
 
@@ -655,88 +443,44 @@ func blendFloats7Portable(firstLane int, n int, dst []byte, dstPitch int, row0 [
 	v24 := lane.Float(v23)
 	v25 := v1
 	for v25 < v0 {
-		v27 := v25 * 4
-		v28 := lane.Load32(row0, v27)
-		v29 := lane.Float(v28)
-		v30 := v5 + v27
-		v31 := lane.Load32(row0, v30)
-		v32 := lane.Float(v31)
-		v33 := v6 + v27
-		v34 := lane.Load32(row0, v33)
-		v35 := lane.Float(v34)
-		v36 := v7 + v27
-		v37 := lane.Load32(row0, v36)
-		v38 := lane.Float(v37)
-		v39 := lane.Load32(row1, v27)
-		v40 := lane.Float(v39)
-		v41 := v8 + v27
-		v42 := lane.Load32(row1, v41)
-		v43 := lane.Float(v42)
-		v44 := v9 + v27
-		v45 := lane.Load32(row1, v44)
-		v46 := lane.Float(v45)
-		v47 := v10 + v27
-		v48 := lane.Load32(row1, v47)
-		v49 := lane.Float(v48)
-		v50 := lane.Load32(row2, v27)
-		v51 := lane.Float(v50)
-		v52 := v11 + v27
-		v53 := lane.Load32(row2, v52)
-		v54 := lane.Float(v53)
-		v55 := v12 + v27
-		v56 := lane.Load32(row2, v55)
-		v57 := lane.Float(v56)
-		v58 := v13 + v27
-		v59 := lane.Load32(row2, v58)
-		v60 := lane.Float(v59)
-		v61 := lane.Load32(row3, v27)
-		v62 := lane.Float(v61)
-		v63 := v14 + v27
-		v64 := lane.Load32(row3, v63)
-		v65 := lane.Float(v64)
-		v66 := v15 + v27
-		v67 := lane.Load32(row3, v66)
-		v68 := lane.Float(v67)
-		v69 := v16 + v27
-		v70 := lane.Load32(row3, v69)
-		v71 := lane.Float(v70)
-		v72 := lane.Load32(dst, v27)
-		v73 := lane.Float(v72)
-		v74 := lane.MulAdd(v29, v18, v73)
-		v75 := lane.MulAdd(v40, v20, v74)
-		v76 := lane.MulAdd(v51, v22, v75)
-		v77 := lane.MulAdd(v62, v24, v76)
-		v78 := lane.Bits(v77)
-		lane.Store32(dst, v27, v78)
-		v79 := v2 + v27
-		v80 := lane.Load32(dst, v79)
-		v81 := lane.Float(v80)
-		v82 := lane.MulAdd(v32, v18, v81)
-		v83 := lane.MulAdd(v43, v20, v82)
-		v84 := lane.MulAdd(v54, v22, v83)
-		v85 := lane.MulAdd(v65, v24, v84)
-		v86 := lane.Bits(v85)
-		lane.Store32(dst, v79, v86)
-		v87 := v3 + v27
-		v88 := lane.Load32(dst, v87)
-		v89 := lane.Float(v88)
-		v90 := lane.MulAdd(v35, v18, v89)
-		v91 := lane.MulAdd(v46, v20, v90)
-		v92 := lane.MulAdd(v57, v22, v91)
-		v93 := lane.MulAdd(v68, v24, v92)
-		v94 := lane.Bits(v93)
-		lane.Store32(dst, v87, v94)
-		v95 := v4 + v27
-		v96 := lane.Load32(dst, v95)
-		v97 := lane.Float(v96)
-		v98 := lane.MulAdd(v38, v18, v97)
-		v99 := lane.MulAdd(v49, v20, v98)
-		v100 := lane.MulAdd(v60, v22, v99)
-		v101 := lane.MulAdd(v71, v24, v100)
-		v102 := lane.Bits(v101)
-		lane.Store32(dst, v95, v102)
-		v103 := v25 + 1
-		v25 = v103
+		v26 := v25 * 4
+		v27 := lane.Load32(row0, v26)
+		v28 := lane.Load32(row0, v5+v26)
+		v29 := lane.Load32(row0, v6+v26)
+		v30 := lane.Load32(row0, v7+v26)
+		v31 := lane.Load32(row1, v26)
+		v32 := lane.Load32(row1, v8+v26)
+		v33 := lane.Load32(row1, v9+v26)
+		v34 := lane.Load32(row1, v10+v26)
+		v35 := lane.Load32(row2, v26)
+		v36 := lane.Load32(row2, v11+v26)
+		v37 := lane.Load32(row2, v12+v26)
+		v38 := lane.Load32(row2, v13+v26)
+		v39 := lane.Load32(row3, v26)
+		v40 := lane.Load32(row3, v14+v26)
+		v41 := lane.Load32(row3, v15+v26)
+		v42 := lane.Load32(row3, v16+v26)
+		v43 := lane.Load32(dst, v26)
+		v44 := lane.MulAdd(lane.Float(v31), v20, lane.MulAdd(lane.Float(v27), v18, lane.Float(v43)))
+		v45 := lane.Bits(lane.MulAdd(lane.Float(v39), v24, lane.MulAdd(lane.Float(v35), v22, v44)))
+		lane.Store32(dst, v26, v45)
+		v46 := v2 + v26
+		v47 := lane.Load32(dst, v46)
+		v48 := lane.MulAdd(lane.Float(v32), v20, lane.MulAdd(lane.Float(v28), v18, lane.Float(v47)))
+		v49 := lane.Bits(lane.MulAdd(lane.Float(v40), v24, lane.MulAdd(lane.Float(v36), v22, v48)))
+		lane.Store32(dst, v46, v49)
+		v50 := v3 + v26
+		v51 := lane.Load32(dst, v50)
+		v52 := lane.MulAdd(lane.Float(v33), v20, lane.MulAdd(lane.Float(v29), v18, lane.Float(v51)))
+		v53 := lane.Bits(lane.MulAdd(lane.Float(v41), v24, lane.MulAdd(lane.Float(v37), v22, v52)))
+		lane.Store32(dst, v50, v53)
+		v54 := v4 + v26
+		v55 := lane.Load32(dst, v54)
+		v56 := lane.MulAdd(lane.Float(v34), v20, lane.MulAdd(lane.Float(v30), v18, lane.Float(v55)))
+		v57 := lane.Bits(lane.MulAdd(lane.Float(v42), v24, lane.MulAdd(lane.Float(v38), v22, v56)))
+		lane.Store32(dst, v54, v57)
+		v58 := v25 + 1
+		v25 = v58
 	}
 }
 
@@ -770,7 +514,7 @@ func blendBytes0(dst []float32, dstPitch int, row0 []byte, row1 []byte, row2 []b
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	row0Bytes := lane.Stream(row0, n, 4, 1, 0)
 	row1Bytes := lane.Stream(row1, n, 4, 1, 0)
 	row2Bytes := lane.Stream(row2, n, 4, 1, 0)
@@ -780,8 +524,6 @@ func blendBytes0(dst []float32, dstPitch int, row0 []byte, row1 []byte, row2 []b
 		blendBytes0Run(0, nWhole, dstBytes, dstPitch*4, row0Bytes, row1Bytes, row2Bytes, row3Bytes, pick, set, lane.Bytes(weights))
 	}
 	if nWhole < n {
-		var dstTail [256]byte
-		lane.CopyRows(dstTail[:], 64, dstBytes[nWhole*4:], dstPitch*4, (n-nWhole)*4, 4)
 		var row0Tail [64]byte
 		lane.CopyRows(row0Tail[:], 64, row0Bytes[nWhole*4:], 0, (n-nWhole)*4, 1)
 		var row1Tail [64]byte
@@ -790,8 +532,7 @@ func blendBytes0(dst []float32, dstPitch int, row0 []byte, row1 []byte, row2 []b
 		lane.CopyRows(row2Tail[:], 64, row2Bytes[nWhole*4:], 0, (n-nWhole)*4, 1)
 		var row3Tail [64]byte
 		lane.CopyRows(row3Tail[:], 64, row3Bytes[nWhole*4:], 0, (n-nWhole)*4, 1)
-		blendBytes0Run(nWhole, 1, dstTail[:], 64, row0Tail[:], row1Tail[:], row2Tail[:], row3Tail[:], pick, set, lane.Bytes(weights))
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		blendBytes0Run(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, row0Tail[:], row1Tail[:], row2Tail[:], row3Tail[:], pick, set, lane.Bytes(weights))
 	}
 }
 
@@ -808,35 +549,15 @@ func blendBytes0Portable(firstLane int, n int, dst []byte, dstPitch int, row0 []
 	v9 := lane.Float(v8)
 	v10 := v1
 	for v10 < v0 {
-		v12 := v10 * 4
-		v13 := lane.Load32(row0, v12)
-		v14 := lane.Pick(v13, v5)
-		v15 := v14 | v6
-		v16 := v15 & v7
-		v17 := float32(int32(v16))
-		v18 := v15 >> 8 & 0xff << 0
-		v19 := float32(int32(v18))
-		v20 := v15 >> 16 & 0xff << 0
-		v21 := float32(int32(v20))
-		v22 := v15 >> 24
-		v23 := float32(int32(v22))
-		v24 := float32(v17 * v9)
-		v25 := lane.Bits(v24)
-		lane.Store32(dst, v12, v25)
-		v26 := float32(v19 * v9)
-		v27 := lane.Bits(v26)
-		v28 := v2 + v12
-		lane.Store32(dst, v28, v27)
-		v29 := float32(v21 * v9)
-		v30 := lane.Bits(v29)
-		v31 := v3 + v12
-		lane.Store32(dst, v31, v30)
-		v32 := float32(v23 * v9)
-		v33 := lane.Bits(v32)
-		v34 := v4 + v12
-		lane.Store32(dst, v34, v33)
-		v35 := v10 + 1
-		v10 = v35
+		v11 := v10 * 4
+		v12 := lane.Load32(row0, v11)
+		v13 := lane.Pick(v12, v5) | v6
+		lane.Store32(dst, v11, lane.Bits(float32(float32(int32(v13&v7))*v9)))
+		lane.Store32(dst, v2+v11, lane.Bits(float32(float32(int32(v13>>8&0xff))*v9)))
+		lane.Store32(dst, v3+v11, lane.Bits(float32(float32(int32(v13>>16&0xff))*v9)))
+		lane.Store32(dst, v4+v11, lane.Bits(float32(float32(int32(v13>>24))*v9)))
+		v14 := v10 + 1
+		v10 = v14
 	}
 }
 
@@ -845,7 +566,7 @@ func blendBytes1(dst []float32, dstPitch int, row0 []byte, row1 []byte, row2 []b
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	row0Bytes := lane.Stream(row0, n, 4, 1, 0)
 	row1Bytes := lane.Stream(row1, n, 4, 1, 0)
 	row2Bytes := lane.Stream(row2, n, 4, 1, 0)
@@ -855,8 +576,6 @@ func blendBytes1(dst []float32, dstPitch int, row0 []byte, row1 []byte, row2 []b
 		blendBytes1Run(0, nWhole, dstBytes, dstPitch*4, row0Bytes, row1Bytes, row2Bytes, row3Bytes, pick, set, lane.Bytes(weights))
 	}
 	if nWhole < n {
-		var dstTail [256]byte
-		lane.CopyRows(dstTail[:], 64, dstBytes[nWhole*4:], dstPitch*4, (n-nWhole)*4, 4)
 		var row0Tail [64]byte
 		lane.CopyRows(row0Tail[:], 64, row0Bytes[nWhole*4:], 0, (n-nWhole)*4, 1)
 		var row1Tail [64]byte
@@ -865,8 +584,7 @@ func blendBytes1(dst []float32, dstPitch int, row0 []byte, row1 []byte, row2 []b
 		lane.CopyRows(row2Tail[:], 64, row2Bytes[nWhole*4:], 0, (n-nWhole)*4, 1)
 		var row3Tail [64]byte
 		lane.CopyRows(row3Tail[:], 64, row3Bytes[nWhole*4:], 0, (n-nWhole)*4, 1)
-		blendBytes1Run(nWhole, 1, dstTail[:], 64, row0Tail[:], row1Tail[:], row2Tail[:], row3Tail[:], pick, set, lane.Bytes(weights))
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		blendBytes1Run(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, row0Tail[:], row1Tail[:], row2Tail[:], row3Tail[:], pick, set, lane.Bytes(weights))
 	}
 }
 
@@ -885,50 +603,21 @@ func blendBytes1Portable(firstLane int, n int, dst []byte, dstPitch int, row0 []
 	v11 := lane.Float(v10)
 	v12 := v1
 	for v12 < v0 {
-		v14 := v12 * 4
-		v15 := lane.Load32(row0, v14)
-		v16 := lane.Load32(row1, v14)
-		v17 := lane.Pick(v15, v5)
-		v18 := v17 | v6
-		v19 := v18 & v7
-		v20 := float32(int32(v19))
-		v21 := v18 >> 8 & 0xff << 0
-		v22 := float32(int32(v21))
-		v23 := v18 >> 16 & 0xff << 0
-		v24 := float32(int32(v23))
-		v25 := v18 >> 24
-		v26 := float32(int32(v25))
-		v27 := lane.Pick(v16, v5)
-		v28 := v27 | v6
-		v29 := v28 & v7
-		v30 := float32(int32(v29))
-		v31 := v28 >> 8 & 0xff << 0
-		v32 := float32(int32(v31))
-		v33 := v28 >> 16 & 0xff << 0
-		v34 := float32(int32(v33))
-		v35 := v28 >> 24
-		v36 := float32(int32(v35))
-		v37 := float32(v20 * v9)
-		v38 := lane.MulAdd(v30, v11, v37)
-		v39 := lane.Bits(v38)
-		lane.Store32(dst, v14, v39)
-		v40 := float32(v22 * v9)
-		v41 := lane.MulAdd(v32, v11, v40)
-		v42 := lane.Bits(v41)
-		v43 := v2 + v14
-		lane.Store32(dst, v43, v42)
-		v44 := float32(v24 * v9)
-		v45 := lane.MulAdd(v34, v11, v44)
-		v46 := lane.Bits(v45)
-		v47 := v3 + v14
-		lane.Store32(dst, v47, v46)
-		v48 := float32(v26 * v9)
-		v49 := lane.MulAdd(v36, v11, v48)
-		v50 := lane.Bits(v49)
-		v51 := v4 + v14
-		lane.Store32(dst, v51, v50)
-		v52 := v12 + 1
-		v12 = v52
+		v13 := v12 * 4
+		v14 := lane.Load32(row0, v13)
+		v15 := lane.Load32(row1, v13)
+		v16 := lane.Pick(v14, v5) | v6
+		v17 := lane.Pick(v15, v5) | v6
+		v18 := lane.MulAdd(float32(int32(v17&v7)), v11, float32(float32(int32(v16&v7))*v9))
+		lane.Store32(dst, v13, lane.Bits(v18))
+		v19 := lane.MulAdd(float32(int32(v17>>8&0xff)), v11, float32(float32(int32(v16>>8&0xff))*v9))
+		lane.Store32(dst, v2+v13, lane.Bits(v19))
+		v20 := lane.MulAdd(float32(int32(v17>>16&0xff)), v11, float32(float32(int32(v16>>16&0xff))*v9))
+		lane.Store32(dst, v3+v13, lane.Bits(v20))
+		v21 := lane.MulAdd(float32(int32(v17>>24)), v11, float32(float32(int32(v16>>24))*v9))
+		lane.Store32(dst, v4+v13, lane.Bits(v21))
+		v22 := v12 + 1
+		v12 = v22
 	}
 }
 
@@ -937,7 +626,7 @@ func blendBytes2(dst []float32, dstPitch int, row0 []byte, row1 []byte, row2 []b
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	row0Bytes := lane.Stream(row0, n, 4, 1, 0)
 	row1Bytes := lane.Stream(row1, n, 4, 1, 0)
 	row2Bytes := lane.Stream(row2, n, 4, 1, 0)
@@ -947,8 +636,6 @@ func blendBytes2(dst []float32, dstPitch int, row0 []byte, row1 []byte, row2 []b
 		blendBytes2Run(0, nWhole, dstBytes, dstPitch*4, row0Bytes, row1Bytes, row2Bytes, row3Bytes, pick, set, lane.Bytes(weights))
 	}
 	if nWhole < n {
-		var dstTail [256]byte
-		lane.CopyRows(dstTail[:], 64, dstBytes[nWhole*4:], dstPitch*4, (n-nWhole)*4, 4)
 		var row0Tail [64]byte
 		lane.CopyRows(row0Tail[:], 64, row0Bytes[nWhole*4:], 0, (n-nWhole)*4, 1)
 		var row1Tail [64]byte
@@ -957,8 +644,7 @@ func blendBytes2(dst []float32, dstPitch int, row0 []byte, row1 []byte, row2 []b
 		lane.CopyRows(row2Tail[:], 64, row2Bytes[nWhole*4:], 0, (n-nWhole)*4, 1)
 		var row3Tail [64]byte
 		lane.CopyRows(row3Tail[:], 64, row3Bytes[nWhole*4:], 0, (n-nWhole)*4, 1)
-		blendBytes2Run(nWhole, 1, dstTail[:], 64, row0Tail[:], row1Tail[:], row2Tail[:], row3Tail[:], pick, set, lane.Bytes(weights))
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		blendBytes2Run(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, row0Tail[:], row1Tail[:], row2Tail[:], row3Tail[:], pick, set, lane.Bytes(weights))
 	}
 }
 
@@ -979,65 +665,23 @@ func blendBytes2Portable(firstLane int, n int, dst []byte, dstPitch int, row0 []
 	v13 := lane.Float(v12)
 	v14 := v1
 	for v14 < v0 {
-		v16 := v14 * 4
-		v17 := lane.Load32(row0, v16)
-		v18 := lane.Load32(row1, v16)
-		v19 := lane.Load32(row2, v16)
-		v20 := lane.Pick(v17, v5)
-		v21 := v20 | v6
-		v22 := v21 & v7
-		v23 := float32(int32(v22))
-		v24 := v21 >> 8 & 0xff << 0
-		v25 := float32(int32(v24))
-		v26 := v21 >> 16 & 0xff << 0
-		v27 := float32(int32(v26))
-		v28 := v21 >> 24
-		v29 := float32(int32(v28))
-		v30 := lane.Pick(v18, v5)
-		v31 := v30 | v6
-		v32 := v31 & v7
-		v33 := float32(int32(v32))
-		v34 := v31 >> 8 & 0xff << 0
-		v35 := float32(int32(v34))
-		v36 := v31 >> 16 & 0xff << 0
-		v37 := float32(int32(v36))
-		v38 := v31 >> 24
-		v39 := float32(int32(v38))
-		v40 := lane.Pick(v19, v5)
-		v41 := v40 | v6
-		v42 := v41 & v7
-		v43 := float32(int32(v42))
-		v44 := v41 >> 8 & 0xff << 0
-		v45 := float32(int32(v44))
-		v46 := v41 >> 16 & 0xff << 0
-		v47 := float32(int32(v46))
-		v48 := v41 >> 24
-		v49 := float32(int32(v48))
-		v50 := float32(v23 * v9)
-		v51 := lane.MulAdd(v33, v11, v50)
-		v52 := lane.MulAdd(v43, v13, v51)
-		v53 := lane.Bits(v52)
-		lane.Store32(dst, v16, v53)
-		v54 := float32(v25 * v9)
-		v55 := lane.MulAdd(v35, v11, v54)
-		v56 := lane.MulAdd(v45, v13, v55)
-		v57 := lane.Bits(v56)
-		v58 := v2 + v16
-		lane.Store32(dst, v58, v57)
-		v59 := float32(v27 * v9)
-		v60 := lane.MulAdd(v37, v11, v59)
-		v61 := lane.MulAdd(v47, v13, v60)
-		v62 := lane.Bits(v61)
-		v63 := v3 + v16
-		lane.Store32(dst, v63, v62)
-		v64 := float32(v29 * v9)
-		v65 := lane.MulAdd(v39, v11, v64)
-		v66 := lane.MulAdd(v49, v13, v65)
-		v67 := lane.Bits(v66)
-		v68 := v4 + v16
-		lane.Store32(dst, v68, v67)
-		v69 := v14 + 1
-		v14 = v69
+		v15 := v14 * 4
+		v16 := lane.Load32(row0, v15)
+		v17 := lane.Load32(row1, v15)
+		v18 := lane.Load32(row2, v15)
+		v19 := lane.Pick(v16, v5) | v6
+		v20 := lane.Pick(v17, v5) | v6
+		v21 := lane.Pick(v18, v5) | v6
+		v22 := lane.MulAdd(float32(int32(v20&v7)), v11, float32(float32(int32(v19&v7))*v9))
+		lane.Store32(dst, v15, lane.Bits(lane.MulAdd(float32(int32(v21&v7)), v13, v22)))
+		v23 := lane.MulAdd(float32(int32(v20>>8&0xff)), v11, float32(float32(int32(v19>>8&0xff))*v9))
+		lane.Store32(dst, v2+v15, lane.Bits(lane.MulAdd(float32(int32(v21>>8&0xff)), v13, v23)))
+		v24 := lane.MulAdd(float32(int32(v20>>16&0xff)), v11, float32(float32(int32(v19>>16&0xff))*v9))
+		lane.Store32(dst, v3+v15, lane.Bits(lane.MulAdd(float32(int32(v21>>16&0xff)), v13, v24)))
+		v25 := lane.MulAdd(float32(int32(v20>>24)), v11, float32(float32(int32(v19>>24))*v9))
+		lane.Store32(dst, v4+v15, lane.Bits(lane.MulAdd(float32(int32(v21>>24)), v13, v25)))
+		v26 := v14 + 1
+		v14 = v26
 	}
 }
 
@@ -1046,7 +690,7 @@ func blendBytes3(dst []float32, dstPitch int, row0 []byte, row1 []byte, row2 []b
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	row0Bytes := lane.Stream(row0, n, 4, 1, 0)
 	row1Bytes := lane.Stream(row1, n, 4, 1, 0)
 	row2Bytes := lane.Stream(row2, n, 4, 1, 0)
@@ -1056,8 +700,6 @@ func blendBytes3(dst []float32, dstPitch int, row0 []byte, row1 []byte, row2 []b
 		blendBytes3Run(0, nWhole, dstBytes, dstPitch*4, row0Bytes, row1Bytes, row2Bytes, row3Bytes, pick, set, lane.Bytes(weights))
 	}
 	if nWhole < n {
-		var dstTail [256]byte
-		lane.CopyRows(dstTail[:], 64, dstBytes[nWhole*4:], dstPitch*4, (n-nWhole)*4, 4)
 		var row0Tail [64]byte
 		lane.CopyRows(row0Tail[:], 64, row0Bytes[nWhole*4:], 0, (n-nWhole)*4, 1)
 		var row1Tail [64]byte
@@ -1066,8 +708,7 @@ func blendBytes3(dst []float32, dstPitch int, row0 []byte, row1 []byte, row2 []b
 		lane.CopyRows(row2Tail[:], 64, row2Bytes[nWhole*4:], 0, (n-nWhole)*4, 1)
 		var row3Tail [64]byte
 		lane.CopyRows(row3Tail[:], 64, row3Bytes[nWhole*4:], 0, (n-nWhole)*4, 1)
-		blendBytes3Run(nWhole, 1, dstTail[:], 64, row0Tail[:], row1Tail[:], row2Tail[:], row3Tail[:], pick, set, lane.Bytes(weights))
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		blendBytes3Run(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, row0Tail[:], row1Tail[:], row2Tail[:], row3Tail[:], pick, set, lane.Bytes(weights))
 	}
 }
 
@@ -1090,80 +731,29 @@ func blendBytes3Portable(firstLane int, n int, dst []byte, dstPitch int, row0 []
 	v15 := lane.Float(v14)
 	v16 := v1
 	for v16 < v0 {
-		v18 := v16 * 4
-		v19 := lane.Load32(row0, v18)
-		v20 := lane.Load32(row1, v18)
-		v21 := lane.Load32(row2, v18)
-		v22 := lane.Load32(row3, v18)
-		v23 := lane.Pick(v19, v5)
-		v24 := v23 | v6
-		v25 := v24 & v7
-		v26 := float32(int32(v25))
-		v27 := v24 >> 8 & 0xff << 0
-		v28 := float32(int32(v27))
-		v29 := v24 >> 16 & 0xff << 0
-		v30 := float32(int32(v29))
-		v31 := v24 >> 24
-		v32 := float32(int32(v31))
-		v33 := lane.Pick(v20, v5)
-		v34 := v33 | v6
-		v35 := v34 & v7
-		v36 := float32(int32(v35))
-		v37 := v34 >> 8 & 0xff << 0
-		v38 := float32(int32(v37))
-		v39 := v34 >> 16 & 0xff << 0
-		v40 := float32(int32(v39))
-		v41 := v34 >> 24
-		v42 := float32(int32(v41))
-		v43 := lane.Pick(v21, v5)
-		v44 := v43 | v6
-		v45 := v44 & v7
-		v46 := float32(int32(v45))
-		v47 := v44 >> 8 & 0xff << 0
-		v48 := float32(int32(v47))
-		v49 := v44 >> 16 & 0xff << 0
-		v50 := float32(int32(v49))
-		v51 := v44 >> 24
-		v52 := float32(int32(v51))
-		v53 := lane.Pick(v22, v5)
-		v54 := v53 | v6
-		v55 := v54 & v7
-		v56 := float32(int32(v55))
-		v57 := v54 >> 8 & 0xff << 0
-		v58 := float32(int32(v57))
-		v59 := v54 >> 16 & 0xff << 0
-		v60 := float32(int32(v59))
-		v61 := v54 >> 24
-		v62 := float32(int32(v61))
-		v63 := float32(v26 * v9)
-		v64 := lane.MulAdd(v36, v11, v63)
-		v65 := lane.MulAdd(v46, v13, v64)
-		v66 := lane.MulAdd(v56, v15, v65)
-		v67 := lane.Bits(v66)
-		lane.Store32(dst, v18, v67)
-		v68 := float32(v28 * v9)
-		v69 := lane.MulAdd(v38, v11, v68)
-		v70 := lane.MulAdd(v48, v13, v69)
-		v71 := lane.MulAdd(v58, v15, v70)
-		v72 := lane.Bits(v71)
-		v73 := v2 + v18
-		lane.Store32(dst, v73, v72)
-		v74 := float32(v30 * v9)
-		v75 := lane.MulAdd(v40, v11, v74)
-		v76 := lane.MulAdd(v50, v13, v75)
-		v77 := lane.MulAdd(v60, v15, v76)
-		v78 := lane.Bits(v77)
-		v79 := v3 + v18
-		lane.Store32(dst, v79, v78)
-		v80 := float32(v32 * v9)
-		v81 := lane.MulAdd(v42, v11, v80)
-		v82 := lane.MulAdd(v52, v13, v81)
-		v83 := lane.MulAdd(v62, v15, v82)
-		v84 := lane.Bits(v83)
-		v85 := v4 + v18
-		lane.Store32(dst, v85, v84)
-		v86 := v16 + 1
-		v16 = v86
+		v17 := v16 * 4
+		v18 := lane.Load32(row0, v17)
+		v19 := lane.Load32(row1, v17)
+		v20 := lane.Load32(row2, v17)
+		v21 := lane.Load32(row3, v17)
+		v22 := lane.Pick(v18, v5) | v6
+		v23 := lane.Pick(v19, v5) | v6
+		v24 := lane.Pick(v20, v5) | v6
+		v25 := lane.Pick(v21, v5) | v6
+		v26 := lane.MulAdd(float32(int32(v23&v7)), v11, float32(float32(int32(v22&v7))*v9))
+		v27 := lane.MulAdd(float32(int32(v25&v7)), v15, lane.MulAdd(float32(int32(v24&v7)), v13, v26))
+		lane.Store32(dst, v17, lane.Bits(v27))
+		v28 := lane.MulAdd(float32(int32(v23>>8&0xff)), v11, float32(float32(int32(v22>>8&0xff))*v9))
+		v29 := lane.MulAdd(float32(int32(v25>>8&0xff)), v15, lane.MulAdd(float32(int32(v24>>8&0xff)), v13, v28))
+		lane.Store32(dst, v2+v17, lane.Bits(v29))
+		v30 := lane.MulAdd(float32(int32(v23>>16&0xff)), v11, float32(float32(int32(v22>>16&0xff))*v9))
+		v31 := lane.MulAdd(float32(int32(v25>>16&0xff)), v15, lane.MulAdd(float32(int32(v24>>16&0xff)), v13, v30))
+		lane.Store32(dst, v3+v17, lane.Bits(v31))
+		v32 := lane.MulAdd(float32(int32(v23>>24)), v11, float32(float32(int32(v22>>24))*v9))
+		v33 := lane.MulAdd(float32(int32(v25>>24)), v15, lane.MulAdd(float32(int32(v24>>24)), v13, v32))
+		lane.Store32(dst, v4+v17, lane.Bits(v33))
+		v34 := v16 + 1
+		v16 = v34
 	}
 }
 
@@ -1172,7 +762,7 @@ func blendBytes4(dst []float32, dstPitch int, row0 []byte, row1 []byte, row2 []b
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	row0Bytes := lane.Stream(row0, n, 4, 1, 0)
 	row1Bytes := lane.Stream(row1, n, 4, 1, 0)
 	row2Bytes := lane.Stream(row2, n, 4, 1, 0)
@@ -1182,8 +772,6 @@ func blendBytes4(dst []float32, dstPitch int, row0 []byte, row1 []byte, row2 []b
 		blendBytes4Run(0, nWhole, dstBytes, dstPitch*4, row0Bytes, row1Bytes, row2Bytes, row3Bytes, pick, set, lane.Bytes(weights))
 	}
 	if nWhole < n {
-		var dstTail [256]byte
-		lane.CopyRows(dstTail[:], 64, dstBytes[nWhole*4:], dstPitch*4, (n-nWhole)*4, 4)
 		var row0Tail [64]byte
 		lane.CopyRows(row0Tail[:], 64, row0Bytes[nWhole*4:], 0, (n-nWhole)*4, 1)
 		var row1Tail [64]byte
@@ -1192,8 +780,7 @@ func blendBytes4(dst []float32, dstPitch int, row0 []byte, row1 []byte, row2 []b
 		lane.CopyRows(row2Tail[:], 64, row2Bytes[nWhole*4:], 0, (n-nWhole)*4, 1)
 		var row3Tail [64]byte
 		lane.CopyRows(row3Tail[:], 64, row3Bytes[nWhole*4:], 0, (n-nWhole)*4, 1)
-		blendBytes4Run(nWhole, 1, dstTail[:], 64, row0Tail[:], row1Tail[:], row2Tail[:], row3Tail[:], pick, set, lane.Bytes(weights))
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		blendBytes4Run(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, row0Tail[:], row1Tail[:], row2Tail[:], row3Tail[:], pick, set, lane.Bytes(weights))
 	}
 }
 
@@ -1210,43 +797,22 @@ func blendBytes4Portable(firstLane int, n int, dst []byte, dstPitch int, row0 []
 	v9 := lane.Float(v8)
 	v10 := v1
 	for v10 < v0 {
-		v12 := v10 * 4
-		v13 := lane.Load32(row0, v12)
-		v14 := lane.Pick(v13, v5)
-		v15 := v14 | v6
-		v16 := v15 & v7
-		v17 := float32(int32(v16))
-		v18 := v15 >> 8 & 0xff << 0
-		v19 := float32(int32(v18))
-		v20 := v15 >> 16 & 0xff << 0
-		v21 := float32(int32(v20))
-		v22 := v15 >> 24
-		v23 := float32(int32(v22))
-		v24 := lane.Load32(dst, v12)
-		v25 := lane.Float(v24)
-		v26 := lane.MulAdd(v17, v9, v25)
-		v27 := lane.Bits(v26)
-		lane.Store32(dst, v12, v27)
-		v28 := v2 + v12
-		v29 := lane.Load32(dst, v28)
-		v30 := lane.Float(v29)
-		v31 := lane.MulAdd(v19, v9, v30)
-		v32 := lane.Bits(v31)
-		lane.Store32(dst, v28, v32)
-		v33 := v3 + v12
-		v34 := lane.Load32(dst, v33)
-		v35 := lane.Float(v34)
-		v36 := lane.MulAdd(v21, v9, v35)
-		v37 := lane.Bits(v36)
-		lane.Store32(dst, v33, v37)
-		v38 := v4 + v12
-		v39 := lane.Load32(dst, v38)
-		v40 := lane.Float(v39)
-		v41 := lane.MulAdd(v23, v9, v40)
-		v42 := lane.Bits(v41)
-		lane.Store32(dst, v38, v42)
-		v43 := v10 + 1
-		v10 = v43
+		v11 := v10 * 4
+		v12 := lane.Load32(row0, v11)
+		v13 := lane.Pick(v12, v5) | v6
+		v14 := lane.Load32(dst, v11)
+		lane.Store32(dst, v11, lane.Bits(lane.MulAdd(float32(int32(v13&v7)), v9, lane.Float(v14))))
+		v15 := v2 + v11
+		v16 := lane.Load32(dst, v15)
+		lane.Store32(dst, v15, lane.Bits(lane.MulAdd(float32(int32(v13>>8&0xff)), v9, lane.Float(v16))))
+		v17 := v3 + v11
+		v18 := lane.Load32(dst, v17)
+		lane.Store32(dst, v17, lane.Bits(lane.MulAdd(float32(int32(v13>>16&0xff)), v9, lane.Float(v18))))
+		v19 := v4 + v11
+		v20 := lane.Load32(dst, v19)
+		lane.Store32(dst, v19, lane.Bits(lane.MulAdd(float32(int32(v13>>24)), v9, lane.Float(v20))))
+		v21 := v10 + 1
+		v10 = v21
 	}
 }
 
@@ -1255,7 +821,7 @@ func blendBytes5(dst []float32, dstPitch int, row0 []byte, row1 []byte, row2 []b
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	row0Bytes := lane.Stream(row0, n, 4, 1, 0)
 	row1Bytes := lane.Stream(row1, n, 4, 1, 0)
 	row2Bytes := lane.Stream(row2, n, 4, 1, 0)
@@ -1265,8 +831,6 @@ func blendBytes5(dst []float32, dstPitch int, row0 []byte, row1 []byte, row2 []b
 		blendBytes5Run(0, nWhole, dstBytes, dstPitch*4, row0Bytes, row1Bytes, row2Bytes, row3Bytes, pick, set, lane.Bytes(weights))
 	}
 	if nWhole < n {
-		var dstTail [256]byte
-		lane.CopyRows(dstTail[:], 64, dstBytes[nWhole*4:], dstPitch*4, (n-nWhole)*4, 4)
 		var row0Tail [64]byte
 		lane.CopyRows(row0Tail[:], 64, row0Bytes[nWhole*4:], 0, (n-nWhole)*4, 1)
 		var row1Tail [64]byte
@@ -1275,8 +839,7 @@ func blendBytes5(dst []float32, dstPitch int, row0 []byte, row1 []byte, row2 []b
 		lane.CopyRows(row2Tail[:], 64, row2Bytes[nWhole*4:], 0, (n-nWhole)*4, 1)
 		var row3Tail [64]byte
 		lane.CopyRows(row3Tail[:], 64, row3Bytes[nWhole*4:], 0, (n-nWhole)*4, 1)
-		blendBytes5Run(nWhole, 1, dstTail[:], 64, row0Tail[:], row1Tail[:], row2Tail[:], row3Tail[:], pick, set, lane.Bytes(weights))
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		blendBytes5Run(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, row0Tail[:], row1Tail[:], row2Tail[:], row3Tail[:], pick, set, lane.Bytes(weights))
 	}
 }
 
@@ -1295,58 +858,28 @@ func blendBytes5Portable(firstLane int, n int, dst []byte, dstPitch int, row0 []
 	v11 := lane.Float(v10)
 	v12 := v1
 	for v12 < v0 {
-		v14 := v12 * 4
-		v15 := lane.Load32(row0, v14)
-		v16 := lane.Load32(row1, v14)
-		v17 := lane.Pick(v15, v5)
-		v18 := v17 | v6
-		v19 := v18 & v7
-		v20 := float32(int32(v19))
-		v21 := v18 >> 8 & 0xff << 0
-		v22 := float32(int32(v21))
-		v23 := v18 >> 16 & 0xff << 0
-		v24 := float32(int32(v23))
-		v25 := v18 >> 24
-		v26 := float32(int32(v25))
-		v27 := lane.Pick(v16, v5)
-		v28 := v27 | v6
-		v29 := v28 & v7
-		v30 := float32(int32(v29))
-		v31 := v28 >> 8 & 0xff << 0
-		v32 := float32(int32(v31))
-		v33 := v28 >> 16 & 0xff << 0
-		v34 := float32(int32(v33))
-		v35 := v28 >> 24
-		v36 := float32(int32(v35))
-		v37 := lane.Load32(dst, v14)
-		v38 := lane.Float(v37)
-		v39 := lane.MulAdd(v20, v9, v38)
-		v40 := lane.MulAdd(v30, v11, v39)
-		v41 := lane.Bits(v40)
-		lane.Store32(dst, v14, v41)
-		v42 := v2 + v14
-		v43 := lane.Load32(dst, v42)
-		v44 := lane.Float(v43)
-		v45 := lane.MulAdd(v22, v9, v44)
-		v46 := lane.MulAdd(v32, v11, v45)
-		v47 := lane.Bits(v46)
-		lane.Store32(dst, v42, v47)
-		v48 := v3 + v14
-		v49 := lane.Load32(dst, v48)
-		v50 := lane.Float(v49)
-		v51 := lane.MulAdd(v24, v9, v50)
-		v52 := lane.MulAdd(v34, v11, v51)
-		v53 := lane.Bits(v52)
-		lane.Store32(dst, v48, v53)
-		v54 := v4 + v14
-		v55 := lane.Load32(dst, v54)
-		v56 := lane.Float(v55)
-		v57 := lane.MulAdd(v26, v9, v56)
-		v58 := lane.MulAdd(v36, v11, v57)
-		v59 := lane.Bits(v58)
-		lane.Store32(dst, v54, v59)
-		v60 := v12 + 1
-		v12 = v60
+		v13 := v12 * 4
+		v14 := lane.Load32(row0, v13)
+		v15 := lane.Load32(row1, v13)
+		v16 := lane.Pick(v14, v5) | v6
+		v17 := lane.Pick(v15, v5) | v6
+		v18 := lane.Load32(dst, v13)
+		v19 := lane.MulAdd(float32(int32(v17&v7)), v11, lane.MulAdd(float32(int32(v16&v7)), v9, lane.Float(v18)))
+		lane.Store32(dst, v13, lane.Bits(v19))
+		v20 := v2 + v13
+		v21 := lane.Load32(dst, v20)
+		v22 := lane.MulAdd(float32(int32(v17>>8&0xff)), v11, lane.MulAdd(float32(int32(v16>>8&0xff)), v9, lane.Float(v21)))
+		lane.Store32(dst, v20, lane.Bits(v22))
+		v23 := v3 + v13
+		v24 := lane.Load32(dst, v23)
+		v25 := lane.MulAdd(float32(int32(v17>>16&0xff)), v11, lane.MulAdd(float32(int32(v16>>16&0xff)), v9, lane.Float(v24)))
+		lane.Store32(dst, v23, lane.Bits(v25))
+		v26 := v4 + v13
+		v27 := lane.Load32(dst, v26)
+		v28 := lane.MulAdd(float32(int32(v17>>24)), v11, lane.MulAdd(float32(int32(v16>>24)), v9, lane.Float(v27)))
+		lane.Store32(dst, v26, lane.Bits(v28))
+		v29 := v12 + 1
+		v12 = v29
 	}
 }
 
@@ -1355,7 +888,7 @@ func blendBytes6(dst []float32, dstPitch int, row0 []byte, row1 []byte, row2 []b
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	row0Bytes := lane.Stream(row0, n, 4, 1, 0)
 	row1Bytes := lane.Stream(row1, n, 4, 1, 0)
 	row2Bytes := lane.Stream(row2, n, 4, 1, 0)
@@ -1365,8 +898,6 @@ func blendBytes6(dst []float32, dstPitch int, row0 []byte, row1 []byte, row2 []b
 		blendBytes6Run(0, nWhole, dstBytes, dstPitch*4, row0Bytes, row1Bytes, row2Bytes, row3Bytes, pick, set, lane.Bytes(weights))
 	}
 	if nWhole < n {
-		var dstTail [256]byte
-		lane.CopyRows(dstTail[:], 64, dstBytes[nWhole*4:], dstPitch*4, (n-nWhole)*4, 4)
 		var row0Tail [64]byte
 		lane.CopyRows(row0Tail[:], 64, row0Bytes[nWhole*4:], 0, (n-nWhole)*4, 1)
 		var row1Tail [64]byte
@@ -1375,8 +906,7 @@ func blendBytes6(dst []float32, dstPitch int, row0 []byte, row1 []byte, row2 []b
 		lane.CopyRows(row2Tail[:], 64, row2Bytes[nWhole*4:], 0, (n-nWhole)*4, 1)
 		var row3Tail [64]byte
 		lane.CopyRows(row3Tail[:], 64, row3Bytes[nWhole*4:], 0, (n-nWhole)*4, 1)
-		blendBytes6Run(nWhole, 1, dstTail[:], 64, row0Tail[:], row1Tail[:], row2Tail[:], row3Tail[:], pick, set, lane.Bytes(weights))
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		blendBytes6Run(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, row0Tail[:], row1Tail[:], row2Tail[:], row3Tail[:], pick, set, lane.Bytes(weights))
 	}
 }
 
@@ -1397,73 +927,30 @@ func blendBytes6Portable(firstLane int, n int, dst []byte, dstPitch int, row0 []
 	v13 := lane.Float(v12)
 	v14 := v1
 	for v14 < v0 {
-		v16 := v14 * 4
-		v17 := lane.Load32(row0, v16)
-		v18 := lane.Load32(row1, v16)
-		v19 := lane.Load32(row2, v16)
-		v20 := lane.Pick(v17, v5)
-		v21 := v20 | v6
-		v22 := v21 & v7
-		v23 := float32(int32(v22))
-		v24 := v21 >> 8 & 0xff << 0
-		v25 := float32(int32(v24))
-		v26 := v21 >> 16 & 0xff << 0
-		v27 := float32(int32(v26))
-		v28 := v21 >> 24
-		v29 := float32(int32(v28))
-		v30 := lane.Pick(v18, v5)
-		v31 := v30 | v6
-		v32 := v31 & v7
-		v33 := float32(int32(v32))
-		v34 := v31 >> 8 & 0xff << 0
-		v35 := float32(int32(v34))
-		v36 := v31 >> 16 & 0xff << 0
-		v37 := float32(int32(v36))
-		v38 := v31 >> 24
-		v39 := float32(int32(v38))
-		v40 := lane.Pick(v19, v5)
-		v41 := v40 | v6
-		v42 := v41 & v7
-		v43 := float32(int32(v42))
-		v44 := v41 >> 8 & 0xff << 0
-		v45 := float32(int32(v44))
-		v46 := v41 >> 16 & 0xff << 0
-		v47 := float32(int32(v46))
-		v48 := v41 >> 24
-		v49 := float32(int32(v48))
-		v50 := lane.Load32(dst, v16)
-		v51 := lane.Float(v50)
-		v52 := lane.MulAdd(v23, v9, v51)
-		v53 := lane.MulAdd(v33, v11, v52)
-		v54 := lane.MulAdd(v43, v13, v53)
-		v55 := lane.Bits(v54)
-		lane.Store32(dst, v16, v55)
-		v56 := v2 + v16
-		v57 := lane.Load32(dst, v56)
-		v58 := lane.Float(v57)
-		v59 := lane.MulAdd(v25, v9, v58)
-		v60 := lane.MulAdd(v35, v11, v59)
-		v61 := lane.MulAdd(v45, v13, v60)
-		v62 := lane.Bits(v61)
-		lane.Store32(dst, v56, v62)
-		v63 := v3 + v16
-		v64 := lane.Load32(dst, v63)
-		v65 := lane.Float(v64)
-		v66 := lane.MulAdd(v27, v9, v65)
-		v67 := lane.MulAdd(v37, v11, v66)
-		v68 := lane.MulAdd(v47, v13, v67)
-		v69 := lane.Bits(v68)
-		lane.Store32(dst, v63, v69)
-		v70 := v4 + v16
-		v71 := lane.Load32(dst, v70)
-		v72 := lane.Float(v71)
-		v73 := lane.MulAdd(v29, v9, v72)
-		v74 := lane.MulAdd(v39, v11, v73)
-		v75 := lane.MulAdd(v49, v13, v74)
-		v76 := lane.Bits(v75)
-		lane.Store32(dst, v70, v76)
-		v77 := v14 + 1
-		v14 = v77
+		v15 := v14 * 4
+		v16 := lane.Load32(row0, v15)
+		v17 := lane.Load32(row1, v15)
+		v18 := lane.Load32(row2, v15)
+		v19 := lane.Pick(v16, v5) | v6
+		v20 := lane.Pick(v17, v5) | v6
+		v21 := lane.Pick(v18, v5) | v6
+		v22 := lane.Load32(dst, v15)
+		v23 := lane.MulAdd(float32(int32(v20&v7)), v11, lane.MulAdd(float32(int32(v19&v7)), v9, lane.Float(v22)))
+		lane.Store32(dst, v15, lane.Bits(lane.MulAdd(float32(int32(v21&v7)), v13, v23)))
+		v24 := v2 + v15
+		v25 := lane.Load32(dst, v24)
+		v26 := lane.MulAdd(float32(int32(v20>>8&0xff)), v11, lane.MulAdd(float32(int32(v19>>8&0xff)), v9, lane.Float(v25)))
+		lane.Store32(dst, v24, lane.Bits(lane.MulAdd(float32(int32(v21>>8&0xff)), v13, v26)))
+		v27 := v3 + v15
+		v28 := lane.Load32(dst, v27)
+		v29 := lane.MulAdd(float32(int32(v20>>16&0xff)), v11, lane.MulAdd(float32(int32(v19>>16&0xff)), v9, lane.Float(v28)))
+		lane.Store32(dst, v27, lane.Bits(lane.MulAdd(float32(int32(v21>>16&0xff)), v13, v29)))
+		v30 := v4 + v15
+		v31 := lane.Load32(dst, v30)
+		v32 := lane.MulAdd(float32(int32(v20>>24)), v11, lane.MulAdd(float32(int32(v19>>24)), v9, lane.Float(v31)))
+		lane.Store32(dst, v30, lane.Bits(lane.MulAdd(float32(int32(v21>>24)), v13, v32)))
+		v33 := v14 + 1
+		v14 = v33
 	}
 }
 
@@ -1472,7 +959,7 @@ func blendBytes7(dst []float32, dstPitch int, row0 []byte, row1 []byte, row2 []b
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	row0Bytes := lane.Stream(row0, n, 4, 1, 0)
 	row1Bytes := lane.Stream(row1, n, 4, 1, 0)
 	row2Bytes := lane.Stream(row2, n, 4, 1, 0)
@@ -1482,8 +969,6 @@ func blendBytes7(dst []float32, dstPitch int, row0 []byte, row1 []byte, row2 []b
 		blendBytes7Run(0, nWhole, dstBytes, dstPitch*4, row0Bytes, row1Bytes, row2Bytes, row3Bytes, pick, set, lane.Bytes(weights))
 	}
 	if nWhole < n {
-		var dstTail [256]byte
-		lane.CopyRows(dstTail[:], 64, dstBytes[nWhole*4:], dstPitch*4, (n-nWhole)*4, 4)
 		var row0Tail [64]byte
 		lane.CopyRows(row0Tail[:], 64, row0Bytes[nWhole*4:], 0, (n-nWhole)*4, 1)
 		var row1Tail [64]byte
@@ -1492,8 +977,7 @@ func blendBytes7(dst []float32, dstPitch int, row0 []byte, row1 []byte, row2 []b
 		lane.CopyRows(row2Tail[:], 64, row2Bytes[nWhole*4:], 0, (n-nWhole)*4, 1)
 		var row3Tail [64]byte
 		lane.CopyRows(row3Tail[:], 64, row3Bytes[nWhole*4:], 0, (n-nWhole)*4, 1)
-		blendBytes7Run(nWhole, 1, dstTail[:], 64, row0Tail[:], row1Tail[:], row2Tail[:], row3Tail[:], pick, set, lane.Bytes(weights))
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		blendBytes7Run(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, row0Tail[:], row1Tail[:], row2Tail[:], row3Tail[:], pick, set, lane.Bytes(weights))
 	}
 }
 
@@ -1516,88 +1000,36 @@ func blendBytes7Portable(firstLane int, n int, dst []byte, dstPitch int, row0 []
 	v15 := lane.Float(v14)
 	v16 := v1
 	for v16 < v0 {
-		v18 := v16 * 4
-		v19 := lane.Load32(row0, v18)
-		v20 := lane.Load32(row1, v18)
-		v21 := lane.Load32(row2, v18)
-		v22 := lane.Load32(row3, v18)
-		v23 := lane.Pick(v19, v5)
-		v24 := v23 | v6
-		v25 := v24 & v7
-		v26 := float32(int32(v25))
-		v27 := v24 >> 8 & 0xff << 0
-		v28 := float32(int32(v27))
-		v29 := v24 >> 16 & 0xff << 0
-		v30 := float32(int32(v29))
-		v31 := v24 >> 24
-		v32 := float32(int32(v31))
-		v33 := lane.Pick(v20, v5)
-		v34 := v33 | v6
-		v35 := v34 & v7
-		v36 := float32(int32(v35))
-		v37 := v34 >> 8 & 0xff << 0
-		v38 := float32(int32(v37))
-		v39 := v34 >> 16 & 0xff << 0
-		v40 := float32(int32(v39))
-		v41 := v34 >> 24
-		v42 := float32(int32(v41))
-		v43 := lane.Pick(v21, v5)
-		v44 := v43 | v6
-		v45 := v44 & v7
-		v46 := float32(int32(v45))
-		v47 := v44 >> 8 & 0xff << 0
-		v48 := float32(int32(v47))
-		v49 := v44 >> 16 & 0xff << 0
-		v50 := float32(int32(v49))
-		v51 := v44 >> 24
-		v52 := float32(int32(v51))
-		v53 := lane.Pick(v22, v5)
-		v54 := v53 | v6
-		v55 := v54 & v7
-		v56 := float32(int32(v55))
-		v57 := v54 >> 8 & 0xff << 0
-		v58 := float32(int32(v57))
-		v59 := v54 >> 16 & 0xff << 0
-		v60 := float32(int32(v59))
-		v61 := v54 >> 24
-		v62 := float32(int32(v61))
-		v63 := lane.Load32(dst, v18)
-		v64 := lane.Float(v63)
-		v65 := lane.MulAdd(v26, v9, v64)
-		v66 := lane.MulAdd(v36, v11, v65)
-		v67 := lane.MulAdd(v46, v13, v66)
-		v68 := lane.MulAdd(v56, v15, v67)
-		v69 := lane.Bits(v68)
-		lane.Store32(dst, v18, v69)
-		v70 := v2 + v18
-		v71 := lane.Load32(dst, v70)
-		v72 := lane.Float(v71)
-		v73 := lane.MulAdd(v28, v9, v72)
-		v74 := lane.MulAdd(v38, v11, v73)
-		v75 := lane.MulAdd(v48, v13, v74)
-		v76 := lane.MulAdd(v58, v15, v75)
-		v77 := lane.Bits(v76)
-		lane.Store32(dst, v70, v77)
-		v78 := v3 + v18
-		v79 := lane.Load32(dst, v78)
-		v80 := lane.Float(v79)
-		v81 := lane.MulAdd(v30, v9, v80)
-		v82 := lane.MulAdd(v40, v11, v81)
-		v83 := lane.MulAdd(v50, v13, v82)
-		v84 := lane.MulAdd(v60, v15, v83)
-		v85 := lane.Bits(v84)
-		lane.Store32(dst, v78, v85)
-		v86 := v4 + v18
-		v87 := lane.Load32(dst, v86)
-		v88 := lane.Float(v87)
-		v89 := lane.MulAdd(v32, v9, v88)
-		v90 := lane.MulAdd(v42, v11, v89)
-		v91 := lane.MulAdd(v52, v13, v90)
-		v92 := lane.MulAdd(v62, v15, v91)
-		v93 := lane.Bits(v92)
-		lane.Store32(dst, v86, v93)
-		v94 := v16 + 1
-		v16 = v94
+		v17 := v16 * 4
+		v18 := lane.Load32(row0, v17)
+		v19 := lane.Load32(row1, v17)
+		v20 := lane.Load32(row2, v17)
+		v21 := lane.Load32(row3, v17)
+		v22 := lane.Pick(v18, v5) | v6
+		v23 := lane.Pick(v19, v5) | v6
+		v24 := lane.Pick(v20, v5) | v6
+		v25 := lane.Pick(v21, v5) | v6
+		v26 := lane.Load32(dst, v17)
+		v27 := lane.MulAdd(float32(int32(v23&v7)), v11, lane.MulAdd(float32(int32(v22&v7)), v9, lane.Float(v26)))
+		v28 := lane.MulAdd(float32(int32(v25&v7)), v15, lane.MulAdd(float32(int32(v24&v7)), v13, v27))
+		lane.Store32(dst, v17, lane.Bits(v28))
+		v29 := v2 + v17
+		v30 := lane.Load32(dst, v29)
+		v31 := lane.MulAdd(float32(int32(v23>>8&0xff)), v11, lane.MulAdd(float32(int32(v22>>8&0xff)), v9, lane.Float(v30)))
+		v32 := lane.MulAdd(float32(int32(v25>>8&0xff)), v15, lane.MulAdd(float32(int32(v24>>8&0xff)), v13, v31))
+		lane.Store32(dst, v29, lane.Bits(v32))
+		v33 := v3 + v17
+		v34 := lane.Load32(dst, v33)
+		v35 := lane.MulAdd(float32(int32(v23>>16&0xff)), v11, lane.MulAdd(float32(int32(v22>>16&0xff)), v9, lane.Float(v34)))
+		v36 := lane.MulAdd(float32(int32(v25>>16&0xff)), v15, lane.MulAdd(float32(int32(v24>>16&0xff)), v13, v35))
+		lane.Store32(dst, v33, lane.Bits(v36))
+		v37 := v4 + v17
+		v38 := lane.Load32(dst, v37)
+		v39 := lane.MulAdd(float32(int32(v23>>24)), v11, lane.MulAdd(float32(int32(v22>>24)), v9, lane.Float(v38)))
+		v40 := lane.MulAdd(float32(int32(v25>>24)), v15, lane.MulAdd(float32(int32(v24>>24)), v13, v39))
+		lane.Store32(dst, v37, lane.Bits(v40))
+		v41 := v16 + 1
+		v16 = v41
 	}
 }
 
@@ -1644,78 +1076,52 @@ func convolve0Portable(firstLane int, n int, dst []byte, dstPitch int, src []byt
 	v4 := v3 * 2
 	v5 := v3 * 3
 	v6 := srcPitch
-	v7 := v6 * 4
-	v8 := margin
-	v9 := v8 * 4
-	v10 := weightPitch
-	v11 := v10 * 4
-	v12 := uint32(0x0)
-	v13 := lane.Float(v12)
-	v14 := taps
-	v15 := v9 + v7
-	v16 := v6 * 8
-	v17 := v9 + v16
-	v18 := v6 * 12
-	v19 := v9 + v18
-	v20 := v2
-	for v20 < v1 {
-		v22 := v20 * 4
-		v23 := lane.Load32(first, v22)
-		v24 := v0 + v20
-		v25 := v24 * 4
-		v26 := int(int32(v23))
-		v27 := v26 * 4
-		v28 := v13
-		v30 := v13
-		v32 := v13
-		v34 := v13
-		v36 := v2
-		for v36 < v14 {
-			v38 := v36 * v11
-			v39 := v25 + v38
-			v40 := lane.Load32(weights, v39)
-			v41 := lane.Float(v40)
-			v42 := v36 * 4
-			v43 := v9 + v42
-			v44 := v43 + v27
-			v45 := lane.Load32(src, v44)
-			v46 := lane.Float(v45)
-			v47 := lane.MulAdd(v46, v41, v28)
-			v48 := v15 + v42
-			v49 := v48 + v27
-			v50 := lane.Load32(src, v49)
-			v51 := lane.Float(v50)
-			v52 := lane.MulAdd(v51, v41, v30)
-			v53 := v17 + v42
-			v54 := v53 + v27
-			v55 := lane.Load32(src, v54)
-			v56 := lane.Float(v55)
-			v57 := lane.MulAdd(v56, v41, v32)
-			v58 := v19 + v42
-			v59 := v58 + v27
-			v60 := lane.Load32(src, v59)
-			v61 := lane.Float(v60)
-			v62 := lane.MulAdd(v61, v41, v34)
-			v63 := v36 + 1
-			v28 = v47
-			v30 = v52
-			v32 = v57
-			v34 = v62
-			v36 = v63
+	v7 := margin
+	v8 := v7 * 4
+	v9 := weightPitch
+	v10 := v9 * 4
+	v11 := uint32(0x0)
+	v12 := lane.Float(v11)
+	v13 := taps
+	v14 := v8 + (v6 * 4)
+	v15 := v8 + (v6 * 8)
+	v16 := v8 + (v6 * 12)
+	v17 := v2
+	for v17 < v1 {
+		v18 := v17 * 4
+		v19 := lane.Load32(first, v18)
+		v20 := (v0 + v17) * 4
+		v21 := int(int32(v19)) * 4
+		v22 := v12
+		v23 := v12
+		v24 := v12
+		v25 := v12
+		v26 := v2
+		for v26 < v13 {
+			v27 := lane.Load32(weights, v20+(v26*v10))
+			v28 := lane.Float(v27)
+			v29 := v26 * 4
+			v30 := lane.Load32(src, (v8+v29)+v21)
+			v31 := lane.MulAdd(lane.Float(v30), v28, v22)
+			v32 := lane.Load32(src, (v14+v29)+v21)
+			v33 := lane.MulAdd(lane.Float(v32), v28, v23)
+			v34 := lane.Load32(src, (v15+v29)+v21)
+			v35 := lane.MulAdd(lane.Float(v34), v28, v24)
+			v36 := lane.Load32(src, (v16+v29)+v21)
+			v37 := lane.MulAdd(lane.Float(v36), v28, v25)
+			v38 := v26 + 1
+			v22 = v31
+			v23 = v33
+			v24 = v35
+			v25 = v37
+			v26 = v38
 		}
-		v64 := lane.Bits(v28)
-		lane.Store32(dst, v22, v64)
-		v65 := lane.Bits(v30)
-		v66 := v3 + v22
-		lane.Store32(dst, v66, v65)
-		v67 := lane.Bits(v32)
-		v68 := v4 + v22
-		lane.Store32(dst, v68, v67)
-		v69 := lane.Bits(v34)
-		v70 := v5 + v22
-		lane.Store32(dst, v70, v69)
-		v71 := v20 + 1
-		v20 = v71
+		lane.Store32(dst, v18, lane.Bits(v22))
+		lane.Store32(dst, v3+v18, lane.Bits(v23))
+		lane.Store32(dst, v4+v18, lane.Bits(v24))
+		lane.Store32(dst, v5+v18, lane.Bits(v25))
+		v39 := v17 + 1
+		v17 = v39
 	}
 }
 
@@ -1737,78 +1143,52 @@ func convolve1Portable(firstLane int, n int, dst []byte, dstPitch int, src []byt
 	v4 := v3 * 2
 	v5 := v3 * 3
 	v6 := srcPitch
-	v7 := v6 * 4
-	v8 := margin
-	v9 := v8 * 4
-	v10 := weightPitch
-	v11 := v10 * 4
-	v12 := uint32(0x0)
-	v13 := lane.Float(v12)
-	v14 := taps
-	v15 := v9 + v7
-	v16 := v6 * 8
-	v17 := v9 + v16
-	v18 := v6 * 12
-	v19 := v9 + v18
-	v20 := v2
-	for v20 < v1 {
-		v22 := v20 * 4
-		v23 := lane.Load32(first, v22)
-		v24 := v0 + v20
-		v25 := v24 * 4
-		v26 := int(int32(v23))
-		v27 := v26 * 4
-		v28 := v13
-		v30 := v13
-		v32 := v13
-		v34 := v13
-		v36 := v2
-		for v36 < v14 {
-			v38 := v36 * v11
-			v39 := v25 + v38
-			v40 := lane.Load32(weights, v39)
-			v41 := lane.Float(v40)
-			v42 := v36 * 4
-			v43 := v9 + v42
-			v44 := v43 + v27
-			v45 := lane.Load32(src, v44)
-			v46 := lane.Float(v45)
-			v47 := lane.MulAdd(v46, v41, v28)
-			v48 := v15 + v42
-			v49 := v48 + v27
-			v50 := lane.Load32(src, v49)
-			v51 := lane.Float(v50)
-			v52 := lane.MulAdd(v51, v41, v30)
-			v53 := v17 + v42
-			v54 := v53 + v27
-			v55 := lane.Load32(src, v54)
-			v56 := lane.Float(v55)
-			v57 := lane.MulAdd(v56, v41, v32)
-			v58 := v19 + v42
-			v59 := v58 + v27
-			v60 := lane.Load32(src, v59)
-			v61 := lane.Float(v60)
-			v62 := lane.MulAdd(v61, v41, v34)
-			v63 := v36 + 1
-			v28 = v47
-			v30 = v52
-			v32 = v57
-			v34 = v62
-			v36 = v63
+	v7 := margin
+	v8 := v7 * 4
+	v9 := weightPitch
+	v10 := v9 * 4
+	v11 := uint32(0x0)
+	v12 := lane.Float(v11)
+	v13 := taps
+	v14 := v8 + (v6 * 4)
+	v15 := v8 + (v6 * 8)
+	v16 := v8 + (v6 * 12)
+	v17 := v2
+	for v17 < v1 {
+		v18 := v17 * 4
+		v19 := lane.Load32(first, v18)
+		v20 := (v0 + v17) * 4
+		v21 := int(int32(v19)) * 4
+		v22 := v12
+		v23 := v12
+		v24 := v12
+		v25 := v12
+		v26 := v2
+		for v26 < v13 {
+			v27 := lane.Load32(weights, v20+(v26*v10))
+			v28 := lane.Float(v27)
+			v29 := v26 * 4
+			v30 := lane.Load32(src, (v8+v29)+v21)
+			v31 := lane.MulAdd(lane.Float(v30), v28, v22)
+			v32 := lane.Load32(src, (v14+v29)+v21)
+			v33 := lane.MulAdd(lane.Float(v32), v28, v23)
+			v34 := lane.Load32(src, (v15+v29)+v21)
+			v35 := lane.MulAdd(lane.Float(v34), v28, v24)
+			v36 := lane.Load32(src, (v16+v29)+v21)
+			v37 := lane.MulAdd(lane.Float(v36), v28, v25)
+			v38 := v26 + 1
+			v22 = v31
+			v23 = v33
+			v24 = v35
+			v25 = v37
+			v26 = v38
 		}
-		v64 := lane.Bits(v28)
-		lane.Store32(dst, v22, v64)
-		v65 := lane.Bits(v30)
-		v66 := v3 + v22
-		lane.Store32(dst, v66, v65)
-		v67 := lane.Bits(v32)
-		v68 := v4 + v22
-		lane.Store32(dst, v68, v67)
-		v69 := lane.Bits(v34)
-		v70 := v5 + v22
-		lane.Store32(dst, v70, v69)
-		v71 := v20 + 1
-		v20 = v71
+		lane.Store32(dst, v18, lane.Bits(v22))
+		lane.Store32(dst, v3+v18, lane.Bits(v23))
+		lane.Store32(dst, v4+v18, lane.Bits(v24))
+		lane.Store32(dst, v5+v18, lane.Bits(v25))
+		v39 := v17 + 1
+		v17 = v39
 	}
 }
 
@@ -1830,78 +1210,52 @@ func convolve2Portable(firstLane int, n int, dst []byte, dstPitch int, src []byt
 	v4 := v3 * 2
 	v5 := v3 * 3
 	v6 := srcPitch
-	v7 := v6 * 4
-	v8 := margin
-	v9 := v8 * 4
-	v10 := weightPitch
-	v11 := v10 * 4
-	v12 := uint32(0x0)
-	v13 := lane.Float(v12)
-	v14 := taps
-	v15 := v9 + v7
-	v16 := v6 * 8
-	v17 := v9 + v16
-	v18 := v6 * 12
-	v19 := v9 + v18
-	v20 := v2
-	for v20 < v1 {
-		v22 := v20 * 4
-		v23 := lane.Load32(first, v22)
-		v24 := v0 + v20
-		v25 := v24 * 4
-		v26 := int(int32(v23))
-		v27 := v26 * 4
-		v28 := v13
-		v30 := v13
-		v32 := v13
-		v34 := v13
-		v36 := v2
-		for v36 < v14 {
-			v38 := v36 * v11
-			v39 := v25 + v38
-			v40 := lane.Load32(weights, v39)
-			v41 := lane.Float(v40)
-			v42 := v36 * 4
-			v43 := v9 + v42
-			v44 := v43 + v27
-			v45 := lane.Load32(src, v44)
-			v46 := lane.Float(v45)
-			v47 := lane.MulAdd(v46, v41, v28)
-			v48 := v15 + v42
-			v49 := v48 + v27
-			v50 := lane.Load32(src, v49)
-			v51 := lane.Float(v50)
-			v52 := lane.MulAdd(v51, v41, v30)
-			v53 := v17 + v42
-			v54 := v53 + v27
-			v55 := lane.Load32(src, v54)
-			v56 := lane.Float(v55)
-			v57 := lane.MulAdd(v56, v41, v32)
-			v58 := v19 + v42
-			v59 := v58 + v27
-			v60 := lane.Load32(src, v59)
-			v61 := lane.Float(v60)
-			v62 := lane.MulAdd(v61, v41, v34)
-			v63 := v36 + 1
-			v28 = v47
-			v30 = v52
-			v32 = v57
-			v34 = v62
-			v36 = v63
+	v7 := margin
+	v8 := v7 * 4
+	v9 := weightPitch
+	v10 := v9 * 4
+	v11 := uint32(0x0)
+	v12 := lane.Float(v11)
+	v13 := taps
+	v14 := v8 + (v6 * 4)
+	v15 := v8 + (v6 * 8)
+	v16 := v8 + (v6 * 12)
+	v17 := v2
+	for v17 < v1 {
+		v18 := v17 * 4
+		v19 := lane.Load32(first, v18)
+		v20 := (v0 + v17) * 4
+		v21 := int(int32(v19)) * 4
+		v22 := v12
+		v23 := v12
+		v24 := v12
+		v25 := v12
+		v26 := v2
+		for v26 < v13 {
+			v27 := lane.Load32(weights, v20+(v26*v10))
+			v28 := lane.Float(v27)
+			v29 := v26 * 4
+			v30 := lane.Load32(src, (v8+v29)+v21)
+			v31 := lane.MulAdd(lane.Float(v30), v28, v22)
+			v32 := lane.Load32(src, (v14+v29)+v21)
+			v33 := lane.MulAdd(lane.Float(v32), v28, v23)
+			v34 := lane.Load32(src, (v15+v29)+v21)
+			v35 := lane.MulAdd(lane.Float(v34), v28, v24)
+			v36 := lane.Load32(src, (v16+v29)+v21)
+			v37 := lane.MulAdd(lane.Float(v36), v28, v25)
+			v38 := v26 + 1
+			v22 = v31
+			v23 = v33
+			v24 = v35
+			v25 = v37
+			v26 = v38
 		}
-		v64 := lane.Bits(v28)
-		lane.Store32(dst, v22, v64)
-		v65 := lane.Bits(v30)
-		v66 := v3 + v22
-		lane.Store32(dst, v66, v65)
-		v67 := lane.Bits(v32)
-		v68 := v4 + v22
-		lane.Store32(dst, v68, v67)
-		v69 := lane.Bits(v34)
-		v70 := v5 + v22
-		lane.Store32(dst, v70, v69)
-		v71 := v20 + 1
-		v20 = v71
+		lane.Store32(dst, v18, lane.Bits(v22))
+		lane.Store32(dst, v3+v18, lane.Bits(v23))
+		lane.Store32(dst, v4+v18, lane.Bits(v24))
+		lane.Store32(dst, v5+v18, lane.Bits(v25))
+		v39 := v17 + 1
+		v17 = v39
 	}
 }
 
@@ -1923,78 +1277,52 @@ func convolve4Portable(firstLane int, n int, dst []byte, dstPitch int, src []byt
 	v4 := v3 * 2
 	v5 := v3 * 3
 	v6 := srcPitch
-	v7 := v6 * 4
-	v8 := margin
-	v9 := v8 * 4
-	v10 := weightPitch
-	v11 := v10 * 4
-	v12 := uint32(0x0)
-	v13 := lane.Float(v12)
-	v14 := taps
-	v15 := v9 + v7
-	v16 := v6 * 8
-	v17 := v9 + v16
-	v18 := v6 * 12
-	v19 := v9 + v18
-	v20 := v2
-	for v20 < v1 {
-		v22 := v20 * 4
-		v23 := lane.Load32(first, v22)
-		v24 := v0 + v20
-		v25 := v24 * 4
-		v26 := int(int32(v23))
-		v27 := v26 * 4
-		v28 := v13
-		v30 := v13
-		v32 := v13
-		v34 := v13
-		v36 := v2
-		for v36 < v14 {
-			v38 := v36 * v11
-			v39 := v25 + v38
-			v40 := lane.Load32(weights, v39)
-			v41 := lane.Float(v40)
-			v42 := v36 * 4
-			v43 := v9 + v42
-			v44 := v43 + v27
-			v45 := lane.Load32(src, v44)
-			v46 := lane.Float(v45)
-			v47 := lane.MulAdd(v46, v41, v28)
-			v48 := v15 + v42
-			v49 := v48 + v27
-			v50 := lane.Load32(src, v49)
-			v51 := lane.Float(v50)
-			v52 := lane.MulAdd(v51, v41, v30)
-			v53 := v17 + v42
-			v54 := v53 + v27
-			v55 := lane.Load32(src, v54)
-			v56 := lane.Float(v55)
-			v57 := lane.MulAdd(v56, v41, v32)
-			v58 := v19 + v42
-			v59 := v58 + v27
-			v60 := lane.Load32(src, v59)
-			v61 := lane.Float(v60)
-			v62 := lane.MulAdd(v61, v41, v34)
-			v63 := v36 + 1
-			v28 = v47
-			v30 = v52
-			v32 = v57
-			v34 = v62
-			v36 = v63
+	v7 := margin
+	v8 := v7 * 4
+	v9 := weightPitch
+	v10 := v9 * 4
+	v11 := uint32(0x0)
+	v12 := lane.Float(v11)
+	v13 := taps
+	v14 := v8 + (v6 * 4)
+	v15 := v8 + (v6 * 8)
+	v16 := v8 + (v6 * 12)
+	v17 := v2
+	for v17 < v1 {
+		v18 := v17 * 4
+		v19 := lane.Load32(first, v18)
+		v20 := (v0 + v17) * 4
+		v21 := int(int32(v19)) * 4
+		v22 := v12
+		v23 := v12
+		v24 := v12
+		v25 := v12
+		v26 := v2
+		for v26 < v13 {
+			v27 := lane.Load32(weights, v20+(v26*v10))
+			v28 := lane.Float(v27)
+			v29 := v26 * 4
+			v30 := lane.Load32(src, (v8+v29)+v21)
+			v31 := lane.MulAdd(lane.Float(v30), v28, v22)
+			v32 := lane.Load32(src, (v14+v29)+v21)
+			v33 := lane.MulAdd(lane.Float(v32), v28, v23)
+			v34 := lane.Load32(src, (v15+v29)+v21)
+			v35 := lane.MulAdd(lane.Float(v34), v28, v24)
+			v36 := lane.Load32(src, (v16+v29)+v21)
+			v37 := lane.MulAdd(lane.Float(v36), v28, v25)
+			v38 := v26 + 1
+			v22 = v31
+			v23 = v33
+			v24 = v35
+			v25 = v37
+			v26 = v38
 		}
-		v64 := lane.Bits(v28)
-		lane.Store32(dst, v22, v64)
-		v65 := lane.Bits(v30)
-		v66 := v3 + v22
-		lane.Store32(dst, v66, v65)
-		v67 := lane.Bits(v32)
-		v68 := v4 + v22
-		lane.Store32(dst, v68, v67)
-		v69 := lane.Bits(v34)
-		v70 := v5 + v22
-		lane.Store32(dst, v70, v69)
-		v71 := v20 + 1
-		v20 = v71
+		lane.Store32(dst, v18, lane.Bits(v22))
+		lane.Store32(dst, v3+v18, lane.Bits(v23))
+		lane.Store32(dst, v4+v18, lane.Bits(v24))
+		lane.Store32(dst, v5+v18, lane.Bits(v25))
+		v39 := v17 + 1
+		v17 = v39
 	}
 }
 
@@ -2016,78 +1344,52 @@ func convolve8Portable(firstLane int, n int, dst []byte, dstPitch int, src []byt
 	v4 := v3 * 2
 	v5 := v3 * 3
 	v6 := srcPitch
-	v7 := v6 * 4
-	v8 := margin
-	v9 := v8 * 4
-	v10 := weightPitch
-	v11 := v10 * 4
-	v12 := uint32(0x0)
-	v13 := lane.Float(v12)
-	v14 := taps
-	v15 := v9 + v7
-	v16 := v6 * 8
-	v17 := v9 + v16
-	v18 := v6 * 12
-	v19 := v9 + v18
-	v20 := v2
-	for v20 < v1 {
-		v22 := v20 * 4
-		v23 := lane.Load32(first, v22)
-		v24 := v0 + v20
-		v25 := v24 * 4
-		v26 := int(int32(v23))
-		v27 := v26 * 4
-		v28 := v13
-		v30 := v13
-		v32 := v13
-		v34 := v13
-		v36 := v2
-		for v36 < v14 {
-			v38 := v36 * v11
-			v39 := v25 + v38
-			v40 := lane.Load32(weights, v39)
-			v41 := lane.Float(v40)
-			v42 := v36 * 4
-			v43 := v9 + v42
-			v44 := v43 + v27
-			v45 := lane.Load32(src, v44)
-			v46 := lane.Float(v45)
-			v47 := lane.MulAdd(v46, v41, v28)
-			v48 := v15 + v42
-			v49 := v48 + v27
-			v50 := lane.Load32(src, v49)
-			v51 := lane.Float(v50)
-			v52 := lane.MulAdd(v51, v41, v30)
-			v53 := v17 + v42
-			v54 := v53 + v27
-			v55 := lane.Load32(src, v54)
-			v56 := lane.Float(v55)
-			v57 := lane.MulAdd(v56, v41, v32)
-			v58 := v19 + v42
-			v59 := v58 + v27
-			v60 := lane.Load32(src, v59)
-			v61 := lane.Float(v60)
-			v62 := lane.MulAdd(v61, v41, v34)
-			v63 := v36 + 1
-			v28 = v47
-			v30 = v52
-			v32 = v57
-			v34 = v62
-			v36 = v63
+	v7 := margin
+	v8 := v7 * 4
+	v9 := weightPitch
+	v10 := v9 * 4
+	v11 := uint32(0x0)
+	v12 := lane.Float(v11)
+	v13 := taps
+	v14 := v8 + (v6 * 4)
+	v15 := v8 + (v6 * 8)
+	v16 := v8 + (v6 * 12)
+	v17 := v2
+	for v17 < v1 {
+		v18 := v17 * 4
+		v19 := lane.Load32(first, v18)
+		v20 := (v0 + v17) * 4
+		v21 := int(int32(v19)) * 4
+		v22 := v12
+		v23 := v12
+		v24 := v12
+		v25 := v12
+		v26 := v2
+		for v26 < v13 {
+			v27 := lane.Load32(weights, v20+(v26*v10))
+			v28 := lane.Float(v27)
+			v29 := v26 * 4
+			v30 := lane.Load32(src, (v8+v29)+v21)
+			v31 := lane.MulAdd(lane.Float(v30), v28, v22)
+			v32 := lane.Load32(src, (v14+v29)+v21)
+			v33 := lane.MulAdd(lane.Float(v32), v28, v23)
+			v34 := lane.Load32(src, (v15+v29)+v21)
+			v35 := lane.MulAdd(lane.Float(v34), v28, v24)
+			v36 := lane.Load32(src, (v16+v29)+v21)
+			v37 := lane.MulAdd(lane.Float(v36), v28, v25)
+			v38 := v26 + 1
+			v22 = v31
+			v23 = v33
+			v24 = v35
+			v25 = v37
+			v26 = v38
 		}
-		v64 := lane.Bits(v28)
-		lane.Store32(dst, v22, v64)
-		v65 := lane.Bits(v30)
-		v66 := v3 + v22
-		lane.Store32(dst, v66, v65)
-		v67 := lane.Bits(v32)
-		v68 := v4 + v22
-		lane.Store32(dst, v68, v67)
-		v69 := lane.Bits(v34)
-		v70 := v5 + v22
-		lane.Store32(dst, v70, v69)
-		v71 := v20 + 1
-		v20 = v71
+		lane.Store32(dst, v18, lane.Bits(v22))
+		lane.Store32(dst, v3+v18, lane.Bits(v23))
+		lane.Store32(dst, v4+v18, lane.Bits(v24))
+		lane.Store32(dst, v5+v18, lane.Bits(v25))
+		v39 := v17 + 1
+		v17 = v39
 	}
 }
 
@@ -2142,40 +1444,18 @@ func halvePortable(firstLane int, n int, dst []byte, upper []byte, lower []byte,
 	v5 := uint32(0xff00ff)
 	v6 := v1
 	for v6 < v0 {
-		v8 := v6 * 4
-		v9 := v6 * 8
-		v10 := lane.Load32(upper, v9)
-		v11 := lane.Load32(upper, v9+4)
-		v12 := lane.Load32(lower, v9)
-		v13 := lane.Load32(lower, v9+4)
-		v14 := v10 & v5
-		v15 := v11 & v5
-		v16 := lane.Add16(v14, v15)
-		v17 := v12 & v5
-		v18 := lane.Add16(v16, v17)
-		v19 := v13 & v5
-		v20 := lane.Add16(v18, v19)
-		v21 := lane.Add16(v20, v4)
-		v22 := lane.ShiftRightUnsigned16(v20, 2)
-		v23 := v22 & v2
-		v24 := lane.Add16(v21, v23)
-		v25 := lane.ShiftRightUnsigned16(v24, 2)
-		v26 := lane.ShiftRightUnsigned16(v10, 8)
-		v27 := lane.ShiftRightUnsigned16(v11, 8)
-		v28 := lane.Add16(v26, v27)
-		v29 := lane.ShiftRightUnsigned16(v12, 8)
-		v30 := lane.Add16(v28, v29)
-		v31 := lane.ShiftRightUnsigned16(v13, 8)
-		v32 := lane.Add16(v30, v31)
-		v33 := lane.Add16(v32, v4)
-		v34 := lane.ShiftRightUnsigned16(v32, 2)
-		v35 := v34 & v2
-		v36 := lane.Add16(v33, v35)
-		v37 := lane.ShiftRightUnsigned16(v36, 2)
-		v38 := lane.ShiftLeft16(v37, 8)
-		v39 := v25 | v38
-		lane.Store32(dst, v8, v39)
-		v40 := v6 + 1
-		v6 = v40
+		v7 := v6 * 8
+		v8 := lane.Load32(upper, v7)
+		v9 := lane.Load32(upper, v7+4)
+		v10 := lane.Load32(lower, v7)
+		v11 := lane.Load32(lower, v7+4)
+		v12 := lane.Add16(lane.Add16(lane.Add16(v8&v5, v9&v5), v10&v5), v11&v5)
+		v13 := lane.ShiftRightUnsigned16(lane.Add16(lane.Add16(v12, v4), lane.ShiftRightUnsigned16(v12, 2)&v2), 2)
+		v14 := lane.Add16(lane.Add16(lane.ShiftRightUnsigned16(v8, 8), lane.ShiftRightUnsigned16(v9, 8)), lane.ShiftRightUnsigned16(v10, 8))
+		v15 := lane.Add16(v14, lane.ShiftRightUnsigned16(v11, 8))
+		v16 := lane.ShiftRightUnsigned16(lane.Add16(lane.Add16(v15, v4), lane.ShiftRightUnsigned16(v15, 2)&v2), 2)
+		lane.Store32(dst, v6*4, v13|lane.ShiftLeft16(v16, 8))
+		v17 := v6 + 1
+		v6 = v17
 	}
 }

@@ -32,13 +32,10 @@ func shuffle1To1Portable(firstLane int, n int, dst []byte, src []byte, pick uint
 	v4 := set
 	v5 := v1
 	for v5 < v0 {
-		v7 := lane.Load8(src, v5)
-		v8 := lane.Pick(v7, v2)
-		v9 := v8 & v3
-		v10 := v9 | v4
-		lane.Store8(dst, v5, v10)
-		v11 := v5 + 1
-		v5 = v11
+		v6 := lane.Load8(src, v5)
+		lane.Store8(dst, v5, (lane.Pick(v6, v2)&v3)|v4)
+		v7 := v5 + 1
+		v5 = v7
 	}
 }
 
@@ -70,14 +67,10 @@ func shuffle1To2Portable(firstLane int, n int, dst []byte, src []byte, pick uint
 	v4 := set
 	v5 := v1
 	for v5 < v0 {
-		v7 := v5 * 2
-		v8 := lane.Load8(src, v5)
-		v9 := lane.Pick(v8, v2)
-		v10 := v9 & v3
-		v11 := v10 | v4
-		lane.Store16(dst, v7, v11)
-		v12 := v5 + 1
-		v5 = v12
+		v6 := lane.Load8(src, v5)
+		lane.Store16(dst, v5*2, (lane.Pick(v6, v2)&v3)|v4)
+		v7 := v5 + 1
+		v5 = v7
 	}
 }
 
@@ -109,14 +102,10 @@ func shuffle1To3Portable(firstLane int, n int, dst []byte, src []byte, pick uint
 	v4 := set
 	v5 := v1
 	for v5 < v0 {
-		v7 := v5 * 3
-		v8 := lane.Load8(src, v5)
-		v9 := lane.Pick(v8, v2)
-		v10 := v9 & v3
-		v11 := v10 | v4
-		lane.Store24(dst, v7, v11)
-		v12 := v5 + 1
-		v5 = v12
+		v6 := lane.Load8(src, v5)
+		lane.Store24(dst, v5*3, (lane.Pick(v6, v2)&v3)|v4)
+		v7 := v5 + 1
+		v5 = v7
 	}
 }
 
@@ -148,14 +137,10 @@ func shuffle1To4Portable(firstLane int, n int, dst []byte, src []byte, pick uint
 	v4 := set
 	v5 := v1
 	for v5 < v0 {
-		v7 := v5 * 4
-		v8 := lane.Load8(src, v5)
-		v9 := lane.Pick(v8, v2)
-		v10 := v9 & v3
-		v11 := v10 | v4
-		lane.Store32(dst, v7, v11)
-		v12 := v5 + 1
-		v5 = v12
+		v6 := lane.Load8(src, v5)
+		lane.Store32(dst, v5*4, (lane.Pick(v6, v2)&v3)|v4)
+		v7 := v5 + 1
+		v5 = v7
 	}
 }
 
@@ -187,14 +172,10 @@ func shuffle2To1Portable(firstLane int, n int, dst []byte, src []byte, pick uint
 	v4 := set
 	v5 := v1
 	for v5 < v0 {
-		v7 := v5 * 2
-		v8 := lane.Load16(src, v7)
-		v9 := lane.Pick(v8, v2)
-		v10 := v9 & v3
-		v11 := v10 | v4
-		lane.Store8(dst, v5, v11)
-		v12 := v5 + 1
-		v5 = v12
+		v6 := lane.Load16(src, v5*2)
+		lane.Store8(dst, v5, (lane.Pick(v6, v2)&v3)|v4)
+		v7 := v5 + 1
+		v5 = v7
 	}
 }
 
@@ -226,14 +207,11 @@ func shuffle2To2Portable(firstLane int, n int, dst []byte, src []byte, pick uint
 	v4 := set
 	v5 := v1
 	for v5 < v0 {
-		v7 := v5 * 2
-		v8 := lane.Load16(src, v7)
-		v9 := lane.Pick(v8, v2)
-		v10 := v9 & v3
-		v11 := v10 | v4
-		lane.Store16(dst, v7, v11)
-		v12 := v5 + 1
-		v5 = v12
+		v6 := v5 * 2
+		v7 := lane.Load16(src, v6)
+		lane.Store16(dst, v6, (lane.Pick(v7, v2)&v3)|v4)
+		v8 := v5 + 1
+		v5 = v8
 	}
 }
 
@@ -265,15 +243,10 @@ func shuffle2To3Portable(firstLane int, n int, dst []byte, src []byte, pick uint
 	v4 := set
 	v5 := v1
 	for v5 < v0 {
-		v7 := v5 * 3
-		v8 := v5 * 2
-		v9 := lane.Load16(src, v8)
-		v10 := lane.Pick(v9, v2)
-		v11 := v10 & v3
-		v12 := v11 | v4
-		lane.Store24(dst, v7, v12)
-		v13 := v5 + 1
-		v5 = v13
+		v6 := lane.Load16(src, v5*2)
+		lane.Store24(dst, v5*3, (lane.Pick(v6, v2)&v3)|v4)
+		v7 := v5 + 1
+		v5 = v7
 	}
 }
 
@@ -305,15 +278,10 @@ func shuffle2To4Portable(firstLane int, n int, dst []byte, src []byte, pick uint
 	v4 := set
 	v5 := v1
 	for v5 < v0 {
-		v7 := v5 * 4
-		v8 := v5 * 2
-		v9 := lane.Load16(src, v8)
-		v10 := lane.Pick(v9, v2)
-		v11 := v10 & v3
-		v12 := v11 | v4
-		lane.Store32(dst, v7, v12)
-		v13 := v5 + 1
-		v5 = v13
+		v6 := lane.Load16(src, v5*2)
+		lane.Store32(dst, v5*4, (lane.Pick(v6, v2)&v3)|v4)
+		v7 := v5 + 1
+		v5 = v7
 	}
 }
 
@@ -345,14 +313,10 @@ func shuffle3To1Portable(firstLane int, n int, dst []byte, src []byte, pick uint
 	v4 := set
 	v5 := v1
 	for v5 < v0 {
-		v7 := v5 * 3
-		v8 := lane.Load24(src, v7)
-		v9 := lane.Pick(v8, v2)
-		v10 := v9 & v3
-		v11 := v10 | v4
-		lane.Store8(dst, v5, v11)
-		v12 := v5 + 1
-		v5 = v12
+		v6 := lane.Load24(src, v5*3)
+		lane.Store8(dst, v5, (lane.Pick(v6, v2)&v3)|v4)
+		v7 := v5 + 1
+		v5 = v7
 	}
 }
 
@@ -384,15 +348,10 @@ func shuffle3To2Portable(firstLane int, n int, dst []byte, src []byte, pick uint
 	v4 := set
 	v5 := v1
 	for v5 < v0 {
-		v7 := v5 * 2
-		v8 := v5 * 3
-		v9 := lane.Load24(src, v8)
-		v10 := lane.Pick(v9, v2)
-		v11 := v10 & v3
-		v12 := v11 | v4
-		lane.Store16(dst, v7, v12)
-		v13 := v5 + 1
-		v5 = v13
+		v6 := lane.Load24(src, v5*3)
+		lane.Store16(dst, v5*2, (lane.Pick(v6, v2)&v3)|v4)
+		v7 := v5 + 1
+		v5 = v7
 	}
 }
 
@@ -424,14 +383,11 @@ func shuffle3To3Portable(firstLane int, n int, dst []byte, src []byte, pick uint
 	v4 := set
 	v5 := v1
 	for v5 < v0 {
-		v7 := v5 * 3
-		v8 := lane.Load24(src, v7)
-		v9 := lane.Pick(v8, v2)
-		v10 := v9 & v3
-		v11 := v10 | v4
-		lane.Store24(dst, v7, v11)
-		v12 := v5 + 1
-		v5 = v12
+		v6 := v5 * 3
+		v7 := lane.Load24(src, v6)
+		lane.Store24(dst, v6, (lane.Pick(v7, v2)&v3)|v4)
+		v8 := v5 + 1
+		v5 = v8
 	}
 }
 
@@ -463,15 +419,10 @@ func shuffle3To4Portable(firstLane int, n int, dst []byte, src []byte, pick uint
 	v4 := set
 	v5 := v1
 	for v5 < v0 {
-		v7 := v5 * 4
-		v8 := v5 * 3
-		v9 := lane.Load24(src, v8)
-		v10 := lane.Pick(v9, v2)
-		v11 := v10 & v3
-		v12 := v11 | v4
-		lane.Store32(dst, v7, v12)
-		v13 := v5 + 1
-		v5 = v13
+		v6 := lane.Load24(src, v5*3)
+		lane.Store32(dst, v5*4, (lane.Pick(v6, v2)&v3)|v4)
+		v7 := v5 + 1
+		v5 = v7
 	}
 }
 
@@ -503,14 +454,10 @@ func shuffle4To1Portable(firstLane int, n int, dst []byte, src []byte, pick uint
 	v4 := set
 	v5 := v1
 	for v5 < v0 {
-		v7 := v5 * 4
-		v8 := lane.Load32(src, v7)
-		v9 := lane.Pick(v8, v2)
-		v10 := v9 & v3
-		v11 := v10 | v4
-		lane.Store8(dst, v5, v11)
-		v12 := v5 + 1
-		v5 = v12
+		v6 := lane.Load32(src, v5*4)
+		lane.Store8(dst, v5, (lane.Pick(v6, v2)&v3)|v4)
+		v7 := v5 + 1
+		v5 = v7
 	}
 }
 
@@ -542,15 +489,10 @@ func shuffle4To2Portable(firstLane int, n int, dst []byte, src []byte, pick uint
 	v4 := set
 	v5 := v1
 	for v5 < v0 {
-		v7 := v5 * 2
-		v8 := v5 * 4
-		v9 := lane.Load32(src, v8)
-		v10 := lane.Pick(v9, v2)
-		v11 := v10 & v3
-		v12 := v11 | v4
-		lane.Store16(dst, v7, v12)
-		v13 := v5 + 1
-		v5 = v13
+		v6 := lane.Load32(src, v5*4)
+		lane.Store16(dst, v5*2, (lane.Pick(v6, v2)&v3)|v4)
+		v7 := v5 + 1
+		v5 = v7
 	}
 }
 
@@ -582,15 +524,10 @@ func shuffle4To3Portable(firstLane int, n int, dst []byte, src []byte, pick uint
 	v4 := set
 	v5 := v1
 	for v5 < v0 {
-		v7 := v5 * 3
-		v8 := v5 * 4
-		v9 := lane.Load32(src, v8)
-		v10 := lane.Pick(v9, v2)
-		v11 := v10 & v3
-		v12 := v11 | v4
-		lane.Store24(dst, v7, v12)
-		v13 := v5 + 1
-		v5 = v13
+		v6 := lane.Load32(src, v5*4)
+		lane.Store24(dst, v5*3, (lane.Pick(v6, v2)&v3)|v4)
+		v7 := v5 + 1
+		v5 = v7
 	}
 }
 
@@ -622,14 +559,11 @@ func shuffle4To4Portable(firstLane int, n int, dst []byte, src []byte, pick uint
 	v4 := set
 	v5 := v1
 	for v5 < v0 {
-		v7 := v5 * 4
-		v8 := lane.Load32(src, v7)
-		v9 := lane.Pick(v8, v2)
-		v10 := v9 & v3
-		v11 := v10 | v4
-		lane.Store32(dst, v7, v11)
-		v12 := v5 + 1
-		v5 = v12
+		v6 := v5 * 4
+		v7 := lane.Load32(src, v6)
+		lane.Store32(dst, v6, (lane.Pick(v7, v2)&v3)|v4)
+		v8 := v5 + 1
+		v5 = v8
 	}
 }
 
@@ -700,15 +634,11 @@ func lookUp1Portable(firstLane int, n int, dst []byte, src []byte, palette []byt
 	v2 := uint32(0xff)
 	v3 := v1
 	for v3 < v0 {
-		v5 := v3 * 4
-		v6 := lane.Load8(src, v3)
-		v7 := v6 & v2
-		v8 := int(int32(v7))
-		v9 := v8 * 4
-		v10 := lane.Load32(palette, v9)
-		lane.Store32(dst, v5, v10)
-		v11 := v3 + 1
-		v3 = v11
+		v4 := lane.Load8(src, v3)
+		v5 := lane.Load32(palette, int(int32(v4&v2))*4)
+		lane.Store32(dst, v3*4, v5)
+		v6 := v3 + 1
+		v3 = v6
 	}
 }
 
@@ -742,35 +672,24 @@ func nearest1Portable(firstLane int, n int, dst []byte, src []byte, terms []byte
 	v6 := uint32(0xff)
 	v7 := v1
 	for v7 < v0 {
-		v9 := v7 * 4
-		v10 := lane.Load32(src, v9)
-		v11 := v10 & v3
-		v12 := v11 << 4
-		v13 := v10 >> 4
-		v14 := v13 & v4
-		v15 := v5
-		v17 := v1
-		for v17 < v2 {
-			v19 := v17 * 12
-			v20 := lane.Load32(terms, v19)
-			v21 := lane.DotProductPairs16(v12, v20)
-			v22 := lane.Load32(terms, v19+4)
-			v23 := lane.DotProductPairs16(v14, v22)
-			v24 := v21 + v23
-			v25 := lane.Load32(terms, v19+8)
-			v26 := v24 + v25
-			v27 := uint32(min(int32(v15), int32(v26)))
-			v28 := v17 + 1
-			v15 = v27
-			v17 = v28
+		v8 := lane.Load32(src, v7*4)
+		v9 := (v8 & v3) << 4
+		v10 := (v8 >> 4) & v4
+		v11 := v5
+		v12 := v1
+		for v12 < v2 {
+			v13 := v12 * 12
+			v14 := lane.Load32(terms, v13)
+			v15 := lane.Load32(terms, v13+4)
+			v16 := lane.Load32(terms, v13+8)
+			v17 := uint32(min(int32(v11), int32((lane.DotProductPairs16(v9, v14)+lane.DotProductPairs16(v10, v15))+v16)))
+			v18 := v12 + 1
+			v11 = v17
+			v12 = v18
 		}
-		v29 := v15 & v6
-		v30 := v10 >> 24
-		v31 := v30 << 8
-		v32 := v29 | v31
-		lane.Store8(dst, v7, v32)
-		v33 := v7 + 1
-		v7 = v33
+		lane.Store8(dst, v7, (v11&v6)|((v8>>24)<<8))
+		v19 := v7 + 1
+		v7 = v19
 	}
 }
 
@@ -801,20 +720,11 @@ func lookUp2Portable(firstLane int, n int, dst []byte, src []byte, palette []byt
 	v3 := uint32(0xffffff)
 	v4 := v1
 	for v4 < v0 {
-		v6 := v4 * 4
-		v7 := v4 * 2
-		v8 := lane.Load16(src, v7)
-		v9 := v8 & v2
-		v10 := int(int32(v9))
-		v11 := v10 * 4
-		v12 := lane.Load32(palette, v11)
-		v13 := v12 & v3
-		v14 := v8 >> 8
-		v15 := v14 << 24
-		v16 := v13 | v15
-		lane.Store32(dst, v6, v16)
-		v17 := v4 + 1
-		v4 = v17
+		v5 := lane.Load16(src, v4*2)
+		v6 := lane.Load32(palette, int(int32(v5&v2))*4)
+		lane.Store32(dst, v4*4, (v6&v3)|((v5>>8)<<24))
+		v7 := v4 + 1
+		v4 = v7
 	}
 }
 
@@ -848,35 +758,23 @@ func nearest2Portable(firstLane int, n int, dst []byte, src []byte, terms []byte
 	v6 := uint32(0xff)
 	v7 := v1
 	for v7 < v0 {
-		v9 := v7 * 2
-		v10 := v7 * 4
-		v11 := lane.Load32(src, v10)
-		v12 := v11 & v3
-		v13 := v12 << 4
-		v14 := v11 >> 4
-		v15 := v14 & v4
-		v16 := v5
-		v18 := v1
-		for v18 < v2 {
-			v20 := v18 * 12
-			v21 := lane.Load32(terms, v20)
-			v22 := lane.DotProductPairs16(v13, v21)
-			v23 := lane.Load32(terms, v20+4)
-			v24 := lane.DotProductPairs16(v15, v23)
-			v25 := v22 + v24
-			v26 := lane.Load32(terms, v20+8)
-			v27 := v25 + v26
-			v28 := uint32(min(int32(v16), int32(v27)))
-			v29 := v18 + 1
-			v16 = v28
-			v18 = v29
+		v8 := lane.Load32(src, v7*4)
+		v9 := (v8 & v3) << 4
+		v10 := (v8 >> 4) & v4
+		v11 := v5
+		v12 := v1
+		for v12 < v2 {
+			v13 := v12 * 12
+			v14 := lane.Load32(terms, v13)
+			v15 := lane.Load32(terms, v13+4)
+			v16 := lane.Load32(terms, v13+8)
+			v17 := uint32(min(int32(v11), int32((lane.DotProductPairs16(v9, v14)+lane.DotProductPairs16(v10, v15))+v16)))
+			v18 := v12 + 1
+			v11 = v17
+			v12 = v18
 		}
-		v30 := v16 & v6
-		v31 := v11 >> 24
-		v32 := v31 << 8
-		v33 := v30 | v32
-		lane.Store16(dst, v9, v33)
-		v34 := v7 + 1
-		v7 = v34
+		lane.Store16(dst, v7*2, (v11&v6)|((v8>>24)<<8))
+		v19 := v7 + 1
+		v7 = v19
 	}
 }

@@ -10,16 +10,14 @@ func packRGBA8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 4, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packRGBA8Run(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [64]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packRGBA8Run(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packRGBA8Run(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*4:], 0, dstTail[:], 64, (n-nWhole)*4, 1)
 	}
 }
@@ -40,48 +38,20 @@ func packRGBA8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 	v12 := lane.Float(v11)
 	v13 := v2
 	for v13 < v1 {
-		v15 := v13 * 4
-		v16 := v0 + v13
-		v17 := v16 & v6
-		v18 := v17 * 4
-		v19 := lane.Load32(rounding, v18)
-		v20 := lane.Float(v19)
-		v21 := lane.Load32(src, v15)
-		v22 := lane.Float(v21)
-		v23 := v3 + v15
-		v24 := lane.Load32(src, v23)
-		v25 := lane.Float(v24)
-		v26 := v4 + v15
-		v27 := lane.Load32(src, v26)
-		v28 := lane.Float(v27)
-		v29 := v5 + v15
-		v30 := lane.Load32(src, v29)
-		v31 := lane.Float(v30)
-		v32 := lane.Min(v22, v9)
-		v33 := lane.Max(v32, v10)
-		v34 := lane.MulAdd(v33, v12, v20)
-		v35 := lane.ToInt32(v34)
-		v36 := lane.Min(v25, v9)
-		v37 := lane.Max(v36, v10)
-		v38 := lane.MulAdd(v37, v12, v20)
-		v39 := lane.ToInt32(v38)
-		v40 := v39 << 8
-		v41 := lane.Min(v28, v9)
-		v42 := lane.Max(v41, v10)
-		v43 := lane.MulAdd(v42, v12, v20)
-		v44 := lane.ToInt32(v43)
-		v45 := v44 << 16
-		v46 := lane.Min(v31, v9)
-		v47 := lane.Max(v46, v10)
-		v48 := lane.MulAdd(v47, v12, v20)
-		v49 := lane.ToInt32(v48)
-		v50 := v49 << 24
-		v51 := v35 | v40
-		v52 := v51 | v45
-		v53 := v52 | v50
-		lane.Store32(dst, v15, v53)
-		v54 := v13 + 1
-		v13 = v54
+		v14 := v13 * 4
+		v15 := lane.Load32(rounding, ((v0+v13)&v6)*4)
+		v16 := lane.Float(v15)
+		v17 := lane.Load32(src, v14)
+		v18 := lane.Load32(src, v3+v14)
+		v19 := lane.Load32(src, v4+v14)
+		v20 := lane.Load32(src, v5+v14)
+		v21 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v17), v9), v10), v12, v16))
+		v22 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v18), v9), v10), v12, v16))
+		v23 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v19), v9), v10), v12, v16))
+		v24 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v20), v9), v10), v12, v16))
+		lane.Store32(dst, v14, ((v21|(v22<<8))|(v23<<16))|(v24<<24))
+		v25 := v13 + 1
+		v13 = v25
 	}
 }
 
@@ -91,16 +61,14 @@ func packBGRA8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 4, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packBGRA8Run(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [64]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packBGRA8Run(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packBGRA8Run(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*4:], 0, dstTail[:], 64, (n-nWhole)*4, 1)
 	}
 }
@@ -121,48 +89,20 @@ func packBGRA8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 	v12 := lane.Float(v11)
 	v13 := v2
 	for v13 < v1 {
-		v15 := v13 * 4
-		v16 := v0 + v13
-		v17 := v16 & v6
-		v18 := v17 * 4
-		v19 := lane.Load32(rounding, v18)
-		v20 := lane.Float(v19)
-		v21 := lane.Load32(src, v15)
-		v22 := lane.Float(v21)
-		v23 := v3 + v15
-		v24 := lane.Load32(src, v23)
-		v25 := lane.Float(v24)
-		v26 := v4 + v15
-		v27 := lane.Load32(src, v26)
-		v28 := lane.Float(v27)
-		v29 := v5 + v15
-		v30 := lane.Load32(src, v29)
-		v31 := lane.Float(v30)
-		v32 := lane.Min(v22, v9)
-		v33 := lane.Max(v32, v10)
-		v34 := lane.MulAdd(v33, v12, v20)
-		v35 := lane.ToInt32(v34)
-		v36 := v35 << 16
-		v37 := lane.Min(v25, v9)
-		v38 := lane.Max(v37, v10)
-		v39 := lane.MulAdd(v38, v12, v20)
-		v40 := lane.ToInt32(v39)
-		v41 := v40 << 8
-		v42 := lane.Min(v28, v9)
-		v43 := lane.Max(v42, v10)
-		v44 := lane.MulAdd(v43, v12, v20)
-		v45 := lane.ToInt32(v44)
-		v46 := lane.Min(v31, v9)
-		v47 := lane.Max(v46, v10)
-		v48 := lane.MulAdd(v47, v12, v20)
-		v49 := lane.ToInt32(v48)
-		v50 := v49 << 24
-		v51 := v36 | v41
-		v52 := v51 | v45
-		v53 := v52 | v50
-		lane.Store32(dst, v15, v53)
-		v54 := v13 + 1
-		v13 = v54
+		v14 := v13 * 4
+		v15 := lane.Load32(rounding, ((v0+v13)&v6)*4)
+		v16 := lane.Float(v15)
+		v17 := lane.Load32(src, v14)
+		v18 := lane.Load32(src, v3+v14)
+		v19 := lane.Load32(src, v4+v14)
+		v20 := lane.Load32(src, v5+v14)
+		v21 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v17), v9), v10), v12, v16))
+		v22 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v18), v9), v10), v12, v16))
+		v23 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v19), v9), v10), v12, v16))
+		v24 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v20), v9), v10), v12, v16))
+		lane.Store32(dst, v14, (((v21<<16)|(v22<<8))|v23)|(v24<<24))
+		v25 := v13 + 1
+		v13 = v25
 	}
 }
 
@@ -172,16 +112,14 @@ func packRGBX8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 4, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packRGBX8Run(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [64]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packRGBX8Run(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packRGBX8Run(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*4:], 0, dstTail[:], 64, (n-nWhole)*4, 1)
 	}
 }
@@ -195,50 +133,27 @@ func packRGBX8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 	v5 := 3
 	v6 := d3dx
 	v7 := uint32(0x0)
-	v8 := lane.Mask(v6 == v7)
-	v9 := uint32(0x3f800000)
-	v10 := lane.Float(v9)
-	v11 := lane.Float(v7)
-	v12 := uint32(0x437f0000)
-	v13 := lane.Float(v12)
-	v14 := uint32(0xff000000)
-	v15 := v14 & v8
-	v16 := v2
-	for v16 < v1 {
-		v18 := v16 * 4
-		v19 := v0 + v16
-		v20 := v19 & v5
-		v21 := v20 * 4
-		v22 := lane.Load32(rounding, v21)
-		v23 := lane.Float(v22)
-		v24 := lane.Load32(src, v18)
-		v25 := lane.Float(v24)
-		v26 := v3 + v18
-		v27 := lane.Load32(src, v26)
-		v28 := lane.Float(v27)
-		v29 := v4 + v18
-		v30 := lane.Load32(src, v29)
-		v31 := lane.Float(v30)
-		v32 := lane.Min(v25, v10)
-		v33 := lane.Max(v32, v11)
-		v34 := lane.MulAdd(v33, v13, v23)
-		v35 := lane.ToInt32(v34)
-		v36 := lane.Min(v28, v10)
-		v37 := lane.Max(v36, v11)
-		v38 := lane.MulAdd(v37, v13, v23)
-		v39 := lane.ToInt32(v38)
-		v40 := v39 << 8
-		v41 := lane.Min(v31, v10)
-		v42 := lane.Max(v41, v11)
-		v43 := lane.MulAdd(v42, v13, v23)
-		v44 := lane.ToInt32(v43)
-		v45 := v44 << 16
-		v46 := v35 | v40
-		v47 := v46 | v45
-		v48 := v47 | v15
-		lane.Store32(dst, v18, v48)
-		v49 := v16 + 1
-		v16 = v49
+	v8 := uint32(0x3f800000)
+	v9 := lane.Float(v8)
+	v10 := lane.Float(v7)
+	v11 := uint32(0x437f0000)
+	v12 := lane.Float(v11)
+	v13 := uint32(0xff000000)
+	v14 := v13 & lane.Mask(v6 == v7)
+	v15 := v2
+	for v15 < v1 {
+		v16 := v15 * 4
+		v17 := lane.Load32(rounding, ((v0+v15)&v5)*4)
+		v18 := lane.Float(v17)
+		v19 := lane.Load32(src, v16)
+		v20 := lane.Load32(src, v3+v16)
+		v21 := lane.Load32(src, v4+v16)
+		v22 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v19), v9), v10), v12, v18))
+		v23 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v20), v9), v10), v12, v18))
+		v24 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v21), v9), v10), v12, v18))
+		lane.Store32(dst, v16, ((v22|(v23<<8))|(v24<<16))|v14)
+		v25 := v15 + 1
+		v15 = v25
 	}
 }
 
@@ -248,16 +163,14 @@ func packBGRX8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 4, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packBGRX8Run(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [64]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packBGRX8Run(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packBGRX8Run(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*4:], 0, dstTail[:], 64, (n-nWhole)*4, 1)
 	}
 }
@@ -271,50 +184,27 @@ func packBGRX8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 	v5 := 3
 	v6 := d3dx
 	v7 := uint32(0x0)
-	v8 := lane.Mask(v6 == v7)
-	v9 := uint32(0x3f800000)
-	v10 := lane.Float(v9)
-	v11 := lane.Float(v7)
-	v12 := uint32(0x437f0000)
-	v13 := lane.Float(v12)
-	v14 := uint32(0xff000000)
-	v15 := v14 & v8
-	v16 := v2
-	for v16 < v1 {
-		v18 := v16 * 4
-		v19 := v0 + v16
-		v20 := v19 & v5
-		v21 := v20 * 4
-		v22 := lane.Load32(rounding, v21)
-		v23 := lane.Float(v22)
-		v24 := lane.Load32(src, v18)
-		v25 := lane.Float(v24)
-		v26 := v3 + v18
-		v27 := lane.Load32(src, v26)
-		v28 := lane.Float(v27)
-		v29 := v4 + v18
-		v30 := lane.Load32(src, v29)
-		v31 := lane.Float(v30)
-		v32 := lane.Min(v25, v10)
-		v33 := lane.Max(v32, v11)
-		v34 := lane.MulAdd(v33, v13, v23)
-		v35 := lane.ToInt32(v34)
-		v36 := v35 << 16
-		v37 := lane.Min(v28, v10)
-		v38 := lane.Max(v37, v11)
-		v39 := lane.MulAdd(v38, v13, v23)
-		v40 := lane.ToInt32(v39)
-		v41 := v40 << 8
-		v42 := lane.Min(v31, v10)
-		v43 := lane.Max(v42, v11)
-		v44 := lane.MulAdd(v43, v13, v23)
-		v45 := lane.ToInt32(v44)
-		v46 := v36 | v41
-		v47 := v46 | v45
-		v48 := v47 | v15
-		lane.Store32(dst, v18, v48)
-		v49 := v16 + 1
-		v16 = v49
+	v8 := uint32(0x3f800000)
+	v9 := lane.Float(v8)
+	v10 := lane.Float(v7)
+	v11 := uint32(0x437f0000)
+	v12 := lane.Float(v11)
+	v13 := uint32(0xff000000)
+	v14 := v13 & lane.Mask(v6 == v7)
+	v15 := v2
+	for v15 < v1 {
+		v16 := v15 * 4
+		v17 := lane.Load32(rounding, ((v0+v15)&v5)*4)
+		v18 := lane.Float(v17)
+		v19 := lane.Load32(src, v16)
+		v20 := lane.Load32(src, v3+v16)
+		v21 := lane.Load32(src, v4+v16)
+		v22 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v19), v9), v10), v12, v18))
+		v23 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v20), v9), v10), v12, v18))
+		v24 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v21), v9), v10), v12, v18))
+		lane.Store32(dst, v16, (((v22<<16)|(v23<<8))|v24)|v14)
+		v25 := v15 + 1
+		v15 = v25
 	}
 }
 
@@ -324,16 +214,14 @@ func packRGB8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx 
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 3, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packRGB8Run(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [48]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packRGB8Run(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packRGB8Run(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*3:], 0, dstTail[:], 48, (n-nWhole)*3, 1)
 	}
 }
@@ -353,40 +241,18 @@ func packRGB8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int
 	v11 := lane.Float(v10)
 	v12 := v2
 	for v12 < v1 {
-		v14 := v12 * 3
-		v15 := v12 * 4
-		v16 := v0 + v12
-		v17 := v16 & v5
-		v18 := v17 * 4
-		v19 := lane.Load32(rounding, v18)
-		v20 := lane.Float(v19)
-		v21 := lane.Load32(src, v15)
-		v22 := lane.Float(v21)
-		v23 := v3 + v15
-		v24 := lane.Load32(src, v23)
-		v25 := lane.Float(v24)
-		v26 := v4 + v15
-		v27 := lane.Load32(src, v26)
-		v28 := lane.Float(v27)
-		v29 := lane.Min(v22, v8)
-		v30 := lane.Max(v29, v9)
-		v31 := lane.MulAdd(v30, v11, v20)
-		v32 := lane.ToInt32(v31)
-		v33 := lane.Min(v25, v8)
-		v34 := lane.Max(v33, v9)
-		v35 := lane.MulAdd(v34, v11, v20)
-		v36 := lane.ToInt32(v35)
-		v37 := v36 << 8
-		v38 := lane.Min(v28, v8)
-		v39 := lane.Max(v38, v9)
-		v40 := lane.MulAdd(v39, v11, v20)
-		v41 := lane.ToInt32(v40)
-		v42 := v41 << 16
-		v43 := v32 | v37
-		v44 := v43 | v42
-		lane.Store24(dst, v14, v44)
-		v45 := v12 + 1
-		v12 = v45
+		v13 := v12 * 4
+		v14 := lane.Load32(rounding, ((v0+v12)&v5)*4)
+		v15 := lane.Float(v14)
+		v16 := lane.Load32(src, v13)
+		v17 := lane.Load32(src, v3+v13)
+		v18 := lane.Load32(src, v4+v13)
+		v19 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v17), v8), v9), v11, v15)) << 8
+		v20 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v18), v8), v9), v11, v15)) << 16
+		v21 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v16), v8), v9), v11, v15)) | v19
+		lane.Store24(dst, v12*3, v21|v20)
+		v22 := v12 + 1
+		v12 = v22
 	}
 }
 
@@ -396,16 +262,14 @@ func packBGR8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx 
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 3, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packBGR8Run(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [48]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packBGR8Run(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packBGR8Run(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*3:], 0, dstTail[:], 48, (n-nWhole)*3, 1)
 	}
 }
@@ -425,40 +289,18 @@ func packBGR8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int
 	v11 := lane.Float(v10)
 	v12 := v2
 	for v12 < v1 {
-		v14 := v12 * 3
-		v15 := v12 * 4
-		v16 := v0 + v12
-		v17 := v16 & v5
-		v18 := v17 * 4
-		v19 := lane.Load32(rounding, v18)
-		v20 := lane.Float(v19)
-		v21 := lane.Load32(src, v15)
-		v22 := lane.Float(v21)
-		v23 := v3 + v15
-		v24 := lane.Load32(src, v23)
-		v25 := lane.Float(v24)
-		v26 := v4 + v15
-		v27 := lane.Load32(src, v26)
-		v28 := lane.Float(v27)
-		v29 := lane.Min(v22, v8)
-		v30 := lane.Max(v29, v9)
-		v31 := lane.MulAdd(v30, v11, v20)
-		v32 := lane.ToInt32(v31)
-		v33 := v32 << 16
-		v34 := lane.Min(v25, v8)
-		v35 := lane.Max(v34, v9)
-		v36 := lane.MulAdd(v35, v11, v20)
-		v37 := lane.ToInt32(v36)
-		v38 := v37 << 8
-		v39 := lane.Min(v28, v8)
-		v40 := lane.Max(v39, v9)
-		v41 := lane.MulAdd(v40, v11, v20)
-		v42 := lane.ToInt32(v41)
-		v43 := v33 | v38
-		v44 := v43 | v42
-		lane.Store24(dst, v14, v44)
-		v45 := v12 + 1
-		v12 = v45
+		v13 := v12 * 4
+		v14 := lane.Load32(rounding, ((v0+v12)&v5)*4)
+		v15 := lane.Float(v14)
+		v16 := lane.Load32(src, v13)
+		v17 := lane.Load32(src, v3+v13)
+		v18 := lane.Load32(src, v4+v13)
+		v19 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v16), v8), v9), v11, v15)) << 16
+		v20 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v17), v8), v9), v11, v15)) << 8
+		v21 := (v19 | v20) | lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v18), v8), v9), v11, v15))
+		lane.Store24(dst, v12*3, v21)
+		v22 := v12 + 1
+		v12 = v22
 	}
 }
 
@@ -468,16 +310,14 @@ func packRG8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx u
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 2, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packRG8Run(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [32]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packRG8Run(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packRG8Run(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*2:], 0, dstTail[:], 32, (n-nWhole)*2, 1)
 	}
 }
@@ -496,31 +336,16 @@ func packRG8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int,
 	v10 := lane.Float(v9)
 	v11 := v2
 	for v11 < v1 {
-		v13 := v11 * 2
-		v14 := v11 * 4
-		v15 := v0 + v11
-		v16 := v15 & v4
-		v17 := v16 * 4
-		v18 := lane.Load32(rounding, v17)
-		v19 := lane.Float(v18)
-		v20 := lane.Load32(src, v14)
-		v21 := lane.Float(v20)
-		v22 := v3 + v14
-		v23 := lane.Load32(src, v22)
-		v24 := lane.Float(v23)
-		v25 := lane.Min(v21, v7)
-		v26 := lane.Max(v25, v8)
-		v27 := lane.MulAdd(v26, v10, v19)
-		v28 := lane.ToInt32(v27)
-		v29 := lane.Min(v24, v7)
-		v30 := lane.Max(v29, v8)
-		v31 := lane.MulAdd(v30, v10, v19)
-		v32 := lane.ToInt32(v31)
-		v33 := v32 << 8
-		v34 := v28 | v33
-		lane.Store16(dst, v13, v34)
-		v35 := v11 + 1
-		v11 = v35
+		v12 := v11 * 4
+		v13 := lane.Load32(rounding, ((v0+v11)&v4)*4)
+		v14 := lane.Float(v13)
+		v15 := lane.Load32(src, v12)
+		v16 := lane.Load32(src, v3+v12)
+		v17 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v16), v7), v8), v10, v14)) << 8
+		v18 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v15), v7), v8), v10, v14)) | v17
+		lane.Store16(dst, v11*2, v18)
+		v19 := v11 + 1
+		v11 = v19
 	}
 }
 
@@ -530,16 +355,14 @@ func packR8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx ui
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 1, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packR8Run(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [16]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packR8Run(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packR8Run(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*1:], 0, dstTail[:], 16, (n-nWhole)*1, 1)
 	}
 }
@@ -557,21 +380,12 @@ func packR8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, 
 	v9 := lane.Float(v8)
 	v10 := v2
 	for v10 < v1 {
-		v12 := v10 * 4
-		v13 := v0 + v10
-		v14 := v13 & v3
-		v15 := v14 * 4
-		v16 := lane.Load32(rounding, v15)
-		v17 := lane.Float(v16)
-		v18 := lane.Load32(src, v12)
-		v19 := lane.Float(v18)
-		v20 := lane.Min(v19, v6)
-		v21 := lane.Max(v20, v7)
-		v22 := lane.MulAdd(v21, v9, v17)
-		v23 := lane.ToInt32(v22)
-		lane.Store8(dst, v10, v23)
-		v24 := v10 + 1
-		v10 = v24
+		v11 := lane.Load32(rounding, ((v0+v10)&v3)*4)
+		v12 := lane.Load32(src, v10*4)
+		v13 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v12), v6), v7), v9, lane.Float(v11)))
+		lane.Store8(dst, v10, v13)
+		v14 := v10 + 1
+		v10 = v14
 	}
 }
 
@@ -581,16 +395,14 @@ func packA8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx ui
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 1, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packA8Run(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [16]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packA8Run(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packA8Run(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*1:], 0, dstTail[:], 16, (n-nWhole)*1, 1)
 	}
 }
@@ -610,22 +422,12 @@ func packA8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, 
 	v11 := lane.Float(v10)
 	v12 := v2
 	for v12 < v1 {
-		v14 := v12 * 4
-		v15 := v0 + v12
-		v16 := v15 & v5
-		v17 := v16 * 4
-		v18 := lane.Load32(rounding, v17)
-		v19 := lane.Float(v18)
-		v20 := v4 + v14
-		v21 := lane.Load32(src, v20)
-		v22 := lane.Float(v21)
-		v23 := lane.Min(v22, v8)
-		v24 := lane.Max(v23, v9)
-		v25 := lane.MulAdd(v24, v11, v19)
-		v26 := lane.ToInt32(v25)
-		lane.Store8(dst, v12, v26)
-		v27 := v12 + 1
-		v12 = v27
+		v13 := lane.Load32(rounding, ((v0+v12)&v5)*4)
+		v14 := lane.Load32(src, v4+(v12*4))
+		v15 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v14), v8), v9), v11, lane.Float(v13)))
+		lane.Store8(dst, v12, v15)
+		v16 := v12 + 1
+		v12 = v16
 	}
 }
 
@@ -635,16 +437,14 @@ func packRGBA16(dst []byte, src []float32, srcPitch int, rounding []float32, d3d
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 8, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packRGBA16Run(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [128]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packRGBA16Run(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packRGBA16Run(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*8:], 0, dstTail[:], 128, (n-nWhole)*8, 1)
 	}
 }
@@ -665,48 +465,22 @@ func packRGBA16Portable(firstLane int, n int, dst []byte, src []byte, srcPitch i
 	v12 := lane.Float(v11)
 	v13 := v2
 	for v13 < v1 {
-		v15 := v13 * 8
-		v16 := v13 * 4
-		v17 := v0 + v13
-		v18 := v17 & v6
-		v19 := v18 * 4
-		v20 := lane.Load32(rounding, v19)
-		v21 := lane.Float(v20)
-		v22 := lane.Load32(src, v16)
-		v23 := lane.Float(v22)
-		v24 := v3 + v16
-		v25 := lane.Load32(src, v24)
-		v26 := lane.Float(v25)
-		v27 := v4 + v16
-		v28 := lane.Load32(src, v27)
-		v29 := lane.Float(v28)
-		v30 := v5 + v16
-		v31 := lane.Load32(src, v30)
-		v32 := lane.Float(v31)
-		v33 := lane.Min(v23, v9)
-		v34 := lane.Max(v33, v10)
-		v35 := lane.MulAdd(v34, v12, v21)
-		v36 := lane.ToInt32(v35)
-		v37 := lane.Min(v26, v9)
-		v38 := lane.Max(v37, v10)
-		v39 := lane.MulAdd(v38, v12, v21)
-		v40 := lane.ToInt32(v39)
-		v41 := v40 << 16
-		v42 := lane.Min(v29, v9)
-		v43 := lane.Max(v42, v10)
-		v44 := lane.MulAdd(v43, v12, v21)
-		v45 := lane.ToInt32(v44)
-		v46 := lane.Min(v32, v9)
-		v47 := lane.Max(v46, v10)
-		v48 := lane.MulAdd(v47, v12, v21)
-		v49 := lane.ToInt32(v48)
-		v50 := v49 << 16
-		v51 := v36 | v41
-		v52 := v45 | v50
-		lane.Store32(dst, v15, v51)
-		lane.Store32(dst, v15+4, v52)
-		v53 := v13 + 1
-		v13 = v53
+		v14 := v13 * 8
+		v15 := v13 * 4
+		v16 := lane.Load32(rounding, ((v0+v13)&v6)*4)
+		v17 := lane.Float(v16)
+		v18 := lane.Load32(src, v15)
+		v19 := lane.Load32(src, v3+v15)
+		v20 := lane.Load32(src, v4+v15)
+		v21 := lane.Load32(src, v5+v15)
+		v22 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v18), v9), v10), v12, v17))
+		v23 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v19), v9), v10), v12, v17))
+		v24 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v20), v9), v10), v12, v17))
+		v25 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v21), v9), v10), v12, v17))
+		lane.Store32(dst, v14, v22|(v23<<16))
+		lane.Store32(dst, v14+4, v24|(v25<<16))
+		v26 := v13 + 1
+		v13 = v26
 	}
 }
 
@@ -716,16 +490,14 @@ func packRG16(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx 
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 4, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packRG16Run(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [64]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packRG16Run(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packRG16Run(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*4:], 0, dstTail[:], 64, (n-nWhole)*4, 1)
 	}
 }
@@ -744,30 +516,16 @@ func packRG16Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int
 	v10 := lane.Float(v9)
 	v11 := v2
 	for v11 < v1 {
-		v13 := v11 * 4
-		v14 := v0 + v11
-		v15 := v14 & v4
-		v16 := v15 * 4
-		v17 := lane.Load32(rounding, v16)
-		v18 := lane.Float(v17)
-		v19 := lane.Load32(src, v13)
-		v20 := lane.Float(v19)
-		v21 := v3 + v13
-		v22 := lane.Load32(src, v21)
-		v23 := lane.Float(v22)
-		v24 := lane.Min(v20, v7)
-		v25 := lane.Max(v24, v8)
-		v26 := lane.MulAdd(v25, v10, v18)
-		v27 := lane.ToInt32(v26)
-		v28 := lane.Min(v23, v7)
-		v29 := lane.Max(v28, v8)
-		v30 := lane.MulAdd(v29, v10, v18)
-		v31 := lane.ToInt32(v30)
-		v32 := v31 << 16
-		v33 := v27 | v32
-		lane.Store32(dst, v13, v33)
-		v34 := v11 + 1
-		v11 = v34
+		v12 := v11 * 4
+		v13 := lane.Load32(rounding, ((v0+v11)&v4)*4)
+		v14 := lane.Float(v13)
+		v15 := lane.Load32(src, v12)
+		v16 := lane.Load32(src, v3+v12)
+		v17 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v16), v7), v8), v10, v14)) << 16
+		v18 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v15), v7), v8), v10, v14)) | v17
+		lane.Store32(dst, v12, v18)
+		v19 := v11 + 1
+		v11 = v19
 	}
 }
 
@@ -777,16 +535,14 @@ func packR16(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx u
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 2, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packR16Run(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [32]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packR16Run(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packR16Run(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*2:], 0, dstTail[:], 32, (n-nWhole)*2, 1)
 	}
 }
@@ -804,22 +560,12 @@ func packR16Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int,
 	v9 := lane.Float(v8)
 	v10 := v2
 	for v10 < v1 {
-		v12 := v10 * 2
-		v13 := v10 * 4
-		v14 := v0 + v10
-		v15 := v14 & v3
-		v16 := v15 * 4
-		v17 := lane.Load32(rounding, v16)
-		v18 := lane.Float(v17)
-		v19 := lane.Load32(src, v13)
-		v20 := lane.Float(v19)
-		v21 := lane.Min(v20, v6)
-		v22 := lane.Max(v21, v7)
-		v23 := lane.MulAdd(v22, v9, v18)
-		v24 := lane.ToInt32(v23)
-		lane.Store16(dst, v12, v24)
-		v25 := v10 + 1
-		v10 = v25
+		v11 := lane.Load32(rounding, ((v0+v10)&v3)*4)
+		v12 := lane.Load32(src, v10*4)
+		v13 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v12), v6), v7), v9, lane.Float(v11)))
+		lane.Store16(dst, v10*2, v13)
+		v14 := v10 + 1
+		v10 = v14
 	}
 }
 
@@ -829,16 +575,14 @@ func packB5G6R5(dst []byte, src []float32, srcPitch int, rounding []float32, d3d
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 2, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packB5G6R5Run(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [32]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packB5G6R5Run(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packB5G6R5Run(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*2:], 0, dstTail[:], 32, (n-nWhole)*2, 1)
 	}
 }
@@ -860,40 +604,18 @@ func packB5G6R5Portable(firstLane int, n int, dst []byte, src []byte, srcPitch i
 	v13 := lane.Float(v12)
 	v14 := v2
 	for v14 < v1 {
-		v16 := v14 * 2
-		v17 := v14 * 4
-		v18 := v0 + v14
-		v19 := v18 & v5
-		v20 := v19 * 4
-		v21 := lane.Load32(rounding, v20)
-		v22 := lane.Float(v21)
-		v23 := lane.Load32(src, v17)
-		v24 := lane.Float(v23)
-		v25 := v3 + v17
-		v26 := lane.Load32(src, v25)
-		v27 := lane.Float(v26)
-		v28 := v4 + v17
-		v29 := lane.Load32(src, v28)
-		v30 := lane.Float(v29)
-		v31 := lane.Min(v24, v8)
-		v32 := lane.Max(v31, v9)
-		v33 := lane.MulAdd(v32, v11, v22)
-		v34 := lane.ToInt32(v33)
-		v35 := v34 << 11
-		v36 := lane.Min(v27, v8)
-		v37 := lane.Max(v36, v9)
-		v38 := lane.MulAdd(v37, v13, v22)
-		v39 := lane.ToInt32(v38)
-		v40 := v39 << 5
-		v41 := lane.Min(v30, v8)
-		v42 := lane.Max(v41, v9)
-		v43 := lane.MulAdd(v42, v11, v22)
-		v44 := lane.ToInt32(v43)
-		v45 := v35 | v40
-		v46 := v45 | v44
-		lane.Store16(dst, v16, v46)
-		v47 := v14 + 1
-		v14 = v47
+		v15 := v14 * 4
+		v16 := lane.Load32(rounding, ((v0+v14)&v5)*4)
+		v17 := lane.Float(v16)
+		v18 := lane.Load32(src, v15)
+		v19 := lane.Load32(src, v3+v15)
+		v20 := lane.Load32(src, v4+v15)
+		v21 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v18), v8), v9), v11, v17)) << 11
+		v22 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v19), v8), v9), v13, v17)) << 5
+		v23 := (v21 | v22) | lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v20), v8), v9), v11, v17))
+		lane.Store16(dst, v14*2, v23)
+		v24 := v14 + 1
+		v14 = v24
 	}
 }
 
@@ -903,16 +625,14 @@ func packBGR5A1(dst []byte, src []float32, srcPitch int, rounding []float32, d3d
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 2, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packBGR5A1Run(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [32]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packBGR5A1Run(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packBGR5A1Run(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*2:], 0, dstTail[:], 32, (n-nWhole)*2, 1)
 	}
 }
@@ -933,49 +653,20 @@ func packBGR5A1Portable(firstLane int, n int, dst []byte, src []byte, srcPitch i
 	v12 := lane.Float(v11)
 	v13 := v2
 	for v13 < v1 {
-		v15 := v13 * 2
-		v16 := v13 * 4
-		v17 := v0 + v13
-		v18 := v17 & v6
-		v19 := v18 * 4
-		v20 := lane.Load32(rounding, v19)
-		v21 := lane.Float(v20)
-		v22 := lane.Load32(src, v16)
-		v23 := lane.Float(v22)
-		v24 := v3 + v16
-		v25 := lane.Load32(src, v24)
-		v26 := lane.Float(v25)
-		v27 := v4 + v16
-		v28 := lane.Load32(src, v27)
-		v29 := lane.Float(v28)
-		v30 := v5 + v16
-		v31 := lane.Load32(src, v30)
-		v32 := lane.Float(v31)
-		v33 := lane.Min(v23, v9)
-		v34 := lane.Max(v33, v10)
-		v35 := lane.MulAdd(v34, v12, v21)
-		v36 := lane.ToInt32(v35)
-		v37 := v36 << 10
-		v38 := lane.Min(v26, v9)
-		v39 := lane.Max(v38, v10)
-		v40 := lane.MulAdd(v39, v12, v21)
-		v41 := lane.ToInt32(v40)
-		v42 := v41 << 5
-		v43 := lane.Min(v29, v9)
-		v44 := lane.Max(v43, v10)
-		v45 := lane.MulAdd(v44, v12, v21)
-		v46 := lane.ToInt32(v45)
-		v47 := lane.Min(v32, v9)
-		v48 := lane.Max(v47, v10)
-		v49 := lane.MulAdd(v48, v9, v21)
-		v50 := lane.ToInt32(v49)
-		v51 := v50 << 15
-		v52 := v37 | v42
-		v53 := v52 | v46
-		v54 := v53 | v51
-		lane.Store16(dst, v15, v54)
-		v55 := v13 + 1
-		v13 = v55
+		v14 := v13 * 4
+		v15 := lane.Load32(rounding, ((v0+v13)&v6)*4)
+		v16 := lane.Float(v15)
+		v17 := lane.Load32(src, v14)
+		v18 := lane.Load32(src, v3+v14)
+		v19 := lane.Load32(src, v4+v14)
+		v20 := lane.Load32(src, v5+v14)
+		v21 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v17), v9), v10), v12, v16))
+		v22 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v18), v9), v10), v12, v16))
+		v23 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v19), v9), v10), v12, v16))
+		v24 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v20), v9), v10), v9, v16)) << 15
+		lane.Store16(dst, v13*2, (((v21<<10)|(v22<<5))|v23)|v24)
+		v25 := v13 + 1
+		v13 = v25
 	}
 }
 
@@ -985,16 +676,14 @@ func packBGR5X1(dst []byte, src []float32, srcPitch int, rounding []float32, d3d
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 2, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packBGR5X1Run(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [32]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packBGR5X1Run(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packBGR5X1Run(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*2:], 0, dstTail[:], 32, (n-nWhole)*2, 1)
 	}
 }
@@ -1008,51 +697,27 @@ func packBGR5X1Portable(firstLane int, n int, dst []byte, src []byte, srcPitch i
 	v5 := 3
 	v6 := d3dx
 	v7 := uint32(0x0)
-	v8 := lane.Mask(v6 == v7)
-	v9 := uint32(0x3f800000)
-	v10 := lane.Float(v9)
-	v11 := lane.Float(v7)
-	v12 := uint32(0x41f80000)
-	v13 := lane.Float(v12)
-	v14 := uint32(0x8000)
-	v15 := v14 & v8
-	v16 := v2
-	for v16 < v1 {
-		v18 := v16 * 2
-		v19 := v16 * 4
-		v20 := v0 + v16
-		v21 := v20 & v5
-		v22 := v21 * 4
-		v23 := lane.Load32(rounding, v22)
-		v24 := lane.Float(v23)
-		v25 := lane.Load32(src, v19)
-		v26 := lane.Float(v25)
-		v27 := v3 + v19
-		v28 := lane.Load32(src, v27)
-		v29 := lane.Float(v28)
-		v30 := v4 + v19
-		v31 := lane.Load32(src, v30)
-		v32 := lane.Float(v31)
-		v33 := lane.Min(v26, v10)
-		v34 := lane.Max(v33, v11)
-		v35 := lane.MulAdd(v34, v13, v24)
-		v36 := lane.ToInt32(v35)
-		v37 := v36 << 10
-		v38 := lane.Min(v29, v10)
-		v39 := lane.Max(v38, v11)
-		v40 := lane.MulAdd(v39, v13, v24)
-		v41 := lane.ToInt32(v40)
-		v42 := v41 << 5
-		v43 := lane.Min(v32, v10)
-		v44 := lane.Max(v43, v11)
-		v45 := lane.MulAdd(v44, v13, v24)
-		v46 := lane.ToInt32(v45)
-		v47 := v37 | v42
-		v48 := v47 | v46
-		v49 := v48 | v15
-		lane.Store16(dst, v18, v49)
-		v50 := v16 + 1
-		v16 = v50
+	v8 := uint32(0x3f800000)
+	v9 := lane.Float(v8)
+	v10 := lane.Float(v7)
+	v11 := uint32(0x41f80000)
+	v12 := lane.Float(v11)
+	v13 := uint32(0x8000)
+	v14 := v13 & lane.Mask(v6 == v7)
+	v15 := v2
+	for v15 < v1 {
+		v16 := v15 * 4
+		v17 := lane.Load32(rounding, ((v0+v15)&v5)*4)
+		v18 := lane.Float(v17)
+		v19 := lane.Load32(src, v16)
+		v20 := lane.Load32(src, v3+v16)
+		v21 := lane.Load32(src, v4+v16)
+		v22 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v19), v9), v10), v12, v18))
+		v23 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v20), v9), v10), v12, v18))
+		v24 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v21), v9), v10), v12, v18))
+		lane.Store16(dst, v15*2, (((v22<<10)|(v23<<5))|v24)|v14)
+		v25 := v15 + 1
+		v15 = v25
 	}
 }
 
@@ -1062,16 +727,14 @@ func packBGRA4(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 2, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packBGRA4Run(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [32]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packBGRA4Run(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packBGRA4Run(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*2:], 0, dstTail[:], 32, (n-nWhole)*2, 1)
 	}
 }
@@ -1092,49 +755,20 @@ func packBGRA4Portable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 	v12 := lane.Float(v11)
 	v13 := v2
 	for v13 < v1 {
-		v15 := v13 * 2
-		v16 := v13 * 4
-		v17 := v0 + v13
-		v18 := v17 & v6
-		v19 := v18 * 4
-		v20 := lane.Load32(rounding, v19)
-		v21 := lane.Float(v20)
-		v22 := lane.Load32(src, v16)
-		v23 := lane.Float(v22)
-		v24 := v3 + v16
-		v25 := lane.Load32(src, v24)
-		v26 := lane.Float(v25)
-		v27 := v4 + v16
-		v28 := lane.Load32(src, v27)
-		v29 := lane.Float(v28)
-		v30 := v5 + v16
-		v31 := lane.Load32(src, v30)
-		v32 := lane.Float(v31)
-		v33 := lane.Min(v23, v9)
-		v34 := lane.Max(v33, v10)
-		v35 := lane.MulAdd(v34, v12, v21)
-		v36 := lane.ToInt32(v35)
-		v37 := v36 << 8
-		v38 := lane.Min(v26, v9)
-		v39 := lane.Max(v38, v10)
-		v40 := lane.MulAdd(v39, v12, v21)
-		v41 := lane.ToInt32(v40)
-		v42 := v41 << 4
-		v43 := lane.Min(v29, v9)
-		v44 := lane.Max(v43, v10)
-		v45 := lane.MulAdd(v44, v12, v21)
-		v46 := lane.ToInt32(v45)
-		v47 := lane.Min(v32, v9)
-		v48 := lane.Max(v47, v10)
-		v49 := lane.MulAdd(v48, v12, v21)
-		v50 := lane.ToInt32(v49)
-		v51 := v50 << 12
-		v52 := v37 | v42
-		v53 := v52 | v46
-		v54 := v53 | v51
-		lane.Store16(dst, v15, v54)
-		v55 := v13 + 1
-		v13 = v55
+		v14 := v13 * 4
+		v15 := lane.Load32(rounding, ((v0+v13)&v6)*4)
+		v16 := lane.Float(v15)
+		v17 := lane.Load32(src, v14)
+		v18 := lane.Load32(src, v3+v14)
+		v19 := lane.Load32(src, v4+v14)
+		v20 := lane.Load32(src, v5+v14)
+		v21 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v17), v9), v10), v12, v16))
+		v22 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v18), v9), v10), v12, v16))
+		v23 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v19), v9), v10), v12, v16))
+		v24 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v20), v9), v10), v12, v16))
+		lane.Store16(dst, v13*2, (((v21<<8)|(v22<<4))|v23)|(v24<<12))
+		v25 := v13 + 1
+		v13 = v25
 	}
 }
 
@@ -1144,16 +778,14 @@ func packBGRX4(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 2, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packBGRX4Run(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [32]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packBGRX4Run(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packBGRX4Run(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*2:], 0, dstTail[:], 32, (n-nWhole)*2, 1)
 	}
 }
@@ -1167,51 +799,27 @@ func packBGRX4Portable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 	v5 := 3
 	v6 := d3dx
 	v7 := uint32(0x0)
-	v8 := lane.Mask(v6 == v7)
-	v9 := uint32(0x3f800000)
-	v10 := lane.Float(v9)
-	v11 := lane.Float(v7)
-	v12 := uint32(0x41700000)
-	v13 := lane.Float(v12)
-	v14 := uint32(0xf000)
-	v15 := v14 & v8
-	v16 := v2
-	for v16 < v1 {
-		v18 := v16 * 2
-		v19 := v16 * 4
-		v20 := v0 + v16
-		v21 := v20 & v5
-		v22 := v21 * 4
-		v23 := lane.Load32(rounding, v22)
-		v24 := lane.Float(v23)
-		v25 := lane.Load32(src, v19)
-		v26 := lane.Float(v25)
-		v27 := v3 + v19
-		v28 := lane.Load32(src, v27)
-		v29 := lane.Float(v28)
-		v30 := v4 + v19
-		v31 := lane.Load32(src, v30)
-		v32 := lane.Float(v31)
-		v33 := lane.Min(v26, v10)
-		v34 := lane.Max(v33, v11)
-		v35 := lane.MulAdd(v34, v13, v24)
-		v36 := lane.ToInt32(v35)
-		v37 := v36 << 8
-		v38 := lane.Min(v29, v10)
-		v39 := lane.Max(v38, v11)
-		v40 := lane.MulAdd(v39, v13, v24)
-		v41 := lane.ToInt32(v40)
-		v42 := v41 << 4
-		v43 := lane.Min(v32, v10)
-		v44 := lane.Max(v43, v11)
-		v45 := lane.MulAdd(v44, v13, v24)
-		v46 := lane.ToInt32(v45)
-		v47 := v37 | v42
-		v48 := v47 | v46
-		v49 := v48 | v15
-		lane.Store16(dst, v18, v49)
-		v50 := v16 + 1
-		v16 = v50
+	v8 := uint32(0x3f800000)
+	v9 := lane.Float(v8)
+	v10 := lane.Float(v7)
+	v11 := uint32(0x41700000)
+	v12 := lane.Float(v11)
+	v13 := uint32(0xf000)
+	v14 := v13 & lane.Mask(v6 == v7)
+	v15 := v2
+	for v15 < v1 {
+		v16 := v15 * 4
+		v17 := lane.Load32(rounding, ((v0+v15)&v5)*4)
+		v18 := lane.Float(v17)
+		v19 := lane.Load32(src, v16)
+		v20 := lane.Load32(src, v3+v16)
+		v21 := lane.Load32(src, v4+v16)
+		v22 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v19), v9), v10), v12, v18))
+		v23 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v20), v9), v10), v12, v18))
+		v24 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v21), v9), v10), v12, v18))
+		lane.Store16(dst, v15*2, (((v22<<8)|(v23<<4))|v24)|v14)
+		v25 := v15 + 1
+		v15 = v25
 	}
 }
 
@@ -1221,16 +829,14 @@ func packABGR4(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 2, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packABGR4Run(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [32]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packABGR4Run(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packABGR4Run(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*2:], 0, dstTail[:], 32, (n-nWhole)*2, 1)
 	}
 }
@@ -1251,49 +857,20 @@ func packABGR4Portable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 	v12 := lane.Float(v11)
 	v13 := v2
 	for v13 < v1 {
-		v15 := v13 * 2
-		v16 := v13 * 4
-		v17 := v0 + v13
-		v18 := v17 & v6
-		v19 := v18 * 4
-		v20 := lane.Load32(rounding, v19)
-		v21 := lane.Float(v20)
-		v22 := lane.Load32(src, v16)
-		v23 := lane.Float(v22)
-		v24 := v3 + v16
-		v25 := lane.Load32(src, v24)
-		v26 := lane.Float(v25)
-		v27 := v4 + v16
-		v28 := lane.Load32(src, v27)
-		v29 := lane.Float(v28)
-		v30 := v5 + v16
-		v31 := lane.Load32(src, v30)
-		v32 := lane.Float(v31)
-		v33 := lane.Min(v23, v9)
-		v34 := lane.Max(v33, v10)
-		v35 := lane.MulAdd(v34, v12, v21)
-		v36 := lane.ToInt32(v35)
-		v37 := v36 << 12
-		v38 := lane.Min(v26, v9)
-		v39 := lane.Max(v38, v10)
-		v40 := lane.MulAdd(v39, v12, v21)
-		v41 := lane.ToInt32(v40)
-		v42 := v41 << 8
-		v43 := lane.Min(v29, v9)
-		v44 := lane.Max(v43, v10)
-		v45 := lane.MulAdd(v44, v12, v21)
-		v46 := lane.ToInt32(v45)
-		v47 := v46 << 4
-		v48 := lane.Min(v32, v9)
-		v49 := lane.Max(v48, v10)
-		v50 := lane.MulAdd(v49, v12, v21)
-		v51 := lane.ToInt32(v50)
-		v52 := v37 | v42
-		v53 := v52 | v47
-		v54 := v53 | v51
-		lane.Store16(dst, v15, v54)
-		v55 := v13 + 1
-		v13 = v55
+		v14 := v13 * 4
+		v15 := lane.Load32(rounding, ((v0+v13)&v6)*4)
+		v16 := lane.Float(v15)
+		v17 := lane.Load32(src, v14)
+		v18 := lane.Load32(src, v3+v14)
+		v19 := lane.Load32(src, v4+v14)
+		v20 := lane.Load32(src, v5+v14)
+		v21 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v17), v9), v10), v12, v16))
+		v22 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v18), v9), v10), v12, v16))
+		v23 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v19), v9), v10), v12, v16))
+		v24 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v20), v9), v10), v12, v16))
+		lane.Store16(dst, v13*2, (((v21<<12)|(v22<<8))|(v23<<4))|v24)
+		v25 := v13 + 1
+		v13 = v25
 	}
 }
 
@@ -1303,16 +880,14 @@ func packB2G3R3(dst []byte, src []float32, srcPitch int, rounding []float32, d3d
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 1, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packB2G3R3Run(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [16]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packB2G3R3Run(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packB2G3R3Run(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*1:], 0, dstTail[:], 16, (n-nWhole)*1, 1)
 	}
 }
@@ -1334,39 +909,18 @@ func packB2G3R3Portable(firstLane int, n int, dst []byte, src []byte, srcPitch i
 	v13 := lane.Float(v12)
 	v14 := v2
 	for v14 < v1 {
-		v16 := v14 * 4
-		v17 := v0 + v14
-		v18 := v17 & v5
-		v19 := v18 * 4
-		v20 := lane.Load32(rounding, v19)
-		v21 := lane.Float(v20)
-		v22 := lane.Load32(src, v16)
-		v23 := lane.Float(v22)
-		v24 := v3 + v16
-		v25 := lane.Load32(src, v24)
-		v26 := lane.Float(v25)
-		v27 := v4 + v16
-		v28 := lane.Load32(src, v27)
-		v29 := lane.Float(v28)
-		v30 := lane.Min(v23, v8)
-		v31 := lane.Max(v30, v9)
-		v32 := lane.MulAdd(v31, v11, v21)
-		v33 := lane.ToInt32(v32)
-		v34 := v33 << 5
-		v35 := lane.Min(v26, v8)
-		v36 := lane.Max(v35, v9)
-		v37 := lane.MulAdd(v36, v11, v21)
-		v38 := lane.ToInt32(v37)
-		v39 := v38 << 2
-		v40 := lane.Min(v29, v8)
-		v41 := lane.Max(v40, v9)
-		v42 := lane.MulAdd(v41, v13, v21)
-		v43 := lane.ToInt32(v42)
-		v44 := v34 | v39
-		v45 := v44 | v43
-		lane.Store8(dst, v14, v45)
-		v46 := v14 + 1
-		v14 = v46
+		v15 := v14 * 4
+		v16 := lane.Load32(rounding, ((v0+v14)&v5)*4)
+		v17 := lane.Float(v16)
+		v18 := lane.Load32(src, v15)
+		v19 := lane.Load32(src, v3+v15)
+		v20 := lane.Load32(src, v4+v15)
+		v21 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v18), v8), v9), v11, v17)) << 5
+		v22 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v19), v8), v9), v11, v17)) << 2
+		v23 := (v21 | v22) | lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v20), v8), v9), v13, v17))
+		lane.Store8(dst, v14, v23)
+		v24 := v14 + 1
+		v14 = v24
 	}
 }
 
@@ -1376,16 +930,14 @@ func packB2G3R3A8(dst []byte, src []float32, srcPitch int, rounding []float32, d
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 2, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packB2G3R3A8Run(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [32]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packB2G3R3A8Run(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packB2G3R3A8Run(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*2:], 0, dstTail[:], 32, (n-nWhole)*2, 1)
 	}
 }
@@ -1410,49 +962,20 @@ func packB2G3R3A8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch
 	v16 := lane.Float(v15)
 	v17 := v2
 	for v17 < v1 {
-		v19 := v17 * 2
-		v20 := v17 * 4
-		v21 := v0 + v17
-		v22 := v21 & v6
-		v23 := v22 * 4
-		v24 := lane.Load32(rounding, v23)
-		v25 := lane.Float(v24)
-		v26 := lane.Load32(src, v20)
-		v27 := lane.Float(v26)
-		v28 := v3 + v20
-		v29 := lane.Load32(src, v28)
-		v30 := lane.Float(v29)
-		v31 := v4 + v20
-		v32 := lane.Load32(src, v31)
-		v33 := lane.Float(v32)
-		v34 := v5 + v20
-		v35 := lane.Load32(src, v34)
-		v36 := lane.Float(v35)
-		v37 := lane.Min(v27, v9)
-		v38 := lane.Max(v37, v10)
-		v39 := lane.MulAdd(v38, v12, v25)
-		v40 := lane.ToInt32(v39)
-		v41 := v40 << 5
-		v42 := lane.Min(v30, v9)
-		v43 := lane.Max(v42, v10)
-		v44 := lane.MulAdd(v43, v12, v25)
-		v45 := lane.ToInt32(v44)
-		v46 := v45 << 2
-		v47 := lane.Min(v33, v9)
-		v48 := lane.Max(v47, v10)
-		v49 := lane.MulAdd(v48, v14, v25)
-		v50 := lane.ToInt32(v49)
-		v51 := lane.Min(v36, v9)
-		v52 := lane.Max(v51, v10)
-		v53 := lane.MulAdd(v52, v16, v25)
-		v54 := lane.ToInt32(v53)
-		v55 := v54 << 8
-		v56 := v41 | v46
-		v57 := v56 | v50
-		v58 := v57 | v55
-		lane.Store16(dst, v19, v58)
-		v59 := v17 + 1
-		v17 = v59
+		v18 := v17 * 4
+		v19 := lane.Load32(rounding, ((v0+v17)&v6)*4)
+		v20 := lane.Float(v19)
+		v21 := lane.Load32(src, v18)
+		v22 := lane.Load32(src, v3+v18)
+		v23 := lane.Load32(src, v4+v18)
+		v24 := lane.Load32(src, v5+v18)
+		v25 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v21), v9), v10), v12, v20))
+		v26 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v22), v9), v10), v12, v20))
+		v27 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v23), v9), v10), v14, v20))
+		v28 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v24), v9), v10), v16, v20))
+		lane.Store16(dst, v17*2, (((v25<<5)|(v26<<2))|v27)|(v28<<8))
+		v29 := v17 + 1
+		v17 = v29
 	}
 }
 
@@ -1462,16 +985,14 @@ func packRGB10A2(dst []byte, src []float32, srcPitch int, rounding []float32, d3
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 4, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packRGB10A2Run(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [64]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packRGB10A2Run(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packRGB10A2Run(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*4:], 0, dstTail[:], 64, (n-nWhole)*4, 1)
 	}
 }
@@ -1494,48 +1015,20 @@ func packRGB10A2Portable(firstLane int, n int, dst []byte, src []byte, srcPitch 
 	v14 := lane.Float(v13)
 	v15 := v2
 	for v15 < v1 {
-		v17 := v15 * 4
-		v18 := v0 + v15
-		v19 := v18 & v6
-		v20 := v19 * 4
-		v21 := lane.Load32(rounding, v20)
-		v22 := lane.Float(v21)
-		v23 := lane.Load32(src, v17)
-		v24 := lane.Float(v23)
-		v25 := v3 + v17
-		v26 := lane.Load32(src, v25)
-		v27 := lane.Float(v26)
-		v28 := v4 + v17
-		v29 := lane.Load32(src, v28)
-		v30 := lane.Float(v29)
-		v31 := v5 + v17
-		v32 := lane.Load32(src, v31)
-		v33 := lane.Float(v32)
-		v34 := lane.Min(v24, v9)
-		v35 := lane.Max(v34, v10)
-		v36 := lane.MulAdd(v35, v12, v22)
-		v37 := lane.ToInt32(v36)
-		v38 := lane.Min(v27, v9)
-		v39 := lane.Max(v38, v10)
-		v40 := lane.MulAdd(v39, v12, v22)
-		v41 := lane.ToInt32(v40)
-		v42 := v41 << 10
-		v43 := lane.Min(v30, v9)
-		v44 := lane.Max(v43, v10)
-		v45 := lane.MulAdd(v44, v12, v22)
-		v46 := lane.ToInt32(v45)
-		v47 := v46 << 20
-		v48 := lane.Min(v33, v9)
-		v49 := lane.Max(v48, v10)
-		v50 := lane.MulAdd(v49, v14, v22)
-		v51 := lane.ToInt32(v50)
-		v52 := v51 << 30
-		v53 := v37 | v42
-		v54 := v53 | v47
-		v55 := v54 | v52
-		lane.Store32(dst, v17, v55)
-		v56 := v15 + 1
-		v15 = v56
+		v16 := v15 * 4
+		v17 := lane.Load32(rounding, ((v0+v15)&v6)*4)
+		v18 := lane.Float(v17)
+		v19 := lane.Load32(src, v16)
+		v20 := lane.Load32(src, v3+v16)
+		v21 := lane.Load32(src, v4+v16)
+		v22 := lane.Load32(src, v5+v16)
+		v23 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v19), v9), v10), v12, v18))
+		v24 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v20), v9), v10), v12, v18))
+		v25 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v21), v9), v10), v12, v18))
+		v26 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v22), v9), v10), v14, v18))
+		lane.Store32(dst, v16, ((v23|(v24<<10))|(v25<<20))|(v26<<30))
+		v27 := v15 + 1
+		v15 = v27
 	}
 }
 
@@ -1545,16 +1038,14 @@ func packBGR10A2(dst []byte, src []float32, srcPitch int, rounding []float32, d3
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 4, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packBGR10A2Run(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [64]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packBGR10A2Run(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packBGR10A2Run(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*4:], 0, dstTail[:], 64, (n-nWhole)*4, 1)
 	}
 }
@@ -1577,48 +1068,20 @@ func packBGR10A2Portable(firstLane int, n int, dst []byte, src []byte, srcPitch 
 	v14 := lane.Float(v13)
 	v15 := v2
 	for v15 < v1 {
-		v17 := v15 * 4
-		v18 := v0 + v15
-		v19 := v18 & v6
-		v20 := v19 * 4
-		v21 := lane.Load32(rounding, v20)
-		v22 := lane.Float(v21)
-		v23 := lane.Load32(src, v17)
-		v24 := lane.Float(v23)
-		v25 := v3 + v17
-		v26 := lane.Load32(src, v25)
-		v27 := lane.Float(v26)
-		v28 := v4 + v17
-		v29 := lane.Load32(src, v28)
-		v30 := lane.Float(v29)
-		v31 := v5 + v17
-		v32 := lane.Load32(src, v31)
-		v33 := lane.Float(v32)
-		v34 := lane.Min(v24, v9)
-		v35 := lane.Max(v34, v10)
-		v36 := lane.MulAdd(v35, v12, v22)
-		v37 := lane.ToInt32(v36)
-		v38 := v37 << 20
-		v39 := lane.Min(v27, v9)
-		v40 := lane.Max(v39, v10)
-		v41 := lane.MulAdd(v40, v12, v22)
-		v42 := lane.ToInt32(v41)
-		v43 := v42 << 10
-		v44 := lane.Min(v30, v9)
-		v45 := lane.Max(v44, v10)
-		v46 := lane.MulAdd(v45, v12, v22)
-		v47 := lane.ToInt32(v46)
-		v48 := lane.Min(v33, v9)
-		v49 := lane.Max(v48, v10)
-		v50 := lane.MulAdd(v49, v14, v22)
-		v51 := lane.ToInt32(v50)
-		v52 := v51 << 30
-		v53 := v38 | v43
-		v54 := v53 | v47
-		v55 := v54 | v52
-		lane.Store32(dst, v17, v55)
-		v56 := v15 + 1
-		v15 = v56
+		v16 := v15 * 4
+		v17 := lane.Load32(rounding, ((v0+v15)&v6)*4)
+		v18 := lane.Float(v17)
+		v19 := lane.Load32(src, v16)
+		v20 := lane.Load32(src, v3+v16)
+		v21 := lane.Load32(src, v4+v16)
+		v22 := lane.Load32(src, v5+v16)
+		v23 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v19), v9), v10), v12, v18))
+		v24 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v20), v9), v10), v12, v18))
+		v25 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v21), v9), v10), v12, v18))
+		v26 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v22), v9), v10), v14, v18))
+		lane.Store32(dst, v16, (((v23<<20)|(v24<<10))|v25)|(v26<<30))
+		v27 := v15 + 1
+		v15 = v27
 	}
 }
 
@@ -1628,16 +1091,14 @@ func packRGB10A2XR(dst []byte, src []float32, srcPitch int, rounding []float32, 
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 4, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packRGB10A2XRRun(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [64]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packRGB10A2XRRun(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packRGB10A2XRRun(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*4:], 0, dstTail[:], 64, (n-nWhole)*4, 1)
 	}
 }
@@ -1664,51 +1125,20 @@ func packRGB10A2XRPortable(firstLane int, n int, dst []byte, src []byte, srcPitc
 	v18 := lane.Float(v17)
 	v19 := v2
 	for v19 < v1 {
-		v21 := v19 * 4
-		v22 := v0 + v19
-		v23 := v22 & v6
-		v24 := v23 * 4
-		v25 := lane.Load32(rounding, v24)
-		v26 := lane.Float(v25)
-		v27 := lane.Load32(src, v21)
-		v28 := lane.Float(v27)
-		v29 := v3 + v21
-		v30 := lane.Load32(src, v29)
-		v31 := lane.Float(v30)
-		v32 := v4 + v21
-		v33 := lane.Load32(src, v32)
-		v34 := lane.Float(v33)
-		v35 := v5 + v21
-		v36 := lane.Load32(src, v35)
-		v37 := lane.Float(v36)
-		v38 := lane.MulAdd(v28, v9, v26)
-		v39 := v38 + v11
-		v40 := lane.Max(v39, v12)
-		v41 := lane.Min(v40, v14)
-		v42 := lane.ToInt32(v41)
-		v43 := lane.MulAdd(v31, v9, v26)
-		v44 := v43 + v11
-		v45 := lane.Max(v44, v12)
-		v46 := lane.Min(v45, v14)
-		v47 := lane.ToInt32(v46)
-		v48 := v47 << 10
-		v49 := lane.MulAdd(v34, v9, v26)
-		v50 := v49 + v11
-		v51 := lane.Max(v50, v12)
-		v52 := lane.Min(v51, v14)
-		v53 := lane.ToInt32(v52)
-		v54 := v53 << 20
-		v55 := lane.Min(v37, v16)
-		v56 := lane.Max(v55, v12)
-		v57 := lane.MulAdd(v56, v18, v26)
-		v58 := lane.ToInt32(v57)
-		v59 := v58 << 30
-		v60 := v42 | v48
-		v61 := v60 | v54
-		v62 := v61 | v59
-		lane.Store32(dst, v21, v62)
-		v63 := v19 + 1
-		v19 = v63
+		v20 := v19 * 4
+		v21 := lane.Load32(rounding, ((v0+v19)&v6)*4)
+		v22 := lane.Float(v21)
+		v23 := lane.Load32(src, v20)
+		v24 := lane.Load32(src, v3+v20)
+		v25 := lane.Load32(src, v4+v20)
+		v26 := lane.Load32(src, v5+v20)
+		v27 := lane.ToInt32(lane.Min(lane.Max(lane.MulAdd(lane.Float(v23), v9, v22)+v11, v12), v14))
+		v28 := lane.ToInt32(lane.Min(lane.Max(lane.MulAdd(lane.Float(v24), v9, v22)+v11, v12), v14))
+		v29 := lane.ToInt32(lane.Min(lane.Max(lane.MulAdd(lane.Float(v25), v9, v22)+v11, v12), v14))
+		v30 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v26), v16), v12), v18, v22))
+		lane.Store32(dst, v20, ((v27|(v28<<10))|(v29<<20))|(v30<<30))
+		v31 := v19 + 1
+		v19 = v31
 	}
 }
 
@@ -1718,16 +1148,14 @@ func packL8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx ui
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 1, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packL8Run(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [16]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packL8Run(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packL8Run(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*1:], 0, dstTail[:], 16, (n-nWhole)*1, 1)
 	}
 }
@@ -1753,36 +1181,16 @@ func packL8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, 
 	v17 := lane.Float(v16)
 	v18 := v2
 	for v18 < v1 {
-		v20 := v18 * 4
-		v21 := v0 + v18
-		v22 := v21 & v5
-		v23 := v22 * 4
-		v24 := lane.Load32(rounding, v23)
-		v25 := lane.Float(v24)
-		v26 := lane.Load32(src, v20)
-		v27 := lane.Float(v26)
-		v28 := v3 + v20
-		v29 := lane.Load32(src, v28)
-		v30 := lane.Float(v29)
-		v31 := v4 + v20
-		v32 := lane.Load32(src, v31)
-		v33 := lane.Float(v32)
-		v34 := lane.Min(v27, v8)
-		v35 := lane.Max(v34, v9)
-		v36 := lane.Min(v30, v8)
-		v37 := lane.Max(v36, v9)
-		v38 := lane.Min(v33, v8)
-		v39 := lane.Max(v38, v9)
-		v40 := lane.MulAdd(v35, v11, v9)
-		v41 := lane.MulAdd(v37, v13, v40)
-		v42 := lane.MulAdd(v39, v15, v41)
-		v43 := lane.Min(v42, v8)
-		v44 := lane.Max(v43, v9)
-		v45 := lane.MulAdd(v44, v17, v25)
-		v46 := lane.ToInt32(v45)
-		lane.Store8(dst, v18, v46)
-		v47 := v18 + 1
-		v18 = v47
+		v19 := v18 * 4
+		v20 := lane.Load32(rounding, ((v0+v18)&v5)*4)
+		v21 := lane.Load32(src, v19)
+		v22 := lane.Load32(src, v3+v19)
+		v23 := lane.Load32(src, v4+v19)
+		v24 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v22), v8), v9), v13, lane.MulAdd(lane.Max(lane.Min(lane.Float(v21), v8), v9), v11, v9))
+		v25 := lane.Max(lane.Min(lane.MulAdd(lane.Max(lane.Min(lane.Float(v23), v8), v9), v15, v24), v8), v9)
+		lane.Store8(dst, v18, lane.ToInt32(lane.MulAdd(v25, v17, lane.Float(v20))))
+		v26 := v18 + 1
+		v18 = v26
 	}
 }
 
@@ -1792,16 +1200,14 @@ func packLA8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx u
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 2, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packLA8Run(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [32]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packLA8Run(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packLA8Run(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*2:], 0, dstTail[:], 32, (n-nWhole)*2, 1)
 	}
 }
@@ -1828,46 +1234,19 @@ func packLA8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int,
 	v18 := lane.Float(v17)
 	v19 := v2
 	for v19 < v1 {
-		v21 := v19 * 2
-		v22 := v19 * 4
-		v23 := v0 + v19
-		v24 := v23 & v6
-		v25 := v24 * 4
-		v26 := lane.Load32(rounding, v25)
-		v27 := lane.Float(v26)
-		v28 := lane.Load32(src, v22)
-		v29 := lane.Float(v28)
-		v30 := v3 + v22
-		v31 := lane.Load32(src, v30)
-		v32 := lane.Float(v31)
-		v33 := v4 + v22
-		v34 := lane.Load32(src, v33)
-		v35 := lane.Float(v34)
-		v36 := v5 + v22
-		v37 := lane.Load32(src, v36)
-		v38 := lane.Float(v37)
-		v39 := lane.Min(v29, v9)
-		v40 := lane.Max(v39, v10)
-		v41 := lane.Min(v32, v9)
-		v42 := lane.Max(v41, v10)
-		v43 := lane.Min(v35, v9)
-		v44 := lane.Max(v43, v10)
-		v45 := lane.MulAdd(v40, v12, v10)
-		v46 := lane.MulAdd(v42, v14, v45)
-		v47 := lane.MulAdd(v44, v16, v46)
-		v48 := lane.Min(v47, v9)
-		v49 := lane.Max(v48, v10)
-		v50 := lane.MulAdd(v49, v18, v27)
-		v51 := lane.ToInt32(v50)
-		v52 := lane.Min(v38, v9)
-		v53 := lane.Max(v52, v10)
-		v54 := lane.MulAdd(v53, v18, v27)
-		v55 := lane.ToInt32(v54)
-		v56 := v55 << 8
-		v57 := v51 | v56
-		lane.Store16(dst, v21, v57)
-		v58 := v19 + 1
-		v19 = v58
+		v20 := v19 * 4
+		v21 := lane.Load32(rounding, ((v0+v19)&v6)*4)
+		v22 := lane.Float(v21)
+		v23 := lane.Load32(src, v20)
+		v24 := lane.Load32(src, v3+v20)
+		v25 := lane.Load32(src, v4+v20)
+		v26 := lane.Load32(src, v5+v20)
+		v27 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v24), v9), v10), v14, lane.MulAdd(lane.Max(lane.Min(lane.Float(v23), v9), v10), v12, v10))
+		v28 := lane.Min(lane.MulAdd(lane.Max(lane.Min(lane.Float(v25), v9), v10), v16, v27), v9)
+		v29 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v26), v9), v10), v18, v22))
+		lane.Store16(dst, v19*2, lane.ToInt32(lane.MulAdd(lane.Max(v28, v10), v18, v22))|(v29<<8))
+		v30 := v19 + 1
+		v19 = v30
 	}
 }
 
@@ -1877,16 +1256,14 @@ func packLA4(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx u
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 1, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packLA4Run(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [16]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packLA4Run(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packLA4Run(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*1:], 0, dstTail[:], 16, (n-nWhole)*1, 1)
 	}
 }
@@ -1913,45 +1290,19 @@ func packLA4Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int,
 	v18 := lane.Float(v17)
 	v19 := v2
 	for v19 < v1 {
-		v21 := v19 * 4
-		v22 := v0 + v19
-		v23 := v22 & v6
-		v24 := v23 * 4
-		v25 := lane.Load32(rounding, v24)
-		v26 := lane.Float(v25)
-		v27 := lane.Load32(src, v21)
-		v28 := lane.Float(v27)
-		v29 := v3 + v21
-		v30 := lane.Load32(src, v29)
-		v31 := lane.Float(v30)
-		v32 := v4 + v21
-		v33 := lane.Load32(src, v32)
-		v34 := lane.Float(v33)
-		v35 := v5 + v21
-		v36 := lane.Load32(src, v35)
-		v37 := lane.Float(v36)
-		v38 := lane.Min(v28, v9)
-		v39 := lane.Max(v38, v10)
-		v40 := lane.Min(v31, v9)
-		v41 := lane.Max(v40, v10)
-		v42 := lane.Min(v34, v9)
-		v43 := lane.Max(v42, v10)
-		v44 := lane.MulAdd(v39, v12, v10)
-		v45 := lane.MulAdd(v41, v14, v44)
-		v46 := lane.MulAdd(v43, v16, v45)
-		v47 := lane.Min(v46, v9)
-		v48 := lane.Max(v47, v10)
-		v49 := lane.MulAdd(v48, v18, v26)
-		v50 := lane.ToInt32(v49)
-		v51 := lane.Min(v37, v9)
-		v52 := lane.Max(v51, v10)
-		v53 := lane.MulAdd(v52, v18, v26)
-		v54 := lane.ToInt32(v53)
-		v55 := v54 << 4
-		v56 := v50 | v55
-		lane.Store8(dst, v19, v56)
-		v57 := v19 + 1
-		v19 = v57
+		v20 := v19 * 4
+		v21 := lane.Load32(rounding, ((v0+v19)&v6)*4)
+		v22 := lane.Float(v21)
+		v23 := lane.Load32(src, v20)
+		v24 := lane.Load32(src, v3+v20)
+		v25 := lane.Load32(src, v4+v20)
+		v26 := lane.Load32(src, v5+v20)
+		v27 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v24), v9), v10), v14, lane.MulAdd(lane.Max(lane.Min(lane.Float(v23), v9), v10), v12, v10))
+		v28 := lane.Min(lane.MulAdd(lane.Max(lane.Min(lane.Float(v25), v9), v10), v16, v27), v9)
+		v29 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v26), v9), v10), v18, v22))
+		lane.Store8(dst, v19, lane.ToInt32(lane.MulAdd(lane.Max(v28, v10), v18, v22))|(v29<<4))
+		v30 := v19 + 1
+		v19 = v30
 	}
 }
 
@@ -1961,16 +1312,14 @@ func packL16(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx u
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 2, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packL16Run(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [32]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packL16Run(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packL16Run(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*2:], 0, dstTail[:], 32, (n-nWhole)*2, 1)
 	}
 }
@@ -1996,37 +1345,16 @@ func packL16Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int,
 	v17 := lane.Float(v16)
 	v18 := v2
 	for v18 < v1 {
-		v20 := v18 * 2
-		v21 := v18 * 4
-		v22 := v0 + v18
-		v23 := v22 & v5
-		v24 := v23 * 4
-		v25 := lane.Load32(rounding, v24)
-		v26 := lane.Float(v25)
-		v27 := lane.Load32(src, v21)
-		v28 := lane.Float(v27)
-		v29 := v3 + v21
-		v30 := lane.Load32(src, v29)
-		v31 := lane.Float(v30)
-		v32 := v4 + v21
-		v33 := lane.Load32(src, v32)
-		v34 := lane.Float(v33)
-		v35 := lane.Min(v28, v8)
-		v36 := lane.Max(v35, v9)
-		v37 := lane.Min(v31, v8)
-		v38 := lane.Max(v37, v9)
-		v39 := lane.Min(v34, v8)
-		v40 := lane.Max(v39, v9)
-		v41 := lane.MulAdd(v36, v11, v9)
-		v42 := lane.MulAdd(v38, v13, v41)
-		v43 := lane.MulAdd(v40, v15, v42)
-		v44 := lane.Min(v43, v8)
-		v45 := lane.Max(v44, v9)
-		v46 := lane.MulAdd(v45, v17, v26)
-		v47 := lane.ToInt32(v46)
-		lane.Store16(dst, v20, v47)
-		v48 := v18 + 1
-		v18 = v48
+		v19 := v18 * 4
+		v20 := lane.Load32(rounding, ((v0+v18)&v5)*4)
+		v21 := lane.Load32(src, v19)
+		v22 := lane.Load32(src, v3+v19)
+		v23 := lane.Load32(src, v4+v19)
+		v24 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v22), v8), v9), v13, lane.MulAdd(lane.Max(lane.Min(lane.Float(v21), v8), v9), v11, v9))
+		v25 := lane.Max(lane.Min(lane.MulAdd(lane.Max(lane.Min(lane.Float(v23), v8), v9), v15, v24), v8), v9)
+		lane.Store16(dst, v18*2, lane.ToInt32(lane.MulAdd(v25, v17, lane.Float(v20))))
+		v26 := v18 + 1
+		v18 = v26
 	}
 }
 
@@ -2036,16 +1364,14 @@ func packRGBA16F(dst []byte, src []float32, srcPitch int, rounding []float32, d3
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 8, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packRGBA16FRun(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [128]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packRGBA16FRun(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packRGBA16FRun(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*8:], 0, dstTail[:], 128, (n-nWhole)*8, 1)
 	}
 }
@@ -2066,105 +1392,61 @@ func packRGBA16FPortable(firstLane int, n int, dst []byte, src []byte, srcPitch 
 	v12 := uint32(0x3f000000)
 	v13 := lane.Float(v12)
 	v14 := uint32(0x80000000)
-	v15 := v9 ^ v14
-	v16 := lane.Float(v15)
-	v17 := uint32(0x400)
-	v18 := v17 &^ v7
-	v19 := v1
-	for v19 < v0 {
-		v21 := v19 * 8
-		v22 := v19 * 4
-		v23 := lane.Load32(src, v22)
+	v15 := lane.Float(v9 ^ v14)
+	v16 := uint32(0x400)
+	v17 := v16 &^ v7
+	v18 := v1
+	for v18 < v0 {
+		v19 := v18 * 8
+		v20 := v18 * 4
+		v21 := lane.Load32(src, v20)
+		v22 := lane.Float(v21)
+		v23 := lane.Load32(src, v2+v20)
 		v24 := lane.Float(v23)
-		v25 := v2 + v22
-		v26 := lane.Load32(src, v25)
-		v27 := lane.Float(v26)
-		v28 := v3 + v22
-		v29 := lane.Load32(src, v28)
-		v30 := lane.Float(v29)
-		v31 := v4 + v22
-		v32 := lane.Load32(src, v31)
-		v33 := lane.Float(v32)
-		v34 := lane.ToHalf(v24)
-		v35 := v23 & v11
-		v36 := lane.Float(v35)
-		v37 := lane.Mask(v10 >= v36)
-		v38 := v37 ^ v8
-		v39 := v34
-		if v38 != 0 {
-			v41 := float32(v24 * v13)
-			v42 := lane.Bits(v41)
-			v43 := lane.Select(v23, v42, v7)
-			v44 := lane.Float(v43)
-			v45 := lane.Min(v44, v10)
-			v46 := lane.Max(v45, v16)
-			v47 := lane.ToHalf(v46)
-			v48 := v47 + v18
-			v49 := lane.Select(v39, v48, v37)
-			v39 = v49
+		v25 := lane.Load32(src, v3+v20)
+		v26 := lane.Float(v25)
+		v27 := lane.Load32(src, v4+v20)
+		v28 := lane.Float(v27)
+		v29 := lane.ToHalf(v22)
+		v30 := lane.Mask(v10 >= lane.Float(v21&v11))
+		v31 := v30 ^ v8
+		v32 := v29
+		if v31 != 0 {
+			v33 := lane.Max(lane.Min(lane.Float(lane.Select(v21, lane.Bits(float32(v22*v13)), v7)), v10), v15)
+			v34 := lane.Select(v32, lane.ToHalf(v33)+v17, v30)
+			v32 = v34
 		}
-		v50 := lane.ToHalf(v27)
-		v51 := v26 & v11
-		v52 := lane.Float(v51)
-		v53 := lane.Mask(v10 >= v52)
-		v54 := v53 ^ v8
-		v55 := v50
-		if v54 != 0 {
-			v57 := float32(v27 * v13)
-			v58 := lane.Bits(v57)
-			v59 := lane.Select(v26, v58, v7)
-			v60 := lane.Float(v59)
-			v61 := lane.Min(v60, v10)
-			v62 := lane.Max(v61, v16)
-			v63 := lane.ToHalf(v62)
-			v64 := v63 + v18
-			v65 := lane.Select(v55, v64, v53)
-			v55 = v65
+		v35 := lane.ToHalf(v24)
+		v36 := lane.Mask(v10 >= lane.Float(v23&v11))
+		v37 := v36 ^ v8
+		v38 := v35
+		if v37 != 0 {
+			v39 := lane.Max(lane.Min(lane.Float(lane.Select(v23, lane.Bits(float32(v24*v13)), v7)), v10), v15)
+			v40 := lane.Select(v38, lane.ToHalf(v39)+v17, v36)
+			v38 = v40
 		}
-		v66 := v55 << 16
-		v67 := lane.ToHalf(v30)
-		v68 := v29 & v11
-		v69 := lane.Float(v68)
-		v70 := lane.Mask(v10 >= v69)
-		v71 := v70 ^ v8
-		v72 := v67
-		if v71 != 0 {
-			v74 := float32(v30 * v13)
-			v75 := lane.Bits(v74)
-			v76 := lane.Select(v29, v75, v7)
-			v77 := lane.Float(v76)
-			v78 := lane.Min(v77, v10)
-			v79 := lane.Max(v78, v16)
-			v80 := lane.ToHalf(v79)
-			v81 := v80 + v18
-			v82 := lane.Select(v72, v81, v70)
-			v72 = v82
+		v41 := lane.ToHalf(v26)
+		v42 := lane.Mask(v10 >= lane.Float(v25&v11))
+		v43 := v42 ^ v8
+		v44 := v41
+		if v43 != 0 {
+			v45 := lane.Max(lane.Min(lane.Float(lane.Select(v25, lane.Bits(float32(v26*v13)), v7)), v10), v15)
+			v46 := lane.Select(v44, lane.ToHalf(v45)+v17, v42)
+			v44 = v46
 		}
-		v83 := lane.ToHalf(v33)
-		v84 := v32 & v11
-		v85 := lane.Float(v84)
-		v86 := lane.Mask(v10 >= v85)
-		v87 := v86 ^ v8
-		v88 := v83
-		if v87 != 0 {
-			v90 := float32(v33 * v13)
-			v91 := lane.Bits(v90)
-			v92 := lane.Select(v32, v91, v7)
-			v93 := lane.Float(v92)
-			v94 := lane.Min(v93, v10)
-			v95 := lane.Max(v94, v16)
-			v96 := lane.ToHalf(v95)
-			v97 := v96 + v18
-			v98 := lane.Select(v88, v97, v86)
-			v88 = v98
+		v47 := lane.ToHalf(v28)
+		v48 := lane.Mask(v10 >= lane.Float(v27&v11))
+		v49 := v48 ^ v8
+		v50 := v47
+		if v49 != 0 {
+			v51 := lane.Max(lane.Min(lane.Float(lane.Select(v27, lane.Bits(float32(v28*v13)), v7)), v10), v15)
+			v52 := lane.Select(v50, lane.ToHalf(v51)+v17, v48)
+			v50 = v52
 		}
-		v99 := v88 << 16
-		v100 := v39 | v66
-		v101 := v72 | v99
-		lane.Store32(dst, v21, v100)
-		lane.Store32(dst, v21+4, v101)
-		v102 := v19 + 1
-		v19 = v102
+		lane.Store32(dst, v19, v32|(v38<<16))
+		lane.Store32(dst, v19+4, v44|(v50<<16))
+		v53 := v18 + 1
+		v18 = v53
 	}
 }
 
@@ -2174,16 +1456,14 @@ func packRG16F(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 4, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packRG16FRun(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [64]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packRG16FRun(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packRG16FRun(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*4:], 0, dstTail[:], 64, (n-nWhole)*4, 1)
 	}
 }
@@ -2202,59 +1482,37 @@ func packRG16FPortable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 	v10 := uint32(0x3f000000)
 	v11 := lane.Float(v10)
 	v12 := uint32(0x80000000)
-	v13 := v7 ^ v12
-	v14 := lane.Float(v13)
-	v15 := uint32(0x400)
-	v16 := v15 &^ v5
-	v17 := v1
-	for v17 < v0 {
-		v19 := v17 * 4
-		v20 := lane.Load32(src, v19)
+	v13 := lane.Float(v7 ^ v12)
+	v14 := uint32(0x400)
+	v15 := v14 &^ v5
+	v16 := v1
+	for v16 < v0 {
+		v17 := v16 * 4
+		v18 := lane.Load32(src, v17)
+		v19 := lane.Float(v18)
+		v20 := lane.Load32(src, v2+v17)
 		v21 := lane.Float(v20)
-		v22 := v2 + v19
-		v23 := lane.Load32(src, v22)
-		v24 := lane.Float(v23)
-		v25 := lane.ToHalf(v21)
-		v26 := v20 & v9
-		v27 := lane.Float(v26)
-		v28 := lane.Mask(v8 >= v27)
-		v29 := v28 ^ v6
-		v30 := v25
-		if v29 != 0 {
-			v32 := float32(v21 * v11)
-			v33 := lane.Bits(v32)
-			v34 := lane.Select(v20, v33, v5)
-			v35 := lane.Float(v34)
-			v36 := lane.Min(v35, v8)
-			v37 := lane.Max(v36, v14)
-			v38 := lane.ToHalf(v37)
-			v39 := v38 + v16
-			v40 := lane.Select(v30, v39, v28)
-			v30 = v40
+		v22 := lane.ToHalf(v19)
+		v23 := lane.Mask(v8 >= lane.Float(v18&v9))
+		v24 := v23 ^ v6
+		v25 := v22
+		if v24 != 0 {
+			v26 := lane.Max(lane.Min(lane.Float(lane.Select(v18, lane.Bits(float32(v19*v11)), v5)), v8), v13)
+			v27 := lane.Select(v25, lane.ToHalf(v26)+v15, v23)
+			v25 = v27
 		}
-		v41 := lane.ToHalf(v24)
-		v42 := v23 & v9
-		v43 := lane.Float(v42)
-		v44 := lane.Mask(v8 >= v43)
-		v45 := v44 ^ v6
-		v46 := v41
-		if v45 != 0 {
-			v48 := float32(v24 * v11)
-			v49 := lane.Bits(v48)
-			v50 := lane.Select(v23, v49, v5)
-			v51 := lane.Float(v50)
-			v52 := lane.Min(v51, v8)
-			v53 := lane.Max(v52, v14)
-			v54 := lane.ToHalf(v53)
-			v55 := v54 + v16
-			v56 := lane.Select(v46, v55, v44)
-			v46 = v56
+		v28 := lane.ToHalf(v21)
+		v29 := lane.Mask(v8 >= lane.Float(v20&v9))
+		v30 := v29 ^ v6
+		v31 := v28
+		if v30 != 0 {
+			v32 := lane.Max(lane.Min(lane.Float(lane.Select(v20, lane.Bits(float32(v21*v11)), v5)), v8), v13)
+			v33 := lane.Select(v31, lane.ToHalf(v32)+v15, v29)
+			v31 = v33
 		}
-		v57 := v46 << 16
-		v58 := v30 | v57
-		lane.Store32(dst, v19, v58)
-		v59 := v17 + 1
-		v17 = v59
+		lane.Store32(dst, v17, v25|(v31<<16))
+		v34 := v16 + 1
+		v16 = v34
 	}
 }
 
@@ -2264,16 +1522,14 @@ func packR16F(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx 
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 2, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packR16FRun(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [32]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packR16FRun(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packR16FRun(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*2:], 0, dstTail[:], 32, (n-nWhole)*2, 1)
 	}
 }
@@ -2291,37 +1547,25 @@ func packR16FPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int
 	v9 := uint32(0x3f000000)
 	v10 := lane.Float(v9)
 	v11 := uint32(0x80000000)
-	v12 := v6 ^ v11
-	v13 := lane.Float(v12)
-	v14 := uint32(0x400)
-	v15 := v14 &^ v4
-	v16 := v1
-	for v16 < v0 {
-		v18 := v16 * 2
-		v19 := v16 * 4
-		v20 := lane.Load32(src, v19)
-		v21 := lane.Float(v20)
-		v22 := lane.ToHalf(v21)
-		v23 := v20 & v8
-		v24 := lane.Float(v23)
-		v25 := lane.Mask(v7 >= v24)
-		v26 := v25 ^ v5
-		v27 := v22
-		if v26 != 0 {
-			v29 := float32(v21 * v10)
-			v30 := lane.Bits(v29)
-			v31 := lane.Select(v20, v30, v4)
-			v32 := lane.Float(v31)
-			v33 := lane.Min(v32, v7)
-			v34 := lane.Max(v33, v13)
-			v35 := lane.ToHalf(v34)
-			v36 := v35 + v15
-			v37 := lane.Select(v27, v36, v25)
-			v27 = v37
+	v12 := lane.Float(v6 ^ v11)
+	v13 := uint32(0x400)
+	v14 := v13 &^ v4
+	v15 := v1
+	for v15 < v0 {
+		v16 := lane.Load32(src, v15*4)
+		v17 := lane.Float(v16)
+		v18 := lane.ToHalf(v17)
+		v19 := lane.Mask(v7 >= lane.Float(v16&v8))
+		v20 := v19 ^ v5
+		v21 := v18
+		if v20 != 0 {
+			v22 := lane.Max(lane.Min(lane.Float(lane.Select(v16, lane.Bits(float32(v17*v10)), v4)), v7), v12)
+			v23 := lane.Select(v21, lane.ToHalf(v22)+v14, v19)
+			v21 = v23
 		}
-		lane.Store16(dst, v18, v27)
-		v38 := v16 + 1
-		v16 = v38
+		lane.Store16(dst, v15*2, v21)
+		v24 := v15 + 1
+		v15 = v24
 	}
 }
 
@@ -2331,16 +1575,14 @@ func packRGBA32F(dst []byte, src []float32, srcPitch int, rounding []float32, d3
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 16, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packRGBA32FRun(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [256]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packRGBA32FRun(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packRGBA32FRun(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*16:], 0, dstTail[:], 256, (n-nWhole)*16, 1)
 	}
 }
@@ -2354,33 +1596,22 @@ func packRGBA32FPortable(firstLane int, n int, dst []byte, src []byte, srcPitch 
 	v5 := uint32(0x7fc00000)
 	v6 := v1
 	for v6 < v0 {
-		v8 := v6 * 16
-		v9 := v6 * 4
-		v10 := lane.Load32(src, v9)
-		v11 := lane.Float(v10)
-		v12 := v2 + v9
-		v13 := lane.Load32(src, v12)
+		v7 := v6 * 16
+		v8 := v6 * 4
+		v9 := lane.Load32(src, v8)
+		v10 := lane.Float(v9)
+		v11 := lane.Load32(src, v2+v8)
+		v12 := lane.Float(v11)
+		v13 := lane.Load32(src, v3+v8)
 		v14 := lane.Float(v13)
-		v15 := v3 + v9
-		v16 := lane.Load32(src, v15)
-		v17 := lane.Float(v16)
-		v18 := v4 + v9
-		v19 := lane.Load32(src, v18)
-		v20 := lane.Float(v19)
-		v21 := lane.Mask(v11 != v11)
-		v22 := lane.Select(v5, v10, v21)
-		v23 := lane.Mask(v14 != v14)
-		v24 := lane.Select(v5, v13, v23)
-		v25 := lane.Mask(v17 != v17)
-		v26 := lane.Select(v5, v16, v25)
-		v27 := lane.Mask(v20 != v20)
-		v28 := lane.Select(v5, v19, v27)
-		lane.Store32(dst, v8, v22)
-		lane.Store32(dst, v8+4, v24)
-		lane.Store32(dst, v8+8, v26)
-		lane.Store32(dst, v8+12, v28)
-		v29 := v6 + 1
-		v6 = v29
+		v15 := lane.Load32(src, v4+v8)
+		v16 := lane.Float(v15)
+		lane.Store32(dst, v7, lane.Select(v5, v9, lane.Mask(v10 != v10)))
+		lane.Store32(dst, v7+4, lane.Select(v5, v11, lane.Mask(v12 != v12)))
+		lane.Store32(dst, v7+8, lane.Select(v5, v13, lane.Mask(v14 != v14)))
+		lane.Store32(dst, v7+12, lane.Select(v5, v15, lane.Mask(v16 != v16)))
+		v17 := v6 + 1
+		v6 = v17
 	}
 }
 
@@ -2390,16 +1621,14 @@ func packRGB32F(dst []byte, src []float32, srcPitch int, rounding []float32, d3d
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 12, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packRGB32FRun(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [192]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packRGB32FRun(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packRGB32FRun(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*12:], 0, dstTail[:], 192, (n-nWhole)*12, 1)
 	}
 }
@@ -2412,27 +1641,19 @@ func packRGB32FPortable(firstLane int, n int, dst []byte, src []byte, srcPitch i
 	v4 := uint32(0x7fc00000)
 	v5 := v1
 	for v5 < v0 {
-		v7 := v5 * 12
-		v8 := v5 * 4
-		v9 := lane.Load32(src, v8)
-		v10 := lane.Float(v9)
-		v11 := v2 + v8
-		v12 := lane.Load32(src, v11)
+		v6 := v5 * 12
+		v7 := v5 * 4
+		v8 := lane.Load32(src, v7)
+		v9 := lane.Float(v8)
+		v10 := lane.Load32(src, v2+v7)
+		v11 := lane.Float(v10)
+		v12 := lane.Load32(src, v3+v7)
 		v13 := lane.Float(v12)
-		v14 := v3 + v8
-		v15 := lane.Load32(src, v14)
-		v16 := lane.Float(v15)
-		v17 := lane.Mask(v10 != v10)
-		v18 := lane.Select(v4, v9, v17)
-		v19 := lane.Mask(v13 != v13)
-		v20 := lane.Select(v4, v12, v19)
-		v21 := lane.Mask(v16 != v16)
-		v22 := lane.Select(v4, v15, v21)
-		lane.Store32(dst, v7, v18)
-		lane.Store32(dst, v7+4, v20)
-		lane.Store32(dst, v7+8, v22)
-		v23 := v5 + 1
-		v5 = v23
+		lane.Store32(dst, v6, lane.Select(v4, v8, lane.Mask(v9 != v9)))
+		lane.Store32(dst, v6+4, lane.Select(v4, v10, lane.Mask(v11 != v11)))
+		lane.Store32(dst, v6+8, lane.Select(v4, v12, lane.Mask(v13 != v13)))
+		v14 := v5 + 1
+		v5 = v14
 	}
 }
 
@@ -2442,16 +1663,14 @@ func packRG32F(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 8, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packRG32FRun(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [128]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packRG32FRun(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packRG32FRun(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*8:], 0, dstTail[:], 128, (n-nWhole)*8, 1)
 	}
 }
@@ -2463,21 +1682,16 @@ func packRG32FPortable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 	v3 := uint32(0x7fc00000)
 	v4 := v1
 	for v4 < v0 {
-		v6 := v4 * 8
-		v7 := v4 * 4
-		v8 := lane.Load32(src, v7)
-		v9 := lane.Float(v8)
-		v10 := v2 + v7
-		v11 := lane.Load32(src, v10)
-		v12 := lane.Float(v11)
-		v13 := lane.Mask(v9 != v9)
-		v14 := lane.Select(v3, v8, v13)
-		v15 := lane.Mask(v12 != v12)
-		v16 := lane.Select(v3, v11, v15)
-		lane.Store32(dst, v6, v14)
-		lane.Store32(dst, v6+4, v16)
-		v17 := v4 + 1
-		v4 = v17
+		v5 := v4 * 8
+		v6 := v4 * 4
+		v7 := lane.Load32(src, v6)
+		v8 := lane.Float(v7)
+		v9 := lane.Load32(src, v2+v6)
+		v10 := lane.Float(v9)
+		lane.Store32(dst, v5, lane.Select(v3, v7, lane.Mask(v8 != v8)))
+		lane.Store32(dst, v5+4, lane.Select(v3, v9, lane.Mask(v10 != v10)))
+		v11 := v4 + 1
+		v4 = v11
 	}
 }
 
@@ -2487,16 +1701,14 @@ func packR32F(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx 
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 4, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packR32FRun(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [64]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packR32FRun(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packR32FRun(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*4:], 0, dstTail[:], 64, (n-nWhole)*4, 1)
 	}
 }
@@ -2507,14 +1719,12 @@ func packR32FPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int
 	v2 := uint32(0x7fc00000)
 	v3 := v1
 	for v3 < v0 {
-		v5 := v3 * 4
-		v6 := lane.Load32(src, v5)
-		v7 := lane.Float(v6)
-		v8 := lane.Mask(v7 != v7)
-		v9 := lane.Select(v2, v6, v8)
-		lane.Store32(dst, v5, v9)
-		v10 := v3 + 1
-		v3 = v10
+		v4 := v3 * 4
+		v5 := lane.Load32(src, v4)
+		v6 := lane.Float(v5)
+		lane.Store32(dst, v4, lane.Select(v2, v5, lane.Mask(v6 != v6)))
+		v7 := v3 + 1
+		v3 = v7
 	}
 }
 
@@ -2524,16 +1734,14 @@ func packRG11B10F(dst []byte, src []float32, srcPitch int, rounding []float32, d
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 4, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packRG11B10FRun(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [64]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packRG11B10FRun(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packRG11B10FRun(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*4:], 0, dstTail[:], 64, (n-nWhole)*4, 1)
 	}
 }
@@ -2555,40 +1763,16 @@ func packRG11B10FPortable(firstLane int, n int, dst []byte, src []byte, srcPitch
 	v13 := uint32(0x20000)
 	v14 := v1
 	for v14 < v0 {
-		v16 := v14 * 4
-		v17 := lane.Load32(src, v16)
-		v18 := lane.Float(v17)
-		v19 := v2 + v16
-		v20 := lane.Load32(src, v19)
-		v21 := lane.Float(v20)
-		v22 := v3 + v16
-		v23 := lane.Load32(src, v22)
-		v24 := lane.Float(v23)
-		v25 := lane.Max(v18, v5)
-		v26 := lane.Min(v25, v7)
-		v27 := float32(v26 * v9)
-		v28 := lane.Bits(v27)
-		v29 := v28 + v10
-		v30 := v29 >> 17
-		v31 := lane.Max(v21, v5)
-		v32 := lane.Min(v31, v7)
-		v33 := float32(v32 * v9)
-		v34 := lane.Bits(v33)
-		v35 := v34 + v10
-		v36 := v35 >> 17
-		v37 := v36 << 11
-		v38 := lane.Max(v24, v5)
-		v39 := lane.Min(v38, v12)
-		v40 := float32(v39 * v9)
-		v41 := lane.Bits(v40)
-		v42 := v41 + v13
-		v43 := v42 >> 18
-		v44 := v43 << 22
-		v45 := v30 | v37
-		v46 := v45 | v44
-		lane.Store32(dst, v16, v46)
-		v47 := v14 + 1
-		v14 = v47
+		v15 := v14 * 4
+		v16 := lane.Load32(src, v15)
+		v17 := lane.Load32(src, v2+v15)
+		v18 := lane.Load32(src, v3+v15)
+		v19 := (lane.Bits(float32(lane.Min(lane.Max(lane.Float(v16), v5), v7)*v9)) + v10) >> 17
+		v20 := (lane.Bits(float32(lane.Min(lane.Max(lane.Float(v17), v5), v7)*v9)) + v10) >> 17
+		v21 := (lane.Bits(float32(lane.Min(lane.Max(lane.Float(v18), v5), v12)*v9)) + v13) >> 18
+		lane.Store32(dst, v15, (v19|(v20<<11))|(v21<<22))
+		v22 := v14 + 1
+		v14 = v22
 	}
 }
 
@@ -2598,16 +1782,14 @@ func packRGB9E5(dst []byte, src []float32, srcPitch int, rounding []float32, d3d
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 4, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packRGB9E5Run(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [64]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packRGB9E5Run(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packRGB9E5Run(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*4:], 0, dstTail[:], 64, (n-nWhole)*4, 1)
 	}
 }
@@ -2628,46 +1810,19 @@ func packRGB9E5Portable(firstLane int, n int, dst []byte, src []byte, srcPitch i
 	v12 := uint32(0x97)
 	v13 := v1
 	for v13 < v0 {
-		v15 := v13 * 4
-		v16 := lane.Load32(src, v15)
-		v17 := lane.Float(v16)
-		v18 := v2 + v15
-		v19 := lane.Load32(src, v18)
-		v20 := lane.Float(v19)
-		v21 := v3 + v15
-		v22 := lane.Load32(src, v21)
-		v23 := lane.Float(v22)
-		v24 := lane.Max(v17, v5)
-		v25 := lane.Min(v24, v7)
-		v26 := lane.Max(v20, v5)
-		v27 := lane.Min(v26, v7)
-		v28 := lane.Max(v23, v5)
-		v29 := lane.Min(v28, v7)
-		v30 := lane.Max(v25, v27)
-		v31 := lane.Max(v30, v29)
-		v32 := lane.Max(v31, v9)
-		v33 := lane.Bits(v32)
-		v34 := v33 + v10
-		v35 := v34 >> 23
-		v36 := v35 - v11
-		v37 := v12 - v36
-		v38 := v37 << 23
-		v39 := lane.Float(v38)
-		v40 := float32(v25 * v39)
-		v41 := lane.ToInt32(lane.RoundToEven(v40))
-		v42 := float32(v27 * v39)
-		v43 := lane.ToInt32(lane.RoundToEven(v42))
-		v44 := v43 << 9
-		v45 := float32(v29 * v39)
-		v46 := lane.ToInt32(lane.RoundToEven(v45))
-		v47 := v46 << 18
-		v48 := v36 << 27
-		v49 := v41 | v44
-		v50 := v49 | v47
-		v51 := v50 | v48
-		lane.Store32(dst, v15, v51)
-		v52 := v13 + 1
-		v13 = v52
+		v14 := v13 * 4
+		v15 := lane.Load32(src, v14)
+		v16 := lane.Load32(src, v2+v14)
+		v17 := lane.Load32(src, v3+v14)
+		v18 := lane.Min(lane.Max(lane.Float(v15), v5), v7)
+		v19 := lane.Min(lane.Max(lane.Float(v16), v5), v7)
+		v20 := lane.Min(lane.Max(lane.Float(v17), v5), v7)
+		v21 := ((lane.Bits(lane.Max(lane.Max(lane.Max(v18, v19), v20), v9)) + v10) >> 23) - v11
+		v22 := lane.Float((v12 - v21) << 23)
+		v23 := lane.ToInt32(lane.RoundToEven(float32(v18*v22))) | (lane.ToInt32(lane.RoundToEven(float32(v19*v22))) << 9)
+		lane.Store32(dst, v14, (v23|(lane.ToInt32(lane.RoundToEven(float32(v20*v22)))<<18))|(v21<<27))
+		v24 := v13 + 1
+		v13 = v24
 	}
 }
 
@@ -2677,16 +1832,14 @@ func packRGBA8S(dst []byte, src []float32, srcPitch int, rounding []float32, d3d
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 4, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packRGBA8SRun(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [64]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packRGBA8SRun(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packRGBA8SRun(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*4:], 0, dstTail[:], 64, (n-nWhole)*4, 1)
 	}
 }
@@ -2711,72 +1864,24 @@ func packRGBA8SPortable(firstLane int, n int, dst []byte, src []byte, srcPitch i
 	v16 := uint32(0xff)
 	v17 := v2
 	for v17 < v1 {
-		v19 := v17 * 4
-		v20 := v0 + v17
-		v21 := v20 & v6
-		v22 := v21 * 4
-		v23 := lane.Load32(rounding, v22)
-		v24 := lane.Float(v23)
-		v25 := lane.Load32(src, v19)
-		v26 := lane.Float(v25)
-		v27 := v3 + v19
-		v28 := lane.Load32(src, v27)
-		v29 := lane.Float(v28)
-		v30 := v4 + v19
-		v31 := lane.Load32(src, v30)
-		v32 := lane.Float(v31)
-		v33 := v5 + v19
-		v34 := lane.Load32(src, v33)
-		v35 := lane.Float(v34)
-		v36 := lane.Min(v26, v11)
-		v37 := lane.Max(v36, v13)
-		v38 := lane.MulAdd(v37, v15, v24)
-		v39 := lane.Floor(v38)
-		v40 := lane.Bits(v38)
-		v41 := lane.Bits(v39)
-		v42 := lane.Select(v41, v40, v9)
-		v43 := lane.Float(v42)
-		v44 := lane.ToInt32(v43)
-		v45 := v44 & v16
-		v46 := lane.Min(v29, v11)
-		v47 := lane.Max(v46, v13)
-		v48 := lane.MulAdd(v47, v15, v24)
-		v49 := lane.Floor(v48)
-		v50 := lane.Bits(v48)
-		v51 := lane.Bits(v49)
-		v52 := lane.Select(v51, v50, v9)
-		v53 := lane.Float(v52)
-		v54 := lane.ToInt32(v53)
-		v55 := v54 & v16
-		v56 := v55 << 8
-		v57 := lane.Min(v32, v11)
-		v58 := lane.Max(v57, v13)
-		v59 := lane.MulAdd(v58, v15, v24)
-		v60 := lane.Floor(v59)
-		v61 := lane.Bits(v59)
-		v62 := lane.Bits(v60)
-		v63 := lane.Select(v62, v61, v9)
-		v64 := lane.Float(v63)
-		v65 := lane.ToInt32(v64)
-		v66 := v65 & v16
-		v67 := v66 << 16
-		v68 := lane.Min(v35, v11)
-		v69 := lane.Max(v68, v13)
-		v70 := lane.MulAdd(v69, v15, v24)
-		v71 := lane.Floor(v70)
-		v72 := lane.Bits(v70)
-		v73 := lane.Bits(v71)
-		v74 := lane.Select(v73, v72, v9)
-		v75 := lane.Float(v74)
-		v76 := lane.ToInt32(v75)
-		v77 := v76 & v16
-		v78 := v77 << 24
-		v79 := v45 | v56
-		v80 := v79 | v67
-		v81 := v80 | v78
-		lane.Store32(dst, v19, v81)
-		v82 := v17 + 1
-		v17 = v82
+		v18 := v17 * 4
+		v19 := lane.Load32(rounding, ((v0+v17)&v6)*4)
+		v20 := lane.Float(v19)
+		v21 := lane.Load32(src, v18)
+		v22 := lane.Load32(src, v3+v18)
+		v23 := lane.Load32(src, v4+v18)
+		v24 := lane.Load32(src, v5+v18)
+		v25 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v21), v11), v13), v15, v20)
+		v26 := lane.ToInt32(lane.Float(lane.Select(lane.Bits(lane.Floor(v25)), lane.Bits(v25), v9)))
+		v27 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v22), v11), v13), v15, v20)
+		v28 := lane.ToInt32(lane.Float(lane.Select(lane.Bits(lane.Floor(v27)), lane.Bits(v27), v9)))
+		v29 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v23), v11), v13), v15, v20)
+		v30 := lane.ToInt32(lane.Float(lane.Select(lane.Bits(lane.Floor(v29)), lane.Bits(v29), v9)))
+		v31 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v24), v11), v13), v15, v20)
+		v32 := lane.ToInt32(lane.Float(lane.Select(lane.Bits(lane.Floor(v31)), lane.Bits(v31), v9)))
+		lane.Store32(dst, v18, (((v26&v16)|((v28&v16)<<8))|((v30&v16)<<16))|((v32&v16)<<24))
+		v33 := v17 + 1
+		v17 = v33
 	}
 }
 
@@ -2786,16 +1891,14 @@ func packRG8S(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx 
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 2, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packRG8SRun(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [32]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packRG8SRun(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packRG8SRun(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*2:], 0, dstTail[:], 32, (n-nWhole)*2, 1)
 	}
 }
@@ -2818,43 +1921,18 @@ func packRG8SPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int
 	v14 := uint32(0xff)
 	v15 := v2
 	for v15 < v1 {
-		v17 := v15 * 2
-		v18 := v15 * 4
-		v19 := v0 + v15
-		v20 := v19 & v4
-		v21 := v20 * 4
-		v22 := lane.Load32(rounding, v21)
-		v23 := lane.Float(v22)
-		v24 := lane.Load32(src, v18)
-		v25 := lane.Float(v24)
-		v26 := v3 + v18
-		v27 := lane.Load32(src, v26)
-		v28 := lane.Float(v27)
-		v29 := lane.Min(v25, v9)
-		v30 := lane.Max(v29, v11)
-		v31 := lane.MulAdd(v30, v13, v23)
-		v32 := lane.Floor(v31)
-		v33 := lane.Bits(v31)
-		v34 := lane.Bits(v32)
-		v35 := lane.Select(v34, v33, v7)
-		v36 := lane.Float(v35)
-		v37 := lane.ToInt32(v36)
-		v38 := v37 & v14
-		v39 := lane.Min(v28, v9)
-		v40 := lane.Max(v39, v11)
-		v41 := lane.MulAdd(v40, v13, v23)
-		v42 := lane.Floor(v41)
-		v43 := lane.Bits(v41)
-		v44 := lane.Bits(v42)
-		v45 := lane.Select(v44, v43, v7)
-		v46 := lane.Float(v45)
-		v47 := lane.ToInt32(v46)
-		v48 := v47 & v14
-		v49 := v48 << 8
-		v50 := v38 | v49
-		lane.Store16(dst, v17, v50)
-		v51 := v15 + 1
-		v15 = v51
+		v16 := v15 * 4
+		v17 := lane.Load32(rounding, ((v0+v15)&v4)*4)
+		v18 := lane.Float(v17)
+		v19 := lane.Load32(src, v16)
+		v20 := lane.Load32(src, v3+v16)
+		v21 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v19), v9), v11), v13, v18)
+		v22 := lane.ToInt32(lane.Float(lane.Select(lane.Bits(lane.Floor(v21)), lane.Bits(v21), v7)))
+		v23 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v20), v9), v11), v13, v18)
+		v24 := lane.ToInt32(lane.Float(lane.Select(lane.Bits(lane.Floor(v23)), lane.Bits(v23), v7)))
+		lane.Store16(dst, v15*2, (v22&v14)|((v24&v14)<<8))
+		v25 := v15 + 1
+		v15 = v25
 	}
 }
 
@@ -2864,16 +1942,14 @@ func packR8S(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx u
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 1, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packR8SRun(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [16]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packR8SRun(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packR8SRun(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*1:], 0, dstTail[:], 16, (n-nWhole)*1, 1)
 	}
 }
@@ -2895,27 +1971,13 @@ func packR8SPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int,
 	v13 := uint32(0xff)
 	v14 := v2
 	for v14 < v1 {
-		v16 := v14 * 4
-		v17 := v0 + v14
-		v18 := v17 & v3
-		v19 := v18 * 4
-		v20 := lane.Load32(rounding, v19)
-		v21 := lane.Float(v20)
-		v22 := lane.Load32(src, v16)
-		v23 := lane.Float(v22)
-		v24 := lane.Min(v23, v8)
-		v25 := lane.Max(v24, v10)
-		v26 := lane.MulAdd(v25, v12, v21)
-		v27 := lane.Floor(v26)
-		v28 := lane.Bits(v26)
-		v29 := lane.Bits(v27)
-		v30 := lane.Select(v29, v28, v6)
-		v31 := lane.Float(v30)
-		v32 := lane.ToInt32(v31)
-		v33 := v32 & v13
-		lane.Store8(dst, v14, v33)
-		v34 := v14 + 1
-		v14 = v34
+		v15 := lane.Load32(rounding, ((v0+v14)&v3)*4)
+		v16 := lane.Load32(src, v14*4)
+		v17 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v16), v8), v10), v12, lane.Float(v15))
+		v18 := lane.ToInt32(lane.Float(lane.Select(lane.Bits(lane.Floor(v17)), lane.Bits(v17), v6)))
+		lane.Store8(dst, v14, v18&v13)
+		v19 := v14 + 1
+		v14 = v19
 	}
 }
 
@@ -2925,16 +1987,14 @@ func packRGBA16S(dst []byte, src []float32, srcPitch int, rounding []float32, d3
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 8, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packRGBA16SRun(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [128]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packRGBA16SRun(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packRGBA16SRun(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*8:], 0, dstTail[:], 128, (n-nWhole)*8, 1)
 	}
 }
@@ -2959,72 +2019,26 @@ func packRGBA16SPortable(firstLane int, n int, dst []byte, src []byte, srcPitch 
 	v16 := uint32(0xffff)
 	v17 := v2
 	for v17 < v1 {
-		v19 := v17 * 8
-		v20 := v17 * 4
-		v21 := v0 + v17
-		v22 := v21 & v6
-		v23 := v22 * 4
-		v24 := lane.Load32(rounding, v23)
-		v25 := lane.Float(v24)
-		v26 := lane.Load32(src, v20)
-		v27 := lane.Float(v26)
-		v28 := v3 + v20
-		v29 := lane.Load32(src, v28)
-		v30 := lane.Float(v29)
-		v31 := v4 + v20
-		v32 := lane.Load32(src, v31)
-		v33 := lane.Float(v32)
-		v34 := v5 + v20
-		v35 := lane.Load32(src, v34)
-		v36 := lane.Float(v35)
-		v37 := lane.Min(v27, v11)
-		v38 := lane.Max(v37, v13)
-		v39 := lane.MulAdd(v38, v15, v25)
-		v40 := lane.Floor(v39)
-		v41 := lane.Bits(v39)
-		v42 := lane.Bits(v40)
-		v43 := lane.Select(v42, v41, v9)
-		v44 := lane.Float(v43)
-		v45 := lane.ToInt32(v44)
-		v46 := v45 & v16
-		v47 := lane.Min(v30, v11)
-		v48 := lane.Max(v47, v13)
-		v49 := lane.MulAdd(v48, v15, v25)
-		v50 := lane.Floor(v49)
-		v51 := lane.Bits(v49)
-		v52 := lane.Bits(v50)
-		v53 := lane.Select(v52, v51, v9)
-		v54 := lane.Float(v53)
-		v55 := lane.ToInt32(v54)
-		v56 := v55 & v16
-		v57 := v56 << 16
-		v58 := lane.Min(v33, v11)
-		v59 := lane.Max(v58, v13)
-		v60 := lane.MulAdd(v59, v15, v25)
-		v61 := lane.Floor(v60)
-		v62 := lane.Bits(v60)
-		v63 := lane.Bits(v61)
-		v64 := lane.Select(v63, v62, v9)
-		v65 := lane.Float(v64)
-		v66 := lane.ToInt32(v65)
-		v67 := v66 & v16
-		v68 := lane.Min(v36, v11)
-		v69 := lane.Max(v68, v13)
-		v70 := lane.MulAdd(v69, v15, v25)
-		v71 := lane.Floor(v70)
-		v72 := lane.Bits(v70)
-		v73 := lane.Bits(v71)
-		v74 := lane.Select(v73, v72, v9)
-		v75 := lane.Float(v74)
-		v76 := lane.ToInt32(v75)
-		v77 := v76 & v16
-		v78 := v77 << 16
-		v79 := v46 | v57
-		v80 := v67 | v78
-		lane.Store32(dst, v19, v79)
-		lane.Store32(dst, v19+4, v80)
-		v81 := v17 + 1
-		v17 = v81
+		v18 := v17 * 8
+		v19 := v17 * 4
+		v20 := lane.Load32(rounding, ((v0+v17)&v6)*4)
+		v21 := lane.Float(v20)
+		v22 := lane.Load32(src, v19)
+		v23 := lane.Load32(src, v3+v19)
+		v24 := lane.Load32(src, v4+v19)
+		v25 := lane.Load32(src, v5+v19)
+		v26 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v22), v11), v13), v15, v21)
+		v27 := lane.ToInt32(lane.Float(lane.Select(lane.Bits(lane.Floor(v26)), lane.Bits(v26), v9)))
+		v28 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v23), v11), v13), v15, v21)
+		v29 := lane.ToInt32(lane.Float(lane.Select(lane.Bits(lane.Floor(v28)), lane.Bits(v28), v9)))
+		v30 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v24), v11), v13), v15, v21)
+		v31 := lane.ToInt32(lane.Float(lane.Select(lane.Bits(lane.Floor(v30)), lane.Bits(v30), v9)))
+		v32 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v25), v11), v13), v15, v21)
+		v33 := lane.ToInt32(lane.Float(lane.Select(lane.Bits(lane.Floor(v32)), lane.Bits(v32), v9)))
+		lane.Store32(dst, v18, (v27&v16)|((v29&v16)<<16))
+		lane.Store32(dst, v18+4, (v31&v16)|((v33&v16)<<16))
+		v34 := v17 + 1
+		v17 = v34
 	}
 }
 
@@ -3034,16 +2048,14 @@ func packRG16S(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 4, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packRG16SRun(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [64]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packRG16SRun(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packRG16SRun(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*4:], 0, dstTail[:], 64, (n-nWhole)*4, 1)
 	}
 }
@@ -3066,42 +2078,18 @@ func packRG16SPortable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 	v14 := uint32(0xffff)
 	v15 := v2
 	for v15 < v1 {
-		v17 := v15 * 4
-		v18 := v0 + v15
-		v19 := v18 & v4
-		v20 := v19 * 4
-		v21 := lane.Load32(rounding, v20)
-		v22 := lane.Float(v21)
-		v23 := lane.Load32(src, v17)
-		v24 := lane.Float(v23)
-		v25 := v3 + v17
-		v26 := lane.Load32(src, v25)
-		v27 := lane.Float(v26)
-		v28 := lane.Min(v24, v9)
-		v29 := lane.Max(v28, v11)
-		v30 := lane.MulAdd(v29, v13, v22)
-		v31 := lane.Floor(v30)
-		v32 := lane.Bits(v30)
-		v33 := lane.Bits(v31)
-		v34 := lane.Select(v33, v32, v7)
-		v35 := lane.Float(v34)
-		v36 := lane.ToInt32(v35)
-		v37 := v36 & v14
-		v38 := lane.Min(v27, v9)
-		v39 := lane.Max(v38, v11)
-		v40 := lane.MulAdd(v39, v13, v22)
-		v41 := lane.Floor(v40)
-		v42 := lane.Bits(v40)
-		v43 := lane.Bits(v41)
-		v44 := lane.Select(v43, v42, v7)
-		v45 := lane.Float(v44)
-		v46 := lane.ToInt32(v45)
-		v47 := v46 & v14
-		v48 := v47 << 16
-		v49 := v37 | v48
-		lane.Store32(dst, v17, v49)
-		v50 := v15 + 1
-		v15 = v50
+		v16 := v15 * 4
+		v17 := lane.Load32(rounding, ((v0+v15)&v4)*4)
+		v18 := lane.Float(v17)
+		v19 := lane.Load32(src, v16)
+		v20 := lane.Load32(src, v3+v16)
+		v21 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v19), v9), v11), v13, v18)
+		v22 := lane.ToInt32(lane.Float(lane.Select(lane.Bits(lane.Floor(v21)), lane.Bits(v21), v7)))
+		v23 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v20), v9), v11), v13, v18)
+		v24 := lane.ToInt32(lane.Float(lane.Select(lane.Bits(lane.Floor(v23)), lane.Bits(v23), v7)))
+		lane.Store32(dst, v16, (v22&v14)|((v24&v14)<<16))
+		v25 := v15 + 1
+		v15 = v25
 	}
 }
 
@@ -3111,16 +2099,14 @@ func packR16S(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx 
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 2, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packR16SRun(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [32]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packR16SRun(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packR16SRun(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*2:], 0, dstTail[:], 32, (n-nWhole)*2, 1)
 	}
 }
@@ -3142,28 +2128,13 @@ func packR16SPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int
 	v13 := uint32(0xffff)
 	v14 := v2
 	for v14 < v1 {
-		v16 := v14 * 2
-		v17 := v14 * 4
-		v18 := v0 + v14
-		v19 := v18 & v3
-		v20 := v19 * 4
-		v21 := lane.Load32(rounding, v20)
-		v22 := lane.Float(v21)
-		v23 := lane.Load32(src, v17)
-		v24 := lane.Float(v23)
-		v25 := lane.Min(v24, v8)
-		v26 := lane.Max(v25, v10)
-		v27 := lane.MulAdd(v26, v12, v22)
-		v28 := lane.Floor(v27)
-		v29 := lane.Bits(v27)
-		v30 := lane.Bits(v28)
-		v31 := lane.Select(v30, v29, v6)
-		v32 := lane.Float(v31)
-		v33 := lane.ToInt32(v32)
-		v34 := v33 & v13
-		lane.Store16(dst, v16, v34)
-		v35 := v14 + 1
-		v14 = v35
+		v15 := lane.Load32(rounding, ((v0+v14)&v3)*4)
+		v16 := lane.Load32(src, v14*4)
+		v17 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v16), v8), v10), v12, lane.Float(v15))
+		v18 := lane.ToInt32(lane.Float(lane.Select(lane.Bits(lane.Floor(v17)), lane.Bits(v17), v6)))
+		lane.Store16(dst, v14*2, v18&v13)
+		v19 := v14 + 1
+		v14 = v19
 	}
 }
 
@@ -3173,16 +2144,14 @@ func packUV8Cx(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 2, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packUV8CxRun(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [32]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packUV8CxRun(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packUV8CxRun(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*2:], 0, dstTail[:], 32, (n-nWhole)*2, 1)
 	}
 }
@@ -3205,43 +2174,18 @@ func packUV8CxPortable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 	v14 := uint32(0xff)
 	v15 := v2
 	for v15 < v1 {
-		v17 := v15 * 2
-		v18 := v15 * 4
-		v19 := v0 + v15
-		v20 := v19 & v4
-		v21 := v20 * 4
-		v22 := lane.Load32(rounding, v21)
-		v23 := lane.Float(v22)
-		v24 := lane.Load32(src, v18)
-		v25 := lane.Float(v24)
-		v26 := v3 + v18
-		v27 := lane.Load32(src, v26)
-		v28 := lane.Float(v27)
-		v29 := lane.Min(v25, v9)
-		v30 := lane.Max(v29, v11)
-		v31 := lane.MulAdd(v30, v13, v23)
-		v32 := lane.Floor(v31)
-		v33 := lane.Bits(v31)
-		v34 := lane.Bits(v32)
-		v35 := lane.Select(v34, v33, v7)
-		v36 := lane.Float(v35)
-		v37 := lane.ToInt32(v36)
-		v38 := v37 & v14
-		v39 := lane.Min(v28, v9)
-		v40 := lane.Max(v39, v11)
-		v41 := lane.MulAdd(v40, v13, v23)
-		v42 := lane.Floor(v41)
-		v43 := lane.Bits(v41)
-		v44 := lane.Bits(v42)
-		v45 := lane.Select(v44, v43, v7)
-		v46 := lane.Float(v45)
-		v47 := lane.ToInt32(v46)
-		v48 := v47 & v14
-		v49 := v48 << 8
-		v50 := v38 | v49
-		lane.Store16(dst, v17, v50)
-		v51 := v15 + 1
-		v15 = v51
+		v16 := v15 * 4
+		v17 := lane.Load32(rounding, ((v0+v15)&v4)*4)
+		v18 := lane.Float(v17)
+		v19 := lane.Load32(src, v16)
+		v20 := lane.Load32(src, v3+v16)
+		v21 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v19), v9), v11), v13, v18)
+		v22 := lane.ToInt32(lane.Float(lane.Select(lane.Bits(lane.Floor(v21)), lane.Bits(v21), v7)))
+		v23 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v20), v9), v11), v13, v18)
+		v24 := lane.ToInt32(lane.Float(lane.Select(lane.Bits(lane.Floor(v23)), lane.Bits(v23), v7)))
+		lane.Store16(dst, v15*2, (v22&v14)|((v24&v14)<<8))
+		v25 := v15 + 1
+		v15 = v25
 	}
 }
 
@@ -3251,16 +2195,14 @@ func packUVLX8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 4, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packUVLX8Run(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [64]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packUVLX8Run(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packUVLX8Run(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*4:], 0, dstTail[:], 64, (n-nWhole)*4, 1)
 	}
 }
@@ -3289,52 +2231,20 @@ func packUVLX8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 	v20 := v19 & v8
 	v21 := v2
 	for v21 < v1 {
-		v23 := v21 * 4
-		v24 := v0 + v21
-		v25 := v24 & v5
-		v26 := v25 * 4
-		v27 := lane.Load32(rounding, v26)
-		v28 := lane.Float(v27)
-		v29 := lane.Load32(src, v23)
-		v30 := lane.Float(v29)
-		v31 := v3 + v23
-		v32 := lane.Load32(src, v31)
-		v33 := lane.Float(v32)
-		v34 := v4 + v23
-		v35 := lane.Load32(src, v34)
-		v36 := lane.Float(v35)
-		v37 := lane.Min(v30, v10)
-		v38 := lane.Max(v37, v12)
-		v39 := lane.MulAdd(v38, v14, v28)
-		v40 := lane.Floor(v39)
-		v41 := lane.Bits(v39)
-		v42 := lane.Bits(v40)
-		v43 := lane.Select(v42, v41, v8)
-		v44 := lane.Float(v43)
-		v45 := lane.ToInt32(v44)
-		v46 := v45 & v15
-		v47 := lane.Min(v33, v10)
-		v48 := lane.Max(v47, v12)
-		v49 := lane.MulAdd(v48, v14, v28)
-		v50 := lane.Floor(v49)
-		v51 := lane.Bits(v49)
-		v52 := lane.Bits(v50)
-		v53 := lane.Select(v52, v51, v8)
-		v54 := lane.Float(v53)
-		v55 := lane.ToInt32(v54)
-		v56 := v55 & v15
-		v57 := v56 << 8
-		v58 := lane.Min(v36, v10)
-		v59 := lane.Max(v58, v16)
-		v60 := lane.MulAdd(v59, v18, v28)
-		v61 := lane.ToInt32(v60)
-		v62 := v61 << 16
-		v63 := v46 | v57
-		v64 := v63 | v62
-		v65 := v64 | v20
-		lane.Store32(dst, v23, v65)
-		v66 := v21 + 1
-		v21 = v66
+		v22 := v21 * 4
+		v23 := lane.Load32(rounding, ((v0+v21)&v5)*4)
+		v24 := lane.Float(v23)
+		v25 := lane.Load32(src, v22)
+		v26 := lane.Load32(src, v3+v22)
+		v27 := lane.Load32(src, v4+v22)
+		v28 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v25), v10), v12), v14, v24)
+		v29 := lane.ToInt32(lane.Float(lane.Select(lane.Bits(lane.Floor(v28)), lane.Bits(v28), v8)))
+		v30 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v26), v10), v12), v14, v24)
+		v31 := lane.ToInt32(lane.Float(lane.Select(lane.Bits(lane.Floor(v30)), lane.Bits(v30), v8)))
+		v32 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v27), v10), v16), v18, v24))
+		lane.Store32(dst, v22, (((v29&v15)|((v31&v15)<<8))|(v32<<16))|v20)
+		v33 := v21 + 1
+		v21 = v33
 	}
 }
 
@@ -3344,16 +2254,14 @@ func packU5V5L6(dst []byte, src []float32, srcPitch int, rounding []float32, d3d
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 2, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packU5V5L6Run(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [32]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packU5V5L6Run(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packU5V5L6Run(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*2:], 0, dstTail[:], 32, (n-nWhole)*2, 1)
 	}
 }
@@ -3380,52 +2288,20 @@ func packU5V5L6Portable(firstLane int, n int, dst []byte, src []byte, srcPitch i
 	v18 := lane.Float(v17)
 	v19 := v2
 	for v19 < v1 {
-		v21 := v19 * 2
-		v22 := v19 * 4
-		v23 := v0 + v19
-		v24 := v23 & v5
-		v25 := v24 * 4
-		v26 := lane.Load32(rounding, v25)
-		v27 := lane.Float(v26)
-		v28 := lane.Load32(src, v22)
-		v29 := lane.Float(v28)
-		v30 := v3 + v22
-		v31 := lane.Load32(src, v30)
-		v32 := lane.Float(v31)
-		v33 := v4 + v22
-		v34 := lane.Load32(src, v33)
-		v35 := lane.Float(v34)
-		v36 := lane.Min(v29, v10)
-		v37 := lane.Max(v36, v12)
-		v38 := lane.MulAdd(v37, v14, v27)
-		v39 := lane.Floor(v38)
-		v40 := lane.Bits(v38)
-		v41 := lane.Bits(v39)
-		v42 := lane.Select(v41, v40, v8)
-		v43 := lane.Float(v42)
-		v44 := lane.ToInt32(v43)
-		v45 := v44 & v15
-		v46 := lane.Min(v32, v10)
-		v47 := lane.Max(v46, v12)
-		v48 := lane.MulAdd(v47, v14, v27)
-		v49 := lane.Floor(v48)
-		v50 := lane.Bits(v48)
-		v51 := lane.Bits(v49)
-		v52 := lane.Select(v51, v50, v8)
-		v53 := lane.Float(v52)
-		v54 := lane.ToInt32(v53)
-		v55 := v54 & v15
-		v56 := v55 << 5
-		v57 := lane.Min(v35, v10)
-		v58 := lane.Max(v57, v16)
-		v59 := lane.MulAdd(v58, v18, v27)
-		v60 := lane.ToInt32(v59)
-		v61 := v60 << 10
-		v62 := v45 | v56
-		v63 := v62 | v61
-		lane.Store16(dst, v21, v63)
-		v64 := v19 + 1
-		v19 = v64
+		v20 := v19 * 4
+		v21 := lane.Load32(rounding, ((v0+v19)&v5)*4)
+		v22 := lane.Float(v21)
+		v23 := lane.Load32(src, v20)
+		v24 := lane.Load32(src, v3+v20)
+		v25 := lane.Load32(src, v4+v20)
+		v26 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v23), v10), v12), v14, v22)
+		v27 := lane.ToInt32(lane.Float(lane.Select(lane.Bits(lane.Floor(v26)), lane.Bits(v26), v8)))
+		v28 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v24), v10), v12), v14, v22)
+		v29 := lane.ToInt32(lane.Float(lane.Select(lane.Bits(lane.Floor(v28)), lane.Bits(v28), v8)))
+		v30 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v25), v10), v16), v18, v22))
+		lane.Store16(dst, v19*2, ((v27&v15)|((v29&v15)<<5))|(v30<<10))
+		v31 := v19 + 1
+		v19 = v31
 	}
 }
 
@@ -3435,16 +2311,14 @@ func packUVW10A2(dst []byte, src []float32, srcPitch int, rounding []float32, d3
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 4, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packUVW10A2Run(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [64]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packUVW10A2Run(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packUVW10A2Run(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*4:], 0, dstTail[:], 64, (n-nWhole)*4, 1)
 	}
 }
@@ -3472,66 +2346,23 @@ func packUVW10A2Portable(firstLane int, n int, dst []byte, src []byte, srcPitch 
 	v19 := lane.Float(v18)
 	v20 := v2
 	for v20 < v1 {
-		v22 := v20 * 4
-		v23 := v0 + v20
-		v24 := v23 & v6
-		v25 := v24 * 4
-		v26 := lane.Load32(rounding, v25)
-		v27 := lane.Float(v26)
-		v28 := lane.Load32(src, v22)
-		v29 := lane.Float(v28)
-		v30 := v3 + v22
-		v31 := lane.Load32(src, v30)
-		v32 := lane.Float(v31)
-		v33 := v4 + v22
-		v34 := lane.Load32(src, v33)
-		v35 := lane.Float(v34)
-		v36 := v5 + v22
-		v37 := lane.Load32(src, v36)
-		v38 := lane.Float(v37)
-		v39 := lane.Min(v29, v11)
-		v40 := lane.Max(v39, v13)
-		v41 := lane.MulAdd(v40, v15, v27)
-		v42 := lane.Floor(v41)
-		v43 := lane.Bits(v41)
-		v44 := lane.Bits(v42)
-		v45 := lane.Select(v44, v43, v9)
-		v46 := lane.Float(v45)
-		v47 := lane.ToInt32(v46)
-		v48 := v47 & v16
-		v49 := lane.Min(v32, v11)
-		v50 := lane.Max(v49, v13)
-		v51 := lane.MulAdd(v50, v15, v27)
-		v52 := lane.Floor(v51)
-		v53 := lane.Bits(v51)
-		v54 := lane.Bits(v52)
-		v55 := lane.Select(v54, v53, v9)
-		v56 := lane.Float(v55)
-		v57 := lane.ToInt32(v56)
-		v58 := v57 & v16
-		v59 := v58 << 10
-		v60 := lane.Min(v35, v11)
-		v61 := lane.Max(v60, v13)
-		v62 := lane.MulAdd(v61, v15, v27)
-		v63 := lane.Floor(v62)
-		v64 := lane.Bits(v62)
-		v65 := lane.Bits(v63)
-		v66 := lane.Select(v65, v64, v9)
-		v67 := lane.Float(v66)
-		v68 := lane.ToInt32(v67)
-		v69 := v68 & v16
-		v70 := v69 << 20
-		v71 := lane.Min(v38, v11)
-		v72 := lane.Max(v71, v17)
-		v73 := lane.MulAdd(v72, v19, v27)
-		v74 := lane.ToInt32(v73)
-		v75 := v74 << 30
-		v76 := v48 | v59
-		v77 := v76 | v70
-		v78 := v77 | v75
-		lane.Store32(dst, v22, v78)
-		v79 := v20 + 1
-		v20 = v79
+		v21 := v20 * 4
+		v22 := lane.Load32(rounding, ((v0+v20)&v6)*4)
+		v23 := lane.Float(v22)
+		v24 := lane.Load32(src, v21)
+		v25 := lane.Load32(src, v3+v21)
+		v26 := lane.Load32(src, v4+v21)
+		v27 := lane.Load32(src, v5+v21)
+		v28 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v24), v11), v13), v15, v23)
+		v29 := lane.ToInt32(lane.Float(lane.Select(lane.Bits(lane.Floor(v28)), lane.Bits(v28), v9)))
+		v30 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v25), v11), v13), v15, v23)
+		v31 := lane.ToInt32(lane.Float(lane.Select(lane.Bits(lane.Floor(v30)), lane.Bits(v30), v9)))
+		v32 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v26), v11), v13), v15, v23)
+		v33 := lane.ToInt32(lane.Float(lane.Select(lane.Bits(lane.Floor(v32)), lane.Bits(v32), v9)))
+		v34 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v27), v11), v17), v19, v23))
+		lane.Store32(dst, v21, (((v29&v16)|((v31&v16)<<10))|((v33&v16)<<20))|(v34<<30))
+		v35 := v20 + 1
+		v20 = v35
 	}
 }
 
@@ -3541,16 +2372,14 @@ func packRGBA8UI(dst []byte, src []float32, srcPitch int, rounding []float32, d3
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 4, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packRGBA8UIRun(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [64]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packRGBA8UIRun(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packRGBA8UIRun(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*4:], 0, dstTail[:], 64, (n-nWhole)*4, 1)
 	}
 }
@@ -3567,39 +2396,17 @@ func packRGBA8UIPortable(firstLane int, n int, dst []byte, src []byte, srcPitch 
 	v8 := lane.Float(v7)
 	v9 := v1
 	for v9 < v0 {
-		v11 := v9 * 4
-		v12 := lane.Load32(src, v11)
-		v13 := lane.Float(v12)
-		v14 := v2 + v11
-		v15 := lane.Load32(src, v14)
-		v16 := lane.Float(v15)
-		v17 := v3 + v11
-		v18 := lane.Load32(src, v17)
-		v19 := lane.Float(v18)
-		v20 := v4 + v11
-		v21 := lane.Load32(src, v20)
-		v22 := lane.Float(v21)
-		v23 := lane.Max(v13, v6)
-		v24 := lane.Min(v23, v8)
-		v25 := lane.ToInt32(lane.RoundToEven(v24))
-		v26 := lane.Max(v16, v6)
-		v27 := lane.Min(v26, v8)
-		v28 := lane.ToInt32(lane.RoundToEven(v27))
-		v29 := v28 << 8
-		v30 := lane.Max(v19, v6)
-		v31 := lane.Min(v30, v8)
-		v32 := lane.ToInt32(lane.RoundToEven(v31))
-		v33 := v32 << 16
-		v34 := lane.Max(v22, v6)
-		v35 := lane.Min(v34, v8)
-		v36 := lane.ToInt32(lane.RoundToEven(v35))
-		v37 := v36 << 24
-		v38 := v25 | v29
-		v39 := v38 | v33
-		v40 := v39 | v37
-		lane.Store32(dst, v11, v40)
-		v41 := v9 + 1
-		v9 = v41
+		v10 := v9 * 4
+		v11 := lane.Load32(src, v10)
+		v12 := lane.Load32(src, v2+v10)
+		v13 := lane.Load32(src, v3+v10)
+		v14 := lane.Load32(src, v4+v10)
+		v15 := lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v13), v6), v8))) << 16
+		v16 := lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v14), v6), v8))) << 24
+		v17 := lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v11), v6), v8))) | (lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v12), v6), v8))) << 8)
+		lane.Store32(dst, v10, (v17|v15)|v16)
+		v18 := v9 + 1
+		v9 = v18
 	}
 }
 
@@ -3609,16 +2416,14 @@ func packRGBA8I(dst []byte, src []float32, srcPitch int, rounding []float32, d3d
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 4, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packRGBA8IRun(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [64]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packRGBA8IRun(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packRGBA8IRun(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*4:], 0, dstTail[:], 64, (n-nWhole)*4, 1)
 	}
 }
@@ -3636,43 +2441,18 @@ func packRGBA8IPortable(firstLane int, n int, dst []byte, src []byte, srcPitch i
 	v9 := uint32(0xff)
 	v10 := v1
 	for v10 < v0 {
-		v12 := v10 * 4
-		v13 := lane.Load32(src, v12)
-		v14 := lane.Float(v13)
-		v15 := v2 + v12
-		v16 := lane.Load32(src, v15)
-		v17 := lane.Float(v16)
-		v18 := v3 + v12
-		v19 := lane.Load32(src, v18)
-		v20 := lane.Float(v19)
-		v21 := v4 + v12
-		v22 := lane.Load32(src, v21)
-		v23 := lane.Float(v22)
-		v24 := lane.Max(v14, v6)
-		v25 := lane.Min(v24, v8)
-		v26 := lane.ToInt32(lane.RoundToEven(v25))
-		v27 := v26 & v9
-		v28 := lane.Max(v17, v6)
-		v29 := lane.Min(v28, v8)
-		v30 := lane.ToInt32(lane.RoundToEven(v29))
-		v31 := v30 & v9
-		v32 := v31 << 8
-		v33 := lane.Max(v20, v6)
-		v34 := lane.Min(v33, v8)
-		v35 := lane.ToInt32(lane.RoundToEven(v34))
-		v36 := v35 & v9
-		v37 := v36 << 16
-		v38 := lane.Max(v23, v6)
-		v39 := lane.Min(v38, v8)
-		v40 := lane.ToInt32(lane.RoundToEven(v39))
-		v41 := v40 & v9
-		v42 := v41 << 24
-		v43 := v27 | v32
-		v44 := v43 | v37
-		v45 := v44 | v42
-		lane.Store32(dst, v12, v45)
-		v46 := v10 + 1
-		v10 = v46
+		v11 := v10 * 4
+		v12 := lane.Load32(src, v11)
+		v13 := lane.Load32(src, v2+v11)
+		v14 := lane.Load32(src, v3+v11)
+		v15 := lane.Load32(src, v4+v11)
+		v16 := (lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v13), v6), v8))) & v9) << 8
+		v17 := (lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v14), v6), v8))) & v9) << 16
+		v18 := (lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v15), v6), v8))) & v9) << 24
+		v19 := (lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v12), v6), v8))) & v9) | v16
+		lane.Store32(dst, v11, (v19|v17)|v18)
+		v20 := v10 + 1
+		v10 = v20
 	}
 }
 
@@ -3682,16 +2462,14 @@ func packRG8UI(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 2, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packRG8UIRun(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [32]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packRG8UIRun(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packRG8UIRun(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*2:], 0, dstTail[:], 32, (n-nWhole)*2, 1)
 	}
 }
@@ -3706,24 +2484,13 @@ func packRG8UIPortable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 	v6 := lane.Float(v5)
 	v7 := v1
 	for v7 < v0 {
-		v9 := v7 * 2
-		v10 := v7 * 4
-		v11 := lane.Load32(src, v10)
-		v12 := lane.Float(v11)
-		v13 := v2 + v10
-		v14 := lane.Load32(src, v13)
-		v15 := lane.Float(v14)
-		v16 := lane.Max(v12, v4)
-		v17 := lane.Min(v16, v6)
-		v18 := lane.ToInt32(lane.RoundToEven(v17))
-		v19 := lane.Max(v15, v4)
-		v20 := lane.Min(v19, v6)
-		v21 := lane.ToInt32(lane.RoundToEven(v20))
-		v22 := v21 << 8
-		v23 := v18 | v22
-		lane.Store16(dst, v9, v23)
-		v24 := v7 + 1
-		v7 = v24
+		v8 := v7 * 4
+		v9 := lane.Load32(src, v8)
+		v10 := lane.Load32(src, v2+v8)
+		v11 := lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v9), v4), v6))) | (lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v10), v4), v6))) << 8)
+		lane.Store16(dst, v7*2, v11)
+		v12 := v7 + 1
+		v7 = v12
 	}
 }
 
@@ -3733,16 +2500,14 @@ func packRG8I(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx 
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 2, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packRG8IRun(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [32]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packRG8IRun(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packRG8IRun(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*2:], 0, dstTail[:], 32, (n-nWhole)*2, 1)
 	}
 }
@@ -3758,26 +2523,14 @@ func packRG8IPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int
 	v7 := uint32(0xff)
 	v8 := v1
 	for v8 < v0 {
-		v10 := v8 * 2
-		v11 := v8 * 4
-		v12 := lane.Load32(src, v11)
-		v13 := lane.Float(v12)
-		v14 := v2 + v11
-		v15 := lane.Load32(src, v14)
-		v16 := lane.Float(v15)
-		v17 := lane.Max(v13, v4)
-		v18 := lane.Min(v17, v6)
-		v19 := lane.ToInt32(lane.RoundToEven(v18))
-		v20 := v19 & v7
-		v21 := lane.Max(v16, v4)
-		v22 := lane.Min(v21, v6)
-		v23 := lane.ToInt32(lane.RoundToEven(v22))
-		v24 := v23 & v7
-		v25 := v24 << 8
-		v26 := v20 | v25
-		lane.Store16(dst, v10, v26)
-		v27 := v8 + 1
-		v8 = v27
+		v9 := v8 * 4
+		v10 := lane.Load32(src, v9)
+		v11 := lane.Load32(src, v2+v9)
+		v12 := (lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v11), v4), v6))) & v7) << 8
+		v13 := (lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v10), v4), v6))) & v7) | v12
+		lane.Store16(dst, v8*2, v13)
+		v14 := v8 + 1
+		v8 = v14
 	}
 }
 
@@ -3787,16 +2540,14 @@ func packR8UI(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx 
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 1, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packR8UIRun(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [16]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packR8UIRun(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packR8UIRun(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*1:], 0, dstTail[:], 16, (n-nWhole)*1, 1)
 	}
 }
@@ -3810,15 +2561,10 @@ func packR8UIPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int
 	v5 := lane.Float(v4)
 	v6 := v1
 	for v6 < v0 {
-		v8 := v6 * 4
-		v9 := lane.Load32(src, v8)
-		v10 := lane.Float(v9)
-		v11 := lane.Max(v10, v3)
-		v12 := lane.Min(v11, v5)
-		v13 := lane.ToInt32(lane.RoundToEven(v12))
-		lane.Store8(dst, v6, v13)
-		v14 := v6 + 1
-		v6 = v14
+		v7 := lane.Load32(src, v6*4)
+		lane.Store8(dst, v6, lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v7), v3), v5))))
+		v8 := v6 + 1
+		v6 = v8
 	}
 }
 
@@ -3828,16 +2574,14 @@ func packR8I(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx u
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 1, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packR8IRun(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [16]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packR8IRun(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packR8IRun(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*1:], 0, dstTail[:], 16, (n-nWhole)*1, 1)
 	}
 }
@@ -3852,16 +2596,10 @@ func packR8IPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int,
 	v6 := uint32(0xff)
 	v7 := v1
 	for v7 < v0 {
-		v9 := v7 * 4
-		v10 := lane.Load32(src, v9)
-		v11 := lane.Float(v10)
-		v12 := lane.Max(v11, v3)
-		v13 := lane.Min(v12, v5)
-		v14 := lane.ToInt32(lane.RoundToEven(v13))
-		v15 := v14 & v6
-		lane.Store8(dst, v7, v15)
-		v16 := v7 + 1
-		v7 = v16
+		v8 := lane.Load32(src, v7*4)
+		lane.Store8(dst, v7, lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v8), v3), v5)))&v6)
+		v9 := v7 + 1
+		v7 = v9
 	}
 }
 
@@ -3871,16 +2609,14 @@ func packRGBA16UI(dst []byte, src []float32, srcPitch int, rounding []float32, d
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 8, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packRGBA16UIRun(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [128]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packRGBA16UIRun(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packRGBA16UIRun(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*8:], 0, dstTail[:], 128, (n-nWhole)*8, 1)
 	}
 }
@@ -3897,39 +2633,20 @@ func packRGBA16UIPortable(firstLane int, n int, dst []byte, src []byte, srcPitch
 	v8 := lane.Float(v7)
 	v9 := v1
 	for v9 < v0 {
-		v11 := v9 * 8
-		v12 := v9 * 4
-		v13 := lane.Load32(src, v12)
-		v14 := lane.Float(v13)
-		v15 := v2 + v12
-		v16 := lane.Load32(src, v15)
-		v17 := lane.Float(v16)
-		v18 := v3 + v12
-		v19 := lane.Load32(src, v18)
-		v20 := lane.Float(v19)
-		v21 := v4 + v12
-		v22 := lane.Load32(src, v21)
-		v23 := lane.Float(v22)
-		v24 := lane.Max(v14, v6)
-		v25 := lane.Min(v24, v8)
-		v26 := lane.ToInt32(lane.RoundToEven(v25))
-		v27 := lane.Max(v17, v6)
-		v28 := lane.Min(v27, v8)
-		v29 := lane.ToInt32(lane.RoundToEven(v28))
-		v30 := v29 << 16
-		v31 := lane.Max(v20, v6)
-		v32 := lane.Min(v31, v8)
-		v33 := lane.ToInt32(lane.RoundToEven(v32))
-		v34 := lane.Max(v23, v6)
-		v35 := lane.Min(v34, v8)
-		v36 := lane.ToInt32(lane.RoundToEven(v35))
-		v37 := v36 << 16
-		v38 := v26 | v30
-		v39 := v33 | v37
-		lane.Store32(dst, v11, v38)
-		lane.Store32(dst, v11+4, v39)
-		v40 := v9 + 1
-		v9 = v40
+		v10 := v9 * 8
+		v11 := v9 * 4
+		v12 := lane.Load32(src, v11)
+		v13 := lane.Load32(src, v2+v11)
+		v14 := lane.Load32(src, v3+v11)
+		v15 := lane.Load32(src, v4+v11)
+		v16 := lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v13), v6), v8))) << 16
+		v17 := lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v15), v6), v8))) << 16
+		v18 := lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v12), v6), v8))) | v16
+		v19 := lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v14), v6), v8))) | v17
+		lane.Store32(dst, v10, v18)
+		lane.Store32(dst, v10+4, v19)
+		v20 := v9 + 1
+		v9 = v20
 	}
 }
 
@@ -3939,16 +2656,14 @@ func packRGBA16I(dst []byte, src []float32, srcPitch int, rounding []float32, d3
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 8, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packRGBA16IRun(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [128]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packRGBA16IRun(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packRGBA16IRun(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*8:], 0, dstTail[:], 128, (n-nWhole)*8, 1)
 	}
 }
@@ -3966,43 +2681,20 @@ func packRGBA16IPortable(firstLane int, n int, dst []byte, src []byte, srcPitch 
 	v9 := uint32(0xffff)
 	v10 := v1
 	for v10 < v0 {
-		v12 := v10 * 8
-		v13 := v10 * 4
-		v14 := lane.Load32(src, v13)
-		v15 := lane.Float(v14)
-		v16 := v2 + v13
-		v17 := lane.Load32(src, v16)
-		v18 := lane.Float(v17)
-		v19 := v3 + v13
-		v20 := lane.Load32(src, v19)
-		v21 := lane.Float(v20)
-		v22 := v4 + v13
-		v23 := lane.Load32(src, v22)
-		v24 := lane.Float(v23)
-		v25 := lane.Max(v15, v6)
-		v26 := lane.Min(v25, v8)
-		v27 := lane.ToInt32(lane.RoundToEven(v26))
-		v28 := v27 & v9
-		v29 := lane.Max(v18, v6)
-		v30 := lane.Min(v29, v8)
-		v31 := lane.ToInt32(lane.RoundToEven(v30))
-		v32 := v31 & v9
-		v33 := v32 << 16
-		v34 := lane.Max(v21, v6)
-		v35 := lane.Min(v34, v8)
-		v36 := lane.ToInt32(lane.RoundToEven(v35))
-		v37 := v36 & v9
-		v38 := lane.Max(v24, v6)
-		v39 := lane.Min(v38, v8)
-		v40 := lane.ToInt32(lane.RoundToEven(v39))
-		v41 := v40 & v9
-		v42 := v41 << 16
-		v43 := v28 | v33
-		v44 := v37 | v42
-		lane.Store32(dst, v12, v43)
-		lane.Store32(dst, v12+4, v44)
-		v45 := v10 + 1
-		v10 = v45
+		v11 := v10 * 8
+		v12 := v10 * 4
+		v13 := lane.Load32(src, v12)
+		v14 := lane.Load32(src, v2+v12)
+		v15 := lane.Load32(src, v3+v12)
+		v16 := lane.Load32(src, v4+v12)
+		v17 := (lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v14), v6), v8))) & v9) << 16
+		v18 := (lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v16), v6), v8))) & v9) << 16
+		v19 := (lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v13), v6), v8))) & v9) | v17
+		v20 := (lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v15), v6), v8))) & v9) | v18
+		lane.Store32(dst, v11, v19)
+		lane.Store32(dst, v11+4, v20)
+		v21 := v10 + 1
+		v10 = v21
 	}
 }
 
@@ -4012,16 +2704,14 @@ func packRG16UI(dst []byte, src []float32, srcPitch int, rounding []float32, d3d
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 4, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packRG16UIRun(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [64]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packRG16UIRun(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packRG16UIRun(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*4:], 0, dstTail[:], 64, (n-nWhole)*4, 1)
 	}
 }
@@ -4036,23 +2726,13 @@ func packRG16UIPortable(firstLane int, n int, dst []byte, src []byte, srcPitch i
 	v6 := lane.Float(v5)
 	v7 := v1
 	for v7 < v0 {
-		v9 := v7 * 4
-		v10 := lane.Load32(src, v9)
-		v11 := lane.Float(v10)
-		v12 := v2 + v9
-		v13 := lane.Load32(src, v12)
-		v14 := lane.Float(v13)
-		v15 := lane.Max(v11, v4)
-		v16 := lane.Min(v15, v6)
-		v17 := lane.ToInt32(lane.RoundToEven(v16))
-		v18 := lane.Max(v14, v4)
-		v19 := lane.Min(v18, v6)
-		v20 := lane.ToInt32(lane.RoundToEven(v19))
-		v21 := v20 << 16
-		v22 := v17 | v21
-		lane.Store32(dst, v9, v22)
-		v23 := v7 + 1
-		v7 = v23
+		v8 := v7 * 4
+		v9 := lane.Load32(src, v8)
+		v10 := lane.Load32(src, v2+v8)
+		v11 := lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v10), v4), v6))) << 16
+		lane.Store32(dst, v8, lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v9), v4), v6)))|v11)
+		v12 := v7 + 1
+		v7 = v12
 	}
 }
 
@@ -4062,16 +2742,14 @@ func packRG16I(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 4, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packRG16IRun(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [64]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packRG16IRun(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packRG16IRun(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*4:], 0, dstTail[:], 64, (n-nWhole)*4, 1)
 	}
 }
@@ -4087,25 +2765,14 @@ func packRG16IPortable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 	v7 := uint32(0xffff)
 	v8 := v1
 	for v8 < v0 {
-		v10 := v8 * 4
-		v11 := lane.Load32(src, v10)
-		v12 := lane.Float(v11)
-		v13 := v2 + v10
-		v14 := lane.Load32(src, v13)
-		v15 := lane.Float(v14)
-		v16 := lane.Max(v12, v4)
-		v17 := lane.Min(v16, v6)
-		v18 := lane.ToInt32(lane.RoundToEven(v17))
-		v19 := v18 & v7
-		v20 := lane.Max(v15, v4)
-		v21 := lane.Min(v20, v6)
-		v22 := lane.ToInt32(lane.RoundToEven(v21))
-		v23 := v22 & v7
-		v24 := v23 << 16
-		v25 := v19 | v24
-		lane.Store32(dst, v10, v25)
-		v26 := v8 + 1
-		v8 = v26
+		v9 := v8 * 4
+		v10 := lane.Load32(src, v9)
+		v11 := lane.Load32(src, v2+v9)
+		v12 := (lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v11), v4), v6))) & v7) << 16
+		v13 := (lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v10), v4), v6))) & v7) | v12
+		lane.Store32(dst, v9, v13)
+		v14 := v8 + 1
+		v8 = v14
 	}
 }
 
@@ -4115,16 +2782,14 @@ func packR16UI(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 2, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packR16UIRun(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [32]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packR16UIRun(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packR16UIRun(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*2:], 0, dstTail[:], 32, (n-nWhole)*2, 1)
 	}
 }
@@ -4138,16 +2803,10 @@ func packR16UIPortable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 	v5 := lane.Float(v4)
 	v6 := v1
 	for v6 < v0 {
-		v8 := v6 * 2
-		v9 := v6 * 4
-		v10 := lane.Load32(src, v9)
-		v11 := lane.Float(v10)
-		v12 := lane.Max(v11, v3)
-		v13 := lane.Min(v12, v5)
-		v14 := lane.ToInt32(lane.RoundToEven(v13))
-		lane.Store16(dst, v8, v14)
-		v15 := v6 + 1
-		v6 = v15
+		v7 := lane.Load32(src, v6*4)
+		lane.Store16(dst, v6*2, lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v7), v3), v5))))
+		v8 := v6 + 1
+		v6 = v8
 	}
 }
 
@@ -4157,16 +2816,14 @@ func packR16I(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx 
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 2, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packR16IRun(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [32]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packR16IRun(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packR16IRun(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*2:], 0, dstTail[:], 32, (n-nWhole)*2, 1)
 	}
 }
@@ -4181,17 +2838,10 @@ func packR16IPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int
 	v6 := uint32(0xffff)
 	v7 := v1
 	for v7 < v0 {
-		v9 := v7 * 2
-		v10 := v7 * 4
-		v11 := lane.Load32(src, v10)
-		v12 := lane.Float(v11)
-		v13 := lane.Max(v12, v3)
-		v14 := lane.Min(v13, v5)
-		v15 := lane.ToInt32(lane.RoundToEven(v14))
-		v16 := v15 & v6
-		lane.Store16(dst, v9, v16)
-		v17 := v7 + 1
-		v7 = v17
+		v8 := lane.Load32(src, v7*4)
+		lane.Store16(dst, v7*2, lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v8), v3), v5)))&v6)
+		v9 := v7 + 1
+		v7 = v9
 	}
 }
 
@@ -4201,16 +2851,14 @@ func packRGBA32UI(dst []byte, src []float32, srcPitch int, rounding []float32, d
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 16, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packRGBA32UIRun(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [256]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packRGBA32UIRun(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packRGBA32UIRun(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*16:], 0, dstTail[:], 256, (n-nWhole)*16, 1)
 	}
 }
@@ -4230,57 +2878,26 @@ func packRGBA32UIPortable(firstLane int, n int, dst []byte, src []byte, srcPitch
 	v11 := lane.Float(v10)
 	v12 := v1
 	for v12 < v0 {
-		v14 := v12 * 16
-		v15 := v12 * 4
-		v16 := lane.Load32(src, v15)
-		v17 := lane.Float(v16)
-		v18 := v2 + v15
-		v19 := lane.Load32(src, v18)
-		v20 := lane.Float(v19)
-		v21 := v3 + v15
-		v22 := lane.Load32(src, v21)
-		v23 := lane.Float(v22)
-		v24 := v4 + v15
-		v25 := lane.Load32(src, v24)
-		v26 := lane.Float(v25)
-		v27 := lane.Max(v17, v7)
-		v28 := lane.Mask(v27 >= v9)
-		v29 := v10 & v28
-		v30 := lane.Float(v29)
-		v31 := v27 - v30
-		v32 := lane.ToInt32(lane.RoundToEven(v31))
-		v33 := lane.Mask(v27 >= v11)
-		v34 := lane.Select(v6, v32, v33)
-		v35 := lane.Max(v20, v7)
-		v36 := lane.Mask(v35 >= v9)
-		v37 := v10 & v36
-		v38 := lane.Float(v37)
-		v39 := v35 - v38
-		v40 := lane.ToInt32(lane.RoundToEven(v39))
-		v41 := lane.Mask(v35 >= v11)
-		v42 := lane.Select(v6, v40, v41)
-		v43 := lane.Max(v23, v7)
-		v44 := lane.Mask(v43 >= v9)
-		v45 := v10 & v44
-		v46 := lane.Float(v45)
-		v47 := v43 - v46
-		v48 := lane.ToInt32(lane.RoundToEven(v47))
-		v49 := lane.Mask(v43 >= v11)
-		v50 := lane.Select(v6, v48, v49)
-		v51 := lane.Max(v26, v7)
-		v52 := lane.Mask(v51 >= v9)
-		v53 := v10 & v52
-		v54 := lane.Float(v53)
-		v55 := v51 - v54
-		v56 := lane.ToInt32(lane.RoundToEven(v55))
-		v57 := lane.Mask(v51 >= v11)
-		v58 := lane.Select(v6, v56, v57)
-		lane.Store32(dst, v14, v34)
-		lane.Store32(dst, v14+4, v42)
-		lane.Store32(dst, v14+8, v50)
-		lane.Store32(dst, v14+12, v58)
-		v59 := v12 + 1
-		v12 = v59
+		v13 := v12 * 16
+		v14 := v12 * 4
+		v15 := lane.Load32(src, v14)
+		v16 := lane.Load32(src, v2+v14)
+		v17 := lane.Load32(src, v3+v14)
+		v18 := lane.Load32(src, v4+v14)
+		v19 := lane.Max(lane.Float(v15), v7)
+		v20 := lane.Select(v6, lane.ToInt32(lane.RoundToEven(v19-lane.Float(v10&lane.Mask(v19 >= v9)))), lane.Mask(v19 >= v11))
+		v21 := lane.Max(lane.Float(v16), v7)
+		v22 := lane.Select(v6, lane.ToInt32(lane.RoundToEven(v21-lane.Float(v10&lane.Mask(v21 >= v9)))), lane.Mask(v21 >= v11))
+		v23 := lane.Max(lane.Float(v17), v7)
+		v24 := lane.Select(v6, lane.ToInt32(lane.RoundToEven(v23-lane.Float(v10&lane.Mask(v23 >= v9)))), lane.Mask(v23 >= v11))
+		v25 := lane.Max(lane.Float(v18), v7)
+		v26 := lane.Select(v6, lane.ToInt32(lane.RoundToEven(v25-lane.Float(v10&lane.Mask(v25 >= v9)))), lane.Mask(v25 >= v11))
+		lane.Store32(dst, v13, v20)
+		lane.Store32(dst, v13+4, v22)
+		lane.Store32(dst, v13+8, v24)
+		lane.Store32(dst, v13+12, v26)
+		v27 := v12 + 1
+		v12 = v27
 	}
 }
 
@@ -4290,16 +2907,14 @@ func packRGBA32I(dst []byte, src []float32, srcPitch int, rounding []float32, d3
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 16, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packRGBA32IRun(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [256]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packRGBA32IRun(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packRGBA32IRun(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*16:], 0, dstTail[:], 256, (n-nWhole)*16, 1)
 	}
 }
@@ -4315,37 +2930,22 @@ func packRGBA32IPortable(firstLane int, n int, dst []byte, src []byte, srcPitch 
 	v7 := lane.Float(v6)
 	v8 := v1
 	for v8 < v0 {
-		v10 := v8 * 16
-		v11 := v8 * 4
-		v12 := lane.Load32(src, v11)
-		v13 := lane.Float(v12)
-		v14 := v2 + v11
-		v15 := lane.Load32(src, v14)
+		v9 := v8 * 16
+		v10 := v8 * 4
+		v11 := lane.Load32(src, v10)
+		v12 := lane.Float(v11)
+		v13 := lane.Load32(src, v2+v10)
+		v14 := lane.Float(v13)
+		v15 := lane.Load32(src, v3+v10)
 		v16 := lane.Float(v15)
-		v17 := v3 + v11
-		v18 := lane.Load32(src, v17)
-		v19 := lane.Float(v18)
-		v20 := v4 + v11
-		v21 := lane.Load32(src, v20)
-		v22 := lane.Float(v21)
-		v23 := lane.ToInt32(lane.RoundToEven(v13))
-		v24 := lane.Mask(v13 >= v7)
-		v25 := lane.Select(v5, v23, v24)
-		v26 := lane.ToInt32(lane.RoundToEven(v16))
-		v27 := lane.Mask(v16 >= v7)
-		v28 := lane.Select(v5, v26, v27)
-		v29 := lane.ToInt32(lane.RoundToEven(v19))
-		v30 := lane.Mask(v19 >= v7)
-		v31 := lane.Select(v5, v29, v30)
-		v32 := lane.ToInt32(lane.RoundToEven(v22))
-		v33 := lane.Mask(v22 >= v7)
-		v34 := lane.Select(v5, v32, v33)
-		lane.Store32(dst, v10, v25)
-		lane.Store32(dst, v10+4, v28)
-		lane.Store32(dst, v10+8, v31)
-		lane.Store32(dst, v10+12, v34)
-		v35 := v8 + 1
-		v8 = v35
+		v17 := lane.Load32(src, v4+v10)
+		v18 := lane.Float(v17)
+		lane.Store32(dst, v9, lane.Select(v5, lane.ToInt32(lane.RoundToEven(v12)), lane.Mask(v12 >= v7)))
+		lane.Store32(dst, v9+4, lane.Select(v5, lane.ToInt32(lane.RoundToEven(v14)), lane.Mask(v14 >= v7)))
+		lane.Store32(dst, v9+8, lane.Select(v5, lane.ToInt32(lane.RoundToEven(v16)), lane.Mask(v16 >= v7)))
+		lane.Store32(dst, v9+12, lane.Select(v5, lane.ToInt32(lane.RoundToEven(v18)), lane.Mask(v18 >= v7)))
+		v19 := v8 + 1
+		v8 = v19
 	}
 }
 
@@ -4355,16 +2955,14 @@ func packRGB32UI(dst []byte, src []float32, srcPitch int, rounding []float32, d3
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 12, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packRGB32UIRun(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [192]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packRGB32UIRun(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packRGB32UIRun(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*12:], 0, dstTail[:], 192, (n-nWhole)*12, 1)
 	}
 }
@@ -4383,45 +2981,22 @@ func packRGB32UIPortable(firstLane int, n int, dst []byte, src []byte, srcPitch 
 	v10 := lane.Float(v9)
 	v11 := v1
 	for v11 < v0 {
-		v13 := v11 * 12
-		v14 := v11 * 4
-		v15 := lane.Load32(src, v14)
-		v16 := lane.Float(v15)
-		v17 := v2 + v14
-		v18 := lane.Load32(src, v17)
-		v19 := lane.Float(v18)
-		v20 := v3 + v14
-		v21 := lane.Load32(src, v20)
-		v22 := lane.Float(v21)
-		v23 := lane.Max(v16, v6)
-		v24 := lane.Mask(v23 >= v8)
-		v25 := v9 & v24
-		v26 := lane.Float(v25)
-		v27 := v23 - v26
-		v28 := lane.ToInt32(lane.RoundToEven(v27))
-		v29 := lane.Mask(v23 >= v10)
-		v30 := lane.Select(v5, v28, v29)
-		v31 := lane.Max(v19, v6)
-		v32 := lane.Mask(v31 >= v8)
-		v33 := v9 & v32
-		v34 := lane.Float(v33)
-		v35 := v31 - v34
-		v36 := lane.ToInt32(lane.RoundToEven(v35))
-		v37 := lane.Mask(v31 >= v10)
-		v38 := lane.Select(v5, v36, v37)
-		v39 := lane.Max(v22, v6)
-		v40 := lane.Mask(v39 >= v8)
-		v41 := v9 & v40
-		v42 := lane.Float(v41)
-		v43 := v39 - v42
-		v44 := lane.ToInt32(lane.RoundToEven(v43))
-		v45 := lane.Mask(v39 >= v10)
-		v46 := lane.Select(v5, v44, v45)
-		lane.Store32(dst, v13, v30)
-		lane.Store32(dst, v13+4, v38)
-		lane.Store32(dst, v13+8, v46)
-		v47 := v11 + 1
-		v11 = v47
+		v12 := v11 * 12
+		v13 := v11 * 4
+		v14 := lane.Load32(src, v13)
+		v15 := lane.Load32(src, v2+v13)
+		v16 := lane.Load32(src, v3+v13)
+		v17 := lane.Max(lane.Float(v14), v6)
+		v18 := lane.Select(v5, lane.ToInt32(lane.RoundToEven(v17-lane.Float(v9&lane.Mask(v17 >= v8)))), lane.Mask(v17 >= v10))
+		v19 := lane.Max(lane.Float(v15), v6)
+		v20 := lane.Select(v5, lane.ToInt32(lane.RoundToEven(v19-lane.Float(v9&lane.Mask(v19 >= v8)))), lane.Mask(v19 >= v10))
+		v21 := lane.Max(lane.Float(v16), v6)
+		v22 := lane.Select(v5, lane.ToInt32(lane.RoundToEven(v21-lane.Float(v9&lane.Mask(v21 >= v8)))), lane.Mask(v21 >= v10))
+		lane.Store32(dst, v12, v18)
+		lane.Store32(dst, v12+4, v20)
+		lane.Store32(dst, v12+8, v22)
+		v23 := v11 + 1
+		v11 = v23
 	}
 }
 
@@ -4431,16 +3006,14 @@ func packRGB32I(dst []byte, src []float32, srcPitch int, rounding []float32, d3d
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 12, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packRGB32IRun(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [192]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packRGB32IRun(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packRGB32IRun(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*12:], 0, dstTail[:], 192, (n-nWhole)*12, 1)
 	}
 }
@@ -4455,30 +3028,19 @@ func packRGB32IPortable(firstLane int, n int, dst []byte, src []byte, srcPitch i
 	v6 := lane.Float(v5)
 	v7 := v1
 	for v7 < v0 {
-		v9 := v7 * 12
-		v10 := v7 * 4
-		v11 := lane.Load32(src, v10)
-		v12 := lane.Float(v11)
-		v13 := v2 + v10
-		v14 := lane.Load32(src, v13)
+		v8 := v7 * 12
+		v9 := v7 * 4
+		v10 := lane.Load32(src, v9)
+		v11 := lane.Float(v10)
+		v12 := lane.Load32(src, v2+v9)
+		v13 := lane.Float(v12)
+		v14 := lane.Load32(src, v3+v9)
 		v15 := lane.Float(v14)
-		v16 := v3 + v10
-		v17 := lane.Load32(src, v16)
-		v18 := lane.Float(v17)
-		v19 := lane.ToInt32(lane.RoundToEven(v12))
-		v20 := lane.Mask(v12 >= v6)
-		v21 := lane.Select(v4, v19, v20)
-		v22 := lane.ToInt32(lane.RoundToEven(v15))
-		v23 := lane.Mask(v15 >= v6)
-		v24 := lane.Select(v4, v22, v23)
-		v25 := lane.ToInt32(lane.RoundToEven(v18))
-		v26 := lane.Mask(v18 >= v6)
-		v27 := lane.Select(v4, v25, v26)
-		lane.Store32(dst, v9, v21)
-		lane.Store32(dst, v9+4, v24)
-		lane.Store32(dst, v9+8, v27)
-		v28 := v7 + 1
-		v7 = v28
+		lane.Store32(dst, v8, lane.Select(v4, lane.ToInt32(lane.RoundToEven(v11)), lane.Mask(v11 >= v6)))
+		lane.Store32(dst, v8+4, lane.Select(v4, lane.ToInt32(lane.RoundToEven(v13)), lane.Mask(v13 >= v6)))
+		lane.Store32(dst, v8+8, lane.Select(v4, lane.ToInt32(lane.RoundToEven(v15)), lane.Mask(v15 >= v6)))
+		v16 := v7 + 1
+		v7 = v16
 	}
 }
 
@@ -4488,16 +3050,14 @@ func packRG32UI(dst []byte, src []float32, srcPitch int, rounding []float32, d3d
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 8, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packRG32UIRun(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [128]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packRG32UIRun(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packRG32UIRun(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*8:], 0, dstTail[:], 128, (n-nWhole)*8, 1)
 	}
 }
@@ -4515,33 +3075,18 @@ func packRG32UIPortable(firstLane int, n int, dst []byte, src []byte, srcPitch i
 	v9 := lane.Float(v8)
 	v10 := v1
 	for v10 < v0 {
-		v12 := v10 * 8
-		v13 := v10 * 4
-		v14 := lane.Load32(src, v13)
-		v15 := lane.Float(v14)
-		v16 := v2 + v13
-		v17 := lane.Load32(src, v16)
-		v18 := lane.Float(v17)
-		v19 := lane.Max(v15, v5)
-		v20 := lane.Mask(v19 >= v7)
-		v21 := v8 & v20
-		v22 := lane.Float(v21)
-		v23 := v19 - v22
-		v24 := lane.ToInt32(lane.RoundToEven(v23))
-		v25 := lane.Mask(v19 >= v9)
-		v26 := lane.Select(v4, v24, v25)
-		v27 := lane.Max(v18, v5)
-		v28 := lane.Mask(v27 >= v7)
-		v29 := v8 & v28
-		v30 := lane.Float(v29)
-		v31 := v27 - v30
-		v32 := lane.ToInt32(lane.RoundToEven(v31))
-		v33 := lane.Mask(v27 >= v9)
-		v34 := lane.Select(v4, v32, v33)
-		lane.Store32(dst, v12, v26)
-		lane.Store32(dst, v12+4, v34)
-		v35 := v10 + 1
-		v10 = v35
+		v11 := v10 * 8
+		v12 := v10 * 4
+		v13 := lane.Load32(src, v12)
+		v14 := lane.Load32(src, v2+v12)
+		v15 := lane.Max(lane.Float(v13), v5)
+		v16 := lane.Select(v4, lane.ToInt32(lane.RoundToEven(v15-lane.Float(v8&lane.Mask(v15 >= v7)))), lane.Mask(v15 >= v9))
+		v17 := lane.Max(lane.Float(v14), v5)
+		v18 := lane.Select(v4, lane.ToInt32(lane.RoundToEven(v17-lane.Float(v8&lane.Mask(v17 >= v7)))), lane.Mask(v17 >= v9))
+		lane.Store32(dst, v11, v16)
+		lane.Store32(dst, v11+4, v18)
+		v19 := v10 + 1
+		v10 = v19
 	}
 }
 
@@ -4551,16 +3096,14 @@ func packRG32I(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 8, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packRG32IRun(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [128]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packRG32IRun(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packRG32IRun(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*8:], 0, dstTail[:], 128, (n-nWhole)*8, 1)
 	}
 }
@@ -4574,23 +3117,16 @@ func packRG32IPortable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 	v5 := lane.Float(v4)
 	v6 := v1
 	for v6 < v0 {
-		v8 := v6 * 8
-		v9 := v6 * 4
-		v10 := lane.Load32(src, v9)
-		v11 := lane.Float(v10)
-		v12 := v2 + v9
-		v13 := lane.Load32(src, v12)
-		v14 := lane.Float(v13)
-		v15 := lane.ToInt32(lane.RoundToEven(v11))
-		v16 := lane.Mask(v11 >= v5)
-		v17 := lane.Select(v3, v15, v16)
-		v18 := lane.ToInt32(lane.RoundToEven(v14))
-		v19 := lane.Mask(v14 >= v5)
-		v20 := lane.Select(v3, v18, v19)
-		lane.Store32(dst, v8, v17)
-		lane.Store32(dst, v8+4, v20)
-		v21 := v6 + 1
-		v6 = v21
+		v7 := v6 * 8
+		v8 := v6 * 4
+		v9 := lane.Load32(src, v8)
+		v10 := lane.Float(v9)
+		v11 := lane.Load32(src, v2+v8)
+		v12 := lane.Float(v11)
+		lane.Store32(dst, v7, lane.Select(v3, lane.ToInt32(lane.RoundToEven(v10)), lane.Mask(v10 >= v5)))
+		lane.Store32(dst, v7+4, lane.Select(v3, lane.ToInt32(lane.RoundToEven(v12)), lane.Mask(v12 >= v5)))
+		v13 := v6 + 1
+		v6 = v13
 	}
 }
 
@@ -4600,16 +3136,14 @@ func packR32UI(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 4, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packR32UIRun(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [64]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packR32UIRun(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packR32UIRun(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*4:], 0, dstTail[:], 64, (n-nWhole)*4, 1)
 	}
 }
@@ -4626,20 +3160,13 @@ func packR32UIPortable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 	v8 := lane.Float(v7)
 	v9 := v1
 	for v9 < v0 {
-		v11 := v9 * 4
-		v12 := lane.Load32(src, v11)
-		v13 := lane.Float(v12)
-		v14 := lane.Max(v13, v4)
-		v15 := lane.Mask(v14 >= v6)
-		v16 := v7 & v15
-		v17 := lane.Float(v16)
-		v18 := v14 - v17
-		v19 := lane.ToInt32(lane.RoundToEven(v18))
-		v20 := lane.Mask(v14 >= v8)
-		v21 := lane.Select(v3, v19, v20)
-		lane.Store32(dst, v11, v21)
-		v22 := v9 + 1
-		v9 = v22
+		v10 := v9 * 4
+		v11 := lane.Load32(src, v10)
+		v12 := lane.Max(lane.Float(v11), v4)
+		v13 := lane.Select(v3, lane.ToInt32(lane.RoundToEven(v12-lane.Float(v7&lane.Mask(v12 >= v6)))), lane.Mask(v12 >= v8))
+		lane.Store32(dst, v10, v13)
+		v14 := v9 + 1
+		v9 = v14
 	}
 }
 
@@ -4649,16 +3176,14 @@ func packR32I(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx 
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 4, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packR32IRun(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [64]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packR32IRun(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packR32IRun(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*4:], 0, dstTail[:], 64, (n-nWhole)*4, 1)
 	}
 }
@@ -4671,15 +3196,12 @@ func packR32IPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int
 	v4 := lane.Float(v3)
 	v5 := v1
 	for v5 < v0 {
-		v7 := v5 * 4
-		v8 := lane.Load32(src, v7)
-		v9 := lane.Float(v8)
-		v10 := lane.ToInt32(lane.RoundToEven(v9))
-		v11 := lane.Mask(v9 >= v4)
-		v12 := lane.Select(v2, v10, v11)
-		lane.Store32(dst, v7, v12)
-		v13 := v5 + 1
-		v5 = v13
+		v6 := v5 * 4
+		v7 := lane.Load32(src, v6)
+		v8 := lane.Float(v7)
+		lane.Store32(dst, v6, lane.Select(v2, lane.ToInt32(lane.RoundToEven(v8)), lane.Mask(v8 >= v4)))
+		v9 := v5 + 1
+		v5 = v9
 	}
 }
 
@@ -4689,16 +3211,14 @@ func packRGB10A2UI(dst []byte, src []float32, srcPitch int, rounding []float32, 
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 4, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packRGB10A2UIRun(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [64]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packRGB10A2UIRun(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packRGB10A2UIRun(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*4:], 0, dstTail[:], 64, (n-nWhole)*4, 1)
 	}
 }
@@ -4717,39 +3237,18 @@ func packRGB10A2UIPortable(firstLane int, n int, dst []byte, src []byte, srcPitc
 	v10 := lane.Float(v9)
 	v11 := v1
 	for v11 < v0 {
-		v13 := v11 * 4
-		v14 := lane.Load32(src, v13)
-		v15 := lane.Float(v14)
-		v16 := v2 + v13
-		v17 := lane.Load32(src, v16)
-		v18 := lane.Float(v17)
-		v19 := v3 + v13
-		v20 := lane.Load32(src, v19)
-		v21 := lane.Float(v20)
-		v22 := v4 + v13
-		v23 := lane.Load32(src, v22)
-		v24 := lane.Float(v23)
-		v25 := lane.Max(v15, v6)
-		v26 := lane.Min(v25, v8)
-		v27 := lane.ToInt32(lane.RoundToEven(v26))
-		v28 := lane.Max(v18, v6)
-		v29 := lane.Min(v28, v8)
-		v30 := lane.ToInt32(lane.RoundToEven(v29))
-		v31 := v30 << 10
-		v32 := lane.Max(v21, v6)
-		v33 := lane.Min(v32, v8)
-		v34 := lane.ToInt32(lane.RoundToEven(v33))
-		v35 := v34 << 20
-		v36 := lane.Max(v24, v6)
-		v37 := lane.Min(v36, v10)
-		v38 := lane.ToInt32(lane.RoundToEven(v37))
-		v39 := v38 << 30
-		v40 := v27 | v31
-		v41 := v40 | v35
-		v42 := v41 | v39
-		lane.Store32(dst, v13, v42)
-		v43 := v11 + 1
-		v11 = v43
+		v12 := v11 * 4
+		v13 := lane.Load32(src, v12)
+		v14 := lane.Load32(src, v2+v12)
+		v15 := lane.Load32(src, v3+v12)
+		v16 := lane.Load32(src, v4+v12)
+		v17 := lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v14), v6), v8))) << 10
+		v18 := lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v15), v6), v8))) << 20
+		v19 := lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v16), v6), v10))) << 30
+		v20 := lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v13), v6), v8))) | v17
+		lane.Store32(dst, v12, (v20|v18)|v19)
+		v21 := v11 + 1
+		v11 = v21
 	}
 }
 
@@ -4759,16 +3258,14 @@ func packAYUV(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx 
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 4, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packAYUVRun(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [64]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packAYUVRun(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packAYUVRun(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*4:], 0, dstTail[:], 64, (n-nWhole)*4, 1)
 	}
 }
@@ -4809,63 +3306,24 @@ func packAYUVPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int
 	v32 := lane.Float(v31)
 	v33 := v2
 	for v33 < v1 {
-		v35 := v33 * 4
-		v36 := v0 + v33
-		v37 := v36 & v6
-		v38 := v37 * 4
-		v39 := lane.Load32(rounding, v38)
-		v40 := lane.Float(v39)
-		v41 := lane.Load32(src, v35)
-		v42 := lane.Float(v41)
-		v43 := v3 + v35
-		v44 := lane.Load32(src, v43)
-		v45 := lane.Float(v44)
-		v46 := v4 + v35
-		v47 := lane.Load32(src, v46)
-		v48 := lane.Float(v47)
-		v49 := v5 + v35
-		v50 := lane.Load32(src, v49)
-		v51 := lane.Float(v50)
-		v52 := lane.Min(v42, v9)
-		v53 := lane.Max(v52, v10)
-		v54 := lane.Min(v45, v9)
-		v55 := lane.Max(v54, v10)
-		v56 := lane.Min(v48, v9)
-		v57 := lane.Max(v56, v10)
-		v58 := lane.MulAdd(v53, v14, v12)
-		v59 := lane.MulAdd(v55, v16, v58)
-		v60 := lane.MulAdd(v57, v18, v59)
-		v61 := lane.MulAdd(v53, v22, v20)
-		v62 := lane.MulAdd(v55, v24, v61)
-		v63 := lane.MulAdd(v57, v26, v62)
-		v64 := lane.MulAdd(v53, v26, v20)
-		v65 := lane.MulAdd(v55, v28, v64)
-		v66 := lane.MulAdd(v57, v30, v65)
-		v67 := lane.Min(v60, v9)
-		v68 := lane.Max(v67, v10)
-		v69 := lane.MulAdd(v68, v32, v40)
-		v70 := lane.ToInt32(v69)
-		v71 := v70 << 16
-		v72 := lane.Min(v63, v9)
-		v73 := lane.Max(v72, v10)
-		v74 := lane.MulAdd(v73, v32, v40)
-		v75 := lane.ToInt32(v74)
-		v76 := v75 << 8
-		v77 := lane.Min(v66, v9)
-		v78 := lane.Max(v77, v10)
-		v79 := lane.MulAdd(v78, v32, v40)
-		v80 := lane.ToInt32(v79)
-		v81 := lane.Min(v51, v9)
-		v82 := lane.Max(v81, v10)
-		v83 := lane.MulAdd(v82, v32, v40)
-		v84 := lane.ToInt32(v83)
-		v85 := v84 << 24
-		v86 := v71 | v76
-		v87 := v86 | v80
-		v88 := v87 | v85
-		lane.Store32(dst, v35, v88)
-		v89 := v33 + 1
-		v33 = v89
+		v34 := v33 * 4
+		v35 := lane.Load32(rounding, ((v0+v33)&v6)*4)
+		v36 := lane.Float(v35)
+		v37 := lane.Load32(src, v34)
+		v38 := lane.Load32(src, v3+v34)
+		v39 := lane.Load32(src, v4+v34)
+		v40 := lane.Load32(src, v5+v34)
+		v41 := lane.Max(lane.Min(lane.Float(v37), v9), v10)
+		v42 := lane.Max(lane.Min(lane.Float(v38), v9), v10)
+		v43 := lane.Max(lane.Min(lane.Float(v39), v9), v10)
+		v44 := lane.Min(lane.MulAdd(v43, v18, lane.MulAdd(v42, v16, lane.MulAdd(v41, v14, v12))), v9)
+		v45 := lane.Min(lane.MulAdd(v43, v26, lane.MulAdd(v42, v24, lane.MulAdd(v41, v22, v20))), v9)
+		v46 := lane.Min(lane.MulAdd(v43, v30, lane.MulAdd(v42, v28, lane.MulAdd(v41, v26, v20))), v9)
+		v47 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v40), v9), v10), v32, v36))
+		v48 := (lane.ToInt32(lane.MulAdd(lane.Max(v44, v10), v32, v36)) << 16) | (lane.ToInt32(lane.MulAdd(lane.Max(v45, v10), v32, v36)) << 8)
+		lane.Store32(dst, v34, (v48|lane.ToInt32(lane.MulAdd(lane.Max(v46, v10), v32, v36)))|(v47<<24))
+		v49 := v33 + 1
+		v33 = v49
 	}
 }
 
@@ -4875,16 +3333,14 @@ func packY410(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx 
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 4, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packY410Run(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [64]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packY410Run(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packY410Run(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*4:], 0, dstTail[:], 64, (n-nWhole)*4, 1)
 	}
 }
@@ -4927,63 +3383,25 @@ func packY410Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int
 	v34 := lane.Float(v33)
 	v35 := v2
 	for v35 < v1 {
-		v37 := v35 * 4
-		v38 := v0 + v35
-		v39 := v38 & v6
-		v40 := v39 * 4
-		v41 := lane.Load32(rounding, v40)
-		v42 := lane.Float(v41)
-		v43 := lane.Load32(src, v37)
-		v44 := lane.Float(v43)
-		v45 := v3 + v37
-		v46 := lane.Load32(src, v45)
-		v47 := lane.Float(v46)
-		v48 := v4 + v37
-		v49 := lane.Load32(src, v48)
-		v50 := lane.Float(v49)
-		v51 := v5 + v37
-		v52 := lane.Load32(src, v51)
-		v53 := lane.Float(v52)
-		v54 := lane.Min(v44, v9)
-		v55 := lane.Max(v54, v10)
-		v56 := lane.Min(v47, v9)
-		v57 := lane.Max(v56, v10)
-		v58 := lane.Min(v50, v9)
-		v59 := lane.Max(v58, v10)
-		v60 := lane.MulAdd(v55, v14, v12)
-		v61 := lane.MulAdd(v57, v16, v60)
-		v62 := lane.MulAdd(v59, v18, v61)
-		v63 := lane.MulAdd(v55, v22, v20)
-		v64 := lane.MulAdd(v57, v24, v63)
-		v65 := lane.MulAdd(v59, v26, v64)
-		v66 := lane.MulAdd(v55, v26, v20)
-		v67 := lane.MulAdd(v57, v28, v66)
-		v68 := lane.MulAdd(v59, v30, v67)
-		v69 := lane.Min(v62, v9)
-		v70 := lane.Max(v69, v10)
-		v71 := lane.MulAdd(v70, v32, v42)
-		v72 := lane.ToInt32(v71)
-		v73 := v72 << 10
-		v74 := lane.Min(v65, v9)
-		v75 := lane.Max(v74, v10)
-		v76 := lane.MulAdd(v75, v32, v42)
-		v77 := lane.ToInt32(v76)
-		v78 := lane.Min(v68, v9)
-		v79 := lane.Max(v78, v10)
-		v80 := lane.MulAdd(v79, v32, v42)
-		v81 := lane.ToInt32(v80)
-		v82 := v81 << 20
-		v83 := lane.Min(v53, v9)
-		v84 := lane.Max(v83, v10)
-		v85 := lane.MulAdd(v84, v34, v42)
-		v86 := lane.ToInt32(v85)
-		v87 := v86 << 30
-		v88 := v73 | v77
-		v89 := v88 | v82
-		v90 := v89 | v87
-		lane.Store32(dst, v37, v90)
-		v91 := v35 + 1
-		v35 = v91
+		v36 := v35 * 4
+		v37 := lane.Load32(rounding, ((v0+v35)&v6)*4)
+		v38 := lane.Float(v37)
+		v39 := lane.Load32(src, v36)
+		v40 := lane.Load32(src, v3+v36)
+		v41 := lane.Load32(src, v4+v36)
+		v42 := lane.Load32(src, v5+v36)
+		v43 := lane.Max(lane.Min(lane.Float(v39), v9), v10)
+		v44 := lane.Max(lane.Min(lane.Float(v40), v9), v10)
+		v45 := lane.Max(lane.Min(lane.Float(v41), v9), v10)
+		v46 := lane.Min(lane.MulAdd(v45, v18, lane.MulAdd(v44, v16, lane.MulAdd(v43, v14, v12))), v9)
+		v47 := lane.Min(lane.MulAdd(v45, v26, lane.MulAdd(v44, v24, lane.MulAdd(v43, v22, v20))), v9)
+		v48 := lane.Min(lane.MulAdd(v45, v30, lane.MulAdd(v44, v28, lane.MulAdd(v43, v26, v20))), v9)
+		v49 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v42), v9), v10), v34, v38))
+		v50 := (lane.ToInt32(lane.MulAdd(lane.Max(v46, v10), v32, v38)) << 10) | lane.ToInt32(lane.MulAdd(lane.Max(v47, v10), v32, v38))
+		v51 := (v50 | (lane.ToInt32(lane.MulAdd(lane.Max(v48, v10), v32, v38)) << 20)) | (v49 << 30)
+		lane.Store32(dst, v36, v51)
+		v52 := v35 + 1
+		v35 = v52
 	}
 }
 
@@ -4993,16 +3411,14 @@ func packY416(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx 
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 8, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packY416Run(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [128]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packY416Run(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packY416Run(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*8:], 0, dstTail[:], 128, (n-nWhole)*8, 1)
 	}
 }
@@ -5043,63 +3459,26 @@ func packY416Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int
 	v32 := lane.Float(v31)
 	v33 := v2
 	for v33 < v1 {
-		v35 := v33 * 8
-		v36 := v33 * 4
-		v37 := v0 + v33
-		v38 := v37 & v6
-		v39 := v38 * 4
-		v40 := lane.Load32(rounding, v39)
-		v41 := lane.Float(v40)
-		v42 := lane.Load32(src, v36)
-		v43 := lane.Float(v42)
-		v44 := v3 + v36
-		v45 := lane.Load32(src, v44)
-		v46 := lane.Float(v45)
-		v47 := v4 + v36
-		v48 := lane.Load32(src, v47)
-		v49 := lane.Float(v48)
-		v50 := v5 + v36
-		v51 := lane.Load32(src, v50)
-		v52 := lane.Float(v51)
-		v53 := lane.Min(v43, v9)
-		v54 := lane.Max(v53, v10)
-		v55 := lane.Min(v46, v9)
-		v56 := lane.Max(v55, v10)
-		v57 := lane.Min(v49, v9)
-		v58 := lane.Max(v57, v10)
-		v59 := lane.MulAdd(v54, v14, v12)
-		v60 := lane.MulAdd(v56, v16, v59)
-		v61 := lane.MulAdd(v58, v18, v60)
-		v62 := lane.MulAdd(v54, v22, v20)
-		v63 := lane.MulAdd(v56, v24, v62)
-		v64 := lane.MulAdd(v58, v26, v63)
-		v65 := lane.MulAdd(v54, v26, v20)
-		v66 := lane.MulAdd(v56, v28, v65)
-		v67 := lane.MulAdd(v58, v30, v66)
-		v68 := lane.Min(v61, v9)
-		v69 := lane.Max(v68, v10)
-		v70 := lane.MulAdd(v69, v32, v41)
-		v71 := lane.ToInt32(v70)
-		v72 := v71 << 16
-		v73 := lane.Min(v64, v9)
-		v74 := lane.Max(v73, v10)
-		v75 := lane.MulAdd(v74, v32, v41)
-		v76 := lane.ToInt32(v75)
-		v77 := lane.Min(v67, v9)
-		v78 := lane.Max(v77, v10)
-		v79 := lane.MulAdd(v78, v32, v41)
-		v80 := lane.ToInt32(v79)
-		v81 := lane.Min(v52, v9)
-		v82 := lane.Max(v81, v10)
-		v83 := lane.MulAdd(v82, v32, v41)
-		v84 := lane.ToInt32(v83)
-		v85 := v84 << 16
-		v86 := v72 | v76
-		v87 := v80 | v85
-		lane.Store32(dst, v35, v86)
-		lane.Store32(dst, v35+4, v87)
-		v88 := v33 + 1
-		v33 = v88
+		v34 := v33 * 8
+		v35 := v33 * 4
+		v36 := lane.Load32(rounding, ((v0+v33)&v6)*4)
+		v37 := lane.Float(v36)
+		v38 := lane.Load32(src, v35)
+		v39 := lane.Load32(src, v3+v35)
+		v40 := lane.Load32(src, v4+v35)
+		v41 := lane.Load32(src, v5+v35)
+		v42 := lane.Max(lane.Min(lane.Float(v38), v9), v10)
+		v43 := lane.Max(lane.Min(lane.Float(v39), v9), v10)
+		v44 := lane.Max(lane.Min(lane.Float(v40), v9), v10)
+		v45 := lane.Min(lane.MulAdd(v44, v18, lane.MulAdd(v43, v16, lane.MulAdd(v42, v14, v12))), v9)
+		v46 := lane.Min(lane.MulAdd(v44, v26, lane.MulAdd(v43, v24, lane.MulAdd(v42, v22, v20))), v9)
+		v47 := lane.Min(lane.MulAdd(v44, v30, lane.MulAdd(v43, v28, lane.MulAdd(v42, v26, v20))), v9)
+		v48 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v41), v9), v10), v32, v37))
+		v49 := (lane.ToInt32(lane.MulAdd(lane.Max(v45, v10), v32, v37)) << 16) | lane.ToInt32(lane.MulAdd(lane.Max(v46, v10), v32, v37))
+		lane.Store32(dst, v34, v49)
+		lane.Store32(dst, v34+4, lane.ToInt32(lane.MulAdd(lane.Max(v47, v10), v32, v37))|(v48<<16))
+		v50 := v33 + 1
+		v33 = v50
 	}
 }
 
@@ -5160,86 +3539,33 @@ func packYUY2Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int
 	v33 := lane.Float(v32)
 	v34 := v2
 	for v34 < v1 {
-		v36 := v34 * 4
-		v37 := v34 * 8
-		v38 := v0 + v34
-		v39 := v38 & v5
-		v40 := v39 * 4
-		v41 := lane.Load32(rounding, v40)
-		v42 := lane.Float(v41)
-		v43 := lane.Load32(src, v37)
-		v44 := lane.Load32(src, v37+4)
-		v45 := lane.Float(v43)
-		v46 := lane.Float(v44)
-		v47 := v3 + v37
-		v48 := lane.Load32(src, v47)
-		v49 := lane.Load32(src, v47+4)
-		v50 := lane.Float(v48)
-		v51 := lane.Float(v49)
-		v52 := v4 + v37
-		v53 := lane.Load32(src, v52)
-		v54 := lane.Load32(src, v52+4)
-		v55 := lane.Float(v53)
-		v56 := lane.Float(v54)
-		v57 := lane.Min(v45, v8)
-		v58 := lane.Max(v57, v9)
-		v59 := lane.Min(v50, v8)
-		v60 := lane.Max(v59, v9)
-		v61 := lane.Min(v55, v8)
-		v62 := lane.Max(v61, v9)
-		v63 := lane.MulAdd(v58, v13, v11)
-		v64 := lane.MulAdd(v60, v15, v63)
-		v65 := lane.MulAdd(v62, v17, v64)
-		v66 := lane.MulAdd(v58, v21, v19)
-		v67 := lane.MulAdd(v60, v23, v66)
-		v68 := lane.MulAdd(v62, v25, v67)
-		v69 := lane.MulAdd(v58, v25, v19)
-		v70 := lane.MulAdd(v60, v27, v69)
-		v71 := lane.MulAdd(v62, v29, v70)
-		v72 := lane.Min(v46, v8)
-		v73 := lane.Max(v72, v9)
-		v74 := lane.Min(v51, v8)
-		v75 := lane.Max(v74, v9)
-		v76 := lane.Min(v56, v8)
-		v77 := lane.Max(v76, v9)
-		v78 := lane.MulAdd(v73, v13, v11)
-		v79 := lane.MulAdd(v75, v15, v78)
-		v80 := lane.MulAdd(v77, v17, v79)
-		v81 := lane.MulAdd(v73, v21, v19)
-		v82 := lane.MulAdd(v75, v23, v81)
-		v83 := lane.MulAdd(v77, v25, v82)
-		v84 := lane.MulAdd(v73, v25, v19)
-		v85 := lane.MulAdd(v75, v27, v84)
-		v86 := lane.MulAdd(v77, v29, v85)
-		v87 := lane.Min(v65, v8)
-		v88 := lane.Max(v87, v9)
-		v89 := lane.MulAdd(v88, v31, v42)
-		v90 := lane.ToInt32(v89)
-		v91 := lane.Min(v80, v8)
-		v92 := lane.Max(v91, v9)
-		v93 := lane.MulAdd(v92, v31, v42)
-		v94 := lane.ToInt32(v93)
-		v95 := v94 << 16
-		v96 := v68 + v83
-		v97 := float32(v96 * v33)
-		v98 := lane.Min(v97, v8)
-		v99 := lane.Max(v98, v9)
-		v100 := lane.MulAdd(v99, v31, v42)
-		v101 := lane.ToInt32(v100)
-		v102 := v101 << 8
-		v103 := v71 + v86
-		v104 := float32(v103 * v33)
-		v105 := lane.Min(v104, v8)
-		v106 := lane.Max(v105, v9)
-		v107 := lane.MulAdd(v106, v31, v42)
-		v108 := lane.ToInt32(v107)
-		v109 := v108 << 24
-		v110 := v90 | v95
-		v111 := v110 | v102
-		v112 := v111 | v109
-		lane.Store32(dst, v36, v112)
-		v113 := v34 + 1
-		v34 = v113
+		v35 := v34 * 8
+		v36 := lane.Load32(rounding, ((v0+v34)&v5)*4)
+		v37 := lane.Float(v36)
+		v38 := lane.Load32(src, v35)
+		v39 := lane.Load32(src, v35+4)
+		v40 := v3 + v35
+		v41 := lane.Load32(src, v40)
+		v42 := lane.Load32(src, v40+4)
+		v43 := v4 + v35
+		v44 := lane.Load32(src, v43)
+		v45 := lane.Load32(src, v43+4)
+		v46 := lane.Max(lane.Min(lane.Float(v38), v8), v9)
+		v47 := lane.Max(lane.Min(lane.Float(v41), v8), v9)
+		v48 := lane.Max(lane.Min(lane.Float(v44), v8), v9)
+		v49 := lane.Max(lane.Min(lane.Float(v39), v8), v9)
+		v50 := lane.Max(lane.Min(lane.Float(v42), v8), v9)
+		v51 := lane.Max(lane.Min(lane.Float(v45), v8), v9)
+		v52 := lane.Min(lane.MulAdd(v48, v17, lane.MulAdd(v47, v15, lane.MulAdd(v46, v13, v11))), v8)
+		v53 := lane.Min(lane.MulAdd(v51, v17, lane.MulAdd(v50, v15, lane.MulAdd(v49, v13, v11))), v8)
+		v54 := lane.MulAdd(v48, v25, lane.MulAdd(v47, v23, lane.MulAdd(v46, v21, v19))) + lane.MulAdd(v51, v25, lane.MulAdd(v50, v23, lane.MulAdd(v49, v21, v19)))
+		v55 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(float32(v54*v33), v8), v9), v31, v37))
+		v56 := lane.MulAdd(v48, v29, lane.MulAdd(v47, v27, lane.MulAdd(v46, v25, v19))) + lane.MulAdd(v51, v29, lane.MulAdd(v50, v27, lane.MulAdd(v49, v25, v19)))
+		v57 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(float32(v56*v33), v8), v9), v31, v37))
+		v58 := lane.ToInt32(lane.MulAdd(lane.Max(v52, v9), v31, v37)) | (lane.ToInt32(lane.MulAdd(lane.Max(v53, v9), v31, v37)) << 16)
+		lane.Store32(dst, v34*4, (v58|(v55<<8))|(v57<<24))
+		v59 := v34 + 1
+		v34 = v59
 	}
 }
 
@@ -5300,86 +3626,33 @@ func packUYVYPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int
 	v33 := lane.Float(v32)
 	v34 := v2
 	for v34 < v1 {
-		v36 := v34 * 4
-		v37 := v34 * 8
-		v38 := v0 + v34
-		v39 := v38 & v5
-		v40 := v39 * 4
-		v41 := lane.Load32(rounding, v40)
-		v42 := lane.Float(v41)
-		v43 := lane.Load32(src, v37)
-		v44 := lane.Load32(src, v37+4)
-		v45 := lane.Float(v43)
-		v46 := lane.Float(v44)
-		v47 := v3 + v37
-		v48 := lane.Load32(src, v47)
-		v49 := lane.Load32(src, v47+4)
-		v50 := lane.Float(v48)
-		v51 := lane.Float(v49)
-		v52 := v4 + v37
-		v53 := lane.Load32(src, v52)
-		v54 := lane.Load32(src, v52+4)
-		v55 := lane.Float(v53)
-		v56 := lane.Float(v54)
-		v57 := lane.Min(v45, v8)
-		v58 := lane.Max(v57, v9)
-		v59 := lane.Min(v50, v8)
-		v60 := lane.Max(v59, v9)
-		v61 := lane.Min(v55, v8)
-		v62 := lane.Max(v61, v9)
-		v63 := lane.MulAdd(v58, v13, v11)
-		v64 := lane.MulAdd(v60, v15, v63)
-		v65 := lane.MulAdd(v62, v17, v64)
-		v66 := lane.MulAdd(v58, v21, v19)
-		v67 := lane.MulAdd(v60, v23, v66)
-		v68 := lane.MulAdd(v62, v25, v67)
-		v69 := lane.MulAdd(v58, v25, v19)
-		v70 := lane.MulAdd(v60, v27, v69)
-		v71 := lane.MulAdd(v62, v29, v70)
-		v72 := lane.Min(v46, v8)
-		v73 := lane.Max(v72, v9)
-		v74 := lane.Min(v51, v8)
-		v75 := lane.Max(v74, v9)
-		v76 := lane.Min(v56, v8)
-		v77 := lane.Max(v76, v9)
-		v78 := lane.MulAdd(v73, v13, v11)
-		v79 := lane.MulAdd(v75, v15, v78)
-		v80 := lane.MulAdd(v77, v17, v79)
-		v81 := lane.MulAdd(v73, v21, v19)
-		v82 := lane.MulAdd(v75, v23, v81)
-		v83 := lane.MulAdd(v77, v25, v82)
-		v84 := lane.MulAdd(v73, v25, v19)
-		v85 := lane.MulAdd(v75, v27, v84)
-		v86 := lane.MulAdd(v77, v29, v85)
-		v87 := lane.Min(v65, v8)
-		v88 := lane.Max(v87, v9)
-		v89 := lane.MulAdd(v88, v31, v42)
-		v90 := lane.ToInt32(v89)
-		v91 := v90 << 8
-		v92 := lane.Min(v80, v8)
-		v93 := lane.Max(v92, v9)
-		v94 := lane.MulAdd(v93, v31, v42)
-		v95 := lane.ToInt32(v94)
-		v96 := v95 << 24
-		v97 := v68 + v83
-		v98 := float32(v97 * v33)
-		v99 := lane.Min(v98, v8)
-		v100 := lane.Max(v99, v9)
-		v101 := lane.MulAdd(v100, v31, v42)
-		v102 := lane.ToInt32(v101)
-		v103 := v71 + v86
-		v104 := float32(v103 * v33)
-		v105 := lane.Min(v104, v8)
-		v106 := lane.Max(v105, v9)
-		v107 := lane.MulAdd(v106, v31, v42)
-		v108 := lane.ToInt32(v107)
-		v109 := v108 << 16
-		v110 := v91 | v96
-		v111 := v110 | v102
-		v112 := v111 | v109
-		lane.Store32(dst, v36, v112)
-		v113 := v34 + 1
-		v34 = v113
+		v35 := v34 * 8
+		v36 := lane.Load32(rounding, ((v0+v34)&v5)*4)
+		v37 := lane.Float(v36)
+		v38 := lane.Load32(src, v35)
+		v39 := lane.Load32(src, v35+4)
+		v40 := v3 + v35
+		v41 := lane.Load32(src, v40)
+		v42 := lane.Load32(src, v40+4)
+		v43 := v4 + v35
+		v44 := lane.Load32(src, v43)
+		v45 := lane.Load32(src, v43+4)
+		v46 := lane.Max(lane.Min(lane.Float(v38), v8), v9)
+		v47 := lane.Max(lane.Min(lane.Float(v41), v8), v9)
+		v48 := lane.Max(lane.Min(lane.Float(v44), v8), v9)
+		v49 := lane.Max(lane.Min(lane.Float(v39), v8), v9)
+		v50 := lane.Max(lane.Min(lane.Float(v42), v8), v9)
+		v51 := lane.Max(lane.Min(lane.Float(v45), v8), v9)
+		v52 := lane.Min(lane.MulAdd(v48, v17, lane.MulAdd(v47, v15, lane.MulAdd(v46, v13, v11))), v8)
+		v53 := lane.Min(lane.MulAdd(v51, v17, lane.MulAdd(v50, v15, lane.MulAdd(v49, v13, v11))), v8)
+		v54 := lane.MulAdd(v48, v25, lane.MulAdd(v47, v23, lane.MulAdd(v46, v21, v19))) + lane.MulAdd(v51, v25, lane.MulAdd(v50, v23, lane.MulAdd(v49, v21, v19)))
+		v55 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(float32(v54*v33), v8), v9), v31, v37))
+		v56 := lane.MulAdd(v48, v29, lane.MulAdd(v47, v27, lane.MulAdd(v46, v25, v19))) + lane.MulAdd(v51, v29, lane.MulAdd(v50, v27, lane.MulAdd(v49, v25, v19)))
+		v57 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(float32(v56*v33), v8), v9), v31, v37))
+		v58 := (lane.ToInt32(lane.MulAdd(lane.Max(v52, v9), v31, v37)) << 8) | (lane.ToInt32(lane.MulAdd(lane.Max(v53, v9), v31, v37)) << 24)
+		lane.Store32(dst, v34*4, (v58|v55)|(v57<<16))
+		v59 := v34 + 1
+		v34 = v59
 	}
 }
 
@@ -5440,84 +3713,33 @@ func packY216Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int
 	v33 := lane.Float(v32)
 	v34 := v2
 	for v34 < v1 {
-		v36 := v34 * 8
-		v37 := v0 + v34
-		v38 := v37 & v5
-		v39 := v38 * 4
-		v40 := lane.Load32(rounding, v39)
-		v41 := lane.Float(v40)
-		v42 := lane.Load32(src, v36)
-		v43 := lane.Load32(src, v36+4)
-		v44 := lane.Float(v42)
-		v45 := lane.Float(v43)
-		v46 := v3 + v36
-		v47 := lane.Load32(src, v46)
-		v48 := lane.Load32(src, v46+4)
-		v49 := lane.Float(v47)
-		v50 := lane.Float(v48)
-		v51 := v4 + v36
-		v52 := lane.Load32(src, v51)
-		v53 := lane.Load32(src, v51+4)
-		v54 := lane.Float(v52)
-		v55 := lane.Float(v53)
-		v56 := lane.Min(v44, v8)
-		v57 := lane.Max(v56, v9)
-		v58 := lane.Min(v49, v8)
-		v59 := lane.Max(v58, v9)
-		v60 := lane.Min(v54, v8)
-		v61 := lane.Max(v60, v9)
-		v62 := lane.MulAdd(v57, v13, v11)
-		v63 := lane.MulAdd(v59, v15, v62)
-		v64 := lane.MulAdd(v61, v17, v63)
-		v65 := lane.MulAdd(v57, v21, v19)
-		v66 := lane.MulAdd(v59, v23, v65)
-		v67 := lane.MulAdd(v61, v25, v66)
-		v68 := lane.MulAdd(v57, v25, v19)
-		v69 := lane.MulAdd(v59, v27, v68)
-		v70 := lane.MulAdd(v61, v29, v69)
-		v71 := lane.Min(v45, v8)
-		v72 := lane.Max(v71, v9)
-		v73 := lane.Min(v50, v8)
-		v74 := lane.Max(v73, v9)
-		v75 := lane.Min(v55, v8)
-		v76 := lane.Max(v75, v9)
-		v77 := lane.MulAdd(v72, v13, v11)
-		v78 := lane.MulAdd(v74, v15, v77)
-		v79 := lane.MulAdd(v76, v17, v78)
-		v80 := lane.MulAdd(v72, v21, v19)
-		v81 := lane.MulAdd(v74, v23, v80)
-		v82 := lane.MulAdd(v76, v25, v81)
-		v83 := lane.MulAdd(v72, v25, v19)
-		v84 := lane.MulAdd(v74, v27, v83)
-		v85 := lane.MulAdd(v76, v29, v84)
-		v86 := lane.Min(v64, v8)
-		v87 := lane.Max(v86, v9)
-		v88 := lane.MulAdd(v87, v31, v41)
-		v89 := lane.ToInt32(v88)
-		v90 := lane.Min(v79, v8)
-		v91 := lane.Max(v90, v9)
-		v92 := lane.MulAdd(v91, v31, v41)
-		v93 := lane.ToInt32(v92)
-		v94 := v67 + v82
-		v95 := float32(v94 * v33)
-		v96 := lane.Min(v95, v8)
-		v97 := lane.Max(v96, v9)
-		v98 := lane.MulAdd(v97, v31, v41)
-		v99 := lane.ToInt32(v98)
-		v100 := v99 << 16
-		v101 := v70 + v85
-		v102 := float32(v101 * v33)
-		v103 := lane.Min(v102, v8)
-		v104 := lane.Max(v103, v9)
-		v105 := lane.MulAdd(v104, v31, v41)
-		v106 := lane.ToInt32(v105)
-		v107 := v106 << 16
-		v108 := v89 | v100
-		v109 := v93 | v107
-		lane.Store32(dst, v36, v108)
-		lane.Store32(dst, v36+4, v109)
-		v110 := v34 + 1
-		v34 = v110
+		v35 := v34 * 8
+		v36 := lane.Load32(rounding, ((v0+v34)&v5)*4)
+		v37 := lane.Float(v36)
+		v38 := lane.Load32(src, v35)
+		v39 := lane.Load32(src, v35+4)
+		v40 := v3 + v35
+		v41 := lane.Load32(src, v40)
+		v42 := lane.Load32(src, v40+4)
+		v43 := v4 + v35
+		v44 := lane.Load32(src, v43)
+		v45 := lane.Load32(src, v43+4)
+		v46 := lane.Max(lane.Min(lane.Float(v38), v8), v9)
+		v47 := lane.Max(lane.Min(lane.Float(v41), v8), v9)
+		v48 := lane.Max(lane.Min(lane.Float(v44), v8), v9)
+		v49 := lane.Max(lane.Min(lane.Float(v39), v8), v9)
+		v50 := lane.Max(lane.Min(lane.Float(v42), v8), v9)
+		v51 := lane.Max(lane.Min(lane.Float(v45), v8), v9)
+		v52 := lane.Min(lane.MulAdd(v48, v17, lane.MulAdd(v47, v15, lane.MulAdd(v46, v13, v11))), v8)
+		v53 := lane.Min(lane.MulAdd(v51, v17, lane.MulAdd(v50, v15, lane.MulAdd(v49, v13, v11))), v8)
+		v54 := lane.MulAdd(v48, v25, lane.MulAdd(v47, v23, lane.MulAdd(v46, v21, v19))) + lane.MulAdd(v51, v25, lane.MulAdd(v50, v23, lane.MulAdd(v49, v21, v19)))
+		v55 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(float32(v54*v33), v8), v9), v31, v37))
+		v56 := lane.MulAdd(v48, v29, lane.MulAdd(v47, v27, lane.MulAdd(v46, v25, v19))) + lane.MulAdd(v51, v29, lane.MulAdd(v50, v27, lane.MulAdd(v49, v25, v19)))
+		v57 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(float32(v56*v33), v8), v9), v31, v37))
+		lane.Store32(dst, v35, lane.ToInt32(lane.MulAdd(lane.Max(v52, v9), v31, v37))|(v55<<16))
+		lane.Store32(dst, v35+4, lane.ToInt32(lane.MulAdd(lane.Max(v53, v9), v31, v37))|(v57<<16))
+		v58 := v34 + 1
+		v34 = v58
 	}
 }
 
@@ -5558,56 +3780,24 @@ func packRGBG8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 	v13 := lane.Float(v12)
 	v14 := v2
 	for v14 < v1 {
-		v16 := v14 * 4
-		v17 := v14 * 8
-		v18 := v0 + v14
-		v19 := v18 & v5
-		v20 := v19 * 4
-		v21 := lane.Load32(rounding, v20)
-		v22 := lane.Float(v21)
-		v23 := lane.Load32(src, v17)
-		v24 := lane.Load32(src, v17+4)
-		v25 := lane.Float(v23)
-		v26 := lane.Float(v24)
-		v27 := v3 + v17
-		v28 := lane.Load32(src, v27)
-		v29 := lane.Load32(src, v27+4)
-		v30 := lane.Float(v28)
-		v31 := lane.Float(v29)
-		v32 := v4 + v17
-		v33 := lane.Load32(src, v32)
-		v34 := lane.Load32(src, v32+4)
-		v35 := lane.Float(v33)
-		v36 := lane.Float(v34)
-		v37 := v25 + v26
-		v38 := float32(v37 * v8)
-		v39 := lane.Min(v38, v10)
-		v40 := lane.Max(v39, v11)
-		v41 := lane.MulAdd(v40, v13, v22)
-		v42 := lane.ToInt32(v41)
-		v43 := lane.Min(v30, v10)
-		v44 := lane.Max(v43, v11)
-		v45 := lane.MulAdd(v44, v13, v22)
-		v46 := lane.ToInt32(v45)
-		v47 := v46 << 8
-		v48 := lane.Min(v31, v10)
-		v49 := lane.Max(v48, v11)
-		v50 := lane.MulAdd(v49, v13, v22)
-		v51 := lane.ToInt32(v50)
-		v52 := v51 << 24
-		v53 := v35 + v36
-		v54 := float32(v53 * v8)
-		v55 := lane.Min(v54, v10)
-		v56 := lane.Max(v55, v11)
-		v57 := lane.MulAdd(v56, v13, v22)
-		v58 := lane.ToInt32(v57)
-		v59 := v58 << 16
-		v60 := v42 | v47
-		v61 := v60 | v52
-		v62 := v61 | v59
-		lane.Store32(dst, v16, v62)
-		v63 := v14 + 1
-		v14 = v63
+		v15 := v14 * 8
+		v16 := lane.Load32(rounding, ((v0+v14)&v5)*4)
+		v17 := lane.Float(v16)
+		v18 := lane.Load32(src, v15)
+		v19 := lane.Load32(src, v15+4)
+		v20 := v3 + v15
+		v21 := lane.Load32(src, v20)
+		v22 := lane.Load32(src, v20+4)
+		v23 := v4 + v15
+		v24 := lane.Load32(src, v23)
+		v25 := lane.Load32(src, v23+4)
+		v26 := lane.MulAdd(lane.Max(lane.Min(float32((lane.Float(v18)+lane.Float(v19))*v8), v10), v11), v13, v17)
+		v27 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v21), v10), v11), v13, v17))
+		v28 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v22), v10), v11), v13, v17))
+		v29 := lane.MulAdd(lane.Max(lane.Min(float32((lane.Float(v24)+lane.Float(v25))*v8), v10), v11), v13, v17)
+		lane.Store32(dst, v14*4, ((lane.ToInt32(v26)|(v27<<8))|(v28<<24))|(lane.ToInt32(v29)<<16))
+		v30 := v14 + 1
+		v14 = v30
 	}
 }
 
@@ -5648,56 +3838,24 @@ func packGRGB8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 	v13 := lane.Float(v12)
 	v14 := v2
 	for v14 < v1 {
-		v16 := v14 * 4
-		v17 := v14 * 8
-		v18 := v0 + v14
-		v19 := v18 & v5
-		v20 := v19 * 4
-		v21 := lane.Load32(rounding, v20)
-		v22 := lane.Float(v21)
-		v23 := lane.Load32(src, v17)
-		v24 := lane.Load32(src, v17+4)
-		v25 := lane.Float(v23)
-		v26 := lane.Float(v24)
-		v27 := v3 + v17
-		v28 := lane.Load32(src, v27)
-		v29 := lane.Load32(src, v27+4)
-		v30 := lane.Float(v28)
-		v31 := lane.Float(v29)
-		v32 := v4 + v17
-		v33 := lane.Load32(src, v32)
-		v34 := lane.Load32(src, v32+4)
-		v35 := lane.Float(v33)
-		v36 := lane.Float(v34)
-		v37 := v25 + v26
-		v38 := float32(v37 * v8)
-		v39 := lane.Min(v38, v10)
-		v40 := lane.Max(v39, v11)
-		v41 := lane.MulAdd(v40, v13, v22)
-		v42 := lane.ToInt32(v41)
-		v43 := v42 << 8
-		v44 := lane.Min(v30, v10)
-		v45 := lane.Max(v44, v11)
-		v46 := lane.MulAdd(v45, v13, v22)
-		v47 := lane.ToInt32(v46)
-		v48 := lane.Min(v31, v10)
-		v49 := lane.Max(v48, v11)
-		v50 := lane.MulAdd(v49, v13, v22)
-		v51 := lane.ToInt32(v50)
-		v52 := v51 << 16
-		v53 := v35 + v36
-		v54 := float32(v53 * v8)
-		v55 := lane.Min(v54, v10)
-		v56 := lane.Max(v55, v11)
-		v57 := lane.MulAdd(v56, v13, v22)
-		v58 := lane.ToInt32(v57)
-		v59 := v58 << 24
-		v60 := v43 | v47
-		v61 := v60 | v52
-		v62 := v61 | v59
-		lane.Store32(dst, v16, v62)
-		v63 := v14 + 1
-		v14 = v63
+		v15 := v14 * 8
+		v16 := lane.Load32(rounding, ((v0+v14)&v5)*4)
+		v17 := lane.Float(v16)
+		v18 := lane.Load32(src, v15)
+		v19 := lane.Load32(src, v15+4)
+		v20 := v3 + v15
+		v21 := lane.Load32(src, v20)
+		v22 := lane.Load32(src, v20+4)
+		v23 := v4 + v15
+		v24 := lane.Load32(src, v23)
+		v25 := lane.Load32(src, v23+4)
+		v26 := lane.MulAdd(lane.Max(lane.Min(float32((lane.Float(v18)+lane.Float(v19))*v8), v10), v11), v13, v17)
+		v27 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v21), v10), v11), v13, v17))
+		v28 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v22), v10), v11), v13, v17))
+		v29 := lane.MulAdd(lane.Max(lane.Min(float32((lane.Float(v24)+lane.Float(v25))*v8), v10), v11), v13, v17)
+		lane.Store32(dst, v14*4, (((lane.ToInt32(v26)<<8)|v27)|(v28<<16))|(lane.ToInt32(v29)<<24))
+		v30 := v14 + 1
+		v14 = v30
 	}
 }
 
@@ -5707,16 +3865,14 @@ func packD24S8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx
 		return
 	}
 	dstBytes := lane.Stream(dst, n, 4, 1, 0)
-	srcBytes := lane.Stream(src, n, 4, 4, srcPitch*4)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		packD24S8Run(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), d3dx)
 	}
 	if nWhole < n {
 		var dstTail [64]byte
-		var srcTail [256]byte
-		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], srcPitch*4, (n-nWhole)*4, 4)
-		packD24S8Run(nWhole, 1, dstTail[:], srcTail[:], 64, lane.Bytes(rounding), d3dx)
+		packD24S8Run(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), d3dx)
 		lane.CopyRows(dstBytes[nWhole*4:], 0, dstTail[:], 64, (n-nWhole)*4, 1)
 	}
 }
@@ -5734,22 +3890,13 @@ func packD24S8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 	v9 := lane.Float(v8)
 	v10 := v2
 	for v10 < v1 {
-		v12 := v10 * 4
-		v13 := v0 + v10
-		v14 := v13 & v3
-		v15 := v14 * 4
-		v16 := lane.Load32(rounding, v15)
-		v17 := lane.Float(v16)
-		v18 := lane.Load32(src, v12)
-		v19 := lane.Float(v18)
-		v20 := lane.Min(v19, v6)
-		v21 := lane.Max(v20, v7)
-		v22 := lane.MulAdd(v21, v9, v17)
-		v23 := lane.Min(v22, v9)
-		v24 := lane.ToInt32(v23)
-		lane.Store32(dst, v12, v24)
-		v25 := v10 + 1
-		v10 = v25
+		v11 := v10 * 4
+		v12 := lane.Load32(rounding, ((v0+v10)&v3)*4)
+		v13 := lane.Load32(src, v11)
+		v14 := lane.Min(lane.MulAdd(lane.Max(lane.Min(lane.Float(v13), v6), v7), v9, lane.Float(v12)), v9)
+		lane.Store32(dst, v11, lane.ToInt32(v14))
+		v15 := v10 + 1
+		v10 = v15
 	}
 }
 

@@ -37,43 +37,26 @@ func keyOutPortable(firstLane int, n int, row []byte, rowPitch int, bounds []byt
 	v20 := lane.Float(v19)
 	v21 := v1
 	for v21 < v0 {
-		v23 := v21 * 4
-		v24 := lane.Load32(row, v23)
-		v25 := lane.Float(v24)
-		v26 := v2 + v23
-		v27 := lane.Load32(row, v26)
-		v28 := lane.Float(v27)
-		v29 := v3 + v23
-		v30 := lane.Load32(row, v29)
-		v31 := lane.Float(v30)
-		v32 := v4 + v23
-		v33 := lane.Load32(row, v32)
-		v34 := lane.Float(v33)
-		v35 := lane.Mask(v25 >= v6)
-		v36 := lane.Mask(v8 >= v25)
-		v37 := v35 & v36
-		v38 := lane.Mask(v28 >= v10)
-		v39 := lane.Mask(v12 >= v28)
-		v40 := v38 & v39
-		v41 := v40 & v37
-		v42 := lane.Mask(v31 >= v14)
-		v43 := lane.Mask(v16 >= v31)
-		v44 := v42 & v43
-		v45 := v44 & v41
-		v46 := lane.Mask(v34 >= v18)
-		v47 := lane.Mask(v20 >= v34)
-		v48 := v46 & v47
-		v49 := v48 & v45
-		v50 := v24 &^ v49
-		v51 := v27 &^ v49
-		v52 := v30 &^ v49
-		v53 := v33 &^ v49
-		lane.Store32(row, v23, v50)
-		lane.Store32(row, v26, v51)
-		lane.Store32(row, v29, v52)
-		lane.Store32(row, v32, v53)
-		v54 := v21 + 1
-		v21 = v54
+		v22 := v21 * 4
+		v23 := lane.Load32(row, v22)
+		v24 := lane.Float(v23)
+		v25 := v2 + v22
+		v26 := lane.Load32(row, v25)
+		v27 := lane.Float(v26)
+		v28 := v3 + v22
+		v29 := lane.Load32(row, v28)
+		v30 := lane.Float(v29)
+		v31 := v4 + v22
+		v32 := lane.Load32(row, v31)
+		v33 := lane.Float(v32)
+		v34 := (lane.Mask(v27 >= v10) & lane.Mask(v12 >= v27)) & (lane.Mask(v24 >= v6) & lane.Mask(v8 >= v24))
+		v35 := (lane.Mask(v33 >= v18) & lane.Mask(v20 >= v33)) & ((lane.Mask(v30 >= v14) & lane.Mask(v16 >= v30)) & v34)
+		lane.Store32(row, v22, v23&^v35)
+		lane.Store32(row, v25, v26&^v35)
+		lane.Store32(row, v28, v29&^v35)
+		lane.Store32(row, v31, v32&^v35)
+		v36 := v21 + 1
+		v21 = v36
 	}
 }
 
@@ -98,48 +81,24 @@ func scrubPortable(firstLane int, n int, row []byte, rowPitch int) {
 	v8 := lane.Float(v7)
 	v9 := v1
 	for v9 < v0 {
-		v11 := v9 * 4
-		v12 := lane.Load32(row, v11)
-		v13 := lane.Float(v12)
-		v14 := v2 + v11
-		v15 := lane.Load32(row, v14)
-		v16 := lane.Float(v15)
-		v17 := v3 + v11
-		v18 := lane.Load32(row, v17)
-		v19 := lane.Float(v18)
-		v20 := v4 + v11
-		v21 := lane.Load32(row, v20)
-		v22 := lane.Float(v21)
-		v23 := lane.Mask(v13 == v13)
-		v24 := v12 & v23
-		v25 := lane.Float(v24)
-		v26 := lane.Max(v25, v6)
-		v27 := lane.Min(v26, v8)
-		v28 := lane.Mask(v16 == v16)
-		v29 := v15 & v28
-		v30 := lane.Float(v29)
-		v31 := lane.Max(v30, v6)
-		v32 := lane.Min(v31, v8)
-		v33 := lane.Mask(v19 == v19)
-		v34 := v18 & v33
-		v35 := lane.Float(v34)
-		v36 := lane.Max(v35, v6)
-		v37 := lane.Min(v36, v8)
-		v38 := lane.Mask(v22 == v22)
-		v39 := v21 & v38
-		v40 := lane.Float(v39)
-		v41 := lane.Max(v40, v6)
-		v42 := lane.Min(v41, v8)
-		v43 := lane.Bits(v27)
-		lane.Store32(row, v11, v43)
-		v44 := lane.Bits(v32)
-		lane.Store32(row, v14, v44)
-		v45 := lane.Bits(v37)
-		lane.Store32(row, v17, v45)
-		v46 := lane.Bits(v42)
-		lane.Store32(row, v20, v46)
-		v47 := v9 + 1
-		v9 = v47
+		v10 := v9 * 4
+		v11 := lane.Load32(row, v10)
+		v12 := lane.Float(v11)
+		v13 := v2 + v10
+		v14 := lane.Load32(row, v13)
+		v15 := lane.Float(v14)
+		v16 := v3 + v10
+		v17 := lane.Load32(row, v16)
+		v18 := lane.Float(v17)
+		v19 := v4 + v10
+		v20 := lane.Load32(row, v19)
+		v21 := lane.Float(v20)
+		lane.Store32(row, v10, lane.Bits(lane.Min(lane.Max(lane.Float(v11&lane.Mask(v12 == v12)), v6), v8)))
+		lane.Store32(row, v13, lane.Bits(lane.Min(lane.Max(lane.Float(v14&lane.Mask(v15 == v15)), v6), v8)))
+		lane.Store32(row, v16, lane.Bits(lane.Min(lane.Max(lane.Float(v17&lane.Mask(v18 == v18)), v6), v8)))
+		lane.Store32(row, v19, lane.Bits(lane.Min(lane.Max(lane.Float(v20&lane.Mask(v21 == v21)), v6), v8)))
+		v22 := v9 + 1
+		v9 = v22
 	}
 }
 
@@ -164,31 +123,19 @@ func premultiplyPortable(firstLane int, n int, row []byte, rowPitch int) {
 	v8 := lane.Float(v7)
 	v9 := v1
 	for v9 < v0 {
-		v11 := v9 * 4
-		v12 := lane.Load32(row, v11)
-		v13 := lane.Float(v12)
-		v14 := v2 + v11
+		v10 := v9 * 4
+		v11 := lane.Load32(row, v10)
+		v12 := v2 + v10
+		v13 := lane.Load32(row, v12)
+		v14 := v3 + v10
 		v15 := lane.Load32(row, v14)
-		v16 := lane.Float(v15)
-		v17 := v3 + v11
-		v18 := lane.Load32(row, v17)
-		v19 := lane.Float(v18)
-		v20 := v4 + v11
-		v21 := lane.Load32(row, v20)
-		v22 := lane.Float(v21)
-		v23 := lane.Min(v22, v6)
-		v24 := lane.Max(v23, v8)
-		v25 := float32(v13 * v24)
-		v26 := float32(v16 * v24)
-		v27 := float32(v19 * v24)
-		v28 := lane.Bits(v25)
-		lane.Store32(row, v11, v28)
-		v29 := lane.Bits(v26)
-		lane.Store32(row, v14, v29)
-		v30 := lane.Bits(v27)
-		lane.Store32(row, v17, v30)
-		v31 := v9 + 1
-		v9 = v31
+		v16 := lane.Load32(row, v4+v10)
+		v17 := lane.Max(lane.Min(lane.Float(v16), v6), v8)
+		lane.Store32(row, v10, lane.Bits(float32(lane.Float(v11)*v17)))
+		lane.Store32(row, v12, lane.Bits(float32(lane.Float(v13)*v17)))
+		lane.Store32(row, v14, lane.Bits(float32(lane.Float(v15)*v17)))
+		v18 := v9 + 1
+		v9 = v18
 	}
 }
 
@@ -214,37 +161,20 @@ func unpremultiplyPortable(firstLane int, n int, row []byte, rowPitch int, limit
 	v9 := lane.Float(v8)
 	v10 := v1
 	for v10 < v0 {
-		v12 := v10 * 4
-		v13 := lane.Load32(row, v12)
-		v14 := lane.Float(v13)
-		v15 := v2 + v12
+		v11 := v10 * 4
+		v12 := lane.Load32(row, v11)
+		v13 := v2 + v11
+		v14 := lane.Load32(row, v13)
+		v15 := v3 + v11
 		v16 := lane.Load32(row, v15)
-		v17 := lane.Float(v16)
-		v18 := v3 + v12
-		v19 := lane.Load32(row, v18)
-		v20 := lane.Float(v19)
-		v21 := v4 + v12
-		v22 := lane.Load32(row, v21)
-		v23 := lane.Float(v22)
-		v24 := float32(v7 / v23)
-		v25 := lane.Mask(v23 > v9)
-		v26 := lane.Bits(v24)
-		v27 := v26 & v25
-		v28 := lane.Float(v27)
-		v29 := float32(v14 * v28)
-		v30 := lane.Min(v29, v5)
-		v31 := float32(v17 * v28)
-		v32 := lane.Min(v31, v5)
-		v33 := float32(v20 * v28)
-		v34 := lane.Min(v33, v5)
-		v35 := lane.Bits(v30)
-		lane.Store32(row, v12, v35)
-		v36 := lane.Bits(v32)
-		lane.Store32(row, v15, v36)
-		v37 := lane.Bits(v34)
-		lane.Store32(row, v18, v37)
-		v38 := v10 + 1
-		v10 = v38
+		v17 := lane.Load32(row, v4+v11)
+		v18 := lane.Float(v17)
+		v19 := lane.Float(lane.Bits(float32(v7/v18)) & lane.Mask(v18 > v9))
+		lane.Store32(row, v11, lane.Bits(lane.Min(float32(lane.Float(v12)*v19), v5)))
+		lane.Store32(row, v13, lane.Bits(lane.Min(float32(lane.Float(v14)*v19), v5)))
+		lane.Store32(row, v15, lane.Bits(lane.Min(float32(lane.Float(v16)*v19), v5)))
+		v20 := v10 + 1
+		v10 = v20
 	}
 }
 
@@ -269,34 +199,22 @@ func weighPortable(firstLane int, n int, row []byte, rowPitch int) {
 	v8 := lane.Float(v7)
 	v9 := v1
 	for v9 < v0 {
-		v11 := v9 * 4
-		v12 := lane.Load32(row, v11)
-		v13 := lane.Float(v12)
-		v14 := v2 + v11
+		v10 := v9 * 4
+		v11 := lane.Load32(row, v10)
+		v12 := v2 + v10
+		v13 := lane.Load32(row, v12)
+		v14 := v3 + v10
 		v15 := lane.Load32(row, v14)
-		v16 := lane.Float(v15)
-		v17 := v3 + v11
-		v18 := lane.Load32(row, v17)
+		v16 := v4 + v10
+		v17 := lane.Load32(row, v16)
+		v18 := lane.Select(v5, v17, lane.Mask(v8 > lane.Float(v17&v6)))
 		v19 := lane.Float(v18)
-		v20 := v4 + v11
-		v21 := lane.Load32(row, v20)
-		v22 := v21 & v6
-		v23 := lane.Float(v22)
-		v24 := lane.Mask(v8 > v23)
-		v25 := lane.Select(v5, v21, v24)
-		v26 := lane.Float(v25)
-		v27 := float32(v13 * v26)
-		v28 := float32(v16 * v26)
-		v29 := float32(v19 * v26)
-		v30 := lane.Bits(v27)
-		lane.Store32(row, v11, v30)
-		v31 := lane.Bits(v28)
-		lane.Store32(row, v14, v31)
-		v32 := lane.Bits(v29)
-		lane.Store32(row, v17, v32)
-		lane.Store32(row, v20, v25)
-		v33 := v9 + 1
-		v9 = v33
+		lane.Store32(row, v10, lane.Bits(float32(lane.Float(v11)*v19)))
+		lane.Store32(row, v12, lane.Bits(float32(lane.Float(v13)*v19)))
+		lane.Store32(row, v14, lane.Bits(float32(lane.Float(v15)*v19)))
+		lane.Store32(row, v16, v18)
+		v20 := v9 + 1
+		v9 = v20
 	}
 }
 
@@ -325,37 +243,22 @@ func unweighPortable(firstLane int, n int, row []byte, rowPitch int) {
 	v12 := lane.Float(v11)
 	v13 := v1
 	for v13 < v0 {
-		v15 := v13 * 4
-		v16 := lane.Load32(row, v15)
-		v17 := lane.Float(v16)
-		v18 := v2 + v15
+		v14 := v13 * 4
+		v15 := lane.Load32(row, v14)
+		v16 := v2 + v14
+		v17 := lane.Load32(row, v16)
+		v18 := v3 + v14
 		v19 := lane.Load32(row, v18)
-		v20 := lane.Float(v19)
-		v21 := v3 + v15
-		v22 := lane.Load32(row, v21)
-		v23 := lane.Float(v22)
-		v24 := v4 + v15
-		v25 := lane.Load32(row, v24)
-		v26 := v25 & v8
-		v27 := lane.Float(v26)
-		v28 := lane.Mask(v10 > v27)
-		v29 := lane.Select(v7, v25, v28)
-		v30 := lane.Float(v29)
-		v31 := float32(v6 / v30)
-		v32 := lane.Mask(v27 > v12)
-		v33 := v25 & v32
-		v34 := float32(v17 * v31)
-		v35 := float32(v20 * v31)
-		v36 := float32(v23 * v31)
-		v37 := lane.Bits(v34)
-		lane.Store32(row, v15, v37)
-		v38 := lane.Bits(v35)
-		lane.Store32(row, v18, v38)
-		v39 := lane.Bits(v36)
-		lane.Store32(row, v21, v39)
-		lane.Store32(row, v24, v33)
-		v40 := v13 + 1
-		v13 = v40
+		v20 := v4 + v14
+		v21 := lane.Load32(row, v20)
+		v22 := lane.Float(v21 & v8)
+		v23 := float32(v6 / lane.Float(lane.Select(v7, v21, lane.Mask(v10 > v22))))
+		lane.Store32(row, v14, lane.Bits(float32(lane.Float(v15)*v23)))
+		lane.Store32(row, v16, lane.Bits(float32(lane.Float(v17)*v23)))
+		lane.Store32(row, v18, lane.Bits(float32(lane.Float(v19)*v23)))
+		lane.Store32(row, v20, v21&lane.Mask(v22 > v12))
+		v24 := v13 + 1
+		v13 = v24
 	}
 }
 
@@ -422,140 +325,53 @@ func fromSRGBPortable(firstLane int, n int, row []byte, rowPitch int) {
 	v50 := lane.Float(v49)
 	v51 := v1
 	for v51 < v0 {
-		v53 := v51 * 4
-		v54 := lane.Load32(row, v53)
-		v55 := lane.Float(v54)
-		v56 := v2 + v53
-		v57 := lane.Load32(row, v56)
-		v58 := lane.Float(v57)
-		v59 := v3 + v53
-		v60 := lane.Load32(row, v59)
-		v61 := lane.Float(v60)
-		v62 := v55 - v5
-		v63 := lane.MulAdd(v62, v7, v5)
-		v64 := lane.Bits(v63)
-		v65 := v64 - v8
-		v66 := uint32(int32(v65) >> 23)
-		v67 := v66 << 23
-		v68 := v64 - v67
-		v69 := lane.Float(v68)
-		v70 := v69 - v5
-		v71 := lane.MulAdd(v10, v70, v12)
-		v72 := lane.MulAdd(v71, v70, v14)
-		v73 := lane.MulAdd(v72, v70, v16)
-		v74 := lane.MulAdd(v73, v70, v18)
-		v75 := lane.MulAdd(v74, v70, v20)
-		v76 := lane.MulAdd(v75, v70, v22)
-		v77 := lane.MulAdd(v76, v70, v24)
-		v78 := lane.MulAdd(v77, v70, v26)
-		v79 := float32(int32(v66))
-		v80 := lane.MulAdd(v78, v70, v79)
-		v81 := float32(v80 * v28)
-		v82 := lane.Max(v81, v30)
-		v83 := lane.Min(v82, v32)
-		v84 := lane.ToInt32(lane.RoundToEven(v83))
-		v85 := float32(int32(v84))
-		v86 := v83 - v85
-		v87 := lane.MulAdd(v34, v86, v36)
-		v88 := lane.MulAdd(v87, v86, v38)
-		v89 := lane.MulAdd(v88, v86, v40)
-		v90 := lane.MulAdd(v89, v86, v42)
-		v91 := lane.MulAdd(v90, v86, v44)
-		v92 := lane.MulAdd(v91, v86, v5)
-		v93 := lane.Bits(v92)
-		v94 := v84 << 23
-		v95 := v93 + v94
-		v96 := lane.Mask(v63 > v46)
-		v97 := v95 & v96
-		v98 := float32(v55 * v48)
-		v99 := lane.Mask(v55 > v50)
-		v100 := lane.Bits(v98)
-		v101 := lane.Select(v97, v100, v99)
-		v102 := v58 - v5
-		v103 := lane.MulAdd(v102, v7, v5)
-		v104 := lane.Bits(v103)
-		v105 := v104 - v8
-		v106 := uint32(int32(v105) >> 23)
-		v107 := v106 << 23
-		v108 := v104 - v107
-		v109 := lane.Float(v108)
-		v110 := v109 - v5
-		v111 := lane.MulAdd(v10, v110, v12)
-		v112 := lane.MulAdd(v111, v110, v14)
-		v113 := lane.MulAdd(v112, v110, v16)
-		v114 := lane.MulAdd(v113, v110, v18)
-		v115 := lane.MulAdd(v114, v110, v20)
-		v116 := lane.MulAdd(v115, v110, v22)
-		v117 := lane.MulAdd(v116, v110, v24)
-		v118 := lane.MulAdd(v117, v110, v26)
-		v119 := float32(int32(v106))
-		v120 := lane.MulAdd(v118, v110, v119)
-		v121 := float32(v120 * v28)
-		v122 := lane.Max(v121, v30)
-		v123 := lane.Min(v122, v32)
-		v124 := lane.ToInt32(lane.RoundToEven(v123))
-		v125 := float32(int32(v124))
-		v126 := v123 - v125
-		v127 := lane.MulAdd(v34, v126, v36)
-		v128 := lane.MulAdd(v127, v126, v38)
-		v129 := lane.MulAdd(v128, v126, v40)
-		v130 := lane.MulAdd(v129, v126, v42)
-		v131 := lane.MulAdd(v130, v126, v44)
-		v132 := lane.MulAdd(v131, v126, v5)
-		v133 := lane.Bits(v132)
-		v134 := v124 << 23
-		v135 := v133 + v134
-		v136 := lane.Mask(v103 > v46)
-		v137 := v135 & v136
-		v138 := float32(v58 * v48)
-		v139 := lane.Mask(v58 > v50)
-		v140 := lane.Bits(v138)
-		v141 := lane.Select(v137, v140, v139)
-		v142 := v61 - v5
-		v143 := lane.MulAdd(v142, v7, v5)
-		v144 := lane.Bits(v143)
-		v145 := v144 - v8
-		v146 := uint32(int32(v145) >> 23)
-		v147 := v146 << 23
-		v148 := v144 - v147
-		v149 := lane.Float(v148)
-		v150 := v149 - v5
-		v151 := lane.MulAdd(v10, v150, v12)
-		v152 := lane.MulAdd(v151, v150, v14)
-		v153 := lane.MulAdd(v152, v150, v16)
-		v154 := lane.MulAdd(v153, v150, v18)
-		v155 := lane.MulAdd(v154, v150, v20)
-		v156 := lane.MulAdd(v155, v150, v22)
-		v157 := lane.MulAdd(v156, v150, v24)
-		v158 := lane.MulAdd(v157, v150, v26)
-		v159 := float32(int32(v146))
-		v160 := lane.MulAdd(v158, v150, v159)
-		v161 := float32(v160 * v28)
-		v162 := lane.Max(v161, v30)
-		v163 := lane.Min(v162, v32)
-		v164 := lane.ToInt32(lane.RoundToEven(v163))
-		v165 := float32(int32(v164))
-		v166 := v163 - v165
-		v167 := lane.MulAdd(v34, v166, v36)
-		v168 := lane.MulAdd(v167, v166, v38)
-		v169 := lane.MulAdd(v168, v166, v40)
-		v170 := lane.MulAdd(v169, v166, v42)
-		v171 := lane.MulAdd(v170, v166, v44)
-		v172 := lane.MulAdd(v171, v166, v5)
-		v173 := lane.Bits(v172)
-		v174 := v164 << 23
-		v175 := v173 + v174
-		v176 := lane.Mask(v143 > v46)
-		v177 := v175 & v176
-		v178 := float32(v61 * v48)
-		v179 := lane.Mask(v61 > v50)
-		v180 := lane.Bits(v178)
-		v181 := lane.Select(v177, v180, v179)
-		lane.Store32(row, v53, v101)
-		lane.Store32(row, v56, v141)
-		lane.Store32(row, v59, v181)
-		v182 := v51 + 1
-		v51 = v182
+		v52 := v51 * 4
+		v53 := lane.Load32(row, v52)
+		v54 := lane.Float(v53)
+		v55 := v2 + v52
+		v56 := lane.Load32(row, v55)
+		v57 := lane.Float(v56)
+		v58 := v3 + v52
+		v59 := lane.Load32(row, v58)
+		v60 := lane.Float(v59)
+		v61 := lane.MulAdd(v54-v5, v7, v5)
+		v62 := lane.Bits(v61)
+		v63 := uint32(int32(v62-v8) >> 23)
+		v64 := lane.Float(v62-(v63<<23)) - v5
+		v65 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v10, v64, v12), v64, v14), v64, v16), v64, v18)
+		v66 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v65, v64, v20), v64, v22), v64, v24), v64, v26)
+		v67 := lane.Min(lane.Max(float32(lane.MulAdd(v66, v64, float32(int32(v63)))*v28), v30), v32)
+		v68 := lane.ToInt32(lane.RoundToEven(v67))
+		v69 := v67 - float32(int32(v68))
+		v70 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v34, v69, v36), v69, v38), v69, v40), v69, v42)
+		v71 := (lane.Bits(lane.MulAdd(lane.MulAdd(v70, v69, v44), v69, v5)) + (v68 << 23)) & lane.Mask(v61 > v46)
+		v72 := lane.MulAdd(v57-v5, v7, v5)
+		v73 := lane.Bits(v72)
+		v74 := uint32(int32(v73-v8) >> 23)
+		v75 := lane.Float(v73-(v74<<23)) - v5
+		v76 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v10, v75, v12), v75, v14), v75, v16), v75, v18)
+		v77 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v76, v75, v20), v75, v22), v75, v24), v75, v26)
+		v78 := lane.Min(lane.Max(float32(lane.MulAdd(v77, v75, float32(int32(v74)))*v28), v30), v32)
+		v79 := lane.ToInt32(lane.RoundToEven(v78))
+		v80 := v78 - float32(int32(v79))
+		v81 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v34, v80, v36), v80, v38), v80, v40), v80, v42)
+		v82 := (lane.Bits(lane.MulAdd(lane.MulAdd(v81, v80, v44), v80, v5)) + (v79 << 23)) & lane.Mask(v72 > v46)
+		v83 := lane.MulAdd(v60-v5, v7, v5)
+		v84 := lane.Bits(v83)
+		v85 := uint32(int32(v84-v8) >> 23)
+		v86 := lane.Float(v84-(v85<<23)) - v5
+		v87 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v10, v86, v12), v86, v14), v86, v16), v86, v18)
+		v88 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v87, v86, v20), v86, v22), v86, v24), v86, v26)
+		v89 := lane.Min(lane.Max(float32(lane.MulAdd(v88, v86, float32(int32(v85)))*v28), v30), v32)
+		v90 := lane.ToInt32(lane.RoundToEven(v89))
+		v91 := v89 - float32(int32(v90))
+		v92 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v34, v91, v36), v91, v38), v91, v40), v91, v42)
+		v93 := (lane.Bits(lane.MulAdd(lane.MulAdd(v92, v91, v44), v91, v5)) + (v90 << 23)) & lane.Mask(v83 > v46)
+		lane.Store32(row, v52, lane.Select(v71, lane.Bits(float32(v54*v48)), lane.Mask(v54 > v50)))
+		lane.Store32(row, v55, lane.Select(v82, lane.Bits(float32(v57*v48)), lane.Mask(v57 > v50)))
+		lane.Store32(row, v58, lane.Select(v93, lane.Bits(float32(v60*v48)), lane.Mask(v60 > v50)))
+		v94 := v51 + 1
+		v51 = v94
 	}
 }
 
@@ -622,143 +438,50 @@ func toSRGBPortable(firstLane int, n int, row []byte, rowPitch int) {
 	v50 := lane.Float(v49)
 	v51 := v1
 	for v51 < v0 {
-		v53 := v51 * 4
-		v54 := lane.Load32(row, v53)
-		v55 := lane.Float(v54)
-		v56 := v2 + v53
-		v57 := lane.Load32(row, v56)
-		v58 := lane.Float(v57)
-		v59 := v3 + v53
-		v60 := lane.Load32(row, v59)
-		v61 := lane.Float(v60)
-		v62 := v54 - v4
-		v63 := uint32(int32(v62) >> 23)
-		v64 := v63 << 23
-		v65 := v54 - v64
-		v66 := lane.Float(v65)
-		v67 := v66 - v6
-		v68 := lane.MulAdd(v8, v67, v10)
-		v69 := lane.MulAdd(v68, v67, v12)
-		v70 := lane.MulAdd(v69, v67, v14)
-		v71 := lane.MulAdd(v70, v67, v16)
-		v72 := lane.MulAdd(v71, v67, v18)
-		v73 := lane.MulAdd(v72, v67, v20)
-		v74 := lane.MulAdd(v73, v67, v22)
-		v75 := lane.MulAdd(v74, v67, v24)
-		v76 := float32(int32(v63))
-		v77 := lane.MulAdd(v75, v67, v76)
-		v78 := float32(v77 * v26)
-		v79 := lane.Max(v78, v28)
-		v80 := lane.Min(v79, v30)
-		v81 := lane.ToInt32(lane.RoundToEven(v80))
-		v82 := float32(int32(v81))
-		v83 := v80 - v82
-		v84 := lane.MulAdd(v32, v83, v34)
-		v85 := lane.MulAdd(v84, v83, v36)
-		v86 := lane.MulAdd(v85, v83, v38)
-		v87 := lane.MulAdd(v86, v83, v40)
-		v88 := lane.MulAdd(v87, v83, v42)
-		v89 := lane.MulAdd(v88, v83, v6)
-		v90 := lane.Bits(v89)
-		v91 := v81 << 23
-		v92 := v90 + v91
-		v93 := lane.Mask(v55 > v44)
-		v94 := v92 & v93
-		v95 := lane.Float(v94)
-		v96 := v95 - v6
-		v97 := lane.MulAdd(v96, v46, v6)
-		v98 := float32(v55 * v48)
-		v99 := lane.Mask(v55 > v50)
-		v100 := lane.Bits(v97)
-		v101 := lane.Bits(v98)
-		v102 := lane.Select(v100, v101, v99)
-		v103 := v57 - v4
-		v104 := uint32(int32(v103) >> 23)
-		v105 := v104 << 23
-		v106 := v57 - v105
-		v107 := lane.Float(v106)
-		v108 := v107 - v6
-		v109 := lane.MulAdd(v8, v108, v10)
-		v110 := lane.MulAdd(v109, v108, v12)
-		v111 := lane.MulAdd(v110, v108, v14)
-		v112 := lane.MulAdd(v111, v108, v16)
-		v113 := lane.MulAdd(v112, v108, v18)
-		v114 := lane.MulAdd(v113, v108, v20)
-		v115 := lane.MulAdd(v114, v108, v22)
-		v116 := lane.MulAdd(v115, v108, v24)
-		v117 := float32(int32(v104))
-		v118 := lane.MulAdd(v116, v108, v117)
-		v119 := float32(v118 * v26)
-		v120 := lane.Max(v119, v28)
-		v121 := lane.Min(v120, v30)
-		v122 := lane.ToInt32(lane.RoundToEven(v121))
-		v123 := float32(int32(v122))
-		v124 := v121 - v123
-		v125 := lane.MulAdd(v32, v124, v34)
-		v126 := lane.MulAdd(v125, v124, v36)
-		v127 := lane.MulAdd(v126, v124, v38)
-		v128 := lane.MulAdd(v127, v124, v40)
-		v129 := lane.MulAdd(v128, v124, v42)
-		v130 := lane.MulAdd(v129, v124, v6)
-		v131 := lane.Bits(v130)
-		v132 := v122 << 23
-		v133 := v131 + v132
-		v134 := lane.Mask(v58 > v44)
-		v135 := v133 & v134
-		v136 := lane.Float(v135)
-		v137 := v136 - v6
-		v138 := lane.MulAdd(v137, v46, v6)
-		v139 := float32(v58 * v48)
-		v140 := lane.Mask(v58 > v50)
-		v141 := lane.Bits(v138)
-		v142 := lane.Bits(v139)
-		v143 := lane.Select(v141, v142, v140)
-		v144 := v60 - v4
-		v145 := uint32(int32(v144) >> 23)
-		v146 := v145 << 23
-		v147 := v60 - v146
-		v148 := lane.Float(v147)
-		v149 := v148 - v6
-		v150 := lane.MulAdd(v8, v149, v10)
-		v151 := lane.MulAdd(v150, v149, v12)
-		v152 := lane.MulAdd(v151, v149, v14)
-		v153 := lane.MulAdd(v152, v149, v16)
-		v154 := lane.MulAdd(v153, v149, v18)
-		v155 := lane.MulAdd(v154, v149, v20)
-		v156 := lane.MulAdd(v155, v149, v22)
-		v157 := lane.MulAdd(v156, v149, v24)
-		v158 := float32(int32(v145))
-		v159 := lane.MulAdd(v157, v149, v158)
-		v160 := float32(v159 * v26)
-		v161 := lane.Max(v160, v28)
-		v162 := lane.Min(v161, v30)
-		v163 := lane.ToInt32(lane.RoundToEven(v162))
-		v164 := float32(int32(v163))
-		v165 := v162 - v164
-		v166 := lane.MulAdd(v32, v165, v34)
-		v167 := lane.MulAdd(v166, v165, v36)
-		v168 := lane.MulAdd(v167, v165, v38)
-		v169 := lane.MulAdd(v168, v165, v40)
-		v170 := lane.MulAdd(v169, v165, v42)
-		v171 := lane.MulAdd(v170, v165, v6)
-		v172 := lane.Bits(v171)
-		v173 := v163 << 23
-		v174 := v172 + v173
-		v175 := lane.Mask(v61 > v44)
-		v176 := v174 & v175
-		v177 := lane.Float(v176)
-		v178 := v177 - v6
-		v179 := lane.MulAdd(v178, v46, v6)
-		v180 := float32(v61 * v48)
-		v181 := lane.Mask(v61 > v50)
-		v182 := lane.Bits(v179)
-		v183 := lane.Bits(v180)
-		v184 := lane.Select(v182, v183, v181)
-		lane.Store32(row, v53, v102)
-		lane.Store32(row, v56, v143)
-		lane.Store32(row, v59, v184)
-		v185 := v51 + 1
-		v51 = v185
+		v52 := v51 * 4
+		v53 := lane.Load32(row, v52)
+		v54 := lane.Float(v53)
+		v55 := v2 + v52
+		v56 := lane.Load32(row, v55)
+		v57 := lane.Float(v56)
+		v58 := v3 + v52
+		v59 := lane.Load32(row, v58)
+		v60 := lane.Float(v59)
+		v61 := uint32(int32(v53-v4) >> 23)
+		v62 := lane.Float(v53-(v61<<23)) - v6
+		v63 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v8, v62, v10), v62, v12), v62, v14), v62, v16)
+		v64 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v63, v62, v18), v62, v20), v62, v22), v62, v24)
+		v65 := lane.Min(lane.Max(float32(lane.MulAdd(v64, v62, float32(int32(v61)))*v26), v28), v30)
+		v66 := lane.ToInt32(lane.RoundToEven(v65))
+		v67 := v65 - float32(int32(v66))
+		v68 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v32, v67, v34), v67, v36), v67, v38), v67, v40)
+		v69 := (lane.Bits(lane.MulAdd(lane.MulAdd(v68, v67, v42), v67, v6)) + (v66 << 23)) & lane.Mask(v54 > v44)
+		v70 := lane.Select(lane.Bits(lane.MulAdd(lane.Float(v69)-v6, v46, v6)), lane.Bits(float32(v54*v48)), lane.Mask(v54 > v50))
+		v71 := uint32(int32(v56-v4) >> 23)
+		v72 := lane.Float(v56-(v71<<23)) - v6
+		v73 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v8, v72, v10), v72, v12), v72, v14), v72, v16)
+		v74 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v73, v72, v18), v72, v20), v72, v22), v72, v24)
+		v75 := lane.Min(lane.Max(float32(lane.MulAdd(v74, v72, float32(int32(v71)))*v26), v28), v30)
+		v76 := lane.ToInt32(lane.RoundToEven(v75))
+		v77 := v75 - float32(int32(v76))
+		v78 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v32, v77, v34), v77, v36), v77, v38), v77, v40)
+		v79 := (lane.Bits(lane.MulAdd(lane.MulAdd(v78, v77, v42), v77, v6)) + (v76 << 23)) & lane.Mask(v57 > v44)
+		v80 := lane.Select(lane.Bits(lane.MulAdd(lane.Float(v79)-v6, v46, v6)), lane.Bits(float32(v57*v48)), lane.Mask(v57 > v50))
+		v81 := uint32(int32(v59-v4) >> 23)
+		v82 := lane.Float(v59-(v81<<23)) - v6
+		v83 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v8, v82, v10), v82, v12), v82, v14), v82, v16)
+		v84 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v83, v82, v18), v82, v20), v82, v22), v82, v24)
+		v85 := lane.Min(lane.Max(float32(lane.MulAdd(v84, v82, float32(int32(v81)))*v26), v28), v30)
+		v86 := lane.ToInt32(lane.RoundToEven(v85))
+		v87 := v85 - float32(int32(v86))
+		v88 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v32, v87, v34), v87, v36), v87, v38), v87, v40)
+		v89 := (lane.Bits(lane.MulAdd(lane.MulAdd(v88, v87, v42), v87, v6)) + (v86 << 23)) & lane.Mask(v60 > v44)
+		v90 := lane.Select(lane.Bits(lane.MulAdd(lane.Float(v89)-v6, v46, v6)), lane.Bits(float32(v60*v48)), lane.Mask(v60 > v50))
+		lane.Store32(row, v52, v70)
+		lane.Store32(row, v55, v80)
+		lane.Store32(row, v58, v90)
+		v91 := v51 + 1
+		v51 = v91
 	}
 }
 
@@ -785,83 +508,41 @@ func quickFromSRGBPortable(firstLane int, n int, row []byte, rowPitch int) {
 	v10 := lane.Float(v9)
 	v11 := v1
 	for v11 < v0 {
-		v13 := v11 * 4
-		v14 := lane.Load32(row, v13)
-		v15 := lane.Float(v14)
-		v16 := v2 + v13
-		v17 := lane.Load32(row, v16)
-		v18 := lane.Float(v17)
-		v19 := v3 + v13
-		v20 := lane.Load32(row, v19)
-		v21 := lane.Float(v20)
-		v22 := float32(v15 * v5)
-		v23 := lane.ToInt32(v22)
-		v24 := v23 & v6
-		v25 := int(int32(v24))
-		v26 := v25 * 4
-		v27 := lane.Load32(lane.Bytes(stageTable0[:]), v26)
-		v28 := lane.Float(v27)
-		v29 := lane.Load32(lane.Bytes(stageTable1[:]), v26)
-		v30 := lane.Float(v29)
-		v31 := lane.MulAdd(v28, v15, v30)
-		v32 := lane.Load32(lane.Bytes(stageTable2[:]), v26)
-		v33 := lane.Float(v32)
-		v34 := lane.MulAdd(v31, v15, v33)
-		v35 := lane.Load32(lane.Bytes(stageTable3[:]), v26)
-		v36 := lane.Float(v35)
-		v37 := lane.MulAdd(v34, v15, v36)
-		v38 := float32(v15 * v8)
-		v39 := lane.Mask(v15 > v10)
-		v40 := lane.Bits(v37)
-		v41 := lane.Bits(v38)
-		v42 := lane.Select(v40, v41, v39)
-		v43 := float32(v18 * v5)
-		v44 := lane.ToInt32(v43)
-		v45 := v44 & v6
-		v46 := int(int32(v45))
-		v47 := v46 * 4
-		v48 := lane.Load32(lane.Bytes(stageTable0[:]), v47)
-		v49 := lane.Float(v48)
-		v50 := lane.Load32(lane.Bytes(stageTable1[:]), v47)
-		v51 := lane.Float(v50)
-		v52 := lane.MulAdd(v49, v18, v51)
-		v53 := lane.Load32(lane.Bytes(stageTable2[:]), v47)
-		v54 := lane.Float(v53)
-		v55 := lane.MulAdd(v52, v18, v54)
-		v56 := lane.Load32(lane.Bytes(stageTable3[:]), v47)
-		v57 := lane.Float(v56)
-		v58 := lane.MulAdd(v55, v18, v57)
-		v59 := float32(v18 * v8)
-		v60 := lane.Mask(v18 > v10)
-		v61 := lane.Bits(v58)
-		v62 := lane.Bits(v59)
-		v63 := lane.Select(v61, v62, v60)
-		v64 := float32(v21 * v5)
-		v65 := lane.ToInt32(v64)
-		v66 := v65 & v6
-		v67 := int(int32(v66))
-		v68 := v67 * 4
-		v69 := lane.Load32(lane.Bytes(stageTable0[:]), v68)
-		v70 := lane.Float(v69)
-		v71 := lane.Load32(lane.Bytes(stageTable1[:]), v68)
-		v72 := lane.Float(v71)
-		v73 := lane.MulAdd(v70, v21, v72)
-		v74 := lane.Load32(lane.Bytes(stageTable2[:]), v68)
-		v75 := lane.Float(v74)
-		v76 := lane.MulAdd(v73, v21, v75)
-		v77 := lane.Load32(lane.Bytes(stageTable3[:]), v68)
-		v78 := lane.Float(v77)
-		v79 := lane.MulAdd(v76, v21, v78)
-		v80 := float32(v21 * v8)
-		v81 := lane.Mask(v21 > v10)
-		v82 := lane.Bits(v79)
-		v83 := lane.Bits(v80)
-		v84 := lane.Select(v82, v83, v81)
-		lane.Store32(row, v13, v42)
-		lane.Store32(row, v16, v63)
-		lane.Store32(row, v19, v84)
-		v85 := v11 + 1
-		v11 = v85
+		v12 := v11 * 4
+		v13 := lane.Load32(row, v12)
+		v14 := lane.Float(v13)
+		v15 := v2 + v12
+		v16 := lane.Load32(row, v15)
+		v17 := lane.Float(v16)
+		v18 := v3 + v12
+		v19 := lane.Load32(row, v18)
+		v20 := lane.Float(v19)
+		v21 := int(int32(lane.ToInt32(float32(v14*v5))&v6)) * 4
+		v22 := lane.Load32(lane.Bytes(stageTable0[:]), v21)
+		v23 := lane.Load32(lane.Bytes(stageTable1[:]), v21)
+		v24 := lane.Load32(lane.Bytes(stageTable2[:]), v21)
+		v25 := lane.MulAdd(lane.MulAdd(lane.Float(v22), v14, lane.Float(v23)), v14, lane.Float(v24))
+		v26 := lane.Load32(lane.Bytes(stageTable3[:]), v21)
+		v27 := lane.Select(lane.Bits(lane.MulAdd(v25, v14, lane.Float(v26))), lane.Bits(float32(v14*v8)), lane.Mask(v14 > v10))
+		v28 := int(int32(lane.ToInt32(float32(v17*v5))&v6)) * 4
+		v29 := lane.Load32(lane.Bytes(stageTable0[:]), v28)
+		v30 := lane.Load32(lane.Bytes(stageTable1[:]), v28)
+		v31 := lane.Load32(lane.Bytes(stageTable2[:]), v28)
+		v32 := lane.MulAdd(lane.MulAdd(lane.Float(v29), v17, lane.Float(v30)), v17, lane.Float(v31))
+		v33 := lane.Load32(lane.Bytes(stageTable3[:]), v28)
+		v34 := lane.Select(lane.Bits(lane.MulAdd(v32, v17, lane.Float(v33))), lane.Bits(float32(v17*v8)), lane.Mask(v17 > v10))
+		v35 := int(int32(lane.ToInt32(float32(v20*v5))&v6)) * 4
+		v36 := lane.Load32(lane.Bytes(stageTable0[:]), v35)
+		v37 := lane.Load32(lane.Bytes(stageTable1[:]), v35)
+		v38 := lane.Load32(lane.Bytes(stageTable2[:]), v35)
+		v39 := lane.MulAdd(lane.MulAdd(lane.Float(v36), v20, lane.Float(v37)), v20, lane.Float(v38))
+		v40 := lane.Load32(lane.Bytes(stageTable3[:]), v35)
+		v41 := lane.Select(lane.Bits(lane.MulAdd(v39, v20, lane.Float(v40))), lane.Bits(float32(v20*v8)), lane.Mask(v20 > v10))
+		lane.Store32(row, v12, v27)
+		lane.Store32(row, v15, v34)
+		lane.Store32(row, v18, v41)
+		v42 := v11 + 1
+		v11 = v42
 	}
 }
 
@@ -892,92 +573,44 @@ func quickToSRGBPortable(firstLane int, n int, row []byte, rowPitch int) {
 	v14 := lane.Float(v13)
 	v15 := v1
 	for v15 < v0 {
-		v17 := v15 * 4
-		v18 := lane.Load32(row, v17)
-		v19 := lane.Float(v18)
-		v20 := v2 + v17
-		v21 := lane.Load32(row, v20)
-		v22 := lane.Float(v21)
-		v23 := v3 + v17
-		v24 := lane.Load32(row, v23)
-		v25 := lane.Float(v24)
-		v26 := lane.Min(v19, v5)
-		v27 := lane.Max(v26, v7)
-		v28 := lane.Sqrt(v27)
-		v29 := float32(v28 * v9)
-		v30 := lane.ToInt32(v29)
-		v31 := v30 & v10
-		v32 := int(int32(v31))
-		v33 := v32 * 4
-		v34 := lane.Load32(lane.Bytes(stageTable4[:]), v33)
-		v35 := lane.Float(v34)
-		v36 := lane.Load32(lane.Bytes(stageTable5[:]), v33)
-		v37 := lane.Float(v36)
-		v38 := lane.MulAdd(v35, v28, v37)
-		v39 := lane.Load32(lane.Bytes(stageTable6[:]), v33)
-		v40 := lane.Float(v39)
-		v41 := lane.MulAdd(v38, v28, v40)
-		v42 := lane.Load32(lane.Bytes(stageTable7[:]), v33)
-		v43 := lane.Float(v42)
-		v44 := lane.MulAdd(v41, v28, v43)
-		v45 := float32(v19 * v12)
-		v46 := lane.Mask(v19 > v14)
-		v47 := lane.Bits(v44)
-		v48 := lane.Bits(v45)
-		v49 := lane.Select(v47, v48, v46)
-		v50 := lane.Min(v22, v5)
-		v51 := lane.Max(v50, v7)
-		v52 := lane.Sqrt(v51)
-		v53 := float32(v52 * v9)
-		v54 := lane.ToInt32(v53)
-		v55 := v54 & v10
-		v56 := int(int32(v55))
-		v57 := v56 * 4
-		v58 := lane.Load32(lane.Bytes(stageTable4[:]), v57)
-		v59 := lane.Float(v58)
-		v60 := lane.Load32(lane.Bytes(stageTable5[:]), v57)
-		v61 := lane.Float(v60)
-		v62 := lane.MulAdd(v59, v52, v61)
-		v63 := lane.Load32(lane.Bytes(stageTable6[:]), v57)
-		v64 := lane.Float(v63)
-		v65 := lane.MulAdd(v62, v52, v64)
-		v66 := lane.Load32(lane.Bytes(stageTable7[:]), v57)
-		v67 := lane.Float(v66)
-		v68 := lane.MulAdd(v65, v52, v67)
-		v69 := float32(v22 * v12)
-		v70 := lane.Mask(v22 > v14)
-		v71 := lane.Bits(v68)
-		v72 := lane.Bits(v69)
-		v73 := lane.Select(v71, v72, v70)
-		v74 := lane.Min(v25, v5)
-		v75 := lane.Max(v74, v7)
-		v76 := lane.Sqrt(v75)
-		v77 := float32(v76 * v9)
-		v78 := lane.ToInt32(v77)
-		v79 := v78 & v10
-		v80 := int(int32(v79))
-		v81 := v80 * 4
-		v82 := lane.Load32(lane.Bytes(stageTable4[:]), v81)
-		v83 := lane.Float(v82)
-		v84 := lane.Load32(lane.Bytes(stageTable5[:]), v81)
-		v85 := lane.Float(v84)
-		v86 := lane.MulAdd(v83, v76, v85)
-		v87 := lane.Load32(lane.Bytes(stageTable6[:]), v81)
-		v88 := lane.Float(v87)
-		v89 := lane.MulAdd(v86, v76, v88)
-		v90 := lane.Load32(lane.Bytes(stageTable7[:]), v81)
-		v91 := lane.Float(v90)
-		v92 := lane.MulAdd(v89, v76, v91)
-		v93 := float32(v25 * v12)
-		v94 := lane.Mask(v25 > v14)
-		v95 := lane.Bits(v92)
-		v96 := lane.Bits(v93)
-		v97 := lane.Select(v95, v96, v94)
-		lane.Store32(row, v17, v49)
-		lane.Store32(row, v20, v73)
-		lane.Store32(row, v23, v97)
-		v98 := v15 + 1
-		v15 = v98
+		v16 := v15 * 4
+		v17 := lane.Load32(row, v16)
+		v18 := lane.Float(v17)
+		v19 := v2 + v16
+		v20 := lane.Load32(row, v19)
+		v21 := lane.Float(v20)
+		v22 := v3 + v16
+		v23 := lane.Load32(row, v22)
+		v24 := lane.Float(v23)
+		v25 := lane.Sqrt(lane.Max(lane.Min(v18, v5), v7))
+		v26 := int(int32(lane.ToInt32(float32(v25*v9))&v10)) * 4
+		v27 := lane.Load32(lane.Bytes(stageTable4[:]), v26)
+		v28 := lane.Load32(lane.Bytes(stageTable5[:]), v26)
+		v29 := lane.Load32(lane.Bytes(stageTable6[:]), v26)
+		v30 := lane.MulAdd(lane.MulAdd(lane.Float(v27), v25, lane.Float(v28)), v25, lane.Float(v29))
+		v31 := lane.Load32(lane.Bytes(stageTable7[:]), v26)
+		v32 := lane.Select(lane.Bits(lane.MulAdd(v30, v25, lane.Float(v31))), lane.Bits(float32(v18*v12)), lane.Mask(v18 > v14))
+		v33 := lane.Sqrt(lane.Max(lane.Min(v21, v5), v7))
+		v34 := int(int32(lane.ToInt32(float32(v33*v9))&v10)) * 4
+		v35 := lane.Load32(lane.Bytes(stageTable4[:]), v34)
+		v36 := lane.Load32(lane.Bytes(stageTable5[:]), v34)
+		v37 := lane.Load32(lane.Bytes(stageTable6[:]), v34)
+		v38 := lane.MulAdd(lane.MulAdd(lane.Float(v35), v33, lane.Float(v36)), v33, lane.Float(v37))
+		v39 := lane.Load32(lane.Bytes(stageTable7[:]), v34)
+		v40 := lane.Select(lane.Bits(lane.MulAdd(v38, v33, lane.Float(v39))), lane.Bits(float32(v21*v12)), lane.Mask(v21 > v14))
+		v41 := lane.Sqrt(lane.Max(lane.Min(v24, v5), v7))
+		v42 := int(int32(lane.ToInt32(float32(v41*v9))&v10)) * 4
+		v43 := lane.Load32(lane.Bytes(stageTable4[:]), v42)
+		v44 := lane.Load32(lane.Bytes(stageTable5[:]), v42)
+		v45 := lane.Load32(lane.Bytes(stageTable6[:]), v42)
+		v46 := lane.MulAdd(lane.MulAdd(lane.Float(v43), v41, lane.Float(v44)), v41, lane.Float(v45))
+		v47 := lane.Load32(lane.Bytes(stageTable7[:]), v42)
+		v48 := lane.Select(lane.Bits(lane.MulAdd(v46, v41, lane.Float(v47))), lane.Bits(float32(v24*v12)), lane.Mask(v24 > v14))
+		lane.Store32(row, v16, v32)
+		lane.Store32(row, v19, v40)
+		lane.Store32(row, v22, v48)
+		v49 := v15 + 1
+		v15 = v49
 	}
 }
 
@@ -1040,263 +673,95 @@ func fromGammaPortable(firstLane int, n int, row []byte, rowPitch int) {
 	v46 := lane.Float(v45)
 	v47 := v1
 	for v47 < v0 {
-		v49 := v47 * 4
-		v50 := lane.Load32(row, v49)
-		v51 := lane.Float(v50)
-		v52 := v2 + v49
+		v48 := v47 * 4
+		v49 := lane.Load32(row, v48)
+		v50 := v2 + v48
+		v51 := lane.Load32(row, v50)
+		v52 := v3 + v48
 		v53 := lane.Load32(row, v52)
-		v54 := lane.Float(v53)
-		v55 := v3 + v49
-		v56 := lane.Load32(row, v55)
-		v57 := lane.Float(v56)
-		v58 := lane.Max(v51, v5)
-		v59 := float32(v58 * v58)
-		v60 := float32(v59 * v7)
-		v61 := lane.Floor(v60)
-		v62 := float32(v61 / v7)
-		v63 := lane.Bits(v62)
-		v64 := v63 - v8
-		v65 := uint32(int32(v64) >> 23)
-		v66 := v65 << 23
-		v67 := v63 - v66
+		v54 := lane.Max(lane.Float(v49), v5)
+		v55 := float32(float32(v54*v54) * v7)
+		v56 := lane.Floor(v55)
+		v57 := float32(v56 / v7)
+		v58 := lane.Bits(v57)
+		v59 := uint32(int32(v58-v8) >> 23)
+		v60 := lane.Float(v58-(v59<<23)) - v10
+		v61 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v12, v60, v14), v60, v16), v60, v18), v60, v20)
+		v62 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v61, v60, v22), v60, v24), v60, v26), v60, v28)
+		v63 := lane.Min(lane.Max(float32(lane.MulAdd(v62, v60, float32(int32(v59)))*v30), v32), v34)
+		v64 := lane.ToInt32(lane.RoundToEven(v63))
+		v65 := v63 - float32(int32(v64))
+		v66 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v36, v65, v38), v65, v40), v65, v42), v65, v44)
+		v67 := (lane.Bits(lane.MulAdd(lane.MulAdd(v66, v65, v46), v65, v10)) + (v64 << 23)) & lane.Mask(v57 > v5)
 		v68 := lane.Float(v67)
-		v69 := v68 - v10
-		v70 := lane.MulAdd(v12, v69, v14)
-		v71 := lane.MulAdd(v70, v69, v16)
-		v72 := lane.MulAdd(v71, v69, v18)
-		v73 := lane.MulAdd(v72, v69, v20)
-		v74 := lane.MulAdd(v73, v69, v22)
-		v75 := lane.MulAdd(v74, v69, v24)
-		v76 := lane.MulAdd(v75, v69, v26)
-		v77 := lane.MulAdd(v76, v69, v28)
-		v78 := float32(int32(v65))
-		v79 := lane.MulAdd(v77, v69, v78)
-		v80 := float32(v79 * v30)
-		v81 := lane.Max(v80, v32)
-		v82 := lane.Min(v81, v34)
-		v83 := lane.ToInt32(lane.RoundToEven(v82))
-		v84 := float32(int32(v83))
-		v85 := v82 - v84
-		v86 := lane.MulAdd(v36, v85, v38)
-		v87 := lane.MulAdd(v86, v85, v40)
-		v88 := lane.MulAdd(v87, v85, v42)
-		v89 := lane.MulAdd(v88, v85, v44)
-		v90 := lane.MulAdd(v89, v85, v46)
-		v91 := lane.MulAdd(v90, v85, v10)
-		v92 := lane.Bits(v91)
-		v93 := v83 << 23
-		v94 := v92 + v93
-		v95 := lane.Mask(v62 > v5)
-		v96 := v94 & v95
-		v97 := lane.Float(v96)
-		v98 := v61 + v10
-		v99 := float32(v98 / v7)
-		v100 := lane.Bits(v99)
-		v101 := v100 - v8
-		v102 := uint32(int32(v101) >> 23)
-		v103 := v102 << 23
-		v104 := v100 - v103
-		v105 := lane.Float(v104)
-		v106 := v105 - v10
-		v107 := lane.MulAdd(v12, v106, v14)
-		v108 := lane.MulAdd(v107, v106, v16)
-		v109 := lane.MulAdd(v108, v106, v18)
-		v110 := lane.MulAdd(v109, v106, v20)
-		v111 := lane.MulAdd(v110, v106, v22)
-		v112 := lane.MulAdd(v111, v106, v24)
-		v113 := lane.MulAdd(v112, v106, v26)
-		v114 := lane.MulAdd(v113, v106, v28)
-		v115 := float32(int32(v102))
-		v116 := lane.MulAdd(v114, v106, v115)
-		v117 := float32(v116 * v30)
-		v118 := lane.Max(v117, v32)
-		v119 := lane.Min(v118, v34)
-		v120 := lane.ToInt32(lane.RoundToEven(v119))
-		v121 := float32(int32(v120))
-		v122 := v119 - v121
-		v123 := lane.MulAdd(v36, v122, v38)
-		v124 := lane.MulAdd(v123, v122, v40)
-		v125 := lane.MulAdd(v124, v122, v42)
-		v126 := lane.MulAdd(v125, v122, v44)
-		v127 := lane.MulAdd(v126, v122, v46)
-		v128 := lane.MulAdd(v127, v122, v10)
-		v129 := lane.Bits(v128)
-		v130 := v120 << 23
-		v131 := v129 + v130
-		v132 := lane.Mask(v99 > v5)
-		v133 := v131 & v132
-		v134 := lane.Float(v133)
-		v135 := v134 - v97
-		v136 := v60 - v61
-		v137 := lane.MulAdd(v135, v136, v97)
-		v138 := lane.Max(v54, v5)
-		v139 := float32(v138 * v138)
-		v140 := float32(v139 * v7)
-		v141 := lane.Floor(v140)
-		v142 := float32(v141 / v7)
-		v143 := lane.Bits(v142)
-		v144 := v143 - v8
-		v145 := uint32(int32(v144) >> 23)
-		v146 := v145 << 23
-		v147 := v143 - v146
-		v148 := lane.Float(v147)
-		v149 := v148 - v10
-		v150 := lane.MulAdd(v12, v149, v14)
-		v151 := lane.MulAdd(v150, v149, v16)
-		v152 := lane.MulAdd(v151, v149, v18)
-		v153 := lane.MulAdd(v152, v149, v20)
-		v154 := lane.MulAdd(v153, v149, v22)
-		v155 := lane.MulAdd(v154, v149, v24)
-		v156 := lane.MulAdd(v155, v149, v26)
-		v157 := lane.MulAdd(v156, v149, v28)
-		v158 := float32(int32(v145))
-		v159 := lane.MulAdd(v157, v149, v158)
-		v160 := float32(v159 * v30)
-		v161 := lane.Max(v160, v32)
-		v162 := lane.Min(v161, v34)
-		v163 := lane.ToInt32(lane.RoundToEven(v162))
-		v164 := float32(int32(v163))
-		v165 := v162 - v164
-		v166 := lane.MulAdd(v36, v165, v38)
-		v167 := lane.MulAdd(v166, v165, v40)
-		v168 := lane.MulAdd(v167, v165, v42)
-		v169 := lane.MulAdd(v168, v165, v44)
-		v170 := lane.MulAdd(v169, v165, v46)
-		v171 := lane.MulAdd(v170, v165, v10)
-		v172 := lane.Bits(v171)
-		v173 := v163 << 23
-		v174 := v172 + v173
-		v175 := lane.Mask(v142 > v5)
-		v176 := v174 & v175
-		v177 := lane.Float(v176)
-		v178 := v141 + v10
-		v179 := float32(v178 / v7)
-		v180 := lane.Bits(v179)
-		v181 := v180 - v8
-		v182 := uint32(int32(v181) >> 23)
-		v183 := v182 << 23
-		v184 := v180 - v183
-		v185 := lane.Float(v184)
-		v186 := v185 - v10
-		v187 := lane.MulAdd(v12, v186, v14)
-		v188 := lane.MulAdd(v187, v186, v16)
-		v189 := lane.MulAdd(v188, v186, v18)
-		v190 := lane.MulAdd(v189, v186, v20)
-		v191 := lane.MulAdd(v190, v186, v22)
-		v192 := lane.MulAdd(v191, v186, v24)
-		v193 := lane.MulAdd(v192, v186, v26)
-		v194 := lane.MulAdd(v193, v186, v28)
-		v195 := float32(int32(v182))
-		v196 := lane.MulAdd(v194, v186, v195)
-		v197 := float32(v196 * v30)
-		v198 := lane.Max(v197, v32)
-		v199 := lane.Min(v198, v34)
-		v200 := lane.ToInt32(lane.RoundToEven(v199))
-		v201 := float32(int32(v200))
-		v202 := v199 - v201
-		v203 := lane.MulAdd(v36, v202, v38)
-		v204 := lane.MulAdd(v203, v202, v40)
-		v205 := lane.MulAdd(v204, v202, v42)
-		v206 := lane.MulAdd(v205, v202, v44)
-		v207 := lane.MulAdd(v206, v202, v46)
-		v208 := lane.MulAdd(v207, v202, v10)
-		v209 := lane.Bits(v208)
-		v210 := v200 << 23
-		v211 := v209 + v210
-		v212 := lane.Mask(v179 > v5)
-		v213 := v211 & v212
-		v214 := lane.Float(v213)
-		v215 := v214 - v177
-		v216 := v140 - v141
-		v217 := lane.MulAdd(v215, v216, v177)
-		v218 := lane.Max(v57, v5)
-		v219 := float32(v218 * v218)
-		v220 := float32(v219 * v7)
-		v221 := lane.Floor(v220)
-		v222 := float32(v221 / v7)
-		v223 := lane.Bits(v222)
-		v224 := v223 - v8
-		v225 := uint32(int32(v224) >> 23)
-		v226 := v225 << 23
-		v227 := v223 - v226
-		v228 := lane.Float(v227)
-		v229 := v228 - v10
-		v230 := lane.MulAdd(v12, v229, v14)
-		v231 := lane.MulAdd(v230, v229, v16)
-		v232 := lane.MulAdd(v231, v229, v18)
-		v233 := lane.MulAdd(v232, v229, v20)
-		v234 := lane.MulAdd(v233, v229, v22)
-		v235 := lane.MulAdd(v234, v229, v24)
-		v236 := lane.MulAdd(v235, v229, v26)
-		v237 := lane.MulAdd(v236, v229, v28)
-		v238 := float32(int32(v225))
-		v239 := lane.MulAdd(v237, v229, v238)
-		v240 := float32(v239 * v30)
-		v241 := lane.Max(v240, v32)
-		v242 := lane.Min(v241, v34)
-		v243 := lane.ToInt32(lane.RoundToEven(v242))
-		v244 := float32(int32(v243))
-		v245 := v242 - v244
-		v246 := lane.MulAdd(v36, v245, v38)
-		v247 := lane.MulAdd(v246, v245, v40)
-		v248 := lane.MulAdd(v247, v245, v42)
-		v249 := lane.MulAdd(v248, v245, v44)
-		v250 := lane.MulAdd(v249, v245, v46)
-		v251 := lane.MulAdd(v250, v245, v10)
-		v252 := lane.Bits(v251)
-		v253 := v243 << 23
-		v254 := v252 + v253
-		v255 := lane.Mask(v222 > v5)
-		v256 := v254 & v255
-		v257 := lane.Float(v256)
-		v258 := v221 + v10
-		v259 := float32(v258 / v7)
-		v260 := lane.Bits(v259)
-		v261 := v260 - v8
-		v262 := uint32(int32(v261) >> 23)
-		v263 := v262 << 23
-		v264 := v260 - v263
-		v265 := lane.Float(v264)
-		v266 := v265 - v10
-		v267 := lane.MulAdd(v12, v266, v14)
-		v268 := lane.MulAdd(v267, v266, v16)
-		v269 := lane.MulAdd(v268, v266, v18)
-		v270 := lane.MulAdd(v269, v266, v20)
-		v271 := lane.MulAdd(v270, v266, v22)
-		v272 := lane.MulAdd(v271, v266, v24)
-		v273 := lane.MulAdd(v272, v266, v26)
-		v274 := lane.MulAdd(v273, v266, v28)
-		v275 := float32(int32(v262))
-		v276 := lane.MulAdd(v274, v266, v275)
-		v277 := float32(v276 * v30)
-		v278 := lane.Max(v277, v32)
-		v279 := lane.Min(v278, v34)
-		v280 := lane.ToInt32(lane.RoundToEven(v279))
-		v281 := float32(int32(v280))
-		v282 := v279 - v281
-		v283 := lane.MulAdd(v36, v282, v38)
-		v284 := lane.MulAdd(v283, v282, v40)
-		v285 := lane.MulAdd(v284, v282, v42)
-		v286 := lane.MulAdd(v285, v282, v44)
-		v287 := lane.MulAdd(v286, v282, v46)
-		v288 := lane.MulAdd(v287, v282, v10)
-		v289 := lane.Bits(v288)
-		v290 := v280 << 23
-		v291 := v289 + v290
-		v292 := lane.Mask(v259 > v5)
-		v293 := v291 & v292
-		v294 := lane.Float(v293)
-		v295 := v294 - v257
-		v296 := v220 - v221
-		v297 := lane.MulAdd(v295, v296, v257)
-		v298 := lane.Bits(v137)
-		lane.Store32(row, v49, v298)
-		v299 := lane.Bits(v217)
-		lane.Store32(row, v52, v299)
-		v300 := lane.Bits(v297)
-		lane.Store32(row, v55, v300)
-		v301 := v47 + 1
-		v47 = v301
+		v69 := float32((v56 + v10) / v7)
+		v70 := lane.Bits(v69)
+		v71 := uint32(int32(v70-v8) >> 23)
+		v72 := lane.Float(v70-(v71<<23)) - v10
+		v73 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v12, v72, v14), v72, v16), v72, v18), v72, v20)
+		v74 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v73, v72, v22), v72, v24), v72, v26), v72, v28)
+		v75 := lane.Min(lane.Max(float32(lane.MulAdd(v74, v72, float32(int32(v71)))*v30), v32), v34)
+		v76 := lane.ToInt32(lane.RoundToEven(v75))
+		v77 := v75 - float32(int32(v76))
+		v78 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v36, v77, v38), v77, v40), v77, v42), v77, v44)
+		v79 := (lane.Bits(lane.MulAdd(lane.MulAdd(v78, v77, v46), v77, v10)) + (v76 << 23)) & lane.Mask(v69 > v5)
+		v80 := lane.Max(lane.Float(v51), v5)
+		v81 := float32(float32(v80*v80) * v7)
+		v82 := lane.Floor(v81)
+		v83 := float32(v82 / v7)
+		v84 := lane.Bits(v83)
+		v85 := uint32(int32(v84-v8) >> 23)
+		v86 := lane.Float(v84-(v85<<23)) - v10
+		v87 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v12, v86, v14), v86, v16), v86, v18), v86, v20)
+		v88 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v87, v86, v22), v86, v24), v86, v26), v86, v28)
+		v89 := lane.Min(lane.Max(float32(lane.MulAdd(v88, v86, float32(int32(v85)))*v30), v32), v34)
+		v90 := lane.ToInt32(lane.RoundToEven(v89))
+		v91 := v89 - float32(int32(v90))
+		v92 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v36, v91, v38), v91, v40), v91, v42), v91, v44)
+		v93 := (lane.Bits(lane.MulAdd(lane.MulAdd(v92, v91, v46), v91, v10)) + (v90 << 23)) & lane.Mask(v83 > v5)
+		v94 := lane.Float(v93)
+		v95 := float32((v82 + v10) / v7)
+		v96 := lane.Bits(v95)
+		v97 := uint32(int32(v96-v8) >> 23)
+		v98 := lane.Float(v96-(v97<<23)) - v10
+		v99 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v12, v98, v14), v98, v16), v98, v18), v98, v20)
+		v100 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v99, v98, v22), v98, v24), v98, v26), v98, v28)
+		v101 := lane.Min(lane.Max(float32(lane.MulAdd(v100, v98, float32(int32(v97)))*v30), v32), v34)
+		v102 := lane.ToInt32(lane.RoundToEven(v101))
+		v103 := v101 - float32(int32(v102))
+		v104 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v36, v103, v38), v103, v40), v103, v42), v103, v44)
+		v105 := (lane.Bits(lane.MulAdd(lane.MulAdd(v104, v103, v46), v103, v10)) + (v102 << 23)) & lane.Mask(v95 > v5)
+		v106 := lane.Max(lane.Float(v53), v5)
+		v107 := float32(float32(v106*v106) * v7)
+		v108 := lane.Floor(v107)
+		v109 := float32(v108 / v7)
+		v110 := lane.Bits(v109)
+		v111 := uint32(int32(v110-v8) >> 23)
+		v112 := lane.Float(v110-(v111<<23)) - v10
+		v113 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v12, v112, v14), v112, v16), v112, v18), v112, v20)
+		v114 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v113, v112, v22), v112, v24), v112, v26), v112, v28)
+		v115 := lane.Min(lane.Max(float32(lane.MulAdd(v114, v112, float32(int32(v111)))*v30), v32), v34)
+		v116 := lane.ToInt32(lane.RoundToEven(v115))
+		v117 := v115 - float32(int32(v116))
+		v118 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v36, v117, v38), v117, v40), v117, v42), v117, v44)
+		v119 := (lane.Bits(lane.MulAdd(lane.MulAdd(v118, v117, v46), v117, v10)) + (v116 << 23)) & lane.Mask(v109 > v5)
+		v120 := lane.Float(v119)
+		v121 := float32((v108 + v10) / v7)
+		v122 := lane.Bits(v121)
+		v123 := uint32(int32(v122-v8) >> 23)
+		v124 := lane.Float(v122-(v123<<23)) - v10
+		v125 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v12, v124, v14), v124, v16), v124, v18), v124, v20)
+		v126 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v125, v124, v22), v124, v24), v124, v26), v124, v28)
+		v127 := lane.Min(lane.Max(float32(lane.MulAdd(v126, v124, float32(int32(v123)))*v30), v32), v34)
+		v128 := lane.ToInt32(lane.RoundToEven(v127))
+		v129 := v127 - float32(int32(v128))
+		v130 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v36, v129, v38), v129, v40), v129, v42), v129, v44)
+		v131 := (lane.Bits(lane.MulAdd(lane.MulAdd(v130, v129, v46), v129, v10)) + (v128 << 23)) & lane.Mask(v121 > v5)
+		lane.Store32(row, v48, lane.Bits(lane.MulAdd(lane.Float(v79)-v68, v55-v56, v68)))
+		lane.Store32(row, v50, lane.Bits(lane.MulAdd(lane.Float(v105)-v94, v81-v82, v94)))
+		lane.Store32(row, v52, lane.Bits(lane.MulAdd(lane.Float(v131)-v120, v107-v108, v120)))
+		v132 := v47 + 1
+		v47 = v132
 	}
 }
 
@@ -1359,263 +824,92 @@ func toGammaPortable(firstLane int, n int, row []byte, rowPitch int) {
 	v46 := lane.Float(v45)
 	v47 := v1
 	for v47 < v0 {
-		v49 := v47 * 4
-		v50 := lane.Load32(row, v49)
-		v51 := lane.Float(v50)
-		v52 := v2 + v49
+		v48 := v47 * 4
+		v49 := lane.Load32(row, v48)
+		v50 := v2 + v48
+		v51 := lane.Load32(row, v50)
+		v52 := v3 + v48
 		v53 := lane.Load32(row, v52)
-		v54 := lane.Float(v53)
-		v55 := v3 + v49
-		v56 := lane.Load32(row, v55)
-		v57 := lane.Float(v56)
-		v58 := lane.Max(v51, v5)
-		v59 := lane.Sqrt(v58)
-		v60 := float32(v59 * v7)
-		v61 := lane.Floor(v60)
-		v62 := float32(v61 / v7)
-		v63 := lane.Bits(v62)
-		v64 := v63 - v8
-		v65 := uint32(int32(v64) >> 23)
-		v66 := v65 << 23
-		v67 := v63 - v66
-		v68 := lane.Float(v67)
-		v69 := v68 - v10
-		v70 := lane.MulAdd(v12, v69, v14)
-		v71 := lane.MulAdd(v70, v69, v16)
-		v72 := lane.MulAdd(v71, v69, v18)
-		v73 := lane.MulAdd(v72, v69, v20)
-		v74 := lane.MulAdd(v73, v69, v22)
-		v75 := lane.MulAdd(v74, v69, v24)
-		v76 := lane.MulAdd(v75, v69, v26)
-		v77 := lane.MulAdd(v76, v69, v28)
-		v78 := float32(int32(v65))
-		v79 := lane.MulAdd(v77, v69, v78)
-		v80 := float32(v79 * v30)
-		v81 := lane.Max(v80, v32)
-		v82 := lane.Min(v81, v34)
-		v83 := lane.ToInt32(lane.RoundToEven(v82))
-		v84 := float32(int32(v83))
-		v85 := v82 - v84
-		v86 := lane.MulAdd(v36, v85, v38)
-		v87 := lane.MulAdd(v86, v85, v40)
-		v88 := lane.MulAdd(v87, v85, v42)
-		v89 := lane.MulAdd(v88, v85, v44)
-		v90 := lane.MulAdd(v89, v85, v46)
-		v91 := lane.MulAdd(v90, v85, v10)
-		v92 := lane.Bits(v91)
-		v93 := v83 << 23
-		v94 := v92 + v93
-		v95 := lane.Mask(v62 > v5)
-		v96 := v94 & v95
-		v97 := lane.Float(v96)
-		v98 := v61 + v10
-		v99 := float32(v98 / v7)
-		v100 := lane.Bits(v99)
-		v101 := v100 - v8
-		v102 := uint32(int32(v101) >> 23)
-		v103 := v102 << 23
-		v104 := v100 - v103
-		v105 := lane.Float(v104)
-		v106 := v105 - v10
-		v107 := lane.MulAdd(v12, v106, v14)
-		v108 := lane.MulAdd(v107, v106, v16)
-		v109 := lane.MulAdd(v108, v106, v18)
-		v110 := lane.MulAdd(v109, v106, v20)
-		v111 := lane.MulAdd(v110, v106, v22)
-		v112 := lane.MulAdd(v111, v106, v24)
-		v113 := lane.MulAdd(v112, v106, v26)
-		v114 := lane.MulAdd(v113, v106, v28)
-		v115 := float32(int32(v102))
-		v116 := lane.MulAdd(v114, v106, v115)
-		v117 := float32(v116 * v30)
-		v118 := lane.Max(v117, v32)
-		v119 := lane.Min(v118, v34)
-		v120 := lane.ToInt32(lane.RoundToEven(v119))
-		v121 := float32(int32(v120))
-		v122 := v119 - v121
-		v123 := lane.MulAdd(v36, v122, v38)
-		v124 := lane.MulAdd(v123, v122, v40)
-		v125 := lane.MulAdd(v124, v122, v42)
-		v126 := lane.MulAdd(v125, v122, v44)
-		v127 := lane.MulAdd(v126, v122, v46)
-		v128 := lane.MulAdd(v127, v122, v10)
-		v129 := lane.Bits(v128)
-		v130 := v120 << 23
-		v131 := v129 + v130
-		v132 := lane.Mask(v99 > v5)
-		v133 := v131 & v132
-		v134 := lane.Float(v133)
-		v135 := v134 - v97
-		v136 := v60 - v61
-		v137 := lane.MulAdd(v135, v136, v97)
-		v138 := lane.Max(v54, v5)
-		v139 := lane.Sqrt(v138)
-		v140 := float32(v139 * v7)
-		v141 := lane.Floor(v140)
-		v142 := float32(v141 / v7)
-		v143 := lane.Bits(v142)
-		v144 := v143 - v8
-		v145 := uint32(int32(v144) >> 23)
-		v146 := v145 << 23
-		v147 := v143 - v146
-		v148 := lane.Float(v147)
-		v149 := v148 - v10
-		v150 := lane.MulAdd(v12, v149, v14)
-		v151 := lane.MulAdd(v150, v149, v16)
-		v152 := lane.MulAdd(v151, v149, v18)
-		v153 := lane.MulAdd(v152, v149, v20)
-		v154 := lane.MulAdd(v153, v149, v22)
-		v155 := lane.MulAdd(v154, v149, v24)
-		v156 := lane.MulAdd(v155, v149, v26)
-		v157 := lane.MulAdd(v156, v149, v28)
-		v158 := float32(int32(v145))
-		v159 := lane.MulAdd(v157, v149, v158)
-		v160 := float32(v159 * v30)
-		v161 := lane.Max(v160, v32)
-		v162 := lane.Min(v161, v34)
-		v163 := lane.ToInt32(lane.RoundToEven(v162))
-		v164 := float32(int32(v163))
-		v165 := v162 - v164
-		v166 := lane.MulAdd(v36, v165, v38)
-		v167 := lane.MulAdd(v166, v165, v40)
-		v168 := lane.MulAdd(v167, v165, v42)
-		v169 := lane.MulAdd(v168, v165, v44)
-		v170 := lane.MulAdd(v169, v165, v46)
-		v171 := lane.MulAdd(v170, v165, v10)
-		v172 := lane.Bits(v171)
-		v173 := v163 << 23
-		v174 := v172 + v173
-		v175 := lane.Mask(v142 > v5)
-		v176 := v174 & v175
-		v177 := lane.Float(v176)
-		v178 := v141 + v10
-		v179 := float32(v178 / v7)
-		v180 := lane.Bits(v179)
-		v181 := v180 - v8
-		v182 := uint32(int32(v181) >> 23)
-		v183 := v182 << 23
-		v184 := v180 - v183
-		v185 := lane.Float(v184)
-		v186 := v185 - v10
-		v187 := lane.MulAdd(v12, v186, v14)
-		v188 := lane.MulAdd(v187, v186, v16)
-		v189 := lane.MulAdd(v188, v186, v18)
-		v190 := lane.MulAdd(v189, v186, v20)
-		v191 := lane.MulAdd(v190, v186, v22)
-		v192 := lane.MulAdd(v191, v186, v24)
-		v193 := lane.MulAdd(v192, v186, v26)
-		v194 := lane.MulAdd(v193, v186, v28)
-		v195 := float32(int32(v182))
-		v196 := lane.MulAdd(v194, v186, v195)
-		v197 := float32(v196 * v30)
-		v198 := lane.Max(v197, v32)
-		v199 := lane.Min(v198, v34)
-		v200 := lane.ToInt32(lane.RoundToEven(v199))
-		v201 := float32(int32(v200))
-		v202 := v199 - v201
-		v203 := lane.MulAdd(v36, v202, v38)
-		v204 := lane.MulAdd(v203, v202, v40)
-		v205 := lane.MulAdd(v204, v202, v42)
-		v206 := lane.MulAdd(v205, v202, v44)
-		v207 := lane.MulAdd(v206, v202, v46)
-		v208 := lane.MulAdd(v207, v202, v10)
-		v209 := lane.Bits(v208)
-		v210 := v200 << 23
-		v211 := v209 + v210
-		v212 := lane.Mask(v179 > v5)
-		v213 := v211 & v212
-		v214 := lane.Float(v213)
-		v215 := v214 - v177
-		v216 := v140 - v141
-		v217 := lane.MulAdd(v215, v216, v177)
-		v218 := lane.Max(v57, v5)
-		v219 := lane.Sqrt(v218)
-		v220 := float32(v219 * v7)
-		v221 := lane.Floor(v220)
-		v222 := float32(v221 / v7)
-		v223 := lane.Bits(v222)
-		v224 := v223 - v8
-		v225 := uint32(int32(v224) >> 23)
-		v226 := v225 << 23
-		v227 := v223 - v226
-		v228 := lane.Float(v227)
-		v229 := v228 - v10
-		v230 := lane.MulAdd(v12, v229, v14)
-		v231 := lane.MulAdd(v230, v229, v16)
-		v232 := lane.MulAdd(v231, v229, v18)
-		v233 := lane.MulAdd(v232, v229, v20)
-		v234 := lane.MulAdd(v233, v229, v22)
-		v235 := lane.MulAdd(v234, v229, v24)
-		v236 := lane.MulAdd(v235, v229, v26)
-		v237 := lane.MulAdd(v236, v229, v28)
-		v238 := float32(int32(v225))
-		v239 := lane.MulAdd(v237, v229, v238)
-		v240 := float32(v239 * v30)
-		v241 := lane.Max(v240, v32)
-		v242 := lane.Min(v241, v34)
-		v243 := lane.ToInt32(lane.RoundToEven(v242))
-		v244 := float32(int32(v243))
-		v245 := v242 - v244
-		v246 := lane.MulAdd(v36, v245, v38)
-		v247 := lane.MulAdd(v246, v245, v40)
-		v248 := lane.MulAdd(v247, v245, v42)
-		v249 := lane.MulAdd(v248, v245, v44)
-		v250 := lane.MulAdd(v249, v245, v46)
-		v251 := lane.MulAdd(v250, v245, v10)
-		v252 := lane.Bits(v251)
-		v253 := v243 << 23
-		v254 := v252 + v253
-		v255 := lane.Mask(v222 > v5)
-		v256 := v254 & v255
-		v257 := lane.Float(v256)
-		v258 := v221 + v10
-		v259 := float32(v258 / v7)
-		v260 := lane.Bits(v259)
-		v261 := v260 - v8
-		v262 := uint32(int32(v261) >> 23)
-		v263 := v262 << 23
-		v264 := v260 - v263
-		v265 := lane.Float(v264)
-		v266 := v265 - v10
-		v267 := lane.MulAdd(v12, v266, v14)
-		v268 := lane.MulAdd(v267, v266, v16)
-		v269 := lane.MulAdd(v268, v266, v18)
-		v270 := lane.MulAdd(v269, v266, v20)
-		v271 := lane.MulAdd(v270, v266, v22)
-		v272 := lane.MulAdd(v271, v266, v24)
-		v273 := lane.MulAdd(v272, v266, v26)
-		v274 := lane.MulAdd(v273, v266, v28)
-		v275 := float32(int32(v262))
-		v276 := lane.MulAdd(v274, v266, v275)
-		v277 := float32(v276 * v30)
-		v278 := lane.Max(v277, v32)
-		v279 := lane.Min(v278, v34)
-		v280 := lane.ToInt32(lane.RoundToEven(v279))
-		v281 := float32(int32(v280))
-		v282 := v279 - v281
-		v283 := lane.MulAdd(v36, v282, v38)
-		v284 := lane.MulAdd(v283, v282, v40)
-		v285 := lane.MulAdd(v284, v282, v42)
-		v286 := lane.MulAdd(v285, v282, v44)
-		v287 := lane.MulAdd(v286, v282, v46)
-		v288 := lane.MulAdd(v287, v282, v10)
-		v289 := lane.Bits(v288)
-		v290 := v280 << 23
-		v291 := v289 + v290
-		v292 := lane.Mask(v259 > v5)
-		v293 := v291 & v292
-		v294 := lane.Float(v293)
-		v295 := v294 - v257
-		v296 := v220 - v221
-		v297 := lane.MulAdd(v295, v296, v257)
-		v298 := lane.Bits(v137)
-		lane.Store32(row, v49, v298)
-		v299 := lane.Bits(v217)
-		lane.Store32(row, v52, v299)
-		v300 := lane.Bits(v297)
-		lane.Store32(row, v55, v300)
-		v301 := v47 + 1
-		v47 = v301
+		v54 := float32(lane.Sqrt(lane.Max(lane.Float(v49), v5)) * v7)
+		v55 := lane.Floor(v54)
+		v56 := float32(v55 / v7)
+		v57 := lane.Bits(v56)
+		v58 := uint32(int32(v57-v8) >> 23)
+		v59 := lane.Float(v57-(v58<<23)) - v10
+		v60 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v12, v59, v14), v59, v16), v59, v18), v59, v20)
+		v61 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v60, v59, v22), v59, v24), v59, v26), v59, v28)
+		v62 := lane.Min(lane.Max(float32(lane.MulAdd(v61, v59, float32(int32(v58)))*v30), v32), v34)
+		v63 := lane.ToInt32(lane.RoundToEven(v62))
+		v64 := v62 - float32(int32(v63))
+		v65 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v36, v64, v38), v64, v40), v64, v42), v64, v44)
+		v66 := (lane.Bits(lane.MulAdd(lane.MulAdd(v65, v64, v46), v64, v10)) + (v63 << 23)) & lane.Mask(v56 > v5)
+		v67 := lane.Float(v66)
+		v68 := float32((v55 + v10) / v7)
+		v69 := lane.Bits(v68)
+		v70 := uint32(int32(v69-v8) >> 23)
+		v71 := lane.Float(v69-(v70<<23)) - v10
+		v72 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v12, v71, v14), v71, v16), v71, v18), v71, v20)
+		v73 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v72, v71, v22), v71, v24), v71, v26), v71, v28)
+		v74 := lane.Min(lane.Max(float32(lane.MulAdd(v73, v71, float32(int32(v70)))*v30), v32), v34)
+		v75 := lane.ToInt32(lane.RoundToEven(v74))
+		v76 := v74 - float32(int32(v75))
+		v77 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v36, v76, v38), v76, v40), v76, v42), v76, v44)
+		v78 := (lane.Bits(lane.MulAdd(lane.MulAdd(v77, v76, v46), v76, v10)) + (v75 << 23)) & lane.Mask(v68 > v5)
+		v79 := float32(lane.Sqrt(lane.Max(lane.Float(v51), v5)) * v7)
+		v80 := lane.Floor(v79)
+		v81 := float32(v80 / v7)
+		v82 := lane.Bits(v81)
+		v83 := uint32(int32(v82-v8) >> 23)
+		v84 := lane.Float(v82-(v83<<23)) - v10
+		v85 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v12, v84, v14), v84, v16), v84, v18), v84, v20)
+		v86 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v85, v84, v22), v84, v24), v84, v26), v84, v28)
+		v87 := lane.Min(lane.Max(float32(lane.MulAdd(v86, v84, float32(int32(v83)))*v30), v32), v34)
+		v88 := lane.ToInt32(lane.RoundToEven(v87))
+		v89 := v87 - float32(int32(v88))
+		v90 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v36, v89, v38), v89, v40), v89, v42), v89, v44)
+		v91 := (lane.Bits(lane.MulAdd(lane.MulAdd(v90, v89, v46), v89, v10)) + (v88 << 23)) & lane.Mask(v81 > v5)
+		v92 := lane.Float(v91)
+		v93 := float32((v80 + v10) / v7)
+		v94 := lane.Bits(v93)
+		v95 := uint32(int32(v94-v8) >> 23)
+		v96 := lane.Float(v94-(v95<<23)) - v10
+		v97 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v12, v96, v14), v96, v16), v96, v18), v96, v20)
+		v98 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v97, v96, v22), v96, v24), v96, v26), v96, v28)
+		v99 := lane.Min(lane.Max(float32(lane.MulAdd(v98, v96, float32(int32(v95)))*v30), v32), v34)
+		v100 := lane.ToInt32(lane.RoundToEven(v99))
+		v101 := v99 - float32(int32(v100))
+		v102 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v36, v101, v38), v101, v40), v101, v42), v101, v44)
+		v103 := (lane.Bits(lane.MulAdd(lane.MulAdd(v102, v101, v46), v101, v10)) + (v100 << 23)) & lane.Mask(v93 > v5)
+		v104 := float32(lane.Sqrt(lane.Max(lane.Float(v53), v5)) * v7)
+		v105 := lane.Floor(v104)
+		v106 := float32(v105 / v7)
+		v107 := lane.Bits(v106)
+		v108 := uint32(int32(v107-v8) >> 23)
+		v109 := lane.Float(v107-(v108<<23)) - v10
+		v110 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v12, v109, v14), v109, v16), v109, v18), v109, v20)
+		v111 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v110, v109, v22), v109, v24), v109, v26), v109, v28)
+		v112 := lane.Min(lane.Max(float32(lane.MulAdd(v111, v109, float32(int32(v108)))*v30), v32), v34)
+		v113 := lane.ToInt32(lane.RoundToEven(v112))
+		v114 := v112 - float32(int32(v113))
+		v115 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v36, v114, v38), v114, v40), v114, v42), v114, v44)
+		v116 := (lane.Bits(lane.MulAdd(lane.MulAdd(v115, v114, v46), v114, v10)) + (v113 << 23)) & lane.Mask(v106 > v5)
+		v117 := lane.Float(v116)
+		v118 := float32((v105 + v10) / v7)
+		v119 := lane.Bits(v118)
+		v120 := uint32(int32(v119-v8) >> 23)
+		v121 := lane.Float(v119-(v120<<23)) - v10
+		v122 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v12, v121, v14), v121, v16), v121, v18), v121, v20)
+		v123 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v122, v121, v22), v121, v24), v121, v26), v121, v28)
+		v124 := lane.Min(lane.Max(float32(lane.MulAdd(v123, v121, float32(int32(v120)))*v30), v32), v34)
+		v125 := lane.ToInt32(lane.RoundToEven(v124))
+		v126 := v124 - float32(int32(v125))
+		v127 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v36, v126, v38), v126, v40), v126, v42), v126, v44)
+		v128 := (lane.Bits(lane.MulAdd(lane.MulAdd(v127, v126, v46), v126, v10)) + (v125 << 23)) & lane.Mask(v118 > v5)
+		lane.Store32(row, v48, lane.Bits(lane.MulAdd(lane.Float(v78)-v67, v54-v55, v67)))
+		lane.Store32(row, v50, lane.Bits(lane.MulAdd(lane.Float(v103)-v92, v79-v80, v92)))
+		lane.Store32(row, v52, lane.Bits(lane.MulAdd(lane.Float(v128)-v117, v104-v105, v117)))
+		v129 := v47 + 1
+		v47 = v129
 	}
 }
 
@@ -1642,27 +936,15 @@ func rebuildZPortable(firstLane int, n int, row []byte, rowPitch int, scale floa
 	v10 := float32(v7 / v4)
 	v11 := v1
 	for v11 < v0 {
-		v13 := v11 * 4
-		v14 := lane.Load32(row, v13)
-		v15 := lane.Float(v14)
-		v16 := v2 + v13
-		v17 := lane.Load32(row, v16)
-		v18 := lane.Float(v17)
-		v19 := v3 + v13
-		v20 := lane.MulAdd(v15, v4, v5)
-		v21 := lane.MulAdd(v18, v4, v5)
-		v22 := float32(v20 * v20)
-		v23 := v7 - v22
-		v24 := float32(v21 * v21)
-		v25 := v23 - v24
-		v26 := lane.Max(v25, v9)
-		v27 := lane.Sqrt(v26)
-		v28 := v27 - v5
-		v29 := float32(v28 * v10)
-		v30 := lane.Bits(v29)
-		lane.Store32(row, v19, v30)
-		v31 := v11 + 1
-		v11 = v31
+		v12 := v11 * 4
+		v13 := lane.Load32(row, v12)
+		v14 := lane.Load32(row, v2+v12)
+		v15 := lane.MulAdd(lane.Float(v13), v4, v5)
+		v16 := lane.MulAdd(lane.Float(v14), v4, v5)
+		v17 := float32((lane.Sqrt(lane.Max((v7-float32(v15*v15))-float32(v16*v16), v9)) - v5) * v10)
+		lane.Store32(row, v3+v12, lane.Bits(v17))
+		v18 := v11 + 1
+		v11 = v18
 	}
 }
 
@@ -1689,47 +971,24 @@ func normalizePortable(firstLane int, n int, row []byte, rowPitch int, scale flo
 	v10 := float32(v9 / v4)
 	v11 := v1
 	for v11 < v0 {
-		v13 := v11 * 4
-		v14 := lane.Load32(row, v13)
-		v15 := lane.Float(v14)
-		v16 := v2 + v13
+		v12 := v11 * 4
+		v13 := lane.Load32(row, v12)
+		v14 := v2 + v12
+		v15 := lane.Load32(row, v14)
+		v16 := v3 + v12
 		v17 := lane.Load32(row, v16)
-		v18 := lane.Float(v17)
-		v19 := v3 + v13
-		v20 := lane.Load32(row, v19)
-		v21 := lane.Float(v20)
-		v22 := lane.MulAdd(v15, v4, v5)
-		v23 := lane.MulAdd(v18, v4, v5)
-		v24 := lane.MulAdd(v21, v4, v5)
-		v25 := float32(v24 * v24)
-		v26 := lane.MulAdd(v23, v23, v25)
-		v27 := lane.MulAdd(v22, v22, v26)
-		v28 := lane.Sqrt(v27)
-		v29 := lane.Mask(v28 > v7)
-		v30 := float32(v9 / v28)
-		v31 := lane.Bits(v30)
-		v32 := v31 & v29
-		v33 := lane.Float(v32)
-		v34 := float32(v22 * v33)
-		v35 := float32(v23 * v33)
-		v36 := float32(v24 * v33)
-		v37 := lane.Bits(v36)
-		v38 := lane.Select(v37, v8, v29)
-		v39 := lane.Float(v38)
-		v40 := v34 - v5
-		v41 := float32(v40 * v10)
-		v42 := v35 - v5
-		v43 := float32(v42 * v10)
-		v44 := v39 - v5
-		v45 := float32(v44 * v10)
-		v46 := lane.Bits(v41)
-		lane.Store32(row, v13, v46)
-		v47 := lane.Bits(v43)
-		lane.Store32(row, v16, v47)
-		v48 := lane.Bits(v45)
-		lane.Store32(row, v19, v48)
-		v49 := v11 + 1
-		v11 = v49
+		v18 := lane.MulAdd(lane.Float(v13), v4, v5)
+		v19 := lane.MulAdd(lane.Float(v15), v4, v5)
+		v20 := lane.MulAdd(lane.Float(v17), v4, v5)
+		v21 := lane.Sqrt(lane.MulAdd(v18, v18, lane.MulAdd(v19, v19, float32(v20*v20))))
+		v22 := lane.Mask(v21 > v7)
+		v23 := lane.Float(lane.Bits(float32(v9/v21)) & v22)
+		v24 := float32((lane.Float(lane.Select(lane.Bits(float32(v20*v23)), v8, v22)) - v5) * v10)
+		lane.Store32(row, v12, lane.Bits(float32((float32(v18*v23)-v5)*v10)))
+		lane.Store32(row, v14, lane.Bits(float32((float32(v19*v23)-v5)*v10)))
+		lane.Store32(row, v16, lane.Bits(v24))
+		v25 := v11 + 1
+		v11 = v25
 	}
 }
 
@@ -1759,33 +1018,21 @@ func reinhardPortable(firstLane int, n int, row []byte, rowPitch int) {
 	v13 := lane.Float(v12)
 	v14 := v1
 	for v14 < v0 {
-		v16 := v14 * 4
-		v17 := lane.Load32(row, v16)
-		v18 := lane.Float(v17)
-		v19 := v2 + v16
+		v15 := v14 * 4
+		v16 := lane.Load32(row, v15)
+		v17 := v2 + v15
+		v18 := lane.Load32(row, v17)
+		v19 := v3 + v15
 		v20 := lane.Load32(row, v19)
-		v21 := lane.Float(v20)
-		v22 := v3 + v16
-		v23 := lane.Load32(row, v22)
-		v24 := lane.Float(v23)
-		v25 := lane.Max(v18, v5)
-		v26 := lane.Max(v21, v5)
-		v27 := lane.Max(v24, v5)
-		v28 := lane.MulAdd(v25, v9, v7)
-		v29 := lane.MulAdd(v26, v11, v28)
-		v30 := lane.MulAdd(v27, v13, v29)
-		v31 := float32(v7 / v30)
-		v32 := float32(v25 * v31)
-		v33 := float32(v26 * v31)
-		v34 := float32(v27 * v31)
-		v35 := lane.Bits(v32)
-		lane.Store32(row, v16, v35)
-		v36 := lane.Bits(v33)
-		lane.Store32(row, v19, v36)
-		v37 := lane.Bits(v34)
-		lane.Store32(row, v22, v37)
-		v38 := v14 + 1
-		v14 = v38
+		v21 := lane.Max(lane.Float(v16), v5)
+		v22 := lane.Max(lane.Float(v18), v5)
+		v23 := lane.Max(lane.Float(v20), v5)
+		v24 := float32(v7 / lane.MulAdd(v23, v13, lane.MulAdd(v22, v11, lane.MulAdd(v21, v9, v7))))
+		lane.Store32(row, v15, lane.Bits(float32(v21*v24)))
+		lane.Store32(row, v17, lane.Bits(float32(v22*v24)))
+		lane.Store32(row, v19, lane.Bits(float32(v23*v24)))
+		v25 := v14 + 1
+		v14 = v25
 	}
 }
 
@@ -1823,53 +1070,23 @@ func filmicPortable(firstLane int, n int, row []byte, rowPitch int) {
 	v21 := lane.Float(v20)
 	v22 := v1
 	for v22 < v0 {
-		v24 := v22 * 4
-		v25 := lane.Load32(row, v24)
-		v26 := lane.Float(v25)
-		v27 := v2 + v24
+		v23 := v22 * 4
+		v24 := lane.Load32(row, v23)
+		v25 := v2 + v23
+		v26 := lane.Load32(row, v25)
+		v27 := v3 + v23
 		v28 := lane.Load32(row, v27)
-		v29 := lane.Float(v28)
-		v30 := v3 + v24
-		v31 := lane.Load32(row, v30)
-		v32 := lane.Float(v31)
-		v33 := float32(v26 * v5)
-		v34 := lane.Max(v33, v7)
-		v35 := lane.Min(v34, v9)
-		v36 := lane.MulAdd(v11, v35, v13)
-		v37 := lane.MulAdd(v36, v35, v7)
-		v38 := lane.MulAdd(v15, v35, v17)
-		v39 := lane.MulAdd(v38, v35, v19)
-		v40 := float32(v37 / v39)
-		v41 := lane.Min(v40, v21)
-		v42 := lane.Max(v41, v7)
-		v43 := float32(v29 * v5)
-		v44 := lane.Max(v43, v7)
-		v45 := lane.Min(v44, v9)
-		v46 := lane.MulAdd(v11, v45, v13)
-		v47 := lane.MulAdd(v46, v45, v7)
-		v48 := lane.MulAdd(v15, v45, v17)
-		v49 := lane.MulAdd(v48, v45, v19)
-		v50 := float32(v47 / v49)
-		v51 := lane.Min(v50, v21)
-		v52 := lane.Max(v51, v7)
-		v53 := float32(v32 * v5)
-		v54 := lane.Max(v53, v7)
-		v55 := lane.Min(v54, v9)
-		v56 := lane.MulAdd(v11, v55, v13)
-		v57 := lane.MulAdd(v56, v55, v7)
-		v58 := lane.MulAdd(v15, v55, v17)
-		v59 := lane.MulAdd(v58, v55, v19)
-		v60 := float32(v57 / v59)
-		v61 := lane.Min(v60, v21)
-		v62 := lane.Max(v61, v7)
-		v63 := lane.Bits(v42)
-		lane.Store32(row, v24, v63)
-		v64 := lane.Bits(v52)
-		lane.Store32(row, v27, v64)
-		v65 := lane.Bits(v62)
-		lane.Store32(row, v30, v65)
-		v66 := v22 + 1
-		v22 = v66
+		v29 := lane.Min(lane.Max(float32(lane.Float(v24)*v5), v7), v9)
+		v30 := float32(lane.MulAdd(lane.MulAdd(v11, v29, v13), v29, v7) / lane.MulAdd(lane.MulAdd(v15, v29, v17), v29, v19))
+		v31 := lane.Min(lane.Max(float32(lane.Float(v26)*v5), v7), v9)
+		v32 := float32(lane.MulAdd(lane.MulAdd(v11, v31, v13), v31, v7) / lane.MulAdd(lane.MulAdd(v15, v31, v17), v31, v19))
+		v33 := lane.Min(lane.Max(float32(lane.Float(v28)*v5), v7), v9)
+		v34 := float32(lane.MulAdd(lane.MulAdd(v11, v33, v13), v33, v7) / lane.MulAdd(lane.MulAdd(v15, v33, v17), v33, v19))
+		lane.Store32(row, v23, lane.Bits(lane.Max(lane.Min(v30, v21), v7)))
+		lane.Store32(row, v25, lane.Bits(lane.Max(lane.Min(v32, v21), v7)))
+		lane.Store32(row, v27, lane.Bits(lane.Max(lane.Min(v34, v21), v7)))
+		v35 := v22 + 1
+		v22 = v35
 	}
 }
 
@@ -1910,36 +1127,17 @@ func remapPortable(firstLane int, n int, row []byte, rowPitch int, from []byte, 
 	v24 := lane.Float(v23)
 	v25 := v1
 	for v25 < v0 {
-		v27 := v25 * 4
-		v28 := v27 + v5
-		v29 := lane.Load32(row, v28)
-		v30 := lane.Float(v29)
-		v31 := lane.MulAdd(v30, v7, v9)
-		v32 := v27 + v10
-		v33 := lane.Load32(row, v32)
-		v34 := lane.Float(v33)
-		v35 := lane.MulAdd(v34, v12, v14)
-		v36 := v27 + v15
-		v37 := lane.Load32(row, v36)
-		v38 := lane.Float(v37)
-		v39 := lane.MulAdd(v38, v17, v19)
-		v40 := v27 + v20
-		v41 := lane.Load32(row, v40)
-		v42 := lane.Float(v41)
-		v43 := lane.MulAdd(v42, v22, v24)
-		v44 := lane.Bits(v31)
-		lane.Store32(row, v27, v44)
-		v45 := lane.Bits(v35)
-		v46 := v2 + v27
-		lane.Store32(row, v46, v45)
-		v47 := lane.Bits(v39)
-		v48 := v3 + v27
-		lane.Store32(row, v48, v47)
-		v49 := lane.Bits(v43)
-		v50 := v4 + v27
-		lane.Store32(row, v50, v49)
-		v51 := v25 + 1
-		v25 = v51
+		v26 := v25 * 4
+		v27 := lane.Load32(row, v26+v5)
+		v28 := lane.Load32(row, v26+v10)
+		v29 := lane.Load32(row, v26+v15)
+		v30 := lane.Load32(row, v26+v20)
+		lane.Store32(row, v26, lane.Bits(lane.MulAdd(lane.Float(v27), v7, v9)))
+		lane.Store32(row, v2+v26, lane.Bits(lane.MulAdd(lane.Float(v28), v12, v14)))
+		lane.Store32(row, v3+v26, lane.Bits(lane.MulAdd(lane.Float(v29), v17, v19)))
+		lane.Store32(row, v4+v26, lane.Bits(lane.MulAdd(lane.Float(v30), v22, v24)))
+		v31 := v25 + 1
+		v25 = v31
 	}
 }
 

@@ -9,18 +9,16 @@ func unpackRGBA8(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 4, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackRGBA8Run(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [64]byte
 		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], 0, (n-nWhole)*4, 1)
-		unpackRGBA8Run(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackRGBA8Run(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -35,33 +33,14 @@ func unpackRGBA8Portable(firstLane int, n int, dst []byte, dstPitch int, src []b
 	v7 := uint32(0xff)
 	v8 := v1
 	for v8 < v0 {
-		v10 := v8 * 4
-		v11 := lane.Load32(src, v10)
-		v12 := v11 >> 24
-		v13 := float32(int32(v12))
-		v14 := float32(v13 * v6)
-		v15 := v11 & v7
-		v16 := float32(int32(v15))
-		v17 := float32(v16 * v6)
-		v18 := v11 >> 8 & 0xff << 0
-		v19 := float32(int32(v18))
-		v20 := float32(v19 * v6)
-		v21 := v11 >> 16 & 0xff << 0
-		v22 := float32(int32(v21))
-		v23 := float32(v22 * v6)
-		v24 := lane.Bits(v17)
-		lane.Store32(dst, v10, v24)
-		v25 := lane.Bits(v20)
-		v26 := v2 + v10
-		lane.Store32(dst, v26, v25)
-		v27 := lane.Bits(v23)
-		v28 := v3 + v10
-		lane.Store32(dst, v28, v27)
-		v29 := lane.Bits(v14)
-		v30 := v4 + v10
-		lane.Store32(dst, v30, v29)
-		v31 := v8 + 1
-		v8 = v31
+		v9 := v8 * 4
+		v10 := lane.Load32(src, v9)
+		lane.Store32(dst, v9, lane.Bits(float32(float32(int32(v10&v7))*v6)))
+		lane.Store32(dst, v2+v9, lane.Bits(float32(float32(int32(v10>>8&0xff))*v6)))
+		lane.Store32(dst, v3+v9, lane.Bits(float32(float32(int32(v10>>16&0xff))*v6)))
+		lane.Store32(dst, v4+v9, lane.Bits(float32(float32(int32(v10>>24))*v6)))
+		v11 := v8 + 1
+		v8 = v11
 	}
 }
 
@@ -70,18 +49,16 @@ func unpackBGRA8(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 4, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackBGRA8Run(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [64]byte
 		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], 0, (n-nWhole)*4, 1)
-		unpackBGRA8Run(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackBGRA8Run(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -96,33 +73,14 @@ func unpackBGRA8Portable(firstLane int, n int, dst []byte, dstPitch int, src []b
 	v7 := uint32(0xff)
 	v8 := v1
 	for v8 < v0 {
-		v10 := v8 * 4
-		v11 := lane.Load32(src, v10)
-		v12 := v11 >> 24
-		v13 := float32(int32(v12))
-		v14 := float32(v13 * v6)
-		v15 := v11 >> 16 & 0xff << 0
-		v16 := float32(int32(v15))
-		v17 := float32(v16 * v6)
-		v18 := v11 >> 8 & 0xff << 0
-		v19 := float32(int32(v18))
-		v20 := float32(v19 * v6)
-		v21 := v11 & v7
-		v22 := float32(int32(v21))
-		v23 := float32(v22 * v6)
-		v24 := lane.Bits(v17)
-		lane.Store32(dst, v10, v24)
-		v25 := lane.Bits(v20)
-		v26 := v2 + v10
-		lane.Store32(dst, v26, v25)
-		v27 := lane.Bits(v23)
-		v28 := v3 + v10
-		lane.Store32(dst, v28, v27)
-		v29 := lane.Bits(v14)
-		v30 := v4 + v10
-		lane.Store32(dst, v30, v29)
-		v31 := v8 + 1
-		v8 = v31
+		v9 := v8 * 4
+		v10 := lane.Load32(src, v9)
+		lane.Store32(dst, v9, lane.Bits(float32(float32(int32(v10>>16&0xff))*v6)))
+		lane.Store32(dst, v2+v9, lane.Bits(float32(float32(int32(v10>>8&0xff))*v6)))
+		lane.Store32(dst, v3+v9, lane.Bits(float32(float32(int32(v10&v7))*v6)))
+		lane.Store32(dst, v4+v9, lane.Bits(float32(float32(int32(v10>>24))*v6)))
+		v11 := v8 + 1
+		v8 = v11
 	}
 }
 
@@ -131,18 +89,16 @@ func unpackRGBX8(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 4, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackRGBX8Run(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [64]byte
 		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], 0, (n-nWhole)*4, 1)
-		unpackRGBX8Run(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackRGBX8Run(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -158,29 +114,14 @@ func unpackRGBX8Portable(firstLane int, n int, dst []byte, dstPitch int, src []b
 	v8 := lane.Float(v7)
 	v9 := v1
 	for v9 < v0 {
-		v11 := v9 * 4
-		v12 := lane.Load32(src, v11)
-		v13 := v12 & v6
-		v14 := float32(int32(v13))
-		v15 := float32(v14 * v8)
-		v16 := v12 >> 8 & 0xff << 0
-		v17 := float32(int32(v16))
-		v18 := float32(v17 * v8)
-		v19 := v12 >> 16 & 0xff << 0
-		v20 := float32(int32(v19))
-		v21 := float32(v20 * v8)
-		v22 := lane.Bits(v15)
-		lane.Store32(dst, v11, v22)
-		v23 := lane.Bits(v18)
-		v24 := v2 + v11
-		lane.Store32(dst, v24, v23)
-		v25 := lane.Bits(v21)
-		v26 := v3 + v11
-		lane.Store32(dst, v26, v25)
-		v27 := v4 + v11
-		lane.Store32(dst, v27, v5)
-		v28 := v9 + 1
-		v9 = v28
+		v10 := v9 * 4
+		v11 := lane.Load32(src, v10)
+		lane.Store32(dst, v10, lane.Bits(float32(float32(int32(v11&v6))*v8)))
+		lane.Store32(dst, v2+v10, lane.Bits(float32(float32(int32(v11>>8&0xff))*v8)))
+		lane.Store32(dst, v3+v10, lane.Bits(float32(float32(int32(v11>>16&0xff))*v8)))
+		lane.Store32(dst, v4+v10, v5)
+		v12 := v9 + 1
+		v9 = v12
 	}
 }
 
@@ -189,18 +130,16 @@ func unpackBGRX8(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 4, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackBGRX8Run(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [64]byte
 		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], 0, (n-nWhole)*4, 1)
-		unpackBGRX8Run(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackBGRX8Run(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -216,29 +155,14 @@ func unpackBGRX8Portable(firstLane int, n int, dst []byte, dstPitch int, src []b
 	v8 := uint32(0xff)
 	v9 := v1
 	for v9 < v0 {
-		v11 := v9 * 4
-		v12 := lane.Load32(src, v11)
-		v13 := v12 >> 16 & 0xff << 0
-		v14 := float32(int32(v13))
-		v15 := float32(v14 * v7)
-		v16 := v12 >> 8 & 0xff << 0
-		v17 := float32(int32(v16))
-		v18 := float32(v17 * v7)
-		v19 := v12 & v8
-		v20 := float32(int32(v19))
-		v21 := float32(v20 * v7)
-		v22 := lane.Bits(v15)
-		lane.Store32(dst, v11, v22)
-		v23 := lane.Bits(v18)
-		v24 := v2 + v11
-		lane.Store32(dst, v24, v23)
-		v25 := lane.Bits(v21)
-		v26 := v3 + v11
-		lane.Store32(dst, v26, v25)
-		v27 := v4 + v11
-		lane.Store32(dst, v27, v5)
-		v28 := v9 + 1
-		v9 = v28
+		v10 := v9 * 4
+		v11 := lane.Load32(src, v10)
+		lane.Store32(dst, v10, lane.Bits(float32(float32(int32(v11>>16&0xff))*v7)))
+		lane.Store32(dst, v2+v10, lane.Bits(float32(float32(int32(v11>>8&0xff))*v7)))
+		lane.Store32(dst, v3+v10, lane.Bits(float32(float32(int32(v11&v8))*v7)))
+		lane.Store32(dst, v4+v10, v5)
+		v12 := v9 + 1
+		v9 = v12
 	}
 }
 
@@ -247,18 +171,16 @@ func unpackRGB8(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 3, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackRGB8Run(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [48]byte
 		lane.CopyRows(srcTail[:], 48, srcBytes[nWhole*3:], 0, (n-nWhole)*3, 1)
-		unpackRGB8Run(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackRGB8Run(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -274,30 +196,14 @@ func unpackRGB8Portable(firstLane int, n int, dst []byte, dstPitch int, src []by
 	v8 := lane.Float(v7)
 	v9 := v1
 	for v9 < v0 {
-		v11 := v9 * 4
-		v12 := v9 * 3
-		v13 := lane.Load24(src, v12)
-		v14 := v13 & v6
-		v15 := float32(int32(v14))
-		v16 := float32(v15 * v8)
-		v17 := v13 >> 8 & 0xff << 0
-		v18 := float32(int32(v17))
-		v19 := float32(v18 * v8)
-		v20 := v13 >> 16 & 0xff << 0
-		v21 := float32(int32(v20))
-		v22 := float32(v21 * v8)
-		v23 := lane.Bits(v16)
-		lane.Store32(dst, v11, v23)
-		v24 := lane.Bits(v19)
-		v25 := v2 + v11
-		lane.Store32(dst, v25, v24)
-		v26 := lane.Bits(v22)
-		v27 := v3 + v11
-		lane.Store32(dst, v27, v26)
-		v28 := v4 + v11
-		lane.Store32(dst, v28, v5)
-		v29 := v9 + 1
-		v9 = v29
+		v10 := v9 * 4
+		v11 := lane.Load24(src, v9*3)
+		lane.Store32(dst, v10, lane.Bits(float32(float32(int32(v11&v6))*v8)))
+		lane.Store32(dst, v2+v10, lane.Bits(float32(float32(int32(v11>>8&0xff))*v8)))
+		lane.Store32(dst, v3+v10, lane.Bits(float32(float32(int32(v11>>16&0xff))*v8)))
+		lane.Store32(dst, v4+v10, v5)
+		v12 := v9 + 1
+		v9 = v12
 	}
 }
 
@@ -306,18 +212,16 @@ func unpackBGR8(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 3, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackBGR8Run(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [48]byte
 		lane.CopyRows(srcTail[:], 48, srcBytes[nWhole*3:], 0, (n-nWhole)*3, 1)
-		unpackBGR8Run(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackBGR8Run(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -333,30 +237,14 @@ func unpackBGR8Portable(firstLane int, n int, dst []byte, dstPitch int, src []by
 	v8 := uint32(0xff)
 	v9 := v1
 	for v9 < v0 {
-		v11 := v9 * 4
-		v12 := v9 * 3
-		v13 := lane.Load24(src, v12)
-		v14 := v13 >> 16 & 0xff << 0
-		v15 := float32(int32(v14))
-		v16 := float32(v15 * v7)
-		v17 := v13 >> 8 & 0xff << 0
-		v18 := float32(int32(v17))
-		v19 := float32(v18 * v7)
-		v20 := v13 & v8
-		v21 := float32(int32(v20))
-		v22 := float32(v21 * v7)
-		v23 := lane.Bits(v16)
-		lane.Store32(dst, v11, v23)
-		v24 := lane.Bits(v19)
-		v25 := v2 + v11
-		lane.Store32(dst, v25, v24)
-		v26 := lane.Bits(v22)
-		v27 := v3 + v11
-		lane.Store32(dst, v27, v26)
-		v28 := v4 + v11
-		lane.Store32(dst, v28, v5)
-		v29 := v9 + 1
-		v9 = v29
+		v10 := v9 * 4
+		v11 := lane.Load24(src, v9*3)
+		lane.Store32(dst, v10, lane.Bits(float32(float32(int32(v11>>16&0xff))*v7)))
+		lane.Store32(dst, v2+v10, lane.Bits(float32(float32(int32(v11>>8&0xff))*v7)))
+		lane.Store32(dst, v3+v10, lane.Bits(float32(float32(int32(v11&v8))*v7)))
+		lane.Store32(dst, v4+v10, v5)
+		v12 := v9 + 1
+		v9 = v12
 	}
 }
 
@@ -365,18 +253,16 @@ func unpackRG8(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 2, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackRG8Run(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [32]byte
 		lane.CopyRows(srcTail[:], 32, srcBytes[nWhole*2:], 0, (n-nWhole)*2, 1)
-		unpackRG8Run(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackRG8Run(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -388,34 +274,21 @@ func unpackRG8Portable(firstLane int, n int, dst []byte, dstPitch int, src []byt
 	v4 := v2 * 3
 	v5 := d3dx
 	v6 := uint32(0x0)
-	v7 := lane.Mask(v5 == v6)
-	v8 := uint32(0x3f800000)
-	v9 := uint32(0xff)
-	v10 := uint32(0x3b808081)
-	v11 := lane.Float(v10)
-	v12 := v8 &^ v7
-	v13 := v1
-	for v13 < v0 {
-		v15 := v13 * 4
-		v16 := v13 * 2
-		v17 := lane.Load16(src, v16)
-		v18 := v17 & v9
-		v19 := float32(int32(v18))
-		v20 := float32(v19 * v11)
-		v21 := v17 >> 8 & 0xff << 0
-		v22 := float32(int32(v21))
-		v23 := float32(v22 * v11)
-		v24 := lane.Bits(v20)
-		lane.Store32(dst, v15, v24)
-		v25 := lane.Bits(v23)
-		v26 := v2 + v15
-		lane.Store32(dst, v26, v25)
-		v27 := v3 + v15
-		lane.Store32(dst, v27, v12)
-		v28 := v4 + v15
-		lane.Store32(dst, v28, v8)
-		v29 := v13 + 1
-		v13 = v29
+	v7 := uint32(0x3f800000)
+	v8 := uint32(0xff)
+	v9 := uint32(0x3b808081)
+	v10 := lane.Float(v9)
+	v11 := v7 &^ lane.Mask(v5 == v6)
+	v12 := v1
+	for v12 < v0 {
+		v13 := v12 * 4
+		v14 := lane.Load16(src, v12*2)
+		lane.Store32(dst, v13, lane.Bits(float32(float32(int32(v14&v8))*v10)))
+		lane.Store32(dst, v2+v13, lane.Bits(float32(float32(int32(v14>>8&0xff))*v10)))
+		lane.Store32(dst, v3+v13, v11)
+		lane.Store32(dst, v4+v13, v7)
+		v15 := v12 + 1
+		v12 = v15
 	}
 }
 
@@ -424,18 +297,16 @@ func unpackR8(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 1, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackR8Run(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [16]byte
 		lane.CopyRows(srcTail[:], 16, srcBytes[nWhole*1:], 0, (n-nWhole)*1, 1)
-		unpackR8Run(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackR8Run(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -454,22 +325,16 @@ func unpackR8Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte
 	v11 := lane.Float(v10)
 	v12 := v1
 	for v12 < v0 {
-		v14 := v12 * 4
-		v15 := lane.Load8(src, v12)
-		v16 := v15 & v9
-		v17 := float32(int32(v16))
-		v18 := float32(v17 * v11)
-		v19 := lane.Bits(v18)
-		v20 := lane.Select(v19, v8, v7)
-		lane.Store32(dst, v14, v19)
-		v21 := v2 + v14
-		lane.Store32(dst, v21, v20)
-		v22 := v3 + v14
-		lane.Store32(dst, v22, v20)
-		v23 := v4 + v14
-		lane.Store32(dst, v23, v8)
-		v24 := v12 + 1
-		v12 = v24
+		v13 := v12 * 4
+		v14 := lane.Load8(src, v12)
+		v15 := lane.Bits(float32(float32(int32(v14&v9)) * v11))
+		v16 := lane.Select(v15, v8, v7)
+		lane.Store32(dst, v13, v15)
+		lane.Store32(dst, v2+v13, v16)
+		lane.Store32(dst, v3+v13, v16)
+		lane.Store32(dst, v4+v13, v8)
+		v17 := v12 + 1
+		v12 = v17
 	}
 }
 
@@ -478,18 +343,16 @@ func unpackA8(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 1, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackA8Run(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [16]byte
 		lane.CopyRows(srcTail[:], 16, srcBytes[nWhole*1:], 0, (n-nWhole)*1, 1)
-		unpackA8Run(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackA8Run(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -505,21 +368,14 @@ func unpackA8Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte
 	v8 := lane.Float(v7)
 	v9 := v1
 	for v9 < v0 {
-		v11 := v9 * 4
-		v12 := lane.Load8(src, v9)
-		v13 := v12 & v6
-		v14 := float32(int32(v13))
-		v15 := float32(v14 * v8)
-		lane.Store32(dst, v11, v5)
-		v16 := v2 + v11
-		lane.Store32(dst, v16, v5)
-		v17 := v3 + v11
-		lane.Store32(dst, v17, v5)
-		v18 := lane.Bits(v15)
-		v19 := v4 + v11
-		lane.Store32(dst, v19, v18)
-		v20 := v9 + 1
-		v9 = v20
+		v10 := v9 * 4
+		v11 := lane.Load8(src, v9)
+		lane.Store32(dst, v10, v5)
+		lane.Store32(dst, v2+v10, v5)
+		lane.Store32(dst, v3+v10, v5)
+		lane.Store32(dst, v4+v10, lane.Bits(float32(float32(int32(v11&v6))*v8)))
+		v12 := v9 + 1
+		v9 = v12
 	}
 }
 
@@ -528,18 +384,16 @@ func unpackRGBA16(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 8, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackRGBA16Run(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [128]byte
 		lane.CopyRows(srcTail[:], 128, srcBytes[nWhole*8:], 0, (n-nWhole)*8, 1)
-		unpackRGBA16Run(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackRGBA16Run(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -554,35 +408,16 @@ func unpackRGBA16Portable(firstLane int, n int, dst []byte, dstPitch int, src []
 	v7 := uint32(0xffff)
 	v8 := v1
 	for v8 < v0 {
-		v10 := v8 * 4
-		v11 := v8 * 8
-		v12 := lane.Load32(src, v11)
-		v13 := lane.Load32(src, v11+4)
-		v14 := v13 >> 16
-		v15 := float32(int32(v14))
-		v16 := float32(v15 * v6)
-		v17 := v12 & v7
-		v18 := float32(int32(v17))
-		v19 := float32(v18 * v6)
-		v20 := v12 >> 16
-		v21 := float32(int32(v20))
-		v22 := float32(v21 * v6)
-		v23 := v13 & v7
-		v24 := float32(int32(v23))
-		v25 := float32(v24 * v6)
-		v26 := lane.Bits(v19)
-		lane.Store32(dst, v10, v26)
-		v27 := lane.Bits(v22)
-		v28 := v2 + v10
-		lane.Store32(dst, v28, v27)
-		v29 := lane.Bits(v25)
-		v30 := v3 + v10
-		lane.Store32(dst, v30, v29)
-		v31 := lane.Bits(v16)
-		v32 := v4 + v10
-		lane.Store32(dst, v32, v31)
-		v33 := v8 + 1
-		v8 = v33
+		v9 := v8 * 4
+		v10 := v8 * 8
+		v11 := lane.Load32(src, v10)
+		v12 := lane.Load32(src, v10+4)
+		lane.Store32(dst, v9, lane.Bits(float32(float32(int32(v11&v7))*v6)))
+		lane.Store32(dst, v2+v9, lane.Bits(float32(float32(int32(v11>>16))*v6)))
+		lane.Store32(dst, v3+v9, lane.Bits(float32(float32(int32(v12&v7))*v6)))
+		lane.Store32(dst, v4+v9, lane.Bits(float32(float32(int32(v12>>16))*v6)))
+		v13 := v8 + 1
+		v8 = v13
 	}
 }
 
@@ -591,18 +426,16 @@ func unpackRG16(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 4, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackRG16Run(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [64]byte
 		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], 0, (n-nWhole)*4, 1)
-		unpackRG16Run(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackRG16Run(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -614,33 +447,21 @@ func unpackRG16Portable(firstLane int, n int, dst []byte, dstPitch int, src []by
 	v4 := v2 * 3
 	v5 := d3dx
 	v6 := uint32(0x0)
-	v7 := lane.Mask(v5 == v6)
-	v8 := uint32(0x3f800000)
-	v9 := uint32(0xffff)
-	v10 := uint32(0x37800080)
-	v11 := lane.Float(v10)
-	v12 := v8 &^ v7
-	v13 := v1
-	for v13 < v0 {
-		v15 := v13 * 4
-		v16 := lane.Load32(src, v15)
-		v17 := v16 & v9
-		v18 := float32(int32(v17))
-		v19 := float32(v18 * v11)
-		v20 := v16 >> 16
-		v21 := float32(int32(v20))
-		v22 := float32(v21 * v11)
-		v23 := lane.Bits(v19)
-		lane.Store32(dst, v15, v23)
-		v24 := lane.Bits(v22)
-		v25 := v2 + v15
-		lane.Store32(dst, v25, v24)
-		v26 := v3 + v15
-		lane.Store32(dst, v26, v12)
-		v27 := v4 + v15
-		lane.Store32(dst, v27, v8)
-		v28 := v13 + 1
-		v13 = v28
+	v7 := uint32(0x3f800000)
+	v8 := uint32(0xffff)
+	v9 := uint32(0x37800080)
+	v10 := lane.Float(v9)
+	v11 := v7 &^ lane.Mask(v5 == v6)
+	v12 := v1
+	for v12 < v0 {
+		v13 := v12 * 4
+		v14 := lane.Load32(src, v13)
+		lane.Store32(dst, v13, lane.Bits(float32(float32(int32(v14&v8))*v10)))
+		lane.Store32(dst, v2+v13, lane.Bits(float32(float32(int32(v14>>16))*v10)))
+		lane.Store32(dst, v3+v13, v11)
+		lane.Store32(dst, v4+v13, v7)
+		v15 := v12 + 1
+		v12 = v15
 	}
 }
 
@@ -649,18 +470,16 @@ func unpackR16(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 2, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackR16Run(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [32]byte
 		lane.CopyRows(srcTail[:], 32, srcBytes[nWhole*2:], 0, (n-nWhole)*2, 1)
-		unpackR16Run(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackR16Run(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -679,23 +498,16 @@ func unpackR16Portable(firstLane int, n int, dst []byte, dstPitch int, src []byt
 	v11 := lane.Float(v10)
 	v12 := v1
 	for v12 < v0 {
-		v14 := v12 * 4
-		v15 := v12 * 2
-		v16 := lane.Load16(src, v15)
-		v17 := v16 & v9
-		v18 := float32(int32(v17))
-		v19 := float32(v18 * v11)
-		v20 := lane.Bits(v19)
-		v21 := lane.Select(v20, v8, v7)
-		lane.Store32(dst, v14, v20)
-		v22 := v2 + v14
-		lane.Store32(dst, v22, v21)
-		v23 := v3 + v14
-		lane.Store32(dst, v23, v21)
-		v24 := v4 + v14
-		lane.Store32(dst, v24, v8)
-		v25 := v12 + 1
-		v12 = v25
+		v13 := v12 * 4
+		v14 := lane.Load16(src, v12*2)
+		v15 := lane.Bits(float32(float32(int32(v14&v9)) * v11))
+		v16 := lane.Select(v15, v8, v7)
+		lane.Store32(dst, v13, v15)
+		lane.Store32(dst, v2+v13, v16)
+		lane.Store32(dst, v3+v13, v16)
+		lane.Store32(dst, v4+v13, v8)
+		v17 := v12 + 1
+		v12 = v17
 	}
 }
 
@@ -704,18 +516,16 @@ func unpackB5G6R5(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 2, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackB5G6R5Run(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [32]byte
 		lane.CopyRows(srcTail[:], 32, srcBytes[nWhole*2:], 0, (n-nWhole)*2, 1)
-		unpackB5G6R5Run(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackB5G6R5Run(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -734,32 +544,14 @@ func unpackB5G6R5Portable(firstLane int, n int, dst []byte, dstPitch int, src []
 	v11 := lane.Float(v10)
 	v12 := v1
 	for v12 < v0 {
-		v14 := v12 * 4
-		v15 := v12 * 2
-		v16 := lane.Load16(src, v15)
-		v17 := v16 >> 11
-		v18 := v17 & v6
-		v19 := float32(int32(v18))
-		v20 := float32(v19 * v8)
-		v21 := v16 >> 5
-		v22 := v21 & v9
-		v23 := float32(int32(v22))
-		v24 := float32(v23 * v11)
-		v25 := v16 & v6
-		v26 := float32(int32(v25))
-		v27 := float32(v26 * v8)
-		v28 := lane.Bits(v20)
-		lane.Store32(dst, v14, v28)
-		v29 := lane.Bits(v24)
-		v30 := v2 + v14
-		lane.Store32(dst, v30, v29)
-		v31 := lane.Bits(v27)
-		v32 := v3 + v14
-		lane.Store32(dst, v32, v31)
-		v33 := v4 + v14
-		lane.Store32(dst, v33, v5)
-		v34 := v12 + 1
-		v12 = v34
+		v13 := v12 * 4
+		v14 := lane.Load16(src, v12*2)
+		lane.Store32(dst, v13, lane.Bits(float32(float32(int32((v14>>11)&v6))*v8)))
+		lane.Store32(dst, v2+v13, lane.Bits(float32(float32(int32((v14>>5)&v9))*v11)))
+		lane.Store32(dst, v3+v13, lane.Bits(float32(float32(int32(v14&v6))*v8)))
+		lane.Store32(dst, v4+v13, v5)
+		v15 := v12 + 1
+		v12 = v15
 	}
 }
 
@@ -768,18 +560,16 @@ func unpackBGR5A1(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 2, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackBGR5A1Run(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [32]byte
 		lane.CopyRows(srcTail[:], 32, srcBytes[nWhole*2:], 0, (n-nWhole)*2, 1)
-		unpackBGR5A1Run(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackBGR5A1Run(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -797,37 +587,14 @@ func unpackBGR5A1Portable(firstLane int, n int, dst []byte, dstPitch int, src []
 	v10 := lane.Float(v9)
 	v11 := v1
 	for v11 < v0 {
-		v13 := v11 * 4
-		v14 := v11 * 2
-		v15 := lane.Load16(src, v14)
-		v16 := v15 >> 15
-		v17 := v16 & v7
-		v18 := float32(int32(v17))
-		v19 := float32(v18 * v6)
-		v20 := v15 >> 10
-		v21 := v20 & v8
-		v22 := float32(int32(v21))
-		v23 := float32(v22 * v10)
-		v24 := v15 >> 5
-		v25 := v24 & v8
-		v26 := float32(int32(v25))
-		v27 := float32(v26 * v10)
-		v28 := v15 & v8
-		v29 := float32(int32(v28))
-		v30 := float32(v29 * v10)
-		v31 := lane.Bits(v23)
-		lane.Store32(dst, v13, v31)
-		v32 := lane.Bits(v27)
-		v33 := v2 + v13
-		lane.Store32(dst, v33, v32)
-		v34 := lane.Bits(v30)
-		v35 := v3 + v13
-		lane.Store32(dst, v35, v34)
-		v36 := lane.Bits(v19)
-		v37 := v4 + v13
-		lane.Store32(dst, v37, v36)
-		v38 := v11 + 1
-		v11 = v38
+		v12 := v11 * 4
+		v13 := lane.Load16(src, v11*2)
+		lane.Store32(dst, v12, lane.Bits(float32(float32(int32((v13>>10)&v8))*v10)))
+		lane.Store32(dst, v2+v12, lane.Bits(float32(float32(int32((v13>>5)&v8))*v10)))
+		lane.Store32(dst, v3+v12, lane.Bits(float32(float32(int32(v13&v8))*v10)))
+		lane.Store32(dst, v4+v12, lane.Bits(float32(float32(int32((v13>>15)&v7))*v6)))
+		v14 := v11 + 1
+		v11 = v14
 	}
 }
 
@@ -836,18 +603,16 @@ func unpackBGR5X1(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 2, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackBGR5X1Run(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [32]byte
 		lane.CopyRows(srcTail[:], 32, srcBytes[nWhole*2:], 0, (n-nWhole)*2, 1)
-		unpackBGR5X1Run(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackBGR5X1Run(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -863,32 +628,14 @@ func unpackBGR5X1Portable(firstLane int, n int, dst []byte, dstPitch int, src []
 	v8 := lane.Float(v7)
 	v9 := v1
 	for v9 < v0 {
-		v11 := v9 * 4
-		v12 := v9 * 2
-		v13 := lane.Load16(src, v12)
-		v14 := v13 >> 10
-		v15 := v14 & v6
-		v16 := float32(int32(v15))
-		v17 := float32(v16 * v8)
-		v18 := v13 >> 5
-		v19 := v18 & v6
-		v20 := float32(int32(v19))
-		v21 := float32(v20 * v8)
-		v22 := v13 & v6
-		v23 := float32(int32(v22))
-		v24 := float32(v23 * v8)
-		v25 := lane.Bits(v17)
-		lane.Store32(dst, v11, v25)
-		v26 := lane.Bits(v21)
-		v27 := v2 + v11
-		lane.Store32(dst, v27, v26)
-		v28 := lane.Bits(v24)
-		v29 := v3 + v11
-		lane.Store32(dst, v29, v28)
-		v30 := v4 + v11
-		lane.Store32(dst, v30, v5)
-		v31 := v9 + 1
-		v9 = v31
+		v10 := v9 * 4
+		v11 := lane.Load16(src, v9*2)
+		lane.Store32(dst, v10, lane.Bits(float32(float32(int32((v11>>10)&v6))*v8)))
+		lane.Store32(dst, v2+v10, lane.Bits(float32(float32(int32((v11>>5)&v6))*v8)))
+		lane.Store32(dst, v3+v10, lane.Bits(float32(float32(int32(v11&v6))*v8)))
+		lane.Store32(dst, v4+v10, v5)
+		v12 := v9 + 1
+		v9 = v12
 	}
 }
 
@@ -897,18 +644,16 @@ func unpackBGRA4(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 2, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackBGRA4Run(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [32]byte
 		lane.CopyRows(srcTail[:], 32, srcBytes[nWhole*2:], 0, (n-nWhole)*2, 1)
-		unpackBGRA4Run(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackBGRA4Run(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -923,37 +668,14 @@ func unpackBGRA4Portable(firstLane int, n int, dst []byte, dstPitch int, src []b
 	v7 := lane.Float(v6)
 	v8 := v1
 	for v8 < v0 {
-		v10 := v8 * 4
-		v11 := v8 * 2
-		v12 := lane.Load16(src, v11)
-		v13 := v12 >> 12
-		v14 := v13 & v5
-		v15 := float32(int32(v14))
-		v16 := float32(v15 * v7)
-		v17 := v12 >> 8
-		v18 := v17 & v5
-		v19 := float32(int32(v18))
-		v20 := float32(v19 * v7)
-		v21 := v12 >> 4
-		v22 := v21 & v5
-		v23 := float32(int32(v22))
-		v24 := float32(v23 * v7)
-		v25 := v12 & v5
-		v26 := float32(int32(v25))
-		v27 := float32(v26 * v7)
-		v28 := lane.Bits(v20)
-		lane.Store32(dst, v10, v28)
-		v29 := lane.Bits(v24)
-		v30 := v2 + v10
-		lane.Store32(dst, v30, v29)
-		v31 := lane.Bits(v27)
-		v32 := v3 + v10
-		lane.Store32(dst, v32, v31)
-		v33 := lane.Bits(v16)
-		v34 := v4 + v10
-		lane.Store32(dst, v34, v33)
-		v35 := v8 + 1
-		v8 = v35
+		v9 := v8 * 4
+		v10 := lane.Load16(src, v8*2)
+		lane.Store32(dst, v9, lane.Bits(float32(float32(int32((v10>>8)&v5))*v7)))
+		lane.Store32(dst, v2+v9, lane.Bits(float32(float32(int32((v10>>4)&v5))*v7)))
+		lane.Store32(dst, v3+v9, lane.Bits(float32(float32(int32(v10&v5))*v7)))
+		lane.Store32(dst, v4+v9, lane.Bits(float32(float32(int32((v10>>12)&v5))*v7)))
+		v11 := v8 + 1
+		v8 = v11
 	}
 }
 
@@ -962,18 +684,16 @@ func unpackBGRX4(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 2, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackBGRX4Run(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [32]byte
 		lane.CopyRows(srcTail[:], 32, srcBytes[nWhole*2:], 0, (n-nWhole)*2, 1)
-		unpackBGRX4Run(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackBGRX4Run(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -989,32 +709,14 @@ func unpackBGRX4Portable(firstLane int, n int, dst []byte, dstPitch int, src []b
 	v8 := lane.Float(v7)
 	v9 := v1
 	for v9 < v0 {
-		v11 := v9 * 4
-		v12 := v9 * 2
-		v13 := lane.Load16(src, v12)
-		v14 := v13 >> 8
-		v15 := v14 & v6
-		v16 := float32(int32(v15))
-		v17 := float32(v16 * v8)
-		v18 := v13 >> 4
-		v19 := v18 & v6
-		v20 := float32(int32(v19))
-		v21 := float32(v20 * v8)
-		v22 := v13 & v6
-		v23 := float32(int32(v22))
-		v24 := float32(v23 * v8)
-		v25 := lane.Bits(v17)
-		lane.Store32(dst, v11, v25)
-		v26 := lane.Bits(v21)
-		v27 := v2 + v11
-		lane.Store32(dst, v27, v26)
-		v28 := lane.Bits(v24)
-		v29 := v3 + v11
-		lane.Store32(dst, v29, v28)
-		v30 := v4 + v11
-		lane.Store32(dst, v30, v5)
-		v31 := v9 + 1
-		v9 = v31
+		v10 := v9 * 4
+		v11 := lane.Load16(src, v9*2)
+		lane.Store32(dst, v10, lane.Bits(float32(float32(int32((v11>>8)&v6))*v8)))
+		lane.Store32(dst, v2+v10, lane.Bits(float32(float32(int32((v11>>4)&v6))*v8)))
+		lane.Store32(dst, v3+v10, lane.Bits(float32(float32(int32(v11&v6))*v8)))
+		lane.Store32(dst, v4+v10, v5)
+		v12 := v9 + 1
+		v9 = v12
 	}
 }
 
@@ -1023,18 +725,16 @@ func unpackABGR4(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 2, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackABGR4Run(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [32]byte
 		lane.CopyRows(srcTail[:], 32, srcBytes[nWhole*2:], 0, (n-nWhole)*2, 1)
-		unpackABGR4Run(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackABGR4Run(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -1049,37 +749,14 @@ func unpackABGR4Portable(firstLane int, n int, dst []byte, dstPitch int, src []b
 	v7 := lane.Float(v6)
 	v8 := v1
 	for v8 < v0 {
-		v10 := v8 * 4
-		v11 := v8 * 2
-		v12 := lane.Load16(src, v11)
-		v13 := v12 & v5
-		v14 := float32(int32(v13))
-		v15 := float32(v14 * v7)
-		v16 := v12 >> 12
-		v17 := v16 & v5
-		v18 := float32(int32(v17))
-		v19 := float32(v18 * v7)
-		v20 := v12 >> 8
-		v21 := v20 & v5
-		v22 := float32(int32(v21))
-		v23 := float32(v22 * v7)
-		v24 := v12 >> 4
-		v25 := v24 & v5
-		v26 := float32(int32(v25))
-		v27 := float32(v26 * v7)
-		v28 := lane.Bits(v19)
-		lane.Store32(dst, v10, v28)
-		v29 := lane.Bits(v23)
-		v30 := v2 + v10
-		lane.Store32(dst, v30, v29)
-		v31 := lane.Bits(v27)
-		v32 := v3 + v10
-		lane.Store32(dst, v32, v31)
-		v33 := lane.Bits(v15)
-		v34 := v4 + v10
-		lane.Store32(dst, v34, v33)
-		v35 := v8 + 1
-		v8 = v35
+		v9 := v8 * 4
+		v10 := lane.Load16(src, v8*2)
+		lane.Store32(dst, v9, lane.Bits(float32(float32(int32((v10>>12)&v5))*v7)))
+		lane.Store32(dst, v2+v9, lane.Bits(float32(float32(int32((v10>>8)&v5))*v7)))
+		lane.Store32(dst, v3+v9, lane.Bits(float32(float32(int32((v10>>4)&v5))*v7)))
+		lane.Store32(dst, v4+v9, lane.Bits(float32(float32(int32(v10&v5))*v7)))
+		v11 := v8 + 1
+		v8 = v11
 	}
 }
 
@@ -1088,18 +765,16 @@ func unpackB2G3R3(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 1, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackB2G3R3Run(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [16]byte
 		lane.CopyRows(srcTail[:], 16, srcBytes[nWhole*1:], 0, (n-nWhole)*1, 1)
-		unpackB2G3R3Run(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackB2G3R3Run(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -1118,31 +793,14 @@ func unpackB2G3R3Portable(firstLane int, n int, dst []byte, dstPitch int, src []
 	v11 := lane.Float(v10)
 	v12 := v1
 	for v12 < v0 {
-		v14 := v12 * 4
-		v15 := lane.Load8(src, v12)
-		v16 := v15 >> 5
-		v17 := v16 & v6
-		v18 := float32(int32(v17))
-		v19 := float32(v18 * v8)
-		v20 := v15 >> 2
-		v21 := v20 & v6
-		v22 := float32(int32(v21))
-		v23 := float32(v22 * v8)
-		v24 := v15 & v9
-		v25 := float32(int32(v24))
-		v26 := float32(v25 * v11)
-		v27 := lane.Bits(v19)
-		lane.Store32(dst, v14, v27)
-		v28 := lane.Bits(v23)
-		v29 := v2 + v14
-		lane.Store32(dst, v29, v28)
-		v30 := lane.Bits(v26)
-		v31 := v3 + v14
-		lane.Store32(dst, v31, v30)
-		v32 := v4 + v14
-		lane.Store32(dst, v32, v5)
-		v33 := v12 + 1
-		v12 = v33
+		v13 := v12 * 4
+		v14 := lane.Load8(src, v12)
+		lane.Store32(dst, v13, lane.Bits(float32(float32(int32((v14>>5)&v6))*v8)))
+		lane.Store32(dst, v2+v13, lane.Bits(float32(float32(int32((v14>>2)&v6))*v8)))
+		lane.Store32(dst, v3+v13, lane.Bits(float32(float32(int32(v14&v9))*v11)))
+		lane.Store32(dst, v4+v13, v5)
+		v15 := v12 + 1
+		v12 = v15
 	}
 }
 
@@ -1151,18 +809,16 @@ func unpackB2G3R3A8(dst []float32, dstPitch int, src []byte, d3dx uint32, n int)
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 2, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackB2G3R3A8Run(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [32]byte
 		lane.CopyRows(srcTail[:], 32, srcBytes[nWhole*2:], 0, (n-nWhole)*2, 1)
-		unpackB2G3R3A8Run(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackB2G3R3A8Run(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -1182,36 +838,14 @@ func unpackB2G3R3A8Portable(firstLane int, n int, dst []byte, dstPitch int, src 
 	v12 := lane.Float(v11)
 	v13 := v1
 	for v13 < v0 {
-		v15 := v13 * 4
-		v16 := v13 * 2
-		v17 := lane.Load16(src, v16)
-		v18 := v17 >> 8 & 0xff << 0
-		v19 := float32(int32(v18))
-		v20 := float32(v19 * v6)
-		v21 := v17 >> 5
-		v22 := v21 & v7
-		v23 := float32(int32(v22))
-		v24 := float32(v23 * v9)
-		v25 := v17 >> 2
-		v26 := v25 & v7
-		v27 := float32(int32(v26))
-		v28 := float32(v27 * v9)
-		v29 := v17 & v10
-		v30 := float32(int32(v29))
-		v31 := float32(v30 * v12)
-		v32 := lane.Bits(v24)
-		lane.Store32(dst, v15, v32)
-		v33 := lane.Bits(v28)
-		v34 := v2 + v15
-		lane.Store32(dst, v34, v33)
-		v35 := lane.Bits(v31)
-		v36 := v3 + v15
-		lane.Store32(dst, v36, v35)
-		v37 := lane.Bits(v20)
-		v38 := v4 + v15
-		lane.Store32(dst, v38, v37)
-		v39 := v13 + 1
-		v13 = v39
+		v14 := v13 * 4
+		v15 := lane.Load16(src, v13*2)
+		lane.Store32(dst, v14, lane.Bits(float32(float32(int32((v15>>5)&v7))*v9)))
+		lane.Store32(dst, v2+v14, lane.Bits(float32(float32(int32((v15>>2)&v7))*v9)))
+		lane.Store32(dst, v3+v14, lane.Bits(float32(float32(int32(v15&v10))*v12)))
+		lane.Store32(dst, v4+v14, lane.Bits(float32(float32(int32(v15>>8&0xff))*v6)))
+		v16 := v13 + 1
+		v13 = v16
 	}
 }
 
@@ -1220,18 +854,16 @@ func unpackRGB10A2(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) 
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 4, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackRGB10A2Run(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [64]byte
 		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], 0, (n-nWhole)*4, 1)
-		unpackRGB10A2Run(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackRGB10A2Run(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -1248,35 +880,14 @@ func unpackRGB10A2Portable(firstLane int, n int, dst []byte, dstPitch int, src [
 	v9 := lane.Float(v8)
 	v10 := v1
 	for v10 < v0 {
-		v12 := v10 * 4
-		v13 := lane.Load32(src, v12)
-		v14 := v13 >> 30
-		v15 := float32(int32(v14))
-		v16 := float32(v15 * v6)
-		v17 := v13 & v7
-		v18 := float32(int32(v17))
-		v19 := float32(v18 * v9)
-		v20 := v13 >> 10
-		v21 := v20 & v7
-		v22 := float32(int32(v21))
-		v23 := float32(v22 * v9)
-		v24 := v13 >> 20
-		v25 := v24 & v7
-		v26 := float32(int32(v25))
-		v27 := float32(v26 * v9)
-		v28 := lane.Bits(v19)
-		lane.Store32(dst, v12, v28)
-		v29 := lane.Bits(v23)
-		v30 := v2 + v12
-		lane.Store32(dst, v30, v29)
-		v31 := lane.Bits(v27)
-		v32 := v3 + v12
-		lane.Store32(dst, v32, v31)
-		v33 := lane.Bits(v16)
-		v34 := v4 + v12
-		lane.Store32(dst, v34, v33)
-		v35 := v10 + 1
-		v10 = v35
+		v11 := v10 * 4
+		v12 := lane.Load32(src, v11)
+		lane.Store32(dst, v11, lane.Bits(float32(float32(int32(v12&v7))*v9)))
+		lane.Store32(dst, v2+v11, lane.Bits(float32(float32(int32((v12>>10)&v7))*v9)))
+		lane.Store32(dst, v3+v11, lane.Bits(float32(float32(int32((v12>>20)&v7))*v9)))
+		lane.Store32(dst, v4+v11, lane.Bits(float32(float32(int32(v12>>30))*v6)))
+		v13 := v10 + 1
+		v10 = v13
 	}
 }
 
@@ -1285,18 +896,16 @@ func unpackBGR10A2(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) 
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 4, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackBGR10A2Run(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [64]byte
 		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], 0, (n-nWhole)*4, 1)
-		unpackBGR10A2Run(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackBGR10A2Run(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -1313,35 +922,14 @@ func unpackBGR10A2Portable(firstLane int, n int, dst []byte, dstPitch int, src [
 	v9 := lane.Float(v8)
 	v10 := v1
 	for v10 < v0 {
-		v12 := v10 * 4
-		v13 := lane.Load32(src, v12)
-		v14 := v13 >> 30
-		v15 := float32(int32(v14))
-		v16 := float32(v15 * v6)
-		v17 := v13 >> 20
-		v18 := v17 & v7
-		v19 := float32(int32(v18))
-		v20 := float32(v19 * v9)
-		v21 := v13 >> 10
-		v22 := v21 & v7
-		v23 := float32(int32(v22))
-		v24 := float32(v23 * v9)
-		v25 := v13 & v7
-		v26 := float32(int32(v25))
-		v27 := float32(v26 * v9)
-		v28 := lane.Bits(v20)
-		lane.Store32(dst, v12, v28)
-		v29 := lane.Bits(v24)
-		v30 := v2 + v12
-		lane.Store32(dst, v30, v29)
-		v31 := lane.Bits(v27)
-		v32 := v3 + v12
-		lane.Store32(dst, v32, v31)
-		v33 := lane.Bits(v16)
-		v34 := v4 + v12
-		lane.Store32(dst, v34, v33)
-		v35 := v10 + 1
-		v10 = v35
+		v11 := v10 * 4
+		v12 := lane.Load32(src, v11)
+		lane.Store32(dst, v11, lane.Bits(float32(float32(int32((v12>>20)&v7))*v9)))
+		lane.Store32(dst, v2+v11, lane.Bits(float32(float32(int32((v12>>10)&v7))*v9)))
+		lane.Store32(dst, v3+v11, lane.Bits(float32(float32(int32(v12&v7))*v9)))
+		lane.Store32(dst, v4+v11, lane.Bits(float32(float32(int32(v12>>30))*v6)))
+		v13 := v10 + 1
+		v10 = v13
 	}
 }
 
@@ -1350,18 +938,16 @@ func unpackRGB10A2XR(dst []float32, dstPitch int, src []byte, d3dx uint32, n int
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 4, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackRGB10A2XRRun(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [64]byte
 		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], 0, (n-nWhole)*4, 1)
-		unpackRGB10A2XRRun(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackRGB10A2XRRun(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -1379,38 +965,14 @@ func unpackRGB10A2XRPortable(firstLane int, n int, dst []byte, dstPitch int, src
 	v10 := lane.Float(v9)
 	v11 := v1
 	for v11 < v0 {
-		v13 := v11 * 4
-		v14 := lane.Load32(src, v13)
-		v15 := v14 >> 30
-		v16 := float32(int32(v15))
-		v17 := float32(v16 * v6)
-		v18 := v14 & v7
-		v19 := v18 - v8
-		v20 := float32(int32(v19))
-		v21 := float32(v20 * v10)
-		v22 := v14 >> 10
-		v23 := v22 & v7
-		v24 := v23 - v8
-		v25 := float32(int32(v24))
-		v26 := float32(v25 * v10)
-		v27 := v14 >> 20
-		v28 := v27 & v7
-		v29 := v28 - v8
-		v30 := float32(int32(v29))
-		v31 := float32(v30 * v10)
-		v32 := lane.Bits(v21)
-		lane.Store32(dst, v13, v32)
-		v33 := lane.Bits(v26)
-		v34 := v2 + v13
-		lane.Store32(dst, v34, v33)
-		v35 := lane.Bits(v31)
-		v36 := v3 + v13
-		lane.Store32(dst, v36, v35)
-		v37 := lane.Bits(v17)
-		v38 := v4 + v13
-		lane.Store32(dst, v38, v37)
-		v39 := v11 + 1
-		v11 = v39
+		v12 := v11 * 4
+		v13 := lane.Load32(src, v12)
+		lane.Store32(dst, v12, lane.Bits(float32(float32(int32((v13&v7)-v8))*v10)))
+		lane.Store32(dst, v2+v12, lane.Bits(float32(float32(int32(((v13>>10)&v7)-v8))*v10)))
+		lane.Store32(dst, v3+v12, lane.Bits(float32(float32(int32(((v13>>20)&v7)-v8))*v10)))
+		lane.Store32(dst, v4+v12, lane.Bits(float32(float32(int32(v13>>30))*v6)))
+		v14 := v11 + 1
+		v11 = v14
 	}
 }
 
@@ -1419,18 +981,16 @@ func unpackL8(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 1, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackL8Run(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [16]byte
 		lane.CopyRows(srcTail[:], 16, srcBytes[nWhole*1:], 0, (n-nWhole)*1, 1)
-		unpackL8Run(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackL8Run(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -1446,21 +1006,15 @@ func unpackL8Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte
 	v8 := lane.Float(v7)
 	v9 := v1
 	for v9 < v0 {
-		v11 := v9 * 4
-		v12 := lane.Load8(src, v9)
-		v13 := v12 & v6
-		v14 := float32(int32(v13))
-		v15 := float32(v14 * v8)
-		v16 := lane.Bits(v15)
-		lane.Store32(dst, v11, v16)
-		v17 := v2 + v11
-		lane.Store32(dst, v17, v16)
-		v18 := v3 + v11
-		lane.Store32(dst, v18, v16)
-		v19 := v4 + v11
-		lane.Store32(dst, v19, v5)
-		v20 := v9 + 1
-		v9 = v20
+		v10 := v9 * 4
+		v11 := lane.Load8(src, v9)
+		v12 := lane.Bits(float32(float32(int32(v11&v6)) * v8))
+		lane.Store32(dst, v10, v12)
+		lane.Store32(dst, v2+v10, v12)
+		lane.Store32(dst, v3+v10, v12)
+		lane.Store32(dst, v4+v10, v5)
+		v13 := v9 + 1
+		v9 = v13
 	}
 }
 
@@ -1469,18 +1023,16 @@ func unpackLA8(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 2, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackLA8Run(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [32]byte
 		lane.CopyRows(srcTail[:], 32, srcBytes[nWhole*2:], 0, (n-nWhole)*2, 1)
-		unpackLA8Run(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackLA8Run(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -1495,26 +1047,15 @@ func unpackLA8Portable(firstLane int, n int, dst []byte, dstPitch int, src []byt
 	v7 := uint32(0xff)
 	v8 := v1
 	for v8 < v0 {
-		v10 := v8 * 4
-		v11 := v8 * 2
-		v12 := lane.Load16(src, v11)
-		v13 := v12 >> 8 & 0xff << 0
-		v14 := float32(int32(v13))
-		v15 := float32(v14 * v6)
-		v16 := v12 & v7
-		v17 := float32(int32(v16))
-		v18 := float32(v17 * v6)
-		v19 := lane.Bits(v18)
-		lane.Store32(dst, v10, v19)
-		v20 := v2 + v10
-		lane.Store32(dst, v20, v19)
-		v21 := v3 + v10
-		lane.Store32(dst, v21, v19)
-		v22 := lane.Bits(v15)
-		v23 := v4 + v10
-		lane.Store32(dst, v23, v22)
-		v24 := v8 + 1
-		v8 = v24
+		v9 := v8 * 4
+		v10 := lane.Load16(src, v8*2)
+		v11 := lane.Bits(float32(float32(int32(v10&v7)) * v6))
+		lane.Store32(dst, v9, v11)
+		lane.Store32(dst, v2+v9, v11)
+		lane.Store32(dst, v3+v9, v11)
+		lane.Store32(dst, v4+v9, lane.Bits(float32(float32(int32(v10>>8&0xff))*v6)))
+		v12 := v8 + 1
+		v8 = v12
 	}
 }
 
@@ -1523,18 +1064,16 @@ func unpackLA4(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 1, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackLA4Run(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [16]byte
 		lane.CopyRows(srcTail[:], 16, srcBytes[nWhole*1:], 0, (n-nWhole)*1, 1)
-		unpackLA4Run(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackLA4Run(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -1549,26 +1088,15 @@ func unpackLA4Portable(firstLane int, n int, dst []byte, dstPitch int, src []byt
 	v7 := lane.Float(v6)
 	v8 := v1
 	for v8 < v0 {
-		v10 := v8 * 4
-		v11 := lane.Load8(src, v8)
-		v12 := v11 >> 4
-		v13 := v12 & v5
-		v14 := float32(int32(v13))
-		v15 := float32(v14 * v7)
-		v16 := v11 & v5
-		v17 := float32(int32(v16))
-		v18 := float32(v17 * v7)
-		v19 := lane.Bits(v18)
-		lane.Store32(dst, v10, v19)
-		v20 := v2 + v10
-		lane.Store32(dst, v20, v19)
-		v21 := v3 + v10
-		lane.Store32(dst, v21, v19)
-		v22 := lane.Bits(v15)
-		v23 := v4 + v10
-		lane.Store32(dst, v23, v22)
-		v24 := v8 + 1
-		v8 = v24
+		v9 := v8 * 4
+		v10 := lane.Load8(src, v8)
+		v11 := lane.Bits(float32(float32(int32(v10&v5)) * v7))
+		lane.Store32(dst, v9, v11)
+		lane.Store32(dst, v2+v9, v11)
+		lane.Store32(dst, v3+v9, v11)
+		lane.Store32(dst, v4+v9, lane.Bits(float32(float32(int32((v10>>4)&v5))*v7)))
+		v12 := v8 + 1
+		v8 = v12
 	}
 }
 
@@ -1577,18 +1105,16 @@ func unpackL16(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 2, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackL16Run(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [32]byte
 		lane.CopyRows(srcTail[:], 32, srcBytes[nWhole*2:], 0, (n-nWhole)*2, 1)
-		unpackL16Run(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackL16Run(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -1604,22 +1130,15 @@ func unpackL16Portable(firstLane int, n int, dst []byte, dstPitch int, src []byt
 	v8 := lane.Float(v7)
 	v9 := v1
 	for v9 < v0 {
-		v11 := v9 * 4
-		v12 := v9 * 2
-		v13 := lane.Load16(src, v12)
-		v14 := v13 & v6
-		v15 := float32(int32(v14))
-		v16 := float32(v15 * v8)
-		v17 := lane.Bits(v16)
-		lane.Store32(dst, v11, v17)
-		v18 := v2 + v11
-		lane.Store32(dst, v18, v17)
-		v19 := v3 + v11
-		lane.Store32(dst, v19, v17)
-		v20 := v4 + v11
-		lane.Store32(dst, v20, v5)
-		v21 := v9 + 1
-		v9 = v21
+		v10 := v9 * 4
+		v11 := lane.Load16(src, v9*2)
+		v12 := lane.Bits(float32(float32(int32(v11&v6)) * v8))
+		lane.Store32(dst, v10, v12)
+		lane.Store32(dst, v2+v10, v12)
+		lane.Store32(dst, v3+v10, v12)
+		lane.Store32(dst, v4+v10, v5)
+		v13 := v9 + 1
+		v9 = v13
 	}
 }
 
@@ -1628,18 +1147,16 @@ func unpackRGBA16F(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) 
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 8, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackRGBA16FRun(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [128]byte
 		lane.CopyRows(srcTail[:], 128, srcBytes[nWhole*8:], 0, (n-nWhole)*8, 1)
-		unpackRGBA16FRun(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackRGBA16FRun(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -1657,63 +1174,28 @@ func unpackRGBA16FPortable(firstLane int, n int, dst []byte, dstPitch int, src [
 	v10 := uint32(0xffff)
 	v11 := v1
 	for v11 < v0 {
-		v13 := v11 * 4
-		v14 := v11 * 8
-		v15 := lane.Load32(src, v14)
-		v16 := lane.Load32(src, v14+4)
-		v17 := v16 >> 16
-		v18 := v17 & v8
-		v19 := lane.Mask(v18 == v8)
-		v20 := v19 &^ v7
-		v21 := v9 & v20
-		v22 := v17 - v21
-		v23 := lane.FromHalf(v22)
-		v24 := v23 + v23
-		v25 := lane.Bits(v24)
-		v26 := lane.Bits(v23)
-		v27 := lane.Select(v25, v26, v20)
-		v28 := v15 & v10
-		v29 := v28 & v8
-		v30 := lane.Mask(v29 == v8)
-		v31 := v30 &^ v7
-		v32 := v9 & v31
-		v33 := v28 - v32
-		v34 := lane.FromHalf(v33)
-		v35 := v34 + v34
-		v36 := lane.Bits(v35)
-		v37 := lane.Bits(v34)
-		v38 := lane.Select(v36, v37, v31)
-		v39 := v15 >> 16
-		v40 := v39 & v8
-		v41 := lane.Mask(v40 == v8)
-		v42 := v41 &^ v7
-		v43 := v9 & v42
-		v44 := v39 - v43
-		v45 := lane.FromHalf(v44)
-		v46 := v45 + v45
-		v47 := lane.Bits(v46)
-		v48 := lane.Bits(v45)
-		v49 := lane.Select(v47, v48, v42)
-		v50 := v16 & v10
-		v51 := v50 & v8
-		v52 := lane.Mask(v51 == v8)
-		v53 := v52 &^ v7
-		v54 := v9 & v53
-		v55 := v50 - v54
-		v56 := lane.FromHalf(v55)
-		v57 := v56 + v56
-		v58 := lane.Bits(v57)
-		v59 := lane.Bits(v56)
-		v60 := lane.Select(v58, v59, v53)
-		lane.Store32(dst, v13, v38)
-		v61 := v2 + v13
-		lane.Store32(dst, v61, v49)
-		v62 := v3 + v13
-		lane.Store32(dst, v62, v60)
-		v63 := v4 + v13
-		lane.Store32(dst, v63, v27)
-		v64 := v11 + 1
-		v11 = v64
+		v12 := v11 * 4
+		v13 := v11 * 8
+		v14 := lane.Load32(src, v13)
+		v15 := lane.Load32(src, v13+4)
+		v16 := v15 >> 16
+		v17 := lane.Mask((v16&v8) == v8) &^ v7
+		v18 := lane.FromHalf(v16 - (v9 & v17))
+		v19 := v14 & v10
+		v20 := lane.Mask((v19&v8) == v8) &^ v7
+		v21 := lane.FromHalf(v19 - (v9 & v20))
+		v22 := v14 >> 16
+		v23 := lane.Mask((v22&v8) == v8) &^ v7
+		v24 := lane.FromHalf(v22 - (v9 & v23))
+		v25 := v15 & v10
+		v26 := lane.Mask((v25&v8) == v8) &^ v7
+		v27 := lane.FromHalf(v25 - (v9 & v26))
+		lane.Store32(dst, v12, lane.Select(lane.Bits(v21+v21), lane.Bits(v21), v20))
+		lane.Store32(dst, v2+v12, lane.Select(lane.Bits(v24+v24), lane.Bits(v24), v23))
+		lane.Store32(dst, v3+v12, lane.Select(lane.Bits(v27+v27), lane.Bits(v27), v26))
+		lane.Store32(dst, v4+v12, lane.Select(lane.Bits(v18+v18), lane.Bits(v18), v17))
+		v28 := v11 + 1
+		v11 = v28
 	}
 }
 
@@ -1722,18 +1204,16 @@ func unpackRG16F(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 4, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackRG16FRun(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [64]byte
 		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], 0, (n-nWhole)*4, 1)
-		unpackRG16FRun(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackRG16FRun(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -1753,39 +1233,20 @@ func unpackRG16FPortable(firstLane int, n int, dst []byte, dstPitch int, src []b
 	v12 := v8 &^ v7
 	v13 := v1
 	for v13 < v0 {
-		v15 := v13 * 4
-		v16 := lane.Load32(src, v15)
-		v17 := v16 & v9
-		v18 := v17 & v10
-		v19 := lane.Mask(v18 == v10)
-		v20 := v19 &^ v7
-		v21 := v11 & v20
-		v22 := v17 - v21
-		v23 := lane.FromHalf(v22)
-		v24 := v23 + v23
-		v25 := lane.Bits(v24)
-		v26 := lane.Bits(v23)
-		v27 := lane.Select(v25, v26, v20)
-		v28 := v16 >> 16
-		v29 := v28 & v10
-		v30 := lane.Mask(v29 == v10)
-		v31 := v30 &^ v7
-		v32 := v11 & v31
-		v33 := v28 - v32
-		v34 := lane.FromHalf(v33)
-		v35 := v34 + v34
-		v36 := lane.Bits(v35)
-		v37 := lane.Bits(v34)
-		v38 := lane.Select(v36, v37, v31)
-		lane.Store32(dst, v15, v27)
-		v39 := v2 + v15
-		lane.Store32(dst, v39, v38)
-		v40 := v3 + v15
-		lane.Store32(dst, v40, v12)
-		v41 := v4 + v15
-		lane.Store32(dst, v41, v8)
-		v42 := v13 + 1
-		v13 = v42
+		v14 := v13 * 4
+		v15 := lane.Load32(src, v14)
+		v16 := v15 & v9
+		v17 := lane.Mask((v16&v10) == v10) &^ v7
+		v18 := lane.FromHalf(v16 - (v11 & v17))
+		v19 := v15 >> 16
+		v20 := lane.Mask((v19&v10) == v10) &^ v7
+		v21 := lane.FromHalf(v19 - (v11 & v20))
+		lane.Store32(dst, v14, lane.Select(lane.Bits(v18+v18), lane.Bits(v18), v17))
+		lane.Store32(dst, v2+v14, lane.Select(lane.Bits(v21+v21), lane.Bits(v21), v20))
+		lane.Store32(dst, v3+v14, v12)
+		lane.Store32(dst, v4+v14, v8)
+		v22 := v13 + 1
+		v13 = v22
 	}
 }
 
@@ -1794,18 +1255,16 @@ func unpackR16F(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 2, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackR16FRun(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [32]byte
 		lane.CopyRows(srcTail[:], 32, srcBytes[nWhole*2:], 0, (n-nWhole)*2, 1)
-		unpackR16FRun(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackR16FRun(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -1824,30 +1283,19 @@ func unpackR16FPortable(firstLane int, n int, dst []byte, dstPitch int, src []by
 	v11 := uint32(0x400)
 	v12 := v1
 	for v12 < v0 {
-		v14 := v12 * 4
-		v15 := v12 * 2
-		v16 := lane.Load16(src, v15)
-		v17 := v16 & v9
-		v18 := v17 & v10
-		v19 := lane.Mask(v18 == v10)
-		v20 := v19 &^ v7
-		v21 := v11 & v20
-		v22 := v17 - v21
-		v23 := lane.FromHalf(v22)
-		v24 := v23 + v23
-		v25 := lane.Bits(v24)
-		v26 := lane.Bits(v23)
-		v27 := lane.Select(v25, v26, v20)
-		v28 := lane.Select(v27, v8, v7)
-		lane.Store32(dst, v14, v27)
-		v29 := v2 + v14
-		lane.Store32(dst, v29, v28)
-		v30 := v3 + v14
-		lane.Store32(dst, v30, v28)
-		v31 := v4 + v14
-		lane.Store32(dst, v31, v8)
-		v32 := v12 + 1
-		v12 = v32
+		v13 := v12 * 4
+		v14 := lane.Load16(src, v12*2)
+		v15 := v14 & v9
+		v16 := lane.Mask((v15&v10) == v10) &^ v7
+		v17 := lane.FromHalf(v15 - (v11 & v16))
+		v18 := lane.Select(lane.Bits(v17+v17), lane.Bits(v17), v16)
+		v19 := lane.Select(v18, v8, v7)
+		lane.Store32(dst, v13, v18)
+		lane.Store32(dst, v2+v13, v19)
+		lane.Store32(dst, v3+v13, v19)
+		lane.Store32(dst, v4+v13, v8)
+		v20 := v12 + 1
+		v12 = v20
 	}
 }
 
@@ -1856,18 +1304,16 @@ func unpackRGBA32F(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) 
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 16, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackRGBA32FRun(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [256]byte
 		lane.CopyRows(srcTail[:], 256, srcBytes[nWhole*16:], 0, (n-nWhole)*16, 1)
-		unpackRGBA32FRun(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackRGBA32FRun(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -1879,21 +1325,18 @@ func unpackRGBA32FPortable(firstLane int, n int, dst []byte, dstPitch int, src [
 	v4 := v2 * 3
 	v5 := v1
 	for v5 < v0 {
-		v7 := v5 * 4
-		v8 := v5 * 16
-		v9 := lane.Load32(src, v8)
-		v10 := lane.Load32(src, v8+4)
-		v11 := lane.Load32(src, v8+8)
-		v12 := lane.Load32(src, v8+12)
-		lane.Store32(dst, v7, v9)
-		v13 := v2 + v7
-		lane.Store32(dst, v13, v10)
-		v14 := v3 + v7
-		lane.Store32(dst, v14, v11)
-		v15 := v4 + v7
-		lane.Store32(dst, v15, v12)
-		v16 := v5 + 1
-		v5 = v16
+		v6 := v5 * 4
+		v7 := v5 * 16
+		v8 := lane.Load32(src, v7)
+		v9 := lane.Load32(src, v7+4)
+		v10 := lane.Load32(src, v7+8)
+		v11 := lane.Load32(src, v7+12)
+		lane.Store32(dst, v6, v8)
+		lane.Store32(dst, v2+v6, v9)
+		lane.Store32(dst, v3+v6, v10)
+		lane.Store32(dst, v4+v6, v11)
+		v12 := v5 + 1
+		v5 = v12
 	}
 }
 
@@ -1902,18 +1345,16 @@ func unpackRGB32F(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 12, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackRGB32FRun(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [192]byte
 		lane.CopyRows(srcTail[:], 192, srcBytes[nWhole*12:], 0, (n-nWhole)*12, 1)
-		unpackRGB32FRun(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackRGB32FRun(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -1926,20 +1367,17 @@ func unpackRGB32FPortable(firstLane int, n int, dst []byte, dstPitch int, src []
 	v5 := uint32(0x3f800000)
 	v6 := v1
 	for v6 < v0 {
-		v8 := v6 * 4
-		v9 := v6 * 12
-		v10 := lane.Load32(src, v9)
-		v11 := lane.Load32(src, v9+4)
-		v12 := lane.Load32(src, v9+8)
-		lane.Store32(dst, v8, v10)
-		v13 := v2 + v8
-		lane.Store32(dst, v13, v11)
-		v14 := v3 + v8
-		lane.Store32(dst, v14, v12)
-		v15 := v4 + v8
-		lane.Store32(dst, v15, v5)
-		v16 := v6 + 1
-		v6 = v16
+		v7 := v6 * 4
+		v8 := v6 * 12
+		v9 := lane.Load32(src, v8)
+		v10 := lane.Load32(src, v8+4)
+		v11 := lane.Load32(src, v8+8)
+		lane.Store32(dst, v7, v9)
+		lane.Store32(dst, v2+v7, v10)
+		lane.Store32(dst, v3+v7, v11)
+		lane.Store32(dst, v4+v7, v5)
+		v12 := v6 + 1
+		v6 = v12
 	}
 }
 
@@ -1948,18 +1386,16 @@ func unpackRG32F(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 8, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackRG32FRun(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [128]byte
 		lane.CopyRows(srcTail[:], 128, srcBytes[nWhole*8:], 0, (n-nWhole)*8, 1)
-		unpackRG32FRun(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackRG32FRun(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -1971,24 +1407,20 @@ func unpackRG32FPortable(firstLane int, n int, dst []byte, dstPitch int, src []b
 	v4 := v2 * 3
 	v5 := d3dx
 	v6 := uint32(0x0)
-	v7 := lane.Mask(v5 == v6)
-	v8 := uint32(0x3f800000)
-	v9 := v8 &^ v7
-	v10 := v1
-	for v10 < v0 {
-		v12 := v10 * 4
-		v13 := v10 * 8
-		v14 := lane.Load32(src, v13)
-		v15 := lane.Load32(src, v13+4)
-		lane.Store32(dst, v12, v14)
-		v16 := v2 + v12
-		lane.Store32(dst, v16, v15)
-		v17 := v3 + v12
-		lane.Store32(dst, v17, v9)
-		v18 := v4 + v12
-		lane.Store32(dst, v18, v8)
-		v19 := v10 + 1
-		v10 = v19
+	v7 := uint32(0x3f800000)
+	v8 := v7 &^ lane.Mask(v5 == v6)
+	v9 := v1
+	for v9 < v0 {
+		v10 := v9 * 4
+		v11 := v9 * 8
+		v12 := lane.Load32(src, v11)
+		v13 := lane.Load32(src, v11+4)
+		lane.Store32(dst, v10, v12)
+		lane.Store32(dst, v2+v10, v13)
+		lane.Store32(dst, v3+v10, v8)
+		lane.Store32(dst, v4+v10, v7)
+		v14 := v9 + 1
+		v9 = v14
 	}
 }
 
@@ -1997,18 +1429,16 @@ func unpackR32F(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 4, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackR32FRun(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [64]byte
 		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], 0, (n-nWhole)*4, 1)
-		unpackR32FRun(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackR32FRun(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -2024,18 +1454,15 @@ func unpackR32FPortable(firstLane int, n int, dst []byte, dstPitch int, src []by
 	v8 := uint32(0x3f800000)
 	v9 := v1
 	for v9 < v0 {
-		v11 := v9 * 4
-		v12 := lane.Load32(src, v11)
-		v13 := lane.Select(v12, v8, v7)
-		lane.Store32(dst, v11, v12)
-		v14 := v2 + v11
-		lane.Store32(dst, v14, v13)
-		v15 := v3 + v11
-		lane.Store32(dst, v15, v13)
-		v16 := v4 + v11
-		lane.Store32(dst, v16, v8)
-		v17 := v9 + 1
-		v9 = v17
+		v10 := v9 * 4
+		v11 := lane.Load32(src, v10)
+		v12 := lane.Select(v11, v8, v7)
+		lane.Store32(dst, v10, v11)
+		lane.Store32(dst, v2+v10, v12)
+		lane.Store32(dst, v3+v10, v12)
+		lane.Store32(dst, v4+v10, v8)
+		v13 := v9 + 1
+		v9 = v13
 	}
 }
 
@@ -2044,18 +1471,16 @@ func unpackRG11B10F(dst []float32, dstPitch int, src []byte, d3dx uint32, n int)
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 4, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackRG11B10FRun(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [64]byte
 		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], 0, (n-nWhole)*4, 1)
-		unpackRG11B10FRun(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackRG11B10FRun(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -2069,30 +1494,14 @@ func unpackRG11B10FPortable(firstLane int, n int, dst []byte, dstPitch int, src 
 	v6 := uint32(0x7ff)
 	v7 := v1
 	for v7 < v0 {
-		v9 := v7 * 4
-		v10 := lane.Load32(src, v9)
-		v11 := v10 & v6
-		v12 := v11 << 4
-		v13 := lane.FromHalf(v12)
-		v14 := v10 >> 11
-		v15 := v14 & v6
-		v16 := v15 << 4
-		v17 := lane.FromHalf(v16)
-		v18 := v10 >> 22
-		v19 := v18 << 5
-		v20 := lane.FromHalf(v19)
-		v21 := lane.Bits(v13)
-		lane.Store32(dst, v9, v21)
-		v22 := lane.Bits(v17)
-		v23 := v2 + v9
-		lane.Store32(dst, v23, v22)
-		v24 := lane.Bits(v20)
-		v25 := v3 + v9
-		lane.Store32(dst, v25, v24)
-		v26 := v4 + v9
-		lane.Store32(dst, v26, v5)
-		v27 := v7 + 1
-		v7 = v27
+		v8 := v7 * 4
+		v9 := lane.Load32(src, v8)
+		lane.Store32(dst, v8, lane.Bits(lane.FromHalf((v9&v6)<<4)))
+		lane.Store32(dst, v2+v8, lane.Bits(lane.FromHalf(((v9>>11)&v6)<<4)))
+		lane.Store32(dst, v3+v8, lane.Bits(lane.FromHalf((v9>>22)<<5)))
+		lane.Store32(dst, v4+v8, v5)
+		v10 := v7 + 1
+		v7 = v10
 	}
 }
 
@@ -2101,18 +1510,16 @@ func unpackRGB9E5(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 4, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackRGB9E5Run(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [64]byte
 		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], 0, (n-nWhole)*4, 1)
-		unpackRGB9E5Run(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackRGB9E5Run(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -2127,35 +1534,15 @@ func unpackRGB9E5Portable(firstLane int, n int, dst []byte, dstPitch int, src []
 	v7 := uint32(0x1ff)
 	v8 := v1
 	for v8 < v0 {
-		v10 := v8 * 4
-		v11 := lane.Load32(src, v10)
-		v12 := v11 >> 27
-		v13 := v12 + v6
-		v14 := v13 << 23
-		v15 := lane.Float(v14)
-		v16 := v11 & v7
-		v17 := float32(int32(v16))
-		v18 := float32(v17 * v15)
-		v19 := v11 >> 9
-		v20 := v19 & v7
-		v21 := float32(int32(v20))
-		v22 := float32(v21 * v15)
-		v23 := v11 >> 18
-		v24 := v23 & v7
-		v25 := float32(int32(v24))
-		v26 := float32(v25 * v15)
-		v27 := lane.Bits(v18)
-		lane.Store32(dst, v10, v27)
-		v28 := lane.Bits(v22)
-		v29 := v2 + v10
-		lane.Store32(dst, v29, v28)
-		v30 := lane.Bits(v26)
-		v31 := v3 + v10
-		lane.Store32(dst, v31, v30)
-		v32 := v4 + v10
-		lane.Store32(dst, v32, v5)
-		v33 := v8 + 1
-		v8 = v33
+		v9 := v8 * 4
+		v10 := lane.Load32(src, v9)
+		v11 := lane.Float(((v10 >> 27) + v6) << 23)
+		lane.Store32(dst, v9, lane.Bits(float32(float32(int32(v10&v7))*v11)))
+		lane.Store32(dst, v2+v9, lane.Bits(float32(float32(int32((v10>>9)&v7))*v11)))
+		lane.Store32(dst, v3+v9, lane.Bits(float32(float32(int32((v10>>18)&v7))*v11)))
+		lane.Store32(dst, v4+v9, v5)
+		v12 := v8 + 1
+		v8 = v12
 	}
 }
 
@@ -2164,18 +1551,16 @@ func unpackRGBA8S(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 4, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackRGBA8SRun(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [64]byte
 		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], 0, (n-nWhole)*4, 1)
-		unpackRGBA8SRun(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackRGBA8SRun(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -2191,40 +1576,17 @@ func unpackRGBA8SPortable(firstLane int, n int, dst []byte, dstPitch int, src []
 	v8 := lane.Float(v7)
 	v9 := v1
 	for v9 < v0 {
-		v11 := v9 * 4
-		v12 := lane.Load32(src, v11)
-		v13 := uint32(int32(v12) >> 24)
-		v14 := float32(int32(v13))
-		v15 := float32(v14 * v6)
-		v16 := lane.Max(v15, v8)
-		v17 := v12 << 24
-		v18 := uint32(int32(v17) >> 24)
-		v19 := float32(int32(v18))
-		v20 := float32(v19 * v6)
-		v21 := lane.Max(v20, v8)
-		v22 := v12 << 16
-		v23 := uint32(int32(v22) >> 24)
-		v24 := float32(int32(v23))
-		v25 := float32(v24 * v6)
-		v26 := lane.Max(v25, v8)
-		v27 := v12 << 8
-		v28 := uint32(int32(v27) >> 24)
-		v29 := float32(int32(v28))
-		v30 := float32(v29 * v6)
-		v31 := lane.Max(v30, v8)
-		v32 := lane.Bits(v21)
-		lane.Store32(dst, v11, v32)
-		v33 := lane.Bits(v26)
-		v34 := v2 + v11
-		lane.Store32(dst, v34, v33)
-		v35 := lane.Bits(v31)
-		v36 := v3 + v11
-		lane.Store32(dst, v36, v35)
-		v37 := lane.Bits(v16)
-		v38 := v4 + v11
-		lane.Store32(dst, v38, v37)
-		v39 := v9 + 1
-		v9 = v39
+		v10 := v9 * 4
+		v11 := lane.Load32(src, v10)
+		v12 := lane.Bits(lane.Max(float32(float32(int32(uint32(int32(v11<<24)>>24)))*v6), v8))
+		lane.Store32(dst, v10, v12)
+		v13 := lane.Bits(lane.Max(float32(float32(int32(uint32(int32(v11<<16)>>24)))*v6), v8))
+		lane.Store32(dst, v2+v10, v13)
+		v14 := lane.Bits(lane.Max(float32(float32(int32(uint32(int32(v11<<8)>>24)))*v6), v8))
+		lane.Store32(dst, v3+v10, v14)
+		lane.Store32(dst, v4+v10, lane.Bits(lane.Max(float32(float32(int32(uint32(int32(v11)>>24)))*v6), v8)))
+		v15 := v9 + 1
+		v9 = v15
 	}
 }
 
@@ -2233,18 +1595,16 @@ func unpackRG8S(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 2, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackRG8SRun(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [32]byte
 		lane.CopyRows(srcTail[:], 32, srcBytes[nWhole*2:], 0, (n-nWhole)*2, 1)
-		unpackRG8SRun(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackRG8SRun(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -2256,39 +1616,24 @@ func unpackRG8SPortable(firstLane int, n int, dst []byte, dstPitch int, src []by
 	v4 := v2 * 3
 	v5 := d3dx
 	v6 := uint32(0x0)
-	v7 := lane.Mask(v5 == v6)
-	v8 := uint32(0x3f800000)
-	v9 := uint32(0x3c010204)
-	v10 := lane.Float(v9)
-	v11 := uint32(0xbf800000)
-	v12 := lane.Float(v11)
-	v13 := v8 &^ v7
-	v14 := v1
-	for v14 < v0 {
-		v16 := v14 * 4
-		v17 := v14 * 2
-		v18 := lane.Load16(src, v17)
-		v19 := v18 << 24
-		v20 := uint32(int32(v19) >> 24)
-		v21 := float32(int32(v20))
-		v22 := float32(v21 * v10)
-		v23 := lane.Max(v22, v12)
-		v24 := v18 << 16
-		v25 := uint32(int32(v24) >> 24)
-		v26 := float32(int32(v25))
-		v27 := float32(v26 * v10)
-		v28 := lane.Max(v27, v12)
-		v29 := lane.Bits(v23)
-		lane.Store32(dst, v16, v29)
-		v30 := lane.Bits(v28)
-		v31 := v2 + v16
-		lane.Store32(dst, v31, v30)
-		v32 := v3 + v16
-		lane.Store32(dst, v32, v13)
-		v33 := v4 + v16
-		lane.Store32(dst, v33, v8)
-		v34 := v14 + 1
-		v14 = v34
+	v7 := uint32(0x3f800000)
+	v8 := uint32(0x3c010204)
+	v9 := lane.Float(v8)
+	v10 := uint32(0xbf800000)
+	v11 := lane.Float(v10)
+	v12 := v7 &^ lane.Mask(v5 == v6)
+	v13 := v1
+	for v13 < v0 {
+		v14 := v13 * 4
+		v15 := lane.Load16(src, v13*2)
+		v16 := lane.Bits(lane.Max(float32(float32(int32(uint32(int32(v15<<24)>>24)))*v9), v11))
+		lane.Store32(dst, v14, v16)
+		v17 := lane.Bits(lane.Max(float32(float32(int32(uint32(int32(v15<<16)>>24)))*v9), v11))
+		lane.Store32(dst, v2+v14, v17)
+		lane.Store32(dst, v3+v14, v12)
+		lane.Store32(dst, v4+v14, v7)
+		v18 := v13 + 1
+		v13 = v18
 	}
 }
 
@@ -2297,18 +1642,16 @@ func unpackR8S(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 1, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackR8SRun(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [16]byte
 		lane.CopyRows(srcTail[:], 16, srcBytes[nWhole*1:], 0, (n-nWhole)*1, 1)
-		unpackR8SRun(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackR8SRun(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -2328,24 +1671,16 @@ func unpackR8SPortable(firstLane int, n int, dst []byte, dstPitch int, src []byt
 	v12 := lane.Float(v11)
 	v13 := v1
 	for v13 < v0 {
-		v15 := v13 * 4
-		v16 := lane.Load8(src, v13)
-		v17 := v16 << 24
-		v18 := uint32(int32(v17) >> 24)
-		v19 := float32(int32(v18))
-		v20 := float32(v19 * v10)
-		v21 := lane.Max(v20, v12)
-		v22 := lane.Bits(v21)
-		v23 := lane.Select(v22, v8, v7)
-		lane.Store32(dst, v15, v22)
-		v24 := v2 + v15
-		lane.Store32(dst, v24, v23)
-		v25 := v3 + v15
-		lane.Store32(dst, v25, v23)
-		v26 := v4 + v15
-		lane.Store32(dst, v26, v8)
-		v27 := v13 + 1
-		v13 = v27
+		v14 := v13 * 4
+		v15 := lane.Load8(src, v13)
+		v16 := lane.Bits(lane.Max(float32(float32(int32(uint32(int32(v15<<24)>>24)))*v10), v12))
+		v17 := lane.Select(v16, v8, v7)
+		lane.Store32(dst, v14, v16)
+		lane.Store32(dst, v2+v14, v17)
+		lane.Store32(dst, v3+v14, v17)
+		lane.Store32(dst, v4+v14, v8)
+		v18 := v13 + 1
+		v13 = v18
 	}
 }
 
@@ -2354,18 +1689,16 @@ func unpackRGBA16S(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) 
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 8, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackRGBA16SRun(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [128]byte
 		lane.CopyRows(srcTail[:], 128, srcBytes[nWhole*8:], 0, (n-nWhole)*8, 1)
-		unpackRGBA16SRun(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackRGBA16SRun(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -2381,41 +1714,18 @@ func unpackRGBA16SPortable(firstLane int, n int, dst []byte, dstPitch int, src [
 	v8 := lane.Float(v7)
 	v9 := v1
 	for v9 < v0 {
-		v11 := v9 * 4
-		v12 := v9 * 8
-		v13 := lane.Load32(src, v12)
-		v14 := lane.Load32(src, v12+4)
-		v15 := uint32(int32(v14) >> 16)
-		v16 := float32(int32(v15))
-		v17 := float32(v16 * v6)
-		v18 := lane.Max(v17, v8)
-		v19 := v13 << 16
-		v20 := uint32(int32(v19) >> 16)
-		v21 := float32(int32(v20))
-		v22 := float32(v21 * v6)
-		v23 := lane.Max(v22, v8)
-		v24 := uint32(int32(v13) >> 16)
-		v25 := float32(int32(v24))
-		v26 := float32(v25 * v6)
-		v27 := lane.Max(v26, v8)
-		v28 := v14 << 16
-		v29 := uint32(int32(v28) >> 16)
-		v30 := float32(int32(v29))
-		v31 := float32(v30 * v6)
-		v32 := lane.Max(v31, v8)
-		v33 := lane.Bits(v23)
-		lane.Store32(dst, v11, v33)
-		v34 := lane.Bits(v27)
-		v35 := v2 + v11
-		lane.Store32(dst, v35, v34)
-		v36 := lane.Bits(v32)
-		v37 := v3 + v11
-		lane.Store32(dst, v37, v36)
-		v38 := lane.Bits(v18)
-		v39 := v4 + v11
-		lane.Store32(dst, v39, v38)
-		v40 := v9 + 1
-		v9 = v40
+		v10 := v9 * 4
+		v11 := v9 * 8
+		v12 := lane.Load32(src, v11)
+		v13 := lane.Load32(src, v11+4)
+		v14 := lane.Bits(lane.Max(float32(float32(int32(uint32(int32(v12<<16)>>16)))*v6), v8))
+		lane.Store32(dst, v10, v14)
+		lane.Store32(dst, v2+v10, lane.Bits(lane.Max(float32(float32(int32(uint32(int32(v12)>>16)))*v6), v8)))
+		v15 := lane.Bits(lane.Max(float32(float32(int32(uint32(int32(v13<<16)>>16)))*v6), v8))
+		lane.Store32(dst, v3+v10, v15)
+		lane.Store32(dst, v4+v10, lane.Bits(lane.Max(float32(float32(int32(uint32(int32(v13)>>16)))*v6), v8)))
+		v16 := v9 + 1
+		v9 = v16
 	}
 }
 
@@ -2424,18 +1734,16 @@ func unpackRG16S(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 4, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackRG16SRun(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [64]byte
 		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], 0, (n-nWhole)*4, 1)
-		unpackRG16SRun(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackRG16SRun(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -2447,37 +1755,23 @@ func unpackRG16SPortable(firstLane int, n int, dst []byte, dstPitch int, src []b
 	v4 := v2 * 3
 	v5 := d3dx
 	v6 := uint32(0x0)
-	v7 := lane.Mask(v5 == v6)
-	v8 := uint32(0x3f800000)
-	v9 := uint32(0x38000100)
-	v10 := lane.Float(v9)
-	v11 := uint32(0xbf800000)
-	v12 := lane.Float(v11)
-	v13 := v8 &^ v7
-	v14 := v1
-	for v14 < v0 {
-		v16 := v14 * 4
-		v17 := lane.Load32(src, v16)
-		v18 := v17 << 16
-		v19 := uint32(int32(v18) >> 16)
-		v20 := float32(int32(v19))
-		v21 := float32(v20 * v10)
-		v22 := lane.Max(v21, v12)
-		v23 := uint32(int32(v17) >> 16)
-		v24 := float32(int32(v23))
-		v25 := float32(v24 * v10)
-		v26 := lane.Max(v25, v12)
-		v27 := lane.Bits(v22)
-		lane.Store32(dst, v16, v27)
-		v28 := lane.Bits(v26)
-		v29 := v2 + v16
-		lane.Store32(dst, v29, v28)
-		v30 := v3 + v16
-		lane.Store32(dst, v30, v13)
-		v31 := v4 + v16
-		lane.Store32(dst, v31, v8)
-		v32 := v14 + 1
-		v14 = v32
+	v7 := uint32(0x3f800000)
+	v8 := uint32(0x38000100)
+	v9 := lane.Float(v8)
+	v10 := uint32(0xbf800000)
+	v11 := lane.Float(v10)
+	v12 := v7 &^ lane.Mask(v5 == v6)
+	v13 := v1
+	for v13 < v0 {
+		v14 := v13 * 4
+		v15 := lane.Load32(src, v14)
+		v16 := lane.Bits(lane.Max(float32(float32(int32(uint32(int32(v15<<16)>>16)))*v9), v11))
+		lane.Store32(dst, v14, v16)
+		lane.Store32(dst, v2+v14, lane.Bits(lane.Max(float32(float32(int32(uint32(int32(v15)>>16)))*v9), v11)))
+		lane.Store32(dst, v3+v14, v12)
+		lane.Store32(dst, v4+v14, v7)
+		v17 := v13 + 1
+		v13 = v17
 	}
 }
 
@@ -2486,18 +1780,16 @@ func unpackR16S(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 2, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackR16SRun(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [32]byte
 		lane.CopyRows(srcTail[:], 32, srcBytes[nWhole*2:], 0, (n-nWhole)*2, 1)
-		unpackR16SRun(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackR16SRun(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -2517,25 +1809,16 @@ func unpackR16SPortable(firstLane int, n int, dst []byte, dstPitch int, src []by
 	v12 := lane.Float(v11)
 	v13 := v1
 	for v13 < v0 {
-		v15 := v13 * 4
-		v16 := v13 * 2
-		v17 := lane.Load16(src, v16)
-		v18 := v17 << 16
-		v19 := uint32(int32(v18) >> 16)
-		v20 := float32(int32(v19))
-		v21 := float32(v20 * v10)
-		v22 := lane.Max(v21, v12)
-		v23 := lane.Bits(v22)
-		v24 := lane.Select(v23, v8, v7)
-		lane.Store32(dst, v15, v23)
-		v25 := v2 + v15
-		lane.Store32(dst, v25, v24)
-		v26 := v3 + v15
-		lane.Store32(dst, v26, v24)
-		v27 := v4 + v15
-		lane.Store32(dst, v27, v8)
-		v28 := v13 + 1
-		v13 = v28
+		v14 := v13 * 4
+		v15 := lane.Load16(src, v13*2)
+		v16 := lane.Bits(lane.Max(float32(float32(int32(uint32(int32(v15<<16)>>16)))*v10), v12))
+		v17 := lane.Select(v16, v8, v7)
+		lane.Store32(dst, v14, v16)
+		lane.Store32(dst, v2+v14, v17)
+		lane.Store32(dst, v3+v14, v17)
+		lane.Store32(dst, v4+v14, v8)
+		v18 := v13 + 1
+		v13 = v18
 	}
 }
 
@@ -2544,18 +1827,16 @@ func unpackUV8Cx(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 2, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackUV8CxRun(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [32]byte
 		lane.CopyRows(srcTail[:], 32, srcBytes[nWhole*2:], 0, (n-nWhole)*2, 1)
-		unpackUV8CxRun(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackUV8CxRun(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -2575,37 +1856,17 @@ func unpackUV8CxPortable(firstLane int, n int, dst []byte, dstPitch int, src []b
 	v12 := lane.Float(v11)
 	v13 := v1
 	for v13 < v0 {
-		v15 := v13 * 4
-		v16 := v13 * 2
-		v17 := lane.Load16(src, v16)
-		v18 := v17 << 24
-		v19 := uint32(int32(v18) >> 24)
-		v20 := float32(int32(v19))
-		v21 := float32(v20 * v10)
-		v22 := lane.Max(v21, v12)
-		v23 := v17 << 16
-		v24 := uint32(int32(v23) >> 24)
-		v25 := float32(int32(v24))
-		v26 := float32(v25 * v10)
-		v27 := lane.Max(v26, v12)
-		v28 := float32(v22 * v22)
-		v29 := v7 - v28
-		v30 := float32(v27 * v27)
-		v31 := v29 - v30
-		v32 := lane.Max(v31, v8)
-		v33 := lane.Sqrt(v32)
-		v34 := lane.Bits(v22)
-		lane.Store32(dst, v15, v34)
-		v35 := lane.Bits(v27)
-		v36 := v2 + v15
-		lane.Store32(dst, v36, v35)
-		v37 := lane.Bits(v33)
-		v38 := v3 + v15
-		lane.Store32(dst, v38, v37)
-		v39 := v4 + v15
-		lane.Store32(dst, v39, v6)
-		v40 := v13 + 1
-		v13 = v40
+		v14 := v13 * 4
+		v15 := lane.Load16(src, v13*2)
+		v16 := lane.Max(float32(float32(int32(uint32(int32(v15<<24)>>24)))*v10), v12)
+		v17 := lane.Max(float32(float32(int32(uint32(int32(v15<<16)>>24)))*v10), v12)
+		lane.Store32(dst, v14, lane.Bits(v16))
+		lane.Store32(dst, v2+v14, lane.Bits(v17))
+		v18 := lane.Bits(lane.Sqrt(lane.Max((v7-float32(v16*v16))-float32(v17*v17), v8)))
+		lane.Store32(dst, v3+v14, v18)
+		lane.Store32(dst, v4+v14, v6)
+		v19 := v13 + 1
+		v13 = v19
 	}
 }
 
@@ -2614,18 +1875,16 @@ func unpackUVLX8(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 4, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackUVLX8Run(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [64]byte
 		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], 0, (n-nWhole)*4, 1)
-		unpackUVLX8Run(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackUVLX8Run(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -2637,44 +1896,26 @@ func unpackUVLX8Portable(firstLane int, n int, dst []byte, dstPitch int, src []b
 	v4 := v2 * 3
 	v5 := d3dx
 	v6 := uint32(0x0)
-	v7 := lane.Mask(v5 == v6)
-	v8 := uint32(0x3f800000)
-	v9 := uint32(0x3b808081)
-	v10 := lane.Float(v9)
-	v11 := uint32(0x3c010204)
-	v12 := lane.Float(v11)
-	v13 := uint32(0xbf800000)
-	v14 := lane.Float(v13)
-	v15 := v8 &^ v7
-	v16 := v1
-	for v16 < v0 {
-		v18 := v16 * 4
-		v19 := lane.Load32(src, v18)
-		v20 := v19 >> 16 & 0xff << 0
-		v21 := float32(int32(v20))
-		v22 := float32(v21 * v10)
-		v23 := v19 << 24
-		v24 := uint32(int32(v23) >> 24)
-		v25 := float32(int32(v24))
-		v26 := float32(v25 * v12)
-		v27 := lane.Max(v26, v14)
-		v28 := v19 << 16
-		v29 := uint32(int32(v28) >> 24)
-		v30 := float32(int32(v29))
-		v31 := float32(v30 * v12)
-		v32 := lane.Max(v31, v14)
-		v33 := lane.Bits(v27)
-		lane.Store32(dst, v18, v33)
-		v34 := lane.Bits(v32)
-		v35 := v2 + v18
-		lane.Store32(dst, v35, v34)
-		v36 := v3 + v18
-		lane.Store32(dst, v36, v15)
-		v37 := lane.Bits(v22)
-		v38 := v4 + v18
-		lane.Store32(dst, v38, v37)
-		v39 := v16 + 1
-		v16 = v39
+	v7 := uint32(0x3f800000)
+	v8 := uint32(0x3b808081)
+	v9 := lane.Float(v8)
+	v10 := uint32(0x3c010204)
+	v11 := lane.Float(v10)
+	v12 := uint32(0xbf800000)
+	v13 := lane.Float(v12)
+	v14 := v7 &^ lane.Mask(v5 == v6)
+	v15 := v1
+	for v15 < v0 {
+		v16 := v15 * 4
+		v17 := lane.Load32(src, v16)
+		v18 := lane.Bits(lane.Max(float32(float32(int32(uint32(int32(v17<<24)>>24)))*v11), v13))
+		lane.Store32(dst, v16, v18)
+		v19 := lane.Bits(lane.Max(float32(float32(int32(uint32(int32(v17<<16)>>24)))*v11), v13))
+		lane.Store32(dst, v2+v16, v19)
+		lane.Store32(dst, v3+v16, v14)
+		lane.Store32(dst, v4+v16, lane.Bits(float32(float32(int32(v17>>16&0xff))*v9)))
+		v20 := v15 + 1
+		v15 = v20
 	}
 }
 
@@ -2683,18 +1924,16 @@ func unpackU5V5L6(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 2, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackU5V5L6Run(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [32]byte
 		lane.CopyRows(srcTail[:], 32, srcBytes[nWhole*2:], 0, (n-nWhole)*2, 1)
-		unpackU5V5L6Run(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackU5V5L6Run(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -2706,47 +1945,27 @@ func unpackU5V5L6Portable(firstLane int, n int, dst []byte, dstPitch int, src []
 	v4 := v2 * 3
 	v5 := d3dx
 	v6 := uint32(0x0)
-	v7 := lane.Mask(v5 == v6)
-	v8 := uint32(0x3f800000)
-	v9 := uint32(0x3f)
-	v10 := uint32(0x3c820821)
-	v11 := lane.Float(v10)
-	v12 := uint32(0x3d888889)
-	v13 := lane.Float(v12)
-	v14 := uint32(0xbf800000)
-	v15 := lane.Float(v14)
-	v16 := v8 &^ v7
-	v17 := v1
-	for v17 < v0 {
-		v19 := v17 * 4
-		v20 := v17 * 2
-		v21 := lane.Load16(src, v20)
-		v22 := v21 >> 10
-		v23 := v22 & v9
-		v24 := float32(int32(v23))
-		v25 := float32(v24 * v11)
-		v26 := v21 << 27
-		v27 := uint32(int32(v26) >> 27)
-		v28 := float32(int32(v27))
-		v29 := float32(v28 * v13)
-		v30 := lane.Max(v29, v15)
-		v31 := v21 << 22
-		v32 := uint32(int32(v31) >> 27)
-		v33 := float32(int32(v32))
-		v34 := float32(v33 * v13)
-		v35 := lane.Max(v34, v15)
-		v36 := lane.Bits(v30)
-		lane.Store32(dst, v19, v36)
-		v37 := lane.Bits(v35)
-		v38 := v2 + v19
-		lane.Store32(dst, v38, v37)
-		v39 := v3 + v19
-		lane.Store32(dst, v39, v16)
-		v40 := lane.Bits(v25)
-		v41 := v4 + v19
-		lane.Store32(dst, v41, v40)
-		v42 := v17 + 1
-		v17 = v42
+	v7 := uint32(0x3f800000)
+	v8 := uint32(0x3f)
+	v9 := uint32(0x3c820821)
+	v10 := lane.Float(v9)
+	v11 := uint32(0x3d888889)
+	v12 := lane.Float(v11)
+	v13 := uint32(0xbf800000)
+	v14 := lane.Float(v13)
+	v15 := v7 &^ lane.Mask(v5 == v6)
+	v16 := v1
+	for v16 < v0 {
+		v17 := v16 * 4
+		v18 := lane.Load16(src, v16*2)
+		v19 := lane.Bits(lane.Max(float32(float32(int32(uint32(int32(v18<<27)>>27)))*v12), v14))
+		lane.Store32(dst, v17, v19)
+		v20 := lane.Bits(lane.Max(float32(float32(int32(uint32(int32(v18<<22)>>27)))*v12), v14))
+		lane.Store32(dst, v2+v17, v20)
+		lane.Store32(dst, v3+v17, v15)
+		lane.Store32(dst, v4+v17, lane.Bits(float32(float32(int32((v18>>10)&v8))*v10)))
+		v21 := v16 + 1
+		v16 = v21
 	}
 }
 
@@ -2755,18 +1974,16 @@ func unpackUVW10A2(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) 
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 4, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackUVW10A2Run(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [64]byte
 		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], 0, (n-nWhole)*4, 1)
-		unpackUVW10A2Run(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackUVW10A2Run(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -2784,39 +2001,17 @@ func unpackUVW10A2Portable(firstLane int, n int, dst []byte, dstPitch int, src [
 	v10 := lane.Float(v9)
 	v11 := v1
 	for v11 < v0 {
-		v13 := v11 * 4
-		v14 := lane.Load32(src, v13)
-		v15 := v14 >> 30
-		v16 := float32(int32(v15))
-		v17 := float32(v16 * v6)
-		v18 := v14 << 22
-		v19 := uint32(int32(v18) >> 22)
-		v20 := float32(int32(v19))
-		v21 := float32(v20 * v8)
-		v22 := lane.Max(v21, v10)
-		v23 := v14 << 12
-		v24 := uint32(int32(v23) >> 22)
-		v25 := float32(int32(v24))
-		v26 := float32(v25 * v8)
-		v27 := lane.Max(v26, v10)
-		v28 := v14 << 2
-		v29 := uint32(int32(v28) >> 22)
-		v30 := float32(int32(v29))
-		v31 := float32(v30 * v8)
-		v32 := lane.Max(v31, v10)
-		v33 := lane.Bits(v22)
-		lane.Store32(dst, v13, v33)
-		v34 := lane.Bits(v27)
-		v35 := v2 + v13
-		lane.Store32(dst, v35, v34)
-		v36 := lane.Bits(v32)
-		v37 := v3 + v13
-		lane.Store32(dst, v37, v36)
-		v38 := lane.Bits(v17)
-		v39 := v4 + v13
-		lane.Store32(dst, v39, v38)
-		v40 := v11 + 1
-		v11 = v40
+		v12 := v11 * 4
+		v13 := lane.Load32(src, v12)
+		v14 := lane.Bits(lane.Max(float32(float32(int32(uint32(int32(v13<<22)>>22)))*v8), v10))
+		lane.Store32(dst, v12, v14)
+		v15 := lane.Bits(lane.Max(float32(float32(int32(uint32(int32(v13<<12)>>22)))*v8), v10))
+		lane.Store32(dst, v2+v12, v15)
+		v16 := lane.Bits(lane.Max(float32(float32(int32(uint32(int32(v13<<2)>>22)))*v8), v10))
+		lane.Store32(dst, v3+v12, v16)
+		lane.Store32(dst, v4+v12, lane.Bits(float32(float32(int32(v13>>30))*v6)))
+		v17 := v11 + 1
+		v11 = v17
 	}
 }
 
@@ -2825,18 +2020,16 @@ func unpackRGBA8UI(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) 
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 4, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackRGBA8UIRun(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [64]byte
 		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], 0, (n-nWhole)*4, 1)
-		unpackRGBA8UIRun(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackRGBA8UIRun(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -2849,29 +2042,14 @@ func unpackRGBA8UIPortable(firstLane int, n int, dst []byte, dstPitch int, src [
 	v5 := uint32(0xff)
 	v6 := v1
 	for v6 < v0 {
-		v8 := v6 * 4
-		v9 := lane.Load32(src, v8)
-		v10 := v9 >> 24
-		v11 := float32(int32(v10))
-		v12 := v9 & v5
-		v13 := float32(int32(v12))
-		v14 := v9 >> 8 & 0xff << 0
-		v15 := float32(int32(v14))
-		v16 := v9 >> 16 & 0xff << 0
-		v17 := float32(int32(v16))
-		v18 := lane.Bits(v13)
-		lane.Store32(dst, v8, v18)
-		v19 := lane.Bits(v15)
-		v20 := v2 + v8
-		lane.Store32(dst, v20, v19)
-		v21 := lane.Bits(v17)
-		v22 := v3 + v8
-		lane.Store32(dst, v22, v21)
-		v23 := lane.Bits(v11)
-		v24 := v4 + v8
-		lane.Store32(dst, v24, v23)
-		v25 := v6 + 1
-		v6 = v25
+		v7 := v6 * 4
+		v8 := lane.Load32(src, v7)
+		lane.Store32(dst, v7, lane.Bits(float32(int32(v8&v5))))
+		lane.Store32(dst, v2+v7, lane.Bits(float32(int32(v8>>8&0xff))))
+		lane.Store32(dst, v3+v7, lane.Bits(float32(int32(v8>>16&0xff))))
+		lane.Store32(dst, v4+v7, lane.Bits(float32(int32(v8>>24))))
+		v9 := v6 + 1
+		v6 = v9
 	}
 }
 
@@ -2880,18 +2058,16 @@ func unpackRGBA8I(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 4, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackRGBA8IRun(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [64]byte
 		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], 0, (n-nWhole)*4, 1)
-		unpackRGBA8IRun(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackRGBA8IRun(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -2903,32 +2079,14 @@ func unpackRGBA8IPortable(firstLane int, n int, dst []byte, dstPitch int, src []
 	v4 := v2 * 3
 	v5 := v1
 	for v5 < v0 {
-		v7 := v5 * 4
-		v8 := lane.Load32(src, v7)
-		v9 := uint32(int32(v8) >> 24)
-		v10 := float32(int32(v9))
-		v11 := v8 << 24
-		v12 := uint32(int32(v11) >> 24)
-		v13 := float32(int32(v12))
-		v14 := v8 << 16
-		v15 := uint32(int32(v14) >> 24)
-		v16 := float32(int32(v15))
-		v17 := v8 << 8
-		v18 := uint32(int32(v17) >> 24)
-		v19 := float32(int32(v18))
-		v20 := lane.Bits(v13)
-		lane.Store32(dst, v7, v20)
-		v21 := lane.Bits(v16)
-		v22 := v2 + v7
-		lane.Store32(dst, v22, v21)
-		v23 := lane.Bits(v19)
-		v24 := v3 + v7
-		lane.Store32(dst, v24, v23)
-		v25 := lane.Bits(v10)
-		v26 := v4 + v7
-		lane.Store32(dst, v26, v25)
-		v27 := v5 + 1
-		v5 = v27
+		v6 := v5 * 4
+		v7 := lane.Load32(src, v6)
+		lane.Store32(dst, v6, lane.Bits(float32(int32(uint32(int32(v7<<24)>>24)))))
+		lane.Store32(dst, v2+v6, lane.Bits(float32(int32(uint32(int32(v7<<16)>>24)))))
+		lane.Store32(dst, v3+v6, lane.Bits(float32(int32(uint32(int32(v7<<8)>>24)))))
+		lane.Store32(dst, v4+v6, lane.Bits(float32(int32(uint32(int32(v7)>>24)))))
+		v8 := v5 + 1
+		v5 = v8
 	}
 }
 
@@ -2937,18 +2095,16 @@ func unpackRG8UI(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 2, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackRG8UIRun(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [32]byte
 		lane.CopyRows(srcTail[:], 32, srcBytes[nWhole*2:], 0, (n-nWhole)*2, 1)
-		unpackRG8UIRun(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackRG8UIRun(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -2960,30 +2116,19 @@ func unpackRG8UIPortable(firstLane int, n int, dst []byte, dstPitch int, src []b
 	v4 := v2 * 3
 	v5 := d3dx
 	v6 := uint32(0x0)
-	v7 := lane.Mask(v5 == v6)
-	v8 := uint32(0x3f800000)
-	v9 := uint32(0xff)
-	v10 := v8 &^ v7
-	v11 := v1
-	for v11 < v0 {
-		v13 := v11 * 4
-		v14 := v11 * 2
-		v15 := lane.Load16(src, v14)
-		v16 := v15 & v9
-		v17 := float32(int32(v16))
-		v18 := v15 >> 8 & 0xff << 0
-		v19 := float32(int32(v18))
-		v20 := lane.Bits(v17)
-		lane.Store32(dst, v13, v20)
-		v21 := lane.Bits(v19)
-		v22 := v2 + v13
-		lane.Store32(dst, v22, v21)
-		v23 := v3 + v13
-		lane.Store32(dst, v23, v10)
-		v24 := v4 + v13
-		lane.Store32(dst, v24, v8)
-		v25 := v11 + 1
-		v11 = v25
+	v7 := uint32(0x3f800000)
+	v8 := uint32(0xff)
+	v9 := v7 &^ lane.Mask(v5 == v6)
+	v10 := v1
+	for v10 < v0 {
+		v11 := v10 * 4
+		v12 := lane.Load16(src, v10*2)
+		lane.Store32(dst, v11, lane.Bits(float32(int32(v12&v8))))
+		lane.Store32(dst, v2+v11, lane.Bits(float32(int32(v12>>8&0xff))))
+		lane.Store32(dst, v3+v11, v9)
+		lane.Store32(dst, v4+v11, v7)
+		v13 := v10 + 1
+		v10 = v13
 	}
 }
 
@@ -2992,18 +2137,16 @@ func unpackRG8I(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 2, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackRG8IRun(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [32]byte
 		lane.CopyRows(srcTail[:], 32, srcBytes[nWhole*2:], 0, (n-nWhole)*2, 1)
-		unpackRG8IRun(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackRG8IRun(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -3015,31 +2158,18 @@ func unpackRG8IPortable(firstLane int, n int, dst []byte, dstPitch int, src []by
 	v4 := v2 * 3
 	v5 := d3dx
 	v6 := uint32(0x0)
-	v7 := lane.Mask(v5 == v6)
-	v8 := uint32(0x3f800000)
-	v9 := v8 &^ v7
-	v10 := v1
-	for v10 < v0 {
-		v12 := v10 * 4
-		v13 := v10 * 2
-		v14 := lane.Load16(src, v13)
-		v15 := v14 << 24
-		v16 := uint32(int32(v15) >> 24)
-		v17 := float32(int32(v16))
-		v18 := v14 << 16
-		v19 := uint32(int32(v18) >> 24)
-		v20 := float32(int32(v19))
-		v21 := lane.Bits(v17)
-		lane.Store32(dst, v12, v21)
-		v22 := lane.Bits(v20)
-		v23 := v2 + v12
-		lane.Store32(dst, v23, v22)
-		v24 := v3 + v12
-		lane.Store32(dst, v24, v9)
-		v25 := v4 + v12
-		lane.Store32(dst, v25, v8)
-		v26 := v10 + 1
-		v10 = v26
+	v7 := uint32(0x3f800000)
+	v8 := v7 &^ lane.Mask(v5 == v6)
+	v9 := v1
+	for v9 < v0 {
+		v10 := v9 * 4
+		v11 := lane.Load16(src, v9*2)
+		lane.Store32(dst, v10, lane.Bits(float32(int32(uint32(int32(v11<<24)>>24)))))
+		lane.Store32(dst, v2+v10, lane.Bits(float32(int32(uint32(int32(v11<<16)>>24)))))
+		lane.Store32(dst, v3+v10, v8)
+		lane.Store32(dst, v4+v10, v7)
+		v12 := v9 + 1
+		v9 = v12
 	}
 }
 
@@ -3048,18 +2178,16 @@ func unpackR8UI(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 1, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackR8UIRun(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [16]byte
 		lane.CopyRows(srcTail[:], 16, srcBytes[nWhole*1:], 0, (n-nWhole)*1, 1)
-		unpackR8UIRun(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackR8UIRun(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -3076,21 +2204,16 @@ func unpackR8UIPortable(firstLane int, n int, dst []byte, dstPitch int, src []by
 	v9 := uint32(0xff)
 	v10 := v1
 	for v10 < v0 {
-		v12 := v10 * 4
-		v13 := lane.Load8(src, v10)
-		v14 := v13 & v9
-		v15 := float32(int32(v14))
-		v16 := lane.Bits(v15)
-		v17 := lane.Select(v16, v8, v7)
-		lane.Store32(dst, v12, v16)
-		v18 := v2 + v12
-		lane.Store32(dst, v18, v17)
-		v19 := v3 + v12
-		lane.Store32(dst, v19, v17)
-		v20 := v4 + v12
-		lane.Store32(dst, v20, v8)
-		v21 := v10 + 1
-		v10 = v21
+		v11 := v10 * 4
+		v12 := lane.Load8(src, v10)
+		v13 := lane.Bits(float32(int32(v12 & v9)))
+		v14 := lane.Select(v13, v8, v7)
+		lane.Store32(dst, v11, v13)
+		lane.Store32(dst, v2+v11, v14)
+		lane.Store32(dst, v3+v11, v14)
+		lane.Store32(dst, v4+v11, v8)
+		v15 := v10 + 1
+		v10 = v15
 	}
 }
 
@@ -3099,18 +2222,16 @@ func unpackR8I(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 1, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackR8IRun(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [16]byte
 		lane.CopyRows(srcTail[:], 16, srcBytes[nWhole*1:], 0, (n-nWhole)*1, 1)
-		unpackR8IRun(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackR8IRun(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -3126,22 +2247,16 @@ func unpackR8IPortable(firstLane int, n int, dst []byte, dstPitch int, src []byt
 	v8 := uint32(0x3f800000)
 	v9 := v1
 	for v9 < v0 {
-		v11 := v9 * 4
-		v12 := lane.Load8(src, v9)
-		v13 := v12 << 24
-		v14 := uint32(int32(v13) >> 24)
-		v15 := float32(int32(v14))
-		v16 := lane.Bits(v15)
-		v17 := lane.Select(v16, v8, v7)
-		lane.Store32(dst, v11, v16)
-		v18 := v2 + v11
-		lane.Store32(dst, v18, v17)
-		v19 := v3 + v11
-		lane.Store32(dst, v19, v17)
-		v20 := v4 + v11
-		lane.Store32(dst, v20, v8)
-		v21 := v9 + 1
-		v9 = v21
+		v10 := v9 * 4
+		v11 := lane.Load8(src, v9)
+		v12 := lane.Bits(float32(int32(uint32(int32(v11<<24) >> 24))))
+		v13 := lane.Select(v12, v8, v7)
+		lane.Store32(dst, v10, v12)
+		lane.Store32(dst, v2+v10, v13)
+		lane.Store32(dst, v3+v10, v13)
+		lane.Store32(dst, v4+v10, v8)
+		v14 := v9 + 1
+		v9 = v14
 	}
 }
 
@@ -3150,18 +2265,16 @@ func unpackRGBA16UI(dst []float32, dstPitch int, src []byte, d3dx uint32, n int)
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 8, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackRGBA16UIRun(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [128]byte
 		lane.CopyRows(srcTail[:], 128, srcBytes[nWhole*8:], 0, (n-nWhole)*8, 1)
-		unpackRGBA16UIRun(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackRGBA16UIRun(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -3174,31 +2287,16 @@ func unpackRGBA16UIPortable(firstLane int, n int, dst []byte, dstPitch int, src 
 	v5 := uint32(0xffff)
 	v6 := v1
 	for v6 < v0 {
-		v8 := v6 * 4
-		v9 := v6 * 8
-		v10 := lane.Load32(src, v9)
-		v11 := lane.Load32(src, v9+4)
-		v12 := v11 >> 16
-		v13 := float32(int32(v12))
-		v14 := v10 & v5
-		v15 := float32(int32(v14))
-		v16 := v10 >> 16
-		v17 := float32(int32(v16))
-		v18 := v11 & v5
-		v19 := float32(int32(v18))
-		v20 := lane.Bits(v15)
-		lane.Store32(dst, v8, v20)
-		v21 := lane.Bits(v17)
-		v22 := v2 + v8
-		lane.Store32(dst, v22, v21)
-		v23 := lane.Bits(v19)
-		v24 := v3 + v8
-		lane.Store32(dst, v24, v23)
-		v25 := lane.Bits(v13)
-		v26 := v4 + v8
-		lane.Store32(dst, v26, v25)
-		v27 := v6 + 1
-		v6 = v27
+		v7 := v6 * 4
+		v8 := v6 * 8
+		v9 := lane.Load32(src, v8)
+		v10 := lane.Load32(src, v8+4)
+		lane.Store32(dst, v7, lane.Bits(float32(int32(v9&v5))))
+		lane.Store32(dst, v2+v7, lane.Bits(float32(int32(v9>>16))))
+		lane.Store32(dst, v3+v7, lane.Bits(float32(int32(v10&v5))))
+		lane.Store32(dst, v4+v7, lane.Bits(float32(int32(v10>>16))))
+		v11 := v6 + 1
+		v6 = v11
 	}
 }
 
@@ -3207,18 +2305,16 @@ func unpackRGBA16I(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) 
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 8, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackRGBA16IRun(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [128]byte
 		lane.CopyRows(srcTail[:], 128, srcBytes[nWhole*8:], 0, (n-nWhole)*8, 1)
-		unpackRGBA16IRun(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackRGBA16IRun(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -3230,33 +2326,16 @@ func unpackRGBA16IPortable(firstLane int, n int, dst []byte, dstPitch int, src [
 	v4 := v2 * 3
 	v5 := v1
 	for v5 < v0 {
-		v7 := v5 * 4
-		v8 := v5 * 8
-		v9 := lane.Load32(src, v8)
-		v10 := lane.Load32(src, v8+4)
-		v11 := uint32(int32(v10) >> 16)
-		v12 := float32(int32(v11))
-		v13 := v9 << 16
-		v14 := uint32(int32(v13) >> 16)
-		v15 := float32(int32(v14))
-		v16 := uint32(int32(v9) >> 16)
-		v17 := float32(int32(v16))
-		v18 := v10 << 16
-		v19 := uint32(int32(v18) >> 16)
-		v20 := float32(int32(v19))
-		v21 := lane.Bits(v15)
-		lane.Store32(dst, v7, v21)
-		v22 := lane.Bits(v17)
-		v23 := v2 + v7
-		lane.Store32(dst, v23, v22)
-		v24 := lane.Bits(v20)
-		v25 := v3 + v7
-		lane.Store32(dst, v25, v24)
-		v26 := lane.Bits(v12)
-		v27 := v4 + v7
-		lane.Store32(dst, v27, v26)
-		v28 := v5 + 1
-		v5 = v28
+		v6 := v5 * 4
+		v7 := v5 * 8
+		v8 := lane.Load32(src, v7)
+		v9 := lane.Load32(src, v7+4)
+		lane.Store32(dst, v6, lane.Bits(float32(int32(uint32(int32(v8<<16)>>16)))))
+		lane.Store32(dst, v2+v6, lane.Bits(float32(int32(uint32(int32(v8)>>16)))))
+		lane.Store32(dst, v3+v6, lane.Bits(float32(int32(uint32(int32(v9<<16)>>16)))))
+		lane.Store32(dst, v4+v6, lane.Bits(float32(int32(uint32(int32(v9)>>16)))))
+		v10 := v5 + 1
+		v5 = v10
 	}
 }
 
@@ -3265,18 +2344,16 @@ func unpackRG16UI(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 4, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackRG16UIRun(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [64]byte
 		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], 0, (n-nWhole)*4, 1)
-		unpackRG16UIRun(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackRG16UIRun(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -3288,29 +2365,19 @@ func unpackRG16UIPortable(firstLane int, n int, dst []byte, dstPitch int, src []
 	v4 := v2 * 3
 	v5 := d3dx
 	v6 := uint32(0x0)
-	v7 := lane.Mask(v5 == v6)
-	v8 := uint32(0x3f800000)
-	v9 := uint32(0xffff)
-	v10 := v8 &^ v7
-	v11 := v1
-	for v11 < v0 {
-		v13 := v11 * 4
-		v14 := lane.Load32(src, v13)
-		v15 := v14 & v9
-		v16 := float32(int32(v15))
-		v17 := v14 >> 16
-		v18 := float32(int32(v17))
-		v19 := lane.Bits(v16)
-		lane.Store32(dst, v13, v19)
-		v20 := lane.Bits(v18)
-		v21 := v2 + v13
-		lane.Store32(dst, v21, v20)
-		v22 := v3 + v13
-		lane.Store32(dst, v22, v10)
-		v23 := v4 + v13
-		lane.Store32(dst, v23, v8)
-		v24 := v11 + 1
-		v11 = v24
+	v7 := uint32(0x3f800000)
+	v8 := uint32(0xffff)
+	v9 := v7 &^ lane.Mask(v5 == v6)
+	v10 := v1
+	for v10 < v0 {
+		v11 := v10 * 4
+		v12 := lane.Load32(src, v11)
+		lane.Store32(dst, v11, lane.Bits(float32(int32(v12&v8))))
+		lane.Store32(dst, v2+v11, lane.Bits(float32(int32(v12>>16))))
+		lane.Store32(dst, v3+v11, v9)
+		lane.Store32(dst, v4+v11, v7)
+		v13 := v10 + 1
+		v10 = v13
 	}
 }
 
@@ -3319,18 +2386,16 @@ func unpackRG16I(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 4, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackRG16IRun(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [64]byte
 		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], 0, (n-nWhole)*4, 1)
-		unpackRG16IRun(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackRG16IRun(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -3342,29 +2407,18 @@ func unpackRG16IPortable(firstLane int, n int, dst []byte, dstPitch int, src []b
 	v4 := v2 * 3
 	v5 := d3dx
 	v6 := uint32(0x0)
-	v7 := lane.Mask(v5 == v6)
-	v8 := uint32(0x3f800000)
-	v9 := v8 &^ v7
-	v10 := v1
-	for v10 < v0 {
-		v12 := v10 * 4
-		v13 := lane.Load32(src, v12)
-		v14 := v13 << 16
-		v15 := uint32(int32(v14) >> 16)
-		v16 := float32(int32(v15))
-		v17 := uint32(int32(v13) >> 16)
-		v18 := float32(int32(v17))
-		v19 := lane.Bits(v16)
-		lane.Store32(dst, v12, v19)
-		v20 := lane.Bits(v18)
-		v21 := v2 + v12
-		lane.Store32(dst, v21, v20)
-		v22 := v3 + v12
-		lane.Store32(dst, v22, v9)
-		v23 := v4 + v12
-		lane.Store32(dst, v23, v8)
-		v24 := v10 + 1
-		v10 = v24
+	v7 := uint32(0x3f800000)
+	v8 := v7 &^ lane.Mask(v5 == v6)
+	v9 := v1
+	for v9 < v0 {
+		v10 := v9 * 4
+		v11 := lane.Load32(src, v10)
+		lane.Store32(dst, v10, lane.Bits(float32(int32(uint32(int32(v11<<16)>>16)))))
+		lane.Store32(dst, v2+v10, lane.Bits(float32(int32(uint32(int32(v11)>>16)))))
+		lane.Store32(dst, v3+v10, v8)
+		lane.Store32(dst, v4+v10, v7)
+		v12 := v9 + 1
+		v9 = v12
 	}
 }
 
@@ -3373,18 +2427,16 @@ func unpackR16UI(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 2, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackR16UIRun(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [32]byte
 		lane.CopyRows(srcTail[:], 32, srcBytes[nWhole*2:], 0, (n-nWhole)*2, 1)
-		unpackR16UIRun(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackR16UIRun(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -3401,22 +2453,16 @@ func unpackR16UIPortable(firstLane int, n int, dst []byte, dstPitch int, src []b
 	v9 := uint32(0xffff)
 	v10 := v1
 	for v10 < v0 {
-		v12 := v10 * 4
-		v13 := v10 * 2
-		v14 := lane.Load16(src, v13)
-		v15 := v14 & v9
-		v16 := float32(int32(v15))
-		v17 := lane.Bits(v16)
-		v18 := lane.Select(v17, v8, v7)
-		lane.Store32(dst, v12, v17)
-		v19 := v2 + v12
-		lane.Store32(dst, v19, v18)
-		v20 := v3 + v12
-		lane.Store32(dst, v20, v18)
-		v21 := v4 + v12
-		lane.Store32(dst, v21, v8)
-		v22 := v10 + 1
-		v10 = v22
+		v11 := v10 * 4
+		v12 := lane.Load16(src, v10*2)
+		v13 := lane.Bits(float32(int32(v12 & v9)))
+		v14 := lane.Select(v13, v8, v7)
+		lane.Store32(dst, v11, v13)
+		lane.Store32(dst, v2+v11, v14)
+		lane.Store32(dst, v3+v11, v14)
+		lane.Store32(dst, v4+v11, v8)
+		v15 := v10 + 1
+		v10 = v15
 	}
 }
 
@@ -3425,18 +2471,16 @@ func unpackR16I(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 2, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackR16IRun(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [32]byte
 		lane.CopyRows(srcTail[:], 32, srcBytes[nWhole*2:], 0, (n-nWhole)*2, 1)
-		unpackR16IRun(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackR16IRun(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -3452,23 +2496,16 @@ func unpackR16IPortable(firstLane int, n int, dst []byte, dstPitch int, src []by
 	v8 := uint32(0x3f800000)
 	v9 := v1
 	for v9 < v0 {
-		v11 := v9 * 4
-		v12 := v9 * 2
-		v13 := lane.Load16(src, v12)
-		v14 := v13 << 16
-		v15 := uint32(int32(v14) >> 16)
-		v16 := float32(int32(v15))
-		v17 := lane.Bits(v16)
-		v18 := lane.Select(v17, v8, v7)
-		lane.Store32(dst, v11, v17)
-		v19 := v2 + v11
-		lane.Store32(dst, v19, v18)
-		v20 := v3 + v11
-		lane.Store32(dst, v20, v18)
-		v21 := v4 + v11
-		lane.Store32(dst, v21, v8)
-		v22 := v9 + 1
-		v9 = v22
+		v10 := v9 * 4
+		v11 := lane.Load16(src, v9*2)
+		v12 := lane.Bits(float32(int32(uint32(int32(v11<<16) >> 16))))
+		v13 := lane.Select(v12, v8, v7)
+		lane.Store32(dst, v10, v12)
+		lane.Store32(dst, v2+v10, v13)
+		lane.Store32(dst, v3+v10, v13)
+		lane.Store32(dst, v4+v10, v8)
+		v14 := v9 + 1
+		v9 = v14
 	}
 }
 
@@ -3477,18 +2514,16 @@ func unpackRGBA32UI(dst []float32, dstPitch int, src []byte, d3dx uint32, n int)
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 16, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackRGBA32UIRun(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [256]byte
 		lane.CopyRows(srcTail[:], 256, srcBytes[nWhole*16:], 0, (n-nWhole)*16, 1)
-		unpackRGBA32UIRun(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackRGBA32UIRun(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -3503,45 +2538,18 @@ func unpackRGBA32UIPortable(firstLane int, n int, dst []byte, dstPitch int, src 
 	v7 := lane.Float(v6)
 	v8 := v1
 	for v8 < v0 {
-		v10 := v8 * 4
-		v11 := v8 * 16
-		v12 := lane.Load32(src, v11)
-		v13 := lane.Load32(src, v11+4)
-		v14 := lane.Load32(src, v11+8)
-		v15 := lane.Load32(src, v11+12)
-		v16 := v15 & v5
-		v17 := float32(int32(v16))
-		v18 := v15 >> 16
-		v19 := float32(int32(v18))
-		v20 := lane.MulAdd(v19, v7, v17)
-		v21 := v12 & v5
-		v22 := float32(int32(v21))
-		v23 := v12 >> 16
-		v24 := float32(int32(v23))
-		v25 := lane.MulAdd(v24, v7, v22)
-		v26 := v13 & v5
-		v27 := float32(int32(v26))
-		v28 := v13 >> 16
-		v29 := float32(int32(v28))
-		v30 := lane.MulAdd(v29, v7, v27)
-		v31 := v14 & v5
-		v32 := float32(int32(v31))
-		v33 := v14 >> 16
-		v34 := float32(int32(v33))
-		v35 := lane.MulAdd(v34, v7, v32)
-		v36 := lane.Bits(v25)
-		lane.Store32(dst, v10, v36)
-		v37 := lane.Bits(v30)
-		v38 := v2 + v10
-		lane.Store32(dst, v38, v37)
-		v39 := lane.Bits(v35)
-		v40 := v3 + v10
-		lane.Store32(dst, v40, v39)
-		v41 := lane.Bits(v20)
-		v42 := v4 + v10
-		lane.Store32(dst, v42, v41)
-		v43 := v8 + 1
-		v8 = v43
+		v9 := v8 * 4
+		v10 := v8 * 16
+		v11 := lane.Load32(src, v10)
+		v12 := lane.Load32(src, v10+4)
+		v13 := lane.Load32(src, v10+8)
+		v14 := lane.Load32(src, v10+12)
+		lane.Store32(dst, v9, lane.Bits(lane.MulAdd(float32(int32(v11>>16)), v7, float32(int32(v11&v5)))))
+		lane.Store32(dst, v2+v9, lane.Bits(lane.MulAdd(float32(int32(v12>>16)), v7, float32(int32(v12&v5)))))
+		lane.Store32(dst, v3+v9, lane.Bits(lane.MulAdd(float32(int32(v13>>16)), v7, float32(int32(v13&v5)))))
+		lane.Store32(dst, v4+v9, lane.Bits(lane.MulAdd(float32(int32(v14>>16)), v7, float32(int32(v14&v5)))))
+		v15 := v8 + 1
+		v8 = v15
 	}
 }
 
@@ -3550,18 +2558,16 @@ func unpackRGBA32I(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) 
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 16, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackRGBA32IRun(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [256]byte
 		lane.CopyRows(srcTail[:], 256, srcBytes[nWhole*16:], 0, (n-nWhole)*16, 1)
-		unpackRGBA32IRun(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackRGBA32IRun(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -3573,29 +2579,18 @@ func unpackRGBA32IPortable(firstLane int, n int, dst []byte, dstPitch int, src [
 	v4 := v2 * 3
 	v5 := v1
 	for v5 < v0 {
-		v7 := v5 * 4
-		v8 := v5 * 16
-		v9 := lane.Load32(src, v8)
-		v10 := lane.Load32(src, v8+4)
-		v11 := lane.Load32(src, v8+8)
-		v12 := lane.Load32(src, v8+12)
-		v13 := float32(int32(v12))
-		v14 := float32(int32(v9))
-		v15 := float32(int32(v10))
-		v16 := float32(int32(v11))
-		v17 := lane.Bits(v14)
-		lane.Store32(dst, v7, v17)
-		v18 := lane.Bits(v15)
-		v19 := v2 + v7
-		lane.Store32(dst, v19, v18)
-		v20 := lane.Bits(v16)
-		v21 := v3 + v7
-		lane.Store32(dst, v21, v20)
-		v22 := lane.Bits(v13)
-		v23 := v4 + v7
-		lane.Store32(dst, v23, v22)
-		v24 := v5 + 1
-		v5 = v24
+		v6 := v5 * 4
+		v7 := v5 * 16
+		v8 := lane.Load32(src, v7)
+		v9 := lane.Load32(src, v7+4)
+		v10 := lane.Load32(src, v7+8)
+		v11 := lane.Load32(src, v7+12)
+		lane.Store32(dst, v6, lane.Bits(float32(int32(v8))))
+		lane.Store32(dst, v2+v6, lane.Bits(float32(int32(v9))))
+		lane.Store32(dst, v3+v6, lane.Bits(float32(int32(v10))))
+		lane.Store32(dst, v4+v6, lane.Bits(float32(int32(v11))))
+		v12 := v5 + 1
+		v5 = v12
 	}
 }
 
@@ -3604,18 +2599,16 @@ func unpackRGB32UI(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) 
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 12, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackRGB32UIRun(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [192]byte
 		lane.CopyRows(srcTail[:], 192, srcBytes[nWhole*12:], 0, (n-nWhole)*12, 1)
-		unpackRGB32UIRun(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackRGB32UIRun(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -3631,38 +2624,17 @@ func unpackRGB32UIPortable(firstLane int, n int, dst []byte, dstPitch int, src [
 	v8 := lane.Float(v7)
 	v9 := v1
 	for v9 < v0 {
-		v11 := v9 * 4
-		v12 := v9 * 12
-		v13 := lane.Load32(src, v12)
-		v14 := lane.Load32(src, v12+4)
-		v15 := lane.Load32(src, v12+8)
-		v16 := v13 & v6
-		v17 := float32(int32(v16))
-		v18 := v13 >> 16
-		v19 := float32(int32(v18))
-		v20 := lane.MulAdd(v19, v8, v17)
-		v21 := v14 & v6
-		v22 := float32(int32(v21))
-		v23 := v14 >> 16
-		v24 := float32(int32(v23))
-		v25 := lane.MulAdd(v24, v8, v22)
-		v26 := v15 & v6
-		v27 := float32(int32(v26))
-		v28 := v15 >> 16
-		v29 := float32(int32(v28))
-		v30 := lane.MulAdd(v29, v8, v27)
-		v31 := lane.Bits(v20)
-		lane.Store32(dst, v11, v31)
-		v32 := lane.Bits(v25)
-		v33 := v2 + v11
-		lane.Store32(dst, v33, v32)
-		v34 := lane.Bits(v30)
-		v35 := v3 + v11
-		lane.Store32(dst, v35, v34)
-		v36 := v4 + v11
-		lane.Store32(dst, v36, v5)
-		v37 := v9 + 1
-		v9 = v37
+		v10 := v9 * 4
+		v11 := v9 * 12
+		v12 := lane.Load32(src, v11)
+		v13 := lane.Load32(src, v11+4)
+		v14 := lane.Load32(src, v11+8)
+		lane.Store32(dst, v10, lane.Bits(lane.MulAdd(float32(int32(v12>>16)), v8, float32(int32(v12&v6)))))
+		lane.Store32(dst, v2+v10, lane.Bits(lane.MulAdd(float32(int32(v13>>16)), v8, float32(int32(v13&v6)))))
+		lane.Store32(dst, v3+v10, lane.Bits(lane.MulAdd(float32(int32(v14>>16)), v8, float32(int32(v14&v6)))))
+		lane.Store32(dst, v4+v10, v5)
+		v15 := v9 + 1
+		v9 = v15
 	}
 }
 
@@ -3671,18 +2643,16 @@ func unpackRGB32I(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 12, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackRGB32IRun(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [192]byte
 		lane.CopyRows(srcTail[:], 192, srcBytes[nWhole*12:], 0, (n-nWhole)*12, 1)
-		unpackRGB32IRun(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackRGB32IRun(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -3695,26 +2665,17 @@ func unpackRGB32IPortable(firstLane int, n int, dst []byte, dstPitch int, src []
 	v5 := uint32(0x3f800000)
 	v6 := v1
 	for v6 < v0 {
-		v8 := v6 * 4
-		v9 := v6 * 12
-		v10 := lane.Load32(src, v9)
-		v11 := lane.Load32(src, v9+4)
-		v12 := lane.Load32(src, v9+8)
-		v13 := float32(int32(v10))
-		v14 := float32(int32(v11))
-		v15 := float32(int32(v12))
-		v16 := lane.Bits(v13)
-		lane.Store32(dst, v8, v16)
-		v17 := lane.Bits(v14)
-		v18 := v2 + v8
-		lane.Store32(dst, v18, v17)
-		v19 := lane.Bits(v15)
-		v20 := v3 + v8
-		lane.Store32(dst, v20, v19)
-		v21 := v4 + v8
-		lane.Store32(dst, v21, v5)
-		v22 := v6 + 1
-		v6 = v22
+		v7 := v6 * 4
+		v8 := v6 * 12
+		v9 := lane.Load32(src, v8)
+		v10 := lane.Load32(src, v8+4)
+		v11 := lane.Load32(src, v8+8)
+		lane.Store32(dst, v7, lane.Bits(float32(int32(v9))))
+		lane.Store32(dst, v2+v7, lane.Bits(float32(int32(v10))))
+		lane.Store32(dst, v3+v7, lane.Bits(float32(int32(v11))))
+		lane.Store32(dst, v4+v7, v5)
+		v12 := v6 + 1
+		v6 = v12
 	}
 }
 
@@ -3723,18 +2684,16 @@ func unpackRG32UI(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 8, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackRG32UIRun(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [128]byte
 		lane.CopyRows(srcTail[:], 128, srcBytes[nWhole*8:], 0, (n-nWhole)*8, 1)
-		unpackRG32UIRun(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackRG32UIRun(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -3746,39 +2705,23 @@ func unpackRG32UIPortable(firstLane int, n int, dst []byte, dstPitch int, src []
 	v4 := v2 * 3
 	v5 := d3dx
 	v6 := uint32(0x0)
-	v7 := lane.Mask(v5 == v6)
-	v8 := uint32(0x3f800000)
-	v9 := uint32(0xffff)
-	v10 := uint32(0x47800000)
-	v11 := lane.Float(v10)
-	v12 := v8 &^ v7
-	v13 := v1
-	for v13 < v0 {
-		v15 := v13 * 4
-		v16 := v13 * 8
-		v17 := lane.Load32(src, v16)
-		v18 := lane.Load32(src, v16+4)
-		v19 := v17 & v9
-		v20 := float32(int32(v19))
-		v21 := v17 >> 16
-		v22 := float32(int32(v21))
-		v23 := lane.MulAdd(v22, v11, v20)
-		v24 := v18 & v9
-		v25 := float32(int32(v24))
-		v26 := v18 >> 16
-		v27 := float32(int32(v26))
-		v28 := lane.MulAdd(v27, v11, v25)
-		v29 := lane.Bits(v23)
-		lane.Store32(dst, v15, v29)
-		v30 := lane.Bits(v28)
-		v31 := v2 + v15
-		lane.Store32(dst, v31, v30)
-		v32 := v3 + v15
-		lane.Store32(dst, v32, v12)
-		v33 := v4 + v15
-		lane.Store32(dst, v33, v8)
-		v34 := v13 + 1
-		v13 = v34
+	v7 := uint32(0x3f800000)
+	v8 := uint32(0xffff)
+	v9 := uint32(0x47800000)
+	v10 := lane.Float(v9)
+	v11 := v7 &^ lane.Mask(v5 == v6)
+	v12 := v1
+	for v12 < v0 {
+		v13 := v12 * 4
+		v14 := v12 * 8
+		v15 := lane.Load32(src, v14)
+		v16 := lane.Load32(src, v14+4)
+		lane.Store32(dst, v13, lane.Bits(lane.MulAdd(float32(int32(v15>>16)), v10, float32(int32(v15&v8)))))
+		lane.Store32(dst, v2+v13, lane.Bits(lane.MulAdd(float32(int32(v16>>16)), v10, float32(int32(v16&v8)))))
+		lane.Store32(dst, v3+v13, v11)
+		lane.Store32(dst, v4+v13, v7)
+		v17 := v12 + 1
+		v12 = v17
 	}
 }
 
@@ -3787,18 +2730,16 @@ func unpackRG32I(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 8, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackRG32IRun(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [128]byte
 		lane.CopyRows(srcTail[:], 128, srcBytes[nWhole*8:], 0, (n-nWhole)*8, 1)
-		unpackRG32IRun(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackRG32IRun(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -3810,28 +2751,20 @@ func unpackRG32IPortable(firstLane int, n int, dst []byte, dstPitch int, src []b
 	v4 := v2 * 3
 	v5 := d3dx
 	v6 := uint32(0x0)
-	v7 := lane.Mask(v5 == v6)
-	v8 := uint32(0x3f800000)
-	v9 := v8 &^ v7
-	v10 := v1
-	for v10 < v0 {
-		v12 := v10 * 4
-		v13 := v10 * 8
-		v14 := lane.Load32(src, v13)
-		v15 := lane.Load32(src, v13+4)
-		v16 := float32(int32(v14))
-		v17 := float32(int32(v15))
-		v18 := lane.Bits(v16)
-		lane.Store32(dst, v12, v18)
-		v19 := lane.Bits(v17)
-		v20 := v2 + v12
-		lane.Store32(dst, v20, v19)
-		v21 := v3 + v12
-		lane.Store32(dst, v21, v9)
-		v22 := v4 + v12
-		lane.Store32(dst, v22, v8)
-		v23 := v10 + 1
-		v10 = v23
+	v7 := uint32(0x3f800000)
+	v8 := v7 &^ lane.Mask(v5 == v6)
+	v9 := v1
+	for v9 < v0 {
+		v10 := v9 * 4
+		v11 := v9 * 8
+		v12 := lane.Load32(src, v11)
+		v13 := lane.Load32(src, v11+4)
+		lane.Store32(dst, v10, lane.Bits(float32(int32(v12))))
+		lane.Store32(dst, v2+v10, lane.Bits(float32(int32(v13))))
+		lane.Store32(dst, v3+v10, v8)
+		lane.Store32(dst, v4+v10, v7)
+		v14 := v9 + 1
+		v9 = v14
 	}
 }
 
@@ -3840,18 +2773,16 @@ func unpackR32UI(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 4, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackR32UIRun(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [64]byte
 		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], 0, (n-nWhole)*4, 1)
-		unpackR32UIRun(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackR32UIRun(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -3870,24 +2801,16 @@ func unpackR32UIPortable(firstLane int, n int, dst []byte, dstPitch int, src []b
 	v11 := lane.Float(v10)
 	v12 := v1
 	for v12 < v0 {
-		v14 := v12 * 4
-		v15 := lane.Load32(src, v14)
-		v16 := v15 & v9
-		v17 := float32(int32(v16))
-		v18 := v15 >> 16
-		v19 := float32(int32(v18))
-		v20 := lane.MulAdd(v19, v11, v17)
-		v21 := lane.Bits(v20)
-		v22 := lane.Select(v21, v8, v7)
-		lane.Store32(dst, v14, v21)
-		v23 := v2 + v14
-		lane.Store32(dst, v23, v22)
-		v24 := v3 + v14
-		lane.Store32(dst, v24, v22)
-		v25 := v4 + v14
-		lane.Store32(dst, v25, v8)
-		v26 := v12 + 1
-		v12 = v26
+		v13 := v12 * 4
+		v14 := lane.Load32(src, v13)
+		v15 := lane.Bits(lane.MulAdd(float32(int32(v14>>16)), v11, float32(int32(v14&v9))))
+		v16 := lane.Select(v15, v8, v7)
+		lane.Store32(dst, v13, v15)
+		lane.Store32(dst, v2+v13, v16)
+		lane.Store32(dst, v3+v13, v16)
+		lane.Store32(dst, v4+v13, v8)
+		v17 := v12 + 1
+		v12 = v17
 	}
 }
 
@@ -3896,18 +2819,16 @@ func unpackR32I(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 4, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackR32IRun(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [64]byte
 		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], 0, (n-nWhole)*4, 1)
-		unpackR32IRun(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackR32IRun(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -3923,20 +2844,16 @@ func unpackR32IPortable(firstLane int, n int, dst []byte, dstPitch int, src []by
 	v8 := uint32(0x3f800000)
 	v9 := v1
 	for v9 < v0 {
-		v11 := v9 * 4
-		v12 := lane.Load32(src, v11)
-		v13 := float32(int32(v12))
-		v14 := lane.Bits(v13)
-		v15 := lane.Select(v14, v8, v7)
-		lane.Store32(dst, v11, v14)
-		v16 := v2 + v11
-		lane.Store32(dst, v16, v15)
-		v17 := v3 + v11
-		lane.Store32(dst, v17, v15)
-		v18 := v4 + v11
-		lane.Store32(dst, v18, v8)
-		v19 := v9 + 1
-		v9 = v19
+		v10 := v9 * 4
+		v11 := lane.Load32(src, v10)
+		v12 := lane.Bits(float32(int32(v11)))
+		v13 := lane.Select(v12, v8, v7)
+		lane.Store32(dst, v10, v12)
+		lane.Store32(dst, v2+v10, v13)
+		lane.Store32(dst, v3+v10, v13)
+		lane.Store32(dst, v4+v10, v8)
+		v14 := v9 + 1
+		v9 = v14
 	}
 }
 
@@ -3945,18 +2862,16 @@ func unpackRGB10A2UI(dst []float32, dstPitch int, src []byte, d3dx uint32, n int
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 4, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackRGB10A2UIRun(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [64]byte
 		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], 0, (n-nWhole)*4, 1)
-		unpackRGB10A2UIRun(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackRGB10A2UIRun(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -3969,31 +2884,14 @@ func unpackRGB10A2UIPortable(firstLane int, n int, dst []byte, dstPitch int, src
 	v5 := uint32(0x3ff)
 	v6 := v1
 	for v6 < v0 {
-		v8 := v6 * 4
-		v9 := lane.Load32(src, v8)
-		v10 := v9 >> 30
-		v11 := float32(int32(v10))
-		v12 := v9 & v5
-		v13 := float32(int32(v12))
-		v14 := v9 >> 10
-		v15 := v14 & v5
-		v16 := float32(int32(v15))
-		v17 := v9 >> 20
-		v18 := v17 & v5
-		v19 := float32(int32(v18))
-		v20 := lane.Bits(v13)
-		lane.Store32(dst, v8, v20)
-		v21 := lane.Bits(v16)
-		v22 := v2 + v8
-		lane.Store32(dst, v22, v21)
-		v23 := lane.Bits(v19)
-		v24 := v3 + v8
-		lane.Store32(dst, v24, v23)
-		v25 := lane.Bits(v11)
-		v26 := v4 + v8
-		lane.Store32(dst, v26, v25)
-		v27 := v6 + 1
-		v6 = v27
+		v7 := v6 * 4
+		v8 := lane.Load32(src, v7)
+		lane.Store32(dst, v7, lane.Bits(float32(int32(v8&v5))))
+		lane.Store32(dst, v2+v7, lane.Bits(float32(int32((v8>>10)&v5))))
+		lane.Store32(dst, v3+v7, lane.Bits(float32(int32((v8>>20)&v5))))
+		lane.Store32(dst, v4+v7, lane.Bits(float32(int32(v8>>30))))
+		v9 := v6 + 1
+		v6 = v9
 	}
 }
 
@@ -4002,18 +2900,16 @@ func unpackAYUV(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 4, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackAYUVRun(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [64]byte
 		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], 0, (n-nWhole)*4, 1)
-		unpackAYUVRun(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackAYUVRun(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -4046,44 +2942,18 @@ func unpackAYUVPortable(firstLane int, n int, dst []byte, dstPitch int, src []by
 	v25 := lane.Float(v24)
 	v26 := v1
 	for v26 < v0 {
-		v28 := v26 * 4
-		v29 := lane.Load32(src, v28)
-		v30 := v29 >> 24
-		v31 := float32(int32(v30))
-		v32 := float32(v31 * v10)
-		v33 := v29 >> 16 & 0xff << 0
-		v34 := float32(int32(v33))
-		v35 := lane.MulAdd(v34, v7, v12)
-		v36 := v29 >> 8 & 0xff << 0
-		v37 := float32(int32(v36))
-		v38 := lane.MulAdd(v37, v7, v14)
-		v39 := v29 & v15
-		v40 := float32(int32(v39))
-		v41 := lane.MulAdd(v40, v7, v14)
-		v42 := lane.MulAdd(v35, v17, v8)
-		v43 := lane.MulAdd(v41, v19, v42)
-		v44 := lane.MulAdd(v38, v21, v42)
-		v45 := lane.MulAdd(v41, v23, v44)
-		v46 := lane.MulAdd(v38, v25, v42)
-		v47 := lane.Min(v43, v7)
-		v48 := lane.Max(v47, v8)
-		v49 := lane.Min(v45, v7)
-		v50 := lane.Max(v49, v8)
-		v51 := lane.Min(v46, v7)
-		v52 := lane.Max(v51, v8)
-		v53 := lane.Bits(v48)
-		lane.Store32(dst, v28, v53)
-		v54 := lane.Bits(v50)
-		v55 := v2 + v28
-		lane.Store32(dst, v55, v54)
-		v56 := lane.Bits(v52)
-		v57 := v3 + v28
-		lane.Store32(dst, v57, v56)
-		v58 := lane.Bits(v32)
-		v59 := v4 + v28
-		lane.Store32(dst, v59, v58)
-		v60 := v26 + 1
-		v26 = v60
+		v27 := v26 * 4
+		v28 := lane.Load32(src, v27)
+		v29 := lane.MulAdd(float32(int32(v28>>8&0xff)), v7, v14)
+		v30 := lane.MulAdd(float32(int32(v28&v15)), v7, v14)
+		v31 := lane.MulAdd(lane.MulAdd(float32(int32(v28>>16&0xff)), v7, v12), v17, v8)
+		lane.Store32(dst, v27, lane.Bits(lane.Max(lane.Min(lane.MulAdd(v30, v19, v31), v7), v8)))
+		v32 := lane.Bits(lane.Max(lane.Min(lane.MulAdd(v30, v23, lane.MulAdd(v29, v21, v31)), v7), v8))
+		lane.Store32(dst, v2+v27, v32)
+		lane.Store32(dst, v3+v27, lane.Bits(lane.Max(lane.Min(lane.MulAdd(v29, v25, v31), v7), v8)))
+		lane.Store32(dst, v4+v27, lane.Bits(float32(float32(int32(v28>>24))*v10)))
+		v33 := v26 + 1
+		v26 = v33
 	}
 }
 
@@ -4092,18 +2962,16 @@ func unpackY410(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 4, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackY410Run(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [64]byte
 		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], 0, (n-nWhole)*4, 1)
-		unpackY410Run(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackY410Run(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -4138,46 +3006,18 @@ func unpackY410Portable(firstLane int, n int, dst []byte, dstPitch int, src []by
 	v27 := lane.Float(v26)
 	v28 := v1
 	for v28 < v0 {
-		v30 := v28 * 4
-		v31 := lane.Load32(src, v30)
-		v32 := v31 >> 30
-		v33 := float32(int32(v32))
-		v34 := float32(v33 * v10)
-		v35 := v31 >> 10
-		v36 := v35 & v11
-		v37 := float32(int32(v36))
-		v38 := lane.MulAdd(v37, v13, v15)
-		v39 := v31 & v11
-		v40 := float32(int32(v39))
-		v41 := lane.MulAdd(v40, v13, v17)
-		v42 := v31 >> 20
-		v43 := v42 & v11
-		v44 := float32(int32(v43))
-		v45 := lane.MulAdd(v44, v13, v17)
-		v46 := lane.MulAdd(v38, v19, v8)
-		v47 := lane.MulAdd(v45, v21, v46)
-		v48 := lane.MulAdd(v41, v23, v46)
-		v49 := lane.MulAdd(v45, v25, v48)
-		v50 := lane.MulAdd(v41, v27, v46)
-		v51 := lane.Min(v47, v7)
-		v52 := lane.Max(v51, v8)
-		v53 := lane.Min(v49, v7)
-		v54 := lane.Max(v53, v8)
-		v55 := lane.Min(v50, v7)
-		v56 := lane.Max(v55, v8)
-		v57 := lane.Bits(v52)
-		lane.Store32(dst, v30, v57)
-		v58 := lane.Bits(v54)
-		v59 := v2 + v30
-		lane.Store32(dst, v59, v58)
-		v60 := lane.Bits(v56)
-		v61 := v3 + v30
-		lane.Store32(dst, v61, v60)
-		v62 := lane.Bits(v34)
-		v63 := v4 + v30
-		lane.Store32(dst, v63, v62)
-		v64 := v28 + 1
-		v28 = v64
+		v29 := v28 * 4
+		v30 := lane.Load32(src, v29)
+		v31 := lane.MulAdd(float32(int32(v30&v11)), v13, v17)
+		v32 := lane.MulAdd(float32(int32((v30>>20)&v11)), v13, v17)
+		v33 := lane.MulAdd(lane.MulAdd(float32(int32((v30>>10)&v11)), v13, v15), v19, v8)
+		lane.Store32(dst, v29, lane.Bits(lane.Max(lane.Min(lane.MulAdd(v32, v21, v33), v7), v8)))
+		v34 := lane.Bits(lane.Max(lane.Min(lane.MulAdd(v32, v25, lane.MulAdd(v31, v23, v33)), v7), v8))
+		lane.Store32(dst, v2+v29, v34)
+		lane.Store32(dst, v3+v29, lane.Bits(lane.Max(lane.Min(lane.MulAdd(v31, v27, v33), v7), v8)))
+		lane.Store32(dst, v4+v29, lane.Bits(float32(float32(int32(v30>>30))*v10)))
+		v35 := v28 + 1
+		v28 = v35
 	}
 }
 
@@ -4186,18 +3026,16 @@ func unpackY416(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 8, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackY416Run(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [128]byte
 		lane.CopyRows(srcTail[:], 128, srcBytes[nWhole*8:], 0, (n-nWhole)*8, 1)
-		unpackY416Run(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackY416Run(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -4232,46 +3070,20 @@ func unpackY416Portable(firstLane int, n int, dst []byte, dstPitch int, src []by
 	v27 := lane.Float(v26)
 	v28 := v1
 	for v28 < v0 {
-		v30 := v28 * 4
-		v31 := v28 * 8
-		v32 := lane.Load32(src, v31)
-		v33 := lane.Load32(src, v31+4)
-		v34 := v33 >> 16
-		v35 := float32(int32(v34))
-		v36 := float32(v35 * v10)
-		v37 := v32 >> 16
-		v38 := float32(int32(v37))
-		v39 := lane.MulAdd(v38, v12, v14)
-		v40 := v32 & v15
-		v41 := float32(int32(v40))
-		v42 := lane.MulAdd(v41, v12, v17)
-		v43 := v33 & v15
-		v44 := float32(int32(v43))
-		v45 := lane.MulAdd(v44, v12, v17)
-		v46 := lane.MulAdd(v39, v19, v8)
-		v47 := lane.MulAdd(v45, v21, v46)
-		v48 := lane.MulAdd(v42, v23, v46)
-		v49 := lane.MulAdd(v45, v25, v48)
-		v50 := lane.MulAdd(v42, v27, v46)
-		v51 := lane.Min(v47, v7)
-		v52 := lane.Max(v51, v8)
-		v53 := lane.Min(v49, v7)
-		v54 := lane.Max(v53, v8)
-		v55 := lane.Min(v50, v7)
-		v56 := lane.Max(v55, v8)
-		v57 := lane.Bits(v52)
-		lane.Store32(dst, v30, v57)
-		v58 := lane.Bits(v54)
-		v59 := v2 + v30
-		lane.Store32(dst, v59, v58)
-		v60 := lane.Bits(v56)
-		v61 := v3 + v30
-		lane.Store32(dst, v61, v60)
-		v62 := lane.Bits(v36)
-		v63 := v4 + v30
-		lane.Store32(dst, v63, v62)
-		v64 := v28 + 1
-		v28 = v64
+		v29 := v28 * 4
+		v30 := v28 * 8
+		v31 := lane.Load32(src, v30)
+		v32 := lane.Load32(src, v30+4)
+		v33 := lane.MulAdd(float32(int32(v31&v15)), v12, v17)
+		v34 := lane.MulAdd(float32(int32(v32&v15)), v12, v17)
+		v35 := lane.MulAdd(lane.MulAdd(float32(int32(v31>>16)), v12, v14), v19, v8)
+		lane.Store32(dst, v29, lane.Bits(lane.Max(lane.Min(lane.MulAdd(v34, v21, v35), v7), v8)))
+		v36 := lane.Bits(lane.Max(lane.Min(lane.MulAdd(v34, v25, lane.MulAdd(v33, v23, v35)), v7), v8))
+		lane.Store32(dst, v2+v29, v36)
+		lane.Store32(dst, v3+v29, lane.Bits(lane.Max(lane.Min(lane.MulAdd(v33, v27, v35), v7), v8)))
+		lane.Store32(dst, v4+v29, lane.Bits(float32(float32(int32(v32>>16))*v10)))
+		v37 := v28 + 1
+		v28 = v37
 	}
 }
 
@@ -4322,62 +3134,27 @@ func unpackYUY2Portable(firstLane int, n int, dst []byte, dstPitch int, src []by
 	v23 := lane.Float(v22)
 	v24 := v1
 	for v24 < v0 {
-		v26 := v24 * 8
-		v27 := v24 * 4
-		v28 := lane.Load32(src, v27)
-		v29 := v28 & v9
-		v30 := float32(int32(v29))
-		v31 := lane.MulAdd(v30, v7, v11)
-		v32 := v28 >> 8 & 0xff << 0
-		v33 := float32(int32(v32))
-		v34 := lane.MulAdd(v33, v7, v13)
-		v35 := v28 >> 24
-		v36 := float32(int32(v35))
-		v37 := lane.MulAdd(v36, v7, v13)
-		v38 := lane.MulAdd(v31, v15, v8)
-		v39 := lane.MulAdd(v37, v17, v38)
-		v40 := lane.MulAdd(v34, v19, v38)
-		v41 := lane.MulAdd(v37, v21, v40)
-		v42 := lane.MulAdd(v34, v23, v38)
-		v43 := lane.Min(v39, v7)
-		v44 := lane.Max(v43, v8)
-		v45 := lane.Min(v41, v7)
-		v46 := lane.Max(v45, v8)
-		v47 := lane.Min(v42, v7)
-		v48 := lane.Max(v47, v8)
-		v49 := v28 >> 16 & 0xff << 0
-		v50 := float32(int32(v49))
-		v51 := lane.MulAdd(v50, v7, v11)
-		v52 := lane.MulAdd(v51, v15, v8)
-		v53 := lane.MulAdd(v37, v17, v52)
-		v54 := lane.MulAdd(v34, v19, v52)
-		v55 := lane.MulAdd(v37, v21, v54)
-		v56 := lane.MulAdd(v34, v23, v52)
-		v57 := lane.Min(v53, v7)
-		v58 := lane.Max(v57, v8)
-		v59 := lane.Min(v55, v7)
-		v60 := lane.Max(v59, v8)
-		v61 := lane.Min(v56, v7)
-		v62 := lane.Max(v61, v8)
-		v63 := lane.Bits(v44)
-		v64 := lane.Bits(v58)
-		lane.Store32(dst, v26, v63)
-		lane.Store32(dst, v26+4, v64)
-		v65 := lane.Bits(v46)
-		v66 := lane.Bits(v60)
-		v67 := v2 + v26
-		lane.Store32(dst, v67, v65)
-		lane.Store32(dst, v67+4, v66)
-		v68 := lane.Bits(v48)
-		v69 := lane.Bits(v62)
-		v70 := v3 + v26
-		lane.Store32(dst, v70, v68)
-		lane.Store32(dst, v70+4, v69)
-		v71 := v4 + v26
-		lane.Store32(dst, v71, v6)
-		lane.Store32(dst, v71+4, v6)
-		v72 := v24 + 1
-		v24 = v72
+		v25 := v24 * 8
+		v26 := lane.Load32(src, v24*4)
+		v27 := lane.MulAdd(float32(int32(v26>>8&0xff)), v7, v13)
+		v28 := lane.MulAdd(float32(int32(v26>>24)), v7, v13)
+		v29 := lane.MulAdd(lane.MulAdd(float32(int32(v26&v9)), v7, v11), v15, v8)
+		v30 := lane.MulAdd(lane.MulAdd(float32(int32(v26>>16&0xff)), v7, v11), v15, v8)
+		lane.Store32(dst, v25, lane.Bits(lane.Max(lane.Min(lane.MulAdd(v28, v17, v29), v7), v8)))
+		lane.Store32(dst, v25+4, lane.Bits(lane.Max(lane.Min(lane.MulAdd(v28, v17, v30), v7), v8)))
+		v31 := lane.Bits(lane.Max(lane.Min(lane.MulAdd(v28, v21, lane.MulAdd(v27, v19, v29)), v7), v8))
+		v32 := lane.Bits(lane.Max(lane.Min(lane.MulAdd(v28, v21, lane.MulAdd(v27, v19, v30)), v7), v8))
+		v33 := v2 + v25
+		lane.Store32(dst, v33, v31)
+		lane.Store32(dst, v33+4, v32)
+		v34 := v3 + v25
+		lane.Store32(dst, v34, lane.Bits(lane.Max(lane.Min(lane.MulAdd(v27, v23, v29), v7), v8)))
+		lane.Store32(dst, v34+4, lane.Bits(lane.Max(lane.Min(lane.MulAdd(v27, v23, v30), v7), v8)))
+		v35 := v4 + v25
+		lane.Store32(dst, v35, v6)
+		lane.Store32(dst, v35+4, v6)
+		v36 := v24 + 1
+		v24 = v36
 	}
 }
 
@@ -4428,62 +3205,27 @@ func unpackUYVYPortable(firstLane int, n int, dst []byte, dstPitch int, src []by
 	v23 := lane.Float(v22)
 	v24 := v1
 	for v24 < v0 {
-		v26 := v24 * 8
-		v27 := v24 * 4
-		v28 := lane.Load32(src, v27)
-		v29 := v28 >> 8 & 0xff << 0
-		v30 := float32(int32(v29))
-		v31 := lane.MulAdd(v30, v7, v10)
-		v32 := v28 & v11
-		v33 := float32(int32(v32))
-		v34 := lane.MulAdd(v33, v7, v13)
-		v35 := v28 >> 16 & 0xff << 0
-		v36 := float32(int32(v35))
-		v37 := lane.MulAdd(v36, v7, v13)
-		v38 := lane.MulAdd(v31, v15, v8)
-		v39 := lane.MulAdd(v37, v17, v38)
-		v40 := lane.MulAdd(v34, v19, v38)
-		v41 := lane.MulAdd(v37, v21, v40)
-		v42 := lane.MulAdd(v34, v23, v38)
-		v43 := lane.Min(v39, v7)
-		v44 := lane.Max(v43, v8)
-		v45 := lane.Min(v41, v7)
-		v46 := lane.Max(v45, v8)
-		v47 := lane.Min(v42, v7)
-		v48 := lane.Max(v47, v8)
-		v49 := v28 >> 24
-		v50 := float32(int32(v49))
-		v51 := lane.MulAdd(v50, v7, v10)
-		v52 := lane.MulAdd(v51, v15, v8)
-		v53 := lane.MulAdd(v37, v17, v52)
-		v54 := lane.MulAdd(v34, v19, v52)
-		v55 := lane.MulAdd(v37, v21, v54)
-		v56 := lane.MulAdd(v34, v23, v52)
-		v57 := lane.Min(v53, v7)
-		v58 := lane.Max(v57, v8)
-		v59 := lane.Min(v55, v7)
-		v60 := lane.Max(v59, v8)
-		v61 := lane.Min(v56, v7)
-		v62 := lane.Max(v61, v8)
-		v63 := lane.Bits(v44)
-		v64 := lane.Bits(v58)
-		lane.Store32(dst, v26, v63)
-		lane.Store32(dst, v26+4, v64)
-		v65 := lane.Bits(v46)
-		v66 := lane.Bits(v60)
-		v67 := v2 + v26
-		lane.Store32(dst, v67, v65)
-		lane.Store32(dst, v67+4, v66)
-		v68 := lane.Bits(v48)
-		v69 := lane.Bits(v62)
-		v70 := v3 + v26
-		lane.Store32(dst, v70, v68)
-		lane.Store32(dst, v70+4, v69)
-		v71 := v4 + v26
-		lane.Store32(dst, v71, v6)
-		lane.Store32(dst, v71+4, v6)
-		v72 := v24 + 1
-		v24 = v72
+		v25 := v24 * 8
+		v26 := lane.Load32(src, v24*4)
+		v27 := lane.MulAdd(float32(int32(v26&v11)), v7, v13)
+		v28 := lane.MulAdd(float32(int32(v26>>16&0xff)), v7, v13)
+		v29 := lane.MulAdd(lane.MulAdd(float32(int32(v26>>8&0xff)), v7, v10), v15, v8)
+		v30 := lane.MulAdd(lane.MulAdd(float32(int32(v26>>24)), v7, v10), v15, v8)
+		lane.Store32(dst, v25, lane.Bits(lane.Max(lane.Min(lane.MulAdd(v28, v17, v29), v7), v8)))
+		lane.Store32(dst, v25+4, lane.Bits(lane.Max(lane.Min(lane.MulAdd(v28, v17, v30), v7), v8)))
+		v31 := lane.Bits(lane.Max(lane.Min(lane.MulAdd(v28, v21, lane.MulAdd(v27, v19, v29)), v7), v8))
+		v32 := lane.Bits(lane.Max(lane.Min(lane.MulAdd(v28, v21, lane.MulAdd(v27, v19, v30)), v7), v8))
+		v33 := v2 + v25
+		lane.Store32(dst, v33, v31)
+		lane.Store32(dst, v33+4, v32)
+		v34 := v3 + v25
+		lane.Store32(dst, v34, lane.Bits(lane.Max(lane.Min(lane.MulAdd(v27, v23, v29), v7), v8)))
+		lane.Store32(dst, v34+4, lane.Bits(lane.Max(lane.Min(lane.MulAdd(v27, v23, v30), v7), v8)))
+		v35 := v4 + v25
+		lane.Store32(dst, v35, v6)
+		lane.Store32(dst, v35+4, v6)
+		v36 := v24 + 1
+		v24 = v36
 	}
 }
 
@@ -4536,62 +3278,28 @@ func unpackY216Portable(firstLane int, n int, dst []byte, dstPitch int, src []by
 	v25 := lane.Float(v24)
 	v26 := v1
 	for v26 < v0 {
-		v28 := v26 * 8
-		v29 := lane.Load32(src, v28)
-		v30 := lane.Load32(src, v28+4)
-		v31 := v29 & v9
-		v32 := float32(int32(v31))
-		v33 := lane.MulAdd(v32, v11, v13)
-		v34 := v29 >> 16
-		v35 := float32(int32(v34))
-		v36 := lane.MulAdd(v35, v11, v15)
-		v37 := v30 >> 16
-		v38 := float32(int32(v37))
-		v39 := lane.MulAdd(v38, v11, v15)
-		v40 := lane.MulAdd(v33, v17, v8)
-		v41 := lane.MulAdd(v39, v19, v40)
-		v42 := lane.MulAdd(v36, v21, v40)
-		v43 := lane.MulAdd(v39, v23, v42)
-		v44 := lane.MulAdd(v36, v25, v40)
-		v45 := lane.Min(v41, v7)
-		v46 := lane.Max(v45, v8)
-		v47 := lane.Min(v43, v7)
-		v48 := lane.Max(v47, v8)
-		v49 := lane.Min(v44, v7)
-		v50 := lane.Max(v49, v8)
-		v51 := v30 & v9
-		v52 := float32(int32(v51))
-		v53 := lane.MulAdd(v52, v11, v13)
-		v54 := lane.MulAdd(v53, v17, v8)
-		v55 := lane.MulAdd(v39, v19, v54)
-		v56 := lane.MulAdd(v36, v21, v54)
-		v57 := lane.MulAdd(v39, v23, v56)
-		v58 := lane.MulAdd(v36, v25, v54)
-		v59 := lane.Min(v55, v7)
-		v60 := lane.Max(v59, v8)
-		v61 := lane.Min(v57, v7)
-		v62 := lane.Max(v61, v8)
-		v63 := lane.Min(v58, v7)
-		v64 := lane.Max(v63, v8)
-		v65 := lane.Bits(v46)
-		v66 := lane.Bits(v60)
-		lane.Store32(dst, v28, v65)
-		lane.Store32(dst, v28+4, v66)
-		v67 := lane.Bits(v48)
-		v68 := lane.Bits(v62)
-		v69 := v2 + v28
-		lane.Store32(dst, v69, v67)
-		lane.Store32(dst, v69+4, v68)
-		v70 := lane.Bits(v50)
-		v71 := lane.Bits(v64)
-		v72 := v3 + v28
-		lane.Store32(dst, v72, v70)
-		lane.Store32(dst, v72+4, v71)
-		v73 := v4 + v28
-		lane.Store32(dst, v73, v6)
-		lane.Store32(dst, v73+4, v6)
-		v74 := v26 + 1
-		v26 = v74
+		v27 := v26 * 8
+		v28 := lane.Load32(src, v27)
+		v29 := lane.Load32(src, v27+4)
+		v30 := lane.MulAdd(float32(int32(v28>>16)), v11, v15)
+		v31 := lane.MulAdd(float32(int32(v29>>16)), v11, v15)
+		v32 := lane.MulAdd(lane.MulAdd(float32(int32(v28&v9)), v11, v13), v17, v8)
+		v33 := lane.MulAdd(lane.MulAdd(float32(int32(v29&v9)), v11, v13), v17, v8)
+		lane.Store32(dst, v27, lane.Bits(lane.Max(lane.Min(lane.MulAdd(v31, v19, v32), v7), v8)))
+		lane.Store32(dst, v27+4, lane.Bits(lane.Max(lane.Min(lane.MulAdd(v31, v19, v33), v7), v8)))
+		v34 := lane.Bits(lane.Max(lane.Min(lane.MulAdd(v31, v23, lane.MulAdd(v30, v21, v32)), v7), v8))
+		v35 := lane.Bits(lane.Max(lane.Min(lane.MulAdd(v31, v23, lane.MulAdd(v30, v21, v33)), v7), v8))
+		v36 := v2 + v27
+		lane.Store32(dst, v36, v34)
+		lane.Store32(dst, v36+4, v35)
+		v37 := v3 + v27
+		lane.Store32(dst, v37, lane.Bits(lane.Max(lane.Min(lane.MulAdd(v30, v25, v32), v7), v8)))
+		lane.Store32(dst, v37+4, lane.Bits(lane.Max(lane.Min(lane.MulAdd(v30, v25, v33), v7), v8)))
+		v38 := v4 + v27
+		lane.Store32(dst, v38, v6)
+		lane.Store32(dst, v38+4, v6)
+		v39 := v26 + 1
+		v26 = v39
 	}
 }
 
@@ -4627,38 +3335,23 @@ func unpackRGBG8Portable(firstLane int, n int, dst []byte, dstPitch int, src []b
 	v8 := lane.Float(v7)
 	v9 := v1
 	for v9 < v0 {
-		v11 := v9 * 8
-		v12 := v9 * 4
-		v13 := lane.Load32(src, v12)
-		v14 := v13 & v6
-		v15 := float32(int32(v14))
-		v16 := float32(v15 * v8)
-		v17 := v13 >> 8 & 0xff << 0
-		v18 := float32(int32(v17))
-		v19 := float32(v18 * v8)
-		v20 := v13 >> 16 & 0xff << 0
-		v21 := float32(int32(v20))
-		v22 := float32(v21 * v8)
-		v23 := v13 >> 24
-		v24 := float32(int32(v23))
-		v25 := float32(v24 * v8)
-		v26 := lane.Bits(v16)
-		lane.Store32(dst, v11, v26)
-		lane.Store32(dst, v11+4, v26)
-		v27 := lane.Bits(v19)
-		v28 := lane.Bits(v25)
-		v29 := v2 + v11
-		lane.Store32(dst, v29, v27)
-		lane.Store32(dst, v29+4, v28)
-		v30 := lane.Bits(v22)
-		v31 := v3 + v11
-		lane.Store32(dst, v31, v30)
-		lane.Store32(dst, v31+4, v30)
-		v32 := v4 + v11
-		lane.Store32(dst, v32, v5)
-		lane.Store32(dst, v32+4, v5)
-		v33 := v9 + 1
-		v9 = v33
+		v10 := v9 * 8
+		v11 := lane.Load32(src, v9*4)
+		v12 := lane.Bits(float32(float32(int32(v11&v6)) * v8))
+		lane.Store32(dst, v10, v12)
+		lane.Store32(dst, v10+4, v12)
+		v13 := v2 + v10
+		lane.Store32(dst, v13, lane.Bits(float32(float32(int32(v11>>8&0xff))*v8)))
+		lane.Store32(dst, v13+4, lane.Bits(float32(float32(int32(v11>>24))*v8)))
+		v14 := lane.Bits(float32(float32(int32(v11>>16&0xff)) * v8))
+		v15 := v3 + v10
+		lane.Store32(dst, v15, v14)
+		lane.Store32(dst, v15+4, v14)
+		v16 := v4 + v10
+		lane.Store32(dst, v16, v5)
+		lane.Store32(dst, v16+4, v5)
+		v17 := v9 + 1
+		v9 = v17
 	}
 }
 
@@ -4694,38 +3387,23 @@ func unpackGRGB8Portable(firstLane int, n int, dst []byte, dstPitch int, src []b
 	v8 := uint32(0xff)
 	v9 := v1
 	for v9 < v0 {
-		v11 := v9 * 8
-		v12 := v9 * 4
-		v13 := lane.Load32(src, v12)
-		v14 := v13 >> 8 & 0xff << 0
-		v15 := float32(int32(v14))
-		v16 := float32(v15 * v7)
-		v17 := v13 & v8
-		v18 := float32(int32(v17))
-		v19 := float32(v18 * v7)
-		v20 := v13 >> 24
-		v21 := float32(int32(v20))
-		v22 := float32(v21 * v7)
-		v23 := v13 >> 16 & 0xff << 0
-		v24 := float32(int32(v23))
-		v25 := float32(v24 * v7)
-		v26 := lane.Bits(v16)
-		lane.Store32(dst, v11, v26)
-		lane.Store32(dst, v11+4, v26)
-		v27 := lane.Bits(v19)
-		v28 := lane.Bits(v25)
-		v29 := v2 + v11
-		lane.Store32(dst, v29, v27)
-		lane.Store32(dst, v29+4, v28)
-		v30 := lane.Bits(v22)
-		v31 := v3 + v11
-		lane.Store32(dst, v31, v30)
-		lane.Store32(dst, v31+4, v30)
-		v32 := v4 + v11
-		lane.Store32(dst, v32, v5)
-		lane.Store32(dst, v32+4, v5)
-		v33 := v9 + 1
-		v9 = v33
+		v10 := v9 * 8
+		v11 := lane.Load32(src, v9*4)
+		v12 := lane.Bits(float32(float32(int32(v11>>8&0xff)) * v7))
+		lane.Store32(dst, v10, v12)
+		lane.Store32(dst, v10+4, v12)
+		v13 := v2 + v10
+		lane.Store32(dst, v13, lane.Bits(float32(float32(int32(v11&v8))*v7)))
+		lane.Store32(dst, v13+4, lane.Bits(float32(float32(int32(v11>>16&0xff))*v7)))
+		v14 := lane.Bits(float32(float32(int32(v11>>24)) * v7))
+		v15 := v3 + v10
+		lane.Store32(dst, v15, v14)
+		lane.Store32(dst, v15+4, v14)
+		v16 := v4 + v10
+		lane.Store32(dst, v16, v5)
+		lane.Store32(dst, v16+4, v5)
+		v17 := v9 + 1
+		v9 = v17
 	}
 }
 
@@ -4734,18 +3412,16 @@ func unpackD24S8(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	dstBytes := lane.Stream(dst, n, 4, 4, dstPitch*4)
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	srcBytes := lane.Stream(src, n, 4, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
 		unpackD24S8Run(0, nWhole, dstBytes, dstPitch*4, srcBytes, d3dx)
 	}
 	if nWhole < n {
-		var dstTail [256]byte
 		var srcTail [64]byte
 		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], 0, (n-nWhole)*4, 1)
-		unpackD24S8Run(nWhole, 1, dstTail[:], 64, srcTail[:], d3dx)
-		lane.CopyRows(dstBytes[nWhole*4:], dstPitch*4, dstTail[:], 64, (n-nWhole)*4, 4)
+		unpackD24S8Run(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, srcTail[:], d3dx)
 	}
 }
 
@@ -4764,22 +3440,16 @@ func unpackD24S8Portable(firstLane int, n int, dst []byte, dstPitch int, src []b
 	v11 := lane.Float(v10)
 	v12 := v1
 	for v12 < v0 {
-		v14 := v12 * 4
-		v15 := lane.Load32(src, v14)
-		v16 := v15 & v9
-		v17 := float32(int32(v16))
-		v18 := float32(v17 * v11)
-		v19 := lane.Bits(v18)
-		v20 := lane.Select(v19, v8, v7)
-		lane.Store32(dst, v14, v19)
-		v21 := v2 + v14
-		lane.Store32(dst, v21, v20)
-		v22 := v3 + v14
-		lane.Store32(dst, v22, v20)
-		v23 := v4 + v14
-		lane.Store32(dst, v23, v8)
-		v24 := v12 + 1
-		v12 = v24
+		v13 := v12 * 4
+		v14 := lane.Load32(src, v13)
+		v15 := lane.Bits(float32(float32(int32(v14&v9)) * v11))
+		v16 := lane.Select(v15, v8, v7)
+		lane.Store32(dst, v13, v15)
+		lane.Store32(dst, v2+v13, v16)
+		lane.Store32(dst, v3+v13, v16)
+		lane.Store32(dst, v4+v13, v8)
+		v17 := v12 + 1
+		v12 = v17
 	}
 }
 
