@@ -1,10 +1,15 @@
 package bc
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"hash/crc32"
+	"math"
+	"slices"
 	"testing"
 
+	"github.com/texkiln/texkiln/internal/corpus"
+	"github.com/texkiln/texkiln/internal/cpu"
 	"github.com/texkiln/texkiln/internal/cpu/cputest"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
@@ -53,6 +58,58 @@ func TestBPTCModesDecodeAsAnIndependentDecoderDoes(t *testing.T) {
 				if got := crc32.ChecksumIEEE(decoded(t, modeBlocks(format, m.code, m.bits)).Pix); got != m.crc {
 					t.Errorf("%v with code %#b: checksum %08X, want %08X", format, m.code, got, m.crc)
 				}
+			}
+		}
+	})
+}
+
+// The corpus draws half floats clamped to 0..1, rounded or cut off. Pillow also
+// rounds its interpolation down.
+func TestBPTCDecodersMatchTheCorpus(t *testing.T) {
+	for _, pattern := range []string{"image-dds/*BC7*.dds", "*/*bc7-*.dds", "image-dds/*BC6H*.dds", "pillow/bc6h.dds"} {
+		for _, path := range corpus.Files(t, "dds/"+pattern) {
+			src, _ := firstSurface(t, path)
+			got := decoded(t, src)
+			for i, want := range readPNG(t, path+".want.png").Pix {
+				value, tolerance := float64(got.Pix[i]), 0.0
+				if got.Format == pixel.RGBA16F {
+					value, tolerance = 255*min(max(halfValue(halfAt(got, i)), 0), 1), 1.5
+				}
+				if math.Abs(value-float64(want)) > tolerance {
+					t.Fatalf("%s: channel %d is %v, want %d", path, i, value, want)
+				}
+			}
+		}
+	}
+}
+
+// reachesFloors compares each quality's PSNR with that of a well-known encoder.
+func reachesFloors(t *testing.T, floors [3]float64, psnr func(Quality) float64) {
+	t.Helper()
+	if testing.Short() || cpu.Active() == cpu.Portable {
+		t.Skip("too slow")
+	}
+	for i, q := range qualities {
+		got := psnr(q)
+		t.Logf("%s: %.3f dB, %+.3f", qualityNames[q], got, got-floors[i])
+		if got < floors[i] {
+			t.Errorf("%s is under %.2f dB", qualityNames[q], floors[i])
+		}
+	}
+}
+
+// blockAt returns the texels of block n.
+func blockAt(s texture.Surface, n int) texture.Surface {
+	return s.Box(n%(s.Width/4)*4, n/(s.Width/4)*4, 0, 4, 4, 1)
+}
+
+// A row longer than a batch is cut inside the encoder, as a strip is outside it.
+func TestBPTCRowsLongerThanABatch(t *testing.T) {
+	eachFormat(t, []pixel.Format{pixel.BC6H, pixel.BC7}, func(t *testing.T, format pixel.Format) {
+		src := varied(Texels(format), 4*(2*batchBlocks+19), 4, 1)
+		for n, block := range slices.Collect(slices.Chunk(encoded(t, src, format, Normal).Pix, 16)) {
+			if !bytes.Equal(block, encoded(t, blockAt(src, n), format, Normal).Pix) {
+				t.Fatalf("block %d differs when it is encoded alone", n)
 			}
 		}
 	})

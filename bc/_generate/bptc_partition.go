@@ -12,8 +12,8 @@ type partition struct {
 // subset 0 is texel 0; anchors holds those of subsets 1 and 2.
 type anchors [2]int
 
-// partitions lists the partitions by their number of subsets, from the BPTC
-// section of the Khronos Data Format Specification. BC6H has the first 32 of two.
+// partitions lists the partitions by their number of subsets, from
+// ARB_texture_compression_bptc. BC6H has the first 32 of two.
 var partitions = map[int][]partition{
 	2: {
 		{"0011001100110011", anchors{15}}, {"0001000100010001", anchors{15}}, {"0111011101110111", anchors{15}}, {"0001001100110111", anchors{15}},
