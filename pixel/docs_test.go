@@ -1,0 +1,44 @@
+package pixel_test
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/texkiln/texkiln/pixel"
+)
+
+var update = flag.Bool("update", false, "rewrite the table in docs/pixel-formats.md")
+
+func TestTheDocsListEveryFormat(t *testing.T) {
+	const path, header = "../docs/pixel-formats.md", "| Name | Bits a texel | D3DFORMAT | DXGI_FORMAT | VkFormat | OpenGL |\n"
+	table := header + "|---|---|---|---|---|---|\n"
+	for _, f := range pixel.Formats() {
+		info := f.Info()
+		table += fmt.Sprintf("| %s | %d | %s | %s | %s | %s |\n", info.Name, 8*info.BlockBytes/info.BlockWidth/info.BlockHeight,
+			info.D3DName, info.DXGIName, unlessZero("%d", info.Vulkan), unlessZero("0x%04X", info.GL))
+	}
+	page, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	prose, _, _ := strings.Cut(string(page), header)
+	if *update {
+		page = []byte(prose + table)
+		if err := os.WriteFile(path, page, 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if string(page) != prose+table {
+		t.Errorf("%s is out of date: run go test ./pixel -update", path)
+	}
+}
+
+func unlessZero(format string, value uint32) string {
+	if value == 0 {
+		return ""
+	}
+	return fmt.Sprintf(format, value)
+}
