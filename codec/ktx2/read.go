@@ -1,10 +1,10 @@
 package ktx2
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"io"
-	"math"
 	"strings"
 
 	"github.com/texkiln/texkiln/codec/internal/raster"
@@ -49,9 +49,6 @@ func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 	}
 	if err := l.readIndex(); err != nil {
 		return nil, err
-	}
-	if h.VkFormat == vkBC1RGB || h.VkFormat == vkBC1RGB+1 {
-		k.quirks.Addf("BC1 without alpha is read as Direct3D's BC1, in which a block's fourth colour may be transparent")
 	}
 	m, err := k.readMetadata(r, &h)
 	if err != nil {
@@ -118,6 +115,18 @@ func (k *Reader) readMetadata(r *io.SectionReader, h *header) (remap.Map, error)
 	if swizzle != "" && (len(swizzle) != 4 || strings.Trim(swizzle, "rgba01") != "") {
 		return m, texture.Invalidf("the swizzle %+.16q is not four of r, g, b, a, 0 and 1", swizzle)
 	}
+	if h.VkFormat == vkBC1RGB || h.VkFormat == vkBC1RGB+1 {
+		// Our BC1 has alpha. It means the same unless a block picks black, which would be transparent.
+		black, err := k.levels.anyBlack()
+		if err != nil {
+			return m, err
+		}
+		if black {
+			swizzle = strings.ReplaceAll(cmp.Or(swizzle, "rgba"), "a", "1")
+		} else if swizzle == "rgb1" {
+			swizzle = ""
+		}
+	}
 	m.Swizzle = simplify(swizzle, d.Format)
 	for _, disguise := range disguises {
 		if disguise.stored == d.Format && disguise.swizzle == m.Swizzle {
@@ -125,7 +134,7 @@ func (k *Reader) readMetadata(r *io.SectionReader, h *header) (remap.Map, error)
 		}
 	}
 	if m != (remap.Map{}) && d.Format.Compressed() {
-		k.quirks.Addf("the %v blocks are decoded, to apply the file's orientation or swizzle", d.Format)
+		k.quirks.Addf("the %v blocks are decoded, to apply the file's orientation, swizzle or lack of alpha", d.Format)
 	}
 	return m, nil
 }
@@ -167,72 +176,4 @@ func (k *Reader) Close() error {
 		in.close()
 	}
 	return nil
-}
-
-// levels delivers the rows as they are stored.
-type levels struct {
-	file      *io.SectionReader
-	scheme    uint32
-	desc      texture.Desc
-	texel     int // the bytes in a stored one, if it is converted
-	index     []level
-	inflaters []*inflater
-	rows      raster.Plain
-}
-
-func (l *levels) Describe() texture.Desc { return l.desc }
-
-// layout returns the bytes in a stored row of a level, and in one item of it.
-func (l *levels) layout(level int) (pitch int, item int64) {
-	s := l.desc.Layout(level)
-	if pitch = s.Pitch; l.texel != 0 {
-		pitch = l.texel * s.Width
-	}
-	return pitch, int64(pitch) * int64(s.Format.Rows(s.Height)) * int64(s.Depth)
-}
-
-func (l *levels) readIndex() error {
-	b := make([]byte, levelSize*l.desc.Levels)
-	if err := raster.ReadPart(l.file, "the level index", b, headerSize); err != nil {
-		return err
-	}
-	l.index = make([]level, l.desc.Levels)
-	if _, err := binary.Decode(b, le, l.index); err != nil {
-		return err
-	}
-	clamp := func(n uint64) int64 { return int64(min(n, math.MaxInt64)) }
-	for i, at := range l.index {
-		offset, size := clamp(at.Offset), clamp(at.Size)
-		if remain := max(l.file.Size()-offset, 0); size > remain {
-			return texture.Invalidf("the file is cut short: level %d needs %d bytes but %d remain", i, size, remain)
-		}
-		_, need := l.layout(i)
-		need *= int64(l.desc.Items)
-		has := size
-		if l.scheme != schemeNone {
-			has = clamp(at.PlainSize)
-			l.inflaters = append(l.inflaters, &inflater{level: i, scheme: l.scheme, stored: io.NewSectionReader(l.file, offset, size), size: need})
-		}
-		if has != need {
-			return texture.Invalidf("level %d needs %d bytes but the index gives it %d", i, need, has)
-		}
-	}
-	for _, in := range l.inflaters {
-		if err := in.check(); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (l *levels) ReadRows(ctx context.Context, item, level, row int, dst []byte) error {
-	pitch, size := l.layout(level)
-	rows := &l.rows
-	rows.Size, rows.Pitch, rows.Out, rows.Offset = pitch, pitch, l.desc.Layout(level).Pitch, int64(item)*size
-	if l.scheme == schemeNone {
-		rows.File, rows.Offset = l.file, rows.Offset+int64(l.index[level].Offset)
-	} else {
-		rows.File = l.inflaters[level]
-	}
-	return rows.Read(ctx, row, dst)
 }
