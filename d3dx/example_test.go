@@ -59,8 +59,6 @@ func ExampleFillTexture() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	defer tex.Release()
-
 	ramp := func(centre, _ d3dx.Vector2) d3dx.Vector4 { return d3dx.Vector4{W: centre.X} }
 	if err := d3dx.FillTexture(tex, ramp, d3dx.Options{}); err != nil {
 		log.Fatal(err)
@@ -69,6 +67,7 @@ func ExampleFillTexture() {
 	if err := d3dx.LoadSurfaceFromSurface(d3dx.Memory(alpha), d3dx.Level(tex, 0, 0), d3dx.SurfaceParams{}); err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(alpha.Pix)
+	tex.Release()
+	fmt.Printf("%d\n", alpha.Pix)
 	// Output: [32 96 159 223]
 }

@@ -209,7 +209,7 @@ func TestNativeColorKey(t *testing.T) {
 
 func TestNativeLoadSizes(t *testing.T) {
 	// Red and blue halves, two texels high, fill all four rows.
-	block := append(flatBlock(d3dx.FormatDXT5, 0xFFFF, 0).Pix[:8], 0x00, 0xF8, 0x1F, 0x00, 0x50, 0x50, 0xFF, 0xFF)
+	block := []byte{0xFF, 0xFF, 8: 0x00, 0xF8, 0x1F, 0x00, 0x50, 0x50, 0xFF, 0xFF}
 	tex, info := load(t, anyDevice(), ddsHeader{format: d3dx.FormatDXT5, width: 4, height: 2}.file(block), d3dx.TextureParams{})
 	if tex.Width != 4 || tex.Height != 4 || info.Height != 2 {
 		t.Errorf("a 4x2 DXT5 gave %v, with info %+v", tex.Desc, info)
