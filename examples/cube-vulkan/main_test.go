@@ -1,0 +1,23 @@
+package main
+
+import (
+	"errors"
+	"testing"
+
+	"github.com/texkiln/texkiln/examples/internal/scene"
+	"github.com/texkiln/texkiln/gpu"
+	"github.com/texkiln/texkiln/internal/devicetest"
+)
+
+func TestCube(t *testing.T) {
+	picture, err := draw(func(message string) { t.Error(message) })
+	if errors.Is(err, gpu.ErrNotAvailable) {
+		devicetest.Unavailable(t, err)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := scene.Check(picture); err != nil {
+		t.Error(err)
+	}
+}

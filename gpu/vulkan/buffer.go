@@ -1,0 +1,284 @@
+package vulkan
+
+import (
+	"slices"
+
+	"github.com/texkiln/texkiln/gpu"
+	"github.com/texkiln/texkiln/internal/vk"
+)
+
+// A buffer is a span of a VkBuffer that many share.
+type buffer struct {
+	device *Device
+	span   *span // nil once released
+	use    use
+	size   uint32
+	memory purpose
+
+	mappedToWrite bool
+	probe         uint64 // the batch that a map without waiting is polling for
+
+	// The spans that DISCARD has replaced, oldest first from next. A buffer reuses
+	// only its own, so it never shows another's bytes and need not clear them.
+	retired []retired
+	next    int
+}
+
+type retired struct {
+	span  *span
+	until moment
+}
+
+// Copies up to this size are not worth dropping the lock for, nor fills a command.
+const smallCopy = 16 << 10
+
+func purposeOf(f gpu.Flags) purpose {
+	switch {
+	case f.CPU&gpu.CPUAccessRead != 0:
+		return forReadBack
+	case f.Access == gpu.AccessStaging:
+		return forUpload
+	case f.CPU&gpu.CPUAccessWrite != 0:
+		return forDynamic
+	}
+	return forDevice
+}
+
+// NewBuffer implements [gpu.Device].
+func (d *Device) NewBuffer(desc gpu.BufferDesc, data []byte) (gpu.Buffer, error) {
+	if err := checkMisc(desc.Misc); err != nil {
+		return nil, err
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.err != nil {
+		return nil, d.err
+	}
+	b := &buffer{device: d, size: desc.Size, memory: purposeOf(desc.Flags)}
+	var err error
+	if b.span, err = d.allocateBuffer(b.memory, uint64(desc.Size)); err != nil {
+		return nil, err
+	}
+	if err := d.initialize(b.span, &b.use, data, uint64(desc.Size)); err != nil {
+		d.discard(garbage{span: b.span}, b.use)
+		return nil, err
+	}
+	return b, nil
+}
+
+// initialize fills a new span with n bytes of data, or of zeros if it is nil.
+func (d *Device) initialize(s *span, u *use, data []byte, n uint64) error {
+	switch {
+	case s.block.mapped != nil:
+		if err := d.copyBytes(s.bytes()[:n], data); err != nil {
+			return err
+		}
+		return d.flush(s)
+	case data != nil || n <= smallCopy:
+		return d.upload(s, u, 0, data, n)
+	}
+	if _, err := d.begin(); err != nil {
+		return err
+	}
+	d.transfer(nil, u)
+	d.vk.CmdFillBuffer(d.commands(), s.block.buffer, s.offset, s.size, 0)
+	return nil
+}
+
+// copyBytes fills dst from src, or with zeros if that is nil.
+func (d *Device) copyBytes(dst, src []byte) error {
+	if len(dst) > smallCopy {
+		return d.unlocked(func() { clear(dst[copy(dst, src):]) })
+	}
+	clear(dst[copy(dst, src):])
+	return nil
+}
+
+func (b *buffer) bytes() []byte { return b.span.bytes()[:b.size:b.size] }
+
+// idle reports whether the GPU is known not to be using the buffer.
+func (b *buffer) idle() bool { return !b.use.lent && b.use.batch <= b.device.done.batch }
+
+func (b *buffer) Map(mode gpu.MapMode, wait bool) ([]byte, error) {
+	d := b.device
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	err := d.err
+	switch {
+	case err != nil, mode == gpu.MapWriteNoOverwrite:
+	case mode == gpu.MapWriteDiscard:
+		err = b.rename()
+	default:
+		err = b.acquire(wait)
+	}
+	if err != nil {
+		return nil, err
+	}
+	b.mappedToWrite = mode != gpu.MapRead
+	return b.bytes(), nil
+}
+
+// rename gives the buffer a span that the GPU is not using, without waiting.
+func (b *buffer) rename() error {
+	d := b.device
+	if b.idle() {
+		return nil
+	}
+	old := retired{b.span, moment{batch: b.use.batch}}
+	if b.use.lent {
+		old.until.frame = d.frame
+	}
+	if len(b.retired) > 0 && !d.passed(b.retired[b.next].until) {
+		if err := d.poll(); err != nil {
+			return err
+		}
+	}
+	if len(b.retired) == 0 || !d.passed(b.retired[b.next].until) {
+		// Empty places go at the front of the ring, several at once so that growth takes linear time.
+		b.retired = slices.Insert(b.retired, b.next, make([]retired, len(b.retired)/4+1)...)
+	}
+	oldest := &b.retired[b.next]
+	if oldest.span == nil {
+		s, err := d.allocateBufferNow(b.memory, uint64(b.size))
+		if err != nil {
+			return err
+		}
+		clear(s.bytes())
+		oldest.span = s
+	}
+	b.span, *oldest = oldest.span, old
+	b.use, b.next = use{}, (b.next+1)%len(b.retired)
+	return nil
+}
+
+// acquire makes the buffer's bytes safe for the CPU to use.
+func (b *buffer) acquire(wait bool) error {
+	d := b.device
+	if b.use.lent && (wait || b.probe == 0) {
+		// Only a batch that follows the caller's work can tell when that is over.
+		if _, err := d.begin(); err != nil {
+			return err
+		}
+		b.probe = d.serial
+	}
+	last := max(b.use.batch, b.probe)
+	if !wait && last > d.done.batch {
+		if err := d.submit(); err != nil {
+			return err
+		}
+		if err := d.poll(); err != nil {
+			return err
+		}
+		if last > d.done.batch {
+			return gpu.ErrWasStillDrawing.Errorf("the GPU is still using the buffer")
+		}
+	}
+	if err := d.wait(last); err != nil {
+		return err
+	}
+	b.probe = 0
+	return d.invalidate(b.span)
+}
+
+func (b *buffer) Unmap() error {
+	d := b.device
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.err != nil || !b.mappedToWrite {
+		return d.err
+	}
+	return d.flush(b.span)
+}
+
+func (b *buffer) Write(offset uint32, data []byte) error {
+	d := b.device
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	switch {
+	case d.err != nil:
+		return d.err
+	case b.span.block.flags&coherent != 0 && b.idle():
+		return d.copyBytes(b.bytes()[offset:][:len(data)], data)
+	}
+	return d.upload(b.span, &b.use, uint64(offset), data, uint64(len(data)))
+}
+
+func (b *buffer) Read(offset uint32, dst []byte) error {
+	d := b.device
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.err != nil {
+		return d.err
+	}
+	// The GPU copies uncached memory far faster than the CPU can read it.
+	if b.span.block.flags&cached != 0 {
+		if err := b.acquire(true); err != nil {
+			return err
+		}
+		return d.copyBytes(dst, b.bytes()[offset:])
+	}
+	for piece := range slices.Chunk(dst, pieceSize) {
+		err := d.download(uint64(len(piece)), 16, func(to vk.Buffer, at uint64) {
+			d.transfer(&b.use, nil)
+			d.copyRange(b.span.block.buffer, b.span.offset+uint64(offset), to, at, uint64(len(piece)))
+		}, func(data []byte) { copy(piece, data) })
+		if err != nil {
+			return err
+		}
+		offset += uint32(len(piece))
+	}
+	return nil
+}
+
+func (b *buffer) CopyFrom(offset uint32, source gpu.Buffer, srcOffset, size uint32) error {
+	d, src := b.device, source.(*buffer)
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.err != nil {
+		return d.err
+	}
+	if src != b || max(offset, srcOffset)-min(offset, srcOffset) >= size {
+		return b.copyFrom(offset, src, srcOffset, size)
+	}
+	// vkCmdCopyBuffer does not allow the ranges to overlap.
+	s, err := d.allocateBuffer(forDevice, uint64(size))
+	if err != nil {
+		return err
+	}
+	via := &buffer{device: d, span: s}
+	if err = via.copyFrom(0, b, srcOffset, size); err == nil {
+		err = b.copyFrom(offset, via, 0, size)
+	}
+	d.discard(garbage{span: s}, via.use)
+	return err
+}
+
+func (b *buffer) copyFrom(offset uint32, src *buffer, srcOffset, size uint32) error {
+	d := b.device
+	if _, err := d.begin(); err != nil {
+		return err
+	}
+	d.transfer(&src.use, &b.use)
+	d.copyRange(src.span.block.buffer, src.span.offset+uint64(srcOffset), b.span.block.buffer, b.span.offset+uint64(offset), uint64(size))
+	return nil
+}
+
+func (d *Device) copyRange(src vk.Buffer, srcOffset uint64, dst vk.Buffer, dstOffset, size uint64) {
+	d.vk.CmdCopyBuffer(d.commands(), src, dst, 1, &vk.BufferCopy{SrcOffset: srcOffset, DstOffset: dstOffset, Size: size})
+}
+
+func (b *buffer) Release() {
+	d := b.device
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if b.span == nil {
+		return
+	}
+	d.discard(garbage{span: b.span}, b.use)
+	for _, r := range b.retired {
+		if r.span != nil {
+			d.discard(garbage{span: r.span}, use{batch: r.until.batch, lent: r.until.frame > d.done.frame})
+		}
+	}
+	b.span, b.retired = nil, nil
+}

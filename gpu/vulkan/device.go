@@ -1,0 +1,177 @@
+// Package vulkan is a [gpu.Device] on Vulkan, without cgo: on Linux, Windows and,
+// through MoltenVK, macOS.
+//
+// [Adopt] makes resources on a device that the caller has, and [Open] makes a
+// device too. [BufferRange] and [TextureImage] give the native handles. A frame
+// that uses them goes:
+//
+//	record commands
+//	device.Flush()     // our uploads go first
+//	vkQueueSubmit(...) // the caller's work
+//	device.EndFrame()  // what was released or discarded may be reused after it
+//
+// Importing this package links a Linux program to the C library. The build tag
+// novulkan prevents that, and makes Open and Adopt return [gpu.ErrNotAvailable].
+package vulkan
+
+import (
+	"errors"
+	"sync"
+
+	"github.com/texkiln/texkiln/gpu"
+	"github.com/texkiln/texkiln/internal/vk"
+)
+
+// A Device makes textures and buffers on a VkDevice.
+type Device struct {
+	vk      *vk.Commands
+	handles Handles
+	handle  vk.Device
+	driver  *vk.Driver // nil if the device is adopted
+	name    string
+	limits  vk.PhysicalDeviceLimits
+
+	// mu guards the rest, and the state of every resource. It is never held during
+	// a wait for the GPU.
+	mu       sync.Mutex
+	err      error // why no more work is possible: the device is closed or lost
+	closed   bool
+	outside  int // the goroutines that are in the middle of a call, without mu
+	returned sync.Cond
+
+	types       []*memoryType
+	ranked      [purposes][]*memoryType // for buffers
+	allocations uint32
+	images      map[*image]struct{}
+	zeros       *span // what an empty constant window reads
+
+	commandPool vk.CommandPool
+	open        *batch   // the batch being recorded, or nil
+	inFlight    []*batch // oldest first
+	idleBatches []*batch
+	serial      uint64    // of the batch that is being recorded, or will be next
+	frame       uint64    // the number of the caller's current frame
+	done        moment    // what the GPU is known to have finished
+	epoch       uint64    // counts barriers
+	lent        []garbage // released during this frame, but maybe in the caller's commands
+	moved       []*image  // out of their resting layouts in the open batch
+	uploads     uploads
+}
+
+// Handles returns the device's handles. Those from [Open] are valid until Close.
+func (d *Device) Handles() Handles { return d.handles }
+
+// Caps implements [gpu.Device].
+func (d *Device) Caps() gpu.Caps {
+	l := &d.limits
+	return gpu.Caps{
+		Name:     d.name,
+		MaxWidth: int(l.MaxImageDimension2D), MaxHeight: int(l.MaxImageDimension2D),
+		MaxCubeEdge: int(l.MaxImageDimensionCube), MaxVolumeEdge: int(l.MaxImageDimension3D), MaxItems: int(l.MaxImageArrayLayers),
+		FeatureLevel: 0xb100,
+		Runtime:      4,
+		Options: gpu.Options{
+			RawAndStructured:               true,
+			ConstantBufferOffsetting:       true,
+			ConstantBufferPartialUpdate:    true,
+			MapNoOverwriteOnConstantBuffer: true,
+			MapNoOverwriteOnShaderResource: true,
+			MapOnDefaultBuffers:            true,
+		},
+	}
+}
+
+// Flush implements [gpu.Device]. It does not wait.
+func (d *Device) Flush() error {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.submit()
+}
+
+// EndFrame says that all the caller's commands that use handles taken so far have
+// been submitted. Once they finish, the memory of resources that were released
+// or discarded is used again. Until EndFrame is called, that memory is kept if its
+// handle was ever taken. EndFrame flushes, and does not wait.
+func (d *Device) EndFrame() error {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	b, err := d.begin()
+	if err != nil {
+		return err
+	}
+	b.garbage = append(b.garbage, d.lent...)
+	clear(d.lent)
+	d.lent = d.lent[:0]
+	d.frame++
+	return d.submit()
+}
+
+// Close waits for the queue, then frees every resource. It destroys the VkDevice
+// only if [Open] made it.
+func (d *Device) Close() error {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.closed {
+		return nil
+	}
+	d.closed, d.err = true, gpu.ErrInvalidCall.Errorf("the device is closed")
+	for d.outside > 0 {
+		d.returned.Wait()
+	}
+	d.handles.QueueLock.Lock()
+	err := d.vk.QueueWaitIdle(vk.Queue(d.handles.Queue)).Err("vkQueueWaitIdle")
+	d.handles.QueueLock.Unlock()
+
+	for _, b := range append(append(d.idleBatches, d.inFlight...), d.open) {
+		if b != nil {
+			d.vk.DestroyFence(d.handle, b.fence)
+		}
+	}
+	d.vk.DestroyCommandPool(d.handle, d.commandPool)
+	for m := range d.images {
+		d.destroyImage(m)
+	}
+	for _, t := range d.types {
+		for _, p := range []*pool{&t.buffers, &t.images} {
+			for b := range p.blocks {
+				d.freeBlock(b)
+			}
+		}
+	}
+	if d.driver != nil {
+		d.vk.DestroyDevice(d.handle)
+		d.driver.Close()
+	}
+	return err
+}
+
+// check turns a result into an error, and remembers a lost device.
+func (d *Device) check(r vk.Result, command string) error {
+	err := r.Err(command)
+	if err != nil && d.err == nil && errors.Is(err, gpu.ErrDeviceLost) {
+		d.err = err
+	}
+	return err
+}
+
+// unlocked runs slow work without the device's lock. Close waits for it, so the
+// work may use handles and mapped memory; the result says if the device still works.
+func (d *Device) unlocked(work func()) error {
+	d.outside++
+	d.mu.Unlock()
+	work()
+	d.mu.Lock()
+	d.outside--
+	d.returned.Broadcast()
+	return d.err
+}
+
+// checkMisc refuses the flags that Vulkan offers only through extensions.
+func checkMisc(misc gpu.Misc) error {
+	const resourceClamp = 0x80 // a sampler's minLod, in Vulkan
+	const known = gpu.MiscGenerateMips | gpu.MiscTextureCube | gpu.MiscDrawIndirectArgs | gpu.MiscAllowRawViews | gpu.MiscStructured | resourceClamp
+	if misc&^known != 0 {
+		return gpu.ErrNotImplemented.Errorf("MiscFlags %#x: the Vulkan back end has no shared, tiled, protected or GDI resources", uint32(misc&^known))
+	}
+	return nil
+}

@@ -1,0 +1,144 @@
+package vk
+
+import (
+	"slices"
+	"sync"
+	"unsafe"
+
+	"github.com/texkiln/texkiln/gpu"
+)
+
+// A Driver is an instance and its commands.
+type Driver struct {
+	*Commands
+	Instance Instance
+
+	messenger DebugUtilsMessengerEXT
+	listener  *func(string)
+}
+
+// listeners keeps alive what the validation layer holds pointers to.
+var listeners sync.Map
+
+func deliverMessage(_, _ uintptr, data *DebugUtilsMessengerCallbackDataEXT, listener *func(string)) uintptr {
+	(*listener)(GoString(data.Message))
+	return 0
+}
+
+// NewDriver makes an instance. If validation is not nil, it gets the warnings and
+// errors of the Khronos validation layer, those about synchronisation included.
+func NewDriver(validation func(message string)) (*Driver, error) {
+	global, err := Load(0, 0)
+	if err != nil {
+		return nil, err
+	}
+	application := ApplicationInfo{EngineName: CString("texkiln"), ApiVersion: 1 << 22}.Typed()
+	if global.EnumerateInstanceVersion != nil {
+		application.ApiVersion |= 1 << 12
+	}
+	info := InstanceCreateInfo{ApplicationInfo: application}.Typed()
+	var extensions []*byte
+	// The loader hides MoltenVK from a program that does not ask for such drivers.
+	const portability = "VK_KHR_portability_enumeration"
+	if hasExtension(portability, func(n *uint32, first *ExtensionProperties) Result {
+		return global.EnumerateInstanceExtensionProperties(nil, n, first)
+	}) {
+		extensions, info.Flags = append(extensions, CString(portability)), InstanceCreateEnumeratePortabilityKHR
+	}
+	if validation != nil {
+		layer, feature := CString("VK_LAYER_KHRONOS_validation"), uint32(ValidationFeatureEnableSynchronizationValidationEXT)
+		info.EnabledLayerCount, info.EnabledLayerNames = 1, &layer
+		info.Next = unsafe.Pointer(ValidationFeaturesEXT{EnabledValidationFeatureCount: 1, EnabledValidationFeatures: &feature}.Typed())
+		extensions = append(extensions, CString("VK_EXT_debug_utils"), CString("VK_EXT_validation_features"))
+	}
+	info.EnabledExtensionCount, info.EnabledExtensionNames = uint32(len(extensions)), unsafe.SliceData(extensions)
+
+	d := new(Driver)
+	if err := global.CreateInstance(info, &d.Instance).Err("vkCreateInstance"); err != nil {
+		return nil, err
+	}
+	if d.Commands, err = Load(0, d.Instance); err != nil || validation == nil {
+		return d, err
+	}
+	d.listener = &validation
+	listeners.Store(d.listener, nil)
+	messenger := DebugUtilsMessengerCreateInfoEXT{
+		MessageSeverity: DebugUtilsMessageSeverityWarningEXT | DebugUtilsMessageSeverityErrorEXT,
+		MessageType:     DebugUtilsMessageTypeValidationEXT,
+		UserCallback:    messageCallback(),
+		UserData:        unsafe.Pointer(d.listener),
+	}
+	if err := d.CreateDebugUtilsMessengerEXT(d.Instance, messenger.Typed(), &d.messenger).Err("vkCreateDebugUtilsMessengerEXT"); err != nil {
+		d.Close()
+		return nil, err
+	}
+	return d, nil
+}
+
+func hasExtension(name string, list func(*uint32, *ExtensionProperties) Result) bool {
+	extensions, _ := Enumerate(list)
+	return slices.ContainsFunc(extensions, func(e ExtensionProperties) bool { return GoString(&e.ExtensionName[0]) == name })
+}
+
+// Close destroys the instance. Its devices must be gone.
+func (d *Driver) Close() {
+	if d.messenger != 0 {
+		d.DestroyDebugUtilsMessengerEXT(d.Instance, d.messenger)
+	}
+	d.DestroyInstance(d.Instance)
+	listeners.Delete(d.listener)
+}
+
+// Adapters returns the physical devices, of which there is at least one.
+func (d *Driver) Adapters() ([]PhysicalDevice, error) {
+	adapters, r := Enumerate(func(n *uint32, first *PhysicalDevice) Result {
+		return d.EnumeratePhysicalDevices(d.Instance, n, first)
+	})
+	if r == ErrorInitializationFailed || r >= 0 && len(adapters) == 0 {
+		return nil, gpu.ErrNotAvailable.Errorf("no Vulkan driver found a GPU")
+	}
+	return adapters, r.Err("vkEnumeratePhysicalDevices")
+}
+
+// A Logical is a device with one graphics queue.
+type Logical struct {
+	Device      Device
+	Queue       Queue
+	QueueFamily uint32
+
+	ImageCubeArray, NoSwizzle bool
+}
+
+// NewLogical makes a device, with the features that textures need where it has them.
+func (d *Driver) NewLogical(physical PhysicalDevice) (Logical, error) {
+	family := slices.IndexFunc(d.QueueFamilies(physical), func(f QueueFamilyProperties) bool { return f.QueueFlags&QueueGraphics != 0 })
+	if family < 0 {
+		return Logical{}, gpu.ErrNotAvailable.Errorf("the adapter has no graphics queue")
+	}
+	var has PhysicalDeviceFeatures
+	d.GetPhysicalDeviceFeatures(physical, &has)
+	l := Logical{QueueFamily: uint32(family), ImageCubeArray: has.ImageCubeArray != 0}
+	info := DeviceCreateInfo{
+		QueueCreateInfoCount: 1,
+		QueueCreateInfos:     DeviceQueueCreateInfo{QueueFamilyIndex: l.QueueFamily, QueueCount: 1, QueuePriorities: new(float32(1))}.Typed(),
+		EnabledFeatures: &PhysicalDeviceFeatures{
+			RobustBufferAccess: has.RobustBufferAccess, ImageCubeArray: has.ImageCubeArray, TextureCompressionBC: has.TextureCompressionBC,
+		},
+	}.Typed()
+
+	// A driver that is less than Vulkan, as MoltenVK is, must have this extension enabled.
+	const subset = "VK_KHR_portability_subset"
+	if d.GetPhysicalDeviceFeatures2 != nil && hasExtension(subset, func(n *uint32, first *ExtensionProperties) Result {
+		return d.EnumerateDeviceExtensionProperties(physical, nil, n, first)
+	}) {
+		features := PhysicalDevicePortabilitySubsetFeaturesKHR{}.Typed()
+		d.GetPhysicalDeviceFeatures2(physical, PhysicalDeviceFeatures2{Next: unsafe.Pointer(features)}.Typed())
+		info.Next, info.EnabledExtensionCount, info.EnabledExtensionNames = unsafe.Pointer(features), 1, new(CString(subset))
+		l.NoSwizzle = features.ImageViewFormatSwizzle == 0
+	}
+	if err := d.CreateDevice(physical, info, &l.Device).Err("vkCreateDevice"); err != nil {
+		return Logical{}, err
+	}
+	d.GetDeviceQueue(l.Device, l.QueueFamily, 0, &l.Queue)
+	return l, nil
+}
