@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·fitBC1NEON(SB), 0, $960-76
+TEXT ·fitBC1NEON(SB), 0, $944-76
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a1+8(FP), R0
@@ -24,7 +24,11 @@ TEXT ·fitBC1NEON(SB), 0, $960-76
 	FMOVQ 0(R26), F1
 	WORD $0x4e010000 // tbl V0, V0, V1
 	FMOVQ F0, 16(R25)
-l14:
+	FMOVQ 16(R26), F2
+	FMOVQ 32(R26), F3
+	WORD $0x6e23fc44 // fdiv V4, V2, V3
+	FMOVQ F4, 32(R25)
+l15:
 	MOVD $8, R7
 	MUL R1, R7
 	MOVD $16, R8
@@ -82,2643 +86,12 @@ l14:
 	WORD $0x4e8d3930 // zip1.4s V16, V9, V13
 	WORD $0x4e8d7929 // zip2.4s V9, V9, V13
 	WORD $0x4f30556d // shl.4s V13, V11, #16
-	FMOVQ 16(R26), F17
-	WORD $0x6e6d1c71 // bsl V17, V3, V13
-	WORD $0x6f300463 // ushr.4s V3, V3, #16
-	FMOVQ 16(R26), F13
-	WORD $0x6e6b1c6d // bsl V13, V3, V11
-	FMOVQ 32(R26), F3
-	WORD $0x4e231e2b // and V11, V17, V3
-	FMOVQ F11, 32(R25)
-	WORD $0x6f180631 // ushr.8h V17, V17, #8
-	FMOVQ F17, 48(R25)
-	WORD $0x4e231db2 // and V18, V13, V3
-	FMOVQ F18, 64(R25)
-	WORD $0x6f1805ad // ushr.8h V13, V13, #8
-	FMOVQ F13, 80(R25)
-	WORD $0x4f305553 // shl.4s V19, V10, #16
-	FMOVQ 16(R26), F20
-	WORD $0x6e731c54 // bsl V20, V2, V19
-	WORD $0x6f300442 // ushr.4s V2, V2, #16
-	FMOVQ 16(R26), F19
-	WORD $0x6e6a1c53 // bsl V19, V2, V10
-	WORD $0x4e231e82 // and V2, V20, V3
-	FMOVQ F2, 96(R25)
-	WORD $0x6f18068a // ushr.8h V10, V20, #8
-	FMOVQ F10, 112(R25)
-	WORD $0x4e231e74 // and V20, V19, V3
-	FMOVQ F20, 128(R25)
-	WORD $0x6f180673 // ushr.8h V19, V19, #8
-	FMOVQ F19, 144(R25)
-	WORD $0x4f305595 // shl.4s V21, V12, #16
-	FMOVQ 16(R26), F22
-	WORD $0x6e751c96 // bsl V22, V4, V21
-	WORD $0x6f300484 // ushr.4s V4, V4, #16
-	FMOVQ 16(R26), F21
-	WORD $0x6e6c1c95 // bsl V21, V4, V12
-	WORD $0x4e231ec4 // and V4, V22, V3
-	FMOVQ F4, 160(R25)
-	WORD $0x6f1806cc // ushr.8h V12, V22, #8
-	FMOVQ F12, 176(R25)
-	WORD $0x4e231eb6 // and V22, V21, V3
-	FMOVQ F22, 192(R25)
-	WORD $0x6f1806b5 // ushr.8h V21, V21, #8
-	FMOVQ F21, 208(R25)
-	WORD $0x4f3054b7 // shl.4s V23, V5, #16
-	FMOVQ 16(R26), F24
-	WORD $0x6e771c18 // bsl V24, V0, V23
-	WORD $0x6f300400 // ushr.4s V0, V0, #16
-	FMOVQ 16(R26), F23
-	WORD $0x6e651c17 // bsl V23, V0, V5
-	WORD $0x4e231f00 // and V0, V24, V3
-	FMOVQ F0, 224(R25)
-	WORD $0x6f180705 // ushr.8h V5, V24, #8
-	FMOVQ F5, 240(R25)
-	WORD $0x4e231ef8 // and V24, V23, V3
-	FMOVQ F24, 256(R25)
-	WORD $0x6f1806f7 // ushr.8h V23, V23, #8
-	FMOVQ F23, 272(R25)
-	WORD $0x4f3055f9 // shl.4s V25, V15, #16
-	FMOVQ 16(R26), F26
-	WORD $0x6e791cfa // bsl V26, V7, V25
-	WORD $0x6f3004e7 // ushr.4s V7, V7, #16
-	FMOVQ 16(R26), F25
-	WORD $0x6e6f1cf9 // bsl V25, V7, V15
-	WORD $0x4e231f47 // and V7, V26, V3
-	FMOVQ F7, 288(R25)
-	WORD $0x6f18074f // ushr.8h V15, V26, #8
-	FMOVQ F15, 304(R25)
-	WORD $0x4e231f3a // and V26, V25, V3
-	FMOVQ F26, 320(R25)
-	WORD $0x6f180739 // ushr.8h V25, V25, #8
-	FMOVQ F25, 336(R25)
-	WORD $0x4f3055db // shl.4s V27, V14, #16
-	FMOVQ 16(R26), F28
-	WORD $0x6e7b1cdc // bsl V28, V6, V27
-	WORD $0x6f3004c6 // ushr.4s V6, V6, #16
-	FMOVQ 16(R26), F27
-	WORD $0x6e6e1cdb // bsl V27, V6, V14
-	WORD $0x4e231f86 // and V6, V28, V3
-	FMOVQ F6, 352(R25)
-	WORD $0x6f18078e // ushr.8h V14, V28, #8
-	FMOVQ F14, 368(R25)
-	WORD $0x4e231f7c // and V28, V27, V3
-	FMOVQ F28, 384(R25)
-	WORD $0x6f18077b // ushr.8h V27, V27, #8
-	FMOVQ F27, 400(R25)
-	WORD $0x4f30561d // shl.4s V29, V16, #16
-	FMOVQ 16(R26), F30
-	WORD $0x6e7d1d1e // bsl V30, V8, V29
-	WORD $0x6f300508 // ushr.4s V8, V8, #16
-	FMOVQ 16(R26), F29
-	WORD $0x6e701d1d // bsl V29, V8, V16
-	WORD $0x4e231fc8 // and V8, V30, V3
-	FMOVQ F8, 416(R25)
-	WORD $0x6f1807d0 // ushr.8h V16, V30, #8
-	FMOVQ F16, 432(R25)
-	WORD $0x4e231fbe // and V30, V29, V3
-	FMOVQ F30, 448(R25)
-	WORD $0x6f1807bd // ushr.8h V29, V29, #8
-	FMOVQ F29, 464(R25)
-	WORD $0x4f30553f // shl.4s V31, V9, #16
-	FMOVQ 16(R26), F29
-	WORD $0x6e7f1c3d // bsl V29, V1, V31
-	WORD $0x6f300421 // ushr.4s V1, V1, #16
-	FMOVQ 16(R26), F31
-	WORD $0x6e691c3f // bsl V31, V1, V9
-	WORD $0x4e231fa1 // and V1, V29, V3
-	FMOVQ F1, 480(R25)
-	WORD $0x6f1807a9 // ushr.8h V9, V29, #8
-	FMOVQ F9, 496(R25)
-	WORD $0x4e231ffd // and V29, V31, V3
-	FMOVQ F29, 512(R25)
-	WORD $0x6f1807ff // ushr.8h V31, V31, #8
-	FMOVQ F31, 528(R25)
-	WORD $0x4e628563 // add.8h V3, V11, V2
-	WORD $0x4e60849f // add.8h V31, V4, V0
-	WORD $0x4e7f8463 // add.8h V3, V3, V31
-	WORD $0x4e6684ff // add.8h V31, V7, V6
-	WORD $0x4e618519 // add.8h V25, V8, V1
-	WORD $0x4e7987f9 // add.8h V25, V31, V25
-	WORD $0x4e798463 // add.8h V3, V3, V25
-	FMOVQ 48(R26), F25
-	WORD $0x0e79c07f // smull.8h V31, V3, V25
-	WORD $0x4e79c07b // smull2.8h V27, V3, V25
-	WORD $0x4ebbbffb // addp.4s V27, V31, V27
-	WORD $0x4e21db63 // scvtf V3, V27
-	FMOVQ F3, 544(R25)
-	WORD $0x4e6a863b // add.8h V27, V17, V10
-	WORD $0x4e65859f // add.8h V31, V12, V5
-	WORD $0x4e7f877b // add.8h V27, V27, V31
-	WORD $0x4e6e85ff // add.8h V31, V15, V14
-	WORD $0x4e698615 // add.8h V21, V16, V9
-	WORD $0x4e7587f5 // add.8h V21, V31, V21
-	WORD $0x4e758775 // add.8h V21, V27, V21
-	WORD $0x0e79c2bb // smull.8h V27, V21, V25
-	WORD $0x4e79c2bf // smull2.8h V31, V21, V25
-	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
-	WORD $0x4e21dbf5 // scvtf V21, V31
-	FMOVQ F21, 560(R25)
-	WORD $0x4e74865b // add.8h V27, V18, V20
-	WORD $0x4e7886df // add.8h V31, V22, V24
-	WORD $0x4e7f877b // add.8h V27, V27, V31
-	WORD $0x4e7c875f // add.8h V31, V26, V28
-	WORD $0x4e7d87d7 // add.8h V23, V30, V29
-	WORD $0x4e7787f7 // add.8h V23, V31, V23
-	WORD $0x4e778777 // add.8h V23, V27, V23
-	WORD $0x0e79c2fb // smull.8h V27, V23, V25
-	WORD $0x4e79c2ff // smull2.8h V31, V23, V25
-	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
-	WORD $0x4e21dbf7 // scvtf V23, V31
-	FMOVQ F23, 576(R25)
-	WORD $0x0e6bc17b // smull.8h V27, V11, V11
-	WORD $0x4e6bc17f // smull2.8h V31, V11, V11
-	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
-	WORD $0x0e62c05b // smull.8h V27, V2, V2
-	WORD $0x4e62c059 // smull2.8h V25, V2, V2
-	WORD $0x4eb9bf79 // addp.4s V25, V27, V25
-	WORD $0x4eb987f9 // add.4s V25, V31, V25
-	WORD $0x0e64c09b // smull.8h V27, V4, V4
-	WORD $0x4e64c09f // smull2.8h V31, V4, V4
-	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
-	WORD $0x4ebf8739 // add.4s V25, V25, V31
-	WORD $0x0e60c01b // smull.8h V27, V0, V0
-	WORD $0x4e60c01f // smull2.8h V31, V0, V0
-	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
-	WORD $0x4ebf8739 // add.4s V25, V25, V31
-	WORD $0x0e67c0fb // smull.8h V27, V7, V7
-	WORD $0x4e67c0ff // smull2.8h V31, V7, V7
-	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
-	WORD $0x4ebf8739 // add.4s V25, V25, V31
-	WORD $0x0e66c0db // smull.8h V27, V6, V6
-	WORD $0x4e66c0df // smull2.8h V31, V6, V6
-	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
-	WORD $0x4ebf8739 // add.4s V25, V25, V31
-	WORD $0x0e68c11b // smull.8h V27, V8, V8
-	WORD $0x4e68c11f // smull2.8h V31, V8, V8
-	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
-	WORD $0x4ebf8739 // add.4s V25, V25, V31
-	WORD $0x0e61c03b // smull.8h V27, V1, V1
-	WORD $0x4e61c03f // smull2.8h V31, V1, V1
-	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
-	WORD $0x4ebf8739 // add.4s V25, V25, V31
-	WORD $0x4e21db39 // scvtf V25, V25
-	WORD $0x6e23dc7b // fmul V27, V3, V3
-	FMOVQ 64(R26), F31
-	WORD $0x6e3f1f7b // eor V27, V27, V31
-	FMOVQ 80(R26), F13
-	WORD $0x4e2dcf3b // fmla V27, V25, V13
-	FMOVQ F27, 592(R25)
-	WORD $0x0e71c179 // smull.8h V25, V11, V17
-	WORD $0x4e71c173 // smull2.8h V19, V11, V17
-	WORD $0x4eb3bf33 // addp.4s V19, V25, V19
-	WORD $0x0e6ac059 // smull.8h V25, V2, V10
-	WORD $0x4e6ac05b // smull2.8h V27, V2, V10
-	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
-	WORD $0x4ebb8673 // add.4s V19, V19, V27
-	WORD $0x0e6cc099 // smull.8h V25, V4, V12
-	WORD $0x4e6cc09b // smull2.8h V27, V4, V12
-	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
-	WORD $0x4ebb8673 // add.4s V19, V19, V27
-	WORD $0x0e65c019 // smull.8h V25, V0, V5
-	WORD $0x4e65c01b // smull2.8h V27, V0, V5
-	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
-	WORD $0x4ebb8673 // add.4s V19, V19, V27
-	WORD $0x0e6fc0f9 // smull.8h V25, V7, V15
-	WORD $0x4e6fc0fb // smull2.8h V27, V7, V15
-	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
-	WORD $0x4ebb8673 // add.4s V19, V19, V27
-	WORD $0x0e6ec0d9 // smull.8h V25, V6, V14
-	WORD $0x4e6ec0db // smull2.8h V27, V6, V14
-	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
-	WORD $0x4ebb8673 // add.4s V19, V19, V27
-	WORD $0x0e70c119 // smull.8h V25, V8, V16
-	WORD $0x4e70c11b // smull2.8h V27, V8, V16
-	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
-	WORD $0x4ebb8673 // add.4s V19, V19, V27
-	WORD $0x0e69c039 // smull.8h V25, V1, V9
-	WORD $0x4e69c03b // smull2.8h V27, V1, V9
-	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
-	WORD $0x4ebb8673 // add.4s V19, V19, V27
-	WORD $0x4e21da73 // scvtf V19, V19
-	WORD $0x6e35dc79 // fmul V25, V3, V21
-	WORD $0x6e3f1f39 // eor V25, V25, V31
-	WORD $0x4e2dce79 // fmla V25, V19, V13
-	FMOVQ F25, 608(R25)
-	WORD $0x0e72c173 // smull.8h V19, V11, V18
-	WORD $0x4e72c17b // smull2.8h V27, V11, V18
-	WORD $0x4ebbbe7b // addp.4s V27, V19, V27
-	WORD $0x0e74c053 // smull.8h V19, V2, V20
-	WORD $0x4e74c04b // smull2.8h V11, V2, V20
-	WORD $0x4eabbe6b // addp.4s V11, V19, V11
-	WORD $0x4eab876b // add.4s V11, V27, V11
-	WORD $0x0e76c093 // smull.8h V19, V4, V22
-	WORD $0x4e76c09b // smull2.8h V27, V4, V22
-	WORD $0x4ebbbe7b // addp.4s V27, V19, V27
-	WORD $0x4ebb856b // add.4s V11, V11, V27
-	WORD $0x0e78c013 // smull.8h V19, V0, V24
-	WORD $0x4e78c01b // smull2.8h V27, V0, V24
-	WORD $0x4ebbbe7b // addp.4s V27, V19, V27
-	WORD $0x4ebb856b // add.4s V11, V11, V27
-	WORD $0x0e7ac0f3 // smull.8h V19, V7, V26
-	WORD $0x4e7ac0fb // smull2.8h V27, V7, V26
-	WORD $0x4ebbbe7b // addp.4s V27, V19, V27
-	WORD $0x4ebb856b // add.4s V11, V11, V27
-	WORD $0x0e7cc0d3 // smull.8h V19, V6, V28
-	WORD $0x4e7cc0db // smull2.8h V27, V6, V28
-	WORD $0x4ebbbe7b // addp.4s V27, V19, V27
-	WORD $0x4ebb856b // add.4s V11, V11, V27
-	WORD $0x0e7ec113 // smull.8h V19, V8, V30
-	WORD $0x4e7ec11b // smull2.8h V27, V8, V30
-	WORD $0x4ebbbe7b // addp.4s V27, V19, V27
-	WORD $0x4ebb856b // add.4s V11, V11, V27
-	WORD $0x0e7dc033 // smull.8h V19, V1, V29
-	WORD $0x4e7dc03b // smull2.8h V27, V1, V29
-	WORD $0x4ebbbe7b // addp.4s V27, V19, V27
-	WORD $0x4ebb856b // add.4s V11, V11, V27
-	WORD $0x4e21d96b // scvtf V11, V11
-	WORD $0x6e37dc73 // fmul V19, V3, V23
-	WORD $0x6e3f1e73 // eor V19, V19, V31
-	WORD $0x4e2dcd73 // fmla V19, V11, V13
-	FMOVQ F19, 624(R25)
-	WORD $0x0e71c22b // smull.8h V11, V17, V17
-	WORD $0x4e71c23b // smull2.8h V27, V17, V17
-	WORD $0x4ebbbd7b // addp.4s V27, V11, V27
-	WORD $0x0e6ac14b // smull.8h V11, V10, V10
-	WORD $0x4e6ac141 // smull2.8h V1, V10, V10
-	WORD $0x4ea1bd61 // addp.4s V1, V11, V1
-	WORD $0x4ea18761 // add.4s V1, V27, V1
-	WORD $0x0e6cc18b // smull.8h V11, V12, V12
-	WORD $0x4e6cc19b // smull2.8h V27, V12, V12
-	WORD $0x4ebbbd7b // addp.4s V27, V11, V27
-	WORD $0x4ebb8421 // add.4s V1, V1, V27
-	WORD $0x0e65c0ab // smull.8h V11, V5, V5
-	WORD $0x4e65c0bb // smull2.8h V27, V5, V5
-	WORD $0x4ebbbd7b // addp.4s V27, V11, V27
-	WORD $0x4ebb8421 // add.4s V1, V1, V27
-	WORD $0x0e6fc1eb // smull.8h V11, V15, V15
-	WORD $0x4e6fc1fb // smull2.8h V27, V15, V15
-	WORD $0x4ebbbd7b // addp.4s V27, V11, V27
-	WORD $0x4ebb8421 // add.4s V1, V1, V27
-	WORD $0x0e6ec1cb // smull.8h V11, V14, V14
-	WORD $0x4e6ec1db // smull2.8h V27, V14, V14
-	WORD $0x4ebbbd7b // addp.4s V27, V11, V27
-	WORD $0x4ebb8421 // add.4s V1, V1, V27
-	WORD $0x0e70c20b // smull.8h V11, V16, V16
-	WORD $0x4e70c21b // smull2.8h V27, V16, V16
-	WORD $0x4ebbbd7b // addp.4s V27, V11, V27
-	WORD $0x4ebb8421 // add.4s V1, V1, V27
-	WORD $0x0e69c12b // smull.8h V11, V9, V9
-	WORD $0x4e69c13b // smull2.8h V27, V9, V9
-	WORD $0x4ebbbd7b // addp.4s V27, V11, V27
-	WORD $0x4ebb8421 // add.4s V1, V1, V27
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x6e35deab // fmul V11, V21, V21
-	WORD $0x6e3f1d6b // eor V11, V11, V31
-	WORD $0x4e2dcc2b // fmla V11, V1, V13
-	WORD $0x0e72c221 // smull.8h V1, V17, V18
-	WORD $0x4e72c23b // smull2.8h V27, V17, V18
-	WORD $0x4ebbbc3b // addp.4s V27, V1, V27
-	WORD $0x0e74c141 // smull.8h V1, V10, V20
-	WORD $0x4e74c148 // smull2.8h V8, V10, V20
-	WORD $0x4ea8bc28 // addp.4s V8, V1, V8
-	WORD $0x4ea88761 // add.4s V1, V27, V8
-	WORD $0x0e76c188 // smull.8h V8, V12, V22
-	WORD $0x4e76c19b // smull2.8h V27, V12, V22
-	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
-	WORD $0x4ebb8421 // add.4s V1, V1, V27
-	WORD $0x0e78c0a8 // smull.8h V8, V5, V24
-	WORD $0x4e78c0bb // smull2.8h V27, V5, V24
-	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
-	WORD $0x4ebb8421 // add.4s V1, V1, V27
-	WORD $0x0e7ac1e8 // smull.8h V8, V15, V26
-	WORD $0x4e7ac1fb // smull2.8h V27, V15, V26
-	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
-	WORD $0x4ebb8421 // add.4s V1, V1, V27
-	WORD $0x0e7cc1c8 // smull.8h V8, V14, V28
-	WORD $0x4e7cc1db // smull2.8h V27, V14, V28
-	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
-	WORD $0x4ebb8421 // add.4s V1, V1, V27
-	WORD $0x0e7ec208 // smull.8h V8, V16, V30
-	WORD $0x4e7ec21b // smull2.8h V27, V16, V30
-	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
-	WORD $0x4ebb8421 // add.4s V1, V1, V27
-	WORD $0x0e7dc128 // smull.8h V8, V9, V29
-	WORD $0x4e7dc13b // smull2.8h V27, V9, V29
-	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
-	WORD $0x4ebb8421 // add.4s V1, V1, V27
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x6e37dea8 // fmul V8, V21, V23
-	WORD $0x6e3f1d08 // eor V8, V8, V31
-	WORD $0x4e2dcc28 // fmla V8, V1, V13
-	FMOVQ F8, 640(R25)
-	WORD $0x0e72c241 // smull.8h V1, V18, V18
-	WORD $0x4e72c25b // smull2.8h V27, V18, V18
-	WORD $0x4ebbbc3b // addp.4s V27, V1, V27
-	WORD $0x0e74c281 // smull.8h V1, V20, V20
-	WORD $0x4e74c289 // smull2.8h V9, V20, V20
-	WORD $0x4ea9bc29 // addp.4s V9, V1, V9
-	WORD $0x4ea98761 // add.4s V1, V27, V9
-	WORD $0x0e76c2c9 // smull.8h V9, V22, V22
-	WORD $0x4e76c2db // smull2.8h V27, V22, V22
-	WORD $0x4ebbbd3b // addp.4s V27, V9, V27
-	WORD $0x4ebb8421 // add.4s V1, V1, V27
-	WORD $0x0e78c309 // smull.8h V9, V24, V24
-	WORD $0x4e78c31b // smull2.8h V27, V24, V24
-	WORD $0x4ebbbd3b // addp.4s V27, V9, V27
-	WORD $0x4ebb8421 // add.4s V1, V1, V27
-	WORD $0x0e7ac349 // smull.8h V9, V26, V26
-	WORD $0x4e7ac35b // smull2.8h V27, V26, V26
-	WORD $0x4ebbbd3b // addp.4s V27, V9, V27
-	WORD $0x4ebb8421 // add.4s V1, V1, V27
-	WORD $0x0e7cc389 // smull.8h V9, V28, V28
-	WORD $0x4e7cc39b // smull2.8h V27, V28, V28
-	WORD $0x4ebbbd3b // addp.4s V27, V9, V27
-	WORD $0x4ebb8421 // add.4s V1, V1, V27
-	WORD $0x0e7ec3c9 // smull.8h V9, V30, V30
-	WORD $0x4e7ec3db // smull2.8h V27, V30, V30
-	WORD $0x4ebbbd3b // addp.4s V27, V9, V27
-	WORD $0x4ebb8421 // add.4s V1, V1, V27
-	WORD $0x0e7dc3a9 // smull.8h V9, V29, V29
-	WORD $0x4e7dc3bb // smull2.8h V27, V29, V29
-	WORD $0x4ebbbd3b // addp.4s V27, V9, V27
-	WORD $0x4ebb8421 // add.4s V1, V1, V27
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x6e37dee9 // fmul V9, V23, V23
-	WORD $0x6e3f1d29 // eor V9, V9, V31
-	WORD $0x4e2dcc29 // fmla V9, V1, V13
-	FMOVQ F9, 656(R25)
-	FMOVQ 592(R25), F1
-	WORD $0x4e2bd43b // fadd V27, V1, V11
-	WORD $0x4e29d77b // fadd V27, V27, V9
-	FMOVQ F27, 672(R25)
-	VMOVI $0, V13.B16
-	WORD $0x4e2de77d // fcmeq V29, V27, V13
-	WORD $0x4e35e47e // fcmeq V30, V3, V21
-	WORD $0x4e39e423 // fcmeq V3, V1, V25
-	WORD $0x4e231fc3 // and V3, V30, V3
-	WORD $0x4e39e57e // fcmeq V30, V11, V25
-	WORD $0x4e3e1c63 // and V3, V3, V30
-	WORD $0x4e37e6be // fcmeq V30, V21, V23
-	WORD $0x4e28e577 // fcmeq V23, V11, V8
-	WORD $0x4e371fd7 // and V23, V30, V23
-	WORD $0x4e28e53e // fcmeq V30, V9, V8
-	WORD $0x4e3e1ef7 // and V23, V23, V30
-	WORD $0x4e371c63 // and V3, V3, V23
-	FMOVQ F3, 688(R25)
-	FMOVQ 80(R25), F23
-	FMOVQ 144(R25), F30
-	WORD $0x4e3e1ee3 // and V3, V23, V30
-	FMOVQ 208(R25), F30
-	FMOVQ 272(R25), F23
-	WORD $0x4e371fd5 // and V21, V30, V23
-	WORD $0x4e351c63 // and V3, V3, V21
-	FMOVQ 336(R25), F21
-	FMOVQ 400(R25), F23
-	WORD $0x4e371ebe // and V30, V21, V23
-	FMOVQ 464(R25), F23
-	FMOVQ 528(R25), F21
-	WORD $0x4e351ef0 // and V16, V23, V21
-	WORD $0x4e301fd0 // and V16, V30, V16
-	WORD $0x4e301c63 // and V3, V3, V16
-	FMOVQ 16(R25), F16
-	WORD $0x4eb01c63 // orr V3, V3, V16
-	FMOVQ 96(R26), F30
-	WORD $0x4e3e1c63 // and V3, V3, V30
-	WORD $0x6ebe8c63 // cmeq.4s V3, V3, V30
-	FMOVQ F3, 704(R25)
-	WORD $0x4e3d1c7e // and V30, V3, V29
-	WORD $0x6ebea7d5 // umaxp.4s V21, V30, V30
-	VMOV V21.D[0], R27
-	TST R27, R27
-	VMOVI $0, V21.B16
-	VMOVI $0, V23.B16
-	FMOVQ 112(R26), F16
-	BEQ l455
-	FMOVQ 32(R25), F28
-	FMOVQ 16(R26), F14
-	WORD $0x4e2e1f86 // and V6, V28, V14
-	WORD $0x4e21d8da // scvtf V26, V6
-	FMOVQ 128(R26), F15
-	WORD $0x6e2fdf47 // fmul V7, V26, V15
-	WORD $0x4e2188f8 // frintn V24, V7
-	WORD $0x4e21a8e5 // fcvtns V5, V7
-	FMOVQ 144(R26), F0
-	WORD $0x6ea7e407 // fcmgt V7, V0, V7
-	WORD $0x6e7f1ca7 // bsl V7, V5, V31
-	FMOVQ 160(R26), F5
-	WORD $0x4e659ce7 // mul.8h V7, V7, V5
-	FMOVQ 176(R26), F22
-	WORD $0x0e76c0ec // smull.8h V12, V7, V22
-	WORD $0x4e76c0e4 // smull2.8h V4, V7, V22
-	WORD $0x4f31258c // srshr.4s V12, V12, #15
-	WORD $0x4f312484 // srshr.4s V4, V4, #15
-	WORD $0x4e441984 // uzp1.8h V4, V12, V4
-	WORD $0x6e668484 // sub.8h V4, V4, V6
-	WORD $0x0e64c087 // smull.8h V7, V4, V4
-	WORD $0x4e64c08c // smull2.8h V12, V4, V4
-	WORD $0x4eacbcec // addp.4s V12, V7, V12
-	FMOVQ 192(R26), F4
-	WORD $0x6e24df07 // fmul V7, V24, V4
-	WORD $0x4e2188e7 // frintn V7, V7
-	FMOVQ 208(R26), F20
-	WORD $0x4eb4ccf8 // fmls V24, V7, V20
-	WORD $0x4e2e1e2a // and V10, V17, V14
-	WORD $0x4e21d942 // scvtf V2, V10
-	FMOVQ 224(R26), F17
-	WORD $0x6e31dc5c // fmul V28, V2, V17
-	WORD $0x4e218b91 // frintn V17, V28
-	WORD $0x4e21ab9b // fcvtns V27, V28
-	WORD $0x6ebce41c // fcmgt V28, V0, V28
-	WORD $0x6e7f1f7c // bsl V28, V27, V31
-	FMOVQ 240(R26), F27
-	WORD $0x4e7b9f9c // mul.8h V28, V28, V27
-	FMOVQ 256(R26), F27
-	WORD $0x0e7bc389 // smull.8h V9, V28, V27
-	WORD $0x4e7bc388 // smull2.8h V8, V28, V27
-	WORD $0x4f312529 // srshr.4s V9, V9, #15
-	WORD $0x4f312508 // srshr.4s V8, V8, #15
-	WORD $0x4e481928 // uzp1.8h V8, V9, V8
-	WORD $0x6e6a8508 // sub.8h V8, V8, V10
-	WORD $0x0e68c109 // smull.8h V9, V8, V8
-	WORD $0x4e68c11c // smull2.8h V28, V8, V8
-	WORD $0x4ebcbd3c // addp.4s V28, V9, V28
-	WORD $0x4ebc8588 // add.4s V8, V12, V28
-	WORD $0x6e24de29 // fmul V9, V17, V4
-	WORD $0x4e218929 // frintn V9, V9
-	WORD $0x4eb4cd31 // fmls V17, V9, V20
-	WORD $0x4e2e1e4c // and V12, V18, V14
-	WORD $0x4e21d99c // scvtf V28, V12
-	WORD $0x6e2fdf8e // fmul V14, V28, V15
-	WORD $0x4e2189db // frintn V27, V14
-	WORD $0x4e21a9cf // fcvtns V15, V14
-	WORD $0x6eaee40e // fcmgt V14, V0, V14
-	WORD $0x6e7f1dee // bsl V14, V15, V31
-	WORD $0x4e659dce // mul.8h V14, V14, V5
-	WORD $0x0e76c1cf // smull.8h V15, V14, V22
-	WORD $0x4e76c1d2 // smull2.8h V18, V14, V22
-	WORD $0x4f3125ef // srshr.4s V15, V15, #15
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e5219f2 // uzp1.8h V18, V15, V18
-	WORD $0x6e6c864e // sub.8h V14, V18, V12
-	WORD $0x0e6ec1cf // smull.8h V15, V14, V14
-	WORD $0x4e6ec1d2 // smull2.8h V18, V14, V14
-	WORD $0x4eb2bdf2 // addp.4s V18, V15, V18
-	WORD $0x4eb28508 // add.4s V8, V8, V18
-	WORD $0x6e24df6e // fmul V14, V27, V4
-	WORD $0x4e2189ce // frintn V14, V14
-	WORD $0x4eb4cddb // fmls V27, V14, V20
-	WORD $0x4ea7d70f // fsub V15, V24, V7
-	WORD $0x4ea9d632 // fsub V18, V17, V9
-	WORD $0x4eaed764 // fsub V4, V27, V14
-	WORD $0x6e2fddef // fmul V15, V15, V15
-	WORD $0x4e32ce4f // fmla V15, V18, V18
-	WORD $0x4e24cc8f // fmla V15, V4, V4
-	WORD $0x6eade5e4 // fcmgt V4, V15, V13
-	FMOVQ 272(R26), F15
-	WORD $0x4e241de4 // and V4, V15, V4
-	FMOVQ 288(R26), F18
-	WORD $0x4e32cd2e // fmla V14, V9, V18
-	FMOVQ 304(R26), F9
-	WORD $0x4e29ccee // fmla V14, V7, V9
-	WORD $0x4ea1b9c7 // fcvtzs V7, V14
-	WORD $0x6eaee40e // fcmgt V14, V0, V14
-	WORD $0x6e7f1cee // bsl V14, V7, V31
-	WORD $0x4e32ce3b // fmla V27, V17, V18
-	WORD $0x4e29cf1b // fmla V27, V24, V9
-	WORD $0x4ea1bb67 // fcvtzs V7, V27
-	WORD $0x6ebbe411 // fcmgt V17, V0, V27
-	WORD $0x6e7f1cf1 // bsl V17, V7, V31
-	WORD $0x4e2f1c87 // and V7, V4, V15
-	WORD $0x6f3f0484 // ushr.4s V4, V4, #1
-	WORD $0x4e2f1c84 // and V4, V4, V15
-	WORD $0x4eb16dd8 // smin.4s V24, V14, V17
-	WORD $0x4eb165db // smax.4s V27, V14, V17
-	WORD $0x4eae362e // cmgt.4s V14, V17, V14
-	WORD $0x6e241ce7 // eor V7, V7, V4
-	WORD $0x4f305711 // shl.4s V17, V24, #16
-	WORD $0x4eb11f71 // orr V17, V27, V17
-	WORD $0x4ea784e7 // add.4s V7, V7, V7
-	WORD $0x4ea41ce4 // orr V4, V7, V4
-	WORD $0x4e2e1de7 // and V7, V15, V14
-	WORD $0x6e271c84 // eor V4, V4, V7
-	WORD $0x4ea83607 // cmgt.4s V7, V16, V8
-	WORD $0x6ee71eb1 // bif V17, V21, V7
-	WORD $0x6e771c87 // bsl V7, V4, V23
-	WORD $0x4eb06d04 // smin.4s V4, V8, V16
-	FMOVQ 320(R26), F8
-	WORD $0x6e28df4e // fmul V14, V26, V8
-	WORD $0x4e2189d8 // frintn V24, V14
-	WORD $0x4e21a9da // fcvtns V26, V14
-	WORD $0x6eaee40e // fcmgt V14, V0, V14
-	WORD $0x6e7f1f4e // bsl V14, V26, V31
-	FMOVQ 336(R26), F26
-	WORD $0x4e7a9dce // mul.8h V14, V14, V26
-	FMOVQ 352(R26), F27
-	WORD $0x0e7bc1d6 // smull.8h V22, V14, V27
-	WORD $0x4e7bc1d4 // smull2.8h V20, V14, V27
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4e541ad4 // uzp1.8h V20, V22, V20
-	WORD $0x6e668686 // sub.8h V6, V20, V6
-	WORD $0x0e66c0ce // smull.8h V14, V6, V6
-	WORD $0x4e66c0d4 // smull2.8h V20, V6, V6
-	WORD $0x4eb4bdd4 // addp.4s V20, V14, V20
-	FMOVQ 368(R26), F6
-	WORD $0x6e26df0e // fmul V14, V24, V6
-	WORD $0x4e2189ce // frintn V14, V14
-	FMOVQ 384(R26), F22
-	WORD $0x4eb6cdd8 // fmls V24, V14, V22
-	FMOVQ 400(R26), F9
-	WORD $0x6e29dc42 // fmul V2, V2, V9
-	WORD $0x4e218849 // frintn V9, V2
-	WORD $0x4e21a853 // fcvtns V19, V2
-	WORD $0x6ea2e402 // fcmgt V2, V0, V2
-	WORD $0x6e7f1e62 // bsl V2, V19, V31
-	WORD $0x4e659c42 // mul.8h V2, V2, V5
-	FMOVQ 416(R26), F19
-	WORD $0x0e73c045 // smull.8h V5, V2, V19
-	WORD $0x4e73c059 // smull2.8h V25, V2, V19
-	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4e5918b9 // uzp1.8h V25, V5, V25
-	WORD $0x6e6a8722 // sub.8h V2, V25, V10
-	WORD $0x0e62c045 // smull.8h V5, V2, V2
-	WORD $0x4e62c04a // smull2.8h V10, V2, V2
-	WORD $0x4eaabcaa // addp.4s V10, V5, V10
-	WORD $0x4eaa8682 // add.4s V2, V20, V10
-	WORD $0x6e26dd25 // fmul V5, V9, V6
-	WORD $0x4e2188a5 // frintn V5, V5
-	WORD $0x4eb6cca9 // fmls V9, V5, V22
-	WORD $0x6e28df8a // fmul V10, V28, V8
-	WORD $0x4e218954 // frintn V20, V10
-	WORD $0x4e21a959 // fcvtns V25, V10
-	WORD $0x6eaae40a // fcmgt V10, V0, V10
-	WORD $0x6e7f1f2a // bsl V10, V25, V31
-	WORD $0x4e7a9d4a // mul.8h V10, V10, V26
-	WORD $0x0e7bc159 // smull.8h V25, V10, V27
-	WORD $0x4e7bc15c // smull2.8h V28, V10, V27
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1b3c // uzp1.8h V28, V25, V28
-	WORD $0x6e6c878a // sub.8h V10, V28, V12
-	WORD $0x0e6ac14c // smull.8h V12, V10, V10
-	WORD $0x4e6ac159 // smull2.8h V25, V10, V10
-	WORD $0x4eb9bd99 // addp.4s V25, V12, V25
-	WORD $0x4eb98442 // add.4s V2, V2, V25
-	WORD $0x6e26de8a // fmul V10, V20, V6
-	WORD $0x4e21894a // frintn V10, V10
-	WORD $0x4eb6cd54 // fmls V20, V10, V22
-	WORD $0x4eaed70c // fsub V12, V24, V14
-	WORD $0x4ea5d539 // fsub V25, V9, V5
-	WORD $0x4eaad69c // fsub V28, V20, V10
-	WORD $0x6e2cdd8c // fmul V12, V12, V12
-	WORD $0x4e39cf2c // fmla V12, V25, V25
-	WORD $0x4e3ccf8c // fmla V12, V28, V28
-	WORD $0x6eade58c // fcmgt V12, V12, V13
-	WORD $0x4e2c1dec // and V12, V15, V12
-	WORD $0x4e32ccaa // fmla V10, V5, V18
-	FMOVQ 304(R26), F5
-	WORD $0x4e25cdca // fmla V10, V14, V5
-	WORD $0x4ea1b94e // fcvtzs V14, V10
-	WORD $0x6eaae40a // fcmgt V10, V0, V10
-	WORD $0x6e7f1dca // bsl V10, V14, V31
-	WORD $0x4e32cd34 // fmla V20, V9, V18
-	WORD $0x4e25cf14 // fmla V20, V24, V5
-	WORD $0x4ea1ba89 // fcvtzs V9, V20
-	WORD $0x6eb4e40e // fcmgt V14, V0, V20
-	WORD $0x6e7f1d2e // bsl V14, V9, V31
-	WORD $0x4e2f1d89 // and V9, V12, V15
-	WORD $0x6f3f058c // ushr.4s V12, V12, #1
-	WORD $0x4e2f1d8c // and V12, V12, V15
-	WORD $0x4eae6d54 // smin.4s V20, V10, V14
-	WORD $0x4eae6558 // smax.4s V24, V10, V14
-	WORD $0x4eae354a // cmgt.4s V10, V10, V14
-	WORD $0x4e691dee // bic V14, V15, V9
-	WORD $0x4f305718 // shl.4s V24, V24, #16
-	WORD $0x4eb81e94 // orr V20, V20, V24
-	WORD $0x4ea98529 // add.4s V9, V9, V9
-	WORD $0x4eac1d29 // orr V9, V9, V12
-	WORD $0x4e2a1dca // and V10, V14, V10
-	WORD $0x6e2a1d29 // eor V9, V9, V10
-	WORD $0x4ea2348a // cmgt.4s V10, V4, V2
-	WORD $0x6eaa1e91 // bit V17, V20, V10
-	WORD $0x6e671d2a // bsl V10, V9, V7
-	WORD $0x4ea46c42 // smin.4s V2, V2, V4
-	WORD $0x6ebe1e35 // bit V21, V17, V30
-	WORD $0x6ebe1d57 // bit V23, V10, V30
-	WORD $0x6ebe1c50 // bit V16, V2, V30
-	FMOVQ 224(R25), F0
-	FMOVQ 96(R25), F2
-	FMOVQ 160(R25), F4
-	FMOVQ 240(R25), F5
-	FMOVQ 352(R25), F6
-	FMOVQ 288(R25), F7
-	FMOVQ 640(R25), F8
-	FMOVQ 656(R25), F9
-	FMOVQ 112(R25), F10
-	FMOVQ 176(R25), F12
-	FMOVQ 368(R25), F14
-	FMOVQ 304(R25), F15
-	FMOVQ 48(R25), F17
-	FMOVQ 64(R25), F18
-	FMOVQ 624(R25), F19
-	FMOVQ 128(R25), F20
-	FMOVQ 192(R25), F22
-	FMOVQ 256(R25), F24
-	FMOVQ 608(R25), F25
-	FMOVQ 320(R25), F26
-	FMOVQ 672(R25), F27
-	FMOVQ 384(R25), F28
-l455:
-	WORD $0x4e7d1c70 // bic V16, V3, V29
-	FMOVQ F16, 720(R25)
-	WORD $0x6eb0a61d // umaxp.4s V29, V16, V16
-	VMOV V29.D[0], R27
-	TST R27, R27
-	BEQ l945
-	FMOVQ F21, 736(R25)
-	FMOVQ F23, 752(R25)
-	WORD $0x6ea1e57d // fcmgt V29, V11, V1
-	VMOV V29.B16, V30.B16
-	WORD $0x6e611f3e // bsl V30, V25, V1
-	WORD $0x6ebd1d79 // bit V25, V11, V29
-	WORD $0x6e731d1d // bsl V29, V8, V19
-	WORD $0x6eabe423 // fcmgt V3, V1, V11
-	WORD $0x6e6b1c23 // bsl V3, V1, V11
-	WORD $0x6ea3e521 // fcmgt V1, V9, V3
-	WORD $0x6ea11e7e // bit V30, V19, V1
-	WORD $0x6ea11d19 // bit V25, V8, V1
-	WORD $0x6e7d1d21 // bsl V1, V9, V29
-	FMOVQ 432(R26), F3
-	WORD $0x6ea3e768 // fcmgt V8, V27, V3
-	WORD $0x6e631f68 // bsl V8, V27, V3
-	FMOVQ 384(R26), F9
-	WORD $0x6e28fd28 // fdiv V8, V9, V8
-	WORD $0x6e3edd0b // fmul V11, V8, V30
-	WORD $0x6e39dd13 // fmul V19, V8, V25
-	WORD $0x6e21dd01 // fmul V1, V8, V1
-	FMOVQ 112(R26), F8
-	WORD $0x4e281d79 // and V25, V11, V8
-	WORD $0x4e281e7b // and V27, V19, V8
-	WORD $0x4e281c3d // and V29, V1, V8
-	WORD $0x4e3dd77b // fadd V27, V27, V29
-	WORD $0x4e3bd739 // fadd V25, V25, V27
-	FMOVQ 448(R26), F27
-	WORD $0x6ebbe73d // fcmgt V29, V25, V27
-	WORD $0x6e7b1f3d // bsl V29, V25, V27
-	FMOVQ 464(R26), F25
-	WORD $0x6e3dff3d // fdiv V29, V25, V29
-	WORD $0x6e2bdfab // fmul V11, V29, V11
-	WORD $0x6e33dfb3 // fmul V19, V29, V19
-	WORD $0x6e21dfa1 // fmul V1, V29, V1
-	WORD $0x4e21a97d // fcvtns V29, V11
-	FMOVQ 144(R26), F30
-	WORD $0x6eabe7cb // fcmgt V11, V30, V11
-	WORD $0x6e7f1fab // bsl V11, V29, V31
-	WORD $0x4e21aa7d // fcvtns V29, V19
-	WORD $0x6eb3e7d3 // fcmgt V19, V30, V19
-	WORD $0x6e7f1fb3 // bsl V19, V29, V31
-	WORD $0x4e21a83d // fcvtns V29, V1
-	WORD $0x6ea1e7c1 // fcmgt V1, V30, V1
-	WORD $0x6e7f1fa1 // bsl V1, V29, V31
-	FMOVQ 0(R26), F29
-	WORD $0x4e1d016b // tbl V11, V11, V29
-	FMOVQ 32(R25), F3
-	WORD $0x4e6b9c79 // mul.8h V25, V3, V11
-	WORD $0x4e1d0273 // tbl V19, V19, V29
-	WORD $0x4e739e3b // mul.8h V27, V17, V19
-	WORD $0x4e1d0021 // tbl V1, V1, V29
-	WORD $0x4e619e48 // mul.8h V8, V18, V1
-	WORD $0x4e688768 // add.8h V8, V27, V8
-	WORD $0x4e688728 // add.8h V8, V25, V8
-	WORD $0x4e6b9c59 // mul.8h V25, V2, V11
-	WORD $0x4e739d5b // mul.8h V27, V10, V19
-	WORD $0x4e619e97 // mul.8h V23, V20, V1
-	WORD $0x4e778777 // add.8h V23, V27, V23
-	WORD $0x4e778737 // add.8h V23, V25, V23
-	WORD $0x4e6b9c99 // mul.8h V25, V4, V11
-	WORD $0x4e739d9b // mul.8h V27, V12, V19
-	WORD $0x4e619ed0 // mul.8h V16, V22, V1
-	WORD $0x4e708770 // add.8h V16, V27, V16
-	WORD $0x4e708730 // add.8h V16, V25, V16
-	WORD $0x4e6b9c19 // mul.8h V25, V0, V11
-	WORD $0x4e739cbb // mul.8h V27, V5, V19
-	WORD $0x4e619f15 // mul.8h V21, V24, V1
-	WORD $0x4e758775 // add.8h V21, V27, V21
-	WORD $0x4e758735 // add.8h V21, V25, V21
-	WORD $0x4e6b9cf9 // mul.8h V25, V7, V11
-	WORD $0x4e739dfb // mul.8h V27, V15, V19
-	WORD $0x4e619f49 // mul.8h V9, V26, V1
-	WORD $0x4e698769 // add.8h V9, V27, V9
-	WORD $0x4e698729 // add.8h V9, V25, V9
-	WORD $0x4e6b9cd9 // mul.8h V25, V6, V11
-	WORD $0x4e739ddb // mul.8h V27, V14, V19
-	WORD $0x4e619f9a // mul.8h V26, V28, V1
-	WORD $0x4e7a877a // add.8h V26, V27, V26
-	WORD $0x4e7a8739 // add.8h V25, V25, V26
-	FMOVQ 416(R25), F26
-	WORD $0x4e6b9f5b // mul.8h V27, V26, V11
-	FMOVQ 432(R25), F28
-	WORD $0x4e739f98 // mul.8h V24, V28, V19
-	FMOVQ 448(R25), F22
-	WORD $0x4e619ed4 // mul.8h V20, V22, V1
-	WORD $0x4e748714 // add.8h V20, V24, V20
-	WORD $0x4e748774 // add.8h V20, V27, V20
-	FMOVQ 480(R25), F24
-	WORD $0x4e6b9f0b // mul.8h V11, V24, V11
-	FMOVQ 496(R25), F27
-	WORD $0x4e739f73 // mul.8h V19, V27, V19
-	FMOVQ 512(R25), F22
-	WORD $0x4e619ec1 // mul.8h V1, V22, V1
-	WORD $0x4e618661 // add.8h V1, V19, V1
-	WORD $0x4e618561 // add.8h V1, V11, V1
-	WORD $0x4e776d0b // smin.8h V11, V8, V23
-	WORD $0x4e756e13 // smin.8h V19, V16, V21
-	WORD $0x4e736d6b // smin.8h V11, V11, V19
-	WORD $0x4e796d33 // smin.8h V19, V9, V25
-	WORD $0x4e616e96 // smin.8h V22, V20, V1
-	WORD $0x4e766e73 // smin.8h V19, V19, V22
-	WORD $0x4e736d6b // smin.8h V11, V11, V19
-	FMOVQ 480(R26), F19
-	WORD $0x4e130176 // tbl V22, V11, V19
-	WORD $0x4e766d6b // smin.8h V11, V11, V22
-	WORD $0x4f30056b // sshr.4s V11, V11, #16
-	WORD $0x4e21d96b // scvtf V11, V11
-	WORD $0x4e776516 // smax.8h V22, V8, V23
-	WORD $0x4e756612 // smax.8h V18, V16, V21
-	WORD $0x4e7266d2 // smax.8h V18, V22, V18
-	WORD $0x4e796536 // smax.8h V22, V9, V25
-	WORD $0x4e61669b // smax.8h V27, V20, V1
-	WORD $0x4e7b66d6 // smax.8h V22, V22, V27
-	WORD $0x4e766652 // smax.8h V18, V18, V22
-	WORD $0x4e130256 // tbl V22, V18, V19
-	WORD $0x4e766652 // smax.8h V18, V18, V22
-	WORD $0x4f300652 // sshr.4s V18, V18, #16
-	WORD $0x4e21da52 // scvtf V18, V18
-	WORD $0x4eabd656 // fsub V22, V18, V11
-	FMOVQ 496(R26), F27
-	WORD $0x6e3bded6 // fmul V22, V22, V27
-	FMOVQ 512(R26), F27
-	WORD $0x6ebbe6d3 // fcmgt V19, V22, V27
-	WORD $0x6e7b1ed3 // bsl V19, V22, V27
-	WORD $0x4e32d56b // fadd V11, V11, V18
-	WORD $0x4eb3d56b // fsub V11, V11, V19
-	FMOVQ 368(R26), F18
-	WORD $0x6e32dd6b // fmul V11, V11, V18
-	FMOVQ 528(R26), F22
-	WORD $0x4e36ce6b // fmla V11, V19, V22
-	FMOVQ 544(R26), F27
-	WORD $0x6ebbe576 // fcmgt V22, V11, V27
-	WORD $0x6e7b1d76 // bsl V22, V11, V27
-	FMOVQ 560(R26), F11
-	WORD $0x6eb6e572 // fcmgt V18, V11, V22
-	WORD $0x6e6b1ed2 // bsl V18, V22, V11
-	WORD $0x4e21aa56 // fcvtns V22, V18
-	WORD $0x6eb2e7d2 // fcmgt V18, V30, V18
-	WORD $0x6e7f1ed2 // bsl V18, V22, V31
-	WORD $0x4e1d0252 // tbl V18, V18, V29
-	WORD $0x4e722d08 // sqsub.8h V8, V8, V18
-	FMOVQ 576(R26), F22
-	WORD $0x6e33fedc // fdiv V28, V22, V19
-	WORD $0x4e2de673 // fcmeq V19, V19, V13
-	WORD $0x4e731f93 // bic V19, V28, V19
-	WORD $0x6ebbe67c // fcmgt V28, V19, V27
-	WORD $0x6e7b1e7c // bsl V28, V19, V27
-	WORD $0x6ebce573 // fcmgt V19, V11, V28
-	WORD $0x6e6b1f93 // bsl V19, V28, V11
-	WORD $0x4e21aa7c // fcvtns V28, V19
-	WORD $0x6eb3e7d3 // fcmgt V19, V30, V19
-	WORD $0x6e7f1f93 // bsl V19, V28, V31
-	WORD $0x4e1d0273 // tbl V19, V19, V29
-	WORD $0x0e73c11c // smull.8h V28, V8, V19
-	WORD $0x4e73c116 // smull2.8h V22, V8, V19
-	WORD $0x4e565b96 // uzp2.8h V22, V28, V22
-	WORD $0x4f1b06c8 // sshr.8h V8, V22, #5
-	WORD $0x4e722ef6 // sqsub.8h V22, V23, V18
-	WORD $0x0e73c2d7 // smull.8h V23, V22, V19
-	WORD $0x4e73c2dc // smull2.8h V28, V22, V19
-	WORD $0x4e5c5afc // uzp2.8h V28, V23, V28
-	WORD $0x4f1b0796 // sshr.8h V22, V28, #5
-	WORD $0x4e722e10 // sqsub.8h V16, V16, V18
-	WORD $0x0e73c217 // smull.8h V23, V16, V19
-	WORD $0x4e73c21c // smull2.8h V28, V16, V19
-	WORD $0x4e5c5afc // uzp2.8h V28, V23, V28
-	WORD $0x4f1b0790 // sshr.8h V16, V28, #5
-	WORD $0x4e722eb5 // sqsub.8h V21, V21, V18
-	WORD $0x0e73c2b7 // smull.8h V23, V21, V19
-	WORD $0x4e73c2bc // smull2.8h V28, V21, V19
-	WORD $0x4e5c5afc // uzp2.8h V28, V23, V28
-	WORD $0x4f1b0795 // sshr.8h V21, V28, #5
-	WORD $0x4e722d29 // sqsub.8h V9, V9, V18
-	WORD $0x0e73c137 // smull.8h V23, V9, V19
-	WORD $0x4e73c13c // smull2.8h V28, V9, V19
-	WORD $0x4e5c5afc // uzp2.8h V28, V23, V28
-	WORD $0x4f1b0789 // sshr.8h V9, V28, #5
-	WORD $0x4e722f37 // sqsub.8h V23, V25, V18
-	WORD $0x0e73c2f9 // smull.8h V25, V23, V19
-	WORD $0x4e73c2fc // smull2.8h V28, V23, V19
-	WORD $0x4e5c5b3c // uzp2.8h V28, V25, V28
-	WORD $0x4f1b0797 // sshr.8h V23, V28, #5
-	WORD $0x4e722e94 // sqsub.8h V20, V20, V18
-	WORD $0x0e73c299 // smull.8h V25, V20, V19
-	WORD $0x4e73c29c // smull2.8h V28, V20, V19
-	WORD $0x4e5c5b3c // uzp2.8h V28, V25, V28
-	WORD $0x4f1b0794 // sshr.8h V20, V28, #5
-	WORD $0x4e722c21 // sqsub.8h V1, V1, V18
-	WORD $0x0e73c032 // smull.8h V18, V1, V19
-	WORD $0x4e73c039 // smull2.8h V25, V1, V19
-	WORD $0x4e595a59 // uzp2.8h V25, V18, V25
-	WORD $0x4f1b0721 // sshr.8h V1, V25, #5
-	WORD $0x4e768512 // add.8h V18, V8, V22
-	WORD $0x4e758613 // add.8h V19, V16, V21
-	WORD $0x4e738652 // add.8h V18, V18, V19
-	WORD $0x4e778533 // add.8h V19, V9, V23
-	WORD $0x4e618699 // add.8h V25, V20, V1
-	WORD $0x4e798673 // add.8h V19, V19, V25
-	WORD $0x4e738652 // add.8h V18, V18, V19
-	FMOVQ 48(R26), F19
-	WORD $0x0e73c259 // smull.8h V25, V18, V19
-	WORD $0x4e73c25c // smull2.8h V28, V18, V19
-	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
-	WORD $0x4e21db92 // scvtf V18, V28
-	WORD $0x0e68c119 // smull.8h V25, V8, V8
-	WORD $0x4e68c11c // smull2.8h V28, V8, V8
-	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
-	WORD $0x0e76c2d9 // smull.8h V25, V22, V22
-	WORD $0x4e76c2d3 // smull2.8h V19, V22, V22
-	WORD $0x4eb3bf33 // addp.4s V19, V25, V19
-	WORD $0x4eb38793 // add.4s V19, V28, V19
-	WORD $0x0e70c219 // smull.8h V25, V16, V16
-	WORD $0x4e70c21c // smull2.8h V28, V16, V16
-	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
-	WORD $0x4ebc8673 // add.4s V19, V19, V28
-	WORD $0x0e75c2b9 // smull.8h V25, V21, V21
-	WORD $0x4e75c2bc // smull2.8h V28, V21, V21
-	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
-	WORD $0x4ebc8673 // add.4s V19, V19, V28
-	WORD $0x0e69c139 // smull.8h V25, V9, V9
-	WORD $0x4e69c13c // smull2.8h V28, V9, V9
-	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
-	WORD $0x4ebc8673 // add.4s V19, V19, V28
-	WORD $0x0e77c2f9 // smull.8h V25, V23, V23
-	WORD $0x4e77c2fc // smull2.8h V28, V23, V23
-	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
-	WORD $0x4ebc8673 // add.4s V19, V19, V28
-	WORD $0x0e74c299 // smull.8h V25, V20, V20
-	WORD $0x4e74c29c // smull2.8h V28, V20, V20
-	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
-	WORD $0x4ebc8673 // add.4s V19, V19, V28
-	WORD $0x0e61c039 // smull.8h V25, V1, V1
-	WORD $0x4e61c03c // smull2.8h V28, V1, V1
-	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
-	WORD $0x4ebc8673 // add.4s V19, V19, V28
-	WORD $0x4e21da73 // scvtf V19, V19
-	WORD $0x6e3f1e79 // eor V25, V19, V31
-	FMOVQ 592(R26), F28
-	WORD $0x4e3cce59 // fmla V25, V18, V28
-	WORD $0x6e3f1e52 // eor V18, V18, V31
-	FMOVQ 80(R26), F11
-	WORD $0x4e3ccd72 // fmla V18, V11, V28
-	WORD $0x6e3f1f2b // eor V11, V25, V31
-	WORD $0x4e3cce4b // fmla V11, V18, V28
-	WORD $0x0e63c112 // smull.8h V18, V8, V3
-	WORD $0x4e63c11c // smull2.8h V28, V8, V3
-	WORD $0x4ebcbe5c // addp.4s V28, V18, V28
-	WORD $0x0e62c2d2 // smull.8h V18, V22, V2
-	WORD $0x4e62c2db // smull2.8h V27, V22, V2
-	WORD $0x4ebbbe5b // addp.4s V27, V18, V27
-	WORD $0x4ebb8792 // add.4s V18, V28, V27
-	WORD $0x0e64c21b // smull.8h V27, V16, V4
-	WORD $0x4e64c21c // smull2.8h V28, V16, V4
-	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
-	WORD $0x4ebc8652 // add.4s V18, V18, V28
-	WORD $0x0e60c2bb // smull.8h V27, V21, V0
-	WORD $0x4e60c2bc // smull2.8h V28, V21, V0
-	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
-	WORD $0x4ebc8652 // add.4s V18, V18, V28
-	WORD $0x0e67c13b // smull.8h V27, V9, V7
-	WORD $0x4e67c13c // smull2.8h V28, V9, V7
-	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
-	WORD $0x4ebc8652 // add.4s V18, V18, V28
-	WORD $0x0e66c2fb // smull.8h V27, V23, V6
-	WORD $0x4e66c2fc // smull2.8h V28, V23, V6
-	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
-	WORD $0x4ebc8652 // add.4s V18, V18, V28
-	WORD $0x0e7ac29b // smull.8h V27, V20, V26
-	WORD $0x4e7ac29c // smull2.8h V28, V20, V26
-	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
-	WORD $0x4ebc8652 // add.4s V18, V18, V28
-	WORD $0x0e78c03b // smull.8h V27, V1, V24
-	WORD $0x4e78c03c // smull2.8h V28, V1, V24
-	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
-	WORD $0x4ebc8652 // add.4s V18, V18, V28
-	WORD $0x4e21da52 // scvtf V18, V18
-	FMOVQ 128(R26), F27
-	WORD $0x6e3bde52 // fmul V18, V18, V27
-	WORD $0x0e71c11c // smull.8h V28, V8, V17
-	WORD $0x4e71c11d // smull2.8h V29, V8, V17
-	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
-	WORD $0x0e6ac2dc // smull.8h V28, V22, V10
-	WORD $0x4e6ac2de // smull2.8h V30, V22, V10
-	WORD $0x4ebebf9e // addp.4s V30, V28, V30
-	WORD $0x4ebe87bc // add.4s V28, V29, V30
-	WORD $0x0e6cc21d // smull.8h V29, V16, V12
-	WORD $0x4e6cc21e // smull2.8h V30, V16, V12
-	WORD $0x4ebebfbe // addp.4s V30, V29, V30
-	WORD $0x4ebe879c // add.4s V28, V28, V30
-	WORD $0x0e65c2bd // smull.8h V29, V21, V5
-	WORD $0x4e65c2be // smull2.8h V30, V21, V5
-	WORD $0x4ebebfbe // addp.4s V30, V29, V30
-	WORD $0x4ebe879c // add.4s V28, V28, V30
-	WORD $0x0e6fc13d // smull.8h V29, V9, V15
-	WORD $0x4e6fc13e // smull2.8h V30, V9, V15
-	WORD $0x4ebebfbe // addp.4s V30, V29, V30
-	WORD $0x4ebe879c // add.4s V28, V28, V30
-	WORD $0x0e6ec2fd // smull.8h V29, V23, V14
-	WORD $0x4e6ec2fe // smull2.8h V30, V23, V14
-	WORD $0x4ebebfbe // addp.4s V30, V29, V30
-	WORD $0x4ebe879c // add.4s V28, V28, V30
-	FMOVQ 432(R25), F29
-	WORD $0x0e7dc29e // smull.8h V30, V20, V29
-	WORD $0x4e7dc298 // smull2.8h V24, V20, V29
-	WORD $0x4eb8bfd8 // addp.4s V24, V30, V24
-	WORD $0x4eb88798 // add.4s V24, V28, V24
-	FMOVQ 496(R25), F28
-	WORD $0x0e7cc03e // smull.8h V30, V1, V28
-	WORD $0x4e7cc03d // smull2.8h V29, V1, V28
-	WORD $0x4ebdbfdd // addp.4s V29, V30, V29
-	WORD $0x4ebd8718 // add.4s V24, V24, V29
-	WORD $0x4e21db18 // scvtf V24, V24
-	FMOVQ 224(R26), F29
-	WORD $0x6e3ddf18 // fmul V24, V24, V29
-	FMOVQ 64(R25), F30
-	WORD $0x0e7ec11d // smull.8h V29, V8, V30
-	WORD $0x4e7ec11c // smull2.8h V28, V8, V30
-	WORD $0x4ebcbfbc // addp.4s V28, V29, V28
-	FMOVQ 128(R25), F8
-	WORD $0x0e68c2dd // smull.8h V29, V22, V8
-	WORD $0x4e68c2da // smull2.8h V26, V22, V8
-	WORD $0x4ebabfba // addp.4s V26, V29, V26
-	WORD $0x4eba8796 // add.4s V22, V28, V26
-	FMOVQ 192(R25), F26
-	WORD $0x0e7ac21c // smull.8h V28, V16, V26
-	WORD $0x4e7ac21d // smull2.8h V29, V16, V26
-	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
-	WORD $0x4ebd86d0 // add.4s V16, V22, V29
-	FMOVQ 256(R25), F22
-	WORD $0x0e76c2bc // smull.8h V28, V21, V22
-	WORD $0x4e76c2bd // smull2.8h V29, V21, V22
-	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
-	WORD $0x4ebd8610 // add.4s V16, V16, V29
-	FMOVQ 320(R25), F21
-	WORD $0x0e75c13c // smull.8h V28, V9, V21
-	WORD $0x4e75c13d // smull2.8h V29, V9, V21
-	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
-	WORD $0x4ebd8609 // add.4s V9, V16, V29
-	FMOVQ 384(R25), F16
-	WORD $0x0e70c2fc // smull.8h V28, V23, V16
-	WORD $0x4e70c2fd // smull2.8h V29, V23, V16
-	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
-	WORD $0x4ebd8529 // add.4s V9, V9, V29
-	FMOVQ 448(R25), F23
-	WORD $0x0e77c29c // smull.8h V28, V20, V23
-	WORD $0x4e77c29d // smull2.8h V29, V20, V23
-	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
-	WORD $0x4ebd8529 // add.4s V9, V9, V29
-	FMOVQ 512(R25), F20
-	WORD $0x0e74c03c // smull.8h V28, V1, V20
-	WORD $0x4e74c03d // smull2.8h V29, V1, V20
-	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
-	WORD $0x4ebd8521 // add.4s V1, V9, V29
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x6e3bdc21 // fmul V1, V1, V27
-	WORD $0x6e3f1e49 // eor V9, V18, V31
-	FMOVQ 544(R25), F28
-	FMOVQ 608(R26), F29
-	WORD $0x4e3dcf89 // fmla V9, V28, V29
-	WORD $0x6e3f1f1c // eor V28, V24, V31
-	FMOVQ 560(R25), F27
-	FMOVQ 624(R26), F20
-	WORD $0x4e34cf7c // fmla V28, V27, V20
-	WORD $0x6e3f1c3b // eor V27, V1, V31
-	FMOVQ 576(R25), F20
-	WORD $0x4e3dce9b // fmla V27, V20, V29
-	WORD $0x6e39df34 // fmul V20, V25, V25
-	WORD $0x6e3f1e94 // eor V20, V20, V31
-	WORD $0x4e33cd74 // fmla V20, V11, V19
-	FMOVQ 368(R26), F29
-	WORD $0x6eb4e7b4 // fcmgt V20, V29, V20
-	FMOVQ 640(R26), F29
-	WORD $0x4e341fb4 // and V20, V29, V20
-	WORD $0x4e34d56b // fadd V11, V11, V20
-	WORD $0x4e34d673 // fadd V19, V19, V20
-	WORD $0x4eb4d734 // fsub V20, V25, V20
-	WORD $0x6e3f1e99 // eor V25, V20, V31
-	WORD $0x6e29de69 // fmul V9, V19, V9
-	WORD $0x6e3cde7c // fmul V28, V19, V28
-	WORD $0x6e3bde7b // fmul V27, V19, V27
-	WORD $0x4e39ce49 // fmla V9, V18, V25
-	WORD $0x4e39cf1c // fmla V28, V24, V25
-	WORD $0x4e39cc3b // fmla V27, V1, V25
-	WORD $0x6e34de94 // fmul V20, V20, V20
-	WORD $0x6e3f1e94 // eor V20, V20, V31
-	WORD $0x4e33cd74 // fmla V20, V11, V19
-	FMOVQ 384(R26), F11
-	WORD $0x6e34fd74 // fdiv V20, V11, V20
-	WORD $0x6e29de89 // fmul V9, V20, V9
-	WORD $0x6e3cde9c // fmul V28, V20, V28
-	WORD $0x6e3bde94 // fmul V20, V20, V27
-	WORD $0x6eade53b // fcmgt V27, V9, V13
-	WORD $0x4e3b1d29 // and V9, V9, V27
-	FMOVQ 656(R26), F27
-	WORD $0x6ea9e77d // fcmgt V29, V27, V9
-	WORD $0x6e7b1d3d // bsl V29, V9, V27
-	WORD $0x4e218ba9 // frintn V9, V29
-	WORD $0x6eade79d // fcmgt V29, V28, V13
-	WORD $0x4e3d1f9c // and V28, V28, V29
-	FMOVQ 672(R26), F29
-	WORD $0x6ebce7bf // fcmgt V31, V29, V28
-	WORD $0x6e7d1f9f // bsl V31, V28, V29
-	WORD $0x4e218bfc // frintn V28, V31
-	WORD $0x6eade69f // fcmgt V31, V20, V13
-	WORD $0x4e3f1e94 // and V20, V20, V31
-	WORD $0x6eb4e77f // fcmgt V31, V27, V20
-	WORD $0x6e7b1e9f // bsl V31, V20, V27
-	WORD $0x4e218bf4 // frintn V20, V31
-	FMOVQ 688(R26), F31
-	WORD $0x6e3fdd37 // fmul V23, V9, V31
-	WORD $0x4e218af7 // frintn V23, V23
-	FMOVQ 688(R25), F16
-	WORD $0x6e7c1ef0 // bsl V16, V23, V28
-	FMOVQ 688(R25), F23
-	WORD $0x6e741d37 // bsl V23, V9, V20
-	WORD $0x4e39cd32 // fmla V18, V9, V25
-	WORD $0x4e39ce18 // fmla V24, V16, V25
-	WORD $0x4e39cee1 // fmla V1, V23, V25
-	WORD $0x6e33fd73 // fdiv V19, V11, V19
-	WORD $0x6e32de72 // fmul V18, V19, V18
-	WORD $0x6e38de74 // fmul V20, V19, V24
-	WORD $0x6e21de61 // fmul V1, V19, V1
-	WORD $0x6eade653 // fcmgt V19, V18, V13
-	WORD $0x4e331e52 // and V18, V18, V19
-	WORD $0x6eb2e773 // fcmgt V19, V27, V18
-	WORD $0x6e7b1e53 // bsl V19, V18, V27
-	WORD $0x4e218a72 // frintn V18, V19
-	FMOVQ F18, 544(R25)
-	WORD $0x6eade693 // fcmgt V19, V20, V13
-	WORD $0x4e331e93 // and V19, V20, V19
-	WORD $0x6eb3e7b4 // fcmgt V20, V29, V19
-	WORD $0x6e7d1e74 // bsl V20, V19, V29
-	WORD $0x4e218a93 // frintn V19, V20
-	WORD $0x6eade434 // fcmgt V20, V1, V13
-	WORD $0x4e341c21 // and V1, V1, V20
-	WORD $0x6ea1e774 // fcmgt V20, V27, V1
-	WORD $0x6e7b1c34 // bsl V20, V1, V27
-	WORD $0x4e218a81 // frintn V1, V20
-	WORD $0x6e3fde54 // fmul V20, V18, V31
-	WORD $0x4e218a94 // frintn V20, V20
-	FMOVQ 688(R25), F24
-	WORD $0x6e731e98 // bsl V24, V20, V19
-	FMOVQ F24, 560(R25)
-	FMOVQ 688(R25), F19
-	WORD $0x6e611e53 // bsl V19, V18, V1
-	FMOVQ F19, 576(R25)
-	WORD $0x4ea9d641 // fsub V1, V18, V9
-	WORD $0x4eb0d714 // fsub V20, V24, V16
-	WORD $0x4eb7d679 // fsub V25, V19, V23
-	FMOVQ 704(R26), F28
-	WORD $0x6e3cdc21 // fmul V1, V1, V28
-	FMOVQ 720(R26), F31
-	WORD $0x6e3fde94 // fmul V20, V20, V31
-	WORD $0x6e3cdf39 // fmul V25, V25, V28
-	FMOVQ 112(R26), F29
-	WORD $0x4e3d1c3b // and V27, V1, V29
-	WORD $0x4e3d1e8b // and V11, V20, V29
-	WORD $0x4e3d1f2d // and V13, V25, V29
-	WORD $0x4e2dd56b // fadd V11, V11, V13
-	WORD $0x4e2bd76b // fadd V11, V27, V11
-	FMOVQ 448(R26), F13
-	WORD $0x6eade57b // fcmgt V27, V11, V13
-	WORD $0x6e6d1d7b // bsl V27, V11, V13
-	FMOVQ 464(R26), F11
-	WORD $0x6e3bfd7b // fdiv V27, V11, V27
-	WORD $0x6e21df6b // fmul V11, V27, V1
-	WORD $0x6e34df6d // fmul V13, V27, V20
-	WORD $0x6e39df7b // fmul V27, V27, V25
-	WORD $0x4e21a97d // fcvtns V29, V11
-	FMOVQ 144(R26), F18
-	WORD $0x6eabe64b // fcmgt V11, V18, V11
-	FMOVQ 64(R26), F19
-	WORD $0x6eab1fb3 // bit V19, V29, V11
-	WORD $0x4e21a9ab // fcvtns V11, V13
-	WORD $0x6eade64d // fcmgt V13, V18, V13
-	FMOVQ 64(R26), F29
-	WORD $0x6ead1d7d // bit V29, V11, V13
-	WORD $0x4e21ab6b // fcvtns V11, V27
-	WORD $0x6ebbe64d // fcmgt V13, V18, V27
-	FMOVQ 64(R26), F27
-	WORD $0x6ead1d7b // bit V27, V11, V13
-	FMOVQ 0(R26), F11
-	WORD $0x4e0b026d // tbl V13, V19, V11
-	WORD $0x4e6d9c78 // mul.8h V24, V3, V13
-	WORD $0x4e0b03a3 // tbl V3, V29, V11
-	WORD $0x4e639e32 // mul.8h V18, V17, V3
-	WORD $0x4e0b0371 // tbl V17, V27, V11
-	WORD $0x4e719fcb // mul.8h V11, V30, V17
-	WORD $0x4e6b864b // add.8h V11, V18, V11
-	WORD $0x4e6b870b // add.8h V11, V24, V11
-	WORD $0x4e6d9c52 // mul.8h V18, V2, V13
-	WORD $0x4e639d58 // mul.8h V24, V10, V3
-	WORD $0x4e719d1e // mul.8h V30, V8, V17
-	WORD $0x4e7e8718 // add.8h V24, V24, V30
-	WORD $0x4e788652 // add.8h V18, V18, V24
-	WORD $0x4e6d9c98 // mul.8h V24, V4, V13
-	WORD $0x4e639d9e // mul.8h V30, V12, V3
-	WORD $0x4e719f48 // mul.8h V8, V26, V17
-	WORD $0x4e6887c8 // add.8h V8, V30, V8
-	WORD $0x4e688708 // add.8h V8, V24, V8
-	WORD $0x4e6d9c18 // mul.8h V24, V0, V13
-	WORD $0x4e639cbe // mul.8h V30, V5, V3
-	WORD $0x4e719eda // mul.8h V26, V22, V17
-	WORD $0x4e7a87da // add.8h V26, V30, V26
-	WORD $0x4e7a8718 // add.8h V24, V24, V26
-	WORD $0x4e6d9cfa // mul.8h V26, V7, V13
-	WORD $0x4e639dfe // mul.8h V30, V15, V3
-	WORD $0x4e719eb6 // mul.8h V22, V21, V17
-	WORD $0x4e7687d6 // add.8h V22, V30, V22
-	WORD $0x4e768756 // add.8h V22, V26, V22
-	WORD $0x4e6d9cda // mul.8h V26, V6, V13
-	WORD $0x4e639dde // mul.8h V30, V14, V3
-	FMOVQ 384(R25), F21
-	WORD $0x4e719eae // mul.8h V14, V21, V17
-	WORD $0x4e6e87ce // add.8h V14, V30, V14
-	WORD $0x4e6e874e // add.8h V14, V26, V14
-	FMOVQ 416(R25), F26
-	WORD $0x4e6d9f5e // mul.8h V30, V26, V13
-	FMOVQ 432(R25), F21
-	WORD $0x4e639eaf // mul.8h V15, V21, V3
-	FMOVQ 448(R25), F21
-	WORD $0x4e719ea5 // mul.8h V5, V21, V17
-	WORD $0x4e6585e5 // add.8h V5, V15, V5
-	WORD $0x4e6587c5 // add.8h V5, V30, V5
-	FMOVQ 480(R25), F15
-	WORD $0x4e6d9ded // mul.8h V13, V15, V13
-	FMOVQ 496(R25), F30
-	WORD $0x4e639fc3 // mul.8h V3, V30, V3
-	FMOVQ 512(R25), F21
-	WORD $0x4e719eb1 // mul.8h V17, V21, V17
-	WORD $0x4e718463 // add.8h V3, V3, V17
-	WORD $0x4e6385a3 // add.8h V3, V13, V3
-	WORD $0x4e21da6d // scvtf V13, V19
-	WORD $0x4e21dbb1 // scvtf V17, V29
-	WORD $0x4e21db73 // scvtf V19, V27
-	WORD $0x6e3cdd3b // fmul V27, V9, V28
-	WORD $0x6e3fde1d // fmul V29, V16, V31
-	WORD $0x6e3cdeff // fmul V31, V23, V28
-	WORD $0x6e3bddbb // fmul V27, V13, V27
-	WORD $0x4e3dce3b // fmla V27, V17, V29
-	WORD $0x4e3fce7b // fmla V27, V19, V31
-	WORD $0x6e21dda1 // fmul V1, V13, V1
-	WORD $0x4e34ce21 // fmla V1, V17, V20
-	WORD $0x4e39ce61 // fmla V1, V19, V25
-	FMOVQ 528(R26), F13
-	WORD $0x4e2dcc3b // fmla V27, V1, V13
-	FMOVQ 544(R26), F17
-	WORD $0x6eb1e773 // fcmgt V19, V27, V17
-	WORD $0x6e711f73 // bsl V19, V27, V17
-	FMOVQ 560(R26), F20
-	WORD $0x6eb3e699 // fcmgt V25, V20, V19
-	WORD $0x6e741e79 // bsl V25, V19, V20
-	WORD $0x4e21ab33 // fcvtns V19, V25
-	FMOVQ 144(R26), F27
-	WORD $0x6eb9e779 // fcmgt V25, V27, V25
-	FMOVQ 64(R26), F29
-	WORD $0x6eb91e7d // bit V29, V19, V25
-	FMOVQ 0(R26), F19
-	WORD $0x4e1303b9 // tbl V25, V29, V19
-	WORD $0x4e792d6b // sqsub.8h V11, V11, V25
-	FMOVQ 576(R26), F29
-	WORD $0x6e21ffbf // fdiv V31, V29, V1
-	VMOVI $0, V13.B16
-	WORD $0x4e2de421 // fcmeq V1, V1, V13
-	WORD $0x4e611fe1 // bic V1, V31, V1
-	WORD $0x6eb1e43f // fcmgt V31, V1, V17
-	WORD $0x6e711c3f // bsl V31, V1, V17
-	WORD $0x6ebfe681 // fcmgt V1, V20, V31
-	WORD $0x6e741fe1 // bsl V1, V31, V20
-	WORD $0x4e21a83f // fcvtns V31, V1
-	WORD $0x6ea1e761 // fcmgt V1, V27, V1
-	FMOVQ 64(R26), F29
-	WORD $0x6ea11ffd // bit V29, V31, V1
-	WORD $0x4e1303a1 // tbl V1, V29, V19
-	WORD $0x0e61c17d // smull.8h V29, V11, V1
-	WORD $0x4e61c17f // smull2.8h V31, V11, V1
-	WORD $0x4e5f5bbf // uzp2.8h V31, V29, V31
-	WORD $0x4f1b07eb // sshr.8h V11, V31, #5
-	WORD $0x4e792e52 // sqsub.8h V18, V18, V25
-	WORD $0x0e61c25d // smull.8h V29, V18, V1
-	WORD $0x4e61c25f // smull2.8h V31, V18, V1
-	WORD $0x4e5f5bbf // uzp2.8h V31, V29, V31
-	WORD $0x4f1b07f2 // sshr.8h V18, V31, #5
-	WORD $0x4e792d08 // sqsub.8h V8, V8, V25
-	WORD $0x0e61c11d // smull.8h V29, V8, V1
-	WORD $0x4e61c11f // smull2.8h V31, V8, V1
-	WORD $0x4e5f5bbf // uzp2.8h V31, V29, V31
-	WORD $0x4f1b07e8 // sshr.8h V8, V31, #5
-	WORD $0x4e792f18 // sqsub.8h V24, V24, V25
-	WORD $0x0e61c31d // smull.8h V29, V24, V1
-	WORD $0x4e61c31f // smull2.8h V31, V24, V1
-	WORD $0x4e5f5bbf // uzp2.8h V31, V29, V31
-	WORD $0x4f1b07f8 // sshr.8h V24, V31, #5
-	WORD $0x4e792ed6 // sqsub.8h V22, V22, V25
-	WORD $0x0e61c2dd // smull.8h V29, V22, V1
-	WORD $0x4e61c2df // smull2.8h V31, V22, V1
-	WORD $0x4e5f5bbf // uzp2.8h V31, V29, V31
-	WORD $0x4f1b07f6 // sshr.8h V22, V31, #5
-	WORD $0x4e792dce // sqsub.8h V14, V14, V25
-	WORD $0x0e61c1dd // smull.8h V29, V14, V1
-	WORD $0x4e61c1df // smull2.8h V31, V14, V1
-	WORD $0x4e5f5bbf // uzp2.8h V31, V29, V31
-	WORD $0x4f1b07ee // sshr.8h V14, V31, #5
-	WORD $0x4e792ca5 // sqsub.8h V5, V5, V25
-	WORD $0x0e61c0bd // smull.8h V29, V5, V1
-	WORD $0x4e61c0bf // smull2.8h V31, V5, V1
-	WORD $0x4e5f5bbf // uzp2.8h V31, V29, V31
-	WORD $0x4f1b07e5 // sshr.8h V5, V31, #5
-	WORD $0x4e792c63 // sqsub.8h V3, V3, V25
-	WORD $0x0e61c079 // smull.8h V25, V3, V1
-	WORD $0x4e61c07d // smull2.8h V29, V3, V1
-	WORD $0x4e5d5b3d // uzp2.8h V29, V25, V29
-	WORD $0x4f1b07a1 // sshr.8h V1, V29, #5
-	WORD $0x4e6d6563 // smax.8h V3, V11, V13
-	FMOVQ 160(R26), F11
-	WORD $0x4e6b6c63 // smin.8h V3, V3, V11
-	WORD $0x4e6d6652 // smax.8h V18, V18, V13
-	WORD $0x4e6b6e52 // smin.8h V18, V18, V11
-	WORD $0x4e6d6508 // smax.8h V8, V8, V13
-	WORD $0x4e6b6d08 // smin.8h V8, V8, V11
-	WORD $0x4e6d6718 // smax.8h V24, V24, V13
-	WORD $0x4e6b6f18 // smin.8h V24, V24, V11
-	WORD $0x4e6d66d6 // smax.8h V22, V22, V13
-	WORD $0x4e6b6ed6 // smin.8h V22, V22, V11
-	WORD $0x4e6d65ce // smax.8h V14, V14, V13
-	WORD $0x4e6b6dce // smin.8h V14, V14, V11
-	WORD $0x4e6d64a5 // smax.8h V5, V5, V13
-	WORD $0x4e6b6ca5 // smin.8h V5, V5, V11
-	WORD $0x4e6d6421 // smax.8h V1, V1, V13
-	WORD $0x4e6b6c21 // smin.8h V1, V1, V11
-	WORD $0x4f125652 // shl.8h V18, V18, #2
-	WORD $0x4f145508 // shl.8h V8, V8, #4
-	WORD $0x4f165718 // shl.8h V24, V24, #6
-	WORD $0x4f1856d6 // shl.8h V22, V22, #8
-	WORD $0x4f1a55ce // shl.8h V14, V14, #10
-	WORD $0x4f1c54a5 // shl.8h V5, V5, #12
-	WORD $0x4f1e5421 // shl.8h V1, V1, #14
-	WORD $0x4eb21c63 // orr V3, V3, V18
-	WORD $0x4eb81d08 // orr V8, V8, V24
-	WORD $0x4ea81c63 // orr V3, V3, V8
-	WORD $0x4eae1ec8 // orr V8, V22, V14
-	WORD $0x4ea11ca1 // orr V1, V5, V1
-	WORD $0x4ea11d01 // orr V1, V8, V1
-	WORD $0x4ea11c61 // orr V1, V3, V1
-	FMOVQ 288(R26), F3
-	WORD $0x4e23ce17 // fmla V23, V16, V3
-	FMOVQ 304(R26), F5
-	WORD $0x4e25cd37 // fmla V23, V9, V5
-	WORD $0x4ea1bae8 // fcvtzs V8, V23
-	WORD $0x6eb7e769 // fcmgt V9, V27, V23
-	FMOVQ 64(R26), F14
-	WORD $0x6ea91d0e // bit V14, V8, V9
-	FMOVQ 560(R25), F8
-	FMOVQ 576(R25), F9
-	WORD $0x4e23cd09 // fmla V9, V8, V3
-	FMOVQ 544(R25), F8
-	WORD $0x4e25cd09 // fmla V9, V8, V5
-	WORD $0x4ea1b928 // fcvtzs V8, V9
-	WORD $0x6ea9e769 // fcmgt V9, V27, V9
-	FMOVQ 64(R26), F16
-	WORD $0x6ea91d10 // bit V16, V8, V9
-	FMOVQ 272(R26), F8
-	WORD $0x4e281c29 // and V9, V1, V8
-	WORD $0x6f3f0421 // ushr.4s V1, V1, #1
-	WORD $0x4e281c21 // and V1, V1, V8
-	WORD $0x4eb06dd2 // smin.4s V18, V14, V16
-	WORD $0x4eb065d6 // smax.4s V22, V14, V16
-	WORD $0x4eae360e // cmgt.4s V14, V16, V14
-	WORD $0x6e211d29 // eor V9, V9, V1
-	WORD $0x4f305650 // shl.4s V16, V18, #16
-	WORD $0x4eb01ed0 // orr V16, V22, V16
-	WORD $0x4ea98529 // add.4s V9, V9, V9
-	WORD $0x4ea11d21 // orr V1, V9, V1
-	WORD $0x4e2e1d09 // and V9, V8, V14
-	WORD $0x6e291c21 // eor V1, V1, V9
-	FMOVQ 736(R25), F9
-	FMOVQ 720(R25), F14
-	WORD $0x6e691e0e // bsl V14, V16, V9
-	FMOVQ 752(R25), F9
-	FMOVQ 720(R25), F23
-	WORD $0x6e691c37 // bsl V23, V1, V9
-	VMOV V14.B16, V21.B16
-	FMOVQ 704(R25), F3
-	FMOVQ 240(R25), F5
-	FMOVQ 368(R25), F14
-	FMOVQ 304(R25), F15
-	FMOVQ 48(R25), F17
-	FMOVQ 64(R25), F18
-	FMOVQ 128(R25), F20
-	FMOVQ 192(R25), F22
-	FMOVQ 256(R25), F24
-	FMOVQ 320(R25), F26
-	FMOVQ 384(R25), F28
-	FMOVQ 64(R26), F31
-l945:
-	FMOVQ 736(R26), F1
-	WORD $0x6e211c68 // eor V8, V3, V1
-	FMOVQ F23, 560(R25)
-	FMOVQ F21, 544(R25)
-	WORD $0x6ea8a509 // umaxp.4s V9, V8, V8
-	VMOV V9.D[0], R27
-	TST R27, R27
-	BEQ l1687
-	FMOVQ 80(R25), F8
-	FMOVQ 16(R25), F9
-	WORD $0x4ea91d08 // orr V8, V8, V9
-	WORD $0x4f185508 // shl.8h V8, V8, #8
-	WORD $0x4f110508 // sshr.8h V8, V8, #15
-	FMOVQ F8, 80(R25)
-	FMOVQ 144(R25), F11
-	WORD $0x4ea91d6b // orr V11, V11, V9
-	WORD $0x4f18556b // shl.8h V11, V11, #8
-	WORD $0x4f11056b // sshr.8h V11, V11, #15
-	FMOVQ F11, 144(R25)
-	FMOVQ 208(R25), F16
-	WORD $0x4ea91e10 // orr V16, V16, V9
-	WORD $0x4f185610 // shl.8h V16, V16, #8
-	WORD $0x4f110610 // sshr.8h V16, V16, #15
-	FMOVQ F16, 208(R25)
-	FMOVQ 272(R25), F19
-	WORD $0x4ea91e73 // orr V19, V19, V9
-	WORD $0x4f185673 // shl.8h V19, V19, #8
-	WORD $0x4f110673 // sshr.8h V19, V19, #15
-	FMOVQ F19, 272(R25)
-	FMOVQ 336(R25), F21
-	WORD $0x4ea91eb5 // orr V21, V21, V9
-	WORD $0x4f1856b5 // shl.8h V21, V21, #8
-	WORD $0x4f1106b5 // sshr.8h V21, V21, #15
-	FMOVQ F21, 336(R25)
-	FMOVQ 400(R25), F23
-	WORD $0x4ea91ef7 // orr V23, V23, V9
-	WORD $0x4f1856f7 // shl.8h V23, V23, #8
-	WORD $0x4f1106f7 // sshr.8h V23, V23, #15
-	FMOVQ F23, 400(R25)
-	FMOVQ 464(R25), F25
-	WORD $0x4ea91f39 // orr V25, V25, V9
-	WORD $0x4f185739 // shl.8h V25, V25, #8
-	WORD $0x4f110739 // sshr.8h V25, V25, #15
-	FMOVQ F25, 464(R25)
-	FMOVQ 528(R25), F27
-	WORD $0x4ea91f7b // orr V27, V27, V9
-	WORD $0x4f18577b // shl.8h V27, V27, #8
-	WORD $0x4f11077b // sshr.8h V27, V27, #15
-	FMOVQ F27, 528(R25)
-	FMOVQ 32(R25), F29
-	WORD $0x4e281fbe // and V30, V29, V8
-	WORD $0x4e2b1c41 // and V1, V2, V11
-	WORD $0x4e301c89 // and V9, V4, V16
-	WORD $0x4e331c03 // and V3, V0, V19
-	WORD $0x4e351ced // and V13, V7, V21
-	WORD $0x4e371cdf // and V31, V6, V23
-	FMOVQ F31, 576(R25)
-	FMOVQ 416(R25), F6
-	WORD $0x4e391cc7 // and V7, V6, V25
-	FMOVQ 480(R25), F6
-	WORD $0x4e3b1cc0 // and V0, V6, V27
-	FMOVQ F0, 592(R25)
-	WORD $0x4e6187c6 // add.8h V6, V30, V1
-	WORD $0x4e638524 // add.8h V4, V9, V3
-	WORD $0x4e6484c4 // add.8h V4, V6, V4
-	WORD $0x4e7f85a6 // add.8h V6, V13, V31
-	WORD $0x4e6084ff // add.8h V31, V7, V0
-	WORD $0x4e7f84c6 // add.8h V6, V6, V31
-	WORD $0x4e668484 // add.8h V4, V4, V6
-	FMOVQ 48(R26), F6
-	WORD $0x0e66c09f // smull.8h V31, V4, V6
-	WORD $0x4e66c080 // smull2.8h V0, V4, V6
-	WORD $0x4ea0bfe0 // addp.4s V0, V31, V0
-	WORD $0x4e21d800 // scvtf V0, V0
-	FMOVQ F0, 608(R25)
-	WORD $0x4e281e24 // and V4, V17, V8
-	FMOVQ F4, 624(R25)
-	WORD $0x4e2b1d5f // and V31, V10, V11
-	FMOVQ F31, 640(R25)
-	WORD $0x4e301d8a // and V10, V12, V16
-	FMOVQ F10, 656(R25)
-	WORD $0x4e331cac // and V12, V5, V19
-	FMOVQ F12, 672(R25)
-	WORD $0x4e351de5 // and V5, V15, V21
-	FMOVQ F5, 688(R25)
-	WORD $0x4e371dcf // and V15, V14, V23
-	FMOVQ F15, 720(R25)
-	FMOVQ 432(R25), F14
-	WORD $0x4e391dd1 // and V17, V14, V25
-	FMOVQ F17, 736(R25)
-	FMOVQ 496(R25), F14
-	WORD $0x4e3b1dc0 // and V0, V14, V27
-	FMOVQ F0, 752(R25)
-	WORD $0x4e7f848e // add.8h V14, V4, V31
-	WORD $0x4e6c855f // add.8h V31, V10, V12
-	WORD $0x4e7f85ce // add.8h V14, V14, V31
-	WORD $0x4e6f84bf // add.8h V31, V5, V15
-	WORD $0x4e60862f // add.8h V15, V17, V0
-	WORD $0x4e6f87ef // add.8h V15, V31, V15
-	WORD $0x4e6f85ce // add.8h V14, V14, V15
-	WORD $0x0e66c1cf // smull.8h V15, V14, V6
-	WORD $0x4e66c1df // smull2.8h V31, V14, V6
-	WORD $0x4ebfbdff // addp.4s V31, V15, V31
-	WORD $0x4e21dbee // scvtf V14, V31
-	FMOVQ F14, 768(R25)
-	WORD $0x4e281e4f // and V15, V18, V8
-	WORD $0x4e2b1e9f // and V31, V20, V11
-	FMOVQ F31, 784(R25)
-	WORD $0x4e301ec0 // and V0, V22, V16
-	WORD $0x4e331f11 // and V17, V24, V19
-	WORD $0x4e351f45 // and V5, V26, V21
-	FMOVQ F5, 800(R25)
-	WORD $0x4e371f8c // and V12, V28, V23
-	FMOVQ F12, 816(R25)
-	FMOVQ 448(R25), F10
-	WORD $0x4e391d44 // and V4, V10, V25
-	FMOVQ F4, 832(R25)
-	FMOVQ 512(R25), F10
-	WORD $0x4e3b1d5c // and V28, V10, V27
-	FMOVQ F28, 848(R25)
-	WORD $0x4e7f85ea // add.8h V10, V15, V31
-	WORD $0x4e71841f // add.8h V31, V0, V17
-	WORD $0x4e7f854a // add.8h V10, V10, V31
-	WORD $0x4e6c84bf // add.8h V31, V5, V12
-	WORD $0x4e7c848c // add.8h V12, V4, V28
-	WORD $0x4e6c87ec // add.8h V12, V31, V12
-	WORD $0x4e6c854a // add.8h V10, V10, V12
-	WORD $0x0e66c14c // smull.8h V12, V10, V6
-	WORD $0x4e66c15f // smull2.8h V31, V10, V6
-	WORD $0x4ebfbd9f // addp.4s V31, V12, V31
-	WORD $0x4e21dbea // scvtf V10, V31
-	FMOVQ F10, 864(R25)
-	WORD $0x0e7dc3cc // smull.8h V12, V30, V29
-	WORD $0x4e7dc3df // smull2.8h V31, V30, V29
-	WORD $0x4ebfbd9f // addp.4s V31, V12, V31
-	WORD $0x0e62c02c // smull.8h V12, V1, V2
-	WORD $0x4e62c03d // smull2.8h V29, V1, V2
-	WORD $0x4ebdbd9d // addp.4s V29, V12, V29
-	WORD $0x4ebd87ec // add.4s V12, V31, V29
-	FMOVQ 160(R25), F29
-	WORD $0x0e7dc13f // smull.8h V31, V9, V29
-	WORD $0x4e7dc122 // smull2.8h V2, V9, V29
-	WORD $0x4ea2bfe2 // addp.4s V2, V31, V2
-	WORD $0x4ea28582 // add.4s V2, V12, V2
-	FMOVQ 224(R25), F12
-	WORD $0x0e6cc07f // smull.8h V31, V3, V12
-	WORD $0x4e6cc07d // smull2.8h V29, V3, V12
-	WORD $0x4ebdbffd // addp.4s V29, V31, V29
-	WORD $0x4ebd8442 // add.4s V2, V2, V29
-	FMOVQ 288(R25), F29
-	WORD $0x0e7dc1bf // smull.8h V31, V13, V29
-	WORD $0x4e7dc1ac // smull2.8h V12, V13, V29
-	WORD $0x4eacbfec // addp.4s V12, V31, V12
-	WORD $0x4eac8442 // add.4s V2, V2, V12
-	FMOVQ 576(R25), F12
-	FMOVQ 352(R25), F31
-	WORD $0x0e7fc19d // smull.8h V29, V12, V31
-	WORD $0x4e7fc19c // smull2.8h V28, V12, V31
-	WORD $0x4ebcbfbc // addp.4s V28, V29, V28
-	WORD $0x4ebc8442 // add.4s V2, V2, V28
-	FMOVQ 416(R25), F28
-	WORD $0x0e7cc0fd // smull.8h V29, V7, V28
-	WORD $0x4e7cc0ff // smull2.8h V31, V7, V28
-	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
-	WORD $0x4ebf8442 // add.4s V2, V2, V31
-	FMOVQ 592(R25), F29
-	FMOVQ 480(R25), F31
-	WORD $0x0e7fc3bc // smull.8h V28, V29, V31
-	WORD $0x4e7fc3a4 // smull2.8h V4, V29, V31
-	WORD $0x4ea4bf84 // addp.4s V4, V28, V4
-	WORD $0x4ea48442 // add.4s V2, V2, V4
-	WORD $0x4e21d842 // scvtf V2, V2
-	WORD $0x4e6b8504 // add.8h V4, V8, V11
-	WORD $0x4e73861c // add.8h V28, V16, V19
-	WORD $0x4e7c8484 // add.8h V4, V4, V28
-	WORD $0x4e7786bc // add.8h V28, V21, V23
-	WORD $0x4e7b8737 // add.8h V23, V25, V27
-	WORD $0x4e778797 // add.8h V23, V28, V23
-	WORD $0x4e778484 // add.8h V4, V4, V23
-	WORD $0x0e66c097 // smull.8h V23, V4, V6
-	WORD $0x4e66c09c // smull2.8h V28, V4, V6
-	WORD $0x4ebcbefc // addp.4s V28, V23, V28
-	WORD $0x4e21db84 // scvtf V4, V28
-	FMOVQ 64(R26), F23
-	WORD $0x6e371c84 // eor V4, V4, V23
-	FMOVQ 608(R25), F28
-	WORD $0x6e3cdf86 // fmul V6, V28, V28
-	WORD $0x6e371cc6 // eor V6, V6, V23
-	WORD $0x4e24cc46 // fmla V6, V2, V4
-	FMOVQ F6, 880(R25)
-	FMOVQ 48(R25), F2
-	WORD $0x0e62c3db // smull.8h V27, V30, V2
-	WORD $0x4e62c3d9 // smull2.8h V25, V30, V2
-	WORD $0x4eb9bf79 // addp.4s V25, V27, V25
-	FMOVQ 112(R25), F27
-	WORD $0x0e7bc035 // smull.8h V21, V1, V27
-	WORD $0x4e7bc033 // smull2.8h V19, V1, V27
-	WORD $0x4eb3beb3 // addp.4s V19, V21, V19
-	WORD $0x4eb38733 // add.4s V19, V25, V19
-	FMOVQ 176(R25), F21
-	WORD $0x0e75c139 // smull.8h V25, V9, V21
-	WORD $0x4e75c130 // smull2.8h V16, V9, V21
-	WORD $0x4eb0bf30 // addp.4s V16, V25, V16
-	WORD $0x4eb08670 // add.4s V16, V19, V16
-	FMOVQ 240(R25), F19
-	WORD $0x0e73c079 // smull.8h V25, V3, V19
-	WORD $0x4e73c06b // smull2.8h V11, V3, V19
-	WORD $0x4eabbf2b // addp.4s V11, V25, V11
-	WORD $0x4eab860b // add.4s V11, V16, V11
-	FMOVQ 304(R25), F16
-	WORD $0x0e70c1b9 // smull.8h V25, V13, V16
-	WORD $0x4e70c1a8 // smull2.8h V8, V13, V16
-	WORD $0x4ea8bf28 // addp.4s V8, V25, V8
-	WORD $0x4ea88568 // add.4s V8, V11, V8
-	FMOVQ 368(R25), F11
-	WORD $0x0e6bc199 // smull.8h V25, V12, V11
-	WORD $0x4e6bc19f // smull2.8h V31, V12, V11
-	WORD $0x4ebfbf3f // addp.4s V31, V25, V31
-	WORD $0x4ebf8508 // add.4s V8, V8, V31
-	FMOVQ 432(R25), F25
-	WORD $0x0e79c0ff // smull.8h V31, V7, V25
-	WORD $0x4e79c0e6 // smull2.8h V6, V7, V25
-	WORD $0x4ea6bfe6 // addp.4s V6, V31, V6
-	WORD $0x4ea68506 // add.4s V6, V8, V6
-	FMOVQ 496(R25), F8
-	WORD $0x0e68c3bf // smull.8h V31, V29, V8
-	WORD $0x4e68c3a5 // smull2.8h V5, V29, V8
-	WORD $0x4ea5bfe5 // addp.4s V5, V31, V5
-	WORD $0x4ea584c5 // add.4s V5, V6, V5
-	WORD $0x4e21d8a5 // scvtf V5, V5
-	WORD $0x6e2edf86 // fmul V6, V28, V14
-	WORD $0x6e371cc6 // eor V6, V6, V23
-	WORD $0x4e24cca6 // fmla V6, V5, V4
-	WORD $0x0e72c3c5 // smull.8h V5, V30, V18
-	WORD $0x4e72c3df // smull2.8h V31, V30, V18
-	WORD $0x4ebfbcbf // addp.4s V31, V5, V31
-	WORD $0x0e74c025 // smull.8h V5, V1, V20
-	WORD $0x4e74c03e // smull2.8h V30, V1, V20
-	WORD $0x4ebebcbe // addp.4s V30, V5, V30
-	WORD $0x4ebe87e1 // add.4s V1, V31, V30
-	WORD $0x0e76c125 // smull.8h V5, V9, V22
-	WORD $0x4e76c13e // smull2.8h V30, V9, V22
-	WORD $0x4ebebcbe // addp.4s V30, V5, V30
-	WORD $0x4ebe8421 // add.4s V1, V1, V30
-	WORD $0x0e78c065 // smull.8h V5, V3, V24
-	WORD $0x4e78c069 // smull2.8h V9, V3, V24
-	WORD $0x4ea9bca9 // addp.4s V9, V5, V9
-	WORD $0x4ea98421 // add.4s V1, V1, V9
-	WORD $0x0e7ac1a3 // smull.8h V3, V13, V26
-	WORD $0x4e7ac1a5 // smull2.8h V5, V13, V26
-	WORD $0x4ea5bc65 // addp.4s V5, V3, V5
-	WORD $0x4ea58421 // add.4s V1, V1, V5
-	FMOVQ 384(R25), F3
-	WORD $0x0e63c185 // smull.8h V5, V12, V3
-	WORD $0x4e63c189 // smull2.8h V9, V12, V3
-	WORD $0x4ea9bca9 // addp.4s V9, V5, V9
-	WORD $0x4ea98421 // add.4s V1, V1, V9
-	FMOVQ 448(R25), F5
-	WORD $0x0e65c0e9 // smull.8h V9, V7, V5
-	WORD $0x4e65c0ec // smull2.8h V12, V7, V5
-	WORD $0x4eacbd2c // addp.4s V12, V9, V12
-	WORD $0x4eac8421 // add.4s V1, V1, V12
-	FMOVQ 512(R25), F7
-	WORD $0x0e67c3a9 // smull.8h V9, V29, V7
-	WORD $0x4e67c3ac // smull2.8h V12, V29, V7
-	WORD $0x4eacbd2c // addp.4s V12, V9, V12
-	WORD $0x4eac8421 // add.4s V1, V1, V12
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x6e2adf89 // fmul V9, V28, V10
-	WORD $0x6e371d29 // eor V9, V9, V23
-	WORD $0x4e24cc29 // fmla V9, V1, V4
-	FMOVQ 624(R25), F1
-	WORD $0x0e62c02c // smull.8h V12, V1, V2
-	WORD $0x4e62c02d // smull2.8h V13, V1, V2
-	WORD $0x4eadbd8d // addp.4s V13, V12, V13
-	FMOVQ 640(R25), F12
-	WORD $0x0e7bc19d // smull.8h V29, V12, V27
-	WORD $0x4e7bc19e // smull2.8h V30, V12, V27
-	WORD $0x4ebebfbe // addp.4s V30, V29, V30
-	WORD $0x4ebe85ad // add.4s V13, V13, V30
-	FMOVQ 656(R25), F29
-	WORD $0x0e75c3be // smull.8h V30, V29, V21
-	WORD $0x4e75c3bf // smull2.8h V31, V29, V21
-	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf85ad // add.4s V13, V13, V31
-	FMOVQ 672(R25), F30
-	WORD $0x0e73c3df // smull.8h V31, V30, V19
-	WORD $0x4e73c3d5 // smull2.8h V21, V30, V19
-	WORD $0x4eb5bff5 // addp.4s V21, V31, V21
-	WORD $0x4eb585ad // add.4s V13, V13, V21
-	FMOVQ 688(R25), F21
-	WORD $0x0e70c2bf // smull.8h V31, V21, V16
-	WORD $0x4e70c2b3 // smull2.8h V19, V21, V16
-	WORD $0x4eb3bff3 // addp.4s V19, V31, V19
-	WORD $0x4eb385ad // add.4s V13, V13, V19
-	FMOVQ 720(R25), F19
-	WORD $0x0e6bc27f // smull.8h V31, V19, V11
-	WORD $0x4e6bc270 // smull2.8h V16, V19, V11
-	WORD $0x4eb0bff0 // addp.4s V16, V31, V16
-	WORD $0x4eb085ad // add.4s V13, V13, V16
-	FMOVQ 736(R25), F16
-	WORD $0x0e79c21f // smull.8h V31, V16, V25
-	WORD $0x4e79c20b // smull2.8h V11, V16, V25
-	WORD $0x4eabbfeb // addp.4s V11, V31, V11
-	WORD $0x4eab85ab // add.4s V11, V13, V11
-	FMOVQ 752(R25), F13
-	WORD $0x0e68c1bf // smull.8h V31, V13, V8
-	WORD $0x4e68c1b9 // smull2.8h V25, V13, V8
-	WORD $0x4eb9bff9 // addp.4s V25, V31, V25
-	WORD $0x4eb9856b // add.4s V11, V11, V25
-	WORD $0x4e21d96b // scvtf V11, V11
-	WORD $0x6e2eddd9 // fmul V25, V14, V14
-	WORD $0x6e371f39 // eor V25, V25, V23
-	WORD $0x4e24cd79 // fmla V25, V11, V4
-	WORD $0x0e72c02b // smull.8h V11, V1, V18
-	WORD $0x4e72c03f // smull2.8h V31, V1, V18
-	WORD $0x4ebfbd7f // addp.4s V31, V11, V31
-	WORD $0x0e74c181 // smull.8h V1, V12, V20
-	WORD $0x4e74c18b // smull2.8h V11, V12, V20
-	WORD $0x4eabbc2b // addp.4s V11, V1, V11
-	WORD $0x4eab87e1 // add.4s V1, V31, V11
-	WORD $0x0e76c3ab // smull.8h V11, V29, V22
-	WORD $0x4e76c3ac // smull2.8h V12, V29, V22
-	WORD $0x4eacbd6c // addp.4s V12, V11, V12
-	WORD $0x4eac8421 // add.4s V1, V1, V12
-	WORD $0x0e78c3cb // smull.8h V11, V30, V24
-	WORD $0x4e78c3cc // smull2.8h V12, V30, V24
-	WORD $0x4eacbd6c // addp.4s V12, V11, V12
-	WORD $0x4eac8421 // add.4s V1, V1, V12
-	WORD $0x0e7ac2ab // smull.8h V11, V21, V26
-	WORD $0x4e7ac2ac // smull2.8h V12, V21, V26
-	WORD $0x4eacbd6c // addp.4s V12, V11, V12
-	WORD $0x4eac8421 // add.4s V1, V1, V12
-	WORD $0x0e63c26b // smull.8h V11, V19, V3
-	WORD $0x4e63c26c // smull2.8h V12, V19, V3
-	WORD $0x4eacbd6c // addp.4s V12, V11, V12
-	WORD $0x4eac8421 // add.4s V1, V1, V12
-	WORD $0x0e65c20b // smull.8h V11, V16, V5
-	WORD $0x4e65c20c // smull2.8h V12, V16, V5
-	WORD $0x4eacbd6c // addp.4s V12, V11, V12
-	WORD $0x4eac8421 // add.4s V1, V1, V12
-	WORD $0x0e67c1ab // smull.8h V11, V13, V7
-	WORD $0x4e67c1ac // smull2.8h V12, V13, V7
-	WORD $0x4eacbd6c // addp.4s V12, V11, V12
-	WORD $0x4eac8421 // add.4s V1, V1, V12
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x6e2addcb // fmul V11, V14, V10
-	WORD $0x6e371d6b // eor V11, V11, V23
-	WORD $0x4e24cc2b // fmla V11, V1, V4
-	WORD $0x0e72c1e1 // smull.8h V1, V15, V18
-	WORD $0x4e72c1ec // smull2.8h V12, V15, V18
-	WORD $0x4eacbc2c // addp.4s V12, V1, V12
-	FMOVQ 784(R25), F1
-	WORD $0x0e74c02d // smull.8h V13, V1, V20
-	WORD $0x4e74c02f // smull2.8h V15, V1, V20
-	WORD $0x4eafbdaf // addp.4s V15, V13, V15
-	WORD $0x4eaf8581 // add.4s V1, V12, V15
-	WORD $0x0e76c00c // smull.8h V12, V0, V22
-	WORD $0x4e76c00d // smull2.8h V13, V0, V22
-	WORD $0x4eadbd8d // addp.4s V13, V12, V13
-	WORD $0x4ead8420 // add.4s V0, V1, V13
-	WORD $0x0e78c221 // smull.8h V1, V17, V24
-	WORD $0x4e78c22c // smull2.8h V12, V17, V24
-	WORD $0x4eacbc2c // addp.4s V12, V1, V12
-	WORD $0x4eac8400 // add.4s V0, V0, V12
-	FMOVQ 800(R25), F1
-	WORD $0x0e7ac02c // smull.8h V12, V1, V26
-	WORD $0x4e7ac02d // smull2.8h V13, V1, V26
-	WORD $0x4eadbd8d // addp.4s V13, V12, V13
-	WORD $0x4ead8400 // add.4s V0, V0, V13
-	FMOVQ 816(R25), F1
-	WORD $0x0e63c02c // smull.8h V12, V1, V3
-	WORD $0x4e63c02d // smull2.8h V13, V1, V3
-	WORD $0x4eadbd8d // addp.4s V13, V12, V13
-	WORD $0x4ead8400 // add.4s V0, V0, V13
-	FMOVQ 832(R25), F1
-	WORD $0x0e65c02c // smull.8h V12, V1, V5
-	WORD $0x4e65c02d // smull2.8h V13, V1, V5
-	WORD $0x4eadbd8d // addp.4s V13, V12, V13
-	WORD $0x4ead8400 // add.4s V0, V0, V13
-	FMOVQ 848(R25), F1
-	WORD $0x0e67c02c // smull.8h V12, V1, V7
-	WORD $0x4e67c02d // smull2.8h V13, V1, V7
-	WORD $0x4eadbd8d // addp.4s V13, V12, V13
-	WORD $0x4ead8400 // add.4s V0, V0, V13
-	WORD $0x4e21d800 // scvtf V0, V0
-	WORD $0x6e2add41 // fmul V1, V10, V10
-	WORD $0x6e371c21 // eor V1, V1, V23
-	WORD $0x4e24cc01 // fmla V1, V0, V4
-	FMOVQ 880(R25), F0
-	WORD $0x4e39d40c // fadd V12, V0, V25
-	WORD $0x4e21d58c // fadd V12, V12, V1
-	WORD $0x4e2ee78d // fcmeq V13, V28, V14
-	WORD $0x4e26e40f // fcmeq V15, V0, V6
-	WORD $0x4e2f1dad // and V13, V13, V15
-	WORD $0x4e26e72f // fcmeq V15, V25, V6
-	WORD $0x4e2f1dad // and V13, V13, V15
-	WORD $0x4e2ae5cf // fcmeq V15, V14, V10
-	WORD $0x4e2be730 // fcmeq V16, V25, V11
-	WORD $0x4e301def // and V15, V15, V16
-	WORD $0x4e2be430 // fcmeq V16, V1, V11
-	WORD $0x4e301def // and V15, V15, V16
-	WORD $0x4e2f1dad // and V13, V13, V15
-	FMOVQ F13, 576(R25)
-	WORD $0x6ea0e72f // fcmgt V15, V25, V0
-	VMOV V15.B16, V16.B16
-	WORD $0x6e601cd0 // bsl V16, V6, V0
-	WORD $0x6eaf1f26 // bit V6, V25, V15
-	WORD $0x6e691d6f // bsl V15, V11, V9
-	WORD $0x6eb9e411 // fcmgt V17, V0, V25
-	WORD $0x6e791c11 // bsl V17, V0, V25
-	WORD $0x6eb1e420 // fcmgt V0, V1, V17
-	WORD $0x6ea01d30 // bit V16, V9, V0
-	WORD $0x6ea01d66 // bit V6, V11, V0
-	WORD $0x6e6f1c20 // bsl V0, V1, V15
-	FMOVQ 432(R26), F1
-	WORD $0x6ea1e589 // fcmgt V9, V12, V1
-	WORD $0x6e611d89 // bsl V9, V12, V1
-	FMOVQ 384(R26), F11
-	WORD $0x6e29fd69 // fdiv V9, V11, V9
-	WORD $0x6e30dd2c // fmul V12, V9, V16
-	WORD $0x6e26dd26 // fmul V6, V9, V6
-	WORD $0x6e20dd20 // fmul V0, V9, V0
-	FMOVQ 112(R26), F9
-	WORD $0x4e291d8f // and V15, V12, V9
-	WORD $0x4e291cd0 // and V16, V6, V9
-	WORD $0x4e291c11 // and V17, V0, V9
-	WORD $0x4e31d610 // fadd V16, V16, V17
-	WORD $0x4e30d5ef // fadd V15, V15, V16
-	FMOVQ 448(R26), F16
-	WORD $0x6eb0e5f1 // fcmgt V17, V15, V16
-	WORD $0x6e701df1 // bsl V17, V15, V16
-	FMOVQ 464(R26), F15
-	WORD $0x6e31fdf1 // fdiv V17, V15, V17
-	WORD $0x6e2cde2c // fmul V12, V17, V12
-	WORD $0x6e26de26 // fmul V6, V17, V6
-	WORD $0x6e20de20 // fmul V0, V17, V0
-	WORD $0x4e21a991 // fcvtns V17, V12
-	FMOVQ 144(R26), F19
-	WORD $0x6eace66c // fcmgt V12, V19, V12
-	WORD $0x6e771e2c // bsl V12, V17, V23
-	WORD $0x4e21a8d1 // fcvtns V17, V6
-	WORD $0x6ea6e666 // fcmgt V6, V19, V6
-	WORD $0x6e771e26 // bsl V6, V17, V23
-	WORD $0x4e21a811 // fcvtns V17, V0
-	WORD $0x6ea0e660 // fcmgt V0, V19, V0
-	WORD $0x6e771e20 // bsl V0, V17, V23
-	FMOVQ 0(R26), F17
-	WORD $0x4e11018c // tbl V12, V12, V17
-	FMOVQ 32(R25), F21
-	WORD $0x4e6c9eb9 // mul.8h V25, V21, V12
-	WORD $0x4e1100c6 // tbl V6, V6, V17
-	WORD $0x4e669c5d // mul.8h V29, V2, V6
-	WORD $0x4e110000 // tbl V0, V0, V17
-	WORD $0x4e609e5e // mul.8h V30, V18, V0
-	WORD $0x4e7e87bd // add.8h V29, V29, V30
-	WORD $0x4e7d8739 // add.8h V25, V25, V29
-	FMOVQ 96(R25), F29
-	WORD $0x4e6c9fbe // mul.8h V30, V29, V12
-	WORD $0x4e669f7f // mul.8h V31, V27, V6
-	WORD $0x4e609e81 // mul.8h V1, V20, V0
-	WORD $0x4e6187e1 // add.8h V1, V31, V1
-	WORD $0x4e6187c1 // add.8h V1, V30, V1
-	FMOVQ 160(R25), F30
-	WORD $0x4e6c9fdf // mul.8h V31, V30, V12
-	FMOVQ 176(R25), F15
-	WORD $0x4e669df0 // mul.8h V16, V15, V6
-	WORD $0x4e609ec9 // mul.8h V9, V22, V0
-	WORD $0x4e698609 // add.8h V9, V16, V9
-	WORD $0x4e6987e9 // add.8h V9, V31, V9
-	FMOVQ 224(R25), F16
-	WORD $0x4e6c9e1f // mul.8h V31, V16, V12
-	FMOVQ 240(R25), F11
-	WORD $0x4e669d6d // mul.8h V13, V11, V6
-	WORD $0x4e609f0a // mul.8h V10, V24, V0
-	WORD $0x4e6a85aa // add.8h V10, V13, V10
-	WORD $0x4e6a87ea // add.8h V10, V31, V10
-	FMOVQ 288(R25), F13
-	WORD $0x4e6c9dbf // mul.8h V31, V13, V12
-	FMOVQ 304(R25), F14
-	WORD $0x4e669ddc // mul.8h V28, V14, V6
-	WORD $0x4e609f58 // mul.8h V24, V26, V0
-	WORD $0x4e788798 // add.8h V24, V28, V24
-	WORD $0x4e7887f8 // add.8h V24, V31, V24
-	FMOVQ 352(R25), F28
-	WORD $0x4e6c9f9f // mul.8h V31, V28, V12
-	FMOVQ 368(R25), F26
-	WORD $0x4e669f56 // mul.8h V22, V26, V6
-	WORD $0x4e609c74 // mul.8h V20, V3, V0
-	WORD $0x4e7486d4 // add.8h V20, V22, V20
-	WORD $0x4e7487f4 // add.8h V20, V31, V20
-	FMOVQ 416(R25), F22
-	WORD $0x4e6c9edf // mul.8h V31, V22, V12
-	FMOVQ 432(R25), F3
-	WORD $0x4e669c72 // mul.8h V18, V3, V6
-	WORD $0x4e609ca3 // mul.8h V3, V5, V0
-	WORD $0x4e638643 // add.8h V3, V18, V3
-	WORD $0x4e6387e3 // add.8h V3, V31, V3
-	FMOVQ 480(R25), F18
-	WORD $0x4e6c9e4c // mul.8h V12, V18, V12
-	WORD $0x4e669d06 // mul.8h V6, V8, V6
-	WORD $0x4e609ce0 // mul.8h V0, V7, V0
-	WORD $0x4e6084c0 // add.8h V0, V6, V0
-	WORD $0x4e608580 // add.8h V0, V12, V0
-	FMOVQ 752(R26), F6
-	FMOVQ 80(R25), F12
-	WORD $0x6e661f2c // bsl V12, V25, V6
-	FMOVQ 144(R25), F31
-	WORD $0x6e661c3f // bsl V31, V1, V6
-	FMOVQ 208(R25), F7
-	WORD $0x6e661d27 // bsl V7, V9, V6
-	FMOVQ 272(R25), F5
-	WORD $0x6e661d45 // bsl V5, V10, V6
-	FMOVQ 336(R25), F8
-	WORD $0x6e661f08 // bsl V8, V24, V6
-	FMOVQ 400(R25), F26
-	WORD $0x6e661e9a // bsl V26, V20, V6
-	FMOVQ 464(R25), F14
-	WORD $0x6e661c6e // bsl V14, V3, V6
-	FMOVQ 528(R25), F11
-	WORD $0x6e661c0b // bsl V11, V0, V6
-	WORD $0x4e7f6d8c // smin.8h V12, V12, V31
-	WORD $0x4e656ce5 // smin.8h V5, V7, V5
-	WORD $0x4e656d85 // smin.8h V5, V12, V5
-	WORD $0x4e7a6d07 // smin.8h V7, V8, V26
-	WORD $0x4e6b6dc8 // smin.8h V8, V14, V11
-	WORD $0x4e686ce7 // smin.8h V7, V7, V8
-	WORD $0x4e676ca5 // smin.8h V5, V5, V7
-	FMOVQ 480(R26), F7
-	WORD $0x4e0700a8 // tbl V8, V5, V7
-	WORD $0x4e686ca5 // smin.8h V5, V5, V8
-	WORD $0x4f3004a5 // sshr.4s V5, V5, #16
-	WORD $0x4e21d8a5 // scvtf V5, V5
-	FMOVQ 768(R26), F8
-	FMOVQ 80(R25), F11
-	WORD $0x6e681f2b // bsl V11, V25, V8
-	FMOVQ 144(R25), F12
-	WORD $0x6e681c2c // bsl V12, V1, V8
-	FMOVQ 208(R25), F14
-	WORD $0x6e681d2e // bsl V14, V9, V8
-	FMOVQ 272(R25), F26
-	WORD $0x6e681d5a // bsl V26, V10, V8
-	FMOVQ 336(R25), F31
-	WORD $0x6e681f1f // bsl V31, V24, V8
-	FMOVQ 400(R25), F6
-	WORD $0x6e681e86 // bsl V6, V20, V8
-	FMOVQ 464(R25), F15
-	WORD $0x6e681c6f // bsl V15, V3, V8
-	FMOVQ 528(R25), F27
-	WORD $0x6e681c1b // bsl V27, V0, V8
-	WORD $0x4e6c656b // smax.8h V11, V11, V12
-	WORD $0x4e7a65cc // smax.8h V12, V14, V26
-	WORD $0x4e6c656b // smax.8h V11, V11, V12
-	WORD $0x4e6667e6 // smax.8h V6, V31, V6
-	WORD $0x4e7b65ec // smax.8h V12, V15, V27
-	WORD $0x4e6c64c6 // smax.8h V6, V6, V12
-	WORD $0x4e666566 // smax.8h V6, V11, V6
-	WORD $0x4e0700cb // tbl V11, V6, V7
-	WORD $0x4e6b64c6 // smax.8h V6, V6, V11
-	WORD $0x4f3004c6 // sshr.4s V6, V6, #16
-	WORD $0x4e21d8c6 // scvtf V6, V6
-	WORD $0x4ea5d4cb // fsub V11, V6, V5
-	FMOVQ 496(R26), F12
-	WORD $0x6e2cdd6b // fmul V11, V11, V12
-	FMOVQ 512(R26), F14
-	WORD $0x6eaee56f // fcmgt V15, V11, V14
-	WORD $0x6e6e1d6f // bsl V15, V11, V14
-	WORD $0x4e26d4a5 // fadd V5, V5, V6
-	WORD $0x4eafd4a5 // fsub V5, V5, V15
-	FMOVQ 368(R26), F6
-	WORD $0x6e26dca5 // fmul V5, V5, V6
-	FMOVQ 784(R26), F11
-	WORD $0x4e2bcde5 // fmla V5, V15, V11
-	FMOVQ 544(R26), F26
-	WORD $0x6ebae4bb // fcmgt V27, V5, V26
-	WORD $0x6e7a1cbb // bsl V27, V5, V26
-	FMOVQ 560(R26), F5
-	WORD $0x6ebbe4bf // fcmgt V31, V5, V27
-	WORD $0x6e651f7f // bsl V31, V27, V5
-	WORD $0x4e21abfb // fcvtns V27, V31
-	WORD $0x6ebfe67f // fcmgt V31, V19, V31
-	WORD $0x6e771f7f // bsl V31, V27, V23
-	WORD $0x4e1103fb // tbl V27, V31, V17
-	WORD $0x4e7b2f39 // sqsub.8h V25, V25, V27
-	FMOVQ 800(R26), F31
-	WORD $0x6e2fffe7 // fdiv V7, V31, V15
-	VMOVI $0, V8.B16
-	WORD $0x4e28e5ef // fcmeq V15, V15, V8
-	WORD $0x4e6f1ce7 // bic V7, V7, V15
-	WORD $0x6ebae4ef // fcmgt V15, V7, V26
-	WORD $0x6e7a1cef // bsl V15, V7, V26
-	WORD $0x6eafe4a7 // fcmgt V7, V5, V15
-	WORD $0x6e651de7 // bsl V7, V15, V5
-	WORD $0x4e21a8ef // fcvtns V15, V7
-	WORD $0x6ea7e667 // fcmgt V7, V19, V7
-	WORD $0x6e771de7 // bsl V7, V15, V23
-	WORD $0x4e1100e7 // tbl V7, V7, V17
-	WORD $0x0e67c32f // smull.8h V15, V25, V7
-	WORD $0x4e67c32c // smull2.8h V12, V25, V7
-	WORD $0x4e4c59ec // uzp2.8h V12, V15, V12
-	WORD $0x4f1b058c // sshr.8h V12, V12, #5
-	WORD $0x4e7b2c21 // sqsub.8h V1, V1, V27
-	WORD $0x0e67c02f // smull.8h V15, V1, V7
-	WORD $0x4e67c039 // smull2.8h V25, V1, V7
-	WORD $0x4e5959f9 // uzp2.8h V25, V15, V25
-	WORD $0x4f1b0721 // sshr.8h V1, V25, #5
-	WORD $0x4e7b2d29 // sqsub.8h V9, V9, V27
-	WORD $0x0e67c12f // smull.8h V15, V9, V7
-	WORD $0x4e67c139 // smull2.8h V25, V9, V7
-	WORD $0x4e5959f9 // uzp2.8h V25, V15, V25
-	WORD $0x4f1b0729 // sshr.8h V9, V25, #5
-	WORD $0x4e7b2d4a // sqsub.8h V10, V10, V27
-	WORD $0x0e67c14f // smull.8h V15, V10, V7
-	WORD $0x4e67c159 // smull2.8h V25, V10, V7
-	WORD $0x4e5959f9 // uzp2.8h V25, V15, V25
-	WORD $0x4f1b072a // sshr.8h V10, V25, #5
-	WORD $0x4e7b2f0f // sqsub.8h V15, V24, V27
-	WORD $0x0e67c1f8 // smull.8h V24, V15, V7
-	WORD $0x4e67c1f9 // smull2.8h V25, V15, V7
-	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
-	WORD $0x4f1b072f // sshr.8h V15, V25, #5
-	WORD $0x4e7b2e94 // sqsub.8h V20, V20, V27
-	WORD $0x0e67c298 // smull.8h V24, V20, V7
-	WORD $0x4e67c299 // smull2.8h V25, V20, V7
-	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
-	WORD $0x4f1b0734 // sshr.8h V20, V25, #5
-	WORD $0x4e7b2c63 // sqsub.8h V3, V3, V27
-	WORD $0x0e67c078 // smull.8h V24, V3, V7
-	WORD $0x4e67c079 // smull2.8h V25, V3, V7
-	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
-	WORD $0x4f1b0723 // sshr.8h V3, V25, #5
-	WORD $0x4e7b2c00 // sqsub.8h V0, V0, V27
-	WORD $0x0e67c018 // smull.8h V24, V0, V7
-	WORD $0x4e67c019 // smull2.8h V25, V0, V7
-	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
-	WORD $0x4f1b0720 // sshr.8h V0, V25, #5
-	FMOVQ 80(R25), F7
-	WORD $0x4e271d8c // and V12, V12, V7
-	FMOVQ 144(R25), F24
-	WORD $0x4e381c21 // and V1, V1, V24
-	FMOVQ 208(R25), F25
-	WORD $0x4e391d29 // and V9, V9, V25
-	FMOVQ 272(R25), F27
-	WORD $0x4e3b1d4a // and V10, V10, V27
-	FMOVQ 336(R25), F14
-	WORD $0x4e2e1def // and V15, V15, V14
-	FMOVQ 400(R25), F31
-	WORD $0x4e3f1e94 // and V20, V20, V31
-	FMOVQ 464(R25), F5
-	WORD $0x4e251c63 // and V3, V3, V5
-	FMOVQ 528(R25), F26
-	WORD $0x4e3a1c00 // and V0, V0, V26
-	WORD $0x4e61858b // add.8h V11, V12, V1
-	WORD $0x4e6a8531 // add.8h V17, V9, V10
-	WORD $0x4e71856b // add.8h V11, V11, V17
-	WORD $0x4e7485f1 // add.8h V17, V15, V20
-	WORD $0x4e608473 // add.8h V19, V3, V0
-	WORD $0x4e738631 // add.8h V17, V17, V19
-	WORD $0x4e71856b // add.8h V11, V11, V17
 	FMOVQ 48(R26), F17
-	WORD $0x0e71c173 // smull.8h V19, V11, V17
-	WORD $0x4e71c17a // smull2.8h V26, V11, V17
-	WORD $0x4ebabe7a // addp.4s V26, V19, V26
-	WORD $0x4e21db4b // scvtf V11, V26
-	WORD $0x0e6cc193 // smull.8h V19, V12, V12
-	WORD $0x4e6cc19a // smull2.8h V26, V12, V12
-	WORD $0x4ebabe7a // addp.4s V26, V19, V26
-	WORD $0x0e61c033 // smull.8h V19, V1, V1
-	WORD $0x4e61c031 // smull2.8h V17, V1, V1
-	WORD $0x4eb1be71 // addp.4s V17, V19, V17
-	WORD $0x4eb18751 // add.4s V17, V26, V17
-	WORD $0x0e69c133 // smull.8h V19, V9, V9
-	WORD $0x4e69c13a // smull2.8h V26, V9, V9
-	WORD $0x4ebabe7a // addp.4s V26, V19, V26
-	WORD $0x4eba8631 // add.4s V17, V17, V26
-	WORD $0x0e6ac153 // smull.8h V19, V10, V10
-	WORD $0x4e6ac15a // smull2.8h V26, V10, V10
-	WORD $0x4ebabe7a // addp.4s V26, V19, V26
-	WORD $0x4eba8631 // add.4s V17, V17, V26
-	WORD $0x0e6fc1f3 // smull.8h V19, V15, V15
-	WORD $0x4e6fc1fa // smull2.8h V26, V15, V15
-	WORD $0x4ebabe7a // addp.4s V26, V19, V26
-	WORD $0x4eba8631 // add.4s V17, V17, V26
-	WORD $0x0e74c293 // smull.8h V19, V20, V20
-	WORD $0x4e74c29a // smull2.8h V26, V20, V20
-	WORD $0x4ebabe7a // addp.4s V26, V19, V26
-	WORD $0x4eba8631 // add.4s V17, V17, V26
-	WORD $0x0e63c073 // smull.8h V19, V3, V3
-	WORD $0x4e63c07a // smull2.8h V26, V3, V3
-	WORD $0x4ebabe7a // addp.4s V26, V19, V26
-	WORD $0x4eba8631 // add.4s V17, V17, V26
-	WORD $0x0e60c013 // smull.8h V19, V0, V0
-	WORD $0x4e60c01a // smull2.8h V26, V0, V0
-	WORD $0x4ebabe7a // addp.4s V26, V19, V26
-	WORD $0x4eba8631 // add.4s V17, V17, V26
-	WORD $0x4e21da31 // scvtf V17, V17
-	WORD $0x6e371e33 // eor V19, V17, V23
-	FMOVQ 208(R26), F26
-	WORD $0x4e3acd73 // fmla V19, V11, V26
-	WORD $0x6e371d6b // eor V11, V11, V23
-	WORD $0x4e3acc8b // fmla V11, V4, V26
-	WORD $0x6e371e64 // eor V4, V19, V23
-	WORD $0x4e3acd64 // fmla V4, V11, V26
-	WORD $0x0e75c18b // smull.8h V11, V12, V21
-	WORD $0x4e75c19a // smull2.8h V26, V12, V21
-	WORD $0x4ebabd7a // addp.4s V26, V11, V26
-	WORD $0x0e7dc02b // smull.8h V11, V1, V29
-	WORD $0x4e7dc025 // smull2.8h V5, V1, V29
-	WORD $0x4ea5bd65 // addp.4s V5, V11, V5
-	WORD $0x4ea58745 // add.4s V5, V26, V5
-	WORD $0x0e7ec12b // smull.8h V11, V9, V30
-	WORD $0x4e7ec13a // smull2.8h V26, V9, V30
-	WORD $0x4ebabd7a // addp.4s V26, V11, V26
-	WORD $0x4eba84a5 // add.4s V5, V5, V26
-	WORD $0x0e70c14b // smull.8h V11, V10, V16
-	WORD $0x4e70c15a // smull2.8h V26, V10, V16
-	WORD $0x4ebabd7a // addp.4s V26, V11, V26
-	WORD $0x4eba84a5 // add.4s V5, V5, V26
-	WORD $0x0e6dc1eb // smull.8h V11, V15, V13
-	WORD $0x4e6dc1fa // smull2.8h V26, V15, V13
-	WORD $0x4ebabd7a // addp.4s V26, V11, V26
-	WORD $0x4eba84a5 // add.4s V5, V5, V26
-	WORD $0x0e7cc28b // smull.8h V11, V20, V28
-	WORD $0x4e7cc29a // smull2.8h V26, V20, V28
-	WORD $0x4ebabd7a // addp.4s V26, V11, V26
-	WORD $0x4eba84a5 // add.4s V5, V5, V26
-	WORD $0x0e76c06b // smull.8h V11, V3, V22
-	WORD $0x4e76c07a // smull2.8h V26, V3, V22
-	WORD $0x4ebabd7a // addp.4s V26, V11, V26
-	WORD $0x4eba84a5 // add.4s V5, V5, V26
-	WORD $0x0e72c00b // smull.8h V11, V0, V18
-	WORD $0x4e72c01a // smull2.8h V26, V0, V18
-	WORD $0x4ebabd7a // addp.4s V26, V11, V26
-	WORD $0x4eba84a5 // add.4s V5, V5, V26
-	WORD $0x4e21d8a5 // scvtf V5, V5
-	FMOVQ 320(R26), F11
-	WORD $0x6e2bdca5 // fmul V5, V5, V11
-	WORD $0x0e62c19a // smull.8h V26, V12, V2
-	WORD $0x4e62c19f // smull2.8h V31, V12, V2
-	WORD $0x4ebfbf5f // addp.4s V31, V26, V31
-	FMOVQ 112(R25), F26
-	WORD $0x0e7ac02e // smull.8h V14, V1, V26
-	WORD $0x4e7ac03b // smull2.8h V27, V1, V26
-	WORD $0x4ebbbddb // addp.4s V27, V14, V27
-	WORD $0x4ebb87ee // add.4s V14, V31, V27
-	FMOVQ 176(R25), F27
-	WORD $0x0e7bc13f // smull.8h V31, V9, V27
-	WORD $0x4e7bc139 // smull2.8h V25, V9, V27
-	WORD $0x4eb9bff9 // addp.4s V25, V31, V25
-	WORD $0x4eb985ce // add.4s V14, V14, V25
-	FMOVQ 240(R25), F25
-	WORD $0x0e79c15f // smull.8h V31, V10, V25
-	WORD $0x4e79c158 // smull2.8h V24, V10, V25
-	WORD $0x4eb8bff8 // addp.4s V24, V31, V24
-	WORD $0x4eb885ce // add.4s V14, V14, V24
-	FMOVQ 304(R25), F24
-	WORD $0x0e78c1ff // smull.8h V31, V15, V24
-	WORD $0x4e78c1e7 // smull2.8h V7, V15, V24
-	WORD $0x4ea7bfe7 // addp.4s V7, V31, V7
-	WORD $0x4ea785c7 // add.4s V7, V14, V7
-	FMOVQ 368(R25), F14
-	WORD $0x0e6ec29f // smull.8h V31, V20, V14
-	WORD $0x4e6ec292 // smull2.8h V18, V20, V14
-	WORD $0x4eb2bff2 // addp.4s V18, V31, V18
-	WORD $0x4eb284e7 // add.4s V7, V7, V18
-	FMOVQ 432(R25), F18
-	WORD $0x0e72c07f // smull.8h V31, V3, V18
-	WORD $0x4e72c076 // smull2.8h V22, V3, V18
-	WORD $0x4eb6bff6 // addp.4s V22, V31, V22
-	WORD $0x4eb684e7 // add.4s V7, V7, V22
-	FMOVQ 496(R25), F22
-	WORD $0x0e76c01f // smull.8h V31, V0, V22
-	WORD $0x4e76c012 // smull2.8h V18, V0, V22
-	WORD $0x4eb2bff2 // addp.4s V18, V31, V18
-	WORD $0x4eb284e7 // add.4s V7, V7, V18
-	WORD $0x4e21d8e7 // scvtf V7, V7
-	FMOVQ 400(R26), F18
-	WORD $0x6e32dce7 // fmul V7, V7, V18
-	FMOVQ 64(R25), F31
-	WORD $0x0e7fc192 // smull.8h V18, V12, V31
-	WORD $0x4e7fc196 // smull2.8h V22, V12, V31
-	WORD $0x4eb6be56 // addp.4s V22, V18, V22
-	FMOVQ 128(R25), F12
-	WORD $0x0e6cc032 // smull.8h V18, V1, V12
-	WORD $0x4e6cc02e // smull2.8h V14, V1, V12
-	WORD $0x4eaebe4e // addp.4s V14, V18, V14
-	WORD $0x4eae86c1 // add.4s V1, V22, V14
-	FMOVQ 192(R25), F14
-	WORD $0x0e6ec132 // smull.8h V18, V9, V14
-	WORD $0x4e6ec136 // smull2.8h V22, V9, V14
-	WORD $0x4eb6be56 // addp.4s V22, V18, V22
-	WORD $0x4eb68421 // add.4s V1, V1, V22
-	FMOVQ 256(R25), F9
-	WORD $0x0e69c152 // smull.8h V18, V10, V9
-	WORD $0x4e69c156 // smull2.8h V22, V10, V9
-	WORD $0x4eb6be56 // addp.4s V22, V18, V22
-	WORD $0x4eb68421 // add.4s V1, V1, V22
-	FMOVQ 320(R25), F10
-	WORD $0x0e6ac1f2 // smull.8h V18, V15, V10
-	WORD $0x4e6ac1f6 // smull2.8h V22, V15, V10
-	WORD $0x4eb6be56 // addp.4s V22, V18, V22
-	WORD $0x4eb68421 // add.4s V1, V1, V22
-	FMOVQ 384(R25), F15
-	WORD $0x0e6fc292 // smull.8h V18, V20, V15
-	WORD $0x4e6fc296 // smull2.8h V22, V20, V15
-	WORD $0x4eb6be56 // addp.4s V22, V18, V22
-	WORD $0x4eb68421 // add.4s V1, V1, V22
-	FMOVQ 448(R25), F18
-	WORD $0x0e72c074 // smull.8h V20, V3, V18
-	WORD $0x4e72c076 // smull2.8h V22, V3, V18
-	WORD $0x4eb6be96 // addp.4s V22, V20, V22
-	WORD $0x4eb68421 // add.4s V1, V1, V22
-	FMOVQ 512(R25), F3
-	WORD $0x0e63c014 // smull.8h V20, V0, V3
-	WORD $0x4e63c016 // smull2.8h V22, V0, V3
-	WORD $0x4eb6be96 // addp.4s V22, V20, V22
-	WORD $0x4eb68420 // add.4s V0, V1, V22
-	WORD $0x4e21d800 // scvtf V0, V0
-	WORD $0x6e2bdc00 // fmul V0, V0, V11
-	WORD $0x6e371ca1 // eor V1, V5, V23
-	FMOVQ 608(R25), F20
-	FMOVQ 816(R26), F22
-	WORD $0x4e36ce81 // fmla V1, V20, V22
-	WORD $0x6e371cf4 // eor V20, V7, V23
-	FMOVQ 768(R25), F11
-	FMOVQ 832(R26), F3
-	WORD $0x4e23cd74 // fmla V20, V11, V3
-	WORD $0x6e371c0b // eor V11, V0, V23
-	FMOVQ 864(R25), F3
-	WORD $0x4e36cc6b // fmla V11, V3, V22
-	WORD $0x6e33de63 // fmul V3, V19, V19
-	WORD $0x6e371c63 // eor V3, V3, V23
-	WORD $0x4e31cc83 // fmla V3, V4, V17
-	WORD $0x6ea3e4c3 // fcmgt V3, V6, V3
-	FMOVQ 640(R26), F6
-	WORD $0x4e231cc3 // and V3, V6, V3
-	WORD $0x4e23d484 // fadd V4, V4, V3
-	WORD $0x4e23d631 // fadd V17, V17, V3
-	WORD $0x4ea3d663 // fsub V3, V19, V3
-	WORD $0x6e371c73 // eor V19, V3, V23
-	WORD $0x6e21de21 // fmul V1, V17, V1
-	WORD $0x6e34de34 // fmul V20, V17, V20
-	WORD $0x6e2bde2b // fmul V11, V17, V11
-	WORD $0x4e33cca1 // fmla V1, V5, V19
-	WORD $0x4e33ccf4 // fmla V20, V7, V19
-	WORD $0x4e33cc0b // fmla V11, V0, V19
-	WORD $0x6e23dc63 // fmul V3, V3, V3
-	WORD $0x6e371c63 // eor V3, V3, V23
-	WORD $0x4e31cc83 // fmla V3, V4, V17
-	FMOVQ 384(R26), F4
-	WORD $0x6e23fc83 // fdiv V3, V4, V3
-	WORD $0x6e21dc61 // fmul V1, V3, V1
-	WORD $0x6e34dc74 // fmul V20, V3, V20
-	WORD $0x6e2bdc63 // fmul V3, V3, V11
-	WORD $0x6ea8e42b // fcmgt V11, V1, V8
-	WORD $0x4e2b1c21 // and V1, V1, V11
-	FMOVQ 656(R26), F11
-	WORD $0x6ea1e566 // fcmgt V6, V11, V1
-	WORD $0x6e6b1c26 // bsl V6, V1, V11
-	WORD $0x4e2188c1 // frintn V1, V6
-	WORD $0x6ea8e686 // fcmgt V6, V20, V8
-	WORD $0x4e261e86 // and V6, V20, V6
-	FMOVQ 672(R26), F20
-	WORD $0x6ea6e696 // fcmgt V22, V20, V6
-	WORD $0x6e741cd6 // bsl V22, V6, V20
-	WORD $0x4e218ac6 // frintn V6, V22
-	WORD $0x6ea8e476 // fcmgt V22, V3, V8
-	WORD $0x4e361c63 // and V3, V3, V22
-	WORD $0x6ea3e576 // fcmgt V22, V11, V3
-	WORD $0x6e6b1c76 // bsl V22, V3, V11
-	WORD $0x4e218ac3 // frintn V3, V22
-	FMOVQ 688(R26), F22
-	WORD $0x6e36dc37 // fmul V23, V1, V22
-	WORD $0x4e218af7 // frintn V23, V23
-	FMOVQ 576(R25), F18
-	WORD $0x6e661ef2 // bsl V18, V23, V6
-	FMOVQ 576(R25), F6
-	WORD $0x6e631c26 // bsl V6, V1, V3
-	WORD $0x4e33cc25 // fmla V5, V1, V19
-	WORD $0x4e33ce47 // fmla V7, V18, V19
-	WORD $0x4e33ccc0 // fmla V0, V6, V19
-	WORD $0x6e31fc83 // fdiv V3, V4, V17
-	WORD $0x6e25dc65 // fmul V5, V3, V5
-	WORD $0x6e27dc67 // fmul V7, V3, V7
-	WORD $0x6e20dc60 // fmul V0, V3, V0
-	WORD $0x6ea8e4a3 // fcmgt V3, V5, V8
-	WORD $0x4e231ca3 // and V3, V5, V3
-	WORD $0x6ea3e565 // fcmgt V5, V11, V3
-	WORD $0x6e6b1c65 // bsl V5, V3, V11
-	WORD $0x4e2188a3 // frintn V3, V5
-	FMOVQ F3, 592(R25)
-	WORD $0x6ea8e4e5 // fcmgt V5, V7, V8
-	WORD $0x4e251ce5 // and V5, V7, V5
-	WORD $0x6ea5e687 // fcmgt V7, V20, V5
-	WORD $0x6e741ca7 // bsl V7, V5, V20
-	WORD $0x4e2188e5 // frintn V5, V7
-	WORD $0x6ea8e407 // fcmgt V7, V0, V8
-	WORD $0x4e271c00 // and V0, V0, V7
-	WORD $0x6ea0e567 // fcmgt V7, V11, V0
-	WORD $0x6e6b1c07 // bsl V7, V0, V11
-	WORD $0x4e2188e0 // frintn V0, V7
-	WORD $0x6e36dc67 // fmul V7, V3, V22
-	WORD $0x4e2188e7 // frintn V7, V7
-	FMOVQ 576(R25), F17
-	WORD $0x6e651cf1 // bsl V17, V7, V5
-	FMOVQ F17, 608(R25)
-	FMOVQ 576(R25), F5
-	WORD $0x6e601c65 // bsl V5, V3, V0
-	FMOVQ F5, 624(R25)
-	WORD $0x4ea1d460 // fsub V0, V3, V1
-	WORD $0x4eb2d627 // fsub V7, V17, V18
-	WORD $0x4ea6d4b3 // fsub V19, V5, V6
-	FMOVQ 704(R26), F23
-	WORD $0x6e37dc00 // fmul V0, V0, V23
-	FMOVQ 720(R26), F4
-	WORD $0x6e24dce7 // fmul V7, V7, V4
-	WORD $0x6e37de73 // fmul V19, V19, V23
-	FMOVQ 112(R26), F11
-	WORD $0x4e2b1c14 // and V20, V0, V11
-	WORD $0x4e2b1cf6 // and V22, V7, V11
-	WORD $0x4e2b1e63 // and V3, V19, V11
-	WORD $0x4e23d6c3 // fadd V3, V22, V3
-	WORD $0x4e23d683 // fadd V3, V20, V3
-	FMOVQ 448(R26), F20
-	WORD $0x6eb4e476 // fcmgt V22, V3, V20
-	WORD $0x6e741c76 // bsl V22, V3, V20
-	FMOVQ 464(R26), F3
-	WORD $0x6e36fc76 // fdiv V22, V3, V22
-	WORD $0x6e20dec3 // fmul V3, V22, V0
-	WORD $0x6e27decb // fmul V11, V22, V7
-	WORD $0x6e33ded6 // fmul V22, V22, V19
-	WORD $0x4e21a874 // fcvtns V20, V3
-	FMOVQ 144(R26), F5
-	WORD $0x6ea3e4a3 // fcmgt V3, V5, V3
-	FMOVQ 64(R26), F17
-	WORD $0x6ea31e91 // bit V17, V20, V3
-	WORD $0x4e21a963 // fcvtns V3, V11
-	WORD $0x6eabe4ab // fcmgt V11, V5, V11
-	FMOVQ 64(R26), F20
-	WORD $0x6eab1c74 // bit V20, V3, V11
-	WORD $0x4e21aac3 // fcvtns V3, V22
-	WORD $0x6eb6e4ab // fcmgt V11, V5, V22
-	FMOVQ 64(R26), F22
-	WORD $0x6eab1c76 // bit V22, V3, V11
-	FMOVQ 0(R26), F3
-	WORD $0x4e03022b // tbl V11, V17, V3
-	WORD $0x4e6b9eb5 // mul.8h V21, V21, V11
-	WORD $0x4e030288 // tbl V8, V20, V3
-	WORD $0x4e689c42 // mul.8h V2, V2, V8
-	WORD $0x4e0302c5 // tbl V5, V22, V3
-	WORD $0x4e659fff // mul.8h V31, V31, V5
-	WORD $0x4e7f8442 // add.8h V2, V2, V31
-	WORD $0x4e6286a2 // add.8h V2, V21, V2
-	WORD $0x4e6b9fb5 // mul.8h V21, V29, V11
-	WORD $0x4e689f5a // mul.8h V26, V26, V8
-	WORD $0x4e659d8c // mul.8h V12, V12, V5
-	WORD $0x4e6c874c // add.8h V12, V26, V12
-	WORD $0x4e6c86ac // add.8h V12, V21, V12
-	WORD $0x4e6b9fd5 // mul.8h V21, V30, V11
-	WORD $0x4e689f7a // mul.8h V26, V27, V8
-	WORD $0x4e659dce // mul.8h V14, V14, V5
-	WORD $0x4e6e874e // add.8h V14, V26, V14
-	WORD $0x4e6e86ae // add.8h V14, V21, V14
-	WORD $0x4e6b9e10 // mul.8h V16, V16, V11
-	WORD $0x4e689f35 // mul.8h V21, V25, V8
-	WORD $0x4e659d29 // mul.8h V9, V9, V5
-	WORD $0x4e6986a9 // add.8h V9, V21, V9
-	WORD $0x4e698609 // add.8h V9, V16, V9
-	WORD $0x4e6b9dad // mul.8h V13, V13, V11
-	WORD $0x4e689f10 // mul.8h V16, V24, V8
-	WORD $0x4e659d4a // mul.8h V10, V10, V5
-	WORD $0x4e6a860a // add.8h V10, V16, V10
-	WORD $0x4e6a85aa // add.8h V10, V13, V10
-	WORD $0x4e6b9f8d // mul.8h V13, V28, V11
-	FMOVQ 368(R25), F16
-	WORD $0x4e689e10 // mul.8h V16, V16, V8
-	WORD $0x4e659def // mul.8h V15, V15, V5
-	WORD $0x4e6f860f // add.8h V15, V16, V15
-	WORD $0x4e6f85ad // add.8h V13, V13, V15
-	FMOVQ 416(R25), F15
-	WORD $0x4e6b9def // mul.8h V15, V15, V11
-	FMOVQ 432(R25), F16
-	WORD $0x4e689e10 // mul.8h V16, V16, V8
-	FMOVQ 448(R25), F21
-	WORD $0x4e659eb5 // mul.8h V21, V21, V5
-	WORD $0x4e758610 // add.8h V16, V16, V21
-	WORD $0x4e7085ef // add.8h V15, V15, V16
-	FMOVQ 480(R25), F16
-	WORD $0x4e6b9e0b // mul.8h V11, V16, V11
-	FMOVQ 496(R25), F16
-	WORD $0x4e689e08 // mul.8h V8, V16, V8
-	FMOVQ 512(R25), F16
-	WORD $0x4e659e05 // mul.8h V5, V16, V5
-	WORD $0x4e658505 // add.8h V5, V8, V5
-	WORD $0x4e658565 // add.8h V5, V11, V5
-	WORD $0x4e21da28 // scvtf V8, V17
-	WORD $0x4e21da8b // scvtf V11, V20
-	WORD $0x4e21dad0 // scvtf V16, V22
-	WORD $0x6e37dc31 // fmul V17, V1, V23
-	WORD $0x6e24de54 // fmul V20, V18, V4
-	WORD $0x6e37dcd5 // fmul V21, V6, V23
-	WORD $0x6e31dd11 // fmul V17, V8, V17
-	WORD $0x4e34cd71 // fmla V17, V11, V20
-	WORD $0x4e35ce11 // fmla V17, V16, V21
-	WORD $0x6e20dd00 // fmul V0, V8, V0
-	WORD $0x4e27cd60 // fmla V0, V11, V7
-	WORD $0x4e33ce00 // fmla V0, V16, V19
-	FMOVQ 784(R26), F7
-	WORD $0x4e27cc11 // fmla V17, V0, V7
-	FMOVQ 544(R26), F8
-	WORD $0x6ea8e62b // fcmgt V11, V17, V8
-	WORD $0x6e681e2b // bsl V11, V17, V8
-	FMOVQ 560(R26), F16
-	WORD $0x6eabe611 // fcmgt V17, V16, V11
-	WORD $0x6e701d71 // bsl V17, V11, V16
-	WORD $0x4e21aa2b // fcvtns V11, V17
-	FMOVQ 144(R26), F19
-	WORD $0x6eb1e671 // fcmgt V17, V19, V17
-	FMOVQ 64(R26), F20
-	WORD $0x6eb11d74 // bit V20, V11, V17
-	WORD $0x4e03028b // tbl V11, V20, V3
-	WORD $0x4e6b2c42 // sqsub.8h V2, V2, V11
-	FMOVQ 800(R26), F17
-	WORD $0x6e20fe34 // fdiv V20, V17, V0
-	VMOVI $0, V21.B16
-	WORD $0x4e35e400 // fcmeq V0, V0, V21
-	WORD $0x4e601e80 // bic V0, V20, V0
-	WORD $0x6ea8e414 // fcmgt V20, V0, V8
-	WORD $0x6e681c14 // bsl V20, V0, V8
-	WORD $0x6eb4e600 // fcmgt V0, V16, V20
-	WORD $0x6e701e80 // bsl V0, V20, V16
-	WORD $0x4e21a814 // fcvtns V20, V0
-	WORD $0x6ea0e660 // fcmgt V0, V19, V0
-	FMOVQ 64(R26), F22
-	WORD $0x6ea01e96 // bit V22, V20, V0
-	WORD $0x4e0302c0 // tbl V0, V22, V3
-	WORD $0x0e60c054 // smull.8h V20, V2, V0
-	WORD $0x4e60c056 // smull2.8h V22, V2, V0
-	WORD $0x4e565a96 // uzp2.8h V22, V20, V22
-	WORD $0x4f1b06c2 // sshr.8h V2, V22, #5
-	WORD $0x4e6b2d8c // sqsub.8h V12, V12, V11
-	WORD $0x0e60c194 // smull.8h V20, V12, V0
-	WORD $0x4e60c196 // smull2.8h V22, V12, V0
-	WORD $0x4e565a96 // uzp2.8h V22, V20, V22
-	WORD $0x4f1b06cc // sshr.8h V12, V22, #5
-	WORD $0x4e6b2dce // sqsub.8h V14, V14, V11
-	WORD $0x0e60c1d4 // smull.8h V20, V14, V0
-	WORD $0x4e60c1d6 // smull2.8h V22, V14, V0
-	WORD $0x4e565a96 // uzp2.8h V22, V20, V22
-	WORD $0x4f1b06ce // sshr.8h V14, V22, #5
-	WORD $0x4e6b2d29 // sqsub.8h V9, V9, V11
-	WORD $0x0e60c134 // smull.8h V20, V9, V0
-	WORD $0x4e60c136 // smull2.8h V22, V9, V0
-	WORD $0x4e565a96 // uzp2.8h V22, V20, V22
-	WORD $0x4f1b06c9 // sshr.8h V9, V22, #5
-	WORD $0x4e6b2d4a // sqsub.8h V10, V10, V11
-	WORD $0x0e60c154 // smull.8h V20, V10, V0
-	WORD $0x4e60c156 // smull2.8h V22, V10, V0
-	WORD $0x4e565a96 // uzp2.8h V22, V20, V22
-	WORD $0x4f1b06ca // sshr.8h V10, V22, #5
-	WORD $0x4e6b2dad // sqsub.8h V13, V13, V11
-	WORD $0x0e60c1b4 // smull.8h V20, V13, V0
-	WORD $0x4e60c1b6 // smull2.8h V22, V13, V0
-	WORD $0x4e565a96 // uzp2.8h V22, V20, V22
-	WORD $0x4f1b06cd // sshr.8h V13, V22, #5
-	WORD $0x4e6b2def // sqsub.8h V15, V15, V11
-	WORD $0x0e60c1f4 // smull.8h V20, V15, V0
-	WORD $0x4e60c1f6 // smull2.8h V22, V15, V0
-	WORD $0x4e565a96 // uzp2.8h V22, V20, V22
-	WORD $0x4f1b06cf // sshr.8h V15, V22, #5
-	WORD $0x4e6b2ca5 // sqsub.8h V5, V5, V11
-	WORD $0x0e60c0ab // smull.8h V11, V5, V0
-	WORD $0x4e60c0b4 // smull2.8h V20, V5, V0
-	WORD $0x4e545974 // uzp2.8h V20, V11, V20
-	WORD $0x4f1b0680 // sshr.8h V0, V20, #5
-	WORD $0x4e756442 // smax.8h V2, V2, V21
-	FMOVQ 240(R26), F5
-	WORD $0x4e656c42 // smin.8h V2, V2, V5
-	WORD $0x4e75658b // smax.8h V11, V12, V21
-	WORD $0x4e656d6b // smin.8h V11, V11, V5
-	WORD $0x4e7565cc // smax.8h V12, V14, V21
-	WORD $0x4e656d8c // smin.8h V12, V12, V5
-	WORD $0x4e756529 // smax.8h V9, V9, V21
-	WORD $0x4e656d29 // smin.8h V9, V9, V5
-	WORD $0x4e75654a // smax.8h V10, V10, V21
-	WORD $0x4e656d4a // smin.8h V10, V10, V5
-	WORD $0x4e7565ad // smax.8h V13, V13, V21
-	WORD $0x4e656dad // smin.8h V13, V13, V5
-	WORD $0x4e7565ee // smax.8h V14, V15, V21
-	WORD $0x4e656dce // smin.8h V14, V14, V5
-	WORD $0x4e756400 // smax.8h V0, V0, V21
-	WORD $0x4e656c00 // smin.8h V0, V0, V5
-	FMOVQ 160(R26), F15
-	FMOVQ 80(R25), F20
-	WORD $0x4e741df4 // bic V20, V15, V20
-	WORD $0x4eb41c42 // orr V2, V2, V20
-	FMOVQ 144(R25), F20
-	WORD $0x4e741df4 // bic V20, V15, V20
-	WORD $0x4eb41d6b // orr V11, V11, V20
-	FMOVQ 208(R25), F20
-	WORD $0x4e741df4 // bic V20, V15, V20
-	WORD $0x4eb41d8c // orr V12, V12, V20
-	FMOVQ 272(R25), F20
-	WORD $0x4e741df4 // bic V20, V15, V20
-	WORD $0x4eb41d29 // orr V9, V9, V20
-	FMOVQ 336(R25), F20
-	WORD $0x4e741df4 // bic V20, V15, V20
-	WORD $0x4eb41d4a // orr V10, V10, V20
-	FMOVQ 400(R25), F20
-	WORD $0x4e741df4 // bic V20, V15, V20
-	WORD $0x4eb41dad // orr V13, V13, V20
-	FMOVQ 464(R25), F20
-	WORD $0x4e741df4 // bic V20, V15, V20
-	WORD $0x4eb41dce // orr V14, V14, V20
-	FMOVQ 528(R25), F20
-	WORD $0x4e741df4 // bic V20, V15, V20
-	WORD $0x4eb41c00 // orr V0, V0, V20
-	WORD $0x4f12556b // shl.8h V11, V11, #2
-	WORD $0x4f14558c // shl.8h V12, V12, #4
-	WORD $0x4f165529 // shl.8h V9, V9, #6
-	WORD $0x4f18554a // shl.8h V10, V10, #8
-	WORD $0x4f1a55ad // shl.8h V13, V13, #10
-	WORD $0x4f1c55ce // shl.8h V14, V14, #12
-	WORD $0x4f1e5400 // shl.8h V0, V0, #14
-	WORD $0x4eab1c42 // orr V2, V2, V11
-	WORD $0x4ea91d89 // orr V9, V12, V9
-	WORD $0x4ea91c42 // orr V2, V2, V9
-	WORD $0x4ead1d49 // orr V9, V10, V13
-	WORD $0x4ea01dc0 // orr V0, V14, V0
-	WORD $0x4ea01d20 // orr V0, V9, V0
-	WORD $0x4ea01c40 // orr V0, V2, V0
-	FMOVQ 288(R26), F2
-	WORD $0x4e22ce46 // fmla V6, V18, V2
-	FMOVQ 304(R26), F9
-	WORD $0x4e29cc26 // fmla V6, V1, V9
-	WORD $0x4ea1b8c1 // fcvtzs V1, V6
-	WORD $0x6ea6e666 // fcmgt V6, V19, V6
-	FMOVQ 64(R26), F10
-	WORD $0x6ea61c2a // bit V10, V1, V6
-	FMOVQ 608(R25), F1
-	FMOVQ 624(R25), F6
-	WORD $0x4e22cc26 // fmla V6, V1, V2
-	FMOVQ 592(R25), F1
-	WORD $0x4e29cc26 // fmla V6, V1, V9
-	WORD $0x4ea1b8c1 // fcvtzs V1, V6
-	WORD $0x6ea6e666 // fcmgt V6, V19, V6
-	FMOVQ 64(R26), F11
-	WORD $0x6ea61c2b // bit V11, V1, V6
-	FMOVQ 272(R26), F1
-	WORD $0x4e211c06 // and V6, V0, V1
-	WORD $0x6f3f0400 // ushr.4s V0, V0, #1
-	WORD $0x4e211c00 // and V0, V0, V1
-	WORD $0x4eab6d4c // smin.4s V12, V10, V11
-	WORD $0x4eab654d // smax.4s V13, V10, V11
-	WORD $0x4eab354a // cmgt.4s V10, V10, V11
-	WORD $0x4e661c2b // bic V11, V1, V6
-	WORD $0x4f3055ad // shl.4s V13, V13, #16
-	WORD $0x4ead1d8c // orr V12, V12, V13
-	WORD $0x4ea684c6 // add.4s V6, V6, V6
-	WORD $0x4ea01cc0 // orr V0, V6, V0
-	WORD $0x4e2a1d66 // and V6, V11, V10
-	WORD $0x6e261c00 // eor V0, V0, V6
-	FMOVQ 544(R25), F6
-	FMOVQ 704(R25), F10
-	WORD $0x6e6c1cca // bsl V10, V6, V12
-	FMOVQ 560(R25), F6
-	FMOVQ 704(R25), F11
-	WORD $0x6e601ccb // bsl V11, V6, V0
-	FMOVQ F11, 560(R25)
-	FMOVQ F10, 544(R25)
-	VMOVI $0, V13.B16
-	FMOVQ 736(R26), F1
-	FMOVQ 64(R26), F31
-l1687:
-	FMOVQ 544(R25), F0
-	FMOVQ 560(R25), F2
-	WORD $0x4e823803 // zip1.4s V3, V0, V2
-	WORD $0x4e827800 // zip2.4s V0, V0, V2
-	ADD R7, R2, R7
-	FMOVQ F3, 0(R7)
-	FMOVQ F0, 16(R7)
-	ADD $4, R1, R1
-	CMP R0, R1
-	BLT l14
-	RET
-
-TEXT ·searchBC1NEON(SB), 0, $1168-84
-	MOVD $pool<>(SB), R26
-	ADD $16, RSP, R25
-	MOVD a1+8(FP), R0
-	MOVD $0, R1
-	MOVD a2_base+16(FP), R2
-	MOVD a3_base+40(FP), R3
-	MOVD a4+64(FP), R4
-	ADD R4, R3, R5
-	MOVD $2, R6
-	MUL R4, R6
-	ADD R6, R3, R6
-	MOVD $3, R7
-	MUL R4, R7
-	ADD R7, R3, R4
-	MOVD a5+72(FP), R7
-	FMOVS a6+80(FP), F0
-	VDUP V0.S[0], V0.S4
-	FMOVQ 0(R26), F1
-	WORD $0x4e010000 // tbl V0, V0, V1
-	FMOVQ F0, 16(R25)
-	MOVD $·bc1Table0(SB), R8
-	MOVD $·bc1Table1(SB), R9
-	MOVD $42, R10
-	MUL R7, R10
-	ADD $3, R10, R10
-	VDUP R7, V2.S4
-	VMOVI $0, V3.B16
-	WORD $0x6ea38c42 // cmeq.4s V2, V2, V3
-	FMOVQ F2, 32(R25)
-	MOVD $·bc1Table2(SB), R11
-	MOVD $·bc1Table3(SB), R12
-	MOVD $5, R13
-	MUL R7, R13
-	ADD $3, R13, R7
-	MOVD R1, R13
-l25:
-	MOVD $8, R14
-	MUL R13, R14
-	MOVD $16, R15
-	MUL R13, R15
-	ADD R15, R3, R16
-	FMOVQ 0(R16), F0
-	FMOVQ 16(R16), F1
-	FMOVQ 32(R16), F2
-	FMOVQ 48(R16), F3
-	WORD $0x4e823804 // zip1.4s V4, V0, V2
-	WORD $0x4e827800 // zip2.4s V0, V0, V2
-	WORD $0x4e833822 // zip1.4s V2, V1, V3
-	WORD $0x4e837821 // zip2.4s V1, V1, V3
-	WORD $0x4e823883 // zip1.4s V3, V4, V2
-	WORD $0x4e827882 // zip2.4s V2, V4, V2
-	WORD $0x4e813804 // zip1.4s V4, V0, V1
-	WORD $0x4e817800 // zip2.4s V0, V0, V1
-	ADD R15, R5, R16
-	FMOVQ 0(R16), F1
-	FMOVQ 16(R16), F5
-	FMOVQ 32(R16), F6
-	FMOVQ 48(R16), F7
-	WORD $0x4e863828 // zip1.4s V8, V1, V6
-	WORD $0x4e867821 // zip2.4s V1, V1, V6
-	WORD $0x4e8738a6 // zip1.4s V6, V5, V7
-	WORD $0x4e8778a5 // zip2.4s V5, V5, V7
-	WORD $0x4e863907 // zip1.4s V7, V8, V6
-	WORD $0x4e867906 // zip2.4s V6, V8, V6
-	WORD $0x4e853828 // zip1.4s V8, V1, V5
-	WORD $0x4e857821 // zip2.4s V1, V1, V5
-	ADD R15, R6, R16
-	FMOVQ 0(R16), F5
-	FMOVQ 16(R16), F9
-	FMOVQ 32(R16), F10
-	FMOVQ 48(R16), F11
-	WORD $0x4e8a38ac // zip1.4s V12, V5, V10
-	WORD $0x4e8a78a5 // zip2.4s V5, V5, V10
-	WORD $0x4e8b392a // zip1.4s V10, V9, V11
-	WORD $0x4e8b7929 // zip2.4s V9, V9, V11
-	WORD $0x4e8a398b // zip1.4s V11, V12, V10
-	WORD $0x4e8a798a // zip2.4s V10, V12, V10
-	WORD $0x4e8938ac // zip1.4s V12, V5, V9
-	WORD $0x4e8978a5 // zip2.4s V5, V5, V9
-	ADD R15, R4, R15
-	FMOVQ 0(R15), F9
-	FMOVQ 16(R15), F13
-	FMOVQ 32(R15), F14
-	FMOVQ 48(R15), F15
-	WORD $0x4e8e3930 // zip1.4s V16, V9, V14
-	WORD $0x4e8e7929 // zip2.4s V9, V9, V14
-	WORD $0x4e8f39ae // zip1.4s V14, V13, V15
-	WORD $0x4e8f79ad // zip2.4s V13, V13, V15
-	WORD $0x4e8e3a0f // zip1.4s V15, V16, V14
-	WORD $0x4e8e7a0e // zip2.4s V14, V16, V14
-	WORD $0x4e8d3930 // zip1.4s V16, V9, V13
-	WORD $0x4e8d7929 // zip2.4s V9, V9, V13
-	WORD $0x4f30556d // shl.4s V13, V11, #16
-	FMOVQ 16(R26), F17
 	WORD $0x6e6d1c71 // bsl V17, V3, V13
 	WORD $0x6f300463 // ushr.4s V3, V3, #16
-	FMOVQ 16(R26), F13
+	FMOVQ 48(R26), F13
 	WORD $0x6e6b1c6d // bsl V13, V3, V11
-	FMOVQ 32(R26), F3
+	FMOVQ 64(R26), F3
 	WORD $0x4e231e2b // and V11, V17, V3
 	FMOVQ F11, 48(R25)
 	WORD $0x6f180631 // ushr.8h V17, V17, #8
@@ -2728,10 +101,10 @@ l25:
 	WORD $0x6f1805ad // ushr.8h V13, V13, #8
 	FMOVQ F13, 96(R25)
 	WORD $0x4f305553 // shl.4s V19, V10, #16
-	FMOVQ 16(R26), F20
+	FMOVQ 48(R26), F20
 	WORD $0x6e731c54 // bsl V20, V2, V19
 	WORD $0x6f300442 // ushr.4s V2, V2, #16
-	FMOVQ 16(R26), F19
+	FMOVQ 48(R26), F19
 	WORD $0x6e6a1c53 // bsl V19, V2, V10
 	WORD $0x4e231e82 // and V2, V20, V3
 	FMOVQ F2, 112(R25)
@@ -2742,10 +115,10 @@ l25:
 	WORD $0x6f180673 // ushr.8h V19, V19, #8
 	FMOVQ F19, 160(R25)
 	WORD $0x4f305595 // shl.4s V21, V12, #16
-	FMOVQ 16(R26), F22
+	FMOVQ 48(R26), F22
 	WORD $0x6e751c96 // bsl V22, V4, V21
 	WORD $0x6f300484 // ushr.4s V4, V4, #16
-	FMOVQ 16(R26), F21
+	FMOVQ 48(R26), F21
 	WORD $0x6e6c1c95 // bsl V21, V4, V12
 	WORD $0x4e231ec4 // and V4, V22, V3
 	FMOVQ F4, 176(R25)
@@ -2756,10 +129,10 @@ l25:
 	WORD $0x6f1806b5 // ushr.8h V21, V21, #8
 	FMOVQ F21, 224(R25)
 	WORD $0x4f3054b7 // shl.4s V23, V5, #16
-	FMOVQ 16(R26), F24
+	FMOVQ 48(R26), F24
 	WORD $0x6e771c18 // bsl V24, V0, V23
 	WORD $0x6f300400 // ushr.4s V0, V0, #16
-	FMOVQ 16(R26), F23
+	FMOVQ 48(R26), F23
 	WORD $0x6e651c17 // bsl V23, V0, V5
 	WORD $0x4e231f00 // and V0, V24, V3
 	FMOVQ F0, 240(R25)
@@ -2770,10 +143,10 @@ l25:
 	WORD $0x6f1806f7 // ushr.8h V23, V23, #8
 	FMOVQ F23, 288(R25)
 	WORD $0x4f3055f9 // shl.4s V25, V15, #16
-	FMOVQ 16(R26), F26
+	FMOVQ 48(R26), F26
 	WORD $0x6e791cfa // bsl V26, V7, V25
 	WORD $0x6f3004e7 // ushr.4s V7, V7, #16
-	FMOVQ 16(R26), F25
+	FMOVQ 48(R26), F25
 	WORD $0x6e6f1cf9 // bsl V25, V7, V15
 	WORD $0x4e231f47 // and V7, V26, V3
 	FMOVQ F7, 304(R25)
@@ -2784,10 +157,10 @@ l25:
 	WORD $0x6f180739 // ushr.8h V25, V25, #8
 	FMOVQ F25, 352(R25)
 	WORD $0x4f3055db // shl.4s V27, V14, #16
-	FMOVQ 16(R26), F28
+	FMOVQ 48(R26), F28
 	WORD $0x6e7b1cdc // bsl V28, V6, V27
 	WORD $0x6f3004c6 // ushr.4s V6, V6, #16
-	FMOVQ 16(R26), F27
+	FMOVQ 48(R26), F27
 	WORD $0x6e6e1cdb // bsl V27, V6, V14
 	WORD $0x4e231f86 // and V6, V28, V3
 	FMOVQ F6, 368(R25)
@@ -2798,10 +171,10 @@ l25:
 	WORD $0x6f18077b // ushr.8h V27, V27, #8
 	FMOVQ F27, 416(R25)
 	WORD $0x4f30561d // shl.4s V29, V16, #16
-	FMOVQ 16(R26), F30
+	FMOVQ 48(R26), F30
 	WORD $0x6e7d1d1e // bsl V30, V8, V29
 	WORD $0x6f300508 // ushr.4s V8, V8, #16
-	FMOVQ 16(R26), F29
+	FMOVQ 48(R26), F29
 	WORD $0x6e701d1d // bsl V29, V8, V16
 	WORD $0x4e231fc8 // and V8, V30, V3
 	FMOVQ F8, 432(R25)
@@ -2812,10 +185,10 @@ l25:
 	WORD $0x6f1807bd // ushr.8h V29, V29, #8
 	FMOVQ F29, 480(R25)
 	WORD $0x4f30553f // shl.4s V31, V9, #16
-	FMOVQ 16(R26), F29
+	FMOVQ 48(R26), F29
 	WORD $0x6e7f1c3d // bsl V29, V1, V31
 	WORD $0x6f300421 // ushr.4s V1, V1, #16
-	FMOVQ 16(R26), F31
+	FMOVQ 48(R26), F31
 	WORD $0x6e691c3f // bsl V31, V1, V9
 	WORD $0x4e231fa1 // and V1, V29, V3
 	FMOVQ F1, 496(R25)
@@ -2832,7 +205,7 @@ l25:
 	WORD $0x4e618519 // add.8h V25, V8, V1
 	WORD $0x4e7987f9 // add.8h V25, V31, V25
 	WORD $0x4e798463 // add.8h V3, V3, V25
-	FMOVQ 48(R26), F25
+	FMOVQ 80(R26), F25
 	WORD $0x0e79c07f // smull.8h V31, V3, V25
 	WORD $0x4e79c07b // smull2.8h V27, V3, V25
 	WORD $0x4ebbbffb // addp.4s V27, V31, V27
@@ -2895,9 +268,9 @@ l25:
 	WORD $0x4ebf8739 // add.4s V25, V25, V31
 	WORD $0x4e21db39 // scvtf V25, V25
 	WORD $0x6e23dc7b // fmul V27, V3, V3
-	FMOVQ 64(R26), F31
+	FMOVQ 96(R26), F31
 	WORD $0x6e3f1f7b // eor V27, V27, V31
-	FMOVQ 80(R26), F13
+	FMOVQ 32(R26), F13
 	WORD $0x4e2dcf3b // fmla V27, V25, V13
 	FMOVQ F27, 608(R25)
 	WORD $0x0e71c179 // smull.8h V25, V11, V17
@@ -3114,7 +487,7 @@ l25:
 	WORD $0x4e301c63 // and V3, V3, V16
 	FMOVQ 16(R25), F16
 	WORD $0x4eb01c63 // orr V3, V3, V16
-	FMOVQ 96(R26), F30
+	FMOVQ 112(R26), F30
 	WORD $0x4e3e1c63 // and V3, V3, V30
 	WORD $0x6ebe8c63 // cmeq.4s V3, V3, V30
 	FMOVQ F3, 720(R25)
@@ -3124,22 +497,22 @@ l25:
 	TST R27, R27
 	VMOVI $0, V21.B16
 	VMOVI $0, V23.B16
-	FMOVQ 112(R26), F16
-	BEQ l466
+	FMOVQ 128(R26), F16
+	BEQ l456
 	FMOVQ 48(R25), F28
-	FMOVQ 16(R26), F14
+	FMOVQ 48(R26), F14
 	WORD $0x4e2e1f86 // and V6, V28, V14
 	WORD $0x4e21d8da // scvtf V26, V6
-	FMOVQ 128(R26), F15
+	FMOVQ 144(R26), F15
 	WORD $0x6e2fdf47 // fmul V7, V26, V15
 	WORD $0x4e2188f8 // frintn V24, V7
 	WORD $0x4e21a8e5 // fcvtns V5, V7
-	FMOVQ 144(R26), F0
+	FMOVQ 160(R26), F0
 	WORD $0x6ea7e407 // fcmgt V7, V0, V7
 	WORD $0x6e7f1ca7 // bsl V7, V5, V31
-	FMOVQ 160(R26), F5
+	FMOVQ 176(R26), F5
 	WORD $0x4e659ce7 // mul.8h V7, V7, V5
-	FMOVQ 176(R26), F22
+	FMOVQ 192(R26), F22
 	WORD $0x0e76c0ec // smull.8h V12, V7, V22
 	WORD $0x4e76c0e4 // smull2.8h V4, V7, V22
 	WORD $0x4f31258c // srshr.4s V12, V12, #15
@@ -3149,22 +522,22 @@ l25:
 	WORD $0x0e64c087 // smull.8h V7, V4, V4
 	WORD $0x4e64c08c // smull2.8h V12, V4, V4
 	WORD $0x4eacbcec // addp.4s V12, V7, V12
-	FMOVQ 192(R26), F4
+	FMOVQ 208(R26), F4
 	WORD $0x6e24df07 // fmul V7, V24, V4
 	WORD $0x4e2188e7 // frintn V7, V7
-	FMOVQ 208(R26), F20
+	FMOVQ 224(R26), F20
 	WORD $0x4eb4ccf8 // fmls V24, V7, V20
 	WORD $0x4e2e1e2a // and V10, V17, V14
 	WORD $0x4e21d942 // scvtf V2, V10
-	FMOVQ 224(R26), F17
+	FMOVQ 240(R26), F17
 	WORD $0x6e31dc5c // fmul V28, V2, V17
 	WORD $0x4e218b91 // frintn V17, V28
 	WORD $0x4e21ab9b // fcvtns V27, V28
 	WORD $0x6ebce41c // fcmgt V28, V0, V28
 	WORD $0x6e7f1f7c // bsl V28, V27, V31
-	FMOVQ 240(R26), F27
-	WORD $0x4e7b9f9c // mul.8h V28, V28, V27
 	FMOVQ 256(R26), F27
+	WORD $0x4e7b9f9c // mul.8h V28, V28, V27
+	FMOVQ 272(R26), F27
 	WORD $0x0e7bc389 // smull.8h V9, V28, V27
 	WORD $0x4e7bc388 // smull2.8h V8, V28, V27
 	WORD $0x4f312529 // srshr.4s V9, V9, #15
@@ -3206,11 +579,11 @@ l25:
 	WORD $0x4e32ce4f // fmla V15, V18, V18
 	WORD $0x4e24cc8f // fmla V15, V4, V4
 	WORD $0x6eade5e4 // fcmgt V4, V15, V13
-	FMOVQ 272(R26), F15
+	FMOVQ 288(R26), F15
 	WORD $0x4e241de4 // and V4, V15, V4
-	FMOVQ 288(R26), F18
+	FMOVQ 304(R26), F18
 	WORD $0x4e32cd2e // fmla V14, V9, V18
-	FMOVQ 304(R26), F9
+	FMOVQ 320(R26), F9
 	WORD $0x4e29ccee // fmla V14, V7, V9
 	WORD $0x4ea1b9c7 // fcvtzs V7, V14
 	WORD $0x6eaee40e // fcmgt V14, V0, V14
@@ -3237,15 +610,15 @@ l25:
 	WORD $0x6ee71eb1 // bif V17, V21, V7
 	WORD $0x6e771c87 // bsl V7, V4, V23
 	WORD $0x4eb06d04 // smin.4s V4, V8, V16
-	FMOVQ 320(R26), F8
+	FMOVQ 336(R26), F8
 	WORD $0x6e28df4e // fmul V14, V26, V8
 	WORD $0x4e2189d8 // frintn V24, V14
 	WORD $0x4e21a9da // fcvtns V26, V14
 	WORD $0x6eaee40e // fcmgt V14, V0, V14
 	WORD $0x6e7f1f4e // bsl V14, V26, V31
-	FMOVQ 336(R26), F26
+	FMOVQ 352(R26), F26
 	WORD $0x4e7a9dce // mul.8h V14, V14, V26
-	FMOVQ 352(R26), F27
+	FMOVQ 368(R26), F27
 	WORD $0x0e7bc1d6 // smull.8h V22, V14, V27
 	WORD $0x4e7bc1d4 // smull2.8h V20, V14, V27
 	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
@@ -3255,10 +628,10 @@ l25:
 	WORD $0x0e66c0ce // smull.8h V14, V6, V6
 	WORD $0x4e66c0d4 // smull2.8h V20, V6, V6
 	WORD $0x4eb4bdd4 // addp.4s V20, V14, V20
-	FMOVQ 368(R26), F6
+	FMOVQ 384(R26), F6
 	WORD $0x6e26df0e // fmul V14, V24, V6
 	WORD $0x4e2189ce // frintn V14, V14
-	FMOVQ 384(R26), F22
+	FMOVQ 16(R26), F22
 	WORD $0x4eb6cdd8 // fmls V24, V14, V22
 	FMOVQ 400(R26), F9
 	WORD $0x6e29dc42 // fmul V2, V2, V9
@@ -3309,7 +682,7 @@ l25:
 	WORD $0x6eade58c // fcmgt V12, V12, V13
 	WORD $0x4e2c1dec // and V12, V15, V12
 	WORD $0x4e32ccaa // fmla V10, V5, V18
-	FMOVQ 304(R26), F5
+	FMOVQ 320(R26), F5
 	WORD $0x4e25cdca // fmla V10, V14, V5
 	WORD $0x4ea1b94e // fcvtzs V14, V10
 	WORD $0x6eaae40a // fcmgt V10, V0, V10
@@ -3361,777 +734,3501 @@ l25:
 	FMOVQ 336(R25), F26
 	FMOVQ 688(R25), F27
 	FMOVQ 400(R25), F28
-l466:
-	WORD $0x4e7d1c7d // bic V29, V3, V29
-	FMOVQ F29, 736(R25)
-	FMOVQ F23, 768(R25)
+l456:
+	WORD $0x4e7d1c70 // bic V16, V3, V29
+	FMOVQ F16, 736(R25)
+	WORD $0x6eb0a61d // umaxp.4s V29, V16, V16
+	VMOV V29.D[0], R27
+	TST R27, R27
+	BEQ l967
 	FMOVQ F21, 752(R25)
-	FMOVQ F16, 784(R25)
+	FMOVQ F23, 768(R25)
+	WORD $0x6ea1e57d // fcmgt V29, V11, V1
+	VMOV V29.B16, V30.B16
+	WORD $0x6e611f3e // bsl V30, V25, V1
+	VMOV V29.B16, V3.B16
+	WORD $0x6e791d63 // bsl V3, V11, V25
+	WORD $0x6e731d1d // bsl V29, V8, V19
+	WORD $0x6eabe437 // fcmgt V23, V1, V11
+	WORD $0x6e6b1c37 // bsl V23, V1, V11
+	WORD $0x6eb7e537 // fcmgt V23, V9, V23
+	WORD $0x6eb71e7e // bit V30, V19, V23
+	WORD $0x6eb71d03 // bit V3, V8, V23
+	WORD $0x6e7d1d37 // bsl V23, V9, V29
+	FMOVQ 432(R26), F29
+	WORD $0x6ebde770 // fcmgt V16, V27, V29
+	WORD $0x6e7d1f70 // bsl V16, V27, V29
+	FMOVQ 16(R26), F27
+	WORD $0x6e30ff70 // fdiv V16, V27, V16
+	WORD $0x6e3ede1e // fmul V30, V16, V30
+	WORD $0x6e23de03 // fmul V3, V16, V3
+	WORD $0x6e37de17 // fmul V23, V16, V23
+	WORD $0x6e21dfc1 // fmul V1, V30, V1
+	WORD $0x4e39cc61 // fmla V1, V3, V25
+	WORD $0x4e33cee1 // fmla V1, V23, V19
+	WORD $0x6e39dfd9 // fmul V25, V30, V25
+	WORD $0x4e2bcc79 // fmla V25, V3, V11
+	WORD $0x4e28cef9 // fmla V25, V23, V8
+	WORD $0x6e33dfcb // fmul V11, V30, V19
+	WORD $0x4e28cc6b // fmla V11, V3, V8
+	WORD $0x4e29ceeb // fmla V11, V23, V9
+	WORD $0x6e21de01 // fmul V1, V16, V1
+	WORD $0x6e39de03 // fmul V3, V16, V25
+	WORD $0x6e2bde08 // fmul V8, V16, V11
+	FMOVQ 128(R26), F9
+	WORD $0x4e291c2b // and V11, V1, V9
+	WORD $0x4e291c70 // and V16, V3, V9
+	WORD $0x4e291d13 // and V19, V8, V9
+	WORD $0x4e33d610 // fadd V16, V16, V19
+	WORD $0x4e30d56b // fadd V11, V11, V16
+	FMOVQ 448(R26), F16
+	WORD $0x6eb0e573 // fcmgt V19, V11, V16
+	WORD $0x6e701d73 // bsl V19, V11, V16
+	FMOVQ 464(R26), F11
+	WORD $0x6e33fd73 // fdiv V19, V11, V19
+	WORD $0x6e21de61 // fmul V1, V19, V1
+	WORD $0x6e23de63 // fmul V3, V19, V3
+	WORD $0x6e28de68 // fmul V8, V19, V8
+	WORD $0x4e21a833 // fcvtns V19, V1
+	FMOVQ 160(R26), F23
+	WORD $0x6ea1e6e1 // fcmgt V1, V23, V1
+	WORD $0x6e7f1e61 // bsl V1, V19, V31
+	WORD $0x4e21a873 // fcvtns V19, V3
+	WORD $0x6ea3e6e3 // fcmgt V3, V23, V3
+	WORD $0x6e7f1e63 // bsl V3, V19, V31
+	WORD $0x4e21a913 // fcvtns V19, V8
+	WORD $0x6ea8e6e8 // fcmgt V8, V23, V8
+	WORD $0x6e7f1e68 // bsl V8, V19, V31
+	FMOVQ 0(R26), F19
+	WORD $0x4e130039 // tbl V25, V1, V19
+	FMOVQ 48(R25), F30
+	WORD $0x4e799fdd // mul.8h V29, V30, V25
+	WORD $0x4e13006b // tbl V11, V3, V19
+	WORD $0x4e6b9e30 // mul.8h V16, V17, V11
+	WORD $0x4e130109 // tbl V9, V8, V19
+	WORD $0x4e699e55 // mul.8h V21, V18, V9
+	WORD $0x4e758610 // add.8h V16, V16, V21
+	WORD $0x4e7087b0 // add.8h V16, V29, V16
+	WORD $0x4e799c55 // mul.8h V21, V2, V25
+	WORD $0x4e6b9d5d // mul.8h V29, V10, V11
+	WORD $0x4e699e9b // mul.8h V27, V20, V9
+	WORD $0x4e7b87bb // add.8h V27, V29, V27
+	WORD $0x4e7b86b5 // add.8h V21, V21, V27
+	WORD $0x4e799c9b // mul.8h V27, V4, V25
+	WORD $0x4e6b9d9d // mul.8h V29, V12, V11
+	WORD $0x4e699ed4 // mul.8h V20, V22, V9
+	WORD $0x4e7487b4 // add.8h V20, V29, V20
+	WORD $0x4e748774 // add.8h V20, V27, V20
+	WORD $0x4e799c1b // mul.8h V27, V0, V25
+	WORD $0x4e6b9cbd // mul.8h V29, V5, V11
+	WORD $0x4e699f16 // mul.8h V22, V24, V9
+	WORD $0x4e7687b6 // add.8h V22, V29, V22
+	WORD $0x4e768776 // add.8h V22, V27, V22
+	WORD $0x4e799cfb // mul.8h V27, V7, V25
+	WORD $0x4e6b9dfd // mul.8h V29, V15, V11
+	WORD $0x4e699f58 // mul.8h V24, V26, V9
+	WORD $0x4e7887b8 // add.8h V24, V29, V24
+	WORD $0x4e788778 // add.8h V24, V27, V24
+	WORD $0x4e799cdb // mul.8h V27, V6, V25
+	WORD $0x4e6b9ddd // mul.8h V29, V14, V11
+	WORD $0x4e699f9a // mul.8h V26, V28, V9
+	WORD $0x4e7a87ba // add.8h V26, V29, V26
+	WORD $0x4e7a877a // add.8h V26, V27, V26
+	FMOVQ 432(R25), F27
+	WORD $0x4e799f7d // mul.8h V29, V27, V25
+	FMOVQ 448(R25), F28
+	WORD $0x4e6b9f92 // mul.8h V18, V28, V11
+	FMOVQ 464(R25), F28
+	WORD $0x4e699f8e // mul.8h V14, V28, V9
+	WORD $0x4e6e864e // add.8h V14, V18, V14
+	WORD $0x4e6e87ae // add.8h V14, V29, V14
+	FMOVQ 496(R25), F18
+	WORD $0x4e799e59 // mul.8h V25, V18, V25
+	FMOVQ 512(R25), F29
+	WORD $0x4e6b9fab // mul.8h V11, V29, V11
+	FMOVQ 528(R25), F28
+	WORD $0x4e699f89 // mul.8h V9, V28, V9
+	WORD $0x4e698569 // add.8h V9, V11, V9
+	WORD $0x4e698729 // add.8h V9, V25, V9
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x4e21d863 // scvtf V3, V3
+	WORD $0x4e21d908 // scvtf V8, V8
+	WORD $0x4e756e0b // smin.8h V11, V16, V21
+	WORD $0x4e766e99 // smin.8h V25, V20, V22
+	WORD $0x4e796d6b // smin.8h V11, V11, V25
+	WORD $0x4e7a6f19 // smin.8h V25, V24, V26
+	WORD $0x4e696ddc // smin.8h V28, V14, V9
+	WORD $0x4e7c6f39 // smin.8h V25, V25, V28
+	WORD $0x4e796d6b // smin.8h V11, V11, V25
+	FMOVQ 480(R26), F25
+	WORD $0x4e19017c // tbl V28, V11, V25
+	WORD $0x4e7c6d6b // smin.8h V11, V11, V28
+	WORD $0x4f30056b // sshr.4s V11, V11, #16
+	WORD $0x4e21d96b // scvtf V11, V11
+	WORD $0x4e75661c // smax.8h V28, V16, V21
+	WORD $0x4e76669d // smax.8h V29, V20, V22
+	WORD $0x4e7d679c // smax.8h V28, V28, V29
+	WORD $0x4e7a671d // smax.8h V29, V24, V26
+	WORD $0x4e6965cf // smax.8h V15, V14, V9
+	WORD $0x4e6f67af // smax.8h V15, V29, V15
+	WORD $0x4e6f678f // smax.8h V15, V28, V15
+	WORD $0x4e1901fc // tbl V28, V15, V25
+	WORD $0x4e7c65ef // smax.8h V15, V15, V28
+	WORD $0x4f3005ef // sshr.4s V15, V15, #16
+	WORD $0x4e21d9ef // scvtf V15, V15
+	WORD $0x4e2fd57c // fadd V28, V11, V15
+	FMOVQ 384(R26), F29
+	WORD $0x6e3ddf9c // fmul V28, V28, V29
+	WORD $0x4eabd5eb // fsub V11, V15, V11
+	FMOVQ 560(R25), F15
+	WORD $0x6e2fdc21 // fmul V1, V1, V15
+	FMOVQ 576(R25), F25
+	WORD $0x4e39cc61 // fmla V1, V3, V25
+	FMOVQ 592(R25), F3
+	WORD $0x4e23cd01 // fmla V1, V8, V3
+	FMOVQ 32(R25), F8
+	WORD $0x6e28dc21 // fmul V1, V1, V8
+	WORD $0x4ebcd421 // fsub V1, V1, V28
+	FMOVQ 496(R26), F8
+	WORD $0x4e28cc3c // fmla V28, V1, V8
+	FMOVQ 512(R26), F1
+	WORD $0x6e21dd6b // fmul V11, V11, V1
+	FMOVQ 528(R26), F1
+	WORD $0x6ea1e568 // fcmgt V8, V11, V1
+	WORD $0x6e611d68 // bsl V8, V11, V1
+	FMOVQ 544(R26), F11
+	WORD $0x4e2bcd1c // fmla V28, V8, V11
+	FMOVQ 560(R26), F11
+	WORD $0x4e2bcd1c // fmla V28, V8, V11
+	FMOVQ 576(R26), F1
+	WORD $0x6ea1e78b // fcmgt V11, V28, V1
+	WORD $0x6e611f8b // bsl V11, V28, V1
+	FMOVQ 592(R26), F28
+	WORD $0x6eabe79d // fcmgt V29, V28, V11
+	WORD $0x6e7c1d7d // bsl V29, V11, V28
+	WORD $0x4e21abab // fcvtns V11, V29
+	WORD $0x6ebde6fd // fcmgt V29, V23, V29
+	WORD $0x6e7f1d7d // bsl V29, V11, V31
+	WORD $0x4e1303ab // tbl V11, V29, V19
+	WORD $0x4e6b2e10 // sqsub.8h V16, V16, V11
+	FMOVQ 608(R26), F29
+	WORD $0x6e28ffa3 // fdiv V3, V29, V8
+	WORD $0x4e2de508 // fcmeq V8, V8, V13
+	WORD $0x4e681c63 // bic V3, V3, V8
+	WORD $0x6ea1e468 // fcmgt V8, V3, V1
+	WORD $0x6e611c68 // bsl V8, V3, V1
+	WORD $0x6ea8e783 // fcmgt V3, V28, V8
+	WORD $0x6e7c1d03 // bsl V3, V8, V28
+	WORD $0x4e21a868 // fcvtns V8, V3
+	WORD $0x6ea3e6e3 // fcmgt V3, V23, V3
+	WORD $0x6e7f1d03 // bsl V3, V8, V31
+	WORD $0x4e130063 // tbl V3, V3, V19
+	WORD $0x0e63c208 // smull.8h V8, V16, V3
+	WORD $0x4e63c21d // smull2.8h V29, V16, V3
+	WORD $0x4e5d591d // uzp2.8h V29, V8, V29
+	WORD $0x4f1b07a8 // sshr.8h V8, V29, #5
+	WORD $0x4e6b2eb0 // sqsub.8h V16, V21, V11
+	WORD $0x0e63c215 // smull.8h V21, V16, V3
+	WORD $0x4e63c21d // smull2.8h V29, V16, V3
+	WORD $0x4e5d5abd // uzp2.8h V29, V21, V29
+	WORD $0x4f1b07b0 // sshr.8h V16, V29, #5
+	WORD $0x4e6b2e94 // sqsub.8h V20, V20, V11
+	WORD $0x0e63c295 // smull.8h V21, V20, V3
+	WORD $0x4e63c29d // smull2.8h V29, V20, V3
+	WORD $0x4e5d5abd // uzp2.8h V29, V21, V29
+	WORD $0x4f1b07b4 // sshr.8h V20, V29, #5
+	WORD $0x4e6b2ed5 // sqsub.8h V21, V22, V11
+	WORD $0x0e63c2b6 // smull.8h V22, V21, V3
+	WORD $0x4e63c2bd // smull2.8h V29, V21, V3
+	WORD $0x4e5d5add // uzp2.8h V29, V22, V29
+	WORD $0x4f1b07b5 // sshr.8h V21, V29, #5
+	WORD $0x4e6b2f16 // sqsub.8h V22, V24, V11
+	WORD $0x0e63c2d8 // smull.8h V24, V22, V3
+	WORD $0x4e63c2dd // smull2.8h V29, V22, V3
+	WORD $0x4e5d5b1d // uzp2.8h V29, V24, V29
+	WORD $0x4f1b07b6 // sshr.8h V22, V29, #5
+	WORD $0x4e6b2f58 // sqsub.8h V24, V26, V11
+	WORD $0x0e63c31a // smull.8h V26, V24, V3
+	WORD $0x4e63c31d // smull2.8h V29, V24, V3
+	WORD $0x4e5d5b5d // uzp2.8h V29, V26, V29
+	WORD $0x4f1b07b8 // sshr.8h V24, V29, #5
+	WORD $0x4e6b2dce // sqsub.8h V14, V14, V11
+	WORD $0x0e63c1da // smull.8h V26, V14, V3
+	WORD $0x4e63c1dd // smull2.8h V29, V14, V3
+	WORD $0x4e5d5b5d // uzp2.8h V29, V26, V29
+	WORD $0x4f1b07ae // sshr.8h V14, V29, #5
+	WORD $0x4e6b2d29 // sqsub.8h V9, V9, V11
+	WORD $0x0e63c12b // smull.8h V11, V9, V3
+	WORD $0x4e63c13a // smull2.8h V26, V9, V3
+	WORD $0x4e5a597a // uzp2.8h V26, V11, V26
+	WORD $0x4f1b0743 // sshr.8h V3, V26, #5
+	WORD $0x4e708509 // add.8h V9, V8, V16
+	WORD $0x4e75868b // add.8h V11, V20, V21
+	WORD $0x4e6b8529 // add.8h V9, V9, V11
+	WORD $0x4e7886cb // add.8h V11, V22, V24
+	WORD $0x4e6385da // add.8h V26, V14, V3
+	WORD $0x4e7a856b // add.8h V11, V11, V26
+	WORD $0x4e6b8529 // add.8h V9, V9, V11
+	FMOVQ 80(R26), F11
+	WORD $0x0e6bc13a // smull.8h V26, V9, V11
+	WORD $0x4e6bc13d // smull2.8h V29, V9, V11
+	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
+	WORD $0x4e21dba9 // scvtf V9, V29
+	WORD $0x0e68c11a // smull.8h V26, V8, V8
+	WORD $0x4e68c11d // smull2.8h V29, V8, V8
+	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
+	WORD $0x0e70c21a // smull.8h V26, V16, V16
+	WORD $0x4e70c20b // smull2.8h V11, V16, V16
+	WORD $0x4eabbf4b // addp.4s V11, V26, V11
+	WORD $0x4eab87ab // add.4s V11, V29, V11
+	WORD $0x0e74c29a // smull.8h V26, V20, V20
+	WORD $0x4e74c29d // smull2.8h V29, V20, V20
+	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
+	WORD $0x4ebd856b // add.4s V11, V11, V29
+	WORD $0x0e75c2ba // smull.8h V26, V21, V21
+	WORD $0x4e75c2bd // smull2.8h V29, V21, V21
+	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
+	WORD $0x4ebd856b // add.4s V11, V11, V29
+	WORD $0x0e76c2da // smull.8h V26, V22, V22
+	WORD $0x4e76c2dd // smull2.8h V29, V22, V22
+	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
+	WORD $0x4ebd856b // add.4s V11, V11, V29
+	WORD $0x0e78c31a // smull.8h V26, V24, V24
+	WORD $0x4e78c31d // smull2.8h V29, V24, V24
+	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
+	WORD $0x4ebd856b // add.4s V11, V11, V29
+	WORD $0x0e6ec1da // smull.8h V26, V14, V14
+	WORD $0x4e6ec1dd // smull2.8h V29, V14, V14
+	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
+	WORD $0x4ebd856b // add.4s V11, V11, V29
+	WORD $0x0e63c07a // smull.8h V26, V3, V3
+	WORD $0x4e63c07d // smull2.8h V29, V3, V3
+	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
+	WORD $0x4ebd856b // add.4s V11, V11, V29
+	WORD $0x4e21d96b // scvtf V11, V11
+	WORD $0x6e3f1d7a // eor V26, V11, V31
+	FMOVQ 624(R26), F29
+	WORD $0x4e3dcd3a // fmla V26, V9, V29
+	WORD $0x6e3f1d29 // eor V9, V9, V31
+	FMOVQ 32(R26), F28
+	WORD $0x4e3dcf89 // fmla V9, V28, V29
+	WORD $0x6e3f1f5c // eor V28, V26, V31
+	WORD $0x4e3dcd3c // fmla V28, V9, V29
+	WORD $0x0e7ec109 // smull.8h V9, V8, V30
+	WORD $0x4e7ec11d // smull2.8h V29, V8, V30
+	WORD $0x4ebdbd3d // addp.4s V29, V9, V29
+	WORD $0x0e62c209 // smull.8h V9, V16, V2
+	WORD $0x4e62c201 // smull2.8h V1, V16, V2
+	WORD $0x4ea1bd21 // addp.4s V1, V9, V1
+	WORD $0x4ea187a1 // add.4s V1, V29, V1
+	WORD $0x0e64c289 // smull.8h V9, V20, V4
+	WORD $0x4e64c29d // smull2.8h V29, V20, V4
+	WORD $0x4ebdbd3d // addp.4s V29, V9, V29
+	WORD $0x4ebd8421 // add.4s V1, V1, V29
+	WORD $0x0e60c2a9 // smull.8h V9, V21, V0
+	WORD $0x4e60c2bd // smull2.8h V29, V21, V0
+	WORD $0x4ebdbd3d // addp.4s V29, V9, V29
+	WORD $0x4ebd8421 // add.4s V1, V1, V29
+	WORD $0x0e67c2c9 // smull.8h V9, V22, V7
+	WORD $0x4e67c2dd // smull2.8h V29, V22, V7
+	WORD $0x4ebdbd3d // addp.4s V29, V9, V29
+	WORD $0x4ebd8421 // add.4s V1, V1, V29
+	WORD $0x0e66c309 // smull.8h V9, V24, V6
+	WORD $0x4e66c31d // smull2.8h V29, V24, V6
+	WORD $0x4ebdbd3d // addp.4s V29, V9, V29
+	WORD $0x4ebd8421 // add.4s V1, V1, V29
+	WORD $0x0e7bc1c9 // smull.8h V9, V14, V27
+	WORD $0x4e7bc1dd // smull2.8h V29, V14, V27
+	WORD $0x4ebdbd3d // addp.4s V29, V9, V29
+	WORD $0x4ebd8421 // add.4s V1, V1, V29
+	WORD $0x0e72c069 // smull.8h V9, V3, V18
+	WORD $0x4e72c07d // smull2.8h V29, V3, V18
+	WORD $0x4ebdbd3d // addp.4s V29, V9, V29
+	WORD $0x4ebd8421 // add.4s V1, V1, V29
+	WORD $0x4e21d821 // scvtf V1, V1
+	FMOVQ 144(R26), F9
+	WORD $0x6e29dc21 // fmul V1, V1, V9
+	WORD $0x0e71c11d // smull.8h V29, V8, V17
+	WORD $0x4e71c113 // smull2.8h V19, V8, V17
+	WORD $0x4eb3bfb3 // addp.4s V19, V29, V19
+	WORD $0x0e6ac21d // smull.8h V29, V16, V10
+	WORD $0x4e6ac217 // smull2.8h V23, V16, V10
+	WORD $0x4eb7bfb7 // addp.4s V23, V29, V23
+	WORD $0x4eb78673 // add.4s V19, V19, V23
+	WORD $0x0e6cc297 // smull.8h V23, V20, V12
+	WORD $0x4e6cc29d // smull2.8h V29, V20, V12
+	WORD $0x4ebdbefd // addp.4s V29, V23, V29
+	WORD $0x4ebd8673 // add.4s V19, V19, V29
+	WORD $0x0e65c2b7 // smull.8h V23, V21, V5
+	WORD $0x4e65c2bd // smull2.8h V29, V21, V5
+	WORD $0x4ebdbefd // addp.4s V29, V23, V29
+	WORD $0x4ebd8673 // add.4s V19, V19, V29
+	FMOVQ 320(R25), F23
+	WORD $0x0e77c2dd // smull.8h V29, V22, V23
+	WORD $0x4e77c2d2 // smull2.8h V18, V22, V23
+	WORD $0x4eb2bfb2 // addp.4s V18, V29, V18
+	WORD $0x4eb28672 // add.4s V18, V19, V18
+	FMOVQ 384(R25), F19
+	WORD $0x0e73c31d // smull.8h V29, V24, V19
+	WORD $0x4e73c31b // smull2.8h V27, V24, V19
+	WORD $0x4ebbbfbb // addp.4s V27, V29, V27
+	WORD $0x4ebb8652 // add.4s V18, V18, V27
+	FMOVQ 448(R25), F27
+	WORD $0x0e7bc1dd // smull.8h V29, V14, V27
+	WORD $0x4e7bc1d3 // smull2.8h V19, V14, V27
+	WORD $0x4eb3bfb3 // addp.4s V19, V29, V19
+	WORD $0x4eb38652 // add.4s V18, V18, V19
+	FMOVQ 512(R25), F19
+	WORD $0x0e73c07d // smull.8h V29, V3, V19
+	WORD $0x4e73c07b // smull2.8h V27, V3, V19
+	WORD $0x4ebbbfbb // addp.4s V27, V29, V27
+	WORD $0x4ebb8652 // add.4s V18, V18, V27
+	WORD $0x4e21da52 // scvtf V18, V18
+	FMOVQ 240(R26), F27
+	WORD $0x6e3bde52 // fmul V18, V18, V27
+	FMOVQ 80(R25), F29
+	WORD $0x0e7dc11b // smull.8h V27, V8, V29
+	WORD $0x4e7dc113 // smull2.8h V19, V8, V29
+	WORD $0x4eb3bf73 // addp.4s V19, V27, V19
+	FMOVQ 144(R25), F8
+	WORD $0x0e68c21b // smull.8h V27, V16, V8
+	WORD $0x4e68c206 // smull2.8h V6, V16, V8
+	WORD $0x4ea6bf66 // addp.4s V6, V27, V6
+	WORD $0x4ea68666 // add.4s V6, V19, V6
+	FMOVQ 208(R25), F16
+	WORD $0x0e70c293 // smull.8h V19, V20, V16
+	WORD $0x4e70c29b // smull2.8h V27, V20, V16
+	WORD $0x4ebbbe7b // addp.4s V27, V19, V27
+	WORD $0x4ebb84c6 // add.4s V6, V6, V27
+	FMOVQ 272(R25), F19
+	WORD $0x0e73c2b4 // smull.8h V20, V21, V19
+	WORD $0x4e73c2bb // smull2.8h V27, V21, V19
+	WORD $0x4ebbbe9b // addp.4s V27, V20, V27
+	WORD $0x4ebb84c6 // add.4s V6, V6, V27
+	FMOVQ 336(R25), F20
+	WORD $0x0e74c2d5 // smull.8h V21, V22, V20
+	WORD $0x4e74c2db // smull2.8h V27, V22, V20
+	WORD $0x4ebbbebb // addp.4s V27, V21, V27
+	WORD $0x4ebb84c6 // add.4s V6, V6, V27
+	FMOVQ 400(R25), F21
+	WORD $0x0e75c316 // smull.8h V22, V24, V21
+	WORD $0x4e75c31b // smull2.8h V27, V24, V21
+	WORD $0x4ebbbedb // addp.4s V27, V22, V27
+	WORD $0x4ebb84c6 // add.4s V6, V6, V27
+	FMOVQ 464(R25), F22
+	WORD $0x0e76c1d8 // smull.8h V24, V14, V22
+	WORD $0x4e76c1db // smull2.8h V27, V14, V22
+	WORD $0x4ebbbf1b // addp.4s V27, V24, V27
+	WORD $0x4ebb84c6 // add.4s V6, V6, V27
+	FMOVQ 528(R25), F14
+	WORD $0x0e6ec078 // smull.8h V24, V3, V14
+	WORD $0x4e6ec07b // smull2.8h V27, V3, V14
+	WORD $0x4ebbbf1b // addp.4s V27, V24, V27
+	WORD $0x4ebb84c3 // add.4s V3, V6, V27
+	WORD $0x4e21d863 // scvtf V3, V3
+	WORD $0x6e29dc63 // fmul V3, V3, V9
+	WORD $0x6e3f1c26 // eor V6, V1, V31
+	FMOVQ 640(R26), F24
+	WORD $0x4e38cde6 // fmla V6, V15, V24
+	WORD $0x6e3f1e4f // eor V15, V18, V31
+	FMOVQ 656(R26), F27
+	WORD $0x4e3bcf2f // fmla V15, V25, V27
+	WORD $0x6e3f1c79 // eor V25, V3, V31
+	FMOVQ 592(R25), F9
+	WORD $0x4e38cd39 // fmla V25, V9, V24
+	WORD $0x6e3adf49 // fmul V9, V26, V26
+	WORD $0x6e3f1d29 // eor V9, V9, V31
+	WORD $0x4e2bcf89 // fmla V9, V28, V11
+	FMOVQ 384(R26), F24
+	WORD $0x6ea9e709 // fcmgt V9, V24, V9
+	FMOVQ 672(R26), F27
+	WORD $0x4e291f69 // and V9, V27, V9
+	WORD $0x4e29d79c // fadd V28, V28, V9
+	WORD $0x4e29d56b // fadd V11, V11, V9
+	WORD $0x4ea9d749 // fsub V9, V26, V9
+	WORD $0x6e3f1d3a // eor V26, V9, V31
+	WORD $0x6e26dd66 // fmul V6, V11, V6
+	WORD $0x6e2fdd6f // fmul V15, V11, V15
+	WORD $0x6e39dd79 // fmul V25, V11, V25
+	WORD $0x4e3acc26 // fmla V6, V1, V26
+	WORD $0x4e3ace4f // fmla V15, V18, V26
+	WORD $0x4e3acc79 // fmla V25, V3, V26
+	WORD $0x6e29dd29 // fmul V9, V9, V9
+	WORD $0x6e3f1d29 // eor V9, V9, V31
+	WORD $0x4e2bcf89 // fmla V9, V28, V11
+	FMOVQ 16(R26), F28
+	WORD $0x6e29ff89 // fdiv V9, V28, V9
+	WORD $0x6e26dd26 // fmul V6, V9, V6
+	WORD $0x6e2fdd2f // fmul V15, V9, V15
+	WORD $0x6e39dd29 // fmul V9, V9, V25
+	WORD $0x6eade4d9 // fcmgt V25, V6, V13
+	WORD $0x4e391cc6 // and V6, V6, V25
+	FMOVQ 688(R26), F25
+	WORD $0x6ea6e73b // fcmgt V27, V25, V6
+	WORD $0x6e791cdb // bsl V27, V6, V25
+	WORD $0x4e218b66 // frintn V6, V27
+	WORD $0x6eade5fb // fcmgt V27, V15, V13
+	WORD $0x4e3b1def // and V15, V15, V27
+	FMOVQ 704(R26), F27
+	WORD $0x6eafe778 // fcmgt V24, V27, V15
+	WORD $0x6e7b1df8 // bsl V24, V15, V27
+	WORD $0x4e218b0f // frintn V15, V24
+	WORD $0x6eade538 // fcmgt V24, V9, V13
+	WORD $0x4e381d29 // and V9, V9, V24
+	WORD $0x6ea9e738 // fcmgt V24, V25, V9
+	WORD $0x6e791d38 // bsl V24, V9, V25
+	WORD $0x4e218b09 // frintn V9, V24
+	FMOVQ 720(R26), F24
+	WORD $0x6e38dcdf // fmul V31, V6, V24
+	WORD $0x4e218bff // frintn V31, V31
+	FMOVQ 704(R25), F14
+	WORD $0x6e6f1fee // bsl V14, V31, V15
+	FMOVQ 704(R25), F15
+	WORD $0x6e691ccf // bsl V15, V6, V9
+	WORD $0x4e3accc1 // fmla V1, V6, V26
+	WORD $0x4e3acdd2 // fmla V18, V14, V26
+	WORD $0x4e3acde3 // fmla V3, V15, V26
+	WORD $0x6e2bff89 // fdiv V9, V28, V11
+	WORD $0x6e21dd21 // fmul V1, V9, V1
+	WORD $0x6e32dd2b // fmul V11, V9, V18
+	WORD $0x6e23dd23 // fmul V3, V9, V3
+	WORD $0x6eade429 // fcmgt V9, V1, V13
+	WORD $0x4e291c21 // and V1, V1, V9
+	WORD $0x6ea1e729 // fcmgt V9, V25, V1
+	WORD $0x6e791c29 // bsl V9, V1, V25
+	WORD $0x4e218921 // frintn V1, V9
+	FMOVQ F1, 560(R25)
+	WORD $0x6eade569 // fcmgt V9, V11, V13
+	WORD $0x4e291d69 // and V9, V11, V9
+	WORD $0x6ea9e76b // fcmgt V11, V27, V9
+	WORD $0x6e7b1d2b // bsl V11, V9, V27
+	WORD $0x4e218969 // frintn V9, V11
+	WORD $0x6eade46b // fcmgt V11, V3, V13
+	WORD $0x4e2b1c63 // and V3, V3, V11
+	WORD $0x6ea3e72b // fcmgt V11, V25, V3
+	WORD $0x6e791c6b // bsl V11, V3, V25
+	WORD $0x4e218963 // frintn V3, V11
+	WORD $0x6e38dc2b // fmul V11, V1, V24
+	WORD $0x4e21896b // frintn V11, V11
+	FMOVQ 704(R25), F18
+	WORD $0x6e691d72 // bsl V18, V11, V9
+	FMOVQ F18, 576(R25)
+	FMOVQ 704(R25), F9
+	WORD $0x6e631c29 // bsl V9, V1, V3
+	FMOVQ F9, 592(R25)
+	WORD $0x4ea6d423 // fsub V3, V1, V6
+	WORD $0x4eaed64b // fsub V11, V18, V14
+	WORD $0x4eafd53a // fsub V26, V9, V15
+	FMOVQ 736(R26), F31
+	WORD $0x6e3fdc63 // fmul V3, V3, V31
+	FMOVQ 752(R26), F24
+	WORD $0x6e38dd6b // fmul V11, V11, V24
+	WORD $0x6e3fdf5a // fmul V26, V26, V31
+	FMOVQ 128(R26), F27
+	WORD $0x4e3b1c79 // and V25, V3, V27
+	WORD $0x4e3b1d7c // and V28, V11, V27
+	WORD $0x4e3b1f4d // and V13, V26, V27
+	WORD $0x4e2dd78d // fadd V13, V28, V13
+	WORD $0x4e2dd72d // fadd V13, V25, V13
+	FMOVQ 448(R26), F25
+	WORD $0x6eb9e5bc // fcmgt V28, V13, V25
+	WORD $0x6e791dbc // bsl V28, V13, V25
+	FMOVQ 464(R26), F13
+	WORD $0x6e3cfdbc // fdiv V28, V13, V28
+	WORD $0x6e23df8d // fmul V13, V28, V3
+	WORD $0x6e2bdf99 // fmul V25, V28, V11
+	WORD $0x6e3adf9c // fmul V28, V28, V26
+	WORD $0x4e21a9bb // fcvtns V27, V13
+	FMOVQ 160(R26), F1
+	WORD $0x6eade42d // fcmgt V13, V1, V13
+	FMOVQ 96(R26), F9
+	WORD $0x6ead1f69 // bit V9, V27, V13
+	WORD $0x4e21ab2d // fcvtns V13, V25
+	WORD $0x6eb9e439 // fcmgt V25, V1, V25
+	FMOVQ 96(R26), F27
+	WORD $0x6eb91dbb // bit V27, V13, V25
+	WORD $0x4e21ab8d // fcvtns V13, V28
+	WORD $0x6ebce439 // fcmgt V25, V1, V28
+	FMOVQ 96(R26), F28
+	WORD $0x6eb91dbc // bit V28, V13, V25
+	FMOVQ 0(R26), F13
+	WORD $0x4e0d0139 // tbl V25, V9, V13
+	WORD $0x4e799fd2 // mul.8h V18, V30, V25
+	WORD $0x4e0d037e // tbl V30, V27, V13
+	WORD $0x4e7e9e21 // mul.8h V1, V17, V30
+	WORD $0x4e0d0391 // tbl V17, V28, V13
+	WORD $0x4e719fad // mul.8h V13, V29, V17
+	WORD $0x4e6d8421 // add.8h V1, V1, V13
+	WORD $0x4e618641 // add.8h V1, V18, V1
+	WORD $0x4e799c4d // mul.8h V13, V2, V25
+	WORD $0x4e7e9d52 // mul.8h V18, V10, V30
+	WORD $0x4e719d1d // mul.8h V29, V8, V17
+	WORD $0x4e7d8652 // add.8h V18, V18, V29
+	WORD $0x4e7285ad // add.8h V13, V13, V18
+	WORD $0x4e799c92 // mul.8h V18, V4, V25
+	WORD $0x4e7e9d9d // mul.8h V29, V12, V30
+	WORD $0x4e719e08 // mul.8h V8, V16, V17
+	WORD $0x4e6887a8 // add.8h V8, V29, V8
+	WORD $0x4e688648 // add.8h V8, V18, V8
+	WORD $0x4e799c12 // mul.8h V18, V0, V25
+	WORD $0x4e7e9cbd // mul.8h V29, V5, V30
+	WORD $0x4e719e70 // mul.8h V16, V19, V17
+	WORD $0x4e7087b0 // add.8h V16, V29, V16
+	WORD $0x4e708650 // add.8h V16, V18, V16
+	WORD $0x4e799cf2 // mul.8h V18, V7, V25
+	WORD $0x4e7e9efd // mul.8h V29, V23, V30
+	WORD $0x4e719e93 // mul.8h V19, V20, V17
+	WORD $0x4e7387b3 // add.8h V19, V29, V19
+	WORD $0x4e738652 // add.8h V18, V18, V19
+	FMOVQ 368(R25), F19
+	WORD $0x4e799e7d // mul.8h V29, V19, V25
+	FMOVQ 384(R25), F20
+	WORD $0x4e7e9e97 // mul.8h V23, V20, V30
+	WORD $0x4e719eb4 // mul.8h V20, V21, V17
+	WORD $0x4e7486f4 // add.8h V20, V23, V20
+	WORD $0x4e7487b4 // add.8h V20, V29, V20
+	FMOVQ 432(R25), F23
+	WORD $0x4e799efd // mul.8h V29, V23, V25
+	FMOVQ 448(R25), F21
+	WORD $0x4e7e9ea5 // mul.8h V5, V21, V30
+	WORD $0x4e719ed5 // mul.8h V21, V22, V17
+	WORD $0x4e7584a5 // add.8h V5, V5, V21
+	WORD $0x4e6587a5 // add.8h V5, V29, V5
+	FMOVQ 496(R25), F21
+	WORD $0x4e799eb9 // mul.8h V25, V21, V25
+	FMOVQ 512(R25), F29
+	WORD $0x4e7e9fbe // mul.8h V30, V29, V30
+	FMOVQ 528(R25), F22
+	WORD $0x4e719ed1 // mul.8h V17, V22, V17
+	WORD $0x4e7187d1 // add.8h V17, V30, V17
+	WORD $0x4e718731 // add.8h V17, V25, V17
+	WORD $0x4e21d929 // scvtf V9, V9
+	WORD $0x4e21db79 // scvtf V25, V27
+	WORD $0x4e21db9b // scvtf V27, V28
+	WORD $0x6e3fdcdc // fmul V28, V6, V31
+	WORD $0x6e38ddde // fmul V30, V14, V24
+	WORD $0x6e3fddf8 // fmul V24, V15, V31
+	WORD $0x6e3cdd3c // fmul V28, V9, V28
+	WORD $0x4e3ecf3c // fmla V28, V25, V30
+	WORD $0x4e38cf7c // fmla V28, V27, V24
+	WORD $0x6e23dd23 // fmul V3, V9, V3
+	WORD $0x4e2bcf23 // fmla V3, V25, V11
+	WORD $0x4e3acf63 // fmla V3, V27, V26
+	FMOVQ 560(R26), F9
+	WORD $0x4e29cc7c // fmla V28, V3, V9
+	FMOVQ 576(R26), F11
+	WORD $0x6eabe798 // fcmgt V24, V28, V11
+	WORD $0x6e6b1f98 // bsl V24, V28, V11
+	FMOVQ 592(R26), F25
+	WORD $0x6eb8e73a // fcmgt V26, V25, V24
+	WORD $0x6e791f1a // bsl V26, V24, V25
+	WORD $0x4e21ab58 // fcvtns V24, V26
+	FMOVQ 160(R26), F27
+	WORD $0x6ebae77a // fcmgt V26, V27, V26
+	FMOVQ 96(R26), F28
+	WORD $0x6eba1f1c // bit V28, V24, V26
+	FMOVQ 0(R26), F24
+	WORD $0x4e18039a // tbl V26, V28, V24
+	WORD $0x4e7a2c21 // sqsub.8h V1, V1, V26
+	FMOVQ 608(R26), F28
+	WORD $0x6e23ff9e // fdiv V30, V28, V3
+	VMOVI $0, V9.B16
+	WORD $0x4e29e463 // fcmeq V3, V3, V9
+	WORD $0x4e631fc3 // bic V3, V30, V3
+	WORD $0x6eabe47e // fcmgt V30, V3, V11
+	WORD $0x6e6b1c7e // bsl V30, V3, V11
+	WORD $0x6ebee723 // fcmgt V3, V25, V30
+	WORD $0x6e791fc3 // bsl V3, V30, V25
+	WORD $0x4e21a87e // fcvtns V30, V3
+	WORD $0x6ea3e763 // fcmgt V3, V27, V3
+	FMOVQ 96(R26), F28
+	WORD $0x6ea31fdc // bit V28, V30, V3
+	WORD $0x4e180383 // tbl V3, V28, V24
+	WORD $0x0e63c03c // smull.8h V28, V1, V3
+	WORD $0x4e63c03e // smull2.8h V30, V1, V3
+	WORD $0x4e5e5b9e // uzp2.8h V30, V28, V30
+	WORD $0x4f1b07c1 // sshr.8h V1, V30, #5
+	WORD $0x4e7a2dad // sqsub.8h V13, V13, V26
+	WORD $0x0e63c1bc // smull.8h V28, V13, V3
+	WORD $0x4e63c1be // smull2.8h V30, V13, V3
+	WORD $0x4e5e5b9e // uzp2.8h V30, V28, V30
+	WORD $0x4f1b07cd // sshr.8h V13, V30, #5
+	WORD $0x4e7a2d08 // sqsub.8h V8, V8, V26
+	WORD $0x0e63c11c // smull.8h V28, V8, V3
+	WORD $0x4e63c11e // smull2.8h V30, V8, V3
+	WORD $0x4e5e5b9e // uzp2.8h V30, V28, V30
+	WORD $0x4f1b07c8 // sshr.8h V8, V30, #5
+	WORD $0x4e7a2e10 // sqsub.8h V16, V16, V26
+	WORD $0x0e63c21c // smull.8h V28, V16, V3
+	WORD $0x4e63c21e // smull2.8h V30, V16, V3
+	WORD $0x4e5e5b9e // uzp2.8h V30, V28, V30
+	WORD $0x4f1b07d0 // sshr.8h V16, V30, #5
+	WORD $0x4e7a2e52 // sqsub.8h V18, V18, V26
+	WORD $0x0e63c25c // smull.8h V28, V18, V3
+	WORD $0x4e63c25e // smull2.8h V30, V18, V3
+	WORD $0x4e5e5b9e // uzp2.8h V30, V28, V30
+	WORD $0x4f1b07d2 // sshr.8h V18, V30, #5
+	WORD $0x4e7a2e94 // sqsub.8h V20, V20, V26
+	WORD $0x0e63c29c // smull.8h V28, V20, V3
+	WORD $0x4e63c29e // smull2.8h V30, V20, V3
+	WORD $0x4e5e5b9e // uzp2.8h V30, V28, V30
+	WORD $0x4f1b07d4 // sshr.8h V20, V30, #5
+	WORD $0x4e7a2ca5 // sqsub.8h V5, V5, V26
+	WORD $0x0e63c0bc // smull.8h V28, V5, V3
+	WORD $0x4e63c0be // smull2.8h V30, V5, V3
+	WORD $0x4e5e5b9e // uzp2.8h V30, V28, V30
+	WORD $0x4f1b07c5 // sshr.8h V5, V30, #5
+	WORD $0x4e7a2e31 // sqsub.8h V17, V17, V26
+	WORD $0x0e63c23a // smull.8h V26, V17, V3
+	WORD $0x4e63c23c // smull2.8h V28, V17, V3
+	WORD $0x4e5c5b5c // uzp2.8h V28, V26, V28
+	WORD $0x4f1b0783 // sshr.8h V3, V28, #5
+	WORD $0x4e696421 // smax.8h V1, V1, V9
+	FMOVQ 176(R26), F17
+	WORD $0x4e716c21 // smin.8h V1, V1, V17
+	WORD $0x4e6965ad // smax.8h V13, V13, V9
+	WORD $0x4e716dad // smin.8h V13, V13, V17
+	WORD $0x4e696508 // smax.8h V8, V8, V9
+	WORD $0x4e716d08 // smin.8h V8, V8, V17
+	WORD $0x4e696610 // smax.8h V16, V16, V9
+	WORD $0x4e716e10 // smin.8h V16, V16, V17
+	WORD $0x4e696652 // smax.8h V18, V18, V9
+	WORD $0x4e716e52 // smin.8h V18, V18, V17
+	WORD $0x4e696694 // smax.8h V20, V20, V9
+	WORD $0x4e716e94 // smin.8h V20, V20, V17
+	WORD $0x4e6964a5 // smax.8h V5, V5, V9
+	WORD $0x4e716ca5 // smin.8h V5, V5, V17
+	WORD $0x4e696463 // smax.8h V3, V3, V9
+	WORD $0x4e716c63 // smin.8h V3, V3, V17
+	WORD $0x4f1255ad // shl.8h V13, V13, #2
+	WORD $0x4f145508 // shl.8h V8, V8, #4
+	WORD $0x4f165610 // shl.8h V16, V16, #6
+	WORD $0x4f185652 // shl.8h V18, V18, #8
+	WORD $0x4f1a5694 // shl.8h V20, V20, #10
+	WORD $0x4f1c54a5 // shl.8h V5, V5, #12
+	WORD $0x4f1e5463 // shl.8h V3, V3, #14
+	WORD $0x4ead1c21 // orr V1, V1, V13
+	WORD $0x4eb01d08 // orr V8, V8, V16
+	WORD $0x4ea81c21 // orr V1, V1, V8
+	WORD $0x4eb41e48 // orr V8, V18, V20
+	WORD $0x4ea31ca3 // orr V3, V5, V3
+	WORD $0x4ea31d03 // orr V3, V8, V3
+	WORD $0x4ea31c21 // orr V1, V1, V3
+	FMOVQ 304(R26), F3
+	WORD $0x4e23cdcf // fmla V15, V14, V3
+	FMOVQ 320(R26), F5
+	WORD $0x4e25cccf // fmla V15, V6, V5
+	WORD $0x4ea1b9e6 // fcvtzs V6, V15
+	WORD $0x6eafe768 // fcmgt V8, V27, V15
+	FMOVQ 96(R26), F13
+	WORD $0x6ea81ccd // bit V13, V6, V8
+	FMOVQ 576(R25), F6
+	FMOVQ 592(R25), F8
+	WORD $0x4e23ccc8 // fmla V8, V6, V3
+	FMOVQ 560(R25), F6
+	WORD $0x4e25ccc8 // fmla V8, V6, V5
+	WORD $0x4ea1b906 // fcvtzs V6, V8
+	WORD $0x6ea8e768 // fcmgt V8, V27, V8
+	FMOVQ 96(R26), F14
+	WORD $0x6ea81cce // bit V14, V6, V8
+	FMOVQ 288(R26), F6
+	WORD $0x4e261c28 // and V8, V1, V6
+	WORD $0x6f3f0421 // ushr.4s V1, V1, #1
+	WORD $0x4e261c21 // and V1, V1, V6
+	WORD $0x4eae6daf // smin.4s V15, V13, V14
+	WORD $0x4eae65b0 // smax.4s V16, V13, V14
+	WORD $0x4ead35cd // cmgt.4s V13, V14, V13
+	WORD $0x6e211d08 // eor V8, V8, V1
+	WORD $0x4f3055ee // shl.4s V14, V15, #16
+	WORD $0x4eae1e0e // orr V14, V16, V14
+	WORD $0x4ea88508 // add.4s V8, V8, V8
+	WORD $0x4ea11d01 // orr V1, V8, V1
+	WORD $0x4e2d1cc8 // and V8, V6, V13
+	WORD $0x6e281c21 // eor V1, V1, V8
+	FMOVQ 752(R25), F8
+	FMOVQ 736(R25), F13
+	WORD $0x6e681dcd // bsl V13, V14, V8
+	FMOVQ 768(R25), F8
+	FMOVQ 736(R25), F14
+	WORD $0x6e681c2e // bsl V14, V1, V8
+	VMOV V14.B16, V23.B16
+	VMOV V13.B16, V21.B16
+	VMOVI $0, V13.B16
+	VMOV V19.B16, V6.B16
+	FMOVQ 720(R25), F3
+	FMOVQ 256(R25), F5
+	FMOVQ 384(R25), F14
+	FMOVQ 320(R25), F15
+	FMOVQ 64(R25), F17
+	FMOVQ 80(R25), F18
+	FMOVQ 144(R25), F20
+	FMOVQ 208(R25), F22
+	FMOVQ 272(R25), F24
+	FMOVQ 336(R25), F26
+	FMOVQ 400(R25), F28
+	FMOVQ 96(R26), F31
+l967:
+	FMOVQ 768(R26), F1
+	WORD $0x6e211c68 // eor V8, V3, V1
+	FMOVQ F23, 576(R25)
+	FMOVQ F21, 560(R25)
+	WORD $0x6ea8a509 // umaxp.4s V9, V8, V8
+	VMOV V9.D[0], R27
+	TST R27, R27
+	BEQ l1731
+	FMOVQ 96(R25), F8
+	FMOVQ 16(R25), F9
+	WORD $0x4ea91d08 // orr V8, V8, V9
+	WORD $0x4f185508 // shl.8h V8, V8, #8
+	WORD $0x4f110508 // sshr.8h V8, V8, #15
+	FMOVQ F8, 96(R25)
+	FMOVQ 160(R25), F11
+	WORD $0x4ea91d6b // orr V11, V11, V9
+	WORD $0x4f18556b // shl.8h V11, V11, #8
+	WORD $0x4f11056b // sshr.8h V11, V11, #15
+	FMOVQ F11, 160(R25)
+	FMOVQ 224(R25), F16
+	WORD $0x4ea91e10 // orr V16, V16, V9
+	WORD $0x4f185610 // shl.8h V16, V16, #8
+	WORD $0x4f110610 // sshr.8h V16, V16, #15
+	FMOVQ F16, 224(R25)
+	FMOVQ 288(R25), F19
+	WORD $0x4ea91e73 // orr V19, V19, V9
+	WORD $0x4f185673 // shl.8h V19, V19, #8
+	WORD $0x4f110673 // sshr.8h V19, V19, #15
+	FMOVQ F19, 288(R25)
+	FMOVQ 352(R25), F21
+	WORD $0x4ea91eb5 // orr V21, V21, V9
+	WORD $0x4f1856b5 // shl.8h V21, V21, #8
+	WORD $0x4f1106b5 // sshr.8h V21, V21, #15
+	FMOVQ F21, 352(R25)
+	FMOVQ 416(R25), F23
+	WORD $0x4ea91ef7 // orr V23, V23, V9
+	WORD $0x4f1856f7 // shl.8h V23, V23, #8
+	WORD $0x4f1106f7 // sshr.8h V23, V23, #15
+	FMOVQ F23, 416(R25)
+	FMOVQ 480(R25), F25
+	WORD $0x4ea91f39 // orr V25, V25, V9
+	WORD $0x4f185739 // shl.8h V25, V25, #8
+	WORD $0x4f110739 // sshr.8h V25, V25, #15
+	FMOVQ F25, 480(R25)
+	FMOVQ 544(R25), F27
+	WORD $0x4ea91f7b // orr V27, V27, V9
+	WORD $0x4f18577b // shl.8h V27, V27, #8
+	WORD $0x4f11077b // sshr.8h V27, V27, #15
+	FMOVQ F27, 544(R25)
+	FMOVQ 48(R25), F29
+	WORD $0x4e281fbe // and V30, V29, V8
+	WORD $0x4e2b1c41 // and V1, V2, V11
+	WORD $0x4e301c89 // and V9, V4, V16
+	WORD $0x4e331c03 // and V3, V0, V19
+	WORD $0x4e351ced // and V13, V7, V21
+	WORD $0x4e371cdf // and V31, V6, V23
+	FMOVQ F31, 592(R25)
+	FMOVQ 432(R25), F6
+	WORD $0x4e391cc7 // and V7, V6, V25
+	FMOVQ 496(R25), F6
+	WORD $0x4e3b1cc0 // and V0, V6, V27
+	FMOVQ F0, 608(R25)
+	WORD $0x4e6187c6 // add.8h V6, V30, V1
+	WORD $0x4e638524 // add.8h V4, V9, V3
+	WORD $0x4e6484c4 // add.8h V4, V6, V4
+	WORD $0x4e7f85a6 // add.8h V6, V13, V31
+	WORD $0x4e6084ff // add.8h V31, V7, V0
+	WORD $0x4e7f84c6 // add.8h V6, V6, V31
+	WORD $0x4e668484 // add.8h V4, V4, V6
+	FMOVQ 80(R26), F6
+	WORD $0x0e66c09f // smull.8h V31, V4, V6
+	WORD $0x4e66c080 // smull2.8h V0, V4, V6
+	WORD $0x4ea0bfe0 // addp.4s V0, V31, V0
+	WORD $0x4e21d800 // scvtf V0, V0
+	FMOVQ F0, 624(R25)
+	WORD $0x4e281e24 // and V4, V17, V8
+	FMOVQ F4, 640(R25)
+	WORD $0x4e2b1d5f // and V31, V10, V11
+	FMOVQ F31, 656(R25)
+	WORD $0x4e301d8a // and V10, V12, V16
+	FMOVQ F10, 672(R25)
+	WORD $0x4e331cac // and V12, V5, V19
+	FMOVQ F12, 688(R25)
+	WORD $0x4e351de5 // and V5, V15, V21
+	FMOVQ F5, 704(R25)
+	WORD $0x4e371dcf // and V15, V14, V23
+	FMOVQ F15, 736(R25)
+	FMOVQ 448(R25), F14
+	WORD $0x4e391dd1 // and V17, V14, V25
+	FMOVQ F17, 752(R25)
+	FMOVQ 512(R25), F14
+	WORD $0x4e3b1dc0 // and V0, V14, V27
+	FMOVQ F0, 768(R25)
+	WORD $0x4e7f848e // add.8h V14, V4, V31
+	WORD $0x4e6c855f // add.8h V31, V10, V12
+	WORD $0x4e7f85ce // add.8h V14, V14, V31
+	WORD $0x4e6f84bf // add.8h V31, V5, V15
+	WORD $0x4e60862f // add.8h V15, V17, V0
+	WORD $0x4e6f87ef // add.8h V15, V31, V15
+	WORD $0x4e6f85ce // add.8h V14, V14, V15
+	WORD $0x0e66c1cf // smull.8h V15, V14, V6
+	WORD $0x4e66c1df // smull2.8h V31, V14, V6
+	WORD $0x4ebfbdff // addp.4s V31, V15, V31
+	WORD $0x4e21dbee // scvtf V14, V31
+	WORD $0x4e281e4f // and V15, V18, V8
+	WORD $0x4e2b1e9f // and V31, V20, V11
+	FMOVQ F31, 784(R25)
+	WORD $0x4e301ec0 // and V0, V22, V16
+	WORD $0x4e331f11 // and V17, V24, V19
+	WORD $0x4e351f45 // and V5, V26, V21
+	FMOVQ F5, 800(R25)
+	WORD $0x4e371f8c // and V12, V28, V23
+	FMOVQ F12, 816(R25)
+	FMOVQ 464(R25), F10
+	WORD $0x4e391d44 // and V4, V10, V25
+	FMOVQ F4, 832(R25)
+	FMOVQ 528(R25), F10
+	WORD $0x4e3b1d5c // and V28, V10, V27
+	FMOVQ F28, 848(R25)
+	WORD $0x4e7f85ea // add.8h V10, V15, V31
+	WORD $0x4e71841f // add.8h V31, V0, V17
+	WORD $0x4e7f854a // add.8h V10, V10, V31
+	WORD $0x4e6c84bf // add.8h V31, V5, V12
+	WORD $0x4e7c848c // add.8h V12, V4, V28
+	WORD $0x4e6c87ec // add.8h V12, V31, V12
+	WORD $0x4e6c854a // add.8h V10, V10, V12
+	WORD $0x0e66c14c // smull.8h V12, V10, V6
+	WORD $0x4e66c15f // smull2.8h V31, V10, V6
+	WORD $0x4ebfbd9f // addp.4s V31, V12, V31
+	WORD $0x4e21dbea // scvtf V10, V31
+	WORD $0x0e7dc3cc // smull.8h V12, V30, V29
+	WORD $0x4e7dc3df // smull2.8h V31, V30, V29
+	WORD $0x4ebfbd9f // addp.4s V31, V12, V31
+	WORD $0x0e62c02c // smull.8h V12, V1, V2
+	WORD $0x4e62c03d // smull2.8h V29, V1, V2
+	WORD $0x4ebdbd9d // addp.4s V29, V12, V29
+	WORD $0x4ebd87ec // add.4s V12, V31, V29
+	FMOVQ 176(R25), F29
+	WORD $0x0e7dc13f // smull.8h V31, V9, V29
+	WORD $0x4e7dc122 // smull2.8h V2, V9, V29
+	WORD $0x4ea2bfe2 // addp.4s V2, V31, V2
+	WORD $0x4ea28582 // add.4s V2, V12, V2
+	FMOVQ 240(R25), F12
+	WORD $0x0e6cc07f // smull.8h V31, V3, V12
+	WORD $0x4e6cc07d // smull2.8h V29, V3, V12
+	WORD $0x4ebdbffd // addp.4s V29, V31, V29
+	WORD $0x4ebd8442 // add.4s V2, V2, V29
+	FMOVQ 304(R25), F29
+	WORD $0x0e7dc1bf // smull.8h V31, V13, V29
+	WORD $0x4e7dc1ac // smull2.8h V12, V13, V29
+	WORD $0x4eacbfec // addp.4s V12, V31, V12
+	WORD $0x4eac8442 // add.4s V2, V2, V12
+	FMOVQ 592(R25), F12
+	FMOVQ 368(R25), F31
+	WORD $0x0e7fc19d // smull.8h V29, V12, V31
+	WORD $0x4e7fc19c // smull2.8h V28, V12, V31
+	WORD $0x4ebcbfbc // addp.4s V28, V29, V28
+	WORD $0x4ebc8442 // add.4s V2, V2, V28
+	FMOVQ 432(R25), F28
+	WORD $0x0e7cc0fd // smull.8h V29, V7, V28
+	WORD $0x4e7cc0ff // smull2.8h V31, V7, V28
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x4ebf8442 // add.4s V2, V2, V31
+	FMOVQ 608(R25), F29
+	FMOVQ 496(R25), F31
+	WORD $0x0e7fc3bc // smull.8h V28, V29, V31
+	WORD $0x4e7fc3a4 // smull2.8h V4, V29, V31
+	WORD $0x4ea4bf84 // addp.4s V4, V28, V4
+	WORD $0x4ea48442 // add.4s V2, V2, V4
+	WORD $0x4e21d842 // scvtf V2, V2
+	WORD $0x4e6b8504 // add.8h V4, V8, V11
+	WORD $0x4e73861c // add.8h V28, V16, V19
+	WORD $0x4e7c8484 // add.8h V4, V4, V28
+	WORD $0x4e7786bc // add.8h V28, V21, V23
+	WORD $0x4e7b8737 // add.8h V23, V25, V27
+	WORD $0x4e778797 // add.8h V23, V28, V23
+	WORD $0x4e778484 // add.8h V4, V4, V23
+	WORD $0x0e66c097 // smull.8h V23, V4, V6
+	WORD $0x4e66c09c // smull2.8h V28, V4, V6
+	WORD $0x4ebcbefc // addp.4s V28, V23, V28
+	WORD $0x4e21db84 // scvtf V4, V28
+	FMOVQ 96(R26), F23
+	WORD $0x6e371c84 // eor V4, V4, V23
+	FMOVQ 624(R25), F28
+	WORD $0x6e3cdf86 // fmul V6, V28, V28
+	WORD $0x6e371cc6 // eor V6, V6, V23
+	WORD $0x4e24cc46 // fmla V6, V2, V4
+	FMOVQ F6, 864(R25)
+	FMOVQ 64(R25), F2
+	WORD $0x0e62c3db // smull.8h V27, V30, V2
+	WORD $0x4e62c3d9 // smull2.8h V25, V30, V2
+	WORD $0x4eb9bf79 // addp.4s V25, V27, V25
+	FMOVQ 128(R25), F27
+	WORD $0x0e7bc035 // smull.8h V21, V1, V27
+	WORD $0x4e7bc033 // smull2.8h V19, V1, V27
+	WORD $0x4eb3beb3 // addp.4s V19, V21, V19
+	WORD $0x4eb38733 // add.4s V19, V25, V19
+	FMOVQ 192(R25), F21
+	WORD $0x0e75c139 // smull.8h V25, V9, V21
+	WORD $0x4e75c130 // smull2.8h V16, V9, V21
+	WORD $0x4eb0bf30 // addp.4s V16, V25, V16
+	WORD $0x4eb08670 // add.4s V16, V19, V16
+	FMOVQ 256(R25), F19
+	WORD $0x0e73c079 // smull.8h V25, V3, V19
+	WORD $0x4e73c06b // smull2.8h V11, V3, V19
+	WORD $0x4eabbf2b // addp.4s V11, V25, V11
+	WORD $0x4eab860b // add.4s V11, V16, V11
+	FMOVQ 320(R25), F16
+	WORD $0x0e70c1b9 // smull.8h V25, V13, V16
+	WORD $0x4e70c1a8 // smull2.8h V8, V13, V16
+	WORD $0x4ea8bf28 // addp.4s V8, V25, V8
+	WORD $0x4ea88568 // add.4s V8, V11, V8
+	FMOVQ 384(R25), F11
+	WORD $0x0e6bc199 // smull.8h V25, V12, V11
+	WORD $0x4e6bc19f // smull2.8h V31, V12, V11
+	WORD $0x4ebfbf3f // addp.4s V31, V25, V31
+	WORD $0x4ebf8508 // add.4s V8, V8, V31
+	FMOVQ 448(R25), F25
+	WORD $0x0e79c0ff // smull.8h V31, V7, V25
+	WORD $0x4e79c0e6 // smull2.8h V6, V7, V25
+	WORD $0x4ea6bfe6 // addp.4s V6, V31, V6
+	WORD $0x4ea68506 // add.4s V6, V8, V6
+	FMOVQ 512(R25), F8
+	WORD $0x0e68c3bf // smull.8h V31, V29, V8
+	WORD $0x4e68c3a5 // smull2.8h V5, V29, V8
+	WORD $0x4ea5bfe5 // addp.4s V5, V31, V5
+	WORD $0x4ea584c5 // add.4s V5, V6, V5
+	WORD $0x4e21d8a5 // scvtf V5, V5
+	WORD $0x6e2edf86 // fmul V6, V28, V14
+	WORD $0x6e371cc6 // eor V6, V6, V23
+	WORD $0x4e24cca6 // fmla V6, V5, V4
+	WORD $0x0e72c3c5 // smull.8h V5, V30, V18
+	WORD $0x4e72c3df // smull2.8h V31, V30, V18
+	WORD $0x4ebfbcbf // addp.4s V31, V5, V31
+	WORD $0x0e74c025 // smull.8h V5, V1, V20
+	WORD $0x4e74c03e // smull2.8h V30, V1, V20
+	WORD $0x4ebebcbe // addp.4s V30, V5, V30
+	WORD $0x4ebe87e1 // add.4s V1, V31, V30
+	WORD $0x0e76c125 // smull.8h V5, V9, V22
+	WORD $0x4e76c13e // smull2.8h V30, V9, V22
+	WORD $0x4ebebcbe // addp.4s V30, V5, V30
+	WORD $0x4ebe8421 // add.4s V1, V1, V30
+	WORD $0x0e78c065 // smull.8h V5, V3, V24
+	WORD $0x4e78c069 // smull2.8h V9, V3, V24
+	WORD $0x4ea9bca9 // addp.4s V9, V5, V9
+	WORD $0x4ea98421 // add.4s V1, V1, V9
+	WORD $0x0e7ac1a3 // smull.8h V3, V13, V26
+	WORD $0x4e7ac1a5 // smull2.8h V5, V13, V26
+	WORD $0x4ea5bc65 // addp.4s V5, V3, V5
+	WORD $0x4ea58421 // add.4s V1, V1, V5
+	FMOVQ 400(R25), F3
+	WORD $0x0e63c185 // smull.8h V5, V12, V3
+	WORD $0x4e63c189 // smull2.8h V9, V12, V3
+	WORD $0x4ea9bca9 // addp.4s V9, V5, V9
+	WORD $0x4ea98421 // add.4s V1, V1, V9
+	FMOVQ 464(R25), F5
+	WORD $0x0e65c0e9 // smull.8h V9, V7, V5
+	WORD $0x4e65c0ec // smull2.8h V12, V7, V5
+	WORD $0x4eacbd2c // addp.4s V12, V9, V12
+	WORD $0x4eac8421 // add.4s V1, V1, V12
+	FMOVQ 528(R25), F7
+	WORD $0x0e67c3a9 // smull.8h V9, V29, V7
+	WORD $0x4e67c3ac // smull2.8h V12, V29, V7
+	WORD $0x4eacbd2c // addp.4s V12, V9, V12
+	WORD $0x4eac8421 // add.4s V1, V1, V12
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x6e2adf89 // fmul V9, V28, V10
+	WORD $0x6e371d29 // eor V9, V9, V23
+	WORD $0x4e24cc29 // fmla V9, V1, V4
+	FMOVQ 640(R25), F1
+	WORD $0x0e62c02c // smull.8h V12, V1, V2
+	WORD $0x4e62c02d // smull2.8h V13, V1, V2
+	WORD $0x4eadbd8d // addp.4s V13, V12, V13
+	FMOVQ 656(R25), F12
+	WORD $0x0e7bc19d // smull.8h V29, V12, V27
+	WORD $0x4e7bc19e // smull2.8h V30, V12, V27
+	WORD $0x4ebebfbe // addp.4s V30, V29, V30
+	WORD $0x4ebe85ad // add.4s V13, V13, V30
+	FMOVQ 672(R25), F29
+	WORD $0x0e75c3be // smull.8h V30, V29, V21
+	WORD $0x4e75c3bf // smull2.8h V31, V29, V21
+	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
+	WORD $0x4ebf85ad // add.4s V13, V13, V31
+	FMOVQ 688(R25), F30
+	WORD $0x0e73c3df // smull.8h V31, V30, V19
+	WORD $0x4e73c3d5 // smull2.8h V21, V30, V19
+	WORD $0x4eb5bff5 // addp.4s V21, V31, V21
+	WORD $0x4eb585ad // add.4s V13, V13, V21
+	FMOVQ 704(R25), F21
+	WORD $0x0e70c2bf // smull.8h V31, V21, V16
+	WORD $0x4e70c2b3 // smull2.8h V19, V21, V16
+	WORD $0x4eb3bff3 // addp.4s V19, V31, V19
+	WORD $0x4eb385ad // add.4s V13, V13, V19
+	FMOVQ 736(R25), F19
+	WORD $0x0e6bc27f // smull.8h V31, V19, V11
+	WORD $0x4e6bc270 // smull2.8h V16, V19, V11
+	WORD $0x4eb0bff0 // addp.4s V16, V31, V16
+	WORD $0x4eb085ad // add.4s V13, V13, V16
+	FMOVQ 752(R25), F16
+	WORD $0x0e79c21f // smull.8h V31, V16, V25
+	WORD $0x4e79c20b // smull2.8h V11, V16, V25
+	WORD $0x4eabbfeb // addp.4s V11, V31, V11
+	WORD $0x4eab85ab // add.4s V11, V13, V11
+	FMOVQ 768(R25), F13
+	WORD $0x0e68c1bf // smull.8h V31, V13, V8
+	WORD $0x4e68c1b9 // smull2.8h V25, V13, V8
+	WORD $0x4eb9bff9 // addp.4s V25, V31, V25
+	WORD $0x4eb9856b // add.4s V11, V11, V25
+	WORD $0x4e21d96b // scvtf V11, V11
+	WORD $0x6e2eddd9 // fmul V25, V14, V14
+	WORD $0x6e371f39 // eor V25, V25, V23
+	WORD $0x4e24cd79 // fmla V25, V11, V4
+	WORD $0x0e72c02b // smull.8h V11, V1, V18
+	WORD $0x4e72c03f // smull2.8h V31, V1, V18
+	WORD $0x4ebfbd7f // addp.4s V31, V11, V31
+	WORD $0x0e74c181 // smull.8h V1, V12, V20
+	WORD $0x4e74c18b // smull2.8h V11, V12, V20
+	WORD $0x4eabbc2b // addp.4s V11, V1, V11
+	WORD $0x4eab87e1 // add.4s V1, V31, V11
+	WORD $0x0e76c3ab // smull.8h V11, V29, V22
+	WORD $0x4e76c3ac // smull2.8h V12, V29, V22
+	WORD $0x4eacbd6c // addp.4s V12, V11, V12
+	WORD $0x4eac8421 // add.4s V1, V1, V12
+	WORD $0x0e78c3cb // smull.8h V11, V30, V24
+	WORD $0x4e78c3cc // smull2.8h V12, V30, V24
+	WORD $0x4eacbd6c // addp.4s V12, V11, V12
+	WORD $0x4eac8421 // add.4s V1, V1, V12
+	WORD $0x0e7ac2ab // smull.8h V11, V21, V26
+	WORD $0x4e7ac2ac // smull2.8h V12, V21, V26
+	WORD $0x4eacbd6c // addp.4s V12, V11, V12
+	WORD $0x4eac8421 // add.4s V1, V1, V12
+	WORD $0x0e63c26b // smull.8h V11, V19, V3
+	WORD $0x4e63c26c // smull2.8h V12, V19, V3
+	WORD $0x4eacbd6c // addp.4s V12, V11, V12
+	WORD $0x4eac8421 // add.4s V1, V1, V12
+	WORD $0x0e65c20b // smull.8h V11, V16, V5
+	WORD $0x4e65c20c // smull2.8h V12, V16, V5
+	WORD $0x4eacbd6c // addp.4s V12, V11, V12
+	WORD $0x4eac8421 // add.4s V1, V1, V12
+	WORD $0x0e67c1ab // smull.8h V11, V13, V7
+	WORD $0x4e67c1ac // smull2.8h V12, V13, V7
+	WORD $0x4eacbd6c // addp.4s V12, V11, V12
+	WORD $0x4eac8421 // add.4s V1, V1, V12
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x6e2addcb // fmul V11, V14, V10
+	WORD $0x6e371d6b // eor V11, V11, V23
+	WORD $0x4e24cc2b // fmla V11, V1, V4
+	WORD $0x0e72c1e1 // smull.8h V1, V15, V18
+	WORD $0x4e72c1ec // smull2.8h V12, V15, V18
+	WORD $0x4eacbc2c // addp.4s V12, V1, V12
+	FMOVQ 784(R25), F1
+	WORD $0x0e74c02d // smull.8h V13, V1, V20
+	WORD $0x4e74c02f // smull2.8h V15, V1, V20
+	WORD $0x4eafbdaf // addp.4s V15, V13, V15
+	WORD $0x4eaf8581 // add.4s V1, V12, V15
+	WORD $0x0e76c00c // smull.8h V12, V0, V22
+	WORD $0x4e76c00d // smull2.8h V13, V0, V22
+	WORD $0x4eadbd8d // addp.4s V13, V12, V13
+	WORD $0x4ead8420 // add.4s V0, V1, V13
+	WORD $0x0e78c221 // smull.8h V1, V17, V24
+	WORD $0x4e78c22c // smull2.8h V12, V17, V24
+	WORD $0x4eacbc2c // addp.4s V12, V1, V12
+	WORD $0x4eac8400 // add.4s V0, V0, V12
+	FMOVQ 800(R25), F1
+	WORD $0x0e7ac02c // smull.8h V12, V1, V26
+	WORD $0x4e7ac02d // smull2.8h V13, V1, V26
+	WORD $0x4eadbd8d // addp.4s V13, V12, V13
+	WORD $0x4ead8400 // add.4s V0, V0, V13
+	FMOVQ 816(R25), F1
+	WORD $0x0e63c02c // smull.8h V12, V1, V3
+	WORD $0x4e63c02d // smull2.8h V13, V1, V3
+	WORD $0x4eadbd8d // addp.4s V13, V12, V13
+	WORD $0x4ead8400 // add.4s V0, V0, V13
+	FMOVQ 832(R25), F1
+	WORD $0x0e65c02c // smull.8h V12, V1, V5
+	WORD $0x4e65c02d // smull2.8h V13, V1, V5
+	WORD $0x4eadbd8d // addp.4s V13, V12, V13
+	WORD $0x4ead8400 // add.4s V0, V0, V13
+	FMOVQ 848(R25), F1
+	WORD $0x0e67c02c // smull.8h V12, V1, V7
+	WORD $0x4e67c02d // smull2.8h V13, V1, V7
+	WORD $0x4eadbd8d // addp.4s V13, V12, V13
+	WORD $0x4ead8400 // add.4s V0, V0, V13
+	WORD $0x4e21d800 // scvtf V0, V0
+	WORD $0x6e2add41 // fmul V1, V10, V10
+	WORD $0x6e371c21 // eor V1, V1, V23
+	WORD $0x4e24cc01 // fmla V1, V0, V4
+	FMOVQ 864(R25), F0
+	WORD $0x4e39d40c // fadd V12, V0, V25
+	WORD $0x4e21d58c // fadd V12, V12, V1
+	WORD $0x4e2ee78d // fcmeq V13, V28, V14
+	WORD $0x4e26e40f // fcmeq V15, V0, V6
+	WORD $0x4e2f1dad // and V13, V13, V15
+	WORD $0x4e26e72f // fcmeq V15, V25, V6
+	WORD $0x4e2f1dad // and V13, V13, V15
+	WORD $0x4e2ae5cf // fcmeq V15, V14, V10
+	WORD $0x4e2be730 // fcmeq V16, V25, V11
+	WORD $0x4e301def // and V15, V15, V16
+	WORD $0x4e2be430 // fcmeq V16, V1, V11
+	WORD $0x4e301def // and V15, V15, V16
+	WORD $0x4e2f1dad // and V13, V13, V15
+	FMOVQ F13, 592(R25)
+	WORD $0x6ea0e72f // fcmgt V15, V25, V0
+	VMOV V15.B16, V16.B16
+	WORD $0x6e601cd0 // bsl V16, V6, V0
+	VMOV V15.B16, V17.B16
+	WORD $0x6e661f31 // bsl V17, V25, V6
+	WORD $0x6e691d6f // bsl V15, V11, V9
+	WORD $0x6eb9e413 // fcmgt V19, V0, V25
+	WORD $0x6e791c13 // bsl V19, V0, V25
+	WORD $0x6eb3e433 // fcmgt V19, V1, V19
+	WORD $0x6eb31d30 // bit V16, V9, V19
+	WORD $0x6eb31d71 // bit V17, V11, V19
+	WORD $0x6e6f1c33 // bsl V19, V1, V15
+	FMOVQ 432(R26), F15
+	WORD $0x6eafe595 // fcmgt V21, V12, V15
+	WORD $0x6e6f1d95 // bsl V21, V12, V15
+	FMOVQ 16(R26), F12
+	WORD $0x6e35fd95 // fdiv V21, V12, V21
+	WORD $0x6e30deb0 // fmul V16, V21, V16
+	WORD $0x6e31deb1 // fmul V17, V21, V17
+	WORD $0x6e33deb3 // fmul V19, V21, V19
+	WORD $0x6e20de00 // fmul V0, V16, V0
+	WORD $0x4e26ce20 // fmla V0, V17, V6
+	WORD $0x4e29ce60 // fmla V0, V19, V9
+	WORD $0x6e26de06 // fmul V6, V16, V6
+	WORD $0x4e39ce26 // fmla V6, V17, V25
+	WORD $0x4e2bce66 // fmla V6, V19, V11
+	WORD $0x6e29de09 // fmul V9, V16, V9
+	WORD $0x4e2bce29 // fmla V9, V17, V11
+	WORD $0x4e21ce69 // fmla V9, V19, V1
+	WORD $0x6e20dea0 // fmul V0, V21, V0
+	WORD $0x6e26dea1 // fmul V1, V21, V6
+	WORD $0x6e29dea6 // fmul V6, V21, V9
+	FMOVQ 128(R26), F9
+	WORD $0x4e291c0b // and V11, V0, V9
+	WORD $0x4e291c30 // and V16, V1, V9
+	WORD $0x4e291cd1 // and V17, V6, V9
+	WORD $0x4e31d610 // fadd V16, V16, V17
+	WORD $0x4e30d56b // fadd V11, V11, V16
+	FMOVQ 448(R26), F16
+	WORD $0x6eb0e571 // fcmgt V17, V11, V16
+	WORD $0x6e701d71 // bsl V17, V11, V16
+	FMOVQ 464(R26), F11
+	WORD $0x6e31fd71 // fdiv V17, V11, V17
+	WORD $0x6e20de20 // fmul V0, V17, V0
+	WORD $0x6e21de21 // fmul V1, V17, V1
+	WORD $0x6e26de26 // fmul V6, V17, V6
+	WORD $0x4e21a811 // fcvtns V17, V0
+	FMOVQ 160(R26), F19
+	WORD $0x6ea0e660 // fcmgt V0, V19, V0
+	WORD $0x6e771e20 // bsl V0, V17, V23
+	WORD $0x4e21a831 // fcvtns V17, V1
+	WORD $0x6ea1e661 // fcmgt V1, V19, V1
+	WORD $0x6e771e21 // bsl V1, V17, V23
+	WORD $0x4e21a8d1 // fcvtns V17, V6
+	WORD $0x6ea6e666 // fcmgt V6, V19, V6
+	WORD $0x6e771e26 // bsl V6, V17, V23
+	FMOVQ 0(R26), F17
+	WORD $0x4e110015 // tbl V21, V0, V17
+	FMOVQ 48(R25), F25
+	WORD $0x4e759f3d // mul.8h V29, V25, V21
+	WORD $0x4e11003e // tbl V30, V1, V17
+	WORD $0x4e7e9c5f // mul.8h V31, V2, V30
+	WORD $0x4e1100cf // tbl V15, V6, V17
+	WORD $0x4e6f9e4b // mul.8h V11, V18, V15
+	WORD $0x4e6b87eb // add.8h V11, V31, V11
+	WORD $0x4e6b87ab // add.8h V11, V29, V11
+	FMOVQ 112(R25), F29
+	WORD $0x4e759fbf // mul.8h V31, V29, V21
+	WORD $0x4e7e9f70 // mul.8h V16, V27, V30
+	WORD $0x4e6f9e89 // mul.8h V9, V20, V15
+	WORD $0x4e698609 // add.8h V9, V16, V9
+	WORD $0x4e6987e9 // add.8h V9, V31, V9
+	FMOVQ 176(R25), F16
+	WORD $0x4e759e1f // mul.8h V31, V16, V21
+	FMOVQ 192(R25), F13
+	WORD $0x4e7e9db4 // mul.8h V20, V13, V30
+	WORD $0x4e6f9ed2 // mul.8h V18, V22, V15
+	WORD $0x4e728692 // add.8h V18, V20, V18
+	WORD $0x4e7287f2 // add.8h V18, V31, V18
+	FMOVQ 240(R25), F20
+	WORD $0x4e759e9f // mul.8h V31, V20, V21
+	FMOVQ 256(R25), F22
+	WORD $0x4e7e9ecd // mul.8h V13, V22, V30
+	WORD $0x4e6f9f16 // mul.8h V22, V24, V15
+	WORD $0x4e7685ad // add.8h V13, V13, V22
+	WORD $0x4e6d87ed // add.8h V13, V31, V13
+	FMOVQ 304(R25), F22
+	WORD $0x4e759edf // mul.8h V31, V22, V21
+	FMOVQ 320(R25), F24
+	WORD $0x4e7e9f1b // mul.8h V27, V24, V30
+	WORD $0x4e6f9f58 // mul.8h V24, V26, V15
+	WORD $0x4e788778 // add.8h V24, V27, V24
+	WORD $0x4e7887f8 // add.8h V24, V31, V24
+	FMOVQ 368(R25), F27
+	WORD $0x4e759f7f // mul.8h V31, V27, V21
+	FMOVQ 384(R25), F26
+	WORD $0x4e7e9f42 // mul.8h V2, V26, V30
+	WORD $0x4e6f9c7a // mul.8h V26, V3, V15
+	WORD $0x4e7a8442 // add.8h V2, V2, V26
+	WORD $0x4e6287e2 // add.8h V2, V31, V2
+	FMOVQ 432(R25), F26
+	WORD $0x4e759f5f // mul.8h V31, V26, V21
+	FMOVQ 448(R25), F3
+	WORD $0x4e7e9c7a // mul.8h V26, V3, V30
+	WORD $0x4e6f9ca3 // mul.8h V3, V5, V15
+	WORD $0x4e638743 // add.8h V3, V26, V3
+	WORD $0x4e6387e3 // add.8h V3, V31, V3
+	FMOVQ 496(R25), F26
+	WORD $0x4e759f55 // mul.8h V21, V26, V21
+	WORD $0x4e7e9d1e // mul.8h V30, V8, V30
+	WORD $0x4e6f9cef // mul.8h V15, V7, V15
+	WORD $0x4e6f87cf // add.8h V15, V30, V15
+	WORD $0x4e6f86af // add.8h V15, V21, V15
+	WORD $0x4e21d800 // scvtf V0, V0
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x4e21d8c6 // scvtf V6, V6
+	FMOVQ 784(R26), F21
+	FMOVQ 96(R25), F30
+	WORD $0x6e751d7e // bsl V30, V11, V21
+	FMOVQ 160(R25), F31
+	WORD $0x6e751d3f // bsl V31, V9, V21
+	FMOVQ 224(R25), F7
+	WORD $0x6e751e47 // bsl V7, V18, V21
+	FMOVQ 288(R25), F5
+	WORD $0x6e751da5 // bsl V5, V13, V21
+	FMOVQ 352(R25), F8
+	WORD $0x6e751f08 // bsl V8, V24, V21
+	FMOVQ 416(R25), F26
+	WORD $0x6e751c5a // bsl V26, V2, V21
+	FMOVQ 480(R25), F27
+	WORD $0x6e751c7b // bsl V27, V3, V21
+	FMOVQ 544(R25), F22
+	WORD $0x6e751df6 // bsl V22, V15, V21
+	WORD $0x4e7f6fde // smin.8h V30, V30, V31
+	WORD $0x4e656ce5 // smin.8h V5, V7, V5
+	WORD $0x4e656fc5 // smin.8h V5, V30, V5
+	WORD $0x4e7a6d07 // smin.8h V7, V8, V26
+	WORD $0x4e766f68 // smin.8h V8, V27, V22
+	WORD $0x4e686ce7 // smin.8h V7, V7, V8
+	WORD $0x4e676ca5 // smin.8h V5, V5, V7
+	FMOVQ 480(R26), F7
+	WORD $0x4e0700a8 // tbl V8, V5, V7
+	WORD $0x4e686ca5 // smin.8h V5, V5, V8
+	WORD $0x4f3004a5 // sshr.4s V5, V5, #16
+	WORD $0x4e21d8a5 // scvtf V5, V5
+	FMOVQ 800(R26), F8
+	FMOVQ 96(R25), F22
+	WORD $0x6e681d76 // bsl V22, V11, V8
+	FMOVQ 160(R25), F26
+	WORD $0x6e681d3a // bsl V26, V9, V8
+	FMOVQ 224(R25), F27
+	WORD $0x6e681e5b // bsl V27, V18, V8
+	FMOVQ 288(R25), F30
+	WORD $0x6e681dbe // bsl V30, V13, V8
+	FMOVQ 352(R25), F31
+	WORD $0x6e681f1f // bsl V31, V24, V8
+	FMOVQ 416(R25), F21
+	WORD $0x6e681c55 // bsl V21, V2, V8
+	FMOVQ 480(R25), F20
+	WORD $0x6e681c74 // bsl V20, V3, V8
+	FMOVQ 544(R25), F16
+	WORD $0x6e681df0 // bsl V16, V15, V8
+	WORD $0x4e7a66d6 // smax.8h V22, V22, V26
+	WORD $0x4e7e677a // smax.8h V26, V27, V30
+	WORD $0x4e7a66d6 // smax.8h V22, V22, V26
+	WORD $0x4e7567f5 // smax.8h V21, V31, V21
+	WORD $0x4e706690 // smax.8h V16, V20, V16
+	WORD $0x4e7066b0 // smax.8h V16, V21, V16
+	WORD $0x4e7066d0 // smax.8h V16, V22, V16
+	WORD $0x4e070214 // tbl V20, V16, V7
+	WORD $0x4e746610 // smax.8h V16, V16, V20
+	WORD $0x4f300610 // sshr.4s V16, V16, #16
+	WORD $0x4e21da10 // scvtf V16, V16
+	WORD $0x4e30d4b4 // fadd V20, V5, V16
+	FMOVQ 384(R26), F21
+	WORD $0x6e35de94 // fmul V20, V20, V21
+	WORD $0x4ea5d605 // fsub V5, V16, V5
+	WORD $0x6e3cdc00 // fmul V0, V0, V28
+	WORD $0x4e2ecc20 // fmla V0, V1, V14
+	WORD $0x4e2accc0 // fmla V0, V6, V10
+	WORD $0x6e24fd81 // fdiv V1, V12, V4
+	WORD $0x6e21dc00 // fmul V0, V0, V1
+	WORD $0x4eb4d400 // fsub V0, V0, V20
+	FMOVQ 496(R26), F1
+	WORD $0x4e21cc14 // fmla V20, V0, V1
+	FMOVQ 512(R26), F0
+	WORD $0x6e20dca5 // fmul V5, V5, V0
+	FMOVQ 528(R26), F6
+	WORD $0x6ea6e4b0 // fcmgt V16, V5, V6
+	WORD $0x6e661cb0 // bsl V16, V5, V6
+	FMOVQ 544(R26), F5
+	WORD $0x4e25ce14 // fmla V20, V16, V5
+	FMOVQ 816(R26), F22
+	WORD $0x4e36ce14 // fmla V20, V16, V22
+	FMOVQ 576(R26), F26
+	WORD $0x6ebae69b // fcmgt V27, V20, V26
+	WORD $0x6e7a1e9b // bsl V27, V20, V26
+	FMOVQ 592(R26), F20
+	WORD $0x6ebbe69e // fcmgt V30, V20, V27
+	WORD $0x6e741f7e // bsl V30, V27, V20
+	WORD $0x4e21abdb // fcvtns V27, V30
+	WORD $0x6ebee67e // fcmgt V30, V19, V30
+	WORD $0x6e771f7e // bsl V30, V27, V23
+	WORD $0x4e1103db // tbl V27, V30, V17
+	WORD $0x4e7b2d6b // sqsub.8h V11, V11, V27
+	FMOVQ 832(R26), F30
+	WORD $0x6e30ffdf // fdiv V31, V30, V16
+	VMOVI $0, V0.B16
+	WORD $0x4e20e610 // fcmeq V16, V16, V0
+	WORD $0x4e701ff0 // bic V16, V31, V16
+	WORD $0x6ebae61f // fcmgt V31, V16, V26
+	WORD $0x6e7a1e1f // bsl V31, V16, V26
+	WORD $0x6ebfe690 // fcmgt V16, V20, V31
+	WORD $0x6e741ff0 // bsl V16, V31, V20
+	WORD $0x4e21aa1f // fcvtns V31, V16
+	WORD $0x6eb0e670 // fcmgt V16, V19, V16
+	WORD $0x6e771ff0 // bsl V16, V31, V23
+	WORD $0x4e110210 // tbl V16, V16, V17
+	WORD $0x0e70c17f // smull.8h V31, V11, V16
+	WORD $0x4e70c161 // smull2.8h V1, V11, V16
+	WORD $0x4e415be1 // uzp2.8h V1, V31, V1
+	WORD $0x4f1b0421 // sshr.8h V1, V1, #5
+	WORD $0x4e7b2d29 // sqsub.8h V9, V9, V27
+	WORD $0x0e70c12b // smull.8h V11, V9, V16
+	WORD $0x4e70c13f // smull2.8h V31, V9, V16
+	WORD $0x4e5f597f // uzp2.8h V31, V11, V31
+	WORD $0x4f1b07e9 // sshr.8h V9, V31, #5
+	WORD $0x4e7b2e4b // sqsub.8h V11, V18, V27
+	WORD $0x0e70c172 // smull.8h V18, V11, V16
+	WORD $0x4e70c17f // smull2.8h V31, V11, V16
+	WORD $0x4e5f5a5f // uzp2.8h V31, V18, V31
+	WORD $0x4f1b07eb // sshr.8h V11, V31, #5
+	WORD $0x4e7b2dad // sqsub.8h V13, V13, V27
+	WORD $0x0e70c1b2 // smull.8h V18, V13, V16
+	WORD $0x4e70c1bf // smull2.8h V31, V13, V16
+	WORD $0x4e5f5a5f // uzp2.8h V31, V18, V31
+	WORD $0x4f1b07ed // sshr.8h V13, V31, #5
+	WORD $0x4e7b2f12 // sqsub.8h V18, V24, V27
+	WORD $0x0e70c258 // smull.8h V24, V18, V16
+	WORD $0x4e70c25f // smull2.8h V31, V18, V16
+	WORD $0x4e5f5b1f // uzp2.8h V31, V24, V31
+	WORD $0x4f1b07f2 // sshr.8h V18, V31, #5
+	WORD $0x4e7b2c42 // sqsub.8h V2, V2, V27
+	WORD $0x0e70c058 // smull.8h V24, V2, V16
+	WORD $0x4e70c05f // smull2.8h V31, V2, V16
+	WORD $0x4e5f5b1f // uzp2.8h V31, V24, V31
+	WORD $0x4f1b07e2 // sshr.8h V2, V31, #5
+	WORD $0x4e7b2c63 // sqsub.8h V3, V3, V27
+	WORD $0x0e70c078 // smull.8h V24, V3, V16
+	WORD $0x4e70c07f // smull2.8h V31, V3, V16
+	WORD $0x4e5f5b1f // uzp2.8h V31, V24, V31
+	WORD $0x4f1b07e3 // sshr.8h V3, V31, #5
+	WORD $0x4e7b2def // sqsub.8h V15, V15, V27
+	WORD $0x0e70c1f8 // smull.8h V24, V15, V16
+	WORD $0x4e70c1fb // smull2.8h V27, V15, V16
+	WORD $0x4e5b5b1b // uzp2.8h V27, V24, V27
+	WORD $0x4f1b076f // sshr.8h V15, V27, #5
+	FMOVQ 96(R25), F16
+	WORD $0x4e301c21 // and V1, V1, V16
+	FMOVQ 160(R25), F24
+	WORD $0x4e381d29 // and V9, V9, V24
+	FMOVQ 224(R25), F27
+	WORD $0x4e3b1d6b // and V11, V11, V27
+	FMOVQ 288(R25), F31
+	WORD $0x4e3f1dad // and V13, V13, V31
+	FMOVQ 352(R25), F5
+	WORD $0x4e251e52 // and V18, V18, V5
+	FMOVQ 416(R25), F6
+	WORD $0x4e261c42 // and V2, V2, V6
+	FMOVQ 480(R25), F7
+	WORD $0x4e271c63 // and V3, V3, V7
+	FMOVQ 544(R25), F8
+	WORD $0x4e281def // and V15, V15, V8
+	WORD $0x4e69843e // add.8h V30, V1, V9
+	WORD $0x4e6d8574 // add.8h V20, V11, V13
+	WORD $0x4e7487d4 // add.8h V20, V30, V20
+	WORD $0x4e62865e // add.8h V30, V18, V2
+	WORD $0x4e6f847a // add.8h V26, V3, V15
+	WORD $0x4e7a87da // add.8h V26, V30, V26
+	WORD $0x4e7a8694 // add.8h V20, V20, V26
+	FMOVQ 80(R26), F26
+	WORD $0x0e7ac29e // smull.8h V30, V20, V26
+	WORD $0x4e7ac296 // smull2.8h V22, V20, V26
+	WORD $0x4eb6bfd6 // addp.4s V22, V30, V22
+	WORD $0x4e21dad4 // scvtf V20, V22
+	WORD $0x0e61c036 // smull.8h V22, V1, V1
+	WORD $0x4e61c03e // smull2.8h V30, V1, V1
+	WORD $0x4ebebede // addp.4s V30, V22, V30
+	WORD $0x0e69c136 // smull.8h V22, V9, V9
+	WORD $0x4e69c13a // smull2.8h V26, V9, V9
+	WORD $0x4ebabeda // addp.4s V26, V22, V26
+	WORD $0x4eba87d6 // add.4s V22, V30, V26
+	WORD $0x0e6bc17a // smull.8h V26, V11, V11
+	WORD $0x4e6bc17e // smull2.8h V30, V11, V11
+	WORD $0x4ebebf5e // addp.4s V30, V26, V30
+	WORD $0x4ebe86d6 // add.4s V22, V22, V30
+	WORD $0x0e6dc1ba // smull.8h V26, V13, V13
+	WORD $0x4e6dc1be // smull2.8h V30, V13, V13
+	WORD $0x4ebebf5e // addp.4s V30, V26, V30
+	WORD $0x4ebe86d6 // add.4s V22, V22, V30
+	WORD $0x0e72c25a // smull.8h V26, V18, V18
+	WORD $0x4e72c25e // smull2.8h V30, V18, V18
+	WORD $0x4ebebf5e // addp.4s V30, V26, V30
+	WORD $0x4ebe86d6 // add.4s V22, V22, V30
+	WORD $0x0e62c05a // smull.8h V26, V2, V2
+	WORD $0x4e62c05e // smull2.8h V30, V2, V2
+	WORD $0x4ebebf5e // addp.4s V30, V26, V30
+	WORD $0x4ebe86d6 // add.4s V22, V22, V30
+	WORD $0x0e63c07a // smull.8h V26, V3, V3
+	WORD $0x4e63c07e // smull2.8h V30, V3, V3
+	WORD $0x4ebebf5e // addp.4s V30, V26, V30
+	WORD $0x4ebe86d6 // add.4s V22, V22, V30
+	WORD $0x0e6fc1fa // smull.8h V26, V15, V15
+	WORD $0x4e6fc1fe // smull2.8h V30, V15, V15
+	WORD $0x4ebebf5e // addp.4s V30, V26, V30
+	WORD $0x4ebe86d6 // add.4s V22, V22, V30
+	WORD $0x4e21dad6 // scvtf V22, V22
+	WORD $0x6e371eda // eor V26, V22, V23
+	FMOVQ 224(R26), F30
+	WORD $0x4e3ece9a // fmla V26, V20, V30
+	WORD $0x6e371e94 // eor V20, V20, V23
+	WORD $0x4e3ecc94 // fmla V20, V4, V30
+	WORD $0x6e371f44 // eor V4, V26, V23
+	WORD $0x4e3ece84 // fmla V4, V20, V30
+	WORD $0x0e79c034 // smull.8h V20, V1, V25
+	WORD $0x4e79c03e // smull2.8h V30, V1, V25
+	WORD $0x4ebebe9e // addp.4s V30, V20, V30
+	WORD $0x0e7dc134 // smull.8h V20, V9, V29
+	WORD $0x4e7dc131 // smull2.8h V17, V9, V29
+	WORD $0x4eb1be91 // addp.4s V17, V20, V17
+	WORD $0x4eb187d1 // add.4s V17, V30, V17
+	FMOVQ 176(R25), F20
+	WORD $0x0e74c17e // smull.8h V30, V11, V20
+	WORD $0x4e74c173 // smull2.8h V19, V11, V20
+	WORD $0x4eb3bfd3 // addp.4s V19, V30, V19
+	WORD $0x4eb38631 // add.4s V17, V17, V19
+	FMOVQ 240(R25), F19
+	WORD $0x0e73c1be // smull.8h V30, V13, V19
+	WORD $0x4e73c1a8 // smull2.8h V8, V13, V19
+	WORD $0x4ea8bfc8 // addp.4s V8, V30, V8
+	WORD $0x4ea88628 // add.4s V8, V17, V8
+	FMOVQ 304(R25), F17
+	WORD $0x0e71c25e // smull.8h V30, V18, V17
+	WORD $0x4e71c247 // smull2.8h V7, V18, V17
+	WORD $0x4ea7bfc7 // addp.4s V7, V30, V7
+	WORD $0x4ea78507 // add.4s V7, V8, V7
+	FMOVQ 368(R25), F8
+	WORD $0x0e68c05e // smull.8h V30, V2, V8
+	WORD $0x4e68c046 // smull2.8h V6, V2, V8
+	WORD $0x4ea6bfc6 // addp.4s V6, V30, V6
+	WORD $0x4ea684e6 // add.4s V6, V7, V6
+	FMOVQ 432(R25), F7
+	WORD $0x0e67c07e // smull.8h V30, V3, V7
+	WORD $0x4e67c065 // smull2.8h V5, V3, V7
+	WORD $0x4ea5bfc5 // addp.4s V5, V30, V5
+	WORD $0x4ea584c5 // add.4s V5, V6, V5
+	FMOVQ 496(R25), F6
+	WORD $0x0e66c1fe // smull.8h V30, V15, V6
+	WORD $0x4e66c1ff // smull2.8h V31, V15, V6
+	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
+	WORD $0x4ebf84a5 // add.4s V5, V5, V31
+	WORD $0x4e21d8a5 // scvtf V5, V5
+	FMOVQ 336(R26), F30
+	WORD $0x6e3edca5 // fmul V5, V5, V30
+	FMOVQ 64(R25), F31
+	WORD $0x0e7fc03b // smull.8h V27, V1, V31
+	WORD $0x4e7fc038 // smull2.8h V24, V1, V31
+	WORD $0x4eb8bf78 // addp.4s V24, V27, V24
+	FMOVQ 128(R25), F27
+	WORD $0x0e7bc130 // smull.8h V16, V9, V27
+	WORD $0x4e7bc126 // smull2.8h V6, V9, V27
+	WORD $0x4ea6be06 // addp.4s V6, V16, V6
+	WORD $0x4ea68706 // add.4s V6, V24, V6
+	FMOVQ 192(R25), F16
+	WORD $0x0e70c178 // smull.8h V24, V11, V16
+	WORD $0x4e70c167 // smull2.8h V7, V11, V16
+	WORD $0x4ea7bf07 // addp.4s V7, V24, V7
+	WORD $0x4ea784c6 // add.4s V6, V6, V7
+	FMOVQ 256(R25), F7
+	WORD $0x0e67c1b8 // smull.8h V24, V13, V7
+	WORD $0x4e67c1a8 // smull2.8h V8, V13, V7
+	WORD $0x4ea8bf08 // addp.4s V8, V24, V8
+	WORD $0x4ea884c6 // add.4s V6, V6, V8
+	FMOVQ 320(R25), F8
+	WORD $0x0e68c258 // smull.8h V24, V18, V8
+	WORD $0x4e68c251 // smull2.8h V17, V18, V8
+	WORD $0x4eb1bf11 // addp.4s V17, V24, V17
+	WORD $0x4eb184c6 // add.4s V6, V6, V17
+	FMOVQ 384(R25), F17
+	WORD $0x0e71c058 // smull.8h V24, V2, V17
+	WORD $0x4e71c048 // smull2.8h V8, V2, V17
+	WORD $0x4ea8bf08 // addp.4s V8, V24, V8
+	WORD $0x4ea884c6 // add.4s V6, V6, V8
+	FMOVQ 448(R25), F8
+	WORD $0x0e68c078 // smull.8h V24, V3, V8
+	WORD $0x4e68c071 // smull2.8h V17, V3, V8
+	WORD $0x4eb1bf11 // addp.4s V17, V24, V17
+	WORD $0x4eb184c6 // add.4s V6, V6, V17
+	FMOVQ 512(R25), F17
+	WORD $0x0e71c1f8 // smull.8h V24, V15, V17
+	WORD $0x4e71c1e8 // smull2.8h V8, V15, V17
+	WORD $0x4ea8bf08 // addp.4s V8, V24, V8
+	WORD $0x4ea884c6 // add.4s V6, V6, V8
+	WORD $0x4e21d8c6 // scvtf V6, V6
+	FMOVQ 400(R26), F8
+	WORD $0x6e28dcc6 // fmul V6, V6, V8
+	FMOVQ 80(R25), F24
+	WORD $0x0e78c028 // smull.8h V8, V1, V24
+	WORD $0x4e78c031 // smull2.8h V17, V1, V24
+	WORD $0x4eb1bd11 // addp.4s V17, V8, V17
+	FMOVQ 144(R25), F1
+	WORD $0x0e61c128 // smull.8h V8, V9, V1
+	WORD $0x4e61c127 // smull2.8h V7, V9, V1
+	WORD $0x4ea7bd07 // addp.4s V7, V8, V7
+	WORD $0x4ea78627 // add.4s V7, V17, V7
+	FMOVQ 208(R25), F8
+	WORD $0x0e68c169 // smull.8h V9, V11, V8
+	WORD $0x4e68c171 // smull2.8h V17, V11, V8
+	WORD $0x4eb1bd31 // addp.4s V17, V9, V17
+	WORD $0x4eb184e7 // add.4s V7, V7, V17
+	FMOVQ 272(R25), F9
+	WORD $0x0e69c1ab // smull.8h V11, V13, V9
+	WORD $0x4e69c1b1 // smull2.8h V17, V13, V9
+	WORD $0x4eb1bd71 // addp.4s V17, V11, V17
+	WORD $0x4eb184e7 // add.4s V7, V7, V17
+	FMOVQ 336(R25), F11
+	WORD $0x0e6bc24d // smull.8h V13, V18, V11
+	WORD $0x4e6bc251 // smull2.8h V17, V18, V11
+	WORD $0x4eb1bdb1 // addp.4s V17, V13, V17
+	WORD $0x4eb184e7 // add.4s V7, V7, V17
+	FMOVQ 400(R25), F13
+	WORD $0x0e6dc051 // smull.8h V17, V2, V13
+	WORD $0x4e6dc052 // smull2.8h V18, V2, V13
+	WORD $0x4eb2be32 // addp.4s V18, V17, V18
+	WORD $0x4eb284e2 // add.4s V2, V7, V18
+	FMOVQ 464(R25), F7
+	WORD $0x0e67c071 // smull.8h V17, V3, V7
+	WORD $0x4e67c072 // smull2.8h V18, V3, V7
+	WORD $0x4eb2be32 // addp.4s V18, V17, V18
+	WORD $0x4eb28442 // add.4s V2, V2, V18
+	FMOVQ 528(R25), F3
+	WORD $0x0e63c1f1 // smull.8h V17, V15, V3
+	WORD $0x4e63c1f2 // smull2.8h V18, V15, V3
+	WORD $0x4eb2be32 // addp.4s V18, V17, V18
+	WORD $0x4eb28442 // add.4s V2, V2, V18
+	WORD $0x4e21d842 // scvtf V2, V2
+	WORD $0x6e3edc42 // fmul V2, V2, V30
+	WORD $0x6e371caf // eor V15, V5, V23
+	FMOVQ 848(R26), F17
+	WORD $0x4e31cf8f // fmla V15, V28, V17
+	WORD $0x6e371cd2 // eor V18, V6, V23
+	FMOVQ 864(R26), F28
+	WORD $0x4e3ccdd2 // fmla V18, V14, V28
+	WORD $0x6e371c4e // eor V14, V2, V23
+	WORD $0x4e31cd4e // fmla V14, V10, V17
+	WORD $0x6e3adf4a // fmul V10, V26, V26
+	WORD $0x6e371d4a // eor V10, V10, V23
+	WORD $0x4e36cc8a // fmla V10, V4, V22
+	WORD $0x6eaae6aa // fcmgt V10, V21, V10
+	FMOVQ 672(R26), F17
+	WORD $0x4e2a1e2a // and V10, V17, V10
+	WORD $0x4e2ad484 // fadd V4, V4, V10
+	WORD $0x4e2ad6d6 // fadd V22, V22, V10
+	WORD $0x4eaad74a // fsub V10, V26, V10
+	WORD $0x6e371d5a // eor V26, V10, V23
+	WORD $0x6e2fdecf // fmul V15, V22, V15
+	WORD $0x6e32ded2 // fmul V18, V22, V18
+	WORD $0x6e2edece // fmul V14, V22, V14
+	WORD $0x4e3accaf // fmla V15, V5, V26
+	WORD $0x4e3accd2 // fmla V18, V6, V26
+	WORD $0x4e3acc4e // fmla V14, V2, V26
+	WORD $0x6e2add4a // fmul V10, V10, V10
+	WORD $0x6e371d4a // eor V10, V10, V23
+	WORD $0x4e36cc8a // fmla V10, V4, V22
+	WORD $0x6e2afd84 // fdiv V4, V12, V10
+	WORD $0x6e2fdc8a // fmul V10, V4, V15
+	WORD $0x6e32dc8f // fmul V15, V4, V18
+	WORD $0x6e2edc84 // fmul V4, V4, V14
+	WORD $0x6ea0e54e // fcmgt V14, V10, V0
+	WORD $0x4e2e1d4a // and V10, V10, V14
+	FMOVQ 688(R26), F14
+	WORD $0x6eaae5d2 // fcmgt V18, V14, V10
+	WORD $0x6e6e1d52 // bsl V18, V10, V14
+	WORD $0x4e218a4a // frintn V10, V18
+	WORD $0x6ea0e5f2 // fcmgt V18, V15, V0
+	WORD $0x4e321def // and V15, V15, V18
+	FMOVQ 704(R26), F18
+	WORD $0x6eafe651 // fcmgt V17, V18, V15
+	WORD $0x6e721df1 // bsl V17, V15, V18
+	WORD $0x4e218a2f // frintn V15, V17
+	WORD $0x6ea0e491 // fcmgt V17, V4, V0
+	WORD $0x4e311c84 // and V4, V4, V17
+	WORD $0x6ea4e5d1 // fcmgt V17, V14, V4
+	WORD $0x6e6e1c91 // bsl V17, V4, V14
+	WORD $0x4e218a24 // frintn V4, V17
+	FMOVQ 720(R26), F17
+	WORD $0x6e31dd55 // fmul V21, V10, V17
+	WORD $0x4e218ab5 // frintn V21, V21
+	FMOVQ 592(R25), F28
+	WORD $0x6e6f1ebc // bsl V28, V21, V15
+	FMOVQ 592(R25), F15
+	WORD $0x6e641d4f // bsl V15, V10, V4
+	WORD $0x4e3acd45 // fmla V5, V10, V26
+	WORD $0x4e3acf86 // fmla V6, V28, V26
+	WORD $0x4e3acde2 // fmla V2, V15, V26
+	WORD $0x6e36fd84 // fdiv V4, V12, V22
+	WORD $0x6e25dc85 // fmul V5, V4, V5
+	WORD $0x6e26dc86 // fmul V6, V4, V6
+	WORD $0x6e22dc82 // fmul V2, V4, V2
+	WORD $0x6ea0e4a4 // fcmgt V4, V5, V0
+	WORD $0x4e241ca4 // and V4, V5, V4
+	WORD $0x6ea4e5c5 // fcmgt V5, V14, V4
+	WORD $0x6e6e1c85 // bsl V5, V4, V14
+	WORD $0x4e2188a4 // frintn V4, V5
+	FMOVQ F4, 608(R25)
+	WORD $0x6ea0e4c5 // fcmgt V5, V6, V0
+	WORD $0x4e251cc5 // and V5, V6, V5
+	WORD $0x6ea5e646 // fcmgt V6, V18, V5
+	WORD $0x6e721ca6 // bsl V6, V5, V18
+	WORD $0x4e2188c5 // frintn V5, V6
+	WORD $0x6ea0e446 // fcmgt V6, V2, V0
+	WORD $0x4e261c42 // and V2, V2, V6
+	WORD $0x6ea2e5c6 // fcmgt V6, V14, V2
+	WORD $0x6e6e1c46 // bsl V6, V2, V14
+	WORD $0x4e2188c2 // frintn V2, V6
+	WORD $0x6e31dc86 // fmul V6, V4, V17
+	WORD $0x4e2188c6 // frintn V6, V6
+	FMOVQ 592(R25), F21
+	WORD $0x6e651cd5 // bsl V21, V6, V5
+	FMOVQ F21, 624(R25)
+	FMOVQ 592(R25), F5
+	WORD $0x6e621c85 // bsl V5, V4, V2
+	FMOVQ F5, 640(R25)
+	WORD $0x4eaad482 // fsub V2, V4, V10
+	WORD $0x4ebcd6a6 // fsub V6, V21, V28
+	WORD $0x4eafd4b6 // fsub V22, V5, V15
+	FMOVQ 736(R26), F26
+	WORD $0x6e3adc42 // fmul V2, V2, V26
+	FMOVQ 752(R26), F12
+	WORD $0x6e2cdcc6 // fmul V6, V6, V12
+	WORD $0x6e3aded6 // fmul V22, V22, V26
+	FMOVQ 128(R26), F14
+	WORD $0x4e2e1c51 // and V17, V2, V14
+	WORD $0x4e2e1cd2 // and V18, V6, V14
+	WORD $0x4e2e1ede // and V30, V22, V14
+	WORD $0x4e3ed652 // fadd V18, V18, V30
+	WORD $0x4e32d631 // fadd V17, V17, V18
+	FMOVQ 448(R26), F18
+	WORD $0x6eb2e63e // fcmgt V30, V17, V18
+	WORD $0x6e721e3e // bsl V30, V17, V18
+	FMOVQ 464(R26), F17
+	WORD $0x6e3efe3e // fdiv V30, V17, V30
+	WORD $0x6e22dfce // fmul V14, V30, V2
+	WORD $0x6e26dfd1 // fmul V17, V30, V6
+	WORD $0x6e36dfde // fmul V30, V30, V22
+	WORD $0x4e21a9d2 // fcvtns V18, V14
+	FMOVQ 160(R26), F4
+	WORD $0x6eaee48e // fcmgt V14, V4, V14
+	WORD $0x6e771e4e // bsl V14, V18, V23
+	WORD $0x4e21aa32 // fcvtns V18, V17
+	WORD $0x6eb1e491 // fcmgt V17, V4, V17
+	WORD $0x6e771e51 // bsl V17, V18, V23
+	WORD $0x4e21abd2 // fcvtns V18, V30
+	WORD $0x6ebee49e // fcmgt V30, V4, V30
+	WORD $0x6e771e5e // bsl V30, V18, V23
+	FMOVQ 0(R26), F18
+	WORD $0x4e1201c5 // tbl V5, V14, V18
+	WORD $0x4e659f39 // mul.8h V25, V25, V5
+	WORD $0x4e120235 // tbl V21, V17, V18
+	WORD $0x4e759fff // mul.8h V31, V31, V21
+	WORD $0x4e1203c0 // tbl V0, V30, V18
+	WORD $0x4e609f18 // mul.8h V24, V24, V0
+	WORD $0x4e7887f8 // add.8h V24, V31, V24
+	WORD $0x4e788738 // add.8h V24, V25, V24
+	WORD $0x4e659fb9 // mul.8h V25, V29, V5
+	WORD $0x4e759f7b // mul.8h V27, V27, V21
+	WORD $0x4e609c21 // mul.8h V1, V1, V0
+	WORD $0x4e618761 // add.8h V1, V27, V1
+	WORD $0x4e618721 // add.8h V1, V25, V1
+	WORD $0x4e659e94 // mul.8h V20, V20, V5
+	WORD $0x4e759e10 // mul.8h V16, V16, V21
+	WORD $0x4e609d08 // mul.8h V8, V8, V0
+	WORD $0x4e688608 // add.8h V8, V16, V8
+	WORD $0x4e688688 // add.8h V8, V20, V8
+	WORD $0x4e659e70 // mul.8h V16, V19, V5
+	FMOVQ 256(R25), F19
+	WORD $0x4e759e73 // mul.8h V19, V19, V21
+	WORD $0x4e609d29 // mul.8h V9, V9, V0
+	WORD $0x4e698669 // add.8h V9, V19, V9
+	WORD $0x4e698609 // add.8h V9, V16, V9
+	FMOVQ 304(R25), F16
+	WORD $0x4e659e10 // mul.8h V16, V16, V5
+	FMOVQ 320(R25), F19
+	WORD $0x4e759e73 // mul.8h V19, V19, V21
+	WORD $0x4e609d6b // mul.8h V11, V11, V0
+	WORD $0x4e6b866b // add.8h V11, V19, V11
+	WORD $0x4e6b860b // add.8h V11, V16, V11
+	FMOVQ 368(R25), F16
+	WORD $0x4e659e10 // mul.8h V16, V16, V5
+	FMOVQ 384(R25), F19
+	WORD $0x4e759e73 // mul.8h V19, V19, V21
+	WORD $0x4e609dad // mul.8h V13, V13, V0
+	WORD $0x4e6d866d // add.8h V13, V19, V13
+	WORD $0x4e6d860d // add.8h V13, V16, V13
+	FMOVQ 432(R25), F16
+	WORD $0x4e659e10 // mul.8h V16, V16, V5
+	FMOVQ 448(R25), F19
+	WORD $0x4e759e73 // mul.8h V19, V19, V21
+	WORD $0x4e609ce7 // mul.8h V7, V7, V0
+	WORD $0x4e678667 // add.8h V7, V19, V7
+	WORD $0x4e678607 // add.8h V7, V16, V7
+	FMOVQ 496(R25), F16
+	WORD $0x4e659e05 // mul.8h V5, V16, V5
+	FMOVQ 512(R25), F16
+	WORD $0x4e759e10 // mul.8h V16, V16, V21
+	WORD $0x4e609c60 // mul.8h V0, V3, V0
+	WORD $0x4e608600 // add.8h V0, V16, V0
+	WORD $0x4e6084a0 // add.8h V0, V5, V0
+	WORD $0x4e21d9c3 // scvtf V3, V14
+	WORD $0x4e21da25 // scvtf V5, V17
+	WORD $0x4e21dbce // scvtf V14, V30
+	WORD $0x6e3add50 // fmul V16, V10, V26
+	WORD $0x6e2cdf91 // fmul V17, V28, V12
+	WORD $0x6e3addf3 // fmul V19, V15, V26
+	WORD $0x6e30dc70 // fmul V16, V3, V16
+	WORD $0x4e31ccb0 // fmla V16, V5, V17
+	WORD $0x4e33cdd0 // fmla V16, V14, V19
+	WORD $0x6e22dc62 // fmul V2, V3, V2
+	WORD $0x4e26cca2 // fmla V2, V5, V6
+	WORD $0x4e36cdc2 // fmla V2, V14, V22
+	FMOVQ 816(R26), F3
+	WORD $0x4e23cc50 // fmla V16, V2, V3
+	FMOVQ 576(R26), F5
+	WORD $0x6ea5e606 // fcmgt V6, V16, V5
+	WORD $0x6e651e06 // bsl V6, V16, V5
+	FMOVQ 592(R26), F14
+	WORD $0x6ea6e5d0 // fcmgt V16, V14, V6
+	WORD $0x6e6e1cd0 // bsl V16, V6, V14
+	WORD $0x4e21aa06 // fcvtns V6, V16
+	WORD $0x6eb0e490 // fcmgt V16, V4, V16
+	WORD $0x6e771cd0 // bsl V16, V6, V23
+	WORD $0x4e120206 // tbl V6, V16, V18
+	WORD $0x4e662f10 // sqsub.8h V16, V24, V6
+	FMOVQ 832(R26), F17
+	WORD $0x6e22fe33 // fdiv V19, V17, V2
+	VMOVI $0, V20.B16
+	WORD $0x4e34e442 // fcmeq V2, V2, V20
+	WORD $0x4e621e62 // bic V2, V19, V2
+	WORD $0x6ea5e453 // fcmgt V19, V2, V5
+	WORD $0x6e651c53 // bsl V19, V2, V5
+	WORD $0x6eb3e5c2 // fcmgt V2, V14, V19
+	WORD $0x6e6e1e62 // bsl V2, V19, V14
+	WORD $0x4e21a853 // fcvtns V19, V2
+	WORD $0x6ea2e482 // fcmgt V2, V4, V2
+	WORD $0x6e771e62 // bsl V2, V19, V23
+	WORD $0x4e120042 // tbl V2, V2, V18
+	WORD $0x0e62c213 // smull.8h V19, V16, V2
+	WORD $0x4e62c215 // smull2.8h V21, V16, V2
+	WORD $0x4e555a75 // uzp2.8h V21, V19, V21
+	WORD $0x4f1b06b0 // sshr.8h V16, V21, #5
+	WORD $0x4e662c21 // sqsub.8h V1, V1, V6
+	WORD $0x0e62c033 // smull.8h V19, V1, V2
+	WORD $0x4e62c035 // smull2.8h V21, V1, V2
+	WORD $0x4e555a75 // uzp2.8h V21, V19, V21
+	WORD $0x4f1b06a1 // sshr.8h V1, V21, #5
+	WORD $0x4e662d08 // sqsub.8h V8, V8, V6
+	WORD $0x0e62c113 // smull.8h V19, V8, V2
+	WORD $0x4e62c115 // smull2.8h V21, V8, V2
+	WORD $0x4e555a75 // uzp2.8h V21, V19, V21
+	WORD $0x4f1b06a8 // sshr.8h V8, V21, #5
+	WORD $0x4e662d29 // sqsub.8h V9, V9, V6
+	WORD $0x0e62c133 // smull.8h V19, V9, V2
+	WORD $0x4e62c135 // smull2.8h V21, V9, V2
+	WORD $0x4e555a75 // uzp2.8h V21, V19, V21
+	WORD $0x4f1b06a9 // sshr.8h V9, V21, #5
+	WORD $0x4e662d6b // sqsub.8h V11, V11, V6
+	WORD $0x0e62c173 // smull.8h V19, V11, V2
+	WORD $0x4e62c175 // smull2.8h V21, V11, V2
+	WORD $0x4e555a75 // uzp2.8h V21, V19, V21
+	WORD $0x4f1b06ab // sshr.8h V11, V21, #5
+	WORD $0x4e662dad // sqsub.8h V13, V13, V6
+	WORD $0x0e62c1b3 // smull.8h V19, V13, V2
+	WORD $0x4e62c1b5 // smull2.8h V21, V13, V2
+	WORD $0x4e555a75 // uzp2.8h V21, V19, V21
+	WORD $0x4f1b06ad // sshr.8h V13, V21, #5
+	WORD $0x4e662ce7 // sqsub.8h V7, V7, V6
+	WORD $0x0e62c0f3 // smull.8h V19, V7, V2
+	WORD $0x4e62c0f5 // smull2.8h V21, V7, V2
+	WORD $0x4e555a75 // uzp2.8h V21, V19, V21
+	WORD $0x4f1b06a7 // sshr.8h V7, V21, #5
+	WORD $0x4e662c00 // sqsub.8h V0, V0, V6
+	WORD $0x0e62c006 // smull.8h V6, V0, V2
+	WORD $0x4e62c013 // smull2.8h V19, V0, V2
+	WORD $0x4e5358d3 // uzp2.8h V19, V6, V19
+	WORD $0x4f1b0660 // sshr.8h V0, V19, #5
+	WORD $0x4e746602 // smax.8h V2, V16, V20
+	FMOVQ 256(R26), F6
+	WORD $0x4e666c42 // smin.8h V2, V2, V6
+	WORD $0x4e746421 // smax.8h V1, V1, V20
+	WORD $0x4e666c21 // smin.8h V1, V1, V6
+	WORD $0x4e746508 // smax.8h V8, V8, V20
+	WORD $0x4e666d08 // smin.8h V8, V8, V6
+	WORD $0x4e746529 // smax.8h V9, V9, V20
+	WORD $0x4e666d29 // smin.8h V9, V9, V6
+	WORD $0x4e74656b // smax.8h V11, V11, V20
+	WORD $0x4e666d6b // smin.8h V11, V11, V6
+	WORD $0x4e7465ad // smax.8h V13, V13, V20
+	WORD $0x4e666dad // smin.8h V13, V13, V6
+	WORD $0x4e7464e7 // smax.8h V7, V7, V20
+	WORD $0x4e666ce7 // smin.8h V7, V7, V6
+	WORD $0x4e746400 // smax.8h V0, V0, V20
+	WORD $0x4e666c00 // smin.8h V0, V0, V6
+	FMOVQ 176(R26), F16
+	FMOVQ 96(R25), F19
+	WORD $0x4e731e13 // bic V19, V16, V19
+	WORD $0x4eb31c42 // orr V2, V2, V19
+	FMOVQ 160(R25), F19
+	WORD $0x4e731e13 // bic V19, V16, V19
+	WORD $0x4eb31c21 // orr V1, V1, V19
+	FMOVQ 224(R25), F19
+	WORD $0x4e731e13 // bic V19, V16, V19
+	WORD $0x4eb31d08 // orr V8, V8, V19
+	FMOVQ 288(R25), F19
+	WORD $0x4e731e13 // bic V19, V16, V19
+	WORD $0x4eb31d29 // orr V9, V9, V19
+	FMOVQ 352(R25), F19
+	WORD $0x4e731e13 // bic V19, V16, V19
+	WORD $0x4eb31d6b // orr V11, V11, V19
+	FMOVQ 416(R25), F19
+	WORD $0x4e731e13 // bic V19, V16, V19
+	WORD $0x4eb31dad // orr V13, V13, V19
+	FMOVQ 480(R25), F19
+	WORD $0x4e731e13 // bic V19, V16, V19
+	WORD $0x4eb31ce7 // orr V7, V7, V19
+	FMOVQ 544(R25), F19
+	WORD $0x4e731e13 // bic V19, V16, V19
+	WORD $0x4eb31c00 // orr V0, V0, V19
+	WORD $0x4f125421 // shl.8h V1, V1, #2
+	WORD $0x4f145508 // shl.8h V8, V8, #4
+	WORD $0x4f165529 // shl.8h V9, V9, #6
+	WORD $0x4f18556b // shl.8h V11, V11, #8
+	WORD $0x4f1a55ad // shl.8h V13, V13, #10
+	WORD $0x4f1c54e7 // shl.8h V7, V7, #12
+	WORD $0x4f1e5400 // shl.8h V0, V0, #14
+	WORD $0x4ea11c41 // orr V1, V2, V1
+	WORD $0x4ea91d02 // orr V2, V8, V9
+	WORD $0x4ea21c21 // orr V1, V1, V2
+	WORD $0x4ead1d62 // orr V2, V11, V13
+	WORD $0x4ea01ce0 // orr V0, V7, V0
+	WORD $0x4ea01c40 // orr V0, V2, V0
+	WORD $0x4ea01c20 // orr V0, V1, V0
+	FMOVQ 304(R26), F1
+	WORD $0x4e21cf8f // fmla V15, V28, V1
+	FMOVQ 320(R26), F2
+	WORD $0x4e22cd4f // fmla V15, V10, V2
+	WORD $0x4ea1b9e7 // fcvtzs V7, V15
+	WORD $0x6eafe488 // fcmgt V8, V4, V15
+	WORD $0x6e771ce8 // bsl V8, V7, V23
+	FMOVQ 624(R25), F7
+	FMOVQ 640(R25), F9
+	WORD $0x4e21cce9 // fmla V9, V7, V1
+	FMOVQ 608(R25), F7
+	WORD $0x4e22cce9 // fmla V9, V7, V2
+	WORD $0x4ea1b927 // fcvtzs V7, V9
+	WORD $0x6ea9e489 // fcmgt V9, V4, V9
+	WORD $0x6e771ce9 // bsl V9, V7, V23
+	FMOVQ 288(R26), F7
+	WORD $0x4e271c0a // and V10, V0, V7
+	WORD $0x6f3f0400 // ushr.4s V0, V0, #1
+	WORD $0x4e271c00 // and V0, V0, V7
+	WORD $0x4ea96d0b // smin.4s V11, V8, V9
+	WORD $0x4ea9650d // smax.4s V13, V8, V9
+	WORD $0x4ea93508 // cmgt.4s V8, V8, V9
+	WORD $0x4e6a1ce9 // bic V9, V7, V10
+	WORD $0x4f3055ad // shl.4s V13, V13, #16
+	WORD $0x4ead1d6b // orr V11, V11, V13
+	WORD $0x4eaa854a // add.4s V10, V10, V10
+	WORD $0x4ea01d40 // orr V0, V10, V0
+	WORD $0x4e281d28 // and V8, V9, V8
+	WORD $0x6e281c00 // eor V0, V0, V8
+	FMOVQ 560(R25), F8
+	FMOVQ 720(R25), F9
+	WORD $0x6e6b1d09 // bsl V9, V8, V11
+	FMOVQ 576(R25), F8
+	FMOVQ 720(R25), F10
+	WORD $0x6e601d0a // bsl V10, V8, V0
+	FMOVQ F10, 576(R25)
+	FMOVQ F9, 560(R25)
+	VMOV V23.B16, V31.B16
+	VMOVI $0, V13.B16
+	FMOVQ 768(R26), F1
+l1731:
+	FMOVQ 560(R25), F0
+	FMOVQ 576(R25), F2
+	WORD $0x4e823803 // zip1.4s V3, V0, V2
+	WORD $0x4e827800 // zip2.4s V0, V0, V2
+	ADD R7, R2, R7
+	FMOVQ F3, 0(R7)
+	FMOVQ F0, 16(R7)
+	ADD $4, R1, R1
+	CMP R0, R1
+	BLT l15
+	RET
+
+TEXT ·searchBC1NEON(SB), 0, $1184-84
+	MOVD $pool<>(SB), R26
+	ADD $16, RSP, R25
+	MOVD a1+8(FP), R0
+	MOVD $0, R1
+	MOVD a2_base+16(FP), R2
+	MOVD a3_base+40(FP), R3
+	MOVD a4+64(FP), R4
+	ADD R4, R3, R5
+	MOVD $2, R6
+	MUL R4, R6
+	ADD R6, R3, R6
+	MOVD $3, R7
+	MUL R4, R7
+	ADD R7, R3, R4
+	MOVD a5+72(FP), R7
+	FMOVS a6+80(FP), F0
+	VDUP V0.S[0], V0.S4
+	FMOVQ 0(R26), F1
+	WORD $0x4e010000 // tbl V0, V0, V1
+	FMOVQ F0, 16(R25)
+	FMOVQ 16(R26), F2
+	FMOVQ 32(R26), F3
+	WORD $0x6e23fc44 // fdiv V4, V2, V3
+	FMOVQ F4, 32(R25)
+	MOVD $·bc1Table0(SB), R8
+	MOVD $·bc1Table1(SB), R9
+	MOVD $34, R10
+	MUL R7, R10
+	ADD $2, R10, R10
+	VDUP R7, V5.S4
+	VMOVI $0, V6.B16
+	WORD $0x6ea68ca5 // cmeq.4s V5, V5, V6
+	FMOVQ F5, 48(R25)
+	MOVD $·bc1Table2(SB), R11
+	MOVD $·bc1Table3(SB), R12
+	MOVD $3, R13
+	MUL R7, R13
+	ADD $2, R13, R7
+	MOVD R1, R13
+l26:
+	MOVD $8, R14
+	MUL R13, R14
+	MOVD $16, R15
+	MUL R13, R15
+	ADD R15, R3, R16
+	FMOVQ 0(R16), F0
+	FMOVQ 16(R16), F1
+	FMOVQ 32(R16), F2
+	FMOVQ 48(R16), F3
+	WORD $0x4e823804 // zip1.4s V4, V0, V2
+	WORD $0x4e827800 // zip2.4s V0, V0, V2
+	WORD $0x4e833822 // zip1.4s V2, V1, V3
+	WORD $0x4e837821 // zip2.4s V1, V1, V3
+	WORD $0x4e823883 // zip1.4s V3, V4, V2
+	WORD $0x4e827882 // zip2.4s V2, V4, V2
+	WORD $0x4e813804 // zip1.4s V4, V0, V1
+	WORD $0x4e817800 // zip2.4s V0, V0, V1
+	ADD R15, R5, R16
+	FMOVQ 0(R16), F1
+	FMOVQ 16(R16), F5
+	FMOVQ 32(R16), F6
+	FMOVQ 48(R16), F7
+	WORD $0x4e863828 // zip1.4s V8, V1, V6
+	WORD $0x4e867821 // zip2.4s V1, V1, V6
+	WORD $0x4e8738a6 // zip1.4s V6, V5, V7
+	WORD $0x4e8778a5 // zip2.4s V5, V5, V7
+	WORD $0x4e863907 // zip1.4s V7, V8, V6
+	WORD $0x4e867906 // zip2.4s V6, V8, V6
+	WORD $0x4e853828 // zip1.4s V8, V1, V5
+	WORD $0x4e857821 // zip2.4s V1, V1, V5
+	ADD R15, R6, R16
+	FMOVQ 0(R16), F5
+	FMOVQ 16(R16), F9
+	FMOVQ 32(R16), F10
+	FMOVQ 48(R16), F11
+	WORD $0x4e8a38ac // zip1.4s V12, V5, V10
+	WORD $0x4e8a78a5 // zip2.4s V5, V5, V10
+	WORD $0x4e8b392a // zip1.4s V10, V9, V11
+	WORD $0x4e8b7929 // zip2.4s V9, V9, V11
+	WORD $0x4e8a398b // zip1.4s V11, V12, V10
+	WORD $0x4e8a798a // zip2.4s V10, V12, V10
+	WORD $0x4e8938ac // zip1.4s V12, V5, V9
+	WORD $0x4e8978a5 // zip2.4s V5, V5, V9
+	ADD R15, R4, R15
+	FMOVQ 0(R15), F9
+	FMOVQ 16(R15), F13
+	FMOVQ 32(R15), F14
+	FMOVQ 48(R15), F15
+	WORD $0x4e8e3930 // zip1.4s V16, V9, V14
+	WORD $0x4e8e7929 // zip2.4s V9, V9, V14
+	WORD $0x4e8f39ae // zip1.4s V14, V13, V15
+	WORD $0x4e8f79ad // zip2.4s V13, V13, V15
+	WORD $0x4e8e3a0f // zip1.4s V15, V16, V14
+	WORD $0x4e8e7a0e // zip2.4s V14, V16, V14
+	WORD $0x4e8d3930 // zip1.4s V16, V9, V13
+	WORD $0x4e8d7929 // zip2.4s V9, V9, V13
+	WORD $0x4f30556d // shl.4s V13, V11, #16
+	FMOVQ 48(R26), F17
+	WORD $0x6e6d1c71 // bsl V17, V3, V13
+	WORD $0x6f300463 // ushr.4s V3, V3, #16
+	FMOVQ 48(R26), F13
+	WORD $0x6e6b1c6d // bsl V13, V3, V11
+	FMOVQ 64(R26), F3
+	WORD $0x4e231e2b // and V11, V17, V3
+	FMOVQ F11, 64(R25)
+	WORD $0x6f180631 // ushr.8h V17, V17, #8
+	FMOVQ F17, 80(R25)
+	WORD $0x4e231db2 // and V18, V13, V3
+	FMOVQ F18, 96(R25)
+	WORD $0x6f1805ad // ushr.8h V13, V13, #8
+	FMOVQ F13, 112(R25)
+	WORD $0x4f305553 // shl.4s V19, V10, #16
+	FMOVQ 48(R26), F20
+	WORD $0x6e731c54 // bsl V20, V2, V19
+	WORD $0x6f300442 // ushr.4s V2, V2, #16
+	FMOVQ 48(R26), F19
+	WORD $0x6e6a1c53 // bsl V19, V2, V10
+	WORD $0x4e231e82 // and V2, V20, V3
+	FMOVQ F2, 128(R25)
+	WORD $0x6f18068a // ushr.8h V10, V20, #8
+	FMOVQ F10, 144(R25)
+	WORD $0x4e231e74 // and V20, V19, V3
+	FMOVQ F20, 160(R25)
+	WORD $0x6f180673 // ushr.8h V19, V19, #8
+	FMOVQ F19, 176(R25)
+	WORD $0x4f305595 // shl.4s V21, V12, #16
+	FMOVQ 48(R26), F22
+	WORD $0x6e751c96 // bsl V22, V4, V21
+	WORD $0x6f300484 // ushr.4s V4, V4, #16
+	FMOVQ 48(R26), F21
+	WORD $0x6e6c1c95 // bsl V21, V4, V12
+	WORD $0x4e231ec4 // and V4, V22, V3
+	FMOVQ F4, 192(R25)
+	WORD $0x6f1806cc // ushr.8h V12, V22, #8
+	FMOVQ F12, 208(R25)
+	WORD $0x4e231eb6 // and V22, V21, V3
+	FMOVQ F22, 224(R25)
+	WORD $0x6f1806b5 // ushr.8h V21, V21, #8
+	FMOVQ F21, 240(R25)
+	WORD $0x4f3054b7 // shl.4s V23, V5, #16
+	FMOVQ 48(R26), F24
+	WORD $0x6e771c18 // bsl V24, V0, V23
+	WORD $0x6f300400 // ushr.4s V0, V0, #16
+	FMOVQ 48(R26), F23
+	WORD $0x6e651c17 // bsl V23, V0, V5
+	WORD $0x4e231f00 // and V0, V24, V3
+	FMOVQ F0, 256(R25)
+	WORD $0x6f180705 // ushr.8h V5, V24, #8
+	FMOVQ F5, 272(R25)
+	WORD $0x4e231ef8 // and V24, V23, V3
+	FMOVQ F24, 288(R25)
+	WORD $0x6f1806f7 // ushr.8h V23, V23, #8
+	FMOVQ F23, 304(R25)
+	WORD $0x4f3055f9 // shl.4s V25, V15, #16
+	FMOVQ 48(R26), F26
+	WORD $0x6e791cfa // bsl V26, V7, V25
+	WORD $0x6f3004e7 // ushr.4s V7, V7, #16
+	FMOVQ 48(R26), F25
+	WORD $0x6e6f1cf9 // bsl V25, V7, V15
+	WORD $0x4e231f47 // and V7, V26, V3
+	FMOVQ F7, 320(R25)
+	WORD $0x6f18074f // ushr.8h V15, V26, #8
+	FMOVQ F15, 336(R25)
+	WORD $0x4e231f3a // and V26, V25, V3
+	FMOVQ F26, 352(R25)
+	WORD $0x6f180739 // ushr.8h V25, V25, #8
+	FMOVQ F25, 368(R25)
+	WORD $0x4f3055db // shl.4s V27, V14, #16
+	FMOVQ 48(R26), F28
+	WORD $0x6e7b1cdc // bsl V28, V6, V27
+	WORD $0x6f3004c6 // ushr.4s V6, V6, #16
+	FMOVQ 48(R26), F27
+	WORD $0x6e6e1cdb // bsl V27, V6, V14
+	WORD $0x4e231f86 // and V6, V28, V3
+	FMOVQ F6, 384(R25)
+	WORD $0x6f18078e // ushr.8h V14, V28, #8
+	FMOVQ F14, 400(R25)
+	WORD $0x4e231f7c // and V28, V27, V3
+	FMOVQ F28, 416(R25)
+	WORD $0x6f18077b // ushr.8h V27, V27, #8
+	FMOVQ F27, 432(R25)
+	WORD $0x4f30561d // shl.4s V29, V16, #16
+	FMOVQ 48(R26), F30
+	WORD $0x6e7d1d1e // bsl V30, V8, V29
+	WORD $0x6f300508 // ushr.4s V8, V8, #16
+	FMOVQ 48(R26), F29
+	WORD $0x6e701d1d // bsl V29, V8, V16
+	WORD $0x4e231fc8 // and V8, V30, V3
+	FMOVQ F8, 448(R25)
+	WORD $0x6f1807d0 // ushr.8h V16, V30, #8
+	FMOVQ F16, 464(R25)
+	WORD $0x4e231fbe // and V30, V29, V3
+	FMOVQ F30, 480(R25)
+	WORD $0x6f1807bd // ushr.8h V29, V29, #8
+	FMOVQ F29, 496(R25)
+	WORD $0x4f30553f // shl.4s V31, V9, #16
+	FMOVQ 48(R26), F29
+	WORD $0x6e7f1c3d // bsl V29, V1, V31
+	WORD $0x6f300421 // ushr.4s V1, V1, #16
+	FMOVQ 48(R26), F31
+	WORD $0x6e691c3f // bsl V31, V1, V9
+	WORD $0x4e231fa1 // and V1, V29, V3
+	FMOVQ F1, 512(R25)
+	WORD $0x6f1807a9 // ushr.8h V9, V29, #8
+	FMOVQ F9, 528(R25)
+	WORD $0x4e231ffd // and V29, V31, V3
+	FMOVQ F29, 544(R25)
+	WORD $0x6f1807ff // ushr.8h V31, V31, #8
+	FMOVQ F31, 560(R25)
+	WORD $0x4e628563 // add.8h V3, V11, V2
+	WORD $0x4e60849f // add.8h V31, V4, V0
+	WORD $0x4e7f8463 // add.8h V3, V3, V31
+	WORD $0x4e6684ff // add.8h V31, V7, V6
+	WORD $0x4e618519 // add.8h V25, V8, V1
+	WORD $0x4e7987f9 // add.8h V25, V31, V25
+	WORD $0x4e798463 // add.8h V3, V3, V25
+	FMOVQ 80(R26), F25
+	WORD $0x0e79c07f // smull.8h V31, V3, V25
+	WORD $0x4e79c07b // smull2.8h V27, V3, V25
+	WORD $0x4ebbbffb // addp.4s V27, V31, V27
+	WORD $0x4e21db63 // scvtf V3, V27
+	FMOVQ F3, 576(R25)
+	WORD $0x4e6a863b // add.8h V27, V17, V10
+	WORD $0x4e65859f // add.8h V31, V12, V5
+	WORD $0x4e7f877b // add.8h V27, V27, V31
+	WORD $0x4e6e85ff // add.8h V31, V15, V14
+	WORD $0x4e698615 // add.8h V21, V16, V9
+	WORD $0x4e7587f5 // add.8h V21, V31, V21
+	WORD $0x4e758775 // add.8h V21, V27, V21
+	WORD $0x0e79c2bb // smull.8h V27, V21, V25
+	WORD $0x4e79c2bf // smull2.8h V31, V21, V25
+	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
+	WORD $0x4e21dbf5 // scvtf V21, V31
+	FMOVQ F21, 592(R25)
+	WORD $0x4e74865b // add.8h V27, V18, V20
+	WORD $0x4e7886df // add.8h V31, V22, V24
+	WORD $0x4e7f877b // add.8h V27, V27, V31
+	WORD $0x4e7c875f // add.8h V31, V26, V28
+	WORD $0x4e7d87d7 // add.8h V23, V30, V29
+	WORD $0x4e7787f7 // add.8h V23, V31, V23
+	WORD $0x4e778777 // add.8h V23, V27, V23
+	WORD $0x0e79c2fb // smull.8h V27, V23, V25
+	WORD $0x4e79c2ff // smull2.8h V31, V23, V25
+	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
+	WORD $0x4e21dbf7 // scvtf V23, V31
+	FMOVQ F23, 608(R25)
+	WORD $0x0e6bc17b // smull.8h V27, V11, V11
+	WORD $0x4e6bc17f // smull2.8h V31, V11, V11
+	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
+	WORD $0x0e62c05b // smull.8h V27, V2, V2
+	WORD $0x4e62c059 // smull2.8h V25, V2, V2
+	WORD $0x4eb9bf79 // addp.4s V25, V27, V25
+	WORD $0x4eb987f9 // add.4s V25, V31, V25
+	WORD $0x0e64c09b // smull.8h V27, V4, V4
+	WORD $0x4e64c09f // smull2.8h V31, V4, V4
+	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
+	WORD $0x4ebf8739 // add.4s V25, V25, V31
+	WORD $0x0e60c01b // smull.8h V27, V0, V0
+	WORD $0x4e60c01f // smull2.8h V31, V0, V0
+	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
+	WORD $0x4ebf8739 // add.4s V25, V25, V31
+	WORD $0x0e67c0fb // smull.8h V27, V7, V7
+	WORD $0x4e67c0ff // smull2.8h V31, V7, V7
+	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
+	WORD $0x4ebf8739 // add.4s V25, V25, V31
+	WORD $0x0e66c0db // smull.8h V27, V6, V6
+	WORD $0x4e66c0df // smull2.8h V31, V6, V6
+	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
+	WORD $0x4ebf8739 // add.4s V25, V25, V31
+	WORD $0x0e68c11b // smull.8h V27, V8, V8
+	WORD $0x4e68c11f // smull2.8h V31, V8, V8
+	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
+	WORD $0x4ebf8739 // add.4s V25, V25, V31
+	WORD $0x0e61c03b // smull.8h V27, V1, V1
+	WORD $0x4e61c03f // smull2.8h V31, V1, V1
+	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
+	WORD $0x4ebf8739 // add.4s V25, V25, V31
+	WORD $0x4e21db39 // scvtf V25, V25
+	WORD $0x6e23dc7b // fmul V27, V3, V3
+	FMOVQ 96(R26), F31
+	WORD $0x6e3f1f7b // eor V27, V27, V31
+	FMOVQ 32(R26), F13
+	WORD $0x4e2dcf3b // fmla V27, V25, V13
+	FMOVQ F27, 624(R25)
+	WORD $0x0e71c179 // smull.8h V25, V11, V17
+	WORD $0x4e71c173 // smull2.8h V19, V11, V17
+	WORD $0x4eb3bf33 // addp.4s V19, V25, V19
+	WORD $0x0e6ac059 // smull.8h V25, V2, V10
+	WORD $0x4e6ac05b // smull2.8h V27, V2, V10
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4ebb8673 // add.4s V19, V19, V27
+	WORD $0x0e6cc099 // smull.8h V25, V4, V12
+	WORD $0x4e6cc09b // smull2.8h V27, V4, V12
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4ebb8673 // add.4s V19, V19, V27
+	WORD $0x0e65c019 // smull.8h V25, V0, V5
+	WORD $0x4e65c01b // smull2.8h V27, V0, V5
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4ebb8673 // add.4s V19, V19, V27
+	WORD $0x0e6fc0f9 // smull.8h V25, V7, V15
+	WORD $0x4e6fc0fb // smull2.8h V27, V7, V15
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4ebb8673 // add.4s V19, V19, V27
+	WORD $0x0e6ec0d9 // smull.8h V25, V6, V14
+	WORD $0x4e6ec0db // smull2.8h V27, V6, V14
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4ebb8673 // add.4s V19, V19, V27
+	WORD $0x0e70c119 // smull.8h V25, V8, V16
+	WORD $0x4e70c11b // smull2.8h V27, V8, V16
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4ebb8673 // add.4s V19, V19, V27
+	WORD $0x0e69c039 // smull.8h V25, V1, V9
+	WORD $0x4e69c03b // smull2.8h V27, V1, V9
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4ebb8673 // add.4s V19, V19, V27
+	WORD $0x4e21da73 // scvtf V19, V19
+	WORD $0x6e35dc79 // fmul V25, V3, V21
+	WORD $0x6e3f1f39 // eor V25, V25, V31
+	WORD $0x4e2dce79 // fmla V25, V19, V13
+	FMOVQ F25, 640(R25)
+	WORD $0x0e72c173 // smull.8h V19, V11, V18
+	WORD $0x4e72c17b // smull2.8h V27, V11, V18
+	WORD $0x4ebbbe7b // addp.4s V27, V19, V27
+	WORD $0x0e74c053 // smull.8h V19, V2, V20
+	WORD $0x4e74c04b // smull2.8h V11, V2, V20
+	WORD $0x4eabbe6b // addp.4s V11, V19, V11
+	WORD $0x4eab876b // add.4s V11, V27, V11
+	WORD $0x0e76c093 // smull.8h V19, V4, V22
+	WORD $0x4e76c09b // smull2.8h V27, V4, V22
+	WORD $0x4ebbbe7b // addp.4s V27, V19, V27
+	WORD $0x4ebb856b // add.4s V11, V11, V27
+	WORD $0x0e78c013 // smull.8h V19, V0, V24
+	WORD $0x4e78c01b // smull2.8h V27, V0, V24
+	WORD $0x4ebbbe7b // addp.4s V27, V19, V27
+	WORD $0x4ebb856b // add.4s V11, V11, V27
+	WORD $0x0e7ac0f3 // smull.8h V19, V7, V26
+	WORD $0x4e7ac0fb // smull2.8h V27, V7, V26
+	WORD $0x4ebbbe7b // addp.4s V27, V19, V27
+	WORD $0x4ebb856b // add.4s V11, V11, V27
+	WORD $0x0e7cc0d3 // smull.8h V19, V6, V28
+	WORD $0x4e7cc0db // smull2.8h V27, V6, V28
+	WORD $0x4ebbbe7b // addp.4s V27, V19, V27
+	WORD $0x4ebb856b // add.4s V11, V11, V27
+	WORD $0x0e7ec113 // smull.8h V19, V8, V30
+	WORD $0x4e7ec11b // smull2.8h V27, V8, V30
+	WORD $0x4ebbbe7b // addp.4s V27, V19, V27
+	WORD $0x4ebb856b // add.4s V11, V11, V27
+	WORD $0x0e7dc033 // smull.8h V19, V1, V29
+	WORD $0x4e7dc03b // smull2.8h V27, V1, V29
+	WORD $0x4ebbbe7b // addp.4s V27, V19, V27
+	WORD $0x4ebb856b // add.4s V11, V11, V27
+	WORD $0x4e21d96b // scvtf V11, V11
+	WORD $0x6e37dc73 // fmul V19, V3, V23
+	WORD $0x6e3f1e73 // eor V19, V19, V31
+	WORD $0x4e2dcd73 // fmla V19, V11, V13
+	FMOVQ F19, 656(R25)
+	WORD $0x0e71c22b // smull.8h V11, V17, V17
+	WORD $0x4e71c23b // smull2.8h V27, V17, V17
+	WORD $0x4ebbbd7b // addp.4s V27, V11, V27
+	WORD $0x0e6ac14b // smull.8h V11, V10, V10
+	WORD $0x4e6ac141 // smull2.8h V1, V10, V10
+	WORD $0x4ea1bd61 // addp.4s V1, V11, V1
+	WORD $0x4ea18761 // add.4s V1, V27, V1
+	WORD $0x0e6cc18b // smull.8h V11, V12, V12
+	WORD $0x4e6cc19b // smull2.8h V27, V12, V12
+	WORD $0x4ebbbd7b // addp.4s V27, V11, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e65c0ab // smull.8h V11, V5, V5
+	WORD $0x4e65c0bb // smull2.8h V27, V5, V5
+	WORD $0x4ebbbd7b // addp.4s V27, V11, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e6fc1eb // smull.8h V11, V15, V15
+	WORD $0x4e6fc1fb // smull2.8h V27, V15, V15
+	WORD $0x4ebbbd7b // addp.4s V27, V11, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e6ec1cb // smull.8h V11, V14, V14
+	WORD $0x4e6ec1db // smull2.8h V27, V14, V14
+	WORD $0x4ebbbd7b // addp.4s V27, V11, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e70c20b // smull.8h V11, V16, V16
+	WORD $0x4e70c21b // smull2.8h V27, V16, V16
+	WORD $0x4ebbbd7b // addp.4s V27, V11, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e69c12b // smull.8h V11, V9, V9
+	WORD $0x4e69c13b // smull2.8h V27, V9, V9
+	WORD $0x4ebbbd7b // addp.4s V27, V11, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x6e35deab // fmul V11, V21, V21
+	WORD $0x6e3f1d6b // eor V11, V11, V31
+	WORD $0x4e2dcc2b // fmla V11, V1, V13
+	WORD $0x0e72c221 // smull.8h V1, V17, V18
+	WORD $0x4e72c23b // smull2.8h V27, V17, V18
+	WORD $0x4ebbbc3b // addp.4s V27, V1, V27
+	WORD $0x0e74c141 // smull.8h V1, V10, V20
+	WORD $0x4e74c148 // smull2.8h V8, V10, V20
+	WORD $0x4ea8bc28 // addp.4s V8, V1, V8
+	WORD $0x4ea88761 // add.4s V1, V27, V8
+	WORD $0x0e76c188 // smull.8h V8, V12, V22
+	WORD $0x4e76c19b // smull2.8h V27, V12, V22
+	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e78c0a8 // smull.8h V8, V5, V24
+	WORD $0x4e78c0bb // smull2.8h V27, V5, V24
+	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e7ac1e8 // smull.8h V8, V15, V26
+	WORD $0x4e7ac1fb // smull2.8h V27, V15, V26
+	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e7cc1c8 // smull.8h V8, V14, V28
+	WORD $0x4e7cc1db // smull2.8h V27, V14, V28
+	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e7ec208 // smull.8h V8, V16, V30
+	WORD $0x4e7ec21b // smull2.8h V27, V16, V30
+	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e7dc128 // smull.8h V8, V9, V29
+	WORD $0x4e7dc13b // smull2.8h V27, V9, V29
+	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x6e37dea8 // fmul V8, V21, V23
+	WORD $0x6e3f1d08 // eor V8, V8, V31
+	WORD $0x4e2dcc28 // fmla V8, V1, V13
+	FMOVQ F8, 672(R25)
+	WORD $0x0e72c241 // smull.8h V1, V18, V18
+	WORD $0x4e72c25b // smull2.8h V27, V18, V18
+	WORD $0x4ebbbc3b // addp.4s V27, V1, V27
+	WORD $0x0e74c281 // smull.8h V1, V20, V20
+	WORD $0x4e74c289 // smull2.8h V9, V20, V20
+	WORD $0x4ea9bc29 // addp.4s V9, V1, V9
+	WORD $0x4ea98761 // add.4s V1, V27, V9
+	WORD $0x0e76c2c9 // smull.8h V9, V22, V22
+	WORD $0x4e76c2db // smull2.8h V27, V22, V22
+	WORD $0x4ebbbd3b // addp.4s V27, V9, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e78c309 // smull.8h V9, V24, V24
+	WORD $0x4e78c31b // smull2.8h V27, V24, V24
+	WORD $0x4ebbbd3b // addp.4s V27, V9, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e7ac349 // smull.8h V9, V26, V26
+	WORD $0x4e7ac35b // smull2.8h V27, V26, V26
+	WORD $0x4ebbbd3b // addp.4s V27, V9, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e7cc389 // smull.8h V9, V28, V28
+	WORD $0x4e7cc39b // smull2.8h V27, V28, V28
+	WORD $0x4ebbbd3b // addp.4s V27, V9, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e7ec3c9 // smull.8h V9, V30, V30
+	WORD $0x4e7ec3db // smull2.8h V27, V30, V30
+	WORD $0x4ebbbd3b // addp.4s V27, V9, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e7dc3a9 // smull.8h V9, V29, V29
+	WORD $0x4e7dc3bb // smull2.8h V27, V29, V29
+	WORD $0x4ebbbd3b // addp.4s V27, V9, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x6e37dee9 // fmul V9, V23, V23
+	WORD $0x6e3f1d29 // eor V9, V9, V31
+	WORD $0x4e2dcc29 // fmla V9, V1, V13
+	FMOVQ F9, 688(R25)
+	FMOVQ 624(R25), F1
+	WORD $0x4e2bd43b // fadd V27, V1, V11
+	WORD $0x4e29d77b // fadd V27, V27, V9
+	FMOVQ F27, 704(R25)
+	VMOVI $0, V13.B16
+	WORD $0x4e2de77d // fcmeq V29, V27, V13
+	WORD $0x4e35e47e // fcmeq V30, V3, V21
+	WORD $0x4e39e423 // fcmeq V3, V1, V25
+	WORD $0x4e231fc3 // and V3, V30, V3
+	WORD $0x4e39e57e // fcmeq V30, V11, V25
+	WORD $0x4e3e1c63 // and V3, V3, V30
+	WORD $0x4e37e6be // fcmeq V30, V21, V23
+	WORD $0x4e28e577 // fcmeq V23, V11, V8
+	WORD $0x4e371fd7 // and V23, V30, V23
+	WORD $0x4e28e53e // fcmeq V30, V9, V8
+	WORD $0x4e3e1ef7 // and V23, V23, V30
+	WORD $0x4e371c63 // and V3, V3, V23
+	FMOVQ F3, 720(R25)
+	FMOVQ 112(R25), F23
+	FMOVQ 176(R25), F30
+	WORD $0x4e3e1ee3 // and V3, V23, V30
+	FMOVQ 240(R25), F30
+	FMOVQ 304(R25), F23
+	WORD $0x4e371fd5 // and V21, V30, V23
+	WORD $0x4e351c63 // and V3, V3, V21
+	FMOVQ 368(R25), F21
+	FMOVQ 432(R25), F23
+	WORD $0x4e371ebe // and V30, V21, V23
+	FMOVQ 496(R25), F23
+	FMOVQ 560(R25), F21
+	WORD $0x4e351ef0 // and V16, V23, V21
+	WORD $0x4e301fd0 // and V16, V30, V16
+	WORD $0x4e301c63 // and V3, V3, V16
+	FMOVQ 16(R25), F16
+	WORD $0x4eb01c63 // orr V3, V3, V16
+	FMOVQ 112(R26), F30
+	WORD $0x4e3e1c63 // and V3, V3, V30
+	WORD $0x6ebe8c63 // cmeq.4s V3, V3, V30
+	FMOVQ F3, 736(R25)
+	WORD $0x4e3d1c7e // and V30, V3, V29
+	WORD $0x6ebea7d5 // umaxp.4s V21, V30, V30
+	VMOV V21.D[0], R27
+	TST R27, R27
+	VMOVI $0, V21.B16
+	VMOVI $0, V23.B16
+	FMOVQ 128(R26), F16
+	BEQ l467
+	FMOVQ 64(R25), F28
+	FMOVQ 48(R26), F14
+	WORD $0x4e2e1f86 // and V6, V28, V14
+	WORD $0x4e21d8da // scvtf V26, V6
+	FMOVQ 144(R26), F15
+	WORD $0x6e2fdf47 // fmul V7, V26, V15
+	WORD $0x4e2188f8 // frintn V24, V7
+	WORD $0x4e21a8e5 // fcvtns V5, V7
+	FMOVQ 160(R26), F0
+	WORD $0x6ea7e407 // fcmgt V7, V0, V7
+	WORD $0x6e7f1ca7 // bsl V7, V5, V31
+	FMOVQ 176(R26), F5
+	WORD $0x4e659ce7 // mul.8h V7, V7, V5
+	FMOVQ 192(R26), F22
+	WORD $0x0e76c0ec // smull.8h V12, V7, V22
+	WORD $0x4e76c0e4 // smull2.8h V4, V7, V22
+	WORD $0x4f31258c // srshr.4s V12, V12, #15
+	WORD $0x4f312484 // srshr.4s V4, V4, #15
+	WORD $0x4e441984 // uzp1.8h V4, V12, V4
+	WORD $0x6e668484 // sub.8h V4, V4, V6
+	WORD $0x0e64c087 // smull.8h V7, V4, V4
+	WORD $0x4e64c08c // smull2.8h V12, V4, V4
+	WORD $0x4eacbcec // addp.4s V12, V7, V12
+	FMOVQ 208(R26), F4
+	WORD $0x6e24df07 // fmul V7, V24, V4
+	WORD $0x4e2188e7 // frintn V7, V7
+	FMOVQ 224(R26), F20
+	WORD $0x4eb4ccf8 // fmls V24, V7, V20
+	WORD $0x4e2e1e2a // and V10, V17, V14
+	WORD $0x4e21d942 // scvtf V2, V10
+	FMOVQ 240(R26), F17
+	WORD $0x6e31dc5c // fmul V28, V2, V17
+	WORD $0x4e218b91 // frintn V17, V28
+	WORD $0x4e21ab9b // fcvtns V27, V28
+	WORD $0x6ebce41c // fcmgt V28, V0, V28
+	WORD $0x6e7f1f7c // bsl V28, V27, V31
+	FMOVQ 256(R26), F27
+	WORD $0x4e7b9f9c // mul.8h V28, V28, V27
+	FMOVQ 272(R26), F27
+	WORD $0x0e7bc389 // smull.8h V9, V28, V27
+	WORD $0x4e7bc388 // smull2.8h V8, V28, V27
+	WORD $0x4f312529 // srshr.4s V9, V9, #15
+	WORD $0x4f312508 // srshr.4s V8, V8, #15
+	WORD $0x4e481928 // uzp1.8h V8, V9, V8
+	WORD $0x6e6a8508 // sub.8h V8, V8, V10
+	WORD $0x0e68c109 // smull.8h V9, V8, V8
+	WORD $0x4e68c11c // smull2.8h V28, V8, V8
+	WORD $0x4ebcbd3c // addp.4s V28, V9, V28
+	WORD $0x4ebc8588 // add.4s V8, V12, V28
+	WORD $0x6e24de29 // fmul V9, V17, V4
+	WORD $0x4e218929 // frintn V9, V9
+	WORD $0x4eb4cd31 // fmls V17, V9, V20
+	WORD $0x4e2e1e4c // and V12, V18, V14
+	WORD $0x4e21d99c // scvtf V28, V12
+	WORD $0x6e2fdf8e // fmul V14, V28, V15
+	WORD $0x4e2189db // frintn V27, V14
+	WORD $0x4e21a9cf // fcvtns V15, V14
+	WORD $0x6eaee40e // fcmgt V14, V0, V14
+	WORD $0x6e7f1dee // bsl V14, V15, V31
+	WORD $0x4e659dce // mul.8h V14, V14, V5
+	WORD $0x0e76c1cf // smull.8h V15, V14, V22
+	WORD $0x4e76c1d2 // smull2.8h V18, V14, V22
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4e5219f2 // uzp1.8h V18, V15, V18
+	WORD $0x6e6c864e // sub.8h V14, V18, V12
+	WORD $0x0e6ec1cf // smull.8h V15, V14, V14
+	WORD $0x4e6ec1d2 // smull2.8h V18, V14, V14
+	WORD $0x4eb2bdf2 // addp.4s V18, V15, V18
+	WORD $0x4eb28508 // add.4s V8, V8, V18
+	WORD $0x6e24df6e // fmul V14, V27, V4
+	WORD $0x4e2189ce // frintn V14, V14
+	WORD $0x4eb4cddb // fmls V27, V14, V20
+	WORD $0x4ea7d70f // fsub V15, V24, V7
+	WORD $0x4ea9d632 // fsub V18, V17, V9
+	WORD $0x4eaed764 // fsub V4, V27, V14
+	WORD $0x6e2fddef // fmul V15, V15, V15
+	WORD $0x4e32ce4f // fmla V15, V18, V18
+	WORD $0x4e24cc8f // fmla V15, V4, V4
+	WORD $0x6eade5e4 // fcmgt V4, V15, V13
+	FMOVQ 288(R26), F15
+	WORD $0x4e241de4 // and V4, V15, V4
+	FMOVQ 304(R26), F18
+	WORD $0x4e32cd2e // fmla V14, V9, V18
+	FMOVQ 320(R26), F9
+	WORD $0x4e29ccee // fmla V14, V7, V9
+	WORD $0x4ea1b9c7 // fcvtzs V7, V14
+	WORD $0x6eaee40e // fcmgt V14, V0, V14
+	WORD $0x6e7f1cee // bsl V14, V7, V31
+	WORD $0x4e32ce3b // fmla V27, V17, V18
+	WORD $0x4e29cf1b // fmla V27, V24, V9
+	WORD $0x4ea1bb67 // fcvtzs V7, V27
+	WORD $0x6ebbe411 // fcmgt V17, V0, V27
+	WORD $0x6e7f1cf1 // bsl V17, V7, V31
+	WORD $0x4e2f1c87 // and V7, V4, V15
+	WORD $0x6f3f0484 // ushr.4s V4, V4, #1
+	WORD $0x4e2f1c84 // and V4, V4, V15
+	WORD $0x4eb16dd8 // smin.4s V24, V14, V17
+	WORD $0x4eb165db // smax.4s V27, V14, V17
+	WORD $0x4eae362e // cmgt.4s V14, V17, V14
+	WORD $0x6e241ce7 // eor V7, V7, V4
+	WORD $0x4f305711 // shl.4s V17, V24, #16
+	WORD $0x4eb11f71 // orr V17, V27, V17
+	WORD $0x4ea784e7 // add.4s V7, V7, V7
+	WORD $0x4ea41ce4 // orr V4, V7, V4
+	WORD $0x4e2e1de7 // and V7, V15, V14
+	WORD $0x6e271c84 // eor V4, V4, V7
+	WORD $0x4ea83607 // cmgt.4s V7, V16, V8
+	WORD $0x6ee71eb1 // bif V17, V21, V7
+	WORD $0x6e771c87 // bsl V7, V4, V23
+	WORD $0x4eb06d04 // smin.4s V4, V8, V16
+	FMOVQ 336(R26), F8
+	WORD $0x6e28df4e // fmul V14, V26, V8
+	WORD $0x4e2189d8 // frintn V24, V14
+	WORD $0x4e21a9da // fcvtns V26, V14
+	WORD $0x6eaee40e // fcmgt V14, V0, V14
+	WORD $0x6e7f1f4e // bsl V14, V26, V31
+	FMOVQ 352(R26), F26
+	WORD $0x4e7a9dce // mul.8h V14, V14, V26
+	FMOVQ 368(R26), F27
+	WORD $0x0e7bc1d6 // smull.8h V22, V14, V27
+	WORD $0x4e7bc1d4 // smull2.8h V20, V14, V27
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541ad4 // uzp1.8h V20, V22, V20
+	WORD $0x6e668686 // sub.8h V6, V20, V6
+	WORD $0x0e66c0ce // smull.8h V14, V6, V6
+	WORD $0x4e66c0d4 // smull2.8h V20, V6, V6
+	WORD $0x4eb4bdd4 // addp.4s V20, V14, V20
+	FMOVQ 384(R26), F6
+	WORD $0x6e26df0e // fmul V14, V24, V6
+	WORD $0x4e2189ce // frintn V14, V14
+	FMOVQ 16(R26), F22
+	WORD $0x4eb6cdd8 // fmls V24, V14, V22
+	FMOVQ 400(R26), F9
+	WORD $0x6e29dc42 // fmul V2, V2, V9
+	WORD $0x4e218849 // frintn V9, V2
+	WORD $0x4e21a853 // fcvtns V19, V2
+	WORD $0x6ea2e402 // fcmgt V2, V0, V2
+	WORD $0x6e7f1e62 // bsl V2, V19, V31
+	WORD $0x4e659c42 // mul.8h V2, V2, V5
+	FMOVQ 416(R26), F19
+	WORD $0x0e73c045 // smull.8h V5, V2, V19
+	WORD $0x4e73c059 // smull2.8h V25, V2, V19
+	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e5918b9 // uzp1.8h V25, V5, V25
+	WORD $0x6e6a8722 // sub.8h V2, V25, V10
+	WORD $0x0e62c045 // smull.8h V5, V2, V2
+	WORD $0x4e62c04a // smull2.8h V10, V2, V2
+	WORD $0x4eaabcaa // addp.4s V10, V5, V10
+	WORD $0x4eaa8682 // add.4s V2, V20, V10
+	WORD $0x6e26dd25 // fmul V5, V9, V6
+	WORD $0x4e2188a5 // frintn V5, V5
+	WORD $0x4eb6cca9 // fmls V9, V5, V22
+	WORD $0x6e28df8a // fmul V10, V28, V8
+	WORD $0x4e218954 // frintn V20, V10
+	WORD $0x4e21a959 // fcvtns V25, V10
+	WORD $0x6eaae40a // fcmgt V10, V0, V10
+	WORD $0x6e7f1f2a // bsl V10, V25, V31
+	WORD $0x4e7a9d4a // mul.8h V10, V10, V26
+	WORD $0x0e7bc159 // smull.8h V25, V10, V27
+	WORD $0x4e7bc15c // smull2.8h V28, V10, V27
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b3c // uzp1.8h V28, V25, V28
+	WORD $0x6e6c878a // sub.8h V10, V28, V12
+	WORD $0x0e6ac14c // smull.8h V12, V10, V10
+	WORD $0x4e6ac159 // smull2.8h V25, V10, V10
+	WORD $0x4eb9bd99 // addp.4s V25, V12, V25
+	WORD $0x4eb98442 // add.4s V2, V2, V25
+	WORD $0x6e26de8a // fmul V10, V20, V6
+	WORD $0x4e21894a // frintn V10, V10
+	WORD $0x4eb6cd54 // fmls V20, V10, V22
+	WORD $0x4eaed70c // fsub V12, V24, V14
+	WORD $0x4ea5d539 // fsub V25, V9, V5
+	WORD $0x4eaad69c // fsub V28, V20, V10
+	WORD $0x6e2cdd8c // fmul V12, V12, V12
+	WORD $0x4e39cf2c // fmla V12, V25, V25
+	WORD $0x4e3ccf8c // fmla V12, V28, V28
+	WORD $0x6eade58c // fcmgt V12, V12, V13
+	WORD $0x4e2c1dec // and V12, V15, V12
+	WORD $0x4e32ccaa // fmla V10, V5, V18
+	FMOVQ 320(R26), F5
+	WORD $0x4e25cdca // fmla V10, V14, V5
+	WORD $0x4ea1b94e // fcvtzs V14, V10
+	WORD $0x6eaae40a // fcmgt V10, V0, V10
+	WORD $0x6e7f1dca // bsl V10, V14, V31
+	WORD $0x4e32cd34 // fmla V20, V9, V18
+	WORD $0x4e25cf14 // fmla V20, V24, V5
+	WORD $0x4ea1ba89 // fcvtzs V9, V20
+	WORD $0x6eb4e40e // fcmgt V14, V0, V20
+	WORD $0x6e7f1d2e // bsl V14, V9, V31
+	WORD $0x4e2f1d89 // and V9, V12, V15
+	WORD $0x6f3f058c // ushr.4s V12, V12, #1
+	WORD $0x4e2f1d8c // and V12, V12, V15
+	WORD $0x4eae6d54 // smin.4s V20, V10, V14
+	WORD $0x4eae6558 // smax.4s V24, V10, V14
+	WORD $0x4eae354a // cmgt.4s V10, V10, V14
+	WORD $0x4e691dee // bic V14, V15, V9
+	WORD $0x4f305718 // shl.4s V24, V24, #16
+	WORD $0x4eb81e94 // orr V20, V20, V24
+	WORD $0x4ea98529 // add.4s V9, V9, V9
+	WORD $0x4eac1d29 // orr V9, V9, V12
+	WORD $0x4e2a1dca // and V10, V14, V10
+	WORD $0x6e2a1d29 // eor V9, V9, V10
+	WORD $0x4ea2348a // cmgt.4s V10, V4, V2
+	WORD $0x6eaa1e91 // bit V17, V20, V10
+	WORD $0x6e671d2a // bsl V10, V9, V7
+	WORD $0x4ea46c42 // smin.4s V2, V2, V4
+	WORD $0x6ebe1e35 // bit V21, V17, V30
+	WORD $0x6ebe1d57 // bit V23, V10, V30
+	WORD $0x6ebe1c50 // bit V16, V2, V30
+	FMOVQ 256(R25), F0
+	FMOVQ 128(R25), F2
+	FMOVQ 192(R25), F4
+	FMOVQ 272(R25), F5
+	FMOVQ 384(R25), F6
+	FMOVQ 320(R25), F7
+	FMOVQ 672(R25), F8
+	FMOVQ 688(R25), F9
+	FMOVQ 144(R25), F10
+	FMOVQ 208(R25), F12
+	FMOVQ 400(R25), F14
+	FMOVQ 336(R25), F15
+	FMOVQ 80(R25), F17
+	FMOVQ 96(R25), F18
+	FMOVQ 656(R25), F19
+	FMOVQ 160(R25), F20
+	FMOVQ 224(R25), F22
+	FMOVQ 288(R25), F24
+	FMOVQ 640(R25), F25
+	FMOVQ 352(R25), F26
+	FMOVQ 704(R25), F27
+	FMOVQ 416(R25), F28
+l467:
+	WORD $0x4e7d1c7d // bic V29, V3, V29
+	FMOVQ F29, 752(R25)
+	FMOVQ F23, 784(R25)
+	FMOVQ F21, 768(R25)
+	FMOVQ F16, 800(R25)
 	WORD $0x6ebda7be // umaxp.4s V30, V29, V29
 	VMOV V30.D[0], R27
 	TST R27, R27
-	BEQ l1957
+	BEQ l1982
 	WORD $0x6ea1e570 // fcmgt V16, V11, V1
 	VMOV V16.B16, V21.B16
 	WORD $0x6e611f35 // bsl V21, V25, V1
-	WORD $0x6eb01d79 // bit V25, V11, V16
+	VMOV V16.B16, V23.B16
+	WORD $0x6e791d77 // bsl V23, V11, V25
 	WORD $0x6e731d10 // bsl V16, V8, V19
-	WORD $0x6eabe437 // fcmgt V23, V1, V11
-	WORD $0x6e6b1c37 // bsl V23, V1, V11
-	WORD $0x6eb7e521 // fcmgt V1, V9, V23
-	WORD $0x6ea11e75 // bit V21, V19, V1
-	WORD $0x6ea11d19 // bit V25, V8, V1
-	WORD $0x6e701d21 // bsl V1, V9, V16
-	FMOVQ 432(R26), F8
-	WORD $0x6ea8e769 // fcmgt V9, V27, V8
-	WORD $0x6e681f69 // bsl V9, V27, V8
-	FMOVQ 384(R26), F11
-	WORD $0x6e29fd69 // fdiv V9, V11, V9
-	WORD $0x6e35dd30 // fmul V16, V9, V21
-	WORD $0x6e39dd33 // fmul V19, V9, V25
-	WORD $0x6e21dd21 // fmul V1, V9, V1
-	FMOVQ 112(R26), F9
-	WORD $0x4e291e15 // and V21, V16, V9
-	WORD $0x4e291e77 // and V23, V19, V9
-	WORD $0x4e291c39 // and V25, V1, V9
-	WORD $0x4e39d6f7 // fadd V23, V23, V25
-	WORD $0x4e37d6b5 // fadd V21, V21, V23
-	FMOVQ 448(R26), F23
-	WORD $0x6eb7e6b9 // fcmgt V25, V21, V23
-	WORD $0x6e771eb9 // bsl V25, V21, V23
-	FMOVQ 464(R26), F21
-	WORD $0x6e39feb9 // fdiv V25, V21, V25
-	WORD $0x6e30df30 // fmul V16, V25, V16
-	WORD $0x6e33df33 // fmul V19, V25, V19
-	WORD $0x6e21df21 // fmul V1, V25, V1
-	WORD $0x4e21aa19 // fcvtns V25, V16
-	FMOVQ 144(R26), F27
-	WORD $0x6eb0e770 // fcmgt V16, V27, V16
-	WORD $0x6e7f1f30 // bsl V16, V25, V31
-	WORD $0x4e21aa79 // fcvtns V25, V19
-	WORD $0x6eb3e773 // fcmgt V19, V27, V19
-	WORD $0x6e7f1f33 // bsl V19, V25, V31
-	WORD $0x4e21a839 // fcvtns V25, V1
-	WORD $0x6ea1e761 // fcmgt V1, V27, V1
-	WORD $0x6e7f1f21 // bsl V1, V25, V31
-	FMOVQ 0(R26), F25
-	WORD $0x4e190210 // tbl V16, V16, V25
-	FMOVQ 48(R25), F30
-	WORD $0x4e709fc8 // mul.8h V8, V30, V16
-	WORD $0x4e190273 // tbl V19, V19, V25
-	WORD $0x4e739e23 // mul.8h V3, V17, V19
-	WORD $0x4e190021 // tbl V1, V1, V25
-	WORD $0x4e619e5d // mul.8h V29, V18, V1
-	WORD $0x4e7d8463 // add.8h V3, V3, V29
-	WORD $0x4e638503 // add.8h V3, V8, V3
-	FMOVQ F3, 608(R25)
-	WORD $0x4e709c48 // mul.8h V8, V2, V16
-	WORD $0x4e739d5d // mul.8h V29, V10, V19
-	WORD $0x4e619e95 // mul.8h V21, V20, V1
-	WORD $0x4e7587b5 // add.8h V21, V29, V21
-	WORD $0x4e758508 // add.8h V8, V8, V21
-	FMOVQ F8, 624(R25)
-	WORD $0x4e709c95 // mul.8h V21, V4, V16
-	WORD $0x4e739d9d // mul.8h V29, V12, V19
-	WORD $0x4e619ed7 // mul.8h V23, V22, V1
-	WORD $0x4e7787b7 // add.8h V23, V29, V23
-	WORD $0x4e7786b5 // add.8h V21, V21, V23
-	FMOVQ F21, 640(R25)
-	WORD $0x4e709c17 // mul.8h V23, V0, V16
-	WORD $0x4e739cbd // mul.8h V29, V5, V19
-	WORD $0x4e619f09 // mul.8h V9, V24, V1
-	WORD $0x4e6987a9 // add.8h V9, V29, V9
-	WORD $0x4e6986e9 // add.8h V9, V23, V9
-	FMOVQ F9, 656(R25)
-	WORD $0x4e709cf7 // mul.8h V23, V7, V16
-	WORD $0x4e739dfd // mul.8h V29, V15, V19
-	WORD $0x4e619f4b // mul.8h V11, V26, V1
-	WORD $0x4e6b87ab // add.8h V11, V29, V11
-	WORD $0x4e6b86eb // add.8h V11, V23, V11
-	FMOVQ F11, 672(R25)
-	WORD $0x4e709cd7 // mul.8h V23, V6, V16
-	WORD $0x4e739ddd // mul.8h V29, V14, V19
-	WORD $0x4e619f9a // mul.8h V26, V28, V1
-	WORD $0x4e7a87ba // add.8h V26, V29, V26
-	WORD $0x4e7a86f7 // add.8h V23, V23, V26
-	FMOVQ F23, 688(R25)
-	FMOVQ 432(R25), F26
-	WORD $0x4e709f5d // mul.8h V29, V26, V16
-	FMOVQ 448(R25), F28
-	WORD $0x4e739f98 // mul.8h V24, V28, V19
-	FMOVQ 464(R25), F22
-	WORD $0x4e619ed4 // mul.8h V20, V22, V1
-	WORD $0x4e748714 // add.8h V20, V24, V20
-	WORD $0x4e7487b4 // add.8h V20, V29, V20
-	FMOVQ F20, 800(R25)
-	FMOVQ 496(R25), F24
-	WORD $0x4e709f10 // mul.8h V16, V24, V16
-	FMOVQ 512(R25), F29
-	WORD $0x4e739fb3 // mul.8h V19, V29, V19
-	FMOVQ 528(R25), F22
-	WORD $0x4e619ec1 // mul.8h V1, V22, V1
-	WORD $0x4e618661 // add.8h V1, V19, V1
-	WORD $0x4e618601 // add.8h V1, V16, V1
-	FMOVQ F1, 816(R25)
-	WORD $0x4e686c70 // smin.8h V16, V3, V8
-	WORD $0x4e696eb3 // smin.8h V19, V21, V9
-	WORD $0x4e736e10 // smin.8h V16, V16, V19
-	WORD $0x4e776d73 // smin.8h V19, V11, V23
-	WORD $0x4e616e96 // smin.8h V22, V20, V1
-	WORD $0x4e766e73 // smin.8h V19, V19, V22
-	WORD $0x4e736e10 // smin.8h V16, V16, V19
-	FMOVQ 480(R26), F19
-	WORD $0x4e130216 // tbl V22, V16, V19
-	WORD $0x4e766e10 // smin.8h V16, V16, V22
-	WORD $0x4f300610 // sshr.4s V16, V16, #16
-	WORD $0x4e21da10 // scvtf V16, V16
-	FMOVQ F16, 832(R25)
-	WORD $0x4e686476 // smax.8h V22, V3, V8
-	WORD $0x4e6966b2 // smax.8h V18, V21, V9
-	WORD $0x4e7266d2 // smax.8h V18, V22, V18
-	WORD $0x4e776576 // smax.8h V22, V11, V23
-	WORD $0x4e61669d // smax.8h V29, V20, V1
-	WORD $0x4e7d66d6 // smax.8h V22, V22, V29
-	WORD $0x4e766652 // smax.8h V18, V18, V22
-	WORD $0x4e130256 // tbl V22, V18, V19
-	WORD $0x4e766652 // smax.8h V18, V18, V22
-	WORD $0x4f300652 // sshr.4s V18, V18, #16
-	WORD $0x4e21da52 // scvtf V18, V18
-	WORD $0x4eb0d656 // fsub V22, V18, V16
-	FMOVQ F22, 848(R25)
-	FMOVQ 496(R26), F29
-	WORD $0x6e3dded3 // fmul V19, V22, V29
-	FMOVQ 512(R26), F29
-	WORD $0x6ebde676 // fcmgt V22, V19, V29
-	WORD $0x6e7d1e76 // bsl V22, V19, V29
-	WORD $0x4e32d612 // fadd V18, V16, V18
-	WORD $0x4eb6d652 // fsub V18, V18, V22
-	FMOVQ 368(R26), F19
-	WORD $0x6e33de52 // fmul V18, V18, V19
-	FMOVQ 528(R26), F29
-	WORD $0x4e3dced2 // fmla V18, V22, V29
-	FMOVQ 544(R26), F29
-	WORD $0x6ebde650 // fcmgt V16, V18, V29
-	WORD $0x6e7d1e50 // bsl V16, V18, V29
-	FMOVQ 560(R26), F18
-	WORD $0x6eb0e653 // fcmgt V19, V18, V16
-	WORD $0x6e721e13 // bsl V19, V16, V18
-	WORD $0x4e21aa70 // fcvtns V16, V19
-	WORD $0x6eb3e773 // fcmgt V19, V27, V19
-	WORD $0x6e7f1e13 // bsl V19, V16, V31
-	WORD $0x4e190270 // tbl V16, V19, V25
-	WORD $0x4e702c73 // sqsub.8h V19, V3, V16
-	FMOVQ 576(R26), F3
-	WORD $0x6e36fc7c // fdiv V28, V3, V22
-	WORD $0x4e2de6d6 // fcmeq V22, V22, V13
-	WORD $0x4e761f96 // bic V22, V28, V22
-	WORD $0x6ebde6dc // fcmgt V28, V22, V29
-	WORD $0x6e7d1edc // bsl V28, V22, V29
-	WORD $0x6ebce656 // fcmgt V22, V18, V28
-	WORD $0x6e721f96 // bsl V22, V28, V18
-	WORD $0x4e21aadc // fcvtns V28, V22
-	WORD $0x6eb6e776 // fcmgt V22, V27, V22
-	WORD $0x6e7f1f96 // bsl V22, V28, V31
-	WORD $0x4e1902d6 // tbl V22, V22, V25
-	WORD $0x0e76c27c // smull.8h V28, V19, V22
-	WORD $0x4e76c263 // smull2.8h V3, V19, V22
-	WORD $0x4e435b83 // uzp2.8h V3, V28, V3
-	WORD $0x4f1b0463 // sshr.8h V3, V3, #5
-	WORD $0x4e702d13 // sqsub.8h V19, V8, V16
-	WORD $0x0e76c27c // smull.8h V28, V19, V22
-	WORD $0x4e76c272 // smull2.8h V18, V19, V22
-	WORD $0x4e525b92 // uzp2.8h V18, V28, V18
-	WORD $0x4f1b0652 // sshr.8h V18, V18, #5
-	WORD $0x4e702eb3 // sqsub.8h V19, V21, V16
-	WORD $0x0e76c27c // smull.8h V28, V19, V22
-	WORD $0x4e76c27d // smull2.8h V29, V19, V22
-	WORD $0x4e5d5b9d // uzp2.8h V29, V28, V29
-	WORD $0x4f1b07b3 // sshr.8h V19, V29, #5
-	WORD $0x4e702d3c // sqsub.8h V28, V9, V16
-	WORD $0x0e76c39d // smull.8h V29, V28, V22
-	WORD $0x4e76c389 // smull2.8h V9, V28, V22
-	WORD $0x4e495ba9 // uzp2.8h V9, V29, V9
+	WORD $0x6eabe43e // fcmgt V30, V1, V11
+	WORD $0x6e6b1c3e // bsl V30, V1, V11
+	WORD $0x6ebee53e // fcmgt V30, V9, V30
+	WORD $0x6ebe1e75 // bit V21, V19, V30
+	WORD $0x6ebe1d17 // bit V23, V8, V30
+	WORD $0x6e701d3e // bsl V30, V9, V16
+	FMOVQ 432(R26), F16
+	WORD $0x6eb0e763 // fcmgt V3, V27, V16
+	WORD $0x6e701f63 // bsl V3, V27, V16
+	FMOVQ 16(R26), F27
+	WORD $0x6e23ff63 // fdiv V3, V27, V3
+	WORD $0x6e35dc75 // fmul V21, V3, V21
+	WORD $0x6e37dc77 // fmul V23, V3, V23
+	WORD $0x6e3edc7e // fmul V30, V3, V30
+	WORD $0x6e21dea1 // fmul V1, V21, V1
+	WORD $0x4e39cee1 // fmla V1, V23, V25
+	WORD $0x4e33cfc1 // fmla V1, V30, V19
+	WORD $0x6e39deb9 // fmul V25, V21, V25
+	WORD $0x4e2bcef9 // fmla V25, V23, V11
+	WORD $0x4e28cfd9 // fmla V25, V30, V8
+	WORD $0x6e33deab // fmul V11, V21, V19
+	WORD $0x4e28ceeb // fmla V11, V23, V8
+	WORD $0x4e29cfcb // fmla V11, V30, V9
+	WORD $0x6e21dc61 // fmul V1, V3, V1
+	WORD $0x6e39dc68 // fmul V8, V3, V25
+	WORD $0x6e2bdc63 // fmul V3, V3, V11
+	FMOVQ 128(R26), F9
+	WORD $0x4e291c2b // and V11, V1, V9
+	WORD $0x4e291d13 // and V19, V8, V9
+	WORD $0x4e291c75 // and V21, V3, V9
+	WORD $0x4e35d673 // fadd V19, V19, V21
+	WORD $0x4e33d56b // fadd V11, V11, V19
+	FMOVQ 448(R26), F19
+	WORD $0x6eb3e575 // fcmgt V21, V11, V19
+	WORD $0x6e731d75 // bsl V21, V11, V19
+	FMOVQ 464(R26), F11
+	WORD $0x6e35fd75 // fdiv V21, V11, V21
+	WORD $0x6e21dea1 // fmul V1, V21, V1
+	WORD $0x6e28dea8 // fmul V8, V21, V8
+	WORD $0x6e23dea3 // fmul V3, V21, V3
+	WORD $0x4e21a835 // fcvtns V21, V1
+	FMOVQ 160(R26), F23
+	WORD $0x6ea1e6e1 // fcmgt V1, V23, V1
+	WORD $0x6e7f1ea1 // bsl V1, V21, V31
+	WORD $0x4e21a915 // fcvtns V21, V8
+	WORD $0x6ea8e6e8 // fcmgt V8, V23, V8
+	WORD $0x6e7f1ea8 // bsl V8, V21, V31
+	WORD $0x4e21a875 // fcvtns V21, V3
+	WORD $0x6ea3e6e3 // fcmgt V3, V23, V3
+	WORD $0x6e7f1ea3 // bsl V3, V21, V31
+	FMOVQ 0(R26), F21
+	WORD $0x4e150039 // tbl V25, V1, V21
+	FMOVQ 64(R25), F30
+	WORD $0x4e799fd0 // mul.8h V16, V30, V25
+	WORD $0x4e15011d // tbl V29, V8, V21
+	WORD $0x4e7d9e2b // mul.8h V11, V17, V29
+	WORD $0x4e150073 // tbl V19, V3, V21
+	WORD $0x4e739e49 // mul.8h V9, V18, V19
+	WORD $0x4e698569 // add.8h V9, V11, V9
+	WORD $0x4e698609 // add.8h V9, V16, V9
+	FMOVQ F9, 624(R25)
+	WORD $0x4e799c4b // mul.8h V11, V2, V25
+	WORD $0x4e7d9d50 // mul.8h V16, V10, V29
+	WORD $0x4e739e9b // mul.8h V27, V20, V19
+	WORD $0x4e7b8610 // add.8h V16, V16, V27
+	WORD $0x4e70856b // add.8h V11, V11, V16
+	FMOVQ F11, 640(R25)
+	WORD $0x4e799c90 // mul.8h V16, V4, V25
+	WORD $0x4e7d9d9b // mul.8h V27, V12, V29
+	WORD $0x4e739ed4 // mul.8h V20, V22, V19
+	WORD $0x4e748774 // add.8h V20, V27, V20
+	WORD $0x4e748610 // add.8h V16, V16, V20
+	FMOVQ F16, 656(R25)
+	WORD $0x4e799c14 // mul.8h V20, V0, V25
+	WORD $0x4e7d9cbb // mul.8h V27, V5, V29
+	WORD $0x4e739f16 // mul.8h V22, V24, V19
+	WORD $0x4e768776 // add.8h V22, V27, V22
+	WORD $0x4e768694 // add.8h V20, V20, V22
+	FMOVQ F20, 672(R25)
+	WORD $0x4e799cf6 // mul.8h V22, V7, V25
+	WORD $0x4e7d9dfb // mul.8h V27, V15, V29
+	WORD $0x4e739f58 // mul.8h V24, V26, V19
+	WORD $0x4e788778 // add.8h V24, V27, V24
+	WORD $0x4e7886d6 // add.8h V22, V22, V24
+	FMOVQ F22, 688(R25)
+	WORD $0x4e799cd8 // mul.8h V24, V6, V25
+	WORD $0x4e7d9ddb // mul.8h V27, V14, V29
+	WORD $0x4e739f9a // mul.8h V26, V28, V19
+	WORD $0x4e7a877a // add.8h V26, V27, V26
+	WORD $0x4e7a8718 // add.8h V24, V24, V26
+	FMOVQ F24, 704(R25)
+	FMOVQ 448(R25), F26
+	WORD $0x4e799f5b // mul.8h V27, V26, V25
+	FMOVQ 464(R25), F28
+	WORD $0x4e7d9f92 // mul.8h V18, V28, V29
+	FMOVQ 480(R25), F28
+	WORD $0x4e739f8e // mul.8h V14, V28, V19
+	WORD $0x4e6e864e // add.8h V14, V18, V14
+	WORD $0x4e6e876e // add.8h V14, V27, V14
+	FMOVQ F14, 816(R25)
+	FMOVQ 512(R25), F18
+	WORD $0x4e799e59 // mul.8h V25, V18, V25
+	FMOVQ 528(R25), F27
+	WORD $0x4e7d9f7d // mul.8h V29, V27, V29
+	FMOVQ 544(R25), F28
+	WORD $0x4e739f93 // mul.8h V19, V28, V19
+	WORD $0x4e7387b3 // add.8h V19, V29, V19
+	WORD $0x4e738733 // add.8h V19, V25, V19
+	FMOVQ F19, 832(R25)
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x4e21d908 // scvtf V8, V8
+	WORD $0x4e21d863 // scvtf V3, V3
+	WORD $0x4e6b6d39 // smin.8h V25, V9, V11
+	WORD $0x4e746e1d // smin.8h V29, V16, V20
+	WORD $0x4e7d6f39 // smin.8h V25, V25, V29
+	WORD $0x4e786edd // smin.8h V29, V22, V24
+	WORD $0x4e736ddc // smin.8h V28, V14, V19
+	WORD $0x4e7c6fbc // smin.8h V28, V29, V28
+	WORD $0x4e7c6f39 // smin.8h V25, V25, V28
+	FMOVQ 480(R26), F28
+	WORD $0x4e1c033d // tbl V29, V25, V28
+	WORD $0x4e7d6f39 // smin.8h V25, V25, V29
+	WORD $0x4f300739 // sshr.4s V25, V25, #16
+	WORD $0x4e21db39 // scvtf V25, V25
+	WORD $0x4e6b653d // smax.8h V29, V9, V11
+	WORD $0x4e74661b // smax.8h V27, V16, V20
+	WORD $0x4e7b67bb // smax.8h V27, V29, V27
+	WORD $0x4e7866dd // smax.8h V29, V22, V24
+	WORD $0x4e7365cf // smax.8h V15, V14, V19
+	WORD $0x4e6f67af // smax.8h V15, V29, V15
+	WORD $0x4e6f676f // smax.8h V15, V27, V15
+	WORD $0x4e1c01fb // tbl V27, V15, V28
+	WORD $0x4e7b65ef // smax.8h V15, V15, V27
+	WORD $0x4f3005ef // sshr.4s V15, V15, #16
+	WORD $0x4e21d9ef // scvtf V15, V15
+	WORD $0x4e2fd73b // fadd V27, V25, V15
+	FMOVQ 384(R26), F29
+	WORD $0x6e3ddf7b // fmul V27, V27, V29
+	FMOVQ F27, 848(R25)
+	WORD $0x4eb9d5ef // fsub V15, V15, V25
+	FMOVQ F15, 864(R25)
+	FMOVQ 576(R25), F25
+	WORD $0x6e39dc21 // fmul V1, V1, V25
+	FMOVQ 592(R25), F28
+	WORD $0x4e3ccd01 // fmla V1, V8, V28
+	FMOVQ 608(R25), F8
+	WORD $0x4e28cc61 // fmla V1, V3, V8
+	FMOVQ 32(R25), F3
+	WORD $0x6e23dc21 // fmul V1, V1, V3
+	WORD $0x4ebbd421 // fsub V1, V1, V27
+	FMOVQ 496(R26), F3
+	VMOV V27.B16, V29.B16
+	WORD $0x4e23cc3d // fmla V29, V1, V3
+	FMOVQ 512(R26), F1
+	WORD $0x6e21dde3 // fmul V3, V15, V1
+	FMOVQ 528(R26), F1
+	WORD $0x6ea1e47b // fcmgt V27, V3, V1
+	WORD $0x6e611c7b // bsl V27, V3, V1
+	FMOVQ 544(R26), F3
+	WORD $0x4e23cf7d // fmla V29, V27, V3
+	FMOVQ 560(R26), F1
+	WORD $0x4e21cf7d // fmla V29, V27, V1
+	FMOVQ 576(R26), F1
+	WORD $0x6ea1e7a3 // fcmgt V3, V29, V1
+	WORD $0x6e611fa3 // bsl V3, V29, V1
+	FMOVQ 592(R26), F29
+	WORD $0x6ea3e7af // fcmgt V15, V29, V3
+	WORD $0x6e7d1c6f // bsl V15, V3, V29
+	WORD $0x4e21a9e3 // fcvtns V3, V15
+	WORD $0x6eafe6ef // fcmgt V15, V23, V15
+	WORD $0x6e7f1c6f // bsl V15, V3, V31
+	WORD $0x4e1501e3 // tbl V3, V15, V21
+	WORD $0x4e632d2f // sqsub.8h V15, V9, V3
+	FMOVQ 608(R26), F9
+	WORD $0x6e3bfd28 // fdiv V8, V9, V27
+	WORD $0x4e2de77b // fcmeq V27, V27, V13
+	WORD $0x4e7b1d08 // bic V8, V8, V27
+	WORD $0x6ea1e51b // fcmgt V27, V8, V1
+	WORD $0x6e611d1b // bsl V27, V8, V1
+	WORD $0x6ebbe7a8 // fcmgt V8, V29, V27
+	WORD $0x6e7d1f68 // bsl V8, V27, V29
+	WORD $0x4e21a91b // fcvtns V27, V8
+	WORD $0x6ea8e6e8 // fcmgt V8, V23, V8
+	WORD $0x6e7f1f68 // bsl V8, V27, V31
+	WORD $0x4e150108 // tbl V8, V8, V21
+	WORD $0x0e68c1fb // smull.8h V27, V15, V8
+	WORD $0x4e68c1e9 // smull2.8h V9, V15, V8
+	WORD $0x4e495b69 // uzp2.8h V9, V27, V9
 	WORD $0x4f1b0529 // sshr.8h V9, V9, #5
-	WORD $0x4e702d7c // sqsub.8h V28, V11, V16
-	WORD $0x0e76c39d // smull.8h V29, V28, V22
-	WORD $0x4e76c38b // smull2.8h V11, V28, V22
-	WORD $0x4e4b5bab // uzp2.8h V11, V29, V11
-	WORD $0x4f1b056b // sshr.8h V11, V11, #5
-	WORD $0x4e702efc // sqsub.8h V28, V23, V16
-	WORD $0x0e76c39d // smull.8h V29, V28, V22
-	WORD $0x4e76c397 // smull2.8h V23, V28, V22
-	WORD $0x4e575bb7 // uzp2.8h V23, V29, V23
-	WORD $0x4f1b06f7 // sshr.8h V23, V23, #5
-	WORD $0x4e702e9c // sqsub.8h V28, V20, V16
-	WORD $0x0e76c39d // smull.8h V29, V28, V22
-	WORD $0x4e76c394 // smull2.8h V20, V28, V22
+	WORD $0x4e632d6f // sqsub.8h V15, V11, V3
+	WORD $0x0e68c1fb // smull.8h V27, V15, V8
+	WORD $0x4e68c1fd // smull2.8h V29, V15, V8
+	WORD $0x4e5d5b7d // uzp2.8h V29, V27, V29
+	WORD $0x4f1b07af // sshr.8h V15, V29, #5
+	WORD $0x4e632e1b // sqsub.8h V27, V16, V3
+	WORD $0x0e68c37d // smull.8h V29, V27, V8
+	WORD $0x4e68c361 // smull2.8h V1, V27, V8
+	WORD $0x4e415ba1 // uzp2.8h V1, V29, V1
+	WORD $0x4f1b0421 // sshr.8h V1, V1, #5
+	WORD $0x4e632e9b // sqsub.8h V27, V20, V3
+	WORD $0x0e68c37d // smull.8h V29, V27, V8
+	WORD $0x4e68c374 // smull2.8h V20, V27, V8
 	WORD $0x4e545bb4 // uzp2.8h V20, V29, V20
 	WORD $0x4f1b0694 // sshr.8h V20, V20, #5
-	WORD $0x4e702c30 // sqsub.8h V16, V1, V16
-	WORD $0x0e76c21c // smull.8h V28, V16, V22
-	WORD $0x4e76c21d // smull2.8h V29, V16, V22
-	WORD $0x4e5d5b9d // uzp2.8h V29, V28, V29
-	WORD $0x4f1b07b0 // sshr.8h V16, V29, #5
-	WORD $0x4e728476 // add.8h V22, V3, V18
-	WORD $0x4e69867c // add.8h V28, V19, V9
-	WORD $0x4e7c86d6 // add.8h V22, V22, V28
-	WORD $0x4e77857c // add.8h V28, V11, V23
-	WORD $0x4e70869d // add.8h V29, V20, V16
-	WORD $0x4e7d879c // add.8h V28, V28, V29
-	WORD $0x4e7c86d6 // add.8h V22, V22, V28
-	FMOVQ 48(R26), F28
-	WORD $0x0e7cc2dd // smull.8h V29, V22, V28
-	WORD $0x4e7cc2c1 // smull2.8h V1, V22, V28
-	WORD $0x4ea1bfa1 // addp.4s V1, V29, V1
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x0e63c076 // smull.8h V22, V3, V3
-	WORD $0x4e63c07d // smull2.8h V29, V3, V3
-	WORD $0x4ebdbedd // addp.4s V29, V22, V29
-	WORD $0x0e72c256 // smull.8h V22, V18, V18
-	WORD $0x4e72c25c // smull2.8h V28, V18, V18
-	WORD $0x4ebcbedc // addp.4s V28, V22, V28
-	WORD $0x4ebc87b6 // add.4s V22, V29, V28
-	WORD $0x0e73c27c // smull.8h V28, V19, V19
-	WORD $0x4e73c27d // smull2.8h V29, V19, V19
-	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
-	WORD $0x4ebd86d6 // add.4s V22, V22, V29
-	WORD $0x0e69c13c // smull.8h V28, V9, V9
+	WORD $0x4e632edb // sqsub.8h V27, V22, V3
+	WORD $0x0e68c37d // smull.8h V29, V27, V8
+	WORD $0x4e68c376 // smull2.8h V22, V27, V8
+	WORD $0x4e565bb6 // uzp2.8h V22, V29, V22
+	WORD $0x4f1b06d6 // sshr.8h V22, V22, #5
+	WORD $0x4e632f1b // sqsub.8h V27, V24, V3
+	WORD $0x0e68c37d // smull.8h V29, V27, V8
+	WORD $0x4e68c378 // smull2.8h V24, V27, V8
+	WORD $0x4e585bb8 // uzp2.8h V24, V29, V24
+	WORD $0x4f1b0718 // sshr.8h V24, V24, #5
+	WORD $0x4e632ddb // sqsub.8h V27, V14, V3
+	WORD $0x0e68c37d // smull.8h V29, V27, V8
+	WORD $0x4e68c36e // smull2.8h V14, V27, V8
+	WORD $0x4e4e5bae // uzp2.8h V14, V29, V14
+	WORD $0x4f1b05ce // sshr.8h V14, V14, #5
+	WORD $0x4e632e63 // sqsub.8h V3, V19, V3
+	WORD $0x0e68c07b // smull.8h V27, V3, V8
+	WORD $0x4e68c07d // smull2.8h V29, V3, V8
+	WORD $0x4e5d5b7d // uzp2.8h V29, V27, V29
+	WORD $0x4f1b07a3 // sshr.8h V3, V29, #5
+	WORD $0x4e6f8528 // add.8h V8, V9, V15
+	WORD $0x4e74843b // add.8h V27, V1, V20
+	WORD $0x4e7b8508 // add.8h V8, V8, V27
+	WORD $0x4e7886db // add.8h V27, V22, V24
+	WORD $0x4e6385dd // add.8h V29, V14, V3
+	WORD $0x4e7d877b // add.8h V27, V27, V29
+	WORD $0x4e7b8508 // add.8h V8, V8, V27
+	FMOVQ 80(R26), F27
+	WORD $0x0e7bc11d // smull.8h V29, V8, V27
+	WORD $0x4e7bc113 // smull2.8h V19, V8, V27
+	WORD $0x4eb3bfb3 // addp.4s V19, V29, V19
+	WORD $0x4e21da68 // scvtf V8, V19
+	WORD $0x0e69c133 // smull.8h V19, V9, V9
 	WORD $0x4e69c13d // smull2.8h V29, V9, V9
-	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
-	WORD $0x4ebd86d6 // add.4s V22, V22, V29
-	WORD $0x0e6bc17c // smull.8h V28, V11, V11
-	WORD $0x4e6bc17d // smull2.8h V29, V11, V11
-	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
-	WORD $0x4ebd86d6 // add.4s V22, V22, V29
-	WORD $0x0e77c2fc // smull.8h V28, V23, V23
-	WORD $0x4e77c2fd // smull2.8h V29, V23, V23
-	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
-	WORD $0x4ebd86d6 // add.4s V22, V22, V29
-	WORD $0x0e74c29c // smull.8h V28, V20, V20
+	WORD $0x4ebdbe7d // addp.4s V29, V19, V29
+	WORD $0x0e6fc1f3 // smull.8h V19, V15, V15
+	WORD $0x4e6fc1fb // smull2.8h V27, V15, V15
+	WORD $0x4ebbbe7b // addp.4s V27, V19, V27
+	WORD $0x4ebb87b3 // add.4s V19, V29, V27
+	WORD $0x0e61c03b // smull.8h V27, V1, V1
+	WORD $0x4e61c03d // smull2.8h V29, V1, V1
+	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
+	WORD $0x4ebd8673 // add.4s V19, V19, V29
+	WORD $0x0e74c29b // smull.8h V27, V20, V20
 	WORD $0x4e74c29d // smull2.8h V29, V20, V20
-	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
-	WORD $0x4ebd86d6 // add.4s V22, V22, V29
-	WORD $0x0e70c21c // smull.8h V28, V16, V16
-	WORD $0x4e70c21d // smull2.8h V29, V16, V16
-	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
-	WORD $0x4ebd86d6 // add.4s V22, V22, V29
-	WORD $0x4e21dad6 // scvtf V22, V22
-	WORD $0x6e3f1edc // eor V28, V22, V31
-	FMOVQ 592(R26), F29
-	WORD $0x4e3dcc3c // fmla V28, V1, V29
-	WORD $0x6e3f1c21 // eor V1, V1, V31
-	FMOVQ 80(R26), F21
-	WORD $0x4e3dcea1 // fmla V1, V21, V29
-	WORD $0x6e3f1f95 // eor V21, V28, V31
-	WORD $0x4e3dcc35 // fmla V21, V1, V29
-	WORD $0x0e7ec061 // smull.8h V1, V3, V30
-	WORD $0x4e7ec07d // smull2.8h V29, V3, V30
-	WORD $0x4ebdbc3d // addp.4s V29, V1, V29
-	WORD $0x0e62c241 // smull.8h V1, V18, V2
-	WORD $0x4e62c248 // smull2.8h V8, V18, V2
-	WORD $0x4ea8bc28 // addp.4s V8, V1, V8
-	WORD $0x4ea887a1 // add.4s V1, V29, V8
-	WORD $0x0e64c268 // smull.8h V8, V19, V4
-	WORD $0x4e64c27d // smull2.8h V29, V19, V4
+	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
+	WORD $0x4ebd8673 // add.4s V19, V19, V29
+	WORD $0x0e76c2db // smull.8h V27, V22, V22
+	WORD $0x4e76c2dd // smull2.8h V29, V22, V22
+	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
+	WORD $0x4ebd8673 // add.4s V19, V19, V29
+	WORD $0x0e78c31b // smull.8h V27, V24, V24
+	WORD $0x4e78c31d // smull2.8h V29, V24, V24
+	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
+	WORD $0x4ebd8673 // add.4s V19, V19, V29
+	WORD $0x0e6ec1db // smull.8h V27, V14, V14
+	WORD $0x4e6ec1dd // smull2.8h V29, V14, V14
+	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
+	WORD $0x4ebd8673 // add.4s V19, V19, V29
+	WORD $0x0e63c07b // smull.8h V27, V3, V3
+	WORD $0x4e63c07d // smull2.8h V29, V3, V3
+	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
+	WORD $0x4ebd8673 // add.4s V19, V19, V29
+	WORD $0x4e21da73 // scvtf V19, V19
+	WORD $0x6e3f1e7b // eor V27, V19, V31
+	FMOVQ 624(R26), F29
+	WORD $0x4e3dcd1b // fmla V27, V8, V29
+	WORD $0x6e3f1d08 // eor V8, V8, V31
+	FMOVQ 32(R26), F16
+	WORD $0x4e3dce08 // fmla V8, V16, V29
+	WORD $0x6e3f1f70 // eor V16, V27, V31
+	WORD $0x4e3dcd10 // fmla V16, V8, V29
+	WORD $0x0e7ec128 // smull.8h V8, V9, V30
+	WORD $0x4e7ec13d // smull2.8h V29, V9, V30
 	WORD $0x4ebdbd1d // addp.4s V29, V8, V29
-	WORD $0x4ebd8421 // add.4s V1, V1, V29
-	WORD $0x0e60c128 // smull.8h V8, V9, V0
-	WORD $0x4e60c13d // smull2.8h V29, V9, V0
-	WORD $0x4ebdbd1d // addp.4s V29, V8, V29
-	WORD $0x4ebd8421 // add.4s V1, V1, V29
-	WORD $0x0e67c168 // smull.8h V8, V11, V7
-	WORD $0x4e67c17d // smull2.8h V29, V11, V7
-	WORD $0x4ebdbd1d // addp.4s V29, V8, V29
-	WORD $0x4ebd8421 // add.4s V1, V1, V29
-	WORD $0x0e66c2e8 // smull.8h V8, V23, V6
-	WORD $0x4e66c2fd // smull2.8h V29, V23, V6
-	WORD $0x4ebdbd1d // addp.4s V29, V8, V29
-	WORD $0x4ebd8421 // add.4s V1, V1, V29
-	WORD $0x0e7ac288 // smull.8h V8, V20, V26
-	WORD $0x4e7ac29d // smull2.8h V29, V20, V26
-	WORD $0x4ebdbd1d // addp.4s V29, V8, V29
-	WORD $0x4ebd8421 // add.4s V1, V1, V29
-	WORD $0x0e78c208 // smull.8h V8, V16, V24
-	WORD $0x4e78c21d // smull2.8h V29, V16, V24
-	WORD $0x4ebdbd1d // addp.4s V29, V8, V29
-	WORD $0x4ebd8421 // add.4s V1, V1, V29
+	WORD $0x0e62c1e8 // smull.8h V8, V15, V2
+	WORD $0x4e62c1eb // smull2.8h V11, V15, V2
+	WORD $0x4eabbd0b // addp.4s V11, V8, V11
+	WORD $0x4eab87a8 // add.4s V8, V29, V11
+	WORD $0x0e64c02b // smull.8h V11, V1, V4
+	WORD $0x4e64c03d // smull2.8h V29, V1, V4
+	WORD $0x4ebdbd7d // addp.4s V29, V11, V29
+	WORD $0x4ebd8508 // add.4s V8, V8, V29
+	WORD $0x0e60c28b // smull.8h V11, V20, V0
+	WORD $0x4e60c29d // smull2.8h V29, V20, V0
+	WORD $0x4ebdbd7d // addp.4s V29, V11, V29
+	WORD $0x4ebd8508 // add.4s V8, V8, V29
+	WORD $0x0e67c2cb // smull.8h V11, V22, V7
+	WORD $0x4e67c2dd // smull2.8h V29, V22, V7
+	WORD $0x4ebdbd7d // addp.4s V29, V11, V29
+	WORD $0x4ebd8508 // add.4s V8, V8, V29
+	WORD $0x0e66c30b // smull.8h V11, V24, V6
+	WORD $0x4e66c31d // smull2.8h V29, V24, V6
+	WORD $0x4ebdbd7d // addp.4s V29, V11, V29
+	WORD $0x4ebd8508 // add.4s V8, V8, V29
+	WORD $0x0e7ac1cb // smull.8h V11, V14, V26
+	WORD $0x4e7ac1dd // smull2.8h V29, V14, V26
+	WORD $0x4ebdbd7d // addp.4s V29, V11, V29
+	WORD $0x4ebd8508 // add.4s V8, V8, V29
+	WORD $0x0e72c06b // smull.8h V11, V3, V18
+	WORD $0x4e72c07d // smull2.8h V29, V3, V18
+	WORD $0x4ebdbd7d // addp.4s V29, V11, V29
+	WORD $0x4ebd8508 // add.4s V8, V8, V29
+	WORD $0x4e21d908 // scvtf V8, V8
+	FMOVQ 144(R26), F11
+	WORD $0x6e2bdd08 // fmul V8, V8, V11
+	WORD $0x0e71c13d // smull.8h V29, V9, V17
+	WORD $0x4e71c135 // smull2.8h V21, V9, V17
+	WORD $0x4eb5bfb5 // addp.4s V21, V29, V21
+	WORD $0x0e6ac1fd // smull.8h V29, V15, V10
+	WORD $0x4e6ac1f7 // smull2.8h V23, V15, V10
+	WORD $0x4eb7bfb7 // addp.4s V23, V29, V23
+	WORD $0x4eb786b5 // add.4s V21, V21, V23
+	WORD $0x0e6cc037 // smull.8h V23, V1, V12
+	WORD $0x4e6cc03d // smull2.8h V29, V1, V12
+	WORD $0x4ebdbefd // addp.4s V29, V23, V29
+	WORD $0x4ebd86b5 // add.4s V21, V21, V29
+	WORD $0x0e65c297 // smull.8h V23, V20, V5
+	WORD $0x4e65c29d // smull2.8h V29, V20, V5
+	WORD $0x4ebdbefd // addp.4s V29, V23, V29
+	WORD $0x4ebd86b5 // add.4s V21, V21, V29
+	FMOVQ 336(R25), F23
+	WORD $0x0e77c2dd // smull.8h V29, V22, V23
+	WORD $0x4e77c2d2 // smull2.8h V18, V22, V23
+	WORD $0x4eb2bfb2 // addp.4s V18, V29, V18
+	WORD $0x4eb286b2 // add.4s V18, V21, V18
+	FMOVQ 400(R25), F21
+	WORD $0x0e75c31d // smull.8h V29, V24, V21
+	WORD $0x4e75c31a // smull2.8h V26, V24, V21
+	WORD $0x4ebabfba // addp.4s V26, V29, V26
+	WORD $0x4eba8652 // add.4s V18, V18, V26
+	FMOVQ 464(R25), F26
+	WORD $0x0e7ac1dd // smull.8h V29, V14, V26
+	WORD $0x4e7ac1d5 // smull2.8h V21, V14, V26
+	WORD $0x4eb5bfb5 // addp.4s V21, V29, V21
+	WORD $0x4eb58652 // add.4s V18, V18, V21
+	FMOVQ 528(R25), F21
+	WORD $0x0e75c07d // smull.8h V29, V3, V21
+	WORD $0x4e75c07a // smull2.8h V26, V3, V21
+	WORD $0x4ebabfba // addp.4s V26, V29, V26
+	WORD $0x4eba8652 // add.4s V18, V18, V26
+	WORD $0x4e21da52 // scvtf V18, V18
+	FMOVQ 240(R26), F26
+	WORD $0x6e3ade52 // fmul V18, V18, V26
+	FMOVQ 96(R25), F29
+	WORD $0x0e7dc13a // smull.8h V26, V9, V29
+	WORD $0x4e7dc135 // smull2.8h V21, V9, V29
+	WORD $0x4eb5bf55 // addp.4s V21, V26, V21
+	FMOVQ 160(R25), F9
+	WORD $0x0e69c1fa // smull.8h V26, V15, V9
+	WORD $0x4e69c1e6 // smull2.8h V6, V15, V9
+	WORD $0x4ea6bf46 // addp.4s V6, V26, V6
+	WORD $0x4ea686a6 // add.4s V6, V21, V6
+	FMOVQ 224(R25), F15
+	WORD $0x0e6fc035 // smull.8h V21, V1, V15
+	WORD $0x4e6fc03a // smull2.8h V26, V1, V15
+	WORD $0x4ebabeba // addp.4s V26, V21, V26
+	WORD $0x4eba84c1 // add.4s V1, V6, V26
+	FMOVQ 288(R25), F6
+	WORD $0x0e66c295 // smull.8h V21, V20, V6
+	WORD $0x4e66c29a // smull2.8h V26, V20, V6
+	WORD $0x4ebabeba // addp.4s V26, V21, V26
+	WORD $0x4eba8421 // add.4s V1, V1, V26
+	FMOVQ 352(R25), F20
+	WORD $0x0e74c2d5 // smull.8h V21, V22, V20
+	WORD $0x4e74c2da // smull2.8h V26, V22, V20
+	WORD $0x4ebabeba // addp.4s V26, V21, V26
+	WORD $0x4eba8421 // add.4s V1, V1, V26
+	FMOVQ 416(R25), F21
+	WORD $0x0e75c316 // smull.8h V22, V24, V21
+	WORD $0x4e75c31a // smull2.8h V26, V24, V21
+	WORD $0x4ebabeda // addp.4s V26, V22, V26
+	WORD $0x4eba8421 // add.4s V1, V1, V26
+	FMOVQ 480(R25), F22
+	WORD $0x0e76c1d8 // smull.8h V24, V14, V22
+	WORD $0x4e76c1da // smull2.8h V26, V14, V22
+	WORD $0x4ebabf1a // addp.4s V26, V24, V26
+	WORD $0x4eba8421 // add.4s V1, V1, V26
+	FMOVQ 544(R25), F14
+	WORD $0x0e6ec078 // smull.8h V24, V3, V14
+	WORD $0x4e6ec07a // smull2.8h V26, V3, V14
+	WORD $0x4ebabf1a // addp.4s V26, V24, V26
+	WORD $0x4eba8421 // add.4s V1, V1, V26
 	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVQ 128(R26), F8
-	WORD $0x6e28dc21 // fmul V1, V1, V8
-	WORD $0x0e71c07d // smull.8h V29, V3, V17
-	WORD $0x4e71c079 // smull2.8h V25, V3, V17
-	WORD $0x4eb9bfb9 // addp.4s V25, V29, V25
-	WORD $0x0e6ac25d // smull.8h V29, V18, V10
-	WORD $0x4e6ac25b // smull2.8h V27, V18, V10
-	WORD $0x4ebbbfbb // addp.4s V27, V29, V27
-	WORD $0x4ebb8739 // add.4s V25, V25, V27
-	WORD $0x0e6cc27b // smull.8h V27, V19, V12
-	WORD $0x4e6cc27d // smull2.8h V29, V19, V12
-	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
-	WORD $0x4ebd8739 // add.4s V25, V25, V29
-	WORD $0x0e65c13b // smull.8h V27, V9, V5
-	WORD $0x4e65c13d // smull2.8h V29, V9, V5
-	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
-	WORD $0x4ebd8739 // add.4s V25, V25, V29
-	WORD $0x0e6fc17b // smull.8h V27, V11, V15
-	WORD $0x4e6fc17d // smull2.8h V29, V11, V15
-	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
-	WORD $0x4ebd8739 // add.4s V25, V25, V29
-	WORD $0x0e6ec2fb // smull.8h V27, V23, V14
-	WORD $0x4e6ec2fd // smull2.8h V29, V23, V14
-	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
-	WORD $0x4ebd8739 // add.4s V25, V25, V29
-	FMOVQ 448(R25), F27
-	WORD $0x0e7bc29d // smull.8h V29, V20, V27
-	WORD $0x4e7bc298 // smull2.8h V24, V20, V27
-	WORD $0x4eb8bfb8 // addp.4s V24, V29, V24
-	WORD $0x4eb88738 // add.4s V24, V25, V24
-	FMOVQ 512(R25), F25
-	WORD $0x0e79c21d // smull.8h V29, V16, V25
-	WORD $0x4e79c21b // smull2.8h V27, V16, V25
-	WORD $0x4ebbbfbb // addp.4s V27, V29, V27
-	WORD $0x4ebb8718 // add.4s V24, V24, V27
-	WORD $0x4e21db18 // scvtf V24, V24
-	FMOVQ 224(R26), F27
-	WORD $0x6e3bdf18 // fmul V24, V24, V27
-	FMOVQ 80(R25), F29
-	WORD $0x0e7dc07b // smull.8h V27, V3, V29
-	WORD $0x4e7dc079 // smull2.8h V25, V3, V29
-	WORD $0x4eb9bf79 // addp.4s V25, V27, V25
-	FMOVQ 144(R25), F3
-	WORD $0x0e63c25b // smull.8h V27, V18, V3
-	WORD $0x4e63c25a // smull2.8h V26, V18, V3
-	WORD $0x4ebabf7a // addp.4s V26, V27, V26
-	WORD $0x4eba8732 // add.4s V18, V25, V26
-	FMOVQ 208(R25), F25
-	WORD $0x0e79c27a // smull.8h V26, V19, V25
-	WORD $0x4e79c27b // smull2.8h V27, V19, V25
-	WORD $0x4ebbbf5b // addp.4s V27, V26, V27
-	WORD $0x4ebb8652 // add.4s V18, V18, V27
-	FMOVQ 272(R25), F19
-	WORD $0x0e73c13a // smull.8h V26, V9, V19
-	WORD $0x4e73c13b // smull2.8h V27, V9, V19
-	WORD $0x4ebbbf5b // addp.4s V27, V26, V27
-	WORD $0x4ebb8649 // add.4s V9, V18, V27
-	FMOVQ 336(R25), F18
-	WORD $0x0e72c17a // smull.8h V26, V11, V18
-	WORD $0x4e72c17b // smull2.8h V27, V11, V18
-	WORD $0x4ebbbf5b // addp.4s V27, V26, V27
-	WORD $0x4ebb8529 // add.4s V9, V9, V27
-	FMOVQ 400(R25), F11
-	WORD $0x0e6bc2fa // smull.8h V26, V23, V11
-	WORD $0x4e6bc2fb // smull2.8h V27, V23, V11
-	WORD $0x4ebbbf5b // addp.4s V27, V26, V27
-	WORD $0x4ebb8529 // add.4s V9, V9, V27
-	FMOVQ 464(R25), F23
-	WORD $0x0e77c29a // smull.8h V26, V20, V23
-	WORD $0x4e77c29b // smull2.8h V27, V20, V23
-	WORD $0x4ebbbf5b // addp.4s V27, V26, V27
-	WORD $0x4ebb8529 // add.4s V9, V9, V27
-	FMOVQ 528(R25), F20
-	WORD $0x0e74c21a // smull.8h V26, V16, V20
-	WORD $0x4e74c21b // smull2.8h V27, V16, V20
-	WORD $0x4ebbbf5b // addp.4s V27, V26, V27
-	WORD $0x4ebb8529 // add.4s V9, V9, V27
-	WORD $0x4e21d929 // scvtf V9, V9
-	WORD $0x6e28dd29 // fmul V9, V9, V8
-	WORD $0x6e3f1c30 // eor V16, V1, V31
-	FMOVQ 560(R25), F26
-	FMOVQ 608(R26), F27
-	WORD $0x4e3bcf50 // fmla V16, V26, V27
-	WORD $0x6e3f1f08 // eor V8, V24, V31
-	FMOVQ 576(R25), F26
-	FMOVQ 624(R26), F20
-	WORD $0x4e34cf48 // fmla V8, V26, V20
-	WORD $0x6e3f1d34 // eor V20, V9, V31
-	FMOVQ 592(R25), F26
-	WORD $0x4e3bcf54 // fmla V20, V26, V27
-	WORD $0x6e3cdf9b // fmul V27, V28, V28
-	WORD $0x6e3f1f7b // eor V27, V27, V31
-	WORD $0x4e36cebb // fmla V27, V21, V22
-	FMOVQ 368(R26), F26
-	WORD $0x6ebbe75b // fcmgt V27, V26, V27
-	FMOVQ 640(R26), F26
-	WORD $0x4e3b1f5b // and V27, V26, V27
-	WORD $0x4e3bd6b5 // fadd V21, V21, V27
-	WORD $0x4e3bd6d6 // fadd V22, V22, V27
-	WORD $0x4ebbd79b // fsub V27, V28, V27
-	WORD $0x6e3f1f7c // eor V28, V27, V31
-	WORD $0x6e30ded0 // fmul V16, V22, V16
-	WORD $0x6e28dec8 // fmul V8, V22, V8
-	WORD $0x6e34ded4 // fmul V20, V22, V20
-	WORD $0x4e3ccc30 // fmla V16, V1, V28
-	WORD $0x4e3ccf08 // fmla V8, V24, V28
-	WORD $0x4e3ccd34 // fmla V20, V9, V28
-	WORD $0x6e3bdf7b // fmul V27, V27, V27
-	WORD $0x6e3f1f7b // eor V27, V27, V31
-	WORD $0x4e36cebb // fmla V27, V21, V22
-	FMOVQ 384(R26), F21
-	WORD $0x6e3bfebb // fdiv V27, V21, V27
-	WORD $0x6e30df70 // fmul V16, V27, V16
-	WORD $0x6e28df68 // fmul V8, V27, V8
-	WORD $0x6e34df74 // fmul V20, V27, V20
-	WORD $0x6eade61b // fcmgt V27, V16, V13
-	WORD $0x4e3b1e10 // and V16, V16, V27
-	FMOVQ 656(R26), F27
-	WORD $0x6eb0e77a // fcmgt V26, V27, V16
-	WORD $0x6e7b1e1a // bsl V26, V16, V27
-	WORD $0x4e218b50 // frintn V16, V26
-	WORD $0x6eade51a // fcmgt V26, V8, V13
-	WORD $0x4e3a1d08 // and V8, V8, V26
-	FMOVQ 672(R26), F26
-	WORD $0x6ea8e75f // fcmgt V31, V26, V8
-	WORD $0x6e7a1d1f // bsl V31, V8, V26
-	WORD $0x4e218be8 // frintn V8, V31
-	WORD $0x6eade69f // fcmgt V31, V20, V13
-	WORD $0x4e3f1e94 // and V20, V20, V31
-	WORD $0x6eb4e77f // fcmgt V31, V27, V20
-	WORD $0x6e7b1e9f // bsl V31, V20, V27
-	WORD $0x4e218bf4 // frintn V20, V31
-	FMOVQ 688(R26), F31
-	WORD $0x6e3fde17 // fmul V23, V16, V31
-	WORD $0x4e218af7 // frintn V23, V23
-	FMOVQ 704(R25), F11
-	WORD $0x6e681eeb // bsl V11, V23, V8
-	FMOVQ 704(R25), F8
-	WORD $0x6e741e08 // bsl V8, V16, V20
-	WORD $0x4e3cce01 // fmla V1, V16, V28
-	WORD $0x4e3ccd78 // fmla V24, V11, V28
-	WORD $0x4e3ccd09 // fmla V9, V8, V28
-	WORD $0x6e36feb4 // fdiv V20, V21, V22
-	WORD $0x6e21de81 // fmul V1, V20, V1
-	WORD $0x6e38de96 // fmul V22, V20, V24
-	WORD $0x6e29de89 // fmul V9, V20, V9
-	WORD $0x6eade434 // fcmgt V20, V1, V13
-	WORD $0x4e341c21 // and V1, V1, V20
-	WORD $0x6ea1e774 // fcmgt V20, V27, V1
-	WORD $0x6e7b1c34 // bsl V20, V1, V27
-	WORD $0x4e218a81 // frintn V1, V20
-	WORD $0x6eade6d4 // fcmgt V20, V22, V13
-	WORD $0x4e341ed4 // and V20, V22, V20
-	WORD $0x6eb4e756 // fcmgt V22, V26, V20
-	WORD $0x6e7a1e96 // bsl V22, V20, V26
-	WORD $0x4e218ad4 // frintn V20, V22
-	WORD $0x6eade536 // fcmgt V22, V9, V13
-	WORD $0x4e361d29 // and V9, V9, V22
-	WORD $0x6ea9e776 // fcmgt V22, V27, V9
-	WORD $0x6e7b1d36 // bsl V22, V9, V27
-	WORD $0x4e218ac9 // frintn V9, V22
-	WORD $0x6e3fdc36 // fmul V22, V1, V31
-	WORD $0x4e218ad6 // frintn V22, V22
-	FMOVQ 704(R25), F23
-	WORD $0x6e741ed7 // bsl V23, V22, V20
-	FMOVQ 704(R25), F20
-	WORD $0x6e691c34 // bsl V20, V1, V9
-	FMOVQ 112(R26), F9
-	FMOVQ F9, 960(R25)
-	FMOVQ F20, 944(R25)
-	FMOVQ F23, 928(R25)
+	WORD $0x6e2bdc21 // fmul V1, V1, V11
+	WORD $0x6e3f1d03 // eor V3, V8, V31
+	FMOVQ 640(R26), F24
+	WORD $0x4e38cf23 // fmla V3, V25, V24
+	WORD $0x6e3f1e5a // eor V26, V18, V31
+	FMOVQ 656(R26), F11
+	WORD $0x4e2bcf9a // fmla V26, V28, V11
+	WORD $0x6e3f1c2b // eor V11, V1, V31
+	FMOVQ 608(R25), F28
+	WORD $0x4e38cf8b // fmla V11, V28, V24
+	WORD $0x6e3bdf78 // fmul V24, V27, V27
+	WORD $0x6e3f1f18 // eor V24, V24, V31
+	WORD $0x4e33ce18 // fmla V24, V16, V19
+	FMOVQ 384(R26), F28
+	WORD $0x6eb8e798 // fcmgt V24, V28, V24
+	FMOVQ 672(R26), F28
+	WORD $0x4e381f98 // and V24, V28, V24
+	WORD $0x4e38d610 // fadd V16, V16, V24
+	WORD $0x4e38d673 // fadd V19, V19, V24
+	WORD $0x4eb8d778 // fsub V24, V27, V24
+	WORD $0x6e3f1f1b // eor V27, V24, V31
+	WORD $0x6e23de63 // fmul V3, V19, V3
+	WORD $0x6e3ade7a // fmul V26, V19, V26
+	WORD $0x6e2bde6b // fmul V11, V19, V11
+	WORD $0x4e3bcd03 // fmla V3, V8, V27
+	WORD $0x4e3bce5a // fmla V26, V18, V27
+	WORD $0x4e3bcc2b // fmla V11, V1, V27
+	WORD $0x6e38df18 // fmul V24, V24, V24
+	WORD $0x6e3f1f18 // eor V24, V24, V31
+	WORD $0x4e33ce18 // fmla V24, V16, V19
+	FMOVQ 16(R26), F16
+	WORD $0x6e38fe18 // fdiv V24, V16, V24
+	WORD $0x6e23df03 // fmul V3, V24, V3
+	WORD $0x6e3adf1a // fmul V26, V24, V26
+	WORD $0x6e2bdf0b // fmul V11, V24, V11
+	WORD $0x6eade478 // fcmgt V24, V3, V13
+	WORD $0x4e381c63 // and V3, V3, V24
+	FMOVQ 688(R26), F24
+	WORD $0x6ea3e71c // fcmgt V28, V24, V3
+	WORD $0x6e781c7c // bsl V28, V3, V24
+	WORD $0x4e218b83 // frintn V3, V28
+	WORD $0x6eade75c // fcmgt V28, V26, V13
+	WORD $0x4e3c1f5a // and V26, V26, V28
+	FMOVQ 704(R26), F28
+	WORD $0x6ebae799 // fcmgt V25, V28, V26
+	WORD $0x6e7c1f59 // bsl V25, V26, V28
+	WORD $0x4e218b39 // frintn V25, V25
+	WORD $0x6eade57a // fcmgt V26, V11, V13
+	WORD $0x4e3a1d6b // and V11, V11, V26
+	WORD $0x6eabe71a // fcmgt V26, V24, V11
+	WORD $0x6e781d7a // bsl V26, V11, V24
+	WORD $0x4e218b4b // frintn V11, V26
+	FMOVQ 720(R26), F26
+	WORD $0x6e3adc7f // fmul V31, V3, V26
+	WORD $0x4e218bff // frintn V31, V31
+	FMOVQ 720(R25), F14
+	WORD $0x6e791fee // bsl V14, V31, V25
+	FMOVQ 720(R25), F25
+	WORD $0x6e6b1c79 // bsl V25, V3, V11
+	WORD $0x4e3bcc68 // fmla V8, V3, V27
+	WORD $0x4e3bcdd2 // fmla V18, V14, V27
+	WORD $0x4e3bcf21 // fmla V1, V25, V27
+	WORD $0x6e33fe0b // fdiv V11, V16, V19
+	WORD $0x6e28dd68 // fmul V8, V11, V8
+	WORD $0x6e32dd72 // fmul V18, V11, V18
+	WORD $0x6e21dd61 // fmul V1, V11, V1
+	WORD $0x6eade50b // fcmgt V11, V8, V13
+	WORD $0x4e2b1d08 // and V8, V8, V11
+	WORD $0x6ea8e70b // fcmgt V11, V24, V8
+	WORD $0x6e781d0b // bsl V11, V8, V24
+	WORD $0x4e218968 // frintn V8, V11
+	WORD $0x6eade64b // fcmgt V11, V18, V13
+	WORD $0x4e2b1e4b // and V11, V18, V11
+	WORD $0x6eabe792 // fcmgt V18, V28, V11
+	WORD $0x6e7c1d72 // bsl V18, V11, V28
+	WORD $0x4e218a4b // frintn V11, V18
+	WORD $0x6eade432 // fcmgt V18, V1, V13
+	WORD $0x4e321c21 // and V1, V1, V18
+	WORD $0x6ea1e712 // fcmgt V18, V24, V1
+	WORD $0x6e781c32 // bsl V18, V1, V24
+	WORD $0x4e218a41 // frintn V1, V18
+	WORD $0x6e3add12 // fmul V18, V8, V26
+	WORD $0x4e218a52 // frintn V18, V18
+	FMOVQ 720(R25), F19
+	WORD $0x6e6b1e53 // bsl V19, V18, V11
+	FMOVQ 720(R25), F11
+	WORD $0x6e611d0b // bsl V11, V8, V1
+	FMOVQ 864(R25), F1
+	FMOVQ 880(R26), F18
+	WORD $0x6eb2e43b // fcmgt V27, V1, V18
+	WORD $0x6e721c3b // bsl V27, V1, V18
+	FMOVQ F27, 880(R25)
+	FMOVQ 544(R26), F1
+	FMOVQ 848(R25), F31
+	WORD $0x4e21cf7f // fmla V31, V27, V1
+	FMOVQ F31, 864(R25)
+	FMOVQ 128(R26), F18
+	FMOVQ F18, 976(R25)
+	FMOVQ F11, 960(R25)
+	FMOVQ F19, 944(R25)
 	CMP $0, R10
 	MOVD R1, R15
-	BLE l1771
-l776:
-	FMOVQ F16, 864(R25)
-	FMOVQ F11, 880(R25)
-	FMOVQ F8, 896(R25)
-	FMOVQ F1, 912(R25)
+	BLE l1796
+l801:
+	FMOVQ F3, 848(R25)
+	FMOVQ F14, 896(R25)
+	FMOVQ F25, 912(R25)
+	FMOVQ F8, 928(R25)
 	MOVD $36, R16
 	MUL R15, R16
 	ADD R16, R8, R16
 	FMOVS 12(R16), F0
 	VDUP V0.S[0], V0.S4
 	WORD $0x4e21d800 // scvtf V0, V0
-	FMOVS 16(R16), F2
+	FMOVS 16(R16), F1
+	VDUP V1.S[0], V1.S4
+	WORD $0x4e21d821 // scvtf V1, V1
+	FMOVS 20(R16), F2
 	VDUP V2.S[0], V2.S4
 	WORD $0x4e21d842 // scvtf V2, V2
-	FMOVS 20(R16), F3
-	VDUP V3.S[0], V3.S4
-	WORD $0x4e21d863 // scvtf V3, V3
-	WORD $0x4e20d600 // fadd V0, V16, V0
-	WORD $0x4e22d562 // fadd V2, V11, V2
-	WORD $0x4e23d503 // fadd V3, V8, V3
+	WORD $0x4e20d460 // fadd V0, V3, V0
+	WORD $0x4e21d5c1 // fadd V1, V14, V1
+	WORD $0x4e22d722 // fadd V2, V25, V2
 	VMOVI $0, V4.B16
 	WORD $0x6ea4e405 // fcmgt V5, V0, V4
 	WORD $0x4e251c00 // and V0, V0, V5
-	FMOVQ 656(R26), F5
+	FMOVQ 688(R26), F5
 	WORD $0x6ea0e4a6 // fcmgt V6, V5, V0
 	WORD $0x6e651c06 // bsl V6, V0, V5
 	WORD $0x4e2188c0 // frintn V0, V6
-	WORD $0x6ea4e446 // fcmgt V6, V2, V4
-	WORD $0x4e261c42 // and V2, V2, V6
-	FMOVQ 672(R26), F6
-	WORD $0x6ea2e4c7 // fcmgt V7, V6, V2
-	WORD $0x6e661c47 // bsl V7, V2, V6
+	WORD $0x6ea4e426 // fcmgt V6, V1, V4
+	WORD $0x4e261c21 // and V1, V1, V6
+	FMOVQ 704(R26), F6
+	WORD $0x6ea1e4c7 // fcmgt V7, V6, V1
+	WORD $0x6e661c27 // bsl V7, V1, V6
+	WORD $0x4e2188e1 // frintn V1, V7
+	WORD $0x6ea4e447 // fcmgt V7, V2, V4
+	WORD $0x4e271c42 // and V2, V2, V7
+	WORD $0x6ea2e4a7 // fcmgt V7, V5, V2
+	WORD $0x6e651c47 // bsl V7, V2, V5
 	WORD $0x4e2188e2 // frintn V2, V7
-	WORD $0x6ea4e467 // fcmgt V7, V3, V4
-	WORD $0x4e271c63 // and V3, V3, V7
-	WORD $0x6ea3e4a7 // fcmgt V7, V5, V3
-	WORD $0x6e651c67 // bsl V7, V3, V5
-	WORD $0x4e2188e3 // frintn V3, V7
-	FMOVQ 688(R26), F7
+	FMOVQ 720(R26), F7
 	WORD $0x6e27dc09 // fmul V9, V0, V7
 	WORD $0x4e218929 // frintn V9, V9
-	FMOVQ 704(R25), F10
-	WORD $0x6e621d2a // bsl V10, V9, V2
-	FMOVQ 704(R25), F2
-	WORD $0x6e631c02 // bsl V2, V0, V3
-	FMOVS 24(R16), F3
-	VDUP V3.S[0], V3.S4
-	WORD $0x4e21d863 // scvtf V3, V3
+	FMOVQ 720(R25), F10
+	WORD $0x6e611d2a // bsl V10, V9, V1
+	FMOVQ 720(R25), F1
+	WORD $0x6e621c01 // bsl V1, V0, V2
+	FMOVS 24(R16), F2
+	VDUP V2.S[0], V2.S4
+	WORD $0x4e21d842 // scvtf V2, V2
 	FMOVS 28(R16), F9
 	VDUP V9.S[0], V9.S4
 	WORD $0x4e21d929 // scvtf V9, V9
-	FMOVS 32(R16), F12
-	VDUP V12.S[0], V12.S4
-	WORD $0x4e21d98c // scvtf V12, V12
-	WORD $0x4e23d423 // fadd V3, V1, V3
-	FMOVQ 928(R25), F13
-	WORD $0x4e29d5a9 // fadd V9, V13, V9
-	FMOVQ 944(R25), F14
-	WORD $0x4e2cd5cc // fadd V12, V14, V12
-	WORD $0x6ea4e46f // fcmgt V15, V3, V4
-	WORD $0x4e2f1c63 // and V3, V3, V15
-	WORD $0x6ea3e4af // fcmgt V15, V5, V3
-	WORD $0x6e651c6f // bsl V15, V3, V5
-	WORD $0x4e2189e3 // frintn V3, V15
+	FMOVS 32(R16), F11
+	VDUP V11.S[0], V11.S4
+	WORD $0x4e21d96b // scvtf V11, V11
+	WORD $0x4e22d502 // fadd V2, V8, V2
+	FMOVQ 944(R25), F12
+	WORD $0x4e29d589 // fadd V9, V12, V9
+	FMOVQ 960(R25), F13
+	WORD $0x4e2bd5ab // fadd V11, V13, V11
+	WORD $0x6ea4e44f // fcmgt V15, V2, V4
+	WORD $0x4e2f1c42 // and V2, V2, V15
+	WORD $0x6ea2e4af // fcmgt V15, V5, V2
+	WORD $0x6e651c4f // bsl V15, V2, V5
+	WORD $0x4e2189e2 // frintn V2, V15
 	WORD $0x6ea4e52f // fcmgt V15, V9, V4
 	WORD $0x4e2f1d29 // and V9, V9, V15
 	WORD $0x6ea9e4cf // fcmgt V15, V6, V9
 	WORD $0x6e661d2f // bsl V15, V9, V6
 	WORD $0x4e2189e9 // frintn V9, V15
-	WORD $0x6ea4e58f // fcmgt V15, V12, V4
-	WORD $0x4e2f1d8c // and V12, V12, V15
-	WORD $0x6eace4af // fcmgt V15, V5, V12
-	WORD $0x6e651d8f // bsl V15, V12, V5
-	WORD $0x4e2189ec // frintn V12, V15
-	WORD $0x6e27dc6f // fmul V15, V3, V7
+	WORD $0x6ea4e56f // fcmgt V15, V11, V4
+	WORD $0x4e2f1d6b // and V11, V11, V15
+	WORD $0x6eabe4af // fcmgt V15, V5, V11
+	WORD $0x6e651d6f // bsl V15, V11, V5
+	WORD $0x4e2189eb // frintn V11, V15
+	WORD $0x6e27dc4f // fmul V15, V2, V7
 	WORD $0x4e2189ef // frintn V15, V15
-	FMOVQ 704(R25), F17
-	WORD $0x6e691df1 // bsl V17, V15, V9
-	FMOVQ 704(R25), F9
-	WORD $0x6e6c1c69 // bsl V9, V3, V12
+	FMOVQ 720(R25), F16
+	WORD $0x6e691df0 // bsl V16, V15, V9
+	FMOVQ 720(R25), F9
+	WORD $0x6e6b1c49 // bsl V9, V2, V11
 	MOVW 8(R16), R17
 	CMP $0, R17
-	BEQ l1159
-	WORD $0x4eb0d420 // fsub V0, V1, V16
-	WORD $0x4eabd5a2 // fsub V2, V13, V11
-	WORD $0x4ea8d5c3 // fsub V3, V14, V8
-	FMOVQ 704(R26), F9
+	BEQ l1184
+	WORD $0x4ea3d500 // fsub V0, V8, V3
+	WORD $0x4eaed581 // fsub V1, V12, V14
+	WORD $0x4eb9d5a2 // fsub V2, V13, V25
+	FMOVQ 736(R26), F9
 	WORD $0x6e29dc00 // fmul V0, V0, V9
-	FMOVQ 720(R26), F10
-	WORD $0x6e2adc42 // fmul V2, V2, V10
-	WORD $0x6e29dc63 // fmul V3, V3, V9
-	FMOVQ 112(R26), F12
-	WORD $0x4e2c1c0f // and V15, V0, V12
-	WORD $0x4e2c1c51 // and V17, V2, V12
-	WORD $0x4e2c1c72 // and V18, V3, V12
-	WORD $0x4e32d631 // fadd V17, V17, V18
-	WORD $0x4e31d5ef // fadd V15, V15, V17
-	FMOVQ 448(R26), F17
-	WORD $0x6eb1e5f2 // fcmgt V18, V15, V17
-	WORD $0x6e711df2 // bsl V18, V15, V17
+	FMOVQ 752(R26), F10
+	WORD $0x6e2adc21 // fmul V1, V1, V10
+	WORD $0x6e29dc42 // fmul V2, V2, V9
+	FMOVQ 128(R26), F11
+	WORD $0x4e2b1c0f // and V15, V0, V11
+	WORD $0x4e2b1c30 // and V16, V1, V11
+	WORD $0x4e2b1c51 // and V17, V2, V11
+	WORD $0x4e31d610 // fadd V16, V16, V17
+	WORD $0x4e30d5ef // fadd V15, V15, V16
+	FMOVQ 448(R26), F16
+	WORD $0x6eb0e5f1 // fcmgt V17, V15, V16
+	WORD $0x6e701df1 // bsl V17, V15, V16
 	FMOVQ 464(R26), F15
-	WORD $0x6e32fdf2 // fdiv V18, V15, V18
-	WORD $0x6e20de53 // fmul V19, V18, V0
-	WORD $0x6e22de54 // fmul V20, V18, V2
-	WORD $0x6e23de52 // fmul V18, V18, V3
-	WORD $0x4e21aa75 // fcvtns V21, V19
-	FMOVQ 144(R26), F22
-	WORD $0x6eb3e6d3 // fcmgt V19, V22, V19
-	FMOVQ 64(R26), F23
-	WORD $0x6eb31eb7 // bit V23, V21, V19
-	WORD $0x4e21aa93 // fcvtns V19, V20
-	WORD $0x6eb4e6d4 // fcmgt V20, V22, V20
-	FMOVQ 64(R26), F21
-	WORD $0x6eb41e75 // bit V21, V19, V20
-	WORD $0x4e21aa53 // fcvtns V19, V18
-	WORD $0x6eb2e6d2 // fcmgt V18, V22, V18
-	FMOVQ 64(R26), F20
-	WORD $0x6eb21e74 // bit V20, V19, V18
-	FMOVQ 0(R26), F18
-	WORD $0x4e1202f3 // tbl V19, V23, V18
-	FMOVQ 48(R25), F24
-	WORD $0x4e739f19 // mul.8h V25, V24, V19
-	WORD $0x4e1202ba // tbl V26, V21, V18
-	FMOVQ 64(R25), F27
+	WORD $0x6e31fdf1 // fdiv V17, V15, V17
+	WORD $0x6e20de32 // fmul V18, V17, V0
+	WORD $0x6e21de33 // fmul V19, V17, V1
+	WORD $0x6e22de31 // fmul V17, V17, V2
+	WORD $0x4e21aa54 // fcvtns V20, V18
+	FMOVQ 160(R26), F21
+	WORD $0x6eb2e6b2 // fcmgt V18, V21, V18
+	FMOVQ 96(R26), F22
+	WORD $0x6eb21e96 // bit V22, V20, V18
+	WORD $0x4e21aa72 // fcvtns V18, V19
+	WORD $0x6eb3e6b3 // fcmgt V19, V21, V19
+	FMOVQ 96(R26), F20
+	WORD $0x6eb31e54 // bit V20, V18, V19
+	WORD $0x4e21aa32 // fcvtns V18, V17
+	WORD $0x6eb1e6b1 // fcmgt V17, V21, V17
+	FMOVQ 96(R26), F19
+	WORD $0x6eb11e53 // bit V19, V18, V17
+	FMOVQ 0(R26), F17
+	WORD $0x4e1102d2 // tbl V18, V22, V17
+	FMOVQ 64(R25), F23
+	WORD $0x4e729ef8 // mul.8h V24, V23, V18
+	WORD $0x4e11029a // tbl V26, V20, V17
+	FMOVQ 80(R25), F27
 	WORD $0x4e7a9f7c // mul.8h V28, V27, V26
-	WORD $0x4e12029d // tbl V29, V20, V18
-	FMOVQ 80(R25), F30
+	WORD $0x4e11027d // tbl V29, V19, V17
+	FMOVQ 96(R25), F30
 	WORD $0x4e7d9fdf // mul.8h V31, V30, V29
 	WORD $0x4e7f879c // add.8h V28, V28, V31
-	WORD $0x4e7c8739 // add.8h V25, V25, V28
-	FMOVQ 112(R25), F28
-	WORD $0x4e739f9f // mul.8h V31, V28, V19
-	FMOVQ 128(R25), F15
-	WORD $0x4e7a9df1 // mul.8h V17, V15, V26
-	FMOVQ 144(R25), F12
-	WORD $0x4e7d9d8e // mul.8h V14, V12, V29
-	WORD $0x4e6e862e // add.8h V14, V17, V14
-	WORD $0x4e6e87ee // add.8h V14, V31, V14
-	FMOVQ 176(R25), F17
-	WORD $0x4e739e3f // mul.8h V31, V17, V19
-	FMOVQ 192(R25), F13
-	WORD $0x4e7a9da1 // mul.8h V1, V13, V26
-	FMOVQ 208(R25), F7
+	WORD $0x4e7c8718 // add.8h V24, V24, V28
+	FMOVQ 128(R25), F28
+	WORD $0x4e729f9f // mul.8h V31, V28, V18
+	FMOVQ 144(R25), F15
+	WORD $0x4e7a9df0 // mul.8h V16, V15, V26
+	FMOVQ 160(R25), F11
+	WORD $0x4e7d9d6d // mul.8h V13, V11, V29
+	WORD $0x4e6d860d // add.8h V13, V16, V13
+	WORD $0x4e6d87ed // add.8h V13, V31, V13
+	FMOVQ 192(R25), F16
+	WORD $0x4e729e1f // mul.8h V31, V16, V18
+	FMOVQ 208(R25), F12
+	WORD $0x4e7a9d88 // mul.8h V8, V12, V26
+	FMOVQ 224(R25), F7
 	WORD $0x4e7d9ce6 // mul.8h V6, V7, V29
-	WORD $0x4e668421 // add.8h V1, V1, V6
-	WORD $0x4e6187e1 // add.8h V1, V31, V1
-	FMOVQ 240(R25), F6
-	WORD $0x4e739cdf // mul.8h V31, V6, V19
-	FMOVQ 256(R25), F5
+	WORD $0x4e668506 // add.8h V6, V8, V6
+	WORD $0x4e6687e6 // add.8h V6, V31, V6
+	FMOVQ 256(R25), F8
+	WORD $0x4e729d1f // mul.8h V31, V8, V18
+	FMOVQ 272(R25), F5
 	WORD $0x4e7a9ca7 // mul.8h V7, V5, V26
-	FMOVQ 272(R25), F12
-	WORD $0x4e7d9d9e // mul.8h V30, V12, V29
+	FMOVQ 288(R25), F11
+	WORD $0x4e7d9d7e // mul.8h V30, V11, V29
 	WORD $0x4e7e84e7 // add.8h V7, V7, V30
 	WORD $0x4e6787e7 // add.8h V7, V31, V7
-	FMOVQ 304(R25), F30
-	WORD $0x4e739fdf // mul.8h V31, V30, V19
-	FMOVQ 320(R25), F12
-	WORD $0x4e7a9d85 // mul.8h V5, V12, V26
-	FMOVQ 336(R25), F12
-	WORD $0x4e7d9d8d // mul.8h V13, V12, V29
-	WORD $0x4e6d84a5 // add.8h V5, V5, V13
+	FMOVQ 320(R25), F30
+	WORD $0x4e729fdf // mul.8h V31, V30, V18
+	FMOVQ 336(R25), F11
+	WORD $0x4e7a9d65 // mul.8h V5, V11, V26
+	FMOVQ 352(R25), F11
+	WORD $0x4e7d9d6c // mul.8h V12, V11, V29
+	WORD $0x4e6c84a5 // add.8h V5, V5, V12
 	WORD $0x4e6587e5 // add.8h V5, V31, V5
-	FMOVQ 368(R25), F13
-	WORD $0x4e739dbf // mul.8h V31, V13, V19
 	FMOVQ 384(R25), F12
-	WORD $0x4e7a9d8f // mul.8h V15, V12, V26
-	FMOVQ 400(R25), F12
-	WORD $0x4e7d9d9b // mul.8h V27, V12, V29
+	WORD $0x4e729d9f // mul.8h V31, V12, V18
+	FMOVQ 400(R25), F11
+	WORD $0x4e7a9d6f // mul.8h V15, V11, V26
+	FMOVQ 416(R25), F11
+	WORD $0x4e7d9d7b // mul.8h V27, V11, V29
 	WORD $0x4e7b85ef // add.8h V15, V15, V27
 	WORD $0x4e6f87ef // add.8h V15, V31, V15
-	FMOVQ 432(R25), F27
-	WORD $0x4e739f7f // mul.8h V31, V27, V19
-	FMOVQ 448(R25), F12
-	WORD $0x4e7a9d9b // mul.8h V27, V12, V26
-	FMOVQ 464(R25), F12
-	WORD $0x4e7d9d8d // mul.8h V13, V12, V29
-	WORD $0x4e6d876d // add.8h V13, V27, V13
-	WORD $0x4e6d87ed // add.8h V13, V31, V13
-	FMOVQ 496(R25), F27
-	WORD $0x4e739f73 // mul.8h V19, V27, V19
-	FMOVQ 512(R25), F31
+	FMOVQ 448(R25), F27
+	WORD $0x4e729f7f // mul.8h V31, V27, V18
+	FMOVQ 464(R25), F11
+	WORD $0x4e7a9d7b // mul.8h V27, V11, V26
+	FMOVQ 480(R25), F11
+	WORD $0x4e7d9d6c // mul.8h V12, V11, V29
+	WORD $0x4e6c876c // add.8h V12, V27, V12
+	WORD $0x4e6c87ec // add.8h V12, V31, V12
+	FMOVQ 512(R25), F27
+	WORD $0x4e729f72 // mul.8h V18, V27, V18
+	FMOVQ 528(R25), F31
 	WORD $0x4e7a9ffa // mul.8h V26, V31, V26
-	FMOVQ 528(R25), F12
-	WORD $0x4e7d9d9d // mul.8h V29, V12, V29
+	FMOVQ 544(R25), F11
+	WORD $0x4e7d9d7d // mul.8h V29, V11, V29
 	WORD $0x4e7d875a // add.8h V26, V26, V29
-	WORD $0x4e7a8673 // add.8h V19, V19, V26
-	WORD $0x4e21daf7 // scvtf V23, V23
-	WORD $0x4e21dab5 // scvtf V21, V21
+	WORD $0x4e7a8652 // add.8h V18, V18, V26
+	WORD $0x4e21dad6 // scvtf V22, V22
 	WORD $0x4e21da94 // scvtf V20, V20
-	WORD $0x6e29de1a // fmul V26, V16, V9
-	WORD $0x6e2add7d // fmul V29, V11, V10
-	WORD $0x6e29dd0a // fmul V10, V8, V9
-	WORD $0x6e3adefa // fmul V26, V23, V26
-	WORD $0x4e3dceba // fmla V26, V21, V29
-	WORD $0x4e2ace9a // fmla V26, V20, V10
-	WORD $0x6e20dee0 // fmul V0, V23, V0
-	WORD $0x4e22cea0 // fmla V0, V21, V2
-	WORD $0x4e23ce80 // fmla V0, V20, V3
-	FMOVQ 528(R26), F2
-	WORD $0x4e22cc1a // fmla V26, V0, V2
-	FMOVQ 544(R26), F3
-	WORD $0x6ea3e74a // fcmgt V10, V26, V3
-	WORD $0x6e631f4a // bsl V10, V26, V3
-	FMOVQ 560(R26), F20
-	WORD $0x6eaae695 // fcmgt V21, V20, V10
-	WORD $0x6e741d55 // bsl V21, V10, V20
-	WORD $0x4e21aaaa // fcvtns V10, V21
-	WORD $0x6eb5e6d5 // fcmgt V21, V22, V21
-	FMOVQ 64(R26), F23
-	WORD $0x6eb51d57 // bit V23, V10, V21
-	WORD $0x4e1202ea // tbl V10, V23, V18
-	WORD $0x4e6a2f35 // sqsub.8h V21, V25, V10
-	FMOVQ 576(R26), F23
-	WORD $0x6e20fef9 // fdiv V25, V23, V0
+	WORD $0x4e21da73 // scvtf V19, V19
+	WORD $0x6e29dc7a // fmul V26, V3, V9
+	WORD $0x6e2adddd // fmul V29, V14, V10
+	WORD $0x6e29df2a // fmul V10, V25, V9
+	WORD $0x6e3adeda // fmul V26, V22, V26
+	WORD $0x4e3dce9a // fmla V26, V20, V29
+	WORD $0x4e2ace7a // fmla V26, V19, V10
+	WORD $0x6e20dec0 // fmul V0, V22, V0
+	WORD $0x4e21ce80 // fmla V0, V20, V1
+	WORD $0x4e22ce60 // fmla V0, V19, V2
+	FMOVQ 560(R26), F1
+	WORD $0x4e21cc1a // fmla V26, V0, V1
+	FMOVQ 576(R26), F2
+	WORD $0x6ea2e74a // fcmgt V10, V26, V2
+	WORD $0x6e621f4a // bsl V10, V26, V2
+	FMOVQ 592(R26), F19
+	WORD $0x6eaae674 // fcmgt V20, V19, V10
+	WORD $0x6e731d54 // bsl V20, V10, V19
+	WORD $0x4e21aa8a // fcvtns V10, V20
+	WORD $0x6eb4e6b4 // fcmgt V20, V21, V20
+	FMOVQ 96(R26), F22
+	WORD $0x6eb41d56 // bit V22, V10, V20
+	WORD $0x4e1102ca // tbl V10, V22, V17
+	WORD $0x4e6a2f14 // sqsub.8h V20, V24, V10
+	FMOVQ 608(R26), F22
+	WORD $0x6e20fed8 // fdiv V24, V22, V0
 	WORD $0x4e24e400 // fcmeq V0, V0, V4
-	WORD $0x4e601f20 // bic V0, V25, V0
-	WORD $0x6ea3e419 // fcmgt V25, V0, V3
-	WORD $0x6e631c19 // bsl V25, V0, V3
-	WORD $0x6eb9e680 // fcmgt V0, V20, V25
-	WORD $0x6e741f20 // bsl V0, V25, V20
-	WORD $0x4e21a819 // fcvtns V25, V0
-	WORD $0x6ea0e6c0 // fcmgt V0, V22, V0
-	FMOVQ 64(R26), F26
-	WORD $0x6ea01f3a // bit V26, V25, V0
-	WORD $0x4e120340 // tbl V0, V26, V18
-	WORD $0x0e60c2b9 // smull.8h V25, V21, V0
-	WORD $0x4e60c2ba // smull2.8h V26, V21, V0
-	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
-	WORD $0x4f1b0755 // sshr.8h V21, V26, #5
-	WORD $0x4e6a2dce // sqsub.8h V14, V14, V10
-	WORD $0x0e60c1d9 // smull.8h V25, V14, V0
-	WORD $0x4e60c1da // smull2.8h V26, V14, V0
-	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
-	WORD $0x4f1b074e // sshr.8h V14, V26, #5
-	WORD $0x4e6a2c21 // sqsub.8h V1, V1, V10
-	WORD $0x0e60c039 // smull.8h V25, V1, V0
-	WORD $0x4e60c03a // smull2.8h V26, V1, V0
-	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
-	WORD $0x4f1b0741 // sshr.8h V1, V26, #5
+	WORD $0x4e601f00 // bic V0, V24, V0
+	WORD $0x6ea2e418 // fcmgt V24, V0, V2
+	WORD $0x6e621c18 // bsl V24, V0, V2
+	WORD $0x6eb8e660 // fcmgt V0, V19, V24
+	WORD $0x6e731f00 // bsl V0, V24, V19
+	WORD $0x4e21a818 // fcvtns V24, V0
+	WORD $0x6ea0e6a0 // fcmgt V0, V21, V0
+	FMOVQ 96(R26), F26
+	WORD $0x6ea01f1a // bit V26, V24, V0
+	WORD $0x4e110340 // tbl V0, V26, V17
+	WORD $0x0e60c298 // smull.8h V24, V20, V0
+	WORD $0x4e60c29a // smull2.8h V26, V20, V0
+	WORD $0x4e5a5b1a // uzp2.8h V26, V24, V26
+	WORD $0x4f1b0754 // sshr.8h V20, V26, #5
+	WORD $0x4e6a2dad // sqsub.8h V13, V13, V10
+	WORD $0x0e60c1b8 // smull.8h V24, V13, V0
+	WORD $0x4e60c1ba // smull2.8h V26, V13, V0
+	WORD $0x4e5a5b1a // uzp2.8h V26, V24, V26
+	WORD $0x4f1b074d // sshr.8h V13, V26, #5
+	WORD $0x4e6a2cc6 // sqsub.8h V6, V6, V10
+	WORD $0x0e60c0d8 // smull.8h V24, V6, V0
+	WORD $0x4e60c0da // smull2.8h V26, V6, V0
+	WORD $0x4e5a5b1a // uzp2.8h V26, V24, V26
+	WORD $0x4f1b0746 // sshr.8h V6, V26, #5
 	WORD $0x4e6a2ce7 // sqsub.8h V7, V7, V10
-	WORD $0x0e60c0f9 // smull.8h V25, V7, V0
+	WORD $0x0e60c0f8 // smull.8h V24, V7, V0
 	WORD $0x4e60c0fa // smull2.8h V26, V7, V0
-	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
+	WORD $0x4e5a5b1a // uzp2.8h V26, V24, V26
 	WORD $0x4f1b0747 // sshr.8h V7, V26, #5
 	WORD $0x4e6a2ca5 // sqsub.8h V5, V5, V10
-	WORD $0x0e60c0b9 // smull.8h V25, V5, V0
+	WORD $0x0e60c0b8 // smull.8h V24, V5, V0
 	WORD $0x4e60c0ba // smull2.8h V26, V5, V0
-	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
+	WORD $0x4e5a5b1a // uzp2.8h V26, V24, V26
 	WORD $0x4f1b0745 // sshr.8h V5, V26, #5
 	WORD $0x4e6a2def // sqsub.8h V15, V15, V10
-	WORD $0x0e60c1f9 // smull.8h V25, V15, V0
+	WORD $0x0e60c1f8 // smull.8h V24, V15, V0
 	WORD $0x4e60c1fa // smull2.8h V26, V15, V0
-	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
+	WORD $0x4e5a5b1a // uzp2.8h V26, V24, V26
 	WORD $0x4f1b074f // sshr.8h V15, V26, #5
-	WORD $0x4e6a2dad // sqsub.8h V13, V13, V10
-	WORD $0x0e60c1b9 // smull.8h V25, V13, V0
-	WORD $0x4e60c1ba // smull2.8h V26, V13, V0
-	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
-	WORD $0x4f1b074d // sshr.8h V13, V26, #5
-	WORD $0x4e6a2e6a // sqsub.8h V10, V19, V10
-	WORD $0x0e60c153 // smull.8h V19, V10, V0
-	WORD $0x4e60c159 // smull2.8h V25, V10, V0
-	WORD $0x4e595a79 // uzp2.8h V25, V19, V25
-	WORD $0x4f1b0720 // sshr.8h V0, V25, #5
-	WORD $0x4e6466aa // smax.8h V10, V21, V4
-	FMOVQ 160(R26), F19
-	WORD $0x4e736d4a // smin.8h V10, V10, V19
-	WORD $0x4e6465ce // smax.8h V14, V14, V4
-	WORD $0x4e736dce // smin.8h V14, V14, V19
-	WORD $0x4e646421 // smax.8h V1, V1, V4
-	WORD $0x4e736c21 // smin.8h V1, V1, V19
-	WORD $0x4e6464e7 // smax.8h V7, V7, V4
-	WORD $0x4e736ce7 // smin.8h V7, V7, V19
-	WORD $0x4e6464a5 // smax.8h V5, V5, V4
-	WORD $0x4e736ca5 // smin.8h V5, V5, V19
-	WORD $0x4e6465ef // smax.8h V15, V15, V4
-	WORD $0x4e736def // smin.8h V15, V15, V19
+	WORD $0x4e6a2d8c // sqsub.8h V12, V12, V10
+	WORD $0x0e60c198 // smull.8h V24, V12, V0
+	WORD $0x4e60c19a // smull2.8h V26, V12, V0
+	WORD $0x4e5a5b1a // uzp2.8h V26, V24, V26
+	WORD $0x4f1b074c // sshr.8h V12, V26, #5
+	WORD $0x4e6a2e4a // sqsub.8h V10, V18, V10
+	WORD $0x0e60c152 // smull.8h V18, V10, V0
+	WORD $0x4e60c158 // smull2.8h V24, V10, V0
+	WORD $0x4e585a58 // uzp2.8h V24, V18, V24
+	WORD $0x4f1b0700 // sshr.8h V0, V24, #5
+	WORD $0x4e64668a // smax.8h V10, V20, V4
+	FMOVQ 176(R26), F18
+	WORD $0x4e726d4a // smin.8h V10, V10, V18
 	WORD $0x4e6465ad // smax.8h V13, V13, V4
-	WORD $0x4e736dad // smin.8h V13, V13, V19
+	WORD $0x4e726dad // smin.8h V13, V13, V18
+	WORD $0x4e6464c6 // smax.8h V6, V6, V4
+	WORD $0x4e726cc6 // smin.8h V6, V6, V18
+	WORD $0x4e6464e7 // smax.8h V7, V7, V4
+	WORD $0x4e726ce7 // smin.8h V7, V7, V18
+	WORD $0x4e6464a5 // smax.8h V5, V5, V4
+	WORD $0x4e726ca5 // smin.8h V5, V5, V18
+	WORD $0x4e6465ef // smax.8h V15, V15, V4
+	WORD $0x4e726def // smin.8h V15, V15, V18
+	WORD $0x4e64658c // smax.8h V12, V12, V4
+	WORD $0x4e726d8c // smin.8h V12, V12, V18
 	WORD $0x4e646400 // smax.8h V0, V0, V4
-	WORD $0x4e736c00 // smin.8h V0, V0, V19
-	WORD $0x4e6e8555 // add.8h V21, V10, V14
-	WORD $0x4e678439 // add.8h V25, V1, V7
-	WORD $0x4e7986b5 // add.8h V21, V21, V25
-	WORD $0x4e6f84b9 // add.8h V25, V5, V15
-	WORD $0x4e6085ba // add.8h V26, V13, V0
-	WORD $0x4e7a8739 // add.8h V25, V25, V26
-	WORD $0x4e7986b5 // add.8h V21, V21, V25
-	FMOVQ 48(R26), F25
-	WORD $0x0e79c2ba // smull.8h V26, V21, V25
-	WORD $0x4e79c2bd // smull2.8h V29, V21, V25
+	WORD $0x4e726c00 // smin.8h V0, V0, V18
+	WORD $0x4e6d8554 // add.8h V20, V10, V13
+	WORD $0x4e6784d8 // add.8h V24, V6, V7
+	WORD $0x4e788694 // add.8h V20, V20, V24
+	WORD $0x4e6f84b8 // add.8h V24, V5, V15
+	WORD $0x4e60859a // add.8h V26, V12, V0
+	WORD $0x4e7a8718 // add.8h V24, V24, V26
+	WORD $0x4e788694 // add.8h V20, V20, V24
+	FMOVQ 80(R26), F24
+	WORD $0x0e78c29a // smull.8h V26, V20, V24
+	WORD $0x4e78c29d // smull2.8h V29, V20, V24
 	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
-	WORD $0x4e21dbb5 // scvtf V21, V29
+	WORD $0x4e21dbb4 // scvtf V20, V29
 	WORD $0x0e6ac15a // smull.8h V26, V10, V10
 	WORD $0x4e6ac15d // smull2.8h V29, V10, V10
 	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
-	WORD $0x0e6ec1da // smull.8h V26, V14, V14
-	WORD $0x4e6ec1c9 // smull2.8h V9, V14, V14
+	WORD $0x0e6dc1ba // smull.8h V26, V13, V13
+	WORD $0x4e6dc1a9 // smull2.8h V9, V13, V13
 	WORD $0x4ea9bf49 // addp.4s V9, V26, V9
 	WORD $0x4ea987a9 // add.4s V9, V29, V9
-	WORD $0x0e61c03a // smull.8h V26, V1, V1
-	WORD $0x4e61c03d // smull2.8h V29, V1, V1
+	WORD $0x0e66c0da // smull.8h V26, V6, V6
+	WORD $0x4e66c0dd // smull2.8h V29, V6, V6
 	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
 	WORD $0x4ebd8529 // add.4s V9, V9, V29
 	WORD $0x0e67c0fa // smull.8h V26, V7, V7
@@ -4146,8 +4243,8 @@ l776:
 	WORD $0x4e6fc1fd // smull2.8h V29, V15, V15
 	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
 	WORD $0x4ebd8529 // add.4s V9, V9, V29
-	WORD $0x0e6dc1ba // smull.8h V26, V13, V13
-	WORD $0x4e6dc1bd // smull2.8h V29, V13, V13
+	WORD $0x0e6cc19a // smull.8h V26, V12, V12
+	WORD $0x4e6cc19d // smull2.8h V29, V12, V12
 	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
 	WORD $0x4ebd8529 // add.4s V9, V9, V29
 	WORD $0x0e60c01a // smull.8h V26, V0, V0
@@ -4155,275 +4252,274 @@ l776:
 	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
 	WORD $0x4ebd8529 // add.4s V9, V9, V29
 	WORD $0x4e21d929 // scvtf V9, V9
-	FMOVQ 64(R26), F26
+	FMOVQ 96(R26), F26
 	WORD $0x6e3a1d3d // eor V29, V9, V26
-	FMOVQ 592(R26), F8
-	WORD $0x4e28cebd // fmla V29, V21, V8
-	WORD $0x6e3a1eb5 // eor V21, V21, V26
-	FMOVQ 80(R26), F11
-	WORD $0x4e28cd75 // fmla V21, V11, V8
-	WORD $0x6e3a1fb0 // eor V16, V29, V26
-	WORD $0x4e28ceb0 // fmla V16, V21, V8
-	WORD $0x0e78c155 // smull.8h V21, V10, V24
-	WORD $0x4e78c14b // smull2.8h V11, V10, V24
-	WORD $0x4eabbeab // addp.4s V11, V21, V11
-	WORD $0x0e7cc1d5 // smull.8h V21, V14, V28
-	WORD $0x4e7cc1c8 // smull2.8h V8, V14, V28
-	WORD $0x4ea8bea8 // addp.4s V8, V21, V8
-	WORD $0x4ea88568 // add.4s V8, V11, V8
-	WORD $0x0e71c02b // smull.8h V11, V1, V17
-	WORD $0x4e71c035 // smull2.8h V21, V1, V17
-	WORD $0x4eb5bd75 // addp.4s V21, V11, V21
-	WORD $0x4eb58508 // add.4s V8, V8, V21
-	WORD $0x0e66c0eb // smull.8h V11, V7, V6
-	WORD $0x4e66c0f5 // smull2.8h V21, V7, V6
-	WORD $0x4eb5bd75 // addp.4s V21, V11, V21
-	WORD $0x4eb58508 // add.4s V8, V8, V21
-	WORD $0x0e7ec0ab // smull.8h V11, V5, V30
-	WORD $0x4e7ec0b5 // smull2.8h V21, V5, V30
-	WORD $0x4eb5bd75 // addp.4s V21, V11, V21
-	WORD $0x4eb58508 // add.4s V8, V8, V21
-	FMOVQ 368(R25), F11
-	WORD $0x0e6bc1f5 // smull.8h V21, V15, V11
-	WORD $0x4e6bc1f9 // smull2.8h V25, V15, V11
-	WORD $0x4eb9beb9 // addp.4s V25, V21, V25
-	WORD $0x4eb98508 // add.4s V8, V8, V25
-	FMOVQ 432(R25), F21
-	WORD $0x0e75c1b9 // smull.8h V25, V13, V21
-	WORD $0x4e75c1b3 // smull2.8h V19, V13, V21
-	WORD $0x4eb3bf33 // addp.4s V19, V25, V19
-	WORD $0x4eb38508 // add.4s V8, V8, V19
-	WORD $0x0e7bc013 // smull.8h V19, V0, V27
+	FMOVQ 624(R26), F25
+	WORD $0x4e39ce9d // fmla V29, V20, V25
+	WORD $0x6e3a1e94 // eor V20, V20, V26
+	FMOVQ 32(R26), F14
+	WORD $0x4e39cdd4 // fmla V20, V14, V25
+	WORD $0x6e3a1fa3 // eor V3, V29, V26
+	WORD $0x4e39ce83 // fmla V3, V20, V25
+	WORD $0x0e77c154 // smull.8h V20, V10, V23
+	WORD $0x4e77c14e // smull2.8h V14, V10, V23
+	WORD $0x4eaebe8e // addp.4s V14, V20, V14
+	WORD $0x0e7cc1b4 // smull.8h V20, V13, V28
+	WORD $0x4e7cc1b9 // smull2.8h V25, V13, V28
+	WORD $0x4eb9be99 // addp.4s V25, V20, V25
+	WORD $0x4eb985ce // add.4s V14, V14, V25
+	WORD $0x0e70c0d4 // smull.8h V20, V6, V16
+	WORD $0x4e70c0d9 // smull2.8h V25, V6, V16
+	WORD $0x4eb9be99 // addp.4s V25, V20, V25
+	WORD $0x4eb985ce // add.4s V14, V14, V25
+	WORD $0x0e68c0f4 // smull.8h V20, V7, V8
+	WORD $0x4e68c0f9 // smull2.8h V25, V7, V8
+	WORD $0x4eb9be99 // addp.4s V25, V20, V25
+	WORD $0x4eb985ce // add.4s V14, V14, V25
+	WORD $0x0e7ec0b4 // smull.8h V20, V5, V30
+	WORD $0x4e7ec0b9 // smull2.8h V25, V5, V30
+	WORD $0x4eb9be99 // addp.4s V25, V20, V25
+	WORD $0x4eb985ce // add.4s V14, V14, V25
+	FMOVQ 384(R25), F20
+	WORD $0x0e74c1f9 // smull.8h V25, V15, V20
+	WORD $0x4e74c1f8 // smull2.8h V24, V15, V20
+	WORD $0x4eb8bf38 // addp.4s V24, V25, V24
+	WORD $0x4eb885ce // add.4s V14, V14, V24
+	FMOVQ 448(R25), F24
+	WORD $0x0e78c199 // smull.8h V25, V12, V24
+	WORD $0x4e78c192 // smull2.8h V18, V12, V24
+	WORD $0x4eb2bf32 // addp.4s V18, V25, V18
+	WORD $0x4eb285ce // add.4s V14, V14, V18
+	WORD $0x0e7bc012 // smull.8h V18, V0, V27
 	WORD $0x4e7bc019 // smull2.8h V25, V0, V27
-	WORD $0x4eb9be79 // addp.4s V25, V19, V25
-	WORD $0x4eb98508 // add.4s V8, V8, V25
-	WORD $0x4e21d908 // scvtf V8, V8
-	FMOVQ 128(R26), F19
-	WORD $0x6e33dd08 // fmul V8, V8, V19
-	FMOVQ 64(R25), F25
-	WORD $0x0e79c157 // smull.8h V23, V10, V25
-	WORD $0x4e79c152 // smull2.8h V18, V10, V25
-	WORD $0x4eb2bef2 // addp.4s V18, V23, V18
-	FMOVQ 128(R25), F23
-	WORD $0x0e77c1d6 // smull.8h V22, V14, V23
-	WORD $0x4e77c1d4 // smull2.8h V20, V14, V23
-	WORD $0x4eb4bed4 // addp.4s V20, V22, V20
-	WORD $0x4eb48652 // add.4s V18, V18, V20
-	FMOVQ 192(R25), F20
-	WORD $0x0e74c036 // smull.8h V22, V1, V20
-	WORD $0x4e74c023 // smull2.8h V3, V1, V20
-	WORD $0x4ea3bec3 // addp.4s V3, V22, V3
-	WORD $0x4ea38643 // add.4s V3, V18, V3
-	FMOVQ 256(R25), F18
-	WORD $0x0e72c0f6 // smull.8h V22, V7, V18
-	WORD $0x4e72c0e2 // smull2.8h V2, V7, V18
-	WORD $0x4ea2bec2 // addp.4s V2, V22, V2
-	WORD $0x4ea28462 // add.4s V2, V3, V2
-	FMOVQ 320(R25), F3
-	WORD $0x0e63c0b6 // smull.8h V22, V5, V3
-	WORD $0x4e63c0b2 // smull2.8h V18, V5, V3
-	WORD $0x4eb2bed2 // addp.4s V18, V22, V18
-	WORD $0x4eb28442 // add.4s V2, V2, V18
-	FMOVQ 384(R25), F18
-	WORD $0x0e72c1f6 // smull.8h V22, V15, V18
-	WORD $0x4e72c1e3 // smull2.8h V3, V15, V18
-	WORD $0x4ea3bec3 // addp.4s V3, V22, V3
-	WORD $0x4ea38442 // add.4s V2, V2, V3
-	FMOVQ 448(R25), F3
-	WORD $0x0e63c1b6 // smull.8h V22, V13, V3
-	WORD $0x4e63c1b2 // smull2.8h V18, V13, V3
-	WORD $0x4eb2bed2 // addp.4s V18, V22, V18
-	WORD $0x4eb28442 // add.4s V2, V2, V18
-	WORD $0x0e7fc012 // smull.8h V18, V0, V31
-	WORD $0x4e7fc016 // smull2.8h V22, V0, V31
-	WORD $0x4eb6be56 // addp.4s V22, V18, V22
-	WORD $0x4eb68442 // add.4s V2, V2, V22
-	WORD $0x4e21d842 // scvtf V2, V2
-	FMOVQ 224(R26), F18
-	WORD $0x6e32dc42 // fmul V2, V2, V18
-	FMOVQ 80(R25), F22
-	WORD $0x0e76c152 // smull.8h V18, V10, V22
-	WORD $0x4e76c15f // smull2.8h V31, V10, V22
-	WORD $0x4ebfbe5f // addp.4s V31, V18, V31
-	FMOVQ 144(R25), F10
-	WORD $0x0e6ac1d2 // smull.8h V18, V14, V10
-	WORD $0x4e6ac1d6 // smull2.8h V22, V14, V10
-	WORD $0x4eb6be56 // addp.4s V22, V18, V22
-	WORD $0x4eb687ee // add.4s V14, V31, V22
-	FMOVQ 208(R25), F18
-	WORD $0x0e72c036 // smull.8h V22, V1, V18
-	WORD $0x4e72c03f // smull2.8h V31, V1, V18
-	WORD $0x4ebfbedf // addp.4s V31, V22, V31
-	WORD $0x4ebf85c1 // add.4s V1, V14, V31
-	FMOVQ 272(R25), F14
-	WORD $0x0e6ec0f6 // smull.8h V22, V7, V14
-	WORD $0x4e6ec0ff // smull2.8h V31, V7, V14
-	WORD $0x4ebfbedf // addp.4s V31, V22, V31
-	WORD $0x4ebf8421 // add.4s V1, V1, V31
-	FMOVQ 336(R25), F7
-	WORD $0x0e67c0b6 // smull.8h V22, V5, V7
+	WORD $0x4eb9be59 // addp.4s V25, V18, V25
+	WORD $0x4eb985ce // add.4s V14, V14, V25
+	WORD $0x4e21d9ce // scvtf V14, V14
+	FMOVQ 144(R26), F18
+	WORD $0x6e32ddce // fmul V14, V14, V18
+	FMOVQ 80(R25), F25
+	WORD $0x0e79c156 // smull.8h V22, V10, V25
+	WORD $0x4e79c151 // smull2.8h V17, V10, V25
+	WORD $0x4eb1bed1 // addp.4s V17, V22, V17
+	FMOVQ 144(R25), F22
+	WORD $0x0e76c1b5 // smull.8h V21, V13, V22
+	WORD $0x4e76c1b3 // smull2.8h V19, V13, V22
+	WORD $0x4eb3beb3 // addp.4s V19, V21, V19
+	WORD $0x4eb38631 // add.4s V17, V17, V19
+	FMOVQ 208(R25), F19
+	WORD $0x0e73c0d5 // smull.8h V21, V6, V19
+	WORD $0x4e73c0c2 // smull2.8h V2, V6, V19
+	WORD $0x4ea2bea2 // addp.4s V2, V21, V2
+	WORD $0x4ea28622 // add.4s V2, V17, V2
+	FMOVQ 272(R25), F17
+	WORD $0x0e71c0f5 // smull.8h V21, V7, V17
+	WORD $0x4e71c0e1 // smull2.8h V1, V7, V17
+	WORD $0x4ea1bea1 // addp.4s V1, V21, V1
+	WORD $0x4ea18441 // add.4s V1, V2, V1
+	FMOVQ 336(R25), F2
+	WORD $0x0e62c0b5 // smull.8h V21, V5, V2
+	WORD $0x4e62c0b1 // smull2.8h V17, V5, V2
+	WORD $0x4eb1beb1 // addp.4s V17, V21, V17
+	WORD $0x4eb18421 // add.4s V1, V1, V17
+	FMOVQ 400(R25), F17
+	WORD $0x0e71c1f5 // smull.8h V21, V15, V17
+	WORD $0x4e71c1e2 // smull2.8h V2, V15, V17
+	WORD $0x4ea2bea2 // addp.4s V2, V21, V2
+	WORD $0x4ea28421 // add.4s V1, V1, V2
+	FMOVQ 464(R25), F2
+	WORD $0x0e62c195 // smull.8h V21, V12, V2
+	WORD $0x4e62c191 // smull2.8h V17, V12, V2
+	WORD $0x4eb1beb1 // addp.4s V17, V21, V17
+	WORD $0x4eb18421 // add.4s V1, V1, V17
+	WORD $0x0e7fc011 // smull.8h V17, V0, V31
+	WORD $0x4e7fc015 // smull2.8h V21, V0, V31
+	WORD $0x4eb5be35 // addp.4s V21, V17, V21
+	WORD $0x4eb58421 // add.4s V1, V1, V21
+	WORD $0x4e21d821 // scvtf V1, V1
+	FMOVQ 240(R26), F17
+	WORD $0x6e31dc21 // fmul V1, V1, V17
+	FMOVQ 96(R25), F21
+	WORD $0x0e75c151 // smull.8h V17, V10, V21
+	WORD $0x4e75c15f // smull2.8h V31, V10, V21
+	WORD $0x4ebfbe3f // addp.4s V31, V17, V31
+	FMOVQ 160(R25), F10
+	WORD $0x0e6ac1b1 // smull.8h V17, V13, V10
+	WORD $0x4e6ac1b5 // smull2.8h V21, V13, V10
+	WORD $0x4eb5be35 // addp.4s V21, V17, V21
+	WORD $0x4eb587ed // add.4s V13, V31, V21
+	FMOVQ 224(R25), F17
+	WORD $0x0e71c0d5 // smull.8h V21, V6, V17
+	WORD $0x4e71c0df // smull2.8h V31, V6, V17
+	WORD $0x4ebfbebf // addp.4s V31, V21, V31
+	WORD $0x4ebf85a6 // add.4s V6, V13, V31
+	FMOVQ 288(R25), F13
+	WORD $0x0e6dc0f5 // smull.8h V21, V7, V13
+	WORD $0x4e6dc0ff // smull2.8h V31, V7, V13
+	WORD $0x4ebfbebf // addp.4s V31, V21, V31
+	WORD $0x4ebf84c6 // add.4s V6, V6, V31
+	FMOVQ 352(R25), F7
+	WORD $0x0e67c0b5 // smull.8h V21, V5, V7
 	WORD $0x4e67c0bf // smull2.8h V31, V5, V7
-	WORD $0x4ebfbedf // addp.4s V31, V22, V31
-	WORD $0x4ebf8421 // add.4s V1, V1, V31
-	FMOVQ 400(R25), F5
-	WORD $0x0e65c1f6 // smull.8h V22, V15, V5
-	WORD $0x4e65c1ff // smull2.8h V31, V15, V5
-	WORD $0x4ebfbedf // addp.4s V31, V22, V31
-	WORD $0x4ebf8421 // add.4s V1, V1, V31
-	FMOVQ 464(R25), F15
-	WORD $0x0e6fc1b6 // smull.8h V22, V13, V15
-	WORD $0x4e6fc1bf // smull2.8h V31, V13, V15
-	WORD $0x4ebfbedf // addp.4s V31, V22, V31
-	WORD $0x4ebf8421 // add.4s V1, V1, V31
-	WORD $0x0e6cc00d // smull.8h V13, V0, V12
-	WORD $0x4e6cc016 // smull2.8h V22, V0, V12
-	WORD $0x4eb6bdb6 // addp.4s V22, V13, V22
-	WORD $0x4eb68420 // add.4s V0, V1, V22
+	WORD $0x4ebfbebf // addp.4s V31, V21, V31
+	WORD $0x4ebf84c5 // add.4s V5, V6, V31
+	FMOVQ 416(R25), F6
+	WORD $0x0e66c1f5 // smull.8h V21, V15, V6
+	WORD $0x4e66c1ff // smull2.8h V31, V15, V6
+	WORD $0x4ebfbebf // addp.4s V31, V21, V31
+	WORD $0x4ebf84a5 // add.4s V5, V5, V31
+	FMOVQ 480(R25), F15
+	WORD $0x0e6fc195 // smull.8h V21, V12, V15
+	WORD $0x4e6fc19f // smull2.8h V31, V12, V15
+	WORD $0x4ebfbebf // addp.4s V31, V21, V31
+	WORD $0x4ebf84a5 // add.4s V5, V5, V31
+	WORD $0x0e6bc00c // smull.8h V12, V0, V11
+	WORD $0x4e6bc015 // smull2.8h V21, V0, V11
+	WORD $0x4eb5bd95 // addp.4s V21, V12, V21
+	WORD $0x4eb584a0 // add.4s V0, V5, V21
 	WORD $0x4e21d800 // scvtf V0, V0
-	WORD $0x6e33dc00 // fmul V0, V0, V19
-	WORD $0x6e3a1d01 // eor V1, V8, V26
-	FMOVQ 560(R25), F13
-	FMOVQ 608(R26), F22
-	WORD $0x4e36cda1 // fmla V1, V13, V22
-	WORD $0x6e3a1c5f // eor V31, V2, V26
-	FMOVQ 576(R25), F19
-	FMOVQ 624(R26), F13
-	WORD $0x4e2dce7f // fmla V31, V19, V13
-	WORD $0x6e3a1c0d // eor V13, V0, V26
-	FMOVQ 592(R25), F19
-	WORD $0x4e36ce6d // fmla V13, V19, V22
-	WORD $0x6e3ddfb6 // fmul V22, V29, V29
-	WORD $0x6e3a1ed6 // eor V22, V22, V26
-	WORD $0x4e29ce16 // fmla V22, V16, V9
-	FMOVQ 368(R26), F19
-	WORD $0x6eb6e676 // fcmgt V22, V19, V22
-	FMOVQ 640(R26), F19
-	WORD $0x4e361e76 // and V22, V19, V22
-	WORD $0x4e36d610 // fadd V16, V16, V22
-	WORD $0x4e36d529 // fadd V9, V9, V22
-	WORD $0x4eb6d7b6 // fsub V22, V29, V22
-	WORD $0x6e3a1edd // eor V29, V22, V26
-	WORD $0x6e21dd33 // fmul V19, V9, V1
-	WORD $0x6e3fdd2c // fmul V12, V9, V31
-	WORD $0x6e2ddd2f // fmul V15, V9, V13
-	WORD $0x4e3dcd13 // fmla V19, V8, V29
-	WORD $0x4e3dcc4c // fmla V12, V2, V29
+	WORD $0x6e32dc00 // fmul V0, V0, V18
+	WORD $0x6e3a1dc5 // eor V5, V14, V26
+	FMOVQ 576(R25), F12
+	FMOVQ 640(R26), F21
+	WORD $0x4e35cd85 // fmla V5, V12, V21
+	WORD $0x6e3a1c3f // eor V31, V1, V26
+	FMOVQ 592(R25), F18
+	FMOVQ 656(R26), F12
+	WORD $0x4e2cce5f // fmla V31, V18, V12
+	WORD $0x6e3a1c0c // eor V12, V0, V26
+	FMOVQ 608(R25), F18
+	WORD $0x4e35ce4c // fmla V12, V18, V21
+	WORD $0x6e3ddfb5 // fmul V21, V29, V29
+	WORD $0x6e3a1eb5 // eor V21, V21, V26
+	WORD $0x4e29cc75 // fmla V21, V3, V9
+	FMOVQ 384(R26), F18
+	WORD $0x6eb5e655 // fcmgt V21, V18, V21
+	FMOVQ 672(R26), F18
+	WORD $0x4e351e55 // and V21, V18, V21
+	WORD $0x4e35d463 // fadd V3, V3, V21
+	WORD $0x4e35d529 // fadd V9, V9, V21
+	WORD $0x4eb5d7b5 // fsub V21, V29, V21
+	WORD $0x6e3a1ebd // eor V29, V21, V26
+	WORD $0x6e25dd32 // fmul V18, V9, V5
+	WORD $0x6e3fdd2b // fmul V11, V9, V31
+	WORD $0x6e2cdd2f // fmul V15, V9, V12
+	WORD $0x4e3dcdd2 // fmla V18, V14, V29
+	WORD $0x4e3dcc2b // fmla V11, V1, V29
 	WORD $0x4e3dcc0f // fmla V15, V0, V29
-	WORD $0x6e36ded6 // fmul V22, V22, V22
-	WORD $0x6e3a1ed6 // eor V22, V22, V26
-	WORD $0x4e29ce16 // fmla V22, V16, V9
-	FMOVQ 384(R26), F5
-	WORD $0x6e36fcb6 // fdiv V22, V5, V22
-	WORD $0x6e33ded3 // fmul V19, V22, V19
-	WORD $0x6e2cdecc // fmul V12, V22, V12
-	WORD $0x6e2fdecf // fmul V15, V22, V15
-	WORD $0x6ea4e676 // fcmgt V22, V19, V4
-	WORD $0x4e361e73 // and V19, V19, V22
-	FMOVQ 656(R26), F22
-	WORD $0x6eb3e6c7 // fcmgt V7, V22, V19
-	WORD $0x6e761e67 // bsl V7, V19, V22
+	WORD $0x6e35deb5 // fmul V21, V21, V21
+	WORD $0x6e3a1eb5 // eor V21, V21, V26
+	WORD $0x4e29cc75 // fmla V21, V3, V9
+	FMOVQ 16(R26), F6
+	WORD $0x6e35fcd5 // fdiv V21, V6, V21
+	WORD $0x6e32deb2 // fmul V18, V21, V18
+	WORD $0x6e2bdeab // fmul V11, V21, V11
+	WORD $0x6e2fdeaf // fmul V15, V21, V15
+	WORD $0x6ea4e655 // fcmgt V21, V18, V4
+	WORD $0x4e351e52 // and V18, V18, V21
+	FMOVQ 688(R26), F21
+	WORD $0x6eb2e6a7 // fcmgt V7, V21, V18
+	WORD $0x6e751e47 // bsl V7, V18, V21
 	WORD $0x4e2188e7 // frintn V7, V7
-	WORD $0x6ea4e593 // fcmgt V19, V12, V4
-	WORD $0x4e331d8c // and V12, V12, V19
-	FMOVQ 672(R26), F19
-	WORD $0x6eace66e // fcmgt V14, V19, V12
-	WORD $0x6e731d8e // bsl V14, V12, V19
-	WORD $0x4e2189cc // frintn V12, V14
-	WORD $0x6ea4e5ee // fcmgt V14, V15, V4
-	WORD $0x4e2e1dee // and V14, V15, V14
-	WORD $0x6eaee6cf // fcmgt V15, V22, V14
-	WORD $0x6e761dcf // bsl V15, V14, V22
-	WORD $0x4e2189ee // frintn V14, V15
-	FMOVQ 688(R26), F15
-	WORD $0x6e2fdcf2 // fmul V18, V7, V15
-	WORD $0x4e218a52 // frintn V18, V18
-	FMOVQ 704(R25), F10
-	WORD $0x6e6c1e4a // bsl V10, V18, V12
-	FMOVQ 704(R25), F12
-	WORD $0x6e6e1cec // bsl V12, V7, V14
-	WORD $0x4e3dcce8 // fmla V8, V7, V29
-	WORD $0x4e3dcd42 // fmla V2, V10, V29
-	WORD $0x4e3dcd80 // fmla V0, V12, V29
-	WORD $0x6e29fca7 // fdiv V7, V5, V9
-	WORD $0x6e28dce8 // fmul V8, V7, V8
-	WORD $0x6e22dce2 // fmul V2, V7, V2
+	WORD $0x6ea4e572 // fcmgt V18, V11, V4
+	WORD $0x4e321d6b // and V11, V11, V18
+	FMOVQ 704(R26), F18
+	WORD $0x6eabe64d // fcmgt V13, V18, V11
+	WORD $0x6e721d6d // bsl V13, V11, V18
+	WORD $0x4e2189ab // frintn V11, V13
+	WORD $0x6ea4e5ed // fcmgt V13, V15, V4
+	WORD $0x4e2d1ded // and V13, V15, V13
+	WORD $0x6eade6af // fcmgt V15, V21, V13
+	WORD $0x6e751daf // bsl V15, V13, V21
+	WORD $0x4e2189ed // frintn V13, V15
+	FMOVQ 720(R26), F15
+	WORD $0x6e2fdcf1 // fmul V17, V7, V15
+	WORD $0x4e218a31 // frintn V17, V17
+	FMOVQ 720(R25), F10
+	WORD $0x6e6b1e2a // bsl V10, V17, V11
+	FMOVQ 720(R25), F11
+	WORD $0x6e6d1ceb // bsl V11, V7, V13
+	WORD $0x4e3dccee // fmla V14, V7, V29
+	WORD $0x4e3dcd41 // fmla V1, V10, V29
+	WORD $0x4e3dcd60 // fmla V0, V11, V29
+	WORD $0x6e29fcc7 // fdiv V7, V6, V9
+	WORD $0x6e2edce9 // fmul V9, V7, V14
+	WORD $0x6e21dce1 // fmul V1, V7, V1
 	WORD $0x6e20dce0 // fmul V0, V7, V0
-	WORD $0x6ea4e507 // fcmgt V7, V8, V4
-	WORD $0x4e271d07 // and V7, V8, V7
-	WORD $0x6ea7e6c8 // fcmgt V8, V22, V7
-	WORD $0x6e761ce8 // bsl V8, V7, V22
-	WORD $0x4e218907 // frintn V7, V8
-	WORD $0x6ea4e448 // fcmgt V8, V2, V4
-	WORD $0x4e281c42 // and V2, V2, V8
-	WORD $0x6ea2e668 // fcmgt V8, V19, V2
-	WORD $0x6e731c48 // bsl V8, V2, V19
-	WORD $0x4e218902 // frintn V2, V8
-	WORD $0x6ea4e408 // fcmgt V8, V0, V4
-	WORD $0x4e281c00 // and V0, V0, V8
-	WORD $0x6ea0e6c8 // fcmgt V8, V22, V0
-	WORD $0x6e761c08 // bsl V8, V0, V22
-	WORD $0x4e218900 // frintn V0, V8
-	WORD $0x6e2fdce8 // fmul V8, V7, V15
-	WORD $0x4e218908 // frintn V8, V8
-	FMOVQ 704(R25), F9
-	WORD $0x6e621d09 // bsl V9, V8, V2
-	FMOVQ 704(R25), F2
-	WORD $0x6e601ce2 // bsl V2, V7, V0
-	WORD $0x4e3dcce1 // fmla V1, V7, V29
-	WORD $0x4e3dcd3f // fmla V31, V9, V29
-	WORD $0x4e3dcc4d // fmla V13, V2, V29
-	WORD $0x6e30fca0 // fdiv V0, V5, V16
-	WORD $0x6e21dc01 // fmul V1, V0, V1
-	WORD $0x6e3fdc08 // fmul V8, V0, V31
-	WORD $0x6e2ddc00 // fmul V0, V0, V13
-	WORD $0x6ea4e42a // fcmgt V10, V1, V4
-	WORD $0x4e2a1c21 // and V1, V1, V10
-	WORD $0x6ea1e6ca // fcmgt V10, V22, V1
-	WORD $0x6e761c2a // bsl V10, V1, V22
-	WORD $0x4e218941 // frintn V1, V10
-	WORD $0x6ea4e50a // fcmgt V10, V8, V4
-	WORD $0x4e2a1d08 // and V8, V8, V10
-	WORD $0x6ea8e66a // fcmgt V10, V19, V8
-	WORD $0x6e731d0a // bsl V10, V8, V19
-	WORD $0x4e218948 // frintn V8, V10
-	WORD $0x6ea4e40a // fcmgt V10, V0, V4
-	WORD $0x4e2a1c00 // and V0, V0, V10
-	WORD $0x6ea0e6ca // fcmgt V10, V22, V0
-	WORD $0x6e761c0a // bsl V10, V0, V22
-	WORD $0x4e218940 // frintn V0, V10
-	WORD $0x6e2fdc2a // fmul V10, V1, V15
-	WORD $0x4e21894a // frintn V10, V10
-	FMOVQ 704(R25), F12
-	WORD $0x6e681d4c // bsl V12, V10, V8
-	FMOVQ 704(R25), F8
-	WORD $0x6e601c28 // bsl V8, V1, V0
-	VMOV V9.B16, V17.B16
-	VMOV V12.B16, V10.B16
-	VMOV V2.B16, V9.B16
-	VMOV V19.B16, V6.B16
-	VMOV V22.B16, V5.B16
-	VMOV V7.B16, V3.B16
+	WORD $0x6ea4e527 // fcmgt V7, V9, V4
+	WORD $0x4e271d27 // and V7, V9, V7
+	WORD $0x6ea7e6a9 // fcmgt V9, V21, V7
+	WORD $0x6e751ce9 // bsl V9, V7, V21
+	WORD $0x4e218927 // frintn V7, V9
+	WORD $0x6ea4e429 // fcmgt V9, V1, V4
+	WORD $0x4e291c21 // and V1, V1, V9
+	WORD $0x6ea1e649 // fcmgt V9, V18, V1
+	WORD $0x6e721c29 // bsl V9, V1, V18
+	WORD $0x4e218921 // frintn V1, V9
+	WORD $0x6ea4e409 // fcmgt V9, V0, V4
+	WORD $0x4e291c00 // and V0, V0, V9
+	WORD $0x6ea0e6a9 // fcmgt V9, V21, V0
+	WORD $0x6e751c09 // bsl V9, V0, V21
+	WORD $0x4e218920 // frintn V0, V9
+	WORD $0x6e2fdce9 // fmul V9, V7, V15
+	WORD $0x4e218929 // frintn V9, V9
+	FMOVQ 720(R25), F10
+	WORD $0x6e611d2a // bsl V10, V9, V1
+	FMOVQ 720(R25), F9
+	WORD $0x6e601ce9 // bsl V9, V7, V0
+	WORD $0x4e3dcce5 // fmla V5, V7, V29
+	WORD $0x4e3dcd5f // fmla V31, V10, V29
+	WORD $0x4e3dcd2c // fmla V12, V9, V29
+	WORD $0x6e23fcc0 // fdiv V0, V6, V3
+	WORD $0x6e25dc01 // fmul V1, V0, V5
+	WORD $0x6e3fdc03 // fmul V3, V0, V31
+	WORD $0x6e2cdc00 // fmul V0, V0, V12
+	WORD $0x6ea4e425 // fcmgt V5, V1, V4
+	WORD $0x4e251c21 // and V1, V1, V5
+	WORD $0x6ea1e6a5 // fcmgt V5, V21, V1
+	WORD $0x6e751c25 // bsl V5, V1, V21
+	WORD $0x4e2188a1 // frintn V1, V5
+	WORD $0x6ea4e465 // fcmgt V5, V3, V4
+	WORD $0x4e251c63 // and V3, V3, V5
+	WORD $0x6ea3e645 // fcmgt V5, V18, V3
+	WORD $0x6e721c65 // bsl V5, V3, V18
+	WORD $0x4e2188a3 // frintn V3, V5
+	WORD $0x6ea4e405 // fcmgt V5, V0, V4
+	WORD $0x4e251c00 // and V0, V0, V5
+	WORD $0x6ea0e6a5 // fcmgt V5, V21, V0
+	WORD $0x6e751c05 // bsl V5, V0, V21
+	WORD $0x4e2188a0 // frintn V0, V5
+	WORD $0x6e2fdc25 // fmul V5, V1, V15
+	WORD $0x4e2188a5 // frintn V5, V5
+	FMOVQ 720(R25), F11
+	WORD $0x6e631cab // bsl V11, V5, V3
+	FMOVQ 720(R25), F3
+	WORD $0x6e601c23 // bsl V3, V1, V0
+	VMOV V10.B16, V16.B16
+	VMOV V11.B16, V10.B16
+	VMOV V18.B16, V6.B16
+	VMOV V21.B16, V5.B16
+	VMOV V7.B16, V2.B16
 	VMOV V15.B16, V7.B16
-	VMOV V8.B16, V2.B16
 	VMOV V1.B16, V0.B16
-	FMOVQ 912(R25), F1
-	FMOVQ 896(R25), F8
-	FMOVQ 880(R25), F11
-	FMOVQ 928(R25), F13
-	FMOVQ 944(R25), F14
-	FMOVQ 864(R25), F16
-l1159:
+	VMOV V3.B16, V1.B16
+	FMOVQ 848(R25), F3
+	FMOVQ 928(R25), F8
+	FMOVQ 944(R25), F12
+	FMOVQ 960(R25), F13
+	FMOVQ 896(R25), F14
+	FMOVQ 912(R25), F25
+l1184:
 	MOVW 4(R16), R17
 	CMP $0, R17
-	FMOVQ 848(R26), F1
+	FMOVQ 896(R26), F3
 	MOVD R1, R19
-	FMOVQ 64(R26), F7
-	FMOVQ 160(R26), F8
-	FMOVQ 704(R25), F11
-	FMOVQ 208(R26), F12
-	FMOVQ 544(R26), F13
-	BLE l1447
-l1161:
+	FMOVQ 96(R26), F7
+	FMOVQ 176(R26), F8
+	FMOVQ 720(R25), F11
+	FMOVQ 224(R26), F12
+	FMOVQ 576(R26), F13
+	BLE l1472
+l1186:
 	MOVW 0(R16), R20
 	ADD R19, R20, R20
 	MOVD $8, R21
@@ -4433,26 +4529,26 @@ l1161:
 	VDUP V14.S[0], V14.S4
 	FMOVS 4(R20), F15
 	VDUP V15.S[0], V15.S4
-	FMOVQ 848(R25), F16
-	FMOVQ 832(R25), F18
-	WORD $0x4eaece12 // fmls V18, V16, V14
-	WORD $0x6e2fde0e // fmul V14, V16, V15
-	FMOVQ 528(R26), F15
+	FMOVQ 880(R25), F17
+	FMOVQ 864(R25), F18
+	WORD $0x4eaece32 // fmls V18, V17, V14
+	WORD $0x6e2fde2e // fmul V14, V17, V15
+	FMOVQ 560(R26), F15
 	WORD $0x4e2fcdd2 // fmla V18, V14, V15
 	WORD $0x6eade653 // fcmgt V19, V18, V13
 	WORD $0x6e6d1e53 // bsl V19, V18, V13
-	FMOVQ 560(R26), F18
+	FMOVQ 592(R26), F18
 	WORD $0x6eb3e654 // fcmgt V20, V18, V19
 	WORD $0x6e721e74 // bsl V20, V19, V18
 	WORD $0x4e21aa93 // fcvtns V19, V20
-	FMOVQ 144(R26), F21
+	FMOVQ 160(R26), F21
 	WORD $0x6eb4e6b4 // fcmgt V20, V21, V20
 	WORD $0x6e671e74 // bsl V20, V19, V7
 	FMOVQ 0(R26), F19
 	WORD $0x4e130294 // tbl V20, V20, V19
-	FMOVQ 608(R25), F22
+	FMOVQ 624(R25), F22
 	WORD $0x4e742ed7 // sqsub.8h V23, V22, V20
-	FMOVQ 576(R26), F24
+	FMOVQ 608(R26), F24
 	WORD $0x6e2eff19 // fdiv V25, V24, V14
 	WORD $0x4e24e5ce // fcmeq V14, V14, V4
 	WORD $0x4e6e1f2e // bic V14, V25, V14
@@ -4468,43 +4564,43 @@ l1161:
 	WORD $0x4e6ec2fa // smull2.8h V26, V23, V14
 	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
 	WORD $0x4f1b0757 // sshr.8h V23, V26, #5
-	FMOVQ 624(R25), F25
+	FMOVQ 640(R25), F25
 	WORD $0x4e742f3a // sqsub.8h V26, V25, V20
 	WORD $0x0e6ec35b // smull.8h V27, V26, V14
 	WORD $0x4e6ec35c // smull2.8h V28, V26, V14
 	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
 	WORD $0x4f1b079a // sshr.8h V26, V28, #5
-	FMOVQ 640(R25), F27
+	FMOVQ 656(R25), F27
 	WORD $0x4e742f7c // sqsub.8h V28, V27, V20
 	WORD $0x0e6ec39d // smull.8h V29, V28, V14
 	WORD $0x4e6ec39e // smull2.8h V30, V28, V14
 	WORD $0x4e5e5bbe // uzp2.8h V30, V29, V30
 	WORD $0x4f1b07dc // sshr.8h V28, V30, #5
-	FMOVQ 656(R25), F29
+	FMOVQ 672(R25), F29
 	WORD $0x4e742fbe // sqsub.8h V30, V29, V20
 	WORD $0x0e6ec3df // smull.8h V31, V30, V14
 	WORD $0x4e6ec3cd // smull2.8h V13, V30, V14
 	WORD $0x4e4d5bed // uzp2.8h V13, V31, V13
 	WORD $0x4f1b05ad // sshr.8h V13, V13, #5
-	FMOVQ 672(R25), F30
+	FMOVQ 688(R25), F30
 	WORD $0x4e742fdf // sqsub.8h V31, V30, V20
 	WORD $0x0e6ec3ef // smull.8h V15, V31, V14
 	WORD $0x4e6ec3f2 // smull2.8h V18, V31, V14
 	WORD $0x4e5259f2 // uzp2.8h V18, V15, V18
 	WORD $0x4f1b064f // sshr.8h V15, V18, #5
-	FMOVQ 688(R25), F18
+	FMOVQ 704(R25), F18
 	WORD $0x4e742e5f // sqsub.8h V31, V18, V20
 	WORD $0x0e6ec3f3 // smull.8h V19, V31, V14
 	WORD $0x4e6ec3f5 // smull2.8h V21, V31, V14
 	WORD $0x4e555a75 // uzp2.8h V21, V19, V21
 	WORD $0x4f1b06b3 // sshr.8h V19, V21, #5
-	FMOVQ 800(R25), F21
+	FMOVQ 816(R25), F21
 	WORD $0x4e742ebf // sqsub.8h V31, V21, V20
 	WORD $0x0e6ec3f8 // smull.8h V24, V31, V14
 	WORD $0x4e6ec3ec // smull2.8h V12, V31, V14
 	WORD $0x4e4c5b0c // uzp2.8h V12, V24, V12
 	WORD $0x4f1b058c // sshr.8h V12, V12, #5
-	FMOVQ 816(R25), F24
+	FMOVQ 832(R25), F24
 	WORD $0x4e742f14 // sqsub.8h V20, V24, V20
 	WORD $0x0e6ec29f // smull.8h V31, V20, V14
 	WORD $0x4e6ec286 // smull2.8h V6, V20, V14
@@ -4533,7 +4629,7 @@ l1161:
 	WORD $0x4e66859f // add.8h V31, V12, V6
 	WORD $0x4e7f879c // add.8h V28, V28, V31
 	WORD $0x4e7c875a // add.8h V26, V26, V28
-	FMOVQ 48(R26), F28
+	FMOVQ 80(R26), F28
 	WORD $0x0e7cc35f // smull.8h V31, V26, V28
 	WORD $0x4e7cc348 // smull2.8h V8, V26, V28
 	WORD $0x4ea8bfe8 // addp.4s V8, V31, V8
@@ -4571,132 +4667,132 @@ l1161:
 	WORD $0x4ebf875a // add.4s V26, V26, V31
 	WORD $0x4e21db5a // scvtf V26, V26
 	WORD $0x6e271f5c // eor V28, V26, V7
-	FMOVQ 592(R26), F31
+	FMOVQ 624(R26), F31
 	WORD $0x4e3fcd1c // fmla V28, V8, V31
 	WORD $0x6e271d08 // eor V8, V8, V7
-	FMOVQ 80(R26), F16
-	WORD $0x4e3fce08 // fmla V8, V16, V31
-	WORD $0x6e271f90 // eor V16, V28, V7
-	WORD $0x4e3fcd10 // fmla V16, V8, V31
-	FMOVQ 48(R25), F8
+	FMOVQ 32(R26), F17
+	WORD $0x4e3fce28 // fmla V8, V17, V31
+	WORD $0x6e271f91 // eor V17, V28, V7
+	WORD $0x4e3fcd11 // fmla V17, V8, V31
+	FMOVQ 64(R25), F8
 	WORD $0x0e68c1df // smull.8h V31, V14, V8
 	WORD $0x4e68c1d2 // smull2.8h V18, V14, V8
 	WORD $0x4eb2bff2 // addp.4s V18, V31, V18
-	FMOVQ 112(R25), F31
+	FMOVQ 128(R25), F31
 	WORD $0x0e7fc288 // smull.8h V8, V20, V31
 	WORD $0x4e7fc295 // smull2.8h V21, V20, V31
 	WORD $0x4eb5bd15 // addp.4s V21, V8, V21
 	WORD $0x4eb58648 // add.4s V8, V18, V21
-	FMOVQ 176(R25), F18
+	FMOVQ 192(R25), F18
 	WORD $0x0e72c2f5 // smull.8h V21, V23, V18
 	WORD $0x4e72c2f6 // smull2.8h V22, V23, V18
 	WORD $0x4eb6beb6 // addp.4s V22, V21, V22
 	WORD $0x4eb68508 // add.4s V8, V8, V22
-	FMOVQ 240(R25), F21
+	FMOVQ 256(R25), F21
 	WORD $0x0e75c1b6 // smull.8h V22, V13, V21
 	WORD $0x4e75c1b2 // smull2.8h V18, V13, V21
 	WORD $0x4eb2bed2 // addp.4s V18, V22, V18
 	WORD $0x4eb28508 // add.4s V8, V8, V18
-	FMOVQ 304(R25), F18
+	FMOVQ 320(R25), F18
 	WORD $0x0e72c1f6 // smull.8h V22, V15, V18
 	WORD $0x4e72c1f5 // smull2.8h V21, V15, V18
 	WORD $0x4eb5bed5 // addp.4s V21, V22, V21
 	WORD $0x4eb58508 // add.4s V8, V8, V21
-	FMOVQ 368(R25), F21
+	FMOVQ 384(R25), F21
 	WORD $0x0e75c276 // smull.8h V22, V19, V21
 	WORD $0x4e75c272 // smull2.8h V18, V19, V21
 	WORD $0x4eb2bed2 // addp.4s V18, V22, V18
 	WORD $0x4eb28508 // add.4s V8, V8, V18
-	FMOVQ 432(R25), F18
+	FMOVQ 448(R25), F18
 	WORD $0x0e72c196 // smull.8h V22, V12, V18
 	WORD $0x4e72c195 // smull2.8h V21, V12, V18
 	WORD $0x4eb5bed5 // addp.4s V21, V22, V21
 	WORD $0x4eb58508 // add.4s V8, V8, V21
-	FMOVQ 496(R25), F21
+	FMOVQ 512(R25), F21
 	WORD $0x0e75c0d6 // smull.8h V22, V6, V21
 	WORD $0x4e75c0d2 // smull2.8h V18, V6, V21
 	WORD $0x4eb2bed2 // addp.4s V18, V22, V18
 	WORD $0x4eb28508 // add.4s V8, V8, V18
 	WORD $0x4e21d908 // scvtf V8, V8
-	FMOVQ 128(R26), F18
+	FMOVQ 144(R26), F18
 	WORD $0x6e32dd08 // fmul V8, V8, V18
-	FMOVQ 64(R25), F22
+	FMOVQ 80(R25), F22
 	WORD $0x0e76c1d5 // smull.8h V21, V14, V22
 	WORD $0x4e76c1d8 // smull2.8h V24, V14, V22
 	WORD $0x4eb8beb8 // addp.4s V24, V21, V24
-	FMOVQ 128(R25), F21
+	FMOVQ 144(R25), F21
 	WORD $0x0e75c296 // smull.8h V22, V20, V21
 	WORD $0x4e75c299 // smull2.8h V25, V20, V21
 	WORD $0x4eb9bed9 // addp.4s V25, V22, V25
 	WORD $0x4eb98716 // add.4s V22, V24, V25
-	FMOVQ 192(R25), F24
+	FMOVQ 208(R25), F24
 	WORD $0x0e78c2f9 // smull.8h V25, V23, V24
 	WORD $0x4e78c2f5 // smull2.8h V21, V23, V24
 	WORD $0x4eb5bf35 // addp.4s V21, V25, V21
 	WORD $0x4eb586d5 // add.4s V21, V22, V21
-	FMOVQ 256(R25), F22
+	FMOVQ 272(R25), F22
 	WORD $0x0e76c1b9 // smull.8h V25, V13, V22
 	WORD $0x4e76c1b8 // smull2.8h V24, V13, V22
 	WORD $0x4eb8bf38 // addp.4s V24, V25, V24
 	WORD $0x4eb886b5 // add.4s V21, V21, V24
-	FMOVQ 320(R25), F24
+	FMOVQ 336(R25), F24
 	WORD $0x0e78c1f9 // smull.8h V25, V15, V24
 	WORD $0x4e78c1f6 // smull2.8h V22, V15, V24
 	WORD $0x4eb6bf36 // addp.4s V22, V25, V22
 	WORD $0x4eb686b5 // add.4s V21, V21, V22
-	FMOVQ 384(R25), F22
+	FMOVQ 400(R25), F22
 	WORD $0x0e76c279 // smull.8h V25, V19, V22
 	WORD $0x4e76c278 // smull2.8h V24, V19, V22
 	WORD $0x4eb8bf38 // addp.4s V24, V25, V24
 	WORD $0x4eb886b5 // add.4s V21, V21, V24
-	FMOVQ 448(R25), F24
+	FMOVQ 464(R25), F24
 	WORD $0x0e78c199 // smull.8h V25, V12, V24
 	WORD $0x4e78c196 // smull2.8h V22, V12, V24
 	WORD $0x4eb6bf36 // addp.4s V22, V25, V22
 	WORD $0x4eb686b5 // add.4s V21, V21, V22
-	FMOVQ 512(R25), F22
+	FMOVQ 528(R25), F22
 	WORD $0x0e76c0d9 // smull.8h V25, V6, V22
 	WORD $0x4e76c0d8 // smull2.8h V24, V6, V22
 	WORD $0x4eb8bf38 // addp.4s V24, V25, V24
 	WORD $0x4eb886b5 // add.4s V21, V21, V24
 	WORD $0x4e21dab5 // scvtf V21, V21
-	FMOVQ 224(R26), F24
+	FMOVQ 240(R26), F24
 	WORD $0x6e38deb5 // fmul V21, V21, V24
-	FMOVQ 80(R25), F25
+	FMOVQ 96(R25), F25
 	WORD $0x0e79c1d8 // smull.8h V24, V14, V25
 	WORD $0x4e79c1d6 // smull2.8h V22, V14, V25
 	WORD $0x4eb6bf16 // addp.4s V22, V24, V22
-	FMOVQ 144(R25), F14
+	FMOVQ 160(R25), F14
 	WORD $0x0e6ec298 // smull.8h V24, V20, V14
 	WORD $0x4e6ec299 // smull2.8h V25, V20, V14
 	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
 	WORD $0x4eb986d4 // add.4s V20, V22, V25
-	FMOVQ 208(R25), F22
+	FMOVQ 224(R25), F22
 	WORD $0x0e76c2f8 // smull.8h V24, V23, V22
 	WORD $0x4e76c2f9 // smull2.8h V25, V23, V22
 	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
 	WORD $0x4eb98694 // add.4s V20, V20, V25
-	FMOVQ 272(R25), F23
+	FMOVQ 288(R25), F23
 	WORD $0x0e77c1b8 // smull.8h V24, V13, V23
 	WORD $0x4e77c1b9 // smull2.8h V25, V13, V23
 	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
 	WORD $0x4eb9868d // add.4s V13, V20, V25
-	FMOVQ 336(R25), F20
+	FMOVQ 352(R25), F20
 	WORD $0x0e74c1f8 // smull.8h V24, V15, V20
 	WORD $0x4e74c1f9 // smull2.8h V25, V15, V20
 	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
 	WORD $0x4eb985ad // add.4s V13, V13, V25
-	FMOVQ 400(R25), F15
+	FMOVQ 416(R25), F15
 	WORD $0x0e6fc278 // smull.8h V24, V19, V15
 	WORD $0x4e6fc279 // smull2.8h V25, V19, V15
 	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
 	WORD $0x4eb985ad // add.4s V13, V13, V25
-	FMOVQ 464(R25), F19
+	FMOVQ 480(R25), F19
 	WORD $0x0e73c198 // smull.8h V24, V12, V19
 	WORD $0x4e73c199 // smull2.8h V25, V12, V19
 	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
 	WORD $0x4eb985ac // add.4s V12, V13, V25
-	FMOVQ 528(R25), F13
+	FMOVQ 544(R25), F13
 	WORD $0x0e6dc0d8 // smull.8h V24, V6, V13
 	WORD $0x4e6dc0d9 // smull2.8h V25, V6, V13
 	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
@@ -4704,24 +4800,24 @@ l1161:
 	WORD $0x4e21d8c6 // scvtf V6, V6
 	WORD $0x6e32dcc6 // fmul V6, V6, V18
 	WORD $0x6e271d0c // eor V12, V8, V7
-	FMOVQ 560(R25), F24
-	FMOVQ 608(R26), F25
+	FMOVQ 576(R25), F24
+	FMOVQ 640(R26), F25
 	WORD $0x4e39cf0c // fmla V12, V24, V25
 	WORD $0x6e271eb2 // eor V18, V21, V7
-	FMOVQ 576(R25), F13
-	FMOVQ 624(R26), F14
+	FMOVQ 592(R25), F13
+	FMOVQ 656(R26), F14
 	WORD $0x4e2ecdb2 // fmla V18, V13, V14
 	WORD $0x6e271cce // eor V14, V6, V7
-	FMOVQ 592(R25), F13
+	FMOVQ 608(R25), F13
 	WORD $0x4e39cdae // fmla V14, V13, V25
 	WORD $0x6e3cdf99 // fmul V25, V28, V28
 	WORD $0x6e271f39 // eor V25, V25, V7
-	WORD $0x4e3ace19 // fmla V25, V16, V26
-	FMOVQ 368(R26), F13
+	WORD $0x4e3ace39 // fmla V25, V17, V26
+	FMOVQ 384(R26), F13
 	WORD $0x6eb9e5b9 // fcmgt V25, V13, V25
-	FMOVQ 640(R26), F13
+	FMOVQ 672(R26), F13
 	WORD $0x4e391db9 // and V25, V13, V25
-	WORD $0x4e39d610 // fadd V16, V16, V25
+	WORD $0x4e39d631 // fadd V17, V17, V25
 	WORD $0x4e39d75a // fadd V26, V26, V25
 	WORD $0x4eb9d799 // fsub V25, V28, V25
 	WORD $0x6e271f3c // eor V28, V25, V7
@@ -4733,8 +4829,8 @@ l1161:
 	WORD $0x4e3cccd3 // fmla V19, V6, V28
 	WORD $0x6e39df34 // fmul V20, V25, V25
 	WORD $0x6e271e94 // eor V20, V20, V7
-	WORD $0x4e3ace14 // fmla V20, V16, V26
-	FMOVQ 384(R26), F7
+	WORD $0x4e3ace34 // fmla V20, V17, V26
+	FMOVQ 16(R26), F7
 	WORD $0x6e34fcf4 // fdiv V20, V7, V20
 	WORD $0x6e2dde8d // fmul V13, V20, V13
 	WORD $0x6e2fde8f // fmul V15, V20, V15
@@ -4746,7 +4842,7 @@ l1161:
 	WORD $0x4e218a8d // frintn V13, V20
 	WORD $0x6ea4e5f4 // fcmgt V20, V15, V4
 	WORD $0x4e341def // and V15, V15, V20
-	FMOVQ 672(R26), F20
+	FMOVQ 704(R26), F20
 	WORD $0x6eafe696 // fcmgt V22, V20, V15
 	WORD $0x6e741df6 // bsl V22, V15, V20
 	WORD $0x4e218acf // frintn V15, V22
@@ -4755,7 +4851,7 @@ l1161:
 	WORD $0x6eb3e4b6 // fcmgt V22, V5, V19
 	WORD $0x6e651e76 // bsl V22, V19, V5
 	WORD $0x4e218ad3 // frintn V19, V22
-	FMOVQ 688(R26), F22
+	FMOVQ 720(R26), F22
 	WORD $0x6e36ddb7 // fmul V23, V13, V22
 	WORD $0x4e218af7 // frintn V23, V23
 	WORD $0x6eab1eef // bit V15, V23, V11
@@ -4795,7 +4891,7 @@ l1161:
 	WORD $0x4e3ccdb8 // fmla V24, V13, V28
 	VMOV V14.B16, V27.B16
 	WORD $0x4e3ccdfb // fmla V27, V15, V28
-	WORD $0x6e30fcfc // fdiv V28, V7, V16
+	WORD $0x6e31fcfc // fdiv V28, V7, V17
 	WORD $0x6e37df97 // fmul V23, V28, V23
 	WORD $0x6e38df98 // fmul V24, V28, V24
 	WORD $0x6e3bdf9b // fmul V27, V28, V27
@@ -4818,70 +4914,70 @@ l1161:
 	WORD $0x4e218b9c // frintn V28, V28
 	WORD $0x6eab1f98 // bit V24, V28, V11
 	WORD $0x6eab1efb // bit V27, V23, V11
-	FMOVQ 64(R26), F28
+	FMOVQ 96(R26), F28
 	WORD $0x6e3c1d8c // eor V12, V12, V28
 	WORD $0x4e39ce6c // fmla V12, V19, V25
-	FMOVQ 208(R26), F5
+	FMOVQ 224(R26), F5
 	WORD $0x6e25dd8c // fmul V12, V12, V5
-	WORD $0x4e30ceec // fmla V12, V23, V16
+	WORD $0x4e31ceec // fmla V12, V23, V17
 	WORD $0x6e3ade67 // fmul V7, V19, V26
 	WORD $0x4ea5cd07 // fmls V7, V8, V5
 	WORD $0x6e27de67 // fmul V7, V19, V7
 	WORD $0x4e2ccee7 // fmla V7, V23, V12
-	FMOVQ 864(R26), F8
+	FMOVQ 912(R26), F8
 	VMOVI $0, V12.B16
 	WORD $0x4e28ccec // fmla V12, V7, V8
 	WORD $0x6e3c1e47 // eor V7, V18, V28
 	WORD $0x4e39cda7 // fmla V7, V13, V25
 	WORD $0x6e25dce7 // fmul V7, V7, V5
-	WORD $0x4e30cf07 // fmla V7, V24, V16
+	WORD $0x4e31cf07 // fmla V7, V24, V17
 	WORD $0x6e3addb2 // fmul V18, V13, V26
 	WORD $0x4ea5ceb2 // fmls V18, V21, V5
 	WORD $0x6e32ddb2 // fmul V18, V13, V18
 	WORD $0x4e27cf12 // fmla V18, V24, V7
-	FMOVQ 880(R26), F7
+	FMOVQ 928(R26), F7
 	WORD $0x4e27ce4c // fmla V12, V18, V7
 	WORD $0x6e3c1dce // eor V14, V14, V28
 	WORD $0x4e39cdee // fmla V14, V15, V25
 	WORD $0x6e25ddce // fmul V14, V14, V5
-	WORD $0x4e30cf6e // fmla V14, V27, V16
-	WORD $0x6e3addf0 // fmul V16, V15, V26
-	WORD $0x4ea5ccd0 // fmls V16, V6, V5
-	WORD $0x6e30dde6 // fmul V6, V15, V16
+	WORD $0x4e31cf6e // fmla V14, V27, V17
+	WORD $0x6e3addf1 // fmul V17, V15, V26
+	WORD $0x4ea5ccd1 // fmls V17, V6, V5
+	WORD $0x6e31dde6 // fmul V6, V15, V17
 	WORD $0x4e2ecf66 // fmla V6, V27, V14
 	WORD $0x4e28cccc // fmla V12, V6, V8
-	WORD $0x6eace426 // fcmgt V6, V1, V12
+	WORD $0x6eace466 // fcmgt V6, V3, V12
 	WORD $0x6ea61ee0 // bit V0, V23, V6
 	WORD $0x6ea61f0a // bit V10, V24, V6
-	WORD $0x6ea61f62 // bit V2, V27, V6
-	WORD $0x6ea61e63 // bit V3, V19, V6
-	WORD $0x6ea61db1 // bit V17, V13, V6
+	WORD $0x6ea61f61 // bit V1, V27, V6
+	WORD $0x6ea61e62 // bit V2, V19, V6
+	WORD $0x6ea61db0 // bit V16, V13, V6
 	WORD $0x6ea61de9 // bit V9, V15, V6
-	WORD $0x6ea61d81 // bit V1, V12, V6
+	WORD $0x6ea61d83 // bit V3, V12, V6
 	ADD $1, R19, R19
 	CMP R17, R19
 	VMOV V5.B16, V12.B16
 	VMOV V28.B16, V7.B16
 	VMOV V20.B16, V6.B16
-	FMOVQ 656(R26), F5
-	FMOVQ 160(R26), F8
-	FMOVQ 544(R26), F13
-	BLT l1161
-l1447:
-	FMOVQ F3, 976(R25)
-	FMOVQ F17, 992(R25)
-	FMOVQ F9, 1008(R25)
-	WORD $0x4ea0d461 // fsub V1, V3, V0
-	WORD $0x4eaad62e // fsub V14, V17, V10
-	FMOVQ F14, 1024(R25)
-	WORD $0x4ea2d52f // fsub V15, V9, V2
-	FMOVQ F15, 1040(R25)
-	FMOVQ 704(R26), F16
-	WORD $0x6e30dc32 // fmul V18, V1, V16
-	FMOVQ 720(R26), F19
+	FMOVQ 688(R26), F5
+	FMOVQ 176(R26), F8
+	FMOVQ 576(R26), F13
+	BLT l1186
+l1472:
+	FMOVQ F2, 992(R25)
+	FMOVQ F16, 1008(R25)
+	FMOVQ F9, 1024(R25)
+	WORD $0x4ea0d443 // fsub V3, V2, V0
+	WORD $0x4eaad60e // fsub V14, V16, V10
+	FMOVQ F14, 1040(R25)
+	WORD $0x4ea1d52f // fsub V15, V9, V1
+	FMOVQ F15, 1056(R25)
+	FMOVQ 736(R26), F17
+	WORD $0x6e31dc72 // fmul V18, V3, V17
+	FMOVQ 752(R26), F19
 	WORD $0x6e33ddd4 // fmul V20, V14, V19
-	WORD $0x6e30ddf5 // fmul V21, V15, V16
-	FMOVQ 112(R26), F22
+	WORD $0x6e31ddf5 // fmul V21, V15, V17
+	FMOVQ 128(R26), F22
 	WORD $0x4e361e57 // and V23, V18, V22
 	WORD $0x4e361e98 // and V24, V20, V22
 	WORD $0x4e361eb9 // and V25, V21, V22
@@ -4896,7 +4992,7 @@ l1447:
 	WORD $0x6e34df3b // fmul V27, V25, V20
 	WORD $0x6e35df39 // fmul V25, V25, V21
 	WORD $0x4e21ab5c // fcvtns V28, V26
-	FMOVQ 144(R26), F29
+	FMOVQ 160(R26), F29
 	WORD $0x6ebae7ba // fcmgt V26, V29, V26
 	WORD $0x6e671f9a // bsl V26, V28, V7
 	WORD $0x4e21ab7c // fcvtns V28, V27
@@ -4907,89 +5003,89 @@ l1447:
 	WORD $0x6e671f99 // bsl V25, V28, V7
 	FMOVQ 0(R26), F28
 	WORD $0x4e1c035e // tbl V30, V26, V28
-	FMOVQ 48(R25), F31
+	FMOVQ 64(R25), F31
 	WORD $0x4e7e9fe5 // mul.8h V5, V31, V30
 	WORD $0x4e1c0366 // tbl V6, V27, V28
-	FMOVQ 64(R25), F12
+	FMOVQ 80(R25), F12
 	WORD $0x4e669d96 // mul.8h V22, V12, V6
 	WORD $0x4e1c0337 // tbl V23, V25, V28
-	FMOVQ 80(R25), F24
+	FMOVQ 96(R25), F24
 	WORD $0x4e779f0b // mul.8h V11, V24, V23
 	WORD $0x4e6b86cb // add.8h V11, V22, V11
 	WORD $0x4e6b84a5 // add.8h V5, V5, V11
-	FMOVQ 112(R25), F11
+	FMOVQ 128(R25), F11
 	WORD $0x4e7e9d76 // mul.8h V22, V11, V30
-	FMOVQ 128(R25), F9
-	WORD $0x4e669d31 // mul.8h V17, V9, V6
-	FMOVQ 144(R25), F3
-	WORD $0x4e779c78 // mul.8h V24, V3, V23
-	WORD $0x4e788631 // add.8h V17, V17, V24
-	WORD $0x4e7186d1 // add.8h V17, V22, V17
-	FMOVQ 176(R25), F22
+	FMOVQ 144(R25), F9
+	WORD $0x4e669d30 // mul.8h V16, V9, V6
+	FMOVQ 160(R25), F2
+	WORD $0x4e779c58 // mul.8h V24, V2, V23
+	WORD $0x4e788610 // add.8h V16, V16, V24
+	WORD $0x4e7086d0 // add.8h V16, V22, V16
+	FMOVQ 192(R25), F22
 	WORD $0x4e7e9ed8 // mul.8h V24, V22, V30
-	FMOVQ 192(R25), F3
-	WORD $0x4e669c6f // mul.8h V15, V3, V6
-	FMOVQ 208(R25), F3
-	WORD $0x4e779c69 // mul.8h V9, V3, V23
+	FMOVQ 208(R25), F2
+	WORD $0x4e669c4f // mul.8h V15, V2, V6
+	FMOVQ 224(R25), F2
+	WORD $0x4e779c49 // mul.8h V9, V2, V23
 	WORD $0x4e6985e9 // add.8h V9, V15, V9
 	WORD $0x4e698709 // add.8h V9, V24, V9
-	FMOVQ 240(R25), F15
+	FMOVQ 256(R25), F15
 	WORD $0x4e7e9df8 // mul.8h V24, V15, V30
-	FMOVQ 256(R25), F3
-	WORD $0x4e669c6c // mul.8h V12, V3, V6
-	FMOVQ 272(R25), F3
-	WORD $0x4e779c68 // mul.8h V8, V3, V23
+	FMOVQ 272(R25), F2
+	WORD $0x4e669c4c // mul.8h V12, V2, V6
+	FMOVQ 288(R25), F2
+	WORD $0x4e779c48 // mul.8h V8, V2, V23
 	WORD $0x4e688588 // add.8h V8, V12, V8
 	WORD $0x4e688708 // add.8h V8, V24, V8
-	FMOVQ 304(R25), F12
+	FMOVQ 320(R25), F12
 	WORD $0x4e7e9d98 // mul.8h V24, V12, V30
-	FMOVQ 320(R25), F3
-	WORD $0x4e669c6e // mul.8h V14, V3, V6
-	FMOVQ 336(R25), F3
-	WORD $0x4e779c6c // mul.8h V12, V3, V23
+	FMOVQ 336(R25), F2
+	WORD $0x4e669c4e // mul.8h V14, V2, V6
+	FMOVQ 352(R25), F2
+	WORD $0x4e779c4c // mul.8h V12, V2, V23
 	WORD $0x4e6c85cc // add.8h V12, V14, V12
 	WORD $0x4e6c870c // add.8h V12, V24, V12
-	FMOVQ 368(R25), F14
+	FMOVQ 384(R25), F14
 	WORD $0x4e7e9dd8 // mul.8h V24, V14, V30
-	FMOVQ 384(R25), F3
-	WORD $0x4e669c6e // mul.8h V14, V3, V6
-	FMOVQ 400(R25), F3
-	WORD $0x4e779c6f // mul.8h V15, V3, V23
+	FMOVQ 400(R25), F2
+	WORD $0x4e669c4e // mul.8h V14, V2, V6
+	FMOVQ 416(R25), F2
+	WORD $0x4e779c4f // mul.8h V15, V2, V23
 	WORD $0x4e6f85ce // add.8h V14, V14, V15
 	WORD $0x4e6e870e // add.8h V14, V24, V14
-	FMOVQ 432(R25), F15
+	FMOVQ 448(R25), F15
 	WORD $0x4e7e9df8 // mul.8h V24, V15, V30
-	FMOVQ 448(R25), F3
-	WORD $0x4e669c6f // mul.8h V15, V3, V6
-	FMOVQ 464(R25), F3
-	WORD $0x4e779c76 // mul.8h V22, V3, V23
+	FMOVQ 464(R25), F2
+	WORD $0x4e669c4f // mul.8h V15, V2, V6
+	FMOVQ 480(R25), F2
+	WORD $0x4e779c56 // mul.8h V22, V2, V23
 	WORD $0x4e7685ef // add.8h V15, V15, V22
 	WORD $0x4e6f870f // add.8h V15, V24, V15
-	FMOVQ 496(R25), F22
+	FMOVQ 512(R25), F22
 	WORD $0x4e7e9ed8 // mul.8h V24, V22, V30
-	FMOVQ 512(R25), F30
+	FMOVQ 528(R25), F30
 	WORD $0x4e669fc6 // mul.8h V6, V30, V6
-	FMOVQ 528(R25), F3
-	WORD $0x4e779c77 // mul.8h V23, V3, V23
+	FMOVQ 544(R25), F2
+	WORD $0x4e779c57 // mul.8h V23, V2, V23
 	WORD $0x4e7784c6 // add.8h V6, V6, V23
 	WORD $0x4e668706 // add.8h V6, V24, V6
 	WORD $0x4e21db57 // scvtf V23, V26
 	WORD $0x4e21db78 // scvtf V24, V27
 	WORD $0x4e21db39 // scvtf V25, V25
-	WORD $0x6e30dc1a // fmul V26, V0, V16
+	WORD $0x6e31dc1a // fmul V26, V0, V17
 	WORD $0x6e33dd5b // fmul V27, V10, V19
-	WORD $0x6e30dc53 // fmul V19, V2, V16
+	WORD $0x6e31dc33 // fmul V19, V1, V17
 	WORD $0x6e3adefa // fmul V26, V23, V26
 	WORD $0x4e3bcf1a // fmla V26, V24, V27
 	WORD $0x4e33cf3a // fmla V26, V25, V19
 	WORD $0x6e32def2 // fmul V18, V23, V18
 	WORD $0x4e34cf12 // fmla V18, V24, V20
 	WORD $0x4e35cf32 // fmla V18, V25, V21
-	FMOVQ 528(R26), F19
+	FMOVQ 560(R26), F19
 	WORD $0x4e33ce5a // fmla V26, V18, V19
 	WORD $0x6eade754 // fcmgt V20, V26, V13
 	WORD $0x6e6d1f54 // bsl V20, V26, V13
-	FMOVQ 560(R26), F21
+	FMOVQ 592(R26), F21
 	WORD $0x6eb4e6b7 // fcmgt V23, V21, V20
 	WORD $0x6e751e97 // bsl V23, V20, V21
 	WORD $0x4e21aaf4 // fcvtns V20, V23
@@ -4997,7 +5093,7 @@ l1447:
 	WORD $0x6e671e97 // bsl V23, V20, V7
 	WORD $0x4e1c02f4 // tbl V20, V23, V28
 	WORD $0x4e742ca5 // sqsub.8h V5, V5, V20
-	FMOVQ 576(R26), F23
+	FMOVQ 608(R26), F23
 	WORD $0x6e32fef8 // fdiv V24, V23, V18
 	WORD $0x4e24e652 // fcmeq V18, V18, V4
 	WORD $0x4e721f12 // bic V18, V24, V18
@@ -5013,11 +5109,11 @@ l1447:
 	WORD $0x4e72c0b9 // smull2.8h V25, V5, V18
 	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
 	WORD $0x4f1b0725 // sshr.8h V5, V25, #5
-	WORD $0x4e742e31 // sqsub.8h V17, V17, V20
-	WORD $0x0e72c238 // smull.8h V24, V17, V18
-	WORD $0x4e72c239 // smull2.8h V25, V17, V18
+	WORD $0x4e742e10 // sqsub.8h V16, V16, V20
+	WORD $0x0e72c218 // smull.8h V24, V16, V18
+	WORD $0x4e72c219 // smull2.8h V25, V16, V18
 	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
-	WORD $0x4f1b0731 // sshr.8h V17, V25, #5
+	WORD $0x4f1b0730 // sshr.8h V16, V25, #5
 	WORD $0x4e742d29 // sqsub.8h V9, V9, V20
 	WORD $0x0e72c138 // smull.8h V24, V9, V18
 	WORD $0x4e72c139 // smull2.8h V25, V9, V18
@@ -5049,10 +5145,10 @@ l1447:
 	WORD $0x4e585a98 // uzp2.8h V24, V20, V24
 	WORD $0x4f1b0706 // sshr.8h V6, V24, #5
 	WORD $0x4e6464a5 // smax.8h V5, V5, V4
-	FMOVQ 160(R26), F18
+	FMOVQ 176(R26), F18
 	WORD $0x4e726ca5 // smin.8h V5, V5, V18
-	WORD $0x4e646631 // smax.8h V17, V17, V4
-	WORD $0x4e726e31 // smin.8h V17, V17, V18
+	WORD $0x4e646610 // smax.8h V16, V16, V4
+	WORD $0x4e726e10 // smin.8h V16, V16, V18
 	WORD $0x4e646529 // smax.8h V9, V9, V4
 	WORD $0x4e726d29 // smin.8h V9, V9, V18
 	WORD $0x4e646508 // smax.8h V8, V8, V4
@@ -5069,23 +5165,23 @@ l1447:
 	WORD $0x6ea0e7b8 // fcmgt V24, V29, V0
 	WORD $0x6e671e98 // bsl V24, V20, V7
 	WORD $0x4e1c0314 // tbl V20, V24, V28
-	FMOVQ 896(R26), F24
+	FMOVQ 944(R26), F24
 	WORD $0x4e789e94 // mul.8h V20, V20, V24
-	WORD $0x4ea1b839 // fcvtzs V25, V1
-	WORD $0x6ea1e7a1 // fcmgt V1, V29, V1
-	WORD $0x6e671f21 // bsl V1, V25, V7
-	WORD $0x4e1c0021 // tbl V1, V1, V28
-	WORD $0x4e729c21 // mul.8h V1, V1, V18
-	WORD $0x4e619cb9 // mul.8h V25, V5, V1
+	WORD $0x4ea1b879 // fcvtzs V25, V3
+	WORD $0x6ea3e7a3 // fcmgt V3, V29, V3
+	WORD $0x6e671f23 // bsl V3, V25, V7
+	WORD $0x4e1c0063 // tbl V3, V3, V28
+	WORD $0x4e729c63 // mul.8h V3, V3, V18
+	WORD $0x4e639cb9 // mul.8h V25, V5, V3
 	WORD $0x4e748739 // add.8h V25, V25, V20
-	FMOVQ 176(R26), F26
+	FMOVQ 192(R26), F26
 	WORD $0x0e7ac33b // smull.8h V27, V25, V26
 	WORD $0x4e7ac324 // smull2.8h V4, V25, V26
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f312484 // srshr.4s V4, V4, #15
 	WORD $0x4e441b64 // uzp1.8h V4, V27, V4
 	WORD $0x6e7f8484 // sub.8h V4, V4, V31
-	WORD $0x4e619e39 // mul.8h V25, V17, V1
+	WORD $0x4e639e19 // mul.8h V25, V16, V3
 	WORD $0x4e748739 // add.8h V25, V25, V20
 	WORD $0x0e7ac33b // smull.8h V27, V25, V26
 	WORD $0x4e7ac32d // smull2.8h V13, V25, V26
@@ -5093,59 +5189,59 @@ l1447:
 	WORD $0x4f3125ad // srshr.4s V13, V13, #15
 	WORD $0x4e4d1b6d // uzp1.8h V13, V27, V13
 	WORD $0x6e6b85ad // sub.8h V13, V13, V11
-	WORD $0x4e619d39 // mul.8h V25, V9, V1
+	WORD $0x4e639d39 // mul.8h V25, V9, V3
 	WORD $0x4e748739 // add.8h V25, V25, V20
 	WORD $0x0e7ac33b // smull.8h V27, V25, V26
-	WORD $0x4e7ac330 // smull2.8h V16, V25, V26
+	WORD $0x4e7ac331 // smull2.8h V17, V25, V26
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4e501b70 // uzp1.8h V16, V27, V16
-	FMOVQ 176(R25), F25
-	WORD $0x6e798610 // sub.8h V16, V16, V25
-	WORD $0x4e619d1b // mul.8h V27, V8, V1
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4e511b71 // uzp1.8h V17, V27, V17
+	FMOVQ 192(R25), F25
+	WORD $0x6e798631 // sub.8h V17, V17, V25
+	WORD $0x4e639d1b // mul.8h V27, V8, V3
 	WORD $0x4e74877b // add.8h V27, V27, V20
 	WORD $0x0e7ac373 // smull.8h V19, V27, V26
 	WORD $0x4e7ac375 // smull2.8h V21, V27, V26
 	WORD $0x4f312673 // srshr.4s V19, V19, #15
 	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
 	WORD $0x4e551a75 // uzp1.8h V21, V19, V21
-	FMOVQ 240(R25), F19
+	FMOVQ 256(R25), F19
 	WORD $0x6e7386b5 // sub.8h V21, V21, V19
-	WORD $0x4e619d9b // mul.8h V27, V12, V1
+	WORD $0x4e639d9b // mul.8h V27, V12, V3
 	WORD $0x4e74877b // add.8h V27, V27, V20
 	WORD $0x0e7ac377 // smull.8h V23, V27, V26
 	WORD $0x4e7ac372 // smull2.8h V18, V27, V26
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
 	WORD $0x4f312652 // srshr.4s V18, V18, #15
 	WORD $0x4e521af2 // uzp1.8h V18, V23, V18
-	FMOVQ 304(R25), F23
+	FMOVQ 320(R25), F23
 	WORD $0x6e778652 // sub.8h V18, V18, V23
-	WORD $0x4e619ddb // mul.8h V27, V14, V1
+	WORD $0x4e639ddb // mul.8h V27, V14, V3
 	WORD $0x4e74877b // add.8h V27, V27, V20
 	WORD $0x0e7ac378 // smull.8h V24, V27, V26
 	WORD $0x4e7ac36b // smull2.8h V11, V27, V26
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4f31256b // srshr.4s V11, V11, #15
 	WORD $0x4e4b1b0b // uzp1.8h V11, V24, V11
-	FMOVQ 368(R25), F24
+	FMOVQ 384(R25), F24
 	WORD $0x6e78856b // sub.8h V11, V11, V24
-	WORD $0x4e619dfb // mul.8h V27, V15, V1
+	WORD $0x4e639dfb // mul.8h V27, V15, V3
 	WORD $0x4e74877b // add.8h V27, V27, V20
 	WORD $0x0e7ac373 // smull.8h V19, V27, V26
 	WORD $0x4e7ac377 // smull2.8h V23, V27, V26
 	WORD $0x4f312673 // srshr.4s V19, V19, #15
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
 	WORD $0x4e571a77 // uzp1.8h V23, V19, V23
-	FMOVQ 432(R25), F19
+	FMOVQ 448(R25), F19
 	WORD $0x6e7386f7 // sub.8h V23, V23, V19
-	WORD $0x4e619cc1 // mul.8h V1, V6, V1
-	WORD $0x4e748421 // add.8h V1, V1, V20
-	WORD $0x0e7ac034 // smull.8h V20, V1, V26
-	WORD $0x4e7ac03b // smull2.8h V27, V1, V26
+	WORD $0x4e639cc3 // mul.8h V3, V6, V3
+	WORD $0x4e748463 // add.8h V3, V3, V20
+	WORD $0x0e7ac074 // smull.8h V20, V3, V26
+	WORD $0x4e7ac07b // smull2.8h V27, V3, V26
 	WORD $0x4f312694 // srshr.4s V20, V20, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4e5b1a9b // uzp1.8h V27, V20, V27
-	WORD $0x6e768761 // sub.8h V1, V27, V22
+	WORD $0x6e768763 // sub.8h V3, V27, V22
 	WORD $0x0e64c094 // smull.8h V20, V4, V4
 	WORD $0x4e64c09b // smull2.8h V27, V4, V4
 	WORD $0x4ebbbe9b // addp.4s V27, V20, V27
@@ -5153,107 +5249,107 @@ l1447:
 	WORD $0x4e6dc1b4 // smull2.8h V20, V13, V13
 	WORD $0x4eb4bc94 // addp.4s V20, V4, V20
 	WORD $0x4eb48764 // add.4s V4, V27, V20
-	WORD $0x0e70c20d // smull.8h V13, V16, V16
-	WORD $0x4e70c214 // smull2.8h V20, V16, V16
+	WORD $0x0e71c22d // smull.8h V13, V17, V17
+	WORD $0x4e71c234 // smull2.8h V20, V17, V17
 	WORD $0x4eb4bdb4 // addp.4s V20, V13, V20
 	WORD $0x4eb48484 // add.4s V4, V4, V20
 	WORD $0x0e75c2ad // smull.8h V13, V21, V21
-	WORD $0x4e75c2b0 // smull2.8h V16, V21, V21
-	WORD $0x4eb0bdb0 // addp.4s V16, V13, V16
-	WORD $0x4eb08484 // add.4s V4, V4, V16
+	WORD $0x4e75c2b1 // smull2.8h V17, V21, V21
+	WORD $0x4eb1bdb1 // addp.4s V17, V13, V17
+	WORD $0x4eb18484 // add.4s V4, V4, V17
 	WORD $0x0e72c24d // smull.8h V13, V18, V18
-	WORD $0x4e72c250 // smull2.8h V16, V18, V18
-	WORD $0x4eb0bdb0 // addp.4s V16, V13, V16
-	WORD $0x4eb08484 // add.4s V4, V4, V16
+	WORD $0x4e72c251 // smull2.8h V17, V18, V18
+	WORD $0x4eb1bdb1 // addp.4s V17, V13, V17
+	WORD $0x4eb18484 // add.4s V4, V4, V17
 	WORD $0x0e6bc16d // smull.8h V13, V11, V11
-	WORD $0x4e6bc170 // smull2.8h V16, V11, V11
-	WORD $0x4eb0bdb0 // addp.4s V16, V13, V16
-	WORD $0x4eb08484 // add.4s V4, V4, V16
+	WORD $0x4e6bc171 // smull2.8h V17, V11, V11
+	WORD $0x4eb1bdb1 // addp.4s V17, V13, V17
+	WORD $0x4eb18484 // add.4s V4, V4, V17
 	WORD $0x0e77c2eb // smull.8h V11, V23, V23
 	WORD $0x4e77c2ed // smull2.8h V13, V23, V23
 	WORD $0x4eadbd6d // addp.4s V13, V11, V13
 	WORD $0x4ead8484 // add.4s V4, V4, V13
-	WORD $0x0e61c02b // smull.8h V11, V1, V1
-	WORD $0x4e61c02d // smull2.8h V13, V1, V1
+	WORD $0x0e63c06b // smull.8h V11, V3, V3
+	WORD $0x4e63c06d // smull2.8h V13, V3, V3
 	WORD $0x4eadbd6d // addp.4s V13, V11, V13
-	WORD $0x4ead8481 // add.4s V1, V4, V13
+	WORD $0x4ead8483 // add.4s V3, V4, V13
 	WORD $0x4ea1b944 // fcvtzs V4, V10
 	WORD $0x6eaae7ab // fcmgt V11, V29, V10
 	WORD $0x6e671c8b // bsl V11, V4, V7
 	WORD $0x4e1c0164 // tbl V4, V11, V28
-	FMOVQ 912(R26), F11
+	FMOVQ 960(R26), F11
 	WORD $0x4e6b9c84 // mul.8h V4, V4, V11
-	FMOVQ 1024(R25), F13
-	WORD $0x4ea1b9b0 // fcvtzs V16, V13
+	FMOVQ 1040(R25), F13
+	WORD $0x4ea1b9b1 // fcvtzs V17, V13
 	WORD $0x6eade7ad // fcmgt V13, V29, V13
-	WORD $0x6e671e0d // bsl V13, V16, V7
+	WORD $0x6e671e2d // bsl V13, V17, V7
 	WORD $0x4e1c01ad // tbl V13, V13, V28
-	FMOVQ 240(R26), F16
-	WORD $0x4e709dad // mul.8h V13, V13, V16
+	FMOVQ 256(R26), F17
+	WORD $0x4e719dad // mul.8h V13, V13, V17
 	WORD $0x4e6d9cb2 // mul.8h V18, V5, V13
 	WORD $0x4e648652 // add.8h V18, V18, V4
-	FMOVQ 256(R26), F20
+	FMOVQ 272(R26), F20
 	WORD $0x0e74c255 // smull.8h V21, V18, V20
 	WORD $0x4e74c257 // smull2.8h V23, V18, V20
 	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
 	WORD $0x4e571ab7 // uzp1.8h V23, V21, V23
-	FMOVQ 64(R25), F18
+	FMOVQ 80(R25), F18
 	WORD $0x6e7286f5 // sub.8h V21, V23, V18
-	WORD $0x4e6d9e37 // mul.8h V23, V17, V13
+	WORD $0x4e6d9e17 // mul.8h V23, V16, V13
 	WORD $0x4e6486f7 // add.8h V23, V23, V4
 	WORD $0x0e74c2fb // smull.8h V27, V23, V20
 	WORD $0x4e74c2eb // smull2.8h V11, V23, V20
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f31256b // srshr.4s V11, V11, #15
 	WORD $0x4e4b1b6b // uzp1.8h V11, V27, V11
-	FMOVQ 128(R25), F23
+	FMOVQ 144(R25), F23
 	WORD $0x6e77856b // sub.8h V11, V11, V23
 	WORD $0x4e6d9d3b // mul.8h V27, V9, V13
 	WORD $0x4e64877b // add.8h V27, V27, V4
-	WORD $0x0e74c370 // smull.8h V16, V27, V20
+	WORD $0x0e74c371 // smull.8h V17, V27, V20
 	WORD $0x4e74c372 // smull2.8h V18, V27, V20
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
 	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e521a12 // uzp1.8h V18, V16, V18
-	FMOVQ 192(R25), F16
-	WORD $0x6e708652 // sub.8h V18, V18, V16
+	WORD $0x4e521a32 // uzp1.8h V18, V17, V18
+	FMOVQ 208(R25), F17
+	WORD $0x6e718652 // sub.8h V18, V18, V17
 	WORD $0x4e6d9d1b // mul.8h V27, V8, V13
 	WORD $0x4e64877b // add.8h V27, V27, V4
-	WORD $0x0e74c370 // smull.8h V16, V27, V20
+	WORD $0x0e74c371 // smull.8h V17, V27, V20
 	WORD $0x4e74c373 // smull2.8h V19, V27, V20
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
 	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4e531a13 // uzp1.8h V19, V16, V19
-	FMOVQ 256(R25), F16
-	WORD $0x6e708673 // sub.8h V19, V19, V16
+	WORD $0x4e531a33 // uzp1.8h V19, V17, V19
+	FMOVQ 272(R25), F17
+	WORD $0x6e718673 // sub.8h V19, V19, V17
 	WORD $0x4e6d9d9b // mul.8h V27, V12, V13
 	WORD $0x4e64877b // add.8h V27, V27, V4
-	WORD $0x0e74c370 // smull.8h V16, V27, V20
+	WORD $0x0e74c371 // smull.8h V17, V27, V20
 	WORD $0x4e74c376 // smull2.8h V22, V27, V20
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
 	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4e561a16 // uzp1.8h V22, V16, V22
-	FMOVQ 320(R25), F16
-	WORD $0x6e7086d6 // sub.8h V22, V22, V16
+	WORD $0x4e561a36 // uzp1.8h V22, V17, V22
+	FMOVQ 336(R25), F17
+	WORD $0x6e7186d6 // sub.8h V22, V22, V17
 	WORD $0x4e6d9ddb // mul.8h V27, V14, V13
 	WORD $0x4e64877b // add.8h V27, V27, V4
-	WORD $0x0e74c370 // smull.8h V16, V27, V20
+	WORD $0x0e74c371 // smull.8h V17, V27, V20
 	WORD $0x4e74c377 // smull2.8h V23, V27, V20
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4e571a17 // uzp1.8h V23, V16, V23
-	FMOVQ 384(R25), F16
-	WORD $0x6e7086f7 // sub.8h V23, V23, V16
+	WORD $0x4e571a37 // uzp1.8h V23, V17, V23
+	FMOVQ 400(R25), F17
+	WORD $0x6e7186f7 // sub.8h V23, V23, V17
 	WORD $0x4e6d9dfb // mul.8h V27, V15, V13
 	WORD $0x4e64877b // add.8h V27, V27, V4
-	WORD $0x0e74c370 // smull.8h V16, V27, V20
+	WORD $0x0e74c371 // smull.8h V17, V27, V20
 	WORD $0x4e74c378 // smull2.8h V24, V27, V20
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581a18 // uzp1.8h V24, V16, V24
-	FMOVQ 448(R25), F16
-	WORD $0x6e708718 // sub.8h V24, V24, V16
+	WORD $0x4e581a38 // uzp1.8h V24, V17, V24
+	FMOVQ 464(R25), F17
+	WORD $0x6e718718 // sub.8h V24, V24, V17
 	WORD $0x4e6d9ccd // mul.8h V13, V6, V13
 	WORD $0x4e6485a4 // add.8h V4, V13, V4
 	WORD $0x0e74c08d // smull.8h V13, V4, V20
@@ -5293,18 +5389,18 @@ l1447:
 	WORD $0x4e64c092 // smull2.8h V18, V4, V4
 	WORD $0x4eb2bdb2 // addp.4s V18, V13, V18
 	WORD $0x4eb28564 // add.4s V4, V11, V18
-	WORD $0x4ea1b84b // fcvtzs V11, V2
-	WORD $0x6ea2e7ad // fcmgt V13, V29, V2
+	WORD $0x4ea1b82b // fcvtzs V11, V1
+	WORD $0x6ea1e7ad // fcmgt V13, V29, V1
 	WORD $0x6e671d6d // bsl V13, V11, V7
 	WORD $0x4e1c01ab // tbl V11, V13, V28
-	FMOVQ 896(R26), F13
+	FMOVQ 944(R26), F13
 	WORD $0x4e6d9d6b // mul.8h V11, V11, V13
-	FMOVQ 1040(R25), F18
+	FMOVQ 1056(R25), F18
 	WORD $0x4ea1ba53 // fcvtzs V19, V18
 	WORD $0x6eb2e7b2 // fcmgt V18, V29, V18
 	WORD $0x6e671e72 // bsl V18, V19, V7
 	WORD $0x4e1c0252 // tbl V18, V18, V28
-	FMOVQ 160(R26), F19
+	FMOVQ 176(R26), F19
 	WORD $0x4e739e52 // mul.8h V18, V18, V19
 	WORD $0x4e729ca5 // mul.8h V5, V5, V18
 	WORD $0x4e6b84a5 // add.8h V5, V5, V11
@@ -5313,17 +5409,17 @@ l1447:
 	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
 	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
 	WORD $0x4e561ab6 // uzp1.8h V22, V21, V22
-	FMOVQ 80(R25), F5
+	FMOVQ 96(R25), F5
 	WORD $0x6e6586d5 // sub.8h V21, V22, V5
-	WORD $0x4e729e31 // mul.8h V17, V17, V18
-	WORD $0x4e6b8631 // add.8h V17, V17, V11
-	WORD $0x0e7ac236 // smull.8h V22, V17, V26
-	WORD $0x4e7ac237 // smull2.8h V23, V17, V26
+	WORD $0x4e729e10 // mul.8h V16, V16, V18
+	WORD $0x4e6b8610 // add.8h V16, V16, V11
+	WORD $0x0e7ac216 // smull.8h V22, V16, V26
+	WORD $0x4e7ac217 // smull2.8h V23, V16, V26
 	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
 	WORD $0x4e571ad7 // uzp1.8h V23, V22, V23
-	FMOVQ 144(R25), F17
-	WORD $0x6e7186f6 // sub.8h V22, V23, V17
+	FMOVQ 160(R25), F16
+	WORD $0x6e7086f6 // sub.8h V22, V23, V16
 	WORD $0x4e729d29 // mul.8h V9, V9, V18
 	WORD $0x4e6b8529 // add.8h V9, V9, V11
 	WORD $0x0e7ac137 // smull.8h V23, V9, V26
@@ -5331,7 +5427,7 @@ l1447:
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4e581af8 // uzp1.8h V24, V23, V24
-	FMOVQ 208(R25), F9
+	FMOVQ 224(R25), F9
 	WORD $0x6e698717 // sub.8h V23, V24, V9
 	WORD $0x4e729d08 // mul.8h V8, V8, V18
 	WORD $0x4e6b8508 // add.8h V8, V8, V11
@@ -5340,7 +5436,7 @@ l1447:
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4e5b1b1b // uzp1.8h V27, V24, V27
-	FMOVQ 272(R25), F8
+	FMOVQ 288(R25), F8
 	WORD $0x6e688778 // sub.8h V24, V27, V8
 	WORD $0x4e729d8c // mul.8h V12, V12, V18
 	WORD $0x4e6b858c // add.8h V12, V12, V11
@@ -5349,7 +5445,7 @@ l1447:
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
 	WORD $0x4e471b67 // uzp1.8h V7, V27, V7
-	FMOVQ 336(R25), F12
+	FMOVQ 352(R25), F12
 	WORD $0x6e6c84e7 // sub.8h V7, V7, V12
 	WORD $0x4e729dce // mul.8h V14, V14, V18
 	WORD $0x4e6b85ce // add.8h V14, V14, V11
@@ -5358,7 +5454,7 @@ l1447:
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f3125ad // srshr.4s V13, V13, #15
 	WORD $0x4e4d1b6d // uzp1.8h V13, V27, V13
-	FMOVQ 400(R25), F14
+	FMOVQ 416(R25), F14
 	WORD $0x6e6e85ad // sub.8h V13, V13, V14
 	WORD $0x4e729def // mul.8h V15, V15, V18
 	WORD $0x4e6b85ef // add.8h V15, V15, V11
@@ -5367,7 +5463,7 @@ l1447:
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f312673 // srshr.4s V19, V19, #15
 	WORD $0x4e531b73 // uzp1.8h V19, V27, V19
-	FMOVQ 464(R25), F15
+	FMOVQ 480(R25), F15
 	WORD $0x6e6f8673 // sub.8h V19, V19, V15
 	WORD $0x4e729cc6 // mul.8h V6, V6, V18
 	WORD $0x4e6b84c6 // add.8h V6, V6, V11
@@ -5376,7 +5472,7 @@ l1447:
 	WORD $0x4f31256b // srshr.4s V11, V11, #15
 	WORD $0x4f312652 // srshr.4s V18, V18, #15
 	WORD $0x4e521972 // uzp1.8h V18, V11, V18
-	WORD $0x6e638646 // sub.8h V6, V18, V3
+	WORD $0x6e628646 // sub.8h V6, V18, V2
 	WORD $0x0e75c2ab // smull.8h V11, V21, V21
 	WORD $0x4e75c2b2 // smull2.8h V18, V21, V21
 	WORD $0x4eb2bd72 // addp.4s V18, V11, V18
@@ -5409,389 +5505,390 @@ l1447:
 	WORD $0x4eadbd6d // addp.4s V13, V11, V13
 	WORD $0x4ead84e6 // add.4s V6, V7, V13
 	WORD $0x4ea68484 // add.4s V4, V4, V6
-	WORD $0x4ea48421 // add.4s V1, V1, V4
-	FMOVQ 960(R25), F4
-	WORD $0x4ea13486 // cmgt.4s V6, V4, V1
-	FMOVQ 864(R25), F7
+	WORD $0x4ea48463 // add.4s V3, V3, V4
+	FMOVQ 976(R25), F4
+	WORD $0x4ea33486 // cmgt.4s V6, V4, V3
+	FMOVQ 848(R25), F7
 	WORD $0x6ea61c07 // bit V7, V0, V6
-	FMOVQ 880(R25), F11
-	WORD $0x6ea61d4b // bit V11, V10, V6
 	FMOVQ 896(R25), F0
-	WORD $0x6ea61c40 // bit V0, V2, V6
-	FMOVQ 976(R25), F2
+	WORD $0x6ea61d40 // bit V0, V10, V6
 	FMOVQ 912(R25), F10
-	WORD $0x6ea61c4a // bit V10, V2, V6
-	FMOVQ 992(R25), F2
-	FMOVQ 928(R25), F13
-	WORD $0x6ea61c4d // bit V13, V2, V6
-	FMOVQ 1008(R25), F2
-	FMOVQ 944(R25), F18
-	WORD $0x6ea61c52 // bit V18, V2, V6
-	WORD $0x4ea46c21 // smin.4s V1, V1, V4
+	WORD $0x6ea61c2a // bit V10, V1, V6
+	FMOVQ 992(R25), F1
+	FMOVQ 928(R25), F11
+	WORD $0x6ea61c2b // bit V11, V1, V6
+	FMOVQ 1008(R25), F1
+	FMOVQ 944(R25), F13
+	WORD $0x6ea61c2d // bit V13, V1, V6
+	FMOVQ 1024(R25), F1
+	FMOVQ 960(R25), F18
+	WORD $0x6ea61c32 // bit V18, V1, V6
+	WORD $0x4ea46c61 // smin.4s V1, V3, V4
 	ADD $1, R15, R15
-	FMOVQ F1, 960(R25)
-	FMOVQ F18, 944(R25)
-	FMOVQ F13, 928(R25)
+	FMOVQ F1, 976(R25)
+	FMOVQ F18, 960(R25)
+	FMOVQ F13, 944(R25)
 	CMP R10, R15
-	VMOV V7.B16, V16.B16
-	VMOV V0.B16, V8.B16
-	VMOV V10.B16, V1.B16
-	BLT l776
-l1771:
-	WORD $0x4eb0d420 // fsub V0, V1, V16
-	FMOVQ 928(R25), F2
-	WORD $0x4eabd443 // fsub V3, V2, V11
-	FMOVQ 944(R25), F4
-	WORD $0x4ea8d485 // fsub V5, V4, V8
-	FMOVQ 704(R26), F6
+	VMOV V10.B16, V25.B16
+	VMOV V0.B16, V14.B16
+	VMOV V11.B16, V8.B16
+	VMOV V7.B16, V3.B16
+	BLT l801
+l1796:
+	WORD $0x4ea3d500 // fsub V0, V8, V3
+	FMOVQ 944(R25), F1
+	WORD $0x4eaed422 // fsub V2, V1, V14
+	FMOVQ 960(R25), F4
+	WORD $0x4eb9d485 // fsub V5, V4, V25
+	FMOVQ 736(R26), F6
 	WORD $0x6e26dc00 // fmul V0, V0, V6
-	FMOVQ 720(R26), F7
-	WORD $0x6e27dc63 // fmul V3, V3, V7
+	FMOVQ 752(R26), F7
+	WORD $0x6e27dc42 // fmul V2, V2, V7
 	WORD $0x6e26dca5 // fmul V5, V5, V6
-	FMOVQ 112(R26), F9
+	FMOVQ 128(R26), F9
 	WORD $0x4e291c0a // and V10, V0, V9
-	WORD $0x4e291c6c // and V12, V3, V9
-	WORD $0x4e291cad // and V13, V5, V9
-	WORD $0x4e2dd58c // fadd V12, V12, V13
-	WORD $0x4e2cd54a // fadd V10, V10, V12
-	FMOVQ 448(R26), F12
-	WORD $0x6eace54d // fcmgt V13, V10, V12
-	WORD $0x6e6c1d4d // bsl V13, V10, V12
+	WORD $0x4e291c4b // and V11, V2, V9
+	WORD $0x4e291cac // and V12, V5, V9
+	WORD $0x4e2cd56b // fadd V11, V11, V12
+	WORD $0x4e2bd54a // fadd V10, V10, V11
+	FMOVQ 448(R26), F11
+	WORD $0x6eabe54c // fcmgt V12, V10, V11
+	WORD $0x6e6b1d4c // bsl V12, V10, V11
 	FMOVQ 464(R26), F10
-	WORD $0x6e2dfd4d // fdiv V13, V10, V13
-	WORD $0x6e20ddae // fmul V14, V13, V0
-	WORD $0x6e23ddaf // fmul V15, V13, V3
-	WORD $0x6e25ddad // fmul V13, V13, V5
-	WORD $0x4e21a9d1 // fcvtns V17, V14
-	FMOVQ 144(R26), F18
-	WORD $0x6eaee64e // fcmgt V14, V18, V14
-	FMOVQ 64(R26), F19
-	WORD $0x6eae1e33 // bit V19, V17, V14
-	WORD $0x4e21a9ee // fcvtns V14, V15
-	WORD $0x6eafe64f // fcmgt V15, V18, V15
-	FMOVQ 64(R26), F17
-	WORD $0x6eaf1dd1 // bit V17, V14, V15
-	WORD $0x4e21a9ae // fcvtns V14, V13
-	WORD $0x6eade64d // fcmgt V13, V18, V13
-	FMOVQ 64(R26), F15
-	WORD $0x6ead1dcf // bit V15, V14, V13
-	FMOVQ 0(R26), F13
-	WORD $0x4e0d026e // tbl V14, V19, V13
-	FMOVQ 48(R25), F20
-	WORD $0x4e6e9e95 // mul.8h V21, V20, V14
-	WORD $0x4e0d0236 // tbl V22, V17, V13
-	FMOVQ 64(R25), F23
-	WORD $0x4e769ef8 // mul.8h V24, V23, V22
-	WORD $0x4e0d01f9 // tbl V25, V15, V13
-	FMOVQ 80(R25), F26
-	WORD $0x4e799f5b // mul.8h V27, V26, V25
-	WORD $0x4e7b8718 // add.8h V24, V24, V27
-	WORD $0x4e7886b5 // add.8h V21, V21, V24
-	FMOVQ 112(R25), F24
-	WORD $0x4e6e9f1b // mul.8h V27, V24, V14
-	FMOVQ 128(R25), F28
-	WORD $0x4e769f9d // mul.8h V29, V28, V22
-	FMOVQ 144(R25), F30
-	WORD $0x4e799fdf // mul.8h V31, V30, V25
+	WORD $0x6e2cfd4c // fdiv V12, V10, V12
+	WORD $0x6e20dd8d // fmul V13, V12, V0
+	WORD $0x6e22dd8f // fmul V15, V12, V2
+	WORD $0x6e25dd8c // fmul V12, V12, V5
+	WORD $0x4e21a9b0 // fcvtns V16, V13
+	FMOVQ 160(R26), F17
+	WORD $0x6eade62d // fcmgt V13, V17, V13
+	FMOVQ 96(R26), F18
+	WORD $0x6ead1e12 // bit V18, V16, V13
+	WORD $0x4e21a9ed // fcvtns V13, V15
+	WORD $0x6eafe62f // fcmgt V15, V17, V15
+	FMOVQ 96(R26), F16
+	WORD $0x6eaf1db0 // bit V16, V13, V15
+	WORD $0x4e21a98d // fcvtns V13, V12
+	WORD $0x6eace62c // fcmgt V12, V17, V12
+	FMOVQ 96(R26), F15
+	WORD $0x6eac1daf // bit V15, V13, V12
+	FMOVQ 0(R26), F12
+	WORD $0x4e0c024d // tbl V13, V18, V12
+	FMOVQ 64(R25), F19
+	WORD $0x4e6d9e74 // mul.8h V20, V19, V13
+	WORD $0x4e0c0215 // tbl V21, V16, V12
+	FMOVQ 80(R25), F22
+	WORD $0x4e759ed7 // mul.8h V23, V22, V21
+	WORD $0x4e0c01f8 // tbl V24, V15, V12
+	FMOVQ 96(R25), F26
+	WORD $0x4e789f5b // mul.8h V27, V26, V24
+	WORD $0x4e7b86f7 // add.8h V23, V23, V27
+	WORD $0x4e778694 // add.8h V20, V20, V23
+	FMOVQ 128(R25), F23
+	WORD $0x4e6d9efb // mul.8h V27, V23, V13
+	FMOVQ 144(R25), F28
+	WORD $0x4e759f9d // mul.8h V29, V28, V21
+	FMOVQ 160(R25), F30
+	WORD $0x4e789fdf // mul.8h V31, V30, V24
 	WORD $0x4e7f87bd // add.8h V29, V29, V31
 	WORD $0x4e7d877b // add.8h V27, V27, V29
-	FMOVQ 176(R25), F29
-	WORD $0x4e6e9fbf // mul.8h V31, V29, V14
-	FMOVQ 192(R25), F10
-	WORD $0x4e769d4c // mul.8h V12, V10, V22
-	FMOVQ 208(R25), F9
-	WORD $0x4e799d3e // mul.8h V30, V9, V25
-	WORD $0x4e7e858c // add.8h V12, V12, V30
-	WORD $0x4e6c87ec // add.8h V12, V31, V12
-	FMOVQ 240(R25), F30
-	WORD $0x4e6e9fdf // mul.8h V31, V30, V14
-	FMOVQ 256(R25), F9
-	WORD $0x4e769d3a // mul.8h V26, V9, V22
+	FMOVQ 192(R25), F29
+	WORD $0x4e6d9fbf // mul.8h V31, V29, V13
+	FMOVQ 208(R25), F10
+	WORD $0x4e759d4b // mul.8h V11, V10, V21
+	FMOVQ 224(R25), F9
+	WORD $0x4e789d3e // mul.8h V30, V9, V24
+	WORD $0x4e7e856b // add.8h V11, V11, V30
+	WORD $0x4e6b87eb // add.8h V11, V31, V11
+	FMOVQ 256(R25), F30
+	WORD $0x4e6d9fdf // mul.8h V31, V30, V13
 	FMOVQ 272(R25), F9
-	WORD $0x4e799d2a // mul.8h V10, V9, V25
+	WORD $0x4e759d3a // mul.8h V26, V9, V21
+	FMOVQ 288(R25), F9
+	WORD $0x4e789d2a // mul.8h V10, V9, V24
 	WORD $0x4e6a874a // add.8h V10, V26, V10
 	WORD $0x4e6a87ea // add.8h V10, V31, V10
-	FMOVQ 304(R25), F26
-	WORD $0x4e6e9f5f // mul.8h V31, V26, V14
-	FMOVQ 320(R25), F9
-	WORD $0x4e769d3c // mul.8h V28, V9, V22
+	FMOVQ 320(R25), F26
+	WORD $0x4e6d9f5f // mul.8h V31, V26, V13
 	FMOVQ 336(R25), F9
-	WORD $0x4e799d37 // mul.8h V23, V9, V25
-	WORD $0x4e778797 // add.8h V23, V28, V23
-	WORD $0x4e7787f7 // add.8h V23, V31, V23
-	FMOVQ 368(R25), F28
-	WORD $0x4e6e9f9f // mul.8h V31, V28, V14
-	FMOVQ 384(R25), F9
-	WORD $0x4e769d3c // mul.8h V28, V9, V22
+	WORD $0x4e759d3c // mul.8h V28, V9, V21
+	FMOVQ 352(R25), F9
+	WORD $0x4e789d36 // mul.8h V22, V9, V24
+	WORD $0x4e768796 // add.8h V22, V28, V22
+	WORD $0x4e7687f6 // add.8h V22, V31, V22
+	FMOVQ 384(R25), F28
+	WORD $0x4e6d9f9f // mul.8h V31, V28, V13
 	FMOVQ 400(R25), F9
-	WORD $0x4e799d3a // mul.8h V26, V9, V25
+	WORD $0x4e759d3c // mul.8h V28, V9, V21
+	FMOVQ 416(R25), F9
+	WORD $0x4e789d3a // mul.8h V26, V9, V24
 	WORD $0x4e7a879a // add.8h V26, V28, V26
 	WORD $0x4e7a87fa // add.8h V26, V31, V26
-	FMOVQ 432(R25), F28
-	WORD $0x4e6e9f9f // mul.8h V31, V28, V14
-	FMOVQ 448(R25), F9
-	WORD $0x4e769d3c // mul.8h V28, V9, V22
+	FMOVQ 448(R25), F28
+	WORD $0x4e6d9f9f // mul.8h V31, V28, V13
 	FMOVQ 464(R25), F9
-	WORD $0x4e799d3e // mul.8h V30, V9, V25
+	WORD $0x4e759d3c // mul.8h V28, V9, V21
+	FMOVQ 480(R25), F9
+	WORD $0x4e789d3e // mul.8h V30, V9, V24
 	WORD $0x4e7e879c // add.8h V28, V28, V30
 	WORD $0x4e7c87fc // add.8h V28, V31, V28
-	FMOVQ 496(R25), F30
-	WORD $0x4e6e9fce // mul.8h V14, V30, V14
-	FMOVQ 512(R25), F31
-	WORD $0x4e769ff6 // mul.8h V22, V31, V22
-	FMOVQ 528(R25), F9
-	WORD $0x4e799d39 // mul.8h V25, V9, V25
-	WORD $0x4e7986d6 // add.8h V22, V22, V25
-	WORD $0x4e7685ce // add.8h V14, V14, V22
-	WORD $0x4e21da73 // scvtf V19, V19
-	WORD $0x4e21da31 // scvtf V17, V17
+	FMOVQ 512(R25), F30
+	WORD $0x4e6d9fcd // mul.8h V13, V30, V13
+	FMOVQ 528(R25), F31
+	WORD $0x4e759ff5 // mul.8h V21, V31, V21
+	FMOVQ 544(R25), F9
+	WORD $0x4e789d38 // mul.8h V24, V9, V24
+	WORD $0x4e7886b5 // add.8h V21, V21, V24
+	WORD $0x4e7585ad // add.8h V13, V13, V21
+	WORD $0x4e21da52 // scvtf V18, V18
+	WORD $0x4e21da10 // scvtf V16, V16
 	WORD $0x4e21d9ef // scvtf V15, V15
-	WORD $0x6e26de16 // fmul V22, V16, V6
-	WORD $0x6e27dd79 // fmul V25, V11, V7
-	WORD $0x6e26dd07 // fmul V7, V8, V6
-	WORD $0x6e36de76 // fmul V22, V19, V22
-	WORD $0x4e39ce36 // fmla V22, V17, V25
-	WORD $0x4e27cdf6 // fmla V22, V15, V7
-	WORD $0x6e20de60 // fmul V0, V19, V0
-	WORD $0x4e23ce20 // fmla V0, V17, V3
+	WORD $0x6e26dc75 // fmul V21, V3, V6
+	WORD $0x6e27ddd8 // fmul V24, V14, V7
+	WORD $0x6e26df27 // fmul V7, V25, V6
+	WORD $0x6e35de55 // fmul V21, V18, V21
+	WORD $0x4e38ce15 // fmla V21, V16, V24
+	WORD $0x4e27cdf5 // fmla V21, V15, V7
+	WORD $0x6e20de40 // fmul V0, V18, V0
+	WORD $0x4e22ce00 // fmla V0, V16, V2
 	WORD $0x4e25cde0 // fmla V0, V15, V5
-	FMOVQ 528(R26), F3
-	WORD $0x4e23cc16 // fmla V22, V0, V3
-	FMOVQ 544(R26), F5
-	WORD $0x6ea5e6c7 // fcmgt V7, V22, V5
-	WORD $0x6e651ec7 // bsl V7, V22, V5
-	FMOVQ 560(R26), F15
-	WORD $0x6ea7e5f1 // fcmgt V17, V15, V7
-	WORD $0x6e6f1cf1 // bsl V17, V7, V15
-	WORD $0x4e21aa27 // fcvtns V7, V17
-	WORD $0x6eb1e651 // fcmgt V17, V18, V17
-	FMOVQ 64(R26), F19
-	WORD $0x6eb11cf3 // bit V19, V7, V17
-	WORD $0x4e0d0267 // tbl V7, V19, V13
-	WORD $0x4e672eb1 // sqsub.8h V17, V21, V7
-	FMOVQ 576(R26), F19
-	WORD $0x6e20fe75 // fdiv V21, V19, V0
-	VMOVI $0, V22.B16
-	WORD $0x4e36e400 // fcmeq V0, V0, V22
-	WORD $0x4e601ea0 // bic V0, V21, V0
-	WORD $0x6ea5e415 // fcmgt V21, V0, V5
-	WORD $0x6e651c15 // bsl V21, V0, V5
-	WORD $0x6eb5e5e0 // fcmgt V0, V15, V21
-	WORD $0x6e6f1ea0 // bsl V0, V21, V15
-	WORD $0x4e21a815 // fcvtns V21, V0
-	WORD $0x6ea0e640 // fcmgt V0, V18, V0
-	FMOVQ 64(R26), F25
-	WORD $0x6ea01eb9 // bit V25, V21, V0
-	WORD $0x4e0d0320 // tbl V0, V25, V13
-	WORD $0x0e60c235 // smull.8h V21, V17, V0
-	WORD $0x4e60c239 // smull2.8h V25, V17, V0
-	WORD $0x4e595ab9 // uzp2.8h V25, V21, V25
-	WORD $0x4f1b0731 // sshr.8h V17, V25, #5
-	WORD $0x4e672f75 // sqsub.8h V21, V27, V7
-	WORD $0x0e60c2b9 // smull.8h V25, V21, V0
-	WORD $0x4e60c2bb // smull2.8h V27, V21, V0
-	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
-	WORD $0x4f1b0775 // sshr.8h V21, V27, #5
-	WORD $0x4e672d8c // sqsub.8h V12, V12, V7
-	WORD $0x0e60c199 // smull.8h V25, V12, V0
-	WORD $0x4e60c19b // smull2.8h V27, V12, V0
-	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
-	WORD $0x4f1b076c // sshr.8h V12, V27, #5
+	FMOVQ 560(R26), F2
+	WORD $0x4e22cc15 // fmla V21, V0, V2
+	FMOVQ 576(R26), F5
+	WORD $0x6ea5e6a7 // fcmgt V7, V21, V5
+	WORD $0x6e651ea7 // bsl V7, V21, V5
+	FMOVQ 592(R26), F15
+	WORD $0x6ea7e5f0 // fcmgt V16, V15, V7
+	WORD $0x6e6f1cf0 // bsl V16, V7, V15
+	WORD $0x4e21aa07 // fcvtns V7, V16
+	WORD $0x6eb0e630 // fcmgt V16, V17, V16
+	FMOVQ 96(R26), F18
+	WORD $0x6eb01cf2 // bit V18, V7, V16
+	WORD $0x4e0c0247 // tbl V7, V18, V12
+	WORD $0x4e672e90 // sqsub.8h V16, V20, V7
+	FMOVQ 608(R26), F18
+	WORD $0x6e20fe54 // fdiv V20, V18, V0
+	VMOVI $0, V21.B16
+	WORD $0x4e35e400 // fcmeq V0, V0, V21
+	WORD $0x4e601e80 // bic V0, V20, V0
+	WORD $0x6ea5e414 // fcmgt V20, V0, V5
+	WORD $0x6e651c14 // bsl V20, V0, V5
+	WORD $0x6eb4e5e0 // fcmgt V0, V15, V20
+	WORD $0x6e6f1e80 // bsl V0, V20, V15
+	WORD $0x4e21a814 // fcvtns V20, V0
+	WORD $0x6ea0e620 // fcmgt V0, V17, V0
+	FMOVQ 96(R26), F24
+	WORD $0x6ea01e98 // bit V24, V20, V0
+	WORD $0x4e0c0300 // tbl V0, V24, V12
+	WORD $0x0e60c214 // smull.8h V20, V16, V0
+	WORD $0x4e60c218 // smull2.8h V24, V16, V0
+	WORD $0x4e585a98 // uzp2.8h V24, V20, V24
+	WORD $0x4f1b0710 // sshr.8h V16, V24, #5
+	WORD $0x4e672f74 // sqsub.8h V20, V27, V7
+	WORD $0x0e60c298 // smull.8h V24, V20, V0
+	WORD $0x4e60c29b // smull2.8h V27, V20, V0
+	WORD $0x4e5b5b1b // uzp2.8h V27, V24, V27
+	WORD $0x4f1b0774 // sshr.8h V20, V27, #5
+	WORD $0x4e672d6b // sqsub.8h V11, V11, V7
+	WORD $0x0e60c178 // smull.8h V24, V11, V0
+	WORD $0x4e60c17b // smull2.8h V27, V11, V0
+	WORD $0x4e5b5b1b // uzp2.8h V27, V24, V27
+	WORD $0x4f1b076b // sshr.8h V11, V27, #5
 	WORD $0x4e672d4a // sqsub.8h V10, V10, V7
-	WORD $0x0e60c159 // smull.8h V25, V10, V0
+	WORD $0x0e60c158 // smull.8h V24, V10, V0
 	WORD $0x4e60c15b // smull2.8h V27, V10, V0
-	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
+	WORD $0x4e5b5b1b // uzp2.8h V27, V24, V27
 	WORD $0x4f1b076a // sshr.8h V10, V27, #5
-	WORD $0x4e672ef7 // sqsub.8h V23, V23, V7
-	WORD $0x0e60c2f9 // smull.8h V25, V23, V0
-	WORD $0x4e60c2fb // smull2.8h V27, V23, V0
-	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
-	WORD $0x4f1b0777 // sshr.8h V23, V27, #5
-	WORD $0x4e672f59 // sqsub.8h V25, V26, V7
-	WORD $0x0e60c33a // smull.8h V26, V25, V0
-	WORD $0x4e60c33b // smull2.8h V27, V25, V0
+	WORD $0x4e672ed6 // sqsub.8h V22, V22, V7
+	WORD $0x0e60c2d8 // smull.8h V24, V22, V0
+	WORD $0x4e60c2db // smull2.8h V27, V22, V0
+	WORD $0x4e5b5b1b // uzp2.8h V27, V24, V27
+	WORD $0x4f1b0776 // sshr.8h V22, V27, #5
+	WORD $0x4e672f58 // sqsub.8h V24, V26, V7
+	WORD $0x0e60c31a // smull.8h V26, V24, V0
+	WORD $0x4e60c31b // smull2.8h V27, V24, V0
 	WORD $0x4e5b5b5b // uzp2.8h V27, V26, V27
-	WORD $0x4f1b0779 // sshr.8h V25, V27, #5
+	WORD $0x4f1b0778 // sshr.8h V24, V27, #5
 	WORD $0x4e672f9a // sqsub.8h V26, V28, V7
 	WORD $0x0e60c35b // smull.8h V27, V26, V0
 	WORD $0x4e60c35c // smull2.8h V28, V26, V0
 	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
 	WORD $0x4f1b079a // sshr.8h V26, V28, #5
-	WORD $0x4e672dc7 // sqsub.8h V7, V14, V7
-	WORD $0x0e60c0ee // smull.8h V14, V7, V0
+	WORD $0x4e672da7 // sqsub.8h V7, V13, V7
+	WORD $0x0e60c0ed // smull.8h V13, V7, V0
 	WORD $0x4e60c0fb // smull2.8h V27, V7, V0
-	WORD $0x4e5b59db // uzp2.8h V27, V14, V27
+	WORD $0x4e5b59bb // uzp2.8h V27, V13, V27
 	WORD $0x4f1b0760 // sshr.8h V0, V27, #5
-	WORD $0x4e766627 // smax.8h V7, V17, V22
-	FMOVQ 160(R26), F14
-	WORD $0x4e6e6ce7 // smin.8h V7, V7, V14
-	WORD $0x4e7666b1 // smax.8h V17, V21, V22
-	WORD $0x4e6e6e31 // smin.8h V17, V17, V14
-	WORD $0x4e76658c // smax.8h V12, V12, V22
-	WORD $0x4e6e6d8c // smin.8h V12, V12, V14
-	WORD $0x4e76654a // smax.8h V10, V10, V22
-	WORD $0x4e6e6d4a // smin.8h V10, V10, V14
-	WORD $0x4e7666f5 // smax.8h V21, V23, V22
-	WORD $0x4e6e6eb5 // smin.8h V21, V21, V14
-	WORD $0x4e766737 // smax.8h V23, V25, V22
-	WORD $0x4e6e6ef7 // smin.8h V23, V23, V14
-	WORD $0x4e766759 // smax.8h V25, V26, V22
-	WORD $0x4e6e6f39 // smin.8h V25, V25, V14
-	WORD $0x4e766400 // smax.8h V0, V0, V22
-	WORD $0x4e6e6c00 // smin.8h V0, V0, V14
-	WORD $0x4f125631 // shl.8h V17, V17, #2
-	WORD $0x4f14558c // shl.8h V12, V12, #4
+	WORD $0x4e756607 // smax.8h V7, V16, V21
+	FMOVQ 176(R26), F13
+	WORD $0x4e6d6ce7 // smin.8h V7, V7, V13
+	WORD $0x4e756690 // smax.8h V16, V20, V21
+	WORD $0x4e6d6e10 // smin.8h V16, V16, V13
+	WORD $0x4e75656b // smax.8h V11, V11, V21
+	WORD $0x4e6d6d6b // smin.8h V11, V11, V13
+	WORD $0x4e75654a // smax.8h V10, V10, V21
+	WORD $0x4e6d6d4a // smin.8h V10, V10, V13
+	WORD $0x4e7566d4 // smax.8h V20, V22, V21
+	WORD $0x4e6d6e94 // smin.8h V20, V20, V13
+	WORD $0x4e756716 // smax.8h V22, V24, V21
+	WORD $0x4e6d6ed6 // smin.8h V22, V22, V13
+	WORD $0x4e756758 // smax.8h V24, V26, V21
+	WORD $0x4e6d6f18 // smin.8h V24, V24, V13
+	WORD $0x4e756400 // smax.8h V0, V0, V21
+	WORD $0x4e6d6c00 // smin.8h V0, V0, V13
+	WORD $0x4f125610 // shl.8h V16, V16, #2
+	WORD $0x4f14556b // shl.8h V11, V11, #4
 	WORD $0x4f16554a // shl.8h V10, V10, #6
-	WORD $0x4f1856b5 // shl.8h V21, V21, #8
-	WORD $0x4f1a56f7 // shl.8h V23, V23, #10
-	WORD $0x4f1c5739 // shl.8h V25, V25, #12
+	WORD $0x4f185694 // shl.8h V20, V20, #8
+	WORD $0x4f1a56d6 // shl.8h V22, V22, #10
+	WORD $0x4f1c5718 // shl.8h V24, V24, #12
 	WORD $0x4f1e5400 // shl.8h V0, V0, #14
-	WORD $0x4eb11ce7 // orr V7, V7, V17
-	WORD $0x4eaa1d8a // orr V10, V12, V10
+	WORD $0x4eb01ce7 // orr V7, V7, V16
+	WORD $0x4eaa1d6a // orr V10, V11, V10
 	WORD $0x4eaa1ce7 // orr V7, V7, V10
-	WORD $0x4eb71eaa // orr V10, V21, V23
-	WORD $0x4ea01f20 // orr V0, V25, V0
+	WORD $0x4eb61e8a // orr V10, V20, V22
+	WORD $0x4ea01f00 // orr V0, V24, V0
 	WORD $0x4ea01d40 // orr V0, V10, V0
 	WORD $0x4ea01ce0 // orr V0, V7, V0
-	FMOVQ 288(R26), F7
-	WORD $0x4e27cd68 // fmla V8, V11, V7
-	FMOVQ 304(R26), F10
-	WORD $0x4e2ace08 // fmla V8, V16, V10
-	WORD $0x4ea1b90b // fcvtzs V11, V8
-	WORD $0x6ea8e648 // fcmgt V8, V18, V8
-	FMOVQ 64(R26), F12
-	WORD $0x6ea81d6c // bit V12, V11, V8
-	WORD $0x4e27cc44 // fmla V4, V2, V7
-	WORD $0x4e2acc24 // fmla V4, V1, V10
+	FMOVQ 304(R26), F7
+	WORD $0x4e27cdd9 // fmla V25, V14, V7
+	FMOVQ 320(R26), F10
+	WORD $0x4e2acc79 // fmla V25, V3, V10
+	WORD $0x4ea1bb23 // fcvtzs V3, V25
+	WORD $0x6eb9e62b // fcmgt V11, V17, V25
+	FMOVQ 96(R26), F14
+	WORD $0x6eab1c6e // bit V14, V3, V11
+	WORD $0x4e27cc24 // fmla V4, V1, V7
+	WORD $0x4e2acd04 // fmla V4, V8, V10
 	WORD $0x4ea1b881 // fcvtzs V1, V4
-	WORD $0x6ea4e642 // fcmgt V2, V18, V4
-	FMOVQ 64(R26), F4
-	WORD $0x6ea21c24 // bit V4, V1, V2
-	FMOVQ 272(R26), F1
-	WORD $0x4e211c02 // and V2, V0, V1
+	WORD $0x6ea4e623 // fcmgt V3, V17, V4
+	FMOVQ 96(R26), F4
+	WORD $0x6ea31c24 // bit V4, V1, V3
+	FMOVQ 288(R26), F1
+	WORD $0x4e211c03 // and V3, V0, V1
 	WORD $0x6f3f0400 // ushr.4s V0, V0, #1
 	WORD $0x4e211c00 // and V0, V0, V1
-	WORD $0x4ea46d88 // smin.4s V8, V12, V4
-	WORD $0x4ea4658b // smax.4s V11, V12, V4
-	WORD $0x4eac3484 // cmgt.4s V4, V4, V12
-	WORD $0x6e201c42 // eor V2, V2, V0
+	WORD $0x4ea46dc8 // smin.4s V8, V14, V4
+	WORD $0x4ea465cb // smax.4s V11, V14, V4
+	WORD $0x4eae3484 // cmgt.4s V4, V4, V14
+	WORD $0x6e201c63 // eor V3, V3, V0
 	WORD $0x4f305508 // shl.4s V8, V8, #16
 	WORD $0x4ea81d68 // orr V8, V11, V8
-	WORD $0x4ea28442 // add.4s V2, V2, V2
-	WORD $0x4ea01c40 // orr V0, V2, V0
-	WORD $0x4e241c22 // and V2, V1, V4
-	WORD $0x6e221c00 // eor V0, V0, V2
-	FMOVQ 784(R25), F2
-	FMOVQ 960(R25), F4
-	WORD $0x4ea4344b // cmgt.4s V11, V2, V4
-	FMOVQ 752(R25), F12
-	WORD $0x6eab1d0c // bit V12, V8, V11
-	FMOVQ 768(R25), F8
+	WORD $0x4ea38463 // add.4s V3, V3, V3
+	WORD $0x4ea01c60 // orr V0, V3, V0
+	WORD $0x4e241c23 // and V3, V1, V4
+	WORD $0x6e231c00 // eor V0, V0, V3
+	FMOVQ 800(R25), F3
+	FMOVQ 976(R25), F4
+	WORD $0x4ea4346b // cmgt.4s V11, V3, V4
+	FMOVQ 768(R25), F14
+	WORD $0x6eab1d0e // bit V14, V8, V11
+	FMOVQ 784(R25), F8
 	WORD $0x6eab1c08 // bit V8, V0, V11
-	WORD $0x4ea26c80 // smin.4s V0, V4, V2
-	FMOVQ 752(R25), F4
-	FMOVQ 736(R25), F11
-	WORD $0x6e641d8b // bsl V11, V12, V4
+	WORD $0x4ea36c80 // smin.4s V0, V4, V3
 	FMOVQ 768(R25), F4
-	FMOVQ 736(R25), F12
-	WORD $0x6e641d0c // bsl V12, V8, V4
-	FMOVQ 736(R25), F4
-	WORD $0x6e621c04 // bsl V4, V0, V2
-	FMOVQ F12, 768(R25)
-	FMOVQ F11, 752(R25)
-	FMOVQ F4, 784(R25)
+	FMOVQ 752(R25), F11
+	WORD $0x6e641dcb // bsl V11, V14, V4
+	FMOVQ 784(R25), F4
+	FMOVQ 752(R25), F14
+	WORD $0x6e641d0e // bsl V14, V8, V4
+	FMOVQ 752(R25), F4
+	WORD $0x6e631c04 // bsl V4, V0, V3
+	FMOVQ F14, 784(R25)
+	FMOVQ F11, 768(R25)
+	FMOVQ F4, 800(R25)
 	VMOVI $0, V13.B16
 	VMOV V29.B16, V4.B16
-	VMOV V24.B16, V2.B16
-	FMOVQ 240(R25), F0
-	FMOVQ 720(R25), F3
-	FMOVQ 256(R25), F5
-	FMOVQ 368(R25), F6
-	FMOVQ 304(R25), F7
-	FMOVQ 128(R25), F10
-	FMOVQ 192(R25), F12
-	FMOVQ 384(R25), F14
-	FMOVQ 320(R25), F15
-	FMOVQ 64(R25), F17
-	FMOVQ 80(R25), F18
-	FMOVQ 144(R25), F20
-	FMOVQ 208(R25), F22
-	FMOVQ 272(R25), F24
-	FMOVQ 336(R25), F26
-	FMOVQ 400(R25), F28
-	FMOVQ 736(R25), F29
-	FMOVQ 64(R26), F31
-l1957:
-	FMOVQ 736(R26), F1
+	VMOV V23.B16, V2.B16
+	FMOVQ 256(R25), F0
+	FMOVQ 736(R25), F3
+	FMOVQ 272(R25), F5
+	FMOVQ 384(R25), F6
+	FMOVQ 320(R25), F7
+	FMOVQ 144(R25), F10
+	FMOVQ 208(R25), F12
+	FMOVQ 400(R25), F14
+	FMOVQ 336(R25), F15
+	FMOVQ 80(R25), F17
+	FMOVQ 96(R25), F18
+	FMOVQ 160(R25), F20
+	FMOVQ 224(R25), F22
+	FMOVQ 288(R25), F24
+	FMOVQ 352(R25), F26
+	FMOVQ 416(R25), F28
+	FMOVQ 752(R25), F29
+	FMOVQ 96(R26), F31
+l1982:
+	FMOVQ 768(R26), F1
 	WORD $0x6e211c63 // eor V3, V3, V1
-	FMOVQ 32(R25), F8
+	FMOVQ 48(R25), F8
 	WORD $0x4e681fa9 // bic V9, V29, V8
 	WORD $0x4ea91c63 // orr V3, V3, V9
-	FMOVQ F3, 560(R25)
-	FMOVQ 768(R25), F9
-	FMOVQ F9, 592(R25)
-	FMOVQ 752(R25), F11
-	FMOVQ F11, 576(R25)
-	FMOVQ 784(R25), F16
-	FMOVQ F16, 608(R25)
+	FMOVQ F3, 576(R25)
+	FMOVQ 784(R25), F9
+	FMOVQ F9, 608(R25)
+	FMOVQ 768(R25), F11
+	FMOVQ F11, 592(R25)
+	FMOVQ 800(R25), F16
+	FMOVQ F16, 624(R25)
 	WORD $0x6ea3a473 // umaxp.4s V19, V3, V3
 	VMOV V19.D[0], R27
 	TST R27, R27
-	BEQ l3742
-	FMOVQ 96(R25), F9
+	BEQ l3792
+	FMOVQ 112(R25), F9
 	FMOVQ 16(R25), F11
 	WORD $0x4eab1d29 // orr V9, V9, V11
 	WORD $0x4f185529 // shl.8h V9, V9, #8
 	WORD $0x4f110529 // sshr.8h V9, V9, #15
-	FMOVQ F9, 96(R25)
-	FMOVQ 160(R25), F16
+	FMOVQ F9, 112(R25)
+	FMOVQ 176(R25), F16
 	WORD $0x4eab1e10 // orr V16, V16, V11
 	WORD $0x4f185610 // shl.8h V16, V16, #8
 	WORD $0x4f110610 // sshr.8h V16, V16, #15
-	FMOVQ F16, 160(R25)
-	FMOVQ 224(R25), F19
+	FMOVQ F16, 176(R25)
+	FMOVQ 240(R25), F19
 	WORD $0x4eab1e73 // orr V19, V19, V11
 	WORD $0x4f185673 // shl.8h V19, V19, #8
 	WORD $0x4f110673 // sshr.8h V19, V19, #15
-	FMOVQ F19, 224(R25)
-	FMOVQ 288(R25), F21
+	FMOVQ F19, 240(R25)
+	FMOVQ 304(R25), F21
 	WORD $0x4eab1eb5 // orr V21, V21, V11
 	WORD $0x4f1856b5 // shl.8h V21, V21, #8
 	WORD $0x4f1106b5 // sshr.8h V21, V21, #15
-	FMOVQ F21, 288(R25)
-	FMOVQ 352(R25), F23
+	FMOVQ F21, 304(R25)
+	FMOVQ 368(R25), F23
 	WORD $0x4eab1ef7 // orr V23, V23, V11
 	WORD $0x4f1856f7 // shl.8h V23, V23, #8
 	WORD $0x4f1106f7 // sshr.8h V23, V23, #15
-	FMOVQ F23, 352(R25)
-	FMOVQ 416(R25), F25
+	FMOVQ F23, 368(R25)
+	FMOVQ 432(R25), F25
 	WORD $0x4eab1f39 // orr V25, V25, V11
 	WORD $0x4f185739 // shl.8h V25, V25, #8
 	WORD $0x4f110739 // sshr.8h V25, V25, #15
-	FMOVQ F25, 416(R25)
-	FMOVQ 480(R25), F27
+	FMOVQ F25, 432(R25)
+	FMOVQ 496(R25), F27
 	WORD $0x4eab1f7b // orr V27, V27, V11
 	WORD $0x4f18577b // shl.8h V27, V27, #8
 	WORD $0x4f11077b // sshr.8h V27, V27, #15
-	FMOVQ F27, 480(R25)
-	FMOVQ 544(R25), F29
+	FMOVQ F27, 496(R25)
+	FMOVQ 560(R25), F29
 	WORD $0x4eab1fbd // orr V29, V29, V11
 	WORD $0x4f1857bd // shl.8h V29, V29, #8
 	WORD $0x4f1107bd // sshr.8h V29, V29, #15
-	FMOVQ F29, 544(R25)
-	FMOVQ 48(R25), F30
+	FMOVQ F29, 560(R25)
+	FMOVQ 64(R25), F30
 	WORD $0x4e291fc1 // and V1, V30, V9
 	WORD $0x4e301c48 // and V8, V2, V16
 	WORD $0x4e331c8b // and V11, V4, V19
 	WORD $0x4e351c03 // and V3, V0, V21
 	WORD $0x4e371ced // and V13, V7, V23
 	WORD $0x4e391cdf // and V31, V6, V25
-	FMOVQ F31, 624(R25)
-	FMOVQ 432(R25), F6
+	FMOVQ F31, 640(R25)
+	FMOVQ 448(R25), F6
 	WORD $0x4e3b1cc7 // and V7, V6, V27
-	FMOVQ 496(R25), F6
+	FMOVQ 512(R25), F6
 	WORD $0x4e3d1cc0 // and V0, V6, V29
-	FMOVQ F0, 640(R25)
+	FMOVQ F0, 656(R25)
 	WORD $0x4e688426 // add.8h V6, V1, V8
 	WORD $0x4e638564 // add.8h V4, V11, V3
 	WORD $0x4e6484c4 // add.8h V4, V6, V4
@@ -5799,30 +5896,30 @@ l1957:
 	WORD $0x4e6084ff // add.8h V31, V7, V0
 	WORD $0x4e7f84c6 // add.8h V6, V6, V31
 	WORD $0x4e668484 // add.8h V4, V4, V6
-	FMOVQ 48(R26), F6
+	FMOVQ 80(R26), F6
 	WORD $0x0e66c09f // smull.8h V31, V4, V6
 	WORD $0x4e66c080 // smull2.8h V0, V4, V6
 	WORD $0x4ea0bfe0 // addp.4s V0, V31, V0
 	WORD $0x4e21d800 // scvtf V0, V0
-	FMOVQ F0, 656(R25)
+	FMOVQ F0, 672(R25)
 	WORD $0x4e291e24 // and V4, V17, V9
-	FMOVQ F4, 672(R25)
+	FMOVQ F4, 688(R25)
 	WORD $0x4e301d5f // and V31, V10, V16
-	FMOVQ F31, 688(R25)
+	FMOVQ F31, 704(R25)
 	WORD $0x4e331d8a // and V10, V12, V19
-	FMOVQ F10, 704(R25)
+	FMOVQ F10, 720(R25)
 	WORD $0x4e351cac // and V12, V5, V21
-	FMOVQ F12, 720(R25)
+	FMOVQ F12, 736(R25)
 	WORD $0x4e371de5 // and V5, V15, V23
-	FMOVQ F5, 736(R25)
+	FMOVQ F5, 752(R25)
 	WORD $0x4e391dcf // and V15, V14, V25
-	FMOVQ F15, 752(R25)
-	FMOVQ 448(R25), F14
+	FMOVQ F15, 768(R25)
+	FMOVQ 464(R25), F14
 	WORD $0x4e3b1dd1 // and V17, V14, V27
-	FMOVQ F17, 768(R25)
-	FMOVQ 512(R25), F14
+	FMOVQ F17, 784(R25)
+	FMOVQ 528(R25), F14
 	WORD $0x4e3d1dc0 // and V0, V14, V29
-	FMOVQ F0, 784(R25)
+	FMOVQ F0, 800(R25)
 	WORD $0x4e7f848e // add.8h V14, V4, V31
 	WORD $0x4e6c855f // add.8h V31, V10, V12
 	WORD $0x4e7f85ce // add.8h V14, V14, V31
@@ -5834,22 +5931,22 @@ l1957:
 	WORD $0x4e66c1df // smull2.8h V31, V14, V6
 	WORD $0x4ebfbdff // addp.4s V31, V15, V31
 	WORD $0x4e21dbee // scvtf V14, V31
-	FMOVQ F14, 800(R25)
+	FMOVQ F14, 816(R25)
 	WORD $0x4e291e4f // and V15, V18, V9
 	WORD $0x4e301e9f // and V31, V20, V16
-	FMOVQ F31, 816(R25)
+	FMOVQ F31, 832(R25)
 	WORD $0x4e331ec0 // and V0, V22, V19
 	WORD $0x4e351f11 // and V17, V24, V21
 	WORD $0x4e371f45 // and V5, V26, V23
-	FMOVQ F5, 832(R25)
+	FMOVQ F5, 848(R25)
 	WORD $0x4e391f8c // and V12, V28, V25
-	FMOVQ F12, 848(R25)
-	FMOVQ 464(R25), F10
+	FMOVQ F12, 864(R25)
+	FMOVQ 480(R25), F10
 	WORD $0x4e3b1d44 // and V4, V10, V27
-	FMOVQ F4, 864(R25)
-	FMOVQ 528(R25), F10
+	FMOVQ F4, 880(R25)
+	FMOVQ 544(R25), F10
 	WORD $0x4e3d1d5c // and V28, V10, V29
-	FMOVQ F28, 880(R25)
+	FMOVQ F28, 896(R25)
 	WORD $0x4e7f85ea // add.8h V10, V15, V31
 	WORD $0x4e71841f // add.8h V31, V0, V17
 	WORD $0x4e7f854a // add.8h V10, V10, V31
@@ -5861,7 +5958,7 @@ l1957:
 	WORD $0x4e66c15f // smull2.8h V31, V10, V6
 	WORD $0x4ebfbd9f // addp.4s V31, V12, V31
 	WORD $0x4e21dbea // scvtf V10, V31
-	FMOVQ F10, 896(R25)
+	FMOVQ F10, 912(R25)
 	WORD $0x0e7ec02c // smull.8h V12, V1, V30
 	WORD $0x4e7ec03f // smull2.8h V31, V1, V30
 	WORD $0x4ebfbd9f // addp.4s V31, V12, V31
@@ -5869,34 +5966,34 @@ l1957:
 	WORD $0x4e62c11e // smull2.8h V30, V8, V2
 	WORD $0x4ebebd9e // addp.4s V30, V12, V30
 	WORD $0x4ebe87ec // add.4s V12, V31, V30
-	FMOVQ 176(R25), F30
+	FMOVQ 192(R25), F30
 	WORD $0x0e7ec17f // smull.8h V31, V11, V30
 	WORD $0x4e7ec162 // smull2.8h V2, V11, V30
 	WORD $0x4ea2bfe2 // addp.4s V2, V31, V2
 	WORD $0x4ea28582 // add.4s V2, V12, V2
-	FMOVQ 240(R25), F12
+	FMOVQ 256(R25), F12
 	WORD $0x0e6cc07f // smull.8h V31, V3, V12
 	WORD $0x4e6cc07e // smull2.8h V30, V3, V12
 	WORD $0x4ebebffe // addp.4s V30, V31, V30
 	WORD $0x4ebe8442 // add.4s V2, V2, V30
-	FMOVQ 304(R25), F30
+	FMOVQ 320(R25), F30
 	WORD $0x0e7ec1bf // smull.8h V31, V13, V30
 	WORD $0x4e7ec1ac // smull2.8h V12, V13, V30
 	WORD $0x4eacbfec // addp.4s V12, V31, V12
 	WORD $0x4eac8442 // add.4s V2, V2, V12
-	FMOVQ 624(R25), F12
-	FMOVQ 368(R25), F31
+	FMOVQ 640(R25), F12
+	FMOVQ 384(R25), F31
 	WORD $0x0e7fc19e // smull.8h V30, V12, V31
 	WORD $0x4e7fc19c // smull2.8h V28, V12, V31
 	WORD $0x4ebcbfdc // addp.4s V28, V30, V28
 	WORD $0x4ebc8442 // add.4s V2, V2, V28
-	FMOVQ 432(R25), F28
+	FMOVQ 448(R25), F28
 	WORD $0x0e7cc0fe // smull.8h V30, V7, V28
 	WORD $0x4e7cc0ff // smull2.8h V31, V7, V28
 	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
 	WORD $0x4ebf8442 // add.4s V2, V2, V31
-	FMOVQ 640(R25), F30
-	FMOVQ 496(R25), F31
+	FMOVQ 656(R25), F30
+	FMOVQ 512(R25), F31
 	WORD $0x0e7fc3dc // smull.8h V28, V30, V31
 	WORD $0x4e7fc3c4 // smull2.8h V4, V30, V31
 	WORD $0x4ea4bf84 // addp.4s V4, V28, V4
@@ -5913,49 +6010,49 @@ l1957:
 	WORD $0x4e66c09c // smull2.8h V28, V4, V6
 	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
 	WORD $0x4e21db84 // scvtf V4, V28
-	FMOVQ 64(R26), F25
+	FMOVQ 96(R26), F25
 	WORD $0x6e391c84 // eor V4, V4, V25
-	FMOVQ F4, 912(R25)
-	FMOVQ 656(R25), F28
+	FMOVQ F4, 928(R25)
+	FMOVQ 672(R25), F28
 	WORD $0x6e3cdf86 // fmul V6, V28, V28
 	WORD $0x6e391cc6 // eor V6, V6, V25
 	WORD $0x4e24cc46 // fmla V6, V2, V4
-	FMOVQ F6, 928(R25)
-	FMOVQ 64(R25), F2
+	FMOVQ F6, 944(R25)
+	FMOVQ 80(R25), F2
 	WORD $0x0e62c03d // smull.8h V29, V1, V2
 	WORD $0x4e62c03b // smull2.8h V27, V1, V2
 	WORD $0x4ebbbfbb // addp.4s V27, V29, V27
-	FMOVQ 128(R25), F29
+	FMOVQ 144(R25), F29
 	WORD $0x0e7dc117 // smull.8h V23, V8, V29
 	WORD $0x4e7dc115 // smull2.8h V21, V8, V29
 	WORD $0x4eb5bef5 // addp.4s V21, V23, V21
 	WORD $0x4eb58775 // add.4s V21, V27, V21
-	FMOVQ 192(R25), F23
+	FMOVQ 208(R25), F23
 	WORD $0x0e77c17b // smull.8h V27, V11, V23
 	WORD $0x4e77c173 // smull2.8h V19, V11, V23
 	WORD $0x4eb3bf73 // addp.4s V19, V27, V19
 	WORD $0x4eb386b3 // add.4s V19, V21, V19
-	FMOVQ 256(R25), F21
+	FMOVQ 272(R25), F21
 	WORD $0x0e75c07b // smull.8h V27, V3, V21
 	WORD $0x4e75c070 // smull2.8h V16, V3, V21
 	WORD $0x4eb0bf70 // addp.4s V16, V27, V16
 	WORD $0x4eb08670 // add.4s V16, V19, V16
-	FMOVQ 320(R25), F19
+	FMOVQ 336(R25), F19
 	WORD $0x0e73c1bb // smull.8h V27, V13, V19
 	WORD $0x4e73c1a9 // smull2.8h V9, V13, V19
 	WORD $0x4ea9bf69 // addp.4s V9, V27, V9
 	WORD $0x4ea98609 // add.4s V9, V16, V9
-	FMOVQ 384(R25), F16
+	FMOVQ 400(R25), F16
 	WORD $0x0e70c19b // smull.8h V27, V12, V16
 	WORD $0x4e70c19f // smull2.8h V31, V12, V16
 	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
 	WORD $0x4ebf8529 // add.4s V9, V9, V31
-	FMOVQ 448(R25), F27
+	FMOVQ 464(R25), F27
 	WORD $0x0e7bc0ff // smull.8h V31, V7, V27
 	WORD $0x4e7bc0e6 // smull2.8h V6, V7, V27
 	WORD $0x4ea6bfe6 // addp.4s V6, V31, V6
 	WORD $0x4ea68526 // add.4s V6, V9, V6
-	FMOVQ 512(R25), F9
+	FMOVQ 528(R25), F9
 	WORD $0x0e69c3df // smull.8h V31, V30, V9
 	WORD $0x4e69c3c5 // smull2.8h V5, V30, V9
 	WORD $0x4ea5bfe5 // addp.4s V5, V31, V5
@@ -5983,17 +6080,17 @@ l1957:
 	WORD $0x4e7ac1a5 // smull2.8h V5, V13, V26
 	WORD $0x4ea5bc65 // addp.4s V5, V3, V5
 	WORD $0x4ea58421 // add.4s V1, V1, V5
-	FMOVQ 400(R25), F3
+	FMOVQ 416(R25), F3
 	WORD $0x0e63c185 // smull.8h V5, V12, V3
 	WORD $0x4e63c188 // smull2.8h V8, V12, V3
 	WORD $0x4ea8bca8 // addp.4s V8, V5, V8
 	WORD $0x4ea88421 // add.4s V1, V1, V8
-	FMOVQ 464(R25), F5
+	FMOVQ 480(R25), F5
 	WORD $0x0e65c0e8 // smull.8h V8, V7, V5
 	WORD $0x4e65c0eb // smull2.8h V11, V7, V5
 	WORD $0x4eabbd0b // addp.4s V11, V8, V11
 	WORD $0x4eab8421 // add.4s V1, V1, V11
-	FMOVQ 528(R25), F7
+	FMOVQ 544(R25), F7
 	WORD $0x0e67c3c8 // smull.8h V8, V30, V7
 	WORD $0x4e67c3cb // smull2.8h V11, V30, V7
 	WORD $0x4eabbd0b // addp.4s V11, V8, V11
@@ -6002,41 +6099,41 @@ l1957:
 	WORD $0x6e2adf88 // fmul V8, V28, V10
 	WORD $0x6e391d08 // eor V8, V8, V25
 	WORD $0x4e24cc28 // fmla V8, V1, V4
-	FMOVQ 672(R25), F1
+	FMOVQ 688(R25), F1
 	WORD $0x0e62c02b // smull.8h V11, V1, V2
 	WORD $0x4e62c02c // smull2.8h V12, V1, V2
 	WORD $0x4eacbd6c // addp.4s V12, V11, V12
-	FMOVQ 688(R25), F11
+	FMOVQ 704(R25), F11
 	WORD $0x0e7dc16d // smull.8h V13, V11, V29
 	WORD $0x4e7dc17e // smull2.8h V30, V11, V29
 	WORD $0x4ebebdbe // addp.4s V30, V13, V30
 	WORD $0x4ebe858c // add.4s V12, V12, V30
-	FMOVQ 704(R25), F13
+	FMOVQ 720(R25), F13
 	WORD $0x0e77c1be // smull.8h V30, V13, V23
 	WORD $0x4e77c1bf // smull2.8h V31, V13, V23
 	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
 	WORD $0x4ebf858c // add.4s V12, V12, V31
-	FMOVQ 720(R25), F30
+	FMOVQ 736(R25), F30
 	WORD $0x0e75c3df // smull.8h V31, V30, V21
 	WORD $0x4e75c3d7 // smull2.8h V23, V30, V21
 	WORD $0x4eb7bff7 // addp.4s V23, V31, V23
 	WORD $0x4eb7858c // add.4s V12, V12, V23
-	FMOVQ 736(R25), F23
+	FMOVQ 752(R25), F23
 	WORD $0x0e73c2ff // smull.8h V31, V23, V19
 	WORD $0x4e73c2f5 // smull2.8h V21, V23, V19
 	WORD $0x4eb5bff5 // addp.4s V21, V31, V21
 	WORD $0x4eb5858c // add.4s V12, V12, V21
-	FMOVQ 752(R25), F21
+	FMOVQ 768(R25), F21
 	WORD $0x0e70c2bf // smull.8h V31, V21, V16
 	WORD $0x4e70c2b3 // smull2.8h V19, V21, V16
 	WORD $0x4eb3bff3 // addp.4s V19, V31, V19
 	WORD $0x4eb3858c // add.4s V12, V12, V19
-	FMOVQ 768(R25), F19
+	FMOVQ 784(R25), F19
 	WORD $0x0e7bc27f // smull.8h V31, V19, V27
 	WORD $0x4e7bc270 // smull2.8h V16, V19, V27
 	WORD $0x4eb0bff0 // addp.4s V16, V31, V16
 	WORD $0x4eb0858c // add.4s V12, V12, V16
-	FMOVQ 784(R25), F16
+	FMOVQ 800(R25), F16
 	WORD $0x0e69c21f // smull.8h V31, V16, V9
 	WORD $0x4e69c21b // smull2.8h V27, V16, V9
 	WORD $0x4ebbbffb // addp.4s V27, V31, V27
@@ -6083,7 +6180,7 @@ l1957:
 	WORD $0x0e72c1e1 // smull.8h V1, V15, V18
 	WORD $0x4e72c1ec // smull2.8h V12, V15, V18
 	WORD $0x4eacbc2c // addp.4s V12, V1, V12
-	FMOVQ 816(R25), F1
+	FMOVQ 832(R25), F1
 	WORD $0x0e74c02d // smull.8h V13, V1, V20
 	WORD $0x4e74c02f // smull2.8h V15, V1, V20
 	WORD $0x4eafbdaf // addp.4s V15, V13, V15
@@ -6096,22 +6193,22 @@ l1957:
 	WORD $0x4e78c22c // smull2.8h V12, V17, V24
 	WORD $0x4eacbc2c // addp.4s V12, V1, V12
 	WORD $0x4eac8400 // add.4s V0, V0, V12
-	FMOVQ 832(R25), F1
+	FMOVQ 848(R25), F1
 	WORD $0x0e7ac02c // smull.8h V12, V1, V26
 	WORD $0x4e7ac02d // smull2.8h V13, V1, V26
 	WORD $0x4eadbd8d // addp.4s V13, V12, V13
 	WORD $0x4ead8400 // add.4s V0, V0, V13
-	FMOVQ 848(R25), F1
+	FMOVQ 864(R25), F1
 	WORD $0x0e63c02c // smull.8h V12, V1, V3
 	WORD $0x4e63c02d // smull2.8h V13, V1, V3
 	WORD $0x4eadbd8d // addp.4s V13, V12, V13
 	WORD $0x4ead8400 // add.4s V0, V0, V13
-	FMOVQ 864(R25), F1
+	FMOVQ 880(R25), F1
 	WORD $0x0e65c02c // smull.8h V12, V1, V5
 	WORD $0x4e65c02d // smull2.8h V13, V1, V5
 	WORD $0x4eadbd8d // addp.4s V13, V12, V13
 	WORD $0x4ead8400 // add.4s V0, V0, V13
-	FMOVQ 880(R25), F1
+	FMOVQ 896(R25), F1
 	WORD $0x0e67c02c // smull.8h V12, V1, V7
 	WORD $0x4e67c02d // smull2.8h V13, V1, V7
 	WORD $0x4eadbd8d // addp.4s V13, V12, V13
@@ -6120,7 +6217,7 @@ l1957:
 	WORD $0x6e2add41 // fmul V1, V10, V10
 	WORD $0x6e391c21 // eor V1, V1, V25
 	WORD $0x4e24cc01 // fmla V1, V0, V4
-	FMOVQ 928(R25), F0
+	FMOVQ 944(R25), F0
 	WORD $0x4e3bd40c // fadd V12, V0, V27
 	WORD $0x4e21d58c // fadd V12, V12, V1
 	WORD $0x4e2ee78d // fcmeq V13, V28, V14
@@ -6134,137 +6231,153 @@ l1957:
 	WORD $0x4e2be430 // fcmeq V16, V1, V11
 	WORD $0x4e301def // and V15, V15, V16
 	WORD $0x4e2f1dad // and V13, V13, V15
-	FMOVQ F13, 624(R25)
+	FMOVQ F13, 640(R25)
 	WORD $0x6ea0e76f // fcmgt V15, V27, V0
 	VMOV V15.B16, V16.B16
 	WORD $0x6e601cd0 // bsl V16, V6, V0
-	WORD $0x6eaf1f66 // bit V6, V27, V15
+	VMOV V15.B16, V17.B16
+	WORD $0x6e661f71 // bsl V17, V27, V6
 	WORD $0x6e681d6f // bsl V15, V11, V8
-	WORD $0x6ebbe411 // fcmgt V17, V0, V27
-	WORD $0x6e7b1c11 // bsl V17, V0, V27
-	WORD $0x6eb1e420 // fcmgt V0, V1, V17
-	WORD $0x6ea01d10 // bit V16, V8, V0
-	WORD $0x6ea01d66 // bit V6, V11, V0
-	WORD $0x6e6f1c20 // bsl V0, V1, V15
-	FMOVQ 432(R26), F1
-	WORD $0x6ea1e588 // fcmgt V8, V12, V1
-	WORD $0x6e611d88 // bsl V8, V12, V1
-	FMOVQ 384(R26), F11
-	WORD $0x6e28fd68 // fdiv V8, V11, V8
-	WORD $0x6e30dd0c // fmul V12, V8, V16
-	WORD $0x6e26dd06 // fmul V6, V8, V6
-	WORD $0x6e20dd00 // fmul V0, V8, V0
-	FMOVQ 112(R26), F8
-	WORD $0x4e281d8f // and V15, V12, V8
-	WORD $0x4e281cd0 // and V16, V6, V8
-	WORD $0x4e281c11 // and V17, V0, V8
+	WORD $0x6ebbe413 // fcmgt V19, V0, V27
+	WORD $0x6e7b1c13 // bsl V19, V0, V27
+	WORD $0x6eb3e433 // fcmgt V19, V1, V19
+	WORD $0x6eb31d10 // bit V16, V8, V19
+	WORD $0x6eb31d71 // bit V17, V11, V19
+	WORD $0x6e6f1c33 // bsl V19, V1, V15
+	FMOVQ 432(R26), F15
+	WORD $0x6eafe595 // fcmgt V21, V12, V15
+	WORD $0x6e6f1d95 // bsl V21, V12, V15
+	FMOVQ 16(R26), F12
+	WORD $0x6e35fd95 // fdiv V21, V12, V21
+	WORD $0x6e30deb0 // fmul V16, V21, V16
+	WORD $0x6e31deb1 // fmul V17, V21, V17
+	WORD $0x6e33deb3 // fmul V19, V21, V19
+	WORD $0x6e20de00 // fmul V0, V16, V0
+	WORD $0x4e26ce20 // fmla V0, V17, V6
+	WORD $0x4e28ce60 // fmla V0, V19, V8
+	WORD $0x6e26de06 // fmul V6, V16, V6
+	WORD $0x4e3bce26 // fmla V6, V17, V27
+	WORD $0x4e2bce66 // fmla V6, V19, V11
+	WORD $0x6e28de08 // fmul V8, V16, V8
+	WORD $0x4e2bce28 // fmla V8, V17, V11
+	WORD $0x4e21ce68 // fmla V8, V19, V1
+	WORD $0x6e20dea0 // fmul V0, V21, V0
+	WORD $0x6e26dea1 // fmul V1, V21, V6
+	WORD $0x6e28dea6 // fmul V6, V21, V8
+	FMOVQ 128(R26), F8
+	WORD $0x4e281c0b // and V11, V0, V8
+	WORD $0x4e281c30 // and V16, V1, V8
+	WORD $0x4e281cd1 // and V17, V6, V8
 	WORD $0x4e31d610 // fadd V16, V16, V17
-	WORD $0x4e30d5ef // fadd V15, V15, V16
+	WORD $0x4e30d56b // fadd V11, V11, V16
 	FMOVQ 448(R26), F16
-	WORD $0x6eb0e5f1 // fcmgt V17, V15, V16
-	WORD $0x6e701df1 // bsl V17, V15, V16
-	FMOVQ 464(R26), F15
-	WORD $0x6e31fdf1 // fdiv V17, V15, V17
-	WORD $0x6e2cde2c // fmul V12, V17, V12
-	WORD $0x6e26de26 // fmul V6, V17, V6
+	WORD $0x6eb0e571 // fcmgt V17, V11, V16
+	WORD $0x6e701d71 // bsl V17, V11, V16
+	FMOVQ 464(R26), F11
+	WORD $0x6e31fd71 // fdiv V17, V11, V17
 	WORD $0x6e20de20 // fmul V0, V17, V0
-	WORD $0x4e21a991 // fcvtns V17, V12
-	FMOVQ 144(R26), F19
-	WORD $0x6eace66c // fcmgt V12, V19, V12
-	WORD $0x6e791e2c // bsl V12, V17, V25
+	WORD $0x6e21de21 // fmul V1, V17, V1
+	WORD $0x6e26de26 // fmul V6, V17, V6
+	WORD $0x4e21a811 // fcvtns V17, V0
+	FMOVQ 160(R26), F19
+	WORD $0x6ea0e660 // fcmgt V0, V19, V0
+	WORD $0x6e791e20 // bsl V0, V17, V25
+	WORD $0x4e21a831 // fcvtns V17, V1
+	WORD $0x6ea1e661 // fcmgt V1, V19, V1
+	WORD $0x6e791e21 // bsl V1, V17, V25
 	WORD $0x4e21a8d1 // fcvtns V17, V6
 	WORD $0x6ea6e666 // fcmgt V6, V19, V6
 	WORD $0x6e791e26 // bsl V6, V17, V25
-	WORD $0x4e21a811 // fcvtns V17, V0
-	WORD $0x6ea0e660 // fcmgt V0, V19, V0
-	WORD $0x6e791e20 // bsl V0, V17, V25
 	FMOVQ 0(R26), F17
-	WORD $0x4e11018c // tbl V12, V12, V17
-	FMOVQ 48(R25), F21
-	WORD $0x4e6c9eb7 // mul.8h V23, V21, V12
-	WORD $0x4e1100c6 // tbl V6, V6, V17
-	WORD $0x4e669c5b // mul.8h V27, V2, V6
-	WORD $0x4e110000 // tbl V0, V0, V17
-	WORD $0x4e609e5e // mul.8h V30, V18, V0
-	WORD $0x4e7e877b // add.8h V27, V27, V30
-	WORD $0x4e7b86f7 // add.8h V23, V23, V27
-	FMOVQ F23, 640(R25)
-	FMOVQ 112(R25), F27
-	WORD $0x4e6c9f7e // mul.8h V30, V27, V12
-	WORD $0x4e669fbf // mul.8h V31, V29, V6
-	WORD $0x4e609e81 // mul.8h V1, V20, V0
-	WORD $0x4e6187e1 // add.8h V1, V31, V1
-	WORD $0x4e6187c1 // add.8h V1, V30, V1
-	FMOVQ F1, 672(R25)
-	FMOVQ 176(R25), F30
-	WORD $0x4e6c9fdf // mul.8h V31, V30, V12
-	FMOVQ 192(R25), F15
-	WORD $0x4e669df0 // mul.8h V16, V15, V6
-	WORD $0x4e609ec8 // mul.8h V8, V22, V0
+	WORD $0x4e110015 // tbl V21, V0, V17
+	FMOVQ 64(R25), F23
+	WORD $0x4e759efb // mul.8h V27, V23, V21
+	WORD $0x4e11003e // tbl V30, V1, V17
+	WORD $0x4e7e9c5f // mul.8h V31, V2, V30
+	WORD $0x4e1100cf // tbl V15, V6, V17
+	WORD $0x4e6f9e4b // mul.8h V11, V18, V15
+	WORD $0x4e6b87eb // add.8h V11, V31, V11
+	WORD $0x4e6b876b // add.8h V11, V27, V11
+	FMOVQ F11, 656(R25)
+	FMOVQ 128(R25), F27
+	WORD $0x4e759f7f // mul.8h V31, V27, V21
+	WORD $0x4e7e9fb0 // mul.8h V16, V29, V30
+	WORD $0x4e6f9e88 // mul.8h V8, V20, V15
 	WORD $0x4e688608 // add.8h V8, V16, V8
 	WORD $0x4e6887e8 // add.8h V8, V31, V8
 	FMOVQ F8, 688(R25)
-	FMOVQ 240(R25), F16
-	WORD $0x4e6c9e1f // mul.8h V31, V16, V12
-	FMOVQ 256(R25), F11
-	WORD $0x4e669d6d // mul.8h V13, V11, V6
-	WORD $0x4e609f0a // mul.8h V10, V24, V0
-	WORD $0x4e6a85aa // add.8h V10, V13, V10
-	WORD $0x4e6a87ea // add.8h V10, V31, V10
-	FMOVQ F10, 704(R25)
-	FMOVQ 304(R25), F13
-	WORD $0x4e6c9dbf // mul.8h V31, V13, V12
-	FMOVQ 320(R25), F14
-	WORD $0x4e669ddc // mul.8h V28, V14, V6
-	WORD $0x4e609f58 // mul.8h V24, V26, V0
-	WORD $0x4e788798 // add.8h V24, V28, V24
+	FMOVQ 192(R25), F16
+	WORD $0x4e759e1f // mul.8h V31, V16, V21
+	FMOVQ 208(R25), F13
+	WORD $0x4e7e9db4 // mul.8h V20, V13, V30
+	WORD $0x4e6f9ed2 // mul.8h V18, V22, V15
+	WORD $0x4e728692 // add.8h V18, V20, V18
+	WORD $0x4e7287f2 // add.8h V18, V31, V18
+	FMOVQ F18, 704(R25)
+	FMOVQ 256(R25), F20
+	WORD $0x4e759e9f // mul.8h V31, V20, V21
+	FMOVQ 272(R25), F22
+	WORD $0x4e7e9ecd // mul.8h V13, V22, V30
+	WORD $0x4e6f9f16 // mul.8h V22, V24, V15
+	WORD $0x4e7685ad // add.8h V13, V13, V22
+	WORD $0x4e6d87ed // add.8h V13, V31, V13
+	FMOVQ F13, 720(R25)
+	FMOVQ 320(R25), F22
+	WORD $0x4e759edf // mul.8h V31, V22, V21
+	FMOVQ 336(R25), F24
+	WORD $0x4e7e9f1d // mul.8h V29, V24, V30
+	WORD $0x4e6f9f58 // mul.8h V24, V26, V15
+	WORD $0x4e7887b8 // add.8h V24, V29, V24
 	WORD $0x4e7887f8 // add.8h V24, V31, V24
-	FMOVQ F24, 720(R25)
-	FMOVQ 368(R25), F28
-	WORD $0x4e6c9f9f // mul.8h V31, V28, V12
-	FMOVQ 384(R25), F26
-	WORD $0x4e669f56 // mul.8h V22, V26, V6
-	WORD $0x4e609c74 // mul.8h V20, V3, V0
-	WORD $0x4e7486d4 // add.8h V20, V22, V20
-	WORD $0x4e7487f4 // add.8h V20, V31, V20
-	FMOVQ F20, 736(R25)
-	FMOVQ 432(R25), F22
-	WORD $0x4e6c9edf // mul.8h V31, V22, V12
-	FMOVQ 448(R25), F3
-	WORD $0x4e669c72 // mul.8h V18, V3, V6
-	WORD $0x4e609ca3 // mul.8h V3, V5, V0
-	WORD $0x4e638643 // add.8h V3, V18, V3
+	FMOVQ F24, 736(R25)
+	FMOVQ 384(R25), F29
+	WORD $0x4e759fbf // mul.8h V31, V29, V21
+	FMOVQ 400(R25), F26
+	WORD $0x4e7e9f42 // mul.8h V2, V26, V30
+	WORD $0x4e6f9c7a // mul.8h V26, V3, V15
+	WORD $0x4e7a8442 // add.8h V2, V2, V26
+	WORD $0x4e6287e2 // add.8h V2, V31, V2
+	FMOVQ F2, 752(R25)
+	FMOVQ 448(R25), F26
+	WORD $0x4e759f5f // mul.8h V31, V26, V21
+	FMOVQ 464(R25), F3
+	WORD $0x4e7e9c7a // mul.8h V26, V3, V30
+	WORD $0x4e6f9ca3 // mul.8h V3, V5, V15
+	WORD $0x4e638743 // add.8h V3, V26, V3
 	WORD $0x4e6387e3 // add.8h V3, V31, V3
-	FMOVQ F3, 752(R25)
-	FMOVQ 496(R25), F18
-	WORD $0x4e6c9e4c // mul.8h V12, V18, V12
-	WORD $0x4e669d26 // mul.8h V6, V9, V6
-	WORD $0x4e609ce0 // mul.8h V0, V7, V0
-	WORD $0x4e6084c0 // add.8h V0, V6, V0
-	WORD $0x4e608580 // add.8h V0, V12, V0
-	FMOVQ F0, 768(R25)
-	FMOVQ 752(R26), F6
-	FMOVQ 96(R25), F12
-	WORD $0x6e661eec // bsl V12, V23, V6
-	FMOVQ 160(R25), F31
-	WORD $0x6e661c3f // bsl V31, V1, V6
-	FMOVQ 224(R25), F7
-	WORD $0x6e661d07 // bsl V7, V8, V6
-	FMOVQ 288(R25), F5
-	WORD $0x6e661d45 // bsl V5, V10, V6
-	FMOVQ 352(R25), F9
-	WORD $0x6e661f09 // bsl V9, V24, V6
-	FMOVQ 416(R25), F26
-	WORD $0x6e661e9a // bsl V26, V20, V6
-	FMOVQ 480(R25), F14
-	WORD $0x6e661c6e // bsl V14, V3, V6
-	FMOVQ 544(R25), F11
-	WORD $0x6e661c0b // bsl V11, V0, V6
-	WORD $0x4e7f6d8c // smin.8h V12, V12, V31
+	FMOVQ F3, 768(R25)
+	FMOVQ 512(R25), F26
+	WORD $0x4e759f55 // mul.8h V21, V26, V21
+	WORD $0x4e7e9d3e // mul.8h V30, V9, V30
+	WORD $0x4e6f9cef // mul.8h V15, V7, V15
+	WORD $0x4e6f87cf // add.8h V15, V30, V15
+	WORD $0x4e6f86af // add.8h V15, V21, V15
+	FMOVQ F15, 784(R25)
+	WORD $0x4e21d800 // scvtf V0, V0
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x4e21d8c6 // scvtf V6, V6
+	FMOVQ 784(R26), F21
+	FMOVQ 112(R25), F30
+	WORD $0x6e751d7e // bsl V30, V11, V21
+	FMOVQ 176(R25), F31
+	WORD $0x6e751d1f // bsl V31, V8, V21
+	FMOVQ 240(R25), F7
+	WORD $0x6e751e47 // bsl V7, V18, V21
+	FMOVQ 304(R25), F5
+	WORD $0x6e751da5 // bsl V5, V13, V21
+	FMOVQ 368(R25), F9
+	WORD $0x6e751f09 // bsl V9, V24, V21
+	FMOVQ 432(R25), F26
+	WORD $0x6e751c5a // bsl V26, V2, V21
+	FMOVQ 496(R25), F29
+	WORD $0x6e751c7d // bsl V29, V3, V21
+	FMOVQ 560(R25), F22
+	WORD $0x6e751df6 // bsl V22, V15, V21
+	WORD $0x4e7f6fde // smin.8h V30, V30, V31
 	WORD $0x4e656ce5 // smin.8h V5, V7, V5
-	WORD $0x4e656d85 // smin.8h V5, V12, V5
+	WORD $0x4e656fc5 // smin.8h V5, V30, V5
 	WORD $0x4e7a6d27 // smin.8h V7, V9, V26
-	WORD $0x4e6b6dc9 // smin.8h V9, V14, V11
+	WORD $0x4e766fa9 // smin.8h V9, V29, V22
 	WORD $0x4e696ce7 // smin.8h V7, V7, V9
 	WORD $0x4e676ca5 // smin.8h V5, V5, V7
 	FMOVQ 480(R26), F7
@@ -6272,998 +6385,1016 @@ l1957:
 	WORD $0x4e696ca5 // smin.8h V5, V5, V9
 	WORD $0x4f3004a5 // sshr.4s V5, V5, #16
 	WORD $0x4e21d8a5 // scvtf V5, V5
-	FMOVQ F5, 784(R25)
-	FMOVQ 768(R26), F9
-	FMOVQ 96(R25), F11
-	WORD $0x6e691eeb // bsl V11, V23, V9
-	FMOVQ 160(R25), F12
-	WORD $0x6e691c2c // bsl V12, V1, V9
-	FMOVQ 224(R25), F14
-	WORD $0x6e691d0e // bsl V14, V8, V9
-	FMOVQ 288(R25), F26
-	WORD $0x6e691d5a // bsl V26, V10, V9
-	FMOVQ 352(R25), F31
+	FMOVQ 800(R26), F9
+	FMOVQ 112(R25), F22
+	WORD $0x6e691d76 // bsl V22, V11, V9
+	FMOVQ 176(R25), F26
+	WORD $0x6e691d1a // bsl V26, V8, V9
+	FMOVQ 240(R25), F29
+	WORD $0x6e691e5d // bsl V29, V18, V9
+	FMOVQ 304(R25), F30
+	WORD $0x6e691dbe // bsl V30, V13, V9
+	FMOVQ 368(R25), F31
 	WORD $0x6e691f1f // bsl V31, V24, V9
-	FMOVQ 416(R25), F6
-	WORD $0x6e691e86 // bsl V6, V20, V9
-	FMOVQ 480(R25), F15
-	WORD $0x6e691c6f // bsl V15, V3, V9
-	FMOVQ 544(R25), F29
-	WORD $0x6e691c1d // bsl V29, V0, V9
-	WORD $0x4e6c656b // smax.8h V11, V11, V12
-	WORD $0x4e7a65cc // smax.8h V12, V14, V26
-	WORD $0x4e6c656b // smax.8h V11, V11, V12
-	WORD $0x4e6667e6 // smax.8h V6, V31, V6
-	WORD $0x4e7d65ec // smax.8h V12, V15, V29
-	WORD $0x4e6c64c6 // smax.8h V6, V6, V12
-	WORD $0x4e666566 // smax.8h V6, V11, V6
-	WORD $0x4e0700cb // tbl V11, V6, V7
-	WORD $0x4e6b64c6 // smax.8h V6, V6, V11
-	WORD $0x4f3004c6 // sshr.4s V6, V6, #16
-	WORD $0x4e21d8c6 // scvtf V6, V6
-	WORD $0x4ea5d4cb // fsub V11, V6, V5
-	FMOVQ F11, 816(R25)
-	FMOVQ 496(R26), F12
-	WORD $0x6e2cdd6e // fmul V14, V11, V12
-	FMOVQ 512(R26), F15
-	WORD $0x6eafe5da // fcmgt V26, V14, V15
-	WORD $0x6e6f1dda // bsl V26, V14, V15
-	WORD $0x4e26d4a6 // fadd V6, V5, V6
-	WORD $0x4ebad4c6 // fsub V6, V6, V26
-	FMOVQ 368(R26), F14
-	WORD $0x6e2edcc6 // fmul V6, V6, V14
-	FMOVQ 784(R26), F29
+	FMOVQ 432(R25), F21
+	WORD $0x6e691c55 // bsl V21, V2, V9
+	FMOVQ 496(R25), F20
+	WORD $0x6e691c74 // bsl V20, V3, V9
+	FMOVQ 560(R25), F16
+	WORD $0x6e691df0 // bsl V16, V15, V9
+	WORD $0x4e7a66d6 // smax.8h V22, V22, V26
+	WORD $0x4e7e67ba // smax.8h V26, V29, V30
+	WORD $0x4e7a66d6 // smax.8h V22, V22, V26
+	WORD $0x4e7567f5 // smax.8h V21, V31, V21
+	WORD $0x4e706690 // smax.8h V16, V20, V16
+	WORD $0x4e7066b0 // smax.8h V16, V21, V16
+	WORD $0x4e7066d0 // smax.8h V16, V22, V16
+	WORD $0x4e070214 // tbl V20, V16, V7
+	WORD $0x4e746610 // smax.8h V16, V16, V20
+	WORD $0x4f300610 // sshr.4s V16, V16, #16
+	WORD $0x4e21da10 // scvtf V16, V16
+	WORD $0x4e30d4b4 // fadd V20, V5, V16
+	FMOVQ 384(R26), F21
+	WORD $0x6e35de94 // fmul V20, V20, V21
+	WORD $0x4ea5d605 // fsub V5, V16, V5
+	WORD $0x6e3cdc00 // fmul V0, V0, V28
+	WORD $0x4e2ecc20 // fmla V0, V1, V14
+	WORD $0x4e2accc0 // fmla V0, V6, V10
+	WORD $0x6e24fd81 // fdiv V1, V12, V4
+	WORD $0x6e21dc00 // fmul V0, V0, V1
+	WORD $0x4eb4d400 // fsub V0, V0, V20
+	FMOVQ 496(R26), F1
+	VMOV V20.B16, V6.B16
+	WORD $0x4e21cc06 // fmla V6, V0, V1
+	FMOVQ 512(R26), F0
+	WORD $0x6e20dcb0 // fmul V16, V5, V0
+	FMOVQ 528(R26), F22
+	WORD $0x6eb6e61a // fcmgt V26, V16, V22
+	WORD $0x6e761e1a // bsl V26, V16, V22
+	FMOVQ 544(R26), F16
+	WORD $0x4e30cf46 // fmla V6, V26, V16
+	FMOVQ 816(R26), F29
 	WORD $0x4e3dcf46 // fmla V6, V26, V29
-	FMOVQ 544(R26), F31
-	WORD $0x6ebfe4c7 // fcmgt V7, V6, V31
-	WORD $0x6e7f1cc7 // bsl V7, V6, V31
-	FMOVQ 560(R26), F6
-	WORD $0x6ea7e4c9 // fcmgt V9, V6, V7
-	WORD $0x6e661ce9 // bsl V9, V7, V6
-	WORD $0x4e21a927 // fcvtns V7, V9
-	WORD $0x6ea9e669 // fcmgt V9, V19, V9
-	WORD $0x6e791ce9 // bsl V9, V7, V25
-	WORD $0x4e110127 // tbl V7, V9, V17
-	WORD $0x4e672ee9 // sqsub.8h V9, V23, V7
-	FMOVQ 800(R26), F12
-	WORD $0x6e3afd8f // fdiv V15, V12, V26
-	VMOVI $0, V12.B16
-	WORD $0x4e2ce75a // fcmeq V26, V26, V12
-	WORD $0x4e7a1def // bic V15, V15, V26
-	WORD $0x6ebfe5fa // fcmgt V26, V15, V31
-	WORD $0x6e7f1dfa // bsl V26, V15, V31
-	WORD $0x6ebae4cf // fcmgt V15, V6, V26
-	WORD $0x6e661f4f // bsl V15, V26, V6
-	WORD $0x4e21a9fa // fcvtns V26, V15
-	WORD $0x6eafe66f // fcmgt V15, V19, V15
-	WORD $0x6e791f4f // bsl V15, V26, V25
-	WORD $0x4e1101ef // tbl V15, V15, V17
-	WORD $0x0e6fc13a // smull.8h V26, V9, V15
-	WORD $0x4e6fc126 // smull2.8h V6, V9, V15
-	WORD $0x4e465b46 // uzp2.8h V6, V26, V6
+	FMOVQ 576(R26), F30
+	WORD $0x6ebee4df // fcmgt V31, V6, V30
+	WORD $0x6e7e1cdf // bsl V31, V6, V30
+	FMOVQ 592(R26), F6
+	WORD $0x6ebfe4c0 // fcmgt V0, V6, V31
+	WORD $0x6e661fe0 // bsl V0, V31, V6
+	WORD $0x4e21a81f // fcvtns V31, V0
+	WORD $0x6ea0e660 // fcmgt V0, V19, V0
+	WORD $0x6e791fe0 // bsl V0, V31, V25
+	WORD $0x4e110000 // tbl V0, V0, V17
+	WORD $0x4e602d7f // sqsub.8h V31, V11, V0
+	FMOVQ 832(R26), F1
+	WORD $0x6e3afc27 // fdiv V7, V1, V26
+	VMOVI $0, V9.B16
+	WORD $0x4e29e75a // fcmeq V26, V26, V9
+	WORD $0x4e7a1ce7 // bic V7, V7, V26
+	WORD $0x6ebee4fa // fcmgt V26, V7, V30
+	WORD $0x6e7e1cfa // bsl V26, V7, V30
+	WORD $0x6ebae4c7 // fcmgt V7, V6, V26
+	WORD $0x6e661f47 // bsl V7, V26, V6
+	WORD $0x4e21a8fa // fcvtns V26, V7
+	WORD $0x6ea7e667 // fcmgt V7, V19, V7
+	WORD $0x6e791f47 // bsl V7, V26, V25
+	WORD $0x4e1100e7 // tbl V7, V7, V17
+	WORD $0x0e67c3fa // smull.8h V26, V31, V7
+	WORD $0x4e67c3f6 // smull2.8h V22, V31, V7
+	WORD $0x4e565b56 // uzp2.8h V22, V26, V22
+	WORD $0x4f1b06d6 // sshr.8h V22, V22, #5
+	WORD $0x4e602d1a // sqsub.8h V26, V8, V0
+	WORD $0x0e67c35f // smull.8h V31, V26, V7
+	WORD $0x4e67c341 // smull2.8h V1, V26, V7
+	WORD $0x4e415be1 // uzp2.8h V1, V31, V1
+	WORD $0x4f1b0421 // sshr.8h V1, V1, #5
+	WORD $0x4e602e5a // sqsub.8h V26, V18, V0
+	WORD $0x0e67c35f // smull.8h V31, V26, V7
+	WORD $0x4e67c346 // smull2.8h V6, V26, V7
+	WORD $0x4e465be6 // uzp2.8h V6, V31, V6
 	WORD $0x4f1b04c6 // sshr.8h V6, V6, #5
-	WORD $0x4e672c29 // sqsub.8h V9, V1, V7
-	WORD $0x0e6fc13a // smull.8h V26, V9, V15
-	WORD $0x4e6fc13f // smull2.8h V31, V9, V15
-	WORD $0x4e5f5b5f // uzp2.8h V31, V26, V31
-	WORD $0x4f1b07e9 // sshr.8h V9, V31, #5
-	WORD $0x4e672d1a // sqsub.8h V26, V8, V7
-	WORD $0x0e6fc35f // smull.8h V31, V26, V15
-	WORD $0x4e6fc35d // smull2.8h V29, V26, V15
+	WORD $0x4e602dba // sqsub.8h V26, V13, V0
+	WORD $0x0e67c35f // smull.8h V31, V26, V7
+	WORD $0x4e67c35e // smull2.8h V30, V26, V7
+	WORD $0x4e5e5bfe // uzp2.8h V30, V31, V30
+	WORD $0x4f1b07da // sshr.8h V26, V30, #5
+	WORD $0x4e602f1e // sqsub.8h V30, V24, V0
+	WORD $0x0e67c3df // smull.8h V31, V30, V7
+	WORD $0x4e67c3dd // smull2.8h V29, V30, V7
 	WORD $0x4e5d5bfd // uzp2.8h V29, V31, V29
-	WORD $0x4f1b07ba // sshr.8h V26, V29, #5
-	WORD $0x4e672d5d // sqsub.8h V29, V10, V7
-	WORD $0x0e6fc3bf // smull.8h V31, V29, V15
-	WORD $0x4e6fc3aa // smull2.8h V10, V29, V15
-	WORD $0x4e4a5bea // uzp2.8h V10, V31, V10
-	WORD $0x4f1b054a // sshr.8h V10, V10, #5
-	WORD $0x4e672f1d // sqsub.8h V29, V24, V7
-	WORD $0x0e6fc3bf // smull.8h V31, V29, V15
-	WORD $0x4e6fc3b8 // smull2.8h V24, V29, V15
-	WORD $0x4e585bf8 // uzp2.8h V24, V31, V24
-	WORD $0x4f1b0718 // sshr.8h V24, V24, #5
-	WORD $0x4e672e9d // sqsub.8h V29, V20, V7
-	WORD $0x0e6fc3bf // smull.8h V31, V29, V15
-	WORD $0x4e6fc3b4 // smull2.8h V20, V29, V15
-	WORD $0x4e545bf4 // uzp2.8h V20, V31, V20
-	WORD $0x4f1b0694 // sshr.8h V20, V20, #5
-	WORD $0x4e672c7d // sqsub.8h V29, V3, V7
-	WORD $0x0e6fc3bf // smull.8h V31, V29, V15
-	WORD $0x4e6fc3a3 // smull2.8h V3, V29, V15
+	WORD $0x4f1b07bd // sshr.8h V29, V29, #5
+	WORD $0x4e602c5e // sqsub.8h V30, V2, V0
+	WORD $0x0e67c3df // smull.8h V31, V30, V7
+	WORD $0x4e67c3c2 // smull2.8h V2, V30, V7
+	WORD $0x4e425be2 // uzp2.8h V2, V31, V2
+	WORD $0x4f1b0442 // sshr.8h V2, V2, #5
+	WORD $0x4e602c7e // sqsub.8h V30, V3, V0
+	WORD $0x0e67c3df // smull.8h V31, V30, V7
+	WORD $0x4e67c3c3 // smull2.8h V3, V30, V7
 	WORD $0x4e435be3 // uzp2.8h V3, V31, V3
 	WORD $0x4f1b0463 // sshr.8h V3, V3, #5
-	WORD $0x4e672c07 // sqsub.8h V7, V0, V7
-	WORD $0x0e6fc0fd // smull.8h V29, V7, V15
-	WORD $0x4e6fc0ff // smull2.8h V31, V7, V15
-	WORD $0x4e5f5bbf // uzp2.8h V31, V29, V31
-	WORD $0x4f1b07e7 // sshr.8h V7, V31, #5
-	FMOVQ 96(R25), F15
-	WORD $0x4e2f1cc6 // and V6, V6, V15
-	FMOVQ 160(R25), F29
-	WORD $0x4e3d1d29 // and V9, V9, V29
-	FMOVQ 224(R25), F31
-	WORD $0x4e3f1f5a // and V26, V26, V31
-	FMOVQ 288(R25), F0
-	WORD $0x4e201d4a // and V10, V10, V0
-	FMOVQ 352(R25), F8
-	WORD $0x4e281f18 // and V24, V24, V8
-	FMOVQ 416(R25), F1
-	WORD $0x4e211e94 // and V20, V20, V1
-	FMOVQ 480(R25), F23
-	WORD $0x4e371c63 // and V3, V3, V23
-	FMOVQ 544(R25), F5
-	WORD $0x4e251ce7 // and V7, V7, V5
-	WORD $0x4e6984cb // add.8h V11, V6, V9
-	WORD $0x4e6a8751 // add.8h V17, V26, V10
+	WORD $0x4e602de0 // sqsub.8h V0, V15, V0
+	WORD $0x0e67c01e // smull.8h V30, V0, V7
+	WORD $0x4e67c01f // smull2.8h V31, V0, V7
+	WORD $0x4e5f5bdf // uzp2.8h V31, V30, V31
+	WORD $0x4f1b07e0 // sshr.8h V0, V31, #5
+	FMOVQ 112(R25), F7
+	WORD $0x4e271ed6 // and V22, V22, V7
+	FMOVQ 176(R25), F30
+	WORD $0x4e3e1c21 // and V1, V1, V30
+	FMOVQ 240(R25), F31
+	WORD $0x4e3f1cc6 // and V6, V6, V31
+	FMOVQ 304(R25), F15
+	WORD $0x4e2f1f5a // and V26, V26, V15
+	FMOVQ 368(R25), F24
+	WORD $0x4e381fbd // and V29, V29, V24
+	FMOVQ 432(R25), F13
+	WORD $0x4e2d1c42 // and V2, V2, V13
+	FMOVQ 496(R25), F18
+	WORD $0x4e321c63 // and V3, V3, V18
+	FMOVQ 560(R25), F8
+	WORD $0x4e281c00 // and V0, V0, V8
+	WORD $0x4e6186cb // add.8h V11, V22, V1
+	WORD $0x4e7a84d1 // add.8h V17, V6, V26
 	WORD $0x4e71856b // add.8h V11, V11, V17
-	WORD $0x4e748711 // add.8h V17, V24, V20
-	WORD $0x4e678473 // add.8h V19, V3, V7
+	WORD $0x4e6287b1 // add.8h V17, V29, V2
+	WORD $0x4e608473 // add.8h V19, V3, V0
 	WORD $0x4e738631 // add.8h V17, V17, V19
 	WORD $0x4e71856b // add.8h V11, V11, V17
-	FMOVQ 48(R26), F17
+	FMOVQ 80(R26), F17
 	WORD $0x0e71c173 // smull.8h V19, V11, V17
-	WORD $0x4e71c165 // smull2.8h V5, V11, V17
-	WORD $0x4ea5be65 // addp.4s V5, V19, V5
-	WORD $0x4e21d8a5 // scvtf V5, V5
-	WORD $0x0e66c0cb // smull.8h V11, V6, V6
-	WORD $0x4e66c0d3 // smull2.8h V19, V6, V6
+	WORD $0x4e71c168 // smull2.8h V8, V11, V17
+	WORD $0x4ea8be68 // addp.4s V8, V19, V8
+	WORD $0x4e21d908 // scvtf V8, V8
+	WORD $0x0e76c2cb // smull.8h V11, V22, V22
+	WORD $0x4e76c2d3 // smull2.8h V19, V22, V22
 	WORD $0x4eb3bd73 // addp.4s V19, V11, V19
-	WORD $0x0e69c12b // smull.8h V11, V9, V9
-	WORD $0x4e69c131 // smull2.8h V17, V9, V9
+	WORD $0x0e61c02b // smull.8h V11, V1, V1
+	WORD $0x4e61c031 // smull2.8h V17, V1, V1
 	WORD $0x4eb1bd71 // addp.4s V17, V11, V17
 	WORD $0x4eb1866b // add.4s V11, V19, V17
+	WORD $0x0e66c0d1 // smull.8h V17, V6, V6
+	WORD $0x4e66c0d3 // smull2.8h V19, V6, V6
+	WORD $0x4eb3be33 // addp.4s V19, V17, V19
+	WORD $0x4eb3856b // add.4s V11, V11, V19
 	WORD $0x0e7ac351 // smull.8h V17, V26, V26
 	WORD $0x4e7ac353 // smull2.8h V19, V26, V26
 	WORD $0x4eb3be33 // addp.4s V19, V17, V19
 	WORD $0x4eb3856b // add.4s V11, V11, V19
-	WORD $0x0e6ac151 // smull.8h V17, V10, V10
-	WORD $0x4e6ac153 // smull2.8h V19, V10, V10
+	WORD $0x0e7dc3b1 // smull.8h V17, V29, V29
+	WORD $0x4e7dc3b3 // smull2.8h V19, V29, V29
 	WORD $0x4eb3be33 // addp.4s V19, V17, V19
 	WORD $0x4eb3856b // add.4s V11, V11, V19
-	WORD $0x0e78c311 // smull.8h V17, V24, V24
-	WORD $0x4e78c313 // smull2.8h V19, V24, V24
-	WORD $0x4eb3be33 // addp.4s V19, V17, V19
-	WORD $0x4eb3856b // add.4s V11, V11, V19
-	WORD $0x0e74c291 // smull.8h V17, V20, V20
-	WORD $0x4e74c293 // smull2.8h V19, V20, V20
+	WORD $0x0e62c051 // smull.8h V17, V2, V2
+	WORD $0x4e62c053 // smull2.8h V19, V2, V2
 	WORD $0x4eb3be33 // addp.4s V19, V17, V19
 	WORD $0x4eb3856b // add.4s V11, V11, V19
 	WORD $0x0e63c071 // smull.8h V17, V3, V3
 	WORD $0x4e63c073 // smull2.8h V19, V3, V3
 	WORD $0x4eb3be33 // addp.4s V19, V17, V19
 	WORD $0x4eb3856b // add.4s V11, V11, V19
-	WORD $0x0e67c0f1 // smull.8h V17, V7, V7
-	WORD $0x4e67c0f3 // smull2.8h V19, V7, V7
+	WORD $0x0e60c011 // smull.8h V17, V0, V0
+	WORD $0x4e60c013 // smull2.8h V19, V0, V0
 	WORD $0x4eb3be33 // addp.4s V19, V17, V19
 	WORD $0x4eb3856b // add.4s V11, V11, V19
 	WORD $0x4e21d96b // scvtf V11, V11
 	WORD $0x6e391d71 // eor V17, V11, V25
-	FMOVQ 208(R26), F19
-	WORD $0x4e33ccb1 // fmla V17, V5, V19
-	WORD $0x6e391ca5 // eor V5, V5, V25
-	WORD $0x4e33cc85 // fmla V5, V4, V19
+	FMOVQ 224(R26), F19
+	WORD $0x4e33cd11 // fmla V17, V8, V19
+	WORD $0x6e391d08 // eor V8, V8, V25
+	WORD $0x4e33cc88 // fmla V8, V4, V19
 	WORD $0x6e391e24 // eor V4, V17, V25
-	WORD $0x4e33cca4 // fmla V4, V5, V19
-	WORD $0x0e75c0c5 // smull.8h V5, V6, V21
-	WORD $0x4e75c0d3 // smull2.8h V19, V6, V21
-	WORD $0x4eb3bcb3 // addp.4s V19, V5, V19
-	WORD $0x0e7bc125 // smull.8h V5, V9, V27
-	WORD $0x4e7bc137 // smull2.8h V23, V9, V27
-	WORD $0x4eb7bcb7 // addp.4s V23, V5, V23
-	WORD $0x4eb78665 // add.4s V5, V19, V23
-	WORD $0x0e7ec353 // smull.8h V19, V26, V30
-	WORD $0x4e7ec357 // smull2.8h V23, V26, V30
-	WORD $0x4eb7be77 // addp.4s V23, V19, V23
-	WORD $0x4eb784a5 // add.4s V5, V5, V23
-	WORD $0x0e70c153 // smull.8h V19, V10, V16
-	WORD $0x4e70c157 // smull2.8h V23, V10, V16
-	WORD $0x4eb7be77 // addp.4s V23, V19, V23
-	WORD $0x4eb784a5 // add.4s V5, V5, V23
-	WORD $0x0e6dc313 // smull.8h V19, V24, V13
-	WORD $0x4e6dc317 // smull2.8h V23, V24, V13
-	WORD $0x4eb7be77 // addp.4s V23, V19, V23
-	WORD $0x4eb784a5 // add.4s V5, V5, V23
-	WORD $0x0e7cc293 // smull.8h V19, V20, V28
-	WORD $0x4e7cc297 // smull2.8h V23, V20, V28
-	WORD $0x4eb7be77 // addp.4s V23, V19, V23
-	WORD $0x4eb784a5 // add.4s V5, V5, V23
-	WORD $0x0e76c073 // smull.8h V19, V3, V22
-	WORD $0x4e76c077 // smull2.8h V23, V3, V22
-	WORD $0x4eb7be77 // addp.4s V23, V19, V23
-	WORD $0x4eb784a5 // add.4s V5, V5, V23
-	WORD $0x0e72c0f3 // smull.8h V19, V7, V18
-	WORD $0x4e72c0f7 // smull2.8h V23, V7, V18
-	WORD $0x4eb7be77 // addp.4s V23, V19, V23
-	WORD $0x4eb784a5 // add.4s V5, V5, V23
-	WORD $0x4e21d8a5 // scvtf V5, V5
-	FMOVQ 320(R26), F19
-	WORD $0x6e33dca5 // fmul V5, V5, V19
-	WORD $0x0e62c0d7 // smull.8h V23, V6, V2
-	WORD $0x4e62c0c1 // smull2.8h V1, V6, V2
-	WORD $0x4ea1bee1 // addp.4s V1, V23, V1
-	FMOVQ 128(R25), F23
-	WORD $0x0e77c128 // smull.8h V8, V9, V23
-	WORD $0x4e77c120 // smull2.8h V0, V9, V23
-	WORD $0x4ea0bd00 // addp.4s V0, V8, V0
-	WORD $0x4ea08420 // add.4s V0, V1, V0
-	FMOVQ 192(R25), F1
-	WORD $0x0e61c348 // smull.8h V8, V26, V1
-	WORD $0x4e61c35f // smull2.8h V31, V26, V1
-	WORD $0x4ebfbd1f // addp.4s V31, V8, V31
-	WORD $0x4ebf8400 // add.4s V0, V0, V31
-	FMOVQ 256(R25), F8
-	WORD $0x0e68c15f // smull.8h V31, V10, V8
-	WORD $0x4e68c15d // smull2.8h V29, V10, V8
-	WORD $0x4ebdbffd // addp.4s V29, V31, V29
-	WORD $0x4ebd8400 // add.4s V0, V0, V29
-	FMOVQ 320(R25), F29
-	WORD $0x0e7dc31f // smull.8h V31, V24, V29
-	WORD $0x4e7dc30f // smull2.8h V15, V24, V29
-	WORD $0x4eafbfef // addp.4s V15, V31, V15
-	WORD $0x4eaf8400 // add.4s V0, V0, V15
+	WORD $0x4e33cd04 // fmla V4, V8, V19
+	WORD $0x0e77c2c8 // smull.8h V8, V22, V23
+	WORD $0x4e77c2d3 // smull2.8h V19, V22, V23
+	WORD $0x4eb3bd13 // addp.4s V19, V8, V19
+	WORD $0x0e7bc028 // smull.8h V8, V1, V27
+	WORD $0x4e7bc032 // smull2.8h V18, V1, V27
+	WORD $0x4eb2bd12 // addp.4s V18, V8, V18
+	WORD $0x4eb28668 // add.4s V8, V19, V18
+	FMOVQ 192(R25), F18
+	WORD $0x0e72c0d3 // smull.8h V19, V6, V18
+	WORD $0x4e72c0cd // smull2.8h V13, V6, V18
+	WORD $0x4eadbe6d // addp.4s V13, V19, V13
+	WORD $0x4ead8508 // add.4s V8, V8, V13
+	FMOVQ 256(R25), F13
+	WORD $0x0e6dc353 // smull.8h V19, V26, V13
+	WORD $0x4e6dc358 // smull2.8h V24, V26, V13
+	WORD $0x4eb8be78 // addp.4s V24, V19, V24
+	WORD $0x4eb88508 // add.4s V8, V8, V24
+	FMOVQ 320(R25), F19
+	WORD $0x0e73c3b8 // smull.8h V24, V29, V19
+	WORD $0x4e73c3af // smull2.8h V15, V29, V19
+	WORD $0x4eafbf0f // addp.4s V15, V24, V15
+	WORD $0x4eaf8508 // add.4s V8, V8, V15
 	FMOVQ 384(R25), F15
-	WORD $0x0e6fc29f // smull.8h V31, V20, V15
-	WORD $0x4e6fc292 // smull2.8h V18, V20, V15
-	WORD $0x4eb2bff2 // addp.4s V18, V31, V18
-	WORD $0x4eb28400 // add.4s V0, V0, V18
-	FMOVQ 448(R25), F18
-	WORD $0x0e72c07f // smull.8h V31, V3, V18
-	WORD $0x4e72c076 // smull2.8h V22, V3, V18
-	WORD $0x4eb6bff6 // addp.4s V22, V31, V22
-	WORD $0x4eb68400 // add.4s V0, V0, V22
-	FMOVQ 512(R25), F22
-	WORD $0x0e76c0ff // smull.8h V31, V7, V22
-	WORD $0x4e76c0f2 // smull2.8h V18, V7, V22
-	WORD $0x4eb2bff2 // addp.4s V18, V31, V18
-	WORD $0x4eb28400 // add.4s V0, V0, V18
-	WORD $0x4e21d800 // scvtf V0, V0
-	FMOVQ 400(R26), F18
-	WORD $0x6e32dc00 // fmul V0, V0, V18
+	WORD $0x0e6fc058 // smull.8h V24, V2, V15
+	WORD $0x4e6fc05f // smull2.8h V31, V2, V15
+	WORD $0x4ebfbf1f // addp.4s V31, V24, V31
+	WORD $0x4ebf8508 // add.4s V8, V8, V31
+	FMOVQ 448(R25), F24
+	WORD $0x0e78c07f // smull.8h V31, V3, V24
+	WORD $0x4e78c07e // smull2.8h V30, V3, V24
+	WORD $0x4ebebffe // addp.4s V30, V31, V30
+	WORD $0x4ebe8508 // add.4s V8, V8, V30
+	FMOVQ 512(R25), F30
+	WORD $0x0e7ec01f // smull.8h V31, V0, V30
+	WORD $0x4e7ec007 // smull2.8h V7, V0, V30
+	WORD $0x4ea7bfe7 // addp.4s V7, V31, V7
+	WORD $0x4ea78507 // add.4s V7, V8, V7
+	WORD $0x4e21d8e7 // scvtf V7, V7
+	FMOVQ 336(R26), F8
+	WORD $0x6e28dce7 // fmul V7, V7, V8
 	FMOVQ 80(R25), F31
-	WORD $0x0e7fc0d2 // smull.8h V18, V6, V31
-	WORD $0x4e7fc0d6 // smull2.8h V22, V6, V31
-	WORD $0x4eb6be56 // addp.4s V22, V18, V22
-	FMOVQ 144(R25), F6
-	WORD $0x0e66c132 // smull.8h V18, V9, V6
-	WORD $0x4e66c12f // smull2.8h V15, V9, V6
-	WORD $0x4eafbe4f // addp.4s V15, V18, V15
-	WORD $0x4eaf86c9 // add.4s V9, V22, V15
-	FMOVQ 208(R25), F15
-	WORD $0x0e6fc352 // smull.8h V18, V26, V15
-	WORD $0x4e6fc356 // smull2.8h V22, V26, V15
-	WORD $0x4eb6be56 // addp.4s V22, V18, V22
-	WORD $0x4eb68529 // add.4s V9, V9, V22
-	FMOVQ 272(R25), F18
-	WORD $0x0e72c156 // smull.8h V22, V10, V18
-	WORD $0x4e72c15a // smull2.8h V26, V10, V18
+	WORD $0x0e7fc2de // smull.8h V30, V22, V31
+	WORD $0x4e7fc2d8 // smull2.8h V24, V22, V31
+	WORD $0x4eb8bfd8 // addp.4s V24, V30, V24
+	FMOVQ 144(R25), F30
+	WORD $0x0e7ec02f // smull.8h V15, V1, V30
+	WORD $0x4e7ec033 // smull2.8h V19, V1, V30
+	WORD $0x4eb3bdf3 // addp.4s V19, V15, V19
+	WORD $0x4eb3870f // add.4s V15, V24, V19
+	FMOVQ 208(R25), F19
+	WORD $0x0e73c0d8 // smull.8h V24, V6, V19
+	WORD $0x4e73c0cd // smull2.8h V13, V6, V19
+	WORD $0x4eadbf0d // addp.4s V13, V24, V13
+	WORD $0x4ead85ed // add.4s V13, V15, V13
+	FMOVQ 272(R25), F15
+	WORD $0x0e6fc358 // smull.8h V24, V26, V15
+	WORD $0x4e6fc350 // smull2.8h V16, V26, V15
+	WORD $0x4eb0bf10 // addp.4s V16, V24, V16
+	WORD $0x4eb085ad // add.4s V13, V13, V16
+	FMOVQ 336(R25), F16
+	WORD $0x0e70c3b8 // smull.8h V24, V29, V16
+	WORD $0x4e70c3af // smull2.8h V15, V29, V16
+	WORD $0x4eafbf0f // addp.4s V15, V24, V15
+	WORD $0x4eaf85ad // add.4s V13, V13, V15
+	FMOVQ 400(R25), F15
+	WORD $0x0e6fc058 // smull.8h V24, V2, V15
+	WORD $0x4e6fc050 // smull2.8h V16, V2, V15
+	WORD $0x4eb0bf10 // addp.4s V16, V24, V16
+	WORD $0x4eb085ad // add.4s V13, V13, V16
+	FMOVQ 464(R25), F16
+	WORD $0x0e70c078 // smull.8h V24, V3, V16
+	WORD $0x4e70c06f // smull2.8h V15, V3, V16
+	WORD $0x4eafbf0f // addp.4s V15, V24, V15
+	WORD $0x4eaf85ad // add.4s V13, V13, V15
+	FMOVQ 528(R25), F15
+	WORD $0x0e6fc018 // smull.8h V24, V0, V15
+	WORD $0x4e6fc010 // smull2.8h V16, V0, V15
+	WORD $0x4eb0bf10 // addp.4s V16, V24, V16
+	WORD $0x4eb085ad // add.4s V13, V13, V16
+	WORD $0x4e21d9ad // scvtf V13, V13
+	FMOVQ 400(R26), F16
+	WORD $0x6e30ddad // fmul V13, V13, V16
+	FMOVQ 96(R25), F24
+	WORD $0x0e78c2d0 // smull.8h V16, V22, V24
+	WORD $0x4e78c2cf // smull2.8h V15, V22, V24
+	WORD $0x4eafbe0f // addp.4s V15, V16, V15
+	FMOVQ 160(R25), F16
+	WORD $0x0e70c036 // smull.8h V22, V1, V16
+	WORD $0x4e70c033 // smull2.8h V19, V1, V16
+	WORD $0x4eb3bed3 // addp.4s V19, V22, V19
+	WORD $0x4eb385e1 // add.4s V1, V15, V19
+	FMOVQ 224(R25), F15
+	WORD $0x0e6fc0d3 // smull.8h V19, V6, V15
+	WORD $0x4e6fc0d6 // smull2.8h V22, V6, V15
+	WORD $0x4eb6be76 // addp.4s V22, V19, V22
+	WORD $0x4eb68421 // add.4s V1, V1, V22
+	FMOVQ 288(R25), F6
+	WORD $0x0e66c353 // smull.8h V19, V26, V6
+	WORD $0x4e66c356 // smull2.8h V22, V26, V6
+	WORD $0x4eb6be76 // addp.4s V22, V19, V22
+	WORD $0x4eb68421 // add.4s V1, V1, V22
+	FMOVQ 352(R25), F19
+	WORD $0x0e73c3b6 // smull.8h V22, V29, V19
+	WORD $0x4e73c3ba // smull2.8h V26, V29, V19
 	WORD $0x4ebabeda // addp.4s V26, V22, V26
-	WORD $0x4eba8529 // add.4s V9, V9, V26
-	FMOVQ 336(R25), F10
-	WORD $0x0e6ac316 // smull.8h V22, V24, V10
-	WORD $0x4e6ac31a // smull2.8h V26, V24, V10
-	WORD $0x4ebabeda // addp.4s V26, V22, V26
-	WORD $0x4eba8529 // add.4s V9, V9, V26
-	FMOVQ 400(R25), F22
-	WORD $0x0e76c298 // smull.8h V24, V20, V22
-	WORD $0x4e76c29a // smull2.8h V26, V20, V22
-	WORD $0x4ebabf1a // addp.4s V26, V24, V26
-	WORD $0x4eba8529 // add.4s V9, V9, V26
-	FMOVQ 464(R25), F20
-	WORD $0x0e74c078 // smull.8h V24, V3, V20
-	WORD $0x4e74c07a // smull2.8h V26, V3, V20
-	WORD $0x4ebabf1a // addp.4s V26, V24, V26
-	WORD $0x4eba8523 // add.4s V3, V9, V26
-	FMOVQ 528(R25), F9
-	WORD $0x0e69c0f8 // smull.8h V24, V7, V9
-	WORD $0x4e69c0fa // smull2.8h V26, V7, V9
-	WORD $0x4ebabf1a // addp.4s V26, V24, V26
-	WORD $0x4eba8463 // add.4s V3, V3, V26
-	WORD $0x4e21d863 // scvtf V3, V3
-	WORD $0x6e33dc63 // fmul V3, V3, V19
-	WORD $0x6e391ca7 // eor V7, V5, V25
-	FMOVQ 656(R25), F24
-	FMOVQ 816(R26), F26
-	WORD $0x4e3acf07 // fmla V7, V24, V26
-	WORD $0x6e391c13 // eor V19, V0, V25
-	FMOVQ 800(R25), F24
-	FMOVQ 832(R26), F9
-	WORD $0x4e29cf13 // fmla V19, V24, V9
-	WORD $0x6e391c69 // eor V9, V3, V25
-	FMOVQ 896(R25), F24
-	WORD $0x4e3acf09 // fmla V9, V24, V26
+	WORD $0x4eba8421 // add.4s V1, V1, V26
+	FMOVQ 416(R25), F22
+	WORD $0x0e76c05a // smull.8h V26, V2, V22
+	WORD $0x4e76c05d // smull2.8h V29, V2, V22
+	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
+	WORD $0x4ebd8421 // add.4s V1, V1, V29
+	FMOVQ 480(R25), F2
+	WORD $0x0e62c07a // smull.8h V26, V3, V2
+	WORD $0x4e62c07d // smull2.8h V29, V3, V2
+	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
+	WORD $0x4ebd8421 // add.4s V1, V1, V29
+	FMOVQ 544(R25), F3
+	WORD $0x0e63c01a // smull.8h V26, V0, V3
+	WORD $0x4e63c01d // smull2.8h V29, V0, V3
+	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
+	WORD $0x4ebd8420 // add.4s V0, V1, V29
+	WORD $0x4e21d800 // scvtf V0, V0
+	WORD $0x6e28dc00 // fmul V0, V0, V8
+	WORD $0x6e391ce1 // eor V1, V7, V25
+	FMOVQ 848(R26), F26
+	WORD $0x4e3acf81 // fmla V1, V28, V26
+	WORD $0x6e391dbd // eor V29, V13, V25
+	FMOVQ 864(R26), F8
+	WORD $0x4e28cddd // fmla V29, V14, V8
+	WORD $0x6e391c08 // eor V8, V0, V25
+	WORD $0x4e3acd48 // fmla V8, V10, V26
 	WORD $0x6e31de3a // fmul V26, V17, V17
 	WORD $0x6e391f5a // eor V26, V26, V25
 	WORD $0x4e2bcc9a // fmla V26, V4, V11
-	WORD $0x6ebae5da // fcmgt V26, V14, V26
-	FMOVQ 640(R26), F14
-	WORD $0x4e3a1dda // and V26, V14, V26
+	WORD $0x6ebae6ba // fcmgt V26, V21, V26
+	FMOVQ 672(R26), F21
+	WORD $0x4e3a1eba // and V26, V21, V26
 	WORD $0x4e3ad484 // fadd V4, V4, V26
 	WORD $0x4e3ad56b // fadd V11, V11, V26
 	WORD $0x4ebad631 // fsub V17, V17, V26
 	WORD $0x6e391e3a // eor V26, V17, V25
-	WORD $0x6e27dd67 // fmul V7, V11, V7
-	WORD $0x6e33dd73 // fmul V19, V11, V19
-	WORD $0x6e29dd69 // fmul V9, V11, V9
-	WORD $0x4e3acca7 // fmla V7, V5, V26
-	WORD $0x4e3acc13 // fmla V19, V0, V26
-	WORD $0x4e3acc69 // fmla V9, V3, V26
+	WORD $0x6e21dd61 // fmul V1, V11, V1
+	WORD $0x6e3ddd7d // fmul V29, V11, V29
+	WORD $0x6e28dd68 // fmul V8, V11, V8
+	WORD $0x4e3acce1 // fmla V1, V7, V26
+	WORD $0x4e3acdbd // fmla V29, V13, V26
+	WORD $0x4e3acc08 // fmla V8, V0, V26
 	WORD $0x6e31de31 // fmul V17, V17, V17
 	WORD $0x6e391e31 // eor V17, V17, V25
 	WORD $0x4e2bcc91 // fmla V17, V4, V11
-	FMOVQ 384(R26), F4
-	WORD $0x6e31fc91 // fdiv V17, V4, V17
-	WORD $0x6e27de27 // fmul V7, V17, V7
-	WORD $0x6e33de33 // fmul V19, V17, V19
-	WORD $0x6e29de29 // fmul V9, V17, V9
-	WORD $0x6eace4f1 // fcmgt V17, V7, V12
-	WORD $0x4e311ce7 // and V7, V7, V17
-	FMOVQ 656(R26), F17
-	WORD $0x6ea7e62e // fcmgt V14, V17, V7
-	WORD $0x6e711cee // bsl V14, V7, V17
-	WORD $0x4e2189c7 // frintn V7, V14
-	WORD $0x6eace66e // fcmgt V14, V19, V12
-	WORD $0x4e2e1e6e // and V14, V19, V14
-	FMOVQ 672(R26), F19
-	WORD $0x6eaee678 // fcmgt V24, V19, V14
-	WORD $0x6e731dd8 // bsl V24, V14, V19
-	WORD $0x4e218b0e // frintn V14, V24
-	WORD $0x6eace538 // fcmgt V24, V9, V12
-	WORD $0x4e381d29 // and V9, V9, V24
-	WORD $0x6ea9e638 // fcmgt V24, V17, V9
-	WORD $0x6e711d38 // bsl V24, V9, V17
-	WORD $0x4e218b09 // frintn V9, V24
-	FMOVQ 688(R26), F24
-	WORD $0x6e38dcf9 // fmul V25, V7, V24
-	WORD $0x4e218b39 // frintn V25, V25
-	FMOVQ 624(R25), F20
-	WORD $0x6e6e1f34 // bsl V20, V25, V14
-	FMOVQ 624(R25), F14
-	WORD $0x6e691cee // bsl V14, V7, V9
-	WORD $0x4e3acce5 // fmla V5, V7, V26
-	WORD $0x4e3ace80 // fmla V0, V20, V26
-	WORD $0x4e3acdc3 // fmla V3, V14, V26
-	WORD $0x6e2bfc89 // fdiv V9, V4, V11
-	WORD $0x6e25dd25 // fmul V5, V9, V5
-	WORD $0x6e20dd20 // fmul V0, V9, V0
-	WORD $0x6e23dd23 // fmul V3, V9, V3
-	WORD $0x6eace4a9 // fcmgt V9, V5, V12
-	WORD $0x4e291ca5 // and V5, V5, V9
-	WORD $0x6ea5e629 // fcmgt V9, V17, V5
-	WORD $0x6e711ca9 // bsl V9, V5, V17
-	WORD $0x4e218925 // frintn V5, V9
-	WORD $0x6eace409 // fcmgt V9, V0, V12
-	WORD $0x4e291c00 // and V0, V0, V9
-	WORD $0x6ea0e669 // fcmgt V9, V19, V0
-	WORD $0x6e731c09 // bsl V9, V0, V19
-	WORD $0x4e218920 // frintn V0, V9
-	WORD $0x6eace469 // fcmgt V9, V3, V12
-	WORD $0x4e291c63 // and V3, V3, V9
-	WORD $0x6ea3e629 // fcmgt V9, V17, V3
-	WORD $0x6e711c69 // bsl V9, V3, V17
-	WORD $0x4e218923 // frintn V3, V9
-	WORD $0x6e38dca9 // fmul V9, V5, V24
-	WORD $0x4e218929 // frintn V9, V9
-	FMOVQ 624(R25), F11
-	WORD $0x6e601d2b // bsl V11, V9, V0
-	FMOVQ 624(R25), F0
-	WORD $0x6e631ca0 // bsl V0, V5, V3
-	FMOVQ 112(R26), F3
-	FMOVQ F3, 960(R25)
-	FMOVQ F0, 944(R25)
-	FMOVQ F11, 928(R25)
+	WORD $0x6e31fd84 // fdiv V4, V12, V17
+	WORD $0x6e21dc81 // fmul V1, V4, V1
+	WORD $0x6e3ddc91 // fmul V17, V4, V29
+	WORD $0x6e28dc84 // fmul V4, V4, V8
+	WORD $0x6ea9e428 // fcmgt V8, V1, V9
+	WORD $0x4e281c21 // and V1, V1, V8
+	FMOVQ 688(R26), F8
+	WORD $0x6ea1e51d // fcmgt V29, V8, V1
+	WORD $0x6e681c3d // bsl V29, V1, V8
+	WORD $0x4e218ba1 // frintn V1, V29
+	WORD $0x6ea9e63d // fcmgt V29, V17, V9
+	WORD $0x4e3d1e31 // and V17, V17, V29
+	FMOVQ 704(R26), F29
+	WORD $0x6eb1e7b5 // fcmgt V21, V29, V17
+	WORD $0x6e7d1e35 // bsl V21, V17, V29
+	WORD $0x4e218ab1 // frintn V17, V21
+	WORD $0x6ea9e495 // fcmgt V21, V4, V9
+	WORD $0x4e351c84 // and V4, V4, V21
+	WORD $0x6ea4e515 // fcmgt V21, V8, V4
+	WORD $0x6e681c95 // bsl V21, V4, V8
+	WORD $0x4e218aa4 // frintn V4, V21
+	FMOVQ 720(R26), F21
+	WORD $0x6e35dc2a // fmul V10, V1, V21
+	WORD $0x4e21894a // frintn V10, V10
+	FMOVQ 640(R25), F14
+	WORD $0x6e711d4e // bsl V14, V10, V17
+	FMOVQ 640(R25), F10
+	WORD $0x6e641c2a // bsl V10, V1, V4
+	WORD $0x4e3acc27 // fmla V7, V1, V26
+	WORD $0x4e3acdcd // fmla V13, V14, V26
+	WORD $0x4e3acd40 // fmla V0, V10, V26
+	WORD $0x6e2bfd84 // fdiv V4, V12, V11
+	WORD $0x6e27dc87 // fmul V7, V4, V7
+	WORD $0x6e2ddc8b // fmul V11, V4, V13
+	WORD $0x6e20dc80 // fmul V0, V4, V0
+	WORD $0x6ea9e4e4 // fcmgt V4, V7, V9
+	WORD $0x4e241ce4 // and V4, V7, V4
+	WORD $0x6ea4e507 // fcmgt V7, V8, V4
+	WORD $0x6e681c87 // bsl V7, V4, V8
+	WORD $0x4e2188e4 // frintn V4, V7
+	WORD $0x6ea9e567 // fcmgt V7, V11, V9
+	WORD $0x4e271d67 // and V7, V11, V7
+	WORD $0x6ea7e7ab // fcmgt V11, V29, V7
+	WORD $0x6e7d1ceb // bsl V11, V7, V29
+	WORD $0x4e218967 // frintn V7, V11
+	WORD $0x6ea9e40b // fcmgt V11, V0, V9
+	WORD $0x4e2b1c00 // and V0, V0, V11
+	WORD $0x6ea0e50b // fcmgt V11, V8, V0
+	WORD $0x6e681c0b // bsl V11, V0, V8
+	WORD $0x4e218960 // frintn V0, V11
+	WORD $0x6e35dc8b // fmul V11, V4, V21
+	WORD $0x4e21896b // frintn V11, V11
+	FMOVQ 640(R25), F13
+	WORD $0x6e671d6d // bsl V13, V11, V7
+	FMOVQ 640(R25), F7
+	WORD $0x6e601c87 // bsl V7, V4, V0
+	FMOVQ 880(R26), F0
+	WORD $0x6ea0e4ab // fcmgt V11, V5, V0
+	WORD $0x6e601cab // bsl V11, V5, V0
+	FMOVQ F11, 800(R25)
+	FMOVQ 544(R26), F5
+	WORD $0x4e25cd74 // fmla V20, V11, V5
+	FMOVQ F20, 832(R25)
+	FMOVQ 128(R26), F17
+	FMOVQ F17, 976(R25)
+	FMOVQ F7, 960(R25)
+	FMOVQ F13, 944(R25)
 	CMP $0, R7
 	MOVD R1, R15
-	BLE l3540
-l2505:
-	FMOVQ F7, 832(R25)
-	FMOVQ F20, 848(R25)
+	BLE l3590
+l2555:
+	FMOVQ F1, 848(R25)
 	FMOVQ F14, 864(R25)
-	FMOVQ F5, 880(R25)
+	FMOVQ F10, 880(R25)
+	FMOVQ F4, 896(R25)
 	MOVD $36, R16
 	MUL R15, R16
 	ADD R16, R11, R16
 	FMOVS 12(R16), F0
 	VDUP V0.S[0], V0.S4
 	WORD $0x4e21d800 // scvtf V0, V0
-	FMOVS 16(R16), F1
-	VDUP V1.S[0], V1.S4
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVS 20(R16), F2
+	FMOVS 16(R16), F2
 	VDUP V2.S[0], V2.S4
 	WORD $0x4e21d842 // scvtf V2, V2
-	WORD $0x4e20d4e0 // fadd V0, V7, V0
-	WORD $0x4e21d681 // fadd V1, V20, V1
+	FMOVS 20(R16), F3
+	VDUP V3.S[0], V3.S4
+	WORD $0x4e21d863 // scvtf V3, V3
+	WORD $0x4e20d420 // fadd V0, V1, V0
 	WORD $0x4e22d5c2 // fadd V2, V14, V2
-	VMOVI $0, V3.B16
-	WORD $0x6ea3e404 // fcmgt V4, V0, V3
-	WORD $0x4e241c00 // and V0, V0, V4
-	FMOVQ 656(R26), F4
-	WORD $0x6ea0e486 // fcmgt V6, V4, V0
-	WORD $0x6e641c06 // bsl V6, V0, V4
-	WORD $0x4e2188c0 // frintn V0, V6
-	WORD $0x6ea3e426 // fcmgt V6, V1, V3
-	WORD $0x4e261c21 // and V1, V1, V6
-	FMOVQ 672(R26), F6
-	WORD $0x6ea1e4c8 // fcmgt V8, V6, V1
-	WORD $0x6e661c28 // bsl V8, V1, V6
-	WORD $0x4e218901 // frintn V1, V8
-	WORD $0x6ea3e448 // fcmgt V8, V2, V3
-	WORD $0x4e281c42 // and V2, V2, V8
-	WORD $0x6ea2e488 // fcmgt V8, V4, V2
-	WORD $0x6e641c48 // bsl V8, V2, V4
+	WORD $0x4e23d543 // fadd V3, V10, V3
+	VMOVI $0, V5.B16
+	WORD $0x6ea5e406 // fcmgt V6, V0, V5
+	WORD $0x4e261c00 // and V0, V0, V6
+	FMOVQ 688(R26), F6
+	WORD $0x6ea0e4c7 // fcmgt V7, V6, V0
+	WORD $0x6e661c07 // bsl V7, V0, V6
+	WORD $0x4e2188e0 // frintn V0, V7
+	WORD $0x6ea5e447 // fcmgt V7, V2, V5
+	WORD $0x4e271c42 // and V2, V2, V7
+	FMOVQ 704(R26), F7
+	WORD $0x6ea2e4e8 // fcmgt V8, V7, V2
+	WORD $0x6e671c48 // bsl V8, V2, V7
 	WORD $0x4e218902 // frintn V2, V8
-	FMOVQ 688(R26), F8
+	WORD $0x6ea5e468 // fcmgt V8, V3, V5
+	WORD $0x4e281c63 // and V3, V3, V8
+	WORD $0x6ea3e4c8 // fcmgt V8, V6, V3
+	WORD $0x6e661c68 // bsl V8, V3, V6
+	WORD $0x4e218903 // frintn V3, V8
+	FMOVQ 720(R26), F8
 	WORD $0x6e28dc09 // fmul V9, V0, V8
 	WORD $0x4e218929 // frintn V9, V9
-	FMOVQ 624(R25), F10
-	WORD $0x6e611d2a // bsl V10, V9, V1
-	FMOVQ 624(R25), F1
-	WORD $0x6e621c01 // bsl V1, V0, V2
-	FMOVS 24(R16), F2
-	VDUP V2.S[0], V2.S4
-	WORD $0x4e21d842 // scvtf V2, V2
+	FMOVQ 640(R25), F11
+	WORD $0x6e621d2b // bsl V11, V9, V2
+	FMOVQ 640(R25), F2
+	WORD $0x6e631c02 // bsl V2, V0, V3
+	FMOVS 24(R16), F3
+	VDUP V3.S[0], V3.S4
+	WORD $0x4e21d863 // scvtf V3, V3
 	FMOVS 28(R16), F9
 	VDUP V9.S[0], V9.S4
 	WORD $0x4e21d929 // scvtf V9, V9
-	FMOVS 32(R16), F11
-	VDUP V11.S[0], V11.S4
-	WORD $0x4e21d96b // scvtf V11, V11
-	WORD $0x4e22d4a2 // fadd V2, V5, V2
-	FMOVQ 928(R25), F12
-	WORD $0x4e29d589 // fadd V9, V12, V9
+	FMOVS 32(R16), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e21d98c // scvtf V12, V12
+	WORD $0x4e23d483 // fadd V3, V4, V3
 	FMOVQ 944(R25), F13
-	WORD $0x4e2bd5ab // fadd V11, V13, V11
-	WORD $0x6ea3e44f // fcmgt V15, V2, V3
-	WORD $0x4e2f1c42 // and V2, V2, V15
-	WORD $0x6ea2e48f // fcmgt V15, V4, V2
-	WORD $0x6e641c4f // bsl V15, V2, V4
-	WORD $0x4e2189e2 // frintn V2, V15
-	WORD $0x6ea3e52f // fcmgt V15, V9, V3
-	WORD $0x4e2f1d29 // and V9, V9, V15
-	WORD $0x6ea9e4cf // fcmgt V15, V6, V9
-	WORD $0x6e661d2f // bsl V15, V9, V6
-	WORD $0x4e2189e9 // frintn V9, V15
-	WORD $0x6ea3e56f // fcmgt V15, V11, V3
-	WORD $0x4e2f1d6b // and V11, V11, V15
-	WORD $0x6eabe48f // fcmgt V15, V4, V11
-	WORD $0x6e641d6f // bsl V15, V11, V4
-	WORD $0x4e2189eb // frintn V11, V15
-	WORD $0x6e28dc4f // fmul V15, V2, V8
-	WORD $0x4e2189ef // frintn V15, V15
-	FMOVQ 624(R25), F16
-	WORD $0x6e691df0 // bsl V16, V15, V9
-	FMOVQ 624(R25), F9
-	WORD $0x6e6b1c49 // bsl V9, V2, V11
+	WORD $0x4e29d5a9 // fadd V9, V13, V9
+	FMOVQ 960(R25), F15
+	WORD $0x4e2cd5ec // fadd V12, V15, V12
+	WORD $0x6ea5e470 // fcmgt V16, V3, V5
+	WORD $0x4e301c63 // and V3, V3, V16
+	WORD $0x6ea3e4d0 // fcmgt V16, V6, V3
+	WORD $0x6e661c70 // bsl V16, V3, V6
+	WORD $0x4e218a03 // frintn V3, V16
+	WORD $0x6ea5e530 // fcmgt V16, V9, V5
+	WORD $0x4e301d29 // and V9, V9, V16
+	WORD $0x6ea9e4f0 // fcmgt V16, V7, V9
+	WORD $0x6e671d30 // bsl V16, V9, V7
+	WORD $0x4e218a09 // frintn V9, V16
+	WORD $0x6ea5e590 // fcmgt V16, V12, V5
+	WORD $0x4e301d8c // and V12, V12, V16
+	WORD $0x6eace4d0 // fcmgt V16, V6, V12
+	WORD $0x6e661d90 // bsl V16, V12, V6
+	WORD $0x4e218a0c // frintn V12, V16
+	WORD $0x6e28dc70 // fmul V16, V3, V8
+	WORD $0x4e218a10 // frintn V16, V16
+	FMOVQ 640(R25), F17
+	WORD $0x6e691e11 // bsl V17, V16, V9
+	FMOVQ 640(R25), F9
+	WORD $0x6e6c1c69 // bsl V9, V3, V12
 	MOVW 8(R16), R17
 	CMP $0, R17
-	BEQ l2896
-	WORD $0x4ea7d4a0 // fsub V0, V5, V7
-	WORD $0x4eb4d581 // fsub V1, V12, V20
+	BEQ l2946
+	WORD $0x4ea1d480 // fsub V0, V4, V1
 	WORD $0x4eaed5a2 // fsub V2, V13, V14
-	FMOVQ 704(R26), F9
+	WORD $0x4eaad5e3 // fsub V3, V15, V10
+	FMOVQ 736(R26), F9
 	WORD $0x6e29dc00 // fmul V0, V0, V9
-	FMOVQ 720(R26), F10
-	WORD $0x6e2adc21 // fmul V1, V1, V10
-	WORD $0x6e29dc42 // fmul V2, V2, V9
-	FMOVQ 112(R26), F11
-	WORD $0x4e2b1c0f // and V15, V0, V11
-	WORD $0x4e2b1c30 // and V16, V1, V11
-	WORD $0x4e2b1c51 // and V17, V2, V11
+	FMOVQ 752(R26), F11
+	WORD $0x6e2bdc42 // fmul V2, V2, V11
+	WORD $0x6e29dc63 // fmul V3, V3, V9
+	FMOVQ 128(R26), F12
+	WORD $0x4e2c1c10 // and V16, V0, V12
+	WORD $0x4e2c1c51 // and V17, V2, V12
+	WORD $0x4e2c1c72 // and V18, V3, V12
+	WORD $0x4e32d631 // fadd V17, V17, V18
 	WORD $0x4e31d610 // fadd V16, V16, V17
-	WORD $0x4e30d5ef // fadd V15, V15, V16
-	FMOVQ 448(R26), F16
-	WORD $0x6eb0e5f1 // fcmgt V17, V15, V16
-	WORD $0x6e701df1 // bsl V17, V15, V16
-	FMOVQ 464(R26), F15
-	WORD $0x6e31fdf1 // fdiv V17, V15, V17
-	WORD $0x6e20de32 // fmul V18, V17, V0
-	WORD $0x6e21de33 // fmul V19, V17, V1
-	WORD $0x6e22de31 // fmul V17, V17, V2
-	WORD $0x4e21aa55 // fcvtns V21, V18
-	FMOVQ 144(R26), F22
-	WORD $0x6eb2e6d2 // fcmgt V18, V22, V18
-	FMOVQ 64(R26), F23
-	WORD $0x6eb21eb7 // bit V23, V21, V18
-	WORD $0x4e21aa72 // fcvtns V18, V19
+	FMOVQ 448(R26), F17
+	WORD $0x6eb1e612 // fcmgt V18, V16, V17
+	WORD $0x6e711e12 // bsl V18, V16, V17
+	FMOVQ 464(R26), F16
+	WORD $0x6e32fe12 // fdiv V18, V16, V18
+	WORD $0x6e20de53 // fmul V19, V18, V0
+	WORD $0x6e22de54 // fmul V20, V18, V2
+	WORD $0x6e23de52 // fmul V18, V18, V3
+	WORD $0x4e21aa75 // fcvtns V21, V19
+	FMOVQ 160(R26), F22
 	WORD $0x6eb3e6d3 // fcmgt V19, V22, V19
-	FMOVQ 64(R26), F21
-	WORD $0x6eb31e55 // bit V21, V18, V19
-	WORD $0x4e21aa32 // fcvtns V18, V17
-	WORD $0x6eb1e6d1 // fcmgt V17, V22, V17
-	FMOVQ 64(R26), F19
-	WORD $0x6eb11e53 // bit V19, V18, V17
-	FMOVQ 0(R26), F17
-	WORD $0x4e1102f2 // tbl V18, V23, V17
-	FMOVQ 48(R25), F24
-	WORD $0x4e729f19 // mul.8h V25, V24, V18
-	WORD $0x4e1102ba // tbl V26, V21, V17
-	FMOVQ 64(R25), F27
+	FMOVQ 96(R26), F23
+	WORD $0x6eb31eb7 // bit V23, V21, V19
+	WORD $0x4e21aa93 // fcvtns V19, V20
+	WORD $0x6eb4e6d4 // fcmgt V20, V22, V20
+	FMOVQ 96(R26), F21
+	WORD $0x6eb41e75 // bit V21, V19, V20
+	WORD $0x4e21aa53 // fcvtns V19, V18
+	WORD $0x6eb2e6d2 // fcmgt V18, V22, V18
+	FMOVQ 96(R26), F20
+	WORD $0x6eb21e74 // bit V20, V19, V18
+	FMOVQ 0(R26), F18
+	WORD $0x4e1202f3 // tbl V19, V23, V18
+	FMOVQ 64(R25), F24
+	WORD $0x4e739f19 // mul.8h V25, V24, V19
+	WORD $0x4e1202ba // tbl V26, V21, V18
+	FMOVQ 80(R25), F27
 	WORD $0x4e7a9f7c // mul.8h V28, V27, V26
-	WORD $0x4e11027d // tbl V29, V19, V17
-	FMOVQ 80(R25), F30
+	WORD $0x4e12029d // tbl V29, V20, V18
+	FMOVQ 96(R25), F30
 	WORD $0x4e7d9fdf // mul.8h V31, V30, V29
 	WORD $0x4e7f879c // add.8h V28, V28, V31
 	WORD $0x4e7c8739 // add.8h V25, V25, V28
-	FMOVQ 112(R25), F28
-	WORD $0x4e729f9f // mul.8h V31, V28, V18
-	FMOVQ 128(R25), F15
-	WORD $0x4e7a9df0 // mul.8h V16, V15, V26
-	FMOVQ 144(R25), F11
-	WORD $0x4e7d9d6d // mul.8h V13, V11, V29
-	WORD $0x4e6d860d // add.8h V13, V16, V13
-	WORD $0x4e6d87ed // add.8h V13, V31, V13
-	FMOVQ 176(R25), F16
-	WORD $0x4e729e1f // mul.8h V31, V16, V18
-	FMOVQ 192(R25), F12
-	WORD $0x4e7a9d85 // mul.8h V5, V12, V26
-	FMOVQ 208(R25), F8
-	WORD $0x4e7d9d06 // mul.8h V6, V8, V29
-	WORD $0x4e6684a5 // add.8h V5, V5, V6
-	WORD $0x4e6587e5 // add.8h V5, V31, V5
-	FMOVQ 240(R25), F6
-	WORD $0x4e729cdf // mul.8h V31, V6, V18
-	FMOVQ 256(R25), F4
-	WORD $0x4e7a9c88 // mul.8h V8, V4, V26
-	FMOVQ 272(R25), F11
-	WORD $0x4e7d9d7e // mul.8h V30, V11, V29
+	FMOVQ 128(R25), F28
+	WORD $0x4e739f9f // mul.8h V31, V28, V19
+	FMOVQ 144(R25), F16
+	WORD $0x4e7a9e11 // mul.8h V17, V16, V26
+	FMOVQ 160(R25), F12
+	WORD $0x4e7d9d8f // mul.8h V15, V12, V29
+	WORD $0x4e6f862f // add.8h V15, V17, V15
+	WORD $0x4e6f87ef // add.8h V15, V31, V15
+	FMOVQ 192(R25), F17
+	WORD $0x4e739e3f // mul.8h V31, V17, V19
+	FMOVQ 208(R25), F13
+	WORD $0x4e7a9da4 // mul.8h V4, V13, V26
+	FMOVQ 224(R25), F8
+	WORD $0x4e7d9d07 // mul.8h V7, V8, V29
+	WORD $0x4e678484 // add.8h V4, V4, V7
+	WORD $0x4e6487e4 // add.8h V4, V31, V4
+	FMOVQ 256(R25), F7
+	WORD $0x4e739cff // mul.8h V31, V7, V19
+	FMOVQ 272(R25), F6
+	WORD $0x4e7a9cc8 // mul.8h V8, V6, V26
+	FMOVQ 288(R25), F12
+	WORD $0x4e7d9d9e // mul.8h V30, V12, V29
 	WORD $0x4e7e8508 // add.8h V8, V8, V30
 	WORD $0x4e6887e8 // add.8h V8, V31, V8
-	FMOVQ 304(R25), F30
-	WORD $0x4e729fdf // mul.8h V31, V30, V18
-	FMOVQ 320(R25), F11
-	WORD $0x4e7a9d64 // mul.8h V4, V11, V26
-	FMOVQ 336(R25), F11
-	WORD $0x4e7d9d6c // mul.8h V12, V11, V29
-	WORD $0x4e6c8484 // add.8h V4, V4, V12
-	WORD $0x4e6487e4 // add.8h V4, V31, V4
-	FMOVQ 368(R25), F12
-	WORD $0x4e729d9f // mul.8h V31, V12, V18
-	FMOVQ 384(R25), F11
-	WORD $0x4e7a9d6f // mul.8h V15, V11, V26
-	FMOVQ 400(R25), F11
-	WORD $0x4e7d9d7b // mul.8h V27, V11, V29
-	WORD $0x4e7b85ef // add.8h V15, V15, V27
-	WORD $0x4e6f87ef // add.8h V15, V31, V15
-	FMOVQ 432(R25), F27
-	WORD $0x4e729f7f // mul.8h V31, V27, V18
-	FMOVQ 448(R25), F11
-	WORD $0x4e7a9d7b // mul.8h V27, V11, V26
-	FMOVQ 464(R25), F11
-	WORD $0x4e7d9d6c // mul.8h V12, V11, V29
-	WORD $0x4e6c876c // add.8h V12, V27, V12
-	WORD $0x4e6c87ec // add.8h V12, V31, V12
-	FMOVQ 496(R25), F27
-	WORD $0x4e729f72 // mul.8h V18, V27, V18
-	FMOVQ 512(R25), F31
+	FMOVQ 320(R25), F30
+	WORD $0x4e739fdf // mul.8h V31, V30, V19
+	FMOVQ 336(R25), F12
+	WORD $0x4e7a9d86 // mul.8h V6, V12, V26
+	FMOVQ 352(R25), F12
+	WORD $0x4e7d9d8d // mul.8h V13, V12, V29
+	WORD $0x4e6d84c6 // add.8h V6, V6, V13
+	WORD $0x4e6687e6 // add.8h V6, V31, V6
+	FMOVQ 384(R25), F13
+	WORD $0x4e739dbf // mul.8h V31, V13, V19
+	FMOVQ 400(R25), F12
+	WORD $0x4e7a9d90 // mul.8h V16, V12, V26
+	FMOVQ 416(R25), F12
+	WORD $0x4e7d9d9b // mul.8h V27, V12, V29
+	WORD $0x4e7b8610 // add.8h V16, V16, V27
+	WORD $0x4e7087f0 // add.8h V16, V31, V16
+	FMOVQ 448(R25), F27
+	WORD $0x4e739f7f // mul.8h V31, V27, V19
+	FMOVQ 464(R25), F12
+	WORD $0x4e7a9d9b // mul.8h V27, V12, V26
+	FMOVQ 480(R25), F12
+	WORD $0x4e7d9d8d // mul.8h V13, V12, V29
+	WORD $0x4e6d876d // add.8h V13, V27, V13
+	WORD $0x4e6d87ed // add.8h V13, V31, V13
+	FMOVQ 512(R25), F27
+	WORD $0x4e739f73 // mul.8h V19, V27, V19
+	FMOVQ 528(R25), F31
 	WORD $0x4e7a9ffa // mul.8h V26, V31, V26
-	FMOVQ 528(R25), F11
-	WORD $0x4e7d9d7d // mul.8h V29, V11, V29
+	FMOVQ 544(R25), F12
+	WORD $0x4e7d9d9d // mul.8h V29, V12, V29
 	WORD $0x4e7d875a // add.8h V26, V26, V29
-	WORD $0x4e7a8652 // add.8h V18, V18, V26
+	WORD $0x4e7a8673 // add.8h V19, V19, V26
 	WORD $0x4e21daf7 // scvtf V23, V23
 	WORD $0x4e21dab5 // scvtf V21, V21
-	WORD $0x4e21da73 // scvtf V19, V19
-	WORD $0x6e29dcfa // fmul V26, V7, V9
-	WORD $0x6e2ade9d // fmul V29, V20, V10
-	WORD $0x6e29ddca // fmul V10, V14, V9
+	WORD $0x4e21da94 // scvtf V20, V20
+	WORD $0x6e29dc3a // fmul V26, V1, V9
+	WORD $0x6e2bdddd // fmul V29, V14, V11
+	WORD $0x6e29dd4b // fmul V11, V10, V9
 	WORD $0x6e3adefa // fmul V26, V23, V26
 	WORD $0x4e3dceba // fmla V26, V21, V29
-	WORD $0x4e2ace7a // fmla V26, V19, V10
+	WORD $0x4e2bce9a // fmla V26, V20, V11
 	WORD $0x6e20dee0 // fmul V0, V23, V0
-	WORD $0x4e21cea0 // fmla V0, V21, V1
-	WORD $0x4e22ce60 // fmla V0, V19, V2
-	FMOVQ 784(R26), F1
-	WORD $0x4e21cc1a // fmla V26, V0, V1
-	FMOVQ 544(R26), F2
-	WORD $0x6ea2e74a // fcmgt V10, V26, V2
-	WORD $0x6e621f4a // bsl V10, V26, V2
-	FMOVQ 560(R26), F19
-	WORD $0x6eaae675 // fcmgt V21, V19, V10
-	WORD $0x6e731d55 // bsl V21, V10, V19
-	WORD $0x4e21aaaa // fcvtns V10, V21
+	WORD $0x4e22cea0 // fmla V0, V21, V2
+	WORD $0x4e23ce80 // fmla V0, V20, V3
+	FMOVQ 816(R26), F2
+	WORD $0x4e22cc1a // fmla V26, V0, V2
+	FMOVQ 576(R26), F3
+	WORD $0x6ea3e74b // fcmgt V11, V26, V3
+	WORD $0x6e631f4b // bsl V11, V26, V3
+	FMOVQ 592(R26), F20
+	WORD $0x6eabe695 // fcmgt V21, V20, V11
+	WORD $0x6e741d75 // bsl V21, V11, V20
+	WORD $0x4e21aaab // fcvtns V11, V21
 	WORD $0x6eb5e6d5 // fcmgt V21, V22, V21
-	FMOVQ 64(R26), F23
-	WORD $0x6eb51d57 // bit V23, V10, V21
-	WORD $0x4e1102ea // tbl V10, V23, V17
-	WORD $0x4e6a2f35 // sqsub.8h V21, V25, V10
-	FMOVQ 800(R26), F23
+	FMOVQ 96(R26), F23
+	WORD $0x6eb51d77 // bit V23, V11, V21
+	WORD $0x4e1202eb // tbl V11, V23, V18
+	WORD $0x4e6b2f35 // sqsub.8h V21, V25, V11
+	FMOVQ 832(R26), F23
 	WORD $0x6e20fef9 // fdiv V25, V23, V0
-	WORD $0x4e23e400 // fcmeq V0, V0, V3
+	WORD $0x4e25e400 // fcmeq V0, V0, V5
 	WORD $0x4e601f20 // bic V0, V25, V0
-	WORD $0x6ea2e419 // fcmgt V25, V0, V2
-	WORD $0x6e621c19 // bsl V25, V0, V2
-	WORD $0x6eb9e660 // fcmgt V0, V19, V25
-	WORD $0x6e731f20 // bsl V0, V25, V19
+	WORD $0x6ea3e419 // fcmgt V25, V0, V3
+	WORD $0x6e631c19 // bsl V25, V0, V3
+	WORD $0x6eb9e680 // fcmgt V0, V20, V25
+	WORD $0x6e741f20 // bsl V0, V25, V20
 	WORD $0x4e21a819 // fcvtns V25, V0
 	WORD $0x6ea0e6c0 // fcmgt V0, V22, V0
-	FMOVQ 64(R26), F26
+	FMOVQ 96(R26), F26
 	WORD $0x6ea01f3a // bit V26, V25, V0
-	WORD $0x4e110340 // tbl V0, V26, V17
+	WORD $0x4e120340 // tbl V0, V26, V18
 	WORD $0x0e60c2b9 // smull.8h V25, V21, V0
 	WORD $0x4e60c2ba // smull2.8h V26, V21, V0
 	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
 	WORD $0x4f1b0755 // sshr.8h V21, V26, #5
-	WORD $0x4e6a2dad // sqsub.8h V13, V13, V10
-	WORD $0x0e60c1b9 // smull.8h V25, V13, V0
-	WORD $0x4e60c1ba // smull2.8h V26, V13, V0
-	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
-	WORD $0x4f1b074d // sshr.8h V13, V26, #5
-	WORD $0x4e6a2ca5 // sqsub.8h V5, V5, V10
-	WORD $0x0e60c0b9 // smull.8h V25, V5, V0
-	WORD $0x4e60c0ba // smull2.8h V26, V5, V0
-	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
-	WORD $0x4f1b0745 // sshr.8h V5, V26, #5
-	WORD $0x4e6a2d08 // sqsub.8h V8, V8, V10
-	WORD $0x0e60c119 // smull.8h V25, V8, V0
-	WORD $0x4e60c11a // smull2.8h V26, V8, V0
-	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
-	WORD $0x4f1b0748 // sshr.8h V8, V26, #5
-	WORD $0x4e6a2c84 // sqsub.8h V4, V4, V10
-	WORD $0x0e60c099 // smull.8h V25, V4, V0
-	WORD $0x4e60c09a // smull2.8h V26, V4, V0
-	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
-	WORD $0x4f1b0744 // sshr.8h V4, V26, #5
-	WORD $0x4e6a2def // sqsub.8h V15, V15, V10
+	WORD $0x4e6b2def // sqsub.8h V15, V15, V11
 	WORD $0x0e60c1f9 // smull.8h V25, V15, V0
 	WORD $0x4e60c1fa // smull2.8h V26, V15, V0
 	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
 	WORD $0x4f1b074f // sshr.8h V15, V26, #5
-	WORD $0x4e6a2d8c // sqsub.8h V12, V12, V10
-	WORD $0x0e60c199 // smull.8h V25, V12, V0
-	WORD $0x4e60c19a // smull2.8h V26, V12, V0
+	WORD $0x4e6b2c84 // sqsub.8h V4, V4, V11
+	WORD $0x0e60c099 // smull.8h V25, V4, V0
+	WORD $0x4e60c09a // smull2.8h V26, V4, V0
 	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
-	WORD $0x4f1b074c // sshr.8h V12, V26, #5
-	WORD $0x4e6a2e4a // sqsub.8h V10, V18, V10
-	WORD $0x0e60c152 // smull.8h V18, V10, V0
-	WORD $0x4e60c159 // smull2.8h V25, V10, V0
-	WORD $0x4e595a59 // uzp2.8h V25, V18, V25
+	WORD $0x4f1b0744 // sshr.8h V4, V26, #5
+	WORD $0x4e6b2d08 // sqsub.8h V8, V8, V11
+	WORD $0x0e60c119 // smull.8h V25, V8, V0
+	WORD $0x4e60c11a // smull2.8h V26, V8, V0
+	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
+	WORD $0x4f1b0748 // sshr.8h V8, V26, #5
+	WORD $0x4e6b2cc6 // sqsub.8h V6, V6, V11
+	WORD $0x0e60c0d9 // smull.8h V25, V6, V0
+	WORD $0x4e60c0da // smull2.8h V26, V6, V0
+	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
+	WORD $0x4f1b0746 // sshr.8h V6, V26, #5
+	WORD $0x4e6b2e10 // sqsub.8h V16, V16, V11
+	WORD $0x0e60c219 // smull.8h V25, V16, V0
+	WORD $0x4e60c21a // smull2.8h V26, V16, V0
+	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
+	WORD $0x4f1b0750 // sshr.8h V16, V26, #5
+	WORD $0x4e6b2dad // sqsub.8h V13, V13, V11
+	WORD $0x0e60c1b9 // smull.8h V25, V13, V0
+	WORD $0x4e60c1ba // smull2.8h V26, V13, V0
+	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
+	WORD $0x4f1b074d // sshr.8h V13, V26, #5
+	WORD $0x4e6b2e6b // sqsub.8h V11, V19, V11
+	WORD $0x0e60c173 // smull.8h V19, V11, V0
+	WORD $0x4e60c179 // smull2.8h V25, V11, V0
+	WORD $0x4e595a79 // uzp2.8h V25, V19, V25
 	WORD $0x4f1b0720 // sshr.8h V0, V25, #5
-	WORD $0x4e6366aa // smax.8h V10, V21, V3
-	FMOVQ 240(R26), F18
-	WORD $0x4e726d4a // smin.8h V10, V10, V18
-	WORD $0x4e6365ad // smax.8h V13, V13, V3
-	WORD $0x4e726dad // smin.8h V13, V13, V18
-	WORD $0x4e6364a5 // smax.8h V5, V5, V3
-	WORD $0x4e726ca5 // smin.8h V5, V5, V18
-	WORD $0x4e636508 // smax.8h V8, V8, V3
-	WORD $0x4e726d08 // smin.8h V8, V8, V18
-	WORD $0x4e636484 // smax.8h V4, V4, V3
-	WORD $0x4e726c84 // smin.8h V4, V4, V18
-	WORD $0x4e6365ef // smax.8h V15, V15, V3
-	WORD $0x4e726def // smin.8h V15, V15, V18
-	WORD $0x4e63658c // smax.8h V12, V12, V3
-	WORD $0x4e726d8c // smin.8h V12, V12, V18
-	WORD $0x4e636400 // smax.8h V0, V0, V3
-	WORD $0x4e726c00 // smin.8h V0, V0, V18
-	FMOVQ 96(R25), F21
-	WORD $0x4e351d4a // and V10, V10, V21
-	FMOVQ 160(R25), F25
-	WORD $0x4e391dad // and V13, V13, V25
-	FMOVQ 224(R25), F26
-	WORD $0x4e3a1ca5 // and V5, V5, V26
-	FMOVQ 288(R25), F29
+	WORD $0x4e6566ab // smax.8h V11, V21, V5
+	FMOVQ 256(R26), F19
+	WORD $0x4e736d6b // smin.8h V11, V11, V19
+	WORD $0x4e6565ef // smax.8h V15, V15, V5
+	WORD $0x4e736def // smin.8h V15, V15, V19
+	WORD $0x4e656484 // smax.8h V4, V4, V5
+	WORD $0x4e736c84 // smin.8h V4, V4, V19
+	WORD $0x4e656508 // smax.8h V8, V8, V5
+	WORD $0x4e736d08 // smin.8h V8, V8, V19
+	WORD $0x4e6564c6 // smax.8h V6, V6, V5
+	WORD $0x4e736cc6 // smin.8h V6, V6, V19
+	WORD $0x4e656610 // smax.8h V16, V16, V5
+	WORD $0x4e736e10 // smin.8h V16, V16, V19
+	WORD $0x4e6565ad // smax.8h V13, V13, V5
+	WORD $0x4e736dad // smin.8h V13, V13, V19
+	WORD $0x4e656400 // smax.8h V0, V0, V5
+	WORD $0x4e736c00 // smin.8h V0, V0, V19
+	FMOVQ 112(R25), F21
+	WORD $0x4e351d6b // and V11, V11, V21
+	FMOVQ 176(R25), F25
+	WORD $0x4e391def // and V15, V15, V25
+	FMOVQ 240(R25), F26
+	WORD $0x4e3a1c84 // and V4, V4, V26
+	FMOVQ 304(R25), F29
 	WORD $0x4e3d1d08 // and V8, V8, V29
-	FMOVQ 352(R25), F9
-	WORD $0x4e291c84 // and V4, V4, V9
-	FMOVQ 416(R25), F14
-	WORD $0x4e2e1def // and V15, V15, V14
-	FMOVQ 480(R25), F20
-	WORD $0x4e341d8c // and V12, V12, V20
-	FMOVQ 544(R25), F7
-	WORD $0x4e271c00 // and V0, V0, V7
-	WORD $0x4e6d8552 // add.8h V18, V10, V13
-	WORD $0x4e6884b7 // add.8h V23, V5, V8
-	WORD $0x4e778652 // add.8h V18, V18, V23
-	WORD $0x4e6f8497 // add.8h V23, V4, V15
-	WORD $0x4e608591 // add.8h V17, V12, V0
-	WORD $0x4e7186f1 // add.8h V17, V23, V17
-	WORD $0x4e718651 // add.8h V17, V18, V17
-	FMOVQ 48(R26), F18
-	WORD $0x0e72c237 // smull.8h V23, V17, V18
-	WORD $0x4e72c236 // smull2.8h V22, V17, V18
+	FMOVQ 368(R25), F9
+	WORD $0x4e291cc6 // and V6, V6, V9
+	FMOVQ 432(R25), F10
+	WORD $0x4e2a1e10 // and V16, V16, V10
+	FMOVQ 496(R25), F14
+	WORD $0x4e2e1dad // and V13, V13, V14
+	FMOVQ 560(R25), F1
+	WORD $0x4e211c00 // and V0, V0, V1
+	WORD $0x4e6f8573 // add.8h V19, V11, V15
+	WORD $0x4e688497 // add.8h V23, V4, V8
+	WORD $0x4e778673 // add.8h V19, V19, V23
+	WORD $0x4e7084d7 // add.8h V23, V6, V16
+	WORD $0x4e6085b2 // add.8h V18, V13, V0
+	WORD $0x4e7286f2 // add.8h V18, V23, V18
+	WORD $0x4e728672 // add.8h V18, V19, V18
+	FMOVQ 80(R26), F19
+	WORD $0x0e73c257 // smull.8h V23, V18, V19
+	WORD $0x4e73c256 // smull2.8h V22, V18, V19
 	WORD $0x4eb6bef6 // addp.4s V22, V23, V22
-	WORD $0x4e21dad1 // scvtf V17, V22
-	WORD $0x0e6ac156 // smull.8h V22, V10, V10
-	WORD $0x4e6ac157 // smull2.8h V23, V10, V10
+	WORD $0x4e21dad2 // scvtf V18, V22
+	WORD $0x0e6bc176 // smull.8h V22, V11, V11
+	WORD $0x4e6bc177 // smull2.8h V23, V11, V11
 	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
-	WORD $0x0e6dc1b6 // smull.8h V22, V13, V13
-	WORD $0x4e6dc1b2 // smull2.8h V18, V13, V13
-	WORD $0x4eb2bed2 // addp.4s V18, V22, V18
-	WORD $0x4eb286f2 // add.4s V18, V23, V18
-	WORD $0x0e65c0b6 // smull.8h V22, V5, V5
-	WORD $0x4e65c0b7 // smull2.8h V23, V5, V5
-	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
-	WORD $0x4eb78652 // add.4s V18, V18, V23
-	WORD $0x0e68c116 // smull.8h V22, V8, V8
-	WORD $0x4e68c117 // smull2.8h V23, V8, V8
-	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
-	WORD $0x4eb78652 // add.4s V18, V18, V23
+	WORD $0x0e6fc1f6 // smull.8h V22, V15, V15
+	WORD $0x4e6fc1f3 // smull2.8h V19, V15, V15
+	WORD $0x4eb3bed3 // addp.4s V19, V22, V19
+	WORD $0x4eb386f3 // add.4s V19, V23, V19
 	WORD $0x0e64c096 // smull.8h V22, V4, V4
 	WORD $0x4e64c097 // smull2.8h V23, V4, V4
 	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
-	WORD $0x4eb78652 // add.4s V18, V18, V23
-	WORD $0x0e6fc1f6 // smull.8h V22, V15, V15
-	WORD $0x4e6fc1f7 // smull2.8h V23, V15, V15
+	WORD $0x4eb78673 // add.4s V19, V19, V23
+	WORD $0x0e68c116 // smull.8h V22, V8, V8
+	WORD $0x4e68c117 // smull2.8h V23, V8, V8
 	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
-	WORD $0x4eb78652 // add.4s V18, V18, V23
-	WORD $0x0e6cc196 // smull.8h V22, V12, V12
-	WORD $0x4e6cc197 // smull2.8h V23, V12, V12
+	WORD $0x4eb78673 // add.4s V19, V19, V23
+	WORD $0x0e66c0d6 // smull.8h V22, V6, V6
+	WORD $0x4e66c0d7 // smull2.8h V23, V6, V6
 	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
-	WORD $0x4eb78652 // add.4s V18, V18, V23
+	WORD $0x4eb78673 // add.4s V19, V19, V23
+	WORD $0x0e70c216 // smull.8h V22, V16, V16
+	WORD $0x4e70c217 // smull2.8h V23, V16, V16
+	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
+	WORD $0x4eb78673 // add.4s V19, V19, V23
+	WORD $0x0e6dc1b6 // smull.8h V22, V13, V13
+	WORD $0x4e6dc1b7 // smull2.8h V23, V13, V13
+	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
+	WORD $0x4eb78673 // add.4s V19, V19, V23
 	WORD $0x0e60c016 // smull.8h V22, V0, V0
 	WORD $0x4e60c017 // smull2.8h V23, V0, V0
 	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
-	WORD $0x4eb78652 // add.4s V18, V18, V23
-	WORD $0x4e21da52 // scvtf V18, V18
-	FMOVQ 64(R26), F22
-	WORD $0x6e361e57 // eor V23, V18, V22
-	FMOVQ 208(R26), F19
-	WORD $0x4e33ce37 // fmla V23, V17, V19
-	WORD $0x6e361e31 // eor V17, V17, V22
-	FMOVQ 912(R25), F2
-	WORD $0x4e33cc51 // fmla V17, V2, V19
-	WORD $0x6e361ee1 // eor V1, V23, V22
-	WORD $0x4e33ce21 // fmla V1, V17, V19
-	WORD $0x0e78c151 // smull.8h V17, V10, V24
-	WORD $0x4e78c153 // smull2.8h V19, V10, V24
-	WORD $0x4eb3be33 // addp.4s V19, V17, V19
-	WORD $0x0e7cc1b1 // smull.8h V17, V13, V28
-	WORD $0x4e7cc1b8 // smull2.8h V24, V13, V28
-	WORD $0x4eb8be38 // addp.4s V24, V17, V24
-	WORD $0x4eb88671 // add.4s V17, V19, V24
-	WORD $0x0e70c0b3 // smull.8h V19, V5, V16
-	WORD $0x4e70c0b8 // smull2.8h V24, V5, V16
-	WORD $0x4eb8be78 // addp.4s V24, V19, V24
-	WORD $0x4eb88631 // add.4s V17, V17, V24
-	WORD $0x0e66c113 // smull.8h V19, V8, V6
-	WORD $0x4e66c118 // smull2.8h V24, V8, V6
-	WORD $0x4eb8be78 // addp.4s V24, V19, V24
-	WORD $0x4eb88631 // add.4s V17, V17, V24
-	WORD $0x0e7ec093 // smull.8h V19, V4, V30
-	WORD $0x4e7ec098 // smull2.8h V24, V4, V30
-	WORD $0x4eb8be78 // addp.4s V24, V19, V24
-	WORD $0x4eb88631 // add.4s V17, V17, V24
-	FMOVQ 368(R25), F19
-	WORD $0x0e73c1f8 // smull.8h V24, V15, V19
-	WORD $0x4e73c1fe // smull2.8h V30, V15, V19
+	WORD $0x4eb78673 // add.4s V19, V19, V23
+	WORD $0x4e21da73 // scvtf V19, V19
+	FMOVQ 96(R26), F22
+	WORD $0x6e361e77 // eor V23, V19, V22
+	FMOVQ 224(R26), F20
+	WORD $0x4e34ce57 // fmla V23, V18, V20
+	WORD $0x6e361e52 // eor V18, V18, V22
+	FMOVQ 928(R25), F3
+	WORD $0x4e34cc72 // fmla V18, V3, V20
+	WORD $0x6e361ee2 // eor V2, V23, V22
+	WORD $0x4e34ce42 // fmla V2, V18, V20
+	WORD $0x0e78c172 // smull.8h V18, V11, V24
+	WORD $0x4e78c174 // smull2.8h V20, V11, V24
+	WORD $0x4eb4be54 // addp.4s V20, V18, V20
+	WORD $0x0e7cc1f2 // smull.8h V18, V15, V28
+	WORD $0x4e7cc1f8 // smull2.8h V24, V15, V28
+	WORD $0x4eb8be58 // addp.4s V24, V18, V24
+	WORD $0x4eb88692 // add.4s V18, V20, V24
+	WORD $0x0e71c094 // smull.8h V20, V4, V17
+	WORD $0x4e71c098 // smull2.8h V24, V4, V17
+	WORD $0x4eb8be98 // addp.4s V24, V20, V24
+	WORD $0x4eb88652 // add.4s V18, V18, V24
+	WORD $0x0e67c114 // smull.8h V20, V8, V7
+	WORD $0x4e67c118 // smull2.8h V24, V8, V7
+	WORD $0x4eb8be98 // addp.4s V24, V20, V24
+	WORD $0x4eb88652 // add.4s V18, V18, V24
+	WORD $0x0e7ec0d4 // smull.8h V20, V6, V30
+	WORD $0x4e7ec0d8 // smull2.8h V24, V6, V30
+	WORD $0x4eb8be98 // addp.4s V24, V20, V24
+	WORD $0x4eb88652 // add.4s V18, V18, V24
+	FMOVQ 384(R25), F20
+	WORD $0x0e74c218 // smull.8h V24, V16, V20
+	WORD $0x4e74c21e // smull2.8h V30, V16, V20
 	WORD $0x4ebebf1e // addp.4s V30, V24, V30
-	WORD $0x4ebe8631 // add.4s V17, V17, V30
-	FMOVQ 432(R25), F24
-	WORD $0x0e78c19e // smull.8h V30, V12, V24
-	WORD $0x4e78c193 // smull2.8h V19, V12, V24
-	WORD $0x4eb3bfd3 // addp.4s V19, V30, V19
-	WORD $0x4eb38631 // add.4s V17, V17, V19
-	WORD $0x0e7bc013 // smull.8h V19, V0, V27
+	WORD $0x4ebe8652 // add.4s V18, V18, V30
+	FMOVQ 448(R25), F24
+	WORD $0x0e78c1be // smull.8h V30, V13, V24
+	WORD $0x4e78c1b4 // smull2.8h V20, V13, V24
+	WORD $0x4eb4bfd4 // addp.4s V20, V30, V20
+	WORD $0x4eb48652 // add.4s V18, V18, V20
+	WORD $0x0e7bc014 // smull.8h V20, V0, V27
 	WORD $0x4e7bc01e // smull2.8h V30, V0, V27
-	WORD $0x4ebebe7e // addp.4s V30, V19, V30
-	WORD $0x4ebe8631 // add.4s V17, V17, V30
-	WORD $0x4e21da31 // scvtf V17, V17
-	FMOVQ 320(R26), F19
-	WORD $0x6e33de31 // fmul V17, V17, V19
-	FMOVQ 64(R25), F30
-	WORD $0x0e7ec15b // smull.8h V27, V10, V30
-	WORD $0x4e7ec158 // smull2.8h V24, V10, V30
+	WORD $0x4ebebe9e // addp.4s V30, V20, V30
+	WORD $0x4ebe8652 // add.4s V18, V18, V30
+	WORD $0x4e21da52 // scvtf V18, V18
+	FMOVQ 336(R26), F20
+	WORD $0x6e34de52 // fmul V18, V18, V20
+	FMOVQ 80(R25), F30
+	WORD $0x0e7ec17b // smull.8h V27, V11, V30
+	WORD $0x4e7ec178 // smull2.8h V24, V11, V30
 	WORD $0x4eb8bf78 // addp.4s V24, V27, V24
-	FMOVQ 128(R25), F27
-	WORD $0x0e7bc1be // smull.8h V30, V13, V27
-	WORD $0x4e7bc1a6 // smull2.8h V6, V13, V27
-	WORD $0x4ea6bfc6 // addp.4s V6, V30, V6
-	WORD $0x4ea68706 // add.4s V6, V24, V6
-	FMOVQ 192(R25), F24
-	WORD $0x0e78c0be // smull.8h V30, V5, V24
-	WORD $0x4e78c0bb // smull2.8h V27, V5, V24
-	WORD $0x4ebbbfdb // addp.4s V27, V30, V27
-	WORD $0x4ebb84c6 // add.4s V6, V6, V27
-	FMOVQ 256(R25), F27
-	WORD $0x0e7bc11e // smull.8h V30, V8, V27
-	WORD $0x4e7bc118 // smull2.8h V24, V8, V27
-	WORD $0x4eb8bfd8 // addp.4s V24, V30, V24
-	WORD $0x4eb884c6 // add.4s V6, V6, V24
-	FMOVQ 320(R25), F24
+	FMOVQ 144(R25), F27
+	WORD $0x0e7bc1fe // smull.8h V30, V15, V27
+	WORD $0x4e7bc1e7 // smull2.8h V7, V15, V27
+	WORD $0x4ea7bfc7 // addp.4s V7, V30, V7
+	WORD $0x4ea78707 // add.4s V7, V24, V7
+	FMOVQ 208(R25), F24
 	WORD $0x0e78c09e // smull.8h V30, V4, V24
 	WORD $0x4e78c09b // smull2.8h V27, V4, V24
 	WORD $0x4ebbbfdb // addp.4s V27, V30, V27
-	WORD $0x4ebb84c6 // add.4s V6, V6, V27
-	FMOVQ 384(R25), F27
-	WORD $0x0e7bc1fe // smull.8h V30, V15, V27
-	WORD $0x4e7bc1f8 // smull2.8h V24, V15, V27
+	WORD $0x4ebb84e7 // add.4s V7, V7, V27
+	FMOVQ 272(R25), F27
+	WORD $0x0e7bc11e // smull.8h V30, V8, V27
+	WORD $0x4e7bc118 // smull2.8h V24, V8, V27
 	WORD $0x4eb8bfd8 // addp.4s V24, V30, V24
-	WORD $0x4eb884c6 // add.4s V6, V6, V24
-	FMOVQ 448(R25), F24
-	WORD $0x0e78c19e // smull.8h V30, V12, V24
-	WORD $0x4e78c19b // smull2.8h V27, V12, V24
+	WORD $0x4eb884e7 // add.4s V7, V7, V24
+	FMOVQ 336(R25), F24
+	WORD $0x0e78c0de // smull.8h V30, V6, V24
+	WORD $0x4e78c0db // smull2.8h V27, V6, V24
 	WORD $0x4ebbbfdb // addp.4s V27, V30, V27
-	WORD $0x4ebb84c6 // add.4s V6, V6, V27
+	WORD $0x4ebb84e7 // add.4s V7, V7, V27
+	FMOVQ 400(R25), F27
+	WORD $0x0e7bc21e // smull.8h V30, V16, V27
+	WORD $0x4e7bc218 // smull2.8h V24, V16, V27
+	WORD $0x4eb8bfd8 // addp.4s V24, V30, V24
+	WORD $0x4eb884e7 // add.4s V7, V7, V24
+	FMOVQ 464(R25), F24
+	WORD $0x0e78c1be // smull.8h V30, V13, V24
+	WORD $0x4e78c1bb // smull2.8h V27, V13, V24
+	WORD $0x4ebbbfdb // addp.4s V27, V30, V27
+	WORD $0x4ebb84e7 // add.4s V7, V7, V27
 	WORD $0x0e7fc01b // smull.8h V27, V0, V31
 	WORD $0x4e7fc01e // smull2.8h V30, V0, V31
 	WORD $0x4ebebf7e // addp.4s V30, V27, V30
-	WORD $0x4ebe84c6 // add.4s V6, V6, V30
-	WORD $0x4e21d8c6 // scvtf V6, V6
+	WORD $0x4ebe84e7 // add.4s V7, V7, V30
+	WORD $0x4e21d8e7 // scvtf V7, V7
 	FMOVQ 400(R26), F27
-	WORD $0x6e3bdcc6 // fmul V6, V6, V27
-	FMOVQ 80(R25), F30
-	WORD $0x0e7ec15b // smull.8h V27, V10, V30
-	WORD $0x4e7ec15f // smull2.8h V31, V10, V30
+	WORD $0x6e3bdce7 // fmul V7, V7, V27
+	FMOVQ 96(R25), F30
+	WORD $0x0e7ec17b // smull.8h V27, V11, V30
+	WORD $0x4e7ec17f // smull2.8h V31, V11, V30
 	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
-	FMOVQ 144(R25), F10
-	WORD $0x0e6ac1bb // smull.8h V27, V13, V10
-	WORD $0x4e6ac1be // smull2.8h V30, V13, V10
+	FMOVQ 160(R25), F11
+	WORD $0x0e6bc1fb // smull.8h V27, V15, V11
+	WORD $0x4e6bc1fe // smull2.8h V30, V15, V11
 	WORD $0x4ebebf7e // addp.4s V30, V27, V30
-	WORD $0x4ebe87ed // add.4s V13, V31, V30
-	FMOVQ 208(R25), F27
-	WORD $0x0e7bc0be // smull.8h V30, V5, V27
-	WORD $0x4e7bc0bf // smull2.8h V31, V5, V27
+	WORD $0x4ebe87ef // add.4s V15, V31, V30
+	FMOVQ 224(R25), F27
+	WORD $0x0e7bc09e // smull.8h V30, V4, V27
+	WORD $0x4e7bc09f // smull2.8h V31, V4, V27
 	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf85a5 // add.4s V5, V13, V31
-	FMOVQ 272(R25), F13
-	WORD $0x0e6dc11e // smull.8h V30, V8, V13
-	WORD $0x4e6dc11f // smull2.8h V31, V8, V13
-	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf84a5 // add.4s V5, V5, V31
-	FMOVQ 336(R25), F8
-	WORD $0x0e68c09e // smull.8h V30, V4, V8
-	WORD $0x4e68c09f // smull2.8h V31, V4, V8
-	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf84a4 // add.4s V4, V5, V31
-	FMOVQ 400(R25), F5
-	WORD $0x0e65c1fe // smull.8h V30, V15, V5
-	WORD $0x4e65c1ff // smull2.8h V31, V15, V5
+	WORD $0x4ebf85e4 // add.4s V4, V15, V31
+	FMOVQ 288(R25), F15
+	WORD $0x0e6fc11e // smull.8h V30, V8, V15
+	WORD $0x4e6fc11f // smull2.8h V31, V8, V15
 	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
 	WORD $0x4ebf8484 // add.4s V4, V4, V31
-	FMOVQ 464(R25), F15
-	WORD $0x0e6fc19e // smull.8h V30, V12, V15
-	WORD $0x4e6fc19f // smull2.8h V31, V12, V15
+	FMOVQ 352(R25), F8
+	WORD $0x0e68c0de // smull.8h V30, V6, V8
+	WORD $0x4e68c0df // smull2.8h V31, V6, V8
 	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
 	WORD $0x4ebf8484 // add.4s V4, V4, V31
-	WORD $0x0e6bc00c // smull.8h V12, V0, V11
-	WORD $0x4e6bc01e // smull2.8h V30, V0, V11
-	WORD $0x4ebebd9e // addp.4s V30, V12, V30
+	FMOVQ 416(R25), F6
+	WORD $0x0e66c21e // smull.8h V30, V16, V6
+	WORD $0x4e66c21f // smull2.8h V31, V16, V6
+	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
+	WORD $0x4ebf8484 // add.4s V4, V4, V31
+	FMOVQ 480(R25), F16
+	WORD $0x0e70c1be // smull.8h V30, V13, V16
+	WORD $0x4e70c1bf // smull2.8h V31, V13, V16
+	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
+	WORD $0x4ebf8484 // add.4s V4, V4, V31
+	WORD $0x0e6cc00d // smull.8h V13, V0, V12
+	WORD $0x4e6cc01e // smull2.8h V30, V0, V12
+	WORD $0x4ebebdbe // addp.4s V30, V13, V30
 	WORD $0x4ebe8480 // add.4s V0, V4, V30
 	WORD $0x4e21d800 // scvtf V0, V0
-	WORD $0x6e33dc00 // fmul V0, V0, V19
-	WORD $0x6e361e24 // eor V4, V17, V22
-	FMOVQ 656(R25), F12
-	FMOVQ 816(R26), F30
-	WORD $0x4e3ecd84 // fmla V4, V12, V30
-	WORD $0x6e361cdf // eor V31, V6, V22
-	FMOVQ 800(R25), F19
-	FMOVQ 832(R26), F12
-	WORD $0x4e2cce7f // fmla V31, V19, V12
-	WORD $0x6e361c0c // eor V12, V0, V22
-	FMOVQ 896(R25), F19
-	WORD $0x4e3ece6c // fmla V12, V19, V30
+	WORD $0x6e34dc00 // fmul V0, V0, V20
+	WORD $0x6e361e44 // eor V4, V18, V22
+	FMOVQ 672(R25), F13
+	FMOVQ 848(R26), F30
+	WORD $0x4e3ecda4 // fmla V4, V13, V30
+	WORD $0x6e361cff // eor V31, V7, V22
+	FMOVQ 816(R25), F20
+	FMOVQ 864(R26), F13
+	WORD $0x4e2dce9f // fmla V31, V20, V13
+	WORD $0x6e361c0d // eor V13, V0, V22
+	FMOVQ 912(R25), F20
+	WORD $0x4e3ece8d // fmla V13, V20, V30
 	WORD $0x6e37defe // fmul V30, V23, V23
 	WORD $0x6e361fde // eor V30, V30, V22
-	WORD $0x4e32cc3e // fmla V30, V1, V18
-	FMOVQ 368(R26), F19
-	WORD $0x6ebee67e // fcmgt V30, V19, V30
-	FMOVQ 640(R26), F19
-	WORD $0x4e3e1e7e // and V30, V19, V30
-	WORD $0x4e3ed421 // fadd V1, V1, V30
-	WORD $0x4e3ed652 // fadd V18, V18, V30
+	WORD $0x4e33cc5e // fmla V30, V2, V19
+	FMOVQ 384(R26), F20
+	WORD $0x6ebee69e // fcmgt V30, V20, V30
+	FMOVQ 672(R26), F20
+	WORD $0x4e3e1e9e // and V30, V20, V30
+	WORD $0x4e3ed442 // fadd V2, V2, V30
+	WORD $0x4e3ed673 // fadd V19, V19, V30
 	WORD $0x4ebed6f7 // fsub V23, V23, V30
 	WORD $0x6e361efe // eor V30, V23, V22
-	WORD $0x6e24de53 // fmul V19, V18, V4
-	WORD $0x6e3fde4b // fmul V11, V18, V31
-	WORD $0x6e2cde4f // fmul V15, V18, V12
-	WORD $0x4e3ece33 // fmla V19, V17, V30
-	WORD $0x4e3ecccb // fmla V11, V6, V30
-	WORD $0x4e3ecc0f // fmla V15, V0, V30
+	WORD $0x6e24de74 // fmul V20, V19, V4
+	WORD $0x6e3fde6c // fmul V12, V19, V31
+	WORD $0x6e2dde70 // fmul V16, V19, V13
+	WORD $0x4e3ece54 // fmla V20, V18, V30
+	WORD $0x4e3eccec // fmla V12, V7, V30
+	WORD $0x4e3ecc10 // fmla V16, V0, V30
 	WORD $0x6e37def7 // fmul V23, V23, V23
 	WORD $0x6e361ef7 // eor V23, V23, V22
-	WORD $0x4e32cc37 // fmla V23, V1, V18
-	FMOVQ 384(R26), F5
-	WORD $0x6e37fcb7 // fdiv V23, V5, V23
-	WORD $0x6e33def3 // fmul V19, V23, V19
-	WORD $0x6e2bdeeb // fmul V11, V23, V11
-	WORD $0x6e2fdeef // fmul V15, V23, V15
-	WORD $0x6ea3e677 // fcmgt V23, V19, V3
-	WORD $0x4e371e73 // and V19, V19, V23
-	FMOVQ 656(R26), F23
-	WORD $0x6eb3e6e8 // fcmgt V8, V23, V19
-	WORD $0x6e771e68 // bsl V8, V19, V23
+	WORD $0x4e33cc57 // fmla V23, V2, V19
+	FMOVQ 16(R26), F6
+	WORD $0x6e37fcd7 // fdiv V23, V6, V23
+	WORD $0x6e34def4 // fmul V20, V23, V20
+	WORD $0x6e2cdeec // fmul V12, V23, V12
+	WORD $0x6e30def0 // fmul V16, V23, V16
+	WORD $0x6ea5e697 // fcmgt V23, V20, V5
+	WORD $0x4e371e94 // and V20, V20, V23
+	FMOVQ 688(R26), F23
+	WORD $0x6eb4e6e8 // fcmgt V8, V23, V20
+	WORD $0x6e771e88 // bsl V8, V20, V23
 	WORD $0x4e218908 // frintn V8, V8
-	WORD $0x6ea3e573 // fcmgt V19, V11, V3
-	WORD $0x4e331d6b // and V11, V11, V19
-	FMOVQ 672(R26), F19
-	WORD $0x6eabe66d // fcmgt V13, V19, V11
-	WORD $0x6e731d6d // bsl V13, V11, V19
-	WORD $0x4e2189ab // frintn V11, V13
-	WORD $0x6ea3e5ed // fcmgt V13, V15, V3
-	WORD $0x4e2d1ded // and V13, V15, V13
-	WORD $0x6eade6ef // fcmgt V15, V23, V13
-	WORD $0x6e771daf // bsl V15, V13, V23
-	WORD $0x4e2189ed // frintn V13, V15
-	FMOVQ 688(R26), F15
-	WORD $0x6e2fdd1b // fmul V27, V8, V15
+	WORD $0x6ea5e594 // fcmgt V20, V12, V5
+	WORD $0x4e341d8c // and V12, V12, V20
+	FMOVQ 704(R26), F20
+	WORD $0x6eace68f // fcmgt V15, V20, V12
+	WORD $0x6e741d8f // bsl V15, V12, V20
+	WORD $0x4e2189ec // frintn V12, V15
+	WORD $0x6ea5e60f // fcmgt V15, V16, V5
+	WORD $0x4e2f1e0f // and V15, V16, V15
+	WORD $0x6eafe6f0 // fcmgt V16, V23, V15
+	WORD $0x6e771df0 // bsl V16, V15, V23
+	WORD $0x4e218a0f // frintn V15, V16
+	FMOVQ 720(R26), F16
+	WORD $0x6e30dd1b // fmul V27, V8, V16
 	WORD $0x4e218b7b // frintn V27, V27
-	FMOVQ 624(R25), F10
-	WORD $0x6e6b1f6a // bsl V10, V27, V11
-	FMOVQ 624(R25), F11
-	WORD $0x6e6d1d0b // bsl V11, V8, V13
-	WORD $0x4e3ecd11 // fmla V17, V8, V30
-	WORD $0x4e3ecd46 // fmla V6, V10, V30
-	WORD $0x4e3ecd60 // fmla V0, V11, V30
-	WORD $0x6e32fca8 // fdiv V8, V5, V18
-	WORD $0x6e31dd0a // fmul V10, V8, V17
-	WORD $0x6e26dd06 // fmul V6, V8, V6
+	FMOVQ 640(R25), F11
+	WORD $0x6e6c1f6b // bsl V11, V27, V12
+	FMOVQ 640(R25), F12
+	WORD $0x6e6f1d0c // bsl V12, V8, V15
+	WORD $0x4e3ecd12 // fmla V18, V8, V30
+	WORD $0x4e3ecd67 // fmla V7, V11, V30
+	WORD $0x4e3ecd80 // fmla V0, V12, V30
+	WORD $0x6e33fcc8 // fdiv V8, V6, V19
+	WORD $0x6e32dd0b // fmul V11, V8, V18
+	WORD $0x6e27dd07 // fmul V7, V8, V7
 	WORD $0x6e20dd00 // fmul V0, V8, V0
-	WORD $0x6ea3e548 // fcmgt V8, V10, V3
-	WORD $0x4e281d48 // and V8, V10, V8
-	WORD $0x6ea8e6ea // fcmgt V10, V23, V8
-	WORD $0x6e771d0a // bsl V10, V8, V23
-	WORD $0x4e218948 // frintn V8, V10
-	WORD $0x6ea3e4ca // fcmgt V10, V6, V3
-	WORD $0x4e2a1cc6 // and V6, V6, V10
-	WORD $0x6ea6e66a // fcmgt V10, V19, V6
-	WORD $0x6e731cca // bsl V10, V6, V19
-	WORD $0x4e218946 // frintn V6, V10
-	WORD $0x6ea3e40a // fcmgt V10, V0, V3
-	WORD $0x4e2a1c00 // and V0, V0, V10
-	WORD $0x6ea0e6ea // fcmgt V10, V23, V0
-	WORD $0x6e771c0a // bsl V10, V0, V23
-	WORD $0x4e218940 // frintn V0, V10
-	WORD $0x6e2fdd0a // fmul V10, V8, V15
-	WORD $0x4e21894a // frintn V10, V10
-	FMOVQ 624(R25), F11
-	WORD $0x6e661d4b // bsl V11, V10, V6
-	FMOVQ 624(R25), F6
-	WORD $0x6e601d06 // bsl V6, V8, V0
+	WORD $0x6ea5e568 // fcmgt V8, V11, V5
+	WORD $0x4e281d68 // and V8, V11, V8
+	WORD $0x6ea8e6eb // fcmgt V11, V23, V8
+	WORD $0x6e771d0b // bsl V11, V8, V23
+	WORD $0x4e218968 // frintn V8, V11
+	WORD $0x6ea5e4eb // fcmgt V11, V7, V5
+	WORD $0x4e2b1ce7 // and V7, V7, V11
+	WORD $0x6ea7e68b // fcmgt V11, V20, V7
+	WORD $0x6e741ceb // bsl V11, V7, V20
+	WORD $0x4e218967 // frintn V7, V11
+	WORD $0x6ea5e40b // fcmgt V11, V0, V5
+	WORD $0x4e2b1c00 // and V0, V0, V11
+	WORD $0x6ea0e6eb // fcmgt V11, V23, V0
+	WORD $0x6e771c0b // bsl V11, V0, V23
+	WORD $0x4e218960 // frintn V0, V11
+	WORD $0x6e30dd0b // fmul V11, V8, V16
+	WORD $0x4e21896b // frintn V11, V11
+	FMOVQ 640(R25), F12
+	WORD $0x6e671d6c // bsl V12, V11, V7
+	FMOVQ 640(R25), F7
+	WORD $0x6e601d07 // bsl V7, V8, V0
 	WORD $0x4e3ecd04 // fmla V4, V8, V30
-	WORD $0x4e3ecd7f // fmla V31, V11, V30
-	WORD $0x4e3ecccc // fmla V12, V6, V30
-	WORD $0x6e21fca0 // fdiv V0, V5, V1
-	WORD $0x6e24dc01 // fmul V1, V0, V4
+	WORD $0x4e3ecd9f // fmla V31, V12, V30
+	WORD $0x4e3ecced // fmla V13, V7, V30
+	WORD $0x6e22fcc0 // fdiv V0, V6, V2
+	WORD $0x6e24dc02 // fmul V2, V0, V4
 	WORD $0x6e3fdc04 // fmul V4, V0, V31
-	WORD $0x6e2cdc00 // fmul V0, V0, V12
-	WORD $0x6ea3e42a // fcmgt V10, V1, V3
-	WORD $0x4e2a1c21 // and V1, V1, V10
-	WORD $0x6ea1e6ea // fcmgt V10, V23, V1
-	WORD $0x6e771c2a // bsl V10, V1, V23
-	WORD $0x4e218941 // frintn V1, V10
-	WORD $0x6ea3e48a // fcmgt V10, V4, V3
-	WORD $0x4e2a1c84 // and V4, V4, V10
-	WORD $0x6ea4e66a // fcmgt V10, V19, V4
-	WORD $0x6e731c8a // bsl V10, V4, V19
-	WORD $0x4e218944 // frintn V4, V10
-	WORD $0x6ea3e40a // fcmgt V10, V0, V3
-	WORD $0x4e2a1c00 // and V0, V0, V10
-	WORD $0x6ea0e6ea // fcmgt V10, V23, V0
-	WORD $0x6e771c0a // bsl V10, V0, V23
-	WORD $0x4e218940 // frintn V0, V10
-	WORD $0x6e2fdc2a // fmul V10, V1, V15
-	WORD $0x4e21894a // frintn V10, V10
-	FMOVQ 624(R25), F12
-	WORD $0x6e641d4c // bsl V12, V10, V4
-	FMOVQ 624(R25), F4
-	WORD $0x6e601c24 // bsl V4, V1, V0
-	VMOV V11.B16, V16.B16
-	VMOV V12.B16, V10.B16
-	VMOV V6.B16, V9.B16
-	VMOV V19.B16, V6.B16
-	VMOV V8.B16, V2.B16
-	VMOV V15.B16, V8.B16
-	VMOV V1.B16, V0.B16
-	VMOV V4.B16, V1.B16
-	VMOV V23.B16, V4.B16
-	FMOVQ 880(R25), F5
-	FMOVQ 832(R25), F7
-	FMOVQ 928(R25), F12
+	WORD $0x6e2ddc00 // fmul V0, V0, V13
+	WORD $0x6ea5e44b // fcmgt V11, V2, V5
+	WORD $0x4e2b1c42 // and V2, V2, V11
+	WORD $0x6ea2e6eb // fcmgt V11, V23, V2
+	WORD $0x6e771c4b // bsl V11, V2, V23
+	WORD $0x4e218962 // frintn V2, V11
+	WORD $0x6ea5e48b // fcmgt V11, V4, V5
+	WORD $0x4e2b1c84 // and V4, V4, V11
+	WORD $0x6ea4e68b // fcmgt V11, V20, V4
+	WORD $0x6e741c8b // bsl V11, V4, V20
+	WORD $0x4e218964 // frintn V4, V11
+	WORD $0x6ea5e40b // fcmgt V11, V0, V5
+	WORD $0x4e2b1c00 // and V0, V0, V11
+	WORD $0x6ea0e6eb // fcmgt V11, V23, V0
+	WORD $0x6e771c0b // bsl V11, V0, V23
+	WORD $0x4e218960 // frintn V0, V11
+	WORD $0x6e30dc4b // fmul V11, V2, V16
+	WORD $0x4e21896b // frintn V11, V11
+	FMOVQ 640(R25), F13
+	WORD $0x6e641d6d // bsl V13, V11, V4
+	FMOVQ 640(R25), F4
+	WORD $0x6e601c44 // bsl V4, V2, V0
+	VMOV V12.B16, V17.B16
+	VMOV V13.B16, V11.B16
+	VMOV V7.B16, V9.B16
+	VMOV V20.B16, V7.B16
+	VMOV V23.B16, V6.B16
+	VMOV V8.B16, V3.B16
+	VMOV V16.B16, V8.B16
+	VMOV V2.B16, V0.B16
+	VMOV V4.B16, V2.B16
+	FMOVQ 848(R25), F1
+	FMOVQ 896(R25), F4
+	FMOVQ 880(R25), F10
 	FMOVQ 944(R25), F13
 	FMOVQ 864(R25), F14
-	FMOVQ 848(R25), F20
-l2896:
+	FMOVQ 960(R25), F15
+l2946:
 	MOVW 4(R16), R17
 	CMP $0, R17
-	FMOVQ 848(R26), F5
+	FMOVQ 896(R26), F1
 	MOVD R1, R19
-	FMOVQ 64(R26), F7
-	FMOVQ 208(R26), F8
-	FMOVQ 240(R26), F11
-	FMOVQ 624(R25), F12
-	FMOVQ 544(R26), F13
-	BLE l3192
-l2898:
+	FMOVQ 96(R26), F4
+	FMOVQ 224(R26), F8
+	FMOVQ 256(R26), F10
+	FMOVQ 640(R25), F12
+	FMOVQ 576(R26), F13
+	BLE l3242
+l2948:
 	MOVW 0(R16), R20
 	ADD R19, R20, R20
 	MOVD $8, R21
@@ -7273,28 +7404,28 @@ l2898:
 	VDUP V14.S[0], V14.S4
 	FMOVS 4(R20), F15
 	VDUP V15.S[0], V15.S4
-	FMOVQ 816(R25), F17
-	FMOVQ 784(R25), F18
-	WORD $0x4eaece32 // fmls V18, V17, V14
-	WORD $0x6e2fde2e // fmul V14, V17, V15
-	FMOVQ 784(R26), F15
+	FMOVQ 800(R25), F16
+	FMOVQ 832(R25), F18
+	WORD $0x4eaece12 // fmls V18, V16, V14
+	WORD $0x6e2fde0e // fmul V14, V16, V15
+	FMOVQ 816(R26), F15
 	WORD $0x4e2fcdd2 // fmla V18, V14, V15
 	WORD $0x6eade653 // fcmgt V19, V18, V13
 	WORD $0x6e6d1e53 // bsl V19, V18, V13
-	FMOVQ 560(R26), F18
+	FMOVQ 592(R26), F18
 	WORD $0x6eb3e654 // fcmgt V20, V18, V19
 	WORD $0x6e721e74 // bsl V20, V19, V18
 	WORD $0x4e21aa93 // fcvtns V19, V20
-	FMOVQ 144(R26), F21
+	FMOVQ 160(R26), F21
 	WORD $0x6eb4e6b4 // fcmgt V20, V21, V20
-	WORD $0x6e671e74 // bsl V20, V19, V7
+	WORD $0x6e641e74 // bsl V20, V19, V4
 	FMOVQ 0(R26), F19
 	WORD $0x4e130294 // tbl V20, V20, V19
-	FMOVQ 640(R25), F22
+	FMOVQ 656(R25), F22
 	WORD $0x4e742ed7 // sqsub.8h V23, V22, V20
-	FMOVQ 800(R26), F24
+	FMOVQ 832(R26), F24
 	WORD $0x6e2eff19 // fdiv V25, V24, V14
-	WORD $0x4e23e5ce // fcmeq V14, V14, V3
+	WORD $0x4e25e5ce // fcmeq V14, V14, V5
 	WORD $0x4e6e1f2e // bic V14, V25, V14
 	WORD $0x6eade5d9 // fcmgt V25, V14, V13
 	WORD $0x6e6d1dd9 // bsl V25, V14, V13
@@ -7302,308 +7433,308 @@ l2898:
 	WORD $0x6e721f2e // bsl V14, V25, V18
 	WORD $0x4e21a9d9 // fcvtns V25, V14
 	WORD $0x6eaee6ae // fcmgt V14, V21, V14
-	WORD $0x6e671f2e // bsl V14, V25, V7
+	WORD $0x6e641f2e // bsl V14, V25, V4
 	WORD $0x4e1301ce // tbl V14, V14, V19
 	WORD $0x0e6ec2f9 // smull.8h V25, V23, V14
 	WORD $0x4e6ec2fa // smull2.8h V26, V23, V14
 	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
 	WORD $0x4f1b0757 // sshr.8h V23, V26, #5
-	FMOVQ 672(R25), F25
+	FMOVQ 688(R25), F25
 	WORD $0x4e742f3a // sqsub.8h V26, V25, V20
 	WORD $0x0e6ec35b // smull.8h V27, V26, V14
 	WORD $0x4e6ec35c // smull2.8h V28, V26, V14
 	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
 	WORD $0x4f1b079a // sshr.8h V26, V28, #5
-	FMOVQ 688(R25), F27
+	FMOVQ 704(R25), F27
 	WORD $0x4e742f7c // sqsub.8h V28, V27, V20
 	WORD $0x0e6ec39d // smull.8h V29, V28, V14
 	WORD $0x4e6ec39e // smull2.8h V30, V28, V14
 	WORD $0x4e5e5bbe // uzp2.8h V30, V29, V30
 	WORD $0x4f1b07dc // sshr.8h V28, V30, #5
-	FMOVQ 704(R25), F29
+	FMOVQ 720(R25), F29
 	WORD $0x4e742fbe // sqsub.8h V30, V29, V20
 	WORD $0x0e6ec3df // smull.8h V31, V30, V14
 	WORD $0x4e6ec3cd // smull2.8h V13, V30, V14
 	WORD $0x4e4d5bed // uzp2.8h V13, V31, V13
 	WORD $0x4f1b05ad // sshr.8h V13, V13, #5
-	FMOVQ 720(R25), F30
+	FMOVQ 736(R25), F30
 	WORD $0x4e742fdf // sqsub.8h V31, V30, V20
 	WORD $0x0e6ec3ef // smull.8h V15, V31, V14
 	WORD $0x4e6ec3f2 // smull2.8h V18, V31, V14
 	WORD $0x4e5259f2 // uzp2.8h V18, V15, V18
 	WORD $0x4f1b064f // sshr.8h V15, V18, #5
-	FMOVQ 736(R25), F18
+	FMOVQ 752(R25), F18
 	WORD $0x4e742e5f // sqsub.8h V31, V18, V20
 	WORD $0x0e6ec3f3 // smull.8h V19, V31, V14
 	WORD $0x4e6ec3f5 // smull2.8h V21, V31, V14
 	WORD $0x4e555a75 // uzp2.8h V21, V19, V21
 	WORD $0x4f1b06b3 // sshr.8h V19, V21, #5
-	FMOVQ 752(R25), F21
+	FMOVQ 768(R25), F21
 	WORD $0x4e742ebf // sqsub.8h V31, V21, V20
 	WORD $0x0e6ec3f8 // smull.8h V24, V31, V14
-	WORD $0x4e6ec3e6 // smull2.8h V6, V31, V14
-	WORD $0x4e465b06 // uzp2.8h V6, V24, V6
-	WORD $0x4f1b04c6 // sshr.8h V6, V6, #5
-	FMOVQ 768(R25), F24
+	WORD $0x4e6ec3e7 // smull2.8h V7, V31, V14
+	WORD $0x4e475b07 // uzp2.8h V7, V24, V7
+	WORD $0x4f1b04e7 // sshr.8h V7, V7, #5
+	FMOVQ 784(R25), F24
 	WORD $0x4e742f14 // sqsub.8h V20, V24, V20
 	WORD $0x0e6ec29f // smull.8h V31, V20, V14
-	WORD $0x4e6ec284 // smull2.8h V4, V20, V14
-	WORD $0x4e445be4 // uzp2.8h V4, V31, V4
-	WORD $0x4f1b0484 // sshr.8h V4, V4, #5
-	WORD $0x4e6366ee // smax.8h V14, V23, V3
-	WORD $0x4e6b6dce // smin.8h V14, V14, V11
-	WORD $0x4e636754 // smax.8h V20, V26, V3
-	WORD $0x4e6b6e94 // smin.8h V20, V20, V11
-	WORD $0x4e636797 // smax.8h V23, V28, V3
-	WORD $0x4e6b6ef7 // smin.8h V23, V23, V11
-	WORD $0x4e6365ad // smax.8h V13, V13, V3
-	WORD $0x4e6b6dad // smin.8h V13, V13, V11
-	WORD $0x4e6365ef // smax.8h V15, V15, V3
-	WORD $0x4e6b6def // smin.8h V15, V15, V11
-	WORD $0x4e636673 // smax.8h V19, V19, V3
-	WORD $0x4e6b6e73 // smin.8h V19, V19, V11
-	WORD $0x4e6364c6 // smax.8h V6, V6, V3
-	WORD $0x4e6b6cc6 // smin.8h V6, V6, V11
-	WORD $0x4e636484 // smax.8h V4, V4, V3
-	WORD $0x4e6b6c84 // smin.8h V4, V4, V11
-	FMOVQ 96(R25), F26
+	WORD $0x4e6ec286 // smull2.8h V6, V20, V14
+	WORD $0x4e465be6 // uzp2.8h V6, V31, V6
+	WORD $0x4f1b04c6 // sshr.8h V6, V6, #5
+	WORD $0x4e6566ee // smax.8h V14, V23, V5
+	WORD $0x4e6a6dce // smin.8h V14, V14, V10
+	WORD $0x4e656754 // smax.8h V20, V26, V5
+	WORD $0x4e6a6e94 // smin.8h V20, V20, V10
+	WORD $0x4e656797 // smax.8h V23, V28, V5
+	WORD $0x4e6a6ef7 // smin.8h V23, V23, V10
+	WORD $0x4e6565ad // smax.8h V13, V13, V5
+	WORD $0x4e6a6dad // smin.8h V13, V13, V10
+	WORD $0x4e6565ef // smax.8h V15, V15, V5
+	WORD $0x4e6a6def // smin.8h V15, V15, V10
+	WORD $0x4e656673 // smax.8h V19, V19, V5
+	WORD $0x4e6a6e73 // smin.8h V19, V19, V10
+	WORD $0x4e6564e7 // smax.8h V7, V7, V5
+	WORD $0x4e6a6ce7 // smin.8h V7, V7, V10
+	WORD $0x4e6564c6 // smax.8h V6, V6, V5
+	WORD $0x4e6a6cc6 // smin.8h V6, V6, V10
+	FMOVQ 112(R25), F26
 	WORD $0x4e3a1dce // and V14, V14, V26
-	FMOVQ 160(R25), F28
+	FMOVQ 176(R25), F28
 	WORD $0x4e3c1e94 // and V20, V20, V28
-	FMOVQ 224(R25), F31
+	FMOVQ 240(R25), F31
 	WORD $0x4e3f1ef7 // and V23, V23, V31
-	FMOVQ 288(R25), F11
-	WORD $0x4e2b1dad // and V13, V13, V11
-	FMOVQ 352(R25), F3
-	WORD $0x4e231def // and V15, V15, V3
-	FMOVQ 416(R25), F3
-	WORD $0x4e231e73 // and V19, V19, V3
-	FMOVQ 480(R25), F3
-	WORD $0x4e231cc6 // and V6, V6, V3
-	FMOVQ 544(R25), F3
-	WORD $0x4e231c84 // and V4, V4, V3
-	WORD $0x4e7485c3 // add.8h V3, V14, V20
-	WORD $0x4e6d86eb // add.8h V11, V23, V13
-	WORD $0x4e6b8463 // add.8h V3, V3, V11
-	WORD $0x4e7385eb // add.8h V11, V15, V19
-	WORD $0x4e6484d1 // add.8h V17, V6, V4
-	WORD $0x4e71856b // add.8h V11, V11, V17
-	WORD $0x4e6b8463 // add.8h V3, V3, V11
-	FMOVQ 48(R26), F11
-	WORD $0x0e6bc071 // smull.8h V17, V3, V11
-	WORD $0x4e6bc072 // smull2.8h V18, V3, V11
-	WORD $0x4eb2be32 // addp.4s V18, V17, V18
-	WORD $0x4e21da43 // scvtf V3, V18
-	WORD $0x0e6ec1d1 // smull.8h V17, V14, V14
+	FMOVQ 304(R25), F10
+	WORD $0x4e2a1dad // and V13, V13, V10
+	FMOVQ 368(R25), F5
+	WORD $0x4e251def // and V15, V15, V5
+	FMOVQ 432(R25), F5
+	WORD $0x4e251e73 // and V19, V19, V5
+	FMOVQ 496(R25), F5
+	WORD $0x4e251ce7 // and V7, V7, V5
+	FMOVQ 560(R25), F5
+	WORD $0x4e251cc6 // and V6, V6, V5
+	WORD $0x4e7485c5 // add.8h V5, V14, V20
+	WORD $0x4e6d86ea // add.8h V10, V23, V13
+	WORD $0x4e6a84a5 // add.8h V5, V5, V10
+	WORD $0x4e7385ea // add.8h V10, V15, V19
+	WORD $0x4e6684f0 // add.8h V16, V7, V6
+	WORD $0x4e70854a // add.8h V10, V10, V16
+	WORD $0x4e6a84a5 // add.8h V5, V5, V10
+	FMOVQ 80(R26), F10
+	WORD $0x0e6ac0b0 // smull.8h V16, V5, V10
+	WORD $0x4e6ac0b2 // smull2.8h V18, V5, V10
+	WORD $0x4eb2be12 // addp.4s V18, V16, V18
+	WORD $0x4e21da45 // scvtf V5, V18
+	WORD $0x0e6ec1d0 // smull.8h V16, V14, V14
 	WORD $0x4e6ec1d2 // smull2.8h V18, V14, V14
-	WORD $0x4eb2be32 // addp.4s V18, V17, V18
-	WORD $0x0e74c291 // smull.8h V17, V20, V20
-	WORD $0x4e74c28b // smull2.8h V11, V20, V20
-	WORD $0x4eabbe2b // addp.4s V11, V17, V11
-	WORD $0x4eab864b // add.4s V11, V18, V11
-	WORD $0x0e77c2f1 // smull.8h V17, V23, V23
+	WORD $0x4eb2be12 // addp.4s V18, V16, V18
+	WORD $0x0e74c290 // smull.8h V16, V20, V20
+	WORD $0x4e74c28a // smull2.8h V10, V20, V20
+	WORD $0x4eaabe0a // addp.4s V10, V16, V10
+	WORD $0x4eaa864a // add.4s V10, V18, V10
+	WORD $0x0e77c2f0 // smull.8h V16, V23, V23
 	WORD $0x4e77c2f2 // smull2.8h V18, V23, V23
-	WORD $0x4eb2be32 // addp.4s V18, V17, V18
-	WORD $0x4eb2856b // add.4s V11, V11, V18
-	WORD $0x0e6dc1b1 // smull.8h V17, V13, V13
+	WORD $0x4eb2be12 // addp.4s V18, V16, V18
+	WORD $0x4eb2854a // add.4s V10, V10, V18
+	WORD $0x0e6dc1b0 // smull.8h V16, V13, V13
 	WORD $0x4e6dc1b2 // smull2.8h V18, V13, V13
-	WORD $0x4eb2be32 // addp.4s V18, V17, V18
-	WORD $0x4eb2856b // add.4s V11, V11, V18
-	WORD $0x0e6fc1f1 // smull.8h V17, V15, V15
+	WORD $0x4eb2be12 // addp.4s V18, V16, V18
+	WORD $0x4eb2854a // add.4s V10, V10, V18
+	WORD $0x0e6fc1f0 // smull.8h V16, V15, V15
 	WORD $0x4e6fc1f2 // smull2.8h V18, V15, V15
-	WORD $0x4eb2be32 // addp.4s V18, V17, V18
-	WORD $0x4eb2856b // add.4s V11, V11, V18
-	WORD $0x0e73c271 // smull.8h V17, V19, V19
+	WORD $0x4eb2be12 // addp.4s V18, V16, V18
+	WORD $0x4eb2854a // add.4s V10, V10, V18
+	WORD $0x0e73c270 // smull.8h V16, V19, V19
 	WORD $0x4e73c272 // smull2.8h V18, V19, V19
-	WORD $0x4eb2be32 // addp.4s V18, V17, V18
-	WORD $0x4eb2856b // add.4s V11, V11, V18
-	WORD $0x0e66c0d1 // smull.8h V17, V6, V6
+	WORD $0x4eb2be12 // addp.4s V18, V16, V18
+	WORD $0x4eb2854a // add.4s V10, V10, V18
+	WORD $0x0e67c0f0 // smull.8h V16, V7, V7
+	WORD $0x4e67c0f2 // smull2.8h V18, V7, V7
+	WORD $0x4eb2be12 // addp.4s V18, V16, V18
+	WORD $0x4eb2854a // add.4s V10, V10, V18
+	WORD $0x0e66c0d0 // smull.8h V16, V6, V6
 	WORD $0x4e66c0d2 // smull2.8h V18, V6, V6
-	WORD $0x4eb2be32 // addp.4s V18, V17, V18
-	WORD $0x4eb2856b // add.4s V11, V11, V18
-	WORD $0x0e64c091 // smull.8h V17, V4, V4
-	WORD $0x4e64c092 // smull2.8h V18, V4, V4
-	WORD $0x4eb2be32 // addp.4s V18, V17, V18
-	WORD $0x4eb2856b // add.4s V11, V11, V18
-	WORD $0x4e21d96b // scvtf V11, V11
-	WORD $0x6e271d71 // eor V17, V11, V7
-	WORD $0x4e28cc71 // fmla V17, V3, V8
-	WORD $0x6e271c63 // eor V3, V3, V7
-	FMOVQ 912(R25), F18
-	WORD $0x4e28ce43 // fmla V3, V18, V8
-	WORD $0x6e271e32 // eor V18, V17, V7
-	WORD $0x4e28cc72 // fmla V18, V3, V8
-	FMOVQ 48(R25), F3
-	WORD $0x0e63c1c8 // smull.8h V8, V14, V3
-	WORD $0x4e63c1d5 // smull2.8h V21, V14, V3
+	WORD $0x4eb2be12 // addp.4s V18, V16, V18
+	WORD $0x4eb2854a // add.4s V10, V10, V18
+	WORD $0x4e21d94a // scvtf V10, V10
+	WORD $0x6e241d50 // eor V16, V10, V4
+	WORD $0x4e28ccb0 // fmla V16, V5, V8
+	WORD $0x6e241ca5 // eor V5, V5, V4
+	FMOVQ 928(R25), F18
+	WORD $0x4e28ce45 // fmla V5, V18, V8
+	WORD $0x6e241e12 // eor V18, V16, V4
+	WORD $0x4e28ccb2 // fmla V18, V5, V8
+	FMOVQ 64(R25), F5
+	WORD $0x0e65c1c8 // smull.8h V8, V14, V5
+	WORD $0x4e65c1d5 // smull2.8h V21, V14, V5
 	WORD $0x4eb5bd15 // addp.4s V21, V8, V21
-	FMOVQ 112(R25), F8
-	WORD $0x0e68c283 // smull.8h V3, V20, V8
+	FMOVQ 128(R25), F8
+	WORD $0x0e68c285 // smull.8h V5, V20, V8
 	WORD $0x4e68c296 // smull2.8h V22, V20, V8
-	WORD $0x4eb6bc76 // addp.4s V22, V3, V22
-	WORD $0x4eb686a3 // add.4s V3, V21, V22
-	FMOVQ 176(R25), F21
+	WORD $0x4eb6bcb6 // addp.4s V22, V5, V22
+	WORD $0x4eb686a5 // add.4s V5, V21, V22
+	FMOVQ 192(R25), F21
 	WORD $0x0e75c2f6 // smull.8h V22, V23, V21
 	WORD $0x4e75c2e8 // smull2.8h V8, V23, V21
 	WORD $0x4ea8bec8 // addp.4s V8, V22, V8
-	WORD $0x4ea88463 // add.4s V3, V3, V8
-	FMOVQ 240(R25), F8
+	WORD $0x4ea884a5 // add.4s V5, V5, V8
+	FMOVQ 256(R25), F8
 	WORD $0x0e68c1b6 // smull.8h V22, V13, V8
 	WORD $0x4e68c1b5 // smull2.8h V21, V13, V8
 	WORD $0x4eb5bed5 // addp.4s V21, V22, V21
-	WORD $0x4eb58463 // add.4s V3, V3, V21
-	FMOVQ 304(R25), F21
+	WORD $0x4eb584a5 // add.4s V5, V5, V21
+	FMOVQ 320(R25), F21
 	WORD $0x0e75c1f6 // smull.8h V22, V15, V21
 	WORD $0x4e75c1e8 // smull2.8h V8, V15, V21
 	WORD $0x4ea8bec8 // addp.4s V8, V22, V8
-	WORD $0x4ea88463 // add.4s V3, V3, V8
-	FMOVQ 368(R25), F8
+	WORD $0x4ea884a5 // add.4s V5, V5, V8
+	FMOVQ 384(R25), F8
 	WORD $0x0e68c276 // smull.8h V22, V19, V8
 	WORD $0x4e68c275 // smull2.8h V21, V19, V8
 	WORD $0x4eb5bed5 // addp.4s V21, V22, V21
-	WORD $0x4eb58463 // add.4s V3, V3, V21
-	FMOVQ 432(R25), F21
-	WORD $0x0e75c0d6 // smull.8h V22, V6, V21
-	WORD $0x4e75c0c8 // smull2.8h V8, V6, V21
+	WORD $0x4eb584a5 // add.4s V5, V5, V21
+	FMOVQ 448(R25), F21
+	WORD $0x0e75c0f6 // smull.8h V22, V7, V21
+	WORD $0x4e75c0e8 // smull2.8h V8, V7, V21
 	WORD $0x4ea8bec8 // addp.4s V8, V22, V8
-	WORD $0x4ea88463 // add.4s V3, V3, V8
-	FMOVQ 496(R25), F8
-	WORD $0x0e68c096 // smull.8h V22, V4, V8
-	WORD $0x4e68c095 // smull2.8h V21, V4, V8
+	WORD $0x4ea884a5 // add.4s V5, V5, V8
+	FMOVQ 512(R25), F8
+	WORD $0x0e68c0d6 // smull.8h V22, V6, V8
+	WORD $0x4e68c0d5 // smull2.8h V21, V6, V8
 	WORD $0x4eb5bed5 // addp.4s V21, V22, V21
-	WORD $0x4eb58463 // add.4s V3, V3, V21
-	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ 320(R26), F21
-	WORD $0x6e35dc63 // fmul V3, V3, V21
-	FMOVQ 64(R25), F22
+	WORD $0x4eb584a5 // add.4s V5, V5, V21
+	WORD $0x4e21d8a5 // scvtf V5, V5
+	FMOVQ 336(R26), F21
+	WORD $0x6e35dca5 // fmul V5, V5, V21
+	FMOVQ 80(R25), F22
 	WORD $0x0e76c1c8 // smull.8h V8, V14, V22
 	WORD $0x4e76c1d8 // smull2.8h V24, V14, V22
 	WORD $0x4eb8bd18 // addp.4s V24, V8, V24
-	FMOVQ 128(R25), F8
+	FMOVQ 144(R25), F8
 	WORD $0x0e68c296 // smull.8h V22, V20, V8
 	WORD $0x4e68c299 // smull2.8h V25, V20, V8
 	WORD $0x4eb9bed9 // addp.4s V25, V22, V25
 	WORD $0x4eb98716 // add.4s V22, V24, V25
-	FMOVQ 192(R25), F24
+	FMOVQ 208(R25), F24
 	WORD $0x0e78c2f9 // smull.8h V25, V23, V24
 	WORD $0x4e78c2e8 // smull2.8h V8, V23, V24
 	WORD $0x4ea8bf28 // addp.4s V8, V25, V8
 	WORD $0x4ea886c8 // add.4s V8, V22, V8
-	FMOVQ 256(R25), F22
+	FMOVQ 272(R25), F22
 	WORD $0x0e76c1b9 // smull.8h V25, V13, V22
 	WORD $0x4e76c1b8 // smull2.8h V24, V13, V22
 	WORD $0x4eb8bf38 // addp.4s V24, V25, V24
 	WORD $0x4eb88508 // add.4s V8, V8, V24
-	FMOVQ 320(R25), F24
+	FMOVQ 336(R25), F24
 	WORD $0x0e78c1f9 // smull.8h V25, V15, V24
 	WORD $0x4e78c1f6 // smull2.8h V22, V15, V24
 	WORD $0x4eb6bf36 // addp.4s V22, V25, V22
 	WORD $0x4eb68508 // add.4s V8, V8, V22
-	FMOVQ 384(R25), F22
+	FMOVQ 400(R25), F22
 	WORD $0x0e76c279 // smull.8h V25, V19, V22
 	WORD $0x4e76c278 // smull2.8h V24, V19, V22
 	WORD $0x4eb8bf38 // addp.4s V24, V25, V24
 	WORD $0x4eb88508 // add.4s V8, V8, V24
-	FMOVQ 448(R25), F24
-	WORD $0x0e78c0d9 // smull.8h V25, V6, V24
-	WORD $0x4e78c0d6 // smull2.8h V22, V6, V24
+	FMOVQ 464(R25), F24
+	WORD $0x0e78c0f9 // smull.8h V25, V7, V24
+	WORD $0x4e78c0f6 // smull2.8h V22, V7, V24
 	WORD $0x4eb6bf36 // addp.4s V22, V25, V22
 	WORD $0x4eb68508 // add.4s V8, V8, V22
-	FMOVQ 512(R25), F22
-	WORD $0x0e76c099 // smull.8h V25, V4, V22
-	WORD $0x4e76c098 // smull2.8h V24, V4, V22
+	FMOVQ 528(R25), F22
+	WORD $0x0e76c0d9 // smull.8h V25, V6, V22
+	WORD $0x4e76c0d8 // smull2.8h V24, V6, V22
 	WORD $0x4eb8bf38 // addp.4s V24, V25, V24
 	WORD $0x4eb88508 // add.4s V8, V8, V24
 	WORD $0x4e21d908 // scvtf V8, V8
 	FMOVQ 400(R26), F24
 	WORD $0x6e38dd08 // fmul V8, V8, V24
-	FMOVQ 80(R25), F25
+	FMOVQ 96(R25), F25
 	WORD $0x0e79c1d8 // smull.8h V24, V14, V25
 	WORD $0x4e79c1d6 // smull2.8h V22, V14, V25
 	WORD $0x4eb6bf16 // addp.4s V22, V24, V22
-	FMOVQ 144(R25), F14
+	FMOVQ 160(R25), F14
 	WORD $0x0e6ec298 // smull.8h V24, V20, V14
 	WORD $0x4e6ec299 // smull2.8h V25, V20, V14
 	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
 	WORD $0x4eb986d4 // add.4s V20, V22, V25
-	FMOVQ 208(R25), F22
+	FMOVQ 224(R25), F22
 	WORD $0x0e76c2f8 // smull.8h V24, V23, V22
 	WORD $0x4e76c2f9 // smull2.8h V25, V23, V22
 	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
 	WORD $0x4eb98694 // add.4s V20, V20, V25
-	FMOVQ 272(R25), F23
+	FMOVQ 288(R25), F23
 	WORD $0x0e77c1b8 // smull.8h V24, V13, V23
 	WORD $0x4e77c1b9 // smull2.8h V25, V13, V23
 	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
 	WORD $0x4eb9868d // add.4s V13, V20, V25
-	FMOVQ 336(R25), F20
+	FMOVQ 352(R25), F20
 	WORD $0x0e74c1f8 // smull.8h V24, V15, V20
 	WORD $0x4e74c1f9 // smull2.8h V25, V15, V20
 	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
 	WORD $0x4eb985ad // add.4s V13, V13, V25
-	FMOVQ 400(R25), F15
+	FMOVQ 416(R25), F15
 	WORD $0x0e6fc278 // smull.8h V24, V19, V15
 	WORD $0x4e6fc279 // smull2.8h V25, V19, V15
 	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
 	WORD $0x4eb985ad // add.4s V13, V13, V25
-	FMOVQ 464(R25), F19
-	WORD $0x0e73c0d8 // smull.8h V24, V6, V19
-	WORD $0x4e73c0d9 // smull2.8h V25, V6, V19
+	FMOVQ 480(R25), F19
+	WORD $0x0e73c0f8 // smull.8h V24, V7, V19
+	WORD $0x4e73c0f9 // smull2.8h V25, V7, V19
 	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
-	WORD $0x4eb985a6 // add.4s V6, V13, V25
-	FMOVQ 528(R25), F13
-	WORD $0x0e6dc098 // smull.8h V24, V4, V13
-	WORD $0x4e6dc099 // smull2.8h V25, V4, V13
+	WORD $0x4eb985a7 // add.4s V7, V13, V25
+	FMOVQ 544(R25), F13
+	WORD $0x0e6dc0d8 // smull.8h V24, V6, V13
+	WORD $0x4e6dc0d9 // smull2.8h V25, V6, V13
 	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
-	WORD $0x4eb984c4 // add.4s V4, V6, V25
-	WORD $0x4e21d884 // scvtf V4, V4
-	WORD $0x6e35dc84 // fmul V4, V4, V21
-	WORD $0x6e271c66 // eor V6, V3, V7
-	FMOVQ 656(R25), F24
-	FMOVQ 816(R26), F25
-	WORD $0x4e39cf06 // fmla V6, V24, V25
-	WORD $0x6e271d15 // eor V21, V8, V7
-	FMOVQ 800(R25), F13
-	FMOVQ 832(R26), F14
+	WORD $0x4eb984e6 // add.4s V6, V7, V25
+	WORD $0x4e21d8c6 // scvtf V6, V6
+	WORD $0x6e35dcc6 // fmul V6, V6, V21
+	WORD $0x6e241ca7 // eor V7, V5, V4
+	FMOVQ 672(R25), F24
+	FMOVQ 848(R26), F25
+	WORD $0x4e39cf07 // fmla V7, V24, V25
+	WORD $0x6e241d15 // eor V21, V8, V4
+	FMOVQ 816(R25), F13
+	FMOVQ 864(R26), F14
 	WORD $0x4e2ecdb5 // fmla V21, V13, V14
-	WORD $0x6e271c8e // eor V14, V4, V7
-	FMOVQ 896(R25), F13
+	WORD $0x6e241cce // eor V14, V6, V4
+	FMOVQ 912(R25), F13
 	WORD $0x4e39cdae // fmla V14, V13, V25
-	WORD $0x6e31de39 // fmul V25, V17, V17
-	WORD $0x6e271f39 // eor V25, V25, V7
-	WORD $0x4e2bce59 // fmla V25, V18, V11
-	FMOVQ 368(R26), F13
+	WORD $0x6e30de19 // fmul V25, V16, V16
+	WORD $0x6e241f39 // eor V25, V25, V4
+	WORD $0x4e2ace59 // fmla V25, V18, V10
+	FMOVQ 384(R26), F13
 	WORD $0x6eb9e5b9 // fcmgt V25, V13, V25
-	FMOVQ 640(R26), F13
+	FMOVQ 672(R26), F13
 	WORD $0x4e391db9 // and V25, V13, V25
 	WORD $0x4e39d652 // fadd V18, V18, V25
-	WORD $0x4e39d56b // fadd V11, V11, V25
-	WORD $0x4eb9d631 // fsub V17, V17, V25
-	WORD $0x6e271e39 // eor V25, V17, V7
-	WORD $0x6e26dd6d // fmul V13, V11, V6
-	WORD $0x6e35dd6f // fmul V15, V11, V21
-	WORD $0x6e2edd73 // fmul V19, V11, V14
-	WORD $0x4e39cc6d // fmla V13, V3, V25
+	WORD $0x4e39d54a // fadd V10, V10, V25
+	WORD $0x4eb9d610 // fsub V16, V16, V25
+	WORD $0x6e241e19 // eor V25, V16, V4
+	WORD $0x6e27dd4d // fmul V13, V10, V7
+	WORD $0x6e35dd4f // fmul V15, V10, V21
+	WORD $0x6e2edd53 // fmul V19, V10, V14
+	WORD $0x4e39ccad // fmla V13, V5, V25
 	WORD $0x4e39cd0f // fmla V15, V8, V25
-	WORD $0x4e39cc93 // fmla V19, V4, V25
-	WORD $0x6e31de34 // fmul V20, V17, V17
-	WORD $0x6e271e94 // eor V20, V20, V7
-	WORD $0x4e2bce54 // fmla V20, V18, V11
-	FMOVQ 384(R26), F7
-	WORD $0x6e34fcf4 // fdiv V20, V7, V20
+	WORD $0x4e39ccd3 // fmla V19, V6, V25
+	WORD $0x6e30de14 // fmul V20, V16, V16
+	WORD $0x6e241e94 // eor V20, V20, V4
+	WORD $0x4e2ace54 // fmla V20, V18, V10
+	FMOVQ 16(R26), F4
+	WORD $0x6e34fc94 // fdiv V20, V4, V20
 	WORD $0x6e2dde8d // fmul V13, V20, V13
 	WORD $0x6e2fde8f // fmul V15, V20, V15
 	WORD $0x6e33de93 // fmul V19, V20, V19
 	VMOVI $0, V20.B16
 	WORD $0x6eb4e5b6 // fcmgt V22, V13, V20
 	WORD $0x4e361dad // and V13, V13, V22
-	FMOVQ 656(R26), F22
+	FMOVQ 688(R26), F22
 	WORD $0x6eade6d7 // fcmgt V23, V22, V13
 	WORD $0x6e761db7 // bsl V23, V13, V22
 	WORD $0x4e218aed // frintn V13, V23
 	WORD $0x6eb4e5f7 // fcmgt V23, V15, V20
 	WORD $0x4e371def // and V15, V15, V23
-	FMOVQ 672(R26), F23
+	FMOVQ 704(R26), F23
 	WORD $0x6eafe6f8 // fcmgt V24, V23, V15
 	WORD $0x6e771df8 // bsl V24, V15, V23
 	WORD $0x4e218b0f // frintn V15, V24
@@ -7612,18 +7743,18 @@ l2898:
 	WORD $0x6eb3e6d8 // fcmgt V24, V22, V19
 	WORD $0x6e761e78 // bsl V24, V19, V22
 	WORD $0x4e218b13 // frintn V19, V24
-	FMOVQ 688(R26), F24
+	FMOVQ 720(R26), F24
 	WORD $0x6e38ddba // fmul V26, V13, V24
 	WORD $0x4e218b5a // frintn V26, V26
 	WORD $0x6eac1f4f // bit V15, V26, V12
 	WORD $0x6eac1db3 // bit V19, V13, V12
-	VMOV V3.B16, V26.B16
+	VMOV V5.B16, V26.B16
 	WORD $0x4e39cdba // fmla V26, V13, V25
 	VMOV V8.B16, V13.B16
 	WORD $0x4e39cded // fmla V13, V15, V25
-	VMOV V4.B16, V15.B16
+	VMOV V6.B16, V15.B16
 	WORD $0x4e39ce6f // fmla V15, V19, V25
-	WORD $0x6e2bfcf3 // fdiv V19, V7, V11
+	WORD $0x6e2afc93 // fdiv V19, V4, V10
 	WORD $0x6e3ade7a // fmul V26, V19, V26
 	WORD $0x6e2dde6d // fmul V13, V19, V13
 	WORD $0x6e2fde6f // fmul V15, V19, V15
@@ -7646,13 +7777,13 @@ l2898:
 	WORD $0x4e218b5a // frintn V26, V26
 	WORD $0x6eac1f4d // bit V13, V26, V12
 	WORD $0x6eac1e6f // bit V15, V19, V12
-	VMOV V6.B16, V26.B16
+	VMOV V7.B16, V26.B16
 	WORD $0x4e39ce7a // fmla V26, V19, V25
 	VMOV V21.B16, V27.B16
 	WORD $0x4e39cdbb // fmla V27, V13, V25
 	VMOV V14.B16, V28.B16
 	WORD $0x4e39cdfc // fmla V28, V15, V25
-	WORD $0x6e32fcf9 // fdiv V25, V7, V18
+	WORD $0x6e32fc99 // fdiv V25, V4, V18
 	WORD $0x6e3adf3a // fmul V26, V25, V26
 	WORD $0x6e3bdf3b // fmul V27, V25, V27
 	WORD $0x6e3cdf39 // fmul V25, V25, V28
@@ -7675,73 +7806,73 @@ l2898:
 	WORD $0x4e218b9c // frintn V28, V28
 	WORD $0x6eac1f9b // bit V27, V28, V12
 	WORD $0x6eac1f59 // bit V25, V26, V12
-	FMOVQ 64(R26), F28
-	WORD $0x6e3c1cc6 // eor V6, V6, V28
-	WORD $0x4e31ce66 // fmla V6, V19, V17
-	FMOVQ 208(R26), F7
-	WORD $0x6e27dcc6 // fmul V6, V6, V7
-	WORD $0x4e32cf46 // fmla V6, V26, V18
-	WORD $0x6e2bde76 // fmul V22, V19, V11
-	WORD $0x4ea7cc76 // fmls V22, V3, V7
-	WORD $0x6e36de63 // fmul V3, V19, V22
-	WORD $0x4e26cf43 // fmla V3, V26, V6
-	FMOVQ 864(R26), F6
+	FMOVQ 96(R26), F28
+	WORD $0x6e3c1ce7 // eor V7, V7, V28
+	WORD $0x4e30ce67 // fmla V7, V19, V16
+	FMOVQ 224(R26), F4
+	WORD $0x6e24dce7 // fmul V7, V7, V4
+	WORD $0x4e32cf47 // fmla V7, V26, V18
+	WORD $0x6e2ade76 // fmul V22, V19, V10
+	WORD $0x4ea4ccb6 // fmls V22, V5, V4
+	WORD $0x6e36de65 // fmul V5, V19, V22
+	WORD $0x4e27cf45 // fmla V5, V26, V7
+	FMOVQ 912(R26), F7
 	VMOVI $0, V22.B16
-	WORD $0x4e26cc76 // fmla V22, V3, V6
-	WORD $0x6e3c1ea3 // eor V3, V21, V28
-	WORD $0x4e31cda3 // fmla V3, V13, V17
-	WORD $0x6e27dc63 // fmul V3, V3, V7
-	WORD $0x4e32cf63 // fmla V3, V27, V18
-	WORD $0x6e2bddb5 // fmul V21, V13, V11
-	WORD $0x4ea7cd15 // fmls V21, V8, V7
+	WORD $0x4e27ccb6 // fmla V22, V5, V7
+	WORD $0x6e3c1ea5 // eor V5, V21, V28
+	WORD $0x4e30cda5 // fmla V5, V13, V16
+	WORD $0x6e24dca5 // fmul V5, V5, V4
+	WORD $0x4e32cf65 // fmla V5, V27, V18
+	WORD $0x6e2addb5 // fmul V21, V13, V10
+	WORD $0x4ea4cd15 // fmls V21, V8, V4
 	WORD $0x6e35dda8 // fmul V8, V13, V21
-	WORD $0x4e23cf68 // fmla V8, V27, V3
-	FMOVQ 880(R26), F3
-	WORD $0x4e23cd16 // fmla V22, V8, V3
+	WORD $0x4e25cf68 // fmla V8, V27, V5
+	FMOVQ 928(R26), F5
+	WORD $0x4e25cd16 // fmla V22, V8, V5
 	WORD $0x6e3c1dc8 // eor V8, V14, V28
-	WORD $0x4e31cde8 // fmla V8, V15, V17
-	WORD $0x6e27dd08 // fmul V8, V8, V7
+	WORD $0x4e30cde8 // fmla V8, V15, V16
+	WORD $0x6e24dd08 // fmul V8, V8, V4
 	WORD $0x4e32cf28 // fmla V8, V25, V18
-	WORD $0x6e2bddeb // fmul V11, V15, V11
-	WORD $0x4ea7cc8b // fmls V11, V4, V7
-	WORD $0x6e2bdde4 // fmul V4, V15, V11
-	WORD $0x4e28cf24 // fmla V4, V25, V8
-	WORD $0x4e26cc96 // fmla V22, V4, V6
-	WORD $0x6eb6e4a4 // fcmgt V4, V5, V22
-	WORD $0x6ea41f40 // bit V0, V26, V4
-	WORD $0x6ea41f6a // bit V10, V27, V4
-	WORD $0x6ea41f21 // bit V1, V25, V4
-	WORD $0x6ea41e62 // bit V2, V19, V4
-	WORD $0x6ea41db0 // bit V16, V13, V4
-	WORD $0x6ea41de9 // bit V9, V15, V4
-	WORD $0x6ea41ec5 // bit V5, V22, V4
+	WORD $0x6e2addea // fmul V10, V15, V10
+	WORD $0x4ea4ccca // fmls V10, V6, V4
+	WORD $0x6e2adde6 // fmul V6, V15, V10
+	WORD $0x4e28cf26 // fmla V6, V25, V8
+	WORD $0x4e27ccd6 // fmla V22, V6, V7
+	WORD $0x6eb6e426 // fcmgt V6, V1, V22
+	WORD $0x6ea61f40 // bit V0, V26, V6
+	WORD $0x6ea61f6b // bit V11, V27, V6
+	WORD $0x6ea61f22 // bit V2, V25, V6
+	WORD $0x6ea61e63 // bit V3, V19, V6
+	WORD $0x6ea61db1 // bit V17, V13, V6
+	WORD $0x6ea61de9 // bit V9, V15, V6
+	WORD $0x6ea61ec1 // bit V1, V22, V6
 	ADD $1, R19, R19
 	CMP R17, R19
-	VMOV V7.B16, V8.B16
-	VMOV V28.B16, V7.B16
-	VMOV V23.B16, V6.B16
-	VMOVI $0, V3.B16
-	FMOVQ 656(R26), F4
-	FMOVQ 240(R26), F11
-	FMOVQ 544(R26), F13
-	BLT l2898
-l3192:
-	FMOVQ F0, 976(R25)
-	FMOVQ F10, 992(R25)
-	FMOVQ F2, 1008(R25)
-	FMOVQ F16, 1024(R25)
-	FMOVQ F9, 1040(R25)
-	WORD $0x4ea0d445 // fsub V5, V2, V0
-	WORD $0x4eaad60e // fsub V14, V16, V10
-	FMOVQ F14, 1056(R25)
-	WORD $0x4ea1d52f // fsub V15, V9, V1
-	FMOVQ F15, 1072(R25)
-	FMOVQ 704(R26), F17
-	WORD $0x6e31dcb2 // fmul V18, V5, V17
-	FMOVQ 720(R26), F19
+	VMOV V4.B16, V8.B16
+	VMOV V23.B16, V7.B16
+	VMOVI $0, V5.B16
+	VMOV V28.B16, V4.B16
+	FMOVQ 688(R26), F6
+	FMOVQ 256(R26), F10
+	FMOVQ 576(R26), F13
+	BLT l2948
+l3242:
+	FMOVQ F0, 992(R25)
+	FMOVQ F11, 1008(R25)
+	FMOVQ F3, 1024(R25)
+	FMOVQ F17, 1040(R25)
+	FMOVQ F9, 1056(R25)
+	WORD $0x4ea0d461 // fsub V1, V3, V0
+	WORD $0x4eabd62e // fsub V14, V17, V11
+	FMOVQ F14, 1072(R25)
+	WORD $0x4ea2d52f // fsub V15, V9, V2
+	FMOVQ F15, 1088(R25)
+	FMOVQ 736(R26), F16
+	WORD $0x6e30dc32 // fmul V18, V1, V16
+	FMOVQ 752(R26), F19
 	WORD $0x6e33ddd4 // fmul V20, V14, V19
-	WORD $0x6e31ddf5 // fmul V21, V15, V17
-	FMOVQ 112(R26), F22
+	WORD $0x6e30ddf5 // fmul V21, V15, V16
+	FMOVQ 128(R26), F22
 	WORD $0x4e361e57 // and V23, V18, V22
 	WORD $0x4e361e98 // and V24, V20, V22
 	WORD $0x4e361eb9 // and V25, V21, V22
@@ -7756,110 +7887,110 @@ l3192:
 	WORD $0x6e34df3b // fmul V27, V25, V20
 	WORD $0x6e35df39 // fmul V25, V25, V21
 	WORD $0x4e21ab5c // fcvtns V28, V26
-	FMOVQ 144(R26), F29
+	FMOVQ 160(R26), F29
 	WORD $0x6ebae7ba // fcmgt V26, V29, V26
-	WORD $0x6e671f9a // bsl V26, V28, V7
+	WORD $0x6e641f9a // bsl V26, V28, V4
 	WORD $0x4e21ab7c // fcvtns V28, V27
 	WORD $0x6ebbe7bb // fcmgt V27, V29, V27
-	WORD $0x6e671f9b // bsl V27, V28, V7
+	WORD $0x6e641f9b // bsl V27, V28, V4
 	WORD $0x4e21ab3c // fcvtns V28, V25
 	WORD $0x6eb9e7b9 // fcmgt V25, V29, V25
-	WORD $0x6e671f99 // bsl V25, V28, V7
+	WORD $0x6e641f99 // bsl V25, V28, V4
 	FMOVQ 0(R26), F28
 	WORD $0x4e1c035e // tbl V30, V26, V28
-	FMOVQ 48(R25), F31
-	WORD $0x4e7e9fe4 // mul.8h V4, V31, V30
-	WORD $0x4e1c0366 // tbl V6, V27, V28
-	FMOVQ 64(R25), F8
-	WORD $0x4e669d16 // mul.8h V22, V8, V6
+	FMOVQ 64(R25), F31
+	WORD $0x4e7e9fe6 // mul.8h V6, V31, V30
+	WORD $0x4e1c0367 // tbl V7, V27, V28
+	FMOVQ 80(R25), F8
+	WORD $0x4e679d16 // mul.8h V22, V8, V7
 	WORD $0x4e1c0337 // tbl V23, V25, V28
-	FMOVQ 80(R25), F24
+	FMOVQ 96(R25), F24
 	WORD $0x4e779f0c // mul.8h V12, V24, V23
 	WORD $0x4e6c86cc // add.8h V12, V22, V12
-	WORD $0x4e6c8484 // add.8h V4, V4, V12
-	FMOVQ 112(R25), F12
+	WORD $0x4e6c84c6 // add.8h V6, V6, V12
+	FMOVQ 128(R25), F12
 	WORD $0x4e7e9d96 // mul.8h V22, V12, V30
-	FMOVQ 128(R25), F9
-	WORD $0x4e669d30 // mul.8h V16, V9, V6
-	FMOVQ 144(R25), F2
-	WORD $0x4e779c58 // mul.8h V24, V2, V23
-	WORD $0x4e788610 // add.8h V16, V16, V24
-	WORD $0x4e7086d0 // add.8h V16, V22, V16
-	FMOVQ 176(R25), F22
+	FMOVQ 144(R25), F9
+	WORD $0x4e679d31 // mul.8h V17, V9, V7
+	FMOVQ 160(R25), F3
+	WORD $0x4e779c78 // mul.8h V24, V3, V23
+	WORD $0x4e788631 // add.8h V17, V17, V24
+	WORD $0x4e7186d1 // add.8h V17, V22, V17
+	FMOVQ 192(R25), F22
 	WORD $0x4e7e9ed8 // mul.8h V24, V22, V30
-	FMOVQ 192(R25), F2
-	WORD $0x4e669c4f // mul.8h V15, V2, V6
-	FMOVQ 208(R25), F2
-	WORD $0x4e779c49 // mul.8h V9, V2, V23
+	FMOVQ 208(R25), F3
+	WORD $0x4e679c6f // mul.8h V15, V3, V7
+	FMOVQ 224(R25), F3
+	WORD $0x4e779c69 // mul.8h V9, V3, V23
 	WORD $0x4e6985e9 // add.8h V9, V15, V9
 	WORD $0x4e698709 // add.8h V9, V24, V9
-	FMOVQ 240(R25), F15
+	FMOVQ 256(R25), F15
 	WORD $0x4e7e9df8 // mul.8h V24, V15, V30
-	FMOVQ 256(R25), F2
-	WORD $0x4e669c48 // mul.8h V8, V2, V6
-	FMOVQ 272(R25), F2
-	WORD $0x4e779c4e // mul.8h V14, V2, V23
+	FMOVQ 272(R25), F3
+	WORD $0x4e679c68 // mul.8h V8, V3, V7
+	FMOVQ 288(R25), F3
+	WORD $0x4e779c6e // mul.8h V14, V3, V23
 	WORD $0x4e6e8508 // add.8h V8, V8, V14
 	WORD $0x4e688708 // add.8h V8, V24, V8
-	FMOVQ 304(R25), F14
+	FMOVQ 320(R25), F14
 	WORD $0x4e7e9dd8 // mul.8h V24, V14, V30
-	FMOVQ 320(R25), F2
-	WORD $0x4e669c4b // mul.8h V11, V2, V6
-	FMOVQ 336(R25), F2
-	WORD $0x4e779c4e // mul.8h V14, V2, V23
-	WORD $0x4e6e856b // add.8h V11, V11, V14
-	WORD $0x4e6b870b // add.8h V11, V24, V11
-	FMOVQ 368(R25), F14
+	FMOVQ 336(R25), F3
+	WORD $0x4e679c6a // mul.8h V10, V3, V7
+	FMOVQ 352(R25), F3
+	WORD $0x4e779c6e // mul.8h V14, V3, V23
+	WORD $0x4e6e854a // add.8h V10, V10, V14
+	WORD $0x4e6a870a // add.8h V10, V24, V10
+	FMOVQ 384(R25), F14
 	WORD $0x4e7e9dd8 // mul.8h V24, V14, V30
-	FMOVQ 384(R25), F2
-	WORD $0x4e669c4e // mul.8h V14, V2, V6
-	FMOVQ 400(R25), F2
-	WORD $0x4e779c4f // mul.8h V15, V2, V23
+	FMOVQ 400(R25), F3
+	WORD $0x4e679c6e // mul.8h V14, V3, V7
+	FMOVQ 416(R25), F3
+	WORD $0x4e779c6f // mul.8h V15, V3, V23
 	WORD $0x4e6f85ce // add.8h V14, V14, V15
 	WORD $0x4e6e870e // add.8h V14, V24, V14
-	FMOVQ 432(R25), F15
+	FMOVQ 448(R25), F15
 	WORD $0x4e7e9df8 // mul.8h V24, V15, V30
-	FMOVQ 448(R25), F2
-	WORD $0x4e669c4f // mul.8h V15, V2, V6
-	FMOVQ 464(R25), F2
-	WORD $0x4e779c56 // mul.8h V22, V2, V23
+	FMOVQ 464(R25), F3
+	WORD $0x4e679c6f // mul.8h V15, V3, V7
+	FMOVQ 480(R25), F3
+	WORD $0x4e779c76 // mul.8h V22, V3, V23
 	WORD $0x4e7685ef // add.8h V15, V15, V22
 	WORD $0x4e6f870f // add.8h V15, V24, V15
-	FMOVQ 496(R25), F22
+	FMOVQ 512(R25), F22
 	WORD $0x4e7e9ed8 // mul.8h V24, V22, V30
-	FMOVQ 512(R25), F30
-	WORD $0x4e669fc6 // mul.8h V6, V30, V6
-	FMOVQ 528(R25), F2
-	WORD $0x4e779c57 // mul.8h V23, V2, V23
-	WORD $0x4e7784c6 // add.8h V6, V6, V23
-	WORD $0x4e668706 // add.8h V6, V24, V6
+	FMOVQ 528(R25), F30
+	WORD $0x4e679fc7 // mul.8h V7, V30, V7
+	FMOVQ 544(R25), F3
+	WORD $0x4e779c77 // mul.8h V23, V3, V23
+	WORD $0x4e7784e7 // add.8h V7, V7, V23
+	WORD $0x4e678707 // add.8h V7, V24, V7
 	WORD $0x4e21db57 // scvtf V23, V26
 	WORD $0x4e21db78 // scvtf V24, V27
 	WORD $0x4e21db39 // scvtf V25, V25
-	WORD $0x6e31dc1a // fmul V26, V0, V17
-	WORD $0x6e33dd5b // fmul V27, V10, V19
-	WORD $0x6e31dc33 // fmul V19, V1, V17
+	WORD $0x6e30dc1a // fmul V26, V0, V16
+	WORD $0x6e33dd7b // fmul V27, V11, V19
+	WORD $0x6e30dc53 // fmul V19, V2, V16
 	WORD $0x6e3adefa // fmul V26, V23, V26
 	WORD $0x4e3bcf1a // fmla V26, V24, V27
 	WORD $0x4e33cf3a // fmla V26, V25, V19
 	WORD $0x6e32def2 // fmul V18, V23, V18
 	WORD $0x4e34cf12 // fmla V18, V24, V20
 	WORD $0x4e35cf32 // fmla V18, V25, V21
-	FMOVQ 784(R26), F19
+	FMOVQ 816(R26), F19
 	WORD $0x4e33ce5a // fmla V26, V18, V19
 	WORD $0x6eade754 // fcmgt V20, V26, V13
 	WORD $0x6e6d1f54 // bsl V20, V26, V13
-	FMOVQ 560(R26), F21
+	FMOVQ 592(R26), F21
 	WORD $0x6eb4e6b7 // fcmgt V23, V21, V20
 	WORD $0x6e751e97 // bsl V23, V20, V21
 	WORD $0x4e21aaf4 // fcvtns V20, V23
 	WORD $0x6eb7e7b7 // fcmgt V23, V29, V23
-	WORD $0x6e671e97 // bsl V23, V20, V7
+	WORD $0x6e641e97 // bsl V23, V20, V4
 	WORD $0x4e1c02f4 // tbl V20, V23, V28
-	WORD $0x4e742c84 // sqsub.8h V4, V4, V20
-	FMOVQ 800(R26), F23
+	WORD $0x4e742cc6 // sqsub.8h V6, V6, V20
+	FMOVQ 832(R26), F23
 	WORD $0x6e32fef8 // fdiv V24, V23, V18
-	WORD $0x4e23e652 // fcmeq V18, V18, V3
+	WORD $0x4e25e652 // fcmeq V18, V18, V5
 	WORD $0x4e721f12 // bic V18, V24, V18
 	WORD $0x6eade658 // fcmgt V24, V18, V13
 	WORD $0x6e6d1e58 // bsl V24, V18, V13
@@ -7867,17 +7998,17 @@ l3192:
 	WORD $0x6e751f12 // bsl V18, V24, V21
 	WORD $0x4e21aa58 // fcvtns V24, V18
 	WORD $0x6eb2e7b2 // fcmgt V18, V29, V18
-	WORD $0x6e671f12 // bsl V18, V24, V7
+	WORD $0x6e641f12 // bsl V18, V24, V4
 	WORD $0x4e1c0252 // tbl V18, V18, V28
-	WORD $0x0e72c098 // smull.8h V24, V4, V18
-	WORD $0x4e72c099 // smull2.8h V25, V4, V18
+	WORD $0x0e72c0d8 // smull.8h V24, V6, V18
+	WORD $0x4e72c0d9 // smull2.8h V25, V6, V18
 	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
-	WORD $0x4f1b0724 // sshr.8h V4, V25, #5
-	WORD $0x4e742e10 // sqsub.8h V16, V16, V20
-	WORD $0x0e72c218 // smull.8h V24, V16, V18
-	WORD $0x4e72c219 // smull2.8h V25, V16, V18
+	WORD $0x4f1b0726 // sshr.8h V6, V25, #5
+	WORD $0x4e742e31 // sqsub.8h V17, V17, V20
+	WORD $0x0e72c238 // smull.8h V24, V17, V18
+	WORD $0x4e72c239 // smull2.8h V25, V17, V18
 	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
-	WORD $0x4f1b0730 // sshr.8h V16, V25, #5
+	WORD $0x4f1b0731 // sshr.8h V17, V25, #5
 	WORD $0x4e742d29 // sqsub.8h V9, V9, V20
 	WORD $0x0e72c138 // smull.8h V24, V9, V18
 	WORD $0x4e72c139 // smull2.8h V25, V9, V18
@@ -7888,11 +8019,11 @@ l3192:
 	WORD $0x4e72c119 // smull2.8h V25, V8, V18
 	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
 	WORD $0x4f1b0728 // sshr.8h V8, V25, #5
-	WORD $0x4e742d6b // sqsub.8h V11, V11, V20
-	WORD $0x0e72c178 // smull.8h V24, V11, V18
-	WORD $0x4e72c179 // smull2.8h V25, V11, V18
+	WORD $0x4e742d4a // sqsub.8h V10, V10, V20
+	WORD $0x0e72c158 // smull.8h V24, V10, V18
+	WORD $0x4e72c159 // smull2.8h V25, V10, V18
 	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
-	WORD $0x4f1b072b // sshr.8h V11, V25, #5
+	WORD $0x4f1b072a // sshr.8h V10, V25, #5
 	WORD $0x4e742dce // sqsub.8h V14, V14, V20
 	WORD $0x0e72c1d8 // smull.8h V24, V14, V18
 	WORD $0x4e72c1d9 // smull2.8h V25, V14, V18
@@ -7903,251 +8034,251 @@ l3192:
 	WORD $0x4e72c1f9 // smull2.8h V25, V15, V18
 	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
 	WORD $0x4f1b072f // sshr.8h V15, V25, #5
-	WORD $0x4e742cc6 // sqsub.8h V6, V6, V20
-	WORD $0x0e72c0d4 // smull.8h V20, V6, V18
-	WORD $0x4e72c0d8 // smull2.8h V24, V6, V18
+	WORD $0x4e742ce7 // sqsub.8h V7, V7, V20
+	WORD $0x0e72c0f4 // smull.8h V20, V7, V18
+	WORD $0x4e72c0f8 // smull2.8h V24, V7, V18
 	WORD $0x4e585a98 // uzp2.8h V24, V20, V24
-	WORD $0x4f1b0706 // sshr.8h V6, V24, #5
-	WORD $0x4e636484 // smax.8h V4, V4, V3
-	FMOVQ 240(R26), F18
-	WORD $0x4e726c84 // smin.8h V4, V4, V18
-	WORD $0x4e636610 // smax.8h V16, V16, V3
-	WORD $0x4e726e10 // smin.8h V16, V16, V18
-	WORD $0x4e636529 // smax.8h V9, V9, V3
-	WORD $0x4e726d29 // smin.8h V9, V9, V18
-	WORD $0x4e636508 // smax.8h V8, V8, V3
-	WORD $0x4e726d08 // smin.8h V8, V8, V18
-	WORD $0x4e63656b // smax.8h V11, V11, V3
-	WORD $0x4e726d6b // smin.8h V11, V11, V18
-	WORD $0x4e6365ce // smax.8h V14, V14, V3
-	WORD $0x4e726dce // smin.8h V14, V14, V18
-	WORD $0x4e6365ef // smax.8h V15, V15, V3
-	WORD $0x4e726def // smin.8h V15, V15, V18
-	WORD $0x4e6364c6 // smax.8h V6, V6, V3
+	WORD $0x4f1b0707 // sshr.8h V7, V24, #5
+	WORD $0x4e6564c6 // smax.8h V6, V6, V5
+	FMOVQ 256(R26), F18
 	WORD $0x4e726cc6 // smin.8h V6, V6, V18
+	WORD $0x4e656631 // smax.8h V17, V17, V5
+	WORD $0x4e726e31 // smin.8h V17, V17, V18
+	WORD $0x4e656529 // smax.8h V9, V9, V5
+	WORD $0x4e726d29 // smin.8h V9, V9, V18
+	WORD $0x4e656508 // smax.8h V8, V8, V5
+	WORD $0x4e726d08 // smin.8h V8, V8, V18
+	WORD $0x4e65654a // smax.8h V10, V10, V5
+	WORD $0x4e726d4a // smin.8h V10, V10, V18
+	WORD $0x4e6565ce // smax.8h V14, V14, V5
+	WORD $0x4e726dce // smin.8h V14, V14, V18
+	WORD $0x4e6565ef // smax.8h V15, V15, V5
+	WORD $0x4e726def // smin.8h V15, V15, V18
+	WORD $0x4e6564e7 // smax.8h V7, V7, V5
+	WORD $0x4e726ce7 // smin.8h V7, V7, V18
 	WORD $0x4ea1b814 // fcvtzs V20, V0
 	WORD $0x6ea0e7b8 // fcmgt V24, V29, V0
-	WORD $0x6e671e98 // bsl V24, V20, V7
+	WORD $0x6e641e98 // bsl V24, V20, V4
 	WORD $0x4e1c0314 // tbl V20, V24, V28
-	FMOVQ 928(R26), F24
+	FMOVQ 976(R26), F24
 	WORD $0x4e789e94 // mul.8h V20, V20, V24
-	WORD $0x4ea1b8b9 // fcvtzs V25, V5
-	WORD $0x6ea5e7a5 // fcmgt V5, V29, V5
-	WORD $0x6e671f25 // bsl V5, V25, V7
-	WORD $0x4e1c00a5 // tbl V5, V5, V28
-	FMOVQ 336(R26), F25
-	WORD $0x4e799ca5 // mul.8h V5, V5, V25
-	WORD $0x4e659c9a // mul.8h V26, V4, V5
+	WORD $0x4ea1b839 // fcvtzs V25, V1
+	WORD $0x6ea1e7a1 // fcmgt V1, V29, V1
+	WORD $0x6e641f21 // bsl V1, V25, V4
+	WORD $0x4e1c0021 // tbl V1, V1, V28
+	FMOVQ 352(R26), F25
+	WORD $0x4e799c21 // mul.8h V1, V1, V25
+	WORD $0x4e619cda // mul.8h V26, V6, V1
 	WORD $0x4e74875a // add.8h V26, V26, V20
-	FMOVQ 352(R26), F27
-	WORD $0x0e7bc343 // smull.8h V3, V26, V27
+	FMOVQ 368(R26), F27
+	WORD $0x0e7bc345 // smull.8h V5, V26, V27
 	WORD $0x4e7bc34d // smull2.8h V13, V26, V27
-	WORD $0x4f312463 // srshr.4s V3, V3, #15
+	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
 	WORD $0x4f3125ad // srshr.4s V13, V13, #15
-	WORD $0x4e4d186d // uzp1.8h V13, V3, V13
-	WORD $0x6e7f85a3 // sub.8h V3, V13, V31
-	WORD $0x4e659e0d // mul.8h V13, V16, V5
+	WORD $0x4e4d18ad // uzp1.8h V13, V5, V13
+	WORD $0x6e7f85a5 // sub.8h V5, V13, V31
+	WORD $0x4e619e2d // mul.8h V13, V17, V1
 	WORD $0x4e7485ad // add.8h V13, V13, V20
 	WORD $0x0e7bc1ba // smull.8h V26, V13, V27
-	WORD $0x4e7bc1b1 // smull2.8h V17, V13, V27
+	WORD $0x4e7bc1b0 // smull2.8h V16, V13, V27
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4e511b51 // uzp1.8h V17, V26, V17
-	WORD $0x6e6c862d // sub.8h V13, V17, V12
-	WORD $0x4e659d31 // mul.8h V17, V9, V5
-	WORD $0x4e748631 // add.8h V17, V17, V20
-	WORD $0x0e7bc23a // smull.8h V26, V17, V27
-	WORD $0x4e7bc232 // smull2.8h V18, V17, V27
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4e501b50 // uzp1.8h V16, V26, V16
+	WORD $0x6e6c860d // sub.8h V13, V16, V12
+	WORD $0x4e619d30 // mul.8h V16, V9, V1
+	WORD $0x4e748610 // add.8h V16, V16, V20
+	WORD $0x0e7bc21a // smull.8h V26, V16, V27
+	WORD $0x4e7bc212 // smull2.8h V18, V16, V27
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4f312652 // srshr.4s V18, V18, #15
 	WORD $0x4e521b52 // uzp1.8h V18, V26, V18
-	FMOVQ 176(R25), F17
-	WORD $0x6e718652 // sub.8h V18, V18, V17
-	WORD $0x4e659d1a // mul.8h V26, V8, V5
+	FMOVQ 192(R25), F16
+	WORD $0x6e708652 // sub.8h V18, V18, V16
+	WORD $0x4e619d1a // mul.8h V26, V8, V1
 	WORD $0x4e74875a // add.8h V26, V26, V20
 	WORD $0x0e7bc353 // smull.8h V19, V26, V27
 	WORD $0x4e7bc355 // smull2.8h V21, V26, V27
 	WORD $0x4f312673 // srshr.4s V19, V19, #15
 	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
 	WORD $0x4e551a75 // uzp1.8h V21, V19, V21
-	FMOVQ 240(R25), F19
+	FMOVQ 256(R25), F19
 	WORD $0x6e7386b5 // sub.8h V21, V21, V19
-	WORD $0x4e659d7a // mul.8h V26, V11, V5
+	WORD $0x4e619d5a // mul.8h V26, V10, V1
 	WORD $0x4e74875a // add.8h V26, V26, V20
 	WORD $0x0e7bc357 // smull.8h V23, V26, V27
 	WORD $0x4e7bc359 // smull2.8h V25, V26, V27
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
 	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4e591af9 // uzp1.8h V25, V23, V25
-	FMOVQ 304(R25), F23
+	FMOVQ 320(R25), F23
 	WORD $0x6e778739 // sub.8h V25, V25, V23
-	WORD $0x4e659dda // mul.8h V26, V14, V5
+	WORD $0x4e619dda // mul.8h V26, V14, V1
 	WORD $0x4e74875a // add.8h V26, V26, V20
 	WORD $0x0e7bc358 // smull.8h V24, V26, V27
 	WORD $0x4e7bc34c // smull2.8h V12, V26, V27
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4f31258c // srshr.4s V12, V12, #15
 	WORD $0x4e4c1b0c // uzp1.8h V12, V24, V12
-	FMOVQ 368(R25), F24
+	FMOVQ 384(R25), F24
 	WORD $0x6e78858c // sub.8h V12, V12, V24
-	WORD $0x4e659dfa // mul.8h V26, V15, V5
+	WORD $0x4e619dfa // mul.8h V26, V15, V1
 	WORD $0x4e74875a // add.8h V26, V26, V20
-	WORD $0x0e7bc351 // smull.8h V17, V26, V27
+	WORD $0x0e7bc350 // smull.8h V16, V26, V27
 	WORD $0x4e7bc353 // smull2.8h V19, V26, V27
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
 	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4e531a33 // uzp1.8h V19, V17, V19
-	FMOVQ 432(R25), F17
-	WORD $0x6e718673 // sub.8h V19, V19, V17
-	WORD $0x4e659cc5 // mul.8h V5, V6, V5
-	WORD $0x4e7484a5 // add.8h V5, V5, V20
-	WORD $0x0e7bc0b4 // smull.8h V20, V5, V27
-	WORD $0x4e7bc0ba // smull2.8h V26, V5, V27
+	WORD $0x4e531a13 // uzp1.8h V19, V16, V19
+	FMOVQ 448(R25), F16
+	WORD $0x6e708673 // sub.8h V19, V19, V16
+	WORD $0x4e619ce1 // mul.8h V1, V7, V1
+	WORD $0x4e748421 // add.8h V1, V1, V20
+	WORD $0x0e7bc034 // smull.8h V20, V1, V27
+	WORD $0x4e7bc03a // smull2.8h V26, V1, V27
 	WORD $0x4f312694 // srshr.4s V20, V20, #15
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4e5a1a9a // uzp1.8h V26, V20, V26
-	WORD $0x6e768745 // sub.8h V5, V26, V22
-	FMOVQ 96(R25), F20
-	WORD $0x4e341c63 // and V3, V3, V20
-	FMOVQ 160(R25), F26
+	WORD $0x6e768741 // sub.8h V1, V26, V22
+	FMOVQ 112(R25), F20
+	WORD $0x4e341ca5 // and V5, V5, V20
+	FMOVQ 176(R25), F26
 	WORD $0x4e3a1dad // and V13, V13, V26
-	FMOVQ 224(R25), F27
+	FMOVQ 240(R25), F27
 	WORD $0x4e3b1e52 // and V18, V18, V27
-	FMOVQ 288(R25), F17
-	WORD $0x4e311eb5 // and V21, V21, V17
-	FMOVQ 352(R25), F22
+	FMOVQ 304(R25), F16
+	WORD $0x4e301eb5 // and V21, V21, V16
+	FMOVQ 368(R25), F22
 	WORD $0x4e361f39 // and V25, V25, V22
-	FMOVQ 416(R25), F23
+	FMOVQ 432(R25), F23
 	WORD $0x4e371d8c // and V12, V12, V23
-	FMOVQ 480(R25), F24
+	FMOVQ 496(R25), F24
 	WORD $0x4e381e73 // and V19, V19, V24
-	FMOVQ 544(R25), F31
-	WORD $0x4e3f1ca5 // and V5, V5, V31
-	WORD $0x0e63c060 // smull.8h V0, V3, V3
-	WORD $0x4e63c062 // smull2.8h V2, V3, V3
-	WORD $0x4ea2bc02 // addp.4s V2, V0, V2
-	WORD $0x0e6dc1a0 // smull.8h V0, V13, V13
-	WORD $0x4e6dc1a3 // smull2.8h V3, V13, V13
-	WORD $0x4ea3bc03 // addp.4s V3, V0, V3
-	WORD $0x4ea38440 // add.4s V0, V2, V3
-	WORD $0x0e72c242 // smull.8h V2, V18, V18
-	WORD $0x4e72c243 // smull2.8h V3, V18, V18
-	WORD $0x4ea3bc43 // addp.4s V3, V2, V3
-	WORD $0x4ea38400 // add.4s V0, V0, V3
-	WORD $0x0e75c2a2 // smull.8h V2, V21, V21
-	WORD $0x4e75c2a3 // smull2.8h V3, V21, V21
-	WORD $0x4ea3bc43 // addp.4s V3, V2, V3
-	WORD $0x4ea38400 // add.4s V0, V0, V3
-	WORD $0x0e79c322 // smull.8h V2, V25, V25
-	WORD $0x4e79c323 // smull2.8h V3, V25, V25
-	WORD $0x4ea3bc43 // addp.4s V3, V2, V3
-	WORD $0x4ea38400 // add.4s V0, V0, V3
-	WORD $0x0e6cc182 // smull.8h V2, V12, V12
-	WORD $0x4e6cc183 // smull2.8h V3, V12, V12
-	WORD $0x4ea3bc43 // addp.4s V3, V2, V3
-	WORD $0x4ea38400 // add.4s V0, V0, V3
-	WORD $0x0e73c262 // smull.8h V2, V19, V19
-	WORD $0x4e73c263 // smull2.8h V3, V19, V19
-	WORD $0x4ea3bc43 // addp.4s V3, V2, V3
-	WORD $0x4ea38400 // add.4s V0, V0, V3
-	WORD $0x0e65c0a2 // smull.8h V2, V5, V5
+	FMOVQ 560(R25), F31
+	WORD $0x4e3f1c21 // and V1, V1, V31
+	WORD $0x0e65c0a0 // smull.8h V0, V5, V5
 	WORD $0x4e65c0a3 // smull2.8h V3, V5, V5
-	WORD $0x4ea3bc43 // addp.4s V3, V2, V3
-	WORD $0x4ea38400 // add.4s V0, V0, V3
-	FMOVQ F0, 1088(R25)
-	WORD $0x4ea1b942 // fcvtzs V2, V10
-	WORD $0x6eaae7a3 // fcmgt V3, V29, V10
-	WORD $0x6e671c43 // bsl V3, V2, V7
-	WORD $0x4e1c0062 // tbl V2, V3, V28
-	FMOVQ 912(R26), F3
-	WORD $0x4e639c42 // mul.8h V2, V2, V3
-	FMOVQ 1056(R25), F5
+	WORD $0x4ea3bc03 // addp.4s V3, V0, V3
+	WORD $0x0e6dc1a0 // smull.8h V0, V13, V13
+	WORD $0x4e6dc1a5 // smull2.8h V5, V13, V13
+	WORD $0x4ea5bc05 // addp.4s V5, V0, V5
+	WORD $0x4ea58460 // add.4s V0, V3, V5
+	WORD $0x0e72c243 // smull.8h V3, V18, V18
+	WORD $0x4e72c245 // smull2.8h V5, V18, V18
+	WORD $0x4ea5bc65 // addp.4s V5, V3, V5
+	WORD $0x4ea58400 // add.4s V0, V0, V5
+	WORD $0x0e75c2a3 // smull.8h V3, V21, V21
+	WORD $0x4e75c2a5 // smull2.8h V5, V21, V21
+	WORD $0x4ea5bc65 // addp.4s V5, V3, V5
+	WORD $0x4ea58400 // add.4s V0, V0, V5
+	WORD $0x0e79c323 // smull.8h V3, V25, V25
+	WORD $0x4e79c325 // smull2.8h V5, V25, V25
+	WORD $0x4ea5bc65 // addp.4s V5, V3, V5
+	WORD $0x4ea58400 // add.4s V0, V0, V5
+	WORD $0x0e6cc183 // smull.8h V3, V12, V12
+	WORD $0x4e6cc185 // smull2.8h V5, V12, V12
+	WORD $0x4ea5bc65 // addp.4s V5, V3, V5
+	WORD $0x4ea58400 // add.4s V0, V0, V5
+	WORD $0x0e73c263 // smull.8h V3, V19, V19
+	WORD $0x4e73c265 // smull2.8h V5, V19, V19
+	WORD $0x4ea5bc65 // addp.4s V5, V3, V5
+	WORD $0x4ea58400 // add.4s V0, V0, V5
+	WORD $0x0e61c023 // smull.8h V3, V1, V1
+	WORD $0x4e61c025 // smull2.8h V5, V1, V1
+	WORD $0x4ea5bc65 // addp.4s V5, V3, V5
+	WORD $0x4ea58400 // add.4s V0, V0, V5
+	FMOVQ F0, 1104(R25)
+	WORD $0x4ea1b961 // fcvtzs V1, V11
+	WORD $0x6eabe7a3 // fcmgt V3, V29, V11
+	WORD $0x6e641c23 // bsl V3, V1, V4
+	WORD $0x4e1c0061 // tbl V1, V3, V28
+	FMOVQ 960(R26), F3
+	WORD $0x4e639c21 // mul.8h V1, V1, V3
+	FMOVQ 1072(R25), F5
 	WORD $0x4ea1b8ac // fcvtzs V12, V5
 	WORD $0x6ea5e7a5 // fcmgt V5, V29, V5
-	WORD $0x6e671d85 // bsl V5, V12, V7
+	WORD $0x6e641d85 // bsl V5, V12, V4
 	WORD $0x4e1c00a5 // tbl V5, V5, V28
-	FMOVQ 160(R26), F12
+	FMOVQ 176(R26), F12
 	WORD $0x4e6c9ca5 // mul.8h V5, V5, V12
-	WORD $0x4e659c8d // mul.8h V13, V4, V5
-	WORD $0x4e6285ad // add.8h V13, V13, V2
+	WORD $0x4e659ccd // mul.8h V13, V6, V5
+	WORD $0x4e6185ad // add.8h V13, V13, V1
 	FMOVQ 416(R26), F18
 	WORD $0x0e72c1b3 // smull.8h V19, V13, V18
 	WORD $0x4e72c1b5 // smull2.8h V21, V13, V18
 	WORD $0x4f312673 // srshr.4s V19, V19, #15
 	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
 	WORD $0x4e551a75 // uzp1.8h V21, V19, V21
-	FMOVQ 64(R25), F13
+	FMOVQ 80(R25), F13
 	WORD $0x6e6d86b3 // sub.8h V19, V21, V13
-	WORD $0x4e659e15 // mul.8h V21, V16, V5
-	WORD $0x4e6286b5 // add.8h V21, V21, V2
+	WORD $0x4e659e35 // mul.8h V21, V17, V5
+	WORD $0x4e6186b5 // add.8h V21, V21, V1
 	WORD $0x0e72c2b9 // smull.8h V25, V21, V18
 	WORD $0x4e72c2a3 // smull2.8h V3, V21, V18
 	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f312463 // srshr.4s V3, V3, #15
 	WORD $0x4e431b23 // uzp1.8h V3, V25, V3
-	FMOVQ 128(R25), F21
+	FMOVQ 144(R25), F21
 	WORD $0x6e758463 // sub.8h V3, V3, V21
 	WORD $0x4e659d39 // mul.8h V25, V9, V5
-	WORD $0x4e628739 // add.8h V25, V25, V2
+	WORD $0x4e618739 // add.8h V25, V25, V1
 	WORD $0x0e72c32c // smull.8h V12, V25, V18
 	WORD $0x4e72c32d // smull2.8h V13, V25, V18
 	WORD $0x4f31258c // srshr.4s V12, V12, #15
 	WORD $0x4f3125ad // srshr.4s V13, V13, #15
 	WORD $0x4e4d198d // uzp1.8h V13, V12, V13
-	FMOVQ 192(R25), F12
+	FMOVQ 208(R25), F12
 	WORD $0x6e6c85ad // sub.8h V13, V13, V12
 	WORD $0x4e659d19 // mul.8h V25, V8, V5
-	WORD $0x4e628739 // add.8h V25, V25, V2
+	WORD $0x4e618739 // add.8h V25, V25, V1
 	WORD $0x0e72c32c // smull.8h V12, V25, V18
 	WORD $0x4e72c335 // smull2.8h V21, V25, V18
 	WORD $0x4f31258c // srshr.4s V12, V12, #15
 	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
 	WORD $0x4e551995 // uzp1.8h V21, V12, V21
-	FMOVQ 256(R25), F12
+	FMOVQ 272(R25), F12
 	WORD $0x6e6c86b5 // sub.8h V21, V21, V12
-	WORD $0x4e659d79 // mul.8h V25, V11, V5
-	WORD $0x4e628739 // add.8h V25, V25, V2
+	WORD $0x4e659d59 // mul.8h V25, V10, V5
+	WORD $0x4e618739 // add.8h V25, V25, V1
 	WORD $0x0e72c32c // smull.8h V12, V25, V18
-	WORD $0x4e72c32a // smull2.8h V10, V25, V18
+	WORD $0x4e72c32b // smull2.8h V11, V25, V18
 	WORD $0x4f31258c // srshr.4s V12, V12, #15
-	WORD $0x4f31254a // srshr.4s V10, V10, #15
-	WORD $0x4e4a198a // uzp1.8h V10, V12, V10
-	FMOVQ 320(R25), F12
-	WORD $0x6e6c854a // sub.8h V10, V10, V12
+	WORD $0x4f31256b // srshr.4s V11, V11, #15
+	WORD $0x4e4b198b // uzp1.8h V11, V12, V11
+	FMOVQ 336(R25), F12
+	WORD $0x6e6c856b // sub.8h V11, V11, V12
 	WORD $0x4e659dd9 // mul.8h V25, V14, V5
-	WORD $0x4e628739 // add.8h V25, V25, V2
+	WORD $0x4e618739 // add.8h V25, V25, V1
 	WORD $0x0e72c32c // smull.8h V12, V25, V18
 	WORD $0x4e72c320 // smull2.8h V0, V25, V18
 	WORD $0x4f31258c // srshr.4s V12, V12, #15
 	WORD $0x4f312400 // srshr.4s V0, V0, #15
 	WORD $0x4e401980 // uzp1.8h V0, V12, V0
-	FMOVQ 384(R25), F12
+	FMOVQ 400(R25), F12
 	WORD $0x6e6c8400 // sub.8h V0, V0, V12
 	WORD $0x4e659df9 // mul.8h V25, V15, V5
-	WORD $0x4e628739 // add.8h V25, V25, V2
+	WORD $0x4e618739 // add.8h V25, V25, V1
 	WORD $0x0e72c32c // smull.8h V12, V25, V18
 	WORD $0x4e72c33c // smull2.8h V28, V25, V18
 	WORD $0x4f31258c // srshr.4s V12, V12, #15
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4e5c199c // uzp1.8h V28, V12, V28
-	FMOVQ 448(R25), F12
+	FMOVQ 464(R25), F12
 	WORD $0x6e6c8799 // sub.8h V25, V28, V12
-	WORD $0x4e659cc5 // mul.8h V5, V6, V5
-	WORD $0x4e6284a2 // add.8h V2, V5, V2
-	WORD $0x0e72c045 // smull.8h V5, V2, V18
-	WORD $0x4e72c05c // smull2.8h V28, V2, V18
+	WORD $0x4e659ce5 // mul.8h V5, V7, V5
+	WORD $0x4e6184a1 // add.8h V1, V5, V1
+	WORD $0x0e72c025 // smull.8h V5, V1, V18
+	WORD $0x4e72c03c // smull2.8h V28, V1, V18
 	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4e5c18bc // uzp1.8h V28, V5, V28
-	WORD $0x6e7e8782 // sub.8h V2, V28, V30
+	WORD $0x6e7e8781 // sub.8h V1, V28, V30
 	WORD $0x4e341e65 // and V5, V19, V20
 	WORD $0x4e3a1c63 // and V3, V3, V26
 	WORD $0x4e3b1dad // and V13, V13, V27
-	WORD $0x4e311eb3 // and V19, V21, V17
-	WORD $0x4e361d4a // and V10, V10, V22
+	WORD $0x4e301eb3 // and V19, V21, V16
+	WORD $0x4e361d6b // and V11, V11, V22
 	WORD $0x4e371c00 // and V0, V0, V23
 	WORD $0x4e381f35 // and V21, V25, V24
-	WORD $0x4e3f1c42 // and V2, V2, V31
+	WORD $0x4e3f1c21 // and V1, V1, V31
 	WORD $0x0e65c0b9 // smull.8h V25, V5, V5
 	WORD $0x4e65c0bc // smull2.8h V28, V5, V5
 	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
@@ -8163,475 +8294,476 @@ l3192:
 	WORD $0x4e73c26d // smull2.8h V13, V19, V19
 	WORD $0x4eadbcad // addp.4s V13, V5, V13
 	WORD $0x4ead8463 // add.4s V3, V3, V13
-	WORD $0x0e6ac145 // smull.8h V5, V10, V10
-	WORD $0x4e6ac14d // smull2.8h V13, V10, V10
+	WORD $0x0e6bc165 // smull.8h V5, V11, V11
+	WORD $0x4e6bc16d // smull2.8h V13, V11, V11
 	WORD $0x4eadbcad // addp.4s V13, V5, V13
 	WORD $0x4ead8463 // add.4s V3, V3, V13
 	WORD $0x0e60c005 // smull.8h V5, V0, V0
-	WORD $0x4e60c00a // smull2.8h V10, V0, V0
-	WORD $0x4eaabcaa // addp.4s V10, V5, V10
-	WORD $0x4eaa8460 // add.4s V0, V3, V10
+	WORD $0x4e60c00b // smull2.8h V11, V0, V0
+	WORD $0x4eabbcab // addp.4s V11, V5, V11
+	WORD $0x4eab8460 // add.4s V0, V3, V11
 	WORD $0x0e75c2a3 // smull.8h V3, V21, V21
 	WORD $0x4e75c2a5 // smull2.8h V5, V21, V21
 	WORD $0x4ea5bc65 // addp.4s V5, V3, V5
 	WORD $0x4ea58400 // add.4s V0, V0, V5
-	WORD $0x0e62c043 // smull.8h V3, V2, V2
-	WORD $0x4e62c045 // smull2.8h V5, V2, V2
+	WORD $0x0e61c023 // smull.8h V3, V1, V1
+	WORD $0x4e61c025 // smull2.8h V5, V1, V1
 	WORD $0x4ea5bc65 // addp.4s V5, V3, V5
 	WORD $0x4ea58400 // add.4s V0, V0, V5
-	WORD $0x4ea1b822 // fcvtzs V2, V1
-	WORD $0x6ea1e7a3 // fcmgt V3, V29, V1
-	WORD $0x6e671c43 // bsl V3, V2, V7
-	FMOVQ 0(R26), F2
-	WORD $0x4e020063 // tbl V3, V3, V2
-	FMOVQ 928(R26), F5
+	WORD $0x4ea1b841 // fcvtzs V1, V2
+	WORD $0x6ea2e7a3 // fcmgt V3, V29, V2
+	WORD $0x6e641c23 // bsl V3, V1, V4
+	FMOVQ 0(R26), F1
+	WORD $0x4e010063 // tbl V3, V3, V1
+	FMOVQ 976(R26), F5
 	WORD $0x4e659c63 // mul.8h V3, V3, V5
-	FMOVQ 1072(R25), F10
-	WORD $0x4ea1b94d // fcvtzs V13, V10
-	WORD $0x6eaae7aa // fcmgt V10, V29, V10
-	WORD $0x6e671daa // bsl V10, V13, V7
-	WORD $0x4e02014a // tbl V10, V10, V2
-	FMOVQ 336(R26), F13
-	WORD $0x4e6d9d4a // mul.8h V10, V10, V13
-	WORD $0x4e6a9c84 // mul.8h V4, V4, V10
-	WORD $0x4e638484 // add.8h V4, V4, V3
-	FMOVQ 352(R26), F19
-	WORD $0x0e73c095 // smull.8h V21, V4, V19
-	WORD $0x4e73c099 // smull2.8h V25, V4, V19
+	FMOVQ 1088(R25), F11
+	WORD $0x4ea1b96d // fcvtzs V13, V11
+	WORD $0x6eabe7ab // fcmgt V11, V29, V11
+	WORD $0x6e641dab // bsl V11, V13, V4
+	WORD $0x4e01016b // tbl V11, V11, V1
+	FMOVQ 352(R26), F13
+	WORD $0x4e6d9d6b // mul.8h V11, V11, V13
+	WORD $0x4e6b9cc6 // mul.8h V6, V6, V11
+	WORD $0x4e6384c6 // add.8h V6, V6, V3
+	FMOVQ 368(R26), F19
+	WORD $0x0e73c0d5 // smull.8h V21, V6, V19
+	WORD $0x4e73c0d9 // smull2.8h V25, V6, V19
 	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
 	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4e591ab9 // uzp1.8h V25, V21, V25
-	FMOVQ 80(R25), F4
-	WORD $0x6e648735 // sub.8h V21, V25, V4
-	WORD $0x4e6a9e10 // mul.8h V16, V16, V10
-	WORD $0x4e638610 // add.8h V16, V16, V3
-	WORD $0x0e73c219 // smull.8h V25, V16, V19
-	WORD $0x4e73c21c // smull2.8h V28, V16, V19
+	FMOVQ 96(R25), F6
+	WORD $0x6e668735 // sub.8h V21, V25, V6
+	WORD $0x4e6b9e31 // mul.8h V17, V17, V11
+	WORD $0x4e638631 // add.8h V17, V17, V3
+	WORD $0x0e73c239 // smull.8h V25, V17, V19
+	WORD $0x4e73c23c // smull2.8h V28, V17, V19
 	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4e5c1b3c // uzp1.8h V28, V25, V28
-	FMOVQ 144(R25), F16
-	WORD $0x6e708799 // sub.8h V25, V28, V16
-	WORD $0x4e6a9d29 // mul.8h V9, V9, V10
+	FMOVQ 160(R25), F17
+	WORD $0x6e718799 // sub.8h V25, V28, V17
+	WORD $0x4e6b9d29 // mul.8h V9, V9, V11
 	WORD $0x4e638529 // add.8h V9, V9, V3
 	WORD $0x0e73c13c // smull.8h V28, V9, V19
-	WORD $0x4e73c122 // smull2.8h V2, V9, V19
+	WORD $0x4e73c121 // smull2.8h V1, V9, V19
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f312442 // srshr.4s V2, V2, #15
-	WORD $0x4e421b82 // uzp1.8h V2, V28, V2
-	FMOVQ 208(R25), F9
-	WORD $0x6e698442 // sub.8h V2, V2, V9
-	WORD $0x4e6a9d08 // mul.8h V8, V8, V10
+	WORD $0x4f312421 // srshr.4s V1, V1, #15
+	WORD $0x4e411b81 // uzp1.8h V1, V28, V1
+	FMOVQ 224(R25), F9
+	WORD $0x6e698421 // sub.8h V1, V1, V9
+	WORD $0x4e6b9d08 // mul.8h V8, V8, V11
 	WORD $0x4e638508 // add.8h V8, V8, V3
 	WORD $0x0e73c11c // smull.8h V28, V8, V19
-	WORD $0x4e73c105 // smull2.8h V5, V8, V19
+	WORD $0x4e73c104 // smull2.8h V4, V8, V19
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f312484 // srshr.4s V4, V4, #15
+	WORD $0x4e441b84 // uzp1.8h V4, V28, V4
+	FMOVQ 288(R25), F8
+	WORD $0x6e688484 // sub.8h V4, V4, V8
+	WORD $0x4e6b9d4a // mul.8h V10, V10, V11
+	WORD $0x4e63854a // add.8h V10, V10, V3
+	WORD $0x0e73c15c // smull.8h V28, V10, V19
+	WORD $0x4e73c145 // smull2.8h V5, V10, V19
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
 	WORD $0x4e451b85 // uzp1.8h V5, V28, V5
-	FMOVQ 272(R25), F8
-	WORD $0x6e6884a5 // sub.8h V5, V5, V8
-	WORD $0x4e6a9d6b // mul.8h V11, V11, V10
-	WORD $0x4e63856b // add.8h V11, V11, V3
-	WORD $0x0e73c17c // smull.8h V28, V11, V19
-	WORD $0x4e73c167 // smull2.8h V7, V11, V19
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
-	WORD $0x4e471b87 // uzp1.8h V7, V28, V7
-	FMOVQ 336(R25), F11
-	WORD $0x6e6b84e7 // sub.8h V7, V7, V11
-	WORD $0x4e6a9dce // mul.8h V14, V14, V10
+	FMOVQ 352(R25), F10
+	WORD $0x6e6a84a5 // sub.8h V5, V5, V10
+	WORD $0x4e6b9dce // mul.8h V14, V14, V11
 	WORD $0x4e6385ce // add.8h V14, V14, V3
 	WORD $0x0e73c1dc // smull.8h V28, V14, V19
 	WORD $0x4e73c1cd // smull2.8h V13, V14, V19
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4f3125ad // srshr.4s V13, V13, #15
 	WORD $0x4e4d1b8d // uzp1.8h V13, V28, V13
-	FMOVQ 400(R25), F14
+	FMOVQ 416(R25), F14
 	WORD $0x6e6e85ad // sub.8h V13, V13, V14
-	WORD $0x4e6a9def // mul.8h V15, V15, V10
+	WORD $0x4e6b9def // mul.8h V15, V15, V11
 	WORD $0x4e6385ef // add.8h V15, V15, V3
 	WORD $0x0e73c1fc // smull.8h V28, V15, V19
 	WORD $0x4e73c1f2 // smull2.8h V18, V15, V19
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4f312652 // srshr.4s V18, V18, #15
 	WORD $0x4e521b92 // uzp1.8h V18, V28, V18
-	FMOVQ 464(R25), F15
+	FMOVQ 480(R25), F15
 	WORD $0x6e6f8652 // sub.8h V18, V18, V15
-	WORD $0x4e6a9cc6 // mul.8h V6, V6, V10
-	WORD $0x4e6384c3 // add.8h V3, V6, V3
-	WORD $0x0e73c066 // smull.8h V6, V3, V19
-	WORD $0x4e73c06a // smull2.8h V10, V3, V19
-	WORD $0x4f3124c6 // srshr.4s V6, V6, #15
-	WORD $0x4f31254a // srshr.4s V10, V10, #15
-	WORD $0x4e4a18ca // uzp1.8h V10, V6, V10
-	FMOVQ 528(R25), F3
-	WORD $0x6e638546 // sub.8h V6, V10, V3
-	WORD $0x4e341eaa // and V10, V21, V20
+	WORD $0x4e6b9ce7 // mul.8h V7, V7, V11
+	WORD $0x4e6384e3 // add.8h V3, V7, V3
+	WORD $0x0e73c067 // smull.8h V7, V3, V19
+	WORD $0x4e73c06b // smull2.8h V11, V3, V19
+	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
+	WORD $0x4f31256b // srshr.4s V11, V11, #15
+	WORD $0x4e4b18eb // uzp1.8h V11, V7, V11
+	FMOVQ 544(R25), F3
+	WORD $0x6e638567 // sub.8h V7, V11, V3
+	WORD $0x4e341eab // and V11, V21, V20
 	WORD $0x4e3a1f35 // and V21, V25, V26
-	WORD $0x4e3b1c42 // and V2, V2, V27
-	WORD $0x4e311ca5 // and V5, V5, V17
-	WORD $0x4e361ce7 // and V7, V7, V22
+	WORD $0x4e3b1c21 // and V1, V1, V27
+	WORD $0x4e301c84 // and V4, V4, V16
+	WORD $0x4e361ca5 // and V5, V5, V22
 	WORD $0x4e371dad // and V13, V13, V23
 	WORD $0x4e381e52 // and V18, V18, V24
-	WORD $0x4e3f1cc6 // and V6, V6, V31
-	WORD $0x0e6ac159 // smull.8h V25, V10, V10
-	WORD $0x4e6ac15c // smull2.8h V28, V10, V10
+	WORD $0x4e3f1ce7 // and V7, V7, V31
+	WORD $0x0e6bc179 // smull.8h V25, V11, V11
+	WORD $0x4e6bc17c // smull2.8h V28, V11, V11
 	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
-	WORD $0x0e75c2aa // smull.8h V10, V21, V21
+	WORD $0x0e75c2ab // smull.8h V11, V21, V21
 	WORD $0x4e75c2b9 // smull2.8h V25, V21, V21
-	WORD $0x4eb9bd59 // addp.4s V25, V10, V25
-	WORD $0x4eb9878a // add.4s V10, V28, V25
-	WORD $0x0e62c055 // smull.8h V21, V2, V2
-	WORD $0x4e62c059 // smull2.8h V25, V2, V2
+	WORD $0x4eb9bd79 // addp.4s V25, V11, V25
+	WORD $0x4eb9878b // add.4s V11, V28, V25
+	WORD $0x0e61c035 // smull.8h V21, V1, V1
+	WORD $0x4e61c039 // smull2.8h V25, V1, V1
 	WORD $0x4eb9beb9 // addp.4s V25, V21, V25
-	WORD $0x4eb98542 // add.4s V2, V10, V25
-	WORD $0x0e65c0aa // smull.8h V10, V5, V5
-	WORD $0x4e65c0b5 // smull2.8h V21, V5, V5
-	WORD $0x4eb5bd55 // addp.4s V21, V10, V21
-	WORD $0x4eb58442 // add.4s V2, V2, V21
-	WORD $0x0e67c0e5 // smull.8h V5, V7, V7
-	WORD $0x4e67c0ea // smull2.8h V10, V7, V7
-	WORD $0x4eaabcaa // addp.4s V10, V5, V10
-	WORD $0x4eaa8442 // add.4s V2, V2, V10
-	WORD $0x0e6dc1a5 // smull.8h V5, V13, V13
-	WORD $0x4e6dc1a7 // smull2.8h V7, V13, V13
-	WORD $0x4ea7bca7 // addp.4s V7, V5, V7
-	WORD $0x4ea78442 // add.4s V2, V2, V7
-	WORD $0x0e72c245 // smull.8h V5, V18, V18
-	WORD $0x4e72c247 // smull2.8h V7, V18, V18
-	WORD $0x4ea7bca7 // addp.4s V7, V5, V7
-	WORD $0x4ea78442 // add.4s V2, V2, V7
-	WORD $0x0e66c0c5 // smull.8h V5, V6, V6
-	WORD $0x4e66c0c7 // smull2.8h V7, V6, V6
-	WORD $0x4ea7bca7 // addp.4s V7, V5, V7
-	WORD $0x4ea78442 // add.4s V2, V2, V7
-	WORD $0x4ea28400 // add.4s V0, V0, V2
-	FMOVQ 1088(R25), F2
-	WORD $0x4ea08440 // add.4s V0, V2, V0
-	FMOVQ 960(R25), F2
-	WORD $0x4ea03445 // cmgt.4s V5, V2, V0
-	FMOVQ 976(R25), F6
-	FMOVQ 832(R25), F7
-	WORD $0x6ea51cc7 // bit V7, V6, V5
-	FMOVQ 992(R25), F6
-	FMOVQ 848(R25), F10
-	WORD $0x6ea51cca // bit V10, V6, V5
-	FMOVQ 864(R25), F6
-	WORD $0x6ea51c26 // bit V6, V1, V5
-	FMOVQ 1008(R25), F1
-	FMOVQ 880(R25), F13
-	WORD $0x6ea51c2d // bit V13, V1, V5
-	FMOVQ 1024(R25), F1
-	FMOVQ 928(R25), F18
-	WORD $0x6ea51c32 // bit V18, V1, V5
-	FMOVQ 1040(R25), F1
-	FMOVQ 944(R25), F21
-	WORD $0x6ea51c35 // bit V21, V1, V5
-	WORD $0x4ea26c00 // smin.4s V0, V0, V2
+	WORD $0x4eb98561 // add.4s V1, V11, V25
+	WORD $0x0e64c08b // smull.8h V11, V4, V4
+	WORD $0x4e64c095 // smull2.8h V21, V4, V4
+	WORD $0x4eb5bd75 // addp.4s V21, V11, V21
+	WORD $0x4eb58421 // add.4s V1, V1, V21
+	WORD $0x0e65c0a4 // smull.8h V4, V5, V5
+	WORD $0x4e65c0ab // smull2.8h V11, V5, V5
+	WORD $0x4eabbc8b // addp.4s V11, V4, V11
+	WORD $0x4eab8421 // add.4s V1, V1, V11
+	WORD $0x0e6dc1a4 // smull.8h V4, V13, V13
+	WORD $0x4e6dc1a5 // smull2.8h V5, V13, V13
+	WORD $0x4ea5bc85 // addp.4s V5, V4, V5
+	WORD $0x4ea58421 // add.4s V1, V1, V5
+	WORD $0x0e72c244 // smull.8h V4, V18, V18
+	WORD $0x4e72c245 // smull2.8h V5, V18, V18
+	WORD $0x4ea5bc85 // addp.4s V5, V4, V5
+	WORD $0x4ea58421 // add.4s V1, V1, V5
+	WORD $0x0e67c0e4 // smull.8h V4, V7, V7
+	WORD $0x4e67c0e5 // smull2.8h V5, V7, V7
+	WORD $0x4ea5bc85 // addp.4s V5, V4, V5
+	WORD $0x4ea58421 // add.4s V1, V1, V5
+	WORD $0x4ea18400 // add.4s V0, V0, V1
+	FMOVQ 1104(R25), F1
+	WORD $0x4ea08420 // add.4s V0, V1, V0
+	FMOVQ 976(R25), F1
+	WORD $0x4ea03424 // cmgt.4s V4, V1, V0
+	FMOVQ 992(R25), F5
+	FMOVQ 848(R25), F7
+	WORD $0x6ea41ca7 // bit V7, V5, V4
+	FMOVQ 1008(R25), F5
+	FMOVQ 864(R25), F11
+	WORD $0x6ea41cab // bit V11, V5, V4
+	FMOVQ 880(R25), F5
+	WORD $0x6ea41c45 // bit V5, V2, V4
+	FMOVQ 1024(R25), F2
+	FMOVQ 896(R25), F13
+	WORD $0x6ea41c4d // bit V13, V2, V4
+	FMOVQ 1040(R25), F2
+	FMOVQ 944(R25), F18
+	WORD $0x6ea41c52 // bit V18, V2, V4
+	FMOVQ 1056(R25), F2
+	FMOVQ 960(R25), F21
+	WORD $0x6ea41c55 // bit V21, V2, V4
+	WORD $0x4ea16c00 // smin.4s V0, V0, V1
 	ADD $1, R15, R15
-	FMOVQ F0, 960(R25)
-	FMOVQ F21, 944(R25)
-	FMOVQ F18, 928(R25)
+	FMOVQ F0, 976(R25)
+	FMOVQ F21, 960(R25)
+	FMOVQ F18, 944(R25)
 	CMP R7, R15
-	VMOV V10.B16, V20.B16
-	VMOV V6.B16, V14.B16
-	VMOV V13.B16, V5.B16
-	BLT l2505
-l3540:
-	WORD $0x4ea7d4a0 // fsub V0, V5, V7
-	FMOVQ 928(R25), F1
-	WORD $0x4eb4d422 // fsub V2, V1, V20
-	FMOVQ 944(R25), F3
-	WORD $0x4eaed464 // fsub V4, V3, V14
-	FMOVQ 704(R26), F6
-	WORD $0x6e26dc00 // fmul V0, V0, V6
-	FMOVQ 720(R26), F8
-	WORD $0x6e28dc42 // fmul V2, V2, V8
-	WORD $0x6e26dc84 // fmul V4, V4, V6
-	FMOVQ 112(R26), F9
-	WORD $0x4e291c0a // and V10, V0, V9
-	WORD $0x4e291c4b // and V11, V2, V9
-	WORD $0x4e291c8c // and V12, V4, V9
+	VMOV V11.B16, V14.B16
+	VMOV V5.B16, V10.B16
+	VMOV V13.B16, V4.B16
+	VMOV V7.B16, V1.B16
+	BLT l2555
+l3590:
+	WORD $0x4ea1d480 // fsub V0, V4, V1
+	FMOVQ 944(R25), F2
+	WORD $0x4eaed443 // fsub V3, V2, V14
+	FMOVQ 960(R25), F5
+	WORD $0x4eaad4a6 // fsub V6, V5, V10
+	FMOVQ 736(R26), F7
+	WORD $0x6e27dc00 // fmul V0, V0, V7
+	FMOVQ 752(R26), F8
+	WORD $0x6e28dc63 // fmul V3, V3, V8
+	WORD $0x6e27dcc6 // fmul V6, V6, V7
+	FMOVQ 128(R26), F9
+	WORD $0x4e291c0b // and V11, V0, V9
+	WORD $0x4e291c6c // and V12, V3, V9
+	WORD $0x4e291ccd // and V13, V6, V9
+	WORD $0x4e2dd58c // fadd V12, V12, V13
 	WORD $0x4e2cd56b // fadd V11, V11, V12
-	WORD $0x4e2bd54a // fadd V10, V10, V11
-	FMOVQ 448(R26), F11
-	WORD $0x6eabe54c // fcmgt V12, V10, V11
-	WORD $0x6e6b1d4c // bsl V12, V10, V11
-	FMOVQ 464(R26), F10
-	WORD $0x6e2cfd4c // fdiv V12, V10, V12
-	WORD $0x6e20dd8d // fmul V13, V12, V0
-	WORD $0x6e22dd8f // fmul V15, V12, V2
-	WORD $0x6e24dd8c // fmul V12, V12, V4
-	WORD $0x4e21a9b0 // fcvtns V16, V13
-	FMOVQ 144(R26), F17
-	WORD $0x6eade62d // fcmgt V13, V17, V13
-	FMOVQ 64(R26), F18
-	WORD $0x6ead1e12 // bit V18, V16, V13
-	WORD $0x4e21a9ed // fcvtns V13, V15
-	WORD $0x6eafe62f // fcmgt V15, V17, V15
-	FMOVQ 64(R26), F16
-	WORD $0x6eaf1db0 // bit V16, V13, V15
-	WORD $0x4e21a98d // fcvtns V13, V12
-	WORD $0x6eace62c // fcmgt V12, V17, V12
-	FMOVQ 64(R26), F15
-	WORD $0x6eac1daf // bit V15, V13, V12
-	FMOVQ 0(R26), F12
-	WORD $0x4e0c024d // tbl V13, V18, V12
-	FMOVQ 48(R25), F19
-	WORD $0x4e6d9e73 // mul.8h V19, V19, V13
-	WORD $0x4e0c0215 // tbl V21, V16, V12
-	FMOVQ 64(R25), F22
+	FMOVQ 448(R26), F12
+	WORD $0x6eace56d // fcmgt V13, V11, V12
+	WORD $0x6e6c1d6d // bsl V13, V11, V12
+	FMOVQ 464(R26), F11
+	WORD $0x6e2dfd6d // fdiv V13, V11, V13
+	WORD $0x6e20ddaf // fmul V15, V13, V0
+	WORD $0x6e23ddb0 // fmul V16, V13, V3
+	WORD $0x6e26ddad // fmul V13, V13, V6
+	WORD $0x4e21a9f1 // fcvtns V17, V15
+	FMOVQ 160(R26), F18
+	WORD $0x6eafe64f // fcmgt V15, V18, V15
+	FMOVQ 96(R26), F19
+	WORD $0x6eaf1e33 // bit V19, V17, V15
+	WORD $0x4e21aa0f // fcvtns V15, V16
+	WORD $0x6eb0e650 // fcmgt V16, V18, V16
+	FMOVQ 96(R26), F17
+	WORD $0x6eb01df1 // bit V17, V15, V16
+	WORD $0x4e21a9af // fcvtns V15, V13
+	WORD $0x6eade64d // fcmgt V13, V18, V13
+	FMOVQ 96(R26), F16
+	WORD $0x6ead1df0 // bit V16, V15, V13
+	FMOVQ 0(R26), F13
+	WORD $0x4e0d026f // tbl V15, V19, V13
+	FMOVQ 64(R25), F20
+	WORD $0x4e6f9e94 // mul.8h V20, V20, V15
+	WORD $0x4e0d0235 // tbl V21, V17, V13
+	FMOVQ 80(R25), F22
 	WORD $0x4e759ed6 // mul.8h V22, V22, V21
-	WORD $0x4e0c01f7 // tbl V23, V15, V12
-	FMOVQ 80(R25), F24
+	WORD $0x4e0d0217 // tbl V23, V16, V13
+	FMOVQ 96(R25), F24
 	WORD $0x4e779f18 // mul.8h V24, V24, V23
 	WORD $0x4e7886d6 // add.8h V22, V22, V24
-	WORD $0x4e768673 // add.8h V19, V19, V22
-	FMOVQ 112(R25), F22
-	WORD $0x4e6d9ed6 // mul.8h V22, V22, V13
-	FMOVQ 128(R25), F24
+	WORD $0x4e768694 // add.8h V20, V20, V22
+	FMOVQ 128(R25), F22
+	WORD $0x4e6f9ed6 // mul.8h V22, V22, V15
+	FMOVQ 144(R25), F24
 	WORD $0x4e759f18 // mul.8h V24, V24, V21
-	FMOVQ 144(R25), F25
+	FMOVQ 160(R25), F25
 	WORD $0x4e779f39 // mul.8h V25, V25, V23
 	WORD $0x4e798718 // add.8h V24, V24, V25
 	WORD $0x4e7886d6 // add.8h V22, V22, V24
-	FMOVQ 176(R25), F24
-	WORD $0x4e6d9f18 // mul.8h V24, V24, V13
-	FMOVQ 192(R25), F25
+	FMOVQ 192(R25), F24
+	WORD $0x4e6f9f18 // mul.8h V24, V24, V15
+	FMOVQ 208(R25), F25
 	WORD $0x4e759f39 // mul.8h V25, V25, V21
-	FMOVQ 208(R25), F26
+	FMOVQ 224(R25), F26
 	WORD $0x4e779f5a // mul.8h V26, V26, V23
 	WORD $0x4e7a8739 // add.8h V25, V25, V26
 	WORD $0x4e798718 // add.8h V24, V24, V25
-	FMOVQ 240(R25), F25
-	WORD $0x4e6d9f39 // mul.8h V25, V25, V13
-	FMOVQ 256(R25), F26
+	FMOVQ 256(R25), F25
+	WORD $0x4e6f9f39 // mul.8h V25, V25, V15
+	FMOVQ 272(R25), F26
 	WORD $0x4e759f5a // mul.8h V26, V26, V21
-	FMOVQ 272(R25), F27
+	FMOVQ 288(R25), F27
 	WORD $0x4e779f7b // mul.8h V27, V27, V23
 	WORD $0x4e7b875a // add.8h V26, V26, V27
 	WORD $0x4e7a8739 // add.8h V25, V25, V26
-	FMOVQ 304(R25), F26
-	WORD $0x4e6d9f5a // mul.8h V26, V26, V13
-	FMOVQ 320(R25), F27
+	FMOVQ 320(R25), F26
+	WORD $0x4e6f9f5a // mul.8h V26, V26, V15
+	FMOVQ 336(R25), F27
 	WORD $0x4e759f7b // mul.8h V27, V27, V21
-	FMOVQ 336(R25), F28
+	FMOVQ 352(R25), F28
 	WORD $0x4e779f9c // mul.8h V28, V28, V23
 	WORD $0x4e7c877b // add.8h V27, V27, V28
 	WORD $0x4e7b875a // add.8h V26, V26, V27
-	FMOVQ 368(R25), F27
-	WORD $0x4e6d9f7b // mul.8h V27, V27, V13
-	FMOVQ 384(R25), F28
+	FMOVQ 384(R25), F27
+	WORD $0x4e6f9f7b // mul.8h V27, V27, V15
+	FMOVQ 400(R25), F28
 	WORD $0x4e759f9c // mul.8h V28, V28, V21
-	FMOVQ 400(R25), F29
+	FMOVQ 416(R25), F29
 	WORD $0x4e779fbd // mul.8h V29, V29, V23
 	WORD $0x4e7d879c // add.8h V28, V28, V29
 	WORD $0x4e7c877b // add.8h V27, V27, V28
-	FMOVQ 432(R25), F28
-	WORD $0x4e6d9f9c // mul.8h V28, V28, V13
-	FMOVQ 448(R25), F29
+	FMOVQ 448(R25), F28
+	WORD $0x4e6f9f9c // mul.8h V28, V28, V15
+	FMOVQ 464(R25), F29
 	WORD $0x4e759fbd // mul.8h V29, V29, V21
-	FMOVQ 464(R25), F30
+	FMOVQ 480(R25), F30
 	WORD $0x4e779fde // mul.8h V30, V30, V23
 	WORD $0x4e7e87bd // add.8h V29, V29, V30
 	WORD $0x4e7d879c // add.8h V28, V28, V29
-	FMOVQ 496(R25), F29
-	WORD $0x4e6d9fad // mul.8h V13, V29, V13
 	FMOVQ 512(R25), F29
-	WORD $0x4e759fb5 // mul.8h V21, V29, V21
+	WORD $0x4e6f9faf // mul.8h V15, V29, V15
 	FMOVQ 528(R25), F29
+	WORD $0x4e759fb5 // mul.8h V21, V29, V21
+	FMOVQ 544(R25), F29
 	WORD $0x4e779fb7 // mul.8h V23, V29, V23
 	WORD $0x4e7786b5 // add.8h V21, V21, V23
-	WORD $0x4e7585ad // add.8h V13, V13, V21
-	WORD $0x4e21da52 // scvtf V18, V18
+	WORD $0x4e7585ef // add.8h V15, V15, V21
+	WORD $0x4e21da73 // scvtf V19, V19
+	WORD $0x4e21da31 // scvtf V17, V17
 	WORD $0x4e21da10 // scvtf V16, V16
-	WORD $0x4e21d9ef // scvtf V15, V15
-	WORD $0x6e26dcf5 // fmul V21, V7, V6
-	WORD $0x6e28de97 // fmul V23, V20, V8
-	WORD $0x6e26dddd // fmul V29, V14, V6
-	WORD $0x6e35de55 // fmul V21, V18, V21
-	WORD $0x4e37ce15 // fmla V21, V16, V23
-	WORD $0x4e3dcdf5 // fmla V21, V15, V29
-	WORD $0x6e20de40 // fmul V0, V18, V0
-	WORD $0x4e22ce00 // fmla V0, V16, V2
-	WORD $0x4e24cde0 // fmla V0, V15, V4
-	FMOVQ 784(R26), F2
-	WORD $0x4e22cc15 // fmla V21, V0, V2
-	FMOVQ 544(R26), F4
-	WORD $0x6ea4e6af // fcmgt V15, V21, V4
-	WORD $0x6e641eaf // bsl V15, V21, V4
-	FMOVQ 560(R26), F16
-	WORD $0x6eafe612 // fcmgt V18, V16, V15
-	WORD $0x6e701df2 // bsl V18, V15, V16
-	WORD $0x4e21aa4f // fcvtns V15, V18
-	WORD $0x6eb2e632 // fcmgt V18, V17, V18
-	FMOVQ 64(R26), F21
-	WORD $0x6eb21df5 // bit V21, V15, V18
-	WORD $0x4e0c02af // tbl V15, V21, V12
-	WORD $0x4e6f2e72 // sqsub.8h V18, V19, V15
-	FMOVQ 800(R26), F19
-	WORD $0x6e20fe75 // fdiv V21, V19, V0
+	WORD $0x6e27dc35 // fmul V21, V1, V7
+	WORD $0x6e28ddd7 // fmul V23, V14, V8
+	WORD $0x6e27dd5d // fmul V29, V10, V7
+	WORD $0x6e35de75 // fmul V21, V19, V21
+	WORD $0x4e37ce35 // fmla V21, V17, V23
+	WORD $0x4e3dce15 // fmla V21, V16, V29
+	WORD $0x6e20de60 // fmul V0, V19, V0
+	WORD $0x4e23ce20 // fmla V0, V17, V3
+	WORD $0x4e26ce00 // fmla V0, V16, V6
+	FMOVQ 816(R26), F3
+	WORD $0x4e23cc15 // fmla V21, V0, V3
+	FMOVQ 576(R26), F6
+	WORD $0x6ea6e6b0 // fcmgt V16, V21, V6
+	WORD $0x6e661eb0 // bsl V16, V21, V6
+	FMOVQ 592(R26), F17
+	WORD $0x6eb0e633 // fcmgt V19, V17, V16
+	WORD $0x6e711e13 // bsl V19, V16, V17
+	WORD $0x4e21aa70 // fcvtns V16, V19
+	WORD $0x6eb3e653 // fcmgt V19, V18, V19
+	FMOVQ 96(R26), F21
+	WORD $0x6eb31e15 // bit V21, V16, V19
+	WORD $0x4e0d02b0 // tbl V16, V21, V13
+	WORD $0x4e702e93 // sqsub.8h V19, V20, V16
+	FMOVQ 832(R26), F20
+	WORD $0x6e20fe95 // fdiv V21, V20, V0
 	VMOVI $0, V23.B16
 	WORD $0x4e37e400 // fcmeq V0, V0, V23
 	WORD $0x4e601ea0 // bic V0, V21, V0
-	WORD $0x6ea4e415 // fcmgt V21, V0, V4
-	WORD $0x6e641c15 // bsl V21, V0, V4
-	WORD $0x6eb5e600 // fcmgt V0, V16, V21
-	WORD $0x6e701ea0 // bsl V0, V21, V16
+	WORD $0x6ea6e415 // fcmgt V21, V0, V6
+	WORD $0x6e661c15 // bsl V21, V0, V6
+	WORD $0x6eb5e620 // fcmgt V0, V17, V21
+	WORD $0x6e711ea0 // bsl V0, V21, V17
 	WORD $0x4e21a815 // fcvtns V21, V0
-	WORD $0x6ea0e620 // fcmgt V0, V17, V0
-	FMOVQ 64(R26), F29
+	WORD $0x6ea0e640 // fcmgt V0, V18, V0
+	FMOVQ 96(R26), F29
 	WORD $0x6ea01ebd // bit V29, V21, V0
-	WORD $0x4e0c03a0 // tbl V0, V29, V12
-	WORD $0x0e60c255 // smull.8h V21, V18, V0
-	WORD $0x4e60c25d // smull2.8h V29, V18, V0
+	WORD $0x4e0d03a0 // tbl V0, V29, V13
+	WORD $0x0e60c275 // smull.8h V21, V19, V0
+	WORD $0x4e60c27d // smull2.8h V29, V19, V0
 	WORD $0x4e5d5abd // uzp2.8h V29, V21, V29
-	WORD $0x4f1b07b2 // sshr.8h V18, V29, #5
-	WORD $0x4e6f2ed5 // sqsub.8h V21, V22, V15
+	WORD $0x4f1b07b3 // sshr.8h V19, V29, #5
+	WORD $0x4e702ed5 // sqsub.8h V21, V22, V16
 	WORD $0x0e60c2b6 // smull.8h V22, V21, V0
 	WORD $0x4e60c2bd // smull2.8h V29, V21, V0
 	WORD $0x4e5d5add // uzp2.8h V29, V22, V29
 	WORD $0x4f1b07b5 // sshr.8h V21, V29, #5
-	WORD $0x4e6f2f16 // sqsub.8h V22, V24, V15
+	WORD $0x4e702f16 // sqsub.8h V22, V24, V16
 	WORD $0x0e60c2d8 // smull.8h V24, V22, V0
 	WORD $0x4e60c2dd // smull2.8h V29, V22, V0
 	WORD $0x4e5d5b1d // uzp2.8h V29, V24, V29
 	WORD $0x4f1b07b6 // sshr.8h V22, V29, #5
-	WORD $0x4e6f2f38 // sqsub.8h V24, V25, V15
+	WORD $0x4e702f38 // sqsub.8h V24, V25, V16
 	WORD $0x0e60c319 // smull.8h V25, V24, V0
 	WORD $0x4e60c31d // smull2.8h V29, V24, V0
 	WORD $0x4e5d5b3d // uzp2.8h V29, V25, V29
 	WORD $0x4f1b07b8 // sshr.8h V24, V29, #5
-	WORD $0x4e6f2f59 // sqsub.8h V25, V26, V15
+	WORD $0x4e702f59 // sqsub.8h V25, V26, V16
 	WORD $0x0e60c33a // smull.8h V26, V25, V0
 	WORD $0x4e60c33d // smull2.8h V29, V25, V0
 	WORD $0x4e5d5b5d // uzp2.8h V29, V26, V29
 	WORD $0x4f1b07b9 // sshr.8h V25, V29, #5
-	WORD $0x4e6f2f7a // sqsub.8h V26, V27, V15
+	WORD $0x4e702f7a // sqsub.8h V26, V27, V16
 	WORD $0x0e60c35b // smull.8h V27, V26, V0
 	WORD $0x4e60c35d // smull2.8h V29, V26, V0
 	WORD $0x4e5d5b7d // uzp2.8h V29, V27, V29
 	WORD $0x4f1b07ba // sshr.8h V26, V29, #5
-	WORD $0x4e6f2f9b // sqsub.8h V27, V28, V15
+	WORD $0x4e702f9b // sqsub.8h V27, V28, V16
 	WORD $0x0e60c37c // smull.8h V28, V27, V0
 	WORD $0x4e60c37d // smull2.8h V29, V27, V0
 	WORD $0x4e5d5b9d // uzp2.8h V29, V28, V29
 	WORD $0x4f1b07bb // sshr.8h V27, V29, #5
-	WORD $0x4e6f2dad // sqsub.8h V13, V13, V15
-	WORD $0x0e60c1af // smull.8h V15, V13, V0
-	WORD $0x4e60c1bc // smull2.8h V28, V13, V0
-	WORD $0x4e5c59fc // uzp2.8h V28, V15, V28
+	WORD $0x4e702def // sqsub.8h V15, V15, V16
+	WORD $0x0e60c1f0 // smull.8h V16, V15, V0
+	WORD $0x4e60c1fc // smull2.8h V28, V15, V0
+	WORD $0x4e5c5a1c // uzp2.8h V28, V16, V28
 	WORD $0x4f1b0780 // sshr.8h V0, V28, #5
-	WORD $0x4e77664d // smax.8h V13, V18, V23
-	FMOVQ 240(R26), F15
-	WORD $0x4e6f6dad // smin.8h V13, V13, V15
-	WORD $0x4e7766b2 // smax.8h V18, V21, V23
-	WORD $0x4e6f6e52 // smin.8h V18, V18, V15
+	WORD $0x4e77666f // smax.8h V15, V19, V23
+	FMOVQ 256(R26), F16
+	WORD $0x4e706def // smin.8h V15, V15, V16
+	WORD $0x4e7766b3 // smax.8h V19, V21, V23
+	WORD $0x4e706e73 // smin.8h V19, V19, V16
 	WORD $0x4e7766d5 // smax.8h V21, V22, V23
-	WORD $0x4e6f6eb5 // smin.8h V21, V21, V15
+	WORD $0x4e706eb5 // smin.8h V21, V21, V16
 	WORD $0x4e776716 // smax.8h V22, V24, V23
-	WORD $0x4e6f6ed6 // smin.8h V22, V22, V15
+	WORD $0x4e706ed6 // smin.8h V22, V22, V16
 	WORD $0x4e776738 // smax.8h V24, V25, V23
-	WORD $0x4e6f6f18 // smin.8h V24, V24, V15
+	WORD $0x4e706f18 // smin.8h V24, V24, V16
 	WORD $0x4e776759 // smax.8h V25, V26, V23
-	WORD $0x4e6f6f39 // smin.8h V25, V25, V15
+	WORD $0x4e706f39 // smin.8h V25, V25, V16
 	WORD $0x4e77677a // smax.8h V26, V27, V23
-	WORD $0x4e6f6f5a // smin.8h V26, V26, V15
+	WORD $0x4e706f5a // smin.8h V26, V26, V16
 	WORD $0x4e776400 // smax.8h V0, V0, V23
-	WORD $0x4e6f6c00 // smin.8h V0, V0, V15
-	FMOVQ 160(R26), F27
-	FMOVQ 96(R25), F28
+	WORD $0x4e706c00 // smin.8h V0, V0, V16
+	FMOVQ 176(R26), F27
+	FMOVQ 112(R25), F28
 	WORD $0x4e7c1f7c // bic V28, V27, V28
-	WORD $0x4ebc1dad // orr V13, V13, V28
-	FMOVQ 160(R25), F28
+	WORD $0x4ebc1def // orr V15, V15, V28
+	FMOVQ 176(R25), F28
 	WORD $0x4e7c1f7c // bic V28, V27, V28
-	WORD $0x4ebc1e52 // orr V18, V18, V28
-	FMOVQ 224(R25), F28
+	WORD $0x4ebc1e73 // orr V19, V19, V28
+	FMOVQ 240(R25), F28
 	WORD $0x4e7c1f7c // bic V28, V27, V28
 	WORD $0x4ebc1eb5 // orr V21, V21, V28
-	FMOVQ 288(R25), F28
+	FMOVQ 304(R25), F28
 	WORD $0x4e7c1f7c // bic V28, V27, V28
 	WORD $0x4ebc1ed6 // orr V22, V22, V28
-	FMOVQ 352(R25), F28
+	FMOVQ 368(R25), F28
 	WORD $0x4e7c1f7c // bic V28, V27, V28
 	WORD $0x4ebc1f18 // orr V24, V24, V28
-	FMOVQ 416(R25), F28
+	FMOVQ 432(R25), F28
 	WORD $0x4e7c1f7c // bic V28, V27, V28
 	WORD $0x4ebc1f39 // orr V25, V25, V28
-	FMOVQ 480(R25), F28
+	FMOVQ 496(R25), F28
 	WORD $0x4e7c1f7c // bic V28, V27, V28
 	WORD $0x4ebc1f5a // orr V26, V26, V28
-	FMOVQ 544(R25), F28
+	FMOVQ 560(R25), F28
 	WORD $0x4e7c1f7c // bic V28, V27, V28
 	WORD $0x4ebc1c00 // orr V0, V0, V28
-	WORD $0x4f125652 // shl.8h V18, V18, #2
+	WORD $0x4f125673 // shl.8h V19, V19, #2
 	WORD $0x4f1456b5 // shl.8h V21, V21, #4
 	WORD $0x4f1656d6 // shl.8h V22, V22, #6
 	WORD $0x4f185718 // shl.8h V24, V24, #8
 	WORD $0x4f1a5739 // shl.8h V25, V25, #10
 	WORD $0x4f1c575a // shl.8h V26, V26, #12
 	WORD $0x4f1e5400 // shl.8h V0, V0, #14
-	WORD $0x4eb21dad // orr V13, V13, V18
-	WORD $0x4eb61eb2 // orr V18, V21, V22
-	WORD $0x4eb21dad // orr V13, V13, V18
-	WORD $0x4eb91f12 // orr V18, V24, V25
+	WORD $0x4eb31def // orr V15, V15, V19
+	WORD $0x4eb61eb3 // orr V19, V21, V22
+	WORD $0x4eb31def // orr V15, V15, V19
+	WORD $0x4eb91f13 // orr V19, V24, V25
 	WORD $0x4ea01f40 // orr V0, V26, V0
-	WORD $0x4ea01e40 // orr V0, V18, V0
-	WORD $0x4ea01da0 // orr V0, V13, V0
-	FMOVQ 288(R26), F13
-	WORD $0x4e2dce8e // fmla V14, V20, V13
-	FMOVQ 304(R26), F18
-	WORD $0x4e32ccee // fmla V14, V7, V18
-	WORD $0x4ea1b9c7 // fcvtzs V7, V14
-	WORD $0x6eaee62e // fcmgt V14, V17, V14
-	FMOVQ 64(R26), F20
-	WORD $0x6eae1cf4 // bit V20, V7, V14
-	WORD $0x4e2dcc23 // fmla V3, V1, V13
-	WORD $0x4e32cca3 // fmla V3, V5, V18
-	WORD $0x4ea1b861 // fcvtzs V1, V3
-	WORD $0x6ea3e623 // fcmgt V3, V17, V3
-	FMOVQ 64(R26), F5
-	WORD $0x6ea31c25 // bit V5, V1, V3
-	FMOVQ 272(R26), F1
-	WORD $0x4e211c03 // and V3, V0, V1
+	WORD $0x4ea01e60 // orr V0, V19, V0
+	WORD $0x4ea01de0 // orr V0, V15, V0
+	FMOVQ 304(R26), F15
+	WORD $0x4e2fcdca // fmla V10, V14, V15
+	FMOVQ 320(R26), F14
+	WORD $0x4e2ecc2a // fmla V10, V1, V14
+	WORD $0x4ea1b941 // fcvtzs V1, V10
+	WORD $0x6eaae64a // fcmgt V10, V18, V10
+	FMOVQ 96(R26), F19
+	WORD $0x6eaa1c33 // bit V19, V1, V10
+	WORD $0x4e2fcc45 // fmla V5, V2, V15
+	WORD $0x4e2ecc85 // fmla V5, V4, V14
+	WORD $0x4ea1b8a1 // fcvtzs V1, V5
+	WORD $0x6ea5e642 // fcmgt V2, V18, V5
+	FMOVQ 96(R26), F4
+	WORD $0x6ea21c24 // bit V4, V1, V2
+	FMOVQ 288(R26), F1
+	WORD $0x4e211c02 // and V2, V0, V1
 	WORD $0x6f3f0400 // ushr.4s V0, V0, #1
 	WORD $0x4e211c00 // and V0, V0, V1
-	WORD $0x4ea56e87 // smin.4s V7, V20, V5
-	WORD $0x4ea5668e // smax.4s V14, V20, V5
-	WORD $0x4ea53685 // cmgt.4s V5, V20, V5
-	WORD $0x4e631c34 // bic V20, V1, V3
-	WORD $0x4f3055ce // shl.4s V14, V14, #16
-	WORD $0x4eae1ce7 // orr V7, V7, V14
-	WORD $0x4ea38463 // add.4s V3, V3, V3
-	WORD $0x4ea01c60 // orr V0, V3, V0
-	WORD $0x4e251e83 // and V3, V20, V5
-	WORD $0x6e231c00 // eor V0, V0, V3
-	FMOVQ 608(R25), F3
-	FMOVQ 960(R25), F5
-	WORD $0x4ea5346e // cmgt.4s V14, V3, V5
-	FMOVQ 576(R25), F20
-	WORD $0x6eae1cf4 // bit V20, V7, V14
-	FMOVQ 592(R25), F7
-	WORD $0x6eae1c07 // bit V7, V0, V14
-	WORD $0x4ea36ca0 // smin.4s V0, V5, V3
-	FMOVQ 576(R25), F5
-	FMOVQ 560(R25), F14
-	WORD $0x6e651e8e // bsl V14, V20, V5
-	FMOVQ 592(R25), F5
-	FMOVQ 560(R25), F20
-	WORD $0x6e651cf4 // bsl V20, V7, V5
-	FMOVQ 560(R25), F5
-	WORD $0x6e631c05 // bsl V5, V0, V3
-	FMOVQ F20, 592(R25)
-	FMOVQ F14, 576(R25)
-	FMOVQ F5, 608(R25)
+	WORD $0x4ea46e65 // smin.4s V5, V19, V4
+	WORD $0x4ea4666a // smax.4s V10, V19, V4
+	WORD $0x4ea43664 // cmgt.4s V4, V19, V4
+	WORD $0x4e621c33 // bic V19, V1, V2
+	WORD $0x4f30554a // shl.4s V10, V10, #16
+	WORD $0x4eaa1ca5 // orr V5, V5, V10
+	WORD $0x4ea28442 // add.4s V2, V2, V2
+	WORD $0x4ea01c40 // orr V0, V2, V0
+	WORD $0x4e241e62 // and V2, V19, V4
+	WORD $0x6e221c00 // eor V0, V0, V2
+	FMOVQ 624(R25), F2
+	FMOVQ 976(R25), F4
+	WORD $0x4ea4344a // cmgt.4s V10, V2, V4
+	FMOVQ 592(R25), F19
+	WORD $0x6eaa1cb3 // bit V19, V5, V10
+	FMOVQ 608(R25), F5
+	WORD $0x6eaa1c05 // bit V5, V0, V10
+	WORD $0x4ea26c80 // smin.4s V0, V4, V2
+	FMOVQ 592(R25), F4
+	FMOVQ 576(R25), F10
+	WORD $0x6e641e6a // bsl V10, V19, V4
+	FMOVQ 608(R25), F4
+	FMOVQ 576(R25), F19
+	WORD $0x6e641cb3 // bsl V19, V5, V4
+	FMOVQ 576(R25), F4
+	WORD $0x6e621c04 // bsl V4, V0, V2
+	FMOVQ F19, 608(R25)
+	FMOVQ F10, 592(R25)
+	FMOVQ F4, 624(R25)
 	VMOVI $0, V13.B16
-	FMOVQ 736(R26), F1
-	FMOVQ 32(R25), F8
-	FMOVQ 64(R26), F31
-l3742:
-	FMOVQ 576(R25), F0
-	FMOVQ 592(R25), F2
+	FMOVQ 768(R26), F1
+	FMOVQ 48(R25), F8
+	FMOVQ 96(R26), F31
+l3792:
+	FMOVQ 592(R25), F0
+	FMOVQ 608(R25), F2
 	WORD $0x4e823803 // zip1.4s V3, V0, V2
 	WORD $0x4e827800 // zip2.4s V0, V0, V2
 	ADD R14, R2, R14
@@ -8639,7 +8771,7 @@ l3742:
 	FMOVQ F0, 16(R14)
 	ADD $4, R13, R13
 	CMP R0, R13
-	BLT l25
+	BLT l26
 	RET
 
 TEXT ·decodeBC1NEON(SB), 0, $0-72
@@ -8657,19 +8789,19 @@ TEXT ·decodeBC1NEON(SB), 0, $0-72
 	MUL R4, R7
 	ADD R7, R3, R4
 	VMOVI $0, V0.B16
-	FMOVQ 16(R26), F1
-	FMOVQ 176(R26), F2
+	FMOVQ 48(R26), F1
+	FMOVQ 192(R26), F2
 	FMOVQ 480(R26), F3
-	FMOVQ 336(R26), F4
-	FMOVQ 944(R26), F5
-	FMOVQ 160(R26), F6
-	FMOVQ 960(R26), F7
-	FMOVQ 896(R26), F8
-	FMOVQ 352(R26), F9
-	FMOVQ 976(R26), F10
-	FMOVQ 992(R26), F11
-	FMOVQ 240(R26), F12
-	FMOVQ 256(R26), F13
+	FMOVQ 352(R26), F4
+	FMOVQ 992(R26), F5
+	FMOVQ 176(R26), F6
+	FMOVQ 1008(R26), F7
+	FMOVQ 944(R26), F8
+	FMOVQ 368(R26), F9
+	FMOVQ 1024(R26), F10
+	FMOVQ 1040(R26), F11
+	FMOVQ 256(R26), F12
+	FMOVQ 272(R26), F13
 	FMOVQ 416(R26), F14
 l12:
 	MOVD $8, R7
@@ -8957,36 +9089,38 @@ l12:
 	RET
 
 #define WORDS(at, a, b, c, d) DATA pool<>+(at)(SB)/8, $a; DATA pool<>+(at+8)(SB)/8, $b; DATA pool<>+(at+16)(SB)/8, $c; DATA pool<>+(at+24)(SB)/8, $d
-WORDS(0, 0x504050401000100, 0xd0c0d0c09080908, 0xffff0000ffff, 0xffff0000ffff)
-WORDS(32, 0xff00ff00ff00ff, 0xff00ff00ff00ff, 0x1000100010001, 0x1000100010001)
-WORDS(64, 0x8000000080000000, 0x8000000080000000, 0x4180000041800000, 0x4180000041800000)
-WORDS(96, 0x80008000800080, 0x80008000800080, 0x7fffffff7fffffff, 0x7fffffff7fffffff)
-WORDS(128, 0x3ebababb3ebababb, 0x3ebababb3ebababb, 0x4f0000004f000000, 0x4f0000004f000000)
-WORDS(160, 0x3000300030003, 0x3000300030003, 0x74fd74fd74fd74fd, 0x74fd74fd74fd74fd)
-WORDS(192, 0x3eaaaaab3eaaaaab, 0x3eaaaaab3eaaaaab, 0x4000000040000000, 0x4000000040000000)
-WORDS(224, 0x3f3dbdbe3f3dbdbe, 0x3f3dbdbe3f3dbdbe, 0x2000200020002, 0x2000200020002)
-WORDS(256, 0x5659565956595659, 0x5659565956595659, 0x5555555555555555, 0x5555555555555555)
-WORDS(288, 0x4200000042000000, 0x4200000042000000, 0x4500000045000000, 0x4500000045000000)
-WORDS(320, 0x3e78f8f93e78f8f9, 0x3e78f8f93e78f8f9, 0x5000500050005, 0x5000500050005)
-WORDS(352, 0x694b694b694b694b, 0x694b694b694b694b, 0x3f0000003f000000, 0x3f0000003f000000)
-WORDS(384, 0x3f8000003f800000, 0x3f8000003f800000, 0x3efcfcfd3efcfcfd, 0x3efcfcfd3efcfcfd)
+WORDS(0, 0x504050401000100, 0xd0c0d0c09080908, 0x3f8000003f800000, 0x3f8000003f800000)
+WORDS(32, 0x4180000041800000, 0x4180000041800000, 0xffff0000ffff, 0xffff0000ffff)
+WORDS(64, 0xff00ff00ff00ff, 0xff00ff00ff00ff, 0x1000100010001, 0x1000100010001)
+WORDS(96, 0x8000000080000000, 0x8000000080000000, 0x80008000800080, 0x80008000800080)
+WORDS(128, 0x7fffffff7fffffff, 0x7fffffff7fffffff, 0x3ebababb3ebababb, 0x3ebababb3ebababb)
+WORDS(160, 0x4f0000004f000000, 0x4f0000004f000000, 0x3000300030003, 0x3000300030003)
+WORDS(192, 0x74fd74fd74fd74fd, 0x74fd74fd74fd74fd, 0x3eaaaaab3eaaaaab, 0x3eaaaaab3eaaaaab)
+WORDS(224, 0x4000000040000000, 0x4000000040000000, 0x3f3dbdbe3f3dbdbe, 0x3f3dbdbe3f3dbdbe)
+WORDS(256, 0x2000200020002, 0x2000200020002, 0x5659565956595659, 0x5659565956595659)
+WORDS(288, 0x5555555555555555, 0x5555555555555555, 0x4200000042000000, 0x4200000042000000)
+WORDS(320, 0x4500000045000000, 0x4500000045000000, 0x3e78f8f93e78f8f9, 0x3e78f8f93e78f8f9)
+WORDS(352, 0x5000500050005, 0x5000500050005, 0x694b694b694b694b, 0x694b694b694b694b)
+WORDS(384, 0x3f0000003f000000, 0x3f0000003f000000, 0x3efcfcfd3efcfcfd, 0x3efcfcfd3efcfcfd)
 WORDS(416, 0x565a565a565a565a, 0x565a565a565a565a, 0x358637bd358637bd, 0x358637bd358637bd)
 WORDS(448, 0x1e3ce5081e3ce508, 0x1e3ce5081e3ce508, 0x42c0000042c00000, 0x42c0000042c00000)
-WORDS(480, 0x504070601000302, 0xd0c0f0e09080b0a, 0x3f59999a3f59999a, 0x3f59999a3f59999a)
-WORDS(512, 0x4440000044400000, 0x4440000044400000, 0xbe2aaaabbe2aaaab, 0xbe2aaaabbe2aaaab)
-WORDS(544, 0xc7000000c7000000, 0xc7000000c7000000, 0x46fffe0046fffe00, 0x46fffe0046fffe00)
-WORDS(576, 0x4ac000004ac00000, 0x4ac000004ac00000, 0x4040000040400000, 0x4040000040400000)
-WORDS(608, 0x3f8c0c0c3f8c0c0c, 0x3f8c0c0c3f8c0c0c, 0x400e4e4e400e4e4e, 0x400e4e4e400e4e4e)
-WORDS(640, 0x3c8000003c800000, 0x3c8000003c800000, 0x41f8000041f80000, 0x41f8000041f80000)
-WORDS(672, 0x427c0000427c0000, 0x427c0000427c0000, 0x4002108440021084, 0x4002108440021084)
-WORDS(704, 0x41039ce741039ce7, 0x41039ce741039ce7, 0x4081861840818618, 0x4081861840818618)
-WORDS(736, 0xffffffffffffffff, 0xffffffffffffffff, 0x7fff7fff7fff7fff, 0x7fff7fff7fff7fff)
-WORDS(768, 0x8000800080008000, 0x8000800080008000, 0xbe800000be800000, 0xbe800000be800000)
-WORDS(800, 0x4a8000004a800000, 0x4a8000004a800000, 0x3ef8f8f93ef8f8f9, 0x3ef8f8f93ef8f8f9)
-WORDS(832, 0x3f7cfcfd3f7cfcfd, 0x3f7cfcfd3f7cfcfd, 0x7f7fffff7f7fffff, 0x7f7fffff7f7fffff)
-WORDS(864, 0x428753ea428753ea, 0x428753ea428753ea, 0x418310d6418310d6, 0x418310d6418310d6)
-WORDS(896, 0x9000900090009, 0x9000900090009, 0x6000600060006, 0x6000600060006)
-WORDS(928, 0xa000a000a000a, 0xa000a000a000a, 0xff00ff00ff00ff00, 0xff00ff00ff00ff00)
-WORDS(960, 0x1f001f001f001f, 0x1f001f001f001f, 0x3f003f003f003f, 0x3f003f003f003f)
-WORDS(992, 0x679e679e679e679e, 0x679e679e679e679e, 0x0, 0x0)
-GLOBL pool<>(SB), RODATA|NOPTR, $1024
+WORDS(480, 0x504070601000302, 0xd0c0f0e09080b0a, 0x3e0f5c293e0f5c29, 0x3e0f5c293e0f5c29)
+WORDS(512, 0x3f5c28f63f5c28f6, 0x3f5c28f63f5c28f6, 0x4490000044900000, 0x4490000044900000)
+WORDS(544, 0xbf000000bf000000, 0xbf000000bf000000, 0xbe2aaaabbe2aaaab, 0xbe2aaaabbe2aaaab)
+WORDS(576, 0xc7000000c7000000, 0xc7000000c7000000, 0x46fffe0046fffe00, 0x46fffe0046fffe00)
+WORDS(608, 0x4ac000004ac00000, 0x4ac000004ac00000, 0x4040000040400000, 0x4040000040400000)
+WORDS(640, 0x3f8c0c0c3f8c0c0c, 0x3f8c0c0c3f8c0c0c, 0x400e4e4e400e4e4e, 0x400e4e4e400e4e4e)
+WORDS(672, 0x3c8000003c800000, 0x3c8000003c800000, 0x41f8000041f80000, 0x41f8000041f80000)
+WORDS(704, 0x427c0000427c0000, 0x427c0000427c0000, 0x4002108440021084, 0x4002108440021084)
+WORDS(736, 0x41039ce741039ce7, 0x41039ce741039ce7, 0x4081861840818618, 0x4081861840818618)
+WORDS(768, 0xffffffffffffffff, 0xffffffffffffffff, 0x7fff7fff7fff7fff, 0x7fff7fff7fff7fff)
+WORDS(800, 0x8000800080008000, 0x8000800080008000, 0xbe800000be800000, 0xbe800000be800000)
+WORDS(832, 0x4a8000004a800000, 0x4a8000004a800000, 0x3ef8f8f93ef8f8f9, 0x3ef8f8f93ef8f8f9)
+WORDS(864, 0x3f7cfcfd3f7cfcfd, 0x3f7cfcfd3f7cfcfd, 0x4440000044400000, 0x4440000044400000)
+WORDS(896, 0x7f7fffff7f7fffff, 0x7f7fffff7f7fffff, 0x428753ea428753ea, 0x428753ea428753ea)
+WORDS(928, 0x418310d6418310d6, 0x418310d6418310d6, 0x9000900090009, 0x9000900090009)
+WORDS(960, 0x6000600060006, 0x6000600060006, 0xa000a000a000a, 0xa000a000a000a)
+WORDS(992, 0xff00ff00ff00ff00, 0xff00ff00ff00ff00, 0x1f001f001f001f, 0x1f001f001f001f)
+WORDS(1024, 0x3f003f003f003f, 0x3f003f003f003f, 0x679e679e679e679e, 0x679e679e679e679e)
+WORDS(1056, 0x0, 0x0, 0x0, 0x0)
+GLOBL pool<>(SB), RODATA|NOPTR, $1088

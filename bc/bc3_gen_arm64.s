@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·fitBC3NEON(SB), 0, $640-88
+TEXT ·fitBC3NEON(SB), 0, $656-88
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a1+8(FP), R0
@@ -29,7 +29,11 @@ TEXT ·fitBC3NEON(SB), 0, $640-88
 	FMOVQ 16(R26), F3
 	WORD $0x4ea39c43 // mul.4s V3, V2, V3
 	FMOVQ F3, 32(R25)
-l16:
+	FMOVQ 32(R26), F4
+	FMOVQ 48(R26), F5
+	WORD $0x6e25fc86 // fdiv V6, V4, V5
+	FMOVQ F6, 48(R25)
+l17:
 	MOVD $16, R8
 	MUL R1, R8
 	ADD R8, R3, R9
@@ -85,108 +89,108 @@ l16:
 	WORD $0x4e8d3930 // zip1.4s V16, V9, V13
 	WORD $0x4e8d7929 // zip2.4s V9, V9, V13
 	WORD $0x4f30556d // shl.4s V13, V11, #16
-	FMOVQ 32(R26), F17
+	FMOVQ 64(R26), F17
 	WORD $0x6e6d1c71 // bsl V17, V3, V13
 	WORD $0x6f300463 // ushr.4s V3, V3, #16
-	FMOVQ 32(R26), F13
+	FMOVQ 64(R26), F13
 	WORD $0x6e6b1c6d // bsl V13, V3, V11
-	FMOVQ 48(R26), F3
+	FMOVQ 80(R26), F3
 	WORD $0x4e231e2b // and V11, V17, V3
-	FMOVQ F11, 48(R25)
+	FMOVQ F11, 64(R25)
 	WORD $0x6f180631 // ushr.8h V17, V17, #8
 	WORD $0x4e231db2 // and V18, V13, V3
-	FMOVQ F18, 64(R25)
+	FMOVQ F18, 80(R25)
 	WORD $0x6f1805ad // ushr.8h V13, V13, #8
 	WORD $0x4f305553 // shl.4s V19, V10, #16
-	FMOVQ 32(R26), F20
+	FMOVQ 64(R26), F20
 	WORD $0x6e731c54 // bsl V20, V2, V19
 	WORD $0x6f300442 // ushr.4s V2, V2, #16
-	FMOVQ 32(R26), F19
+	FMOVQ 64(R26), F19
 	WORD $0x6e6a1c53 // bsl V19, V2, V10
 	WORD $0x4e231e82 // and V2, V20, V3
-	FMOVQ F2, 80(R25)
+	FMOVQ F2, 96(R25)
 	WORD $0x6f18068a // ushr.8h V10, V20, #8
-	FMOVQ F10, 96(R25)
+	FMOVQ F10, 112(R25)
 	WORD $0x4e231e74 // and V20, V19, V3
-	FMOVQ F20, 112(R25)
+	FMOVQ F20, 128(R25)
 	WORD $0x6f180673 // ushr.8h V19, V19, #8
 	WORD $0x4f305595 // shl.4s V21, V12, #16
-	FMOVQ 32(R26), F22
+	FMOVQ 64(R26), F22
 	WORD $0x6e751c96 // bsl V22, V4, V21
 	WORD $0x6f300484 // ushr.4s V4, V4, #16
-	FMOVQ 32(R26), F21
+	FMOVQ 64(R26), F21
 	WORD $0x6e6c1c95 // bsl V21, V4, V12
 	WORD $0x4e231ec4 // and V4, V22, V3
-	FMOVQ F4, 128(R25)
+	FMOVQ F4, 144(R25)
 	WORD $0x6f1806cc // ushr.8h V12, V22, #8
-	FMOVQ F12, 144(R25)
+	FMOVQ F12, 160(R25)
 	WORD $0x4e231eb6 // and V22, V21, V3
-	FMOVQ F22, 160(R25)
+	FMOVQ F22, 176(R25)
 	WORD $0x6f1806b5 // ushr.8h V21, V21, #8
 	WORD $0x4f3054b7 // shl.4s V23, V5, #16
-	FMOVQ 32(R26), F24
+	FMOVQ 64(R26), F24
 	WORD $0x6e771c18 // bsl V24, V0, V23
 	WORD $0x6f300400 // ushr.4s V0, V0, #16
-	FMOVQ 32(R26), F23
+	FMOVQ 64(R26), F23
 	WORD $0x6e651c17 // bsl V23, V0, V5
 	WORD $0x4e231f00 // and V0, V24, V3
-	FMOVQ F0, 176(R25)
+	FMOVQ F0, 192(R25)
 	WORD $0x6f180705 // ushr.8h V5, V24, #8
-	FMOVQ F5, 192(R25)
+	FMOVQ F5, 208(R25)
 	WORD $0x4e231ef8 // and V24, V23, V3
-	FMOVQ F24, 208(R25)
+	FMOVQ F24, 224(R25)
 	WORD $0x6f1806f7 // ushr.8h V23, V23, #8
 	WORD $0x4f3055f9 // shl.4s V25, V15, #16
-	FMOVQ 32(R26), F26
+	FMOVQ 64(R26), F26
 	WORD $0x6e791cfa // bsl V26, V7, V25
 	WORD $0x6f3004e7 // ushr.4s V7, V7, #16
-	FMOVQ 32(R26), F25
+	FMOVQ 64(R26), F25
 	WORD $0x6e6f1cf9 // bsl V25, V7, V15
 	WORD $0x4e231f47 // and V7, V26, V3
-	FMOVQ F7, 224(R25)
+	FMOVQ F7, 240(R25)
 	WORD $0x6f18074f // ushr.8h V15, V26, #8
-	FMOVQ F15, 240(R25)
+	FMOVQ F15, 256(R25)
 	WORD $0x4e231f3a // and V26, V25, V3
-	FMOVQ F26, 256(R25)
+	FMOVQ F26, 272(R25)
 	WORD $0x6f180739 // ushr.8h V25, V25, #8
 	WORD $0x4f3055db // shl.4s V27, V14, #16
-	FMOVQ 32(R26), F28
+	FMOVQ 64(R26), F28
 	WORD $0x6e7b1cdc // bsl V28, V6, V27
 	WORD $0x6f3004c6 // ushr.4s V6, V6, #16
-	FMOVQ 32(R26), F27
+	FMOVQ 64(R26), F27
 	WORD $0x6e6e1cdb // bsl V27, V6, V14
 	WORD $0x4e231f86 // and V6, V28, V3
-	FMOVQ F6, 272(R25)
+	FMOVQ F6, 288(R25)
 	WORD $0x6f18078e // ushr.8h V14, V28, #8
-	FMOVQ F14, 288(R25)
+	FMOVQ F14, 304(R25)
 	WORD $0x4e231f7c // and V28, V27, V3
-	FMOVQ F28, 304(R25)
+	FMOVQ F28, 320(R25)
 	WORD $0x6f18077b // ushr.8h V27, V27, #8
 	WORD $0x4f30561d // shl.4s V29, V16, #16
-	FMOVQ 32(R26), F30
+	FMOVQ 64(R26), F30
 	WORD $0x6e7d1d1e // bsl V30, V8, V29
 	WORD $0x6f300508 // ushr.4s V8, V8, #16
-	FMOVQ 32(R26), F29
+	FMOVQ 64(R26), F29
 	WORD $0x6e701d1d // bsl V29, V8, V16
 	WORD $0x4e231fc8 // and V8, V30, V3
-	FMOVQ F8, 320(R25)
+	FMOVQ F8, 336(R25)
 	WORD $0x6f1807d0 // ushr.8h V16, V30, #8
-	FMOVQ F16, 336(R25)
+	FMOVQ F16, 352(R25)
 	WORD $0x4e231fbe // and V30, V29, V3
-	FMOVQ F30, 352(R25)
+	FMOVQ F30, 368(R25)
 	WORD $0x6f1807bd // ushr.8h V29, V29, #8
 	WORD $0x4f30553f // shl.4s V31, V9, #16
-	FMOVQ 32(R26), F30
+	FMOVQ 64(R26), F30
 	WORD $0x6e7f1c3e // bsl V30, V1, V31
 	WORD $0x6f300421 // ushr.4s V1, V1, #16
-	FMOVQ 32(R26), F31
+	FMOVQ 64(R26), F31
 	WORD $0x6e691c3f // bsl V31, V1, V9
 	WORD $0x4e231fc1 // and V1, V30, V3
-	FMOVQ F1, 368(R25)
+	FMOVQ F1, 384(R25)
 	WORD $0x6f1807c9 // ushr.8h V9, V30, #8
-	FMOVQ F9, 384(R25)
+	FMOVQ F9, 400(R25)
 	WORD $0x4e231ffe // and V30, V31, V3
-	FMOVQ F30, 400(R25)
+	FMOVQ F30, 416(R25)
 	WORD $0x6f1807ff // ushr.8h V31, V31, #8
 	FMOVQ 16(R25), F3
 	WORD $0x4ead1c6d // orr V13, V3, V13
@@ -200,10 +204,10 @@ l16:
 	CMP $0, R7
 	VMOVI $0, V3.B16
 	VMOVI $0, V30.B16
-	BEQ l175
-	FMOVQ 64(R26), F3
+	BEQ l176
+	FMOVQ 96(R26), F3
 	WORD $0x4e639dbe // mul.8h V30, V13, V3
-	FMOVQ 80(R26), F26
+	FMOVQ 112(R26), F26
 	WORD $0x0e7ac3dc // smull.8h V28, V30, V26
 	WORD $0x4e7ac3d6 // smull2.8h V22, V30, V26
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
@@ -264,24 +268,24 @@ l16:
 	WORD $0x4ea31dc3 // orr V3, V14, V3
 	WORD $0x4ea31d23 // orr V3, V9, V3
 	WORD $0x4f305469 // shl.4s V9, V3, #16
-	FMOVQ 32(R26), F14
+	FMOVQ 64(R26), F14
 	WORD $0x6e691e4e // bsl V14, V18, V9
 	WORD $0x6f300649 // ushr.4s V9, V18, #16
-	FMOVQ 32(R26), F30
+	FMOVQ 64(R26), F30
 	WORD $0x6e631d3e // bsl V30, V9, V3
 	VMOV V14.B16, V3.B16
-	FMOVQ 384(R25), F9
-	FMOVQ 288(R25), F14
-	FMOVQ 336(R25), F16
-	FMOVQ 64(R25), F18
-	FMOVQ 112(R25), F20
-	FMOVQ 160(R25), F22
-	FMOVQ 208(R25), F24
-	FMOVQ 256(R25), F26
-	FMOVQ 304(R25), F28
-l175:
+	FMOVQ 400(R25), F9
+	FMOVQ 304(R25), F14
+	FMOVQ 352(R25), F16
+	FMOVQ 80(R25), F18
+	FMOVQ 128(R25), F20
+	FMOVQ 176(R25), F22
+	FMOVQ 224(R25), F24
+	FMOVQ 272(R25), F26
+	FMOVQ 320(R25), F28
+l176:
 	CMP $0, R7
-	BNE l280
+	BNE l281
 	WORD $0x4e736da3 // smin.8h V3, V13, V19
 	WORD $0x4e776ebe // smin.8h V30, V21, V23
 	WORD $0x4e7e6c63 // smin.8h V3, V3, V30
@@ -289,7 +293,7 @@ l175:
 	WORD $0x4e7f6fba // smin.8h V26, V29, V31
 	WORD $0x4e7a6fda // smin.8h V26, V30, V26
 	WORD $0x4e7a6c63 // smin.8h V3, V3, V26
-	FMOVQ 96(R26), F26
+	FMOVQ 128(R26), F26
 	WORD $0x4e1a007e // tbl V30, V3, V26
 	WORD $0x4e7e6c63 // smin.8h V3, V3, V30
 	WORD $0x4f300463 // sshr.4s V3, V3, #16
@@ -305,36 +309,36 @@ l175:
 	WORD $0x4e7c66d6 // smax.8h V22, V22, V28
 	WORD $0x4f3006d6 // sshr.4s V22, V22, #16
 	WORD $0x4e21dad6 // scvtf V22, V22
-	FMOVQ 112(R26), F28
+	FMOVQ 144(R26), F28
 	WORD $0x6ea3e79e // fcmgt V30, V28, V3
 	WORD $0x6e7c1c7e // bsl V30, V3, V28
-	FMOVQ 128(R26), F3
+	FMOVQ 160(R26), F3
 	WORD $0x4e23d7dc // fadd V28, V30, V3
 	WORD $0x6ebce6c3 // fcmgt V3, V22, V28
 	WORD $0x6e7c1ec3 // bsl V3, V22, V28
 	WORD $0x4ea3d7d6 // fsub V22, V30, V3
 	WORD $0x4e21a87c // fcvtns V28, V3
-	FMOVQ 144(R26), F26
+	FMOVQ 176(R26), F26
 	WORD $0x6ea3e758 // fcmgt V24, V26, V3
-	FMOVQ 160(R26), F18
+	FMOVQ 192(R26), F18
 	WORD $0x6eb81f92 // bit V18, V28, V24
 	FMOVQ 0(R26), F24
 	WORD $0x4e180252 // tbl V18, V18, V24
 	WORD $0x6e7285ad // sub.8h V13, V13, V18
-	FMOVQ 176(R26), F28
+	FMOVQ 208(R26), F28
 	WORD $0x6e36ff94 // fdiv V20, V28, V22
 	VMOVI $0, V28.B16
 	WORD $0x4e3ce6d6 // fcmeq V22, V22, V28
 	WORD $0x4e761e94 // bic V20, V20, V22
-	FMOVQ 192(R26), F22
+	FMOVQ 224(R26), F22
 	WORD $0x6eb6e69c // fcmgt V28, V20, V22
 	WORD $0x6e761e9c // bsl V28, V20, V22
-	FMOVQ 208(R26), F20
+	FMOVQ 240(R26), F20
 	WORD $0x6ebce696 // fcmgt V22, V20, V28
 	WORD $0x6e741f96 // bsl V22, V28, V20
 	WORD $0x4e21aadc // fcvtns V28, V22
 	WORD $0x6eb6e756 // fcmgt V22, V26, V22
-	FMOVQ 160(R26), F20
+	FMOVQ 192(R26), F20
 	WORD $0x6eb61f94 // bit V20, V28, V22
 	WORD $0x4e180294 // tbl V20, V20, V24
 	WORD $0x0e74c1b6 // smull.8h V22, V13, V20
@@ -384,9 +388,9 @@ l175:
 	WORD $0x4f312652 // srshr.4s V18, V18, #15
 	WORD $0x4f312673 // srshr.4s V19, V19, #15
 	WORD $0x4e531a53 // uzp1.8h V19, V18, V19
-	FMOVQ 224(R26), F13
+	FMOVQ 256(R26), F13
 	WORD $0x4e2d1f92 // and V18, V28, V13
-	FMOVQ 240(R26), F20
+	FMOVQ 272(R26), F20
 	WORD $0x4e120292 // tbl V18, V20, V18
 	WORD $0x4e2d1ed6 // and V22, V22, V13
 	WORD $0x4e160296 // tbl V22, V20, V22
@@ -415,23 +419,23 @@ l175:
 	WORD $0x4eb31ed3 // orr V19, V22, V19
 	WORD $0x4eb31eb3 // orr V19, V21, V19
 	WORD $0x4f305675 // shl.4s V21, V19, #16
-	FMOVQ 32(R26), F22
+	FMOVQ 64(R26), F22
 	WORD $0x6e751e56 // bsl V22, V18, V21
 	WORD $0x6f300652 // ushr.4s V18, V18, #16
-	FMOVQ 32(R26), F21
+	FMOVQ 64(R26), F21
 	WORD $0x6e731e55 // bsl V21, V18, V19
-	FMOVQ 256(R26), F18
+	FMOVQ 288(R26), F18
 	WORD $0x0e72c2d3 // smull.8h V19, V22, V18
 	WORD $0x4e72c2d7 // smull2.8h V23, V22, V18
 	WORD $0x4eb7be77 // addp.4s V23, V19, V23
 	WORD $0x0e72c2b3 // smull.8h V19, V21, V18
 	WORD $0x4e72c2b6 // smull2.8h V22, V21, V18
 	WORD $0x4eb6be76 // addp.4s V22, V19, V22
-	FMOVQ 272(R26), F19
+	FMOVQ 304(R26), F19
 	WORD $0x4e33cfc3 // fmla V3, V30, V19
 	WORD $0x4ea1b875 // fcvtzs V21, V3
 	WORD $0x6ea3e743 // fcmgt V3, V26, V3
-	FMOVQ 160(R26), F25
+	FMOVQ 192(R26), F25
 	WORD $0x6ea31eb9 // bit V25, V21, V3
 	FMOVQ 32(R25), F3
 	WORD $0x6e231f35 // eor V21, V25, V3
@@ -441,15 +445,15 @@ l175:
 	WORD $0x4f2856d6 // shl.4s V22, V22, #8
 	WORD $0x4eb61efe // orr V30, V23, V22
 	VMOV V21.B16, V3.B16
-	FMOVQ 64(R25), F18
-	FMOVQ 112(R25), F20
-	FMOVQ 160(R25), F22
-	FMOVQ 208(R25), F24
-	FMOVQ 256(R25), F26
-	FMOVQ 304(R25), F28
-l280:
-	FMOVQ F3, 416(R25)
-	FMOVQ F30, 432(R25)
+	FMOVQ 80(R25), F18
+	FMOVQ 128(R25), F20
+	FMOVQ 176(R25), F22
+	FMOVQ 224(R25), F24
+	FMOVQ 272(R25), F26
+	FMOVQ 320(R25), F28
+l281:
+	FMOVQ F3, 432(R25)
+	FMOVQ F30, 448(R25)
 	WORD $0x4e62856d // add.8h V13, V11, V2
 	WORD $0x4e608493 // add.8h V19, V4, V0
 	WORD $0x4e7385ad // add.8h V13, V13, V19
@@ -457,12 +461,12 @@ l280:
 	WORD $0x4e618515 // add.8h V21, V8, V1
 	WORD $0x4e758673 // add.8h V19, V19, V21
 	WORD $0x4e7385ad // add.8h V13, V13, V19
-	FMOVQ 64(R26), F19
+	FMOVQ 96(R26), F19
 	WORD $0x0e73c1b5 // smull.8h V21, V13, V19
 	WORD $0x4e73c1b7 // smull2.8h V23, V13, V19
 	WORD $0x4eb7beb7 // addp.4s V23, V21, V23
 	WORD $0x4e21daed // scvtf V13, V23
-	FMOVQ F13, 448(R25)
+	FMOVQ F13, 464(R25)
 	WORD $0x4e6a8635 // add.8h V21, V17, V10
 	WORD $0x4e658597 // add.8h V23, V12, V5
 	WORD $0x4e7786b5 // add.8h V21, V21, V23
@@ -474,13 +478,13 @@ l280:
 	WORD $0x4e73c2b9 // smull2.8h V25, V21, V19
 	WORD $0x4eb9bef9 // addp.4s V25, V23, V25
 	WORD $0x4e21db35 // scvtf V21, V25
-	FMOVQ F21, 464(R25)
+	FMOVQ F21, 480(R25)
 	WORD $0x4e748657 // add.8h V23, V18, V20
 	WORD $0x4e7886d9 // add.8h V25, V22, V24
 	WORD $0x4e7986f7 // add.8h V23, V23, V25
 	WORD $0x4e7c8759 // add.8h V25, V26, V28
-	FMOVQ 352(R25), F27
-	FMOVQ 400(R25), F29
+	FMOVQ 368(R25), F27
+	FMOVQ 416(R25), F29
 	WORD $0x4e7d877f // add.8h V31, V27, V29
 	WORD $0x4e7f8739 // add.8h V25, V25, V31
 	WORD $0x4e7986f7 // add.8h V23, V23, V25
@@ -488,7 +492,7 @@ l280:
 	WORD $0x4e73c2ff // smull2.8h V31, V23, V19
 	WORD $0x4ebfbf3f // addp.4s V31, V25, V31
 	WORD $0x4e21dbf7 // scvtf V23, V31
-	FMOVQ F23, 480(R25)
+	FMOVQ F23, 496(R25)
 	WORD $0x0e6bc179 // smull.8h V25, V11, V11
 	WORD $0x4e6bc17f // smull2.8h V31, V11, V11
 	WORD $0x4ebfbf3f // addp.4s V31, V25, V31
@@ -522,11 +526,11 @@ l280:
 	WORD $0x4ebf8673 // add.4s V19, V19, V31
 	WORD $0x4e21da73 // scvtf V19, V19
 	WORD $0x6e2dddb9 // fmul V25, V13, V13
-	FMOVQ 160(R26), F31
+	FMOVQ 192(R26), F31
 	WORD $0x6e3f1f39 // eor V25, V25, V31
-	FMOVQ 288(R26), F30
+	FMOVQ 48(R26), F30
 	WORD $0x4e3ece79 // fmla V25, V19, V30
-	FMOVQ F25, 496(R25)
+	FMOVQ F25, 512(R25)
 	WORD $0x0e71c173 // smull.8h V19, V11, V17
 	WORD $0x4e71c163 // smull2.8h V3, V11, V17
 	WORD $0x4ea3be63 // addp.4s V3, V19, V3
@@ -702,12 +706,12 @@ l280:
 	WORD $0x6e37dee9 // fmul V9, V23, V23
 	WORD $0x6e3f1d29 // eor V9, V9, V31
 	WORD $0x4e3ecc29 // fmla V9, V1, V30
-	FMOVQ 496(R25), F1
+	FMOVQ 512(R25), F1
 	WORD $0x4e23d439 // fadd V25, V1, V3
 	WORD $0x4e29d739 // fadd V25, V25, V9
 	VMOVI $0, V30.B16
 	WORD $0x4e3ee73d // fcmeq V29, V25, V30
-	FMOVQ F29, 512(R25)
+	FMOVQ F29, 528(R25)
 	WORD $0x4e35e5bb // fcmeq V27, V13, V21
 	WORD $0x4e33e42d // fcmeq V13, V1, V19
 	WORD $0x4e2d1f6d // and V13, V27, V13
@@ -719,28 +723,28 @@ l280:
 	WORD $0x4e28e53b // fcmeq V27, V9, V8
 	WORD $0x4e3b1ef7 // and V23, V23, V27
 	WORD $0x4e371dad // and V13, V13, V23
-	FMOVQ F13, 528(R25)
+	FMOVQ F13, 544(R25)
 	WORD $0x6ebda7b7 // umaxp.4s V23, V29, V29
 	VMOV V23.D[0], R27
 	TST R27, R27
 	VMOVI $0, V23.B16
 	VMOVI $0, V27.B16
-	FMOVQ 304(R26), F13
-	BEQ l519
-	FMOVQ 48(R25), F21
-	FMOVQ 32(R26), F16
+	FMOVQ 320(R26), F13
+	BEQ l520
+	FMOVQ 64(R25), F21
+	FMOVQ 64(R26), F16
 	WORD $0x4e301ebc // and V28, V21, V16
 	WORD $0x4e21db8e // scvtf V14, V28
-	FMOVQ 320(R26), F6
+	FMOVQ 336(R26), F6
 	WORD $0x6e26ddce // fmul V14, V14, V6
 	WORD $0x4e2189da // frintn V26, V14
 	WORD $0x4e21a9cf // fcvtns V15, V14
-	FMOVQ 144(R26), F7
+	FMOVQ 176(R26), F7
 	WORD $0x6eaee4ee // fcmgt V14, V7, V14
 	WORD $0x6e7f1dee // bsl V14, V15, V31
-	FMOVQ 336(R26), F15
+	FMOVQ 352(R26), F15
 	WORD $0x4e6f9dce // mul.8h V14, V14, V15
-	FMOVQ 352(R26), F24
+	FMOVQ 368(R26), F24
 	WORD $0x0e78c1c5 // smull.8h V5, V14, V24
 	WORD $0x4e78c1c0 // smull2.8h V0, V14, V24
 	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
@@ -750,22 +754,22 @@ l280:
 	WORD $0x0e60c005 // smull.8h V5, V0, V0
 	WORD $0x4e60c00e // smull2.8h V14, V0, V0
 	WORD $0x4eaebcae // addp.4s V14, V5, V14
-	FMOVQ 368(R26), F0
+	FMOVQ 384(R26), F0
 	WORD $0x6e20df45 // fmul V5, V26, V0
 	WORD $0x4e2188a5 // frintn V5, V5
-	FMOVQ 384(R26), F28
+	FMOVQ 400(R26), F28
 	WORD $0x4ebcccba // fmls V26, V5, V28
 	WORD $0x4e301e36 // and V22, V17, V16
 	WORD $0x4e21dacc // scvtf V12, V22
-	FMOVQ 400(R26), F4
+	FMOVQ 416(R26), F4
 	WORD $0x6e24dd8c // fmul V12, V12, V4
 	WORD $0x4e218984 // frintn V4, V12
 	WORD $0x4e21a994 // fcvtns V20, V12
 	WORD $0x6eace4ec // fcmgt V12, V7, V12
 	WORD $0x6e7f1e8c // bsl V12, V20, V31
-	FMOVQ 416(R26), F20
-	WORD $0x4e749d8c // mul.8h V12, V12, V20
 	FMOVQ 432(R26), F20
+	WORD $0x4e749d8c // mul.8h V12, V12, V20
+	FMOVQ 448(R26), F20
 	WORD $0x0e74c18a // smull.8h V10, V12, V20
 	WORD $0x4e74c182 // smull2.8h V2, V12, V20
 	WORD $0x4f31254a // srshr.4s V10, V10, #15
@@ -807,11 +811,11 @@ l280:
 	WORD $0x4e30ce0e // fmla V14, V16, V16
 	WORD $0x4e34ce8e // fmla V14, V20, V20
 	WORD $0x6ebee5ce // fcmgt V14, V14, V30
-	FMOVQ 448(R26), F16
+	FMOVQ 464(R26), F16
 	WORD $0x4e2e1e0e // and V14, V16, V14
-	FMOVQ 464(R26), F20
+	FMOVQ 480(R26), F20
 	WORD $0x4e34cd4c // fmla V12, V10, V20
-	FMOVQ 480(R26), F10
+	FMOVQ 496(R26), F10
 	WORD $0x4e2accac // fmla V12, V5, V10
 	WORD $0x4ea1b985 // fcvtzs V5, V12
 	WORD $0x6eace4ec // fcmgt V12, V7, V12
@@ -841,716 +845,741 @@ l280:
 	WORD $0x6ebd1d97 // bit V23, V12, V29
 	WORD $0x6ebd1cbb // bit V27, V5, V29
 	WORD $0x6ebd1c4d // bit V13, V2, V29
-	FMOVQ 176(R25), F0
-	FMOVQ 80(R25), F2
-	FMOVQ 128(R25), F4
-	FMOVQ 192(R25), F5
-	FMOVQ 272(R25), F6
-	FMOVQ 224(R25), F7
-	FMOVQ 96(R25), F10
-	FMOVQ 144(R25), F12
-	FMOVQ 288(R25), F14
-	FMOVQ 240(R25), F15
-	FMOVQ 336(R25), F16
-	FMOVQ 112(R25), F20
-	FMOVQ 464(R25), F21
-	FMOVQ 160(R25), F22
-	FMOVQ 208(R25), F24
-	FMOVQ 256(R25), F26
-	FMOVQ 304(R25), F28
-l519:
-	FMOVQ 496(R26), F13
+	FMOVQ 192(R25), F0
+	FMOVQ 96(R25), F2
+	FMOVQ 144(R25), F4
+	FMOVQ 208(R25), F5
+	FMOVQ 288(R25), F6
+	FMOVQ 240(R25), F7
+	FMOVQ 112(R25), F10
+	FMOVQ 160(R25), F12
+	FMOVQ 304(R25), F14
+	FMOVQ 256(R25), F15
+	FMOVQ 352(R25), F16
+	FMOVQ 128(R25), F20
+	FMOVQ 480(R25), F21
+	FMOVQ 176(R25), F22
+	FMOVQ 224(R25), F24
+	FMOVQ 272(R25), F26
+	FMOVQ 320(R25), F28
+l520:
+	FMOVQ 512(R26), F13
 	WORD $0x6e2d1fbe // eor V30, V29, V13
 	WORD $0x6ebea7cd // umaxp.4s V13, V30, V30
 	VMOV V13.D[0], R27
 	TST R27, R27
-	BEQ l1009
-	FMOVQ F23, 544(R25)
-	FMOVQ F27, 560(R25)
+	BEQ l1031
+	FMOVQ F23, 560(R25)
+	FMOVQ F27, 576(R25)
 	WORD $0x6ea1e46d // fcmgt V13, V3, V1
 	VMOV V13.B16, V30.B16
 	WORD $0x6e611e7e // bsl V30, V19, V1
-	WORD $0x6ead1c73 // bit V19, V3, V13
+	VMOV V13.B16, V27.B16
+	WORD $0x6e731c7b // bsl V27, V3, V19
 	WORD $0x6e6b1d0d // bsl V13, V8, V11
-	WORD $0x6ea3e43b // fcmgt V27, V1, V3
-	WORD $0x6e631c3b // bsl V27, V1, V3
-	WORD $0x6ebbe521 // fcmgt V1, V9, V27
-	WORD $0x6ea11d7e // bit V30, V11, V1
-	WORD $0x6ea11d13 // bit V19, V8, V1
-	WORD $0x6e6d1d21 // bsl V1, V9, V13
-	FMOVQ 512(R26), F3
-	WORD $0x6ea3e728 // fcmgt V8, V25, V3
-	WORD $0x6e631f28 // bsl V8, V25, V3
-	FMOVQ 528(R26), F9
-	WORD $0x6e28fd28 // fdiv V8, V9, V8
-	WORD $0x6e3edd0b // fmul V11, V8, V30
-	WORD $0x6e33dd0d // fmul V13, V8, V19
-	WORD $0x6e21dd01 // fmul V1, V8, V1
-	FMOVQ 304(R26), F8
-	WORD $0x4e281d73 // and V19, V11, V8
-	WORD $0x4e281db9 // and V25, V13, V8
-	WORD $0x4e281c3b // and V27, V1, V8
-	WORD $0x4e3bd739 // fadd V25, V25, V27
-	WORD $0x4e39d673 // fadd V19, V19, V25
-	FMOVQ 544(R26), F25
-	WORD $0x6eb9e67b // fcmgt V27, V19, V25
-	WORD $0x6e791e7b // bsl V27, V19, V25
-	FMOVQ 560(R26), F19
-	WORD $0x6e3bfe7b // fdiv V27, V19, V27
-	WORD $0x6e2bdf6b // fmul V11, V27, V11
-	WORD $0x6e2ddf6d // fmul V13, V27, V13
-	WORD $0x6e21df61 // fmul V1, V27, V1
-	WORD $0x4e21a97b // fcvtns V27, V11
-	FMOVQ 144(R26), F30
-	WORD $0x6eabe7cb // fcmgt V11, V30, V11
-	WORD $0x6e7f1f6b // bsl V11, V27, V31
-	WORD $0x4e21a9bb // fcvtns V27, V13
-	WORD $0x6eade7cd // fcmgt V13, V30, V13
-	WORD $0x6e7f1f6d // bsl V13, V27, V31
-	WORD $0x4e21a83b // fcvtns V27, V1
-	WORD $0x6ea1e7c1 // fcmgt V1, V30, V1
-	WORD $0x6e7f1f61 // bsl V1, V27, V31
-	FMOVQ 0(R26), F27
-	WORD $0x4e1b016b // tbl V11, V11, V27
-	FMOVQ 48(R25), F3
-	WORD $0x4e6b9c73 // mul.8h V19, V3, V11
-	WORD $0x4e1b01ad // tbl V13, V13, V27
-	WORD $0x4e6d9e39 // mul.8h V25, V17, V13
-	WORD $0x4e1b0021 // tbl V1, V1, V27
-	WORD $0x4e619e48 // mul.8h V8, V18, V1
-	WORD $0x4e688728 // add.8h V8, V25, V8
-	WORD $0x4e688668 // add.8h V8, V19, V8
-	WORD $0x4e6b9c53 // mul.8h V19, V2, V11
-	WORD $0x4e6d9d59 // mul.8h V25, V10, V13
-	WORD $0x4e619e97 // mul.8h V23, V20, V1
-	WORD $0x4e778737 // add.8h V23, V25, V23
-	WORD $0x4e778673 // add.8h V19, V19, V23
-	WORD $0x4e6b9c97 // mul.8h V23, V4, V11
-	WORD $0x4e6d9d99 // mul.8h V25, V12, V13
-	WORD $0x4e619edd // mul.8h V29, V22, V1
-	WORD $0x4e7d8739 // add.8h V25, V25, V29
-	WORD $0x4e7986f7 // add.8h V23, V23, V25
-	WORD $0x4e6b9c19 // mul.8h V25, V0, V11
-	WORD $0x4e6d9cbd // mul.8h V29, V5, V13
-	WORD $0x4e619f09 // mul.8h V9, V24, V1
-	WORD $0x4e6987a9 // add.8h V9, V29, V9
-	WORD $0x4e698729 // add.8h V9, V25, V9
-	WORD $0x4e6b9cf9 // mul.8h V25, V7, V11
-	WORD $0x4e6d9dfd // mul.8h V29, V15, V13
-	WORD $0x4e619f55 // mul.8h V21, V26, V1
-	WORD $0x4e7587b5 // add.8h V21, V29, V21
-	WORD $0x4e758735 // add.8h V21, V25, V21
-	WORD $0x4e6b9cd9 // mul.8h V25, V6, V11
-	WORD $0x4e6d9ddd // mul.8h V29, V14, V13
-	WORD $0x4e619f9a // mul.8h V26, V28, V1
-	WORD $0x4e7a87ba // add.8h V26, V29, V26
+	WORD $0x6ea3e437 // fcmgt V23, V1, V3
+	WORD $0x6e631c37 // bsl V23, V1, V3
+	WORD $0x6eb7e537 // fcmgt V23, V9, V23
+	WORD $0x6eb71d7e // bit V30, V11, V23
+	WORD $0x6eb71d1b // bit V27, V8, V23
+	WORD $0x6e6d1d37 // bsl V23, V9, V13
+	FMOVQ 528(R26), F13
+	WORD $0x6eade73d // fcmgt V29, V25, V13
+	WORD $0x6e6d1f3d // bsl V29, V25, V13
+	FMOVQ 32(R26), F25
+	WORD $0x6e3dff3d // fdiv V29, V25, V29
+	WORD $0x6e3edfbe // fmul V30, V29, V30
+	WORD $0x6e3bdfbb // fmul V27, V29, V27
+	WORD $0x6e37dfb7 // fmul V23, V29, V23
+	WORD $0x6e21dfc1 // fmul V1, V30, V1
+	WORD $0x4e33cf61 // fmla V1, V27, V19
+	WORD $0x4e2bcee1 // fmla V1, V23, V11
+	WORD $0x6e33dfd3 // fmul V19, V30, V19
+	WORD $0x4e23cf73 // fmla V19, V27, V3
+	WORD $0x4e28cef3 // fmla V19, V23, V8
+	WORD $0x6e2bdfc3 // fmul V3, V30, V11
+	WORD $0x4e28cf63 // fmla V3, V27, V8
+	WORD $0x4e29cee3 // fmla V3, V23, V9
+	WORD $0x6e21dfa1 // fmul V1, V29, V1
+	WORD $0x6e33dfa8 // fmul V8, V29, V19
+	WORD $0x6e23dfa3 // fmul V3, V29, V3
+	FMOVQ 320(R26), F9
+	WORD $0x4e291c2b // and V11, V1, V9
+	WORD $0x4e291d13 // and V19, V8, V9
+	WORD $0x4e291c77 // and V23, V3, V9
+	WORD $0x4e37d673 // fadd V19, V19, V23
+	WORD $0x4e33d56b // fadd V11, V11, V19
+	FMOVQ 544(R26), F19
+	WORD $0x6eb3e577 // fcmgt V23, V11, V19
+	WORD $0x6e731d77 // bsl V23, V11, V19
+	FMOVQ 560(R26), F11
+	WORD $0x6e37fd77 // fdiv V23, V11, V23
+	WORD $0x6e21dee1 // fmul V1, V23, V1
+	WORD $0x6e28dee8 // fmul V8, V23, V8
+	WORD $0x6e23dee3 // fmul V3, V23, V3
+	WORD $0x4e21a837 // fcvtns V23, V1
+	FMOVQ 176(R26), F27
+	WORD $0x6ea1e761 // fcmgt V1, V27, V1
+	WORD $0x6e7f1ee1 // bsl V1, V23, V31
+	WORD $0x4e21a917 // fcvtns V23, V8
+	WORD $0x6ea8e768 // fcmgt V8, V27, V8
+	WORD $0x6e7f1ee8 // bsl V8, V23, V31
+	WORD $0x4e21a877 // fcvtns V23, V3
+	WORD $0x6ea3e763 // fcmgt V3, V27, V3
+	WORD $0x6e7f1ee3 // bsl V3, V23, V31
+	FMOVQ 0(R26), F23
+	WORD $0x4e17003d // tbl V29, V1, V23
+	FMOVQ 64(R25), F30
+	WORD $0x4e7d9fcd // mul.8h V13, V30, V29
+	WORD $0x4e17010b // tbl V11, V8, V23
+	WORD $0x4e6b9e33 // mul.8h V19, V17, V11
+	WORD $0x4e170069 // tbl V9, V3, V23
+	WORD $0x4e699e59 // mul.8h V25, V18, V9
+	WORD $0x4e798673 // add.8h V19, V19, V25
+	WORD $0x4e7385ad // add.8h V13, V13, V19
+	WORD $0x4e7d9c53 // mul.8h V19, V2, V29
+	WORD $0x4e6b9d59 // mul.8h V25, V10, V11
+	WORD $0x4e699e92 // mul.8h V18, V20, V9
+	WORD $0x4e728732 // add.8h V18, V25, V18
+	WORD $0x4e728672 // add.8h V18, V19, V18
+	WORD $0x4e7d9c93 // mul.8h V19, V4, V29
+	WORD $0x4e6b9d99 // mul.8h V25, V12, V11
+	WORD $0x4e699ed4 // mul.8h V20, V22, V9
+	WORD $0x4e748734 // add.8h V20, V25, V20
+	WORD $0x4e748673 // add.8h V19, V19, V20
+	WORD $0x4e7d9c14 // mul.8h V20, V0, V29
+	WORD $0x4e6b9cb9 // mul.8h V25, V5, V11
+	WORD $0x4e699f16 // mul.8h V22, V24, V9
+	WORD $0x4e768736 // add.8h V22, V25, V22
+	WORD $0x4e768694 // add.8h V20, V20, V22
+	WORD $0x4e7d9cf6 // mul.8h V22, V7, V29
+	WORD $0x4e6b9df9 // mul.8h V25, V15, V11
+	WORD $0x4e699f58 // mul.8h V24, V26, V9
+	WORD $0x4e788738 // add.8h V24, V25, V24
+	WORD $0x4e7886d6 // add.8h V22, V22, V24
+	WORD $0x4e7d9cd8 // mul.8h V24, V6, V29
+	WORD $0x4e6b9dd9 // mul.8h V25, V14, V11
+	WORD $0x4e699f9a // mul.8h V26, V28, V9
 	WORD $0x4e7a8739 // add.8h V25, V25, V26
-	FMOVQ 320(R25), F26
-	WORD $0x4e6b9f5d // mul.8h V29, V26, V11
-	WORD $0x4e6d9e1c // mul.8h V28, V16, V13
-	FMOVQ 352(R25), F24
-	WORD $0x4e619f16 // mul.8h V22, V24, V1
-	WORD $0x4e768796 // add.8h V22, V28, V22
-	WORD $0x4e7687b6 // add.8h V22, V29, V22
-	FMOVQ 368(R25), F28
-	WORD $0x4e6b9f8b // mul.8h V11, V28, V11
-	FMOVQ 384(R25), F29
-	WORD $0x4e6d9fad // mul.8h V13, V29, V13
-	FMOVQ 400(R25), F24
-	WORD $0x4e619f01 // mul.8h V1, V24, V1
-	WORD $0x4e6185a1 // add.8h V1, V13, V1
-	WORD $0x4e618561 // add.8h V1, V11, V1
-	WORD $0x4e736d0b // smin.8h V11, V8, V19
-	WORD $0x4e696eed // smin.8h V13, V23, V9
-	WORD $0x4e6d6d6b // smin.8h V11, V11, V13
-	WORD $0x4e796ead // smin.8h V13, V21, V25
-	WORD $0x4e616ed8 // smin.8h V24, V22, V1
-	WORD $0x4e786dad // smin.8h V13, V13, V24
-	WORD $0x4e6d6d6b // smin.8h V11, V11, V13
-	FMOVQ 96(R26), F13
-	WORD $0x4e0d0178 // tbl V24, V11, V13
-	WORD $0x4e786d6b // smin.8h V11, V11, V24
+	WORD $0x4e798718 // add.8h V24, V24, V25
+	FMOVQ 336(R25), F25
+	WORD $0x4e7d9f3a // mul.8h V26, V25, V29
+	WORD $0x4e6b9e1c // mul.8h V28, V16, V11
+	FMOVQ 368(R25), F16
+	WORD $0x4e699e0e // mul.8h V14, V16, V9
+	WORD $0x4e6e878e // add.8h V14, V28, V14
+	WORD $0x4e6e874e // add.8h V14, V26, V14
+	FMOVQ 384(R25), F26
+	WORD $0x4e7d9f5c // mul.8h V28, V26, V29
+	FMOVQ 400(R25), F29
+	WORD $0x4e6b9fab // mul.8h V11, V29, V11
+	FMOVQ 416(R25), F16
+	WORD $0x4e699e09 // mul.8h V9, V16, V9
+	WORD $0x4e698569 // add.8h V9, V11, V9
+	WORD $0x4e698789 // add.8h V9, V28, V9
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x4e21d908 // scvtf V8, V8
+	WORD $0x4e21d863 // scvtf V3, V3
+	WORD $0x4e726dab // smin.8h V11, V13, V18
+	WORD $0x4e746e7c // smin.8h V28, V19, V20
+	WORD $0x4e7c6d6b // smin.8h V11, V11, V28
+	WORD $0x4e786edc // smin.8h V28, V22, V24
+	WORD $0x4e696dd0 // smin.8h V16, V14, V9
+	WORD $0x4e706f90 // smin.8h V16, V28, V16
+	WORD $0x4e706d6b // smin.8h V11, V11, V16
+	FMOVQ 128(R26), F16
+	WORD $0x4e10017c // tbl V28, V11, V16
+	WORD $0x4e7c6d6b // smin.8h V11, V11, V28
 	WORD $0x4f30056b // sshr.4s V11, V11, #16
 	WORD $0x4e21d96b // scvtf V11, V11
-	WORD $0x4e736518 // smax.8h V24, V8, V19
-	WORD $0x4e6966f4 // smax.8h V20, V23, V9
-	WORD $0x4e746714 // smax.8h V20, V24, V20
-	WORD $0x4e7966b8 // smax.8h V24, V21, V25
-	WORD $0x4e6166d2 // smax.8h V18, V22, V1
-	WORD $0x4e726712 // smax.8h V18, V24, V18
-	WORD $0x4e726692 // smax.8h V18, V20, V18
-	WORD $0x4e0d0254 // tbl V20, V18, V13
-	WORD $0x4e746652 // smax.8h V18, V18, V20
-	WORD $0x4f300652 // sshr.4s V18, V18, #16
-	WORD $0x4e21da52 // scvtf V18, V18
-	WORD $0x4eabd654 // fsub V20, V18, V11
-	FMOVQ 576(R26), F24
-	WORD $0x6e38de94 // fmul V20, V20, V24
-	FMOVQ 592(R26), F13
-	WORD $0x6eade698 // fcmgt V24, V20, V13
-	WORD $0x6e6d1e98 // bsl V24, V20, V13
-	WORD $0x4e32d56b // fadd V11, V11, V18
-	WORD $0x4eb8d56b // fsub V11, V11, V24
-	FMOVQ 608(R26), F18
-	WORD $0x6e32dd6b // fmul V11, V11, V18
-	FMOVQ 624(R26), F20
-	WORD $0x4e34cf0b // fmla V11, V24, V20
-	FMOVQ 192(R26), F13
-	WORD $0x6eade574 // fcmgt V20, V11, V13
-	WORD $0x6e6d1d74 // bsl V20, V11, V13
-	FMOVQ 208(R26), F11
-	WORD $0x6eb4e572 // fcmgt V18, V11, V20
-	WORD $0x6e6b1e92 // bsl V18, V20, V11
-	WORD $0x4e21aa54 // fcvtns V20, V18
-	WORD $0x6eb2e7d2 // fcmgt V18, V30, V18
-	WORD $0x6e7f1e92 // bsl V18, V20, V31
-	WORD $0x4e1b0252 // tbl V18, V18, V27
-	WORD $0x4e722d08 // sqsub.8h V8, V8, V18
-	FMOVQ 640(R26), F20
-	WORD $0x6e38fe9d // fdiv V29, V20, V24
-	VMOVI $0, V20.B16
-	WORD $0x4e34e718 // fcmeq V24, V24, V20
-	WORD $0x4e781fb8 // bic V24, V29, V24
-	WORD $0x6eade71d // fcmgt V29, V24, V13
-	WORD $0x6e6d1f1d // bsl V29, V24, V13
-	WORD $0x6ebde578 // fcmgt V24, V11, V29
-	WORD $0x6e6b1fb8 // bsl V24, V29, V11
-	WORD $0x4e21ab1d // fcvtns V29, V24
-	WORD $0x6eb8e7d8 // fcmgt V24, V30, V24
-	WORD $0x6e7f1fb8 // bsl V24, V29, V31
-	WORD $0x4e1b0318 // tbl V24, V24, V27
-	WORD $0x0e78c11d // smull.8h V29, V8, V24
-	WORD $0x4e78c10b // smull2.8h V11, V8, V24
-	WORD $0x4e4b5bab // uzp2.8h V11, V29, V11
-	WORD $0x4f1b0568 // sshr.8h V8, V11, #5
-	WORD $0x4e722e6b // sqsub.8h V11, V19, V18
-	WORD $0x0e78c173 // smull.8h V19, V11, V24
-	WORD $0x4e78c17d // smull2.8h V29, V11, V24
-	WORD $0x4e5d5a7d // uzp2.8h V29, V19, V29
-	WORD $0x4f1b07ab // sshr.8h V11, V29, #5
-	WORD $0x4e722ef3 // sqsub.8h V19, V23, V18
-	WORD $0x0e78c277 // smull.8h V23, V19, V24
-	WORD $0x4e78c27d // smull2.8h V29, V19, V24
-	WORD $0x4e5d5afd // uzp2.8h V29, V23, V29
+	WORD $0x4e7265bc // smax.8h V28, V13, V18
+	WORD $0x4e74667d // smax.8h V29, V19, V20
+	WORD $0x4e7d679c // smax.8h V28, V28, V29
+	WORD $0x4e7866dd // smax.8h V29, V22, V24
+	WORD $0x4e6965cf // smax.8h V15, V14, V9
+	WORD $0x4e6f67af // smax.8h V15, V29, V15
+	WORD $0x4e6f678f // smax.8h V15, V28, V15
+	WORD $0x4e1001fc // tbl V28, V15, V16
+	WORD $0x4e7c65ef // smax.8h V15, V15, V28
+	WORD $0x4f3005ef // sshr.4s V15, V15, #16
+	WORD $0x4e21d9ef // scvtf V15, V15
+	WORD $0x4e2fd57c // fadd V28, V11, V15
+	FMOVQ 576(R26), F29
+	WORD $0x6e3ddf9c // fmul V28, V28, V29
+	WORD $0x4eabd5eb // fsub V11, V15, V11
+	FMOVQ 464(R25), F15
+	WORD $0x6e2fdc21 // fmul V1, V1, V15
+	WORD $0x4e35cd01 // fmla V1, V8, V21
+	FMOVQ 496(R25), F8
+	WORD $0x4e28cc61 // fmla V1, V3, V8
+	FMOVQ 48(R25), F3
+	WORD $0x6e23dc21 // fmul V1, V1, V3
+	WORD $0x4ebcd421 // fsub V1, V1, V28
+	FMOVQ 592(R26), F16
+	WORD $0x4e30cc3c // fmla V28, V1, V16
+	FMOVQ 608(R26), F1
+	WORD $0x6e21dd6b // fmul V11, V11, V1
+	FMOVQ 624(R26), F1
+	WORD $0x6ea1e570 // fcmgt V16, V11, V1
+	WORD $0x6e611d70 // bsl V16, V11, V1
+	FMOVQ 640(R26), F11
+	WORD $0x4e2bce1c // fmla V28, V16, V11
+	FMOVQ 656(R26), F1
+	WORD $0x4e21ce1c // fmla V28, V16, V1
+	FMOVQ 224(R26), F11
+	WORD $0x6eabe781 // fcmgt V1, V28, V11
+	WORD $0x6e6b1f81 // bsl V1, V28, V11
+	FMOVQ 240(R26), F28
+	WORD $0x6ea1e783 // fcmgt V3, V28, V1
+	WORD $0x6e7c1c23 // bsl V3, V1, V28
+	WORD $0x4e21a861 // fcvtns V1, V3
+	WORD $0x6ea3e763 // fcmgt V3, V27, V3
+	WORD $0x6e7f1c23 // bsl V3, V1, V31
+	WORD $0x4e170061 // tbl V1, V3, V23
+	WORD $0x4e612da3 // sqsub.8h V3, V13, V1
+	FMOVQ 672(R26), F13
+	WORD $0x6e30fdbd // fdiv V29, V13, V16
+	VMOVI $0, V13.B16
+	WORD $0x4e2de610 // fcmeq V16, V16, V13
+	WORD $0x4e701fb0 // bic V16, V29, V16
+	WORD $0x6eabe61d // fcmgt V29, V16, V11
+	WORD $0x6e6b1e1d // bsl V29, V16, V11
+	WORD $0x6ebde790 // fcmgt V16, V28, V29
+	WORD $0x6e7c1fb0 // bsl V16, V29, V28
+	WORD $0x4e21aa1d // fcvtns V29, V16
+	WORD $0x6eb0e770 // fcmgt V16, V27, V16
+	WORD $0x6e7f1fb0 // bsl V16, V29, V31
+	WORD $0x4e170210 // tbl V16, V16, V23
+	WORD $0x0e70c07d // smull.8h V29, V3, V16
+	WORD $0x4e70c07c // smull2.8h V28, V3, V16
+	WORD $0x4e5c5bbc // uzp2.8h V28, V29, V28
+	WORD $0x4f1b0783 // sshr.8h V3, V28, #5
+	WORD $0x4e612e52 // sqsub.8h V18, V18, V1
+	WORD $0x0e70c25c // smull.8h V28, V18, V16
+	WORD $0x4e70c25d // smull2.8h V29, V18, V16
+	WORD $0x4e5d5b9d // uzp2.8h V29, V28, V29
+	WORD $0x4f1b07b2 // sshr.8h V18, V29, #5
+	WORD $0x4e612e73 // sqsub.8h V19, V19, V1
+	WORD $0x0e70c27c // smull.8h V28, V19, V16
+	WORD $0x4e70c27d // smull2.8h V29, V19, V16
+	WORD $0x4e5d5b9d // uzp2.8h V29, V28, V29
 	WORD $0x4f1b07b3 // sshr.8h V19, V29, #5
-	WORD $0x4e722d29 // sqsub.8h V9, V9, V18
-	WORD $0x0e78c137 // smull.8h V23, V9, V24
-	WORD $0x4e78c13d // smull2.8h V29, V9, V24
-	WORD $0x4e5d5afd // uzp2.8h V29, V23, V29
-	WORD $0x4f1b07a9 // sshr.8h V9, V29, #5
-	WORD $0x4e722eb5 // sqsub.8h V21, V21, V18
-	WORD $0x0e78c2b7 // smull.8h V23, V21, V24
-	WORD $0x4e78c2bd // smull2.8h V29, V21, V24
-	WORD $0x4e5d5afd // uzp2.8h V29, V23, V29
-	WORD $0x4f1b07b5 // sshr.8h V21, V29, #5
-	WORD $0x4e722f37 // sqsub.8h V23, V25, V18
-	WORD $0x0e78c2f9 // smull.8h V25, V23, V24
-	WORD $0x4e78c2fd // smull2.8h V29, V23, V24
-	WORD $0x4e5d5b3d // uzp2.8h V29, V25, V29
-	WORD $0x4f1b07b7 // sshr.8h V23, V29, #5
-	WORD $0x4e722ed6 // sqsub.8h V22, V22, V18
-	WORD $0x0e78c2d9 // smull.8h V25, V22, V24
-	WORD $0x4e78c2dd // smull2.8h V29, V22, V24
-	WORD $0x4e5d5b3d // uzp2.8h V29, V25, V29
+	WORD $0x4e612e94 // sqsub.8h V20, V20, V1
+	WORD $0x0e70c29c // smull.8h V28, V20, V16
+	WORD $0x4e70c29d // smull2.8h V29, V20, V16
+	WORD $0x4e5d5b9d // uzp2.8h V29, V28, V29
+	WORD $0x4f1b07b4 // sshr.8h V20, V29, #5
+	WORD $0x4e612ed6 // sqsub.8h V22, V22, V1
+	WORD $0x0e70c2dc // smull.8h V28, V22, V16
+	WORD $0x4e70c2dd // smull2.8h V29, V22, V16
+	WORD $0x4e5d5b9d // uzp2.8h V29, V28, V29
 	WORD $0x4f1b07b6 // sshr.8h V22, V29, #5
-	WORD $0x4e722c21 // sqsub.8h V1, V1, V18
-	WORD $0x0e78c032 // smull.8h V18, V1, V24
-	WORD $0x4e78c039 // smull2.8h V25, V1, V24
-	WORD $0x4e595a59 // uzp2.8h V25, V18, V25
-	WORD $0x4f1b0721 // sshr.8h V1, V25, #5
-	WORD $0x4e6b8512 // add.8h V18, V8, V11
-	WORD $0x4e698678 // add.8h V24, V19, V9
-	WORD $0x4e788652 // add.8h V18, V18, V24
-	WORD $0x4e7786b8 // add.8h V24, V21, V23
-	WORD $0x4e6186d9 // add.8h V25, V22, V1
-	WORD $0x4e798718 // add.8h V24, V24, V25
-	WORD $0x4e788652 // add.8h V18, V18, V24
-	FMOVQ 64(R26), F24
-	WORD $0x0e78c259 // smull.8h V25, V18, V24
-	WORD $0x4e78c25d // smull2.8h V29, V18, V24
-	WORD $0x4ebdbf3d // addp.4s V29, V25, V29
-	WORD $0x4e21dbb2 // scvtf V18, V29
-	WORD $0x0e68c119 // smull.8h V25, V8, V8
-	WORD $0x4e68c11d // smull2.8h V29, V8, V8
-	WORD $0x4ebdbf3d // addp.4s V29, V25, V29
-	WORD $0x0e6bc179 // smull.8h V25, V11, V11
-	WORD $0x4e6bc178 // smull2.8h V24, V11, V11
-	WORD $0x4eb8bf38 // addp.4s V24, V25, V24
-	WORD $0x4eb887b8 // add.4s V24, V29, V24
-	WORD $0x0e73c279 // smull.8h V25, V19, V19
+	WORD $0x4e612f18 // sqsub.8h V24, V24, V1
+	WORD $0x0e70c31c // smull.8h V28, V24, V16
+	WORD $0x4e70c31d // smull2.8h V29, V24, V16
+	WORD $0x4e5d5b9d // uzp2.8h V29, V28, V29
+	WORD $0x4f1b07b8 // sshr.8h V24, V29, #5
+	WORD $0x4e612dce // sqsub.8h V14, V14, V1
+	WORD $0x0e70c1dc // smull.8h V28, V14, V16
+	WORD $0x4e70c1dd // smull2.8h V29, V14, V16
+	WORD $0x4e5d5b9d // uzp2.8h V29, V28, V29
+	WORD $0x4f1b07ae // sshr.8h V14, V29, #5
+	WORD $0x4e612d21 // sqsub.8h V1, V9, V1
+	WORD $0x0e70c029 // smull.8h V9, V1, V16
+	WORD $0x4e70c03c // smull2.8h V28, V1, V16
+	WORD $0x4e5c593c // uzp2.8h V28, V9, V28
+	WORD $0x4f1b0781 // sshr.8h V1, V28, #5
+	WORD $0x4e728469 // add.8h V9, V3, V18
+	WORD $0x4e748670 // add.8h V16, V19, V20
+	WORD $0x4e708529 // add.8h V9, V9, V16
+	WORD $0x4e7886d0 // add.8h V16, V22, V24
+	WORD $0x4e6185dc // add.8h V28, V14, V1
+	WORD $0x4e7c8610 // add.8h V16, V16, V28
+	WORD $0x4e708529 // add.8h V9, V9, V16
+	FMOVQ 96(R26), F16
+	WORD $0x0e70c13c // smull.8h V28, V9, V16
+	WORD $0x4e70c13d // smull2.8h V29, V9, V16
+	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
+	WORD $0x4e21dba9 // scvtf V9, V29
+	WORD $0x0e63c07c // smull.8h V28, V3, V3
+	WORD $0x4e63c07d // smull2.8h V29, V3, V3
+	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
+	WORD $0x0e72c25c // smull.8h V28, V18, V18
+	WORD $0x4e72c250 // smull2.8h V16, V18, V18
+	WORD $0x4eb0bf90 // addp.4s V16, V28, V16
+	WORD $0x4eb087b0 // add.4s V16, V29, V16
+	WORD $0x0e73c27c // smull.8h V28, V19, V19
 	WORD $0x4e73c27d // smull2.8h V29, V19, V19
-	WORD $0x4ebdbf3d // addp.4s V29, V25, V29
-	WORD $0x4ebd8718 // add.4s V24, V24, V29
-	WORD $0x0e69c139 // smull.8h V25, V9, V9
-	WORD $0x4e69c13d // smull2.8h V29, V9, V9
-	WORD $0x4ebdbf3d // addp.4s V29, V25, V29
-	WORD $0x4ebd8718 // add.4s V24, V24, V29
-	WORD $0x0e75c2b9 // smull.8h V25, V21, V21
-	WORD $0x4e75c2bd // smull2.8h V29, V21, V21
-	WORD $0x4ebdbf3d // addp.4s V29, V25, V29
-	WORD $0x4ebd8718 // add.4s V24, V24, V29
-	WORD $0x0e77c2f9 // smull.8h V25, V23, V23
-	WORD $0x4e77c2fd // smull2.8h V29, V23, V23
-	WORD $0x4ebdbf3d // addp.4s V29, V25, V29
-	WORD $0x4ebd8718 // add.4s V24, V24, V29
-	WORD $0x0e76c2d9 // smull.8h V25, V22, V22
+	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
+	WORD $0x4ebd8610 // add.4s V16, V16, V29
+	WORD $0x0e74c29c // smull.8h V28, V20, V20
+	WORD $0x4e74c29d // smull2.8h V29, V20, V20
+	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
+	WORD $0x4ebd8610 // add.4s V16, V16, V29
+	WORD $0x0e76c2dc // smull.8h V28, V22, V22
 	WORD $0x4e76c2dd // smull2.8h V29, V22, V22
-	WORD $0x4ebdbf3d // addp.4s V29, V25, V29
-	WORD $0x4ebd8718 // add.4s V24, V24, V29
-	WORD $0x0e61c039 // smull.8h V25, V1, V1
+	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
+	WORD $0x4ebd8610 // add.4s V16, V16, V29
+	WORD $0x0e78c31c // smull.8h V28, V24, V24
+	WORD $0x4e78c31d // smull2.8h V29, V24, V24
+	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
+	WORD $0x4ebd8610 // add.4s V16, V16, V29
+	WORD $0x0e6ec1dc // smull.8h V28, V14, V14
+	WORD $0x4e6ec1dd // smull2.8h V29, V14, V14
+	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
+	WORD $0x4ebd8610 // add.4s V16, V16, V29
+	WORD $0x0e61c03c // smull.8h V28, V1, V1
 	WORD $0x4e61c03d // smull2.8h V29, V1, V1
-	WORD $0x4ebdbf3d // addp.4s V29, V25, V29
-	WORD $0x4ebd8718 // add.4s V24, V24, V29
-	WORD $0x4e21db18 // scvtf V24, V24
-	WORD $0x6e3f1f19 // eor V25, V24, V31
-	FMOVQ 656(R26), F29
-	WORD $0x4e3dce59 // fmla V25, V18, V29
-	WORD $0x6e3f1e52 // eor V18, V18, V31
-	FMOVQ 288(R26), F13
-	WORD $0x4e3dcdb2 // fmla V18, V13, V29
-	WORD $0x6e3f1f2d // eor V13, V25, V31
-	WORD $0x4e3dce4d // fmla V13, V18, V29
-	WORD $0x0e63c112 // smull.8h V18, V8, V3
-	WORD $0x4e63c11d // smull2.8h V29, V8, V3
-	WORD $0x4ebdbe5d // addp.4s V29, V18, V29
-	WORD $0x0e62c172 // smull.8h V18, V11, V2
-	WORD $0x4e62c17b // smull2.8h V27, V11, V2
-	WORD $0x4ebbbe5b // addp.4s V27, V18, V27
-	WORD $0x4ebb87b2 // add.4s V18, V29, V27
-	WORD $0x0e64c27b // smull.8h V27, V19, V4
-	WORD $0x4e64c27d // smull2.8h V29, V19, V4
-	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
-	WORD $0x4ebd8652 // add.4s V18, V18, V29
-	WORD $0x0e60c13b // smull.8h V27, V9, V0
-	WORD $0x4e60c13d // smull2.8h V29, V9, V0
-	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
-	WORD $0x4ebd8652 // add.4s V18, V18, V29
-	WORD $0x0e67c2bb // smull.8h V27, V21, V7
-	WORD $0x4e67c2bd // smull2.8h V29, V21, V7
-	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
-	WORD $0x4ebd8652 // add.4s V18, V18, V29
-	WORD $0x0e66c2fb // smull.8h V27, V23, V6
-	WORD $0x4e66c2fd // smull2.8h V29, V23, V6
-	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
-	WORD $0x4ebd8652 // add.4s V18, V18, V29
-	WORD $0x0e7ac2db // smull.8h V27, V22, V26
-	WORD $0x4e7ac2dd // smull2.8h V29, V22, V26
-	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
-	WORD $0x4ebd8652 // add.4s V18, V18, V29
-	WORD $0x0e7cc03b // smull.8h V27, V1, V28
-	WORD $0x4e7cc03d // smull2.8h V29, V1, V28
-	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
-	WORD $0x4ebd8652 // add.4s V18, V18, V29
-	WORD $0x4e21da52 // scvtf V18, V18
-	FMOVQ 320(R26), F27
-	WORD $0x6e3bde52 // fmul V18, V18, V27
-	WORD $0x0e71c11d // smull.8h V29, V8, V17
-	WORD $0x4e71c11e // smull2.8h V30, V8, V17
-	WORD $0x4ebebfbe // addp.4s V30, V29, V30
-	WORD $0x0e6ac17d // smull.8h V29, V11, V10
-	WORD $0x4e6ac17c // smull2.8h V28, V11, V10
-	WORD $0x4ebcbfbc // addp.4s V28, V29, V28
-	WORD $0x4ebc87dc // add.4s V28, V30, V28
-	WORD $0x0e6cc27d // smull.8h V29, V19, V12
-	WORD $0x4e6cc27e // smull2.8h V30, V19, V12
-	WORD $0x4ebebfbe // addp.4s V30, V29, V30
-	WORD $0x4ebe879c // add.4s V28, V28, V30
-	WORD $0x0e65c13d // smull.8h V29, V9, V5
-	WORD $0x4e65c13e // smull2.8h V30, V9, V5
-	WORD $0x4ebebfbe // addp.4s V30, V29, V30
-	WORD $0x4ebe879c // add.4s V28, V28, V30
-	WORD $0x0e6fc2bd // smull.8h V29, V21, V15
-	WORD $0x4e6fc2be // smull2.8h V30, V21, V15
-	WORD $0x4ebebfbe // addp.4s V30, V29, V30
-	WORD $0x4ebe879c // add.4s V28, V28, V30
-	WORD $0x0e6ec2fd // smull.8h V29, V23, V14
-	WORD $0x4e6ec2fe // smull2.8h V30, V23, V14
-	WORD $0x4ebebfbe // addp.4s V30, V29, V30
-	WORD $0x4ebe879c // add.4s V28, V28, V30
-	WORD $0x0e70c2dd // smull.8h V29, V22, V16
-	WORD $0x4e70c2de // smull2.8h V30, V22, V16
-	WORD $0x4ebebfbe // addp.4s V30, V29, V30
-	WORD $0x4ebe879c // add.4s V28, V28, V30
-	FMOVQ 384(R25), F29
-	WORD $0x0e7dc03e // smull.8h V30, V1, V29
-	WORD $0x4e7dc030 // smull2.8h V16, V1, V29
-	WORD $0x4eb0bfd0 // addp.4s V16, V30, V16
-	WORD $0x4eb08790 // add.4s V16, V28, V16
+	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
+	WORD $0x4ebd8610 // add.4s V16, V16, V29
 	WORD $0x4e21da10 // scvtf V16, V16
-	FMOVQ 400(R26), F28
-	WORD $0x6e3cde10 // fmul V16, V16, V28
-	FMOVQ 64(R25), F30
-	WORD $0x0e7ec11c // smull.8h V28, V8, V30
-	WORD $0x4e7ec11d // smull2.8h V29, V8, V30
-	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
-	FMOVQ 112(R25), F8
-	WORD $0x0e68c17c // smull.8h V28, V11, V8
-	WORD $0x4e68c17a // smull2.8h V26, V11, V8
-	WORD $0x4ebabf9a // addp.4s V26, V28, V26
-	WORD $0x4eba87ab // add.4s V11, V29, V26
-	FMOVQ 160(R25), F26
-	WORD $0x0e7ac27c // smull.8h V28, V19, V26
-	WORD $0x4e7ac27d // smull2.8h V29, V19, V26
-	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
-	WORD $0x4ebd856b // add.4s V11, V11, V29
-	FMOVQ 208(R25), F19
-	WORD $0x0e73c13c // smull.8h V28, V9, V19
-	WORD $0x4e73c13d // smull2.8h V29, V9, V19
-	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
-	WORD $0x4ebd8569 // add.4s V9, V11, V29
-	FMOVQ 256(R25), F11
-	WORD $0x0e6bc2bc // smull.8h V28, V21, V11
-	WORD $0x4e6bc2bd // smull2.8h V29, V21, V11
-	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
-	WORD $0x4ebd8529 // add.4s V9, V9, V29
-	FMOVQ 304(R25), F21
-	WORD $0x0e75c2fc // smull.8h V28, V23, V21
-	WORD $0x4e75c2fd // smull2.8h V29, V23, V21
-	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
-	WORD $0x4ebd8529 // add.4s V9, V9, V29
-	FMOVQ 352(R25), F23
-	WORD $0x0e77c2dc // smull.8h V28, V22, V23
-	WORD $0x4e77c2dd // smull2.8h V29, V22, V23
-	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
-	WORD $0x4ebd8529 // add.4s V9, V9, V29
-	FMOVQ 400(R25), F22
-	WORD $0x0e76c03c // smull.8h V28, V1, V22
-	WORD $0x4e76c03d // smull2.8h V29, V1, V22
-	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
-	WORD $0x4ebd8521 // add.4s V1, V9, V29
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x6e3bdc21 // fmul V1, V1, V27
-	WORD $0x6e3f1e49 // eor V9, V18, V31
-	FMOVQ 448(R25), F28
-	FMOVQ 672(R26), F29
-	WORD $0x4e3dcf89 // fmla V9, V28, V29
 	WORD $0x6e3f1e1c // eor V28, V16, V31
-	FMOVQ 464(R25), F27
-	FMOVQ 688(R26), F22
-	WORD $0x4e36cf7c // fmla V28, V27, V22
-	WORD $0x6e3f1c3b // eor V27, V1, V31
-	FMOVQ 480(R25), F22
-	WORD $0x4e3dcedb // fmla V27, V22, V29
-	WORD $0x6e39df36 // fmul V22, V25, V25
-	WORD $0x6e3f1ed6 // eor V22, V22, V31
-	WORD $0x4e38cdb6 // fmla V22, V13, V24
-	FMOVQ 608(R26), F29
-	WORD $0x6eb6e7b6 // fcmgt V22, V29, V22
-	FMOVQ 704(R26), F29
-	WORD $0x4e361fb6 // and V22, V29, V22
-	WORD $0x4e36d5ad // fadd V13, V13, V22
-	WORD $0x4e36d718 // fadd V24, V24, V22
-	WORD $0x4eb6d736 // fsub V22, V25, V22
-	WORD $0x6e3f1ed9 // eor V25, V22, V31
-	WORD $0x6e29df09 // fmul V9, V24, V9
-	WORD $0x6e3cdf1c // fmul V28, V24, V28
-	WORD $0x6e3bdf1b // fmul V27, V24, V27
-	WORD $0x4e39ce49 // fmla V9, V18, V25
-	WORD $0x4e39ce1c // fmla V28, V16, V25
-	WORD $0x4e39cc3b // fmla V27, V1, V25
-	WORD $0x6e36ded6 // fmul V22, V22, V22
-	WORD $0x6e3f1ed6 // eor V22, V22, V31
-	WORD $0x4e38cdb6 // fmla V22, V13, V24
-	FMOVQ 528(R26), F13
-	WORD $0x6e36fdb6 // fdiv V22, V13, V22
-	WORD $0x6e29dec9 // fmul V9, V22, V9
-	WORD $0x6e3cdedc // fmul V28, V22, V28
-	WORD $0x6e3bded6 // fmul V22, V22, V27
-	WORD $0x6eb4e53b // fcmgt V27, V9, V20
-	WORD $0x4e3b1d29 // and V9, V9, V27
+	FMOVQ 688(R26), F29
+	WORD $0x4e3dcd3c // fmla V28, V9, V29
+	WORD $0x6e3f1d29 // eor V9, V9, V31
+	FMOVQ 48(R26), F11
+	WORD $0x4e3dcd69 // fmla V9, V11, V29
+	WORD $0x6e3f1f8b // eor V11, V28, V31
+	WORD $0x4e3dcd2b // fmla V11, V9, V29
+	WORD $0x0e7ec069 // smull.8h V9, V3, V30
+	WORD $0x4e7ec07d // smull2.8h V29, V3, V30
+	WORD $0x4ebdbd3d // addp.4s V29, V9, V29
+	WORD $0x0e62c249 // smull.8h V9, V18, V2
+	WORD $0x4e62c257 // smull2.8h V23, V18, V2
+	WORD $0x4eb7bd37 // addp.4s V23, V9, V23
+	WORD $0x4eb787a9 // add.4s V9, V29, V23
+	WORD $0x0e64c277 // smull.8h V23, V19, V4
+	WORD $0x4e64c27d // smull2.8h V29, V19, V4
+	WORD $0x4ebdbefd // addp.4s V29, V23, V29
+	WORD $0x4ebd8529 // add.4s V9, V9, V29
+	WORD $0x0e60c297 // smull.8h V23, V20, V0
+	WORD $0x4e60c29d // smull2.8h V29, V20, V0
+	WORD $0x4ebdbefd // addp.4s V29, V23, V29
+	WORD $0x4ebd8529 // add.4s V9, V9, V29
+	WORD $0x0e67c2d7 // smull.8h V23, V22, V7
+	WORD $0x4e67c2dd // smull2.8h V29, V22, V7
+	WORD $0x4ebdbefd // addp.4s V29, V23, V29
+	WORD $0x4ebd8529 // add.4s V9, V9, V29
+	WORD $0x0e66c317 // smull.8h V23, V24, V6
+	WORD $0x4e66c31d // smull2.8h V29, V24, V6
+	WORD $0x4ebdbefd // addp.4s V29, V23, V29
+	WORD $0x4ebd8529 // add.4s V9, V9, V29
+	WORD $0x0e79c1d7 // smull.8h V23, V14, V25
+	WORD $0x4e79c1dd // smull2.8h V29, V14, V25
+	WORD $0x4ebdbefd // addp.4s V29, V23, V29
+	WORD $0x4ebd8529 // add.4s V9, V9, V29
+	WORD $0x0e7ac037 // smull.8h V23, V1, V26
+	WORD $0x4e7ac03d // smull2.8h V29, V1, V26
+	WORD $0x4ebdbefd // addp.4s V29, V23, V29
+	WORD $0x4ebd8529 // add.4s V9, V9, V29
+	WORD $0x4e21d929 // scvtf V9, V9
+	FMOVQ 336(R26), F23
+	WORD $0x6e37dd29 // fmul V9, V9, V23
+	WORD $0x0e71c07d // smull.8h V29, V3, V17
+	WORD $0x4e71c07b // smull2.8h V27, V3, V17
+	WORD $0x4ebbbfbb // addp.4s V27, V29, V27
+	WORD $0x0e6ac25d // smull.8h V29, V18, V10
+	WORD $0x4e6ac25a // smull2.8h V26, V18, V10
+	WORD $0x4ebabfba // addp.4s V26, V29, V26
+	WORD $0x4eba877a // add.4s V26, V27, V26
+	WORD $0x0e6cc27b // smull.8h V27, V19, V12
+	WORD $0x4e6cc27d // smull2.8h V29, V19, V12
+	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
+	WORD $0x4ebd875a // add.4s V26, V26, V29
+	WORD $0x0e65c29b // smull.8h V27, V20, V5
+	WORD $0x4e65c29d // smull2.8h V29, V20, V5
+	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
+	WORD $0x4ebd875a // add.4s V26, V26, V29
+	FMOVQ 256(R25), F27
+	WORD $0x0e7bc2dd // smull.8h V29, V22, V27
+	WORD $0x4e7bc2d9 // smull2.8h V25, V22, V27
+	WORD $0x4eb9bfb9 // addp.4s V25, V29, V25
+	WORD $0x4eb98759 // add.4s V25, V26, V25
+	FMOVQ 304(R25), F26
+	WORD $0x0e7ac31d // smull.8h V29, V24, V26
+	WORD $0x4e7ac306 // smull2.8h V6, V24, V26
+	WORD $0x4ea6bfa6 // addp.4s V6, V29, V6
+	WORD $0x4ea68726 // add.4s V6, V25, V6
+	FMOVQ 352(R25), F25
+	WORD $0x0e79c1dd // smull.8h V29, V14, V25
+	WORD $0x4e79c1da // smull2.8h V26, V14, V25
+	WORD $0x4ebabfba // addp.4s V26, V29, V26
+	WORD $0x4eba84c6 // add.4s V6, V6, V26
+	FMOVQ 400(R25), F26
+	WORD $0x0e7ac03d // smull.8h V29, V1, V26
+	WORD $0x4e7ac039 // smull2.8h V25, V1, V26
+	WORD $0x4eb9bfb9 // addp.4s V25, V29, V25
+	WORD $0x4eb984c6 // add.4s V6, V6, V25
+	WORD $0x4e21d8c6 // scvtf V6, V6
+	FMOVQ 416(R26), F25
+	WORD $0x6e39dcc6 // fmul V6, V6, V25
+	FMOVQ 80(R25), F29
+	WORD $0x0e7dc079 // smull.8h V25, V3, V29
+	WORD $0x4e7dc07a // smull2.8h V26, V3, V29
+	WORD $0x4ebabf3a // addp.4s V26, V25, V26
+	FMOVQ 128(R25), F3
+	WORD $0x0e63c259 // smull.8h V25, V18, V3
+	WORD $0x4e63c25b // smull2.8h V27, V18, V3
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4ebb8752 // add.4s V18, V26, V27
+	FMOVQ 176(R25), F25
+	WORD $0x0e79c27a // smull.8h V26, V19, V25
+	WORD $0x4e79c27b // smull2.8h V27, V19, V25
+	WORD $0x4ebbbf5b // addp.4s V27, V26, V27
+	WORD $0x4ebb8652 // add.4s V18, V18, V27
+	FMOVQ 224(R25), F19
+	WORD $0x0e73c29a // smull.8h V26, V20, V19
+	WORD $0x4e73c29b // smull2.8h V27, V20, V19
+	WORD $0x4ebbbf5b // addp.4s V27, V26, V27
+	WORD $0x4ebb8652 // add.4s V18, V18, V27
+	FMOVQ 272(R25), F20
+	WORD $0x0e74c2da // smull.8h V26, V22, V20
+	WORD $0x4e74c2db // smull2.8h V27, V22, V20
+	WORD $0x4ebbbf5b // addp.4s V27, V26, V27
+	WORD $0x4ebb8652 // add.4s V18, V18, V27
+	FMOVQ 320(R25), F22
+	WORD $0x0e76c31a // smull.8h V26, V24, V22
+	WORD $0x4e76c31b // smull2.8h V27, V24, V22
+	WORD $0x4ebbbf5b // addp.4s V27, V26, V27
+	WORD $0x4ebb8652 // add.4s V18, V18, V27
+	FMOVQ 368(R25), F24
+	WORD $0x0e78c1da // smull.8h V26, V14, V24
+	WORD $0x4e78c1db // smull2.8h V27, V14, V24
+	WORD $0x4ebbbf5b // addp.4s V27, V26, V27
+	WORD $0x4ebb864e // add.4s V14, V18, V27
+	FMOVQ 416(R25), F18
+	WORD $0x0e72c03a // smull.8h V26, V1, V18
+	WORD $0x4e72c03b // smull2.8h V27, V1, V18
+	WORD $0x4ebbbf5b // addp.4s V27, V26, V27
+	WORD $0x4ebb85c1 // add.4s V1, V14, V27
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x6e37dc21 // fmul V1, V1, V23
+	WORD $0x6e3f1d2e // eor V14, V9, V31
+	FMOVQ 704(R26), F26
+	WORD $0x4e3acdee // fmla V14, V15, V26
+	WORD $0x6e3f1ccf // eor V15, V6, V31
 	FMOVQ 720(R26), F27
-	WORD $0x6ea9e77d // fcmgt V29, V27, V9
-	WORD $0x6e7b1d3d // bsl V29, V9, V27
-	WORD $0x4e218ba9 // frintn V9, V29
-	WORD $0x6eb4e79d // fcmgt V29, V28, V20
-	WORD $0x4e3d1f9c // and V28, V28, V29
-	FMOVQ 736(R26), F29
-	WORD $0x6ebce7bf // fcmgt V31, V29, V28
-	WORD $0x6e7d1f9f // bsl V31, V28, V29
-	WORD $0x4e218bfc // frintn V28, V31
-	WORD $0x6eb4e6df // fcmgt V31, V22, V20
-	WORD $0x4e3f1ed6 // and V22, V22, V31
-	WORD $0x6eb6e77f // fcmgt V31, V27, V22
-	WORD $0x6e7b1edf // bsl V31, V22, V27
-	WORD $0x4e218bf6 // frintn V22, V31
-	FMOVQ 752(R26), F31
-	WORD $0x6e3fdd37 // fmul V23, V9, V31
-	WORD $0x4e218af7 // frintn V23, V23
-	FMOVQ 528(R25), F21
-	WORD $0x6e7c1ef5 // bsl V21, V23, V28
-	FMOVQ 528(R25), F23
-	WORD $0x6e761d37 // bsl V23, V9, V22
-	WORD $0x4e39cd32 // fmla V18, V9, V25
-	WORD $0x4e39ceb0 // fmla V16, V21, V25
-	WORD $0x4e39cee1 // fmla V1, V23, V25
-	WORD $0x6e38fdb6 // fdiv V22, V13, V24
-	WORD $0x6e32ded2 // fmul V18, V22, V18
-	WORD $0x6e30ded0 // fmul V16, V22, V16
-	WORD $0x6e21dec1 // fmul V1, V22, V1
-	WORD $0x6eb4e656 // fcmgt V22, V18, V20
-	WORD $0x4e361e52 // and V18, V18, V22
-	WORD $0x6eb2e776 // fcmgt V22, V27, V18
-	WORD $0x6e7b1e56 // bsl V22, V18, V27
-	WORD $0x4e218ad2 // frintn V18, V22
-	FMOVQ F18, 448(R25)
-	WORD $0x6eb4e616 // fcmgt V22, V16, V20
-	WORD $0x4e361e10 // and V16, V16, V22
-	WORD $0x6eb0e7b6 // fcmgt V22, V29, V16
-	WORD $0x6e7d1e16 // bsl V22, V16, V29
-	WORD $0x4e218ad0 // frintn V16, V22
-	WORD $0x6eb4e436 // fcmgt V22, V1, V20
-	WORD $0x4e361c21 // and V1, V1, V22
-	WORD $0x6ea1e776 // fcmgt V22, V27, V1
-	WORD $0x6e7b1c36 // bsl V22, V1, V27
-	WORD $0x4e218ac1 // frintn V1, V22
-	WORD $0x6e3fde56 // fmul V22, V18, V31
-	WORD $0x4e218ad6 // frintn V22, V22
-	FMOVQ 528(R25), F24
-	WORD $0x6e701ed8 // bsl V24, V22, V16
-	FMOVQ F24, 464(R25)
-	FMOVQ 528(R25), F16
-	WORD $0x6e611e50 // bsl V16, V18, V1
+	WORD $0x4e3bceaf // fmla V15, V21, V27
+	WORD $0x6e3f1c35 // eor V21, V1, V31
+	WORD $0x4e3acd15 // fmla V21, V8, V26
+	WORD $0x6e3cdf88 // fmul V8, V28, V28
+	WORD $0x6e3f1d08 // eor V8, V8, V31
+	WORD $0x4e30cd68 // fmla V8, V11, V16
+	FMOVQ 576(R26), F23
+	WORD $0x6ea8e6e8 // fcmgt V8, V23, V8
+	FMOVQ 736(R26), F23
+	WORD $0x4e281ee8 // and V8, V23, V8
+	WORD $0x4e28d56b // fadd V11, V11, V8
+	WORD $0x4e28d610 // fadd V16, V16, V8
+	WORD $0x4ea8d788 // fsub V8, V28, V8
+	WORD $0x6e3f1d1c // eor V28, V8, V31
+	WORD $0x6e2ede0e // fmul V14, V16, V14
+	WORD $0x6e2fde0f // fmul V15, V16, V15
+	WORD $0x6e35de15 // fmul V21, V16, V21
+	WORD $0x4e3ccd2e // fmla V14, V9, V28
+	WORD $0x4e3ccccf // fmla V15, V6, V28
+	WORD $0x4e3ccc35 // fmla V21, V1, V28
+	WORD $0x6e28dd08 // fmul V8, V8, V8
+	WORD $0x6e3f1d08 // eor V8, V8, V31
+	WORD $0x4e30cd68 // fmla V8, V11, V16
+	FMOVQ 32(R26), F11
+	WORD $0x6e28fd68 // fdiv V8, V11, V8
+	WORD $0x6e2edd0e // fmul V14, V8, V14
+	WORD $0x6e2fdd0f // fmul V15, V8, V15
+	WORD $0x6e35dd08 // fmul V8, V8, V21
+	WORD $0x6eade5d5 // fcmgt V21, V14, V13
+	WORD $0x4e351dce // and V14, V14, V21
+	FMOVQ 752(R26), F21
+	WORD $0x6eaee6b7 // fcmgt V23, V21, V14
+	WORD $0x6e751dd7 // bsl V23, V14, V21
+	WORD $0x4e218aee // frintn V14, V23
+	WORD $0x6eade5f7 // fcmgt V23, V15, V13
+	WORD $0x4e371def // and V15, V15, V23
+	FMOVQ 768(R26), F23
+	WORD $0x6eafe6fa // fcmgt V26, V23, V15
+	WORD $0x6e771dfa // bsl V26, V15, V23
+	WORD $0x4e218b4f // frintn V15, V26
+	WORD $0x6eade51a // fcmgt V26, V8, V13
+	WORD $0x4e3a1d08 // and V8, V8, V26
+	WORD $0x6ea8e6ba // fcmgt V26, V21, V8
+	WORD $0x6e751d1a // bsl V26, V8, V21
+	WORD $0x4e218b48 // frintn V8, V26
+	FMOVQ 784(R26), F26
+	WORD $0x6e3adddb // fmul V27, V14, V26
+	WORD $0x4e218b7b // frintn V27, V27
+	FMOVQ 544(R25), F18
+	WORD $0x6e6f1f72 // bsl V18, V27, V15
+	FMOVQ 544(R25), F15
+	WORD $0x6e681dcf // bsl V15, V14, V8
+	WORD $0x4e3ccdc9 // fmla V9, V14, V28
+	WORD $0x4e3cce46 // fmla V6, V18, V28
+	WORD $0x4e3ccde1 // fmla V1, V15, V28
+	WORD $0x6e30fd68 // fdiv V8, V11, V16
+	WORD $0x6e29dd09 // fmul V9, V8, V9
+	WORD $0x6e26dd06 // fmul V6, V8, V6
+	WORD $0x6e21dd01 // fmul V1, V8, V1
+	WORD $0x6eade528 // fcmgt V8, V9, V13
+	WORD $0x4e281d28 // and V8, V9, V8
+	WORD $0x6ea8e6a9 // fcmgt V9, V21, V8
+	WORD $0x6e751d09 // bsl V9, V8, V21
+	WORD $0x4e218928 // frintn V8, V9
+	FMOVQ F8, 464(R25)
+	WORD $0x6eade4c9 // fcmgt V9, V6, V13
+	WORD $0x4e291cc6 // and V6, V6, V9
+	WORD $0x6ea6e6e9 // fcmgt V9, V23, V6
+	WORD $0x6e771cc9 // bsl V9, V6, V23
+	WORD $0x4e218926 // frintn V6, V9
+	WORD $0x6eade429 // fcmgt V9, V1, V13
+	WORD $0x4e291c21 // and V1, V1, V9
+	WORD $0x6ea1e6a9 // fcmgt V9, V21, V1
+	WORD $0x6e751c29 // bsl V9, V1, V21
+	WORD $0x4e218921 // frintn V1, V9
+	WORD $0x6e3add09 // fmul V9, V8, V26
+	WORD $0x4e218929 // frintn V9, V9
+	FMOVQ 544(R25), F16
+	WORD $0x6e661d30 // bsl V16, V9, V6
 	FMOVQ F16, 480(R25)
-	WORD $0x4ea9d641 // fsub V1, V18, V9
-	WORD $0x4eb5d716 // fsub V22, V24, V21
-	WORD $0x4eb7d619 // fsub V25, V16, V23
-	FMOVQ 768(R26), F28
+	FMOVQ 544(R25), F6
+	WORD $0x6e611d06 // bsl V6, V8, V1
+	FMOVQ F6, 496(R25)
+	WORD $0x4eaed501 // fsub V1, V8, V14
+	WORD $0x4eb2d609 // fsub V9, V16, V18
+	WORD $0x4eafd4db // fsub V27, V6, V15
+	FMOVQ 800(R26), F28
 	WORD $0x6e3cdc21 // fmul V1, V1, V28
-	FMOVQ 784(R26), F13
-	WORD $0x6e2dded6 // fmul V22, V22, V13
-	WORD $0x6e3cdf39 // fmul V25, V25, V28
-	FMOVQ 304(R26), F27
-	WORD $0x4e3b1c3d // and V29, V1, V27
-	WORD $0x4e3b1edf // and V31, V22, V27
-	WORD $0x4e3b1f34 // and V20, V25, V27
-	WORD $0x4e34d7f4 // fadd V20, V31, V20
-	WORD $0x4e34d7b4 // fadd V20, V29, V20
-	FMOVQ 544(R26), F29
-	WORD $0x6ebde69f // fcmgt V31, V20, V29
-	WORD $0x6e7d1e9f // bsl V31, V20, V29
-	FMOVQ 560(R26), F20
-	WORD $0x6e3ffe9f // fdiv V31, V20, V31
-	WORD $0x6e21dff4 // fmul V20, V31, V1
-	WORD $0x6e36dffb // fmul V27, V31, V22
-	WORD $0x6e39dfff // fmul V31, V31, V25
-	WORD $0x4e21aa9d // fcvtns V29, V20
-	FMOVQ 144(R26), F18
-	WORD $0x6eb4e654 // fcmgt V20, V18, V20
-	FMOVQ 160(R26), F16
-	WORD $0x6eb41fb0 // bit V16, V29, V20
-	WORD $0x4e21ab74 // fcvtns V20, V27
-	WORD $0x6ebbe65b // fcmgt V27, V18, V27
-	FMOVQ 160(R26), F29
-	WORD $0x6ebb1e9d // bit V29, V20, V27
-	WORD $0x4e21abf4 // fcvtns V20, V31
-	WORD $0x6ebfe65b // fcmgt V27, V18, V31
-	FMOVQ 160(R26), F31
-	WORD $0x6ebb1e9f // bit V31, V20, V27
-	FMOVQ 0(R26), F20
-	WORD $0x4e14021b // tbl V27, V16, V20
-	WORD $0x4e7b9c63 // mul.8h V3, V3, V27
-	WORD $0x4e1403b8 // tbl V24, V29, V20
-	WORD $0x4e789e31 // mul.8h V17, V17, V24
-	WORD $0x4e1403f2 // tbl V18, V31, V20
-	WORD $0x4e729fde // mul.8h V30, V30, V18
-	WORD $0x4e7e8631 // add.8h V17, V17, V30
-	WORD $0x4e718463 // add.8h V3, V3, V17
-	WORD $0x4e7b9c42 // mul.8h V2, V2, V27
-	WORD $0x4e789d4a // mul.8h V10, V10, V24
-	WORD $0x4e729d08 // mul.8h V8, V8, V18
-	WORD $0x4e688548 // add.8h V8, V10, V8
-	WORD $0x4e688442 // add.8h V2, V2, V8
-	WORD $0x4e7b9c84 // mul.8h V4, V4, V27
-	WORD $0x4e789d88 // mul.8h V8, V12, V24
-	WORD $0x4e729f4a // mul.8h V10, V26, V18
-	WORD $0x4e6a8508 // add.8h V8, V8, V10
-	WORD $0x4e688484 // add.8h V4, V4, V8
-	WORD $0x4e7b9c00 // mul.8h V0, V0, V27
-	WORD $0x4e789ca5 // mul.8h V5, V5, V24
-	WORD $0x4e729e68 // mul.8h V8, V19, V18
-	WORD $0x4e6884a5 // add.8h V5, V5, V8
-	WORD $0x4e658400 // add.8h V0, V0, V5
-	WORD $0x4e7b9ce5 // mul.8h V5, V7, V27
-	WORD $0x4e789de7 // mul.8h V7, V15, V24
-	WORD $0x4e729d68 // mul.8h V8, V11, V18
-	WORD $0x4e6884e7 // add.8h V7, V7, V8
+	FMOVQ 816(R26), F11
+	WORD $0x6e2bdd29 // fmul V9, V9, V11
+	WORD $0x6e3cdf7b // fmul V27, V27, V28
+	FMOVQ 320(R26), F21
+	WORD $0x4e351c37 // and V23, V1, V21
+	WORD $0x4e351d3a // and V26, V9, V21
+	WORD $0x4e351f6d // and V13, V27, V21
+	WORD $0x4e2dd74d // fadd V13, V26, V13
+	WORD $0x4e2dd6ed // fadd V13, V23, V13
+	FMOVQ 544(R26), F23
+	WORD $0x6eb7e5ba // fcmgt V26, V13, V23
+	WORD $0x6e771dba // bsl V26, V13, V23
+	FMOVQ 560(R26), F13
+	WORD $0x6e3afdba // fdiv V26, V13, V26
+	WORD $0x6e21df4d // fmul V13, V26, V1
+	WORD $0x6e29df55 // fmul V21, V26, V9
+	WORD $0x6e3bdf5a // fmul V26, V26, V27
+	WORD $0x4e21a9b7 // fcvtns V23, V13
+	FMOVQ 176(R26), F8
+	WORD $0x6eade50d // fcmgt V13, V8, V13
+	WORD $0x6e7f1eed // bsl V13, V23, V31
+	WORD $0x4e21aab7 // fcvtns V23, V21
+	WORD $0x6eb5e515 // fcmgt V21, V8, V21
+	WORD $0x6e7f1ef5 // bsl V21, V23, V31
+	WORD $0x4e21ab57 // fcvtns V23, V26
+	WORD $0x6ebae51a // fcmgt V26, V8, V26
+	WORD $0x6e7f1efa // bsl V26, V23, V31
+	FMOVQ 0(R26), F23
+	WORD $0x4e1701a6 // tbl V6, V13, V23
+	WORD $0x4e669fde // mul.8h V30, V30, V6
+	WORD $0x4e1702b0 // tbl V16, V21, V23
+	WORD $0x4e709e31 // mul.8h V17, V17, V16
+	WORD $0x4e17035f // tbl V31, V26, V23
+	WORD $0x4e7f9fbd // mul.8h V29, V29, V31
+	WORD $0x4e7d8631 // add.8h V17, V17, V29
+	WORD $0x4e7187d1 // add.8h V17, V30, V17
+	WORD $0x4e669c42 // mul.8h V2, V2, V6
+	WORD $0x4e709d4a // mul.8h V10, V10, V16
+	WORD $0x4e7f9c63 // mul.8h V3, V3, V31
+	WORD $0x4e638543 // add.8h V3, V10, V3
+	WORD $0x4e638442 // add.8h V2, V2, V3
+	WORD $0x4e669c83 // mul.8h V3, V4, V6
+	WORD $0x4e709d84 // mul.8h V4, V12, V16
+	WORD $0x4e7f9f2a // mul.8h V10, V25, V31
+	WORD $0x4e6a8484 // add.8h V4, V4, V10
+	WORD $0x4e648463 // add.8h V3, V3, V4
+	WORD $0x4e669c00 // mul.8h V0, V0, V6
+	WORD $0x4e709ca4 // mul.8h V4, V5, V16
+	WORD $0x4e7f9e65 // mul.8h V5, V19, V31
+	WORD $0x4e658484 // add.8h V4, V4, V5
+	WORD $0x4e648400 // add.8h V0, V0, V4
+	WORD $0x4e669ce4 // mul.8h V4, V7, V6
+	FMOVQ 256(R25), F5
+	WORD $0x4e709ca5 // mul.8h V5, V5, V16
+	WORD $0x4e7f9e87 // mul.8h V7, V20, V31
 	WORD $0x4e6784a5 // add.8h V5, V5, V7
-	WORD $0x4e7b9cc6 // mul.8h V6, V6, V27
-	WORD $0x4e789dc7 // mul.8h V7, V14, V24
-	FMOVQ 304(R25), F8
-	WORD $0x4e729d08 // mul.8h V8, V8, V18
-	WORD $0x4e6884e7 // add.8h V7, V7, V8
-	WORD $0x4e6784c6 // add.8h V6, V6, V7
-	FMOVQ 320(R25), F7
-	WORD $0x4e7b9ce7 // mul.8h V7, V7, V27
-	FMOVQ 336(R25), F8
-	WORD $0x4e789d08 // mul.8h V8, V8, V24
+	WORD $0x4e658484 // add.8h V4, V4, V5
+	FMOVQ 288(R25), F5
+	WORD $0x4e669ca5 // mul.8h V5, V5, V6
+	FMOVQ 304(R25), F7
+	WORD $0x4e709ce7 // mul.8h V7, V7, V16
+	WORD $0x4e7f9eca // mul.8h V10, V22, V31
+	WORD $0x4e6a84e7 // add.8h V7, V7, V10
+	WORD $0x4e6784a5 // add.8h V5, V5, V7
+	FMOVQ 336(R25), F7
+	WORD $0x4e669ce7 // mul.8h V7, V7, V6
 	FMOVQ 352(R25), F10
-	WORD $0x4e729d4a // mul.8h V10, V10, V18
-	WORD $0x4e6a8508 // add.8h V8, V8, V10
-	WORD $0x4e6884e7 // add.8h V7, V7, V8
-	FMOVQ 368(R25), F8
-	WORD $0x4e7b9d08 // mul.8h V8, V8, V27
+	WORD $0x4e709d4a // mul.8h V10, V10, V16
+	WORD $0x4e7f9f0c // mul.8h V12, V24, V31
+	WORD $0x4e6c854a // add.8h V10, V10, V12
+	WORD $0x4e6a84e7 // add.8h V7, V7, V10
 	FMOVQ 384(R25), F10
-	WORD $0x4e789d4a // mul.8h V10, V10, V24
-	FMOVQ 400(R25), F11
-	WORD $0x4e729d6b // mul.8h V11, V11, V18
-	WORD $0x4e6b854a // add.8h V10, V10, V11
-	WORD $0x4e6a8508 // add.8h V8, V8, V10
-	WORD $0x4e21da0a // scvtf V10, V16
-	WORD $0x4e21dbab // scvtf V11, V29
-	WORD $0x4e21dbec // scvtf V12, V31
-	WORD $0x6e3cdd2e // fmul V14, V9, V28
-	WORD $0x6e2ddeaf // fmul V15, V21, V13
-	WORD $0x6e3cdef0 // fmul V16, V23, V28
-	WORD $0x6e2edd4e // fmul V14, V10, V14
-	WORD $0x4e2fcd6e // fmla V14, V11, V15
-	WORD $0x4e30cd8e // fmla V14, V12, V16
+	WORD $0x4e669d46 // mul.8h V6, V10, V6
+	FMOVQ 400(R25), F10
+	WORD $0x4e709d4a // mul.8h V10, V10, V16
+	FMOVQ 416(R25), F12
+	WORD $0x4e7f9d8c // mul.8h V12, V12, V31
+	WORD $0x4e6c854a // add.8h V10, V10, V12
+	WORD $0x4e6a84c6 // add.8h V6, V6, V10
+	WORD $0x4e21d9aa // scvtf V10, V13
+	WORD $0x4e21daac // scvtf V12, V21
+	WORD $0x4e21db4d // scvtf V13, V26
+	WORD $0x6e3cddd0 // fmul V16, V14, V28
+	WORD $0x6e2bde53 // fmul V19, V18, V11
+	WORD $0x6e3cddf4 // fmul V20, V15, V28
+	WORD $0x6e30dd50 // fmul V16, V10, V16
+	WORD $0x4e33cd90 // fmla V16, V12, V19
+	WORD $0x4e34cdb0 // fmla V16, V13, V20
 	WORD $0x6e21dd41 // fmul V1, V10, V1
-	WORD $0x4e36cd61 // fmla V1, V11, V22
-	WORD $0x4e39cd81 // fmla V1, V12, V25
-	FMOVQ 624(R26), F10
-	WORD $0x4e2acc2e // fmla V14, V1, V10
-	FMOVQ 192(R26), F11
-	WORD $0x6eabe5cc // fcmgt V12, V14, V11
-	WORD $0x6e6b1dcc // bsl V12, V14, V11
-	FMOVQ 208(R26), F14
-	WORD $0x6eace5cf // fcmgt V15, V14, V12
-	WORD $0x6e6e1d8f // bsl V15, V12, V14
-	WORD $0x4e21a9ec // fcvtns V12, V15
-	FMOVQ 144(R26), F16
-	WORD $0x6eafe60f // fcmgt V15, V16, V15
-	FMOVQ 160(R26), F17
-	WORD $0x6eaf1d91 // bit V17, V12, V15
-	WORD $0x4e14022c // tbl V12, V17, V20
-	WORD $0x4e6c2c63 // sqsub.8h V3, V3, V12
-	FMOVQ 640(R26), F15
-	WORD $0x6e21fdf1 // fdiv V17, V15, V1
-	VMOVI $0, V18.B16
-	WORD $0x4e32e421 // fcmeq V1, V1, V18
-	WORD $0x4e611e21 // bic V1, V17, V1
-	WORD $0x6eabe431 // fcmgt V17, V1, V11
-	WORD $0x6e6b1c31 // bsl V17, V1, V11
-	WORD $0x6eb1e5c1 // fcmgt V1, V14, V17
-	WORD $0x6e6e1e21 // bsl V1, V17, V14
-	WORD $0x4e21a831 // fcvtns V17, V1
-	WORD $0x6ea1e601 // fcmgt V1, V16, V1
-	FMOVQ 160(R26), F19
-	WORD $0x6ea11e33 // bit V19, V17, V1
-	WORD $0x4e140261 // tbl V1, V19, V20
-	WORD $0x0e61c071 // smull.8h V17, V3, V1
-	WORD $0x4e61c073 // smull2.8h V19, V3, V1
-	WORD $0x4e535a33 // uzp2.8h V19, V17, V19
-	WORD $0x4f1b0663 // sshr.8h V3, V19, #5
+	WORD $0x4e29cd81 // fmla V1, V12, V9
+	WORD $0x4e3bcda1 // fmla V1, V13, V27
+	FMOVQ 656(R26), F9
+	WORD $0x4e29cc30 // fmla V16, V1, V9
+	FMOVQ 224(R26), F10
+	WORD $0x6eaae60c // fcmgt V12, V16, V10
+	WORD $0x6e6a1e0c // bsl V12, V16, V10
+	FMOVQ 240(R26), F13
+	WORD $0x6eace5b0 // fcmgt V16, V13, V12
+	WORD $0x6e6d1d90 // bsl V16, V12, V13
+	WORD $0x4e21aa0c // fcvtns V12, V16
+	WORD $0x6eb0e510 // fcmgt V16, V8, V16
+	FMOVQ 192(R26), F19
+	WORD $0x6eb01d93 // bit V19, V12, V16
+	WORD $0x4e17026c // tbl V12, V19, V23
+	WORD $0x4e6c2e30 // sqsub.8h V16, V17, V12
+	FMOVQ 672(R26), F17
+	WORD $0x6e21fe33 // fdiv V19, V17, V1
+	VMOVI $0, V20.B16
+	WORD $0x4e34e421 // fcmeq V1, V1, V20
+	WORD $0x4e611e61 // bic V1, V19, V1
+	WORD $0x6eaae433 // fcmgt V19, V1, V10
+	WORD $0x6e6a1c33 // bsl V19, V1, V10
+	WORD $0x6eb3e5a1 // fcmgt V1, V13, V19
+	WORD $0x6e6d1e61 // bsl V1, V19, V13
+	WORD $0x4e21a833 // fcvtns V19, V1
+	WORD $0x6ea1e501 // fcmgt V1, V8, V1
+	FMOVQ 192(R26), F21
+	WORD $0x6ea11e75 // bit V21, V19, V1
+	WORD $0x4e1702a1 // tbl V1, V21, V23
+	WORD $0x0e61c213 // smull.8h V19, V16, V1
+	WORD $0x4e61c215 // smull2.8h V21, V16, V1
+	WORD $0x4e555a75 // uzp2.8h V21, V19, V21
+	WORD $0x4f1b06b0 // sshr.8h V16, V21, #5
 	WORD $0x4e6c2c42 // sqsub.8h V2, V2, V12
-	WORD $0x0e61c051 // smull.8h V17, V2, V1
-	WORD $0x4e61c053 // smull2.8h V19, V2, V1
-	WORD $0x4e535a33 // uzp2.8h V19, V17, V19
-	WORD $0x4f1b0662 // sshr.8h V2, V19, #5
-	WORD $0x4e6c2c84 // sqsub.8h V4, V4, V12
-	WORD $0x0e61c091 // smull.8h V17, V4, V1
-	WORD $0x4e61c093 // smull2.8h V19, V4, V1
-	WORD $0x4e535a33 // uzp2.8h V19, V17, V19
-	WORD $0x4f1b0664 // sshr.8h V4, V19, #5
+	WORD $0x0e61c053 // smull.8h V19, V2, V1
+	WORD $0x4e61c055 // smull2.8h V21, V2, V1
+	WORD $0x4e555a75 // uzp2.8h V21, V19, V21
+	WORD $0x4f1b06a2 // sshr.8h V2, V21, #5
+	WORD $0x4e6c2c63 // sqsub.8h V3, V3, V12
+	WORD $0x0e61c073 // smull.8h V19, V3, V1
+	WORD $0x4e61c075 // smull2.8h V21, V3, V1
+	WORD $0x4e555a75 // uzp2.8h V21, V19, V21
+	WORD $0x4f1b06a3 // sshr.8h V3, V21, #5
 	WORD $0x4e6c2c00 // sqsub.8h V0, V0, V12
-	WORD $0x0e61c011 // smull.8h V17, V0, V1
-	WORD $0x4e61c013 // smull2.8h V19, V0, V1
-	WORD $0x4e535a33 // uzp2.8h V19, V17, V19
-	WORD $0x4f1b0660 // sshr.8h V0, V19, #5
+	WORD $0x0e61c013 // smull.8h V19, V0, V1
+	WORD $0x4e61c015 // smull2.8h V21, V0, V1
+	WORD $0x4e555a75 // uzp2.8h V21, V19, V21
+	WORD $0x4f1b06a0 // sshr.8h V0, V21, #5
+	WORD $0x4e6c2c84 // sqsub.8h V4, V4, V12
+	WORD $0x0e61c093 // smull.8h V19, V4, V1
+	WORD $0x4e61c095 // smull2.8h V21, V4, V1
+	WORD $0x4e555a75 // uzp2.8h V21, V19, V21
+	WORD $0x4f1b06a4 // sshr.8h V4, V21, #5
 	WORD $0x4e6c2ca5 // sqsub.8h V5, V5, V12
-	WORD $0x0e61c0b1 // smull.8h V17, V5, V1
-	WORD $0x4e61c0b3 // smull2.8h V19, V5, V1
-	WORD $0x4e535a33 // uzp2.8h V19, V17, V19
-	WORD $0x4f1b0665 // sshr.8h V5, V19, #5
-	WORD $0x4e6c2cc6 // sqsub.8h V6, V6, V12
-	WORD $0x0e61c0d1 // smull.8h V17, V6, V1
-	WORD $0x4e61c0d3 // smull2.8h V19, V6, V1
-	WORD $0x4e535a33 // uzp2.8h V19, V17, V19
-	WORD $0x4f1b0666 // sshr.8h V6, V19, #5
+	WORD $0x0e61c0b3 // smull.8h V19, V5, V1
+	WORD $0x4e61c0b5 // smull2.8h V21, V5, V1
+	WORD $0x4e555a75 // uzp2.8h V21, V19, V21
+	WORD $0x4f1b06a5 // sshr.8h V5, V21, #5
 	WORD $0x4e6c2ce7 // sqsub.8h V7, V7, V12
-	WORD $0x0e61c0f1 // smull.8h V17, V7, V1
-	WORD $0x4e61c0f3 // smull2.8h V19, V7, V1
-	WORD $0x4e535a33 // uzp2.8h V19, V17, V19
-	WORD $0x4f1b0667 // sshr.8h V7, V19, #5
-	WORD $0x4e6c2d08 // sqsub.8h V8, V8, V12
-	WORD $0x0e61c10c // smull.8h V12, V8, V1
-	WORD $0x4e61c111 // smull2.8h V17, V8, V1
-	WORD $0x4e515991 // uzp2.8h V17, V12, V17
-	WORD $0x4f1b0621 // sshr.8h V1, V17, #5
-	WORD $0x4e726463 // smax.8h V3, V3, V18
-	FMOVQ 336(R26), F8
-	WORD $0x4e686c63 // smin.8h V3, V3, V8
-	WORD $0x4e726442 // smax.8h V2, V2, V18
-	WORD $0x4e686c42 // smin.8h V2, V2, V8
-	WORD $0x4e726484 // smax.8h V4, V4, V18
-	WORD $0x4e686c84 // smin.8h V4, V4, V8
-	WORD $0x4e726400 // smax.8h V0, V0, V18
-	WORD $0x4e686c00 // smin.8h V0, V0, V8
-	WORD $0x4e7264a5 // smax.8h V5, V5, V18
-	WORD $0x4e686ca5 // smin.8h V5, V5, V8
-	WORD $0x4e7264c6 // smax.8h V6, V6, V18
-	WORD $0x4e686cc6 // smin.8h V6, V6, V8
-	WORD $0x4e7264e7 // smax.8h V7, V7, V18
-	WORD $0x4e686ce7 // smin.8h V7, V7, V8
-	WORD $0x4e726421 // smax.8h V1, V1, V18
-	WORD $0x4e686c21 // smin.8h V1, V1, V8
+	WORD $0x0e61c0f3 // smull.8h V19, V7, V1
+	WORD $0x4e61c0f5 // smull2.8h V21, V7, V1
+	WORD $0x4e555a75 // uzp2.8h V21, V19, V21
+	WORD $0x4f1b06a7 // sshr.8h V7, V21, #5
+	WORD $0x4e6c2cc6 // sqsub.8h V6, V6, V12
+	WORD $0x0e61c0cc // smull.8h V12, V6, V1
+	WORD $0x4e61c0d3 // smull2.8h V19, V6, V1
+	WORD $0x4e535993 // uzp2.8h V19, V12, V19
+	WORD $0x4f1b0661 // sshr.8h V1, V19, #5
+	WORD $0x4e746606 // smax.8h V6, V16, V20
+	FMOVQ 352(R26), F12
+	WORD $0x4e6c6cc6 // smin.8h V6, V6, V12
+	WORD $0x4e746442 // smax.8h V2, V2, V20
+	WORD $0x4e6c6c42 // smin.8h V2, V2, V12
+	WORD $0x4e746463 // smax.8h V3, V3, V20
+	WORD $0x4e6c6c63 // smin.8h V3, V3, V12
+	WORD $0x4e746400 // smax.8h V0, V0, V20
+	WORD $0x4e6c6c00 // smin.8h V0, V0, V12
+	WORD $0x4e746484 // smax.8h V4, V4, V20
+	WORD $0x4e6c6c84 // smin.8h V4, V4, V12
+	WORD $0x4e7464a5 // smax.8h V5, V5, V20
+	WORD $0x4e6c6ca5 // smin.8h V5, V5, V12
+	WORD $0x4e7464e7 // smax.8h V7, V7, V20
+	WORD $0x4e6c6ce7 // smin.8h V7, V7, V12
+	WORD $0x4e746421 // smax.8h V1, V1, V20
+	WORD $0x4e6c6c21 // smin.8h V1, V1, V12
 	WORD $0x4f125442 // shl.8h V2, V2, #2
-	WORD $0x4f145484 // shl.8h V4, V4, #4
+	WORD $0x4f145463 // shl.8h V3, V3, #4
 	WORD $0x4f165400 // shl.8h V0, V0, #6
-	WORD $0x4f1854a5 // shl.8h V5, V5, #8
-	WORD $0x4f1a54c6 // shl.8h V6, V6, #10
+	WORD $0x4f185484 // shl.8h V4, V4, #8
+	WORD $0x4f1a54a5 // shl.8h V5, V5, #10
 	WORD $0x4f1c54e7 // shl.8h V7, V7, #12
 	WORD $0x4f1e5421 // shl.8h V1, V1, #14
-	WORD $0x4ea21c62 // orr V2, V3, V2
-	WORD $0x4ea01c80 // orr V0, V4, V0
+	WORD $0x4ea21cc2 // orr V2, V6, V2
+	WORD $0x4ea01c60 // orr V0, V3, V0
 	WORD $0x4ea01c40 // orr V0, V2, V0
-	WORD $0x4ea61ca2 // orr V2, V5, V6
+	WORD $0x4ea51c82 // orr V2, V4, V5
 	WORD $0x4ea11ce1 // orr V1, V7, V1
 	WORD $0x4ea11c41 // orr V1, V2, V1
 	WORD $0x4ea11c00 // orr V0, V0, V1
-	FMOVQ 464(R26), F1
-	WORD $0x4e21ceb7 // fmla V23, V21, V1
-	FMOVQ 480(R26), F2
-	WORD $0x4e22cd37 // fmla V23, V9, V2
-	WORD $0x4ea1bae3 // fcvtzs V3, V23
-	WORD $0x6eb7e604 // fcmgt V4, V16, V23
-	FMOVQ 160(R26), F5
+	FMOVQ 480(R26), F1
+	WORD $0x4e21ce4f // fmla V15, V18, V1
+	FMOVQ 496(R26), F2
+	WORD $0x4e22cdcf // fmla V15, V14, V2
+	WORD $0x4ea1b9e3 // fcvtzs V3, V15
+	WORD $0x6eafe504 // fcmgt V4, V8, V15
+	FMOVQ 192(R26), F5
 	WORD $0x6ea41c65 // bit V5, V3, V4
-	FMOVQ 464(R25), F3
-	FMOVQ 480(R25), F4
+	FMOVQ 480(R25), F3
+	FMOVQ 496(R25), F4
 	WORD $0x4e21cc64 // fmla V4, V3, V1
-	FMOVQ 448(R25), F3
+	FMOVQ 464(R25), F3
 	WORD $0x4e22cc64 // fmla V4, V3, V2
 	WORD $0x4ea1b883 // fcvtzs V3, V4
-	WORD $0x6ea4e604 // fcmgt V4, V16, V4
-	FMOVQ 160(R26), F6
+	WORD $0x6ea4e504 // fcmgt V4, V8, V4
+	FMOVQ 192(R26), F6
 	WORD $0x6ea41c66 // bit V6, V3, V4
-	FMOVQ 448(R26), F3
+	FMOVQ 464(R26), F3
 	WORD $0x4e231c04 // and V4, V0, V3
 	WORD $0x6f3f0400 // ushr.4s V0, V0, #1
 	WORD $0x4e231c00 // and V0, V0, V3
 	WORD $0x4ea66ca7 // smin.4s V7, V5, V6
-	WORD $0x4ea664a9 // smax.4s V9, V5, V6
+	WORD $0x4ea664ae // smax.4s V14, V5, V6
 	WORD $0x4ea534c5 // cmgt.4s V5, V6, V5
 	WORD $0x6e201c84 // eor V4, V4, V0
 	WORD $0x4f3054e6 // shl.4s V6, V7, #16
-	WORD $0x4ea61d26 // orr V6, V9, V6
+	WORD $0x4ea61dc6 // orr V6, V14, V6
 	WORD $0x4ea48484 // add.4s V4, V4, V4
 	WORD $0x4ea01c80 // orr V0, V4, V0
 	WORD $0x4e251c64 // and V4, V3, V5
 	WORD $0x6e241c00 // eor V0, V0, V4
-	FMOVQ 544(R25), F4
-	FMOVQ 512(R25), F23
-	WORD $0x6e661c97 // bsl V23, V4, V6
 	FMOVQ 560(R25), F4
-	FMOVQ 512(R25), F27
+	FMOVQ 528(R25), F5
+	WORD $0x6e661c85 // bsl V5, V4, V6
+	FMOVQ 576(R25), F4
+	FMOVQ 528(R25), F27
 	WORD $0x6e601c9b // bsl V27, V4, V0
-	FMOVQ 160(R26), F31
-l1009:
-	FMOVQ 416(R25), F0
+	VMOV V5.B16, V23.B16
+	FMOVQ 192(R26), F31
+l1031:
+	FMOVQ 432(R25), F0
 	WORD $0x4e973801 // zip1.4s V1, V0, V23
 	WORD $0x4e977800 // zip2.4s V0, V0, V23
-	FMOVQ 432(R25), F2
+	FMOVQ 448(R25), F2
 	WORD $0x4e9b3843 // zip1.4s V3, V2, V27
 	WORD $0x4e9b7842 // zip2.4s V2, V2, V27
 	WORD $0x4e833824 // zip1.4s V4, V1, V3
@@ -1564,10 +1593,10 @@ l1009:
 	FMOVQ F0, 48(R8)
 	ADD $4, R1, R1
 	CMP R0, R1
-	BLT l16
+	BLT l17
 	RET
 
-TEXT ·searchBC3NEON(SB), 0, $1088-96
+TEXT ·searchBC3NEON(SB), 0, $1104-96
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a1+8(FP), R0
@@ -1598,28 +1627,32 @@ TEXT ·searchBC3NEON(SB), 0, $1088-96
 	FMOVQ F4, 64(R25)
 	MOVD $·bc3Table0(SB), R9
 	MOVD $·bc3Table1(SB), R10
-	MOVD $41, R11
+	MOVD $23, R11
 	MUL R7, R11
-	ADD $3, R11, R11
+	ADD $2, R11, R11
 	VDUP R7, V5.S4
 	WORD $0x6ea28ca5 // cmeq.4s V5, V5, V2
-	FMOVQ 496(R26), F6
+	FMOVQ 512(R26), F6
 	WORD $0x6e261ca5 // eor V5, V5, V6
 	FMOVQ F5, 80(R25)
 	WORD $0x4e010047 // tbl V7, V2, V1
 	FMOVQ F7, 96(R25)
 	MOVD $·bc3Table2(SB), R12
 	MOVD $·bc3Table3(SB), R13
-	MOVD $17, R14
+	MOVD $13, R14
 	MUL R7, R14
 	ADD $2, R14, R14
+	FMOVQ 32(R26), F8
+	FMOVQ 48(R26), F9
+	WORD $0x6e29fd0a // fdiv V10, V8, V9
+	FMOVQ F10, 112(R25)
 	MOVD $·bc3Table4(SB), R15
 	MOVD $·bc3Table5(SB), R16
-	MOVD $42, R17
+	MOVD $34, R17
 	MUL R7, R17
-	ADD $3, R17, R7
+	ADD $2, R17, R7
 	MOVD R1, R4
-l34:
+l35:
 	MOVD $16, R17
 	MUL R4, R17
 	ADD R17, R3, R19
@@ -1676,109 +1709,109 @@ l34:
 	WORD $0x4e8d3930 // zip1.4s V16, V9, V13
 	WORD $0x4e8d7929 // zip2.4s V9, V9, V13
 	WORD $0x4f30556d // shl.4s V13, V11, #16
-	FMOVQ 32(R26), F17
+	FMOVQ 64(R26), F17
 	WORD $0x6e6d1c71 // bsl V17, V3, V13
 	WORD $0x6f300463 // ushr.4s V3, V3, #16
-	FMOVQ 32(R26), F13
+	FMOVQ 64(R26), F13
 	WORD $0x6e6b1c6d // bsl V13, V3, V11
-	FMOVQ 48(R26), F3
+	FMOVQ 80(R26), F3
 	WORD $0x4e231e2b // and V11, V17, V3
-	FMOVQ F11, 112(R25)
+	FMOVQ F11, 128(R25)
 	WORD $0x6f180631 // ushr.8h V17, V17, #8
-	FMOVQ F17, 128(R25)
+	FMOVQ F17, 144(R25)
 	WORD $0x4e231db2 // and V18, V13, V3
-	FMOVQ F18, 144(R25)
+	FMOVQ F18, 160(R25)
 	WORD $0x6f1805ad // ushr.8h V13, V13, #8
 	WORD $0x4f305553 // shl.4s V19, V10, #16
-	FMOVQ 32(R26), F20
+	FMOVQ 64(R26), F20
 	WORD $0x6e731c54 // bsl V20, V2, V19
 	WORD $0x6f300442 // ushr.4s V2, V2, #16
-	FMOVQ 32(R26), F19
+	FMOVQ 64(R26), F19
 	WORD $0x6e6a1c53 // bsl V19, V2, V10
 	WORD $0x4e231e82 // and V2, V20, V3
-	FMOVQ F2, 160(R25)
+	FMOVQ F2, 176(R25)
 	WORD $0x6f18068a // ushr.8h V10, V20, #8
-	FMOVQ F10, 176(R25)
+	FMOVQ F10, 192(R25)
 	WORD $0x4e231e74 // and V20, V19, V3
-	FMOVQ F20, 192(R25)
+	FMOVQ F20, 208(R25)
 	WORD $0x6f180673 // ushr.8h V19, V19, #8
 	WORD $0x4f305595 // shl.4s V21, V12, #16
-	FMOVQ 32(R26), F22
+	FMOVQ 64(R26), F22
 	WORD $0x6e751c96 // bsl V22, V4, V21
 	WORD $0x6f300484 // ushr.4s V4, V4, #16
-	FMOVQ 32(R26), F21
+	FMOVQ 64(R26), F21
 	WORD $0x6e6c1c95 // bsl V21, V4, V12
 	WORD $0x4e231ec4 // and V4, V22, V3
-	FMOVQ F4, 208(R25)
+	FMOVQ F4, 224(R25)
 	WORD $0x6f1806cc // ushr.8h V12, V22, #8
-	FMOVQ F12, 224(R25)
+	FMOVQ F12, 240(R25)
 	WORD $0x4e231eb6 // and V22, V21, V3
-	FMOVQ F22, 240(R25)
+	FMOVQ F22, 256(R25)
 	WORD $0x6f1806b5 // ushr.8h V21, V21, #8
 	WORD $0x4f3054b7 // shl.4s V23, V5, #16
-	FMOVQ 32(R26), F24
+	FMOVQ 64(R26), F24
 	WORD $0x6e771c18 // bsl V24, V0, V23
 	WORD $0x6f300400 // ushr.4s V0, V0, #16
-	FMOVQ 32(R26), F23
+	FMOVQ 64(R26), F23
 	WORD $0x6e651c17 // bsl V23, V0, V5
 	WORD $0x4e231f00 // and V0, V24, V3
-	FMOVQ F0, 256(R25)
+	FMOVQ F0, 272(R25)
 	WORD $0x6f180705 // ushr.8h V5, V24, #8
-	FMOVQ F5, 272(R25)
+	FMOVQ F5, 288(R25)
 	WORD $0x4e231ef8 // and V24, V23, V3
-	FMOVQ F24, 288(R25)
+	FMOVQ F24, 304(R25)
 	WORD $0x6f1806f7 // ushr.8h V23, V23, #8
 	WORD $0x4f3055f9 // shl.4s V25, V15, #16
-	FMOVQ 32(R26), F26
+	FMOVQ 64(R26), F26
 	WORD $0x6e791cfa // bsl V26, V7, V25
 	WORD $0x6f3004e7 // ushr.4s V7, V7, #16
-	FMOVQ 32(R26), F25
+	FMOVQ 64(R26), F25
 	WORD $0x6e6f1cf9 // bsl V25, V7, V15
 	WORD $0x4e231f47 // and V7, V26, V3
-	FMOVQ F7, 304(R25)
+	FMOVQ F7, 320(R25)
 	WORD $0x6f18074f // ushr.8h V15, V26, #8
-	FMOVQ F15, 320(R25)
+	FMOVQ F15, 336(R25)
 	WORD $0x4e231f3a // and V26, V25, V3
-	FMOVQ F26, 336(R25)
+	FMOVQ F26, 352(R25)
 	WORD $0x6f180739 // ushr.8h V25, V25, #8
 	WORD $0x4f3055db // shl.4s V27, V14, #16
-	FMOVQ 32(R26), F28
+	FMOVQ 64(R26), F28
 	WORD $0x6e7b1cdc // bsl V28, V6, V27
 	WORD $0x6f3004c6 // ushr.4s V6, V6, #16
-	FMOVQ 32(R26), F27
+	FMOVQ 64(R26), F27
 	WORD $0x6e6e1cdb // bsl V27, V6, V14
 	WORD $0x4e231f86 // and V6, V28, V3
-	FMOVQ F6, 352(R25)
+	FMOVQ F6, 368(R25)
 	WORD $0x6f18078e // ushr.8h V14, V28, #8
-	FMOVQ F14, 368(R25)
+	FMOVQ F14, 384(R25)
 	WORD $0x4e231f7c // and V28, V27, V3
-	FMOVQ F28, 384(R25)
+	FMOVQ F28, 400(R25)
 	WORD $0x6f18077b // ushr.8h V27, V27, #8
 	WORD $0x4f30561d // shl.4s V29, V16, #16
-	FMOVQ 32(R26), F30
+	FMOVQ 64(R26), F30
 	WORD $0x6e7d1d1e // bsl V30, V8, V29
 	WORD $0x6f300508 // ushr.4s V8, V8, #16
-	FMOVQ 32(R26), F29
+	FMOVQ 64(R26), F29
 	WORD $0x6e701d1d // bsl V29, V8, V16
 	WORD $0x4e231fc8 // and V8, V30, V3
-	FMOVQ F8, 400(R25)
+	FMOVQ F8, 416(R25)
 	WORD $0x6f1807d0 // ushr.8h V16, V30, #8
-	FMOVQ F16, 416(R25)
+	FMOVQ F16, 432(R25)
 	WORD $0x4e231fbe // and V30, V29, V3
-	FMOVQ F30, 432(R25)
+	FMOVQ F30, 448(R25)
 	WORD $0x6f1807bd // ushr.8h V29, V29, #8
 	WORD $0x4f30553f // shl.4s V31, V9, #16
-	FMOVQ 32(R26), F30
+	FMOVQ 64(R26), F30
 	WORD $0x6e7f1c3e // bsl V30, V1, V31
 	WORD $0x6f300421 // ushr.4s V1, V1, #16
-	FMOVQ 32(R26), F31
+	FMOVQ 64(R26), F31
 	WORD $0x6e691c3f // bsl V31, V1, V9
 	WORD $0x4e231fc1 // and V1, V30, V3
-	FMOVQ F1, 448(R25)
+	FMOVQ F1, 464(R25)
 	WORD $0x6f1807c9 // ushr.8h V9, V30, #8
-	FMOVQ F9, 464(R25)
+	FMOVQ F9, 480(R25)
 	WORD $0x4e231ffe // and V30, V31, V3
-	FMOVQ F30, 480(R25)
+	FMOVQ F30, 496(R25)
 	WORD $0x6f1807ff // ushr.8h V31, V31, #8
 	FMOVQ 32(R25), F30
 	WORD $0x4ead1fcd // orr V13, V30, V13
@@ -1786,20 +1819,20 @@ l34:
 	WORD $0x4eb51fd5 // orr V21, V30, V21
 	WORD $0x4eb71fd7 // orr V23, V30, V23
 	WORD $0x4eb91fd9 // orr V25, V30, V25
-	FMOVQ F25, 496(R25)
+	FMOVQ F25, 512(R25)
 	WORD $0x4ebb1fdb // orr V27, V30, V27
-	FMOVQ F27, 512(R25)
+	FMOVQ F27, 528(R25)
 	WORD $0x4ebd1fdd // orr V29, V30, V29
-	FMOVQ F29, 528(R25)
+	FMOVQ F29, 544(R25)
 	WORD $0x4ebf1fdf // orr V31, V30, V31
-	FMOVQ F31, 544(R25)
+	FMOVQ F31, 560(R25)
 	CMP $0, R8
 	VMOVI $0, V30.B16
 	VMOVI $0, V26.B16
-	BEQ l193
-	FMOVQ 64(R26), F26
+	BEQ l194
+	FMOVQ 96(R26), F26
 	WORD $0x4e7a9dbe // mul.8h V30, V13, V26
-	FMOVQ 80(R26), F28
+	FMOVQ 112(R26), F28
 	WORD $0x0e7cc3d6 // smull.8h V22, V30, V28
 	WORD $0x4e7cc3d8 // smull2.8h V24, V30, V28
 	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
@@ -1860,27 +1893,27 @@ l34:
 	WORD $0x4ea51de5 // orr V5, V15, V5
 	WORD $0x4ea51dc5 // orr V5, V14, V5
 	WORD $0x4f3054ae // shl.4s V14, V5, #16
-	FMOVQ 32(R26), F30
+	FMOVQ 64(R26), F30
 	WORD $0x6e6e1d3e // bsl V30, V9, V14
 	WORD $0x6f300529 // ushr.4s V9, V9, #16
-	FMOVQ 32(R26), F14
+	FMOVQ 64(R26), F14
 	WORD $0x6e651d2e // bsl V14, V9, V5
 	VMOV V14.B16, V26.B16
-	FMOVQ 272(R25), F5
-	FMOVQ 464(R25), F9
-	FMOVQ 368(R25), F14
-	FMOVQ 320(R25), F15
-	FMOVQ 416(R25), F16
-	FMOVQ 144(R25), F18
-	FMOVQ 192(R25), F20
-	FMOVQ 240(R25), F22
-	FMOVQ 288(R25), F24
-	FMOVQ 384(R25), F28
-l193:
-	FMOVQ F30, 560(R25)
-	FMOVQ F26, 576(R25)
+	FMOVQ 288(R25), F5
+	FMOVQ 480(R25), F9
+	FMOVQ 384(R25), F14
+	FMOVQ 336(R25), F15
+	FMOVQ 432(R25), F16
+	FMOVQ 160(R25), F18
+	FMOVQ 208(R25), F20
+	FMOVQ 256(R25), F22
+	FMOVQ 304(R25), F24
+	FMOVQ 400(R25), F28
+l194:
+	FMOVQ F30, 576(R25)
+	FMOVQ F26, 592(R25)
 	CMP $0, R8
-	BNE l1646
+	BNE l1647
 	WORD $0x4e736dba // smin.8h V26, V13, V19
 	WORD $0x4e776ebe // smin.8h V30, V21, V23
 	WORD $0x4e7e6f5a // smin.8h V26, V26, V30
@@ -1888,12 +1921,12 @@ l193:
 	WORD $0x4e7f6fbc // smin.8h V28, V29, V31
 	WORD $0x4e7c6fdc // smin.8h V28, V30, V28
 	WORD $0x4e7c6f5a // smin.8h V26, V26, V28
-	FMOVQ 96(R26), F28
+	FMOVQ 128(R26), F28
 	WORD $0x4e1c035e // tbl V30, V26, V28
 	WORD $0x4e7e6f5a // smin.8h V26, V26, V30
 	WORD $0x4f30075a // sshr.4s V26, V26, #16
 	WORD $0x4e21db5a // scvtf V26, V26
-	FMOVQ F26, 592(R25)
+	FMOVQ F26, 608(R25)
 	WORD $0x4e7365be // smax.8h V30, V13, V19
 	WORD $0x4e7766b6 // smax.8h V22, V21, V23
 	WORD $0x4e7667d6 // smax.8h V22, V30, V22
@@ -1905,39 +1938,39 @@ l193:
 	WORD $0x4e7866d6 // smax.8h V22, V22, V24
 	WORD $0x4f3006d6 // sshr.4s V22, V22, #16
 	WORD $0x4e21dad6 // scvtf V22, V22
-	FMOVQ F22, 608(R25)
-	FMOVQ 112(R26), F24
+	FMOVQ F22, 624(R25)
+	FMOVQ 144(R26), F24
 	WORD $0x6ebae71e // fcmgt V30, V24, V26
 	WORD $0x6e781f5e // bsl V30, V26, V24
-	FMOVQ 128(R26), F24
+	FMOVQ 160(R26), F24
 	WORD $0x4e38d7d2 // fadd V18, V30, V24
 	WORD $0x6eb2e6d4 // fcmgt V20, V22, V18
 	WORD $0x6e721ed4 // bsl V20, V22, V18
-	FMOVQ F20, 624(R25)
+	FMOVQ F20, 640(R25)
 	WORD $0x4eb4d7d2 // fsub V18, V30, V20
-	FMOVQ F18, 640(R25)
+	FMOVQ F18, 656(R25)
 	WORD $0x4e21aa89 // fcvtns V9, V20
-	FMOVQ 144(R26), F16
+	FMOVQ 176(R26), F16
 	WORD $0x6eb4e60e // fcmgt V14, V16, V20
-	FMOVQ 160(R26), F15
+	FMOVQ 192(R26), F15
 	WORD $0x6eae1d2f // bit V15, V9, V14
 	FMOVQ 0(R26), F9
 	WORD $0x4e0901ee // tbl V14, V15, V9
 	WORD $0x6e6e85af // sub.8h V15, V13, V14
-	FMOVQ 176(R26), F5
+	FMOVQ 208(R26), F5
 	WORD $0x6e32fcac // fdiv V12, V5, V18
 	VMOVI $0, V10.B16
 	WORD $0x4e2ae651 // fcmeq V17, V18, V10
 	WORD $0x4e711d8c // bic V12, V12, V17
-	FMOVQ 192(R26), F17
+	FMOVQ 224(R26), F17
 	WORD $0x6eb1e581 // fcmgt V1, V12, V17
 	WORD $0x6e711d81 // bsl V1, V12, V17
-	FMOVQ 208(R26), F12
+	FMOVQ 240(R26), F12
 	WORD $0x6ea1e588 // fcmgt V8, V12, V1
 	WORD $0x6e6c1c28 // bsl V8, V1, V12
 	WORD $0x4e21a901 // fcvtns V1, V8
 	WORD $0x6ea8e608 // fcmgt V8, V16, V8
-	FMOVQ 160(R26), F6
+	FMOVQ 192(R26), F6
 	WORD $0x6ea81c26 // bit V6, V1, V8
 	WORD $0x4e0900c1 // tbl V1, V6, V9
 	WORD $0x0e61c1e6 // smull.8h V6, V15, V1
@@ -1987,9 +2020,9 @@ l193:
 	WORD $0x4f3125ce // srshr.4s V14, V14, #15
 	WORD $0x4f3125ef // srshr.4s V15, V15, #15
 	WORD $0x4e4f19cf // uzp1.8h V15, V14, V15
-	FMOVQ 224(R26), F1
+	FMOVQ 256(R26), F1
 	WORD $0x4e211d06 // and V6, V8, V1
-	FMOVQ 240(R26), F8
+	FMOVQ 272(R26), F8
 	WORD $0x4e060106 // tbl V6, V8, V6
 	WORD $0x4e211ce7 // and V7, V7, V1
 	WORD $0x4e070107 // tbl V7, V8, V7
@@ -2018,24 +2051,24 @@ l193:
 	WORD $0x4ea71cc4 // orr V4, V6, V7
 	WORD $0x4ea41c42 // orr V2, V2, V4
 	WORD $0x4f305444 // shl.4s V4, V2, #16
-	FMOVQ 32(R26), F6
+	FMOVQ 64(R26), F6
 	WORD $0x6e641c06 // bsl V6, V0, V4
 	WORD $0x6f300400 // ushr.4s V0, V0, #16
-	FMOVQ 32(R26), F4
+	FMOVQ 64(R26), F4
 	WORD $0x6e621c04 // bsl V4, V0, V2
-	FMOVQ 256(R26), F0
+	FMOVQ 288(R26), F0
 	WORD $0x0e60c0c2 // smull.8h V2, V6, V0
 	WORD $0x4e60c0c7 // smull2.8h V7, V6, V0
 	WORD $0x4ea7bc47 // addp.4s V7, V2, V7
 	WORD $0x0e60c082 // smull.8h V2, V4, V0
 	WORD $0x4e60c086 // smull2.8h V6, V4, V0
 	WORD $0x4ea6bc46 // addp.4s V6, V2, V6
-	FMOVQ 272(R26), F2
+	FMOVQ 304(R26), F2
 	VMOV V20.B16, V4.B16
 	WORD $0x4e22cfc4 // fmla V4, V30, V2
 	WORD $0x4ea1b88b // fcvtzs V11, V4
 	WORD $0x6ea4e604 // fcmgt V4, V16, V4
-	FMOVQ 160(R26), F14
+	FMOVQ 192(R26), F14
 	WORD $0x6ea41d6e // bit V14, V11, V4
 	FMOVQ 64(R25), F4
 	WORD $0x6e241dcb // eor V11, V14, V4
@@ -2045,23 +2078,23 @@ l193:
 	WORD $0x4f2854c6 // shl.4s V6, V6, #8
 	WORD $0x4ea61ce6 // orr V6, V7, V6
 	WORD $0x4ebad6c7 // fsub V7, V22, V26
-	FMOVQ F7, 656(R25)
+	FMOVQ F7, 672(R25)
 	WORD $0x6eb8e4ee // fcmgt V14, V7, V24
-	FMOVQ F14, 672(R25)
+	FMOVQ F14, 688(R25)
 	WORD $0x6eaea5cf // umaxp.4s V15, V14, V14
 	VMOV V15.D[0], R27
 	TST R27, R27
-	FMOVQ 304(R26), F15
-	BEQ l863
-	FMOVQ F11, 688(R25)
-	FMOVQ F6, 704(R25)
-	FMOVQ F15, 720(R25)
-	FMOVQ 800(R26), F28
+	FMOVQ 320(R26), F15
+	BEQ l864
+	FMOVQ F11, 704(R25)
+	FMOVQ F6, 720(R25)
+	FMOVQ F15, 736(R25)
+	FMOVQ 832(R26), F28
 	WORD $0x4e3ce6c3 // fcmeq V3, V22, V28
-	FMOVQ F3, 736(R25)
+	FMOVQ F3, 752(R25)
 	FMOVQ 48(R25), F2
 	WORD $0x4e22e740 // fcmeq V0, V26, V2
-	FMOVQ F0, 752(R25)
+	FMOVQ F0, 768(R25)
 	WORD $0x4e7385a8 // add.8h V8, V13, V19
 	WORD $0x4e7786a1 // add.8h V1, V21, V23
 	WORD $0x4e618501 // add.8h V1, V8, V1
@@ -2069,23 +2102,23 @@ l193:
 	WORD $0x4e7f87b6 // add.8h V22, V29, V31
 	WORD $0x4e768508 // add.8h V8, V8, V22
 	WORD $0x4e688421 // add.8h V1, V1, V8
-	FMOVQ 64(R26), F8
+	FMOVQ 96(R26), F8
 	WORD $0x0e68c036 // smull.8h V22, V1, V8
 	WORD $0x4e68c03a // smull2.8h V26, V1, V8
 	WORD $0x4ebabeda // addp.4s V26, V22, V26
 	WORD $0x4e21db41 // scvtf V1, V26
-	FMOVQ F1, 768(R25)
+	FMOVQ F1, 784(R25)
 	CMP $0, R11
-	FMOVQ 304(R26), F0
+	FMOVQ 320(R26), F0
 	MOVD R1, R19
-	FMOVQ 160(R26), F1
-	FMOVQ 816(R26), F3
-	FMOVQ 528(R26), F4
-	BLE l763
-l312:
-	FMOVQ F20, 784(R25)
-	FMOVQ F30, 800(R25)
-	FMOVQ F0, 816(R25)
+	FMOVQ 192(R26), F1
+	FMOVQ 848(R26), F3
+	FMOVQ 32(R26), F4
+	BLE l764
+l313:
+	FMOVQ F20, 800(R25)
+	FMOVQ F30, 816(R25)
+	FMOVQ F0, 832(R25)
 	MOVD $36, R20
 	MUL R19, R20
 	ADD R20, R9, R20
@@ -2100,7 +2133,7 @@ l312:
 	WORD $0x4e2188c5 // frintn V5, V6
 	WORD $0x6ea2e4a6 // fcmgt V6, V5, V2
 	WORD $0x6e621ca6 // bsl V6, V5, V2
-	FMOVQ 736(R25), F5
+	FMOVQ 752(R25), F5
 	WORD $0x6e661f85 // bsl V5, V28, V6
 	FMOVS 24(R20), F6
 	VDUP V6.S[0], V6.S4
@@ -2113,25 +2146,25 @@ l312:
 	WORD $0x4e2188e6 // frintn V6, V7
 	WORD $0x6ea2e4c7 // fcmgt V7, V6, V2
 	WORD $0x6e621cc7 // bsl V7, V6, V2
-	FMOVQ 752(R25), F6
+	FMOVQ 768(R25), F6
 	WORD $0x6e671c46 // bsl V6, V2, V7
 	MOVW 8(R20), R21
 	CMP $0, R21
-	BEQ l483
+	BEQ l484
 	WORD $0x4eb4d7c5 // fsub V5, V30, V20
 	WORD $0x4e21aa86 // fcvtns V6, V20
 	WORD $0x6eb4e607 // fcmgt V7, V16, V20
 	WORD $0x6e611cc7 // bsl V7, V6, V1
 	WORD $0x4e0900e6 // tbl V6, V7, V9
 	WORD $0x6e6685a7 // sub.8h V7, V13, V6
-	FMOVQ 176(R26), F8
+	FMOVQ 208(R26), F8
 	WORD $0x6e25fd0b // fdiv V11, V8, V5
 	WORD $0x4e2ae4a5 // fcmeq V5, V5, V10
 	WORD $0x4e651d65 // bic V5, V11, V5
-	FMOVQ 192(R26), F11
+	FMOVQ 224(R26), F11
 	WORD $0x6eabe4ac // fcmgt V12, V5, V11
 	WORD $0x6e6b1cac // bsl V12, V5, V11
-	FMOVQ 208(R26), F5
+	FMOVQ 240(R26), F5
 	WORD $0x6eace4ae // fcmgt V14, V5, V12
 	WORD $0x6e651d8e // bsl V14, V12, V5
 	WORD $0x4e21a9cc // fcvtns V12, V14
@@ -2161,28 +2194,28 @@ l312:
 	WORD $0x4f3125ce // srshr.4s V14, V14, #15
 	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
 	WORD $0x4e5619d6 // uzp1.8h V22, V14, V22
-	FMOVQ 496(R25), F7
+	FMOVQ 512(R25), F7
 	WORD $0x6e6684ee // sub.8h V14, V7, V6
 	WORD $0x0e6cc1d9 // smull.8h V25, V14, V12
 	WORD $0x4e6cc1da // smull2.8h V26, V14, V12
 	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4e5a1b3a // uzp1.8h V26, V25, V26
-	FMOVQ 512(R25), F14
+	FMOVQ 528(R25), F14
 	WORD $0x6e6685d9 // sub.8h V25, V14, V6
 	WORD $0x0e6cc33b // smull.8h V27, V25, V12
 	WORD $0x4e6cc33d // smull2.8h V29, V25, V12
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
 	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
-	FMOVQ 528(R25), F25
+	FMOVQ 544(R25), F25
 	WORD $0x6e66873b // sub.8h V27, V25, V6
 	WORD $0x0e6cc37f // smull.8h V31, V27, V12
 	WORD $0x4e6cc37e // smull2.8h V30, V27, V12
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4e5e1bfe // uzp1.8h V30, V31, V30
-	FMOVQ 544(R25), F27
+	FMOVQ 560(R25), F27
 	WORD $0x6e668766 // sub.8h V6, V27, V6
 	WORD $0x0e6cc0df // smull.8h V31, V6, V12
 	WORD $0x4e6cc0d4 // smull2.8h V20, V6, V12
@@ -2212,7 +2245,7 @@ l312:
 	WORD $0x4e74875f // add.8h V31, V26, V20
 	WORD $0x4e7f87de // add.8h V30, V30, V31
 	WORD $0x4e7e87bd // add.8h V29, V29, V30
-	FMOVQ 64(R26), F30
+	FMOVQ 96(R26), F30
 	WORD $0x0e7ec3bf // smull.8h V31, V29, V30
 	WORD $0x4e7ec3a0 // smull2.8h V0, V29, V30
 	WORD $0x4ea0bfe0 // addp.4s V0, V31, V0
@@ -2252,7 +2285,7 @@ l312:
 	WORD $0x6e211fbe // eor V30, V29, V1
 	WORD $0x4e38cc1e // fmla V30, V0, V24
 	WORD $0x6e211c00 // eor V0, V0, V1
-	FMOVQ 288(R26), F31
+	FMOVQ 48(R26), F31
 	WORD $0x4e38cfe0 // fmla V0, V31, V24
 	WORD $0x6e211fdf // eor V31, V30, V1
 	WORD $0x4e38cc1f // fmla V31, V0, V24
@@ -2290,15 +2323,15 @@ l312:
 	WORD $0x4e21d800 // scvtf V0, V0
 	WORD $0x6e38dc00 // fmul V0, V0, V24
 	WORD $0x6e211c03 // eor V3, V0, V1
-	FMOVQ 768(R25), F6
-	FMOVQ 832(R26), F12
+	FMOVQ 784(R25), F6
+	FMOVQ 864(R26), F12
 	WORD $0x4e2cccc3 // fmla V3, V6, V12
 	WORD $0x6e3edfcf // fmul V15, V30, V30
 	WORD $0x6e211def // eor V15, V15, V1
 	WORD $0x4e3dcfef // fmla V15, V31, V29
-	FMOVQ 608(R26), F17
+	FMOVQ 576(R26), F17
 	WORD $0x6eafe62f // fcmgt V15, V17, V15
-	FMOVQ 704(R26), F18
+	FMOVQ 736(R26), F18
 	WORD $0x4e2f1e4f // and V15, V18, V15
 	WORD $0x4e2fd7f4 // fadd V20, V31, V15
 	WORD $0x4e2fd7b6 // fadd V22, V29, V15
@@ -2318,7 +2351,7 @@ l312:
 	WORD $0x4e218baf // frintn V15, V29
 	WORD $0x6ea2e5fd // fcmgt V29, V15, V2
 	WORD $0x6e621dfd // bsl V29, V15, V2
-	FMOVQ 736(R25), F15
+	FMOVQ 752(R25), F15
 	WORD $0x6e7d1f8f // bsl V15, V28, V29
 	WORD $0x4e3acde0 // fmla V0, V15, V26
 	WORD $0x6e36fc8f // fdiv V15, V4, V22
@@ -2330,7 +2363,7 @@ l312:
 	WORD $0x4e2189e0 // frintn V0, V15
 	WORD $0x6ea2e40f // fcmgt V15, V0, V2
 	WORD $0x6e621c0f // bsl V15, V0, V2
-	FMOVQ 752(R25), F0
+	FMOVQ 768(R25), F0
 	WORD $0x6e6f1c40 // bsl V0, V2, V15
 	WORD $0x4e3acc03 // fmla V3, V0, V26
 	WORD $0x6e34fc8f // fdiv V15, V4, V20
@@ -2342,25 +2375,25 @@ l312:
 	WORD $0x4e2189e3 // frintn V3, V15
 	WORD $0x6ea2e46f // fcmgt V15, V3, V2
 	WORD $0x6e621c6f // bsl V15, V3, V2
-	FMOVQ 736(R25), F3
+	FMOVQ 752(R25), F3
 	WORD $0x6e6f1f83 // bsl V3, V28, V15
 	VMOV V0.B16, V6.B16
 	VMOV V3.B16, V5.B16
-	FMOVQ 816(R25), F0
-	FMOVQ 816(R26), F3
-	FMOVQ 784(R25), F20
-	FMOVQ 800(R25), F30
-l483:
+	FMOVQ 832(R25), F0
+	FMOVQ 848(R26), F3
+	FMOVQ 800(R25), F20
+	FMOVQ 816(R25), F30
+l484:
 	MOVW 4(R20), R21
 	CMP $0, R21
-	FMOVQ 848(R26), F0
+	FMOVQ 880(R26), F0
 	MOVD R1, R22
-	FMOVQ 496(R25), F7
-	FMOVQ 512(R25), F8
-	FMOVQ 528(R25), F11
-	FMOVQ 544(R25), F12
-	BLE l651
-l485:
+	FMOVQ 512(R25), F7
+	FMOVQ 528(R25), F8
+	FMOVQ 544(R25), F11
+	FMOVQ 560(R25), F12
+	BLE l652
+l486:
 	MOVW 0(R20), R23
 	ADD R22, R23, R23
 	MOVD $8, R24
@@ -2370,24 +2403,24 @@ l485:
 	VDUP V14.S[0], V14.S4
 	FMOVS 4(R23), F15
 	VDUP V15.S[0], V15.S4
-	FMOVQ 640(R25), F16
-	FMOVQ 624(R25), F17
+	FMOVQ 656(R25), F16
+	FMOVQ 640(R25), F17
 	WORD $0x4eaece11 // fmls V17, V16, V14
 	WORD $0x6e2fde0e // fmul V14, V16, V15
 	WORD $0x4e21aa2f // fcvtns V15, V17
-	FMOVQ 144(R26), F18
+	FMOVQ 176(R26), F18
 	WORD $0x6eb1e651 // fcmgt V17, V18, V17
 	WORD $0x6e611df1 // bsl V17, V15, V1
 	WORD $0x4e09022f // tbl V15, V17, V9
 	WORD $0x6e6f85b1 // sub.8h V17, V13, V15
-	FMOVQ 176(R26), F20
+	FMOVQ 208(R26), F20
 	WORD $0x6e2efe96 // fdiv V22, V20, V14
 	WORD $0x4e2ae5ce // fcmeq V14, V14, V10
 	WORD $0x4e6e1ece // bic V14, V22, V14
-	FMOVQ 192(R26), F22
+	FMOVQ 224(R26), F22
 	WORD $0x6eb6e5d9 // fcmgt V25, V14, V22
 	WORD $0x6e761dd9 // bsl V25, V14, V22
-	FMOVQ 208(R26), F14
+	FMOVQ 240(R26), F14
 	WORD $0x6eb9e5da // fcmgt V26, V14, V25
 	WORD $0x6e6e1f3a // bsl V26, V25, V14
 	WORD $0x4e21ab59 // fcvtns V25, V26
@@ -2464,7 +2497,7 @@ l485:
 	WORD $0x4e7a865f // add.8h V31, V18, V26
 	WORD $0x4e7f87de // add.8h V30, V30, V31
 	WORD $0x4e7e87bd // add.8h V29, V29, V30
-	FMOVQ 64(R26), F30
+	FMOVQ 96(R26), F30
 	WORD $0x0e7ec3bf // smull.8h V31, V29, V30
 	WORD $0x4e7ec3a3 // smull2.8h V3, V29, V30
 	WORD $0x4ea3bfe3 // addp.4s V3, V31, V3
@@ -2504,7 +2537,7 @@ l485:
 	WORD $0x6e211e9d // eor V29, V20, V1
 	WORD $0x4e38cc7d // fmla V29, V3, V24
 	WORD $0x6e211c63 // eor V3, V3, V1
-	FMOVQ 288(R26), F31
+	FMOVQ 48(R26), F31
 	WORD $0x4e38cfe3 // fmla V3, V31, V24
 	WORD $0x6e211fb6 // eor V22, V29, V1
 	WORD $0x4e38cc76 // fmla V22, V3, V24
@@ -2542,15 +2575,15 @@ l485:
 	WORD $0x4e21d863 // scvtf V3, V3
 	WORD $0x6e38dc63 // fmul V3, V3, V24
 	WORD $0x6e211c69 // eor V9, V3, V1
-	FMOVQ 768(R25), F14
-	FMOVQ 832(R26), F15
+	FMOVQ 784(R25), F14
+	FMOVQ 864(R26), F15
 	WORD $0x4e2fcdc9 // fmla V9, V14, V15
 	WORD $0x6e3ddfb1 // fmul V17, V29, V29
 	WORD $0x6e211e31 // eor V17, V17, V1
 	WORD $0x4e34ced1 // fmla V17, V22, V20
-	FMOVQ 608(R26), F18
+	FMOVQ 576(R26), F18
 	WORD $0x6eb1e651 // fcmgt V17, V18, V17
-	FMOVQ 704(R26), F25
+	FMOVQ 736(R26), F25
 	WORD $0x4e311f31 // and V17, V25, V17
 	WORD $0x4e31d6d6 // fadd V22, V22, V17
 	WORD $0x4e31d694 // fadd V20, V20, V17
@@ -2570,7 +2603,7 @@ l485:
 	WORD $0x4e218bbb // frintn V27, V29
 	WORD $0x6ea2e77d // fcmgt V29, V27, V2
 	WORD $0x6e621f7d // bsl V29, V27, V2
-	FMOVQ 736(R25), F27
+	FMOVQ 752(R25), F27
 	WORD $0x6e7d1f9b // bsl V27, V28, V29
 	VMOV V3.B16, V29.B16
 	WORD $0x4e3acf7d // fmla V29, V27, V26
@@ -2583,7 +2616,7 @@ l485:
 	WORD $0x4e218bbb // frintn V27, V29
 	WORD $0x6ea2e77d // fcmgt V29, V27, V2
 	WORD $0x6e621f7d // bsl V29, V27, V2
-	FMOVQ 752(R25), F27
+	FMOVQ 768(R25), F27
 	WORD $0x6e7d1c5b // bsl V27, V2, V29
 	VMOV V9.B16, V29.B16
 	WORD $0x4e3acf7d // fmla V29, V27, V26
@@ -2596,11 +2629,11 @@ l485:
 	WORD $0x4e218bba // frintn V26, V29
 	WORD $0x6ea2e75d // fcmgt V29, V26, V2
 	WORD $0x6e621f5d // bsl V29, V26, V2
-	FMOVQ 736(R25), F26
+	FMOVQ 752(R25), F26
 	WORD $0x6e7d1f9a // bsl V26, V28, V29
 	WORD $0x6e211d29 // eor V9, V9, V1
 	WORD $0x4e31cf69 // fmla V9, V27, V17
-	FMOVQ 384(R26), F17
+	FMOVQ 400(R26), F17
 	WORD $0x6e31dd29 // fmul V9, V9, V17
 	WORD $0x4e36cf49 // fmla V9, V26, V22
 	WORD $0x6e34df74 // fmul V20, V27, V20
@@ -2615,25 +2648,25 @@ l485:
 	WORD $0x6ea31d20 // bit V0, V9, V3
 	ADD $1, R22, R22
 	CMP R21, R22
-	FMOVQ 816(R26), F3
+	FMOVQ 848(R26), F3
 	FMOVQ 0(R26), F9
-	BLT l485
-l651:
+	BLT l486
+l652:
 	WORD $0x4ea5d4c0 // fsub V0, V6, V5
 	WORD $0x4e21a8ae // fcvtns V14, V5
-	FMOVQ 144(R26), F15
+	FMOVQ 176(R26), F15
 	WORD $0x6ea5e5f0 // fcmgt V16, V15, V5
 	WORD $0x6ef01c2e // bif V14, V1, V16
 	WORD $0x4e0901ce // tbl V14, V14, V9
 	WORD $0x6e6e85b1 // sub.8h V17, V13, V14
-	FMOVQ 176(R26), F18
+	FMOVQ 208(R26), F18
 	WORD $0x6e20fe54 // fdiv V20, V18, V0
 	WORD $0x4e2ae416 // fcmeq V22, V0, V10
 	WORD $0x4e761e94 // bic V20, V20, V22
-	FMOVQ 192(R26), F22
+	FMOVQ 224(R26), F22
 	WORD $0x6eb6e699 // fcmgt V25, V20, V22
 	WORD $0x6e761e99 // bsl V25, V20, V22
-	FMOVQ 208(R26), F20
+	FMOVQ 240(R26), F20
 	WORD $0x6eb9e69a // fcmgt V26, V20, V25
 	WORD $0x6e741f3a // bsl V26, V25, V20
 	WORD $0x4e21ab59 // fcvtns V25, V26
@@ -2711,11 +2744,11 @@ l651:
 	WORD $0x6ea0e5e0 // fcmgt V0, V15, V0
 	WORD $0x6e611fa0 // bsl V0, V29, V1
 	WORD $0x4e090000 // tbl V0, V0, V9
-	FMOVQ 64(R26), F29
+	FMOVQ 96(R26), F29
 	WORD $0x4e7d9c00 // mul.8h V0, V0, V29
 	WORD $0x4e609dce // mul.8h V14, V14, V0
 	WORD $0x4e7085ce // add.8h V14, V14, V16
-	FMOVQ 864(R26), F30
+	FMOVQ 896(R26), F30
 	WORD $0x0e7ec1df // smull.8h V31, V14, V30
 	WORD $0x4e7ec1c1 // smull2.8h V1, V14, V30
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
@@ -2810,37 +2843,37 @@ l651:
 	WORD $0x4eaebc8e // addp.4s V14, V4, V14
 	WORD $0x4eae8420 // add.4s V0, V1, V14
 	WORD $0x6ea6e4a1 // fcmgt V1, V5, V6
-	FMOVQ 304(R26), F4
+	FMOVQ 320(R26), F4
 	WORD $0x6ea11c04 // bit V4, V0, V1
-	FMOVQ 816(R25), F0
+	FMOVQ 832(R25), F0
 	WORD $0x4ea43401 // cmgt.4s V1, V0, V4
-	FMOVQ 784(R25), F20
+	FMOVQ 800(R25), F20
 	WORD $0x6ea11cb4 // bit V20, V5, V1
-	FMOVQ 800(R25), F5
+	FMOVQ 816(R25), F5
 	WORD $0x6ea11cc5 // bit V5, V6, V1
 	WORD $0x4ea06c80 // smin.4s V0, V4, V0
 	ADD $1, R19, R19
 	CMP R11, R19
 	VMOV V5.B16, V30.B16
 	VMOV V15.B16, V16.B16
-	FMOVQ 160(R26), F1
-	FMOVQ 528(R26), F4
-	BLT l312
-l763:
+	FMOVQ 192(R26), F1
+	FMOVQ 32(R26), F4
+	BLT l313
+l764:
 	WORD $0x4eb4d7c5 // fsub V5, V30, V20
 	WORD $0x4e21aa86 // fcvtns V6, V20
 	WORD $0x6eb4e607 // fcmgt V7, V16, V20
 	WORD $0x6e611cc7 // bsl V7, V6, V1
 	WORD $0x4e0900e6 // tbl V6, V7, V9
 	WORD $0x6e6685a7 // sub.8h V7, V13, V6
-	FMOVQ 176(R26), F8
+	FMOVQ 208(R26), F8
 	WORD $0x6e25fd0b // fdiv V11, V8, V5
 	WORD $0x4e2ae4a5 // fcmeq V5, V5, V10
 	WORD $0x4e651d65 // bic V5, V11, V5
-	FMOVQ 192(R26), F11
+	FMOVQ 224(R26), F11
 	WORD $0x6eabe4ac // fcmgt V12, V5, V11
 	WORD $0x6e6b1cac // bsl V12, V5, V11
-	FMOVQ 208(R26), F5
+	FMOVQ 240(R26), F5
 	WORD $0x6eace4ae // fcmgt V14, V5, V12
 	WORD $0x6e651d8e // bsl V14, V12, V5
 	WORD $0x4e21a9cc // fcvtns V12, V14
@@ -2870,28 +2903,28 @@ l763:
 	WORD $0x4f3125ce // srshr.4s V14, V14, #15
 	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
 	WORD $0x4e5619d6 // uzp1.8h V22, V14, V22
-	FMOVQ 496(R25), F7
+	FMOVQ 512(R25), F7
 	WORD $0x6e6684ee // sub.8h V14, V7, V6
 	WORD $0x0e6cc1d9 // smull.8h V25, V14, V12
 	WORD $0x4e6cc1da // smull2.8h V26, V14, V12
 	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4e5a1b3a // uzp1.8h V26, V25, V26
-	FMOVQ 512(R25), F14
+	FMOVQ 528(R25), F14
 	WORD $0x6e6685d9 // sub.8h V25, V14, V6
 	WORD $0x0e6cc33b // smull.8h V27, V25, V12
 	WORD $0x4e6cc33d // smull2.8h V29, V25, V12
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
 	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
-	FMOVQ 528(R25), F25
+	FMOVQ 544(R25), F25
 	WORD $0x6e66873b // sub.8h V27, V25, V6
 	WORD $0x0e6cc37f // smull.8h V31, V27, V12
 	WORD $0x4e6cc368 // smull2.8h V8, V27, V12
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4f312508 // srshr.4s V8, V8, #15
 	WORD $0x4e481be8 // uzp1.8h V8, V31, V8
-	FMOVQ 544(R25), F27
+	FMOVQ 560(R25), F27
 	WORD $0x6e668766 // sub.8h V6, V27, V6
 	WORD $0x0e6cc0df // smull.8h V31, V6, V12
 	WORD $0x4e6cc0d8 // smull2.8h V24, V6, V12
@@ -2914,9 +2947,9 @@ l763:
 	WORD $0x4e636d08 // smin.8h V8, V8, V3
 	WORD $0x4e6a6718 // smax.8h V24, V24, V10
 	WORD $0x4e636f18 // smin.8h V24, V24, V3
-	FMOVQ 224(R26), F26
+	FMOVQ 256(R26), F26
 	WORD $0x4e3a1cc6 // and V6, V6, V26
-	FMOVQ 240(R26), F29
+	FMOVQ 272(R26), F29
 	WORD $0x4e0603a6 // tbl V6, V29, V6
 	WORD $0x4e3a1d8c // and V12, V12, V26
 	WORD $0x4e0c03ac // tbl V12, V29, V12
@@ -2945,19 +2978,19 @@ l763:
 	WORD $0x4eaf1d08 // orr V8, V8, V15
 	WORD $0x4ea81d88 // orr V8, V12, V8
 	WORD $0x4f30550c // shl.4s V12, V8, #16
-	FMOVQ 32(R26), F15
+	FMOVQ 64(R26), F15
 	WORD $0x6e6c1ccf // bsl V15, V6, V12
 	WORD $0x6f3004c6 // ushr.4s V6, V6, #16
-	FMOVQ 32(R26), F12
+	FMOVQ 64(R26), F12
 	WORD $0x6e681ccc // bsl V12, V6, V8
-	FMOVQ 256(R26), F6
+	FMOVQ 288(R26), F6
 	WORD $0x0e66c1e8 // smull.8h V8, V15, V6
 	WORD $0x4e66c1f1 // smull2.8h V17, V15, V6
 	WORD $0x4eb1bd11 // addp.4s V17, V8, V17
 	WORD $0x0e66c188 // smull.8h V8, V12, V6
 	WORD $0x4e66c18f // smull2.8h V15, V12, V6
 	WORD $0x4eafbd0f // addp.4s V15, V8, V15
-	FMOVQ 272(R26), F8
+	FMOVQ 304(R26), F8
 	WORD $0x4e28cfd4 // fmla V20, V30, V8
 	WORD $0x4ea1ba8c // fcvtzs V12, V20
 	WORD $0x6eb4e612 // fcmgt V18, V16, V20
@@ -2969,20 +3002,20 @@ l763:
 	WORD $0x6f300631 // ushr.4s V17, V17, #16
 	WORD $0x4f2855ef // shl.4s V15, V15, #8
 	WORD $0x4eaf1e2f // orr V15, V17, V15
-	FMOVQ 720(R25), F17
+	FMOVQ 736(R25), F17
 	WORD $0x4ea03634 // cmgt.4s V20, V17, V0
-	FMOVQ 688(R25), F22
+	FMOVQ 704(R25), F22
 	WORD $0x6eb41e56 // bit V22, V18, V20
-	FMOVQ 704(R25), F18
+	FMOVQ 720(R25), F18
 	WORD $0x6eb41df2 // bit V18, V15, V20
 	WORD $0x4eb16c00 // smin.4s V0, V0, V17
-	FMOVQ 688(R25), F15
-	FMOVQ 672(R25), F20
-	WORD $0x6e6f1ed4 // bsl V20, V22, V15
 	FMOVQ 704(R25), F15
-	FMOVQ 672(R25), F22
+	FMOVQ 688(R25), F20
+	WORD $0x6e6f1ed4 // bsl V20, V22, V15
+	FMOVQ 720(R25), F15
+	FMOVQ 688(R25), F22
 	WORD $0x6e6f1e56 // bsl V22, V18, V15
-	FMOVQ 672(R25), F15
+	FMOVQ 688(R25), F15
 	WORD $0x6e711c0f // bsl V15, V0, V17
 	VMOV V27.B16, V31.B16
 	VMOV V14.B16, V27.B16
@@ -2997,20 +3030,20 @@ l763:
 	VMOV V26.B16, V1.B16
 	VMOV V6.B16, V0.B16
 	VMOV V22.B16, V6.B16
-	FMOVQ 48(R26), F3
-	FMOVQ 176(R26), F5
-	FMOVQ 656(R25), F7
-	FMOVQ 672(R25), F14
-	FMOVQ 608(R25), F22
-	FMOVQ 128(R26), F24
-	FMOVQ 592(R25), F26
+	FMOVQ 80(R26), F3
+	FMOVQ 208(R26), F5
+	FMOVQ 672(R25), F7
+	FMOVQ 688(R25), F14
+	FMOVQ 624(R25), F22
+	FMOVQ 160(R26), F24
+	FMOVQ 608(R25), F26
 	MOVD 16(R25), R19
-l863:
-	FMOVQ 880(R26), F18
+l864:
+	FMOVQ 912(R26), F18
 	WORD $0x6e32dce7 // fmul V7, V7, V18
 	FMOVQ 48(R25), F20
 	WORD $0x4eb4d75a // fsub V26, V26, V20
-	FMOVQ 800(R26), F28
+	FMOVQ 832(R26), F28
 	WORD $0x4eb6d796 // fsub V22, V28, V22
 	WORD $0x6ebae6de // fcmgt V30, V22, V26
 	WORD $0x6e761f5e // bsl V30, V26, V22
@@ -3018,93 +3051,93 @@ l863:
 	FMOVQ 80(R25), F26
 	WORD $0x4eba1ed6 // orr V22, V22, V26
 	WORD $0x4e361dce // and V14, V14, V22
-	FMOVQ F14, 592(R25)
-	FMOVQ F6, 624(R25)
-	FMOVQ F11, 608(R25)
-	FMOVQ F15, 640(R25)
+	FMOVQ F14, 608(R25)
+	FMOVQ F6, 640(R25)
+	FMOVQ F11, 624(R25)
+	FMOVQ F15, 656(R25)
 	WORD $0x6eaea5d6 // umaxp.4s V22, V14, V14
 	VMOV V22.D[0], R27
 	TST R27, R27
-	BEQ l1645
-	FMOVQ 608(R26), F6
+	BEQ l1646
+	FMOVQ 576(R26), F6
 	WORD $0x6e26dce7 // fmul V7, V7, V6
 	WORD $0x4e21a8eb // fcvtns V11, V7
 	WORD $0x6ea7e607 // fcmgt V7, V16, V7
-	FMOVQ 160(R26), F15
+	FMOVQ 192(R26), F15
 	WORD $0x6ea71d6f // bit V15, V11, V7
 	WORD $0x4e0901e7 // tbl V7, V15, V9
 	FMOVQ 96(R25), F11
 	WORD $0x6e6b85af // sub.8h V15, V13, V11
 	WORD $0x6e6d8476 // sub.8h V22, V3, V13
 	WORD $0x4e766def // smin.8h V15, V15, V22
-	FMOVQ F15, 656(R25)
+	FMOVQ F15, 672(R25)
 	WORD $0x6e6f84f6 // sub.8h V22, V7, V15
 	WORD $0x4f1106d6 // sshr.8h V22, V22, #15
-	FMOVQ F22, 672(R25)
+	FMOVQ F22, 688(R25)
 	WORD $0x6e6b867e // sub.8h V30, V19, V11
 	WORD $0x6e738465 // sub.8h V5, V3, V19
 	WORD $0x4e656fc5 // smin.8h V5, V30, V5
-	FMOVQ F5, 688(R25)
+	FMOVQ F5, 704(R25)
 	WORD $0x6e6584fe // sub.8h V30, V7, V5
 	WORD $0x4f1107de // sshr.8h V30, V30, #15
-	FMOVQ F30, 704(R25)
+	FMOVQ F30, 720(R25)
 	WORD $0x6e6b86a8 // sub.8h V8, V21, V11
 	WORD $0x6e758472 // sub.8h V18, V3, V21
 	WORD $0x4e726d08 // smin.8h V8, V8, V18
-	FMOVQ F8, 720(R25)
+	FMOVQ F8, 736(R25)
 	WORD $0x6e6884f2 // sub.8h V18, V7, V8
 	WORD $0x4f110652 // sshr.8h V18, V18, #15
-	FMOVQ F18, 736(R25)
+	FMOVQ F18, 752(R25)
 	WORD $0x6e6b86f8 // sub.8h V24, V23, V11
 	WORD $0x6e77847a // sub.8h V26, V3, V23
 	WORD $0x4e7a6f18 // smin.8h V24, V24, V26
-	FMOVQ F24, 752(R25)
+	FMOVQ F24, 768(R25)
 	WORD $0x6e7884fa // sub.8h V26, V7, V24
 	WORD $0x4f11075a // sshr.8h V26, V26, #15
-	FMOVQ F26, 768(R25)
+	FMOVQ F26, 784(R25)
 	WORD $0x6e6b8722 // sub.8h V2, V25, V11
 	WORD $0x6e798460 // sub.8h V0, V3, V25
 	WORD $0x4e606c40 // smin.8h V0, V2, V0
-	FMOVQ F0, 784(R25)
+	FMOVQ F0, 800(R25)
 	WORD $0x6e6084e2 // sub.8h V2, V7, V0
 	WORD $0x4f110442 // sshr.8h V2, V2, #15
-	FMOVQ F2, 800(R25)
+	FMOVQ F2, 816(R25)
 	WORD $0x6e6b8761 // sub.8h V1, V27, V11
 	WORD $0x6e7b846e // sub.8h V14, V3, V27
 	WORD $0x4e6e6c21 // smin.8h V1, V1, V14
-	FMOVQ F1, 816(R25)
+	FMOVQ F1, 832(R25)
 	WORD $0x6e6184ee // sub.8h V14, V7, V1
 	WORD $0x4f1105ce // sshr.8h V14, V14, #15
-	FMOVQ F14, 832(R25)
+	FMOVQ F14, 848(R25)
 	WORD $0x6e6b87a4 // sub.8h V4, V29, V11
 	WORD $0x6e7d8461 // sub.8h V1, V3, V29
 	WORD $0x4e616c81 // smin.8h V1, V4, V1
-	FMOVQ F1, 848(R25)
+	FMOVQ F1, 864(R25)
 	WORD $0x6e6184e4 // sub.8h V4, V7, V1
 	WORD $0x4f110484 // sshr.8h V4, V4, #15
-	FMOVQ F4, 864(R25)
+	FMOVQ F4, 880(R25)
 	WORD $0x6e6b87e1 // sub.8h V1, V31, V11
 	WORD $0x6e7f846b // sub.8h V11, V3, V31
 	WORD $0x4e6b6c21 // smin.8h V1, V1, V11
-	FMOVQ F1, 880(R25)
+	FMOVQ F1, 896(R25)
 	WORD $0x6e6184e7 // sub.8h V7, V7, V1
 	WORD $0x4f1104e7 // sshr.8h V7, V7, #15
-	FMOVQ F7, 896(R25)
-	FMOVQ 896(R26), F11
+	FMOVQ F7, 912(R25)
+	FMOVQ 928(R26), F11
 	WORD $0x6eb61dab // bit V11, V13, V22
-	FMOVQ 896(R26), F3
+	FMOVQ 928(R26), F3
 	WORD $0x6ebe1e63 // bit V3, V19, V30
-	FMOVQ 896(R26), F1
+	FMOVQ 928(R26), F1
 	WORD $0x6eb21ea1 // bit V1, V21, V18
-	FMOVQ 896(R26), F0
+	FMOVQ 928(R26), F0
 	WORD $0x6eba1ee0 // bit V0, V23, V26
-	FMOVQ 896(R26), F24
+	FMOVQ 928(R26), F24
 	WORD $0x6ea21f38 // bit V24, V25, V2
-	FMOVQ 896(R26), F8
+	FMOVQ 928(R26), F8
 	WORD $0x6eae1f68 // bit V8, V27, V14
-	FMOVQ 896(R26), F5
+	FMOVQ 928(R26), F5
 	WORD $0x6ea41fa5 // bit V5, V29, V4
-	FMOVQ 896(R26), F15
+	FMOVQ 928(R26), F15
 	WORD $0x6ea71fef // bit V15, V31, V7
 	WORD $0x4e636d63 // smin.8h V3, V11, V3
 	WORD $0x4e606c20 // smin.8h V0, V1, V0
@@ -3113,26 +3146,26 @@ l863:
 	WORD $0x4e6f6ca3 // smin.8h V3, V5, V15
 	WORD $0x4e636c21 // smin.8h V1, V1, V3
 	WORD $0x4e616c00 // smin.8h V0, V0, V1
-	FMOVQ 96(R26), F1
+	FMOVQ 128(R26), F1
 	WORD $0x4e010003 // tbl V3, V0, V1
 	WORD $0x4e636c00 // smin.8h V0, V0, V3
 	WORD $0x4f300400 // sshr.4s V0, V0, #16
 	WORD $0x4e21d800 // scvtf V0, V0
-	FMOVQ 912(R26), F3
+	FMOVQ 944(R26), F3
 	WORD $0x6eb61da3 // bit V3, V13, V22
-	FMOVQ 912(R26), F5
+	FMOVQ 944(R26), F5
 	WORD $0x6ebe1e65 // bit V5, V19, V30
-	FMOVQ 912(R26), F8
+	FMOVQ 944(R26), F8
 	WORD $0x6eb21ea8 // bit V8, V21, V18
-	FMOVQ 912(R26), F11
+	FMOVQ 944(R26), F11
 	WORD $0x6eba1eeb // bit V11, V23, V26
-	FMOVQ 912(R26), F15
+	FMOVQ 944(R26), F15
 	WORD $0x6ea21f2f // bit V15, V25, V2
-	FMOVQ 912(R26), F24
+	FMOVQ 944(R26), F24
 	WORD $0x6eae1f78 // bit V24, V27, V14
-	FMOVQ 912(R26), F6
+	FMOVQ 944(R26), F6
 	WORD $0x6ea41fa6 // bit V6, V29, V4
-	FMOVQ 912(R26), F12
+	FMOVQ 944(R26), F12
 	WORD $0x6ea71fec // bit V12, V31, V7
 	WORD $0x4e656463 // smax.8h V3, V3, V5
 	WORD $0x4e6b6505 // smax.8h V5, V8, V11
@@ -3145,16 +3178,16 @@ l863:
 	WORD $0x4e656463 // smax.8h V3, V3, V5
 	WORD $0x4f300463 // sshr.4s V3, V3, #16
 	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ 928(R26), F5
+	FMOVQ 960(R26), F5
 	WORD $0x6ea0e4a6 // fcmgt V6, V5, V0
 	WORD $0x6e651c06 // bsl V6, V0, V5
-	FMOVQ F6, 912(R25)
-	FMOVQ 944(R26), F0
+	FMOVQ F6, 928(R25)
+	FMOVQ 976(R26), F0
 	WORD $0x4e20d4c8 // fadd V8, V6, V0
 	WORD $0x6ea8e46b // fcmgt V11, V3, V8
 	WORD $0x6e681c6b // bsl V11, V3, V8
 	WORD $0x4ea6d563 // fsub V3, V11, V6
-	FMOVQ F3, 928(R25)
+	FMOVQ F3, 944(R25)
 	WORD $0x4e7e86c8 // add.8h V8, V22, V30
 	WORD $0x4e7a864c // add.8h V12, V18, V26
 	WORD $0x4e6c8508 // add.8h V8, V8, V12
@@ -3162,14 +3195,14 @@ l863:
 	WORD $0x4e67848f // add.8h V15, V4, V7
 	WORD $0x4e6f858c // add.8h V12, V12, V15
 	WORD $0x4e6c8508 // add.8h V8, V8, V12
-	FMOVQ 64(R26), F12
+	FMOVQ 96(R26), F12
 	WORD $0x0e6cc10f // smull.8h V15, V8, V12
 	WORD $0x4e6cc118 // smull2.8h V24, V8, V12
 	WORD $0x4eb8bdf8 // addp.4s V24, V15, V24
 	WORD $0x4e21db08 // scvtf V8, V24
-	FMOVQ 160(R26), F15
+	FMOVQ 192(R26), F15
 	WORD $0x6e2f1d08 // eor V8, V8, V15
-	FMOVQ F8, 944(R25)
+	FMOVQ F8, 960(R25)
 	WORD $0x4e361db8 // and V24, V13, V22
 	WORD $0x4e3e1e65 // and V5, V19, V30
 	WORD $0x4e321ea1 // and V1, V21, V18
@@ -3189,18 +3222,18 @@ l863:
 	WORD $0x4e6cc003 // smull2.8h V3, V0, V12
 	WORD $0x4ea3bc23 // addp.4s V3, V1, V3
 	WORD $0x4e21d860 // scvtf V0, V3
-	FMOVQ F0, 960(R25)
+	FMOVQ F0, 976(R25)
 	CMP $0, R14
-	FMOVQ 304(R26), F0
+	FMOVQ 320(R26), F0
 	MOVD R1, R19
-	FMOVQ 960(R26), F1
-	FMOVQ 944(R26), F2
-	FMOVQ 528(R26), F3
-	BLE l1464
-l989:
-	FMOVQ F6, 976(R25)
-	FMOVQ F11, 992(R25)
-	FMOVQ F0, 1008(R25)
+	FMOVQ 992(R26), F1
+	FMOVQ 976(R26), F2
+	FMOVQ 32(R26), F3
+	BLE l1465
+l990:
+	FMOVQ F6, 992(R25)
+	FMOVQ F11, 1008(R25)
+	FMOVQ F0, 1024(R25)
 	MOVD $36, R20
 	MUL R19, R20
 	ADD R20, R12, R20
@@ -3228,21 +3261,21 @@ l989:
 	WORD $0x6e741c87 // bsl V7, V4, V20
 	MOVW 8(R20), R21
 	CMP $0, R21
-	BEQ l1163
+	BEQ l1164
 	WORD $0x4ea6d564 // fsub V4, V11, V6
 	WORD $0x4e21a8c5 // fcvtns V5, V6
 	WORD $0x6ea6e607 // fcmgt V7, V16, V6
 	WORD $0x6e6f1ca7 // bsl V7, V5, V15
 	WORD $0x4e0900e5 // tbl V5, V7, V9
 	WORD $0x6e6585a7 // sub.8h V7, V13, V5
-	FMOVQ 976(R26), F8
+	FMOVQ 1008(R26), F8
 	WORD $0x6e24fd0c // fdiv V12, V8, V4
 	WORD $0x4e2ae484 // fcmeq V4, V4, V10
 	WORD $0x4e641d84 // bic V4, V12, V4
-	FMOVQ 192(R26), F12
+	FMOVQ 224(R26), F12
 	WORD $0x6eace48e // fcmgt V14, V4, V12
 	WORD $0x6e6c1c8e // bsl V14, V4, V12
-	FMOVQ 208(R26), F4
+	FMOVQ 240(R26), F4
 	WORD $0x6eaee491 // fcmgt V17, V4, V14
 	WORD $0x6e641dd1 // bsl V17, V14, V4
 	WORD $0x4e21aa2e // fcvtns V14, V17
@@ -3272,28 +3305,28 @@ l989:
 	WORD $0x4f312631 // srshr.4s V17, V17, #15
 	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4e591a39 // uzp1.8h V25, V17, V25
-	FMOVQ 496(R25), F7
+	FMOVQ 512(R25), F7
 	WORD $0x6e6584f1 // sub.8h V17, V7, V5
 	WORD $0x0e6ec23a // smull.8h V26, V17, V14
 	WORD $0x4e6ec23b // smull2.8h V27, V17, V14
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
-	FMOVQ 512(R25), F17
+	FMOVQ 528(R25), F17
 	WORD $0x6e65863a // sub.8h V26, V17, V5
 	WORD $0x0e6ec35d // smull.8h V29, V26, V14
 	WORD $0x4e6ec35e // smull2.8h V30, V26, V14
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
-	FMOVQ 528(R25), F26
+	FMOVQ 544(R25), F26
 	WORD $0x6e65875d // sub.8h V29, V26, V5
 	WORD $0x0e6ec3bf // smull.8h V31, V29, V14
 	WORD $0x4e6ec3ab // smull2.8h V11, V29, V14
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4f31256b // srshr.4s V11, V11, #15
 	WORD $0x4e4b1beb // uzp1.8h V11, V31, V11
-	FMOVQ 544(R25), F29
+	FMOVQ 560(R25), F29
 	WORD $0x6e6587a5 // sub.8h V5, V29, V5
 	WORD $0x0e6ec0bf // smull.8h V31, V5, V14
 	WORD $0x4e6ec0a6 // smull2.8h V6, V5, V14
@@ -3316,21 +3349,21 @@ l989:
 	WORD $0x4e616d6b // smin.8h V11, V11, V1
 	WORD $0x4e6a64c6 // smax.8h V6, V6, V10
 	WORD $0x4e616cc6 // smin.8h V6, V6, V1
-	FMOVQ 672(R25), F27
+	FMOVQ 688(R25), F27
 	WORD $0x4e3b1ca5 // and V5, V5, V27
-	FMOVQ 704(R25), F30
+	FMOVQ 720(R25), F30
 	WORD $0x4e3e1dce // and V14, V14, V30
-	FMOVQ 736(R25), F31
+	FMOVQ 752(R25), F31
 	WORD $0x4e3f1e52 // and V18, V18, V31
-	FMOVQ 768(R25), F0
+	FMOVQ 784(R25), F0
 	WORD $0x4e201ed6 // and V22, V22, V0
-	FMOVQ 800(R25), F1
+	FMOVQ 816(R25), F1
 	WORD $0x4e211f18 // and V24, V24, V1
-	FMOVQ 832(R25), F4
+	FMOVQ 848(R25), F4
 	WORD $0x4e241f39 // and V25, V25, V4
-	FMOVQ 864(R25), F12
+	FMOVQ 880(R25), F12
 	WORD $0x4e2c1d6b // and V11, V11, V12
-	FMOVQ 896(R25), F8
+	FMOVQ 912(R25), F8
 	WORD $0x4e281cc6 // and V6, V6, V8
 	WORD $0x4e6e84a9 // add.8h V9, V5, V14
 	WORD $0x4e768650 // add.8h V16, V18, V22
@@ -3339,7 +3372,7 @@ l989:
 	WORD $0x4e668568 // add.8h V8, V11, V6
 	WORD $0x4e688608 // add.8h V8, V16, V8
 	WORD $0x4e688528 // add.8h V8, V9, V8
-	FMOVQ 64(R26), F9
+	FMOVQ 96(R26), F9
 	WORD $0x0e69c110 // smull.8h V16, V8, V9
 	WORD $0x4e69c10c // smull2.8h V12, V8, V9
 	WORD $0x4eacbe0c // addp.4s V12, V16, V12
@@ -3379,7 +3412,7 @@ l989:
 	WORD $0x6e2f1d2c // eor V12, V9, V15
 	WORD $0x4e22cd0c // fmla V12, V8, V2
 	WORD $0x6e2f1d08 // eor V8, V8, V15
-	FMOVQ 944(R25), F16
+	FMOVQ 960(R25), F16
 	WORD $0x4e22ce08 // fmla V8, V16, V2
 	WORD $0x6e2f1d90 // eor V16, V12, V15
 	WORD $0x4e22cd10 // fmla V16, V8, V2
@@ -3417,15 +3450,15 @@ l989:
 	WORD $0x4e21d884 // scvtf V4, V4
 	WORD $0x6e22dc84 // fmul V4, V4, V2
 	WORD $0x6e2f1c85 // eor V5, V4, V15
-	FMOVQ 960(R25), F6
-	FMOVQ 992(R26), F8
+	FMOVQ 976(R25), F6
+	FMOVQ 1024(R26), F8
 	WORD $0x4e28ccc5 // fmla V5, V6, V8
 	WORD $0x6e2cdd8b // fmul V11, V12, V12
 	WORD $0x6e2f1d6b // eor V11, V11, V15
 	WORD $0x4e29ce0b // fmla V11, V16, V9
-	FMOVQ 608(R26), F14
+	FMOVQ 576(R26), F14
 	WORD $0x6eabe5cb // fcmgt V11, V14, V11
-	FMOVQ 704(R26), F18
+	FMOVQ 736(R26), F18
 	WORD $0x4e2b1e4b // and V11, V18, V11
 	WORD $0x4e2bd610 // fadd V16, V16, V11
 	WORD $0x4e2bd529 // fadd V9, V9, V11
@@ -3466,23 +3499,23 @@ l989:
 	WORD $0x6eb4e485 // fcmgt V5, V4, V20
 	WORD $0x6e741c85 // bsl V5, V4, V20
 	VMOV V9.B16, V7.B16
-	FMOVQ 1008(R25), F0
-	FMOVQ 960(R26), F1
-	FMOVQ 976(R25), F6
+	FMOVQ 1024(R25), F0
+	FMOVQ 992(R26), F1
+	FMOVQ 992(R25), F6
 	FMOVQ 0(R26), F9
-	FMOVQ 992(R25), F11
-	FMOVQ 144(R26), F16
-l1163:
+	FMOVQ 1008(R25), F11
+	FMOVQ 176(R26), F16
+l1164:
 	MOVW 4(R20), R21
 	CMP $0, R21
-	FMOVQ 848(R26), F0
+	FMOVQ 880(R26), F0
 	MOVD R1, R22
-	FMOVQ 496(R25), F4
-	FMOVQ 512(R25), F6
-	FMOVQ 528(R25), F8
-	FMOVQ 544(R25), F11
-	BLE l1336
-l1165:
+	FMOVQ 512(R25), F4
+	FMOVQ 528(R25), F6
+	FMOVQ 544(R25), F8
+	FMOVQ 560(R25), F11
+	BLE l1337
+l1166:
 	MOVW 0(R20), R23
 	ADD R22, R23, R23
 	MOVD $8, R24
@@ -3492,24 +3525,24 @@ l1165:
 	VDUP V12.S[0], V12.S4
 	FMOVS 4(R23), F14
 	VDUP V14.S[0], V14.S4
-	FMOVQ 928(R25), F16
-	FMOVQ 912(R25), F17
+	FMOVQ 944(R25), F16
+	FMOVQ 928(R25), F17
 	WORD $0x4eacce11 // fmls V17, V16, V12
 	WORD $0x6e2ede0c // fmul V12, V16, V14
 	WORD $0x4e21aa2e // fcvtns V14, V17
-	FMOVQ 144(R26), F18
+	FMOVQ 176(R26), F18
 	WORD $0x6eb1e651 // fcmgt V17, V18, V17
 	WORD $0x6e6f1dd1 // bsl V17, V14, V15
 	WORD $0x4e09022e // tbl V14, V17, V9
 	WORD $0x6e6e85b1 // sub.8h V17, V13, V14
-	FMOVQ 976(R26), F22
+	FMOVQ 1008(R26), F22
 	WORD $0x6e2cfed8 // fdiv V24, V22, V12
 	WORD $0x4e2ae58c // fcmeq V12, V12, V10
 	WORD $0x4e6c1f0c // bic V12, V24, V12
-	FMOVQ 192(R26), F24
+	FMOVQ 224(R26), F24
 	WORD $0x6eb8e599 // fcmgt V25, V12, V24
 	WORD $0x6e781d99 // bsl V25, V12, V24
-	FMOVQ 208(R26), F12
+	FMOVQ 240(R26), F12
 	WORD $0x6eb9e59a // fcmgt V26, V12, V25
 	WORD $0x6e6c1f3a // bsl V26, V25, V12
 	WORD $0x4e21ab59 // fcvtns V25, V26
@@ -3579,21 +3612,21 @@ l1165:
 	WORD $0x4e616e52 // smin.8h V18, V18, V1
 	WORD $0x4e6a675a // smax.8h V26, V26, V10
 	WORD $0x4e616f5a // smin.8h V26, V26, V1
-	FMOVQ 672(R25), F29
+	FMOVQ 688(R25), F29
 	WORD $0x4e3d1dce // and V14, V14, V29
-	FMOVQ 704(R25), F30
+	FMOVQ 720(R25), F30
 	WORD $0x4e3e1e31 // and V17, V17, V30
-	FMOVQ 736(R25), F31
+	FMOVQ 752(R25), F31
 	WORD $0x4e3f1f39 // and V25, V25, V31
-	FMOVQ 768(R25), F1
+	FMOVQ 784(R25), F1
 	WORD $0x4e211f7b // and V27, V27, V1
-	FMOVQ 800(R25), F22
+	FMOVQ 816(R25), F22
 	WORD $0x4e361d29 // and V9, V9, V22
-	FMOVQ 832(R25), F24
+	FMOVQ 848(R25), F24
 	WORD $0x4e381d8c // and V12, V12, V24
-	FMOVQ 864(R25), F28
+	FMOVQ 880(R25), F28
 	WORD $0x4e3c1e52 // and V18, V18, V28
-	FMOVQ 896(R25), F10
+	FMOVQ 912(R25), F10
 	WORD $0x4e2a1f5a // and V26, V26, V10
 	WORD $0x4e7185c3 // add.8h V3, V14, V17
 	WORD $0x4e7b8721 // add.8h V1, V25, V27
@@ -3602,7 +3635,7 @@ l1165:
 	WORD $0x4e7a864a // add.8h V10, V18, V26
 	WORD $0x4e6a8463 // add.8h V3, V3, V10
 	WORD $0x4e638421 // add.8h V1, V1, V3
-	FMOVQ 64(R26), F3
+	FMOVQ 96(R26), F3
 	WORD $0x0e63c02a // smull.8h V10, V1, V3
 	WORD $0x4e63c030 // smull2.8h V16, V1, V3
 	WORD $0x4eb0bd50 // addp.4s V16, V10, V16
@@ -3642,7 +3675,7 @@ l1165:
 	WORD $0x6e2f1c6a // eor V10, V3, V15
 	WORD $0x4e22cc2a // fmla V10, V1, V2
 	WORD $0x6e2f1c21 // eor V1, V1, V15
-	FMOVQ 944(R25), F16
+	FMOVQ 960(R25), F16
 	WORD $0x4e22ce01 // fmla V1, V16, V2
 	WORD $0x6e2f1d50 // eor V16, V10, V15
 	WORD $0x4e22cc30 // fmla V16, V1, V2
@@ -3680,15 +3713,15 @@ l1165:
 	WORD $0x4e21d821 // scvtf V1, V1
 	WORD $0x6e22dc21 // fmul V1, V1, V2
 	WORD $0x6e2f1c29 // eor V9, V1, V15
-	FMOVQ 960(R25), F12
-	FMOVQ 992(R26), F14
+	FMOVQ 976(R25), F12
+	FMOVQ 1024(R26), F14
 	WORD $0x4e2ecd89 // fmla V9, V12, V14
 	WORD $0x6e2add51 // fmul V17, V10, V10
 	WORD $0x6e2f1e31 // eor V17, V17, V15
 	WORD $0x4e23ce11 // fmla V17, V16, V3
-	FMOVQ 608(R26), F18
+	FMOVQ 576(R26), F18
 	WORD $0x6eb1e651 // fcmgt V17, V18, V17
-	FMOVQ 704(R26), F22
+	FMOVQ 736(R26), F22
 	WORD $0x4e311ed1 // and V17, V22, V17
 	WORD $0x4e31d610 // fadd V16, V16, V17
 	WORD $0x4e31d463 // fadd V3, V3, V17
@@ -3699,13 +3732,13 @@ l1165:
 	WORD $0x6e2add5a // fmul V26, V10, V10
 	WORD $0x6e2f1f5a // eor V26, V26, V15
 	WORD $0x4e23ce1a // fmla V26, V16, V3
-	FMOVQ 528(R26), F27
+	FMOVQ 32(R26), F27
 	WORD $0x6e3aff7a // fdiv V26, V27, V26
 	WORD $0x6e39df59 // fmul V25, V26, V25
 	VMOVI $0, V26.B16
 	WORD $0x6ebae722 // fcmgt V2, V25, V26
 	WORD $0x4e221f22 // and V2, V25, V2
-	FMOVQ 800(R26), F25
+	FMOVQ 832(R26), F25
 	WORD $0x6ea2e72e // fcmgt V14, V25, V2
 	WORD $0x6e791c4e // bsl V14, V2, V25
 	WORD $0x4e2189c2 // frintn V2, V14
@@ -3735,7 +3768,7 @@ l1165:
 	WORD $0x6e741c51 // bsl V17, V2, V20
 	WORD $0x6e2f1d22 // eor V2, V9, V15
 	WORD $0x4e2acdc2 // fmla V2, V14, V10
-	FMOVQ 384(R26), F9
+	FMOVQ 400(R26), F9
 	WORD $0x6e29dc42 // fmul V2, V2, V9
 	WORD $0x4e30ce22 // fmla V2, V17, V16
 	WORD $0x6e23ddc3 // fmul V3, V14, V3
@@ -3753,26 +3786,26 @@ l1165:
 	VMOV V25.B16, V28.B16
 	VMOVI $0, V10.B16
 	VMOV V27.B16, V3.B16
-	FMOVQ 960(R26), F1
-	FMOVQ 944(R26), F2
+	FMOVQ 992(R26), F1
+	FMOVQ 976(R26), F2
 	FMOVQ 0(R26), F9
-	BLT l1165
-l1336:
+	BLT l1166
+l1337:
 	WORD $0x4ea5d4e0 // fsub V0, V7, V5
 	WORD $0x4e21a8ac // fcvtns V12, V5
-	FMOVQ 144(R26), F14
+	FMOVQ 176(R26), F14
 	WORD $0x6ea5e5d0 // fcmgt V16, V14, V5
 	WORD $0x6ef01dec // bif V12, V15, V16
 	WORD $0x4e09018c // tbl V12, V12, V9
 	WORD $0x6e6c85b1 // sub.8h V17, V13, V12
-	FMOVQ 976(R26), F18
+	FMOVQ 1008(R26), F18
 	WORD $0x6e20fe56 // fdiv V22, V18, V0
 	WORD $0x4e2ae418 // fcmeq V24, V0, V10
 	WORD $0x4e781ed6 // bic V22, V22, V24
-	FMOVQ 192(R26), F24
+	FMOVQ 224(R26), F24
 	WORD $0x6eb8e6d9 // fcmgt V25, V22, V24
 	WORD $0x6e781ed9 // bsl V25, V22, V24
-	FMOVQ 208(R26), F22
+	FMOVQ 240(R26), F22
 	WORD $0x6eb9e6da // fcmgt V26, V22, V25
 	WORD $0x6e761f3a // bsl V26, V25, V22
 	WORD $0x4e21ab59 // fcvtns V25, V26
@@ -3850,11 +3883,11 @@ l1336:
 	WORD $0x6ea0e5c0 // fcmgt V0, V14, V0
 	WORD $0x6e6f1fa0 // bsl V0, V29, V15
 	WORD $0x4e090000 // tbl V0, V0, V9
-	FMOVQ 64(R26), F29
+	FMOVQ 96(R26), F29
 	WORD $0x4e7d9c00 // mul.8h V0, V0, V29
 	WORD $0x4e609d8c // mul.8h V12, V12, V0
 	WORD $0x4e70858c // add.8h V12, V12, V16
-	FMOVQ 1008(R26), F30
+	FMOVQ 1040(R26), F30
 	WORD $0x0e7ec19f // smull.8h V31, V12, V30
 	WORD $0x4e7ec181 // smull2.8h V1, V12, V30
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
@@ -3918,28 +3951,28 @@ l1336:
 	WORD $0x4e5a1a1a // uzp1.8h V26, V16, V26
 	WORD $0x6e6b8740 // sub.8h V0, V26, V11
 	WORD $0x4e60b821 // abs.8h V1, V1
-	FMOVQ 656(R25), F16
+	FMOVQ 672(R25), F16
 	WORD $0x4e706c21 // smin.8h V1, V1, V16
 	WORD $0x4e60b98c // abs.8h V12, V12
-	FMOVQ 688(R25), F26
+	FMOVQ 704(R25), F26
 	WORD $0x4e7a6d8c // smin.8h V12, V12, V26
 	WORD $0x4e60ba31 // abs.8h V17, V17
-	FMOVQ 720(R25), F27
+	FMOVQ 736(R25), F27
 	WORD $0x4e7b6e31 // smin.8h V17, V17, V27
 	WORD $0x4e60bb39 // abs.8h V25, V25
-	FMOVQ 752(R25), F31
+	FMOVQ 768(R25), F31
 	WORD $0x4e7f6f39 // smin.8h V25, V25, V31
 	WORD $0x4e60b842 // abs.8h V2, V2
-	FMOVQ 784(R25), F9
+	FMOVQ 800(R25), F9
 	WORD $0x4e696c42 // smin.8h V2, V2, V9
 	WORD $0x4e60b863 // abs.8h V3, V3
-	FMOVQ 816(R25), F10
+	FMOVQ 832(R25), F10
 	WORD $0x4e6a6c63 // smin.8h V3, V3, V10
 	WORD $0x4e60ba52 // abs.8h V18, V18
-	FMOVQ 848(R25), F14
+	FMOVQ 864(R25), F14
 	WORD $0x4e6e6e52 // smin.8h V18, V18, V14
 	WORD $0x4e60b800 // abs.8h V0, V0
-	FMOVQ 880(R25), F15
+	FMOVQ 896(R25), F15
 	WORD $0x4e6f6c00 // smin.8h V0, V0, V15
 	WORD $0x0e61c036 // smull.8h V22, V1, V1
 	WORD $0x4e61c038 // smull2.8h V24, V1, V1
@@ -3973,44 +4006,44 @@ l1336:
 	WORD $0x4ea3bc43 // addp.4s V3, V2, V3
 	WORD $0x4ea38420 // add.4s V0, V1, V3
 	WORD $0x6e25e4e1 // fcmge V1, V7, V5
-	FMOVQ 304(R26), F2
+	FMOVQ 320(R26), F2
 	WORD $0x6ea11c02 // bit V2, V0, V1
-	FMOVQ 1008(R25), F0
+	FMOVQ 1024(R25), F0
 	WORD $0x4ea23401 // cmgt.4s V1, V0, V2
-	FMOVQ 976(R25), F3
+	FMOVQ 992(R25), F3
 	WORD $0x6ea11ca3 // bit V3, V5, V1
-	FMOVQ 992(R25), F5
+	FMOVQ 1008(R25), F5
 	WORD $0x6ea11ce5 // bit V5, V7, V1
 	WORD $0x4ea06c40 // smin.4s V0, V2, V0
 	ADD $1, R19, R19
 	CMP R14, R19
 	VMOV V5.B16, V11.B16
 	VMOV V3.B16, V6.B16
-	FMOVQ 960(R26), F1
-	FMOVQ 944(R26), F2
-	FMOVQ 528(R26), F3
+	FMOVQ 992(R26), F1
+	FMOVQ 976(R26), F2
+	FMOVQ 32(R26), F3
 	FMOVQ 0(R26), F9
 	VMOVI $0, V10.B16
-	FMOVQ 160(R26), F15
-	FMOVQ 144(R26), F16
-	BLT l989
-l1464:
-	FMOVQ F11, 976(R25)
-	FMOVQ F0, 992(R25)
+	FMOVQ 192(R26), F15
+	FMOVQ 176(R26), F16
+	BLT l990
+l1465:
+	FMOVQ F11, 992(R25)
+	FMOVQ F0, 1008(R25)
 	WORD $0x4ea6d564 // fsub V4, V11, V6
 	WORD $0x4e21a8c5 // fcvtns V5, V6
 	WORD $0x6ea6e607 // fcmgt V7, V16, V6
 	WORD $0x6ee71de5 // bif V5, V15, V7
 	WORD $0x4e0900a5 // tbl V5, V5, V9
 	WORD $0x6e6585a8 // sub.8h V8, V13, V5
-	FMOVQ 976(R26), F12
+	FMOVQ 1008(R26), F12
 	WORD $0x6e24fd8e // fdiv V14, V12, V4
 	WORD $0x4e2ae491 // fcmeq V17, V4, V10
 	WORD $0x4e711dce // bic V14, V14, V17
-	FMOVQ 192(R26), F17
+	FMOVQ 224(R26), F17
 	WORD $0x6eb1e5d2 // fcmgt V18, V14, V17
 	WORD $0x6e711dd2 // bsl V18, V14, V17
-	FMOVQ 208(R26), F14
+	FMOVQ 240(R26), F14
 	WORD $0x6eb2e5d6 // fcmgt V22, V14, V18
 	WORD $0x6e6e1e56 // bsl V22, V18, V14
 	WORD $0x4e21aad2 // fcvtns V18, V22
@@ -4040,28 +4073,28 @@ l1464:
 	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4e5b1adb // uzp1.8h V27, V22, V27
-	FMOVQ 496(R25), F8
+	FMOVQ 512(R25), F8
 	WORD $0x6e658516 // sub.8h V22, V8, V5
 	WORD $0x0e72c2dd // smull.8h V29, V22, V18
 	WORD $0x4e72c2de // smull2.8h V30, V22, V18
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
-	FMOVQ 512(R25), F22
+	FMOVQ 528(R25), F22
 	WORD $0x6e6586dd // sub.8h V29, V22, V5
 	WORD $0x0e72c3bf // smull.8h V31, V29, V18
 	WORD $0x4e72c3a2 // smull2.8h V2, V29, V18
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4f312442 // srshr.4s V2, V2, #15
 	WORD $0x4e421be2 // uzp1.8h V2, V31, V2
-	FMOVQ 528(R25), F29
+	FMOVQ 544(R25), F29
 	WORD $0x6e6587bf // sub.8h V31, V29, V5
 	WORD $0x0e72c3ec // smull.8h V12, V31, V18
 	WORD $0x4e72c3fc // smull2.8h V28, V31, V18
 	WORD $0x4f31258c // srshr.4s V12, V12, #15
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4e5c199c // uzp1.8h V28, V12, V28
-	FMOVQ 544(R25), F12
+	FMOVQ 560(R25), F12
 	WORD $0x6e658585 // sub.8h V5, V12, V5
 	WORD $0x0e72c0bf // smull.8h V31, V5, V18
 	WORD $0x4e72c0b4 // smull2.8h V20, V5, V18
@@ -4084,9 +4117,9 @@ l1464:
 	WORD $0x4e616f7b // smin.8h V27, V27, V1
 	WORD $0x4e6a6694 // smax.8h V20, V20, V10
 	WORD $0x4e616e94 // smin.8h V20, V20, V1
-	FMOVQ 224(R26), F28
+	FMOVQ 256(R26), F28
 	WORD $0x4e3c1cbe // and V30, V5, V28
-	FMOVQ 1024(R26), F31
+	FMOVQ 1056(R26), F31
 	WORD $0x4e1e03fe // tbl V30, V31, V30
 	WORD $0x4e3c1e4e // and V14, V18, V28
 	WORD $0x4e0e03ee // tbl V14, V31, V14
@@ -4100,7 +4133,7 @@ l1464:
 	WORD $0x4e0003e0 // tbl V0, V31, V0
 	WORD $0x4e3c1f6b // and V11, V27, V28
 	WORD $0x4e0b03eb // tbl V11, V31, V11
-	FMOVQ F11, 672(R25)
+	FMOVQ F11, 688(R25)
 	WORD $0x4e3c1e8b // and V11, V20, V28
 	WORD $0x4e0b03eb // tbl V11, V31, V11
 	WORD $0x4ea1b8dc // fcvtzs V28, V6
@@ -4111,11 +4144,11 @@ l1464:
 	WORD $0x6ea4e604 // fcmgt V4, V16, V4
 	WORD $0x6e6f1f84 // bsl V4, V28, V15
 	WORD $0x4e090084 // tbl V4, V4, V9
-	FMOVQ 64(R26), F28
+	FMOVQ 96(R26), F28
 	WORD $0x4e7c9c84 // mul.8h V4, V4, V28
 	WORD $0x4e649ca5 // mul.8h V5, V5, V4
 	WORD $0x4e6784a5 // add.8h V5, V5, V7
-	FMOVQ 1008(R26), F1
+	FMOVQ 1040(R26), F1
 	WORD $0x0e61c0bf // smull.8h V31, V5, V1
 	WORD $0x4e61c0a9 // smull2.8h V9, V5, V1
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
@@ -4179,53 +4212,53 @@ l1464:
 	WORD $0x4e5418f4 // uzp1.8h V20, V7, V20
 	WORD $0x6e6c8684 // sub.8h V4, V20, V12
 	WORD $0x6f1905a7 // ushr.8h V7, V13, #7
-	FMOVQ 1040(R26), F13
+	FMOVQ 1072(R26), F13
 	WORD $0x4e6d84e7 // add.8h V7, V7, V13
 	WORD $0x4e60b8a5 // abs.8h V5, V5
-	FMOVQ 656(R25), F20
+	FMOVQ 672(R25), F20
 	WORD $0x4e7434a5 // cmgt.8h V5, V5, V20
 	WORD $0x6e7e1ce5 // bsl V5, V7, V30
 	WORD $0x6f190667 // ushr.8h V7, V19, #7
 	WORD $0x4e6d84e7 // add.8h V7, V7, V13
 	WORD $0x4e60b929 // abs.8h V9, V9
-	FMOVQ 688(R25), F19
+	FMOVQ 704(R25), F19
 	WORD $0x4e733529 // cmgt.8h V9, V9, V19
 	WORD $0x6e6e1ce9 // bsl V9, V7, V14
 	WORD $0x6f1906a7 // ushr.8h V7, V21, #7
 	WORD $0x4e6d84e7 // add.8h V7, V7, V13
 	WORD $0x4e60ba4e // abs.8h V14, V18
-	FMOVQ 720(R25), F18
+	FMOVQ 736(R25), F18
 	WORD $0x4e7235ce // cmgt.8h V14, V14, V18
 	WORD $0x6e711cee // bsl V14, V7, V17
 	WORD $0x6f1906e7 // ushr.8h V7, V23, #7
 	WORD $0x4e6d84e7 // add.8h V7, V7, V13
 	WORD $0x4e60bb11 // abs.8h V17, V24
-	FMOVQ 752(R25), F18
+	FMOVQ 768(R25), F18
 	WORD $0x4e723631 // cmgt.8h V17, V17, V18
 	WORD $0x6e631cf1 // bsl V17, V7, V3
 	WORD $0x6f190503 // ushr.8h V3, V8, #7
 	WORD $0x4e6d8463 // add.8h V3, V3, V13
 	WORD $0x4e60bb27 // abs.8h V7, V25
-	FMOVQ 784(R25), F8
+	FMOVQ 800(R25), F8
 	WORD $0x4e6834e7 // cmgt.8h V7, V7, V8
 	WORD $0x6e6a1c67 // bsl V7, V3, V10
 	WORD $0x6f1906c3 // ushr.8h V3, V22, #7
 	WORD $0x4e6d8463 // add.8h V3, V3, V13
 	WORD $0x4e60b842 // abs.8h V2, V2
-	FMOVQ 816(R25), F8
+	FMOVQ 832(R25), F8
 	WORD $0x4e683442 // cmgt.8h V2, V2, V8
 	WORD $0x6e601c62 // bsl V2, V3, V0
 	WORD $0x6f1907a0 // ushr.8h V0, V29, #7
 	WORD $0x4e6d8400 // add.8h V0, V0, V13
 	WORD $0x4e60bb43 // abs.8h V3, V26
-	FMOVQ 848(R25), F8
+	FMOVQ 864(R25), F8
 	WORD $0x4e683463 // cmgt.8h V3, V3, V8
-	FMOVQ 672(R25), F8
+	FMOVQ 688(R25), F8
 	WORD $0x6ea31c08 // bit V8, V0, V3
 	WORD $0x6f190580 // ushr.8h V0, V12, #7
 	WORD $0x4e6d8400 // add.8h V0, V0, V13
 	WORD $0x4e60b883 // abs.8h V3, V4
-	FMOVQ 880(R25), F4
+	FMOVQ 896(R25), F4
 	WORD $0x4e643463 // cmgt.8h V3, V3, V4
 	WORD $0x6e6b1c03 // bsl V3, V0, V11
 	WORD $0x4f135520 // shl.8h V0, V9, #3
@@ -4241,20 +4274,20 @@ l1464:
 	WORD $0x4ea31c83 // orr V3, V4, V3
 	WORD $0x4ea31c42 // orr V2, V2, V3
 	WORD $0x4f305443 // shl.4s V3, V2, #16
-	FMOVQ 32(R26), F4
+	FMOVQ 64(R26), F4
 	WORD $0x6e631c04 // bsl V4, V0, V3
 	WORD $0x6f300400 // ushr.4s V0, V0, #16
-	FMOVQ 32(R26), F3
+	FMOVQ 64(R26), F3
 	WORD $0x6e621c03 // bsl V3, V0, V2
-	FMOVQ 256(R26), F0
+	FMOVQ 288(R26), F0
 	WORD $0x0e60c082 // smull.8h V2, V4, V0
 	WORD $0x4e60c085 // smull2.8h V5, V4, V0
 	WORD $0x4ea5bc45 // addp.4s V5, V2, V5
 	WORD $0x0e60c062 // smull.8h V2, V3, V0
 	WORD $0x4e60c064 // smull2.8h V4, V3, V0
 	WORD $0x4ea4bc44 // addp.4s V4, V2, V4
-	FMOVQ 976(R25), F2
-	FMOVQ 272(R26), F3
+	FMOVQ 992(R25), F2
+	FMOVQ 304(R26), F3
 	WORD $0x4e23cc46 // fmla V6, V2, V3
 	WORD $0x4ea1b8c2 // fcvtzs V2, V6
 	WORD $0x6ea6e606 // fcmgt V6, V16, V6
@@ -4266,68 +4299,68 @@ l1464:
 	WORD $0x6f3004a5 // ushr.4s V5, V5, #16
 	WORD $0x4f285484 // shl.4s V4, V4, #8
 	WORD $0x4ea41ca4 // orr V4, V5, V4
-	FMOVQ 640(R25), F5
-	FMOVQ 992(R25), F7
+	FMOVQ 656(R25), F5
+	FMOVQ 1008(R25), F7
 	WORD $0x4ea734a8 // cmgt.4s V8, V5, V7
-	FMOVQ 608(R25), F9
+	FMOVQ 624(R25), F9
 	WORD $0x6ea81cc9 // bit V9, V6, V8
-	FMOVQ 624(R25), F6
+	FMOVQ 640(R25), F6
 	WORD $0x6ea81c86 // bit V6, V4, V8
 	WORD $0x4ea56ce4 // smin.4s V4, V7, V5
-	FMOVQ 608(R25), F7
-	FMOVQ 592(R25), F8
-	WORD $0x6e671d28 // bsl V8, V9, V7
 	FMOVQ 624(R25), F7
-	FMOVQ 592(R25), F9
+	FMOVQ 608(R25), F8
+	WORD $0x6e671d28 // bsl V8, V9, V7
+	FMOVQ 640(R25), F7
+	FMOVQ 608(R25), F9
 	WORD $0x6e671cc9 // bsl V9, V6, V7
-	FMOVQ 592(R25), F6
+	FMOVQ 608(R25), F6
 	WORD $0x6e651c86 // bsl V6, V4, V5
-	FMOVQ F9, 624(R25)
-	FMOVQ F8, 608(R25)
-	FMOVQ F6, 640(R25)
+	FMOVQ F9, 640(R25)
+	FMOVQ F8, 624(R25)
+	FMOVQ F6, 656(R25)
 	VMOV V2.B16, V4.B16
 	VMOV V3.B16, V2.B16
-	FMOVQ 224(R26), F1
-	FMOVQ 48(R26), F3
-	FMOVQ 176(R26), F5
-	FMOVQ 240(R26), F8
+	FMOVQ 256(R26), F1
+	FMOVQ 80(R26), F3
+	FMOVQ 208(R26), F5
+	FMOVQ 272(R26), F8
 	FMOVQ 0(R26), F9
 	VMOVI $0, V10.B16
-	FMOVQ 208(R26), F12
-	FMOVQ 192(R26), F17
-	FMOVQ 880(R26), F18
+	FMOVQ 240(R26), F12
+	FMOVQ 224(R26), F17
+	FMOVQ 912(R26), F18
 	FMOVQ 48(R25), F20
-	FMOVQ 128(R26), F24
+	FMOVQ 160(R26), F24
 	FMOVQ 80(R25), F26
-	FMOVQ 800(R26), F28
+	FMOVQ 832(R26), F28
 	MOVD 16(R25), R19
-l1645:
-	FMOVQ 608(R25), F6
-	FMOVQ F6, 560(R25)
-	FMOVQ 624(R25), F7
-	FMOVQ F7, 576(R25)
-	FMOVQ 256(R25), F0
-	FMOVQ 448(R25), F1
-	FMOVQ 160(R25), F2
-	FMOVQ 208(R25), F4
-	FMOVQ 272(R25), F5
-	FMOVQ 352(R25), F6
-	FMOVQ 304(R25), F7
-	FMOVQ 400(R25), F8
-	FMOVQ 464(R25), F9
-	FMOVQ 176(R25), F10
-	FMOVQ 112(R25), F11
-	FMOVQ 224(R25), F12
-	FMOVQ 368(R25), F14
-	FMOVQ 320(R25), F15
-	FMOVQ 416(R25), F16
-	FMOVQ 128(R25), F17
-	FMOVQ 144(R25), F18
-	FMOVQ 192(R25), F20
-	FMOVQ 240(R25), F22
-	FMOVQ 288(R25), F24
-	FMOVQ 384(R25), F28
 l1646:
+	FMOVQ 624(R25), F6
+	FMOVQ F6, 576(R25)
+	FMOVQ 640(R25), F7
+	FMOVQ F7, 592(R25)
+	FMOVQ 272(R25), F0
+	FMOVQ 464(R25), F1
+	FMOVQ 176(R25), F2
+	FMOVQ 224(R25), F4
+	FMOVQ 288(R25), F5
+	FMOVQ 368(R25), F6
+	FMOVQ 320(R25), F7
+	FMOVQ 416(R25), F8
+	FMOVQ 480(R25), F9
+	FMOVQ 192(R25), F10
+	FMOVQ 128(R25), F11
+	FMOVQ 240(R25), F12
+	FMOVQ 384(R25), F14
+	FMOVQ 336(R25), F15
+	FMOVQ 432(R25), F16
+	FMOVQ 144(R25), F17
+	FMOVQ 160(R25), F18
+	FMOVQ 208(R25), F20
+	FMOVQ 256(R25), F22
+	FMOVQ 304(R25), F24
+	FMOVQ 400(R25), F28
+l1647:
 	WORD $0x4e62856d // add.8h V13, V11, V2
 	WORD $0x4e608493 // add.8h V19, V4, V0
 	WORD $0x4e7385ad // add.8h V13, V13, V19
@@ -4335,12 +4368,12 @@ l1646:
 	WORD $0x4e618515 // add.8h V21, V8, V1
 	WORD $0x4e758673 // add.8h V19, V19, V21
 	WORD $0x4e7385ad // add.8h V13, V13, V19
-	FMOVQ 64(R26), F19
+	FMOVQ 96(R26), F19
 	WORD $0x0e73c1b5 // smull.8h V21, V13, V19
 	WORD $0x4e73c1b7 // smull2.8h V23, V13, V19
 	WORD $0x4eb7beb7 // addp.4s V23, V21, V23
 	WORD $0x4e21daed // scvtf V13, V23
-	FMOVQ F13, 496(R25)
+	FMOVQ F13, 512(R25)
 	WORD $0x4e6a8635 // add.8h V21, V17, V10
 	WORD $0x4e658597 // add.8h V23, V12, V5
 	WORD $0x4e7786b5 // add.8h V21, V21, V23
@@ -4352,14 +4385,14 @@ l1646:
 	WORD $0x4e73c2b9 // smull2.8h V25, V21, V19
 	WORD $0x4eb9bef9 // addp.4s V25, V23, V25
 	WORD $0x4e21db35 // scvtf V21, V25
-	FMOVQ F21, 512(R25)
+	FMOVQ F21, 528(R25)
 	WORD $0x4e748657 // add.8h V23, V18, V20
 	WORD $0x4e7886d9 // add.8h V25, V22, V24
 	WORD $0x4e7986f7 // add.8h V23, V23, V25
-	FMOVQ 336(R25), F25
+	FMOVQ 352(R25), F25
 	WORD $0x4e7c873a // add.8h V26, V25, V28
-	FMOVQ 432(R25), F27
-	FMOVQ 480(R25), F29
+	FMOVQ 448(R25), F27
+	FMOVQ 496(R25), F29
 	WORD $0x4e7d877e // add.8h V30, V27, V29
 	WORD $0x4e7e875a // add.8h V26, V26, V30
 	WORD $0x4e7a86f7 // add.8h V23, V23, V26
@@ -4367,7 +4400,7 @@ l1646:
 	WORD $0x4e73c2fe // smull2.8h V30, V23, V19
 	WORD $0x4ebebf5e // addp.4s V30, V26, V30
 	WORD $0x4e21dbd7 // scvtf V23, V30
-	FMOVQ F23, 528(R25)
+	FMOVQ F23, 544(R25)
 	WORD $0x0e6bc17a // smull.8h V26, V11, V11
 	WORD $0x4e6bc17e // smull2.8h V30, V11, V11
 	WORD $0x4ebebf5e // addp.4s V30, V26, V30
@@ -4401,11 +4434,11 @@ l1646:
 	WORD $0x4ebf875a // add.4s V26, V26, V31
 	WORD $0x4e21db5a // scvtf V26, V26
 	WORD $0x6e2dddbe // fmul V30, V13, V13
-	FMOVQ 160(R26), F31
+	FMOVQ 192(R26), F31
 	WORD $0x6e3f1fde // eor V30, V30, V31
-	FMOVQ 288(R26), F3
+	FMOVQ 48(R26), F3
 	WORD $0x4e23cf5e // fmla V30, V26, V3
-	FMOVQ F30, 544(R25)
+	FMOVQ F30, 560(R25)
 	WORD $0x0e71c17a // smull.8h V26, V11, V17
 	WORD $0x4e71c173 // smull2.8h V19, V11, V17
 	WORD $0x4eb3bf53 // addp.4s V19, V26, V19
@@ -4581,12 +4614,12 @@ l1646:
 	WORD $0x6e37dee9 // fmul V9, V23, V23
 	WORD $0x6e3f1d29 // eor V9, V9, V31
 	WORD $0x4e23cc29 // fmla V9, V1, V3
-	FMOVQ 544(R25), F1
+	FMOVQ 560(R25), F1
 	WORD $0x4e2bd43e // fadd V30, V1, V11
 	WORD $0x4e29d7de // fadd V30, V30, V9
 	VMOVI $0, V3.B16
 	WORD $0x4e23e7dd // fcmeq V29, V30, V3
-	FMOVQ F29, 592(R25)
+	FMOVQ F29, 608(R25)
 	WORD $0x4e35e5bb // fcmeq V27, V13, V21
 	WORD $0x4e3ae42d // fcmeq V13, V1, V26
 	WORD $0x4e2d1f6d // and V13, V27, V13
@@ -4598,28 +4631,28 @@ l1646:
 	WORD $0x4e28e53b // fcmeq V27, V9, V8
 	WORD $0x4e3b1ef7 // and V23, V23, V27
 	WORD $0x4e371dad // and V13, V13, V23
-	FMOVQ F13, 608(R25)
+	FMOVQ F13, 624(R25)
 	WORD $0x6ebda7b7 // umaxp.4s V23, V29, V29
 	VMOV V23.D[0], R27
 	TST R27, R27
 	VMOVI $0, V23.B16
 	VMOVI $0, V27.B16
-	FMOVQ 304(R26), F13
-	BEQ l1885
-	FMOVQ 112(R25), F21
-	FMOVQ 32(R26), F16
+	FMOVQ 320(R26), F13
+	BEQ l1886
+	FMOVQ 128(R25), F21
+	FMOVQ 64(R26), F16
 	WORD $0x4e301ebc // and V28, V21, V16
 	WORD $0x4e21db8e // scvtf V14, V28
-	FMOVQ 320(R26), F6
+	FMOVQ 336(R26), F6
 	WORD $0x6e26ddce // fmul V14, V14, V6
 	WORD $0x4e2189d9 // frintn V25, V14
 	WORD $0x4e21a9cf // fcvtns V15, V14
-	FMOVQ 144(R26), F7
+	FMOVQ 176(R26), F7
 	WORD $0x6eaee4ee // fcmgt V14, V7, V14
 	WORD $0x6e7f1dee // bsl V14, V15, V31
-	FMOVQ 336(R26), F15
+	FMOVQ 352(R26), F15
 	WORD $0x4e6f9dce // mul.8h V14, V14, V15
-	FMOVQ 352(R26), F24
+	FMOVQ 368(R26), F24
 	WORD $0x0e78c1c5 // smull.8h V5, V14, V24
 	WORD $0x4e78c1c0 // smull2.8h V0, V14, V24
 	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
@@ -4629,22 +4662,22 @@ l1646:
 	WORD $0x0e60c005 // smull.8h V5, V0, V0
 	WORD $0x4e60c00e // smull2.8h V14, V0, V0
 	WORD $0x4eaebcae // addp.4s V14, V5, V14
-	FMOVQ 368(R26), F0
+	FMOVQ 384(R26), F0
 	WORD $0x6e20df25 // fmul V5, V25, V0
 	WORD $0x4e2188a5 // frintn V5, V5
-	FMOVQ 384(R26), F28
+	FMOVQ 400(R26), F28
 	WORD $0x4ebcccb9 // fmls V25, V5, V28
 	WORD $0x4e301e36 // and V22, V17, V16
 	WORD $0x4e21dacc // scvtf V12, V22
-	FMOVQ 400(R26), F4
+	FMOVQ 416(R26), F4
 	WORD $0x6e24dd8c // fmul V12, V12, V4
 	WORD $0x4e218984 // frintn V4, V12
 	WORD $0x4e21a994 // fcvtns V20, V12
 	WORD $0x6eace4ec // fcmgt V12, V7, V12
 	WORD $0x6e7f1e8c // bsl V12, V20, V31
-	FMOVQ 416(R26), F20
-	WORD $0x4e749d8c // mul.8h V12, V12, V20
 	FMOVQ 432(R26), F20
+	WORD $0x4e749d8c // mul.8h V12, V12, V20
+	FMOVQ 448(R26), F20
 	WORD $0x0e74c18a // smull.8h V10, V12, V20
 	WORD $0x4e74c182 // smull2.8h V2, V12, V20
 	WORD $0x4f31254a // srshr.4s V10, V10, #15
@@ -4686,11 +4719,11 @@ l1646:
 	WORD $0x4e30ce0e // fmla V14, V16, V16
 	WORD $0x4e34ce8e // fmla V14, V20, V20
 	WORD $0x6ea3e5ce // fcmgt V14, V14, V3
-	FMOVQ 448(R26), F16
+	FMOVQ 464(R26), F16
 	WORD $0x4e2e1e0e // and V14, V16, V14
-	FMOVQ 464(R26), F20
+	FMOVQ 480(R26), F20
 	WORD $0x4e34cd4c // fmla V12, V10, V20
-	FMOVQ 480(R26), F10
+	FMOVQ 496(R26), F10
 	WORD $0x4e2accac // fmla V12, V5, V10
 	WORD $0x4ea1b985 // fcvtzs V5, V12
 	WORD $0x6eace4ec // fcmgt V12, V7, V12
@@ -4720,1083 +4753,1122 @@ l1646:
 	WORD $0x6ebd1d97 // bit V23, V12, V29
 	WORD $0x6ebd1cbb // bit V27, V5, V29
 	WORD $0x6ebd1c4d // bit V13, V2, V29
-	FMOVQ 256(R25), F0
-	FMOVQ 160(R25), F2
-	FMOVQ 208(R25), F4
-	FMOVQ 272(R25), F5
-	FMOVQ 352(R25), F6
-	FMOVQ 304(R25), F7
-	FMOVQ 176(R25), F10
-	FMOVQ 224(R25), F12
-	FMOVQ 368(R25), F14
-	FMOVQ 320(R25), F15
-	FMOVQ 416(R25), F16
-	FMOVQ 192(R25), F20
-	FMOVQ 512(R25), F21
-	FMOVQ 240(R25), F22
-	FMOVQ 288(R25), F24
-	FMOVQ 336(R25), F25
-	FMOVQ 384(R25), F28
-l1885:
-	FMOVQ 496(R26), F3
+	FMOVQ 272(R25), F0
+	FMOVQ 176(R25), F2
+	FMOVQ 224(R25), F4
+	FMOVQ 288(R25), F5
+	FMOVQ 368(R25), F6
+	FMOVQ 320(R25), F7
+	FMOVQ 192(R25), F10
+	FMOVQ 240(R25), F12
+	FMOVQ 384(R25), F14
+	FMOVQ 336(R25), F15
+	FMOVQ 432(R25), F16
+	FMOVQ 208(R25), F20
+	FMOVQ 528(R25), F21
+	FMOVQ 256(R25), F22
+	FMOVQ 304(R25), F24
+	FMOVQ 352(R25), F25
+	FMOVQ 400(R25), F28
+l1886:
+	FMOVQ 512(R26), F3
 	WORD $0x6e231fb5 // eor V21, V29, V3
-	FMOVQ F27, 640(R25)
-	FMOVQ F23, 624(R25)
-	FMOVQ F13, 656(R25)
+	FMOVQ F27, 656(R25)
+	FMOVQ F23, 640(R25)
+	FMOVQ F13, 672(R25)
 	WORD $0x6eb5a6a3 // umaxp.4s V3, V21, V21
 	VMOV V3.D[0], R27
 	TST R27, R27
-	BEQ l3376
+	BEQ l3401
 	WORD $0x6ea1e563 // fcmgt V3, V11, V1
 	VMOV V3.B16, V13.B16
 	WORD $0x6e611f4d // bsl V13, V26, V1
-	WORD $0x6ea31d7a // bit V26, V11, V3
+	VMOV V3.B16, V21.B16
+	WORD $0x6e7a1d75 // bsl V21, V11, V26
 	WORD $0x6e731d03 // bsl V3, V8, V19
-	WORD $0x6eabe435 // fcmgt V21, V1, V11
-	WORD $0x6e6b1c35 // bsl V21, V1, V11
-	WORD $0x6eb5e521 // fcmgt V1, V9, V21
-	WORD $0x6ea11e6d // bit V13, V19, V1
-	WORD $0x6ea11d1a // bit V26, V8, V1
-	WORD $0x6e631d21 // bsl V1, V9, V3
-	FMOVQ 512(R26), F3
-	WORD $0x6ea3e7c8 // fcmgt V8, V30, V3
-	WORD $0x6e631fc8 // bsl V8, V30, V3
-	FMOVQ 528(R26), F9
-	WORD $0x6e28fd28 // fdiv V8, V9, V8
-	WORD $0x6e2ddd0b // fmul V11, V8, V13
-	WORD $0x6e3add0d // fmul V13, V8, V26
-	WORD $0x6e21dd01 // fmul V1, V8, V1
-	FMOVQ 304(R26), F8
-	WORD $0x4e281d73 // and V19, V11, V8
-	WORD $0x4e281db5 // and V21, V13, V8
-	WORD $0x4e281c37 // and V23, V1, V8
-	WORD $0x4e37d6b5 // fadd V21, V21, V23
+	WORD $0x6eabe437 // fcmgt V23, V1, V11
+	WORD $0x6e6b1c37 // bsl V23, V1, V11
+	WORD $0x6eb7e537 // fcmgt V23, V9, V23
+	WORD $0x6eb71e6d // bit V13, V19, V23
+	WORD $0x6eb71d15 // bit V21, V8, V23
+	WORD $0x6e631d37 // bsl V23, V9, V3
+	FMOVQ 528(R26), F3
+	WORD $0x6ea3e7db // fcmgt V27, V30, V3
+	WORD $0x6e631fdb // bsl V27, V30, V3
+	FMOVQ 32(R26), F30
+	WORD $0x6e3bffdb // fdiv V27, V30, V27
+	WORD $0x6e2ddf6d // fmul V13, V27, V13
+	WORD $0x6e35df75 // fmul V21, V27, V21
+	WORD $0x6e37df77 // fmul V23, V27, V23
+	WORD $0x6e21dda1 // fmul V1, V13, V1
+	WORD $0x4e3acea1 // fmla V1, V21, V26
+	WORD $0x4e33cee1 // fmla V1, V23, V19
+	WORD $0x6e3addba // fmul V26, V13, V26
+	WORD $0x4e2bceba // fmla V26, V21, V11
+	WORD $0x4e28cefa // fmla V26, V23, V8
+	WORD $0x6e33ddab // fmul V11, V13, V19
+	WORD $0x4e28ceab // fmla V11, V21, V8
+	WORD $0x4e29ceeb // fmla V11, V23, V9
+	WORD $0x6e21df61 // fmul V1, V27, V1
+	WORD $0x6e3adf68 // fmul V8, V27, V26
+	WORD $0x6e2bdf69 // fmul V9, V27, V11
+	FMOVQ 320(R26), F11
+	WORD $0x4e2b1c2d // and V13, V1, V11
+	WORD $0x4e2b1d13 // and V19, V8, V11
+	WORD $0x4e2b1d35 // and V21, V9, V11
 	WORD $0x4e35d673 // fadd V19, V19, V21
-	FMOVQ 544(R26), F21
-	WORD $0x6eb5e677 // fcmgt V23, V19, V21
-	WORD $0x6e751e77 // bsl V23, V19, V21
-	FMOVQ 560(R26), F19
-	WORD $0x6e37fe77 // fdiv V23, V19, V23
-	WORD $0x6e2bdeeb // fmul V11, V23, V11
-	WORD $0x6e2ddeed // fmul V13, V23, V13
-	WORD $0x6e21dee1 // fmul V1, V23, V1
-	WORD $0x4e21a977 // fcvtns V23, V11
-	FMOVQ 144(R26), F26
-	WORD $0x6eabe74b // fcmgt V11, V26, V11
-	WORD $0x6e7f1eeb // bsl V11, V23, V31
-	WORD $0x4e21a9b7 // fcvtns V23, V13
-	WORD $0x6eade74d // fcmgt V13, V26, V13
-	WORD $0x6e7f1eed // bsl V13, V23, V31
-	WORD $0x4e21a837 // fcvtns V23, V1
-	WORD $0x6ea1e741 // fcmgt V1, V26, V1
-	WORD $0x6e7f1ee1 // bsl V1, V23, V31
-	FMOVQ 0(R26), F23
-	WORD $0x4e17016b // tbl V11, V11, V23
-	FMOVQ 112(R25), F27
-	WORD $0x4e6b9f7e // mul.8h V30, V27, V11
-	WORD $0x4e1701ad // tbl V13, V13, V23
-	WORD $0x4e6d9e23 // mul.8h V3, V17, V13
-	WORD $0x4e170021 // tbl V1, V1, V23
-	WORD $0x4e619e5d // mul.8h V29, V18, V1
-	WORD $0x4e7d8463 // add.8h V3, V3, V29
-	WORD $0x4e6387c3 // add.8h V3, V30, V3
-	FMOVQ F3, 544(R25)
-	WORD $0x4e6b9c5d // mul.8h V29, V2, V11
-	WORD $0x4e6d9d5e // mul.8h V30, V10, V13
-	WORD $0x4e619e93 // mul.8h V19, V20, V1
-	WORD $0x4e7387d3 // add.8h V19, V30, V19
-	WORD $0x4e7387b3 // add.8h V19, V29, V19
-	FMOVQ F19, 672(R25)
-	WORD $0x4e6b9c9d // mul.8h V29, V4, V11
-	WORD $0x4e6d9d9e // mul.8h V30, V12, V13
-	WORD $0x4e619ed5 // mul.8h V21, V22, V1
-	WORD $0x4e7587d5 // add.8h V21, V30, V21
-	WORD $0x4e7587b5 // add.8h V21, V29, V21
-	FMOVQ F21, 688(R25)
-	WORD $0x4e6b9c1d // mul.8h V29, V0, V11
-	WORD $0x4e6d9cbe // mul.8h V30, V5, V13
-	WORD $0x4e619f08 // mul.8h V8, V24, V1
-	WORD $0x4e6887c8 // add.8h V8, V30, V8
-	WORD $0x4e6887a8 // add.8h V8, V29, V8
-	FMOVQ F8, 704(R25)
-	WORD $0x4e6b9cfd // mul.8h V29, V7, V11
-	WORD $0x4e6d9dfe // mul.8h V30, V15, V13
-	WORD $0x4e619f29 // mul.8h V9, V25, V1
-	WORD $0x4e6987c9 // add.8h V9, V30, V9
-	WORD $0x4e6987a9 // add.8h V9, V29, V9
-	FMOVQ F9, 720(R25)
-	WORD $0x4e6b9cdd // mul.8h V29, V6, V11
-	WORD $0x4e6d9dde // mul.8h V30, V14, V13
-	WORD $0x4e619f99 // mul.8h V25, V28, V1
-	WORD $0x4e7987d9 // add.8h V25, V30, V25
-	WORD $0x4e7987b9 // add.8h V25, V29, V25
-	FMOVQ F25, 736(R25)
-	FMOVQ 400(R25), F29
-	WORD $0x4e6b9fbe // mul.8h V30, V29, V11
-	WORD $0x4e6d9e1c // mul.8h V28, V16, V13
-	FMOVQ 432(R25), F24
-	WORD $0x4e619f16 // mul.8h V22, V24, V1
-	WORD $0x4e768796 // add.8h V22, V28, V22
+	WORD $0x4e33d5ad // fadd V13, V13, V19
+	FMOVQ 544(R26), F19
+	WORD $0x6eb3e5b5 // fcmgt V21, V13, V19
+	WORD $0x6e731db5 // bsl V21, V13, V19
+	FMOVQ 560(R26), F13
+	WORD $0x6e35fdb5 // fdiv V21, V13, V21
+	WORD $0x6e21dea1 // fmul V1, V21, V1
+	WORD $0x6e28dea8 // fmul V8, V21, V8
+	WORD $0x6e29dea9 // fmul V9, V21, V9
+	WORD $0x4e21a835 // fcvtns V21, V1
+	FMOVQ 176(R26), F23
+	WORD $0x6ea1e6e1 // fcmgt V1, V23, V1
+	WORD $0x6e7f1ea1 // bsl V1, V21, V31
+	WORD $0x4e21a915 // fcvtns V21, V8
+	WORD $0x6ea8e6e8 // fcmgt V8, V23, V8
+	WORD $0x6e7f1ea8 // bsl V8, V21, V31
+	WORD $0x4e21a935 // fcvtns V21, V9
+	WORD $0x6ea9e6e9 // fcmgt V9, V23, V9
+	WORD $0x6e7f1ea9 // bsl V9, V21, V31
+	FMOVQ 0(R26), F21
+	WORD $0x4e15003a // tbl V26, V1, V21
+	FMOVQ 128(R25), F27
+	WORD $0x4e7a9f63 // mul.8h V3, V27, V26
+	WORD $0x4e15011d // tbl V29, V8, V21
+	WORD $0x4e7d9e2d // mul.8h V13, V17, V29
+	WORD $0x4e150133 // tbl V19, V9, V21
+	WORD $0x4e739e4b // mul.8h V11, V18, V19
+	WORD $0x4e6b85ab // add.8h V11, V13, V11
+	WORD $0x4e6b8463 // add.8h V3, V3, V11
+	FMOVQ F3, 560(R25)
+	WORD $0x4e7a9c4b // mul.8h V11, V2, V26
+	WORD $0x4e7d9d4d // mul.8h V13, V10, V29
+	WORD $0x4e739e9e // mul.8h V30, V20, V19
+	WORD $0x4e7e85ad // add.8h V13, V13, V30
+	WORD $0x4e6d856b // add.8h V11, V11, V13
+	FMOVQ F11, 688(R25)
+	WORD $0x4e7a9c8d // mul.8h V13, V4, V26
+	WORD $0x4e7d9d9e // mul.8h V30, V12, V29
+	WORD $0x4e739ed4 // mul.8h V20, V22, V19
+	WORD $0x4e7487d4 // add.8h V20, V30, V20
+	WORD $0x4e7485ad // add.8h V13, V13, V20
+	FMOVQ F13, 704(R25)
+	WORD $0x4e7a9c14 // mul.8h V20, V0, V26
+	WORD $0x4e7d9cbe // mul.8h V30, V5, V29
+	WORD $0x4e739f16 // mul.8h V22, V24, V19
 	WORD $0x4e7687d6 // add.8h V22, V30, V22
-	FMOVQ F22, 752(R25)
-	FMOVQ 448(R25), F28
-	WORD $0x4e6b9f8b // mul.8h V11, V28, V11
-	FMOVQ 464(R25), F30
-	WORD $0x4e6d9fcd // mul.8h V13, V30, V13
-	FMOVQ 480(R25), F24
-	WORD $0x4e619f01 // mul.8h V1, V24, V1
-	WORD $0x4e6185a1 // add.8h V1, V13, V1
-	WORD $0x4e618561 // add.8h V1, V11, V1
-	FMOVQ F1, 768(R25)
-	WORD $0x4e736c6b // smin.8h V11, V3, V19
-	WORD $0x4e686ead // smin.8h V13, V21, V8
-	WORD $0x4e6d6d6b // smin.8h V11, V11, V13
-	WORD $0x4e796d2d // smin.8h V13, V9, V25
-	WORD $0x4e616ed8 // smin.8h V24, V22, V1
-	WORD $0x4e786dad // smin.8h V13, V13, V24
-	WORD $0x4e6d6d6b // smin.8h V11, V11, V13
-	FMOVQ 96(R26), F13
-	WORD $0x4e0d0178 // tbl V24, V11, V13
-	WORD $0x4e786d6b // smin.8h V11, V11, V24
-	WORD $0x4f30056b // sshr.4s V11, V11, #16
-	WORD $0x4e21d96b // scvtf V11, V11
-	FMOVQ F11, 784(R25)
-	WORD $0x4e736478 // smax.8h V24, V3, V19
-	WORD $0x4e6866b4 // smax.8h V20, V21, V8
-	WORD $0x4e746714 // smax.8h V20, V24, V20
-	WORD $0x4e796538 // smax.8h V24, V9, V25
-	WORD $0x4e6166d2 // smax.8h V18, V22, V1
-	WORD $0x4e726712 // smax.8h V18, V24, V18
-	WORD $0x4e726692 // smax.8h V18, V20, V18
-	WORD $0x4e0d0254 // tbl V20, V18, V13
-	WORD $0x4e746652 // smax.8h V18, V18, V20
+	WORD $0x4e768694 // add.8h V20, V20, V22
+	FMOVQ F20, 720(R25)
+	WORD $0x4e7a9cf6 // mul.8h V22, V7, V26
+	WORD $0x4e7d9dfe // mul.8h V30, V15, V29
+	WORD $0x4e739f38 // mul.8h V24, V25, V19
+	WORD $0x4e7887d8 // add.8h V24, V30, V24
+	WORD $0x4e7886d6 // add.8h V22, V22, V24
+	FMOVQ F22, 736(R25)
+	WORD $0x4e7a9cd8 // mul.8h V24, V6, V26
+	WORD $0x4e7d9dde // mul.8h V30, V14, V29
+	WORD $0x4e739f99 // mul.8h V25, V28, V19
+	WORD $0x4e7987d9 // add.8h V25, V30, V25
+	WORD $0x4e798718 // add.8h V24, V24, V25
+	FMOVQ F24, 752(R25)
+	FMOVQ 416(R25), F25
+	WORD $0x4e7a9f3e // mul.8h V30, V25, V26
+	WORD $0x4e7d9e1c // mul.8h V28, V16, V29
+	FMOVQ 448(R25), F18
+	WORD $0x4e739e50 // mul.8h V16, V18, V19
+	WORD $0x4e708790 // add.8h V16, V28, V16
+	WORD $0x4e7087d0 // add.8h V16, V30, V16
+	FMOVQ F16, 768(R25)
+	FMOVQ 464(R25), F28
+	WORD $0x4e7a9f9a // mul.8h V26, V28, V26
+	FMOVQ 480(R25), F30
+	WORD $0x4e7d9fdd // mul.8h V29, V30, V29
+	FMOVQ 496(R25), F18
+	WORD $0x4e739e53 // mul.8h V19, V18, V19
+	WORD $0x4e7387b3 // add.8h V19, V29, V19
+	WORD $0x4e738753 // add.8h V19, V26, V19
+	FMOVQ F19, 784(R25)
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x4e21d908 // scvtf V8, V8
+	WORD $0x4e21d929 // scvtf V9, V9
+	WORD $0x4e6b6c7a // smin.8h V26, V3, V11
+	WORD $0x4e746dbd // smin.8h V29, V13, V20
+	WORD $0x4e7d6f5a // smin.8h V26, V26, V29
+	WORD $0x4e786edd // smin.8h V29, V22, V24
+	WORD $0x4e736e12 // smin.8h V18, V16, V19
+	WORD $0x4e726fb2 // smin.8h V18, V29, V18
+	WORD $0x4e726f52 // smin.8h V18, V26, V18
+	FMOVQ 128(R26), F26
+	WORD $0x4e1a025d // tbl V29, V18, V26
+	WORD $0x4e7d6e52 // smin.8h V18, V18, V29
 	WORD $0x4f300652 // sshr.4s V18, V18, #16
 	WORD $0x4e21da52 // scvtf V18, V18
-	WORD $0x4eabd654 // fsub V20, V18, V11
-	FMOVQ F20, 800(R25)
-	FMOVQ 576(R26), F24
-	WORD $0x6e38de8d // fmul V13, V20, V24
-	FMOVQ 592(R26), F24
-	WORD $0x6eb8e5b4 // fcmgt V20, V13, V24
-	WORD $0x6e781db4 // bsl V20, V13, V24
-	WORD $0x4e32d56d // fadd V13, V11, V18
-	WORD $0x4eb4d5ad // fsub V13, V13, V20
-	FMOVQ 608(R26), F18
-	WORD $0x6e32ddad // fmul V13, V13, V18
-	FMOVQ 624(R26), F24
-	WORD $0x4e38ce8d // fmla V13, V20, V24
-	FMOVQ 192(R26), F24
-	WORD $0x6eb8e5ab // fcmgt V11, V13, V24
-	WORD $0x6e781dab // bsl V11, V13, V24
-	FMOVQ 208(R26), F13
-	WORD $0x6eabe5b2 // fcmgt V18, V13, V11
-	WORD $0x6e6d1d72 // bsl V18, V11, V13
-	WORD $0x4e21aa4b // fcvtns V11, V18
-	WORD $0x6eb2e752 // fcmgt V18, V26, V18
-	WORD $0x6e7f1d72 // bsl V18, V11, V31
-	WORD $0x4e17024b // tbl V11, V18, V23
-	WORD $0x4e6b2c72 // sqsub.8h V18, V3, V11
-	FMOVQ 640(R26), F3
-	WORD $0x6e34fc7e // fdiv V30, V3, V20
+	WORD $0x4e6b647d // smax.8h V29, V3, V11
+	WORD $0x4e7465be // smax.8h V30, V13, V20
+	WORD $0x4e7e67bd // smax.8h V29, V29, V30
+	WORD $0x4e7866de // smax.8h V30, V22, V24
+	WORD $0x4e73660e // smax.8h V14, V16, V19
+	WORD $0x4e6e67ce // smax.8h V14, V30, V14
+	WORD $0x4e6e67ae // smax.8h V14, V29, V14
+	WORD $0x4e1a01dd // tbl V29, V14, V26
+	WORD $0x4e7d65ce // smax.8h V14, V14, V29
+	WORD $0x4f3005ce // sshr.4s V14, V14, #16
+	WORD $0x4e21d9ce // scvtf V14, V14
+	WORD $0x4e2ed65d // fadd V29, V18, V14
+	FMOVQ 576(R26), F30
+	WORD $0x6e3edfbd // fmul V29, V29, V30
+	FMOVQ F29, 800(R25)
+	WORD $0x4eb2d5ce // fsub V14, V14, V18
+	FMOVQ F14, 816(R25)
+	FMOVQ 512(R25), F18
+	WORD $0x6e32dc21 // fmul V1, V1, V18
+	FMOVQ 528(R25), F26
+	WORD $0x4e3acd01 // fmla V1, V8, V26
+	FMOVQ 544(R25), F8
+	WORD $0x4e28cd21 // fmla V1, V9, V8
+	FMOVQ 112(R25), F9
+	WORD $0x6e29dc21 // fmul V1, V1, V9
+	WORD $0x4ebdd421 // fsub V1, V1, V29
+	FMOVQ 592(R26), F9
+	VMOV V29.B16, V30.B16
+	WORD $0x4e29cc3e // fmla V30, V1, V9
+	FMOVQ 608(R26), F1
+	WORD $0x6e21ddc9 // fmul V9, V14, V1
+	FMOVQ 624(R26), F1
+	WORD $0x6ea1e53d // fcmgt V29, V9, V1
+	WORD $0x6e611d3d // bsl V29, V9, V1
+	FMOVQ 640(R26), F9
+	WORD $0x4e29cfbe // fmla V30, V29, V9
+	FMOVQ 656(R26), F1
+	WORD $0x4e21cfbe // fmla V30, V29, V1
+	FMOVQ 224(R26), F1
+	WORD $0x6ea1e7c9 // fcmgt V9, V30, V1
+	WORD $0x6e611fc9 // bsl V9, V30, V1
+	FMOVQ 240(R26), F30
+	WORD $0x6ea9e7ce // fcmgt V14, V30, V9
+	WORD $0x6e7e1d2e // bsl V14, V9, V30
+	WORD $0x4e21a9c9 // fcvtns V9, V14
+	WORD $0x6eaee6ee // fcmgt V14, V23, V14
+	WORD $0x6e7f1d2e // bsl V14, V9, V31
+	WORD $0x4e1501c9 // tbl V9, V14, V21
+	WORD $0x4e692c6e // sqsub.8h V14, V3, V9
+	FMOVQ 672(R26), F3
+	WORD $0x6e3dfc68 // fdiv V8, V3, V29
 	VMOVI $0, V3.B16
-	WORD $0x4e23e694 // fcmeq V20, V20, V3
-	WORD $0x4e741fd4 // bic V20, V30, V20
-	WORD $0x6eb8e69e // fcmgt V30, V20, V24
-	WORD $0x6e781e9e // bsl V30, V20, V24
-	WORD $0x6ebee5b4 // fcmgt V20, V13, V30
-	WORD $0x6e6d1fd4 // bsl V20, V30, V13
-	WORD $0x4e21aa9e // fcvtns V30, V20
-	WORD $0x6eb4e754 // fcmgt V20, V26, V20
-	WORD $0x6e7f1fd4 // bsl V20, V30, V31
-	WORD $0x4e170294 // tbl V20, V20, V23
-	WORD $0x0e74c25e // smull.8h V30, V18, V20
-	WORD $0x4e74c24d // smull2.8h V13, V18, V20
+	WORD $0x4e23e7bd // fcmeq V29, V29, V3
+	WORD $0x4e7d1d08 // bic V8, V8, V29
+	WORD $0x6ea1e51d // fcmgt V29, V8, V1
+	WORD $0x6e611d1d // bsl V29, V8, V1
+	WORD $0x6ebde7c8 // fcmgt V8, V30, V29
+	WORD $0x6e7e1fa8 // bsl V8, V29, V30
+	WORD $0x4e21a91d // fcvtns V29, V8
+	WORD $0x6ea8e6e8 // fcmgt V8, V23, V8
+	WORD $0x6e7f1fa8 // bsl V8, V29, V31
+	WORD $0x4e150108 // tbl V8, V8, V21
+	WORD $0x0e68c1dd // smull.8h V29, V14, V8
+	WORD $0x4e68c1de // smull2.8h V30, V14, V8
+	WORD $0x4e5e5bbe // uzp2.8h V30, V29, V30
+	WORD $0x4f1b07ce // sshr.8h V14, V30, #5
+	WORD $0x4e692d7d // sqsub.8h V29, V11, V9
+	WORD $0x0e68c3be // smull.8h V30, V29, V8
+	WORD $0x4e68c3a1 // smull2.8h V1, V29, V8
+	WORD $0x4e415bc1 // uzp2.8h V1, V30, V1
+	WORD $0x4f1b0421 // sshr.8h V1, V1, #5
+	WORD $0x4e692dbd // sqsub.8h V29, V13, V9
+	WORD $0x0e68c3be // smull.8h V30, V29, V8
+	WORD $0x4e68c3ad // smull2.8h V13, V29, V8
 	WORD $0x4e4d5bcd // uzp2.8h V13, V30, V13
 	WORD $0x4f1b05ad // sshr.8h V13, V13, #5
-	WORD $0x4e6b2e72 // sqsub.8h V18, V19, V11
-	WORD $0x0e74c25e // smull.8h V30, V18, V20
-	WORD $0x4e74c258 // smull2.8h V24, V18, V20
-	WORD $0x4e585bd8 // uzp2.8h V24, V30, V24
-	WORD $0x4f1b0712 // sshr.8h V18, V24, #5
-	WORD $0x4e6b2eb8 // sqsub.8h V24, V21, V11
-	WORD $0x0e74c31e // smull.8h V30, V24, V20
-	WORD $0x4e74c315 // smull2.8h V21, V24, V20
-	WORD $0x4e555bd5 // uzp2.8h V21, V30, V21
-	WORD $0x4f1b06b5 // sshr.8h V21, V21, #5
-	WORD $0x4e6b2d18 // sqsub.8h V24, V8, V11
-	WORD $0x0e74c31e // smull.8h V30, V24, V20
-	WORD $0x4e74c308 // smull2.8h V8, V24, V20
-	WORD $0x4e485bc8 // uzp2.8h V8, V30, V8
-	WORD $0x4f1b0508 // sshr.8h V8, V8, #5
-	WORD $0x4e6b2d38 // sqsub.8h V24, V9, V11
-	WORD $0x0e74c31e // smull.8h V30, V24, V20
-	WORD $0x4e74c309 // smull2.8h V9, V24, V20
-	WORD $0x4e495bc9 // uzp2.8h V9, V30, V9
-	WORD $0x4f1b0529 // sshr.8h V9, V9, #5
-	WORD $0x4e6b2f38 // sqsub.8h V24, V25, V11
-	WORD $0x0e74c31e // smull.8h V30, V24, V20
-	WORD $0x4e74c319 // smull2.8h V25, V24, V20
-	WORD $0x4e595bd9 // uzp2.8h V25, V30, V25
-	WORD $0x4f1b0738 // sshr.8h V24, V25, #5
-	WORD $0x4e6b2ed9 // sqsub.8h V25, V22, V11
-	WORD $0x0e74c33e // smull.8h V30, V25, V20
-	WORD $0x4e74c336 // smull2.8h V22, V25, V20
+	WORD $0x4e692e9d // sqsub.8h V29, V20, V9
+	WORD $0x0e68c3be // smull.8h V30, V29, V8
+	WORD $0x4e68c3b4 // smull2.8h V20, V29, V8
+	WORD $0x4e545bd4 // uzp2.8h V20, V30, V20
+	WORD $0x4f1b0694 // sshr.8h V20, V20, #5
+	WORD $0x4e692edd // sqsub.8h V29, V22, V9
+	WORD $0x0e68c3be // smull.8h V30, V29, V8
+	WORD $0x4e68c3b6 // smull2.8h V22, V29, V8
 	WORD $0x4e565bd6 // uzp2.8h V22, V30, V22
 	WORD $0x4f1b06d6 // sshr.8h V22, V22, #5
-	WORD $0x4e6b2c2b // sqsub.8h V11, V1, V11
-	WORD $0x0e74c179 // smull.8h V25, V11, V20
-	WORD $0x4e74c17e // smull2.8h V30, V11, V20
-	WORD $0x4e5e5b3e // uzp2.8h V30, V25, V30
-	WORD $0x4f1b07cb // sshr.8h V11, V30, #5
-	WORD $0x4e7285b4 // add.8h V20, V13, V18
-	WORD $0x4e6886b9 // add.8h V25, V21, V8
-	WORD $0x4e798694 // add.8h V20, V20, V25
-	WORD $0x4e788539 // add.8h V25, V9, V24
-	WORD $0x4e6b86de // add.8h V30, V22, V11
-	WORD $0x4e7e8739 // add.8h V25, V25, V30
-	WORD $0x4e798694 // add.8h V20, V20, V25
-	FMOVQ 64(R26), F25
-	WORD $0x0e79c29e // smull.8h V30, V20, V25
-	WORD $0x4e79c281 // smull2.8h V1, V20, V25
-	WORD $0x4ea1bfc1 // addp.4s V1, V30, V1
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x0e6dc1b4 // smull.8h V20, V13, V13
+	WORD $0x4e692f1d // sqsub.8h V29, V24, V9
+	WORD $0x0e68c3be // smull.8h V30, V29, V8
+	WORD $0x4e68c3b8 // smull2.8h V24, V29, V8
+	WORD $0x4e585bd8 // uzp2.8h V24, V30, V24
+	WORD $0x4f1b0718 // sshr.8h V24, V24, #5
+	WORD $0x4e692e1d // sqsub.8h V29, V16, V9
+	WORD $0x0e68c3be // smull.8h V30, V29, V8
+	WORD $0x4e68c3b0 // smull2.8h V16, V29, V8
+	WORD $0x4e505bd0 // uzp2.8h V16, V30, V16
+	WORD $0x4f1b0610 // sshr.8h V16, V16, #5
+	WORD $0x4e692e69 // sqsub.8h V9, V19, V9
+	WORD $0x0e68c13d // smull.8h V29, V9, V8
+	WORD $0x4e68c13e // smull2.8h V30, V9, V8
+	WORD $0x4e5e5bbe // uzp2.8h V30, V29, V30
+	WORD $0x4f1b07c8 // sshr.8h V8, V30, #5
+	WORD $0x4e6185c9 // add.8h V9, V14, V1
+	WORD $0x4e7485bd // add.8h V29, V13, V20
+	WORD $0x4e7d8529 // add.8h V9, V9, V29
+	WORD $0x4e7886dd // add.8h V29, V22, V24
+	WORD $0x4e68861e // add.8h V30, V16, V8
+	WORD $0x4e7e87bd // add.8h V29, V29, V30
+	WORD $0x4e7d8529 // add.8h V9, V9, V29
+	FMOVQ 96(R26), F29
+	WORD $0x0e7dc13e // smull.8h V30, V9, V29
+	WORD $0x4e7dc133 // smull2.8h V19, V9, V29
+	WORD $0x4eb3bfd3 // addp.4s V19, V30, V19
+	WORD $0x4e21da69 // scvtf V9, V19
+	WORD $0x0e6ec1d3 // smull.8h V19, V14, V14
+	WORD $0x4e6ec1de // smull2.8h V30, V14, V14
+	WORD $0x4ebebe7e // addp.4s V30, V19, V30
+	WORD $0x0e61c033 // smull.8h V19, V1, V1
+	WORD $0x4e61c03d // smull2.8h V29, V1, V1
+	WORD $0x4ebdbe7d // addp.4s V29, V19, V29
+	WORD $0x4ebd87d3 // add.4s V19, V30, V29
+	WORD $0x0e6dc1bd // smull.8h V29, V13, V13
 	WORD $0x4e6dc1be // smull2.8h V30, V13, V13
-	WORD $0x4ebebe9e // addp.4s V30, V20, V30
-	WORD $0x0e72c254 // smull.8h V20, V18, V18
-	WORD $0x4e72c259 // smull2.8h V25, V18, V18
-	WORD $0x4eb9be99 // addp.4s V25, V20, V25
-	WORD $0x4eb987d4 // add.4s V20, V30, V25
-	WORD $0x0e75c2b9 // smull.8h V25, V21, V21
-	WORD $0x4e75c2be // smull2.8h V30, V21, V21
-	WORD $0x4ebebf3e // addp.4s V30, V25, V30
-	WORD $0x4ebe8694 // add.4s V20, V20, V30
-	WORD $0x0e68c119 // smull.8h V25, V8, V8
-	WORD $0x4e68c11e // smull2.8h V30, V8, V8
-	WORD $0x4ebebf3e // addp.4s V30, V25, V30
-	WORD $0x4ebe8694 // add.4s V20, V20, V30
-	WORD $0x0e69c139 // smull.8h V25, V9, V9
-	WORD $0x4e69c13e // smull2.8h V30, V9, V9
-	WORD $0x4ebebf3e // addp.4s V30, V25, V30
-	WORD $0x4ebe8694 // add.4s V20, V20, V30
-	WORD $0x0e78c319 // smull.8h V25, V24, V24
-	WORD $0x4e78c31e // smull2.8h V30, V24, V24
-	WORD $0x4ebebf3e // addp.4s V30, V25, V30
-	WORD $0x4ebe8694 // add.4s V20, V20, V30
-	WORD $0x0e76c2d9 // smull.8h V25, V22, V22
+	WORD $0x4ebebfbe // addp.4s V30, V29, V30
+	WORD $0x4ebe8673 // add.4s V19, V19, V30
+	WORD $0x0e74c29d // smull.8h V29, V20, V20
+	WORD $0x4e74c29e // smull2.8h V30, V20, V20
+	WORD $0x4ebebfbe // addp.4s V30, V29, V30
+	WORD $0x4ebe8673 // add.4s V19, V19, V30
+	WORD $0x0e76c2dd // smull.8h V29, V22, V22
 	WORD $0x4e76c2de // smull2.8h V30, V22, V22
-	WORD $0x4ebebf3e // addp.4s V30, V25, V30
-	WORD $0x4ebe8694 // add.4s V20, V20, V30
-	WORD $0x0e6bc179 // smull.8h V25, V11, V11
-	WORD $0x4e6bc17e // smull2.8h V30, V11, V11
-	WORD $0x4ebebf3e // addp.4s V30, V25, V30
-	WORD $0x4ebe8694 // add.4s V20, V20, V30
-	WORD $0x4e21da94 // scvtf V20, V20
-	WORD $0x6e3f1e99 // eor V25, V20, V31
-	FMOVQ 656(R26), F30
-	WORD $0x4e3ecc39 // fmla V25, V1, V30
-	WORD $0x6e3f1c21 // eor V1, V1, V31
-	FMOVQ 288(R26), F19
-	WORD $0x4e3ece61 // fmla V1, V19, V30
-	WORD $0x6e3f1f33 // eor V19, V25, V31
-	WORD $0x4e3ecc33 // fmla V19, V1, V30
-	WORD $0x0e7bc1a1 // smull.8h V1, V13, V27
-	WORD $0x4e7bc1be // smull2.8h V30, V13, V27
-	WORD $0x4ebebc3e // addp.4s V30, V1, V30
-	WORD $0x0e62c241 // smull.8h V1, V18, V2
-	WORD $0x4e62c257 // smull2.8h V23, V18, V2
-	WORD $0x4eb7bc37 // addp.4s V23, V1, V23
-	WORD $0x4eb787c1 // add.4s V1, V30, V23
-	WORD $0x0e64c2b7 // smull.8h V23, V21, V4
-	WORD $0x4e64c2be // smull2.8h V30, V21, V4
-	WORD $0x4ebebefe // addp.4s V30, V23, V30
-	WORD $0x4ebe8421 // add.4s V1, V1, V30
-	WORD $0x0e60c117 // smull.8h V23, V8, V0
-	WORD $0x4e60c11e // smull2.8h V30, V8, V0
-	WORD $0x4ebebefe // addp.4s V30, V23, V30
-	WORD $0x4ebe8421 // add.4s V1, V1, V30
-	WORD $0x0e67c137 // smull.8h V23, V9, V7
-	WORD $0x4e67c13e // smull2.8h V30, V9, V7
-	WORD $0x4ebebefe // addp.4s V30, V23, V30
-	WORD $0x4ebe8421 // add.4s V1, V1, V30
-	WORD $0x0e66c317 // smull.8h V23, V24, V6
+	WORD $0x4ebebfbe // addp.4s V30, V29, V30
+	WORD $0x4ebe8673 // add.4s V19, V19, V30
+	WORD $0x0e78c31d // smull.8h V29, V24, V24
+	WORD $0x4e78c31e // smull2.8h V30, V24, V24
+	WORD $0x4ebebfbe // addp.4s V30, V29, V30
+	WORD $0x4ebe8673 // add.4s V19, V19, V30
+	WORD $0x0e70c21d // smull.8h V29, V16, V16
+	WORD $0x4e70c21e // smull2.8h V30, V16, V16
+	WORD $0x4ebebfbe // addp.4s V30, V29, V30
+	WORD $0x4ebe8673 // add.4s V19, V19, V30
+	WORD $0x0e68c11d // smull.8h V29, V8, V8
+	WORD $0x4e68c11e // smull2.8h V30, V8, V8
+	WORD $0x4ebebfbe // addp.4s V30, V29, V30
+	WORD $0x4ebe8673 // add.4s V19, V19, V30
+	WORD $0x4e21da73 // scvtf V19, V19
+	WORD $0x6e3f1e7d // eor V29, V19, V31
+	FMOVQ 688(R26), F30
+	WORD $0x4e3ecd3d // fmla V29, V9, V30
+	WORD $0x6e3f1d29 // eor V9, V9, V31
+	FMOVQ 48(R26), F11
+	WORD $0x4e3ecd69 // fmla V9, V11, V30
+	WORD $0x6e3f1fab // eor V11, V29, V31
+	WORD $0x4e3ecd2b // fmla V11, V9, V30
+	WORD $0x0e7bc1c9 // smull.8h V9, V14, V27
+	WORD $0x4e7bc1de // smull2.8h V30, V14, V27
+	WORD $0x4ebebd3e // addp.4s V30, V9, V30
+	WORD $0x0e62c029 // smull.8h V9, V1, V2
+	WORD $0x4e62c035 // smull2.8h V21, V1, V2
+	WORD $0x4eb5bd35 // addp.4s V21, V9, V21
+	WORD $0x4eb587c9 // add.4s V9, V30, V21
+	WORD $0x0e64c1b5 // smull.8h V21, V13, V4
+	WORD $0x4e64c1be // smull2.8h V30, V13, V4
+	WORD $0x4ebebebe // addp.4s V30, V21, V30
+	WORD $0x4ebe8529 // add.4s V9, V9, V30
+	WORD $0x0e60c295 // smull.8h V21, V20, V0
+	WORD $0x4e60c29e // smull2.8h V30, V20, V0
+	WORD $0x4ebebebe // addp.4s V30, V21, V30
+	WORD $0x4ebe8529 // add.4s V9, V9, V30
+	WORD $0x0e67c2d5 // smull.8h V21, V22, V7
+	WORD $0x4e67c2de // smull2.8h V30, V22, V7
+	WORD $0x4ebebebe // addp.4s V30, V21, V30
+	WORD $0x4ebe8529 // add.4s V9, V9, V30
+	WORD $0x0e66c315 // smull.8h V21, V24, V6
 	WORD $0x4e66c31e // smull2.8h V30, V24, V6
-	WORD $0x4ebebefe // addp.4s V30, V23, V30
-	WORD $0x4ebe8421 // add.4s V1, V1, V30
-	WORD $0x0e7dc2d7 // smull.8h V23, V22, V29
-	WORD $0x4e7dc2de // smull2.8h V30, V22, V29
-	WORD $0x4ebebefe // addp.4s V30, V23, V30
-	WORD $0x4ebe8421 // add.4s V1, V1, V30
-	WORD $0x0e7cc177 // smull.8h V23, V11, V28
-	WORD $0x4e7cc17e // smull2.8h V30, V11, V28
-	WORD $0x4ebebefe // addp.4s V30, V23, V30
-	WORD $0x4ebe8421 // add.4s V1, V1, V30
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVQ 320(R26), F23
-	WORD $0x6e37dc21 // fmul V1, V1, V23
-	WORD $0x0e71c1be // smull.8h V30, V13, V17
-	WORD $0x4e71c1ba // smull2.8h V26, V13, V17
-	WORD $0x4ebabfda // addp.4s V26, V30, V26
-	WORD $0x0e6ac25e // smull.8h V30, V18, V10
-	WORD $0x4e6ac25c // smull2.8h V28, V18, V10
+	WORD $0x4ebebebe // addp.4s V30, V21, V30
+	WORD $0x4ebe8529 // add.4s V9, V9, V30
+	WORD $0x0e79c215 // smull.8h V21, V16, V25
+	WORD $0x4e79c21e // smull2.8h V30, V16, V25
+	WORD $0x4ebebebe // addp.4s V30, V21, V30
+	WORD $0x4ebe8529 // add.4s V9, V9, V30
+	WORD $0x0e7cc115 // smull.8h V21, V8, V28
+	WORD $0x4e7cc11e // smull2.8h V30, V8, V28
+	WORD $0x4ebebebe // addp.4s V30, V21, V30
+	WORD $0x4ebe8529 // add.4s V9, V9, V30
+	WORD $0x4e21d929 // scvtf V9, V9
+	FMOVQ 336(R26), F21
+	WORD $0x6e35dd29 // fmul V9, V9, V21
+	WORD $0x0e71c1de // smull.8h V30, V14, V17
+	WORD $0x4e71c1d7 // smull2.8h V23, V14, V17
+	WORD $0x4eb7bfd7 // addp.4s V23, V30, V23
+	WORD $0x0e6ac03e // smull.8h V30, V1, V10
+	WORD $0x4e6ac03c // smull2.8h V28, V1, V10
 	WORD $0x4ebcbfdc // addp.4s V28, V30, V28
-	WORD $0x4ebc875a // add.4s V26, V26, V28
-	WORD $0x0e6cc2bc // smull.8h V28, V21, V12
-	WORD $0x4e6cc2be // smull2.8h V30, V21, V12
+	WORD $0x4ebc86f7 // add.4s V23, V23, V28
+	WORD $0x0e6cc1bc // smull.8h V28, V13, V12
+	WORD $0x4e6cc1be // smull2.8h V30, V13, V12
 	WORD $0x4ebebf9e // addp.4s V30, V28, V30
-	WORD $0x4ebe875a // add.4s V26, V26, V30
-	WORD $0x0e65c11c // smull.8h V28, V8, V5
-	WORD $0x4e65c11e // smull2.8h V30, V8, V5
+	WORD $0x4ebe86f7 // add.4s V23, V23, V30
+	WORD $0x0e65c29c // smull.8h V28, V20, V5
+	WORD $0x4e65c29e // smull2.8h V30, V20, V5
 	WORD $0x4ebebf9e // addp.4s V30, V28, V30
-	WORD $0x4ebe875a // add.4s V26, V26, V30
-	WORD $0x0e6fc13c // smull.8h V28, V9, V15
-	WORD $0x4e6fc13e // smull2.8h V30, V9, V15
+	WORD $0x4ebe86f7 // add.4s V23, V23, V30
+	WORD $0x0e6fc2dc // smull.8h V28, V22, V15
+	WORD $0x4e6fc2de // smull2.8h V30, V22, V15
 	WORD $0x4ebebf9e // addp.4s V30, V28, V30
-	WORD $0x4ebe875a // add.4s V26, V26, V30
-	WORD $0x0e6ec31c // smull.8h V28, V24, V14
-	WORD $0x4e6ec31e // smull2.8h V30, V24, V14
-	WORD $0x4ebebf9e // addp.4s V30, V28, V30
-	WORD $0x4ebe875a // add.4s V26, V26, V30
-	WORD $0x0e70c2dc // smull.8h V28, V22, V16
-	WORD $0x4e70c2de // smull2.8h V30, V22, V16
-	WORD $0x4ebebf9e // addp.4s V30, V28, V30
-	WORD $0x4ebe875a // add.4s V26, V26, V30
-	FMOVQ 464(R25), F28
-	WORD $0x0e7cc17e // smull.8h V30, V11, V28
-	WORD $0x4e7cc170 // smull2.8h V16, V11, V28
-	WORD $0x4eb0bfd0 // addp.4s V16, V30, V16
-	WORD $0x4eb08750 // add.4s V16, V26, V16
-	WORD $0x4e21da10 // scvtf V16, V16
-	FMOVQ 400(R26), F26
-	WORD $0x6e3ade10 // fmul V16, V16, V26
-	FMOVQ 144(R25), F30
-	WORD $0x0e7ec1ba // smull.8h V26, V13, V30
-	WORD $0x4e7ec1bc // smull2.8h V28, V13, V30
-	WORD $0x4ebcbf5c // addp.4s V28, V26, V28
-	FMOVQ 192(R25), F13
-	WORD $0x0e6dc25a // smull.8h V26, V18, V13
-	WORD $0x4e6dc25d // smull2.8h V29, V18, V13
-	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
-	WORD $0x4ebd8792 // add.4s V18, V28, V29
-	FMOVQ 240(R25), F26
-	WORD $0x0e7ac2bc // smull.8h V28, V21, V26
-	WORD $0x4e7ac2bd // smull2.8h V29, V21, V26
-	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
-	WORD $0x4ebd8652 // add.4s V18, V18, V29
-	FMOVQ 288(R25), F21
-	WORD $0x0e75c11c // smull.8h V28, V8, V21
-	WORD $0x4e75c11d // smull2.8h V29, V8, V21
-	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
-	WORD $0x4ebd8648 // add.4s V8, V18, V29
-	FMOVQ 336(R25), F18
-	WORD $0x0e72c13c // smull.8h V28, V9, V18
-	WORD $0x4e72c13d // smull2.8h V29, V9, V18
-	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
-	WORD $0x4ebd8508 // add.4s V8, V8, V29
-	FMOVQ 384(R25), F9
-	WORD $0x0e69c31c // smull.8h V28, V24, V9
-	WORD $0x4e69c31d // smull2.8h V29, V24, V9
-	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
-	WORD $0x4ebd8508 // add.4s V8, V8, V29
-	FMOVQ 432(R25), F24
-	WORD $0x0e78c2dc // smull.8h V28, V22, V24
-	WORD $0x4e78c2dd // smull2.8h V29, V22, V24
-	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
-	WORD $0x4ebd8508 // add.4s V8, V8, V29
-	FMOVQ 480(R25), F22
-	WORD $0x0e76c17c // smull.8h V28, V11, V22
-	WORD $0x4e76c17d // smull2.8h V29, V11, V22
-	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
-	WORD $0x4ebd8508 // add.4s V8, V8, V29
-	WORD $0x4e21d908 // scvtf V8, V8
-	WORD $0x6e37dd08 // fmul V8, V8, V23
-	WORD $0x6e3f1c2b // eor V11, V1, V31
-	FMOVQ 496(R25), F28
-	FMOVQ 672(R26), F29
-	WORD $0x4e3dcf8b // fmla V11, V28, V29
-	WORD $0x6e3f1e17 // eor V23, V16, V31
-	FMOVQ 512(R25), F28
-	FMOVQ 688(R26), F22
-	WORD $0x4e36cf97 // fmla V23, V28, V22
-	WORD $0x6e3f1d16 // eor V22, V8, V31
-	FMOVQ 528(R25), F28
-	WORD $0x4e3dcf96 // fmla V22, V28, V29
-	WORD $0x6e39df3d // fmul V29, V25, V25
-	WORD $0x6e3f1fbd // eor V29, V29, V31
-	WORD $0x4e34ce7d // fmla V29, V19, V20
-	FMOVQ 608(R26), F28
-	WORD $0x6ebde79d // fcmgt V29, V28, V29
-	FMOVQ 704(R26), F28
-	WORD $0x4e3d1f9d // and V29, V28, V29
-	WORD $0x4e3dd673 // fadd V19, V19, V29
-	WORD $0x4e3dd694 // fadd V20, V20, V29
-	WORD $0x4ebdd739 // fsub V25, V25, V29
+	WORD $0x4ebe86f7 // add.4s V23, V23, V30
+	FMOVQ 384(R25), F28
+	WORD $0x0e7cc31e // smull.8h V30, V24, V28
+	WORD $0x4e7cc319 // smull2.8h V25, V24, V28
+	WORD $0x4eb9bfd9 // addp.4s V25, V30, V25
+	WORD $0x4eb986f7 // add.4s V23, V23, V25
+	FMOVQ 432(R25), F25
+	WORD $0x0e79c21e // smull.8h V30, V16, V25
+	WORD $0x4e79c21c // smull2.8h V28, V16, V25
+	WORD $0x4ebcbfdc // addp.4s V28, V30, V28
+	WORD $0x4ebc86f7 // add.4s V23, V23, V28
+	FMOVQ 480(R25), F28
+	WORD $0x0e7cc11e // smull.8h V30, V8, V28
+	WORD $0x4e7cc119 // smull2.8h V25, V8, V28
+	WORD $0x4eb9bfd9 // addp.4s V25, V30, V25
+	WORD $0x4eb986f7 // add.4s V23, V23, V25
+	WORD $0x4e21daf7 // scvtf V23, V23
+	FMOVQ 416(R26), F25
+	WORD $0x6e39def7 // fmul V23, V23, V25
+	FMOVQ 160(R25), F30
+	WORD $0x0e7ec1d9 // smull.8h V25, V14, V30
+	WORD $0x4e7ec1dc // smull2.8h V28, V14, V30
+	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
+	FMOVQ 208(R25), F14
+	WORD $0x0e6ec039 // smull.8h V25, V1, V14
+	WORD $0x4e6ec026 // smull2.8h V6, V1, V14
+	WORD $0x4ea6bf26 // addp.4s V6, V25, V6
+	WORD $0x4ea68781 // add.4s V1, V28, V6
+	FMOVQ 256(R25), F6
+	WORD $0x0e66c1b9 // smull.8h V25, V13, V6
+	WORD $0x4e66c1bc // smull2.8h V28, V13, V6
+	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
+	WORD $0x4ebc8421 // add.4s V1, V1, V28
+	FMOVQ 304(R25), F13
+	WORD $0x0e6dc299 // smull.8h V25, V20, V13
+	WORD $0x4e6dc29c // smull2.8h V28, V20, V13
+	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
+	WORD $0x4ebc8421 // add.4s V1, V1, V28
+	FMOVQ 352(R25), F20
+	WORD $0x0e74c2d9 // smull.8h V25, V22, V20
+	WORD $0x4e74c2dc // smull2.8h V28, V22, V20
+	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
+	WORD $0x4ebc8421 // add.4s V1, V1, V28
+	FMOVQ 400(R25), F22
+	WORD $0x0e76c319 // smull.8h V25, V24, V22
+	WORD $0x4e76c31c // smull2.8h V28, V24, V22
+	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
+	WORD $0x4ebc8421 // add.4s V1, V1, V28
+	FMOVQ 448(R25), F24
+	WORD $0x0e78c219 // smull.8h V25, V16, V24
+	WORD $0x4e78c21c // smull2.8h V28, V16, V24
+	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
+	WORD $0x4ebc8421 // add.4s V1, V1, V28
+	FMOVQ 496(R25), F16
+	WORD $0x0e70c119 // smull.8h V25, V8, V16
+	WORD $0x4e70c11c // smull2.8h V28, V8, V16
+	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
+	WORD $0x4ebc8421 // add.4s V1, V1, V28
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x6e35dc21 // fmul V1, V1, V21
+	WORD $0x6e3f1d28 // eor V8, V9, V31
+	FMOVQ 704(R26), F25
+	WORD $0x4e39ce48 // fmla V8, V18, V25
+	WORD $0x6e3f1efc // eor V28, V23, V31
+	FMOVQ 720(R26), F21
+	WORD $0x4e35cf5c // fmla V28, V26, V21
+	WORD $0x6e3f1c35 // eor V21, V1, V31
+	FMOVQ 544(R25), F26
+	WORD $0x4e39cf55 // fmla V21, V26, V25
+	WORD $0x6e3ddfb9 // fmul V25, V29, V29
+	WORD $0x6e3f1f39 // eor V25, V25, V31
+	WORD $0x4e33cd79 // fmla V25, V11, V19
+	FMOVQ 576(R26), F26
+	WORD $0x6eb9e759 // fcmgt V25, V26, V25
+	FMOVQ 736(R26), F26
+	WORD $0x4e391f59 // and V25, V26, V25
+	WORD $0x4e39d56b // fadd V11, V11, V25
+	WORD $0x4e39d673 // fadd V19, V19, V25
+	WORD $0x4eb9d7b9 // fsub V25, V29, V25
 	WORD $0x6e3f1f3d // eor V29, V25, V31
-	WORD $0x6e2bde8b // fmul V11, V20, V11
-	WORD $0x6e37de97 // fmul V23, V20, V23
-	WORD $0x6e36de96 // fmul V22, V20, V22
-	WORD $0x4e3dcc2b // fmla V11, V1, V29
-	WORD $0x4e3dce17 // fmla V23, V16, V29
-	WORD $0x4e3dcd16 // fmla V22, V8, V29
+	WORD $0x6e28de68 // fmul V8, V19, V8
+	WORD $0x6e3cde7c // fmul V28, V19, V28
+	WORD $0x6e35de75 // fmul V21, V19, V21
+	WORD $0x4e3dcd28 // fmla V8, V9, V29
+	WORD $0x4e3dcefc // fmla V28, V23, V29
+	WORD $0x4e3dcc35 // fmla V21, V1, V29
 	WORD $0x6e39df39 // fmul V25, V25, V25
 	WORD $0x6e3f1f39 // eor V25, V25, V31
-	WORD $0x4e34ce79 // fmla V25, V19, V20
-	FMOVQ 528(R26), F19
-	WORD $0x6e39fe79 // fdiv V25, V19, V25
-	WORD $0x6e2bdf2b // fmul V11, V25, V11
-	WORD $0x6e37df37 // fmul V23, V25, V23
-	WORD $0x6e36df36 // fmul V22, V25, V22
-	WORD $0x6ea3e579 // fcmgt V25, V11, V3
-	WORD $0x4e391d6b // and V11, V11, V25
-	FMOVQ 720(R26), F25
-	WORD $0x6eabe73c // fcmgt V28, V25, V11
-	WORD $0x6e791d7c // bsl V28, V11, V25
-	WORD $0x4e218b8b // frintn V11, V28
-	WORD $0x6ea3e6fc // fcmgt V28, V23, V3
-	WORD $0x4e3c1ef7 // and V23, V23, V28
-	FMOVQ 736(R26), F28
-	WORD $0x6eb7e79f // fcmgt V31, V28, V23
-	WORD $0x6e7c1eff // bsl V31, V23, V28
-	WORD $0x4e218bf7 // frintn V23, V31
-	WORD $0x6ea3e6df // fcmgt V31, V22, V3
-	WORD $0x4e3f1ed6 // and V22, V22, V31
-	WORD $0x6eb6e73f // fcmgt V31, V25, V22
-	WORD $0x6e791edf // bsl V31, V22, V25
-	WORD $0x4e218bf6 // frintn V22, V31
-	FMOVQ 752(R26), F31
-	WORD $0x6e3fdd78 // fmul V24, V11, V31
-	WORD $0x4e218b18 // frintn V24, V24
-	FMOVQ 608(R25), F9
-	WORD $0x6e771f09 // bsl V9, V24, V23
-	FMOVQ 608(R25), F23
-	WORD $0x6e761d77 // bsl V23, V11, V22
-	WORD $0x4e3dcd61 // fmla V1, V11, V29
-	WORD $0x4e3dcd30 // fmla V16, V9, V29
-	WORD $0x4e3dcee8 // fmla V8, V23, V29
-	WORD $0x6e34fe74 // fdiv V20, V19, V20
-	WORD $0x6e21de81 // fmul V1, V20, V1
-	WORD $0x6e30de90 // fmul V16, V20, V16
-	WORD $0x6e28de88 // fmul V8, V20, V8
-	WORD $0x6ea3e434 // fcmgt V20, V1, V3
-	WORD $0x4e341c21 // and V1, V1, V20
-	WORD $0x6ea1e734 // fcmgt V20, V25, V1
-	WORD $0x6e791c34 // bsl V20, V1, V25
-	WORD $0x4e218a81 // frintn V1, V20
-	WORD $0x6ea3e614 // fcmgt V20, V16, V3
-	WORD $0x4e341e10 // and V16, V16, V20
-	WORD $0x6eb0e794 // fcmgt V20, V28, V16
-	WORD $0x6e7c1e14 // bsl V20, V16, V28
-	WORD $0x4e218a90 // frintn V16, V20
-	WORD $0x6ea3e514 // fcmgt V20, V8, V3
-	WORD $0x4e341d08 // and V8, V8, V20
-	WORD $0x6ea8e734 // fcmgt V20, V25, V8
-	WORD $0x6e791d14 // bsl V20, V8, V25
-	WORD $0x4e218a88 // frintn V8, V20
-	WORD $0x6e3fdc34 // fmul V20, V1, V31
-	WORD $0x4e218a94 // frintn V20, V20
-	FMOVQ 608(R25), F22
-	WORD $0x6e701e96 // bsl V22, V20, V16
-	FMOVQ 608(R25), F16
-	WORD $0x6e681c30 // bsl V16, V1, V8
-	FMOVQ 304(R26), F8
-	FMOVQ F8, 912(R25)
-	FMOVQ F16, 896(R25)
-	FMOVQ F22, 880(R25)
+	WORD $0x4e33cd79 // fmla V25, V11, V19
+	FMOVQ 32(R26), F11
+	WORD $0x6e39fd79 // fdiv V25, V11, V25
+	WORD $0x6e28df28 // fmul V8, V25, V8
+	WORD $0x6e3cdf3c // fmul V28, V25, V28
+	WORD $0x6e35df35 // fmul V21, V25, V21
+	WORD $0x6ea3e519 // fcmgt V25, V8, V3
+	WORD $0x4e391d08 // and V8, V8, V25
+	FMOVQ 752(R26), F25
+	WORD $0x6ea8e73a // fcmgt V26, V25, V8
+	WORD $0x6e791d1a // bsl V26, V8, V25
+	WORD $0x4e218b48 // frintn V8, V26
+	WORD $0x6ea3e79a // fcmgt V26, V28, V3
+	WORD $0x4e3a1f9a // and V26, V28, V26
+	FMOVQ 768(R26), F28
+	WORD $0x6ebae792 // fcmgt V18, V28, V26
+	WORD $0x6e7c1f52 // bsl V18, V26, V28
+	WORD $0x4e218a52 // frintn V18, V18
+	WORD $0x6ea3e6ba // fcmgt V26, V21, V3
+	WORD $0x4e3a1eb5 // and V21, V21, V26
+	WORD $0x6eb5e73a // fcmgt V26, V25, V21
+	WORD $0x6e791eba // bsl V26, V21, V25
+	WORD $0x4e218b55 // frintn V21, V26
+	FMOVQ 784(R26), F26
+	WORD $0x6e3add1f // fmul V31, V8, V26
+	WORD $0x4e218bff // frintn V31, V31
+	FMOVQ 624(R25), F16
+	WORD $0x6e721ff0 // bsl V16, V31, V18
+	FMOVQ 624(R25), F18
+	WORD $0x6e751d12 // bsl V18, V8, V21
+	WORD $0x4e3dcd09 // fmla V9, V8, V29
+	WORD $0x4e3dce17 // fmla V23, V16, V29
+	WORD $0x4e3dce41 // fmla V1, V18, V29
+	WORD $0x6e33fd73 // fdiv V19, V11, V19
+	WORD $0x6e29de69 // fmul V9, V19, V9
+	WORD $0x6e37de75 // fmul V21, V19, V23
+	WORD $0x6e21de61 // fmul V1, V19, V1
+	WORD $0x6ea3e533 // fcmgt V19, V9, V3
+	WORD $0x4e331d29 // and V9, V9, V19
+	WORD $0x6ea9e733 // fcmgt V19, V25, V9
+	WORD $0x6e791d33 // bsl V19, V9, V25
+	WORD $0x4e218a69 // frintn V9, V19
+	WORD $0x6ea3e6b3 // fcmgt V19, V21, V3
+	WORD $0x4e331eb3 // and V19, V21, V19
+	WORD $0x6eb3e795 // fcmgt V21, V28, V19
+	WORD $0x6e7c1e75 // bsl V21, V19, V28
+	WORD $0x4e218ab3 // frintn V19, V21
+	WORD $0x6ea3e435 // fcmgt V21, V1, V3
+	WORD $0x4e351c21 // and V1, V1, V21
+	WORD $0x6ea1e735 // fcmgt V21, V25, V1
+	WORD $0x6e791c35 // bsl V21, V1, V25
+	WORD $0x4e218aa1 // frintn V1, V21
+	WORD $0x6e3add35 // fmul V21, V9, V26
+	WORD $0x4e218ab5 // frintn V21, V21
+	FMOVQ 624(R25), F23
+	WORD $0x6e731eb7 // bsl V23, V21, V19
+	FMOVQ 624(R25), F19
+	WORD $0x6e611d33 // bsl V19, V9, V1
+	FMOVQ 816(R25), F1
+	FMOVQ 1088(R26), F21
+	WORD $0x6eb5e43d // fcmgt V29, V1, V21
+	WORD $0x6e751c3d // bsl V29, V1, V21
+	FMOVQ F29, 832(R25)
+	FMOVQ 640(R26), F1
+	FMOVQ 800(R25), F31
+	WORD $0x4e21cfbf // fmla V31, V29, V1
+	FMOVQ F31, 816(R25)
+	FMOVQ 320(R26), F1
+	FMOVQ F1, 928(R25)
+	FMOVQ F19, 912(R25)
+	FMOVQ F23, 896(R25)
 	CMP $0, R7
 	MOVD R1, R19
-	BLE l3190
-l2195:
-	FMOVQ F11, 816(R25)
-	FMOVQ F9, 832(R25)
-	FMOVQ F23, 848(R25)
-	FMOVQ F1, 864(R25)
+	BLE l3215
+l2220:
+	FMOVQ F8, 800(R25)
+	FMOVQ F16, 848(R25)
+	FMOVQ F18, 864(R25)
+	FMOVQ F9, 880(R25)
 	MOVD $36, R20
 	MUL R19, R20
 	ADD R20, R15, R20
 	FMOVS 12(R20), F0
 	VDUP V0.S[0], V0.S4
 	WORD $0x4e21d800 // scvtf V0, V0
-	FMOVS 16(R20), F2
+	FMOVS 16(R20), F1
+	VDUP V1.S[0], V1.S4
+	WORD $0x4e21d821 // scvtf V1, V1
+	FMOVS 20(R20), F2
 	VDUP V2.S[0], V2.S4
 	WORD $0x4e21d842 // scvtf V2, V2
-	FMOVS 20(R20), F3
-	VDUP V3.S[0], V3.S4
-	WORD $0x4e21d863 // scvtf V3, V3
-	WORD $0x4e20d560 // fadd V0, V11, V0
-	WORD $0x4e22d522 // fadd V2, V9, V2
-	WORD $0x4e23d6e3 // fadd V3, V23, V3
-	VMOVI $0, V4.B16
-	WORD $0x6ea4e405 // fcmgt V5, V0, V4
-	WORD $0x4e251c00 // and V0, V0, V5
-	FMOVQ 720(R26), F5
-	WORD $0x6ea0e4a6 // fcmgt V6, V5, V0
-	WORD $0x6e651c06 // bsl V6, V0, V5
-	WORD $0x4e2188c0 // frintn V0, V6
-	WORD $0x6ea4e446 // fcmgt V6, V2, V4
+	WORD $0x4e20d500 // fadd V0, V8, V0
+	WORD $0x4e21d601 // fadd V1, V16, V1
+	WORD $0x4e22d642 // fadd V2, V18, V2
+	VMOVI $0, V3.B16
+	WORD $0x6ea3e404 // fcmgt V4, V0, V3
+	WORD $0x4e241c00 // and V0, V0, V4
+	FMOVQ 752(R26), F4
+	WORD $0x6ea0e485 // fcmgt V5, V4, V0
+	WORD $0x6e641c05 // bsl V5, V0, V4
+	WORD $0x4e2188a0 // frintn V0, V5
+	WORD $0x6ea3e425 // fcmgt V5, V1, V3
+	WORD $0x4e251c21 // and V1, V1, V5
+	FMOVQ 768(R26), F5
+	WORD $0x6ea1e4a6 // fcmgt V6, V5, V1
+	WORD $0x6e651c26 // bsl V6, V1, V5
+	WORD $0x4e2188c1 // frintn V1, V6
+	WORD $0x6ea3e446 // fcmgt V6, V2, V3
 	WORD $0x4e261c42 // and V2, V2, V6
-	FMOVQ 736(R26), F6
-	WORD $0x6ea2e4c7 // fcmgt V7, V6, V2
-	WORD $0x6e661c47 // bsl V7, V2, V6
-	WORD $0x4e2188e2 // frintn V2, V7
-	WORD $0x6ea4e467 // fcmgt V7, V3, V4
-	WORD $0x4e271c63 // and V3, V3, V7
-	WORD $0x6ea3e4a7 // fcmgt V7, V5, V3
-	WORD $0x6e651c67 // bsl V7, V3, V5
-	WORD $0x4e2188e3 // frintn V3, V7
-	FMOVQ 752(R26), F7
-	WORD $0x6e27dc08 // fmul V8, V0, V7
-	WORD $0x4e218908 // frintn V8, V8
-	FMOVQ 608(R25), F10
-	WORD $0x6e621d0a // bsl V10, V8, V2
-	FMOVQ 608(R25), F2
-	WORD $0x6e631c02 // bsl V2, V0, V3
-	FMOVS 24(R20), F3
-	VDUP V3.S[0], V3.S4
-	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVS 28(R20), F8
-	VDUP V8.S[0], V8.S4
-	WORD $0x4e21d908 // scvtf V8, V8
-	FMOVS 32(R20), F12
-	VDUP V12.S[0], V12.S4
-	WORD $0x4e21d98c // scvtf V12, V12
-	WORD $0x4e23d423 // fadd V3, V1, V3
-	FMOVQ 880(R25), F13
-	WORD $0x4e28d5a8 // fadd V8, V13, V8
-	FMOVQ 896(R25), F14
-	WORD $0x4e2cd5cc // fadd V12, V14, V12
-	WORD $0x6ea4e46f // fcmgt V15, V3, V4
-	WORD $0x4e2f1c63 // and V3, V3, V15
-	WORD $0x6ea3e4af // fcmgt V15, V5, V3
-	WORD $0x6e651c6f // bsl V15, V3, V5
-	WORD $0x4e2189e3 // frintn V3, V15
-	WORD $0x6ea4e50f // fcmgt V15, V8, V4
-	WORD $0x4e2f1d08 // and V8, V8, V15
-	WORD $0x6ea8e4cf // fcmgt V15, V6, V8
-	WORD $0x6e661d0f // bsl V15, V8, V6
-	WORD $0x4e2189e8 // frintn V8, V15
-	WORD $0x6ea4e58f // fcmgt V15, V12, V4
-	WORD $0x4e2f1d8c // and V12, V12, V15
-	WORD $0x6eace4af // fcmgt V15, V5, V12
-	WORD $0x6e651d8f // bsl V15, V12, V5
-	WORD $0x4e2189ec // frintn V12, V15
-	WORD $0x6e27dc6f // fmul V15, V3, V7
-	WORD $0x4e2189ef // frintn V15, V15
-	FMOVQ 608(R25), F16
-	WORD $0x6e681df0 // bsl V16, V15, V8
-	FMOVQ 608(R25), F8
-	WORD $0x6e6c1c68 // bsl V8, V3, V12
+	WORD $0x6ea2e486 // fcmgt V6, V4, V2
+	WORD $0x6e641c46 // bsl V6, V2, V4
+	WORD $0x4e2188c2 // frintn V2, V6
+	FMOVQ 784(R26), F6
+	WORD $0x6e26dc07 // fmul V7, V0, V6
+	WORD $0x4e2188e7 // frintn V7, V7
+	FMOVQ 624(R25), F10
+	WORD $0x6e611cea // bsl V10, V7, V1
+	FMOVQ 624(R25), F1
+	WORD $0x6e621c01 // bsl V1, V0, V2
+	FMOVS 24(R20), F2
+	VDUP V2.S[0], V2.S4
+	WORD $0x4e21d842 // scvtf V2, V2
+	FMOVS 28(R20), F7
+	VDUP V7.S[0], V7.S4
+	WORD $0x4e21d8e7 // scvtf V7, V7
+	FMOVS 32(R20), F11
+	VDUP V11.S[0], V11.S4
+	WORD $0x4e21d96b // scvtf V11, V11
+	WORD $0x4e22d522 // fadd V2, V9, V2
+	FMOVQ 896(R25), F12
+	WORD $0x4e27d587 // fadd V7, V12, V7
+	FMOVQ 912(R25), F13
+	WORD $0x4e2bd5ab // fadd V11, V13, V11
+	WORD $0x6ea3e44e // fcmgt V14, V2, V3
+	WORD $0x4e2e1c42 // and V2, V2, V14
+	WORD $0x6ea2e48e // fcmgt V14, V4, V2
+	WORD $0x6e641c4e // bsl V14, V2, V4
+	WORD $0x4e2189c2 // frintn V2, V14
+	WORD $0x6ea3e4ee // fcmgt V14, V7, V3
+	WORD $0x4e2e1ce7 // and V7, V7, V14
+	WORD $0x6ea7e4ae // fcmgt V14, V5, V7
+	WORD $0x6e651cee // bsl V14, V7, V5
+	WORD $0x4e2189c7 // frintn V7, V14
+	WORD $0x6ea3e56e // fcmgt V14, V11, V3
+	WORD $0x4e2e1d6b // and V11, V11, V14
+	WORD $0x6eabe48e // fcmgt V14, V4, V11
+	WORD $0x6e641d6e // bsl V14, V11, V4
+	WORD $0x4e2189cb // frintn V11, V14
+	WORD $0x6e26dc4e // fmul V14, V2, V6
+	WORD $0x4e2189ce // frintn V14, V14
+	FMOVQ 624(R25), F15
+	WORD $0x6e671dcf // bsl V15, V14, V7
+	FMOVQ 624(R25), F7
+	WORD $0x6e6b1c47 // bsl V7, V2, V11
 	MOVW 8(R20), R21
 	CMP $0, R21
-	BEQ l2578
-	WORD $0x4eabd420 // fsub V0, V1, V11
-	WORD $0x4ea9d5a2 // fsub V2, V13, V9
-	WORD $0x4eb7d5c3 // fsub V3, V14, V23
-	FMOVQ 768(R26), F8
-	WORD $0x6e28dc00 // fmul V0, V0, V8
-	FMOVQ 784(R26), F10
-	WORD $0x6e2adc42 // fmul V2, V2, V10
-	WORD $0x6e28dc63 // fmul V3, V3, V8
-	FMOVQ 304(R26), F12
-	WORD $0x4e2c1c0f // and V15, V0, V12
-	WORD $0x4e2c1c50 // and V16, V2, V12
-	WORD $0x4e2c1c71 // and V17, V3, V12
-	WORD $0x4e31d610 // fadd V16, V16, V17
-	WORD $0x4e30d5ef // fadd V15, V15, V16
-	FMOVQ 544(R26), F16
-	WORD $0x6eb0e5f1 // fcmgt V17, V15, V16
-	WORD $0x6e701df1 // bsl V17, V15, V16
-	FMOVQ 560(R26), F15
-	WORD $0x6e31fdf1 // fdiv V17, V15, V17
-	WORD $0x6e20de32 // fmul V18, V17, V0
-	WORD $0x6e22de33 // fmul V19, V17, V2
-	WORD $0x6e23de31 // fmul V17, V17, V3
-	WORD $0x4e21aa54 // fcvtns V20, V18
-	FMOVQ 144(R26), F21
-	WORD $0x6eb2e6b2 // fcmgt V18, V21, V18
-	FMOVQ 160(R26), F22
-	WORD $0x6eb21e96 // bit V22, V20, V18
-	WORD $0x4e21aa72 // fcvtns V18, V19
-	WORD $0x6eb3e6b3 // fcmgt V19, V21, V19
-	FMOVQ 160(R26), F20
-	WORD $0x6eb31e54 // bit V20, V18, V19
-	WORD $0x4e21aa32 // fcvtns V18, V17
-	WORD $0x6eb1e6b1 // fcmgt V17, V21, V17
-	FMOVQ 160(R26), F19
-	WORD $0x6eb11e53 // bit V19, V18, V17
+	BEQ l2603
+	WORD $0x4ea8d520 // fsub V0, V9, V8
+	WORD $0x4eb0d581 // fsub V1, V12, V16
+	WORD $0x4eb2d5a2 // fsub V2, V13, V18
+	FMOVQ 800(R26), F7
+	WORD $0x6e27dc00 // fmul V0, V0, V7
+	FMOVQ 816(R26), F10
+	WORD $0x6e2adc21 // fmul V1, V1, V10
+	WORD $0x6e27dc42 // fmul V2, V2, V7
+	FMOVQ 320(R26), F11
+	WORD $0x4e2b1c0e // and V14, V0, V11
+	WORD $0x4e2b1c2f // and V15, V1, V11
+	WORD $0x4e2b1c51 // and V17, V2, V11
+	WORD $0x4e31d5ef // fadd V15, V15, V17
+	WORD $0x4e2fd5ce // fadd V14, V14, V15
+	FMOVQ 544(R26), F15
+	WORD $0x6eafe5d1 // fcmgt V17, V14, V15
+	WORD $0x6e6f1dd1 // bsl V17, V14, V15
+	FMOVQ 560(R26), F14
+	WORD $0x6e31fdd1 // fdiv V17, V14, V17
+	WORD $0x6e20de33 // fmul V19, V17, V0
+	WORD $0x6e21de34 // fmul V20, V17, V1
+	WORD $0x6e22de31 // fmul V17, V17, V2
+	WORD $0x4e21aa75 // fcvtns V21, V19
+	FMOVQ 176(R26), F22
+	WORD $0x6eb3e6d3 // fcmgt V19, V22, V19
+	FMOVQ 192(R26), F23
+	WORD $0x6eb31eb7 // bit V23, V21, V19
+	WORD $0x4e21aa93 // fcvtns V19, V20
+	WORD $0x6eb4e6d4 // fcmgt V20, V22, V20
+	FMOVQ 192(R26), F21
+	WORD $0x6eb41e75 // bit V21, V19, V20
+	WORD $0x4e21aa33 // fcvtns V19, V17
+	WORD $0x6eb1e6d1 // fcmgt V17, V22, V17
+	FMOVQ 192(R26), F20
+	WORD $0x6eb11e74 // bit V20, V19, V17
 	FMOVQ 0(R26), F17
-	WORD $0x4e1102d2 // tbl V18, V22, V17
-	FMOVQ 112(R25), F24
-	WORD $0x4e729f19 // mul.8h V25, V24, V18
-	WORD $0x4e11029a // tbl V26, V20, V17
-	FMOVQ 128(R25), F27
+	WORD $0x4e1102f3 // tbl V19, V23, V17
+	FMOVQ 128(R25), F24
+	WORD $0x4e739f19 // mul.8h V25, V24, V19
+	WORD $0x4e1102ba // tbl V26, V21, V17
+	FMOVQ 144(R25), F27
 	WORD $0x4e7a9f7c // mul.8h V28, V27, V26
-	WORD $0x4e11027d // tbl V29, V19, V17
-	FMOVQ 144(R25), F30
+	WORD $0x4e11029d // tbl V29, V20, V17
+	FMOVQ 160(R25), F30
 	WORD $0x4e7d9fdf // mul.8h V31, V30, V29
 	WORD $0x4e7f879c // add.8h V28, V28, V31
 	WORD $0x4e7c8739 // add.8h V25, V25, V28
-	FMOVQ 160(R25), F28
-	WORD $0x4e729f9f // mul.8h V31, V28, V18
-	FMOVQ 176(R25), F15
-	WORD $0x4e7a9df0 // mul.8h V16, V15, V26
-	FMOVQ 192(R25), F12
-	WORD $0x4e7d9d8e // mul.8h V14, V12, V29
-	WORD $0x4e6e860e // add.8h V14, V16, V14
-	WORD $0x4e6e87ee // add.8h V14, V31, V14
-	FMOVQ 208(R25), F16
-	WORD $0x4e729e1f // mul.8h V31, V16, V18
-	FMOVQ 224(R25), F13
-	WORD $0x4e7a9da1 // mul.8h V1, V13, V26
-	FMOVQ 240(R25), F7
-	WORD $0x4e7d9ce6 // mul.8h V6, V7, V29
-	WORD $0x4e668421 // add.8h V1, V1, V6
-	WORD $0x4e6187e1 // add.8h V1, V31, V1
-	FMOVQ 256(R25), F6
-	WORD $0x4e729cdf // mul.8h V31, V6, V18
-	FMOVQ 272(R25), F5
-	WORD $0x4e7a9ca7 // mul.8h V7, V5, V26
-	FMOVQ 288(R25), F12
-	WORD $0x4e7d9d9e // mul.8h V30, V12, V29
-	WORD $0x4e7e84e7 // add.8h V7, V7, V30
-	WORD $0x4e6787e7 // add.8h V7, V31, V7
-	FMOVQ 304(R25), F30
-	WORD $0x4e729fdf // mul.8h V31, V30, V18
-	FMOVQ 320(R25), F12
-	WORD $0x4e7a9d85 // mul.8h V5, V12, V26
-	FMOVQ 336(R25), F12
-	WORD $0x4e7d9d8d // mul.8h V13, V12, V29
-	WORD $0x4e6d84a5 // add.8h V5, V5, V13
-	WORD $0x4e6587e5 // add.8h V5, V31, V5
-	FMOVQ 352(R25), F13
-	WORD $0x4e729dbf // mul.8h V31, V13, V18
-	FMOVQ 368(R25), F12
-	WORD $0x4e7a9d8f // mul.8h V15, V12, V26
-	FMOVQ 384(R25), F12
-	WORD $0x4e7d9d9b // mul.8h V27, V12, V29
-	WORD $0x4e7b85ef // add.8h V15, V15, V27
-	WORD $0x4e6f87ef // add.8h V15, V31, V15
-	FMOVQ 400(R25), F27
-	WORD $0x4e729f7f // mul.8h V31, V27, V18
-	FMOVQ 416(R25), F12
-	WORD $0x4e7a9d9b // mul.8h V27, V12, V26
-	FMOVQ 432(R25), F12
-	WORD $0x4e7d9d8d // mul.8h V13, V12, V29
-	WORD $0x4e6d876d // add.8h V13, V27, V13
+	FMOVQ 176(R25), F28
+	WORD $0x4e739f9f // mul.8h V31, V28, V19
+	FMOVQ 192(R25), F14
+	WORD $0x4e7a9dcf // mul.8h V15, V14, V26
+	FMOVQ 208(R25), F11
+	WORD $0x4e7d9d6d // mul.8h V13, V11, V29
+	WORD $0x4e6d85ed // add.8h V13, V15, V13
 	WORD $0x4e6d87ed // add.8h V13, V31, V13
-	FMOVQ 448(R25), F27
-	WORD $0x4e729f72 // mul.8h V18, V27, V18
-	FMOVQ 464(R25), F31
+	FMOVQ 224(R25), F15
+	WORD $0x4e739dff // mul.8h V31, V15, V19
+	FMOVQ 240(R25), F12
+	WORD $0x4e7a9d89 // mul.8h V9, V12, V26
+	FMOVQ 256(R25), F6
+	WORD $0x4e7d9cc5 // mul.8h V5, V6, V29
+	WORD $0x4e658525 // add.8h V5, V9, V5
+	WORD $0x4e6587e5 // add.8h V5, V31, V5
+	FMOVQ 272(R25), F9
+	WORD $0x4e739d3f // mul.8h V31, V9, V19
+	FMOVQ 288(R25), F4
+	WORD $0x4e7a9c86 // mul.8h V6, V4, V26
+	FMOVQ 304(R25), F11
+	WORD $0x4e7d9d7e // mul.8h V30, V11, V29
+	WORD $0x4e7e84c6 // add.8h V6, V6, V30
+	WORD $0x4e6687e6 // add.8h V6, V31, V6
+	FMOVQ 320(R25), F30
+	WORD $0x4e739fdf // mul.8h V31, V30, V19
+	FMOVQ 336(R25), F11
+	WORD $0x4e7a9d64 // mul.8h V4, V11, V26
+	FMOVQ 352(R25), F11
+	WORD $0x4e7d9d6c // mul.8h V12, V11, V29
+	WORD $0x4e6c8484 // add.8h V4, V4, V12
+	WORD $0x4e6487e4 // add.8h V4, V31, V4
+	FMOVQ 368(R25), F12
+	WORD $0x4e739d9f // mul.8h V31, V12, V19
+	FMOVQ 384(R25), F11
+	WORD $0x4e7a9d6e // mul.8h V14, V11, V26
+	FMOVQ 400(R25), F11
+	WORD $0x4e7d9d7b // mul.8h V27, V11, V29
+	WORD $0x4e7b85ce // add.8h V14, V14, V27
+	WORD $0x4e6e87ee // add.8h V14, V31, V14
+	FMOVQ 416(R25), F27
+	WORD $0x4e739f7f // mul.8h V31, V27, V19
+	FMOVQ 432(R25), F11
+	WORD $0x4e7a9d7b // mul.8h V27, V11, V26
+	FMOVQ 448(R25), F11
+	WORD $0x4e7d9d6c // mul.8h V12, V11, V29
+	WORD $0x4e6c876c // add.8h V12, V27, V12
+	WORD $0x4e6c87ec // add.8h V12, V31, V12
+	FMOVQ 464(R25), F27
+	WORD $0x4e739f73 // mul.8h V19, V27, V19
+	FMOVQ 480(R25), F31
 	WORD $0x4e7a9ffa // mul.8h V26, V31, V26
-	FMOVQ 480(R25), F12
-	WORD $0x4e7d9d9d // mul.8h V29, V12, V29
+	FMOVQ 496(R25), F11
+	WORD $0x4e7d9d7d // mul.8h V29, V11, V29
 	WORD $0x4e7d875a // add.8h V26, V26, V29
-	WORD $0x4e7a8652 // add.8h V18, V18, V26
-	WORD $0x4e21dad6 // scvtf V22, V22
+	WORD $0x4e7a8673 // add.8h V19, V19, V26
+	WORD $0x4e21daf7 // scvtf V23, V23
+	WORD $0x4e21dab5 // scvtf V21, V21
 	WORD $0x4e21da94 // scvtf V20, V20
-	WORD $0x4e21da73 // scvtf V19, V19
-	WORD $0x6e28dd7a // fmul V26, V11, V8
-	WORD $0x6e2add3d // fmul V29, V9, V10
-	WORD $0x6e28deea // fmul V10, V23, V8
-	WORD $0x6e3adeda // fmul V26, V22, V26
-	WORD $0x4e3dce9a // fmla V26, V20, V29
-	WORD $0x4e2ace7a // fmla V26, V19, V10
-	WORD $0x6e20dec0 // fmul V0, V22, V0
+	WORD $0x6e27dd1a // fmul V26, V8, V7
+	WORD $0x6e2ade1d // fmul V29, V16, V10
+	WORD $0x6e27de4a // fmul V10, V18, V7
+	WORD $0x6e3adefa // fmul V26, V23, V26
+	WORD $0x4e3dceba // fmla V26, V21, V29
+	WORD $0x4e2ace9a // fmla V26, V20, V10
+	WORD $0x6e20dee0 // fmul V0, V23, V0
+	WORD $0x4e21cea0 // fmla V0, V21, V1
 	WORD $0x4e22ce80 // fmla V0, V20, V2
-	WORD $0x4e23ce60 // fmla V0, V19, V3
-	FMOVQ 624(R26), F2
-	WORD $0x4e22cc1a // fmla V26, V0, V2
-	FMOVQ 192(R26), F3
-	WORD $0x6ea3e74a // fcmgt V10, V26, V3
-	WORD $0x6e631f4a // bsl V10, V26, V3
-	FMOVQ 208(R26), F19
-	WORD $0x6eaae674 // fcmgt V20, V19, V10
-	WORD $0x6e731d54 // bsl V20, V10, V19
-	WORD $0x4e21aa8a // fcvtns V10, V20
-	WORD $0x6eb4e6b4 // fcmgt V20, V21, V20
-	FMOVQ 160(R26), F22
-	WORD $0x6eb41d56 // bit V22, V10, V20
-	WORD $0x4e1102ca // tbl V10, V22, V17
-	WORD $0x4e6a2f34 // sqsub.8h V20, V25, V10
-	FMOVQ 640(R26), F22
-	WORD $0x6e20fed9 // fdiv V25, V22, V0
-	WORD $0x4e24e400 // fcmeq V0, V0, V4
+	FMOVQ 656(R26), F1
+	WORD $0x4e21cc1a // fmla V26, V0, V1
+	FMOVQ 224(R26), F2
+	WORD $0x6ea2e74a // fcmgt V10, V26, V2
+	WORD $0x6e621f4a // bsl V10, V26, V2
+	FMOVQ 240(R26), F20
+	WORD $0x6eaae695 // fcmgt V21, V20, V10
+	WORD $0x6e741d55 // bsl V21, V10, V20
+	WORD $0x4e21aaaa // fcvtns V10, V21
+	WORD $0x6eb5e6d5 // fcmgt V21, V22, V21
+	FMOVQ 192(R26), F23
+	WORD $0x6eb51d57 // bit V23, V10, V21
+	WORD $0x4e1102ea // tbl V10, V23, V17
+	WORD $0x4e6a2f35 // sqsub.8h V21, V25, V10
+	FMOVQ 672(R26), F23
+	WORD $0x6e20fef9 // fdiv V25, V23, V0
+	WORD $0x4e23e400 // fcmeq V0, V0, V3
 	WORD $0x4e601f20 // bic V0, V25, V0
-	WORD $0x6ea3e419 // fcmgt V25, V0, V3
-	WORD $0x6e631c19 // bsl V25, V0, V3
-	WORD $0x6eb9e660 // fcmgt V0, V19, V25
-	WORD $0x6e731f20 // bsl V0, V25, V19
+	WORD $0x6ea2e419 // fcmgt V25, V0, V2
+	WORD $0x6e621c19 // bsl V25, V0, V2
+	WORD $0x6eb9e680 // fcmgt V0, V20, V25
+	WORD $0x6e741f20 // bsl V0, V25, V20
 	WORD $0x4e21a819 // fcvtns V25, V0
-	WORD $0x6ea0e6a0 // fcmgt V0, V21, V0
-	FMOVQ 160(R26), F26
+	WORD $0x6ea0e6c0 // fcmgt V0, V22, V0
+	FMOVQ 192(R26), F26
 	WORD $0x6ea01f3a // bit V26, V25, V0
 	WORD $0x4e110340 // tbl V0, V26, V17
-	WORD $0x0e60c299 // smull.8h V25, V20, V0
-	WORD $0x4e60c29a // smull2.8h V26, V20, V0
+	WORD $0x0e60c2b9 // smull.8h V25, V21, V0
+	WORD $0x4e60c2ba // smull2.8h V26, V21, V0
 	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
-	WORD $0x4f1b0754 // sshr.8h V20, V26, #5
-	WORD $0x4e6a2dce // sqsub.8h V14, V14, V10
-	WORD $0x0e60c1d9 // smull.8h V25, V14, V0
-	WORD $0x4e60c1da // smull2.8h V26, V14, V0
-	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
-	WORD $0x4f1b074e // sshr.8h V14, V26, #5
-	WORD $0x4e6a2c21 // sqsub.8h V1, V1, V10
-	WORD $0x0e60c039 // smull.8h V25, V1, V0
-	WORD $0x4e60c03a // smull2.8h V26, V1, V0
-	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
-	WORD $0x4f1b0741 // sshr.8h V1, V26, #5
-	WORD $0x4e6a2ce7 // sqsub.8h V7, V7, V10
-	WORD $0x0e60c0f9 // smull.8h V25, V7, V0
-	WORD $0x4e60c0fa // smull2.8h V26, V7, V0
-	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
-	WORD $0x4f1b0747 // sshr.8h V7, V26, #5
-	WORD $0x4e6a2ca5 // sqsub.8h V5, V5, V10
-	WORD $0x0e60c0b9 // smull.8h V25, V5, V0
-	WORD $0x4e60c0ba // smull2.8h V26, V5, V0
-	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
-	WORD $0x4f1b0745 // sshr.8h V5, V26, #5
-	WORD $0x4e6a2def // sqsub.8h V15, V15, V10
-	WORD $0x0e60c1f9 // smull.8h V25, V15, V0
-	WORD $0x4e60c1fa // smull2.8h V26, V15, V0
-	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
-	WORD $0x4f1b074f // sshr.8h V15, V26, #5
+	WORD $0x4f1b0755 // sshr.8h V21, V26, #5
 	WORD $0x4e6a2dad // sqsub.8h V13, V13, V10
 	WORD $0x0e60c1b9 // smull.8h V25, V13, V0
 	WORD $0x4e60c1ba // smull2.8h V26, V13, V0
 	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
 	WORD $0x4f1b074d // sshr.8h V13, V26, #5
-	WORD $0x4e6a2e4a // sqsub.8h V10, V18, V10
-	WORD $0x0e60c152 // smull.8h V18, V10, V0
+	WORD $0x4e6a2ca5 // sqsub.8h V5, V5, V10
+	WORD $0x0e60c0b9 // smull.8h V25, V5, V0
+	WORD $0x4e60c0ba // smull2.8h V26, V5, V0
+	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
+	WORD $0x4f1b0745 // sshr.8h V5, V26, #5
+	WORD $0x4e6a2cc6 // sqsub.8h V6, V6, V10
+	WORD $0x0e60c0d9 // smull.8h V25, V6, V0
+	WORD $0x4e60c0da // smull2.8h V26, V6, V0
+	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
+	WORD $0x4f1b0746 // sshr.8h V6, V26, #5
+	WORD $0x4e6a2c84 // sqsub.8h V4, V4, V10
+	WORD $0x0e60c099 // smull.8h V25, V4, V0
+	WORD $0x4e60c09a // smull2.8h V26, V4, V0
+	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
+	WORD $0x4f1b0744 // sshr.8h V4, V26, #5
+	WORD $0x4e6a2dce // sqsub.8h V14, V14, V10
+	WORD $0x0e60c1d9 // smull.8h V25, V14, V0
+	WORD $0x4e60c1da // smull2.8h V26, V14, V0
+	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
+	WORD $0x4f1b074e // sshr.8h V14, V26, #5
+	WORD $0x4e6a2d8c // sqsub.8h V12, V12, V10
+	WORD $0x0e60c199 // smull.8h V25, V12, V0
+	WORD $0x4e60c19a // smull2.8h V26, V12, V0
+	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
+	WORD $0x4f1b074c // sshr.8h V12, V26, #5
+	WORD $0x4e6a2e6a // sqsub.8h V10, V19, V10
+	WORD $0x0e60c153 // smull.8h V19, V10, V0
 	WORD $0x4e60c159 // smull2.8h V25, V10, V0
-	WORD $0x4e595a59 // uzp2.8h V25, V18, V25
+	WORD $0x4e595a79 // uzp2.8h V25, V19, V25
 	WORD $0x4f1b0720 // sshr.8h V0, V25, #5
-	WORD $0x4e64668a // smax.8h V10, V20, V4
-	FMOVQ 336(R26), F18
-	WORD $0x4e726d4a // smin.8h V10, V10, V18
-	WORD $0x4e6465ce // smax.8h V14, V14, V4
-	WORD $0x4e726dce // smin.8h V14, V14, V18
-	WORD $0x4e646421 // smax.8h V1, V1, V4
-	WORD $0x4e726c21 // smin.8h V1, V1, V18
-	WORD $0x4e6464e7 // smax.8h V7, V7, V4
-	WORD $0x4e726ce7 // smin.8h V7, V7, V18
-	WORD $0x4e6464a5 // smax.8h V5, V5, V4
-	WORD $0x4e726ca5 // smin.8h V5, V5, V18
-	WORD $0x4e6465ef // smax.8h V15, V15, V4
-	WORD $0x4e726def // smin.8h V15, V15, V18
-	WORD $0x4e6465ad // smax.8h V13, V13, V4
-	WORD $0x4e726dad // smin.8h V13, V13, V18
-	WORD $0x4e646400 // smax.8h V0, V0, V4
-	WORD $0x4e726c00 // smin.8h V0, V0, V18
-	WORD $0x4e6e8554 // add.8h V20, V10, V14
-	WORD $0x4e678439 // add.8h V25, V1, V7
-	WORD $0x4e798694 // add.8h V20, V20, V25
-	WORD $0x4e6f84b9 // add.8h V25, V5, V15
-	WORD $0x4e6085ba // add.8h V26, V13, V0
+	WORD $0x4e6366aa // smax.8h V10, V21, V3
+	FMOVQ 352(R26), F19
+	WORD $0x4e736d4a // smin.8h V10, V10, V19
+	WORD $0x4e6365ad // smax.8h V13, V13, V3
+	WORD $0x4e736dad // smin.8h V13, V13, V19
+	WORD $0x4e6364a5 // smax.8h V5, V5, V3
+	WORD $0x4e736ca5 // smin.8h V5, V5, V19
+	WORD $0x4e6364c6 // smax.8h V6, V6, V3
+	WORD $0x4e736cc6 // smin.8h V6, V6, V19
+	WORD $0x4e636484 // smax.8h V4, V4, V3
+	WORD $0x4e736c84 // smin.8h V4, V4, V19
+	WORD $0x4e6365ce // smax.8h V14, V14, V3
+	WORD $0x4e736dce // smin.8h V14, V14, V19
+	WORD $0x4e63658c // smax.8h V12, V12, V3
+	WORD $0x4e736d8c // smin.8h V12, V12, V19
+	WORD $0x4e636400 // smax.8h V0, V0, V3
+	WORD $0x4e736c00 // smin.8h V0, V0, V19
+	WORD $0x4e6d8555 // add.8h V21, V10, V13
+	WORD $0x4e6684b9 // add.8h V25, V5, V6
+	WORD $0x4e7986b5 // add.8h V21, V21, V25
+	WORD $0x4e6e8499 // add.8h V25, V4, V14
+	WORD $0x4e60859a // add.8h V26, V12, V0
 	WORD $0x4e7a8739 // add.8h V25, V25, V26
-	WORD $0x4e798694 // add.8h V20, V20, V25
-	FMOVQ 64(R26), F25
-	WORD $0x0e79c29a // smull.8h V26, V20, V25
-	WORD $0x4e79c29d // smull2.8h V29, V20, V25
+	WORD $0x4e7986b5 // add.8h V21, V21, V25
+	FMOVQ 96(R26), F25
+	WORD $0x0e79c2ba // smull.8h V26, V21, V25
+	WORD $0x4e79c2bd // smull2.8h V29, V21, V25
 	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
-	WORD $0x4e21dbb4 // scvtf V20, V29
+	WORD $0x4e21dbb5 // scvtf V21, V29
 	WORD $0x0e6ac15a // smull.8h V26, V10, V10
 	WORD $0x4e6ac15d // smull2.8h V29, V10, V10
 	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
-	WORD $0x0e6ec1da // smull.8h V26, V14, V14
-	WORD $0x4e6ec1c8 // smull2.8h V8, V14, V14
-	WORD $0x4ea8bf48 // addp.4s V8, V26, V8
-	WORD $0x4ea887a8 // add.4s V8, V29, V8
-	WORD $0x0e61c03a // smull.8h V26, V1, V1
-	WORD $0x4e61c03d // smull2.8h V29, V1, V1
-	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
-	WORD $0x4ebd8508 // add.4s V8, V8, V29
-	WORD $0x0e67c0fa // smull.8h V26, V7, V7
-	WORD $0x4e67c0fd // smull2.8h V29, V7, V7
-	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
-	WORD $0x4ebd8508 // add.4s V8, V8, V29
+	WORD $0x0e6dc1ba // smull.8h V26, V13, V13
+	WORD $0x4e6dc1a7 // smull2.8h V7, V13, V13
+	WORD $0x4ea7bf47 // addp.4s V7, V26, V7
+	WORD $0x4ea787a7 // add.4s V7, V29, V7
 	WORD $0x0e65c0ba // smull.8h V26, V5, V5
 	WORD $0x4e65c0bd // smull2.8h V29, V5, V5
 	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
-	WORD $0x4ebd8508 // add.4s V8, V8, V29
-	WORD $0x0e6fc1fa // smull.8h V26, V15, V15
-	WORD $0x4e6fc1fd // smull2.8h V29, V15, V15
+	WORD $0x4ebd84e7 // add.4s V7, V7, V29
+	WORD $0x0e66c0da // smull.8h V26, V6, V6
+	WORD $0x4e66c0dd // smull2.8h V29, V6, V6
 	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
-	WORD $0x4ebd8508 // add.4s V8, V8, V29
-	WORD $0x0e6dc1ba // smull.8h V26, V13, V13
-	WORD $0x4e6dc1bd // smull2.8h V29, V13, V13
+	WORD $0x4ebd84e7 // add.4s V7, V7, V29
+	WORD $0x0e64c09a // smull.8h V26, V4, V4
+	WORD $0x4e64c09d // smull2.8h V29, V4, V4
 	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
-	WORD $0x4ebd8508 // add.4s V8, V8, V29
+	WORD $0x4ebd84e7 // add.4s V7, V7, V29
+	WORD $0x0e6ec1da // smull.8h V26, V14, V14
+	WORD $0x4e6ec1dd // smull2.8h V29, V14, V14
+	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
+	WORD $0x4ebd84e7 // add.4s V7, V7, V29
+	WORD $0x0e6cc19a // smull.8h V26, V12, V12
+	WORD $0x4e6cc19d // smull2.8h V29, V12, V12
+	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
+	WORD $0x4ebd84e7 // add.4s V7, V7, V29
 	WORD $0x0e60c01a // smull.8h V26, V0, V0
 	WORD $0x4e60c01d // smull2.8h V29, V0, V0
 	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
-	WORD $0x4ebd8508 // add.4s V8, V8, V29
-	WORD $0x4e21d908 // scvtf V8, V8
-	FMOVQ 160(R26), F26
-	WORD $0x6e3a1d1d // eor V29, V8, V26
-	FMOVQ 656(R26), F23
-	WORD $0x4e37ce9d // fmla V29, V20, V23
-	WORD $0x6e3a1e94 // eor V20, V20, V26
-	FMOVQ 288(R26), F9
-	WORD $0x4e37cd34 // fmla V20, V9, V23
-	WORD $0x6e3a1fab // eor V11, V29, V26
-	WORD $0x4e37ce8b // fmla V11, V20, V23
-	WORD $0x0e78c154 // smull.8h V20, V10, V24
-	WORD $0x4e78c149 // smull2.8h V9, V10, V24
-	WORD $0x4ea9be89 // addp.4s V9, V20, V9
-	WORD $0x0e7cc1d4 // smull.8h V20, V14, V28
-	WORD $0x4e7cc1d7 // smull2.8h V23, V14, V28
-	WORD $0x4eb7be97 // addp.4s V23, V20, V23
-	WORD $0x4eb78529 // add.4s V9, V9, V23
-	WORD $0x0e70c034 // smull.8h V20, V1, V16
-	WORD $0x4e70c037 // smull2.8h V23, V1, V16
-	WORD $0x4eb7be97 // addp.4s V23, V20, V23
-	WORD $0x4eb78529 // add.4s V9, V9, V23
-	WORD $0x0e66c0f4 // smull.8h V20, V7, V6
-	WORD $0x4e66c0f7 // smull2.8h V23, V7, V6
-	WORD $0x4eb7be97 // addp.4s V23, V20, V23
-	WORD $0x4eb78529 // add.4s V9, V9, V23
-	WORD $0x0e7ec0b4 // smull.8h V20, V5, V30
-	WORD $0x4e7ec0b7 // smull2.8h V23, V5, V30
-	WORD $0x4eb7be97 // addp.4s V23, V20, V23
-	WORD $0x4eb78529 // add.4s V9, V9, V23
-	FMOVQ 352(R25), F20
-	WORD $0x0e74c1f7 // smull.8h V23, V15, V20
-	WORD $0x4e74c1f9 // smull2.8h V25, V15, V20
-	WORD $0x4eb9bef9 // addp.4s V25, V23, V25
-	WORD $0x4eb98529 // add.4s V9, V9, V25
-	FMOVQ 400(R25), F23
-	WORD $0x0e77c1b9 // smull.8h V25, V13, V23
-	WORD $0x4e77c1b2 // smull2.8h V18, V13, V23
-	WORD $0x4eb2bf32 // addp.4s V18, V25, V18
-	WORD $0x4eb28529 // add.4s V9, V9, V18
-	WORD $0x0e7bc012 // smull.8h V18, V0, V27
+	WORD $0x4ebd84e7 // add.4s V7, V7, V29
+	WORD $0x4e21d8e7 // scvtf V7, V7
+	FMOVQ 192(R26), F26
+	WORD $0x6e3a1cfd // eor V29, V7, V26
+	FMOVQ 688(R26), F18
+	WORD $0x4e32cebd // fmla V29, V21, V18
+	WORD $0x6e3a1eb5 // eor V21, V21, V26
+	FMOVQ 48(R26), F16
+	WORD $0x4e32ce15 // fmla V21, V16, V18
+	WORD $0x6e3a1fa8 // eor V8, V29, V26
+	WORD $0x4e32cea8 // fmla V8, V21, V18
+	WORD $0x0e78c155 // smull.8h V21, V10, V24
+	WORD $0x4e78c150 // smull2.8h V16, V10, V24
+	WORD $0x4eb0beb0 // addp.4s V16, V21, V16
+	WORD $0x0e7cc1b5 // smull.8h V21, V13, V28
+	WORD $0x4e7cc1b2 // smull2.8h V18, V13, V28
+	WORD $0x4eb2beb2 // addp.4s V18, V21, V18
+	WORD $0x4eb28610 // add.4s V16, V16, V18
+	WORD $0x0e6fc0b2 // smull.8h V18, V5, V15
+	WORD $0x4e6fc0b5 // smull2.8h V21, V5, V15
+	WORD $0x4eb5be55 // addp.4s V21, V18, V21
+	WORD $0x4eb58610 // add.4s V16, V16, V21
+	WORD $0x0e69c0d2 // smull.8h V18, V6, V9
+	WORD $0x4e69c0d5 // smull2.8h V21, V6, V9
+	WORD $0x4eb5be55 // addp.4s V21, V18, V21
+	WORD $0x4eb58610 // add.4s V16, V16, V21
+	WORD $0x0e7ec092 // smull.8h V18, V4, V30
+	WORD $0x4e7ec095 // smull2.8h V21, V4, V30
+	WORD $0x4eb5be55 // addp.4s V21, V18, V21
+	WORD $0x4eb58610 // add.4s V16, V16, V21
+	FMOVQ 368(R25), F18
+	WORD $0x0e72c1d5 // smull.8h V21, V14, V18
+	WORD $0x4e72c1d9 // smull2.8h V25, V14, V18
+	WORD $0x4eb9beb9 // addp.4s V25, V21, V25
+	WORD $0x4eb98610 // add.4s V16, V16, V25
+	FMOVQ 416(R25), F21
+	WORD $0x0e75c199 // smull.8h V25, V12, V21
+	WORD $0x4e75c193 // smull2.8h V19, V12, V21
+	WORD $0x4eb3bf33 // addp.4s V19, V25, V19
+	WORD $0x4eb38610 // add.4s V16, V16, V19
+	WORD $0x0e7bc013 // smull.8h V19, V0, V27
 	WORD $0x4e7bc019 // smull2.8h V25, V0, V27
-	WORD $0x4eb9be59 // addp.4s V25, V18, V25
-	WORD $0x4eb98529 // add.4s V9, V9, V25
-	WORD $0x4e21d929 // scvtf V9, V9
-	FMOVQ 320(R26), F18
-	WORD $0x6e32dd29 // fmul V9, V9, V18
-	FMOVQ 128(R25), F25
-	WORD $0x0e79c156 // smull.8h V22, V10, V25
+	WORD $0x4eb9be79 // addp.4s V25, V19, V25
+	WORD $0x4eb98610 // add.4s V16, V16, V25
+	WORD $0x4e21da10 // scvtf V16, V16
+	FMOVQ 336(R26), F19
+	WORD $0x6e33de10 // fmul V16, V16, V19
+	FMOVQ 144(R25), F25
+	WORD $0x0e79c157 // smull.8h V23, V10, V25
 	WORD $0x4e79c151 // smull2.8h V17, V10, V25
+	WORD $0x4eb1bef1 // addp.4s V17, V23, V17
+	FMOVQ 192(R25), F23
+	WORD $0x0e77c1b6 // smull.8h V22, V13, V23
+	WORD $0x4e77c1b4 // smull2.8h V20, V13, V23
+	WORD $0x4eb4bed4 // addp.4s V20, V22, V20
+	WORD $0x4eb48631 // add.4s V17, V17, V20
+	FMOVQ 240(R25), F20
+	WORD $0x0e74c0b6 // smull.8h V22, V5, V20
+	WORD $0x4e74c0a2 // smull2.8h V2, V5, V20
+	WORD $0x4ea2bec2 // addp.4s V2, V22, V2
+	WORD $0x4ea28622 // add.4s V2, V17, V2
+	FMOVQ 288(R25), F17
+	WORD $0x0e71c0d6 // smull.8h V22, V6, V17
+	WORD $0x4e71c0c1 // smull2.8h V1, V6, V17
+	WORD $0x4ea1bec1 // addp.4s V1, V22, V1
+	WORD $0x4ea18441 // add.4s V1, V2, V1
+	FMOVQ 336(R25), F2
+	WORD $0x0e62c096 // smull.8h V22, V4, V2
+	WORD $0x4e62c091 // smull2.8h V17, V4, V2
 	WORD $0x4eb1bed1 // addp.4s V17, V22, V17
-	FMOVQ 176(R25), F22
-	WORD $0x0e76c1d5 // smull.8h V21, V14, V22
-	WORD $0x4e76c1d3 // smull2.8h V19, V14, V22
-	WORD $0x4eb3beb3 // addp.4s V19, V21, V19
-	WORD $0x4eb38631 // add.4s V17, V17, V19
-	FMOVQ 224(R25), F19
-	WORD $0x0e73c035 // smull.8h V21, V1, V19
-	WORD $0x4e73c023 // smull2.8h V3, V1, V19
-	WORD $0x4ea3bea3 // addp.4s V3, V21, V3
-	WORD $0x4ea38623 // add.4s V3, V17, V3
-	FMOVQ 272(R25), F17
-	WORD $0x0e71c0f5 // smull.8h V21, V7, V17
-	WORD $0x4e71c0e2 // smull2.8h V2, V7, V17
-	WORD $0x4ea2bea2 // addp.4s V2, V21, V2
-	WORD $0x4ea28462 // add.4s V2, V3, V2
-	FMOVQ 320(R25), F3
-	WORD $0x0e63c0b5 // smull.8h V21, V5, V3
-	WORD $0x4e63c0b1 // smull2.8h V17, V5, V3
-	WORD $0x4eb1beb1 // addp.4s V17, V21, V17
-	WORD $0x4eb18442 // add.4s V2, V2, V17
-	FMOVQ 368(R25), F17
-	WORD $0x0e71c1f5 // smull.8h V21, V15, V17
-	WORD $0x4e71c1e3 // smull2.8h V3, V15, V17
-	WORD $0x4ea3bea3 // addp.4s V3, V21, V3
-	WORD $0x4ea38442 // add.4s V2, V2, V3
-	FMOVQ 416(R25), F3
-	WORD $0x0e63c1b5 // smull.8h V21, V13, V3
-	WORD $0x4e63c1b1 // smull2.8h V17, V13, V3
-	WORD $0x4eb1beb1 // addp.4s V17, V21, V17
-	WORD $0x4eb18442 // add.4s V2, V2, V17
+	WORD $0x4eb18421 // add.4s V1, V1, V17
+	FMOVQ 384(R25), F17
+	WORD $0x0e71c1d6 // smull.8h V22, V14, V17
+	WORD $0x4e71c1c2 // smull2.8h V2, V14, V17
+	WORD $0x4ea2bec2 // addp.4s V2, V22, V2
+	WORD $0x4ea28421 // add.4s V1, V1, V2
+	FMOVQ 432(R25), F2
+	WORD $0x0e62c196 // smull.8h V22, V12, V2
+	WORD $0x4e62c191 // smull2.8h V17, V12, V2
+	WORD $0x4eb1bed1 // addp.4s V17, V22, V17
+	WORD $0x4eb18421 // add.4s V1, V1, V17
 	WORD $0x0e7fc011 // smull.8h V17, V0, V31
-	WORD $0x4e7fc015 // smull2.8h V21, V0, V31
-	WORD $0x4eb5be35 // addp.4s V21, V17, V21
-	WORD $0x4eb58442 // add.4s V2, V2, V21
-	WORD $0x4e21d842 // scvtf V2, V2
-	FMOVQ 400(R26), F17
-	WORD $0x6e31dc42 // fmul V2, V2, V17
-	FMOVQ 144(R25), F21
-	WORD $0x0e75c151 // smull.8h V17, V10, V21
-	WORD $0x4e75c15f // smull2.8h V31, V10, V21
+	WORD $0x4e7fc016 // smull2.8h V22, V0, V31
+	WORD $0x4eb6be36 // addp.4s V22, V17, V22
+	WORD $0x4eb68421 // add.4s V1, V1, V22
+	WORD $0x4e21d821 // scvtf V1, V1
+	FMOVQ 416(R26), F17
+	WORD $0x6e31dc21 // fmul V1, V1, V17
+	FMOVQ 160(R25), F22
+	WORD $0x0e76c151 // smull.8h V17, V10, V22
+	WORD $0x4e76c15f // smull2.8h V31, V10, V22
 	WORD $0x4ebfbe3f // addp.4s V31, V17, V31
-	FMOVQ 192(R25), F10
-	WORD $0x0e6ac1d1 // smull.8h V17, V14, V10
-	WORD $0x4e6ac1d5 // smull2.8h V21, V14, V10
-	WORD $0x4eb5be35 // addp.4s V21, V17, V21
-	WORD $0x4eb587ee // add.4s V14, V31, V21
-	FMOVQ 240(R25), F17
-	WORD $0x0e71c035 // smull.8h V21, V1, V17
-	WORD $0x4e71c03f // smull2.8h V31, V1, V17
-	WORD $0x4ebfbebf // addp.4s V31, V21, V31
-	WORD $0x4ebf85c1 // add.4s V1, V14, V31
-	FMOVQ 288(R25), F14
-	WORD $0x0e6ec0f5 // smull.8h V21, V7, V14
-	WORD $0x4e6ec0ff // smull2.8h V31, V7, V14
-	WORD $0x4ebfbebf // addp.4s V31, V21, V31
-	WORD $0x4ebf8421 // add.4s V1, V1, V31
-	FMOVQ 336(R25), F7
-	WORD $0x0e67c0b5 // smull.8h V21, V5, V7
-	WORD $0x4e67c0bf // smull2.8h V31, V5, V7
-	WORD $0x4ebfbebf // addp.4s V31, V21, V31
-	WORD $0x4ebf8421 // add.4s V1, V1, V31
-	FMOVQ 384(R25), F5
-	WORD $0x0e65c1f5 // smull.8h V21, V15, V5
-	WORD $0x4e65c1ff // smull2.8h V31, V15, V5
-	WORD $0x4ebfbebf // addp.4s V31, V21, V31
-	WORD $0x4ebf8421 // add.4s V1, V1, V31
-	FMOVQ 432(R25), F15
-	WORD $0x0e6fc1b5 // smull.8h V21, V13, V15
-	WORD $0x4e6fc1bf // smull2.8h V31, V13, V15
-	WORD $0x4ebfbebf // addp.4s V31, V21, V31
-	WORD $0x4ebf8421 // add.4s V1, V1, V31
-	WORD $0x0e6cc00d // smull.8h V13, V0, V12
-	WORD $0x4e6cc015 // smull2.8h V21, V0, V12
-	WORD $0x4eb5bdb5 // addp.4s V21, V13, V21
-	WORD $0x4eb58420 // add.4s V0, V1, V21
+	FMOVQ 208(R25), F10
+	WORD $0x0e6ac1b1 // smull.8h V17, V13, V10
+	WORD $0x4e6ac1b6 // smull2.8h V22, V13, V10
+	WORD $0x4eb6be36 // addp.4s V22, V17, V22
+	WORD $0x4eb687ed // add.4s V13, V31, V22
+	FMOVQ 256(R25), F17
+	WORD $0x0e71c0b6 // smull.8h V22, V5, V17
+	WORD $0x4e71c0bf // smull2.8h V31, V5, V17
+	WORD $0x4ebfbedf // addp.4s V31, V22, V31
+	WORD $0x4ebf85a5 // add.4s V5, V13, V31
+	FMOVQ 304(R25), F13
+	WORD $0x0e6dc0d6 // smull.8h V22, V6, V13
+	WORD $0x4e6dc0df // smull2.8h V31, V6, V13
+	WORD $0x4ebfbedf // addp.4s V31, V22, V31
+	WORD $0x4ebf84a5 // add.4s V5, V5, V31
+	FMOVQ 352(R25), F6
+	WORD $0x0e66c096 // smull.8h V22, V4, V6
+	WORD $0x4e66c09f // smull2.8h V31, V4, V6
+	WORD $0x4ebfbedf // addp.4s V31, V22, V31
+	WORD $0x4ebf84a4 // add.4s V4, V5, V31
+	FMOVQ 400(R25), F5
+	WORD $0x0e65c1d6 // smull.8h V22, V14, V5
+	WORD $0x4e65c1df // smull2.8h V31, V14, V5
+	WORD $0x4ebfbedf // addp.4s V31, V22, V31
+	WORD $0x4ebf8484 // add.4s V4, V4, V31
+	FMOVQ 448(R25), F14
+	WORD $0x0e6ec196 // smull.8h V22, V12, V14
+	WORD $0x4e6ec19f // smull2.8h V31, V12, V14
+	WORD $0x4ebfbedf // addp.4s V31, V22, V31
+	WORD $0x4ebf8484 // add.4s V4, V4, V31
+	WORD $0x0e6bc00c // smull.8h V12, V0, V11
+	WORD $0x4e6bc016 // smull2.8h V22, V0, V11
+	WORD $0x4eb6bd96 // addp.4s V22, V12, V22
+	WORD $0x4eb68480 // add.4s V0, V4, V22
 	WORD $0x4e21d800 // scvtf V0, V0
-	WORD $0x6e32dc00 // fmul V0, V0, V18
-	WORD $0x6e3a1d21 // eor V1, V9, V26
-	FMOVQ 496(R25), F13
-	FMOVQ 672(R26), F21
-	WORD $0x4e35cda1 // fmla V1, V13, V21
-	WORD $0x6e3a1c5f // eor V31, V2, V26
-	FMOVQ 512(R25), F18
-	FMOVQ 688(R26), F13
-	WORD $0x4e2dce5f // fmla V31, V18, V13
-	WORD $0x6e3a1c0d // eor V13, V0, V26
-	FMOVQ 528(R25), F18
-	WORD $0x4e35ce4d // fmla V13, V18, V21
-	WORD $0x6e3ddfb5 // fmul V21, V29, V29
-	WORD $0x6e3a1eb5 // eor V21, V21, V26
-	WORD $0x4e28cd75 // fmla V21, V11, V8
-	FMOVQ 608(R26), F18
-	WORD $0x6eb5e655 // fcmgt V21, V18, V21
-	FMOVQ 704(R26), F18
-	WORD $0x4e351e55 // and V21, V18, V21
-	WORD $0x4e35d56b // fadd V11, V11, V21
-	WORD $0x4e35d508 // fadd V8, V8, V21
-	WORD $0x4eb5d7b5 // fsub V21, V29, V21
-	WORD $0x6e3a1ebd // eor V29, V21, V26
-	WORD $0x6e21dd12 // fmul V18, V8, V1
-	WORD $0x6e3fdd0c // fmul V12, V8, V31
-	WORD $0x6e2ddd0f // fmul V15, V8, V13
-	WORD $0x4e3dcd32 // fmla V18, V9, V29
-	WORD $0x4e3dcc4c // fmla V12, V2, V29
-	WORD $0x4e3dcc0f // fmla V15, V0, V29
-	WORD $0x6e35deb5 // fmul V21, V21, V21
-	WORD $0x6e3a1eb5 // eor V21, V21, V26
-	WORD $0x4e28cd75 // fmla V21, V11, V8
-	FMOVQ 528(R26), F5
-	WORD $0x6e35fcb5 // fdiv V21, V5, V21
-	WORD $0x6e32deb2 // fmul V18, V21, V18
-	WORD $0x6e2cdeac // fmul V12, V21, V12
-	WORD $0x6e2fdeaf // fmul V15, V21, V15
-	WORD $0x6ea4e655 // fcmgt V21, V18, V4
-	WORD $0x4e351e52 // and V18, V18, V21
-	FMOVQ 720(R26), F21
-	WORD $0x6eb2e6a7 // fcmgt V7, V21, V18
-	WORD $0x6e751e47 // bsl V7, V18, V21
-	WORD $0x4e2188e7 // frintn V7, V7
-	WORD $0x6ea4e592 // fcmgt V18, V12, V4
-	WORD $0x4e321d8c // and V12, V12, V18
-	FMOVQ 736(R26), F18
-	WORD $0x6eace64e // fcmgt V14, V18, V12
-	WORD $0x6e721d8e // bsl V14, V12, V18
-	WORD $0x4e2189cc // frintn V12, V14
-	WORD $0x6ea4e5ee // fcmgt V14, V15, V4
-	WORD $0x4e2e1dee // and V14, V15, V14
-	WORD $0x6eaee6af // fcmgt V15, V21, V14
-	WORD $0x6e751dcf // bsl V15, V14, V21
-	WORD $0x4e2189ee // frintn V14, V15
-	FMOVQ 752(R26), F15
-	WORD $0x6e2fdcf1 // fmul V17, V7, V15
+	WORD $0x6e33dc00 // fmul V0, V0, V19
+	WORD $0x6e3a1e04 // eor V4, V16, V26
+	FMOVQ 512(R25), F12
+	FMOVQ 704(R26), F22
+	WORD $0x4e36cd84 // fmla V4, V12, V22
+	WORD $0x6e3a1c3f // eor V31, V1, V26
+	FMOVQ 528(R25), F19
+	FMOVQ 720(R26), F12
+	WORD $0x4e2cce7f // fmla V31, V19, V12
+	WORD $0x6e3a1c0c // eor V12, V0, V26
+	FMOVQ 544(R25), F19
+	WORD $0x4e36ce6c // fmla V12, V19, V22
+	WORD $0x6e3ddfb6 // fmul V22, V29, V29
+	WORD $0x6e3a1ed6 // eor V22, V22, V26
+	WORD $0x4e27cd16 // fmla V22, V8, V7
+	FMOVQ 576(R26), F19
+	WORD $0x6eb6e676 // fcmgt V22, V19, V22
+	FMOVQ 736(R26), F19
+	WORD $0x4e361e76 // and V22, V19, V22
+	WORD $0x4e36d508 // fadd V8, V8, V22
+	WORD $0x4e36d4e7 // fadd V7, V7, V22
+	WORD $0x4eb6d7b6 // fsub V22, V29, V22
+	WORD $0x6e3a1edd // eor V29, V22, V26
+	WORD $0x6e24dcf3 // fmul V19, V7, V4
+	WORD $0x6e3fdceb // fmul V11, V7, V31
+	WORD $0x6e2cdcee // fmul V14, V7, V12
+	WORD $0x4e3dce13 // fmla V19, V16, V29
+	WORD $0x4e3dcc2b // fmla V11, V1, V29
+	WORD $0x4e3dcc0e // fmla V14, V0, V29
+	WORD $0x6e36ded6 // fmul V22, V22, V22
+	WORD $0x6e3a1ed6 // eor V22, V22, V26
+	WORD $0x4e27cd16 // fmla V22, V8, V7
+	FMOVQ 32(R26), F5
+	WORD $0x6e36fcb6 // fdiv V22, V5, V22
+	WORD $0x6e33ded3 // fmul V19, V22, V19
+	WORD $0x6e2bdecb // fmul V11, V22, V11
+	WORD $0x6e2edece // fmul V14, V22, V14
+	WORD $0x6ea3e676 // fcmgt V22, V19, V3
+	WORD $0x4e361e73 // and V19, V19, V22
+	FMOVQ 752(R26), F22
+	WORD $0x6eb3e6c6 // fcmgt V6, V22, V19
+	WORD $0x6e761e66 // bsl V6, V19, V22
+	WORD $0x4e2188c6 // frintn V6, V6
+	WORD $0x6ea3e573 // fcmgt V19, V11, V3
+	WORD $0x4e331d6b // and V11, V11, V19
+	FMOVQ 768(R26), F19
+	WORD $0x6eabe66d // fcmgt V13, V19, V11
+	WORD $0x6e731d6d // bsl V13, V11, V19
+	WORD $0x4e2189ab // frintn V11, V13
+	WORD $0x6ea3e5cd // fcmgt V13, V14, V3
+	WORD $0x4e2d1dcd // and V13, V14, V13
+	WORD $0x6eade6ce // fcmgt V14, V22, V13
+	WORD $0x6e761dae // bsl V14, V13, V22
+	WORD $0x4e2189cd // frintn V13, V14
+	FMOVQ 784(R26), F14
+	WORD $0x6e2edcd1 // fmul V17, V6, V14
 	WORD $0x4e218a31 // frintn V17, V17
-	FMOVQ 608(R25), F10
-	WORD $0x6e6c1e2a // bsl V10, V17, V12
-	FMOVQ 608(R25), F12
-	WORD $0x6e6e1cec // bsl V12, V7, V14
-	WORD $0x4e3dcce9 // fmla V9, V7, V29
-	WORD $0x4e3dcd42 // fmla V2, V10, V29
-	WORD $0x4e3dcd80 // fmla V0, V12, V29
-	WORD $0x6e28fca7 // fdiv V7, V5, V8
-	WORD $0x6e29dce8 // fmul V8, V7, V9
-	WORD $0x6e22dce2 // fmul V2, V7, V2
-	WORD $0x6e20dce0 // fmul V0, V7, V0
-	WORD $0x6ea4e507 // fcmgt V7, V8, V4
-	WORD $0x4e271d07 // and V7, V8, V7
-	WORD $0x6ea7e6a8 // fcmgt V8, V21, V7
-	WORD $0x6e751ce8 // bsl V8, V7, V21
-	WORD $0x4e218907 // frintn V7, V8
-	WORD $0x6ea4e448 // fcmgt V8, V2, V4
-	WORD $0x4e281c42 // and V2, V2, V8
-	WORD $0x6ea2e648 // fcmgt V8, V18, V2
-	WORD $0x6e721c48 // bsl V8, V2, V18
-	WORD $0x4e218902 // frintn V2, V8
-	WORD $0x6ea4e408 // fcmgt V8, V0, V4
+	FMOVQ 624(R25), F10
+	WORD $0x6e6b1e2a // bsl V10, V17, V11
+	FMOVQ 624(R25), F11
+	WORD $0x6e6d1ccb // bsl V11, V6, V13
+	WORD $0x4e3dccd0 // fmla V16, V6, V29
+	WORD $0x4e3dcd41 // fmla V1, V10, V29
+	WORD $0x4e3dcd60 // fmla V0, V11, V29
+	WORD $0x6e27fca6 // fdiv V6, V5, V7
+	WORD $0x6e30dcc7 // fmul V7, V6, V16
+	WORD $0x6e21dcc1 // fmul V1, V6, V1
+	WORD $0x6e20dcc0 // fmul V0, V6, V0
+	WORD $0x6ea3e4e6 // fcmgt V6, V7, V3
+	WORD $0x4e261ce6 // and V6, V7, V6
+	WORD $0x6ea6e6c7 // fcmgt V7, V22, V6
+	WORD $0x6e761cc7 // bsl V7, V6, V22
+	WORD $0x4e2188e6 // frintn V6, V7
+	WORD $0x6ea3e427 // fcmgt V7, V1, V3
+	WORD $0x4e271c21 // and V1, V1, V7
+	WORD $0x6ea1e667 // fcmgt V7, V19, V1
+	WORD $0x6e731c27 // bsl V7, V1, V19
+	WORD $0x4e2188e1 // frintn V1, V7
+	WORD $0x6ea3e407 // fcmgt V7, V0, V3
+	WORD $0x4e271c00 // and V0, V0, V7
+	WORD $0x6ea0e6c7 // fcmgt V7, V22, V0
+	WORD $0x6e761c07 // bsl V7, V0, V22
+	WORD $0x4e2188e0 // frintn V0, V7
+	WORD $0x6e2edcc7 // fmul V7, V6, V14
+	WORD $0x4e2188e7 // frintn V7, V7
+	FMOVQ 624(R25), F10
+	WORD $0x6e611cea // bsl V10, V7, V1
+	FMOVQ 624(R25), F7
+	WORD $0x6e601cc7 // bsl V7, V6, V0
+	WORD $0x4e3dccc4 // fmla V4, V6, V29
+	WORD $0x4e3dcd5f // fmla V31, V10, V29
+	WORD $0x4e3dccec // fmla V12, V7, V29
+	WORD $0x6e28fca0 // fdiv V0, V5, V8
+	WORD $0x6e24dc01 // fmul V1, V0, V4
+	WORD $0x6e3fdc04 // fmul V4, V0, V31
+	WORD $0x6e2cdc00 // fmul V0, V0, V12
+	WORD $0x6ea3e428 // fcmgt V8, V1, V3
+	WORD $0x4e281c21 // and V1, V1, V8
+	WORD $0x6ea1e6c8 // fcmgt V8, V22, V1
+	WORD $0x6e761c28 // bsl V8, V1, V22
+	WORD $0x4e218901 // frintn V1, V8
+	WORD $0x6ea3e488 // fcmgt V8, V4, V3
+	WORD $0x4e281c84 // and V4, V4, V8
+	WORD $0x6ea4e668 // fcmgt V8, V19, V4
+	WORD $0x6e731c88 // bsl V8, V4, V19
+	WORD $0x4e218904 // frintn V4, V8
+	WORD $0x6ea3e408 // fcmgt V8, V0, V3
 	WORD $0x4e281c00 // and V0, V0, V8
-	WORD $0x6ea0e6a8 // fcmgt V8, V21, V0
-	WORD $0x6e751c08 // bsl V8, V0, V21
+	WORD $0x6ea0e6c8 // fcmgt V8, V22, V0
+	WORD $0x6e761c08 // bsl V8, V0, V22
 	WORD $0x4e218900 // frintn V0, V8
-	WORD $0x6e2fdce8 // fmul V8, V7, V15
+	WORD $0x6e2edc28 // fmul V8, V1, V14
 	WORD $0x4e218908 // frintn V8, V8
-	FMOVQ 608(R25), F9
-	WORD $0x6e621d09 // bsl V9, V8, V2
-	FMOVQ 608(R25), F8
-	WORD $0x6e601ce8 // bsl V8, V7, V0
-	WORD $0x4e3dcce1 // fmla V1, V7, V29
-	WORD $0x4e3dcd3f // fmla V31, V9, V29
-	WORD $0x4e3dcd0d // fmla V13, V8, V29
-	WORD $0x6e2bfca0 // fdiv V0, V5, V11
-	WORD $0x6e21dc01 // fmul V1, V0, V1
-	WORD $0x6e3fdc02 // fmul V2, V0, V31
-	WORD $0x6e2ddc00 // fmul V0, V0, V13
-	WORD $0x6ea4e42a // fcmgt V10, V1, V4
-	WORD $0x4e2a1c21 // and V1, V1, V10
-	WORD $0x6ea1e6aa // fcmgt V10, V21, V1
-	WORD $0x6e751c2a // bsl V10, V1, V21
-	WORD $0x4e218941 // frintn V1, V10
-	WORD $0x6ea4e44a // fcmgt V10, V2, V4
-	WORD $0x4e2a1c42 // and V2, V2, V10
-	WORD $0x6ea2e64a // fcmgt V10, V18, V2
-	WORD $0x6e721c4a // bsl V10, V2, V18
-	WORD $0x4e218942 // frintn V2, V10
-	WORD $0x6ea4e40a // fcmgt V10, V0, V4
-	WORD $0x4e2a1c00 // and V0, V0, V10
-	WORD $0x6ea0e6aa // fcmgt V10, V21, V0
-	WORD $0x6e751c0a // bsl V10, V0, V21
-	WORD $0x4e218940 // frintn V0, V10
-	WORD $0x6e2fdc2a // fmul V10, V1, V15
-	WORD $0x4e21894a // frintn V10, V10
-	FMOVQ 608(R25), F11
-	WORD $0x6e621d4b // bsl V11, V10, V2
-	FMOVQ 608(R25), F2
-	WORD $0x6e601c22 // bsl V2, V1, V0
-	VMOV V9.B16, V16.B16
+	FMOVQ 624(R25), F11
+	WORD $0x6e641d0b // bsl V11, V8, V4
+	FMOVQ 624(R25), F4
+	WORD $0x6e601c24 // bsl V4, V1, V0
+	VMOV V10.B16, V15.B16
 	VMOV V11.B16, V10.B16
-	VMOV V18.B16, V6.B16
-	VMOV V21.B16, V5.B16
-	VMOV V7.B16, V3.B16
-	VMOV V15.B16, V7.B16
+	VMOV V19.B16, V5.B16
+	VMOV V6.B16, V2.B16
+	VMOV V14.B16, V6.B16
 	VMOV V1.B16, V0.B16
-	FMOVQ 864(R25), F1
-	FMOVQ 832(R25), F9
-	FMOVQ 816(R25), F11
-	FMOVQ 880(R25), F13
-	FMOVQ 896(R25), F14
-	FMOVQ 848(R25), F23
-l2578:
+	VMOV V4.B16, V1.B16
+	VMOV V22.B16, V4.B16
+	FMOVQ 800(R25), F8
+	FMOVQ 880(R25), F9
+	FMOVQ 896(R25), F12
+	FMOVQ 912(R25), F13
+	FMOVQ 848(R25), F16
+	FMOVQ 864(R25), F18
+l2603:
 	MOVW 4(R20), R21
 	CMP $0, R21
-	FMOVQ 848(R26), F1
+	FMOVQ 880(R26), F6
 	MOVD R1, R22
-	FMOVQ 160(R26), F7
-	FMOVQ 336(R26), F9
-	FMOVQ 384(R26), F11
-	FMOVQ 608(R25), F12
-	FMOVQ 192(R26), F13
-	BLE l2866
-l2580:
+	FMOVQ 192(R26), F8
+	FMOVQ 352(R26), F9
+	FMOVQ 400(R26), F11
+	FMOVQ 624(R25), F12
+	FMOVQ 224(R26), F13
+	BLE l2891
+l2605:
 	MOVW 0(R20), R23
 	ADD R22, R23, R23
 	MOVD $8, R24
@@ -5804,30 +5876,30 @@ l2580:
 	ADD R24, R16, R23
 	FMOVS 0(R23), F14
 	VDUP V14.S[0], V14.S4
-	FMOVS 4(R23), F15
-	VDUP V15.S[0], V15.S4
-	FMOVQ 800(R25), F17
-	FMOVQ 784(R25), F18
+	FMOVS 4(R23), F16
+	VDUP V16.S[0], V16.S4
+	FMOVQ 832(R25), F17
+	FMOVQ 816(R25), F18
 	WORD $0x4eaece32 // fmls V18, V17, V14
-	WORD $0x6e2fde2e // fmul V14, V17, V15
-	FMOVQ 624(R26), F15
-	WORD $0x4e2fcdd2 // fmla V18, V14, V15
+	WORD $0x6e30de2e // fmul V14, V17, V16
+	FMOVQ 656(R26), F16
+	WORD $0x4e30cdd2 // fmla V18, V14, V16
 	WORD $0x6eade653 // fcmgt V19, V18, V13
 	WORD $0x6e6d1e53 // bsl V19, V18, V13
-	FMOVQ 208(R26), F18
+	FMOVQ 240(R26), F18
 	WORD $0x6eb3e654 // fcmgt V20, V18, V19
 	WORD $0x6e721e74 // bsl V20, V19, V18
 	WORD $0x4e21aa93 // fcvtns V19, V20
-	FMOVQ 144(R26), F21
+	FMOVQ 176(R26), F21
 	WORD $0x6eb4e6b4 // fcmgt V20, V21, V20
-	WORD $0x6e671e74 // bsl V20, V19, V7
+	WORD $0x6e681e74 // bsl V20, V19, V8
 	FMOVQ 0(R26), F19
 	WORD $0x4e130294 // tbl V20, V20, V19
-	FMOVQ 544(R25), F22
+	FMOVQ 560(R25), F22
 	WORD $0x4e742ed7 // sqsub.8h V23, V22, V20
-	FMOVQ 640(R26), F24
+	FMOVQ 672(R26), F24
 	WORD $0x6e2eff19 // fdiv V25, V24, V14
-	WORD $0x4e24e5ce // fcmeq V14, V14, V4
+	WORD $0x4e23e5ce // fcmeq V14, V14, V3
 	WORD $0x4e6e1f2e // bic V14, V25, V14
 	WORD $0x6eade5d9 // fcmgt V25, V14, V13
 	WORD $0x6e6d1dd9 // bsl V25, V14, V13
@@ -5835,78 +5907,78 @@ l2580:
 	WORD $0x6e721f2e // bsl V14, V25, V18
 	WORD $0x4e21a9d9 // fcvtns V25, V14
 	WORD $0x6eaee6ae // fcmgt V14, V21, V14
-	WORD $0x6e671f2e // bsl V14, V25, V7
+	WORD $0x6e681f2e // bsl V14, V25, V8
 	WORD $0x4e1301ce // tbl V14, V14, V19
 	WORD $0x0e6ec2f9 // smull.8h V25, V23, V14
 	WORD $0x4e6ec2fa // smull2.8h V26, V23, V14
 	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
 	WORD $0x4f1b0757 // sshr.8h V23, V26, #5
-	FMOVQ 672(R25), F25
+	FMOVQ 688(R25), F25
 	WORD $0x4e742f3a // sqsub.8h V26, V25, V20
 	WORD $0x0e6ec35b // smull.8h V27, V26, V14
 	WORD $0x4e6ec35c // smull2.8h V28, V26, V14
 	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
 	WORD $0x4f1b079a // sshr.8h V26, V28, #5
-	FMOVQ 688(R25), F27
+	FMOVQ 704(R25), F27
 	WORD $0x4e742f7c // sqsub.8h V28, V27, V20
 	WORD $0x0e6ec39d // smull.8h V29, V28, V14
 	WORD $0x4e6ec39e // smull2.8h V30, V28, V14
 	WORD $0x4e5e5bbe // uzp2.8h V30, V29, V30
 	WORD $0x4f1b07dc // sshr.8h V28, V30, #5
-	FMOVQ 704(R25), F29
+	FMOVQ 720(R25), F29
 	WORD $0x4e742fbe // sqsub.8h V30, V29, V20
 	WORD $0x0e6ec3df // smull.8h V31, V30, V14
 	WORD $0x4e6ec3cd // smull2.8h V13, V30, V14
 	WORD $0x4e4d5bed // uzp2.8h V13, V31, V13
 	WORD $0x4f1b05ad // sshr.8h V13, V13, #5
-	FMOVQ 720(R25), F30
+	FMOVQ 736(R25), F30
 	WORD $0x4e742fdf // sqsub.8h V31, V30, V20
-	WORD $0x0e6ec3ef // smull.8h V15, V31, V14
+	WORD $0x0e6ec3f0 // smull.8h V16, V31, V14
 	WORD $0x4e6ec3f2 // smull2.8h V18, V31, V14
-	WORD $0x4e5259f2 // uzp2.8h V18, V15, V18
-	WORD $0x4f1b064f // sshr.8h V15, V18, #5
-	FMOVQ 736(R25), F18
+	WORD $0x4e525a12 // uzp2.8h V18, V16, V18
+	WORD $0x4f1b0650 // sshr.8h V16, V18, #5
+	FMOVQ 752(R25), F18
 	WORD $0x4e742e5f // sqsub.8h V31, V18, V20
 	WORD $0x0e6ec3f3 // smull.8h V19, V31, V14
 	WORD $0x4e6ec3f5 // smull2.8h V21, V31, V14
 	WORD $0x4e555a75 // uzp2.8h V21, V19, V21
 	WORD $0x4f1b06b3 // sshr.8h V19, V21, #5
-	FMOVQ 752(R25), F21
+	FMOVQ 768(R25), F21
 	WORD $0x4e742ebf // sqsub.8h V31, V21, V20
 	WORD $0x0e6ec3f8 // smull.8h V24, V31, V14
 	WORD $0x4e6ec3eb // smull2.8h V11, V31, V14
 	WORD $0x4e4b5b0b // uzp2.8h V11, V24, V11
 	WORD $0x4f1b056b // sshr.8h V11, V11, #5
-	FMOVQ 768(R25), F24
+	FMOVQ 784(R25), F24
 	WORD $0x4e742f14 // sqsub.8h V20, V24, V20
 	WORD $0x0e6ec29f // smull.8h V31, V20, V14
-	WORD $0x4e6ec286 // smull2.8h V6, V20, V14
-	WORD $0x4e465be6 // uzp2.8h V6, V31, V6
-	WORD $0x4f1b04c6 // sshr.8h V6, V6, #5
-	WORD $0x4e6466ee // smax.8h V14, V23, V4
+	WORD $0x4e6ec285 // smull2.8h V5, V20, V14
+	WORD $0x4e455be5 // uzp2.8h V5, V31, V5
+	WORD $0x4f1b04a5 // sshr.8h V5, V5, #5
+	WORD $0x4e6366ee // smax.8h V14, V23, V3
 	WORD $0x4e696dce // smin.8h V14, V14, V9
-	WORD $0x4e646754 // smax.8h V20, V26, V4
+	WORD $0x4e636754 // smax.8h V20, V26, V3
 	WORD $0x4e696e94 // smin.8h V20, V20, V9
-	WORD $0x4e646797 // smax.8h V23, V28, V4
+	WORD $0x4e636797 // smax.8h V23, V28, V3
 	WORD $0x4e696ef7 // smin.8h V23, V23, V9
-	WORD $0x4e6465ad // smax.8h V13, V13, V4
+	WORD $0x4e6365ad // smax.8h V13, V13, V3
 	WORD $0x4e696dad // smin.8h V13, V13, V9
-	WORD $0x4e6465ef // smax.8h V15, V15, V4
-	WORD $0x4e696def // smin.8h V15, V15, V9
-	WORD $0x4e646673 // smax.8h V19, V19, V4
+	WORD $0x4e636610 // smax.8h V16, V16, V3
+	WORD $0x4e696e10 // smin.8h V16, V16, V9
+	WORD $0x4e636673 // smax.8h V19, V19, V3
 	WORD $0x4e696e73 // smin.8h V19, V19, V9
-	WORD $0x4e64656b // smax.8h V11, V11, V4
+	WORD $0x4e63656b // smax.8h V11, V11, V3
 	WORD $0x4e696d6b // smin.8h V11, V11, V9
-	WORD $0x4e6464c6 // smax.8h V6, V6, V4
-	WORD $0x4e696cc6 // smin.8h V6, V6, V9
+	WORD $0x4e6364a5 // smax.8h V5, V5, V3
+	WORD $0x4e696ca5 // smin.8h V5, V5, V9
 	WORD $0x4e7485da // add.8h V26, V14, V20
 	WORD $0x4e6d86fc // add.8h V28, V23, V13
 	WORD $0x4e7c875a // add.8h V26, V26, V28
-	WORD $0x4e7385fc // add.8h V28, V15, V19
-	WORD $0x4e66857f // add.8h V31, V11, V6
+	WORD $0x4e73861c // add.8h V28, V16, V19
+	WORD $0x4e65857f // add.8h V31, V11, V5
 	WORD $0x4e7f879c // add.8h V28, V28, V31
 	WORD $0x4e7c875a // add.8h V26, V26, V28
-	FMOVQ 64(R26), F28
+	FMOVQ 96(R26), F28
 	WORD $0x0e7cc35f // smull.8h V31, V26, V28
 	WORD $0x4e7cc349 // smull2.8h V9, V26, V28
 	WORD $0x4ea9bfe9 // addp.4s V9, V31, V9
@@ -5926,8 +5998,8 @@ l2580:
 	WORD $0x4e6dc1bf // smull2.8h V31, V13, V13
 	WORD $0x4ebfbf9f // addp.4s V31, V28, V31
 	WORD $0x4ebf875a // add.4s V26, V26, V31
-	WORD $0x0e6fc1fc // smull.8h V28, V15, V15
-	WORD $0x4e6fc1ff // smull2.8h V31, V15, V15
+	WORD $0x0e70c21c // smull.8h V28, V16, V16
+	WORD $0x4e70c21f // smull2.8h V31, V16, V16
 	WORD $0x4ebfbf9f // addp.4s V31, V28, V31
 	WORD $0x4ebf875a // add.4s V26, V26, V31
 	WORD $0x0e73c27c // smull.8h V28, V19, V19
@@ -5938,323 +6010,323 @@ l2580:
 	WORD $0x4e6bc17f // smull2.8h V31, V11, V11
 	WORD $0x4ebfbf9f // addp.4s V31, V28, V31
 	WORD $0x4ebf875a // add.4s V26, V26, V31
-	WORD $0x0e66c0dc // smull.8h V28, V6, V6
-	WORD $0x4e66c0df // smull2.8h V31, V6, V6
+	WORD $0x0e65c0bc // smull.8h V28, V5, V5
+	WORD $0x4e65c0bf // smull2.8h V31, V5, V5
 	WORD $0x4ebfbf9f // addp.4s V31, V28, V31
 	WORD $0x4ebf875a // add.4s V26, V26, V31
 	WORD $0x4e21db5a // scvtf V26, V26
-	WORD $0x6e271f5c // eor V28, V26, V7
-	FMOVQ 656(R26), F31
+	WORD $0x6e281f5c // eor V28, V26, V8
+	FMOVQ 688(R26), F31
 	WORD $0x4e3fcd3c // fmla V28, V9, V31
-	WORD $0x6e271d29 // eor V9, V9, V7
-	FMOVQ 288(R26), F17
+	WORD $0x6e281d29 // eor V9, V9, V8
+	FMOVQ 48(R26), F17
 	WORD $0x4e3fce29 // fmla V9, V17, V31
-	WORD $0x6e271f91 // eor V17, V28, V7
+	WORD $0x6e281f91 // eor V17, V28, V8
 	WORD $0x4e3fcd31 // fmla V17, V9, V31
-	FMOVQ 112(R25), F9
+	FMOVQ 128(R25), F9
 	WORD $0x0e69c1df // smull.8h V31, V14, V9
 	WORD $0x4e69c1d2 // smull2.8h V18, V14, V9
 	WORD $0x4eb2bff2 // addp.4s V18, V31, V18
-	FMOVQ 160(R25), F31
+	FMOVQ 176(R25), F31
 	WORD $0x0e7fc289 // smull.8h V9, V20, V31
 	WORD $0x4e7fc295 // smull2.8h V21, V20, V31
 	WORD $0x4eb5bd35 // addp.4s V21, V9, V21
 	WORD $0x4eb58649 // add.4s V9, V18, V21
-	FMOVQ 208(R25), F18
+	FMOVQ 224(R25), F18
 	WORD $0x0e72c2f5 // smull.8h V21, V23, V18
 	WORD $0x4e72c2f6 // smull2.8h V22, V23, V18
 	WORD $0x4eb6beb6 // addp.4s V22, V21, V22
 	WORD $0x4eb68529 // add.4s V9, V9, V22
-	FMOVQ 256(R25), F21
+	FMOVQ 272(R25), F21
 	WORD $0x0e75c1b6 // smull.8h V22, V13, V21
 	WORD $0x4e75c1b2 // smull2.8h V18, V13, V21
 	WORD $0x4eb2bed2 // addp.4s V18, V22, V18
 	WORD $0x4eb28529 // add.4s V9, V9, V18
-	FMOVQ 304(R25), F18
-	WORD $0x0e72c1f6 // smull.8h V22, V15, V18
-	WORD $0x4e72c1f5 // smull2.8h V21, V15, V18
+	FMOVQ 320(R25), F18
+	WORD $0x0e72c216 // smull.8h V22, V16, V18
+	WORD $0x4e72c215 // smull2.8h V21, V16, V18
 	WORD $0x4eb5bed5 // addp.4s V21, V22, V21
 	WORD $0x4eb58529 // add.4s V9, V9, V21
-	FMOVQ 352(R25), F21
+	FMOVQ 368(R25), F21
 	WORD $0x0e75c276 // smull.8h V22, V19, V21
 	WORD $0x4e75c272 // smull2.8h V18, V19, V21
 	WORD $0x4eb2bed2 // addp.4s V18, V22, V18
 	WORD $0x4eb28529 // add.4s V9, V9, V18
-	FMOVQ 400(R25), F18
+	FMOVQ 416(R25), F18
 	WORD $0x0e72c176 // smull.8h V22, V11, V18
 	WORD $0x4e72c175 // smull2.8h V21, V11, V18
 	WORD $0x4eb5bed5 // addp.4s V21, V22, V21
 	WORD $0x4eb58529 // add.4s V9, V9, V21
-	FMOVQ 448(R25), F21
-	WORD $0x0e75c0d6 // smull.8h V22, V6, V21
-	WORD $0x4e75c0d2 // smull2.8h V18, V6, V21
+	FMOVQ 464(R25), F21
+	WORD $0x0e75c0b6 // smull.8h V22, V5, V21
+	WORD $0x4e75c0b2 // smull2.8h V18, V5, V21
 	WORD $0x4eb2bed2 // addp.4s V18, V22, V18
 	WORD $0x4eb28529 // add.4s V9, V9, V18
 	WORD $0x4e21d929 // scvtf V9, V9
-	FMOVQ 320(R26), F18
+	FMOVQ 336(R26), F18
 	WORD $0x6e32dd29 // fmul V9, V9, V18
-	FMOVQ 128(R25), F22
+	FMOVQ 144(R25), F22
 	WORD $0x0e76c1d5 // smull.8h V21, V14, V22
 	WORD $0x4e76c1d8 // smull2.8h V24, V14, V22
 	WORD $0x4eb8beb8 // addp.4s V24, V21, V24
-	FMOVQ 176(R25), F21
+	FMOVQ 192(R25), F21
 	WORD $0x0e75c296 // smull.8h V22, V20, V21
 	WORD $0x4e75c299 // smull2.8h V25, V20, V21
 	WORD $0x4eb9bed9 // addp.4s V25, V22, V25
 	WORD $0x4eb98716 // add.4s V22, V24, V25
-	FMOVQ 224(R25), F24
+	FMOVQ 240(R25), F24
 	WORD $0x0e78c2f9 // smull.8h V25, V23, V24
 	WORD $0x4e78c2f5 // smull2.8h V21, V23, V24
 	WORD $0x4eb5bf35 // addp.4s V21, V25, V21
 	WORD $0x4eb586d5 // add.4s V21, V22, V21
-	FMOVQ 272(R25), F22
+	FMOVQ 288(R25), F22
 	WORD $0x0e76c1b9 // smull.8h V25, V13, V22
 	WORD $0x4e76c1b8 // smull2.8h V24, V13, V22
 	WORD $0x4eb8bf38 // addp.4s V24, V25, V24
 	WORD $0x4eb886b5 // add.4s V21, V21, V24
-	FMOVQ 320(R25), F24
-	WORD $0x0e78c1f9 // smull.8h V25, V15, V24
-	WORD $0x4e78c1f6 // smull2.8h V22, V15, V24
+	FMOVQ 336(R25), F24
+	WORD $0x0e78c219 // smull.8h V25, V16, V24
+	WORD $0x4e78c216 // smull2.8h V22, V16, V24
 	WORD $0x4eb6bf36 // addp.4s V22, V25, V22
 	WORD $0x4eb686b5 // add.4s V21, V21, V22
-	FMOVQ 368(R25), F22
+	FMOVQ 384(R25), F22
 	WORD $0x0e76c279 // smull.8h V25, V19, V22
 	WORD $0x4e76c278 // smull2.8h V24, V19, V22
 	WORD $0x4eb8bf38 // addp.4s V24, V25, V24
 	WORD $0x4eb886b5 // add.4s V21, V21, V24
-	FMOVQ 416(R25), F24
+	FMOVQ 432(R25), F24
 	WORD $0x0e78c179 // smull.8h V25, V11, V24
 	WORD $0x4e78c176 // smull2.8h V22, V11, V24
 	WORD $0x4eb6bf36 // addp.4s V22, V25, V22
 	WORD $0x4eb686b5 // add.4s V21, V21, V22
-	FMOVQ 464(R25), F22
-	WORD $0x0e76c0d9 // smull.8h V25, V6, V22
-	WORD $0x4e76c0d8 // smull2.8h V24, V6, V22
+	FMOVQ 480(R25), F22
+	WORD $0x0e76c0b9 // smull.8h V25, V5, V22
+	WORD $0x4e76c0b8 // smull2.8h V24, V5, V22
 	WORD $0x4eb8bf38 // addp.4s V24, V25, V24
 	WORD $0x4eb886b5 // add.4s V21, V21, V24
 	WORD $0x4e21dab5 // scvtf V21, V21
-	FMOVQ 400(R26), F24
+	FMOVQ 416(R26), F24
 	WORD $0x6e38deb5 // fmul V21, V21, V24
-	FMOVQ 144(R25), F25
+	FMOVQ 160(R25), F25
 	WORD $0x0e79c1d8 // smull.8h V24, V14, V25
 	WORD $0x4e79c1d6 // smull2.8h V22, V14, V25
 	WORD $0x4eb6bf16 // addp.4s V22, V24, V22
-	FMOVQ 192(R25), F14
+	FMOVQ 208(R25), F14
 	WORD $0x0e6ec298 // smull.8h V24, V20, V14
 	WORD $0x4e6ec299 // smull2.8h V25, V20, V14
 	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
 	WORD $0x4eb986d4 // add.4s V20, V22, V25
-	FMOVQ 240(R25), F22
+	FMOVQ 256(R25), F22
 	WORD $0x0e76c2f8 // smull.8h V24, V23, V22
 	WORD $0x4e76c2f9 // smull2.8h V25, V23, V22
 	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
 	WORD $0x4eb98694 // add.4s V20, V20, V25
-	FMOVQ 288(R25), F23
+	FMOVQ 304(R25), F23
 	WORD $0x0e77c1b8 // smull.8h V24, V13, V23
 	WORD $0x4e77c1b9 // smull2.8h V25, V13, V23
 	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
 	WORD $0x4eb9868d // add.4s V13, V20, V25
-	FMOVQ 336(R25), F20
-	WORD $0x0e74c1f8 // smull.8h V24, V15, V20
-	WORD $0x4e74c1f9 // smull2.8h V25, V15, V20
+	FMOVQ 352(R25), F20
+	WORD $0x0e74c218 // smull.8h V24, V16, V20
+	WORD $0x4e74c219 // smull2.8h V25, V16, V20
 	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
 	WORD $0x4eb985ad // add.4s V13, V13, V25
-	FMOVQ 384(R25), F15
-	WORD $0x0e6fc278 // smull.8h V24, V19, V15
-	WORD $0x4e6fc279 // smull2.8h V25, V19, V15
+	FMOVQ 400(R25), F16
+	WORD $0x0e70c278 // smull.8h V24, V19, V16
+	WORD $0x4e70c279 // smull2.8h V25, V19, V16
 	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
 	WORD $0x4eb985ad // add.4s V13, V13, V25
-	FMOVQ 432(R25), F19
+	FMOVQ 448(R25), F19
 	WORD $0x0e73c178 // smull.8h V24, V11, V19
 	WORD $0x4e73c179 // smull2.8h V25, V11, V19
 	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
 	WORD $0x4eb985ab // add.4s V11, V13, V25
-	FMOVQ 480(R25), F13
-	WORD $0x0e6dc0d8 // smull.8h V24, V6, V13
-	WORD $0x4e6dc0d9 // smull2.8h V25, V6, V13
+	FMOVQ 496(R25), F13
+	WORD $0x0e6dc0b8 // smull.8h V24, V5, V13
+	WORD $0x4e6dc0b9 // smull2.8h V25, V5, V13
 	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
-	WORD $0x4eb98566 // add.4s V6, V11, V25
-	WORD $0x4e21d8c6 // scvtf V6, V6
-	WORD $0x6e32dcc6 // fmul V6, V6, V18
-	WORD $0x6e271d2b // eor V11, V9, V7
-	FMOVQ 496(R25), F24
-	FMOVQ 672(R26), F25
+	WORD $0x4eb98565 // add.4s V5, V11, V25
+	WORD $0x4e21d8a5 // scvtf V5, V5
+	WORD $0x6e32dca5 // fmul V5, V5, V18
+	WORD $0x6e281d2b // eor V11, V9, V8
+	FMOVQ 512(R25), F24
+	FMOVQ 704(R26), F25
 	WORD $0x4e39cf0b // fmla V11, V24, V25
-	WORD $0x6e271eb2 // eor V18, V21, V7
-	FMOVQ 512(R25), F13
-	FMOVQ 688(R26), F14
-	WORD $0x4e2ecdb2 // fmla V18, V13, V14
-	WORD $0x6e271cce // eor V14, V6, V7
+	WORD $0x6e281eb2 // eor V18, V21, V8
 	FMOVQ 528(R25), F13
+	FMOVQ 720(R26), F14
+	WORD $0x4e2ecdb2 // fmla V18, V13, V14
+	WORD $0x6e281cae // eor V14, V5, V8
+	FMOVQ 544(R25), F13
 	WORD $0x4e39cdae // fmla V14, V13, V25
 	WORD $0x6e3cdf99 // fmul V25, V28, V28
-	WORD $0x6e271f39 // eor V25, V25, V7
+	WORD $0x6e281f39 // eor V25, V25, V8
 	WORD $0x4e3ace39 // fmla V25, V17, V26
-	FMOVQ 608(R26), F13
+	FMOVQ 576(R26), F13
 	WORD $0x6eb9e5b9 // fcmgt V25, V13, V25
-	FMOVQ 704(R26), F13
+	FMOVQ 736(R26), F13
 	WORD $0x4e391db9 // and V25, V13, V25
 	WORD $0x4e39d631 // fadd V17, V17, V25
 	WORD $0x4e39d75a // fadd V26, V26, V25
 	WORD $0x4eb9d799 // fsub V25, V28, V25
-	WORD $0x6e271f3c // eor V28, V25, V7
+	WORD $0x6e281f3c // eor V28, V25, V8
 	WORD $0x6e2bdf4d // fmul V13, V26, V11
-	WORD $0x6e32df4f // fmul V15, V26, V18
+	WORD $0x6e32df50 // fmul V16, V26, V18
 	WORD $0x6e2edf53 // fmul V19, V26, V14
 	WORD $0x4e3ccd2d // fmla V13, V9, V28
-	WORD $0x4e3cceaf // fmla V15, V21, V28
-	WORD $0x4e3cccd3 // fmla V19, V6, V28
+	WORD $0x4e3cceb0 // fmla V16, V21, V28
+	WORD $0x4e3cccb3 // fmla V19, V5, V28
 	WORD $0x6e39df34 // fmul V20, V25, V25
-	WORD $0x6e271e94 // eor V20, V20, V7
+	WORD $0x6e281e94 // eor V20, V20, V8
 	WORD $0x4e3ace34 // fmla V20, V17, V26
-	FMOVQ 528(R26), F7
-	WORD $0x6e34fcf4 // fdiv V20, V7, V20
+	FMOVQ 32(R26), F8
+	WORD $0x6e34fd14 // fdiv V20, V8, V20
 	WORD $0x6e2dde8d // fmul V13, V20, V13
-	WORD $0x6e2fde8f // fmul V15, V20, V15
+	WORD $0x6e30de90 // fmul V16, V20, V16
 	WORD $0x6e33de93 // fmul V19, V20, V19
-	WORD $0x6ea4e5b4 // fcmgt V20, V13, V4
+	WORD $0x6ea3e5b4 // fcmgt V20, V13, V3
 	WORD $0x4e341dad // and V13, V13, V20
-	WORD $0x6eade4b4 // fcmgt V20, V5, V13
-	WORD $0x6e651db4 // bsl V20, V13, V5
+	WORD $0x6eade494 // fcmgt V20, V4, V13
+	WORD $0x6e641db4 // bsl V20, V13, V4
 	WORD $0x4e218a8d // frintn V13, V20
-	WORD $0x6ea4e5f4 // fcmgt V20, V15, V4
-	WORD $0x4e341def // and V15, V15, V20
-	FMOVQ 736(R26), F20
-	WORD $0x6eafe696 // fcmgt V22, V20, V15
-	WORD $0x6e741df6 // bsl V22, V15, V20
-	WORD $0x4e218acf // frintn V15, V22
-	WORD $0x6ea4e676 // fcmgt V22, V19, V4
+	WORD $0x6ea3e614 // fcmgt V20, V16, V3
+	WORD $0x4e341e10 // and V16, V16, V20
+	FMOVQ 768(R26), F20
+	WORD $0x6eb0e696 // fcmgt V22, V20, V16
+	WORD $0x6e741e16 // bsl V22, V16, V20
+	WORD $0x4e218ad0 // frintn V16, V22
+	WORD $0x6ea3e676 // fcmgt V22, V19, V3
 	WORD $0x4e361e73 // and V19, V19, V22
-	WORD $0x6eb3e4b6 // fcmgt V22, V5, V19
-	WORD $0x6e651e76 // bsl V22, V19, V5
+	WORD $0x6eb3e496 // fcmgt V22, V4, V19
+	WORD $0x6e641e76 // bsl V22, V19, V4
 	WORD $0x4e218ad3 // frintn V19, V22
-	FMOVQ 752(R26), F22
+	FMOVQ 784(R26), F22
 	WORD $0x6e36ddb7 // fmul V23, V13, V22
 	WORD $0x4e218af7 // frintn V23, V23
-	WORD $0x6eac1eef // bit V15, V23, V12
+	WORD $0x6eac1ef0 // bit V16, V23, V12
 	WORD $0x6eac1db3 // bit V19, V13, V12
 	VMOV V9.B16, V23.B16
 	WORD $0x4e3ccdb7 // fmla V23, V13, V28
 	VMOV V21.B16, V13.B16
-	WORD $0x4e3ccded // fmla V13, V15, V28
-	VMOV V6.B16, V15.B16
-	WORD $0x4e3cce6f // fmla V15, V19, V28
-	WORD $0x6e3afcf3 // fdiv V19, V7, V26
+	WORD $0x4e3cce0d // fmla V13, V16, V28
+	VMOV V5.B16, V16.B16
+	WORD $0x4e3cce70 // fmla V16, V19, V28
+	WORD $0x6e3afd13 // fdiv V19, V8, V26
 	WORD $0x6e37de77 // fmul V23, V19, V23
 	WORD $0x6e2dde6d // fmul V13, V19, V13
-	WORD $0x6e2fde6f // fmul V15, V19, V15
-	WORD $0x6ea4e6f3 // fcmgt V19, V23, V4
+	WORD $0x6e30de70 // fmul V16, V19, V16
+	WORD $0x6ea3e6f3 // fcmgt V19, V23, V3
 	WORD $0x4e331ef3 // and V19, V23, V19
-	WORD $0x6eb3e4b7 // fcmgt V23, V5, V19
-	WORD $0x6e651e77 // bsl V23, V19, V5
+	WORD $0x6eb3e497 // fcmgt V23, V4, V19
+	WORD $0x6e641e77 // bsl V23, V19, V4
 	WORD $0x4e218af3 // frintn V19, V23
-	WORD $0x6ea4e5b7 // fcmgt V23, V13, V4
+	WORD $0x6ea3e5b7 // fcmgt V23, V13, V3
 	WORD $0x4e371dad // and V13, V13, V23
 	WORD $0x6eade697 // fcmgt V23, V20, V13
 	WORD $0x6e741db7 // bsl V23, V13, V20
 	WORD $0x4e218aed // frintn V13, V23
-	WORD $0x6ea4e5f7 // fcmgt V23, V15, V4
-	WORD $0x4e371def // and V15, V15, V23
-	WORD $0x6eafe4b7 // fcmgt V23, V5, V15
-	WORD $0x6e651df7 // bsl V23, V15, V5
-	WORD $0x4e218aef // frintn V15, V23
+	WORD $0x6ea3e617 // fcmgt V23, V16, V3
+	WORD $0x4e371e10 // and V16, V16, V23
+	WORD $0x6eb0e497 // fcmgt V23, V4, V16
+	WORD $0x6e641e17 // bsl V23, V16, V4
+	WORD $0x4e218af0 // frintn V16, V23
 	WORD $0x6e36de77 // fmul V23, V19, V22
 	WORD $0x4e218af7 // frintn V23, V23
 	WORD $0x6eac1eed // bit V13, V23, V12
-	WORD $0x6eac1e6f // bit V15, V19, V12
+	WORD $0x6eac1e70 // bit V16, V19, V12
 	VMOV V11.B16, V23.B16
 	WORD $0x4e3cce77 // fmla V23, V19, V28
 	VMOV V18.B16, V24.B16
 	WORD $0x4e3ccdb8 // fmla V24, V13, V28
 	VMOV V14.B16, V27.B16
-	WORD $0x4e3ccdfb // fmla V27, V15, V28
-	WORD $0x6e31fcfc // fdiv V28, V7, V17
+	WORD $0x4e3cce1b // fmla V27, V16, V28
+	WORD $0x6e31fd1c // fdiv V28, V8, V17
 	WORD $0x6e37df97 // fmul V23, V28, V23
 	WORD $0x6e38df98 // fmul V24, V28, V24
 	WORD $0x6e3bdf9b // fmul V27, V28, V27
-	WORD $0x6ea4e6fc // fcmgt V28, V23, V4
+	WORD $0x6ea3e6fc // fcmgt V28, V23, V3
 	WORD $0x4e3c1ef7 // and V23, V23, V28
-	WORD $0x6eb7e4bc // fcmgt V28, V5, V23
-	WORD $0x6e651efc // bsl V28, V23, V5
+	WORD $0x6eb7e49c // fcmgt V28, V4, V23
+	WORD $0x6e641efc // bsl V28, V23, V4
 	WORD $0x4e218b97 // frintn V23, V28
-	WORD $0x6ea4e71c // fcmgt V28, V24, V4
+	WORD $0x6ea3e71c // fcmgt V28, V24, V3
 	WORD $0x4e3c1f18 // and V24, V24, V28
 	WORD $0x6eb8e69c // fcmgt V28, V20, V24
 	WORD $0x6e741f1c // bsl V28, V24, V20
 	WORD $0x4e218b98 // frintn V24, V28
-	WORD $0x6ea4e77c // fcmgt V28, V27, V4
+	WORD $0x6ea3e77c // fcmgt V28, V27, V3
 	WORD $0x4e3c1f7b // and V27, V27, V28
-	WORD $0x6ebbe4bc // fcmgt V28, V5, V27
-	WORD $0x6e651f7c // bsl V28, V27, V5
+	WORD $0x6ebbe49c // fcmgt V28, V4, V27
+	WORD $0x6e641f7c // bsl V28, V27, V4
 	WORD $0x4e218b9b // frintn V27, V28
 	WORD $0x6e36defc // fmul V28, V23, V22
 	WORD $0x4e218b9c // frintn V28, V28
 	WORD $0x6eac1f98 // bit V24, V28, V12
 	WORD $0x6eac1efb // bit V27, V23, V12
-	FMOVQ 160(R26), F28
+	FMOVQ 192(R26), F28
 	WORD $0x6e3c1d6b // eor V11, V11, V28
 	WORD $0x4e39ce6b // fmla V11, V19, V25
-	FMOVQ 384(R26), F5
-	WORD $0x6e25dd6b // fmul V11, V11, V5
+	FMOVQ 400(R26), F4
+	WORD $0x6e24dd6b // fmul V11, V11, V4
 	WORD $0x4e31ceeb // fmla V11, V23, V17
-	WORD $0x6e3ade67 // fmul V7, V19, V26
-	WORD $0x4ea5cd27 // fmls V7, V9, V5
-	WORD $0x6e27de67 // fmul V7, V19, V7
-	WORD $0x4e2bcee7 // fmla V7, V23, V11
-	FMOVQ 1056(R26), F9
+	WORD $0x6e3ade68 // fmul V8, V19, V26
+	WORD $0x4ea4cd28 // fmls V8, V9, V4
+	WORD $0x6e28de68 // fmul V8, V19, V8
+	WORD $0x4e2bcee8 // fmla V8, V23, V11
+	FMOVQ 1104(R26), F9
 	VMOVI $0, V11.B16
-	WORD $0x4e29cceb // fmla V11, V7, V9
-	WORD $0x6e3c1e47 // eor V7, V18, V28
-	WORD $0x4e39cda7 // fmla V7, V13, V25
-	WORD $0x6e25dce7 // fmul V7, V7, V5
-	WORD $0x4e31cf07 // fmla V7, V24, V17
+	WORD $0x4e29cd0b // fmla V11, V8, V9
+	WORD $0x6e3c1e48 // eor V8, V18, V28
+	WORD $0x4e39cda8 // fmla V8, V13, V25
+	WORD $0x6e24dd08 // fmul V8, V8, V4
+	WORD $0x4e31cf08 // fmla V8, V24, V17
 	WORD $0x6e3addb2 // fmul V18, V13, V26
-	WORD $0x4ea5ceb2 // fmls V18, V21, V5
+	WORD $0x4ea4ceb2 // fmls V18, V21, V4
 	WORD $0x6e32ddb2 // fmul V18, V13, V18
-	WORD $0x4e27cf12 // fmla V18, V24, V7
-	FMOVQ 1072(R26), F7
-	WORD $0x4e27ce4b // fmla V11, V18, V7
+	WORD $0x4e28cf12 // fmla V18, V24, V8
+	FMOVQ 1120(R26), F8
+	WORD $0x4e28ce4b // fmla V11, V18, V8
 	WORD $0x6e3c1dce // eor V14, V14, V28
-	WORD $0x4e39cdee // fmla V14, V15, V25
-	WORD $0x6e25ddce // fmul V14, V14, V5
+	WORD $0x4e39ce0e // fmla V14, V16, V25
+	WORD $0x6e24ddce // fmul V14, V14, V4
 	WORD $0x4e31cf6e // fmla V14, V27, V17
-	WORD $0x6e3addf1 // fmul V17, V15, V26
-	WORD $0x4ea5ccd1 // fmls V17, V6, V5
-	WORD $0x6e31dde6 // fmul V6, V15, V17
-	WORD $0x4e2ecf66 // fmla V6, V27, V14
-	WORD $0x4e29cccb // fmla V11, V6, V9
-	WORD $0x6eabe426 // fcmgt V6, V1, V11
-	WORD $0x6ea61ee0 // bit V0, V23, V6
-	WORD $0x6ea61f0a // bit V10, V24, V6
-	WORD $0x6ea61f62 // bit V2, V27, V6
-	WORD $0x6ea61e63 // bit V3, V19, V6
-	WORD $0x6ea61db0 // bit V16, V13, V6
-	WORD $0x6ea61de8 // bit V8, V15, V6
-	WORD $0x6ea61d61 // bit V1, V11, V6
+	WORD $0x6e3ade11 // fmul V17, V16, V26
+	WORD $0x4ea4ccb1 // fmls V17, V5, V4
+	WORD $0x6e31de05 // fmul V5, V16, V17
+	WORD $0x4e2ecf65 // fmla V5, V27, V14
+	WORD $0x4e29ccab // fmla V11, V5, V9
+	WORD $0x6eabe4c5 // fcmgt V5, V6, V11
+	WORD $0x6ea51ee0 // bit V0, V23, V5
+	WORD $0x6ea51f0a // bit V10, V24, V5
+	WORD $0x6ea51f61 // bit V1, V27, V5
+	WORD $0x6ea51e62 // bit V2, V19, V5
+	WORD $0x6ea51daf // bit V15, V13, V5
+	WORD $0x6ea51e07 // bit V7, V16, V5
+	WORD $0x6ea51d66 // bit V6, V11, V5
 	ADD $1, R22, R22
 	CMP R21, R22
-	VMOV V5.B16, V11.B16
-	VMOV V28.B16, V7.B16
-	VMOV V20.B16, V6.B16
-	FMOVQ 720(R26), F5
-	FMOVQ 336(R26), F9
-	FMOVQ 192(R26), F13
-	BLT l2580
-l2866:
-	FMOVQ F3, 928(R25)
-	FMOVQ F16, 944(R25)
-	FMOVQ F8, 960(R25)
-	WORD $0x4ea0d461 // fsub V1, V3, V0
-	WORD $0x4eaad60e // fsub V14, V16, V10
-	FMOVQ F14, 976(R25)
-	WORD $0x4ea2d50f // fsub V15, V8, V2
-	FMOVQ F15, 992(R25)
-	FMOVQ 768(R26), F17
-	WORD $0x6e31dc32 // fmul V18, V1, V17
-	FMOVQ 784(R26), F19
+	VMOV V4.B16, V11.B16
+	VMOV V28.B16, V8.B16
+	VMOV V20.B16, V5.B16
+	FMOVQ 752(R26), F4
+	FMOVQ 352(R26), F9
+	FMOVQ 224(R26), F13
+	BLT l2605
+l2891:
+	FMOVQ F2, 944(R25)
+	FMOVQ F15, 960(R25)
+	FMOVQ F7, 976(R25)
+	WORD $0x4ea0d446 // fsub V6, V2, V0
+	WORD $0x4eaad5ee // fsub V14, V15, V10
+	FMOVQ F14, 992(R25)
+	WORD $0x4ea1d4f0 // fsub V16, V7, V1
+	FMOVQ F16, 1008(R25)
+	FMOVQ 800(R26), F17
+	WORD $0x6e31dcd2 // fmul V18, V6, V17
+	FMOVQ 816(R26), F19
 	WORD $0x6e33ddd4 // fmul V20, V14, V19
-	WORD $0x6e31ddf5 // fmul V21, V15, V17
-	FMOVQ 304(R26), F22
+	WORD $0x6e31de15 // fmul V21, V16, V17
+	FMOVQ 320(R26), F22
 	WORD $0x4e361e57 // and V23, V18, V22
 	WORD $0x4e361e98 // and V24, V20, V22
 	WORD $0x4e361eb9 // and V25, V21, V22
@@ -6269,110 +6341,110 @@ l2866:
 	WORD $0x6e34df3b // fmul V27, V25, V20
 	WORD $0x6e35df39 // fmul V25, V25, V21
 	WORD $0x4e21ab5c // fcvtns V28, V26
-	FMOVQ 144(R26), F29
+	FMOVQ 176(R26), F29
 	WORD $0x6ebae7ba // fcmgt V26, V29, V26
-	WORD $0x6e671f9a // bsl V26, V28, V7
+	WORD $0x6e681f9a // bsl V26, V28, V8
 	WORD $0x4e21ab7c // fcvtns V28, V27
 	WORD $0x6ebbe7bb // fcmgt V27, V29, V27
-	WORD $0x6e671f9b // bsl V27, V28, V7
+	WORD $0x6e681f9b // bsl V27, V28, V8
 	WORD $0x4e21ab3c // fcvtns V28, V25
 	WORD $0x6eb9e7b9 // fcmgt V25, V29, V25
-	WORD $0x6e671f99 // bsl V25, V28, V7
+	WORD $0x6e681f99 // bsl V25, V28, V8
 	FMOVQ 0(R26), F28
 	WORD $0x4e1c035e // tbl V30, V26, V28
-	FMOVQ 112(R25), F31
-	WORD $0x4e7e9fe5 // mul.8h V5, V31, V30
-	WORD $0x4e1c0366 // tbl V6, V27, V28
-	FMOVQ 128(R25), F11
-	WORD $0x4e669d76 // mul.8h V22, V11, V6
+	FMOVQ 128(R25), F31
+	WORD $0x4e7e9fe4 // mul.8h V4, V31, V30
+	WORD $0x4e1c0365 // tbl V5, V27, V28
+	FMOVQ 144(R25), F11
+	WORD $0x4e659d76 // mul.8h V22, V11, V5
 	WORD $0x4e1c0337 // tbl V23, V25, V28
-	FMOVQ 144(R25), F24
+	FMOVQ 160(R25), F24
 	WORD $0x4e779f0c // mul.8h V12, V24, V23
 	WORD $0x4e6c86cc // add.8h V12, V22, V12
-	WORD $0x4e6c84a5 // add.8h V5, V5, V12
-	FMOVQ 160(R25), F12
+	WORD $0x4e6c8484 // add.8h V4, V4, V12
+	FMOVQ 176(R25), F12
 	WORD $0x4e7e9d96 // mul.8h V22, V12, V30
-	FMOVQ 176(R25), F8
-	WORD $0x4e669d10 // mul.8h V16, V8, V6
-	FMOVQ 192(R25), F3
-	WORD $0x4e779c78 // mul.8h V24, V3, V23
-	WORD $0x4e788610 // add.8h V16, V16, V24
-	WORD $0x4e7086d0 // add.8h V16, V22, V16
-	FMOVQ 208(R25), F22
+	FMOVQ 192(R25), F7
+	WORD $0x4e659cef // mul.8h V15, V7, V5
+	FMOVQ 208(R25), F2
+	WORD $0x4e779c58 // mul.8h V24, V2, V23
+	WORD $0x4e7885ef // add.8h V15, V15, V24
+	WORD $0x4e6f86cf // add.8h V15, V22, V15
+	FMOVQ 224(R25), F22
 	WORD $0x4e7e9ed8 // mul.8h V24, V22, V30
-	FMOVQ 224(R25), F3
-	WORD $0x4e669c6f // mul.8h V15, V3, V6
-	FMOVQ 240(R25), F3
-	WORD $0x4e779c68 // mul.8h V8, V3, V23
-	WORD $0x4e6885e8 // add.8h V8, V15, V8
-	WORD $0x4e688708 // add.8h V8, V24, V8
-	FMOVQ 256(R25), F15
-	WORD $0x4e7e9df8 // mul.8h V24, V15, V30
-	FMOVQ 272(R25), F3
-	WORD $0x4e669c6b // mul.8h V11, V3, V6
-	FMOVQ 288(R25), F3
-	WORD $0x4e779c69 // mul.8h V9, V3, V23
+	FMOVQ 240(R25), F2
+	WORD $0x4e659c50 // mul.8h V16, V2, V5
+	FMOVQ 256(R25), F2
+	WORD $0x4e779c47 // mul.8h V7, V2, V23
+	WORD $0x4e678607 // add.8h V7, V16, V7
+	WORD $0x4e678707 // add.8h V7, V24, V7
+	FMOVQ 272(R25), F16
+	WORD $0x4e7e9e18 // mul.8h V24, V16, V30
+	FMOVQ 288(R25), F2
+	WORD $0x4e659c4b // mul.8h V11, V2, V5
+	FMOVQ 304(R25), F2
+	WORD $0x4e779c49 // mul.8h V9, V2, V23
 	WORD $0x4e698569 // add.8h V9, V11, V9
 	WORD $0x4e698709 // add.8h V9, V24, V9
-	FMOVQ 304(R25), F11
+	FMOVQ 320(R25), F11
 	WORD $0x4e7e9d78 // mul.8h V24, V11, V30
-	FMOVQ 320(R25), F3
-	WORD $0x4e669c6e // mul.8h V14, V3, V6
-	FMOVQ 336(R25), F3
-	WORD $0x4e779c6b // mul.8h V11, V3, V23
+	FMOVQ 336(R25), F2
+	WORD $0x4e659c4e // mul.8h V14, V2, V5
+	FMOVQ 352(R25), F2
+	WORD $0x4e779c4b // mul.8h V11, V2, V23
 	WORD $0x4e6b85cb // add.8h V11, V14, V11
 	WORD $0x4e6b870b // add.8h V11, V24, V11
-	FMOVQ 352(R25), F14
+	FMOVQ 368(R25), F14
 	WORD $0x4e7e9dd8 // mul.8h V24, V14, V30
-	FMOVQ 368(R25), F3
-	WORD $0x4e669c6e // mul.8h V14, V3, V6
-	FMOVQ 384(R25), F3
-	WORD $0x4e779c6f // mul.8h V15, V3, V23
-	WORD $0x4e6f85ce // add.8h V14, V14, V15
+	FMOVQ 384(R25), F2
+	WORD $0x4e659c4e // mul.8h V14, V2, V5
+	FMOVQ 400(R25), F2
+	WORD $0x4e779c50 // mul.8h V16, V2, V23
+	WORD $0x4e7085ce // add.8h V14, V14, V16
 	WORD $0x4e6e870e // add.8h V14, V24, V14
-	FMOVQ 400(R25), F15
-	WORD $0x4e7e9df8 // mul.8h V24, V15, V30
-	FMOVQ 416(R25), F3
-	WORD $0x4e669c6f // mul.8h V15, V3, V6
-	FMOVQ 432(R25), F3
-	WORD $0x4e779c76 // mul.8h V22, V3, V23
-	WORD $0x4e7685ef // add.8h V15, V15, V22
-	WORD $0x4e6f870f // add.8h V15, V24, V15
-	FMOVQ 448(R25), F22
+	FMOVQ 416(R25), F16
+	WORD $0x4e7e9e18 // mul.8h V24, V16, V30
+	FMOVQ 432(R25), F2
+	WORD $0x4e659c50 // mul.8h V16, V2, V5
+	FMOVQ 448(R25), F2
+	WORD $0x4e779c56 // mul.8h V22, V2, V23
+	WORD $0x4e768610 // add.8h V16, V16, V22
+	WORD $0x4e708710 // add.8h V16, V24, V16
+	FMOVQ 464(R25), F22
 	WORD $0x4e7e9ed8 // mul.8h V24, V22, V30
-	FMOVQ 464(R25), F30
-	WORD $0x4e669fc6 // mul.8h V6, V30, V6
-	FMOVQ 480(R25), F3
-	WORD $0x4e779c77 // mul.8h V23, V3, V23
-	WORD $0x4e7784c6 // add.8h V6, V6, V23
-	WORD $0x4e668706 // add.8h V6, V24, V6
+	FMOVQ 480(R25), F30
+	WORD $0x4e659fc5 // mul.8h V5, V30, V5
+	FMOVQ 496(R25), F2
+	WORD $0x4e779c57 // mul.8h V23, V2, V23
+	WORD $0x4e7784a5 // add.8h V5, V5, V23
+	WORD $0x4e658705 // add.8h V5, V24, V5
 	WORD $0x4e21db57 // scvtf V23, V26
 	WORD $0x4e21db78 // scvtf V24, V27
 	WORD $0x4e21db39 // scvtf V25, V25
 	WORD $0x6e31dc1a // fmul V26, V0, V17
 	WORD $0x6e33dd5b // fmul V27, V10, V19
-	WORD $0x6e31dc53 // fmul V19, V2, V17
+	WORD $0x6e31dc33 // fmul V19, V1, V17
 	WORD $0x6e3adefa // fmul V26, V23, V26
 	WORD $0x4e3bcf1a // fmla V26, V24, V27
 	WORD $0x4e33cf3a // fmla V26, V25, V19
 	WORD $0x6e32def2 // fmul V18, V23, V18
 	WORD $0x4e34cf12 // fmla V18, V24, V20
 	WORD $0x4e35cf32 // fmla V18, V25, V21
-	FMOVQ 624(R26), F19
+	FMOVQ 656(R26), F19
 	WORD $0x4e33ce5a // fmla V26, V18, V19
 	WORD $0x6eade754 // fcmgt V20, V26, V13
 	WORD $0x6e6d1f54 // bsl V20, V26, V13
-	FMOVQ 208(R26), F21
+	FMOVQ 240(R26), F21
 	WORD $0x6eb4e6b7 // fcmgt V23, V21, V20
 	WORD $0x6e751e97 // bsl V23, V20, V21
 	WORD $0x4e21aaf4 // fcvtns V20, V23
 	WORD $0x6eb7e7b7 // fcmgt V23, V29, V23
-	WORD $0x6e671e97 // bsl V23, V20, V7
+	WORD $0x6e681e97 // bsl V23, V20, V8
 	WORD $0x4e1c02f4 // tbl V20, V23, V28
-	WORD $0x4e742ca5 // sqsub.8h V5, V5, V20
-	FMOVQ 640(R26), F23
+	WORD $0x4e742c84 // sqsub.8h V4, V4, V20
+	FMOVQ 672(R26), F23
 	WORD $0x6e32fef8 // fdiv V24, V23, V18
-	WORD $0x4e24e652 // fcmeq V18, V18, V4
+	WORD $0x4e23e652 // fcmeq V18, V18, V3
 	WORD $0x4e721f12 // bic V18, V24, V18
 	WORD $0x6eade658 // fcmgt V24, V18, V13
 	WORD $0x6e6d1e58 // bsl V24, V18, V13
@@ -6380,22 +6452,22 @@ l2866:
 	WORD $0x6e751f12 // bsl V18, V24, V21
 	WORD $0x4e21aa58 // fcvtns V24, V18
 	WORD $0x6eb2e7b2 // fcmgt V18, V29, V18
-	WORD $0x6e671f12 // bsl V18, V24, V7
+	WORD $0x6e681f12 // bsl V18, V24, V8
 	WORD $0x4e1c0252 // tbl V18, V18, V28
-	WORD $0x0e72c0b8 // smull.8h V24, V5, V18
-	WORD $0x4e72c0b9 // smull2.8h V25, V5, V18
+	WORD $0x0e72c098 // smull.8h V24, V4, V18
+	WORD $0x4e72c099 // smull2.8h V25, V4, V18
 	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
-	WORD $0x4f1b0725 // sshr.8h V5, V25, #5
-	WORD $0x4e742e10 // sqsub.8h V16, V16, V20
-	WORD $0x0e72c218 // smull.8h V24, V16, V18
-	WORD $0x4e72c219 // smull2.8h V25, V16, V18
+	WORD $0x4f1b0724 // sshr.8h V4, V25, #5
+	WORD $0x4e742def // sqsub.8h V15, V15, V20
+	WORD $0x0e72c1f8 // smull.8h V24, V15, V18
+	WORD $0x4e72c1f9 // smull2.8h V25, V15, V18
 	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
-	WORD $0x4f1b0730 // sshr.8h V16, V25, #5
-	WORD $0x4e742d08 // sqsub.8h V8, V8, V20
-	WORD $0x0e72c118 // smull.8h V24, V8, V18
-	WORD $0x4e72c119 // smull2.8h V25, V8, V18
+	WORD $0x4f1b072f // sshr.8h V15, V25, #5
+	WORD $0x4e742ce7 // sqsub.8h V7, V7, V20
+	WORD $0x0e72c0f8 // smull.8h V24, V7, V18
+	WORD $0x4e72c0f9 // smull2.8h V25, V7, V18
 	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
-	WORD $0x4f1b0728 // sshr.8h V8, V25, #5
+	WORD $0x4f1b0727 // sshr.8h V7, V25, #5
 	WORD $0x4e742d29 // sqsub.8h V9, V9, V20
 	WORD $0x0e72c138 // smull.8h V24, V9, V18
 	WORD $0x4e72c139 // smull2.8h V25, V9, V18
@@ -6411,54 +6483,54 @@ l2866:
 	WORD $0x4e72c1d9 // smull2.8h V25, V14, V18
 	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
 	WORD $0x4f1b072e // sshr.8h V14, V25, #5
-	WORD $0x4e742def // sqsub.8h V15, V15, V20
-	WORD $0x0e72c1f8 // smull.8h V24, V15, V18
-	WORD $0x4e72c1f9 // smull2.8h V25, V15, V18
+	WORD $0x4e742e10 // sqsub.8h V16, V16, V20
+	WORD $0x0e72c218 // smull.8h V24, V16, V18
+	WORD $0x4e72c219 // smull2.8h V25, V16, V18
 	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
-	WORD $0x4f1b072f // sshr.8h V15, V25, #5
-	WORD $0x4e742cc6 // sqsub.8h V6, V6, V20
-	WORD $0x0e72c0d4 // smull.8h V20, V6, V18
-	WORD $0x4e72c0d8 // smull2.8h V24, V6, V18
+	WORD $0x4f1b0730 // sshr.8h V16, V25, #5
+	WORD $0x4e742ca5 // sqsub.8h V5, V5, V20
+	WORD $0x0e72c0b4 // smull.8h V20, V5, V18
+	WORD $0x4e72c0b8 // smull2.8h V24, V5, V18
 	WORD $0x4e585a98 // uzp2.8h V24, V20, V24
-	WORD $0x4f1b0706 // sshr.8h V6, V24, #5
-	WORD $0x4e6464a5 // smax.8h V5, V5, V4
-	FMOVQ 336(R26), F18
-	WORD $0x4e726ca5 // smin.8h V5, V5, V18
-	WORD $0x4e646610 // smax.8h V16, V16, V4
-	WORD $0x4e726e10 // smin.8h V16, V16, V18
-	WORD $0x4e646508 // smax.8h V8, V8, V4
-	WORD $0x4e726d08 // smin.8h V8, V8, V18
-	WORD $0x4e646529 // smax.8h V9, V9, V4
-	WORD $0x4e726d29 // smin.8h V9, V9, V18
-	WORD $0x4e64656b // smax.8h V11, V11, V4
-	WORD $0x4e726d6b // smin.8h V11, V11, V18
-	WORD $0x4e6465ce // smax.8h V14, V14, V4
-	WORD $0x4e726dce // smin.8h V14, V14, V18
-	WORD $0x4e6465ef // smax.8h V15, V15, V4
+	WORD $0x4f1b0705 // sshr.8h V5, V24, #5
+	WORD $0x4e636484 // smax.8h V4, V4, V3
+	FMOVQ 352(R26), F18
+	WORD $0x4e726c84 // smin.8h V4, V4, V18
+	WORD $0x4e6365ef // smax.8h V15, V15, V3
 	WORD $0x4e726def // smin.8h V15, V15, V18
-	WORD $0x4e6464c6 // smax.8h V6, V6, V4
-	WORD $0x4e726cc6 // smin.8h V6, V6, V18
+	WORD $0x4e6364e7 // smax.8h V7, V7, V3
+	WORD $0x4e726ce7 // smin.8h V7, V7, V18
+	WORD $0x4e636529 // smax.8h V9, V9, V3
+	WORD $0x4e726d29 // smin.8h V9, V9, V18
+	WORD $0x4e63656b // smax.8h V11, V11, V3
+	WORD $0x4e726d6b // smin.8h V11, V11, V18
+	WORD $0x4e6365ce // smax.8h V14, V14, V3
+	WORD $0x4e726dce // smin.8h V14, V14, V18
+	WORD $0x4e636610 // smax.8h V16, V16, V3
+	WORD $0x4e726e10 // smin.8h V16, V16, V18
+	WORD $0x4e6364a5 // smax.8h V5, V5, V3
+	WORD $0x4e726ca5 // smin.8h V5, V5, V18
 	WORD $0x4ea1b814 // fcvtzs V20, V0
 	WORD $0x6ea0e7b8 // fcmgt V24, V29, V0
-	WORD $0x6e671e98 // bsl V24, V20, V7
+	WORD $0x6e681e98 // bsl V24, V20, V8
 	WORD $0x4e1c0314 // tbl V20, V24, V28
-	FMOVQ 1088(R26), F24
+	FMOVQ 1136(R26), F24
 	WORD $0x4e789e94 // mul.8h V20, V20, V24
-	WORD $0x4ea1b839 // fcvtzs V25, V1
-	WORD $0x6ea1e7a1 // fcmgt V1, V29, V1
-	WORD $0x6e671f21 // bsl V1, V25, V7
-	WORD $0x4e1c0021 // tbl V1, V1, V28
-	WORD $0x4e729c21 // mul.8h V1, V1, V18
-	WORD $0x4e619cb9 // mul.8h V25, V5, V1
+	WORD $0x4ea1b8d9 // fcvtzs V25, V6
+	WORD $0x6ea6e7a6 // fcmgt V6, V29, V6
+	WORD $0x6e681f26 // bsl V6, V25, V8
+	WORD $0x4e1c00c6 // tbl V6, V6, V28
+	WORD $0x4e729cc6 // mul.8h V6, V6, V18
+	WORD $0x4e669c99 // mul.8h V25, V4, V6
 	WORD $0x4e748739 // add.8h V25, V25, V20
-	FMOVQ 352(R26), F26
+	FMOVQ 368(R26), F26
 	WORD $0x0e7ac33b // smull.8h V27, V25, V26
-	WORD $0x4e7ac324 // smull2.8h V4, V25, V26
+	WORD $0x4e7ac323 // smull2.8h V3, V25, V26
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f312484 // srshr.4s V4, V4, #15
-	WORD $0x4e441b64 // uzp1.8h V4, V27, V4
-	WORD $0x6e7f8484 // sub.8h V4, V4, V31
-	WORD $0x4e619e19 // mul.8h V25, V16, V1
+	WORD $0x4f312463 // srshr.4s V3, V3, #15
+	WORD $0x4e431b63 // uzp1.8h V3, V27, V3
+	WORD $0x6e7f8463 // sub.8h V3, V3, V31
+	WORD $0x4e669df9 // mul.8h V25, V15, V6
 	WORD $0x4e748739 // add.8h V25, V25, V20
 	WORD $0x0e7ac33b // smull.8h V27, V25, V26
 	WORD $0x4e7ac32d // smull2.8h V13, V25, V26
@@ -6466,175 +6538,175 @@ l2866:
 	WORD $0x4f3125ad // srshr.4s V13, V13, #15
 	WORD $0x4e4d1b6d // uzp1.8h V13, V27, V13
 	WORD $0x6e6c85ad // sub.8h V13, V13, V12
-	WORD $0x4e619d19 // mul.8h V25, V8, V1
+	WORD $0x4e669cf9 // mul.8h V25, V7, V6
 	WORD $0x4e748739 // add.8h V25, V25, V20
 	WORD $0x0e7ac33b // smull.8h V27, V25, V26
 	WORD $0x4e7ac331 // smull2.8h V17, V25, V26
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f312631 // srshr.4s V17, V17, #15
 	WORD $0x4e511b71 // uzp1.8h V17, V27, V17
-	FMOVQ 208(R25), F25
+	FMOVQ 224(R25), F25
 	WORD $0x6e798631 // sub.8h V17, V17, V25
-	WORD $0x4e619d3b // mul.8h V27, V9, V1
+	WORD $0x4e669d3b // mul.8h V27, V9, V6
 	WORD $0x4e74877b // add.8h V27, V27, V20
 	WORD $0x0e7ac373 // smull.8h V19, V27, V26
 	WORD $0x4e7ac375 // smull2.8h V21, V27, V26
 	WORD $0x4f312673 // srshr.4s V19, V19, #15
 	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
 	WORD $0x4e551a75 // uzp1.8h V21, V19, V21
-	FMOVQ 256(R25), F19
+	FMOVQ 272(R25), F19
 	WORD $0x6e7386b5 // sub.8h V21, V21, V19
-	WORD $0x4e619d7b // mul.8h V27, V11, V1
+	WORD $0x4e669d7b // mul.8h V27, V11, V6
 	WORD $0x4e74877b // add.8h V27, V27, V20
 	WORD $0x0e7ac377 // smull.8h V23, V27, V26
 	WORD $0x4e7ac372 // smull2.8h V18, V27, V26
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
 	WORD $0x4f312652 // srshr.4s V18, V18, #15
 	WORD $0x4e521af2 // uzp1.8h V18, V23, V18
-	FMOVQ 304(R25), F23
+	FMOVQ 320(R25), F23
 	WORD $0x6e778652 // sub.8h V18, V18, V23
-	WORD $0x4e619ddb // mul.8h V27, V14, V1
+	WORD $0x4e669ddb // mul.8h V27, V14, V6
 	WORD $0x4e74877b // add.8h V27, V27, V20
 	WORD $0x0e7ac378 // smull.8h V24, V27, V26
 	WORD $0x4e7ac36c // smull2.8h V12, V27, V26
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4f31258c // srshr.4s V12, V12, #15
 	WORD $0x4e4c1b0c // uzp1.8h V12, V24, V12
-	FMOVQ 352(R25), F24
+	FMOVQ 368(R25), F24
 	WORD $0x6e78858c // sub.8h V12, V12, V24
-	WORD $0x4e619dfb // mul.8h V27, V15, V1
+	WORD $0x4e669e1b // mul.8h V27, V16, V6
 	WORD $0x4e74877b // add.8h V27, V27, V20
 	WORD $0x0e7ac373 // smull.8h V19, V27, V26
 	WORD $0x4e7ac377 // smull2.8h V23, V27, V26
 	WORD $0x4f312673 // srshr.4s V19, V19, #15
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
 	WORD $0x4e571a77 // uzp1.8h V23, V19, V23
-	FMOVQ 400(R25), F19
+	FMOVQ 416(R25), F19
 	WORD $0x6e7386f7 // sub.8h V23, V23, V19
-	WORD $0x4e619cc1 // mul.8h V1, V6, V1
-	WORD $0x4e748421 // add.8h V1, V1, V20
-	WORD $0x0e7ac034 // smull.8h V20, V1, V26
-	WORD $0x4e7ac03b // smull2.8h V27, V1, V26
+	WORD $0x4e669ca6 // mul.8h V6, V5, V6
+	WORD $0x4e7484c6 // add.8h V6, V6, V20
+	WORD $0x0e7ac0d4 // smull.8h V20, V6, V26
+	WORD $0x4e7ac0db // smull2.8h V27, V6, V26
 	WORD $0x4f312694 // srshr.4s V20, V20, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4e5b1a9b // uzp1.8h V27, V20, V27
-	WORD $0x6e768761 // sub.8h V1, V27, V22
-	WORD $0x0e64c094 // smull.8h V20, V4, V4
-	WORD $0x4e64c09b // smull2.8h V27, V4, V4
+	WORD $0x6e768766 // sub.8h V6, V27, V22
+	WORD $0x0e63c074 // smull.8h V20, V3, V3
+	WORD $0x4e63c07b // smull2.8h V27, V3, V3
 	WORD $0x4ebbbe9b // addp.4s V27, V20, V27
-	WORD $0x0e6dc1a4 // smull.8h V4, V13, V13
+	WORD $0x0e6dc1a3 // smull.8h V3, V13, V13
 	WORD $0x4e6dc1b4 // smull2.8h V20, V13, V13
-	WORD $0x4eb4bc94 // addp.4s V20, V4, V20
-	WORD $0x4eb48764 // add.4s V4, V27, V20
+	WORD $0x4eb4bc74 // addp.4s V20, V3, V20
+	WORD $0x4eb48763 // add.4s V3, V27, V20
 	WORD $0x0e71c22d // smull.8h V13, V17, V17
 	WORD $0x4e71c234 // smull2.8h V20, V17, V17
 	WORD $0x4eb4bdb4 // addp.4s V20, V13, V20
-	WORD $0x4eb48484 // add.4s V4, V4, V20
+	WORD $0x4eb48463 // add.4s V3, V3, V20
 	WORD $0x0e75c2ad // smull.8h V13, V21, V21
 	WORD $0x4e75c2b1 // smull2.8h V17, V21, V21
 	WORD $0x4eb1bdb1 // addp.4s V17, V13, V17
-	WORD $0x4eb18484 // add.4s V4, V4, V17
+	WORD $0x4eb18463 // add.4s V3, V3, V17
 	WORD $0x0e72c24d // smull.8h V13, V18, V18
 	WORD $0x4e72c251 // smull2.8h V17, V18, V18
 	WORD $0x4eb1bdb1 // addp.4s V17, V13, V17
-	WORD $0x4eb18484 // add.4s V4, V4, V17
+	WORD $0x4eb18463 // add.4s V3, V3, V17
 	WORD $0x0e6cc18d // smull.8h V13, V12, V12
 	WORD $0x4e6cc191 // smull2.8h V17, V12, V12
 	WORD $0x4eb1bdb1 // addp.4s V17, V13, V17
-	WORD $0x4eb18484 // add.4s V4, V4, V17
+	WORD $0x4eb18463 // add.4s V3, V3, V17
 	WORD $0x0e77c2ec // smull.8h V12, V23, V23
 	WORD $0x4e77c2ed // smull2.8h V13, V23, V23
 	WORD $0x4eadbd8d // addp.4s V13, V12, V13
-	WORD $0x4ead8484 // add.4s V4, V4, V13
-	WORD $0x0e61c02c // smull.8h V12, V1, V1
-	WORD $0x4e61c02d // smull2.8h V13, V1, V1
+	WORD $0x4ead8463 // add.4s V3, V3, V13
+	WORD $0x0e66c0cc // smull.8h V12, V6, V6
+	WORD $0x4e66c0cd // smull2.8h V13, V6, V6
 	WORD $0x4eadbd8d // addp.4s V13, V12, V13
-	WORD $0x4ead8481 // add.4s V1, V4, V13
-	WORD $0x4ea1b944 // fcvtzs V4, V10
+	WORD $0x4ead8463 // add.4s V3, V3, V13
+	WORD $0x4ea1b946 // fcvtzs V6, V10
 	WORD $0x6eaae7ac // fcmgt V12, V29, V10
-	WORD $0x6e671c8c // bsl V12, V4, V7
-	WORD $0x4e1c0184 // tbl V4, V12, V28
-	FMOVQ 1040(R26), F12
-	WORD $0x4e6c9c84 // mul.8h V4, V4, V12
-	FMOVQ 976(R25), F13
+	WORD $0x6e681ccc // bsl V12, V6, V8
+	WORD $0x4e1c0186 // tbl V6, V12, V28
+	FMOVQ 1072(R26), F12
+	WORD $0x4e6c9cc6 // mul.8h V6, V6, V12
+	FMOVQ 992(R25), F13
 	WORD $0x4ea1b9b1 // fcvtzs V17, V13
 	WORD $0x6eade7ad // fcmgt V13, V29, V13
-	WORD $0x6e671e2d // bsl V13, V17, V7
+	WORD $0x6e681e2d // bsl V13, V17, V8
 	WORD $0x4e1c01ad // tbl V13, V13, V28
-	FMOVQ 416(R26), F17
+	FMOVQ 432(R26), F17
 	WORD $0x4e719dad // mul.8h V13, V13, V17
-	WORD $0x4e6d9cb2 // mul.8h V18, V5, V13
-	WORD $0x4e648652 // add.8h V18, V18, V4
-	FMOVQ 432(R26), F20
+	WORD $0x4e6d9c92 // mul.8h V18, V4, V13
+	WORD $0x4e668652 // add.8h V18, V18, V6
+	FMOVQ 448(R26), F20
 	WORD $0x0e74c255 // smull.8h V21, V18, V20
 	WORD $0x4e74c257 // smull2.8h V23, V18, V20
 	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
 	WORD $0x4e571ab7 // uzp1.8h V23, V21, V23
-	FMOVQ 128(R25), F18
+	FMOVQ 144(R25), F18
 	WORD $0x6e7286f5 // sub.8h V21, V23, V18
-	WORD $0x4e6d9e17 // mul.8h V23, V16, V13
-	WORD $0x4e6486f7 // add.8h V23, V23, V4
+	WORD $0x4e6d9df7 // mul.8h V23, V15, V13
+	WORD $0x4e6686f7 // add.8h V23, V23, V6
 	WORD $0x0e74c2fb // smull.8h V27, V23, V20
 	WORD $0x4e74c2ec // smull2.8h V12, V23, V20
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f31258c // srshr.4s V12, V12, #15
 	WORD $0x4e4c1b6c // uzp1.8h V12, V27, V12
-	FMOVQ 176(R25), F23
+	FMOVQ 192(R25), F23
 	WORD $0x6e77858c // sub.8h V12, V12, V23
-	WORD $0x4e6d9d1b // mul.8h V27, V8, V13
-	WORD $0x4e64877b // add.8h V27, V27, V4
+	WORD $0x4e6d9cfb // mul.8h V27, V7, V13
+	WORD $0x4e66877b // add.8h V27, V27, V6
 	WORD $0x0e74c371 // smull.8h V17, V27, V20
 	WORD $0x4e74c372 // smull2.8h V18, V27, V20
 	WORD $0x4f312631 // srshr.4s V17, V17, #15
 	WORD $0x4f312652 // srshr.4s V18, V18, #15
 	WORD $0x4e521a32 // uzp1.8h V18, V17, V18
-	FMOVQ 224(R25), F17
+	FMOVQ 240(R25), F17
 	WORD $0x6e718652 // sub.8h V18, V18, V17
 	WORD $0x4e6d9d3b // mul.8h V27, V9, V13
-	WORD $0x4e64877b // add.8h V27, V27, V4
+	WORD $0x4e66877b // add.8h V27, V27, V6
 	WORD $0x0e74c371 // smull.8h V17, V27, V20
 	WORD $0x4e74c373 // smull2.8h V19, V27, V20
 	WORD $0x4f312631 // srshr.4s V17, V17, #15
 	WORD $0x4f312673 // srshr.4s V19, V19, #15
 	WORD $0x4e531a33 // uzp1.8h V19, V17, V19
-	FMOVQ 272(R25), F17
+	FMOVQ 288(R25), F17
 	WORD $0x6e718673 // sub.8h V19, V19, V17
 	WORD $0x4e6d9d7b // mul.8h V27, V11, V13
-	WORD $0x4e64877b // add.8h V27, V27, V4
+	WORD $0x4e66877b // add.8h V27, V27, V6
 	WORD $0x0e74c371 // smull.8h V17, V27, V20
 	WORD $0x4e74c376 // smull2.8h V22, V27, V20
 	WORD $0x4f312631 // srshr.4s V17, V17, #15
 	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
 	WORD $0x4e561a36 // uzp1.8h V22, V17, V22
-	FMOVQ 320(R25), F17
+	FMOVQ 336(R25), F17
 	WORD $0x6e7186d6 // sub.8h V22, V22, V17
 	WORD $0x4e6d9ddb // mul.8h V27, V14, V13
-	WORD $0x4e64877b // add.8h V27, V27, V4
+	WORD $0x4e66877b // add.8h V27, V27, V6
 	WORD $0x0e74c371 // smull.8h V17, V27, V20
 	WORD $0x4e74c377 // smull2.8h V23, V27, V20
 	WORD $0x4f312631 // srshr.4s V17, V17, #15
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
 	WORD $0x4e571a37 // uzp1.8h V23, V17, V23
-	FMOVQ 368(R25), F17
+	FMOVQ 384(R25), F17
 	WORD $0x6e7186f7 // sub.8h V23, V23, V17
-	WORD $0x4e6d9dfb // mul.8h V27, V15, V13
-	WORD $0x4e64877b // add.8h V27, V27, V4
+	WORD $0x4e6d9e1b // mul.8h V27, V16, V13
+	WORD $0x4e66877b // add.8h V27, V27, V6
 	WORD $0x0e74c371 // smull.8h V17, V27, V20
 	WORD $0x4e74c378 // smull2.8h V24, V27, V20
 	WORD $0x4f312631 // srshr.4s V17, V17, #15
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4e581a38 // uzp1.8h V24, V17, V24
-	FMOVQ 416(R25), F17
+	FMOVQ 432(R25), F17
 	WORD $0x6e718718 // sub.8h V24, V24, V17
-	WORD $0x4e6d9ccd // mul.8h V13, V6, V13
-	WORD $0x4e6485a4 // add.8h V4, V13, V4
-	WORD $0x0e74c08d // smull.8h V13, V4, V20
-	WORD $0x4e74c09b // smull2.8h V27, V4, V20
+	WORD $0x4e6d9cad // mul.8h V13, V5, V13
+	WORD $0x4e6685a6 // add.8h V6, V13, V6
+	WORD $0x0e74c0cd // smull.8h V13, V6, V20
+	WORD $0x4e74c0db // smull2.8h V27, V6, V20
 	WORD $0x4f3125ad // srshr.4s V13, V13, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4e5b19bb // uzp1.8h V27, V13, V27
-	WORD $0x6e7e8764 // sub.8h V4, V27, V30
+	WORD $0x6e7e8766 // sub.8h V6, V27, V30
 	WORD $0x0e75c2ad // smull.8h V13, V21, V21
 	WORD $0x4e75c2bb // smull2.8h V27, V21, V21
 	WORD $0x4ebbbdbb // addp.4s V27, V13, V27
@@ -6662,50 +6734,50 @@ l2866:
 	WORD $0x4e78c312 // smull2.8h V18, V24, V24
 	WORD $0x4eb2bdb2 // addp.4s V18, V13, V18
 	WORD $0x4eb2858c // add.4s V12, V12, V18
-	WORD $0x0e64c08d // smull.8h V13, V4, V4
-	WORD $0x4e64c092 // smull2.8h V18, V4, V4
+	WORD $0x0e66c0cd // smull.8h V13, V6, V6
+	WORD $0x4e66c0d2 // smull2.8h V18, V6, V6
 	WORD $0x4eb2bdb2 // addp.4s V18, V13, V18
-	WORD $0x4eb28584 // add.4s V4, V12, V18
-	WORD $0x4ea1b84c // fcvtzs V12, V2
-	WORD $0x6ea2e7ad // fcmgt V13, V29, V2
-	WORD $0x6e671d8d // bsl V13, V12, V7
+	WORD $0x4eb28586 // add.4s V6, V12, V18
+	WORD $0x4ea1b82c // fcvtzs V12, V1
+	WORD $0x6ea1e7ad // fcmgt V13, V29, V1
+	WORD $0x6e681d8d // bsl V13, V12, V8
 	WORD $0x4e1c01ac // tbl V12, V13, V28
-	FMOVQ 1088(R26), F13
+	FMOVQ 1136(R26), F13
 	WORD $0x4e6d9d8c // mul.8h V12, V12, V13
-	FMOVQ 992(R25), F18
+	FMOVQ 1008(R25), F18
 	WORD $0x4ea1ba53 // fcvtzs V19, V18
 	WORD $0x6eb2e7b2 // fcmgt V18, V29, V18
-	WORD $0x6e671e72 // bsl V18, V19, V7
+	WORD $0x6e681e72 // bsl V18, V19, V8
 	WORD $0x4e1c0252 // tbl V18, V18, V28
-	FMOVQ 336(R26), F19
+	FMOVQ 352(R26), F19
 	WORD $0x4e739e52 // mul.8h V18, V18, V19
-	WORD $0x4e729ca5 // mul.8h V5, V5, V18
-	WORD $0x4e6c84a5 // add.8h V5, V5, V12
-	WORD $0x0e7ac0b5 // smull.8h V21, V5, V26
-	WORD $0x4e7ac0b6 // smull2.8h V22, V5, V26
+	WORD $0x4e729c84 // mul.8h V4, V4, V18
+	WORD $0x4e6c8484 // add.8h V4, V4, V12
+	WORD $0x0e7ac095 // smull.8h V21, V4, V26
+	WORD $0x4e7ac096 // smull2.8h V22, V4, V26
 	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
 	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
 	WORD $0x4e561ab6 // uzp1.8h V22, V21, V22
-	FMOVQ 144(R25), F5
-	WORD $0x6e6586d5 // sub.8h V21, V22, V5
-	WORD $0x4e729e10 // mul.8h V16, V16, V18
-	WORD $0x4e6c8610 // add.8h V16, V16, V12
-	WORD $0x0e7ac216 // smull.8h V22, V16, V26
-	WORD $0x4e7ac217 // smull2.8h V23, V16, V26
+	FMOVQ 160(R25), F4
+	WORD $0x6e6486d5 // sub.8h V21, V22, V4
+	WORD $0x4e729def // mul.8h V15, V15, V18
+	WORD $0x4e6c85ef // add.8h V15, V15, V12
+	WORD $0x0e7ac1f6 // smull.8h V22, V15, V26
+	WORD $0x4e7ac1f7 // smull2.8h V23, V15, V26
 	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
 	WORD $0x4e571ad7 // uzp1.8h V23, V22, V23
-	FMOVQ 192(R25), F16
-	WORD $0x6e7086f6 // sub.8h V22, V23, V16
-	WORD $0x4e729d08 // mul.8h V8, V8, V18
-	WORD $0x4e6c8508 // add.8h V8, V8, V12
-	WORD $0x0e7ac117 // smull.8h V23, V8, V26
-	WORD $0x4e7ac118 // smull2.8h V24, V8, V26
+	FMOVQ 208(R25), F15
+	WORD $0x6e6f86f6 // sub.8h V22, V23, V15
+	WORD $0x4e729ce7 // mul.8h V7, V7, V18
+	WORD $0x4e6c84e7 // add.8h V7, V7, V12
+	WORD $0x0e7ac0f7 // smull.8h V23, V7, V26
+	WORD $0x4e7ac0f8 // smull2.8h V24, V7, V26
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4e581af8 // uzp1.8h V24, V23, V24
-	FMOVQ 240(R25), F8
-	WORD $0x6e688717 // sub.8h V23, V24, V8
+	FMOVQ 256(R25), F7
+	WORD $0x6e678717 // sub.8h V23, V24, V7
 	WORD $0x4e729d29 // mul.8h V9, V9, V18
 	WORD $0x4e6c8529 // add.8h V9, V9, V12
 	WORD $0x0e7ac138 // smull.8h V24, V9, V26
@@ -6713,17 +6785,17 @@ l2866:
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4e5b1b1b // uzp1.8h V27, V24, V27
-	FMOVQ 288(R25), F9
+	FMOVQ 304(R25), F9
 	WORD $0x6e698778 // sub.8h V24, V27, V9
 	WORD $0x4e729d6b // mul.8h V11, V11, V18
 	WORD $0x4e6c856b // add.8h V11, V11, V12
 	WORD $0x0e7ac17b // smull.8h V27, V11, V26
-	WORD $0x4e7ac167 // smull2.8h V7, V11, V26
+	WORD $0x4e7ac168 // smull2.8h V8, V11, V26
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
-	WORD $0x4e471b67 // uzp1.8h V7, V27, V7
-	FMOVQ 336(R25), F11
-	WORD $0x6e6b84e7 // sub.8h V7, V7, V11
+	WORD $0x4f312508 // srshr.4s V8, V8, #15
+	WORD $0x4e481b68 // uzp1.8h V8, V27, V8
+	FMOVQ 352(R25), F11
+	WORD $0x6e6b8508 // sub.8h V8, V8, V11
 	WORD $0x4e729dce // mul.8h V14, V14, V18
 	WORD $0x4e6c85ce // add.8h V14, V14, V12
 	WORD $0x0e7ac1db // smull.8h V27, V14, V26
@@ -6731,25 +6803,25 @@ l2866:
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f3125ad // srshr.4s V13, V13, #15
 	WORD $0x4e4d1b6d // uzp1.8h V13, V27, V13
-	FMOVQ 384(R25), F14
+	FMOVQ 400(R25), F14
 	WORD $0x6e6e85ad // sub.8h V13, V13, V14
-	WORD $0x4e729def // mul.8h V15, V15, V18
-	WORD $0x4e6c85ef // add.8h V15, V15, V12
-	WORD $0x0e7ac1fb // smull.8h V27, V15, V26
-	WORD $0x4e7ac1f3 // smull2.8h V19, V15, V26
+	WORD $0x4e729e10 // mul.8h V16, V16, V18
+	WORD $0x4e6c8610 // add.8h V16, V16, V12
+	WORD $0x0e7ac21b // smull.8h V27, V16, V26
+	WORD $0x4e7ac213 // smull2.8h V19, V16, V26
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f312673 // srshr.4s V19, V19, #15
 	WORD $0x4e531b73 // uzp1.8h V19, V27, V19
-	FMOVQ 432(R25), F15
-	WORD $0x6e6f8673 // sub.8h V19, V19, V15
-	WORD $0x4e729cc6 // mul.8h V6, V6, V18
-	WORD $0x4e6c84c6 // add.8h V6, V6, V12
-	WORD $0x0e7ac0cc // smull.8h V12, V6, V26
-	WORD $0x4e7ac0d2 // smull2.8h V18, V6, V26
+	FMOVQ 448(R25), F16
+	WORD $0x6e708673 // sub.8h V19, V19, V16
+	WORD $0x4e729ca5 // mul.8h V5, V5, V18
+	WORD $0x4e6c84a5 // add.8h V5, V5, V12
+	WORD $0x0e7ac0ac // smull.8h V12, V5, V26
+	WORD $0x4e7ac0b2 // smull2.8h V18, V5, V26
 	WORD $0x4f31258c // srshr.4s V12, V12, #15
 	WORD $0x4f312652 // srshr.4s V18, V18, #15
 	WORD $0x4e521992 // uzp1.8h V18, V12, V18
-	WORD $0x6e638646 // sub.8h V6, V18, V3
+	WORD $0x6e628645 // sub.8h V5, V18, V2
 	WORD $0x0e75c2ac // smull.8h V12, V21, V21
 	WORD $0x4e75c2b2 // smull2.8h V18, V21, V21
 	WORD $0x4eb2bd92 // addp.4s V18, V12, V18
@@ -6765,323 +6837,322 @@ l2866:
 	WORD $0x4e78c315 // smull2.8h V21, V24, V24
 	WORD $0x4eb5be55 // addp.4s V21, V18, V21
 	WORD $0x4eb5858c // add.4s V12, V12, V21
-	WORD $0x0e67c0f2 // smull.8h V18, V7, V7
-	WORD $0x4e67c0f5 // smull2.8h V21, V7, V7
+	WORD $0x0e68c112 // smull.8h V18, V8, V8
+	WORD $0x4e68c115 // smull2.8h V21, V8, V8
 	WORD $0x4eb5be55 // addp.4s V21, V18, V21
-	WORD $0x4eb58587 // add.4s V7, V12, V21
+	WORD $0x4eb58588 // add.4s V8, V12, V21
 	WORD $0x0e6dc1ac // smull.8h V12, V13, V13
 	WORD $0x4e6dc1b2 // smull2.8h V18, V13, V13
 	WORD $0x4eb2bd92 // addp.4s V18, V12, V18
-	WORD $0x4eb284e7 // add.4s V7, V7, V18
+	WORD $0x4eb28508 // add.4s V8, V8, V18
 	WORD $0x0e73c26c // smull.8h V12, V19, V19
 	WORD $0x4e73c26d // smull2.8h V13, V19, V19
 	WORD $0x4eadbd8d // addp.4s V13, V12, V13
-	WORD $0x4ead84e7 // add.4s V7, V7, V13
-	WORD $0x0e66c0cc // smull.8h V12, V6, V6
-	WORD $0x4e66c0cd // smull2.8h V13, V6, V6
+	WORD $0x4ead8508 // add.4s V8, V8, V13
+	WORD $0x0e65c0ac // smull.8h V12, V5, V5
+	WORD $0x4e65c0ad // smull2.8h V13, V5, V5
 	WORD $0x4eadbd8d // addp.4s V13, V12, V13
-	WORD $0x4ead84e6 // add.4s V6, V7, V13
-	WORD $0x4ea68484 // add.4s V4, V4, V6
-	WORD $0x4ea48421 // add.4s V1, V1, V4
-	FMOVQ 912(R25), F4
-	WORD $0x4ea13486 // cmgt.4s V6, V4, V1
-	FMOVQ 816(R25), F7
-	WORD $0x6ea61c07 // bit V7, V0, V6
-	FMOVQ 832(R25), F0
+	WORD $0x4ead8505 // add.4s V5, V8, V13
+	WORD $0x4ea584c5 // add.4s V5, V6, V5
+	WORD $0x4ea58463 // add.4s V3, V3, V5
+	FMOVQ 928(R25), F5
+	WORD $0x4ea334a6 // cmgt.4s V6, V5, V3
+	FMOVQ 800(R25), F8
+	WORD $0x6ea61c08 // bit V8, V0, V6
+	FMOVQ 848(R25), F0
 	WORD $0x6ea61d40 // bit V0, V10, V6
-	FMOVQ 848(R25), F23
-	WORD $0x6ea61c57 // bit V23, V2, V6
-	FMOVQ 928(R25), F2
-	FMOVQ 864(R25), F10
-	WORD $0x6ea61c4a // bit V10, V2, V6
-	FMOVQ 944(R25), F2
-	FMOVQ 880(R25), F12
-	WORD $0x6ea61c4c // bit V12, V2, V6
-	FMOVQ 960(R25), F2
-	FMOVQ 896(R25), F13
-	WORD $0x6ea61c4d // bit V13, V2, V6
-	WORD $0x4ea46c21 // smin.4s V1, V1, V4
+	FMOVQ 864(R25), F18
+	WORD $0x6ea61c32 // bit V18, V1, V6
+	FMOVQ 944(R25), F1
+	FMOVQ 880(R25), F10
+	WORD $0x6ea61c2a // bit V10, V1, V6
+	FMOVQ 960(R25), F1
+	FMOVQ 896(R25), F12
+	WORD $0x6ea61c2c // bit V12, V1, V6
+	FMOVQ 976(R25), F1
+	FMOVQ 912(R25), F13
+	WORD $0x6ea61c2d // bit V13, V1, V6
+	WORD $0x4ea56c61 // smin.4s V1, V3, V5
 	ADD $1, R19, R19
-	FMOVQ F1, 912(R25)
-	FMOVQ F13, 896(R25)
-	FMOVQ F12, 880(R25)
+	FMOVQ F1, 928(R25)
+	FMOVQ F13, 912(R25)
+	FMOVQ F12, 896(R25)
 	CMP R7, R19
-	VMOV V7.B16, V11.B16
-	VMOV V0.B16, V9.B16
-	VMOV V10.B16, V1.B16
-	BLT l2195
-l3190:
-	WORD $0x4eabd420 // fsub V0, V1, V11
-	FMOVQ 880(R25), F2
-	WORD $0x4ea9d443 // fsub V3, V2, V9
-	FMOVQ 896(R25), F4
-	WORD $0x4eb7d485 // fsub V5, V4, V23
-	FMOVQ 768(R26), F6
-	WORD $0x6e26dc00 // fmul V0, V0, V6
-	FMOVQ 784(R26), F7
-	WORD $0x6e27dc63 // fmul V3, V3, V7
-	WORD $0x6e26dca5 // fmul V5, V5, V6
-	FMOVQ 304(R26), F8
-	WORD $0x4e281c0a // and V10, V0, V8
-	WORD $0x4e281c6c // and V12, V3, V8
-	WORD $0x4e281cad // and V13, V5, V8
-	WORD $0x4e2dd58c // fadd V12, V12, V13
-	WORD $0x4e2cd54a // fadd V10, V10, V12
-	FMOVQ 544(R26), F12
-	WORD $0x6eace54d // fcmgt V13, V10, V12
-	WORD $0x6e6c1d4d // bsl V13, V10, V12
+	VMOV V0.B16, V16.B16
+	VMOV V10.B16, V9.B16
+	BLT l2220
+l3215:
+	WORD $0x4ea8d520 // fsub V0, V9, V8
+	FMOVQ 896(R25), F1
+	WORD $0x4eb0d422 // fsub V2, V1, V16
+	FMOVQ 912(R25), F3
+	WORD $0x4eb2d464 // fsub V4, V3, V18
+	FMOVQ 800(R26), F5
+	WORD $0x6e25dc00 // fmul V0, V0, V5
+	FMOVQ 816(R26), F6
+	WORD $0x6e26dc42 // fmul V2, V2, V6
+	WORD $0x6e25dc84 // fmul V4, V4, V5
+	FMOVQ 320(R26), F7
+	WORD $0x4e271c0a // and V10, V0, V7
+	WORD $0x4e271c4b // and V11, V2, V7
+	WORD $0x4e271c8c // and V12, V4, V7
+	WORD $0x4e2cd56b // fadd V11, V11, V12
+	WORD $0x4e2bd54a // fadd V10, V10, V11
+	FMOVQ 544(R26), F11
+	WORD $0x6eabe54c // fcmgt V12, V10, V11
+	WORD $0x6e6b1d4c // bsl V12, V10, V11
 	FMOVQ 560(R26), F10
-	WORD $0x6e2dfd4d // fdiv V13, V10, V13
-	WORD $0x6e20ddae // fmul V14, V13, V0
-	WORD $0x6e23ddaf // fmul V15, V13, V3
-	WORD $0x6e25ddad // fmul V13, V13, V5
-	WORD $0x4e21a9d0 // fcvtns V16, V14
-	FMOVQ 144(R26), F17
-	WORD $0x6eaee62e // fcmgt V14, V17, V14
-	FMOVQ 160(R26), F18
-	WORD $0x6eae1e12 // bit V18, V16, V14
-	WORD $0x4e21a9ee // fcvtns V14, V15
-	WORD $0x6eafe62f // fcmgt V15, V17, V15
-	FMOVQ 160(R26), F16
-	WORD $0x6eaf1dd0 // bit V16, V14, V15
-	WORD $0x4e21a9ae // fcvtns V14, V13
+	WORD $0x6e2cfd4c // fdiv V12, V10, V12
+	WORD $0x6e20dd8d // fmul V13, V12, V0
+	WORD $0x6e22dd8e // fmul V14, V12, V2
+	WORD $0x6e24dd8c // fmul V12, V12, V4
+	WORD $0x4e21a9af // fcvtns V15, V13
+	FMOVQ 176(R26), F17
 	WORD $0x6eade62d // fcmgt V13, V17, V13
-	FMOVQ 160(R26), F15
-	WORD $0x6ead1dcf // bit V15, V14, V13
-	FMOVQ 0(R26), F13
-	WORD $0x4e0d024e // tbl V14, V18, V13
-	FMOVQ 112(R25), F19
-	WORD $0x4e6e9e73 // mul.8h V19, V19, V14
-	WORD $0x4e0d0214 // tbl V20, V16, V13
-	FMOVQ 128(R25), F21
-	WORD $0x4e749eb5 // mul.8h V21, V21, V20
-	WORD $0x4e0d01f6 // tbl V22, V15, V13
-	FMOVQ 144(R25), F24
-	WORD $0x4e769f18 // mul.8h V24, V24, V22
-	WORD $0x4e7886b5 // add.8h V21, V21, V24
-	WORD $0x4e758673 // add.8h V19, V19, V21
-	FMOVQ 160(R25), F21
-	WORD $0x4e6e9eb5 // mul.8h V21, V21, V14
-	FMOVQ 176(R25), F24
-	WORD $0x4e749f18 // mul.8h V24, V24, V20
-	FMOVQ 192(R25), F25
-	WORD $0x4e769f39 // mul.8h V25, V25, V22
+	FMOVQ 192(R26), F19
+	WORD $0x6ead1df3 // bit V19, V15, V13
+	WORD $0x4e21a9cd // fcvtns V13, V14
+	WORD $0x6eaee62e // fcmgt V14, V17, V14
+	FMOVQ 192(R26), F15
+	WORD $0x6eae1daf // bit V15, V13, V14
+	WORD $0x4e21a98d // fcvtns V13, V12
+	WORD $0x6eace62c // fcmgt V12, V17, V12
+	FMOVQ 192(R26), F14
+	WORD $0x6eac1dae // bit V14, V13, V12
+	FMOVQ 0(R26), F12
+	WORD $0x4e0c026d // tbl V13, V19, V12
+	FMOVQ 128(R25), F20
+	WORD $0x4e6d9e94 // mul.8h V20, V20, V13
+	WORD $0x4e0c01f5 // tbl V21, V15, V12
+	FMOVQ 144(R25), F22
+	WORD $0x4e759ed6 // mul.8h V22, V22, V21
+	WORD $0x4e0c01d7 // tbl V23, V14, V12
+	FMOVQ 160(R25), F24
+	WORD $0x4e779f18 // mul.8h V24, V24, V23
+	WORD $0x4e7886d6 // add.8h V22, V22, V24
+	WORD $0x4e768694 // add.8h V20, V20, V22
+	FMOVQ 176(R25), F22
+	WORD $0x4e6d9ed6 // mul.8h V22, V22, V13
+	FMOVQ 192(R25), F24
+	WORD $0x4e759f18 // mul.8h V24, V24, V21
+	FMOVQ 208(R25), F25
+	WORD $0x4e779f39 // mul.8h V25, V25, V23
 	WORD $0x4e798718 // add.8h V24, V24, V25
-	WORD $0x4e7886b5 // add.8h V21, V21, V24
-	FMOVQ 208(R25), F24
-	WORD $0x4e6e9f18 // mul.8h V24, V24, V14
-	FMOVQ 224(R25), F25
-	WORD $0x4e749f39 // mul.8h V25, V25, V20
-	FMOVQ 240(R25), F26
-	WORD $0x4e769f5a // mul.8h V26, V26, V22
+	WORD $0x4e7886d6 // add.8h V22, V22, V24
+	FMOVQ 224(R25), F24
+	WORD $0x4e6d9f18 // mul.8h V24, V24, V13
+	FMOVQ 240(R25), F25
+	WORD $0x4e759f39 // mul.8h V25, V25, V21
+	FMOVQ 256(R25), F26
+	WORD $0x4e779f5a // mul.8h V26, V26, V23
 	WORD $0x4e7a8739 // add.8h V25, V25, V26
 	WORD $0x4e798718 // add.8h V24, V24, V25
-	FMOVQ 256(R25), F25
-	WORD $0x4e6e9f39 // mul.8h V25, V25, V14
-	FMOVQ 272(R25), F26
-	WORD $0x4e749f5a // mul.8h V26, V26, V20
-	FMOVQ 288(R25), F27
-	WORD $0x4e769f7b // mul.8h V27, V27, V22
+	FMOVQ 272(R25), F25
+	WORD $0x4e6d9f39 // mul.8h V25, V25, V13
+	FMOVQ 288(R25), F26
+	WORD $0x4e759f5a // mul.8h V26, V26, V21
+	FMOVQ 304(R25), F27
+	WORD $0x4e779f7b // mul.8h V27, V27, V23
 	WORD $0x4e7b875a // add.8h V26, V26, V27
 	WORD $0x4e7a8739 // add.8h V25, V25, V26
-	FMOVQ 304(R25), F26
-	WORD $0x4e6e9f5a // mul.8h V26, V26, V14
-	FMOVQ 320(R25), F27
-	WORD $0x4e749f7b // mul.8h V27, V27, V20
-	FMOVQ 336(R25), F28
-	WORD $0x4e769f9c // mul.8h V28, V28, V22
+	FMOVQ 320(R25), F26
+	WORD $0x4e6d9f5a // mul.8h V26, V26, V13
+	FMOVQ 336(R25), F27
+	WORD $0x4e759f7b // mul.8h V27, V27, V21
+	FMOVQ 352(R25), F28
+	WORD $0x4e779f9c // mul.8h V28, V28, V23
 	WORD $0x4e7c877b // add.8h V27, V27, V28
 	WORD $0x4e7b875a // add.8h V26, V26, V27
-	FMOVQ 352(R25), F27
-	WORD $0x4e6e9f7b // mul.8h V27, V27, V14
-	FMOVQ 368(R25), F28
-	WORD $0x4e749f9c // mul.8h V28, V28, V20
-	FMOVQ 384(R25), F29
-	WORD $0x4e769fbd // mul.8h V29, V29, V22
+	FMOVQ 368(R25), F27
+	WORD $0x4e6d9f7b // mul.8h V27, V27, V13
+	FMOVQ 384(R25), F28
+	WORD $0x4e759f9c // mul.8h V28, V28, V21
+	FMOVQ 400(R25), F29
+	WORD $0x4e779fbd // mul.8h V29, V29, V23
 	WORD $0x4e7d879c // add.8h V28, V28, V29
 	WORD $0x4e7c877b // add.8h V27, V27, V28
-	FMOVQ 400(R25), F28
-	WORD $0x4e6e9f9c // mul.8h V28, V28, V14
-	FMOVQ 416(R25), F29
-	WORD $0x4e749fbd // mul.8h V29, V29, V20
-	FMOVQ 432(R25), F30
-	WORD $0x4e769fde // mul.8h V30, V30, V22
+	FMOVQ 416(R25), F28
+	WORD $0x4e6d9f9c // mul.8h V28, V28, V13
+	FMOVQ 432(R25), F29
+	WORD $0x4e759fbd // mul.8h V29, V29, V21
+	FMOVQ 448(R25), F30
+	WORD $0x4e779fde // mul.8h V30, V30, V23
 	WORD $0x4e7e87bd // add.8h V29, V29, V30
 	WORD $0x4e7d879c // add.8h V28, V28, V29
-	FMOVQ 448(R25), F29
-	WORD $0x4e6e9fae // mul.8h V14, V29, V14
 	FMOVQ 464(R25), F29
-	WORD $0x4e749fb4 // mul.8h V20, V29, V20
+	WORD $0x4e6d9fad // mul.8h V13, V29, V13
 	FMOVQ 480(R25), F29
-	WORD $0x4e769fb6 // mul.8h V22, V29, V22
-	WORD $0x4e768694 // add.8h V20, V20, V22
-	WORD $0x4e7485ce // add.8h V14, V14, V20
-	WORD $0x4e21da52 // scvtf V18, V18
-	WORD $0x4e21da10 // scvtf V16, V16
+	WORD $0x4e759fb5 // mul.8h V21, V29, V21
+	FMOVQ 496(R25), F29
+	WORD $0x4e779fb7 // mul.8h V23, V29, V23
+	WORD $0x4e7786b5 // add.8h V21, V21, V23
+	WORD $0x4e7585ad // add.8h V13, V13, V21
+	WORD $0x4e21da73 // scvtf V19, V19
 	WORD $0x4e21d9ef // scvtf V15, V15
-	WORD $0x6e26dd74 // fmul V20, V11, V6
-	WORD $0x6e27dd36 // fmul V22, V9, V7
-	WORD $0x6e26defd // fmul V29, V23, V6
-	WORD $0x6e34de54 // fmul V20, V18, V20
-	WORD $0x4e36ce14 // fmla V20, V16, V22
-	WORD $0x4e3dcdf4 // fmla V20, V15, V29
-	WORD $0x6e20de40 // fmul V0, V18, V0
-	WORD $0x4e23ce00 // fmla V0, V16, V3
-	WORD $0x4e25cde0 // fmla V0, V15, V5
-	FMOVQ 624(R26), F3
-	WORD $0x4e23cc14 // fmla V20, V0, V3
-	FMOVQ 192(R26), F5
-	WORD $0x6ea5e68f // fcmgt V15, V20, V5
-	WORD $0x6e651e8f // bsl V15, V20, V5
-	FMOVQ 208(R26), F16
-	WORD $0x6eafe612 // fcmgt V18, V16, V15
-	WORD $0x6e701df2 // bsl V18, V15, V16
-	WORD $0x4e21aa4f // fcvtns V15, V18
-	WORD $0x6eb2e632 // fcmgt V18, V17, V18
-	FMOVQ 160(R26), F20
-	WORD $0x6eb21df4 // bit V20, V15, V18
-	WORD $0x4e0d028f // tbl V15, V20, V13
-	WORD $0x4e6f2e72 // sqsub.8h V18, V19, V15
-	FMOVQ 640(R26), F19
-	WORD $0x6e20fe74 // fdiv V20, V19, V0
-	VMOVI $0, V22.B16
-	WORD $0x4e36e400 // fcmeq V0, V0, V22
-	WORD $0x4e601e80 // bic V0, V20, V0
-	WORD $0x6ea5e414 // fcmgt V20, V0, V5
-	WORD $0x6e651c14 // bsl V20, V0, V5
-	WORD $0x6eb4e600 // fcmgt V0, V16, V20
-	WORD $0x6e701e80 // bsl V0, V20, V16
-	WORD $0x4e21a814 // fcvtns V20, V0
+	WORD $0x4e21d9ce // scvtf V14, V14
+	WORD $0x6e25dd15 // fmul V21, V8, V5
+	WORD $0x6e26de17 // fmul V23, V16, V6
+	WORD $0x6e25de5d // fmul V29, V18, V5
+	WORD $0x6e35de75 // fmul V21, V19, V21
+	WORD $0x4e37cdf5 // fmla V21, V15, V23
+	WORD $0x4e3dcdd5 // fmla V21, V14, V29
+	WORD $0x6e20de60 // fmul V0, V19, V0
+	WORD $0x4e22cde0 // fmla V0, V15, V2
+	WORD $0x4e24cdc0 // fmla V0, V14, V4
+	FMOVQ 656(R26), F2
+	WORD $0x4e22cc15 // fmla V21, V0, V2
+	FMOVQ 224(R26), F4
+	WORD $0x6ea4e6ae // fcmgt V14, V21, V4
+	WORD $0x6e641eae // bsl V14, V21, V4
+	FMOVQ 240(R26), F15
+	WORD $0x6eaee5f3 // fcmgt V19, V15, V14
+	WORD $0x6e6f1dd3 // bsl V19, V14, V15
+	WORD $0x4e21aa6e // fcvtns V14, V19
+	WORD $0x6eb3e633 // fcmgt V19, V17, V19
+	FMOVQ 192(R26), F21
+	WORD $0x6eb31dd5 // bit V21, V14, V19
+	WORD $0x4e0c02ae // tbl V14, V21, V12
+	WORD $0x4e6e2e93 // sqsub.8h V19, V20, V14
+	FMOVQ 672(R26), F20
+	WORD $0x6e20fe95 // fdiv V21, V20, V0
+	VMOVI $0, V23.B16
+	WORD $0x4e37e400 // fcmeq V0, V0, V23
+	WORD $0x4e601ea0 // bic V0, V21, V0
+	WORD $0x6ea4e415 // fcmgt V21, V0, V4
+	WORD $0x6e641c15 // bsl V21, V0, V4
+	WORD $0x6eb5e5e0 // fcmgt V0, V15, V21
+	WORD $0x6e6f1ea0 // bsl V0, V21, V15
+	WORD $0x4e21a815 // fcvtns V21, V0
 	WORD $0x6ea0e620 // fcmgt V0, V17, V0
-	FMOVQ 160(R26), F29
-	WORD $0x6ea01e9d // bit V29, V20, V0
-	WORD $0x4e0d03a0 // tbl V0, V29, V13
-	WORD $0x0e60c254 // smull.8h V20, V18, V0
-	WORD $0x4e60c25d // smull2.8h V29, V18, V0
-	WORD $0x4e5d5a9d // uzp2.8h V29, V20, V29
-	WORD $0x4f1b07b2 // sshr.8h V18, V29, #5
-	WORD $0x4e6f2eb4 // sqsub.8h V20, V21, V15
-	WORD $0x0e60c295 // smull.8h V21, V20, V0
-	WORD $0x4e60c29d // smull2.8h V29, V20, V0
+	FMOVQ 192(R26), F29
+	WORD $0x6ea01ebd // bit V29, V21, V0
+	WORD $0x4e0c03a0 // tbl V0, V29, V12
+	WORD $0x0e60c275 // smull.8h V21, V19, V0
+	WORD $0x4e60c27d // smull2.8h V29, V19, V0
 	WORD $0x4e5d5abd // uzp2.8h V29, V21, V29
-	WORD $0x4f1b07b4 // sshr.8h V20, V29, #5
-	WORD $0x4e6f2f15 // sqsub.8h V21, V24, V15
-	WORD $0x0e60c2b8 // smull.8h V24, V21, V0
+	WORD $0x4f1b07b3 // sshr.8h V19, V29, #5
+	WORD $0x4e6e2ed5 // sqsub.8h V21, V22, V14
+	WORD $0x0e60c2b6 // smull.8h V22, V21, V0
 	WORD $0x4e60c2bd // smull2.8h V29, V21, V0
-	WORD $0x4e5d5b1d // uzp2.8h V29, V24, V29
+	WORD $0x4e5d5add // uzp2.8h V29, V22, V29
 	WORD $0x4f1b07b5 // sshr.8h V21, V29, #5
-	WORD $0x4e6f2f38 // sqsub.8h V24, V25, V15
+	WORD $0x4e6e2f16 // sqsub.8h V22, V24, V14
+	WORD $0x0e60c2d8 // smull.8h V24, V22, V0
+	WORD $0x4e60c2dd // smull2.8h V29, V22, V0
+	WORD $0x4e5d5b1d // uzp2.8h V29, V24, V29
+	WORD $0x4f1b07b6 // sshr.8h V22, V29, #5
+	WORD $0x4e6e2f38 // sqsub.8h V24, V25, V14
 	WORD $0x0e60c319 // smull.8h V25, V24, V0
 	WORD $0x4e60c31d // smull2.8h V29, V24, V0
 	WORD $0x4e5d5b3d // uzp2.8h V29, V25, V29
 	WORD $0x4f1b07b8 // sshr.8h V24, V29, #5
-	WORD $0x4e6f2f59 // sqsub.8h V25, V26, V15
+	WORD $0x4e6e2f59 // sqsub.8h V25, V26, V14
 	WORD $0x0e60c33a // smull.8h V26, V25, V0
 	WORD $0x4e60c33d // smull2.8h V29, V25, V0
 	WORD $0x4e5d5b5d // uzp2.8h V29, V26, V29
 	WORD $0x4f1b07b9 // sshr.8h V25, V29, #5
-	WORD $0x4e6f2f7a // sqsub.8h V26, V27, V15
+	WORD $0x4e6e2f7a // sqsub.8h V26, V27, V14
 	WORD $0x0e60c35b // smull.8h V27, V26, V0
 	WORD $0x4e60c35d // smull2.8h V29, V26, V0
 	WORD $0x4e5d5b7d // uzp2.8h V29, V27, V29
 	WORD $0x4f1b07ba // sshr.8h V26, V29, #5
-	WORD $0x4e6f2f9b // sqsub.8h V27, V28, V15
+	WORD $0x4e6e2f9b // sqsub.8h V27, V28, V14
 	WORD $0x0e60c37c // smull.8h V28, V27, V0
 	WORD $0x4e60c37d // smull2.8h V29, V27, V0
 	WORD $0x4e5d5b9d // uzp2.8h V29, V28, V29
 	WORD $0x4f1b07bb // sshr.8h V27, V29, #5
-	WORD $0x4e6f2dce // sqsub.8h V14, V14, V15
-	WORD $0x0e60c1cf // smull.8h V15, V14, V0
-	WORD $0x4e60c1dc // smull2.8h V28, V14, V0
-	WORD $0x4e5c59fc // uzp2.8h V28, V15, V28
+	WORD $0x4e6e2dad // sqsub.8h V13, V13, V14
+	WORD $0x0e60c1ae // smull.8h V14, V13, V0
+	WORD $0x4e60c1bc // smull2.8h V28, V13, V0
+	WORD $0x4e5c59dc // uzp2.8h V28, V14, V28
 	WORD $0x4f1b0780 // sshr.8h V0, V28, #5
-	WORD $0x4e76664e // smax.8h V14, V18, V22
-	FMOVQ 336(R26), F15
-	WORD $0x4e6f6dce // smin.8h V14, V14, V15
-	WORD $0x4e766692 // smax.8h V18, V20, V22
-	WORD $0x4e6f6e52 // smin.8h V18, V18, V15
-	WORD $0x4e7666b4 // smax.8h V20, V21, V22
-	WORD $0x4e6f6e94 // smin.8h V20, V20, V15
-	WORD $0x4e766715 // smax.8h V21, V24, V22
-	WORD $0x4e6f6eb5 // smin.8h V21, V21, V15
-	WORD $0x4e766738 // smax.8h V24, V25, V22
-	WORD $0x4e6f6f18 // smin.8h V24, V24, V15
-	WORD $0x4e766759 // smax.8h V25, V26, V22
-	WORD $0x4e6f6f39 // smin.8h V25, V25, V15
-	WORD $0x4e76677a // smax.8h V26, V27, V22
-	WORD $0x4e6f6f5a // smin.8h V26, V26, V15
-	WORD $0x4e766400 // smax.8h V0, V0, V22
-	WORD $0x4e6f6c00 // smin.8h V0, V0, V15
-	WORD $0x4f125652 // shl.8h V18, V18, #2
-	WORD $0x4f145694 // shl.8h V20, V20, #4
-	WORD $0x4f1656b5 // shl.8h V21, V21, #6
+	WORD $0x4e77666d // smax.8h V13, V19, V23
+	FMOVQ 352(R26), F14
+	WORD $0x4e6e6dad // smin.8h V13, V13, V14
+	WORD $0x4e7766b3 // smax.8h V19, V21, V23
+	WORD $0x4e6e6e73 // smin.8h V19, V19, V14
+	WORD $0x4e7766d5 // smax.8h V21, V22, V23
+	WORD $0x4e6e6eb5 // smin.8h V21, V21, V14
+	WORD $0x4e776716 // smax.8h V22, V24, V23
+	WORD $0x4e6e6ed6 // smin.8h V22, V22, V14
+	WORD $0x4e776738 // smax.8h V24, V25, V23
+	WORD $0x4e6e6f18 // smin.8h V24, V24, V14
+	WORD $0x4e776759 // smax.8h V25, V26, V23
+	WORD $0x4e6e6f39 // smin.8h V25, V25, V14
+	WORD $0x4e77677a // smax.8h V26, V27, V23
+	WORD $0x4e6e6f5a // smin.8h V26, V26, V14
+	WORD $0x4e776400 // smax.8h V0, V0, V23
+	WORD $0x4e6e6c00 // smin.8h V0, V0, V14
+	WORD $0x4f125673 // shl.8h V19, V19, #2
+	WORD $0x4f1456b5 // shl.8h V21, V21, #4
+	WORD $0x4f1656d6 // shl.8h V22, V22, #6
 	WORD $0x4f185718 // shl.8h V24, V24, #8
 	WORD $0x4f1a5739 // shl.8h V25, V25, #10
 	WORD $0x4f1c575a // shl.8h V26, V26, #12
 	WORD $0x4f1e5400 // shl.8h V0, V0, #14
-	WORD $0x4eb21dce // orr V14, V14, V18
-	WORD $0x4eb51e92 // orr V18, V20, V21
-	WORD $0x4eb21dce // orr V14, V14, V18
-	WORD $0x4eb91f12 // orr V18, V24, V25
+	WORD $0x4eb31dad // orr V13, V13, V19
+	WORD $0x4eb61eb3 // orr V19, V21, V22
+	WORD $0x4eb31dad // orr V13, V13, V19
+	WORD $0x4eb91f13 // orr V19, V24, V25
 	WORD $0x4ea01f40 // orr V0, V26, V0
-	WORD $0x4ea01e40 // orr V0, V18, V0
-	WORD $0x4ea01dc0 // orr V0, V14, V0
-	FMOVQ 464(R26), F14
-	WORD $0x4e2ecd37 // fmla V23, V9, V14
-	FMOVQ 480(R26), F9
-	WORD $0x4e29cd77 // fmla V23, V11, V9
-	WORD $0x4ea1baeb // fcvtzs V11, V23
-	WORD $0x6eb7e632 // fcmgt V18, V17, V23
-	FMOVQ 160(R26), F20
-	WORD $0x6eb21d74 // bit V20, V11, V18
-	WORD $0x4e2ecc44 // fmla V4, V2, V14
-	WORD $0x4e29cc24 // fmla V4, V1, V9
-	WORD $0x4ea1b881 // fcvtzs V1, V4
-	WORD $0x6ea4e622 // fcmgt V2, V17, V4
-	FMOVQ 160(R26), F4
-	WORD $0x6ea21c24 // bit V4, V1, V2
-	FMOVQ 448(R26), F1
-	WORD $0x4e211c02 // and V2, V0, V1
+	WORD $0x4ea01e60 // orr V0, V19, V0
+	WORD $0x4ea01da0 // orr V0, V13, V0
+	FMOVQ 480(R26), F13
+	WORD $0x4e2dce12 // fmla V18, V16, V13
+	FMOVQ 496(R26), F16
+	WORD $0x4e30cd12 // fmla V18, V8, V16
+	WORD $0x4ea1ba48 // fcvtzs V8, V18
+	WORD $0x6eb2e632 // fcmgt V18, V17, V18
+	FMOVQ 192(R26), F19
+	WORD $0x6eb21d13 // bit V19, V8, V18
+	WORD $0x4e2dcc23 // fmla V3, V1, V13
+	WORD $0x4e30cd23 // fmla V3, V9, V16
+	WORD $0x4ea1b861 // fcvtzs V1, V3
+	WORD $0x6ea3e623 // fcmgt V3, V17, V3
+	FMOVQ 192(R26), F8
+	WORD $0x6ea31c28 // bit V8, V1, V3
+	FMOVQ 464(R26), F1
+	WORD $0x4e211c03 // and V3, V0, V1
 	WORD $0x6f3f0400 // ushr.4s V0, V0, #1
 	WORD $0x4e211c00 // and V0, V0, V1
-	WORD $0x4ea46e8b // smin.4s V11, V20, V4
-	WORD $0x4ea46692 // smax.4s V18, V20, V4
-	WORD $0x4eb43484 // cmgt.4s V4, V4, V20
-	WORD $0x6e201c42 // eor V2, V2, V0
-	WORD $0x4f30556b // shl.4s V11, V11, #16
-	WORD $0x4eab1e4b // orr V11, V18, V11
-	WORD $0x4ea28442 // add.4s V2, V2, V2
-	WORD $0x4ea01c40 // orr V0, V2, V0
-	WORD $0x4e241c22 // and V2, V1, V4
-	WORD $0x6e221c00 // eor V0, V0, V2
-	FMOVQ 656(R25), F2
-	FMOVQ 912(R25), F4
-	WORD $0x4ea43452 // cmgt.4s V18, V2, V4
-	FMOVQ 624(R25), F20
-	WORD $0x6eb21d74 // bit V20, V11, V18
-	FMOVQ 640(R25), F11
-	WORD $0x6eb21c0b // bit V11, V0, V18
-	WORD $0x4ea26c80 // smin.4s V0, V4, V2
-	FMOVQ 624(R25), F4
-	FMOVQ 592(R25), F18
-	WORD $0x6e741c92 // bsl V18, V4, V20
-	FMOVQ 640(R25), F4
-	FMOVQ 592(R25), F20
-	WORD $0x6e6b1c94 // bsl V20, V4, V11
-	FMOVQ 592(R25), F4
-	WORD $0x6e601c44 // bsl V4, V2, V0
-	FMOVQ F20, 640(R25)
-	FMOVQ F18, 624(R25)
-	FMOVQ F4, 656(R25)
-	FMOVQ 160(R26), F31
+	WORD $0x4ea86e69 // smin.4s V9, V19, V8
+	WORD $0x4ea86672 // smax.4s V18, V19, V8
+	WORD $0x4eb33508 // cmgt.4s V8, V8, V19
+	WORD $0x6e201c63 // eor V3, V3, V0
+	WORD $0x4f305529 // shl.4s V9, V9, #16
+	WORD $0x4ea91e49 // orr V9, V18, V9
+	WORD $0x4ea38463 // add.4s V3, V3, V3
+	WORD $0x4ea01c60 // orr V0, V3, V0
+	WORD $0x4e281c23 // and V3, V1, V8
+	WORD $0x6e231c00 // eor V0, V0, V3
+	FMOVQ 672(R25), F3
+	FMOVQ 928(R25), F8
+	WORD $0x4ea83472 // cmgt.4s V18, V3, V8
+	FMOVQ 640(R25), F19
+	WORD $0x6eb21d33 // bit V19, V9, V18
+	FMOVQ 656(R25), F9
+	WORD $0x6eb21c09 // bit V9, V0, V18
+	WORD $0x4ea36d00 // smin.4s V0, V8, V3
+	FMOVQ 640(R25), F8
+	FMOVQ 608(R25), F18
+	WORD $0x6e731d12 // bsl V18, V8, V19
+	FMOVQ 656(R25), F8
+	FMOVQ 608(R25), F19
+	WORD $0x6e691d13 // bsl V19, V8, V9
+	FMOVQ 608(R25), F8
+	WORD $0x6e601c68 // bsl V8, V3, V0
+	FMOVQ F19, 656(R25)
+	FMOVQ F18, 640(R25)
+	FMOVQ F8, 672(R25)
+	FMOVQ 192(R26), F31
 	MOVD 16(R25), R19
-l3376:
-	FMOVQ 560(R25), F0
-	FMOVQ 624(R25), F1
+l3401:
+	FMOVQ 576(R25), F0
+	FMOVQ 640(R25), F1
 	WORD $0x4e813802 // zip1.4s V2, V0, V1
 	WORD $0x4e817800 // zip2.4s V0, V0, V1
-	FMOVQ 576(R25), F1
-	FMOVQ 640(R25), F3
+	FMOVQ 592(R25), F1
+	FMOVQ 656(R25), F3
 	WORD $0x4e833824 // zip1.4s V4, V1, V3
 	WORD $0x4e837821 // zip2.4s V1, V1, V3
 	WORD $0x4e843843 // zip1.4s V3, V2, V4
@@ -7095,7 +7166,7 @@ l3376:
 	FMOVQ F0, 48(R17)
 	ADD $4, R4, R4
 	CMP R0, R4
-	BLT l34
+	BLT l35
 	RET
 
 TEXT ·decodeBC2NEON(SB), 0, $0-72
@@ -7113,23 +7184,23 @@ TEXT ·decodeBC2NEON(SB), 0, $0-72
 	MUL R4, R7
 	ADD R7, R3, R4
 	VMOVI $0, V0.B16
-	FMOVQ 32(R26), F1
-	FMOVQ 352(R26), F2
-	FMOVQ 1104(R26), F3
-	FMOVQ 1120(R26), F4
-	FMOVQ 1136(R26), F5
-	FMOVQ 1152(R26), F6
-	FMOVQ 1168(R26), F7
-	FMOVQ 1184(R26), F8
-	FMOVQ 1200(R26), F9
-	FMOVQ 96(R26), F10
-	FMOVQ 1216(R26), F11
-	FMOVQ 1088(R26), F12
-	FMOVQ 336(R26), F13
+	FMOVQ 64(R26), F1
+	FMOVQ 368(R26), F2
+	FMOVQ 1152(R26), F3
+	FMOVQ 1168(R26), F4
+	FMOVQ 1184(R26), F5
+	FMOVQ 1200(R26), F6
+	FMOVQ 1216(R26), F7
+	FMOVQ 1232(R26), F8
+	FMOVQ 1248(R26), F9
+	FMOVQ 128(R26), F10
+	FMOVQ 1264(R26), F11
+	FMOVQ 1136(R26), F12
+	FMOVQ 352(R26), F13
 	FMOVQ 0(R26), F14
-	FMOVQ 1232(R26), F15
-	FMOVQ 1248(R26), F16
-	FMOVQ 960(R26), F17
+	FMOVQ 1280(R26), F15
+	FMOVQ 1296(R26), F16
+	FMOVQ 992(R26), F17
 l12:
 	MOVD $16, R7
 	MUL R1, R7
@@ -7159,7 +7230,7 @@ l12:
 	WORD $0x4e301f18 // and V24, V24, V16
 	WORD $0x4e0a0319 // tbl V25, V24, V10
 	WORD $0x4e719f1b // mul.8h V27, V24, V17
-	FMOVQ 1264(R26), F28
+	FMOVQ 1312(R26), F28
 	WORD $0x0e7cc37d // smull.8h V29, V27, V28
 	WORD $0x4e7cc37e // smull2.8h V30, V27, V28
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
@@ -7189,9 +7260,9 @@ l12:
 	WORD $0x4e5a1afa // uzp1.8h V26, V23, V26
 	WORD $0x4e798713 // add.8h V19, V24, V25
 	WORD $0x4e788673 // add.8h V19, V19, V24
-	FMOVQ 416(R26), F23
+	FMOVQ 432(R26), F23
 	WORD $0x4e779e73 // mul.8h V19, V19, V23
-	FMOVQ 432(R26), F24
+	FMOVQ 448(R26), F24
 	WORD $0x0e78c279 // smull.8h V25, V19, V24
 	WORD $0x4e78c27e // smull2.8h V30, V19, V24
 	WORD $0x4f312739 // srshr.4s V25, V25, #15
@@ -7455,8 +7526,8 @@ l12:
 	FMOVQ F1, 48(R7)
 	ADD $4, R1, R1
 	CMP R0, R1
-	FMOVQ 32(R26), F1
-	FMOVQ 96(R26), F10
+	FMOVQ 64(R26), F1
+	FMOVQ 128(R26), F10
 	BLT l12
 	RET
 
@@ -7477,25 +7548,25 @@ TEXT ·decodeBC3NEON(SB), 0, $112-72
 	ADD R7, R3, R4
 	VMOVI $0, V0.B16
 	WORD $0x4f275401 // shl.4s V1, V0, #7
-	FMOVQ 1280(R26), F2
+	FMOVQ 1328(R26), F2
 	WORD $0x4e020021 // tbl V1, V1, V2
 	FMOVQ 0(R26), F3
 	WORD $0x4e030004 // tbl V4, V0, V3
 	FMOVQ F4, 16(R25)
-	FMOVQ 1296(R26), F5
+	FMOVQ 1344(R26), F5
 	WORD $0x4f3054a5 // shl.4s V5, V5, #16
 	FMOVQ F5, 32(R25)
-	FMOVQ 32(R26), F3
-	FMOVQ 352(R26), F4
-	FMOVQ 1312(R26), F5
-	FMOVQ 1152(R26), F6
-	FMOVQ 1168(R26), F7
-	FMOVQ 1184(R26), F8
-	FMOVQ 1200(R26), F9
-	FMOVQ 96(R26), F10
-	FMOVQ 1216(R26), F11
-	FMOVQ 1088(R26), F12
-	FMOVQ 336(R26), F13
+	FMOVQ 64(R26), F3
+	FMOVQ 368(R26), F4
+	FMOVQ 1360(R26), F5
+	FMOVQ 1200(R26), F6
+	FMOVQ 1216(R26), F7
+	FMOVQ 1232(R26), F8
+	FMOVQ 1248(R26), F9
+	FMOVQ 128(R26), F10
+	FMOVQ 1264(R26), F11
+	FMOVQ 1136(R26), F12
+	FMOVQ 352(R26), F13
 l16:
 	MOVD $16, R7
 	MUL R1, R7
@@ -7522,12 +7593,12 @@ l16:
 	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
 	WORD $0x4e561ab6 // uzp1.8h V22, V21, V22
 	WORD $0x6f1b0654 // ushr.8h V20, V18, #5
-	FMOVQ 1248(R26), F21
+	FMOVQ 1296(R26), F21
 	WORD $0x4e351e94 // and V20, V20, V21
 	WORD $0x4e0a0297 // tbl V23, V20, V10
-	FMOVQ 960(R26), F24
+	FMOVQ 992(R26), F24
 	WORD $0x4e789e99 // mul.8h V25, V20, V24
-	FMOVQ 1264(R26), F26
+	FMOVQ 1312(R26), F26
 	WORD $0x0e7ac33b // smull.8h V27, V25, V26
 	WORD $0x4e7ac33c // smull2.8h V28, V25, V26
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
@@ -7557,9 +7628,9 @@ l16:
 	WORD $0x4e561a76 // uzp1.8h V22, V19, V22
 	WORD $0x4e77868f // add.8h V15, V20, V23
 	WORD $0x4e7485ef // add.8h V15, V15, V20
-	FMOVQ 416(R26), F19
+	FMOVQ 432(R26), F19
 	WORD $0x4e739def // mul.8h V15, V15, V19
-	FMOVQ 432(R26), F20
+	FMOVQ 448(R26), F20
 	WORD $0x0e74c1f7 // smull.8h V23, V15, V20
 	WORD $0x4e74c1fc // smull2.8h V28, V15, V20
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
@@ -7580,9 +7651,9 @@ l16:
 	WORD $0x6f3005ef // ushr.4s V15, V15, #16
 	WORD $0x6ea31df7 // bit V23, V15, V3
 	WORD $0x6e211e2f // eor V15, V17, V1
-	FMOVQ 1328(R26), F22
+	FMOVQ 1376(R26), F22
 	WORD $0x4e1601f9 // tbl V25, V15, V22
-	FMOVQ 1344(R26), F28
+	FMOVQ 1392(R26), F28
 	WORD $0x4e1c01ef // tbl V15, V15, V28
 	WORD $0x4eaf373d // cmgt.4s V29, V25, V15
 	FMOVQ 16(R25), F31
@@ -7590,8 +7661,8 @@ l16:
 	WORD $0x4e7f65ef // smax.8h V15, V15, V31
 	WORD $0x6e7985ef // sub.8h V15, V15, V25
 	WORD $0x4f1155ef // shl.8h V15, V15, #1
-	FMOVQ 1360(R26), F4
-	FMOVQ 1376(R26), F10
+	FMOVQ 1408(R26), F4
+	FMOVQ 1424(R26), F10
 	WORD $0x6ebd1c8a // bit V10, V4, V29
 	WORD $0x0e6ac1e4 // smull.8h V4, V15, V10
 	WORD $0x4e6ac1eb // smull2.8h V11, V15, V10
@@ -7599,8 +7670,8 @@ l16:
 	WORD $0x4f31256b // srshr.4s V11, V11, #15
 	WORD $0x4e4b188b // uzp1.8h V11, V4, V11
 	WORD $0x4e798564 // add.8h V4, V11, V25
-	FMOVQ 1392(R26), F10
-	FMOVQ 1408(R26), F11
+	FMOVQ 1440(R26), F10
+	FMOVQ 1456(R26), F11
 	WORD $0x6ebd1d4b // bit V11, V10, V29
 	WORD $0x0e6bc1ea // smull.8h V10, V15, V11
 	WORD $0x4e6bc1ec // smull2.8h V12, V15, V11
@@ -7610,8 +7681,8 @@ l16:
 	WORD $0x4e79858a // add.8h V10, V12, V25
 	WORD $0x4f18554a // shl.8h V10, V10, #8
 	WORD $0x4eaa1c84 // orr V4, V4, V10
-	FMOVQ 1424(R26), F10
-	FMOVQ 1440(R26), F11
+	FMOVQ 1472(R26), F10
+	FMOVQ 1488(R26), F11
 	WORD $0x6ebd1d4b // bit V11, V10, V29
 	WORD $0x0e6bc1ec // smull.8h V12, V15, V11
 	WORD $0x4e6bc1ea // smull2.8h V10, V15, V11
@@ -7619,8 +7690,8 @@ l16:
 	WORD $0x4f31254a // srshr.4s V10, V10, #15
 	WORD $0x4e4a198a // uzp1.8h V10, V12, V10
 	WORD $0x4e79854a // add.8h V10, V10, V25
-	FMOVQ 1456(R26), F11
-	FMOVQ 1472(R26), F12
+	FMOVQ 1504(R26), F11
+	FMOVQ 1520(R26), F12
 	WORD $0x6ebd1d6c // bit V12, V11, V29
 	WORD $0x0e6cc1eb // smull.8h V11, V15, V12
 	WORD $0x4e6cc1ed // smull2.8h V13, V15, V12
@@ -7671,10 +7742,10 @@ l16:
 	WORD $0x6e6c1db9 // bsl V25, V13, V12
 	FMOVQ 0(R26), F12
 	WORD $0x4e0c014d // tbl V13, V10, V12
-	FMOVQ 1488(R26), F3
+	FMOVQ 1536(R26), F3
 	WORD $0x4e639db3 // mul.8h V19, V13, V3
 	WORD $0x6f130673 // ushr.8h V19, V19, #13
-	FMOVQ 1504(R26), F20
+	FMOVQ 1552(R26), F20
 	WORD $0x4e749dad // mul.8h V13, V13, V20
 	WORD $0x6f1305ad // ushr.8h V13, V13, #13
 	WORD $0x4f1855ad // shl.8h V13, V13, #8
@@ -7740,12 +7811,12 @@ l16:
 	WORD $0x4f3055d5 // shl.4s V21, V14, #16
 	WORD $0x4eb53415 // cmgt.4s V21, V0, V21
 	WORD $0x6e6d1df5 // bsl V21, V15, V13
-	FMOVQ 1520(R26), F13
+	FMOVQ 1568(R26), F13
 	WORD $0x4e0d014a // tbl V10, V10, V13
-	FMOVQ 1536(R26), F15
+	FMOVQ 1584(R26), F15
 	WORD $0x4e6f9d56 // mul.8h V22, V10, V15
 	WORD $0x6f1306d6 // ushr.8h V22, V22, #13
-	FMOVQ 1552(R26), F25
+	FMOVQ 1600(R26), F25
 	WORD $0x4e799d4a // mul.8h V10, V10, V25
 	WORD $0x6f13054a // ushr.8h V10, V10, #13
 	WORD $0x4f18554a // shl.8h V10, V10, #8
@@ -7909,64 +7980,65 @@ l16:
 	FMOVQ F4, 48(R7)
 	ADD $4, R1, R1
 	CMP R0, R1
-	FMOVQ 32(R26), F3
-	FMOVQ 352(R26), F4
-	FMOVQ 96(R26), F10
-	FMOVQ 1216(R26), F11
-	FMOVQ 1088(R26), F12
-	FMOVQ 336(R26), F13
+	FMOVQ 64(R26), F3
+	FMOVQ 368(R26), F4
+	FMOVQ 128(R26), F10
+	FMOVQ 1264(R26), F11
+	FMOVQ 1136(R26), F12
+	FMOVQ 352(R26), F13
 	BLT l16
 	RET
 
 #define WORDS(at, a, b, c, d) DATA pool<>+(at)(SB)/8, $a; DATA pool<>+(at+8)(SB)/8, $b; DATA pool<>+(at+16)(SB)/8, $c; DATA pool<>+(at+24)(SB)/8, $d
 WORDS(0, 0x504050401000100, 0xd0c0d0c09080908, 0x808000008080, 0x808000008080)
-WORDS(32, 0xffff0000ffff, 0xffff0000ffff, 0xff00ff00ff00ff, 0xff00ff00ff00ff)
-WORDS(64, 0x1000100010001, 0x1000100010001, 0x787078707870787, 0x787078707870787)
-WORDS(96, 0x504070601000302, 0xd0c0f0e09080b0a, 0x4378000043780000, 0x4378000043780000)
-WORDS(128, 0x40e0000040e00000, 0x40e0000040e00000, 0x4f0000004f000000, 0x4f0000004f000000)
-WORDS(160, 0x8000000080000000, 0x8000000080000000, 0x4860000048600000, 0x4860000048600000)
-WORDS(192, 0xc7000000c7000000, 0xc7000000c7000000, 0x46fffe0046fffe00, 0x46fffe0046fffe00)
-WORDS(224, 0xf0f0f0f0f0f0f0f, 0xf0f0f0f0f0f0f0f, 0x107060504030200, 0x0)
-WORDS(256, 0x1000000110000001, 0x1000000110000001, 0x4380000043800000, 0x4380000043800000)
-WORDS(288, 0x4180000041800000, 0x4180000041800000, 0x7fffffff7fffffff, 0x7fffffff7fffffff)
-WORDS(320, 0x3ebababb3ebababb, 0x3ebababb3ebababb, 0x3000300030003, 0x3000300030003)
-WORDS(352, 0x74fd74fd74fd74fd, 0x74fd74fd74fd74fd, 0x3eaaaaab3eaaaaab, 0x3eaaaaab3eaaaaab)
-WORDS(384, 0x4000000040000000, 0x4000000040000000, 0x3f3dbdbe3f3dbdbe, 0x3f3dbdbe3f3dbdbe)
-WORDS(416, 0x2000200020002, 0x2000200020002, 0x5659565956595659, 0x5659565956595659)
-WORDS(448, 0x5555555555555555, 0x5555555555555555, 0x4200000042000000, 0x4200000042000000)
-WORDS(480, 0x4500000045000000, 0x4500000045000000, 0xffffffffffffffff, 0xffffffffffffffff)
-WORDS(512, 0x358637bd358637bd, 0x358637bd358637bd, 0x3f8000003f800000, 0x3f8000003f800000)
+WORDS(32, 0x3f8000003f800000, 0x3f8000003f800000, 0x4180000041800000, 0x4180000041800000)
+WORDS(64, 0xffff0000ffff, 0xffff0000ffff, 0xff00ff00ff00ff, 0xff00ff00ff00ff)
+WORDS(96, 0x1000100010001, 0x1000100010001, 0x787078707870787, 0x787078707870787)
+WORDS(128, 0x504070601000302, 0xd0c0f0e09080b0a, 0x4378000043780000, 0x4378000043780000)
+WORDS(160, 0x40e0000040e00000, 0x40e0000040e00000, 0x4f0000004f000000, 0x4f0000004f000000)
+WORDS(192, 0x8000000080000000, 0x8000000080000000, 0x4860000048600000, 0x4860000048600000)
+WORDS(224, 0xc7000000c7000000, 0xc7000000c7000000, 0x46fffe0046fffe00, 0x46fffe0046fffe00)
+WORDS(256, 0xf0f0f0f0f0f0f0f, 0xf0f0f0f0f0f0f0f, 0x107060504030200, 0x0)
+WORDS(288, 0x1000000110000001, 0x1000000110000001, 0x4380000043800000, 0x4380000043800000)
+WORDS(320, 0x7fffffff7fffffff, 0x7fffffff7fffffff, 0x3ebababb3ebababb, 0x3ebababb3ebababb)
+WORDS(352, 0x3000300030003, 0x3000300030003, 0x74fd74fd74fd74fd, 0x74fd74fd74fd74fd)
+WORDS(384, 0x3eaaaaab3eaaaaab, 0x3eaaaaab3eaaaaab, 0x4000000040000000, 0x4000000040000000)
+WORDS(416, 0x3f3dbdbe3f3dbdbe, 0x3f3dbdbe3f3dbdbe, 0x2000200020002, 0x2000200020002)
+WORDS(448, 0x5659565956595659, 0x5659565956595659, 0x5555555555555555, 0x5555555555555555)
+WORDS(480, 0x4200000042000000, 0x4200000042000000, 0x4500000045000000, 0x4500000045000000)
+WORDS(512, 0xffffffffffffffff, 0xffffffffffffffff, 0x358637bd358637bd, 0x358637bd358637bd)
 WORDS(544, 0x1e3ce5081e3ce508, 0x1e3ce5081e3ce508, 0x42c0000042c00000, 0x42c0000042c00000)
-WORDS(576, 0x3f59999a3f59999a, 0x3f59999a3f59999a, 0x4440000044400000, 0x4440000044400000)
-WORDS(608, 0x3f0000003f000000, 0x3f0000003f000000, 0xbe2aaaabbe2aaaab, 0xbe2aaaabbe2aaaab)
-WORDS(640, 0x4ac000004ac00000, 0x4ac000004ac00000, 0x4040000040400000, 0x4040000040400000)
-WORDS(672, 0x3f8c0c0c3f8c0c0c, 0x3f8c0c0c3f8c0c0c, 0x400e4e4e400e4e4e, 0x400e4e4e400e4e4e)
-WORDS(704, 0x3c8000003c800000, 0x3c8000003c800000, 0x41f8000041f80000, 0x41f8000041f80000)
-WORDS(736, 0x427c0000427c0000, 0x427c0000427c0000, 0x4002108440021084, 0x4002108440021084)
-WORDS(768, 0x41039ce741039ce7, 0x41039ce741039ce7, 0x4081861840818618, 0x4081861840818618)
-WORDS(800, 0x437f0000437f0000, 0x437f0000437f0000, 0x7000700070007, 0x7000700070007)
-WORDS(832, 0x4244000042440000, 0x4244000042440000, 0x7f7fffff7f7fffff, 0x7f7fffff7f7fffff)
-WORDS(864, 0x1249124912491249, 0x1249124912491249, 0x3e0000003e000000, 0x3e0000003e000000)
-WORDS(896, 0x7fff7fff7fff7fff, 0x7fff7fff7fff7fff, 0x8000800080008000, 0x8000800080008000)
-WORDS(928, 0x437a0000437a0000, 0x437a0000437a0000, 0x40a0000040a00000, 0x40a0000040a00000)
-WORDS(960, 0x5000500050005, 0x5000500050005, 0x4820000048200000, 0x4820000048200000)
-WORDS(992, 0x41c8000041c80000, 0x41c8000041c80000, 0x1999199919991999, 0x1999199919991999)
-WORDS(1024, 0x10504030200, 0x0, 0x6000600060006, 0x6000600060006)
-WORDS(1056, 0x428753ea428753ea, 0x428753ea428753ea, 0x418310d6418310d6, 0x418310d6418310d6)
-WORDS(1088, 0x9000900090009, 0x9000900090009, 0x10100000101000, 0x10100000101000)
-WORDS(1120, 0x1010000010100, 0x1010000010100, 0x11001100110011, 0x11001100110011)
-WORDS(1152, 0x4ffffff00ffffff, 0xcffffff08ffffff, 0x5ffffff01ffffff, 0xdffffff09ffffff)
-WORDS(1184, 0x6ffffff02ffffff, 0xeffffff0affffff, 0x7ffffff03ffffff, 0xfffffff0bffffff)
-WORDS(1216, 0x1f001f001f001f, 0x1f001f001f001f, 0x706070603020302, 0xf0e0f0e0b0a0b0a)
-WORDS(1248, 0x3f003f003f003f, 0x3f003f003f003f, 0x679e679e679e679e, 0x679e679e679e679e)
-WORDS(1280, 0x404040400000000, 0xc0c0c0c08080808, 0xff000000ff00, 0xff000000ff00)
-WORDS(1312, 0x303030303030303, 0x303030303030303, 0xff04ff04ff00ff00, 0xff0cff0cff08ff08)
-WORDS(1344, 0xff05ff05ff01ff01, 0xff0dff0dff09ff09, 0x925000009250000, 0x925000009250000)
-WORDS(1376, 0xccd00000ccd0000, 0xccd00000ccd0000, 0x1249400012494000, 0x1249400012494000)
-WORDS(1408, 0x199a4000199a4000, 0x199a4000199a4000, 0x2db71b6e2db71b6e, 0x2db71b6e2db71b6e)
-WORDS(1440, 0x4000266640002666, 0x4000266640002666, 0x36db249236db2492, 0x36db249236db2492)
-WORDS(1472, 0x4000333340003333, 0x4000333340003333, 0x80200000802000, 0x80200000802000)
-WORDS(1504, 0x10040000100400, 0x10040000100400, 0x605060502010201, 0xe0d0e0d0a090a09)
-WORDS(1536, 0x8020000080200, 0x8020000080200, 0x1004000010040, 0x1004000010040)
-WORDS(1568, 0x0, 0x0, 0x0, 0x0)
-GLOBL pool<>(SB), RODATA|NOPTR, $1600
+WORDS(576, 0x3f0000003f000000, 0x3f0000003f000000, 0x3e0f5c293e0f5c29, 0x3e0f5c293e0f5c29)
+WORDS(608, 0x3f5c28f63f5c28f6, 0x3f5c28f63f5c28f6, 0x4490000044900000, 0x4490000044900000)
+WORDS(640, 0xbf000000bf000000, 0xbf000000bf000000, 0xbe2aaaabbe2aaaab, 0xbe2aaaabbe2aaaab)
+WORDS(672, 0x4ac000004ac00000, 0x4ac000004ac00000, 0x4040000040400000, 0x4040000040400000)
+WORDS(704, 0x3f8c0c0c3f8c0c0c, 0x3f8c0c0c3f8c0c0c, 0x400e4e4e400e4e4e, 0x400e4e4e400e4e4e)
+WORDS(736, 0x3c8000003c800000, 0x3c8000003c800000, 0x41f8000041f80000, 0x41f8000041f80000)
+WORDS(768, 0x427c0000427c0000, 0x427c0000427c0000, 0x4002108440021084, 0x4002108440021084)
+WORDS(800, 0x41039ce741039ce7, 0x41039ce741039ce7, 0x4081861840818618, 0x4081861840818618)
+WORDS(832, 0x437f0000437f0000, 0x437f0000437f0000, 0x7000700070007, 0x7000700070007)
+WORDS(864, 0x4244000042440000, 0x4244000042440000, 0x7f7fffff7f7fffff, 0x7f7fffff7f7fffff)
+WORDS(896, 0x1249124912491249, 0x1249124912491249, 0x3e0000003e000000, 0x3e0000003e000000)
+WORDS(928, 0x7fff7fff7fff7fff, 0x7fff7fff7fff7fff, 0x8000800080008000, 0x8000800080008000)
+WORDS(960, 0x437a0000437a0000, 0x437a0000437a0000, 0x40a0000040a00000, 0x40a0000040a00000)
+WORDS(992, 0x5000500050005, 0x5000500050005, 0x4820000048200000, 0x4820000048200000)
+WORDS(1024, 0x41c8000041c80000, 0x41c8000041c80000, 0x1999199919991999, 0x1999199919991999)
+WORDS(1056, 0x10504030200, 0x0, 0x6000600060006, 0x6000600060006)
+WORDS(1088, 0x4440000044400000, 0x4440000044400000, 0x428753ea428753ea, 0x428753ea428753ea)
+WORDS(1120, 0x418310d6418310d6, 0x418310d6418310d6, 0x9000900090009, 0x9000900090009)
+WORDS(1152, 0x10100000101000, 0x10100000101000, 0x1010000010100, 0x1010000010100)
+WORDS(1184, 0x11001100110011, 0x11001100110011, 0x4ffffff00ffffff, 0xcffffff08ffffff)
+WORDS(1216, 0x5ffffff01ffffff, 0xdffffff09ffffff, 0x6ffffff02ffffff, 0xeffffff0affffff)
+WORDS(1248, 0x7ffffff03ffffff, 0xfffffff0bffffff, 0x1f001f001f001f, 0x1f001f001f001f)
+WORDS(1280, 0x706070603020302, 0xf0e0f0e0b0a0b0a, 0x3f003f003f003f, 0x3f003f003f003f)
+WORDS(1312, 0x679e679e679e679e, 0x679e679e679e679e, 0x404040400000000, 0xc0c0c0c08080808)
+WORDS(1344, 0xff000000ff00, 0xff000000ff00, 0x303030303030303, 0x303030303030303)
+WORDS(1376, 0xff04ff04ff00ff00, 0xff0cff0cff08ff08, 0xff05ff05ff01ff01, 0xff0dff0dff09ff09)
+WORDS(1408, 0x925000009250000, 0x925000009250000, 0xccd00000ccd0000, 0xccd00000ccd0000)
+WORDS(1440, 0x1249400012494000, 0x1249400012494000, 0x199a4000199a4000, 0x199a4000199a4000)
+WORDS(1472, 0x2db71b6e2db71b6e, 0x2db71b6e2db71b6e, 0x4000266640002666, 0x4000266640002666)
+WORDS(1504, 0x36db249236db2492, 0x36db249236db2492, 0x4000333340003333, 0x4000333340003333)
+WORDS(1536, 0x80200000802000, 0x80200000802000, 0x10040000100400, 0x10040000100400)
+WORDS(1568, 0x605060502010201, 0xe0d0e0d0a090a09, 0x8020000080200, 0x8020000080200)
+WORDS(1600, 0x1004000010040, 0x1004000010040, 0x0, 0x0)
+GLOBL pool<>(SB), RODATA|NOPTR, $1632

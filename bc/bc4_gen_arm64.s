@@ -262,9 +262,9 @@ TEXT ·searchBC4NEON(SB), 0, $672-84
 	FMOVQ F4, 64(R25)
 	MOVD $·bc4Table0(SB), R8
 	MOVD $·bc4Table1(SB), R9
-	MOVD $41, R10
+	MOVD $23, R10
 	MUL R7, R10
-	ADD $3, R10, R10
+	ADD $2, R10, R10
 	VDUP R7, V5.S4
 	VMOVI $0, V6.B16
 	WORD $0x6ea68ca5 // cmeq.4s V5, V5, V6
@@ -276,7 +276,7 @@ TEXT ·searchBC4NEON(SB), 0, $672-84
 	FMOVQ F0, 96(R25)
 	MOVD $·bc4Table2(SB), R11
 	MOVD $·bc4Table3(SB), R12
-	MOVD $17, R13
+	MOVD $13, R13
 	MUL R7, R13
 	ADD $2, R13, R7
 	MOVD R1, R13

@@ -453,9 +453,9 @@ TEXT ·searchBC5NEON(SB), 0, $800-84
 	FMOVQ F4, 64(R25)
 	MOVD $·bc5Table0(SB), R8
 	MOVD $·bc5Table1(SB), R9
-	MOVD $41, R10
+	MOVD $23, R10
 	MUL R7, R10
-	ADD $3, R10, R10
+	ADD $2, R10, R10
 	VDUP R7, V5.S4
 	VMOVI $0, V6.B16
 	WORD $0x6ea68ca5 // cmeq.4s V5, V5, V6
@@ -467,7 +467,7 @@ TEXT ·searchBC5NEON(SB), 0, $800-84
 	FMOVQ F0, 96(R25)
 	MOVD $·bc5Table2(SB), R11
 	MOVD $·bc5Table3(SB), R12
-	MOVD $17, R13
+	MOVD $13, R13
 	MUL R7, R13
 	ADD $2, R13, R7
 	MOVD R1, R13

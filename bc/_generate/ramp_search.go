@@ -7,13 +7,16 @@ import (
 	"github.com/texkiln/texkiln/internal/lanes"
 )
 
+// searchPasses is how often the search lets one endpoint make up for the other.
+const searchPasses = 2
+
 // A start is a guess at a ramp: how many steps each end lies beyond the texels.
 type start [2]float64
 
 // fit returns the endpoints and cost that the positions on a guessed ramp lead
 // to. The guess is given as by [ramp.shares].
-func (r *ramp) fit(s spread, before, length lanes.Float32s, passes int) (endpoints, lanes.Float32s) {
-	return r.refit(r.clamped(r.positions(spread{s.places, s.length.NegMulAdd(before, s.from), s.length.Mul(length)})), passes)
+func (r *ramp) fit(s spread, before, length lanes.Float32s) (endpoints, lanes.Float32s) {
+	return r.refit(r.clamped(r.positions(spread{s.places, s.length.NegMulAdd(before, s.from), s.length.Mul(length)})), searchPasses)
 }
 
 // shares returns how far before the texels a start's ramp begins, and its
@@ -138,12 +141,12 @@ func (r *ramp) search(first endpoints, s spread, plan schedule, thorough lanes.S
 		}
 		proposal, lowest := newEndpointsVar(nudged), lanes.NewVar(r.float(math.MaxFloat32))
 		k.If(word(roundRefit).ScalarInt32().NotEqual(k.Scalar(0)), func() {
-			ends, _ := r.refit(r.index(best.get()), tuneI("PASSES", 2))
+			ends, _ := r.refit(r.index(best.get()), searchPasses)
 			proposal.set(ends)
 		})
 		k.Loop(word(roundStarts).ScalarInt32(), func(j lanes.Scalar) {
 			guess := startTable.Add(word(roundFirstStart).ScalarInt32().Add(j).Times(8))
-			ends, cost := r.fit(s, guess.BroadcastFloat(), guess.Plus(4).BroadcastFloat(), tuneI("PASSES", 2))
+			ends, cost := r.fit(s, guess.BroadcastFloat(), guess.Plus(4).BroadcastFloat())
 			proposal.setWhere(ends, cost.Less(lowest.Get()))
 			lowest.Set(cost.Min(lowest.Get()))
 		})

@@ -28,12 +28,12 @@ func init() {
 // The searches for ramps of eight values, and of six beside the two extremes.
 var (
 	eightValues = schedule{
-		normal: slices.Concat(guesses(tuneI("ER", 1), tuneI("ES", 8), tune("EL", -0.4), tune("EH", 0.6)), slices.Repeat(refitRound, tuneI("EF", 1))),
-		best:   slices.Concat(guesses(tuneI("FR", 32), tuneI("FS", 2), tune("FL", -0.5), tune("FH", 1.5)), refitRound, slices.Repeat(nudges(1), tuneI("FN", 1))),
+		normal: []round{{starts: []start{{-0.2, -0.2}, {-0.3, 0.3}, {0.3, -0.3}, {0.8, -0.1}, {-0.1, 0.8}}}},
+		best:   slices.Concat(guesses(14, 2, -0.5, 1.2), refitRound, nudges(1)),
 	}
 	sixValues = schedule{
 		normal: guesses(1, 2, -0.3, 0.4),
-		best:   slices.Concat(guesses(tuneI("SR", 8), tuneI("SS", 2), tune("SL", -0.5), tune("SH", 0.7)), refitRound, nudges(1)),
+		best:   slices.Concat(guesses(4, 2, -0.5, 0.7), refitRound, nudges(1)),
 	}
 )
 
@@ -92,10 +92,10 @@ func (ch channel) encode(e effort) []lanes.Int32s {
 		block.offer(ch.pack(r, ends, r.index(ends)), err)
 	})
 	// Away from the extremes, six values seldom beat eight.
-	reach := high.Sub(low).Mul(r.float(tune("REACH", 1.0/8)))
+	reach := high.Sub(low).Mul(r.float(1.0 / 8))
 	nearExtreme := low.Sub(floor).Min(top.Sub(high)).Less(reach)
 	k.Where(inexact.And(nearExtreme.Or(e.thorough.Broadcast().NotEqual(k.Int(0)))), func() {
-		ch.offerSixValues(block, both(reach.Mul(r.float(tune("MARGIN", 0.5))).RoundToInt32()), e)
+		ch.offerSixValues(block, both(reach.Mul(r.float(0.5)).RoundToInt32()), e)
 	})
 	return block.get()
 }

@@ -45,12 +45,12 @@ var refitRound = []round{{refit: true}}
 // The searches for ramps of four colours and of three.
 var (
 	fourColors = schedule{
-		normal: slices.Concat(guesses(tuneI("NR", 1), tuneI("NS", 8), tune("NL", -0.4), tune("NH", 0.6)), slices.Repeat(refitRound, tuneI("NF", 1))),
-		best:   slices.Concat(guesses(tuneI("BR", 16), tuneI("BS", 4), tune("BL", -0.6), tune("BH", 1.2)), refitRound, slices.Repeat(nudges(3), tuneI("BN", 1)), refitRound),
+		normal: []round{{starts: []start{{-0.7, -0.1}, {-0.1, -0.7}, {0.7, -0.2}, {-0.2, 0.7}}}},
+		best:   slices.Concat(guesses(8, 3, -0.8, 1), refitRound, nudges(3), refitRound),
 	}
 	threeColors = schedule{
-		normal: slices.Concat(guesses(1, 3, -0.3, 0.4), refitRound),
-		best:   slices.Concat(guesses(tuneI("TR", 4), tuneI("TS", 4), tune("TL", -0.5), tune("TH", 0.8)), refitRound, slices.Repeat(nudges(3), tuneI("TN", 0))),
+		normal: guesses(1, 3, -0.5, 0.5),
+		best:   slices.Concat(guesses(2, 4, -0.6, 0.7), refitRound),
 	}
 )
 
@@ -82,20 +82,27 @@ func newColorRamp(planes []plane, steps int, kept plane) colorRamp {
 
 // encode fits the ramp along the principal axis and offers it to block.
 func (r colorRamp) encode(block halfBlock, plan schedule, e effort) {
-	places, _ := r.project(r.covariance.principalAxis(tuneI("ITER", 0)))
+	places, weights := r.project(r.covariance.principalAxis(1))
 	low, high := r.extent(places)
-	s := spread{places, low, high.Sub(low)}
+	// around returns a stretch about a middle. Texels that lie closer together
+	// than the codes do are reached better by the inner steps of a longer ramp.
+	around := func(middle, length lanes.Float32s, leastLevels float64) spread {
+		length = length.Max(r.float(leastLevels * weightSum))
+		return spread{places, length.MulAdd(r.float(-0.5), middle), length}
+	}
 
-	// Texels that lie closer together than the codes do are reached better by
-	// the middle of a longer ramp.
-	length := s.length.Mul(r.float(tune("SHRINK", 0.85))).Max(r.float(tune("MINLEN", 8) * weightSum))
-	from := low.Add(high).Sub(length).Mul(r.float(0.5))
-	ends, _ := r.refit(r.positions(spread{places, from, length}), tuneI("FPASSES", 1))
+	// The first ramp's ends move towards the mean, into the midst of the texels
+	// that share them. They move under half a step, so no position needs clamping.
+	const inset = 0.14
+	middle, length := low.Add(high).Mul(r.float(0.5)), high.Sub(low)
+	mean := weights.dot(r.sums()).Mul(r.float(1).Div(r.count()))
+	first := around(mean.Sub(middle).MulAdd(r.float(inset), middle), length.Mul(r.float(1-inset)), 12)
+	ends, _ := r.refit(r.positions(first), 1)
 	if !e.search {
 		block.set(r.pack(ends))
 		return
 	}
-	ends, err := r.search(ends, s, plan, e.thorough)
+	ends, err := r.search(ends, around(middle, length, 8), plan, e.thorough)
 	block.offer(r.pack(ends), err)
 }
 
