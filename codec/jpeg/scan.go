@@ -141,17 +141,30 @@ func (s *scan) decodeBlocks(dst *strip, p *scanPart, i, end int) {
 			s.firstDC(dst.block(i), p)
 		case s.first == 0:
 			s.refineDC(dst.block(i))
-		case s.endRun > 0 && !s.refines:
-			n := min(s.endRun, end-i)
-			s.endRun, i = s.endRun-n, i+n-1
 		case s.endRun > 0 && dst.nonzero[i]&s.band() == 0:
-			s.endRun--
+			i += s.skipRun(dst.nonzero[i:end]) - 1
 		case !s.refines:
 			dst.nonzero[i] |= s.firstAC(dst.block(i), p.ac.table)
 		default:
 			dst.nonzero[i] |= s.refineAC(dst.block(i), p.ac.table, dst.nonzero[i]&s.band())
 		}
 	}
+}
+
+// skipRun passes the blocks of an end-of-band run that have nothing to refine,
+// and returns their number. A few bytes can ask for millions, so it must be quick.
+func (s *scan) skipRun(nonzero []uint64) int {
+	n, band := min(s.endRun, len(nonzero)), s.band()
+	if s.refines {
+		for i, mask := range nonzero[:n] {
+			if mask&band != 0 {
+				n = i
+				break
+			}
+		}
+	}
+	s.endRun -= n
+	return n
 }
 
 // restart moves to the next interval. It is false if the marker is not the one
