@@ -47,11 +47,7 @@ func (d *Device) ValidateBuffer(desc BufferDesc, data []byte) (gpu.Result, error
 		fact(notWholeTiles, width%65536 != 0) |
 		fact(badStride, stride == 0 || stride > 2048 || stride%4 != 0) |
 		fact(notWholeElements, stride != 0 && width%stride != 0)
-	r := broken(resourceRules, f)
-	if r == nil {
-		r = broken(bufferRules, f)
-	}
-	if r != nil {
+	if r := bufferChecker().broken(f); r != nil {
 		return gpu.ErrInvalidArg, violation{r, d, desc, len(data)}.err()
 	}
 	return gpu.False, nil

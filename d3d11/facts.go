@@ -2,7 +2,10 @@ package d3d11
 
 import (
 	"fmt"
+	"math/bits"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/texkiln/texkiln/gpu"
 )
@@ -114,13 +117,49 @@ type rule struct {
 	text string
 }
 
-// broken returns the first rule that is broken, or nil.
-func broken(rules []rule, f facts) *rule {
-	for i := range rules {
-		r := &rules[i]
-		if r.when&^f == 0 && (f&r.forbids != 0 || r.needs != 0 && f&r.needs == 0) {
-			return r
+// A checker runs up to 64 rules at once, a bit for each. It has worked out what
+// every value of every four facts means for them.
+type checker struct {
+	rules   []rule
+	needy   uint64 // the rules that need something
+	nibbles [16][16]struct{ exempt, offended, satisfied uint64 }
+}
+
+var (
+	bufferChecker  = sync.OnceValue(func() *checker { return newChecker(slices.Concat(resourceRules, bufferRules)) })
+	textureChecker = sync.OnceValue(func() *checker { return newChecker(slices.Concat(resourceRules, textureRules)) })
+)
+
+func newChecker(rules []rule) *checker {
+	c := &checker{rules: rules}
+	for i, r := range rules {
+		mark := func(set *uint64, common facts) {
+			if common != 0 {
+				*set |= 1 << i
+			}
 		}
+		mark(&c.needy, r.needs)
+		for n := range c.nibbles {
+			for value := range facts(16) {
+				entry, held, absent := &c.nibbles[n][value], value<<(4*n), (15-value)<<(4*n)
+				mark(&entry.exempt, r.when&absent)
+				mark(&entry.offended, r.forbids&held)
+				mark(&entry.satisfied, r.needs&held)
+			}
+		}
+	}
+	return c
+}
+
+// broken returns the first rule that is broken, or nil.
+func (c *checker) broken(f facts) *rule {
+	var exempt, offended, satisfied uint64
+	for n := range c.nibbles {
+		entry := &c.nibbles[n][f&15]
+		exempt, offended, satisfied, f = exempt|entry.exempt, offended|entry.offended, satisfied|entry.satisfied, f>>4
+	}
+	if set := (offended | c.needy&^satisfied) &^ exempt; set != 0 {
+		return &c.rules[bits.TrailingZeros64(set)]
 	}
 	return nil
 }

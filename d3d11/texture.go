@@ -88,11 +88,9 @@ func (d TextureDesc) backEndUsage() (usage gpu.Usage) {
 func (d *Device) checkTexture(desc TextureDesc, data []byte) error {
 	f := d.flagFacts(desc.Usage, desc.BindFlags, desc.CPUAccessFlags, desc.MiscFlags, data) |
 		fact(severalSurfaces, desc.Levels > 1 || desc.Items > 1) | fact(notCube, desc.Shape != texture.Cube)
-	for _, rules := range [...][]rule{resourceRules, textureRules} {
-		if r := broken(rules, f); r != nil {
-			flags := BufferDesc{Usage: desc.Usage, BindFlags: desc.BindFlags, CPUAccessFlags: desc.CPUAccessFlags, MiscFlags: desc.MiscFlags}
-			return violation{rule: r, device: d, desc: flags}.err()
-		}
+	if r := textureChecker().broken(f); r != nil {
+		flags := BufferDesc{Usage: desc.Usage, BindFlags: desc.BindFlags, CPUAccessFlags: desc.CPUAccessFlags, MiscFlags: desc.MiscFlags}
+		return violation{rule: r, device: d, desc: flags}.err()
 	}
 	if err := d.level.limits().Check(desc.Desc); err != nil {
 		return invalid("at feature level %v, %w", d.level, reasonOf(err))

@@ -32,6 +32,7 @@ func Run(t *testing.T, device gpu.Device) {
 		{"Usages", s.testUsages},
 		{"TextureMisuse", s.testTextureMisuse},
 		{"CreateTexture", s.testCreateTexture},
+		{"D3DX", s.testD3DX},
 		{"BufferKinds", s.testBufferKinds},
 		{"FreshBuffersAreZero", s.testFreshBuffers},
 		{"Map", s.testMap},
