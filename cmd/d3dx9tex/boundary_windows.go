@@ -78,7 +78,7 @@ func (c *call) device(r *C.request) (*dx9.Device, error) {
 }
 
 func (c *call) texture(native unsafe.Pointer) (gpu.Texture, error) {
-	d, err := c.keep(dx9.AdoptDeviceOf(native, nil))
+	d, err := c.keep(dx9.AdoptDeviceOf(native))
 	if err != nil {
 		return nil, err
 	}
@@ -86,7 +86,7 @@ func (c *call) texture(native unsafe.Pointer) (gpu.Texture, error) {
 }
 
 func (c *call) surface(p *C.part) (d3dx.Surface, error) {
-	d, err := c.keep(dx9.AdoptDeviceOf(p.object, nil))
+	d, err := c.keep(dx9.AdoptDeviceOf(p.object))
 	if err != nil {
 		return nil, err
 	}
@@ -105,7 +105,9 @@ func (s surface) Desc() (d3dx.SurfaceDesc, error) {
 	return d3dx.SurfaceDesc{Format: l.Format, Width: l.Width, Height: l.Height, Depth: l.Depth}, nil
 }
 
-func paletteOf(entries *C.PALETTEENTRY) *pixel.Palette { return (*pixel.Palette)(unsafe.Pointer(entries)) }
+func paletteOf(entries *C.PALETTEENTRY) *pixel.Palette {
+	return (*pixel.Palette)(unsafe.Pointer(entries))
+}
 
 func shapeOf(kind C.D3DRESOURCETYPE) texture.Shape {
 	switch kind {

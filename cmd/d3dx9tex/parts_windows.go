@@ -50,11 +50,15 @@ func goLoadFromFile(name *C.char, dst *C.part, from *C.place, area unsafe.Pointe
 		if l.isVolume {
 			return read(from, info,
 				func(path string) (d3dx.ImageInfo, error) { return d3dx.LoadVolumeFromFile(l.dst, path, l.volume) },
-				func(data []byte) (d3dx.ImageInfo, error) { return d3dx.LoadVolumeFromFileInMemory(l.dst, data, l.volume) })
+				func(data []byte) (d3dx.ImageInfo, error) {
+					return d3dx.LoadVolumeFromFileInMemory(l.dst, data, l.volume)
+				})
 		}
 		return read(from, info,
 			func(path string) (d3dx.ImageInfo, error) { return d3dx.LoadSurfaceFromFile(l.dst, path, l.surface) },
-			func(data []byte) (d3dx.ImageInfo, error) { return d3dx.LoadSurfaceFromFileInMemory(l.dst, data, l.surface) })
+			func(data []byte) (d3dx.ImageInfo, error) {
+				return d3dx.LoadSurfaceFromFileInMemory(l.dst, data, l.surface)
+			})
 	})
 }
 

@@ -95,6 +95,10 @@ func Adopt(device unsafe.Pointer, lock sync.Locker) (*Device, error) {
 	if device == nil {
 		return nil, gpu.ErrInvalidArg.Errorf("the ID3D11Device is nil")
 	}
+	if lock != nil {
+		lock.Lock()
+		defer lock.Unlock()
+	}
 	d := &Device{native: (*com.Object)(device).Query(iidDevice)}
 	if d.native == nil {
 		return nil, gpu.ErrInvalidArg.Errorf("the object is not an ID3D11Device")

@@ -158,12 +158,12 @@ func TestAdoption(t *testing.T) {
 	tex, err := d.NewTexture(flat(pixel.BC1, 4, 4), nil)
 	must(t, err)
 	kept := (*com.Object)(b.(*Buffer).Native()).AddRef()
-	if lock.taken != 0 {
+	if lock.taken != 1 /* by Adopt */ {
 		t.Error("making resources took the lock")
 	}
 	must(t, b.Write(0, []byte{1}))
-	if lock != (countingLock{1, 0}) {
-		t.Errorf("after Write the lock is %+v", lock)
+	if lock.taken != 2 || lock.held != 0 {
+		t.Errorf("after Write the lock was taken %d times and is held %d", lock.taken, lock.held)
 	}
 	if _, err := Adopt(tex.(*Texture).Native(), nil); !errors.Is(err, gpu.ErrInvalidArg) {
 		t.Errorf("adopting a texture: got %v", err)
@@ -222,7 +222,7 @@ func BenchmarkCreateBuffer(b *testing.B) {
 			ways := [2]func(){
 				func() {
 					var out **[3]uintptr
-					result, _, _ := syscall.SyscallN((**(**[4]uintptr)(d.Native()))[createBuffer], uintptr(d.Native()),
+					result, _, _ := syscall.SyscallN((*(**[4]uintptr)(d.Native()))[createBuffer], uintptr(d.Native()),
 						uintptr(unsafe.Pointer(desc)), uintptr(unsafe.Pointer(initial)), uintptr(unsafe.Pointer(&out)))
 					if com.Result(result).Failed() {
 						b.Fatal(gpu.Result(result))

@@ -143,11 +143,15 @@ func checkAdoptable(object unsafe.Pointer, what string) error {
 }
 
 // Adopt works on the caller's IDirect3DDevice9 or 9Ex, which stays the caller's
-// to release. If lock is not nil, it is held around every later use of the device, so
+// to release. If lock is not nil, it is held around every use of the device, so
 // the caller must not hold it while it calls anything here but a Native method.
 func Adopt(device unsafe.Pointer, lock sync.Locker) (*Device, error) {
 	if err := checkAdoptable(device, "device"); err != nil {
 		return nil, err
+	}
+	if lock != nil {
+		lock.Lock()
+		defer lock.Unlock()
 	}
 	// The pointer is used as it is, because asking a proxy for its interface may give what is behind it.
 	d := &Device{native: (*com.Object)(device).AddRef()}
@@ -160,8 +164,8 @@ func Adopt(device unsafe.Pointer, lock sync.Locker) (*Device, error) {
 	return d, nil
 }
 
-// AdoptDeviceOf adopts the device of a texture, surface or volume, as [Adopt] does.
-func AdoptDeviceOf(resource unsafe.Pointer, lock sync.Locker) (*Device, error) {
+// AdoptDeviceOf adopts the device of a texture, surface or volume, as [Adopt] does with no lock.
+func AdoptDeviceOf(resource unsafe.Pointer) (*Device, error) {
 	if err := checkAdoptable(resource, "texture, surface or volume"); err != nil {
 		return nil, err
 	}
@@ -170,7 +174,7 @@ func AdoptDeviceOf(resource unsafe.Pointer, lock sync.Locker) (*Device, error) {
 		return nil, err
 	}
 	defer native.Release()
-	return Adopt(unsafe.Pointer(native), lock)
+	return Adopt(unsafe.Pointer(native), nil)
 }
 
 // Native returns the IDirect3DDevice9, which is valid until Close.

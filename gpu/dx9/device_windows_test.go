@@ -114,7 +114,7 @@ func TestAdoption(t *testing.T) {
 		t.Errorf("a detached texture has %d references", n)
 	}
 
-	d, err = AdoptDeviceOf(native, nil)
+	d, err = AdoptDeviceOf(native)
 	must(t, err)
 	again, err := d.AdoptTexture(native)
 	must(t, err)
