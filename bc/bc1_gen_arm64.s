@@ -28,7 +28,10 @@ TEXT ·fitBC1NEON(SB), 0, $944-76
 	FMOVQ 32(R26), F3
 	WORD $0x6e23fc44 // fdiv V4, V2, V3
 	FMOVQ F4, 32(R25)
-l15:
+	FMOVQ 48(R26), F5
+	WORD $0x6e25dc65 // fmul V5, V3, V5
+	FMOVQ F5, 48(R25)
+l16:
 	MOVD $8, R7
 	MUL R1, R7
 	MOVD $16, R8
@@ -86,2698 +89,12 @@ l15:
 	WORD $0x4e8d3930 // zip1.4s V16, V9, V13
 	WORD $0x4e8d7929 // zip2.4s V9, V9, V13
 	WORD $0x4f30556d // shl.4s V13, V11, #16
-	FMOVQ 48(R26), F17
+	FMOVQ 64(R26), F17
 	WORD $0x6e6d1c71 // bsl V17, V3, V13
 	WORD $0x6f300463 // ushr.4s V3, V3, #16
-	FMOVQ 48(R26), F13
+	FMOVQ 64(R26), F13
 	WORD $0x6e6b1c6d // bsl V13, V3, V11
-	FMOVQ 64(R26), F3
-	WORD $0x4e231e2b // and V11, V17, V3
-	FMOVQ F11, 48(R25)
-	WORD $0x6f180631 // ushr.8h V17, V17, #8
-	FMOVQ F17, 64(R25)
-	WORD $0x4e231db2 // and V18, V13, V3
-	FMOVQ F18, 80(R25)
-	WORD $0x6f1805ad // ushr.8h V13, V13, #8
-	FMOVQ F13, 96(R25)
-	WORD $0x4f305553 // shl.4s V19, V10, #16
-	FMOVQ 48(R26), F20
-	WORD $0x6e731c54 // bsl V20, V2, V19
-	WORD $0x6f300442 // ushr.4s V2, V2, #16
-	FMOVQ 48(R26), F19
-	WORD $0x6e6a1c53 // bsl V19, V2, V10
-	WORD $0x4e231e82 // and V2, V20, V3
-	FMOVQ F2, 112(R25)
-	WORD $0x6f18068a // ushr.8h V10, V20, #8
-	FMOVQ F10, 128(R25)
-	WORD $0x4e231e74 // and V20, V19, V3
-	FMOVQ F20, 144(R25)
-	WORD $0x6f180673 // ushr.8h V19, V19, #8
-	FMOVQ F19, 160(R25)
-	WORD $0x4f305595 // shl.4s V21, V12, #16
-	FMOVQ 48(R26), F22
-	WORD $0x6e751c96 // bsl V22, V4, V21
-	WORD $0x6f300484 // ushr.4s V4, V4, #16
-	FMOVQ 48(R26), F21
-	WORD $0x6e6c1c95 // bsl V21, V4, V12
-	WORD $0x4e231ec4 // and V4, V22, V3
-	FMOVQ F4, 176(R25)
-	WORD $0x6f1806cc // ushr.8h V12, V22, #8
-	FMOVQ F12, 192(R25)
-	WORD $0x4e231eb6 // and V22, V21, V3
-	FMOVQ F22, 208(R25)
-	WORD $0x6f1806b5 // ushr.8h V21, V21, #8
-	FMOVQ F21, 224(R25)
-	WORD $0x4f3054b7 // shl.4s V23, V5, #16
-	FMOVQ 48(R26), F24
-	WORD $0x6e771c18 // bsl V24, V0, V23
-	WORD $0x6f300400 // ushr.4s V0, V0, #16
-	FMOVQ 48(R26), F23
-	WORD $0x6e651c17 // bsl V23, V0, V5
-	WORD $0x4e231f00 // and V0, V24, V3
-	FMOVQ F0, 240(R25)
-	WORD $0x6f180705 // ushr.8h V5, V24, #8
-	FMOVQ F5, 256(R25)
-	WORD $0x4e231ef8 // and V24, V23, V3
-	FMOVQ F24, 272(R25)
-	WORD $0x6f1806f7 // ushr.8h V23, V23, #8
-	FMOVQ F23, 288(R25)
-	WORD $0x4f3055f9 // shl.4s V25, V15, #16
-	FMOVQ 48(R26), F26
-	WORD $0x6e791cfa // bsl V26, V7, V25
-	WORD $0x6f3004e7 // ushr.4s V7, V7, #16
-	FMOVQ 48(R26), F25
-	WORD $0x6e6f1cf9 // bsl V25, V7, V15
-	WORD $0x4e231f47 // and V7, V26, V3
-	FMOVQ F7, 304(R25)
-	WORD $0x6f18074f // ushr.8h V15, V26, #8
-	FMOVQ F15, 320(R25)
-	WORD $0x4e231f3a // and V26, V25, V3
-	FMOVQ F26, 336(R25)
-	WORD $0x6f180739 // ushr.8h V25, V25, #8
-	FMOVQ F25, 352(R25)
-	WORD $0x4f3055db // shl.4s V27, V14, #16
-	FMOVQ 48(R26), F28
-	WORD $0x6e7b1cdc // bsl V28, V6, V27
-	WORD $0x6f3004c6 // ushr.4s V6, V6, #16
-	FMOVQ 48(R26), F27
-	WORD $0x6e6e1cdb // bsl V27, V6, V14
-	WORD $0x4e231f86 // and V6, V28, V3
-	FMOVQ F6, 368(R25)
-	WORD $0x6f18078e // ushr.8h V14, V28, #8
-	FMOVQ F14, 384(R25)
-	WORD $0x4e231f7c // and V28, V27, V3
-	FMOVQ F28, 400(R25)
-	WORD $0x6f18077b // ushr.8h V27, V27, #8
-	FMOVQ F27, 416(R25)
-	WORD $0x4f30561d // shl.4s V29, V16, #16
-	FMOVQ 48(R26), F30
-	WORD $0x6e7d1d1e // bsl V30, V8, V29
-	WORD $0x6f300508 // ushr.4s V8, V8, #16
-	FMOVQ 48(R26), F29
-	WORD $0x6e701d1d // bsl V29, V8, V16
-	WORD $0x4e231fc8 // and V8, V30, V3
-	FMOVQ F8, 432(R25)
-	WORD $0x6f1807d0 // ushr.8h V16, V30, #8
-	FMOVQ F16, 448(R25)
-	WORD $0x4e231fbe // and V30, V29, V3
-	FMOVQ F30, 464(R25)
-	WORD $0x6f1807bd // ushr.8h V29, V29, #8
-	FMOVQ F29, 480(R25)
-	WORD $0x4f30553f // shl.4s V31, V9, #16
-	FMOVQ 48(R26), F29
-	WORD $0x6e7f1c3d // bsl V29, V1, V31
-	WORD $0x6f300421 // ushr.4s V1, V1, #16
-	FMOVQ 48(R26), F31
-	WORD $0x6e691c3f // bsl V31, V1, V9
-	WORD $0x4e231fa1 // and V1, V29, V3
-	FMOVQ F1, 496(R25)
-	WORD $0x6f1807a9 // ushr.8h V9, V29, #8
-	FMOVQ F9, 512(R25)
-	WORD $0x4e231ffd // and V29, V31, V3
-	FMOVQ F29, 528(R25)
-	WORD $0x6f1807ff // ushr.8h V31, V31, #8
-	FMOVQ F31, 544(R25)
-	WORD $0x4e628563 // add.8h V3, V11, V2
-	WORD $0x4e60849f // add.8h V31, V4, V0
-	WORD $0x4e7f8463 // add.8h V3, V3, V31
-	WORD $0x4e6684ff // add.8h V31, V7, V6
-	WORD $0x4e618519 // add.8h V25, V8, V1
-	WORD $0x4e7987f9 // add.8h V25, V31, V25
-	WORD $0x4e798463 // add.8h V3, V3, V25
-	FMOVQ 80(R26), F25
-	WORD $0x0e79c07f // smull.8h V31, V3, V25
-	WORD $0x4e79c07b // smull2.8h V27, V3, V25
-	WORD $0x4ebbbffb // addp.4s V27, V31, V27
-	WORD $0x4e21db63 // scvtf V3, V27
-	FMOVQ F3, 560(R25)
-	WORD $0x4e6a863b // add.8h V27, V17, V10
-	WORD $0x4e65859f // add.8h V31, V12, V5
-	WORD $0x4e7f877b // add.8h V27, V27, V31
-	WORD $0x4e6e85ff // add.8h V31, V15, V14
-	WORD $0x4e698615 // add.8h V21, V16, V9
-	WORD $0x4e7587f5 // add.8h V21, V31, V21
-	WORD $0x4e758775 // add.8h V21, V27, V21
-	WORD $0x0e79c2bb // smull.8h V27, V21, V25
-	WORD $0x4e79c2bf // smull2.8h V31, V21, V25
-	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
-	WORD $0x4e21dbf5 // scvtf V21, V31
-	FMOVQ F21, 576(R25)
-	WORD $0x4e74865b // add.8h V27, V18, V20
-	WORD $0x4e7886df // add.8h V31, V22, V24
-	WORD $0x4e7f877b // add.8h V27, V27, V31
-	WORD $0x4e7c875f // add.8h V31, V26, V28
-	WORD $0x4e7d87d7 // add.8h V23, V30, V29
-	WORD $0x4e7787f7 // add.8h V23, V31, V23
-	WORD $0x4e778777 // add.8h V23, V27, V23
-	WORD $0x0e79c2fb // smull.8h V27, V23, V25
-	WORD $0x4e79c2ff // smull2.8h V31, V23, V25
-	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
-	WORD $0x4e21dbf7 // scvtf V23, V31
-	FMOVQ F23, 592(R25)
-	WORD $0x0e6bc17b // smull.8h V27, V11, V11
-	WORD $0x4e6bc17f // smull2.8h V31, V11, V11
-	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
-	WORD $0x0e62c05b // smull.8h V27, V2, V2
-	WORD $0x4e62c059 // smull2.8h V25, V2, V2
-	WORD $0x4eb9bf79 // addp.4s V25, V27, V25
-	WORD $0x4eb987f9 // add.4s V25, V31, V25
-	WORD $0x0e64c09b // smull.8h V27, V4, V4
-	WORD $0x4e64c09f // smull2.8h V31, V4, V4
-	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
-	WORD $0x4ebf8739 // add.4s V25, V25, V31
-	WORD $0x0e60c01b // smull.8h V27, V0, V0
-	WORD $0x4e60c01f // smull2.8h V31, V0, V0
-	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
-	WORD $0x4ebf8739 // add.4s V25, V25, V31
-	WORD $0x0e67c0fb // smull.8h V27, V7, V7
-	WORD $0x4e67c0ff // smull2.8h V31, V7, V7
-	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
-	WORD $0x4ebf8739 // add.4s V25, V25, V31
-	WORD $0x0e66c0db // smull.8h V27, V6, V6
-	WORD $0x4e66c0df // smull2.8h V31, V6, V6
-	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
-	WORD $0x4ebf8739 // add.4s V25, V25, V31
-	WORD $0x0e68c11b // smull.8h V27, V8, V8
-	WORD $0x4e68c11f // smull2.8h V31, V8, V8
-	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
-	WORD $0x4ebf8739 // add.4s V25, V25, V31
-	WORD $0x0e61c03b // smull.8h V27, V1, V1
-	WORD $0x4e61c03f // smull2.8h V31, V1, V1
-	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
-	WORD $0x4ebf8739 // add.4s V25, V25, V31
-	WORD $0x4e21db39 // scvtf V25, V25
-	WORD $0x6e23dc7b // fmul V27, V3, V3
-	FMOVQ 96(R26), F31
-	WORD $0x6e3f1f7b // eor V27, V27, V31
-	FMOVQ 32(R26), F13
-	WORD $0x4e2dcf3b // fmla V27, V25, V13
-	FMOVQ F27, 608(R25)
-	WORD $0x0e71c179 // smull.8h V25, V11, V17
-	WORD $0x4e71c173 // smull2.8h V19, V11, V17
-	WORD $0x4eb3bf33 // addp.4s V19, V25, V19
-	WORD $0x0e6ac059 // smull.8h V25, V2, V10
-	WORD $0x4e6ac05b // smull2.8h V27, V2, V10
-	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
-	WORD $0x4ebb8673 // add.4s V19, V19, V27
-	WORD $0x0e6cc099 // smull.8h V25, V4, V12
-	WORD $0x4e6cc09b // smull2.8h V27, V4, V12
-	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
-	WORD $0x4ebb8673 // add.4s V19, V19, V27
-	WORD $0x0e65c019 // smull.8h V25, V0, V5
-	WORD $0x4e65c01b // smull2.8h V27, V0, V5
-	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
-	WORD $0x4ebb8673 // add.4s V19, V19, V27
-	WORD $0x0e6fc0f9 // smull.8h V25, V7, V15
-	WORD $0x4e6fc0fb // smull2.8h V27, V7, V15
-	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
-	WORD $0x4ebb8673 // add.4s V19, V19, V27
-	WORD $0x0e6ec0d9 // smull.8h V25, V6, V14
-	WORD $0x4e6ec0db // smull2.8h V27, V6, V14
-	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
-	WORD $0x4ebb8673 // add.4s V19, V19, V27
-	WORD $0x0e70c119 // smull.8h V25, V8, V16
-	WORD $0x4e70c11b // smull2.8h V27, V8, V16
-	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
-	WORD $0x4ebb8673 // add.4s V19, V19, V27
-	WORD $0x0e69c039 // smull.8h V25, V1, V9
-	WORD $0x4e69c03b // smull2.8h V27, V1, V9
-	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
-	WORD $0x4ebb8673 // add.4s V19, V19, V27
-	WORD $0x4e21da73 // scvtf V19, V19
-	WORD $0x6e35dc79 // fmul V25, V3, V21
-	WORD $0x6e3f1f39 // eor V25, V25, V31
-	WORD $0x4e2dce79 // fmla V25, V19, V13
-	FMOVQ F25, 624(R25)
-	WORD $0x0e72c173 // smull.8h V19, V11, V18
-	WORD $0x4e72c17b // smull2.8h V27, V11, V18
-	WORD $0x4ebbbe7b // addp.4s V27, V19, V27
-	WORD $0x0e74c053 // smull.8h V19, V2, V20
-	WORD $0x4e74c04b // smull2.8h V11, V2, V20
-	WORD $0x4eabbe6b // addp.4s V11, V19, V11
-	WORD $0x4eab876b // add.4s V11, V27, V11
-	WORD $0x0e76c093 // smull.8h V19, V4, V22
-	WORD $0x4e76c09b // smull2.8h V27, V4, V22
-	WORD $0x4ebbbe7b // addp.4s V27, V19, V27
-	WORD $0x4ebb856b // add.4s V11, V11, V27
-	WORD $0x0e78c013 // smull.8h V19, V0, V24
-	WORD $0x4e78c01b // smull2.8h V27, V0, V24
-	WORD $0x4ebbbe7b // addp.4s V27, V19, V27
-	WORD $0x4ebb856b // add.4s V11, V11, V27
-	WORD $0x0e7ac0f3 // smull.8h V19, V7, V26
-	WORD $0x4e7ac0fb // smull2.8h V27, V7, V26
-	WORD $0x4ebbbe7b // addp.4s V27, V19, V27
-	WORD $0x4ebb856b // add.4s V11, V11, V27
-	WORD $0x0e7cc0d3 // smull.8h V19, V6, V28
-	WORD $0x4e7cc0db // smull2.8h V27, V6, V28
-	WORD $0x4ebbbe7b // addp.4s V27, V19, V27
-	WORD $0x4ebb856b // add.4s V11, V11, V27
-	WORD $0x0e7ec113 // smull.8h V19, V8, V30
-	WORD $0x4e7ec11b // smull2.8h V27, V8, V30
-	WORD $0x4ebbbe7b // addp.4s V27, V19, V27
-	WORD $0x4ebb856b // add.4s V11, V11, V27
-	WORD $0x0e7dc033 // smull.8h V19, V1, V29
-	WORD $0x4e7dc03b // smull2.8h V27, V1, V29
-	WORD $0x4ebbbe7b // addp.4s V27, V19, V27
-	WORD $0x4ebb856b // add.4s V11, V11, V27
-	WORD $0x4e21d96b // scvtf V11, V11
-	WORD $0x6e37dc73 // fmul V19, V3, V23
-	WORD $0x6e3f1e73 // eor V19, V19, V31
-	WORD $0x4e2dcd73 // fmla V19, V11, V13
-	FMOVQ F19, 640(R25)
-	WORD $0x0e71c22b // smull.8h V11, V17, V17
-	WORD $0x4e71c23b // smull2.8h V27, V17, V17
-	WORD $0x4ebbbd7b // addp.4s V27, V11, V27
-	WORD $0x0e6ac14b // smull.8h V11, V10, V10
-	WORD $0x4e6ac141 // smull2.8h V1, V10, V10
-	WORD $0x4ea1bd61 // addp.4s V1, V11, V1
-	WORD $0x4ea18761 // add.4s V1, V27, V1
-	WORD $0x0e6cc18b // smull.8h V11, V12, V12
-	WORD $0x4e6cc19b // smull2.8h V27, V12, V12
-	WORD $0x4ebbbd7b // addp.4s V27, V11, V27
-	WORD $0x4ebb8421 // add.4s V1, V1, V27
-	WORD $0x0e65c0ab // smull.8h V11, V5, V5
-	WORD $0x4e65c0bb // smull2.8h V27, V5, V5
-	WORD $0x4ebbbd7b // addp.4s V27, V11, V27
-	WORD $0x4ebb8421 // add.4s V1, V1, V27
-	WORD $0x0e6fc1eb // smull.8h V11, V15, V15
-	WORD $0x4e6fc1fb // smull2.8h V27, V15, V15
-	WORD $0x4ebbbd7b // addp.4s V27, V11, V27
-	WORD $0x4ebb8421 // add.4s V1, V1, V27
-	WORD $0x0e6ec1cb // smull.8h V11, V14, V14
-	WORD $0x4e6ec1db // smull2.8h V27, V14, V14
-	WORD $0x4ebbbd7b // addp.4s V27, V11, V27
-	WORD $0x4ebb8421 // add.4s V1, V1, V27
-	WORD $0x0e70c20b // smull.8h V11, V16, V16
-	WORD $0x4e70c21b // smull2.8h V27, V16, V16
-	WORD $0x4ebbbd7b // addp.4s V27, V11, V27
-	WORD $0x4ebb8421 // add.4s V1, V1, V27
-	WORD $0x0e69c12b // smull.8h V11, V9, V9
-	WORD $0x4e69c13b // smull2.8h V27, V9, V9
-	WORD $0x4ebbbd7b // addp.4s V27, V11, V27
-	WORD $0x4ebb8421 // add.4s V1, V1, V27
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x6e35deab // fmul V11, V21, V21
-	WORD $0x6e3f1d6b // eor V11, V11, V31
-	WORD $0x4e2dcc2b // fmla V11, V1, V13
-	WORD $0x0e72c221 // smull.8h V1, V17, V18
-	WORD $0x4e72c23b // smull2.8h V27, V17, V18
-	WORD $0x4ebbbc3b // addp.4s V27, V1, V27
-	WORD $0x0e74c141 // smull.8h V1, V10, V20
-	WORD $0x4e74c148 // smull2.8h V8, V10, V20
-	WORD $0x4ea8bc28 // addp.4s V8, V1, V8
-	WORD $0x4ea88761 // add.4s V1, V27, V8
-	WORD $0x0e76c188 // smull.8h V8, V12, V22
-	WORD $0x4e76c19b // smull2.8h V27, V12, V22
-	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
-	WORD $0x4ebb8421 // add.4s V1, V1, V27
-	WORD $0x0e78c0a8 // smull.8h V8, V5, V24
-	WORD $0x4e78c0bb // smull2.8h V27, V5, V24
-	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
-	WORD $0x4ebb8421 // add.4s V1, V1, V27
-	WORD $0x0e7ac1e8 // smull.8h V8, V15, V26
-	WORD $0x4e7ac1fb // smull2.8h V27, V15, V26
-	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
-	WORD $0x4ebb8421 // add.4s V1, V1, V27
-	WORD $0x0e7cc1c8 // smull.8h V8, V14, V28
-	WORD $0x4e7cc1db // smull2.8h V27, V14, V28
-	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
-	WORD $0x4ebb8421 // add.4s V1, V1, V27
-	WORD $0x0e7ec208 // smull.8h V8, V16, V30
-	WORD $0x4e7ec21b // smull2.8h V27, V16, V30
-	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
-	WORD $0x4ebb8421 // add.4s V1, V1, V27
-	WORD $0x0e7dc128 // smull.8h V8, V9, V29
-	WORD $0x4e7dc13b // smull2.8h V27, V9, V29
-	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
-	WORD $0x4ebb8421 // add.4s V1, V1, V27
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x6e37dea8 // fmul V8, V21, V23
-	WORD $0x6e3f1d08 // eor V8, V8, V31
-	WORD $0x4e2dcc28 // fmla V8, V1, V13
-	FMOVQ F8, 656(R25)
-	WORD $0x0e72c241 // smull.8h V1, V18, V18
-	WORD $0x4e72c25b // smull2.8h V27, V18, V18
-	WORD $0x4ebbbc3b // addp.4s V27, V1, V27
-	WORD $0x0e74c281 // smull.8h V1, V20, V20
-	WORD $0x4e74c289 // smull2.8h V9, V20, V20
-	WORD $0x4ea9bc29 // addp.4s V9, V1, V9
-	WORD $0x4ea98761 // add.4s V1, V27, V9
-	WORD $0x0e76c2c9 // smull.8h V9, V22, V22
-	WORD $0x4e76c2db // smull2.8h V27, V22, V22
-	WORD $0x4ebbbd3b // addp.4s V27, V9, V27
-	WORD $0x4ebb8421 // add.4s V1, V1, V27
-	WORD $0x0e78c309 // smull.8h V9, V24, V24
-	WORD $0x4e78c31b // smull2.8h V27, V24, V24
-	WORD $0x4ebbbd3b // addp.4s V27, V9, V27
-	WORD $0x4ebb8421 // add.4s V1, V1, V27
-	WORD $0x0e7ac349 // smull.8h V9, V26, V26
-	WORD $0x4e7ac35b // smull2.8h V27, V26, V26
-	WORD $0x4ebbbd3b // addp.4s V27, V9, V27
-	WORD $0x4ebb8421 // add.4s V1, V1, V27
-	WORD $0x0e7cc389 // smull.8h V9, V28, V28
-	WORD $0x4e7cc39b // smull2.8h V27, V28, V28
-	WORD $0x4ebbbd3b // addp.4s V27, V9, V27
-	WORD $0x4ebb8421 // add.4s V1, V1, V27
-	WORD $0x0e7ec3c9 // smull.8h V9, V30, V30
-	WORD $0x4e7ec3db // smull2.8h V27, V30, V30
-	WORD $0x4ebbbd3b // addp.4s V27, V9, V27
-	WORD $0x4ebb8421 // add.4s V1, V1, V27
-	WORD $0x0e7dc3a9 // smull.8h V9, V29, V29
-	WORD $0x4e7dc3bb // smull2.8h V27, V29, V29
-	WORD $0x4ebbbd3b // addp.4s V27, V9, V27
-	WORD $0x4ebb8421 // add.4s V1, V1, V27
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x6e37dee9 // fmul V9, V23, V23
-	WORD $0x6e3f1d29 // eor V9, V9, V31
-	WORD $0x4e2dcc29 // fmla V9, V1, V13
-	FMOVQ F9, 672(R25)
-	FMOVQ 608(R25), F1
-	WORD $0x4e2bd43b // fadd V27, V1, V11
-	WORD $0x4e29d77b // fadd V27, V27, V9
-	FMOVQ F27, 688(R25)
-	VMOVI $0, V13.B16
-	WORD $0x4e2de77d // fcmeq V29, V27, V13
-	WORD $0x4e35e47e // fcmeq V30, V3, V21
-	WORD $0x4e39e423 // fcmeq V3, V1, V25
-	WORD $0x4e231fc3 // and V3, V30, V3
-	WORD $0x4e39e57e // fcmeq V30, V11, V25
-	WORD $0x4e3e1c63 // and V3, V3, V30
-	WORD $0x4e37e6be // fcmeq V30, V21, V23
-	WORD $0x4e28e577 // fcmeq V23, V11, V8
-	WORD $0x4e371fd7 // and V23, V30, V23
-	WORD $0x4e28e53e // fcmeq V30, V9, V8
-	WORD $0x4e3e1ef7 // and V23, V23, V30
-	WORD $0x4e371c63 // and V3, V3, V23
-	FMOVQ F3, 704(R25)
-	FMOVQ 96(R25), F23
-	FMOVQ 160(R25), F30
-	WORD $0x4e3e1ee3 // and V3, V23, V30
-	FMOVQ 224(R25), F30
-	FMOVQ 288(R25), F23
-	WORD $0x4e371fd5 // and V21, V30, V23
-	WORD $0x4e351c63 // and V3, V3, V21
-	FMOVQ 352(R25), F21
-	FMOVQ 416(R25), F23
-	WORD $0x4e371ebe // and V30, V21, V23
-	FMOVQ 480(R25), F23
-	FMOVQ 544(R25), F21
-	WORD $0x4e351ef0 // and V16, V23, V21
-	WORD $0x4e301fd0 // and V16, V30, V16
-	WORD $0x4e301c63 // and V3, V3, V16
-	FMOVQ 16(R25), F16
-	WORD $0x4eb01c63 // orr V3, V3, V16
-	FMOVQ 112(R26), F30
-	WORD $0x4e3e1c63 // and V3, V3, V30
-	WORD $0x6ebe8c63 // cmeq.4s V3, V3, V30
-	FMOVQ F3, 720(R25)
-	WORD $0x4e3d1c7e // and V30, V3, V29
-	WORD $0x6ebea7d5 // umaxp.4s V21, V30, V30
-	VMOV V21.D[0], R27
-	TST R27, R27
-	VMOVI $0, V21.B16
-	VMOVI $0, V23.B16
-	FMOVQ 128(R26), F16
-	BEQ l456
-	FMOVQ 48(R25), F28
-	FMOVQ 48(R26), F14
-	WORD $0x4e2e1f86 // and V6, V28, V14
-	WORD $0x4e21d8da // scvtf V26, V6
-	FMOVQ 144(R26), F15
-	WORD $0x6e2fdf47 // fmul V7, V26, V15
-	WORD $0x4e2188f8 // frintn V24, V7
-	WORD $0x4e21a8e5 // fcvtns V5, V7
-	FMOVQ 160(R26), F0
-	WORD $0x6ea7e407 // fcmgt V7, V0, V7
-	WORD $0x6e7f1ca7 // bsl V7, V5, V31
-	FMOVQ 176(R26), F5
-	WORD $0x4e659ce7 // mul.8h V7, V7, V5
-	FMOVQ 192(R26), F22
-	WORD $0x0e76c0ec // smull.8h V12, V7, V22
-	WORD $0x4e76c0e4 // smull2.8h V4, V7, V22
-	WORD $0x4f31258c // srshr.4s V12, V12, #15
-	WORD $0x4f312484 // srshr.4s V4, V4, #15
-	WORD $0x4e441984 // uzp1.8h V4, V12, V4
-	WORD $0x6e668484 // sub.8h V4, V4, V6
-	WORD $0x0e64c087 // smull.8h V7, V4, V4
-	WORD $0x4e64c08c // smull2.8h V12, V4, V4
-	WORD $0x4eacbcec // addp.4s V12, V7, V12
-	FMOVQ 208(R26), F4
-	WORD $0x6e24df07 // fmul V7, V24, V4
-	WORD $0x4e2188e7 // frintn V7, V7
-	FMOVQ 224(R26), F20
-	WORD $0x4eb4ccf8 // fmls V24, V7, V20
-	WORD $0x4e2e1e2a // and V10, V17, V14
-	WORD $0x4e21d942 // scvtf V2, V10
-	FMOVQ 240(R26), F17
-	WORD $0x6e31dc5c // fmul V28, V2, V17
-	WORD $0x4e218b91 // frintn V17, V28
-	WORD $0x4e21ab9b // fcvtns V27, V28
-	WORD $0x6ebce41c // fcmgt V28, V0, V28
-	WORD $0x6e7f1f7c // bsl V28, V27, V31
-	FMOVQ 256(R26), F27
-	WORD $0x4e7b9f9c // mul.8h V28, V28, V27
-	FMOVQ 272(R26), F27
-	WORD $0x0e7bc389 // smull.8h V9, V28, V27
-	WORD $0x4e7bc388 // smull2.8h V8, V28, V27
-	WORD $0x4f312529 // srshr.4s V9, V9, #15
-	WORD $0x4f312508 // srshr.4s V8, V8, #15
-	WORD $0x4e481928 // uzp1.8h V8, V9, V8
-	WORD $0x6e6a8508 // sub.8h V8, V8, V10
-	WORD $0x0e68c109 // smull.8h V9, V8, V8
-	WORD $0x4e68c11c // smull2.8h V28, V8, V8
-	WORD $0x4ebcbd3c // addp.4s V28, V9, V28
-	WORD $0x4ebc8588 // add.4s V8, V12, V28
-	WORD $0x6e24de29 // fmul V9, V17, V4
-	WORD $0x4e218929 // frintn V9, V9
-	WORD $0x4eb4cd31 // fmls V17, V9, V20
-	WORD $0x4e2e1e4c // and V12, V18, V14
-	WORD $0x4e21d99c // scvtf V28, V12
-	WORD $0x6e2fdf8e // fmul V14, V28, V15
-	WORD $0x4e2189db // frintn V27, V14
-	WORD $0x4e21a9cf // fcvtns V15, V14
-	WORD $0x6eaee40e // fcmgt V14, V0, V14
-	WORD $0x6e7f1dee // bsl V14, V15, V31
-	WORD $0x4e659dce // mul.8h V14, V14, V5
-	WORD $0x0e76c1cf // smull.8h V15, V14, V22
-	WORD $0x4e76c1d2 // smull2.8h V18, V14, V22
-	WORD $0x4f3125ef // srshr.4s V15, V15, #15
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e5219f2 // uzp1.8h V18, V15, V18
-	WORD $0x6e6c864e // sub.8h V14, V18, V12
-	WORD $0x0e6ec1cf // smull.8h V15, V14, V14
-	WORD $0x4e6ec1d2 // smull2.8h V18, V14, V14
-	WORD $0x4eb2bdf2 // addp.4s V18, V15, V18
-	WORD $0x4eb28508 // add.4s V8, V8, V18
-	WORD $0x6e24df6e // fmul V14, V27, V4
-	WORD $0x4e2189ce // frintn V14, V14
-	WORD $0x4eb4cddb // fmls V27, V14, V20
-	WORD $0x4ea7d70f // fsub V15, V24, V7
-	WORD $0x4ea9d632 // fsub V18, V17, V9
-	WORD $0x4eaed764 // fsub V4, V27, V14
-	WORD $0x6e2fddef // fmul V15, V15, V15
-	WORD $0x4e32ce4f // fmla V15, V18, V18
-	WORD $0x4e24cc8f // fmla V15, V4, V4
-	WORD $0x6eade5e4 // fcmgt V4, V15, V13
-	FMOVQ 288(R26), F15
-	WORD $0x4e241de4 // and V4, V15, V4
-	FMOVQ 304(R26), F18
-	WORD $0x4e32cd2e // fmla V14, V9, V18
-	FMOVQ 320(R26), F9
-	WORD $0x4e29ccee // fmla V14, V7, V9
-	WORD $0x4ea1b9c7 // fcvtzs V7, V14
-	WORD $0x6eaee40e // fcmgt V14, V0, V14
-	WORD $0x6e7f1cee // bsl V14, V7, V31
-	WORD $0x4e32ce3b // fmla V27, V17, V18
-	WORD $0x4e29cf1b // fmla V27, V24, V9
-	WORD $0x4ea1bb67 // fcvtzs V7, V27
-	WORD $0x6ebbe411 // fcmgt V17, V0, V27
-	WORD $0x6e7f1cf1 // bsl V17, V7, V31
-	WORD $0x4e2f1c87 // and V7, V4, V15
-	WORD $0x6f3f0484 // ushr.4s V4, V4, #1
-	WORD $0x4e2f1c84 // and V4, V4, V15
-	WORD $0x4eb16dd8 // smin.4s V24, V14, V17
-	WORD $0x4eb165db // smax.4s V27, V14, V17
-	WORD $0x4eae362e // cmgt.4s V14, V17, V14
-	WORD $0x6e241ce7 // eor V7, V7, V4
-	WORD $0x4f305711 // shl.4s V17, V24, #16
-	WORD $0x4eb11f71 // orr V17, V27, V17
-	WORD $0x4ea784e7 // add.4s V7, V7, V7
-	WORD $0x4ea41ce4 // orr V4, V7, V4
-	WORD $0x4e2e1de7 // and V7, V15, V14
-	WORD $0x6e271c84 // eor V4, V4, V7
-	WORD $0x4ea83607 // cmgt.4s V7, V16, V8
-	WORD $0x6ee71eb1 // bif V17, V21, V7
-	WORD $0x6e771c87 // bsl V7, V4, V23
-	WORD $0x4eb06d04 // smin.4s V4, V8, V16
-	FMOVQ 336(R26), F8
-	WORD $0x6e28df4e // fmul V14, V26, V8
-	WORD $0x4e2189d8 // frintn V24, V14
-	WORD $0x4e21a9da // fcvtns V26, V14
-	WORD $0x6eaee40e // fcmgt V14, V0, V14
-	WORD $0x6e7f1f4e // bsl V14, V26, V31
-	FMOVQ 352(R26), F26
-	WORD $0x4e7a9dce // mul.8h V14, V14, V26
-	FMOVQ 368(R26), F27
-	WORD $0x0e7bc1d6 // smull.8h V22, V14, V27
-	WORD $0x4e7bc1d4 // smull2.8h V20, V14, V27
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4e541ad4 // uzp1.8h V20, V22, V20
-	WORD $0x6e668686 // sub.8h V6, V20, V6
-	WORD $0x0e66c0ce // smull.8h V14, V6, V6
-	WORD $0x4e66c0d4 // smull2.8h V20, V6, V6
-	WORD $0x4eb4bdd4 // addp.4s V20, V14, V20
-	FMOVQ 384(R26), F6
-	WORD $0x6e26df0e // fmul V14, V24, V6
-	WORD $0x4e2189ce // frintn V14, V14
-	FMOVQ 16(R26), F22
-	WORD $0x4eb6cdd8 // fmls V24, V14, V22
-	FMOVQ 400(R26), F9
-	WORD $0x6e29dc42 // fmul V2, V2, V9
-	WORD $0x4e218849 // frintn V9, V2
-	WORD $0x4e21a853 // fcvtns V19, V2
-	WORD $0x6ea2e402 // fcmgt V2, V0, V2
-	WORD $0x6e7f1e62 // bsl V2, V19, V31
-	WORD $0x4e659c42 // mul.8h V2, V2, V5
-	FMOVQ 416(R26), F19
-	WORD $0x0e73c045 // smull.8h V5, V2, V19
-	WORD $0x4e73c059 // smull2.8h V25, V2, V19
-	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4e5918b9 // uzp1.8h V25, V5, V25
-	WORD $0x6e6a8722 // sub.8h V2, V25, V10
-	WORD $0x0e62c045 // smull.8h V5, V2, V2
-	WORD $0x4e62c04a // smull2.8h V10, V2, V2
-	WORD $0x4eaabcaa // addp.4s V10, V5, V10
-	WORD $0x4eaa8682 // add.4s V2, V20, V10
-	WORD $0x6e26dd25 // fmul V5, V9, V6
-	WORD $0x4e2188a5 // frintn V5, V5
-	WORD $0x4eb6cca9 // fmls V9, V5, V22
-	WORD $0x6e28df8a // fmul V10, V28, V8
-	WORD $0x4e218954 // frintn V20, V10
-	WORD $0x4e21a959 // fcvtns V25, V10
-	WORD $0x6eaae40a // fcmgt V10, V0, V10
-	WORD $0x6e7f1f2a // bsl V10, V25, V31
-	WORD $0x4e7a9d4a // mul.8h V10, V10, V26
-	WORD $0x0e7bc159 // smull.8h V25, V10, V27
-	WORD $0x4e7bc15c // smull2.8h V28, V10, V27
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1b3c // uzp1.8h V28, V25, V28
-	WORD $0x6e6c878a // sub.8h V10, V28, V12
-	WORD $0x0e6ac14c // smull.8h V12, V10, V10
-	WORD $0x4e6ac159 // smull2.8h V25, V10, V10
-	WORD $0x4eb9bd99 // addp.4s V25, V12, V25
-	WORD $0x4eb98442 // add.4s V2, V2, V25
-	WORD $0x6e26de8a // fmul V10, V20, V6
-	WORD $0x4e21894a // frintn V10, V10
-	WORD $0x4eb6cd54 // fmls V20, V10, V22
-	WORD $0x4eaed70c // fsub V12, V24, V14
-	WORD $0x4ea5d539 // fsub V25, V9, V5
-	WORD $0x4eaad69c // fsub V28, V20, V10
-	WORD $0x6e2cdd8c // fmul V12, V12, V12
-	WORD $0x4e39cf2c // fmla V12, V25, V25
-	WORD $0x4e3ccf8c // fmla V12, V28, V28
-	WORD $0x6eade58c // fcmgt V12, V12, V13
-	WORD $0x4e2c1dec // and V12, V15, V12
-	WORD $0x4e32ccaa // fmla V10, V5, V18
-	FMOVQ 320(R26), F5
-	WORD $0x4e25cdca // fmla V10, V14, V5
-	WORD $0x4ea1b94e // fcvtzs V14, V10
-	WORD $0x6eaae40a // fcmgt V10, V0, V10
-	WORD $0x6e7f1dca // bsl V10, V14, V31
-	WORD $0x4e32cd34 // fmla V20, V9, V18
-	WORD $0x4e25cf14 // fmla V20, V24, V5
-	WORD $0x4ea1ba89 // fcvtzs V9, V20
-	WORD $0x6eb4e40e // fcmgt V14, V0, V20
-	WORD $0x6e7f1d2e // bsl V14, V9, V31
-	WORD $0x4e2f1d89 // and V9, V12, V15
-	WORD $0x6f3f058c // ushr.4s V12, V12, #1
-	WORD $0x4e2f1d8c // and V12, V12, V15
-	WORD $0x4eae6d54 // smin.4s V20, V10, V14
-	WORD $0x4eae6558 // smax.4s V24, V10, V14
-	WORD $0x4eae354a // cmgt.4s V10, V10, V14
-	WORD $0x4e691dee // bic V14, V15, V9
-	WORD $0x4f305718 // shl.4s V24, V24, #16
-	WORD $0x4eb81e94 // orr V20, V20, V24
-	WORD $0x4ea98529 // add.4s V9, V9, V9
-	WORD $0x4eac1d29 // orr V9, V9, V12
-	WORD $0x4e2a1dca // and V10, V14, V10
-	WORD $0x6e2a1d29 // eor V9, V9, V10
-	WORD $0x4ea2348a // cmgt.4s V10, V4, V2
-	WORD $0x6eaa1e91 // bit V17, V20, V10
-	WORD $0x6e671d2a // bsl V10, V9, V7
-	WORD $0x4ea46c42 // smin.4s V2, V2, V4
-	WORD $0x6ebe1e35 // bit V21, V17, V30
-	WORD $0x6ebe1d57 // bit V23, V10, V30
-	WORD $0x6ebe1c50 // bit V16, V2, V30
-	FMOVQ 240(R25), F0
-	FMOVQ 112(R25), F2
-	FMOVQ 176(R25), F4
-	FMOVQ 256(R25), F5
-	FMOVQ 368(R25), F6
-	FMOVQ 304(R25), F7
-	FMOVQ 656(R25), F8
-	FMOVQ 672(R25), F9
-	FMOVQ 128(R25), F10
-	FMOVQ 192(R25), F12
-	FMOVQ 384(R25), F14
-	FMOVQ 320(R25), F15
-	FMOVQ 64(R25), F17
-	FMOVQ 80(R25), F18
-	FMOVQ 640(R25), F19
-	FMOVQ 144(R25), F20
-	FMOVQ 208(R25), F22
-	FMOVQ 272(R25), F24
-	FMOVQ 624(R25), F25
-	FMOVQ 336(R25), F26
-	FMOVQ 688(R25), F27
-	FMOVQ 400(R25), F28
-l456:
-	WORD $0x4e7d1c70 // bic V16, V3, V29
-	FMOVQ F16, 736(R25)
-	WORD $0x6eb0a61d // umaxp.4s V29, V16, V16
-	VMOV V29.D[0], R27
-	TST R27, R27
-	BEQ l967
-	FMOVQ F21, 752(R25)
-	FMOVQ F23, 768(R25)
-	WORD $0x6ea1e57d // fcmgt V29, V11, V1
-	VMOV V29.B16, V30.B16
-	WORD $0x6e611f3e // bsl V30, V25, V1
-	VMOV V29.B16, V3.B16
-	WORD $0x6e791d63 // bsl V3, V11, V25
-	WORD $0x6e731d1d // bsl V29, V8, V19
-	WORD $0x6eabe437 // fcmgt V23, V1, V11
-	WORD $0x6e6b1c37 // bsl V23, V1, V11
-	WORD $0x6eb7e537 // fcmgt V23, V9, V23
-	WORD $0x6eb71e7e // bit V30, V19, V23
-	WORD $0x6eb71d03 // bit V3, V8, V23
-	WORD $0x6e7d1d37 // bsl V23, V9, V29
-	FMOVQ 432(R26), F29
-	WORD $0x6ebde770 // fcmgt V16, V27, V29
-	WORD $0x6e7d1f70 // bsl V16, V27, V29
-	FMOVQ 16(R26), F27
-	WORD $0x6e30ff70 // fdiv V16, V27, V16
-	WORD $0x6e3ede1e // fmul V30, V16, V30
-	WORD $0x6e23de03 // fmul V3, V16, V3
-	WORD $0x6e37de17 // fmul V23, V16, V23
-	WORD $0x6e21dfc1 // fmul V1, V30, V1
-	WORD $0x4e39cc61 // fmla V1, V3, V25
-	WORD $0x4e33cee1 // fmla V1, V23, V19
-	WORD $0x6e39dfd9 // fmul V25, V30, V25
-	WORD $0x4e2bcc79 // fmla V25, V3, V11
-	WORD $0x4e28cef9 // fmla V25, V23, V8
-	WORD $0x6e33dfcb // fmul V11, V30, V19
-	WORD $0x4e28cc6b // fmla V11, V3, V8
-	WORD $0x4e29ceeb // fmla V11, V23, V9
-	WORD $0x6e21de01 // fmul V1, V16, V1
-	WORD $0x6e39de03 // fmul V3, V16, V25
-	WORD $0x6e2bde08 // fmul V8, V16, V11
-	FMOVQ 128(R26), F9
-	WORD $0x4e291c2b // and V11, V1, V9
-	WORD $0x4e291c70 // and V16, V3, V9
-	WORD $0x4e291d13 // and V19, V8, V9
-	WORD $0x4e33d610 // fadd V16, V16, V19
-	WORD $0x4e30d56b // fadd V11, V11, V16
-	FMOVQ 448(R26), F16
-	WORD $0x6eb0e573 // fcmgt V19, V11, V16
-	WORD $0x6e701d73 // bsl V19, V11, V16
-	FMOVQ 464(R26), F11
-	WORD $0x6e33fd73 // fdiv V19, V11, V19
-	WORD $0x6e21de61 // fmul V1, V19, V1
-	WORD $0x6e23de63 // fmul V3, V19, V3
-	WORD $0x6e28de68 // fmul V8, V19, V8
-	WORD $0x4e21a833 // fcvtns V19, V1
-	FMOVQ 160(R26), F23
-	WORD $0x6ea1e6e1 // fcmgt V1, V23, V1
-	WORD $0x6e7f1e61 // bsl V1, V19, V31
-	WORD $0x4e21a873 // fcvtns V19, V3
-	WORD $0x6ea3e6e3 // fcmgt V3, V23, V3
-	WORD $0x6e7f1e63 // bsl V3, V19, V31
-	WORD $0x4e21a913 // fcvtns V19, V8
-	WORD $0x6ea8e6e8 // fcmgt V8, V23, V8
-	WORD $0x6e7f1e68 // bsl V8, V19, V31
-	FMOVQ 0(R26), F19
-	WORD $0x4e130039 // tbl V25, V1, V19
-	FMOVQ 48(R25), F30
-	WORD $0x4e799fdd // mul.8h V29, V30, V25
-	WORD $0x4e13006b // tbl V11, V3, V19
-	WORD $0x4e6b9e30 // mul.8h V16, V17, V11
-	WORD $0x4e130109 // tbl V9, V8, V19
-	WORD $0x4e699e55 // mul.8h V21, V18, V9
-	WORD $0x4e758610 // add.8h V16, V16, V21
-	WORD $0x4e7087b0 // add.8h V16, V29, V16
-	WORD $0x4e799c55 // mul.8h V21, V2, V25
-	WORD $0x4e6b9d5d // mul.8h V29, V10, V11
-	WORD $0x4e699e9b // mul.8h V27, V20, V9
-	WORD $0x4e7b87bb // add.8h V27, V29, V27
-	WORD $0x4e7b86b5 // add.8h V21, V21, V27
-	WORD $0x4e799c9b // mul.8h V27, V4, V25
-	WORD $0x4e6b9d9d // mul.8h V29, V12, V11
-	WORD $0x4e699ed4 // mul.8h V20, V22, V9
-	WORD $0x4e7487b4 // add.8h V20, V29, V20
-	WORD $0x4e748774 // add.8h V20, V27, V20
-	WORD $0x4e799c1b // mul.8h V27, V0, V25
-	WORD $0x4e6b9cbd // mul.8h V29, V5, V11
-	WORD $0x4e699f16 // mul.8h V22, V24, V9
-	WORD $0x4e7687b6 // add.8h V22, V29, V22
-	WORD $0x4e768776 // add.8h V22, V27, V22
-	WORD $0x4e799cfb // mul.8h V27, V7, V25
-	WORD $0x4e6b9dfd // mul.8h V29, V15, V11
-	WORD $0x4e699f58 // mul.8h V24, V26, V9
-	WORD $0x4e7887b8 // add.8h V24, V29, V24
-	WORD $0x4e788778 // add.8h V24, V27, V24
-	WORD $0x4e799cdb // mul.8h V27, V6, V25
-	WORD $0x4e6b9ddd // mul.8h V29, V14, V11
-	WORD $0x4e699f9a // mul.8h V26, V28, V9
-	WORD $0x4e7a87ba // add.8h V26, V29, V26
-	WORD $0x4e7a877a // add.8h V26, V27, V26
-	FMOVQ 432(R25), F27
-	WORD $0x4e799f7d // mul.8h V29, V27, V25
-	FMOVQ 448(R25), F28
-	WORD $0x4e6b9f92 // mul.8h V18, V28, V11
-	FMOVQ 464(R25), F28
-	WORD $0x4e699f8e // mul.8h V14, V28, V9
-	WORD $0x4e6e864e // add.8h V14, V18, V14
-	WORD $0x4e6e87ae // add.8h V14, V29, V14
-	FMOVQ 496(R25), F18
-	WORD $0x4e799e59 // mul.8h V25, V18, V25
-	FMOVQ 512(R25), F29
-	WORD $0x4e6b9fab // mul.8h V11, V29, V11
-	FMOVQ 528(R25), F28
-	WORD $0x4e699f89 // mul.8h V9, V28, V9
-	WORD $0x4e698569 // add.8h V9, V11, V9
-	WORD $0x4e698729 // add.8h V9, V25, V9
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x4e21d863 // scvtf V3, V3
-	WORD $0x4e21d908 // scvtf V8, V8
-	WORD $0x4e756e0b // smin.8h V11, V16, V21
-	WORD $0x4e766e99 // smin.8h V25, V20, V22
-	WORD $0x4e796d6b // smin.8h V11, V11, V25
-	WORD $0x4e7a6f19 // smin.8h V25, V24, V26
-	WORD $0x4e696ddc // smin.8h V28, V14, V9
-	WORD $0x4e7c6f39 // smin.8h V25, V25, V28
-	WORD $0x4e796d6b // smin.8h V11, V11, V25
-	FMOVQ 480(R26), F25
-	WORD $0x4e19017c // tbl V28, V11, V25
-	WORD $0x4e7c6d6b // smin.8h V11, V11, V28
-	WORD $0x4f30056b // sshr.4s V11, V11, #16
-	WORD $0x4e21d96b // scvtf V11, V11
-	WORD $0x4e75661c // smax.8h V28, V16, V21
-	WORD $0x4e76669d // smax.8h V29, V20, V22
-	WORD $0x4e7d679c // smax.8h V28, V28, V29
-	WORD $0x4e7a671d // smax.8h V29, V24, V26
-	WORD $0x4e6965cf // smax.8h V15, V14, V9
-	WORD $0x4e6f67af // smax.8h V15, V29, V15
-	WORD $0x4e6f678f // smax.8h V15, V28, V15
-	WORD $0x4e1901fc // tbl V28, V15, V25
-	WORD $0x4e7c65ef // smax.8h V15, V15, V28
-	WORD $0x4f3005ef // sshr.4s V15, V15, #16
-	WORD $0x4e21d9ef // scvtf V15, V15
-	WORD $0x4e2fd57c // fadd V28, V11, V15
-	FMOVQ 384(R26), F29
-	WORD $0x6e3ddf9c // fmul V28, V28, V29
-	WORD $0x4eabd5eb // fsub V11, V15, V11
-	FMOVQ 560(R25), F15
-	WORD $0x6e2fdc21 // fmul V1, V1, V15
-	FMOVQ 576(R25), F25
-	WORD $0x4e39cc61 // fmla V1, V3, V25
-	FMOVQ 592(R25), F3
-	WORD $0x4e23cd01 // fmla V1, V8, V3
-	FMOVQ 32(R25), F8
-	WORD $0x6e28dc21 // fmul V1, V1, V8
-	WORD $0x4ebcd421 // fsub V1, V1, V28
-	FMOVQ 496(R26), F8
-	WORD $0x4e28cc3c // fmla V28, V1, V8
-	FMOVQ 512(R26), F1
-	WORD $0x6e21dd6b // fmul V11, V11, V1
-	FMOVQ 528(R26), F1
-	WORD $0x6ea1e568 // fcmgt V8, V11, V1
-	WORD $0x6e611d68 // bsl V8, V11, V1
-	FMOVQ 544(R26), F11
-	WORD $0x4e2bcd1c // fmla V28, V8, V11
-	FMOVQ 560(R26), F11
-	WORD $0x4e2bcd1c // fmla V28, V8, V11
-	FMOVQ 576(R26), F1
-	WORD $0x6ea1e78b // fcmgt V11, V28, V1
-	WORD $0x6e611f8b // bsl V11, V28, V1
-	FMOVQ 592(R26), F28
-	WORD $0x6eabe79d // fcmgt V29, V28, V11
-	WORD $0x6e7c1d7d // bsl V29, V11, V28
-	WORD $0x4e21abab // fcvtns V11, V29
-	WORD $0x6ebde6fd // fcmgt V29, V23, V29
-	WORD $0x6e7f1d7d // bsl V29, V11, V31
-	WORD $0x4e1303ab // tbl V11, V29, V19
-	WORD $0x4e6b2e10 // sqsub.8h V16, V16, V11
-	FMOVQ 608(R26), F29
-	WORD $0x6e28ffa3 // fdiv V3, V29, V8
-	WORD $0x4e2de508 // fcmeq V8, V8, V13
-	WORD $0x4e681c63 // bic V3, V3, V8
-	WORD $0x6ea1e468 // fcmgt V8, V3, V1
-	WORD $0x6e611c68 // bsl V8, V3, V1
-	WORD $0x6ea8e783 // fcmgt V3, V28, V8
-	WORD $0x6e7c1d03 // bsl V3, V8, V28
-	WORD $0x4e21a868 // fcvtns V8, V3
-	WORD $0x6ea3e6e3 // fcmgt V3, V23, V3
-	WORD $0x6e7f1d03 // bsl V3, V8, V31
-	WORD $0x4e130063 // tbl V3, V3, V19
-	WORD $0x0e63c208 // smull.8h V8, V16, V3
-	WORD $0x4e63c21d // smull2.8h V29, V16, V3
-	WORD $0x4e5d591d // uzp2.8h V29, V8, V29
-	WORD $0x4f1b07a8 // sshr.8h V8, V29, #5
-	WORD $0x4e6b2eb0 // sqsub.8h V16, V21, V11
-	WORD $0x0e63c215 // smull.8h V21, V16, V3
-	WORD $0x4e63c21d // smull2.8h V29, V16, V3
-	WORD $0x4e5d5abd // uzp2.8h V29, V21, V29
-	WORD $0x4f1b07b0 // sshr.8h V16, V29, #5
-	WORD $0x4e6b2e94 // sqsub.8h V20, V20, V11
-	WORD $0x0e63c295 // smull.8h V21, V20, V3
-	WORD $0x4e63c29d // smull2.8h V29, V20, V3
-	WORD $0x4e5d5abd // uzp2.8h V29, V21, V29
-	WORD $0x4f1b07b4 // sshr.8h V20, V29, #5
-	WORD $0x4e6b2ed5 // sqsub.8h V21, V22, V11
-	WORD $0x0e63c2b6 // smull.8h V22, V21, V3
-	WORD $0x4e63c2bd // smull2.8h V29, V21, V3
-	WORD $0x4e5d5add // uzp2.8h V29, V22, V29
-	WORD $0x4f1b07b5 // sshr.8h V21, V29, #5
-	WORD $0x4e6b2f16 // sqsub.8h V22, V24, V11
-	WORD $0x0e63c2d8 // smull.8h V24, V22, V3
-	WORD $0x4e63c2dd // smull2.8h V29, V22, V3
-	WORD $0x4e5d5b1d // uzp2.8h V29, V24, V29
-	WORD $0x4f1b07b6 // sshr.8h V22, V29, #5
-	WORD $0x4e6b2f58 // sqsub.8h V24, V26, V11
-	WORD $0x0e63c31a // smull.8h V26, V24, V3
-	WORD $0x4e63c31d // smull2.8h V29, V24, V3
-	WORD $0x4e5d5b5d // uzp2.8h V29, V26, V29
-	WORD $0x4f1b07b8 // sshr.8h V24, V29, #5
-	WORD $0x4e6b2dce // sqsub.8h V14, V14, V11
-	WORD $0x0e63c1da // smull.8h V26, V14, V3
-	WORD $0x4e63c1dd // smull2.8h V29, V14, V3
-	WORD $0x4e5d5b5d // uzp2.8h V29, V26, V29
-	WORD $0x4f1b07ae // sshr.8h V14, V29, #5
-	WORD $0x4e6b2d29 // sqsub.8h V9, V9, V11
-	WORD $0x0e63c12b // smull.8h V11, V9, V3
-	WORD $0x4e63c13a // smull2.8h V26, V9, V3
-	WORD $0x4e5a597a // uzp2.8h V26, V11, V26
-	WORD $0x4f1b0743 // sshr.8h V3, V26, #5
-	WORD $0x4e708509 // add.8h V9, V8, V16
-	WORD $0x4e75868b // add.8h V11, V20, V21
-	WORD $0x4e6b8529 // add.8h V9, V9, V11
-	WORD $0x4e7886cb // add.8h V11, V22, V24
-	WORD $0x4e6385da // add.8h V26, V14, V3
-	WORD $0x4e7a856b // add.8h V11, V11, V26
-	WORD $0x4e6b8529 // add.8h V9, V9, V11
-	FMOVQ 80(R26), F11
-	WORD $0x0e6bc13a // smull.8h V26, V9, V11
-	WORD $0x4e6bc13d // smull2.8h V29, V9, V11
-	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
-	WORD $0x4e21dba9 // scvtf V9, V29
-	WORD $0x0e68c11a // smull.8h V26, V8, V8
-	WORD $0x4e68c11d // smull2.8h V29, V8, V8
-	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
-	WORD $0x0e70c21a // smull.8h V26, V16, V16
-	WORD $0x4e70c20b // smull2.8h V11, V16, V16
-	WORD $0x4eabbf4b // addp.4s V11, V26, V11
-	WORD $0x4eab87ab // add.4s V11, V29, V11
-	WORD $0x0e74c29a // smull.8h V26, V20, V20
-	WORD $0x4e74c29d // smull2.8h V29, V20, V20
-	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
-	WORD $0x4ebd856b // add.4s V11, V11, V29
-	WORD $0x0e75c2ba // smull.8h V26, V21, V21
-	WORD $0x4e75c2bd // smull2.8h V29, V21, V21
-	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
-	WORD $0x4ebd856b // add.4s V11, V11, V29
-	WORD $0x0e76c2da // smull.8h V26, V22, V22
-	WORD $0x4e76c2dd // smull2.8h V29, V22, V22
-	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
-	WORD $0x4ebd856b // add.4s V11, V11, V29
-	WORD $0x0e78c31a // smull.8h V26, V24, V24
-	WORD $0x4e78c31d // smull2.8h V29, V24, V24
-	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
-	WORD $0x4ebd856b // add.4s V11, V11, V29
-	WORD $0x0e6ec1da // smull.8h V26, V14, V14
-	WORD $0x4e6ec1dd // smull2.8h V29, V14, V14
-	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
-	WORD $0x4ebd856b // add.4s V11, V11, V29
-	WORD $0x0e63c07a // smull.8h V26, V3, V3
-	WORD $0x4e63c07d // smull2.8h V29, V3, V3
-	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
-	WORD $0x4ebd856b // add.4s V11, V11, V29
-	WORD $0x4e21d96b // scvtf V11, V11
-	WORD $0x6e3f1d7a // eor V26, V11, V31
-	FMOVQ 624(R26), F29
-	WORD $0x4e3dcd3a // fmla V26, V9, V29
-	WORD $0x6e3f1d29 // eor V9, V9, V31
-	FMOVQ 32(R26), F28
-	WORD $0x4e3dcf89 // fmla V9, V28, V29
-	WORD $0x6e3f1f5c // eor V28, V26, V31
-	WORD $0x4e3dcd3c // fmla V28, V9, V29
-	WORD $0x0e7ec109 // smull.8h V9, V8, V30
-	WORD $0x4e7ec11d // smull2.8h V29, V8, V30
-	WORD $0x4ebdbd3d // addp.4s V29, V9, V29
-	WORD $0x0e62c209 // smull.8h V9, V16, V2
-	WORD $0x4e62c201 // smull2.8h V1, V16, V2
-	WORD $0x4ea1bd21 // addp.4s V1, V9, V1
-	WORD $0x4ea187a1 // add.4s V1, V29, V1
-	WORD $0x0e64c289 // smull.8h V9, V20, V4
-	WORD $0x4e64c29d // smull2.8h V29, V20, V4
-	WORD $0x4ebdbd3d // addp.4s V29, V9, V29
-	WORD $0x4ebd8421 // add.4s V1, V1, V29
-	WORD $0x0e60c2a9 // smull.8h V9, V21, V0
-	WORD $0x4e60c2bd // smull2.8h V29, V21, V0
-	WORD $0x4ebdbd3d // addp.4s V29, V9, V29
-	WORD $0x4ebd8421 // add.4s V1, V1, V29
-	WORD $0x0e67c2c9 // smull.8h V9, V22, V7
-	WORD $0x4e67c2dd // smull2.8h V29, V22, V7
-	WORD $0x4ebdbd3d // addp.4s V29, V9, V29
-	WORD $0x4ebd8421 // add.4s V1, V1, V29
-	WORD $0x0e66c309 // smull.8h V9, V24, V6
-	WORD $0x4e66c31d // smull2.8h V29, V24, V6
-	WORD $0x4ebdbd3d // addp.4s V29, V9, V29
-	WORD $0x4ebd8421 // add.4s V1, V1, V29
-	WORD $0x0e7bc1c9 // smull.8h V9, V14, V27
-	WORD $0x4e7bc1dd // smull2.8h V29, V14, V27
-	WORD $0x4ebdbd3d // addp.4s V29, V9, V29
-	WORD $0x4ebd8421 // add.4s V1, V1, V29
-	WORD $0x0e72c069 // smull.8h V9, V3, V18
-	WORD $0x4e72c07d // smull2.8h V29, V3, V18
-	WORD $0x4ebdbd3d // addp.4s V29, V9, V29
-	WORD $0x4ebd8421 // add.4s V1, V1, V29
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVQ 144(R26), F9
-	WORD $0x6e29dc21 // fmul V1, V1, V9
-	WORD $0x0e71c11d // smull.8h V29, V8, V17
-	WORD $0x4e71c113 // smull2.8h V19, V8, V17
-	WORD $0x4eb3bfb3 // addp.4s V19, V29, V19
-	WORD $0x0e6ac21d // smull.8h V29, V16, V10
-	WORD $0x4e6ac217 // smull2.8h V23, V16, V10
-	WORD $0x4eb7bfb7 // addp.4s V23, V29, V23
-	WORD $0x4eb78673 // add.4s V19, V19, V23
-	WORD $0x0e6cc297 // smull.8h V23, V20, V12
-	WORD $0x4e6cc29d // smull2.8h V29, V20, V12
-	WORD $0x4ebdbefd // addp.4s V29, V23, V29
-	WORD $0x4ebd8673 // add.4s V19, V19, V29
-	WORD $0x0e65c2b7 // smull.8h V23, V21, V5
-	WORD $0x4e65c2bd // smull2.8h V29, V21, V5
-	WORD $0x4ebdbefd // addp.4s V29, V23, V29
-	WORD $0x4ebd8673 // add.4s V19, V19, V29
-	FMOVQ 320(R25), F23
-	WORD $0x0e77c2dd // smull.8h V29, V22, V23
-	WORD $0x4e77c2d2 // smull2.8h V18, V22, V23
-	WORD $0x4eb2bfb2 // addp.4s V18, V29, V18
-	WORD $0x4eb28672 // add.4s V18, V19, V18
-	FMOVQ 384(R25), F19
-	WORD $0x0e73c31d // smull.8h V29, V24, V19
-	WORD $0x4e73c31b // smull2.8h V27, V24, V19
-	WORD $0x4ebbbfbb // addp.4s V27, V29, V27
-	WORD $0x4ebb8652 // add.4s V18, V18, V27
-	FMOVQ 448(R25), F27
-	WORD $0x0e7bc1dd // smull.8h V29, V14, V27
-	WORD $0x4e7bc1d3 // smull2.8h V19, V14, V27
-	WORD $0x4eb3bfb3 // addp.4s V19, V29, V19
-	WORD $0x4eb38652 // add.4s V18, V18, V19
-	FMOVQ 512(R25), F19
-	WORD $0x0e73c07d // smull.8h V29, V3, V19
-	WORD $0x4e73c07b // smull2.8h V27, V3, V19
-	WORD $0x4ebbbfbb // addp.4s V27, V29, V27
-	WORD $0x4ebb8652 // add.4s V18, V18, V27
-	WORD $0x4e21da52 // scvtf V18, V18
-	FMOVQ 240(R26), F27
-	WORD $0x6e3bde52 // fmul V18, V18, V27
-	FMOVQ 80(R25), F29
-	WORD $0x0e7dc11b // smull.8h V27, V8, V29
-	WORD $0x4e7dc113 // smull2.8h V19, V8, V29
-	WORD $0x4eb3bf73 // addp.4s V19, V27, V19
-	FMOVQ 144(R25), F8
-	WORD $0x0e68c21b // smull.8h V27, V16, V8
-	WORD $0x4e68c206 // smull2.8h V6, V16, V8
-	WORD $0x4ea6bf66 // addp.4s V6, V27, V6
-	WORD $0x4ea68666 // add.4s V6, V19, V6
-	FMOVQ 208(R25), F16
-	WORD $0x0e70c293 // smull.8h V19, V20, V16
-	WORD $0x4e70c29b // smull2.8h V27, V20, V16
-	WORD $0x4ebbbe7b // addp.4s V27, V19, V27
-	WORD $0x4ebb84c6 // add.4s V6, V6, V27
-	FMOVQ 272(R25), F19
-	WORD $0x0e73c2b4 // smull.8h V20, V21, V19
-	WORD $0x4e73c2bb // smull2.8h V27, V21, V19
-	WORD $0x4ebbbe9b // addp.4s V27, V20, V27
-	WORD $0x4ebb84c6 // add.4s V6, V6, V27
-	FMOVQ 336(R25), F20
-	WORD $0x0e74c2d5 // smull.8h V21, V22, V20
-	WORD $0x4e74c2db // smull2.8h V27, V22, V20
-	WORD $0x4ebbbebb // addp.4s V27, V21, V27
-	WORD $0x4ebb84c6 // add.4s V6, V6, V27
-	FMOVQ 400(R25), F21
-	WORD $0x0e75c316 // smull.8h V22, V24, V21
-	WORD $0x4e75c31b // smull2.8h V27, V24, V21
-	WORD $0x4ebbbedb // addp.4s V27, V22, V27
-	WORD $0x4ebb84c6 // add.4s V6, V6, V27
-	FMOVQ 464(R25), F22
-	WORD $0x0e76c1d8 // smull.8h V24, V14, V22
-	WORD $0x4e76c1db // smull2.8h V27, V14, V22
-	WORD $0x4ebbbf1b // addp.4s V27, V24, V27
-	WORD $0x4ebb84c6 // add.4s V6, V6, V27
-	FMOVQ 528(R25), F14
-	WORD $0x0e6ec078 // smull.8h V24, V3, V14
-	WORD $0x4e6ec07b // smull2.8h V27, V3, V14
-	WORD $0x4ebbbf1b // addp.4s V27, V24, V27
-	WORD $0x4ebb84c3 // add.4s V3, V6, V27
-	WORD $0x4e21d863 // scvtf V3, V3
-	WORD $0x6e29dc63 // fmul V3, V3, V9
-	WORD $0x6e3f1c26 // eor V6, V1, V31
-	FMOVQ 640(R26), F24
-	WORD $0x4e38cde6 // fmla V6, V15, V24
-	WORD $0x6e3f1e4f // eor V15, V18, V31
-	FMOVQ 656(R26), F27
-	WORD $0x4e3bcf2f // fmla V15, V25, V27
-	WORD $0x6e3f1c79 // eor V25, V3, V31
-	FMOVQ 592(R25), F9
-	WORD $0x4e38cd39 // fmla V25, V9, V24
-	WORD $0x6e3adf49 // fmul V9, V26, V26
-	WORD $0x6e3f1d29 // eor V9, V9, V31
-	WORD $0x4e2bcf89 // fmla V9, V28, V11
-	FMOVQ 384(R26), F24
-	WORD $0x6ea9e709 // fcmgt V9, V24, V9
-	FMOVQ 672(R26), F27
-	WORD $0x4e291f69 // and V9, V27, V9
-	WORD $0x4e29d79c // fadd V28, V28, V9
-	WORD $0x4e29d56b // fadd V11, V11, V9
-	WORD $0x4ea9d749 // fsub V9, V26, V9
-	WORD $0x6e3f1d3a // eor V26, V9, V31
-	WORD $0x6e26dd66 // fmul V6, V11, V6
-	WORD $0x6e2fdd6f // fmul V15, V11, V15
-	WORD $0x6e39dd79 // fmul V25, V11, V25
-	WORD $0x4e3acc26 // fmla V6, V1, V26
-	WORD $0x4e3ace4f // fmla V15, V18, V26
-	WORD $0x4e3acc79 // fmla V25, V3, V26
-	WORD $0x6e29dd29 // fmul V9, V9, V9
-	WORD $0x6e3f1d29 // eor V9, V9, V31
-	WORD $0x4e2bcf89 // fmla V9, V28, V11
-	FMOVQ 16(R26), F28
-	WORD $0x6e29ff89 // fdiv V9, V28, V9
-	WORD $0x6e26dd26 // fmul V6, V9, V6
-	WORD $0x6e2fdd2f // fmul V15, V9, V15
-	WORD $0x6e39dd29 // fmul V9, V9, V25
-	WORD $0x6eade4d9 // fcmgt V25, V6, V13
-	WORD $0x4e391cc6 // and V6, V6, V25
-	FMOVQ 688(R26), F25
-	WORD $0x6ea6e73b // fcmgt V27, V25, V6
-	WORD $0x6e791cdb // bsl V27, V6, V25
-	WORD $0x4e218b66 // frintn V6, V27
-	WORD $0x6eade5fb // fcmgt V27, V15, V13
-	WORD $0x4e3b1def // and V15, V15, V27
-	FMOVQ 704(R26), F27
-	WORD $0x6eafe778 // fcmgt V24, V27, V15
-	WORD $0x6e7b1df8 // bsl V24, V15, V27
-	WORD $0x4e218b0f // frintn V15, V24
-	WORD $0x6eade538 // fcmgt V24, V9, V13
-	WORD $0x4e381d29 // and V9, V9, V24
-	WORD $0x6ea9e738 // fcmgt V24, V25, V9
-	WORD $0x6e791d38 // bsl V24, V9, V25
-	WORD $0x4e218b09 // frintn V9, V24
-	FMOVQ 720(R26), F24
-	WORD $0x6e38dcdf // fmul V31, V6, V24
-	WORD $0x4e218bff // frintn V31, V31
-	FMOVQ 704(R25), F14
-	WORD $0x6e6f1fee // bsl V14, V31, V15
-	FMOVQ 704(R25), F15
-	WORD $0x6e691ccf // bsl V15, V6, V9
-	WORD $0x4e3accc1 // fmla V1, V6, V26
-	WORD $0x4e3acdd2 // fmla V18, V14, V26
-	WORD $0x4e3acde3 // fmla V3, V15, V26
-	WORD $0x6e2bff89 // fdiv V9, V28, V11
-	WORD $0x6e21dd21 // fmul V1, V9, V1
-	WORD $0x6e32dd2b // fmul V11, V9, V18
-	WORD $0x6e23dd23 // fmul V3, V9, V3
-	WORD $0x6eade429 // fcmgt V9, V1, V13
-	WORD $0x4e291c21 // and V1, V1, V9
-	WORD $0x6ea1e729 // fcmgt V9, V25, V1
-	WORD $0x6e791c29 // bsl V9, V1, V25
-	WORD $0x4e218921 // frintn V1, V9
-	FMOVQ F1, 560(R25)
-	WORD $0x6eade569 // fcmgt V9, V11, V13
-	WORD $0x4e291d69 // and V9, V11, V9
-	WORD $0x6ea9e76b // fcmgt V11, V27, V9
-	WORD $0x6e7b1d2b // bsl V11, V9, V27
-	WORD $0x4e218969 // frintn V9, V11
-	WORD $0x6eade46b // fcmgt V11, V3, V13
-	WORD $0x4e2b1c63 // and V3, V3, V11
-	WORD $0x6ea3e72b // fcmgt V11, V25, V3
-	WORD $0x6e791c6b // bsl V11, V3, V25
-	WORD $0x4e218963 // frintn V3, V11
-	WORD $0x6e38dc2b // fmul V11, V1, V24
-	WORD $0x4e21896b // frintn V11, V11
-	FMOVQ 704(R25), F18
-	WORD $0x6e691d72 // bsl V18, V11, V9
-	FMOVQ F18, 576(R25)
-	FMOVQ 704(R25), F9
-	WORD $0x6e631c29 // bsl V9, V1, V3
-	FMOVQ F9, 592(R25)
-	WORD $0x4ea6d423 // fsub V3, V1, V6
-	WORD $0x4eaed64b // fsub V11, V18, V14
-	WORD $0x4eafd53a // fsub V26, V9, V15
-	FMOVQ 736(R26), F31
-	WORD $0x6e3fdc63 // fmul V3, V3, V31
-	FMOVQ 752(R26), F24
-	WORD $0x6e38dd6b // fmul V11, V11, V24
-	WORD $0x6e3fdf5a // fmul V26, V26, V31
-	FMOVQ 128(R26), F27
-	WORD $0x4e3b1c79 // and V25, V3, V27
-	WORD $0x4e3b1d7c // and V28, V11, V27
-	WORD $0x4e3b1f4d // and V13, V26, V27
-	WORD $0x4e2dd78d // fadd V13, V28, V13
-	WORD $0x4e2dd72d // fadd V13, V25, V13
-	FMOVQ 448(R26), F25
-	WORD $0x6eb9e5bc // fcmgt V28, V13, V25
-	WORD $0x6e791dbc // bsl V28, V13, V25
-	FMOVQ 464(R26), F13
-	WORD $0x6e3cfdbc // fdiv V28, V13, V28
-	WORD $0x6e23df8d // fmul V13, V28, V3
-	WORD $0x6e2bdf99 // fmul V25, V28, V11
-	WORD $0x6e3adf9c // fmul V28, V28, V26
-	WORD $0x4e21a9bb // fcvtns V27, V13
-	FMOVQ 160(R26), F1
-	WORD $0x6eade42d // fcmgt V13, V1, V13
-	FMOVQ 96(R26), F9
-	WORD $0x6ead1f69 // bit V9, V27, V13
-	WORD $0x4e21ab2d // fcvtns V13, V25
-	WORD $0x6eb9e439 // fcmgt V25, V1, V25
-	FMOVQ 96(R26), F27
-	WORD $0x6eb91dbb // bit V27, V13, V25
-	WORD $0x4e21ab8d // fcvtns V13, V28
-	WORD $0x6ebce439 // fcmgt V25, V1, V28
-	FMOVQ 96(R26), F28
-	WORD $0x6eb91dbc // bit V28, V13, V25
-	FMOVQ 0(R26), F13
-	WORD $0x4e0d0139 // tbl V25, V9, V13
-	WORD $0x4e799fd2 // mul.8h V18, V30, V25
-	WORD $0x4e0d037e // tbl V30, V27, V13
-	WORD $0x4e7e9e21 // mul.8h V1, V17, V30
-	WORD $0x4e0d0391 // tbl V17, V28, V13
-	WORD $0x4e719fad // mul.8h V13, V29, V17
-	WORD $0x4e6d8421 // add.8h V1, V1, V13
-	WORD $0x4e618641 // add.8h V1, V18, V1
-	WORD $0x4e799c4d // mul.8h V13, V2, V25
-	WORD $0x4e7e9d52 // mul.8h V18, V10, V30
-	WORD $0x4e719d1d // mul.8h V29, V8, V17
-	WORD $0x4e7d8652 // add.8h V18, V18, V29
-	WORD $0x4e7285ad // add.8h V13, V13, V18
-	WORD $0x4e799c92 // mul.8h V18, V4, V25
-	WORD $0x4e7e9d9d // mul.8h V29, V12, V30
-	WORD $0x4e719e08 // mul.8h V8, V16, V17
-	WORD $0x4e6887a8 // add.8h V8, V29, V8
-	WORD $0x4e688648 // add.8h V8, V18, V8
-	WORD $0x4e799c12 // mul.8h V18, V0, V25
-	WORD $0x4e7e9cbd // mul.8h V29, V5, V30
-	WORD $0x4e719e70 // mul.8h V16, V19, V17
-	WORD $0x4e7087b0 // add.8h V16, V29, V16
-	WORD $0x4e708650 // add.8h V16, V18, V16
-	WORD $0x4e799cf2 // mul.8h V18, V7, V25
-	WORD $0x4e7e9efd // mul.8h V29, V23, V30
-	WORD $0x4e719e93 // mul.8h V19, V20, V17
-	WORD $0x4e7387b3 // add.8h V19, V29, V19
-	WORD $0x4e738652 // add.8h V18, V18, V19
-	FMOVQ 368(R25), F19
-	WORD $0x4e799e7d // mul.8h V29, V19, V25
-	FMOVQ 384(R25), F20
-	WORD $0x4e7e9e97 // mul.8h V23, V20, V30
-	WORD $0x4e719eb4 // mul.8h V20, V21, V17
-	WORD $0x4e7486f4 // add.8h V20, V23, V20
-	WORD $0x4e7487b4 // add.8h V20, V29, V20
-	FMOVQ 432(R25), F23
-	WORD $0x4e799efd // mul.8h V29, V23, V25
-	FMOVQ 448(R25), F21
-	WORD $0x4e7e9ea5 // mul.8h V5, V21, V30
-	WORD $0x4e719ed5 // mul.8h V21, V22, V17
-	WORD $0x4e7584a5 // add.8h V5, V5, V21
-	WORD $0x4e6587a5 // add.8h V5, V29, V5
-	FMOVQ 496(R25), F21
-	WORD $0x4e799eb9 // mul.8h V25, V21, V25
-	FMOVQ 512(R25), F29
-	WORD $0x4e7e9fbe // mul.8h V30, V29, V30
-	FMOVQ 528(R25), F22
-	WORD $0x4e719ed1 // mul.8h V17, V22, V17
-	WORD $0x4e7187d1 // add.8h V17, V30, V17
-	WORD $0x4e718731 // add.8h V17, V25, V17
-	WORD $0x4e21d929 // scvtf V9, V9
-	WORD $0x4e21db79 // scvtf V25, V27
-	WORD $0x4e21db9b // scvtf V27, V28
-	WORD $0x6e3fdcdc // fmul V28, V6, V31
-	WORD $0x6e38ddde // fmul V30, V14, V24
-	WORD $0x6e3fddf8 // fmul V24, V15, V31
-	WORD $0x6e3cdd3c // fmul V28, V9, V28
-	WORD $0x4e3ecf3c // fmla V28, V25, V30
-	WORD $0x4e38cf7c // fmla V28, V27, V24
-	WORD $0x6e23dd23 // fmul V3, V9, V3
-	WORD $0x4e2bcf23 // fmla V3, V25, V11
-	WORD $0x4e3acf63 // fmla V3, V27, V26
-	FMOVQ 560(R26), F9
-	WORD $0x4e29cc7c // fmla V28, V3, V9
-	FMOVQ 576(R26), F11
-	WORD $0x6eabe798 // fcmgt V24, V28, V11
-	WORD $0x6e6b1f98 // bsl V24, V28, V11
-	FMOVQ 592(R26), F25
-	WORD $0x6eb8e73a // fcmgt V26, V25, V24
-	WORD $0x6e791f1a // bsl V26, V24, V25
-	WORD $0x4e21ab58 // fcvtns V24, V26
-	FMOVQ 160(R26), F27
-	WORD $0x6ebae77a // fcmgt V26, V27, V26
-	FMOVQ 96(R26), F28
-	WORD $0x6eba1f1c // bit V28, V24, V26
-	FMOVQ 0(R26), F24
-	WORD $0x4e18039a // tbl V26, V28, V24
-	WORD $0x4e7a2c21 // sqsub.8h V1, V1, V26
-	FMOVQ 608(R26), F28
-	WORD $0x6e23ff9e // fdiv V30, V28, V3
-	VMOVI $0, V9.B16
-	WORD $0x4e29e463 // fcmeq V3, V3, V9
-	WORD $0x4e631fc3 // bic V3, V30, V3
-	WORD $0x6eabe47e // fcmgt V30, V3, V11
-	WORD $0x6e6b1c7e // bsl V30, V3, V11
-	WORD $0x6ebee723 // fcmgt V3, V25, V30
-	WORD $0x6e791fc3 // bsl V3, V30, V25
-	WORD $0x4e21a87e // fcvtns V30, V3
-	WORD $0x6ea3e763 // fcmgt V3, V27, V3
-	FMOVQ 96(R26), F28
-	WORD $0x6ea31fdc // bit V28, V30, V3
-	WORD $0x4e180383 // tbl V3, V28, V24
-	WORD $0x0e63c03c // smull.8h V28, V1, V3
-	WORD $0x4e63c03e // smull2.8h V30, V1, V3
-	WORD $0x4e5e5b9e // uzp2.8h V30, V28, V30
-	WORD $0x4f1b07c1 // sshr.8h V1, V30, #5
-	WORD $0x4e7a2dad // sqsub.8h V13, V13, V26
-	WORD $0x0e63c1bc // smull.8h V28, V13, V3
-	WORD $0x4e63c1be // smull2.8h V30, V13, V3
-	WORD $0x4e5e5b9e // uzp2.8h V30, V28, V30
-	WORD $0x4f1b07cd // sshr.8h V13, V30, #5
-	WORD $0x4e7a2d08 // sqsub.8h V8, V8, V26
-	WORD $0x0e63c11c // smull.8h V28, V8, V3
-	WORD $0x4e63c11e // smull2.8h V30, V8, V3
-	WORD $0x4e5e5b9e // uzp2.8h V30, V28, V30
-	WORD $0x4f1b07c8 // sshr.8h V8, V30, #5
-	WORD $0x4e7a2e10 // sqsub.8h V16, V16, V26
-	WORD $0x0e63c21c // smull.8h V28, V16, V3
-	WORD $0x4e63c21e // smull2.8h V30, V16, V3
-	WORD $0x4e5e5b9e // uzp2.8h V30, V28, V30
-	WORD $0x4f1b07d0 // sshr.8h V16, V30, #5
-	WORD $0x4e7a2e52 // sqsub.8h V18, V18, V26
-	WORD $0x0e63c25c // smull.8h V28, V18, V3
-	WORD $0x4e63c25e // smull2.8h V30, V18, V3
-	WORD $0x4e5e5b9e // uzp2.8h V30, V28, V30
-	WORD $0x4f1b07d2 // sshr.8h V18, V30, #5
-	WORD $0x4e7a2e94 // sqsub.8h V20, V20, V26
-	WORD $0x0e63c29c // smull.8h V28, V20, V3
-	WORD $0x4e63c29e // smull2.8h V30, V20, V3
-	WORD $0x4e5e5b9e // uzp2.8h V30, V28, V30
-	WORD $0x4f1b07d4 // sshr.8h V20, V30, #5
-	WORD $0x4e7a2ca5 // sqsub.8h V5, V5, V26
-	WORD $0x0e63c0bc // smull.8h V28, V5, V3
-	WORD $0x4e63c0be // smull2.8h V30, V5, V3
-	WORD $0x4e5e5b9e // uzp2.8h V30, V28, V30
-	WORD $0x4f1b07c5 // sshr.8h V5, V30, #5
-	WORD $0x4e7a2e31 // sqsub.8h V17, V17, V26
-	WORD $0x0e63c23a // smull.8h V26, V17, V3
-	WORD $0x4e63c23c // smull2.8h V28, V17, V3
-	WORD $0x4e5c5b5c // uzp2.8h V28, V26, V28
-	WORD $0x4f1b0783 // sshr.8h V3, V28, #5
-	WORD $0x4e696421 // smax.8h V1, V1, V9
-	FMOVQ 176(R26), F17
-	WORD $0x4e716c21 // smin.8h V1, V1, V17
-	WORD $0x4e6965ad // smax.8h V13, V13, V9
-	WORD $0x4e716dad // smin.8h V13, V13, V17
-	WORD $0x4e696508 // smax.8h V8, V8, V9
-	WORD $0x4e716d08 // smin.8h V8, V8, V17
-	WORD $0x4e696610 // smax.8h V16, V16, V9
-	WORD $0x4e716e10 // smin.8h V16, V16, V17
-	WORD $0x4e696652 // smax.8h V18, V18, V9
-	WORD $0x4e716e52 // smin.8h V18, V18, V17
-	WORD $0x4e696694 // smax.8h V20, V20, V9
-	WORD $0x4e716e94 // smin.8h V20, V20, V17
-	WORD $0x4e6964a5 // smax.8h V5, V5, V9
-	WORD $0x4e716ca5 // smin.8h V5, V5, V17
-	WORD $0x4e696463 // smax.8h V3, V3, V9
-	WORD $0x4e716c63 // smin.8h V3, V3, V17
-	WORD $0x4f1255ad // shl.8h V13, V13, #2
-	WORD $0x4f145508 // shl.8h V8, V8, #4
-	WORD $0x4f165610 // shl.8h V16, V16, #6
-	WORD $0x4f185652 // shl.8h V18, V18, #8
-	WORD $0x4f1a5694 // shl.8h V20, V20, #10
-	WORD $0x4f1c54a5 // shl.8h V5, V5, #12
-	WORD $0x4f1e5463 // shl.8h V3, V3, #14
-	WORD $0x4ead1c21 // orr V1, V1, V13
-	WORD $0x4eb01d08 // orr V8, V8, V16
-	WORD $0x4ea81c21 // orr V1, V1, V8
-	WORD $0x4eb41e48 // orr V8, V18, V20
-	WORD $0x4ea31ca3 // orr V3, V5, V3
-	WORD $0x4ea31d03 // orr V3, V8, V3
-	WORD $0x4ea31c21 // orr V1, V1, V3
-	FMOVQ 304(R26), F3
-	WORD $0x4e23cdcf // fmla V15, V14, V3
-	FMOVQ 320(R26), F5
-	WORD $0x4e25cccf // fmla V15, V6, V5
-	WORD $0x4ea1b9e6 // fcvtzs V6, V15
-	WORD $0x6eafe768 // fcmgt V8, V27, V15
-	FMOVQ 96(R26), F13
-	WORD $0x6ea81ccd // bit V13, V6, V8
-	FMOVQ 576(R25), F6
-	FMOVQ 592(R25), F8
-	WORD $0x4e23ccc8 // fmla V8, V6, V3
-	FMOVQ 560(R25), F6
-	WORD $0x4e25ccc8 // fmla V8, V6, V5
-	WORD $0x4ea1b906 // fcvtzs V6, V8
-	WORD $0x6ea8e768 // fcmgt V8, V27, V8
-	FMOVQ 96(R26), F14
-	WORD $0x6ea81cce // bit V14, V6, V8
-	FMOVQ 288(R26), F6
-	WORD $0x4e261c28 // and V8, V1, V6
-	WORD $0x6f3f0421 // ushr.4s V1, V1, #1
-	WORD $0x4e261c21 // and V1, V1, V6
-	WORD $0x4eae6daf // smin.4s V15, V13, V14
-	WORD $0x4eae65b0 // smax.4s V16, V13, V14
-	WORD $0x4ead35cd // cmgt.4s V13, V14, V13
-	WORD $0x6e211d08 // eor V8, V8, V1
-	WORD $0x4f3055ee // shl.4s V14, V15, #16
-	WORD $0x4eae1e0e // orr V14, V16, V14
-	WORD $0x4ea88508 // add.4s V8, V8, V8
-	WORD $0x4ea11d01 // orr V1, V8, V1
-	WORD $0x4e2d1cc8 // and V8, V6, V13
-	WORD $0x6e281c21 // eor V1, V1, V8
-	FMOVQ 752(R25), F8
-	FMOVQ 736(R25), F13
-	WORD $0x6e681dcd // bsl V13, V14, V8
-	FMOVQ 768(R25), F8
-	FMOVQ 736(R25), F14
-	WORD $0x6e681c2e // bsl V14, V1, V8
-	VMOV V14.B16, V23.B16
-	VMOV V13.B16, V21.B16
-	VMOVI $0, V13.B16
-	VMOV V19.B16, V6.B16
-	FMOVQ 720(R25), F3
-	FMOVQ 256(R25), F5
-	FMOVQ 384(R25), F14
-	FMOVQ 320(R25), F15
-	FMOVQ 64(R25), F17
-	FMOVQ 80(R25), F18
-	FMOVQ 144(R25), F20
-	FMOVQ 208(R25), F22
-	FMOVQ 272(R25), F24
-	FMOVQ 336(R25), F26
-	FMOVQ 400(R25), F28
-	FMOVQ 96(R26), F31
-l967:
-	FMOVQ 768(R26), F1
-	WORD $0x6e211c68 // eor V8, V3, V1
-	FMOVQ F23, 576(R25)
-	FMOVQ F21, 560(R25)
-	WORD $0x6ea8a509 // umaxp.4s V9, V8, V8
-	VMOV V9.D[0], R27
-	TST R27, R27
-	BEQ l1731
-	FMOVQ 96(R25), F8
-	FMOVQ 16(R25), F9
-	WORD $0x4ea91d08 // orr V8, V8, V9
-	WORD $0x4f185508 // shl.8h V8, V8, #8
-	WORD $0x4f110508 // sshr.8h V8, V8, #15
-	FMOVQ F8, 96(R25)
-	FMOVQ 160(R25), F11
-	WORD $0x4ea91d6b // orr V11, V11, V9
-	WORD $0x4f18556b // shl.8h V11, V11, #8
-	WORD $0x4f11056b // sshr.8h V11, V11, #15
-	FMOVQ F11, 160(R25)
-	FMOVQ 224(R25), F16
-	WORD $0x4ea91e10 // orr V16, V16, V9
-	WORD $0x4f185610 // shl.8h V16, V16, #8
-	WORD $0x4f110610 // sshr.8h V16, V16, #15
-	FMOVQ F16, 224(R25)
-	FMOVQ 288(R25), F19
-	WORD $0x4ea91e73 // orr V19, V19, V9
-	WORD $0x4f185673 // shl.8h V19, V19, #8
-	WORD $0x4f110673 // sshr.8h V19, V19, #15
-	FMOVQ F19, 288(R25)
-	FMOVQ 352(R25), F21
-	WORD $0x4ea91eb5 // orr V21, V21, V9
-	WORD $0x4f1856b5 // shl.8h V21, V21, #8
-	WORD $0x4f1106b5 // sshr.8h V21, V21, #15
-	FMOVQ F21, 352(R25)
-	FMOVQ 416(R25), F23
-	WORD $0x4ea91ef7 // orr V23, V23, V9
-	WORD $0x4f1856f7 // shl.8h V23, V23, #8
-	WORD $0x4f1106f7 // sshr.8h V23, V23, #15
-	FMOVQ F23, 416(R25)
-	FMOVQ 480(R25), F25
-	WORD $0x4ea91f39 // orr V25, V25, V9
-	WORD $0x4f185739 // shl.8h V25, V25, #8
-	WORD $0x4f110739 // sshr.8h V25, V25, #15
-	FMOVQ F25, 480(R25)
-	FMOVQ 544(R25), F27
-	WORD $0x4ea91f7b // orr V27, V27, V9
-	WORD $0x4f18577b // shl.8h V27, V27, #8
-	WORD $0x4f11077b // sshr.8h V27, V27, #15
-	FMOVQ F27, 544(R25)
-	FMOVQ 48(R25), F29
-	WORD $0x4e281fbe // and V30, V29, V8
-	WORD $0x4e2b1c41 // and V1, V2, V11
-	WORD $0x4e301c89 // and V9, V4, V16
-	WORD $0x4e331c03 // and V3, V0, V19
-	WORD $0x4e351ced // and V13, V7, V21
-	WORD $0x4e371cdf // and V31, V6, V23
-	FMOVQ F31, 592(R25)
-	FMOVQ 432(R25), F6
-	WORD $0x4e391cc7 // and V7, V6, V25
-	FMOVQ 496(R25), F6
-	WORD $0x4e3b1cc0 // and V0, V6, V27
-	FMOVQ F0, 608(R25)
-	WORD $0x4e6187c6 // add.8h V6, V30, V1
-	WORD $0x4e638524 // add.8h V4, V9, V3
-	WORD $0x4e6484c4 // add.8h V4, V6, V4
-	WORD $0x4e7f85a6 // add.8h V6, V13, V31
-	WORD $0x4e6084ff // add.8h V31, V7, V0
-	WORD $0x4e7f84c6 // add.8h V6, V6, V31
-	WORD $0x4e668484 // add.8h V4, V4, V6
-	FMOVQ 80(R26), F6
-	WORD $0x0e66c09f // smull.8h V31, V4, V6
-	WORD $0x4e66c080 // smull2.8h V0, V4, V6
-	WORD $0x4ea0bfe0 // addp.4s V0, V31, V0
-	WORD $0x4e21d800 // scvtf V0, V0
-	FMOVQ F0, 624(R25)
-	WORD $0x4e281e24 // and V4, V17, V8
-	FMOVQ F4, 640(R25)
-	WORD $0x4e2b1d5f // and V31, V10, V11
-	FMOVQ F31, 656(R25)
-	WORD $0x4e301d8a // and V10, V12, V16
-	FMOVQ F10, 672(R25)
-	WORD $0x4e331cac // and V12, V5, V19
-	FMOVQ F12, 688(R25)
-	WORD $0x4e351de5 // and V5, V15, V21
-	FMOVQ F5, 704(R25)
-	WORD $0x4e371dcf // and V15, V14, V23
-	FMOVQ F15, 736(R25)
-	FMOVQ 448(R25), F14
-	WORD $0x4e391dd1 // and V17, V14, V25
-	FMOVQ F17, 752(R25)
-	FMOVQ 512(R25), F14
-	WORD $0x4e3b1dc0 // and V0, V14, V27
-	FMOVQ F0, 768(R25)
-	WORD $0x4e7f848e // add.8h V14, V4, V31
-	WORD $0x4e6c855f // add.8h V31, V10, V12
-	WORD $0x4e7f85ce // add.8h V14, V14, V31
-	WORD $0x4e6f84bf // add.8h V31, V5, V15
-	WORD $0x4e60862f // add.8h V15, V17, V0
-	WORD $0x4e6f87ef // add.8h V15, V31, V15
-	WORD $0x4e6f85ce // add.8h V14, V14, V15
-	WORD $0x0e66c1cf // smull.8h V15, V14, V6
-	WORD $0x4e66c1df // smull2.8h V31, V14, V6
-	WORD $0x4ebfbdff // addp.4s V31, V15, V31
-	WORD $0x4e21dbee // scvtf V14, V31
-	WORD $0x4e281e4f // and V15, V18, V8
-	WORD $0x4e2b1e9f // and V31, V20, V11
-	FMOVQ F31, 784(R25)
-	WORD $0x4e301ec0 // and V0, V22, V16
-	WORD $0x4e331f11 // and V17, V24, V19
-	WORD $0x4e351f45 // and V5, V26, V21
-	FMOVQ F5, 800(R25)
-	WORD $0x4e371f8c // and V12, V28, V23
-	FMOVQ F12, 816(R25)
-	FMOVQ 464(R25), F10
-	WORD $0x4e391d44 // and V4, V10, V25
-	FMOVQ F4, 832(R25)
-	FMOVQ 528(R25), F10
-	WORD $0x4e3b1d5c // and V28, V10, V27
-	FMOVQ F28, 848(R25)
-	WORD $0x4e7f85ea // add.8h V10, V15, V31
-	WORD $0x4e71841f // add.8h V31, V0, V17
-	WORD $0x4e7f854a // add.8h V10, V10, V31
-	WORD $0x4e6c84bf // add.8h V31, V5, V12
-	WORD $0x4e7c848c // add.8h V12, V4, V28
-	WORD $0x4e6c87ec // add.8h V12, V31, V12
-	WORD $0x4e6c854a // add.8h V10, V10, V12
-	WORD $0x0e66c14c // smull.8h V12, V10, V6
-	WORD $0x4e66c15f // smull2.8h V31, V10, V6
-	WORD $0x4ebfbd9f // addp.4s V31, V12, V31
-	WORD $0x4e21dbea // scvtf V10, V31
-	WORD $0x0e7dc3cc // smull.8h V12, V30, V29
-	WORD $0x4e7dc3df // smull2.8h V31, V30, V29
-	WORD $0x4ebfbd9f // addp.4s V31, V12, V31
-	WORD $0x0e62c02c // smull.8h V12, V1, V2
-	WORD $0x4e62c03d // smull2.8h V29, V1, V2
-	WORD $0x4ebdbd9d // addp.4s V29, V12, V29
-	WORD $0x4ebd87ec // add.4s V12, V31, V29
-	FMOVQ 176(R25), F29
-	WORD $0x0e7dc13f // smull.8h V31, V9, V29
-	WORD $0x4e7dc122 // smull2.8h V2, V9, V29
-	WORD $0x4ea2bfe2 // addp.4s V2, V31, V2
-	WORD $0x4ea28582 // add.4s V2, V12, V2
-	FMOVQ 240(R25), F12
-	WORD $0x0e6cc07f // smull.8h V31, V3, V12
-	WORD $0x4e6cc07d // smull2.8h V29, V3, V12
-	WORD $0x4ebdbffd // addp.4s V29, V31, V29
-	WORD $0x4ebd8442 // add.4s V2, V2, V29
-	FMOVQ 304(R25), F29
-	WORD $0x0e7dc1bf // smull.8h V31, V13, V29
-	WORD $0x4e7dc1ac // smull2.8h V12, V13, V29
-	WORD $0x4eacbfec // addp.4s V12, V31, V12
-	WORD $0x4eac8442 // add.4s V2, V2, V12
-	FMOVQ 592(R25), F12
-	FMOVQ 368(R25), F31
-	WORD $0x0e7fc19d // smull.8h V29, V12, V31
-	WORD $0x4e7fc19c // smull2.8h V28, V12, V31
-	WORD $0x4ebcbfbc // addp.4s V28, V29, V28
-	WORD $0x4ebc8442 // add.4s V2, V2, V28
-	FMOVQ 432(R25), F28
-	WORD $0x0e7cc0fd // smull.8h V29, V7, V28
-	WORD $0x4e7cc0ff // smull2.8h V31, V7, V28
-	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
-	WORD $0x4ebf8442 // add.4s V2, V2, V31
-	FMOVQ 608(R25), F29
-	FMOVQ 496(R25), F31
-	WORD $0x0e7fc3bc // smull.8h V28, V29, V31
-	WORD $0x4e7fc3a4 // smull2.8h V4, V29, V31
-	WORD $0x4ea4bf84 // addp.4s V4, V28, V4
-	WORD $0x4ea48442 // add.4s V2, V2, V4
-	WORD $0x4e21d842 // scvtf V2, V2
-	WORD $0x4e6b8504 // add.8h V4, V8, V11
-	WORD $0x4e73861c // add.8h V28, V16, V19
-	WORD $0x4e7c8484 // add.8h V4, V4, V28
-	WORD $0x4e7786bc // add.8h V28, V21, V23
-	WORD $0x4e7b8737 // add.8h V23, V25, V27
-	WORD $0x4e778797 // add.8h V23, V28, V23
-	WORD $0x4e778484 // add.8h V4, V4, V23
-	WORD $0x0e66c097 // smull.8h V23, V4, V6
-	WORD $0x4e66c09c // smull2.8h V28, V4, V6
-	WORD $0x4ebcbefc // addp.4s V28, V23, V28
-	WORD $0x4e21db84 // scvtf V4, V28
-	FMOVQ 96(R26), F23
-	WORD $0x6e371c84 // eor V4, V4, V23
-	FMOVQ 624(R25), F28
-	WORD $0x6e3cdf86 // fmul V6, V28, V28
-	WORD $0x6e371cc6 // eor V6, V6, V23
-	WORD $0x4e24cc46 // fmla V6, V2, V4
-	FMOVQ F6, 864(R25)
-	FMOVQ 64(R25), F2
-	WORD $0x0e62c3db // smull.8h V27, V30, V2
-	WORD $0x4e62c3d9 // smull2.8h V25, V30, V2
-	WORD $0x4eb9bf79 // addp.4s V25, V27, V25
-	FMOVQ 128(R25), F27
-	WORD $0x0e7bc035 // smull.8h V21, V1, V27
-	WORD $0x4e7bc033 // smull2.8h V19, V1, V27
-	WORD $0x4eb3beb3 // addp.4s V19, V21, V19
-	WORD $0x4eb38733 // add.4s V19, V25, V19
-	FMOVQ 192(R25), F21
-	WORD $0x0e75c139 // smull.8h V25, V9, V21
-	WORD $0x4e75c130 // smull2.8h V16, V9, V21
-	WORD $0x4eb0bf30 // addp.4s V16, V25, V16
-	WORD $0x4eb08670 // add.4s V16, V19, V16
-	FMOVQ 256(R25), F19
-	WORD $0x0e73c079 // smull.8h V25, V3, V19
-	WORD $0x4e73c06b // smull2.8h V11, V3, V19
-	WORD $0x4eabbf2b // addp.4s V11, V25, V11
-	WORD $0x4eab860b // add.4s V11, V16, V11
-	FMOVQ 320(R25), F16
-	WORD $0x0e70c1b9 // smull.8h V25, V13, V16
-	WORD $0x4e70c1a8 // smull2.8h V8, V13, V16
-	WORD $0x4ea8bf28 // addp.4s V8, V25, V8
-	WORD $0x4ea88568 // add.4s V8, V11, V8
-	FMOVQ 384(R25), F11
-	WORD $0x0e6bc199 // smull.8h V25, V12, V11
-	WORD $0x4e6bc19f // smull2.8h V31, V12, V11
-	WORD $0x4ebfbf3f // addp.4s V31, V25, V31
-	WORD $0x4ebf8508 // add.4s V8, V8, V31
-	FMOVQ 448(R25), F25
-	WORD $0x0e79c0ff // smull.8h V31, V7, V25
-	WORD $0x4e79c0e6 // smull2.8h V6, V7, V25
-	WORD $0x4ea6bfe6 // addp.4s V6, V31, V6
-	WORD $0x4ea68506 // add.4s V6, V8, V6
-	FMOVQ 512(R25), F8
-	WORD $0x0e68c3bf // smull.8h V31, V29, V8
-	WORD $0x4e68c3a5 // smull2.8h V5, V29, V8
-	WORD $0x4ea5bfe5 // addp.4s V5, V31, V5
-	WORD $0x4ea584c5 // add.4s V5, V6, V5
-	WORD $0x4e21d8a5 // scvtf V5, V5
-	WORD $0x6e2edf86 // fmul V6, V28, V14
-	WORD $0x6e371cc6 // eor V6, V6, V23
-	WORD $0x4e24cca6 // fmla V6, V5, V4
-	WORD $0x0e72c3c5 // smull.8h V5, V30, V18
-	WORD $0x4e72c3df // smull2.8h V31, V30, V18
-	WORD $0x4ebfbcbf // addp.4s V31, V5, V31
-	WORD $0x0e74c025 // smull.8h V5, V1, V20
-	WORD $0x4e74c03e // smull2.8h V30, V1, V20
-	WORD $0x4ebebcbe // addp.4s V30, V5, V30
-	WORD $0x4ebe87e1 // add.4s V1, V31, V30
-	WORD $0x0e76c125 // smull.8h V5, V9, V22
-	WORD $0x4e76c13e // smull2.8h V30, V9, V22
-	WORD $0x4ebebcbe // addp.4s V30, V5, V30
-	WORD $0x4ebe8421 // add.4s V1, V1, V30
-	WORD $0x0e78c065 // smull.8h V5, V3, V24
-	WORD $0x4e78c069 // smull2.8h V9, V3, V24
-	WORD $0x4ea9bca9 // addp.4s V9, V5, V9
-	WORD $0x4ea98421 // add.4s V1, V1, V9
-	WORD $0x0e7ac1a3 // smull.8h V3, V13, V26
-	WORD $0x4e7ac1a5 // smull2.8h V5, V13, V26
-	WORD $0x4ea5bc65 // addp.4s V5, V3, V5
-	WORD $0x4ea58421 // add.4s V1, V1, V5
-	FMOVQ 400(R25), F3
-	WORD $0x0e63c185 // smull.8h V5, V12, V3
-	WORD $0x4e63c189 // smull2.8h V9, V12, V3
-	WORD $0x4ea9bca9 // addp.4s V9, V5, V9
-	WORD $0x4ea98421 // add.4s V1, V1, V9
-	FMOVQ 464(R25), F5
-	WORD $0x0e65c0e9 // smull.8h V9, V7, V5
-	WORD $0x4e65c0ec // smull2.8h V12, V7, V5
-	WORD $0x4eacbd2c // addp.4s V12, V9, V12
-	WORD $0x4eac8421 // add.4s V1, V1, V12
-	FMOVQ 528(R25), F7
-	WORD $0x0e67c3a9 // smull.8h V9, V29, V7
-	WORD $0x4e67c3ac // smull2.8h V12, V29, V7
-	WORD $0x4eacbd2c // addp.4s V12, V9, V12
-	WORD $0x4eac8421 // add.4s V1, V1, V12
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x6e2adf89 // fmul V9, V28, V10
-	WORD $0x6e371d29 // eor V9, V9, V23
-	WORD $0x4e24cc29 // fmla V9, V1, V4
-	FMOVQ 640(R25), F1
-	WORD $0x0e62c02c // smull.8h V12, V1, V2
-	WORD $0x4e62c02d // smull2.8h V13, V1, V2
-	WORD $0x4eadbd8d // addp.4s V13, V12, V13
-	FMOVQ 656(R25), F12
-	WORD $0x0e7bc19d // smull.8h V29, V12, V27
-	WORD $0x4e7bc19e // smull2.8h V30, V12, V27
-	WORD $0x4ebebfbe // addp.4s V30, V29, V30
-	WORD $0x4ebe85ad // add.4s V13, V13, V30
-	FMOVQ 672(R25), F29
-	WORD $0x0e75c3be // smull.8h V30, V29, V21
-	WORD $0x4e75c3bf // smull2.8h V31, V29, V21
-	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf85ad // add.4s V13, V13, V31
-	FMOVQ 688(R25), F30
-	WORD $0x0e73c3df // smull.8h V31, V30, V19
-	WORD $0x4e73c3d5 // smull2.8h V21, V30, V19
-	WORD $0x4eb5bff5 // addp.4s V21, V31, V21
-	WORD $0x4eb585ad // add.4s V13, V13, V21
-	FMOVQ 704(R25), F21
-	WORD $0x0e70c2bf // smull.8h V31, V21, V16
-	WORD $0x4e70c2b3 // smull2.8h V19, V21, V16
-	WORD $0x4eb3bff3 // addp.4s V19, V31, V19
-	WORD $0x4eb385ad // add.4s V13, V13, V19
-	FMOVQ 736(R25), F19
-	WORD $0x0e6bc27f // smull.8h V31, V19, V11
-	WORD $0x4e6bc270 // smull2.8h V16, V19, V11
-	WORD $0x4eb0bff0 // addp.4s V16, V31, V16
-	WORD $0x4eb085ad // add.4s V13, V13, V16
-	FMOVQ 752(R25), F16
-	WORD $0x0e79c21f // smull.8h V31, V16, V25
-	WORD $0x4e79c20b // smull2.8h V11, V16, V25
-	WORD $0x4eabbfeb // addp.4s V11, V31, V11
-	WORD $0x4eab85ab // add.4s V11, V13, V11
-	FMOVQ 768(R25), F13
-	WORD $0x0e68c1bf // smull.8h V31, V13, V8
-	WORD $0x4e68c1b9 // smull2.8h V25, V13, V8
-	WORD $0x4eb9bff9 // addp.4s V25, V31, V25
-	WORD $0x4eb9856b // add.4s V11, V11, V25
-	WORD $0x4e21d96b // scvtf V11, V11
-	WORD $0x6e2eddd9 // fmul V25, V14, V14
-	WORD $0x6e371f39 // eor V25, V25, V23
-	WORD $0x4e24cd79 // fmla V25, V11, V4
-	WORD $0x0e72c02b // smull.8h V11, V1, V18
-	WORD $0x4e72c03f // smull2.8h V31, V1, V18
-	WORD $0x4ebfbd7f // addp.4s V31, V11, V31
-	WORD $0x0e74c181 // smull.8h V1, V12, V20
-	WORD $0x4e74c18b // smull2.8h V11, V12, V20
-	WORD $0x4eabbc2b // addp.4s V11, V1, V11
-	WORD $0x4eab87e1 // add.4s V1, V31, V11
-	WORD $0x0e76c3ab // smull.8h V11, V29, V22
-	WORD $0x4e76c3ac // smull2.8h V12, V29, V22
-	WORD $0x4eacbd6c // addp.4s V12, V11, V12
-	WORD $0x4eac8421 // add.4s V1, V1, V12
-	WORD $0x0e78c3cb // smull.8h V11, V30, V24
-	WORD $0x4e78c3cc // smull2.8h V12, V30, V24
-	WORD $0x4eacbd6c // addp.4s V12, V11, V12
-	WORD $0x4eac8421 // add.4s V1, V1, V12
-	WORD $0x0e7ac2ab // smull.8h V11, V21, V26
-	WORD $0x4e7ac2ac // smull2.8h V12, V21, V26
-	WORD $0x4eacbd6c // addp.4s V12, V11, V12
-	WORD $0x4eac8421 // add.4s V1, V1, V12
-	WORD $0x0e63c26b // smull.8h V11, V19, V3
-	WORD $0x4e63c26c // smull2.8h V12, V19, V3
-	WORD $0x4eacbd6c // addp.4s V12, V11, V12
-	WORD $0x4eac8421 // add.4s V1, V1, V12
-	WORD $0x0e65c20b // smull.8h V11, V16, V5
-	WORD $0x4e65c20c // smull2.8h V12, V16, V5
-	WORD $0x4eacbd6c // addp.4s V12, V11, V12
-	WORD $0x4eac8421 // add.4s V1, V1, V12
-	WORD $0x0e67c1ab // smull.8h V11, V13, V7
-	WORD $0x4e67c1ac // smull2.8h V12, V13, V7
-	WORD $0x4eacbd6c // addp.4s V12, V11, V12
-	WORD $0x4eac8421 // add.4s V1, V1, V12
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x6e2addcb // fmul V11, V14, V10
-	WORD $0x6e371d6b // eor V11, V11, V23
-	WORD $0x4e24cc2b // fmla V11, V1, V4
-	WORD $0x0e72c1e1 // smull.8h V1, V15, V18
-	WORD $0x4e72c1ec // smull2.8h V12, V15, V18
-	WORD $0x4eacbc2c // addp.4s V12, V1, V12
-	FMOVQ 784(R25), F1
-	WORD $0x0e74c02d // smull.8h V13, V1, V20
-	WORD $0x4e74c02f // smull2.8h V15, V1, V20
-	WORD $0x4eafbdaf // addp.4s V15, V13, V15
-	WORD $0x4eaf8581 // add.4s V1, V12, V15
-	WORD $0x0e76c00c // smull.8h V12, V0, V22
-	WORD $0x4e76c00d // smull2.8h V13, V0, V22
-	WORD $0x4eadbd8d // addp.4s V13, V12, V13
-	WORD $0x4ead8420 // add.4s V0, V1, V13
-	WORD $0x0e78c221 // smull.8h V1, V17, V24
-	WORD $0x4e78c22c // smull2.8h V12, V17, V24
-	WORD $0x4eacbc2c // addp.4s V12, V1, V12
-	WORD $0x4eac8400 // add.4s V0, V0, V12
-	FMOVQ 800(R25), F1
-	WORD $0x0e7ac02c // smull.8h V12, V1, V26
-	WORD $0x4e7ac02d // smull2.8h V13, V1, V26
-	WORD $0x4eadbd8d // addp.4s V13, V12, V13
-	WORD $0x4ead8400 // add.4s V0, V0, V13
-	FMOVQ 816(R25), F1
-	WORD $0x0e63c02c // smull.8h V12, V1, V3
-	WORD $0x4e63c02d // smull2.8h V13, V1, V3
-	WORD $0x4eadbd8d // addp.4s V13, V12, V13
-	WORD $0x4ead8400 // add.4s V0, V0, V13
-	FMOVQ 832(R25), F1
-	WORD $0x0e65c02c // smull.8h V12, V1, V5
-	WORD $0x4e65c02d // smull2.8h V13, V1, V5
-	WORD $0x4eadbd8d // addp.4s V13, V12, V13
-	WORD $0x4ead8400 // add.4s V0, V0, V13
-	FMOVQ 848(R25), F1
-	WORD $0x0e67c02c // smull.8h V12, V1, V7
-	WORD $0x4e67c02d // smull2.8h V13, V1, V7
-	WORD $0x4eadbd8d // addp.4s V13, V12, V13
-	WORD $0x4ead8400 // add.4s V0, V0, V13
-	WORD $0x4e21d800 // scvtf V0, V0
-	WORD $0x6e2add41 // fmul V1, V10, V10
-	WORD $0x6e371c21 // eor V1, V1, V23
-	WORD $0x4e24cc01 // fmla V1, V0, V4
-	FMOVQ 864(R25), F0
-	WORD $0x4e39d40c // fadd V12, V0, V25
-	WORD $0x4e21d58c // fadd V12, V12, V1
-	WORD $0x4e2ee78d // fcmeq V13, V28, V14
-	WORD $0x4e26e40f // fcmeq V15, V0, V6
-	WORD $0x4e2f1dad // and V13, V13, V15
-	WORD $0x4e26e72f // fcmeq V15, V25, V6
-	WORD $0x4e2f1dad // and V13, V13, V15
-	WORD $0x4e2ae5cf // fcmeq V15, V14, V10
-	WORD $0x4e2be730 // fcmeq V16, V25, V11
-	WORD $0x4e301def // and V15, V15, V16
-	WORD $0x4e2be430 // fcmeq V16, V1, V11
-	WORD $0x4e301def // and V15, V15, V16
-	WORD $0x4e2f1dad // and V13, V13, V15
-	FMOVQ F13, 592(R25)
-	WORD $0x6ea0e72f // fcmgt V15, V25, V0
-	VMOV V15.B16, V16.B16
-	WORD $0x6e601cd0 // bsl V16, V6, V0
-	VMOV V15.B16, V17.B16
-	WORD $0x6e661f31 // bsl V17, V25, V6
-	WORD $0x6e691d6f // bsl V15, V11, V9
-	WORD $0x6eb9e413 // fcmgt V19, V0, V25
-	WORD $0x6e791c13 // bsl V19, V0, V25
-	WORD $0x6eb3e433 // fcmgt V19, V1, V19
-	WORD $0x6eb31d30 // bit V16, V9, V19
-	WORD $0x6eb31d71 // bit V17, V11, V19
-	WORD $0x6e6f1c33 // bsl V19, V1, V15
-	FMOVQ 432(R26), F15
-	WORD $0x6eafe595 // fcmgt V21, V12, V15
-	WORD $0x6e6f1d95 // bsl V21, V12, V15
-	FMOVQ 16(R26), F12
-	WORD $0x6e35fd95 // fdiv V21, V12, V21
-	WORD $0x6e30deb0 // fmul V16, V21, V16
-	WORD $0x6e31deb1 // fmul V17, V21, V17
-	WORD $0x6e33deb3 // fmul V19, V21, V19
-	WORD $0x6e20de00 // fmul V0, V16, V0
-	WORD $0x4e26ce20 // fmla V0, V17, V6
-	WORD $0x4e29ce60 // fmla V0, V19, V9
-	WORD $0x6e26de06 // fmul V6, V16, V6
-	WORD $0x4e39ce26 // fmla V6, V17, V25
-	WORD $0x4e2bce66 // fmla V6, V19, V11
-	WORD $0x6e29de09 // fmul V9, V16, V9
-	WORD $0x4e2bce29 // fmla V9, V17, V11
-	WORD $0x4e21ce69 // fmla V9, V19, V1
-	WORD $0x6e20dea0 // fmul V0, V21, V0
-	WORD $0x6e26dea1 // fmul V1, V21, V6
-	WORD $0x6e29dea6 // fmul V6, V21, V9
-	FMOVQ 128(R26), F9
-	WORD $0x4e291c0b // and V11, V0, V9
-	WORD $0x4e291c30 // and V16, V1, V9
-	WORD $0x4e291cd1 // and V17, V6, V9
-	WORD $0x4e31d610 // fadd V16, V16, V17
-	WORD $0x4e30d56b // fadd V11, V11, V16
-	FMOVQ 448(R26), F16
-	WORD $0x6eb0e571 // fcmgt V17, V11, V16
-	WORD $0x6e701d71 // bsl V17, V11, V16
-	FMOVQ 464(R26), F11
-	WORD $0x6e31fd71 // fdiv V17, V11, V17
-	WORD $0x6e20de20 // fmul V0, V17, V0
-	WORD $0x6e21de21 // fmul V1, V17, V1
-	WORD $0x6e26de26 // fmul V6, V17, V6
-	WORD $0x4e21a811 // fcvtns V17, V0
-	FMOVQ 160(R26), F19
-	WORD $0x6ea0e660 // fcmgt V0, V19, V0
-	WORD $0x6e771e20 // bsl V0, V17, V23
-	WORD $0x4e21a831 // fcvtns V17, V1
-	WORD $0x6ea1e661 // fcmgt V1, V19, V1
-	WORD $0x6e771e21 // bsl V1, V17, V23
-	WORD $0x4e21a8d1 // fcvtns V17, V6
-	WORD $0x6ea6e666 // fcmgt V6, V19, V6
-	WORD $0x6e771e26 // bsl V6, V17, V23
-	FMOVQ 0(R26), F17
-	WORD $0x4e110015 // tbl V21, V0, V17
-	FMOVQ 48(R25), F25
-	WORD $0x4e759f3d // mul.8h V29, V25, V21
-	WORD $0x4e11003e // tbl V30, V1, V17
-	WORD $0x4e7e9c5f // mul.8h V31, V2, V30
-	WORD $0x4e1100cf // tbl V15, V6, V17
-	WORD $0x4e6f9e4b // mul.8h V11, V18, V15
-	WORD $0x4e6b87eb // add.8h V11, V31, V11
-	WORD $0x4e6b87ab // add.8h V11, V29, V11
-	FMOVQ 112(R25), F29
-	WORD $0x4e759fbf // mul.8h V31, V29, V21
-	WORD $0x4e7e9f70 // mul.8h V16, V27, V30
-	WORD $0x4e6f9e89 // mul.8h V9, V20, V15
-	WORD $0x4e698609 // add.8h V9, V16, V9
-	WORD $0x4e6987e9 // add.8h V9, V31, V9
-	FMOVQ 176(R25), F16
-	WORD $0x4e759e1f // mul.8h V31, V16, V21
-	FMOVQ 192(R25), F13
-	WORD $0x4e7e9db4 // mul.8h V20, V13, V30
-	WORD $0x4e6f9ed2 // mul.8h V18, V22, V15
-	WORD $0x4e728692 // add.8h V18, V20, V18
-	WORD $0x4e7287f2 // add.8h V18, V31, V18
-	FMOVQ 240(R25), F20
-	WORD $0x4e759e9f // mul.8h V31, V20, V21
-	FMOVQ 256(R25), F22
-	WORD $0x4e7e9ecd // mul.8h V13, V22, V30
-	WORD $0x4e6f9f16 // mul.8h V22, V24, V15
-	WORD $0x4e7685ad // add.8h V13, V13, V22
-	WORD $0x4e6d87ed // add.8h V13, V31, V13
-	FMOVQ 304(R25), F22
-	WORD $0x4e759edf // mul.8h V31, V22, V21
-	FMOVQ 320(R25), F24
-	WORD $0x4e7e9f1b // mul.8h V27, V24, V30
-	WORD $0x4e6f9f58 // mul.8h V24, V26, V15
-	WORD $0x4e788778 // add.8h V24, V27, V24
-	WORD $0x4e7887f8 // add.8h V24, V31, V24
-	FMOVQ 368(R25), F27
-	WORD $0x4e759f7f // mul.8h V31, V27, V21
-	FMOVQ 384(R25), F26
-	WORD $0x4e7e9f42 // mul.8h V2, V26, V30
-	WORD $0x4e6f9c7a // mul.8h V26, V3, V15
-	WORD $0x4e7a8442 // add.8h V2, V2, V26
-	WORD $0x4e6287e2 // add.8h V2, V31, V2
-	FMOVQ 432(R25), F26
-	WORD $0x4e759f5f // mul.8h V31, V26, V21
-	FMOVQ 448(R25), F3
-	WORD $0x4e7e9c7a // mul.8h V26, V3, V30
-	WORD $0x4e6f9ca3 // mul.8h V3, V5, V15
-	WORD $0x4e638743 // add.8h V3, V26, V3
-	WORD $0x4e6387e3 // add.8h V3, V31, V3
-	FMOVQ 496(R25), F26
-	WORD $0x4e759f55 // mul.8h V21, V26, V21
-	WORD $0x4e7e9d1e // mul.8h V30, V8, V30
-	WORD $0x4e6f9cef // mul.8h V15, V7, V15
-	WORD $0x4e6f87cf // add.8h V15, V30, V15
-	WORD $0x4e6f86af // add.8h V15, V21, V15
-	WORD $0x4e21d800 // scvtf V0, V0
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x4e21d8c6 // scvtf V6, V6
-	FMOVQ 784(R26), F21
-	FMOVQ 96(R25), F30
-	WORD $0x6e751d7e // bsl V30, V11, V21
-	FMOVQ 160(R25), F31
-	WORD $0x6e751d3f // bsl V31, V9, V21
-	FMOVQ 224(R25), F7
-	WORD $0x6e751e47 // bsl V7, V18, V21
-	FMOVQ 288(R25), F5
-	WORD $0x6e751da5 // bsl V5, V13, V21
-	FMOVQ 352(R25), F8
-	WORD $0x6e751f08 // bsl V8, V24, V21
-	FMOVQ 416(R25), F26
-	WORD $0x6e751c5a // bsl V26, V2, V21
-	FMOVQ 480(R25), F27
-	WORD $0x6e751c7b // bsl V27, V3, V21
-	FMOVQ 544(R25), F22
-	WORD $0x6e751df6 // bsl V22, V15, V21
-	WORD $0x4e7f6fde // smin.8h V30, V30, V31
-	WORD $0x4e656ce5 // smin.8h V5, V7, V5
-	WORD $0x4e656fc5 // smin.8h V5, V30, V5
-	WORD $0x4e7a6d07 // smin.8h V7, V8, V26
-	WORD $0x4e766f68 // smin.8h V8, V27, V22
-	WORD $0x4e686ce7 // smin.8h V7, V7, V8
-	WORD $0x4e676ca5 // smin.8h V5, V5, V7
-	FMOVQ 480(R26), F7
-	WORD $0x4e0700a8 // tbl V8, V5, V7
-	WORD $0x4e686ca5 // smin.8h V5, V5, V8
-	WORD $0x4f3004a5 // sshr.4s V5, V5, #16
-	WORD $0x4e21d8a5 // scvtf V5, V5
-	FMOVQ 800(R26), F8
-	FMOVQ 96(R25), F22
-	WORD $0x6e681d76 // bsl V22, V11, V8
-	FMOVQ 160(R25), F26
-	WORD $0x6e681d3a // bsl V26, V9, V8
-	FMOVQ 224(R25), F27
-	WORD $0x6e681e5b // bsl V27, V18, V8
-	FMOVQ 288(R25), F30
-	WORD $0x6e681dbe // bsl V30, V13, V8
-	FMOVQ 352(R25), F31
-	WORD $0x6e681f1f // bsl V31, V24, V8
-	FMOVQ 416(R25), F21
-	WORD $0x6e681c55 // bsl V21, V2, V8
-	FMOVQ 480(R25), F20
-	WORD $0x6e681c74 // bsl V20, V3, V8
-	FMOVQ 544(R25), F16
-	WORD $0x6e681df0 // bsl V16, V15, V8
-	WORD $0x4e7a66d6 // smax.8h V22, V22, V26
-	WORD $0x4e7e677a // smax.8h V26, V27, V30
-	WORD $0x4e7a66d6 // smax.8h V22, V22, V26
-	WORD $0x4e7567f5 // smax.8h V21, V31, V21
-	WORD $0x4e706690 // smax.8h V16, V20, V16
-	WORD $0x4e7066b0 // smax.8h V16, V21, V16
-	WORD $0x4e7066d0 // smax.8h V16, V22, V16
-	WORD $0x4e070214 // tbl V20, V16, V7
-	WORD $0x4e746610 // smax.8h V16, V16, V20
-	WORD $0x4f300610 // sshr.4s V16, V16, #16
-	WORD $0x4e21da10 // scvtf V16, V16
-	WORD $0x4e30d4b4 // fadd V20, V5, V16
-	FMOVQ 384(R26), F21
-	WORD $0x6e35de94 // fmul V20, V20, V21
-	WORD $0x4ea5d605 // fsub V5, V16, V5
-	WORD $0x6e3cdc00 // fmul V0, V0, V28
-	WORD $0x4e2ecc20 // fmla V0, V1, V14
-	WORD $0x4e2accc0 // fmla V0, V6, V10
-	WORD $0x6e24fd81 // fdiv V1, V12, V4
-	WORD $0x6e21dc00 // fmul V0, V0, V1
-	WORD $0x4eb4d400 // fsub V0, V0, V20
-	FMOVQ 496(R26), F1
-	WORD $0x4e21cc14 // fmla V20, V0, V1
-	FMOVQ 512(R26), F0
-	WORD $0x6e20dca5 // fmul V5, V5, V0
-	FMOVQ 528(R26), F6
-	WORD $0x6ea6e4b0 // fcmgt V16, V5, V6
-	WORD $0x6e661cb0 // bsl V16, V5, V6
-	FMOVQ 544(R26), F5
-	WORD $0x4e25ce14 // fmla V20, V16, V5
-	FMOVQ 816(R26), F22
-	WORD $0x4e36ce14 // fmla V20, V16, V22
-	FMOVQ 576(R26), F26
-	WORD $0x6ebae69b // fcmgt V27, V20, V26
-	WORD $0x6e7a1e9b // bsl V27, V20, V26
-	FMOVQ 592(R26), F20
-	WORD $0x6ebbe69e // fcmgt V30, V20, V27
-	WORD $0x6e741f7e // bsl V30, V27, V20
-	WORD $0x4e21abdb // fcvtns V27, V30
-	WORD $0x6ebee67e // fcmgt V30, V19, V30
-	WORD $0x6e771f7e // bsl V30, V27, V23
-	WORD $0x4e1103db // tbl V27, V30, V17
-	WORD $0x4e7b2d6b // sqsub.8h V11, V11, V27
-	FMOVQ 832(R26), F30
-	WORD $0x6e30ffdf // fdiv V31, V30, V16
-	VMOVI $0, V0.B16
-	WORD $0x4e20e610 // fcmeq V16, V16, V0
-	WORD $0x4e701ff0 // bic V16, V31, V16
-	WORD $0x6ebae61f // fcmgt V31, V16, V26
-	WORD $0x6e7a1e1f // bsl V31, V16, V26
-	WORD $0x6ebfe690 // fcmgt V16, V20, V31
-	WORD $0x6e741ff0 // bsl V16, V31, V20
-	WORD $0x4e21aa1f // fcvtns V31, V16
-	WORD $0x6eb0e670 // fcmgt V16, V19, V16
-	WORD $0x6e771ff0 // bsl V16, V31, V23
-	WORD $0x4e110210 // tbl V16, V16, V17
-	WORD $0x0e70c17f // smull.8h V31, V11, V16
-	WORD $0x4e70c161 // smull2.8h V1, V11, V16
-	WORD $0x4e415be1 // uzp2.8h V1, V31, V1
-	WORD $0x4f1b0421 // sshr.8h V1, V1, #5
-	WORD $0x4e7b2d29 // sqsub.8h V9, V9, V27
-	WORD $0x0e70c12b // smull.8h V11, V9, V16
-	WORD $0x4e70c13f // smull2.8h V31, V9, V16
-	WORD $0x4e5f597f // uzp2.8h V31, V11, V31
-	WORD $0x4f1b07e9 // sshr.8h V9, V31, #5
-	WORD $0x4e7b2e4b // sqsub.8h V11, V18, V27
-	WORD $0x0e70c172 // smull.8h V18, V11, V16
-	WORD $0x4e70c17f // smull2.8h V31, V11, V16
-	WORD $0x4e5f5a5f // uzp2.8h V31, V18, V31
-	WORD $0x4f1b07eb // sshr.8h V11, V31, #5
-	WORD $0x4e7b2dad // sqsub.8h V13, V13, V27
-	WORD $0x0e70c1b2 // smull.8h V18, V13, V16
-	WORD $0x4e70c1bf // smull2.8h V31, V13, V16
-	WORD $0x4e5f5a5f // uzp2.8h V31, V18, V31
-	WORD $0x4f1b07ed // sshr.8h V13, V31, #5
-	WORD $0x4e7b2f12 // sqsub.8h V18, V24, V27
-	WORD $0x0e70c258 // smull.8h V24, V18, V16
-	WORD $0x4e70c25f // smull2.8h V31, V18, V16
-	WORD $0x4e5f5b1f // uzp2.8h V31, V24, V31
-	WORD $0x4f1b07f2 // sshr.8h V18, V31, #5
-	WORD $0x4e7b2c42 // sqsub.8h V2, V2, V27
-	WORD $0x0e70c058 // smull.8h V24, V2, V16
-	WORD $0x4e70c05f // smull2.8h V31, V2, V16
-	WORD $0x4e5f5b1f // uzp2.8h V31, V24, V31
-	WORD $0x4f1b07e2 // sshr.8h V2, V31, #5
-	WORD $0x4e7b2c63 // sqsub.8h V3, V3, V27
-	WORD $0x0e70c078 // smull.8h V24, V3, V16
-	WORD $0x4e70c07f // smull2.8h V31, V3, V16
-	WORD $0x4e5f5b1f // uzp2.8h V31, V24, V31
-	WORD $0x4f1b07e3 // sshr.8h V3, V31, #5
-	WORD $0x4e7b2def // sqsub.8h V15, V15, V27
-	WORD $0x0e70c1f8 // smull.8h V24, V15, V16
-	WORD $0x4e70c1fb // smull2.8h V27, V15, V16
-	WORD $0x4e5b5b1b // uzp2.8h V27, V24, V27
-	WORD $0x4f1b076f // sshr.8h V15, V27, #5
-	FMOVQ 96(R25), F16
-	WORD $0x4e301c21 // and V1, V1, V16
-	FMOVQ 160(R25), F24
-	WORD $0x4e381d29 // and V9, V9, V24
-	FMOVQ 224(R25), F27
-	WORD $0x4e3b1d6b // and V11, V11, V27
-	FMOVQ 288(R25), F31
-	WORD $0x4e3f1dad // and V13, V13, V31
-	FMOVQ 352(R25), F5
-	WORD $0x4e251e52 // and V18, V18, V5
-	FMOVQ 416(R25), F6
-	WORD $0x4e261c42 // and V2, V2, V6
-	FMOVQ 480(R25), F7
-	WORD $0x4e271c63 // and V3, V3, V7
-	FMOVQ 544(R25), F8
-	WORD $0x4e281def // and V15, V15, V8
-	WORD $0x4e69843e // add.8h V30, V1, V9
-	WORD $0x4e6d8574 // add.8h V20, V11, V13
-	WORD $0x4e7487d4 // add.8h V20, V30, V20
-	WORD $0x4e62865e // add.8h V30, V18, V2
-	WORD $0x4e6f847a // add.8h V26, V3, V15
-	WORD $0x4e7a87da // add.8h V26, V30, V26
-	WORD $0x4e7a8694 // add.8h V20, V20, V26
-	FMOVQ 80(R26), F26
-	WORD $0x0e7ac29e // smull.8h V30, V20, V26
-	WORD $0x4e7ac296 // smull2.8h V22, V20, V26
-	WORD $0x4eb6bfd6 // addp.4s V22, V30, V22
-	WORD $0x4e21dad4 // scvtf V20, V22
-	WORD $0x0e61c036 // smull.8h V22, V1, V1
-	WORD $0x4e61c03e // smull2.8h V30, V1, V1
-	WORD $0x4ebebede // addp.4s V30, V22, V30
-	WORD $0x0e69c136 // smull.8h V22, V9, V9
-	WORD $0x4e69c13a // smull2.8h V26, V9, V9
-	WORD $0x4ebabeda // addp.4s V26, V22, V26
-	WORD $0x4eba87d6 // add.4s V22, V30, V26
-	WORD $0x0e6bc17a // smull.8h V26, V11, V11
-	WORD $0x4e6bc17e // smull2.8h V30, V11, V11
-	WORD $0x4ebebf5e // addp.4s V30, V26, V30
-	WORD $0x4ebe86d6 // add.4s V22, V22, V30
-	WORD $0x0e6dc1ba // smull.8h V26, V13, V13
-	WORD $0x4e6dc1be // smull2.8h V30, V13, V13
-	WORD $0x4ebebf5e // addp.4s V30, V26, V30
-	WORD $0x4ebe86d6 // add.4s V22, V22, V30
-	WORD $0x0e72c25a // smull.8h V26, V18, V18
-	WORD $0x4e72c25e // smull2.8h V30, V18, V18
-	WORD $0x4ebebf5e // addp.4s V30, V26, V30
-	WORD $0x4ebe86d6 // add.4s V22, V22, V30
-	WORD $0x0e62c05a // smull.8h V26, V2, V2
-	WORD $0x4e62c05e // smull2.8h V30, V2, V2
-	WORD $0x4ebebf5e // addp.4s V30, V26, V30
-	WORD $0x4ebe86d6 // add.4s V22, V22, V30
-	WORD $0x0e63c07a // smull.8h V26, V3, V3
-	WORD $0x4e63c07e // smull2.8h V30, V3, V3
-	WORD $0x4ebebf5e // addp.4s V30, V26, V30
-	WORD $0x4ebe86d6 // add.4s V22, V22, V30
-	WORD $0x0e6fc1fa // smull.8h V26, V15, V15
-	WORD $0x4e6fc1fe // smull2.8h V30, V15, V15
-	WORD $0x4ebebf5e // addp.4s V30, V26, V30
-	WORD $0x4ebe86d6 // add.4s V22, V22, V30
-	WORD $0x4e21dad6 // scvtf V22, V22
-	WORD $0x6e371eda // eor V26, V22, V23
-	FMOVQ 224(R26), F30
-	WORD $0x4e3ece9a // fmla V26, V20, V30
-	WORD $0x6e371e94 // eor V20, V20, V23
-	WORD $0x4e3ecc94 // fmla V20, V4, V30
-	WORD $0x6e371f44 // eor V4, V26, V23
-	WORD $0x4e3ece84 // fmla V4, V20, V30
-	WORD $0x0e79c034 // smull.8h V20, V1, V25
-	WORD $0x4e79c03e // smull2.8h V30, V1, V25
-	WORD $0x4ebebe9e // addp.4s V30, V20, V30
-	WORD $0x0e7dc134 // smull.8h V20, V9, V29
-	WORD $0x4e7dc131 // smull2.8h V17, V9, V29
-	WORD $0x4eb1be91 // addp.4s V17, V20, V17
-	WORD $0x4eb187d1 // add.4s V17, V30, V17
-	FMOVQ 176(R25), F20
-	WORD $0x0e74c17e // smull.8h V30, V11, V20
-	WORD $0x4e74c173 // smull2.8h V19, V11, V20
-	WORD $0x4eb3bfd3 // addp.4s V19, V30, V19
-	WORD $0x4eb38631 // add.4s V17, V17, V19
-	FMOVQ 240(R25), F19
-	WORD $0x0e73c1be // smull.8h V30, V13, V19
-	WORD $0x4e73c1a8 // smull2.8h V8, V13, V19
-	WORD $0x4ea8bfc8 // addp.4s V8, V30, V8
-	WORD $0x4ea88628 // add.4s V8, V17, V8
-	FMOVQ 304(R25), F17
-	WORD $0x0e71c25e // smull.8h V30, V18, V17
-	WORD $0x4e71c247 // smull2.8h V7, V18, V17
-	WORD $0x4ea7bfc7 // addp.4s V7, V30, V7
-	WORD $0x4ea78507 // add.4s V7, V8, V7
-	FMOVQ 368(R25), F8
-	WORD $0x0e68c05e // smull.8h V30, V2, V8
-	WORD $0x4e68c046 // smull2.8h V6, V2, V8
-	WORD $0x4ea6bfc6 // addp.4s V6, V30, V6
-	WORD $0x4ea684e6 // add.4s V6, V7, V6
-	FMOVQ 432(R25), F7
-	WORD $0x0e67c07e // smull.8h V30, V3, V7
-	WORD $0x4e67c065 // smull2.8h V5, V3, V7
-	WORD $0x4ea5bfc5 // addp.4s V5, V30, V5
-	WORD $0x4ea584c5 // add.4s V5, V6, V5
-	FMOVQ 496(R25), F6
-	WORD $0x0e66c1fe // smull.8h V30, V15, V6
-	WORD $0x4e66c1ff // smull2.8h V31, V15, V6
-	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf84a5 // add.4s V5, V5, V31
-	WORD $0x4e21d8a5 // scvtf V5, V5
-	FMOVQ 336(R26), F30
-	WORD $0x6e3edca5 // fmul V5, V5, V30
-	FMOVQ 64(R25), F31
-	WORD $0x0e7fc03b // smull.8h V27, V1, V31
-	WORD $0x4e7fc038 // smull2.8h V24, V1, V31
-	WORD $0x4eb8bf78 // addp.4s V24, V27, V24
-	FMOVQ 128(R25), F27
-	WORD $0x0e7bc130 // smull.8h V16, V9, V27
-	WORD $0x4e7bc126 // smull2.8h V6, V9, V27
-	WORD $0x4ea6be06 // addp.4s V6, V16, V6
-	WORD $0x4ea68706 // add.4s V6, V24, V6
-	FMOVQ 192(R25), F16
-	WORD $0x0e70c178 // smull.8h V24, V11, V16
-	WORD $0x4e70c167 // smull2.8h V7, V11, V16
-	WORD $0x4ea7bf07 // addp.4s V7, V24, V7
-	WORD $0x4ea784c6 // add.4s V6, V6, V7
-	FMOVQ 256(R25), F7
-	WORD $0x0e67c1b8 // smull.8h V24, V13, V7
-	WORD $0x4e67c1a8 // smull2.8h V8, V13, V7
-	WORD $0x4ea8bf08 // addp.4s V8, V24, V8
-	WORD $0x4ea884c6 // add.4s V6, V6, V8
-	FMOVQ 320(R25), F8
-	WORD $0x0e68c258 // smull.8h V24, V18, V8
-	WORD $0x4e68c251 // smull2.8h V17, V18, V8
-	WORD $0x4eb1bf11 // addp.4s V17, V24, V17
-	WORD $0x4eb184c6 // add.4s V6, V6, V17
-	FMOVQ 384(R25), F17
-	WORD $0x0e71c058 // smull.8h V24, V2, V17
-	WORD $0x4e71c048 // smull2.8h V8, V2, V17
-	WORD $0x4ea8bf08 // addp.4s V8, V24, V8
-	WORD $0x4ea884c6 // add.4s V6, V6, V8
-	FMOVQ 448(R25), F8
-	WORD $0x0e68c078 // smull.8h V24, V3, V8
-	WORD $0x4e68c071 // smull2.8h V17, V3, V8
-	WORD $0x4eb1bf11 // addp.4s V17, V24, V17
-	WORD $0x4eb184c6 // add.4s V6, V6, V17
-	FMOVQ 512(R25), F17
-	WORD $0x0e71c1f8 // smull.8h V24, V15, V17
-	WORD $0x4e71c1e8 // smull2.8h V8, V15, V17
-	WORD $0x4ea8bf08 // addp.4s V8, V24, V8
-	WORD $0x4ea884c6 // add.4s V6, V6, V8
-	WORD $0x4e21d8c6 // scvtf V6, V6
-	FMOVQ 400(R26), F8
-	WORD $0x6e28dcc6 // fmul V6, V6, V8
-	FMOVQ 80(R25), F24
-	WORD $0x0e78c028 // smull.8h V8, V1, V24
-	WORD $0x4e78c031 // smull2.8h V17, V1, V24
-	WORD $0x4eb1bd11 // addp.4s V17, V8, V17
-	FMOVQ 144(R25), F1
-	WORD $0x0e61c128 // smull.8h V8, V9, V1
-	WORD $0x4e61c127 // smull2.8h V7, V9, V1
-	WORD $0x4ea7bd07 // addp.4s V7, V8, V7
-	WORD $0x4ea78627 // add.4s V7, V17, V7
-	FMOVQ 208(R25), F8
-	WORD $0x0e68c169 // smull.8h V9, V11, V8
-	WORD $0x4e68c171 // smull2.8h V17, V11, V8
-	WORD $0x4eb1bd31 // addp.4s V17, V9, V17
-	WORD $0x4eb184e7 // add.4s V7, V7, V17
-	FMOVQ 272(R25), F9
-	WORD $0x0e69c1ab // smull.8h V11, V13, V9
-	WORD $0x4e69c1b1 // smull2.8h V17, V13, V9
-	WORD $0x4eb1bd71 // addp.4s V17, V11, V17
-	WORD $0x4eb184e7 // add.4s V7, V7, V17
-	FMOVQ 336(R25), F11
-	WORD $0x0e6bc24d // smull.8h V13, V18, V11
-	WORD $0x4e6bc251 // smull2.8h V17, V18, V11
-	WORD $0x4eb1bdb1 // addp.4s V17, V13, V17
-	WORD $0x4eb184e7 // add.4s V7, V7, V17
-	FMOVQ 400(R25), F13
-	WORD $0x0e6dc051 // smull.8h V17, V2, V13
-	WORD $0x4e6dc052 // smull2.8h V18, V2, V13
-	WORD $0x4eb2be32 // addp.4s V18, V17, V18
-	WORD $0x4eb284e2 // add.4s V2, V7, V18
-	FMOVQ 464(R25), F7
-	WORD $0x0e67c071 // smull.8h V17, V3, V7
-	WORD $0x4e67c072 // smull2.8h V18, V3, V7
-	WORD $0x4eb2be32 // addp.4s V18, V17, V18
-	WORD $0x4eb28442 // add.4s V2, V2, V18
-	FMOVQ 528(R25), F3
-	WORD $0x0e63c1f1 // smull.8h V17, V15, V3
-	WORD $0x4e63c1f2 // smull2.8h V18, V15, V3
-	WORD $0x4eb2be32 // addp.4s V18, V17, V18
-	WORD $0x4eb28442 // add.4s V2, V2, V18
-	WORD $0x4e21d842 // scvtf V2, V2
-	WORD $0x6e3edc42 // fmul V2, V2, V30
-	WORD $0x6e371caf // eor V15, V5, V23
-	FMOVQ 848(R26), F17
-	WORD $0x4e31cf8f // fmla V15, V28, V17
-	WORD $0x6e371cd2 // eor V18, V6, V23
-	FMOVQ 864(R26), F28
-	WORD $0x4e3ccdd2 // fmla V18, V14, V28
-	WORD $0x6e371c4e // eor V14, V2, V23
-	WORD $0x4e31cd4e // fmla V14, V10, V17
-	WORD $0x6e3adf4a // fmul V10, V26, V26
-	WORD $0x6e371d4a // eor V10, V10, V23
-	WORD $0x4e36cc8a // fmla V10, V4, V22
-	WORD $0x6eaae6aa // fcmgt V10, V21, V10
-	FMOVQ 672(R26), F17
-	WORD $0x4e2a1e2a // and V10, V17, V10
-	WORD $0x4e2ad484 // fadd V4, V4, V10
-	WORD $0x4e2ad6d6 // fadd V22, V22, V10
-	WORD $0x4eaad74a // fsub V10, V26, V10
-	WORD $0x6e371d5a // eor V26, V10, V23
-	WORD $0x6e2fdecf // fmul V15, V22, V15
-	WORD $0x6e32ded2 // fmul V18, V22, V18
-	WORD $0x6e2edece // fmul V14, V22, V14
-	WORD $0x4e3accaf // fmla V15, V5, V26
-	WORD $0x4e3accd2 // fmla V18, V6, V26
-	WORD $0x4e3acc4e // fmla V14, V2, V26
-	WORD $0x6e2add4a // fmul V10, V10, V10
-	WORD $0x6e371d4a // eor V10, V10, V23
-	WORD $0x4e36cc8a // fmla V10, V4, V22
-	WORD $0x6e2afd84 // fdiv V4, V12, V10
-	WORD $0x6e2fdc8a // fmul V10, V4, V15
-	WORD $0x6e32dc8f // fmul V15, V4, V18
-	WORD $0x6e2edc84 // fmul V4, V4, V14
-	WORD $0x6ea0e54e // fcmgt V14, V10, V0
-	WORD $0x4e2e1d4a // and V10, V10, V14
-	FMOVQ 688(R26), F14
-	WORD $0x6eaae5d2 // fcmgt V18, V14, V10
-	WORD $0x6e6e1d52 // bsl V18, V10, V14
-	WORD $0x4e218a4a // frintn V10, V18
-	WORD $0x6ea0e5f2 // fcmgt V18, V15, V0
-	WORD $0x4e321def // and V15, V15, V18
-	FMOVQ 704(R26), F18
-	WORD $0x6eafe651 // fcmgt V17, V18, V15
-	WORD $0x6e721df1 // bsl V17, V15, V18
-	WORD $0x4e218a2f // frintn V15, V17
-	WORD $0x6ea0e491 // fcmgt V17, V4, V0
-	WORD $0x4e311c84 // and V4, V4, V17
-	WORD $0x6ea4e5d1 // fcmgt V17, V14, V4
-	WORD $0x6e6e1c91 // bsl V17, V4, V14
-	WORD $0x4e218a24 // frintn V4, V17
-	FMOVQ 720(R26), F17
-	WORD $0x6e31dd55 // fmul V21, V10, V17
-	WORD $0x4e218ab5 // frintn V21, V21
-	FMOVQ 592(R25), F28
-	WORD $0x6e6f1ebc // bsl V28, V21, V15
-	FMOVQ 592(R25), F15
-	WORD $0x6e641d4f // bsl V15, V10, V4
-	WORD $0x4e3acd45 // fmla V5, V10, V26
-	WORD $0x4e3acf86 // fmla V6, V28, V26
-	WORD $0x4e3acde2 // fmla V2, V15, V26
-	WORD $0x6e36fd84 // fdiv V4, V12, V22
-	WORD $0x6e25dc85 // fmul V5, V4, V5
-	WORD $0x6e26dc86 // fmul V6, V4, V6
-	WORD $0x6e22dc82 // fmul V2, V4, V2
-	WORD $0x6ea0e4a4 // fcmgt V4, V5, V0
-	WORD $0x4e241ca4 // and V4, V5, V4
-	WORD $0x6ea4e5c5 // fcmgt V5, V14, V4
-	WORD $0x6e6e1c85 // bsl V5, V4, V14
-	WORD $0x4e2188a4 // frintn V4, V5
-	FMOVQ F4, 608(R25)
-	WORD $0x6ea0e4c5 // fcmgt V5, V6, V0
-	WORD $0x4e251cc5 // and V5, V6, V5
-	WORD $0x6ea5e646 // fcmgt V6, V18, V5
-	WORD $0x6e721ca6 // bsl V6, V5, V18
-	WORD $0x4e2188c5 // frintn V5, V6
-	WORD $0x6ea0e446 // fcmgt V6, V2, V0
-	WORD $0x4e261c42 // and V2, V2, V6
-	WORD $0x6ea2e5c6 // fcmgt V6, V14, V2
-	WORD $0x6e6e1c46 // bsl V6, V2, V14
-	WORD $0x4e2188c2 // frintn V2, V6
-	WORD $0x6e31dc86 // fmul V6, V4, V17
-	WORD $0x4e2188c6 // frintn V6, V6
-	FMOVQ 592(R25), F21
-	WORD $0x6e651cd5 // bsl V21, V6, V5
-	FMOVQ F21, 624(R25)
-	FMOVQ 592(R25), F5
-	WORD $0x6e621c85 // bsl V5, V4, V2
-	FMOVQ F5, 640(R25)
-	WORD $0x4eaad482 // fsub V2, V4, V10
-	WORD $0x4ebcd6a6 // fsub V6, V21, V28
-	WORD $0x4eafd4b6 // fsub V22, V5, V15
-	FMOVQ 736(R26), F26
-	WORD $0x6e3adc42 // fmul V2, V2, V26
-	FMOVQ 752(R26), F12
-	WORD $0x6e2cdcc6 // fmul V6, V6, V12
-	WORD $0x6e3aded6 // fmul V22, V22, V26
-	FMOVQ 128(R26), F14
-	WORD $0x4e2e1c51 // and V17, V2, V14
-	WORD $0x4e2e1cd2 // and V18, V6, V14
-	WORD $0x4e2e1ede // and V30, V22, V14
-	WORD $0x4e3ed652 // fadd V18, V18, V30
-	WORD $0x4e32d631 // fadd V17, V17, V18
-	FMOVQ 448(R26), F18
-	WORD $0x6eb2e63e // fcmgt V30, V17, V18
-	WORD $0x6e721e3e // bsl V30, V17, V18
-	FMOVQ 464(R26), F17
-	WORD $0x6e3efe3e // fdiv V30, V17, V30
-	WORD $0x6e22dfce // fmul V14, V30, V2
-	WORD $0x6e26dfd1 // fmul V17, V30, V6
-	WORD $0x6e36dfde // fmul V30, V30, V22
-	WORD $0x4e21a9d2 // fcvtns V18, V14
-	FMOVQ 160(R26), F4
-	WORD $0x6eaee48e // fcmgt V14, V4, V14
-	WORD $0x6e771e4e // bsl V14, V18, V23
-	WORD $0x4e21aa32 // fcvtns V18, V17
-	WORD $0x6eb1e491 // fcmgt V17, V4, V17
-	WORD $0x6e771e51 // bsl V17, V18, V23
-	WORD $0x4e21abd2 // fcvtns V18, V30
-	WORD $0x6ebee49e // fcmgt V30, V4, V30
-	WORD $0x6e771e5e // bsl V30, V18, V23
-	FMOVQ 0(R26), F18
-	WORD $0x4e1201c5 // tbl V5, V14, V18
-	WORD $0x4e659f39 // mul.8h V25, V25, V5
-	WORD $0x4e120235 // tbl V21, V17, V18
-	WORD $0x4e759fff // mul.8h V31, V31, V21
-	WORD $0x4e1203c0 // tbl V0, V30, V18
-	WORD $0x4e609f18 // mul.8h V24, V24, V0
-	WORD $0x4e7887f8 // add.8h V24, V31, V24
-	WORD $0x4e788738 // add.8h V24, V25, V24
-	WORD $0x4e659fb9 // mul.8h V25, V29, V5
-	WORD $0x4e759f7b // mul.8h V27, V27, V21
-	WORD $0x4e609c21 // mul.8h V1, V1, V0
-	WORD $0x4e618761 // add.8h V1, V27, V1
-	WORD $0x4e618721 // add.8h V1, V25, V1
-	WORD $0x4e659e94 // mul.8h V20, V20, V5
-	WORD $0x4e759e10 // mul.8h V16, V16, V21
-	WORD $0x4e609d08 // mul.8h V8, V8, V0
-	WORD $0x4e688608 // add.8h V8, V16, V8
-	WORD $0x4e688688 // add.8h V8, V20, V8
-	WORD $0x4e659e70 // mul.8h V16, V19, V5
-	FMOVQ 256(R25), F19
-	WORD $0x4e759e73 // mul.8h V19, V19, V21
-	WORD $0x4e609d29 // mul.8h V9, V9, V0
-	WORD $0x4e698669 // add.8h V9, V19, V9
-	WORD $0x4e698609 // add.8h V9, V16, V9
-	FMOVQ 304(R25), F16
-	WORD $0x4e659e10 // mul.8h V16, V16, V5
-	FMOVQ 320(R25), F19
-	WORD $0x4e759e73 // mul.8h V19, V19, V21
-	WORD $0x4e609d6b // mul.8h V11, V11, V0
-	WORD $0x4e6b866b // add.8h V11, V19, V11
-	WORD $0x4e6b860b // add.8h V11, V16, V11
-	FMOVQ 368(R25), F16
-	WORD $0x4e659e10 // mul.8h V16, V16, V5
-	FMOVQ 384(R25), F19
-	WORD $0x4e759e73 // mul.8h V19, V19, V21
-	WORD $0x4e609dad // mul.8h V13, V13, V0
-	WORD $0x4e6d866d // add.8h V13, V19, V13
-	WORD $0x4e6d860d // add.8h V13, V16, V13
-	FMOVQ 432(R25), F16
-	WORD $0x4e659e10 // mul.8h V16, V16, V5
-	FMOVQ 448(R25), F19
-	WORD $0x4e759e73 // mul.8h V19, V19, V21
-	WORD $0x4e609ce7 // mul.8h V7, V7, V0
-	WORD $0x4e678667 // add.8h V7, V19, V7
-	WORD $0x4e678607 // add.8h V7, V16, V7
-	FMOVQ 496(R25), F16
-	WORD $0x4e659e05 // mul.8h V5, V16, V5
-	FMOVQ 512(R25), F16
-	WORD $0x4e759e10 // mul.8h V16, V16, V21
-	WORD $0x4e609c60 // mul.8h V0, V3, V0
-	WORD $0x4e608600 // add.8h V0, V16, V0
-	WORD $0x4e6084a0 // add.8h V0, V5, V0
-	WORD $0x4e21d9c3 // scvtf V3, V14
-	WORD $0x4e21da25 // scvtf V5, V17
-	WORD $0x4e21dbce // scvtf V14, V30
-	WORD $0x6e3add50 // fmul V16, V10, V26
-	WORD $0x6e2cdf91 // fmul V17, V28, V12
-	WORD $0x6e3addf3 // fmul V19, V15, V26
-	WORD $0x6e30dc70 // fmul V16, V3, V16
-	WORD $0x4e31ccb0 // fmla V16, V5, V17
-	WORD $0x4e33cdd0 // fmla V16, V14, V19
-	WORD $0x6e22dc62 // fmul V2, V3, V2
-	WORD $0x4e26cca2 // fmla V2, V5, V6
-	WORD $0x4e36cdc2 // fmla V2, V14, V22
-	FMOVQ 816(R26), F3
-	WORD $0x4e23cc50 // fmla V16, V2, V3
-	FMOVQ 576(R26), F5
-	WORD $0x6ea5e606 // fcmgt V6, V16, V5
-	WORD $0x6e651e06 // bsl V6, V16, V5
-	FMOVQ 592(R26), F14
-	WORD $0x6ea6e5d0 // fcmgt V16, V14, V6
-	WORD $0x6e6e1cd0 // bsl V16, V6, V14
-	WORD $0x4e21aa06 // fcvtns V6, V16
-	WORD $0x6eb0e490 // fcmgt V16, V4, V16
-	WORD $0x6e771cd0 // bsl V16, V6, V23
-	WORD $0x4e120206 // tbl V6, V16, V18
-	WORD $0x4e662f10 // sqsub.8h V16, V24, V6
-	FMOVQ 832(R26), F17
-	WORD $0x6e22fe33 // fdiv V19, V17, V2
-	VMOVI $0, V20.B16
-	WORD $0x4e34e442 // fcmeq V2, V2, V20
-	WORD $0x4e621e62 // bic V2, V19, V2
-	WORD $0x6ea5e453 // fcmgt V19, V2, V5
-	WORD $0x6e651c53 // bsl V19, V2, V5
-	WORD $0x6eb3e5c2 // fcmgt V2, V14, V19
-	WORD $0x6e6e1e62 // bsl V2, V19, V14
-	WORD $0x4e21a853 // fcvtns V19, V2
-	WORD $0x6ea2e482 // fcmgt V2, V4, V2
-	WORD $0x6e771e62 // bsl V2, V19, V23
-	WORD $0x4e120042 // tbl V2, V2, V18
-	WORD $0x0e62c213 // smull.8h V19, V16, V2
-	WORD $0x4e62c215 // smull2.8h V21, V16, V2
-	WORD $0x4e555a75 // uzp2.8h V21, V19, V21
-	WORD $0x4f1b06b0 // sshr.8h V16, V21, #5
-	WORD $0x4e662c21 // sqsub.8h V1, V1, V6
-	WORD $0x0e62c033 // smull.8h V19, V1, V2
-	WORD $0x4e62c035 // smull2.8h V21, V1, V2
-	WORD $0x4e555a75 // uzp2.8h V21, V19, V21
-	WORD $0x4f1b06a1 // sshr.8h V1, V21, #5
-	WORD $0x4e662d08 // sqsub.8h V8, V8, V6
-	WORD $0x0e62c113 // smull.8h V19, V8, V2
-	WORD $0x4e62c115 // smull2.8h V21, V8, V2
-	WORD $0x4e555a75 // uzp2.8h V21, V19, V21
-	WORD $0x4f1b06a8 // sshr.8h V8, V21, #5
-	WORD $0x4e662d29 // sqsub.8h V9, V9, V6
-	WORD $0x0e62c133 // smull.8h V19, V9, V2
-	WORD $0x4e62c135 // smull2.8h V21, V9, V2
-	WORD $0x4e555a75 // uzp2.8h V21, V19, V21
-	WORD $0x4f1b06a9 // sshr.8h V9, V21, #5
-	WORD $0x4e662d6b // sqsub.8h V11, V11, V6
-	WORD $0x0e62c173 // smull.8h V19, V11, V2
-	WORD $0x4e62c175 // smull2.8h V21, V11, V2
-	WORD $0x4e555a75 // uzp2.8h V21, V19, V21
-	WORD $0x4f1b06ab // sshr.8h V11, V21, #5
-	WORD $0x4e662dad // sqsub.8h V13, V13, V6
-	WORD $0x0e62c1b3 // smull.8h V19, V13, V2
-	WORD $0x4e62c1b5 // smull2.8h V21, V13, V2
-	WORD $0x4e555a75 // uzp2.8h V21, V19, V21
-	WORD $0x4f1b06ad // sshr.8h V13, V21, #5
-	WORD $0x4e662ce7 // sqsub.8h V7, V7, V6
-	WORD $0x0e62c0f3 // smull.8h V19, V7, V2
-	WORD $0x4e62c0f5 // smull2.8h V21, V7, V2
-	WORD $0x4e555a75 // uzp2.8h V21, V19, V21
-	WORD $0x4f1b06a7 // sshr.8h V7, V21, #5
-	WORD $0x4e662c00 // sqsub.8h V0, V0, V6
-	WORD $0x0e62c006 // smull.8h V6, V0, V2
-	WORD $0x4e62c013 // smull2.8h V19, V0, V2
-	WORD $0x4e5358d3 // uzp2.8h V19, V6, V19
-	WORD $0x4f1b0660 // sshr.8h V0, V19, #5
-	WORD $0x4e746602 // smax.8h V2, V16, V20
-	FMOVQ 256(R26), F6
-	WORD $0x4e666c42 // smin.8h V2, V2, V6
-	WORD $0x4e746421 // smax.8h V1, V1, V20
-	WORD $0x4e666c21 // smin.8h V1, V1, V6
-	WORD $0x4e746508 // smax.8h V8, V8, V20
-	WORD $0x4e666d08 // smin.8h V8, V8, V6
-	WORD $0x4e746529 // smax.8h V9, V9, V20
-	WORD $0x4e666d29 // smin.8h V9, V9, V6
-	WORD $0x4e74656b // smax.8h V11, V11, V20
-	WORD $0x4e666d6b // smin.8h V11, V11, V6
-	WORD $0x4e7465ad // smax.8h V13, V13, V20
-	WORD $0x4e666dad // smin.8h V13, V13, V6
-	WORD $0x4e7464e7 // smax.8h V7, V7, V20
-	WORD $0x4e666ce7 // smin.8h V7, V7, V6
-	WORD $0x4e746400 // smax.8h V0, V0, V20
-	WORD $0x4e666c00 // smin.8h V0, V0, V6
-	FMOVQ 176(R26), F16
-	FMOVQ 96(R25), F19
-	WORD $0x4e731e13 // bic V19, V16, V19
-	WORD $0x4eb31c42 // orr V2, V2, V19
-	FMOVQ 160(R25), F19
-	WORD $0x4e731e13 // bic V19, V16, V19
-	WORD $0x4eb31c21 // orr V1, V1, V19
-	FMOVQ 224(R25), F19
-	WORD $0x4e731e13 // bic V19, V16, V19
-	WORD $0x4eb31d08 // orr V8, V8, V19
-	FMOVQ 288(R25), F19
-	WORD $0x4e731e13 // bic V19, V16, V19
-	WORD $0x4eb31d29 // orr V9, V9, V19
-	FMOVQ 352(R25), F19
-	WORD $0x4e731e13 // bic V19, V16, V19
-	WORD $0x4eb31d6b // orr V11, V11, V19
-	FMOVQ 416(R25), F19
-	WORD $0x4e731e13 // bic V19, V16, V19
-	WORD $0x4eb31dad // orr V13, V13, V19
-	FMOVQ 480(R25), F19
-	WORD $0x4e731e13 // bic V19, V16, V19
-	WORD $0x4eb31ce7 // orr V7, V7, V19
-	FMOVQ 544(R25), F19
-	WORD $0x4e731e13 // bic V19, V16, V19
-	WORD $0x4eb31c00 // orr V0, V0, V19
-	WORD $0x4f125421 // shl.8h V1, V1, #2
-	WORD $0x4f145508 // shl.8h V8, V8, #4
-	WORD $0x4f165529 // shl.8h V9, V9, #6
-	WORD $0x4f18556b // shl.8h V11, V11, #8
-	WORD $0x4f1a55ad // shl.8h V13, V13, #10
-	WORD $0x4f1c54e7 // shl.8h V7, V7, #12
-	WORD $0x4f1e5400 // shl.8h V0, V0, #14
-	WORD $0x4ea11c41 // orr V1, V2, V1
-	WORD $0x4ea91d02 // orr V2, V8, V9
-	WORD $0x4ea21c21 // orr V1, V1, V2
-	WORD $0x4ead1d62 // orr V2, V11, V13
-	WORD $0x4ea01ce0 // orr V0, V7, V0
-	WORD $0x4ea01c40 // orr V0, V2, V0
-	WORD $0x4ea01c20 // orr V0, V1, V0
-	FMOVQ 304(R26), F1
-	WORD $0x4e21cf8f // fmla V15, V28, V1
-	FMOVQ 320(R26), F2
-	WORD $0x4e22cd4f // fmla V15, V10, V2
-	WORD $0x4ea1b9e7 // fcvtzs V7, V15
-	WORD $0x6eafe488 // fcmgt V8, V4, V15
-	WORD $0x6e771ce8 // bsl V8, V7, V23
-	FMOVQ 624(R25), F7
-	FMOVQ 640(R25), F9
-	WORD $0x4e21cce9 // fmla V9, V7, V1
-	FMOVQ 608(R25), F7
-	WORD $0x4e22cce9 // fmla V9, V7, V2
-	WORD $0x4ea1b927 // fcvtzs V7, V9
-	WORD $0x6ea9e489 // fcmgt V9, V4, V9
-	WORD $0x6e771ce9 // bsl V9, V7, V23
-	FMOVQ 288(R26), F7
-	WORD $0x4e271c0a // and V10, V0, V7
-	WORD $0x6f3f0400 // ushr.4s V0, V0, #1
-	WORD $0x4e271c00 // and V0, V0, V7
-	WORD $0x4ea96d0b // smin.4s V11, V8, V9
-	WORD $0x4ea9650d // smax.4s V13, V8, V9
-	WORD $0x4ea93508 // cmgt.4s V8, V8, V9
-	WORD $0x4e6a1ce9 // bic V9, V7, V10
-	WORD $0x4f3055ad // shl.4s V13, V13, #16
-	WORD $0x4ead1d6b // orr V11, V11, V13
-	WORD $0x4eaa854a // add.4s V10, V10, V10
-	WORD $0x4ea01d40 // orr V0, V10, V0
-	WORD $0x4e281d28 // and V8, V9, V8
-	WORD $0x6e281c00 // eor V0, V0, V8
-	FMOVQ 560(R25), F8
-	FMOVQ 720(R25), F9
-	WORD $0x6e6b1d09 // bsl V9, V8, V11
-	FMOVQ 576(R25), F8
-	FMOVQ 720(R25), F10
-	WORD $0x6e601d0a // bsl V10, V8, V0
-	FMOVQ F10, 576(R25)
-	FMOVQ F9, 560(R25)
-	VMOV V23.B16, V31.B16
-	VMOVI $0, V13.B16
-	FMOVQ 768(R26), F1
-l1731:
-	FMOVQ 560(R25), F0
-	FMOVQ 576(R25), F2
-	WORD $0x4e823803 // zip1.4s V3, V0, V2
-	WORD $0x4e827800 // zip2.4s V0, V0, V2
-	ADD R7, R2, R7
-	FMOVQ F3, 0(R7)
-	FMOVQ F0, 16(R7)
-	ADD $4, R1, R1
-	CMP R0, R1
-	BLT l15
-	RET
-
-TEXT ·searchBC1NEON(SB), 0, $1184-84
-	MOVD $pool<>(SB), R26
-	ADD $16, RSP, R25
-	MOVD a1+8(FP), R0
-	MOVD $0, R1
-	MOVD a2_base+16(FP), R2
-	MOVD a3_base+40(FP), R3
-	MOVD a4+64(FP), R4
-	ADD R4, R3, R5
-	MOVD $2, R6
-	MUL R4, R6
-	ADD R6, R3, R6
-	MOVD $3, R7
-	MUL R4, R7
-	ADD R7, R3, R4
-	MOVD a5+72(FP), R7
-	FMOVS a6+80(FP), F0
-	VDUP V0.S[0], V0.S4
-	FMOVQ 0(R26), F1
-	WORD $0x4e010000 // tbl V0, V0, V1
-	FMOVQ F0, 16(R25)
-	FMOVQ 16(R26), F2
-	FMOVQ 32(R26), F3
-	WORD $0x6e23fc44 // fdiv V4, V2, V3
-	FMOVQ F4, 32(R25)
-	MOVD $·bc1Table0(SB), R8
-	MOVD $·bc1Table1(SB), R9
-	MOVD $34, R10
-	MUL R7, R10
-	ADD $2, R10, R10
-	VDUP R7, V5.S4
-	VMOVI $0, V6.B16
-	WORD $0x6ea68ca5 // cmeq.4s V5, V5, V6
-	FMOVQ F5, 48(R25)
-	MOVD $·bc1Table2(SB), R11
-	MOVD $·bc1Table3(SB), R12
-	MOVD $3, R13
-	MUL R7, R13
-	ADD $2, R13, R7
-	MOVD R1, R13
-l26:
-	MOVD $8, R14
-	MUL R13, R14
-	MOVD $16, R15
-	MUL R13, R15
-	ADD R15, R3, R16
-	FMOVQ 0(R16), F0
-	FMOVQ 16(R16), F1
-	FMOVQ 32(R16), F2
-	FMOVQ 48(R16), F3
-	WORD $0x4e823804 // zip1.4s V4, V0, V2
-	WORD $0x4e827800 // zip2.4s V0, V0, V2
-	WORD $0x4e833822 // zip1.4s V2, V1, V3
-	WORD $0x4e837821 // zip2.4s V1, V1, V3
-	WORD $0x4e823883 // zip1.4s V3, V4, V2
-	WORD $0x4e827882 // zip2.4s V2, V4, V2
-	WORD $0x4e813804 // zip1.4s V4, V0, V1
-	WORD $0x4e817800 // zip2.4s V0, V0, V1
-	ADD R15, R5, R16
-	FMOVQ 0(R16), F1
-	FMOVQ 16(R16), F5
-	FMOVQ 32(R16), F6
-	FMOVQ 48(R16), F7
-	WORD $0x4e863828 // zip1.4s V8, V1, V6
-	WORD $0x4e867821 // zip2.4s V1, V1, V6
-	WORD $0x4e8738a6 // zip1.4s V6, V5, V7
-	WORD $0x4e8778a5 // zip2.4s V5, V5, V7
-	WORD $0x4e863907 // zip1.4s V7, V8, V6
-	WORD $0x4e867906 // zip2.4s V6, V8, V6
-	WORD $0x4e853828 // zip1.4s V8, V1, V5
-	WORD $0x4e857821 // zip2.4s V1, V1, V5
-	ADD R15, R6, R16
-	FMOVQ 0(R16), F5
-	FMOVQ 16(R16), F9
-	FMOVQ 32(R16), F10
-	FMOVQ 48(R16), F11
-	WORD $0x4e8a38ac // zip1.4s V12, V5, V10
-	WORD $0x4e8a78a5 // zip2.4s V5, V5, V10
-	WORD $0x4e8b392a // zip1.4s V10, V9, V11
-	WORD $0x4e8b7929 // zip2.4s V9, V9, V11
-	WORD $0x4e8a398b // zip1.4s V11, V12, V10
-	WORD $0x4e8a798a // zip2.4s V10, V12, V10
-	WORD $0x4e8938ac // zip1.4s V12, V5, V9
-	WORD $0x4e8978a5 // zip2.4s V5, V5, V9
-	ADD R15, R4, R15
-	FMOVQ 0(R15), F9
-	FMOVQ 16(R15), F13
-	FMOVQ 32(R15), F14
-	FMOVQ 48(R15), F15
-	WORD $0x4e8e3930 // zip1.4s V16, V9, V14
-	WORD $0x4e8e7929 // zip2.4s V9, V9, V14
-	WORD $0x4e8f39ae // zip1.4s V14, V13, V15
-	WORD $0x4e8f79ad // zip2.4s V13, V13, V15
-	WORD $0x4e8e3a0f // zip1.4s V15, V16, V14
-	WORD $0x4e8e7a0e // zip2.4s V14, V16, V14
-	WORD $0x4e8d3930 // zip1.4s V16, V9, V13
-	WORD $0x4e8d7929 // zip2.4s V9, V9, V13
-	WORD $0x4f30556d // shl.4s V13, V11, #16
-	FMOVQ 48(R26), F17
-	WORD $0x6e6d1c71 // bsl V17, V3, V13
-	WORD $0x6f300463 // ushr.4s V3, V3, #16
-	FMOVQ 48(R26), F13
-	WORD $0x6e6b1c6d // bsl V13, V3, V11
-	FMOVQ 64(R26), F3
+	FMOVQ 80(R26), F3
 	WORD $0x4e231e2b // and V11, V17, V3
 	FMOVQ F11, 64(R25)
 	WORD $0x6f180631 // ushr.8h V17, V17, #8
@@ -2787,10 +104,10 @@ l26:
 	WORD $0x6f1805ad // ushr.8h V13, V13, #8
 	FMOVQ F13, 112(R25)
 	WORD $0x4f305553 // shl.4s V19, V10, #16
-	FMOVQ 48(R26), F20
+	FMOVQ 64(R26), F20
 	WORD $0x6e731c54 // bsl V20, V2, V19
 	WORD $0x6f300442 // ushr.4s V2, V2, #16
-	FMOVQ 48(R26), F19
+	FMOVQ 64(R26), F19
 	WORD $0x6e6a1c53 // bsl V19, V2, V10
 	WORD $0x4e231e82 // and V2, V20, V3
 	FMOVQ F2, 128(R25)
@@ -2801,10 +118,10 @@ l26:
 	WORD $0x6f180673 // ushr.8h V19, V19, #8
 	FMOVQ F19, 176(R25)
 	WORD $0x4f305595 // shl.4s V21, V12, #16
-	FMOVQ 48(R26), F22
+	FMOVQ 64(R26), F22
 	WORD $0x6e751c96 // bsl V22, V4, V21
 	WORD $0x6f300484 // ushr.4s V4, V4, #16
-	FMOVQ 48(R26), F21
+	FMOVQ 64(R26), F21
 	WORD $0x6e6c1c95 // bsl V21, V4, V12
 	WORD $0x4e231ec4 // and V4, V22, V3
 	FMOVQ F4, 192(R25)
@@ -2815,10 +132,10 @@ l26:
 	WORD $0x6f1806b5 // ushr.8h V21, V21, #8
 	FMOVQ F21, 240(R25)
 	WORD $0x4f3054b7 // shl.4s V23, V5, #16
-	FMOVQ 48(R26), F24
+	FMOVQ 64(R26), F24
 	WORD $0x6e771c18 // bsl V24, V0, V23
 	WORD $0x6f300400 // ushr.4s V0, V0, #16
-	FMOVQ 48(R26), F23
+	FMOVQ 64(R26), F23
 	WORD $0x6e651c17 // bsl V23, V0, V5
 	WORD $0x4e231f00 // and V0, V24, V3
 	FMOVQ F0, 256(R25)
@@ -2829,10 +146,10 @@ l26:
 	WORD $0x6f1806f7 // ushr.8h V23, V23, #8
 	FMOVQ F23, 304(R25)
 	WORD $0x4f3055f9 // shl.4s V25, V15, #16
-	FMOVQ 48(R26), F26
+	FMOVQ 64(R26), F26
 	WORD $0x6e791cfa // bsl V26, V7, V25
 	WORD $0x6f3004e7 // ushr.4s V7, V7, #16
-	FMOVQ 48(R26), F25
+	FMOVQ 64(R26), F25
 	WORD $0x6e6f1cf9 // bsl V25, V7, V15
 	WORD $0x4e231f47 // and V7, V26, V3
 	FMOVQ F7, 320(R25)
@@ -2843,10 +160,10 @@ l26:
 	WORD $0x6f180739 // ushr.8h V25, V25, #8
 	FMOVQ F25, 368(R25)
 	WORD $0x4f3055db // shl.4s V27, V14, #16
-	FMOVQ 48(R26), F28
+	FMOVQ 64(R26), F28
 	WORD $0x6e7b1cdc // bsl V28, V6, V27
 	WORD $0x6f3004c6 // ushr.4s V6, V6, #16
-	FMOVQ 48(R26), F27
+	FMOVQ 64(R26), F27
 	WORD $0x6e6e1cdb // bsl V27, V6, V14
 	WORD $0x4e231f86 // and V6, V28, V3
 	FMOVQ F6, 384(R25)
@@ -2857,10 +174,10 @@ l26:
 	WORD $0x6f18077b // ushr.8h V27, V27, #8
 	FMOVQ F27, 432(R25)
 	WORD $0x4f30561d // shl.4s V29, V16, #16
-	FMOVQ 48(R26), F30
+	FMOVQ 64(R26), F30
 	WORD $0x6e7d1d1e // bsl V30, V8, V29
 	WORD $0x6f300508 // ushr.4s V8, V8, #16
-	FMOVQ 48(R26), F29
+	FMOVQ 64(R26), F29
 	WORD $0x6e701d1d // bsl V29, V8, V16
 	WORD $0x4e231fc8 // and V8, V30, V3
 	FMOVQ F8, 448(R25)
@@ -2871,10 +188,10 @@ l26:
 	WORD $0x6f1807bd // ushr.8h V29, V29, #8
 	FMOVQ F29, 496(R25)
 	WORD $0x4f30553f // shl.4s V31, V9, #16
-	FMOVQ 48(R26), F29
+	FMOVQ 64(R26), F29
 	WORD $0x6e7f1c3d // bsl V29, V1, V31
 	WORD $0x6f300421 // ushr.4s V1, V1, #16
-	FMOVQ 48(R26), F31
+	FMOVQ 64(R26), F31
 	WORD $0x6e691c3f // bsl V31, V1, V9
 	WORD $0x4e231fa1 // and V1, V29, V3
 	FMOVQ F1, 512(R25)
@@ -2891,7 +208,7 @@ l26:
 	WORD $0x4e618519 // add.8h V25, V8, V1
 	WORD $0x4e7987f9 // add.8h V25, V31, V25
 	WORD $0x4e798463 // add.8h V3, V3, V25
-	FMOVQ 80(R26), F25
+	FMOVQ 96(R26), F25
 	WORD $0x0e79c07f // smull.8h V31, V3, V25
 	WORD $0x4e79c07b // smull2.8h V27, V3, V25
 	WORD $0x4ebbbffb // addp.4s V27, V31, V27
@@ -2954,7 +271,7 @@ l26:
 	WORD $0x4ebf8739 // add.4s V25, V25, V31
 	WORD $0x4e21db39 // scvtf V25, V25
 	WORD $0x6e23dc7b // fmul V27, V3, V3
-	FMOVQ 96(R26), F31
+	FMOVQ 112(R26), F31
 	WORD $0x6e3f1f7b // eor V27, V27, V31
 	FMOVQ 32(R26), F13
 	WORD $0x4e2dcf3b // fmla V27, V25, V13
@@ -3141,263 +458,262 @@ l26:
 	FMOVQ 624(R25), F1
 	WORD $0x4e2bd43b // fadd V27, V1, V11
 	WORD $0x4e29d77b // fadd V27, V27, V9
-	FMOVQ F27, 704(R25)
 	VMOVI $0, V13.B16
-	WORD $0x4e2de77d // fcmeq V29, V27, V13
-	WORD $0x4e35e47e // fcmeq V30, V3, V21
+	WORD $0x4e2de77b // fcmeq V27, V27, V13
+	WORD $0x4e35e47d // fcmeq V29, V3, V21
 	WORD $0x4e39e423 // fcmeq V3, V1, V25
-	WORD $0x4e231fc3 // and V3, V30, V3
-	WORD $0x4e39e57e // fcmeq V30, V11, V25
-	WORD $0x4e3e1c63 // and V3, V3, V30
-	WORD $0x4e37e6be // fcmeq V30, V21, V23
+	WORD $0x4e231fa3 // and V3, V29, V3
+	WORD $0x4e39e57d // fcmeq V29, V11, V25
+	WORD $0x4e3d1c63 // and V3, V3, V29
+	WORD $0x4e37e6bd // fcmeq V29, V21, V23
 	WORD $0x4e28e577 // fcmeq V23, V11, V8
-	WORD $0x4e371fd7 // and V23, V30, V23
-	WORD $0x4e28e53e // fcmeq V30, V9, V8
-	WORD $0x4e3e1ef7 // and V23, V23, V30
+	WORD $0x4e371fb7 // and V23, V29, V23
+	WORD $0x4e28e53d // fcmeq V29, V9, V8
+	WORD $0x4e3d1ef7 // and V23, V23, V29
 	WORD $0x4e371c63 // and V3, V3, V23
-	FMOVQ F3, 720(R25)
+	FMOVQ F3, 704(R25)
 	FMOVQ 112(R25), F23
-	FMOVQ 176(R25), F30
-	WORD $0x4e3e1ee3 // and V3, V23, V30
-	FMOVQ 240(R25), F30
+	FMOVQ 176(R25), F29
+	WORD $0x4e3d1ee3 // and V3, V23, V29
+	FMOVQ 240(R25), F29
 	FMOVQ 304(R25), F23
-	WORD $0x4e371fd5 // and V21, V30, V23
+	WORD $0x4e371fb5 // and V21, V29, V23
 	WORD $0x4e351c63 // and V3, V3, V21
 	FMOVQ 368(R25), F21
 	FMOVQ 432(R25), F23
-	WORD $0x4e371ebe // and V30, V21, V23
+	WORD $0x4e371ebd // and V29, V21, V23
 	FMOVQ 496(R25), F23
 	FMOVQ 560(R25), F21
-	WORD $0x4e351ef0 // and V16, V23, V21
-	WORD $0x4e301fd0 // and V16, V30, V16
-	WORD $0x4e301c63 // and V3, V3, V16
-	FMOVQ 16(R25), F16
-	WORD $0x4eb01c63 // orr V3, V3, V16
-	FMOVQ 112(R26), F30
+	WORD $0x4e351efe // and V30, V23, V21
+	WORD $0x4e3e1fbd // and V29, V29, V30
+	WORD $0x4e3d1c63 // and V3, V3, V29
+	FMOVQ 16(R25), F29
+	WORD $0x4ebd1c63 // orr V3, V3, V29
+	FMOVQ 128(R26), F30
 	WORD $0x4e3e1c63 // and V3, V3, V30
 	WORD $0x6ebe8c63 // cmeq.4s V3, V3, V30
-	FMOVQ F3, 736(R25)
-	WORD $0x4e3d1c7e // and V30, V3, V29
+	FMOVQ F3, 720(R25)
+	WORD $0x4e3b1c7e // and V30, V3, V27
 	WORD $0x6ebea7d5 // umaxp.4s V21, V30, V30
 	VMOV V21.D[0], R27
 	TST R27, R27
 	VMOVI $0, V21.B16
 	VMOVI $0, V23.B16
-	FMOVQ 128(R26), F16
-	BEQ l467
-	FMOVQ 64(R25), F28
-	FMOVQ 48(R26), F14
-	WORD $0x4e2e1f86 // and V6, V28, V14
-	WORD $0x4e21d8da // scvtf V26, V6
-	FMOVQ 144(R26), F15
-	WORD $0x6e2fdf47 // fmul V7, V26, V15
-	WORD $0x4e2188f8 // frintn V24, V7
-	WORD $0x4e21a8e5 // fcvtns V5, V7
-	FMOVQ 160(R26), F0
-	WORD $0x6ea7e407 // fcmgt V7, V0, V7
-	WORD $0x6e7f1ca7 // bsl V7, V5, V31
+	FMOVQ 144(R26), F29
+	BEQ l457
+	FMOVQ 64(R25), F16
+	FMOVQ 64(R26), F28
+	WORD $0x4e3c1e0e // and V14, V16, V28
+	WORD $0x4e21d9c6 // scvtf V6, V14
+	FMOVQ 160(R26), F26
+	WORD $0x6e3adccf // fmul V15, V6, V26
+	WORD $0x4e2189e7 // frintn V7, V15
+	WORD $0x4e21a9f8 // fcvtns V24, V15
 	FMOVQ 176(R26), F5
-	WORD $0x4e659ce7 // mul.8h V7, V7, V5
-	FMOVQ 192(R26), F22
-	WORD $0x0e76c0ec // smull.8h V12, V7, V22
-	WORD $0x4e76c0e4 // smull2.8h V4, V7, V22
+	WORD $0x6eafe4af // fcmgt V15, V5, V15
+	WORD $0x6e7f1f0f // bsl V15, V24, V31
+	FMOVQ 192(R26), F24
+	WORD $0x4e789def // mul.8h V15, V15, V24
+	FMOVQ 208(R26), F0
+	WORD $0x0e60c1f6 // smull.8h V22, V15, V0
+	WORD $0x4e60c1ec // smull2.8h V12, V15, V0
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
 	WORD $0x4f31258c // srshr.4s V12, V12, #15
-	WORD $0x4f312484 // srshr.4s V4, V4, #15
-	WORD $0x4e441984 // uzp1.8h V4, V12, V4
-	WORD $0x6e668484 // sub.8h V4, V4, V6
-	WORD $0x0e64c087 // smull.8h V7, V4, V4
-	WORD $0x4e64c08c // smull2.8h V12, V4, V4
-	WORD $0x4eacbcec // addp.4s V12, V7, V12
-	FMOVQ 208(R26), F4
-	WORD $0x6e24df07 // fmul V7, V24, V4
-	WORD $0x4e2188e7 // frintn V7, V7
-	FMOVQ 224(R26), F20
-	WORD $0x4eb4ccf8 // fmls V24, V7, V20
-	WORD $0x4e2e1e2a // and V10, V17, V14
-	WORD $0x4e21d942 // scvtf V2, V10
-	FMOVQ 240(R26), F17
-	WORD $0x6e31dc5c // fmul V28, V2, V17
-	WORD $0x4e218b91 // frintn V17, V28
-	WORD $0x4e21ab9b // fcvtns V27, V28
-	WORD $0x6ebce41c // fcmgt V28, V0, V28
-	WORD $0x6e7f1f7c // bsl V28, V27, V31
-	FMOVQ 256(R26), F27
-	WORD $0x4e7b9f9c // mul.8h V28, V28, V27
-	FMOVQ 272(R26), F27
-	WORD $0x0e7bc389 // smull.8h V9, V28, V27
-	WORD $0x4e7bc388 // smull2.8h V8, V28, V27
+	WORD $0x4e4c1acc // uzp1.8h V12, V22, V12
+	WORD $0x6e6e858c // sub.8h V12, V12, V14
+	WORD $0x0e6cc18f // smull.8h V15, V12, V12
+	WORD $0x4e6cc196 // smull2.8h V22, V12, V12
+	WORD $0x4eb6bdf6 // addp.4s V22, V15, V22
+	FMOVQ 224(R26), F12
+	WORD $0x6e2cdcef // fmul V15, V7, V12
+	WORD $0x4e2189ef // frintn V15, V15
+	FMOVQ 240(R26), F4
+	WORD $0x4ea4cde7 // fmls V7, V15, V4
+	WORD $0x4e3c1e34 // and V20, V17, V28
+	WORD $0x4e21da8a // scvtf V10, V20
+	FMOVQ 256(R26), F2
+	WORD $0x6e22dd51 // fmul V17, V10, V2
+	WORD $0x4e218a22 // frintn V2, V17
+	WORD $0x4e21aa30 // fcvtns V16, V17
+	WORD $0x6eb1e4b1 // fcmgt V17, V5, V17
+	WORD $0x6e7f1e11 // bsl V17, V16, V31
+	FMOVQ 272(R26), F16
+	WORD $0x4e709e31 // mul.8h V17, V17, V16
+	FMOVQ 288(R26), F16
+	WORD $0x0e70c229 // smull.8h V9, V17, V16
+	WORD $0x4e70c228 // smull2.8h V8, V17, V16
 	WORD $0x4f312529 // srshr.4s V9, V9, #15
 	WORD $0x4f312508 // srshr.4s V8, V8, #15
 	WORD $0x4e481928 // uzp1.8h V8, V9, V8
-	WORD $0x6e6a8508 // sub.8h V8, V8, V10
+	WORD $0x6e748508 // sub.8h V8, V8, V20
 	WORD $0x0e68c109 // smull.8h V9, V8, V8
-	WORD $0x4e68c11c // smull2.8h V28, V8, V8
-	WORD $0x4ebcbd3c // addp.4s V28, V9, V28
-	WORD $0x4ebc8588 // add.4s V8, V12, V28
-	WORD $0x6e24de29 // fmul V9, V17, V4
+	WORD $0x4e68c111 // smull2.8h V17, V8, V8
+	WORD $0x4eb1bd31 // addp.4s V17, V9, V17
+	WORD $0x4eb186c8 // add.4s V8, V22, V17
+	WORD $0x6e2cdc49 // fmul V9, V2, V12
 	WORD $0x4e218929 // frintn V9, V9
-	WORD $0x4eb4cd31 // fmls V17, V9, V20
-	WORD $0x4e2e1e4c // and V12, V18, V14
-	WORD $0x4e21d99c // scvtf V28, V12
-	WORD $0x6e2fdf8e // fmul V14, V28, V15
-	WORD $0x4e2189db // frintn V27, V14
-	WORD $0x4e21a9cf // fcvtns V15, V14
-	WORD $0x6eaee40e // fcmgt V14, V0, V14
-	WORD $0x6e7f1dee // bsl V14, V15, V31
-	WORD $0x4e659dce // mul.8h V14, V14, V5
-	WORD $0x0e76c1cf // smull.8h V15, V14, V22
-	WORD $0x4e76c1d2 // smull2.8h V18, V14, V22
-	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4ea4cd22 // fmls V2, V9, V4
+	WORD $0x4e3c1e51 // and V17, V18, V28
+	WORD $0x4e21da36 // scvtf V22, V17
+	WORD $0x6e3aded0 // fmul V16, V22, V26
+	WORD $0x4e218a1c // frintn V28, V16
+	WORD $0x4e21aa1a // fcvtns V26, V16
+	WORD $0x6eb0e4b0 // fcmgt V16, V5, V16
+	WORD $0x6e7f1f50 // bsl V16, V26, V31
+	WORD $0x4e789e10 // mul.8h V16, V16, V24
+	WORD $0x0e60c21a // smull.8h V26, V16, V0
+	WORD $0x4e60c212 // smull2.8h V18, V16, V0
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e5219f2 // uzp1.8h V18, V15, V18
-	WORD $0x6e6c864e // sub.8h V14, V18, V12
-	WORD $0x0e6ec1cf // smull.8h V15, V14, V14
-	WORD $0x4e6ec1d2 // smull2.8h V18, V14, V14
-	WORD $0x4eb2bdf2 // addp.4s V18, V15, V18
-	WORD $0x4eb28508 // add.4s V8, V8, V18
-	WORD $0x6e24df6e // fmul V14, V27, V4
-	WORD $0x4e2189ce // frintn V14, V14
-	WORD $0x4eb4cddb // fmls V27, V14, V20
-	WORD $0x4ea7d70f // fsub V15, V24, V7
-	WORD $0x4ea9d632 // fsub V18, V17, V9
-	WORD $0x4eaed764 // fsub V4, V27, V14
-	WORD $0x6e2fddef // fmul V15, V15, V15
-	WORD $0x4e32ce4f // fmla V15, V18, V18
-	WORD $0x4e24cc8f // fmla V15, V4, V4
-	WORD $0x6eade5e4 // fcmgt V4, V15, V13
-	FMOVQ 288(R26), F15
-	WORD $0x4e241de4 // and V4, V15, V4
+	WORD $0x4e521b52 // uzp1.8h V18, V26, V18
+	WORD $0x6e718650 // sub.8h V16, V18, V17
+	WORD $0x0e70c212 // smull.8h V18, V16, V16
+	WORD $0x4e70c21a // smull2.8h V26, V16, V16
+	WORD $0x4ebabe5a // addp.4s V26, V18, V26
+	WORD $0x4eba8508 // add.4s V8, V8, V26
+	WORD $0x6e2cdf90 // fmul V16, V28, V12
+	WORD $0x4e218a10 // frintn V16, V16
+	WORD $0x4ea4ce1c // fmls V28, V16, V4
+	WORD $0x4eafd4f2 // fsub V18, V7, V15
+	WORD $0x4ea9d45a // fsub V26, V2, V9
+	WORD $0x4eb0d780 // fsub V0, V28, V16
+	WORD $0x6e32de52 // fmul V18, V18, V18
+	WORD $0x4e3acf52 // fmla V18, V26, V26
+	WORD $0x4e20cc12 // fmla V18, V0, V0
+	WORD $0x6eade640 // fcmgt V0, V18, V13
 	FMOVQ 304(R26), F18
-	WORD $0x4e32cd2e // fmla V14, V9, V18
-	FMOVQ 320(R26), F9
-	WORD $0x4e29ccee // fmla V14, V7, V9
-	WORD $0x4ea1b9c7 // fcvtzs V7, V14
-	WORD $0x6eaee40e // fcmgt V14, V0, V14
-	WORD $0x6e7f1cee // bsl V14, V7, V31
-	WORD $0x4e32ce3b // fmla V27, V17, V18
-	WORD $0x4e29cf1b // fmla V27, V24, V9
-	WORD $0x4ea1bb67 // fcvtzs V7, V27
-	WORD $0x6ebbe411 // fcmgt V17, V0, V27
-	WORD $0x6e7f1cf1 // bsl V17, V7, V31
-	WORD $0x4e2f1c87 // and V7, V4, V15
-	WORD $0x6f3f0484 // ushr.4s V4, V4, #1
-	WORD $0x4e2f1c84 // and V4, V4, V15
-	WORD $0x4eb16dd8 // smin.4s V24, V14, V17
-	WORD $0x4eb165db // smax.4s V27, V14, V17
-	WORD $0x4eae362e // cmgt.4s V14, V17, V14
-	WORD $0x6e241ce7 // eor V7, V7, V4
-	WORD $0x4f305711 // shl.4s V17, V24, #16
-	WORD $0x4eb11f71 // orr V17, V27, V17
-	WORD $0x4ea784e7 // add.4s V7, V7, V7
-	WORD $0x4ea41ce4 // orr V4, V7, V4
-	WORD $0x4e2e1de7 // and V7, V15, V14
-	WORD $0x6e271c84 // eor V4, V4, V7
-	WORD $0x4ea83607 // cmgt.4s V7, V16, V8
-	WORD $0x6ee71eb1 // bif V17, V21, V7
-	WORD $0x6e771c87 // bsl V7, V4, V23
-	WORD $0x4eb06d04 // smin.4s V4, V8, V16
-	FMOVQ 336(R26), F8
-	WORD $0x6e28df4e // fmul V14, V26, V8
-	WORD $0x4e2189d8 // frintn V24, V14
-	WORD $0x4e21a9da // fcvtns V26, V14
-	WORD $0x6eaee40e // fcmgt V14, V0, V14
-	WORD $0x6e7f1f4e // bsl V14, V26, V31
-	FMOVQ 352(R26), F26
-	WORD $0x4e7a9dce // mul.8h V14, V14, V26
-	FMOVQ 368(R26), F27
-	WORD $0x0e7bc1d6 // smull.8h V22, V14, V27
-	WORD $0x4e7bc1d4 // smull2.8h V20, V14, V27
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4e541ad4 // uzp1.8h V20, V22, V20
-	WORD $0x6e668686 // sub.8h V6, V20, V6
-	WORD $0x0e66c0ce // smull.8h V14, V6, V6
-	WORD $0x4e66c0d4 // smull2.8h V20, V6, V6
-	WORD $0x4eb4bdd4 // addp.4s V20, V14, V20
-	FMOVQ 384(R26), F6
-	WORD $0x6e26df0e // fmul V14, V24, V6
-	WORD $0x4e2189ce // frintn V14, V14
-	FMOVQ 16(R26), F22
-	WORD $0x4eb6cdd8 // fmls V24, V14, V22
-	FMOVQ 400(R26), F9
-	WORD $0x6e29dc42 // fmul V2, V2, V9
-	WORD $0x4e218849 // frintn V9, V2
-	WORD $0x4e21a853 // fcvtns V19, V2
-	WORD $0x6ea2e402 // fcmgt V2, V0, V2
-	WORD $0x6e7f1e62 // bsl V2, V19, V31
-	WORD $0x4e659c42 // mul.8h V2, V2, V5
-	FMOVQ 416(R26), F19
-	WORD $0x0e73c045 // smull.8h V5, V2, V19
-	WORD $0x4e73c059 // smull2.8h V25, V2, V19
-	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
+	WORD $0x4e201e40 // and V0, V18, V0
+	FMOVQ 320(R26), F26
+	WORD $0x4e3acd30 // fmla V16, V9, V26
+	FMOVQ 336(R26), F9
+	WORD $0x4e29cdf0 // fmla V16, V15, V9
+	WORD $0x4ea1ba0f // fcvtzs V15, V16
+	WORD $0x6eb0e4b0 // fcmgt V16, V5, V16
+	WORD $0x6e7f1df0 // bsl V16, V15, V31
+	WORD $0x4e3acc5c // fmla V28, V2, V26
+	WORD $0x4e29ccfc // fmla V28, V7, V9
+	WORD $0x4ea1bb82 // fcvtzs V2, V28
+	WORD $0x6ebce4a7 // fcmgt V7, V5, V28
+	WORD $0x6e7f1c47 // bsl V7, V2, V31
+	WORD $0x4e321c02 // and V2, V0, V18
+	WORD $0x6f3f0400 // ushr.4s V0, V0, #1
+	WORD $0x4e321c00 // and V0, V0, V18
+	WORD $0x4ea76e0f // smin.4s V15, V16, V7
+	WORD $0x4ea7661c // smax.4s V28, V16, V7
+	WORD $0x4eb034e7 // cmgt.4s V7, V7, V16
+	WORD $0x6e201c42 // eor V2, V2, V0
+	WORD $0x4f3055ef // shl.4s V15, V15, #16
+	WORD $0x4eaf1f8f // orr V15, V28, V15
+	WORD $0x4ea28442 // add.4s V2, V2, V2
+	WORD $0x4ea01c40 // orr V0, V2, V0
+	WORD $0x4e271e42 // and V2, V18, V7
+	WORD $0x6e221c00 // eor V0, V0, V2
+	WORD $0x4ea837a2 // cmgt.4s V2, V29, V8
+	WORD $0x6ee21eaf // bif V15, V21, V2
+	WORD $0x6e771c02 // bsl V2, V0, V23
+	WORD $0x4ebd6d00 // smin.4s V0, V8, V29
+	FMOVQ 352(R26), F7
+	WORD $0x6e27dcc6 // fmul V6, V6, V7
+	WORD $0x4e2188c8 // frintn V8, V6
+	WORD $0x4e21a8d0 // fcvtns V16, V6
+	WORD $0x6ea6e4a6 // fcmgt V6, V5, V6
+	WORD $0x6e7f1e06 // bsl V6, V16, V31
+	FMOVQ 368(R26), F16
+	WORD $0x4e709cc6 // mul.8h V6, V6, V16
+	FMOVQ 384(R26), F28
+	WORD $0x0e7cc0cc // smull.8h V12, V6, V28
+	WORD $0x4e7cc0c4 // smull2.8h V4, V6, V28
+	WORD $0x4f31258c // srshr.4s V12, V12, #15
+	WORD $0x4f312484 // srshr.4s V4, V4, #15
+	WORD $0x4e441984 // uzp1.8h V4, V12, V4
+	WORD $0x6e6e8484 // sub.8h V4, V4, V14
+	WORD $0x0e64c086 // smull.8h V6, V4, V4
+	WORD $0x4e64c08c // smull2.8h V12, V4, V4
+	WORD $0x4eacbccc // addp.4s V12, V6, V12
+	FMOVQ 400(R26), F4
+	WORD $0x6e24dd06 // fmul V6, V8, V4
+	WORD $0x4e2188c6 // frintn V6, V6
+	FMOVQ 416(R26), F14
+	WORD $0x4eaeccc8 // fmls V8, V6, V14
+	FMOVQ 432(R26), F9
+	WORD $0x6e29dd4a // fmul V10, V10, V9
+	WORD $0x4e218949 // frintn V9, V10
+	WORD $0x4e21a953 // fcvtns V19, V10
+	WORD $0x6eaae4aa // fcmgt V10, V5, V10
+	WORD $0x6e7f1e6a // bsl V10, V19, V31
+	WORD $0x4e789d4a // mul.8h V10, V10, V24
+	FMOVQ 448(R26), F19
+	WORD $0x0e73c158 // smull.8h V24, V10, V19
+	WORD $0x4e73c159 // smull2.8h V25, V10, V19
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4e5918b9 // uzp1.8h V25, V5, V25
-	WORD $0x6e6a8722 // sub.8h V2, V25, V10
-	WORD $0x0e62c045 // smull.8h V5, V2, V2
-	WORD $0x4e62c04a // smull2.8h V10, V2, V2
-	WORD $0x4eaabcaa // addp.4s V10, V5, V10
-	WORD $0x4eaa8682 // add.4s V2, V20, V10
-	WORD $0x6e26dd25 // fmul V5, V9, V6
-	WORD $0x4e2188a5 // frintn V5, V5
-	WORD $0x4eb6cca9 // fmls V9, V5, V22
-	WORD $0x6e28df8a // fmul V10, V28, V8
-	WORD $0x4e218954 // frintn V20, V10
-	WORD $0x4e21a959 // fcvtns V25, V10
-	WORD $0x6eaae40a // fcmgt V10, V0, V10
-	WORD $0x6e7f1f2a // bsl V10, V25, V31
-	WORD $0x4e7a9d4a // mul.8h V10, V10, V26
-	WORD $0x0e7bc159 // smull.8h V25, V10, V27
-	WORD $0x4e7bc15c // smull2.8h V28, V10, V27
+	WORD $0x4e591b19 // uzp1.8h V25, V24, V25
+	WORD $0x6e74872a // sub.8h V10, V25, V20
+	WORD $0x0e6ac154 // smull.8h V20, V10, V10
+	WORD $0x4e6ac158 // smull2.8h V24, V10, V10
+	WORD $0x4eb8be98 // addp.4s V24, V20, V24
+	WORD $0x4eb8858a // add.4s V10, V12, V24
+	WORD $0x6e24dd2c // fmul V12, V9, V4
+	WORD $0x4e21898c // frintn V12, V12
+	WORD $0x4eaecd89 // fmls V9, V12, V14
+	WORD $0x6e27ded4 // fmul V20, V22, V7
+	WORD $0x4e218a96 // frintn V22, V20
+	WORD $0x4e21aa98 // fcvtns V24, V20
+	WORD $0x6eb4e4b4 // fcmgt V20, V5, V20
+	WORD $0x6e7f1f14 // bsl V20, V24, V31
+	WORD $0x4e709e94 // mul.8h V20, V20, V16
+	WORD $0x0e7cc298 // smull.8h V24, V20, V28
+	WORD $0x4e7cc299 // smull2.8h V25, V20, V28
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1b3c // uzp1.8h V28, V25, V28
-	WORD $0x6e6c878a // sub.8h V10, V28, V12
-	WORD $0x0e6ac14c // smull.8h V12, V10, V10
-	WORD $0x4e6ac159 // smull2.8h V25, V10, V10
-	WORD $0x4eb9bd99 // addp.4s V25, V12, V25
-	WORD $0x4eb98442 // add.4s V2, V2, V25
-	WORD $0x6e26de8a // fmul V10, V20, V6
-	WORD $0x4e21894a // frintn V10, V10
-	WORD $0x4eb6cd54 // fmls V20, V10, V22
-	WORD $0x4eaed70c // fsub V12, V24, V14
-	WORD $0x4ea5d539 // fsub V25, V9, V5
-	WORD $0x4eaad69c // fsub V28, V20, V10
-	WORD $0x6e2cdd8c // fmul V12, V12, V12
-	WORD $0x4e39cf2c // fmla V12, V25, V25
-	WORD $0x4e3ccf8c // fmla V12, V28, V28
-	WORD $0x6eade58c // fcmgt V12, V12, V13
-	WORD $0x4e2c1dec // and V12, V15, V12
-	WORD $0x4e32ccaa // fmla V10, V5, V18
-	FMOVQ 320(R26), F5
-	WORD $0x4e25cdca // fmla V10, V14, V5
-	WORD $0x4ea1b94e // fcvtzs V14, V10
-	WORD $0x6eaae40a // fcmgt V10, V0, V10
-	WORD $0x6e7f1dca // bsl V10, V14, V31
-	WORD $0x4e32cd34 // fmla V20, V9, V18
-	WORD $0x4e25cf14 // fmla V20, V24, V5
-	WORD $0x4ea1ba89 // fcvtzs V9, V20
-	WORD $0x6eb4e40e // fcmgt V14, V0, V20
-	WORD $0x6e7f1d2e // bsl V14, V9, V31
-	WORD $0x4e2f1d89 // and V9, V12, V15
-	WORD $0x6f3f058c // ushr.4s V12, V12, #1
-	WORD $0x4e2f1d8c // and V12, V12, V15
-	WORD $0x4eae6d54 // smin.4s V20, V10, V14
-	WORD $0x4eae6558 // smax.4s V24, V10, V14
-	WORD $0x4eae354a // cmgt.4s V10, V10, V14
-	WORD $0x4e691dee // bic V14, V15, V9
-	WORD $0x4f305718 // shl.4s V24, V24, #16
-	WORD $0x4eb81e94 // orr V20, V20, V24
-	WORD $0x4ea98529 // add.4s V9, V9, V9
-	WORD $0x4eac1d29 // orr V9, V9, V12
-	WORD $0x4e2a1dca // and V10, V14, V10
-	WORD $0x6e2a1d29 // eor V9, V9, V10
-	WORD $0x4ea2348a // cmgt.4s V10, V4, V2
-	WORD $0x6eaa1e91 // bit V17, V20, V10
-	WORD $0x6e671d2a // bsl V10, V9, V7
-	WORD $0x4ea46c42 // smin.4s V2, V2, V4
-	WORD $0x6ebe1e35 // bit V21, V17, V30
-	WORD $0x6ebe1d57 // bit V23, V10, V30
-	WORD $0x6ebe1c50 // bit V16, V2, V30
+	WORD $0x4e591b19 // uzp1.8h V25, V24, V25
+	WORD $0x6e718731 // sub.8h V17, V25, V17
+	WORD $0x0e71c234 // smull.8h V20, V17, V17
+	WORD $0x4e71c238 // smull2.8h V24, V17, V17
+	WORD $0x4eb8be98 // addp.4s V24, V20, V24
+	WORD $0x4eb8854a // add.4s V10, V10, V24
+	WORD $0x6e24ded1 // fmul V17, V22, V4
+	WORD $0x4e218a31 // frintn V17, V17
+	WORD $0x4eaece36 // fmls V22, V17, V14
+	WORD $0x4ea6d514 // fsub V20, V8, V6
+	WORD $0x4eacd538 // fsub V24, V9, V12
+	WORD $0x4eb1d6d9 // fsub V25, V22, V17
+	WORD $0x6e34de94 // fmul V20, V20, V20
+	WORD $0x4e38cf14 // fmla V20, V24, V24
+	WORD $0x4e39cf34 // fmla V20, V25, V25
+	WORD $0x6eade694 // fcmgt V20, V20, V13
+	WORD $0x4e341e54 // and V20, V18, V20
+	WORD $0x4e3acd91 // fmla V17, V12, V26
+	FMOVQ 336(R26), F12
+	WORD $0x4e2cccd1 // fmla V17, V6, V12
+	WORD $0x4ea1ba26 // fcvtzs V6, V17
+	WORD $0x6eb1e4b1 // fcmgt V17, V5, V17
+	WORD $0x6e7f1cd1 // bsl V17, V6, V31
+	WORD $0x4e3acd36 // fmla V22, V9, V26
+	WORD $0x4e2ccd16 // fmla V22, V8, V12
+	WORD $0x4ea1bac6 // fcvtzs V6, V22
+	WORD $0x6eb6e4a8 // fcmgt V8, V5, V22
+	WORD $0x6e7f1cc8 // bsl V8, V6, V31
+	WORD $0x4e321e86 // and V6, V20, V18
+	WORD $0x6f3f0689 // ushr.4s V9, V20, #1
+	WORD $0x4e321d29 // and V9, V9, V18
+	WORD $0x4ea86e34 // smin.4s V20, V17, V8
+	WORD $0x4ea86636 // smax.4s V22, V17, V8
+	WORD $0x4ea83628 // cmgt.4s V8, V17, V8
+	WORD $0x4e661e51 // bic V17, V18, V6
+	WORD $0x4f3056d6 // shl.4s V22, V22, #16
+	WORD $0x4eb61e94 // orr V20, V20, V22
+	WORD $0x4ea684c6 // add.4s V6, V6, V6
+	WORD $0x4ea91cc6 // orr V6, V6, V9
+	WORD $0x4e281e28 // and V8, V17, V8
+	WORD $0x6e281cc6 // eor V6, V6, V8
+	WORD $0x4eaa3408 // cmgt.4s V8, V0, V10
+	WORD $0x6ea81e8f // bit V15, V20, V8
+	WORD $0x6e621cc8 // bsl V8, V6, V2
+	WORD $0x4ea06d40 // smin.4s V0, V10, V0
+	WORD $0x6ebe1df5 // bit V21, V15, V30
+	WORD $0x6ebe1d17 // bit V23, V8, V30
+	WORD $0x6ebe1c1d // bit V29, V0, V30
 	FMOVQ 256(R25), F0
 	FMOVQ 128(R25), F2
 	FMOVQ 192(R25), F4
@@ -3410,6 +726,7 @@ l26:
 	FMOVQ 208(R25), F12
 	FMOVQ 400(R25), F14
 	FMOVQ 336(R25), F15
+	FMOVQ 464(R25), F16
 	FMOVQ 80(R25), F17
 	FMOVQ 96(R25), F18
 	FMOVQ 656(R25), F19
@@ -3418,2397 +735,712 @@ l26:
 	FMOVQ 288(R25), F24
 	FMOVQ 640(R25), F25
 	FMOVQ 352(R25), F26
-	FMOVQ 704(R25), F27
 	FMOVQ 416(R25), F28
-l467:
-	WORD $0x4e7d1c7d // bic V29, V3, V29
-	FMOVQ F29, 752(R25)
-	FMOVQ F23, 784(R25)
-	FMOVQ F21, 768(R25)
-	FMOVQ F16, 800(R25)
-	WORD $0x6ebda7be // umaxp.4s V30, V29, V29
-	VMOV V30.D[0], R27
+l457:
+	WORD $0x4e7b1c7b // bic V27, V3, V27
+	FMOVQ F27, 736(R25)
+	WORD $0x6ebba77d // umaxp.4s V29, V27, V27
+	VMOV V29.D[0], R27
 	TST R27, R27
-	BEQ l1982
-	WORD $0x6ea1e570 // fcmgt V16, V11, V1
-	VMOV V16.B16, V21.B16
-	WORD $0x6e611f35 // bsl V21, V25, V1
-	VMOV V16.B16, V23.B16
-	WORD $0x6e791d77 // bsl V23, V11, V25
-	WORD $0x6e731d10 // bsl V16, V8, V19
-	WORD $0x6eabe43e // fcmgt V30, V1, V11
-	WORD $0x6e6b1c3e // bsl V30, V1, V11
-	WORD $0x6ebee53e // fcmgt V30, V9, V30
-	WORD $0x6ebe1e75 // bit V21, V19, V30
-	WORD $0x6ebe1d17 // bit V23, V8, V30
-	WORD $0x6e701d3e // bsl V30, V9, V16
-	FMOVQ 432(R26), F16
-	WORD $0x6eb0e763 // fcmgt V3, V27, V16
-	WORD $0x6e701f63 // bsl V3, V27, V16
-	FMOVQ 16(R26), F27
-	WORD $0x6e23ff63 // fdiv V3, V27, V3
-	WORD $0x6e35dc75 // fmul V21, V3, V21
-	WORD $0x6e37dc77 // fmul V23, V3, V23
-	WORD $0x6e3edc7e // fmul V30, V3, V30
-	WORD $0x6e21dea1 // fmul V1, V21, V1
-	WORD $0x4e39cee1 // fmla V1, V23, V25
-	WORD $0x4e33cfc1 // fmla V1, V30, V19
-	WORD $0x6e39deb9 // fmul V25, V21, V25
-	WORD $0x4e2bcef9 // fmla V25, V23, V11
-	WORD $0x4e28cfd9 // fmla V25, V30, V8
-	WORD $0x6e33deab // fmul V11, V21, V19
-	WORD $0x4e28ceeb // fmla V11, V23, V8
-	WORD $0x4e29cfcb // fmla V11, V30, V9
-	WORD $0x6e21dc61 // fmul V1, V3, V1
-	WORD $0x6e39dc68 // fmul V8, V3, V25
-	WORD $0x6e2bdc63 // fmul V3, V3, V11
-	FMOVQ 128(R26), F9
-	WORD $0x4e291c2b // and V11, V1, V9
-	WORD $0x4e291d13 // and V19, V8, V9
-	WORD $0x4e291c75 // and V21, V3, V9
-	WORD $0x4e35d673 // fadd V19, V19, V21
-	WORD $0x4e33d56b // fadd V11, V11, V19
-	FMOVQ 448(R26), F19
-	WORD $0x6eb3e575 // fcmgt V21, V11, V19
-	WORD $0x6e731d75 // bsl V21, V11, V19
-	FMOVQ 464(R26), F11
-	WORD $0x6e35fd75 // fdiv V21, V11, V21
-	WORD $0x6e21dea1 // fmul V1, V21, V1
-	WORD $0x6e28dea8 // fmul V8, V21, V8
-	WORD $0x6e23dea3 // fmul V3, V21, V3
-	WORD $0x4e21a835 // fcvtns V21, V1
-	FMOVQ 160(R26), F23
-	WORD $0x6ea1e6e1 // fcmgt V1, V23, V1
-	WORD $0x6e7f1ea1 // bsl V1, V21, V31
-	WORD $0x4e21a915 // fcvtns V21, V8
-	WORD $0x6ea8e6e8 // fcmgt V8, V23, V8
-	WORD $0x6e7f1ea8 // bsl V8, V21, V31
-	WORD $0x4e21a875 // fcvtns V21, V3
-	WORD $0x6ea3e6e3 // fcmgt V3, V23, V3
-	WORD $0x6e7f1ea3 // bsl V3, V21, V31
-	FMOVQ 0(R26), F21
-	WORD $0x4e150039 // tbl V25, V1, V21
+	BEQ l947
+	FMOVQ F21, 752(R25)
+	FMOVQ F23, 768(R25)
+	WORD $0x6ea1e57d // fcmgt V29, V11, V1
+	VMOV V29.B16, V30.B16
+	WORD $0x6e611f3e // bsl V30, V25, V1
+	VMOV V29.B16, V13.B16
+	WORD $0x6e791d6d // bsl V13, V11, V25
+	WORD $0x6e731d1d // bsl V29, V8, V19
+	WORD $0x6eabe423 // fcmgt V3, V1, V11
+	WORD $0x6e6b1c23 // bsl V3, V1, V11
+	WORD $0x6ea3e523 // fcmgt V3, V9, V3
+	WORD $0x6ea31e7e // bit V30, V19, V3
+	WORD $0x6ea31d0d // bit V13, V8, V3
+	WORD $0x6e7d1d23 // bsl V3, V9, V29
+	WORD $0x6e21dfc1 // fmul V1, V30, V1
+	WORD $0x4e39cda1 // fmla V1, V13, V25
+	WORD $0x4e33cc61 // fmla V1, V3, V19
+	WORD $0x6e39dfd9 // fmul V25, V30, V25
+	WORD $0x4e2bcdb9 // fmla V25, V13, V11
+	WORD $0x4e28cc79 // fmla V25, V3, V8
+	WORD $0x6e33dfcb // fmul V11, V30, V19
+	WORD $0x4e28cdab // fmla V11, V13, V8
+	WORD $0x4e29cc6b // fmla V11, V3, V9
+	FMOVQ 144(R26), F3
+	WORD $0x4e231c28 // and V8, V1, V3
+	WORD $0x4e231f29 // and V9, V25, V3
+	WORD $0x4e231d6d // and V13, V11, V3
+	WORD $0x4e2dd529 // fadd V9, V9, V13
+	WORD $0x4e29d508 // fadd V8, V8, V9
+	FMOVQ 464(R26), F9
+	WORD $0x6ea9e50d // fcmgt V13, V8, V9
+	WORD $0x6e691d0d // bsl V13, V8, V9
+	FMOVQ 480(R26), F8
+	WORD $0x6e2dfd0d // fdiv V13, V8, V13
+	WORD $0x6e21dda1 // fmul V1, V13, V1
+	WORD $0x6e39ddb3 // fmul V19, V13, V25
+	WORD $0x6e2bddab // fmul V11, V13, V11
+	WORD $0x4e21a82d // fcvtns V13, V1
+	FMOVQ 176(R26), F25
+	WORD $0x6ea1e721 // fcmgt V1, V25, V1
+	WORD $0x6e7f1da1 // bsl V1, V13, V31
+	WORD $0x4e21aa6d // fcvtns V13, V19
+	WORD $0x6eb3e733 // fcmgt V19, V25, V19
+	WORD $0x6e7f1db3 // bsl V19, V13, V31
+	WORD $0x4e21a96d // fcvtns V13, V11
+	WORD $0x6eabe72b // fcmgt V11, V25, V11
+	WORD $0x6e7f1dab // bsl V11, V13, V31
+	FMOVQ 0(R26), F13
+	WORD $0x4e0d003d // tbl V29, V1, V13
 	FMOVQ 64(R25), F30
-	WORD $0x4e799fd0 // mul.8h V16, V30, V25
-	WORD $0x4e15011d // tbl V29, V8, V21
-	WORD $0x4e7d9e2b // mul.8h V11, V17, V29
-	WORD $0x4e150073 // tbl V19, V3, V21
-	WORD $0x4e739e49 // mul.8h V9, V18, V19
-	WORD $0x4e698569 // add.8h V9, V11, V9
-	WORD $0x4e698609 // add.8h V9, V16, V9
-	FMOVQ F9, 624(R25)
-	WORD $0x4e799c4b // mul.8h V11, V2, V25
-	WORD $0x4e7d9d50 // mul.8h V16, V10, V29
-	WORD $0x4e739e9b // mul.8h V27, V20, V19
-	WORD $0x4e7b8610 // add.8h V16, V16, V27
-	WORD $0x4e70856b // add.8h V11, V11, V16
-	FMOVQ F11, 640(R25)
-	WORD $0x4e799c90 // mul.8h V16, V4, V25
-	WORD $0x4e7d9d9b // mul.8h V27, V12, V29
-	WORD $0x4e739ed4 // mul.8h V20, V22, V19
+	WORD $0x4e7d9fc8 // mul.8h V8, V30, V29
+	WORD $0x4e0d0269 // tbl V9, V19, V13
+	WORD $0x4e699e23 // mul.8h V3, V17, V9
+	WORD $0x4e0d0177 // tbl V23, V11, V13
+	WORD $0x4e779e55 // mul.8h V21, V18, V23
+	WORD $0x4e758463 // add.8h V3, V3, V21
+	WORD $0x4e638503 // add.8h V3, V8, V3
+	WORD $0x4e7d9c48 // mul.8h V8, V2, V29
+	WORD $0x4e699d55 // mul.8h V21, V10, V9
+	WORD $0x4e779e9b // mul.8h V27, V20, V23
+	WORD $0x4e7b86b5 // add.8h V21, V21, V27
+	WORD $0x4e758508 // add.8h V8, V8, V21
+	WORD $0x4e7d9c95 // mul.8h V21, V4, V29
+	WORD $0x4e699d9b // mul.8h V27, V12, V9
+	WORD $0x4e779ed4 // mul.8h V20, V22, V23
 	WORD $0x4e748774 // add.8h V20, V27, V20
-	WORD $0x4e748610 // add.8h V16, V16, V20
-	FMOVQ F16, 656(R25)
-	WORD $0x4e799c14 // mul.8h V20, V0, V25
-	WORD $0x4e7d9cbb // mul.8h V27, V5, V29
-	WORD $0x4e739f16 // mul.8h V22, V24, V19
+	WORD $0x4e7486b4 // add.8h V20, V21, V20
+	WORD $0x4e7d9c15 // mul.8h V21, V0, V29
+	WORD $0x4e699cbb // mul.8h V27, V5, V9
+	WORD $0x4e779f16 // mul.8h V22, V24, V23
 	WORD $0x4e768776 // add.8h V22, V27, V22
-	WORD $0x4e768694 // add.8h V20, V20, V22
-	FMOVQ F20, 672(R25)
-	WORD $0x4e799cf6 // mul.8h V22, V7, V25
-	WORD $0x4e7d9dfb // mul.8h V27, V15, V29
-	WORD $0x4e739f58 // mul.8h V24, V26, V19
+	WORD $0x4e7686b5 // add.8h V21, V21, V22
+	WORD $0x4e7d9cf6 // mul.8h V22, V7, V29
+	WORD $0x4e699dfb // mul.8h V27, V15, V9
+	WORD $0x4e779f58 // mul.8h V24, V26, V23
 	WORD $0x4e788778 // add.8h V24, V27, V24
 	WORD $0x4e7886d6 // add.8h V22, V22, V24
-	FMOVQ F22, 688(R25)
-	WORD $0x4e799cd8 // mul.8h V24, V6, V25
-	WORD $0x4e7d9ddb // mul.8h V27, V14, V29
-	WORD $0x4e739f9a // mul.8h V26, V28, V19
+	WORD $0x4e7d9cd8 // mul.8h V24, V6, V29
+	WORD $0x4e699ddb // mul.8h V27, V14, V9
+	WORD $0x4e779f9a // mul.8h V26, V28, V23
 	WORD $0x4e7a877a // add.8h V26, V27, V26
 	WORD $0x4e7a8718 // add.8h V24, V24, V26
-	FMOVQ F24, 704(R25)
 	FMOVQ 448(R25), F26
-	WORD $0x4e799f5b // mul.8h V27, V26, V25
-	FMOVQ 464(R25), F28
-	WORD $0x4e7d9f92 // mul.8h V18, V28, V29
-	FMOVQ 480(R25), F28
-	WORD $0x4e739f8e // mul.8h V14, V28, V19
-	WORD $0x4e6e864e // add.8h V14, V18, V14
-	WORD $0x4e6e876e // add.8h V14, V27, V14
-	FMOVQ F14, 816(R25)
-	FMOVQ 512(R25), F18
-	WORD $0x4e799e59 // mul.8h V25, V18, V25
-	FMOVQ 528(R25), F27
-	WORD $0x4e7d9f7d // mul.8h V29, V27, V29
-	FMOVQ 544(R25), F28
-	WORD $0x4e739f93 // mul.8h V19, V28, V19
-	WORD $0x4e7387b3 // add.8h V19, V29, V19
-	WORD $0x4e738733 // add.8h V19, V25, V19
-	FMOVQ F19, 832(R25)
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x4e21d908 // scvtf V8, V8
-	WORD $0x4e21d863 // scvtf V3, V3
-	WORD $0x4e6b6d39 // smin.8h V25, V9, V11
-	WORD $0x4e746e1d // smin.8h V29, V16, V20
-	WORD $0x4e7d6f39 // smin.8h V25, V25, V29
-	WORD $0x4e786edd // smin.8h V29, V22, V24
-	WORD $0x4e736ddc // smin.8h V28, V14, V19
-	WORD $0x4e7c6fbc // smin.8h V28, V29, V28
-	WORD $0x4e7c6f39 // smin.8h V25, V25, V28
-	FMOVQ 480(R26), F28
-	WORD $0x4e1c033d // tbl V29, V25, V28
-	WORD $0x4e7d6f39 // smin.8h V25, V25, V29
-	WORD $0x4f300739 // sshr.4s V25, V25, #16
-	WORD $0x4e21db39 // scvtf V25, V25
-	WORD $0x4e6b653d // smax.8h V29, V9, V11
-	WORD $0x4e74661b // smax.8h V27, V16, V20
-	WORD $0x4e7b67bb // smax.8h V27, V29, V27
-	WORD $0x4e7866dd // smax.8h V29, V22, V24
-	WORD $0x4e7365cf // smax.8h V15, V14, V19
-	WORD $0x4e6f67af // smax.8h V15, V29, V15
-	WORD $0x4e6f676f // smax.8h V15, V27, V15
-	WORD $0x4e1c01fb // tbl V27, V15, V28
-	WORD $0x4e7b65ef // smax.8h V15, V15, V27
-	WORD $0x4f3005ef // sshr.4s V15, V15, #16
-	WORD $0x4e21d9ef // scvtf V15, V15
-	WORD $0x4e2fd73b // fadd V27, V25, V15
-	FMOVQ 384(R26), F29
-	WORD $0x6e3ddf7b // fmul V27, V27, V29
-	FMOVQ F27, 848(R25)
-	WORD $0x4eb9d5ef // fsub V15, V15, V25
-	FMOVQ F15, 864(R25)
-	FMOVQ 576(R25), F25
-	WORD $0x6e39dc21 // fmul V1, V1, V25
-	FMOVQ 592(R25), F28
-	WORD $0x4e3ccd01 // fmla V1, V8, V28
-	FMOVQ 608(R25), F8
-	WORD $0x4e28cc61 // fmla V1, V3, V8
-	FMOVQ 32(R25), F3
-	WORD $0x6e23dc21 // fmul V1, V1, V3
-	WORD $0x4ebbd421 // fsub V1, V1, V27
-	FMOVQ 496(R26), F3
-	VMOV V27.B16, V29.B16
-	WORD $0x4e23cc3d // fmla V29, V1, V3
-	FMOVQ 512(R26), F1
-	WORD $0x6e21dde3 // fmul V3, V15, V1
-	FMOVQ 528(R26), F1
-	WORD $0x6ea1e47b // fcmgt V27, V3, V1
-	WORD $0x6e611c7b // bsl V27, V3, V1
-	FMOVQ 544(R26), F3
-	WORD $0x4e23cf7d // fmla V29, V27, V3
-	FMOVQ 560(R26), F1
-	WORD $0x4e21cf7d // fmla V29, V27, V1
-	FMOVQ 576(R26), F1
-	WORD $0x6ea1e7a3 // fcmgt V3, V29, V1
-	WORD $0x6e611fa3 // bsl V3, V29, V1
-	FMOVQ 592(R26), F29
-	WORD $0x6ea3e7af // fcmgt V15, V29, V3
-	WORD $0x6e7d1c6f // bsl V15, V3, V29
-	WORD $0x4e21a9e3 // fcvtns V3, V15
-	WORD $0x6eafe6ef // fcmgt V15, V23, V15
-	WORD $0x6e7f1c6f // bsl V15, V3, V31
-	WORD $0x4e1501e3 // tbl V3, V15, V21
-	WORD $0x4e632d2f // sqsub.8h V15, V9, V3
-	FMOVQ 608(R26), F9
-	WORD $0x6e3bfd28 // fdiv V8, V9, V27
-	WORD $0x4e2de77b // fcmeq V27, V27, V13
-	WORD $0x4e7b1d08 // bic V8, V8, V27
-	WORD $0x6ea1e51b // fcmgt V27, V8, V1
-	WORD $0x6e611d1b // bsl V27, V8, V1
-	WORD $0x6ebbe7a8 // fcmgt V8, V29, V27
-	WORD $0x6e7d1f68 // bsl V8, V27, V29
-	WORD $0x4e21a91b // fcvtns V27, V8
-	WORD $0x6ea8e6e8 // fcmgt V8, V23, V8
-	WORD $0x6e7f1f68 // bsl V8, V27, V31
-	WORD $0x4e150108 // tbl V8, V8, V21
-	WORD $0x0e68c1fb // smull.8h V27, V15, V8
-	WORD $0x4e68c1e9 // smull2.8h V9, V15, V8
-	WORD $0x4e495b69 // uzp2.8h V9, V27, V9
-	WORD $0x4f1b0529 // sshr.8h V9, V9, #5
-	WORD $0x4e632d6f // sqsub.8h V15, V11, V3
-	WORD $0x0e68c1fb // smull.8h V27, V15, V8
-	WORD $0x4e68c1fd // smull2.8h V29, V15, V8
-	WORD $0x4e5d5b7d // uzp2.8h V29, V27, V29
-	WORD $0x4f1b07af // sshr.8h V15, V29, #5
-	WORD $0x4e632e1b // sqsub.8h V27, V16, V3
-	WORD $0x0e68c37d // smull.8h V29, V27, V8
-	WORD $0x4e68c361 // smull2.8h V1, V27, V8
-	WORD $0x4e415ba1 // uzp2.8h V1, V29, V1
-	WORD $0x4f1b0421 // sshr.8h V1, V1, #5
-	WORD $0x4e632e9b // sqsub.8h V27, V20, V3
-	WORD $0x0e68c37d // smull.8h V29, V27, V8
-	WORD $0x4e68c374 // smull2.8h V20, V27, V8
-	WORD $0x4e545bb4 // uzp2.8h V20, V29, V20
-	WORD $0x4f1b0694 // sshr.8h V20, V20, #5
-	WORD $0x4e632edb // sqsub.8h V27, V22, V3
-	WORD $0x0e68c37d // smull.8h V29, V27, V8
-	WORD $0x4e68c376 // smull2.8h V22, V27, V8
-	WORD $0x4e565bb6 // uzp2.8h V22, V29, V22
-	WORD $0x4f1b06d6 // sshr.8h V22, V22, #5
-	WORD $0x4e632f1b // sqsub.8h V27, V24, V3
-	WORD $0x0e68c37d // smull.8h V29, V27, V8
-	WORD $0x4e68c378 // smull2.8h V24, V27, V8
-	WORD $0x4e585bb8 // uzp2.8h V24, V29, V24
-	WORD $0x4f1b0718 // sshr.8h V24, V24, #5
-	WORD $0x4e632ddb // sqsub.8h V27, V14, V3
-	WORD $0x0e68c37d // smull.8h V29, V27, V8
-	WORD $0x4e68c36e // smull2.8h V14, V27, V8
-	WORD $0x4e4e5bae // uzp2.8h V14, V29, V14
-	WORD $0x4f1b05ce // sshr.8h V14, V14, #5
-	WORD $0x4e632e63 // sqsub.8h V3, V19, V3
-	WORD $0x0e68c07b // smull.8h V27, V3, V8
-	WORD $0x4e68c07d // smull2.8h V29, V3, V8
-	WORD $0x4e5d5b7d // uzp2.8h V29, V27, V29
-	WORD $0x4f1b07a3 // sshr.8h V3, V29, #5
-	WORD $0x4e6f8528 // add.8h V8, V9, V15
-	WORD $0x4e74843b // add.8h V27, V1, V20
-	WORD $0x4e7b8508 // add.8h V8, V8, V27
-	WORD $0x4e7886db // add.8h V27, V22, V24
-	WORD $0x4e6385dd // add.8h V29, V14, V3
-	WORD $0x4e7d877b // add.8h V27, V27, V29
-	WORD $0x4e7b8508 // add.8h V8, V8, V27
-	FMOVQ 80(R26), F27
-	WORD $0x0e7bc11d // smull.8h V29, V8, V27
-	WORD $0x4e7bc113 // smull2.8h V19, V8, V27
-	WORD $0x4eb3bfb3 // addp.4s V19, V29, V19
-	WORD $0x4e21da68 // scvtf V8, V19
-	WORD $0x0e69c133 // smull.8h V19, V9, V9
-	WORD $0x4e69c13d // smull2.8h V29, V9, V9
-	WORD $0x4ebdbe7d // addp.4s V29, V19, V29
-	WORD $0x0e6fc1f3 // smull.8h V19, V15, V15
-	WORD $0x4e6fc1fb // smull2.8h V27, V15, V15
-	WORD $0x4ebbbe7b // addp.4s V27, V19, V27
-	WORD $0x4ebb87b3 // add.4s V19, V29, V27
-	WORD $0x0e61c03b // smull.8h V27, V1, V1
-	WORD $0x4e61c03d // smull2.8h V29, V1, V1
-	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
-	WORD $0x4ebd8673 // add.4s V19, V19, V29
-	WORD $0x0e74c29b // smull.8h V27, V20, V20
-	WORD $0x4e74c29d // smull2.8h V29, V20, V20
-	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
-	WORD $0x4ebd8673 // add.4s V19, V19, V29
-	WORD $0x0e76c2db // smull.8h V27, V22, V22
-	WORD $0x4e76c2dd // smull2.8h V29, V22, V22
-	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
-	WORD $0x4ebd8673 // add.4s V19, V19, V29
-	WORD $0x0e78c31b // smull.8h V27, V24, V24
-	WORD $0x4e78c31d // smull2.8h V29, V24, V24
-	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
-	WORD $0x4ebd8673 // add.4s V19, V19, V29
-	WORD $0x0e6ec1db // smull.8h V27, V14, V14
-	WORD $0x4e6ec1dd // smull2.8h V29, V14, V14
-	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
-	WORD $0x4ebd8673 // add.4s V19, V19, V29
-	WORD $0x0e63c07b // smull.8h V27, V3, V3
-	WORD $0x4e63c07d // smull2.8h V29, V3, V3
-	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
-	WORD $0x4ebd8673 // add.4s V19, V19, V29
-	WORD $0x4e21da73 // scvtf V19, V19
-	WORD $0x6e3f1e7b // eor V27, V19, V31
-	FMOVQ 624(R26), F29
-	WORD $0x4e3dcd1b // fmla V27, V8, V29
-	WORD $0x6e3f1d08 // eor V8, V8, V31
-	FMOVQ 32(R26), F16
-	WORD $0x4e3dce08 // fmla V8, V16, V29
-	WORD $0x6e3f1f70 // eor V16, V27, V31
-	WORD $0x4e3dcd10 // fmla V16, V8, V29
-	WORD $0x0e7ec128 // smull.8h V8, V9, V30
-	WORD $0x4e7ec13d // smull2.8h V29, V9, V30
-	WORD $0x4ebdbd1d // addp.4s V29, V8, V29
-	WORD $0x0e62c1e8 // smull.8h V8, V15, V2
-	WORD $0x4e62c1eb // smull2.8h V11, V15, V2
-	WORD $0x4eabbd0b // addp.4s V11, V8, V11
-	WORD $0x4eab87a8 // add.4s V8, V29, V11
-	WORD $0x0e64c02b // smull.8h V11, V1, V4
-	WORD $0x4e64c03d // smull2.8h V29, V1, V4
-	WORD $0x4ebdbd7d // addp.4s V29, V11, V29
-	WORD $0x4ebd8508 // add.4s V8, V8, V29
-	WORD $0x0e60c28b // smull.8h V11, V20, V0
-	WORD $0x4e60c29d // smull2.8h V29, V20, V0
-	WORD $0x4ebdbd7d // addp.4s V29, V11, V29
-	WORD $0x4ebd8508 // add.4s V8, V8, V29
-	WORD $0x0e67c2cb // smull.8h V11, V22, V7
-	WORD $0x4e67c2dd // smull2.8h V29, V22, V7
-	WORD $0x4ebdbd7d // addp.4s V29, V11, V29
-	WORD $0x4ebd8508 // add.4s V8, V8, V29
-	WORD $0x0e66c30b // smull.8h V11, V24, V6
-	WORD $0x4e66c31d // smull2.8h V29, V24, V6
-	WORD $0x4ebdbd7d // addp.4s V29, V11, V29
-	WORD $0x4ebd8508 // add.4s V8, V8, V29
-	WORD $0x0e7ac1cb // smull.8h V11, V14, V26
-	WORD $0x4e7ac1dd // smull2.8h V29, V14, V26
-	WORD $0x4ebdbd7d // addp.4s V29, V11, V29
-	WORD $0x4ebd8508 // add.4s V8, V8, V29
-	WORD $0x0e72c06b // smull.8h V11, V3, V18
-	WORD $0x4e72c07d // smull2.8h V29, V3, V18
-	WORD $0x4ebdbd7d // addp.4s V29, V11, V29
-	WORD $0x4ebd8508 // add.4s V8, V8, V29
-	WORD $0x4e21d908 // scvtf V8, V8
-	FMOVQ 144(R26), F11
-	WORD $0x6e2bdd08 // fmul V8, V8, V11
-	WORD $0x0e71c13d // smull.8h V29, V9, V17
-	WORD $0x4e71c135 // smull2.8h V21, V9, V17
-	WORD $0x4eb5bfb5 // addp.4s V21, V29, V21
-	WORD $0x0e6ac1fd // smull.8h V29, V15, V10
-	WORD $0x4e6ac1f7 // smull2.8h V23, V15, V10
-	WORD $0x4eb7bfb7 // addp.4s V23, V29, V23
-	WORD $0x4eb786b5 // add.4s V21, V21, V23
-	WORD $0x0e6cc037 // smull.8h V23, V1, V12
-	WORD $0x4e6cc03d // smull2.8h V29, V1, V12
-	WORD $0x4ebdbefd // addp.4s V29, V23, V29
-	WORD $0x4ebd86b5 // add.4s V21, V21, V29
-	WORD $0x0e65c297 // smull.8h V23, V20, V5
-	WORD $0x4e65c29d // smull2.8h V29, V20, V5
-	WORD $0x4ebdbefd // addp.4s V29, V23, V29
-	WORD $0x4ebd86b5 // add.4s V21, V21, V29
-	FMOVQ 336(R25), F23
-	WORD $0x0e77c2dd // smull.8h V29, V22, V23
-	WORD $0x4e77c2d2 // smull2.8h V18, V22, V23
-	WORD $0x4eb2bfb2 // addp.4s V18, V29, V18
-	WORD $0x4eb286b2 // add.4s V18, V21, V18
-	FMOVQ 400(R25), F21
-	WORD $0x0e75c31d // smull.8h V29, V24, V21
-	WORD $0x4e75c31a // smull2.8h V26, V24, V21
-	WORD $0x4ebabfba // addp.4s V26, V29, V26
-	WORD $0x4eba8652 // add.4s V18, V18, V26
-	FMOVQ 464(R25), F26
-	WORD $0x0e7ac1dd // smull.8h V29, V14, V26
-	WORD $0x4e7ac1d5 // smull2.8h V21, V14, V26
-	WORD $0x4eb5bfb5 // addp.4s V21, V29, V21
-	WORD $0x4eb58652 // add.4s V18, V18, V21
-	FMOVQ 528(R25), F21
-	WORD $0x0e75c07d // smull.8h V29, V3, V21
-	WORD $0x4e75c07a // smull2.8h V26, V3, V21
-	WORD $0x4ebabfba // addp.4s V26, V29, V26
-	WORD $0x4eba8652 // add.4s V18, V18, V26
-	WORD $0x4e21da52 // scvtf V18, V18
-	FMOVQ 240(R26), F26
-	WORD $0x6e3ade52 // fmul V18, V18, V26
-	FMOVQ 96(R25), F29
-	WORD $0x0e7dc13a // smull.8h V26, V9, V29
-	WORD $0x4e7dc135 // smull2.8h V21, V9, V29
-	WORD $0x4eb5bf55 // addp.4s V21, V26, V21
-	FMOVQ 160(R25), F9
-	WORD $0x0e69c1fa // smull.8h V26, V15, V9
-	WORD $0x4e69c1e6 // smull2.8h V6, V15, V9
-	WORD $0x4ea6bf46 // addp.4s V6, V26, V6
-	WORD $0x4ea686a6 // add.4s V6, V21, V6
-	FMOVQ 224(R25), F15
-	WORD $0x0e6fc035 // smull.8h V21, V1, V15
-	WORD $0x4e6fc03a // smull2.8h V26, V1, V15
-	WORD $0x4ebabeba // addp.4s V26, V21, V26
-	WORD $0x4eba84c1 // add.4s V1, V6, V26
-	FMOVQ 288(R25), F6
-	WORD $0x0e66c295 // smull.8h V21, V20, V6
-	WORD $0x4e66c29a // smull2.8h V26, V20, V6
-	WORD $0x4ebabeba // addp.4s V26, V21, V26
-	WORD $0x4eba8421 // add.4s V1, V1, V26
-	FMOVQ 352(R25), F20
-	WORD $0x0e74c2d5 // smull.8h V21, V22, V20
-	WORD $0x4e74c2da // smull2.8h V26, V22, V20
-	WORD $0x4ebabeba // addp.4s V26, V21, V26
-	WORD $0x4eba8421 // add.4s V1, V1, V26
-	FMOVQ 416(R25), F21
-	WORD $0x0e75c316 // smull.8h V22, V24, V21
-	WORD $0x4e75c31a // smull2.8h V26, V24, V21
-	WORD $0x4ebabeda // addp.4s V26, V22, V26
-	WORD $0x4eba8421 // add.4s V1, V1, V26
-	FMOVQ 480(R25), F22
-	WORD $0x0e76c1d8 // smull.8h V24, V14, V22
-	WORD $0x4e76c1da // smull2.8h V26, V14, V22
-	WORD $0x4ebabf1a // addp.4s V26, V24, V26
-	WORD $0x4eba8421 // add.4s V1, V1, V26
-	FMOVQ 544(R25), F14
-	WORD $0x0e6ec078 // smull.8h V24, V3, V14
-	WORD $0x4e6ec07a // smull2.8h V26, V3, V14
-	WORD $0x4ebabf1a // addp.4s V26, V24, V26
-	WORD $0x4eba8421 // add.4s V1, V1, V26
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x6e2bdc21 // fmul V1, V1, V11
-	WORD $0x6e3f1d03 // eor V3, V8, V31
-	FMOVQ 640(R26), F24
-	WORD $0x4e38cf23 // fmla V3, V25, V24
-	WORD $0x6e3f1e5a // eor V26, V18, V31
-	FMOVQ 656(R26), F11
-	WORD $0x4e2bcf9a // fmla V26, V28, V11
-	WORD $0x6e3f1c2b // eor V11, V1, V31
-	FMOVQ 608(R25), F28
-	WORD $0x4e38cf8b // fmla V11, V28, V24
-	WORD $0x6e3bdf78 // fmul V24, V27, V27
-	WORD $0x6e3f1f18 // eor V24, V24, V31
-	WORD $0x4e33ce18 // fmla V24, V16, V19
-	FMOVQ 384(R26), F28
-	WORD $0x6eb8e798 // fcmgt V24, V28, V24
-	FMOVQ 672(R26), F28
-	WORD $0x4e381f98 // and V24, V28, V24
-	WORD $0x4e38d610 // fadd V16, V16, V24
-	WORD $0x4e38d673 // fadd V19, V19, V24
-	WORD $0x4eb8d778 // fsub V24, V27, V24
-	WORD $0x6e3f1f1b // eor V27, V24, V31
-	WORD $0x6e23de63 // fmul V3, V19, V3
-	WORD $0x6e3ade7a // fmul V26, V19, V26
-	WORD $0x6e2bde6b // fmul V11, V19, V11
-	WORD $0x4e3bcd03 // fmla V3, V8, V27
-	WORD $0x4e3bce5a // fmla V26, V18, V27
-	WORD $0x4e3bcc2b // fmla V11, V1, V27
-	WORD $0x6e38df18 // fmul V24, V24, V24
-	WORD $0x6e3f1f18 // eor V24, V24, V31
-	WORD $0x4e33ce18 // fmla V24, V16, V19
-	FMOVQ 16(R26), F16
-	WORD $0x6e38fe18 // fdiv V24, V16, V24
-	WORD $0x6e23df03 // fmul V3, V24, V3
-	WORD $0x6e3adf1a // fmul V26, V24, V26
-	WORD $0x6e2bdf0b // fmul V11, V24, V11
-	WORD $0x6eade478 // fcmgt V24, V3, V13
-	WORD $0x4e381c63 // and V3, V3, V24
-	FMOVQ 688(R26), F24
-	WORD $0x6ea3e71c // fcmgt V28, V24, V3
-	WORD $0x6e781c7c // bsl V28, V3, V24
-	WORD $0x4e218b83 // frintn V3, V28
-	WORD $0x6eade75c // fcmgt V28, V26, V13
-	WORD $0x4e3c1f5a // and V26, V26, V28
-	FMOVQ 704(R26), F28
-	WORD $0x6ebae799 // fcmgt V25, V28, V26
-	WORD $0x6e7c1f59 // bsl V25, V26, V28
-	WORD $0x4e218b39 // frintn V25, V25
-	WORD $0x6eade57a // fcmgt V26, V11, V13
-	WORD $0x4e3a1d6b // and V11, V11, V26
-	WORD $0x6eabe71a // fcmgt V26, V24, V11
-	WORD $0x6e781d7a // bsl V26, V11, V24
-	WORD $0x4e218b4b // frintn V11, V26
-	FMOVQ 720(R26), F26
-	WORD $0x6e3adc7f // fmul V31, V3, V26
-	WORD $0x4e218bff // frintn V31, V31
-	FMOVQ 720(R25), F14
-	WORD $0x6e791fee // bsl V14, V31, V25
-	FMOVQ 720(R25), F25
-	WORD $0x6e6b1c79 // bsl V25, V3, V11
-	WORD $0x4e3bcc68 // fmla V8, V3, V27
-	WORD $0x4e3bcdd2 // fmla V18, V14, V27
-	WORD $0x4e3bcf21 // fmla V1, V25, V27
-	WORD $0x6e33fe0b // fdiv V11, V16, V19
-	WORD $0x6e28dd68 // fmul V8, V11, V8
-	WORD $0x6e32dd72 // fmul V18, V11, V18
-	WORD $0x6e21dd61 // fmul V1, V11, V1
-	WORD $0x6eade50b // fcmgt V11, V8, V13
-	WORD $0x4e2b1d08 // and V8, V8, V11
-	WORD $0x6ea8e70b // fcmgt V11, V24, V8
-	WORD $0x6e781d0b // bsl V11, V8, V24
-	WORD $0x4e218968 // frintn V8, V11
-	WORD $0x6eade64b // fcmgt V11, V18, V13
-	WORD $0x4e2b1e4b // and V11, V18, V11
-	WORD $0x6eabe792 // fcmgt V18, V28, V11
-	WORD $0x6e7c1d72 // bsl V18, V11, V28
-	WORD $0x4e218a4b // frintn V11, V18
-	WORD $0x6eade432 // fcmgt V18, V1, V13
-	WORD $0x4e321c21 // and V1, V1, V18
-	WORD $0x6ea1e712 // fcmgt V18, V24, V1
-	WORD $0x6e781c32 // bsl V18, V1, V24
-	WORD $0x4e218a41 // frintn V1, V18
-	WORD $0x6e3add12 // fmul V18, V8, V26
-	WORD $0x4e218a52 // frintn V18, V18
-	FMOVQ 720(R25), F19
-	WORD $0x6e6b1e53 // bsl V19, V18, V11
-	FMOVQ 720(R25), F11
-	WORD $0x6e611d0b // bsl V11, V8, V1
-	FMOVQ 864(R25), F1
-	FMOVQ 880(R26), F18
-	WORD $0x6eb2e43b // fcmgt V27, V1, V18
-	WORD $0x6e721c3b // bsl V27, V1, V18
-	FMOVQ F27, 880(R25)
-	FMOVQ 544(R26), F1
-	FMOVQ 848(R25), F31
-	WORD $0x4e21cf7f // fmla V31, V27, V1
-	FMOVQ F31, 864(R25)
-	FMOVQ 128(R26), F18
-	FMOVQ F18, 976(R25)
-	FMOVQ F11, 960(R25)
-	FMOVQ F19, 944(R25)
-	CMP $0, R10
-	MOVD R1, R15
-	BLE l1796
-l801:
-	FMOVQ F3, 848(R25)
-	FMOVQ F14, 896(R25)
-	FMOVQ F25, 912(R25)
-	FMOVQ F8, 928(R25)
-	MOVD $36, R16
-	MUL R15, R16
-	ADD R16, R8, R16
-	FMOVS 12(R16), F0
-	VDUP V0.S[0], V0.S4
-	WORD $0x4e21d800 // scvtf V0, V0
-	FMOVS 16(R16), F1
-	VDUP V1.S[0], V1.S4
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVS 20(R16), F2
-	VDUP V2.S[0], V2.S4
-	WORD $0x4e21d842 // scvtf V2, V2
-	WORD $0x4e20d460 // fadd V0, V3, V0
-	WORD $0x4e21d5c1 // fadd V1, V14, V1
-	WORD $0x4e22d722 // fadd V2, V25, V2
-	VMOVI $0, V4.B16
-	WORD $0x6ea4e405 // fcmgt V5, V0, V4
-	WORD $0x4e251c00 // and V0, V0, V5
-	FMOVQ 688(R26), F5
-	WORD $0x6ea0e4a6 // fcmgt V6, V5, V0
-	WORD $0x6e651c06 // bsl V6, V0, V5
-	WORD $0x4e2188c0 // frintn V0, V6
-	WORD $0x6ea4e426 // fcmgt V6, V1, V4
-	WORD $0x4e261c21 // and V1, V1, V6
-	FMOVQ 704(R26), F6
-	WORD $0x6ea1e4c7 // fcmgt V7, V6, V1
-	WORD $0x6e661c27 // bsl V7, V1, V6
-	WORD $0x4e2188e1 // frintn V1, V7
-	WORD $0x6ea4e447 // fcmgt V7, V2, V4
-	WORD $0x4e271c42 // and V2, V2, V7
-	WORD $0x6ea2e4a7 // fcmgt V7, V5, V2
-	WORD $0x6e651c47 // bsl V7, V2, V5
-	WORD $0x4e2188e2 // frintn V2, V7
-	FMOVQ 720(R26), F7
-	WORD $0x6e27dc09 // fmul V9, V0, V7
-	WORD $0x4e218929 // frintn V9, V9
-	FMOVQ 720(R25), F10
-	WORD $0x6e611d2a // bsl V10, V9, V1
-	FMOVQ 720(R25), F1
-	WORD $0x6e621c01 // bsl V1, V0, V2
-	FMOVS 24(R16), F2
-	VDUP V2.S[0], V2.S4
-	WORD $0x4e21d842 // scvtf V2, V2
-	FMOVS 28(R16), F9
-	VDUP V9.S[0], V9.S4
-	WORD $0x4e21d929 // scvtf V9, V9
-	FMOVS 32(R16), F11
-	VDUP V11.S[0], V11.S4
-	WORD $0x4e21d96b // scvtf V11, V11
-	WORD $0x4e22d502 // fadd V2, V8, V2
-	FMOVQ 944(R25), F12
-	WORD $0x4e29d589 // fadd V9, V12, V9
-	FMOVQ 960(R25), F13
-	WORD $0x4e2bd5ab // fadd V11, V13, V11
-	WORD $0x6ea4e44f // fcmgt V15, V2, V4
-	WORD $0x4e2f1c42 // and V2, V2, V15
-	WORD $0x6ea2e4af // fcmgt V15, V5, V2
-	WORD $0x6e651c4f // bsl V15, V2, V5
-	WORD $0x4e2189e2 // frintn V2, V15
-	WORD $0x6ea4e52f // fcmgt V15, V9, V4
-	WORD $0x4e2f1d29 // and V9, V9, V15
-	WORD $0x6ea9e4cf // fcmgt V15, V6, V9
-	WORD $0x6e661d2f // bsl V15, V9, V6
-	WORD $0x4e2189e9 // frintn V9, V15
-	WORD $0x6ea4e56f // fcmgt V15, V11, V4
-	WORD $0x4e2f1d6b // and V11, V11, V15
-	WORD $0x6eabe4af // fcmgt V15, V5, V11
-	WORD $0x6e651d6f // bsl V15, V11, V5
-	WORD $0x4e2189eb // frintn V11, V15
-	WORD $0x6e27dc4f // fmul V15, V2, V7
-	WORD $0x4e2189ef // frintn V15, V15
-	FMOVQ 720(R25), F16
-	WORD $0x6e691df0 // bsl V16, V15, V9
-	FMOVQ 720(R25), F9
-	WORD $0x6e6b1c49 // bsl V9, V2, V11
-	MOVW 8(R16), R17
-	CMP $0, R17
-	BEQ l1184
-	WORD $0x4ea3d500 // fsub V0, V8, V3
-	WORD $0x4eaed581 // fsub V1, V12, V14
-	WORD $0x4eb9d5a2 // fsub V2, V13, V25
-	FMOVQ 736(R26), F9
-	WORD $0x6e29dc00 // fmul V0, V0, V9
-	FMOVQ 752(R26), F10
-	WORD $0x6e2adc21 // fmul V1, V1, V10
-	WORD $0x6e29dc42 // fmul V2, V2, V9
-	FMOVQ 128(R26), F11
-	WORD $0x4e2b1c0f // and V15, V0, V11
-	WORD $0x4e2b1c30 // and V16, V1, V11
-	WORD $0x4e2b1c51 // and V17, V2, V11
-	WORD $0x4e31d610 // fadd V16, V16, V17
-	WORD $0x4e30d5ef // fadd V15, V15, V16
-	FMOVQ 448(R26), F16
-	WORD $0x6eb0e5f1 // fcmgt V17, V15, V16
-	WORD $0x6e701df1 // bsl V17, V15, V16
-	FMOVQ 464(R26), F15
-	WORD $0x6e31fdf1 // fdiv V17, V15, V17
-	WORD $0x6e20de32 // fmul V18, V17, V0
-	WORD $0x6e21de33 // fmul V19, V17, V1
-	WORD $0x6e22de31 // fmul V17, V17, V2
-	WORD $0x4e21aa54 // fcvtns V20, V18
-	FMOVQ 160(R26), F21
-	WORD $0x6eb2e6b2 // fcmgt V18, V21, V18
-	FMOVQ 96(R26), F22
-	WORD $0x6eb21e96 // bit V22, V20, V18
-	WORD $0x4e21aa72 // fcvtns V18, V19
-	WORD $0x6eb3e6b3 // fcmgt V19, V21, V19
-	FMOVQ 96(R26), F20
-	WORD $0x6eb31e54 // bit V20, V18, V19
-	WORD $0x4e21aa32 // fcvtns V18, V17
-	WORD $0x6eb1e6b1 // fcmgt V17, V21, V17
-	FMOVQ 96(R26), F19
-	WORD $0x6eb11e53 // bit V19, V18, V17
-	FMOVQ 0(R26), F17
-	WORD $0x4e1102d2 // tbl V18, V22, V17
-	FMOVQ 64(R25), F23
-	WORD $0x4e729ef8 // mul.8h V24, V23, V18
-	WORD $0x4e11029a // tbl V26, V20, V17
-	FMOVQ 80(R25), F27
-	WORD $0x4e7a9f7c // mul.8h V28, V27, V26
-	WORD $0x4e11027d // tbl V29, V19, V17
-	FMOVQ 96(R25), F30
-	WORD $0x4e7d9fdf // mul.8h V31, V30, V29
-	WORD $0x4e7f879c // add.8h V28, V28, V31
-	WORD $0x4e7c8718 // add.8h V24, V24, V28
-	FMOVQ 128(R25), F28
-	WORD $0x4e729f9f // mul.8h V31, V28, V18
-	FMOVQ 144(R25), F15
-	WORD $0x4e7a9df0 // mul.8h V16, V15, V26
-	FMOVQ 160(R25), F11
-	WORD $0x4e7d9d6d // mul.8h V13, V11, V29
-	WORD $0x4e6d860d // add.8h V13, V16, V13
-	WORD $0x4e6d87ed // add.8h V13, V31, V13
-	FMOVQ 192(R25), F16
-	WORD $0x4e729e1f // mul.8h V31, V16, V18
-	FMOVQ 208(R25), F12
-	WORD $0x4e7a9d88 // mul.8h V8, V12, V26
-	FMOVQ 224(R25), F7
-	WORD $0x4e7d9ce6 // mul.8h V6, V7, V29
-	WORD $0x4e668506 // add.8h V6, V8, V6
-	WORD $0x4e6687e6 // add.8h V6, V31, V6
-	FMOVQ 256(R25), F8
-	WORD $0x4e729d1f // mul.8h V31, V8, V18
-	FMOVQ 272(R25), F5
-	WORD $0x4e7a9ca7 // mul.8h V7, V5, V26
-	FMOVQ 288(R25), F11
-	WORD $0x4e7d9d7e // mul.8h V30, V11, V29
-	WORD $0x4e7e84e7 // add.8h V7, V7, V30
-	WORD $0x4e6787e7 // add.8h V7, V31, V7
-	FMOVQ 320(R25), F30
-	WORD $0x4e729fdf // mul.8h V31, V30, V18
-	FMOVQ 336(R25), F11
-	WORD $0x4e7a9d65 // mul.8h V5, V11, V26
-	FMOVQ 352(R25), F11
-	WORD $0x4e7d9d6c // mul.8h V12, V11, V29
-	WORD $0x4e6c84a5 // add.8h V5, V5, V12
-	WORD $0x4e6587e5 // add.8h V5, V31, V5
-	FMOVQ 384(R25), F12
-	WORD $0x4e729d9f // mul.8h V31, V12, V18
-	FMOVQ 400(R25), F11
-	WORD $0x4e7a9d6f // mul.8h V15, V11, V26
-	FMOVQ 416(R25), F11
-	WORD $0x4e7d9d7b // mul.8h V27, V11, V29
-	WORD $0x4e7b85ef // add.8h V15, V15, V27
-	WORD $0x4e6f87ef // add.8h V15, V31, V15
-	FMOVQ 448(R25), F27
-	WORD $0x4e729f7f // mul.8h V31, V27, V18
-	FMOVQ 464(R25), F11
-	WORD $0x4e7a9d7b // mul.8h V27, V11, V26
-	FMOVQ 480(R25), F11
-	WORD $0x4e7d9d6c // mul.8h V12, V11, V29
-	WORD $0x4e6c876c // add.8h V12, V27, V12
-	WORD $0x4e6c87ec // add.8h V12, V31, V12
+	WORD $0x4e7d9f5b // mul.8h V27, V26, V29
+	WORD $0x4e699e1c // mul.8h V28, V16, V9
+	FMOVQ 480(R25), F18
+	WORD $0x4e779e50 // mul.8h V16, V18, V23
+	WORD $0x4e708790 // add.8h V16, V28, V16
+	WORD $0x4e708770 // add.8h V16, V27, V16
 	FMOVQ 512(R25), F27
-	WORD $0x4e729f72 // mul.8h V18, V27, V18
-	FMOVQ 528(R25), F31
-	WORD $0x4e7a9ffa // mul.8h V26, V31, V26
-	FMOVQ 544(R25), F11
-	WORD $0x4e7d9d7d // mul.8h V29, V11, V29
-	WORD $0x4e7d875a // add.8h V26, V26, V29
-	WORD $0x4e7a8652 // add.8h V18, V18, V26
-	WORD $0x4e21dad6 // scvtf V22, V22
-	WORD $0x4e21da94 // scvtf V20, V20
-	WORD $0x4e21da73 // scvtf V19, V19
-	WORD $0x6e29dc7a // fmul V26, V3, V9
-	WORD $0x6e2adddd // fmul V29, V14, V10
-	WORD $0x6e29df2a // fmul V10, V25, V9
-	WORD $0x6e3adeda // fmul V26, V22, V26
-	WORD $0x4e3dce9a // fmla V26, V20, V29
-	WORD $0x4e2ace7a // fmla V26, V19, V10
-	WORD $0x6e20dec0 // fmul V0, V22, V0
-	WORD $0x4e21ce80 // fmla V0, V20, V1
-	WORD $0x4e22ce60 // fmla V0, V19, V2
-	FMOVQ 560(R26), F1
-	WORD $0x4e21cc1a // fmla V26, V0, V1
-	FMOVQ 576(R26), F2
-	WORD $0x6ea2e74a // fcmgt V10, V26, V2
-	WORD $0x6e621f4a // bsl V10, V26, V2
-	FMOVQ 592(R26), F19
-	WORD $0x6eaae674 // fcmgt V20, V19, V10
-	WORD $0x6e731d54 // bsl V20, V10, V19
-	WORD $0x4e21aa8a // fcvtns V10, V20
-	WORD $0x6eb4e6b4 // fcmgt V20, V21, V20
-	FMOVQ 96(R26), F22
-	WORD $0x6eb41d56 // bit V22, V10, V20
-	WORD $0x4e1102ca // tbl V10, V22, V17
-	WORD $0x4e6a2f14 // sqsub.8h V20, V24, V10
-	FMOVQ 608(R26), F22
-	WORD $0x6e20fed8 // fdiv V24, V22, V0
-	WORD $0x4e24e400 // fcmeq V0, V0, V4
-	WORD $0x4e601f00 // bic V0, V24, V0
-	WORD $0x6ea2e418 // fcmgt V24, V0, V2
-	WORD $0x6e621c18 // bsl V24, V0, V2
-	WORD $0x6eb8e660 // fcmgt V0, V19, V24
-	WORD $0x6e731f00 // bsl V0, V24, V19
-	WORD $0x4e21a818 // fcvtns V24, V0
-	WORD $0x6ea0e6a0 // fcmgt V0, V21, V0
-	FMOVQ 96(R26), F26
-	WORD $0x6ea01f1a // bit V26, V24, V0
-	WORD $0x4e110340 // tbl V0, V26, V17
-	WORD $0x0e60c298 // smull.8h V24, V20, V0
-	WORD $0x4e60c29a // smull2.8h V26, V20, V0
-	WORD $0x4e5a5b1a // uzp2.8h V26, V24, V26
-	WORD $0x4f1b0754 // sshr.8h V20, V26, #5
-	WORD $0x4e6a2dad // sqsub.8h V13, V13, V10
-	WORD $0x0e60c1b8 // smull.8h V24, V13, V0
-	WORD $0x4e60c1ba // smull2.8h V26, V13, V0
-	WORD $0x4e5a5b1a // uzp2.8h V26, V24, V26
-	WORD $0x4f1b074d // sshr.8h V13, V26, #5
-	WORD $0x4e6a2cc6 // sqsub.8h V6, V6, V10
-	WORD $0x0e60c0d8 // smull.8h V24, V6, V0
-	WORD $0x4e60c0da // smull2.8h V26, V6, V0
-	WORD $0x4e5a5b1a // uzp2.8h V26, V24, V26
-	WORD $0x4f1b0746 // sshr.8h V6, V26, #5
-	WORD $0x4e6a2ce7 // sqsub.8h V7, V7, V10
-	WORD $0x0e60c0f8 // smull.8h V24, V7, V0
-	WORD $0x4e60c0fa // smull2.8h V26, V7, V0
-	WORD $0x4e5a5b1a // uzp2.8h V26, V24, V26
-	WORD $0x4f1b0747 // sshr.8h V7, V26, #5
-	WORD $0x4e6a2ca5 // sqsub.8h V5, V5, V10
-	WORD $0x0e60c0b8 // smull.8h V24, V5, V0
-	WORD $0x4e60c0ba // smull2.8h V26, V5, V0
-	WORD $0x4e5a5b1a // uzp2.8h V26, V24, V26
-	WORD $0x4f1b0745 // sshr.8h V5, V26, #5
-	WORD $0x4e6a2def // sqsub.8h V15, V15, V10
-	WORD $0x0e60c1f8 // smull.8h V24, V15, V0
-	WORD $0x4e60c1fa // smull2.8h V26, V15, V0
-	WORD $0x4e5a5b1a // uzp2.8h V26, V24, V26
-	WORD $0x4f1b074f // sshr.8h V15, V26, #5
-	WORD $0x4e6a2d8c // sqsub.8h V12, V12, V10
-	WORD $0x0e60c198 // smull.8h V24, V12, V0
-	WORD $0x4e60c19a // smull2.8h V26, V12, V0
-	WORD $0x4e5a5b1a // uzp2.8h V26, V24, V26
-	WORD $0x4f1b074c // sshr.8h V12, V26, #5
-	WORD $0x4e6a2e4a // sqsub.8h V10, V18, V10
-	WORD $0x0e60c152 // smull.8h V18, V10, V0
-	WORD $0x4e60c158 // smull2.8h V24, V10, V0
-	WORD $0x4e585a58 // uzp2.8h V24, V18, V24
-	WORD $0x4f1b0700 // sshr.8h V0, V24, #5
-	WORD $0x4e64668a // smax.8h V10, V20, V4
-	FMOVQ 176(R26), F18
-	WORD $0x4e726d4a // smin.8h V10, V10, V18
-	WORD $0x4e6465ad // smax.8h V13, V13, V4
-	WORD $0x4e726dad // smin.8h V13, V13, V18
-	WORD $0x4e6464c6 // smax.8h V6, V6, V4
-	WORD $0x4e726cc6 // smin.8h V6, V6, V18
-	WORD $0x4e6464e7 // smax.8h V7, V7, V4
-	WORD $0x4e726ce7 // smin.8h V7, V7, V18
-	WORD $0x4e6464a5 // smax.8h V5, V5, V4
-	WORD $0x4e726ca5 // smin.8h V5, V5, V18
-	WORD $0x4e6465ef // smax.8h V15, V15, V4
-	WORD $0x4e726def // smin.8h V15, V15, V18
-	WORD $0x4e64658c // smax.8h V12, V12, V4
-	WORD $0x4e726d8c // smin.8h V12, V12, V18
-	WORD $0x4e646400 // smax.8h V0, V0, V4
-	WORD $0x4e726c00 // smin.8h V0, V0, V18
-	WORD $0x4e6d8554 // add.8h V20, V10, V13
-	WORD $0x4e6784d8 // add.8h V24, V6, V7
-	WORD $0x4e788694 // add.8h V20, V20, V24
-	WORD $0x4e6f84b8 // add.8h V24, V5, V15
-	WORD $0x4e60859a // add.8h V26, V12, V0
-	WORD $0x4e7a8718 // add.8h V24, V24, V26
-	WORD $0x4e788694 // add.8h V20, V20, V24
-	FMOVQ 80(R26), F24
-	WORD $0x0e78c29a // smull.8h V26, V20, V24
-	WORD $0x4e78c29d // smull2.8h V29, V20, V24
-	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
-	WORD $0x4e21dbb4 // scvtf V20, V29
-	WORD $0x0e6ac15a // smull.8h V26, V10, V10
-	WORD $0x4e6ac15d // smull2.8h V29, V10, V10
-	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
-	WORD $0x0e6dc1ba // smull.8h V26, V13, V13
-	WORD $0x4e6dc1a9 // smull2.8h V9, V13, V13
-	WORD $0x4ea9bf49 // addp.4s V9, V26, V9
-	WORD $0x4ea987a9 // add.4s V9, V29, V9
-	WORD $0x0e66c0da // smull.8h V26, V6, V6
-	WORD $0x4e66c0dd // smull2.8h V29, V6, V6
-	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
-	WORD $0x4ebd8529 // add.4s V9, V9, V29
-	WORD $0x0e67c0fa // smull.8h V26, V7, V7
-	WORD $0x4e67c0fd // smull2.8h V29, V7, V7
-	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
-	WORD $0x4ebd8529 // add.4s V9, V9, V29
-	WORD $0x0e65c0ba // smull.8h V26, V5, V5
-	WORD $0x4e65c0bd // smull2.8h V29, V5, V5
-	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
-	WORD $0x4ebd8529 // add.4s V9, V9, V29
-	WORD $0x0e6fc1fa // smull.8h V26, V15, V15
-	WORD $0x4e6fc1fd // smull2.8h V29, V15, V15
-	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
-	WORD $0x4ebd8529 // add.4s V9, V9, V29
-	WORD $0x0e6cc19a // smull.8h V26, V12, V12
-	WORD $0x4e6cc19d // smull2.8h V29, V12, V12
-	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
-	WORD $0x4ebd8529 // add.4s V9, V9, V29
-	WORD $0x0e60c01a // smull.8h V26, V0, V0
-	WORD $0x4e60c01d // smull2.8h V29, V0, V0
-	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
-	WORD $0x4ebd8529 // add.4s V9, V9, V29
-	WORD $0x4e21d929 // scvtf V9, V9
-	FMOVQ 96(R26), F26
-	WORD $0x6e3a1d3d // eor V29, V9, V26
-	FMOVQ 624(R26), F25
-	WORD $0x4e39ce9d // fmla V29, V20, V25
-	WORD $0x6e3a1e94 // eor V20, V20, V26
-	FMOVQ 32(R26), F14
-	WORD $0x4e39cdd4 // fmla V20, V14, V25
-	WORD $0x6e3a1fa3 // eor V3, V29, V26
-	WORD $0x4e39ce83 // fmla V3, V20, V25
-	WORD $0x0e77c154 // smull.8h V20, V10, V23
-	WORD $0x4e77c14e // smull2.8h V14, V10, V23
-	WORD $0x4eaebe8e // addp.4s V14, V20, V14
-	WORD $0x0e7cc1b4 // smull.8h V20, V13, V28
-	WORD $0x4e7cc1b9 // smull2.8h V25, V13, V28
-	WORD $0x4eb9be99 // addp.4s V25, V20, V25
-	WORD $0x4eb985ce // add.4s V14, V14, V25
-	WORD $0x0e70c0d4 // smull.8h V20, V6, V16
-	WORD $0x4e70c0d9 // smull2.8h V25, V6, V16
-	WORD $0x4eb9be99 // addp.4s V25, V20, V25
-	WORD $0x4eb985ce // add.4s V14, V14, V25
-	WORD $0x0e68c0f4 // smull.8h V20, V7, V8
-	WORD $0x4e68c0f9 // smull2.8h V25, V7, V8
-	WORD $0x4eb9be99 // addp.4s V25, V20, V25
-	WORD $0x4eb985ce // add.4s V14, V14, V25
-	WORD $0x0e7ec0b4 // smull.8h V20, V5, V30
-	WORD $0x4e7ec0b9 // smull2.8h V25, V5, V30
-	WORD $0x4eb9be99 // addp.4s V25, V20, V25
-	WORD $0x4eb985ce // add.4s V14, V14, V25
-	FMOVQ 384(R25), F20
-	WORD $0x0e74c1f9 // smull.8h V25, V15, V20
-	WORD $0x4e74c1f8 // smull2.8h V24, V15, V20
-	WORD $0x4eb8bf38 // addp.4s V24, V25, V24
-	WORD $0x4eb885ce // add.4s V14, V14, V24
-	FMOVQ 448(R25), F24
-	WORD $0x0e78c199 // smull.8h V25, V12, V24
-	WORD $0x4e78c192 // smull2.8h V18, V12, V24
-	WORD $0x4eb2bf32 // addp.4s V18, V25, V18
-	WORD $0x4eb285ce // add.4s V14, V14, V18
-	WORD $0x0e7bc012 // smull.8h V18, V0, V27
-	WORD $0x4e7bc019 // smull2.8h V25, V0, V27
-	WORD $0x4eb9be59 // addp.4s V25, V18, V25
-	WORD $0x4eb985ce // add.4s V14, V14, V25
-	WORD $0x4e21d9ce // scvtf V14, V14
-	FMOVQ 144(R26), F18
-	WORD $0x6e32ddce // fmul V14, V14, V18
-	FMOVQ 80(R25), F25
-	WORD $0x0e79c156 // smull.8h V22, V10, V25
-	WORD $0x4e79c151 // smull2.8h V17, V10, V25
-	WORD $0x4eb1bed1 // addp.4s V17, V22, V17
-	FMOVQ 144(R25), F22
-	WORD $0x0e76c1b5 // smull.8h V21, V13, V22
-	WORD $0x4e76c1b3 // smull2.8h V19, V13, V22
-	WORD $0x4eb3beb3 // addp.4s V19, V21, V19
-	WORD $0x4eb38631 // add.4s V17, V17, V19
-	FMOVQ 208(R25), F19
-	WORD $0x0e73c0d5 // smull.8h V21, V6, V19
-	WORD $0x4e73c0c2 // smull2.8h V2, V6, V19
-	WORD $0x4ea2bea2 // addp.4s V2, V21, V2
-	WORD $0x4ea28622 // add.4s V2, V17, V2
-	FMOVQ 272(R25), F17
-	WORD $0x0e71c0f5 // smull.8h V21, V7, V17
-	WORD $0x4e71c0e1 // smull2.8h V1, V7, V17
-	WORD $0x4ea1bea1 // addp.4s V1, V21, V1
-	WORD $0x4ea18441 // add.4s V1, V2, V1
-	FMOVQ 336(R25), F2
-	WORD $0x0e62c0b5 // smull.8h V21, V5, V2
-	WORD $0x4e62c0b1 // smull2.8h V17, V5, V2
-	WORD $0x4eb1beb1 // addp.4s V17, V21, V17
-	WORD $0x4eb18421 // add.4s V1, V1, V17
-	FMOVQ 400(R25), F17
-	WORD $0x0e71c1f5 // smull.8h V21, V15, V17
-	WORD $0x4e71c1e2 // smull2.8h V2, V15, V17
-	WORD $0x4ea2bea2 // addp.4s V2, V21, V2
-	WORD $0x4ea28421 // add.4s V1, V1, V2
-	FMOVQ 464(R25), F2
-	WORD $0x0e62c195 // smull.8h V21, V12, V2
-	WORD $0x4e62c191 // smull2.8h V17, V12, V2
-	WORD $0x4eb1beb1 // addp.4s V17, V21, V17
-	WORD $0x4eb18421 // add.4s V1, V1, V17
-	WORD $0x0e7fc011 // smull.8h V17, V0, V31
-	WORD $0x4e7fc015 // smull2.8h V21, V0, V31
-	WORD $0x4eb5be35 // addp.4s V21, V17, V21
-	WORD $0x4eb58421 // add.4s V1, V1, V21
+	WORD $0x4e7d9f7c // mul.8h V28, V27, V29
+	FMOVQ 528(R25), F29
+	WORD $0x4e699fa9 // mul.8h V9, V29, V9
+	FMOVQ 544(R25), F18
+	WORD $0x4e779e57 // mul.8h V23, V18, V23
+	WORD $0x4e778529 // add.8h V9, V9, V23
+	WORD $0x4e698789 // add.8h V9, V28, V9
 	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVQ 240(R26), F17
-	WORD $0x6e31dc21 // fmul V1, V1, V17
-	FMOVQ 96(R25), F21
-	WORD $0x0e75c151 // smull.8h V17, V10, V21
-	WORD $0x4e75c15f // smull2.8h V31, V10, V21
-	WORD $0x4ebfbe3f // addp.4s V31, V17, V31
-	FMOVQ 160(R25), F10
-	WORD $0x0e6ac1b1 // smull.8h V17, V13, V10
-	WORD $0x4e6ac1b5 // smull2.8h V21, V13, V10
-	WORD $0x4eb5be35 // addp.4s V21, V17, V21
-	WORD $0x4eb587ed // add.4s V13, V31, V21
-	FMOVQ 224(R25), F17
-	WORD $0x0e71c0d5 // smull.8h V21, V6, V17
-	WORD $0x4e71c0df // smull2.8h V31, V6, V17
-	WORD $0x4ebfbebf // addp.4s V31, V21, V31
-	WORD $0x4ebf85a6 // add.4s V6, V13, V31
-	FMOVQ 288(R25), F13
-	WORD $0x0e6dc0f5 // smull.8h V21, V7, V13
-	WORD $0x4e6dc0ff // smull2.8h V31, V7, V13
-	WORD $0x4ebfbebf // addp.4s V31, V21, V31
-	WORD $0x4ebf84c6 // add.4s V6, V6, V31
-	FMOVQ 352(R25), F7
-	WORD $0x0e67c0b5 // smull.8h V21, V5, V7
-	WORD $0x4e67c0bf // smull2.8h V31, V5, V7
-	WORD $0x4ebfbebf // addp.4s V31, V21, V31
-	WORD $0x4ebf84c5 // add.4s V5, V6, V31
-	FMOVQ 416(R25), F6
-	WORD $0x0e66c1f5 // smull.8h V21, V15, V6
-	WORD $0x4e66c1ff // smull2.8h V31, V15, V6
-	WORD $0x4ebfbebf // addp.4s V31, V21, V31
-	WORD $0x4ebf84a5 // add.4s V5, V5, V31
-	FMOVQ 480(R25), F15
-	WORD $0x0e6fc195 // smull.8h V21, V12, V15
-	WORD $0x4e6fc19f // smull2.8h V31, V12, V15
-	WORD $0x4ebfbebf // addp.4s V31, V21, V31
-	WORD $0x4ebf84a5 // add.4s V5, V5, V31
-	WORD $0x0e6bc00c // smull.8h V12, V0, V11
-	WORD $0x4e6bc015 // smull2.8h V21, V0, V11
-	WORD $0x4eb5bd95 // addp.4s V21, V12, V21
-	WORD $0x4eb584a0 // add.4s V0, V5, V21
-	WORD $0x4e21d800 // scvtf V0, V0
-	WORD $0x6e32dc00 // fmul V0, V0, V18
-	WORD $0x6e3a1dc5 // eor V5, V14, V26
-	FMOVQ 576(R25), F12
-	FMOVQ 640(R26), F21
-	WORD $0x4e35cd85 // fmla V5, V12, V21
-	WORD $0x6e3a1c3f // eor V31, V1, V26
-	FMOVQ 592(R25), F18
-	FMOVQ 656(R26), F12
-	WORD $0x4e2cce5f // fmla V31, V18, V12
-	WORD $0x6e3a1c0c // eor V12, V0, V26
-	FMOVQ 608(R25), F18
-	WORD $0x4e35ce4c // fmla V12, V18, V21
-	WORD $0x6e3ddfb5 // fmul V21, V29, V29
-	WORD $0x6e3a1eb5 // eor V21, V21, V26
-	WORD $0x4e29cc75 // fmla V21, V3, V9
-	FMOVQ 384(R26), F18
-	WORD $0x6eb5e655 // fcmgt V21, V18, V21
-	FMOVQ 672(R26), F18
-	WORD $0x4e351e55 // and V21, V18, V21
-	WORD $0x4e35d463 // fadd V3, V3, V21
-	WORD $0x4e35d529 // fadd V9, V9, V21
-	WORD $0x4eb5d7b5 // fsub V21, V29, V21
-	WORD $0x6e3a1ebd // eor V29, V21, V26
-	WORD $0x6e25dd32 // fmul V18, V9, V5
-	WORD $0x6e3fdd2b // fmul V11, V9, V31
-	WORD $0x6e2cdd2f // fmul V15, V9, V12
-	WORD $0x4e3dcdd2 // fmla V18, V14, V29
-	WORD $0x4e3dcc2b // fmla V11, V1, V29
-	WORD $0x4e3dcc0f // fmla V15, V0, V29
-	WORD $0x6e35deb5 // fmul V21, V21, V21
-	WORD $0x6e3a1eb5 // eor V21, V21, V26
-	WORD $0x4e29cc75 // fmla V21, V3, V9
-	FMOVQ 16(R26), F6
-	WORD $0x6e35fcd5 // fdiv V21, V6, V21
-	WORD $0x6e32deb2 // fmul V18, V21, V18
-	WORD $0x6e2bdeab // fmul V11, V21, V11
-	WORD $0x6e2fdeaf // fmul V15, V21, V15
-	WORD $0x6ea4e655 // fcmgt V21, V18, V4
-	WORD $0x4e351e52 // and V18, V18, V21
-	FMOVQ 688(R26), F21
-	WORD $0x6eb2e6a7 // fcmgt V7, V21, V18
-	WORD $0x6e751e47 // bsl V7, V18, V21
-	WORD $0x4e2188e7 // frintn V7, V7
-	WORD $0x6ea4e572 // fcmgt V18, V11, V4
-	WORD $0x4e321d6b // and V11, V11, V18
-	FMOVQ 704(R26), F18
-	WORD $0x6eabe64d // fcmgt V13, V18, V11
-	WORD $0x6e721d6d // bsl V13, V11, V18
-	WORD $0x4e2189ab // frintn V11, V13
-	WORD $0x6ea4e5ed // fcmgt V13, V15, V4
-	WORD $0x4e2d1ded // and V13, V15, V13
-	WORD $0x6eade6af // fcmgt V15, V21, V13
-	WORD $0x6e751daf // bsl V15, V13, V21
-	WORD $0x4e2189ed // frintn V13, V15
-	FMOVQ 720(R26), F15
-	WORD $0x6e2fdcf1 // fmul V17, V7, V15
-	WORD $0x4e218a31 // frintn V17, V17
-	FMOVQ 720(R25), F10
-	WORD $0x6e6b1e2a // bsl V10, V17, V11
-	FMOVQ 720(R25), F11
-	WORD $0x6e6d1ceb // bsl V11, V7, V13
-	WORD $0x4e3dccee // fmla V14, V7, V29
-	WORD $0x4e3dcd41 // fmla V1, V10, V29
-	WORD $0x4e3dcd60 // fmla V0, V11, V29
-	WORD $0x6e29fcc7 // fdiv V7, V6, V9
-	WORD $0x6e2edce9 // fmul V9, V7, V14
-	WORD $0x6e21dce1 // fmul V1, V7, V1
-	WORD $0x6e20dce0 // fmul V0, V7, V0
-	WORD $0x6ea4e527 // fcmgt V7, V9, V4
-	WORD $0x4e271d27 // and V7, V9, V7
-	WORD $0x6ea7e6a9 // fcmgt V9, V21, V7
-	WORD $0x6e751ce9 // bsl V9, V7, V21
-	WORD $0x4e218927 // frintn V7, V9
-	WORD $0x6ea4e429 // fcmgt V9, V1, V4
-	WORD $0x4e291c21 // and V1, V1, V9
-	WORD $0x6ea1e649 // fcmgt V9, V18, V1
-	WORD $0x6e721c29 // bsl V9, V1, V18
-	WORD $0x4e218921 // frintn V1, V9
-	WORD $0x6ea4e409 // fcmgt V9, V0, V4
-	WORD $0x4e291c00 // and V0, V0, V9
-	WORD $0x6ea0e6a9 // fcmgt V9, V21, V0
-	WORD $0x6e751c09 // bsl V9, V0, V21
-	WORD $0x4e218920 // frintn V0, V9
-	WORD $0x6e2fdce9 // fmul V9, V7, V15
-	WORD $0x4e218929 // frintn V9, V9
-	FMOVQ 720(R25), F10
-	WORD $0x6e611d2a // bsl V10, V9, V1
-	FMOVQ 720(R25), F9
-	WORD $0x6e601ce9 // bsl V9, V7, V0
-	WORD $0x4e3dcce5 // fmla V5, V7, V29
-	WORD $0x4e3dcd5f // fmla V31, V10, V29
-	WORD $0x4e3dcd2c // fmla V12, V9, V29
-	WORD $0x6e23fcc0 // fdiv V0, V6, V3
-	WORD $0x6e25dc01 // fmul V1, V0, V5
-	WORD $0x6e3fdc03 // fmul V3, V0, V31
-	WORD $0x6e2cdc00 // fmul V0, V0, V12
-	WORD $0x6ea4e425 // fcmgt V5, V1, V4
-	WORD $0x4e251c21 // and V1, V1, V5
-	WORD $0x6ea1e6a5 // fcmgt V5, V21, V1
-	WORD $0x6e751c25 // bsl V5, V1, V21
-	WORD $0x4e2188a1 // frintn V1, V5
-	WORD $0x6ea4e465 // fcmgt V5, V3, V4
-	WORD $0x4e251c63 // and V3, V3, V5
-	WORD $0x6ea3e645 // fcmgt V5, V18, V3
-	WORD $0x6e721c65 // bsl V5, V3, V18
-	WORD $0x4e2188a3 // frintn V3, V5
-	WORD $0x6ea4e405 // fcmgt V5, V0, V4
-	WORD $0x4e251c00 // and V0, V0, V5
-	WORD $0x6ea0e6a5 // fcmgt V5, V21, V0
-	WORD $0x6e751c05 // bsl V5, V0, V21
-	WORD $0x4e2188a0 // frintn V0, V5
-	WORD $0x6e2fdc25 // fmul V5, V1, V15
-	WORD $0x4e2188a5 // frintn V5, V5
-	FMOVQ 720(R25), F11
-	WORD $0x6e631cab // bsl V11, V5, V3
-	FMOVQ 720(R25), F3
-	WORD $0x6e601c23 // bsl V3, V1, V0
-	VMOV V10.B16, V16.B16
-	VMOV V11.B16, V10.B16
-	VMOV V18.B16, V6.B16
-	VMOV V21.B16, V5.B16
-	VMOV V7.B16, V2.B16
-	VMOV V15.B16, V7.B16
-	VMOV V1.B16, V0.B16
-	VMOV V3.B16, V1.B16
-	FMOVQ 848(R25), F3
-	FMOVQ 928(R25), F8
-	FMOVQ 944(R25), F12
-	FMOVQ 960(R25), F13
-	FMOVQ 896(R25), F14
-	FMOVQ 912(R25), F25
-l1184:
-	MOVW 4(R16), R17
-	CMP $0, R17
-	FMOVQ 896(R26), F3
-	MOVD R1, R19
-	FMOVQ 96(R26), F7
-	FMOVQ 176(R26), F8
-	FMOVQ 720(R25), F11
-	FMOVQ 224(R26), F12
-	FMOVQ 576(R26), F13
-	BLE l1472
-l1186:
-	MOVW 0(R16), R20
-	ADD R19, R20, R20
-	MOVD $8, R21
-	MUL R20, R21
-	ADD R21, R9, R20
-	FMOVS 0(R20), F14
-	VDUP V14.S[0], V14.S4
-	FMOVS 4(R20), F15
-	VDUP V15.S[0], V15.S4
-	FMOVQ 880(R25), F17
-	FMOVQ 864(R25), F18
-	WORD $0x4eaece32 // fmls V18, V17, V14
-	WORD $0x6e2fde2e // fmul V14, V17, V15
-	FMOVQ 560(R26), F15
-	WORD $0x4e2fcdd2 // fmla V18, V14, V15
-	WORD $0x6eade653 // fcmgt V19, V18, V13
-	WORD $0x6e6d1e53 // bsl V19, V18, V13
-	FMOVQ 592(R26), F18
-	WORD $0x6eb3e654 // fcmgt V20, V18, V19
-	WORD $0x6e721e74 // bsl V20, V19, V18
-	WORD $0x4e21aa93 // fcvtns V19, V20
-	FMOVQ 160(R26), F21
-	WORD $0x6eb4e6b4 // fcmgt V20, V21, V20
-	WORD $0x6e671e74 // bsl V20, V19, V7
-	FMOVQ 0(R26), F19
-	WORD $0x4e130294 // tbl V20, V20, V19
-	FMOVQ 624(R25), F22
-	WORD $0x4e742ed7 // sqsub.8h V23, V22, V20
-	FMOVQ 608(R26), F24
-	WORD $0x6e2eff19 // fdiv V25, V24, V14
-	WORD $0x4e24e5ce // fcmeq V14, V14, V4
-	WORD $0x4e6e1f2e // bic V14, V25, V14
-	WORD $0x6eade5d9 // fcmgt V25, V14, V13
-	WORD $0x6e6d1dd9 // bsl V25, V14, V13
-	WORD $0x6eb9e64e // fcmgt V14, V18, V25
-	WORD $0x6e721f2e // bsl V14, V25, V18
-	WORD $0x4e21a9d9 // fcvtns V25, V14
-	WORD $0x6eaee6ae // fcmgt V14, V21, V14
-	WORD $0x6e671f2e // bsl V14, V25, V7
-	WORD $0x4e1301ce // tbl V14, V14, V19
-	WORD $0x0e6ec2f9 // smull.8h V25, V23, V14
-	WORD $0x4e6ec2fa // smull2.8h V26, V23, V14
-	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
-	WORD $0x4f1b0757 // sshr.8h V23, V26, #5
-	FMOVQ 640(R25), F25
-	WORD $0x4e742f3a // sqsub.8h V26, V25, V20
-	WORD $0x0e6ec35b // smull.8h V27, V26, V14
-	WORD $0x4e6ec35c // smull2.8h V28, V26, V14
-	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
-	WORD $0x4f1b079a // sshr.8h V26, V28, #5
-	FMOVQ 656(R25), F27
-	WORD $0x4e742f7c // sqsub.8h V28, V27, V20
-	WORD $0x0e6ec39d // smull.8h V29, V28, V14
-	WORD $0x4e6ec39e // smull2.8h V30, V28, V14
-	WORD $0x4e5e5bbe // uzp2.8h V30, V29, V30
-	WORD $0x4f1b07dc // sshr.8h V28, V30, #5
-	FMOVQ 672(R25), F29
-	WORD $0x4e742fbe // sqsub.8h V30, V29, V20
-	WORD $0x0e6ec3df // smull.8h V31, V30, V14
-	WORD $0x4e6ec3cd // smull2.8h V13, V30, V14
-	WORD $0x4e4d5bed // uzp2.8h V13, V31, V13
-	WORD $0x4f1b05ad // sshr.8h V13, V13, #5
-	FMOVQ 688(R25), F30
-	WORD $0x4e742fdf // sqsub.8h V31, V30, V20
-	WORD $0x0e6ec3ef // smull.8h V15, V31, V14
-	WORD $0x4e6ec3f2 // smull2.8h V18, V31, V14
-	WORD $0x4e5259f2 // uzp2.8h V18, V15, V18
-	WORD $0x4f1b064f // sshr.8h V15, V18, #5
-	FMOVQ 704(R25), F18
-	WORD $0x4e742e5f // sqsub.8h V31, V18, V20
-	WORD $0x0e6ec3f3 // smull.8h V19, V31, V14
-	WORD $0x4e6ec3f5 // smull2.8h V21, V31, V14
-	WORD $0x4e555a75 // uzp2.8h V21, V19, V21
-	WORD $0x4f1b06b3 // sshr.8h V19, V21, #5
-	FMOVQ 816(R25), F21
-	WORD $0x4e742ebf // sqsub.8h V31, V21, V20
-	WORD $0x0e6ec3f8 // smull.8h V24, V31, V14
-	WORD $0x4e6ec3ec // smull2.8h V12, V31, V14
-	WORD $0x4e4c5b0c // uzp2.8h V12, V24, V12
-	WORD $0x4f1b058c // sshr.8h V12, V12, #5
-	FMOVQ 832(R25), F24
-	WORD $0x4e742f14 // sqsub.8h V20, V24, V20
-	WORD $0x0e6ec29f // smull.8h V31, V20, V14
-	WORD $0x4e6ec286 // smull2.8h V6, V20, V14
-	WORD $0x4e465be6 // uzp2.8h V6, V31, V6
-	WORD $0x4f1b04c6 // sshr.8h V6, V6, #5
-	WORD $0x4e6466ee // smax.8h V14, V23, V4
-	WORD $0x4e686dce // smin.8h V14, V14, V8
-	WORD $0x4e646754 // smax.8h V20, V26, V4
-	WORD $0x4e686e94 // smin.8h V20, V20, V8
-	WORD $0x4e646797 // smax.8h V23, V28, V4
-	WORD $0x4e686ef7 // smin.8h V23, V23, V8
-	WORD $0x4e6465ad // smax.8h V13, V13, V4
-	WORD $0x4e686dad // smin.8h V13, V13, V8
-	WORD $0x4e6465ef // smax.8h V15, V15, V4
-	WORD $0x4e686def // smin.8h V15, V15, V8
-	WORD $0x4e646673 // smax.8h V19, V19, V4
-	WORD $0x4e686e73 // smin.8h V19, V19, V8
-	WORD $0x4e64658c // smax.8h V12, V12, V4
-	WORD $0x4e686d8c // smin.8h V12, V12, V8
-	WORD $0x4e6464c6 // smax.8h V6, V6, V4
-	WORD $0x4e686cc6 // smin.8h V6, V6, V8
-	WORD $0x4e7485da // add.8h V26, V14, V20
-	WORD $0x4e6d86fc // add.8h V28, V23, V13
-	WORD $0x4e7c875a // add.8h V26, V26, V28
-	WORD $0x4e7385fc // add.8h V28, V15, V19
-	WORD $0x4e66859f // add.8h V31, V12, V6
-	WORD $0x4e7f879c // add.8h V28, V28, V31
-	WORD $0x4e7c875a // add.8h V26, V26, V28
-	FMOVQ 80(R26), F28
-	WORD $0x0e7cc35f // smull.8h V31, V26, V28
-	WORD $0x4e7cc348 // smull2.8h V8, V26, V28
-	WORD $0x4ea8bfe8 // addp.4s V8, V31, V8
-	WORD $0x4e21d908 // scvtf V8, V8
-	WORD $0x0e6ec1da // smull.8h V26, V14, V14
-	WORD $0x4e6ec1df // smull2.8h V31, V14, V14
-	WORD $0x4ebfbf5f // addp.4s V31, V26, V31
-	WORD $0x0e74c29a // smull.8h V26, V20, V20
-	WORD $0x4e74c29c // smull2.8h V28, V20, V20
-	WORD $0x4ebcbf5c // addp.4s V28, V26, V28
-	WORD $0x4ebc87fa // add.4s V26, V31, V28
-	WORD $0x0e77c2fc // smull.8h V28, V23, V23
-	WORD $0x4e77c2ff // smull2.8h V31, V23, V23
-	WORD $0x4ebfbf9f // addp.4s V31, V28, V31
-	WORD $0x4ebf875a // add.4s V26, V26, V31
-	WORD $0x0e6dc1bc // smull.8h V28, V13, V13
-	WORD $0x4e6dc1bf // smull2.8h V31, V13, V13
-	WORD $0x4ebfbf9f // addp.4s V31, V28, V31
-	WORD $0x4ebf875a // add.4s V26, V26, V31
-	WORD $0x0e6fc1fc // smull.8h V28, V15, V15
-	WORD $0x4e6fc1ff // smull2.8h V31, V15, V15
-	WORD $0x4ebfbf9f // addp.4s V31, V28, V31
-	WORD $0x4ebf875a // add.4s V26, V26, V31
-	WORD $0x0e73c27c // smull.8h V28, V19, V19
-	WORD $0x4e73c27f // smull2.8h V31, V19, V19
-	WORD $0x4ebfbf9f // addp.4s V31, V28, V31
-	WORD $0x4ebf875a // add.4s V26, V26, V31
-	WORD $0x0e6cc19c // smull.8h V28, V12, V12
-	WORD $0x4e6cc19f // smull2.8h V31, V12, V12
-	WORD $0x4ebfbf9f // addp.4s V31, V28, V31
-	WORD $0x4ebf875a // add.4s V26, V26, V31
-	WORD $0x0e66c0dc // smull.8h V28, V6, V6
-	WORD $0x4e66c0df // smull2.8h V31, V6, V6
-	WORD $0x4ebfbf9f // addp.4s V31, V28, V31
-	WORD $0x4ebf875a // add.4s V26, V26, V31
-	WORD $0x4e21db5a // scvtf V26, V26
-	WORD $0x6e271f5c // eor V28, V26, V7
-	FMOVQ 624(R26), F31
-	WORD $0x4e3fcd1c // fmla V28, V8, V31
-	WORD $0x6e271d08 // eor V8, V8, V7
-	FMOVQ 32(R26), F17
-	WORD $0x4e3fce28 // fmla V8, V17, V31
-	WORD $0x6e271f91 // eor V17, V28, V7
-	WORD $0x4e3fcd11 // fmla V17, V8, V31
-	FMOVQ 64(R25), F8
-	WORD $0x0e68c1df // smull.8h V31, V14, V8
-	WORD $0x4e68c1d2 // smull2.8h V18, V14, V8
-	WORD $0x4eb2bff2 // addp.4s V18, V31, V18
-	FMOVQ 128(R25), F31
-	WORD $0x0e7fc288 // smull.8h V8, V20, V31
-	WORD $0x4e7fc295 // smull2.8h V21, V20, V31
-	WORD $0x4eb5bd15 // addp.4s V21, V8, V21
-	WORD $0x4eb58648 // add.4s V8, V18, V21
-	FMOVQ 192(R25), F18
-	WORD $0x0e72c2f5 // smull.8h V21, V23, V18
-	WORD $0x4e72c2f6 // smull2.8h V22, V23, V18
-	WORD $0x4eb6beb6 // addp.4s V22, V21, V22
-	WORD $0x4eb68508 // add.4s V8, V8, V22
-	FMOVQ 256(R25), F21
-	WORD $0x0e75c1b6 // smull.8h V22, V13, V21
-	WORD $0x4e75c1b2 // smull2.8h V18, V13, V21
-	WORD $0x4eb2bed2 // addp.4s V18, V22, V18
-	WORD $0x4eb28508 // add.4s V8, V8, V18
-	FMOVQ 320(R25), F18
-	WORD $0x0e72c1f6 // smull.8h V22, V15, V18
-	WORD $0x4e72c1f5 // smull2.8h V21, V15, V18
-	WORD $0x4eb5bed5 // addp.4s V21, V22, V21
-	WORD $0x4eb58508 // add.4s V8, V8, V21
-	FMOVQ 384(R25), F21
-	WORD $0x0e75c276 // smull.8h V22, V19, V21
-	WORD $0x4e75c272 // smull2.8h V18, V19, V21
-	WORD $0x4eb2bed2 // addp.4s V18, V22, V18
-	WORD $0x4eb28508 // add.4s V8, V8, V18
-	FMOVQ 448(R25), F18
-	WORD $0x0e72c196 // smull.8h V22, V12, V18
-	WORD $0x4e72c195 // smull2.8h V21, V12, V18
-	WORD $0x4eb5bed5 // addp.4s V21, V22, V21
-	WORD $0x4eb58508 // add.4s V8, V8, V21
-	FMOVQ 512(R25), F21
-	WORD $0x0e75c0d6 // smull.8h V22, V6, V21
-	WORD $0x4e75c0d2 // smull2.8h V18, V6, V21
-	WORD $0x4eb2bed2 // addp.4s V18, V22, V18
-	WORD $0x4eb28508 // add.4s V8, V8, V18
-	WORD $0x4e21d908 // scvtf V8, V8
-	FMOVQ 144(R26), F18
-	WORD $0x6e32dd08 // fmul V8, V8, V18
-	FMOVQ 80(R25), F22
-	WORD $0x0e76c1d5 // smull.8h V21, V14, V22
-	WORD $0x4e76c1d8 // smull2.8h V24, V14, V22
-	WORD $0x4eb8beb8 // addp.4s V24, V21, V24
-	FMOVQ 144(R25), F21
-	WORD $0x0e75c296 // smull.8h V22, V20, V21
-	WORD $0x4e75c299 // smull2.8h V25, V20, V21
-	WORD $0x4eb9bed9 // addp.4s V25, V22, V25
-	WORD $0x4eb98716 // add.4s V22, V24, V25
-	FMOVQ 208(R25), F24
-	WORD $0x0e78c2f9 // smull.8h V25, V23, V24
-	WORD $0x4e78c2f5 // smull2.8h V21, V23, V24
-	WORD $0x4eb5bf35 // addp.4s V21, V25, V21
-	WORD $0x4eb586d5 // add.4s V21, V22, V21
-	FMOVQ 272(R25), F22
-	WORD $0x0e76c1b9 // smull.8h V25, V13, V22
-	WORD $0x4e76c1b8 // smull2.8h V24, V13, V22
-	WORD $0x4eb8bf38 // addp.4s V24, V25, V24
-	WORD $0x4eb886b5 // add.4s V21, V21, V24
-	FMOVQ 336(R25), F24
-	WORD $0x0e78c1f9 // smull.8h V25, V15, V24
-	WORD $0x4e78c1f6 // smull2.8h V22, V15, V24
-	WORD $0x4eb6bf36 // addp.4s V22, V25, V22
-	WORD $0x4eb686b5 // add.4s V21, V21, V22
-	FMOVQ 400(R25), F22
-	WORD $0x0e76c279 // smull.8h V25, V19, V22
-	WORD $0x4e76c278 // smull2.8h V24, V19, V22
-	WORD $0x4eb8bf38 // addp.4s V24, V25, V24
-	WORD $0x4eb886b5 // add.4s V21, V21, V24
-	FMOVQ 464(R25), F24
-	WORD $0x0e78c199 // smull.8h V25, V12, V24
-	WORD $0x4e78c196 // smull2.8h V22, V12, V24
-	WORD $0x4eb6bf36 // addp.4s V22, V25, V22
-	WORD $0x4eb686b5 // add.4s V21, V21, V22
-	FMOVQ 528(R25), F22
-	WORD $0x0e76c0d9 // smull.8h V25, V6, V22
-	WORD $0x4e76c0d8 // smull2.8h V24, V6, V22
-	WORD $0x4eb8bf38 // addp.4s V24, V25, V24
-	WORD $0x4eb886b5 // add.4s V21, V21, V24
-	WORD $0x4e21dab5 // scvtf V21, V21
-	FMOVQ 240(R26), F24
-	WORD $0x6e38deb5 // fmul V21, V21, V24
-	FMOVQ 96(R25), F25
-	WORD $0x0e79c1d8 // smull.8h V24, V14, V25
-	WORD $0x4e79c1d6 // smull2.8h V22, V14, V25
-	WORD $0x4eb6bf16 // addp.4s V22, V24, V22
-	FMOVQ 160(R25), F14
-	WORD $0x0e6ec298 // smull.8h V24, V20, V14
-	WORD $0x4e6ec299 // smull2.8h V25, V20, V14
-	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
-	WORD $0x4eb986d4 // add.4s V20, V22, V25
-	FMOVQ 224(R25), F22
-	WORD $0x0e76c2f8 // smull.8h V24, V23, V22
-	WORD $0x4e76c2f9 // smull2.8h V25, V23, V22
-	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
-	WORD $0x4eb98694 // add.4s V20, V20, V25
-	FMOVQ 288(R25), F23
-	WORD $0x0e77c1b8 // smull.8h V24, V13, V23
-	WORD $0x4e77c1b9 // smull2.8h V25, V13, V23
-	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
-	WORD $0x4eb9868d // add.4s V13, V20, V25
-	FMOVQ 352(R25), F20
-	WORD $0x0e74c1f8 // smull.8h V24, V15, V20
-	WORD $0x4e74c1f9 // smull2.8h V25, V15, V20
-	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
-	WORD $0x4eb985ad // add.4s V13, V13, V25
-	FMOVQ 416(R25), F15
-	WORD $0x0e6fc278 // smull.8h V24, V19, V15
-	WORD $0x4e6fc279 // smull2.8h V25, V19, V15
-	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
-	WORD $0x4eb985ad // add.4s V13, V13, V25
-	FMOVQ 480(R25), F19
-	WORD $0x0e73c198 // smull.8h V24, V12, V19
-	WORD $0x4e73c199 // smull2.8h V25, V12, V19
-	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
-	WORD $0x4eb985ac // add.4s V12, V13, V25
-	FMOVQ 544(R25), F13
-	WORD $0x0e6dc0d8 // smull.8h V24, V6, V13
-	WORD $0x4e6dc0d9 // smull2.8h V25, V6, V13
-	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
-	WORD $0x4eb98586 // add.4s V6, V12, V25
-	WORD $0x4e21d8c6 // scvtf V6, V6
-	WORD $0x6e32dcc6 // fmul V6, V6, V18
-	WORD $0x6e271d0c // eor V12, V8, V7
-	FMOVQ 576(R25), F24
-	FMOVQ 640(R26), F25
-	WORD $0x4e39cf0c // fmla V12, V24, V25
-	WORD $0x6e271eb2 // eor V18, V21, V7
-	FMOVQ 592(R25), F13
-	FMOVQ 656(R26), F14
-	WORD $0x4e2ecdb2 // fmla V18, V13, V14
-	WORD $0x6e271cce // eor V14, V6, V7
-	FMOVQ 608(R25), F13
-	WORD $0x4e39cdae // fmla V14, V13, V25
-	WORD $0x6e3cdf99 // fmul V25, V28, V28
-	WORD $0x6e271f39 // eor V25, V25, V7
-	WORD $0x4e3ace39 // fmla V25, V17, V26
-	FMOVQ 384(R26), F13
-	WORD $0x6eb9e5b9 // fcmgt V25, V13, V25
-	FMOVQ 672(R26), F13
-	WORD $0x4e391db9 // and V25, V13, V25
-	WORD $0x4e39d631 // fadd V17, V17, V25
-	WORD $0x4e39d75a // fadd V26, V26, V25
-	WORD $0x4eb9d799 // fsub V25, V28, V25
-	WORD $0x6e271f3c // eor V28, V25, V7
-	WORD $0x6e2cdf4d // fmul V13, V26, V12
-	WORD $0x6e32df4f // fmul V15, V26, V18
-	WORD $0x6e2edf53 // fmul V19, V26, V14
-	WORD $0x4e3ccd0d // fmla V13, V8, V28
-	WORD $0x4e3cceaf // fmla V15, V21, V28
-	WORD $0x4e3cccd3 // fmla V19, V6, V28
-	WORD $0x6e39df34 // fmul V20, V25, V25
-	WORD $0x6e271e94 // eor V20, V20, V7
-	WORD $0x4e3ace34 // fmla V20, V17, V26
-	FMOVQ 16(R26), F7
-	WORD $0x6e34fcf4 // fdiv V20, V7, V20
-	WORD $0x6e2dde8d // fmul V13, V20, V13
-	WORD $0x6e2fde8f // fmul V15, V20, V15
-	WORD $0x6e33de93 // fmul V19, V20, V19
-	WORD $0x6ea4e5b4 // fcmgt V20, V13, V4
-	WORD $0x4e341dad // and V13, V13, V20
-	WORD $0x6eade4b4 // fcmgt V20, V5, V13
-	WORD $0x6e651db4 // bsl V20, V13, V5
-	WORD $0x4e218a8d // frintn V13, V20
-	WORD $0x6ea4e5f4 // fcmgt V20, V15, V4
-	WORD $0x4e341def // and V15, V15, V20
-	FMOVQ 704(R26), F20
-	WORD $0x6eafe696 // fcmgt V22, V20, V15
-	WORD $0x6e741df6 // bsl V22, V15, V20
-	WORD $0x4e218acf // frintn V15, V22
-	WORD $0x6ea4e676 // fcmgt V22, V19, V4
-	WORD $0x4e361e73 // and V19, V19, V22
-	WORD $0x6eb3e4b6 // fcmgt V22, V5, V19
-	WORD $0x6e651e76 // bsl V22, V19, V5
-	WORD $0x4e218ad3 // frintn V19, V22
-	FMOVQ 720(R26), F22
-	WORD $0x6e36ddb7 // fmul V23, V13, V22
-	WORD $0x4e218af7 // frintn V23, V23
-	WORD $0x6eab1eef // bit V15, V23, V11
-	WORD $0x6eab1db3 // bit V19, V13, V11
-	VMOV V8.B16, V23.B16
-	WORD $0x4e3ccdb7 // fmla V23, V13, V28
-	VMOV V21.B16, V13.B16
-	WORD $0x4e3ccded // fmla V13, V15, V28
-	VMOV V6.B16, V15.B16
-	WORD $0x4e3cce6f // fmla V15, V19, V28
-	WORD $0x6e3afcf3 // fdiv V19, V7, V26
-	WORD $0x6e37de77 // fmul V23, V19, V23
-	WORD $0x6e2dde6d // fmul V13, V19, V13
-	WORD $0x6e2fde6f // fmul V15, V19, V15
-	WORD $0x6ea4e6f3 // fcmgt V19, V23, V4
-	WORD $0x4e331ef3 // and V19, V23, V19
-	WORD $0x6eb3e4b7 // fcmgt V23, V5, V19
-	WORD $0x6e651e77 // bsl V23, V19, V5
-	WORD $0x4e218af3 // frintn V19, V23
-	WORD $0x6ea4e5b7 // fcmgt V23, V13, V4
-	WORD $0x4e371dad // and V13, V13, V23
-	WORD $0x6eade697 // fcmgt V23, V20, V13
-	WORD $0x6e741db7 // bsl V23, V13, V20
-	WORD $0x4e218aed // frintn V13, V23
-	WORD $0x6ea4e5f7 // fcmgt V23, V15, V4
-	WORD $0x4e371def // and V15, V15, V23
-	WORD $0x6eafe4b7 // fcmgt V23, V5, V15
-	WORD $0x6e651df7 // bsl V23, V15, V5
-	WORD $0x4e218aef // frintn V15, V23
-	WORD $0x6e36de77 // fmul V23, V19, V22
-	WORD $0x4e218af7 // frintn V23, V23
-	WORD $0x6eab1eed // bit V13, V23, V11
-	WORD $0x6eab1e6f // bit V15, V19, V11
-	VMOV V12.B16, V23.B16
-	WORD $0x4e3cce77 // fmla V23, V19, V28
-	VMOV V18.B16, V24.B16
-	WORD $0x4e3ccdb8 // fmla V24, V13, V28
-	VMOV V14.B16, V27.B16
-	WORD $0x4e3ccdfb // fmla V27, V15, V28
-	WORD $0x6e31fcfc // fdiv V28, V7, V17
-	WORD $0x6e37df97 // fmul V23, V28, V23
-	WORD $0x6e38df98 // fmul V24, V28, V24
-	WORD $0x6e3bdf9b // fmul V27, V28, V27
-	WORD $0x6ea4e6fc // fcmgt V28, V23, V4
-	WORD $0x4e3c1ef7 // and V23, V23, V28
-	WORD $0x6eb7e4bc // fcmgt V28, V5, V23
-	WORD $0x6e651efc // bsl V28, V23, V5
-	WORD $0x4e218b97 // frintn V23, V28
-	WORD $0x6ea4e71c // fcmgt V28, V24, V4
-	WORD $0x4e3c1f18 // and V24, V24, V28
-	WORD $0x6eb8e69c // fcmgt V28, V20, V24
-	WORD $0x6e741f1c // bsl V28, V24, V20
-	WORD $0x4e218b98 // frintn V24, V28
-	WORD $0x6ea4e77c // fcmgt V28, V27, V4
-	WORD $0x4e3c1f7b // and V27, V27, V28
-	WORD $0x6ebbe4bc // fcmgt V28, V5, V27
-	WORD $0x6e651f7c // bsl V28, V27, V5
-	WORD $0x4e218b9b // frintn V27, V28
-	WORD $0x6e36defc // fmul V28, V23, V22
-	WORD $0x4e218b9c // frintn V28, V28
-	WORD $0x6eab1f98 // bit V24, V28, V11
-	WORD $0x6eab1efb // bit V27, V23, V11
-	FMOVQ 96(R26), F28
-	WORD $0x6e3c1d8c // eor V12, V12, V28
-	WORD $0x4e39ce6c // fmla V12, V19, V25
-	FMOVQ 224(R26), F5
-	WORD $0x6e25dd8c // fmul V12, V12, V5
-	WORD $0x4e31ceec // fmla V12, V23, V17
-	WORD $0x6e3ade67 // fmul V7, V19, V26
-	WORD $0x4ea5cd07 // fmls V7, V8, V5
-	WORD $0x6e27de67 // fmul V7, V19, V7
-	WORD $0x4e2ccee7 // fmla V7, V23, V12
-	FMOVQ 912(R26), F8
-	VMOVI $0, V12.B16
-	WORD $0x4e28ccec // fmla V12, V7, V8
-	WORD $0x6e3c1e47 // eor V7, V18, V28
-	WORD $0x4e39cda7 // fmla V7, V13, V25
-	WORD $0x6e25dce7 // fmul V7, V7, V5
-	WORD $0x4e31cf07 // fmla V7, V24, V17
-	WORD $0x6e3addb2 // fmul V18, V13, V26
-	WORD $0x4ea5ceb2 // fmls V18, V21, V5
-	WORD $0x6e32ddb2 // fmul V18, V13, V18
-	WORD $0x4e27cf12 // fmla V18, V24, V7
-	FMOVQ 928(R26), F7
-	WORD $0x4e27ce4c // fmla V12, V18, V7
-	WORD $0x6e3c1dce // eor V14, V14, V28
-	WORD $0x4e39cdee // fmla V14, V15, V25
-	WORD $0x6e25ddce // fmul V14, V14, V5
-	WORD $0x4e31cf6e // fmla V14, V27, V17
-	WORD $0x6e3addf1 // fmul V17, V15, V26
-	WORD $0x4ea5ccd1 // fmls V17, V6, V5
-	WORD $0x6e31dde6 // fmul V6, V15, V17
-	WORD $0x4e2ecf66 // fmla V6, V27, V14
-	WORD $0x4e28cccc // fmla V12, V6, V8
-	WORD $0x6eace466 // fcmgt V6, V3, V12
-	WORD $0x6ea61ee0 // bit V0, V23, V6
-	WORD $0x6ea61f0a // bit V10, V24, V6
-	WORD $0x6ea61f61 // bit V1, V27, V6
-	WORD $0x6ea61e62 // bit V2, V19, V6
-	WORD $0x6ea61db0 // bit V16, V13, V6
-	WORD $0x6ea61de9 // bit V9, V15, V6
-	WORD $0x6ea61d83 // bit V3, V12, V6
-	ADD $1, R19, R19
-	CMP R17, R19
-	VMOV V5.B16, V12.B16
-	VMOV V28.B16, V7.B16
-	VMOV V20.B16, V6.B16
-	FMOVQ 688(R26), F5
-	FMOVQ 176(R26), F8
-	FMOVQ 576(R26), F13
-	BLT l1186
-l1472:
-	FMOVQ F2, 992(R25)
-	FMOVQ F16, 1008(R25)
-	FMOVQ F9, 1024(R25)
-	WORD $0x4ea0d443 // fsub V3, V2, V0
-	WORD $0x4eaad60e // fsub V14, V16, V10
-	FMOVQ F14, 1040(R25)
-	WORD $0x4ea1d52f // fsub V15, V9, V1
-	FMOVQ F15, 1056(R25)
-	FMOVQ 736(R26), F17
-	WORD $0x6e31dc72 // fmul V18, V3, V17
-	FMOVQ 752(R26), F19
-	WORD $0x6e33ddd4 // fmul V20, V14, V19
-	WORD $0x6e31ddf5 // fmul V21, V15, V17
-	FMOVQ 128(R26), F22
-	WORD $0x4e361e57 // and V23, V18, V22
-	WORD $0x4e361e98 // and V24, V20, V22
-	WORD $0x4e361eb9 // and V25, V21, V22
-	WORD $0x4e39d718 // fadd V24, V24, V25
-	WORD $0x4e38d6f7 // fadd V23, V23, V24
-	FMOVQ 448(R26), F24
-	WORD $0x6eb8e6f9 // fcmgt V25, V23, V24
-	WORD $0x6e781ef9 // bsl V25, V23, V24
-	FMOVQ 464(R26), F23
-	WORD $0x6e39fef9 // fdiv V25, V23, V25
-	WORD $0x6e32df3a // fmul V26, V25, V18
-	WORD $0x6e34df3b // fmul V27, V25, V20
-	WORD $0x6e35df39 // fmul V25, V25, V21
-	WORD $0x4e21ab5c // fcvtns V28, V26
-	FMOVQ 160(R26), F29
-	WORD $0x6ebae7ba // fcmgt V26, V29, V26
-	WORD $0x6e671f9a // bsl V26, V28, V7
-	WORD $0x4e21ab7c // fcvtns V28, V27
-	WORD $0x6ebbe7bb // fcmgt V27, V29, V27
-	WORD $0x6e671f9b // bsl V27, V28, V7
-	WORD $0x4e21ab3c // fcvtns V28, V25
-	WORD $0x6eb9e7b9 // fcmgt V25, V29, V25
-	WORD $0x6e671f99 // bsl V25, V28, V7
-	FMOVQ 0(R26), F28
-	WORD $0x4e1c035e // tbl V30, V26, V28
-	FMOVQ 64(R25), F31
-	WORD $0x4e7e9fe5 // mul.8h V5, V31, V30
-	WORD $0x4e1c0366 // tbl V6, V27, V28
-	FMOVQ 80(R25), F12
-	WORD $0x4e669d96 // mul.8h V22, V12, V6
-	WORD $0x4e1c0337 // tbl V23, V25, V28
-	FMOVQ 96(R25), F24
-	WORD $0x4e779f0b // mul.8h V11, V24, V23
-	WORD $0x4e6b86cb // add.8h V11, V22, V11
-	WORD $0x4e6b84a5 // add.8h V5, V5, V11
-	FMOVQ 128(R25), F11
-	WORD $0x4e7e9d76 // mul.8h V22, V11, V30
-	FMOVQ 144(R25), F9
-	WORD $0x4e669d30 // mul.8h V16, V9, V6
-	FMOVQ 160(R25), F2
-	WORD $0x4e779c58 // mul.8h V24, V2, V23
-	WORD $0x4e788610 // add.8h V16, V16, V24
-	WORD $0x4e7086d0 // add.8h V16, V22, V16
-	FMOVQ 192(R25), F22
-	WORD $0x4e7e9ed8 // mul.8h V24, V22, V30
-	FMOVQ 208(R25), F2
-	WORD $0x4e669c4f // mul.8h V15, V2, V6
-	FMOVQ 224(R25), F2
-	WORD $0x4e779c49 // mul.8h V9, V2, V23
-	WORD $0x4e6985e9 // add.8h V9, V15, V9
-	WORD $0x4e698709 // add.8h V9, V24, V9
-	FMOVQ 256(R25), F15
-	WORD $0x4e7e9df8 // mul.8h V24, V15, V30
-	FMOVQ 272(R25), F2
-	WORD $0x4e669c4c // mul.8h V12, V2, V6
-	FMOVQ 288(R25), F2
-	WORD $0x4e779c48 // mul.8h V8, V2, V23
-	WORD $0x4e688588 // add.8h V8, V12, V8
-	WORD $0x4e688708 // add.8h V8, V24, V8
-	FMOVQ 320(R25), F12
-	WORD $0x4e7e9d98 // mul.8h V24, V12, V30
-	FMOVQ 336(R25), F2
-	WORD $0x4e669c4e // mul.8h V14, V2, V6
-	FMOVQ 352(R25), F2
-	WORD $0x4e779c4c // mul.8h V12, V2, V23
-	WORD $0x4e6c85cc // add.8h V12, V14, V12
-	WORD $0x4e6c870c // add.8h V12, V24, V12
-	FMOVQ 384(R25), F14
-	WORD $0x4e7e9dd8 // mul.8h V24, V14, V30
-	FMOVQ 400(R25), F2
-	WORD $0x4e669c4e // mul.8h V14, V2, V6
-	FMOVQ 416(R25), F2
-	WORD $0x4e779c4f // mul.8h V15, V2, V23
-	WORD $0x4e6f85ce // add.8h V14, V14, V15
-	WORD $0x4e6e870e // add.8h V14, V24, V14
-	FMOVQ 448(R25), F15
-	WORD $0x4e7e9df8 // mul.8h V24, V15, V30
-	FMOVQ 464(R25), F2
-	WORD $0x4e669c4f // mul.8h V15, V2, V6
-	FMOVQ 480(R25), F2
-	WORD $0x4e779c56 // mul.8h V22, V2, V23
-	WORD $0x4e7685ef // add.8h V15, V15, V22
-	WORD $0x4e6f870f // add.8h V15, V24, V15
-	FMOVQ 512(R25), F22
-	WORD $0x4e7e9ed8 // mul.8h V24, V22, V30
-	FMOVQ 528(R25), F30
-	WORD $0x4e669fc6 // mul.8h V6, V30, V6
-	FMOVQ 544(R25), F2
-	WORD $0x4e779c57 // mul.8h V23, V2, V23
-	WORD $0x4e7784c6 // add.8h V6, V6, V23
-	WORD $0x4e668706 // add.8h V6, V24, V6
-	WORD $0x4e21db57 // scvtf V23, V26
-	WORD $0x4e21db78 // scvtf V24, V27
-	WORD $0x4e21db39 // scvtf V25, V25
-	WORD $0x6e31dc1a // fmul V26, V0, V17
-	WORD $0x6e33dd5b // fmul V27, V10, V19
-	WORD $0x6e31dc33 // fmul V19, V1, V17
-	WORD $0x6e3adefa // fmul V26, V23, V26
-	WORD $0x4e3bcf1a // fmla V26, V24, V27
-	WORD $0x4e33cf3a // fmla V26, V25, V19
-	WORD $0x6e32def2 // fmul V18, V23, V18
-	WORD $0x4e34cf12 // fmla V18, V24, V20
-	WORD $0x4e35cf32 // fmla V18, V25, V21
-	FMOVQ 560(R26), F19
-	WORD $0x4e33ce5a // fmla V26, V18, V19
-	WORD $0x6eade754 // fcmgt V20, V26, V13
-	WORD $0x6e6d1f54 // bsl V20, V26, V13
-	FMOVQ 592(R26), F21
-	WORD $0x6eb4e6b7 // fcmgt V23, V21, V20
-	WORD $0x6e751e97 // bsl V23, V20, V21
-	WORD $0x4e21aaf4 // fcvtns V20, V23
-	WORD $0x6eb7e7b7 // fcmgt V23, V29, V23
-	WORD $0x6e671e97 // bsl V23, V20, V7
-	WORD $0x4e1c02f4 // tbl V20, V23, V28
-	WORD $0x4e742ca5 // sqsub.8h V5, V5, V20
-	FMOVQ 608(R26), F23
-	WORD $0x6e32fef8 // fdiv V24, V23, V18
-	WORD $0x4e24e652 // fcmeq V18, V18, V4
-	WORD $0x4e721f12 // bic V18, V24, V18
-	WORD $0x6eade658 // fcmgt V24, V18, V13
-	WORD $0x6e6d1e58 // bsl V24, V18, V13
-	WORD $0x6eb8e6b2 // fcmgt V18, V21, V24
-	WORD $0x6e751f12 // bsl V18, V24, V21
-	WORD $0x4e21aa58 // fcvtns V24, V18
-	WORD $0x6eb2e7b2 // fcmgt V18, V29, V18
-	WORD $0x6e671f12 // bsl V18, V24, V7
-	WORD $0x4e1c0252 // tbl V18, V18, V28
-	WORD $0x0e72c0b8 // smull.8h V24, V5, V18
-	WORD $0x4e72c0b9 // smull2.8h V25, V5, V18
-	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
-	WORD $0x4f1b0725 // sshr.8h V5, V25, #5
-	WORD $0x4e742e10 // sqsub.8h V16, V16, V20
-	WORD $0x0e72c218 // smull.8h V24, V16, V18
-	WORD $0x4e72c219 // smull2.8h V25, V16, V18
-	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
-	WORD $0x4f1b0730 // sshr.8h V16, V25, #5
-	WORD $0x4e742d29 // sqsub.8h V9, V9, V20
-	WORD $0x0e72c138 // smull.8h V24, V9, V18
-	WORD $0x4e72c139 // smull2.8h V25, V9, V18
-	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
-	WORD $0x4f1b0729 // sshr.8h V9, V25, #5
-	WORD $0x4e742d08 // sqsub.8h V8, V8, V20
-	WORD $0x0e72c118 // smull.8h V24, V8, V18
-	WORD $0x4e72c119 // smull2.8h V25, V8, V18
-	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
-	WORD $0x4f1b0728 // sshr.8h V8, V25, #5
-	WORD $0x4e742d8c // sqsub.8h V12, V12, V20
-	WORD $0x0e72c198 // smull.8h V24, V12, V18
-	WORD $0x4e72c199 // smull2.8h V25, V12, V18
-	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
-	WORD $0x4f1b072c // sshr.8h V12, V25, #5
-	WORD $0x4e742dce // sqsub.8h V14, V14, V20
-	WORD $0x0e72c1d8 // smull.8h V24, V14, V18
-	WORD $0x4e72c1d9 // smull2.8h V25, V14, V18
-	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
-	WORD $0x4f1b072e // sshr.8h V14, V25, #5
-	WORD $0x4e742def // sqsub.8h V15, V15, V20
-	WORD $0x0e72c1f8 // smull.8h V24, V15, V18
-	WORD $0x4e72c1f9 // smull2.8h V25, V15, V18
-	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
-	WORD $0x4f1b072f // sshr.8h V15, V25, #5
-	WORD $0x4e742cc6 // sqsub.8h V6, V6, V20
-	WORD $0x0e72c0d4 // smull.8h V20, V6, V18
-	WORD $0x4e72c0d8 // smull2.8h V24, V6, V18
-	WORD $0x4e585a98 // uzp2.8h V24, V20, V24
-	WORD $0x4f1b0706 // sshr.8h V6, V24, #5
-	WORD $0x4e6464a5 // smax.8h V5, V5, V4
-	FMOVQ 176(R26), F18
-	WORD $0x4e726ca5 // smin.8h V5, V5, V18
-	WORD $0x4e646610 // smax.8h V16, V16, V4
-	WORD $0x4e726e10 // smin.8h V16, V16, V18
-	WORD $0x4e646529 // smax.8h V9, V9, V4
-	WORD $0x4e726d29 // smin.8h V9, V9, V18
-	WORD $0x4e646508 // smax.8h V8, V8, V4
-	WORD $0x4e726d08 // smin.8h V8, V8, V18
-	WORD $0x4e64658c // smax.8h V12, V12, V4
-	WORD $0x4e726d8c // smin.8h V12, V12, V18
-	WORD $0x4e6465ce // smax.8h V14, V14, V4
-	WORD $0x4e726dce // smin.8h V14, V14, V18
-	WORD $0x4e6465ef // smax.8h V15, V15, V4
-	WORD $0x4e726def // smin.8h V15, V15, V18
-	WORD $0x4e6464c6 // smax.8h V6, V6, V4
-	WORD $0x4e726cc6 // smin.8h V6, V6, V18
-	WORD $0x4ea1b814 // fcvtzs V20, V0
-	WORD $0x6ea0e7b8 // fcmgt V24, V29, V0
-	WORD $0x6e671e98 // bsl V24, V20, V7
-	WORD $0x4e1c0314 // tbl V20, V24, V28
-	FMOVQ 944(R26), F24
-	WORD $0x4e789e94 // mul.8h V20, V20, V24
-	WORD $0x4ea1b879 // fcvtzs V25, V3
-	WORD $0x6ea3e7a3 // fcmgt V3, V29, V3
-	WORD $0x6e671f23 // bsl V3, V25, V7
-	WORD $0x4e1c0063 // tbl V3, V3, V28
-	WORD $0x4e729c63 // mul.8h V3, V3, V18
-	WORD $0x4e639cb9 // mul.8h V25, V5, V3
-	WORD $0x4e748739 // add.8h V25, V25, V20
-	FMOVQ 192(R26), F26
-	WORD $0x0e7ac33b // smull.8h V27, V25, V26
-	WORD $0x4e7ac324 // smull2.8h V4, V25, V26
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f312484 // srshr.4s V4, V4, #15
-	WORD $0x4e441b64 // uzp1.8h V4, V27, V4
-	WORD $0x6e7f8484 // sub.8h V4, V4, V31
-	WORD $0x4e639e19 // mul.8h V25, V16, V3
-	WORD $0x4e748739 // add.8h V25, V25, V20
-	WORD $0x0e7ac33b // smull.8h V27, V25, V26
-	WORD $0x4e7ac32d // smull2.8h V13, V25, V26
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3125ad // srshr.4s V13, V13, #15
-	WORD $0x4e4d1b6d // uzp1.8h V13, V27, V13
-	WORD $0x6e6b85ad // sub.8h V13, V13, V11
-	WORD $0x4e639d39 // mul.8h V25, V9, V3
-	WORD $0x4e748739 // add.8h V25, V25, V20
-	WORD $0x0e7ac33b // smull.8h V27, V25, V26
-	WORD $0x4e7ac331 // smull2.8h V17, V25, V26
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4e511b71 // uzp1.8h V17, V27, V17
-	FMOVQ 192(R25), F25
-	WORD $0x6e798631 // sub.8h V17, V17, V25
-	WORD $0x4e639d1b // mul.8h V27, V8, V3
-	WORD $0x4e74877b // add.8h V27, V27, V20
-	WORD $0x0e7ac373 // smull.8h V19, V27, V26
-	WORD $0x4e7ac375 // smull2.8h V21, V27, V26
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e551a75 // uzp1.8h V21, V19, V21
-	FMOVQ 256(R25), F19
-	WORD $0x6e7386b5 // sub.8h V21, V21, V19
-	WORD $0x4e639d9b // mul.8h V27, V12, V3
-	WORD $0x4e74877b // add.8h V27, V27, V20
-	WORD $0x0e7ac377 // smull.8h V23, V27, V26
-	WORD $0x4e7ac372 // smull2.8h V18, V27, V26
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e521af2 // uzp1.8h V18, V23, V18
-	FMOVQ 320(R25), F23
-	WORD $0x6e778652 // sub.8h V18, V18, V23
-	WORD $0x4e639ddb // mul.8h V27, V14, V3
-	WORD $0x4e74877b // add.8h V27, V27, V20
-	WORD $0x0e7ac378 // smull.8h V24, V27, V26
-	WORD $0x4e7ac36b // smull2.8h V11, V27, V26
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f31256b // srshr.4s V11, V11, #15
-	WORD $0x4e4b1b0b // uzp1.8h V11, V24, V11
-	FMOVQ 384(R25), F24
-	WORD $0x6e78856b // sub.8h V11, V11, V24
-	WORD $0x4e639dfb // mul.8h V27, V15, V3
-	WORD $0x4e74877b // add.8h V27, V27, V20
-	WORD $0x0e7ac373 // smull.8h V19, V27, V26
-	WORD $0x4e7ac377 // smull2.8h V23, V27, V26
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4e571a77 // uzp1.8h V23, V19, V23
-	FMOVQ 448(R25), F19
-	WORD $0x6e7386f7 // sub.8h V23, V23, V19
-	WORD $0x4e639cc3 // mul.8h V3, V6, V3
-	WORD $0x4e748463 // add.8h V3, V3, V20
-	WORD $0x0e7ac074 // smull.8h V20, V3, V26
-	WORD $0x4e7ac07b // smull2.8h V27, V3, V26
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1a9b // uzp1.8h V27, V20, V27
-	WORD $0x6e768763 // sub.8h V3, V27, V22
-	WORD $0x0e64c094 // smull.8h V20, V4, V4
-	WORD $0x4e64c09b // smull2.8h V27, V4, V4
-	WORD $0x4ebbbe9b // addp.4s V27, V20, V27
-	WORD $0x0e6dc1a4 // smull.8h V4, V13, V13
-	WORD $0x4e6dc1b4 // smull2.8h V20, V13, V13
-	WORD $0x4eb4bc94 // addp.4s V20, V4, V20
-	WORD $0x4eb48764 // add.4s V4, V27, V20
-	WORD $0x0e71c22d // smull.8h V13, V17, V17
-	WORD $0x4e71c234 // smull2.8h V20, V17, V17
-	WORD $0x4eb4bdb4 // addp.4s V20, V13, V20
-	WORD $0x4eb48484 // add.4s V4, V4, V20
-	WORD $0x0e75c2ad // smull.8h V13, V21, V21
-	WORD $0x4e75c2b1 // smull2.8h V17, V21, V21
-	WORD $0x4eb1bdb1 // addp.4s V17, V13, V17
-	WORD $0x4eb18484 // add.4s V4, V4, V17
-	WORD $0x0e72c24d // smull.8h V13, V18, V18
-	WORD $0x4e72c251 // smull2.8h V17, V18, V18
-	WORD $0x4eb1bdb1 // addp.4s V17, V13, V17
-	WORD $0x4eb18484 // add.4s V4, V4, V17
-	WORD $0x0e6bc16d // smull.8h V13, V11, V11
-	WORD $0x4e6bc171 // smull2.8h V17, V11, V11
-	WORD $0x4eb1bdb1 // addp.4s V17, V13, V17
-	WORD $0x4eb18484 // add.4s V4, V4, V17
-	WORD $0x0e77c2eb // smull.8h V11, V23, V23
-	WORD $0x4e77c2ed // smull2.8h V13, V23, V23
-	WORD $0x4eadbd6d // addp.4s V13, V11, V13
-	WORD $0x4ead8484 // add.4s V4, V4, V13
-	WORD $0x0e63c06b // smull.8h V11, V3, V3
-	WORD $0x4e63c06d // smull2.8h V13, V3, V3
-	WORD $0x4eadbd6d // addp.4s V13, V11, V13
-	WORD $0x4ead8483 // add.4s V3, V4, V13
-	WORD $0x4ea1b944 // fcvtzs V4, V10
-	WORD $0x6eaae7ab // fcmgt V11, V29, V10
-	WORD $0x6e671c8b // bsl V11, V4, V7
-	WORD $0x4e1c0164 // tbl V4, V11, V28
-	FMOVQ 960(R26), F11
-	WORD $0x4e6b9c84 // mul.8h V4, V4, V11
-	FMOVQ 1040(R25), F13
-	WORD $0x4ea1b9b1 // fcvtzs V17, V13
-	WORD $0x6eade7ad // fcmgt V13, V29, V13
-	WORD $0x6e671e2d // bsl V13, V17, V7
-	WORD $0x4e1c01ad // tbl V13, V13, V28
-	FMOVQ 256(R26), F17
-	WORD $0x4e719dad // mul.8h V13, V13, V17
-	WORD $0x4e6d9cb2 // mul.8h V18, V5, V13
-	WORD $0x4e648652 // add.8h V18, V18, V4
-	FMOVQ 272(R26), F20
-	WORD $0x0e74c255 // smull.8h V21, V18, V20
-	WORD $0x4e74c257 // smull2.8h V23, V18, V20
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4e571ab7 // uzp1.8h V23, V21, V23
-	FMOVQ 80(R25), F18
-	WORD $0x6e7286f5 // sub.8h V21, V23, V18
-	WORD $0x4e6d9e17 // mul.8h V23, V16, V13
-	WORD $0x4e6486f7 // add.8h V23, V23, V4
-	WORD $0x0e74c2fb // smull.8h V27, V23, V20
-	WORD $0x4e74c2eb // smull2.8h V11, V23, V20
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f31256b // srshr.4s V11, V11, #15
-	WORD $0x4e4b1b6b // uzp1.8h V11, V27, V11
-	FMOVQ 144(R25), F23
-	WORD $0x6e77856b // sub.8h V11, V11, V23
-	WORD $0x4e6d9d3b // mul.8h V27, V9, V13
-	WORD $0x4e64877b // add.8h V27, V27, V4
-	WORD $0x0e74c371 // smull.8h V17, V27, V20
-	WORD $0x4e74c372 // smull2.8h V18, V27, V20
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e521a32 // uzp1.8h V18, V17, V18
-	FMOVQ 208(R25), F17
-	WORD $0x6e718652 // sub.8h V18, V18, V17
-	WORD $0x4e6d9d1b // mul.8h V27, V8, V13
-	WORD $0x4e64877b // add.8h V27, V27, V4
-	WORD $0x0e74c371 // smull.8h V17, V27, V20
-	WORD $0x4e74c373 // smull2.8h V19, V27, V20
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4e531a33 // uzp1.8h V19, V17, V19
-	FMOVQ 272(R25), F17
-	WORD $0x6e718673 // sub.8h V19, V19, V17
-	WORD $0x4e6d9d9b // mul.8h V27, V12, V13
-	WORD $0x4e64877b // add.8h V27, V27, V4
-	WORD $0x0e74c371 // smull.8h V17, V27, V20
-	WORD $0x4e74c376 // smull2.8h V22, V27, V20
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4e561a36 // uzp1.8h V22, V17, V22
-	FMOVQ 336(R25), F17
-	WORD $0x6e7186d6 // sub.8h V22, V22, V17
-	WORD $0x4e6d9ddb // mul.8h V27, V14, V13
-	WORD $0x4e64877b // add.8h V27, V27, V4
-	WORD $0x0e74c371 // smull.8h V17, V27, V20
-	WORD $0x4e74c377 // smull2.8h V23, V27, V20
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4e571a37 // uzp1.8h V23, V17, V23
-	FMOVQ 400(R25), F17
-	WORD $0x6e7186f7 // sub.8h V23, V23, V17
-	WORD $0x4e6d9dfb // mul.8h V27, V15, V13
-	WORD $0x4e64877b // add.8h V27, V27, V4
-	WORD $0x0e74c371 // smull.8h V17, V27, V20
-	WORD $0x4e74c378 // smull2.8h V24, V27, V20
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581a38 // uzp1.8h V24, V17, V24
-	FMOVQ 464(R25), F17
-	WORD $0x6e718718 // sub.8h V24, V24, V17
-	WORD $0x4e6d9ccd // mul.8h V13, V6, V13
-	WORD $0x4e6485a4 // add.8h V4, V13, V4
-	WORD $0x0e74c08d // smull.8h V13, V4, V20
-	WORD $0x4e74c09b // smull2.8h V27, V4, V20
-	WORD $0x4f3125ad // srshr.4s V13, V13, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b19bb // uzp1.8h V27, V13, V27
-	WORD $0x6e7e8764 // sub.8h V4, V27, V30
-	WORD $0x0e75c2ad // smull.8h V13, V21, V21
-	WORD $0x4e75c2bb // smull2.8h V27, V21, V21
-	WORD $0x4ebbbdbb // addp.4s V27, V13, V27
-	WORD $0x0e6bc16d // smull.8h V13, V11, V11
-	WORD $0x4e6bc175 // smull2.8h V21, V11, V11
-	WORD $0x4eb5bdb5 // addp.4s V21, V13, V21
-	WORD $0x4eb5876b // add.4s V11, V27, V21
-	WORD $0x0e72c24d // smull.8h V13, V18, V18
-	WORD $0x4e72c255 // smull2.8h V21, V18, V18
-	WORD $0x4eb5bdb5 // addp.4s V21, V13, V21
-	WORD $0x4eb5856b // add.4s V11, V11, V21
-	WORD $0x0e73c26d // smull.8h V13, V19, V19
-	WORD $0x4e73c272 // smull2.8h V18, V19, V19
-	WORD $0x4eb2bdb2 // addp.4s V18, V13, V18
-	WORD $0x4eb2856b // add.4s V11, V11, V18
-	WORD $0x0e76c2cd // smull.8h V13, V22, V22
-	WORD $0x4e76c2d2 // smull2.8h V18, V22, V22
-	WORD $0x4eb2bdb2 // addp.4s V18, V13, V18
-	WORD $0x4eb2856b // add.4s V11, V11, V18
-	WORD $0x0e77c2ed // smull.8h V13, V23, V23
-	WORD $0x4e77c2f2 // smull2.8h V18, V23, V23
-	WORD $0x4eb2bdb2 // addp.4s V18, V13, V18
-	WORD $0x4eb2856b // add.4s V11, V11, V18
-	WORD $0x0e78c30d // smull.8h V13, V24, V24
-	WORD $0x4e78c312 // smull2.8h V18, V24, V24
-	WORD $0x4eb2bdb2 // addp.4s V18, V13, V18
-	WORD $0x4eb2856b // add.4s V11, V11, V18
-	WORD $0x0e64c08d // smull.8h V13, V4, V4
-	WORD $0x4e64c092 // smull2.8h V18, V4, V4
-	WORD $0x4eb2bdb2 // addp.4s V18, V13, V18
-	WORD $0x4eb28564 // add.4s V4, V11, V18
-	WORD $0x4ea1b82b // fcvtzs V11, V1
-	WORD $0x6ea1e7ad // fcmgt V13, V29, V1
-	WORD $0x6e671d6d // bsl V13, V11, V7
-	WORD $0x4e1c01ab // tbl V11, V13, V28
-	FMOVQ 944(R26), F13
-	WORD $0x4e6d9d6b // mul.8h V11, V11, V13
-	FMOVQ 1056(R25), F18
-	WORD $0x4ea1ba53 // fcvtzs V19, V18
-	WORD $0x6eb2e7b2 // fcmgt V18, V29, V18
-	WORD $0x6e671e72 // bsl V18, V19, V7
-	WORD $0x4e1c0252 // tbl V18, V18, V28
-	FMOVQ 176(R26), F19
-	WORD $0x4e739e52 // mul.8h V18, V18, V19
-	WORD $0x4e729ca5 // mul.8h V5, V5, V18
-	WORD $0x4e6b84a5 // add.8h V5, V5, V11
-	WORD $0x0e7ac0b5 // smull.8h V21, V5, V26
-	WORD $0x4e7ac0b6 // smull2.8h V22, V5, V26
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4e561ab6 // uzp1.8h V22, V21, V22
-	FMOVQ 96(R25), F5
-	WORD $0x6e6586d5 // sub.8h V21, V22, V5
-	WORD $0x4e729e10 // mul.8h V16, V16, V18
-	WORD $0x4e6b8610 // add.8h V16, V16, V11
-	WORD $0x0e7ac216 // smull.8h V22, V16, V26
-	WORD $0x4e7ac217 // smull2.8h V23, V16, V26
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4e571ad7 // uzp1.8h V23, V22, V23
-	FMOVQ 160(R25), F16
-	WORD $0x6e7086f6 // sub.8h V22, V23, V16
-	WORD $0x4e729d29 // mul.8h V9, V9, V18
-	WORD $0x4e6b8529 // add.8h V9, V9, V11
-	WORD $0x0e7ac137 // smull.8h V23, V9, V26
-	WORD $0x4e7ac138 // smull2.8h V24, V9, V26
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581af8 // uzp1.8h V24, V23, V24
-	FMOVQ 224(R25), F9
-	WORD $0x6e698717 // sub.8h V23, V24, V9
-	WORD $0x4e729d08 // mul.8h V8, V8, V18
-	WORD $0x4e6b8508 // add.8h V8, V8, V11
-	WORD $0x0e7ac118 // smull.8h V24, V8, V26
-	WORD $0x4e7ac11b // smull2.8h V27, V8, V26
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b1b // uzp1.8h V27, V24, V27
-	FMOVQ 288(R25), F8
-	WORD $0x6e688778 // sub.8h V24, V27, V8
-	WORD $0x4e729d8c // mul.8h V12, V12, V18
-	WORD $0x4e6b858c // add.8h V12, V12, V11
-	WORD $0x0e7ac19b // smull.8h V27, V12, V26
-	WORD $0x4e7ac187 // smull2.8h V7, V12, V26
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
-	WORD $0x4e471b67 // uzp1.8h V7, V27, V7
-	FMOVQ 352(R25), F12
-	WORD $0x6e6c84e7 // sub.8h V7, V7, V12
-	WORD $0x4e729dce // mul.8h V14, V14, V18
-	WORD $0x4e6b85ce // add.8h V14, V14, V11
-	WORD $0x0e7ac1db // smull.8h V27, V14, V26
-	WORD $0x4e7ac1cd // smull2.8h V13, V14, V26
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3125ad // srshr.4s V13, V13, #15
-	WORD $0x4e4d1b6d // uzp1.8h V13, V27, V13
-	FMOVQ 416(R25), F14
-	WORD $0x6e6e85ad // sub.8h V13, V13, V14
-	WORD $0x4e729def // mul.8h V15, V15, V18
-	WORD $0x4e6b85ef // add.8h V15, V15, V11
-	WORD $0x0e7ac1fb // smull.8h V27, V15, V26
-	WORD $0x4e7ac1f3 // smull2.8h V19, V15, V26
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4e531b73 // uzp1.8h V19, V27, V19
-	FMOVQ 480(R25), F15
-	WORD $0x6e6f8673 // sub.8h V19, V19, V15
-	WORD $0x4e729cc6 // mul.8h V6, V6, V18
-	WORD $0x4e6b84c6 // add.8h V6, V6, V11
-	WORD $0x0e7ac0cb // smull.8h V11, V6, V26
-	WORD $0x4e7ac0d2 // smull2.8h V18, V6, V26
-	WORD $0x4f31256b // srshr.4s V11, V11, #15
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e521972 // uzp1.8h V18, V11, V18
-	WORD $0x6e628646 // sub.8h V6, V18, V2
-	WORD $0x0e75c2ab // smull.8h V11, V21, V21
-	WORD $0x4e75c2b2 // smull2.8h V18, V21, V21
-	WORD $0x4eb2bd72 // addp.4s V18, V11, V18
-	WORD $0x0e76c2cb // smull.8h V11, V22, V22
-	WORD $0x4e76c2d5 // smull2.8h V21, V22, V22
-	WORD $0x4eb5bd75 // addp.4s V21, V11, V21
-	WORD $0x4eb5864b // add.4s V11, V18, V21
-	WORD $0x0e77c2f2 // smull.8h V18, V23, V23
-	WORD $0x4e77c2f5 // smull2.8h V21, V23, V23
-	WORD $0x4eb5be55 // addp.4s V21, V18, V21
-	WORD $0x4eb5856b // add.4s V11, V11, V21
-	WORD $0x0e78c312 // smull.8h V18, V24, V24
-	WORD $0x4e78c315 // smull2.8h V21, V24, V24
-	WORD $0x4eb5be55 // addp.4s V21, V18, V21
-	WORD $0x4eb5856b // add.4s V11, V11, V21
-	WORD $0x0e67c0f2 // smull.8h V18, V7, V7
-	WORD $0x4e67c0f5 // smull2.8h V21, V7, V7
-	WORD $0x4eb5be55 // addp.4s V21, V18, V21
-	WORD $0x4eb58567 // add.4s V7, V11, V21
-	WORD $0x0e6dc1ab // smull.8h V11, V13, V13
-	WORD $0x4e6dc1b2 // smull2.8h V18, V13, V13
-	WORD $0x4eb2bd72 // addp.4s V18, V11, V18
-	WORD $0x4eb284e7 // add.4s V7, V7, V18
-	WORD $0x0e73c26b // smull.8h V11, V19, V19
-	WORD $0x4e73c26d // smull2.8h V13, V19, V19
-	WORD $0x4eadbd6d // addp.4s V13, V11, V13
-	WORD $0x4ead84e7 // add.4s V7, V7, V13
-	WORD $0x0e66c0cb // smull.8h V11, V6, V6
-	WORD $0x4e66c0cd // smull2.8h V13, V6, V6
-	WORD $0x4eadbd6d // addp.4s V13, V11, V13
-	WORD $0x4ead84e6 // add.4s V6, V7, V13
-	WORD $0x4ea68484 // add.4s V4, V4, V6
-	WORD $0x4ea48463 // add.4s V3, V3, V4
-	FMOVQ 976(R25), F4
-	WORD $0x4ea33486 // cmgt.4s V6, V4, V3
-	FMOVQ 848(R25), F7
-	WORD $0x6ea61c07 // bit V7, V0, V6
-	FMOVQ 896(R25), F0
-	WORD $0x6ea61d40 // bit V0, V10, V6
-	FMOVQ 912(R25), F10
-	WORD $0x6ea61c2a // bit V10, V1, V6
-	FMOVQ 992(R25), F1
-	FMOVQ 928(R25), F11
-	WORD $0x6ea61c2b // bit V11, V1, V6
-	FMOVQ 1008(R25), F1
-	FMOVQ 944(R25), F13
-	WORD $0x6ea61c2d // bit V13, V1, V6
-	FMOVQ 1024(R25), F1
-	FMOVQ 960(R25), F18
-	WORD $0x6ea61c32 // bit V18, V1, V6
-	WORD $0x4ea46c61 // smin.4s V1, V3, V4
-	ADD $1, R15, R15
-	FMOVQ F1, 976(R25)
-	FMOVQ F18, 960(R25)
-	FMOVQ F13, 944(R25)
-	CMP R10, R15
-	VMOV V10.B16, V25.B16
-	VMOV V0.B16, V14.B16
-	VMOV V11.B16, V8.B16
-	VMOV V7.B16, V3.B16
-	BLT l801
-l1796:
-	WORD $0x4ea3d500 // fsub V0, V8, V3
-	FMOVQ 944(R25), F1
-	WORD $0x4eaed422 // fsub V2, V1, V14
-	FMOVQ 960(R25), F4
-	WORD $0x4eb9d485 // fsub V5, V4, V25
-	FMOVQ 736(R26), F6
-	WORD $0x6e26dc00 // fmul V0, V0, V6
-	FMOVQ 752(R26), F7
-	WORD $0x6e27dc42 // fmul V2, V2, V7
-	WORD $0x6e26dca5 // fmul V5, V5, V6
-	FMOVQ 128(R26), F9
-	WORD $0x4e291c0a // and V10, V0, V9
-	WORD $0x4e291c4b // and V11, V2, V9
-	WORD $0x4e291cac // and V12, V5, V9
-	WORD $0x4e2cd56b // fadd V11, V11, V12
-	WORD $0x4e2bd54a // fadd V10, V10, V11
-	FMOVQ 448(R26), F11
-	WORD $0x6eabe54c // fcmgt V12, V10, V11
-	WORD $0x6e6b1d4c // bsl V12, V10, V11
-	FMOVQ 464(R26), F10
-	WORD $0x6e2cfd4c // fdiv V12, V10, V12
-	WORD $0x6e20dd8d // fmul V13, V12, V0
-	WORD $0x6e22dd8f // fmul V15, V12, V2
-	WORD $0x6e25dd8c // fmul V12, V12, V5
-	WORD $0x4e21a9b0 // fcvtns V16, V13
-	FMOVQ 160(R26), F17
-	WORD $0x6eade62d // fcmgt V13, V17, V13
-	FMOVQ 96(R26), F18
-	WORD $0x6ead1e12 // bit V18, V16, V13
-	WORD $0x4e21a9ed // fcvtns V13, V15
-	WORD $0x6eafe62f // fcmgt V15, V17, V15
-	FMOVQ 96(R26), F16
-	WORD $0x6eaf1db0 // bit V16, V13, V15
-	WORD $0x4e21a98d // fcvtns V13, V12
-	WORD $0x6eace62c // fcmgt V12, V17, V12
-	FMOVQ 96(R26), F15
-	WORD $0x6eac1daf // bit V15, V13, V12
-	FMOVQ 0(R26), F12
-	WORD $0x4e0c024d // tbl V13, V18, V12
-	FMOVQ 64(R25), F19
-	WORD $0x4e6d9e74 // mul.8h V20, V19, V13
-	WORD $0x4e0c0215 // tbl V21, V16, V12
-	FMOVQ 80(R25), F22
-	WORD $0x4e759ed7 // mul.8h V23, V22, V21
-	WORD $0x4e0c01f8 // tbl V24, V15, V12
-	FMOVQ 96(R25), F26
-	WORD $0x4e789f5b // mul.8h V27, V26, V24
-	WORD $0x4e7b86f7 // add.8h V23, V23, V27
-	WORD $0x4e778694 // add.8h V20, V20, V23
-	FMOVQ 128(R25), F23
-	WORD $0x4e6d9efb // mul.8h V27, V23, V13
-	FMOVQ 144(R25), F28
-	WORD $0x4e759f9d // mul.8h V29, V28, V21
-	FMOVQ 160(R25), F30
-	WORD $0x4e789fdf // mul.8h V31, V30, V24
-	WORD $0x4e7f87bd // add.8h V29, V29, V31
-	WORD $0x4e7d877b // add.8h V27, V27, V29
-	FMOVQ 192(R25), F29
-	WORD $0x4e6d9fbf // mul.8h V31, V29, V13
-	FMOVQ 208(R25), F10
-	WORD $0x4e759d4b // mul.8h V11, V10, V21
-	FMOVQ 224(R25), F9
-	WORD $0x4e789d3e // mul.8h V30, V9, V24
-	WORD $0x4e7e856b // add.8h V11, V11, V30
-	WORD $0x4e6b87eb // add.8h V11, V31, V11
-	FMOVQ 256(R25), F30
-	WORD $0x4e6d9fdf // mul.8h V31, V30, V13
-	FMOVQ 272(R25), F9
-	WORD $0x4e759d3a // mul.8h V26, V9, V21
-	FMOVQ 288(R25), F9
-	WORD $0x4e789d2a // mul.8h V10, V9, V24
-	WORD $0x4e6a874a // add.8h V10, V26, V10
-	WORD $0x4e6a87ea // add.8h V10, V31, V10
-	FMOVQ 320(R25), F26
-	WORD $0x4e6d9f5f // mul.8h V31, V26, V13
-	FMOVQ 336(R25), F9
-	WORD $0x4e759d3c // mul.8h V28, V9, V21
-	FMOVQ 352(R25), F9
-	WORD $0x4e789d36 // mul.8h V22, V9, V24
-	WORD $0x4e768796 // add.8h V22, V28, V22
-	WORD $0x4e7687f6 // add.8h V22, V31, V22
-	FMOVQ 384(R25), F28
-	WORD $0x4e6d9f9f // mul.8h V31, V28, V13
-	FMOVQ 400(R25), F9
-	WORD $0x4e759d3c // mul.8h V28, V9, V21
-	FMOVQ 416(R25), F9
-	WORD $0x4e789d3a // mul.8h V26, V9, V24
-	WORD $0x4e7a879a // add.8h V26, V28, V26
-	WORD $0x4e7a87fa // add.8h V26, V31, V26
-	FMOVQ 448(R25), F28
-	WORD $0x4e6d9f9f // mul.8h V31, V28, V13
-	FMOVQ 464(R25), F9
-	WORD $0x4e759d3c // mul.8h V28, V9, V21
-	FMOVQ 480(R25), F9
-	WORD $0x4e789d3e // mul.8h V30, V9, V24
-	WORD $0x4e7e879c // add.8h V28, V28, V30
-	WORD $0x4e7c87fc // add.8h V28, V31, V28
-	FMOVQ 512(R25), F30
-	WORD $0x4e6d9fcd // mul.8h V13, V30, V13
-	FMOVQ 528(R25), F31
-	WORD $0x4e759ff5 // mul.8h V21, V31, V21
-	FMOVQ 544(R25), F9
-	WORD $0x4e789d38 // mul.8h V24, V9, V24
-	WORD $0x4e7886b5 // add.8h V21, V21, V24
-	WORD $0x4e7585ad // add.8h V13, V13, V21
+	WORD $0x4e21da73 // scvtf V19, V19
+	WORD $0x4e21d96b // scvtf V11, V11
+	WORD $0x4e686c77 // smin.8h V23, V3, V8
+	WORD $0x4e756e9c // smin.8h V28, V20, V21
+	WORD $0x4e7c6ef7 // smin.8h V23, V23, V28
+	WORD $0x4e786edc // smin.8h V28, V22, V24
+	WORD $0x4e696e12 // smin.8h V18, V16, V9
+	WORD $0x4e726f92 // smin.8h V18, V28, V18
+	WORD $0x4e726ef2 // smin.8h V18, V23, V18
+	FMOVQ 496(R26), F23
+	WORD $0x4e17025c // tbl V28, V18, V23
+	WORD $0x4e7c6e52 // smin.8h V18, V18, V28
+	WORD $0x4f300652 // sshr.4s V18, V18, #16
 	WORD $0x4e21da52 // scvtf V18, V18
-	WORD $0x4e21da10 // scvtf V16, V16
-	WORD $0x4e21d9ef // scvtf V15, V15
-	WORD $0x6e26dc75 // fmul V21, V3, V6
-	WORD $0x6e27ddd8 // fmul V24, V14, V7
-	WORD $0x6e26df27 // fmul V7, V25, V6
-	WORD $0x6e35de55 // fmul V21, V18, V21
-	WORD $0x4e38ce15 // fmla V21, V16, V24
-	WORD $0x4e27cdf5 // fmla V21, V15, V7
-	WORD $0x6e20de40 // fmul V0, V18, V0
-	WORD $0x4e22ce00 // fmla V0, V16, V2
-	WORD $0x4e25cde0 // fmla V0, V15, V5
-	FMOVQ 560(R26), F2
-	WORD $0x4e22cc15 // fmla V21, V0, V2
-	FMOVQ 576(R26), F5
-	WORD $0x6ea5e6a7 // fcmgt V7, V21, V5
-	WORD $0x6e651ea7 // bsl V7, V21, V5
-	FMOVQ 592(R26), F15
-	WORD $0x6ea7e5f0 // fcmgt V16, V15, V7
-	WORD $0x6e6f1cf0 // bsl V16, V7, V15
-	WORD $0x4e21aa07 // fcvtns V7, V16
-	WORD $0x6eb0e630 // fcmgt V16, V17, V16
-	FMOVQ 96(R26), F18
-	WORD $0x6eb01cf2 // bit V18, V7, V16
-	WORD $0x4e0c0247 // tbl V7, V18, V12
-	WORD $0x4e672e90 // sqsub.8h V16, V20, V7
-	FMOVQ 608(R26), F18
-	WORD $0x6e20fe54 // fdiv V20, V18, V0
-	VMOVI $0, V21.B16
-	WORD $0x4e35e400 // fcmeq V0, V0, V21
-	WORD $0x4e601e80 // bic V0, V20, V0
-	WORD $0x6ea5e414 // fcmgt V20, V0, V5
-	WORD $0x6e651c14 // bsl V20, V0, V5
-	WORD $0x6eb4e5e0 // fcmgt V0, V15, V20
-	WORD $0x6e6f1e80 // bsl V0, V20, V15
-	WORD $0x4e21a814 // fcvtns V20, V0
-	WORD $0x6ea0e620 // fcmgt V0, V17, V0
-	FMOVQ 96(R26), F24
-	WORD $0x6ea01e98 // bit V24, V20, V0
-	WORD $0x4e0c0300 // tbl V0, V24, V12
-	WORD $0x0e60c214 // smull.8h V20, V16, V0
-	WORD $0x4e60c218 // smull2.8h V24, V16, V0
-	WORD $0x4e585a98 // uzp2.8h V24, V20, V24
+	WORD $0x4e68647c // smax.8h V28, V3, V8
+	WORD $0x4e75669d // smax.8h V29, V20, V21
+	WORD $0x4e7d679c // smax.8h V28, V28, V29
+	WORD $0x4e7866dd // smax.8h V29, V22, V24
+	WORD $0x4e69660e // smax.8h V14, V16, V9
+	WORD $0x4e6e67ae // smax.8h V14, V29, V14
+	WORD $0x4e6e678e // smax.8h V14, V28, V14
+	WORD $0x4e1701dc // tbl V28, V14, V23
+	WORD $0x4e7c65ce // smax.8h V14, V14, V28
+	WORD $0x4f3005ce // sshr.4s V14, V14, #16
+	WORD $0x4e21d9ce // scvtf V14, V14
+	WORD $0x4e2ed65c // fadd V28, V18, V14
+	FMOVQ 400(R26), F29
+	WORD $0x6e3ddf9c // fmul V28, V28, V29
+	WORD $0x4eb2d5ce // fsub V14, V14, V18
+	FMOVQ 32(R25), F18
+	FMOVQ 576(R25), F29
+	WORD $0x6e3dde57 // fmul V23, V18, V29
+	FMOVQ 592(R25), F29
+	WORD $0x6e3dde4f // fmul V15, V18, V29
+	FMOVQ 608(R25), F29
+	WORD $0x6e3dde45 // fmul V5, V18, V29
+	WORD $0x6e37dc21 // fmul V1, V1, V23
+	WORD $0x4e2fce61 // fmla V1, V19, V15
+	WORD $0x4e25cd61 // fmla V1, V11, V5
+	FMOVQ 512(R26), F5
+	WORD $0x4e25cf81 // fmla V1, V28, V5
+	WORD $0x6e25ddcb // fmul V11, V14, V5
+	FMOVQ 528(R26), F14
+	WORD $0x6eaee56f // fcmgt V15, V11, V14
+	WORD $0x6e6e1d6f // bsl V15, V11, V14
+	FMOVQ 544(R26), F11
+	WORD $0x4e2bcde1 // fmla V1, V15, V11
+	FMOVQ 560(R26), F19
+	WORD $0x4e33cde1 // fmla V1, V15, V19
+	FMOVQ 576(R26), F23
+	WORD $0x6eb7e43c // fcmgt V28, V1, V23
+	WORD $0x6e771c3c // bsl V28, V1, V23
+	FMOVQ 592(R26), F1
+	WORD $0x6ebce42b // fcmgt V11, V1, V28
+	WORD $0x6e611f8b // bsl V11, V28, V1
+	WORD $0x4e21a97c // fcvtns V28, V11
+	WORD $0x6eabe72b // fcmgt V11, V25, V11
+	WORD $0x6e7f1f8b // bsl V11, V28, V31
+	WORD $0x4e0d016b // tbl V11, V11, V13
+	FMOVQ 608(R26), F28
+	WORD $0x6ebce5ee // fcmgt V14, V15, V28
+	WORD $0x6e7c1dee // bsl V14, V15, V28
+	FMOVQ 624(R26), F15
+	WORD $0x6e2efdee // fdiv V14, V15, V14
+	WORD $0x4e21a9c5 // fcvtns V5, V14
+	WORD $0x6eaee72e // fcmgt V14, V25, V14
+	WORD $0x6e7f1cae // bsl V14, V5, V31
+	WORD $0x4e0d01c5 // tbl V5, V14, V13
+	WORD $0x4e6b2c63 // sqsub.8h V3, V3, V11
+	WORD $0x0e65c06e // smull.8h V14, V3, V5
+	WORD $0x4e65c072 // smull2.8h V18, V3, V5
+	WORD $0x4e5259d2 // uzp2.8h V18, V14, V18
+	WORD $0x4f1b0643 // sshr.8h V3, V18, #5
+	WORD $0x4e6b2d08 // sqsub.8h V8, V8, V11
+	WORD $0x0e65c10e // smull.8h V14, V8, V5
+	WORD $0x4e65c112 // smull2.8h V18, V8, V5
+	WORD $0x4e5259d2 // uzp2.8h V18, V14, V18
+	WORD $0x4f1b0648 // sshr.8h V8, V18, #5
+	WORD $0x4e6b2e8e // sqsub.8h V14, V20, V11
+	WORD $0x0e65c1d2 // smull.8h V18, V14, V5
+	WORD $0x4e65c1d4 // smull2.8h V20, V14, V5
+	WORD $0x4e545a54 // uzp2.8h V20, V18, V20
+	WORD $0x4f1b068e // sshr.8h V14, V20, #5
+	WORD $0x4e6b2eb2 // sqsub.8h V18, V21, V11
+	WORD $0x0e65c254 // smull.8h V20, V18, V5
+	WORD $0x4e65c255 // smull2.8h V21, V18, V5
+	WORD $0x4e555a95 // uzp2.8h V21, V20, V21
+	WORD $0x4f1b06b2 // sshr.8h V18, V21, #5
+	WORD $0x4e6b2ed4 // sqsub.8h V20, V22, V11
+	WORD $0x0e65c295 // smull.8h V21, V20, V5
+	WORD $0x4e65c296 // smull2.8h V22, V20, V5
+	WORD $0x4e565ab6 // uzp2.8h V22, V21, V22
+	WORD $0x4f1b06d4 // sshr.8h V20, V22, #5
+	WORD $0x4e6b2f15 // sqsub.8h V21, V24, V11
+	WORD $0x0e65c2b6 // smull.8h V22, V21, V5
+	WORD $0x4e65c2b8 // smull2.8h V24, V21, V5
+	WORD $0x4e585ad8 // uzp2.8h V24, V22, V24
+	WORD $0x4f1b0715 // sshr.8h V21, V24, #5
+	WORD $0x4e6b2e10 // sqsub.8h V16, V16, V11
+	WORD $0x0e65c216 // smull.8h V22, V16, V5
+	WORD $0x4e65c218 // smull2.8h V24, V16, V5
+	WORD $0x4e585ad8 // uzp2.8h V24, V22, V24
 	WORD $0x4f1b0710 // sshr.8h V16, V24, #5
-	WORD $0x4e672f74 // sqsub.8h V20, V27, V7
-	WORD $0x0e60c298 // smull.8h V24, V20, V0
-	WORD $0x4e60c29b // smull2.8h V27, V20, V0
-	WORD $0x4e5b5b1b // uzp2.8h V27, V24, V27
-	WORD $0x4f1b0774 // sshr.8h V20, V27, #5
-	WORD $0x4e672d6b // sqsub.8h V11, V11, V7
-	WORD $0x0e60c178 // smull.8h V24, V11, V0
-	WORD $0x4e60c17b // smull2.8h V27, V11, V0
-	WORD $0x4e5b5b1b // uzp2.8h V27, V24, V27
-	WORD $0x4f1b076b // sshr.8h V11, V27, #5
-	WORD $0x4e672d4a // sqsub.8h V10, V10, V7
-	WORD $0x0e60c158 // smull.8h V24, V10, V0
-	WORD $0x4e60c15b // smull2.8h V27, V10, V0
-	WORD $0x4e5b5b1b // uzp2.8h V27, V24, V27
-	WORD $0x4f1b076a // sshr.8h V10, V27, #5
-	WORD $0x4e672ed6 // sqsub.8h V22, V22, V7
-	WORD $0x0e60c2d8 // smull.8h V24, V22, V0
-	WORD $0x4e60c2db // smull2.8h V27, V22, V0
-	WORD $0x4e5b5b1b // uzp2.8h V27, V24, V27
-	WORD $0x4f1b0776 // sshr.8h V22, V27, #5
-	WORD $0x4e672f58 // sqsub.8h V24, V26, V7
-	WORD $0x0e60c31a // smull.8h V26, V24, V0
-	WORD $0x4e60c31b // smull2.8h V27, V24, V0
-	WORD $0x4e5b5b5b // uzp2.8h V27, V26, V27
-	WORD $0x4f1b0778 // sshr.8h V24, V27, #5
-	WORD $0x4e672f9a // sqsub.8h V26, V28, V7
-	WORD $0x0e60c35b // smull.8h V27, V26, V0
-	WORD $0x4e60c35c // smull2.8h V28, V26, V0
-	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
-	WORD $0x4f1b079a // sshr.8h V26, V28, #5
-	WORD $0x4e672da7 // sqsub.8h V7, V13, V7
-	WORD $0x0e60c0ed // smull.8h V13, V7, V0
-	WORD $0x4e60c0fb // smull2.8h V27, V7, V0
-	WORD $0x4e5b59bb // uzp2.8h V27, V13, V27
-	WORD $0x4f1b0760 // sshr.8h V0, V27, #5
-	WORD $0x4e756607 // smax.8h V7, V16, V21
-	FMOVQ 176(R26), F13
-	WORD $0x4e6d6ce7 // smin.8h V7, V7, V13
-	WORD $0x4e756690 // smax.8h V16, V20, V21
-	WORD $0x4e6d6e10 // smin.8h V16, V16, V13
-	WORD $0x4e75656b // smax.8h V11, V11, V21
-	WORD $0x4e6d6d6b // smin.8h V11, V11, V13
-	WORD $0x4e75654a // smax.8h V10, V10, V21
-	WORD $0x4e6d6d4a // smin.8h V10, V10, V13
-	WORD $0x4e7566d4 // smax.8h V20, V22, V21
-	WORD $0x4e6d6e94 // smin.8h V20, V20, V13
-	WORD $0x4e756716 // smax.8h V22, V24, V21
-	WORD $0x4e6d6ed6 // smin.8h V22, V22, V13
-	WORD $0x4e756758 // smax.8h V24, V26, V21
-	WORD $0x4e6d6f18 // smin.8h V24, V24, V13
-	WORD $0x4e756400 // smax.8h V0, V0, V21
-	WORD $0x4e6d6c00 // smin.8h V0, V0, V13
-	WORD $0x4f125610 // shl.8h V16, V16, #2
-	WORD $0x4f14556b // shl.8h V11, V11, #4
-	WORD $0x4f16554a // shl.8h V10, V10, #6
-	WORD $0x4f185694 // shl.8h V20, V20, #8
-	WORD $0x4f1a56d6 // shl.8h V22, V22, #10
-	WORD $0x4f1c5718 // shl.8h V24, V24, #12
-	WORD $0x4f1e5400 // shl.8h V0, V0, #14
-	WORD $0x4eb01ce7 // orr V7, V7, V16
-	WORD $0x4eaa1d6a // orr V10, V11, V10
-	WORD $0x4eaa1ce7 // orr V7, V7, V10
-	WORD $0x4eb61e8a // orr V10, V20, V22
-	WORD $0x4ea01f00 // orr V0, V24, V0
-	WORD $0x4ea01d40 // orr V0, V10, V0
-	WORD $0x4ea01ce0 // orr V0, V7, V0
-	FMOVQ 304(R26), F7
-	WORD $0x4e27cdd9 // fmla V25, V14, V7
-	FMOVQ 320(R26), F10
-	WORD $0x4e2acc79 // fmla V25, V3, V10
-	WORD $0x4ea1bb23 // fcvtzs V3, V25
-	WORD $0x6eb9e62b // fcmgt V11, V17, V25
-	FMOVQ 96(R26), F14
-	WORD $0x6eab1c6e // bit V14, V3, V11
-	WORD $0x4e27cc24 // fmla V4, V1, V7
-	WORD $0x4e2acd04 // fmla V4, V8, V10
-	WORD $0x4ea1b881 // fcvtzs V1, V4
-	WORD $0x6ea4e623 // fcmgt V3, V17, V4
-	FMOVQ 96(R26), F4
-	WORD $0x6ea31c24 // bit V4, V1, V3
-	FMOVQ 288(R26), F1
-	WORD $0x4e211c03 // and V3, V0, V1
-	WORD $0x6f3f0400 // ushr.4s V0, V0, #1
-	WORD $0x4e211c00 // and V0, V0, V1
-	WORD $0x4ea46dc8 // smin.4s V8, V14, V4
-	WORD $0x4ea465cb // smax.4s V11, V14, V4
-	WORD $0x4eae3484 // cmgt.4s V4, V4, V14
-	WORD $0x6e201c63 // eor V3, V3, V0
-	WORD $0x4f305508 // shl.4s V8, V8, #16
-	WORD $0x4ea81d68 // orr V8, V11, V8
-	WORD $0x4ea38463 // add.4s V3, V3, V3
-	WORD $0x4ea01c60 // orr V0, V3, V0
-	WORD $0x4e241c23 // and V3, V1, V4
-	WORD $0x6e231c00 // eor V0, V0, V3
-	FMOVQ 800(R25), F3
-	FMOVQ 976(R25), F4
-	WORD $0x4ea4346b // cmgt.4s V11, V3, V4
-	FMOVQ 768(R25), F14
-	WORD $0x6eab1d0e // bit V14, V8, V11
-	FMOVQ 784(R25), F8
-	WORD $0x6eab1c08 // bit V8, V0, V11
-	WORD $0x4ea36c80 // smin.4s V0, V4, V3
-	FMOVQ 768(R25), F4
-	FMOVQ 752(R25), F11
-	WORD $0x6e641dcb // bsl V11, V14, V4
-	FMOVQ 784(R25), F4
-	FMOVQ 752(R25), F14
-	WORD $0x6e641d0e // bsl V14, V8, V4
-	FMOVQ 752(R25), F4
-	WORD $0x6e631c04 // bsl V4, V0, V3
-	FMOVQ F14, 784(R25)
-	FMOVQ F11, 768(R25)
-	FMOVQ F4, 800(R25)
+	WORD $0x4e6b2d29 // sqsub.8h V9, V9, V11
+	WORD $0x0e65c12b // smull.8h V11, V9, V5
+	WORD $0x4e65c136 // smull2.8h V22, V9, V5
+	WORD $0x4e565976 // uzp2.8h V22, V11, V22
+	WORD $0x4f1b06c5 // sshr.8h V5, V22, #5
+	WORD $0x4e688469 // add.8h V9, V3, V8
+	WORD $0x4e7285cb // add.8h V11, V14, V18
+	WORD $0x4e6b8529 // add.8h V9, V9, V11
+	WORD $0x4e75868b // add.8h V11, V20, V21
+	WORD $0x4e658616 // add.8h V22, V16, V5
+	WORD $0x4e76856b // add.8h V11, V11, V22
+	WORD $0x4e6b8529 // add.8h V9, V9, V11
+	FMOVQ 96(R26), F11
+	WORD $0x0e6bc136 // smull.8h V22, V9, V11
+	WORD $0x4e6bc138 // smull2.8h V24, V9, V11
+	WORD $0x4eb8bed8 // addp.4s V24, V22, V24
+	WORD $0x4e21db09 // scvtf V9, V24
+	WORD $0x0e63c076 // smull.8h V22, V3, V3
+	WORD $0x4e63c078 // smull2.8h V24, V3, V3
+	WORD $0x4eb8bed8 // addp.4s V24, V22, V24
+	WORD $0x0e68c116 // smull.8h V22, V8, V8
+	WORD $0x4e68c10b // smull2.8h V11, V8, V8
+	WORD $0x4eabbecb // addp.4s V11, V22, V11
+	WORD $0x4eab870b // add.4s V11, V24, V11
+	WORD $0x0e6ec1d6 // smull.8h V22, V14, V14
+	WORD $0x4e6ec1d8 // smull2.8h V24, V14, V14
+	WORD $0x4eb8bed8 // addp.4s V24, V22, V24
+	WORD $0x4eb8856b // add.4s V11, V11, V24
+	WORD $0x0e72c256 // smull.8h V22, V18, V18
+	WORD $0x4e72c258 // smull2.8h V24, V18, V18
+	WORD $0x4eb8bed8 // addp.4s V24, V22, V24
+	WORD $0x4eb8856b // add.4s V11, V11, V24
+	WORD $0x0e74c296 // smull.8h V22, V20, V20
+	WORD $0x4e74c298 // smull2.8h V24, V20, V20
+	WORD $0x4eb8bed8 // addp.4s V24, V22, V24
+	WORD $0x4eb8856b // add.4s V11, V11, V24
+	WORD $0x0e75c2b6 // smull.8h V22, V21, V21
+	WORD $0x4e75c2b8 // smull2.8h V24, V21, V21
+	WORD $0x4eb8bed8 // addp.4s V24, V22, V24
+	WORD $0x4eb8856b // add.4s V11, V11, V24
+	WORD $0x0e70c216 // smull.8h V22, V16, V16
+	WORD $0x4e70c218 // smull2.8h V24, V16, V16
+	WORD $0x4eb8bed8 // addp.4s V24, V22, V24
+	WORD $0x4eb8856b // add.4s V11, V11, V24
+	WORD $0x0e65c0b6 // smull.8h V22, V5, V5
+	WORD $0x4e65c0b8 // smull2.8h V24, V5, V5
+	WORD $0x4eb8bed8 // addp.4s V24, V22, V24
+	WORD $0x4eb8856b // add.4s V11, V11, V24
+	WORD $0x4e21d96b // scvtf V11, V11
+	WORD $0x6e3f1d76 // eor V22, V11, V31
+	FMOVQ 640(R26), F24
+	WORD $0x4e38cd36 // fmla V22, V9, V24
+	WORD $0x0e7ec078 // smull.8h V24, V3, V30
+	WORD $0x4e7ec06f // smull2.8h V15, V3, V30
+	WORD $0x4eafbf0f // addp.4s V15, V24, V15
+	WORD $0x0e62c118 // smull.8h V24, V8, V2
+	WORD $0x4e62c11c // smull2.8h V28, V8, V2
+	WORD $0x4ebcbf1c // addp.4s V28, V24, V28
+	WORD $0x4ebc85ef // add.4s V15, V15, V28
+	WORD $0x0e64c1d8 // smull.8h V24, V14, V4
+	WORD $0x4e64c1dc // smull2.8h V28, V14, V4
+	WORD $0x4ebcbf1c // addp.4s V28, V24, V28
+	WORD $0x4ebc85ef // add.4s V15, V15, V28
+	WORD $0x0e60c258 // smull.8h V24, V18, V0
+	WORD $0x4e60c25c // smull2.8h V28, V18, V0
+	WORD $0x4ebcbf1c // addp.4s V28, V24, V28
+	WORD $0x4ebc85ef // add.4s V15, V15, V28
+	WORD $0x0e67c298 // smull.8h V24, V20, V7
+	WORD $0x4e67c29c // smull2.8h V28, V20, V7
+	WORD $0x4ebcbf1c // addp.4s V28, V24, V28
+	WORD $0x4ebc85ef // add.4s V15, V15, V28
+	WORD $0x0e66c2b8 // smull.8h V24, V21, V6
+	WORD $0x4e66c2bc // smull2.8h V28, V21, V6
+	WORD $0x4ebcbf1c // addp.4s V28, V24, V28
+	WORD $0x4ebc85ef // add.4s V15, V15, V28
+	WORD $0x0e7ac218 // smull.8h V24, V16, V26
+	WORD $0x4e7ac21c // smull2.8h V28, V16, V26
+	WORD $0x4ebcbf1c // addp.4s V28, V24, V28
+	WORD $0x4ebc85ef // add.4s V15, V15, V28
+	WORD $0x0e7bc0b8 // smull.8h V24, V5, V27
+	WORD $0x4e7bc0bc // smull2.8h V28, V5, V27
+	WORD $0x4ebcbf1c // addp.4s V28, V24, V28
+	WORD $0x4ebc85ef // add.4s V15, V15, V28
+	WORD $0x4e21d9ef // scvtf V15, V15
+	FMOVQ 160(R26), F24
+	WORD $0x6e38ddef // fmul V15, V15, V24
+	WORD $0x0e71c07c // smull.8h V28, V3, V17
+	WORD $0x4e71c061 // smull2.8h V1, V3, V17
+	WORD $0x4ea1bf81 // addp.4s V1, V28, V1
+	WORD $0x0e6ac11c // smull.8h V28, V8, V10
+	WORD $0x4e6ac117 // smull2.8h V23, V8, V10
+	WORD $0x4eb7bf97 // addp.4s V23, V28, V23
+	WORD $0x4eb78421 // add.4s V1, V1, V23
+	WORD $0x0e6cc1d7 // smull.8h V23, V14, V12
+	WORD $0x4e6cc1dc // smull2.8h V28, V14, V12
+	WORD $0x4ebcbefc // addp.4s V28, V23, V28
+	WORD $0x4ebc8421 // add.4s V1, V1, V28
+	FMOVQ 272(R25), F23
+	WORD $0x0e77c25c // smull.8h V28, V18, V23
+	WORD $0x4e77c253 // smull2.8h V19, V18, V23
+	WORD $0x4eb3bf93 // addp.4s V19, V28, V19
+	WORD $0x4eb38421 // add.4s V1, V1, V19
+	FMOVQ 336(R25), F19
+	WORD $0x0e73c29c // smull.8h V28, V20, V19
+	WORD $0x4e73c28d // smull2.8h V13, V20, V19
+	WORD $0x4eadbf8d // addp.4s V13, V28, V13
+	WORD $0x4ead8421 // add.4s V1, V1, V13
+	FMOVQ 400(R25), F13
+	WORD $0x0e6dc2bc // smull.8h V28, V21, V13
+	WORD $0x4e6dc2b9 // smull2.8h V25, V21, V13
+	WORD $0x4eb9bf99 // addp.4s V25, V28, V25
+	WORD $0x4eb98421 // add.4s V1, V1, V25
+	FMOVQ 464(R25), F25
+	WORD $0x0e79c21c // smull.8h V28, V16, V25
+	WORD $0x4e79c21b // smull2.8h V27, V16, V25
+	WORD $0x4ebbbf9b // addp.4s V27, V28, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	FMOVQ 528(R25), F27
+	WORD $0x0e7bc0bc // smull.8h V28, V5, V27
+	WORD $0x4e7bc0b9 // smull2.8h V25, V5, V27
+	WORD $0x4eb9bf99 // addp.4s V25, V28, V25
+	WORD $0x4eb98421 // add.4s V1, V1, V25
+	WORD $0x4e21d821 // scvtf V1, V1
+	FMOVQ 256(R26), F25
+	WORD $0x6e39dc21 // fmul V1, V1, V25
+	FMOVQ 96(R25), F28
+	WORD $0x0e7cc079 // smull.8h V25, V3, V28
+	WORD $0x4e7cc07b // smull2.8h V27, V3, V28
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	FMOVQ 160(R25), F3
+	WORD $0x0e63c119 // smull.8h V25, V8, V3
+	WORD $0x4e63c11a // smull2.8h V26, V8, V3
+	WORD $0x4ebabf3a // addp.4s V26, V25, V26
+	WORD $0x4eba8768 // add.4s V8, V27, V26
+	FMOVQ 224(R25), F25
+	WORD $0x0e79c1da // smull.8h V26, V14, V25
+	WORD $0x4e79c1db // smull2.8h V27, V14, V25
+	WORD $0x4ebbbf5b // addp.4s V27, V26, V27
+	WORD $0x4ebb8508 // add.4s V8, V8, V27
+	FMOVQ 288(R25), F14
+	WORD $0x0e6ec25a // smull.8h V26, V18, V14
+	WORD $0x4e6ec25b // smull2.8h V27, V18, V14
+	WORD $0x4ebbbf5b // addp.4s V27, V26, V27
+	WORD $0x4ebb8508 // add.4s V8, V8, V27
+	FMOVQ 352(R25), F18
+	WORD $0x0e72c29a // smull.8h V26, V20, V18
+	WORD $0x4e72c29b // smull2.8h V27, V20, V18
+	WORD $0x4ebbbf5b // addp.4s V27, V26, V27
+	WORD $0x4ebb8508 // add.4s V8, V8, V27
+	FMOVQ 416(R25), F20
+	WORD $0x0e74c2ba // smull.8h V26, V21, V20
+	WORD $0x4e74c2bb // smull2.8h V27, V21, V20
+	WORD $0x4ebbbf5b // addp.4s V27, V26, V27
+	WORD $0x4ebb8508 // add.4s V8, V8, V27
+	FMOVQ 480(R25), F21
+	WORD $0x0e75c21a // smull.8h V26, V16, V21
+	WORD $0x4e75c21b // smull2.8h V27, V16, V21
+	WORD $0x4ebbbf5b // addp.4s V27, V26, V27
+	WORD $0x4ebb8508 // add.4s V8, V8, V27
+	FMOVQ 544(R25), F16
+	WORD $0x0e70c0ba // smull.8h V26, V5, V16
+	WORD $0x4e70c0bb // smull2.8h V27, V5, V16
+	WORD $0x4ebbbf5b // addp.4s V27, V26, V27
+	WORD $0x4ebb8505 // add.4s V5, V8, V27
+	WORD $0x4e21d8a5 // scvtf V5, V5
+	WORD $0x6e38dca5 // fmul V5, V5, V24
+	WORD $0x6e3f1de8 // eor V8, V15, V31
+	FMOVQ 576(R25), F26
+	FMOVQ 656(R26), F27
+	WORD $0x4e3bcf48 // fmla V8, V26, V27
+	WORD $0x6e3f1c3a // eor V26, V1, V31
+	FMOVQ 592(R25), F24
+	FMOVQ 672(R26), F16
+	WORD $0x4e30cf1a // fmla V26, V24, V16
+	WORD $0x6e3f1cb8 // eor V24, V5, V31
+	WORD $0x4e3bcfb8 // fmla V24, V29, V27
+	WORD $0x6e29dd29 // fmul V9, V9, V9
+	WORD $0x6e3f1d29 // eor V9, V9, V31
+	FMOVQ 32(R26), F29
+	WORD $0x4e2bcfa9 // fmla V9, V29, V11
+	FMOVQ 688(R26), F16
+	WORD $0x6e30dd29 // fmul V9, V9, V16
+	VMOVI $0, V16.B16
+	WORD $0x4e30e53b // fcmeq V27, V9, V16
+	FMOVQ 704(R26), F29
+	WORD $0x4e3b1fbb // and V27, V29, V27
+	WORD $0x4e3bd56b // fadd V11, V11, V27
+	WORD $0x4ebbd6d6 // fsub V22, V22, V27
+	FMOVQ 48(R25), F27
+	WORD $0x6ebbe53d // fcmgt V29, V9, V27
+	WORD $0x6e7b1d3d // bsl V29, V9, V27
+	WORD $0x6e3f1ec9 // eor V9, V22, V31
+	WORD $0x6e28dd68 // fmul V8, V11, V8
+	WORD $0x6e3add76 // fmul V22, V11, V26
+	WORD $0x6e38dd78 // fmul V24, V11, V24
+	WORD $0x4e29cde8 // fmla V8, V15, V9
+	WORD $0x4e29cc36 // fmla V22, V1, V9
+	WORD $0x4e29ccb8 // fmla V24, V5, V9
+	FMOVQ 416(R26), F26
+	WORD $0x6e3dff5d // fdiv V29, V26, V29
+	WORD $0x6e28dfa8 // fmul V8, V29, V8
+	WORD $0x6e36dfb6 // fmul V22, V29, V22
+	WORD $0x6e38dfb8 // fmul V24, V29, V24
+	WORD $0x6eb0e51d // fcmgt V29, V8, V16
+	WORD $0x4e3d1d08 // and V8, V8, V29
+	FMOVQ 720(R26), F29
+	WORD $0x6ea8e7bb // fcmgt V27, V29, V8
+	WORD $0x6e7d1d1b // bsl V27, V8, V29
+	WORD $0x4e218b68 // frintn V8, V27
+	WORD $0x6eb0e6db // fcmgt V27, V22, V16
+	WORD $0x4e3b1ed6 // and V22, V22, V27
+	FMOVQ 736(R26), F27
+	WORD $0x6eb6e77f // fcmgt V31, V27, V22
+	WORD $0x6e7b1edf // bsl V31, V22, V27
+	WORD $0x4e218bf6 // frintn V22, V31
+	WORD $0x6eb0e71f // fcmgt V31, V24, V16
+	WORD $0x4e3f1f18 // and V24, V24, V31
+	WORD $0x6eb8e7bf // fcmgt V31, V29, V24
+	WORD $0x6e7d1f1f // bsl V31, V24, V29
+	WORD $0x4e218bf8 // frintn V24, V31
+	FMOVQ 752(R26), F31
+	WORD $0x6e3fdd15 // fmul V21, V8, V31
+	WORD $0x4e218ab5 // frintn V21, V21
+	FMOVQ 704(R25), F20
+	WORD $0x6e761eb4 // bsl V20, V21, V22
+	FMOVQ 704(R25), F21
+	WORD $0x6e781d15 // bsl V21, V8, V24
+	WORD $0x4e29cd0f // fmla V15, V8, V9
+	WORD $0x4e29ce81 // fmla V1, V20, V9
+	WORD $0x4e29cea5 // fmla V5, V21, V9
+	WORD $0x6e2bff49 // fdiv V9, V26, V11
+	WORD $0x6e2fdd2b // fmul V11, V9, V15
+	WORD $0x6e21dd21 // fmul V1, V9, V1
+	WORD $0x6e25dd25 // fmul V5, V9, V5
+	WORD $0x6eb0e569 // fcmgt V9, V11, V16
+	WORD $0x4e291d69 // and V9, V11, V9
+	WORD $0x6ea9e7ab // fcmgt V11, V29, V9
+	WORD $0x6e7d1d2b // bsl V11, V9, V29
+	WORD $0x4e218969 // frintn V9, V11
+	FMOVQ F9, 576(R25)
+	WORD $0x6eb0e42b // fcmgt V11, V1, V16
+	WORD $0x4e2b1c21 // and V1, V1, V11
+	WORD $0x6ea1e76b // fcmgt V11, V27, V1
+	WORD $0x6e7b1c2b // bsl V11, V1, V27
+	WORD $0x4e218961 // frintn V1, V11
+	WORD $0x6eb0e4ab // fcmgt V11, V5, V16
+	WORD $0x4e2b1ca5 // and V5, V5, V11
+	WORD $0x6ea5e7ab // fcmgt V11, V29, V5
+	WORD $0x6e7d1cab // bsl V11, V5, V29
+	WORD $0x4e218965 // frintn V5, V11
+	WORD $0x6e3fdd2b // fmul V11, V9, V31
+	WORD $0x4e21896b // frintn V11, V11
+	FMOVQ 704(R25), F15
+	WORD $0x6e611d6f // bsl V15, V11, V1
+	FMOVQ F15, 592(R25)
+	FMOVQ 704(R25), F1
+	WORD $0x6e651d21 // bsl V1, V9, V5
+	FMOVQ F1, 608(R25)
+	WORD $0x4ea8d525 // fsub V5, V9, V8
+	WORD $0x4eb4d5eb // fsub V11, V15, V20
+	WORD $0x4eb5d436 // fsub V22, V1, V21
+	FMOVQ 768(R26), F24
+	WORD $0x6e38dca5 // fmul V5, V5, V24
+	FMOVQ 784(R26), F31
+	WORD $0x6e3fdd6b // fmul V11, V11, V31
+	WORD $0x6e38ded6 // fmul V22, V22, V24
+	FMOVQ 144(R26), F27
+	WORD $0x4e3b1cbd // and V29, V5, V27
+	WORD $0x4e3b1d7a // and V26, V11, V27
+	WORD $0x4e3b1ed0 // and V16, V22, V27
+	WORD $0x4e30d750 // fadd V16, V26, V16
+	WORD $0x4e30d7b0 // fadd V16, V29, V16
+	FMOVQ 464(R26), F26
+	WORD $0x6ebae61d // fcmgt V29, V16, V26
+	WORD $0x6e7a1e1d // bsl V29, V16, V26
+	FMOVQ 480(R26), F16
+	WORD $0x6e3dfe1d // fdiv V29, V16, V29
+	WORD $0x6e25dfb0 // fmul V16, V29, V5
+	WORD $0x6e2bdfba // fmul V26, V29, V11
+	WORD $0x6e36dfbd // fmul V29, V29, V22
+	WORD $0x4e21aa1b // fcvtns V27, V16
+	FMOVQ 176(R26), F9
+	WORD $0x6eb0e530 // fcmgt V16, V9, V16
+	FMOVQ 112(R26), F1
+	WORD $0x6eb01f61 // bit V1, V27, V16
+	WORD $0x4e21ab50 // fcvtns V16, V26
+	WORD $0x6ebae53a // fcmgt V26, V9, V26
+	FMOVQ 112(R26), F27
+	WORD $0x6eba1e1b // bit V27, V16, V26
+	WORD $0x4e21abb0 // fcvtns V16, V29
+	WORD $0x6ebde53a // fcmgt V26, V9, V29
+	FMOVQ 112(R26), F29
+	WORD $0x6eba1e1d // bit V29, V16, V26
+	FMOVQ 0(R26), F16
+	WORD $0x4e10003a // tbl V26, V1, V16
+	WORD $0x4e7a9fcf // mul.8h V15, V30, V26
+	WORD $0x4e10037e // tbl V30, V27, V16
+	WORD $0x4e7e9e29 // mul.8h V9, V17, V30
+	WORD $0x4e1003b1 // tbl V17, V29, V16
+	WORD $0x4e719f90 // mul.8h V16, V28, V17
+	WORD $0x4e708529 // add.8h V9, V9, V16
+	WORD $0x4e6985e9 // add.8h V9, V15, V9
+	WORD $0x4e7a9c4f // mul.8h V15, V2, V26
+	WORD $0x4e7e9d50 // mul.8h V16, V10, V30
+	WORD $0x4e719c7c // mul.8h V28, V3, V17
+	WORD $0x4e7c8610 // add.8h V16, V16, V28
+	WORD $0x4e7085ef // add.8h V15, V15, V16
+	WORD $0x4e7a9c90 // mul.8h V16, V4, V26
+	WORD $0x4e7e9d9c // mul.8h V28, V12, V30
+	WORD $0x4e719f23 // mul.8h V3, V25, V17
+	WORD $0x4e638783 // add.8h V3, V28, V3
+	WORD $0x4e638603 // add.8h V3, V16, V3
+	WORD $0x4e7a9c10 // mul.8h V16, V0, V26
+	WORD $0x4e7e9efc // mul.8h V28, V23, V30
+	WORD $0x4e719dd9 // mul.8h V25, V14, V17
+	WORD $0x4e798799 // add.8h V25, V28, V25
+	WORD $0x4e798610 // add.8h V16, V16, V25
+	WORD $0x4e7a9cf9 // mul.8h V25, V7, V26
+	WORD $0x4e7e9e7c // mul.8h V28, V19, V30
+	WORD $0x4e719e4e // mul.8h V14, V18, V17
+	WORD $0x4e6e878e // add.8h V14, V28, V14
+	WORD $0x4e6e872e // add.8h V14, V25, V14
+	WORD $0x4e7a9cd9 // mul.8h V25, V6, V26
+	WORD $0x4e7e9dbc // mul.8h V28, V13, V30
+	FMOVQ 416(R25), F18
+	WORD $0x4e719e4d // mul.8h V13, V18, V17
+	WORD $0x4e6d878d // add.8h V13, V28, V13
+	WORD $0x4e6d872d // add.8h V13, V25, V13
+	FMOVQ 448(R25), F25
+	WORD $0x4e7a9f3c // mul.8h V28, V25, V26
+	FMOVQ 464(R25), F18
+	WORD $0x4e7e9e53 // mul.8h V19, V18, V30
+	FMOVQ 480(R25), F18
+	WORD $0x4e719e57 // mul.8h V23, V18, V17
+	WORD $0x4e778673 // add.8h V19, V19, V23
+	WORD $0x4e738793 // add.8h V19, V28, V19
+	FMOVQ 512(R25), F23
+	WORD $0x4e7a9efa // mul.8h V26, V23, V26
+	FMOVQ 528(R25), F28
+	WORD $0x4e7e9f9e // mul.8h V30, V28, V30
+	FMOVQ 544(R25), F18
+	WORD $0x4e719e51 // mul.8h V17, V18, V17
+	WORD $0x4e7187d1 // add.8h V17, V30, V17
+	WORD $0x4e718751 // add.8h V17, V26, V17
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x4e21db7a // scvtf V26, V27
+	WORD $0x4e21dbbb // scvtf V27, V29
+	WORD $0x6e38dd1d // fmul V29, V8, V24
+	WORD $0x6e3fde9e // fmul V30, V20, V31
+	WORD $0x6e38debf // fmul V31, V21, V24
+	WORD $0x6e3ddc3d // fmul V29, V1, V29
+	WORD $0x4e3ecf5d // fmla V29, V26, V30
+	WORD $0x4e3fcf7d // fmla V29, V27, V31
+	WORD $0x6e25dc21 // fmul V1, V1, V5
+	WORD $0x4e2bcf41 // fmla V1, V26, V11
+	WORD $0x4e36cf61 // fmla V1, V27, V22
+	FMOVQ 560(R26), F5
+	WORD $0x4e25cc3d // fmla V29, V1, V5
+	FMOVQ 576(R26), F11
+	WORD $0x6eabe7b6 // fcmgt V22, V29, V11
+	WORD $0x6e6b1fb6 // bsl V22, V29, V11
+	FMOVQ 592(R26), F26
+	WORD $0x6eb6e75b // fcmgt V27, V26, V22
+	WORD $0x6e7a1edb // bsl V27, V22, V26
+	WORD $0x4e21ab76 // fcvtns V22, V27
+	FMOVQ 176(R26), F29
+	WORD $0x6ebbe7bb // fcmgt V27, V29, V27
+	FMOVQ 112(R26), F30
+	WORD $0x6ebb1ede // bit V30, V22, V27
+	FMOVQ 0(R26), F22
+	WORD $0x4e1603db // tbl V27, V30, V22
+	FMOVQ 608(R26), F30
+	WORD $0x6ebee43f // fcmgt V31, V1, V30
+	WORD $0x6e7e1c3f // bsl V31, V1, V30
+	FMOVQ 624(R26), F1
+	WORD $0x6e3ffc3f // fdiv V31, V1, V31
+	WORD $0x4e21abe1 // fcvtns V1, V31
+	WORD $0x6ebfe7bf // fcmgt V31, V29, V31
+	FMOVQ 112(R26), F5
+	WORD $0x6ebf1c25 // bit V5, V1, V31
+	WORD $0x4e1600a1 // tbl V1, V5, V22
+	WORD $0x4e7b2d25 // sqsub.8h V5, V9, V27
+	WORD $0x0e61c0a9 // smull.8h V9, V5, V1
+	WORD $0x4e61c0bf // smull2.8h V31, V5, V1
+	WORD $0x4e5f593f // uzp2.8h V31, V9, V31
+	WORD $0x4f1b07e5 // sshr.8h V5, V31, #5
+	WORD $0x4e7b2de9 // sqsub.8h V9, V15, V27
+	WORD $0x0e61c12f // smull.8h V15, V9, V1
+	WORD $0x4e61c13f // smull2.8h V31, V9, V1
+	WORD $0x4e5f59ff // uzp2.8h V31, V15, V31
+	WORD $0x4f1b07e9 // sshr.8h V9, V31, #5
+	WORD $0x4e7b2c63 // sqsub.8h V3, V3, V27
+	WORD $0x0e61c06f // smull.8h V15, V3, V1
+	WORD $0x4e61c07f // smull2.8h V31, V3, V1
+	WORD $0x4e5f59ff // uzp2.8h V31, V15, V31
+	WORD $0x4f1b07e3 // sshr.8h V3, V31, #5
+	WORD $0x4e7b2e0f // sqsub.8h V15, V16, V27
+	WORD $0x0e61c1f0 // smull.8h V16, V15, V1
+	WORD $0x4e61c1ff // smull2.8h V31, V15, V1
+	WORD $0x4e5f5a1f // uzp2.8h V31, V16, V31
+	WORD $0x4f1b07ef // sshr.8h V15, V31, #5
+	WORD $0x4e7b2dce // sqsub.8h V14, V14, V27
+	WORD $0x0e61c1d0 // smull.8h V16, V14, V1
+	WORD $0x4e61c1df // smull2.8h V31, V14, V1
+	WORD $0x4e5f5a1f // uzp2.8h V31, V16, V31
+	WORD $0x4f1b07ee // sshr.8h V14, V31, #5
+	WORD $0x4e7b2dad // sqsub.8h V13, V13, V27
+	WORD $0x0e61c1b0 // smull.8h V16, V13, V1
+	WORD $0x4e61c1bf // smull2.8h V31, V13, V1
+	WORD $0x4e5f5a1f // uzp2.8h V31, V16, V31
+	WORD $0x4f1b07ed // sshr.8h V13, V31, #5
+	WORD $0x4e7b2e70 // sqsub.8h V16, V19, V27
+	WORD $0x0e61c213 // smull.8h V19, V16, V1
+	WORD $0x4e61c21f // smull2.8h V31, V16, V1
+	WORD $0x4e5f5a7f // uzp2.8h V31, V19, V31
+	WORD $0x4f1b07f0 // sshr.8h V16, V31, #5
+	WORD $0x4e7b2e31 // sqsub.8h V17, V17, V27
+	WORD $0x0e61c233 // smull.8h V19, V17, V1
+	WORD $0x4e61c23b // smull2.8h V27, V17, V1
+	WORD $0x4e5b5a7b // uzp2.8h V27, V19, V27
+	WORD $0x4f1b0761 // sshr.8h V1, V27, #5
+	VMOVI $0, V17.B16
+	WORD $0x4e7164a5 // smax.8h V5, V5, V17
+	FMOVQ 192(R26), F19
+	WORD $0x4e736ca5 // smin.8h V5, V5, V19
+	WORD $0x4e716529 // smax.8h V9, V9, V17
+	WORD $0x4e736d29 // smin.8h V9, V9, V19
+	WORD $0x4e716463 // smax.8h V3, V3, V17
+	WORD $0x4e736c63 // smin.8h V3, V3, V19
+	WORD $0x4e7165ef // smax.8h V15, V15, V17
+	WORD $0x4e736def // smin.8h V15, V15, V19
+	WORD $0x4e7165ce // smax.8h V14, V14, V17
+	WORD $0x4e736dce // smin.8h V14, V14, V19
+	WORD $0x4e7165ad // smax.8h V13, V13, V17
+	WORD $0x4e736dad // smin.8h V13, V13, V19
+	WORD $0x4e716610 // smax.8h V16, V16, V17
+	WORD $0x4e736e10 // smin.8h V16, V16, V19
+	WORD $0x4e716421 // smax.8h V1, V1, V17
+	WORD $0x4e736c21 // smin.8h V1, V1, V19
+	WORD $0x4f125529 // shl.8h V9, V9, #2
+	WORD $0x4f145463 // shl.8h V3, V3, #4
+	WORD $0x4f1655ef // shl.8h V15, V15, #6
+	WORD $0x4f1855ce // shl.8h V14, V14, #8
+	WORD $0x4f1a55ad // shl.8h V13, V13, #10
+	WORD $0x4f1c5610 // shl.8h V16, V16, #12
+	WORD $0x4f1e5421 // shl.8h V1, V1, #14
+	WORD $0x4ea91ca5 // orr V5, V5, V9
+	WORD $0x4eaf1c63 // orr V3, V3, V15
+	WORD $0x4ea31ca3 // orr V3, V5, V3
+	WORD $0x4ead1dc5 // orr V5, V14, V13
+	WORD $0x4ea11e01 // orr V1, V16, V1
+	WORD $0x4ea11ca1 // orr V1, V5, V1
+	WORD $0x4ea11c61 // orr V1, V3, V1
+	FMOVQ 320(R26), F3
+	WORD $0x4e23ce95 // fmla V21, V20, V3
+	FMOVQ 336(R26), F5
+	WORD $0x4e25cd15 // fmla V21, V8, V5
+	WORD $0x4ea1baa8 // fcvtzs V8, V21
+	WORD $0x6eb5e7a9 // fcmgt V9, V29, V21
+	FMOVQ 112(R26), F13
+	WORD $0x6ea91d0d // bit V13, V8, V9
+	FMOVQ 592(R25), F8
+	FMOVQ 608(R25), F9
+	WORD $0x4e23cd09 // fmla V9, V8, V3
+	FMOVQ 576(R25), F8
+	WORD $0x4e25cd09 // fmla V9, V8, V5
+	WORD $0x4ea1b928 // fcvtzs V8, V9
+	WORD $0x6ea9e7a9 // fcmgt V9, V29, V9
+	FMOVQ 112(R26), F14
+	WORD $0x6ea91d0e // bit V14, V8, V9
+	FMOVQ 304(R26), F8
+	WORD $0x4e281c29 // and V9, V1, V8
+	WORD $0x6f3f0421 // ushr.4s V1, V1, #1
+	WORD $0x4e281c21 // and V1, V1, V8
+	WORD $0x4eae6daf // smin.4s V15, V13, V14
+	WORD $0x4eae65b0 // smax.4s V16, V13, V14
+	WORD $0x4ead35cd // cmgt.4s V13, V14, V13
+	WORD $0x6e211d29 // eor V9, V9, V1
+	WORD $0x4f3055ee // shl.4s V14, V15, #16
+	WORD $0x4eae1e0e // orr V14, V16, V14
+	WORD $0x4ea98529 // add.4s V9, V9, V9
+	WORD $0x4ea11d21 // orr V1, V9, V1
+	WORD $0x4e2d1d09 // and V9, V8, V13
+	WORD $0x6e291c21 // eor V1, V1, V9
+	FMOVQ 752(R25), F9
+	FMOVQ 736(R25), F21
+	WORD $0x6e691dd5 // bsl V21, V14, V9
+	FMOVQ 768(R25), F9
+	FMOVQ 736(R25), F13
+	WORD $0x6e691c2d // bsl V13, V1, V9
+	VMOV V13.B16, V23.B16
 	VMOVI $0, V13.B16
-	VMOV V29.B16, V4.B16
-	VMOV V23.B16, V2.B16
-	FMOVQ 256(R25), F0
-	FMOVQ 736(R25), F3
+	FMOVQ 720(R25), F3
 	FMOVQ 272(R25), F5
-	FMOVQ 384(R25), F6
-	FMOVQ 320(R25), F7
-	FMOVQ 144(R25), F10
-	FMOVQ 208(R25), F12
 	FMOVQ 400(R25), F14
 	FMOVQ 336(R25), F15
+	FMOVQ 464(R25), F16
 	FMOVQ 80(R25), F17
 	FMOVQ 96(R25), F18
 	FMOVQ 160(R25), F20
@@ -5816,2078 +1448,6260 @@ l1796:
 	FMOVQ 288(R25), F24
 	FMOVQ 352(R25), F26
 	FMOVQ 416(R25), F28
-	FMOVQ 752(R25), F29
-	FMOVQ 96(R26), F31
-l1982:
-	FMOVQ 768(R26), F1
-	WORD $0x6e211c63 // eor V3, V3, V1
-	FMOVQ 48(R25), F8
-	WORD $0x4e681fa9 // bic V9, V29, V8
-	WORD $0x4ea91c63 // orr V3, V3, V9
-	FMOVQ F3, 576(R25)
-	FMOVQ 784(R25), F9
-	FMOVQ F9, 608(R25)
-	FMOVQ 768(R25), F11
-	FMOVQ F11, 592(R25)
-	FMOVQ 800(R25), F16
-	FMOVQ F16, 624(R25)
-	WORD $0x6ea3a473 // umaxp.4s V19, V3, V3
-	VMOV V19.D[0], R27
+	FMOVQ 112(R26), F31
+l947:
+	FMOVQ 800(R26), F1
+	WORD $0x6e211c68 // eor V8, V3, V1
+	FMOVQ F23, 592(R25)
+	FMOVQ F21, 576(R25)
+	WORD $0x6ea8a509 // umaxp.4s V9, V8, V8
+	VMOV V9.D[0], R27
 	TST R27, R27
-	BEQ l3792
-	FMOVQ 112(R25), F9
-	FMOVQ 16(R25), F11
-	WORD $0x4eab1d29 // orr V9, V9, V11
-	WORD $0x4f185529 // shl.8h V9, V9, #8
-	WORD $0x4f110529 // sshr.8h V9, V9, #15
-	FMOVQ F9, 112(R25)
-	FMOVQ 176(R25), F16
-	WORD $0x4eab1e10 // orr V16, V16, V11
-	WORD $0x4f185610 // shl.8h V16, V16, #8
-	WORD $0x4f110610 // sshr.8h V16, V16, #15
-	FMOVQ F16, 176(R25)
+	BEQ l1689
+	FMOVQ 112(R25), F8
+	FMOVQ 16(R25), F9
+	WORD $0x4ea91d08 // orr V8, V8, V9
+	WORD $0x4f185508 // shl.8h V8, V8, #8
+	WORD $0x4f110508 // sshr.8h V8, V8, #15
+	FMOVQ F8, 112(R25)
+	FMOVQ 176(R25), F11
+	WORD $0x4ea91d6b // orr V11, V11, V9
+	WORD $0x4f18556b // shl.8h V11, V11, #8
+	WORD $0x4f11056b // sshr.8h V11, V11, #15
+	FMOVQ F11, 176(R25)
 	FMOVQ 240(R25), F19
-	WORD $0x4eab1e73 // orr V19, V19, V11
+	WORD $0x4ea91e73 // orr V19, V19, V9
 	WORD $0x4f185673 // shl.8h V19, V19, #8
 	WORD $0x4f110673 // sshr.8h V19, V19, #15
 	FMOVQ F19, 240(R25)
 	FMOVQ 304(R25), F21
-	WORD $0x4eab1eb5 // orr V21, V21, V11
+	WORD $0x4ea91eb5 // orr V21, V21, V9
 	WORD $0x4f1856b5 // shl.8h V21, V21, #8
 	WORD $0x4f1106b5 // sshr.8h V21, V21, #15
 	FMOVQ F21, 304(R25)
 	FMOVQ 368(R25), F23
-	WORD $0x4eab1ef7 // orr V23, V23, V11
+	WORD $0x4ea91ef7 // orr V23, V23, V9
 	WORD $0x4f1856f7 // shl.8h V23, V23, #8
 	WORD $0x4f1106f7 // sshr.8h V23, V23, #15
 	FMOVQ F23, 368(R25)
 	FMOVQ 432(R25), F25
-	WORD $0x4eab1f39 // orr V25, V25, V11
+	WORD $0x4ea91f39 // orr V25, V25, V9
 	WORD $0x4f185739 // shl.8h V25, V25, #8
 	WORD $0x4f110739 // sshr.8h V25, V25, #15
 	FMOVQ F25, 432(R25)
 	FMOVQ 496(R25), F27
-	WORD $0x4eab1f7b // orr V27, V27, V11
+	WORD $0x4ea91f7b // orr V27, V27, V9
 	WORD $0x4f18577b // shl.8h V27, V27, #8
 	WORD $0x4f11077b // sshr.8h V27, V27, #15
 	FMOVQ F27, 496(R25)
 	FMOVQ 560(R25), F29
-	WORD $0x4eab1fbd // orr V29, V29, V11
+	WORD $0x4ea91fbd // orr V29, V29, V9
 	WORD $0x4f1857bd // shl.8h V29, V29, #8
 	WORD $0x4f1107bd // sshr.8h V29, V29, #15
 	FMOVQ F29, 560(R25)
 	FMOVQ 64(R25), F30
-	WORD $0x4e291fc1 // and V1, V30, V9
-	WORD $0x4e301c48 // and V8, V2, V16
-	WORD $0x4e331c8b // and V11, V4, V19
+	WORD $0x4e281fc1 // and V1, V30, V8
+	WORD $0x4e2b1c4d // and V13, V2, V11
+	WORD $0x4e331c89 // and V9, V4, V19
 	WORD $0x4e351c03 // and V3, V0, V21
-	WORD $0x4e371ced // and V13, V7, V23
-	WORD $0x4e391cdf // and V31, V6, V25
-	FMOVQ F31, 640(R25)
+	WORD $0x4e371cff // and V31, V7, V23
+	WORD $0x4e391cc7 // and V7, V6, V25
+	FMOVQ F7, 608(R25)
 	FMOVQ 448(R25), F6
-	WORD $0x4e3b1cc7 // and V7, V6, V27
+	WORD $0x4e3b1cc0 // and V0, V6, V27
 	FMOVQ 512(R25), F6
-	WORD $0x4e3d1cc0 // and V0, V6, V29
-	FMOVQ F0, 656(R25)
-	WORD $0x4e688426 // add.8h V6, V1, V8
-	WORD $0x4e638564 // add.8h V4, V11, V3
-	WORD $0x4e6484c4 // add.8h V4, V6, V4
-	WORD $0x4e7f85a6 // add.8h V6, V13, V31
-	WORD $0x4e6084ff // add.8h V31, V7, V0
-	WORD $0x4e7f84c6 // add.8h V6, V6, V31
-	WORD $0x4e668484 // add.8h V4, V4, V6
-	FMOVQ 80(R26), F6
-	WORD $0x0e66c09f // smull.8h V31, V4, V6
-	WORD $0x4e66c080 // smull2.8h V0, V4, V6
-	WORD $0x4ea0bfe0 // addp.4s V0, V31, V0
-	WORD $0x4e21d800 // scvtf V0, V0
-	FMOVQ F0, 672(R25)
-	WORD $0x4e291e24 // and V4, V17, V9
-	FMOVQ F4, 688(R25)
-	WORD $0x4e301d5f // and V31, V10, V16
-	FMOVQ F31, 704(R25)
+	WORD $0x4e3d1cc4 // and V4, V6, V29
+	FMOVQ F4, 624(R25)
+	WORD $0x4e6d8426 // add.8h V6, V1, V13
+	WORD $0x4e638522 // add.8h V2, V9, V3
+	WORD $0x4e6284c2 // add.8h V2, V6, V2
+	WORD $0x4e6787e6 // add.8h V6, V31, V7
+	WORD $0x4e648407 // add.8h V7, V0, V4
+	WORD $0x4e6784c6 // add.8h V6, V6, V7
+	WORD $0x4e668442 // add.8h V2, V2, V6
+	FMOVQ 96(R26), F6
+	WORD $0x0e66c047 // smull.8h V7, V2, V6
+	WORD $0x4e66c044 // smull2.8h V4, V2, V6
+	WORD $0x4ea4bce4 // addp.4s V4, V7, V4
+	WORD $0x4e21d882 // scvtf V2, V4
+	WORD $0x4e281e24 // and V4, V17, V8
+	FMOVQ F4, 640(R25)
+	WORD $0x4e2b1d47 // and V7, V10, V11
+	FMOVQ F7, 656(R25)
 	WORD $0x4e331d8a // and V10, V12, V19
-	FMOVQ F10, 720(R25)
+	FMOVQ F10, 672(R25)
 	WORD $0x4e351cac // and V12, V5, V21
-	FMOVQ F12, 736(R25)
+	FMOVQ F12, 688(R25)
 	WORD $0x4e371de5 // and V5, V15, V23
-	FMOVQ F5, 752(R25)
+	FMOVQ F5, 704(R25)
 	WORD $0x4e391dcf // and V15, V14, V25
-	FMOVQ F15, 768(R25)
-	FMOVQ 464(R25), F14
-	WORD $0x4e3b1dd1 // and V17, V14, V27
-	FMOVQ F17, 784(R25)
-	FMOVQ 528(R25), F14
-	WORD $0x4e3d1dc0 // and V0, V14, V29
-	FMOVQ F0, 800(R25)
-	WORD $0x4e7f848e // add.8h V14, V4, V31
-	WORD $0x4e6c855f // add.8h V31, V10, V12
-	WORD $0x4e7f85ce // add.8h V14, V14, V31
-	WORD $0x4e6f84bf // add.8h V31, V5, V15
-	WORD $0x4e60862f // add.8h V15, V17, V0
-	WORD $0x4e6f87ef // add.8h V15, V31, V15
-	WORD $0x4e6f85ce // add.8h V14, V14, V15
-	WORD $0x0e66c1cf // smull.8h V15, V14, V6
-	WORD $0x4e66c1df // smull2.8h V31, V14, V6
-	WORD $0x4ebfbdff // addp.4s V31, V15, V31
-	WORD $0x4e21dbee // scvtf V14, V31
-	FMOVQ F14, 816(R25)
-	WORD $0x4e291e4f // and V15, V18, V9
-	WORD $0x4e301e9f // and V31, V20, V16
-	FMOVQ F31, 832(R25)
-	WORD $0x4e331ec0 // and V0, V22, V19
-	WORD $0x4e351f11 // and V17, V24, V21
+	FMOVQ F15, 736(R25)
+	WORD $0x4e3b1e0e // and V14, V16, V27
+	FMOVQ F14, 752(R25)
+	FMOVQ 528(R25), F16
+	WORD $0x4e3d1e11 // and V17, V16, V29
+	FMOVQ F17, 768(R25)
+	WORD $0x4e678490 // add.8h V16, V4, V7
+	WORD $0x4e6c8547 // add.8h V7, V10, V12
+	WORD $0x4e678607 // add.8h V7, V16, V7
+	WORD $0x4e6f84b0 // add.8h V16, V5, V15
+	WORD $0x4e7185cf // add.8h V15, V14, V17
+	WORD $0x4e6f860f // add.8h V15, V16, V15
+	WORD $0x4e6f84e7 // add.8h V7, V7, V15
+	WORD $0x0e66c0ef // smull.8h V15, V7, V6
+	WORD $0x4e66c0f0 // smull2.8h V16, V7, V6
+	WORD $0x4eb0bdf0 // addp.4s V16, V15, V16
+	WORD $0x4e21da07 // scvtf V7, V16
+	WORD $0x4e281e4f // and V15, V18, V8
+	WORD $0x4e2b1e90 // and V16, V20, V11
+	FMOVQ F16, 784(R25)
+	WORD $0x4e331ed1 // and V17, V22, V19
+	WORD $0x4e351f0e // and V14, V24, V21
 	WORD $0x4e371f45 // and V5, V26, V23
-	FMOVQ F5, 848(R25)
+	FMOVQ F5, 800(R25)
 	WORD $0x4e391f8c // and V12, V28, V25
-	FMOVQ F12, 864(R25)
+	FMOVQ F12, 816(R25)
 	FMOVQ 480(R25), F10
 	WORD $0x4e3b1d44 // and V4, V10, V27
-	FMOVQ F4, 880(R25)
+	FMOVQ F4, 832(R25)
 	FMOVQ 544(R25), F10
 	WORD $0x4e3d1d5c // and V28, V10, V29
-	FMOVQ F28, 896(R25)
-	WORD $0x4e7f85ea // add.8h V10, V15, V31
-	WORD $0x4e71841f // add.8h V31, V0, V17
-	WORD $0x4e7f854a // add.8h V10, V10, V31
-	WORD $0x4e6c84bf // add.8h V31, V5, V12
+	FMOVQ F28, 848(R25)
+	WORD $0x4e7085ea // add.8h V10, V15, V16
+	WORD $0x4e6e8630 // add.8h V16, V17, V14
+	WORD $0x4e70854a // add.8h V10, V10, V16
+	WORD $0x4e6c84b0 // add.8h V16, V5, V12
 	WORD $0x4e7c848c // add.8h V12, V4, V28
-	WORD $0x4e6c87ec // add.8h V12, V31, V12
+	WORD $0x4e6c860c // add.8h V12, V16, V12
 	WORD $0x4e6c854a // add.8h V10, V10, V12
 	WORD $0x0e66c14c // smull.8h V12, V10, V6
-	WORD $0x4e66c15f // smull2.8h V31, V10, V6
-	WORD $0x4ebfbd9f // addp.4s V31, V12, V31
-	WORD $0x4e21dbea // scvtf V10, V31
-	FMOVQ F10, 912(R25)
+	WORD $0x4e66c150 // smull2.8h V16, V10, V6
+	WORD $0x4eb0bd90 // addp.4s V16, V12, V16
+	WORD $0x4e21da0a // scvtf V10, V16
 	WORD $0x0e7ec02c // smull.8h V12, V1, V30
-	WORD $0x4e7ec03f // smull2.8h V31, V1, V30
-	WORD $0x4ebfbd9f // addp.4s V31, V12, V31
-	WORD $0x0e62c10c // smull.8h V12, V8, V2
-	WORD $0x4e62c11e // smull2.8h V30, V8, V2
-	WORD $0x4ebebd9e // addp.4s V30, V12, V30
-	WORD $0x4ebe87ec // add.4s V12, V31, V30
-	FMOVQ 192(R25), F30
-	WORD $0x0e7ec17f // smull.8h V31, V11, V30
-	WORD $0x4e7ec162 // smull2.8h V2, V11, V30
-	WORD $0x4ea2bfe2 // addp.4s V2, V31, V2
-	WORD $0x4ea28582 // add.4s V2, V12, V2
-	FMOVQ 256(R25), F12
-	WORD $0x0e6cc07f // smull.8h V31, V3, V12
-	WORD $0x4e6cc07e // smull2.8h V30, V3, V12
-	WORD $0x4ebebffe // addp.4s V30, V31, V30
-	WORD $0x4ebe8442 // add.4s V2, V2, V30
-	FMOVQ 320(R25), F30
-	WORD $0x0e7ec1bf // smull.8h V31, V13, V30
-	WORD $0x4e7ec1ac // smull2.8h V12, V13, V30
-	WORD $0x4eacbfec // addp.4s V12, V31, V12
-	WORD $0x4eac8442 // add.4s V2, V2, V12
-	FMOVQ 640(R25), F12
-	FMOVQ 384(R25), F31
-	WORD $0x0e7fc19e // smull.8h V30, V12, V31
-	WORD $0x4e7fc19c // smull2.8h V28, V12, V31
+	WORD $0x4e7ec030 // smull2.8h V16, V1, V30
+	WORD $0x4eb0bd90 // addp.4s V16, V12, V16
+	FMOVQ 128(R25), F12
+	WORD $0x0e6cc1be // smull.8h V30, V13, V12
+	WORD $0x4e6cc1bc // smull2.8h V28, V13, V12
 	WORD $0x4ebcbfdc // addp.4s V28, V30, V28
-	WORD $0x4ebc8442 // add.4s V2, V2, V28
-	FMOVQ 448(R25), F28
-	WORD $0x0e7cc0fe // smull.8h V30, V7, V28
-	WORD $0x4e7cc0ff // smull2.8h V31, V7, V28
-	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf8442 // add.4s V2, V2, V31
-	FMOVQ 656(R25), F30
-	FMOVQ 512(R25), F31
-	WORD $0x0e7fc3dc // smull.8h V28, V30, V31
-	WORD $0x4e7fc3c4 // smull2.8h V4, V30, V31
+	WORD $0x4ebc8610 // add.4s V16, V16, V28
+	FMOVQ 192(R25), F28
+	WORD $0x0e7cc13e // smull.8h V30, V9, V28
+	WORD $0x4e7cc12c // smull2.8h V12, V9, V28
+	WORD $0x4eacbfcc // addp.4s V12, V30, V12
+	WORD $0x4eac860c // add.4s V12, V16, V12
+	FMOVQ 256(R25), F16
+	WORD $0x0e70c07e // smull.8h V30, V3, V16
+	WORD $0x4e70c07c // smull2.8h V28, V3, V16
+	WORD $0x4ebcbfdc // addp.4s V28, V30, V28
+	WORD $0x4ebc858c // add.4s V12, V12, V28
+	FMOVQ 320(R25), F28
+	WORD $0x0e7cc3fe // smull.8h V30, V31, V28
+	WORD $0x4e7cc3f0 // smull2.8h V16, V31, V28
+	WORD $0x4eb0bfd0 // addp.4s V16, V30, V16
+	WORD $0x4eb0858c // add.4s V12, V12, V16
+	FMOVQ 608(R25), F16
+	FMOVQ 384(R25), F30
+	WORD $0x0e7ec21c // smull.8h V28, V16, V30
+	WORD $0x4e7ec204 // smull2.8h V4, V16, V30
 	WORD $0x4ea4bf84 // addp.4s V4, V28, V4
-	WORD $0x4ea48442 // add.4s V2, V2, V4
-	WORD $0x4e21d842 // scvtf V2, V2
-	WORD $0x4e708524 // add.8h V4, V9, V16
-	WORD $0x4e75867c // add.8h V28, V19, V21
-	WORD $0x4e7c8484 // add.8h V4, V4, V28
-	WORD $0x4e7986fc // add.8h V28, V23, V25
+	WORD $0x4ea48584 // add.4s V4, V12, V4
+	FMOVQ 448(R25), F12
+	WORD $0x0e6cc01c // smull.8h V28, V0, V12
+	WORD $0x4e6cc01e // smull2.8h V30, V0, V12
+	WORD $0x4ebebf9e // addp.4s V30, V28, V30
+	WORD $0x4ebe8484 // add.4s V4, V4, V30
+	FMOVQ 624(R25), F28
+	FMOVQ 512(R25), F30
+	WORD $0x0e7ec38c // smull.8h V12, V28, V30
+	WORD $0x4e7ec385 // smull2.8h V5, V28, V30
+	WORD $0x4ea5bd85 // addp.4s V5, V12, V5
+	WORD $0x4ea58484 // add.4s V4, V4, V5
+	WORD $0x4e21d884 // scvtf V4, V4
+	WORD $0x4e6b8505 // add.8h V5, V8, V11
+	WORD $0x4e75866c // add.8h V12, V19, V21
+	WORD $0x4e6c84a5 // add.8h V5, V5, V12
+	WORD $0x4e7986ec // add.8h V12, V23, V25
 	WORD $0x4e7d8779 // add.8h V25, V27, V29
-	WORD $0x4e798799 // add.8h V25, V28, V25
-	WORD $0x4e798484 // add.8h V4, V4, V25
-	WORD $0x0e66c099 // smull.8h V25, V4, V6
-	WORD $0x4e66c09c // smull2.8h V28, V4, V6
-	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
-	WORD $0x4e21db84 // scvtf V4, V28
-	FMOVQ 96(R26), F25
-	WORD $0x6e391c84 // eor V4, V4, V25
-	FMOVQ F4, 928(R25)
-	FMOVQ 672(R25), F28
-	WORD $0x6e3cdf86 // fmul V6, V28, V28
-	WORD $0x6e391cc6 // eor V6, V6, V25
-	WORD $0x4e24cc46 // fmla V6, V2, V4
-	FMOVQ F6, 944(R25)
-	FMOVQ 80(R25), F2
-	WORD $0x0e62c03d // smull.8h V29, V1, V2
-	WORD $0x4e62c03b // smull2.8h V27, V1, V2
-	WORD $0x4ebbbfbb // addp.4s V27, V29, V27
-	FMOVQ 144(R25), F29
-	WORD $0x0e7dc117 // smull.8h V23, V8, V29
-	WORD $0x4e7dc115 // smull2.8h V21, V8, V29
-	WORD $0x4eb5bef5 // addp.4s V21, V23, V21
-	WORD $0x4eb58775 // add.4s V21, V27, V21
-	FMOVQ 208(R25), F23
-	WORD $0x0e77c17b // smull.8h V27, V11, V23
-	WORD $0x4e77c173 // smull2.8h V19, V11, V23
-	WORD $0x4eb3bf73 // addp.4s V19, V27, V19
+	WORD $0x4e79858c // add.8h V12, V12, V25
+	WORD $0x4e6c84a5 // add.8h V5, V5, V12
+	WORD $0x0e66c0ac // smull.8h V12, V5, V6
+	WORD $0x4e66c0b9 // smull2.8h V25, V5, V6
+	WORD $0x4eb9bd99 // addp.4s V25, V12, V25
+	WORD $0x4e21db25 // scvtf V5, V25
+	FMOVQ 112(R26), F12
+	WORD $0x6e2c1ca5 // eor V5, V5, V12
+	WORD $0x6e22dc59 // fmul V25, V2, V2
+	WORD $0x6e2c1f39 // eor V25, V25, V12
+	WORD $0x4e25cc99 // fmla V25, V4, V5
+	FMOVQ F25, 864(R25)
+	FMOVQ 80(R25), F4
+	WORD $0x0e64c026 // smull.8h V6, V1, V4
+	WORD $0x4e64c03d // smull2.8h V29, V1, V4
+	WORD $0x4ebdbcdd // addp.4s V29, V6, V29
+	FMOVQ 144(R25), F6
+	WORD $0x0e66c1bb // smull.8h V27, V13, V6
+	WORD $0x4e66c1b7 // smull2.8h V23, V13, V6
+	WORD $0x4eb7bf77 // addp.4s V23, V27, V23
+	WORD $0x4eb787b7 // add.4s V23, V29, V23
+	FMOVQ 208(R25), F27
+	WORD $0x0e7bc13d // smull.8h V29, V9, V27
+	WORD $0x4e7bc135 // smull2.8h V21, V9, V27
+	WORD $0x4eb5bfb5 // addp.4s V21, V29, V21
+	WORD $0x4eb586f5 // add.4s V21, V23, V21
+	FMOVQ 272(R25), F23
+	WORD $0x0e77c07d // smull.8h V29, V3, V23
+	WORD $0x4e77c073 // smull2.8h V19, V3, V23
+	WORD $0x4eb3bfb3 // addp.4s V19, V29, V19
 	WORD $0x4eb386b3 // add.4s V19, V21, V19
-	FMOVQ 272(R25), F21
-	WORD $0x0e75c07b // smull.8h V27, V3, V21
-	WORD $0x4e75c070 // smull2.8h V16, V3, V21
-	WORD $0x4eb0bf70 // addp.4s V16, V27, V16
-	WORD $0x4eb08670 // add.4s V16, V19, V16
-	FMOVQ 336(R25), F19
-	WORD $0x0e73c1bb // smull.8h V27, V13, V19
-	WORD $0x4e73c1a9 // smull2.8h V9, V13, V19
-	WORD $0x4ea9bf69 // addp.4s V9, V27, V9
-	WORD $0x4ea98609 // add.4s V9, V16, V9
-	FMOVQ 400(R25), F16
-	WORD $0x0e70c19b // smull.8h V27, V12, V16
-	WORD $0x4e70c19f // smull2.8h V31, V12, V16
-	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
-	WORD $0x4ebf8529 // add.4s V9, V9, V31
-	FMOVQ 464(R25), F27
-	WORD $0x0e7bc0ff // smull.8h V31, V7, V27
-	WORD $0x4e7bc0e6 // smull2.8h V6, V7, V27
-	WORD $0x4ea6bfe6 // addp.4s V6, V31, V6
-	WORD $0x4ea68526 // add.4s V6, V9, V6
-	FMOVQ 528(R25), F9
-	WORD $0x0e69c3df // smull.8h V31, V30, V9
-	WORD $0x4e69c3c5 // smull2.8h V5, V30, V9
-	WORD $0x4ea5bfe5 // addp.4s V5, V31, V5
-	WORD $0x4ea584c5 // add.4s V5, V6, V5
-	WORD $0x4e21d8a5 // scvtf V5, V5
-	WORD $0x6e2edf86 // fmul V6, V28, V14
-	WORD $0x6e391cc6 // eor V6, V6, V25
-	WORD $0x4e24cca6 // fmla V6, V5, V4
-	WORD $0x0e72c025 // smull.8h V5, V1, V18
-	WORD $0x4e72c03f // smull2.8h V31, V1, V18
-	WORD $0x4ebfbcbf // addp.4s V31, V5, V31
-	WORD $0x0e74c101 // smull.8h V1, V8, V20
-	WORD $0x4e74c105 // smull2.8h V5, V8, V20
-	WORD $0x4ea5bc25 // addp.4s V5, V1, V5
-	WORD $0x4ea587e1 // add.4s V1, V31, V5
-	WORD $0x0e76c165 // smull.8h V5, V11, V22
-	WORD $0x4e76c168 // smull2.8h V8, V11, V22
-	WORD $0x4ea8bca8 // addp.4s V8, V5, V8
+	FMOVQ 336(R25), F21
+	WORD $0x0e75c3fd // smull.8h V29, V31, V21
+	WORD $0x4e75c3eb // smull2.8h V11, V31, V21
+	WORD $0x4eabbfab // addp.4s V11, V29, V11
+	WORD $0x4eab866b // add.4s V11, V19, V11
+	FMOVQ 400(R25), F19
+	WORD $0x0e73c21d // smull.8h V29, V16, V19
+	WORD $0x4e73c208 // smull2.8h V8, V16, V19
+	WORD $0x4ea8bfa8 // addp.4s V8, V29, V8
+	WORD $0x4ea88568 // add.4s V8, V11, V8
+	FMOVQ 464(R25), F11
+	WORD $0x0e6bc01d // smull.8h V29, V0, V11
+	WORD $0x4e6bc01e // smull2.8h V30, V0, V11
+	WORD $0x4ebebfbe // addp.4s V30, V29, V30
+	WORD $0x4ebe8508 // add.4s V8, V8, V30
+	FMOVQ 528(R25), F29
+	WORD $0x0e7dc39e // smull.8h V30, V28, V29
+	WORD $0x4e7dc399 // smull2.8h V25, V28, V29
+	WORD $0x4eb9bfd9 // addp.4s V25, V30, V25
+	WORD $0x4eb98508 // add.4s V8, V8, V25
+	WORD $0x4e21d908 // scvtf V8, V8
+	WORD $0x6e27dc59 // fmul V25, V2, V7
+	WORD $0x6e2c1f39 // eor V25, V25, V12
+	WORD $0x4e25cd19 // fmla V25, V8, V5
+	WORD $0x0e72c028 // smull.8h V8, V1, V18
+	WORD $0x4e72c03e // smull2.8h V30, V1, V18
+	WORD $0x4ebebd1e // addp.4s V30, V8, V30
+	WORD $0x0e74c1a1 // smull.8h V1, V13, V20
+	WORD $0x4e74c1a8 // smull2.8h V8, V13, V20
+	WORD $0x4ea8bc28 // addp.4s V8, V1, V8
+	WORD $0x4ea887c1 // add.4s V1, V30, V8
+	WORD $0x0e76c128 // smull.8h V8, V9, V22
+	WORD $0x4e76c12d // smull2.8h V13, V9, V22
+	WORD $0x4eadbd0d // addp.4s V13, V8, V13
+	WORD $0x4ead8421 // add.4s V1, V1, V13
+	WORD $0x0e78c068 // smull.8h V8, V3, V24
+	WORD $0x4e78c069 // smull2.8h V9, V3, V24
+	WORD $0x4ea9bd09 // addp.4s V9, V8, V9
+	WORD $0x4ea98421 // add.4s V1, V1, V9
+	WORD $0x0e7ac3e3 // smull.8h V3, V31, V26
+	WORD $0x4e7ac3e8 // smull2.8h V8, V31, V26
+	WORD $0x4ea8bc68 // addp.4s V8, V3, V8
 	WORD $0x4ea88421 // add.4s V1, V1, V8
-	WORD $0x0e78c065 // smull.8h V5, V3, V24
-	WORD $0x4e78c068 // smull2.8h V8, V3, V24
-	WORD $0x4ea8bca8 // addp.4s V8, V5, V8
-	WORD $0x4ea88421 // add.4s V1, V1, V8
-	WORD $0x0e7ac1a3 // smull.8h V3, V13, V26
-	WORD $0x4e7ac1a5 // smull2.8h V5, V13, V26
-	WORD $0x4ea5bc65 // addp.4s V5, V3, V5
-	WORD $0x4ea58421 // add.4s V1, V1, V5
 	FMOVQ 416(R25), F3
-	WORD $0x0e63c185 // smull.8h V5, V12, V3
-	WORD $0x4e63c188 // smull2.8h V8, V12, V3
-	WORD $0x4ea8bca8 // addp.4s V8, V5, V8
-	WORD $0x4ea88421 // add.4s V1, V1, V8
-	FMOVQ 480(R25), F5
-	WORD $0x0e65c0e8 // smull.8h V8, V7, V5
-	WORD $0x4e65c0eb // smull2.8h V11, V7, V5
-	WORD $0x4eabbd0b // addp.4s V11, V8, V11
-	WORD $0x4eab8421 // add.4s V1, V1, V11
-	FMOVQ 544(R25), F7
-	WORD $0x0e67c3c8 // smull.8h V8, V30, V7
-	WORD $0x4e67c3cb // smull2.8h V11, V30, V7
-	WORD $0x4eabbd0b // addp.4s V11, V8, V11
-	WORD $0x4eab8421 // add.4s V1, V1, V11
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x6e2adf88 // fmul V8, V28, V10
-	WORD $0x6e391d08 // eor V8, V8, V25
-	WORD $0x4e24cc28 // fmla V8, V1, V4
-	FMOVQ 688(R25), F1
-	WORD $0x0e62c02b // smull.8h V11, V1, V2
-	WORD $0x4e62c02c // smull2.8h V12, V1, V2
-	WORD $0x4eacbd6c // addp.4s V12, V11, V12
-	FMOVQ 704(R25), F11
-	WORD $0x0e7dc16d // smull.8h V13, V11, V29
-	WORD $0x4e7dc17e // smull2.8h V30, V11, V29
-	WORD $0x4ebebdbe // addp.4s V30, V13, V30
-	WORD $0x4ebe858c // add.4s V12, V12, V30
-	FMOVQ 720(R25), F13
-	WORD $0x0e77c1be // smull.8h V30, V13, V23
-	WORD $0x4e77c1bf // smull2.8h V31, V13, V23
+	WORD $0x0e63c208 // smull.8h V8, V16, V3
+	WORD $0x4e63c209 // smull2.8h V9, V16, V3
+	WORD $0x4ea9bd09 // addp.4s V9, V8, V9
+	WORD $0x4ea98421 // add.4s V1, V1, V9
+	FMOVQ 480(R25), F8
+	WORD $0x0e68c009 // smull.8h V9, V0, V8
+	WORD $0x4e68c00d // smull2.8h V13, V0, V8
+	WORD $0x4eadbd2d // addp.4s V13, V9, V13
+	WORD $0x4ead8420 // add.4s V0, V1, V13
+	FMOVQ 544(R25), F1
+	WORD $0x0e61c389 // smull.8h V9, V28, V1
+	WORD $0x4e61c38d // smull2.8h V13, V28, V1
+	WORD $0x4eadbd2d // addp.4s V13, V9, V13
+	WORD $0x4ead8400 // add.4s V0, V0, V13
+	WORD $0x4e21d800 // scvtf V0, V0
+	WORD $0x6e2adc49 // fmul V9, V2, V10
+	WORD $0x6e2c1d29 // eor V9, V9, V12
+	WORD $0x4e25cc09 // fmla V9, V0, V5
+	FMOVQ 640(R25), F0
+	WORD $0x0e64c00d // smull.8h V13, V0, V4
+	WORD $0x4e64c010 // smull2.8h V16, V0, V4
+	WORD $0x4eb0bdb0 // addp.4s V16, V13, V16
+	FMOVQ 656(R25), F13
+	WORD $0x0e66c1bc // smull.8h V28, V13, V6
+	WORD $0x4e66c1be // smull2.8h V30, V13, V6
+	WORD $0x4ebebf9e // addp.4s V30, V28, V30
+	WORD $0x4ebe8610 // add.4s V16, V16, V30
+	FMOVQ 672(R25), F28
+	WORD $0x0e7bc39e // smull.8h V30, V28, V27
+	WORD $0x4e7bc39f // smull2.8h V31, V28, V27
 	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf858c // add.4s V12, V12, V31
-	FMOVQ 736(R25), F30
-	WORD $0x0e75c3df // smull.8h V31, V30, V21
-	WORD $0x4e75c3d7 // smull2.8h V23, V30, V21
+	WORD $0x4ebf8610 // add.4s V16, V16, V31
+	FMOVQ 688(R25), F30
+	WORD $0x0e77c3df // smull.8h V31, V30, V23
+	WORD $0x4e77c3db // smull2.8h V27, V30, V23
+	WORD $0x4ebbbffb // addp.4s V27, V31, V27
+	WORD $0x4ebb8610 // add.4s V16, V16, V27
+	FMOVQ 704(R25), F27
+	WORD $0x0e75c37f // smull.8h V31, V27, V21
+	WORD $0x4e75c377 // smull2.8h V23, V27, V21
 	WORD $0x4eb7bff7 // addp.4s V23, V31, V23
-	WORD $0x4eb7858c // add.4s V12, V12, V23
-	FMOVQ 752(R25), F23
+	WORD $0x4eb78610 // add.4s V16, V16, V23
+	FMOVQ 736(R25), F23
 	WORD $0x0e73c2ff // smull.8h V31, V23, V19
 	WORD $0x4e73c2f5 // smull2.8h V21, V23, V19
 	WORD $0x4eb5bff5 // addp.4s V21, V31, V21
-	WORD $0x4eb5858c // add.4s V12, V12, V21
-	FMOVQ 768(R25), F21
-	WORD $0x0e70c2bf // smull.8h V31, V21, V16
-	WORD $0x4e70c2b3 // smull2.8h V19, V21, V16
+	WORD $0x4eb58610 // add.4s V16, V16, V21
+	FMOVQ 752(R25), F21
+	WORD $0x0e6bc2bf // smull.8h V31, V21, V11
+	WORD $0x4e6bc2b3 // smull2.8h V19, V21, V11
 	WORD $0x4eb3bff3 // addp.4s V19, V31, V19
-	WORD $0x4eb3858c // add.4s V12, V12, V19
-	FMOVQ 784(R25), F19
-	WORD $0x0e7bc27f // smull.8h V31, V19, V27
-	WORD $0x4e7bc270 // smull2.8h V16, V19, V27
-	WORD $0x4eb0bff0 // addp.4s V16, V31, V16
-	WORD $0x4eb0858c // add.4s V12, V12, V16
-	FMOVQ 800(R25), F16
-	WORD $0x0e69c21f // smull.8h V31, V16, V9
-	WORD $0x4e69c21b // smull2.8h V27, V16, V9
-	WORD $0x4ebbbffb // addp.4s V27, V31, V27
-	WORD $0x4ebb858c // add.4s V12, V12, V27
-	WORD $0x4e21d98c // scvtf V12, V12
-	WORD $0x6e2edddb // fmul V27, V14, V14
-	WORD $0x6e391f7b // eor V27, V27, V25
-	WORD $0x4e24cd9b // fmla V27, V12, V4
-	WORD $0x0e72c02c // smull.8h V12, V1, V18
-	WORD $0x4e72c03f // smull2.8h V31, V1, V18
-	WORD $0x4ebfbd9f // addp.4s V31, V12, V31
-	WORD $0x0e74c161 // smull.8h V1, V11, V20
-	WORD $0x4e74c16c // smull2.8h V12, V11, V20
-	WORD $0x4eacbc2c // addp.4s V12, V1, V12
-	WORD $0x4eac87e1 // add.4s V1, V31, V12
-	WORD $0x0e76c1ab // smull.8h V11, V13, V22
-	WORD $0x4e76c1ac // smull2.8h V12, V13, V22
-	WORD $0x4eacbd6c // addp.4s V12, V11, V12
-	WORD $0x4eac8421 // add.4s V1, V1, V12
-	WORD $0x0e78c3cb // smull.8h V11, V30, V24
-	WORD $0x4e78c3cc // smull2.8h V12, V30, V24
-	WORD $0x4eacbd6c // addp.4s V12, V11, V12
-	WORD $0x4eac8421 // add.4s V1, V1, V12
-	WORD $0x0e7ac2eb // smull.8h V11, V23, V26
-	WORD $0x4e7ac2ec // smull2.8h V12, V23, V26
-	WORD $0x4eacbd6c // addp.4s V12, V11, V12
-	WORD $0x4eac8421 // add.4s V1, V1, V12
-	WORD $0x0e63c2ab // smull.8h V11, V21, V3
-	WORD $0x4e63c2ac // smull2.8h V12, V21, V3
-	WORD $0x4eacbd6c // addp.4s V12, V11, V12
-	WORD $0x4eac8421 // add.4s V1, V1, V12
-	WORD $0x0e65c26b // smull.8h V11, V19, V5
-	WORD $0x4e65c26c // smull2.8h V12, V19, V5
-	WORD $0x4eacbd6c // addp.4s V12, V11, V12
-	WORD $0x4eac8421 // add.4s V1, V1, V12
-	WORD $0x0e67c20b // smull.8h V11, V16, V7
-	WORD $0x4e67c20c // smull2.8h V12, V16, V7
-	WORD $0x4eacbd6c // addp.4s V12, V11, V12
-	WORD $0x4eac8421 // add.4s V1, V1, V12
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x6e2addcb // fmul V11, V14, V10
-	WORD $0x6e391d6b // eor V11, V11, V25
-	WORD $0x4e24cc2b // fmla V11, V1, V4
-	WORD $0x0e72c1e1 // smull.8h V1, V15, V18
-	WORD $0x4e72c1ec // smull2.8h V12, V15, V18
-	WORD $0x4eacbc2c // addp.4s V12, V1, V12
-	FMOVQ 832(R25), F1
-	WORD $0x0e74c02d // smull.8h V13, V1, V20
-	WORD $0x4e74c02f // smull2.8h V15, V1, V20
-	WORD $0x4eafbdaf // addp.4s V15, V13, V15
-	WORD $0x4eaf8581 // add.4s V1, V12, V15
-	WORD $0x0e76c00c // smull.8h V12, V0, V22
-	WORD $0x4e76c00d // smull2.8h V13, V0, V22
-	WORD $0x4eadbd8d // addp.4s V13, V12, V13
-	WORD $0x4ead8420 // add.4s V0, V1, V13
-	WORD $0x0e78c221 // smull.8h V1, V17, V24
-	WORD $0x4e78c22c // smull2.8h V12, V17, V24
-	WORD $0x4eacbc2c // addp.4s V12, V1, V12
-	WORD $0x4eac8400 // add.4s V0, V0, V12
-	FMOVQ 848(R25), F1
-	WORD $0x0e7ac02c // smull.8h V12, V1, V26
-	WORD $0x4e7ac02d // smull2.8h V13, V1, V26
-	WORD $0x4eadbd8d // addp.4s V13, V12, V13
-	WORD $0x4ead8400 // add.4s V0, V0, V13
-	FMOVQ 864(R25), F1
-	WORD $0x0e63c02c // smull.8h V12, V1, V3
-	WORD $0x4e63c02d // smull2.8h V13, V1, V3
-	WORD $0x4eadbd8d // addp.4s V13, V12, V13
-	WORD $0x4ead8400 // add.4s V0, V0, V13
-	FMOVQ 880(R25), F1
-	WORD $0x0e65c02c // smull.8h V12, V1, V5
-	WORD $0x4e65c02d // smull2.8h V13, V1, V5
-	WORD $0x4eadbd8d // addp.4s V13, V12, V13
-	WORD $0x4ead8400 // add.4s V0, V0, V13
-	FMOVQ 896(R25), F1
-	WORD $0x0e67c02c // smull.8h V12, V1, V7
-	WORD $0x4e67c02d // smull2.8h V13, V1, V7
-	WORD $0x4eadbd8d // addp.4s V13, V12, V13
-	WORD $0x4ead8400 // add.4s V0, V0, V13
-	WORD $0x4e21d800 // scvtf V0, V0
-	WORD $0x6e2add41 // fmul V1, V10, V10
-	WORD $0x6e391c21 // eor V1, V1, V25
-	WORD $0x4e24cc01 // fmla V1, V0, V4
-	FMOVQ 944(R25), F0
-	WORD $0x4e3bd40c // fadd V12, V0, V27
-	WORD $0x4e21d58c // fadd V12, V12, V1
-	WORD $0x4e2ee78d // fcmeq V13, V28, V14
-	WORD $0x4e26e40f // fcmeq V15, V0, V6
-	WORD $0x4e2f1dad // and V13, V13, V15
-	WORD $0x4e26e76f // fcmeq V15, V27, V6
-	WORD $0x4e2f1dad // and V13, V13, V15
-	WORD $0x4e2ae5cf // fcmeq V15, V14, V10
-	WORD $0x4e2be770 // fcmeq V16, V27, V11
-	WORD $0x4e301def // and V15, V15, V16
-	WORD $0x4e2be430 // fcmeq V16, V1, V11
-	WORD $0x4e301def // and V15, V15, V16
-	WORD $0x4e2f1dad // and V13, V13, V15
-	FMOVQ F13, 640(R25)
-	WORD $0x6ea0e76f // fcmgt V15, V27, V0
-	VMOV V15.B16, V16.B16
-	WORD $0x6e601cd0 // bsl V16, V6, V0
-	VMOV V15.B16, V17.B16
-	WORD $0x6e661f71 // bsl V17, V27, V6
-	WORD $0x6e681d6f // bsl V15, V11, V8
-	WORD $0x6ebbe413 // fcmgt V19, V0, V27
-	WORD $0x6e7b1c13 // bsl V19, V0, V27
-	WORD $0x6eb3e433 // fcmgt V19, V1, V19
-	WORD $0x6eb31d10 // bit V16, V8, V19
-	WORD $0x6eb31d71 // bit V17, V11, V19
-	WORD $0x6e6f1c33 // bsl V19, V1, V15
-	FMOVQ 432(R26), F15
-	WORD $0x6eafe595 // fcmgt V21, V12, V15
-	WORD $0x6e6f1d95 // bsl V21, V12, V15
-	FMOVQ 16(R26), F12
-	WORD $0x6e35fd95 // fdiv V21, V12, V21
-	WORD $0x6e30deb0 // fmul V16, V21, V16
-	WORD $0x6e31deb1 // fmul V17, V21, V17
-	WORD $0x6e33deb3 // fmul V19, V21, V19
-	WORD $0x6e20de00 // fmul V0, V16, V0
-	WORD $0x4e26ce20 // fmla V0, V17, V6
-	WORD $0x4e28ce60 // fmla V0, V19, V8
-	WORD $0x6e26de06 // fmul V6, V16, V6
-	WORD $0x4e3bce26 // fmla V6, V17, V27
-	WORD $0x4e2bce66 // fmla V6, V19, V11
-	WORD $0x6e28de08 // fmul V8, V16, V8
-	WORD $0x4e2bce28 // fmla V8, V17, V11
-	WORD $0x4e21ce68 // fmla V8, V19, V1
-	WORD $0x6e20dea0 // fmul V0, V21, V0
-	WORD $0x6e26dea1 // fmul V1, V21, V6
-	WORD $0x6e28dea6 // fmul V6, V21, V8
-	FMOVQ 128(R26), F8
-	WORD $0x4e281c0b // and V11, V0, V8
-	WORD $0x4e281c30 // and V16, V1, V8
-	WORD $0x4e281cd1 // and V17, V6, V8
-	WORD $0x4e31d610 // fadd V16, V16, V17
-	WORD $0x4e30d56b // fadd V11, V11, V16
-	FMOVQ 448(R26), F16
-	WORD $0x6eb0e571 // fcmgt V17, V11, V16
-	WORD $0x6e701d71 // bsl V17, V11, V16
-	FMOVQ 464(R26), F11
-	WORD $0x6e31fd71 // fdiv V17, V11, V17
-	WORD $0x6e20de20 // fmul V0, V17, V0
-	WORD $0x6e21de21 // fmul V1, V17, V1
-	WORD $0x6e26de26 // fmul V6, V17, V6
-	WORD $0x4e21a811 // fcvtns V17, V0
-	FMOVQ 160(R26), F19
-	WORD $0x6ea0e660 // fcmgt V0, V19, V0
-	WORD $0x6e791e20 // bsl V0, V17, V25
-	WORD $0x4e21a831 // fcvtns V17, V1
-	WORD $0x6ea1e661 // fcmgt V1, V19, V1
-	WORD $0x6e791e21 // bsl V1, V17, V25
-	WORD $0x4e21a8d1 // fcvtns V17, V6
-	WORD $0x6ea6e666 // fcmgt V6, V19, V6
-	WORD $0x6e791e26 // bsl V6, V17, V25
-	FMOVQ 0(R26), F17
-	WORD $0x4e110015 // tbl V21, V0, V17
-	FMOVQ 64(R25), F23
-	WORD $0x4e759efb // mul.8h V27, V23, V21
-	WORD $0x4e11003e // tbl V30, V1, V17
-	WORD $0x4e7e9c5f // mul.8h V31, V2, V30
-	WORD $0x4e1100cf // tbl V15, V6, V17
-	WORD $0x4e6f9e4b // mul.8h V11, V18, V15
-	WORD $0x4e6b87eb // add.8h V11, V31, V11
-	WORD $0x4e6b876b // add.8h V11, V27, V11
-	FMOVQ F11, 656(R25)
-	FMOVQ 128(R25), F27
-	WORD $0x4e759f7f // mul.8h V31, V27, V21
-	WORD $0x4e7e9fb0 // mul.8h V16, V29, V30
-	WORD $0x4e6f9e88 // mul.8h V8, V20, V15
-	WORD $0x4e688608 // add.8h V8, V16, V8
-	WORD $0x4e6887e8 // add.8h V8, V31, V8
-	FMOVQ F8, 688(R25)
-	FMOVQ 192(R25), F16
-	WORD $0x4e759e1f // mul.8h V31, V16, V21
-	FMOVQ 208(R25), F13
-	WORD $0x4e7e9db4 // mul.8h V20, V13, V30
-	WORD $0x4e6f9ed2 // mul.8h V18, V22, V15
-	WORD $0x4e728692 // add.8h V18, V20, V18
-	WORD $0x4e7287f2 // add.8h V18, V31, V18
-	FMOVQ F18, 704(R25)
-	FMOVQ 256(R25), F20
-	WORD $0x4e759e9f // mul.8h V31, V20, V21
-	FMOVQ 272(R25), F22
-	WORD $0x4e7e9ecd // mul.8h V13, V22, V30
-	WORD $0x4e6f9f16 // mul.8h V22, V24, V15
-	WORD $0x4e7685ad // add.8h V13, V13, V22
-	WORD $0x4e6d87ed // add.8h V13, V31, V13
-	FMOVQ F13, 720(R25)
-	FMOVQ 320(R25), F22
-	WORD $0x4e759edf // mul.8h V31, V22, V21
-	FMOVQ 336(R25), F24
-	WORD $0x4e7e9f1d // mul.8h V29, V24, V30
-	WORD $0x4e6f9f58 // mul.8h V24, V26, V15
-	WORD $0x4e7887b8 // add.8h V24, V29, V24
-	WORD $0x4e7887f8 // add.8h V24, V31, V24
-	FMOVQ F24, 736(R25)
-	FMOVQ 384(R25), F29
-	WORD $0x4e759fbf // mul.8h V31, V29, V21
-	FMOVQ 400(R25), F26
-	WORD $0x4e7e9f42 // mul.8h V2, V26, V30
-	WORD $0x4e6f9c7a // mul.8h V26, V3, V15
-	WORD $0x4e7a8442 // add.8h V2, V2, V26
-	WORD $0x4e6287e2 // add.8h V2, V31, V2
-	FMOVQ F2, 752(R25)
-	FMOVQ 448(R25), F26
-	WORD $0x4e759f5f // mul.8h V31, V26, V21
-	FMOVQ 464(R25), F3
-	WORD $0x4e7e9c7a // mul.8h V26, V3, V30
-	WORD $0x4e6f9ca3 // mul.8h V3, V5, V15
-	WORD $0x4e638743 // add.8h V3, V26, V3
-	WORD $0x4e6387e3 // add.8h V3, V31, V3
-	FMOVQ F3, 768(R25)
-	FMOVQ 512(R25), F26
-	WORD $0x4e759f55 // mul.8h V21, V26, V21
-	WORD $0x4e7e9d3e // mul.8h V30, V9, V30
-	WORD $0x4e6f9cef // mul.8h V15, V7, V15
-	WORD $0x4e6f87cf // add.8h V15, V30, V15
-	WORD $0x4e6f86af // add.8h V15, V21, V15
-	FMOVQ F15, 784(R25)
-	WORD $0x4e21d800 // scvtf V0, V0
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x4e21d8c6 // scvtf V6, V6
-	FMOVQ 784(R26), F21
-	FMOVQ 112(R25), F30
-	WORD $0x6e751d7e // bsl V30, V11, V21
-	FMOVQ 176(R25), F31
-	WORD $0x6e751d1f // bsl V31, V8, V21
-	FMOVQ 240(R25), F7
-	WORD $0x6e751e47 // bsl V7, V18, V21
-	FMOVQ 304(R25), F5
-	WORD $0x6e751da5 // bsl V5, V13, V21
-	FMOVQ 368(R25), F9
-	WORD $0x6e751f09 // bsl V9, V24, V21
-	FMOVQ 432(R25), F26
-	WORD $0x6e751c5a // bsl V26, V2, V21
-	FMOVQ 496(R25), F29
-	WORD $0x6e751c7d // bsl V29, V3, V21
-	FMOVQ 560(R25), F22
-	WORD $0x6e751df6 // bsl V22, V15, V21
-	WORD $0x4e7f6fde // smin.8h V30, V30, V31
-	WORD $0x4e656ce5 // smin.8h V5, V7, V5
-	WORD $0x4e656fc5 // smin.8h V5, V30, V5
-	WORD $0x4e7a6d27 // smin.8h V7, V9, V26
-	WORD $0x4e766fa9 // smin.8h V9, V29, V22
-	WORD $0x4e696ce7 // smin.8h V7, V7, V9
-	WORD $0x4e676ca5 // smin.8h V5, V5, V7
-	FMOVQ 480(R26), F7
-	WORD $0x4e0700a9 // tbl V9, V5, V7
-	WORD $0x4e696ca5 // smin.8h V5, V5, V9
-	WORD $0x4f3004a5 // sshr.4s V5, V5, #16
-	WORD $0x4e21d8a5 // scvtf V5, V5
-	FMOVQ 800(R26), F9
-	FMOVQ 112(R25), F22
-	WORD $0x6e691d76 // bsl V22, V11, V9
-	FMOVQ 176(R25), F26
-	WORD $0x6e691d1a // bsl V26, V8, V9
-	FMOVQ 240(R25), F29
-	WORD $0x6e691e5d // bsl V29, V18, V9
-	FMOVQ 304(R25), F30
-	WORD $0x6e691dbe // bsl V30, V13, V9
-	FMOVQ 368(R25), F31
-	WORD $0x6e691f1f // bsl V31, V24, V9
-	FMOVQ 432(R25), F21
-	WORD $0x6e691c55 // bsl V21, V2, V9
-	FMOVQ 496(R25), F20
-	WORD $0x6e691c74 // bsl V20, V3, V9
-	FMOVQ 560(R25), F16
-	WORD $0x6e691df0 // bsl V16, V15, V9
-	WORD $0x4e7a66d6 // smax.8h V22, V22, V26
-	WORD $0x4e7e67ba // smax.8h V26, V29, V30
-	WORD $0x4e7a66d6 // smax.8h V22, V22, V26
-	WORD $0x4e7567f5 // smax.8h V21, V31, V21
-	WORD $0x4e706690 // smax.8h V16, V20, V16
-	WORD $0x4e7066b0 // smax.8h V16, V21, V16
-	WORD $0x4e7066d0 // smax.8h V16, V22, V16
-	WORD $0x4e070214 // tbl V20, V16, V7
-	WORD $0x4e746610 // smax.8h V16, V16, V20
-	WORD $0x4f300610 // sshr.4s V16, V16, #16
-	WORD $0x4e21da10 // scvtf V16, V16
-	WORD $0x4e30d4b4 // fadd V20, V5, V16
-	FMOVQ 384(R26), F21
-	WORD $0x6e35de94 // fmul V20, V20, V21
-	WORD $0x4ea5d605 // fsub V5, V16, V5
-	WORD $0x6e3cdc00 // fmul V0, V0, V28
-	WORD $0x4e2ecc20 // fmla V0, V1, V14
-	WORD $0x4e2accc0 // fmla V0, V6, V10
-	WORD $0x6e24fd81 // fdiv V1, V12, V4
-	WORD $0x6e21dc00 // fmul V0, V0, V1
-	WORD $0x4eb4d400 // fsub V0, V0, V20
-	FMOVQ 496(R26), F1
-	VMOV V20.B16, V6.B16
-	WORD $0x4e21cc06 // fmla V6, V0, V1
-	FMOVQ 512(R26), F0
-	WORD $0x6e20dcb0 // fmul V16, V5, V0
-	FMOVQ 528(R26), F22
-	WORD $0x6eb6e61a // fcmgt V26, V16, V22
-	WORD $0x6e761e1a // bsl V26, V16, V22
-	FMOVQ 544(R26), F16
-	WORD $0x4e30cf46 // fmla V6, V26, V16
-	FMOVQ 816(R26), F29
-	WORD $0x4e3dcf46 // fmla V6, V26, V29
-	FMOVQ 576(R26), F30
-	WORD $0x6ebee4df // fcmgt V31, V6, V30
-	WORD $0x6e7e1cdf // bsl V31, V6, V30
-	FMOVQ 592(R26), F6
-	WORD $0x6ebfe4c0 // fcmgt V0, V6, V31
-	WORD $0x6e661fe0 // bsl V0, V31, V6
-	WORD $0x4e21a81f // fcvtns V31, V0
-	WORD $0x6ea0e660 // fcmgt V0, V19, V0
-	WORD $0x6e791fe0 // bsl V0, V31, V25
-	WORD $0x4e110000 // tbl V0, V0, V17
-	WORD $0x4e602d7f // sqsub.8h V31, V11, V0
-	FMOVQ 832(R26), F1
-	WORD $0x6e3afc27 // fdiv V7, V1, V26
-	VMOVI $0, V9.B16
-	WORD $0x4e29e75a // fcmeq V26, V26, V9
-	WORD $0x4e7a1ce7 // bic V7, V7, V26
-	WORD $0x6ebee4fa // fcmgt V26, V7, V30
-	WORD $0x6e7e1cfa // bsl V26, V7, V30
-	WORD $0x6ebae4c7 // fcmgt V7, V6, V26
-	WORD $0x6e661f47 // bsl V7, V26, V6
-	WORD $0x4e21a8fa // fcvtns V26, V7
-	WORD $0x6ea7e667 // fcmgt V7, V19, V7
-	WORD $0x6e791f47 // bsl V7, V26, V25
-	WORD $0x4e1100e7 // tbl V7, V7, V17
-	WORD $0x0e67c3fa // smull.8h V26, V31, V7
-	WORD $0x4e67c3f6 // smull2.8h V22, V31, V7
-	WORD $0x4e565b56 // uzp2.8h V22, V26, V22
-	WORD $0x4f1b06d6 // sshr.8h V22, V22, #5
-	WORD $0x4e602d1a // sqsub.8h V26, V8, V0
-	WORD $0x0e67c35f // smull.8h V31, V26, V7
-	WORD $0x4e67c341 // smull2.8h V1, V26, V7
-	WORD $0x4e415be1 // uzp2.8h V1, V31, V1
-	WORD $0x4f1b0421 // sshr.8h V1, V1, #5
-	WORD $0x4e602e5a // sqsub.8h V26, V18, V0
-	WORD $0x0e67c35f // smull.8h V31, V26, V7
-	WORD $0x4e67c346 // smull2.8h V6, V26, V7
-	WORD $0x4e465be6 // uzp2.8h V6, V31, V6
-	WORD $0x4f1b04c6 // sshr.8h V6, V6, #5
-	WORD $0x4e602dba // sqsub.8h V26, V13, V0
-	WORD $0x0e67c35f // smull.8h V31, V26, V7
-	WORD $0x4e67c35e // smull2.8h V30, V26, V7
-	WORD $0x4e5e5bfe // uzp2.8h V30, V31, V30
-	WORD $0x4f1b07da // sshr.8h V26, V30, #5
-	WORD $0x4e602f1e // sqsub.8h V30, V24, V0
-	WORD $0x0e67c3df // smull.8h V31, V30, V7
-	WORD $0x4e67c3dd // smull2.8h V29, V30, V7
-	WORD $0x4e5d5bfd // uzp2.8h V29, V31, V29
-	WORD $0x4f1b07bd // sshr.8h V29, V29, #5
-	WORD $0x4e602c5e // sqsub.8h V30, V2, V0
-	WORD $0x0e67c3df // smull.8h V31, V30, V7
-	WORD $0x4e67c3c2 // smull2.8h V2, V30, V7
-	WORD $0x4e425be2 // uzp2.8h V2, V31, V2
-	WORD $0x4f1b0442 // sshr.8h V2, V2, #5
-	WORD $0x4e602c7e // sqsub.8h V30, V3, V0
-	WORD $0x0e67c3df // smull.8h V31, V30, V7
-	WORD $0x4e67c3c3 // smull2.8h V3, V30, V7
-	WORD $0x4e435be3 // uzp2.8h V3, V31, V3
-	WORD $0x4f1b0463 // sshr.8h V3, V3, #5
-	WORD $0x4e602de0 // sqsub.8h V0, V15, V0
-	WORD $0x0e67c01e // smull.8h V30, V0, V7
-	WORD $0x4e67c01f // smull2.8h V31, V0, V7
-	WORD $0x4e5f5bdf // uzp2.8h V31, V30, V31
-	WORD $0x4f1b07e0 // sshr.8h V0, V31, #5
-	FMOVQ 112(R25), F7
-	WORD $0x4e271ed6 // and V22, V22, V7
-	FMOVQ 176(R25), F30
-	WORD $0x4e3e1c21 // and V1, V1, V30
-	FMOVQ 240(R25), F31
-	WORD $0x4e3f1cc6 // and V6, V6, V31
-	FMOVQ 304(R25), F15
-	WORD $0x4e2f1f5a // and V26, V26, V15
-	FMOVQ 368(R25), F24
-	WORD $0x4e381fbd // and V29, V29, V24
-	FMOVQ 432(R25), F13
-	WORD $0x4e2d1c42 // and V2, V2, V13
-	FMOVQ 496(R25), F18
-	WORD $0x4e321c63 // and V3, V3, V18
-	FMOVQ 560(R25), F8
-	WORD $0x4e281c00 // and V0, V0, V8
-	WORD $0x4e6186cb // add.8h V11, V22, V1
-	WORD $0x4e7a84d1 // add.8h V17, V6, V26
-	WORD $0x4e71856b // add.8h V11, V11, V17
-	WORD $0x4e6287b1 // add.8h V17, V29, V2
-	WORD $0x4e608473 // add.8h V19, V3, V0
-	WORD $0x4e738631 // add.8h V17, V17, V19
-	WORD $0x4e71856b // add.8h V11, V11, V17
-	FMOVQ 80(R26), F17
-	WORD $0x0e71c173 // smull.8h V19, V11, V17
-	WORD $0x4e71c168 // smull2.8h V8, V11, V17
-	WORD $0x4ea8be68 // addp.4s V8, V19, V8
-	WORD $0x4e21d908 // scvtf V8, V8
-	WORD $0x0e76c2cb // smull.8h V11, V22, V22
-	WORD $0x4e76c2d3 // smull2.8h V19, V22, V22
-	WORD $0x4eb3bd73 // addp.4s V19, V11, V19
-	WORD $0x0e61c02b // smull.8h V11, V1, V1
-	WORD $0x4e61c031 // smull2.8h V17, V1, V1
-	WORD $0x4eb1bd71 // addp.4s V17, V11, V17
-	WORD $0x4eb1866b // add.4s V11, V19, V17
-	WORD $0x0e66c0d1 // smull.8h V17, V6, V6
-	WORD $0x4e66c0d3 // smull2.8h V19, V6, V6
-	WORD $0x4eb3be33 // addp.4s V19, V17, V19
-	WORD $0x4eb3856b // add.4s V11, V11, V19
-	WORD $0x0e7ac351 // smull.8h V17, V26, V26
-	WORD $0x4e7ac353 // smull2.8h V19, V26, V26
-	WORD $0x4eb3be33 // addp.4s V19, V17, V19
-	WORD $0x4eb3856b // add.4s V11, V11, V19
-	WORD $0x0e7dc3b1 // smull.8h V17, V29, V29
-	WORD $0x4e7dc3b3 // smull2.8h V19, V29, V29
-	WORD $0x4eb3be33 // addp.4s V19, V17, V19
-	WORD $0x4eb3856b // add.4s V11, V11, V19
-	WORD $0x0e62c051 // smull.8h V17, V2, V2
-	WORD $0x4e62c053 // smull2.8h V19, V2, V2
-	WORD $0x4eb3be33 // addp.4s V19, V17, V19
-	WORD $0x4eb3856b // add.4s V11, V11, V19
-	WORD $0x0e63c071 // smull.8h V17, V3, V3
-	WORD $0x4e63c073 // smull2.8h V19, V3, V3
-	WORD $0x4eb3be33 // addp.4s V19, V17, V19
-	WORD $0x4eb3856b // add.4s V11, V11, V19
-	WORD $0x0e60c011 // smull.8h V17, V0, V0
-	WORD $0x4e60c013 // smull2.8h V19, V0, V0
-	WORD $0x4eb3be33 // addp.4s V19, V17, V19
-	WORD $0x4eb3856b // add.4s V11, V11, V19
+	WORD $0x4eb38610 // add.4s V16, V16, V19
+	FMOVQ 768(R25), F19
+	WORD $0x0e7dc27f // smull.8h V31, V19, V29
+	WORD $0x4e7dc26b // smull2.8h V11, V19, V29
+	WORD $0x4eabbfeb // addp.4s V11, V31, V11
+	WORD $0x4eab860b // add.4s V11, V16, V11
 	WORD $0x4e21d96b // scvtf V11, V11
-	WORD $0x6e391d71 // eor V17, V11, V25
-	FMOVQ 224(R26), F19
-	WORD $0x4e33cd11 // fmla V17, V8, V19
-	WORD $0x6e391d08 // eor V8, V8, V25
-	WORD $0x4e33cc88 // fmla V8, V4, V19
-	WORD $0x6e391e24 // eor V4, V17, V25
-	WORD $0x4e33cd04 // fmla V4, V8, V19
-	WORD $0x0e77c2c8 // smull.8h V8, V22, V23
-	WORD $0x4e77c2d3 // smull2.8h V19, V22, V23
-	WORD $0x4eb3bd13 // addp.4s V19, V8, V19
-	WORD $0x0e7bc028 // smull.8h V8, V1, V27
-	WORD $0x4e7bc032 // smull2.8h V18, V1, V27
-	WORD $0x4eb2bd12 // addp.4s V18, V8, V18
-	WORD $0x4eb28668 // add.4s V8, V19, V18
-	FMOVQ 192(R25), F18
-	WORD $0x0e72c0d3 // smull.8h V19, V6, V18
-	WORD $0x4e72c0cd // smull2.8h V13, V6, V18
-	WORD $0x4eadbe6d // addp.4s V13, V19, V13
-	WORD $0x4ead8508 // add.4s V8, V8, V13
-	FMOVQ 256(R25), F13
-	WORD $0x0e6dc353 // smull.8h V19, V26, V13
-	WORD $0x4e6dc358 // smull2.8h V24, V26, V13
-	WORD $0x4eb8be78 // addp.4s V24, V19, V24
-	WORD $0x4eb88508 // add.4s V8, V8, V24
-	FMOVQ 320(R25), F19
-	WORD $0x0e73c3b8 // smull.8h V24, V29, V19
-	WORD $0x4e73c3af // smull2.8h V15, V29, V19
-	WORD $0x4eafbf0f // addp.4s V15, V24, V15
-	WORD $0x4eaf8508 // add.4s V8, V8, V15
-	FMOVQ 384(R25), F15
-	WORD $0x0e6fc058 // smull.8h V24, V2, V15
-	WORD $0x4e6fc05f // smull2.8h V31, V2, V15
-	WORD $0x4ebfbf1f // addp.4s V31, V24, V31
-	WORD $0x4ebf8508 // add.4s V8, V8, V31
-	FMOVQ 448(R25), F24
-	WORD $0x0e78c07f // smull.8h V31, V3, V24
-	WORD $0x4e78c07e // smull2.8h V30, V3, V24
-	WORD $0x4ebebffe // addp.4s V30, V31, V30
-	WORD $0x4ebe8508 // add.4s V8, V8, V30
-	FMOVQ 512(R25), F30
-	WORD $0x0e7ec01f // smull.8h V31, V0, V30
-	WORD $0x4e7ec007 // smull2.8h V7, V0, V30
-	WORD $0x4ea7bfe7 // addp.4s V7, V31, V7
-	WORD $0x4ea78507 // add.4s V7, V8, V7
-	WORD $0x4e21d8e7 // scvtf V7, V7
-	FMOVQ 336(R26), F8
-	WORD $0x6e28dce7 // fmul V7, V7, V8
-	FMOVQ 80(R25), F31
-	WORD $0x0e7fc2de // smull.8h V30, V22, V31
-	WORD $0x4e7fc2d8 // smull2.8h V24, V22, V31
-	WORD $0x4eb8bfd8 // addp.4s V24, V30, V24
-	FMOVQ 144(R25), F30
-	WORD $0x0e7ec02f // smull.8h V15, V1, V30
-	WORD $0x4e7ec033 // smull2.8h V19, V1, V30
+	WORD $0x6e27dcf0 // fmul V16, V7, V7
+	WORD $0x6e2c1e10 // eor V16, V16, V12
+	WORD $0x4e25cd70 // fmla V16, V11, V5
+	WORD $0x0e72c00b // smull.8h V11, V0, V18
+	WORD $0x4e72c01f // smull2.8h V31, V0, V18
+	WORD $0x4ebfbd7f // addp.4s V31, V11, V31
+	WORD $0x0e74c1a0 // smull.8h V0, V13, V20
+	WORD $0x4e74c1ab // smull2.8h V11, V13, V20
+	WORD $0x4eabbc0b // addp.4s V11, V0, V11
+	WORD $0x4eab87e0 // add.4s V0, V31, V11
+	WORD $0x0e76c38b // smull.8h V11, V28, V22
+	WORD $0x4e76c38d // smull2.8h V13, V28, V22
+	WORD $0x4eadbd6d // addp.4s V13, V11, V13
+	WORD $0x4ead8400 // add.4s V0, V0, V13
+	WORD $0x0e78c3cb // smull.8h V11, V30, V24
+	WORD $0x4e78c3cd // smull2.8h V13, V30, V24
+	WORD $0x4eadbd6d // addp.4s V13, V11, V13
+	WORD $0x4ead8400 // add.4s V0, V0, V13
+	WORD $0x0e7ac36b // smull.8h V11, V27, V26
+	WORD $0x4e7ac36d // smull2.8h V13, V27, V26
+	WORD $0x4eadbd6d // addp.4s V13, V11, V13
+	WORD $0x4ead8400 // add.4s V0, V0, V13
+	WORD $0x0e63c2eb // smull.8h V11, V23, V3
+	WORD $0x4e63c2ed // smull2.8h V13, V23, V3
+	WORD $0x4eadbd6d // addp.4s V13, V11, V13
+	WORD $0x4ead8400 // add.4s V0, V0, V13
+	WORD $0x0e68c2ab // smull.8h V11, V21, V8
+	WORD $0x4e68c2ad // smull2.8h V13, V21, V8
+	WORD $0x4eadbd6d // addp.4s V13, V11, V13
+	WORD $0x4ead8400 // add.4s V0, V0, V13
+	WORD $0x0e61c26b // smull.8h V11, V19, V1
+	WORD $0x4e61c26d // smull2.8h V13, V19, V1
+	WORD $0x4eadbd6d // addp.4s V13, V11, V13
+	WORD $0x4ead8400 // add.4s V0, V0, V13
+	WORD $0x4e21d800 // scvtf V0, V0
+	WORD $0x6e2adceb // fmul V11, V7, V10
+	WORD $0x6e2c1d6b // eor V11, V11, V12
+	WORD $0x4e25cc0b // fmla V11, V0, V5
+	WORD $0x0e72c1e0 // smull.8h V0, V15, V18
+	WORD $0x4e72c1ed // smull2.8h V13, V15, V18
+	WORD $0x4eadbc0d // addp.4s V13, V0, V13
+	FMOVQ 784(R25), F0
+	WORD $0x0e74c00f // smull.8h V15, V0, V20
+	WORD $0x4e74c013 // smull2.8h V19, V0, V20
 	WORD $0x4eb3bdf3 // addp.4s V19, V15, V19
-	WORD $0x4eb3870f // add.4s V15, V24, V19
-	FMOVQ 208(R25), F19
-	WORD $0x0e73c0d8 // smull.8h V24, V6, V19
-	WORD $0x4e73c0cd // smull2.8h V13, V6, V19
-	WORD $0x4eadbf0d // addp.4s V13, V24, V13
-	WORD $0x4ead85ed // add.4s V13, V15, V13
-	FMOVQ 272(R25), F15
-	WORD $0x0e6fc358 // smull.8h V24, V26, V15
-	WORD $0x4e6fc350 // smull2.8h V16, V26, V15
-	WORD $0x4eb0bf10 // addp.4s V16, V24, V16
-	WORD $0x4eb085ad // add.4s V13, V13, V16
-	FMOVQ 336(R25), F16
-	WORD $0x0e70c3b8 // smull.8h V24, V29, V16
-	WORD $0x4e70c3af // smull2.8h V15, V29, V16
-	WORD $0x4eafbf0f // addp.4s V15, V24, V15
-	WORD $0x4eaf85ad // add.4s V13, V13, V15
-	FMOVQ 400(R25), F15
-	WORD $0x0e6fc058 // smull.8h V24, V2, V15
-	WORD $0x4e6fc050 // smull2.8h V16, V2, V15
-	WORD $0x4eb0bf10 // addp.4s V16, V24, V16
-	WORD $0x4eb085ad // add.4s V13, V13, V16
-	FMOVQ 464(R25), F16
-	WORD $0x0e70c078 // smull.8h V24, V3, V16
-	WORD $0x4e70c06f // smull2.8h V15, V3, V16
-	WORD $0x4eafbf0f // addp.4s V15, V24, V15
-	WORD $0x4eaf85ad // add.4s V13, V13, V15
-	FMOVQ 528(R25), F15
-	WORD $0x0e6fc018 // smull.8h V24, V0, V15
-	WORD $0x4e6fc010 // smull2.8h V16, V0, V15
-	WORD $0x4eb0bf10 // addp.4s V16, V24, V16
-	WORD $0x4eb085ad // add.4s V13, V13, V16
-	WORD $0x4e21d9ad // scvtf V13, V13
-	FMOVQ 400(R26), F16
-	WORD $0x6e30ddad // fmul V13, V13, V16
-	FMOVQ 96(R25), F24
-	WORD $0x0e78c2d0 // smull.8h V16, V22, V24
-	WORD $0x4e78c2cf // smull2.8h V15, V22, V24
-	WORD $0x4eafbe0f // addp.4s V15, V16, V15
-	FMOVQ 160(R25), F16
-	WORD $0x0e70c036 // smull.8h V22, V1, V16
-	WORD $0x4e70c033 // smull2.8h V19, V1, V16
-	WORD $0x4eb3bed3 // addp.4s V19, V22, V19
-	WORD $0x4eb385e1 // add.4s V1, V15, V19
-	FMOVQ 224(R25), F15
-	WORD $0x0e6fc0d3 // smull.8h V19, V6, V15
-	WORD $0x4e6fc0d6 // smull2.8h V22, V6, V15
-	WORD $0x4eb6be76 // addp.4s V22, V19, V22
-	WORD $0x4eb68421 // add.4s V1, V1, V22
-	FMOVQ 288(R25), F6
-	WORD $0x0e66c353 // smull.8h V19, V26, V6
-	WORD $0x4e66c356 // smull2.8h V22, V26, V6
-	WORD $0x4eb6be76 // addp.4s V22, V19, V22
-	WORD $0x4eb68421 // add.4s V1, V1, V22
-	FMOVQ 352(R25), F19
-	WORD $0x0e73c3b6 // smull.8h V22, V29, V19
-	WORD $0x4e73c3ba // smull2.8h V26, V29, V19
-	WORD $0x4ebabeda // addp.4s V26, V22, V26
-	WORD $0x4eba8421 // add.4s V1, V1, V26
-	FMOVQ 416(R25), F22
-	WORD $0x0e76c05a // smull.8h V26, V2, V22
-	WORD $0x4e76c05d // smull2.8h V29, V2, V22
-	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
-	WORD $0x4ebd8421 // add.4s V1, V1, V29
-	FMOVQ 480(R25), F2
-	WORD $0x0e62c07a // smull.8h V26, V3, V2
-	WORD $0x4e62c07d // smull2.8h V29, V3, V2
-	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
-	WORD $0x4ebd8421 // add.4s V1, V1, V29
-	FMOVQ 544(R25), F3
-	WORD $0x0e63c01a // smull.8h V26, V0, V3
-	WORD $0x4e63c01d // smull2.8h V29, V0, V3
-	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
-	WORD $0x4ebd8420 // add.4s V0, V1, V29
+	WORD $0x4eb385a0 // add.4s V0, V13, V19
+	WORD $0x0e76c22d // smull.8h V13, V17, V22
+	WORD $0x4e76c22f // smull2.8h V15, V17, V22
+	WORD $0x4eafbdaf // addp.4s V15, V13, V15
+	WORD $0x4eaf8400 // add.4s V0, V0, V15
+	WORD $0x0e78c1cd // smull.8h V13, V14, V24
+	WORD $0x4e78c1cf // smull2.8h V15, V14, V24
+	WORD $0x4eafbdaf // addp.4s V15, V13, V15
+	WORD $0x4eaf8400 // add.4s V0, V0, V15
+	FMOVQ 800(R25), F13
+	WORD $0x0e7ac1ae // smull.8h V14, V13, V26
+	WORD $0x4e7ac1af // smull2.8h V15, V13, V26
+	WORD $0x4eafbdcf // addp.4s V15, V14, V15
+	WORD $0x4eaf8400 // add.4s V0, V0, V15
+	FMOVQ 816(R25), F13
+	WORD $0x0e63c1ae // smull.8h V14, V13, V3
+	WORD $0x4e63c1af // smull2.8h V15, V13, V3
+	WORD $0x4eafbdcf // addp.4s V15, V14, V15
+	WORD $0x4eaf8400 // add.4s V0, V0, V15
+	FMOVQ 832(R25), F13
+	WORD $0x0e68c1ae // smull.8h V14, V13, V8
+	WORD $0x4e68c1af // smull2.8h V15, V13, V8
+	WORD $0x4eafbdcf // addp.4s V15, V14, V15
+	WORD $0x4eaf8400 // add.4s V0, V0, V15
+	FMOVQ 848(R25), F13
+	WORD $0x0e61c1ae // smull.8h V14, V13, V1
+	WORD $0x4e61c1af // smull2.8h V15, V13, V1
+	WORD $0x4eafbdcf // addp.4s V15, V14, V15
+	WORD $0x4eaf8400 // add.4s V0, V0, V15
 	WORD $0x4e21d800 // scvtf V0, V0
-	WORD $0x6e28dc00 // fmul V0, V0, V8
-	WORD $0x6e391ce1 // eor V1, V7, V25
-	FMOVQ 848(R26), F26
-	WORD $0x4e3acf81 // fmla V1, V28, V26
-	WORD $0x6e391dbd // eor V29, V13, V25
-	FMOVQ 864(R26), F8
-	WORD $0x4e28cddd // fmla V29, V14, V8
-	WORD $0x6e391c08 // eor V8, V0, V25
-	WORD $0x4e3acd48 // fmla V8, V10, V26
-	WORD $0x6e31de3a // fmul V26, V17, V17
-	WORD $0x6e391f5a // eor V26, V26, V25
-	WORD $0x4e2bcc9a // fmla V26, V4, V11
-	WORD $0x6ebae6ba // fcmgt V26, V21, V26
-	FMOVQ 672(R26), F21
-	WORD $0x4e3a1eba // and V26, V21, V26
-	WORD $0x4e3ad484 // fadd V4, V4, V26
-	WORD $0x4e3ad56b // fadd V11, V11, V26
-	WORD $0x4ebad631 // fsub V17, V17, V26
-	WORD $0x6e391e3a // eor V26, V17, V25
-	WORD $0x6e21dd61 // fmul V1, V11, V1
-	WORD $0x6e3ddd7d // fmul V29, V11, V29
-	WORD $0x6e28dd68 // fmul V8, V11, V8
-	WORD $0x4e3acce1 // fmla V1, V7, V26
-	WORD $0x4e3acdbd // fmla V29, V13, V26
-	WORD $0x4e3acc08 // fmla V8, V0, V26
-	WORD $0x6e31de31 // fmul V17, V17, V17
-	WORD $0x6e391e31 // eor V17, V17, V25
-	WORD $0x4e2bcc91 // fmla V17, V4, V11
-	WORD $0x6e31fd84 // fdiv V4, V12, V17
-	WORD $0x6e21dc81 // fmul V1, V4, V1
-	WORD $0x6e3ddc91 // fmul V17, V4, V29
-	WORD $0x6e28dc84 // fmul V4, V4, V8
-	WORD $0x6ea9e428 // fcmgt V8, V1, V9
-	WORD $0x4e281c21 // and V1, V1, V8
-	FMOVQ 688(R26), F8
-	WORD $0x6ea1e51d // fcmgt V29, V8, V1
-	WORD $0x6e681c3d // bsl V29, V1, V8
-	WORD $0x4e218ba1 // frintn V1, V29
-	WORD $0x6ea9e63d // fcmgt V29, V17, V9
-	WORD $0x4e3d1e31 // and V17, V17, V29
-	FMOVQ 704(R26), F29
-	WORD $0x6eb1e7b5 // fcmgt V21, V29, V17
-	WORD $0x6e7d1e35 // bsl V21, V17, V29
-	WORD $0x4e218ab1 // frintn V17, V21
-	WORD $0x6ea9e495 // fcmgt V21, V4, V9
-	WORD $0x4e351c84 // and V4, V4, V21
-	WORD $0x6ea4e515 // fcmgt V21, V8, V4
-	WORD $0x6e681c95 // bsl V21, V4, V8
-	WORD $0x4e218aa4 // frintn V4, V21
-	FMOVQ 720(R26), F21
-	WORD $0x6e35dc2a // fmul V10, V1, V21
-	WORD $0x4e21894a // frintn V10, V10
-	FMOVQ 640(R25), F14
-	WORD $0x6e711d4e // bsl V14, V10, V17
-	FMOVQ 640(R25), F10
-	WORD $0x6e641c2a // bsl V10, V1, V4
-	WORD $0x4e3acc27 // fmla V7, V1, V26
-	WORD $0x4e3acdcd // fmla V13, V14, V26
-	WORD $0x4e3acd40 // fmla V0, V10, V26
-	WORD $0x6e2bfd84 // fdiv V4, V12, V11
-	WORD $0x6e27dc87 // fmul V7, V4, V7
-	WORD $0x6e2ddc8b // fmul V11, V4, V13
-	WORD $0x6e20dc80 // fmul V0, V4, V0
-	WORD $0x6ea9e4e4 // fcmgt V4, V7, V9
-	WORD $0x4e241ce4 // and V4, V7, V4
-	WORD $0x6ea4e507 // fcmgt V7, V8, V4
-	WORD $0x6e681c87 // bsl V7, V4, V8
-	WORD $0x4e2188e4 // frintn V4, V7
-	WORD $0x6ea9e567 // fcmgt V7, V11, V9
-	WORD $0x4e271d67 // and V7, V11, V7
-	WORD $0x6ea7e7ab // fcmgt V11, V29, V7
-	WORD $0x6e7d1ceb // bsl V11, V7, V29
-	WORD $0x4e218967 // frintn V7, V11
-	WORD $0x6ea9e40b // fcmgt V11, V0, V9
-	WORD $0x4e2b1c00 // and V0, V0, V11
-	WORD $0x6ea0e50b // fcmgt V11, V8, V0
-	WORD $0x6e681c0b // bsl V11, V0, V8
-	WORD $0x4e218960 // frintn V0, V11
-	WORD $0x6e35dc8b // fmul V11, V4, V21
-	WORD $0x4e21896b // frintn V11, V11
-	FMOVQ 640(R25), F13
-	WORD $0x6e671d6d // bsl V13, V11, V7
-	FMOVQ 640(R25), F7
-	WORD $0x6e601c87 // bsl V7, V4, V0
-	FMOVQ 880(R26), F0
-	WORD $0x6ea0e4ab // fcmgt V11, V5, V0
-	WORD $0x6e601cab // bsl V11, V5, V0
-	FMOVQ F11, 800(R25)
-	FMOVQ 544(R26), F5
-	WORD $0x4e25cd74 // fmla V20, V11, V5
-	FMOVQ F20, 832(R25)
-	FMOVQ 128(R26), F17
-	FMOVQ F17, 976(R25)
-	FMOVQ F7, 960(R25)
-	FMOVQ F13, 944(R25)
-	CMP $0, R7
-	MOVD R1, R15
-	BLE l3590
-l2555:
-	FMOVQ F1, 848(R25)
-	FMOVQ F14, 864(R25)
-	FMOVQ F10, 880(R25)
-	FMOVQ F4, 896(R25)
-	MOVD $36, R16
-	MUL R15, R16
-	ADD R16, R11, R16
-	FMOVS 12(R16), F0
-	VDUP V0.S[0], V0.S4
-	WORD $0x4e21d800 // scvtf V0, V0
-	FMOVS 16(R16), F2
-	VDUP V2.S[0], V2.S4
-	WORD $0x4e21d842 // scvtf V2, V2
-	FMOVS 20(R16), F3
-	VDUP V3.S[0], V3.S4
-	WORD $0x4e21d863 // scvtf V3, V3
-	WORD $0x4e20d420 // fadd V0, V1, V0
-	WORD $0x4e22d5c2 // fadd V2, V14, V2
-	WORD $0x4e23d543 // fadd V3, V10, V3
-	VMOVI $0, V5.B16
-	WORD $0x6ea5e406 // fcmgt V6, V0, V5
-	WORD $0x4e261c00 // and V0, V0, V6
-	FMOVQ 688(R26), F6
-	WORD $0x6ea0e4c7 // fcmgt V7, V6, V0
-	WORD $0x6e661c07 // bsl V7, V0, V6
-	WORD $0x4e2188e0 // frintn V0, V7
-	WORD $0x6ea5e447 // fcmgt V7, V2, V5
-	WORD $0x4e271c42 // and V2, V2, V7
-	FMOVQ 704(R26), F7
-	WORD $0x6ea2e4e8 // fcmgt V8, V7, V2
-	WORD $0x6e671c48 // bsl V8, V2, V7
-	WORD $0x4e218902 // frintn V2, V8
-	WORD $0x6ea5e468 // fcmgt V8, V3, V5
-	WORD $0x4e281c63 // and V3, V3, V8
-	WORD $0x6ea3e4c8 // fcmgt V8, V6, V3
-	WORD $0x6e661c68 // bsl V8, V3, V6
-	WORD $0x4e218903 // frintn V3, V8
-	FMOVQ 720(R26), F8
-	WORD $0x6e28dc09 // fmul V9, V0, V8
-	WORD $0x4e218929 // frintn V9, V9
-	FMOVQ 640(R25), F11
-	WORD $0x6e621d2b // bsl V11, V9, V2
-	FMOVQ 640(R25), F2
-	WORD $0x6e631c02 // bsl V2, V0, V3
-	FMOVS 24(R16), F3
-	VDUP V3.S[0], V3.S4
-	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVS 28(R16), F9
-	VDUP V9.S[0], V9.S4
-	WORD $0x4e21d929 // scvtf V9, V9
-	FMOVS 32(R16), F12
-	VDUP V12.S[0], V12.S4
-	WORD $0x4e21d98c // scvtf V12, V12
-	WORD $0x4e23d483 // fadd V3, V4, V3
-	FMOVQ 944(R25), F13
-	WORD $0x4e29d5a9 // fadd V9, V13, V9
-	FMOVQ 960(R25), F15
-	WORD $0x4e2cd5ec // fadd V12, V15, V12
-	WORD $0x6ea5e470 // fcmgt V16, V3, V5
-	WORD $0x4e301c63 // and V3, V3, V16
-	WORD $0x6ea3e4d0 // fcmgt V16, V6, V3
-	WORD $0x6e661c70 // bsl V16, V3, V6
-	WORD $0x4e218a03 // frintn V3, V16
-	WORD $0x6ea5e530 // fcmgt V16, V9, V5
-	WORD $0x4e301d29 // and V9, V9, V16
-	WORD $0x6ea9e4f0 // fcmgt V16, V7, V9
-	WORD $0x6e671d30 // bsl V16, V9, V7
-	WORD $0x4e218a09 // frintn V9, V16
-	WORD $0x6ea5e590 // fcmgt V16, V12, V5
-	WORD $0x4e301d8c // and V12, V12, V16
-	WORD $0x6eace4d0 // fcmgt V16, V6, V12
-	WORD $0x6e661d90 // bsl V16, V12, V6
-	WORD $0x4e218a0c // frintn V12, V16
-	WORD $0x6e28dc70 // fmul V16, V3, V8
-	WORD $0x4e218a10 // frintn V16, V16
-	FMOVQ 640(R25), F17
-	WORD $0x6e691e11 // bsl V17, V16, V9
-	FMOVQ 640(R25), F9
-	WORD $0x6e6c1c69 // bsl V9, V3, V12
-	MOVW 8(R16), R17
-	CMP $0, R17
-	BEQ l2946
-	WORD $0x4ea1d480 // fsub V0, V4, V1
-	WORD $0x4eaed5a2 // fsub V2, V13, V14
-	WORD $0x4eaad5e3 // fsub V3, V15, V10
-	FMOVQ 736(R26), F9
-	WORD $0x6e29dc00 // fmul V0, V0, V9
-	FMOVQ 752(R26), F11
-	WORD $0x6e2bdc42 // fmul V2, V2, V11
-	WORD $0x6e29dc63 // fmul V3, V3, V9
-	FMOVQ 128(R26), F12
-	WORD $0x4e2c1c10 // and V16, V0, V12
-	WORD $0x4e2c1c51 // and V17, V2, V12
-	WORD $0x4e2c1c72 // and V18, V3, V12
-	WORD $0x4e32d631 // fadd V17, V17, V18
+	WORD $0x6e2add4d // fmul V13, V10, V10
+	WORD $0x6e2c1dad // eor V13, V13, V12
+	WORD $0x4e25cc0d // fmla V13, V0, V5
+	WORD $0x4e27e440 // fcmeq V0, V2, V7
+	FMOVQ 864(R25), F14
+	WORD $0x4e39e5cf // fcmeq V15, V14, V25
+	WORD $0x4e2f1c00 // and V0, V0, V15
+	WORD $0x4e39e60f // fcmeq V15, V16, V25
+	WORD $0x4e2f1c00 // and V0, V0, V15
+	WORD $0x4e2ae4ef // fcmeq V15, V7, V10
+	WORD $0x4e2be611 // fcmeq V17, V16, V11
+	WORD $0x4e311def // and V15, V15, V17
+	WORD $0x4e2be5b1 // fcmeq V17, V13, V11
+	WORD $0x4e311def // and V15, V15, V17
+	WORD $0x4e2f1c00 // and V0, V0, V15
+	FMOVQ F0, 608(R25)
+	WORD $0x6eaee60f // fcmgt V15, V16, V14
+	VMOV V15.B16, V17.B16
+	WORD $0x6e6e1f31 // bsl V17, V25, V14
+	VMOV V15.B16, V19.B16
+	WORD $0x6e791e13 // bsl V19, V16, V25
+	WORD $0x6e691d6f // bsl V15, V11, V9
+	WORD $0x6eb0e5d5 // fcmgt V21, V14, V16
+	WORD $0x6e701dd5 // bsl V21, V14, V16
+	WORD $0x6eb5e5b5 // fcmgt V21, V13, V21
+	WORD $0x6eb51d31 // bit V17, V9, V21
+	WORD $0x6eb51d73 // bit V19, V11, V21
+	WORD $0x6e6f1db5 // bsl V21, V13, V15
+	WORD $0x6e2ede2e // fmul V14, V17, V14
+	WORD $0x4e39ce6e // fmla V14, V19, V25
+	WORD $0x4e29ceae // fmla V14, V21, V9
+	WORD $0x6e39de2f // fmul V15, V17, V25
+	WORD $0x4e30ce6f // fmla V15, V19, V16
+	WORD $0x4e2bceaf // fmla V15, V21, V11
+	WORD $0x6e29de29 // fmul V9, V17, V9
+	WORD $0x4e2bce69 // fmla V9, V19, V11
+	WORD $0x4e2dcea9 // fmla V9, V21, V13
+	FMOVQ 144(R26), F11
+	WORD $0x4e2b1dcd // and V13, V14, V11
+	WORD $0x4e2b1df0 // and V16, V15, V11
+	WORD $0x4e2b1d31 // and V17, V9, V11
 	WORD $0x4e31d610 // fadd V16, V16, V17
-	FMOVQ 448(R26), F17
-	WORD $0x6eb1e612 // fcmgt V18, V16, V17
-	WORD $0x6e711e12 // bsl V18, V16, V17
+	WORD $0x4e30d5ad // fadd V13, V13, V16
 	FMOVQ 464(R26), F16
-	WORD $0x6e32fe12 // fdiv V18, V16, V18
-	WORD $0x6e20de53 // fmul V19, V18, V0
-	WORD $0x6e22de54 // fmul V20, V18, V2
-	WORD $0x6e23de52 // fmul V18, V18, V3
-	WORD $0x4e21aa75 // fcvtns V21, V19
-	FMOVQ 160(R26), F22
-	WORD $0x6eb3e6d3 // fcmgt V19, V22, V19
-	FMOVQ 96(R26), F23
-	WORD $0x6eb31eb7 // bit V23, V21, V19
-	WORD $0x4e21aa93 // fcvtns V19, V20
-	WORD $0x6eb4e6d4 // fcmgt V20, V22, V20
-	FMOVQ 96(R26), F21
-	WORD $0x6eb41e75 // bit V21, V19, V20
-	WORD $0x4e21aa53 // fcvtns V19, V18
-	WORD $0x6eb2e6d2 // fcmgt V18, V22, V18
-	FMOVQ 96(R26), F20
-	WORD $0x6eb21e74 // bit V20, V19, V18
-	FMOVQ 0(R26), F18
-	WORD $0x4e1202f3 // tbl V19, V23, V18
-	FMOVQ 64(R25), F24
-	WORD $0x4e739f19 // mul.8h V25, V24, V19
-	WORD $0x4e1202ba // tbl V26, V21, V18
-	FMOVQ 80(R25), F27
-	WORD $0x4e7a9f7c // mul.8h V28, V27, V26
-	WORD $0x4e12029d // tbl V29, V20, V18
-	FMOVQ 96(R25), F30
-	WORD $0x4e7d9fdf // mul.8h V31, V30, V29
+	WORD $0x6eb0e5b1 // fcmgt V17, V13, V16
+	WORD $0x6e701db1 // bsl V17, V13, V16
+	FMOVQ 480(R26), F13
+	WORD $0x6e31fdb1 // fdiv V17, V13, V17
+	WORD $0x6e2ede2e // fmul V14, V17, V14
+	WORD $0x6e2fde2f // fmul V15, V17, V15
+	WORD $0x6e29de29 // fmul V9, V17, V9
+	WORD $0x4e21a9d1 // fcvtns V17, V14
+	FMOVQ 176(R26), F19
+	WORD $0x6eaee66e // fcmgt V14, V19, V14
+	WORD $0x6e6c1e2e // bsl V14, V17, V12
+	WORD $0x4e21a9f1 // fcvtns V17, V15
+	WORD $0x6eafe66f // fcmgt V15, V19, V15
+	WORD $0x6e6c1e2f // bsl V15, V17, V12
+	WORD $0x4e21a931 // fcvtns V17, V9
+	WORD $0x6ea9e669 // fcmgt V9, V19, V9
+	WORD $0x6e6c1e29 // bsl V9, V17, V12
+	FMOVQ 0(R26), F17
+	WORD $0x4e1101d5 // tbl V21, V14, V17
+	FMOVQ 64(R25), F23
+	WORD $0x4e759ef9 // mul.8h V25, V23, V21
+	WORD $0x4e1101fb // tbl V27, V15, V17
+	WORD $0x4e7b9c9c // mul.8h V28, V4, V27
+	WORD $0x4e11013e // tbl V30, V9, V17
+	WORD $0x4e7e9e5f // mul.8h V31, V18, V30
 	WORD $0x4e7f879c // add.8h V28, V28, V31
 	WORD $0x4e7c8739 // add.8h V25, V25, V28
 	FMOVQ 128(R25), F28
-	WORD $0x4e739f9f // mul.8h V31, V28, V19
-	FMOVQ 144(R25), F16
-	WORD $0x4e7a9e11 // mul.8h V17, V16, V26
-	FMOVQ 160(R25), F12
-	WORD $0x4e7d9d8f // mul.8h V15, V12, V29
-	WORD $0x4e6f862f // add.8h V15, V17, V15
-	WORD $0x4e6f87ef // add.8h V15, V31, V15
-	FMOVQ 192(R25), F17
-	WORD $0x4e739e3f // mul.8h V31, V17, V19
-	FMOVQ 208(R25), F13
-	WORD $0x4e7a9da4 // mul.8h V4, V13, V26
-	FMOVQ 224(R25), F8
-	WORD $0x4e7d9d07 // mul.8h V7, V8, V29
-	WORD $0x4e678484 // add.8h V4, V4, V7
-	WORD $0x4e6487e4 // add.8h V4, V31, V4
-	FMOVQ 256(R25), F7
-	WORD $0x4e739cff // mul.8h V31, V7, V19
-	FMOVQ 272(R25), F6
-	WORD $0x4e7a9cc8 // mul.8h V8, V6, V26
-	FMOVQ 288(R25), F12
-	WORD $0x4e7d9d9e // mul.8h V30, V12, V29
-	WORD $0x4e7e8508 // add.8h V8, V8, V30
-	WORD $0x4e6887e8 // add.8h V8, V31, V8
-	FMOVQ 320(R25), F30
-	WORD $0x4e739fdf // mul.8h V31, V30, V19
-	FMOVQ 336(R25), F12
-	WORD $0x4e7a9d86 // mul.8h V6, V12, V26
-	FMOVQ 352(R25), F12
-	WORD $0x4e7d9d8d // mul.8h V13, V12, V29
-	WORD $0x4e6d84c6 // add.8h V6, V6, V13
-	WORD $0x4e6687e6 // add.8h V6, V31, V6
-	FMOVQ 384(R25), F13
-	WORD $0x4e739dbf // mul.8h V31, V13, V19
-	FMOVQ 400(R25), F12
-	WORD $0x4e7a9d90 // mul.8h V16, V12, V26
-	FMOVQ 416(R25), F12
-	WORD $0x4e7d9d9b // mul.8h V27, V12, V29
-	WORD $0x4e7b8610 // add.8h V16, V16, V27
-	WORD $0x4e7087f0 // add.8h V16, V31, V16
-	FMOVQ 448(R25), F27
-	WORD $0x4e739f7f // mul.8h V31, V27, V19
-	FMOVQ 464(R25), F12
-	WORD $0x4e7a9d9b // mul.8h V27, V12, V26
-	FMOVQ 480(R25), F12
-	WORD $0x4e7d9d8d // mul.8h V13, V12, V29
-	WORD $0x4e6d876d // add.8h V13, V27, V13
+	WORD $0x4e759f9f // mul.8h V31, V28, V21
+	WORD $0x4e7b9ccd // mul.8h V13, V6, V27
+	WORD $0x4e7e9e90 // mul.8h V16, V20, V30
+	WORD $0x4e7085ad // add.8h V13, V13, V16
 	WORD $0x4e6d87ed // add.8h V13, V31, V13
-	FMOVQ 512(R25), F27
-	WORD $0x4e739f73 // mul.8h V19, V27, V19
-	FMOVQ 528(R25), F31
-	WORD $0x4e7a9ffa // mul.8h V26, V31, V26
-	FMOVQ 544(R25), F12
-	WORD $0x4e7d9d9d // mul.8h V29, V12, V29
-	WORD $0x4e7d875a // add.8h V26, V26, V29
-	WORD $0x4e7a8673 // add.8h V19, V19, V26
-	WORD $0x4e21daf7 // scvtf V23, V23
-	WORD $0x4e21dab5 // scvtf V21, V21
-	WORD $0x4e21da94 // scvtf V20, V20
-	WORD $0x6e29dc3a // fmul V26, V1, V9
-	WORD $0x6e2bdddd // fmul V29, V14, V11
-	WORD $0x6e29dd4b // fmul V11, V10, V9
-	WORD $0x6e3adefa // fmul V26, V23, V26
-	WORD $0x4e3dceba // fmla V26, V21, V29
-	WORD $0x4e2bce9a // fmla V26, V20, V11
-	WORD $0x6e20dee0 // fmul V0, V23, V0
-	WORD $0x4e22cea0 // fmla V0, V21, V2
-	WORD $0x4e23ce80 // fmla V0, V20, V3
-	FMOVQ 816(R26), F2
-	WORD $0x4e22cc1a // fmla V26, V0, V2
-	FMOVQ 576(R26), F3
-	WORD $0x6ea3e74b // fcmgt V11, V26, V3
-	WORD $0x6e631f4b // bsl V11, V26, V3
-	FMOVQ 592(R26), F20
-	WORD $0x6eabe695 // fcmgt V21, V20, V11
-	WORD $0x6e741d75 // bsl V21, V11, V20
-	WORD $0x4e21aaab // fcvtns V11, V21
-	WORD $0x6eb5e6d5 // fcmgt V21, V22, V21
-	FMOVQ 96(R26), F23
-	WORD $0x6eb51d77 // bit V23, V11, V21
-	WORD $0x4e1202eb // tbl V11, V23, V18
-	WORD $0x4e6b2f35 // sqsub.8h V21, V25, V11
-	FMOVQ 832(R26), F23
-	WORD $0x6e20fef9 // fdiv V25, V23, V0
-	WORD $0x4e25e400 // fcmeq V0, V0, V5
-	WORD $0x4e601f20 // bic V0, V25, V0
-	WORD $0x6ea3e419 // fcmgt V25, V0, V3
-	WORD $0x6e631c19 // bsl V25, V0, V3
-	WORD $0x6eb9e680 // fcmgt V0, V20, V25
-	WORD $0x6e741f20 // bsl V0, V25, V20
-	WORD $0x4e21a819 // fcvtns V25, V0
-	WORD $0x6ea0e6c0 // fcmgt V0, V22, V0
-	FMOVQ 96(R26), F26
-	WORD $0x6ea01f3a // bit V26, V25, V0
-	WORD $0x4e120340 // tbl V0, V26, V18
-	WORD $0x0e60c2b9 // smull.8h V25, V21, V0
-	WORD $0x4e60c2ba // smull2.8h V26, V21, V0
-	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
-	WORD $0x4f1b0755 // sshr.8h V21, V26, #5
-	WORD $0x4e6b2def // sqsub.8h V15, V15, V11
-	WORD $0x0e60c1f9 // smull.8h V25, V15, V0
-	WORD $0x4e60c1fa // smull2.8h V26, V15, V0
-	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
-	WORD $0x4f1b074f // sshr.8h V15, V26, #5
-	WORD $0x4e6b2c84 // sqsub.8h V4, V4, V11
-	WORD $0x0e60c099 // smull.8h V25, V4, V0
-	WORD $0x4e60c09a // smull2.8h V26, V4, V0
-	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
-	WORD $0x4f1b0744 // sshr.8h V4, V26, #5
-	WORD $0x4e6b2d08 // sqsub.8h V8, V8, V11
-	WORD $0x0e60c119 // smull.8h V25, V8, V0
-	WORD $0x4e60c11a // smull2.8h V26, V8, V0
-	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
-	WORD $0x4f1b0748 // sshr.8h V8, V26, #5
-	WORD $0x4e6b2cc6 // sqsub.8h V6, V6, V11
-	WORD $0x0e60c0d9 // smull.8h V25, V6, V0
-	WORD $0x4e60c0da // smull2.8h V26, V6, V0
-	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
-	WORD $0x4f1b0746 // sshr.8h V6, V26, #5
-	WORD $0x4e6b2e10 // sqsub.8h V16, V16, V11
-	WORD $0x0e60c219 // smull.8h V25, V16, V0
-	WORD $0x4e60c21a // smull2.8h V26, V16, V0
-	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
-	WORD $0x4f1b0750 // sshr.8h V16, V26, #5
-	WORD $0x4e6b2dad // sqsub.8h V13, V13, V11
-	WORD $0x0e60c1b9 // smull.8h V25, V13, V0
-	WORD $0x4e60c1ba // smull2.8h V26, V13, V0
-	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
-	WORD $0x4f1b074d // sshr.8h V13, V26, #5
-	WORD $0x4e6b2e6b // sqsub.8h V11, V19, V11
-	WORD $0x0e60c173 // smull.8h V19, V11, V0
-	WORD $0x4e60c179 // smull2.8h V25, V11, V0
-	WORD $0x4e595a79 // uzp2.8h V25, V19, V25
-	WORD $0x4f1b0720 // sshr.8h V0, V25, #5
-	WORD $0x4e6566ab // smax.8h V11, V21, V5
-	FMOVQ 256(R26), F19
-	WORD $0x4e736d6b // smin.8h V11, V11, V19
-	WORD $0x4e6565ef // smax.8h V15, V15, V5
-	WORD $0x4e736def // smin.8h V15, V15, V19
-	WORD $0x4e656484 // smax.8h V4, V4, V5
-	WORD $0x4e736c84 // smin.8h V4, V4, V19
-	WORD $0x4e656508 // smax.8h V8, V8, V5
-	WORD $0x4e736d08 // smin.8h V8, V8, V19
-	WORD $0x4e6564c6 // smax.8h V6, V6, V5
-	WORD $0x4e736cc6 // smin.8h V6, V6, V19
-	WORD $0x4e656610 // smax.8h V16, V16, V5
-	WORD $0x4e736e10 // smin.8h V16, V16, V19
-	WORD $0x4e6565ad // smax.8h V13, V13, V5
-	WORD $0x4e736dad // smin.8h V13, V13, V19
-	WORD $0x4e656400 // smax.8h V0, V0, V5
-	WORD $0x4e736c00 // smin.8h V0, V0, V19
-	FMOVQ 112(R25), F21
-	WORD $0x4e351d6b // and V11, V11, V21
-	FMOVQ 176(R25), F25
-	WORD $0x4e391def // and V15, V15, V25
-	FMOVQ 240(R25), F26
-	WORD $0x4e3a1c84 // and V4, V4, V26
-	FMOVQ 304(R25), F29
-	WORD $0x4e3d1d08 // and V8, V8, V29
-	FMOVQ 368(R25), F9
-	WORD $0x4e291cc6 // and V6, V6, V9
-	FMOVQ 432(R25), F10
-	WORD $0x4e2a1e10 // and V16, V16, V10
-	FMOVQ 496(R25), F14
-	WORD $0x4e2e1dad // and V13, V13, V14
-	FMOVQ 560(R25), F1
-	WORD $0x4e211c00 // and V0, V0, V1
-	WORD $0x4e6f8573 // add.8h V19, V11, V15
-	WORD $0x4e688497 // add.8h V23, V4, V8
-	WORD $0x4e778673 // add.8h V19, V19, V23
-	WORD $0x4e7084d7 // add.8h V23, V6, V16
-	WORD $0x4e6085b2 // add.8h V18, V13, V0
-	WORD $0x4e7286f2 // add.8h V18, V23, V18
-	WORD $0x4e728672 // add.8h V18, V19, V18
-	FMOVQ 80(R26), F19
-	WORD $0x0e73c257 // smull.8h V23, V18, V19
-	WORD $0x4e73c256 // smull2.8h V22, V18, V19
-	WORD $0x4eb6bef6 // addp.4s V22, V23, V22
-	WORD $0x4e21dad2 // scvtf V18, V22
-	WORD $0x0e6bc176 // smull.8h V22, V11, V11
-	WORD $0x4e6bc177 // smull2.8h V23, V11, V11
-	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
-	WORD $0x0e6fc1f6 // smull.8h V22, V15, V15
-	WORD $0x4e6fc1f3 // smull2.8h V19, V15, V15
-	WORD $0x4eb3bed3 // addp.4s V19, V22, V19
-	WORD $0x4eb386f3 // add.4s V19, V23, V19
-	WORD $0x0e64c096 // smull.8h V22, V4, V4
-	WORD $0x4e64c097 // smull2.8h V23, V4, V4
-	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
-	WORD $0x4eb78673 // add.4s V19, V19, V23
-	WORD $0x0e68c116 // smull.8h V22, V8, V8
-	WORD $0x4e68c117 // smull2.8h V23, V8, V8
-	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
-	WORD $0x4eb78673 // add.4s V19, V19, V23
-	WORD $0x0e66c0d6 // smull.8h V22, V6, V6
-	WORD $0x4e66c0d7 // smull2.8h V23, V6, V6
-	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
-	WORD $0x4eb78673 // add.4s V19, V19, V23
-	WORD $0x0e70c216 // smull.8h V22, V16, V16
-	WORD $0x4e70c217 // smull2.8h V23, V16, V16
-	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
-	WORD $0x4eb78673 // add.4s V19, V19, V23
-	WORD $0x0e6dc1b6 // smull.8h V22, V13, V13
-	WORD $0x4e6dc1b7 // smull2.8h V23, V13, V13
-	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
-	WORD $0x4eb78673 // add.4s V19, V19, V23
-	WORD $0x0e60c016 // smull.8h V22, V0, V0
-	WORD $0x4e60c017 // smull2.8h V23, V0, V0
-	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
-	WORD $0x4eb78673 // add.4s V19, V19, V23
-	WORD $0x4e21da73 // scvtf V19, V19
-	FMOVQ 96(R26), F22
-	WORD $0x6e361e77 // eor V23, V19, V22
-	FMOVQ 224(R26), F20
-	WORD $0x4e34ce57 // fmla V23, V18, V20
-	WORD $0x6e361e52 // eor V18, V18, V22
-	FMOVQ 928(R25), F3
-	WORD $0x4e34cc72 // fmla V18, V3, V20
-	WORD $0x6e361ee2 // eor V2, V23, V22
-	WORD $0x4e34ce42 // fmla V2, V18, V20
-	WORD $0x0e78c172 // smull.8h V18, V11, V24
-	WORD $0x4e78c174 // smull2.8h V20, V11, V24
-	WORD $0x4eb4be54 // addp.4s V20, V18, V20
-	WORD $0x0e7cc1f2 // smull.8h V18, V15, V28
-	WORD $0x4e7cc1f8 // smull2.8h V24, V15, V28
-	WORD $0x4eb8be58 // addp.4s V24, V18, V24
-	WORD $0x4eb88692 // add.4s V18, V20, V24
-	WORD $0x0e71c094 // smull.8h V20, V4, V17
-	WORD $0x4e71c098 // smull2.8h V24, V4, V17
-	WORD $0x4eb8be98 // addp.4s V24, V20, V24
-	WORD $0x4eb88652 // add.4s V18, V18, V24
-	WORD $0x0e67c114 // smull.8h V20, V8, V7
-	WORD $0x4e67c118 // smull2.8h V24, V8, V7
-	WORD $0x4eb8be98 // addp.4s V24, V20, V24
-	WORD $0x4eb88652 // add.4s V18, V18, V24
-	WORD $0x0e7ec0d4 // smull.8h V20, V6, V30
-	WORD $0x4e7ec0d8 // smull2.8h V24, V6, V30
-	WORD $0x4eb8be98 // addp.4s V24, V20, V24
-	WORD $0x4eb88652 // add.4s V18, V18, V24
-	FMOVQ 384(R25), F20
-	WORD $0x0e74c218 // smull.8h V24, V16, V20
-	WORD $0x4e74c21e // smull2.8h V30, V16, V20
-	WORD $0x4ebebf1e // addp.4s V30, V24, V30
-	WORD $0x4ebe8652 // add.4s V18, V18, V30
-	FMOVQ 448(R25), F24
-	WORD $0x0e78c1be // smull.8h V30, V13, V24
-	WORD $0x4e78c1b4 // smull2.8h V20, V13, V24
-	WORD $0x4eb4bfd4 // addp.4s V20, V30, V20
-	WORD $0x4eb48652 // add.4s V18, V18, V20
-	WORD $0x0e7bc014 // smull.8h V20, V0, V27
-	WORD $0x4e7bc01e // smull2.8h V30, V0, V27
-	WORD $0x4ebebe9e // addp.4s V30, V20, V30
-	WORD $0x4ebe8652 // add.4s V18, V18, V30
-	WORD $0x4e21da52 // scvtf V18, V18
-	FMOVQ 336(R26), F20
-	WORD $0x6e34de52 // fmul V18, V18, V20
-	FMOVQ 80(R25), F30
-	WORD $0x0e7ec17b // smull.8h V27, V11, V30
-	WORD $0x4e7ec178 // smull2.8h V24, V11, V30
-	WORD $0x4eb8bf78 // addp.4s V24, V27, V24
-	FMOVQ 144(R25), F27
-	WORD $0x0e7bc1fe // smull.8h V30, V15, V27
-	WORD $0x4e7bc1e7 // smull2.8h V7, V15, V27
-	WORD $0x4ea7bfc7 // addp.4s V7, V30, V7
-	WORD $0x4ea78707 // add.4s V7, V24, V7
-	FMOVQ 208(R25), F24
-	WORD $0x0e78c09e // smull.8h V30, V4, V24
-	WORD $0x4e78c09b // smull2.8h V27, V4, V24
-	WORD $0x4ebbbfdb // addp.4s V27, V30, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	FMOVQ 272(R25), F27
-	WORD $0x0e7bc11e // smull.8h V30, V8, V27
-	WORD $0x4e7bc118 // smull2.8h V24, V8, V27
-	WORD $0x4eb8bfd8 // addp.4s V24, V30, V24
-	WORD $0x4eb884e7 // add.4s V7, V7, V24
+	FMOVQ 192(R25), F16
+	WORD $0x4e759e1f // mul.8h V31, V16, V21
+	FMOVQ 208(R25), F11
+	WORD $0x4e7b9d60 // mul.8h V0, V11, V27
+	WORD $0x4e7e9ed4 // mul.8h V20, V22, V30
+	WORD $0x4e748400 // add.8h V0, V0, V20
+	WORD $0x4e6087e0 // add.8h V0, V31, V0
+	FMOVQ 256(R25), F20
+	WORD $0x4e759e9f // mul.8h V31, V20, V21
+	FMOVQ 272(R25), F22
+	WORD $0x4e7b9ed2 // mul.8h V18, V22, V27
+	WORD $0x4e7e9f16 // mul.8h V22, V24, V30
+	WORD $0x4e768652 // add.8h V18, V18, V22
+	WORD $0x4e7287f2 // add.8h V18, V31, V18
+	FMOVQ 320(R25), F22
+	WORD $0x4e759edf // mul.8h V31, V22, V21
 	FMOVQ 336(R25), F24
-	WORD $0x0e78c0de // smull.8h V30, V6, V24
-	WORD $0x4e78c0db // smull2.8h V27, V6, V24
+	WORD $0x4e7b9f0b // mul.8h V11, V24, V27
+	WORD $0x4e7e9f58 // mul.8h V24, V26, V30
+	WORD $0x4e78856b // add.8h V11, V11, V24
+	WORD $0x4e6b87eb // add.8h V11, V31, V11
+	FMOVQ 384(R25), F24
+	WORD $0x4e759f1f // mul.8h V31, V24, V21
+	FMOVQ 400(R25), F26
+	WORD $0x4e7b9f46 // mul.8h V6, V26, V27
+	WORD $0x4e7e9c7a // mul.8h V26, V3, V30
+	WORD $0x4e7a84c6 // add.8h V6, V6, V26
+	WORD $0x4e6687e6 // add.8h V6, V31, V6
+	FMOVQ 448(R25), F26
+	WORD $0x4e759f5f // mul.8h V31, V26, V21
+	FMOVQ 464(R25), F3
+	WORD $0x4e7b9c64 // mul.8h V4, V3, V27
+	WORD $0x4e7e9d03 // mul.8h V3, V8, V30
+	WORD $0x4e638483 // add.8h V3, V4, V3
+	WORD $0x4e6387e3 // add.8h V3, V31, V3
+	FMOVQ 512(R25), F4
+	WORD $0x4e759c95 // mul.8h V21, V4, V21
+	WORD $0x4e7b9fbb // mul.8h V27, V29, V27
+	WORD $0x4e7e9c3e // mul.8h V30, V1, V30
+	WORD $0x4e7e877b // add.8h V27, V27, V30
+	WORD $0x4e7b86b5 // add.8h V21, V21, V27
+	WORD $0x4e21d9ce // scvtf V14, V14
+	WORD $0x4e21d9ef // scvtf V15, V15
+	WORD $0x4e21d929 // scvtf V9, V9
+	FMOVQ 816(R26), F27
+	FMOVQ 112(R25), F30
+	WORD $0x6e7b1f3e // bsl V30, V25, V27
+	FMOVQ 176(R25), F31
+	WORD $0x6e7b1dbf // bsl V31, V13, V27
+	FMOVQ 240(R25), F1
+	WORD $0x6e7b1c01 // bsl V1, V0, V27
+	FMOVQ 304(R25), F8
+	WORD $0x6e7b1e48 // bsl V8, V18, V27
+	FMOVQ 368(R25), F29
+	WORD $0x6e7b1d7d // bsl V29, V11, V27
+	FMOVQ 432(R25), F4
+	WORD $0x6e7b1cc4 // bsl V4, V6, V27
+	FMOVQ 496(R25), F26
+	WORD $0x6e7b1c7a // bsl V26, V3, V27
+	FMOVQ 560(R25), F24
+	WORD $0x6e7b1eb8 // bsl V24, V21, V27
+	WORD $0x4e7f6fde // smin.8h V30, V30, V31
+	WORD $0x4e686c21 // smin.8h V1, V1, V8
+	WORD $0x4e616fc1 // smin.8h V1, V30, V1
+	WORD $0x4e646fa4 // smin.8h V4, V29, V4
+	WORD $0x4e786f48 // smin.8h V8, V26, V24
+	WORD $0x4e686c84 // smin.8h V4, V4, V8
+	WORD $0x4e646c21 // smin.8h V1, V1, V4
+	FMOVQ 496(R26), F4
+	WORD $0x4e040028 // tbl V8, V1, V4
+	WORD $0x4e686c21 // smin.8h V1, V1, V8
+	WORD $0x4f300421 // sshr.4s V1, V1, #16
+	WORD $0x4e21d821 // scvtf V1, V1
+	FMOVQ 832(R26), F8
+	FMOVQ 112(R25), F24
+	WORD $0x6e681f38 // bsl V24, V25, V8
+	FMOVQ 176(R25), F26
+	WORD $0x6e681dba // bsl V26, V13, V8
+	FMOVQ 240(R25), F29
+	WORD $0x6e681c1d // bsl V29, V0, V8
+	FMOVQ 304(R25), F30
+	WORD $0x6e681e5e // bsl V30, V18, V8
+	FMOVQ 368(R25), F31
+	WORD $0x6e681d7f // bsl V31, V11, V8
+	FMOVQ 432(R25), F27
+	WORD $0x6e681cdb // bsl V27, V6, V8
+	FMOVQ 496(R25), F22
+	WORD $0x6e681c76 // bsl V22, V3, V8
+	FMOVQ 560(R25), F20
+	WORD $0x6e681eb4 // bsl V20, V21, V8
+	WORD $0x4e7a6718 // smax.8h V24, V24, V26
+	WORD $0x4e7e67ba // smax.8h V26, V29, V30
+	WORD $0x4e7a6718 // smax.8h V24, V24, V26
+	WORD $0x4e7b67fa // smax.8h V26, V31, V27
+	WORD $0x4e7466d4 // smax.8h V20, V22, V20
+	WORD $0x4e746754 // smax.8h V20, V26, V20
+	WORD $0x4e746714 // smax.8h V20, V24, V20
+	WORD $0x4e040296 // tbl V22, V20, V4
+	WORD $0x4e766694 // smax.8h V20, V20, V22
+	WORD $0x4f300694 // sshr.4s V20, V20, #16
+	WORD $0x4e21da94 // scvtf V20, V20
+	WORD $0x4e34d436 // fadd V22, V1, V20
+	FMOVQ 400(R26), F24
+	WORD $0x6e38ded6 // fmul V22, V22, V24
+	WORD $0x4ea1d681 // fsub V1, V20, V1
+	FMOVQ 16(R26), F20
+	WORD $0x6e25fe9a // fdiv V26, V20, V5
+	WORD $0x6e22df5b // fmul V27, V26, V2
+	WORD $0x6e27df5d // fmul V29, V26, V7
+	WORD $0x6e2adf5a // fmul V26, V26, V10
+	WORD $0x6e3bddce // fmul V14, V14, V27
+	WORD $0x4e3dcdee // fmla V14, V15, V29
+	WORD $0x4e3acd2e // fmla V14, V9, V26
+	FMOVQ 512(R26), F9
+	WORD $0x4e29cece // fmla V14, V22, V9
+	WORD $0x6e29dc21 // fmul V1, V1, V9
+	FMOVQ 528(R26), F15
+	WORD $0x6eafe436 // fcmgt V22, V1, V15
+	WORD $0x6e6f1c36 // bsl V22, V1, V15
+	FMOVQ 544(R26), F1
+	WORD $0x4e21cece // fmla V14, V22, V1
+	FMOVQ 848(R26), F26
+	WORD $0x4e3acece // fmla V14, V22, V26
+	FMOVQ 576(R26), F27
+	WORD $0x6ebbe5dd // fcmgt V29, V14, V27
+	WORD $0x6e7b1ddd // bsl V29, V14, V27
+	FMOVQ 592(R26), F14
+	WORD $0x6ebde5de // fcmgt V30, V14, V29
+	WORD $0x6e6e1fbe // bsl V30, V29, V14
+	WORD $0x4e21abdd // fcvtns V29, V30
+	WORD $0x6ebee67e // fcmgt V30, V19, V30
+	WORD $0x6e6c1fbe // bsl V30, V29, V12
+	WORD $0x4e1103dd // tbl V29, V30, V17
+	FMOVQ 608(R26), F30
+	WORD $0x6ebee6df // fcmgt V31, V22, V30
+	WORD $0x6e7e1edf // bsl V31, V22, V30
+	FMOVQ 864(R26), F22
+	WORD $0x6e3ffedf // fdiv V31, V22, V31
+	WORD $0x4e21abe1 // fcvtns V1, V31
+	WORD $0x6ebfe67f // fcmgt V31, V19, V31
+	WORD $0x6e6c1c3f // bsl V31, V1, V12
+	WORD $0x4e1103e1 // tbl V1, V31, V17
+	WORD $0x4e7d2f39 // sqsub.8h V25, V25, V29
+	WORD $0x0e61c33f // smull.8h V31, V25, V1
+	WORD $0x4e61c324 // smull2.8h V4, V25, V1
+	WORD $0x4e445be4 // uzp2.8h V4, V31, V4
+	WORD $0x4f1b0484 // sshr.8h V4, V4, #5
+	WORD $0x4e7d2dad // sqsub.8h V13, V13, V29
+	WORD $0x0e61c1b9 // smull.8h V25, V13, V1
+	WORD $0x4e61c1bf // smull2.8h V31, V13, V1
+	WORD $0x4e5f5b3f // uzp2.8h V31, V25, V31
+	WORD $0x4f1b07ed // sshr.8h V13, V31, #5
+	WORD $0x4e7d2c00 // sqsub.8h V0, V0, V29
+	WORD $0x0e61c019 // smull.8h V25, V0, V1
+	WORD $0x4e61c01f // smull2.8h V31, V0, V1
+	WORD $0x4e5f5b3f // uzp2.8h V31, V25, V31
+	WORD $0x4f1b07e0 // sshr.8h V0, V31, #5
+	WORD $0x4e7d2e52 // sqsub.8h V18, V18, V29
+	WORD $0x0e61c259 // smull.8h V25, V18, V1
+	WORD $0x4e61c25f // smull2.8h V31, V18, V1
+	WORD $0x4e5f5b3f // uzp2.8h V31, V25, V31
+	WORD $0x4f1b07f2 // sshr.8h V18, V31, #5
+	WORD $0x4e7d2d6b // sqsub.8h V11, V11, V29
+	WORD $0x0e61c179 // smull.8h V25, V11, V1
+	WORD $0x4e61c17f // smull2.8h V31, V11, V1
+	WORD $0x4e5f5b3f // uzp2.8h V31, V25, V31
+	WORD $0x4f1b07eb // sshr.8h V11, V31, #5
+	WORD $0x4e7d2cc6 // sqsub.8h V6, V6, V29
+	WORD $0x0e61c0d9 // smull.8h V25, V6, V1
+	WORD $0x4e61c0df // smull2.8h V31, V6, V1
+	WORD $0x4e5f5b3f // uzp2.8h V31, V25, V31
+	WORD $0x4f1b07e6 // sshr.8h V6, V31, #5
+	WORD $0x4e7d2c63 // sqsub.8h V3, V3, V29
+	WORD $0x0e61c079 // smull.8h V25, V3, V1
+	WORD $0x4e61c07f // smull2.8h V31, V3, V1
+	WORD $0x4e5f5b3f // uzp2.8h V31, V25, V31
+	WORD $0x4f1b07e3 // sshr.8h V3, V31, #5
+	WORD $0x4e7d2eb5 // sqsub.8h V21, V21, V29
+	WORD $0x0e61c2b9 // smull.8h V25, V21, V1
+	WORD $0x4e61c2bd // smull2.8h V29, V21, V1
+	WORD $0x4e5d5b3d // uzp2.8h V29, V25, V29
+	WORD $0x4f1b07a1 // sshr.8h V1, V29, #5
+	FMOVQ 112(R25), F21
+	WORD $0x4e351c84 // and V4, V4, V21
+	FMOVQ 176(R25), F25
+	WORD $0x4e391dad // and V13, V13, V25
+	FMOVQ 240(R25), F29
+	WORD $0x4e3d1c00 // and V0, V0, V29
+	FMOVQ 304(R25), F31
+	WORD $0x4e3f1e52 // and V18, V18, V31
+	FMOVQ 368(R25), F8
+	WORD $0x4e281d6b // and V11, V11, V8
+	FMOVQ 432(R25), F9
+	WORD $0x4e291cc6 // and V6, V6, V9
+	FMOVQ 496(R25), F15
+	WORD $0x4e2f1c63 // and V3, V3, V15
+	FMOVQ 560(R25), F20
+	WORD $0x4e341c21 // and V1, V1, V20
+	WORD $0x4e6d8498 // add.8h V24, V4, V13
+	WORD $0x4e728416 // add.8h V22, V0, V18
+	WORD $0x4e768716 // add.8h V22, V24, V22
+	WORD $0x4e668578 // add.8h V24, V11, V6
+	WORD $0x4e61847e // add.8h V30, V3, V1
+	WORD $0x4e7e8718 // add.8h V24, V24, V30
+	WORD $0x4e7886d6 // add.8h V22, V22, V24
+	FMOVQ 96(R26), F24
+	WORD $0x0e78c2de // smull.8h V30, V22, V24
+	WORD $0x4e78c2ce // smull2.8h V14, V22, V24
+	WORD $0x4eaebfce // addp.4s V14, V30, V14
+	WORD $0x4e21d9ce // scvtf V14, V14
+	WORD $0x0e64c096 // smull.8h V22, V4, V4
+	WORD $0x4e64c09e // smull2.8h V30, V4, V4
+	WORD $0x4ebebede // addp.4s V30, V22, V30
+	WORD $0x0e6dc1b6 // smull.8h V22, V13, V13
+	WORD $0x4e6dc1b8 // smull2.8h V24, V13, V13
+	WORD $0x4eb8bed8 // addp.4s V24, V22, V24
+	WORD $0x4eb887d6 // add.4s V22, V30, V24
+	WORD $0x0e60c018 // smull.8h V24, V0, V0
+	WORD $0x4e60c01e // smull2.8h V30, V0, V0
+	WORD $0x4ebebf1e // addp.4s V30, V24, V30
+	WORD $0x4ebe86d6 // add.4s V22, V22, V30
+	WORD $0x0e72c258 // smull.8h V24, V18, V18
+	WORD $0x4e72c25e // smull2.8h V30, V18, V18
+	WORD $0x4ebebf1e // addp.4s V30, V24, V30
+	WORD $0x4ebe86d6 // add.4s V22, V22, V30
+	WORD $0x0e6bc178 // smull.8h V24, V11, V11
+	WORD $0x4e6bc17e // smull2.8h V30, V11, V11
+	WORD $0x4ebebf1e // addp.4s V30, V24, V30
+	WORD $0x4ebe86d6 // add.4s V22, V22, V30
+	WORD $0x0e66c0d8 // smull.8h V24, V6, V6
+	WORD $0x4e66c0de // smull2.8h V30, V6, V6
+	WORD $0x4ebebf1e // addp.4s V30, V24, V30
+	WORD $0x4ebe86d6 // add.4s V22, V22, V30
+	WORD $0x0e63c078 // smull.8h V24, V3, V3
+	WORD $0x4e63c07e // smull2.8h V30, V3, V3
+	WORD $0x4ebebf1e // addp.4s V30, V24, V30
+	WORD $0x4ebe86d6 // add.4s V22, V22, V30
+	WORD $0x0e61c038 // smull.8h V24, V1, V1
+	WORD $0x4e61c03e // smull2.8h V30, V1, V1
+	WORD $0x4ebebf1e // addp.4s V30, V24, V30
+	WORD $0x4ebe86d6 // add.4s V22, V22, V30
+	WORD $0x4e21dad6 // scvtf V22, V22
+	WORD $0x6e2c1ed8 // eor V24, V22, V12
+	FMOVQ 240(R26), F30
+	WORD $0x4e3ecdd8 // fmla V24, V14, V30
+	WORD $0x0e77c09e // smull.8h V30, V4, V23
+	WORD $0x4e77c09b // smull2.8h V27, V4, V23
 	WORD $0x4ebbbfdb // addp.4s V27, V30, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	FMOVQ 400(R25), F27
-	WORD $0x0e7bc21e // smull.8h V30, V16, V27
-	WORD $0x4e7bc218 // smull2.8h V24, V16, V27
-	WORD $0x4eb8bfd8 // addp.4s V24, V30, V24
-	WORD $0x4eb884e7 // add.4s V7, V7, V24
-	FMOVQ 464(R25), F24
-	WORD $0x0e78c1be // smull.8h V30, V13, V24
-	WORD $0x4e78c1bb // smull2.8h V27, V13, V24
-	WORD $0x4ebbbfdb // addp.4s V27, V30, V27
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x0e7fc01b // smull.8h V27, V0, V31
-	WORD $0x4e7fc01e // smull2.8h V30, V0, V31
+	WORD $0x0e7cc1be // smull.8h V30, V13, V28
+	WORD $0x4e7cc1ba // smull2.8h V26, V13, V28
+	WORD $0x4ebabfda // addp.4s V26, V30, V26
+	WORD $0x4eba877a // add.4s V26, V27, V26
+	WORD $0x0e70c01b // smull.8h V27, V0, V16
+	WORD $0x4e70c01e // smull2.8h V30, V0, V16
 	WORD $0x4ebebf7e // addp.4s V30, V27, V30
-	WORD $0x4ebe84e7 // add.4s V7, V7, V30
-	WORD $0x4e21d8e7 // scvtf V7, V7
-	FMOVQ 400(R26), F27
-	WORD $0x6e3bdce7 // fmul V7, V7, V27
-	FMOVQ 96(R25), F30
-	WORD $0x0e7ec17b // smull.8h V27, V11, V30
-	WORD $0x4e7ec17f // smull2.8h V31, V11, V30
-	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
-	FMOVQ 160(R25), F11
-	WORD $0x0e6bc1fb // smull.8h V27, V15, V11
-	WORD $0x4e6bc1fe // smull2.8h V30, V15, V11
-	WORD $0x4ebebf7e // addp.4s V30, V27, V30
-	WORD $0x4ebe87ef // add.4s V15, V31, V30
-	FMOVQ 224(R25), F27
-	WORD $0x0e7bc09e // smull.8h V30, V4, V27
-	WORD $0x4e7bc09f // smull2.8h V31, V4, V27
-	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf85e4 // add.4s V4, V15, V31
-	FMOVQ 288(R25), F15
-	WORD $0x0e6fc11e // smull.8h V30, V8, V15
-	WORD $0x4e6fc11f // smull2.8h V31, V8, V15
-	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf8484 // add.4s V4, V4, V31
-	FMOVQ 352(R25), F8
-	WORD $0x0e68c0de // smull.8h V30, V6, V8
-	WORD $0x4e68c0df // smull2.8h V31, V6, V8
-	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf8484 // add.4s V4, V4, V31
-	FMOVQ 416(R25), F6
-	WORD $0x0e66c21e // smull.8h V30, V16, V6
-	WORD $0x4e66c21f // smull2.8h V31, V16, V6
-	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf8484 // add.4s V4, V4, V31
-	FMOVQ 480(R25), F16
-	WORD $0x0e70c1be // smull.8h V30, V13, V16
-	WORD $0x4e70c1bf // smull2.8h V31, V13, V16
-	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf8484 // add.4s V4, V4, V31
-	WORD $0x0e6cc00d // smull.8h V13, V0, V12
-	WORD $0x4e6cc01e // smull2.8h V30, V0, V12
-	WORD $0x4ebebdbe // addp.4s V30, V13, V30
-	WORD $0x4ebe8480 // add.4s V0, V4, V30
+	WORD $0x4ebe875a // add.4s V26, V26, V30
+	FMOVQ 256(R25), F27
+	WORD $0x0e7bc25e // smull.8h V30, V18, V27
+	WORD $0x4e7bc251 // smull2.8h V17, V18, V27
+	WORD $0x4eb1bfd1 // addp.4s V17, V30, V17
+	WORD $0x4eb18751 // add.4s V17, V26, V17
+	FMOVQ 320(R25), F26
+	WORD $0x0e7ac17e // smull.8h V30, V11, V26
+	WORD $0x4e7ac173 // smull2.8h V19, V11, V26
+	WORD $0x4eb3bfd3 // addp.4s V19, V30, V19
+	WORD $0x4eb38631 // add.4s V17, V17, V19
+	FMOVQ 384(R25), F19
+	WORD $0x0e73c0de // smull.8h V30, V6, V19
+	WORD $0x4e73c0d4 // smull2.8h V20, V6, V19
+	WORD $0x4eb4bfd4 // addp.4s V20, V30, V20
+	WORD $0x4eb48631 // add.4s V17, V17, V20
+	FMOVQ 448(R25), F20
+	WORD $0x0e74c07e // smull.8h V30, V3, V20
+	WORD $0x4e74c06f // smull2.8h V15, V3, V20
+	WORD $0x4eafbfcf // addp.4s V15, V30, V15
+	WORD $0x4eaf862f // add.4s V15, V17, V15
+	FMOVQ 512(R25), F17
+	WORD $0x0e71c03e // smull.8h V30, V1, V17
+	WORD $0x4e71c029 // smull2.8h V9, V1, V17
+	WORD $0x4ea9bfc9 // addp.4s V9, V30, V9
+	WORD $0x4ea985e9 // add.4s V9, V15, V9
+	WORD $0x4e21d929 // scvtf V9, V9
+	FMOVQ 352(R26), F15
+	WORD $0x6e2fdd29 // fmul V9, V9, V15
+	FMOVQ 80(R25), F30
+	WORD $0x0e7ec088 // smull.8h V8, V4, V30
+	WORD $0x4e7ec09f // smull2.8h V31, V4, V30
+	WORD $0x4ebfbd1f // addp.4s V31, V8, V31
+	FMOVQ 144(R25), F8
+	WORD $0x0e68c1bd // smull.8h V29, V13, V8
+	WORD $0x4e68c1b9 // smull2.8h V25, V13, V8
+	WORD $0x4eb9bfb9 // addp.4s V25, V29, V25
+	WORD $0x4eb987f9 // add.4s V25, V31, V25
+	FMOVQ 208(R25), F29
+	WORD $0x0e7dc01f // smull.8h V31, V0, V29
+	WORD $0x4e7dc015 // smull2.8h V21, V0, V29
+	WORD $0x4eb5bff5 // addp.4s V21, V31, V21
+	WORD $0x4eb58735 // add.4s V21, V25, V21
+	FMOVQ 272(R25), F25
+	WORD $0x0e79c25f // smull.8h V31, V18, V25
+	WORD $0x4e79c251 // smull2.8h V17, V18, V25
+	WORD $0x4eb1bff1 // addp.4s V17, V31, V17
+	WORD $0x4eb186b1 // add.4s V17, V21, V17
+	FMOVQ 336(R25), F21
+	WORD $0x0e75c17f // smull.8h V31, V11, V21
+	WORD $0x4e75c174 // smull2.8h V20, V11, V21
+	WORD $0x4eb4bff4 // addp.4s V20, V31, V20
+	WORD $0x4eb48631 // add.4s V17, V17, V20
+	FMOVQ 400(R25), F20
+	WORD $0x0e74c0df // smull.8h V31, V6, V20
+	WORD $0x4e74c0d3 // smull2.8h V19, V6, V20
+	WORD $0x4eb3bff3 // addp.4s V19, V31, V19
+	WORD $0x4eb38631 // add.4s V17, V17, V19
+	FMOVQ 464(R25), F19
+	WORD $0x0e73c07f // smull.8h V31, V3, V19
+	WORD $0x4e73c074 // smull2.8h V20, V3, V19
+	WORD $0x4eb4bff4 // addp.4s V20, V31, V20
+	WORD $0x4eb48631 // add.4s V17, V17, V20
+	FMOVQ 528(R25), F20
+	WORD $0x0e74c03f // smull.8h V31, V1, V20
+	WORD $0x4e74c033 // smull2.8h V19, V1, V20
+	WORD $0x4eb3bff3 // addp.4s V19, V31, V19
+	WORD $0x4eb38631 // add.4s V17, V17, V19
+	WORD $0x4e21da31 // scvtf V17, V17
+	FMOVQ 432(R26), F19
+	WORD $0x6e33de31 // fmul V17, V17, V19
+	FMOVQ 96(R25), F31
+	WORD $0x0e7fc093 // smull.8h V19, V4, V31
+	WORD $0x4e7fc094 // smull2.8h V20, V4, V31
+	WORD $0x4eb4be74 // addp.4s V20, V19, V20
+	FMOVQ 160(R25), F4
+	WORD $0x0e64c1b3 // smull.8h V19, V13, V4
+	WORD $0x4e64c1b5 // smull2.8h V21, V13, V4
+	WORD $0x4eb5be75 // addp.4s V21, V19, V21
+	WORD $0x4eb5868d // add.4s V13, V20, V21
+	FMOVQ 224(R25), F19
+	WORD $0x0e73c014 // smull.8h V20, V0, V19
+	WORD $0x4e73c015 // smull2.8h V21, V0, V19
+	WORD $0x4eb5be95 // addp.4s V21, V20, V21
+	WORD $0x4eb585a0 // add.4s V0, V13, V21
+	FMOVQ 288(R25), F13
+	WORD $0x0e6dc254 // smull.8h V20, V18, V13
+	WORD $0x4e6dc255 // smull2.8h V21, V18, V13
+	WORD $0x4eb5be95 // addp.4s V21, V20, V21
+	WORD $0x4eb58400 // add.4s V0, V0, V21
+	FMOVQ 352(R25), F18
+	WORD $0x0e72c174 // smull.8h V20, V11, V18
+	WORD $0x4e72c175 // smull2.8h V21, V11, V18
+	WORD $0x4eb5be95 // addp.4s V21, V20, V21
+	WORD $0x4eb58400 // add.4s V0, V0, V21
+	FMOVQ 416(R25), F11
+	WORD $0x0e6bc0d4 // smull.8h V20, V6, V11
+	WORD $0x4e6bc0d5 // smull2.8h V21, V6, V11
+	WORD $0x4eb5be95 // addp.4s V21, V20, V21
+	WORD $0x4eb58400 // add.4s V0, V0, V21
+	FMOVQ 480(R25), F6
+	WORD $0x0e66c074 // smull.8h V20, V3, V6
+	WORD $0x4e66c075 // smull2.8h V21, V3, V6
+	WORD $0x4eb5be95 // addp.4s V21, V20, V21
+	WORD $0x4eb58400 // add.4s V0, V0, V21
+	FMOVQ 544(R25), F3
+	WORD $0x0e63c034 // smull.8h V20, V1, V3
+	WORD $0x4e63c035 // smull2.8h V21, V1, V3
+	WORD $0x4eb5be95 // addp.4s V21, V20, V21
+	WORD $0x4eb58400 // add.4s V0, V0, V21
 	WORD $0x4e21d800 // scvtf V0, V0
-	WORD $0x6e34dc00 // fmul V0, V0, V20
-	WORD $0x6e361e44 // eor V4, V18, V22
-	FMOVQ 672(R25), F13
-	FMOVQ 848(R26), F30
-	WORD $0x4e3ecda4 // fmla V4, V13, V30
-	WORD $0x6e361cff // eor V31, V7, V22
-	FMOVQ 816(R25), F20
-	FMOVQ 864(R26), F13
-	WORD $0x4e2dce9f // fmla V31, V20, V13
-	WORD $0x6e361c0d // eor V13, V0, V22
-	FMOVQ 912(R25), F20
-	WORD $0x4e3ece8d // fmla V13, V20, V30
-	WORD $0x6e37defe // fmul V30, V23, V23
-	WORD $0x6e361fde // eor V30, V30, V22
-	WORD $0x4e33cc5e // fmla V30, V2, V19
-	FMOVQ 384(R26), F20
-	WORD $0x6ebee69e // fcmgt V30, V20, V30
-	FMOVQ 672(R26), F20
-	WORD $0x4e3e1e9e // and V30, V20, V30
-	WORD $0x4e3ed442 // fadd V2, V2, V30
-	WORD $0x4e3ed673 // fadd V19, V19, V30
-	WORD $0x4ebed6f7 // fsub V23, V23, V30
-	WORD $0x6e361efe // eor V30, V23, V22
-	WORD $0x6e24de74 // fmul V20, V19, V4
-	WORD $0x6e3fde6c // fmul V12, V19, V31
-	WORD $0x6e2dde70 // fmul V16, V19, V13
-	WORD $0x4e3ece54 // fmla V20, V18, V30
-	WORD $0x4e3eccec // fmla V12, V7, V30
-	WORD $0x4e3ecc10 // fmla V16, V0, V30
-	WORD $0x6e37def7 // fmul V23, V23, V23
-	WORD $0x6e361ef7 // eor V23, V23, V22
-	WORD $0x4e33cc57 // fmla V23, V2, V19
-	FMOVQ 16(R26), F6
-	WORD $0x6e37fcd7 // fdiv V23, V6, V23
-	WORD $0x6e34def4 // fmul V20, V23, V20
-	WORD $0x6e2cdeec // fmul V12, V23, V12
-	WORD $0x6e30def0 // fmul V16, V23, V16
-	WORD $0x6ea5e697 // fcmgt V23, V20, V5
-	WORD $0x4e371e94 // and V20, V20, V23
-	FMOVQ 688(R26), F23
-	WORD $0x6eb4e6e8 // fcmgt V8, V23, V20
-	WORD $0x6e771e88 // bsl V8, V20, V23
-	WORD $0x4e218908 // frintn V8, V8
-	WORD $0x6ea5e594 // fcmgt V20, V12, V5
-	WORD $0x4e341d8c // and V12, V12, V20
+	WORD $0x6e2fdc00 // fmul V0, V0, V15
+	WORD $0x6e2c1d21 // eor V1, V9, V12
+	FMOVQ 880(R26), F20
+	WORD $0x4e34cc41 // fmla V1, V2, V20
+	WORD $0x6e2c1e22 // eor V2, V17, V12
+	FMOVQ 896(R26), F21
+	WORD $0x4e35cce2 // fmla V2, V7, V21
+	WORD $0x6e2c1c07 // eor V7, V0, V12
+	WORD $0x4e34cd47 // fmla V7, V10, V20
+	WORD $0x6e2eddca // fmul V10, V14, V14
+	WORD $0x6e2c1d4a // eor V10, V10, V12
+	WORD $0x4e36ccaa // fmla V10, V5, V22
+	FMOVQ 912(R26), F14
+	WORD $0x6e2edd4a // fmul V10, V10, V14
+	VMOVI $0, V14.B16
+	WORD $0x4e2ee54f // fcmeq V15, V10, V14
 	FMOVQ 704(R26), F20
-	WORD $0x6eace68f // fcmgt V15, V20, V12
-	WORD $0x6e741d8f // bsl V15, V12, V20
-	WORD $0x4e2189ec // frintn V12, V15
-	WORD $0x6ea5e60f // fcmgt V15, V16, V5
-	WORD $0x4e2f1e0f // and V15, V16, V15
-	WORD $0x6eafe6f0 // fcmgt V16, V23, V15
-	WORD $0x6e771df0 // bsl V16, V15, V23
-	WORD $0x4e218a0f // frintn V15, V16
-	FMOVQ 720(R26), F16
-	WORD $0x6e30dd1b // fmul V27, V8, V16
-	WORD $0x4e218b7b // frintn V27, V27
-	FMOVQ 640(R25), F11
-	WORD $0x6e6c1f6b // bsl V11, V27, V12
-	FMOVQ 640(R25), F12
-	WORD $0x6e6f1d0c // bsl V12, V8, V15
-	WORD $0x4e3ecd12 // fmla V18, V8, V30
-	WORD $0x4e3ecd67 // fmla V7, V11, V30
-	WORD $0x4e3ecd80 // fmla V0, V12, V30
-	WORD $0x6e33fcc8 // fdiv V8, V6, V19
-	WORD $0x6e32dd0b // fmul V11, V8, V18
-	WORD $0x6e27dd07 // fmul V7, V8, V7
-	WORD $0x6e20dd00 // fmul V0, V8, V0
-	WORD $0x6ea5e568 // fcmgt V8, V11, V5
-	WORD $0x4e281d68 // and V8, V11, V8
-	WORD $0x6ea8e6eb // fcmgt V11, V23, V8
-	WORD $0x6e771d0b // bsl V11, V8, V23
-	WORD $0x4e218968 // frintn V8, V11
-	WORD $0x6ea5e4eb // fcmgt V11, V7, V5
-	WORD $0x4e2b1ce7 // and V7, V7, V11
-	WORD $0x6ea7e68b // fcmgt V11, V20, V7
-	WORD $0x6e741ceb // bsl V11, V7, V20
-	WORD $0x4e218967 // frintn V7, V11
-	WORD $0x6ea5e40b // fcmgt V11, V0, V5
-	WORD $0x4e2b1c00 // and V0, V0, V11
-	WORD $0x6ea0e6eb // fcmgt V11, V23, V0
-	WORD $0x6e771c0b // bsl V11, V0, V23
-	WORD $0x4e218960 // frintn V0, V11
-	WORD $0x6e30dd0b // fmul V11, V8, V16
-	WORD $0x4e21896b // frintn V11, V11
-	FMOVQ 640(R25), F12
-	WORD $0x6e671d6c // bsl V12, V11, V7
-	FMOVQ 640(R25), F7
-	WORD $0x6e601d07 // bsl V7, V8, V0
-	WORD $0x4e3ecd04 // fmla V4, V8, V30
-	WORD $0x4e3ecd9f // fmla V31, V12, V30
-	WORD $0x4e3ecced // fmla V13, V7, V30
-	WORD $0x6e22fcc0 // fdiv V0, V6, V2
-	WORD $0x6e24dc02 // fmul V2, V0, V4
-	WORD $0x6e3fdc04 // fmul V4, V0, V31
-	WORD $0x6e2ddc00 // fmul V0, V0, V13
-	WORD $0x6ea5e44b // fcmgt V11, V2, V5
-	WORD $0x4e2b1c42 // and V2, V2, V11
-	WORD $0x6ea2e6eb // fcmgt V11, V23, V2
-	WORD $0x6e771c4b // bsl V11, V2, V23
-	WORD $0x4e218962 // frintn V2, V11
-	WORD $0x6ea5e48b // fcmgt V11, V4, V5
-	WORD $0x4e2b1c84 // and V4, V4, V11
-	WORD $0x6ea4e68b // fcmgt V11, V20, V4
-	WORD $0x6e741c8b // bsl V11, V4, V20
-	WORD $0x4e218964 // frintn V4, V11
-	WORD $0x6ea5e40b // fcmgt V11, V0, V5
-	WORD $0x4e2b1c00 // and V0, V0, V11
-	WORD $0x6ea0e6eb // fcmgt V11, V23, V0
-	WORD $0x6e771c0b // bsl V11, V0, V23
-	WORD $0x4e218960 // frintn V0, V11
-	WORD $0x6e30dc4b // fmul V11, V2, V16
-	WORD $0x4e21896b // frintn V11, V11
-	FMOVQ 640(R25), F13
-	WORD $0x6e641d6d // bsl V13, V11, V4
-	FMOVQ 640(R25), F4
-	WORD $0x6e601c44 // bsl V4, V2, V0
-	VMOV V12.B16, V17.B16
-	VMOV V13.B16, V11.B16
-	VMOV V7.B16, V9.B16
-	VMOV V20.B16, V7.B16
-	VMOV V23.B16, V6.B16
-	VMOV V8.B16, V3.B16
-	VMOV V16.B16, V8.B16
-	VMOV V2.B16, V0.B16
-	VMOV V4.B16, V2.B16
-	FMOVQ 848(R25), F1
+	WORD $0x4e2f1e8f // and V15, V20, V15
+	WORD $0x4e2fd6d6 // fadd V22, V22, V15
+	WORD $0x4eafd70f // fsub V15, V24, V15
+	FMOVQ 928(R26), F24
+	WORD $0x6e38dca5 // fmul V5, V5, V24
+	WORD $0x6ea5e554 // fcmgt V20, V10, V5
+	WORD $0x6e651d54 // bsl V20, V10, V5
+	WORD $0x6e2c1de5 // eor V5, V15, V12
+	WORD $0x6e21dec1 // fmul V1, V22, V1
+	WORD $0x6e22dec2 // fmul V2, V22, V2
+	WORD $0x6e27dec7 // fmul V7, V22, V7
+	WORD $0x4e25cd21 // fmla V1, V9, V5
+	WORD $0x4e25ce22 // fmla V2, V17, V5
+	WORD $0x4e25cc07 // fmla V7, V0, V5
+	FMOVQ 416(R26), F10
+	WORD $0x6e34fd4f // fdiv V15, V10, V20
+	WORD $0x6e21dde1 // fmul V1, V15, V1
+	WORD $0x6e22dde2 // fmul V2, V15, V2
+	WORD $0x6e27dde7 // fmul V7, V15, V7
+	WORD $0x6eaee42f // fcmgt V15, V1, V14
+	WORD $0x4e2f1c21 // and V1, V1, V15
+	FMOVQ 720(R26), F15
+	WORD $0x6ea1e5f4 // fcmgt V20, V15, V1
+	WORD $0x6e6f1c34 // bsl V20, V1, V15
+	WORD $0x4e218a81 // frintn V1, V20
+	WORD $0x6eaee454 // fcmgt V20, V2, V14
+	WORD $0x4e341c42 // and V2, V2, V20
+	FMOVQ 736(R26), F20
+	WORD $0x6ea2e695 // fcmgt V21, V20, V2
+	WORD $0x6e741c55 // bsl V21, V2, V20
+	WORD $0x4e218aa2 // frintn V2, V21
+	WORD $0x6eaee4f5 // fcmgt V21, V7, V14
+	WORD $0x4e351ce7 // and V7, V7, V21
+	WORD $0x6ea7e5f5 // fcmgt V21, V15, V7
+	WORD $0x6e6f1cf5 // bsl V21, V7, V15
+	WORD $0x4e218aa7 // frintn V7, V21
+	FMOVQ 752(R26), F21
+	WORD $0x6e35dc38 // fmul V24, V1, V21
+	WORD $0x4e218b18 // frintn V24, V24
+	FMOVQ 608(R25), F3
+	WORD $0x6e621f03 // bsl V3, V24, V2
+	FMOVQ 608(R25), F2
+	WORD $0x6e671c22 // bsl V2, V1, V7
+	WORD $0x4e25cc29 // fmla V9, V1, V5
+	WORD $0x4e25cc71 // fmla V17, V3, V5
+	WORD $0x4e25cc40 // fmla V0, V2, V5
+	WORD $0x6e36fd45 // fdiv V5, V10, V22
+	WORD $0x6e29dca7 // fmul V7, V5, V9
+	WORD $0x6e31dca9 // fmul V9, V5, V17
+	WORD $0x6e20dca0 // fmul V0, V5, V0
+	WORD $0x6eaee4e5 // fcmgt V5, V7, V14
+	WORD $0x4e251ce5 // and V5, V7, V5
+	WORD $0x6ea5e5e7 // fcmgt V7, V15, V5
+	WORD $0x6e6f1ca7 // bsl V7, V5, V15
+	WORD $0x4e2188e5 // frintn V5, V7
+	FMOVQ F5, 624(R25)
+	WORD $0x6eaee527 // fcmgt V7, V9, V14
+	WORD $0x4e271d27 // and V7, V9, V7
+	WORD $0x6ea7e689 // fcmgt V9, V20, V7
+	WORD $0x6e741ce9 // bsl V9, V7, V20
+	WORD $0x4e218927 // frintn V7, V9
+	WORD $0x6eaee409 // fcmgt V9, V0, V14
+	WORD $0x4e291c00 // and V0, V0, V9
+	WORD $0x6ea0e5e9 // fcmgt V9, V15, V0
+	WORD $0x6e6f1c09 // bsl V9, V0, V15
+	WORD $0x4e218920 // frintn V0, V9
+	WORD $0x6e35dca9 // fmul V9, V5, V21
+	WORD $0x4e218929 // frintn V9, V9
+	FMOVQ 608(R25), F17
+	WORD $0x6e671d31 // bsl V17, V9, V7
+	FMOVQ F17, 640(R25)
+	FMOVQ 608(R25), F7
+	WORD $0x6e601ca7 // bsl V7, V5, V0
+	FMOVQ F7, 656(R25)
+	WORD $0x4ea1d4a0 // fsub V0, V5, V1
+	WORD $0x4ea3d629 // fsub V9, V17, V3
+	WORD $0x4ea2d4f6 // fsub V22, V7, V2
+	FMOVQ 768(R26), F24
+	WORD $0x6e38dc00 // fmul V0, V0, V24
+	FMOVQ 784(R26), F10
+	WORD $0x6e2add29 // fmul V9, V9, V10
+	WORD $0x6e38ded6 // fmul V22, V22, V24
+	FMOVQ 144(R26), F15
+	WORD $0x4e2f1c14 // and V20, V0, V15
+	WORD $0x4e2f1d35 // and V21, V9, V15
+	WORD $0x4e2f1ece // and V14, V22, V15
+	WORD $0x4e2ed6ae // fadd V14, V21, V14
+	WORD $0x4e2ed68e // fadd V14, V20, V14
+	FMOVQ 464(R26), F20
+	WORD $0x6eb4e5d5 // fcmgt V21, V14, V20
+	WORD $0x6e741dd5 // bsl V21, V14, V20
+	FMOVQ 480(R26), F14
+	WORD $0x6e35fdd5 // fdiv V21, V14, V21
+	WORD $0x6e20deae // fmul V14, V21, V0
+	WORD $0x6e29deaf // fmul V15, V21, V9
+	WORD $0x6e36deb5 // fmul V21, V21, V22
+	WORD $0x4e21a9d4 // fcvtns V20, V14
+	FMOVQ 176(R26), F5
+	WORD $0x6eaee4ae // fcmgt V14, V5, V14
+	WORD $0x6e6c1e8e // bsl V14, V20, V12
+	WORD $0x4e21a9f4 // fcvtns V20, V15
+	WORD $0x6eafe4af // fcmgt V15, V5, V15
+	WORD $0x6e6c1e8f // bsl V15, V20, V12
+	WORD $0x4e21aab4 // fcvtns V20, V21
+	WORD $0x6eb5e4b5 // fcmgt V21, V5, V21
+	WORD $0x6e6c1e95 // bsl V21, V20, V12
+	FMOVQ 0(R26), F20
+	WORD $0x4e1401c7 // tbl V7, V14, V20
+	WORD $0x4e679ef7 // mul.8h V23, V23, V7
+	WORD $0x4e1401f1 // tbl V17, V15, V20
+	WORD $0x4e719fde // mul.8h V30, V30, V17
+	WORD $0x4e1402ac // tbl V12, V21, V20
+	WORD $0x4e6c9fff // mul.8h V31, V31, V12
+	WORD $0x4e7f87de // add.8h V30, V30, V31
+	WORD $0x4e7e86f7 // add.8h V23, V23, V30
+	WORD $0x4e679f9c // mul.8h V28, V28, V7
+	WORD $0x4e719d08 // mul.8h V8, V8, V17
+	WORD $0x4e6c9c84 // mul.8h V4, V4, V12
+	WORD $0x4e648504 // add.8h V4, V8, V4
+	WORD $0x4e648784 // add.8h V4, V28, V4
+	WORD $0x4e679e08 // mul.8h V8, V16, V7
+	WORD $0x4e719fb0 // mul.8h V16, V29, V17
+	WORD $0x4e6c9e73 // mul.8h V19, V19, V12
+	WORD $0x4e738610 // add.8h V16, V16, V19
+	WORD $0x4e708508 // add.8h V8, V8, V16
+	WORD $0x4e679f70 // mul.8h V16, V27, V7
+	WORD $0x4e719f33 // mul.8h V19, V25, V17
+	WORD $0x4e6c9dad // mul.8h V13, V13, V12
+	WORD $0x4e6d866d // add.8h V13, V19, V13
+	WORD $0x4e6d860d // add.8h V13, V16, V13
+	WORD $0x4e679f50 // mul.8h V16, V26, V7
+	FMOVQ 336(R25), F19
+	WORD $0x4e719e73 // mul.8h V19, V19, V17
+	WORD $0x4e6c9e52 // mul.8h V18, V18, V12
+	WORD $0x4e728672 // add.8h V18, V19, V18
+	WORD $0x4e728610 // add.8h V16, V16, V18
+	FMOVQ 384(R25), F18
+	WORD $0x4e679e52 // mul.8h V18, V18, V7
+	FMOVQ 400(R25), F19
+	WORD $0x4e719e73 // mul.8h V19, V19, V17
+	WORD $0x4e6c9d6b // mul.8h V11, V11, V12
+	WORD $0x4e6b866b // add.8h V11, V19, V11
+	WORD $0x4e6b864b // add.8h V11, V18, V11
+	FMOVQ 448(R25), F18
+	WORD $0x4e679e52 // mul.8h V18, V18, V7
+	FMOVQ 464(R25), F19
+	WORD $0x4e719e73 // mul.8h V19, V19, V17
+	WORD $0x4e6c9cc6 // mul.8h V6, V6, V12
+	WORD $0x4e668666 // add.8h V6, V19, V6
+	WORD $0x4e668646 // add.8h V6, V18, V6
+	FMOVQ 512(R25), F18
+	WORD $0x4e679e47 // mul.8h V7, V18, V7
+	FMOVQ 528(R25), F18
+	WORD $0x4e719e51 // mul.8h V17, V18, V17
+	FMOVQ 544(R25), F18
+	WORD $0x4e6c9e4c // mul.8h V12, V18, V12
+	WORD $0x4e6c862c // add.8h V12, V17, V12
+	WORD $0x4e6c84e7 // add.8h V7, V7, V12
+	WORD $0x4e21d9cc // scvtf V12, V14
+	WORD $0x4e21d9ee // scvtf V14, V15
+	WORD $0x4e21daaf // scvtf V15, V21
+	WORD $0x6e38dc31 // fmul V17, V1, V24
+	WORD $0x6e2adc72 // fmul V18, V3, V10
+	WORD $0x6e38dc53 // fmul V19, V2, V24
+	WORD $0x6e31dd91 // fmul V17, V12, V17
+	WORD $0x4e32cdd1 // fmla V17, V14, V18
+	WORD $0x4e33cdf1 // fmla V17, V15, V19
+	WORD $0x6e20dd80 // fmul V0, V12, V0
+	WORD $0x4e29cdc0 // fmla V0, V14, V9
+	WORD $0x4e36cde0 // fmla V0, V15, V22
+	FMOVQ 848(R26), F9
+	WORD $0x4e29cc11 // fmla V17, V0, V9
+	FMOVQ 576(R26), F12
+	WORD $0x6eace62e // fcmgt V14, V17, V12
+	WORD $0x6e6c1e2e // bsl V14, V17, V12
+	FMOVQ 592(R26), F15
+	WORD $0x6eaee5f1 // fcmgt V17, V15, V14
+	WORD $0x6e6f1dd1 // bsl V17, V14, V15
+	WORD $0x4e21aa2e // fcvtns V14, V17
+	WORD $0x6eb1e4b1 // fcmgt V17, V5, V17
+	FMOVQ 112(R26), F18
+	WORD $0x6eb11dd2 // bit V18, V14, V17
+	WORD $0x4e14024e // tbl V14, V18, V20
+	FMOVQ 608(R26), F17
+	WORD $0x6eb1e412 // fcmgt V18, V0, V17
+	WORD $0x6e711c12 // bsl V18, V0, V17
+	FMOVQ 864(R26), F0
+	WORD $0x6e32fc12 // fdiv V18, V0, V18
+	WORD $0x4e21aa53 // fcvtns V19, V18
+	WORD $0x6eb2e4b2 // fcmgt V18, V5, V18
+	FMOVQ 112(R26), F21
+	WORD $0x6eb21e75 // bit V21, V19, V18
+	WORD $0x4e1402b2 // tbl V18, V21, V20
+	WORD $0x4e6e2ef3 // sqsub.8h V19, V23, V14
+	WORD $0x0e72c275 // smull.8h V21, V19, V18
+	WORD $0x4e72c276 // smull2.8h V22, V19, V18
+	WORD $0x4e565ab6 // uzp2.8h V22, V21, V22
+	WORD $0x4f1b06d3 // sshr.8h V19, V22, #5
+	WORD $0x4e6e2c84 // sqsub.8h V4, V4, V14
+	WORD $0x0e72c095 // smull.8h V21, V4, V18
+	WORD $0x4e72c096 // smull2.8h V22, V4, V18
+	WORD $0x4e565ab6 // uzp2.8h V22, V21, V22
+	WORD $0x4f1b06c4 // sshr.8h V4, V22, #5
+	WORD $0x4e6e2d08 // sqsub.8h V8, V8, V14
+	WORD $0x0e72c115 // smull.8h V21, V8, V18
+	WORD $0x4e72c116 // smull2.8h V22, V8, V18
+	WORD $0x4e565ab6 // uzp2.8h V22, V21, V22
+	WORD $0x4f1b06c8 // sshr.8h V8, V22, #5
+	WORD $0x4e6e2dad // sqsub.8h V13, V13, V14
+	WORD $0x0e72c1b5 // smull.8h V21, V13, V18
+	WORD $0x4e72c1b6 // smull2.8h V22, V13, V18
+	WORD $0x4e565ab6 // uzp2.8h V22, V21, V22
+	WORD $0x4f1b06cd // sshr.8h V13, V22, #5
+	WORD $0x4e6e2e10 // sqsub.8h V16, V16, V14
+	WORD $0x0e72c215 // smull.8h V21, V16, V18
+	WORD $0x4e72c216 // smull2.8h V22, V16, V18
+	WORD $0x4e565ab6 // uzp2.8h V22, V21, V22
+	WORD $0x4f1b06d0 // sshr.8h V16, V22, #5
+	WORD $0x4e6e2d6b // sqsub.8h V11, V11, V14
+	WORD $0x0e72c175 // smull.8h V21, V11, V18
+	WORD $0x4e72c176 // smull2.8h V22, V11, V18
+	WORD $0x4e565ab6 // uzp2.8h V22, V21, V22
+	WORD $0x4f1b06cb // sshr.8h V11, V22, #5
+	WORD $0x4e6e2cc6 // sqsub.8h V6, V6, V14
+	WORD $0x0e72c0d5 // smull.8h V21, V6, V18
+	WORD $0x4e72c0d6 // smull2.8h V22, V6, V18
+	WORD $0x4e565ab6 // uzp2.8h V22, V21, V22
+	WORD $0x4f1b06c6 // sshr.8h V6, V22, #5
+	WORD $0x4e6e2ce7 // sqsub.8h V7, V7, V14
+	WORD $0x0e72c0ee // smull.8h V14, V7, V18
+	WORD $0x4e72c0f5 // smull2.8h V21, V7, V18
+	WORD $0x4e5559d5 // uzp2.8h V21, V14, V21
+	WORD $0x4f1b06a7 // sshr.8h V7, V21, #5
+	VMOVI $0, V14.B16
+	WORD $0x4e6e6672 // smax.8h V18, V19, V14
+	FMOVQ 272(R26), F19
+	WORD $0x4e736e52 // smin.8h V18, V18, V19
+	WORD $0x4e6e6484 // smax.8h V4, V4, V14
+	WORD $0x4e736c84 // smin.8h V4, V4, V19
+	WORD $0x4e6e6508 // smax.8h V8, V8, V14
+	WORD $0x4e736d08 // smin.8h V8, V8, V19
+	WORD $0x4e6e65ad // smax.8h V13, V13, V14
+	WORD $0x4e736dad // smin.8h V13, V13, V19
+	WORD $0x4e6e6610 // smax.8h V16, V16, V14
+	WORD $0x4e736e10 // smin.8h V16, V16, V19
+	WORD $0x4e6e656b // smax.8h V11, V11, V14
+	WORD $0x4e736d6b // smin.8h V11, V11, V19
+	WORD $0x4e6e64c6 // smax.8h V6, V6, V14
+	WORD $0x4e736cc6 // smin.8h V6, V6, V19
+	WORD $0x4e6e64e7 // smax.8h V7, V7, V14
+	WORD $0x4e736ce7 // smin.8h V7, V7, V19
+	FMOVQ 192(R26), F21
+	FMOVQ 112(R25), F22
+	WORD $0x4e761eb6 // bic V22, V21, V22
+	WORD $0x4eb61e52 // orr V18, V18, V22
+	FMOVQ 176(R25), F22
+	WORD $0x4e761eb6 // bic V22, V21, V22
+	WORD $0x4eb61c84 // orr V4, V4, V22
+	FMOVQ 240(R25), F22
+	WORD $0x4e761eb6 // bic V22, V21, V22
+	WORD $0x4eb61d08 // orr V8, V8, V22
+	FMOVQ 304(R25), F22
+	WORD $0x4e761eb6 // bic V22, V21, V22
+	WORD $0x4eb61dad // orr V13, V13, V22
+	FMOVQ 368(R25), F22
+	WORD $0x4e761eb6 // bic V22, V21, V22
+	WORD $0x4eb61e10 // orr V16, V16, V22
+	FMOVQ 432(R25), F22
+	WORD $0x4e761eb6 // bic V22, V21, V22
+	WORD $0x4eb61d6b // orr V11, V11, V22
+	FMOVQ 496(R25), F22
+	WORD $0x4e761eb6 // bic V22, V21, V22
+	WORD $0x4eb61cc6 // orr V6, V6, V22
+	FMOVQ 560(R25), F22
+	WORD $0x4e761eb6 // bic V22, V21, V22
+	WORD $0x4eb61ce7 // orr V7, V7, V22
+	WORD $0x4f125484 // shl.8h V4, V4, #2
+	WORD $0x4f145508 // shl.8h V8, V8, #4
+	WORD $0x4f1655ad // shl.8h V13, V13, #6
+	WORD $0x4f185610 // shl.8h V16, V16, #8
+	WORD $0x4f1a556b // shl.8h V11, V11, #10
+	WORD $0x4f1c54c6 // shl.8h V6, V6, #12
+	WORD $0x4f1e54e7 // shl.8h V7, V7, #14
+	WORD $0x4ea41e44 // orr V4, V18, V4
+	WORD $0x4ead1d08 // orr V8, V8, V13
+	WORD $0x4ea81c84 // orr V4, V4, V8
+	WORD $0x4eab1e08 // orr V8, V16, V11
+	WORD $0x4ea71cc6 // orr V6, V6, V7
+	WORD $0x4ea61d06 // orr V6, V8, V6
+	WORD $0x4ea61c84 // orr V4, V4, V6
+	FMOVQ 320(R26), F6
+	WORD $0x4e26cc62 // fmla V2, V3, V6
+	FMOVQ 336(R26), F3
+	WORD $0x4e23cc22 // fmla V2, V1, V3
+	WORD $0x4ea1b841 // fcvtzs V1, V2
+	WORD $0x6ea2e4a2 // fcmgt V2, V5, V2
+	FMOVQ 112(R26), F7
+	WORD $0x6ea21c27 // bit V7, V1, V2
+	FMOVQ 640(R25), F1
+	FMOVQ 656(R25), F2
+	WORD $0x4e26cc22 // fmla V2, V1, V6
+	FMOVQ 624(R25), F1
+	WORD $0x4e23cc22 // fmla V2, V1, V3
+	WORD $0x4ea1b841 // fcvtzs V1, V2
+	WORD $0x6ea2e4a2 // fcmgt V2, V5, V2
+	FMOVQ 112(R26), F8
+	WORD $0x6ea21c28 // bit V8, V1, V2
+	FMOVQ 304(R26), F1
+	WORD $0x4e211c82 // and V2, V4, V1
+	WORD $0x6f3f0484 // ushr.4s V4, V4, #1
+	WORD $0x4e211c84 // and V4, V4, V1
+	WORD $0x4ea86ceb // smin.4s V11, V7, V8
+	WORD $0x4ea864ed // smax.4s V13, V7, V8
+	WORD $0x4ea834e7 // cmgt.4s V7, V7, V8
+	WORD $0x4e621c28 // bic V8, V1, V2
+	WORD $0x4f3055ad // shl.4s V13, V13, #16
+	WORD $0x4ead1d6b // orr V11, V11, V13
+	WORD $0x4ea28442 // add.4s V2, V2, V2
+	WORD $0x4ea41c42 // orr V2, V2, V4
+	WORD $0x4e271d04 // and V4, V8, V7
+	WORD $0x6e241c42 // eor V2, V2, V4
+	FMOVQ 576(R25), F4
+	FMOVQ 720(R25), F7
+	WORD $0x6e6b1c87 // bsl V7, V4, V11
+	FMOVQ 592(R25), F4
+	FMOVQ 720(R25), F8
+	WORD $0x6e621c88 // bsl V8, V4, V2
+	FMOVQ F8, 592(R25)
+	FMOVQ F7, 576(R25)
+	VMOVI $0, V13.B16
+	FMOVQ 800(R26), F1
+	FMOVQ 112(R26), F31
+l1689:
+	FMOVQ 576(R25), F0
+	FMOVQ 592(R25), F2
+	WORD $0x4e823803 // zip1.4s V3, V0, V2
+	WORD $0x4e827800 // zip2.4s V0, V0, V2
+	ADD R7, R2, R7
+	FMOVQ F3, 0(R7)
+	FMOVQ F0, 16(R7)
+	ADD $4, R1, R1
+	CMP R0, R1
+	BLT l16
+	RET
+
+TEXT ·searchBC1NEON(SB), 0, $1216-84
+	MOVD $pool<>(SB), R26
+	ADD $16, RSP, R25
+	MOVD a1+8(FP), R0
+	MOVD $0, R1
+	MOVD a2_base+16(FP), R2
+	MOVD a3_base+40(FP), R3
+	MOVD a4+64(FP), R4
+	ADD R4, R3, R5
+	MOVD $2, R6
+	MUL R4, R6
+	ADD R6, R3, R6
+	MOVD $3, R7
+	MUL R4, R7
+	ADD R7, R3, R4
+	MOVD a5+72(FP), R7
+	FMOVS a6+80(FP), F0
+	VDUP V0.S[0], V0.S4
+	FMOVQ 0(R26), F1
+	WORD $0x4e010000 // tbl V0, V0, V1
+	FMOVQ F0, 16(R25)
+	FMOVQ 16(R26), F2
+	FMOVQ 32(R26), F3
+	WORD $0x6e23fc44 // fdiv V4, V2, V3
+	FMOVQ F4, 32(R25)
+	FMOVQ 48(R26), F5
+	WORD $0x6e25dc65 // fmul V5, V3, V5
+	FMOVQ F5, 48(R25)
+	MOVD $·bc1Table0(SB), R8
+	MOVD $·bc1Table1(SB), R9
+	MOVD $34, R10
+	MUL R7, R10
+	ADD $2, R10, R10
+	VDUP R7, V6.S4
+	VMOVI $0, V7.B16
+	WORD $0x6ea78cc6 // cmeq.4s V6, V6, V7
+	FMOVQ F6, 64(R25)
+	MOVD $·bc1Table2(SB), R11
+	MOVD $·bc1Table3(SB), R12
+	MOVD $3, R13
+	MUL R7, R13
+	ADD $2, R13, R7
+	MOVD R1, R13
+l27:
+	MOVD $8, R14
+	MUL R13, R14
+	MOVD $16, R15
+	MUL R13, R15
+	ADD R15, R3, R16
+	FMOVQ 0(R16), F0
+	FMOVQ 16(R16), F1
+	FMOVQ 32(R16), F2
+	FMOVQ 48(R16), F3
+	WORD $0x4e823804 // zip1.4s V4, V0, V2
+	WORD $0x4e827800 // zip2.4s V0, V0, V2
+	WORD $0x4e833822 // zip1.4s V2, V1, V3
+	WORD $0x4e837821 // zip2.4s V1, V1, V3
+	WORD $0x4e823883 // zip1.4s V3, V4, V2
+	WORD $0x4e827882 // zip2.4s V2, V4, V2
+	WORD $0x4e813804 // zip1.4s V4, V0, V1
+	WORD $0x4e817800 // zip2.4s V0, V0, V1
+	ADD R15, R5, R16
+	FMOVQ 0(R16), F1
+	FMOVQ 16(R16), F5
+	FMOVQ 32(R16), F6
+	FMOVQ 48(R16), F7
+	WORD $0x4e863828 // zip1.4s V8, V1, V6
+	WORD $0x4e867821 // zip2.4s V1, V1, V6
+	WORD $0x4e8738a6 // zip1.4s V6, V5, V7
+	WORD $0x4e8778a5 // zip2.4s V5, V5, V7
+	WORD $0x4e863907 // zip1.4s V7, V8, V6
+	WORD $0x4e867906 // zip2.4s V6, V8, V6
+	WORD $0x4e853828 // zip1.4s V8, V1, V5
+	WORD $0x4e857821 // zip2.4s V1, V1, V5
+	ADD R15, R6, R16
+	FMOVQ 0(R16), F5
+	FMOVQ 16(R16), F9
+	FMOVQ 32(R16), F10
+	FMOVQ 48(R16), F11
+	WORD $0x4e8a38ac // zip1.4s V12, V5, V10
+	WORD $0x4e8a78a5 // zip2.4s V5, V5, V10
+	WORD $0x4e8b392a // zip1.4s V10, V9, V11
+	WORD $0x4e8b7929 // zip2.4s V9, V9, V11
+	WORD $0x4e8a398b // zip1.4s V11, V12, V10
+	WORD $0x4e8a798a // zip2.4s V10, V12, V10
+	WORD $0x4e8938ac // zip1.4s V12, V5, V9
+	WORD $0x4e8978a5 // zip2.4s V5, V5, V9
+	ADD R15, R4, R15
+	FMOVQ 0(R15), F9
+	FMOVQ 16(R15), F13
+	FMOVQ 32(R15), F14
+	FMOVQ 48(R15), F15
+	WORD $0x4e8e3930 // zip1.4s V16, V9, V14
+	WORD $0x4e8e7929 // zip2.4s V9, V9, V14
+	WORD $0x4e8f39ae // zip1.4s V14, V13, V15
+	WORD $0x4e8f79ad // zip2.4s V13, V13, V15
+	WORD $0x4e8e3a0f // zip1.4s V15, V16, V14
+	WORD $0x4e8e7a0e // zip2.4s V14, V16, V14
+	WORD $0x4e8d3930 // zip1.4s V16, V9, V13
+	WORD $0x4e8d7929 // zip2.4s V9, V9, V13
+	WORD $0x4f30556d // shl.4s V13, V11, #16
+	FMOVQ 64(R26), F17
+	WORD $0x6e6d1c71 // bsl V17, V3, V13
+	WORD $0x6f300463 // ushr.4s V3, V3, #16
+	FMOVQ 64(R26), F13
+	WORD $0x6e6b1c6d // bsl V13, V3, V11
+	FMOVQ 80(R26), F3
+	WORD $0x4e231e2b // and V11, V17, V3
+	FMOVQ F11, 80(R25)
+	WORD $0x6f180631 // ushr.8h V17, V17, #8
+	FMOVQ F17, 96(R25)
+	WORD $0x4e231db2 // and V18, V13, V3
+	FMOVQ F18, 112(R25)
+	WORD $0x6f1805ad // ushr.8h V13, V13, #8
+	FMOVQ F13, 128(R25)
+	WORD $0x4f305553 // shl.4s V19, V10, #16
+	FMOVQ 64(R26), F20
+	WORD $0x6e731c54 // bsl V20, V2, V19
+	WORD $0x6f300442 // ushr.4s V2, V2, #16
+	FMOVQ 64(R26), F19
+	WORD $0x6e6a1c53 // bsl V19, V2, V10
+	WORD $0x4e231e82 // and V2, V20, V3
+	FMOVQ F2, 144(R25)
+	WORD $0x6f18068a // ushr.8h V10, V20, #8
+	FMOVQ F10, 160(R25)
+	WORD $0x4e231e74 // and V20, V19, V3
+	FMOVQ F20, 176(R25)
+	WORD $0x6f180673 // ushr.8h V19, V19, #8
+	FMOVQ F19, 192(R25)
+	WORD $0x4f305595 // shl.4s V21, V12, #16
+	FMOVQ 64(R26), F22
+	WORD $0x6e751c96 // bsl V22, V4, V21
+	WORD $0x6f300484 // ushr.4s V4, V4, #16
+	FMOVQ 64(R26), F21
+	WORD $0x6e6c1c95 // bsl V21, V4, V12
+	WORD $0x4e231ec4 // and V4, V22, V3
+	FMOVQ F4, 208(R25)
+	WORD $0x6f1806cc // ushr.8h V12, V22, #8
+	FMOVQ F12, 224(R25)
+	WORD $0x4e231eb6 // and V22, V21, V3
+	FMOVQ F22, 240(R25)
+	WORD $0x6f1806b5 // ushr.8h V21, V21, #8
+	FMOVQ F21, 256(R25)
+	WORD $0x4f3054b7 // shl.4s V23, V5, #16
+	FMOVQ 64(R26), F24
+	WORD $0x6e771c18 // bsl V24, V0, V23
+	WORD $0x6f300400 // ushr.4s V0, V0, #16
+	FMOVQ 64(R26), F23
+	WORD $0x6e651c17 // bsl V23, V0, V5
+	WORD $0x4e231f00 // and V0, V24, V3
+	FMOVQ F0, 272(R25)
+	WORD $0x6f180705 // ushr.8h V5, V24, #8
+	FMOVQ F5, 288(R25)
+	WORD $0x4e231ef8 // and V24, V23, V3
+	FMOVQ F24, 304(R25)
+	WORD $0x6f1806f7 // ushr.8h V23, V23, #8
+	FMOVQ F23, 320(R25)
+	WORD $0x4f3055f9 // shl.4s V25, V15, #16
+	FMOVQ 64(R26), F26
+	WORD $0x6e791cfa // bsl V26, V7, V25
+	WORD $0x6f3004e7 // ushr.4s V7, V7, #16
+	FMOVQ 64(R26), F25
+	WORD $0x6e6f1cf9 // bsl V25, V7, V15
+	WORD $0x4e231f47 // and V7, V26, V3
+	FMOVQ F7, 336(R25)
+	WORD $0x6f18074f // ushr.8h V15, V26, #8
+	FMOVQ F15, 352(R25)
+	WORD $0x4e231f3a // and V26, V25, V3
+	FMOVQ F26, 368(R25)
+	WORD $0x6f180739 // ushr.8h V25, V25, #8
+	FMOVQ F25, 384(R25)
+	WORD $0x4f3055db // shl.4s V27, V14, #16
+	FMOVQ 64(R26), F28
+	WORD $0x6e7b1cdc // bsl V28, V6, V27
+	WORD $0x6f3004c6 // ushr.4s V6, V6, #16
+	FMOVQ 64(R26), F27
+	WORD $0x6e6e1cdb // bsl V27, V6, V14
+	WORD $0x4e231f86 // and V6, V28, V3
+	FMOVQ F6, 400(R25)
+	WORD $0x6f18078e // ushr.8h V14, V28, #8
+	FMOVQ F14, 416(R25)
+	WORD $0x4e231f7c // and V28, V27, V3
+	FMOVQ F28, 432(R25)
+	WORD $0x6f18077b // ushr.8h V27, V27, #8
+	FMOVQ F27, 448(R25)
+	WORD $0x4f30561d // shl.4s V29, V16, #16
+	FMOVQ 64(R26), F30
+	WORD $0x6e7d1d1e // bsl V30, V8, V29
+	WORD $0x6f300508 // ushr.4s V8, V8, #16
+	FMOVQ 64(R26), F29
+	WORD $0x6e701d1d // bsl V29, V8, V16
+	WORD $0x4e231fc8 // and V8, V30, V3
+	FMOVQ F8, 464(R25)
+	WORD $0x6f1807d0 // ushr.8h V16, V30, #8
+	FMOVQ F16, 480(R25)
+	WORD $0x4e231fbe // and V30, V29, V3
+	FMOVQ F30, 496(R25)
+	WORD $0x6f1807bd // ushr.8h V29, V29, #8
+	FMOVQ F29, 512(R25)
+	WORD $0x4f30553f // shl.4s V31, V9, #16
+	FMOVQ 64(R26), F29
+	WORD $0x6e7f1c3d // bsl V29, V1, V31
+	WORD $0x6f300421 // ushr.4s V1, V1, #16
+	FMOVQ 64(R26), F31
+	WORD $0x6e691c3f // bsl V31, V1, V9
+	WORD $0x4e231fa1 // and V1, V29, V3
+	FMOVQ F1, 528(R25)
+	WORD $0x6f1807a9 // ushr.8h V9, V29, #8
+	FMOVQ F9, 544(R25)
+	WORD $0x4e231ffd // and V29, V31, V3
+	FMOVQ F29, 560(R25)
+	WORD $0x6f1807ff // ushr.8h V31, V31, #8
+	FMOVQ F31, 576(R25)
+	WORD $0x4e628563 // add.8h V3, V11, V2
+	WORD $0x4e60849f // add.8h V31, V4, V0
+	WORD $0x4e7f8463 // add.8h V3, V3, V31
+	WORD $0x4e6684ff // add.8h V31, V7, V6
+	WORD $0x4e618519 // add.8h V25, V8, V1
+	WORD $0x4e7987f9 // add.8h V25, V31, V25
+	WORD $0x4e798463 // add.8h V3, V3, V25
+	FMOVQ 96(R26), F25
+	WORD $0x0e79c07f // smull.8h V31, V3, V25
+	WORD $0x4e79c07b // smull2.8h V27, V3, V25
+	WORD $0x4ebbbffb // addp.4s V27, V31, V27
+	WORD $0x4e21db63 // scvtf V3, V27
+	FMOVQ F3, 592(R25)
+	WORD $0x4e6a863b // add.8h V27, V17, V10
+	WORD $0x4e65859f // add.8h V31, V12, V5
+	WORD $0x4e7f877b // add.8h V27, V27, V31
+	WORD $0x4e6e85ff // add.8h V31, V15, V14
+	WORD $0x4e698615 // add.8h V21, V16, V9
+	WORD $0x4e7587f5 // add.8h V21, V31, V21
+	WORD $0x4e758775 // add.8h V21, V27, V21
+	WORD $0x0e79c2bb // smull.8h V27, V21, V25
+	WORD $0x4e79c2bf // smull2.8h V31, V21, V25
+	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
+	WORD $0x4e21dbf5 // scvtf V21, V31
+	FMOVQ F21, 608(R25)
+	WORD $0x4e74865b // add.8h V27, V18, V20
+	WORD $0x4e7886df // add.8h V31, V22, V24
+	WORD $0x4e7f877b // add.8h V27, V27, V31
+	WORD $0x4e7c875f // add.8h V31, V26, V28
+	WORD $0x4e7d87d7 // add.8h V23, V30, V29
+	WORD $0x4e7787f7 // add.8h V23, V31, V23
+	WORD $0x4e778777 // add.8h V23, V27, V23
+	WORD $0x0e79c2fb // smull.8h V27, V23, V25
+	WORD $0x4e79c2ff // smull2.8h V31, V23, V25
+	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
+	WORD $0x4e21dbf7 // scvtf V23, V31
+	FMOVQ F23, 624(R25)
+	WORD $0x0e6bc17b // smull.8h V27, V11, V11
+	WORD $0x4e6bc17f // smull2.8h V31, V11, V11
+	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
+	WORD $0x0e62c05b // smull.8h V27, V2, V2
+	WORD $0x4e62c059 // smull2.8h V25, V2, V2
+	WORD $0x4eb9bf79 // addp.4s V25, V27, V25
+	WORD $0x4eb987f9 // add.4s V25, V31, V25
+	WORD $0x0e64c09b // smull.8h V27, V4, V4
+	WORD $0x4e64c09f // smull2.8h V31, V4, V4
+	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
+	WORD $0x4ebf8739 // add.4s V25, V25, V31
+	WORD $0x0e60c01b // smull.8h V27, V0, V0
+	WORD $0x4e60c01f // smull2.8h V31, V0, V0
+	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
+	WORD $0x4ebf8739 // add.4s V25, V25, V31
+	WORD $0x0e67c0fb // smull.8h V27, V7, V7
+	WORD $0x4e67c0ff // smull2.8h V31, V7, V7
+	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
+	WORD $0x4ebf8739 // add.4s V25, V25, V31
+	WORD $0x0e66c0db // smull.8h V27, V6, V6
+	WORD $0x4e66c0df // smull2.8h V31, V6, V6
+	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
+	WORD $0x4ebf8739 // add.4s V25, V25, V31
+	WORD $0x0e68c11b // smull.8h V27, V8, V8
+	WORD $0x4e68c11f // smull2.8h V31, V8, V8
+	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
+	WORD $0x4ebf8739 // add.4s V25, V25, V31
+	WORD $0x0e61c03b // smull.8h V27, V1, V1
+	WORD $0x4e61c03f // smull2.8h V31, V1, V1
+	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
+	WORD $0x4ebf8739 // add.4s V25, V25, V31
+	WORD $0x4e21db39 // scvtf V25, V25
+	WORD $0x6e23dc7b // fmul V27, V3, V3
+	FMOVQ 112(R26), F31
+	WORD $0x6e3f1f7b // eor V27, V27, V31
+	FMOVQ 32(R26), F13
+	WORD $0x4e2dcf3b // fmla V27, V25, V13
+	FMOVQ F27, 640(R25)
+	WORD $0x0e71c179 // smull.8h V25, V11, V17
+	WORD $0x4e71c173 // smull2.8h V19, V11, V17
+	WORD $0x4eb3bf33 // addp.4s V19, V25, V19
+	WORD $0x0e6ac059 // smull.8h V25, V2, V10
+	WORD $0x4e6ac05b // smull2.8h V27, V2, V10
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4ebb8673 // add.4s V19, V19, V27
+	WORD $0x0e6cc099 // smull.8h V25, V4, V12
+	WORD $0x4e6cc09b // smull2.8h V27, V4, V12
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4ebb8673 // add.4s V19, V19, V27
+	WORD $0x0e65c019 // smull.8h V25, V0, V5
+	WORD $0x4e65c01b // smull2.8h V27, V0, V5
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4ebb8673 // add.4s V19, V19, V27
+	WORD $0x0e6fc0f9 // smull.8h V25, V7, V15
+	WORD $0x4e6fc0fb // smull2.8h V27, V7, V15
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4ebb8673 // add.4s V19, V19, V27
+	WORD $0x0e6ec0d9 // smull.8h V25, V6, V14
+	WORD $0x4e6ec0db // smull2.8h V27, V6, V14
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4ebb8673 // add.4s V19, V19, V27
+	WORD $0x0e70c119 // smull.8h V25, V8, V16
+	WORD $0x4e70c11b // smull2.8h V27, V8, V16
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4ebb8673 // add.4s V19, V19, V27
+	WORD $0x0e69c039 // smull.8h V25, V1, V9
+	WORD $0x4e69c03b // smull2.8h V27, V1, V9
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4ebb8673 // add.4s V19, V19, V27
+	WORD $0x4e21da73 // scvtf V19, V19
+	WORD $0x6e35dc79 // fmul V25, V3, V21
+	WORD $0x6e3f1f39 // eor V25, V25, V31
+	WORD $0x4e2dce79 // fmla V25, V19, V13
+	FMOVQ F25, 656(R25)
+	WORD $0x0e72c173 // smull.8h V19, V11, V18
+	WORD $0x4e72c17b // smull2.8h V27, V11, V18
+	WORD $0x4ebbbe7b // addp.4s V27, V19, V27
+	WORD $0x0e74c053 // smull.8h V19, V2, V20
+	WORD $0x4e74c04b // smull2.8h V11, V2, V20
+	WORD $0x4eabbe6b // addp.4s V11, V19, V11
+	WORD $0x4eab876b // add.4s V11, V27, V11
+	WORD $0x0e76c093 // smull.8h V19, V4, V22
+	WORD $0x4e76c09b // smull2.8h V27, V4, V22
+	WORD $0x4ebbbe7b // addp.4s V27, V19, V27
+	WORD $0x4ebb856b // add.4s V11, V11, V27
+	WORD $0x0e78c013 // smull.8h V19, V0, V24
+	WORD $0x4e78c01b // smull2.8h V27, V0, V24
+	WORD $0x4ebbbe7b // addp.4s V27, V19, V27
+	WORD $0x4ebb856b // add.4s V11, V11, V27
+	WORD $0x0e7ac0f3 // smull.8h V19, V7, V26
+	WORD $0x4e7ac0fb // smull2.8h V27, V7, V26
+	WORD $0x4ebbbe7b // addp.4s V27, V19, V27
+	WORD $0x4ebb856b // add.4s V11, V11, V27
+	WORD $0x0e7cc0d3 // smull.8h V19, V6, V28
+	WORD $0x4e7cc0db // smull2.8h V27, V6, V28
+	WORD $0x4ebbbe7b // addp.4s V27, V19, V27
+	WORD $0x4ebb856b // add.4s V11, V11, V27
+	WORD $0x0e7ec113 // smull.8h V19, V8, V30
+	WORD $0x4e7ec11b // smull2.8h V27, V8, V30
+	WORD $0x4ebbbe7b // addp.4s V27, V19, V27
+	WORD $0x4ebb856b // add.4s V11, V11, V27
+	WORD $0x0e7dc033 // smull.8h V19, V1, V29
+	WORD $0x4e7dc03b // smull2.8h V27, V1, V29
+	WORD $0x4ebbbe7b // addp.4s V27, V19, V27
+	WORD $0x4ebb856b // add.4s V11, V11, V27
+	WORD $0x4e21d96b // scvtf V11, V11
+	WORD $0x6e37dc73 // fmul V19, V3, V23
+	WORD $0x6e3f1e73 // eor V19, V19, V31
+	WORD $0x4e2dcd73 // fmla V19, V11, V13
+	FMOVQ F19, 672(R25)
+	WORD $0x0e71c22b // smull.8h V11, V17, V17
+	WORD $0x4e71c23b // smull2.8h V27, V17, V17
+	WORD $0x4ebbbd7b // addp.4s V27, V11, V27
+	WORD $0x0e6ac14b // smull.8h V11, V10, V10
+	WORD $0x4e6ac141 // smull2.8h V1, V10, V10
+	WORD $0x4ea1bd61 // addp.4s V1, V11, V1
+	WORD $0x4ea18761 // add.4s V1, V27, V1
+	WORD $0x0e6cc18b // smull.8h V11, V12, V12
+	WORD $0x4e6cc19b // smull2.8h V27, V12, V12
+	WORD $0x4ebbbd7b // addp.4s V27, V11, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e65c0ab // smull.8h V11, V5, V5
+	WORD $0x4e65c0bb // smull2.8h V27, V5, V5
+	WORD $0x4ebbbd7b // addp.4s V27, V11, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e6fc1eb // smull.8h V11, V15, V15
+	WORD $0x4e6fc1fb // smull2.8h V27, V15, V15
+	WORD $0x4ebbbd7b // addp.4s V27, V11, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e6ec1cb // smull.8h V11, V14, V14
+	WORD $0x4e6ec1db // smull2.8h V27, V14, V14
+	WORD $0x4ebbbd7b // addp.4s V27, V11, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e70c20b // smull.8h V11, V16, V16
+	WORD $0x4e70c21b // smull2.8h V27, V16, V16
+	WORD $0x4ebbbd7b // addp.4s V27, V11, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e69c12b // smull.8h V11, V9, V9
+	WORD $0x4e69c13b // smull2.8h V27, V9, V9
+	WORD $0x4ebbbd7b // addp.4s V27, V11, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x6e35deab // fmul V11, V21, V21
+	WORD $0x6e3f1d6b // eor V11, V11, V31
+	WORD $0x4e2dcc2b // fmla V11, V1, V13
+	WORD $0x0e72c221 // smull.8h V1, V17, V18
+	WORD $0x4e72c23b // smull2.8h V27, V17, V18
+	WORD $0x4ebbbc3b // addp.4s V27, V1, V27
+	WORD $0x0e74c141 // smull.8h V1, V10, V20
+	WORD $0x4e74c148 // smull2.8h V8, V10, V20
+	WORD $0x4ea8bc28 // addp.4s V8, V1, V8
+	WORD $0x4ea88761 // add.4s V1, V27, V8
+	WORD $0x0e76c188 // smull.8h V8, V12, V22
+	WORD $0x4e76c19b // smull2.8h V27, V12, V22
+	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e78c0a8 // smull.8h V8, V5, V24
+	WORD $0x4e78c0bb // smull2.8h V27, V5, V24
+	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e7ac1e8 // smull.8h V8, V15, V26
+	WORD $0x4e7ac1fb // smull2.8h V27, V15, V26
+	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e7cc1c8 // smull.8h V8, V14, V28
+	WORD $0x4e7cc1db // smull2.8h V27, V14, V28
+	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e7ec208 // smull.8h V8, V16, V30
+	WORD $0x4e7ec21b // smull2.8h V27, V16, V30
+	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e7dc128 // smull.8h V8, V9, V29
+	WORD $0x4e7dc13b // smull2.8h V27, V9, V29
+	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x6e37dea8 // fmul V8, V21, V23
+	WORD $0x6e3f1d08 // eor V8, V8, V31
+	WORD $0x4e2dcc28 // fmla V8, V1, V13
+	FMOVQ F8, 688(R25)
+	WORD $0x0e72c241 // smull.8h V1, V18, V18
+	WORD $0x4e72c25b // smull2.8h V27, V18, V18
+	WORD $0x4ebbbc3b // addp.4s V27, V1, V27
+	WORD $0x0e74c281 // smull.8h V1, V20, V20
+	WORD $0x4e74c289 // smull2.8h V9, V20, V20
+	WORD $0x4ea9bc29 // addp.4s V9, V1, V9
+	WORD $0x4ea98761 // add.4s V1, V27, V9
+	WORD $0x0e76c2c9 // smull.8h V9, V22, V22
+	WORD $0x4e76c2db // smull2.8h V27, V22, V22
+	WORD $0x4ebbbd3b // addp.4s V27, V9, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e78c309 // smull.8h V9, V24, V24
+	WORD $0x4e78c31b // smull2.8h V27, V24, V24
+	WORD $0x4ebbbd3b // addp.4s V27, V9, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e7ac349 // smull.8h V9, V26, V26
+	WORD $0x4e7ac35b // smull2.8h V27, V26, V26
+	WORD $0x4ebbbd3b // addp.4s V27, V9, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e7cc389 // smull.8h V9, V28, V28
+	WORD $0x4e7cc39b // smull2.8h V27, V28, V28
+	WORD $0x4ebbbd3b // addp.4s V27, V9, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e7ec3c9 // smull.8h V9, V30, V30
+	WORD $0x4e7ec3db // smull2.8h V27, V30, V30
+	WORD $0x4ebbbd3b // addp.4s V27, V9, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e7dc3a9 // smull.8h V9, V29, V29
+	WORD $0x4e7dc3bb // smull2.8h V27, V29, V29
+	WORD $0x4ebbbd3b // addp.4s V27, V9, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x6e37dee9 // fmul V9, V23, V23
+	WORD $0x6e3f1d29 // eor V9, V9, V31
+	WORD $0x4e2dcc29 // fmla V9, V1, V13
+	FMOVQ F9, 704(R25)
+	FMOVQ 640(R25), F1
+	WORD $0x4e2bd43b // fadd V27, V1, V11
+	WORD $0x4e29d77b // fadd V27, V27, V9
+	VMOVI $0, V13.B16
+	WORD $0x4e2de77b // fcmeq V27, V27, V13
+	WORD $0x4e35e47d // fcmeq V29, V3, V21
+	WORD $0x4e39e423 // fcmeq V3, V1, V25
+	WORD $0x4e231fa3 // and V3, V29, V3
+	WORD $0x4e39e57d // fcmeq V29, V11, V25
+	WORD $0x4e3d1c63 // and V3, V3, V29
+	WORD $0x4e37e6bd // fcmeq V29, V21, V23
+	WORD $0x4e28e577 // fcmeq V23, V11, V8
+	WORD $0x4e371fb7 // and V23, V29, V23
+	WORD $0x4e28e53d // fcmeq V29, V9, V8
+	WORD $0x4e3d1ef7 // and V23, V23, V29
+	WORD $0x4e371c63 // and V3, V3, V23
+	FMOVQ F3, 720(R25)
+	FMOVQ 128(R25), F23
+	FMOVQ 192(R25), F29
+	WORD $0x4e3d1ee3 // and V3, V23, V29
+	FMOVQ 256(R25), F29
+	FMOVQ 320(R25), F23
+	WORD $0x4e371fb5 // and V21, V29, V23
+	WORD $0x4e351c63 // and V3, V3, V21
+	FMOVQ 384(R25), F21
+	FMOVQ 448(R25), F23
+	WORD $0x4e371ebd // and V29, V21, V23
+	FMOVQ 512(R25), F23
+	FMOVQ 576(R25), F21
+	WORD $0x4e351efe // and V30, V23, V21
+	WORD $0x4e3e1fbd // and V29, V29, V30
+	WORD $0x4e3d1c63 // and V3, V3, V29
+	FMOVQ 16(R25), F29
+	WORD $0x4ebd1c63 // orr V3, V3, V29
+	FMOVQ 128(R26), F30
+	WORD $0x4e3e1c63 // and V3, V3, V30
+	WORD $0x6ebe8c63 // cmeq.4s V3, V3, V30
+	FMOVQ F3, 736(R25)
+	WORD $0x4e3b1c7e // and V30, V3, V27
+	WORD $0x6ebea7d5 // umaxp.4s V21, V30, V30
+	VMOV V21.D[0], R27
+	TST R27, R27
+	VMOVI $0, V21.B16
+	VMOVI $0, V23.B16
+	FMOVQ 144(R26), F29
+	BEQ l468
+	FMOVQ 80(R25), F16
+	FMOVQ 64(R26), F28
+	WORD $0x4e3c1e0e // and V14, V16, V28
+	WORD $0x4e21d9c6 // scvtf V6, V14
+	FMOVQ 160(R26), F26
+	WORD $0x6e3adccf // fmul V15, V6, V26
+	WORD $0x4e2189e7 // frintn V7, V15
+	WORD $0x4e21a9f8 // fcvtns V24, V15
+	FMOVQ 176(R26), F5
+	WORD $0x6eafe4af // fcmgt V15, V5, V15
+	WORD $0x6e7f1f0f // bsl V15, V24, V31
+	FMOVQ 192(R26), F24
+	WORD $0x4e789def // mul.8h V15, V15, V24
+	FMOVQ 208(R26), F0
+	WORD $0x0e60c1f6 // smull.8h V22, V15, V0
+	WORD $0x4e60c1ec // smull2.8h V12, V15, V0
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f31258c // srshr.4s V12, V12, #15
+	WORD $0x4e4c1acc // uzp1.8h V12, V22, V12
+	WORD $0x6e6e858c // sub.8h V12, V12, V14
+	WORD $0x0e6cc18f // smull.8h V15, V12, V12
+	WORD $0x4e6cc196 // smull2.8h V22, V12, V12
+	WORD $0x4eb6bdf6 // addp.4s V22, V15, V22
+	FMOVQ 224(R26), F12
+	WORD $0x6e2cdcef // fmul V15, V7, V12
+	WORD $0x4e2189ef // frintn V15, V15
+	FMOVQ 240(R26), F4
+	WORD $0x4ea4cde7 // fmls V7, V15, V4
+	WORD $0x4e3c1e34 // and V20, V17, V28
+	WORD $0x4e21da8a // scvtf V10, V20
+	FMOVQ 256(R26), F2
+	WORD $0x6e22dd51 // fmul V17, V10, V2
+	WORD $0x4e218a22 // frintn V2, V17
+	WORD $0x4e21aa30 // fcvtns V16, V17
+	WORD $0x6eb1e4b1 // fcmgt V17, V5, V17
+	WORD $0x6e7f1e11 // bsl V17, V16, V31
+	FMOVQ 272(R26), F16
+	WORD $0x4e709e31 // mul.8h V17, V17, V16
+	FMOVQ 288(R26), F16
+	WORD $0x0e70c229 // smull.8h V9, V17, V16
+	WORD $0x4e70c228 // smull2.8h V8, V17, V16
+	WORD $0x4f312529 // srshr.4s V9, V9, #15
+	WORD $0x4f312508 // srshr.4s V8, V8, #15
+	WORD $0x4e481928 // uzp1.8h V8, V9, V8
+	WORD $0x6e748508 // sub.8h V8, V8, V20
+	WORD $0x0e68c109 // smull.8h V9, V8, V8
+	WORD $0x4e68c111 // smull2.8h V17, V8, V8
+	WORD $0x4eb1bd31 // addp.4s V17, V9, V17
+	WORD $0x4eb186c8 // add.4s V8, V22, V17
+	WORD $0x6e2cdc49 // fmul V9, V2, V12
+	WORD $0x4e218929 // frintn V9, V9
+	WORD $0x4ea4cd22 // fmls V2, V9, V4
+	WORD $0x4e3c1e51 // and V17, V18, V28
+	WORD $0x4e21da36 // scvtf V22, V17
+	WORD $0x6e3adedc // fmul V28, V22, V26
+	WORD $0x4e218b90 // frintn V16, V28
+	WORD $0x4e21ab9a // fcvtns V26, V28
+	WORD $0x6ebce4bc // fcmgt V28, V5, V28
+	WORD $0x6e7f1f5c // bsl V28, V26, V31
+	WORD $0x4e789f9a // mul.8h V26, V28, V24
+	WORD $0x0e60c35c // smull.8h V28, V26, V0
+	WORD $0x4e60c352 // smull2.8h V18, V26, V0
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4e521b92 // uzp1.8h V18, V28, V18
+	WORD $0x6e718652 // sub.8h V18, V18, V17
+	WORD $0x0e72c25a // smull.8h V26, V18, V18
+	WORD $0x4e72c25c // smull2.8h V28, V18, V18
+	WORD $0x4ebcbf5c // addp.4s V28, V26, V28
+	WORD $0x4ebc8508 // add.4s V8, V8, V28
+	WORD $0x6e2cde12 // fmul V18, V16, V12
+	WORD $0x4e218a52 // frintn V18, V18
+	WORD $0x4ea4ce50 // fmls V16, V18, V4
+	WORD $0x4eafd4fa // fsub V26, V7, V15
+	WORD $0x4ea9d45c // fsub V28, V2, V9
+	WORD $0x4eb2d60c // fsub V12, V16, V18
+	WORD $0x6e3adf5a // fmul V26, V26, V26
+	WORD $0x4e3ccf9a // fmla V26, V28, V28
+	WORD $0x4e2ccd9a // fmla V26, V12, V12
+	WORD $0x6eade74c // fcmgt V12, V26, V13
+	FMOVQ 304(R26), F26
+	WORD $0x4e2c1f4c // and V12, V26, V12
+	FMOVQ 320(R26), F28
+	WORD $0x4e3ccd32 // fmla V18, V9, V28
+	FMOVQ 336(R26), F9
+	WORD $0x4e29cdf2 // fmla V18, V15, V9
+	WORD $0x4ea1ba4f // fcvtzs V15, V18
+	WORD $0x6eb2e4b2 // fcmgt V18, V5, V18
+	WORD $0x6e7f1df2 // bsl V18, V15, V31
+	WORD $0x4e3ccc50 // fmla V16, V2, V28
+	WORD $0x4e29ccf0 // fmla V16, V7, V9
+	WORD $0x4ea1ba02 // fcvtzs V2, V16
+	WORD $0x6eb0e4a7 // fcmgt V7, V5, V16
+	WORD $0x6e7f1c47 // bsl V7, V2, V31
+	WORD $0x4e3a1d82 // and V2, V12, V26
+	WORD $0x6f3f058c // ushr.4s V12, V12, #1
+	WORD $0x4e3a1d8c // and V12, V12, V26
+	WORD $0x4ea76e4f // smin.4s V15, V18, V7
+	WORD $0x4ea76650 // smax.4s V16, V18, V7
+	WORD $0x4eb234e7 // cmgt.4s V7, V7, V18
+	WORD $0x6e2c1c42 // eor V2, V2, V12
+	WORD $0x4f3055ef // shl.4s V15, V15, #16
+	WORD $0x4eaf1e0f // orr V15, V16, V15
+	WORD $0x4ea28442 // add.4s V2, V2, V2
+	WORD $0x4eac1c42 // orr V2, V2, V12
+	WORD $0x4e271f47 // and V7, V26, V7
+	WORD $0x6e271c42 // eor V2, V2, V7
+	WORD $0x4ea837a7 // cmgt.4s V7, V29, V8
+	WORD $0x6ee71eaf // bif V15, V21, V7
+	WORD $0x6e771c47 // bsl V7, V2, V23
+	WORD $0x4ebd6d02 // smin.4s V2, V8, V29
+	FMOVQ 352(R26), F8
+	WORD $0x6e28dcc6 // fmul V6, V6, V8
+	WORD $0x4e2188cc // frintn V12, V6
+	WORD $0x4e21a8d0 // fcvtns V16, V6
+	WORD $0x6ea6e4a6 // fcmgt V6, V5, V6
+	WORD $0x6e7f1e06 // bsl V6, V16, V31
+	FMOVQ 368(R26), F16
+	WORD $0x4e709cc6 // mul.8h V6, V6, V16
+	FMOVQ 384(R26), F18
+	WORD $0x0e72c0c0 // smull.8h V0, V6, V18
+	WORD $0x4e72c0c4 // smull2.8h V4, V6, V18
+	WORD $0x4f312400 // srshr.4s V0, V0, #15
+	WORD $0x4f312484 // srshr.4s V4, V4, #15
+	WORD $0x4e441804 // uzp1.8h V4, V0, V4
+	WORD $0x6e6e8480 // sub.8h V0, V4, V14
+	WORD $0x0e60c004 // smull.8h V4, V0, V0
+	WORD $0x4e60c006 // smull2.8h V6, V0, V0
+	WORD $0x4ea6bc86 // addp.4s V6, V4, V6
+	FMOVQ 400(R26), F0
+	WORD $0x6e20dd84 // fmul V4, V12, V0
+	WORD $0x4e218884 // frintn V4, V4
+	FMOVQ 416(R26), F14
+	WORD $0x4eaecc8c // fmls V12, V4, V14
+	FMOVQ 432(R26), F9
+	WORD $0x6e29dd4a // fmul V10, V10, V9
+	WORD $0x4e218949 // frintn V9, V10
+	WORD $0x4e21a953 // fcvtns V19, V10
+	WORD $0x6eaae4aa // fcmgt V10, V5, V10
+	WORD $0x6e7f1e6a // bsl V10, V19, V31
+	WORD $0x4e789d4a // mul.8h V10, V10, V24
+	FMOVQ 448(R26), F19
+	WORD $0x0e73c158 // smull.8h V24, V10, V19
+	WORD $0x4e73c159 // smull2.8h V25, V10, V19
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591b19 // uzp1.8h V25, V24, V25
+	WORD $0x6e74872a // sub.8h V10, V25, V20
+	WORD $0x0e6ac154 // smull.8h V20, V10, V10
+	WORD $0x4e6ac158 // smull2.8h V24, V10, V10
+	WORD $0x4eb8be98 // addp.4s V24, V20, V24
+	WORD $0x4eb884c6 // add.4s V6, V6, V24
+	WORD $0x6e20dd2a // fmul V10, V9, V0
+	WORD $0x4e21894a // frintn V10, V10
+	WORD $0x4eaecd49 // fmls V9, V10, V14
+	WORD $0x6e28ded4 // fmul V20, V22, V8
+	WORD $0x4e218a96 // frintn V22, V20
+	WORD $0x4e21aa98 // fcvtns V24, V20
+	WORD $0x6eb4e4b4 // fcmgt V20, V5, V20
+	WORD $0x6e7f1f14 // bsl V20, V24, V31
+	WORD $0x4e709e94 // mul.8h V20, V20, V16
+	WORD $0x0e72c298 // smull.8h V24, V20, V18
+	WORD $0x4e72c299 // smull2.8h V25, V20, V18
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591b19 // uzp1.8h V25, V24, V25
+	WORD $0x6e718731 // sub.8h V17, V25, V17
+	WORD $0x0e71c234 // smull.8h V20, V17, V17
+	WORD $0x4e71c238 // smull2.8h V24, V17, V17
+	WORD $0x4eb8be98 // addp.4s V24, V20, V24
+	WORD $0x4eb884c6 // add.4s V6, V6, V24
+	WORD $0x6e20ded1 // fmul V17, V22, V0
+	WORD $0x4e218a31 // frintn V17, V17
+	WORD $0x4eaece36 // fmls V22, V17, V14
+	WORD $0x4ea4d594 // fsub V20, V12, V4
+	WORD $0x4eaad538 // fsub V24, V9, V10
+	WORD $0x4eb1d6d9 // fsub V25, V22, V17
+	WORD $0x6e34de94 // fmul V20, V20, V20
+	WORD $0x4e38cf14 // fmla V20, V24, V24
+	WORD $0x4e39cf34 // fmla V20, V25, V25
+	WORD $0x6eade694 // fcmgt V20, V20, V13
+	WORD $0x4e341f54 // and V20, V26, V20
+	WORD $0x4e3ccd51 // fmla V17, V10, V28
+	FMOVQ 336(R26), F10
+	WORD $0x4e2acc91 // fmla V17, V4, V10
+	WORD $0x4ea1ba24 // fcvtzs V4, V17
+	WORD $0x6eb1e4b1 // fcmgt V17, V5, V17
+	WORD $0x6e7f1c91 // bsl V17, V4, V31
+	WORD $0x4e3ccd36 // fmla V22, V9, V28
+	WORD $0x4e2acd96 // fmla V22, V12, V10
+	WORD $0x4ea1bac4 // fcvtzs V4, V22
+	WORD $0x6eb6e4a9 // fcmgt V9, V5, V22
+	WORD $0x6e7f1c89 // bsl V9, V4, V31
+	WORD $0x4e3a1e84 // and V4, V20, V26
+	WORD $0x6f3f068c // ushr.4s V12, V20, #1
+	WORD $0x4e3a1d8c // and V12, V12, V26
+	WORD $0x4ea96e34 // smin.4s V20, V17, V9
+	WORD $0x4ea96636 // smax.4s V22, V17, V9
+	WORD $0x4ea93629 // cmgt.4s V9, V17, V9
+	WORD $0x4e641f51 // bic V17, V26, V4
+	WORD $0x4f3056d6 // shl.4s V22, V22, #16
+	WORD $0x4eb61e94 // orr V20, V20, V22
+	WORD $0x4ea48484 // add.4s V4, V4, V4
+	WORD $0x4eac1c84 // orr V4, V4, V12
+	WORD $0x4e291e29 // and V9, V17, V9
+	WORD $0x6e291c84 // eor V4, V4, V9
+	WORD $0x4ea63449 // cmgt.4s V9, V2, V6
+	WORD $0x6ea91e8f // bit V15, V20, V9
+	WORD $0x6e671c89 // bsl V9, V4, V7
+	WORD $0x4ea26cc2 // smin.4s V2, V6, V2
+	WORD $0x6ebe1df5 // bit V21, V15, V30
+	WORD $0x6ebe1d37 // bit V23, V9, V30
+	WORD $0x6ebe1c5d // bit V29, V2, V30
+	FMOVQ 272(R25), F0
+	FMOVQ 144(R25), F2
+	FMOVQ 208(R25), F4
+	FMOVQ 288(R25), F5
+	FMOVQ 400(R25), F6
+	FMOVQ 336(R25), F7
+	FMOVQ 688(R25), F8
+	FMOVQ 704(R25), F9
+	FMOVQ 160(R25), F10
+	FMOVQ 224(R25), F12
+	FMOVQ 416(R25), F14
+	FMOVQ 352(R25), F15
+	FMOVQ 480(R25), F16
+	FMOVQ 96(R25), F17
+	FMOVQ 112(R25), F18
+	FMOVQ 672(R25), F19
+	FMOVQ 176(R25), F20
+	FMOVQ 240(R25), F22
+	FMOVQ 304(R25), F24
+	FMOVQ 656(R25), F25
+	FMOVQ 368(R25), F26
+	FMOVQ 432(R25), F28
+l468:
+	WORD $0x4e7b1c7b // bic V27, V3, V27
+	FMOVQ F27, 752(R25)
+	FMOVQ F23, 784(R25)
+	FMOVQ F21, 768(R25)
+	FMOVQ F29, 800(R25)
+	WORD $0x6ebba77e // umaxp.4s V30, V27, V27
+	VMOV V30.D[0], R27
+	TST R27, R27
+	BEQ l1896
+	WORD $0x6ea1e575 // fcmgt V21, V11, V1
+	VMOV V21.B16, V23.B16
+	WORD $0x6e611f37 // bsl V23, V25, V1
+	VMOV V21.B16, V29.B16
+	WORD $0x6e791d7d // bsl V29, V11, V25
+	WORD $0x6e731d15 // bsl V21, V8, V19
+	WORD $0x6eabe43e // fcmgt V30, V1, V11
+	WORD $0x6e6b1c3e // bsl V30, V1, V11
+	WORD $0x6ebee53e // fcmgt V30, V9, V30
+	WORD $0x6ebe1e77 // bit V23, V19, V30
+	WORD $0x6ebe1d1d // bit V29, V8, V30
+	WORD $0x6e751d3e // bsl V30, V9, V21
+	WORD $0x6e21dee1 // fmul V1, V23, V1
+	WORD $0x4e39cfa1 // fmla V1, V29, V25
+	WORD $0x4e33cfc1 // fmla V1, V30, V19
+	WORD $0x6e39def5 // fmul V21, V23, V25
+	WORD $0x4e2bcfb5 // fmla V21, V29, V11
+	WORD $0x4e28cfd5 // fmla V21, V30, V8
+	WORD $0x6e33deeb // fmul V11, V23, V19
+	WORD $0x4e28cfab // fmla V11, V29, V8
+	WORD $0x4e29cfcb // fmla V11, V30, V9
+	FMOVQ 144(R26), F8
+	WORD $0x4e281c29 // and V9, V1, V8
+	WORD $0x4e281eb3 // and V19, V21, V8
+	WORD $0x4e281d77 // and V23, V11, V8
+	WORD $0x4e37d673 // fadd V19, V19, V23
+	WORD $0x4e33d529 // fadd V9, V9, V19
+	FMOVQ 464(R26), F19
+	WORD $0x6eb3e537 // fcmgt V23, V9, V19
+	WORD $0x6e731d37 // bsl V23, V9, V19
+	FMOVQ 480(R26), F9
+	WORD $0x6e37fd37 // fdiv V23, V9, V23
+	WORD $0x6e21dee1 // fmul V1, V23, V1
+	WORD $0x6e35def5 // fmul V21, V23, V21
+	WORD $0x6e2bdeeb // fmul V11, V23, V11
+	WORD $0x4e21a837 // fcvtns V23, V1
+	FMOVQ 176(R26), F25
+	WORD $0x6ea1e721 // fcmgt V1, V25, V1
+	WORD $0x6e7f1ee1 // bsl V1, V23, V31
+	WORD $0x4e21aab7 // fcvtns V23, V21
+	WORD $0x6eb5e735 // fcmgt V21, V25, V21
+	WORD $0x6e7f1ef5 // bsl V21, V23, V31
+	WORD $0x4e21a977 // fcvtns V23, V11
+	WORD $0x6eabe72b // fcmgt V11, V25, V11
+	WORD $0x6e7f1eeb // bsl V11, V23, V31
+	FMOVQ 0(R26), F23
+	WORD $0x4e17003d // tbl V29, V1, V23
+	FMOVQ 80(R25), F30
+	WORD $0x4e7d9fc3 // mul.8h V3, V30, V29
+	WORD $0x4e1702bb // tbl V27, V21, V23
+	WORD $0x4e7b9e29 // mul.8h V9, V17, V27
+	WORD $0x4e170173 // tbl V19, V11, V23
+	WORD $0x4e739e48 // mul.8h V8, V18, V19
+	WORD $0x4e688528 // add.8h V8, V9, V8
+	WORD $0x4e688463 // add.8h V3, V3, V8
+	FMOVQ F3, 640(R25)
+	WORD $0x4e7d9c48 // mul.8h V8, V2, V29
+	WORD $0x4e7b9d49 // mul.8h V9, V10, V27
+	WORD $0x4e739e8d // mul.8h V13, V20, V19
+	WORD $0x4e6d8529 // add.8h V9, V9, V13
+	WORD $0x4e698508 // add.8h V8, V8, V9
+	FMOVQ F8, 656(R25)
+	WORD $0x4e7d9c89 // mul.8h V9, V4, V29
+	WORD $0x4e7b9d8d // mul.8h V13, V12, V27
+	WORD $0x4e739ed4 // mul.8h V20, V22, V19
+	WORD $0x4e7485ad // add.8h V13, V13, V20
+	WORD $0x4e6d8529 // add.8h V9, V9, V13
+	FMOVQ F9, 672(R25)
+	WORD $0x4e7d9c0d // mul.8h V13, V0, V29
+	WORD $0x4e7b9cb4 // mul.8h V20, V5, V27
+	WORD $0x4e739f16 // mul.8h V22, V24, V19
+	WORD $0x4e768694 // add.8h V20, V20, V22
+	WORD $0x4e7485ad // add.8h V13, V13, V20
+	FMOVQ F13, 688(R25)
+	WORD $0x4e7d9cf4 // mul.8h V20, V7, V29
+	WORD $0x4e7b9df6 // mul.8h V22, V15, V27
+	WORD $0x4e739f58 // mul.8h V24, V26, V19
+	WORD $0x4e7886d6 // add.8h V22, V22, V24
+	WORD $0x4e768694 // add.8h V20, V20, V22
+	FMOVQ F20, 704(R25)
+	WORD $0x4e7d9cd6 // mul.8h V22, V6, V29
+	WORD $0x4e7b9dd8 // mul.8h V24, V14, V27
+	WORD $0x4e739f9a // mul.8h V26, V28, V19
+	WORD $0x4e7a8718 // add.8h V24, V24, V26
+	WORD $0x4e7886d6 // add.8h V22, V22, V24
+	FMOVQ F22, 816(R25)
+	FMOVQ 464(R25), F24
+	WORD $0x4e7d9f1a // mul.8h V26, V24, V29
+	WORD $0x4e7b9e1c // mul.8h V28, V16, V27
+	FMOVQ 496(R25), F18
+	WORD $0x4e739e50 // mul.8h V16, V18, V19
+	WORD $0x4e708790 // add.8h V16, V28, V16
+	WORD $0x4e708750 // add.8h V16, V26, V16
+	FMOVQ F16, 832(R25)
+	FMOVQ 528(R25), F26
+	WORD $0x4e7d9f5c // mul.8h V28, V26, V29
+	FMOVQ 544(R25), F29
+	WORD $0x4e7b9fbb // mul.8h V27, V29, V27
+	FMOVQ 560(R25), F18
+	WORD $0x4e739e53 // mul.8h V19, V18, V19
+	WORD $0x4e738773 // add.8h V19, V27, V19
+	WORD $0x4e738793 // add.8h V19, V28, V19
+	FMOVQ F19, 848(R25)
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x4e21dab5 // scvtf V21, V21
+	WORD $0x4e21d96b // scvtf V11, V11
+	WORD $0x4e686c7b // smin.8h V27, V3, V8
+	WORD $0x4e6d6d3c // smin.8h V28, V9, V13
+	WORD $0x4e7c6f7b // smin.8h V27, V27, V28
+	WORD $0x4e766e9c // smin.8h V28, V20, V22
+	WORD $0x4e736e12 // smin.8h V18, V16, V19
+	WORD $0x4e726f92 // smin.8h V18, V28, V18
+	WORD $0x4e726f72 // smin.8h V18, V27, V18
+	FMOVQ 496(R26), F27
+	WORD $0x4e1b025c // tbl V28, V18, V27
+	WORD $0x4e7c6e52 // smin.8h V18, V18, V28
+	WORD $0x4f300652 // sshr.4s V18, V18, #16
+	WORD $0x4e21da52 // scvtf V18, V18
+	WORD $0x4e68647c // smax.8h V28, V3, V8
+	WORD $0x4e6d653d // smax.8h V29, V9, V13
+	WORD $0x4e7d679c // smax.8h V28, V28, V29
+	WORD $0x4e76669d // smax.8h V29, V20, V22
+	WORD $0x4e73660e // smax.8h V14, V16, V19
+	WORD $0x4e6e67ae // smax.8h V14, V29, V14
+	WORD $0x4e6e678e // smax.8h V14, V28, V14
+	WORD $0x4e1b01dc // tbl V28, V14, V27
+	WORD $0x4e7c65ce // smax.8h V14, V14, V28
+	WORD $0x4f3005ce // sshr.4s V14, V14, #16
+	WORD $0x4e21d9ce // scvtf V14, V14
+	WORD $0x4e2ed65c // fadd V28, V18, V14
+	FMOVQ 400(R26), F29
+	WORD $0x6e3ddf9c // fmul V28, V28, V29
+	WORD $0x4eb2d5ce // fsub V14, V14, V18
+	FMOVQ 32(R25), F18
+	FMOVQ 592(R25), F29
+	WORD $0x6e3dde5b // fmul V27, V18, V29
+	FMOVQ 608(R25), F29
+	WORD $0x6e3dde4f // fmul V15, V18, V29
+	FMOVQ 624(R25), F29
+	WORD $0x6e3dde45 // fmul V5, V18, V29
+	WORD $0x6e3bdc21 // fmul V1, V1, V27
+	WORD $0x4e2fcea1 // fmla V1, V21, V15
+	WORD $0x4e25cd61 // fmla V1, V11, V5
+	FMOVQ 512(R26), F5
+	WORD $0x4e25cf81 // fmla V1, V28, V5
+	WORD $0x6e25ddcb // fmul V11, V14, V5
+	FMOVQ 528(R26), F15
+	WORD $0x6eafe575 // fcmgt V21, V11, V15
+	WORD $0x6e6f1d75 // bsl V21, V11, V15
+	FMOVQ 544(R26), F11
+	WORD $0x4e2bcea1 // fmla V1, V21, V11
+	FMOVQ 560(R26), F27
+	WORD $0x4e3bcea1 // fmla V1, V21, V27
+	FMOVQ 576(R26), F15
+	WORD $0x6eafe425 // fcmgt V5, V1, V15
+	WORD $0x6e6f1c25 // bsl V5, V1, V15
+	FMOVQ 592(R26), F1
+	WORD $0x6ea5e432 // fcmgt V18, V1, V5
+	WORD $0x6e611cb2 // bsl V18, V5, V1
+	WORD $0x4e21aa45 // fcvtns V5, V18
+	WORD $0x6eb2e732 // fcmgt V18, V25, V18
+	WORD $0x6e7f1cb2 // bsl V18, V5, V31
+	WORD $0x4e170245 // tbl V5, V18, V23
+	FMOVQ 608(R26), F18
+	WORD $0x6eb2e6a1 // fcmgt V1, V21, V18
+	WORD $0x6e721ea1 // bsl V1, V21, V18
+	FMOVQ 624(R26), F21
+	WORD $0x6e21fea1 // fdiv V1, V21, V1
+	WORD $0x4e21a835 // fcvtns V21, V1
+	WORD $0x6ea1e721 // fcmgt V1, V25, V1
+	WORD $0x6e7f1ea1 // bsl V1, V21, V31
+	WORD $0x4e170021 // tbl V1, V1, V23
+	WORD $0x4e652c75 // sqsub.8h V21, V3, V5
+	WORD $0x0e61c2b2 // smull.8h V18, V21, V1
+	WORD $0x4e61c2af // smull2.8h V15, V21, V1
+	WORD $0x4e4f5a4f // uzp2.8h V15, V18, V15
+	WORD $0x4f1b05ef // sshr.8h V15, V15, #5
+	WORD $0x4e652d12 // sqsub.8h V18, V8, V5
+	WORD $0x0e61c255 // smull.8h V21, V18, V1
+	WORD $0x4e61c25b // smull2.8h V27, V18, V1
+	WORD $0x4e5b5abb // uzp2.8h V27, V21, V27
+	WORD $0x4f1b0772 // sshr.8h V18, V27, #5
+	WORD $0x4e652d35 // sqsub.8h V21, V9, V5
+	WORD $0x0e61c2bb // smull.8h V27, V21, V1
+	WORD $0x4e61c2a9 // smull2.8h V9, V21, V1
+	WORD $0x4e495b69 // uzp2.8h V9, V27, V9
+	WORD $0x4f1b0529 // sshr.8h V9, V9, #5
+	WORD $0x4e652db5 // sqsub.8h V21, V13, V5
+	WORD $0x0e61c2bb // smull.8h V27, V21, V1
+	WORD $0x4e61c2ad // smull2.8h V13, V21, V1
+	WORD $0x4e4d5b6d // uzp2.8h V13, V27, V13
+	WORD $0x4f1b05ad // sshr.8h V13, V13, #5
+	WORD $0x4e652e95 // sqsub.8h V21, V20, V5
+	WORD $0x0e61c2bb // smull.8h V27, V21, V1
+	WORD $0x4e61c2b4 // smull2.8h V20, V21, V1
+	WORD $0x4e545b74 // uzp2.8h V20, V27, V20
+	WORD $0x4f1b0694 // sshr.8h V20, V20, #5
+	WORD $0x4e652ed5 // sqsub.8h V21, V22, V5
+	WORD $0x0e61c2bb // smull.8h V27, V21, V1
+	WORD $0x4e61c2b6 // smull2.8h V22, V21, V1
+	WORD $0x4e565b76 // uzp2.8h V22, V27, V22
+	WORD $0x4f1b06d5 // sshr.8h V21, V22, #5
+	WORD $0x4e652e16 // sqsub.8h V22, V16, V5
+	WORD $0x0e61c2db // smull.8h V27, V22, V1
+	WORD $0x4e61c2d0 // smull2.8h V16, V22, V1
+	WORD $0x4e505b70 // uzp2.8h V16, V27, V16
+	WORD $0x4f1b0610 // sshr.8h V16, V16, #5
+	WORD $0x4e652e65 // sqsub.8h V5, V19, V5
+	WORD $0x0e61c0b6 // smull.8h V22, V5, V1
+	WORD $0x4e61c0bb // smull2.8h V27, V5, V1
+	WORD $0x4e5b5adb // uzp2.8h V27, V22, V27
+	WORD $0x4f1b0761 // sshr.8h V1, V27, #5
+	WORD $0x4e7285e5 // add.8h V5, V15, V18
+	WORD $0x4e6d8536 // add.8h V22, V9, V13
+	WORD $0x4e7684a5 // add.8h V5, V5, V22
+	WORD $0x4e758696 // add.8h V22, V20, V21
+	WORD $0x4e61861b // add.8h V27, V16, V1
+	WORD $0x4e7b86d6 // add.8h V22, V22, V27
+	WORD $0x4e7684a5 // add.8h V5, V5, V22
+	FMOVQ 96(R26), F22
+	WORD $0x0e76c0bb // smull.8h V27, V5, V22
+	WORD $0x4e76c0b3 // smull2.8h V19, V5, V22
+	WORD $0x4eb3bf73 // addp.4s V19, V27, V19
+	WORD $0x4e21da65 // scvtf V5, V19
+	WORD $0x0e6fc1f3 // smull.8h V19, V15, V15
+	WORD $0x4e6fc1fb // smull2.8h V27, V15, V15
+	WORD $0x4ebbbe7b // addp.4s V27, V19, V27
+	WORD $0x0e72c253 // smull.8h V19, V18, V18
+	WORD $0x4e72c256 // smull2.8h V22, V18, V18
+	WORD $0x4eb6be76 // addp.4s V22, V19, V22
+	WORD $0x4eb68773 // add.4s V19, V27, V22
+	WORD $0x0e69c136 // smull.8h V22, V9, V9
+	WORD $0x4e69c13b // smull2.8h V27, V9, V9
+	WORD $0x4ebbbedb // addp.4s V27, V22, V27
+	WORD $0x4ebb8673 // add.4s V19, V19, V27
+	WORD $0x0e6dc1b6 // smull.8h V22, V13, V13
+	WORD $0x4e6dc1bb // smull2.8h V27, V13, V13
+	WORD $0x4ebbbedb // addp.4s V27, V22, V27
+	WORD $0x4ebb8673 // add.4s V19, V19, V27
+	WORD $0x0e74c296 // smull.8h V22, V20, V20
+	WORD $0x4e74c29b // smull2.8h V27, V20, V20
+	WORD $0x4ebbbedb // addp.4s V27, V22, V27
+	WORD $0x4ebb8673 // add.4s V19, V19, V27
+	WORD $0x0e75c2b6 // smull.8h V22, V21, V21
+	WORD $0x4e75c2bb // smull2.8h V27, V21, V21
+	WORD $0x4ebbbedb // addp.4s V27, V22, V27
+	WORD $0x4ebb8673 // add.4s V19, V19, V27
+	WORD $0x0e70c216 // smull.8h V22, V16, V16
+	WORD $0x4e70c21b // smull2.8h V27, V16, V16
+	WORD $0x4ebbbedb // addp.4s V27, V22, V27
+	WORD $0x4ebb8673 // add.4s V19, V19, V27
+	WORD $0x0e61c036 // smull.8h V22, V1, V1
+	WORD $0x4e61c03b // smull2.8h V27, V1, V1
+	WORD $0x4ebbbedb // addp.4s V27, V22, V27
+	WORD $0x4ebb8673 // add.4s V19, V19, V27
+	WORD $0x4e21da73 // scvtf V19, V19
+	WORD $0x6e3f1e76 // eor V22, V19, V31
+	FMOVQ 640(R26), F27
+	WORD $0x4e3bccb6 // fmla V22, V5, V27
+	WORD $0x0e7ec1fb // smull.8h V27, V15, V30
+	WORD $0x4e7ec1e8 // smull2.8h V8, V15, V30
+	WORD $0x4ea8bf68 // addp.4s V8, V27, V8
+	WORD $0x0e62c25b // smull.8h V27, V18, V2
+	WORD $0x4e62c243 // smull2.8h V3, V18, V2
+	WORD $0x4ea3bf63 // addp.4s V3, V27, V3
+	WORD $0x4ea38503 // add.4s V3, V8, V3
+	WORD $0x0e64c128 // smull.8h V8, V9, V4
+	WORD $0x4e64c13b // smull2.8h V27, V9, V4
+	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
+	WORD $0x4ebb8463 // add.4s V3, V3, V27
+	WORD $0x0e60c1a8 // smull.8h V8, V13, V0
+	WORD $0x4e60c1bb // smull2.8h V27, V13, V0
+	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
+	WORD $0x4ebb8463 // add.4s V3, V3, V27
+	WORD $0x0e67c288 // smull.8h V8, V20, V7
+	WORD $0x4e67c29b // smull2.8h V27, V20, V7
+	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
+	WORD $0x4ebb8463 // add.4s V3, V3, V27
+	WORD $0x0e66c2a8 // smull.8h V8, V21, V6
+	WORD $0x4e66c2bb // smull2.8h V27, V21, V6
+	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
+	WORD $0x4ebb8463 // add.4s V3, V3, V27
+	WORD $0x0e78c208 // smull.8h V8, V16, V24
+	WORD $0x4e78c21b // smull2.8h V27, V16, V24
+	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
+	WORD $0x4ebb8463 // add.4s V3, V3, V27
+	WORD $0x0e7ac028 // smull.8h V8, V1, V26
+	WORD $0x4e7ac03b // smull2.8h V27, V1, V26
+	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
+	WORD $0x4ebb8463 // add.4s V3, V3, V27
+	WORD $0x4e21d863 // scvtf V3, V3
+	FMOVQ 160(R26), F8
+	WORD $0x6e28dc63 // fmul V3, V3, V8
+	WORD $0x0e71c1fb // smull.8h V27, V15, V17
+	WORD $0x4e71c1f7 // smull2.8h V23, V15, V17
+	WORD $0x4eb7bf77 // addp.4s V23, V27, V23
+	WORD $0x0e6ac25b // smull.8h V27, V18, V10
+	WORD $0x4e6ac259 // smull2.8h V25, V18, V10
+	WORD $0x4eb9bf79 // addp.4s V25, V27, V25
+	WORD $0x4eb986f7 // add.4s V23, V23, V25
+	WORD $0x0e6cc139 // smull.8h V25, V9, V12
+	WORD $0x4e6cc13b // smull2.8h V27, V9, V12
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4ebb86f7 // add.4s V23, V23, V27
+	FMOVQ 288(R25), F25
+	WORD $0x0e79c1bb // smull.8h V27, V13, V25
+	WORD $0x4e79c1ba // smull2.8h V26, V13, V25
+	WORD $0x4ebabf7a // addp.4s V26, V27, V26
+	WORD $0x4eba86f7 // add.4s V23, V23, V26
+	FMOVQ 352(R25), F26
+	WORD $0x0e7ac29b // smull.8h V27, V20, V26
+	WORD $0x4e7ac298 // smull2.8h V24, V20, V26
+	WORD $0x4eb8bf78 // addp.4s V24, V27, V24
+	WORD $0x4eb886f7 // add.4s V23, V23, V24
+	FMOVQ 416(R25), F24
+	WORD $0x0e78c2bb // smull.8h V27, V21, V24
+	WORD $0x4e78c2a6 // smull2.8h V6, V21, V24
+	WORD $0x4ea6bf66 // addp.4s V6, V27, V6
+	WORD $0x4ea686e6 // add.4s V6, V23, V6
+	FMOVQ 480(R25), F23
+	WORD $0x0e77c21b // smull.8h V27, V16, V23
+	WORD $0x4e77c218 // smull2.8h V24, V16, V23
+	WORD $0x4eb8bf78 // addp.4s V24, V27, V24
+	WORD $0x4eb884c6 // add.4s V6, V6, V24
+	FMOVQ 544(R25), F24
+	WORD $0x0e78c03b // smull.8h V27, V1, V24
+	WORD $0x4e78c037 // smull2.8h V23, V1, V24
+	WORD $0x4eb7bf77 // addp.4s V23, V27, V23
+	WORD $0x4eb784c6 // add.4s V6, V6, V23
+	WORD $0x4e21d8c6 // scvtf V6, V6
+	FMOVQ 256(R26), F23
+	WORD $0x6e37dcc6 // fmul V6, V6, V23
+	FMOVQ 112(R25), F27
+	WORD $0x0e7bc1f7 // smull.8h V23, V15, V27
+	WORD $0x4e7bc1f8 // smull2.8h V24, V15, V27
+	WORD $0x4eb8bef8 // addp.4s V24, V23, V24
+	FMOVQ 176(R25), F15
+	WORD $0x0e6fc257 // smull.8h V23, V18, V15
+	WORD $0x4e6fc25a // smull2.8h V26, V18, V15
+	WORD $0x4ebabefa // addp.4s V26, V23, V26
+	WORD $0x4eba8712 // add.4s V18, V24, V26
+	FMOVQ 240(R25), F23
+	WORD $0x0e77c138 // smull.8h V24, V9, V23
+	WORD $0x4e77c13a // smull2.8h V26, V9, V23
+	WORD $0x4ebabf1a // addp.4s V26, V24, V26
+	WORD $0x4eba8649 // add.4s V9, V18, V26
+	FMOVQ 304(R25), F18
+	WORD $0x0e72c1b8 // smull.8h V24, V13, V18
+	WORD $0x4e72c1ba // smull2.8h V26, V13, V18
+	WORD $0x4ebabf1a // addp.4s V26, V24, V26
+	WORD $0x4eba8529 // add.4s V9, V9, V26
+	FMOVQ 368(R25), F13
+	WORD $0x0e6dc298 // smull.8h V24, V20, V13
+	WORD $0x4e6dc29a // smull2.8h V26, V20, V13
+	WORD $0x4ebabf1a // addp.4s V26, V24, V26
+	WORD $0x4eba8529 // add.4s V9, V9, V26
+	FMOVQ 432(R25), F20
+	WORD $0x0e74c2b8 // smull.8h V24, V21, V20
+	WORD $0x4e74c2ba // smull2.8h V26, V21, V20
+	WORD $0x4ebabf1a // addp.4s V26, V24, V26
+	WORD $0x4eba8529 // add.4s V9, V9, V26
+	FMOVQ 496(R25), F21
+	WORD $0x0e75c218 // smull.8h V24, V16, V21
+	WORD $0x4e75c21a // smull2.8h V26, V16, V21
+	WORD $0x4ebabf1a // addp.4s V26, V24, V26
+	WORD $0x4eba8529 // add.4s V9, V9, V26
+	FMOVQ 560(R25), F16
+	WORD $0x0e70c038 // smull.8h V24, V1, V16
+	WORD $0x4e70c03a // smull2.8h V26, V1, V16
+	WORD $0x4ebabf1a // addp.4s V26, V24, V26
+	WORD $0x4eba8521 // add.4s V1, V9, V26
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x6e28dc21 // fmul V1, V1, V8
+	WORD $0x6e3f1c69 // eor V9, V3, V31
+	FMOVQ 592(R25), F24
+	FMOVQ 656(R26), F26
+	WORD $0x4e3acf09 // fmla V9, V24, V26
+	WORD $0x6e3f1cc8 // eor V8, V6, V31
+	FMOVQ 608(R25), F24
+	FMOVQ 672(R26), F16
+	WORD $0x4e30cf08 // fmla V8, V24, V16
+	WORD $0x6e3f1c30 // eor V16, V1, V31
+	WORD $0x4e3acfb0 // fmla V16, V29, V26
+	WORD $0x6e25dca5 // fmul V5, V5, V5
+	WORD $0x6e3f1ca5 // eor V5, V5, V31
+	FMOVQ 32(R26), F26
+	WORD $0x4e33cf45 // fmla V5, V26, V19
+	FMOVQ 688(R26), F26
+	WORD $0x6e3adca5 // fmul V5, V5, V26
+	VMOVI $0, V26.B16
+	WORD $0x4e3ae4bd // fcmeq V29, V5, V26
+	FMOVQ 704(R26), F24
+	WORD $0x4e3d1f1d // and V29, V24, V29
+	WORD $0x4e3dd673 // fadd V19, V19, V29
+	WORD $0x4ebdd6d6 // fsub V22, V22, V29
+	FMOVQ 48(R25), F29
+	WORD $0x6ebde4b8 // fcmgt V24, V5, V29
+	WORD $0x6e7d1cb8 // bsl V24, V5, V29
+	WORD $0x6e3f1ec5 // eor V5, V22, V31
+	WORD $0x6e29de69 // fmul V9, V19, V9
+	WORD $0x6e28de68 // fmul V8, V19, V8
+	WORD $0x6e30de70 // fmul V16, V19, V16
+	WORD $0x4e25cc69 // fmla V9, V3, V5
+	WORD $0x4e25ccc8 // fmla V8, V6, V5
+	WORD $0x4e25cc30 // fmla V16, V1, V5
+	FMOVQ 416(R26), F22
+	WORD $0x6e38fed8 // fdiv V24, V22, V24
+	WORD $0x6e29df09 // fmul V9, V24, V9
+	WORD $0x6e28df08 // fmul V8, V24, V8
+	WORD $0x6e30df10 // fmul V16, V24, V16
+	WORD $0x6ebae538 // fcmgt V24, V9, V26
+	WORD $0x4e381d29 // and V9, V9, V24
+	FMOVQ 720(R26), F24
+	WORD $0x6ea9e71d // fcmgt V29, V24, V9
+	WORD $0x6e781d3d // bsl V29, V9, V24
+	WORD $0x4e218ba9 // frintn V9, V29
+	WORD $0x6ebae51d // fcmgt V29, V8, V26
+	WORD $0x4e3d1d08 // and V8, V8, V29
+	FMOVQ 736(R26), F29
+	WORD $0x6ea8e7bf // fcmgt V31, V29, V8
+	WORD $0x6e7d1d1f // bsl V31, V8, V29
+	WORD $0x4e218be8 // frintn V8, V31
+	WORD $0x6ebae61f // fcmgt V31, V16, V26
+	WORD $0x4e3f1e10 // and V16, V16, V31
+	WORD $0x6eb0e71f // fcmgt V31, V24, V16
+	WORD $0x6e781e1f // bsl V31, V16, V24
+	WORD $0x4e218bf0 // frintn V16, V31
+	FMOVQ 752(R26), F31
+	WORD $0x6e3fdd35 // fmul V21, V9, V31
+	WORD $0x4e218ab5 // frintn V21, V21
+	FMOVQ 720(R25), F20
+	WORD $0x6e681eb4 // bsl V20, V21, V8
+	FMOVQ 720(R25), F8
+	WORD $0x6e701d28 // bsl V8, V9, V16
+	WORD $0x4e25cd23 // fmla V3, V9, V5
+	WORD $0x4e25ce86 // fmla V6, V20, V5
+	WORD $0x4e25cd01 // fmla V1, V8, V5
+	WORD $0x6e33fec5 // fdiv V5, V22, V19
+	WORD $0x6e23dca3 // fmul V3, V5, V3
+	WORD $0x6e26dca6 // fmul V6, V5, V6
+	WORD $0x6e21dca1 // fmul V1, V5, V1
+	WORD $0x6ebae465 // fcmgt V5, V3, V26
+	WORD $0x4e251c63 // and V3, V3, V5
+	WORD $0x6ea3e705 // fcmgt V5, V24, V3
+	WORD $0x6e781c65 // bsl V5, V3, V24
+	WORD $0x4e2188a3 // frintn V3, V5
+	WORD $0x6ebae4c5 // fcmgt V5, V6, V26
+	WORD $0x4e251cc5 // and V5, V6, V5
+	WORD $0x6ea5e7a6 // fcmgt V6, V29, V5
+	WORD $0x6e7d1ca6 // bsl V6, V5, V29
+	WORD $0x4e2188c5 // frintn V5, V6
+	WORD $0x6ebae426 // fcmgt V6, V1, V26
+	WORD $0x4e261c21 // and V1, V1, V6
+	WORD $0x6ea1e706 // fcmgt V6, V24, V1
+	WORD $0x6e781c26 // bsl V6, V1, V24
+	WORD $0x4e2188c1 // frintn V1, V6
+	WORD $0x6e3fdc66 // fmul V6, V3, V31
+	WORD $0x4e2188c6 // frintn V6, V6
+	FMOVQ 720(R25), F16
+	WORD $0x6e651cd0 // bsl V16, V6, V5
+	FMOVQ 720(R25), F5
+	WORD $0x6e611c65 // bsl V5, V3, V1
+	FMOVQ 944(R26), F1
+	WORD $0x6ea1e5c6 // fcmgt V6, V14, V1
+	WORD $0x6e611dc6 // bsl V6, V14, V1
+	FMOVQ F6, 864(R25)
+	WORD $0x4e2bccdc // fmla V28, V6, V11
+	FMOVQ F28, 880(R25)
+	FMOVQ 144(R26), F14
+	FMOVQ F14, 992(R25)
+	FMOVQ F9, 896(R25)
+	FMOVQ F20, 912(R25)
+	CMP $0, R10
+	MOVD R1, R15
+	BLE l1714
+l785:
+	FMOVQ F8, 928(R25)
+	FMOVQ F3, 944(R25)
+	FMOVQ F16, 960(R25)
+	FMOVQ F5, 976(R25)
+	MOVD $40, R16
+	MUL R15, R16
+	ADD R16, R8, R16
+	MOVW 12(R16), R17
+	CMP $0, R17
+	FMOVQ 896(R25), F0
+	FMOVQ 912(R25), F1
+	VMOV V8.B16, V2.B16
+	VMOV V3.B16, V4.B16
+	VMOV V16.B16, V6.B16
+	VMOV V5.B16, V7.B16
+	BEQ l846
+	FMOVS 16(R16), F0
+	VDUP V0.S[0], V0.S4
+	WORD $0x4e21d800 // scvtf V0, V0
+	FMOVS 20(R16), F1
+	VDUP V1.S[0], V1.S4
+	WORD $0x4e21d821 // scvtf V1, V1
+	FMOVS 24(R16), F2
+	VDUP V2.S[0], V2.S4
+	WORD $0x4e21d842 // scvtf V2, V2
 	FMOVQ 896(R25), F4
-	FMOVQ 880(R25), F10
-	FMOVQ 944(R25), F13
-	FMOVQ 864(R25), F14
-	FMOVQ 960(R25), F15
-l2946:
+	WORD $0x4e20d480 // fadd V0, V4, V0
+	FMOVQ 912(R25), F6
+	WORD $0x4e21d4c1 // fadd V1, V6, V1
+	WORD $0x4e22d502 // fadd V2, V8, V2
+	VMOVI $0, V7.B16
+	WORD $0x6ea7e409 // fcmgt V9, V0, V7
+	WORD $0x4e291c00 // and V0, V0, V9
+	FMOVQ 720(R26), F9
+	WORD $0x6ea0e52a // fcmgt V10, V9, V0
+	WORD $0x6e691c0a // bsl V10, V0, V9
+	WORD $0x4e218940 // frintn V0, V10
+	WORD $0x6ea7e42a // fcmgt V10, V1, V7
+	WORD $0x4e2a1c21 // and V1, V1, V10
+	FMOVQ 736(R26), F10
+	WORD $0x6ea1e54b // fcmgt V11, V10, V1
+	WORD $0x6e6a1c2b // bsl V11, V1, V10
+	WORD $0x4e218961 // frintn V1, V11
+	WORD $0x6ea7e44b // fcmgt V11, V2, V7
+	WORD $0x4e2b1c42 // and V2, V2, V11
+	WORD $0x6ea2e52b // fcmgt V11, V9, V2
+	WORD $0x6e691c4b // bsl V11, V2, V9
+	WORD $0x4e218962 // frintn V2, V11
+	FMOVQ 752(R26), F11
+	WORD $0x6e2bdc0c // fmul V12, V0, V11
+	WORD $0x4e21898c // frintn V12, V12
+	FMOVQ 720(R25), F13
+	WORD $0x6e611d8d // bsl V13, V12, V1
+	FMOVQ 720(R25), F1
+	WORD $0x6e621c01 // bsl V1, V0, V2
+	FMOVS 28(R16), F2
+	VDUP V2.S[0], V2.S4
+	WORD $0x4e21d842 // scvtf V2, V2
+	FMOVS 32(R16), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e21d98c // scvtf V12, V12
+	FMOVS 36(R16), F14
+	VDUP V14.S[0], V14.S4
+	WORD $0x4e21d9ce // scvtf V14, V14
+	WORD $0x4e22d462 // fadd V2, V3, V2
+	WORD $0x4e2cd60c // fadd V12, V16, V12
+	WORD $0x4e2ed4ae // fadd V14, V5, V14
+	WORD $0x6ea7e44f // fcmgt V15, V2, V7
+	WORD $0x4e2f1c42 // and V2, V2, V15
+	WORD $0x6ea2e52f // fcmgt V15, V9, V2
+	WORD $0x6e691c4f // bsl V15, V2, V9
+	WORD $0x4e2189e2 // frintn V2, V15
+	WORD $0x6ea7e58f // fcmgt V15, V12, V7
+	WORD $0x4e2f1d8c // and V12, V12, V15
+	WORD $0x6eace54f // fcmgt V15, V10, V12
+	WORD $0x6e6a1d8f // bsl V15, V12, V10
+	WORD $0x4e2189ec // frintn V12, V15
+	WORD $0x6ea7e5cf // fcmgt V15, V14, V7
+	WORD $0x4e2f1dce // and V14, V14, V15
+	WORD $0x6eaee52f // fcmgt V15, V9, V14
+	WORD $0x6e691dcf // bsl V15, V14, V9
+	WORD $0x4e2189ee // frintn V14, V15
+	WORD $0x6e2bdc4f // fmul V15, V2, V11
+	WORD $0x4e2189ef // frintn V15, V15
+	FMOVQ 720(R25), F17
+	WORD $0x6e6c1df1 // bsl V17, V15, V12
+	FMOVQ 720(R25), F12
+	WORD $0x6e6e1c4c // bsl V12, V2, V14
+	VMOV V12.B16, V7.B16
+	VMOV V17.B16, V6.B16
+	VMOV V2.B16, V4.B16
+	VMOV V1.B16, V2.B16
+	VMOV V13.B16, V1.B16
+l846:
+	MOVW 8(R16), R17
+	CMP $0, R17
+	BEQ l1136
+	FMOVQ 896(R25), F0
+	WORD $0x4ea0d461 // fsub V1, V3, V0
+	FMOVQ 912(R25), F2
+	WORD $0x4ea2d604 // fsub V4, V16, V2
+	WORD $0x4ea8d4a6 // fsub V6, V5, V8
+	FMOVQ 768(R26), F7
+	WORD $0x6e27dc21 // fmul V1, V1, V7
+	FMOVQ 784(R26), F9
+	WORD $0x6e29dc84 // fmul V4, V4, V9
+	WORD $0x6e27dcc6 // fmul V6, V6, V7
+	FMOVQ 144(R26), F10
+	WORD $0x4e2a1c2b // and V11, V1, V10
+	WORD $0x4e2a1c8c // and V12, V4, V10
+	WORD $0x4e2a1ccd // and V13, V6, V10
+	WORD $0x4e2dd58c // fadd V12, V12, V13
+	WORD $0x4e2cd56b // fadd V11, V11, V12
+	FMOVQ 464(R26), F12
+	WORD $0x6eace56d // fcmgt V13, V11, V12
+	WORD $0x6e6c1d6d // bsl V13, V11, V12
+	FMOVQ 480(R26), F11
+	WORD $0x6e2dfd6d // fdiv V13, V11, V13
+	WORD $0x6e21ddae // fmul V14, V13, V1
+	WORD $0x6e24ddaf // fmul V15, V13, V4
+	WORD $0x6e26ddad // fmul V13, V13, V6
+	WORD $0x4e21a9d1 // fcvtns V17, V14
+	FMOVQ 176(R26), F18
+	WORD $0x6eaee64e // fcmgt V14, V18, V14
+	FMOVQ 112(R26), F19
+	WORD $0x6eae1e33 // bit V19, V17, V14
+	WORD $0x4e21a9ee // fcvtns V14, V15
+	WORD $0x6eafe64f // fcmgt V15, V18, V15
+	FMOVQ 112(R26), F17
+	WORD $0x6eaf1dd1 // bit V17, V14, V15
+	WORD $0x4e21a9ae // fcvtns V14, V13
+	WORD $0x6eade64d // fcmgt V13, V18, V13
+	FMOVQ 112(R26), F15
+	WORD $0x6ead1dcf // bit V15, V14, V13
+	FMOVQ 0(R26), F13
+	WORD $0x4e0d026e // tbl V14, V19, V13
+	FMOVQ 80(R25), F20
+	WORD $0x4e6e9e95 // mul.8h V21, V20, V14
+	WORD $0x4e0d0236 // tbl V22, V17, V13
+	FMOVQ 96(R25), F23
+	WORD $0x4e769ef8 // mul.8h V24, V23, V22
+	WORD $0x4e0d01f9 // tbl V25, V15, V13
+	FMOVQ 112(R25), F26
+	WORD $0x4e799f5b // mul.8h V27, V26, V25
+	WORD $0x4e7b8718 // add.8h V24, V24, V27
+	WORD $0x4e7886b5 // add.8h V21, V21, V24
+	FMOVQ 144(R25), F24
+	WORD $0x4e6e9f1b // mul.8h V27, V24, V14
+	FMOVQ 160(R25), F28
+	WORD $0x4e769f9d // mul.8h V29, V28, V22
+	FMOVQ 176(R25), F30
+	WORD $0x4e799fdf // mul.8h V31, V30, V25
+	WORD $0x4e7f87bd // add.8h V29, V29, V31
+	WORD $0x4e7d877b // add.8h V27, V27, V29
+	FMOVQ 208(R25), F29
+	WORD $0x4e6e9fbf // mul.8h V31, V29, V14
+	FMOVQ 224(R25), F11
+	WORD $0x4e769d6c // mul.8h V12, V11, V22
+	FMOVQ 240(R25), F10
+	WORD $0x4e799d45 // mul.8h V5, V10, V25
+	WORD $0x4e658585 // add.8h V5, V12, V5
+	WORD $0x4e6587e5 // add.8h V5, V31, V5
+	FMOVQ 272(R25), F12
+	WORD $0x4e6e9d9f // mul.8h V31, V12, V14
+	FMOVQ 288(R25), F16
+	WORD $0x4e769e03 // mul.8h V3, V16, V22
+	FMOVQ 304(R25), F10
+	WORD $0x4e799d5e // mul.8h V30, V10, V25
+	WORD $0x4e7e8463 // add.8h V3, V3, V30
+	WORD $0x4e6387e3 // add.8h V3, V31, V3
+	FMOVQ 336(R25), F30
+	WORD $0x4e6e9fdf // mul.8h V31, V30, V14
+	FMOVQ 352(R25), F10
+	WORD $0x4e769d5a // mul.8h V26, V10, V22
+	FMOVQ 368(R25), F10
+	WORD $0x4e799d50 // mul.8h V16, V10, V25
+	WORD $0x4e708750 // add.8h V16, V26, V16
+	WORD $0x4e7087f0 // add.8h V16, V31, V16
+	FMOVQ 400(R25), F26
+	WORD $0x4e6e9f5f // mul.8h V31, V26, V14
+	FMOVQ 416(R25), F10
+	WORD $0x4e769d4b // mul.8h V11, V10, V22
+	FMOVQ 432(R25), F10
+	WORD $0x4e799d5c // mul.8h V28, V10, V25
+	WORD $0x4e7c856b // add.8h V11, V11, V28
+	WORD $0x4e6b87eb // add.8h V11, V31, V11
+	FMOVQ 464(R25), F28
+	WORD $0x4e6e9f9f // mul.8h V31, V28, V14
+	FMOVQ 480(R25), F10
+	WORD $0x4e769d57 // mul.8h V23, V10, V22
+	FMOVQ 496(R25), F10
+	WORD $0x4e799d5c // mul.8h V28, V10, V25
+	WORD $0x4e7c86f7 // add.8h V23, V23, V28
+	WORD $0x4e7787f7 // add.8h V23, V31, V23
+	FMOVQ 528(R25), F28
+	WORD $0x4e6e9f8e // mul.8h V14, V28, V14
+	FMOVQ 544(R25), F31
+	WORD $0x4e769ff6 // mul.8h V22, V31, V22
+	FMOVQ 560(R25), F10
+	WORD $0x4e799d59 // mul.8h V25, V10, V25
+	WORD $0x4e7986d6 // add.8h V22, V22, V25
+	WORD $0x4e7685ce // add.8h V14, V14, V22
+	WORD $0x4e21da73 // scvtf V19, V19
+	WORD $0x4e21da31 // scvtf V17, V17
+	WORD $0x4e21d9ef // scvtf V15, V15
+	WORD $0x6e27dc16 // fmul V22, V0, V7
+	WORD $0x6e29dc59 // fmul V25, V2, V9
+	WORD $0x6e27dd09 // fmul V9, V8, V7
+	WORD $0x6e36de76 // fmul V22, V19, V22
+	WORD $0x4e39ce36 // fmla V22, V17, V25
+	WORD $0x4e29cdf6 // fmla V22, V15, V9
+	WORD $0x6e21de61 // fmul V1, V19, V1
+	WORD $0x4e24ce21 // fmla V1, V17, V4
+	WORD $0x4e26cde1 // fmla V1, V15, V6
+	FMOVQ 560(R26), F4
+	WORD $0x4e24cc36 // fmla V22, V1, V4
+	FMOVQ 576(R26), F6
+	WORD $0x6ea6e6c9 // fcmgt V9, V22, V6
+	WORD $0x6e661ec9 // bsl V9, V22, V6
+	FMOVQ 592(R26), F15
+	WORD $0x6ea9e5f1 // fcmgt V17, V15, V9
+	WORD $0x6e6f1d31 // bsl V17, V9, V15
+	WORD $0x4e21aa29 // fcvtns V9, V17
+	WORD $0x6eb1e651 // fcmgt V17, V18, V17
+	FMOVQ 112(R26), F19
+	WORD $0x6eb11d33 // bit V19, V9, V17
+	WORD $0x4e0d0269 // tbl V9, V19, V13
+	FMOVQ 608(R26), F17
+	WORD $0x6eb1e433 // fcmgt V19, V1, V17
+	WORD $0x6e711c33 // bsl V19, V1, V17
+	FMOVQ 624(R26), F1
+	WORD $0x6e33fc33 // fdiv V19, V1, V19
+	WORD $0x4e21aa76 // fcvtns V22, V19
+	WORD $0x6eb3e653 // fcmgt V19, V18, V19
+	FMOVQ 112(R26), F25
+	WORD $0x6eb31ed9 // bit V25, V22, V19
+	WORD $0x4e0d0333 // tbl V19, V25, V13
+	WORD $0x4e692eb5 // sqsub.8h V21, V21, V9
+	WORD $0x0e73c2b6 // smull.8h V22, V21, V19
+	WORD $0x4e73c2b9 // smull2.8h V25, V21, V19
+	WORD $0x4e595ad9 // uzp2.8h V25, V22, V25
+	WORD $0x4f1b0735 // sshr.8h V21, V25, #5
+	WORD $0x4e692f76 // sqsub.8h V22, V27, V9
+	WORD $0x0e73c2d9 // smull.8h V25, V22, V19
+	WORD $0x4e73c2db // smull2.8h V27, V22, V19
+	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
+	WORD $0x4f1b0776 // sshr.8h V22, V27, #5
+	WORD $0x4e692ca5 // sqsub.8h V5, V5, V9
+	WORD $0x0e73c0b9 // smull.8h V25, V5, V19
+	WORD $0x4e73c0bb // smull2.8h V27, V5, V19
+	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
+	WORD $0x4f1b0765 // sshr.8h V5, V27, #5
+	WORD $0x4e692c63 // sqsub.8h V3, V3, V9
+	WORD $0x0e73c079 // smull.8h V25, V3, V19
+	WORD $0x4e73c07b // smull2.8h V27, V3, V19
+	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
+	WORD $0x4f1b0763 // sshr.8h V3, V27, #5
+	WORD $0x4e692e10 // sqsub.8h V16, V16, V9
+	WORD $0x0e73c219 // smull.8h V25, V16, V19
+	WORD $0x4e73c21b // smull2.8h V27, V16, V19
+	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
+	WORD $0x4f1b0770 // sshr.8h V16, V27, #5
+	WORD $0x4e692d6b // sqsub.8h V11, V11, V9
+	WORD $0x0e73c179 // smull.8h V25, V11, V19
+	WORD $0x4e73c17b // smull2.8h V27, V11, V19
+	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
+	WORD $0x4f1b076b // sshr.8h V11, V27, #5
+	WORD $0x4e692ef7 // sqsub.8h V23, V23, V9
+	WORD $0x0e73c2f9 // smull.8h V25, V23, V19
+	WORD $0x4e73c2fb // smull2.8h V27, V23, V19
+	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
+	WORD $0x4f1b0777 // sshr.8h V23, V27, #5
+	WORD $0x4e692dc9 // sqsub.8h V9, V14, V9
+	WORD $0x0e73c12e // smull.8h V14, V9, V19
+	WORD $0x4e73c139 // smull2.8h V25, V9, V19
+	WORD $0x4e5959d9 // uzp2.8h V25, V14, V25
+	WORD $0x4f1b0729 // sshr.8h V9, V25, #5
+	VMOVI $0, V14.B16
+	WORD $0x4e6e66b3 // smax.8h V19, V21, V14
+	FMOVQ 192(R26), F21
+	WORD $0x4e756e73 // smin.8h V19, V19, V21
+	WORD $0x4e6e66d6 // smax.8h V22, V22, V14
+	WORD $0x4e756ed6 // smin.8h V22, V22, V21
+	WORD $0x4e6e64a5 // smax.8h V5, V5, V14
+	WORD $0x4e756ca5 // smin.8h V5, V5, V21
+	WORD $0x4e6e6463 // smax.8h V3, V3, V14
+	WORD $0x4e756c63 // smin.8h V3, V3, V21
+	WORD $0x4e6e6610 // smax.8h V16, V16, V14
+	WORD $0x4e756e10 // smin.8h V16, V16, V21
+	WORD $0x4e6e656b // smax.8h V11, V11, V14
+	WORD $0x4e756d6b // smin.8h V11, V11, V21
+	WORD $0x4e6e66f7 // smax.8h V23, V23, V14
+	WORD $0x4e756ef7 // smin.8h V23, V23, V21
+	WORD $0x4e6e6529 // smax.8h V9, V9, V14
+	WORD $0x4e756d29 // smin.8h V9, V9, V21
+	WORD $0x4e768679 // add.8h V25, V19, V22
+	WORD $0x4e6384bb // add.8h V27, V5, V3
+	WORD $0x4e7b8739 // add.8h V25, V25, V27
+	WORD $0x4e6b861b // add.8h V27, V16, V11
+	WORD $0x4e6986e7 // add.8h V7, V23, V9
+	WORD $0x4e678767 // add.8h V7, V27, V7
+	WORD $0x4e678727 // add.8h V7, V25, V7
+	FMOVQ 96(R26), F25
+	WORD $0x0e79c0fb // smull.8h V27, V7, V25
+	WORD $0x4e79c0e8 // smull2.8h V8, V7, V25
+	WORD $0x4ea8bf68 // addp.4s V8, V27, V8
+	WORD $0x4e21d907 // scvtf V7, V8
+	WORD $0x0e73c268 // smull.8h V8, V19, V19
+	WORD $0x4e73c27b // smull2.8h V27, V19, V19
+	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
+	WORD $0x0e76c2c8 // smull.8h V8, V22, V22
+	WORD $0x4e76c2c2 // smull2.8h V2, V22, V22
+	WORD $0x4ea2bd02 // addp.4s V2, V8, V2
+	WORD $0x4ea28762 // add.4s V2, V27, V2
+	WORD $0x0e65c0a8 // smull.8h V8, V5, V5
+	WORD $0x4e65c0bb // smull2.8h V27, V5, V5
+	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
+	WORD $0x4ebb8442 // add.4s V2, V2, V27
+	WORD $0x0e63c068 // smull.8h V8, V3, V3
+	WORD $0x4e63c07b // smull2.8h V27, V3, V3
+	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
+	WORD $0x4ebb8442 // add.4s V2, V2, V27
+	WORD $0x0e70c208 // smull.8h V8, V16, V16
+	WORD $0x4e70c21b // smull2.8h V27, V16, V16
+	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
+	WORD $0x4ebb8442 // add.4s V2, V2, V27
+	WORD $0x0e6bc168 // smull.8h V8, V11, V11
+	WORD $0x4e6bc17b // smull2.8h V27, V11, V11
+	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
+	WORD $0x4ebb8442 // add.4s V2, V2, V27
+	WORD $0x0e77c2e8 // smull.8h V8, V23, V23
+	WORD $0x4e77c2fb // smull2.8h V27, V23, V23
+	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
+	WORD $0x4ebb8442 // add.4s V2, V2, V27
+	WORD $0x0e69c128 // smull.8h V8, V9, V9
+	WORD $0x4e69c13b // smull2.8h V27, V9, V9
+	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
+	WORD $0x4ebb8442 // add.4s V2, V2, V27
+	WORD $0x4e21d842 // scvtf V2, V2
+	FMOVQ 112(R26), F8
+	WORD $0x6e281c5b // eor V27, V2, V8
+	FMOVQ 640(R26), F0
+	WORD $0x4e20ccfb // fmla V27, V7, V0
+	WORD $0x0e74c260 // smull.8h V0, V19, V20
+	WORD $0x4e74c279 // smull2.8h V25, V19, V20
+	WORD $0x4eb9bc19 // addp.4s V25, V0, V25
+	WORD $0x0e78c2c0 // smull.8h V0, V22, V24
+	WORD $0x4e78c2d5 // smull2.8h V21, V22, V24
+	WORD $0x4eb5bc15 // addp.4s V21, V0, V21
+	WORD $0x4eb58720 // add.4s V0, V25, V21
+	WORD $0x0e7dc0b5 // smull.8h V21, V5, V29
+	WORD $0x4e7dc0b9 // smull2.8h V25, V5, V29
+	WORD $0x4eb9beb9 // addp.4s V25, V21, V25
+	WORD $0x4eb98400 // add.4s V0, V0, V25
+	WORD $0x0e6cc075 // smull.8h V21, V3, V12
+	WORD $0x4e6cc079 // smull2.8h V25, V3, V12
+	WORD $0x4eb9beb9 // addp.4s V25, V21, V25
+	WORD $0x4eb98400 // add.4s V0, V0, V25
+	WORD $0x0e7ec215 // smull.8h V21, V16, V30
+	WORD $0x4e7ec219 // smull2.8h V25, V16, V30
+	WORD $0x4eb9beb9 // addp.4s V25, V21, V25
+	WORD $0x4eb98400 // add.4s V0, V0, V25
+	WORD $0x0e7ac175 // smull.8h V21, V11, V26
+	WORD $0x4e7ac179 // smull2.8h V25, V11, V26
+	WORD $0x4eb9beb9 // addp.4s V25, V21, V25
+	WORD $0x4eb98400 // add.4s V0, V0, V25
+	FMOVQ 464(R25), F21
+	WORD $0x0e75c2f9 // smull.8h V25, V23, V21
+	WORD $0x4e75c2e1 // smull2.8h V1, V23, V21
+	WORD $0x4ea1bf21 // addp.4s V1, V25, V1
+	WORD $0x4ea18400 // add.4s V0, V0, V1
+	WORD $0x0e7cc121 // smull.8h V1, V9, V28
+	WORD $0x4e7cc139 // smull2.8h V25, V9, V28
+	WORD $0x4eb9bc39 // addp.4s V25, V1, V25
+	WORD $0x4eb98400 // add.4s V0, V0, V25
+	WORD $0x4e21d800 // scvtf V0, V0
+	FMOVQ 160(R26), F1
+	WORD $0x6e21dc00 // fmul V0, V0, V1
+	FMOVQ 96(R25), F25
+	WORD $0x0e79c271 // smull.8h V17, V19, V25
+	WORD $0x4e79c26d // smull2.8h V13, V19, V25
+	WORD $0x4eadbe2d // addp.4s V13, V17, V13
+	FMOVQ 160(R25), F17
+	WORD $0x0e71c2d2 // smull.8h V18, V22, V17
+	WORD $0x4e71c2cf // smull2.8h V15, V22, V17
+	WORD $0x4eafbe4f // addp.4s V15, V18, V15
+	WORD $0x4eaf85ad // add.4s V13, V13, V15
+	FMOVQ 224(R25), F15
+	WORD $0x0e6fc0b2 // smull.8h V18, V5, V15
+	WORD $0x4e6fc0a6 // smull2.8h V6, V5, V15
+	WORD $0x4ea6be46 // addp.4s V6, V18, V6
+	WORD $0x4ea685a6 // add.4s V6, V13, V6
+	FMOVQ 288(R25), F13
+	WORD $0x0e6dc072 // smull.8h V18, V3, V13
+	WORD $0x4e6dc064 // smull2.8h V4, V3, V13
+	WORD $0x4ea4be44 // addp.4s V4, V18, V4
+	WORD $0x4ea484c4 // add.4s V4, V6, V4
+	FMOVQ 352(R25), F6
+	WORD $0x0e66c212 // smull.8h V18, V16, V6
+	WORD $0x4e66c20d // smull2.8h V13, V16, V6
+	WORD $0x4eadbe4d // addp.4s V13, V18, V13
+	WORD $0x4ead8484 // add.4s V4, V4, V13
+	FMOVQ 416(R25), F13
+	WORD $0x0e6dc172 // smull.8h V18, V11, V13
+	WORD $0x4e6dc166 // smull2.8h V6, V11, V13
+	WORD $0x4ea6be46 // addp.4s V6, V18, V6
+	WORD $0x4ea68484 // add.4s V4, V4, V6
+	FMOVQ 480(R25), F6
+	WORD $0x0e66c2f2 // smull.8h V18, V23, V6
+	WORD $0x4e66c2ed // smull2.8h V13, V23, V6
+	WORD $0x4eadbe4d // addp.4s V13, V18, V13
+	WORD $0x4ead8484 // add.4s V4, V4, V13
+	WORD $0x0e7fc12d // smull.8h V13, V9, V31
+	WORD $0x4e7fc132 // smull2.8h V18, V9, V31
+	WORD $0x4eb2bdb2 // addp.4s V18, V13, V18
+	WORD $0x4eb28484 // add.4s V4, V4, V18
+	WORD $0x4e21d884 // scvtf V4, V4
+	FMOVQ 256(R26), F13
+	WORD $0x6e2ddc84 // fmul V4, V4, V13
+	FMOVQ 112(R25), F18
+	WORD $0x0e72c26d // smull.8h V13, V19, V18
+	WORD $0x4e72c27f // smull2.8h V31, V19, V18
+	WORD $0x4ebfbdbf // addp.4s V31, V13, V31
+	FMOVQ 176(R25), F13
+	WORD $0x0e6dc2d3 // smull.8h V19, V22, V13
+	WORD $0x4e6dc2d2 // smull2.8h V18, V22, V13
+	WORD $0x4eb2be72 // addp.4s V18, V19, V18
+	WORD $0x4eb287f2 // add.4s V18, V31, V18
+	FMOVQ 240(R25), F19
+	WORD $0x0e73c0b6 // smull.8h V22, V5, V19
+	WORD $0x4e73c0bf // smull2.8h V31, V5, V19
+	WORD $0x4ebfbedf // addp.4s V31, V22, V31
+	WORD $0x4ebf8645 // add.4s V5, V18, V31
+	FMOVQ 304(R25), F18
+	WORD $0x0e72c076 // smull.8h V22, V3, V18
+	WORD $0x4e72c07f // smull2.8h V31, V3, V18
+	WORD $0x4ebfbedf // addp.4s V31, V22, V31
+	WORD $0x4ebf84a3 // add.4s V3, V5, V31
+	FMOVQ 368(R25), F5
+	WORD $0x0e65c216 // smull.8h V22, V16, V5
+	WORD $0x4e65c21f // smull2.8h V31, V16, V5
+	WORD $0x4ebfbedf // addp.4s V31, V22, V31
+	WORD $0x4ebf8463 // add.4s V3, V3, V31
+	FMOVQ 432(R25), F16
+	WORD $0x0e70c176 // smull.8h V22, V11, V16
+	WORD $0x4e70c17f // smull2.8h V31, V11, V16
+	WORD $0x4ebfbedf // addp.4s V31, V22, V31
+	WORD $0x4ebf8463 // add.4s V3, V3, V31
+	FMOVQ 496(R25), F11
+	WORD $0x0e6bc2f6 // smull.8h V22, V23, V11
+	WORD $0x4e6bc2ff // smull2.8h V31, V23, V11
+	WORD $0x4ebfbedf // addp.4s V31, V22, V31
+	WORD $0x4ebf8463 // add.4s V3, V3, V31
+	WORD $0x0e6ac136 // smull.8h V22, V9, V10
+	WORD $0x4e6ac137 // smull2.8h V23, V9, V10
+	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
+	WORD $0x4eb78463 // add.4s V3, V3, V23
+	WORD $0x4e21d863 // scvtf V3, V3
+	WORD $0x6e21dc63 // fmul V3, V3, V1
+	WORD $0x6e281c09 // eor V9, V0, V8
+	FMOVQ 592(R25), F22
+	FMOVQ 656(R26), F23
+	WORD $0x4e37cec9 // fmla V9, V22, V23
+	WORD $0x6e281c9f // eor V31, V4, V8
+	FMOVQ 608(R25), F1
+	FMOVQ 672(R26), F22
+	WORD $0x4e36cc3f // fmla V31, V1, V22
+	WORD $0x6e281c76 // eor V22, V3, V8
+	FMOVQ 624(R25), F1
+	WORD $0x4e37cc36 // fmla V22, V1, V23
+	WORD $0x6e27dce7 // fmul V7, V7, V7
+	WORD $0x6e281ce7 // eor V7, V7, V8
+	FMOVQ 32(R26), F23
+	WORD $0x4e22cee7 // fmla V7, V23, V2
+	FMOVQ 688(R26), F23
+	WORD $0x6e37dce7 // fmul V7, V7, V23
+	WORD $0x4e2ee4f7 // fcmeq V23, V7, V14
+	FMOVQ 704(R26), F1
+	WORD $0x4e371c37 // and V23, V1, V23
+	WORD $0x4e37d442 // fadd V2, V2, V23
+	WORD $0x4eb7d777 // fsub V23, V27, V23
+	FMOVQ 48(R25), F27
+	WORD $0x6ebbe4e1 // fcmgt V1, V7, V27
+	WORD $0x6e7b1ce1 // bsl V1, V7, V27
+	WORD $0x6e281ee7 // eor V7, V23, V8
+	WORD $0x6e29dc49 // fmul V9, V2, V9
+	WORD $0x6e3fdc57 // fmul V23, V2, V31
+	WORD $0x6e36dc56 // fmul V22, V2, V22
+	WORD $0x4e27cc09 // fmla V9, V0, V7
+	WORD $0x4e27cc97 // fmla V23, V4, V7
+	WORD $0x4e27cc76 // fmla V22, V3, V7
+	FMOVQ 416(R26), F31
+	WORD $0x6e21ffe1 // fdiv V1, V31, V1
+	WORD $0x6e29dc29 // fmul V9, V1, V9
+	WORD $0x6e37dc37 // fmul V23, V1, V23
+	WORD $0x6e36dc21 // fmul V1, V1, V22
+	WORD $0x6eaee536 // fcmgt V22, V9, V14
+	WORD $0x4e361d29 // and V9, V9, V22
+	FMOVQ 720(R26), F22
+	WORD $0x6ea9e6db // fcmgt V27, V22, V9
+	WORD $0x6e761d3b // bsl V27, V9, V22
+	WORD $0x4e218b69 // frintn V9, V27
+	WORD $0x6eaee6fb // fcmgt V27, V23, V14
+	WORD $0x4e3b1ef7 // and V23, V23, V27
+	FMOVQ 736(R26), F27
+	WORD $0x6eb7e76a // fcmgt V10, V27, V23
+	WORD $0x6e7b1eea // bsl V10, V23, V27
+	WORD $0x4e21894a // frintn V10, V10
+	WORD $0x6eaee437 // fcmgt V23, V1, V14
+	WORD $0x4e371c21 // and V1, V1, V23
+	WORD $0x6ea1e6d7 // fcmgt V23, V22, V1
+	WORD $0x6e761c37 // bsl V23, V1, V22
+	WORD $0x4e218ae1 // frintn V1, V23
+	FMOVQ 752(R26), F23
+	WORD $0x6e37dd2b // fmul V11, V9, V23
+	WORD $0x4e21896b // frintn V11, V11
+	FMOVQ 720(R25), F16
+	WORD $0x6e6a1d70 // bsl V16, V11, V10
+	FMOVQ 720(R25), F10
+	WORD $0x6e611d2a // bsl V10, V9, V1
+	WORD $0x4e27cd20 // fmla V0, V9, V7
+	WORD $0x4e27ce04 // fmla V4, V16, V7
+	WORD $0x4e27cd43 // fmla V3, V10, V7
+	WORD $0x6e22ffe1 // fdiv V1, V31, V2
+	WORD $0x6e20dc20 // fmul V0, V1, V0
+	WORD $0x6e24dc22 // fmul V2, V1, V4
+	WORD $0x6e23dc21 // fmul V1, V1, V3
+	WORD $0x6eaee403 // fcmgt V3, V0, V14
+	WORD $0x4e231c00 // and V0, V0, V3
+	WORD $0x6ea0e6c3 // fcmgt V3, V22, V0
+	WORD $0x6e761c03 // bsl V3, V0, V22
+	WORD $0x4e218864 // frintn V4, V3
+	WORD $0x6eaee440 // fcmgt V0, V2, V14
+	WORD $0x4e201c40 // and V0, V2, V0
+	WORD $0x6ea0e762 // fcmgt V2, V27, V0
+	WORD $0x6e7b1c02 // bsl V2, V0, V27
+	WORD $0x4e218840 // frintn V0, V2
+	WORD $0x6eaee422 // fcmgt V2, V1, V14
+	WORD $0x4e221c21 // and V1, V1, V2
+	WORD $0x6ea1e6c2 // fcmgt V2, V22, V1
+	WORD $0x6e761c22 // bsl V2, V1, V22
+	WORD $0x4e218841 // frintn V1, V2
+	WORD $0x6e37dc82 // fmul V2, V4, V23
+	WORD $0x4e218842 // frintn V2, V2
+	FMOVQ 720(R25), F3
+	WORD $0x6e601c43 // bsl V3, V2, V0
+	FMOVQ 720(R25), F7
+	WORD $0x6e611c87 // bsl V7, V4, V1
+	VMOV V3.B16, V6.B16
+	VMOV V10.B16, V2.B16
+	VMOV V16.B16, V1.B16
+	VMOV V9.B16, V0.B16
+	FMOVQ 944(R25), F3
+	FMOVQ 976(R25), F5
+	FMOVQ 928(R25), F8
+	FMOVQ 960(R25), F16
+l1136:
 	MOVW 4(R16), R17
 	CMP $0, R17
-	FMOVQ 896(R26), F1
+	FMOVQ 960(R26), F3
 	MOVD R1, R19
-	FMOVQ 96(R26), F4
-	FMOVQ 224(R26), F8
-	FMOVQ 256(R26), F10
-	FMOVQ 640(R25), F12
-	FMOVQ 576(R26), F13
-	BLE l3242
-l2948:
+	VMOVI $0, V5.B16
+	FMOVQ 112(R26), F8
+	FMOVQ 192(R26), F9
+	FMOVQ 720(R26), F10
+	FMOVQ 240(R26), F11
+	FMOVQ 720(R25), F12
+	FMOVQ 736(R26), F13
+	FMOVQ 640(R26), F14
+	BLE l1394
+l1138:
 	MOVW 0(R16), R20
 	ADD R19, R20, R20
 	MOVD $8, R21
 	MUL R20, R21
-	ADD R21, R12, R20
-	FMOVS 0(R20), F14
-	VDUP V14.S[0], V14.S4
-	FMOVS 4(R20), F15
+	ADD R21, R9, R20
+	FMOVS 0(R20), F15
 	VDUP V15.S[0], V15.S4
-	FMOVQ 800(R25), F16
-	FMOVQ 832(R25), F18
-	WORD $0x4eaece12 // fmls V18, V16, V14
-	WORD $0x6e2fde0e // fmul V14, V16, V15
-	FMOVQ 816(R26), F15
-	WORD $0x4e2fcdd2 // fmla V18, V14, V15
-	WORD $0x6eade653 // fcmgt V19, V18, V13
-	WORD $0x6e6d1e53 // bsl V19, V18, V13
-	FMOVQ 592(R26), F18
+	FMOVS 4(R20), F16
+	VDUP V16.S[0], V16.S4
+	FMOVQ 864(R25), F17
+	FMOVQ 880(R25), F18
+	WORD $0x4eafce32 // fmls V18, V17, V15
+	WORD $0x6e30de2f // fmul V15, V17, V16
+	FMOVQ 560(R26), F16
+	WORD $0x4e30cdf2 // fmla V18, V15, V16
+	FMOVQ 576(R26), F19
 	WORD $0x6eb3e654 // fcmgt V20, V18, V19
-	WORD $0x6e721e74 // bsl V20, V19, V18
-	WORD $0x4e21aa93 // fcvtns V19, V20
-	FMOVQ 160(R26), F21
-	WORD $0x6eb4e6b4 // fcmgt V20, V21, V20
-	WORD $0x6e641e74 // bsl V20, V19, V4
-	FMOVQ 0(R26), F19
-	WORD $0x4e130294 // tbl V20, V20, V19
-	FMOVQ 656(R25), F22
-	WORD $0x4e742ed7 // sqsub.8h V23, V22, V20
-	FMOVQ 832(R26), F24
-	WORD $0x6e2eff19 // fdiv V25, V24, V14
-	WORD $0x4e25e5ce // fcmeq V14, V14, V5
-	WORD $0x4e6e1f2e // bic V14, V25, V14
-	WORD $0x6eade5d9 // fcmgt V25, V14, V13
-	WORD $0x6e6d1dd9 // bsl V25, V14, V13
-	WORD $0x6eb9e64e // fcmgt V14, V18, V25
-	WORD $0x6e721f2e // bsl V14, V25, V18
-	WORD $0x4e21a9d9 // fcvtns V25, V14
-	WORD $0x6eaee6ae // fcmgt V14, V21, V14
-	WORD $0x6e641f2e // bsl V14, V25, V4
-	WORD $0x4e1301ce // tbl V14, V14, V19
-	WORD $0x0e6ec2f9 // smull.8h V25, V23, V14
-	WORD $0x4e6ec2fa // smull2.8h V26, V23, V14
-	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
-	WORD $0x4f1b0757 // sshr.8h V23, V26, #5
-	FMOVQ 688(R25), F25
-	WORD $0x4e742f3a // sqsub.8h V26, V25, V20
-	WORD $0x0e6ec35b // smull.8h V27, V26, V14
-	WORD $0x4e6ec35c // smull2.8h V28, V26, V14
+	WORD $0x6e731e54 // bsl V20, V18, V19
+	FMOVQ 592(R26), F18
+	WORD $0x6eb4e655 // fcmgt V21, V18, V20
+	WORD $0x6e721e95 // bsl V21, V20, V18
+	WORD $0x4e21aab4 // fcvtns V20, V21
+	FMOVQ 176(R26), F22
+	WORD $0x6eb5e6d5 // fcmgt V21, V22, V21
+	WORD $0x6e681e95 // bsl V21, V20, V8
+	FMOVQ 0(R26), F20
+	WORD $0x4e1402b5 // tbl V21, V21, V20
+	FMOVQ 608(R26), F23
+	WORD $0x6eb7e5f8 // fcmgt V24, V15, V23
+	WORD $0x6e771df8 // bsl V24, V15, V23
+	FMOVQ 624(R26), F15
+	WORD $0x6e38fdf8 // fdiv V24, V15, V24
+	WORD $0x4e21ab19 // fcvtns V25, V24
+	WORD $0x6eb8e6d8 // fcmgt V24, V22, V24
+	WORD $0x6e681f38 // bsl V24, V25, V8
+	WORD $0x4e140318 // tbl V24, V24, V20
+	FMOVQ 640(R25), F25
+	WORD $0x4e752f3a // sqsub.8h V26, V25, V21
+	WORD $0x0e78c35b // smull.8h V27, V26, V24
+	WORD $0x4e78c35c // smull2.8h V28, V26, V24
 	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
 	WORD $0x4f1b079a // sshr.8h V26, V28, #5
-	FMOVQ 704(R25), F27
-	WORD $0x4e742f7c // sqsub.8h V28, V27, V20
-	WORD $0x0e6ec39d // smull.8h V29, V28, V14
-	WORD $0x4e6ec39e // smull2.8h V30, V28, V14
+	FMOVQ 656(R25), F27
+	WORD $0x4e752f7c // sqsub.8h V28, V27, V21
+	WORD $0x0e78c39d // smull.8h V29, V28, V24
+	WORD $0x4e78c39e // smull2.8h V30, V28, V24
 	WORD $0x4e5e5bbe // uzp2.8h V30, V29, V30
 	WORD $0x4f1b07dc // sshr.8h V28, V30, #5
-	FMOVQ 720(R25), F29
-	WORD $0x4e742fbe // sqsub.8h V30, V29, V20
-	WORD $0x0e6ec3df // smull.8h V31, V30, V14
-	WORD $0x4e6ec3cd // smull2.8h V13, V30, V14
-	WORD $0x4e4d5bed // uzp2.8h V13, V31, V13
-	WORD $0x4f1b05ad // sshr.8h V13, V13, #5
-	FMOVQ 736(R25), F30
-	WORD $0x4e742fdf // sqsub.8h V31, V30, V20
-	WORD $0x0e6ec3ef // smull.8h V15, V31, V14
-	WORD $0x4e6ec3f2 // smull2.8h V18, V31, V14
-	WORD $0x4e5259f2 // uzp2.8h V18, V15, V18
-	WORD $0x4f1b064f // sshr.8h V15, V18, #5
-	FMOVQ 752(R25), F18
-	WORD $0x4e742e5f // sqsub.8h V31, V18, V20
-	WORD $0x0e6ec3f3 // smull.8h V19, V31, V14
-	WORD $0x4e6ec3f5 // smull2.8h V21, V31, V14
-	WORD $0x4e555a75 // uzp2.8h V21, V19, V21
-	WORD $0x4f1b06b3 // sshr.8h V19, V21, #5
-	FMOVQ 768(R25), F21
-	WORD $0x4e742ebf // sqsub.8h V31, V21, V20
-	WORD $0x0e6ec3f8 // smull.8h V24, V31, V14
-	WORD $0x4e6ec3e7 // smull2.8h V7, V31, V14
-	WORD $0x4e475b07 // uzp2.8h V7, V24, V7
-	WORD $0x4f1b04e7 // sshr.8h V7, V7, #5
-	FMOVQ 784(R25), F24
-	WORD $0x4e742f14 // sqsub.8h V20, V24, V20
-	WORD $0x0e6ec29f // smull.8h V31, V20, V14
-	WORD $0x4e6ec286 // smull2.8h V6, V20, V14
-	WORD $0x4e465be6 // uzp2.8h V6, V31, V6
-	WORD $0x4f1b04c6 // sshr.8h V6, V6, #5
-	WORD $0x4e6566ee // smax.8h V14, V23, V5
-	WORD $0x4e6a6dce // smin.8h V14, V14, V10
-	WORD $0x4e656754 // smax.8h V20, V26, V5
-	WORD $0x4e6a6e94 // smin.8h V20, V20, V10
-	WORD $0x4e656797 // smax.8h V23, V28, V5
-	WORD $0x4e6a6ef7 // smin.8h V23, V23, V10
-	WORD $0x4e6565ad // smax.8h V13, V13, V5
-	WORD $0x4e6a6dad // smin.8h V13, V13, V10
+	FMOVQ 672(R25), F29
+	WORD $0x4e752fbe // sqsub.8h V30, V29, V21
+	WORD $0x0e78c3df // smull.8h V31, V30, V24
+	WORD $0x4e78c3cf // smull2.8h V15, V30, V24
+	WORD $0x4e4f5bef // uzp2.8h V15, V31, V15
+	WORD $0x4f1b05ef // sshr.8h V15, V15, #5
+	FMOVQ 688(R25), F30
+	WORD $0x4e752fdf // sqsub.8h V31, V30, V21
+	WORD $0x0e78c3f0 // smull.8h V16, V31, V24
+	WORD $0x4e78c3f2 // smull2.8h V18, V31, V24
+	WORD $0x4e525a12 // uzp2.8h V18, V16, V18
+	WORD $0x4f1b0650 // sshr.8h V16, V18, #5
+	FMOVQ 704(R25), F18
+	WORD $0x4e752e5f // sqsub.8h V31, V18, V21
+	WORD $0x0e78c3f3 // smull.8h V19, V31, V24
+	WORD $0x4e78c3f4 // smull2.8h V20, V31, V24
+	WORD $0x4e545a74 // uzp2.8h V20, V19, V20
+	WORD $0x4f1b0693 // sshr.8h V19, V20, #5
+	FMOVQ 816(R25), F20
+	WORD $0x4e752e9f // sqsub.8h V31, V20, V21
+	WORD $0x0e78c3f6 // smull.8h V22, V31, V24
+	WORD $0x4e78c3f7 // smull2.8h V23, V31, V24
+	WORD $0x4e575ad7 // uzp2.8h V23, V22, V23
+	WORD $0x4f1b06f6 // sshr.8h V22, V23, #5
+	FMOVQ 832(R25), F23
+	WORD $0x4e752eff // sqsub.8h V31, V23, V21
+	WORD $0x0e78c3eb // smull.8h V11, V31, V24
+	WORD $0x4e78c3ed // smull2.8h V13, V31, V24
+	WORD $0x4e4d596d // uzp2.8h V13, V11, V13
+	WORD $0x4f1b05ab // sshr.8h V11, V13, #5
+	FMOVQ 848(R25), F13
+	WORD $0x4e752db5 // sqsub.8h V21, V13, V21
+	WORD $0x0e78c2bf // smull.8h V31, V21, V24
+	WORD $0x4e78c2aa // smull2.8h V10, V21, V24
+	WORD $0x4e4a5bea // uzp2.8h V10, V31, V10
+	WORD $0x4f1b054a // sshr.8h V10, V10, #5
+	WORD $0x4e656755 // smax.8h V21, V26, V5
+	WORD $0x4e696eb5 // smin.8h V21, V21, V9
+	WORD $0x4e656798 // smax.8h V24, V28, V5
+	WORD $0x4e696f18 // smin.8h V24, V24, V9
 	WORD $0x4e6565ef // smax.8h V15, V15, V5
-	WORD $0x4e6a6def // smin.8h V15, V15, V10
+	WORD $0x4e696def // smin.8h V15, V15, V9
+	WORD $0x4e656610 // smax.8h V16, V16, V5
+	WORD $0x4e696e10 // smin.8h V16, V16, V9
 	WORD $0x4e656673 // smax.8h V19, V19, V5
-	WORD $0x4e6a6e73 // smin.8h V19, V19, V10
-	WORD $0x4e6564e7 // smax.8h V7, V7, V5
-	WORD $0x4e6a6ce7 // smin.8h V7, V7, V10
-	WORD $0x4e6564c6 // smax.8h V6, V6, V5
-	WORD $0x4e6a6cc6 // smin.8h V6, V6, V10
-	FMOVQ 112(R25), F26
-	WORD $0x4e3a1dce // and V14, V14, V26
-	FMOVQ 176(R25), F28
-	WORD $0x4e3c1e94 // and V20, V20, V28
-	FMOVQ 240(R25), F31
-	WORD $0x4e3f1ef7 // and V23, V23, V31
-	FMOVQ 304(R25), F10
-	WORD $0x4e2a1dad // and V13, V13, V10
-	FMOVQ 368(R25), F5
-	WORD $0x4e251def // and V15, V15, V5
-	FMOVQ 432(R25), F5
-	WORD $0x4e251e73 // and V19, V19, V5
-	FMOVQ 496(R25), F5
-	WORD $0x4e251ce7 // and V7, V7, V5
-	FMOVQ 560(R25), F5
-	WORD $0x4e251cc6 // and V6, V6, V5
-	WORD $0x4e7485c5 // add.8h V5, V14, V20
-	WORD $0x4e6d86ea // add.8h V10, V23, V13
-	WORD $0x4e6a84a5 // add.8h V5, V5, V10
-	WORD $0x4e7385ea // add.8h V10, V15, V19
-	WORD $0x4e6684f0 // add.8h V16, V7, V6
-	WORD $0x4e70854a // add.8h V10, V10, V16
-	WORD $0x4e6a84a5 // add.8h V5, V5, V10
-	FMOVQ 80(R26), F10
-	WORD $0x0e6ac0b0 // smull.8h V16, V5, V10
-	WORD $0x4e6ac0b2 // smull2.8h V18, V5, V10
-	WORD $0x4eb2be12 // addp.4s V18, V16, V18
-	WORD $0x4e21da45 // scvtf V5, V18
-	WORD $0x0e6ec1d0 // smull.8h V16, V14, V14
-	WORD $0x4e6ec1d2 // smull2.8h V18, V14, V14
-	WORD $0x4eb2be12 // addp.4s V18, V16, V18
-	WORD $0x0e74c290 // smull.8h V16, V20, V20
-	WORD $0x4e74c28a // smull2.8h V10, V20, V20
-	WORD $0x4eaabe0a // addp.4s V10, V16, V10
-	WORD $0x4eaa864a // add.4s V10, V18, V10
-	WORD $0x0e77c2f0 // smull.8h V16, V23, V23
-	WORD $0x4e77c2f2 // smull2.8h V18, V23, V23
-	WORD $0x4eb2be12 // addp.4s V18, V16, V18
-	WORD $0x4eb2854a // add.4s V10, V10, V18
-	WORD $0x0e6dc1b0 // smull.8h V16, V13, V13
-	WORD $0x4e6dc1b2 // smull2.8h V18, V13, V13
-	WORD $0x4eb2be12 // addp.4s V18, V16, V18
-	WORD $0x4eb2854a // add.4s V10, V10, V18
-	WORD $0x0e6fc1f0 // smull.8h V16, V15, V15
-	WORD $0x4e6fc1f2 // smull2.8h V18, V15, V15
-	WORD $0x4eb2be12 // addp.4s V18, V16, V18
-	WORD $0x4eb2854a // add.4s V10, V10, V18
-	WORD $0x0e73c270 // smull.8h V16, V19, V19
-	WORD $0x4e73c272 // smull2.8h V18, V19, V19
-	WORD $0x4eb2be12 // addp.4s V18, V16, V18
-	WORD $0x4eb2854a // add.4s V10, V10, V18
-	WORD $0x0e67c0f0 // smull.8h V16, V7, V7
-	WORD $0x4e67c0f2 // smull2.8h V18, V7, V7
-	WORD $0x4eb2be12 // addp.4s V18, V16, V18
-	WORD $0x4eb2854a // add.4s V10, V10, V18
-	WORD $0x0e66c0d0 // smull.8h V16, V6, V6
-	WORD $0x4e66c0d2 // smull2.8h V18, V6, V6
-	WORD $0x4eb2be12 // addp.4s V18, V16, V18
-	WORD $0x4eb2854a // add.4s V10, V10, V18
-	WORD $0x4e21d94a // scvtf V10, V10
-	WORD $0x6e241d50 // eor V16, V10, V4
-	WORD $0x4e28ccb0 // fmla V16, V5, V8
-	WORD $0x6e241ca5 // eor V5, V5, V4
-	FMOVQ 928(R25), F18
-	WORD $0x4e28ce45 // fmla V5, V18, V8
-	WORD $0x6e241e12 // eor V18, V16, V4
-	WORD $0x4e28ccb2 // fmla V18, V5, V8
-	FMOVQ 64(R25), F5
-	WORD $0x0e65c1c8 // smull.8h V8, V14, V5
-	WORD $0x4e65c1d5 // smull2.8h V21, V14, V5
-	WORD $0x4eb5bd15 // addp.4s V21, V8, V21
-	FMOVQ 128(R25), F8
-	WORD $0x0e68c285 // smull.8h V5, V20, V8
-	WORD $0x4e68c296 // smull2.8h V22, V20, V8
-	WORD $0x4eb6bcb6 // addp.4s V22, V5, V22
-	WORD $0x4eb686a5 // add.4s V5, V21, V22
-	FMOVQ 192(R25), F21
-	WORD $0x0e75c2f6 // smull.8h V22, V23, V21
-	WORD $0x4e75c2e8 // smull2.8h V8, V23, V21
-	WORD $0x4ea8bec8 // addp.4s V8, V22, V8
-	WORD $0x4ea884a5 // add.4s V5, V5, V8
-	FMOVQ 256(R25), F8
-	WORD $0x0e68c1b6 // smull.8h V22, V13, V8
-	WORD $0x4e68c1b5 // smull2.8h V21, V13, V8
-	WORD $0x4eb5bed5 // addp.4s V21, V22, V21
-	WORD $0x4eb584a5 // add.4s V5, V5, V21
-	FMOVQ 320(R25), F21
-	WORD $0x0e75c1f6 // smull.8h V22, V15, V21
-	WORD $0x4e75c1e8 // smull2.8h V8, V15, V21
-	WORD $0x4ea8bec8 // addp.4s V8, V22, V8
-	WORD $0x4ea884a5 // add.4s V5, V5, V8
-	FMOVQ 384(R25), F8
-	WORD $0x0e68c276 // smull.8h V22, V19, V8
-	WORD $0x4e68c275 // smull2.8h V21, V19, V8
-	WORD $0x4eb5bed5 // addp.4s V21, V22, V21
-	WORD $0x4eb584a5 // add.4s V5, V5, V21
-	FMOVQ 448(R25), F21
-	WORD $0x0e75c0f6 // smull.8h V22, V7, V21
-	WORD $0x4e75c0e8 // smull2.8h V8, V7, V21
-	WORD $0x4ea8bec8 // addp.4s V8, V22, V8
-	WORD $0x4ea884a5 // add.4s V5, V5, V8
-	FMOVQ 512(R25), F8
-	WORD $0x0e68c0d6 // smull.8h V22, V6, V8
-	WORD $0x4e68c0d5 // smull2.8h V21, V6, V8
-	WORD $0x4eb5bed5 // addp.4s V21, V22, V21
-	WORD $0x4eb584a5 // add.4s V5, V5, V21
-	WORD $0x4e21d8a5 // scvtf V5, V5
-	FMOVQ 336(R26), F21
-	WORD $0x6e35dca5 // fmul V5, V5, V21
-	FMOVQ 80(R25), F22
-	WORD $0x0e76c1c8 // smull.8h V8, V14, V22
-	WORD $0x4e76c1d8 // smull2.8h V24, V14, V22
-	WORD $0x4eb8bd18 // addp.4s V24, V8, V24
-	FMOVQ 144(R25), F8
-	WORD $0x0e68c296 // smull.8h V22, V20, V8
-	WORD $0x4e68c299 // smull2.8h V25, V20, V8
-	WORD $0x4eb9bed9 // addp.4s V25, V22, V25
-	WORD $0x4eb98716 // add.4s V22, V24, V25
-	FMOVQ 208(R25), F24
-	WORD $0x0e78c2f9 // smull.8h V25, V23, V24
-	WORD $0x4e78c2e8 // smull2.8h V8, V23, V24
-	WORD $0x4ea8bf28 // addp.4s V8, V25, V8
-	WORD $0x4ea886c8 // add.4s V8, V22, V8
-	FMOVQ 272(R25), F22
-	WORD $0x0e76c1b9 // smull.8h V25, V13, V22
-	WORD $0x4e76c1b8 // smull2.8h V24, V13, V22
-	WORD $0x4eb8bf38 // addp.4s V24, V25, V24
-	WORD $0x4eb88508 // add.4s V8, V8, V24
-	FMOVQ 336(R25), F24
-	WORD $0x0e78c1f9 // smull.8h V25, V15, V24
-	WORD $0x4e78c1f6 // smull2.8h V22, V15, V24
-	WORD $0x4eb6bf36 // addp.4s V22, V25, V22
-	WORD $0x4eb68508 // add.4s V8, V8, V22
-	FMOVQ 400(R25), F22
-	WORD $0x0e76c279 // smull.8h V25, V19, V22
-	WORD $0x4e76c278 // smull2.8h V24, V19, V22
-	WORD $0x4eb8bf38 // addp.4s V24, V25, V24
-	WORD $0x4eb88508 // add.4s V8, V8, V24
-	FMOVQ 464(R25), F24
-	WORD $0x0e78c0f9 // smull.8h V25, V7, V24
-	WORD $0x4e78c0f6 // smull2.8h V22, V7, V24
-	WORD $0x4eb6bf36 // addp.4s V22, V25, V22
-	WORD $0x4eb68508 // add.4s V8, V8, V22
-	FMOVQ 528(R25), F22
-	WORD $0x0e76c0d9 // smull.8h V25, V6, V22
-	WORD $0x4e76c0d8 // smull2.8h V24, V6, V22
-	WORD $0x4eb8bf38 // addp.4s V24, V25, V24
-	WORD $0x4eb88508 // add.4s V8, V8, V24
-	WORD $0x4e21d908 // scvtf V8, V8
-	FMOVQ 400(R26), F24
-	WORD $0x6e38dd08 // fmul V8, V8, V24
-	FMOVQ 96(R25), F25
-	WORD $0x0e79c1d8 // smull.8h V24, V14, V25
-	WORD $0x4e79c1d6 // smull2.8h V22, V14, V25
-	WORD $0x4eb6bf16 // addp.4s V22, V24, V22
-	FMOVQ 160(R25), F14
-	WORD $0x0e6ec298 // smull.8h V24, V20, V14
-	WORD $0x4e6ec299 // smull2.8h V25, V20, V14
-	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
-	WORD $0x4eb986d4 // add.4s V20, V22, V25
-	FMOVQ 224(R25), F22
-	WORD $0x0e76c2f8 // smull.8h V24, V23, V22
-	WORD $0x4e76c2f9 // smull2.8h V25, V23, V22
-	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
-	WORD $0x4eb98694 // add.4s V20, V20, V25
+	WORD $0x4e696e73 // smin.8h V19, V19, V9
+	WORD $0x4e6566d6 // smax.8h V22, V22, V5
+	WORD $0x4e696ed6 // smin.8h V22, V22, V9
+	WORD $0x4e65656b // smax.8h V11, V11, V5
+	WORD $0x4e696d6b // smin.8h V11, V11, V9
+	WORD $0x4e65654a // smax.8h V10, V10, V5
+	WORD $0x4e696d4a // smin.8h V10, V10, V9
+	WORD $0x4e7886ba // add.8h V26, V21, V24
+	WORD $0x4e7085fc // add.8h V28, V15, V16
+	WORD $0x4e7c875a // add.8h V26, V26, V28
+	WORD $0x4e76867c // add.8h V28, V19, V22
+	WORD $0x4e6a857f // add.8h V31, V11, V10
+	WORD $0x4e7f879c // add.8h V28, V28, V31
+	WORD $0x4e7c875a // add.8h V26, V26, V28
+	FMOVQ 96(R26), F28
+	WORD $0x0e7cc35f // smull.8h V31, V26, V28
+	WORD $0x4e7cc349 // smull2.8h V9, V26, V28
+	WORD $0x4ea9bfe9 // addp.4s V9, V31, V9
+	WORD $0x4e21d929 // scvtf V9, V9
+	WORD $0x0e75c2ba // smull.8h V26, V21, V21
+	WORD $0x4e75c2bf // smull2.8h V31, V21, V21
+	WORD $0x4ebfbf5f // addp.4s V31, V26, V31
+	WORD $0x0e78c31a // smull.8h V26, V24, V24
+	WORD $0x4e78c31c // smull2.8h V28, V24, V24
+	WORD $0x4ebcbf5c // addp.4s V28, V26, V28
+	WORD $0x4ebc87fa // add.4s V26, V31, V28
+	WORD $0x0e6fc1fc // smull.8h V28, V15, V15
+	WORD $0x4e6fc1ff // smull2.8h V31, V15, V15
+	WORD $0x4ebfbf9f // addp.4s V31, V28, V31
+	WORD $0x4ebf875a // add.4s V26, V26, V31
+	WORD $0x0e70c21c // smull.8h V28, V16, V16
+	WORD $0x4e70c21f // smull2.8h V31, V16, V16
+	WORD $0x4ebfbf9f // addp.4s V31, V28, V31
+	WORD $0x4ebf875a // add.4s V26, V26, V31
+	WORD $0x0e73c27c // smull.8h V28, V19, V19
+	WORD $0x4e73c27f // smull2.8h V31, V19, V19
+	WORD $0x4ebfbf9f // addp.4s V31, V28, V31
+	WORD $0x4ebf875a // add.4s V26, V26, V31
+	WORD $0x0e76c2dc // smull.8h V28, V22, V22
+	WORD $0x4e76c2df // smull2.8h V31, V22, V22
+	WORD $0x4ebfbf9f // addp.4s V31, V28, V31
+	WORD $0x4ebf875a // add.4s V26, V26, V31
+	WORD $0x0e6bc17c // smull.8h V28, V11, V11
+	WORD $0x4e6bc17f // smull2.8h V31, V11, V11
+	WORD $0x4ebfbf9f // addp.4s V31, V28, V31
+	WORD $0x4ebf875a // add.4s V26, V26, V31
+	WORD $0x0e6ac15c // smull.8h V28, V10, V10
+	WORD $0x4e6ac15f // smull2.8h V31, V10, V10
+	WORD $0x4ebfbf9f // addp.4s V31, V28, V31
+	WORD $0x4ebf875a // add.4s V26, V26, V31
+	WORD $0x4e21db5a // scvtf V26, V26
+	WORD $0x6e281f5c // eor V28, V26, V8
+	WORD $0x4e2ecd3c // fmla V28, V9, V14
+	WORD $0x6e281d3f // eor V31, V9, V8
+	FMOVQ 32(R26), F13
+	WORD $0x4e2ecdbf // fmla V31, V13, V14
+	WORD $0x6e281f91 // eor V17, V28, V8
+	WORD $0x4e2ecff1 // fmla V17, V31, V14
+	FMOVQ 80(R25), F31
+	WORD $0x0e7fc2ae // smull.8h V14, V21, V31
+	WORD $0x4e7fc2b2 // smull2.8h V18, V21, V31
+	WORD $0x4eb2bdd2 // addp.4s V18, V14, V18
+	FMOVQ 144(R25), F14
+	WORD $0x0e6ec314 // smull.8h V20, V24, V14
+	WORD $0x4e6ec317 // smull2.8h V23, V24, V14
+	WORD $0x4eb7be97 // addp.4s V23, V20, V23
+	WORD $0x4eb78652 // add.4s V18, V18, V23
+	FMOVQ 208(R25), F20
+	WORD $0x0e74c1f7 // smull.8h V23, V15, V20
+	WORD $0x4e74c1ee // smull2.8h V14, V15, V20
+	WORD $0x4eaebeee // addp.4s V14, V23, V14
+	WORD $0x4eae864e // add.4s V14, V18, V14
+	FMOVQ 272(R25), F18
+	WORD $0x0e72c217 // smull.8h V23, V16, V18
+	WORD $0x4e72c214 // smull2.8h V20, V16, V18
+	WORD $0x4eb4bef4 // addp.4s V20, V23, V20
+	WORD $0x4eb485ce // add.4s V14, V14, V20
+	FMOVQ 336(R25), F20
+	WORD $0x0e74c277 // smull.8h V23, V19, V20
+	WORD $0x4e74c272 // smull2.8h V18, V19, V20
+	WORD $0x4eb2bef2 // addp.4s V18, V23, V18
+	WORD $0x4eb285ce // add.4s V14, V14, V18
+	FMOVQ 400(R25), F18
+	WORD $0x0e72c2d7 // smull.8h V23, V22, V18
+	WORD $0x4e72c2d4 // smull2.8h V20, V22, V18
+	WORD $0x4eb4bef4 // addp.4s V20, V23, V20
+	WORD $0x4eb485ce // add.4s V14, V14, V20
+	FMOVQ 464(R25), F20
+	WORD $0x0e74c177 // smull.8h V23, V11, V20
+	WORD $0x4e74c172 // smull2.8h V18, V11, V20
+	WORD $0x4eb2bef2 // addp.4s V18, V23, V18
+	WORD $0x4eb285ce // add.4s V14, V14, V18
+	FMOVQ 528(R25), F18
+	WORD $0x0e72c157 // smull.8h V23, V10, V18
+	WORD $0x4e72c154 // smull2.8h V20, V10, V18
+	WORD $0x4eb4bef4 // addp.4s V20, V23, V20
+	WORD $0x4eb485ce // add.4s V14, V14, V20
+	WORD $0x4e21d9ce // scvtf V14, V14
+	FMOVQ 160(R26), F20
+	WORD $0x6e34ddce // fmul V14, V14, V20
+	FMOVQ 96(R25), F23
+	WORD $0x0e77c2b2 // smull.8h V18, V21, V23
+	WORD $0x4e77c2b9 // smull2.8h V25, V21, V23
+	WORD $0x4eb9be59 // addp.4s V25, V18, V25
+	FMOVQ 160(R25), F18
+	WORD $0x0e72c317 // smull.8h V23, V24, V18
+	WORD $0x4e72c31b // smull2.8h V27, V24, V18
+	WORD $0x4ebbbefb // addp.4s V27, V23, V27
+	WORD $0x4ebb8737 // add.4s V23, V25, V27
+	FMOVQ 224(R25), F25
+	WORD $0x0e79c1fb // smull.8h V27, V15, V25
+	WORD $0x4e79c1f2 // smull2.8h V18, V15, V25
+	WORD $0x4eb2bf72 // addp.4s V18, V27, V18
+	WORD $0x4eb286f2 // add.4s V18, V23, V18
 	FMOVQ 288(R25), F23
-	WORD $0x0e77c1b8 // smull.8h V24, V13, V23
-	WORD $0x4e77c1b9 // smull2.8h V25, V13, V23
-	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
-	WORD $0x4eb9868d // add.4s V13, V20, V25
-	FMOVQ 352(R25), F20
-	WORD $0x0e74c1f8 // smull.8h V24, V15, V20
-	WORD $0x4e74c1f9 // smull2.8h V25, V15, V20
-	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
-	WORD $0x4eb985ad // add.4s V13, V13, V25
-	FMOVQ 416(R25), F15
-	WORD $0x0e6fc278 // smull.8h V24, V19, V15
-	WORD $0x4e6fc279 // smull2.8h V25, V19, V15
-	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
-	WORD $0x4eb985ad // add.4s V13, V13, V25
-	FMOVQ 480(R25), F19
-	WORD $0x0e73c0f8 // smull.8h V24, V7, V19
-	WORD $0x4e73c0f9 // smull2.8h V25, V7, V19
-	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
-	WORD $0x4eb985a7 // add.4s V7, V13, V25
-	FMOVQ 544(R25), F13
-	WORD $0x0e6dc0d8 // smull.8h V24, V6, V13
-	WORD $0x4e6dc0d9 // smull2.8h V25, V6, V13
-	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
-	WORD $0x4eb984e6 // add.4s V6, V7, V25
-	WORD $0x4e21d8c6 // scvtf V6, V6
-	WORD $0x6e35dcc6 // fmul V6, V6, V21
-	WORD $0x6e241ca7 // eor V7, V5, V4
-	FMOVQ 672(R25), F24
-	FMOVQ 848(R26), F25
-	WORD $0x4e39cf07 // fmla V7, V24, V25
-	WORD $0x6e241d15 // eor V21, V8, V4
-	FMOVQ 816(R25), F13
-	FMOVQ 864(R26), F14
-	WORD $0x4e2ecdb5 // fmla V21, V13, V14
-	WORD $0x6e241cce // eor V14, V6, V4
-	FMOVQ 912(R25), F13
-	WORD $0x4e39cdae // fmla V14, V13, V25
-	WORD $0x6e30de19 // fmul V25, V16, V16
-	WORD $0x6e241f39 // eor V25, V25, V4
-	WORD $0x4e2ace59 // fmla V25, V18, V10
-	FMOVQ 384(R26), F13
-	WORD $0x6eb9e5b9 // fcmgt V25, V13, V25
-	FMOVQ 672(R26), F13
-	WORD $0x4e391db9 // and V25, V13, V25
-	WORD $0x4e39d652 // fadd V18, V18, V25
-	WORD $0x4e39d54a // fadd V10, V10, V25
-	WORD $0x4eb9d610 // fsub V16, V16, V25
-	WORD $0x6e241e19 // eor V25, V16, V4
-	WORD $0x6e27dd4d // fmul V13, V10, V7
-	WORD $0x6e35dd4f // fmul V15, V10, V21
-	WORD $0x6e2edd53 // fmul V19, V10, V14
-	WORD $0x4e39ccad // fmla V13, V5, V25
-	WORD $0x4e39cd0f // fmla V15, V8, V25
-	WORD $0x4e39ccd3 // fmla V19, V6, V25
-	WORD $0x6e30de14 // fmul V20, V16, V16
-	WORD $0x6e241e94 // eor V20, V20, V4
-	WORD $0x4e2ace54 // fmla V20, V18, V10
-	FMOVQ 16(R26), F4
-	WORD $0x6e34fc94 // fdiv V20, V4, V20
-	WORD $0x6e2dde8d // fmul V13, V20, V13
-	WORD $0x6e2fde8f // fmul V15, V20, V15
-	WORD $0x6e33de93 // fmul V19, V20, V19
-	VMOVI $0, V20.B16
-	WORD $0x6eb4e5b6 // fcmgt V22, V13, V20
-	WORD $0x4e361dad // and V13, V13, V22
-	FMOVQ 688(R26), F22
-	WORD $0x6eade6d7 // fcmgt V23, V22, V13
-	WORD $0x6e761db7 // bsl V23, V13, V22
-	WORD $0x4e218aed // frintn V13, V23
-	WORD $0x6eb4e5f7 // fcmgt V23, V15, V20
-	WORD $0x4e371def // and V15, V15, V23
-	FMOVQ 704(R26), F23
-	WORD $0x6eafe6f8 // fcmgt V24, V23, V15
-	WORD $0x6e771df8 // bsl V24, V15, V23
-	WORD $0x4e218b0f // frintn V15, V24
-	WORD $0x6eb4e678 // fcmgt V24, V19, V20
-	WORD $0x4e381e73 // and V19, V19, V24
-	WORD $0x6eb3e6d8 // fcmgt V24, V22, V19
-	WORD $0x6e761e78 // bsl V24, V19, V22
-	WORD $0x4e218b13 // frintn V19, V24
-	FMOVQ 720(R26), F24
-	WORD $0x6e38ddba // fmul V26, V13, V24
-	WORD $0x4e218b5a // frintn V26, V26
-	WORD $0x6eac1f4f // bit V15, V26, V12
-	WORD $0x6eac1db3 // bit V19, V13, V12
-	VMOV V5.B16, V26.B16
-	WORD $0x4e39cdba // fmla V26, V13, V25
-	VMOV V8.B16, V13.B16
-	WORD $0x4e39cded // fmla V13, V15, V25
-	VMOV V6.B16, V15.B16
-	WORD $0x4e39ce6f // fmla V15, V19, V25
-	WORD $0x6e2afc93 // fdiv V19, V4, V10
-	WORD $0x6e3ade7a // fmul V26, V19, V26
-	WORD $0x6e2dde6d // fmul V13, V19, V13
-	WORD $0x6e2fde6f // fmul V15, V19, V15
-	WORD $0x6eb4e753 // fcmgt V19, V26, V20
-	WORD $0x4e331f53 // and V19, V26, V19
-	WORD $0x6eb3e6da // fcmgt V26, V22, V19
-	WORD $0x6e761e7a // bsl V26, V19, V22
-	WORD $0x4e218b53 // frintn V19, V26
-	WORD $0x6eb4e5ba // fcmgt V26, V13, V20
-	WORD $0x4e3a1dad // and V13, V13, V26
-	WORD $0x6eade6fa // fcmgt V26, V23, V13
-	WORD $0x6e771dba // bsl V26, V13, V23
-	WORD $0x4e218b4d // frintn V13, V26
-	WORD $0x6eb4e5fa // fcmgt V26, V15, V20
-	WORD $0x4e3a1def // and V15, V15, V26
-	WORD $0x6eafe6da // fcmgt V26, V22, V15
-	WORD $0x6e761dfa // bsl V26, V15, V22
-	WORD $0x4e218b4f // frintn V15, V26
-	WORD $0x6e38de7a // fmul V26, V19, V24
-	WORD $0x4e218b5a // frintn V26, V26
-	WORD $0x6eac1f4d // bit V13, V26, V12
-	WORD $0x6eac1e6f // bit V15, V19, V12
-	VMOV V7.B16, V26.B16
-	WORD $0x4e39ce7a // fmla V26, V19, V25
-	VMOV V21.B16, V27.B16
-	WORD $0x4e39cdbb // fmla V27, V13, V25
-	VMOV V14.B16, V28.B16
-	WORD $0x4e39cdfc // fmla V28, V15, V25
-	WORD $0x6e32fc99 // fdiv V25, V4, V18
-	WORD $0x6e3adf3a // fmul V26, V25, V26
-	WORD $0x6e3bdf3b // fmul V27, V25, V27
-	WORD $0x6e3cdf39 // fmul V25, V25, V28
-	WORD $0x6eb4e75c // fcmgt V28, V26, V20
-	WORD $0x4e3c1f5a // and V26, V26, V28
-	WORD $0x6ebae6dc // fcmgt V28, V22, V26
-	WORD $0x6e761f5c // bsl V28, V26, V22
-	WORD $0x4e218b9a // frintn V26, V28
-	WORD $0x6eb4e77c // fcmgt V28, V27, V20
-	WORD $0x4e3c1f7b // and V27, V27, V28
-	WORD $0x6ebbe6fc // fcmgt V28, V23, V27
-	WORD $0x6e771f7c // bsl V28, V27, V23
-	WORD $0x4e218b9b // frintn V27, V28
-	WORD $0x6eb4e73c // fcmgt V28, V25, V20
+	WORD $0x0e77c21b // smull.8h V27, V16, V23
+	WORD $0x4e77c219 // smull2.8h V25, V16, V23
+	WORD $0x4eb9bf79 // addp.4s V25, V27, V25
+	WORD $0x4eb98652 // add.4s V18, V18, V25
+	FMOVQ 352(R25), F25
+	WORD $0x0e79c27b // smull.8h V27, V19, V25
+	WORD $0x4e79c277 // smull2.8h V23, V19, V25
+	WORD $0x4eb7bf77 // addp.4s V23, V27, V23
+	WORD $0x4eb78652 // add.4s V18, V18, V23
+	FMOVQ 416(R25), F23
+	WORD $0x0e77c2db // smull.8h V27, V22, V23
+	WORD $0x4e77c2d9 // smull2.8h V25, V22, V23
+	WORD $0x4eb9bf79 // addp.4s V25, V27, V25
+	WORD $0x4eb98652 // add.4s V18, V18, V25
+	FMOVQ 480(R25), F25
+	WORD $0x0e79c17b // smull.8h V27, V11, V25
+	WORD $0x4e79c177 // smull2.8h V23, V11, V25
+	WORD $0x4eb7bf77 // addp.4s V23, V27, V23
+	WORD $0x4eb78652 // add.4s V18, V18, V23
+	FMOVQ 544(R25), F23
+	WORD $0x0e77c15b // smull.8h V27, V10, V23
+	WORD $0x4e77c159 // smull2.8h V25, V10, V23
+	WORD $0x4eb9bf79 // addp.4s V25, V27, V25
+	WORD $0x4eb98652 // add.4s V18, V18, V25
+	WORD $0x4e21da52 // scvtf V18, V18
+	FMOVQ 256(R26), F25
+	WORD $0x6e39de52 // fmul V18, V18, V25
+	FMOVQ 112(R25), F27
+	WORD $0x0e7bc2b9 // smull.8h V25, V21, V27
+	WORD $0x4e7bc2b7 // smull2.8h V23, V21, V27
+	WORD $0x4eb7bf37 // addp.4s V23, V25, V23
+	FMOVQ 176(R25), F21
+	WORD $0x0e75c319 // smull.8h V25, V24, V21
+	WORD $0x4e75c31b // smull2.8h V27, V24, V21
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4ebb86f7 // add.4s V23, V23, V27
+	FMOVQ 240(R25), F24
+	WORD $0x0e78c1f9 // smull.8h V25, V15, V24
+	WORD $0x4e78c1fb // smull2.8h V27, V15, V24
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4ebb86ef // add.4s V15, V23, V27
+	FMOVQ 304(R25), F23
+	WORD $0x0e77c219 // smull.8h V25, V16, V23
+	WORD $0x4e77c21b // smull2.8h V27, V16, V23
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4ebb85ef // add.4s V15, V15, V27
+	FMOVQ 368(R25), F16
+	WORD $0x0e70c279 // smull.8h V25, V19, V16
+	WORD $0x4e70c27b // smull2.8h V27, V19, V16
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4ebb85ef // add.4s V15, V15, V27
+	FMOVQ 432(R25), F19
+	WORD $0x0e73c2d9 // smull.8h V25, V22, V19
+	WORD $0x4e73c2db // smull2.8h V27, V22, V19
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4ebb85ef // add.4s V15, V15, V27
+	FMOVQ 496(R25), F22
+	WORD $0x0e76c179 // smull.8h V25, V11, V22
+	WORD $0x4e76c17b // smull2.8h V27, V11, V22
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4ebb85eb // add.4s V11, V15, V27
+	FMOVQ 560(R25), F15
+	WORD $0x0e6fc159 // smull.8h V25, V10, V15
+	WORD $0x4e6fc15b // smull2.8h V27, V10, V15
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4ebb856a // add.4s V10, V11, V27
+	WORD $0x4e21d94a // scvtf V10, V10
+	WORD $0x6e34dd4a // fmul V10, V10, V20
+	WORD $0x6e281dcb // eor V11, V14, V8
+	FMOVQ 592(R25), F25
+	FMOVQ 656(R26), F27
+	WORD $0x4e3bcf2b // fmla V11, V25, V27
+	WORD $0x6e281e54 // eor V20, V18, V8
+	FMOVQ 608(R25), F15
+	FMOVQ 672(R26), F16
+	WORD $0x4e30cdf4 // fmla V20, V15, V16
+	WORD $0x6e281d50 // eor V16, V10, V8
+	FMOVQ 624(R25), F15
+	WORD $0x4e3bcdf0 // fmla V16, V15, V27
+	WORD $0x6e29dd29 // fmul V9, V9, V9
+	WORD $0x6e281d29 // eor V9, V9, V8
+	WORD $0x4e3acda9 // fmla V9, V13, V26
+	FMOVQ 688(R26), F13
+	WORD $0x6e2ddd29 // fmul V9, V9, V13
+	WORD $0x4e25e52d // fcmeq V13, V9, V5
+	FMOVQ 704(R26), F27
+	WORD $0x4e2d1f6d // and V13, V27, V13
+	WORD $0x4e2dd631 // fadd V17, V17, V13
+	WORD $0x4e2dd75a // fadd V26, V26, V13
+	WORD $0x4eadd78d // fsub V13, V28, V13
+	FMOVQ 48(R25), F28
+	WORD $0x6ebce53b // fcmgt V27, V9, V28
+	WORD $0x6e7c1d3b // bsl V27, V9, V28
+	WORD $0x6e281da9 // eor V9, V13, V8
+	WORD $0x6e2bdf48 // fmul V8, V26, V11
+	WORD $0x6e34df4f // fmul V15, V26, V20
+	WORD $0x6e30df53 // fmul V19, V26, V16
+	WORD $0x4e29cdc8 // fmla V8, V14, V9
+	WORD $0x4e29ce4f // fmla V15, V18, V9
+	WORD $0x4e29cd53 // fmla V19, V10, V9
+	FMOVQ 416(R26), F21
+	WORD $0x6e3bfebb // fdiv V27, V21, V27
+	WORD $0x6e28df68 // fmul V8, V27, V8
+	WORD $0x6e2fdf6f // fmul V15, V27, V15
+	WORD $0x6e33df73 // fmul V19, V27, V19
+	WORD $0x6ea5e51b // fcmgt V27, V8, V5
+	WORD $0x4e3b1d08 // and V8, V8, V27
+	FMOVQ 720(R26), F27
+	WORD $0x6ea8e776 // fcmgt V22, V27, V8
+	WORD $0x6e7b1d16 // bsl V22, V8, V27
+	WORD $0x4e218ac8 // frintn V8, V22
+	WORD $0x6ea5e5f6 // fcmgt V22, V15, V5
+	WORD $0x4e361def // and V15, V15, V22
+	FMOVQ 736(R26), F22
+	WORD $0x6eafe6d7 // fcmgt V23, V22, V15
+	WORD $0x6e761df7 // bsl V23, V15, V22
+	WORD $0x4e218aef // frintn V15, V23
+	WORD $0x6ea5e677 // fcmgt V23, V19, V5
+	WORD $0x4e371e73 // and V19, V19, V23
+	WORD $0x6eb3e777 // fcmgt V23, V27, V19
+	WORD $0x6e7b1e77 // bsl V23, V19, V27
+	WORD $0x4e218af3 // frintn V19, V23
+	FMOVQ 752(R26), F23
+	WORD $0x6e37dd18 // fmul V24, V8, V23
+	WORD $0x4e218b18 // frintn V24, V24
+	WORD $0x6eac1f0f // bit V15, V24, V12
+	WORD $0x6eac1d13 // bit V19, V8, V12
+	VMOV V14.B16, V24.B16
+	WORD $0x4e29cd18 // fmla V24, V8, V9
+	VMOV V18.B16, V25.B16
+	WORD $0x4e29cdf9 // fmla V25, V15, V9
+	VMOV V10.B16, V28.B16
+	WORD $0x4e29ce7c // fmla V28, V19, V9
+	WORD $0x6e3afea9 // fdiv V9, V21, V26
+	WORD $0x6e38dd38 // fmul V24, V9, V24
+	WORD $0x6e39dd39 // fmul V25, V9, V25
+	WORD $0x6e3cdd29 // fmul V9, V9, V28
+	WORD $0x6ea5e71c // fcmgt V28, V24, V5
+	WORD $0x4e3c1f18 // and V24, V24, V28
+	WORD $0x6eb8e77c // fcmgt V28, V27, V24
+	WORD $0x6e7b1f1c // bsl V28, V24, V27
+	WORD $0x4e218b98 // frintn V24, V28
+	WORD $0x6ea5e73c // fcmgt V28, V25, V5
 	WORD $0x4e3c1f39 // and V25, V25, V28
 	WORD $0x6eb9e6dc // fcmgt V28, V22, V25
 	WORD $0x6e761f3c // bsl V28, V25, V22
 	WORD $0x4e218b99 // frintn V25, V28
-	WORD $0x6e38df5c // fmul V28, V26, V24
+	WORD $0x6ea5e53c // fcmgt V28, V9, V5
+	WORD $0x4e3c1d29 // and V9, V9, V28
+	WORD $0x6ea9e77c // fcmgt V28, V27, V9
+	WORD $0x6e7b1d3c // bsl V28, V9, V27
+	WORD $0x4e218b89 // frintn V9, V28
+	WORD $0x6e37df1c // fmul V28, V24, V23
 	WORD $0x4e218b9c // frintn V28, V28
-	WORD $0x6eac1f9b // bit V27, V28, V12
-	WORD $0x6eac1f59 // bit V25, V26, V12
-	FMOVQ 96(R26), F28
-	WORD $0x6e3c1ce7 // eor V7, V7, V28
-	WORD $0x4e30ce67 // fmla V7, V19, V16
-	FMOVQ 224(R26), F4
-	WORD $0x6e24dce7 // fmul V7, V7, V4
-	WORD $0x4e32cf47 // fmla V7, V26, V18
-	WORD $0x6e2ade76 // fmul V22, V19, V10
-	WORD $0x4ea4ccb6 // fmls V22, V5, V4
-	WORD $0x6e36de65 // fmul V5, V19, V22
-	WORD $0x4e27cf45 // fmla V5, V26, V7
-	FMOVQ 912(R26), F7
+	WORD $0x6eac1f99 // bit V25, V28, V12
+	WORD $0x6eac1f09 // bit V9, V24, V12
+	FMOVQ 112(R26), F28
+	WORD $0x6e3c1d6b // eor V11, V11, V28
+	WORD $0x4e2dcf0b // fmla V11, V24, V13
+	FMOVQ 240(R26), F21
+	WORD $0x6e35dd6b // fmul V11, V11, V21
+	WORD $0x4e31cd0b // fmla V11, V8, V17
+	WORD $0x6e3adf16 // fmul V22, V24, V26
+	WORD $0x4eb5cdd6 // fmls V22, V14, V21
+	WORD $0x6e36df0e // fmul V14, V24, V22
+	WORD $0x4e2bcd0e // fmla V14, V8, V11
+	FMOVQ 976(R26), F11
 	VMOVI $0, V22.B16
-	WORD $0x4e27ccb6 // fmla V22, V5, V7
-	WORD $0x6e3c1ea5 // eor V5, V21, V28
-	WORD $0x4e30cda5 // fmla V5, V13, V16
-	WORD $0x6e24dca5 // fmul V5, V5, V4
-	WORD $0x4e32cf65 // fmla V5, V27, V18
-	WORD $0x6e2addb5 // fmul V21, V13, V10
-	WORD $0x4ea4cd15 // fmls V21, V8, V4
-	WORD $0x6e35dda8 // fmul V8, V13, V21
-	WORD $0x4e25cf68 // fmla V8, V27, V5
-	FMOVQ 928(R26), F5
-	WORD $0x4e25cd16 // fmla V22, V8, V5
-	WORD $0x6e3c1dc8 // eor V8, V14, V28
-	WORD $0x4e30cde8 // fmla V8, V15, V16
-	WORD $0x6e24dd08 // fmul V8, V8, V4
-	WORD $0x4e32cf28 // fmla V8, V25, V18
-	WORD $0x6e2addea // fmul V10, V15, V10
-	WORD $0x4ea4ccca // fmls V10, V6, V4
-	WORD $0x6e2adde6 // fmul V6, V15, V10
-	WORD $0x4e28cf26 // fmla V6, V25, V8
-	WORD $0x4e27ccd6 // fmla V22, V6, V7
-	WORD $0x6eb6e426 // fcmgt V6, V1, V22
-	WORD $0x6ea61f40 // bit V0, V26, V6
-	WORD $0x6ea61f6b // bit V11, V27, V6
-	WORD $0x6ea61f22 // bit V2, V25, V6
-	WORD $0x6ea61e63 // bit V3, V19, V6
-	WORD $0x6ea61db1 // bit V17, V13, V6
-	WORD $0x6ea61de9 // bit V9, V15, V6
-	WORD $0x6ea61ec1 // bit V1, V22, V6
+	WORD $0x4e2bcdd6 // fmla V22, V14, V11
+	WORD $0x6e3c1e8e // eor V14, V20, V28
+	WORD $0x4e2dcf2e // fmla V14, V25, V13
+	WORD $0x6e35ddce // fmul V14, V14, V21
+	WORD $0x4e31cdee // fmla V14, V15, V17
+	WORD $0x6e3adf34 // fmul V20, V25, V26
+	WORD $0x4eb5ce54 // fmls V20, V18, V21
+	WORD $0x6e34df32 // fmul V18, V25, V20
+	WORD $0x4e2ecdf2 // fmla V18, V15, V14
+	FMOVQ 992(R26), F14
+	WORD $0x4e2ece56 // fmla V22, V18, V14
+	WORD $0x6e3c1e10 // eor V16, V16, V28
+	WORD $0x4e2dcd30 // fmla V16, V9, V13
+	WORD $0x6e35de0d // fmul V13, V16, V21
+	WORD $0x4e31ce6d // fmla V13, V19, V17
+	WORD $0x6e3add30 // fmul V16, V9, V26
+	WORD $0x4eb5cd50 // fmls V16, V10, V21
+	WORD $0x6e30dd2a // fmul V10, V9, V16
+	WORD $0x4e2dce6a // fmla V10, V19, V13
+	WORD $0x4e2bcd56 // fmla V22, V10, V11
+	WORD $0x6eb6e46a // fcmgt V10, V3, V22
+	WORD $0x6eaa1d00 // bit V0, V8, V10
+	WORD $0x6eaa1de1 // bit V1, V15, V10
+	WORD $0x6eaa1e62 // bit V2, V19, V10
+	WORD $0x6eaa1f04 // bit V4, V24, V10
+	WORD $0x6eaa1f26 // bit V6, V25, V10
+	WORD $0x6eaa1d27 // bit V7, V9, V10
+	WORD $0x6eaa1ec3 // bit V3, V22, V10
 	ADD $1, R19, R19
 	CMP R17, R19
-	VMOV V4.B16, V8.B16
-	VMOV V23.B16, V7.B16
-	VMOVI $0, V5.B16
-	VMOV V28.B16, V4.B16
-	FMOVQ 688(R26), F6
-	FMOVQ 256(R26), F10
-	FMOVQ 576(R26), F13
-	BLT l2948
-l3242:
-	FMOVQ F0, 992(R25)
-	FMOVQ F11, 1008(R25)
-	FMOVQ F3, 1024(R25)
-	FMOVQ F17, 1040(R25)
-	FMOVQ F9, 1056(R25)
-	WORD $0x4ea0d461 // fsub V1, V3, V0
-	WORD $0x4eabd62e // fsub V14, V17, V11
-	FMOVQ F14, 1072(R25)
-	WORD $0x4ea2d52f // fsub V15, V9, V2
-	FMOVQ F15, 1088(R25)
-	FMOVQ 736(R26), F16
-	WORD $0x6e30dc32 // fmul V18, V1, V16
-	FMOVQ 752(R26), F19
-	WORD $0x6e33ddd4 // fmul V20, V14, V19
-	WORD $0x6e30ddf5 // fmul V21, V15, V16
-	FMOVQ 128(R26), F22
+	VMOV V21.B16, V11.B16
+	VMOV V27.B16, V10.B16
+	VMOV V28.B16, V8.B16
+	FMOVQ 192(R26), F9
+	FMOVQ 736(R26), F13
+	FMOVQ 640(R26), F14
+	BLT l1138
+l1394:
+	FMOVQ F4, 1008(R25)
+	FMOVQ F6, 1024(R25)
+	FMOVQ F7, 1040(R25)
+	WORD $0x4ea0d483 // fsub V3, V4, V0
+	WORD $0x4ea1d4cf // fsub V15, V6, V1
+	FMOVQ F15, 1056(R25)
+	WORD $0x4ea2d4f0 // fsub V16, V7, V2
+	FMOVQ F16, 1072(R25)
+	FMOVQ 768(R26), F17
+	WORD $0x6e31dc72 // fmul V18, V3, V17
+	FMOVQ 784(R26), F19
+	WORD $0x6e33ddf4 // fmul V20, V15, V19
+	WORD $0x6e31de15 // fmul V21, V16, V17
+	FMOVQ 144(R26), F22
 	WORD $0x4e361e57 // and V23, V18, V22
 	WORD $0x4e361e98 // and V24, V20, V22
 	WORD $0x4e361eb9 // and V25, V21, V22
 	WORD $0x4e39d718 // fadd V24, V24, V25
 	WORD $0x4e38d6f7 // fadd V23, V23, V24
-	FMOVQ 448(R26), F24
+	FMOVQ 464(R26), F24
 	WORD $0x6eb8e6f9 // fcmgt V25, V23, V24
 	WORD $0x6e781ef9 // bsl V25, V23, V24
-	FMOVQ 464(R26), F23
+	FMOVQ 480(R26), F23
 	WORD $0x6e39fef9 // fdiv V25, V23, V25
 	WORD $0x6e32df3a // fmul V26, V25, V18
 	WORD $0x6e34df3b // fmul V27, V25, V20
 	WORD $0x6e35df39 // fmul V25, V25, V21
 	WORD $0x4e21ab5c // fcvtns V28, V26
-	FMOVQ 160(R26), F29
+	FMOVQ 176(R26), F29
+	WORD $0x6ebae7ba // fcmgt V26, V29, V26
+	WORD $0x6e681f9a // bsl V26, V28, V8
+	WORD $0x4e21ab7c // fcvtns V28, V27
+	WORD $0x6ebbe7bb // fcmgt V27, V29, V27
+	WORD $0x6e681f9b // bsl V27, V28, V8
+	WORD $0x4e21ab3c // fcvtns V28, V25
+	WORD $0x6eb9e7b9 // fcmgt V25, V29, V25
+	WORD $0x6e681f99 // bsl V25, V28, V8
+	FMOVQ 0(R26), F28
+	WORD $0x4e1c035e // tbl V30, V26, V28
+	FMOVQ 80(R25), F31
+	WORD $0x4e7e9fea // mul.8h V10, V31, V30
+	WORD $0x4e1c036b // tbl V11, V27, V28
+	FMOVQ 96(R25), F13
+	WORD $0x4e6b9dae // mul.8h V14, V13, V11
+	WORD $0x4e1c0336 // tbl V22, V25, V28
+	FMOVQ 112(R25), F23
+	WORD $0x4e769ef8 // mul.8h V24, V23, V22
+	WORD $0x4e7885ce // add.8h V14, V14, V24
+	WORD $0x4e6e854a // add.8h V10, V10, V14
+	FMOVQ 144(R25), F14
+	WORD $0x4e7e9dd8 // mul.8h V24, V14, V30
+	FMOVQ 160(R25), F12
+	WORD $0x4e6b9d87 // mul.8h V7, V12, V11
+	FMOVQ 176(R25), F6
+	WORD $0x4e769cc4 // mul.8h V4, V6, V22
+	WORD $0x4e6484e4 // add.8h V4, V7, V4
+	WORD $0x4e648704 // add.8h V4, V24, V4
+	FMOVQ 208(R25), F7
+	WORD $0x4e7e9cf8 // mul.8h V24, V7, V30
+	FMOVQ 224(R25), F6
+	WORD $0x4e6b9cd7 // mul.8h V23, V6, V11
+	FMOVQ 240(R25), F16
+	WORD $0x4e769e06 // mul.8h V6, V16, V22
+	WORD $0x4e6686e6 // add.8h V6, V23, V6
+	WORD $0x4e668706 // add.8h V6, V24, V6
+	FMOVQ 272(R25), F23
+	WORD $0x4e7e9ef8 // mul.8h V24, V23, V30
+	FMOVQ 288(R25), F16
+	WORD $0x4e6b9e0c // mul.8h V12, V16, V11
+	FMOVQ 304(R25), F16
+	WORD $0x4e769e0d // mul.8h V13, V16, V22
+	WORD $0x4e6d858c // add.8h V12, V12, V13
+	WORD $0x4e6c870c // add.8h V12, V24, V12
+	FMOVQ 336(R25), F13
+	WORD $0x4e7e9db8 // mul.8h V24, V13, V30
+	FMOVQ 352(R25), F16
+	WORD $0x4e6b9e0f // mul.8h V15, V16, V11
+	FMOVQ 368(R25), F16
+	WORD $0x4e769e09 // mul.8h V9, V16, V22
+	WORD $0x4e6985e9 // add.8h V9, V15, V9
+	WORD $0x4e698709 // add.8h V9, V24, V9
+	FMOVQ 400(R25), F15
+	WORD $0x4e7e9df8 // mul.8h V24, V15, V30
+	FMOVQ 416(R25), F16
+	WORD $0x4e6b9e05 // mul.8h V5, V16, V11
+	FMOVQ 432(R25), F16
+	WORD $0x4e769e0f // mul.8h V15, V16, V22
+	WORD $0x4e6f84a5 // add.8h V5, V5, V15
+	WORD $0x4e658705 // add.8h V5, V24, V5
+	FMOVQ 464(R25), F15
+	WORD $0x4e7e9df8 // mul.8h V24, V15, V30
+	FMOVQ 480(R25), F16
+	WORD $0x4e6b9e0f // mul.8h V15, V16, V11
+	FMOVQ 496(R25), F16
+	WORD $0x4e769e0d // mul.8h V13, V16, V22
+	WORD $0x4e6d85ed // add.8h V13, V15, V13
+	WORD $0x4e6d870d // add.8h V13, V24, V13
+	FMOVQ 528(R25), F15
+	WORD $0x4e7e9df8 // mul.8h V24, V15, V30
+	FMOVQ 544(R25), F30
+	WORD $0x4e6b9fcb // mul.8h V11, V30, V11
+	FMOVQ 560(R25), F16
+	WORD $0x4e769e16 // mul.8h V22, V16, V22
+	WORD $0x4e76856b // add.8h V11, V11, V22
+	WORD $0x4e6b870b // add.8h V11, V24, V11
+	WORD $0x4e21db56 // scvtf V22, V26
+	WORD $0x4e21db78 // scvtf V24, V27
+	WORD $0x4e21db39 // scvtf V25, V25
+	WORD $0x6e31dc1a // fmul V26, V0, V17
+	WORD $0x6e33dc3b // fmul V27, V1, V19
+	WORD $0x6e31dc53 // fmul V19, V2, V17
+	WORD $0x6e3adeda // fmul V26, V22, V26
+	WORD $0x4e3bcf1a // fmla V26, V24, V27
+	WORD $0x4e33cf3a // fmla V26, V25, V19
+	WORD $0x6e32ded2 // fmul V18, V22, V18
+	WORD $0x4e34cf12 // fmla V18, V24, V20
+	WORD $0x4e35cf32 // fmla V18, V25, V21
+	FMOVQ 560(R26), F19
+	WORD $0x4e33ce5a // fmla V26, V18, V19
+	FMOVQ 576(R26), F20
+	WORD $0x6eb4e755 // fcmgt V21, V26, V20
+	WORD $0x6e741f55 // bsl V21, V26, V20
+	FMOVQ 592(R26), F22
+	WORD $0x6eb5e6d8 // fcmgt V24, V22, V21
+	WORD $0x6e761eb8 // bsl V24, V21, V22
+	WORD $0x4e21ab15 // fcvtns V21, V24
+	WORD $0x6eb8e7b8 // fcmgt V24, V29, V24
+	WORD $0x6e681eb8 // bsl V24, V21, V8
+	WORD $0x4e1c0315 // tbl V21, V24, V28
+	FMOVQ 608(R26), F24
+	WORD $0x6eb8e659 // fcmgt V25, V18, V24
+	WORD $0x6e781e59 // bsl V25, V18, V24
+	FMOVQ 624(R26), F18
+	WORD $0x6e39fe59 // fdiv V25, V18, V25
+	WORD $0x4e21ab3a // fcvtns V26, V25
+	WORD $0x6eb9e7b9 // fcmgt V25, V29, V25
+	WORD $0x6e681f59 // bsl V25, V26, V8
+	WORD $0x4e1c0339 // tbl V25, V25, V28
+	WORD $0x4e752d4a // sqsub.8h V10, V10, V21
+	WORD $0x0e79c15a // smull.8h V26, V10, V25
+	WORD $0x4e79c15b // smull2.8h V27, V10, V25
+	WORD $0x4e5b5b5b // uzp2.8h V27, V26, V27
+	WORD $0x4f1b076a // sshr.8h V10, V27, #5
+	WORD $0x4e752c84 // sqsub.8h V4, V4, V21
+	WORD $0x0e79c09a // smull.8h V26, V4, V25
+	WORD $0x4e79c09b // smull2.8h V27, V4, V25
+	WORD $0x4e5b5b5b // uzp2.8h V27, V26, V27
+	WORD $0x4f1b0764 // sshr.8h V4, V27, #5
+	WORD $0x4e752cc6 // sqsub.8h V6, V6, V21
+	WORD $0x0e79c0da // smull.8h V26, V6, V25
+	WORD $0x4e79c0db // smull2.8h V27, V6, V25
+	WORD $0x4e5b5b5b // uzp2.8h V27, V26, V27
+	WORD $0x4f1b0766 // sshr.8h V6, V27, #5
+	WORD $0x4e752d8c // sqsub.8h V12, V12, V21
+	WORD $0x0e79c19a // smull.8h V26, V12, V25
+	WORD $0x4e79c19b // smull2.8h V27, V12, V25
+	WORD $0x4e5b5b5b // uzp2.8h V27, V26, V27
+	WORD $0x4f1b076c // sshr.8h V12, V27, #5
+	WORD $0x4e752d29 // sqsub.8h V9, V9, V21
+	WORD $0x0e79c13a // smull.8h V26, V9, V25
+	WORD $0x4e79c13b // smull2.8h V27, V9, V25
+	WORD $0x4e5b5b5b // uzp2.8h V27, V26, V27
+	WORD $0x4f1b0769 // sshr.8h V9, V27, #5
+	WORD $0x4e752ca5 // sqsub.8h V5, V5, V21
+	WORD $0x0e79c0ba // smull.8h V26, V5, V25
+	WORD $0x4e79c0bb // smull2.8h V27, V5, V25
+	WORD $0x4e5b5b5b // uzp2.8h V27, V26, V27
+	WORD $0x4f1b0765 // sshr.8h V5, V27, #5
+	WORD $0x4e752dad // sqsub.8h V13, V13, V21
+	WORD $0x0e79c1ba // smull.8h V26, V13, V25
+	WORD $0x4e79c1bb // smull2.8h V27, V13, V25
+	WORD $0x4e5b5b5b // uzp2.8h V27, V26, V27
+	WORD $0x4f1b076d // sshr.8h V13, V27, #5
+	WORD $0x4e752d6b // sqsub.8h V11, V11, V21
+	WORD $0x0e79c175 // smull.8h V21, V11, V25
+	WORD $0x4e79c17a // smull2.8h V26, V11, V25
+	WORD $0x4e5a5aba // uzp2.8h V26, V21, V26
+	WORD $0x4f1b074b // sshr.8h V11, V26, #5
+	VMOVI $0, V21.B16
+	WORD $0x4e75654a // smax.8h V10, V10, V21
+	FMOVQ 192(R26), F25
+	WORD $0x4e796d4a // smin.8h V10, V10, V25
+	WORD $0x4e756484 // smax.8h V4, V4, V21
+	WORD $0x4e796c84 // smin.8h V4, V4, V25
+	WORD $0x4e7564c6 // smax.8h V6, V6, V21
+	WORD $0x4e796cc6 // smin.8h V6, V6, V25
+	WORD $0x4e75658c // smax.8h V12, V12, V21
+	WORD $0x4e796d8c // smin.8h V12, V12, V25
+	WORD $0x4e756529 // smax.8h V9, V9, V21
+	WORD $0x4e796d29 // smin.8h V9, V9, V25
+	WORD $0x4e7564a5 // smax.8h V5, V5, V21
+	WORD $0x4e796ca5 // smin.8h V5, V5, V25
+	WORD $0x4e7565ad // smax.8h V13, V13, V21
+	WORD $0x4e796dad // smin.8h V13, V13, V25
+	WORD $0x4e75656b // smax.8h V11, V11, V21
+	WORD $0x4e796d6b // smin.8h V11, V11, V25
+	WORD $0x4ea1b81a // fcvtzs V26, V0
+	WORD $0x6ea0e7bb // fcmgt V27, V29, V0
+	WORD $0x6e681f5b // bsl V27, V26, V8
+	WORD $0x4e1c037a // tbl V26, V27, V28
+	FMOVQ 1008(R26), F27
+	WORD $0x4e7b9f5a // mul.8h V26, V26, V27
+	WORD $0x4ea1b871 // fcvtzs V17, V3
+	WORD $0x6ea3e7a3 // fcmgt V3, V29, V3
+	WORD $0x6e681e23 // bsl V3, V17, V8
+	WORD $0x4e1c0063 // tbl V3, V3, V28
+	WORD $0x4e799c63 // mul.8h V3, V3, V25
+	WORD $0x4e639d51 // mul.8h V17, V10, V3
+	WORD $0x4e7a8631 // add.8h V17, V17, V26
+	FMOVQ 208(R26), F18
+	WORD $0x0e72c233 // smull.8h V19, V17, V18
+	WORD $0x4e72c234 // smull2.8h V20, V17, V18
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541a74 // uzp1.8h V20, V19, V20
+	WORD $0x6e7f8691 // sub.8h V17, V20, V31
+	WORD $0x4e639c93 // mul.8h V19, V4, V3
+	WORD $0x4e7a8673 // add.8h V19, V19, V26
+	WORD $0x0e72c274 // smull.8h V20, V19, V18
+	WORD $0x4e72c275 // smull2.8h V21, V19, V18
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e551a95 // uzp1.8h V21, V20, V21
+	WORD $0x6e6e86b3 // sub.8h V19, V21, V14
+	WORD $0x4e639cd4 // mul.8h V20, V6, V3
+	WORD $0x4e7a8694 // add.8h V20, V20, V26
+	WORD $0x0e72c295 // smull.8h V21, V20, V18
+	WORD $0x4e72c296 // smull2.8h V22, V20, V18
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561ab6 // uzp1.8h V22, V21, V22
+	WORD $0x6e6786d4 // sub.8h V20, V22, V7
+	WORD $0x4e639d95 // mul.8h V21, V12, V3
+	WORD $0x4e7a86b5 // add.8h V21, V21, V26
+	WORD $0x0e72c2b6 // smull.8h V22, V21, V18
+	WORD $0x4e72c2b8 // smull2.8h V24, V21, V18
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581ad8 // uzp1.8h V24, V22, V24
+	WORD $0x6e778715 // sub.8h V21, V24, V23
+	WORD $0x4e639d36 // mul.8h V22, V9, V3
+	WORD $0x4e7a86d6 // add.8h V22, V22, V26
+	WORD $0x0e72c2d8 // smull.8h V24, V22, V18
+	WORD $0x4e72c2d9 // smull2.8h V25, V22, V18
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591b19 // uzp1.8h V25, V24, V25
+	FMOVQ 336(R25), F22
+	WORD $0x6e768738 // sub.8h V24, V25, V22
+	WORD $0x4e639cb9 // mul.8h V25, V5, V3
+	WORD $0x4e7a8739 // add.8h V25, V25, V26
+	WORD $0x0e72c33b // smull.8h V27, V25, V18
+	WORD $0x4e72c327 // smull2.8h V7, V25, V18
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
+	WORD $0x4e471b67 // uzp1.8h V7, V27, V7
+	FMOVQ 400(R25), F25
+	WORD $0x6e7984e7 // sub.8h V7, V7, V25
+	WORD $0x4e639dbb // mul.8h V27, V13, V3
+	WORD $0x4e7a877b // add.8h V27, V27, V26
+	WORD $0x0e72c36e // smull.8h V14, V27, V18
+	WORD $0x4e72c376 // smull2.8h V22, V27, V18
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e5619d6 // uzp1.8h V22, V14, V22
+	FMOVQ 464(R25), F14
+	WORD $0x6e6e86d6 // sub.8h V22, V22, V14
+	WORD $0x4e639d63 // mul.8h V3, V11, V3
+	WORD $0x4e7a8463 // add.8h V3, V3, V26
+	WORD $0x0e72c07a // smull.8h V26, V3, V18
+	WORD $0x4e72c07b // smull2.8h V27, V3, V18
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
+	WORD $0x6e6f8763 // sub.8h V3, V27, V15
+	WORD $0x0e71c23a // smull.8h V26, V17, V17
+	WORD $0x4e71c23b // smull2.8h V27, V17, V17
+	WORD $0x4ebbbf5b // addp.4s V27, V26, V27
+	WORD $0x0e73c271 // smull.8h V17, V19, V19
+	WORD $0x4e73c27a // smull2.8h V26, V19, V19
+	WORD $0x4ebabe3a // addp.4s V26, V17, V26
+	WORD $0x4eba8771 // add.4s V17, V27, V26
+	WORD $0x0e74c293 // smull.8h V19, V20, V20
+	WORD $0x4e74c29a // smull2.8h V26, V20, V20
+	WORD $0x4ebabe7a // addp.4s V26, V19, V26
+	WORD $0x4eba8631 // add.4s V17, V17, V26
+	WORD $0x0e75c2b3 // smull.8h V19, V21, V21
+	WORD $0x4e75c2b4 // smull2.8h V20, V21, V21
+	WORD $0x4eb4be74 // addp.4s V20, V19, V20
+	WORD $0x4eb48631 // add.4s V17, V17, V20
+	WORD $0x0e78c313 // smull.8h V19, V24, V24
+	WORD $0x4e78c314 // smull2.8h V20, V24, V24
+	WORD $0x4eb4be74 // addp.4s V20, V19, V20
+	WORD $0x4eb48631 // add.4s V17, V17, V20
+	WORD $0x0e67c0f3 // smull.8h V19, V7, V7
+	WORD $0x4e67c0f4 // smull2.8h V20, V7, V7
+	WORD $0x4eb4be74 // addp.4s V20, V19, V20
+	WORD $0x4eb48627 // add.4s V7, V17, V20
+	WORD $0x0e76c2d1 // smull.8h V17, V22, V22
+	WORD $0x4e76c2d3 // smull2.8h V19, V22, V22
+	WORD $0x4eb3be33 // addp.4s V19, V17, V19
+	WORD $0x4eb384e7 // add.4s V7, V7, V19
+	WORD $0x0e63c071 // smull.8h V17, V3, V3
+	WORD $0x4e63c073 // smull2.8h V19, V3, V3
+	WORD $0x4eb3be33 // addp.4s V19, V17, V19
+	WORD $0x4eb384e3 // add.4s V3, V7, V19
+	WORD $0x4ea1b827 // fcvtzs V7, V1
+	WORD $0x6ea1e7b1 // fcmgt V17, V29, V1
+	WORD $0x6e681cf1 // bsl V17, V7, V8
+	WORD $0x4e1c0227 // tbl V7, V17, V28
+	FMOVQ 1024(R26), F17
+	WORD $0x4e719ce7 // mul.8h V7, V7, V17
+	FMOVQ 1056(R25), F19
+	WORD $0x4ea1ba74 // fcvtzs V20, V19
+	WORD $0x6eb3e7b3 // fcmgt V19, V29, V19
+	WORD $0x6e681e93 // bsl V19, V20, V8
+	WORD $0x4e1c0273 // tbl V19, V19, V28
+	FMOVQ 272(R26), F20
+	WORD $0x4e749e73 // mul.8h V19, V19, V20
+	WORD $0x4e739d55 // mul.8h V21, V10, V19
+	WORD $0x4e6786b5 // add.8h V21, V21, V7
+	FMOVQ 288(R26), F22
+	WORD $0x0e76c2b8 // smull.8h V24, V21, V22
+	WORD $0x4e76c2ba // smull2.8h V26, V21, V22
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1b1a // uzp1.8h V26, V24, V26
+	FMOVQ 96(R25), F21
+	WORD $0x6e758758 // sub.8h V24, V26, V21
+	WORD $0x4e739c9a // mul.8h V26, V4, V19
+	WORD $0x4e67875a // add.8h V26, V26, V7
+	WORD $0x0e76c35b // smull.8h V27, V26, V22
+	WORD $0x4e76c351 // smull2.8h V17, V26, V22
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4e511b71 // uzp1.8h V17, V27, V17
+	FMOVQ 160(R25), F26
+	WORD $0x6e7a8631 // sub.8h V17, V17, V26
+	WORD $0x4e739cdb // mul.8h V27, V6, V19
+	WORD $0x4e67877b // add.8h V27, V27, V7
+	WORD $0x0e76c374 // smull.8h V20, V27, V22
+	WORD $0x4e76c36e // smull2.8h V14, V27, V22
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4e4e1a8e // uzp1.8h V14, V20, V14
+	FMOVQ 224(R25), F20
+	WORD $0x6e7485ce // sub.8h V14, V14, V20
+	WORD $0x4e739d9b // mul.8h V27, V12, V19
+	WORD $0x4e67877b // add.8h V27, V27, V7
+	WORD $0x0e76c36f // smull.8h V15, V27, V22
+	WORD $0x4e76c374 // smull2.8h V20, V27, V22
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e5419f4 // uzp1.8h V20, V15, V20
+	FMOVQ 288(R25), F15
+	WORD $0x6e6f8694 // sub.8h V20, V20, V15
+	WORD $0x4e739d3b // mul.8h V27, V9, V19
+	WORD $0x4e67877b // add.8h V27, V27, V7
+	WORD $0x0e76c36f // smull.8h V15, V27, V22
+	WORD $0x4e76c375 // smull2.8h V21, V27, V22
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e5519f5 // uzp1.8h V21, V15, V21
+	FMOVQ 352(R25), F15
+	WORD $0x6e6f86b5 // sub.8h V21, V21, V15
+	WORD $0x4e739cbb // mul.8h V27, V5, V19
+	WORD $0x4e67877b // add.8h V27, V27, V7
+	WORD $0x0e76c36f // smull.8h V15, V27, V22
+	WORD $0x4e76c377 // smull2.8h V23, V27, V22
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e5719f7 // uzp1.8h V23, V15, V23
+	FMOVQ 416(R25), F15
+	WORD $0x6e6f86f7 // sub.8h V23, V23, V15
+	WORD $0x4e739dbb // mul.8h V27, V13, V19
+	WORD $0x4e67877b // add.8h V27, V27, V7
+	WORD $0x0e76c36f // smull.8h V15, V27, V22
+	WORD $0x4e76c379 // smull2.8h V25, V27, V22
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e5919f9 // uzp1.8h V25, V15, V25
+	FMOVQ 480(R25), F15
+	WORD $0x6e6f8739 // sub.8h V25, V25, V15
+	WORD $0x4e739d73 // mul.8h V19, V11, V19
+	WORD $0x4e678667 // add.8h V7, V19, V7
+	WORD $0x0e76c0f3 // smull.8h V19, V7, V22
+	WORD $0x4e76c0fb // smull2.8h V27, V7, V22
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1a7b // uzp1.8h V27, V19, V27
+	WORD $0x6e7e8767 // sub.8h V7, V27, V30
+	WORD $0x0e78c313 // smull.8h V19, V24, V24
+	WORD $0x4e78c31b // smull2.8h V27, V24, V24
+	WORD $0x4ebbbe7b // addp.4s V27, V19, V27
+	WORD $0x0e71c233 // smull.8h V19, V17, V17
+	WORD $0x4e71c238 // smull2.8h V24, V17, V17
+	WORD $0x4eb8be78 // addp.4s V24, V19, V24
+	WORD $0x4eb88771 // add.4s V17, V27, V24
+	WORD $0x0e6ec1d3 // smull.8h V19, V14, V14
+	WORD $0x4e6ec1d8 // smull2.8h V24, V14, V14
+	WORD $0x4eb8be78 // addp.4s V24, V19, V24
+	WORD $0x4eb8862e // add.4s V14, V17, V24
+	WORD $0x0e74c291 // smull.8h V17, V20, V20
+	WORD $0x4e74c293 // smull2.8h V19, V20, V20
+	WORD $0x4eb3be33 // addp.4s V19, V17, V19
+	WORD $0x4eb385ce // add.4s V14, V14, V19
+	WORD $0x0e75c2b1 // smull.8h V17, V21, V21
+	WORD $0x4e75c2b3 // smull2.8h V19, V21, V21
+	WORD $0x4eb3be33 // addp.4s V19, V17, V19
+	WORD $0x4eb385ce // add.4s V14, V14, V19
+	WORD $0x0e77c2f1 // smull.8h V17, V23, V23
+	WORD $0x4e77c2f3 // smull2.8h V19, V23, V23
+	WORD $0x4eb3be33 // addp.4s V19, V17, V19
+	WORD $0x4eb385ce // add.4s V14, V14, V19
+	WORD $0x0e79c331 // smull.8h V17, V25, V25
+	WORD $0x4e79c333 // smull2.8h V19, V25, V25
+	WORD $0x4eb3be33 // addp.4s V19, V17, V19
+	WORD $0x4eb385ce // add.4s V14, V14, V19
+	WORD $0x0e67c0f1 // smull.8h V17, V7, V7
+	WORD $0x4e67c0f3 // smull2.8h V19, V7, V7
+	WORD $0x4eb3be33 // addp.4s V19, V17, V19
+	WORD $0x4eb385c7 // add.4s V7, V14, V19
+	WORD $0x4ea1b84e // fcvtzs V14, V2
+	WORD $0x6ea2e7b1 // fcmgt V17, V29, V2
+	WORD $0x6e681dd1 // bsl V17, V14, V8
+	WORD $0x4e1c022e // tbl V14, V17, V28
+	FMOVQ 1008(R26), F17
+	WORD $0x4e719dce // mul.8h V14, V14, V17
+	FMOVQ 1072(R25), F19
+	WORD $0x4ea1ba74 // fcvtzs V20, V19
+	WORD $0x6eb3e7b3 // fcmgt V19, V29, V19
+	WORD $0x6e681e93 // bsl V19, V20, V8
+	WORD $0x4e1c0273 // tbl V19, V19, V28
+	FMOVQ 192(R26), F20
+	WORD $0x4e749e73 // mul.8h V19, V19, V20
+	WORD $0x4e739d4a // mul.8h V10, V10, V19
+	WORD $0x4e6e854a // add.8h V10, V10, V14
+	WORD $0x0e72c155 // smull.8h V21, V10, V18
+	WORD $0x4e72c157 // smull2.8h V23, V10, V18
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e571ab7 // uzp1.8h V23, V21, V23
+	FMOVQ 112(R25), F10
+	WORD $0x6e6a86f5 // sub.8h V21, V23, V10
+	WORD $0x4e739c84 // mul.8h V4, V4, V19
+	WORD $0x4e6e8484 // add.8h V4, V4, V14
+	WORD $0x0e72c097 // smull.8h V23, V4, V18
+	WORD $0x4e72c098 // smull2.8h V24, V4, V18
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581af8 // uzp1.8h V24, V23, V24
+	FMOVQ 176(R25), F4
+	WORD $0x6e648717 // sub.8h V23, V24, V4
+	WORD $0x4e739cc6 // mul.8h V6, V6, V19
+	WORD $0x4e6e84c6 // add.8h V6, V6, V14
+	WORD $0x0e72c0d8 // smull.8h V24, V6, V18
+	WORD $0x4e72c0d9 // smull2.8h V25, V6, V18
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591b19 // uzp1.8h V25, V24, V25
+	FMOVQ 240(R25), F6
+	WORD $0x6e668738 // sub.8h V24, V25, V6
+	WORD $0x4e739d8c // mul.8h V12, V12, V19
+	WORD $0x4e6e858c // add.8h V12, V12, V14
+	WORD $0x0e72c199 // smull.8h V25, V12, V18
+	WORD $0x4e72c19b // smull2.8h V27, V12, V18
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b3b // uzp1.8h V27, V25, V27
+	FMOVQ 304(R25), F12
+	WORD $0x6e6c8779 // sub.8h V25, V27, V12
+	WORD $0x4e739d29 // mul.8h V9, V9, V19
+	WORD $0x4e6e8529 // add.8h V9, V9, V14
+	WORD $0x0e72c13b // smull.8h V27, V9, V18
+	WORD $0x4e72c128 // smull2.8h V8, V9, V18
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f312508 // srshr.4s V8, V8, #15
+	WORD $0x4e481b68 // uzp1.8h V8, V27, V8
+	FMOVQ 368(R25), F9
+	WORD $0x6e698508 // sub.8h V8, V8, V9
+	WORD $0x4e739ca5 // mul.8h V5, V5, V19
+	WORD $0x4e6e84a5 // add.8h V5, V5, V14
+	WORD $0x0e72c0bb // smull.8h V27, V5, V18
+	WORD $0x4e72c0b1 // smull2.8h V17, V5, V18
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4e511b71 // uzp1.8h V17, V27, V17
+	FMOVQ 432(R25), F5
+	WORD $0x6e658631 // sub.8h V17, V17, V5
+	WORD $0x4e739dad // mul.8h V13, V13, V19
+	WORD $0x4e6e85ad // add.8h V13, V13, V14
+	WORD $0x0e72c1bb // smull.8h V27, V13, V18
+	WORD $0x4e72c1b4 // smull2.8h V20, V13, V18
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541b74 // uzp1.8h V20, V27, V20
+	FMOVQ 496(R25), F13
+	WORD $0x6e6d8694 // sub.8h V20, V20, V13
+	WORD $0x4e739d6b // mul.8h V11, V11, V19
+	WORD $0x4e6e856b // add.8h V11, V11, V14
+	WORD $0x0e72c16e // smull.8h V14, V11, V18
+	WORD $0x4e72c173 // smull2.8h V19, V11, V18
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4e5319d3 // uzp1.8h V19, V14, V19
+	WORD $0x6e70866b // sub.8h V11, V19, V16
+	WORD $0x0e75c2ae // smull.8h V14, V21, V21
+	WORD $0x4e75c2b3 // smull2.8h V19, V21, V21
+	WORD $0x4eb3bdd3 // addp.4s V19, V14, V19
+	WORD $0x0e77c2ee // smull.8h V14, V23, V23
+	WORD $0x4e77c2f5 // smull2.8h V21, V23, V23
+	WORD $0x4eb5bdd5 // addp.4s V21, V14, V21
+	WORD $0x4eb5866e // add.4s V14, V19, V21
+	WORD $0x0e78c313 // smull.8h V19, V24, V24
+	WORD $0x4e78c315 // smull2.8h V21, V24, V24
+	WORD $0x4eb5be75 // addp.4s V21, V19, V21
+	WORD $0x4eb585ce // add.4s V14, V14, V21
+	WORD $0x0e79c333 // smull.8h V19, V25, V25
+	WORD $0x4e79c335 // smull2.8h V21, V25, V25
+	WORD $0x4eb5be75 // addp.4s V21, V19, V21
+	WORD $0x4eb585ce // add.4s V14, V14, V21
+	WORD $0x0e68c113 // smull.8h V19, V8, V8
+	WORD $0x4e68c115 // smull2.8h V21, V8, V8
+	WORD $0x4eb5be75 // addp.4s V21, V19, V21
+	WORD $0x4eb585c8 // add.4s V8, V14, V21
+	WORD $0x0e71c22e // smull.8h V14, V17, V17
+	WORD $0x4e71c233 // smull2.8h V19, V17, V17
+	WORD $0x4eb3bdd3 // addp.4s V19, V14, V19
+	WORD $0x4eb38508 // add.4s V8, V8, V19
+	WORD $0x0e74c28e // smull.8h V14, V20, V20
+	WORD $0x4e74c291 // smull2.8h V17, V20, V20
+	WORD $0x4eb1bdd1 // addp.4s V17, V14, V17
+	WORD $0x4eb18508 // add.4s V8, V8, V17
+	WORD $0x0e6bc16e // smull.8h V14, V11, V11
+	WORD $0x4e6bc171 // smull2.8h V17, V11, V11
+	WORD $0x4eb1bdd1 // addp.4s V17, V14, V17
+	WORD $0x4eb18508 // add.4s V8, V8, V17
+	WORD $0x4ea884e7 // add.4s V7, V7, V8
+	WORD $0x4ea78463 // add.4s V3, V3, V7
+	FMOVQ 992(R25), F7
+	WORD $0x4ea334e8 // cmgt.4s V8, V7, V3
+	FMOVQ 896(R25), F11
+	WORD $0x6ea81c0b // bit V11, V0, V8
+	FMOVQ 912(R25), F0
+	WORD $0x6ea81c20 // bit V0, V1, V8
+	FMOVQ 928(R25), F1
+	WORD $0x6ea81c41 // bit V1, V2, V8
+	FMOVQ 1008(R25), F2
+	FMOVQ 944(R25), F14
+	WORD $0x6ea81c4e // bit V14, V2, V8
+	FMOVQ 1024(R25), F2
+	FMOVQ 960(R25), F17
+	WORD $0x6ea81c51 // bit V17, V2, V8
+	FMOVQ 1040(R25), F2
+	FMOVQ 976(R25), F19
+	WORD $0x6ea81c53 // bit V19, V2, V8
+	WORD $0x4ea76c62 // smin.4s V2, V3, V7
+	ADD $1, R15, R15
+	FMOVQ F2, 992(R25)
+	FMOVQ F11, 896(R25)
+	FMOVQ F0, 912(R25)
+	CMP R10, R15
+	VMOV V17.B16, V16.B16
+	VMOV V1.B16, V8.B16
+	VMOV V19.B16, V5.B16
+	VMOV V14.B16, V3.B16
+	BLT l785
+l1714:
+	FMOVQ 896(R25), F0
+	WORD $0x4ea0d461 // fsub V1, V3, V0
+	FMOVQ 912(R25), F2
+	WORD $0x4ea2d604 // fsub V4, V16, V2
+	WORD $0x4ea8d4a6 // fsub V6, V5, V8
+	FMOVQ 768(R26), F7
+	WORD $0x6e27dc21 // fmul V1, V1, V7
+	FMOVQ 784(R26), F9
+	WORD $0x6e29dc84 // fmul V4, V4, V9
+	WORD $0x6e27dcc6 // fmul V6, V6, V7
+	FMOVQ 144(R26), F10
+	WORD $0x4e2a1c2b // and V11, V1, V10
+	WORD $0x4e2a1c8c // and V12, V4, V10
+	WORD $0x4e2a1ccd // and V13, V6, V10
+	WORD $0x4e2dd58c // fadd V12, V12, V13
+	WORD $0x4e2cd56b // fadd V11, V11, V12
+	FMOVQ 464(R26), F12
+	WORD $0x6eace56d // fcmgt V13, V11, V12
+	WORD $0x6e6c1d6d // bsl V13, V11, V12
+	FMOVQ 480(R26), F11
+	WORD $0x6e2dfd6d // fdiv V13, V11, V13
+	WORD $0x6e21ddae // fmul V14, V13, V1
+	WORD $0x6e24ddaf // fmul V15, V13, V4
+	WORD $0x6e26ddad // fmul V13, V13, V6
+	WORD $0x4e21a9d1 // fcvtns V17, V14
+	FMOVQ 176(R26), F18
+	WORD $0x6eaee64e // fcmgt V14, V18, V14
+	FMOVQ 112(R26), F19
+	WORD $0x6eae1e33 // bit V19, V17, V14
+	WORD $0x4e21a9ee // fcvtns V14, V15
+	WORD $0x6eafe64f // fcmgt V15, V18, V15
+	FMOVQ 112(R26), F17
+	WORD $0x6eaf1dd1 // bit V17, V14, V15
+	WORD $0x4e21a9ae // fcvtns V14, V13
+	WORD $0x6eade64d // fcmgt V13, V18, V13
+	FMOVQ 112(R26), F15
+	WORD $0x6ead1dcf // bit V15, V14, V13
+	FMOVQ 0(R26), F13
+	WORD $0x4e0d026e // tbl V14, V19, V13
+	FMOVQ 80(R25), F20
+	WORD $0x4e6e9e95 // mul.8h V21, V20, V14
+	WORD $0x4e0d0236 // tbl V22, V17, V13
+	FMOVQ 96(R25), F23
+	WORD $0x4e769ef8 // mul.8h V24, V23, V22
+	WORD $0x4e0d01f9 // tbl V25, V15, V13
+	FMOVQ 112(R25), F26
+	WORD $0x4e799f5b // mul.8h V27, V26, V25
+	WORD $0x4e7b8718 // add.8h V24, V24, V27
+	WORD $0x4e7886b5 // add.8h V21, V21, V24
+	FMOVQ 144(R25), F24
+	WORD $0x4e6e9f1b // mul.8h V27, V24, V14
+	FMOVQ 160(R25), F28
+	WORD $0x4e769f9d // mul.8h V29, V28, V22
+	FMOVQ 176(R25), F30
+	WORD $0x4e799fdf // mul.8h V31, V30, V25
+	WORD $0x4e7f87bd // add.8h V29, V29, V31
+	WORD $0x4e7d877b // add.8h V27, V27, V29
+	FMOVQ 208(R25), F29
+	WORD $0x4e6e9fbf // mul.8h V31, V29, V14
+	FMOVQ 224(R25), F11
+	WORD $0x4e769d6c // mul.8h V12, V11, V22
+	FMOVQ 240(R25), F10
+	WORD $0x4e799d5e // mul.8h V30, V10, V25
+	WORD $0x4e7e858c // add.8h V12, V12, V30
+	WORD $0x4e6c87ec // add.8h V12, V31, V12
+	FMOVQ 272(R25), F30
+	WORD $0x4e6e9fdf // mul.8h V31, V30, V14
+	FMOVQ 288(R25), F10
+	WORD $0x4e769d5a // mul.8h V26, V10, V22
+	FMOVQ 304(R25), F10
+	WORD $0x4e799d4b // mul.8h V11, V10, V25
+	WORD $0x4e6b874b // add.8h V11, V26, V11
+	WORD $0x4e6b87eb // add.8h V11, V31, V11
+	FMOVQ 336(R25), F26
+	WORD $0x4e6e9f5f // mul.8h V31, V26, V14
+	FMOVQ 352(R25), F10
+	WORD $0x4e769d5c // mul.8h V28, V10, V22
+	FMOVQ 368(R25), F10
+	WORD $0x4e799d57 // mul.8h V23, V10, V25
+	WORD $0x4e778797 // add.8h V23, V28, V23
+	WORD $0x4e7787f7 // add.8h V23, V31, V23
+	FMOVQ 400(R25), F28
+	WORD $0x4e6e9f9f // mul.8h V31, V28, V14
+	FMOVQ 416(R25), F10
+	WORD $0x4e769d5c // mul.8h V28, V10, V22
+	FMOVQ 432(R25), F10
+	WORD $0x4e799d5a // mul.8h V26, V10, V25
+	WORD $0x4e7a879a // add.8h V26, V28, V26
+	WORD $0x4e7a87fa // add.8h V26, V31, V26
+	FMOVQ 464(R25), F28
+	WORD $0x4e6e9f9f // mul.8h V31, V28, V14
+	FMOVQ 480(R25), F10
+	WORD $0x4e769d5c // mul.8h V28, V10, V22
+	FMOVQ 496(R25), F10
+	WORD $0x4e799d5e // mul.8h V30, V10, V25
+	WORD $0x4e7e879c // add.8h V28, V28, V30
+	WORD $0x4e7c87fc // add.8h V28, V31, V28
+	FMOVQ 528(R25), F30
+	WORD $0x4e6e9fce // mul.8h V14, V30, V14
+	FMOVQ 544(R25), F31
+	WORD $0x4e769ff6 // mul.8h V22, V31, V22
+	FMOVQ 560(R25), F10
+	WORD $0x4e799d59 // mul.8h V25, V10, V25
+	WORD $0x4e7986d6 // add.8h V22, V22, V25
+	WORD $0x4e7685ce // add.8h V14, V14, V22
+	WORD $0x4e21da73 // scvtf V19, V19
+	WORD $0x4e21da31 // scvtf V17, V17
+	WORD $0x4e21d9ef // scvtf V15, V15
+	WORD $0x6e27dc16 // fmul V22, V0, V7
+	WORD $0x6e29dc59 // fmul V25, V2, V9
+	WORD $0x6e27dd09 // fmul V9, V8, V7
+	WORD $0x6e36de76 // fmul V22, V19, V22
+	WORD $0x4e39ce36 // fmla V22, V17, V25
+	WORD $0x4e29cdf6 // fmla V22, V15, V9
+	WORD $0x6e21de61 // fmul V1, V19, V1
+	WORD $0x4e24ce21 // fmla V1, V17, V4
+	WORD $0x4e26cde1 // fmla V1, V15, V6
+	FMOVQ 560(R26), F4
+	WORD $0x4e24cc36 // fmla V22, V1, V4
+	FMOVQ 576(R26), F6
+	WORD $0x6ea6e6c9 // fcmgt V9, V22, V6
+	WORD $0x6e661ec9 // bsl V9, V22, V6
+	FMOVQ 592(R26), F15
+	WORD $0x6ea9e5f1 // fcmgt V17, V15, V9
+	WORD $0x6e6f1d31 // bsl V17, V9, V15
+	WORD $0x4e21aa29 // fcvtns V9, V17
+	WORD $0x6eb1e651 // fcmgt V17, V18, V17
+	FMOVQ 112(R26), F19
+	WORD $0x6eb11d33 // bit V19, V9, V17
+	WORD $0x4e0d0269 // tbl V9, V19, V13
+	FMOVQ 608(R26), F17
+	WORD $0x6eb1e433 // fcmgt V19, V1, V17
+	WORD $0x6e711c33 // bsl V19, V1, V17
+	FMOVQ 624(R26), F1
+	WORD $0x6e33fc33 // fdiv V19, V1, V19
+	WORD $0x4e21aa76 // fcvtns V22, V19
+	WORD $0x6eb3e653 // fcmgt V19, V18, V19
+	FMOVQ 112(R26), F25
+	WORD $0x6eb31ed9 // bit V25, V22, V19
+	WORD $0x4e0d0333 // tbl V19, V25, V13
+	WORD $0x4e692eb5 // sqsub.8h V21, V21, V9
+	WORD $0x0e73c2b6 // smull.8h V22, V21, V19
+	WORD $0x4e73c2b9 // smull2.8h V25, V21, V19
+	WORD $0x4e595ad9 // uzp2.8h V25, V22, V25
+	WORD $0x4f1b0735 // sshr.8h V21, V25, #5
+	WORD $0x4e692f76 // sqsub.8h V22, V27, V9
+	WORD $0x0e73c2d9 // smull.8h V25, V22, V19
+	WORD $0x4e73c2db // smull2.8h V27, V22, V19
+	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
+	WORD $0x4f1b0776 // sshr.8h V22, V27, #5
+	WORD $0x4e692d8c // sqsub.8h V12, V12, V9
+	WORD $0x0e73c199 // smull.8h V25, V12, V19
+	WORD $0x4e73c19b // smull2.8h V27, V12, V19
+	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
+	WORD $0x4f1b076c // sshr.8h V12, V27, #5
+	WORD $0x4e692d6b // sqsub.8h V11, V11, V9
+	WORD $0x0e73c179 // smull.8h V25, V11, V19
+	WORD $0x4e73c17b // smull2.8h V27, V11, V19
+	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
+	WORD $0x4f1b076b // sshr.8h V11, V27, #5
+	WORD $0x4e692ef7 // sqsub.8h V23, V23, V9
+	WORD $0x0e73c2f9 // smull.8h V25, V23, V19
+	WORD $0x4e73c2fb // smull2.8h V27, V23, V19
+	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
+	WORD $0x4f1b0777 // sshr.8h V23, V27, #5
+	WORD $0x4e692f59 // sqsub.8h V25, V26, V9
+	WORD $0x0e73c33a // smull.8h V26, V25, V19
+	WORD $0x4e73c33b // smull2.8h V27, V25, V19
+	WORD $0x4e5b5b5b // uzp2.8h V27, V26, V27
+	WORD $0x4f1b0779 // sshr.8h V25, V27, #5
+	WORD $0x4e692f9a // sqsub.8h V26, V28, V9
+	WORD $0x0e73c35b // smull.8h V27, V26, V19
+	WORD $0x4e73c35c // smull2.8h V28, V26, V19
+	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
+	WORD $0x4f1b079a // sshr.8h V26, V28, #5
+	WORD $0x4e692dc9 // sqsub.8h V9, V14, V9
+	WORD $0x0e73c12e // smull.8h V14, V9, V19
+	WORD $0x4e73c13b // smull2.8h V27, V9, V19
+	WORD $0x4e5b59db // uzp2.8h V27, V14, V27
+	WORD $0x4f1b0769 // sshr.8h V9, V27, #5
+	VMOVI $0, V14.B16
+	WORD $0x4e6e66b3 // smax.8h V19, V21, V14
+	FMOVQ 192(R26), F21
+	WORD $0x4e756e73 // smin.8h V19, V19, V21
+	WORD $0x4e6e66d6 // smax.8h V22, V22, V14
+	WORD $0x4e756ed6 // smin.8h V22, V22, V21
+	WORD $0x4e6e658c // smax.8h V12, V12, V14
+	WORD $0x4e756d8c // smin.8h V12, V12, V21
+	WORD $0x4e6e656b // smax.8h V11, V11, V14
+	WORD $0x4e756d6b // smin.8h V11, V11, V21
+	WORD $0x4e6e66f7 // smax.8h V23, V23, V14
+	WORD $0x4e756ef7 // smin.8h V23, V23, V21
+	WORD $0x4e6e6739 // smax.8h V25, V25, V14
+	WORD $0x4e756f39 // smin.8h V25, V25, V21
+	WORD $0x4e6e675a // smax.8h V26, V26, V14
+	WORD $0x4e756f5a // smin.8h V26, V26, V21
+	WORD $0x4e6e6529 // smax.8h V9, V9, V14
+	WORD $0x4e756d29 // smin.8h V9, V9, V21
+	WORD $0x4f1256d6 // shl.8h V22, V22, #2
+	WORD $0x4f14558c // shl.8h V12, V12, #4
+	WORD $0x4f16556b // shl.8h V11, V11, #6
+	WORD $0x4f1856f7 // shl.8h V23, V23, #8
+	WORD $0x4f1a5739 // shl.8h V25, V25, #10
+	WORD $0x4f1c575a // shl.8h V26, V26, #12
+	WORD $0x4f1e5529 // shl.8h V9, V9, #14
+	WORD $0x4eb61e73 // orr V19, V19, V22
+	WORD $0x4eab1d8b // orr V11, V12, V11
+	WORD $0x4eab1e6b // orr V11, V19, V11
+	WORD $0x4eb91eec // orr V12, V23, V25
+	WORD $0x4ea91f49 // orr V9, V26, V9
+	WORD $0x4ea91d89 // orr V9, V12, V9
+	WORD $0x4ea91d69 // orr V9, V11, V9
+	FMOVQ 320(R26), F11
+	WORD $0x4e2bcc48 // fmla V8, V2, V11
+	FMOVQ 336(R26), F2
+	WORD $0x4e22cc08 // fmla V8, V0, V2
+	WORD $0x4ea1b900 // fcvtzs V0, V8
+	WORD $0x6ea8e648 // fcmgt V8, V18, V8
+	FMOVQ 112(R26), F12
+	WORD $0x6ea81c0c // bit V12, V0, V8
+	WORD $0x4e2bce05 // fmla V5, V16, V11
+	WORD $0x4e22cc65 // fmla V5, V3, V2
+	WORD $0x4ea1b8a0 // fcvtzs V0, V5
+	WORD $0x6ea5e643 // fcmgt V3, V18, V5
+	FMOVQ 112(R26), F5
+	WORD $0x6ea31c05 // bit V5, V0, V3
+	FMOVQ 304(R26), F0
+	WORD $0x4e201d23 // and V3, V9, V0
+	WORD $0x6f3f0528 // ushr.4s V8, V9, #1
+	WORD $0x4e201d08 // and V8, V8, V0
+	WORD $0x4ea56d89 // smin.4s V9, V12, V5
+	WORD $0x4ea56590 // smax.4s V16, V12, V5
+	WORD $0x4eac34a5 // cmgt.4s V5, V5, V12
+	WORD $0x6e281c63 // eor V3, V3, V8
+	WORD $0x4f305529 // shl.4s V9, V9, #16
+	WORD $0x4ea91e09 // orr V9, V16, V9
+	WORD $0x4ea38463 // add.4s V3, V3, V3
+	WORD $0x4ea81c63 // orr V3, V3, V8
+	WORD $0x4e251c05 // and V5, V0, V5
+	WORD $0x6e251c63 // eor V3, V3, V5
+	FMOVQ 800(R25), F5
+	FMOVQ 992(R25), F8
+	WORD $0x4ea834ac // cmgt.4s V12, V5, V8
+	FMOVQ 768(R25), F16
+	WORD $0x6eac1d30 // bit V16, V9, V12
+	FMOVQ 784(R25), F9
+	WORD $0x6eac1c69 // bit V9, V3, V12
+	WORD $0x4ea56d03 // smin.4s V3, V8, V5
+	FMOVQ 768(R25), F8
+	FMOVQ 752(R25), F12
+	WORD $0x6e681e0c // bsl V12, V16, V8
+	FMOVQ 784(R25), F8
+	FMOVQ 752(R25), F16
+	WORD $0x6e681d30 // bsl V16, V9, V8
+	FMOVQ 752(R25), F8
+	WORD $0x6e651c68 // bsl V8, V3, V5
+	FMOVQ F16, 784(R25)
+	FMOVQ F12, 768(R25)
+	FMOVQ F8, 800(R25)
+	VMOVI $0, V13.B16
+	VMOV V29.B16, V4.B16
+	VMOV V24.B16, V2.B16
+	FMOVQ 272(R25), F0
+	FMOVQ 736(R25), F3
+	FMOVQ 288(R25), F5
+	FMOVQ 400(R25), F6
+	FMOVQ 336(R25), F7
+	FMOVQ 160(R25), F10
+	FMOVQ 224(R25), F12
+	FMOVQ 416(R25), F14
+	FMOVQ 352(R25), F15
+	FMOVQ 480(R25), F16
+	FMOVQ 96(R25), F17
+	FMOVQ 112(R25), F18
+	FMOVQ 176(R25), F20
+	FMOVQ 240(R25), F22
+	FMOVQ 304(R25), F24
+	FMOVQ 368(R25), F26
+	FMOVQ 752(R25), F27
+	FMOVQ 432(R25), F28
+	FMOVQ 112(R26), F31
+l1896:
+	FMOVQ 800(R26), F1
+	WORD $0x6e211c63 // eor V3, V3, V1
+	FMOVQ 64(R25), F8
+	WORD $0x4e681f69 // bic V9, V27, V8
+	WORD $0x4ea91c63 // orr V3, V3, V9
+	FMOVQ F3, 592(R25)
+	FMOVQ 784(R25), F9
+	FMOVQ F9, 624(R25)
+	FMOVQ 768(R25), F11
+	FMOVQ F11, 608(R25)
+	FMOVQ 800(R25), F19
+	FMOVQ F19, 640(R25)
+	WORD $0x6ea3a475 // umaxp.4s V21, V3, V3
+	VMOV V21.D[0], R27
+	TST R27, R27
+	BEQ l3618
+	FMOVQ 128(R25), F9
+	FMOVQ 16(R25), F11
+	WORD $0x4eab1d29 // orr V9, V9, V11
+	WORD $0x4f185529 // shl.8h V9, V9, #8
+	WORD $0x4f110529 // sshr.8h V9, V9, #15
+	FMOVQ F9, 128(R25)
+	FMOVQ 192(R25), F19
+	WORD $0x4eab1e73 // orr V19, V19, V11
+	WORD $0x4f185673 // shl.8h V19, V19, #8
+	WORD $0x4f110673 // sshr.8h V19, V19, #15
+	FMOVQ F19, 192(R25)
+	FMOVQ 256(R25), F21
+	WORD $0x4eab1eb5 // orr V21, V21, V11
+	WORD $0x4f1856b5 // shl.8h V21, V21, #8
+	WORD $0x4f1106b5 // sshr.8h V21, V21, #15
+	FMOVQ F21, 256(R25)
+	FMOVQ 320(R25), F23
+	WORD $0x4eab1ef7 // orr V23, V23, V11
+	WORD $0x4f1856f7 // shl.8h V23, V23, #8
+	WORD $0x4f1106f7 // sshr.8h V23, V23, #15
+	FMOVQ F23, 320(R25)
+	FMOVQ 384(R25), F25
+	WORD $0x4eab1f39 // orr V25, V25, V11
+	WORD $0x4f185739 // shl.8h V25, V25, #8
+	WORD $0x4f110739 // sshr.8h V25, V25, #15
+	FMOVQ F25, 384(R25)
+	FMOVQ 448(R25), F27
+	WORD $0x4eab1f7b // orr V27, V27, V11
+	WORD $0x4f18577b // shl.8h V27, V27, #8
+	WORD $0x4f11077b // sshr.8h V27, V27, #15
+	FMOVQ F27, 448(R25)
+	FMOVQ 512(R25), F29
+	WORD $0x4eab1fbd // orr V29, V29, V11
+	WORD $0x4f1857bd // shl.8h V29, V29, #8
+	WORD $0x4f1107bd // sshr.8h V29, V29, #15
+	FMOVQ F29, 512(R25)
+	FMOVQ 576(R25), F30
+	WORD $0x4eab1fde // orr V30, V30, V11
+	WORD $0x4f1857de // shl.8h V30, V30, #8
+	WORD $0x4f1107de // sshr.8h V30, V30, #15
+	FMOVQ F30, 576(R25)
+	FMOVQ 80(R25), F1
+	WORD $0x4e291c28 // and V8, V1, V9
+	WORD $0x4e331c4b // and V11, V2, V19
+	WORD $0x4e351c83 // and V3, V4, V21
+	WORD $0x4e371c0d // and V13, V0, V23
+	WORD $0x4e391cff // and V31, V7, V25
+	WORD $0x4e3b1cc7 // and V7, V6, V27
+	FMOVQ F7, 656(R25)
+	FMOVQ 464(R25), F6
+	WORD $0x4e3d1cc0 // and V0, V6, V29
+	FMOVQ 528(R25), F6
+	WORD $0x4e3e1cc4 // and V4, V6, V30
+	FMOVQ F4, 672(R25)
+	WORD $0x4e6b8506 // add.8h V6, V8, V11
+	WORD $0x4e6d8462 // add.8h V2, V3, V13
+	WORD $0x4e6284c2 // add.8h V2, V6, V2
+	WORD $0x4e6787e6 // add.8h V6, V31, V7
+	WORD $0x4e648407 // add.8h V7, V0, V4
+	WORD $0x4e6784c6 // add.8h V6, V6, V7
+	WORD $0x4e668442 // add.8h V2, V2, V6
+	FMOVQ 96(R26), F6
+	WORD $0x0e66c047 // smull.8h V7, V2, V6
+	WORD $0x4e66c044 // smull2.8h V4, V2, V6
+	WORD $0x4ea4bce4 // addp.4s V4, V7, V4
+	WORD $0x4e21d882 // scvtf V2, V4
+	FMOVQ F2, 688(R25)
+	WORD $0x4e291e24 // and V4, V17, V9
+	FMOVQ F4, 704(R25)
+	WORD $0x4e331d47 // and V7, V10, V19
+	FMOVQ F7, 720(R25)
+	WORD $0x4e351d8a // and V10, V12, V21
+	FMOVQ F10, 736(R25)
+	WORD $0x4e371cac // and V12, V5, V23
+	FMOVQ F12, 752(R25)
+	WORD $0x4e391de5 // and V5, V15, V25
+	FMOVQ F5, 768(R25)
+	WORD $0x4e3b1dcf // and V15, V14, V27
+	FMOVQ F15, 784(R25)
+	WORD $0x4e3d1e0e // and V14, V16, V29
+	FMOVQ F14, 800(R25)
+	FMOVQ 544(R25), F16
+	WORD $0x4e3e1e11 // and V17, V16, V30
+	FMOVQ F17, 816(R25)
+	WORD $0x4e678490 // add.8h V16, V4, V7
+	WORD $0x4e6c8547 // add.8h V7, V10, V12
+	WORD $0x4e678607 // add.8h V7, V16, V7
+	WORD $0x4e6f84b0 // add.8h V16, V5, V15
+	WORD $0x4e7185cf // add.8h V15, V14, V17
+	WORD $0x4e6f860f // add.8h V15, V16, V15
+	WORD $0x4e6f84e7 // add.8h V7, V7, V15
+	WORD $0x0e66c0ef // smull.8h V15, V7, V6
+	WORD $0x4e66c0f0 // smull2.8h V16, V7, V6
+	WORD $0x4eb0bdf0 // addp.4s V16, V15, V16
+	WORD $0x4e21da07 // scvtf V7, V16
+	FMOVQ F7, 832(R25)
+	WORD $0x4e291e4f // and V15, V18, V9
+	WORD $0x4e331e90 // and V16, V20, V19
+	FMOVQ F16, 848(R25)
+	WORD $0x4e351ed1 // and V17, V22, V21
+	WORD $0x4e371f0e // and V14, V24, V23
+	WORD $0x4e391f45 // and V5, V26, V25
+	FMOVQ F5, 864(R25)
+	WORD $0x4e3b1f8c // and V12, V28, V27
+	FMOVQ F12, 880(R25)
+	FMOVQ 496(R25), F10
+	WORD $0x4e3d1d44 // and V4, V10, V29
+	FMOVQ F4, 896(R25)
+	FMOVQ 560(R25), F10
+	WORD $0x4e3e1d5c // and V28, V10, V30
+	FMOVQ F28, 912(R25)
+	WORD $0x4e7085ea // add.8h V10, V15, V16
+	WORD $0x4e6e8630 // add.8h V16, V17, V14
+	WORD $0x4e70854a // add.8h V10, V10, V16
+	WORD $0x4e6c84b0 // add.8h V16, V5, V12
+	WORD $0x4e7c848c // add.8h V12, V4, V28
+	WORD $0x4e6c860c // add.8h V12, V16, V12
+	WORD $0x4e6c854a // add.8h V10, V10, V12
+	WORD $0x0e66c14c // smull.8h V12, V10, V6
+	WORD $0x4e66c150 // smull2.8h V16, V10, V6
+	WORD $0x4eb0bd90 // addp.4s V16, V12, V16
+	WORD $0x4e21da0a // scvtf V10, V16
+	FMOVQ F10, 928(R25)
+	WORD $0x0e61c10c // smull.8h V12, V8, V1
+	WORD $0x4e61c110 // smull2.8h V16, V8, V1
+	WORD $0x4eb0bd90 // addp.4s V16, V12, V16
+	FMOVQ 144(R25), F12
+	WORD $0x0e6cc161 // smull.8h V1, V11, V12
+	WORD $0x4e6cc17c // smull2.8h V28, V11, V12
+	WORD $0x4ebcbc3c // addp.4s V28, V1, V28
+	WORD $0x4ebc8601 // add.4s V1, V16, V28
+	FMOVQ 208(R25), F16
+	WORD $0x0e70c07c // smull.8h V28, V3, V16
+	WORD $0x4e70c06c // smull2.8h V12, V3, V16
+	WORD $0x4eacbf8c // addp.4s V12, V28, V12
+	WORD $0x4eac8421 // add.4s V1, V1, V12
+	FMOVQ 272(R25), F12
+	WORD $0x0e6cc1bc // smull.8h V28, V13, V12
+	WORD $0x4e6cc1b0 // smull2.8h V16, V13, V12
+	WORD $0x4eb0bf90 // addp.4s V16, V28, V16
+	WORD $0x4eb08421 // add.4s V1, V1, V16
+	FMOVQ 336(R25), F16
+	WORD $0x0e70c3fc // smull.8h V28, V31, V16
+	WORD $0x4e70c3ec // smull2.8h V12, V31, V16
+	WORD $0x4eacbf8c // addp.4s V12, V28, V12
+	WORD $0x4eac8421 // add.4s V1, V1, V12
+	FMOVQ 656(R25), F12
+	FMOVQ 400(R25), F28
+	WORD $0x0e7cc190 // smull.8h V16, V12, V28
+	WORD $0x4e7cc184 // smull2.8h V4, V12, V28
+	WORD $0x4ea4be04 // addp.4s V4, V16, V4
+	WORD $0x4ea48421 // add.4s V1, V1, V4
+	FMOVQ 464(R25), F4
+	WORD $0x0e64c010 // smull.8h V16, V0, V4
+	WORD $0x4e64c01c // smull2.8h V28, V0, V4
+	WORD $0x4ebcbe1c // addp.4s V28, V16, V28
+	WORD $0x4ebc8421 // add.4s V1, V1, V28
+	FMOVQ 672(R25), F16
+	FMOVQ 528(R25), F28
+	WORD $0x0e7cc204 // smull.8h V4, V16, V28
+	WORD $0x4e7cc205 // smull2.8h V5, V16, V28
+	WORD $0x4ea5bc85 // addp.4s V5, V4, V5
+	WORD $0x4ea58421 // add.4s V1, V1, V5
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x4e738524 // add.8h V4, V9, V19
+	WORD $0x4e7786a5 // add.8h V5, V21, V23
+	WORD $0x4e658484 // add.8h V4, V4, V5
+	WORD $0x4e7b8725 // add.8h V5, V25, V27
+	WORD $0x4e7e87bb // add.8h V27, V29, V30
+	WORD $0x4e7b84a5 // add.8h V5, V5, V27
+	WORD $0x4e658484 // add.8h V4, V4, V5
+	WORD $0x0e66c085 // smull.8h V5, V4, V6
+	WORD $0x4e66c09b // smull2.8h V27, V4, V6
+	WORD $0x4ebbbcbb // addp.4s V27, V5, V27
+	WORD $0x4e21db64 // scvtf V4, V27
+	FMOVQ 112(R26), F5
+	WORD $0x6e251c84 // eor V4, V4, V5
+	FMOVQ F4, 944(R25)
+	WORD $0x6e22dc5b // fmul V27, V2, V2
+	WORD $0x6e251f7b // eor V27, V27, V5
+	WORD $0x4e24cc3b // fmla V27, V1, V4
+	FMOVQ F27, 960(R25)
+	FMOVQ 96(R25), F1
+	WORD $0x0e61c106 // smull.8h V6, V8, V1
+	WORD $0x4e61c11e // smull2.8h V30, V8, V1
+	WORD $0x4ebebcde // addp.4s V30, V6, V30
+	FMOVQ 160(R25), F6
+	WORD $0x0e66c17d // smull.8h V29, V11, V6
+	WORD $0x4e66c179 // smull2.8h V25, V11, V6
+	WORD $0x4eb9bfb9 // addp.4s V25, V29, V25
+	WORD $0x4eb987d9 // add.4s V25, V30, V25
+	FMOVQ 224(R25), F29
+	WORD $0x0e7dc07e // smull.8h V30, V3, V29
+	WORD $0x4e7dc077 // smull2.8h V23, V3, V29
+	WORD $0x4eb7bfd7 // addp.4s V23, V30, V23
+	WORD $0x4eb78737 // add.4s V23, V25, V23
+	FMOVQ 288(R25), F25
+	WORD $0x0e79c1be // smull.8h V30, V13, V25
+	WORD $0x4e79c1b5 // smull2.8h V21, V13, V25
+	WORD $0x4eb5bfd5 // addp.4s V21, V30, V21
+	WORD $0x4eb586f5 // add.4s V21, V23, V21
+	FMOVQ 352(R25), F23
+	WORD $0x0e77c3fe // smull.8h V30, V31, V23
+	WORD $0x4e77c3f3 // smull2.8h V19, V31, V23
+	WORD $0x4eb3bfd3 // addp.4s V19, V30, V19
+	WORD $0x4eb386b3 // add.4s V19, V21, V19
+	FMOVQ 416(R25), F21
+	WORD $0x0e75c19e // smull.8h V30, V12, V21
+	WORD $0x4e75c189 // smull2.8h V9, V12, V21
+	WORD $0x4ea9bfc9 // addp.4s V9, V30, V9
+	WORD $0x4ea98669 // add.4s V9, V19, V9
+	FMOVQ 480(R25), F19
+	WORD $0x0e73c01e // smull.8h V30, V0, V19
+	WORD $0x4e73c01c // smull2.8h V28, V0, V19
+	WORD $0x4ebcbfdc // addp.4s V28, V30, V28
+	WORD $0x4ebc8529 // add.4s V9, V9, V28
+	FMOVQ 544(R25), F28
+	WORD $0x0e7cc21e // smull.8h V30, V16, V28
+	WORD $0x4e7cc21b // smull2.8h V27, V16, V28
+	WORD $0x4ebbbfdb // addp.4s V27, V30, V27
+	WORD $0x4ebb8529 // add.4s V9, V9, V27
+	WORD $0x4e21d929 // scvtf V9, V9
+	WORD $0x6e27dc5b // fmul V27, V2, V7
+	WORD $0x6e251f7b // eor V27, V27, V5
+	WORD $0x4e24cd3b // fmla V27, V9, V4
+	WORD $0x0e72c109 // smull.8h V9, V8, V18
+	WORD $0x4e72c11e // smull2.8h V30, V8, V18
+	WORD $0x4ebebd3e // addp.4s V30, V9, V30
+	WORD $0x0e74c168 // smull.8h V8, V11, V20
+	WORD $0x4e74c169 // smull2.8h V9, V11, V20
+	WORD $0x4ea9bd09 // addp.4s V9, V8, V9
+	WORD $0x4ea987c8 // add.4s V8, V30, V9
+	WORD $0x0e76c069 // smull.8h V9, V3, V22
+	WORD $0x4e76c06b // smull2.8h V11, V3, V22
+	WORD $0x4eabbd2b // addp.4s V11, V9, V11
+	WORD $0x4eab8503 // add.4s V3, V8, V11
+	WORD $0x0e78c1a8 // smull.8h V8, V13, V24
+	WORD $0x4e78c1a9 // smull2.8h V9, V13, V24
+	WORD $0x4ea9bd09 // addp.4s V9, V8, V9
+	WORD $0x4ea98463 // add.4s V3, V3, V9
+	WORD $0x0e7ac3e8 // smull.8h V8, V31, V26
+	WORD $0x4e7ac3e9 // smull2.8h V9, V31, V26
+	WORD $0x4ea9bd09 // addp.4s V9, V8, V9
+	WORD $0x4ea98463 // add.4s V3, V3, V9
+	FMOVQ 432(R25), F8
+	WORD $0x0e68c189 // smull.8h V9, V12, V8
+	WORD $0x4e68c18b // smull2.8h V11, V12, V8
+	WORD $0x4eabbd2b // addp.4s V11, V9, V11
+	WORD $0x4eab8463 // add.4s V3, V3, V11
+	FMOVQ 496(R25), F9
+	WORD $0x0e69c00b // smull.8h V11, V0, V9
+	WORD $0x4e69c00c // smull2.8h V12, V0, V9
+	WORD $0x4eacbd6c // addp.4s V12, V11, V12
+	WORD $0x4eac8460 // add.4s V0, V3, V12
+	FMOVQ 560(R25), F3
+	WORD $0x0e63c20b // smull.8h V11, V16, V3
+	WORD $0x4e63c20c // smull2.8h V12, V16, V3
+	WORD $0x4eacbd6c // addp.4s V12, V11, V12
+	WORD $0x4eac8400 // add.4s V0, V0, V12
+	WORD $0x4e21d800 // scvtf V0, V0
+	WORD $0x6e2adc4b // fmul V11, V2, V10
+	WORD $0x6e251d6b // eor V11, V11, V5
+	WORD $0x4e24cc0b // fmla V11, V0, V4
+	FMOVQ 704(R25), F0
+	WORD $0x0e61c00c // smull.8h V12, V0, V1
+	WORD $0x4e61c00d // smull2.8h V13, V0, V1
+	WORD $0x4eadbd8d // addp.4s V13, V12, V13
+	FMOVQ 720(R25), F12
+	WORD $0x0e66c190 // smull.8h V16, V12, V6
+	WORD $0x4e66c19e // smull2.8h V30, V12, V6
+	WORD $0x4ebebe1e // addp.4s V30, V16, V30
+	WORD $0x4ebe85ad // add.4s V13, V13, V30
+	FMOVQ 736(R25), F16
+	WORD $0x0e7dc21e // smull.8h V30, V16, V29
+	WORD $0x4e7dc21f // smull2.8h V31, V16, V29
+	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
+	WORD $0x4ebf85ad // add.4s V13, V13, V31
+	FMOVQ 752(R25), F30
+	WORD $0x0e79c3df // smull.8h V31, V30, V25
+	WORD $0x4e79c3dd // smull2.8h V29, V30, V25
+	WORD $0x4ebdbffd // addp.4s V29, V31, V29
+	WORD $0x4ebd85ad // add.4s V13, V13, V29
+	FMOVQ 768(R25), F29
+	WORD $0x0e77c3bf // smull.8h V31, V29, V23
+	WORD $0x4e77c3b9 // smull2.8h V25, V29, V23
+	WORD $0x4eb9bff9 // addp.4s V25, V31, V25
+	WORD $0x4eb985ad // add.4s V13, V13, V25
+	FMOVQ 784(R25), F25
+	WORD $0x0e75c33f // smull.8h V31, V25, V21
+	WORD $0x4e75c337 // smull2.8h V23, V25, V21
+	WORD $0x4eb7bff7 // addp.4s V23, V31, V23
+	WORD $0x4eb785ad // add.4s V13, V13, V23
+	FMOVQ 800(R25), F23
+	WORD $0x0e73c2ff // smull.8h V31, V23, V19
+	WORD $0x4e73c2f5 // smull2.8h V21, V23, V19
+	WORD $0x4eb5bff5 // addp.4s V21, V31, V21
+	WORD $0x4eb585ad // add.4s V13, V13, V21
+	FMOVQ 816(R25), F21
+	WORD $0x0e7cc2bf // smull.8h V31, V21, V28
+	WORD $0x4e7cc2b3 // smull2.8h V19, V21, V28
+	WORD $0x4eb3bff3 // addp.4s V19, V31, V19
+	WORD $0x4eb385ad // add.4s V13, V13, V19
+	WORD $0x4e21d9ad // scvtf V13, V13
+	WORD $0x6e27dcf3 // fmul V19, V7, V7
+	WORD $0x6e251e73 // eor V19, V19, V5
+	WORD $0x4e24cdb3 // fmla V19, V13, V4
+	WORD $0x0e72c00d // smull.8h V13, V0, V18
+	WORD $0x4e72c01f // smull2.8h V31, V0, V18
+	WORD $0x4ebfbdbf // addp.4s V31, V13, V31
+	WORD $0x0e74c180 // smull.8h V0, V12, V20
+	WORD $0x4e74c18d // smull2.8h V13, V12, V20
+	WORD $0x4eadbc0d // addp.4s V13, V0, V13
+	WORD $0x4ead87e0 // add.4s V0, V31, V13
+	WORD $0x0e76c20c // smull.8h V12, V16, V22
+	WORD $0x4e76c20d // smull2.8h V13, V16, V22
+	WORD $0x4eadbd8d // addp.4s V13, V12, V13
+	WORD $0x4ead8400 // add.4s V0, V0, V13
+	WORD $0x0e78c3cc // smull.8h V12, V30, V24
+	WORD $0x4e78c3cd // smull2.8h V13, V30, V24
+	WORD $0x4eadbd8d // addp.4s V13, V12, V13
+	WORD $0x4ead8400 // add.4s V0, V0, V13
+	WORD $0x0e7ac3ac // smull.8h V12, V29, V26
+	WORD $0x4e7ac3ad // smull2.8h V13, V29, V26
+	WORD $0x4eadbd8d // addp.4s V13, V12, V13
+	WORD $0x4ead8400 // add.4s V0, V0, V13
+	WORD $0x0e68c32c // smull.8h V12, V25, V8
+	WORD $0x4e68c32d // smull2.8h V13, V25, V8
+	WORD $0x4eadbd8d // addp.4s V13, V12, V13
+	WORD $0x4ead8400 // add.4s V0, V0, V13
+	WORD $0x0e69c2ec // smull.8h V12, V23, V9
+	WORD $0x4e69c2ed // smull2.8h V13, V23, V9
+	WORD $0x4eadbd8d // addp.4s V13, V12, V13
+	WORD $0x4ead8400 // add.4s V0, V0, V13
+	WORD $0x0e63c2ac // smull.8h V12, V21, V3
+	WORD $0x4e63c2ad // smull2.8h V13, V21, V3
+	WORD $0x4eadbd8d // addp.4s V13, V12, V13
+	WORD $0x4ead8400 // add.4s V0, V0, V13
+	WORD $0x4e21d800 // scvtf V0, V0
+	WORD $0x6e2adcec // fmul V12, V7, V10
+	WORD $0x6e251d8c // eor V12, V12, V5
+	WORD $0x4e24cc0c // fmla V12, V0, V4
+	WORD $0x0e72c1e0 // smull.8h V0, V15, V18
+	WORD $0x4e72c1ed // smull2.8h V13, V15, V18
+	WORD $0x4eadbc0d // addp.4s V13, V0, V13
+	FMOVQ 848(R25), F0
+	WORD $0x0e74c00f // smull.8h V15, V0, V20
+	WORD $0x4e74c010 // smull2.8h V16, V0, V20
+	WORD $0x4eb0bdf0 // addp.4s V16, V15, V16
+	WORD $0x4eb085a0 // add.4s V0, V13, V16
+	WORD $0x0e76c22d // smull.8h V13, V17, V22
+	WORD $0x4e76c22f // smull2.8h V15, V17, V22
+	WORD $0x4eafbdaf // addp.4s V15, V13, V15
+	WORD $0x4eaf8400 // add.4s V0, V0, V15
+	WORD $0x0e78c1cd // smull.8h V13, V14, V24
+	WORD $0x4e78c1cf // smull2.8h V15, V14, V24
+	WORD $0x4eafbdaf // addp.4s V15, V13, V15
+	WORD $0x4eaf8400 // add.4s V0, V0, V15
+	FMOVQ 864(R25), F13
+	WORD $0x0e7ac1ae // smull.8h V14, V13, V26
+	WORD $0x4e7ac1af // smull2.8h V15, V13, V26
+	WORD $0x4eafbdcf // addp.4s V15, V14, V15
+	WORD $0x4eaf8400 // add.4s V0, V0, V15
+	FMOVQ 880(R25), F13
+	WORD $0x0e68c1ae // smull.8h V14, V13, V8
+	WORD $0x4e68c1af // smull2.8h V15, V13, V8
+	WORD $0x4eafbdcf // addp.4s V15, V14, V15
+	WORD $0x4eaf8400 // add.4s V0, V0, V15
+	FMOVQ 896(R25), F13
+	WORD $0x0e69c1ae // smull.8h V14, V13, V9
+	WORD $0x4e69c1af // smull2.8h V15, V13, V9
+	WORD $0x4eafbdcf // addp.4s V15, V14, V15
+	WORD $0x4eaf8400 // add.4s V0, V0, V15
+	FMOVQ 912(R25), F13
+	WORD $0x0e63c1ae // smull.8h V14, V13, V3
+	WORD $0x4e63c1af // smull2.8h V15, V13, V3
+	WORD $0x4eafbdcf // addp.4s V15, V14, V15
+	WORD $0x4eaf8400 // add.4s V0, V0, V15
+	WORD $0x4e21d800 // scvtf V0, V0
+	WORD $0x6e2add4d // fmul V13, V10, V10
+	WORD $0x6e251dad // eor V13, V13, V5
+	WORD $0x4e24cc0d // fmla V13, V0, V4
+	WORD $0x4e27e440 // fcmeq V0, V2, V7
+	FMOVQ 960(R25), F14
+	WORD $0x4e3be5cf // fcmeq V15, V14, V27
+	WORD $0x4e2f1c00 // and V0, V0, V15
+	WORD $0x4e3be66f // fcmeq V15, V19, V27
+	WORD $0x4e2f1c00 // and V0, V0, V15
+	WORD $0x4e2ae4ef // fcmeq V15, V7, V10
+	WORD $0x4e2ce670 // fcmeq V16, V19, V12
+	WORD $0x4e301def // and V15, V15, V16
+	WORD $0x4e2ce5b0 // fcmeq V16, V13, V12
+	WORD $0x4e301def // and V15, V15, V16
+	WORD $0x4e2f1c00 // and V0, V0, V15
+	FMOVQ F0, 656(R25)
+	WORD $0x6eaee66f // fcmgt V15, V19, V14
+	VMOV V15.B16, V16.B16
+	WORD $0x6e6e1f70 // bsl V16, V27, V14
+	VMOV V15.B16, V17.B16
+	WORD $0x6e7b1e71 // bsl V17, V19, V27
+	WORD $0x6e6b1d8f // bsl V15, V12, V11
+	WORD $0x6eb3e5d5 // fcmgt V21, V14, V19
+	WORD $0x6e731dd5 // bsl V21, V14, V19
+	WORD $0x6eb5e5b5 // fcmgt V21, V13, V21
+	WORD $0x6eb51d70 // bit V16, V11, V21
+	WORD $0x6eb51d91 // bit V17, V12, V21
+	WORD $0x6e6f1db5 // bsl V21, V13, V15
+	WORD $0x6e2ede0e // fmul V14, V16, V14
+	WORD $0x4e3bce2e // fmla V14, V17, V27
+	WORD $0x4e2bceae // fmla V14, V21, V11
+	WORD $0x6e3bde0f // fmul V15, V16, V27
+	WORD $0x4e33ce2f // fmla V15, V17, V19
+	WORD $0x4e2cceaf // fmla V15, V21, V12
+	WORD $0x6e2bde0b // fmul V11, V16, V11
+	WORD $0x4e2cce2b // fmla V11, V17, V12
+	WORD $0x4e2dceab // fmla V11, V21, V13
+	FMOVQ 144(R26), F12
+	WORD $0x4e2c1dcd // and V13, V14, V12
+	WORD $0x4e2c1df0 // and V16, V15, V12
+	WORD $0x4e2c1d71 // and V17, V11, V12
+	WORD $0x4e31d610 // fadd V16, V16, V17
+	WORD $0x4e30d5ad // fadd V13, V13, V16
+	FMOVQ 464(R26), F16
+	WORD $0x6eb0e5b1 // fcmgt V17, V13, V16
+	WORD $0x6e701db1 // bsl V17, V13, V16
+	FMOVQ 480(R26), F13
+	WORD $0x6e31fdb1 // fdiv V17, V13, V17
+	WORD $0x6e2ede2e // fmul V14, V17, V14
+	WORD $0x6e2fde2f // fmul V15, V17, V15
+	WORD $0x6e2bde2b // fmul V11, V17, V11
+	WORD $0x4e21a9d1 // fcvtns V17, V14
+	FMOVQ 176(R26), F19
+	WORD $0x6eaee66e // fcmgt V14, V19, V14
+	WORD $0x6e651e2e // bsl V14, V17, V5
+	WORD $0x4e21a9f1 // fcvtns V17, V15
+	WORD $0x6eafe66f // fcmgt V15, V19, V15
+	WORD $0x6e651e2f // bsl V15, V17, V5
+	WORD $0x4e21a971 // fcvtns V17, V11
+	WORD $0x6eabe66b // fcmgt V11, V19, V11
+	WORD $0x6e651e2b // bsl V11, V17, V5
+	FMOVQ 0(R26), F17
+	WORD $0x4e1101d5 // tbl V21, V14, V17
+	FMOVQ 80(R25), F23
+	WORD $0x4e759ef9 // mul.8h V25, V23, V21
+	WORD $0x4e1101fb // tbl V27, V15, V17
+	WORD $0x4e7b9c3d // mul.8h V29, V1, V27
+	WORD $0x4e11017e // tbl V30, V11, V17
+	WORD $0x4e7e9e5f // mul.8h V31, V18, V30
+	WORD $0x4e7f87bd // add.8h V29, V29, V31
+	WORD $0x4e7d8739 // add.8h V25, V25, V29
+	FMOVQ F25, 672(R25)
+	FMOVQ 144(R25), F29
+	WORD $0x4e759fbf // mul.8h V31, V29, V21
+	WORD $0x4e7b9ccd // mul.8h V13, V6, V27
+	WORD $0x4e7e9e90 // mul.8h V16, V20, V30
+	WORD $0x4e7085ad // add.8h V13, V13, V16
+	WORD $0x4e6d87ed // add.8h V13, V31, V13
+	FMOVQ F13, 704(R25)
+	FMOVQ 208(R25), F16
+	WORD $0x4e759e1f // mul.8h V31, V16, V21
+	FMOVQ 224(R25), F12
+	WORD $0x4e7b9d80 // mul.8h V0, V12, V27
+	WORD $0x4e7e9ed4 // mul.8h V20, V22, V30
+	WORD $0x4e748400 // add.8h V0, V0, V20
+	WORD $0x4e6087e0 // add.8h V0, V31, V0
+	FMOVQ F0, 720(R25)
+	FMOVQ 272(R25), F20
+	WORD $0x4e759e9f // mul.8h V31, V20, V21
+	FMOVQ 288(R25), F22
+	WORD $0x4e7b9ed2 // mul.8h V18, V22, V27
+	WORD $0x4e7e9f16 // mul.8h V22, V24, V30
+	WORD $0x4e768652 // add.8h V18, V18, V22
+	WORD $0x4e7287f2 // add.8h V18, V31, V18
+	FMOVQ F18, 736(R25)
+	FMOVQ 336(R25), F22
+	WORD $0x4e759edf // mul.8h V31, V22, V21
+	FMOVQ 352(R25), F24
+	WORD $0x4e7b9f0c // mul.8h V12, V24, V27
+	WORD $0x4e7e9f58 // mul.8h V24, V26, V30
+	WORD $0x4e78858c // add.8h V12, V12, V24
+	WORD $0x4e6c87ec // add.8h V12, V31, V12
+	FMOVQ F12, 752(R25)
+	FMOVQ 400(R25), F24
+	WORD $0x4e759f1f // mul.8h V31, V24, V21
+	FMOVQ 416(R25), F26
+	WORD $0x4e7b9f46 // mul.8h V6, V26, V27
+	WORD $0x4e7e9d1a // mul.8h V26, V8, V30
+	WORD $0x4e7a84c6 // add.8h V6, V6, V26
+	WORD $0x4e6687e6 // add.8h V6, V31, V6
+	FMOVQ F6, 768(R25)
+	FMOVQ 464(R25), F26
+	WORD $0x4e759f5f // mul.8h V31, V26, V21
+	FMOVQ 480(R25), F8
+	WORD $0x4e7b9d01 // mul.8h V1, V8, V27
+	WORD $0x4e7e9d28 // mul.8h V8, V9, V30
+	WORD $0x4e688421 // add.8h V1, V1, V8
+	WORD $0x4e6187e1 // add.8h V1, V31, V1
+	FMOVQ F1, 784(R25)
+	FMOVQ 528(R25), F8
+	WORD $0x4e759d15 // mul.8h V21, V8, V21
+	WORD $0x4e7b9f9b // mul.8h V27, V28, V27
+	WORD $0x4e7e9c7e // mul.8h V30, V3, V30
+	WORD $0x4e7e877b // add.8h V27, V27, V30
+	WORD $0x4e7b86b5 // add.8h V21, V21, V27
+	FMOVQ F21, 800(R25)
+	WORD $0x4e21d9ce // scvtf V14, V14
+	WORD $0x4e21d9ef // scvtf V15, V15
+	WORD $0x4e21d96b // scvtf V11, V11
+	FMOVQ 816(R26), F27
+	FMOVQ 128(R25), F30
+	WORD $0x6e7b1f3e // bsl V30, V25, V27
+	FMOVQ 192(R25), F31
+	WORD $0x6e7b1dbf // bsl V31, V13, V27
+	FMOVQ 256(R25), F3
+	WORD $0x6e7b1c03 // bsl V3, V0, V27
+	FMOVQ 320(R25), F9
+	WORD $0x6e7b1e49 // bsl V9, V18, V27
+	FMOVQ 384(R25), F28
+	WORD $0x6e7b1d9c // bsl V28, V12, V27
+	FMOVQ 448(R25), F8
+	WORD $0x6e7b1cc8 // bsl V8, V6, V27
+	FMOVQ 512(R25), F26
+	WORD $0x6e7b1c3a // bsl V26, V1, V27
+	FMOVQ 576(R25), F24
+	WORD $0x6e7b1eb8 // bsl V24, V21, V27
+	WORD $0x4e7f6fde // smin.8h V30, V30, V31
+	WORD $0x4e696c63 // smin.8h V3, V3, V9
+	WORD $0x4e636fc3 // smin.8h V3, V30, V3
+	WORD $0x4e686f88 // smin.8h V8, V28, V8
+	WORD $0x4e786f49 // smin.8h V9, V26, V24
+	WORD $0x4e696d08 // smin.8h V8, V8, V9
+	WORD $0x4e686c63 // smin.8h V3, V3, V8
+	FMOVQ 496(R26), F8
+	WORD $0x4e080069 // tbl V9, V3, V8
+	WORD $0x4e696c63 // smin.8h V3, V3, V9
+	WORD $0x4f300463 // sshr.4s V3, V3, #16
+	WORD $0x4e21d863 // scvtf V3, V3
+	FMOVQ 832(R26), F9
+	FMOVQ 128(R25), F24
+	WORD $0x6e691f38 // bsl V24, V25, V9
+	FMOVQ 192(R25), F26
+	WORD $0x6e691dba // bsl V26, V13, V9
+	FMOVQ 256(R25), F28
+	WORD $0x6e691c1c // bsl V28, V0, V9
+	FMOVQ 320(R25), F30
+	WORD $0x6e691e5e // bsl V30, V18, V9
+	FMOVQ 384(R25), F31
+	WORD $0x6e691d9f // bsl V31, V12, V9
+	FMOVQ 448(R25), F27
+	WORD $0x6e691cdb // bsl V27, V6, V9
+	FMOVQ 512(R25), F22
+	WORD $0x6e691c36 // bsl V22, V1, V9
+	FMOVQ 576(R25), F20
+	WORD $0x6e691eb4 // bsl V20, V21, V9
+	WORD $0x4e7a6718 // smax.8h V24, V24, V26
+	WORD $0x4e7e679a // smax.8h V26, V28, V30
+	WORD $0x4e7a6718 // smax.8h V24, V24, V26
+	WORD $0x4e7b67fa // smax.8h V26, V31, V27
+	WORD $0x4e7466d4 // smax.8h V20, V22, V20
+	WORD $0x4e746754 // smax.8h V20, V26, V20
+	WORD $0x4e746714 // smax.8h V20, V24, V20
+	WORD $0x4e080296 // tbl V22, V20, V8
+	WORD $0x4e766694 // smax.8h V20, V20, V22
+	WORD $0x4f300694 // sshr.4s V20, V20, #16
+	WORD $0x4e21da94 // scvtf V20, V20
+	WORD $0x4e34d476 // fadd V22, V3, V20
+	FMOVQ 400(R26), F24
+	WORD $0x6e38ded6 // fmul V22, V22, V24
+	WORD $0x4ea3d683 // fsub V3, V20, V3
+	FMOVQ 16(R26), F20
+	WORD $0x6e24fe9a // fdiv V26, V20, V4
+	WORD $0x6e22df5b // fmul V27, V26, V2
+	WORD $0x6e27df5c // fmul V28, V26, V7
+	WORD $0x6e2adf5a // fmul V26, V26, V10
+	WORD $0x6e3bddce // fmul V14, V14, V27
+	WORD $0x4e3ccdee // fmla V14, V15, V28
+	WORD $0x4e3acd6e // fmla V14, V11, V26
+	FMOVQ 512(R26), F11
+	WORD $0x4e2bcece // fmla V14, V22, V11
+	WORD $0x6e2bdc6f // fmul V15, V3, V11
+	FMOVQ 528(R26), F26
+	WORD $0x6ebae5fb // fcmgt V27, V15, V26
+	WORD $0x6e7a1dfb // bsl V27, V15, V26
+	FMOVQ 544(R26), F15
+	WORD $0x4e2fcf6e // fmla V14, V27, V15
+	FMOVQ 848(R26), F28
+	WORD $0x4e3ccf6e // fmla V14, V27, V28
+	FMOVQ 576(R26), F30
+	WORD $0x6ebee5df // fcmgt V31, V14, V30
+	WORD $0x6e7e1ddf // bsl V31, V14, V30
+	FMOVQ 592(R26), F14
+	WORD $0x6ebfe5c8 // fcmgt V8, V14, V31
+	WORD $0x6e6e1fe8 // bsl V8, V31, V14
+	WORD $0x4e21a91f // fcvtns V31, V8
+	WORD $0x6ea8e668 // fcmgt V8, V19, V8
+	WORD $0x6e651fe8 // bsl V8, V31, V5
+	WORD $0x4e110108 // tbl V8, V8, V17
+	FMOVQ 608(R26), F31
+	WORD $0x6ebfe769 // fcmgt V9, V27, V31
+	WORD $0x6e7f1f69 // bsl V9, V27, V31
+	FMOVQ 864(R26), F27
+	WORD $0x6e29ff69 // fdiv V9, V27, V9
+	WORD $0x4e21a92b // fcvtns V11, V9
+	WORD $0x6ea9e669 // fcmgt V9, V19, V9
+	WORD $0x6e651d69 // bsl V9, V11, V5
+	WORD $0x4e110129 // tbl V9, V9, V17
+	WORD $0x4e682f2b // sqsub.8h V11, V25, V8
+	WORD $0x0e69c174 // smull.8h V20, V11, V9
+	WORD $0x4e69c178 // smull2.8h V24, V11, V9
+	WORD $0x4e585a98 // uzp2.8h V24, V20, V24
+	WORD $0x4f1b070b // sshr.8h V11, V24, #5
+	WORD $0x4e682db4 // sqsub.8h V20, V13, V8
+	WORD $0x0e69c298 // smull.8h V24, V20, V9
+	WORD $0x4e69c29a // smull2.8h V26, V20, V9
+	WORD $0x4e5a5b1a // uzp2.8h V26, V24, V26
+	WORD $0x4f1b0754 // sshr.8h V20, V26, #5
+	WORD $0x4e682c18 // sqsub.8h V24, V0, V8
+	WORD $0x0e69c31a // smull.8h V26, V24, V9
+	WORD $0x4e69c31b // smull2.8h V27, V24, V9
+	WORD $0x4e5b5b5b // uzp2.8h V27, V26, V27
+	WORD $0x4f1b0778 // sshr.8h V24, V27, #5
+	WORD $0x4e682e5a // sqsub.8h V26, V18, V8
+	WORD $0x0e69c35b // smull.8h V27, V26, V9
+	WORD $0x4e69c35f // smull2.8h V31, V26, V9
+	WORD $0x4e5f5b7f // uzp2.8h V31, V27, V31
+	WORD $0x4f1b07fa // sshr.8h V26, V31, #5
+	WORD $0x4e682d9b // sqsub.8h V27, V12, V8
+	WORD $0x0e69c37f // smull.8h V31, V27, V9
+	WORD $0x4e69c36e // smull2.8h V14, V27, V9
+	WORD $0x4e4e5bee // uzp2.8h V14, V31, V14
+	WORD $0x4f1b05ce // sshr.8h V14, V14, #5
+	WORD $0x4e682cdb // sqsub.8h V27, V6, V8
+	WORD $0x0e69c37f // smull.8h V31, V27, V9
+	WORD $0x4e69c37e // smull2.8h V30, V27, V9
+	WORD $0x4e5e5bfe // uzp2.8h V30, V31, V30
+	WORD $0x4f1b07db // sshr.8h V27, V30, #5
+	WORD $0x4e682c3e // sqsub.8h V30, V1, V8
+	WORD $0x0e69c3df // smull.8h V31, V30, V9
+	WORD $0x4e69c3dc // smull2.8h V28, V30, V9
+	WORD $0x4e5c5bfc // uzp2.8h V28, V31, V28
+	WORD $0x4f1b079c // sshr.8h V28, V28, #5
+	WORD $0x4e682ea8 // sqsub.8h V8, V21, V8
+	WORD $0x0e69c11e // smull.8h V30, V8, V9
+	WORD $0x4e69c11f // smull2.8h V31, V8, V9
+	WORD $0x4e5f5bdf // uzp2.8h V31, V30, V31
+	WORD $0x4f1b07e8 // sshr.8h V8, V31, #5
+	FMOVQ 128(R25), F9
+	WORD $0x4e291d6b // and V11, V11, V9
+	FMOVQ 192(R25), F30
+	WORD $0x4e3e1e94 // and V20, V20, V30
+	FMOVQ 256(R25), F31
+	WORD $0x4e3f1f18 // and V24, V24, V31
+	FMOVQ 320(R25), F21
+	WORD $0x4e351f5a // and V26, V26, V21
+	FMOVQ 384(R25), F1
+	WORD $0x4e211dce // and V14, V14, V1
+	FMOVQ 448(R25), F6
+	WORD $0x4e261f7b // and V27, V27, V6
+	FMOVQ 512(R25), F12
+	WORD $0x4e2c1f9c // and V28, V28, V12
+	FMOVQ 576(R25), F18
+	WORD $0x4e321d08 // and V8, V8, V18
+	WORD $0x4e748560 // add.8h V0, V11, V20
+	WORD $0x4e7a870d // add.8h V13, V24, V26
+	WORD $0x4e6d8400 // add.8h V0, V0, V13
+	WORD $0x4e7b85cd // add.8h V13, V14, V27
+	WORD $0x4e688799 // add.8h V25, V28, V8
+	WORD $0x4e7985ad // add.8h V13, V13, V25
+	WORD $0x4e6d8400 // add.8h V0, V0, V13
+	FMOVQ 96(R26), F13
+	WORD $0x0e6dc019 // smull.8h V25, V0, V13
+	WORD $0x4e6dc011 // smull2.8h V17, V0, V13
+	WORD $0x4eb1bf31 // addp.4s V17, V25, V17
+	WORD $0x4e21da20 // scvtf V0, V17
+	WORD $0x0e6bc171 // smull.8h V17, V11, V11
+	WORD $0x4e6bc179 // smull2.8h V25, V11, V11
+	WORD $0x4eb9be39 // addp.4s V25, V17, V25
+	WORD $0x0e74c291 // smull.8h V17, V20, V20
+	WORD $0x4e74c28d // smull2.8h V13, V20, V20
+	WORD $0x4eadbe2d // addp.4s V13, V17, V13
+	WORD $0x4ead872d // add.4s V13, V25, V13
+	WORD $0x0e78c311 // smull.8h V17, V24, V24
+	WORD $0x4e78c319 // smull2.8h V25, V24, V24
+	WORD $0x4eb9be39 // addp.4s V25, V17, V25
+	WORD $0x4eb985ad // add.4s V13, V13, V25
+	WORD $0x0e7ac351 // smull.8h V17, V26, V26
+	WORD $0x4e7ac359 // smull2.8h V25, V26, V26
+	WORD $0x4eb9be39 // addp.4s V25, V17, V25
+	WORD $0x4eb985ad // add.4s V13, V13, V25
+	WORD $0x0e6ec1d1 // smull.8h V17, V14, V14
+	WORD $0x4e6ec1d9 // smull2.8h V25, V14, V14
+	WORD $0x4eb9be39 // addp.4s V25, V17, V25
+	WORD $0x4eb985ad // add.4s V13, V13, V25
+	WORD $0x0e7bc371 // smull.8h V17, V27, V27
+	WORD $0x4e7bc379 // smull2.8h V25, V27, V27
+	WORD $0x4eb9be39 // addp.4s V25, V17, V25
+	WORD $0x4eb985ad // add.4s V13, V13, V25
+	WORD $0x0e7cc391 // smull.8h V17, V28, V28
+	WORD $0x4e7cc399 // smull2.8h V25, V28, V28
+	WORD $0x4eb9be39 // addp.4s V25, V17, V25
+	WORD $0x4eb985ad // add.4s V13, V13, V25
+	WORD $0x0e68c111 // smull.8h V17, V8, V8
+	WORD $0x4e68c119 // smull2.8h V25, V8, V8
+	WORD $0x4eb9be39 // addp.4s V25, V17, V25
+	WORD $0x4eb985ad // add.4s V13, V13, V25
+	WORD $0x4e21d9ad // scvtf V13, V13
+	WORD $0x6e251db1 // eor V17, V13, V5
+	FMOVQ 240(R26), F25
+	WORD $0x4e39cc11 // fmla V17, V0, V25
+	WORD $0x0e77c179 // smull.8h V25, V11, V23
+	WORD $0x4e77c173 // smull2.8h V19, V11, V23
+	WORD $0x4eb3bf33 // addp.4s V19, V25, V19
+	WORD $0x0e7dc299 // smull.8h V25, V20, V29
+	WORD $0x4e7dc292 // smull2.8h V18, V20, V29
+	WORD $0x4eb2bf32 // addp.4s V18, V25, V18
+	WORD $0x4eb28672 // add.4s V18, V19, V18
+	WORD $0x0e70c313 // smull.8h V19, V24, V16
+	WORD $0x4e70c319 // smull2.8h V25, V24, V16
+	WORD $0x4eb9be79 // addp.4s V25, V19, V25
+	WORD $0x4eb98652 // add.4s V18, V18, V25
+	FMOVQ 272(R25), F19
+	WORD $0x0e73c359 // smull.8h V25, V26, V19
+	WORD $0x4e73c34c // smull2.8h V12, V26, V19
+	WORD $0x4eacbf2c // addp.4s V12, V25, V12
+	WORD $0x4eac864c // add.4s V12, V18, V12
+	FMOVQ 336(R25), F18
+	WORD $0x0e72c1d9 // smull.8h V25, V14, V18
+	WORD $0x4e72c1c6 // smull2.8h V6, V14, V18
+	WORD $0x4ea6bf26 // addp.4s V6, V25, V6
+	WORD $0x4ea68586 // add.4s V6, V12, V6
+	FMOVQ 400(R25), F12
+	WORD $0x0e6cc379 // smull.8h V25, V27, V12
+	WORD $0x4e6cc361 // smull2.8h V1, V27, V12
+	WORD $0x4ea1bf21 // addp.4s V1, V25, V1
+	WORD $0x4ea184c1 // add.4s V1, V6, V1
+	FMOVQ 464(R25), F6
+	WORD $0x0e66c399 // smull.8h V25, V28, V6
+	WORD $0x4e66c395 // smull2.8h V21, V28, V6
+	WORD $0x4eb5bf35 // addp.4s V21, V25, V21
+	WORD $0x4eb58421 // add.4s V1, V1, V21
+	FMOVQ 528(R25), F21
+	WORD $0x0e75c119 // smull.8h V25, V8, V21
+	WORD $0x4e75c11f // smull2.8h V31, V8, V21
+	WORD $0x4ebfbf3f // addp.4s V31, V25, V31
+	WORD $0x4ebf8421 // add.4s V1, V1, V31
+	WORD $0x4e21d821 // scvtf V1, V1
+	FMOVQ 352(R26), F25
+	WORD $0x6e39dc21 // fmul V1, V1, V25
+	FMOVQ 96(R25), F31
+	WORD $0x0e7fc17e // smull.8h V30, V11, V31
+	WORD $0x4e7fc169 // smull2.8h V9, V11, V31
+	WORD $0x4ea9bfc9 // addp.4s V9, V30, V9
+	FMOVQ 160(R25), F30
+	WORD $0x0e7ec295 // smull.8h V21, V20, V30
+	WORD $0x4e7ec286 // smull2.8h V6, V20, V30
+	WORD $0x4ea6bea6 // addp.4s V6, V21, V6
+	WORD $0x4ea68526 // add.4s V6, V9, V6
+	FMOVQ 224(R25), F9
+	WORD $0x0e69c315 // smull.8h V21, V24, V9
+	WORD $0x4e69c30c // smull2.8h V12, V24, V9
+	WORD $0x4eacbeac // addp.4s V12, V21, V12
+	WORD $0x4eac84c6 // add.4s V6, V6, V12
+	FMOVQ 288(R25), F12
+	WORD $0x0e6cc355 // smull.8h V21, V26, V12
+	WORD $0x4e6cc352 // smull2.8h V18, V26, V12
+	WORD $0x4eb2beb2 // addp.4s V18, V21, V18
+	WORD $0x4eb284c6 // add.4s V6, V6, V18
+	FMOVQ 352(R25), F18
+	WORD $0x0e72c1d5 // smull.8h V21, V14, V18
+	WORD $0x4e72c1cc // smull2.8h V12, V14, V18
+	WORD $0x4eacbeac // addp.4s V12, V21, V12
+	WORD $0x4eac84c6 // add.4s V6, V6, V12
+	FMOVQ 416(R25), F12
+	WORD $0x0e6cc375 // smull.8h V21, V27, V12
+	WORD $0x4e6cc372 // smull2.8h V18, V27, V12
+	WORD $0x4eb2beb2 // addp.4s V18, V21, V18
+	WORD $0x4eb284c6 // add.4s V6, V6, V18
+	FMOVQ 480(R25), F18
+	WORD $0x0e72c395 // smull.8h V21, V28, V18
+	WORD $0x4e72c38c // smull2.8h V12, V28, V18
+	WORD $0x4eacbeac // addp.4s V12, V21, V12
+	WORD $0x4eac84c6 // add.4s V6, V6, V12
+	FMOVQ 544(R25), F12
+	WORD $0x0e6cc115 // smull.8h V21, V8, V12
+	WORD $0x4e6cc112 // smull2.8h V18, V8, V12
+	WORD $0x4eb2beb2 // addp.4s V18, V21, V18
+	WORD $0x4eb284c6 // add.4s V6, V6, V18
+	WORD $0x4e21d8c6 // scvtf V6, V6
+	FMOVQ 432(R26), F18
+	WORD $0x6e32dcc6 // fmul V6, V6, V18
+	FMOVQ 112(R25), F21
+	WORD $0x0e75c172 // smull.8h V18, V11, V21
+	WORD $0x4e75c16c // smull2.8h V12, V11, V21
+	WORD $0x4eacbe4c // addp.4s V12, V18, V12
+	FMOVQ 176(R25), F11
+	WORD $0x0e6bc292 // smull.8h V18, V20, V11
+	WORD $0x4e6bc293 // smull2.8h V19, V20, V11
+	WORD $0x4eb3be53 // addp.4s V19, V18, V19
+	WORD $0x4eb3858c // add.4s V12, V12, V19
+	FMOVQ 240(R25), F18
+	WORD $0x0e72c313 // smull.8h V19, V24, V18
+	WORD $0x4e72c314 // smull2.8h V20, V24, V18
+	WORD $0x4eb4be74 // addp.4s V20, V19, V20
+	WORD $0x4eb4858c // add.4s V12, V12, V20
+	FMOVQ 304(R25), F19
+	WORD $0x0e73c354 // smull.8h V20, V26, V19
+	WORD $0x4e73c358 // smull2.8h V24, V26, V19
+	WORD $0x4eb8be98 // addp.4s V24, V20, V24
+	WORD $0x4eb8858c // add.4s V12, V12, V24
+	FMOVQ 368(R25), F20
+	WORD $0x0e74c1d8 // smull.8h V24, V14, V20
+	WORD $0x4e74c1da // smull2.8h V26, V14, V20
+	WORD $0x4ebabf1a // addp.4s V26, V24, V26
+	WORD $0x4eba858c // add.4s V12, V12, V26
+	FMOVQ 432(R25), F14
+	WORD $0x0e6ec378 // smull.8h V24, V27, V14
+	WORD $0x4e6ec37a // smull2.8h V26, V27, V14
+	WORD $0x4ebabf1a // addp.4s V26, V24, V26
+	WORD $0x4eba858c // add.4s V12, V12, V26
+	FMOVQ 496(R25), F24
+	WORD $0x0e78c39a // smull.8h V26, V28, V24
+	WORD $0x4e78c39b // smull2.8h V27, V28, V24
+	WORD $0x4ebbbf5b // addp.4s V27, V26, V27
+	WORD $0x4ebb858c // add.4s V12, V12, V27
+	FMOVQ 560(R25), F26
+	WORD $0x0e7ac11b // smull.8h V27, V8, V26
+	WORD $0x4e7ac11c // smull2.8h V28, V8, V26
+	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
+	WORD $0x4ebc8588 // add.4s V8, V12, V28
+	WORD $0x4e21d908 // scvtf V8, V8
+	WORD $0x6e39dd08 // fmul V8, V8, V25
+	WORD $0x6e251c2c // eor V12, V1, V5
+	FMOVQ 880(R26), F27
+	WORD $0x4e3bcc4c // fmla V12, V2, V27
+	WORD $0x6e251cdc // eor V28, V6, V5
+	FMOVQ 896(R26), F25
+	WORD $0x4e39ccfc // fmla V28, V7, V25
+	WORD $0x6e251d19 // eor V25, V8, V5
+	WORD $0x4e3bcd59 // fmla V25, V10, V27
+	WORD $0x6e20dc00 // fmul V0, V0, V0
+	WORD $0x6e251c00 // eor V0, V0, V5
+	WORD $0x4e2dcc80 // fmla V0, V4, V13
+	FMOVQ 912(R26), F27
+	WORD $0x6e3bdc00 // fmul V0, V0, V27
+	VMOVI $0, V27.B16
+	WORD $0x4e3be40a // fcmeq V10, V0, V27
+	FMOVQ 704(R26), F7
+	WORD $0x4e2a1cea // and V10, V7, V10
+	WORD $0x4e2ad5ad // fadd V13, V13, V10
+	WORD $0x4eaad62a // fsub V10, V17, V10
+	FMOVQ 928(R26), F17
+	WORD $0x6e31dc87 // fmul V7, V4, V17
+	FMOVQ F7, 816(R25)
+	WORD $0x6ea7e411 // fcmgt V17, V0, V7
+	WORD $0x6e671c11 // bsl V17, V0, V7
+	WORD $0x6e251d40 // eor V0, V10, V5
+	WORD $0x6e2cddaa // fmul V10, V13, V12
+	WORD $0x6e3cddac // fmul V12, V13, V28
+	WORD $0x6e39ddb9 // fmul V25, V13, V25
+	WORD $0x4e20cc2a // fmla V10, V1, V0
+	WORD $0x4e20cccc // fmla V12, V6, V0
+	WORD $0x4e20cd19 // fmla V25, V8, V0
+	FMOVQ 416(R26), F28
+	WORD $0x6e31ff91 // fdiv V17, V28, V17
+	WORD $0x6e2ade2a // fmul V10, V17, V10
+	WORD $0x6e2cde2c // fmul V12, V17, V12
+	WORD $0x6e39de31 // fmul V17, V17, V25
+	WORD $0x6ebbe559 // fcmgt V25, V10, V27
+	WORD $0x4e391d4a // and V10, V10, V25
+	FMOVQ 720(R26), F25
+	WORD $0x6eaae727 // fcmgt V7, V25, V10
+	WORD $0x6e791d47 // bsl V7, V10, V25
+	WORD $0x4e2188e7 // frintn V7, V7
+	WORD $0x6ebbe58a // fcmgt V10, V12, V27
+	WORD $0x4e2a1d8a // and V10, V12, V10
+	FMOVQ 736(R26), F12
+	WORD $0x6eaae584 // fcmgt V4, V12, V10
+	WORD $0x6e6c1d44 // bsl V4, V10, V12
+	WORD $0x4e218884 // frintn V4, V4
+	WORD $0x6ebbe62a // fcmgt V10, V17, V27
+	WORD $0x4e2a1e2a // and V10, V17, V10
+	WORD $0x6eaae731 // fcmgt V17, V25, V10
+	WORD $0x6e791d51 // bsl V17, V10, V25
+	WORD $0x4e218a2a // frintn V10, V17
+	FMOVQ 752(R26), F17
+	WORD $0x6e31dce2 // fmul V2, V7, V17
+	WORD $0x4e218842 // frintn V2, V2
+	FMOVQ 656(R25), F5
+	WORD $0x6e641c45 // bsl V5, V2, V4
+	FMOVQ 656(R25), F2
+	WORD $0x6e6a1ce2 // bsl V2, V7, V10
+	WORD $0x4e20cce1 // fmla V1, V7, V0
+	WORD $0x4e20cca6 // fmla V6, V5, V0
+	WORD $0x4e20cc48 // fmla V8, V2, V0
+	WORD $0x6e2dff80 // fdiv V0, V28, V13
+	WORD $0x6e21dc01 // fmul V1, V0, V1
+	WORD $0x6e26dc04 // fmul V4, V0, V6
+	WORD $0x6e28dc00 // fmul V0, V0, V8
+	WORD $0x6ebbe426 // fcmgt V6, V1, V27
+	WORD $0x4e261c21 // and V1, V1, V6
+	WORD $0x6ea1e726 // fcmgt V6, V25, V1
+	WORD $0x6e791c26 // bsl V6, V1, V25
+	WORD $0x4e2188c1 // frintn V1, V6
+	WORD $0x6ebbe486 // fcmgt V6, V4, V27
+	WORD $0x4e261c84 // and V4, V4, V6
+	WORD $0x6ea4e586 // fcmgt V6, V12, V4
+	WORD $0x6e6c1c86 // bsl V6, V4, V12
+	WORD $0x4e2188c4 // frintn V4, V6
+	WORD $0x6ebbe406 // fcmgt V6, V0, V27
+	WORD $0x4e261c00 // and V0, V0, V6
+	WORD $0x6ea0e726 // fcmgt V6, V25, V0
+	WORD $0x6e791c06 // bsl V6, V0, V25
+	WORD $0x4e2188c0 // frintn V0, V6
+	WORD $0x6e31dc26 // fmul V6, V1, V17
+	WORD $0x4e2188c6 // frintn V6, V6
+	FMOVQ 656(R25), F8
+	WORD $0x6e641cc8 // bsl V8, V6, V4
+	FMOVQ 656(R25), F4
+	WORD $0x6e601c24 // bsl V4, V1, V0
+	FMOVQ 944(R26), F0
+	WORD $0x6ea0e466 // fcmgt V6, V3, V0
+	WORD $0x6e601c66 // bsl V6, V3, V0
+	FMOVQ F6, 848(R25)
+	WORD $0x4e2fccd6 // fmla V22, V6, V15
+	FMOVQ F22, 864(R25)
+	FMOVQ 144(R26), F3
+	FMOVQ F3, 1008(R25)
+	FMOVQ F7, 880(R25)
+	FMOVQ F5, 896(R25)
+	CMP $0, R7
+	MOVD R1, R15
+	BLE l3420
+l2451:
+	FMOVQ F2, 912(R25)
+	FMOVQ F1, 960(R25)
+	FMOVQ F8, 976(R25)
+	FMOVQ F4, 992(R25)
+	MOVD $40, R16
+	MUL R15, R16
+	ADD R16, R11, R16
+	MOVW 12(R16), R17
+	CMP $0, R17
+	FMOVQ 880(R25), F0
+	FMOVQ 896(R25), F3
+	VMOV V2.B16, V5.B16
+	VMOV V1.B16, V6.B16
+	VMOV V8.B16, V7.B16
+	VMOV V4.B16, V9.B16
+	BEQ l2512
+	FMOVS 16(R16), F0
+	VDUP V0.S[0], V0.S4
+	WORD $0x4e21d800 // scvtf V0, V0
+	FMOVS 20(R16), F3
+	VDUP V3.S[0], V3.S4
+	WORD $0x4e21d863 // scvtf V3, V3
+	FMOVS 24(R16), F5
+	VDUP V5.S[0], V5.S4
+	WORD $0x4e21d8a5 // scvtf V5, V5
+	FMOVQ 880(R25), F6
+	WORD $0x4e20d4c0 // fadd V0, V6, V0
+	FMOVQ 896(R25), F7
+	WORD $0x4e23d4e3 // fadd V3, V7, V3
+	WORD $0x4e25d445 // fadd V5, V2, V5
+	VMOVI $0, V9.B16
+	WORD $0x6ea9e40a // fcmgt V10, V0, V9
+	WORD $0x4e2a1c00 // and V0, V0, V10
+	FMOVQ 720(R26), F10
+	WORD $0x6ea0e54b // fcmgt V11, V10, V0
+	WORD $0x6e6a1c0b // bsl V11, V0, V10
+	WORD $0x4e218960 // frintn V0, V11
+	WORD $0x6ea9e46b // fcmgt V11, V3, V9
+	WORD $0x4e2b1c63 // and V3, V3, V11
+	FMOVQ 736(R26), F11
+	WORD $0x6ea3e56c // fcmgt V12, V11, V3
+	WORD $0x6e6b1c6c // bsl V12, V3, V11
+	WORD $0x4e218983 // frintn V3, V12
+	WORD $0x6ea9e4ac // fcmgt V12, V5, V9
+	WORD $0x4e2c1ca5 // and V5, V5, V12
+	WORD $0x6ea5e54c // fcmgt V12, V10, V5
+	WORD $0x6e6a1cac // bsl V12, V5, V10
+	WORD $0x4e218985 // frintn V5, V12
+	FMOVQ 752(R26), F12
+	WORD $0x6e2cdc0d // fmul V13, V0, V12
+	WORD $0x4e2189ad // frintn V13, V13
+	FMOVQ 656(R25), F14
+	WORD $0x6e631dae // bsl V14, V13, V3
+	FMOVQ 656(R25), F3
+	WORD $0x6e651c03 // bsl V3, V0, V5
+	FMOVS 28(R16), F5
+	VDUP V5.S[0], V5.S4
+	WORD $0x4e21d8a5 // scvtf V5, V5
+	FMOVS 32(R16), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4e21d9ad // scvtf V13, V13
+	FMOVS 36(R16), F15
+	VDUP V15.S[0], V15.S4
+	WORD $0x4e21d9ef // scvtf V15, V15
+	WORD $0x4e25d425 // fadd V5, V1, V5
+	WORD $0x4e2dd50d // fadd V13, V8, V13
+	WORD $0x4e2fd48f // fadd V15, V4, V15
+	WORD $0x6ea9e4b0 // fcmgt V16, V5, V9
+	WORD $0x4e301ca5 // and V5, V5, V16
+	WORD $0x6ea5e550 // fcmgt V16, V10, V5
+	WORD $0x6e6a1cb0 // bsl V16, V5, V10
+	WORD $0x4e218a05 // frintn V5, V16
+	WORD $0x6ea9e5b0 // fcmgt V16, V13, V9
+	WORD $0x4e301dad // and V13, V13, V16
+	WORD $0x6eade570 // fcmgt V16, V11, V13
+	WORD $0x6e6b1db0 // bsl V16, V13, V11
+	WORD $0x4e218a0d // frintn V13, V16
+	WORD $0x6ea9e5f0 // fcmgt V16, V15, V9
+	WORD $0x4e301def // and V15, V15, V16
+	WORD $0x6eafe550 // fcmgt V16, V10, V15
+	WORD $0x6e6a1df0 // bsl V16, V15, V10
+	WORD $0x4e218a0f // frintn V15, V16
+	WORD $0x6e2cdcb0 // fmul V16, V5, V12
+	WORD $0x4e218a10 // frintn V16, V16
+	FMOVQ 656(R25), F17
+	WORD $0x6e6d1e11 // bsl V17, V16, V13
+	FMOVQ 656(R25), F13
+	WORD $0x6e6f1cad // bsl V13, V5, V15
+	VMOV V13.B16, V9.B16
+	VMOV V17.B16, V7.B16
+	VMOV V5.B16, V6.B16
+	VMOV V3.B16, V5.B16
+	VMOV V14.B16, V3.B16
+l2512:
+	MOVW 8(R16), R17
+	CMP $0, R17
+	BEQ l2810
+	FMOVQ 880(R25), F0
+	WORD $0x4ea0d423 // fsub V3, V1, V0
+	FMOVQ 896(R25), F5
+	WORD $0x4ea5d506 // fsub V6, V8, V5
+	WORD $0x4ea2d487 // fsub V7, V4, V2
+	FMOVQ 768(R26), F9
+	WORD $0x6e29dc63 // fmul V3, V3, V9
+	FMOVQ 784(R26), F10
+	WORD $0x6e2adcc6 // fmul V6, V6, V10
+	WORD $0x6e29dce7 // fmul V7, V7, V9
+	FMOVQ 144(R26), F11
+	WORD $0x4e2b1c6c // and V12, V3, V11
+	WORD $0x4e2b1ccd // and V13, V6, V11
+	WORD $0x4e2b1cee // and V14, V7, V11
+	WORD $0x4e2ed5ad // fadd V13, V13, V14
+	WORD $0x4e2dd58c // fadd V12, V12, V13
+	FMOVQ 464(R26), F13
+	WORD $0x6eade58e // fcmgt V14, V12, V13
+	WORD $0x6e6d1d8e // bsl V14, V12, V13
+	FMOVQ 480(R26), F12
+	WORD $0x6e2efd8e // fdiv V14, V12, V14
+	WORD $0x6e23ddcf // fmul V15, V14, V3
+	WORD $0x6e26ddd0 // fmul V16, V14, V6
+	WORD $0x6e27ddce // fmul V14, V14, V7
+	WORD $0x4e21a9f1 // fcvtns V17, V15
+	FMOVQ 176(R26), F18
+	WORD $0x6eafe64f // fcmgt V15, V18, V15
+	FMOVQ 112(R26), F19
+	WORD $0x6eaf1e33 // bit V19, V17, V15
+	WORD $0x4e21aa0f // fcvtns V15, V16
+	WORD $0x6eb0e650 // fcmgt V16, V18, V16
+	FMOVQ 112(R26), F17
+	WORD $0x6eb01df1 // bit V17, V15, V16
+	WORD $0x4e21a9cf // fcvtns V15, V14
+	WORD $0x6eaee64e // fcmgt V14, V18, V14
+	FMOVQ 112(R26), F16
+	WORD $0x6eae1df0 // bit V16, V15, V14
+	FMOVQ 0(R26), F14
+	WORD $0x4e0e026f // tbl V15, V19, V14
+	FMOVQ 80(R25), F20
+	WORD $0x4e6f9e95 // mul.8h V21, V20, V15
+	WORD $0x4e0e0236 // tbl V22, V17, V14
+	FMOVQ 96(R25), F23
+	WORD $0x4e769ef8 // mul.8h V24, V23, V22
+	WORD $0x4e0e0219 // tbl V25, V16, V14
+	FMOVQ 112(R25), F26
+	WORD $0x4e799f5b // mul.8h V27, V26, V25
+	WORD $0x4e7b8718 // add.8h V24, V24, V27
+	WORD $0x4e7886b5 // add.8h V21, V21, V24
+	FMOVQ 144(R25), F24
+	WORD $0x4e6f9f1b // mul.8h V27, V24, V15
+	FMOVQ 160(R25), F28
+	WORD $0x4e769f9d // mul.8h V29, V28, V22
+	FMOVQ 176(R25), F30
+	WORD $0x4e799fdf // mul.8h V31, V30, V25
+	WORD $0x4e7f87bd // add.8h V29, V29, V31
+	WORD $0x4e7d877b // add.8h V27, V27, V29
+	FMOVQ 208(R25), F29
+	WORD $0x4e6f9fbf // mul.8h V31, V29, V15
+	FMOVQ 224(R25), F12
+	WORD $0x4e769d8d // mul.8h V13, V12, V22
+	FMOVQ 240(R25), F11
+	WORD $0x4e799d64 // mul.8h V4, V11, V25
+	WORD $0x4e6485a4 // add.8h V4, V13, V4
+	WORD $0x4e6487e4 // add.8h V4, V31, V4
+	FMOVQ 272(R25), F13
+	WORD $0x4e6f9dbf // mul.8h V31, V13, V15
+	FMOVQ 288(R25), F8
+	WORD $0x4e769d01 // mul.8h V1, V8, V22
+	FMOVQ 304(R25), F11
+	WORD $0x4e799d7e // mul.8h V30, V11, V25
+	WORD $0x4e7e8421 // add.8h V1, V1, V30
+	WORD $0x4e6187e1 // add.8h V1, V31, V1
+	FMOVQ 336(R25), F30
+	WORD $0x4e6f9fdf // mul.8h V31, V30, V15
+	FMOVQ 352(R25), F11
+	WORD $0x4e769d7a // mul.8h V26, V11, V22
+	FMOVQ 368(R25), F11
+	WORD $0x4e799d68 // mul.8h V8, V11, V25
+	WORD $0x4e688748 // add.8h V8, V26, V8
+	WORD $0x4e6887e8 // add.8h V8, V31, V8
+	FMOVQ 400(R25), F26
+	WORD $0x4e6f9f5f // mul.8h V31, V26, V15
+	FMOVQ 416(R25), F11
+	WORD $0x4e769d6c // mul.8h V12, V11, V22
+	FMOVQ 432(R25), F11
+	WORD $0x4e799d7c // mul.8h V28, V11, V25
+	WORD $0x4e7c858c // add.8h V12, V12, V28
+	WORD $0x4e6c87ec // add.8h V12, V31, V12
+	FMOVQ 464(R25), F28
+	WORD $0x4e6f9f9f // mul.8h V31, V28, V15
+	FMOVQ 480(R25), F11
+	WORD $0x4e769d77 // mul.8h V23, V11, V22
+	FMOVQ 496(R25), F11
+	WORD $0x4e799d7c // mul.8h V28, V11, V25
+	WORD $0x4e7c86f7 // add.8h V23, V23, V28
+	WORD $0x4e7787f7 // add.8h V23, V31, V23
+	FMOVQ 528(R25), F28
+	WORD $0x4e6f9f8f // mul.8h V15, V28, V15
+	FMOVQ 544(R25), F31
+	WORD $0x4e769ff6 // mul.8h V22, V31, V22
+	FMOVQ 560(R25), F11
+	WORD $0x4e799d79 // mul.8h V25, V11, V25
+	WORD $0x4e7986d6 // add.8h V22, V22, V25
+	WORD $0x4e7685ef // add.8h V15, V15, V22
+	WORD $0x4e21da73 // scvtf V19, V19
+	WORD $0x4e21da31 // scvtf V17, V17
+	WORD $0x4e21da10 // scvtf V16, V16
+	WORD $0x6e29dc16 // fmul V22, V0, V9
+	WORD $0x6e2adcb9 // fmul V25, V5, V10
+	WORD $0x6e29dc4a // fmul V10, V2, V9
+	WORD $0x6e36de76 // fmul V22, V19, V22
+	WORD $0x4e39ce36 // fmla V22, V17, V25
+	WORD $0x4e2ace16 // fmla V22, V16, V10
+	WORD $0x6e23de63 // fmul V3, V19, V3
+	WORD $0x4e26ce23 // fmla V3, V17, V6
+	WORD $0x4e27ce03 // fmla V3, V16, V7
+	FMOVQ 848(R26), F6
+	WORD $0x4e26cc76 // fmla V22, V3, V6
+	FMOVQ 576(R26), F7
+	WORD $0x6ea7e6ca // fcmgt V10, V22, V7
+	WORD $0x6e671eca // bsl V10, V22, V7
+	FMOVQ 592(R26), F16
+	WORD $0x6eaae611 // fcmgt V17, V16, V10
+	WORD $0x6e701d51 // bsl V17, V10, V16
+	WORD $0x4e21aa2a // fcvtns V10, V17
+	WORD $0x6eb1e651 // fcmgt V17, V18, V17
+	FMOVQ 112(R26), F19
+	WORD $0x6eb11d53 // bit V19, V10, V17
+	WORD $0x4e0e026a // tbl V10, V19, V14
+	FMOVQ 608(R26), F17
+	WORD $0x6eb1e473 // fcmgt V19, V3, V17
+	WORD $0x6e711c73 // bsl V19, V3, V17
+	FMOVQ 864(R26), F3
+	WORD $0x6e33fc73 // fdiv V19, V3, V19
+	WORD $0x4e21aa76 // fcvtns V22, V19
+	WORD $0x6eb3e653 // fcmgt V19, V18, V19
+	FMOVQ 112(R26), F25
+	WORD $0x6eb31ed9 // bit V25, V22, V19
+	WORD $0x4e0e0333 // tbl V19, V25, V14
+	WORD $0x4e6a2eb5 // sqsub.8h V21, V21, V10
+	WORD $0x0e73c2b6 // smull.8h V22, V21, V19
+	WORD $0x4e73c2b9 // smull2.8h V25, V21, V19
+	WORD $0x4e595ad9 // uzp2.8h V25, V22, V25
+	WORD $0x4f1b0735 // sshr.8h V21, V25, #5
+	WORD $0x4e6a2f76 // sqsub.8h V22, V27, V10
+	WORD $0x0e73c2d9 // smull.8h V25, V22, V19
+	WORD $0x4e73c2db // smull2.8h V27, V22, V19
+	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
+	WORD $0x4f1b0776 // sshr.8h V22, V27, #5
+	WORD $0x4e6a2c84 // sqsub.8h V4, V4, V10
+	WORD $0x0e73c099 // smull.8h V25, V4, V19
+	WORD $0x4e73c09b // smull2.8h V27, V4, V19
+	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
+	WORD $0x4f1b0764 // sshr.8h V4, V27, #5
+	WORD $0x4e6a2c21 // sqsub.8h V1, V1, V10
+	WORD $0x0e73c039 // smull.8h V25, V1, V19
+	WORD $0x4e73c03b // smull2.8h V27, V1, V19
+	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
+	WORD $0x4f1b0761 // sshr.8h V1, V27, #5
+	WORD $0x4e6a2d08 // sqsub.8h V8, V8, V10
+	WORD $0x0e73c119 // smull.8h V25, V8, V19
+	WORD $0x4e73c11b // smull2.8h V27, V8, V19
+	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
+	WORD $0x4f1b0768 // sshr.8h V8, V27, #5
+	WORD $0x4e6a2d8c // sqsub.8h V12, V12, V10
+	WORD $0x0e73c199 // smull.8h V25, V12, V19
+	WORD $0x4e73c19b // smull2.8h V27, V12, V19
+	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
+	WORD $0x4f1b076c // sshr.8h V12, V27, #5
+	WORD $0x4e6a2ef7 // sqsub.8h V23, V23, V10
+	WORD $0x0e73c2f9 // smull.8h V25, V23, V19
+	WORD $0x4e73c2fb // smull2.8h V27, V23, V19
+	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
+	WORD $0x4f1b0777 // sshr.8h V23, V27, #5
+	WORD $0x4e6a2dea // sqsub.8h V10, V15, V10
+	WORD $0x0e73c14f // smull.8h V15, V10, V19
+	WORD $0x4e73c159 // smull2.8h V25, V10, V19
+	WORD $0x4e5959f9 // uzp2.8h V25, V15, V25
+	WORD $0x4f1b072a // sshr.8h V10, V25, #5
+	VMOVI $0, V15.B16
+	WORD $0x4e6f66b3 // smax.8h V19, V21, V15
+	FMOVQ 272(R26), F21
+	WORD $0x4e756e73 // smin.8h V19, V19, V21
+	WORD $0x4e6f66d6 // smax.8h V22, V22, V15
+	WORD $0x4e756ed6 // smin.8h V22, V22, V21
+	WORD $0x4e6f6484 // smax.8h V4, V4, V15
+	WORD $0x4e756c84 // smin.8h V4, V4, V21
+	WORD $0x4e6f6421 // smax.8h V1, V1, V15
+	WORD $0x4e756c21 // smin.8h V1, V1, V21
+	WORD $0x4e6f6508 // smax.8h V8, V8, V15
+	WORD $0x4e756d08 // smin.8h V8, V8, V21
+	WORD $0x4e6f658c // smax.8h V12, V12, V15
+	WORD $0x4e756d8c // smin.8h V12, V12, V21
+	WORD $0x4e6f66f7 // smax.8h V23, V23, V15
+	WORD $0x4e756ef7 // smin.8h V23, V23, V21
+	WORD $0x4e6f654a // smax.8h V10, V10, V15
+	WORD $0x4e756d4a // smin.8h V10, V10, V21
+	FMOVQ 128(R25), F25
+	WORD $0x4e391e73 // and V19, V19, V25
+	FMOVQ 192(R25), F27
+	WORD $0x4e3b1ed6 // and V22, V22, V27
+	FMOVQ 256(R25), F9
+	WORD $0x4e291c84 // and V4, V4, V9
+	FMOVQ 320(R25), F2
+	WORD $0x4e221c21 // and V1, V1, V2
+	FMOVQ 384(R25), F5
+	WORD $0x4e251d08 // and V8, V8, V5
+	FMOVQ 448(R25), F0
+	WORD $0x4e201d8c // and V12, V12, V0
+	FMOVQ 512(R25), F21
+	WORD $0x4e351ef7 // and V23, V23, V21
+	FMOVQ 576(R25), F3
+	WORD $0x4e231d4a // and V10, V10, V3
+	WORD $0x4e768671 // add.8h V17, V19, V22
+	WORD $0x4e61848e // add.8h V14, V4, V1
+	WORD $0x4e6e862e // add.8h V14, V17, V14
+	WORD $0x4e6c8511 // add.8h V17, V8, V12
+	WORD $0x4e6a86f2 // add.8h V18, V23, V10
+	WORD $0x4e728631 // add.8h V17, V17, V18
+	WORD $0x4e7185ce // add.8h V14, V14, V17
+	FMOVQ 96(R26), F17
+	WORD $0x0e71c1d2 // smull.8h V18, V14, V17
+	WORD $0x4e71c1d0 // smull2.8h V16, V14, V17
+	WORD $0x4eb0be50 // addp.4s V16, V18, V16
+	WORD $0x4e21da0e // scvtf V14, V16
+	WORD $0x0e73c270 // smull.8h V16, V19, V19
+	WORD $0x4e73c272 // smull2.8h V18, V19, V19
+	WORD $0x4eb2be12 // addp.4s V18, V16, V18
+	WORD $0x0e76c2d0 // smull.8h V16, V22, V22
+	WORD $0x4e76c2d1 // smull2.8h V17, V22, V22
+	WORD $0x4eb1be11 // addp.4s V17, V16, V17
+	WORD $0x4eb18650 // add.4s V16, V18, V17
+	WORD $0x0e64c091 // smull.8h V17, V4, V4
+	WORD $0x4e64c092 // smull2.8h V18, V4, V4
+	WORD $0x4eb2be32 // addp.4s V18, V17, V18
+	WORD $0x4eb28610 // add.4s V16, V16, V18
+	WORD $0x0e61c031 // smull.8h V17, V1, V1
+	WORD $0x4e61c032 // smull2.8h V18, V1, V1
+	WORD $0x4eb2be32 // addp.4s V18, V17, V18
+	WORD $0x4eb28610 // add.4s V16, V16, V18
+	WORD $0x0e68c111 // smull.8h V17, V8, V8
+	WORD $0x4e68c112 // smull2.8h V18, V8, V8
+	WORD $0x4eb2be32 // addp.4s V18, V17, V18
+	WORD $0x4eb28610 // add.4s V16, V16, V18
+	WORD $0x0e6cc191 // smull.8h V17, V12, V12
+	WORD $0x4e6cc192 // smull2.8h V18, V12, V12
+	WORD $0x4eb2be32 // addp.4s V18, V17, V18
+	WORD $0x4eb28610 // add.4s V16, V16, V18
+	WORD $0x0e77c2f1 // smull.8h V17, V23, V23
+	WORD $0x4e77c2f2 // smull2.8h V18, V23, V23
+	WORD $0x4eb2be32 // addp.4s V18, V17, V18
+	WORD $0x4eb28610 // add.4s V16, V16, V18
+	WORD $0x0e6ac151 // smull.8h V17, V10, V10
+	WORD $0x4e6ac152 // smull2.8h V18, V10, V10
+	WORD $0x4eb2be32 // addp.4s V18, V17, V18
+	WORD $0x4eb28610 // add.4s V16, V16, V18
+	WORD $0x4e21da10 // scvtf V16, V16
+	FMOVQ 112(R26), F17
+	WORD $0x6e311e12 // eor V18, V16, V17
+	FMOVQ 240(R26), F7
+	WORD $0x4e27cdd2 // fmla V18, V14, V7
+	WORD $0x0e74c267 // smull.8h V7, V19, V20
+	WORD $0x4e74c266 // smull2.8h V6, V19, V20
+	WORD $0x4ea6bce6 // addp.4s V6, V7, V6
+	WORD $0x0e78c2c7 // smull.8h V7, V22, V24
+	WORD $0x4e78c2d4 // smull2.8h V20, V22, V24
+	WORD $0x4eb4bcf4 // addp.4s V20, V7, V20
+	WORD $0x4eb484c6 // add.4s V6, V6, V20
+	WORD $0x0e7dc087 // smull.8h V7, V4, V29
+	WORD $0x4e7dc094 // smull2.8h V20, V4, V29
+	WORD $0x4eb4bcf4 // addp.4s V20, V7, V20
+	WORD $0x4eb484c6 // add.4s V6, V6, V20
+	WORD $0x0e6dc027 // smull.8h V7, V1, V13
+	WORD $0x4e6dc034 // smull2.8h V20, V1, V13
+	WORD $0x4eb4bcf4 // addp.4s V20, V7, V20
+	WORD $0x4eb484c6 // add.4s V6, V6, V20
+	WORD $0x0e7ec107 // smull.8h V7, V8, V30
+	WORD $0x4e7ec114 // smull2.8h V20, V8, V30
+	WORD $0x4eb4bcf4 // addp.4s V20, V7, V20
+	WORD $0x4eb484c6 // add.4s V6, V6, V20
+	WORD $0x0e7ac187 // smull.8h V7, V12, V26
+	WORD $0x4e7ac194 // smull2.8h V20, V12, V26
+	WORD $0x4eb4bcf4 // addp.4s V20, V7, V20
+	WORD $0x4eb484c6 // add.4s V6, V6, V20
+	FMOVQ 464(R25), F7
+	WORD $0x0e67c2f4 // smull.8h V20, V23, V7
+	WORD $0x4e67c2fa // smull2.8h V26, V23, V7
+	WORD $0x4ebabe9a // addp.4s V26, V20, V26
+	WORD $0x4eba84c6 // add.4s V6, V6, V26
+	WORD $0x0e7cc154 // smull.8h V20, V10, V28
+	WORD $0x4e7cc15a // smull2.8h V26, V10, V28
+	WORD $0x4ebabe9a // addp.4s V26, V20, V26
+	WORD $0x4eba84c6 // add.4s V6, V6, V26
+	WORD $0x4e21d8c6 // scvtf V6, V6
+	FMOVQ 352(R26), F20
+	WORD $0x6e34dcc6 // fmul V6, V6, V20
+	FMOVQ 96(R25), F26
+	WORD $0x0e7ac27c // smull.8h V28, V19, V26
+	WORD $0x4e7ac267 // smull2.8h V7, V19, V26
+	WORD $0x4ea7bf87 // addp.4s V7, V28, V7
+	FMOVQ 160(R25), F28
+	WORD $0x0e7cc2da // smull.8h V26, V22, V28
+	WORD $0x4e7cc2de // smull2.8h V30, V22, V28
+	WORD $0x4ebebf5e // addp.4s V30, V26, V30
+	WORD $0x4ebe84e7 // add.4s V7, V7, V30
+	FMOVQ 224(R25), F26
+	WORD $0x0e7ac09e // smull.8h V30, V4, V26
+	WORD $0x4e7ac09c // smull2.8h V28, V4, V26
+	WORD $0x4ebcbfdc // addp.4s V28, V30, V28
+	WORD $0x4ebc84e7 // add.4s V7, V7, V28
+	FMOVQ 288(R25), F28
+	WORD $0x0e7cc03e // smull.8h V30, V1, V28
+	WORD $0x4e7cc03a // smull2.8h V26, V1, V28
+	WORD $0x4ebabfda // addp.4s V26, V30, V26
+	WORD $0x4eba84e7 // add.4s V7, V7, V26
+	FMOVQ 352(R25), F26
+	WORD $0x0e7ac11e // smull.8h V30, V8, V26
+	WORD $0x4e7ac11c // smull2.8h V28, V8, V26
+	WORD $0x4ebcbfdc // addp.4s V28, V30, V28
+	WORD $0x4ebc84e7 // add.4s V7, V7, V28
+	FMOVQ 416(R25), F28
+	WORD $0x0e7cc19e // smull.8h V30, V12, V28
+	WORD $0x4e7cc19a // smull2.8h V26, V12, V28
+	WORD $0x4ebabfda // addp.4s V26, V30, V26
+	WORD $0x4eba84e7 // add.4s V7, V7, V26
+	FMOVQ 480(R25), F26
+	WORD $0x0e7ac2fe // smull.8h V30, V23, V26
+	WORD $0x4e7ac2fc // smull2.8h V28, V23, V26
+	WORD $0x4ebcbfdc // addp.4s V28, V30, V28
+	WORD $0x4ebc84e7 // add.4s V7, V7, V28
+	WORD $0x0e7fc15c // smull.8h V28, V10, V31
+	WORD $0x4e7fc15e // smull2.8h V30, V10, V31
+	WORD $0x4ebebf9e // addp.4s V30, V28, V30
+	WORD $0x4ebe84e7 // add.4s V7, V7, V30
+	WORD $0x4e21d8e7 // scvtf V7, V7
+	FMOVQ 432(R26), F28
+	WORD $0x6e3cdce7 // fmul V7, V7, V28
+	FMOVQ 112(R25), F30
+	WORD $0x0e7ec27c // smull.8h V28, V19, V30
+	WORD $0x4e7ec27f // smull2.8h V31, V19, V30
+	WORD $0x4ebfbf9f // addp.4s V31, V28, V31
+	FMOVQ 176(R25), F19
+	WORD $0x0e73c2dc // smull.8h V28, V22, V19
+	WORD $0x4e73c2de // smull2.8h V30, V22, V19
+	WORD $0x4ebebf9e // addp.4s V30, V28, V30
+	WORD $0x4ebe87f6 // add.4s V22, V31, V30
+	FMOVQ 240(R25), F28
+	WORD $0x0e7cc09e // smull.8h V30, V4, V28
+	WORD $0x4e7cc09f // smull2.8h V31, V4, V28
+	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
+	WORD $0x4ebf86c4 // add.4s V4, V22, V31
+	FMOVQ 304(R25), F22
+	WORD $0x0e76c03e // smull.8h V30, V1, V22
+	WORD $0x4e76c03f // smull2.8h V31, V1, V22
+	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
+	WORD $0x4ebf8481 // add.4s V1, V4, V31
+	FMOVQ 368(R25), F4
+	WORD $0x0e64c11e // smull.8h V30, V8, V4
+	WORD $0x4e64c11f // smull2.8h V31, V8, V4
+	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
+	WORD $0x4ebf8421 // add.4s V1, V1, V31
+	FMOVQ 432(R25), F8
+	WORD $0x0e68c19e // smull.8h V30, V12, V8
+	WORD $0x4e68c19f // smull2.8h V31, V12, V8
+	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
+	WORD $0x4ebf8421 // add.4s V1, V1, V31
+	FMOVQ 496(R25), F12
+	WORD $0x0e6cc2fe // smull.8h V30, V23, V12
+	WORD $0x4e6cc2ff // smull2.8h V31, V23, V12
+	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
+	WORD $0x4ebf8421 // add.4s V1, V1, V31
+	WORD $0x0e6bc157 // smull.8h V23, V10, V11
+	WORD $0x4e6bc15e // smull2.8h V30, V10, V11
+	WORD $0x4ebebefe // addp.4s V30, V23, V30
+	WORD $0x4ebe8421 // add.4s V1, V1, V30
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x6e34dc21 // fmul V1, V1, V20
+	WORD $0x6e311cca // eor V10, V6, V17
+	FMOVQ 688(R25), F23
+	FMOVQ 880(R26), F30
+	WORD $0x4e3eceea // fmla V10, V23, V30
+	WORD $0x6e311cff // eor V31, V7, V17
+	FMOVQ 832(R25), F20
+	FMOVQ 896(R26), F23
+	WORD $0x4e37ce9f // fmla V31, V20, V23
+	WORD $0x6e311c37 // eor V23, V1, V17
+	FMOVQ 928(R25), F20
+	WORD $0x4e3ece97 // fmla V23, V20, V30
+	WORD $0x6e2eddce // fmul V14, V14, V14
+	WORD $0x6e311dce // eor V14, V14, V17
+	FMOVQ 944(R25), F30
+	WORD $0x4e30cfce // fmla V14, V30, V16
+	FMOVQ 912(R26), F20
+	WORD $0x6e34ddce // fmul V14, V14, V20
+	WORD $0x4e2fe5d4 // fcmeq V20, V14, V15
+	FMOVQ 704(R26), F11
+	WORD $0x4e341d74 // and V20, V11, V20
+	WORD $0x4e34d610 // fadd V16, V16, V20
+	WORD $0x4eb4d652 // fsub V18, V18, V20
+	FMOVQ 816(R25), F20
+	WORD $0x6eb4e5cb // fcmgt V11, V14, V20
+	WORD $0x6e741dcb // bsl V11, V14, V20
+	WORD $0x6e311e4e // eor V14, V18, V17
+	WORD $0x6e2ade0a // fmul V10, V16, V10
+	WORD $0x6e3fde12 // fmul V18, V16, V31
+	WORD $0x6e37de17 // fmul V23, V16, V23
+	WORD $0x4e2eccca // fmla V10, V6, V14
+	WORD $0x4e2eccf2 // fmla V18, V7, V14
+	WORD $0x4e2ecc37 // fmla V23, V1, V14
+	FMOVQ 416(R26), F31
+	WORD $0x6e2bffeb // fdiv V11, V31, V11
+	WORD $0x6e2add6a // fmul V10, V11, V10
+	WORD $0x6e32dd72 // fmul V18, V11, V18
+	WORD $0x6e37dd6b // fmul V11, V11, V23
+	WORD $0x6eafe557 // fcmgt V23, V10, V15
+	WORD $0x4e371d4a // and V10, V10, V23
+	FMOVQ 720(R26), F23
+	WORD $0x6eaae6f4 // fcmgt V20, V23, V10
+	WORD $0x6e771d54 // bsl V20, V10, V23
+	WORD $0x4e218a8a // frintn V10, V20
+	WORD $0x6eafe654 // fcmgt V20, V18, V15
+	WORD $0x4e341e52 // and V18, V18, V20
+	FMOVQ 736(R26), F20
+	WORD $0x6eb2e68c // fcmgt V12, V20, V18
+	WORD $0x6e741e4c // bsl V12, V18, V20
+	WORD $0x4e21898c // frintn V12, V12
+	WORD $0x6eafe572 // fcmgt V18, V11, V15
+	WORD $0x4e321d6b // and V11, V11, V18
+	WORD $0x6eabe6f2 // fcmgt V18, V23, V11
+	WORD $0x6e771d72 // bsl V18, V11, V23
+	WORD $0x4e218a4b // frintn V11, V18
+	FMOVQ 752(R26), F18
+	WORD $0x6e32dd48 // fmul V8, V10, V18
+	WORD $0x4e218908 // frintn V8, V8
+	FMOVQ 656(R25), F4
+	WORD $0x6e6c1d04 // bsl V4, V8, V12
+	FMOVQ 656(R25), F8
+	WORD $0x6e6b1d48 // bsl V8, V10, V11
+	WORD $0x4e2ecd46 // fmla V6, V10, V14
+	WORD $0x4e2ecc87 // fmla V7, V4, V14
+	WORD $0x4e2ecd01 // fmla V1, V8, V14
+	WORD $0x6e30ffeb // fdiv V11, V31, V16
+	WORD $0x6e26dd66 // fmul V6, V11, V6
+	WORD $0x6e27dd67 // fmul V7, V11, V7
+	WORD $0x6e21dd61 // fmul V1, V11, V1
+	WORD $0x6eafe4cb // fcmgt V11, V6, V15
+	WORD $0x4e2b1cc6 // and V6, V6, V11
+	WORD $0x6ea6e6eb // fcmgt V11, V23, V6
+	WORD $0x6e771ccb // bsl V11, V6, V23
+	WORD $0x4e218966 // frintn V6, V11
+	WORD $0x6eafe4eb // fcmgt V11, V7, V15
+	WORD $0x4e2b1ce7 // and V7, V7, V11
+	WORD $0x6ea7e68b // fcmgt V11, V20, V7
+	WORD $0x6e741ceb // bsl V11, V7, V20
+	WORD $0x4e218967 // frintn V7, V11
+	WORD $0x6eafe42b // fcmgt V11, V1, V15
+	WORD $0x4e2b1c21 // and V1, V1, V11
+	WORD $0x6ea1e6eb // fcmgt V11, V23, V1
+	WORD $0x6e771c2b // bsl V11, V1, V23
+	WORD $0x4e218961 // frintn V1, V11
+	WORD $0x6e32dccb // fmul V11, V6, V18
+	WORD $0x4e21896b // frintn V11, V11
+	FMOVQ 656(R25), F12
+	WORD $0x6e671d6c // bsl V12, V11, V7
+	FMOVQ 656(R25), F7
+	WORD $0x6e611cc7 // bsl V7, V6, V1
+	VMOV V7.B16, V9.B16
+	VMOV V12.B16, V7.B16
+	VMOV V8.B16, V5.B16
+	VMOV V4.B16, V3.B16
+	VMOV V10.B16, V0.B16
+	FMOVQ 960(R25), F1
+	FMOVQ 912(R25), F2
+	FMOVQ 992(R25), F4
+	FMOVQ 976(R25), F8
+l2810:
+	MOVW 4(R16), R17
+	CMP $0, R17
+	FMOVQ 960(R26), F1
+	MOVD R1, R19
+	VMOVI $0, V2.B16
+	FMOVQ 112(R26), F4
+	FMOVQ 240(R26), F8
+	FMOVQ 272(R26), F10
+	FMOVQ 720(R26), F11
+	FMOVQ 736(R26), F12
+	FMOVQ 656(R25), F13
+	FMOVQ 0(R26), F14
+	BLE l3076
+l2812:
+	MOVW 0(R16), R20
+	ADD R19, R20, R20
+	MOVD $8, R21
+	MUL R20, R21
+	ADD R21, R12, R20
+	FMOVS 0(R20), F15
+	VDUP V15.S[0], V15.S4
+	FMOVS 4(R20), F16
+	VDUP V16.S[0], V16.S4
+	FMOVQ 848(R25), F17
+	FMOVQ 864(R25), F18
+	WORD $0x4eafce32 // fmls V18, V17, V15
+	WORD $0x6e30de2f // fmul V15, V17, V16
+	FMOVQ 848(R26), F16
+	WORD $0x4e30cdf2 // fmla V18, V15, V16
+	FMOVQ 576(R26), F19
+	WORD $0x6eb3e654 // fcmgt V20, V18, V19
+	WORD $0x6e731e54 // bsl V20, V18, V19
+	FMOVQ 592(R26), F18
+	WORD $0x6eb4e655 // fcmgt V21, V18, V20
+	WORD $0x6e721e95 // bsl V21, V20, V18
+	WORD $0x4e21aab4 // fcvtns V20, V21
+	FMOVQ 176(R26), F22
+	WORD $0x6eb5e6d5 // fcmgt V21, V22, V21
+	WORD $0x6e641e95 // bsl V21, V20, V4
+	WORD $0x4e0e02b4 // tbl V20, V21, V14
+	FMOVQ 608(R26), F21
+	WORD $0x6eb5e5f7 // fcmgt V23, V15, V21
+	WORD $0x6e751df7 // bsl V23, V15, V21
+	FMOVQ 864(R26), F15
+	WORD $0x6e37fdf7 // fdiv V23, V15, V23
+	WORD $0x4e21aaf8 // fcvtns V24, V23
+	WORD $0x6eb7e6d7 // fcmgt V23, V22, V23
+	WORD $0x6e641f17 // bsl V23, V24, V4
+	WORD $0x4e0e02f7 // tbl V23, V23, V14
+	FMOVQ 672(R25), F24
+	WORD $0x4e742f19 // sqsub.8h V25, V24, V20
+	WORD $0x0e77c33a // smull.8h V26, V25, V23
+	WORD $0x4e77c33b // smull2.8h V27, V25, V23
+	WORD $0x4e5b5b5b // uzp2.8h V27, V26, V27
+	WORD $0x4f1b0779 // sshr.8h V25, V27, #5
+	FMOVQ 704(R25), F26
+	WORD $0x4e742f5b // sqsub.8h V27, V26, V20
+	WORD $0x0e77c37c // smull.8h V28, V27, V23
+	WORD $0x4e77c37d // smull2.8h V29, V27, V23
+	WORD $0x4e5d5b9d // uzp2.8h V29, V28, V29
+	WORD $0x4f1b07bb // sshr.8h V27, V29, #5
+	FMOVQ 720(R25), F28
+	WORD $0x4e742f9d // sqsub.8h V29, V28, V20
+	WORD $0x0e77c3be // smull.8h V30, V29, V23
+	WORD $0x4e77c3bf // smull2.8h V31, V29, V23
+	WORD $0x4e5f5bdf // uzp2.8h V31, V30, V31
+	WORD $0x4f1b07fd // sshr.8h V29, V31, #5
+	FMOVQ 736(R25), F30
+	WORD $0x4e742fdf // sqsub.8h V31, V30, V20
+	WORD $0x0e77c3ee // smull.8h V14, V31, V23
+	WORD $0x4e77c3ef // smull2.8h V15, V31, V23
+	WORD $0x4e4f59cf // uzp2.8h V15, V14, V15
+	WORD $0x4f1b05ee // sshr.8h V14, V15, #5
+	FMOVQ 752(R25), F15
+	WORD $0x4e742dff // sqsub.8h V31, V15, V20
+	WORD $0x0e77c3f0 // smull.8h V16, V31, V23
+	WORD $0x4e77c3f2 // smull2.8h V18, V31, V23
+	WORD $0x4e525a12 // uzp2.8h V18, V16, V18
+	WORD $0x4f1b0650 // sshr.8h V16, V18, #5
+	FMOVQ 768(R25), F18
+	WORD $0x4e742e5f // sqsub.8h V31, V18, V20
+	WORD $0x0e77c3f3 // smull.8h V19, V31, V23
+	WORD $0x4e77c3f5 // smull2.8h V21, V31, V23
+	WORD $0x4e555a75 // uzp2.8h V21, V19, V21
+	WORD $0x4f1b06b3 // sshr.8h V19, V21, #5
+	FMOVQ 784(R25), F21
+	WORD $0x4e742ebf // sqsub.8h V31, V21, V20
+	WORD $0x0e77c3f6 // smull.8h V22, V31, V23
+	WORD $0x4e77c3ec // smull2.8h V12, V31, V23
+	WORD $0x4e4c5acc // uzp2.8h V12, V22, V12
+	WORD $0x4f1b058c // sshr.8h V12, V12, #5
+	FMOVQ 800(R25), F22
+	WORD $0x4e742ed4 // sqsub.8h V20, V22, V20
+	WORD $0x0e77c29f // smull.8h V31, V20, V23
+	WORD $0x4e77c28b // smull2.8h V11, V20, V23
+	WORD $0x4e4b5beb // uzp2.8h V11, V31, V11
+	WORD $0x4f1b056b // sshr.8h V11, V11, #5
+	WORD $0x4e626734 // smax.8h V20, V25, V2
+	WORD $0x4e6a6e94 // smin.8h V20, V20, V10
+	WORD $0x4e626777 // smax.8h V23, V27, V2
+	WORD $0x4e6a6ef7 // smin.8h V23, V23, V10
+	WORD $0x4e6267b9 // smax.8h V25, V29, V2
+	WORD $0x4e6a6f39 // smin.8h V25, V25, V10
+	WORD $0x4e6265ce // smax.8h V14, V14, V2
+	WORD $0x4e6a6dce // smin.8h V14, V14, V10
+	WORD $0x4e626610 // smax.8h V16, V16, V2
+	WORD $0x4e6a6e10 // smin.8h V16, V16, V10
+	WORD $0x4e626673 // smax.8h V19, V19, V2
+	WORD $0x4e6a6e73 // smin.8h V19, V19, V10
+	WORD $0x4e62658c // smax.8h V12, V12, V2
+	WORD $0x4e6a6d8c // smin.8h V12, V12, V10
+	WORD $0x4e62656b // smax.8h V11, V11, V2
+	WORD $0x4e6a6d6b // smin.8h V11, V11, V10
+	FMOVQ 128(R25), F27
+	WORD $0x4e3b1e94 // and V20, V20, V27
+	FMOVQ 192(R25), F29
+	WORD $0x4e3d1ef7 // and V23, V23, V29
+	FMOVQ 256(R25), F31
+	WORD $0x4e3f1f39 // and V25, V25, V31
+	FMOVQ 320(R25), F10
+	WORD $0x4e2a1dce // and V14, V14, V10
+	FMOVQ 384(R25), F10
+	WORD $0x4e2a1e10 // and V16, V16, V10
+	FMOVQ 448(R25), F10
+	WORD $0x4e2a1e73 // and V19, V19, V10
+	FMOVQ 512(R25), F10
+	WORD $0x4e2a1d8c // and V12, V12, V10
+	FMOVQ 576(R25), F10
+	WORD $0x4e2a1d6b // and V11, V11, V10
+	WORD $0x4e77868a // add.8h V10, V20, V23
+	WORD $0x4e6e872f // add.8h V15, V25, V14
+	WORD $0x4e6f854a // add.8h V10, V10, V15
+	WORD $0x4e73860f // add.8h V15, V16, V19
+	WORD $0x4e6b8591 // add.8h V17, V12, V11
+	WORD $0x4e7185ef // add.8h V15, V15, V17
+	WORD $0x4e6f854a // add.8h V10, V10, V15
+	FMOVQ 96(R26), F15
+	WORD $0x0e6fc151 // smull.8h V17, V10, V15
+	WORD $0x4e6fc152 // smull2.8h V18, V10, V15
+	WORD $0x4eb2be32 // addp.4s V18, V17, V18
+	WORD $0x4e21da4a // scvtf V10, V18
+	WORD $0x0e74c291 // smull.8h V17, V20, V20
+	WORD $0x4e74c292 // smull2.8h V18, V20, V20
+	WORD $0x4eb2be32 // addp.4s V18, V17, V18
+	WORD $0x0e77c2f1 // smull.8h V17, V23, V23
+	WORD $0x4e77c2ef // smull2.8h V15, V23, V23
+	WORD $0x4eafbe2f // addp.4s V15, V17, V15
+	WORD $0x4eaf864f // add.4s V15, V18, V15
+	WORD $0x0e79c331 // smull.8h V17, V25, V25
+	WORD $0x4e79c332 // smull2.8h V18, V25, V25
+	WORD $0x4eb2be32 // addp.4s V18, V17, V18
+	WORD $0x4eb285ef // add.4s V15, V15, V18
+	WORD $0x0e6ec1d1 // smull.8h V17, V14, V14
+	WORD $0x4e6ec1d2 // smull2.8h V18, V14, V14
+	WORD $0x4eb2be32 // addp.4s V18, V17, V18
+	WORD $0x4eb285ef // add.4s V15, V15, V18
+	WORD $0x0e70c211 // smull.8h V17, V16, V16
+	WORD $0x4e70c212 // smull2.8h V18, V16, V16
+	WORD $0x4eb2be32 // addp.4s V18, V17, V18
+	WORD $0x4eb285ef // add.4s V15, V15, V18
+	WORD $0x0e73c271 // smull.8h V17, V19, V19
+	WORD $0x4e73c272 // smull2.8h V18, V19, V19
+	WORD $0x4eb2be32 // addp.4s V18, V17, V18
+	WORD $0x4eb285ef // add.4s V15, V15, V18
+	WORD $0x0e6cc191 // smull.8h V17, V12, V12
+	WORD $0x4e6cc192 // smull2.8h V18, V12, V12
+	WORD $0x4eb2be32 // addp.4s V18, V17, V18
+	WORD $0x4eb285ef // add.4s V15, V15, V18
+	WORD $0x0e6bc171 // smull.8h V17, V11, V11
+	WORD $0x4e6bc172 // smull2.8h V18, V11, V11
+	WORD $0x4eb2be32 // addp.4s V18, V17, V18
+	WORD $0x4eb285ef // add.4s V15, V15, V18
+	WORD $0x4e21d9ef // scvtf V15, V15
+	WORD $0x6e241df1 // eor V17, V15, V4
+	WORD $0x4e28cd51 // fmla V17, V10, V8
+	WORD $0x6e241d52 // eor V18, V10, V4
+	FMOVQ 944(R25), F21
+	WORD $0x4e28ceb2 // fmla V18, V21, V8
+	WORD $0x6e241e36 // eor V22, V17, V4
+	WORD $0x4e28ce56 // fmla V22, V18, V8
+	FMOVQ 80(R25), F18
+	WORD $0x0e72c288 // smull.8h V8, V20, V18
+	WORD $0x4e72c298 // smull2.8h V24, V20, V18
+	WORD $0x4eb8bd18 // addp.4s V24, V8, V24
+	FMOVQ 144(R25), F8
+	WORD $0x0e68c2f2 // smull.8h V18, V23, V8
+	WORD $0x4e68c2fa // smull2.8h V26, V23, V8
+	WORD $0x4ebabe5a // addp.4s V26, V18, V26
+	WORD $0x4eba8712 // add.4s V18, V24, V26
+	FMOVQ 208(R25), F24
+	WORD $0x0e78c33a // smull.8h V26, V25, V24
+	WORD $0x4e78c328 // smull2.8h V8, V25, V24
+	WORD $0x4ea8bf48 // addp.4s V8, V26, V8
+	WORD $0x4ea88648 // add.4s V8, V18, V8
+	FMOVQ 272(R25), F18
+	WORD $0x0e72c1da // smull.8h V26, V14, V18
+	WORD $0x4e72c1d8 // smull2.8h V24, V14, V18
+	WORD $0x4eb8bf58 // addp.4s V24, V26, V24
+	WORD $0x4eb88508 // add.4s V8, V8, V24
+	FMOVQ 336(R25), F24
+	WORD $0x0e78c21a // smull.8h V26, V16, V24
+	WORD $0x4e78c212 // smull2.8h V18, V16, V24
+	WORD $0x4eb2bf52 // addp.4s V18, V26, V18
+	WORD $0x4eb28508 // add.4s V8, V8, V18
+	FMOVQ 400(R25), F18
+	WORD $0x0e72c27a // smull.8h V26, V19, V18
+	WORD $0x4e72c278 // smull2.8h V24, V19, V18
+	WORD $0x4eb8bf58 // addp.4s V24, V26, V24
+	WORD $0x4eb88508 // add.4s V8, V8, V24
+	FMOVQ 464(R25), F24
+	WORD $0x0e78c19a // smull.8h V26, V12, V24
+	WORD $0x4e78c192 // smull2.8h V18, V12, V24
+	WORD $0x4eb2bf52 // addp.4s V18, V26, V18
+	WORD $0x4eb28508 // add.4s V8, V8, V18
+	FMOVQ 528(R25), F18
+	WORD $0x0e72c17a // smull.8h V26, V11, V18
+	WORD $0x4e72c178 // smull2.8h V24, V11, V18
+	WORD $0x4eb8bf58 // addp.4s V24, V26, V24
+	WORD $0x4eb88508 // add.4s V8, V8, V24
+	WORD $0x4e21d908 // scvtf V8, V8
+	FMOVQ 352(R26), F24
+	WORD $0x6e38dd08 // fmul V8, V8, V24
+	FMOVQ 96(R25), F26
+	WORD $0x0e7ac292 // smull.8h V18, V20, V26
+	WORD $0x4e7ac29b // smull2.8h V27, V20, V26
+	WORD $0x4ebbbe5b // addp.4s V27, V18, V27
+	FMOVQ 160(R25), F18
+	WORD $0x0e72c2fa // smull.8h V26, V23, V18
+	WORD $0x4e72c2fc // smull2.8h V28, V23, V18
+	WORD $0x4ebcbf5c // addp.4s V28, V26, V28
+	WORD $0x4ebc877a // add.4s V26, V27, V28
+	FMOVQ 224(R25), F27
+	WORD $0x0e7bc33c // smull.8h V28, V25, V27
+	WORD $0x4e7bc332 // smull2.8h V18, V25, V27
+	WORD $0x4eb2bf92 // addp.4s V18, V28, V18
+	WORD $0x4eb28752 // add.4s V18, V26, V18
+	FMOVQ 288(R25), F26
+	WORD $0x0e7ac1dc // smull.8h V28, V14, V26
+	WORD $0x4e7ac1db // smull2.8h V27, V14, V26
+	WORD $0x4ebbbf9b // addp.4s V27, V28, V27
+	WORD $0x4ebb8652 // add.4s V18, V18, V27
+	FMOVQ 352(R25), F27
+	WORD $0x0e7bc21c // smull.8h V28, V16, V27
+	WORD $0x4e7bc21a // smull2.8h V26, V16, V27
+	WORD $0x4ebabf9a // addp.4s V26, V28, V26
+	WORD $0x4eba8652 // add.4s V18, V18, V26
+	FMOVQ 416(R25), F26
+	WORD $0x0e7ac27c // smull.8h V28, V19, V26
+	WORD $0x4e7ac27b // smull2.8h V27, V19, V26
+	WORD $0x4ebbbf9b // addp.4s V27, V28, V27
+	WORD $0x4ebb8652 // add.4s V18, V18, V27
+	FMOVQ 480(R25), F27
+	WORD $0x0e7bc19c // smull.8h V28, V12, V27
+	WORD $0x4e7bc19a // smull2.8h V26, V12, V27
+	WORD $0x4ebabf9a // addp.4s V26, V28, V26
+	WORD $0x4eba8652 // add.4s V18, V18, V26
+	FMOVQ 544(R25), F26
+	WORD $0x0e7ac17c // smull.8h V28, V11, V26
+	WORD $0x4e7ac17b // smull2.8h V27, V11, V26
+	WORD $0x4ebbbf9b // addp.4s V27, V28, V27
+	WORD $0x4ebb8652 // add.4s V18, V18, V27
+	WORD $0x4e21da52 // scvtf V18, V18
+	FMOVQ 432(R26), F27
+	WORD $0x6e3bde52 // fmul V18, V18, V27
+	FMOVQ 112(R25), F28
+	WORD $0x0e7cc29b // smull.8h V27, V20, V28
+	WORD $0x4e7cc29a // smull2.8h V26, V20, V28
+	WORD $0x4ebabf7a // addp.4s V26, V27, V26
+	FMOVQ 176(R25), F20
+	WORD $0x0e74c2fb // smull.8h V27, V23, V20
+	WORD $0x4e74c2fc // smull2.8h V28, V23, V20
+	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
+	WORD $0x4ebc8757 // add.4s V23, V26, V28
+	FMOVQ 240(R25), F26
+	WORD $0x0e7ac33b // smull.8h V27, V25, V26
+	WORD $0x4e7ac33c // smull2.8h V28, V25, V26
+	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
+	WORD $0x4ebc86f7 // add.4s V23, V23, V28
+	FMOVQ 304(R25), F25
+	WORD $0x0e79c1db // smull.8h V27, V14, V25
+	WORD $0x4e79c1dc // smull2.8h V28, V14, V25
+	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
+	WORD $0x4ebc86ee // add.4s V14, V23, V28
+	FMOVQ 368(R25), F23
+	WORD $0x0e77c21b // smull.8h V27, V16, V23
+	WORD $0x4e77c21c // smull2.8h V28, V16, V23
+	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
+	WORD $0x4ebc85ce // add.4s V14, V14, V28
+	FMOVQ 432(R25), F16
+	WORD $0x0e70c27b // smull.8h V27, V19, V16
+	WORD $0x4e70c27c // smull2.8h V28, V19, V16
+	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
+	WORD $0x4ebc85ce // add.4s V14, V14, V28
+	FMOVQ 496(R25), F19
+	WORD $0x0e73c19b // smull.8h V27, V12, V19
+	WORD $0x4e73c19c // smull2.8h V28, V12, V19
+	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
+	WORD $0x4ebc85cc // add.4s V12, V14, V28
+	FMOVQ 560(R25), F14
+	WORD $0x0e6ec17b // smull.8h V27, V11, V14
+	WORD $0x4e6ec17c // smull2.8h V28, V11, V14
+	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
+	WORD $0x4ebc858b // add.4s V11, V12, V28
+	WORD $0x4e21d96b // scvtf V11, V11
+	WORD $0x6e38dd6b // fmul V11, V11, V24
+	WORD $0x6e241d0c // eor V12, V8, V4
+	FMOVQ 688(R25), F27
+	FMOVQ 880(R26), F28
+	WORD $0x4e3ccf6c // fmla V12, V27, V28
+	WORD $0x6e241e58 // eor V24, V18, V4
+	FMOVQ 832(R25), F14
+	FMOVQ 896(R26), F16
+	WORD $0x4e30cdd8 // fmla V24, V14, V16
+	WORD $0x6e241d70 // eor V16, V11, V4
+	FMOVQ 928(R25), F14
+	WORD $0x4e3ccdd0 // fmla V16, V14, V28
+	WORD $0x6e2add4a // fmul V10, V10, V10
+	WORD $0x6e241d4a // eor V10, V10, V4
+	WORD $0x4e2fceaa // fmla V10, V21, V15
+	FMOVQ 912(R26), F28
+	WORD $0x6e3cdd4a // fmul V10, V10, V28
+	WORD $0x4e22e55c // fcmeq V28, V10, V2
+	FMOVQ 704(R26), F14
+	WORD $0x4e3c1ddc // and V28, V14, V28
+	WORD $0x4e3cd6d6 // fadd V22, V22, V28
+	WORD $0x4e3cd5ef // fadd V15, V15, V28
+	WORD $0x4ebcd631 // fsub V17, V17, V28
+	FMOVQ 816(R25), F28
+	WORD $0x6ebce54e // fcmgt V14, V10, V28
+	WORD $0x6e7c1d4e // bsl V14, V10, V28
+	WORD $0x6e241e2a // eor V10, V17, V4
+	WORD $0x6e2cdde4 // fmul V4, V15, V12
+	WORD $0x6e38ddf3 // fmul V19, V15, V24
+	WORD $0x6e30ddf4 // fmul V20, V15, V16
+	WORD $0x4e2acd04 // fmla V4, V8, V10
+	WORD $0x4e2ace53 // fmla V19, V18, V10
+	WORD $0x4e2acd74 // fmla V20, V11, V10
+	FMOVQ 416(R26), F21
+	WORD $0x6e2efeae // fdiv V14, V21, V14
+	WORD $0x6e24ddc4 // fmul V4, V14, V4
+	WORD $0x6e33ddd3 // fmul V19, V14, V19
+	WORD $0x6e34ddce // fmul V14, V14, V20
+	WORD $0x6ea2e494 // fcmgt V20, V4, V2
+	WORD $0x4e341c84 // and V4, V4, V20
+	FMOVQ 720(R26), F20
+	WORD $0x6ea4e697 // fcmgt V23, V20, V4
+	WORD $0x6e741c97 // bsl V23, V4, V20
+	WORD $0x4e218ae4 // frintn V4, V23
+	WORD $0x6ea2e677 // fcmgt V23, V19, V2
+	WORD $0x4e371e73 // and V19, V19, V23
+	FMOVQ 736(R26), F23
+	WORD $0x6eb3e6f9 // fcmgt V25, V23, V19
+	WORD $0x6e771e79 // bsl V25, V19, V23
+	WORD $0x4e218b33 // frintn V19, V25
+	WORD $0x6ea2e5d9 // fcmgt V25, V14, V2
+	WORD $0x4e391dce // and V14, V14, V25
+	WORD $0x6eaee699 // fcmgt V25, V20, V14
+	WORD $0x6e741dd9 // bsl V25, V14, V20
+	WORD $0x4e218b2e // frintn V14, V25
+	FMOVQ 752(R26), F25
+	WORD $0x6e39dc9a // fmul V26, V4, V25
+	WORD $0x4e218b5a // frintn V26, V26
+	WORD $0x6ead1f53 // bit V19, V26, V13
+	WORD $0x6ead1c8e // bit V14, V4, V13
+	VMOV V8.B16, V26.B16
+	WORD $0x4e2acc9a // fmla V26, V4, V10
+	VMOV V18.B16, V27.B16
+	WORD $0x4e2ace7b // fmla V27, V19, V10
+	VMOV V11.B16, V28.B16
+	WORD $0x4e2acddc // fmla V28, V14, V10
+	WORD $0x6e2ffeaa // fdiv V10, V21, V15
+	WORD $0x6e3add5a // fmul V26, V10, V26
+	WORD $0x6e3bdd5b // fmul V27, V10, V27
+	WORD $0x6e3cdd4a // fmul V10, V10, V28
+	WORD $0x6ea2e75c // fcmgt V28, V26, V2
+	WORD $0x4e3c1f5a // and V26, V26, V28
+	WORD $0x6ebae69c // fcmgt V28, V20, V26
+	WORD $0x6e741f5c // bsl V28, V26, V20
+	WORD $0x4e218b9a // frintn V26, V28
+	WORD $0x6ea2e77c // fcmgt V28, V27, V2
+	WORD $0x4e3c1f7b // and V27, V27, V28
+	WORD $0x6ebbe6fc // fcmgt V28, V23, V27
+	WORD $0x6e771f7c // bsl V28, V27, V23
+	WORD $0x4e218b9b // frintn V27, V28
+	WORD $0x6ea2e55c // fcmgt V28, V10, V2
+	WORD $0x4e3c1d4a // and V10, V10, V28
+	WORD $0x6eaae69c // fcmgt V28, V20, V10
+	WORD $0x6e741d5c // bsl V28, V10, V20
+	WORD $0x4e218b8a // frintn V10, V28
+	WORD $0x6e39df5c // fmul V28, V26, V25
+	WORD $0x4e218b9c // frintn V28, V28
+	WORD $0x6ead1f9b // bit V27, V28, V13
+	WORD $0x6ead1f4a // bit V10, V26, V13
+	FMOVQ 112(R26), F28
+	WORD $0x6e3c1d8c // eor V12, V12, V28
+	WORD $0x4e31cf4c // fmla V12, V26, V17
+	FMOVQ 240(R26), F20
+	WORD $0x6e34dd8c // fmul V12, V12, V20
+	WORD $0x4e36cc8c // fmla V12, V4, V22
+	WORD $0x6e2fdf55 // fmul V21, V26, V15
+	WORD $0x4eb4cd15 // fmls V21, V8, V20
+	WORD $0x6e35df48 // fmul V8, V26, V21
+	WORD $0x4e2ccc88 // fmla V8, V4, V12
+	FMOVQ 976(R26), F12
+	VMOVI $0, V21.B16
+	WORD $0x4e2ccd15 // fmla V21, V8, V12
+	WORD $0x6e3c1f08 // eor V8, V24, V28
+	WORD $0x4e31cf68 // fmla V8, V27, V17
+	WORD $0x6e34dd08 // fmul V8, V8, V20
+	WORD $0x4e36ce68 // fmla V8, V19, V22
+	WORD $0x6e2fdf78 // fmul V24, V27, V15
+	WORD $0x4eb4ce58 // fmls V24, V18, V20
+	WORD $0x6e38df72 // fmul V18, V27, V24
+	WORD $0x4e28ce72 // fmla V18, V19, V8
+	FMOVQ 992(R26), F8
+	WORD $0x4e28ce55 // fmla V21, V18, V8
+	WORD $0x6e3c1e10 // eor V16, V16, V28
+	WORD $0x4e31cd50 // fmla V16, V10, V17
+	WORD $0x6e34de10 // fmul V16, V16, V20
+	WORD $0x4e36cdd0 // fmla V16, V14, V22
+	WORD $0x6e2fdd4f // fmul V15, V10, V15
+	WORD $0x4eb4cd6f // fmls V15, V11, V20
+	WORD $0x6e2fdd4b // fmul V11, V10, V15
+	WORD $0x4e30cdcb // fmla V11, V14, V16
+	WORD $0x4e2ccd75 // fmla V21, V11, V12
+	WORD $0x6eb5e42b // fcmgt V11, V1, V21
+	WORD $0x6eab1c80 // bit V0, V4, V11
+	WORD $0x6eab1e63 // bit V3, V19, V11
+	WORD $0x6eab1dc5 // bit V5, V14, V11
+	WORD $0x6eab1f46 // bit V6, V26, V11
+	WORD $0x6eab1f67 // bit V7, V27, V11
+	WORD $0x6eab1d49 // bit V9, V10, V11
+	WORD $0x6eab1ea1 // bit V1, V21, V11
+	ADD $1, R19, R19
+	CMP R17, R19
+	VMOV V23.B16, V12.B16
+	VMOV V20.B16, V8.B16
+	VMOV V28.B16, V4.B16
+	FMOVQ 272(R26), F10
+	FMOVQ 720(R26), F11
+	FMOVQ 0(R26), F14
+	BLT l2812
+l3076:
+	FMOVQ F0, 1024(R25)
+	FMOVQ F3, 1040(R25)
+	FMOVQ F6, 1056(R25)
+	FMOVQ F7, 1072(R25)
+	FMOVQ F9, 1088(R25)
+	WORD $0x4ea0d4c1 // fsub V1, V6, V0
+	WORD $0x4ea3d4ef // fsub V15, V7, V3
+	FMOVQ F15, 1104(R25)
+	WORD $0x4ea5d530 // fsub V16, V9, V5
+	FMOVQ F16, 1120(R25)
+	FMOVQ 768(R26), F17
+	WORD $0x6e31dc32 // fmul V18, V1, V17
+	FMOVQ 784(R26), F19
+	WORD $0x6e33ddf4 // fmul V20, V15, V19
+	WORD $0x6e31de15 // fmul V21, V16, V17
+	FMOVQ 144(R26), F22
+	WORD $0x4e361e57 // and V23, V18, V22
+	WORD $0x4e361e98 // and V24, V20, V22
+	WORD $0x4e361eb9 // and V25, V21, V22
+	WORD $0x4e39d718 // fadd V24, V24, V25
+	WORD $0x4e38d6f7 // fadd V23, V23, V24
+	FMOVQ 464(R26), F24
+	WORD $0x6eb8e6f9 // fcmgt V25, V23, V24
+	WORD $0x6e781ef9 // bsl V25, V23, V24
+	FMOVQ 480(R26), F23
+	WORD $0x6e39fef9 // fdiv V25, V23, V25
+	WORD $0x6e32df3a // fmul V26, V25, V18
+	WORD $0x6e34df3b // fmul V27, V25, V20
+	WORD $0x6e35df39 // fmul V25, V25, V21
+	WORD $0x4e21ab5c // fcvtns V28, V26
+	FMOVQ 176(R26), F29
 	WORD $0x6ebae7ba // fcmgt V26, V29, V26
 	WORD $0x6e641f9a // bsl V26, V28, V4
 	WORD $0x4e21ab7c // fcvtns V28, V27
@@ -7896,874 +7710,866 @@ l3242:
 	WORD $0x4e21ab3c // fcvtns V28, V25
 	WORD $0x6eb9e7b9 // fcmgt V25, V29, V25
 	WORD $0x6e641f99 // bsl V25, V28, V4
-	FMOVQ 0(R26), F28
-	WORD $0x4e1c035e // tbl V30, V26, V28
-	FMOVQ 64(R25), F31
-	WORD $0x4e7e9fe6 // mul.8h V6, V31, V30
-	WORD $0x4e1c0367 // tbl V7, V27, V28
-	FMOVQ 80(R25), F8
-	WORD $0x4e679d16 // mul.8h V22, V8, V7
-	WORD $0x4e1c0337 // tbl V23, V25, V28
-	FMOVQ 96(R25), F24
-	WORD $0x4e779f0c // mul.8h V12, V24, V23
-	WORD $0x4e6c86cc // add.8h V12, V22, V12
-	WORD $0x4e6c84c6 // add.8h V6, V6, V12
-	FMOVQ 128(R25), F12
-	WORD $0x4e7e9d96 // mul.8h V22, V12, V30
-	FMOVQ 144(R25), F9
-	WORD $0x4e679d31 // mul.8h V17, V9, V7
-	FMOVQ 160(R25), F3
-	WORD $0x4e779c78 // mul.8h V24, V3, V23
-	WORD $0x4e788631 // add.8h V17, V17, V24
-	WORD $0x4e7186d1 // add.8h V17, V22, V17
-	FMOVQ 192(R25), F22
-	WORD $0x4e7e9ed8 // mul.8h V24, V22, V30
-	FMOVQ 208(R25), F3
-	WORD $0x4e679c6f // mul.8h V15, V3, V7
-	FMOVQ 224(R25), F3
-	WORD $0x4e779c69 // mul.8h V9, V3, V23
-	WORD $0x4e6985e9 // add.8h V9, V15, V9
-	WORD $0x4e698709 // add.8h V9, V24, V9
-	FMOVQ 256(R25), F15
-	WORD $0x4e7e9df8 // mul.8h V24, V15, V30
-	FMOVQ 272(R25), F3
-	WORD $0x4e679c68 // mul.8h V8, V3, V7
-	FMOVQ 288(R25), F3
-	WORD $0x4e779c6e // mul.8h V14, V3, V23
-	WORD $0x4e6e8508 // add.8h V8, V8, V14
-	WORD $0x4e688708 // add.8h V8, V24, V8
-	FMOVQ 320(R25), F14
-	WORD $0x4e7e9dd8 // mul.8h V24, V14, V30
-	FMOVQ 336(R25), F3
-	WORD $0x4e679c6a // mul.8h V10, V3, V7
-	FMOVQ 352(R25), F3
-	WORD $0x4e779c6e // mul.8h V14, V3, V23
-	WORD $0x4e6e854a // add.8h V10, V10, V14
-	WORD $0x4e6a870a // add.8h V10, V24, V10
-	FMOVQ 384(R25), F14
-	WORD $0x4e7e9dd8 // mul.8h V24, V14, V30
-	FMOVQ 400(R25), F3
-	WORD $0x4e679c6e // mul.8h V14, V3, V7
-	FMOVQ 416(R25), F3
-	WORD $0x4e779c6f // mul.8h V15, V3, V23
-	WORD $0x4e6f85ce // add.8h V14, V14, V15
-	WORD $0x4e6e870e // add.8h V14, V24, V14
-	FMOVQ 448(R25), F15
-	WORD $0x4e7e9df8 // mul.8h V24, V15, V30
-	FMOVQ 464(R25), F3
-	WORD $0x4e679c6f // mul.8h V15, V3, V7
-	FMOVQ 480(R25), F3
-	WORD $0x4e779c76 // mul.8h V22, V3, V23
-	WORD $0x4e7685ef // add.8h V15, V15, V22
-	WORD $0x4e6f870f // add.8h V15, V24, V15
-	FMOVQ 512(R25), F22
-	WORD $0x4e7e9ed8 // mul.8h V24, V22, V30
-	FMOVQ 528(R25), F30
-	WORD $0x4e679fc7 // mul.8h V7, V30, V7
-	FMOVQ 544(R25), F3
-	WORD $0x4e779c77 // mul.8h V23, V3, V23
-	WORD $0x4e7784e7 // add.8h V7, V7, V23
-	WORD $0x4e678707 // add.8h V7, V24, V7
-	WORD $0x4e21db57 // scvtf V23, V26
-	WORD $0x4e21db78 // scvtf V24, V27
-	WORD $0x4e21db39 // scvtf V25, V25
-	WORD $0x6e30dc1a // fmul V26, V0, V16
-	WORD $0x6e33dd7b // fmul V27, V11, V19
-	WORD $0x6e30dc53 // fmul V19, V2, V16
-	WORD $0x6e3adefa // fmul V26, V23, V26
-	WORD $0x4e3bcf1a // fmla V26, V24, V27
-	WORD $0x4e33cf3a // fmla V26, V25, V19
-	WORD $0x6e32def2 // fmul V18, V23, V18
-	WORD $0x4e34cf12 // fmla V18, V24, V20
-	WORD $0x4e35cf32 // fmla V18, V25, V21
-	FMOVQ 816(R26), F19
-	WORD $0x4e33ce5a // fmla V26, V18, V19
-	WORD $0x6eade754 // fcmgt V20, V26, V13
-	WORD $0x6e6d1f54 // bsl V20, V26, V13
-	FMOVQ 592(R26), F21
-	WORD $0x6eb4e6b7 // fcmgt V23, V21, V20
-	WORD $0x6e751e97 // bsl V23, V20, V21
-	WORD $0x4e21aaf4 // fcvtns V20, V23
-	WORD $0x6eb7e7b7 // fcmgt V23, V29, V23
-	WORD $0x6e641e97 // bsl V23, V20, V4
-	WORD $0x4e1c02f4 // tbl V20, V23, V28
-	WORD $0x4e742cc6 // sqsub.8h V6, V6, V20
-	FMOVQ 832(R26), F23
-	WORD $0x6e32fef8 // fdiv V24, V23, V18
-	WORD $0x4e25e652 // fcmeq V18, V18, V5
-	WORD $0x4e721f12 // bic V18, V24, V18
-	WORD $0x6eade658 // fcmgt V24, V18, V13
-	WORD $0x6e6d1e58 // bsl V24, V18, V13
-	WORD $0x6eb8e6b2 // fcmgt V18, V21, V24
-	WORD $0x6e751f12 // bsl V18, V24, V21
-	WORD $0x4e21aa58 // fcvtns V24, V18
-	WORD $0x6eb2e7b2 // fcmgt V18, V29, V18
-	WORD $0x6e641f12 // bsl V18, V24, V4
-	WORD $0x4e1c0252 // tbl V18, V18, V28
-	WORD $0x0e72c0d8 // smull.8h V24, V6, V18
-	WORD $0x4e72c0d9 // smull2.8h V25, V6, V18
-	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
-	WORD $0x4f1b0726 // sshr.8h V6, V25, #5
-	WORD $0x4e742e31 // sqsub.8h V17, V17, V20
-	WORD $0x0e72c238 // smull.8h V24, V17, V18
-	WORD $0x4e72c239 // smull2.8h V25, V17, V18
-	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
-	WORD $0x4f1b0731 // sshr.8h V17, V25, #5
-	WORD $0x4e742d29 // sqsub.8h V9, V9, V20
-	WORD $0x0e72c138 // smull.8h V24, V9, V18
-	WORD $0x4e72c139 // smull2.8h V25, V9, V18
-	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
-	WORD $0x4f1b0729 // sshr.8h V9, V25, #5
-	WORD $0x4e742d08 // sqsub.8h V8, V8, V20
-	WORD $0x0e72c118 // smull.8h V24, V8, V18
-	WORD $0x4e72c119 // smull2.8h V25, V8, V18
-	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
-	WORD $0x4f1b0728 // sshr.8h V8, V25, #5
-	WORD $0x4e742d4a // sqsub.8h V10, V10, V20
-	WORD $0x0e72c158 // smull.8h V24, V10, V18
-	WORD $0x4e72c159 // smull2.8h V25, V10, V18
-	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
-	WORD $0x4f1b072a // sshr.8h V10, V25, #5
-	WORD $0x4e742dce // sqsub.8h V14, V14, V20
-	WORD $0x0e72c1d8 // smull.8h V24, V14, V18
-	WORD $0x4e72c1d9 // smull2.8h V25, V14, V18
-	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
-	WORD $0x4f1b072e // sshr.8h V14, V25, #5
-	WORD $0x4e742def // sqsub.8h V15, V15, V20
-	WORD $0x0e72c1f8 // smull.8h V24, V15, V18
-	WORD $0x4e72c1f9 // smull2.8h V25, V15, V18
-	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
-	WORD $0x4f1b072f // sshr.8h V15, V25, #5
-	WORD $0x4e742ce7 // sqsub.8h V7, V7, V20
-	WORD $0x0e72c0f4 // smull.8h V20, V7, V18
-	WORD $0x4e72c0f8 // smull2.8h V24, V7, V18
-	WORD $0x4e585a98 // uzp2.8h V24, V20, V24
-	WORD $0x4f1b0707 // sshr.8h V7, V24, #5
-	WORD $0x4e6564c6 // smax.8h V6, V6, V5
-	FMOVQ 256(R26), F18
-	WORD $0x4e726cc6 // smin.8h V6, V6, V18
-	WORD $0x4e656631 // smax.8h V17, V17, V5
-	WORD $0x4e726e31 // smin.8h V17, V17, V18
-	WORD $0x4e656529 // smax.8h V9, V9, V5
-	WORD $0x4e726d29 // smin.8h V9, V9, V18
-	WORD $0x4e656508 // smax.8h V8, V8, V5
-	WORD $0x4e726d08 // smin.8h V8, V8, V18
-	WORD $0x4e65654a // smax.8h V10, V10, V5
-	WORD $0x4e726d4a // smin.8h V10, V10, V18
-	WORD $0x4e6565ce // smax.8h V14, V14, V5
-	WORD $0x4e726dce // smin.8h V14, V14, V18
-	WORD $0x4e6565ef // smax.8h V15, V15, V5
-	WORD $0x4e726def // smin.8h V15, V15, V18
-	WORD $0x4e6564e7 // smax.8h V7, V7, V5
-	WORD $0x4e726ce7 // smin.8h V7, V7, V18
-	WORD $0x4ea1b814 // fcvtzs V20, V0
-	WORD $0x6ea0e7b8 // fcmgt V24, V29, V0
-	WORD $0x6e641e98 // bsl V24, V20, V4
-	WORD $0x4e1c0314 // tbl V20, V24, V28
-	FMOVQ 976(R26), F24
-	WORD $0x4e789e94 // mul.8h V20, V20, V24
-	WORD $0x4ea1b839 // fcvtzs V25, V1
-	WORD $0x6ea1e7a1 // fcmgt V1, V29, V1
-	WORD $0x6e641f21 // bsl V1, V25, V4
-	WORD $0x4e1c0021 // tbl V1, V1, V28
-	FMOVQ 352(R26), F25
-	WORD $0x4e799c21 // mul.8h V1, V1, V25
-	WORD $0x4e619cda // mul.8h V26, V6, V1
-	WORD $0x4e74875a // add.8h V26, V26, V20
-	FMOVQ 368(R26), F27
-	WORD $0x0e7bc345 // smull.8h V5, V26, V27
-	WORD $0x4e7bc34d // smull2.8h V13, V26, V27
-	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
-	WORD $0x4f3125ad // srshr.4s V13, V13, #15
-	WORD $0x4e4d18ad // uzp1.8h V13, V5, V13
-	WORD $0x6e7f85a5 // sub.8h V5, V13, V31
-	WORD $0x4e619e2d // mul.8h V13, V17, V1
-	WORD $0x4e7485ad // add.8h V13, V13, V20
-	WORD $0x0e7bc1ba // smull.8h V26, V13, V27
-	WORD $0x4e7bc1b0 // smull2.8h V16, V13, V27
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4e501b50 // uzp1.8h V16, V26, V16
-	WORD $0x6e6c860d // sub.8h V13, V16, V12
-	WORD $0x4e619d30 // mul.8h V16, V9, V1
-	WORD $0x4e748610 // add.8h V16, V16, V20
-	WORD $0x0e7bc21a // smull.8h V26, V16, V27
-	WORD $0x4e7bc212 // smull2.8h V18, V16, V27
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e521b52 // uzp1.8h V18, V26, V18
-	FMOVQ 192(R25), F16
-	WORD $0x6e708652 // sub.8h V18, V18, V16
-	WORD $0x4e619d1a // mul.8h V26, V8, V1
-	WORD $0x4e74875a // add.8h V26, V26, V20
-	WORD $0x0e7bc353 // smull.8h V19, V26, V27
-	WORD $0x4e7bc355 // smull2.8h V21, V26, V27
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e551a75 // uzp1.8h V21, V19, V21
-	FMOVQ 256(R25), F19
-	WORD $0x6e7386b5 // sub.8h V21, V21, V19
-	WORD $0x4e619d5a // mul.8h V26, V10, V1
-	WORD $0x4e74875a // add.8h V26, V26, V20
-	WORD $0x0e7bc357 // smull.8h V23, V26, V27
-	WORD $0x4e7bc359 // smull2.8h V25, V26, V27
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4e591af9 // uzp1.8h V25, V23, V25
-	FMOVQ 320(R25), F23
-	WORD $0x6e778739 // sub.8h V25, V25, V23
-	WORD $0x4e619dda // mul.8h V26, V14, V1
-	WORD $0x4e74875a // add.8h V26, V26, V20
-	WORD $0x0e7bc358 // smull.8h V24, V26, V27
-	WORD $0x4e7bc34c // smull2.8h V12, V26, V27
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f31258c // srshr.4s V12, V12, #15
-	WORD $0x4e4c1b0c // uzp1.8h V12, V24, V12
-	FMOVQ 384(R25), F24
-	WORD $0x6e78858c // sub.8h V12, V12, V24
-	WORD $0x4e619dfa // mul.8h V26, V15, V1
-	WORD $0x4e74875a // add.8h V26, V26, V20
-	WORD $0x0e7bc350 // smull.8h V16, V26, V27
-	WORD $0x4e7bc353 // smull2.8h V19, V26, V27
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4e531a13 // uzp1.8h V19, V16, V19
-	FMOVQ 448(R25), F16
-	WORD $0x6e708673 // sub.8h V19, V19, V16
-	WORD $0x4e619ce1 // mul.8h V1, V7, V1
-	WORD $0x4e748421 // add.8h V1, V1, V20
-	WORD $0x0e7bc034 // smull.8h V20, V1, V27
-	WORD $0x4e7bc03a // smull2.8h V26, V1, V27
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1a9a // uzp1.8h V26, V20, V26
-	WORD $0x6e768741 // sub.8h V1, V26, V22
-	FMOVQ 112(R25), F20
-	WORD $0x4e341ca5 // and V5, V5, V20
-	FMOVQ 176(R25), F26
-	WORD $0x4e3a1dad // and V13, V13, V26
-	FMOVQ 240(R25), F27
-	WORD $0x4e3b1e52 // and V18, V18, V27
+	WORD $0x4e0e035c // tbl V28, V26, V14
+	FMOVQ 80(R25), F30
+	WORD $0x4e7c9fdf // mul.8h V31, V30, V28
+	WORD $0x4e0e0368 // tbl V8, V27, V14
+	FMOVQ 96(R25), F11
+	WORD $0x4e689d6c // mul.8h V12, V11, V8
+	WORD $0x4e0e0336 // tbl V22, V25, V14
+	FMOVQ 112(R25), F23
+	WORD $0x4e769ef8 // mul.8h V24, V23, V22
+	WORD $0x4e78858c // add.8h V12, V12, V24
+	WORD $0x4e6c87ec // add.8h V12, V31, V12
+	FMOVQ 144(R25), F24
+	WORD $0x4e7c9f1f // mul.8h V31, V24, V28
+	FMOVQ 160(R25), F13
+	WORD $0x4e689da9 // mul.8h V9, V13, V8
+	FMOVQ 176(R25), F7
+	WORD $0x4e769ce6 // mul.8h V6, V7, V22
+	WORD $0x4e668526 // add.8h V6, V9, V6
+	WORD $0x4e6687e6 // add.8h V6, V31, V6
+	FMOVQ 208(R25), F9
+	WORD $0x4e7c9d3f // mul.8h V31, V9, V28
+	FMOVQ 224(R25), F7
+	WORD $0x4e689cf7 // mul.8h V23, V7, V8
+	FMOVQ 240(R25), F16
+	WORD $0x4e769e07 // mul.8h V7, V16, V22
+	WORD $0x4e6786e7 // add.8h V7, V23, V7
+	WORD $0x4e6787e7 // add.8h V7, V31, V7
+	FMOVQ 272(R25), F23
+	WORD $0x4e7c9eff // mul.8h V31, V23, V28
+	FMOVQ 288(R25), F16
+	WORD $0x4e689e0d // mul.8h V13, V16, V8
 	FMOVQ 304(R25), F16
-	WORD $0x4e301eb5 // and V21, V21, V16
-	FMOVQ 368(R25), F22
-	WORD $0x4e361f39 // and V25, V25, V22
-	FMOVQ 432(R25), F23
-	WORD $0x4e371d8c // and V12, V12, V23
-	FMOVQ 496(R25), F24
-	WORD $0x4e381e73 // and V19, V19, V24
-	FMOVQ 560(R25), F31
-	WORD $0x4e3f1c21 // and V1, V1, V31
-	WORD $0x0e65c0a0 // smull.8h V0, V5, V5
-	WORD $0x4e65c0a3 // smull2.8h V3, V5, V5
-	WORD $0x4ea3bc03 // addp.4s V3, V0, V3
-	WORD $0x0e6dc1a0 // smull.8h V0, V13, V13
-	WORD $0x4e6dc1a5 // smull2.8h V5, V13, V13
-	WORD $0x4ea5bc05 // addp.4s V5, V0, V5
-	WORD $0x4ea58460 // add.4s V0, V3, V5
-	WORD $0x0e72c243 // smull.8h V3, V18, V18
-	WORD $0x4e72c245 // smull2.8h V5, V18, V18
-	WORD $0x4ea5bc65 // addp.4s V5, V3, V5
-	WORD $0x4ea58400 // add.4s V0, V0, V5
-	WORD $0x0e75c2a3 // smull.8h V3, V21, V21
-	WORD $0x4e75c2a5 // smull2.8h V5, V21, V21
-	WORD $0x4ea5bc65 // addp.4s V5, V3, V5
-	WORD $0x4ea58400 // add.4s V0, V0, V5
-	WORD $0x0e79c323 // smull.8h V3, V25, V25
-	WORD $0x4e79c325 // smull2.8h V5, V25, V25
-	WORD $0x4ea5bc65 // addp.4s V5, V3, V5
-	WORD $0x4ea58400 // add.4s V0, V0, V5
-	WORD $0x0e6cc183 // smull.8h V3, V12, V12
-	WORD $0x4e6cc185 // smull2.8h V5, V12, V12
-	WORD $0x4ea5bc65 // addp.4s V5, V3, V5
-	WORD $0x4ea58400 // add.4s V0, V0, V5
-	WORD $0x0e73c263 // smull.8h V3, V19, V19
-	WORD $0x4e73c265 // smull2.8h V5, V19, V19
-	WORD $0x4ea5bc65 // addp.4s V5, V3, V5
-	WORD $0x4ea58400 // add.4s V0, V0, V5
-	WORD $0x0e61c023 // smull.8h V3, V1, V1
-	WORD $0x4e61c025 // smull2.8h V5, V1, V1
-	WORD $0x4ea5bc65 // addp.4s V5, V3, V5
-	WORD $0x4ea58400 // add.4s V0, V0, V5
-	FMOVQ F0, 1104(R25)
-	WORD $0x4ea1b961 // fcvtzs V1, V11
-	WORD $0x6eabe7a3 // fcmgt V3, V29, V11
-	WORD $0x6e641c23 // bsl V3, V1, V4
-	WORD $0x4e1c0061 // tbl V1, V3, V28
-	FMOVQ 960(R26), F3
-	WORD $0x4e639c21 // mul.8h V1, V1, V3
-	FMOVQ 1072(R25), F5
-	WORD $0x4ea1b8ac // fcvtzs V12, V5
-	WORD $0x6ea5e7a5 // fcmgt V5, V29, V5
-	WORD $0x6e641d85 // bsl V5, V12, V4
-	WORD $0x4e1c00a5 // tbl V5, V5, V28
-	FMOVQ 176(R26), F12
-	WORD $0x4e6c9ca5 // mul.8h V5, V5, V12
-	WORD $0x4e659ccd // mul.8h V13, V6, V5
-	WORD $0x4e6185ad // add.8h V13, V13, V1
-	FMOVQ 416(R26), F18
-	WORD $0x0e72c1b3 // smull.8h V19, V13, V18
-	WORD $0x4e72c1b5 // smull2.8h V21, V13, V18
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4e769e0b // mul.8h V11, V16, V22
+	WORD $0x4e6b85ab // add.8h V11, V13, V11
+	WORD $0x4e6b87eb // add.8h V11, V31, V11
+	FMOVQ 336(R25), F13
+	WORD $0x4e7c9dbf // mul.8h V31, V13, V28
+	FMOVQ 352(R25), F16
+	WORD $0x4e689e0f // mul.8h V15, V16, V8
+	FMOVQ 368(R25), F16
+	WORD $0x4e769e0a // mul.8h V10, V16, V22
+	WORD $0x4e6a85ea // add.8h V10, V15, V10
+	WORD $0x4e6a87ea // add.8h V10, V31, V10
+	FMOVQ 400(R25), F15
+	WORD $0x4e7c9dff // mul.8h V31, V15, V28
+	FMOVQ 416(R25), F16
+	WORD $0x4e689e02 // mul.8h V2, V16, V8
+	FMOVQ 432(R25), F16
+	WORD $0x4e769e0f // mul.8h V15, V16, V22
+	WORD $0x4e6f8442 // add.8h V2, V2, V15
+	WORD $0x4e6287e2 // add.8h V2, V31, V2
+	FMOVQ 464(R25), F15
+	WORD $0x4e7c9dff // mul.8h V31, V15, V28
+	FMOVQ 480(R25), F16
+	WORD $0x4e689e0f // mul.8h V15, V16, V8
+	FMOVQ 496(R25), F16
+	WORD $0x4e769e0d // mul.8h V13, V16, V22
+	WORD $0x4e6d85ed // add.8h V13, V15, V13
+	WORD $0x4e6d87ed // add.8h V13, V31, V13
+	FMOVQ 528(R25), F15
+	WORD $0x4e7c9dfc // mul.8h V28, V15, V28
+	FMOVQ 544(R25), F31
+	WORD $0x4e689fe8 // mul.8h V8, V31, V8
+	FMOVQ 560(R25), F16
+	WORD $0x4e769e16 // mul.8h V22, V16, V22
+	WORD $0x4e768508 // add.8h V8, V8, V22
+	WORD $0x4e688788 // add.8h V8, V28, V8
+	WORD $0x4e21db56 // scvtf V22, V26
+	WORD $0x4e21db7a // scvtf V26, V27
+	WORD $0x4e21db39 // scvtf V25, V25
+	WORD $0x6e31dc1b // fmul V27, V0, V17
+	WORD $0x6e33dc7c // fmul V28, V3, V19
+	WORD $0x6e31dcb3 // fmul V19, V5, V17
+	WORD $0x6e3bdedb // fmul V27, V22, V27
+	WORD $0x4e3ccf5b // fmla V27, V26, V28
+	WORD $0x4e33cf3b // fmla V27, V25, V19
+	WORD $0x6e32ded2 // fmul V18, V22, V18
+	WORD $0x4e34cf52 // fmla V18, V26, V20
+	WORD $0x4e35cf32 // fmla V18, V25, V21
+	FMOVQ 848(R26), F19
+	WORD $0x4e33ce5b // fmla V27, V18, V19
+	FMOVQ 576(R26), F20
+	WORD $0x6eb4e775 // fcmgt V21, V27, V20
+	WORD $0x6e741f75 // bsl V21, V27, V20
+	FMOVQ 592(R26), F22
+	WORD $0x6eb5e6d9 // fcmgt V25, V22, V21
+	WORD $0x6e761eb9 // bsl V25, V21, V22
+	WORD $0x4e21ab35 // fcvtns V21, V25
+	WORD $0x6eb9e7b9 // fcmgt V25, V29, V25
+	WORD $0x6e641eb9 // bsl V25, V21, V4
+	WORD $0x4e0e0335 // tbl V21, V25, V14
+	FMOVQ 608(R26), F25
+	WORD $0x6eb9e65a // fcmgt V26, V18, V25
+	WORD $0x6e791e5a // bsl V26, V18, V25
+	FMOVQ 864(R26), F18
+	WORD $0x6e3afe5a // fdiv V26, V18, V26
+	WORD $0x4e21ab5b // fcvtns V27, V26
+	WORD $0x6ebae7ba // fcmgt V26, V29, V26
+	WORD $0x6e641f7a // bsl V26, V27, V4
+	WORD $0x4e0e035a // tbl V26, V26, V14
+	WORD $0x4e752d8c // sqsub.8h V12, V12, V21
+	WORD $0x0e7ac19b // smull.8h V27, V12, V26
+	WORD $0x4e7ac19c // smull2.8h V28, V12, V26
+	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
+	WORD $0x4f1b078c // sshr.8h V12, V28, #5
+	WORD $0x4e752cc6 // sqsub.8h V6, V6, V21
+	WORD $0x0e7ac0db // smull.8h V27, V6, V26
+	WORD $0x4e7ac0dc // smull2.8h V28, V6, V26
+	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
+	WORD $0x4f1b0786 // sshr.8h V6, V28, #5
+	WORD $0x4e752ce7 // sqsub.8h V7, V7, V21
+	WORD $0x0e7ac0fb // smull.8h V27, V7, V26
+	WORD $0x4e7ac0fc // smull2.8h V28, V7, V26
+	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
+	WORD $0x4f1b0787 // sshr.8h V7, V28, #5
+	WORD $0x4e752d6b // sqsub.8h V11, V11, V21
+	WORD $0x0e7ac17b // smull.8h V27, V11, V26
+	WORD $0x4e7ac17c // smull2.8h V28, V11, V26
+	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
+	WORD $0x4f1b078b // sshr.8h V11, V28, #5
+	WORD $0x4e752d4a // sqsub.8h V10, V10, V21
+	WORD $0x0e7ac15b // smull.8h V27, V10, V26
+	WORD $0x4e7ac15c // smull2.8h V28, V10, V26
+	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
+	WORD $0x4f1b078a // sshr.8h V10, V28, #5
+	WORD $0x4e752c42 // sqsub.8h V2, V2, V21
+	WORD $0x0e7ac05b // smull.8h V27, V2, V26
+	WORD $0x4e7ac05c // smull2.8h V28, V2, V26
+	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
+	WORD $0x4f1b0782 // sshr.8h V2, V28, #5
+	WORD $0x4e752dad // sqsub.8h V13, V13, V21
+	WORD $0x0e7ac1bb // smull.8h V27, V13, V26
+	WORD $0x4e7ac1bc // smull2.8h V28, V13, V26
+	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
+	WORD $0x4f1b078d // sshr.8h V13, V28, #5
+	WORD $0x4e752d08 // sqsub.8h V8, V8, V21
+	WORD $0x0e7ac115 // smull.8h V21, V8, V26
+	WORD $0x4e7ac11b // smull2.8h V27, V8, V26
+	WORD $0x4e5b5abb // uzp2.8h V27, V21, V27
+	WORD $0x4f1b0768 // sshr.8h V8, V27, #5
+	VMOVI $0, V21.B16
+	WORD $0x4e75658c // smax.8h V12, V12, V21
+	FMOVQ 272(R26), F26
+	WORD $0x4e7a6d8c // smin.8h V12, V12, V26
+	WORD $0x4e7564c6 // smax.8h V6, V6, V21
+	WORD $0x4e7a6cc6 // smin.8h V6, V6, V26
+	WORD $0x4e7564e7 // smax.8h V7, V7, V21
+	WORD $0x4e7a6ce7 // smin.8h V7, V7, V26
+	WORD $0x4e75656b // smax.8h V11, V11, V21
+	WORD $0x4e7a6d6b // smin.8h V11, V11, V26
+	WORD $0x4e75654a // smax.8h V10, V10, V21
+	WORD $0x4e7a6d4a // smin.8h V10, V10, V26
+	WORD $0x4e756442 // smax.8h V2, V2, V21
+	WORD $0x4e7a6c42 // smin.8h V2, V2, V26
+	WORD $0x4e7565ad // smax.8h V13, V13, V21
+	WORD $0x4e7a6dad // smin.8h V13, V13, V26
+	WORD $0x4e756508 // smax.8h V8, V8, V21
+	WORD $0x4e7a6d08 // smin.8h V8, V8, V26
+	WORD $0x4ea1b81b // fcvtzs V27, V0
+	WORD $0x6ea0e7bc // fcmgt V28, V29, V0
+	WORD $0x6e641f7c // bsl V28, V27, V4
+	WORD $0x4e0e039b // tbl V27, V28, V14
+	FMOVQ 1040(R26), F28
+	WORD $0x4e7c9f7b // mul.8h V27, V27, V28
+	WORD $0x4ea1b831 // fcvtzs V17, V1
+	WORD $0x6ea1e7a1 // fcmgt V1, V29, V1
+	WORD $0x6e641e21 // bsl V1, V17, V4
+	WORD $0x4e0e0021 // tbl V1, V1, V14
+	FMOVQ 368(R26), F17
+	WORD $0x4e719c21 // mul.8h V1, V1, V17
+	WORD $0x4e619d92 // mul.8h V18, V12, V1
+	WORD $0x4e7b8652 // add.8h V18, V18, V27
+	FMOVQ 384(R26), F19
+	WORD $0x0e73c254 // smull.8h V20, V18, V19
+	WORD $0x4e73c255 // smull2.8h V21, V18, V19
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
 	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e551a75 // uzp1.8h V21, V19, V21
-	FMOVQ 80(R25), F13
-	WORD $0x6e6d86b3 // sub.8h V19, V21, V13
-	WORD $0x4e659e35 // mul.8h V21, V17, V5
-	WORD $0x4e6186b5 // add.8h V21, V21, V1
-	WORD $0x0e72c2b9 // smull.8h V25, V21, V18
-	WORD $0x4e72c2a3 // smull2.8h V3, V21, V18
+	WORD $0x4e551a95 // uzp1.8h V21, V20, V21
+	WORD $0x6e7e86b2 // sub.8h V18, V21, V30
+	WORD $0x4e619cd4 // mul.8h V20, V6, V1
+	WORD $0x4e7b8694 // add.8h V20, V20, V27
+	WORD $0x0e73c295 // smull.8h V21, V20, V19
+	WORD $0x4e73c296 // smull2.8h V22, V20, V19
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561ab6 // uzp1.8h V22, V21, V22
+	WORD $0x6e7886d4 // sub.8h V20, V22, V24
+	WORD $0x4e619cf5 // mul.8h V21, V7, V1
+	WORD $0x4e7b86b5 // add.8h V21, V21, V27
+	WORD $0x0e73c2b6 // smull.8h V22, V21, V19
+	WORD $0x4e73c2b9 // smull2.8h V25, V21, V19
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
 	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4f312463 // srshr.4s V3, V3, #15
-	WORD $0x4e431b23 // uzp1.8h V3, V25, V3
-	FMOVQ 144(R25), F21
-	WORD $0x6e758463 // sub.8h V3, V3, V21
-	WORD $0x4e659d39 // mul.8h V25, V9, V5
-	WORD $0x4e618739 // add.8h V25, V25, V1
-	WORD $0x0e72c32c // smull.8h V12, V25, V18
-	WORD $0x4e72c32d // smull2.8h V13, V25, V18
-	WORD $0x4f31258c // srshr.4s V12, V12, #15
-	WORD $0x4f3125ad // srshr.4s V13, V13, #15
-	WORD $0x4e4d198d // uzp1.8h V13, V12, V13
-	FMOVQ 208(R25), F12
-	WORD $0x6e6c85ad // sub.8h V13, V13, V12
-	WORD $0x4e659d19 // mul.8h V25, V8, V5
-	WORD $0x4e618739 // add.8h V25, V25, V1
-	WORD $0x0e72c32c // smull.8h V12, V25, V18
-	WORD $0x4e72c335 // smull2.8h V21, V25, V18
-	WORD $0x4f31258c // srshr.4s V12, V12, #15
+	WORD $0x4e591ad9 // uzp1.8h V25, V22, V25
+	WORD $0x6e698735 // sub.8h V21, V25, V9
+	WORD $0x4e619d76 // mul.8h V22, V11, V1
+	WORD $0x4e7b86d6 // add.8h V22, V22, V27
+	WORD $0x0e73c2d9 // smull.8h V25, V22, V19
+	WORD $0x4e73c2da // smull2.8h V26, V22, V19
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1b3a // uzp1.8h V26, V25, V26
+	WORD $0x6e778756 // sub.8h V22, V26, V23
+	WORD $0x4e619d59 // mul.8h V25, V10, V1
+	WORD $0x4e7b8739 // add.8h V25, V25, V27
+	WORD $0x0e73c33a // smull.8h V26, V25, V19
+	WORD $0x4e73c331 // smull2.8h V17, V25, V19
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4e511b51 // uzp1.8h V17, V26, V17
+	FMOVQ 336(R25), F25
+	WORD $0x6e798631 // sub.8h V17, V17, V25
+	WORD $0x4e619c5a // mul.8h V26, V2, V1
+	WORD $0x4e7b875a // add.8h V26, V26, V27
+	WORD $0x0e73c35c // smull.8h V28, V26, V19
+	WORD $0x4e73c349 // smull2.8h V9, V26, V19
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f312529 // srshr.4s V9, V9, #15
+	WORD $0x4e491b89 // uzp1.8h V9, V28, V9
+	FMOVQ 400(R25), F26
+	WORD $0x6e7a8529 // sub.8h V9, V9, V26
+	WORD $0x4e619dbc // mul.8h V28, V13, V1
+	WORD $0x4e7b879c // add.8h V28, V28, V27
+	WORD $0x0e73c397 // smull.8h V23, V28, V19
+	WORD $0x4e73c398 // smull2.8h V24, V28, V19
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581af8 // uzp1.8h V24, V23, V24
+	FMOVQ 464(R25), F23
+	WORD $0x6e778718 // sub.8h V24, V24, V23
+	WORD $0x4e619d01 // mul.8h V1, V8, V1
+	WORD $0x4e7b8421 // add.8h V1, V1, V27
+	WORD $0x0e73c03b // smull.8h V27, V1, V19
+	WORD $0x4e73c03c // smull2.8h V28, V1, V19
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
+	WORD $0x6e6f8781 // sub.8h V1, V28, V15
+	FMOVQ 128(R25), F27
+	WORD $0x4e3b1e52 // and V18, V18, V27
+	FMOVQ 192(R25), F28
+	WORD $0x4e3c1e94 // and V20, V20, V28
+	FMOVQ 256(R25), F19
+	WORD $0x4e331eb5 // and V21, V21, V19
+	FMOVQ 320(R25), F15
+	WORD $0x4e2f1ed6 // and V22, V22, V15
+	FMOVQ 384(R25), F23
+	WORD $0x4e371e31 // and V17, V17, V23
+	FMOVQ 448(R25), F25
+	WORD $0x4e391d29 // and V9, V9, V25
+	FMOVQ 512(R25), F26
+	WORD $0x4e3a1f18 // and V24, V24, V26
+	FMOVQ 576(R25), F30
+	WORD $0x4e3e1c21 // and V1, V1, V30
+	WORD $0x0e72c240 // smull.8h V0, V18, V18
+	WORD $0x4e72c250 // smull2.8h V16, V18, V18
+	WORD $0x4eb0bc10 // addp.4s V16, V0, V16
+	WORD $0x0e74c280 // smull.8h V0, V20, V20
+	WORD $0x4e74c292 // smull2.8h V18, V20, V20
+	WORD $0x4eb2bc12 // addp.4s V18, V0, V18
+	WORD $0x4eb28600 // add.4s V0, V16, V18
+	WORD $0x0e75c2b0 // smull.8h V16, V21, V21
+	WORD $0x4e75c2b2 // smull2.8h V18, V21, V21
+	WORD $0x4eb2be12 // addp.4s V18, V16, V18
+	WORD $0x4eb28400 // add.4s V0, V0, V18
+	WORD $0x0e76c2d0 // smull.8h V16, V22, V22
+	WORD $0x4e76c2d2 // smull2.8h V18, V22, V22
+	WORD $0x4eb2be12 // addp.4s V18, V16, V18
+	WORD $0x4eb28400 // add.4s V0, V0, V18
+	WORD $0x0e71c230 // smull.8h V16, V17, V17
+	WORD $0x4e71c232 // smull2.8h V18, V17, V17
+	WORD $0x4eb2be12 // addp.4s V18, V16, V18
+	WORD $0x4eb28400 // add.4s V0, V0, V18
+	WORD $0x0e69c130 // smull.8h V16, V9, V9
+	WORD $0x4e69c131 // smull2.8h V17, V9, V9
+	WORD $0x4eb1be11 // addp.4s V17, V16, V17
+	WORD $0x4eb18400 // add.4s V0, V0, V17
+	WORD $0x0e78c309 // smull.8h V9, V24, V24
+	WORD $0x4e78c310 // smull2.8h V16, V24, V24
+	WORD $0x4eb0bd30 // addp.4s V16, V9, V16
+	WORD $0x4eb08400 // add.4s V0, V0, V16
+	WORD $0x0e61c029 // smull.8h V9, V1, V1
+	WORD $0x4e61c030 // smull2.8h V16, V1, V1
+	WORD $0x4eb0bd30 // addp.4s V16, V9, V16
+	WORD $0x4eb08400 // add.4s V0, V0, V16
+	FMOVQ F0, 1136(R25)
+	WORD $0x4ea1b861 // fcvtzs V1, V3
+	WORD $0x6ea3e7a9 // fcmgt V9, V29, V3
+	WORD $0x6e641c29 // bsl V9, V1, V4
+	WORD $0x4e0e0121 // tbl V1, V9, V14
+	FMOVQ 1024(R26), F9
+	WORD $0x4e699c21 // mul.8h V1, V1, V9
+	FMOVQ 1104(R25), F16
+	WORD $0x4ea1ba11 // fcvtzs V17, V16
+	WORD $0x6eb0e7b0 // fcmgt V16, V29, V16
+	WORD $0x6e641e30 // bsl V16, V17, V4
+	WORD $0x4e0e0210 // tbl V16, V16, V14
+	FMOVQ 192(R26), F17
+	WORD $0x4e719e10 // mul.8h V16, V16, V17
+	WORD $0x4e709d92 // mul.8h V18, V12, V16
+	WORD $0x4e618652 // add.8h V18, V18, V1
+	FMOVQ 448(R26), F20
+	WORD $0x0e74c255 // smull.8h V21, V18, V20
+	WORD $0x4e74c256 // smull2.8h V22, V18, V20
 	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e551995 // uzp1.8h V21, V12, V21
-	FMOVQ 272(R25), F12
-	WORD $0x6e6c86b5 // sub.8h V21, V21, V12
-	WORD $0x4e659d59 // mul.8h V25, V10, V5
-	WORD $0x4e618739 // add.8h V25, V25, V1
-	WORD $0x0e72c32c // smull.8h V12, V25, V18
-	WORD $0x4e72c32b // smull2.8h V11, V25, V18
-	WORD $0x4f31258c // srshr.4s V12, V12, #15
-	WORD $0x4f31256b // srshr.4s V11, V11, #15
-	WORD $0x4e4b198b // uzp1.8h V11, V12, V11
-	FMOVQ 336(R25), F12
-	WORD $0x6e6c856b // sub.8h V11, V11, V12
-	WORD $0x4e659dd9 // mul.8h V25, V14, V5
-	WORD $0x4e618739 // add.8h V25, V25, V1
-	WORD $0x0e72c32c // smull.8h V12, V25, V18
-	WORD $0x4e72c320 // smull2.8h V0, V25, V18
-	WORD $0x4f31258c // srshr.4s V12, V12, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561ab6 // uzp1.8h V22, V21, V22
+	FMOVQ 96(R25), F18
+	WORD $0x6e7286d5 // sub.8h V21, V22, V18
+	WORD $0x4e709cd6 // mul.8h V22, V6, V16
+	WORD $0x4e6186d6 // add.8h V22, V22, V1
+	WORD $0x0e74c2d8 // smull.8h V24, V22, V20
+	WORD $0x4e74c2c9 // smull2.8h V9, V22, V20
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f312529 // srshr.4s V9, V9, #15
+	WORD $0x4e491b09 // uzp1.8h V9, V24, V9
+	FMOVQ 160(R25), F22
+	WORD $0x6e768529 // sub.8h V9, V9, V22
+	WORD $0x4e709cf8 // mul.8h V24, V7, V16
+	WORD $0x4e618718 // add.8h V24, V24, V1
+	WORD $0x0e74c311 // smull.8h V17, V24, V20
+	WORD $0x4e74c312 // smull2.8h V18, V24, V20
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4e521a32 // uzp1.8h V18, V17, V18
+	FMOVQ 224(R25), F17
+	WORD $0x6e718652 // sub.8h V18, V18, V17
+	WORD $0x4e709d78 // mul.8h V24, V11, V16
+	WORD $0x4e618718 // add.8h V24, V24, V1
+	WORD $0x0e74c311 // smull.8h V17, V24, V20
+	WORD $0x4e74c316 // smull2.8h V22, V24, V20
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561a36 // uzp1.8h V22, V17, V22
+	FMOVQ 288(R25), F17
+	WORD $0x6e7186d6 // sub.8h V22, V22, V17
+	WORD $0x4e709d58 // mul.8h V24, V10, V16
+	WORD $0x4e618718 // add.8h V24, V24, V1
+	WORD $0x0e74c311 // smull.8h V17, V24, V20
+	WORD $0x4e74c303 // smull2.8h V3, V24, V20
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f312463 // srshr.4s V3, V3, #15
+	WORD $0x4e431a23 // uzp1.8h V3, V17, V3
+	FMOVQ 352(R25), F17
+	WORD $0x6e718463 // sub.8h V3, V3, V17
+	WORD $0x4e709c58 // mul.8h V24, V2, V16
+	WORD $0x4e618718 // add.8h V24, V24, V1
+	WORD $0x0e74c311 // smull.8h V17, V24, V20
+	WORD $0x4e74c300 // smull2.8h V0, V24, V20
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
 	WORD $0x4f312400 // srshr.4s V0, V0, #15
-	WORD $0x4e401980 // uzp1.8h V0, V12, V0
-	FMOVQ 400(R25), F12
-	WORD $0x6e6c8400 // sub.8h V0, V0, V12
-	WORD $0x4e659df9 // mul.8h V25, V15, V5
-	WORD $0x4e618739 // add.8h V25, V25, V1
-	WORD $0x0e72c32c // smull.8h V12, V25, V18
-	WORD $0x4e72c33c // smull2.8h V28, V25, V18
-	WORD $0x4f31258c // srshr.4s V12, V12, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c199c // uzp1.8h V28, V12, V28
-	FMOVQ 464(R25), F12
-	WORD $0x6e6c8799 // sub.8h V25, V28, V12
-	WORD $0x4e659ce5 // mul.8h V5, V7, V5
-	WORD $0x4e6184a1 // add.8h V1, V5, V1
-	WORD $0x0e72c025 // smull.8h V5, V1, V18
-	WORD $0x4e72c03c // smull2.8h V28, V1, V18
-	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c18bc // uzp1.8h V28, V5, V28
-	WORD $0x6e7e8781 // sub.8h V1, V28, V30
-	WORD $0x4e341e65 // and V5, V19, V20
-	WORD $0x4e3a1c63 // and V3, V3, V26
-	WORD $0x4e3b1dad // and V13, V13, V27
-	WORD $0x4e301eb3 // and V19, V21, V16
-	WORD $0x4e361d6b // and V11, V11, V22
-	WORD $0x4e371c00 // and V0, V0, V23
-	WORD $0x4e381f35 // and V21, V25, V24
-	WORD $0x4e3f1c21 // and V1, V1, V31
-	WORD $0x0e65c0b9 // smull.8h V25, V5, V5
-	WORD $0x4e65c0bc // smull2.8h V28, V5, V5
-	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
-	WORD $0x0e63c065 // smull.8h V5, V3, V3
-	WORD $0x4e63c079 // smull2.8h V25, V3, V3
-	WORD $0x4eb9bcb9 // addp.4s V25, V5, V25
-	WORD $0x4eb98783 // add.4s V3, V28, V25
-	WORD $0x0e6dc1a5 // smull.8h V5, V13, V13
-	WORD $0x4e6dc1b9 // smull2.8h V25, V13, V13
-	WORD $0x4eb9bcb9 // addp.4s V25, V5, V25
-	WORD $0x4eb98463 // add.4s V3, V3, V25
-	WORD $0x0e73c265 // smull.8h V5, V19, V19
-	WORD $0x4e73c26d // smull2.8h V13, V19, V19
-	WORD $0x4eadbcad // addp.4s V13, V5, V13
-	WORD $0x4ead8463 // add.4s V3, V3, V13
-	WORD $0x0e6bc165 // smull.8h V5, V11, V11
-	WORD $0x4e6bc16d // smull2.8h V13, V11, V11
-	WORD $0x4eadbcad // addp.4s V13, V5, V13
-	WORD $0x4ead8463 // add.4s V3, V3, V13
-	WORD $0x0e60c005 // smull.8h V5, V0, V0
-	WORD $0x4e60c00b // smull2.8h V11, V0, V0
-	WORD $0x4eabbcab // addp.4s V11, V5, V11
-	WORD $0x4eab8460 // add.4s V0, V3, V11
-	WORD $0x0e75c2a3 // smull.8h V3, V21, V21
-	WORD $0x4e75c2a5 // smull2.8h V5, V21, V21
-	WORD $0x4ea5bc65 // addp.4s V5, V3, V5
-	WORD $0x4ea58400 // add.4s V0, V0, V5
+	WORD $0x4e401a20 // uzp1.8h V0, V17, V0
+	FMOVQ 416(R25), F17
+	WORD $0x6e718400 // sub.8h V0, V0, V17
+	WORD $0x4e709db8 // mul.8h V24, V13, V16
+	WORD $0x4e618718 // add.8h V24, V24, V1
+	WORD $0x0e74c311 // smull.8h V17, V24, V20
+	WORD $0x4e74c30e // smull2.8h V14, V24, V20
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4e4e1a2e // uzp1.8h V14, V17, V14
+	FMOVQ 480(R25), F17
+	WORD $0x6e7185ce // sub.8h V14, V14, V17
+	WORD $0x4e709d10 // mul.8h V16, V8, V16
+	WORD $0x4e618601 // add.8h V1, V16, V1
+	WORD $0x0e74c030 // smull.8h V16, V1, V20
+	WORD $0x4e74c038 // smull2.8h V24, V1, V20
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581a18 // uzp1.8h V24, V16, V24
+	WORD $0x6e7f8701 // sub.8h V1, V24, V31
+	WORD $0x4e3b1eb0 // and V16, V21, V27
+	WORD $0x4e3c1d29 // and V9, V9, V28
+	WORD $0x4e331e52 // and V18, V18, V19
+	WORD $0x4e2f1ed5 // and V21, V22, V15
+	WORD $0x4e371c63 // and V3, V3, V23
+	WORD $0x4e391c00 // and V0, V0, V25
+	WORD $0x4e3a1dce // and V14, V14, V26
+	WORD $0x4e3e1c21 // and V1, V1, V30
+	WORD $0x0e70c216 // smull.8h V22, V16, V16
+	WORD $0x4e70c218 // smull2.8h V24, V16, V16
+	WORD $0x4eb8bed8 // addp.4s V24, V22, V24
+	WORD $0x0e69c130 // smull.8h V16, V9, V9
+	WORD $0x4e69c136 // smull2.8h V22, V9, V9
+	WORD $0x4eb6be16 // addp.4s V22, V16, V22
+	WORD $0x4eb68709 // add.4s V9, V24, V22
+	WORD $0x0e72c250 // smull.8h V16, V18, V18
+	WORD $0x4e72c256 // smull2.8h V22, V18, V18
+	WORD $0x4eb6be16 // addp.4s V22, V16, V22
+	WORD $0x4eb68529 // add.4s V9, V9, V22
+	WORD $0x0e75c2b0 // smull.8h V16, V21, V21
+	WORD $0x4e75c2b2 // smull2.8h V18, V21, V21
+	WORD $0x4eb2be12 // addp.4s V18, V16, V18
+	WORD $0x4eb28529 // add.4s V9, V9, V18
+	WORD $0x0e63c070 // smull.8h V16, V3, V3
+	WORD $0x4e63c072 // smull2.8h V18, V3, V3
+	WORD $0x4eb2be12 // addp.4s V18, V16, V18
+	WORD $0x4eb28523 // add.4s V3, V9, V18
+	WORD $0x0e60c009 // smull.8h V9, V0, V0
+	WORD $0x4e60c010 // smull2.8h V16, V0, V0
+	WORD $0x4eb0bd30 // addp.4s V16, V9, V16
+	WORD $0x4eb08460 // add.4s V0, V3, V16
+	WORD $0x0e6ec1c3 // smull.8h V3, V14, V14
+	WORD $0x4e6ec1c9 // smull2.8h V9, V14, V14
+	WORD $0x4ea9bc69 // addp.4s V9, V3, V9
+	WORD $0x4ea98400 // add.4s V0, V0, V9
 	WORD $0x0e61c023 // smull.8h V3, V1, V1
-	WORD $0x4e61c025 // smull2.8h V5, V1, V1
-	WORD $0x4ea5bc65 // addp.4s V5, V3, V5
-	WORD $0x4ea58400 // add.4s V0, V0, V5
-	WORD $0x4ea1b841 // fcvtzs V1, V2
-	WORD $0x6ea2e7a3 // fcmgt V3, V29, V2
+	WORD $0x4e61c029 // smull2.8h V9, V1, V1
+	WORD $0x4ea9bc69 // addp.4s V9, V3, V9
+	WORD $0x4ea98400 // add.4s V0, V0, V9
+	WORD $0x4ea1b8a1 // fcvtzs V1, V5
+	WORD $0x6ea5e7a3 // fcmgt V3, V29, V5
 	WORD $0x6e641c23 // bsl V3, V1, V4
 	FMOVQ 0(R26), F1
 	WORD $0x4e010063 // tbl V3, V3, V1
-	FMOVQ 976(R26), F5
-	WORD $0x4e659c63 // mul.8h V3, V3, V5
-	FMOVQ 1088(R25), F11
-	WORD $0x4ea1b96d // fcvtzs V13, V11
-	WORD $0x6eabe7ab // fcmgt V11, V29, V11
-	WORD $0x6e641dab // bsl V11, V13, V4
-	WORD $0x4e01016b // tbl V11, V11, V1
-	FMOVQ 352(R26), F13
-	WORD $0x4e6d9d6b // mul.8h V11, V11, V13
-	WORD $0x4e6b9cc6 // mul.8h V6, V6, V11
-	WORD $0x4e6384c6 // add.8h V6, V6, V3
-	FMOVQ 368(R26), F19
-	WORD $0x0e73c0d5 // smull.8h V21, V6, V19
-	WORD $0x4e73c0d9 // smull2.8h V25, V6, V19
+	FMOVQ 1040(R26), F9
+	WORD $0x4e699c63 // mul.8h V3, V3, V9
+	FMOVQ 1120(R25), F14
+	WORD $0x4ea1b9d0 // fcvtzs V16, V14
+	WORD $0x6eaee7ae // fcmgt V14, V29, V14
+	WORD $0x6e641e0e // bsl V14, V16, V4
+	WORD $0x4e0101ce // tbl V14, V14, V1
+	FMOVQ 368(R26), F16
+	WORD $0x4e709dce // mul.8h V14, V14, V16
+	WORD $0x4e6e9d8c // mul.8h V12, V12, V14
+	WORD $0x4e63858c // add.8h V12, V12, V3
+	FMOVQ 384(R26), F18
+	WORD $0x0e72c195 // smull.8h V21, V12, V18
+	WORD $0x4e72c196 // smull2.8h V22, V12, V18
 	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4e591ab9 // uzp1.8h V25, V21, V25
-	FMOVQ 96(R25), F6
-	WORD $0x6e668735 // sub.8h V21, V25, V6
-	WORD $0x4e6b9e31 // mul.8h V17, V17, V11
-	WORD $0x4e638631 // add.8h V17, V17, V3
-	WORD $0x0e73c239 // smull.8h V25, V17, V19
-	WORD $0x4e73c23c // smull2.8h V28, V17, V19
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1b3c // uzp1.8h V28, V25, V28
-	FMOVQ 160(R25), F17
-	WORD $0x6e718799 // sub.8h V25, V28, V17
-	WORD $0x4e6b9d29 // mul.8h V9, V9, V11
-	WORD $0x4e638529 // add.8h V9, V9, V3
-	WORD $0x0e73c13c // smull.8h V28, V9, V19
-	WORD $0x4e73c121 // smull2.8h V1, V9, V19
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561ab6 // uzp1.8h V22, V21, V22
+	FMOVQ 112(R25), F12
+	WORD $0x6e6c86d5 // sub.8h V21, V22, V12
+	WORD $0x4e6e9cc6 // mul.8h V6, V6, V14
+	WORD $0x4e6384c6 // add.8h V6, V6, V3
+	WORD $0x0e72c0d6 // smull.8h V22, V6, V18
+	WORD $0x4e72c0d8 // smull2.8h V24, V6, V18
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581ad8 // uzp1.8h V24, V22, V24
+	FMOVQ 176(R25), F6
+	WORD $0x6e668716 // sub.8h V22, V24, V6
+	WORD $0x4e6e9ce7 // mul.8h V7, V7, V14
+	WORD $0x4e6384e7 // add.8h V7, V7, V3
+	WORD $0x0e72c0f8 // smull.8h V24, V7, V18
+	WORD $0x4e72c0e1 // smull2.8h V1, V7, V18
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4f312421 // srshr.4s V1, V1, #15
-	WORD $0x4e411b81 // uzp1.8h V1, V28, V1
-	FMOVQ 224(R25), F9
-	WORD $0x6e698421 // sub.8h V1, V1, V9
-	WORD $0x4e6b9d08 // mul.8h V8, V8, V11
-	WORD $0x4e638508 // add.8h V8, V8, V3
-	WORD $0x0e73c11c // smull.8h V28, V8, V19
-	WORD $0x4e73c104 // smull2.8h V4, V8, V19
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e411b01 // uzp1.8h V1, V24, V1
+	FMOVQ 240(R25), F7
+	WORD $0x6e678421 // sub.8h V1, V1, V7
+	WORD $0x4e6e9d6b // mul.8h V11, V11, V14
+	WORD $0x4e63856b // add.8h V11, V11, V3
+	WORD $0x0e72c178 // smull.8h V24, V11, V18
+	WORD $0x4e72c164 // smull2.8h V4, V11, V18
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4f312484 // srshr.4s V4, V4, #15
-	WORD $0x4e441b84 // uzp1.8h V4, V28, V4
-	FMOVQ 288(R25), F8
-	WORD $0x6e688484 // sub.8h V4, V4, V8
-	WORD $0x4e6b9d4a // mul.8h V10, V10, V11
+	WORD $0x4e441b04 // uzp1.8h V4, V24, V4
+	FMOVQ 304(R25), F11
+	WORD $0x6e6b8484 // sub.8h V4, V4, V11
+	WORD $0x4e6e9d4a // mul.8h V10, V10, V14
 	WORD $0x4e63854a // add.8h V10, V10, V3
-	WORD $0x0e73c15c // smull.8h V28, V10, V19
-	WORD $0x4e73c145 // smull2.8h V5, V10, V19
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
-	WORD $0x4e451b85 // uzp1.8h V5, V28, V5
-	FMOVQ 352(R25), F10
-	WORD $0x6e6a84a5 // sub.8h V5, V5, V10
-	WORD $0x4e6b9dce // mul.8h V14, V14, V11
-	WORD $0x4e6385ce // add.8h V14, V14, V3
-	WORD $0x0e73c1dc // smull.8h V28, V14, V19
-	WORD $0x4e73c1cd // smull2.8h V13, V14, V19
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3125ad // srshr.4s V13, V13, #15
-	WORD $0x4e4d1b8d // uzp1.8h V13, V28, V13
-	FMOVQ 416(R25), F14
-	WORD $0x6e6e85ad // sub.8h V13, V13, V14
-	WORD $0x4e6b9def // mul.8h V15, V15, V11
-	WORD $0x4e6385ef // add.8h V15, V15, V3
-	WORD $0x0e73c1fc // smull.8h V28, V15, V19
-	WORD $0x4e73c1f2 // smull2.8h V18, V15, V19
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e521b92 // uzp1.8h V18, V28, V18
-	FMOVQ 480(R25), F15
-	WORD $0x6e6f8652 // sub.8h V18, V18, V15
-	WORD $0x4e6b9ce7 // mul.8h V7, V7, V11
-	WORD $0x4e6384e3 // add.8h V3, V7, V3
-	WORD $0x0e73c067 // smull.8h V7, V3, V19
-	WORD $0x4e73c06b // smull2.8h V11, V3, V19
-	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
-	WORD $0x4f31256b // srshr.4s V11, V11, #15
-	WORD $0x4e4b18eb // uzp1.8h V11, V7, V11
-	FMOVQ 544(R25), F3
-	WORD $0x6e638567 // sub.8h V7, V11, V3
-	WORD $0x4e341eab // and V11, V21, V20
-	WORD $0x4e3a1f35 // and V21, V25, V26
-	WORD $0x4e3b1c21 // and V1, V1, V27
-	WORD $0x4e301c84 // and V4, V4, V16
-	WORD $0x4e361ca5 // and V5, V5, V22
-	WORD $0x4e371dad // and V13, V13, V23
-	WORD $0x4e381e52 // and V18, V18, V24
-	WORD $0x4e3f1ce7 // and V7, V7, V31
-	WORD $0x0e6bc179 // smull.8h V25, V11, V11
-	WORD $0x4e6bc17c // smull2.8h V28, V11, V11
-	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
-	WORD $0x0e75c2ab // smull.8h V11, V21, V21
-	WORD $0x4e75c2b9 // smull2.8h V25, V21, V21
-	WORD $0x4eb9bd79 // addp.4s V25, V11, V25
-	WORD $0x4eb9878b // add.4s V11, V28, V25
+	WORD $0x0e72c158 // smull.8h V24, V10, V18
+	WORD $0x4e72c149 // smull2.8h V9, V10, V18
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f312529 // srshr.4s V9, V9, #15
+	WORD $0x4e491b09 // uzp1.8h V9, V24, V9
+	FMOVQ 368(R25), F10
+	WORD $0x6e6a8529 // sub.8h V9, V9, V10
+	WORD $0x4e6e9c42 // mul.8h V2, V2, V14
+	WORD $0x4e638442 // add.8h V2, V2, V3
+	WORD $0x0e72c058 // smull.8h V24, V2, V18
+	WORD $0x4e72c050 // smull2.8h V16, V2, V18
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4e501b10 // uzp1.8h V16, V24, V16
+	FMOVQ 432(R25), F2
+	WORD $0x6e628610 // sub.8h V16, V16, V2
+	WORD $0x4e6e9dad // mul.8h V13, V13, V14
+	WORD $0x4e6385ad // add.8h V13, V13, V3
+	WORD $0x0e72c1b8 // smull.8h V24, V13, V18
+	WORD $0x4e72c1b4 // smull2.8h V20, V13, V18
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541b14 // uzp1.8h V20, V24, V20
+	FMOVQ 496(R25), F13
+	WORD $0x6e6d8694 // sub.8h V20, V20, V13
+	WORD $0x4e6e9d08 // mul.8h V8, V8, V14
+	WORD $0x4e638503 // add.8h V3, V8, V3
+	WORD $0x0e72c068 // smull.8h V8, V3, V18
+	WORD $0x4e72c06e // smull2.8h V14, V3, V18
+	WORD $0x4f312508 // srshr.4s V8, V8, #15
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4e4e190e // uzp1.8h V14, V8, V14
+	FMOVQ 560(R25), F3
+	WORD $0x6e6385c8 // sub.8h V8, V14, V3
+	WORD $0x4e3b1eae // and V14, V21, V27
+	WORD $0x4e3c1ed5 // and V21, V22, V28
+	WORD $0x4e331c21 // and V1, V1, V19
+	WORD $0x4e2f1c84 // and V4, V4, V15
+	WORD $0x4e371d29 // and V9, V9, V23
+	WORD $0x4e391e10 // and V16, V16, V25
+	WORD $0x4e3a1e94 // and V20, V20, V26
+	WORD $0x4e3e1d08 // and V8, V8, V30
+	WORD $0x0e6ec1d6 // smull.8h V22, V14, V14
+	WORD $0x4e6ec1d8 // smull2.8h V24, V14, V14
+	WORD $0x4eb8bed8 // addp.4s V24, V22, V24
+	WORD $0x0e75c2ae // smull.8h V14, V21, V21
+	WORD $0x4e75c2b6 // smull2.8h V22, V21, V21
+	WORD $0x4eb6bdd6 // addp.4s V22, V14, V22
+	WORD $0x4eb6870e // add.4s V14, V24, V22
 	WORD $0x0e61c035 // smull.8h V21, V1, V1
-	WORD $0x4e61c039 // smull2.8h V25, V1, V1
-	WORD $0x4eb9beb9 // addp.4s V25, V21, V25
-	WORD $0x4eb98561 // add.4s V1, V11, V25
-	WORD $0x0e64c08b // smull.8h V11, V4, V4
+	WORD $0x4e61c036 // smull2.8h V22, V1, V1
+	WORD $0x4eb6beb6 // addp.4s V22, V21, V22
+	WORD $0x4eb685c1 // add.4s V1, V14, V22
+	WORD $0x0e64c08e // smull.8h V14, V4, V4
 	WORD $0x4e64c095 // smull2.8h V21, V4, V4
-	WORD $0x4eb5bd75 // addp.4s V21, V11, V21
+	WORD $0x4eb5bdd5 // addp.4s V21, V14, V21
 	WORD $0x4eb58421 // add.4s V1, V1, V21
-	WORD $0x0e65c0a4 // smull.8h V4, V5, V5
-	WORD $0x4e65c0ab // smull2.8h V11, V5, V5
-	WORD $0x4eabbc8b // addp.4s V11, V4, V11
-	WORD $0x4eab8421 // add.4s V1, V1, V11
-	WORD $0x0e6dc1a4 // smull.8h V4, V13, V13
-	WORD $0x4e6dc1a5 // smull2.8h V5, V13, V13
-	WORD $0x4ea5bc85 // addp.4s V5, V4, V5
-	WORD $0x4ea58421 // add.4s V1, V1, V5
-	WORD $0x0e72c244 // smull.8h V4, V18, V18
-	WORD $0x4e72c245 // smull2.8h V5, V18, V18
-	WORD $0x4ea5bc85 // addp.4s V5, V4, V5
-	WORD $0x4ea58421 // add.4s V1, V1, V5
-	WORD $0x0e67c0e4 // smull.8h V4, V7, V7
-	WORD $0x4e67c0e5 // smull2.8h V5, V7, V7
-	WORD $0x4ea5bc85 // addp.4s V5, V4, V5
-	WORD $0x4ea58421 // add.4s V1, V1, V5
+	WORD $0x0e69c124 // smull.8h V4, V9, V9
+	WORD $0x4e69c12e // smull2.8h V14, V9, V9
+	WORD $0x4eaebc8e // addp.4s V14, V4, V14
+	WORD $0x4eae8421 // add.4s V1, V1, V14
+	WORD $0x0e70c204 // smull.8h V4, V16, V16
+	WORD $0x4e70c209 // smull2.8h V9, V16, V16
+	WORD $0x4ea9bc89 // addp.4s V9, V4, V9
+	WORD $0x4ea98421 // add.4s V1, V1, V9
+	WORD $0x0e74c284 // smull.8h V4, V20, V20
+	WORD $0x4e74c289 // smull2.8h V9, V20, V20
+	WORD $0x4ea9bc89 // addp.4s V9, V4, V9
+	WORD $0x4ea98421 // add.4s V1, V1, V9
+	WORD $0x0e68c104 // smull.8h V4, V8, V8
+	WORD $0x4e68c109 // smull2.8h V9, V8, V8
+	WORD $0x4ea9bc89 // addp.4s V9, V4, V9
+	WORD $0x4ea98421 // add.4s V1, V1, V9
 	WORD $0x4ea18400 // add.4s V0, V0, V1
-	FMOVQ 1104(R25), F1
+	FMOVQ 1136(R25), F1
 	WORD $0x4ea08420 // add.4s V0, V1, V0
-	FMOVQ 976(R25), F1
+	FMOVQ 1008(R25), F1
 	WORD $0x4ea03424 // cmgt.4s V4, V1, V0
-	FMOVQ 992(R25), F5
-	FMOVQ 848(R25), F7
-	WORD $0x6ea41ca7 // bit V7, V5, V4
-	FMOVQ 1008(R25), F5
-	FMOVQ 864(R25), F11
-	WORD $0x6ea41cab // bit V11, V5, V4
-	FMOVQ 880(R25), F5
-	WORD $0x6ea41c45 // bit V5, V2, V4
-	FMOVQ 1024(R25), F2
-	FMOVQ 896(R25), F13
-	WORD $0x6ea41c4d // bit V13, V2, V4
-	FMOVQ 1040(R25), F2
-	FMOVQ 944(R25), F18
-	WORD $0x6ea41c52 // bit V18, V2, V4
-	FMOVQ 1056(R25), F2
-	FMOVQ 960(R25), F21
-	WORD $0x6ea41c55 // bit V21, V2, V4
+	FMOVQ 1024(R25), F8
+	FMOVQ 880(R25), F9
+	WORD $0x6ea41d09 // bit V9, V8, V4
+	FMOVQ 1040(R25), F8
+	FMOVQ 896(R25), F14
+	WORD $0x6ea41d0e // bit V14, V8, V4
+	FMOVQ 912(R25), F8
+	WORD $0x6ea41ca8 // bit V8, V5, V4
+	FMOVQ 1056(R25), F5
+	FMOVQ 960(R25), F16
+	WORD $0x6ea41cb0 // bit V16, V5, V4
+	FMOVQ 1072(R25), F5
+	FMOVQ 976(R25), F20
+	WORD $0x6ea41cb4 // bit V20, V5, V4
+	FMOVQ 1088(R25), F5
+	FMOVQ 992(R25), F21
+	WORD $0x6e751ca4 // bsl V4, V5, V21
 	WORD $0x4ea16c00 // smin.4s V0, V0, V1
 	ADD $1, R15, R15
-	FMOVQ F0, 976(R25)
-	FMOVQ F21, 960(R25)
-	FMOVQ F18, 944(R25)
+	FMOVQ F0, 1008(R25)
+	FMOVQ F9, 880(R25)
+	FMOVQ F14, 896(R25)
 	CMP R7, R15
-	VMOV V11.B16, V14.B16
-	VMOV V5.B16, V10.B16
-	VMOV V13.B16, V4.B16
-	VMOV V7.B16, V1.B16
-	BLT l2555
-l3590:
-	WORD $0x4ea1d480 // fsub V0, V4, V1
-	FMOVQ 944(R25), F2
-	WORD $0x4eaed443 // fsub V3, V2, V14
-	FMOVQ 960(R25), F5
-	WORD $0x4eaad4a6 // fsub V6, V5, V10
-	FMOVQ 736(R26), F7
-	WORD $0x6e27dc00 // fmul V0, V0, V7
-	FMOVQ 752(R26), F8
-	WORD $0x6e28dc63 // fmul V3, V3, V8
-	WORD $0x6e27dcc6 // fmul V6, V6, V7
-	FMOVQ 128(R26), F9
-	WORD $0x4e291c0b // and V11, V0, V9
-	WORD $0x4e291c6c // and V12, V3, V9
-	WORD $0x4e291ccd // and V13, V6, V9
+	VMOV V8.B16, V2.B16
+	VMOV V20.B16, V8.B16
+	VMOV V16.B16, V1.B16
+	BLT l2451
+l3420:
+	FMOVQ 880(R25), F0
+	WORD $0x4ea0d423 // fsub V3, V1, V0
+	FMOVQ 896(R25), F5
+	WORD $0x4ea5d506 // fsub V6, V8, V5
+	WORD $0x4ea2d487 // fsub V7, V4, V2
+	FMOVQ 768(R26), F9
+	WORD $0x6e29dc63 // fmul V3, V3, V9
+	FMOVQ 784(R26), F10
+	WORD $0x6e2adcc6 // fmul V6, V6, V10
+	WORD $0x6e29dce7 // fmul V7, V7, V9
+	FMOVQ 144(R26), F11
+	WORD $0x4e2b1c6c // and V12, V3, V11
+	WORD $0x4e2b1ccd // and V13, V6, V11
+	WORD $0x4e2b1cee // and V14, V7, V11
+	WORD $0x4e2ed5ad // fadd V13, V13, V14
 	WORD $0x4e2dd58c // fadd V12, V12, V13
-	WORD $0x4e2cd56b // fadd V11, V11, V12
-	FMOVQ 448(R26), F12
-	WORD $0x6eace56d // fcmgt V13, V11, V12
-	WORD $0x6e6c1d6d // bsl V13, V11, V12
-	FMOVQ 464(R26), F11
-	WORD $0x6e2dfd6d // fdiv V13, V11, V13
-	WORD $0x6e20ddaf // fmul V15, V13, V0
-	WORD $0x6e23ddb0 // fmul V16, V13, V3
-	WORD $0x6e26ddad // fmul V13, V13, V6
+	FMOVQ 464(R26), F13
+	WORD $0x6eade58e // fcmgt V14, V12, V13
+	WORD $0x6e6d1d8e // bsl V14, V12, V13
+	FMOVQ 480(R26), F12
+	WORD $0x6e2efd8e // fdiv V14, V12, V14
+	WORD $0x6e23ddcf // fmul V15, V14, V3
+	WORD $0x6e26ddd0 // fmul V16, V14, V6
+	WORD $0x6e27ddce // fmul V14, V14, V7
 	WORD $0x4e21a9f1 // fcvtns V17, V15
-	FMOVQ 160(R26), F18
+	FMOVQ 176(R26), F18
 	WORD $0x6eafe64f // fcmgt V15, V18, V15
-	FMOVQ 96(R26), F19
+	FMOVQ 112(R26), F19
 	WORD $0x6eaf1e33 // bit V19, V17, V15
 	WORD $0x4e21aa0f // fcvtns V15, V16
 	WORD $0x6eb0e650 // fcmgt V16, V18, V16
-	FMOVQ 96(R26), F17
+	FMOVQ 112(R26), F17
 	WORD $0x6eb01df1 // bit V17, V15, V16
-	WORD $0x4e21a9af // fcvtns V15, V13
-	WORD $0x6eade64d // fcmgt V13, V18, V13
-	FMOVQ 96(R26), F16
-	WORD $0x6ead1df0 // bit V16, V15, V13
-	FMOVQ 0(R26), F13
-	WORD $0x4e0d026f // tbl V15, V19, V13
-	FMOVQ 64(R25), F20
+	WORD $0x4e21a9cf // fcvtns V15, V14
+	WORD $0x6eaee64e // fcmgt V14, V18, V14
+	FMOVQ 112(R26), F16
+	WORD $0x6eae1df0 // bit V16, V15, V14
+	FMOVQ 0(R26), F14
+	WORD $0x4e0e026f // tbl V15, V19, V14
+	FMOVQ 80(R25), F20
 	WORD $0x4e6f9e94 // mul.8h V20, V20, V15
-	WORD $0x4e0d0235 // tbl V21, V17, V13
-	FMOVQ 80(R25), F22
+	WORD $0x4e0e0235 // tbl V21, V17, V14
+	FMOVQ 96(R25), F22
 	WORD $0x4e759ed6 // mul.8h V22, V22, V21
-	WORD $0x4e0d0217 // tbl V23, V16, V13
-	FMOVQ 96(R25), F24
+	WORD $0x4e0e0217 // tbl V23, V16, V14
+	FMOVQ 112(R25), F24
 	WORD $0x4e779f18 // mul.8h V24, V24, V23
 	WORD $0x4e7886d6 // add.8h V22, V22, V24
 	WORD $0x4e768694 // add.8h V20, V20, V22
-	FMOVQ 128(R25), F22
+	FMOVQ 144(R25), F22
 	WORD $0x4e6f9ed6 // mul.8h V22, V22, V15
-	FMOVQ 144(R25), F24
+	FMOVQ 160(R25), F24
 	WORD $0x4e759f18 // mul.8h V24, V24, V21
-	FMOVQ 160(R25), F25
+	FMOVQ 176(R25), F25
 	WORD $0x4e779f39 // mul.8h V25, V25, V23
 	WORD $0x4e798718 // add.8h V24, V24, V25
 	WORD $0x4e7886d6 // add.8h V22, V22, V24
-	FMOVQ 192(R25), F24
+	FMOVQ 208(R25), F24
 	WORD $0x4e6f9f18 // mul.8h V24, V24, V15
-	FMOVQ 208(R25), F25
+	FMOVQ 224(R25), F25
 	WORD $0x4e759f39 // mul.8h V25, V25, V21
-	FMOVQ 224(R25), F26
+	FMOVQ 240(R25), F26
 	WORD $0x4e779f5a // mul.8h V26, V26, V23
 	WORD $0x4e7a8739 // add.8h V25, V25, V26
 	WORD $0x4e798718 // add.8h V24, V24, V25
-	FMOVQ 256(R25), F25
+	FMOVQ 272(R25), F25
 	WORD $0x4e6f9f39 // mul.8h V25, V25, V15
-	FMOVQ 272(R25), F26
+	FMOVQ 288(R25), F26
 	WORD $0x4e759f5a // mul.8h V26, V26, V21
-	FMOVQ 288(R25), F27
+	FMOVQ 304(R25), F27
 	WORD $0x4e779f7b // mul.8h V27, V27, V23
 	WORD $0x4e7b875a // add.8h V26, V26, V27
 	WORD $0x4e7a8739 // add.8h V25, V25, V26
-	FMOVQ 320(R25), F26
+	FMOVQ 336(R25), F26
 	WORD $0x4e6f9f5a // mul.8h V26, V26, V15
-	FMOVQ 336(R25), F27
+	FMOVQ 352(R25), F27
 	WORD $0x4e759f7b // mul.8h V27, V27, V21
-	FMOVQ 352(R25), F28
+	FMOVQ 368(R25), F28
 	WORD $0x4e779f9c // mul.8h V28, V28, V23
 	WORD $0x4e7c877b // add.8h V27, V27, V28
 	WORD $0x4e7b875a // add.8h V26, V26, V27
-	FMOVQ 384(R25), F27
+	FMOVQ 400(R25), F27
 	WORD $0x4e6f9f7b // mul.8h V27, V27, V15
-	FMOVQ 400(R25), F28
+	FMOVQ 416(R25), F28
 	WORD $0x4e759f9c // mul.8h V28, V28, V21
-	FMOVQ 416(R25), F29
+	FMOVQ 432(R25), F29
 	WORD $0x4e779fbd // mul.8h V29, V29, V23
 	WORD $0x4e7d879c // add.8h V28, V28, V29
 	WORD $0x4e7c877b // add.8h V27, V27, V28
-	FMOVQ 448(R25), F28
+	FMOVQ 464(R25), F28
 	WORD $0x4e6f9f9c // mul.8h V28, V28, V15
-	FMOVQ 464(R25), F29
+	FMOVQ 480(R25), F29
 	WORD $0x4e759fbd // mul.8h V29, V29, V21
-	FMOVQ 480(R25), F30
+	FMOVQ 496(R25), F30
 	WORD $0x4e779fde // mul.8h V30, V30, V23
 	WORD $0x4e7e87bd // add.8h V29, V29, V30
 	WORD $0x4e7d879c // add.8h V28, V28, V29
-	FMOVQ 512(R25), F29
-	WORD $0x4e6f9faf // mul.8h V15, V29, V15
 	FMOVQ 528(R25), F29
-	WORD $0x4e759fb5 // mul.8h V21, V29, V21
+	WORD $0x4e6f9faf // mul.8h V15, V29, V15
 	FMOVQ 544(R25), F29
+	WORD $0x4e759fb5 // mul.8h V21, V29, V21
+	FMOVQ 560(R25), F29
 	WORD $0x4e779fb7 // mul.8h V23, V29, V23
 	WORD $0x4e7786b5 // add.8h V21, V21, V23
 	WORD $0x4e7585ef // add.8h V15, V15, V21
 	WORD $0x4e21da73 // scvtf V19, V19
 	WORD $0x4e21da31 // scvtf V17, V17
 	WORD $0x4e21da10 // scvtf V16, V16
-	WORD $0x6e27dc35 // fmul V21, V1, V7
-	WORD $0x6e28ddd7 // fmul V23, V14, V8
-	WORD $0x6e27dd5d // fmul V29, V10, V7
+	WORD $0x6e29dc15 // fmul V21, V0, V9
+	WORD $0x6e2adcb7 // fmul V23, V5, V10
+	WORD $0x6e29dc5d // fmul V29, V2, V9
 	WORD $0x6e35de75 // fmul V21, V19, V21
 	WORD $0x4e37ce35 // fmla V21, V17, V23
 	WORD $0x4e3dce15 // fmla V21, V16, V29
-	WORD $0x6e20de60 // fmul V0, V19, V0
-	WORD $0x4e23ce20 // fmla V0, V17, V3
-	WORD $0x4e26ce00 // fmla V0, V16, V6
-	FMOVQ 816(R26), F3
-	WORD $0x4e23cc15 // fmla V21, V0, V3
-	FMOVQ 576(R26), F6
-	WORD $0x6ea6e6b0 // fcmgt V16, V21, V6
-	WORD $0x6e661eb0 // bsl V16, V21, V6
+	WORD $0x6e23de63 // fmul V3, V19, V3
+	WORD $0x4e26ce23 // fmla V3, V17, V6
+	WORD $0x4e27ce03 // fmla V3, V16, V7
+	FMOVQ 848(R26), F6
+	WORD $0x4e26cc75 // fmla V21, V3, V6
+	FMOVQ 576(R26), F7
+	WORD $0x6ea7e6b0 // fcmgt V16, V21, V7
+	WORD $0x6e671eb0 // bsl V16, V21, V7
 	FMOVQ 592(R26), F17
 	WORD $0x6eb0e633 // fcmgt V19, V17, V16
 	WORD $0x6e711e13 // bsl V19, V16, V17
 	WORD $0x4e21aa70 // fcvtns V16, V19
 	WORD $0x6eb3e653 // fcmgt V19, V18, V19
-	FMOVQ 96(R26), F21
+	FMOVQ 112(R26), F21
 	WORD $0x6eb31e15 // bit V21, V16, V19
-	WORD $0x4e0d02b0 // tbl V16, V21, V13
-	WORD $0x4e702e93 // sqsub.8h V19, V20, V16
-	FMOVQ 832(R26), F20
-	WORD $0x6e20fe95 // fdiv V21, V20, V0
-	VMOVI $0, V23.B16
-	WORD $0x4e37e400 // fcmeq V0, V0, V23
-	WORD $0x4e601ea0 // bic V0, V21, V0
-	WORD $0x6ea6e415 // fcmgt V21, V0, V6
-	WORD $0x6e661c15 // bsl V21, V0, V6
-	WORD $0x6eb5e620 // fcmgt V0, V17, V21
-	WORD $0x6e711ea0 // bsl V0, V21, V17
-	WORD $0x4e21a815 // fcvtns V21, V0
-	WORD $0x6ea0e640 // fcmgt V0, V18, V0
-	FMOVQ 96(R26), F29
-	WORD $0x6ea01ebd // bit V29, V21, V0
-	WORD $0x4e0d03a0 // tbl V0, V29, V13
-	WORD $0x0e60c275 // smull.8h V21, V19, V0
-	WORD $0x4e60c27d // smull2.8h V29, V19, V0
-	WORD $0x4e5d5abd // uzp2.8h V29, V21, V29
-	WORD $0x4f1b07b3 // sshr.8h V19, V29, #5
-	WORD $0x4e702ed5 // sqsub.8h V21, V22, V16
-	WORD $0x0e60c2b6 // smull.8h V22, V21, V0
-	WORD $0x4e60c2bd // smull2.8h V29, V21, V0
-	WORD $0x4e5d5add // uzp2.8h V29, V22, V29
-	WORD $0x4f1b07b5 // sshr.8h V21, V29, #5
-	WORD $0x4e702f16 // sqsub.8h V22, V24, V16
-	WORD $0x0e60c2d8 // smull.8h V24, V22, V0
-	WORD $0x4e60c2dd // smull2.8h V29, V22, V0
-	WORD $0x4e5d5b1d // uzp2.8h V29, V24, V29
+	WORD $0x4e0e02b0 // tbl V16, V21, V14
+	FMOVQ 608(R26), F19
+	WORD $0x6eb3e475 // fcmgt V21, V3, V19
+	WORD $0x6e731c75 // bsl V21, V3, V19
+	FMOVQ 864(R26), F3
+	WORD $0x6e35fc75 // fdiv V21, V3, V21
+	WORD $0x4e21aab7 // fcvtns V23, V21
+	WORD $0x6eb5e655 // fcmgt V21, V18, V21
+	FMOVQ 112(R26), F29
+	WORD $0x6eb51efd // bit V29, V23, V21
+	WORD $0x4e0e03b5 // tbl V21, V29, V14
+	WORD $0x4e702e94 // sqsub.8h V20, V20, V16
+	WORD $0x0e75c297 // smull.8h V23, V20, V21
+	WORD $0x4e75c29d // smull2.8h V29, V20, V21
+	WORD $0x4e5d5afd // uzp2.8h V29, V23, V29
+	WORD $0x4f1b07b4 // sshr.8h V20, V29, #5
+	WORD $0x4e702ed6 // sqsub.8h V22, V22, V16
+	WORD $0x0e75c2d7 // smull.8h V23, V22, V21
+	WORD $0x4e75c2dd // smull2.8h V29, V22, V21
+	WORD $0x4e5d5afd // uzp2.8h V29, V23, V29
 	WORD $0x4f1b07b6 // sshr.8h V22, V29, #5
+	WORD $0x4e702f17 // sqsub.8h V23, V24, V16
+	WORD $0x0e75c2f8 // smull.8h V24, V23, V21
+	WORD $0x4e75c2fd // smull2.8h V29, V23, V21
+	WORD $0x4e5d5b1d // uzp2.8h V29, V24, V29
+	WORD $0x4f1b07b7 // sshr.8h V23, V29, #5
 	WORD $0x4e702f38 // sqsub.8h V24, V25, V16
-	WORD $0x0e60c319 // smull.8h V25, V24, V0
-	WORD $0x4e60c31d // smull2.8h V29, V24, V0
+	WORD $0x0e75c319 // smull.8h V25, V24, V21
+	WORD $0x4e75c31d // smull2.8h V29, V24, V21
 	WORD $0x4e5d5b3d // uzp2.8h V29, V25, V29
 	WORD $0x4f1b07b8 // sshr.8h V24, V29, #5
 	WORD $0x4e702f59 // sqsub.8h V25, V26, V16
-	WORD $0x0e60c33a // smull.8h V26, V25, V0
-	WORD $0x4e60c33d // smull2.8h V29, V25, V0
+	WORD $0x0e75c33a // smull.8h V26, V25, V21
+	WORD $0x4e75c33d // smull2.8h V29, V25, V21
 	WORD $0x4e5d5b5d // uzp2.8h V29, V26, V29
 	WORD $0x4f1b07b9 // sshr.8h V25, V29, #5
 	WORD $0x4e702f7a // sqsub.8h V26, V27, V16
-	WORD $0x0e60c35b // smull.8h V27, V26, V0
-	WORD $0x4e60c35d // smull2.8h V29, V26, V0
+	WORD $0x0e75c35b // smull.8h V27, V26, V21
+	WORD $0x4e75c35d // smull2.8h V29, V26, V21
 	WORD $0x4e5d5b7d // uzp2.8h V29, V27, V29
 	WORD $0x4f1b07ba // sshr.8h V26, V29, #5
 	WORD $0x4e702f9b // sqsub.8h V27, V28, V16
-	WORD $0x0e60c37c // smull.8h V28, V27, V0
-	WORD $0x4e60c37d // smull2.8h V29, V27, V0
+	WORD $0x0e75c37c // smull.8h V28, V27, V21
+	WORD $0x4e75c37d // smull2.8h V29, V27, V21
 	WORD $0x4e5d5b9d // uzp2.8h V29, V28, V29
 	WORD $0x4f1b07bb // sshr.8h V27, V29, #5
 	WORD $0x4e702def // sqsub.8h V15, V15, V16
-	WORD $0x0e60c1f0 // smull.8h V16, V15, V0
-	WORD $0x4e60c1fc // smull2.8h V28, V15, V0
+	WORD $0x0e75c1f0 // smull.8h V16, V15, V21
+	WORD $0x4e75c1fc // smull2.8h V28, V15, V21
 	WORD $0x4e5c5a1c // uzp2.8h V28, V16, V28
-	WORD $0x4f1b0780 // sshr.8h V0, V28, #5
-	WORD $0x4e77666f // smax.8h V15, V19, V23
-	FMOVQ 256(R26), F16
-	WORD $0x4e706def // smin.8h V15, V15, V16
-	WORD $0x4e7766b3 // smax.8h V19, V21, V23
-	WORD $0x4e706e73 // smin.8h V19, V19, V16
-	WORD $0x4e7766d5 // smax.8h V21, V22, V23
-	WORD $0x4e706eb5 // smin.8h V21, V21, V16
-	WORD $0x4e776716 // smax.8h V22, V24, V23
-	WORD $0x4e706ed6 // smin.8h V22, V22, V16
-	WORD $0x4e776738 // smax.8h V24, V25, V23
-	WORD $0x4e706f18 // smin.8h V24, V24, V16
-	WORD $0x4e776759 // smax.8h V25, V26, V23
-	WORD $0x4e706f39 // smin.8h V25, V25, V16
-	WORD $0x4e77677a // smax.8h V26, V27, V23
-	WORD $0x4e706f5a // smin.8h V26, V26, V16
-	WORD $0x4e776400 // smax.8h V0, V0, V23
-	WORD $0x4e706c00 // smin.8h V0, V0, V16
-	FMOVQ 176(R26), F27
-	FMOVQ 112(R25), F28
-	WORD $0x4e7c1f7c // bic V28, V27, V28
-	WORD $0x4ebc1def // orr V15, V15, V28
-	FMOVQ 176(R25), F28
-	WORD $0x4e7c1f7c // bic V28, V27, V28
-	WORD $0x4ebc1e73 // orr V19, V19, V28
-	FMOVQ 240(R25), F28
-	WORD $0x4e7c1f7c // bic V28, V27, V28
-	WORD $0x4ebc1eb5 // orr V21, V21, V28
-	FMOVQ 304(R25), F28
-	WORD $0x4e7c1f7c // bic V28, V27, V28
-	WORD $0x4ebc1ed6 // orr V22, V22, V28
-	FMOVQ 368(R25), F28
-	WORD $0x4e7c1f7c // bic V28, V27, V28
-	WORD $0x4ebc1f18 // orr V24, V24, V28
-	FMOVQ 432(R25), F28
-	WORD $0x4e7c1f7c // bic V28, V27, V28
-	WORD $0x4ebc1f39 // orr V25, V25, V28
-	FMOVQ 496(R25), F28
-	WORD $0x4e7c1f7c // bic V28, V27, V28
-	WORD $0x4ebc1f5a // orr V26, V26, V28
-	FMOVQ 560(R25), F28
-	WORD $0x4e7c1f7c // bic V28, V27, V28
-	WORD $0x4ebc1c00 // orr V0, V0, V28
-	WORD $0x4f125673 // shl.8h V19, V19, #2
-	WORD $0x4f1456b5 // shl.8h V21, V21, #4
-	WORD $0x4f1656d6 // shl.8h V22, V22, #6
-	WORD $0x4f185718 // shl.8h V24, V24, #8
-	WORD $0x4f1a5739 // shl.8h V25, V25, #10
-	WORD $0x4f1c575a // shl.8h V26, V26, #12
-	WORD $0x4f1e5400 // shl.8h V0, V0, #14
-	WORD $0x4eb31def // orr V15, V15, V19
-	WORD $0x4eb61eb3 // orr V19, V21, V22
-	WORD $0x4eb31def // orr V15, V15, V19
-	WORD $0x4eb91f13 // orr V19, V24, V25
-	WORD $0x4ea01f40 // orr V0, V26, V0
-	WORD $0x4ea01e60 // orr V0, V19, V0
-	WORD $0x4ea01de0 // orr V0, V15, V0
-	FMOVQ 304(R26), F15
-	WORD $0x4e2fcdca // fmla V10, V14, V15
-	FMOVQ 320(R26), F14
-	WORD $0x4e2ecc2a // fmla V10, V1, V14
-	WORD $0x4ea1b941 // fcvtzs V1, V10
-	WORD $0x6eaae64a // fcmgt V10, V18, V10
-	FMOVQ 96(R26), F19
-	WORD $0x6eaa1c33 // bit V19, V1, V10
-	WORD $0x4e2fcc45 // fmla V5, V2, V15
-	WORD $0x4e2ecc85 // fmla V5, V4, V14
-	WORD $0x4ea1b8a1 // fcvtzs V1, V5
-	WORD $0x6ea5e642 // fcmgt V2, V18, V5
-	FMOVQ 96(R26), F4
-	WORD $0x6ea21c24 // bit V4, V1, V2
-	FMOVQ 288(R26), F1
-	WORD $0x4e211c02 // and V2, V0, V1
-	WORD $0x6f3f0400 // ushr.4s V0, V0, #1
-	WORD $0x4e211c00 // and V0, V0, V1
-	WORD $0x4ea46e65 // smin.4s V5, V19, V4
-	WORD $0x4ea4666a // smax.4s V10, V19, V4
-	WORD $0x4ea43664 // cmgt.4s V4, V19, V4
-	WORD $0x4e621c33 // bic V19, V1, V2
-	WORD $0x4f30554a // shl.4s V10, V10, #16
-	WORD $0x4eaa1ca5 // orr V5, V5, V10
-	WORD $0x4ea28442 // add.4s V2, V2, V2
-	WORD $0x4ea01c40 // orr V0, V2, V0
-	WORD $0x4e241e62 // and V2, V19, V4
-	WORD $0x6e221c00 // eor V0, V0, V2
-	FMOVQ 624(R25), F2
-	FMOVQ 976(R25), F4
-	WORD $0x4ea4344a // cmgt.4s V10, V2, V4
-	FMOVQ 592(R25), F19
-	WORD $0x6eaa1cb3 // bit V19, V5, V10
-	FMOVQ 608(R25), F5
-	WORD $0x6eaa1c05 // bit V5, V0, V10
-	WORD $0x4ea26c80 // smin.4s V0, V4, V2
-	FMOVQ 592(R25), F4
-	FMOVQ 576(R25), F10
-	WORD $0x6e641e6a // bsl V10, V19, V4
+	WORD $0x4f1b078f // sshr.8h V15, V28, #5
+	VMOVI $0, V16.B16
+	WORD $0x4e706694 // smax.8h V20, V20, V16
+	FMOVQ 272(R26), F21
+	WORD $0x4e756e94 // smin.8h V20, V20, V21
+	WORD $0x4e7066d6 // smax.8h V22, V22, V16
+	WORD $0x4e756ed6 // smin.8h V22, V22, V21
+	WORD $0x4e7066f7 // smax.8h V23, V23, V16
+	WORD $0x4e756ef7 // smin.8h V23, V23, V21
+	WORD $0x4e706718 // smax.8h V24, V24, V16
+	WORD $0x4e756f18 // smin.8h V24, V24, V21
+	WORD $0x4e706739 // smax.8h V25, V25, V16
+	WORD $0x4e756f39 // smin.8h V25, V25, V21
+	WORD $0x4e70675a // smax.8h V26, V26, V16
+	WORD $0x4e756f5a // smin.8h V26, V26, V21
+	WORD $0x4e70677b // smax.8h V27, V27, V16
+	WORD $0x4e756f7b // smin.8h V27, V27, V21
+	WORD $0x4e7065ef // smax.8h V15, V15, V16
+	WORD $0x4e756def // smin.8h V15, V15, V21
+	FMOVQ 192(R26), F28
+	FMOVQ 128(R25), F29
+	WORD $0x4e7d1f9d // bic V29, V28, V29
+	WORD $0x4ebd1e94 // orr V20, V20, V29
+	FMOVQ 192(R25), F29
+	WORD $0x4e7d1f9d // bic V29, V28, V29
+	WORD $0x4ebd1ed6 // orr V22, V22, V29
+	FMOVQ 256(R25), F29
+	WORD $0x4e7d1f9d // bic V29, V28, V29
+	WORD $0x4ebd1ef7 // orr V23, V23, V29
+	FMOVQ 320(R25), F29
+	WORD $0x4e7d1f9d // bic V29, V28, V29
+	WORD $0x4ebd1f18 // orr V24, V24, V29
+	FMOVQ 384(R25), F29
+	WORD $0x4e7d1f9d // bic V29, V28, V29
+	WORD $0x4ebd1f39 // orr V25, V25, V29
+	FMOVQ 448(R25), F29
+	WORD $0x4e7d1f9d // bic V29, V28, V29
+	WORD $0x4ebd1f5a // orr V26, V26, V29
+	FMOVQ 512(R25), F29
+	WORD $0x4e7d1f9d // bic V29, V28, V29
+	WORD $0x4ebd1f7b // orr V27, V27, V29
+	FMOVQ 576(R25), F29
+	WORD $0x4e7d1f9d // bic V29, V28, V29
+	WORD $0x4ebd1def // orr V15, V15, V29
+	WORD $0x4f1256d6 // shl.8h V22, V22, #2
+	WORD $0x4f1456f7 // shl.8h V23, V23, #4
+	WORD $0x4f165718 // shl.8h V24, V24, #6
+	WORD $0x4f185739 // shl.8h V25, V25, #8
+	WORD $0x4f1a575a // shl.8h V26, V26, #10
+	WORD $0x4f1c577b // shl.8h V27, V27, #12
+	WORD $0x4f1e55ef // shl.8h V15, V15, #14
+	WORD $0x4eb61e94 // orr V20, V20, V22
+	WORD $0x4eb81ef6 // orr V22, V23, V24
+	WORD $0x4eb61e94 // orr V20, V20, V22
+	WORD $0x4eba1f36 // orr V22, V25, V26
+	WORD $0x4eaf1f6f // orr V15, V27, V15
+	WORD $0x4eaf1ecf // orr V15, V22, V15
+	WORD $0x4eaf1e8f // orr V15, V20, V15
+	FMOVQ 320(R26), F20
+	WORD $0x4e34cca2 // fmla V2, V5, V20
+	FMOVQ 336(R26), F5
+	WORD $0x4e25cc02 // fmla V2, V0, V5
+	WORD $0x4ea1b840 // fcvtzs V0, V2
+	WORD $0x6ea2e642 // fcmgt V2, V18, V2
+	FMOVQ 112(R26), F22
+	WORD $0x6ea21c16 // bit V22, V0, V2
+	WORD $0x4e34cd04 // fmla V4, V8, V20
+	WORD $0x4e25cc24 // fmla V4, V1, V5
+	WORD $0x4ea1b880 // fcvtzs V0, V4
+	WORD $0x6ea4e641 // fcmgt V1, V18, V4
+	FMOVQ 112(R26), F2
+	WORD $0x6ea11c02 // bit V2, V0, V1
+	FMOVQ 304(R26), F0
+	WORD $0x4e201de1 // and V1, V15, V0
+	WORD $0x6f3f05e4 // ushr.4s V4, V15, #1
+	WORD $0x4e201c84 // and V4, V4, V0
+	WORD $0x4ea26ec8 // smin.4s V8, V22, V2
+	WORD $0x4ea266cf // smax.4s V15, V22, V2
+	WORD $0x4ea236c2 // cmgt.4s V2, V22, V2
+	WORD $0x4e611c16 // bic V22, V0, V1
+	WORD $0x4f3055ef // shl.4s V15, V15, #16
+	WORD $0x4eaf1d08 // orr V8, V8, V15
+	WORD $0x4ea18421 // add.4s V1, V1, V1
+	WORD $0x4ea41c21 // orr V1, V1, V4
+	WORD $0x4e221ec2 // and V2, V22, V2
+	WORD $0x6e221c21 // eor V1, V1, V2
+	FMOVQ 640(R25), F2
+	FMOVQ 1008(R25), F4
+	WORD $0x4ea4344f // cmgt.4s V15, V2, V4
+	FMOVQ 608(R25), F22
+	WORD $0x6eaf1d16 // bit V22, V8, V15
+	FMOVQ 624(R25), F8
+	WORD $0x6eaf1c28 // bit V8, V1, V15
+	WORD $0x4ea26c81 // smin.4s V1, V4, V2
 	FMOVQ 608(R25), F4
-	FMOVQ 576(R25), F19
-	WORD $0x6e641cb3 // bsl V19, V5, V4
-	FMOVQ 576(R25), F4
-	WORD $0x6e621c04 // bsl V4, V0, V2
-	FMOVQ F19, 608(R25)
-	FMOVQ F10, 592(R25)
-	FMOVQ F4, 624(R25)
+	FMOVQ 592(R25), F15
+	WORD $0x6e641ecf // bsl V15, V22, V4
+	FMOVQ 624(R25), F4
+	FMOVQ 592(R25), F22
+	WORD $0x6e641d16 // bsl V22, V8, V4
+	FMOVQ 592(R25), F4
+	WORD $0x6e621c24 // bsl V4, V1, V2
+	FMOVQ F22, 624(R25)
+	FMOVQ F15, 608(R25)
+	FMOVQ F4, 640(R25)
 	VMOVI $0, V13.B16
-	FMOVQ 768(R26), F1
-	FMOVQ 48(R25), F8
-	FMOVQ 96(R26), F31
-l3792:
-	FMOVQ 592(R25), F0
-	FMOVQ 608(R25), F2
+	FMOVQ 800(R26), F1
+	FMOVQ 64(R25), F8
+	FMOVQ 112(R26), F31
+l3618:
+	FMOVQ 608(R25), F0
+	FMOVQ 624(R25), F2
 	WORD $0x4e823803 // zip1.4s V3, V0, V2
 	WORD $0x4e827800 // zip2.4s V0, V0, V2
 	ADD R14, R2, R14
@@ -8771,7 +8577,7 @@ l3792:
 	FMOVQ F0, 16(R14)
 	ADD $4, R13, R13
 	CMP R0, R13
-	BLT l26
+	BLT l27
 	RET
 
 TEXT ·decodeBC1NEON(SB), 0, $0-72
@@ -8789,20 +8595,20 @@ TEXT ·decodeBC1NEON(SB), 0, $0-72
 	MUL R4, R7
 	ADD R7, R3, R4
 	VMOVI $0, V0.B16
-	FMOVQ 48(R26), F1
-	FMOVQ 192(R26), F2
-	FMOVQ 480(R26), F3
-	FMOVQ 352(R26), F4
-	FMOVQ 992(R26), F5
-	FMOVQ 176(R26), F6
-	FMOVQ 1008(R26), F7
-	FMOVQ 944(R26), F8
-	FMOVQ 368(R26), F9
-	FMOVQ 1024(R26), F10
-	FMOVQ 1040(R26), F11
-	FMOVQ 256(R26), F12
-	FMOVQ 272(R26), F13
-	FMOVQ 416(R26), F14
+	FMOVQ 64(R26), F1
+	FMOVQ 208(R26), F2
+	FMOVQ 496(R26), F3
+	FMOVQ 368(R26), F4
+	FMOVQ 1056(R26), F5
+	FMOVQ 192(R26), F6
+	FMOVQ 1072(R26), F7
+	FMOVQ 1008(R26), F8
+	FMOVQ 384(R26), F9
+	FMOVQ 1088(R26), F10
+	FMOVQ 1104(R26), F11
+	FMOVQ 272(R26), F12
+	FMOVQ 288(R26), F13
+	FMOVQ 448(R26), F14
 l12:
 	MOVD $8, R7
 	MUL R1, R7
@@ -9089,38 +8895,40 @@ l12:
 	RET
 
 #define WORDS(at, a, b, c, d) DATA pool<>+(at)(SB)/8, $a; DATA pool<>+(at+8)(SB)/8, $b; DATA pool<>+(at+16)(SB)/8, $c; DATA pool<>+(at+24)(SB)/8, $d
-WORDS(0, 0x504050401000100, 0xd0c0d0c09080908, 0x3f8000003f800000, 0x3f8000003f800000)
-WORDS(32, 0x4180000041800000, 0x4180000041800000, 0xffff0000ffff, 0xffff0000ffff)
-WORDS(64, 0xff00ff00ff00ff, 0xff00ff00ff00ff, 0x1000100010001, 0x1000100010001)
-WORDS(96, 0x8000000080000000, 0x8000000080000000, 0x80008000800080, 0x80008000800080)
-WORDS(128, 0x7fffffff7fffffff, 0x7fffffff7fffffff, 0x3ebababb3ebababb, 0x3ebababb3ebababb)
-WORDS(160, 0x4f0000004f000000, 0x4f0000004f000000, 0x3000300030003, 0x3000300030003)
-WORDS(192, 0x74fd74fd74fd74fd, 0x74fd74fd74fd74fd, 0x3eaaaaab3eaaaaab, 0x3eaaaaab3eaaaaab)
-WORDS(224, 0x4000000040000000, 0x4000000040000000, 0x3f3dbdbe3f3dbdbe, 0x3f3dbdbe3f3dbdbe)
-WORDS(256, 0x2000200020002, 0x2000200020002, 0x5659565956595659, 0x5659565956595659)
-WORDS(288, 0x5555555555555555, 0x5555555555555555, 0x4200000042000000, 0x4200000042000000)
-WORDS(320, 0x4500000045000000, 0x4500000045000000, 0x3e78f8f93e78f8f9, 0x3e78f8f93e78f8f9)
-WORDS(352, 0x5000500050005, 0x5000500050005, 0x694b694b694b694b, 0x694b694b694b694b)
-WORDS(384, 0x3f0000003f000000, 0x3f0000003f000000, 0x3efcfcfd3efcfcfd, 0x3efcfcfd3efcfcfd)
-WORDS(416, 0x565a565a565a565a, 0x565a565a565a565a, 0x358637bd358637bd, 0x358637bd358637bd)
-WORDS(448, 0x1e3ce5081e3ce508, 0x1e3ce5081e3ce508, 0x42c0000042c00000, 0x42c0000042c00000)
-WORDS(480, 0x504070601000302, 0xd0c0f0e09080b0a, 0x3e0f5c293e0f5c29, 0x3e0f5c293e0f5c29)
+WORDS(0, 0x504050401000100, 0xd0c0d0c09080908, 0x3e0f5c293e0f5c29, 0x3e0f5c293e0f5c29)
+WORDS(32, 0x4180000041800000, 0x4180000041800000, 0x3e1000003e100000, 0x3e1000003e100000)
+WORDS(64, 0xffff0000ffff, 0xffff0000ffff, 0xff00ff00ff00ff, 0xff00ff00ff00ff)
+WORDS(96, 0x1000100010001, 0x1000100010001, 0x8000000080000000, 0x8000000080000000)
+WORDS(128, 0x80008000800080, 0x80008000800080, 0x7fffffff7fffffff, 0x7fffffff7fffffff)
+WORDS(160, 0x3ebababb3ebababb, 0x3ebababb3ebababb, 0x4f0000004f000000, 0x4f0000004f000000)
+WORDS(192, 0x3000300030003, 0x3000300030003, 0x74fd74fd74fd74fd, 0x74fd74fd74fd74fd)
+WORDS(224, 0x3eaaaaab3eaaaaab, 0x3eaaaaab3eaaaaab, 0x4000000040000000, 0x4000000040000000)
+WORDS(256, 0x3f3dbdbe3f3dbdbe, 0x3f3dbdbe3f3dbdbe, 0x2000200020002, 0x2000200020002)
+WORDS(288, 0x5659565956595659, 0x5659565956595659, 0x5555555555555555, 0x5555555555555555)
+WORDS(320, 0x4200000042000000, 0x4200000042000000, 0x4500000045000000, 0x4500000045000000)
+WORDS(352, 0x3e78f8f93e78f8f9, 0x3e78f8f93e78f8f9, 0x5000500050005, 0x5000500050005)
+WORDS(384, 0x694b694b694b694b, 0x694b694b694b694b, 0x3f0000003f000000, 0x3f0000003f000000)
+WORDS(416, 0x3f8000003f800000, 0x3f8000003f800000, 0x3efcfcfd3efcfcfd, 0x3efcfcfd3efcfcfd)
+WORDS(448, 0x565a565a565a565a, 0x565a565a565a565a, 0x1e3ce5081e3ce508, 0x1e3ce5081e3ce508)
+WORDS(480, 0x42c0000042c00000, 0x42c0000042c00000, 0x504070601000302, 0xd0c0f0e09080b0a)
 WORDS(512, 0x3f5c28f63f5c28f6, 0x3f5c28f63f5c28f6, 0x4490000044900000, 0x4490000044900000)
 WORDS(544, 0xbf000000bf000000, 0xbf000000bf000000, 0xbe2aaaabbe2aaaab, 0xbe2aaaabbe2aaaab)
 WORDS(576, 0xc7000000c7000000, 0xc7000000c7000000, 0x46fffe0046fffe00, 0x46fffe0046fffe00)
-WORDS(608, 0x4ac000004ac00000, 0x4ac000004ac00000, 0x4040000040400000, 0x4040000040400000)
-WORDS(640, 0x3f8c0c0c3f8c0c0c, 0x3f8c0c0c3f8c0c0c, 0x400e4e4e400e4e4e, 0x400e4e4e400e4e4e)
-WORDS(672, 0x3c8000003c800000, 0x3c8000003c800000, 0x41f8000041f80000, 0x41f8000041f80000)
-WORDS(704, 0x427c0000427c0000, 0x427c0000427c0000, 0x4002108440021084, 0x4002108440021084)
-WORDS(736, 0x41039ce741039ce7, 0x41039ce741039ce7, 0x4081861840818618, 0x4081861840818618)
-WORDS(768, 0xffffffffffffffff, 0xffffffffffffffff, 0x7fff7fff7fff7fff, 0x7fff7fff7fff7fff)
-WORDS(800, 0x8000800080008000, 0x8000800080008000, 0xbe800000be800000, 0xbe800000be800000)
-WORDS(832, 0x4a8000004a800000, 0x4a8000004a800000, 0x3ef8f8f93ef8f8f9, 0x3ef8f8f93ef8f8f9)
-WORDS(864, 0x3f7cfcfd3f7cfcfd, 0x3f7cfcfd3f7cfcfd, 0x4440000044400000, 0x4440000044400000)
-WORDS(896, 0x7f7fffff7f7fffff, 0x7f7fffff7f7fffff, 0x428753ea428753ea, 0x428753ea428753ea)
-WORDS(928, 0x418310d6418310d6, 0x418310d6418310d6, 0x9000900090009, 0x9000900090009)
-WORDS(960, 0x6000600060006, 0x6000600060006, 0xa000a000a000a, 0xa000a000a000a)
-WORDS(992, 0xff00ff00ff00ff00, 0xff00ff00ff00ff00, 0x1f001f001f001f, 0x1f001f001f001f)
-WORDS(1024, 0x3f003f003f003f, 0x3f003f003f003f, 0x679e679e679e679e, 0x679e679e679e679e)
-WORDS(1056, 0x0, 0x0, 0x0, 0x0)
-GLOBL pool<>(SB), RODATA|NOPTR, $1088
+WORDS(608, 0x4390000043900000, 0x4390000043900000, 0x4ac000004ac00000, 0x4ac000004ac00000)
+WORDS(640, 0x4040000040400000, 0x4040000040400000, 0x3f8c0c0c3f8c0c0c, 0x3f8c0c0c3f8c0c0c)
+WORDS(672, 0x400e4e4e400e4e4e, 0x400e4e4e400e4e4e, 0x4110000041100000, 0x4110000041100000)
+WORDS(704, 0x3c8000003c800000, 0x3c8000003c800000, 0x41f8000041f80000, 0x41f8000041f80000)
+WORDS(736, 0x427c0000427c0000, 0x427c0000427c0000, 0x4002108440021084, 0x4002108440021084)
+WORDS(768, 0x41039ce741039ce7, 0x41039ce741039ce7, 0x4081861840818618, 0x4081861840818618)
+WORDS(800, 0xffffffffffffffff, 0xffffffffffffffff, 0x7fff7fff7fff7fff, 0x7fff7fff7fff7fff)
+WORDS(832, 0x8000800080008000, 0x8000800080008000, 0xbe800000be800000, 0xbe800000be800000)
+WORDS(864, 0x4a8000004a800000, 0x4a8000004a800000, 0x3ef8f8f93ef8f8f9, 0x3ef8f8f93ef8f8f9)
+WORDS(896, 0x3f7cfcfd3f7cfcfd, 0x3f7cfcfd3f7cfcfd, 0x4080000040800000, 0x4080000040800000)
+WORDS(928, 0x3d8000003d800000, 0x3d8000003d800000, 0x4440000044400000, 0x4440000044400000)
+WORDS(960, 0x7f7fffff7f7fffff, 0x7f7fffff7f7fffff, 0x428753ea428753ea, 0x428753ea428753ea)
+WORDS(992, 0x418310d6418310d6, 0x418310d6418310d6, 0x9000900090009, 0x9000900090009)
+WORDS(1024, 0x6000600060006, 0x6000600060006, 0xa000a000a000a, 0xa000a000a000a)
+WORDS(1056, 0xff00ff00ff00ff00, 0xff00ff00ff00ff00, 0x1f001f001f001f, 0x1f001f001f001f)
+WORDS(1088, 0x3f003f003f003f, 0x3f003f003f003f, 0x679e679e679e679e, 0x679e679e679e679e)
+WORDS(1120, 0x0, 0x0, 0x0, 0x0)
+GLOBL pool<>(SB), RODATA|NOPTR, $1152

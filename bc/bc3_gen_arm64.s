@@ -31,9 +31,12 @@ TEXT ·fitBC3NEON(SB), 0, $656-88
 	FMOVQ F3, 32(R25)
 	FMOVQ 32(R26), F4
 	FMOVQ 48(R26), F5
-	WORD $0x6e25fc86 // fdiv V6, V4, V5
-	FMOVQ F6, 48(R25)
-l17:
+	WORD $0x6e25fc84 // fdiv V4, V4, V5
+	FMOVQ F4, 48(R25)
+	FMOVQ 64(R26), F6
+	WORD $0x6e26dca6 // fmul V6, V5, V6
+	FMOVQ F6, 64(R25)
+l18:
 	MOVD $16, R8
 	MUL R1, R8
 	ADD R8, R3, R9
@@ -89,36 +92,35 @@ l17:
 	WORD $0x4e8d3930 // zip1.4s V16, V9, V13
 	WORD $0x4e8d7929 // zip2.4s V9, V9, V13
 	WORD $0x4f30556d // shl.4s V13, V11, #16
-	FMOVQ 64(R26), F17
+	FMOVQ 80(R26), F17
 	WORD $0x6e6d1c71 // bsl V17, V3, V13
 	WORD $0x6f300463 // ushr.4s V3, V3, #16
-	FMOVQ 64(R26), F13
+	FMOVQ 80(R26), F13
 	WORD $0x6e6b1c6d // bsl V13, V3, V11
-	FMOVQ 80(R26), F3
+	FMOVQ 96(R26), F3
 	WORD $0x4e231e2b // and V11, V17, V3
-	FMOVQ F11, 64(R25)
+	FMOVQ F11, 80(R25)
 	WORD $0x6f180631 // ushr.8h V17, V17, #8
 	WORD $0x4e231db2 // and V18, V13, V3
-	FMOVQ F18, 80(R25)
+	FMOVQ F18, 96(R25)
 	WORD $0x6f1805ad // ushr.8h V13, V13, #8
 	WORD $0x4f305553 // shl.4s V19, V10, #16
-	FMOVQ 64(R26), F20
+	FMOVQ 80(R26), F20
 	WORD $0x6e731c54 // bsl V20, V2, V19
 	WORD $0x6f300442 // ushr.4s V2, V2, #16
-	FMOVQ 64(R26), F19
+	FMOVQ 80(R26), F19
 	WORD $0x6e6a1c53 // bsl V19, V2, V10
 	WORD $0x4e231e82 // and V2, V20, V3
-	FMOVQ F2, 96(R25)
 	WORD $0x6f18068a // ushr.8h V10, V20, #8
 	FMOVQ F10, 112(R25)
 	WORD $0x4e231e74 // and V20, V19, V3
 	FMOVQ F20, 128(R25)
 	WORD $0x6f180673 // ushr.8h V19, V19, #8
 	WORD $0x4f305595 // shl.4s V21, V12, #16
-	FMOVQ 64(R26), F22
+	FMOVQ 80(R26), F22
 	WORD $0x6e751c96 // bsl V22, V4, V21
 	WORD $0x6f300484 // ushr.4s V4, V4, #16
-	FMOVQ 64(R26), F21
+	FMOVQ 80(R26), F21
 	WORD $0x6e6c1c95 // bsl V21, V4, V12
 	WORD $0x4e231ec4 // and V4, V22, V3
 	FMOVQ F4, 144(R25)
@@ -128,10 +130,10 @@ l17:
 	FMOVQ F22, 176(R25)
 	WORD $0x6f1806b5 // ushr.8h V21, V21, #8
 	WORD $0x4f3054b7 // shl.4s V23, V5, #16
-	FMOVQ 64(R26), F24
+	FMOVQ 80(R26), F24
 	WORD $0x6e771c18 // bsl V24, V0, V23
 	WORD $0x6f300400 // ushr.4s V0, V0, #16
-	FMOVQ 64(R26), F23
+	FMOVQ 80(R26), F23
 	WORD $0x6e651c17 // bsl V23, V0, V5
 	WORD $0x4e231f00 // and V0, V24, V3
 	FMOVQ F0, 192(R25)
@@ -141,10 +143,10 @@ l17:
 	FMOVQ F24, 224(R25)
 	WORD $0x6f1806f7 // ushr.8h V23, V23, #8
 	WORD $0x4f3055f9 // shl.4s V25, V15, #16
-	FMOVQ 64(R26), F26
+	FMOVQ 80(R26), F26
 	WORD $0x6e791cfa // bsl V26, V7, V25
 	WORD $0x6f3004e7 // ushr.4s V7, V7, #16
-	FMOVQ 64(R26), F25
+	FMOVQ 80(R26), F25
 	WORD $0x6e6f1cf9 // bsl V25, V7, V15
 	WORD $0x4e231f47 // and V7, V26, V3
 	FMOVQ F7, 240(R25)
@@ -154,10 +156,10 @@ l17:
 	FMOVQ F26, 272(R25)
 	WORD $0x6f180739 // ushr.8h V25, V25, #8
 	WORD $0x4f3055db // shl.4s V27, V14, #16
-	FMOVQ 64(R26), F28
+	FMOVQ 80(R26), F28
 	WORD $0x6e7b1cdc // bsl V28, V6, V27
 	WORD $0x6f3004c6 // ushr.4s V6, V6, #16
-	FMOVQ 64(R26), F27
+	FMOVQ 80(R26), F27
 	WORD $0x6e6e1cdb // bsl V27, V6, V14
 	WORD $0x4e231f86 // and V6, V28, V3
 	FMOVQ F6, 288(R25)
@@ -167,10 +169,10 @@ l17:
 	FMOVQ F28, 320(R25)
 	WORD $0x6f18077b // ushr.8h V27, V27, #8
 	WORD $0x4f30561d // shl.4s V29, V16, #16
-	FMOVQ 64(R26), F30
+	FMOVQ 80(R26), F30
 	WORD $0x6e7d1d1e // bsl V30, V8, V29
 	WORD $0x6f300508 // ushr.4s V8, V8, #16
-	FMOVQ 64(R26), F29
+	FMOVQ 80(R26), F29
 	WORD $0x6e701d1d // bsl V29, V8, V16
 	WORD $0x4e231fc8 // and V8, V30, V3
 	FMOVQ F8, 336(R25)
@@ -180,10 +182,10 @@ l17:
 	FMOVQ F30, 368(R25)
 	WORD $0x6f1807bd // ushr.8h V29, V29, #8
 	WORD $0x4f30553f // shl.4s V31, V9, #16
-	FMOVQ 64(R26), F30
+	FMOVQ 80(R26), F30
 	WORD $0x6e7f1c3e // bsl V30, V1, V31
 	WORD $0x6f300421 // ushr.4s V1, V1, #16
-	FMOVQ 64(R26), F31
+	FMOVQ 80(R26), F31
 	WORD $0x6e691c3f // bsl V31, V1, V9
 	WORD $0x4e231fc1 // and V1, V30, V3
 	FMOVQ F1, 384(R25)
@@ -204,10 +206,10 @@ l17:
 	CMP $0, R7
 	VMOVI $0, V3.B16
 	VMOVI $0, V30.B16
-	BEQ l176
-	FMOVQ 96(R26), F3
+	BEQ l177
+	FMOVQ 112(R26), F3
 	WORD $0x4e639dbe // mul.8h V30, V13, V3
-	FMOVQ 112(R26), F26
+	FMOVQ 128(R26), F26
 	WORD $0x0e7ac3dc // smull.8h V28, V30, V26
 	WORD $0x4e7ac3d6 // smull2.8h V22, V30, V26
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
@@ -268,24 +270,24 @@ l17:
 	WORD $0x4ea31dc3 // orr V3, V14, V3
 	WORD $0x4ea31d23 // orr V3, V9, V3
 	WORD $0x4f305469 // shl.4s V9, V3, #16
-	FMOVQ 64(R26), F14
+	FMOVQ 80(R26), F14
 	WORD $0x6e691e4e // bsl V14, V18, V9
 	WORD $0x6f300649 // ushr.4s V9, V18, #16
-	FMOVQ 64(R26), F30
+	FMOVQ 80(R26), F30
 	WORD $0x6e631d3e // bsl V30, V9, V3
 	VMOV V14.B16, V3.B16
 	FMOVQ 400(R25), F9
 	FMOVQ 304(R25), F14
 	FMOVQ 352(R25), F16
-	FMOVQ 80(R25), F18
+	FMOVQ 96(R25), F18
 	FMOVQ 128(R25), F20
 	FMOVQ 176(R25), F22
 	FMOVQ 224(R25), F24
 	FMOVQ 272(R25), F26
 	FMOVQ 320(R25), F28
-l176:
+l177:
 	CMP $0, R7
-	BNE l281
+	BNE l280
 	WORD $0x4e736da3 // smin.8h V3, V13, V19
 	WORD $0x4e776ebe // smin.8h V30, V21, V23
 	WORD $0x4e7e6c63 // smin.8h V3, V3, V30
@@ -293,7 +295,7 @@ l176:
 	WORD $0x4e7f6fba // smin.8h V26, V29, V31
 	WORD $0x4e7a6fda // smin.8h V26, V30, V26
 	WORD $0x4e7a6c63 // smin.8h V3, V3, V26
-	FMOVQ 128(R26), F26
+	FMOVQ 144(R26), F26
 	WORD $0x4e1a007e // tbl V30, V3, V26
 	WORD $0x4e7e6c63 // smin.8h V3, V3, V30
 	WORD $0x4f300463 // sshr.4s V3, V3, #16
@@ -309,38 +311,35 @@ l176:
 	WORD $0x4e7c66d6 // smax.8h V22, V22, V28
 	WORD $0x4f3006d6 // sshr.4s V22, V22, #16
 	WORD $0x4e21dad6 // scvtf V22, V22
-	FMOVQ 144(R26), F28
+	FMOVQ 160(R26), F28
 	WORD $0x6ea3e79e // fcmgt V30, V28, V3
 	WORD $0x6e7c1c7e // bsl V30, V3, V28
-	FMOVQ 160(R26), F3
+	FMOVQ 176(R26), F3
 	WORD $0x4e23d7dc // fadd V28, V30, V3
 	WORD $0x6ebce6c3 // fcmgt V3, V22, V28
 	WORD $0x6e7c1ec3 // bsl V3, V22, V28
 	WORD $0x4ea3d7d6 // fsub V22, V30, V3
 	WORD $0x4e21a87c // fcvtns V28, V3
-	FMOVQ 176(R26), F26
+	FMOVQ 192(R26), F26
 	WORD $0x6ea3e758 // fcmgt V24, V26, V3
-	FMOVQ 192(R26), F18
+	FMOVQ 208(R26), F18
 	WORD $0x6eb81f92 // bit V18, V28, V24
 	FMOVQ 0(R26), F24
 	WORD $0x4e180252 // tbl V18, V18, V24
-	WORD $0x6e7285ad // sub.8h V13, V13, V18
-	FMOVQ 208(R26), F28
-	WORD $0x6e36ff94 // fdiv V20, V28, V22
-	VMOVI $0, V28.B16
-	WORD $0x4e3ce6d6 // fcmeq V22, V22, V28
-	WORD $0x4e761e94 // bic V20, V20, V22
-	FMOVQ 224(R26), F22
-	WORD $0x6eb6e69c // fcmgt V28, V20, V22
+	FMOVQ 224(R26), F28
+	WORD $0x6e36ff96 // fdiv V22, V28, V22
+	FMOVQ 240(R26), F28
+	WORD $0x6ebce6d4 // fcmgt V20, V22, V28
+	WORD $0x6e7c1ed4 // bsl V20, V22, V28
+	FMOVQ 256(R26), F22
+	WORD $0x6eb4e6dc // fcmgt V28, V22, V20
 	WORD $0x6e761e9c // bsl V28, V20, V22
-	FMOVQ 240(R26), F20
-	WORD $0x6ebce696 // fcmgt V22, V20, V28
-	WORD $0x6e741f96 // bsl V22, V28, V20
-	WORD $0x4e21aadc // fcvtns V28, V22
-	WORD $0x6eb6e756 // fcmgt V22, V26, V22
-	FMOVQ 192(R26), F20
-	WORD $0x6eb61f94 // bit V20, V28, V22
-	WORD $0x4e180294 // tbl V20, V20, V24
+	WORD $0x4e21ab94 // fcvtns V20, V28
+	WORD $0x6ebce75c // fcmgt V28, V26, V28
+	FMOVQ 208(R26), F22
+	WORD $0x6ebc1e96 // bit V22, V20, V28
+	WORD $0x4e1802d4 // tbl V20, V22, V24
+	WORD $0x6e7285ad // sub.8h V13, V13, V18
 	WORD $0x0e74c1b6 // smull.8h V22, V13, V20
 	WORD $0x4e74c1bc // smull2.8h V28, V13, V20
 	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
@@ -388,9 +387,9 @@ l176:
 	WORD $0x4f312652 // srshr.4s V18, V18, #15
 	WORD $0x4f312673 // srshr.4s V19, V19, #15
 	WORD $0x4e531a53 // uzp1.8h V19, V18, V19
-	FMOVQ 256(R26), F13
+	FMOVQ 272(R26), F13
 	WORD $0x4e2d1f92 // and V18, V28, V13
-	FMOVQ 272(R26), F20
+	FMOVQ 288(R26), F20
 	WORD $0x4e120292 // tbl V18, V20, V18
 	WORD $0x4e2d1ed6 // and V22, V22, V13
 	WORD $0x4e160296 // tbl V22, V20, V22
@@ -419,23 +418,23 @@ l176:
 	WORD $0x4eb31ed3 // orr V19, V22, V19
 	WORD $0x4eb31eb3 // orr V19, V21, V19
 	WORD $0x4f305675 // shl.4s V21, V19, #16
-	FMOVQ 64(R26), F22
+	FMOVQ 80(R26), F22
 	WORD $0x6e751e56 // bsl V22, V18, V21
 	WORD $0x6f300652 // ushr.4s V18, V18, #16
-	FMOVQ 64(R26), F21
+	FMOVQ 80(R26), F21
 	WORD $0x6e731e55 // bsl V21, V18, V19
-	FMOVQ 288(R26), F18
+	FMOVQ 304(R26), F18
 	WORD $0x0e72c2d3 // smull.8h V19, V22, V18
 	WORD $0x4e72c2d7 // smull2.8h V23, V22, V18
 	WORD $0x4eb7be77 // addp.4s V23, V19, V23
 	WORD $0x0e72c2b3 // smull.8h V19, V21, V18
 	WORD $0x4e72c2b6 // smull2.8h V22, V21, V18
 	WORD $0x4eb6be76 // addp.4s V22, V19, V22
-	FMOVQ 304(R26), F19
+	FMOVQ 320(R26), F19
 	WORD $0x4e33cfc3 // fmla V3, V30, V19
 	WORD $0x4ea1b875 // fcvtzs V21, V3
 	WORD $0x6ea3e743 // fcmgt V3, V26, V3
-	FMOVQ 192(R26), F25
+	FMOVQ 208(R26), F25
 	WORD $0x6ea31eb9 // bit V25, V21, V3
 	FMOVQ 32(R25), F3
 	WORD $0x6e231f35 // eor V21, V25, V3
@@ -445,13 +444,13 @@ l176:
 	WORD $0x4f2856d6 // shl.4s V22, V22, #8
 	WORD $0x4eb61efe // orr V30, V23, V22
 	VMOV V21.B16, V3.B16
-	FMOVQ 80(R25), F18
+	FMOVQ 96(R25), F18
 	FMOVQ 128(R25), F20
 	FMOVQ 176(R25), F22
 	FMOVQ 224(R25), F24
 	FMOVQ 272(R25), F26
 	FMOVQ 320(R25), F28
-l281:
+l280:
 	FMOVQ F3, 432(R25)
 	FMOVQ F30, 448(R25)
 	WORD $0x4e62856d // add.8h V13, V11, V2
@@ -461,7 +460,7 @@ l281:
 	WORD $0x4e618515 // add.8h V21, V8, V1
 	WORD $0x4e758673 // add.8h V19, V19, V21
 	WORD $0x4e7385ad // add.8h V13, V13, V19
-	FMOVQ 96(R26), F19
+	FMOVQ 112(R26), F19
 	WORD $0x0e73c1b5 // smull.8h V21, V13, V19
 	WORD $0x4e73c1b7 // smull2.8h V23, V13, V19
 	WORD $0x4eb7beb7 // addp.4s V23, V21, V23
@@ -526,7 +525,7 @@ l281:
 	WORD $0x4ebf8673 // add.4s V19, V19, V31
 	WORD $0x4e21da73 // scvtf V19, V19
 	WORD $0x6e2dddb9 // fmul V25, V13, V13
-	FMOVQ 192(R26), F31
+	FMOVQ 208(R26), F31
 	WORD $0x6e3f1f39 // eor V25, V25, V31
 	FMOVQ 48(R26), F30
 	WORD $0x4e3ece79 // fmla V25, V19, V30
@@ -710,143 +709,142 @@ l281:
 	WORD $0x4e23d439 // fadd V25, V1, V3
 	WORD $0x4e29d739 // fadd V25, V25, V9
 	VMOVI $0, V30.B16
-	WORD $0x4e3ee73d // fcmeq V29, V25, V30
-	FMOVQ F29, 528(R25)
-	WORD $0x4e35e5bb // fcmeq V27, V13, V21
+	WORD $0x4e3ee739 // fcmeq V25, V25, V30
+	FMOVQ F25, 528(R25)
+	WORD $0x4e35e5bd // fcmeq V29, V13, V21
 	WORD $0x4e33e42d // fcmeq V13, V1, V19
-	WORD $0x4e2d1f6d // and V13, V27, V13
-	WORD $0x4e33e47b // fcmeq V27, V3, V19
-	WORD $0x4e3b1dad // and V13, V13, V27
-	WORD $0x4e37e6bb // fcmeq V27, V21, V23
+	WORD $0x4e2d1fad // and V13, V29, V13
+	WORD $0x4e33e47d // fcmeq V29, V3, V19
+	WORD $0x4e3d1dad // and V13, V13, V29
+	WORD $0x4e37e6bd // fcmeq V29, V21, V23
 	WORD $0x4e28e477 // fcmeq V23, V3, V8
-	WORD $0x4e371f77 // and V23, V27, V23
-	WORD $0x4e28e53b // fcmeq V27, V9, V8
-	WORD $0x4e3b1ef7 // and V23, V23, V27
+	WORD $0x4e371fb7 // and V23, V29, V23
+	WORD $0x4e28e53d // fcmeq V29, V9, V8
+	WORD $0x4e3d1ef7 // and V23, V23, V29
 	WORD $0x4e371dad // and V13, V13, V23
 	FMOVQ F13, 544(R25)
-	WORD $0x6ebda7b7 // umaxp.4s V23, V29, V29
+	WORD $0x6eb9a737 // umaxp.4s V23, V25, V25
 	VMOV V23.D[0], R27
 	TST R27, R27
 	VMOVI $0, V23.B16
-	VMOVI $0, V27.B16
-	FMOVQ 320(R26), F13
-	BEQ l520
-	FMOVQ 64(R25), F21
-	FMOVQ 64(R26), F16
-	WORD $0x4e301ebc // and V28, V21, V16
-	WORD $0x4e21db8e // scvtf V14, V28
-	FMOVQ 336(R26), F6
-	WORD $0x6e26ddce // fmul V14, V14, V6
-	WORD $0x4e2189da // frintn V26, V14
-	WORD $0x4e21a9cf // fcvtns V15, V14
-	FMOVQ 176(R26), F7
-	WORD $0x6eaee4ee // fcmgt V14, V7, V14
-	WORD $0x6e7f1dee // bsl V14, V15, V31
-	FMOVQ 352(R26), F15
-	WORD $0x4e6f9dce // mul.8h V14, V14, V15
-	FMOVQ 368(R26), F24
-	WORD $0x0e78c1c5 // smull.8h V5, V14, V24
-	WORD $0x4e78c1c0 // smull2.8h V0, V14, V24
+	VMOVI $0, V29.B16
+	FMOVQ 336(R26), F13
+	BEQ l519
+	FMOVQ 80(R25), F21
+	FMOVQ 80(R26), F27
+	WORD $0x4e3b1eb0 // and V16, V21, V27
+	WORD $0x4e21da1c // scvtf V28, V16
+	FMOVQ 352(R26), F14
+	WORD $0x6e2edf9c // fmul V28, V28, V14
+	WORD $0x4e218b86 // frintn V6, V28
+	WORD $0x4e21ab9a // fcvtns V26, V28
+	FMOVQ 192(R26), F15
+	WORD $0x6ebce5fc // fcmgt V28, V15, V28
+	WORD $0x6e7f1f5c // bsl V28, V26, V31
+	FMOVQ 368(R26), F26
+	WORD $0x4e7a9f9c // mul.8h V28, V28, V26
+	FMOVQ 384(R26), F7
+	WORD $0x0e67c398 // smull.8h V24, V28, V7
+	WORD $0x4e67c385 // smull2.8h V5, V28, V7
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
-	WORD $0x4f312400 // srshr.4s V0, V0, #15
-	WORD $0x4e4018a0 // uzp1.8h V0, V5, V0
-	WORD $0x6e7c8400 // sub.8h V0, V0, V28
-	WORD $0x0e60c005 // smull.8h V5, V0, V0
-	WORD $0x4e60c00e // smull2.8h V14, V0, V0
-	WORD $0x4eaebcae // addp.4s V14, V5, V14
-	FMOVQ 384(R26), F0
-	WORD $0x6e20df45 // fmul V5, V26, V0
-	WORD $0x4e2188a5 // frintn V5, V5
-	FMOVQ 400(R26), F28
-	WORD $0x4ebcccba // fmls V26, V5, V28
-	WORD $0x4e301e36 // and V22, V17, V16
-	WORD $0x4e21dacc // scvtf V12, V22
-	FMOVQ 416(R26), F4
-	WORD $0x6e24dd8c // fmul V12, V12, V4
-	WORD $0x4e218984 // frintn V4, V12
-	WORD $0x4e21a994 // fcvtns V20, V12
-	WORD $0x6eace4ec // fcmgt V12, V7, V12
-	WORD $0x6e7f1e8c // bsl V12, V20, V31
-	FMOVQ 432(R26), F20
-	WORD $0x4e749d8c // mul.8h V12, V12, V20
-	FMOVQ 448(R26), F20
-	WORD $0x0e74c18a // smull.8h V10, V12, V20
-	WORD $0x4e74c182 // smull2.8h V2, V12, V20
-	WORD $0x4f31254a // srshr.4s V10, V10, #15
-	WORD $0x4f312442 // srshr.4s V2, V2, #15
-	WORD $0x4e421942 // uzp1.8h V2, V10, V2
-	WORD $0x6e768442 // sub.8h V2, V2, V22
-	WORD $0x0e62c04a // smull.8h V10, V2, V2
-	WORD $0x4e62c04c // smull2.8h V12, V2, V2
-	WORD $0x4eacbd4c // addp.4s V12, V10, V12
-	WORD $0x4eac85c2 // add.4s V2, V14, V12
-	WORD $0x6e20dc8a // fmul V10, V4, V0
-	WORD $0x4e21894a // frintn V10, V10
-	WORD $0x4ebccd44 // fmls V4, V10, V28
-	WORD $0x4e301e4c // and V12, V18, V16
-	WORD $0x4e21d98e // scvtf V14, V12
-	WORD $0x6e26ddce // fmul V14, V14, V6
-	WORD $0x4e2189d6 // frintn V22, V14
-	WORD $0x4e21a9d0 // fcvtns V16, V14
-	WORD $0x6eaee4ee // fcmgt V14, V7, V14
-	WORD $0x6e7f1e0e // bsl V14, V16, V31
-	WORD $0x4e6f9dce // mul.8h V14, V14, V15
-	WORD $0x0e78c1d0 // smull.8h V16, V14, V24
-	WORD $0x4e78c1d4 // smull2.8h V20, V14, V24
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4e451b05 // uzp1.8h V5, V24, V5
+	WORD $0x6e7084a5 // sub.8h V5, V5, V16
+	WORD $0x0e65c0b0 // smull.8h V16, V5, V5
+	WORD $0x4e65c0b8 // smull2.8h V24, V5, V5
+	WORD $0x4eb8be18 // addp.4s V24, V16, V24
+	FMOVQ 400(R26), F5
+	WORD $0x6e25dcd0 // fmul V16, V6, V5
+	WORD $0x4e218a10 // frintn V16, V16
+	FMOVQ 416(R26), F28
+	WORD $0x4ebcce06 // fmls V6, V16, V28
+	WORD $0x4e3b1e20 // and V0, V17, V27
+	WORD $0x4e21d816 // scvtf V22, V0
+	FMOVQ 432(R26), F12
+	WORD $0x6e2cded6 // fmul V22, V22, V12
+	WORD $0x4e218acc // frintn V12, V22
+	WORD $0x4e21aac4 // fcvtns V4, V22
+	WORD $0x6eb6e5f6 // fcmgt V22, V15, V22
+	WORD $0x6e7f1c96 // bsl V22, V4, V31
+	FMOVQ 448(R26), F4
+	WORD $0x4e649ed6 // mul.8h V22, V22, V4
+	FMOVQ 464(R26), F4
+	WORD $0x0e64c2d4 // smull.8h V20, V22, V4
+	WORD $0x4e64c2ca // smull2.8h V10, V22, V4
 	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4e541a14 // uzp1.8h V20, V16, V20
-	WORD $0x6e6c868c // sub.8h V12, V20, V12
-	WORD $0x0e6cc18e // smull.8h V14, V12, V12
-	WORD $0x4e6cc190 // smull2.8h V16, V12, V12
-	WORD $0x4eb0bdd0 // addp.4s V16, V14, V16
-	WORD $0x4eb08442 // add.4s V2, V2, V16
-	WORD $0x6e20decc // fmul V12, V22, V0
-	WORD $0x4e21898c // frintn V12, V12
-	WORD $0x4ebccd96 // fmls V22, V12, V28
-	WORD $0x4ea5d74e // fsub V14, V26, V5
-	WORD $0x4eaad490 // fsub V16, V4, V10
-	WORD $0x4eacd6d4 // fsub V20, V22, V12
-	WORD $0x6e2eddce // fmul V14, V14, V14
-	WORD $0x4e30ce0e // fmla V14, V16, V16
-	WORD $0x4e34ce8e // fmla V14, V20, V20
-	WORD $0x6ebee5ce // fcmgt V14, V14, V30
-	FMOVQ 464(R26), F16
-	WORD $0x4e2e1e0e // and V14, V16, V14
-	FMOVQ 480(R26), F20
-	WORD $0x4e34cd4c // fmla V12, V10, V20
-	FMOVQ 496(R26), F10
-	WORD $0x4e2accac // fmla V12, V5, V10
-	WORD $0x4ea1b985 // fcvtzs V5, V12
-	WORD $0x6eace4ec // fcmgt V12, V7, V12
-	WORD $0x6e7f1cac // bsl V12, V5, V31
-	WORD $0x4e34cc96 // fmla V22, V4, V20
-	WORD $0x4e2acf56 // fmla V22, V26, V10
-	WORD $0x4ea1bac4 // fcvtzs V4, V22
-	WORD $0x6eb6e4e5 // fcmgt V5, V7, V22
-	WORD $0x6e7f1c85 // bsl V5, V4, V31
-	WORD $0x4e301dc4 // and V4, V14, V16
-	WORD $0x6f3f05ce // ushr.4s V14, V14, #1
-	WORD $0x4e301dce // and V14, V14, V16
-	WORD $0x4ea56d96 // smin.4s V22, V12, V5
-	WORD $0x4ea5659a // smax.4s V26, V12, V5
-	WORD $0x4eac34a5 // cmgt.4s V5, V5, V12
-	WORD $0x6e2e1c84 // eor V4, V4, V14
-	WORD $0x4f3056cc // shl.4s V12, V22, #16
-	WORD $0x4eac1f4c // orr V12, V26, V12
-	WORD $0x4ea48484 // add.4s V4, V4, V4
-	WORD $0x4eae1c84 // orr V4, V4, V14
-	WORD $0x4e251e05 // and V5, V16, V5
-	WORD $0x6e251c84 // eor V4, V4, V5
-	WORD $0x4ea235a5 // cmgt.4s V5, V13, V2
-	WORD $0x6ee51eec // bif V12, V23, V5
-	WORD $0x6e7b1c85 // bsl V5, V4, V27
-	WORD $0x4ead6c42 // smin.4s V2, V2, V13
-	WORD $0x6ebd1d97 // bit V23, V12, V29
-	WORD $0x6ebd1cbb // bit V27, V5, V29
-	WORD $0x6ebd1c4d // bit V13, V2, V29
+	WORD $0x4f31254a // srshr.4s V10, V10, #15
+	WORD $0x4e4a1a8a // uzp1.8h V10, V20, V10
+	WORD $0x6e608540 // sub.8h V0, V10, V0
+	WORD $0x0e60c00a // smull.8h V10, V0, V0
+	WORD $0x4e60c014 // smull2.8h V20, V0, V0
+	WORD $0x4eb4bd54 // addp.4s V20, V10, V20
+	WORD $0x4eb48700 // add.4s V0, V24, V20
+	WORD $0x6e25dd8a // fmul V10, V12, V5
+	WORD $0x4e21894a // frintn V10, V10
+	WORD $0x4ebccd4c // fmls V12, V10, V28
+	WORD $0x4e3b1e54 // and V20, V18, V27
+	WORD $0x4e21da96 // scvtf V22, V20
+	WORD $0x6e2eded6 // fmul V22, V22, V14
+	WORD $0x4e218ad8 // frintn V24, V22
+	WORD $0x4e21aac4 // fcvtns V4, V22
+	WORD $0x6eb6e5f6 // fcmgt V22, V15, V22
+	WORD $0x6e7f1c96 // bsl V22, V4, V31
+	WORD $0x4e7a9ec4 // mul.8h V4, V22, V26
+	WORD $0x0e67c096 // smull.8h V22, V4, V7
+	WORD $0x4e67c09b // smull2.8h V27, V4, V7
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1adb // uzp1.8h V27, V22, V27
+	WORD $0x6e748764 // sub.8h V4, V27, V20
+	WORD $0x0e64c094 // smull.8h V20, V4, V4
+	WORD $0x4e64c096 // smull2.8h V22, V4, V4
+	WORD $0x4eb6be96 // addp.4s V22, V20, V22
+	WORD $0x4eb68400 // add.4s V0, V0, V22
+	WORD $0x6e25df04 // fmul V4, V24, V5
+	WORD $0x4e218884 // frintn V4, V4
+	WORD $0x4ebccc98 // fmls V24, V4, V28
+	WORD $0x4eb0d4d4 // fsub V20, V6, V16
+	WORD $0x4eaad596 // fsub V22, V12, V10
+	WORD $0x4ea4d71b // fsub V27, V24, V4
+	WORD $0x6e34de94 // fmul V20, V20, V20
+	WORD $0x4e36ced4 // fmla V20, V22, V22
+	WORD $0x4e3bcf74 // fmla V20, V27, V27
+	WORD $0x6ebee694 // fcmgt V20, V20, V30
+	FMOVQ 480(R26), F22
+	WORD $0x4e341ed4 // and V20, V22, V20
+	FMOVQ 496(R26), F27
+	WORD $0x4e3bcd44 // fmla V4, V10, V27
+	FMOVQ 512(R26), F10
+	WORD $0x4e2ace04 // fmla V4, V16, V10
+	WORD $0x4ea1b890 // fcvtzs V16, V4
+	WORD $0x6ea4e5e4 // fcmgt V4, V15, V4
+	WORD $0x6e7f1e04 // bsl V4, V16, V31
+	WORD $0x4e3bcd98 // fmla V24, V12, V27
+	WORD $0x4e2accd8 // fmla V24, V6, V10
+	WORD $0x4ea1bb06 // fcvtzs V6, V24
+	WORD $0x6eb8e5ec // fcmgt V12, V15, V24
+	WORD $0x6e7f1ccc // bsl V12, V6, V31
+	WORD $0x4e361e86 // and V6, V20, V22
+	WORD $0x6f3f0690 // ushr.4s V16, V20, #1
+	WORD $0x4e361e10 // and V16, V16, V22
+	WORD $0x4eac6c94 // smin.4s V20, V4, V12
+	WORD $0x4eac6498 // smax.4s V24, V4, V12
+	WORD $0x4ea43584 // cmgt.4s V4, V12, V4
+	WORD $0x6e301cc6 // eor V6, V6, V16
+	WORD $0x4f30568c // shl.4s V12, V20, #16
+	WORD $0x4eac1f0c // orr V12, V24, V12
+	WORD $0x4ea684c6 // add.4s V6, V6, V6
+	WORD $0x4eb01cc6 // orr V6, V6, V16
+	WORD $0x4e241ec4 // and V4, V22, V4
+	WORD $0x6e241cc4 // eor V4, V6, V4
+	WORD $0x4ea035a6 // cmgt.4s V6, V13, V0
+	WORD $0x6ee61eec // bif V12, V23, V6
+	WORD $0x6e7d1c86 // bsl V6, V4, V29
+	WORD $0x4ead6c00 // smin.4s V0, V0, V13
+	WORD $0x6eb91d97 // bit V23, V12, V25
+	WORD $0x6eb91cdd // bit V29, V6, V25
+	WORD $0x6eb91c0d // bit V13, V0, V25
 	FMOVQ 192(R25), F0
-	FMOVQ 96(R25), F2
 	FMOVQ 144(R25), F4
 	FMOVQ 208(R25), F5
 	FMOVQ 288(R25), F6
@@ -861,727 +859,712 @@ l281:
 	FMOVQ 176(R25), F22
 	FMOVQ 224(R25), F24
 	FMOVQ 272(R25), F26
+	FMOVQ 368(R25), F27
 	FMOVQ 320(R25), F28
-l520:
-	FMOVQ 512(R26), F13
-	WORD $0x6e2d1fbe // eor V30, V29, V13
+l519:
+	FMOVQ 528(R26), F13
+	WORD $0x6e2d1f3e // eor V30, V25, V13
 	WORD $0x6ebea7cd // umaxp.4s V13, V30, V30
 	VMOV V13.D[0], R27
 	TST R27, R27
-	BEQ l1031
+	BEQ l1009
 	FMOVQ F23, 560(R25)
-	FMOVQ F27, 576(R25)
+	FMOVQ F29, 576(R25)
 	WORD $0x6ea1e46d // fcmgt V13, V3, V1
 	VMOV V13.B16, V30.B16
 	WORD $0x6e611e7e // bsl V30, V19, V1
-	VMOV V13.B16, V27.B16
-	WORD $0x6e731c7b // bsl V27, V3, V19
+	VMOV V13.B16, V29.B16
+	WORD $0x6e731c7d // bsl V29, V3, V19
 	WORD $0x6e6b1d0d // bsl V13, V8, V11
 	WORD $0x6ea3e437 // fcmgt V23, V1, V3
 	WORD $0x6e631c37 // bsl V23, V1, V3
 	WORD $0x6eb7e537 // fcmgt V23, V9, V23
 	WORD $0x6eb71d7e // bit V30, V11, V23
-	WORD $0x6eb71d1b // bit V27, V8, V23
+	WORD $0x6eb71d1d // bit V29, V8, V23
 	WORD $0x6e6d1d37 // bsl V23, V9, V13
-	FMOVQ 528(R26), F13
-	WORD $0x6eade73d // fcmgt V29, V25, V13
-	WORD $0x6e6d1f3d // bsl V29, V25, V13
-	FMOVQ 32(R26), F25
-	WORD $0x6e3dff3d // fdiv V29, V25, V29
-	WORD $0x6e3edfbe // fmul V30, V29, V30
-	WORD $0x6e3bdfbb // fmul V27, V29, V27
-	WORD $0x6e37dfb7 // fmul V23, V29, V23
 	WORD $0x6e21dfc1 // fmul V1, V30, V1
-	WORD $0x4e33cf61 // fmla V1, V27, V19
+	WORD $0x4e33cfa1 // fmla V1, V29, V19
 	WORD $0x4e2bcee1 // fmla V1, V23, V11
-	WORD $0x6e33dfd3 // fmul V19, V30, V19
-	WORD $0x4e23cf73 // fmla V19, V27, V3
-	WORD $0x4e28cef3 // fmla V19, V23, V8
+	WORD $0x6e33dfcd // fmul V13, V30, V19
+	WORD $0x4e23cfad // fmla V13, V29, V3
+	WORD $0x4e28ceed // fmla V13, V23, V8
 	WORD $0x6e2bdfc3 // fmul V3, V30, V11
-	WORD $0x4e28cf63 // fmla V3, V27, V8
+	WORD $0x4e28cfa3 // fmla V3, V29, V8
 	WORD $0x4e29cee3 // fmla V3, V23, V9
-	WORD $0x6e21dfa1 // fmul V1, V29, V1
-	WORD $0x6e33dfa8 // fmul V8, V29, V19
-	WORD $0x6e23dfa3 // fmul V3, V29, V3
-	FMOVQ 320(R26), F9
-	WORD $0x4e291c2b // and V11, V1, V9
-	WORD $0x4e291d13 // and V19, V8, V9
-	WORD $0x4e291c77 // and V23, V3, V9
-	WORD $0x4e37d673 // fadd V19, V19, V23
+	FMOVQ 336(R26), F8
+	WORD $0x4e281c29 // and V9, V1, V8
+	WORD $0x4e281dab // and V11, V13, V8
+	WORD $0x4e281c73 // and V19, V3, V8
 	WORD $0x4e33d56b // fadd V11, V11, V19
-	FMOVQ 544(R26), F19
-	WORD $0x6eb3e577 // fcmgt V23, V11, V19
-	WORD $0x6e731d77 // bsl V23, V11, V19
-	FMOVQ 560(R26), F11
-	WORD $0x6e37fd77 // fdiv V23, V11, V23
-	WORD $0x6e21dee1 // fmul V1, V23, V1
-	WORD $0x6e28dee8 // fmul V8, V23, V8
-	WORD $0x6e23dee3 // fmul V3, V23, V3
-	WORD $0x4e21a837 // fcvtns V23, V1
-	FMOVQ 176(R26), F27
-	WORD $0x6ea1e761 // fcmgt V1, V27, V1
-	WORD $0x6e7f1ee1 // bsl V1, V23, V31
-	WORD $0x4e21a917 // fcvtns V23, V8
-	WORD $0x6ea8e768 // fcmgt V8, V27, V8
-	WORD $0x6e7f1ee8 // bsl V8, V23, V31
-	WORD $0x4e21a877 // fcvtns V23, V3
-	WORD $0x6ea3e763 // fcmgt V3, V27, V3
-	WORD $0x6e7f1ee3 // bsl V3, V23, V31
-	FMOVQ 0(R26), F23
-	WORD $0x4e17003d // tbl V29, V1, V23
-	FMOVQ 64(R25), F30
-	WORD $0x4e7d9fcd // mul.8h V13, V30, V29
-	WORD $0x4e17010b // tbl V11, V8, V23
-	WORD $0x4e6b9e33 // mul.8h V19, V17, V11
-	WORD $0x4e170069 // tbl V9, V3, V23
-	WORD $0x4e699e59 // mul.8h V25, V18, V9
-	WORD $0x4e798673 // add.8h V19, V19, V25
-	WORD $0x4e7385ad // add.8h V13, V13, V19
-	WORD $0x4e7d9c53 // mul.8h V19, V2, V29
-	WORD $0x4e6b9d59 // mul.8h V25, V10, V11
-	WORD $0x4e699e92 // mul.8h V18, V20, V9
-	WORD $0x4e728732 // add.8h V18, V25, V18
+	WORD $0x4e2bd529 // fadd V9, V9, V11
+	FMOVQ 544(R26), F11
+	WORD $0x6eabe533 // fcmgt V19, V9, V11
+	WORD $0x6e6b1d33 // bsl V19, V9, V11
+	FMOVQ 560(R26), F9
+	WORD $0x6e33fd33 // fdiv V19, V9, V19
+	WORD $0x6e21de61 // fmul V1, V19, V1
+	WORD $0x6e2dde6d // fmul V13, V19, V13
+	WORD $0x6e23de63 // fmul V3, V19, V3
+	WORD $0x4e21a833 // fcvtns V19, V1
+	FMOVQ 192(R26), F23
+	WORD $0x6ea1e6e1 // fcmgt V1, V23, V1
+	WORD $0x6e7f1e61 // bsl V1, V19, V31
+	WORD $0x4e21a9b3 // fcvtns V19, V13
+	WORD $0x6eade6ed // fcmgt V13, V23, V13
+	WORD $0x6e7f1e6d // bsl V13, V19, V31
+	WORD $0x4e21a873 // fcvtns V19, V3
+	WORD $0x6ea3e6e3 // fcmgt V3, V23, V3
+	WORD $0x6e7f1e63 // bsl V3, V19, V31
+	FMOVQ 0(R26), F19
+	WORD $0x4e13003d // tbl V29, V1, V19
+	FMOVQ 80(R25), F30
+	WORD $0x4e7d9fc9 // mul.8h V9, V30, V29
+	WORD $0x4e1301ab // tbl V11, V13, V19
+	WORD $0x4e6b9e28 // mul.8h V8, V17, V11
+	WORD $0x4e130079 // tbl V25, V3, V19
+	WORD $0x4e799e53 // mul.8h V19, V18, V25
+	WORD $0x4e738508 // add.8h V8, V8, V19
+	WORD $0x4e688528 // add.8h V8, V9, V8
+	WORD $0x4e7d9c49 // mul.8h V9, V2, V29
+	WORD $0x4e6b9d53 // mul.8h V19, V10, V11
+	WORD $0x4e799e92 // mul.8h V18, V20, V25
 	WORD $0x4e728672 // add.8h V18, V19, V18
-	WORD $0x4e7d9c93 // mul.8h V19, V4, V29
-	WORD $0x4e6b9d99 // mul.8h V25, V12, V11
-	WORD $0x4e699ed4 // mul.8h V20, V22, V9
-	WORD $0x4e748734 // add.8h V20, V25, V20
+	WORD $0x4e728529 // add.8h V9, V9, V18
+	WORD $0x4e7d9c92 // mul.8h V18, V4, V29
+	WORD $0x4e6b9d93 // mul.8h V19, V12, V11
+	WORD $0x4e799ed4 // mul.8h V20, V22, V25
 	WORD $0x4e748673 // add.8h V19, V19, V20
-	WORD $0x4e7d9c14 // mul.8h V20, V0, V29
-	WORD $0x4e6b9cb9 // mul.8h V25, V5, V11
-	WORD $0x4e699f16 // mul.8h V22, V24, V9
-	WORD $0x4e768736 // add.8h V22, V25, V22
+	WORD $0x4e738652 // add.8h V18, V18, V19
+	WORD $0x4e7d9c13 // mul.8h V19, V0, V29
+	WORD $0x4e6b9cb4 // mul.8h V20, V5, V11
+	WORD $0x4e799f16 // mul.8h V22, V24, V25
 	WORD $0x4e768694 // add.8h V20, V20, V22
-	WORD $0x4e7d9cf6 // mul.8h V22, V7, V29
-	WORD $0x4e6b9df9 // mul.8h V25, V15, V11
-	WORD $0x4e699f58 // mul.8h V24, V26, V9
-	WORD $0x4e788738 // add.8h V24, V25, V24
+	WORD $0x4e748673 // add.8h V19, V19, V20
+	WORD $0x4e7d9cf4 // mul.8h V20, V7, V29
+	WORD $0x4e6b9df6 // mul.8h V22, V15, V11
+	WORD $0x4e799f58 // mul.8h V24, V26, V25
 	WORD $0x4e7886d6 // add.8h V22, V22, V24
-	WORD $0x4e7d9cd8 // mul.8h V24, V6, V29
-	WORD $0x4e6b9dd9 // mul.8h V25, V14, V11
-	WORD $0x4e699f9a // mul.8h V26, V28, V9
-	WORD $0x4e7a8739 // add.8h V25, V25, V26
-	WORD $0x4e798718 // add.8h V24, V24, V25
-	FMOVQ 336(R25), F25
-	WORD $0x4e7d9f3a // mul.8h V26, V25, V29
+	WORD $0x4e768694 // add.8h V20, V20, V22
+	WORD $0x4e7d9cd6 // mul.8h V22, V6, V29
+	WORD $0x4e6b9dd8 // mul.8h V24, V14, V11
+	WORD $0x4e799f9a // mul.8h V26, V28, V25
+	WORD $0x4e7a8718 // add.8h V24, V24, V26
+	WORD $0x4e7886d6 // add.8h V22, V22, V24
+	FMOVQ 336(R25), F24
+	WORD $0x4e7d9f1a // mul.8h V26, V24, V29
 	WORD $0x4e6b9e1c // mul.8h V28, V16, V11
-	FMOVQ 368(R25), F16
-	WORD $0x4e699e0e // mul.8h V14, V16, V9
-	WORD $0x4e6e878e // add.8h V14, V28, V14
-	WORD $0x4e6e874e // add.8h V14, V26, V14
+	WORD $0x4e799f70 // mul.8h V16, V27, V25
+	WORD $0x4e708790 // add.8h V16, V28, V16
+	WORD $0x4e708750 // add.8h V16, V26, V16
 	FMOVQ 384(R25), F26
 	WORD $0x4e7d9f5c // mul.8h V28, V26, V29
 	FMOVQ 400(R25), F29
 	WORD $0x4e6b9fab // mul.8h V11, V29, V11
-	FMOVQ 416(R25), F16
-	WORD $0x4e699e09 // mul.8h V9, V16, V9
-	WORD $0x4e698569 // add.8h V9, V11, V9
-	WORD $0x4e698789 // add.8h V9, V28, V9
+	FMOVQ 416(R25), F27
+	WORD $0x4e799f79 // mul.8h V25, V27, V25
+	WORD $0x4e79856b // add.8h V11, V11, V25
+	WORD $0x4e6b878b // add.8h V11, V28, V11
 	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x4e21d908 // scvtf V8, V8
+	WORD $0x4e21d9ad // scvtf V13, V13
 	WORD $0x4e21d863 // scvtf V3, V3
-	WORD $0x4e726dab // smin.8h V11, V13, V18
-	WORD $0x4e746e7c // smin.8h V28, V19, V20
-	WORD $0x4e7c6d6b // smin.8h V11, V11, V28
-	WORD $0x4e786edc // smin.8h V28, V22, V24
-	WORD $0x4e696dd0 // smin.8h V16, V14, V9
-	WORD $0x4e706f90 // smin.8h V16, V28, V16
-	WORD $0x4e706d6b // smin.8h V11, V11, V16
-	FMOVQ 128(R26), F16
-	WORD $0x4e10017c // tbl V28, V11, V16
-	WORD $0x4e7c6d6b // smin.8h V11, V11, V28
-	WORD $0x4f30056b // sshr.4s V11, V11, #16
-	WORD $0x4e21d96b // scvtf V11, V11
-	WORD $0x4e7265bc // smax.8h V28, V13, V18
-	WORD $0x4e74667d // smax.8h V29, V19, V20
+	WORD $0x4e696d19 // smin.8h V25, V8, V9
+	WORD $0x4e736e5c // smin.8h V28, V18, V19
+	WORD $0x4e7c6f39 // smin.8h V25, V25, V28
+	WORD $0x4e766e9c // smin.8h V28, V20, V22
+	WORD $0x4e6b6e1b // smin.8h V27, V16, V11
+	WORD $0x4e7b6f9b // smin.8h V27, V28, V27
+	WORD $0x4e7b6f39 // smin.8h V25, V25, V27
+	FMOVQ 144(R26), F27
+	WORD $0x4e1b033c // tbl V28, V25, V27
+	WORD $0x4e7c6f39 // smin.8h V25, V25, V28
+	WORD $0x4f300739 // sshr.4s V25, V25, #16
+	WORD $0x4e21db39 // scvtf V25, V25
+	WORD $0x4e69651c // smax.8h V28, V8, V9
+	WORD $0x4e73665d // smax.8h V29, V18, V19
 	WORD $0x4e7d679c // smax.8h V28, V28, V29
-	WORD $0x4e7866dd // smax.8h V29, V22, V24
-	WORD $0x4e6965cf // smax.8h V15, V14, V9
-	WORD $0x4e6f67af // smax.8h V15, V29, V15
-	WORD $0x4e6f678f // smax.8h V15, V28, V15
-	WORD $0x4e1001fc // tbl V28, V15, V16
-	WORD $0x4e7c65ef // smax.8h V15, V15, V28
-	WORD $0x4f3005ef // sshr.4s V15, V15, #16
-	WORD $0x4e21d9ef // scvtf V15, V15
-	WORD $0x4e2fd57c // fadd V28, V11, V15
+	WORD $0x4e76669d // smax.8h V29, V20, V22
+	WORD $0x4e6b660e // smax.8h V14, V16, V11
+	WORD $0x4e6e67ae // smax.8h V14, V29, V14
+	WORD $0x4e6e678e // smax.8h V14, V28, V14
+	WORD $0x4e1b01dc // tbl V28, V14, V27
+	WORD $0x4e7c65ce // smax.8h V14, V14, V28
+	WORD $0x4f3005ce // sshr.4s V14, V14, #16
+	WORD $0x4e21d9ce // scvtf V14, V14
+	WORD $0x4e2ed73c // fadd V28, V25, V14
 	FMOVQ 576(R26), F29
 	WORD $0x6e3ddf9c // fmul V28, V28, V29
-	WORD $0x4eabd5eb // fsub V11, V15, V11
-	FMOVQ 464(R25), F15
-	WORD $0x6e2fdc21 // fmul V1, V1, V15
-	WORD $0x4e35cd01 // fmla V1, V8, V21
-	FMOVQ 496(R25), F8
-	WORD $0x4e28cc61 // fmla V1, V3, V8
-	FMOVQ 48(R25), F3
-	WORD $0x6e23dc21 // fmul V1, V1, V3
-	WORD $0x4ebcd421 // fsub V1, V1, V28
-	FMOVQ 592(R26), F16
-	WORD $0x4e30cc3c // fmla V28, V1, V16
-	FMOVQ 608(R26), F1
-	WORD $0x6e21dd6b // fmul V11, V11, V1
-	FMOVQ 624(R26), F1
-	WORD $0x6ea1e570 // fcmgt V16, V11, V1
-	WORD $0x6e611d70 // bsl V16, V11, V1
-	FMOVQ 640(R26), F11
-	WORD $0x4e2bce1c // fmla V28, V16, V11
-	FMOVQ 656(R26), F1
-	WORD $0x4e21ce1c // fmla V28, V16, V1
-	FMOVQ 224(R26), F11
-	WORD $0x6eabe781 // fcmgt V1, V28, V11
-	WORD $0x6e6b1f81 // bsl V1, V28, V11
+	WORD $0x4eb9d5ce // fsub V14, V14, V25
+	FMOVQ 48(R25), F25
+	FMOVQ 464(R25), F27
+	WORD $0x6e3bdf3d // fmul V29, V25, V27
+	WORD $0x6e35df3b // fmul V27, V25, V21
+	FMOVQ 496(R25), F21
+	WORD $0x6e35df2f // fmul V15, V25, V21
+	WORD $0x6e3ddc21 // fmul V1, V1, V29
+	WORD $0x4e3bcda1 // fmla V1, V13, V27
+	WORD $0x4e2fcc61 // fmla V1, V3, V15
+	FMOVQ 592(R26), F3
+	WORD $0x4e23cf81 // fmla V1, V28, V3
+	WORD $0x6e23ddcd // fmul V13, V14, V3
+	FMOVQ 608(R26), F14
+	WORD $0x6eaee5af // fcmgt V15, V13, V14
+	WORD $0x6e6e1daf // bsl V15, V13, V14
+	FMOVQ 624(R26), F13
+	WORD $0x4e2dcde1 // fmla V1, V15, V13
+	FMOVQ 640(R26), F27
+	WORD $0x4e3bcde1 // fmla V1, V15, V27
 	FMOVQ 240(R26), F28
-	WORD $0x6ea1e783 // fcmgt V3, V28, V1
-	WORD $0x6e7c1c23 // bsl V3, V1, V28
-	WORD $0x4e21a861 // fcvtns V1, V3
-	WORD $0x6ea3e763 // fcmgt V3, V27, V3
-	WORD $0x6e7f1c23 // bsl V3, V1, V31
-	WORD $0x4e170061 // tbl V1, V3, V23
-	WORD $0x4e612da3 // sqsub.8h V3, V13, V1
-	FMOVQ 672(R26), F13
-	WORD $0x6e30fdbd // fdiv V29, V13, V16
-	VMOVI $0, V13.B16
-	WORD $0x4e2de610 // fcmeq V16, V16, V13
-	WORD $0x4e701fb0 // bic V16, V29, V16
-	WORD $0x6eabe61d // fcmgt V29, V16, V11
-	WORD $0x6e6b1e1d // bsl V29, V16, V11
-	WORD $0x6ebde790 // fcmgt V16, V28, V29
-	WORD $0x6e7c1fb0 // bsl V16, V29, V28
-	WORD $0x4e21aa1d // fcvtns V29, V16
-	WORD $0x6eb0e770 // fcmgt V16, V27, V16
-	WORD $0x6e7f1fb0 // bsl V16, V29, V31
-	WORD $0x4e170210 // tbl V16, V16, V23
-	WORD $0x0e70c07d // smull.8h V29, V3, V16
-	WORD $0x4e70c07c // smull2.8h V28, V3, V16
-	WORD $0x4e5c5bbc // uzp2.8h V28, V29, V28
-	WORD $0x4f1b0783 // sshr.8h V3, V28, #5
-	WORD $0x4e612e52 // sqsub.8h V18, V18, V1
-	WORD $0x0e70c25c // smull.8h V28, V18, V16
-	WORD $0x4e70c25d // smull2.8h V29, V18, V16
-	WORD $0x4e5d5b9d // uzp2.8h V29, V28, V29
-	WORD $0x4f1b07b2 // sshr.8h V18, V29, #5
-	WORD $0x4e612e73 // sqsub.8h V19, V19, V1
-	WORD $0x0e70c27c // smull.8h V28, V19, V16
-	WORD $0x4e70c27d // smull2.8h V29, V19, V16
-	WORD $0x4e5d5b9d // uzp2.8h V29, V28, V29
-	WORD $0x4f1b07b3 // sshr.8h V19, V29, #5
-	WORD $0x4e612e94 // sqsub.8h V20, V20, V1
-	WORD $0x0e70c29c // smull.8h V28, V20, V16
-	WORD $0x4e70c29d // smull2.8h V29, V20, V16
-	WORD $0x4e5d5b9d // uzp2.8h V29, V28, V29
-	WORD $0x4f1b07b4 // sshr.8h V20, V29, #5
-	WORD $0x4e612ed6 // sqsub.8h V22, V22, V1
-	WORD $0x0e70c2dc // smull.8h V28, V22, V16
-	WORD $0x4e70c2dd // smull2.8h V29, V22, V16
-	WORD $0x4e5d5b9d // uzp2.8h V29, V28, V29
-	WORD $0x4f1b07b6 // sshr.8h V22, V29, #5
-	WORD $0x4e612f18 // sqsub.8h V24, V24, V1
-	WORD $0x0e70c31c // smull.8h V28, V24, V16
-	WORD $0x4e70c31d // smull2.8h V29, V24, V16
-	WORD $0x4e5d5b9d // uzp2.8h V29, V28, V29
-	WORD $0x4f1b07b8 // sshr.8h V24, V29, #5
-	WORD $0x4e612dce // sqsub.8h V14, V14, V1
-	WORD $0x0e70c1dc // smull.8h V28, V14, V16
-	WORD $0x4e70c1dd // smull2.8h V29, V14, V16
-	WORD $0x4e5d5b9d // uzp2.8h V29, V28, V29
-	WORD $0x4f1b07ae // sshr.8h V14, V29, #5
-	WORD $0x4e612d21 // sqsub.8h V1, V9, V1
-	WORD $0x0e70c029 // smull.8h V9, V1, V16
-	WORD $0x4e70c03c // smull2.8h V28, V1, V16
-	WORD $0x4e5c593c // uzp2.8h V28, V9, V28
-	WORD $0x4f1b0781 // sshr.8h V1, V28, #5
-	WORD $0x4e728469 // add.8h V9, V3, V18
-	WORD $0x4e748670 // add.8h V16, V19, V20
-	WORD $0x4e708529 // add.8h V9, V9, V16
-	WORD $0x4e7886d0 // add.8h V16, V22, V24
-	WORD $0x4e6185dc // add.8h V28, V14, V1
-	WORD $0x4e7c8610 // add.8h V16, V16, V28
-	WORD $0x4e708529 // add.8h V9, V9, V16
-	FMOVQ 96(R26), F16
-	WORD $0x0e70c13c // smull.8h V28, V9, V16
-	WORD $0x4e70c13d // smull2.8h V29, V9, V16
-	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
-	WORD $0x4e21dba9 // scvtf V9, V29
-	WORD $0x0e63c07c // smull.8h V28, V3, V3
-	WORD $0x4e63c07d // smull2.8h V29, V3, V3
-	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
-	WORD $0x0e72c25c // smull.8h V28, V18, V18
-	WORD $0x4e72c250 // smull2.8h V16, V18, V18
-	WORD $0x4eb0bf90 // addp.4s V16, V28, V16
-	WORD $0x4eb087b0 // add.4s V16, V29, V16
-	WORD $0x0e73c27c // smull.8h V28, V19, V19
-	WORD $0x4e73c27d // smull2.8h V29, V19, V19
-	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
-	WORD $0x4ebd8610 // add.4s V16, V16, V29
-	WORD $0x0e74c29c // smull.8h V28, V20, V20
-	WORD $0x4e74c29d // smull2.8h V29, V20, V20
-	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
-	WORD $0x4ebd8610 // add.4s V16, V16, V29
-	WORD $0x0e76c2dc // smull.8h V28, V22, V22
-	WORD $0x4e76c2dd // smull2.8h V29, V22, V22
-	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
-	WORD $0x4ebd8610 // add.4s V16, V16, V29
-	WORD $0x0e78c31c // smull.8h V28, V24, V24
-	WORD $0x4e78c31d // smull2.8h V29, V24, V24
-	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
-	WORD $0x4ebd8610 // add.4s V16, V16, V29
-	WORD $0x0e6ec1dc // smull.8h V28, V14, V14
-	WORD $0x4e6ec1dd // smull2.8h V29, V14, V14
-	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
-	WORD $0x4ebd8610 // add.4s V16, V16, V29
-	WORD $0x0e61c03c // smull.8h V28, V1, V1
-	WORD $0x4e61c03d // smull2.8h V29, V1, V1
-	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
-	WORD $0x4ebd8610 // add.4s V16, V16, V29
-	WORD $0x4e21da10 // scvtf V16, V16
-	WORD $0x6e3f1e1c // eor V28, V16, V31
-	FMOVQ 688(R26), F29
-	WORD $0x4e3dcd3c // fmla V28, V9, V29
-	WORD $0x6e3f1d29 // eor V9, V9, V31
-	FMOVQ 48(R26), F11
-	WORD $0x4e3dcd69 // fmla V9, V11, V29
-	WORD $0x6e3f1f8b // eor V11, V28, V31
-	WORD $0x4e3dcd2b // fmla V11, V9, V29
-	WORD $0x0e7ec069 // smull.8h V9, V3, V30
-	WORD $0x4e7ec07d // smull2.8h V29, V3, V30
-	WORD $0x4ebdbd3d // addp.4s V29, V9, V29
-	WORD $0x0e62c249 // smull.8h V9, V18, V2
-	WORD $0x4e62c257 // smull2.8h V23, V18, V2
-	WORD $0x4eb7bd37 // addp.4s V23, V9, V23
-	WORD $0x4eb787a9 // add.4s V9, V29, V23
-	WORD $0x0e64c277 // smull.8h V23, V19, V4
-	WORD $0x4e64c27d // smull2.8h V29, V19, V4
-	WORD $0x4ebdbefd // addp.4s V29, V23, V29
-	WORD $0x4ebd8529 // add.4s V9, V9, V29
-	WORD $0x0e60c297 // smull.8h V23, V20, V0
-	WORD $0x4e60c29d // smull2.8h V29, V20, V0
-	WORD $0x4ebdbefd // addp.4s V29, V23, V29
-	WORD $0x4ebd8529 // add.4s V9, V9, V29
-	WORD $0x0e67c2d7 // smull.8h V23, V22, V7
-	WORD $0x4e67c2dd // smull2.8h V29, V22, V7
-	WORD $0x4ebdbefd // addp.4s V29, V23, V29
-	WORD $0x4ebd8529 // add.4s V9, V9, V29
-	WORD $0x0e66c317 // smull.8h V23, V24, V6
-	WORD $0x4e66c31d // smull2.8h V29, V24, V6
-	WORD $0x4ebdbefd // addp.4s V29, V23, V29
-	WORD $0x4ebd8529 // add.4s V9, V9, V29
-	WORD $0x0e79c1d7 // smull.8h V23, V14, V25
-	WORD $0x4e79c1dd // smull2.8h V29, V14, V25
-	WORD $0x4ebdbefd // addp.4s V29, V23, V29
-	WORD $0x4ebd8529 // add.4s V9, V9, V29
-	WORD $0x0e7ac037 // smull.8h V23, V1, V26
-	WORD $0x4e7ac03d // smull2.8h V29, V1, V26
-	WORD $0x4ebdbefd // addp.4s V29, V23, V29
-	WORD $0x4ebd8529 // add.4s V9, V9, V29
-	WORD $0x4e21d929 // scvtf V9, V9
-	FMOVQ 336(R26), F23
-	WORD $0x6e37dd29 // fmul V9, V9, V23
-	WORD $0x0e71c07d // smull.8h V29, V3, V17
-	WORD $0x4e71c07b // smull2.8h V27, V3, V17
-	WORD $0x4ebbbfbb // addp.4s V27, V29, V27
-	WORD $0x0e6ac25d // smull.8h V29, V18, V10
-	WORD $0x4e6ac25a // smull2.8h V26, V18, V10
-	WORD $0x4ebabfba // addp.4s V26, V29, V26
-	WORD $0x4eba877a // add.4s V26, V27, V26
-	WORD $0x0e6cc27b // smull.8h V27, V19, V12
-	WORD $0x4e6cc27d // smull2.8h V29, V19, V12
-	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
-	WORD $0x4ebd875a // add.4s V26, V26, V29
-	WORD $0x0e65c29b // smull.8h V27, V20, V5
-	WORD $0x4e65c29d // smull2.8h V29, V20, V5
-	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
-	WORD $0x4ebd875a // add.4s V26, V26, V29
-	FMOVQ 256(R25), F27
-	WORD $0x0e7bc2dd // smull.8h V29, V22, V27
-	WORD $0x4e7bc2d9 // smull2.8h V25, V22, V27
-	WORD $0x4eb9bfb9 // addp.4s V25, V29, V25
-	WORD $0x4eb98759 // add.4s V25, V26, V25
-	FMOVQ 304(R25), F26
-	WORD $0x0e7ac31d // smull.8h V29, V24, V26
-	WORD $0x4e7ac306 // smull2.8h V6, V24, V26
-	WORD $0x4ea6bfa6 // addp.4s V6, V29, V6
-	WORD $0x4ea68726 // add.4s V6, V25, V6
-	FMOVQ 352(R25), F25
-	WORD $0x0e79c1dd // smull.8h V29, V14, V25
-	WORD $0x4e79c1da // smull2.8h V26, V14, V25
-	WORD $0x4ebabfba // addp.4s V26, V29, V26
-	WORD $0x4eba84c6 // add.4s V6, V6, V26
-	FMOVQ 400(R25), F26
-	WORD $0x0e7ac03d // smull.8h V29, V1, V26
-	WORD $0x4e7ac039 // smull2.8h V25, V1, V26
-	WORD $0x4eb9bfb9 // addp.4s V25, V29, V25
-	WORD $0x4eb984c6 // add.4s V6, V6, V25
-	WORD $0x4e21d8c6 // scvtf V6, V6
-	FMOVQ 416(R26), F25
-	WORD $0x6e39dcc6 // fmul V6, V6, V25
-	FMOVQ 80(R25), F29
-	WORD $0x0e7dc079 // smull.8h V25, V3, V29
-	WORD $0x4e7dc07a // smull2.8h V26, V3, V29
-	WORD $0x4ebabf3a // addp.4s V26, V25, V26
-	FMOVQ 128(R25), F3
-	WORD $0x0e63c259 // smull.8h V25, V18, V3
-	WORD $0x4e63c25b // smull2.8h V27, V18, V3
-	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
-	WORD $0x4ebb8752 // add.4s V18, V26, V27
-	FMOVQ 176(R25), F25
-	WORD $0x0e79c27a // smull.8h V26, V19, V25
-	WORD $0x4e79c27b // smull2.8h V27, V19, V25
-	WORD $0x4ebbbf5b // addp.4s V27, V26, V27
-	WORD $0x4ebb8652 // add.4s V18, V18, V27
-	FMOVQ 224(R25), F19
-	WORD $0x0e73c29a // smull.8h V26, V20, V19
-	WORD $0x4e73c29b // smull2.8h V27, V20, V19
-	WORD $0x4ebbbf5b // addp.4s V27, V26, V27
-	WORD $0x4ebb8652 // add.4s V18, V18, V27
-	FMOVQ 272(R25), F20
-	WORD $0x0e74c2da // smull.8h V26, V22, V20
-	WORD $0x4e74c2db // smull2.8h V27, V22, V20
-	WORD $0x4ebbbf5b // addp.4s V27, V26, V27
-	WORD $0x4ebb8652 // add.4s V18, V18, V27
-	FMOVQ 320(R25), F22
-	WORD $0x0e76c31a // smull.8h V26, V24, V22
-	WORD $0x4e76c31b // smull2.8h V27, V24, V22
-	WORD $0x4ebbbf5b // addp.4s V27, V26, V27
-	WORD $0x4ebb8652 // add.4s V18, V18, V27
-	FMOVQ 368(R25), F24
-	WORD $0x0e78c1da // smull.8h V26, V14, V24
-	WORD $0x4e78c1db // smull2.8h V27, V14, V24
-	WORD $0x4ebbbf5b // addp.4s V27, V26, V27
-	WORD $0x4ebb864e // add.4s V14, V18, V27
-	FMOVQ 416(R25), F18
-	WORD $0x0e72c03a // smull.8h V26, V1, V18
-	WORD $0x4e72c03b // smull2.8h V27, V1, V18
-	WORD $0x4ebbbf5b // addp.4s V27, V26, V27
-	WORD $0x4ebb85c1 // add.4s V1, V14, V27
+	WORD $0x6ebce43d // fcmgt V29, V1, V28
+	WORD $0x6e7c1c3d // bsl V29, V1, V28
+	FMOVQ 256(R26), F1
+	WORD $0x6ebde423 // fcmgt V3, V1, V29
+	WORD $0x6e611fa3 // bsl V3, V29, V1
+	WORD $0x4e21a87d // fcvtns V29, V3
+	WORD $0x6ea3e6e3 // fcmgt V3, V23, V3
+	WORD $0x6e7f1fa3 // bsl V3, V29, V31
+	FMOVQ 0(R26), F29
+	WORD $0x4e1d0063 // tbl V3, V3, V29
+	FMOVQ 656(R26), F13
+	WORD $0x6eade5ee // fcmgt V14, V15, V13
+	WORD $0x6e6d1dee // bsl V14, V15, V13
+	FMOVQ 672(R26), F15
+	WORD $0x6e2efdee // fdiv V14, V15, V14
+	WORD $0x4e21a9cf // fcvtns V15, V14
+	WORD $0x6eaee6ee // fcmgt V14, V23, V14
+	WORD $0x6e7f1dee // bsl V14, V15, V31
+	WORD $0x4e1d01ce // tbl V14, V14, V29
+	WORD $0x4e632d08 // sqsub.8h V8, V8, V3
+	WORD $0x0e6ec10f // smull.8h V15, V8, V14
+	WORD $0x4e6ec10d // smull2.8h V13, V8, V14
+	WORD $0x4e4d59ed // uzp2.8h V13, V15, V13
+	WORD $0x4f1b05a8 // sshr.8h V8, V13, #5
+	WORD $0x4e632d29 // sqsub.8h V9, V9, V3
+	WORD $0x0e6ec12d // smull.8h V13, V9, V14
+	WORD $0x4e6ec12f // smull2.8h V15, V9, V14
+	WORD $0x4e4f59af // uzp2.8h V15, V13, V15
+	WORD $0x4f1b05e9 // sshr.8h V9, V15, #5
+	WORD $0x4e632e4d // sqsub.8h V13, V18, V3
+	WORD $0x0e6ec1af // smull.8h V15, V13, V14
+	WORD $0x4e6ec1b2 // smull2.8h V18, V13, V14
+	WORD $0x4e5259f2 // uzp2.8h V18, V15, V18
+	WORD $0x4f1b064d // sshr.8h V13, V18, #5
+	WORD $0x4e632e6f // sqsub.8h V15, V19, V3
+	WORD $0x0e6ec1f2 // smull.8h V18, V15, V14
+	WORD $0x4e6ec1f3 // smull2.8h V19, V15, V14
+	WORD $0x4e535a53 // uzp2.8h V19, V18, V19
+	WORD $0x4f1b066f // sshr.8h V15, V19, #5
+	WORD $0x4e632e92 // sqsub.8h V18, V20, V3
+	WORD $0x0e6ec253 // smull.8h V19, V18, V14
+	WORD $0x4e6ec254 // smull2.8h V20, V18, V14
+	WORD $0x4e545a74 // uzp2.8h V20, V19, V20
+	WORD $0x4f1b0692 // sshr.8h V18, V20, #5
+	WORD $0x4e632ed3 // sqsub.8h V19, V22, V3
+	WORD $0x0e6ec274 // smull.8h V20, V19, V14
+	WORD $0x4e6ec276 // smull2.8h V22, V19, V14
+	WORD $0x4e565a96 // uzp2.8h V22, V20, V22
+	WORD $0x4f1b06d3 // sshr.8h V19, V22, #5
+	WORD $0x4e632e10 // sqsub.8h V16, V16, V3
+	WORD $0x0e6ec214 // smull.8h V20, V16, V14
+	WORD $0x4e6ec216 // smull2.8h V22, V16, V14
+	WORD $0x4e565a96 // uzp2.8h V22, V20, V22
+	WORD $0x4f1b06d0 // sshr.8h V16, V22, #5
+	WORD $0x4e632d63 // sqsub.8h V3, V11, V3
+	WORD $0x0e6ec06b // smull.8h V11, V3, V14
+	WORD $0x4e6ec074 // smull2.8h V20, V3, V14
+	WORD $0x4e545974 // uzp2.8h V20, V11, V20
+	WORD $0x4f1b0683 // sshr.8h V3, V20, #5
+	WORD $0x4e69850b // add.8h V11, V8, V9
+	WORD $0x4e6f85ae // add.8h V14, V13, V15
+	WORD $0x4e6e856b // add.8h V11, V11, V14
+	WORD $0x4e73864e // add.8h V14, V18, V19
+	WORD $0x4e638614 // add.8h V20, V16, V3
+	WORD $0x4e7485ce // add.8h V14, V14, V20
+	WORD $0x4e6e856b // add.8h V11, V11, V14
+	FMOVQ 112(R26), F14
+	WORD $0x0e6ec174 // smull.8h V20, V11, V14
+	WORD $0x4e6ec176 // smull2.8h V22, V11, V14
+	WORD $0x4eb6be96 // addp.4s V22, V20, V22
+	WORD $0x4e21dacb // scvtf V11, V22
+	WORD $0x0e68c114 // smull.8h V20, V8, V8
+	WORD $0x4e68c116 // smull2.8h V22, V8, V8
+	WORD $0x4eb6be96 // addp.4s V22, V20, V22
+	WORD $0x0e69c134 // smull.8h V20, V9, V9
+	WORD $0x4e69c12e // smull2.8h V14, V9, V9
+	WORD $0x4eaebe8e // addp.4s V14, V20, V14
+	WORD $0x4eae86ce // add.4s V14, V22, V14
+	WORD $0x0e6dc1b4 // smull.8h V20, V13, V13
+	WORD $0x4e6dc1b6 // smull2.8h V22, V13, V13
+	WORD $0x4eb6be96 // addp.4s V22, V20, V22
+	WORD $0x4eb685ce // add.4s V14, V14, V22
+	WORD $0x0e6fc1f4 // smull.8h V20, V15, V15
+	WORD $0x4e6fc1f6 // smull2.8h V22, V15, V15
+	WORD $0x4eb6be96 // addp.4s V22, V20, V22
+	WORD $0x4eb685ce // add.4s V14, V14, V22
+	WORD $0x0e72c254 // smull.8h V20, V18, V18
+	WORD $0x4e72c256 // smull2.8h V22, V18, V18
+	WORD $0x4eb6be96 // addp.4s V22, V20, V22
+	WORD $0x4eb685ce // add.4s V14, V14, V22
+	WORD $0x0e73c274 // smull.8h V20, V19, V19
+	WORD $0x4e73c276 // smull2.8h V22, V19, V19
+	WORD $0x4eb6be96 // addp.4s V22, V20, V22
+	WORD $0x4eb685ce // add.4s V14, V14, V22
+	WORD $0x0e70c214 // smull.8h V20, V16, V16
+	WORD $0x4e70c216 // smull2.8h V22, V16, V16
+	WORD $0x4eb6be96 // addp.4s V22, V20, V22
+	WORD $0x4eb685ce // add.4s V14, V14, V22
+	WORD $0x0e63c074 // smull.8h V20, V3, V3
+	WORD $0x4e63c076 // smull2.8h V22, V3, V3
+	WORD $0x4eb6be96 // addp.4s V22, V20, V22
+	WORD $0x4eb685ce // add.4s V14, V14, V22
+	WORD $0x4e21d9ce // scvtf V14, V14
+	WORD $0x6e3f1dd4 // eor V20, V14, V31
+	FMOVQ 688(R26), F22
+	WORD $0x4e36cd74 // fmla V20, V11, V22
+	WORD $0x0e7ec116 // smull.8h V22, V8, V30
+	WORD $0x4e7ec101 // smull2.8h V1, V8, V30
+	WORD $0x4ea1bec1 // addp.4s V1, V22, V1
+	WORD $0x0e62c136 // smull.8h V22, V9, V2
+	WORD $0x4e62c13c // smull2.8h V28, V9, V2
+	WORD $0x4ebcbedc // addp.4s V28, V22, V28
+	WORD $0x4ebc8421 // add.4s V1, V1, V28
+	WORD $0x0e64c1b6 // smull.8h V22, V13, V4
+	WORD $0x4e64c1bc // smull2.8h V28, V13, V4
+	WORD $0x4ebcbedc // addp.4s V28, V22, V28
+	WORD $0x4ebc8421 // add.4s V1, V1, V28
+	WORD $0x0e60c1f6 // smull.8h V22, V15, V0
+	WORD $0x4e60c1fc // smull2.8h V28, V15, V0
+	WORD $0x4ebcbedc // addp.4s V28, V22, V28
+	WORD $0x4ebc8421 // add.4s V1, V1, V28
+	WORD $0x0e67c256 // smull.8h V22, V18, V7
+	WORD $0x4e67c25c // smull2.8h V28, V18, V7
+	WORD $0x4ebcbedc // addp.4s V28, V22, V28
+	WORD $0x4ebc8421 // add.4s V1, V1, V28
+	WORD $0x0e66c276 // smull.8h V22, V19, V6
+	WORD $0x4e66c27c // smull2.8h V28, V19, V6
+	WORD $0x4ebcbedc // addp.4s V28, V22, V28
+	WORD $0x4ebc8421 // add.4s V1, V1, V28
+	WORD $0x0e78c216 // smull.8h V22, V16, V24
+	WORD $0x4e78c21c // smull2.8h V28, V16, V24
+	WORD $0x4ebcbedc // addp.4s V28, V22, V28
+	WORD $0x4ebc8421 // add.4s V1, V1, V28
+	WORD $0x0e7ac076 // smull.8h V22, V3, V26
+	WORD $0x4e7ac07c // smull2.8h V28, V3, V26
+	WORD $0x4ebcbedc // addp.4s V28, V22, V28
+	WORD $0x4ebc8421 // add.4s V1, V1, V28
 	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x6e37dc21 // fmul V1, V1, V23
-	WORD $0x6e3f1d2e // eor V14, V9, V31
+	FMOVQ 352(R26), F22
+	WORD $0x6e36dc21 // fmul V1, V1, V22
+	WORD $0x0e71c11c // smull.8h V28, V8, V17
+	WORD $0x4e71c11b // smull2.8h V27, V8, V17
+	WORD $0x4ebbbf9b // addp.4s V27, V28, V27
+	WORD $0x0e6ac13c // smull.8h V28, V9, V10
+	WORD $0x4e6ac139 // smull2.8h V25, V9, V10
+	WORD $0x4eb9bf99 // addp.4s V25, V28, V25
+	WORD $0x4eb98779 // add.4s V25, V27, V25
+	WORD $0x0e6cc1bb // smull.8h V27, V13, V12
+	WORD $0x4e6cc1bc // smull2.8h V28, V13, V12
+	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
+	WORD $0x4ebc8739 // add.4s V25, V25, V28
+	WORD $0x0e65c1fb // smull.8h V27, V15, V5
+	WORD $0x4e65c1fc // smull2.8h V28, V15, V5
+	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
+	WORD $0x4ebc8739 // add.4s V25, V25, V28
+	FMOVQ 256(R25), F27
+	WORD $0x0e7bc25c // smull.8h V28, V18, V27
+	WORD $0x4e7bc25d // smull2.8h V29, V18, V27
+	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
+	WORD $0x4ebd8739 // add.4s V25, V25, V29
+	FMOVQ 304(R25), F28
+	WORD $0x0e7cc27d // smull.8h V29, V19, V28
+	WORD $0x4e7cc277 // smull2.8h V23, V19, V28
+	WORD $0x4eb7bfb7 // addp.4s V23, V29, V23
+	WORD $0x4eb78737 // add.4s V23, V25, V23
+	FMOVQ 352(R25), F25
+	WORD $0x0e79c21d // smull.8h V29, V16, V25
+	WORD $0x4e79c21a // smull2.8h V26, V16, V25
+	WORD $0x4ebabfba // addp.4s V26, V29, V26
+	WORD $0x4eba86f7 // add.4s V23, V23, V26
+	FMOVQ 400(R25), F26
+	WORD $0x0e7ac07d // smull.8h V29, V3, V26
+	WORD $0x4e7ac079 // smull2.8h V25, V3, V26
+	WORD $0x4eb9bfb9 // addp.4s V25, V29, V25
+	WORD $0x4eb986f7 // add.4s V23, V23, V25
+	WORD $0x4e21daf7 // scvtf V23, V23
+	FMOVQ 432(R26), F25
+	WORD $0x6e39def7 // fmul V23, V23, V25
+	FMOVQ 96(R25), F29
+	WORD $0x0e7dc119 // smull.8h V25, V8, V29
+	WORD $0x4e7dc11a // smull2.8h V26, V8, V29
+	WORD $0x4ebabf3a // addp.4s V26, V25, V26
+	FMOVQ 128(R25), F8
+	WORD $0x0e68c139 // smull.8h V25, V9, V8
+	WORD $0x4e68c138 // smull2.8h V24, V9, V8
+	WORD $0x4eb8bf38 // addp.4s V24, V25, V24
+	WORD $0x4eb88749 // add.4s V9, V26, V24
+	FMOVQ 176(R25), F24
+	WORD $0x0e78c1b9 // smull.8h V25, V13, V24
+	WORD $0x4e78c1ba // smull2.8h V26, V13, V24
+	WORD $0x4ebabf3a // addp.4s V26, V25, V26
+	WORD $0x4eba8529 // add.4s V9, V9, V26
+	FMOVQ 224(R25), F13
+	WORD $0x0e6dc1f9 // smull.8h V25, V15, V13
+	WORD $0x4e6dc1fa // smull2.8h V26, V15, V13
+	WORD $0x4ebabf3a // addp.4s V26, V25, V26
+	WORD $0x4eba8529 // add.4s V9, V9, V26
+	FMOVQ 272(R25), F15
+	WORD $0x0e6fc259 // smull.8h V25, V18, V15
+	WORD $0x4e6fc25a // smull2.8h V26, V18, V15
+	WORD $0x4ebabf3a // addp.4s V26, V25, V26
+	WORD $0x4eba8529 // add.4s V9, V9, V26
+	FMOVQ 320(R25), F18
+	WORD $0x0e72c279 // smull.8h V25, V19, V18
+	WORD $0x4e72c27a // smull2.8h V26, V19, V18
+	WORD $0x4ebabf3a // addp.4s V26, V25, V26
+	WORD $0x4eba8529 // add.4s V9, V9, V26
+	FMOVQ 368(R25), F19
+	WORD $0x0e73c219 // smull.8h V25, V16, V19
+	WORD $0x4e73c21a // smull2.8h V26, V16, V19
+	WORD $0x4ebabf3a // addp.4s V26, V25, V26
+	WORD $0x4eba8529 // add.4s V9, V9, V26
+	FMOVQ 416(R25), F16
+	WORD $0x0e70c079 // smull.8h V25, V3, V16
+	WORD $0x4e70c07a // smull2.8h V26, V3, V16
+	WORD $0x4ebabf3a // addp.4s V26, V25, V26
+	WORD $0x4eba8523 // add.4s V3, V9, V26
+	WORD $0x4e21d863 // scvtf V3, V3
+	WORD $0x6e36dc63 // fmul V3, V3, V22
+	WORD $0x6e3f1c29 // eor V9, V1, V31
+	FMOVQ 464(R25), F25
 	FMOVQ 704(R26), F26
-	WORD $0x4e3acdee // fmla V14, V15, V26
-	WORD $0x6e3f1ccf // eor V15, V6, V31
-	FMOVQ 720(R26), F27
-	WORD $0x4e3bceaf // fmla V15, V21, V27
-	WORD $0x6e3f1c35 // eor V21, V1, V31
-	WORD $0x4e3acd15 // fmla V21, V8, V26
-	WORD $0x6e3cdf88 // fmul V8, V28, V28
-	WORD $0x6e3f1d08 // eor V8, V8, V31
-	WORD $0x4e30cd68 // fmla V8, V11, V16
-	FMOVQ 576(R26), F23
-	WORD $0x6ea8e6e8 // fcmgt V8, V23, V8
-	FMOVQ 736(R26), F23
-	WORD $0x4e281ee8 // and V8, V23, V8
-	WORD $0x4e28d56b // fadd V11, V11, V8
-	WORD $0x4e28d610 // fadd V16, V16, V8
-	WORD $0x4ea8d788 // fsub V8, V28, V8
-	WORD $0x6e3f1d1c // eor V28, V8, V31
-	WORD $0x6e2ede0e // fmul V14, V16, V14
-	WORD $0x6e2fde0f // fmul V15, V16, V15
-	WORD $0x6e35de15 // fmul V21, V16, V21
-	WORD $0x4e3ccd2e // fmla V14, V9, V28
-	WORD $0x4e3ccccf // fmla V15, V6, V28
-	WORD $0x4e3ccc35 // fmla V21, V1, V28
-	WORD $0x6e28dd08 // fmul V8, V8, V8
-	WORD $0x6e3f1d08 // eor V8, V8, V31
-	WORD $0x4e30cd68 // fmla V8, V11, V16
-	FMOVQ 32(R26), F11
-	WORD $0x6e28fd68 // fdiv V8, V11, V8
-	WORD $0x6e2edd0e // fmul V14, V8, V14
-	WORD $0x6e2fdd0f // fmul V15, V8, V15
-	WORD $0x6e35dd08 // fmul V8, V8, V21
-	WORD $0x6eade5d5 // fcmgt V21, V14, V13
-	WORD $0x4e351dce // and V14, V14, V21
-	FMOVQ 752(R26), F21
-	WORD $0x6eaee6b7 // fcmgt V23, V21, V14
-	WORD $0x6e751dd7 // bsl V23, V14, V21
-	WORD $0x4e218aee // frintn V14, V23
-	WORD $0x6eade5f7 // fcmgt V23, V15, V13
-	WORD $0x4e371def // and V15, V15, V23
-	FMOVQ 768(R26), F23
-	WORD $0x6eafe6fa // fcmgt V26, V23, V15
-	WORD $0x6e771dfa // bsl V26, V15, V23
-	WORD $0x4e218b4f // frintn V15, V26
-	WORD $0x6eade51a // fcmgt V26, V8, V13
-	WORD $0x4e3a1d08 // and V8, V8, V26
-	WORD $0x6ea8e6ba // fcmgt V26, V21, V8
-	WORD $0x6e751d1a // bsl V26, V8, V21
-	WORD $0x4e218b48 // frintn V8, V26
+	WORD $0x4e3acf29 // fmla V9, V25, V26
+	WORD $0x6e3f1ef9 // eor V25, V23, V31
+	FMOVQ 480(R25), F22
+	FMOVQ 720(R26), F16
+	WORD $0x4e30ced9 // fmla V25, V22, V16
+	WORD $0x6e3f1c76 // eor V22, V3, V31
+	WORD $0x4e3aceb6 // fmla V22, V21, V26
+	WORD $0x6e2bdd6b // fmul V11, V11, V11
+	WORD $0x6e3f1d6b // eor V11, V11, V31
+	FMOVQ 48(R26), F21
+	WORD $0x4e2eceab // fmla V11, V21, V14
+	FMOVQ 736(R26), F16
+	WORD $0x6e30dd6b // fmul V11, V11, V16
+	VMOVI $0, V16.B16
+	WORD $0x4e30e575 // fcmeq V21, V11, V16
+	FMOVQ 752(R26), F26
+	WORD $0x4e351f55 // and V21, V26, V21
+	WORD $0x4e35d5ce // fadd V14, V14, V21
+	WORD $0x4eb5d694 // fsub V20, V20, V21
+	FMOVQ 64(R25), F21
+	WORD $0x6eb5e57a // fcmgt V26, V11, V21
+	WORD $0x6e751d7a // bsl V26, V11, V21
+	WORD $0x6e3f1e8b // eor V11, V20, V31
+	WORD $0x6e29ddc9 // fmul V9, V14, V9
+	WORD $0x6e39ddd4 // fmul V20, V14, V25
+	WORD $0x6e36ddd6 // fmul V22, V14, V22
+	WORD $0x4e2bcc29 // fmla V9, V1, V11
+	WORD $0x4e2bcef4 // fmla V20, V23, V11
+	WORD $0x4e2bcc76 // fmla V22, V3, V11
+	FMOVQ 768(R26), F25
+	WORD $0x6e3aff3a // fdiv V26, V25, V26
+	WORD $0x6e29df49 // fmul V9, V26, V9
+	WORD $0x6e34df54 // fmul V20, V26, V20
+	WORD $0x6e36df56 // fmul V22, V26, V22
+	WORD $0x6eb0e53a // fcmgt V26, V9, V16
+	WORD $0x4e3a1d29 // and V9, V9, V26
 	FMOVQ 784(R26), F26
-	WORD $0x6e3adddb // fmul V27, V14, V26
-	WORD $0x4e218b7b // frintn V27, V27
+	WORD $0x6ea9e755 // fcmgt V21, V26, V9
+	WORD $0x6e7a1d35 // bsl V21, V9, V26
+	WORD $0x4e218aa9 // frintn V9, V21
+	WORD $0x6eb0e695 // fcmgt V21, V20, V16
+	WORD $0x4e351e94 // and V20, V20, V21
+	FMOVQ 800(R26), F21
+	WORD $0x6eb4e6bf // fcmgt V31, V21, V20
+	WORD $0x6e751e9f // bsl V31, V20, V21
+	WORD $0x4e218bf4 // frintn V20, V31
+	WORD $0x6eb0e6df // fcmgt V31, V22, V16
+	WORD $0x4e3f1ed6 // and V22, V22, V31
+	WORD $0x6eb6e75f // fcmgt V31, V26, V22
+	WORD $0x6e7a1edf // bsl V31, V22, V26
+	WORD $0x4e218bf6 // frintn V22, V31
+	FMOVQ 816(R26), F31
+	WORD $0x6e3fdd33 // fmul V19, V9, V31
+	WORD $0x4e218a73 // frintn V19, V19
 	FMOVQ 544(R25), F18
-	WORD $0x6e6f1f72 // bsl V18, V27, V15
-	FMOVQ 544(R25), F15
-	WORD $0x6e681dcf // bsl V15, V14, V8
-	WORD $0x4e3ccdc9 // fmla V9, V14, V28
-	WORD $0x4e3cce46 // fmla V6, V18, V28
-	WORD $0x4e3ccde1 // fmla V1, V15, V28
-	WORD $0x6e30fd68 // fdiv V8, V11, V16
-	WORD $0x6e29dd09 // fmul V9, V8, V9
-	WORD $0x6e26dd06 // fmul V6, V8, V6
-	WORD $0x6e21dd01 // fmul V1, V8, V1
-	WORD $0x6eade528 // fcmgt V8, V9, V13
-	WORD $0x4e281d28 // and V8, V9, V8
-	WORD $0x6ea8e6a9 // fcmgt V9, V21, V8
-	WORD $0x6e751d09 // bsl V9, V8, V21
-	WORD $0x4e218928 // frintn V8, V9
-	FMOVQ F8, 464(R25)
-	WORD $0x6eade4c9 // fcmgt V9, V6, V13
-	WORD $0x4e291cc6 // and V6, V6, V9
-	WORD $0x6ea6e6e9 // fcmgt V9, V23, V6
-	WORD $0x6e771cc9 // bsl V9, V6, V23
-	WORD $0x4e218926 // frintn V6, V9
-	WORD $0x6eade429 // fcmgt V9, V1, V13
-	WORD $0x4e291c21 // and V1, V1, V9
-	WORD $0x6ea1e6a9 // fcmgt V9, V21, V1
-	WORD $0x6e751c29 // bsl V9, V1, V21
-	WORD $0x4e218921 // frintn V1, V9
-	WORD $0x6e3add09 // fmul V9, V8, V26
-	WORD $0x4e218929 // frintn V9, V9
-	FMOVQ 544(R25), F16
-	WORD $0x6e661d30 // bsl V16, V9, V6
-	FMOVQ F16, 480(R25)
-	FMOVQ 544(R25), F6
-	WORD $0x6e611d06 // bsl V6, V8, V1
-	FMOVQ F6, 496(R25)
-	WORD $0x4eaed501 // fsub V1, V8, V14
-	WORD $0x4eb2d609 // fsub V9, V16, V18
-	WORD $0x4eafd4db // fsub V27, V6, V15
-	FMOVQ 800(R26), F28
-	WORD $0x6e3cdc21 // fmul V1, V1, V28
-	FMOVQ 816(R26), F11
-	WORD $0x6e2bdd29 // fmul V9, V9, V11
-	WORD $0x6e3cdf7b // fmul V27, V27, V28
-	FMOVQ 320(R26), F21
-	WORD $0x4e351c37 // and V23, V1, V21
-	WORD $0x4e351d3a // and V26, V9, V21
-	WORD $0x4e351f6d // and V13, V27, V21
-	WORD $0x4e2dd74d // fadd V13, V26, V13
-	WORD $0x4e2dd6ed // fadd V13, V23, V13
-	FMOVQ 544(R26), F23
-	WORD $0x6eb7e5ba // fcmgt V26, V13, V23
-	WORD $0x6e771dba // bsl V26, V13, V23
-	FMOVQ 560(R26), F13
-	WORD $0x6e3afdba // fdiv V26, V13, V26
-	WORD $0x6e21df4d // fmul V13, V26, V1
-	WORD $0x6e29df55 // fmul V21, V26, V9
-	WORD $0x6e3bdf5a // fmul V26, V26, V27
-	WORD $0x4e21a9b7 // fcvtns V23, V13
-	FMOVQ 176(R26), F8
-	WORD $0x6eade50d // fcmgt V13, V8, V13
-	WORD $0x6e7f1eed // bsl V13, V23, V31
-	WORD $0x4e21aab7 // fcvtns V23, V21
-	WORD $0x6eb5e515 // fcmgt V21, V8, V21
-	WORD $0x6e7f1ef5 // bsl V21, V23, V31
-	WORD $0x4e21ab57 // fcvtns V23, V26
-	WORD $0x6ebae51a // fcmgt V26, V8, V26
-	WORD $0x6e7f1efa // bsl V26, V23, V31
-	FMOVQ 0(R26), F23
-	WORD $0x4e1701a6 // tbl V6, V13, V23
-	WORD $0x4e669fde // mul.8h V30, V30, V6
-	WORD $0x4e1702b0 // tbl V16, V21, V23
-	WORD $0x4e709e31 // mul.8h V17, V17, V16
-	WORD $0x4e17035f // tbl V31, V26, V23
-	WORD $0x4e7f9fbd // mul.8h V29, V29, V31
+	WORD $0x6e741e72 // bsl V18, V19, V20
+	FMOVQ 544(R25), F19
+	WORD $0x6e761d33 // bsl V19, V9, V22
+	WORD $0x4e2bcd21 // fmla V1, V9, V11
+	WORD $0x4e2bce57 // fmla V23, V18, V11
+	WORD $0x4e2bce63 // fmla V3, V19, V11
+	WORD $0x6e2eff2b // fdiv V11, V25, V14
+	WORD $0x6e21dd61 // fmul V1, V11, V1
+	WORD $0x6e37dd6e // fmul V14, V11, V23
+	WORD $0x6e23dd63 // fmul V3, V11, V3
+	WORD $0x6eb0e42b // fcmgt V11, V1, V16
+	WORD $0x4e2b1c21 // and V1, V1, V11
+	WORD $0x6ea1e74b // fcmgt V11, V26, V1
+	WORD $0x6e7a1c2b // bsl V11, V1, V26
+	WORD $0x4e218961 // frintn V1, V11
+	FMOVQ F1, 464(R25)
+	WORD $0x6eb0e5cb // fcmgt V11, V14, V16
+	WORD $0x4e2b1dcb // and V11, V14, V11
+	WORD $0x6eabe6ae // fcmgt V14, V21, V11
+	WORD $0x6e751d6e // bsl V14, V11, V21
+	WORD $0x4e2189cb // frintn V11, V14
+	WORD $0x6eb0e46e // fcmgt V14, V3, V16
+	WORD $0x4e2e1c63 // and V3, V3, V14
+	WORD $0x6ea3e74e // fcmgt V14, V26, V3
+	WORD $0x6e7a1c6e // bsl V14, V3, V26
+	WORD $0x4e2189c3 // frintn V3, V14
+	WORD $0x6e3fdc2e // fmul V14, V1, V31
+	WORD $0x4e2189ce // frintn V14, V14
+	FMOVQ 544(R25), F20
+	WORD $0x6e6b1dd4 // bsl V20, V14, V11
+	FMOVQ F20, 480(R25)
+	FMOVQ 544(R25), F11
+	WORD $0x6e631c2b // bsl V11, V1, V3
+	FMOVQ F11, 496(R25)
+	WORD $0x4ea9d423 // fsub V3, V1, V9
+	WORD $0x4eb2d68e // fsub V14, V20, V18
+	WORD $0x4eb3d576 // fsub V22, V11, V19
+	FMOVQ 832(R26), F23
+	WORD $0x6e37dc63 // fmul V3, V3, V23
+	FMOVQ 848(R26), F21
+	WORD $0x6e35ddce // fmul V14, V14, V21
+	WORD $0x6e37ded6 // fmul V22, V22, V23
+	FMOVQ 336(R26), F25
+	WORD $0x4e391c7a // and V26, V3, V25
+	WORD $0x4e391ddf // and V31, V14, V25
+	WORD $0x4e391ed0 // and V16, V22, V25
+	WORD $0x4e30d7f0 // fadd V16, V31, V16
+	WORD $0x4e30d750 // fadd V16, V26, V16
+	FMOVQ 544(R26), F26
+	WORD $0x6ebae61f // fcmgt V31, V16, V26
+	WORD $0x6e7a1e1f // bsl V31, V16, V26
+	FMOVQ 560(R26), F16
+	WORD $0x6e3ffe1f // fdiv V31, V16, V31
+	WORD $0x6e23dff0 // fmul V16, V31, V3
+	WORD $0x6e2edff9 // fmul V25, V31, V14
+	WORD $0x6e36dfff // fmul V31, V31, V22
+	WORD $0x4e21aa1a // fcvtns V26, V16
+	FMOVQ 192(R26), F1
+	WORD $0x6eb0e430 // fcmgt V16, V1, V16
+	FMOVQ 208(R26), F11
+	WORD $0x6eb01f4b // bit V11, V26, V16
+	WORD $0x4e21ab30 // fcvtns V16, V25
+	WORD $0x6eb9e439 // fcmgt V25, V1, V25
+	FMOVQ 208(R26), F26
+	WORD $0x6eb91e1a // bit V26, V16, V25
+	WORD $0x4e21abf0 // fcvtns V16, V31
+	WORD $0x6ebfe439 // fcmgt V25, V1, V31
+	FMOVQ 208(R26), F31
+	WORD $0x6eb91e1f // bit V31, V16, V25
+	FMOVQ 0(R26), F16
+	WORD $0x4e100179 // tbl V25, V11, V16
+	WORD $0x4e799fde // mul.8h V30, V30, V25
+	WORD $0x4e100354 // tbl V20, V26, V16
+	WORD $0x4e749e31 // mul.8h V17, V17, V20
+	WORD $0x4e1003e1 // tbl V1, V31, V16
+	WORD $0x4e619fbd // mul.8h V29, V29, V1
 	WORD $0x4e7d8631 // add.8h V17, V17, V29
 	WORD $0x4e7187d1 // add.8h V17, V30, V17
-	WORD $0x4e669c42 // mul.8h V2, V2, V6
-	WORD $0x4e709d4a // mul.8h V10, V10, V16
-	WORD $0x4e7f9c63 // mul.8h V3, V3, V31
-	WORD $0x4e638543 // add.8h V3, V10, V3
-	WORD $0x4e638442 // add.8h V2, V2, V3
-	WORD $0x4e669c83 // mul.8h V3, V4, V6
-	WORD $0x4e709d84 // mul.8h V4, V12, V16
-	WORD $0x4e7f9f2a // mul.8h V10, V25, V31
-	WORD $0x4e6a8484 // add.8h V4, V4, V10
-	WORD $0x4e648463 // add.8h V3, V3, V4
-	WORD $0x4e669c00 // mul.8h V0, V0, V6
-	WORD $0x4e709ca4 // mul.8h V4, V5, V16
-	WORD $0x4e7f9e65 // mul.8h V5, V19, V31
-	WORD $0x4e658484 // add.8h V4, V4, V5
-	WORD $0x4e648400 // add.8h V0, V0, V4
-	WORD $0x4e669ce4 // mul.8h V4, V7, V6
-	FMOVQ 256(R25), F5
-	WORD $0x4e709ca5 // mul.8h V5, V5, V16
-	WORD $0x4e7f9e87 // mul.8h V7, V20, V31
+	WORD $0x4e799c42 // mul.8h V2, V2, V25
+	WORD $0x4e749d4a // mul.8h V10, V10, V20
+	WORD $0x4e619d08 // mul.8h V8, V8, V1
+	WORD $0x4e688548 // add.8h V8, V10, V8
+	WORD $0x4e688442 // add.8h V2, V2, V8
+	WORD $0x4e799c84 // mul.8h V4, V4, V25
+	WORD $0x4e749d88 // mul.8h V8, V12, V20
+	WORD $0x4e619f0a // mul.8h V10, V24, V1
+	WORD $0x4e6a8508 // add.8h V8, V8, V10
+	WORD $0x4e688484 // add.8h V4, V4, V8
+	WORD $0x4e799c00 // mul.8h V0, V0, V25
+	WORD $0x4e749ca5 // mul.8h V5, V5, V20
+	WORD $0x4e619da8 // mul.8h V8, V13, V1
+	WORD $0x4e6884a5 // add.8h V5, V5, V8
+	WORD $0x4e658400 // add.8h V0, V0, V5
+	WORD $0x4e799ce5 // mul.8h V5, V7, V25
+	WORD $0x4e749f67 // mul.8h V7, V27, V20
+	WORD $0x4e619de8 // mul.8h V8, V15, V1
+	WORD $0x4e6884e7 // add.8h V7, V7, V8
 	WORD $0x4e6784a5 // add.8h V5, V5, V7
-	WORD $0x4e658484 // add.8h V4, V4, V5
-	FMOVQ 288(R25), F5
-	WORD $0x4e669ca5 // mul.8h V5, V5, V6
-	FMOVQ 304(R25), F7
-	WORD $0x4e709ce7 // mul.8h V7, V7, V16
-	WORD $0x4e7f9eca // mul.8h V10, V22, V31
-	WORD $0x4e6a84e7 // add.8h V7, V7, V10
-	WORD $0x4e6784a5 // add.8h V5, V5, V7
+	WORD $0x4e799cc6 // mul.8h V6, V6, V25
+	WORD $0x4e749f87 // mul.8h V7, V28, V20
+	FMOVQ 320(R25), F8
+	WORD $0x4e619d08 // mul.8h V8, V8, V1
+	WORD $0x4e6884e7 // add.8h V7, V7, V8
+	WORD $0x4e6784c6 // add.8h V6, V6, V7
 	FMOVQ 336(R25), F7
-	WORD $0x4e669ce7 // mul.8h V7, V7, V6
-	FMOVQ 352(R25), F10
-	WORD $0x4e709d4a // mul.8h V10, V10, V16
-	WORD $0x4e7f9f0c // mul.8h V12, V24, V31
-	WORD $0x4e6c854a // add.8h V10, V10, V12
-	WORD $0x4e6a84e7 // add.8h V7, V7, V10
-	FMOVQ 384(R25), F10
-	WORD $0x4e669d46 // mul.8h V6, V10, V6
+	WORD $0x4e799ce7 // mul.8h V7, V7, V25
+	FMOVQ 352(R25), F8
+	WORD $0x4e749d08 // mul.8h V8, V8, V20
+	FMOVQ 368(R25), F10
+	WORD $0x4e619d4a // mul.8h V10, V10, V1
+	WORD $0x4e6a8508 // add.8h V8, V8, V10
+	WORD $0x4e6884e7 // add.8h V7, V7, V8
+	FMOVQ 384(R25), F8
+	WORD $0x4e799d08 // mul.8h V8, V8, V25
 	FMOVQ 400(R25), F10
-	WORD $0x4e709d4a // mul.8h V10, V10, V16
+	WORD $0x4e749d4a // mul.8h V10, V10, V20
 	FMOVQ 416(R25), F12
-	WORD $0x4e7f9d8c // mul.8h V12, V12, V31
-	WORD $0x4e6c854a // add.8h V10, V10, V12
-	WORD $0x4e6a84c6 // add.8h V6, V6, V10
-	WORD $0x4e21d9aa // scvtf V10, V13
-	WORD $0x4e21daac // scvtf V12, V21
-	WORD $0x4e21db4d // scvtf V13, V26
-	WORD $0x6e3cddd0 // fmul V16, V14, V28
-	WORD $0x6e2bde53 // fmul V19, V18, V11
-	WORD $0x6e3cddf4 // fmul V20, V15, V28
-	WORD $0x6e30dd50 // fmul V16, V10, V16
-	WORD $0x4e33cd90 // fmla V16, V12, V19
-	WORD $0x4e34cdb0 // fmla V16, V13, V20
-	WORD $0x6e21dd41 // fmul V1, V10, V1
-	WORD $0x4e29cd81 // fmla V1, V12, V9
-	WORD $0x4e3bcda1 // fmla V1, V13, V27
-	FMOVQ 656(R26), F9
-	WORD $0x4e29cc30 // fmla V16, V1, V9
-	FMOVQ 224(R26), F10
-	WORD $0x6eaae60c // fcmgt V12, V16, V10
-	WORD $0x6e6a1e0c // bsl V12, V16, V10
-	FMOVQ 240(R26), F13
-	WORD $0x6eace5b0 // fcmgt V16, V13, V12
-	WORD $0x6e6d1d90 // bsl V16, V12, V13
-	WORD $0x4e21aa0c // fcvtns V12, V16
-	WORD $0x6eb0e510 // fcmgt V16, V8, V16
-	FMOVQ 192(R26), F19
-	WORD $0x6eb01d93 // bit V19, V12, V16
-	WORD $0x4e17026c // tbl V12, V19, V23
-	WORD $0x4e6c2e30 // sqsub.8h V16, V17, V12
-	FMOVQ 672(R26), F17
-	WORD $0x6e21fe33 // fdiv V19, V17, V1
-	VMOVI $0, V20.B16
-	WORD $0x4e34e421 // fcmeq V1, V1, V20
-	WORD $0x4e611e61 // bic V1, V19, V1
-	WORD $0x6eaae433 // fcmgt V19, V1, V10
-	WORD $0x6e6a1c33 // bsl V19, V1, V10
-	WORD $0x6eb3e5a1 // fcmgt V1, V13, V19
-	WORD $0x6e6d1e61 // bsl V1, V19, V13
-	WORD $0x4e21a833 // fcvtns V19, V1
-	WORD $0x6ea1e501 // fcmgt V1, V8, V1
-	FMOVQ 192(R26), F21
-	WORD $0x6ea11e75 // bit V21, V19, V1
-	WORD $0x4e1702a1 // tbl V1, V21, V23
-	WORD $0x0e61c213 // smull.8h V19, V16, V1
-	WORD $0x4e61c215 // smull2.8h V21, V16, V1
-	WORD $0x4e555a75 // uzp2.8h V21, V19, V21
-	WORD $0x4f1b06b0 // sshr.8h V16, V21, #5
-	WORD $0x4e6c2c42 // sqsub.8h V2, V2, V12
-	WORD $0x0e61c053 // smull.8h V19, V2, V1
-	WORD $0x4e61c055 // smull2.8h V21, V2, V1
-	WORD $0x4e555a75 // uzp2.8h V21, V19, V21
-	WORD $0x4f1b06a2 // sshr.8h V2, V21, #5
-	WORD $0x4e6c2c63 // sqsub.8h V3, V3, V12
-	WORD $0x0e61c073 // smull.8h V19, V3, V1
-	WORD $0x4e61c075 // smull2.8h V21, V3, V1
-	WORD $0x4e555a75 // uzp2.8h V21, V19, V21
-	WORD $0x4f1b06a3 // sshr.8h V3, V21, #5
-	WORD $0x4e6c2c00 // sqsub.8h V0, V0, V12
-	WORD $0x0e61c013 // smull.8h V19, V0, V1
-	WORD $0x4e61c015 // smull2.8h V21, V0, V1
-	WORD $0x4e555a75 // uzp2.8h V21, V19, V21
-	WORD $0x4f1b06a0 // sshr.8h V0, V21, #5
-	WORD $0x4e6c2c84 // sqsub.8h V4, V4, V12
-	WORD $0x0e61c093 // smull.8h V19, V4, V1
-	WORD $0x4e61c095 // smull2.8h V21, V4, V1
-	WORD $0x4e555a75 // uzp2.8h V21, V19, V21
-	WORD $0x4f1b06a4 // sshr.8h V4, V21, #5
-	WORD $0x4e6c2ca5 // sqsub.8h V5, V5, V12
-	WORD $0x0e61c0b3 // smull.8h V19, V5, V1
-	WORD $0x4e61c0b5 // smull2.8h V21, V5, V1
-	WORD $0x4e555a75 // uzp2.8h V21, V19, V21
-	WORD $0x4f1b06a5 // sshr.8h V5, V21, #5
-	WORD $0x4e6c2ce7 // sqsub.8h V7, V7, V12
-	WORD $0x0e61c0f3 // smull.8h V19, V7, V1
-	WORD $0x4e61c0f5 // smull2.8h V21, V7, V1
-	WORD $0x4e555a75 // uzp2.8h V21, V19, V21
-	WORD $0x4f1b06a7 // sshr.8h V7, V21, #5
-	WORD $0x4e6c2cc6 // sqsub.8h V6, V6, V12
-	WORD $0x0e61c0cc // smull.8h V12, V6, V1
-	WORD $0x4e61c0d3 // smull2.8h V19, V6, V1
-	WORD $0x4e535993 // uzp2.8h V19, V12, V19
-	WORD $0x4f1b0661 // sshr.8h V1, V19, #5
-	WORD $0x4e746606 // smax.8h V6, V16, V20
-	FMOVQ 352(R26), F12
-	WORD $0x4e6c6cc6 // smin.8h V6, V6, V12
-	WORD $0x4e746442 // smax.8h V2, V2, V20
-	WORD $0x4e6c6c42 // smin.8h V2, V2, V12
-	WORD $0x4e746463 // smax.8h V3, V3, V20
-	WORD $0x4e6c6c63 // smin.8h V3, V3, V12
-	WORD $0x4e746400 // smax.8h V0, V0, V20
-	WORD $0x4e6c6c00 // smin.8h V0, V0, V12
-	WORD $0x4e746484 // smax.8h V4, V4, V20
-	WORD $0x4e6c6c84 // smin.8h V4, V4, V12
-	WORD $0x4e7464a5 // smax.8h V5, V5, V20
-	WORD $0x4e6c6ca5 // smin.8h V5, V5, V12
-	WORD $0x4e7464e7 // smax.8h V7, V7, V20
-	WORD $0x4e6c6ce7 // smin.8h V7, V7, V12
-	WORD $0x4e746421 // smax.8h V1, V1, V20
-	WORD $0x4e6c6c21 // smin.8h V1, V1, V12
+	WORD $0x4e619d81 // mul.8h V1, V12, V1
+	WORD $0x4e618541 // add.8h V1, V10, V1
+	WORD $0x4e618501 // add.8h V1, V8, V1
+	WORD $0x4e21d968 // scvtf V8, V11
+	WORD $0x4e21db4a // scvtf V10, V26
+	WORD $0x4e21dbeb // scvtf V11, V31
+	WORD $0x6e37dd2c // fmul V12, V9, V23
+	WORD $0x6e35de4d // fmul V13, V18, V21
+	WORD $0x6e37de6f // fmul V15, V19, V23
+	WORD $0x6e2cdd0c // fmul V12, V8, V12
+	WORD $0x4e2dcd4c // fmla V12, V10, V13
+	WORD $0x4e2fcd6c // fmla V12, V11, V15
+	WORD $0x6e23dd03 // fmul V3, V8, V3
+	WORD $0x4e2ecd43 // fmla V3, V10, V14
+	WORD $0x4e36cd63 // fmla V3, V11, V22
+	FMOVQ 640(R26), F8
+	WORD $0x4e28cc6c // fmla V12, V3, V8
+	FMOVQ 240(R26), F10
+	WORD $0x6eaae58b // fcmgt V11, V12, V10
+	WORD $0x6e6a1d8b // bsl V11, V12, V10
+	FMOVQ 256(R26), F12
+	WORD $0x6eabe58d // fcmgt V13, V12, V11
+	WORD $0x6e6c1d6d // bsl V13, V11, V12
+	WORD $0x4e21a9ab // fcvtns V11, V13
+	FMOVQ 192(R26), F14
+	WORD $0x6eade5cd // fcmgt V13, V14, V13
+	FMOVQ 208(R26), F15
+	WORD $0x6ead1d6f // bit V15, V11, V13
+	WORD $0x4e1001eb // tbl V11, V15, V16
+	FMOVQ 656(R26), F13
+	WORD $0x6eade46f // fcmgt V15, V3, V13
+	WORD $0x6e6d1c6f // bsl V15, V3, V13
+	FMOVQ 672(R26), F3
+	WORD $0x6e2ffc6f // fdiv V15, V3, V15
+	WORD $0x4e21a9f4 // fcvtns V20, V15
+	WORD $0x6eafe5cf // fcmgt V15, V14, V15
+	FMOVQ 208(R26), F22
+	WORD $0x6eaf1e96 // bit V22, V20, V15
+	WORD $0x4e1002cf // tbl V15, V22, V16
+	WORD $0x4e6b2e31 // sqsub.8h V17, V17, V11
+	WORD $0x0e6fc234 // smull.8h V20, V17, V15
+	WORD $0x4e6fc236 // smull2.8h V22, V17, V15
+	WORD $0x4e565a96 // uzp2.8h V22, V20, V22
+	WORD $0x4f1b06d1 // sshr.8h V17, V22, #5
+	WORD $0x4e6b2c42 // sqsub.8h V2, V2, V11
+	WORD $0x0e6fc054 // smull.8h V20, V2, V15
+	WORD $0x4e6fc056 // smull2.8h V22, V2, V15
+	WORD $0x4e565a96 // uzp2.8h V22, V20, V22
+	WORD $0x4f1b06c2 // sshr.8h V2, V22, #5
+	WORD $0x4e6b2c84 // sqsub.8h V4, V4, V11
+	WORD $0x0e6fc094 // smull.8h V20, V4, V15
+	WORD $0x4e6fc096 // smull2.8h V22, V4, V15
+	WORD $0x4e565a96 // uzp2.8h V22, V20, V22
+	WORD $0x4f1b06c4 // sshr.8h V4, V22, #5
+	WORD $0x4e6b2c00 // sqsub.8h V0, V0, V11
+	WORD $0x0e6fc014 // smull.8h V20, V0, V15
+	WORD $0x4e6fc016 // smull2.8h V22, V0, V15
+	WORD $0x4e565a96 // uzp2.8h V22, V20, V22
+	WORD $0x4f1b06c0 // sshr.8h V0, V22, #5
+	WORD $0x4e6b2ca5 // sqsub.8h V5, V5, V11
+	WORD $0x0e6fc0b4 // smull.8h V20, V5, V15
+	WORD $0x4e6fc0b6 // smull2.8h V22, V5, V15
+	WORD $0x4e565a96 // uzp2.8h V22, V20, V22
+	WORD $0x4f1b06c5 // sshr.8h V5, V22, #5
+	WORD $0x4e6b2cc6 // sqsub.8h V6, V6, V11
+	WORD $0x0e6fc0d4 // smull.8h V20, V6, V15
+	WORD $0x4e6fc0d6 // smull2.8h V22, V6, V15
+	WORD $0x4e565a96 // uzp2.8h V22, V20, V22
+	WORD $0x4f1b06c6 // sshr.8h V6, V22, #5
+	WORD $0x4e6b2ce7 // sqsub.8h V7, V7, V11
+	WORD $0x0e6fc0f4 // smull.8h V20, V7, V15
+	WORD $0x4e6fc0f6 // smull2.8h V22, V7, V15
+	WORD $0x4e565a96 // uzp2.8h V22, V20, V22
+	WORD $0x4f1b06c7 // sshr.8h V7, V22, #5
+	WORD $0x4e6b2c21 // sqsub.8h V1, V1, V11
+	WORD $0x0e6fc02b // smull.8h V11, V1, V15
+	WORD $0x4e6fc034 // smull2.8h V20, V1, V15
+	WORD $0x4e545974 // uzp2.8h V20, V11, V20
+	WORD $0x4f1b0681 // sshr.8h V1, V20, #5
+	VMOVI $0, V11.B16
+	WORD $0x4e6b662f // smax.8h V15, V17, V11
+	FMOVQ 368(R26), F17
+	WORD $0x4e716def // smin.8h V15, V15, V17
+	WORD $0x4e6b6442 // smax.8h V2, V2, V11
+	WORD $0x4e716c42 // smin.8h V2, V2, V17
+	WORD $0x4e6b6484 // smax.8h V4, V4, V11
+	WORD $0x4e716c84 // smin.8h V4, V4, V17
+	WORD $0x4e6b6400 // smax.8h V0, V0, V11
+	WORD $0x4e716c00 // smin.8h V0, V0, V17
+	WORD $0x4e6b64a5 // smax.8h V5, V5, V11
+	WORD $0x4e716ca5 // smin.8h V5, V5, V17
+	WORD $0x4e6b64c6 // smax.8h V6, V6, V11
+	WORD $0x4e716cc6 // smin.8h V6, V6, V17
+	WORD $0x4e6b64e7 // smax.8h V7, V7, V11
+	WORD $0x4e716ce7 // smin.8h V7, V7, V17
+	WORD $0x4e6b6421 // smax.8h V1, V1, V11
+	WORD $0x4e716c21 // smin.8h V1, V1, V17
 	WORD $0x4f125442 // shl.8h V2, V2, #2
-	WORD $0x4f145463 // shl.8h V3, V3, #4
+	WORD $0x4f145484 // shl.8h V4, V4, #4
 	WORD $0x4f165400 // shl.8h V0, V0, #6
-	WORD $0x4f185484 // shl.8h V4, V4, #8
-	WORD $0x4f1a54a5 // shl.8h V5, V5, #10
+	WORD $0x4f1854a5 // shl.8h V5, V5, #8
+	WORD $0x4f1a54c6 // shl.8h V6, V6, #10
 	WORD $0x4f1c54e7 // shl.8h V7, V7, #12
 	WORD $0x4f1e5421 // shl.8h V1, V1, #14
-	WORD $0x4ea21cc2 // orr V2, V6, V2
-	WORD $0x4ea01c60 // orr V0, V3, V0
+	WORD $0x4ea21de2 // orr V2, V15, V2
+	WORD $0x4ea01c80 // orr V0, V4, V0
 	WORD $0x4ea01c40 // orr V0, V2, V0
-	WORD $0x4ea51c82 // orr V2, V4, V5
+	WORD $0x4ea61ca2 // orr V2, V5, V6
 	WORD $0x4ea11ce1 // orr V1, V7, V1
 	WORD $0x4ea11c41 // orr V1, V2, V1
 	WORD $0x4ea11c00 // orr V0, V0, V1
-	FMOVQ 480(R26), F1
-	WORD $0x4e21ce4f // fmla V15, V18, V1
-	FMOVQ 496(R26), F2
-	WORD $0x4e22cdcf // fmla V15, V14, V2
-	WORD $0x4ea1b9e3 // fcvtzs V3, V15
-	WORD $0x6eafe504 // fcmgt V4, V8, V15
-	FMOVQ 192(R26), F5
-	WORD $0x6ea41c65 // bit V5, V3, V4
-	FMOVQ 480(R25), F3
-	FMOVQ 496(R25), F4
-	WORD $0x4e21cc64 // fmla V4, V3, V1
-	FMOVQ 464(R25), F3
-	WORD $0x4e22cc64 // fmla V4, V3, V2
-	WORD $0x4ea1b883 // fcvtzs V3, V4
-	WORD $0x6ea4e504 // fcmgt V4, V8, V4
-	FMOVQ 192(R26), F6
-	WORD $0x6ea41c66 // bit V6, V3, V4
-	FMOVQ 464(R26), F3
-	WORD $0x4e231c04 // and V4, V0, V3
+	FMOVQ 496(R26), F1
+	WORD $0x4e21ce53 // fmla V19, V18, V1
+	FMOVQ 512(R26), F2
+	WORD $0x4e22cd33 // fmla V19, V9, V2
+	WORD $0x4ea1ba64 // fcvtzs V4, V19
+	WORD $0x6eb3e5c5 // fcmgt V5, V14, V19
+	FMOVQ 208(R26), F6
+	WORD $0x6ea51c86 // bit V6, V4, V5
+	FMOVQ 480(R25), F4
+	FMOVQ 496(R25), F5
+	WORD $0x4e21cc85 // fmla V5, V4, V1
+	FMOVQ 464(R25), F4
+	WORD $0x4e22cc85 // fmla V5, V4, V2
+	WORD $0x4ea1b8a4 // fcvtzs V4, V5
+	WORD $0x6ea5e5c5 // fcmgt V5, V14, V5
+	FMOVQ 208(R26), F7
+	WORD $0x6ea51c87 // bit V7, V4, V5
+	FMOVQ 480(R26), F4
+	WORD $0x4e241c05 // and V5, V0, V4
 	WORD $0x6f3f0400 // ushr.4s V0, V0, #1
-	WORD $0x4e231c00 // and V0, V0, V3
-	WORD $0x4ea66ca7 // smin.4s V7, V5, V6
-	WORD $0x4ea664ae // smax.4s V14, V5, V6
-	WORD $0x4ea534c5 // cmgt.4s V5, V6, V5
-	WORD $0x6e201c84 // eor V4, V4, V0
-	WORD $0x4f3054e6 // shl.4s V6, V7, #16
-	WORD $0x4ea61dc6 // orr V6, V14, V6
-	WORD $0x4ea48484 // add.4s V4, V4, V4
-	WORD $0x4ea01c80 // orr V0, V4, V0
-	WORD $0x4e251c64 // and V4, V3, V5
-	WORD $0x6e241c00 // eor V0, V0, V4
-	FMOVQ 560(R25), F4
-	FMOVQ 528(R25), F5
-	WORD $0x6e661c85 // bsl V5, V4, V6
-	FMOVQ 576(R25), F4
-	FMOVQ 528(R25), F27
-	WORD $0x6e601c9b // bsl V27, V4, V0
-	VMOV V5.B16, V23.B16
-	FMOVQ 192(R26), F31
-l1031:
+	WORD $0x4e241c00 // and V0, V0, V4
+	WORD $0x4ea76cc9 // smin.4s V9, V6, V7
+	WORD $0x4ea764cf // smax.4s V15, V6, V7
+	WORD $0x4ea634e6 // cmgt.4s V6, V7, V6
+	WORD $0x6e201ca5 // eor V5, V5, V0
+	WORD $0x4f305527 // shl.4s V7, V9, #16
+	WORD $0x4ea71de7 // orr V7, V15, V7
+	WORD $0x4ea584a5 // add.4s V5, V5, V5
+	WORD $0x4ea01ca0 // orr V0, V5, V0
+	WORD $0x4e261c85 // and V5, V4, V6
+	WORD $0x6e251c00 // eor V0, V0, V5
+	FMOVQ 560(R25), F5
+	FMOVQ 528(R25), F6
+	WORD $0x6e671ca6 // bsl V6, V5, V7
+	FMOVQ 576(R25), F5
+	FMOVQ 528(R25), F29
+	WORD $0x6e601cbd // bsl V29, V5, V0
+	VMOV V6.B16, V23.B16
+	FMOVQ 208(R26), F31
+l1009:
 	FMOVQ 432(R25), F0
 	WORD $0x4e973801 // zip1.4s V1, V0, V23
 	WORD $0x4e977800 // zip2.4s V0, V0, V23
 	FMOVQ 448(R25), F2
-	WORD $0x4e9b3843 // zip1.4s V3, V2, V27
-	WORD $0x4e9b7842 // zip2.4s V2, V2, V27
+	WORD $0x4e9d3843 // zip1.4s V3, V2, V29
+	WORD $0x4e9d7842 // zip2.4s V2, V2, V29
 	WORD $0x4e833824 // zip1.4s V4, V1, V3
 	WORD $0x4e837821 // zip2.4s V1, V1, V3
 	WORD $0x4e823803 // zip1.4s V3, V0, V2
@@ -1593,10 +1576,10 @@ l1031:
 	FMOVQ F0, 48(R8)
 	ADD $4, R1, R1
 	CMP R0, R1
-	BLT l17
+	BLT l18
 	RET
 
-TEXT ·searchBC3NEON(SB), 0, $1104-96
+TEXT ·searchBC3NEON(SB), 0, $1168-96
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a1+8(FP), R0
@@ -1630,29 +1613,35 @@ TEXT ·searchBC3NEON(SB), 0, $1104-96
 	MOVD $23, R11
 	MUL R7, R11
 	ADD $2, R11, R11
-	VDUP R7, V5.S4
-	WORD $0x6ea28ca5 // cmeq.4s V5, V5, V2
-	FMOVQ 512(R26), F6
-	WORD $0x6e261ca5 // eor V5, V5, V6
-	FMOVQ F5, 80(R25)
-	WORD $0x4e010047 // tbl V7, V2, V1
+	FMOVQ 48(R26), F5
+	FMOVQ 864(R26), F6
+	WORD $0x6e26dca6 // fmul V6, V5, V6
+	FMOVQ F6, 80(R25)
+	VDUP R7, V7.S4
+	WORD $0x6ea28ce7 // cmeq.4s V7, V7, V2
+	FMOVQ 528(R26), F8
+	WORD $0x6e281ce7 // eor V7, V7, V8
 	FMOVQ F7, 96(R25)
+	WORD $0x4e010049 // tbl V9, V2, V1
+	FMOVQ F9, 112(R25)
 	MOVD $·bc3Table2(SB), R12
 	MOVD $·bc3Table3(SB), R13
 	MOVD $13, R14
 	MUL R7, R14
 	ADD $2, R14, R14
-	FMOVQ 32(R26), F8
-	FMOVQ 48(R26), F9
-	WORD $0x6e29fd0a // fdiv V10, V8, V9
-	FMOVQ F10, 112(R25)
+	FMOVQ 32(R26), F10
+	WORD $0x6e25fd4a // fdiv V10, V10, V5
+	FMOVQ F10, 128(R25)
+	FMOVQ 64(R26), F11
+	WORD $0x6e2bdcab // fmul V11, V5, V11
+	FMOVQ F11, 144(R25)
 	MOVD $·bc3Table4(SB), R15
 	MOVD $·bc3Table5(SB), R16
 	MOVD $34, R17
 	MUL R7, R17
 	ADD $2, R17, R7
 	MOVD R1, R4
-l35:
+l37:
 	MOVD $16, R17
 	MUL R4, R17
 	ADD R17, R3, R19
@@ -1709,130 +1698,131 @@ l35:
 	WORD $0x4e8d3930 // zip1.4s V16, V9, V13
 	WORD $0x4e8d7929 // zip2.4s V9, V9, V13
 	WORD $0x4f30556d // shl.4s V13, V11, #16
-	FMOVQ 64(R26), F17
+	FMOVQ 80(R26), F17
 	WORD $0x6e6d1c71 // bsl V17, V3, V13
 	WORD $0x6f300463 // ushr.4s V3, V3, #16
-	FMOVQ 64(R26), F13
+	FMOVQ 80(R26), F13
 	WORD $0x6e6b1c6d // bsl V13, V3, V11
-	FMOVQ 80(R26), F3
+	FMOVQ 96(R26), F3
 	WORD $0x4e231e2b // and V11, V17, V3
-	FMOVQ F11, 128(R25)
+	FMOVQ F11, 160(R25)
 	WORD $0x6f180631 // ushr.8h V17, V17, #8
-	FMOVQ F17, 144(R25)
+	FMOVQ F17, 176(R25)
 	WORD $0x4e231db2 // and V18, V13, V3
-	FMOVQ F18, 160(R25)
+	FMOVQ F18, 192(R25)
 	WORD $0x6f1805ad // ushr.8h V13, V13, #8
 	WORD $0x4f305553 // shl.4s V19, V10, #16
-	FMOVQ 64(R26), F20
+	FMOVQ 80(R26), F20
 	WORD $0x6e731c54 // bsl V20, V2, V19
 	WORD $0x6f300442 // ushr.4s V2, V2, #16
-	FMOVQ 64(R26), F19
+	FMOVQ 80(R26), F19
 	WORD $0x6e6a1c53 // bsl V19, V2, V10
 	WORD $0x4e231e82 // and V2, V20, V3
-	FMOVQ F2, 176(R25)
+	FMOVQ F2, 208(R25)
 	WORD $0x6f18068a // ushr.8h V10, V20, #8
-	FMOVQ F10, 192(R25)
+	FMOVQ F10, 224(R25)
 	WORD $0x4e231e74 // and V20, V19, V3
-	FMOVQ F20, 208(R25)
+	FMOVQ F20, 240(R25)
 	WORD $0x6f180673 // ushr.8h V19, V19, #8
 	WORD $0x4f305595 // shl.4s V21, V12, #16
-	FMOVQ 64(R26), F22
+	FMOVQ 80(R26), F22
 	WORD $0x6e751c96 // bsl V22, V4, V21
 	WORD $0x6f300484 // ushr.4s V4, V4, #16
-	FMOVQ 64(R26), F21
+	FMOVQ 80(R26), F21
 	WORD $0x6e6c1c95 // bsl V21, V4, V12
 	WORD $0x4e231ec4 // and V4, V22, V3
-	FMOVQ F4, 224(R25)
+	FMOVQ F4, 256(R25)
 	WORD $0x6f1806cc // ushr.8h V12, V22, #8
-	FMOVQ F12, 240(R25)
+	FMOVQ F12, 272(R25)
 	WORD $0x4e231eb6 // and V22, V21, V3
-	FMOVQ F22, 256(R25)
+	FMOVQ F22, 288(R25)
 	WORD $0x6f1806b5 // ushr.8h V21, V21, #8
 	WORD $0x4f3054b7 // shl.4s V23, V5, #16
-	FMOVQ 64(R26), F24
+	FMOVQ 80(R26), F24
 	WORD $0x6e771c18 // bsl V24, V0, V23
 	WORD $0x6f300400 // ushr.4s V0, V0, #16
-	FMOVQ 64(R26), F23
+	FMOVQ 80(R26), F23
 	WORD $0x6e651c17 // bsl V23, V0, V5
 	WORD $0x4e231f00 // and V0, V24, V3
-	FMOVQ F0, 272(R25)
+	FMOVQ F0, 304(R25)
 	WORD $0x6f180705 // ushr.8h V5, V24, #8
-	FMOVQ F5, 288(R25)
+	FMOVQ F5, 320(R25)
 	WORD $0x4e231ef8 // and V24, V23, V3
-	FMOVQ F24, 304(R25)
+	FMOVQ F24, 336(R25)
 	WORD $0x6f1806f7 // ushr.8h V23, V23, #8
 	WORD $0x4f3055f9 // shl.4s V25, V15, #16
-	FMOVQ 64(R26), F26
+	FMOVQ 80(R26), F26
 	WORD $0x6e791cfa // bsl V26, V7, V25
 	WORD $0x6f3004e7 // ushr.4s V7, V7, #16
-	FMOVQ 64(R26), F25
+	FMOVQ 80(R26), F25
 	WORD $0x6e6f1cf9 // bsl V25, V7, V15
 	WORD $0x4e231f47 // and V7, V26, V3
-	FMOVQ F7, 320(R25)
+	FMOVQ F7, 352(R25)
 	WORD $0x6f18074f // ushr.8h V15, V26, #8
-	FMOVQ F15, 336(R25)
+	FMOVQ F15, 368(R25)
 	WORD $0x4e231f3a // and V26, V25, V3
-	FMOVQ F26, 352(R25)
+	FMOVQ F26, 384(R25)
 	WORD $0x6f180739 // ushr.8h V25, V25, #8
 	WORD $0x4f3055db // shl.4s V27, V14, #16
-	FMOVQ 64(R26), F28
+	FMOVQ 80(R26), F28
 	WORD $0x6e7b1cdc // bsl V28, V6, V27
 	WORD $0x6f3004c6 // ushr.4s V6, V6, #16
-	FMOVQ 64(R26), F27
+	FMOVQ 80(R26), F27
 	WORD $0x6e6e1cdb // bsl V27, V6, V14
 	WORD $0x4e231f86 // and V6, V28, V3
-	FMOVQ F6, 368(R25)
+	FMOVQ F6, 400(R25)
 	WORD $0x6f18078e // ushr.8h V14, V28, #8
-	FMOVQ F14, 384(R25)
+	FMOVQ F14, 416(R25)
 	WORD $0x4e231f7c // and V28, V27, V3
-	FMOVQ F28, 400(R25)
+	FMOVQ F28, 432(R25)
 	WORD $0x6f18077b // ushr.8h V27, V27, #8
 	WORD $0x4f30561d // shl.4s V29, V16, #16
-	FMOVQ 64(R26), F30
+	FMOVQ 80(R26), F30
 	WORD $0x6e7d1d1e // bsl V30, V8, V29
 	WORD $0x6f300508 // ushr.4s V8, V8, #16
-	FMOVQ 64(R26), F29
+	FMOVQ 80(R26), F29
 	WORD $0x6e701d1d // bsl V29, V8, V16
 	WORD $0x4e231fc8 // and V8, V30, V3
-	FMOVQ F8, 416(R25)
+	FMOVQ F8, 448(R25)
 	WORD $0x6f1807d0 // ushr.8h V16, V30, #8
-	FMOVQ F16, 432(R25)
+	FMOVQ F16, 464(R25)
 	WORD $0x4e231fbe // and V30, V29, V3
-	FMOVQ F30, 448(R25)
+	FMOVQ F30, 480(R25)
 	WORD $0x6f1807bd // ushr.8h V29, V29, #8
 	WORD $0x4f30553f // shl.4s V31, V9, #16
-	FMOVQ 64(R26), F30
+	FMOVQ 80(R26), F30
 	WORD $0x6e7f1c3e // bsl V30, V1, V31
 	WORD $0x6f300421 // ushr.4s V1, V1, #16
-	FMOVQ 64(R26), F31
+	FMOVQ 80(R26), F31
 	WORD $0x6e691c3f // bsl V31, V1, V9
 	WORD $0x4e231fc1 // and V1, V30, V3
-	FMOVQ F1, 464(R25)
+	FMOVQ F1, 496(R25)
 	WORD $0x6f1807c9 // ushr.8h V9, V30, #8
-	FMOVQ F9, 480(R25)
+	FMOVQ F9, 512(R25)
 	WORD $0x4e231ffe // and V30, V31, V3
-	FMOVQ F30, 496(R25)
+	FMOVQ F30, 528(R25)
 	WORD $0x6f1807ff // ushr.8h V31, V31, #8
 	FMOVQ 32(R25), F30
 	WORD $0x4ead1fcd // orr V13, V30, V13
 	WORD $0x4eb31fd3 // orr V19, V30, V19
 	WORD $0x4eb51fd5 // orr V21, V30, V21
 	WORD $0x4eb71fd7 // orr V23, V30, V23
+	FMOVQ F23, 544(R25)
 	WORD $0x4eb91fd9 // orr V25, V30, V25
-	FMOVQ F25, 512(R25)
+	FMOVQ F25, 560(R25)
 	WORD $0x4ebb1fdb // orr V27, V30, V27
-	FMOVQ F27, 528(R25)
+	FMOVQ F27, 576(R25)
 	WORD $0x4ebd1fdd // orr V29, V30, V29
-	FMOVQ F29, 544(R25)
+	FMOVQ F29, 592(R25)
 	WORD $0x4ebf1fdf // orr V31, V30, V31
-	FMOVQ F31, 560(R25)
+	FMOVQ F31, 608(R25)
 	CMP $0, R8
 	VMOVI $0, V30.B16
 	VMOVI $0, V26.B16
-	BEQ l194
-	FMOVQ 96(R26), F26
+	BEQ l196
+	FMOVQ 112(R26), F26
 	WORD $0x4e7a9dbe // mul.8h V30, V13, V26
-	FMOVQ 112(R26), F28
+	FMOVQ 128(R26), F28
 	WORD $0x0e7cc3d6 // smull.8h V22, V30, V28
 	WORD $0x4e7cc3d8 // smull2.8h V24, V30, V28
 	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
@@ -1893,27 +1883,27 @@ l35:
 	WORD $0x4ea51de5 // orr V5, V15, V5
 	WORD $0x4ea51dc5 // orr V5, V14, V5
 	WORD $0x4f3054ae // shl.4s V14, V5, #16
-	FMOVQ 64(R26), F30
+	FMOVQ 80(R26), F30
 	WORD $0x6e6e1d3e // bsl V30, V9, V14
 	WORD $0x6f300529 // ushr.4s V9, V9, #16
-	FMOVQ 64(R26), F14
+	FMOVQ 80(R26), F14
 	WORD $0x6e651d2e // bsl V14, V9, V5
 	VMOV V14.B16, V26.B16
-	FMOVQ 288(R25), F5
-	FMOVQ 480(R25), F9
-	FMOVQ 384(R25), F14
-	FMOVQ 336(R25), F15
-	FMOVQ 432(R25), F16
-	FMOVQ 160(R25), F18
-	FMOVQ 208(R25), F20
-	FMOVQ 256(R25), F22
-	FMOVQ 304(R25), F24
-	FMOVQ 400(R25), F28
-l194:
-	FMOVQ F30, 576(R25)
-	FMOVQ F26, 592(R25)
+	FMOVQ 320(R25), F5
+	FMOVQ 512(R25), F9
+	FMOVQ 416(R25), F14
+	FMOVQ 368(R25), F15
+	FMOVQ 464(R25), F16
+	FMOVQ 192(R25), F18
+	FMOVQ 240(R25), F20
+	FMOVQ 288(R25), F22
+	FMOVQ 336(R25), F24
+	FMOVQ 432(R25), F28
+l196:
+	FMOVQ F30, 624(R25)
+	FMOVQ F26, 640(R25)
 	CMP $0, R8
-	BNE l1647
+	BNE l1586
 	WORD $0x4e736dba // smin.8h V26, V13, V19
 	WORD $0x4e776ebe // smin.8h V30, V21, V23
 	WORD $0x4e7e6f5a // smin.8h V26, V26, V30
@@ -1921,12 +1911,12 @@ l194:
 	WORD $0x4e7f6fbc // smin.8h V28, V29, V31
 	WORD $0x4e7c6fdc // smin.8h V28, V30, V28
 	WORD $0x4e7c6f5a // smin.8h V26, V26, V28
-	FMOVQ 128(R26), F28
+	FMOVQ 144(R26), F28
 	WORD $0x4e1c035e // tbl V30, V26, V28
 	WORD $0x4e7e6f5a // smin.8h V26, V26, V30
 	WORD $0x4f30075a // sshr.4s V26, V26, #16
 	WORD $0x4e21db5a // scvtf V26, V26
-	FMOVQ F26, 608(R25)
+	FMOVQ F26, 656(R25)
 	WORD $0x4e7365be // smax.8h V30, V13, V19
 	WORD $0x4e7766b6 // smax.8h V22, V21, V23
 	WORD $0x4e7667d6 // smax.8h V22, V30, V22
@@ -1938,331 +1928,330 @@ l194:
 	WORD $0x4e7866d6 // smax.8h V22, V22, V24
 	WORD $0x4f3006d6 // sshr.4s V22, V22, #16
 	WORD $0x4e21dad6 // scvtf V22, V22
-	FMOVQ F22, 624(R25)
-	FMOVQ 144(R26), F24
+	FMOVQ F22, 672(R25)
+	FMOVQ 160(R26), F24
 	WORD $0x6ebae71e // fcmgt V30, V24, V26
 	WORD $0x6e781f5e // bsl V30, V26, V24
-	FMOVQ 160(R26), F24
+	FMOVQ 176(R26), F24
 	WORD $0x4e38d7d2 // fadd V18, V30, V24
 	WORD $0x6eb2e6d4 // fcmgt V20, V22, V18
 	WORD $0x6e721ed4 // bsl V20, V22, V18
-	FMOVQ F20, 640(R25)
+	FMOVQ F20, 688(R25)
 	WORD $0x4eb4d7d2 // fsub V18, V30, V20
-	FMOVQ F18, 656(R25)
+	FMOVQ F18, 704(R25)
 	WORD $0x4e21aa89 // fcvtns V9, V20
-	FMOVQ 176(R26), F16
+	FMOVQ 192(R26), F16
 	WORD $0x6eb4e60e // fcmgt V14, V16, V20
-	FMOVQ 192(R26), F15
+	FMOVQ 208(R26), F15
 	WORD $0x6eae1d2f // bit V15, V9, V14
 	FMOVQ 0(R26), F9
 	WORD $0x4e0901ee // tbl V14, V15, V9
-	WORD $0x6e6e85af // sub.8h V15, V13, V14
-	FMOVQ 208(R26), F5
-	WORD $0x6e32fcac // fdiv V12, V5, V18
-	VMOVI $0, V10.B16
-	WORD $0x4e2ae651 // fcmeq V17, V18, V10
-	WORD $0x4e711d8c // bic V12, V12, V17
-	FMOVQ 224(R26), F17
-	WORD $0x6eb1e581 // fcmgt V1, V12, V17
-	WORD $0x6e711d81 // bsl V1, V12, V17
+	FMOVQ 224(R26), F15
+	WORD $0x6e32fde5 // fdiv V5, V15, V18
 	FMOVQ 240(R26), F12
-	WORD $0x6ea1e588 // fcmgt V8, V12, V1
-	WORD $0x6e6c1c28 // bsl V8, V1, V12
-	WORD $0x4e21a901 // fcvtns V1, V8
-	WORD $0x6ea8e608 // fcmgt V8, V16, V8
-	FMOVQ 192(R26), F6
-	WORD $0x6ea81c26 // bit V6, V1, V8
-	WORD $0x4e0900c1 // tbl V1, V6, V9
-	WORD $0x0e61c1e6 // smull.8h V6, V15, V1
-	WORD $0x4e61c1e8 // smull2.8h V8, V15, V1
-	WORD $0x4f3124c6 // srshr.4s V6, V6, #15
+	WORD $0x6eace4aa // fcmgt V10, V5, V12
+	WORD $0x6e6c1caa // bsl V10, V5, V12
+	FMOVQ 256(R26), F5
+	WORD $0x6eaae4b1 // fcmgt V17, V5, V10
+	WORD $0x6e651d51 // bsl V17, V10, V5
+	WORD $0x4e21aa2a // fcvtns V10, V17
+	WORD $0x6eb1e611 // fcmgt V17, V16, V17
+	FMOVQ 208(R26), F1
+	WORD $0x6eb11d41 // bit V1, V10, V17
+	WORD $0x4e090021 // tbl V1, V1, V9
+	WORD $0x6e6e85aa // sub.8h V10, V13, V14
+	WORD $0x0e61c151 // smull.8h V17, V10, V1
+	WORD $0x4e61c148 // smull2.8h V8, V10, V1
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
 	WORD $0x4f312508 // srshr.4s V8, V8, #15
-	WORD $0x4e4818c8 // uzp1.8h V8, V6, V8
-	WORD $0x6e6e8666 // sub.8h V6, V19, V14
-	WORD $0x0e61c0cf // smull.8h V15, V6, V1
-	WORD $0x4e61c0c7 // smull2.8h V7, V6, V1
-	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4e481a28 // uzp1.8h V8, V17, V8
+	WORD $0x6e6e866a // sub.8h V10, V19, V14
+	WORD $0x0e61c151 // smull.8h V17, V10, V1
+	WORD $0x4e61c146 // smull2.8h V6, V10, V1
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f3124c6 // srshr.4s V6, V6, #15
+	WORD $0x4e461a26 // uzp1.8h V6, V17, V6
+	WORD $0x6e6e86aa // sub.8h V10, V21, V14
+	WORD $0x0e61c151 // smull.8h V17, V10, V1
+	WORD $0x4e61c147 // smull2.8h V7, V10, V1
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
 	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
-	WORD $0x4e4719e7 // uzp1.8h V7, V15, V7
-	WORD $0x6e6e86a6 // sub.8h V6, V21, V14
-	WORD $0x0e61c0cf // smull.8h V15, V6, V1
-	WORD $0x4e61c0c0 // smull2.8h V0, V6, V1
-	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4e471a27 // uzp1.8h V7, V17, V7
+	WORD $0x6e6e86ea // sub.8h V10, V23, V14
+	WORD $0x0e61c151 // smull.8h V17, V10, V1
+	WORD $0x4e61c140 // smull2.8h V0, V10, V1
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
 	WORD $0x4f312400 // srshr.4s V0, V0, #15
-	WORD $0x4e4019e0 // uzp1.8h V0, V15, V0
-	WORD $0x6e6e86e6 // sub.8h V6, V23, V14
-	WORD $0x0e61c0cf // smull.8h V15, V6, V1
-	WORD $0x4e61c0c4 // smull2.8h V4, V6, V1
-	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4e401a20 // uzp1.8h V0, V17, V0
+	WORD $0x6e6e872a // sub.8h V10, V25, V14
+	WORD $0x0e61c151 // smull.8h V17, V10, V1
+	WORD $0x4e61c144 // smull2.8h V4, V10, V1
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
 	WORD $0x4f312484 // srshr.4s V4, V4, #15
-	WORD $0x4e4419e4 // uzp1.8h V4, V15, V4
-	WORD $0x6e6e8726 // sub.8h V6, V25, V14
-	WORD $0x0e61c0cf // smull.8h V15, V6, V1
-	WORD $0x4e61c0c2 // smull2.8h V2, V6, V1
-	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4e441a24 // uzp1.8h V4, V17, V4
+	WORD $0x6e6e876a // sub.8h V10, V27, V14
+	WORD $0x0e61c151 // smull.8h V17, V10, V1
+	WORD $0x4e61c142 // smull2.8h V2, V10, V1
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
 	WORD $0x4f312442 // srshr.4s V2, V2, #15
-	WORD $0x4e4219e2 // uzp1.8h V2, V15, V2
-	WORD $0x6e6e8766 // sub.8h V6, V27, V14
-	WORD $0x0e61c0cf // smull.8h V15, V6, V1
-	WORD $0x4e61c0cb // smull2.8h V11, V6, V1
-	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4e421a22 // uzp1.8h V2, V17, V2
+	WORD $0x6e6e87aa // sub.8h V10, V29, V14
+	WORD $0x0e61c151 // smull.8h V17, V10, V1
+	WORD $0x4e61c14b // smull2.8h V11, V10, V1
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
 	WORD $0x4f31256b // srshr.4s V11, V11, #15
-	WORD $0x4e4b19eb // uzp1.8h V11, V15, V11
-	WORD $0x6e6e87a6 // sub.8h V6, V29, V14
-	WORD $0x0e61c0cf // smull.8h V15, V6, V1
-	WORD $0x4e61c0dc // smull2.8h V28, V6, V1
-	WORD $0x4f3125ef // srshr.4s V15, V15, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c19fc // uzp1.8h V28, V15, V28
-	WORD $0x6e6e87e6 // sub.8h V6, V31, V14
-	WORD $0x0e61c0ce // smull.8h V14, V6, V1
-	WORD $0x4e61c0cf // smull2.8h V15, V6, V1
+	WORD $0x4e4b1a2b // uzp1.8h V11, V17, V11
+	WORD $0x6e6e87ea // sub.8h V10, V31, V14
+	WORD $0x0e61c14e // smull.8h V14, V10, V1
+	WORD $0x4e61c151 // smull2.8h V17, V10, V1
 	WORD $0x4f3125ce // srshr.4s V14, V14, #15
-	WORD $0x4f3125ef // srshr.4s V15, V15, #15
-	WORD $0x4e4f19cf // uzp1.8h V15, V14, V15
-	FMOVQ 256(R26), F1
-	WORD $0x4e211d06 // and V6, V8, V1
-	FMOVQ 272(R26), F8
-	WORD $0x4e060106 // tbl V6, V8, V6
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4e5119d1 // uzp1.8h V17, V14, V17
+	FMOVQ 272(R26), F1
+	WORD $0x4e211d08 // and V8, V8, V1
+	FMOVQ 288(R26), F10
+	WORD $0x4e080148 // tbl V8, V10, V8
+	WORD $0x4e211cc6 // and V6, V6, V1
+	WORD $0x4e060146 // tbl V6, V10, V6
 	WORD $0x4e211ce7 // and V7, V7, V1
-	WORD $0x4e070107 // tbl V7, V8, V7
+	WORD $0x4e070147 // tbl V7, V10, V7
 	WORD $0x4e211c00 // and V0, V0, V1
-	WORD $0x4e000100 // tbl V0, V8, V0
+	WORD $0x4e000140 // tbl V0, V10, V0
 	WORD $0x4e211c84 // and V4, V4, V1
-	WORD $0x4e040104 // tbl V4, V8, V4
+	WORD $0x4e040144 // tbl V4, V10, V4
 	WORD $0x4e211c42 // and V2, V2, V1
-	WORD $0x4e020102 // tbl V2, V8, V2
+	WORD $0x4e020142 // tbl V2, V10, V2
 	WORD $0x4e211d6b // and V11, V11, V1
-	WORD $0x4e0b010b // tbl V11, V8, V11
-	WORD $0x4e211f8e // and V14, V28, V1
-	WORD $0x4e0e010e // tbl V14, V8, V14
-	WORD $0x4e211def // and V15, V15, V1
-	WORD $0x4e0f010f // tbl V15, V8, V15
-	WORD $0x4f1354e7 // shl.8h V7, V7, #3
-	WORD $0x4f165400 // shl.8h V0, V0, #6
-	WORD $0x4f195484 // shl.8h V4, V4, #9
-	WORD $0x4ea71cc6 // orr V6, V6, V7
-	WORD $0x4ea41c00 // orr V0, V0, V4
+	WORD $0x4e0b014b // tbl V11, V10, V11
+	WORD $0x4e211e2e // and V14, V17, V1
+	WORD $0x4e0e014e // tbl V14, V10, V14
+	WORD $0x4f1354c6 // shl.8h V6, V6, #3
+	WORD $0x4f1654e7 // shl.8h V7, V7, #6
+	WORD $0x4f195400 // shl.8h V0, V0, #9
+	WORD $0x4ea61d06 // orr V6, V8, V6
+	WORD $0x4ea01ce0 // orr V0, V7, V0
 	WORD $0x4ea01cc0 // orr V0, V6, V0
-	WORD $0x4f135564 // shl.8h V4, V11, #3
-	WORD $0x4f1655c6 // shl.8h V6, V14, #6
-	WORD $0x4f1955e7 // shl.8h V7, V15, #9
-	WORD $0x4ea41c42 // orr V2, V2, V4
+	WORD $0x4f135442 // shl.8h V2, V2, #3
+	WORD $0x4f165566 // shl.8h V6, V11, #6
+	WORD $0x4f1955c7 // shl.8h V7, V14, #9
+	WORD $0x4ea21c82 // orr V2, V4, V2
 	WORD $0x4ea71cc4 // orr V4, V6, V7
 	WORD $0x4ea41c42 // orr V2, V2, V4
 	WORD $0x4f305444 // shl.4s V4, V2, #16
-	FMOVQ 64(R26), F6
+	FMOVQ 80(R26), F6
 	WORD $0x6e641c06 // bsl V6, V0, V4
 	WORD $0x6f300400 // ushr.4s V0, V0, #16
-	FMOVQ 64(R26), F4
+	FMOVQ 80(R26), F4
 	WORD $0x6e621c04 // bsl V4, V0, V2
-	FMOVQ 288(R26), F0
+	FMOVQ 304(R26), F0
 	WORD $0x0e60c0c2 // smull.8h V2, V6, V0
 	WORD $0x4e60c0c7 // smull2.8h V7, V6, V0
 	WORD $0x4ea7bc47 // addp.4s V7, V2, V7
 	WORD $0x0e60c082 // smull.8h V2, V4, V0
 	WORD $0x4e60c086 // smull2.8h V6, V4, V0
 	WORD $0x4ea6bc46 // addp.4s V6, V2, V6
-	FMOVQ 304(R26), F2
+	FMOVQ 320(R26), F2
 	VMOV V20.B16, V4.B16
 	WORD $0x4e22cfc4 // fmla V4, V30, V2
-	WORD $0x4ea1b88b // fcvtzs V11, V4
+	WORD $0x4ea1b888 // fcvtzs V8, V4
 	WORD $0x6ea4e604 // fcmgt V4, V16, V4
-	FMOVQ 192(R26), F14
-	WORD $0x6ea41d6e // bit V14, V11, V4
+	FMOVQ 208(R26), F11
+	WORD $0x6ea41d0b // bit V11, V8, V4
 	FMOVQ 64(R25), F4
-	WORD $0x6e241dcb // eor V11, V14, V4
-	WORD $0x4f3054ee // shl.4s V14, V7, #16
-	WORD $0x4eae1d6b // orr V11, V11, V14
+	WORD $0x6e241d68 // eor V8, V11, V4
+	WORD $0x4f3054eb // shl.4s V11, V7, #16
+	WORD $0x4eab1d08 // orr V8, V8, V11
 	WORD $0x6f3004e7 // ushr.4s V7, V7, #16
 	WORD $0x4f2854c6 // shl.4s V6, V6, #8
 	WORD $0x4ea61ce6 // orr V6, V7, V6
 	WORD $0x4ebad6c7 // fsub V7, V22, V26
-	FMOVQ F7, 672(R25)
-	WORD $0x6eb8e4ee // fcmgt V14, V7, V24
-	FMOVQ F14, 688(R25)
-	WORD $0x6eaea5cf // umaxp.4s V15, V14, V14
-	VMOV V15.D[0], R27
+	FMOVQ F7, 720(R25)
+	WORD $0x6eb8e4eb // fcmgt V11, V7, V24
+	FMOVQ F11, 736(R25)
+	WORD $0x6eaba56e // umaxp.4s V14, V11, V11
+	VMOV V14.D[0], R27
 	TST R27, R27
-	FMOVQ 320(R26), F15
-	BEQ l864
-	FMOVQ F11, 704(R25)
-	FMOVQ F6, 720(R25)
-	FMOVQ F15, 736(R25)
-	FMOVQ 832(R26), F28
-	WORD $0x4e3ce6c3 // fcmeq V3, V22, V28
-	FMOVQ F3, 752(R25)
-	FMOVQ 48(R25), F2
-	WORD $0x4e22e740 // fcmeq V0, V26, V2
-	FMOVQ F0, 768(R25)
-	WORD $0x4e7385a8 // add.8h V8, V13, V19
-	WORD $0x4e7786a1 // add.8h V1, V21, V23
-	WORD $0x4e618501 // add.8h V1, V8, V1
-	WORD $0x4e7b8728 // add.8h V8, V25, V27
-	WORD $0x4e7f87b6 // add.8h V22, V29, V31
-	WORD $0x4e768508 // add.8h V8, V8, V22
-	WORD $0x4e688421 // add.8h V1, V1, V8
-	FMOVQ 96(R26), F8
-	WORD $0x0e68c036 // smull.8h V22, V1, V8
-	WORD $0x4e68c03a // smull2.8h V26, V1, V8
-	WORD $0x4ebabeda // addp.4s V26, V22, V26
-	WORD $0x4e21db41 // scvtf V1, V26
-	FMOVQ F1, 784(R25)
-	CMP $0, R11
-	FMOVQ 320(R26), F0
-	MOVD R1, R19
-	FMOVQ 192(R26), F1
-	FMOVQ 848(R26), F3
-	FMOVQ 32(R26), F4
-	BLE l764
-l313:
-	FMOVQ F20, 800(R25)
-	FMOVQ F30, 816(R25)
+	FMOVQ 336(R26), F14
+	BEQ l832
+	FMOVQ F8, 752(R25)
+	FMOVQ F6, 768(R25)
+	FMOVQ F14, 784(R25)
+	FMOVQ 880(R26), F17
+	WORD $0x4e31e6dc // fcmeq V28, V22, V17
+	FMOVQ F28, 800(R25)
+	FMOVQ 48(R25), F3
+	WORD $0x4e23e742 // fcmeq V2, V26, V3
+	FMOVQ F2, 816(R25)
+	WORD $0x4e7385a0 // add.8h V0, V13, V19
+	WORD $0x4e7786aa // add.8h V10, V21, V23
+	WORD $0x4e6a8400 // add.8h V0, V0, V10
+	WORD $0x4e7b872a // add.8h V10, V25, V27
+	WORD $0x4e7f87a1 // add.8h V1, V29, V31
+	WORD $0x4e618541 // add.8h V1, V10, V1
+	WORD $0x4e618400 // add.8h V0, V0, V1
+	FMOVQ 112(R26), F1
+	WORD $0x0e61c00a // smull.8h V10, V0, V1
+	WORD $0x4e61c016 // smull2.8h V22, V0, V1
+	WORD $0x4eb6bd56 // addp.4s V22, V10, V22
+	WORD $0x4e21dac0 // scvtf V0, V22
 	FMOVQ F0, 832(R25)
-	MOVD $36, R20
+	CMP $0, R11
+	FMOVQ 336(R26), F0
+	MOVD R1, R19
+	VMOVI $0, V1.B16
+	FMOVQ 208(R26), F2
+	FMOVQ 896(R26), F4
+	FMOVQ 768(R26), F5
+	BLE l734
+l313:
+	FMOVQ F20, 848(R25)
+	FMOVQ F30, 864(R25)
+	FMOVQ F0, 880(R25)
+	MOVD $40, R20
 	MUL R19, R20
 	ADD R20, R9, R20
-	FMOVS 12(R20), F5
-	VDUP V5.S[0], V5.S4
-	WORD $0x4e21d8a5 // scvtf V5, V5
-	WORD $0x4e25d685 // fadd V5, V20, V5
-	WORD $0x6eaae4a6 // fcmgt V6, V5, V10
-	WORD $0x4e261ca5 // and V5, V5, V6
-	WORD $0x6ea5e786 // fcmgt V6, V28, V5
-	WORD $0x6e7c1ca6 // bsl V6, V5, V28
-	WORD $0x4e2188c5 // frintn V5, V6
-	WORD $0x6ea2e4a6 // fcmgt V6, V5, V2
-	WORD $0x6e621ca6 // bsl V6, V5, V2
-	FMOVQ 752(R25), F5
-	WORD $0x6e661f85 // bsl V5, V28, V6
-	FMOVS 24(R20), F6
+	MOVW 12(R20), R21
+	CMP $0, R21
+	VMOV V20.B16, V6.B16
+	VMOV V30.B16, V7.B16
+	BEQ l340
+	FMOVS 16(R20), F6
 	VDUP V6.S[0], V6.S4
 	WORD $0x4e21d8c6 // scvtf V6, V6
-	WORD $0x4e26d7c6 // fadd V6, V30, V6
-	WORD $0x6eaae4c7 // fcmgt V7, V6, V10
+	WORD $0x4e26d686 // fadd V6, V20, V6
+	WORD $0x6ea1e4c7 // fcmgt V7, V6, V1
 	WORD $0x4e271cc6 // and V6, V6, V7
-	WORD $0x6ea6e787 // fcmgt V7, V28, V6
-	WORD $0x6e7c1cc7 // bsl V7, V6, V28
+	WORD $0x6ea6e627 // fcmgt V7, V17, V6
+	WORD $0x6e711cc7 // bsl V7, V6, V17
 	WORD $0x4e2188e6 // frintn V6, V7
-	WORD $0x6ea2e4c7 // fcmgt V7, V6, V2
-	WORD $0x6e621cc7 // bsl V7, V6, V2
-	FMOVQ 768(R25), F6
-	WORD $0x6e671c46 // bsl V6, V2, V7
+	WORD $0x6ea3e4c7 // fcmgt V7, V6, V3
+	WORD $0x6e631cc7 // bsl V7, V6, V3
+	FMOVQ 800(R25), F6
+	WORD $0x6e671e26 // bsl V6, V17, V7
+	FMOVS 28(R20), F7
+	VDUP V7.S[0], V7.S4
+	WORD $0x4e21d8e7 // scvtf V7, V7
+	WORD $0x4e27d7c7 // fadd V7, V30, V7
+	WORD $0x6ea1e4e8 // fcmgt V8, V7, V1
+	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x6ea7e628 // fcmgt V8, V17, V7
+	WORD $0x6e711ce8 // bsl V8, V7, V17
+	WORD $0x4e218907 // frintn V7, V8
+	WORD $0x6ea3e4e8 // fcmgt V8, V7, V3
+	WORD $0x6e631ce8 // bsl V8, V7, V3
+	FMOVQ 816(R25), F7
+	WORD $0x6e681c67 // bsl V7, V3, V8
+l340:
 	MOVW 8(R20), R21
 	CMP $0, R21
-	BEQ l484
-	WORD $0x4eb4d7c5 // fsub V5, V30, V20
-	WORD $0x4e21aa86 // fcvtns V6, V20
-	WORD $0x6eb4e607 // fcmgt V7, V16, V20
-	WORD $0x6e611cc7 // bsl V7, V6, V1
-	WORD $0x4e0900e6 // tbl V6, V7, V9
-	WORD $0x6e6685a7 // sub.8h V7, V13, V6
-	FMOVQ 208(R26), F8
-	WORD $0x6e25fd0b // fdiv V11, V8, V5
-	WORD $0x4e2ae4a5 // fcmeq V5, V5, V10
-	WORD $0x4e651d65 // bic V5, V11, V5
-	FMOVQ 224(R26), F11
-	WORD $0x6eabe4ac // fcmgt V12, V5, V11
-	WORD $0x6e6b1cac // bsl V12, V5, V11
-	FMOVQ 240(R26), F5
-	WORD $0x6eace4ae // fcmgt V14, V5, V12
-	WORD $0x6e651d8e // bsl V14, V12, V5
-	WORD $0x4e21a9cc // fcvtns V12, V14
-	WORD $0x6eaee60e // fcmgt V14, V16, V14
-	WORD $0x6e611d8e // bsl V14, V12, V1
-	WORD $0x4e0901cc // tbl V12, V14, V9
-	WORD $0x0e6cc0ee // smull.8h V14, V7, V12
-	WORD $0x4e6cc0ef // smull2.8h V15, V7, V12
+	BEQ l469
+	WORD $0x4eb4d7c6 // fsub V6, V30, V20
+	WORD $0x4e21aa87 // fcvtns V7, V20
+	WORD $0x6eb4e608 // fcmgt V8, V16, V20
+	WORD $0x6e621ce8 // bsl V8, V7, V2
+	WORD $0x4e090107 // tbl V7, V8, V9
+	FMOVQ 224(R26), F8
+	WORD $0x6e26fd06 // fdiv V6, V8, V6
+	FMOVQ 240(R26), F10
+	WORD $0x6eaae4cb // fcmgt V11, V6, V10
+	WORD $0x6e6a1ccb // bsl V11, V6, V10
+	FMOVQ 256(R26), F6
+	WORD $0x6eabe4cc // fcmgt V12, V6, V11
+	WORD $0x6e661d6c // bsl V12, V11, V6
+	WORD $0x4e21a98b // fcvtns V11, V12
+	WORD $0x6eace60c // fcmgt V12, V16, V12
+	WORD $0x6e621d6c // bsl V12, V11, V2
+	WORD $0x4e09018b // tbl V11, V12, V9
+	WORD $0x6e6785ac // sub.8h V12, V13, V7
+	WORD $0x0e6bc18e // smull.8h V14, V12, V11
+	WORD $0x4e6bc18f // smull2.8h V15, V12, V11
 	WORD $0x4f3125ce // srshr.4s V14, V14, #15
 	WORD $0x4f3125ef // srshr.4s V15, V15, #15
 	WORD $0x4e4f19cf // uzp1.8h V15, V14, V15
-	WORD $0x6e668667 // sub.8h V7, V19, V6
-	WORD $0x0e6cc0ee // smull.8h V14, V7, V12
-	WORD $0x4e6cc0f1 // smull2.8h V17, V7, V12
-	WORD $0x4f3125ce // srshr.4s V14, V14, #15
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4e5119d1 // uzp1.8h V17, V14, V17
-	WORD $0x6e6686a7 // sub.8h V7, V21, V6
-	WORD $0x0e6cc0ee // smull.8h V14, V7, V12
-	WORD $0x4e6cc0f2 // smull2.8h V18, V7, V12
+	WORD $0x6e67866c // sub.8h V12, V19, V7
+	WORD $0x0e6bc18e // smull.8h V14, V12, V11
+	WORD $0x4e6bc192 // smull2.8h V18, V12, V11
 	WORD $0x4f3125ce // srshr.4s V14, V14, #15
 	WORD $0x4f312652 // srshr.4s V18, V18, #15
 	WORD $0x4e5219d2 // uzp1.8h V18, V14, V18
-	WORD $0x6e6686e7 // sub.8h V7, V23, V6
-	WORD $0x0e6cc0ee // smull.8h V14, V7, V12
-	WORD $0x4e6cc0f6 // smull2.8h V22, V7, V12
+	WORD $0x6e6786ac // sub.8h V12, V21, V7
+	WORD $0x0e6bc18e // smull.8h V14, V12, V11
+	WORD $0x4e6bc196 // smull2.8h V22, V12, V11
 	WORD $0x4f3125ce // srshr.4s V14, V14, #15
 	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
 	WORD $0x4e5619d6 // uzp1.8h V22, V14, V22
-	FMOVQ 512(R25), F7
-	WORD $0x6e6684ee // sub.8h V14, V7, V6
-	WORD $0x0e6cc1d9 // smull.8h V25, V14, V12
-	WORD $0x4e6cc1da // smull2.8h V26, V14, V12
+	FMOVQ 544(R25), F12
+	WORD $0x6e67858e // sub.8h V14, V12, V7
+	WORD $0x0e6bc1d7 // smull.8h V23, V14, V11
+	WORD $0x4e6bc1d9 // smull2.8h V25, V14, V11
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
 	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591af9 // uzp1.8h V25, V23, V25
+	FMOVQ 560(R25), F14
+	WORD $0x6e6785d7 // sub.8h V23, V14, V7
+	WORD $0x0e6bc2fa // smull.8h V26, V23, V11
+	WORD $0x4e6bc2fb // smull2.8h V27, V23, V11
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1b3a // uzp1.8h V26, V25, V26
-	FMOVQ 528(R25), F14
-	WORD $0x6e6685d9 // sub.8h V25, V14, V6
-	WORD $0x0e6cc33b // smull.8h V27, V25, V12
-	WORD $0x4e6cc33d // smull2.8h V29, V25, V12
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
+	FMOVQ 576(R25), F23
+	WORD $0x6e6786fa // sub.8h V26, V23, V7
+	WORD $0x0e6bc35c // smull.8h V28, V26, V11
+	WORD $0x4e6bc35d // smull2.8h V29, V26, V11
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
-	FMOVQ 544(R25), F25
-	WORD $0x6e66873b // sub.8h V27, V25, V6
-	WORD $0x0e6cc37f // smull.8h V31, V27, V12
-	WORD $0x4e6cc37e // smull2.8h V30, V27, V12
+	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
+	FMOVQ 592(R25), F26
+	WORD $0x6e67875c // sub.8h V28, V26, V7
+	WORD $0x0e6bc39f // smull.8h V31, V28, V11
+	WORD $0x4e6bc39e // smull2.8h V30, V28, V11
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4e5e1bfe // uzp1.8h V30, V31, V30
-	FMOVQ 560(R25), F27
-	WORD $0x6e668766 // sub.8h V6, V27, V6
-	WORD $0x0e6cc0df // smull.8h V31, V6, V12
-	WORD $0x4e6cc0d4 // smull2.8h V20, V6, V12
+	FMOVQ 608(R25), F28
+	WORD $0x6e678787 // sub.8h V7, V28, V7
+	WORD $0x0e6bc0ff // smull.8h V31, V7, V11
+	WORD $0x4e6bc0f4 // smull2.8h V20, V7, V11
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4f312694 // srshr.4s V20, V20, #15
 	WORD $0x4e541bf4 // uzp1.8h V20, V31, V20
-	WORD $0x4e6a65e6 // smax.8h V6, V15, V10
-	WORD $0x4e636cc6 // smin.8h V6, V6, V3
-	WORD $0x4e6a662c // smax.8h V12, V17, V10
-	WORD $0x4e636d8c // smin.8h V12, V12, V3
-	WORD $0x4e6a664f // smax.8h V15, V18, V10
-	WORD $0x4e636def // smin.8h V15, V15, V3
-	WORD $0x4e6a66d1 // smax.8h V17, V22, V10
-	WORD $0x4e636e31 // smin.8h V17, V17, V3
-	WORD $0x4e6a6752 // smax.8h V18, V26, V10
-	WORD $0x4e636e52 // smin.8h V18, V18, V3
-	WORD $0x4e6a67b6 // smax.8h V22, V29, V10
-	WORD $0x4e636ed6 // smin.8h V22, V22, V3
-	WORD $0x4e6a67da // smax.8h V26, V30, V10
-	WORD $0x4e636f5a // smin.8h V26, V26, V3
-	WORD $0x4e6a6694 // smax.8h V20, V20, V10
-	WORD $0x4e636e94 // smin.8h V20, V20, V3
-	WORD $0x4e6c84dd // add.8h V29, V6, V12
-	WORD $0x4e7185fe // add.8h V30, V15, V17
+	WORD $0x4e6165e7 // smax.8h V7, V15, V1
+	WORD $0x4e646ce7 // smin.8h V7, V7, V4
+	WORD $0x4e61664b // smax.8h V11, V18, V1
+	WORD $0x4e646d6b // smin.8h V11, V11, V4
+	WORD $0x4e6166cf // smax.8h V15, V22, V1
+	WORD $0x4e646def // smin.8h V15, V15, V4
+	WORD $0x4e616732 // smax.8h V18, V25, V1
+	WORD $0x4e646e52 // smin.8h V18, V18, V4
+	WORD $0x4e616776 // smax.8h V22, V27, V1
+	WORD $0x4e646ed6 // smin.8h V22, V22, V4
+	WORD $0x4e6167b9 // smax.8h V25, V29, V1
+	WORD $0x4e646f39 // smin.8h V25, V25, V4
+	WORD $0x4e6167db // smax.8h V27, V30, V1
+	WORD $0x4e646f7b // smin.8h V27, V27, V4
+	WORD $0x4e616694 // smax.8h V20, V20, V1
+	WORD $0x4e646e94 // smin.8h V20, V20, V4
+	WORD $0x4e6b84fd // add.8h V29, V7, V11
+	WORD $0x4e7285fe // add.8h V30, V15, V18
 	WORD $0x4e7e87bd // add.8h V29, V29, V30
-	WORD $0x4e76865e // add.8h V30, V18, V22
-	WORD $0x4e74875f // add.8h V31, V26, V20
+	WORD $0x4e7986de // add.8h V30, V22, V25
+	WORD $0x4e74877f // add.8h V31, V27, V20
 	WORD $0x4e7f87de // add.8h V30, V30, V31
 	WORD $0x4e7e87bd // add.8h V29, V29, V30
-	FMOVQ 96(R26), F30
+	FMOVQ 112(R26), F30
 	WORD $0x0e7ec3bf // smull.8h V31, V29, V30
 	WORD $0x4e7ec3a0 // smull2.8h V0, V29, V30
 	WORD $0x4ea0bfe0 // addp.4s V0, V31, V0
 	WORD $0x4e21d800 // scvtf V0, V0
-	WORD $0x0e66c0dd // smull.8h V29, V6, V6
-	WORD $0x4e66c0df // smull2.8h V31, V6, V6
+	WORD $0x0e67c0fd // smull.8h V29, V7, V7
+	WORD $0x4e67c0ff // smull2.8h V31, V7, V7
 	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
-	WORD $0x0e6cc19d // smull.8h V29, V12, V12
-	WORD $0x4e6cc19e // smull2.8h V30, V12, V12
+	WORD $0x0e6bc17d // smull.8h V29, V11, V11
+	WORD $0x4e6bc17e // smull2.8h V30, V11, V11
 	WORD $0x4ebebfbe // addp.4s V30, V29, V30
 	WORD $0x4ebe87fd // add.4s V29, V31, V30
 	WORD $0x0e6fc1fe // smull.8h V30, V15, V15
 	WORD $0x4e6fc1ff // smull2.8h V31, V15, V15
-	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf87bd // add.4s V29, V29, V31
-	WORD $0x0e71c23e // smull.8h V30, V17, V17
-	WORD $0x4e71c23f // smull2.8h V31, V17, V17
 	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
 	WORD $0x4ebf87bd // add.4s V29, V29, V31
 	WORD $0x0e72c25e // smull.8h V30, V18, V18
@@ -2273,8 +2262,12 @@ l313:
 	WORD $0x4e76c2df // smull2.8h V31, V22, V22
 	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
 	WORD $0x4ebf87bd // add.4s V29, V29, V31
-	WORD $0x0e7ac35e // smull.8h V30, V26, V26
-	WORD $0x4e7ac35f // smull2.8h V31, V26, V26
+	WORD $0x0e79c33e // smull.8h V30, V25, V25
+	WORD $0x4e79c33f // smull2.8h V31, V25, V25
+	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
+	WORD $0x4ebf87bd // add.4s V29, V29, V31
+	WORD $0x0e7bc37e // smull.8h V30, V27, V27
+	WORD $0x4e7bc37f // smull2.8h V31, V27, V27
 	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
 	WORD $0x4ebf87bd // add.4s V29, V29, V31
 	WORD $0x0e74c29e // smull.8h V30, V20, V20
@@ -2282,118 +2275,101 @@ l313:
 	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
 	WORD $0x4ebf87bd // add.4s V29, V29, V31
 	WORD $0x4e21dbbd // scvtf V29, V29
-	WORD $0x6e211fbe // eor V30, V29, V1
+	WORD $0x6e221fbe // eor V30, V29, V2
 	WORD $0x4e38cc1e // fmla V30, V0, V24
-	WORD $0x6e211c00 // eor V0, V0, V1
-	FMOVQ 48(R26), F31
-	WORD $0x4e38cfe0 // fmla V0, V31, V24
-	WORD $0x6e211fdf // eor V31, V30, V1
-	WORD $0x4e38cc1f // fmla V31, V0, V24
-	WORD $0x0e6dc0c0 // smull.8h V0, V6, V13
-	WORD $0x4e6dc0c3 // smull2.8h V3, V6, V13
-	WORD $0x4ea3bc03 // addp.4s V3, V0, V3
-	WORD $0x0e73c180 // smull.8h V0, V12, V19
-	WORD $0x4e73c186 // smull2.8h V6, V12, V19
-	WORD $0x4ea6bc06 // addp.4s V6, V0, V6
-	WORD $0x4ea68460 // add.4s V0, V3, V6
-	WORD $0x0e75c1e3 // smull.8h V3, V15, V21
-	WORD $0x4e75c1e6 // smull2.8h V6, V15, V21
-	WORD $0x4ea6bc66 // addp.4s V6, V3, V6
-	WORD $0x4ea68400 // add.4s V0, V0, V6
-	WORD $0x0e77c223 // smull.8h V3, V17, V23
-	WORD $0x4e77c226 // smull2.8h V6, V17, V23
-	WORD $0x4ea6bc66 // addp.4s V6, V3, V6
-	WORD $0x4ea68400 // add.4s V0, V0, V6
-	WORD $0x0e67c243 // smull.8h V3, V18, V7
-	WORD $0x4e67c246 // smull2.8h V6, V18, V7
-	WORD $0x4ea6bc66 // addp.4s V6, V3, V6
-	WORD $0x4ea68400 // add.4s V0, V0, V6
-	WORD $0x0e6ec2c3 // smull.8h V3, V22, V14
-	WORD $0x4e6ec2c6 // smull2.8h V6, V22, V14
-	WORD $0x4ea6bc66 // addp.4s V6, V3, V6
-	WORD $0x4ea68400 // add.4s V0, V0, V6
-	WORD $0x0e79c343 // smull.8h V3, V26, V25
-	WORD $0x4e79c346 // smull2.8h V6, V26, V25
-	WORD $0x4ea6bc66 // addp.4s V6, V3, V6
-	WORD $0x4ea68400 // add.4s V0, V0, V6
-	WORD $0x0e7bc283 // smull.8h V3, V20, V27
-	WORD $0x4e7bc286 // smull2.8h V6, V20, V27
-	WORD $0x4ea6bc66 // addp.4s V6, V3, V6
-	WORD $0x4ea68400 // add.4s V0, V0, V6
-	WORD $0x4e21d800 // scvtf V0, V0
-	WORD $0x6e38dc00 // fmul V0, V0, V24
-	WORD $0x6e211c03 // eor V3, V0, V1
-	FMOVQ 784(R25), F6
-	FMOVQ 864(R26), F12
-	WORD $0x4e2cccc3 // fmla V3, V6, V12
-	WORD $0x6e3edfcf // fmul V15, V30, V30
-	WORD $0x6e211def // eor V15, V15, V1
-	WORD $0x4e3dcfef // fmla V15, V31, V29
-	FMOVQ 576(R26), F17
-	WORD $0x6eafe62f // fcmgt V15, V17, V15
-	FMOVQ 736(R26), F18
-	WORD $0x4e2f1e4f // and V15, V18, V15
-	WORD $0x4e2fd7f4 // fadd V20, V31, V15
-	WORD $0x4e2fd7b6 // fadd V22, V29, V15
-	WORD $0x4eafd7cf // fsub V15, V30, V15
-	WORD $0x6e211dfa // eor V26, V15, V1
-	WORD $0x6e23dedd // fmul V29, V22, V3
-	WORD $0x4e3acc1d // fmla V29, V0, V26
-	WORD $0x6e2fddef // fmul V15, V15, V15
-	WORD $0x6e211def // eor V15, V15, V1
-	WORD $0x4e36ce8f // fmla V15, V20, V22
-	WORD $0x6e2ffc8f // fdiv V15, V4, V15
-	WORD $0x6e3dddef // fmul V15, V15, V29
-	WORD $0x6eaae5fd // fcmgt V29, V15, V10
-	WORD $0x4e3d1def // and V15, V15, V29
-	WORD $0x6eafe79d // fcmgt V29, V28, V15
-	WORD $0x6e7c1dfd // bsl V29, V15, V28
-	WORD $0x4e218baf // frintn V15, V29
-	WORD $0x6ea2e5fd // fcmgt V29, V15, V2
-	WORD $0x6e621dfd // bsl V29, V15, V2
-	FMOVQ 752(R25), F15
-	WORD $0x6e7d1f8f // bsl V15, V28, V29
-	WORD $0x4e3acde0 // fmla V0, V15, V26
-	WORD $0x6e36fc8f // fdiv V15, V4, V22
-	WORD $0x6e20dde0 // fmul V0, V15, V0
-	WORD $0x6eaae40f // fcmgt V15, V0, V10
-	WORD $0x4e2f1c00 // and V0, V0, V15
-	WORD $0x6ea0e78f // fcmgt V15, V28, V0
-	WORD $0x6e7c1c0f // bsl V15, V0, V28
-	WORD $0x4e2189e0 // frintn V0, V15
-	WORD $0x6ea2e40f // fcmgt V15, V0, V2
-	WORD $0x6e621c0f // bsl V15, V0, V2
-	FMOVQ 768(R25), F0
-	WORD $0x6e6f1c40 // bsl V0, V2, V15
-	WORD $0x4e3acc03 // fmla V3, V0, V26
-	WORD $0x6e34fc8f // fdiv V15, V4, V20
-	WORD $0x6e23dde3 // fmul V3, V15, V3
-	WORD $0x6eaae46f // fcmgt V15, V3, V10
-	WORD $0x4e2f1c63 // and V3, V3, V15
-	WORD $0x6ea3e78f // fcmgt V15, V28, V3
-	WORD $0x6e7c1c6f // bsl V15, V3, V28
-	WORD $0x4e2189e3 // frintn V3, V15
-	WORD $0x6ea2e46f // fcmgt V15, V3, V2
-	WORD $0x6e621c6f // bsl V15, V3, V2
-	FMOVQ 752(R25), F3
-	WORD $0x6e6f1f83 // bsl V3, V28, V15
-	VMOV V0.B16, V6.B16
-	VMOV V3.B16, V5.B16
-	FMOVQ 832(R25), F0
-	FMOVQ 848(R26), F3
-	FMOVQ 800(R25), F20
-	FMOVQ 816(R25), F30
-l484:
+	WORD $0x0e6dc0ff // smull.8h V31, V7, V13
+	WORD $0x4e6dc0e4 // smull2.8h V4, V7, V13
+	WORD $0x4ea4bfe4 // addp.4s V4, V31, V4
+	WORD $0x0e73c167 // smull.8h V7, V11, V19
+	WORD $0x4e73c17f // smull2.8h V31, V11, V19
+	WORD $0x4ebfbcff // addp.4s V31, V7, V31
+	WORD $0x4ebf8484 // add.4s V4, V4, V31
+	WORD $0x0e75c1e7 // smull.8h V7, V15, V21
+	WORD $0x4e75c1eb // smull2.8h V11, V15, V21
+	WORD $0x4eabbceb // addp.4s V11, V7, V11
+	WORD $0x4eab8484 // add.4s V4, V4, V11
+	WORD $0x0e6cc247 // smull.8h V7, V18, V12
+	WORD $0x4e6cc24b // smull2.8h V11, V18, V12
+	WORD $0x4eabbceb // addp.4s V11, V7, V11
+	WORD $0x4eab8484 // add.4s V4, V4, V11
+	WORD $0x0e6ec2c7 // smull.8h V7, V22, V14
+	WORD $0x4e6ec2cb // smull2.8h V11, V22, V14
+	WORD $0x4eabbceb // addp.4s V11, V7, V11
+	WORD $0x4eab8484 // add.4s V4, V4, V11
+	WORD $0x0e77c327 // smull.8h V7, V25, V23
+	WORD $0x4e77c32b // smull2.8h V11, V25, V23
+	WORD $0x4eabbceb // addp.4s V11, V7, V11
+	WORD $0x4eab8484 // add.4s V4, V4, V11
+	WORD $0x0e7ac367 // smull.8h V7, V27, V26
+	WORD $0x4e7ac36b // smull2.8h V11, V27, V26
+	WORD $0x4eabbceb // addp.4s V11, V7, V11
+	WORD $0x4eab8484 // add.4s V4, V4, V11
+	WORD $0x0e7cc287 // smull.8h V7, V20, V28
+	WORD $0x4e7cc28b // smull2.8h V11, V20, V28
+	WORD $0x4eabbceb // addp.4s V11, V7, V11
+	WORD $0x4eab8484 // add.4s V4, V4, V11
+	WORD $0x4e21d884 // scvtf V4, V4
+	WORD $0x6e38dc84 // fmul V4, V4, V24
+	WORD $0x6e221c87 // eor V7, V4, V2
+	FMOVQ 832(R25), F11
+	FMOVQ 912(R26), F15
+	WORD $0x4e2fcd67 // fmla V7, V11, V15
+	WORD $0x6e20dc00 // fmul V0, V0, V0
+	WORD $0x6e221c00 // eor V0, V0, V2
+	FMOVQ 48(R26), F18
+	WORD $0x4e3dce40 // fmla V0, V18, V29
+	WORD $0x6e2fdc00 // fmul V0, V0, V15
+	WORD $0x4e21e414 // fcmeq V20, V0, V1
+	FMOVQ 752(R26), F22
+	WORD $0x4e341ed4 // and V20, V22, V20
+	WORD $0x4e34d7b9 // fadd V25, V29, V20
+	WORD $0x4eb4d7d4 // fsub V20, V30, V20
+	FMOVQ 80(R25), F27
+	WORD $0x6ebbe41d // fcmgt V29, V0, V27
+	WORD $0x6e7b1c1d // bsl V29, V0, V27
+	WORD $0x6e221e80 // eor V0, V20, V2
+	WORD $0x6e27df27 // fmul V7, V25, V7
+	WORD $0x4e20cc87 // fmla V7, V4, V0
+	WORD $0x6e3dfcb4 // fdiv V20, V5, V29
+	WORD $0x6e27de87 // fmul V7, V20, V7
+	WORD $0x6ea1e4f4 // fcmgt V20, V7, V1
+	WORD $0x4e341ce7 // and V7, V7, V20
+	WORD $0x6ea7e634 // fcmgt V20, V17, V7
+	WORD $0x6e711cf4 // bsl V20, V7, V17
+	WORD $0x4e218a87 // frintn V7, V20
+	WORD $0x6ea3e4f4 // fcmgt V20, V7, V3
+	WORD $0x6e631cf4 // bsl V20, V7, V3
+	FMOVQ 800(R25), F7
+	WORD $0x6e741e27 // bsl V7, V17, V20
+	WORD $0x4e20cce4 // fmla V4, V7, V0
+	WORD $0x6e39fca0 // fdiv V0, V5, V25
+	WORD $0x6e24dc00 // fmul V0, V0, V4
+	WORD $0x6ea1e404 // fcmgt V4, V0, V1
+	WORD $0x4e241c00 // and V0, V0, V4
+	WORD $0x6ea0e624 // fcmgt V4, V17, V0
+	WORD $0x6e711c04 // bsl V4, V0, V17
+	WORD $0x4e218880 // frintn V0, V4
+	WORD $0x6ea3e404 // fcmgt V4, V0, V3
+	WORD $0x6e631c04 // bsl V4, V0, V3
+	FMOVQ 816(R25), F0
+	WORD $0x6e641c60 // bsl V0, V3, V4
+	VMOV V7.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	FMOVQ 880(R25), F0
+	FMOVQ 896(R26), F4
+	FMOVQ 848(R25), F20
+	FMOVQ 864(R25), F30
+l469:
 	MOVW 4(R20), R21
 	CMP $0, R21
-	FMOVQ 880(R26), F0
+	FMOVQ 928(R26), F0
 	MOVD R1, R22
-	FMOVQ 512(R25), F7
-	FMOVQ 528(R25), F8
-	FMOVQ 544(R25), F11
-	FMOVQ 560(R25), F12
-	BLE l652
-l486:
+	FMOVQ 544(R25), F8
+	FMOVQ 560(R25), F10
+	FMOVQ 576(R25), F11
+	FMOVQ 592(R25), F12
+	BLE l624
+l471:
 	MOVW 0(R20), R23
 	ADD R22, R23, R23
 	MOVD $8, R24
@@ -2403,118 +2379,121 @@ l486:
 	VDUP V14.S[0], V14.S4
 	FMOVS 4(R23), F15
 	VDUP V15.S[0], V15.S4
-	FMOVQ 656(R25), F16
-	FMOVQ 640(R25), F17
-	WORD $0x4eaece11 // fmls V17, V16, V14
+	FMOVQ 704(R25), F16
+	FMOVQ 688(R25), F18
+	WORD $0x4eaece12 // fmls V18, V16, V14
 	WORD $0x6e2fde0e // fmul V14, V16, V15
-	WORD $0x4e21aa2f // fcvtns V15, V17
-	FMOVQ 176(R26), F18
-	WORD $0x6eb1e651 // fcmgt V17, V18, V17
-	WORD $0x6e611df1 // bsl V17, V15, V1
-	WORD $0x4e09022f // tbl V15, V17, V9
-	WORD $0x6e6f85b1 // sub.8h V17, V13, V15
-	FMOVQ 208(R26), F20
-	WORD $0x6e2efe96 // fdiv V22, V20, V14
-	WORD $0x4e2ae5ce // fcmeq V14, V14, V10
-	WORD $0x4e6e1ece // bic V14, V22, V14
-	FMOVQ 224(R26), F22
-	WORD $0x6eb6e5d9 // fcmgt V25, V14, V22
-	WORD $0x6e761dd9 // bsl V25, V14, V22
-	FMOVQ 240(R26), F14
-	WORD $0x6eb9e5da // fcmgt V26, V14, V25
-	WORD $0x6e6e1f3a // bsl V26, V25, V14
-	WORD $0x4e21ab59 // fcvtns V25, V26
-	WORD $0x6ebae65a // fcmgt V26, V18, V26
-	WORD $0x6e611f3a // bsl V26, V25, V1
-	WORD $0x4e090359 // tbl V25, V26, V9
-	WORD $0x0e79c23a // smull.8h V26, V17, V25
-	WORD $0x4e79c23b // smull2.8h V27, V17, V25
+	WORD $0x4e21aa4f // fcvtns V15, V18
+	FMOVQ 192(R26), F20
+	WORD $0x6eb2e692 // fcmgt V18, V20, V18
+	WORD $0x6e621df2 // bsl V18, V15, V2
+	WORD $0x4e09024f // tbl V15, V18, V9
+	FMOVQ 224(R26), F18
+	WORD $0x6e2efe4e // fdiv V14, V18, V14
+	FMOVQ 240(R26), F22
+	WORD $0x6eb6e5d7 // fcmgt V23, V14, V22
+	WORD $0x6e761dd7 // bsl V23, V14, V22
+	FMOVQ 256(R26), F14
+	WORD $0x6eb7e5d9 // fcmgt V25, V14, V23
+	WORD $0x6e6e1ef9 // bsl V25, V23, V14
+	WORD $0x4e21ab37 // fcvtns V23, V25
+	WORD $0x6eb9e699 // fcmgt V25, V20, V25
+	WORD $0x6e621ef9 // bsl V25, V23, V2
+	WORD $0x4e090337 // tbl V23, V25, V9
+	WORD $0x6e6f85b9 // sub.8h V25, V13, V15
+	WORD $0x0e77c33a // smull.8h V26, V25, V23
+	WORD $0x4e77c33b // smull2.8h V27, V25, V23
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
-	WORD $0x6e6f8671 // sub.8h V17, V19, V15
-	WORD $0x0e79c23a // smull.8h V26, V17, V25
-	WORD $0x4e79c23d // smull2.8h V29, V17, V25
+	WORD $0x6e6f8679 // sub.8h V25, V19, V15
+	WORD $0x0e77c33a // smull.8h V26, V25, V23
+	WORD $0x4e77c33c // smull2.8h V28, V25, V23
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b5c // uzp1.8h V28, V26, V28
+	WORD $0x6e6f86b9 // sub.8h V25, V21, V15
+	WORD $0x0e77c33a // smull.8h V26, V25, V23
+	WORD $0x4e77c33d // smull2.8h V29, V25, V23
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
 	WORD $0x4e5d1b5d // uzp1.8h V29, V26, V29
-	WORD $0x6e6f86b1 // sub.8h V17, V21, V15
-	WORD $0x0e79c23a // smull.8h V26, V17, V25
-	WORD $0x4e79c23e // smull2.8h V30, V17, V25
+	WORD $0x6e6f8519 // sub.8h V25, V8, V15
+	WORD $0x0e77c33a // smull.8h V26, V25, V23
+	WORD $0x4e77c33e // smull2.8h V30, V25, V23
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4e5e1b5e // uzp1.8h V30, V26, V30
-	WORD $0x6e6f86f1 // sub.8h V17, V23, V15
-	WORD $0x0e79c23a // smull.8h V26, V17, V25
-	WORD $0x4e79c23f // smull2.8h V31, V17, V25
+	WORD $0x6e6f8559 // sub.8h V25, V10, V15
+	WORD $0x0e77c33a // smull.8h V26, V25, V23
+	WORD $0x4e77c33f // smull2.8h V31, V25, V23
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
-	WORD $0x6e6f84f1 // sub.8h V17, V7, V15
-	WORD $0x0e79c23a // smull.8h V26, V17, V25
-	WORD $0x4e79c229 // smull2.8h V9, V17, V25
+	WORD $0x6e6f8579 // sub.8h V25, V11, V15
+	WORD $0x0e77c33a // smull.8h V26, V25, V23
+	WORD $0x4e77c329 // smull2.8h V9, V25, V23
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4f312529 // srshr.4s V9, V9, #15
 	WORD $0x4e491b49 // uzp1.8h V9, V26, V9
-	WORD $0x6e6f8511 // sub.8h V17, V8, V15
-	WORD $0x0e79c23a // smull.8h V26, V17, V25
-	WORD $0x4e79c22e // smull2.8h V14, V17, V25
+	WORD $0x6e6f8599 // sub.8h V25, V12, V15
+	WORD $0x0e77c33a // smull.8h V26, V25, V23
+	WORD $0x4e77c32e // smull2.8h V14, V25, V23
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4f3125ce // srshr.4s V14, V14, #15
 	WORD $0x4e4e1b4e // uzp1.8h V14, V26, V14
-	WORD $0x6e6f8571 // sub.8h V17, V11, V15
-	WORD $0x0e79c23a // smull.8h V26, V17, V25
-	WORD $0x4e79c232 // smull2.8h V18, V17, V25
+	FMOVQ 608(R25), F25
+	WORD $0x6e6f872f // sub.8h V15, V25, V15
+	WORD $0x0e77c1fa // smull.8h V26, V15, V23
+	WORD $0x4e77c1f2 // smull2.8h V18, V15, V23
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4f312652 // srshr.4s V18, V18, #15
 	WORD $0x4e521b52 // uzp1.8h V18, V26, V18
-	WORD $0x6e6f858f // sub.8h V15, V12, V15
-	WORD $0x0e79c1f1 // smull.8h V17, V15, V25
-	WORD $0x4e79c1fa // smull2.8h V26, V15, V25
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1a3a // uzp1.8h V26, V17, V26
-	WORD $0x4e6a676f // smax.8h V15, V27, V10
-	WORD $0x4e636def // smin.8h V15, V15, V3
-	WORD $0x4e6a67b1 // smax.8h V17, V29, V10
-	WORD $0x4e636e31 // smin.8h V17, V17, V3
-	WORD $0x4e6a67d9 // smax.8h V25, V30, V10
-	WORD $0x4e636f39 // smin.8h V25, V25, V3
-	WORD $0x4e6a67fb // smax.8h V27, V31, V10
-	WORD $0x4e636f7b // smin.8h V27, V27, V3
-	WORD $0x4e6a6529 // smax.8h V9, V9, V10
-	WORD $0x4e636d29 // smin.8h V9, V9, V3
-	WORD $0x4e6a65ce // smax.8h V14, V14, V10
-	WORD $0x4e636dce // smin.8h V14, V14, V3
-	WORD $0x4e6a6652 // smax.8h V18, V18, V10
-	WORD $0x4e636e52 // smin.8h V18, V18, V3
-	WORD $0x4e6a675a // smax.8h V26, V26, V10
-	WORD $0x4e636f5a // smin.8h V26, V26, V3
-	WORD $0x4e7185fd // add.8h V29, V15, V17
-	WORD $0x4e7b873e // add.8h V30, V25, V27
+	WORD $0x4e61676f // smax.8h V15, V27, V1
+	WORD $0x4e646def // smin.8h V15, V15, V4
+	WORD $0x4e616797 // smax.8h V23, V28, V1
+	WORD $0x4e646ef7 // smin.8h V23, V23, V4
+	WORD $0x4e6167ba // smax.8h V26, V29, V1
+	WORD $0x4e646f5a // smin.8h V26, V26, V4
+	WORD $0x4e6167db // smax.8h V27, V30, V1
+	WORD $0x4e646f7b // smin.8h V27, V27, V4
+	WORD $0x4e6167fc // smax.8h V28, V31, V1
+	WORD $0x4e646f9c // smin.8h V28, V28, V4
+	WORD $0x4e616529 // smax.8h V9, V9, V1
+	WORD $0x4e646d29 // smin.8h V9, V9, V4
+	WORD $0x4e6165ce // smax.8h V14, V14, V1
+	WORD $0x4e646dce // smin.8h V14, V14, V4
+	WORD $0x4e616652 // smax.8h V18, V18, V1
+	WORD $0x4e646e52 // smin.8h V18, V18, V4
+	WORD $0x4e7785fd // add.8h V29, V15, V23
+	WORD $0x4e7b875e // add.8h V30, V26, V27
 	WORD $0x4e7e87bd // add.8h V29, V29, V30
-	WORD $0x4e6e853e // add.8h V30, V9, V14
-	WORD $0x4e7a865f // add.8h V31, V18, V26
+	WORD $0x4e69879e // add.8h V30, V28, V9
+	WORD $0x4e7285df // add.8h V31, V14, V18
 	WORD $0x4e7f87de // add.8h V30, V30, V31
 	WORD $0x4e7e87bd // add.8h V29, V29, V30
-	FMOVQ 96(R26), F30
+	FMOVQ 112(R26), F30
 	WORD $0x0e7ec3bf // smull.8h V31, V29, V30
-	WORD $0x4e7ec3a3 // smull2.8h V3, V29, V30
-	WORD $0x4ea3bfe3 // addp.4s V3, V31, V3
-	WORD $0x4e21d863 // scvtf V3, V3
+	WORD $0x4e7ec3a4 // smull2.8h V4, V29, V30
+	WORD $0x4ea4bfe4 // addp.4s V4, V31, V4
+	WORD $0x4e21d884 // scvtf V4, V4
 	WORD $0x0e6fc1fd // smull.8h V29, V15, V15
 	WORD $0x4e6fc1ff // smull2.8h V31, V15, V15
 	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
-	WORD $0x0e71c23d // smull.8h V29, V17, V17
-	WORD $0x4e71c234 // smull2.8h V20, V17, V17
+	WORD $0x0e77c2fd // smull.8h V29, V23, V23
+	WORD $0x4e77c2f4 // smull2.8h V20, V23, V23
 	WORD $0x4eb4bfb4 // addp.4s V20, V29, V20
 	WORD $0x4eb487f4 // add.4s V20, V31, V20
-	WORD $0x0e79c33d // smull.8h V29, V25, V25
-	WORD $0x4e79c33f // smull2.8h V31, V25, V25
+	WORD $0x0e7ac35d // smull.8h V29, V26, V26
+	WORD $0x4e7ac35f // smull2.8h V31, V26, V26
 	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
 	WORD $0x4ebf8694 // add.4s V20, V20, V31
 	WORD $0x0e7bc37d // smull.8h V29, V27, V27
 	WORD $0x4e7bc37f // smull2.8h V31, V27, V27
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x4ebf8694 // add.4s V20, V20, V31
+	WORD $0x0e7cc39d // smull.8h V29, V28, V28
+	WORD $0x4e7cc39f // smull2.8h V31, V28, V28
 	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
 	WORD $0x4ebf8694 // add.4s V20, V20, V31
 	WORD $0x0e69c13d // smull.8h V29, V9, V9
@@ -2529,993 +2508,974 @@ l486:
 	WORD $0x4e72c25f // smull2.8h V31, V18, V18
 	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
 	WORD $0x4ebf8694 // add.4s V20, V20, V31
-	WORD $0x0e7ac35d // smull.8h V29, V26, V26
-	WORD $0x4e7ac35f // smull2.8h V31, V26, V26
-	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
-	WORD $0x4ebf8694 // add.4s V20, V20, V31
 	WORD $0x4e21da94 // scvtf V20, V20
-	WORD $0x6e211e9d // eor V29, V20, V1
-	WORD $0x4e38cc7d // fmla V29, V3, V24
-	WORD $0x6e211c63 // eor V3, V3, V1
-	FMOVQ 48(R26), F31
-	WORD $0x4e38cfe3 // fmla V3, V31, V24
-	WORD $0x6e211fb6 // eor V22, V29, V1
-	WORD $0x4e38cc76 // fmla V22, V3, V24
-	WORD $0x0e6dc1e3 // smull.8h V3, V15, V13
-	WORD $0x4e6dc1fe // smull2.8h V30, V15, V13
-	WORD $0x4ebebc7e // addp.4s V30, V3, V30
-	WORD $0x0e73c223 // smull.8h V3, V17, V19
-	WORD $0x4e73c22f // smull2.8h V15, V17, V19
-	WORD $0x4eafbc6f // addp.4s V15, V3, V15
-	WORD $0x4eaf87c3 // add.4s V3, V30, V15
-	WORD $0x0e75c32f // smull.8h V15, V25, V21
-	WORD $0x4e75c331 // smull2.8h V17, V25, V21
+	WORD $0x6e221e9d // eor V29, V20, V2
+	WORD $0x4e38cc9d // fmla V29, V4, V24
+	WORD $0x6e221c9f // eor V31, V4, V2
+	FMOVQ 48(R26), F22
+	WORD $0x4e38cedf // fmla V31, V22, V24
+	WORD $0x6e221fbe // eor V30, V29, V2
+	WORD $0x4e38cffe // fmla V30, V31, V24
+	WORD $0x0e6dc1ff // smull.8h V31, V15, V13
+	WORD $0x4e6dc1f1 // smull2.8h V17, V15, V13
+	WORD $0x4eb1bff1 // addp.4s V17, V31, V17
+	WORD $0x0e73c2ef // smull.8h V15, V23, V19
+	WORD $0x4e73c2ff // smull2.8h V31, V23, V19
+	WORD $0x4ebfbdff // addp.4s V31, V15, V31
+	WORD $0x4ebf862f // add.4s V15, V17, V31
+	WORD $0x0e75c351 // smull.8h V17, V26, V21
+	WORD $0x4e75c357 // smull2.8h V23, V26, V21
+	WORD $0x4eb7be37 // addp.4s V23, V17, V23
+	WORD $0x4eb785ef // add.4s V15, V15, V23
+	WORD $0x0e68c371 // smull.8h V17, V27, V8
+	WORD $0x4e68c377 // smull2.8h V23, V27, V8
+	WORD $0x4eb7be37 // addp.4s V23, V17, V23
+	WORD $0x4eb785ef // add.4s V15, V15, V23
+	WORD $0x0e6ac391 // smull.8h V17, V28, V10
+	WORD $0x4e6ac397 // smull2.8h V23, V28, V10
+	WORD $0x4eb7be37 // addp.4s V23, V17, V23
+	WORD $0x4eb785ef // add.4s V15, V15, V23
+	WORD $0x0e6bc131 // smull.8h V17, V9, V11
+	WORD $0x4e6bc137 // smull2.8h V23, V9, V11
+	WORD $0x4eb7be37 // addp.4s V23, V17, V23
+	WORD $0x4eb785e9 // add.4s V9, V15, V23
+	WORD $0x0e6cc1cf // smull.8h V15, V14, V12
+	WORD $0x4e6cc1d1 // smull2.8h V17, V14, V12
 	WORD $0x4eb1bdf1 // addp.4s V17, V15, V17
-	WORD $0x4eb18463 // add.4s V3, V3, V17
-	WORD $0x0e77c36f // smull.8h V15, V27, V23
-	WORD $0x4e77c371 // smull2.8h V17, V27, V23
-	WORD $0x4eb1bdf1 // addp.4s V17, V15, V17
-	WORD $0x4eb18463 // add.4s V3, V3, V17
-	WORD $0x0e67c12f // smull.8h V15, V9, V7
-	WORD $0x4e67c131 // smull2.8h V17, V9, V7
-	WORD $0x4eb1bdf1 // addp.4s V17, V15, V17
-	WORD $0x4eb18463 // add.4s V3, V3, V17
-	WORD $0x0e68c1c9 // smull.8h V9, V14, V8
-	WORD $0x4e68c1cf // smull2.8h V15, V14, V8
-	WORD $0x4eafbd2f // addp.4s V15, V9, V15
-	WORD $0x4eaf8463 // add.4s V3, V3, V15
-	WORD $0x0e6bc249 // smull.8h V9, V18, V11
-	WORD $0x4e6bc24e // smull2.8h V14, V18, V11
-	WORD $0x4eaebd2e // addp.4s V14, V9, V14
-	WORD $0x4eae8463 // add.4s V3, V3, V14
-	WORD $0x0e6cc349 // smull.8h V9, V26, V12
-	WORD $0x4e6cc34e // smull2.8h V14, V26, V12
-	WORD $0x4eaebd2e // addp.4s V14, V9, V14
-	WORD $0x4eae8463 // add.4s V3, V3, V14
-	WORD $0x4e21d863 // scvtf V3, V3
-	WORD $0x6e38dc63 // fmul V3, V3, V24
-	WORD $0x6e211c69 // eor V9, V3, V1
-	FMOVQ 784(R25), F14
-	FMOVQ 864(R26), F15
-	WORD $0x4e2fcdc9 // fmla V9, V14, V15
-	WORD $0x6e3ddfb1 // fmul V17, V29, V29
-	WORD $0x6e211e31 // eor V17, V17, V1
-	WORD $0x4e34ced1 // fmla V17, V22, V20
-	FMOVQ 576(R26), F18
-	WORD $0x6eb1e651 // fcmgt V17, V18, V17
-	FMOVQ 736(R26), F25
-	WORD $0x4e311f31 // and V17, V25, V17
-	WORD $0x4e31d6d6 // fadd V22, V22, V17
-	WORD $0x4e31d694 // fadd V20, V20, V17
-	WORD $0x4eb1d7b1 // fsub V17, V29, V17
-	WORD $0x6e211e3a // eor V26, V17, V1
-	WORD $0x6e29de9b // fmul V27, V20, V9
-	WORD $0x4e3acc7b // fmla V27, V3, V26
-	WORD $0x6e31de3d // fmul V29, V17, V17
-	WORD $0x6e211fbd // eor V29, V29, V1
-	WORD $0x4e34cedd // fmla V29, V22, V20
-	WORD $0x6e3dfc9d // fdiv V29, V4, V29
-	WORD $0x6e3bdfbb // fmul V27, V29, V27
-	WORD $0x6eaae77d // fcmgt V29, V27, V10
-	WORD $0x4e3d1f7b // and V27, V27, V29
-	WORD $0x6ebbe79d // fcmgt V29, V28, V27
-	WORD $0x6e7c1f7d // bsl V29, V27, V28
-	WORD $0x4e218bbb // frintn V27, V29
-	WORD $0x6ea2e77d // fcmgt V29, V27, V2
-	WORD $0x6e621f7d // bsl V29, V27, V2
-	FMOVQ 752(R25), F27
-	WORD $0x6e7d1f9b // bsl V27, V28, V29
-	VMOV V3.B16, V29.B16
-	WORD $0x4e3acf7d // fmla V29, V27, V26
-	WORD $0x6e34fc9b // fdiv V27, V4, V20
-	WORD $0x6e3ddf7b // fmul V27, V27, V29
-	WORD $0x6eaae77d // fcmgt V29, V27, V10
-	WORD $0x4e3d1f7b // and V27, V27, V29
-	WORD $0x6ebbe79d // fcmgt V29, V28, V27
-	WORD $0x6e7c1f7d // bsl V29, V27, V28
-	WORD $0x4e218bbb // frintn V27, V29
-	WORD $0x6ea2e77d // fcmgt V29, V27, V2
-	WORD $0x6e621f7d // bsl V29, V27, V2
-	FMOVQ 768(R25), F27
-	WORD $0x6e7d1c5b // bsl V27, V2, V29
-	VMOV V9.B16, V29.B16
-	WORD $0x4e3acf7d // fmla V29, V27, V26
-	WORD $0x6e36fc9a // fdiv V26, V4, V22
-	WORD $0x6e3ddf5a // fmul V26, V26, V29
-	WORD $0x6eaae75d // fcmgt V29, V26, V10
-	WORD $0x4e3d1f5a // and V26, V26, V29
-	WORD $0x6ebae79d // fcmgt V29, V28, V26
-	WORD $0x6e7c1f5d // bsl V29, V26, V28
-	WORD $0x4e218bba // frintn V26, V29
-	WORD $0x6ea2e75d // fcmgt V29, V26, V2
-	WORD $0x6e621f5d // bsl V29, V26, V2
-	FMOVQ 752(R25), F26
-	WORD $0x6e7d1f9a // bsl V26, V28, V29
-	WORD $0x6e211d29 // eor V9, V9, V1
-	WORD $0x4e31cf69 // fmla V9, V27, V17
-	FMOVQ 400(R26), F17
-	WORD $0x6e31dd29 // fmul V9, V9, V17
-	WORD $0x4e36cf49 // fmla V9, V26, V22
-	WORD $0x6e34df74 // fmul V20, V27, V20
-	WORD $0x4eb1cc74 // fmls V20, V3, V17
-	WORD $0x6e34df63 // fmul V3, V27, V20
-	WORD $0x4e29cf43 // fmla V3, V26, V9
-	VMOVI $0, V9.B16
-	WORD $0x4e24cc69 // fmla V9, V3, V4
-	WORD $0x6ea9e403 // fcmgt V3, V0, V9
-	WORD $0x6ea31f45 // bit V5, V26, V3
-	WORD $0x6ea31f66 // bit V6, V27, V3
-	WORD $0x6ea31d20 // bit V0, V9, V3
+	WORD $0x4eb18529 // add.4s V9, V9, V17
+	WORD $0x0e79c24e // smull.8h V14, V18, V25
+	WORD $0x4e79c24f // smull2.8h V15, V18, V25
+	WORD $0x4eafbdcf // addp.4s V15, V14, V15
+	WORD $0x4eaf8529 // add.4s V9, V9, V15
+	WORD $0x4e21d929 // scvtf V9, V9
+	WORD $0x6e38dd29 // fmul V9, V9, V24
+	WORD $0x6e221d2e // eor V14, V9, V2
+	FMOVQ 832(R25), F15
+	FMOVQ 912(R26), F17
+	WORD $0x4e31cdee // fmla V14, V15, V17
+	WORD $0x6e24dc84 // fmul V4, V4, V4
+	WORD $0x6e221c84 // eor V4, V4, V2
+	WORD $0x4e34cec4 // fmla V4, V22, V20
+	WORD $0x6e31dc84 // fmul V4, V4, V17
+	WORD $0x4e21e492 // fcmeq V18, V4, V1
+	FMOVQ 752(R26), F23
+	WORD $0x4e321ef2 // and V18, V23, V18
+	WORD $0x4e32d7da // fadd V26, V30, V18
+	WORD $0x4e32d694 // fadd V20, V20, V18
+	WORD $0x4eb2d7b2 // fsub V18, V29, V18
+	FMOVQ 80(R25), F27
+	WORD $0x6ebbe49c // fcmgt V28, V4, V27
+	WORD $0x6e7b1c9c // bsl V28, V4, V27
+	WORD $0x6e221e44 // eor V4, V18, V2
+	WORD $0x6e2ede9d // fmul V29, V20, V14
+	WORD $0x4e24cd3d // fmla V29, V9, V4
+	WORD $0x6e3cfcbc // fdiv V28, V5, V28
+	WORD $0x6e3ddf9c // fmul V28, V28, V29
+	WORD $0x6ea1e79d // fcmgt V29, V28, V1
+	WORD $0x4e3d1f9c // and V28, V28, V29
+	FMOVQ 880(R26), F29
+	WORD $0x6ebce7be // fcmgt V30, V29, V28
+	WORD $0x6e7d1f9e // bsl V30, V28, V29
+	WORD $0x4e218bdc // frintn V28, V30
+	WORD $0x6ea3e79e // fcmgt V30, V28, V3
+	WORD $0x6e631f9e // bsl V30, V28, V3
+	FMOVQ 800(R25), F28
+	WORD $0x6e7e1fbc // bsl V28, V29, V30
+	VMOV V9.B16, V30.B16
+	WORD $0x4e24cf9e // fmla V30, V28, V4
+	WORD $0x6e34fca4 // fdiv V4, V5, V20
+	WORD $0x6e3edc84 // fmul V4, V4, V30
+	WORD $0x6ea1e49e // fcmgt V30, V4, V1
+	WORD $0x4e3e1c84 // and V4, V4, V30
+	WORD $0x6ea4e7be // fcmgt V30, V29, V4
+	WORD $0x6e7d1c9e // bsl V30, V4, V29
+	WORD $0x4e218bc4 // frintn V4, V30
+	WORD $0x6ea3e49e // fcmgt V30, V4, V3
+	WORD $0x6e631c9e // bsl V30, V4, V3
+	FMOVQ 816(R25), F4
+	WORD $0x6e7e1c64 // bsl V4, V3, V30
+	WORD $0x6e221dce // eor V14, V14, V2
+	WORD $0x4e32cc8e // fmla V14, V4, V18
+	FMOVQ 416(R26), F18
+	WORD $0x6e32ddce // fmul V14, V14, V18
+	WORD $0x4e3acf8e // fmla V14, V28, V26
+	WORD $0x6e34dc94 // fmul V20, V4, V20
+	WORD $0x4eb2cd34 // fmls V20, V9, V18
+	WORD $0x6e34dc89 // fmul V9, V4, V20
+	WORD $0x4e2ecf89 // fmla V9, V28, V14
+	VMOVI $0, V14.B16
+	WORD $0x4e25cd2e // fmla V14, V9, V5
+	WORD $0x6eaee409 // fcmgt V9, V0, V14
+	WORD $0x6ea91f86 // bit V6, V28, V9
+	WORD $0x6ea91c87 // bit V7, V4, V9
+	WORD $0x6ea91dc0 // bit V0, V14, V9
 	ADD $1, R22, R22
 	CMP R21, R22
-	FMOVQ 848(R26), F3
+	VMOV V29.B16, V17.B16
+	FMOVQ 896(R26), F4
 	FMOVQ 0(R26), F9
-	BLT l486
-l652:
-	WORD $0x4ea5d4c0 // fsub V0, V6, V5
-	WORD $0x4e21a8ae // fcvtns V14, V5
-	FMOVQ 176(R26), F15
-	WORD $0x6ea5e5f0 // fcmgt V16, V15, V5
-	WORD $0x6ef01c2e // bif V14, V1, V16
+	BLT l471
+l624:
+	WORD $0x4ea6d4e0 // fsub V0, V7, V6
+	WORD $0x4e21a8ce // fcvtns V14, V6
+	FMOVQ 192(R26), F15
+	WORD $0x6ea6e5f0 // fcmgt V16, V15, V6
+	WORD $0x6ef01c4e // bif V14, V2, V16
 	WORD $0x4e0901ce // tbl V14, V14, V9
-	WORD $0x6e6e85b1 // sub.8h V17, V13, V14
-	FMOVQ 208(R26), F18
+	FMOVQ 224(R26), F18
 	WORD $0x6e20fe54 // fdiv V20, V18, V0
-	WORD $0x4e2ae416 // fcmeq V22, V0, V10
-	WORD $0x4e761e94 // bic V20, V20, V22
-	FMOVQ 224(R26), F22
-	WORD $0x6eb6e699 // fcmgt V25, V20, V22
-	WORD $0x6e761e99 // bsl V25, V20, V22
-	FMOVQ 240(R26), F20
-	WORD $0x6eb9e69a // fcmgt V26, V20, V25
-	WORD $0x6e741f3a // bsl V26, V25, V20
-	WORD $0x4e21ab59 // fcvtns V25, V26
-	WORD $0x6ebae5fa // fcmgt V26, V15, V26
-	WORD $0x6e611f3a // bsl V26, V25, V1
-	WORD $0x4e090359 // tbl V25, V26, V9
-	WORD $0x0e79c23a // smull.8h V26, V17, V25
-	WORD $0x4e79c23b // smull2.8h V27, V17, V25
+	FMOVQ 240(R26), F22
+	WORD $0x6eb6e697 // fcmgt V23, V20, V22
+	WORD $0x6e761e97 // bsl V23, V20, V22
+	FMOVQ 256(R26), F20
+	WORD $0x6eb7e699 // fcmgt V25, V20, V23
+	WORD $0x6e741ef9 // bsl V25, V23, V20
+	WORD $0x4e21ab37 // fcvtns V23, V25
+	WORD $0x6eb9e5f9 // fcmgt V25, V15, V25
+	WORD $0x6e621ef9 // bsl V25, V23, V2
+	WORD $0x4e090337 // tbl V23, V25, V9
+	WORD $0x6e6e85b9 // sub.8h V25, V13, V14
+	WORD $0x0e77c33a // smull.8h V26, V25, V23
+	WORD $0x4e77c33b // smull2.8h V27, V25, V23
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
-	WORD $0x6e6e8671 // sub.8h V17, V19, V14
-	WORD $0x0e79c23a // smull.8h V26, V17, V25
-	WORD $0x4e79c23d // smull2.8h V29, V17, V25
+	WORD $0x6e6e8679 // sub.8h V25, V19, V14
+	WORD $0x0e77c33a // smull.8h V26, V25, V23
+	WORD $0x4e77c33c // smull2.8h V28, V25, V23
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b5c // uzp1.8h V28, V26, V28
+	WORD $0x6e6e86b9 // sub.8h V25, V21, V14
+	WORD $0x0e77c33a // smull.8h V26, V25, V23
+	WORD $0x4e77c33d // smull2.8h V29, V25, V23
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
 	WORD $0x4e5d1b5d // uzp1.8h V29, V26, V29
-	WORD $0x6e6e86b1 // sub.8h V17, V21, V14
-	WORD $0x0e79c23a // smull.8h V26, V17, V25
-	WORD $0x4e79c23e // smull2.8h V30, V17, V25
+	WORD $0x6e6e8519 // sub.8h V25, V8, V14
+	WORD $0x0e77c33a // smull.8h V26, V25, V23
+	WORD $0x4e77c33e // smull2.8h V30, V25, V23
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4e5e1b5e // uzp1.8h V30, V26, V30
-	WORD $0x6e6e86f1 // sub.8h V17, V23, V14
-	WORD $0x0e79c23a // smull.8h V26, V17, V25
-	WORD $0x4e79c23f // smull2.8h V31, V17, V25
+	WORD $0x6e6e8559 // sub.8h V25, V10, V14
+	WORD $0x0e77c33a // smull.8h V26, V25, V23
+	WORD $0x4e77c33f // smull2.8h V31, V25, V23
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
-	WORD $0x6e6e84f1 // sub.8h V17, V7, V14
-	WORD $0x0e79c23a // smull.8h V26, V17, V25
-	WORD $0x4e79c224 // smull2.8h V4, V17, V25
+	WORD $0x6e6e8579 // sub.8h V25, V11, V14
+	WORD $0x0e77c33a // smull.8h V26, V25, V23
+	WORD $0x4e77c325 // smull2.8h V5, V25, V23
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f312484 // srshr.4s V4, V4, #15
-	WORD $0x4e441b44 // uzp1.8h V4, V26, V4
-	WORD $0x6e6e8511 // sub.8h V17, V8, V14
-	WORD $0x0e79c23a // smull.8h V26, V17, V25
-	WORD $0x4e79c232 // smull2.8h V18, V17, V25
+	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
+	WORD $0x4e451b45 // uzp1.8h V5, V26, V5
+	WORD $0x6e6e8599 // sub.8h V25, V12, V14
+	WORD $0x0e77c33a // smull.8h V26, V25, V23
+	WORD $0x4e77c331 // smull2.8h V17, V25, V23
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4e511b51 // uzp1.8h V17, V26, V17
+	FMOVQ 608(R25), F25
+	WORD $0x6e6e872e // sub.8h V14, V25, V14
+	WORD $0x0e77c1da // smull.8h V26, V14, V23
+	WORD $0x4e77c1d2 // smull2.8h V18, V14, V23
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4f312652 // srshr.4s V18, V18, #15
 	WORD $0x4e521b52 // uzp1.8h V18, V26, V18
-	WORD $0x6e6e8571 // sub.8h V17, V11, V14
-	WORD $0x0e79c23a // smull.8h V26, V17, V25
-	WORD $0x4e79c234 // smull2.8h V20, V17, V25
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4e541b54 // uzp1.8h V20, V26, V20
-	WORD $0x6e6e858e // sub.8h V14, V12, V14
-	WORD $0x0e79c1d1 // smull.8h V17, V14, V25
-	WORD $0x4e79c1da // smull2.8h V26, V14, V25
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1a3a // uzp1.8h V26, V17, V26
-	WORD $0x4e6a676e // smax.8h V14, V27, V10
-	WORD $0x4e636dce // smin.8h V14, V14, V3
-	WORD $0x4e6a67b1 // smax.8h V17, V29, V10
-	WORD $0x4e636e31 // smin.8h V17, V17, V3
-	WORD $0x4e6a67d9 // smax.8h V25, V30, V10
-	WORD $0x4e636f39 // smin.8h V25, V25, V3
-	WORD $0x4e6a67fb // smax.8h V27, V31, V10
-	WORD $0x4e636f7b // smin.8h V27, V27, V3
-	WORD $0x4e6a6484 // smax.8h V4, V4, V10
-	WORD $0x4e636c84 // smin.8h V4, V4, V3
-	WORD $0x4e6a6652 // smax.8h V18, V18, V10
-	WORD $0x4e636e52 // smin.8h V18, V18, V3
-	WORD $0x4e6a6694 // smax.8h V20, V20, V10
-	WORD $0x4e636e94 // smin.8h V20, V20, V3
-	WORD $0x4e6a675a // smax.8h V26, V26, V10
-	WORD $0x4e636f5a // smin.8h V26, V26, V3
-	WORD $0x4ea1b8bd // fcvtzs V29, V5
-	WORD $0x6e611fb0 // bsl V16, V29, V1
+	WORD $0x4e61676e // smax.8h V14, V27, V1
+	WORD $0x4e646dce // smin.8h V14, V14, V4
+	WORD $0x4e616797 // smax.8h V23, V28, V1
+	WORD $0x4e646ef7 // smin.8h V23, V23, V4
+	WORD $0x4e6167ba // smax.8h V26, V29, V1
+	WORD $0x4e646f5a // smin.8h V26, V26, V4
+	WORD $0x4e6167db // smax.8h V27, V30, V1
+	WORD $0x4e646f7b // smin.8h V27, V27, V4
+	WORD $0x4e6167fc // smax.8h V28, V31, V1
+	WORD $0x4e646f9c // smin.8h V28, V28, V4
+	WORD $0x4e6164a5 // smax.8h V5, V5, V1
+	WORD $0x4e646ca5 // smin.8h V5, V5, V4
+	WORD $0x4e616631 // smax.8h V17, V17, V1
+	WORD $0x4e646e31 // smin.8h V17, V17, V4
+	WORD $0x4e616652 // smax.8h V18, V18, V1
+	WORD $0x4e646e52 // smin.8h V18, V18, V4
+	WORD $0x4ea1b8dd // fcvtzs V29, V6
+	WORD $0x6e621fb0 // bsl V16, V29, V2
 	WORD $0x4e090210 // tbl V16, V16, V9
-	WORD $0x4e639e10 // mul.8h V16, V16, V3
+	WORD $0x4e649e10 // mul.8h V16, V16, V4
 	WORD $0x4ea1b81d // fcvtzs V29, V0
 	WORD $0x6ea0e5e0 // fcmgt V0, V15, V0
-	WORD $0x6e611fa0 // bsl V0, V29, V1
+	WORD $0x6e621fa0 // bsl V0, V29, V2
 	WORD $0x4e090000 // tbl V0, V0, V9
-	FMOVQ 96(R26), F29
+	FMOVQ 112(R26), F29
 	WORD $0x4e7d9c00 // mul.8h V0, V0, V29
 	WORD $0x4e609dce // mul.8h V14, V14, V0
 	WORD $0x4e7085ce // add.8h V14, V14, V16
-	FMOVQ 896(R26), F30
+	FMOVQ 944(R26), F30
 	WORD $0x0e7ec1df // smull.8h V31, V14, V30
 	WORD $0x4e7ec1c1 // smull2.8h V1, V14, V30
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4f312421 // srshr.4s V1, V1, #15
 	WORD $0x4e411be1 // uzp1.8h V1, V31, V1
 	WORD $0x6e6d8421 // sub.8h V1, V1, V13
-	WORD $0x4e609e2e // mul.8h V14, V17, V0
+	WORD $0x4e609eee // mul.8h V14, V23, V0
 	WORD $0x4e7085ce // add.8h V14, V14, V16
-	WORD $0x0e7ec1d1 // smull.8h V17, V14, V30
+	WORD $0x0e7ec1d7 // smull.8h V23, V14, V30
 	WORD $0x4e7ec1df // smull2.8h V31, V14, V30
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1a3f // uzp1.8h V31, V17, V31
+	WORD $0x4e5f1aff // uzp1.8h V31, V23, V31
 	WORD $0x6e7387ee // sub.8h V14, V31, V19
-	WORD $0x4e609f31 // mul.8h V17, V25, V0
+	WORD $0x4e609f57 // mul.8h V23, V26, V0
+	WORD $0x4e7086f7 // add.8h V23, V23, V16
+	WORD $0x0e7ec2fa // smull.8h V26, V23, V30
+	WORD $0x4e7ec2ff // smull2.8h V31, V23, V30
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
+	WORD $0x6e7587f7 // sub.8h V23, V31, V21
+	WORD $0x4e609f7a // mul.8h V26, V27, V0
+	WORD $0x4e70875a // add.8h V26, V26, V16
+	WORD $0x0e7ec35b // smull.8h V27, V26, V30
+	WORD $0x4e7ec35f // smull2.8h V31, V26, V30
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
+	WORD $0x6e6887fa // sub.8h V26, V31, V8
+	WORD $0x4e609f9b // mul.8h V27, V28, V0
+	WORD $0x4e70877b // add.8h V27, V27, V16
+	WORD $0x0e7ec37c // smull.8h V28, V27, V30
+	WORD $0x4e7ec37f // smull2.8h V31, V27, V30
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
+	WORD $0x6e6a87fb // sub.8h V27, V31, V10
+	WORD $0x4e609ca5 // mul.8h V5, V5, V0
+	WORD $0x4e7084a5 // add.8h V5, V5, V16
+	WORD $0x0e7ec0bc // smull.8h V28, V5, V30
+	WORD $0x4e7ec0bf // smull2.8h V31, V5, V30
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
+	WORD $0x6e6b87e5 // sub.8h V5, V31, V11
+	WORD $0x4e609e31 // mul.8h V17, V17, V0
 	WORD $0x4e708631 // add.8h V17, V17, V16
-	WORD $0x0e7ec239 // smull.8h V25, V17, V30
+	WORD $0x0e7ec23c // smull.8h V28, V17, V30
 	WORD $0x4e7ec23f // smull2.8h V31, V17, V30
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b3f // uzp1.8h V31, V25, V31
-	WORD $0x6e7587f1 // sub.8h V17, V31, V21
-	WORD $0x4e609f79 // mul.8h V25, V27, V0
-	WORD $0x4e708739 // add.8h V25, V25, V16
-	WORD $0x0e7ec33b // smull.8h V27, V25, V30
-	WORD $0x4e7ec33f // smull2.8h V31, V25, V30
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
-	WORD $0x6e7787f9 // sub.8h V25, V31, V23
-	WORD $0x4e609c84 // mul.8h V4, V4, V0
-	WORD $0x4e708484 // add.8h V4, V4, V16
-	WORD $0x0e7ec09b // smull.8h V27, V4, V30
-	WORD $0x4e7ec09f // smull2.8h V31, V4, V30
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
-	WORD $0x6e6787e4 // sub.8h V4, V31, V7
-	WORD $0x4e609e52 // mul.8h V18, V18, V0
-	WORD $0x4e708652 // add.8h V18, V18, V16
-	WORD $0x0e7ec25b // smull.8h V27, V18, V30
-	WORD $0x4e7ec25f // smull2.8h V31, V18, V30
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
-	WORD $0x6e6887f2 // sub.8h V18, V31, V8
-	WORD $0x4e609e94 // mul.8h V20, V20, V0
-	WORD $0x4e708694 // add.8h V20, V20, V16
-	WORD $0x0e7ec29b // smull.8h V27, V20, V30
-	WORD $0x4e7ec29f // smull2.8h V31, V20, V30
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
-	WORD $0x6e6b87f4 // sub.8h V20, V31, V11
-	WORD $0x4e609f40 // mul.8h V0, V26, V0
+	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
+	WORD $0x6e6c87f1 // sub.8h V17, V31, V12
+	WORD $0x4e609e40 // mul.8h V0, V18, V0
 	WORD $0x4e708400 // add.8h V0, V0, V16
 	WORD $0x0e7ec010 // smull.8h V16, V0, V30
-	WORD $0x4e7ec01a // smull2.8h V26, V0, V30
+	WORD $0x4e7ec012 // smull2.8h V18, V0, V30
 	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1a1a // uzp1.8h V26, V16, V26
-	WORD $0x6e6c8740 // sub.8h V0, V26, V12
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4e521a12 // uzp1.8h V18, V16, V18
+	WORD $0x6e798640 // sub.8h V0, V18, V25
 	WORD $0x0e61c030 // smull.8h V16, V1, V1
-	WORD $0x4e61c03a // smull2.8h V26, V1, V1
-	WORD $0x4ebabe1a // addp.4s V26, V16, V26
+	WORD $0x4e61c032 // smull2.8h V18, V1, V1
+	WORD $0x4eb2be12 // addp.4s V18, V16, V18
 	WORD $0x0e6ec1c1 // smull.8h V1, V14, V14
 	WORD $0x4e6ec1d0 // smull2.8h V16, V14, V14
 	WORD $0x4eb0bc30 // addp.4s V16, V1, V16
-	WORD $0x4eb08741 // add.4s V1, V26, V16
-	WORD $0x0e71c22e // smull.8h V14, V17, V17
-	WORD $0x4e71c230 // smull2.8h V16, V17, V17
+	WORD $0x4eb08641 // add.4s V1, V18, V16
+	WORD $0x0e77c2ee // smull.8h V14, V23, V23
+	WORD $0x4e77c2f0 // smull2.8h V16, V23, V23
 	WORD $0x4eb0bdd0 // addp.4s V16, V14, V16
 	WORD $0x4eb08421 // add.4s V1, V1, V16
-	WORD $0x0e79c32e // smull.8h V14, V25, V25
-	WORD $0x4e79c330 // smull2.8h V16, V25, V25
+	WORD $0x0e7ac34e // smull.8h V14, V26, V26
+	WORD $0x4e7ac350 // smull2.8h V16, V26, V26
 	WORD $0x4eb0bdd0 // addp.4s V16, V14, V16
 	WORD $0x4eb08421 // add.4s V1, V1, V16
-	WORD $0x0e64c08e // smull.8h V14, V4, V4
-	WORD $0x4e64c090 // smull2.8h V16, V4, V4
+	WORD $0x0e7bc36e // smull.8h V14, V27, V27
+	WORD $0x4e7bc370 // smull2.8h V16, V27, V27
 	WORD $0x4eb0bdd0 // addp.4s V16, V14, V16
 	WORD $0x4eb08421 // add.4s V1, V1, V16
-	WORD $0x0e72c244 // smull.8h V4, V18, V18
-	WORD $0x4e72c24e // smull2.8h V14, V18, V18
-	WORD $0x4eaebc8e // addp.4s V14, V4, V14
+	WORD $0x0e65c0ae // smull.8h V14, V5, V5
+	WORD $0x4e65c0b0 // smull2.8h V16, V5, V5
+	WORD $0x4eb0bdd0 // addp.4s V16, V14, V16
+	WORD $0x4eb08421 // add.4s V1, V1, V16
+	WORD $0x0e71c225 // smull.8h V5, V17, V17
+	WORD $0x4e71c22e // smull2.8h V14, V17, V17
+	WORD $0x4eaebcae // addp.4s V14, V5, V14
 	WORD $0x4eae8421 // add.4s V1, V1, V14
-	WORD $0x0e74c284 // smull.8h V4, V20, V20
-	WORD $0x4e74c28e // smull2.8h V14, V20, V20
-	WORD $0x4eaebc8e // addp.4s V14, V4, V14
-	WORD $0x4eae8421 // add.4s V1, V1, V14
-	WORD $0x0e60c004 // smull.8h V4, V0, V0
+	WORD $0x0e60c005 // smull.8h V5, V0, V0
 	WORD $0x4e60c00e // smull2.8h V14, V0, V0
-	WORD $0x4eaebc8e // addp.4s V14, V4, V14
+	WORD $0x4eaebcae // addp.4s V14, V5, V14
 	WORD $0x4eae8420 // add.4s V0, V1, V14
-	WORD $0x6ea6e4a1 // fcmgt V1, V5, V6
-	FMOVQ 320(R26), F4
-	WORD $0x6ea11c04 // bit V4, V0, V1
-	FMOVQ 832(R25), F0
-	WORD $0x4ea43401 // cmgt.4s V1, V0, V4
-	FMOVQ 800(R25), F20
-	WORD $0x6ea11cb4 // bit V20, V5, V1
-	FMOVQ 816(R25), F5
-	WORD $0x6ea11cc5 // bit V5, V6, V1
-	WORD $0x4ea06c80 // smin.4s V0, V4, V0
+	WORD $0x6ea7e4c1 // fcmgt V1, V6, V7
+	FMOVQ 336(R26), F5
+	WORD $0x6ea11c05 // bit V5, V0, V1
+	FMOVQ 880(R25), F0
+	WORD $0x4ea53401 // cmgt.4s V1, V0, V5
+	FMOVQ 848(R25), F14
+	WORD $0x6ea11cce // bit V14, V6, V1
+	FMOVQ 864(R25), F6
+	WORD $0x6ea11ce6 // bit V6, V7, V1
+	WORD $0x4ea06ca0 // smin.4s V0, V5, V0
 	ADD $1, R19, R19
 	CMP R11, R19
-	VMOV V5.B16, V30.B16
+	VMOV V6.B16, V30.B16
+	VMOV V14.B16, V20.B16
 	VMOV V15.B16, V16.B16
-	FMOVQ 192(R26), F1
-	FMOVQ 32(R26), F4
+	VMOVI $0, V1.B16
+	FMOVQ 768(R26), F5
+	FMOVQ 880(R26), F17
 	BLT l313
-l764:
-	WORD $0x4eb4d7c5 // fsub V5, V30, V20
-	WORD $0x4e21aa86 // fcvtns V6, V20
-	WORD $0x6eb4e607 // fcmgt V7, V16, V20
-	WORD $0x6e611cc7 // bsl V7, V6, V1
-	WORD $0x4e0900e6 // tbl V6, V7, V9
-	WORD $0x6e6685a7 // sub.8h V7, V13, V6
-	FMOVQ 208(R26), F8
-	WORD $0x6e25fd0b // fdiv V11, V8, V5
-	WORD $0x4e2ae4a5 // fcmeq V5, V5, V10
-	WORD $0x4e651d65 // bic V5, V11, V5
-	FMOVQ 224(R26), F11
-	WORD $0x6eabe4ac // fcmgt V12, V5, V11
-	WORD $0x6e6b1cac // bsl V12, V5, V11
-	FMOVQ 240(R26), F5
-	WORD $0x6eace4ae // fcmgt V14, V5, V12
-	WORD $0x6e651d8e // bsl V14, V12, V5
-	WORD $0x4e21a9cc // fcvtns V12, V14
-	WORD $0x6eaee60e // fcmgt V14, V16, V14
-	WORD $0x6e611d8e // bsl V14, V12, V1
-	WORD $0x4e0901cc // tbl V12, V14, V9
-	WORD $0x0e6cc0ee // smull.8h V14, V7, V12
-	WORD $0x4e6cc0ef // smull2.8h V15, V7, V12
+l734:
+	WORD $0x4eb4d7c6 // fsub V6, V30, V20
+	WORD $0x4e21aa87 // fcvtns V7, V20
+	WORD $0x6eb4e608 // fcmgt V8, V16, V20
+	WORD $0x6e621ce8 // bsl V8, V7, V2
+	WORD $0x4e090107 // tbl V7, V8, V9
+	FMOVQ 224(R26), F8
+	WORD $0x6e26fd06 // fdiv V6, V8, V6
+	FMOVQ 240(R26), F10
+	WORD $0x6eaae4cb // fcmgt V11, V6, V10
+	WORD $0x6e6a1ccb // bsl V11, V6, V10
+	FMOVQ 256(R26), F6
+	WORD $0x6eabe4cc // fcmgt V12, V6, V11
+	WORD $0x6e661d6c // bsl V12, V11, V6
+	WORD $0x4e21a98b // fcvtns V11, V12
+	WORD $0x6eace60c // fcmgt V12, V16, V12
+	WORD $0x6e621d6c // bsl V12, V11, V2
+	WORD $0x4e09018b // tbl V11, V12, V9
+	WORD $0x6e6785ac // sub.8h V12, V13, V7
+	WORD $0x0e6bc18e // smull.8h V14, V12, V11
+	WORD $0x4e6bc18f // smull2.8h V15, V12, V11
 	WORD $0x4f3125ce // srshr.4s V14, V14, #15
 	WORD $0x4f3125ef // srshr.4s V15, V15, #15
 	WORD $0x4e4f19cf // uzp1.8h V15, V14, V15
-	WORD $0x6e668667 // sub.8h V7, V19, V6
-	WORD $0x0e6cc0ee // smull.8h V14, V7, V12
-	WORD $0x4e6cc0f1 // smull2.8h V17, V7, V12
-	WORD $0x4f3125ce // srshr.4s V14, V14, #15
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4e5119d1 // uzp1.8h V17, V14, V17
-	WORD $0x6e6686a7 // sub.8h V7, V21, V6
-	WORD $0x0e6cc0ee // smull.8h V14, V7, V12
-	WORD $0x4e6cc0f2 // smull2.8h V18, V7, V12
+	WORD $0x6e67866c // sub.8h V12, V19, V7
+	WORD $0x0e6bc18e // smull.8h V14, V12, V11
+	WORD $0x4e6bc192 // smull2.8h V18, V12, V11
 	WORD $0x4f3125ce // srshr.4s V14, V14, #15
 	WORD $0x4f312652 // srshr.4s V18, V18, #15
 	WORD $0x4e5219d2 // uzp1.8h V18, V14, V18
-	WORD $0x6e6686e7 // sub.8h V7, V23, V6
-	WORD $0x0e6cc0ee // smull.8h V14, V7, V12
-	WORD $0x4e6cc0f6 // smull2.8h V22, V7, V12
+	WORD $0x6e6786ac // sub.8h V12, V21, V7
+	WORD $0x0e6bc18e // smull.8h V14, V12, V11
+	WORD $0x4e6bc196 // smull2.8h V22, V12, V11
 	WORD $0x4f3125ce // srshr.4s V14, V14, #15
 	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
 	WORD $0x4e5619d6 // uzp1.8h V22, V14, V22
-	FMOVQ 512(R25), F7
-	WORD $0x6e6684ee // sub.8h V14, V7, V6
-	WORD $0x0e6cc1d9 // smull.8h V25, V14, V12
-	WORD $0x4e6cc1da // smull2.8h V26, V14, V12
+	FMOVQ 544(R25), F12
+	WORD $0x6e67858e // sub.8h V14, V12, V7
+	WORD $0x0e6bc1d7 // smull.8h V23, V14, V11
+	WORD $0x4e6bc1d9 // smull2.8h V25, V14, V11
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
 	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1b3a // uzp1.8h V26, V25, V26
-	FMOVQ 528(R25), F14
-	WORD $0x6e6685d9 // sub.8h V25, V14, V6
-	WORD $0x0e6cc33b // smull.8h V27, V25, V12
-	WORD $0x4e6cc33d // smull2.8h V29, V25, V12
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
-	FMOVQ 544(R25), F25
-	WORD $0x6e66873b // sub.8h V27, V25, V6
-	WORD $0x0e6cc37f // smull.8h V31, V27, V12
-	WORD $0x4e6cc368 // smull2.8h V8, V27, V12
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312508 // srshr.4s V8, V8, #15
-	WORD $0x4e481be8 // uzp1.8h V8, V31, V8
-	FMOVQ 560(R25), F27
-	WORD $0x6e668766 // sub.8h V6, V27, V6
-	WORD $0x0e6cc0df // smull.8h V31, V6, V12
-	WORD $0x4e6cc0d8 // smull2.8h V24, V6, V12
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581bf8 // uzp1.8h V24, V31, V24
-	WORD $0x4e6a65e6 // smax.8h V6, V15, V10
-	WORD $0x4e636cc6 // smin.8h V6, V6, V3
-	WORD $0x4e6a662c // smax.8h V12, V17, V10
-	WORD $0x4e636d8c // smin.8h V12, V12, V3
-	WORD $0x4e6a664f // smax.8h V15, V18, V10
-	WORD $0x4e636def // smin.8h V15, V15, V3
-	WORD $0x4e6a66d1 // smax.8h V17, V22, V10
-	WORD $0x4e636e31 // smin.8h V17, V17, V3
-	WORD $0x4e6a6752 // smax.8h V18, V26, V10
-	WORD $0x4e636e52 // smin.8h V18, V18, V3
-	WORD $0x4e6a67b6 // smax.8h V22, V29, V10
-	WORD $0x4e636ed6 // smin.8h V22, V22, V3
-	WORD $0x4e6a6508 // smax.8h V8, V8, V10
-	WORD $0x4e636d08 // smin.8h V8, V8, V3
-	WORD $0x4e6a6718 // smax.8h V24, V24, V10
-	WORD $0x4e636f18 // smin.8h V24, V24, V3
-	FMOVQ 256(R26), F26
-	WORD $0x4e3a1cc6 // and V6, V6, V26
-	FMOVQ 272(R26), F29
-	WORD $0x4e0603a6 // tbl V6, V29, V6
-	WORD $0x4e3a1d8c // and V12, V12, V26
-	WORD $0x4e0c03ac // tbl V12, V29, V12
-	WORD $0x4e3a1def // and V15, V15, V26
-	WORD $0x4e0f03af // tbl V15, V29, V15
-	WORD $0x4e3a1e31 // and V17, V17, V26
-	WORD $0x4e1103b1 // tbl V17, V29, V17
-	WORD $0x4e3a1e52 // and V18, V18, V26
-	WORD $0x4e1203b2 // tbl V18, V29, V18
-	WORD $0x4e3a1ed6 // and V22, V22, V26
-	WORD $0x4e1603b6 // tbl V22, V29, V22
-	WORD $0x4e3a1d08 // and V8, V8, V26
-	WORD $0x4e0803a8 // tbl V8, V29, V8
-	WORD $0x4e3a1f18 // and V24, V24, V26
-	WORD $0x4e1803b8 // tbl V24, V29, V24
-	WORD $0x4f13558c // shl.8h V12, V12, #3
-	WORD $0x4f1655ef // shl.8h V15, V15, #6
-	WORD $0x4f195631 // shl.8h V17, V17, #9
-	WORD $0x4eac1cc6 // orr V6, V6, V12
-	WORD $0x4eb11dec // orr V12, V15, V17
-	WORD $0x4eac1cc6 // orr V6, V6, V12
-	WORD $0x4f1356cc // shl.8h V12, V22, #3
-	WORD $0x4f165508 // shl.8h V8, V8, #6
-	WORD $0x4f19570f // shl.8h V15, V24, #9
-	WORD $0x4eac1e4c // orr V12, V18, V12
-	WORD $0x4eaf1d08 // orr V8, V8, V15
-	WORD $0x4ea81d88 // orr V8, V12, V8
-	WORD $0x4f30550c // shl.4s V12, V8, #16
-	FMOVQ 64(R26), F15
-	WORD $0x6e6c1ccf // bsl V15, V6, V12
-	WORD $0x6f3004c6 // ushr.4s V6, V6, #16
-	FMOVQ 64(R26), F12
-	WORD $0x6e681ccc // bsl V12, V6, V8
-	FMOVQ 288(R26), F6
-	WORD $0x0e66c1e8 // smull.8h V8, V15, V6
-	WORD $0x4e66c1f1 // smull2.8h V17, V15, V6
-	WORD $0x4eb1bd11 // addp.4s V17, V8, V17
-	WORD $0x0e66c188 // smull.8h V8, V12, V6
-	WORD $0x4e66c18f // smull2.8h V15, V12, V6
-	WORD $0x4eafbd0f // addp.4s V15, V8, V15
-	FMOVQ 304(R26), F8
-	WORD $0x4e28cfd4 // fmla V20, V30, V8
-	WORD $0x4ea1ba8c // fcvtzs V12, V20
-	WORD $0x6eb4e612 // fcmgt V18, V16, V20
-	WORD $0x6e611d92 // bsl V18, V12, V1
-	FMOVQ 64(R25), F12
-	WORD $0x6e2c1e52 // eor V18, V18, V12
-	WORD $0x4f305634 // shl.4s V20, V17, #16
-	WORD $0x4eb41e52 // orr V18, V18, V20
-	WORD $0x6f300631 // ushr.4s V17, V17, #16
-	WORD $0x4f2855ef // shl.4s V15, V15, #8
-	WORD $0x4eaf1e2f // orr V15, V17, V15
-	FMOVQ 736(R25), F17
-	WORD $0x4ea03634 // cmgt.4s V20, V17, V0
-	FMOVQ 704(R25), F22
-	WORD $0x6eb41e56 // bit V22, V18, V20
-	FMOVQ 720(R25), F18
-	WORD $0x6eb41df2 // bit V18, V15, V20
-	WORD $0x4eb16c00 // smin.4s V0, V0, V17
-	FMOVQ 704(R25), F15
-	FMOVQ 688(R25), F20
-	WORD $0x6e6f1ed4 // bsl V20, V22, V15
-	FMOVQ 720(R25), F15
-	FMOVQ 688(R25), F22
-	WORD $0x6e6f1e56 // bsl V22, V18, V15
-	FMOVQ 688(R25), F15
-	WORD $0x6e711c0f // bsl V15, V0, V17
-	VMOV V27.B16, V31.B16
-	VMOV V14.B16, V27.B16
-	VMOV V11.B16, V17.B16
-	VMOV V20.B16, V11.B16
-	VMOV V12.B16, V4.B16
-	VMOV V5.B16, V12.B16
-	VMOV V8.B16, V2.B16
-	VMOV V29.B16, V8.B16
-	VMOV V25.B16, V29.B16
-	VMOV V7.B16, V25.B16
-	VMOV V26.B16, V1.B16
-	VMOV V6.B16, V0.B16
-	VMOV V22.B16, V6.B16
-	FMOVQ 80(R26), F3
-	FMOVQ 208(R26), F5
-	FMOVQ 672(R25), F7
-	FMOVQ 688(R25), F14
-	FMOVQ 624(R25), F22
-	FMOVQ 160(R26), F24
-	FMOVQ 608(R25), F26
-	MOVD 16(R25), R19
-l864:
-	FMOVQ 912(R26), F18
-	WORD $0x6e32dce7 // fmul V7, V7, V18
-	FMOVQ 48(R25), F20
-	WORD $0x4eb4d75a // fsub V26, V26, V20
-	FMOVQ 832(R26), F28
-	WORD $0x4eb6d796 // fsub V22, V28, V22
-	WORD $0x6ebae6de // fcmgt V30, V22, V26
-	WORD $0x6e761f5e // bsl V30, V26, V22
-	WORD $0x6ebee4f6 // fcmgt V22, V7, V30
-	FMOVQ 80(R25), F26
-	WORD $0x4eba1ed6 // orr V22, V22, V26
-	WORD $0x4e361dce // and V14, V14, V22
-	FMOVQ F14, 608(R25)
-	FMOVQ F6, 640(R25)
-	FMOVQ F11, 624(R25)
-	FMOVQ F15, 656(R25)
-	WORD $0x6eaea5d6 // umaxp.4s V22, V14, V14
-	VMOV V22.D[0], R27
-	TST R27, R27
-	BEQ l1646
-	FMOVQ 576(R26), F6
-	WORD $0x6e26dce7 // fmul V7, V7, V6
-	WORD $0x4e21a8eb // fcvtns V11, V7
-	WORD $0x6ea7e607 // fcmgt V7, V16, V7
-	FMOVQ 192(R26), F15
-	WORD $0x6ea71d6f // bit V15, V11, V7
-	WORD $0x4e0901e7 // tbl V7, V15, V9
-	FMOVQ 96(R25), F11
-	WORD $0x6e6b85af // sub.8h V15, V13, V11
-	WORD $0x6e6d8476 // sub.8h V22, V3, V13
-	WORD $0x4e766def // smin.8h V15, V15, V22
-	FMOVQ F15, 672(R25)
-	WORD $0x6e6f84f6 // sub.8h V22, V7, V15
-	WORD $0x4f1106d6 // sshr.8h V22, V22, #15
-	FMOVQ F22, 688(R25)
-	WORD $0x6e6b867e // sub.8h V30, V19, V11
-	WORD $0x6e738465 // sub.8h V5, V3, V19
-	WORD $0x4e656fc5 // smin.8h V5, V30, V5
-	FMOVQ F5, 704(R25)
-	WORD $0x6e6584fe // sub.8h V30, V7, V5
-	WORD $0x4f1107de // sshr.8h V30, V30, #15
-	FMOVQ F30, 720(R25)
-	WORD $0x6e6b86a8 // sub.8h V8, V21, V11
-	WORD $0x6e758472 // sub.8h V18, V3, V21
-	WORD $0x4e726d08 // smin.8h V8, V8, V18
-	FMOVQ F8, 736(R25)
-	WORD $0x6e6884f2 // sub.8h V18, V7, V8
-	WORD $0x4f110652 // sshr.8h V18, V18, #15
-	FMOVQ F18, 752(R25)
-	WORD $0x6e6b86f8 // sub.8h V24, V23, V11
-	WORD $0x6e77847a // sub.8h V26, V3, V23
-	WORD $0x4e7a6f18 // smin.8h V24, V24, V26
-	FMOVQ F24, 768(R25)
-	WORD $0x6e7884fa // sub.8h V26, V7, V24
-	WORD $0x4f11075a // sshr.8h V26, V26, #15
-	FMOVQ F26, 784(R25)
-	WORD $0x6e6b8722 // sub.8h V2, V25, V11
-	WORD $0x6e798460 // sub.8h V0, V3, V25
-	WORD $0x4e606c40 // smin.8h V0, V2, V0
-	FMOVQ F0, 800(R25)
-	WORD $0x6e6084e2 // sub.8h V2, V7, V0
-	WORD $0x4f110442 // sshr.8h V2, V2, #15
-	FMOVQ F2, 816(R25)
-	WORD $0x6e6b8761 // sub.8h V1, V27, V11
-	WORD $0x6e7b846e // sub.8h V14, V3, V27
-	WORD $0x4e6e6c21 // smin.8h V1, V1, V14
-	FMOVQ F1, 832(R25)
-	WORD $0x6e6184ee // sub.8h V14, V7, V1
-	WORD $0x4f1105ce // sshr.8h V14, V14, #15
-	FMOVQ F14, 848(R25)
-	WORD $0x6e6b87a4 // sub.8h V4, V29, V11
-	WORD $0x6e7d8461 // sub.8h V1, V3, V29
-	WORD $0x4e616c81 // smin.8h V1, V4, V1
-	FMOVQ F1, 864(R25)
-	WORD $0x6e6184e4 // sub.8h V4, V7, V1
-	WORD $0x4f110484 // sshr.8h V4, V4, #15
-	FMOVQ F4, 880(R25)
-	WORD $0x6e6b87e1 // sub.8h V1, V31, V11
-	WORD $0x6e7f846b // sub.8h V11, V3, V31
-	WORD $0x4e6b6c21 // smin.8h V1, V1, V11
-	FMOVQ F1, 896(R25)
-	WORD $0x6e6184e7 // sub.8h V7, V7, V1
-	WORD $0x4f1104e7 // sshr.8h V7, V7, #15
-	FMOVQ F7, 912(R25)
-	FMOVQ 928(R26), F11
-	WORD $0x6eb61dab // bit V11, V13, V22
-	FMOVQ 928(R26), F3
-	WORD $0x6ebe1e63 // bit V3, V19, V30
-	FMOVQ 928(R26), F1
-	WORD $0x6eb21ea1 // bit V1, V21, V18
-	FMOVQ 928(R26), F0
-	WORD $0x6eba1ee0 // bit V0, V23, V26
-	FMOVQ 928(R26), F24
-	WORD $0x6ea21f38 // bit V24, V25, V2
-	FMOVQ 928(R26), F8
-	WORD $0x6eae1f68 // bit V8, V27, V14
-	FMOVQ 928(R26), F5
-	WORD $0x6ea41fa5 // bit V5, V29, V4
-	FMOVQ 928(R26), F15
-	WORD $0x6ea71fef // bit V15, V31, V7
-	WORD $0x4e636d63 // smin.8h V3, V11, V3
-	WORD $0x4e606c20 // smin.8h V0, V1, V0
-	WORD $0x4e606c60 // smin.8h V0, V3, V0
-	WORD $0x4e686f01 // smin.8h V1, V24, V8
-	WORD $0x4e6f6ca3 // smin.8h V3, V5, V15
-	WORD $0x4e636c21 // smin.8h V1, V1, V3
-	WORD $0x4e616c00 // smin.8h V0, V0, V1
-	FMOVQ 128(R26), F1
-	WORD $0x4e010003 // tbl V3, V0, V1
-	WORD $0x4e636c00 // smin.8h V0, V0, V3
-	WORD $0x4f300400 // sshr.4s V0, V0, #16
-	WORD $0x4e21d800 // scvtf V0, V0
-	FMOVQ 944(R26), F3
-	WORD $0x6eb61da3 // bit V3, V13, V22
-	FMOVQ 944(R26), F5
-	WORD $0x6ebe1e65 // bit V5, V19, V30
-	FMOVQ 944(R26), F8
-	WORD $0x6eb21ea8 // bit V8, V21, V18
-	FMOVQ 944(R26), F11
-	WORD $0x6eba1eeb // bit V11, V23, V26
-	FMOVQ 944(R26), F15
-	WORD $0x6ea21f2f // bit V15, V25, V2
-	FMOVQ 944(R26), F24
-	WORD $0x6eae1f78 // bit V24, V27, V14
-	FMOVQ 944(R26), F6
-	WORD $0x6ea41fa6 // bit V6, V29, V4
-	FMOVQ 944(R26), F12
-	WORD $0x6ea71fec // bit V12, V31, V7
-	WORD $0x4e656463 // smax.8h V3, V3, V5
-	WORD $0x4e6b6505 // smax.8h V5, V8, V11
-	WORD $0x4e656463 // smax.8h V3, V3, V5
-	WORD $0x4e7865e5 // smax.8h V5, V15, V24
-	WORD $0x4e6c64c6 // smax.8h V6, V6, V12
-	WORD $0x4e6664a5 // smax.8h V5, V5, V6
-	WORD $0x4e656463 // smax.8h V3, V3, V5
-	WORD $0x4e010065 // tbl V5, V3, V1
-	WORD $0x4e656463 // smax.8h V3, V3, V5
-	WORD $0x4f300463 // sshr.4s V3, V3, #16
-	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ 960(R26), F5
-	WORD $0x6ea0e4a6 // fcmgt V6, V5, V0
-	WORD $0x6e651c06 // bsl V6, V0, V5
-	FMOVQ F6, 928(R25)
-	FMOVQ 976(R26), F0
-	WORD $0x4e20d4c8 // fadd V8, V6, V0
-	WORD $0x6ea8e46b // fcmgt V11, V3, V8
-	WORD $0x6e681c6b // bsl V11, V3, V8
-	WORD $0x4ea6d563 // fsub V3, V11, V6
-	FMOVQ F3, 944(R25)
-	WORD $0x4e7e86c8 // add.8h V8, V22, V30
-	WORD $0x4e7a864c // add.8h V12, V18, V26
-	WORD $0x4e6c8508 // add.8h V8, V8, V12
-	WORD $0x4e6e844c // add.8h V12, V2, V14
-	WORD $0x4e67848f // add.8h V15, V4, V7
-	WORD $0x4e6f858c // add.8h V12, V12, V15
-	WORD $0x4e6c8508 // add.8h V8, V8, V12
-	FMOVQ 96(R26), F12
-	WORD $0x0e6cc10f // smull.8h V15, V8, V12
-	WORD $0x4e6cc118 // smull2.8h V24, V8, V12
-	WORD $0x4eb8bdf8 // addp.4s V24, V15, V24
-	WORD $0x4e21db08 // scvtf V8, V24
-	FMOVQ 192(R26), F15
-	WORD $0x6e2f1d08 // eor V8, V8, V15
-	FMOVQ F8, 960(R25)
-	WORD $0x4e361db8 // and V24, V13, V22
-	WORD $0x4e3e1e65 // and V5, V19, V30
-	WORD $0x4e321ea1 // and V1, V21, V18
-	WORD $0x4e3a1ee0 // and V0, V23, V26
-	WORD $0x4e221f23 // and V3, V25, V2
-	WORD $0x4e2e1f68 // and V8, V27, V14
-	WORD $0x4e241fb1 // and V17, V29, V4
-	WORD $0x4e271fe4 // and V4, V31, V7
-	WORD $0x4e658705 // add.8h V5, V24, V5
-	WORD $0x4e608420 // add.8h V0, V1, V0
-	WORD $0x4e6084a0 // add.8h V0, V5, V0
-	WORD $0x4e688461 // add.8h V1, V3, V8
-	WORD $0x4e648623 // add.8h V3, V17, V4
-	WORD $0x4e638421 // add.8h V1, V1, V3
-	WORD $0x4e618400 // add.8h V0, V0, V1
-	WORD $0x0e6cc001 // smull.8h V1, V0, V12
-	WORD $0x4e6cc003 // smull2.8h V3, V0, V12
-	WORD $0x4ea3bc23 // addp.4s V3, V1, V3
-	WORD $0x4e21d860 // scvtf V0, V3
-	FMOVQ F0, 976(R25)
-	CMP $0, R14
-	FMOVQ 320(R26), F0
-	MOVD R1, R19
-	FMOVQ 992(R26), F1
-	FMOVQ 976(R26), F2
-	FMOVQ 32(R26), F3
-	BLE l1465
-l990:
-	FMOVQ F6, 992(R25)
-	FMOVQ F11, 1008(R25)
-	FMOVQ F0, 1024(R25)
-	MOVD $36, R20
-	MUL R19, R20
-	ADD R20, R12, R20
-	FMOVS 12(R20), F4
-	VDUP V4.S[0], V4.S4
-	WORD $0x4e21d884 // scvtf V4, V4
-	WORD $0x4e24d4c4 // fadd V4, V6, V4
-	WORD $0x6eaae485 // fcmgt V5, V4, V10
-	WORD $0x4e251c84 // and V4, V4, V5
-	WORD $0x6ea4e785 // fcmgt V5, V28, V4
-	WORD $0x6e7c1c85 // bsl V5, V4, V28
-	WORD $0x4e2188a4 // frintn V4, V5
-	WORD $0x6eb4e485 // fcmgt V5, V4, V20
-	WORD $0x6e741c85 // bsl V5, V4, V20
-	FMOVS 24(R20), F4
-	VDUP V4.S[0], V4.S4
-	WORD $0x4e21d884 // scvtf V4, V4
-	WORD $0x4e24d564 // fadd V4, V11, V4
-	WORD $0x6eaae487 // fcmgt V7, V4, V10
-	WORD $0x4e271c84 // and V4, V4, V7
-	WORD $0x6ea4e787 // fcmgt V7, V28, V4
-	WORD $0x6e7c1c87 // bsl V7, V4, V28
-	WORD $0x4e2188e4 // frintn V4, V7
-	WORD $0x6eb4e487 // fcmgt V7, V4, V20
-	WORD $0x6e741c87 // bsl V7, V4, V20
-	MOVW 8(R20), R21
-	CMP $0, R21
-	BEQ l1164
-	WORD $0x4ea6d564 // fsub V4, V11, V6
-	WORD $0x4e21a8c5 // fcvtns V5, V6
-	WORD $0x6ea6e607 // fcmgt V7, V16, V6
-	WORD $0x6e6f1ca7 // bsl V7, V5, V15
-	WORD $0x4e0900e5 // tbl V5, V7, V9
-	WORD $0x6e6585a7 // sub.8h V7, V13, V5
-	FMOVQ 1008(R26), F8
-	WORD $0x6e24fd0c // fdiv V12, V8, V4
-	WORD $0x4e2ae484 // fcmeq V4, V4, V10
-	WORD $0x4e641d84 // bic V4, V12, V4
-	FMOVQ 224(R26), F12
-	WORD $0x6eace48e // fcmgt V14, V4, V12
-	WORD $0x6e6c1c8e // bsl V14, V4, V12
-	FMOVQ 240(R26), F4
-	WORD $0x6eaee491 // fcmgt V17, V4, V14
-	WORD $0x6e641dd1 // bsl V17, V14, V4
-	WORD $0x4e21aa2e // fcvtns V14, V17
-	WORD $0x6eb1e611 // fcmgt V17, V16, V17
-	WORD $0x6e6f1dd1 // bsl V17, V14, V15
-	WORD $0x4e09022e // tbl V14, V17, V9
-	WORD $0x0e6ec0f1 // smull.8h V17, V7, V14
-	WORD $0x4e6ec0f2 // smull2.8h V18, V7, V14
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e521a32 // uzp1.8h V18, V17, V18
-	WORD $0x6e658667 // sub.8h V7, V19, V5
-	WORD $0x0e6ec0f1 // smull.8h V17, V7, V14
-	WORD $0x4e6ec0f6 // smull2.8h V22, V7, V14
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4e561a36 // uzp1.8h V22, V17, V22
-	WORD $0x6e6586a7 // sub.8h V7, V21, V5
-	WORD $0x0e6ec0f1 // smull.8h V17, V7, V14
-	WORD $0x4e6ec0f8 // smull2.8h V24, V7, V14
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581a38 // uzp1.8h V24, V17, V24
-	WORD $0x6e6586e7 // sub.8h V7, V23, V5
-	WORD $0x0e6ec0f1 // smull.8h V17, V7, V14
-	WORD $0x4e6ec0f9 // smull2.8h V25, V7, V14
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4e591a39 // uzp1.8h V25, V17, V25
-	FMOVQ 512(R25), F7
-	WORD $0x6e6584f1 // sub.8h V17, V7, V5
-	WORD $0x0e6ec23a // smull.8h V26, V17, V14
-	WORD $0x4e6ec23b // smull2.8h V27, V17, V14
+	WORD $0x4e591af9 // uzp1.8h V25, V23, V25
+	FMOVQ 560(R25), F14
+	WORD $0x6e6785d7 // sub.8h V23, V14, V7
+	WORD $0x0e6bc2fa // smull.8h V26, V23, V11
+	WORD $0x4e6bc2fb // smull2.8h V27, V23, V11
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
-	FMOVQ 528(R25), F17
-	WORD $0x6e65863a // sub.8h V26, V17, V5
-	WORD $0x0e6ec35d // smull.8h V29, V26, V14
-	WORD $0x4e6ec35e // smull2.8h V30, V26, V14
+	FMOVQ 576(R25), F23
+	WORD $0x6e6786fa // sub.8h V26, V23, V7
+	WORD $0x0e6bc35c // smull.8h V28, V26, V11
+	WORD $0x4e6bc35d // smull2.8h V29, V26, V11
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
+	FMOVQ 592(R25), F26
+	WORD $0x6e67875c // sub.8h V28, V26, V7
+	WORD $0x0e6bc39f // smull.8h V31, V28, V11
+	WORD $0x4e6bc388 // smull2.8h V8, V28, V11
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f312508 // srshr.4s V8, V8, #15
+	WORD $0x4e481be8 // uzp1.8h V8, V31, V8
+	FMOVQ 608(R25), F28
+	WORD $0x6e678787 // sub.8h V7, V28, V7
+	WORD $0x0e6bc0ff // smull.8h V31, V7, V11
+	WORD $0x4e6bc0f8 // smull2.8h V24, V7, V11
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581bf8 // uzp1.8h V24, V31, V24
+	WORD $0x4e6165e7 // smax.8h V7, V15, V1
+	WORD $0x4e646ce7 // smin.8h V7, V7, V4
+	WORD $0x4e61664b // smax.8h V11, V18, V1
+	WORD $0x4e646d6b // smin.8h V11, V11, V4
+	WORD $0x4e6166cf // smax.8h V15, V22, V1
+	WORD $0x4e646def // smin.8h V15, V15, V4
+	WORD $0x4e616732 // smax.8h V18, V25, V1
+	WORD $0x4e646e52 // smin.8h V18, V18, V4
+	WORD $0x4e616776 // smax.8h V22, V27, V1
+	WORD $0x4e646ed6 // smin.8h V22, V22, V4
+	WORD $0x4e6167b9 // smax.8h V25, V29, V1
+	WORD $0x4e646f39 // smin.8h V25, V25, V4
+	WORD $0x4e616508 // smax.8h V8, V8, V1
+	WORD $0x4e646d08 // smin.8h V8, V8, V4
+	WORD $0x4e616718 // smax.8h V24, V24, V1
+	WORD $0x4e646f18 // smin.8h V24, V24, V4
+	FMOVQ 272(R26), F27
+	WORD $0x4e3b1ce7 // and V7, V7, V27
+	FMOVQ 288(R26), F29
+	WORD $0x4e0703a7 // tbl V7, V29, V7
+	WORD $0x4e3b1d6b // and V11, V11, V27
+	WORD $0x4e0b03ab // tbl V11, V29, V11
+	WORD $0x4e3b1def // and V15, V15, V27
+	WORD $0x4e0f03af // tbl V15, V29, V15
+	WORD $0x4e3b1e52 // and V18, V18, V27
+	WORD $0x4e1203b2 // tbl V18, V29, V18
+	WORD $0x4e3b1ed6 // and V22, V22, V27
+	WORD $0x4e1603b6 // tbl V22, V29, V22
+	WORD $0x4e3b1f39 // and V25, V25, V27
+	WORD $0x4e1903b9 // tbl V25, V29, V25
+	WORD $0x4e3b1d08 // and V8, V8, V27
+	WORD $0x4e0803a8 // tbl V8, V29, V8
+	WORD $0x4e3b1f18 // and V24, V24, V27
+	WORD $0x4e1803b8 // tbl V24, V29, V24
+	WORD $0x4f13556b // shl.8h V11, V11, #3
+	WORD $0x4f1655ef // shl.8h V15, V15, #6
+	WORD $0x4f195652 // shl.8h V18, V18, #9
+	WORD $0x4eab1ce7 // orr V7, V7, V11
+	WORD $0x4eb21deb // orr V11, V15, V18
+	WORD $0x4eab1ce7 // orr V7, V7, V11
+	WORD $0x4f13572b // shl.8h V11, V25, #3
+	WORD $0x4f165508 // shl.8h V8, V8, #6
+	WORD $0x4f19570f // shl.8h V15, V24, #9
+	WORD $0x4eab1ecb // orr V11, V22, V11
+	WORD $0x4eaf1d08 // orr V8, V8, V15
+	WORD $0x4ea81d68 // orr V8, V11, V8
+	WORD $0x4f30550b // shl.4s V11, V8, #16
+	FMOVQ 80(R26), F15
+	WORD $0x6e6b1cef // bsl V15, V7, V11
+	WORD $0x6f3004e7 // ushr.4s V7, V7, #16
+	FMOVQ 80(R26), F11
+	WORD $0x6e681ceb // bsl V11, V7, V8
+	FMOVQ 304(R26), F7
+	WORD $0x0e67c1e8 // smull.8h V8, V15, V7
+	WORD $0x4e67c1f2 // smull2.8h V18, V15, V7
+	WORD $0x4eb2bd12 // addp.4s V18, V8, V18
+	WORD $0x0e67c168 // smull.8h V8, V11, V7
+	WORD $0x4e67c16f // smull2.8h V15, V11, V7
+	WORD $0x4eafbd0f // addp.4s V15, V8, V15
+	FMOVQ 320(R26), F8
+	WORD $0x4e28cfd4 // fmla V20, V30, V8
+	WORD $0x4ea1ba8b // fcvtzs V11, V20
+	WORD $0x6eb4e614 // fcmgt V20, V16, V20
+	WORD $0x6e621d74 // bsl V20, V11, V2
+	FMOVQ 64(R25), F11
+	WORD $0x6e2b1e94 // eor V20, V20, V11
+	WORD $0x4f305656 // shl.4s V22, V18, #16
+	WORD $0x4eb61e94 // orr V20, V20, V22
+	WORD $0x6f300652 // ushr.4s V18, V18, #16
+	WORD $0x4f2855ef // shl.4s V15, V15, #8
+	WORD $0x4eaf1e4f // orr V15, V18, V15
+	FMOVQ 784(R25), F18
+	WORD $0x4ea03656 // cmgt.4s V22, V18, V0
+	FMOVQ 752(R25), F24
+	WORD $0x6eb61e98 // bit V24, V20, V22
+	FMOVQ 768(R25), F20
+	WORD $0x6eb61df4 // bit V20, V15, V22
+	WORD $0x4eb26c00 // smin.4s V0, V0, V18
+	FMOVQ 752(R25), F15
+	FMOVQ 736(R25), F22
+	WORD $0x6e6f1f16 // bsl V22, V24, V15
+	FMOVQ 768(R25), F15
+	FMOVQ 736(R25), F24
+	WORD $0x6e6f1e98 // bsl V24, V20, V15
+	FMOVQ 736(R25), F15
+	WORD $0x6e721c0f // bsl V15, V0, V18
+	VMOV V28.B16, V31.B16
+	VMOV V14.B16, V25.B16
+	VMOV V15.B16, V14.B16
+	VMOV V6.B16, V5.B16
+	VMOV V24.B16, V6.B16
+	VMOV V11.B16, V4.B16
+	VMOV V8.B16, V2.B16
+	VMOV V22.B16, V8.B16
+	VMOV V27.B16, V1.B16
+	VMOV V23.B16, V27.B16
+	VMOV V12.B16, V23.B16
+	VMOV V10.B16, V12.B16
+	VMOV V29.B16, V10.B16
+	VMOV V26.B16, V29.B16
+	VMOV V7.B16, V0.B16
+	FMOVQ 96(R26), F3
+	FMOVQ 720(R25), F7
+	FMOVQ 736(R25), F11
+	FMOVQ 224(R26), F15
+	FMOVQ 672(R25), F22
+	FMOVQ 176(R26), F24
+	FMOVQ 656(R25), F26
+	FMOVQ 144(R26), F28
+	MOVD 16(R25), R19
+l832:
+	FMOVQ 960(R26), F17
+	WORD $0x6e31dce7 // fmul V7, V7, V17
+	FMOVQ 48(R25), F18
+	WORD $0x4eb2d754 // fsub V20, V26, V18
+	FMOVQ 880(R26), F26
+	WORD $0x4eb6d756 // fsub V22, V26, V22
+	WORD $0x6eb4e6de // fcmgt V30, V22, V20
+	WORD $0x6e761e9e // bsl V30, V20, V22
+	WORD $0x6ebee4f4 // fcmgt V20, V7, V30
+	FMOVQ 96(R25), F22
+	WORD $0x4eb61e94 // orr V20, V20, V22
+	WORD $0x4e341d6b // and V11, V11, V20
+	FMOVQ F11, 656(R25)
+	FMOVQ F6, 688(R25)
+	FMOVQ F8, 672(R25)
+	FMOVQ F14, 704(R25)
+	WORD $0x6eaba574 // umaxp.4s V20, V11, V11
+	VMOV V20.D[0], R27
+	TST R27, R27
+	BEQ l1585
+	FMOVQ 576(R26), F6
+	WORD $0x6e26dce7 // fmul V7, V7, V6
+	WORD $0x4e21a8e8 // fcvtns V8, V7
+	WORD $0x6ea7e607 // fcmgt V7, V16, V7
+	FMOVQ 208(R26), F14
+	WORD $0x6ea71d0e // bit V14, V8, V7
+	WORD $0x4e0901c7 // tbl V7, V14, V9
+	FMOVQ 112(R25), F8
+	WORD $0x6e6885ae // sub.8h V14, V13, V8
+	WORD $0x6e6d8474 // sub.8h V20, V3, V13
+	WORD $0x4e746dce // smin.8h V14, V14, V20
+	FMOVQ F14, 720(R25)
+	WORD $0x6e6e84f4 // sub.8h V20, V7, V14
+	WORD $0x4f110694 // sshr.8h V20, V20, #15
+	FMOVQ F20, 736(R25)
+	WORD $0x6e68867e // sub.8h V30, V19, V8
+	WORD $0x6e73846a // sub.8h V10, V3, V19
+	WORD $0x4e6a6fca // smin.8h V10, V30, V10
+	FMOVQ F10, 752(R25)
+	WORD $0x6e6a84fe // sub.8h V30, V7, V10
+	WORD $0x4f1107de // sshr.8h V30, V30, #15
+	FMOVQ F30, 768(R25)
+	WORD $0x6e6886af // sub.8h V15, V21, V8
+	WORD $0x6e758471 // sub.8h V17, V3, V21
+	WORD $0x4e716def // smin.8h V15, V15, V17
+	FMOVQ F15, 784(R25)
+	WORD $0x6e6f84f1 // sub.8h V17, V7, V15
+	WORD $0x4f110631 // sshr.8h V17, V17, #15
+	FMOVQ F17, 800(R25)
+	WORD $0x6e6886f8 // sub.8h V24, V23, V8
+	WORD $0x6e778476 // sub.8h V22, V3, V23
+	WORD $0x4e766f16 // smin.8h V22, V24, V22
+	FMOVQ F22, 816(R25)
+	WORD $0x6e7684f8 // sub.8h V24, V7, V22
+	WORD $0x4f110718 // sshr.8h V24, V24, #15
+	FMOVQ F24, 832(R25)
+	WORD $0x6e688726 // sub.8h V6, V25, V8
+	WORD $0x6e798462 // sub.8h V2, V3, V25
+	WORD $0x4e626cc2 // smin.8h V2, V6, V2
+	FMOVQ F2, 848(R25)
+	WORD $0x6e6284e6 // sub.8h V6, V7, V2
+	WORD $0x4f1104c6 // sshr.8h V6, V6, #15
+	FMOVQ F6, 864(R25)
+	WORD $0x6e688760 // sub.8h V0, V27, V8
+	WORD $0x6e7b8461 // sub.8h V1, V3, V27
+	WORD $0x4e616c00 // smin.8h V0, V0, V1
+	FMOVQ F0, 880(R25)
+	WORD $0x6e6084e1 // sub.8h V1, V7, V0
+	WORD $0x4f110421 // sshr.8h V1, V1, #15
+	FMOVQ F1, 896(R25)
+	WORD $0x6e6887ab // sub.8h V11, V29, V8
+	WORD $0x6e7d8464 // sub.8h V4, V3, V29
+	WORD $0x4e646d64 // smin.8h V4, V11, V4
+	FMOVQ F4, 912(R25)
+	WORD $0x6e6484eb // sub.8h V11, V7, V4
+	WORD $0x4f11056b // sshr.8h V11, V11, #15
+	FMOVQ F11, 928(R25)
+	WORD $0x6e6887e4 // sub.8h V4, V31, V8
+	WORD $0x6e7f8468 // sub.8h V8, V3, V31
+	WORD $0x4e686c84 // smin.8h V4, V4, V8
+	FMOVQ F4, 944(R25)
+	WORD $0x6e6484e7 // sub.8h V7, V7, V4
+	WORD $0x4f1104e7 // sshr.8h V7, V7, #15
+	FMOVQ F7, 960(R25)
+	FMOVQ 976(R26), F8
+	WORD $0x6eb41da8 // bit V8, V13, V20
+	FMOVQ 976(R26), F3
+	WORD $0x6ebe1e63 // bit V3, V19, V30
+	FMOVQ 976(R26), F4
+	WORD $0x6eb11ea4 // bit V4, V21, V17
+	FMOVQ 976(R26), F0
+	WORD $0x6eb81ee0 // bit V0, V23, V24
+	FMOVQ 976(R26), F2
+	WORD $0x6ea61f22 // bit V2, V25, V6
+	FMOVQ 976(R26), F22
+	WORD $0x6ea11f76 // bit V22, V27, V1
+	FMOVQ 976(R26), F15
+	WORD $0x6eab1faf // bit V15, V29, V11
+	FMOVQ 976(R26), F10
+	WORD $0x6ea71fea // bit V10, V31, V7
+	WORD $0x4e636d03 // smin.8h V3, V8, V3
+	WORD $0x4e606c80 // smin.8h V0, V4, V0
+	WORD $0x4e606c60 // smin.8h V0, V3, V0
+	WORD $0x4e766c42 // smin.8h V2, V2, V22
+	WORD $0x4e6a6de3 // smin.8h V3, V15, V10
+	WORD $0x4e636c42 // smin.8h V2, V2, V3
+	WORD $0x4e626c00 // smin.8h V0, V0, V2
+	WORD $0x4e1c0002 // tbl V2, V0, V28
+	WORD $0x4e626c00 // smin.8h V0, V0, V2
+	WORD $0x4f300400 // sshr.4s V0, V0, #16
+	WORD $0x4e21d800 // scvtf V0, V0
+	FMOVQ 992(R26), F2
+	WORD $0x6eb41da2 // bit V2, V13, V20
+	FMOVQ 992(R26), F3
+	WORD $0x6ebe1e63 // bit V3, V19, V30
+	FMOVQ 992(R26), F4
+	WORD $0x6eb11ea4 // bit V4, V21, V17
+	FMOVQ 992(R26), F8
+	WORD $0x6eb81ee8 // bit V8, V23, V24
+	FMOVQ 992(R26), F10
+	WORD $0x6ea61f2a // bit V10, V25, V6
+	FMOVQ 992(R26), F15
+	WORD $0x6ea11f6f // bit V15, V27, V1
+	FMOVQ 992(R26), F22
+	WORD $0x6eab1fb6 // bit V22, V29, V11
+	FMOVQ 992(R26), F14
+	WORD $0x6ea71fee // bit V14, V31, V7
+	WORD $0x4e636442 // smax.8h V2, V2, V3
+	WORD $0x4e686483 // smax.8h V3, V4, V8
+	WORD $0x4e636442 // smax.8h V2, V2, V3
+	WORD $0x4e6f6543 // smax.8h V3, V10, V15
+	WORD $0x4e6e66c4 // smax.8h V4, V22, V14
+	WORD $0x4e646463 // smax.8h V3, V3, V4
+	WORD $0x4e636442 // smax.8h V2, V2, V3
+	WORD $0x4e1c0043 // tbl V3, V2, V28
+	WORD $0x4e636442 // smax.8h V2, V2, V3
+	WORD $0x4f300442 // sshr.4s V2, V2, #16
+	WORD $0x4e21d842 // scvtf V2, V2
+	FMOVQ 1008(R26), F3
+	WORD $0x6ea0e464 // fcmgt V4, V3, V0
+	WORD $0x6e631c04 // bsl V4, V0, V3
+	FMOVQ F4, 976(R25)
+	FMOVQ 1024(R26), F0
+	WORD $0x4e20d488 // fadd V8, V4, V0
+	WORD $0x6ea8e44a // fcmgt V10, V2, V8
+	WORD $0x6e681c4a // bsl V10, V2, V8
+	WORD $0x4ea4d542 // fsub V2, V10, V4
+	FMOVQ F2, 992(R25)
+	WORD $0x4e7e8688 // add.8h V8, V20, V30
+	WORD $0x4e78862e // add.8h V14, V17, V24
+	WORD $0x4e6e8508 // add.8h V8, V8, V14
+	WORD $0x4e6184ce // add.8h V14, V6, V1
+	WORD $0x4e67856f // add.8h V15, V11, V7
+	WORD $0x4e6f85ce // add.8h V14, V14, V15
+	WORD $0x4e6e8508 // add.8h V8, V8, V14
+	FMOVQ 112(R26), F14
+	WORD $0x0e6ec10f // smull.8h V15, V8, V14
+	WORD $0x4e6ec116 // smull2.8h V22, V8, V14
+	WORD $0x4eb6bdf6 // addp.4s V22, V15, V22
+	WORD $0x4e21dac8 // scvtf V8, V22
+	FMOVQ 208(R26), F15
+	WORD $0x6e2f1d08 // eor V8, V8, V15
+	FMOVQ F8, 1008(R25)
+	WORD $0x4e341db6 // and V22, V13, V20
+	WORD $0x4e3e1e63 // and V3, V19, V30
+	WORD $0x4e311ebc // and V28, V21, V17
+	WORD $0x4e381ee0 // and V0, V23, V24
+	WORD $0x4e261f22 // and V2, V25, V6
+	WORD $0x4e211f65 // and V5, V27, V1
+	WORD $0x4e2b1fac // and V12, V29, V11
+	WORD $0x4e271feb // and V11, V31, V7
+	WORD $0x4e6386c3 // add.8h V3, V22, V3
+	WORD $0x4e608780 // add.8h V0, V28, V0
+	WORD $0x4e608460 // add.8h V0, V3, V0
+	WORD $0x4e658442 // add.8h V2, V2, V5
+	WORD $0x4e6b8583 // add.8h V3, V12, V11
+	WORD $0x4e638442 // add.8h V2, V2, V3
+	WORD $0x4e628400 // add.8h V0, V0, V2
+	WORD $0x0e6ec002 // smull.8h V2, V0, V14
+	WORD $0x4e6ec003 // smull2.8h V3, V0, V14
+	WORD $0x4ea3bc43 // addp.4s V3, V2, V3
+	WORD $0x4e21d860 // scvtf V0, V3
+	FMOVQ F0, 1024(R25)
+	FMOVQ 1040(R26), F2
+	WORD $0x6e22dd03 // fmul V3, V8, V2
+	FMOVQ F3, 1040(R25)
+	CMP $0, R14
+	FMOVQ 336(R26), F0
+	MOVD R1, R19
+	VMOVI $0, V1.B16
+	FMOVQ 1056(R26), F2
+	FMOVQ 1024(R26), F3
+	FMOVQ 768(R26), F5
+	BLE l1406
+l959:
+	FMOVQ F4, 1056(R25)
+	FMOVQ F10, 1072(R25)
+	FMOVQ F0, 1088(R25)
+	MOVD $40, R20
+	MUL R19, R20
+	ADD R20, R12, R20
+	MOVW 12(R20), R21
+	CMP $0, R21
+	VMOV V4.B16, V6.B16
+	VMOV V10.B16, V7.B16
+	BEQ l984
+	FMOVS 16(R20), F6
+	VDUP V6.S[0], V6.S4
+	WORD $0x4e21d8c6 // scvtf V6, V6
+	WORD $0x4e26d486 // fadd V6, V4, V6
+	WORD $0x6ea1e4c7 // fcmgt V7, V6, V1
+	WORD $0x4e271cc6 // and V6, V6, V7
+	WORD $0x6ea6e747 // fcmgt V7, V26, V6
+	WORD $0x6e7a1cc7 // bsl V7, V6, V26
+	WORD $0x4e2188e6 // frintn V6, V7
+	WORD $0x6eb2e4c7 // fcmgt V7, V6, V18
+	WORD $0x6ee71e46 // bif V6, V18, V7
+	FMOVS 28(R20), F7
+	VDUP V7.S[0], V7.S4
+	WORD $0x4e21d8e7 // scvtf V7, V7
+	WORD $0x4e27d547 // fadd V7, V10, V7
+	WORD $0x6ea1e4e8 // fcmgt V8, V7, V1
+	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x6ea7e748 // fcmgt V8, V26, V7
+	WORD $0x6e7a1ce8 // bsl V8, V7, V26
+	WORD $0x4e218907 // frintn V7, V8
+	WORD $0x6eb2e4e8 // fcmgt V8, V7, V18
+	WORD $0x6ee81e47 // bif V7, V18, V8
+l984:
+	MOVW 8(R20), R21
+	CMP $0, R21
+	BEQ l1119
+	WORD $0x4ea4d546 // fsub V6, V10, V4
+	WORD $0x4e21a887 // fcvtns V7, V4
+	WORD $0x6ea4e608 // fcmgt V8, V16, V4
+	WORD $0x6e6f1ce8 // bsl V8, V7, V15
+	WORD $0x4e090107 // tbl V7, V8, V9
+	FMOVQ 1072(R26), F8
+	WORD $0x6e26fd06 // fdiv V6, V8, V6
+	FMOVQ 240(R26), F11
+	WORD $0x6eabe4cc // fcmgt V12, V6, V11
+	WORD $0x6e6b1ccc // bsl V12, V6, V11
+	FMOVQ 256(R26), F6
+	WORD $0x6eace4ce // fcmgt V14, V6, V12
+	WORD $0x6e661d8e // bsl V14, V12, V6
+	WORD $0x4e21a9cc // fcvtns V12, V14
+	WORD $0x6eaee60e // fcmgt V14, V16, V14
+	WORD $0x6e6f1d8e // bsl V14, V12, V15
+	WORD $0x4e0901cc // tbl V12, V14, V9
+	WORD $0x6e6785ae // sub.8h V14, V13, V7
+	WORD $0x0e6cc1d1 // smull.8h V17, V14, V12
+	WORD $0x4e6cc1d4 // smull2.8h V20, V14, V12
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541a34 // uzp1.8h V20, V17, V20
+	WORD $0x6e67866e // sub.8h V14, V19, V7
+	WORD $0x0e6cc1d1 // smull.8h V17, V14, V12
+	WORD $0x4e6cc1d6 // smull2.8h V22, V14, V12
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561a36 // uzp1.8h V22, V17, V22
+	WORD $0x6e6786ae // sub.8h V14, V21, V7
+	WORD $0x0e6cc1d1 // smull.8h V17, V14, V12
+	WORD $0x4e6cc1d7 // smull2.8h V23, V14, V12
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e571a37 // uzp1.8h V23, V17, V23
+	FMOVQ 544(R25), F14
+	WORD $0x6e6785d1 // sub.8h V17, V14, V7
+	WORD $0x0e6cc238 // smull.8h V24, V17, V12
+	WORD $0x4e6cc239 // smull2.8h V25, V17, V12
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591b19 // uzp1.8h V25, V24, V25
+	FMOVQ 560(R25), F17
+	WORD $0x6e678638 // sub.8h V24, V17, V7
+	WORD $0x0e6cc31b // smull.8h V27, V24, V12
+	WORD $0x4e6cc31c // smull2.8h V28, V24, V12
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
+	FMOVQ 576(R25), F24
+	WORD $0x6e67871b // sub.8h V27, V24, V7
+	WORD $0x0e6cc37d // smull.8h V29, V27, V12
+	WORD $0x4e6cc37e // smull2.8h V30, V27, V12
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
-	FMOVQ 544(R25), F26
-	WORD $0x6e65875d // sub.8h V29, V26, V5
-	WORD $0x0e6ec3bf // smull.8h V31, V29, V14
-	WORD $0x4e6ec3ab // smull2.8h V11, V29, V14
+	FMOVQ 592(R25), F27
+	WORD $0x6e67877d // sub.8h V29, V27, V7
+	WORD $0x0e6cc3bf // smull.8h V31, V29, V12
+	WORD $0x4e6cc3aa // smull2.8h V10, V29, V12
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f31256b // srshr.4s V11, V11, #15
-	WORD $0x4e4b1beb // uzp1.8h V11, V31, V11
-	FMOVQ 560(R25), F29
-	WORD $0x6e6587a5 // sub.8h V5, V29, V5
-	WORD $0x0e6ec0bf // smull.8h V31, V5, V14
-	WORD $0x4e6ec0a6 // smull2.8h V6, V5, V14
+	WORD $0x4f31254a // srshr.4s V10, V10, #15
+	WORD $0x4e4a1bea // uzp1.8h V10, V31, V10
+	FMOVQ 608(R25), F29
+	WORD $0x6e6787a7 // sub.8h V7, V29, V7
+	WORD $0x0e6cc0ff // smull.8h V31, V7, V12
+	WORD $0x4e6cc0e4 // smull2.8h V4, V7, V12
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f3124c6 // srshr.4s V6, V6, #15
-	WORD $0x4e461be6 // uzp1.8h V6, V31, V6
-	WORD $0x4e6a6645 // smax.8h V5, V18, V10
-	WORD $0x4e616ca5 // smin.8h V5, V5, V1
-	WORD $0x4e6a66ce // smax.8h V14, V22, V10
-	WORD $0x4e616dce // smin.8h V14, V14, V1
-	WORD $0x4e6a6712 // smax.8h V18, V24, V10
-	WORD $0x4e616e52 // smin.8h V18, V18, V1
-	WORD $0x4e6a6736 // smax.8h V22, V25, V10
-	WORD $0x4e616ed6 // smin.8h V22, V22, V1
-	WORD $0x4e6a6778 // smax.8h V24, V27, V10
-	WORD $0x4e616f18 // smin.8h V24, V24, V1
-	WORD $0x4e6a67d9 // smax.8h V25, V30, V10
-	WORD $0x4e616f39 // smin.8h V25, V25, V1
-	WORD $0x4e6a656b // smax.8h V11, V11, V10
-	WORD $0x4e616d6b // smin.8h V11, V11, V1
-	WORD $0x4e6a64c6 // smax.8h V6, V6, V10
-	WORD $0x4e616cc6 // smin.8h V6, V6, V1
-	FMOVQ 688(R25), F27
-	WORD $0x4e3b1ca5 // and V5, V5, V27
-	FMOVQ 720(R25), F30
-	WORD $0x4e3e1dce // and V14, V14, V30
-	FMOVQ 752(R25), F31
-	WORD $0x4e3f1e52 // and V18, V18, V31
-	FMOVQ 784(R25), F0
+	WORD $0x4f312484 // srshr.4s V4, V4, #15
+	WORD $0x4e441be4 // uzp1.8h V4, V31, V4
+	WORD $0x4e616687 // smax.8h V7, V20, V1
+	WORD $0x4e626ce7 // smin.8h V7, V7, V2
+	WORD $0x4e6166cc // smax.8h V12, V22, V1
+	WORD $0x4e626d8c // smin.8h V12, V12, V2
+	WORD $0x4e6166f4 // smax.8h V20, V23, V1
+	WORD $0x4e626e94 // smin.8h V20, V20, V2
+	WORD $0x4e616736 // smax.8h V22, V25, V1
+	WORD $0x4e626ed6 // smin.8h V22, V22, V2
+	WORD $0x4e616797 // smax.8h V23, V28, V1
+	WORD $0x4e626ef7 // smin.8h V23, V23, V2
+	WORD $0x4e6167d9 // smax.8h V25, V30, V1
+	WORD $0x4e626f39 // smin.8h V25, V25, V2
+	WORD $0x4e61654a // smax.8h V10, V10, V1
+	WORD $0x4e626d4a // smin.8h V10, V10, V2
+	WORD $0x4e616484 // smax.8h V4, V4, V1
+	WORD $0x4e626c84 // smin.8h V4, V4, V2
+	FMOVQ 736(R25), F28
+	WORD $0x4e3c1ce7 // and V7, V7, V28
+	FMOVQ 768(R25), F30
+	WORD $0x4e3e1d8c // and V12, V12, V30
+	FMOVQ 800(R25), F31
+	WORD $0x4e3f1e94 // and V20, V20, V31
+	FMOVQ 832(R25), F0
 	WORD $0x4e201ed6 // and V22, V22, V0
-	FMOVQ 816(R25), F1
-	WORD $0x4e211f18 // and V24, V24, V1
-	FMOVQ 848(R25), F4
-	WORD $0x4e241f39 // and V25, V25, V4
-	FMOVQ 880(R25), F12
-	WORD $0x4e2c1d6b // and V11, V11, V12
-	FMOVQ 912(R25), F8
-	WORD $0x4e281cc6 // and V6, V6, V8
-	WORD $0x4e6e84a9 // add.8h V9, V5, V14
-	WORD $0x4e768650 // add.8h V16, V18, V22
+	FMOVQ 864(R25), F2
+	WORD $0x4e221ef7 // and V23, V23, V2
+	FMOVQ 896(R25), F6
+	WORD $0x4e261f39 // and V25, V25, V6
+	FMOVQ 928(R25), F11
+	WORD $0x4e2b1d4a // and V10, V10, V11
+	FMOVQ 960(R25), F8
+	WORD $0x4e281c84 // and V4, V4, V8
+	WORD $0x4e6c84e9 // add.8h V9, V7, V12
+	WORD $0x4e768690 // add.8h V16, V20, V22
 	WORD $0x4e708529 // add.8h V9, V9, V16
-	WORD $0x4e798710 // add.8h V16, V24, V25
-	WORD $0x4e668568 // add.8h V8, V11, V6
+	WORD $0x4e7986f0 // add.8h V16, V23, V25
+	WORD $0x4e648548 // add.8h V8, V10, V4
 	WORD $0x4e688608 // add.8h V8, V16, V8
 	WORD $0x4e688528 // add.8h V8, V9, V8
-	FMOVQ 96(R26), F9
+	FMOVQ 112(R26), F9
 	WORD $0x0e69c110 // smull.8h V16, V8, V9
-	WORD $0x4e69c10c // smull2.8h V12, V8, V9
-	WORD $0x4eacbe0c // addp.4s V12, V16, V12
-	WORD $0x4e21d988 // scvtf V8, V12
-	WORD $0x0e65c0ac // smull.8h V12, V5, V5
-	WORD $0x4e65c0b0 // smull2.8h V16, V5, V5
-	WORD $0x4eb0bd90 // addp.4s V16, V12, V16
-	WORD $0x0e6ec1cc // smull.8h V12, V14, V14
-	WORD $0x4e6ec1c9 // smull2.8h V9, V14, V14
-	WORD $0x4ea9bd89 // addp.4s V9, V12, V9
+	WORD $0x4e69c10b // smull2.8h V11, V8, V9
+	WORD $0x4eabbe0b // addp.4s V11, V16, V11
+	WORD $0x4e21d968 // scvtf V8, V11
+	WORD $0x0e67c0eb // smull.8h V11, V7, V7
+	WORD $0x4e67c0f0 // smull2.8h V16, V7, V7
+	WORD $0x4eb0bd70 // addp.4s V16, V11, V16
+	WORD $0x0e6cc18b // smull.8h V11, V12, V12
+	WORD $0x4e6cc189 // smull2.8h V9, V12, V12
+	WORD $0x4ea9bd69 // addp.4s V9, V11, V9
 	WORD $0x4ea98609 // add.4s V9, V16, V9
-	WORD $0x0e72c24c // smull.8h V12, V18, V18
-	WORD $0x4e72c250 // smull2.8h V16, V18, V18
-	WORD $0x4eb0bd90 // addp.4s V16, V12, V16
+	WORD $0x0e74c28b // smull.8h V11, V20, V20
+	WORD $0x4e74c290 // smull2.8h V16, V20, V20
+	WORD $0x4eb0bd70 // addp.4s V16, V11, V16
 	WORD $0x4eb08529 // add.4s V9, V9, V16
-	WORD $0x0e76c2cc // smull.8h V12, V22, V22
+	WORD $0x0e76c2cb // smull.8h V11, V22, V22
 	WORD $0x4e76c2d0 // smull2.8h V16, V22, V22
-	WORD $0x4eb0bd90 // addp.4s V16, V12, V16
+	WORD $0x4eb0bd70 // addp.4s V16, V11, V16
 	WORD $0x4eb08529 // add.4s V9, V9, V16
-	WORD $0x0e78c30c // smull.8h V12, V24, V24
-	WORD $0x4e78c310 // smull2.8h V16, V24, V24
-	WORD $0x4eb0bd90 // addp.4s V16, V12, V16
+	WORD $0x0e77c2eb // smull.8h V11, V23, V23
+	WORD $0x4e77c2f0 // smull2.8h V16, V23, V23
+	WORD $0x4eb0bd70 // addp.4s V16, V11, V16
 	WORD $0x4eb08529 // add.4s V9, V9, V16
-	WORD $0x0e79c32c // smull.8h V12, V25, V25
+	WORD $0x0e79c32b // smull.8h V11, V25, V25
 	WORD $0x4e79c330 // smull2.8h V16, V25, V25
-	WORD $0x4eb0bd90 // addp.4s V16, V12, V16
+	WORD $0x4eb0bd70 // addp.4s V16, V11, V16
 	WORD $0x4eb08529 // add.4s V9, V9, V16
-	WORD $0x0e6bc16c // smull.8h V12, V11, V11
-	WORD $0x4e6bc170 // smull2.8h V16, V11, V11
-	WORD $0x4eb0bd90 // addp.4s V16, V12, V16
+	WORD $0x0e6ac14b // smull.8h V11, V10, V10
+	WORD $0x4e6ac150 // smull2.8h V16, V10, V10
+	WORD $0x4eb0bd70 // addp.4s V16, V11, V16
 	WORD $0x4eb08529 // add.4s V9, V9, V16
-	WORD $0x0e66c0cc // smull.8h V12, V6, V6
-	WORD $0x4e66c0d0 // smull2.8h V16, V6, V6
-	WORD $0x4eb0bd90 // addp.4s V16, V12, V16
+	WORD $0x0e64c08b // smull.8h V11, V4, V4
+	WORD $0x4e64c090 // smull2.8h V16, V4, V4
+	WORD $0x4eb0bd70 // addp.4s V16, V11, V16
 	WORD $0x4eb08529 // add.4s V9, V9, V16
 	WORD $0x4e21d929 // scvtf V9, V9
-	WORD $0x6e2f1d2c // eor V12, V9, V15
-	WORD $0x4e22cd0c // fmla V12, V8, V2
-	WORD $0x6e2f1d08 // eor V8, V8, V15
-	FMOVQ 960(R25), F16
-	WORD $0x4e22ce08 // fmla V8, V16, V2
-	WORD $0x6e2f1d90 // eor V16, V12, V15
-	WORD $0x4e22cd10 // fmla V16, V8, V2
-	WORD $0x0e6dc0a8 // smull.8h V8, V5, V13
-	WORD $0x4e6dc0a4 // smull2.8h V4, V5, V13
-	WORD $0x4ea4bd04 // addp.4s V4, V8, V4
-	WORD $0x0e73c1c5 // smull.8h V5, V14, V19
-	WORD $0x4e73c1c8 // smull2.8h V8, V14, V19
-	WORD $0x4ea8bca8 // addp.4s V8, V5, V8
-	WORD $0x4ea88484 // add.4s V4, V4, V8
-	WORD $0x0e75c245 // smull.8h V5, V18, V21
-	WORD $0x4e75c248 // smull2.8h V8, V18, V21
-	WORD $0x4ea8bca8 // addp.4s V8, V5, V8
-	WORD $0x4ea88484 // add.4s V4, V4, V8
-	WORD $0x0e77c2c5 // smull.8h V5, V22, V23
-	WORD $0x4e77c2c8 // smull2.8h V8, V22, V23
-	WORD $0x4ea8bca8 // addp.4s V8, V5, V8
-	WORD $0x4ea88484 // add.4s V4, V4, V8
-	WORD $0x0e67c305 // smull.8h V5, V24, V7
-	WORD $0x4e67c308 // smull2.8h V8, V24, V7
-	WORD $0x4ea8bca8 // addp.4s V8, V5, V8
-	WORD $0x4ea88484 // add.4s V4, V4, V8
-	WORD $0x0e71c325 // smull.8h V5, V25, V17
-	WORD $0x4e71c328 // smull2.8h V8, V25, V17
-	WORD $0x4ea8bca8 // addp.4s V8, V5, V8
-	WORD $0x4ea88484 // add.4s V4, V4, V8
-	WORD $0x0e7ac165 // smull.8h V5, V11, V26
-	WORD $0x4e7ac168 // smull2.8h V8, V11, V26
-	WORD $0x4ea8bca8 // addp.4s V8, V5, V8
-	WORD $0x4ea88484 // add.4s V4, V4, V8
-	WORD $0x0e7dc0c5 // smull.8h V5, V6, V29
-	WORD $0x4e7dc0c8 // smull2.8h V8, V6, V29
-	WORD $0x4ea8bca8 // addp.4s V8, V5, V8
-	WORD $0x4ea88484 // add.4s V4, V4, V8
+	WORD $0x6e2f1d2b // eor V11, V9, V15
+	WORD $0x4e23cd0b // fmla V11, V8, V3
+	WORD $0x0e6dc0f0 // smull.8h V16, V7, V13
+	WORD $0x4e6dc0e6 // smull2.8h V6, V7, V13
+	WORD $0x4ea6be06 // addp.4s V6, V16, V6
+	WORD $0x0e73c187 // smull.8h V7, V12, V19
+	WORD $0x4e73c190 // smull2.8h V16, V12, V19
+	WORD $0x4eb0bcf0 // addp.4s V16, V7, V16
+	WORD $0x4eb084c6 // add.4s V6, V6, V16
+	WORD $0x0e75c287 // smull.8h V7, V20, V21
+	WORD $0x4e75c28c // smull2.8h V12, V20, V21
+	WORD $0x4eacbcec // addp.4s V12, V7, V12
+	WORD $0x4eac84c6 // add.4s V6, V6, V12
+	WORD $0x0e6ec2c7 // smull.8h V7, V22, V14
+	WORD $0x4e6ec2cc // smull2.8h V12, V22, V14
+	WORD $0x4eacbcec // addp.4s V12, V7, V12
+	WORD $0x4eac84c6 // add.4s V6, V6, V12
+	WORD $0x0e71c2e7 // smull.8h V7, V23, V17
+	WORD $0x4e71c2ec // smull2.8h V12, V23, V17
+	WORD $0x4eacbcec // addp.4s V12, V7, V12
+	WORD $0x4eac84c6 // add.4s V6, V6, V12
+	WORD $0x0e78c327 // smull.8h V7, V25, V24
+	WORD $0x4e78c32c // smull2.8h V12, V25, V24
+	WORD $0x4eacbcec // addp.4s V12, V7, V12
+	WORD $0x4eac84c6 // add.4s V6, V6, V12
+	WORD $0x0e7bc147 // smull.8h V7, V10, V27
+	WORD $0x4e7bc14c // smull2.8h V12, V10, V27
+	WORD $0x4eacbcec // addp.4s V12, V7, V12
+	WORD $0x4eac84c6 // add.4s V6, V6, V12
+	WORD $0x0e7dc087 // smull.8h V7, V4, V29
+	WORD $0x4e7dc08a // smull2.8h V10, V4, V29
+	WORD $0x4eaabcea // addp.4s V10, V7, V10
+	WORD $0x4eaa84c4 // add.4s V4, V6, V10
 	WORD $0x4e21d884 // scvtf V4, V4
-	WORD $0x6e22dc84 // fmul V4, V4, V2
-	WORD $0x6e2f1c85 // eor V5, V4, V15
-	FMOVQ 976(R25), F6
-	FMOVQ 1024(R26), F8
-	WORD $0x4e28ccc5 // fmla V5, V6, V8
-	WORD $0x6e2cdd8b // fmul V11, V12, V12
-	WORD $0x6e2f1d6b // eor V11, V11, V15
-	WORD $0x4e29ce0b // fmla V11, V16, V9
-	FMOVQ 576(R26), F14
-	WORD $0x6eabe5cb // fcmgt V11, V14, V11
-	FMOVQ 736(R26), F18
-	WORD $0x4e2b1e4b // and V11, V18, V11
-	WORD $0x4e2bd610 // fadd V16, V16, V11
-	WORD $0x4e2bd529 // fadd V9, V9, V11
-	WORD $0x4eabd58b // fsub V11, V12, V11
-	WORD $0x6e2f1d6c // eor V12, V11, V15
-	WORD $0x6e25dd36 // fmul V22, V9, V5
-	WORD $0x4e2ccc96 // fmla V22, V4, V12
-	WORD $0x6e2bdd6b // fmul V11, V11, V11
-	WORD $0x6e2f1d6b // eor V11, V11, V15
-	WORD $0x4e29ce0b // fmla V11, V16, V9
-	WORD $0x6e2bfc6b // fdiv V11, V3, V11
-	WORD $0x6e36dd6b // fmul V11, V11, V22
-	WORD $0x6eaae576 // fcmgt V22, V11, V10
-	WORD $0x4e361d6b // and V11, V11, V22
-	WORD $0x6eabe796 // fcmgt V22, V28, V11
-	WORD $0x6e7c1d76 // bsl V22, V11, V28
-	WORD $0x4e218acb // frintn V11, V22
-	WORD $0x6eb4e576 // fcmgt V22, V11, V20
-	WORD $0x6e741d76 // bsl V22, V11, V20
-	WORD $0x4e2ccec4 // fmla V4, V22, V12
-	WORD $0x6e29fc69 // fdiv V9, V3, V9
-	WORD $0x6e24dd24 // fmul V4, V9, V4
-	WORD $0x6eaae489 // fcmgt V9, V4, V10
-	WORD $0x4e291c84 // and V4, V4, V9
-	WORD $0x6ea4e789 // fcmgt V9, V28, V4
-	WORD $0x6e7c1c89 // bsl V9, V4, V28
-	WORD $0x4e218924 // frintn V4, V9
-	WORD $0x6eb4e489 // fcmgt V9, V4, V20
-	WORD $0x6e741c89 // bsl V9, V4, V20
-	WORD $0x4e2ccd25 // fmla V5, V9, V12
-	WORD $0x6e30fc64 // fdiv V4, V3, V16
-	WORD $0x6e25dc84 // fmul V4, V4, V5
-	WORD $0x6eaae485 // fcmgt V5, V4, V10
-	WORD $0x4e251c84 // and V4, V4, V5
-	WORD $0x6ea4e785 // fcmgt V5, V28, V4
-	WORD $0x6e7c1c85 // bsl V5, V4, V28
-	WORD $0x4e2188a4 // frintn V4, V5
-	WORD $0x6eb4e485 // fcmgt V5, V4, V20
-	WORD $0x6e741c85 // bsl V5, V4, V20
-	VMOV V9.B16, V7.B16
-	FMOVQ 1024(R25), F0
-	FMOVQ 992(R26), F1
-	FMOVQ 992(R25), F6
+	WORD $0x6e23dc84 // fmul V4, V4, V3
+	WORD $0x6e2f1c86 // eor V6, V4, V15
+	FMOVQ 1024(R25), F7
+	FMOVQ 1088(R26), F10
+	WORD $0x4e2acce6 // fmla V6, V7, V10
+	WORD $0x6e28dd08 // fmul V8, V8, V8
+	WORD $0x6e2f1d08 // eor V8, V8, V15
+	FMOVQ 1008(R25), F12
+	WORD $0x4e29cd88 // fmla V8, V12, V9
+	WORD $0x6e2add08 // fmul V8, V8, V10
+	WORD $0x4e21e510 // fcmeq V16, V8, V1
+	FMOVQ 752(R26), F20
+	WORD $0x4e301e90 // and V16, V20, V16
+	WORD $0x4e30d529 // fadd V9, V9, V16
+	WORD $0x4eb0d56b // fsub V11, V11, V16
+	FMOVQ 1040(R25), F16
+	WORD $0x6eb0e516 // fcmgt V22, V8, V16
+	WORD $0x6e701d16 // bsl V22, V8, V16
+	WORD $0x6e2f1d68 // eor V8, V11, V15
+	WORD $0x6e26dd26 // fmul V6, V9, V6
+	WORD $0x4e28cc86 // fmla V6, V4, V8
+	WORD $0x6e36fcab // fdiv V11, V5, V22
+	WORD $0x6e26dd66 // fmul V6, V11, V6
+	WORD $0x6ea1e4cb // fcmgt V11, V6, V1
+	WORD $0x4e2b1cc6 // and V6, V6, V11
+	WORD $0x6ea6e74b // fcmgt V11, V26, V6
+	WORD $0x6e7a1ccb // bsl V11, V6, V26
+	WORD $0x4e218966 // frintn V6, V11
+	WORD $0x6eb2e4cb // fcmgt V11, V6, V18
+	WORD $0x6eeb1e46 // bif V6, V18, V11
+	WORD $0x4e28ccc4 // fmla V4, V6, V8
+	WORD $0x6e29fca8 // fdiv V8, V5, V9
+	WORD $0x6e24dd04 // fmul V4, V8, V4
+	WORD $0x6ea1e488 // fcmgt V8, V4, V1
+	WORD $0x4e281c84 // and V4, V4, V8
+	WORD $0x6ea4e748 // fcmgt V8, V26, V4
+	WORD $0x6e7a1c88 // bsl V8, V4, V26
+	WORD $0x4e218904 // frintn V4, V8
+	WORD $0x6eb2e488 // fcmgt V8, V4, V18
+	WORD $0x6e721c88 // bsl V8, V4, V18
+	VMOV V8.B16, V7.B16
+	FMOVQ 1088(R25), F0
+	FMOVQ 1056(R26), F2
+	FMOVQ 1056(R25), F4
 	FMOVQ 0(R26), F9
-	FMOVQ 1008(R25), F11
-	FMOVQ 176(R26), F16
-l1164:
+	FMOVQ 1072(R25), F10
+	FMOVQ 192(R26), F16
+l1119:
 	MOVW 4(R20), R21
 	CMP $0, R21
-	FMOVQ 880(R26), F0
+	FMOVQ 928(R26), F0
 	MOVD R1, R22
-	FMOVQ 512(R25), F4
-	FMOVQ 528(R25), F6
-	FMOVQ 544(R25), F8
-	FMOVQ 560(R25), F11
-	BLE l1337
-l1166:
+	FMOVQ 544(R25), F4
+	FMOVQ 560(R25), F8
+	FMOVQ 576(R25), F10
+	FMOVQ 592(R25), F11
+	BLE l1280
+l1121:
 	MOVW 0(R20), R23
 	ADD R22, R23, R23
 	MOVD $8, R24
@@ -3525,391 +3485,378 @@ l1166:
 	VDUP V12.S[0], V12.S4
 	FMOVS 4(R23), F14
 	VDUP V14.S[0], V14.S4
-	FMOVQ 944(R25), F16
-	FMOVQ 928(R25), F17
+	FMOVQ 992(R25), F16
+	FMOVQ 976(R25), F17
 	WORD $0x4eacce11 // fmls V17, V16, V12
 	WORD $0x6e2ede0c // fmul V12, V16, V14
 	WORD $0x4e21aa2e // fcvtns V14, V17
-	FMOVQ 176(R26), F18
-	WORD $0x6eb1e651 // fcmgt V17, V18, V17
+	FMOVQ 192(R26), F20
+	WORD $0x6eb1e691 // fcmgt V17, V20, V17
 	WORD $0x6e6f1dd1 // bsl V17, V14, V15
 	WORD $0x4e09022e // tbl V14, V17, V9
-	WORD $0x6e6e85b1 // sub.8h V17, V13, V14
-	FMOVQ 1008(R26), F22
-	WORD $0x6e2cfed8 // fdiv V24, V22, V12
-	WORD $0x4e2ae58c // fcmeq V12, V12, V10
-	WORD $0x4e6c1f0c // bic V12, V24, V12
-	FMOVQ 224(R26), F24
-	WORD $0x6eb8e599 // fcmgt V25, V12, V24
-	WORD $0x6e781d99 // bsl V25, V12, V24
-	FMOVQ 240(R26), F12
-	WORD $0x6eb9e59a // fcmgt V26, V12, V25
-	WORD $0x6e6c1f3a // bsl V26, V25, V12
-	WORD $0x4e21ab59 // fcvtns V25, V26
-	WORD $0x6ebae65a // fcmgt V26, V18, V26
-	WORD $0x6e6f1f3a // bsl V26, V25, V15
-	WORD $0x4e090359 // tbl V25, V26, V9
-	WORD $0x0e79c23a // smull.8h V26, V17, V25
-	WORD $0x4e79c23b // smull2.8h V27, V17, V25
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	FMOVQ 1072(R26), F17
+	WORD $0x6e2cfe2c // fdiv V12, V17, V12
+	FMOVQ 240(R26), F22
+	WORD $0x6eb6e597 // fcmgt V23, V12, V22
+	WORD $0x6e761d97 // bsl V23, V12, V22
+	FMOVQ 256(R26), F12
+	WORD $0x6eb7e598 // fcmgt V24, V12, V23
+	WORD $0x6e6c1ef8 // bsl V24, V23, V12
+	WORD $0x4e21ab17 // fcvtns V23, V24
+	WORD $0x6eb8e698 // fcmgt V24, V20, V24
+	WORD $0x6e6f1ef8 // bsl V24, V23, V15
+	WORD $0x4e090317 // tbl V23, V24, V9
+	WORD $0x6e6e85b8 // sub.8h V24, V13, V14
+	WORD $0x0e77c319 // smull.8h V25, V24, V23
+	WORD $0x4e77c31b // smull2.8h V27, V24, V23
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
-	WORD $0x6e6e8671 // sub.8h V17, V19, V14
-	WORD $0x0e79c23a // smull.8h V26, V17, V25
-	WORD $0x4e79c23d // smull2.8h V29, V17, V25
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5b1b3b // uzp1.8h V27, V25, V27
+	WORD $0x6e6e8678 // sub.8h V24, V19, V14
+	WORD $0x0e77c319 // smull.8h V25, V24, V23
+	WORD $0x4e77c31c // smull2.8h V28, V24, V23
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b3c // uzp1.8h V28, V25, V28
+	WORD $0x6e6e86b8 // sub.8h V24, V21, V14
+	WORD $0x0e77c319 // smull.8h V25, V24, V23
+	WORD $0x4e77c31d // smull2.8h V29, V24, V23
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b5d // uzp1.8h V29, V26, V29
-	WORD $0x6e6e86b1 // sub.8h V17, V21, V14
-	WORD $0x0e79c23a // smull.8h V26, V17, V25
-	WORD $0x4e79c23e // smull2.8h V30, V17, V25
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5d1b3d // uzp1.8h V29, V25, V29
+	WORD $0x6e6e8498 // sub.8h V24, V4, V14
+	WORD $0x0e77c319 // smull.8h V25, V24, V23
+	WORD $0x4e77c31e // smull2.8h V30, V24, V23
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1b5e // uzp1.8h V30, V26, V30
-	WORD $0x6e6e86f1 // sub.8h V17, V23, V14
-	WORD $0x0e79c23a // smull.8h V26, V17, V25
-	WORD $0x4e79c23f // smull2.8h V31, V17, V25
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5e1b3e // uzp1.8h V30, V25, V30
+	WORD $0x6e6e8518 // sub.8h V24, V8, V14
+	WORD $0x0e77c319 // smull.8h V25, V24, V23
+	WORD $0x4e77c31f // smull2.8h V31, V24, V23
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
-	WORD $0x6e6e8491 // sub.8h V17, V4, V14
-	WORD $0x0e79c23a // smull.8h V26, V17, V25
-	WORD $0x4e79c229 // smull2.8h V9, V17, V25
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5f1b3f // uzp1.8h V31, V25, V31
+	WORD $0x6e6e8558 // sub.8h V24, V10, V14
+	WORD $0x0e77c319 // smull.8h V25, V24, V23
+	WORD $0x4e77c309 // smull2.8h V9, V24, V23
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f312529 // srshr.4s V9, V9, #15
-	WORD $0x4e491b49 // uzp1.8h V9, V26, V9
-	WORD $0x6e6e84d1 // sub.8h V17, V6, V14
-	WORD $0x0e79c23a // smull.8h V26, V17, V25
-	WORD $0x4e79c22c // smull2.8h V12, V17, V25
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e491b29 // uzp1.8h V9, V25, V9
+	WORD $0x6e6e8578 // sub.8h V24, V11, V14
+	WORD $0x0e77c319 // smull.8h V25, V24, V23
+	WORD $0x4e77c30c // smull2.8h V12, V24, V23
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f31258c // srshr.4s V12, V12, #15
-	WORD $0x4e4c1b4c // uzp1.8h V12, V26, V12
-	WORD $0x6e6e8511 // sub.8h V17, V8, V14
-	WORD $0x0e79c23a // smull.8h V26, V17, V25
-	WORD $0x4e79c232 // smull2.8h V18, V17, V25
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e521b52 // uzp1.8h V18, V26, V18
-	WORD $0x6e6e856e // sub.8h V14, V11, V14
-	WORD $0x0e79c1d1 // smull.8h V17, V14, V25
-	WORD $0x4e79c1da // smull2.8h V26, V14, V25
+	WORD $0x4e4c1b2c // uzp1.8h V12, V25, V12
+	FMOVQ 608(R25), F24
+	WORD $0x6e6e870e // sub.8h V14, V24, V14
+	WORD $0x0e77c1d9 // smull.8h V25, V14, V23
+	WORD $0x4e77c1d1 // smull2.8h V17, V14, V23
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1a3a // uzp1.8h V26, V17, V26
-	WORD $0x4e6a676e // smax.8h V14, V27, V10
-	WORD $0x4e616dce // smin.8h V14, V14, V1
-	WORD $0x4e6a67b1 // smax.8h V17, V29, V10
-	WORD $0x4e616e31 // smin.8h V17, V17, V1
-	WORD $0x4e6a67d9 // smax.8h V25, V30, V10
-	WORD $0x4e616f39 // smin.8h V25, V25, V1
-	WORD $0x4e6a67fb // smax.8h V27, V31, V10
-	WORD $0x4e616f7b // smin.8h V27, V27, V1
-	WORD $0x4e6a6529 // smax.8h V9, V9, V10
-	WORD $0x4e616d29 // smin.8h V9, V9, V1
-	WORD $0x4e6a658c // smax.8h V12, V12, V10
-	WORD $0x4e616d8c // smin.8h V12, V12, V1
-	WORD $0x4e6a6652 // smax.8h V18, V18, V10
-	WORD $0x4e616e52 // smin.8h V18, V18, V1
-	WORD $0x4e6a675a // smax.8h V26, V26, V10
-	WORD $0x4e616f5a // smin.8h V26, V26, V1
-	FMOVQ 688(R25), F29
+	WORD $0x4e511b31 // uzp1.8h V17, V25, V17
+	WORD $0x4e61676e // smax.8h V14, V27, V1
+	WORD $0x4e626dce // smin.8h V14, V14, V2
+	WORD $0x4e616797 // smax.8h V23, V28, V1
+	WORD $0x4e626ef7 // smin.8h V23, V23, V2
+	WORD $0x4e6167b9 // smax.8h V25, V29, V1
+	WORD $0x4e626f39 // smin.8h V25, V25, V2
+	WORD $0x4e6167db // smax.8h V27, V30, V1
+	WORD $0x4e626f7b // smin.8h V27, V27, V2
+	WORD $0x4e6167fc // smax.8h V28, V31, V1
+	WORD $0x4e626f9c // smin.8h V28, V28, V2
+	WORD $0x4e616529 // smax.8h V9, V9, V1
+	WORD $0x4e626d29 // smin.8h V9, V9, V2
+	WORD $0x4e61658c // smax.8h V12, V12, V1
+	WORD $0x4e626d8c // smin.8h V12, V12, V2
+	WORD $0x4e616631 // smax.8h V17, V17, V1
+	WORD $0x4e626e31 // smin.8h V17, V17, V2
+	FMOVQ 736(R25), F29
 	WORD $0x4e3d1dce // and V14, V14, V29
-	FMOVQ 720(R25), F30
-	WORD $0x4e3e1e31 // and V17, V17, V30
-	FMOVQ 752(R25), F31
+	FMOVQ 768(R25), F30
+	WORD $0x4e3e1ef7 // and V23, V23, V30
+	FMOVQ 800(R25), F31
 	WORD $0x4e3f1f39 // and V25, V25, V31
-	FMOVQ 784(R25), F1
-	WORD $0x4e211f7b // and V27, V27, V1
-	FMOVQ 816(R25), F22
+	FMOVQ 832(R25), F2
+	WORD $0x4e221f7b // and V27, V27, V2
+	FMOVQ 864(R25), F20
+	WORD $0x4e341f9c // and V28, V28, V20
+	FMOVQ 896(R25), F22
 	WORD $0x4e361d29 // and V9, V9, V22
-	FMOVQ 848(R25), F24
-	WORD $0x4e381d8c // and V12, V12, V24
-	FMOVQ 880(R25), F28
-	WORD $0x4e3c1e52 // and V18, V18, V28
-	FMOVQ 912(R25), F10
-	WORD $0x4e2a1f5a // and V26, V26, V10
-	WORD $0x4e7185c3 // add.8h V3, V14, V17
-	WORD $0x4e7b8721 // add.8h V1, V25, V27
-	WORD $0x4e618461 // add.8h V1, V3, V1
-	WORD $0x4e6c8523 // add.8h V3, V9, V12
-	WORD $0x4e7a864a // add.8h V10, V18, V26
-	WORD $0x4e6a8463 // add.8h V3, V3, V10
-	WORD $0x4e638421 // add.8h V1, V1, V3
-	FMOVQ 96(R26), F3
-	WORD $0x0e63c02a // smull.8h V10, V1, V3
-	WORD $0x4e63c030 // smull2.8h V16, V1, V3
-	WORD $0x4eb0bd50 // addp.4s V16, V10, V16
+	FMOVQ 928(R25), F26
+	WORD $0x4e3a1d8c // and V12, V12, V26
+	FMOVQ 960(R25), F5
+	WORD $0x4e251e31 // and V17, V17, V5
+	WORD $0x4e7785c1 // add.8h V1, V14, V23
+	WORD $0x4e7b8722 // add.8h V2, V25, V27
+	WORD $0x4e628421 // add.8h V1, V1, V2
+	WORD $0x4e698782 // add.8h V2, V28, V9
+	WORD $0x4e718585 // add.8h V5, V12, V17
+	WORD $0x4e658442 // add.8h V2, V2, V5
+	WORD $0x4e628421 // add.8h V1, V1, V2
+	FMOVQ 112(R26), F2
+	WORD $0x0e62c025 // smull.8h V5, V1, V2
+	WORD $0x4e62c030 // smull2.8h V16, V1, V2
+	WORD $0x4eb0bcb0 // addp.4s V16, V5, V16
 	WORD $0x4e21da01 // scvtf V1, V16
-	WORD $0x0e6ec1ca // smull.8h V10, V14, V14
+	WORD $0x0e6ec1c5 // smull.8h V5, V14, V14
 	WORD $0x4e6ec1d0 // smull2.8h V16, V14, V14
-	WORD $0x4eb0bd50 // addp.4s V16, V10, V16
-	WORD $0x0e71c22a // smull.8h V10, V17, V17
-	WORD $0x4e71c223 // smull2.8h V3, V17, V17
-	WORD $0x4ea3bd43 // addp.4s V3, V10, V3
-	WORD $0x4ea38603 // add.4s V3, V16, V3
-	WORD $0x0e79c32a // smull.8h V10, V25, V25
+	WORD $0x4eb0bcb0 // addp.4s V16, V5, V16
+	WORD $0x0e77c2e5 // smull.8h V5, V23, V23
+	WORD $0x4e77c2e2 // smull2.8h V2, V23, V23
+	WORD $0x4ea2bca2 // addp.4s V2, V5, V2
+	WORD $0x4ea28602 // add.4s V2, V16, V2
+	WORD $0x0e79c325 // smull.8h V5, V25, V25
 	WORD $0x4e79c330 // smull2.8h V16, V25, V25
-	WORD $0x4eb0bd50 // addp.4s V16, V10, V16
-	WORD $0x4eb08463 // add.4s V3, V3, V16
-	WORD $0x0e7bc36a // smull.8h V10, V27, V27
+	WORD $0x4eb0bcb0 // addp.4s V16, V5, V16
+	WORD $0x4eb08442 // add.4s V2, V2, V16
+	WORD $0x0e7bc365 // smull.8h V5, V27, V27
 	WORD $0x4e7bc370 // smull2.8h V16, V27, V27
-	WORD $0x4eb0bd50 // addp.4s V16, V10, V16
-	WORD $0x4eb08463 // add.4s V3, V3, V16
-	WORD $0x0e69c12a // smull.8h V10, V9, V9
+	WORD $0x4eb0bcb0 // addp.4s V16, V5, V16
+	WORD $0x4eb08442 // add.4s V2, V2, V16
+	WORD $0x0e7cc385 // smull.8h V5, V28, V28
+	WORD $0x4e7cc390 // smull2.8h V16, V28, V28
+	WORD $0x4eb0bcb0 // addp.4s V16, V5, V16
+	WORD $0x4eb08442 // add.4s V2, V2, V16
+	WORD $0x0e69c125 // smull.8h V5, V9, V9
 	WORD $0x4e69c130 // smull2.8h V16, V9, V9
-	WORD $0x4eb0bd50 // addp.4s V16, V10, V16
-	WORD $0x4eb08463 // add.4s V3, V3, V16
-	WORD $0x0e6cc18a // smull.8h V10, V12, V12
+	WORD $0x4eb0bcb0 // addp.4s V16, V5, V16
+	WORD $0x4eb08442 // add.4s V2, V2, V16
+	WORD $0x0e6cc185 // smull.8h V5, V12, V12
 	WORD $0x4e6cc190 // smull2.8h V16, V12, V12
-	WORD $0x4eb0bd50 // addp.4s V16, V10, V16
-	WORD $0x4eb08463 // add.4s V3, V3, V16
-	WORD $0x0e72c24a // smull.8h V10, V18, V18
-	WORD $0x4e72c250 // smull2.8h V16, V18, V18
-	WORD $0x4eb0bd50 // addp.4s V16, V10, V16
-	WORD $0x4eb08463 // add.4s V3, V3, V16
-	WORD $0x0e7ac34a // smull.8h V10, V26, V26
-	WORD $0x4e7ac350 // smull2.8h V16, V26, V26
-	WORD $0x4eb0bd50 // addp.4s V16, V10, V16
-	WORD $0x4eb08463 // add.4s V3, V3, V16
-	WORD $0x4e21d863 // scvtf V3, V3
-	WORD $0x6e2f1c6a // eor V10, V3, V15
-	WORD $0x4e22cc2a // fmla V10, V1, V2
+	WORD $0x4eb0bcb0 // addp.4s V16, V5, V16
+	WORD $0x4eb08442 // add.4s V2, V2, V16
+	WORD $0x0e71c225 // smull.8h V5, V17, V17
+	WORD $0x4e71c230 // smull2.8h V16, V17, V17
+	WORD $0x4eb0bcb0 // addp.4s V16, V5, V16
+	WORD $0x4eb08442 // add.4s V2, V2, V16
+	WORD $0x4e21d842 // scvtf V2, V2
+	WORD $0x6e2f1c45 // eor V5, V2, V15
+	WORD $0x4e23cc25 // fmla V5, V1, V3
+	WORD $0x6e2f1c30 // eor V16, V1, V15
+	FMOVQ 1008(R25), F20
+	WORD $0x4e23ce90 // fmla V16, V20, V3
+	WORD $0x6e2f1cb6 // eor V22, V5, V15
+	WORD $0x4e23ce16 // fmla V22, V16, V3
+	WORD $0x0e6dc1d0 // smull.8h V16, V14, V13
+	WORD $0x4e6dc1da // smull2.8h V26, V14, V13
+	WORD $0x4ebabe1a // addp.4s V26, V16, V26
+	WORD $0x0e73c2ee // smull.8h V14, V23, V19
+	WORD $0x4e73c2f0 // smull2.8h V16, V23, V19
+	WORD $0x4eb0bdd0 // addp.4s V16, V14, V16
+	WORD $0x4eb0874e // add.4s V14, V26, V16
+	WORD $0x0e75c330 // smull.8h V16, V25, V21
+	WORD $0x4e75c337 // smull2.8h V23, V25, V21
+	WORD $0x4eb7be17 // addp.4s V23, V16, V23
+	WORD $0x4eb785ce // add.4s V14, V14, V23
+	WORD $0x0e64c370 // smull.8h V16, V27, V4
+	WORD $0x4e64c377 // smull2.8h V23, V27, V4
+	WORD $0x4eb7be17 // addp.4s V23, V16, V23
+	WORD $0x4eb785ce // add.4s V14, V14, V23
+	WORD $0x0e68c390 // smull.8h V16, V28, V8
+	WORD $0x4e68c397 // smull2.8h V23, V28, V8
+	WORD $0x4eb7be17 // addp.4s V23, V16, V23
+	WORD $0x4eb785ce // add.4s V14, V14, V23
+	WORD $0x0e6ac130 // smull.8h V16, V9, V10
+	WORD $0x4e6ac137 // smull2.8h V23, V9, V10
+	WORD $0x4eb7be17 // addp.4s V23, V16, V23
+	WORD $0x4eb785c9 // add.4s V9, V14, V23
+	WORD $0x0e6bc18e // smull.8h V14, V12, V11
+	WORD $0x4e6bc190 // smull2.8h V16, V12, V11
+	WORD $0x4eb0bdd0 // addp.4s V16, V14, V16
+	WORD $0x4eb08529 // add.4s V9, V9, V16
+	WORD $0x0e78c22c // smull.8h V12, V17, V24
+	WORD $0x4e78c22e // smull2.8h V14, V17, V24
+	WORD $0x4eaebd8e // addp.4s V14, V12, V14
+	WORD $0x4eae8529 // add.4s V9, V9, V14
+	WORD $0x4e21d929 // scvtf V9, V9
+	WORD $0x6e23dd29 // fmul V9, V9, V3
+	WORD $0x6e2f1d2c // eor V12, V9, V15
+	FMOVQ 1024(R25), F14
+	FMOVQ 1088(R26), F16
+	WORD $0x4e30cdcc // fmla V12, V14, V16
+	WORD $0x6e21dc21 // fmul V1, V1, V1
 	WORD $0x6e2f1c21 // eor V1, V1, V15
-	FMOVQ 960(R25), F16
-	WORD $0x4e22ce01 // fmla V1, V16, V2
-	WORD $0x6e2f1d50 // eor V16, V10, V15
-	WORD $0x4e22cc30 // fmla V16, V1, V2
-	WORD $0x0e6dc1c1 // smull.8h V1, V14, V13
-	WORD $0x4e6dc1d6 // smull2.8h V22, V14, V13
-	WORD $0x4eb6bc36 // addp.4s V22, V1, V22
-	WORD $0x0e73c221 // smull.8h V1, V17, V19
-	WORD $0x4e73c22e // smull2.8h V14, V17, V19
-	WORD $0x4eaebc2e // addp.4s V14, V1, V14
-	WORD $0x4eae86c1 // add.4s V1, V22, V14
-	WORD $0x0e75c32e // smull.8h V14, V25, V21
-	WORD $0x4e75c331 // smull2.8h V17, V25, V21
-	WORD $0x4eb1bdd1 // addp.4s V17, V14, V17
-	WORD $0x4eb18421 // add.4s V1, V1, V17
-	WORD $0x0e77c36e // smull.8h V14, V27, V23
-	WORD $0x4e77c371 // smull2.8h V17, V27, V23
-	WORD $0x4eb1bdd1 // addp.4s V17, V14, V17
-	WORD $0x4eb18421 // add.4s V1, V1, V17
-	WORD $0x0e64c12e // smull.8h V14, V9, V4
-	WORD $0x4e64c131 // smull2.8h V17, V9, V4
-	WORD $0x4eb1bdd1 // addp.4s V17, V14, V17
-	WORD $0x4eb18421 // add.4s V1, V1, V17
-	WORD $0x0e66c189 // smull.8h V9, V12, V6
-	WORD $0x4e66c18e // smull2.8h V14, V12, V6
-	WORD $0x4eaebd2e // addp.4s V14, V9, V14
-	WORD $0x4eae8421 // add.4s V1, V1, V14
-	WORD $0x0e68c249 // smull.8h V9, V18, V8
-	WORD $0x4e68c24c // smull2.8h V12, V18, V8
-	WORD $0x4eacbd2c // addp.4s V12, V9, V12
-	WORD $0x4eac8421 // add.4s V1, V1, V12
-	WORD $0x0e6bc349 // smull.8h V9, V26, V11
-	WORD $0x4e6bc34c // smull2.8h V12, V26, V11
-	WORD $0x4eacbd2c // addp.4s V12, V9, V12
-	WORD $0x4eac8421 // add.4s V1, V1, V12
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x6e22dc21 // fmul V1, V1, V2
-	WORD $0x6e2f1c29 // eor V9, V1, V15
-	FMOVQ 976(R25), F12
-	FMOVQ 1024(R26), F14
-	WORD $0x4e2ecd89 // fmla V9, V12, V14
-	WORD $0x6e2add51 // fmul V17, V10, V10
-	WORD $0x6e2f1e31 // eor V17, V17, V15
-	WORD $0x4e23ce11 // fmla V17, V16, V3
-	FMOVQ 576(R26), F18
-	WORD $0x6eb1e651 // fcmgt V17, V18, V17
-	FMOVQ 736(R26), F22
-	WORD $0x4e311ed1 // and V17, V22, V17
-	WORD $0x4e31d610 // fadd V16, V16, V17
-	WORD $0x4e31d463 // fadd V3, V3, V17
-	WORD $0x4eb1d54a // fsub V10, V10, V17
-	WORD $0x6e2f1d51 // eor V17, V10, V15
-	WORD $0x6e29dc79 // fmul V25, V3, V9
-	WORD $0x4e31cc39 // fmla V25, V1, V17
-	WORD $0x6e2add5a // fmul V26, V10, V10
-	WORD $0x6e2f1f5a // eor V26, V26, V15
-	WORD $0x4e23ce1a // fmla V26, V16, V3
-	FMOVQ 32(R26), F27
-	WORD $0x6e3aff7a // fdiv V26, V27, V26
-	WORD $0x6e39df59 // fmul V25, V26, V25
-	VMOVI $0, V26.B16
-	WORD $0x6ebae722 // fcmgt V2, V25, V26
-	WORD $0x4e221f22 // and V2, V25, V2
-	FMOVQ 832(R26), F25
-	WORD $0x6ea2e72e // fcmgt V14, V25, V2
-	WORD $0x6e791c4e // bsl V14, V2, V25
-	WORD $0x4e2189c2 // frintn V2, V14
-	WORD $0x6eb4e44e // fcmgt V14, V2, V20
-	WORD $0x6e741c4e // bsl V14, V2, V20
-	VMOV V1.B16, V2.B16
-	WORD $0x4e31cdc2 // fmla V2, V14, V17
-	WORD $0x6e23ff6e // fdiv V14, V27, V3
-	WORD $0x6e22ddc2 // fmul V2, V14, V2
-	WORD $0x6ebae44e // fcmgt V14, V2, V26
-	WORD $0x4e2e1c42 // and V2, V2, V14
-	WORD $0x6ea2e72e // fcmgt V14, V25, V2
-	WORD $0x6e791c4e // bsl V14, V2, V25
-	WORD $0x4e2189c2 // frintn V2, V14
-	WORD $0x6eb4e44e // fcmgt V14, V2, V20
-	WORD $0x6e741c4e // bsl V14, V2, V20
-	VMOV V9.B16, V2.B16
-	WORD $0x4e31cdc2 // fmla V2, V14, V17
-	WORD $0x6e30ff71 // fdiv V17, V27, V16
-	WORD $0x6e22de22 // fmul V2, V17, V2
-	WORD $0x6ebae451 // fcmgt V17, V2, V26
-	WORD $0x4e311c42 // and V2, V2, V17
-	WORD $0x6ea2e731 // fcmgt V17, V25, V2
-	WORD $0x6e791c51 // bsl V17, V2, V25
-	WORD $0x4e218a22 // frintn V2, V17
-	WORD $0x6eb4e451 // fcmgt V17, V2, V20
-	WORD $0x6e741c51 // bsl V17, V2, V20
-	WORD $0x6e2f1d22 // eor V2, V9, V15
-	WORD $0x4e2acdc2 // fmla V2, V14, V10
-	FMOVQ 400(R26), F9
-	WORD $0x6e29dc42 // fmul V2, V2, V9
-	WORD $0x4e30ce22 // fmla V2, V17, V16
-	WORD $0x6e23ddc3 // fmul V3, V14, V3
-	WORD $0x4ea9cc23 // fmls V3, V1, V9
-	WORD $0x6e23ddc1 // fmul V1, V14, V3
-	WORD $0x4e22ce21 // fmla V1, V17, V2
-	VMOVI $0, V2.B16
-	WORD $0x4e3bcc22 // fmla V2, V1, V27
-	WORD $0x6ea2e401 // fcmgt V1, V0, V2
-	WORD $0x6ea11e25 // bit V5, V17, V1
-	WORD $0x6ea11dc7 // bit V7, V14, V1
-	WORD $0x6ea11c40 // bit V0, V2, V1
+	WORD $0x4e22ce81 // fmla V1, V20, V2
+	WORD $0x6e30dc21 // fmul V1, V1, V16
+	VMOVI $0, V17.B16
+	WORD $0x4e31e437 // fcmeq V23, V1, V17
+	FMOVQ 752(R26), F25
+	WORD $0x4e371f37 // and V23, V25, V23
+	WORD $0x4e37d6d6 // fadd V22, V22, V23
+	WORD $0x4e37d442 // fadd V2, V2, V23
+	WORD $0x4eb7d4a5 // fsub V5, V5, V23
+	FMOVQ 1040(R25), F23
+	WORD $0x6eb7e43a // fcmgt V26, V1, V23
+	WORD $0x6e771c3a // bsl V26, V1, V23
+	WORD $0x6e2f1ca1 // eor V1, V5, V15
+	WORD $0x6e2cdc5b // fmul V27, V2, V12
+	WORD $0x4e21cd3b // fmla V27, V9, V1
+	FMOVQ 768(R26), F28
+	WORD $0x6e3aff9a // fdiv V26, V28, V26
+	WORD $0x6e3bdf5a // fmul V26, V26, V27
+	WORD $0x6eb1e75b // fcmgt V27, V26, V17
+	WORD $0x4e3b1f5a // and V26, V26, V27
+	FMOVQ 880(R26), F27
+	WORD $0x6ebae763 // fcmgt V3, V27, V26
+	WORD $0x6e7b1f43 // bsl V3, V26, V27
+	WORD $0x4e218863 // frintn V3, V3
+	WORD $0x6eb2e47a // fcmgt V26, V3, V18
+	WORD $0x6e721c7a // bsl V26, V3, V18
+	VMOV V9.B16, V3.B16
+	WORD $0x4e21cf43 // fmla V3, V26, V1
+	WORD $0x6e22ff81 // fdiv V1, V28, V2
+	WORD $0x6e23dc21 // fmul V1, V1, V3
+	WORD $0x6eb1e423 // fcmgt V3, V1, V17
+	WORD $0x4e231c21 // and V1, V1, V3
+	WORD $0x6ea1e763 // fcmgt V3, V27, V1
+	WORD $0x6e7b1c23 // bsl V3, V1, V27
+	WORD $0x4e218861 // frintn V1, V3
+	WORD $0x6eb2e423 // fcmgt V3, V1, V18
+	WORD $0x6e721c23 // bsl V3, V1, V18
+	WORD $0x6e2f1d81 // eor V1, V12, V15
+	WORD $0x4e25cc61 // fmla V1, V3, V5
+	FMOVQ 416(R26), F5
+	WORD $0x6e25dc21 // fmul V1, V1, V5
+	WORD $0x4e36cf41 // fmla V1, V26, V22
+	WORD $0x6e22dc62 // fmul V2, V3, V2
+	WORD $0x4ea5cd22 // fmls V2, V9, V5
+	WORD $0x6e22dc62 // fmul V2, V3, V2
+	WORD $0x4e21cf42 // fmla V2, V26, V1
+	VMOVI $0, V1.B16
+	WORD $0x4e3ccc41 // fmla V1, V2, V28
+	WORD $0x6ea1e402 // fcmgt V2, V0, V1
+	WORD $0x6ea21f46 // bit V6, V26, V2
+	WORD $0x6ea21c67 // bit V7, V3, V2
+	WORD $0x6ea21c20 // bit V0, V1, V2
 	ADD $1, R22, R22
 	CMP R21, R22
-	VMOV V25.B16, V28.B16
-	VMOVI $0, V10.B16
-	VMOV V27.B16, V3.B16
-	FMOVQ 992(R26), F1
-	FMOVQ 976(R26), F2
+	VMOV V27.B16, V26.B16
+	VMOV V28.B16, V5.B16
+	VMOVI $0, V1.B16
+	FMOVQ 1056(R26), F2
+	FMOVQ 1024(R26), F3
 	FMOVQ 0(R26), F9
-	BLT l1166
-l1337:
-	WORD $0x4ea5d4e0 // fsub V0, V7, V5
-	WORD $0x4e21a8ac // fcvtns V12, V5
-	FMOVQ 176(R26), F14
-	WORD $0x6ea5e5d0 // fcmgt V16, V14, V5
+	BLT l1121
+l1280:
+	WORD $0x4ea6d4e0 // fsub V0, V7, V6
+	WORD $0x4e21a8cc // fcvtns V12, V6
+	FMOVQ 192(R26), F14
+	WORD $0x6ea6e5d0 // fcmgt V16, V14, V6
 	WORD $0x6ef01dec // bif V12, V15, V16
 	WORD $0x4e09018c // tbl V12, V12, V9
-	WORD $0x6e6c85b1 // sub.8h V17, V13, V12
-	FMOVQ 1008(R26), F18
-	WORD $0x6e20fe56 // fdiv V22, V18, V0
-	WORD $0x4e2ae418 // fcmeq V24, V0, V10
-	WORD $0x4e781ed6 // bic V22, V22, V24
-	FMOVQ 224(R26), F24
-	WORD $0x6eb8e6d9 // fcmgt V25, V22, V24
-	WORD $0x6e781ed9 // bsl V25, V22, V24
+	FMOVQ 1072(R26), F17
+	WORD $0x6e20fe34 // fdiv V20, V17, V0
 	FMOVQ 240(R26), F22
-	WORD $0x6eb9e6da // fcmgt V26, V22, V25
-	WORD $0x6e761f3a // bsl V26, V25, V22
-	WORD $0x4e21ab59 // fcvtns V25, V26
-	WORD $0x6ebae5da // fcmgt V26, V14, V26
-	WORD $0x6e6f1f3a // bsl V26, V25, V15
-	WORD $0x4e090359 // tbl V25, V26, V9
-	WORD $0x0e79c23a // smull.8h V26, V17, V25
-	WORD $0x4e79c23b // smull2.8h V27, V17, V25
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x6eb6e697 // fcmgt V23, V20, V22
+	WORD $0x6e761e97 // bsl V23, V20, V22
+	FMOVQ 256(R26), F20
+	WORD $0x6eb7e698 // fcmgt V24, V20, V23
+	WORD $0x6e741ef8 // bsl V24, V23, V20
+	WORD $0x4e21ab17 // fcvtns V23, V24
+	WORD $0x6eb8e5d8 // fcmgt V24, V14, V24
+	WORD $0x6e6f1ef8 // bsl V24, V23, V15
+	WORD $0x4e090317 // tbl V23, V24, V9
+	WORD $0x6e6c85b8 // sub.8h V24, V13, V12
+	WORD $0x0e77c319 // smull.8h V25, V24, V23
+	WORD $0x4e77c31b // smull2.8h V27, V24, V23
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
-	WORD $0x6e6c8671 // sub.8h V17, V19, V12
-	WORD $0x0e79c23a // smull.8h V26, V17, V25
-	WORD $0x4e79c23d // smull2.8h V29, V17, V25
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5b1b3b // uzp1.8h V27, V25, V27
+	WORD $0x6e6c8678 // sub.8h V24, V19, V12
+	WORD $0x0e77c319 // smull.8h V25, V24, V23
+	WORD $0x4e77c31c // smull2.8h V28, V24, V23
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b3c // uzp1.8h V28, V25, V28
+	WORD $0x6e6c86b8 // sub.8h V24, V21, V12
+	WORD $0x0e77c319 // smull.8h V25, V24, V23
+	WORD $0x4e77c31d // smull2.8h V29, V24, V23
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b5d // uzp1.8h V29, V26, V29
-	WORD $0x6e6c86b1 // sub.8h V17, V21, V12
-	WORD $0x0e79c23a // smull.8h V26, V17, V25
-	WORD $0x4e79c23e // smull2.8h V30, V17, V25
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5d1b3d // uzp1.8h V29, V25, V29
+	WORD $0x6e6c8498 // sub.8h V24, V4, V12
+	WORD $0x0e77c319 // smull.8h V25, V24, V23
+	WORD $0x4e77c31e // smull2.8h V30, V24, V23
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1b5e // uzp1.8h V30, V26, V30
-	WORD $0x6e6c86f1 // sub.8h V17, V23, V12
-	WORD $0x0e79c23a // smull.8h V26, V17, V25
-	WORD $0x4e79c23f // smull2.8h V31, V17, V25
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5e1b3e // uzp1.8h V30, V25, V30
+	WORD $0x6e6c8518 // sub.8h V24, V8, V12
+	WORD $0x0e77c319 // smull.8h V25, V24, V23
+	WORD $0x4e77c31f // smull2.8h V31, V24, V23
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
-	WORD $0x6e6c8491 // sub.8h V17, V4, V12
-	WORD $0x0e79c23a // smull.8h V26, V17, V25
-	WORD $0x4e79c222 // smull2.8h V2, V17, V25
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f312442 // srshr.4s V2, V2, #15
-	WORD $0x4e421b42 // uzp1.8h V2, V26, V2
-	WORD $0x6e6c84d1 // sub.8h V17, V6, V12
-	WORD $0x0e79c23a // smull.8h V26, V17, V25
-	WORD $0x4e79c223 // smull2.8h V3, V17, V25
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5f1b3f // uzp1.8h V31, V25, V31
+	WORD $0x6e6c8558 // sub.8h V24, V10, V12
+	WORD $0x0e77c319 // smull.8h V25, V24, V23
+	WORD $0x4e77c303 // smull2.8h V3, V24, V23
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f312463 // srshr.4s V3, V3, #15
-	WORD $0x4e431b43 // uzp1.8h V3, V26, V3
-	WORD $0x6e6c8511 // sub.8h V17, V8, V12
-	WORD $0x0e79c23a // smull.8h V26, V17, V25
-	WORD $0x4e79c232 // smull2.8h V18, V17, V25
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e521b52 // uzp1.8h V18, V26, V18
-	WORD $0x6e6c856c // sub.8h V12, V11, V12
-	WORD $0x0e79c191 // smull.8h V17, V12, V25
-	WORD $0x4e79c19a // smull2.8h V26, V12, V25
+	WORD $0x4e431b23 // uzp1.8h V3, V25, V3
+	WORD $0x6e6c8578 // sub.8h V24, V11, V12
+	WORD $0x0e77c319 // smull.8h V25, V24, V23
+	WORD $0x4e77c305 // smull2.8h V5, V24, V23
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
+	WORD $0x4e451b25 // uzp1.8h V5, V25, V5
+	FMOVQ 608(R25), F24
+	WORD $0x6e6c870c // sub.8h V12, V24, V12
+	WORD $0x0e77c199 // smull.8h V25, V12, V23
+	WORD $0x4e77c191 // smull2.8h V17, V12, V23
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1a3a // uzp1.8h V26, V17, V26
-	WORD $0x4e6a676c // smax.8h V12, V27, V10
-	WORD $0x4e616d8c // smin.8h V12, V12, V1
-	WORD $0x4e6a67b1 // smax.8h V17, V29, V10
-	WORD $0x4e616e31 // smin.8h V17, V17, V1
-	WORD $0x4e6a67d9 // smax.8h V25, V30, V10
-	WORD $0x4e616f39 // smin.8h V25, V25, V1
-	WORD $0x4e6a67fb // smax.8h V27, V31, V10
-	WORD $0x4e616f7b // smin.8h V27, V27, V1
-	WORD $0x4e6a6442 // smax.8h V2, V2, V10
-	WORD $0x4e616c42 // smin.8h V2, V2, V1
-	WORD $0x4e6a6463 // smax.8h V3, V3, V10
-	WORD $0x4e616c63 // smin.8h V3, V3, V1
-	WORD $0x4e6a6652 // smax.8h V18, V18, V10
-	WORD $0x4e616e52 // smin.8h V18, V18, V1
-	WORD $0x4e6a675a // smax.8h V26, V26, V10
-	WORD $0x4e616f5a // smin.8h V26, V26, V1
-	WORD $0x4ea1b8bd // fcvtzs V29, V5
+	WORD $0x4e511b31 // uzp1.8h V17, V25, V17
+	WORD $0x4e61676c // smax.8h V12, V27, V1
+	WORD $0x4e626d8c // smin.8h V12, V12, V2
+	WORD $0x4e616797 // smax.8h V23, V28, V1
+	WORD $0x4e626ef7 // smin.8h V23, V23, V2
+	WORD $0x4e6167b9 // smax.8h V25, V29, V1
+	WORD $0x4e626f39 // smin.8h V25, V25, V2
+	WORD $0x4e6167db // smax.8h V27, V30, V1
+	WORD $0x4e626f7b // smin.8h V27, V27, V2
+	WORD $0x4e6167fc // smax.8h V28, V31, V1
+	WORD $0x4e626f9c // smin.8h V28, V28, V2
+	WORD $0x4e616463 // smax.8h V3, V3, V1
+	WORD $0x4e626c63 // smin.8h V3, V3, V2
+	WORD $0x4e6164a5 // smax.8h V5, V5, V1
+	WORD $0x4e626ca5 // smin.8h V5, V5, V2
+	WORD $0x4e616631 // smax.8h V17, V17, V1
+	WORD $0x4e626e31 // smin.8h V17, V17, V2
+	WORD $0x4ea1b8dd // fcvtzs V29, V6
 	WORD $0x6e6f1fb0 // bsl V16, V29, V15
 	WORD $0x4e090210 // tbl V16, V16, V9
-	WORD $0x4e619e10 // mul.8h V16, V16, V1
+	WORD $0x4e629e10 // mul.8h V16, V16, V2
 	WORD $0x4ea1b81d // fcvtzs V29, V0
 	WORD $0x6ea0e5c0 // fcmgt V0, V14, V0
 	WORD $0x6e6f1fa0 // bsl V0, V29, V15
 	WORD $0x4e090000 // tbl V0, V0, V9
-	FMOVQ 96(R26), F29
+	FMOVQ 112(R26), F29
 	WORD $0x4e7d9c00 // mul.8h V0, V0, V29
 	WORD $0x4e609d8c // mul.8h V12, V12, V0
 	WORD $0x4e70858c // add.8h V12, V12, V16
-	FMOVQ 1040(R26), F30
+	FMOVQ 1104(R26), F30
 	WORD $0x0e7ec19f // smull.8h V31, V12, V30
 	WORD $0x4e7ec181 // smull2.8h V1, V12, V30
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4f312421 // srshr.4s V1, V1, #15
 	WORD $0x4e411be1 // uzp1.8h V1, V31, V1
 	WORD $0x6e6d8421 // sub.8h V1, V1, V13
-	WORD $0x4e609e2c // mul.8h V12, V17, V0
+	WORD $0x4e609eec // mul.8h V12, V23, V0
 	WORD $0x4e70858c // add.8h V12, V12, V16
-	WORD $0x0e7ec191 // smull.8h V17, V12, V30
+	WORD $0x0e7ec197 // smull.8h V23, V12, V30
 	WORD $0x4e7ec19f // smull2.8h V31, V12, V30
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1a3f // uzp1.8h V31, V17, V31
+	WORD $0x4e5f1aff // uzp1.8h V31, V23, V31
 	WORD $0x6e7387ec // sub.8h V12, V31, V19
-	WORD $0x4e609f31 // mul.8h V17, V25, V0
-	WORD $0x4e708631 // add.8h V17, V17, V16
-	WORD $0x0e7ec239 // smull.8h V25, V17, V30
-	WORD $0x4e7ec23f // smull2.8h V31, V17, V30
+	WORD $0x4e609f37 // mul.8h V23, V25, V0
+	WORD $0x4e7086f7 // add.8h V23, V23, V16
+	WORD $0x0e7ec2f9 // smull.8h V25, V23, V30
+	WORD $0x4e7ec2ff // smull2.8h V31, V23, V30
 	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4e5f1b3f // uzp1.8h V31, V25, V31
-	WORD $0x6e7587f1 // sub.8h V17, V31, V21
+	WORD $0x6e7587f7 // sub.8h V23, V31, V21
 	WORD $0x4e609f79 // mul.8h V25, V27, V0
 	WORD $0x4e708739 // add.8h V25, V25, V16
 	WORD $0x0e7ec33b // smull.8h V27, V25, V30
@@ -3917,450 +3864,449 @@ l1337:
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
-	WORD $0x6e7787f9 // sub.8h V25, V31, V23
-	WORD $0x4e609c42 // mul.8h V2, V2, V0
-	WORD $0x4e708442 // add.8h V2, V2, V16
-	WORD $0x0e7ec05b // smull.8h V27, V2, V30
-	WORD $0x4e7ec05f // smull2.8h V31, V2, V30
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x6e6487f9 // sub.8h V25, V31, V4
+	WORD $0x4e609f9b // mul.8h V27, V28, V0
+	WORD $0x4e70877b // add.8h V27, V27, V16
+	WORD $0x0e7ec37c // smull.8h V28, V27, V30
+	WORD $0x4e7ec37f // smull2.8h V31, V27, V30
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
-	WORD $0x6e6487e2 // sub.8h V2, V31, V4
+	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
+	WORD $0x6e6887fb // sub.8h V27, V31, V8
 	WORD $0x4e609c63 // mul.8h V3, V3, V0
 	WORD $0x4e708463 // add.8h V3, V3, V16
-	WORD $0x0e7ec07b // smull.8h V27, V3, V30
+	WORD $0x0e7ec07c // smull.8h V28, V3, V30
 	WORD $0x4e7ec07f // smull2.8h V31, V3, V30
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
-	WORD $0x6e6687e3 // sub.8h V3, V31, V6
-	WORD $0x4e609e52 // mul.8h V18, V18, V0
-	WORD $0x4e708652 // add.8h V18, V18, V16
-	WORD $0x0e7ec25b // smull.8h V27, V18, V30
-	WORD $0x4e7ec25f // smull2.8h V31, V18, V30
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
+	WORD $0x6e6a87e3 // sub.8h V3, V31, V10
+	WORD $0x4e609ca5 // mul.8h V5, V5, V0
+	WORD $0x4e7084a5 // add.8h V5, V5, V16
+	WORD $0x0e7ec0bc // smull.8h V28, V5, V30
+	WORD $0x4e7ec0bf // smull2.8h V31, V5, V30
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
-	WORD $0x6e6887f2 // sub.8h V18, V31, V8
-	WORD $0x4e609f40 // mul.8h V0, V26, V0
+	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
+	WORD $0x6e6b87e5 // sub.8h V5, V31, V11
+	WORD $0x4e609e20 // mul.8h V0, V17, V0
 	WORD $0x4e708400 // add.8h V0, V0, V16
 	WORD $0x0e7ec010 // smull.8h V16, V0, V30
-	WORD $0x4e7ec01a // smull2.8h V26, V0, V30
+	WORD $0x4e7ec011 // smull2.8h V17, V0, V30
 	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1a1a // uzp1.8h V26, V16, V26
-	WORD $0x6e6b8740 // sub.8h V0, V26, V11
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4e511a11 // uzp1.8h V17, V16, V17
+	WORD $0x6e788620 // sub.8h V0, V17, V24
 	WORD $0x4e60b821 // abs.8h V1, V1
-	FMOVQ 672(R25), F16
+	FMOVQ 720(R25), F16
 	WORD $0x4e706c21 // smin.8h V1, V1, V16
 	WORD $0x4e60b98c // abs.8h V12, V12
-	FMOVQ 704(R25), F26
-	WORD $0x4e7a6d8c // smin.8h V12, V12, V26
-	WORD $0x4e60ba31 // abs.8h V17, V17
-	FMOVQ 736(R25), F27
-	WORD $0x4e7b6e31 // smin.8h V17, V17, V27
+	FMOVQ 752(R25), F17
+	WORD $0x4e716d8c // smin.8h V12, V12, V17
+	WORD $0x4e60baf7 // abs.8h V23, V23
+	FMOVQ 784(R25), F28
+	WORD $0x4e7c6ef7 // smin.8h V23, V23, V28
 	WORD $0x4e60bb39 // abs.8h V25, V25
-	FMOVQ 768(R25), F31
+	FMOVQ 816(R25), F31
 	WORD $0x4e7f6f39 // smin.8h V25, V25, V31
-	WORD $0x4e60b842 // abs.8h V2, V2
-	FMOVQ 800(R25), F9
-	WORD $0x4e696c42 // smin.8h V2, V2, V9
+	WORD $0x4e60bb7b // abs.8h V27, V27
+	FMOVQ 848(R25), F2
+	WORD $0x4e626f7b // smin.8h V27, V27, V2
 	WORD $0x4e60b863 // abs.8h V3, V3
-	FMOVQ 832(R25), F10
-	WORD $0x4e6a6c63 // smin.8h V3, V3, V10
-	WORD $0x4e60ba52 // abs.8h V18, V18
-	FMOVQ 864(R25), F14
-	WORD $0x4e6e6e52 // smin.8h V18, V18, V14
+	FMOVQ 880(R25), F9
+	WORD $0x4e696c63 // smin.8h V3, V3, V9
+	WORD $0x4e60b8a5 // abs.8h V5, V5
+	FMOVQ 912(R25), F14
+	WORD $0x4e6e6ca5 // smin.8h V5, V5, V14
 	WORD $0x4e60b800 // abs.8h V0, V0
-	FMOVQ 896(R25), F15
+	FMOVQ 944(R25), F15
 	WORD $0x4e6f6c00 // smin.8h V0, V0, V15
-	WORD $0x0e61c036 // smull.8h V22, V1, V1
-	WORD $0x4e61c038 // smull2.8h V24, V1, V1
-	WORD $0x4eb8bed8 // addp.4s V24, V22, V24
+	WORD $0x0e61c034 // smull.8h V20, V1, V1
+	WORD $0x4e61c036 // smull2.8h V22, V1, V1
+	WORD $0x4eb6be96 // addp.4s V22, V20, V22
 	WORD $0x0e6cc181 // smull.8h V1, V12, V12
-	WORD $0x4e6cc196 // smull2.8h V22, V12, V12
-	WORD $0x4eb6bc36 // addp.4s V22, V1, V22
-	WORD $0x4eb68701 // add.4s V1, V24, V22
-	WORD $0x0e71c22c // smull.8h V12, V17, V17
-	WORD $0x4e71c236 // smull2.8h V22, V17, V17
-	WORD $0x4eb6bd96 // addp.4s V22, V12, V22
-	WORD $0x4eb68421 // add.4s V1, V1, V22
+	WORD $0x4e6cc194 // smull2.8h V20, V12, V12
+	WORD $0x4eb4bc34 // addp.4s V20, V1, V20
+	WORD $0x4eb486c1 // add.4s V1, V22, V20
+	WORD $0x0e77c2ec // smull.8h V12, V23, V23
+	WORD $0x4e77c2f4 // smull2.8h V20, V23, V23
+	WORD $0x4eb4bd94 // addp.4s V20, V12, V20
+	WORD $0x4eb48421 // add.4s V1, V1, V20
 	WORD $0x0e79c32c // smull.8h V12, V25, V25
-	WORD $0x4e79c331 // smull2.8h V17, V25, V25
-	WORD $0x4eb1bd91 // addp.4s V17, V12, V17
-	WORD $0x4eb18421 // add.4s V1, V1, V17
-	WORD $0x0e62c04c // smull.8h V12, V2, V2
-	WORD $0x4e62c051 // smull2.8h V17, V2, V2
-	WORD $0x4eb1bd91 // addp.4s V17, V12, V17
-	WORD $0x4eb18421 // add.4s V1, V1, V17
-	WORD $0x0e63c062 // smull.8h V2, V3, V3
-	WORD $0x4e63c06c // smull2.8h V12, V3, V3
-	WORD $0x4eacbc4c // addp.4s V12, V2, V12
+	WORD $0x4e79c334 // smull2.8h V20, V25, V25
+	WORD $0x4eb4bd94 // addp.4s V20, V12, V20
+	WORD $0x4eb48421 // add.4s V1, V1, V20
+	WORD $0x0e7bc36c // smull.8h V12, V27, V27
+	WORD $0x4e7bc374 // smull2.8h V20, V27, V27
+	WORD $0x4eb4bd94 // addp.4s V20, V12, V20
+	WORD $0x4eb48421 // add.4s V1, V1, V20
+	WORD $0x0e63c06c // smull.8h V12, V3, V3
+	WORD $0x4e63c074 // smull2.8h V20, V3, V3
+	WORD $0x4eb4bd94 // addp.4s V20, V12, V20
+	WORD $0x4eb48421 // add.4s V1, V1, V20
+	WORD $0x0e65c0a3 // smull.8h V3, V5, V5
+	WORD $0x4e65c0ac // smull2.8h V12, V5, V5
+	WORD $0x4eacbc6c // addp.4s V12, V3, V12
 	WORD $0x4eac8421 // add.4s V1, V1, V12
-	WORD $0x0e72c242 // smull.8h V2, V18, V18
-	WORD $0x4e72c243 // smull2.8h V3, V18, V18
-	WORD $0x4ea3bc43 // addp.4s V3, V2, V3
-	WORD $0x4ea38421 // add.4s V1, V1, V3
-	WORD $0x0e60c002 // smull.8h V2, V0, V0
-	WORD $0x4e60c003 // smull2.8h V3, V0, V0
-	WORD $0x4ea3bc43 // addp.4s V3, V2, V3
-	WORD $0x4ea38420 // add.4s V0, V1, V3
-	WORD $0x6e25e4e1 // fcmge V1, V7, V5
-	FMOVQ 320(R26), F2
-	WORD $0x6ea11c02 // bit V2, V0, V1
-	FMOVQ 1024(R25), F0
-	WORD $0x4ea23401 // cmgt.4s V1, V0, V2
-	FMOVQ 992(R25), F3
-	WORD $0x6ea11ca3 // bit V3, V5, V1
-	FMOVQ 1008(R25), F5
-	WORD $0x6ea11ce5 // bit V5, V7, V1
-	WORD $0x4ea06c40 // smin.4s V0, V2, V0
+	WORD $0x0e60c003 // smull.8h V3, V0, V0
+	WORD $0x4e60c005 // smull2.8h V5, V0, V0
+	WORD $0x4ea5bc65 // addp.4s V5, V3, V5
+	WORD $0x4ea58420 // add.4s V0, V1, V5
+	WORD $0x6e26e4e1 // fcmge V1, V7, V6
+	FMOVQ 336(R26), F3
+	WORD $0x6ea11c03 // bit V3, V0, V1
+	FMOVQ 1088(R25), F0
+	WORD $0x4ea33401 // cmgt.4s V1, V0, V3
+	FMOVQ 1056(R25), F5
+	WORD $0x6ea11cc5 // bit V5, V6, V1
+	FMOVQ 1072(R25), F6
+	WORD $0x6ea11ce6 // bit V6, V7, V1
+	WORD $0x4ea06c60 // smin.4s V0, V3, V0
 	ADD $1, R19, R19
 	CMP R14, R19
-	VMOV V5.B16, V11.B16
-	VMOV V3.B16, V6.B16
-	FMOVQ 992(R26), F1
-	FMOVQ 976(R26), F2
-	FMOVQ 32(R26), F3
+	VMOV V6.B16, V10.B16
+	VMOV V5.B16, V4.B16
+	VMOVI $0, V1.B16
+	FMOVQ 1056(R26), F2
+	FMOVQ 1024(R26), F3
+	FMOVQ 768(R26), F5
 	FMOVQ 0(R26), F9
-	VMOVI $0, V10.B16
-	FMOVQ 192(R26), F15
-	FMOVQ 176(R26), F16
-	BLT l990
-l1465:
-	FMOVQ F11, 992(R25)
-	FMOVQ F0, 1008(R25)
-	WORD $0x4ea6d564 // fsub V4, V11, V6
-	WORD $0x4e21a8c5 // fcvtns V5, V6
-	WORD $0x6ea6e607 // fcmgt V7, V16, V6
-	WORD $0x6ee71de5 // bif V5, V15, V7
-	WORD $0x4e0900a5 // tbl V5, V5, V9
-	WORD $0x6e6585a8 // sub.8h V8, V13, V5
-	FMOVQ 1008(R26), F12
-	WORD $0x6e24fd8e // fdiv V14, V12, V4
-	WORD $0x4e2ae491 // fcmeq V17, V4, V10
-	WORD $0x4e711dce // bic V14, V14, V17
-	FMOVQ 224(R26), F17
-	WORD $0x6eb1e5d2 // fcmgt V18, V14, V17
-	WORD $0x6e711dd2 // bsl V18, V14, V17
+	FMOVQ 208(R26), F15
+	FMOVQ 192(R26), F16
+	BLT l959
+l1406:
+	FMOVQ F10, 1056(R25)
+	FMOVQ F0, 1072(R25)
+	WORD $0x4ea4d546 // fsub V6, V10, V4
+	WORD $0x4e21a887 // fcvtns V7, V4
+	WORD $0x6ea4e608 // fcmgt V8, V16, V4
+	WORD $0x6ee81de7 // bif V7, V15, V8
+	WORD $0x4e0900e7 // tbl V7, V7, V9
+	FMOVQ 1072(R26), F11
+	WORD $0x6e26fd6c // fdiv V12, V11, V6
 	FMOVQ 240(R26), F14
-	WORD $0x6eb2e5d6 // fcmgt V22, V14, V18
-	WORD $0x6e6e1e56 // bsl V22, V18, V14
-	WORD $0x4e21aad2 // fcvtns V18, V22
-	WORD $0x6eb6e616 // fcmgt V22, V16, V22
-	WORD $0x6e6f1e56 // bsl V22, V18, V15
-	WORD $0x4e0902d2 // tbl V18, V22, V9
-	WORD $0x0e72c116 // smull.8h V22, V8, V18
-	WORD $0x4e72c118 // smull2.8h V24, V8, V18
+	WORD $0x6eaee591 // fcmgt V17, V12, V14
+	WORD $0x6e6e1d91 // bsl V17, V12, V14
+	FMOVQ 256(R26), F12
+	WORD $0x6eb1e594 // fcmgt V20, V12, V17
+	WORD $0x6e6c1e34 // bsl V20, V17, V12
+	WORD $0x4e21aa91 // fcvtns V17, V20
+	WORD $0x6eb4e614 // fcmgt V20, V16, V20
+	WORD $0x6e6f1e34 // bsl V20, V17, V15
+	WORD $0x4e090291 // tbl V17, V20, V9
+	WORD $0x6e6785b4 // sub.8h V20, V13, V7
+	WORD $0x0e71c296 // smull.8h V22, V20, V17
+	WORD $0x4e71c297 // smull2.8h V23, V20, V17
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e571ad7 // uzp1.8h V23, V22, V23
+	WORD $0x6e678674 // sub.8h V20, V19, V7
+	WORD $0x0e71c296 // smull.8h V22, V20, V17
+	WORD $0x4e71c298 // smull2.8h V24, V20, V17
 	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4e581ad8 // uzp1.8h V24, V22, V24
-	WORD $0x6e658668 // sub.8h V8, V19, V5
-	WORD $0x0e72c116 // smull.8h V22, V8, V18
-	WORD $0x4e72c119 // smull2.8h V25, V8, V18
+	WORD $0x6e6786b4 // sub.8h V20, V21, V7
+	WORD $0x0e71c296 // smull.8h V22, V20, V17
+	WORD $0x4e71c299 // smull2.8h V25, V20, V17
 	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
 	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4e591ad9 // uzp1.8h V25, V22, V25
-	WORD $0x6e6586a8 // sub.8h V8, V21, V5
-	WORD $0x0e72c116 // smull.8h V22, V8, V18
-	WORD $0x4e72c11a // smull2.8h V26, V8, V18
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1ada // uzp1.8h V26, V22, V26
-	WORD $0x6e6586e8 // sub.8h V8, V23, V5
-	WORD $0x0e72c116 // smull.8h V22, V8, V18
-	WORD $0x4e72c11b // smull2.8h V27, V8, V18
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	FMOVQ 544(R25), F20
+	WORD $0x6e678696 // sub.8h V22, V20, V7
+	WORD $0x0e71c2db // smull.8h V27, V22, V17
+	WORD $0x4e71c2dc // smull2.8h V28, V22, V17
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1adb // uzp1.8h V27, V22, V27
-	FMOVQ 512(R25), F8
-	WORD $0x6e658516 // sub.8h V22, V8, V5
-	WORD $0x0e72c2dd // smull.8h V29, V22, V18
-	WORD $0x4e72c2de // smull2.8h V30, V22, V18
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
+	FMOVQ 560(R25), F22
+	WORD $0x6e6786db // sub.8h V27, V22, V7
+	WORD $0x0e71c37d // smull.8h V29, V27, V17
+	WORD $0x4e71c37e // smull2.8h V30, V27, V17
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
-	FMOVQ 528(R25), F22
-	WORD $0x6e6586dd // sub.8h V29, V22, V5
-	WORD $0x0e72c3bf // smull.8h V31, V29, V18
-	WORD $0x4e72c3a2 // smull2.8h V2, V29, V18
+	FMOVQ 576(R25), F27
+	WORD $0x6e67877d // sub.8h V29, V27, V7
+	WORD $0x0e71c3bf // smull.8h V31, V29, V17
+	WORD $0x4e71c3a3 // smull2.8h V3, V29, V17
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312442 // srshr.4s V2, V2, #15
-	WORD $0x4e421be2 // uzp1.8h V2, V31, V2
-	FMOVQ 544(R25), F29
-	WORD $0x6e6587bf // sub.8h V31, V29, V5
-	WORD $0x0e72c3ec // smull.8h V12, V31, V18
-	WORD $0x4e72c3fc // smull2.8h V28, V31, V18
-	WORD $0x4f31258c // srshr.4s V12, V12, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c199c // uzp1.8h V28, V12, V28
-	FMOVQ 560(R25), F12
-	WORD $0x6e658585 // sub.8h V5, V12, V5
-	WORD $0x0e72c0bf // smull.8h V31, V5, V18
-	WORD $0x4e72c0b4 // smull2.8h V20, V5, V18
+	WORD $0x4f312463 // srshr.4s V3, V3, #15
+	WORD $0x4e431be3 // uzp1.8h V3, V31, V3
+	FMOVQ 592(R25), F29
+	WORD $0x6e6787bf // sub.8h V31, V29, V7
+	WORD $0x0e71c3eb // smull.8h V11, V31, V17
+	WORD $0x4e71c3fa // smull2.8h V26, V31, V17
+	WORD $0x4f31256b // srshr.4s V11, V11, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a197a // uzp1.8h V26, V11, V26
+	FMOVQ 608(R25), F11
+	WORD $0x6e678567 // sub.8h V7, V11, V7
+	WORD $0x0e71c0ff // smull.8h V31, V7, V17
+	WORD $0x4e71c0f2 // smull2.8h V18, V7, V17
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4e541bf4 // uzp1.8h V20, V31, V20
-	WORD $0x4e6a6705 // smax.8h V5, V24, V10
-	WORD $0x4e616ca5 // smin.8h V5, V5, V1
-	WORD $0x4e6a6732 // smax.8h V18, V25, V10
-	WORD $0x4e616e52 // smin.8h V18, V18, V1
-	WORD $0x4e6a6758 // smax.8h V24, V26, V10
-	WORD $0x4e616f18 // smin.8h V24, V24, V1
-	WORD $0x4e6a6779 // smax.8h V25, V27, V10
-	WORD $0x4e616f39 // smin.8h V25, V25, V1
-	WORD $0x4e6a67da // smax.8h V26, V30, V10
-	WORD $0x4e616f5a // smin.8h V26, V26, V1
-	WORD $0x4e6a6442 // smax.8h V2, V2, V10
-	WORD $0x4e616c42 // smin.8h V2, V2, V1
-	WORD $0x4e6a679b // smax.8h V27, V28, V10
-	WORD $0x4e616f7b // smin.8h V27, V27, V1
-	WORD $0x4e6a6694 // smax.8h V20, V20, V10
-	WORD $0x4e616e94 // smin.8h V20, V20, V1
-	FMOVQ 256(R26), F28
-	WORD $0x4e3c1cbe // and V30, V5, V28
-	FMOVQ 1056(R26), F31
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4e521bf2 // uzp1.8h V18, V31, V18
+	WORD $0x4e6166e7 // smax.8h V7, V23, V1
+	WORD $0x4e626ce7 // smin.8h V7, V7, V2
+	WORD $0x4e616711 // smax.8h V17, V24, V1
+	WORD $0x4e626e31 // smin.8h V17, V17, V2
+	WORD $0x4e616737 // smax.8h V23, V25, V1
+	WORD $0x4e626ef7 // smin.8h V23, V23, V2
+	WORD $0x4e616798 // smax.8h V24, V28, V1
+	WORD $0x4e626f18 // smin.8h V24, V24, V2
+	WORD $0x4e6167d9 // smax.8h V25, V30, V1
+	WORD $0x4e626f39 // smin.8h V25, V25, V2
+	WORD $0x4e616463 // smax.8h V3, V3, V1
+	WORD $0x4e626c63 // smin.8h V3, V3, V2
+	WORD $0x4e61675a // smax.8h V26, V26, V1
+	WORD $0x4e626f5a // smin.8h V26, V26, V2
+	WORD $0x4e616652 // smax.8h V18, V18, V1
+	WORD $0x4e626e52 // smin.8h V18, V18, V2
+	FMOVQ 272(R26), F28
+	WORD $0x4e3c1cfe // and V30, V7, V28
+	FMOVQ 1120(R26), F31
 	WORD $0x4e1e03fe // tbl V30, V31, V30
-	WORD $0x4e3c1e4e // and V14, V18, V28
+	WORD $0x4e3c1e25 // and V5, V17, V28
+	WORD $0x4e0503e5 // tbl V5, V31, V5
+	WORD $0x4e3c1eec // and V12, V23, V28
+	WORD $0x4e0c03ec // tbl V12, V31, V12
+	WORD $0x4e3c1f0e // and V14, V24, V28
 	WORD $0x4e0e03ee // tbl V14, V31, V14
-	WORD $0x4e3c1f11 // and V17, V24, V28
-	WORD $0x4e1103f1 // tbl V17, V31, V17
-	WORD $0x4e3c1f23 // and V3, V25, V28
-	WORD $0x4e0303e3 // tbl V3, V31, V3
+	WORD $0x4e3c1f21 // and V1, V25, V28
+	WORD $0x4e0103e1 // tbl V1, V31, V1
+	WORD $0x4e3c1c60 // and V0, V3, V28
+	WORD $0x4e0003e0 // tbl V0, V31, V0
 	WORD $0x4e3c1f4a // and V10, V26, V28
 	WORD $0x4e0a03ea // tbl V10, V31, V10
-	WORD $0x4e3c1c40 // and V0, V2, V28
-	WORD $0x4e0003e0 // tbl V0, V31, V0
-	WORD $0x4e3c1f6b // and V11, V27, V28
-	WORD $0x4e0b03eb // tbl V11, V31, V11
-	FMOVQ F11, 688(R25)
-	WORD $0x4e3c1e8b // and V11, V20, V28
-	WORD $0x4e0b03eb // tbl V11, V31, V11
-	WORD $0x4ea1b8dc // fcvtzs V28, V6
-	WORD $0x6e6f1f87 // bsl V7, V28, V15
-	WORD $0x4e0900e7 // tbl V7, V7, V9
-	WORD $0x4e619ce7 // mul.8h V7, V7, V1
+	FMOVQ F10, 736(R25)
+	WORD $0x4e3c1e4a // and V10, V18, V28
+	WORD $0x4e0a03ea // tbl V10, V31, V10
 	WORD $0x4ea1b89c // fcvtzs V28, V4
-	WORD $0x6ea4e604 // fcmgt V4, V16, V4
-	WORD $0x6e6f1f84 // bsl V4, V28, V15
-	WORD $0x4e090084 // tbl V4, V4, V9
-	FMOVQ 96(R26), F28
-	WORD $0x4e7c9c84 // mul.8h V4, V4, V28
-	WORD $0x4e649ca5 // mul.8h V5, V5, V4
-	WORD $0x4e6784a5 // add.8h V5, V5, V7
-	FMOVQ 1040(R26), F1
-	WORD $0x0e61c0bf // smull.8h V31, V5, V1
-	WORD $0x4e61c0a9 // smull2.8h V9, V5, V1
+	WORD $0x6e6f1f88 // bsl V8, V28, V15
+	WORD $0x4e090108 // tbl V8, V8, V9
+	WORD $0x4e629d08 // mul.8h V8, V8, V2
+	WORD $0x4ea1b8dc // fcvtzs V28, V6
+	WORD $0x6ea6e606 // fcmgt V6, V16, V6
+	WORD $0x6e6f1f86 // bsl V6, V28, V15
+	WORD $0x4e0900c6 // tbl V6, V6, V9
+	FMOVQ 112(R26), F28
+	WORD $0x4e7c9cc6 // mul.8h V6, V6, V28
+	WORD $0x4e669ce7 // mul.8h V7, V7, V6
+	WORD $0x4e6884e7 // add.8h V7, V7, V8
+	FMOVQ 1104(R26), F2
+	WORD $0x0e62c0ff // smull.8h V31, V7, V2
+	WORD $0x4e62c0e9 // smull2.8h V9, V7, V2
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4f312529 // srshr.4s V9, V9, #15
 	WORD $0x4e491be9 // uzp1.8h V9, V31, V9
-	WORD $0x6e6d8525 // sub.8h V5, V9, V13
-	WORD $0x4e649e49 // mul.8h V9, V18, V4
-	WORD $0x4e678529 // add.8h V9, V9, V7
-	WORD $0x0e61c132 // smull.8h V18, V9, V1
-	WORD $0x4e61c13f // smull2.8h V31, V9, V1
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x6e6d8527 // sub.8h V7, V9, V13
+	WORD $0x4e669e29 // mul.8h V9, V17, V6
+	WORD $0x4e688529 // add.8h V9, V9, V8
+	WORD $0x0e62c131 // smull.8h V17, V9, V2
+	WORD $0x4e62c13f // smull2.8h V31, V9, V2
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1a5f // uzp1.8h V31, V18, V31
+	WORD $0x4e5f1a3f // uzp1.8h V31, V17, V31
 	WORD $0x6e7387e9 // sub.8h V9, V31, V19
-	WORD $0x4e649f12 // mul.8h V18, V24, V4
-	WORD $0x4e678652 // add.8h V18, V18, V7
-	WORD $0x0e61c258 // smull.8h V24, V18, V1
-	WORD $0x4e61c25f // smull2.8h V31, V18, V1
+	WORD $0x4e669ef1 // mul.8h V17, V23, V6
+	WORD $0x4e688631 // add.8h V17, V17, V8
+	WORD $0x0e62c237 // smull.8h V23, V17, V2
+	WORD $0x4e62c23f // smull2.8h V31, V17, V2
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1aff // uzp1.8h V31, V23, V31
+	WORD $0x6e7587f1 // sub.8h V17, V31, V21
+	WORD $0x4e669f17 // mul.8h V23, V24, V6
+	WORD $0x4e6886f7 // add.8h V23, V23, V8
+	WORD $0x0e62c2f8 // smull.8h V24, V23, V2
+	WORD $0x4e62c2ff // smull2.8h V31, V23, V2
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4e5f1b1f // uzp1.8h V31, V24, V31
-	WORD $0x6e7587f2 // sub.8h V18, V31, V21
-	WORD $0x4e649f38 // mul.8h V24, V25, V4
-	WORD $0x4e678718 // add.8h V24, V24, V7
-	WORD $0x0e61c319 // smull.8h V25, V24, V1
-	WORD $0x4e61c31f // smull2.8h V31, V24, V1
+	WORD $0x6e7487f7 // sub.8h V23, V31, V20
+	WORD $0x4e669f38 // mul.8h V24, V25, V6
+	WORD $0x4e688718 // add.8h V24, V24, V8
+	WORD $0x0e62c319 // smull.8h V25, V24, V2
+	WORD $0x4e62c31f // smull2.8h V31, V24, V2
 	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4e5f1b3f // uzp1.8h V31, V25, V31
-	WORD $0x6e7787f8 // sub.8h V24, V31, V23
-	WORD $0x4e649f59 // mul.8h V25, V26, V4
-	WORD $0x4e678739 // add.8h V25, V25, V7
-	WORD $0x0e61c33a // smull.8h V26, V25, V1
-	WORD $0x4e61c33f // smull2.8h V31, V25, V1
+	WORD $0x6e7687f8 // sub.8h V24, V31, V22
+	WORD $0x4e669c63 // mul.8h V3, V3, V6
+	WORD $0x4e688463 // add.8h V3, V3, V8
+	WORD $0x0e62c079 // smull.8h V25, V3, V2
+	WORD $0x4e62c07f // smull2.8h V31, V3, V2
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b3f // uzp1.8h V31, V25, V31
+	WORD $0x6e7b87e3 // sub.8h V3, V31, V27
+	WORD $0x4e669f59 // mul.8h V25, V26, V6
+	WORD $0x4e688739 // add.8h V25, V25, V8
+	WORD $0x0e62c33a // smull.8h V26, V25, V2
+	WORD $0x4e62c33f // smull2.8h V31, V25, V2
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
-	WORD $0x6e6887f9 // sub.8h V25, V31, V8
-	WORD $0x4e649c42 // mul.8h V2, V2, V4
-	WORD $0x4e678442 // add.8h V2, V2, V7
-	WORD $0x0e61c05a // smull.8h V26, V2, V1
-	WORD $0x4e61c05f // smull2.8h V31, V2, V1
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
-	WORD $0x6e7687e2 // sub.8h V2, V31, V22
-	WORD $0x4e649f7a // mul.8h V26, V27, V4
-	WORD $0x4e67875a // add.8h V26, V26, V7
-	WORD $0x0e61c35b // smull.8h V27, V26, V1
-	WORD $0x4e61c35f // smull2.8h V31, V26, V1
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
-	WORD $0x6e7d87fa // sub.8h V26, V31, V29
-	WORD $0x4e649e84 // mul.8h V4, V20, V4
-	WORD $0x4e678484 // add.8h V4, V4, V7
-	WORD $0x0e61c087 // smull.8h V7, V4, V1
-	WORD $0x4e61c094 // smull2.8h V20, V4, V1
-	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4e5418f4 // uzp1.8h V20, V7, V20
-	WORD $0x6e6c8684 // sub.8h V4, V20, V12
-	WORD $0x6f1905a7 // ushr.8h V7, V13, #7
-	FMOVQ 1072(R26), F13
-	WORD $0x4e6d84e7 // add.8h V7, V7, V13
-	WORD $0x4e60b8a5 // abs.8h V5, V5
-	FMOVQ 672(R25), F20
-	WORD $0x4e7434a5 // cmgt.8h V5, V5, V20
-	WORD $0x6e7e1ce5 // bsl V5, V7, V30
-	WORD $0x6f190667 // ushr.8h V7, V19, #7
-	WORD $0x4e6d84e7 // add.8h V7, V7, V13
+	WORD $0x6e7d87f9 // sub.8h V25, V31, V29
+	WORD $0x4e669e46 // mul.8h V6, V18, V6
+	WORD $0x4e6884c6 // add.8h V6, V6, V8
+	WORD $0x0e62c0c8 // smull.8h V8, V6, V2
+	WORD $0x4e62c0d2 // smull2.8h V18, V6, V2
+	WORD $0x4f312508 // srshr.4s V8, V8, #15
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4e521912 // uzp1.8h V18, V8, V18
+	WORD $0x6e6b8646 // sub.8h V6, V18, V11
+	WORD $0x6f1905a8 // ushr.8h V8, V13, #7
+	FMOVQ 1136(R26), F13
+	WORD $0x4e6d8508 // add.8h V8, V8, V13
+	WORD $0x4e60b8e7 // abs.8h V7, V7
+	FMOVQ 720(R25), F18
+	WORD $0x4e7234e7 // cmgt.8h V7, V7, V18
+	WORD $0x6e7e1d07 // bsl V7, V8, V30
+	WORD $0x6f190668 // ushr.8h V8, V19, #7
+	WORD $0x4e6d8508 // add.8h V8, V8, V13
 	WORD $0x4e60b929 // abs.8h V9, V9
-	FMOVQ 704(R25), F19
-	WORD $0x4e733529 // cmgt.8h V9, V9, V19
-	WORD $0x6e6e1ce9 // bsl V9, V7, V14
-	WORD $0x6f1906a7 // ushr.8h V7, V21, #7
-	WORD $0x4e6d84e7 // add.8h V7, V7, V13
-	WORD $0x4e60ba4e // abs.8h V14, V18
-	FMOVQ 736(R25), F18
-	WORD $0x4e7235ce // cmgt.8h V14, V14, V18
-	WORD $0x6e711cee // bsl V14, V7, V17
-	WORD $0x6f1906e7 // ushr.8h V7, V23, #7
-	WORD $0x4e6d84e7 // add.8h V7, V7, V13
-	WORD $0x4e60bb11 // abs.8h V17, V24
-	FMOVQ 768(R25), F18
-	WORD $0x4e723631 // cmgt.8h V17, V17, V18
-	WORD $0x6e631cf1 // bsl V17, V7, V3
-	WORD $0x6f190503 // ushr.8h V3, V8, #7
-	WORD $0x4e6d8463 // add.8h V3, V3, V13
-	WORD $0x4e60bb27 // abs.8h V7, V25
-	FMOVQ 800(R25), F8
-	WORD $0x4e6834e7 // cmgt.8h V7, V7, V8
-	WORD $0x6e6a1c67 // bsl V7, V3, V10
-	WORD $0x6f1906c3 // ushr.8h V3, V22, #7
-	WORD $0x4e6d8463 // add.8h V3, V3, V13
-	WORD $0x4e60b842 // abs.8h V2, V2
-	FMOVQ 832(R25), F8
-	WORD $0x4e683442 // cmgt.8h V2, V2, V8
-	WORD $0x6e601c62 // bsl V2, V3, V0
+	FMOVQ 752(R25), F18
+	WORD $0x4e723529 // cmgt.8h V9, V9, V18
+	WORD $0x6e651d09 // bsl V9, V8, V5
+	WORD $0x6f1906a5 // ushr.8h V5, V21, #7
+	WORD $0x4e6d84a5 // add.8h V5, V5, V13
+	WORD $0x4e60ba28 // abs.8h V8, V17
+	FMOVQ 784(R25), F17
+	WORD $0x4e713508 // cmgt.8h V8, V8, V17
+	WORD $0x6e6c1ca8 // bsl V8, V5, V12
+	WORD $0x6f190685 // ushr.8h V5, V20, #7
+	WORD $0x4e6d84a5 // add.8h V5, V5, V13
+	WORD $0x4e60baec // abs.8h V12, V23
+	FMOVQ 816(R25), F17
+	WORD $0x4e71358c // cmgt.8h V12, V12, V17
+	WORD $0x6e6e1cac // bsl V12, V5, V14
+	WORD $0x6f1906c5 // ushr.8h V5, V22, #7
+	WORD $0x4e6d84a5 // add.8h V5, V5, V13
+	WORD $0x4e60bb0e // abs.8h V14, V24
+	FMOVQ 848(R25), F17
+	WORD $0x4e7135ce // cmgt.8h V14, V14, V17
+	WORD $0x6e611cae // bsl V14, V5, V1
+	WORD $0x6f190761 // ushr.8h V1, V27, #7
+	WORD $0x4e6d8421 // add.8h V1, V1, V13
+	WORD $0x4e60b863 // abs.8h V3, V3
+	FMOVQ 880(R25), F5
+	WORD $0x4e653463 // cmgt.8h V3, V3, V5
+	WORD $0x6e601c23 // bsl V3, V1, V0
 	WORD $0x6f1907a0 // ushr.8h V0, V29, #7
 	WORD $0x4e6d8400 // add.8h V0, V0, V13
-	WORD $0x4e60bb43 // abs.8h V3, V26
-	FMOVQ 864(R25), F8
-	WORD $0x4e683463 // cmgt.8h V3, V3, V8
-	FMOVQ 688(R25), F8
-	WORD $0x6ea31c08 // bit V8, V0, V3
-	WORD $0x6f190580 // ushr.8h V0, V12, #7
+	WORD $0x4e60bb21 // abs.8h V1, V25
+	FMOVQ 912(R25), F5
+	WORD $0x4e653421 // cmgt.8h V1, V1, V5
+	FMOVQ 736(R25), F5
+	WORD $0x6ea11c05 // bit V5, V0, V1
+	WORD $0x6f190560 // ushr.8h V0, V11, #7
 	WORD $0x4e6d8400 // add.8h V0, V0, V13
-	WORD $0x4e60b883 // abs.8h V3, V4
-	FMOVQ 896(R25), F4
-	WORD $0x4e643463 // cmgt.8h V3, V3, V4
-	WORD $0x6e6b1c03 // bsl V3, V0, V11
+	WORD $0x4e60b8c1 // abs.8h V1, V6
+	FMOVQ 944(R25), F6
+	WORD $0x4e663421 // cmgt.8h V1, V1, V6
+	WORD $0x6e6a1c01 // bsl V1, V0, V10
 	WORD $0x4f135520 // shl.8h V0, V9, #3
-	WORD $0x4f1655c4 // shl.8h V4, V14, #6
-	WORD $0x4f195629 // shl.8h V9, V17, #9
-	WORD $0x4ea01ca0 // orr V0, V5, V0
-	WORD $0x4ea91c84 // orr V4, V4, V9
-	WORD $0x4ea41c00 // orr V0, V0, V4
-	WORD $0x4f135442 // shl.8h V2, V2, #3
-	WORD $0x4f165504 // shl.8h V4, V8, #6
-	WORD $0x4f195463 // shl.8h V3, V3, #9
-	WORD $0x4ea21ce2 // orr V2, V7, V2
-	WORD $0x4ea31c83 // orr V3, V4, V3
-	WORD $0x4ea31c42 // orr V2, V2, V3
-	WORD $0x4f305443 // shl.4s V3, V2, #16
-	FMOVQ 64(R26), F4
-	WORD $0x6e631c04 // bsl V4, V0, V3
+	WORD $0x4f165506 // shl.8h V6, V8, #6
+	WORD $0x4f195588 // shl.8h V8, V12, #9
+	WORD $0x4ea01ce0 // orr V0, V7, V0
+	WORD $0x4ea81cc6 // orr V6, V6, V8
+	WORD $0x4ea61c00 // orr V0, V0, V6
+	WORD $0x4f135463 // shl.8h V3, V3, #3
+	WORD $0x4f1654a5 // shl.8h V5, V5, #6
+	WORD $0x4f195421 // shl.8h V1, V1, #9
+	WORD $0x4ea31dc3 // orr V3, V14, V3
+	WORD $0x4ea11ca1 // orr V1, V5, V1
+	WORD $0x4ea11c61 // orr V1, V3, V1
+	WORD $0x4f305423 // shl.4s V3, V1, #16
+	FMOVQ 80(R26), F5
+	WORD $0x6e631c05 // bsl V5, V0, V3
 	WORD $0x6f300400 // ushr.4s V0, V0, #16
-	FMOVQ 64(R26), F3
-	WORD $0x6e621c03 // bsl V3, V0, V2
-	FMOVQ 288(R26), F0
-	WORD $0x0e60c082 // smull.8h V2, V4, V0
-	WORD $0x4e60c085 // smull2.8h V5, V4, V0
-	WORD $0x4ea5bc45 // addp.4s V5, V2, V5
-	WORD $0x0e60c062 // smull.8h V2, V3, V0
-	WORD $0x4e60c064 // smull2.8h V4, V3, V0
-	WORD $0x4ea4bc44 // addp.4s V4, V2, V4
-	FMOVQ 992(R25), F2
-	FMOVQ 304(R26), F3
-	WORD $0x4e23cc46 // fmla V6, V2, V3
-	WORD $0x4ea1b8c2 // fcvtzs V2, V6
-	WORD $0x6ea6e606 // fcmgt V6, V16, V6
-	WORD $0x6e6f1c46 // bsl V6, V2, V15
-	FMOVQ 64(R25), F2
-	WORD $0x6e221cc6 // eor V6, V6, V2
-	WORD $0x4f3054a7 // shl.4s V7, V5, #16
-	WORD $0x4ea71cc6 // orr V6, V6, V7
-	WORD $0x6f3004a5 // ushr.4s V5, V5, #16
-	WORD $0x4f285484 // shl.4s V4, V4, #8
-	WORD $0x4ea41ca4 // orr V4, V5, V4
-	FMOVQ 656(R25), F5
-	FMOVQ 1008(R25), F7
-	WORD $0x4ea734a8 // cmgt.4s V8, V5, V7
-	FMOVQ 624(R25), F9
-	WORD $0x6ea81cc9 // bit V9, V6, V8
-	FMOVQ 640(R25), F6
-	WORD $0x6ea81c86 // bit V6, V4, V8
-	WORD $0x4ea56ce4 // smin.4s V4, V7, V5
-	FMOVQ 624(R25), F7
-	FMOVQ 608(R25), F8
-	WORD $0x6e671d28 // bsl V8, V9, V7
-	FMOVQ 640(R25), F7
-	FMOVQ 608(R25), F9
-	WORD $0x6e671cc9 // bsl V9, V6, V7
-	FMOVQ 608(R25), F6
-	WORD $0x6e651c86 // bsl V6, V4, V5
-	FMOVQ F9, 640(R25)
-	FMOVQ F8, 624(R25)
-	FMOVQ F6, 656(R25)
-	VMOV V2.B16, V4.B16
-	VMOV V3.B16, V2.B16
-	FMOVQ 256(R26), F1
 	FMOVQ 80(R26), F3
-	FMOVQ 208(R26), F5
-	FMOVQ 272(R26), F8
+	WORD $0x6e611c03 // bsl V3, V0, V1
+	FMOVQ 304(R26), F0
+	WORD $0x0e60c0a1 // smull.8h V1, V5, V0
+	WORD $0x4e60c0a6 // smull2.8h V6, V5, V0
+	WORD $0x4ea6bc26 // addp.4s V6, V1, V6
+	WORD $0x0e60c061 // smull.8h V1, V3, V0
+	WORD $0x4e60c065 // smull2.8h V5, V3, V0
+	WORD $0x4ea5bc25 // addp.4s V5, V1, V5
+	FMOVQ 1056(R25), F1
+	FMOVQ 320(R26), F3
+	WORD $0x4e23cc24 // fmla V4, V1, V3
+	WORD $0x4ea1b881 // fcvtzs V1, V4
+	WORD $0x6ea4e604 // fcmgt V4, V16, V4
+	WORD $0x6e6f1c24 // bsl V4, V1, V15
+	FMOVQ 64(R25), F1
+	WORD $0x6e211c84 // eor V4, V4, V1
+	WORD $0x4f3054c7 // shl.4s V7, V6, #16
+	WORD $0x4ea71c84 // orr V4, V4, V7
+	WORD $0x6f3004c6 // ushr.4s V6, V6, #16
+	WORD $0x4f2854a5 // shl.4s V5, V5, #8
+	WORD $0x4ea51cc5 // orr V5, V6, V5
+	FMOVQ 704(R25), F6
+	FMOVQ 1072(R25), F7
+	WORD $0x4ea734c8 // cmgt.4s V8, V6, V7
+	FMOVQ 672(R25), F9
+	WORD $0x6ea81c89 // bit V9, V4, V8
+	FMOVQ 688(R25), F4
+	WORD $0x6ea81ca4 // bit V4, V5, V8
+	WORD $0x4ea66ce5 // smin.4s V5, V7, V6
+	FMOVQ 672(R25), F7
+	FMOVQ 656(R25), F8
+	WORD $0x6e671d28 // bsl V8, V9, V7
+	FMOVQ 688(R25), F7
+	FMOVQ 656(R25), F9
+	WORD $0x6e671c89 // bsl V9, V4, V7
+	FMOVQ 656(R25), F4
+	WORD $0x6e661ca4 // bsl V4, V5, V6
+	FMOVQ F9, 688(R25)
+	FMOVQ F8, 672(R25)
+	FMOVQ F4, 704(R25)
+	VMOV V1.B16, V4.B16
+	VMOV V3.B16, V2.B16
+	FMOVQ 272(R26), F1
+	FMOVQ 96(R26), F3
+	FMOVQ 256(R26), F5
 	FMOVQ 0(R26), F9
-	VMOVI $0, V10.B16
+	FMOVQ 288(R26), F10
 	FMOVQ 240(R26), F12
-	FMOVQ 224(R26), F17
-	FMOVQ 912(R26), F18
-	FMOVQ 48(R25), F20
-	FMOVQ 160(R26), F24
-	FMOVQ 80(R25), F26
-	FMOVQ 832(R26), F28
+	FMOVQ 224(R26), F15
+	FMOVQ 960(R26), F17
+	FMOVQ 48(R25), F18
+	FMOVQ 96(R25), F22
+	FMOVQ 176(R26), F24
+	FMOVQ 880(R26), F26
+	FMOVQ 144(R26), F28
 	MOVD 16(R25), R19
-l1646:
-	FMOVQ 624(R25), F6
-	FMOVQ F6, 576(R25)
-	FMOVQ 640(R25), F7
-	FMOVQ F7, 592(R25)
-	FMOVQ 272(R25), F0
-	FMOVQ 464(R25), F1
-	FMOVQ 176(R25), F2
-	FMOVQ 224(R25), F4
-	FMOVQ 288(R25), F5
-	FMOVQ 368(R25), F6
-	FMOVQ 320(R25), F7
-	FMOVQ 416(R25), F8
-	FMOVQ 480(R25), F9
-	FMOVQ 192(R25), F10
-	FMOVQ 128(R25), F11
-	FMOVQ 240(R25), F12
-	FMOVQ 384(R25), F14
-	FMOVQ 336(R25), F15
-	FMOVQ 432(R25), F16
-	FMOVQ 144(R25), F17
-	FMOVQ 160(R25), F18
-	FMOVQ 208(R25), F20
-	FMOVQ 256(R25), F22
-	FMOVQ 304(R25), F24
-	FMOVQ 400(R25), F28
-l1647:
+l1585:
+	FMOVQ 672(R25), F6
+	FMOVQ F6, 624(R25)
+	FMOVQ 688(R25), F7
+	FMOVQ F7, 640(R25)
+	FMOVQ 304(R25), F0
+	FMOVQ 496(R25), F1
+	FMOVQ 208(R25), F2
+	FMOVQ 256(R25), F4
+	FMOVQ 320(R25), F5
+	FMOVQ 400(R25), F6
+	FMOVQ 352(R25), F7
+	FMOVQ 448(R25), F8
+	FMOVQ 512(R25), F9
+	FMOVQ 224(R25), F10
+	FMOVQ 160(R25), F11
+	FMOVQ 272(R25), F12
+	FMOVQ 416(R25), F14
+	FMOVQ 368(R25), F15
+	FMOVQ 464(R25), F16
+	FMOVQ 176(R25), F17
+	FMOVQ 192(R25), F18
+	FMOVQ 240(R25), F20
+	FMOVQ 288(R25), F22
+	FMOVQ 336(R25), F24
+	FMOVQ 432(R25), F28
+l1586:
 	WORD $0x4e62856d // add.8h V13, V11, V2
 	WORD $0x4e608493 // add.8h V19, V4, V0
 	WORD $0x4e7385ad // add.8h V13, V13, V19
@@ -4368,12 +4314,12 @@ l1647:
 	WORD $0x4e618515 // add.8h V21, V8, V1
 	WORD $0x4e758673 // add.8h V19, V19, V21
 	WORD $0x4e7385ad // add.8h V13, V13, V19
-	FMOVQ 96(R26), F19
+	FMOVQ 112(R26), F19
 	WORD $0x0e73c1b5 // smull.8h V21, V13, V19
 	WORD $0x4e73c1b7 // smull2.8h V23, V13, V19
 	WORD $0x4eb7beb7 // addp.4s V23, V21, V23
 	WORD $0x4e21daed // scvtf V13, V23
-	FMOVQ F13, 512(R25)
+	FMOVQ F13, 544(R25)
 	WORD $0x4e6a8635 // add.8h V21, V17, V10
 	WORD $0x4e658597 // add.8h V23, V12, V5
 	WORD $0x4e7786b5 // add.8h V21, V21, V23
@@ -4385,14 +4331,14 @@ l1647:
 	WORD $0x4e73c2b9 // smull2.8h V25, V21, V19
 	WORD $0x4eb9bef9 // addp.4s V25, V23, V25
 	WORD $0x4e21db35 // scvtf V21, V25
-	FMOVQ F21, 528(R25)
+	FMOVQ F21, 560(R25)
 	WORD $0x4e748657 // add.8h V23, V18, V20
 	WORD $0x4e7886d9 // add.8h V25, V22, V24
 	WORD $0x4e7986f7 // add.8h V23, V23, V25
-	FMOVQ 352(R25), F25
+	FMOVQ 384(R25), F25
 	WORD $0x4e7c873a // add.8h V26, V25, V28
-	FMOVQ 448(R25), F27
-	FMOVQ 496(R25), F29
+	FMOVQ 480(R25), F27
+	FMOVQ 528(R25), F29
 	WORD $0x4e7d877e // add.8h V30, V27, V29
 	WORD $0x4e7e875a // add.8h V26, V26, V30
 	WORD $0x4e7a86f7 // add.8h V23, V23, V26
@@ -4400,7 +4346,7 @@ l1647:
 	WORD $0x4e73c2fe // smull2.8h V30, V23, V19
 	WORD $0x4ebebf5e // addp.4s V30, V26, V30
 	WORD $0x4e21dbd7 // scvtf V23, V30
-	FMOVQ F23, 544(R25)
+	FMOVQ F23, 576(R25)
 	WORD $0x0e6bc17a // smull.8h V26, V11, V11
 	WORD $0x4e6bc17e // smull2.8h V30, V11, V11
 	WORD $0x4ebebf5e // addp.4s V30, V26, V30
@@ -4434,11 +4380,11 @@ l1647:
 	WORD $0x4ebf875a // add.4s V26, V26, V31
 	WORD $0x4e21db5a // scvtf V26, V26
 	WORD $0x6e2dddbe // fmul V30, V13, V13
-	FMOVQ 192(R26), F31
+	FMOVQ 208(R26), F31
 	WORD $0x6e3f1fde // eor V30, V30, V31
 	FMOVQ 48(R26), F3
 	WORD $0x4e23cf5e // fmla V30, V26, V3
-	FMOVQ F30, 560(R25)
+	FMOVQ F30, 592(R25)
 	WORD $0x0e71c17a // smull.8h V26, V11, V17
 	WORD $0x4e71c173 // smull2.8h V19, V11, V17
 	WORD $0x4eb3bf53 // addp.4s V19, V26, V19
@@ -4614,172 +4560,172 @@ l1647:
 	WORD $0x6e37dee9 // fmul V9, V23, V23
 	WORD $0x6e3f1d29 // eor V9, V9, V31
 	WORD $0x4e23cc29 // fmla V9, V1, V3
-	FMOVQ 560(R25), F1
+	FMOVQ 592(R25), F1
 	WORD $0x4e2bd43e // fadd V30, V1, V11
 	WORD $0x4e29d7de // fadd V30, V30, V9
 	VMOVI $0, V3.B16
-	WORD $0x4e23e7dd // fcmeq V29, V30, V3
-	FMOVQ F29, 608(R25)
-	WORD $0x4e35e5bb // fcmeq V27, V13, V21
+	WORD $0x4e23e7de // fcmeq V30, V30, V3
+	FMOVQ F30, 608(R25)
+	WORD $0x4e35e5bd // fcmeq V29, V13, V21
 	WORD $0x4e3ae42d // fcmeq V13, V1, V26
-	WORD $0x4e2d1f6d // and V13, V27, V13
-	WORD $0x4e3ae57b // fcmeq V27, V11, V26
-	WORD $0x4e3b1dad // and V13, V13, V27
-	WORD $0x4e37e6bb // fcmeq V27, V21, V23
+	WORD $0x4e2d1fad // and V13, V29, V13
+	WORD $0x4e3ae57d // fcmeq V29, V11, V26
+	WORD $0x4e3d1dad // and V13, V13, V29
+	WORD $0x4e37e6bd // fcmeq V29, V21, V23
 	WORD $0x4e28e577 // fcmeq V23, V11, V8
-	WORD $0x4e371f77 // and V23, V27, V23
-	WORD $0x4e28e53b // fcmeq V27, V9, V8
-	WORD $0x4e3b1ef7 // and V23, V23, V27
+	WORD $0x4e371fb7 // and V23, V29, V23
+	WORD $0x4e28e53d // fcmeq V29, V9, V8
+	WORD $0x4e3d1ef7 // and V23, V23, V29
 	WORD $0x4e371dad // and V13, V13, V23
-	FMOVQ F13, 624(R25)
-	WORD $0x6ebda7b7 // umaxp.4s V23, V29, V29
+	FMOVQ F13, 656(R25)
+	WORD $0x6ebea7d7 // umaxp.4s V23, V30, V30
 	VMOV V23.D[0], R27
 	TST R27, R27
 	VMOVI $0, V23.B16
-	VMOVI $0, V27.B16
-	FMOVQ 320(R26), F13
-	BEQ l1886
-	FMOVQ 128(R25), F21
-	FMOVQ 64(R26), F16
-	WORD $0x4e301ebc // and V28, V21, V16
-	WORD $0x4e21db8e // scvtf V14, V28
-	FMOVQ 336(R26), F6
-	WORD $0x6e26ddce // fmul V14, V14, V6
-	WORD $0x4e2189d9 // frintn V25, V14
-	WORD $0x4e21a9cf // fcvtns V15, V14
-	FMOVQ 176(R26), F7
-	WORD $0x6eaee4ee // fcmgt V14, V7, V14
-	WORD $0x6e7f1dee // bsl V14, V15, V31
-	FMOVQ 352(R26), F15
-	WORD $0x4e6f9dce // mul.8h V14, V14, V15
-	FMOVQ 368(R26), F24
-	WORD $0x0e78c1c5 // smull.8h V5, V14, V24
-	WORD $0x4e78c1c0 // smull2.8h V0, V14, V24
+	VMOVI $0, V29.B16
+	FMOVQ 336(R26), F13
+	BEQ l1825
+	FMOVQ 160(R25), F21
+	FMOVQ 80(R26), F27
+	WORD $0x4e3b1eb0 // and V16, V21, V27
+	WORD $0x4e21da1c // scvtf V28, V16
+	FMOVQ 352(R26), F14
+	WORD $0x6e2edf9c // fmul V28, V28, V14
+	WORD $0x4e218b86 // frintn V6, V28
+	WORD $0x4e21ab99 // fcvtns V25, V28
+	FMOVQ 192(R26), F15
+	WORD $0x6ebce5fc // fcmgt V28, V15, V28
+	WORD $0x6e7f1f3c // bsl V28, V25, V31
+	FMOVQ 368(R26), F25
+	WORD $0x4e799f9c // mul.8h V28, V28, V25
+	FMOVQ 384(R26), F7
+	WORD $0x0e67c398 // smull.8h V24, V28, V7
+	WORD $0x4e67c385 // smull2.8h V5, V28, V7
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
-	WORD $0x4f312400 // srshr.4s V0, V0, #15
-	WORD $0x4e4018a0 // uzp1.8h V0, V5, V0
-	WORD $0x6e7c8400 // sub.8h V0, V0, V28
-	WORD $0x0e60c005 // smull.8h V5, V0, V0
-	WORD $0x4e60c00e // smull2.8h V14, V0, V0
-	WORD $0x4eaebcae // addp.4s V14, V5, V14
-	FMOVQ 384(R26), F0
-	WORD $0x6e20df25 // fmul V5, V25, V0
-	WORD $0x4e2188a5 // frintn V5, V5
-	FMOVQ 400(R26), F28
-	WORD $0x4ebcccb9 // fmls V25, V5, V28
-	WORD $0x4e301e36 // and V22, V17, V16
-	WORD $0x4e21dacc // scvtf V12, V22
-	FMOVQ 416(R26), F4
-	WORD $0x6e24dd8c // fmul V12, V12, V4
-	WORD $0x4e218984 // frintn V4, V12
-	WORD $0x4e21a994 // fcvtns V20, V12
-	WORD $0x6eace4ec // fcmgt V12, V7, V12
-	WORD $0x6e7f1e8c // bsl V12, V20, V31
-	FMOVQ 432(R26), F20
-	WORD $0x4e749d8c // mul.8h V12, V12, V20
-	FMOVQ 448(R26), F20
-	WORD $0x0e74c18a // smull.8h V10, V12, V20
-	WORD $0x4e74c182 // smull2.8h V2, V12, V20
-	WORD $0x4f31254a // srshr.4s V10, V10, #15
-	WORD $0x4f312442 // srshr.4s V2, V2, #15
-	WORD $0x4e421942 // uzp1.8h V2, V10, V2
-	WORD $0x6e768442 // sub.8h V2, V2, V22
-	WORD $0x0e62c04a // smull.8h V10, V2, V2
-	WORD $0x4e62c04c // smull2.8h V12, V2, V2
-	WORD $0x4eacbd4c // addp.4s V12, V10, V12
-	WORD $0x4eac85c2 // add.4s V2, V14, V12
-	WORD $0x6e20dc8a // fmul V10, V4, V0
-	WORD $0x4e21894a // frintn V10, V10
-	WORD $0x4ebccd44 // fmls V4, V10, V28
-	WORD $0x4e301e4c // and V12, V18, V16
-	WORD $0x4e21d98e // scvtf V14, V12
-	WORD $0x6e26ddce // fmul V14, V14, V6
-	WORD $0x4e2189d6 // frintn V22, V14
-	WORD $0x4e21a9d0 // fcvtns V16, V14
-	WORD $0x6eaee4ee // fcmgt V14, V7, V14
-	WORD $0x6e7f1e0e // bsl V14, V16, V31
-	WORD $0x4e6f9dce // mul.8h V14, V14, V15
-	WORD $0x0e78c1d0 // smull.8h V16, V14, V24
-	WORD $0x4e78c1d4 // smull2.8h V20, V14, V24
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4e451b05 // uzp1.8h V5, V24, V5
+	WORD $0x6e7084a5 // sub.8h V5, V5, V16
+	WORD $0x0e65c0b0 // smull.8h V16, V5, V5
+	WORD $0x4e65c0b8 // smull2.8h V24, V5, V5
+	WORD $0x4eb8be18 // addp.4s V24, V16, V24
+	FMOVQ 400(R26), F5
+	WORD $0x6e25dcd0 // fmul V16, V6, V5
+	WORD $0x4e218a10 // frintn V16, V16
+	FMOVQ 416(R26), F28
+	WORD $0x4ebcce06 // fmls V6, V16, V28
+	WORD $0x4e3b1e20 // and V0, V17, V27
+	WORD $0x4e21d816 // scvtf V22, V0
+	FMOVQ 432(R26), F12
+	WORD $0x6e2cded6 // fmul V22, V22, V12
+	WORD $0x4e218acc // frintn V12, V22
+	WORD $0x4e21aac4 // fcvtns V4, V22
+	WORD $0x6eb6e5f6 // fcmgt V22, V15, V22
+	WORD $0x6e7f1c96 // bsl V22, V4, V31
+	FMOVQ 448(R26), F4
+	WORD $0x4e649ed6 // mul.8h V22, V22, V4
+	FMOVQ 464(R26), F4
+	WORD $0x0e64c2d4 // smull.8h V20, V22, V4
+	WORD $0x4e64c2ca // smull2.8h V10, V22, V4
 	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4e541a14 // uzp1.8h V20, V16, V20
-	WORD $0x6e6c868c // sub.8h V12, V20, V12
-	WORD $0x0e6cc18e // smull.8h V14, V12, V12
-	WORD $0x4e6cc190 // smull2.8h V16, V12, V12
-	WORD $0x4eb0bdd0 // addp.4s V16, V14, V16
-	WORD $0x4eb08442 // add.4s V2, V2, V16
-	WORD $0x6e20decc // fmul V12, V22, V0
-	WORD $0x4e21898c // frintn V12, V12
-	WORD $0x4ebccd96 // fmls V22, V12, V28
-	WORD $0x4ea5d72e // fsub V14, V25, V5
-	WORD $0x4eaad490 // fsub V16, V4, V10
-	WORD $0x4eacd6d4 // fsub V20, V22, V12
-	WORD $0x6e2eddce // fmul V14, V14, V14
-	WORD $0x4e30ce0e // fmla V14, V16, V16
-	WORD $0x4e34ce8e // fmla V14, V20, V20
-	WORD $0x6ea3e5ce // fcmgt V14, V14, V3
-	FMOVQ 464(R26), F16
-	WORD $0x4e2e1e0e // and V14, V16, V14
-	FMOVQ 480(R26), F20
-	WORD $0x4e34cd4c // fmla V12, V10, V20
-	FMOVQ 496(R26), F10
-	WORD $0x4e2accac // fmla V12, V5, V10
-	WORD $0x4ea1b985 // fcvtzs V5, V12
-	WORD $0x6eace4ec // fcmgt V12, V7, V12
-	WORD $0x6e7f1cac // bsl V12, V5, V31
-	WORD $0x4e34cc96 // fmla V22, V4, V20
-	WORD $0x4e2acf36 // fmla V22, V25, V10
-	WORD $0x4ea1bac4 // fcvtzs V4, V22
-	WORD $0x6eb6e4e5 // fcmgt V5, V7, V22
-	WORD $0x6e7f1c85 // bsl V5, V4, V31
-	WORD $0x4e301dc4 // and V4, V14, V16
-	WORD $0x6f3f05ce // ushr.4s V14, V14, #1
-	WORD $0x4e301dce // and V14, V14, V16
-	WORD $0x4ea56d96 // smin.4s V22, V12, V5
-	WORD $0x4ea56599 // smax.4s V25, V12, V5
-	WORD $0x4eac34a5 // cmgt.4s V5, V5, V12
-	WORD $0x6e2e1c84 // eor V4, V4, V14
-	WORD $0x4f3056cc // shl.4s V12, V22, #16
-	WORD $0x4eac1f2c // orr V12, V25, V12
-	WORD $0x4ea48484 // add.4s V4, V4, V4
-	WORD $0x4eae1c84 // orr V4, V4, V14
-	WORD $0x4e251e05 // and V5, V16, V5
-	WORD $0x6e251c84 // eor V4, V4, V5
-	WORD $0x4ea235a5 // cmgt.4s V5, V13, V2
-	WORD $0x6ee51eec // bif V12, V23, V5
-	WORD $0x6e7b1c85 // bsl V5, V4, V27
-	WORD $0x4ead6c42 // smin.4s V2, V2, V13
-	WORD $0x6ebd1d97 // bit V23, V12, V29
-	WORD $0x6ebd1cbb // bit V27, V5, V29
-	WORD $0x6ebd1c4d // bit V13, V2, V29
-	FMOVQ 272(R25), F0
-	FMOVQ 176(R25), F2
-	FMOVQ 224(R25), F4
-	FMOVQ 288(R25), F5
-	FMOVQ 368(R25), F6
-	FMOVQ 320(R25), F7
-	FMOVQ 192(R25), F10
-	FMOVQ 240(R25), F12
-	FMOVQ 384(R25), F14
-	FMOVQ 336(R25), F15
-	FMOVQ 432(R25), F16
-	FMOVQ 208(R25), F20
-	FMOVQ 528(R25), F21
-	FMOVQ 256(R25), F22
-	FMOVQ 304(R25), F24
-	FMOVQ 352(R25), F25
-	FMOVQ 400(R25), F28
-l1886:
-	FMOVQ 512(R26), F3
-	WORD $0x6e231fb5 // eor V21, V29, V3
-	FMOVQ F27, 656(R25)
-	FMOVQ F23, 640(R25)
-	FMOVQ F13, 672(R25)
+	WORD $0x4f31254a // srshr.4s V10, V10, #15
+	WORD $0x4e4a1a8a // uzp1.8h V10, V20, V10
+	WORD $0x6e608540 // sub.8h V0, V10, V0
+	WORD $0x0e60c00a // smull.8h V10, V0, V0
+	WORD $0x4e60c014 // smull2.8h V20, V0, V0
+	WORD $0x4eb4bd54 // addp.4s V20, V10, V20
+	WORD $0x4eb48700 // add.4s V0, V24, V20
+	WORD $0x6e25dd8a // fmul V10, V12, V5
+	WORD $0x4e21894a // frintn V10, V10
+	WORD $0x4ebccd4c // fmls V12, V10, V28
+	WORD $0x4e3b1e54 // and V20, V18, V27
+	WORD $0x4e21da96 // scvtf V22, V20
+	WORD $0x6e2eded6 // fmul V22, V22, V14
+	WORD $0x4e218ad8 // frintn V24, V22
+	WORD $0x4e21aadb // fcvtns V27, V22
+	WORD $0x6eb6e5f6 // fcmgt V22, V15, V22
+	WORD $0x6e7f1f76 // bsl V22, V27, V31
+	WORD $0x4e799ed6 // mul.8h V22, V22, V25
+	WORD $0x0e67c2db // smull.8h V27, V22, V7
+	WORD $0x4e67c2c4 // smull2.8h V4, V22, V7
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f312484 // srshr.4s V4, V4, #15
+	WORD $0x4e441b64 // uzp1.8h V4, V27, V4
+	WORD $0x6e748484 // sub.8h V4, V4, V20
+	WORD $0x0e64c094 // smull.8h V20, V4, V4
+	WORD $0x4e64c096 // smull2.8h V22, V4, V4
+	WORD $0x4eb6be96 // addp.4s V22, V20, V22
+	WORD $0x4eb68400 // add.4s V0, V0, V22
+	WORD $0x6e25df04 // fmul V4, V24, V5
+	WORD $0x4e218884 // frintn V4, V4
+	WORD $0x4ebccc98 // fmls V24, V4, V28
+	WORD $0x4eb0d4d4 // fsub V20, V6, V16
+	WORD $0x4eaad596 // fsub V22, V12, V10
+	WORD $0x4ea4d71b // fsub V27, V24, V4
+	WORD $0x6e34de94 // fmul V20, V20, V20
+	WORD $0x4e36ced4 // fmla V20, V22, V22
+	WORD $0x4e3bcf74 // fmla V20, V27, V27
+	WORD $0x6ea3e694 // fcmgt V20, V20, V3
+	FMOVQ 480(R26), F22
+	WORD $0x4e341ed4 // and V20, V22, V20
+	FMOVQ 496(R26), F27
+	WORD $0x4e3bcd44 // fmla V4, V10, V27
+	FMOVQ 512(R26), F10
+	WORD $0x4e2ace04 // fmla V4, V16, V10
+	WORD $0x4ea1b890 // fcvtzs V16, V4
+	WORD $0x6ea4e5e4 // fcmgt V4, V15, V4
+	WORD $0x6e7f1e04 // bsl V4, V16, V31
+	WORD $0x4e3bcd98 // fmla V24, V12, V27
+	WORD $0x4e2accd8 // fmla V24, V6, V10
+	WORD $0x4ea1bb06 // fcvtzs V6, V24
+	WORD $0x6eb8e5ec // fcmgt V12, V15, V24
+	WORD $0x6e7f1ccc // bsl V12, V6, V31
+	WORD $0x4e361e86 // and V6, V20, V22
+	WORD $0x6f3f0690 // ushr.4s V16, V20, #1
+	WORD $0x4e361e10 // and V16, V16, V22
+	WORD $0x4eac6c94 // smin.4s V20, V4, V12
+	WORD $0x4eac6498 // smax.4s V24, V4, V12
+	WORD $0x4ea43584 // cmgt.4s V4, V12, V4
+	WORD $0x6e301cc6 // eor V6, V6, V16
+	WORD $0x4f30568c // shl.4s V12, V20, #16
+	WORD $0x4eac1f0c // orr V12, V24, V12
+	WORD $0x4ea684c6 // add.4s V6, V6, V6
+	WORD $0x4eb01cc6 // orr V6, V6, V16
+	WORD $0x4e241ec4 // and V4, V22, V4
+	WORD $0x6e241cc4 // eor V4, V6, V4
+	WORD $0x4ea035a6 // cmgt.4s V6, V13, V0
+	WORD $0x6ee61eec // bif V12, V23, V6
+	WORD $0x6e7d1c86 // bsl V6, V4, V29
+	WORD $0x4ead6c00 // smin.4s V0, V0, V13
+	WORD $0x6ebe1d97 // bit V23, V12, V30
+	WORD $0x6ebe1cdd // bit V29, V6, V30
+	WORD $0x6ebe1c0d // bit V13, V0, V30
+	FMOVQ 304(R25), F0
+	FMOVQ 256(R25), F4
+	FMOVQ 320(R25), F5
+	FMOVQ 400(R25), F6
+	FMOVQ 352(R25), F7
+	FMOVQ 224(R25), F10
+	FMOVQ 272(R25), F12
+	FMOVQ 416(R25), F14
+	FMOVQ 368(R25), F15
+	FMOVQ 464(R25), F16
+	FMOVQ 240(R25), F20
+	FMOVQ 560(R25), F21
+	FMOVQ 288(R25), F22
+	FMOVQ 336(R25), F24
+	FMOVQ 384(R25), F25
+	FMOVQ 480(R25), F27
+	FMOVQ 432(R25), F28
+l1825:
+	FMOVQ 528(R26), F3
+	WORD $0x6e231fd5 // eor V21, V30, V3
+	FMOVQ F29, 688(R25)
+	FMOVQ F23, 672(R25)
+	FMOVQ F13, 704(R25)
 	WORD $0x6eb5a6a3 // umaxp.4s V3, V21, V21
 	VMOV V3.D[0], R27
 	TST R27, R27
-	BEQ l3401
+	BEQ l3253
 	WORD $0x6ea1e563 // fcmgt V3, V11, V1
 	VMOV V3.B16, V13.B16
 	WORD $0x6e611f4d // bsl V13, V26, V1
@@ -4792,1210 +4738,1162 @@ l1886:
 	WORD $0x6eb71e6d // bit V13, V19, V23
 	WORD $0x6eb71d15 // bit V21, V8, V23
 	WORD $0x6e631d37 // bsl V23, V9, V3
-	FMOVQ 528(R26), F3
-	WORD $0x6ea3e7db // fcmgt V27, V30, V3
-	WORD $0x6e631fdb // bsl V27, V30, V3
-	FMOVQ 32(R26), F30
-	WORD $0x6e3bffdb // fdiv V27, V30, V27
-	WORD $0x6e2ddf6d // fmul V13, V27, V13
-	WORD $0x6e35df75 // fmul V21, V27, V21
-	WORD $0x6e37df77 // fmul V23, V27, V23
 	WORD $0x6e21dda1 // fmul V1, V13, V1
 	WORD $0x4e3acea1 // fmla V1, V21, V26
 	WORD $0x4e33cee1 // fmla V1, V23, V19
-	WORD $0x6e3addba // fmul V26, V13, V26
-	WORD $0x4e2bceba // fmla V26, V21, V11
-	WORD $0x4e28cefa // fmla V26, V23, V8
+	WORD $0x6e3adda3 // fmul V3, V13, V26
+	WORD $0x4e2bcea3 // fmla V3, V21, V11
+	WORD $0x4e28cee3 // fmla V3, V23, V8
 	WORD $0x6e33ddab // fmul V11, V13, V19
 	WORD $0x4e28ceab // fmla V11, V21, V8
 	WORD $0x4e29ceeb // fmla V11, V23, V9
-	WORD $0x6e21df61 // fmul V1, V27, V1
-	WORD $0x6e3adf68 // fmul V8, V27, V26
-	WORD $0x6e2bdf69 // fmul V9, V27, V11
-	FMOVQ 320(R26), F11
-	WORD $0x4e2b1c2d // and V13, V1, V11
-	WORD $0x4e2b1d13 // and V19, V8, V11
-	WORD $0x4e2b1d35 // and V21, V9, V11
-	WORD $0x4e35d673 // fadd V19, V19, V21
+	FMOVQ 336(R26), F8
+	WORD $0x4e281c29 // and V9, V1, V8
+	WORD $0x4e281c6d // and V13, V3, V8
+	WORD $0x4e281d73 // and V19, V11, V8
 	WORD $0x4e33d5ad // fadd V13, V13, V19
-	FMOVQ 544(R26), F19
-	WORD $0x6eb3e5b5 // fcmgt V21, V13, V19
-	WORD $0x6e731db5 // bsl V21, V13, V19
-	FMOVQ 560(R26), F13
-	WORD $0x6e35fdb5 // fdiv V21, V13, V21
-	WORD $0x6e21dea1 // fmul V1, V21, V1
-	WORD $0x6e28dea8 // fmul V8, V21, V8
-	WORD $0x6e29dea9 // fmul V9, V21, V9
-	WORD $0x4e21a835 // fcvtns V21, V1
-	FMOVQ 176(R26), F23
-	WORD $0x6ea1e6e1 // fcmgt V1, V23, V1
-	WORD $0x6e7f1ea1 // bsl V1, V21, V31
-	WORD $0x4e21a915 // fcvtns V21, V8
-	WORD $0x6ea8e6e8 // fcmgt V8, V23, V8
-	WORD $0x6e7f1ea8 // bsl V8, V21, V31
-	WORD $0x4e21a935 // fcvtns V21, V9
-	WORD $0x6ea9e6e9 // fcmgt V9, V23, V9
-	WORD $0x6e7f1ea9 // bsl V9, V21, V31
-	FMOVQ 0(R26), F21
-	WORD $0x4e15003a // tbl V26, V1, V21
-	FMOVQ 128(R25), F27
-	WORD $0x4e7a9f63 // mul.8h V3, V27, V26
-	WORD $0x4e15011d // tbl V29, V8, V21
-	WORD $0x4e7d9e2d // mul.8h V13, V17, V29
-	WORD $0x4e150133 // tbl V19, V9, V21
-	WORD $0x4e739e4b // mul.8h V11, V18, V19
-	WORD $0x4e6b85ab // add.8h V11, V13, V11
-	WORD $0x4e6b8463 // add.8h V3, V3, V11
-	FMOVQ F3, 560(R25)
-	WORD $0x4e7a9c4b // mul.8h V11, V2, V26
-	WORD $0x4e7d9d4d // mul.8h V13, V10, V29
-	WORD $0x4e739e9e // mul.8h V30, V20, V19
-	WORD $0x4e7e85ad // add.8h V13, V13, V30
-	WORD $0x4e6d856b // add.8h V11, V11, V13
-	FMOVQ F11, 688(R25)
-	WORD $0x4e7a9c8d // mul.8h V13, V4, V26
-	WORD $0x4e7d9d9e // mul.8h V30, V12, V29
-	WORD $0x4e739ed4 // mul.8h V20, V22, V19
-	WORD $0x4e7487d4 // add.8h V20, V30, V20
-	WORD $0x4e7485ad // add.8h V13, V13, V20
-	FMOVQ F13, 704(R25)
-	WORD $0x4e7a9c14 // mul.8h V20, V0, V26
-	WORD $0x4e7d9cbe // mul.8h V30, V5, V29
-	WORD $0x4e739f16 // mul.8h V22, V24, V19
-	WORD $0x4e7687d6 // add.8h V22, V30, V22
+	WORD $0x4e2dd529 // fadd V9, V9, V13
+	FMOVQ 544(R26), F13
+	WORD $0x6eade533 // fcmgt V19, V9, V13
+	WORD $0x6e6d1d33 // bsl V19, V9, V13
+	FMOVQ 560(R26), F9
+	WORD $0x6e33fd33 // fdiv V19, V9, V19
+	WORD $0x6e21de61 // fmul V1, V19, V1
+	WORD $0x6e23de63 // fmul V3, V19, V3
+	WORD $0x6e2bde6b // fmul V11, V19, V11
+	WORD $0x4e21a833 // fcvtns V19, V1
+	FMOVQ 192(R26), F21
+	WORD $0x6ea1e6a1 // fcmgt V1, V21, V1
+	WORD $0x6e7f1e61 // bsl V1, V19, V31
+	WORD $0x4e21a873 // fcvtns V19, V3
+	WORD $0x6ea3e6a3 // fcmgt V3, V21, V3
+	WORD $0x6e7f1e63 // bsl V3, V19, V31
+	WORD $0x4e21a973 // fcvtns V19, V11
+	WORD $0x6eabe6ab // fcmgt V11, V21, V11
+	WORD $0x6e7f1e6b // bsl V11, V19, V31
+	FMOVQ 0(R26), F19
+	WORD $0x4e130037 // tbl V23, V1, V19
+	FMOVQ 160(R25), F26
+	WORD $0x4e779f5d // mul.8h V29, V26, V23
+	WORD $0x4e13007e // tbl V30, V3, V19
+	WORD $0x4e7e9e29 // mul.8h V9, V17, V30
+	WORD $0x4e13016d // tbl V13, V11, V19
+	WORD $0x4e6d9e48 // mul.8h V8, V18, V13
+	WORD $0x4e688528 // add.8h V8, V9, V8
+	WORD $0x4e6887a8 // add.8h V8, V29, V8
+	FMOVQ F8, 592(R25)
+	WORD $0x4e779c49 // mul.8h V9, V2, V23
+	WORD $0x4e7e9d5d // mul.8h V29, V10, V30
+	WORD $0x4e6d9e92 // mul.8h V18, V20, V13
+	WORD $0x4e7287b2 // add.8h V18, V29, V18
+	WORD $0x4e728529 // add.8h V9, V9, V18
+	FMOVQ F9, 720(R25)
+	WORD $0x4e779c92 // mul.8h V18, V4, V23
+	WORD $0x4e7e9d9d // mul.8h V29, V12, V30
+	WORD $0x4e6d9ed4 // mul.8h V20, V22, V13
+	WORD $0x4e7487b4 // add.8h V20, V29, V20
+	WORD $0x4e748652 // add.8h V18, V18, V20
+	FMOVQ F18, 736(R25)
+	WORD $0x4e779c14 // mul.8h V20, V0, V23
+	WORD $0x4e7e9cbd // mul.8h V29, V5, V30
+	WORD $0x4e6d9f16 // mul.8h V22, V24, V13
+	WORD $0x4e7687b6 // add.8h V22, V29, V22
 	WORD $0x4e768694 // add.8h V20, V20, V22
-	FMOVQ F20, 720(R25)
-	WORD $0x4e7a9cf6 // mul.8h V22, V7, V26
-	WORD $0x4e7d9dfe // mul.8h V30, V15, V29
-	WORD $0x4e739f38 // mul.8h V24, V25, V19
-	WORD $0x4e7887d8 // add.8h V24, V30, V24
+	FMOVQ F20, 752(R25)
+	WORD $0x4e779cf6 // mul.8h V22, V7, V23
+	WORD $0x4e7e9dfd // mul.8h V29, V15, V30
+	WORD $0x4e6d9f38 // mul.8h V24, V25, V13
+	WORD $0x4e7887b8 // add.8h V24, V29, V24
 	WORD $0x4e7886d6 // add.8h V22, V22, V24
-	FMOVQ F22, 736(R25)
-	WORD $0x4e7a9cd8 // mul.8h V24, V6, V26
-	WORD $0x4e7d9dde // mul.8h V30, V14, V29
-	WORD $0x4e739f99 // mul.8h V25, V28, V19
-	WORD $0x4e7987d9 // add.8h V25, V30, V25
+	FMOVQ F22, 768(R25)
+	WORD $0x4e779cd8 // mul.8h V24, V6, V23
+	WORD $0x4e7e9ddd // mul.8h V29, V14, V30
+	WORD $0x4e6d9f99 // mul.8h V25, V28, V13
+	WORD $0x4e7987b9 // add.8h V25, V29, V25
 	WORD $0x4e798718 // add.8h V24, V24, V25
-	FMOVQ F24, 752(R25)
-	FMOVQ 416(R25), F25
-	WORD $0x4e7a9f3e // mul.8h V30, V25, V26
-	WORD $0x4e7d9e1c // mul.8h V28, V16, V29
-	FMOVQ 448(R25), F18
-	WORD $0x4e739e50 // mul.8h V16, V18, V19
+	FMOVQ F24, 784(R25)
+	FMOVQ 448(R25), F25
+	WORD $0x4e779f3d // mul.8h V29, V25, V23
+	WORD $0x4e7e9e1c // mul.8h V28, V16, V30
+	WORD $0x4e6d9f70 // mul.8h V16, V27, V13
 	WORD $0x4e708790 // add.8h V16, V28, V16
-	WORD $0x4e7087d0 // add.8h V16, V30, V16
-	FMOVQ F16, 768(R25)
-	FMOVQ 464(R25), F28
-	WORD $0x4e7a9f9a // mul.8h V26, V28, V26
-	FMOVQ 480(R25), F30
-	WORD $0x4e7d9fdd // mul.8h V29, V30, V29
-	FMOVQ 496(R25), F18
-	WORD $0x4e739e53 // mul.8h V19, V18, V19
-	WORD $0x4e7387b3 // add.8h V19, V29, V19
-	WORD $0x4e738753 // add.8h V19, V26, V19
-	FMOVQ F19, 784(R25)
+	WORD $0x4e7087b0 // add.8h V16, V29, V16
+	FMOVQ F16, 800(R25)
+	FMOVQ 496(R25), F28
+	WORD $0x4e779f97 // mul.8h V23, V28, V23
+	FMOVQ 512(R25), F29
+	WORD $0x4e7e9fbe // mul.8h V30, V29, V30
+	FMOVQ 528(R25), F27
+	WORD $0x4e6d9f6d // mul.8h V13, V27, V13
+	WORD $0x4e6d87cd // add.8h V13, V30, V13
+	WORD $0x4e6d86ed // add.8h V13, V23, V13
+	FMOVQ F13, 816(R25)
 	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x4e21d908 // scvtf V8, V8
-	WORD $0x4e21d929 // scvtf V9, V9
-	WORD $0x4e6b6c7a // smin.8h V26, V3, V11
-	WORD $0x4e746dbd // smin.8h V29, V13, V20
-	WORD $0x4e7d6f5a // smin.8h V26, V26, V29
-	WORD $0x4e786edd // smin.8h V29, V22, V24
-	WORD $0x4e736e12 // smin.8h V18, V16, V19
-	WORD $0x4e726fb2 // smin.8h V18, V29, V18
-	WORD $0x4e726f52 // smin.8h V18, V26, V18
-	FMOVQ 128(R26), F26
-	WORD $0x4e1a025d // tbl V29, V18, V26
-	WORD $0x4e7d6e52 // smin.8h V18, V18, V29
-	WORD $0x4f300652 // sshr.4s V18, V18, #16
-	WORD $0x4e21da52 // scvtf V18, V18
-	WORD $0x4e6b647d // smax.8h V29, V3, V11
-	WORD $0x4e7465be // smax.8h V30, V13, V20
-	WORD $0x4e7e67bd // smax.8h V29, V29, V30
+	WORD $0x4e21d863 // scvtf V3, V3
+	WORD $0x4e21d96b // scvtf V11, V11
+	WORD $0x4e696d17 // smin.8h V23, V8, V9
+	WORD $0x4e746e5e // smin.8h V30, V18, V20
+	WORD $0x4e7e6ef7 // smin.8h V23, V23, V30
+	WORD $0x4e786ede // smin.8h V30, V22, V24
+	WORD $0x4e6d6e1b // smin.8h V27, V16, V13
+	WORD $0x4e7b6fdb // smin.8h V27, V30, V27
+	WORD $0x4e7b6ef7 // smin.8h V23, V23, V27
+	FMOVQ 144(R26), F27
+	WORD $0x4e1b02fe // tbl V30, V23, V27
+	WORD $0x4e7e6ef7 // smin.8h V23, V23, V30
+	WORD $0x4f3006f7 // sshr.4s V23, V23, #16
+	WORD $0x4e21daf7 // scvtf V23, V23
+	WORD $0x4e69651e // smax.8h V30, V8, V9
+	WORD $0x4e74665d // smax.8h V29, V18, V20
+	WORD $0x4e7d67dd // smax.8h V29, V30, V29
 	WORD $0x4e7866de // smax.8h V30, V22, V24
-	WORD $0x4e73660e // smax.8h V14, V16, V19
+	WORD $0x4e6d660e // smax.8h V14, V16, V13
 	WORD $0x4e6e67ce // smax.8h V14, V30, V14
 	WORD $0x4e6e67ae // smax.8h V14, V29, V14
-	WORD $0x4e1a01dd // tbl V29, V14, V26
+	WORD $0x4e1b01dd // tbl V29, V14, V27
 	WORD $0x4e7d65ce // smax.8h V14, V14, V29
 	WORD $0x4f3005ce // sshr.4s V14, V14, #16
 	WORD $0x4e21d9ce // scvtf V14, V14
-	WORD $0x4e2ed65d // fadd V29, V18, V14
+	WORD $0x4e2ed6fd // fadd V29, V23, V14
 	FMOVQ 576(R26), F30
 	WORD $0x6e3edfbd // fmul V29, V29, V30
-	FMOVQ F29, 800(R25)
-	WORD $0x4eb2d5ce // fsub V14, V14, V18
-	FMOVQ F14, 816(R25)
-	FMOVQ 512(R25), F18
-	WORD $0x6e32dc21 // fmul V1, V1, V18
-	FMOVQ 528(R25), F26
-	WORD $0x4e3acd01 // fmla V1, V8, V26
-	FMOVQ 544(R25), F8
-	WORD $0x4e28cd21 // fmla V1, V9, V8
-	FMOVQ 112(R25), F9
-	WORD $0x6e29dc21 // fmul V1, V1, V9
-	WORD $0x4ebdd421 // fsub V1, V1, V29
-	FMOVQ 592(R26), F9
-	VMOV V29.B16, V30.B16
-	WORD $0x4e29cc3e // fmla V30, V1, V9
-	FMOVQ 608(R26), F1
-	WORD $0x6e21ddc9 // fmul V9, V14, V1
-	FMOVQ 624(R26), F1
-	WORD $0x6ea1e53d // fcmgt V29, V9, V1
-	WORD $0x6e611d3d // bsl V29, V9, V1
-	FMOVQ 640(R26), F9
-	WORD $0x4e29cfbe // fmla V30, V29, V9
-	FMOVQ 656(R26), F1
-	WORD $0x4e21cfbe // fmla V30, V29, V1
-	FMOVQ 224(R26), F1
-	WORD $0x6ea1e7c9 // fcmgt V9, V30, V1
-	WORD $0x6e611fc9 // bsl V9, V30, V1
-	FMOVQ 240(R26), F30
-	WORD $0x6ea9e7ce // fcmgt V14, V30, V9
-	WORD $0x6e7e1d2e // bsl V14, V9, V30
-	WORD $0x4e21a9c9 // fcvtns V9, V14
-	WORD $0x6eaee6ee // fcmgt V14, V23, V14
-	WORD $0x6e7f1d2e // bsl V14, V9, V31
-	WORD $0x4e1501c9 // tbl V9, V14, V21
-	WORD $0x4e692c6e // sqsub.8h V14, V3, V9
-	FMOVQ 672(R26), F3
-	WORD $0x6e3dfc68 // fdiv V8, V3, V29
-	VMOVI $0, V3.B16
-	WORD $0x4e23e7bd // fcmeq V29, V29, V3
-	WORD $0x4e7d1d08 // bic V8, V8, V29
-	WORD $0x6ea1e51d // fcmgt V29, V8, V1
-	WORD $0x6e611d1d // bsl V29, V8, V1
-	WORD $0x6ebde7c8 // fcmgt V8, V30, V29
-	WORD $0x6e7e1fa8 // bsl V8, V29, V30
-	WORD $0x4e21a91d // fcvtns V29, V8
-	WORD $0x6ea8e6e8 // fcmgt V8, V23, V8
-	WORD $0x6e7f1fa8 // bsl V8, V29, V31
-	WORD $0x4e150108 // tbl V8, V8, V21
-	WORD $0x0e68c1dd // smull.8h V29, V14, V8
-	WORD $0x4e68c1de // smull2.8h V30, V14, V8
-	WORD $0x4e5e5bbe // uzp2.8h V30, V29, V30
-	WORD $0x4f1b07ce // sshr.8h V14, V30, #5
-	WORD $0x4e692d7d // sqsub.8h V29, V11, V9
-	WORD $0x0e68c3be // smull.8h V30, V29, V8
-	WORD $0x4e68c3a1 // smull2.8h V1, V29, V8
-	WORD $0x4e415bc1 // uzp2.8h V1, V30, V1
-	WORD $0x4f1b0421 // sshr.8h V1, V1, #5
-	WORD $0x4e692dbd // sqsub.8h V29, V13, V9
-	WORD $0x0e68c3be // smull.8h V30, V29, V8
-	WORD $0x4e68c3ad // smull2.8h V13, V29, V8
-	WORD $0x4e4d5bcd // uzp2.8h V13, V30, V13
-	WORD $0x4f1b05ad // sshr.8h V13, V13, #5
-	WORD $0x4e692e9d // sqsub.8h V29, V20, V9
-	WORD $0x0e68c3be // smull.8h V30, V29, V8
-	WORD $0x4e68c3b4 // smull2.8h V20, V29, V8
+	WORD $0x4eb7d5ce // fsub V14, V14, V23
+	FMOVQ 128(R25), F23
+	FMOVQ 544(R25), F27
+	WORD $0x6e3bdefe // fmul V30, V23, V27
+	FMOVQ 560(R25), F27
+	WORD $0x6e3bdeef // fmul V15, V23, V27
+	FMOVQ 576(R25), F27
+	WORD $0x6e3bdee5 // fmul V5, V23, V27
+	WORD $0x6e3edc21 // fmul V1, V1, V30
+	WORD $0x4e2fcc61 // fmla V1, V3, V15
+	WORD $0x4e25cd61 // fmla V1, V11, V5
+	FMOVQ 592(R26), F3
+	WORD $0x4e23cfa1 // fmla V1, V29, V3
+	WORD $0x6e23ddc5 // fmul V5, V14, V3
+	FMOVQ 608(R26), F11
+	WORD $0x6eabe4af // fcmgt V15, V5, V11
+	WORD $0x6e6b1caf // bsl V15, V5, V11
+	FMOVQ 624(R26), F5
+	WORD $0x4e25cde1 // fmla V1, V15, V5
+	FMOVQ 640(R26), F30
+	WORD $0x4e3ecde1 // fmla V1, V15, V30
+	FMOVQ 240(R26), F3
+	WORD $0x6ea3e42b // fcmgt V11, V1, V3
+	WORD $0x6e631c2b // bsl V11, V1, V3
+	FMOVQ 256(R26), F1
+	WORD $0x6eabe437 // fcmgt V23, V1, V11
+	WORD $0x6e611d77 // bsl V23, V11, V1
+	WORD $0x4e21aaeb // fcvtns V11, V23
+	WORD $0x6eb7e6b7 // fcmgt V23, V21, V23
+	WORD $0x6e7f1d77 // bsl V23, V11, V31
+	WORD $0x4e1302eb // tbl V11, V23, V19
+	FMOVQ 656(R26), F23
+	WORD $0x6eb7e5e1 // fcmgt V1, V15, V23
+	WORD $0x6e771de1 // bsl V1, V15, V23
+	FMOVQ 672(R26), F15
+	WORD $0x6e21fde1 // fdiv V1, V15, V1
+	WORD $0x4e21a82f // fcvtns V15, V1
+	WORD $0x6ea1e6a1 // fcmgt V1, V21, V1
+	WORD $0x6e7f1de1 // bsl V1, V15, V31
+	WORD $0x4e130021 // tbl V1, V1, V19
+	WORD $0x4e6b2d0f // sqsub.8h V15, V8, V11
+	WORD $0x0e61c1f7 // smull.8h V23, V15, V1
+	WORD $0x4e61c1e3 // smull2.8h V3, V15, V1
+	WORD $0x4e435ae3 // uzp2.8h V3, V23, V3
+	WORD $0x4f1b0463 // sshr.8h V3, V3, #5
+	WORD $0x4e6b2d2f // sqsub.8h V15, V9, V11
+	WORD $0x0e61c1f7 // smull.8h V23, V15, V1
+	WORD $0x4e61c1fe // smull2.8h V30, V15, V1
+	WORD $0x4e5e5afe // uzp2.8h V30, V23, V30
+	WORD $0x4f1b07cf // sshr.8h V15, V30, #5
+	WORD $0x4e6b2e57 // sqsub.8h V23, V18, V11
+	WORD $0x0e61c2fe // smull.8h V30, V23, V1
+	WORD $0x4e61c2f2 // smull2.8h V18, V23, V1
+	WORD $0x4e525bd2 // uzp2.8h V18, V30, V18
+	WORD $0x4f1b0652 // sshr.8h V18, V18, #5
+	WORD $0x4e6b2e97 // sqsub.8h V23, V20, V11
+	WORD $0x0e61c2fe // smull.8h V30, V23, V1
+	WORD $0x4e61c2f4 // smull2.8h V20, V23, V1
 	WORD $0x4e545bd4 // uzp2.8h V20, V30, V20
 	WORD $0x4f1b0694 // sshr.8h V20, V20, #5
-	WORD $0x4e692edd // sqsub.8h V29, V22, V9
-	WORD $0x0e68c3be // smull.8h V30, V29, V8
-	WORD $0x4e68c3b6 // smull2.8h V22, V29, V8
+	WORD $0x4e6b2ed7 // sqsub.8h V23, V22, V11
+	WORD $0x0e61c2fe // smull.8h V30, V23, V1
+	WORD $0x4e61c2f6 // smull2.8h V22, V23, V1
 	WORD $0x4e565bd6 // uzp2.8h V22, V30, V22
 	WORD $0x4f1b06d6 // sshr.8h V22, V22, #5
-	WORD $0x4e692f1d // sqsub.8h V29, V24, V9
-	WORD $0x0e68c3be // smull.8h V30, V29, V8
-	WORD $0x4e68c3b8 // smull2.8h V24, V29, V8
+	WORD $0x4e6b2f17 // sqsub.8h V23, V24, V11
+	WORD $0x0e61c2fe // smull.8h V30, V23, V1
+	WORD $0x4e61c2f8 // smull2.8h V24, V23, V1
 	WORD $0x4e585bd8 // uzp2.8h V24, V30, V24
-	WORD $0x4f1b0718 // sshr.8h V24, V24, #5
-	WORD $0x4e692e1d // sqsub.8h V29, V16, V9
-	WORD $0x0e68c3be // smull.8h V30, V29, V8
-	WORD $0x4e68c3b0 // smull2.8h V16, V29, V8
+	WORD $0x4f1b0717 // sshr.8h V23, V24, #5
+	WORD $0x4e6b2e18 // sqsub.8h V24, V16, V11
+	WORD $0x0e61c31e // smull.8h V30, V24, V1
+	WORD $0x4e61c310 // smull2.8h V16, V24, V1
 	WORD $0x4e505bd0 // uzp2.8h V16, V30, V16
 	WORD $0x4f1b0610 // sshr.8h V16, V16, #5
-	WORD $0x4e692e69 // sqsub.8h V9, V19, V9
-	WORD $0x0e68c13d // smull.8h V29, V9, V8
-	WORD $0x4e68c13e // smull2.8h V30, V9, V8
-	WORD $0x4e5e5bbe // uzp2.8h V30, V29, V30
-	WORD $0x4f1b07c8 // sshr.8h V8, V30, #5
-	WORD $0x4e6185c9 // add.8h V9, V14, V1
-	WORD $0x4e7485bd // add.8h V29, V13, V20
-	WORD $0x4e7d8529 // add.8h V9, V9, V29
-	WORD $0x4e7886dd // add.8h V29, V22, V24
-	WORD $0x4e68861e // add.8h V30, V16, V8
-	WORD $0x4e7e87bd // add.8h V29, V29, V30
-	WORD $0x4e7d8529 // add.8h V9, V9, V29
-	FMOVQ 96(R26), F29
-	WORD $0x0e7dc13e // smull.8h V30, V9, V29
-	WORD $0x4e7dc133 // smull2.8h V19, V9, V29
-	WORD $0x4eb3bfd3 // addp.4s V19, V30, V19
-	WORD $0x4e21da69 // scvtf V9, V19
-	WORD $0x0e6ec1d3 // smull.8h V19, V14, V14
-	WORD $0x4e6ec1de // smull2.8h V30, V14, V14
-	WORD $0x4ebebe7e // addp.4s V30, V19, V30
-	WORD $0x0e61c033 // smull.8h V19, V1, V1
-	WORD $0x4e61c03d // smull2.8h V29, V1, V1
-	WORD $0x4ebdbe7d // addp.4s V29, V19, V29
-	WORD $0x4ebd87d3 // add.4s V19, V30, V29
-	WORD $0x0e6dc1bd // smull.8h V29, V13, V13
-	WORD $0x4e6dc1be // smull2.8h V30, V13, V13
-	WORD $0x4ebebfbe // addp.4s V30, V29, V30
-	WORD $0x4ebe8673 // add.4s V19, V19, V30
-	WORD $0x0e74c29d // smull.8h V29, V20, V20
+	WORD $0x4e6b2dab // sqsub.8h V11, V13, V11
+	WORD $0x0e61c178 // smull.8h V24, V11, V1
+	WORD $0x4e61c17e // smull2.8h V30, V11, V1
+	WORD $0x4e5e5b1e // uzp2.8h V30, V24, V30
+	WORD $0x4f1b07c1 // sshr.8h V1, V30, #5
+	WORD $0x4e6f846b // add.8h V11, V3, V15
+	WORD $0x4e748658 // add.8h V24, V18, V20
+	WORD $0x4e78856b // add.8h V11, V11, V24
+	WORD $0x4e7786d8 // add.8h V24, V22, V23
+	WORD $0x4e61861e // add.8h V30, V16, V1
+	WORD $0x4e7e8718 // add.8h V24, V24, V30
+	WORD $0x4e78856b // add.8h V11, V11, V24
+	FMOVQ 112(R26), F24
+	WORD $0x0e78c17e // smull.8h V30, V11, V24
+	WORD $0x4e78c16d // smull2.8h V13, V11, V24
+	WORD $0x4eadbfcd // addp.4s V13, V30, V13
+	WORD $0x4e21d9ab // scvtf V11, V13
+	WORD $0x0e63c06d // smull.8h V13, V3, V3
+	WORD $0x4e63c07e // smull2.8h V30, V3, V3
+	WORD $0x4ebebdbe // addp.4s V30, V13, V30
+	WORD $0x0e6fc1ed // smull.8h V13, V15, V15
+	WORD $0x4e6fc1f8 // smull2.8h V24, V15, V15
+	WORD $0x4eb8bdb8 // addp.4s V24, V13, V24
+	WORD $0x4eb887cd // add.4s V13, V30, V24
+	WORD $0x0e72c258 // smull.8h V24, V18, V18
+	WORD $0x4e72c25e // smull2.8h V30, V18, V18
+	WORD $0x4ebebf1e // addp.4s V30, V24, V30
+	WORD $0x4ebe85ad // add.4s V13, V13, V30
+	WORD $0x0e74c298 // smull.8h V24, V20, V20
 	WORD $0x4e74c29e // smull2.8h V30, V20, V20
-	WORD $0x4ebebfbe // addp.4s V30, V29, V30
-	WORD $0x4ebe8673 // add.4s V19, V19, V30
-	WORD $0x0e76c2dd // smull.8h V29, V22, V22
+	WORD $0x4ebebf1e // addp.4s V30, V24, V30
+	WORD $0x4ebe85ad // add.4s V13, V13, V30
+	WORD $0x0e76c2d8 // smull.8h V24, V22, V22
 	WORD $0x4e76c2de // smull2.8h V30, V22, V22
-	WORD $0x4ebebfbe // addp.4s V30, V29, V30
-	WORD $0x4ebe8673 // add.4s V19, V19, V30
-	WORD $0x0e78c31d // smull.8h V29, V24, V24
-	WORD $0x4e78c31e // smull2.8h V30, V24, V24
-	WORD $0x4ebebfbe // addp.4s V30, V29, V30
-	WORD $0x4ebe8673 // add.4s V19, V19, V30
-	WORD $0x0e70c21d // smull.8h V29, V16, V16
+	WORD $0x4ebebf1e // addp.4s V30, V24, V30
+	WORD $0x4ebe85ad // add.4s V13, V13, V30
+	WORD $0x0e77c2f8 // smull.8h V24, V23, V23
+	WORD $0x4e77c2fe // smull2.8h V30, V23, V23
+	WORD $0x4ebebf1e // addp.4s V30, V24, V30
+	WORD $0x4ebe85ad // add.4s V13, V13, V30
+	WORD $0x0e70c218 // smull.8h V24, V16, V16
 	WORD $0x4e70c21e // smull2.8h V30, V16, V16
-	WORD $0x4ebebfbe // addp.4s V30, V29, V30
-	WORD $0x4ebe8673 // add.4s V19, V19, V30
-	WORD $0x0e68c11d // smull.8h V29, V8, V8
-	WORD $0x4e68c11e // smull2.8h V30, V8, V8
-	WORD $0x4ebebfbe // addp.4s V30, V29, V30
-	WORD $0x4ebe8673 // add.4s V19, V19, V30
-	WORD $0x4e21da73 // scvtf V19, V19
-	WORD $0x6e3f1e7d // eor V29, V19, V31
+	WORD $0x4ebebf1e // addp.4s V30, V24, V30
+	WORD $0x4ebe85ad // add.4s V13, V13, V30
+	WORD $0x0e61c038 // smull.8h V24, V1, V1
+	WORD $0x4e61c03e // smull2.8h V30, V1, V1
+	WORD $0x4ebebf1e // addp.4s V30, V24, V30
+	WORD $0x4ebe85ad // add.4s V13, V13, V30
+	WORD $0x4e21d9ad // scvtf V13, V13
+	WORD $0x6e3f1db8 // eor V24, V13, V31
 	FMOVQ 688(R26), F30
-	WORD $0x4e3ecd3d // fmla V29, V9, V30
-	WORD $0x6e3f1d29 // eor V9, V9, V31
-	FMOVQ 48(R26), F11
-	WORD $0x4e3ecd69 // fmla V9, V11, V30
-	WORD $0x6e3f1fab // eor V11, V29, V31
-	WORD $0x4e3ecd2b // fmla V11, V9, V30
-	WORD $0x0e7bc1c9 // smull.8h V9, V14, V27
-	WORD $0x4e7bc1de // smull2.8h V30, V14, V27
+	WORD $0x4e3ecd78 // fmla V24, V11, V30
+	WORD $0x0e7ac07e // smull.8h V30, V3, V26
+	WORD $0x4e7ac069 // smull2.8h V9, V3, V26
+	WORD $0x4ea9bfc9 // addp.4s V9, V30, V9
+	WORD $0x0e62c1fe // smull.8h V30, V15, V2
+	WORD $0x4e62c1e8 // smull2.8h V8, V15, V2
+	WORD $0x4ea8bfc8 // addp.4s V8, V30, V8
+	WORD $0x4ea88528 // add.4s V8, V9, V8
+	WORD $0x0e64c249 // smull.8h V9, V18, V4
+	WORD $0x4e64c25e // smull2.8h V30, V18, V4
 	WORD $0x4ebebd3e // addp.4s V30, V9, V30
-	WORD $0x0e62c029 // smull.8h V9, V1, V2
-	WORD $0x4e62c035 // smull2.8h V21, V1, V2
-	WORD $0x4eb5bd35 // addp.4s V21, V9, V21
-	WORD $0x4eb587c9 // add.4s V9, V30, V21
-	WORD $0x0e64c1b5 // smull.8h V21, V13, V4
-	WORD $0x4e64c1be // smull2.8h V30, V13, V4
-	WORD $0x4ebebebe // addp.4s V30, V21, V30
-	WORD $0x4ebe8529 // add.4s V9, V9, V30
-	WORD $0x0e60c295 // smull.8h V21, V20, V0
+	WORD $0x4ebe8508 // add.4s V8, V8, V30
+	WORD $0x0e60c289 // smull.8h V9, V20, V0
 	WORD $0x4e60c29e // smull2.8h V30, V20, V0
-	WORD $0x4ebebebe // addp.4s V30, V21, V30
-	WORD $0x4ebe8529 // add.4s V9, V9, V30
-	WORD $0x0e67c2d5 // smull.8h V21, V22, V7
+	WORD $0x4ebebd3e // addp.4s V30, V9, V30
+	WORD $0x4ebe8508 // add.4s V8, V8, V30
+	WORD $0x0e67c2c9 // smull.8h V9, V22, V7
 	WORD $0x4e67c2de // smull2.8h V30, V22, V7
-	WORD $0x4ebebebe // addp.4s V30, V21, V30
-	WORD $0x4ebe8529 // add.4s V9, V9, V30
-	WORD $0x0e66c315 // smull.8h V21, V24, V6
-	WORD $0x4e66c31e // smull2.8h V30, V24, V6
-	WORD $0x4ebebebe // addp.4s V30, V21, V30
-	WORD $0x4ebe8529 // add.4s V9, V9, V30
-	WORD $0x0e79c215 // smull.8h V21, V16, V25
+	WORD $0x4ebebd3e // addp.4s V30, V9, V30
+	WORD $0x4ebe8508 // add.4s V8, V8, V30
+	WORD $0x0e66c2e9 // smull.8h V9, V23, V6
+	WORD $0x4e66c2fe // smull2.8h V30, V23, V6
+	WORD $0x4ebebd3e // addp.4s V30, V9, V30
+	WORD $0x4ebe8508 // add.4s V8, V8, V30
+	WORD $0x0e79c209 // smull.8h V9, V16, V25
 	WORD $0x4e79c21e // smull2.8h V30, V16, V25
+	WORD $0x4ebebd3e // addp.4s V30, V9, V30
+	WORD $0x4ebe8508 // add.4s V8, V8, V30
+	WORD $0x0e7cc029 // smull.8h V9, V1, V28
+	WORD $0x4e7cc03e // smull2.8h V30, V1, V28
+	WORD $0x4ebebd3e // addp.4s V30, V9, V30
+	WORD $0x4ebe8508 // add.4s V8, V8, V30
+	WORD $0x4e21d908 // scvtf V8, V8
+	FMOVQ 352(R26), F9
+	WORD $0x6e29dd08 // fmul V8, V8, V9
+	WORD $0x0e71c07e // smull.8h V30, V3, V17
+	WORD $0x4e71c073 // smull2.8h V19, V3, V17
+	WORD $0x4eb3bfd3 // addp.4s V19, V30, V19
+	WORD $0x0e6ac1fe // smull.8h V30, V15, V10
+	WORD $0x4e6ac1f5 // smull2.8h V21, V15, V10
+	WORD $0x4eb5bfd5 // addp.4s V21, V30, V21
+	WORD $0x4eb58673 // add.4s V19, V19, V21
+	WORD $0x0e6cc255 // smull.8h V21, V18, V12
+	WORD $0x4e6cc25e // smull2.8h V30, V18, V12
 	WORD $0x4ebebebe // addp.4s V30, V21, V30
-	WORD $0x4ebe8529 // add.4s V9, V9, V30
-	WORD $0x0e7cc115 // smull.8h V21, V8, V28
-	WORD $0x4e7cc11e // smull2.8h V30, V8, V28
-	WORD $0x4ebebebe // addp.4s V30, V21, V30
-	WORD $0x4ebe8529 // add.4s V9, V9, V30
-	WORD $0x4e21d929 // scvtf V9, V9
-	FMOVQ 336(R26), F21
-	WORD $0x6e35dd29 // fmul V9, V9, V21
-	WORD $0x0e71c1de // smull.8h V30, V14, V17
-	WORD $0x4e71c1d7 // smull2.8h V23, V14, V17
-	WORD $0x4eb7bfd7 // addp.4s V23, V30, V23
-	WORD $0x0e6ac03e // smull.8h V30, V1, V10
-	WORD $0x4e6ac03c // smull2.8h V28, V1, V10
+	WORD $0x4ebe8673 // add.4s V19, V19, V30
+	FMOVQ 320(R25), F21
+	WORD $0x0e75c29e // smull.8h V30, V20, V21
+	WORD $0x4e75c29c // smull2.8h V28, V20, V21
 	WORD $0x4ebcbfdc // addp.4s V28, V30, V28
-	WORD $0x4ebc86f7 // add.4s V23, V23, V28
-	WORD $0x0e6cc1bc // smull.8h V28, V13, V12
-	WORD $0x4e6cc1be // smull2.8h V30, V13, V12
-	WORD $0x4ebebf9e // addp.4s V30, V28, V30
-	WORD $0x4ebe86f7 // add.4s V23, V23, V30
-	WORD $0x0e65c29c // smull.8h V28, V20, V5
-	WORD $0x4e65c29e // smull2.8h V30, V20, V5
-	WORD $0x4ebebf9e // addp.4s V30, V28, V30
-	WORD $0x4ebe86f7 // add.4s V23, V23, V30
-	WORD $0x0e6fc2dc // smull.8h V28, V22, V15
-	WORD $0x4e6fc2de // smull2.8h V30, V22, V15
-	WORD $0x4ebebf9e // addp.4s V30, V28, V30
-	WORD $0x4ebe86f7 // add.4s V23, V23, V30
-	FMOVQ 384(R25), F28
-	WORD $0x0e7cc31e // smull.8h V30, V24, V28
-	WORD $0x4e7cc319 // smull2.8h V25, V24, V28
+	WORD $0x4ebc8673 // add.4s V19, V19, V28
+	FMOVQ 368(R25), F28
+	WORD $0x0e7cc2de // smull.8h V30, V22, V28
+	WORD $0x4e7cc2d9 // smull2.8h V25, V22, V28
 	WORD $0x4eb9bfd9 // addp.4s V25, V30, V25
-	WORD $0x4eb986f7 // add.4s V23, V23, V25
-	FMOVQ 432(R25), F25
-	WORD $0x0e79c21e // smull.8h V30, V16, V25
-	WORD $0x4e79c21c // smull2.8h V28, V16, V25
-	WORD $0x4ebcbfdc // addp.4s V28, V30, V28
-	WORD $0x4ebc86f7 // add.4s V23, V23, V28
-	FMOVQ 480(R25), F28
-	WORD $0x0e7cc11e // smull.8h V30, V8, V28
-	WORD $0x4e7cc119 // smull2.8h V25, V8, V28
+	WORD $0x4eb98673 // add.4s V19, V19, V25
+	FMOVQ 416(R25), F25
+	WORD $0x0e79c2fe // smull.8h V30, V23, V25
+	WORD $0x4e79c2e6 // smull2.8h V6, V23, V25
+	WORD $0x4ea6bfc6 // addp.4s V6, V30, V6
+	WORD $0x4ea68666 // add.4s V6, V19, V6
+	FMOVQ 464(R25), F19
+	WORD $0x0e73c21e // smull.8h V30, V16, V19
+	WORD $0x4e73c219 // smull2.8h V25, V16, V19
 	WORD $0x4eb9bfd9 // addp.4s V25, V30, V25
-	WORD $0x4eb986f7 // add.4s V23, V23, V25
-	WORD $0x4e21daf7 // scvtf V23, V23
-	FMOVQ 416(R26), F25
-	WORD $0x6e39def7 // fmul V23, V23, V25
-	FMOVQ 160(R25), F30
-	WORD $0x0e7ec1d9 // smull.8h V25, V14, V30
-	WORD $0x4e7ec1dc // smull2.8h V28, V14, V30
+	WORD $0x4eb984c6 // add.4s V6, V6, V25
+	FMOVQ 512(R25), F25
+	WORD $0x0e79c03e // smull.8h V30, V1, V25
+	WORD $0x4e79c033 // smull2.8h V19, V1, V25
+	WORD $0x4eb3bfd3 // addp.4s V19, V30, V19
+	WORD $0x4eb384c6 // add.4s V6, V6, V19
+	WORD $0x4e21d8c6 // scvtf V6, V6
+	FMOVQ 432(R26), F19
+	WORD $0x6e33dcc6 // fmul V6, V6, V19
+	FMOVQ 192(R25), F30
+	WORD $0x0e7ec073 // smull.8h V19, V3, V30
+	WORD $0x4e7ec079 // smull2.8h V25, V3, V30
+	WORD $0x4eb9be79 // addp.4s V25, V19, V25
+	FMOVQ 240(R25), F3
+	WORD $0x0e63c1f3 // smull.8h V19, V15, V3
+	WORD $0x4e63c1fc // smull2.8h V28, V15, V3
+	WORD $0x4ebcbe7c // addp.4s V28, V19, V28
+	WORD $0x4ebc872f // add.4s V15, V25, V28
+	FMOVQ 288(R25), F19
+	WORD $0x0e73c259 // smull.8h V25, V18, V19
+	WORD $0x4e73c25c // smull2.8h V28, V18, V19
 	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
-	FMOVQ 208(R25), F14
-	WORD $0x0e6ec039 // smull.8h V25, V1, V14
-	WORD $0x4e6ec026 // smull2.8h V6, V1, V14
-	WORD $0x4ea6bf26 // addp.4s V6, V25, V6
-	WORD $0x4ea68781 // add.4s V1, V28, V6
-	FMOVQ 256(R25), F6
-	WORD $0x0e66c1b9 // smull.8h V25, V13, V6
-	WORD $0x4e66c1bc // smull2.8h V28, V13, V6
+	WORD $0x4ebc85ef // add.4s V15, V15, V28
+	FMOVQ 336(R25), F18
+	WORD $0x0e72c299 // smull.8h V25, V20, V18
+	WORD $0x4e72c29c // smull2.8h V28, V20, V18
 	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
-	WORD $0x4ebc8421 // add.4s V1, V1, V28
-	FMOVQ 304(R25), F13
-	WORD $0x0e6dc299 // smull.8h V25, V20, V13
-	WORD $0x4e6dc29c // smull2.8h V28, V20, V13
-	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
-	WORD $0x4ebc8421 // add.4s V1, V1, V28
-	FMOVQ 352(R25), F20
+	WORD $0x4ebc85ef // add.4s V15, V15, V28
+	FMOVQ 384(R25), F20
 	WORD $0x0e74c2d9 // smull.8h V25, V22, V20
 	WORD $0x4e74c2dc // smull2.8h V28, V22, V20
 	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
-	WORD $0x4ebc8421 // add.4s V1, V1, V28
-	FMOVQ 400(R25), F22
-	WORD $0x0e76c319 // smull.8h V25, V24, V22
-	WORD $0x4e76c31c // smull2.8h V28, V24, V22
+	WORD $0x4ebc85ef // add.4s V15, V15, V28
+	FMOVQ 432(R25), F22
+	WORD $0x0e76c2f9 // smull.8h V25, V23, V22
+	WORD $0x4e76c2fc // smull2.8h V28, V23, V22
 	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
-	WORD $0x4ebc8421 // add.4s V1, V1, V28
-	FMOVQ 448(R25), F24
-	WORD $0x0e78c219 // smull.8h V25, V16, V24
-	WORD $0x4e78c21c // smull2.8h V28, V16, V24
+	WORD $0x4ebc85ef // add.4s V15, V15, V28
+	FMOVQ 480(R25), F23
+	WORD $0x0e77c219 // smull.8h V25, V16, V23
+	WORD $0x4e77c21c // smull2.8h V28, V16, V23
 	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
-	WORD $0x4ebc8421 // add.4s V1, V1, V28
-	FMOVQ 496(R25), F16
-	WORD $0x0e70c119 // smull.8h V25, V8, V16
-	WORD $0x4e70c11c // smull2.8h V28, V8, V16
+	WORD $0x4ebc85ef // add.4s V15, V15, V28
+	FMOVQ 528(R25), F16
+	WORD $0x0e70c039 // smull.8h V25, V1, V16
+	WORD $0x4e70c03c // smull2.8h V28, V1, V16
 	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
-	WORD $0x4ebc8421 // add.4s V1, V1, V28
+	WORD $0x4ebc85e1 // add.4s V1, V15, V28
 	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x6e35dc21 // fmul V1, V1, V21
-	WORD $0x6e3f1d28 // eor V8, V9, V31
-	FMOVQ 704(R26), F25
-	WORD $0x4e39ce48 // fmla V8, V18, V25
-	WORD $0x6e3f1efc // eor V28, V23, V31
-	FMOVQ 720(R26), F21
-	WORD $0x4e35cf5c // fmla V28, V26, V21
-	WORD $0x6e3f1c35 // eor V21, V1, V31
-	FMOVQ 544(R25), F26
-	WORD $0x4e39cf55 // fmla V21, V26, V25
-	WORD $0x6e3ddfb9 // fmul V25, V29, V29
-	WORD $0x6e3f1f39 // eor V25, V25, V31
-	WORD $0x4e33cd79 // fmla V25, V11, V19
-	FMOVQ 576(R26), F26
-	WORD $0x6eb9e759 // fcmgt V25, V26, V25
-	FMOVQ 736(R26), F26
-	WORD $0x4e391f59 // and V25, V26, V25
-	WORD $0x4e39d56b // fadd V11, V11, V25
-	WORD $0x4e39d673 // fadd V19, V19, V25
-	WORD $0x4eb9d7b9 // fsub V25, V29, V25
-	WORD $0x6e3f1f3d // eor V29, V25, V31
-	WORD $0x6e28de68 // fmul V8, V19, V8
-	WORD $0x6e3cde7c // fmul V28, V19, V28
-	WORD $0x6e35de75 // fmul V21, V19, V21
-	WORD $0x4e3dcd28 // fmla V8, V9, V29
-	WORD $0x4e3dcefc // fmla V28, V23, V29
-	WORD $0x4e3dcc35 // fmla V21, V1, V29
-	WORD $0x6e39df39 // fmul V25, V25, V25
-	WORD $0x6e3f1f39 // eor V25, V25, V31
-	WORD $0x4e33cd79 // fmla V25, V11, V19
-	FMOVQ 32(R26), F11
-	WORD $0x6e39fd79 // fdiv V25, V11, V25
-	WORD $0x6e28df28 // fmul V8, V25, V8
-	WORD $0x6e3cdf3c // fmul V28, V25, V28
-	WORD $0x6e35df35 // fmul V21, V25, V21
-	WORD $0x6ea3e519 // fcmgt V25, V8, V3
-	WORD $0x4e391d08 // and V8, V8, V25
+	WORD $0x6e29dc21 // fmul V1, V1, V9
+	WORD $0x6e3f1d0f // eor V15, V8, V31
+	FMOVQ 544(R25), F25
+	FMOVQ 704(R26), F28
+	WORD $0x4e3ccf2f // fmla V15, V25, V28
+	WORD $0x6e3f1cc9 // eor V9, V6, V31
+	FMOVQ 560(R25), F25
+	FMOVQ 720(R26), F16
+	WORD $0x4e30cf29 // fmla V9, V25, V16
+	WORD $0x6e3f1c30 // eor V16, V1, V31
+	WORD $0x4e3ccf70 // fmla V16, V27, V28
+	WORD $0x6e2bdd6b // fmul V11, V11, V11
+	WORD $0x6e3f1d6b // eor V11, V11, V31
+	FMOVQ 48(R26), F28
+	WORD $0x4e2dcf8b // fmla V11, V28, V13
+	FMOVQ 736(R26), F28
+	WORD $0x6e3cdd6b // fmul V11, V11, V28
+	VMOVI $0, V28.B16
+	WORD $0x4e3ce57b // fcmeq V27, V11, V28
 	FMOVQ 752(R26), F25
-	WORD $0x6ea8e73a // fcmgt V26, V25, V8
-	WORD $0x6e791d1a // bsl V26, V8, V25
-	WORD $0x4e218b48 // frintn V8, V26
-	WORD $0x6ea3e79a // fcmgt V26, V28, V3
-	WORD $0x4e3a1f9a // and V26, V28, V26
-	FMOVQ 768(R26), F28
-	WORD $0x6ebae792 // fcmgt V18, V28, V26
-	WORD $0x6e7c1f52 // bsl V18, V26, V28
-	WORD $0x4e218a52 // frintn V18, V18
-	WORD $0x6ea3e6ba // fcmgt V26, V21, V3
-	WORD $0x4e3a1eb5 // and V21, V21, V26
-	WORD $0x6eb5e73a // fcmgt V26, V25, V21
-	WORD $0x6e791eba // bsl V26, V21, V25
-	WORD $0x4e218b55 // frintn V21, V26
-	FMOVQ 784(R26), F26
-	WORD $0x6e3add1f // fmul V31, V8, V26
-	WORD $0x4e218bff // frintn V31, V31
-	FMOVQ 624(R25), F16
-	WORD $0x6e721ff0 // bsl V16, V31, V18
-	FMOVQ 624(R25), F18
-	WORD $0x6e751d12 // bsl V18, V8, V21
-	WORD $0x4e3dcd09 // fmla V9, V8, V29
-	WORD $0x4e3dce17 // fmla V23, V16, V29
-	WORD $0x4e3dce41 // fmla V1, V18, V29
-	WORD $0x6e33fd73 // fdiv V19, V11, V19
-	WORD $0x6e29de69 // fmul V9, V19, V9
-	WORD $0x6e37de75 // fmul V21, V19, V23
-	WORD $0x6e21de61 // fmul V1, V19, V1
-	WORD $0x6ea3e533 // fcmgt V19, V9, V3
-	WORD $0x4e331d29 // and V9, V9, V19
-	WORD $0x6ea9e733 // fcmgt V19, V25, V9
-	WORD $0x6e791d33 // bsl V19, V9, V25
-	WORD $0x4e218a69 // frintn V9, V19
-	WORD $0x6ea3e6b3 // fcmgt V19, V21, V3
-	WORD $0x4e331eb3 // and V19, V21, V19
-	WORD $0x6eb3e795 // fcmgt V21, V28, V19
-	WORD $0x6e7c1e75 // bsl V21, V19, V28
-	WORD $0x4e218ab3 // frintn V19, V21
-	WORD $0x6ea3e435 // fcmgt V21, V1, V3
-	WORD $0x4e351c21 // and V1, V1, V21
-	WORD $0x6ea1e735 // fcmgt V21, V25, V1
-	WORD $0x6e791c35 // bsl V21, V1, V25
-	WORD $0x4e218aa1 // frintn V1, V21
-	WORD $0x6e3add35 // fmul V21, V9, V26
-	WORD $0x4e218ab5 // frintn V21, V21
-	FMOVQ 624(R25), F23
-	WORD $0x6e731eb7 // bsl V23, V21, V19
-	FMOVQ 624(R25), F19
-	WORD $0x6e611d33 // bsl V19, V9, V1
-	FMOVQ 816(R25), F1
-	FMOVQ 1088(R26), F21
-	WORD $0x6eb5e43d // fcmgt V29, V1, V21
-	WORD $0x6e751c3d // bsl V29, V1, V21
-	FMOVQ F29, 832(R25)
-	FMOVQ 640(R26), F1
-	FMOVQ 800(R25), F31
-	WORD $0x4e21cfbf // fmla V31, V29, V1
-	FMOVQ F31, 816(R25)
-	FMOVQ 320(R26), F1
-	FMOVQ F1, 928(R25)
-	FMOVQ F19, 912(R25)
-	FMOVQ F23, 896(R25)
+	WORD $0x4e3b1f3b // and V27, V25, V27
+	WORD $0x4e3bd5ad // fadd V13, V13, V27
+	WORD $0x4ebbd718 // fsub V24, V24, V27
+	FMOVQ 144(R25), F27
+	WORD $0x6ebbe579 // fcmgt V25, V11, V27
+	WORD $0x6e7b1d79 // bsl V25, V11, V27
+	WORD $0x6e3f1f0b // eor V11, V24, V31
+	WORD $0x6e2fddaf // fmul V15, V13, V15
+	WORD $0x6e29dda9 // fmul V9, V13, V9
+	WORD $0x6e30ddb0 // fmul V16, V13, V16
+	WORD $0x4e2bcd0f // fmla V15, V8, V11
+	WORD $0x4e2bccc9 // fmla V9, V6, V11
+	WORD $0x4e2bcc30 // fmla V16, V1, V11
+	FMOVQ 768(R26), F24
+	WORD $0x6e39ff19 // fdiv V25, V24, V25
+	WORD $0x6e2fdf2f // fmul V15, V25, V15
+	WORD $0x6e29df29 // fmul V9, V25, V9
+	WORD $0x6e30df30 // fmul V16, V25, V16
+	WORD $0x6ebce5f9 // fcmgt V25, V15, V28
+	WORD $0x4e391def // and V15, V15, V25
+	FMOVQ 784(R26), F25
+	WORD $0x6eafe73b // fcmgt V27, V25, V15
+	WORD $0x6e791dfb // bsl V27, V15, V25
+	WORD $0x4e218b6f // frintn V15, V27
+	WORD $0x6ebce53b // fcmgt V27, V9, V28
+	WORD $0x4e3b1d29 // and V9, V9, V27
+	FMOVQ 800(R26), F27
+	WORD $0x6ea9e77f // fcmgt V31, V27, V9
+	WORD $0x6e7b1d3f // bsl V31, V9, V27
+	WORD $0x4e218be9 // frintn V9, V31
+	WORD $0x6ebce61f // fcmgt V31, V16, V28
+	WORD $0x4e3f1e10 // and V16, V16, V31
+	WORD $0x6eb0e73f // fcmgt V31, V25, V16
+	WORD $0x6e791e1f // bsl V31, V16, V25
+	WORD $0x4e218bf0 // frintn V16, V31
+	FMOVQ 816(R26), F31
+	WORD $0x6e3fddf7 // fmul V23, V15, V31
+	WORD $0x4e218af7 // frintn V23, V23
+	FMOVQ 656(R25), F22
+	WORD $0x6e691ef6 // bsl V22, V23, V9
+	FMOVQ 656(R25), F9
+	WORD $0x6e701de9 // bsl V9, V15, V16
+	WORD $0x4e2bcde8 // fmla V8, V15, V11
+	WORD $0x4e2bcec6 // fmla V6, V22, V11
+	WORD $0x4e2bcd21 // fmla V1, V9, V11
+	WORD $0x6e2dff0b // fdiv V11, V24, V13
+	WORD $0x6e28dd68 // fmul V8, V11, V8
+	WORD $0x6e26dd66 // fmul V6, V11, V6
+	WORD $0x6e21dd61 // fmul V1, V11, V1
+	WORD $0x6ebce50b // fcmgt V11, V8, V28
+	WORD $0x4e2b1d08 // and V8, V8, V11
+	WORD $0x6ea8e72b // fcmgt V11, V25, V8
+	WORD $0x6e791d0b // bsl V11, V8, V25
+	WORD $0x4e218968 // frintn V8, V11
+	WORD $0x6ebce4cb // fcmgt V11, V6, V28
+	WORD $0x4e2b1cc6 // and V6, V6, V11
+	WORD $0x6ea6e76b // fcmgt V11, V27, V6
+	WORD $0x6e7b1ccb // bsl V11, V6, V27
+	WORD $0x4e218966 // frintn V6, V11
+	WORD $0x6ebce42b // fcmgt V11, V1, V28
+	WORD $0x4e2b1c21 // and V1, V1, V11
+	WORD $0x6ea1e72b // fcmgt V11, V25, V1
+	WORD $0x6e791c2b // bsl V11, V1, V25
+	WORD $0x4e218961 // frintn V1, V11
+	WORD $0x6e3fdd0b // fmul V11, V8, V31
+	WORD $0x4e21896b // frintn V11, V11
+	FMOVQ 656(R25), F13
+	WORD $0x6e661d6d // bsl V13, V11, V6
+	FMOVQ 656(R25), F6
+	WORD $0x6e611d06 // bsl V6, V8, V1
+	FMOVQ 1152(R26), F1
+	WORD $0x6ea1e5cb // fcmgt V11, V14, V1
+	WORD $0x6e611dcb // bsl V11, V14, V1
+	FMOVQ F11, 832(R25)
+	WORD $0x4e25cd7d // fmla V29, V11, V5
+	FMOVQ F29, 848(R25)
+	FMOVQ 336(R26), F14
+	FMOVQ F14, 960(R25)
+	FMOVQ F15, 864(R25)
+	FMOVQ F22, 880(R25)
 	CMP $0, R7
 	MOVD R1, R19
-	BLE l3215
-l2220:
-	FMOVQ F8, 800(R25)
-	FMOVQ F16, 848(R25)
-	FMOVQ F18, 864(R25)
-	FMOVQ F9, 880(R25)
-	MOVD $36, R20
+	BLE l3071
+l2142:
+	FMOVQ F9, 896(R25)
+	FMOVQ F8, 912(R25)
+	FMOVQ F13, 928(R25)
+	FMOVQ F6, 944(R25)
+	MOVD $40, R20
 	MUL R19, R20
 	ADD R20, R15, R20
-	FMOVS 12(R20), F0
+	MOVW 12(R20), R21
+	CMP $0, R21
+	FMOVQ 864(R25), F0
+	FMOVQ 880(R25), F1
+	VMOV V9.B16, V2.B16
+	VMOV V8.B16, V3.B16
+	VMOV V13.B16, V4.B16
+	VMOV V6.B16, V5.B16
+	BEQ l2203
+	FMOVS 16(R20), F0
 	VDUP V0.S[0], V0.S4
 	WORD $0x4e21d800 // scvtf V0, V0
-	FMOVS 16(R20), F1
+	FMOVS 20(R20), F1
 	VDUP V1.S[0], V1.S4
 	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVS 20(R20), F2
-	VDUP V2.S[0], V2.S4
-	WORD $0x4e21d842 // scvtf V2, V2
-	WORD $0x4e20d500 // fadd V0, V8, V0
-	WORD $0x4e21d601 // fadd V1, V16, V1
-	WORD $0x4e22d642 // fadd V2, V18, V2
-	VMOVI $0, V3.B16
-	WORD $0x6ea3e404 // fcmgt V4, V0, V3
-	WORD $0x4e241c00 // and V0, V0, V4
-	FMOVQ 752(R26), F4
-	WORD $0x6ea0e485 // fcmgt V5, V4, V0
-	WORD $0x6e641c05 // bsl V5, V0, V4
-	WORD $0x4e2188a0 // frintn V0, V5
-	WORD $0x6ea3e425 // fcmgt V5, V1, V3
-	WORD $0x4e251c21 // and V1, V1, V5
-	FMOVQ 768(R26), F5
-	WORD $0x6ea1e4a6 // fcmgt V6, V5, V1
-	WORD $0x6e651c26 // bsl V6, V1, V5
-	WORD $0x4e2188c1 // frintn V1, V6
-	WORD $0x6ea3e446 // fcmgt V6, V2, V3
-	WORD $0x4e261c42 // and V2, V2, V6
-	WORD $0x6ea2e486 // fcmgt V6, V4, V2
-	WORD $0x6e641c46 // bsl V6, V2, V4
-	WORD $0x4e2188c2 // frintn V2, V6
-	FMOVQ 784(R26), F6
-	WORD $0x6e26dc07 // fmul V7, V0, V6
-	WORD $0x4e2188e7 // frintn V7, V7
-	FMOVQ 624(R25), F10
-	WORD $0x6e611cea // bsl V10, V7, V1
-	FMOVQ 624(R25), F1
-	WORD $0x6e621c01 // bsl V1, V0, V2
 	FMOVS 24(R20), F2
 	VDUP V2.S[0], V2.S4
 	WORD $0x4e21d842 // scvtf V2, V2
-	FMOVS 28(R20), F7
-	VDUP V7.S[0], V7.S4
-	WORD $0x4e21d8e7 // scvtf V7, V7
-	FMOVS 32(R20), F11
-	VDUP V11.S[0], V11.S4
-	WORD $0x4e21d96b // scvtf V11, V11
+	FMOVQ 864(R25), F3
+	WORD $0x4e20d460 // fadd V0, V3, V0
+	FMOVQ 880(R25), F4
+	WORD $0x4e21d481 // fadd V1, V4, V1
 	WORD $0x4e22d522 // fadd V2, V9, V2
-	FMOVQ 896(R25), F12
-	WORD $0x4e27d587 // fadd V7, V12, V7
-	FMOVQ 912(R25), F13
-	WORD $0x4e2bd5ab // fadd V11, V13, V11
-	WORD $0x6ea3e44e // fcmgt V14, V2, V3
-	WORD $0x4e2e1c42 // and V2, V2, V14
-	WORD $0x6ea2e48e // fcmgt V14, V4, V2
-	WORD $0x6e641c4e // bsl V14, V2, V4
-	WORD $0x4e2189c2 // frintn V2, V14
-	WORD $0x6ea3e4ee // fcmgt V14, V7, V3
-	WORD $0x4e2e1ce7 // and V7, V7, V14
-	WORD $0x6ea7e4ae // fcmgt V14, V5, V7
-	WORD $0x6e651cee // bsl V14, V7, V5
-	WORD $0x4e2189c7 // frintn V7, V14
-	WORD $0x6ea3e56e // fcmgt V14, V11, V3
-	WORD $0x4e2e1d6b // and V11, V11, V14
-	WORD $0x6eabe48e // fcmgt V14, V4, V11
-	WORD $0x6e641d6e // bsl V14, V11, V4
-	WORD $0x4e2189cb // frintn V11, V14
-	WORD $0x6e26dc4e // fmul V14, V2, V6
-	WORD $0x4e2189ce // frintn V14, V14
-	FMOVQ 624(R25), F15
-	WORD $0x6e671dcf // bsl V15, V14, V7
-	FMOVQ 624(R25), F7
-	WORD $0x6e6b1c47 // bsl V7, V2, V11
+	VMOVI $0, V5.B16
+	WORD $0x6ea5e407 // fcmgt V7, V0, V5
+	WORD $0x4e271c00 // and V0, V0, V7
+	FMOVQ 784(R26), F7
+	WORD $0x6ea0e4ea // fcmgt V10, V7, V0
+	WORD $0x6e671c0a // bsl V10, V0, V7
+	WORD $0x4e218940 // frintn V0, V10
+	WORD $0x6ea5e42a // fcmgt V10, V1, V5
+	WORD $0x4e2a1c21 // and V1, V1, V10
+	FMOVQ 800(R26), F10
+	WORD $0x6ea1e54b // fcmgt V11, V10, V1
+	WORD $0x6e6a1c2b // bsl V11, V1, V10
+	WORD $0x4e218961 // frintn V1, V11
+	WORD $0x6ea5e44b // fcmgt V11, V2, V5
+	WORD $0x4e2b1c42 // and V2, V2, V11
+	WORD $0x6ea2e4eb // fcmgt V11, V7, V2
+	WORD $0x6e671c4b // bsl V11, V2, V7
+	WORD $0x4e218962 // frintn V2, V11
+	FMOVQ 816(R26), F11
+	WORD $0x6e2bdc0c // fmul V12, V0, V11
+	WORD $0x4e21898c // frintn V12, V12
+	FMOVQ 656(R25), F14
+	WORD $0x6e611d8e // bsl V14, V12, V1
+	FMOVQ 656(R25), F1
+	WORD $0x6e621c01 // bsl V1, V0, V2
+	FMOVS 28(R20), F2
+	VDUP V2.S[0], V2.S4
+	WORD $0x4e21d842 // scvtf V2, V2
+	FMOVS 32(R20), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e21d98c // scvtf V12, V12
+	FMOVS 36(R20), F15
+	VDUP V15.S[0], V15.S4
+	WORD $0x4e21d9ef // scvtf V15, V15
+	WORD $0x4e22d502 // fadd V2, V8, V2
+	WORD $0x4e2cd5ac // fadd V12, V13, V12
+	WORD $0x4e2fd4cf // fadd V15, V6, V15
+	WORD $0x6ea5e450 // fcmgt V16, V2, V5
+	WORD $0x4e301c42 // and V2, V2, V16
+	WORD $0x6ea2e4f0 // fcmgt V16, V7, V2
+	WORD $0x6e671c50 // bsl V16, V2, V7
+	WORD $0x4e218a02 // frintn V2, V16
+	WORD $0x6ea5e590 // fcmgt V16, V12, V5
+	WORD $0x4e301d8c // and V12, V12, V16
+	WORD $0x6eace550 // fcmgt V16, V10, V12
+	WORD $0x6e6a1d90 // bsl V16, V12, V10
+	WORD $0x4e218a0c // frintn V12, V16
+	WORD $0x6ea5e5f0 // fcmgt V16, V15, V5
+	WORD $0x4e301def // and V15, V15, V16
+	WORD $0x6eafe4f0 // fcmgt V16, V7, V15
+	WORD $0x6e671df0 // bsl V16, V15, V7
+	WORD $0x4e218a0f // frintn V15, V16
+	WORD $0x6e2bdc50 // fmul V16, V2, V11
+	WORD $0x4e218a10 // frintn V16, V16
+	FMOVQ 656(R25), F17
+	WORD $0x6e6c1e11 // bsl V17, V16, V12
+	FMOVQ 656(R25), F12
+	WORD $0x6e6f1c4c // bsl V12, V2, V15
+	VMOV V12.B16, V5.B16
+	VMOV V17.B16, V4.B16
+	VMOV V2.B16, V3.B16
+	VMOV V1.B16, V2.B16
+	VMOV V14.B16, V1.B16
+l2203:
 	MOVW 8(R20), R21
 	CMP $0, R21
-	BEQ l2603
-	WORD $0x4ea8d520 // fsub V0, V9, V8
-	WORD $0x4eb0d581 // fsub V1, V12, V16
-	WORD $0x4eb2d5a2 // fsub V2, V13, V18
-	FMOVQ 800(R26), F7
-	WORD $0x6e27dc00 // fmul V0, V0, V7
-	FMOVQ 816(R26), F10
-	WORD $0x6e2adc21 // fmul V1, V1, V10
-	WORD $0x6e27dc42 // fmul V2, V2, V7
-	FMOVQ 320(R26), F11
-	WORD $0x4e2b1c0e // and V14, V0, V11
-	WORD $0x4e2b1c2f // and V15, V1, V11
-	WORD $0x4e2b1c51 // and V17, V2, V11
-	WORD $0x4e31d5ef // fadd V15, V15, V17
-	WORD $0x4e2fd5ce // fadd V14, V14, V15
-	FMOVQ 544(R26), F15
-	WORD $0x6eafe5d1 // fcmgt V17, V14, V15
-	WORD $0x6e6f1dd1 // bsl V17, V14, V15
-	FMOVQ 560(R26), F14
-	WORD $0x6e31fdd1 // fdiv V17, V14, V17
-	WORD $0x6e20de33 // fmul V19, V17, V0
-	WORD $0x6e21de34 // fmul V20, V17, V1
-	WORD $0x6e22de31 // fmul V17, V17, V2
-	WORD $0x4e21aa75 // fcvtns V21, V19
-	FMOVQ 176(R26), F22
-	WORD $0x6eb3e6d3 // fcmgt V19, V22, V19
-	FMOVQ 192(R26), F23
-	WORD $0x6eb31eb7 // bit V23, V21, V19
-	WORD $0x4e21aa93 // fcvtns V19, V20
-	WORD $0x6eb4e6d4 // fcmgt V20, V22, V20
-	FMOVQ 192(R26), F21
-	WORD $0x6eb41e75 // bit V21, V19, V20
-	WORD $0x4e21aa33 // fcvtns V19, V17
-	WORD $0x6eb1e6d1 // fcmgt V17, V22, V17
-	FMOVQ 192(R26), F20
-	WORD $0x6eb11e74 // bit V20, V19, V17
-	FMOVQ 0(R26), F17
-	WORD $0x4e1102f3 // tbl V19, V23, V17
-	FMOVQ 128(R25), F24
-	WORD $0x4e739f19 // mul.8h V25, V24, V19
-	WORD $0x4e1102ba // tbl V26, V21, V17
-	FMOVQ 144(R25), F27
-	WORD $0x4e7a9f7c // mul.8h V28, V27, V26
-	WORD $0x4e11029d // tbl V29, V20, V17
-	FMOVQ 160(R25), F30
-	WORD $0x4e7d9fdf // mul.8h V31, V30, V29
-	WORD $0x4e7f879c // add.8h V28, V28, V31
-	WORD $0x4e7c8739 // add.8h V25, V25, V28
-	FMOVQ 176(R25), F28
-	WORD $0x4e739f9f // mul.8h V31, V28, V19
-	FMOVQ 192(R25), F14
-	WORD $0x4e7a9dcf // mul.8h V15, V14, V26
-	FMOVQ 208(R25), F11
-	WORD $0x4e7d9d6d // mul.8h V13, V11, V29
-	WORD $0x4e6d85ed // add.8h V13, V15, V13
-	WORD $0x4e6d87ed // add.8h V13, V31, V13
-	FMOVQ 224(R25), F15
-	WORD $0x4e739dff // mul.8h V31, V15, V19
-	FMOVQ 240(R25), F12
-	WORD $0x4e7a9d89 // mul.8h V9, V12, V26
-	FMOVQ 256(R25), F6
-	WORD $0x4e7d9cc5 // mul.8h V5, V6, V29
-	WORD $0x4e658525 // add.8h V5, V9, V5
-	WORD $0x4e6587e5 // add.8h V5, V31, V5
-	FMOVQ 272(R25), F9
-	WORD $0x4e739d3f // mul.8h V31, V9, V19
-	FMOVQ 288(R25), F4
-	WORD $0x4e7a9c86 // mul.8h V6, V4, V26
-	FMOVQ 304(R25), F11
-	WORD $0x4e7d9d7e // mul.8h V30, V11, V29
-	WORD $0x4e7e84c6 // add.8h V6, V6, V30
+	BEQ l2493
+	FMOVQ 864(R25), F0
+	WORD $0x4ea0d501 // fsub V1, V8, V0
+	FMOVQ 880(R25), F2
+	WORD $0x4ea2d5a3 // fsub V3, V13, V2
+	WORD $0x4ea9d4c4 // fsub V4, V6, V9
+	FMOVQ 832(R26), F5
+	WORD $0x6e25dc21 // fmul V1, V1, V5
+	FMOVQ 848(R26), F7
+	WORD $0x6e27dc63 // fmul V3, V3, V7
+	WORD $0x6e25dc84 // fmul V4, V4, V5
+	FMOVQ 336(R26), F10
+	WORD $0x4e2a1c2b // and V11, V1, V10
+	WORD $0x4e2a1c6c // and V12, V3, V10
+	WORD $0x4e2a1c8e // and V14, V4, V10
+	WORD $0x4e2ed58c // fadd V12, V12, V14
+	WORD $0x4e2cd56b // fadd V11, V11, V12
+	FMOVQ 544(R26), F12
+	WORD $0x6eace56e // fcmgt V14, V11, V12
+	WORD $0x6e6c1d6e // bsl V14, V11, V12
+	FMOVQ 560(R26), F11
+	WORD $0x6e2efd6e // fdiv V14, V11, V14
+	WORD $0x6e21ddcf // fmul V15, V14, V1
+	WORD $0x6e23ddd0 // fmul V16, V14, V3
+	WORD $0x6e24ddce // fmul V14, V14, V4
+	WORD $0x4e21a9f1 // fcvtns V17, V15
+	FMOVQ 192(R26), F18
+	WORD $0x6eafe64f // fcmgt V15, V18, V15
+	FMOVQ 208(R26), F19
+	WORD $0x6eaf1e33 // bit V19, V17, V15
+	WORD $0x4e21aa0f // fcvtns V15, V16
+	WORD $0x6eb0e650 // fcmgt V16, V18, V16
+	FMOVQ 208(R26), F17
+	WORD $0x6eb01df1 // bit V17, V15, V16
+	WORD $0x4e21a9cf // fcvtns V15, V14
+	WORD $0x6eaee64e // fcmgt V14, V18, V14
+	FMOVQ 208(R26), F16
+	WORD $0x6eae1df0 // bit V16, V15, V14
+	FMOVQ 0(R26), F14
+	WORD $0x4e0e026f // tbl V15, V19, V14
+	FMOVQ 160(R25), F20
+	WORD $0x4e6f9e95 // mul.8h V21, V20, V15
+	WORD $0x4e0e0236 // tbl V22, V17, V14
+	FMOVQ 176(R25), F23
+	WORD $0x4e769ef8 // mul.8h V24, V23, V22
+	WORD $0x4e0e0219 // tbl V25, V16, V14
+	FMOVQ 192(R25), F26
+	WORD $0x4e799f5b // mul.8h V27, V26, V25
+	WORD $0x4e7b8718 // add.8h V24, V24, V27
+	WORD $0x4e7886b5 // add.8h V21, V21, V24
+	FMOVQ 208(R25), F24
+	WORD $0x4e6f9f1b // mul.8h V27, V24, V15
+	FMOVQ 224(R25), F28
+	WORD $0x4e769f9d // mul.8h V29, V28, V22
+	FMOVQ 240(R25), F30
+	WORD $0x4e799fdf // mul.8h V31, V30, V25
+	WORD $0x4e7f87bd // add.8h V29, V29, V31
+	WORD $0x4e7d877b // add.8h V27, V27, V29
+	FMOVQ 256(R25), F29
+	WORD $0x4e6f9fbf // mul.8h V31, V29, V15
+	FMOVQ 272(R25), F11
+	WORD $0x4e769d6c // mul.8h V12, V11, V22
+	FMOVQ 288(R25), F10
+	WORD $0x4e799d46 // mul.8h V6, V10, V25
+	WORD $0x4e668586 // add.8h V6, V12, V6
 	WORD $0x4e6687e6 // add.8h V6, V31, V6
-	FMOVQ 320(R25), F30
-	WORD $0x4e739fdf // mul.8h V31, V30, V19
-	FMOVQ 336(R25), F11
-	WORD $0x4e7a9d64 // mul.8h V4, V11, V26
-	FMOVQ 352(R25), F11
-	WORD $0x4e7d9d6c // mul.8h V12, V11, V29
-	WORD $0x4e6c8484 // add.8h V4, V4, V12
-	WORD $0x4e6487e4 // add.8h V4, V31, V4
-	FMOVQ 368(R25), F12
-	WORD $0x4e739d9f // mul.8h V31, V12, V19
-	FMOVQ 384(R25), F11
-	WORD $0x4e7a9d6e // mul.8h V14, V11, V26
-	FMOVQ 400(R25), F11
-	WORD $0x4e7d9d7b // mul.8h V27, V11, V29
-	WORD $0x4e7b85ce // add.8h V14, V14, V27
-	WORD $0x4e6e87ee // add.8h V14, V31, V14
-	FMOVQ 416(R25), F27
-	WORD $0x4e739f7f // mul.8h V31, V27, V19
-	FMOVQ 432(R25), F11
-	WORD $0x4e7a9d7b // mul.8h V27, V11, V26
-	FMOVQ 448(R25), F11
-	WORD $0x4e7d9d6c // mul.8h V12, V11, V29
-	WORD $0x4e6c876c // add.8h V12, V27, V12
-	WORD $0x4e6c87ec // add.8h V12, V31, V12
-	FMOVQ 464(R25), F27
-	WORD $0x4e739f73 // mul.8h V19, V27, V19
-	FMOVQ 480(R25), F31
-	WORD $0x4e7a9ffa // mul.8h V26, V31, V26
-	FMOVQ 496(R25), F11
-	WORD $0x4e7d9d7d // mul.8h V29, V11, V29
-	WORD $0x4e7d875a // add.8h V26, V26, V29
-	WORD $0x4e7a8673 // add.8h V19, V19, V26
-	WORD $0x4e21daf7 // scvtf V23, V23
-	WORD $0x4e21dab5 // scvtf V21, V21
-	WORD $0x4e21da94 // scvtf V20, V20
-	WORD $0x6e27dd1a // fmul V26, V8, V7
-	WORD $0x6e2ade1d // fmul V29, V16, V10
-	WORD $0x6e27de4a // fmul V10, V18, V7
-	WORD $0x6e3adefa // fmul V26, V23, V26
-	WORD $0x4e3dceba // fmla V26, V21, V29
-	WORD $0x4e2ace9a // fmla V26, V20, V10
-	WORD $0x6e20dee0 // fmul V0, V23, V0
-	WORD $0x4e21cea0 // fmla V0, V21, V1
-	WORD $0x4e22ce80 // fmla V0, V20, V2
-	FMOVQ 656(R26), F1
-	WORD $0x4e21cc1a // fmla V26, V0, V1
-	FMOVQ 224(R26), F2
-	WORD $0x6ea2e74a // fcmgt V10, V26, V2
-	WORD $0x6e621f4a // bsl V10, V26, V2
-	FMOVQ 240(R26), F20
-	WORD $0x6eaae695 // fcmgt V21, V20, V10
-	WORD $0x6e741d55 // bsl V21, V10, V20
-	WORD $0x4e21aaaa // fcvtns V10, V21
-	WORD $0x6eb5e6d5 // fcmgt V21, V22, V21
-	FMOVQ 192(R26), F23
-	WORD $0x6eb51d57 // bit V23, V10, V21
-	WORD $0x4e1102ea // tbl V10, V23, V17
-	WORD $0x4e6a2f35 // sqsub.8h V21, V25, V10
-	FMOVQ 672(R26), F23
-	WORD $0x6e20fef9 // fdiv V25, V23, V0
-	WORD $0x4e23e400 // fcmeq V0, V0, V3
-	WORD $0x4e601f20 // bic V0, V25, V0
-	WORD $0x6ea2e419 // fcmgt V25, V0, V2
-	WORD $0x6e621c19 // bsl V25, V0, V2
-	WORD $0x6eb9e680 // fcmgt V0, V20, V25
-	WORD $0x6e741f20 // bsl V0, V25, V20
-	WORD $0x4e21a819 // fcvtns V25, V0
-	WORD $0x6ea0e6c0 // fcmgt V0, V22, V0
-	FMOVQ 192(R26), F26
-	WORD $0x6ea01f3a // bit V26, V25, V0
-	WORD $0x4e110340 // tbl V0, V26, V17
-	WORD $0x0e60c2b9 // smull.8h V25, V21, V0
-	WORD $0x4e60c2ba // smull2.8h V26, V21, V0
-	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
-	WORD $0x4f1b0755 // sshr.8h V21, V26, #5
-	WORD $0x4e6a2dad // sqsub.8h V13, V13, V10
-	WORD $0x0e60c1b9 // smull.8h V25, V13, V0
-	WORD $0x4e60c1ba // smull2.8h V26, V13, V0
-	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
-	WORD $0x4f1b074d // sshr.8h V13, V26, #5
-	WORD $0x4e6a2ca5 // sqsub.8h V5, V5, V10
-	WORD $0x0e60c0b9 // smull.8h V25, V5, V0
-	WORD $0x4e60c0ba // smull2.8h V26, V5, V0
-	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
-	WORD $0x4f1b0745 // sshr.8h V5, V26, #5
-	WORD $0x4e6a2cc6 // sqsub.8h V6, V6, V10
-	WORD $0x0e60c0d9 // smull.8h V25, V6, V0
-	WORD $0x4e60c0da // smull2.8h V26, V6, V0
-	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
-	WORD $0x4f1b0746 // sshr.8h V6, V26, #5
-	WORD $0x4e6a2c84 // sqsub.8h V4, V4, V10
-	WORD $0x0e60c099 // smull.8h V25, V4, V0
-	WORD $0x4e60c09a // smull2.8h V26, V4, V0
-	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
-	WORD $0x4f1b0744 // sshr.8h V4, V26, #5
-	WORD $0x4e6a2dce // sqsub.8h V14, V14, V10
-	WORD $0x0e60c1d9 // smull.8h V25, V14, V0
-	WORD $0x4e60c1da // smull2.8h V26, V14, V0
-	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
-	WORD $0x4f1b074e // sshr.8h V14, V26, #5
-	WORD $0x4e6a2d8c // sqsub.8h V12, V12, V10
-	WORD $0x0e60c199 // smull.8h V25, V12, V0
-	WORD $0x4e60c19a // smull2.8h V26, V12, V0
-	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
-	WORD $0x4f1b074c // sshr.8h V12, V26, #5
-	WORD $0x4e6a2e6a // sqsub.8h V10, V19, V10
-	WORD $0x0e60c153 // smull.8h V19, V10, V0
-	WORD $0x4e60c159 // smull2.8h V25, V10, V0
-	WORD $0x4e595a79 // uzp2.8h V25, V19, V25
-	WORD $0x4f1b0720 // sshr.8h V0, V25, #5
-	WORD $0x4e6366aa // smax.8h V10, V21, V3
-	FMOVQ 352(R26), F19
-	WORD $0x4e736d4a // smin.8h V10, V10, V19
-	WORD $0x4e6365ad // smax.8h V13, V13, V3
-	WORD $0x4e736dad // smin.8h V13, V13, V19
-	WORD $0x4e6364a5 // smax.8h V5, V5, V3
-	WORD $0x4e736ca5 // smin.8h V5, V5, V19
-	WORD $0x4e6364c6 // smax.8h V6, V6, V3
-	WORD $0x4e736cc6 // smin.8h V6, V6, V19
-	WORD $0x4e636484 // smax.8h V4, V4, V3
-	WORD $0x4e736c84 // smin.8h V4, V4, V19
-	WORD $0x4e6365ce // smax.8h V14, V14, V3
-	WORD $0x4e736dce // smin.8h V14, V14, V19
-	WORD $0x4e63658c // smax.8h V12, V12, V3
-	WORD $0x4e736d8c // smin.8h V12, V12, V19
-	WORD $0x4e636400 // smax.8h V0, V0, V3
-	WORD $0x4e736c00 // smin.8h V0, V0, V19
-	WORD $0x4e6d8555 // add.8h V21, V10, V13
-	WORD $0x4e6684b9 // add.8h V25, V5, V6
-	WORD $0x4e7986b5 // add.8h V21, V21, V25
-	WORD $0x4e6e8499 // add.8h V25, V4, V14
-	WORD $0x4e60859a // add.8h V26, V12, V0
-	WORD $0x4e7a8739 // add.8h V25, V25, V26
-	WORD $0x4e7986b5 // add.8h V21, V21, V25
-	FMOVQ 96(R26), F25
-	WORD $0x0e79c2ba // smull.8h V26, V21, V25
-	WORD $0x4e79c2bd // smull2.8h V29, V21, V25
-	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
-	WORD $0x4e21dbb5 // scvtf V21, V29
-	WORD $0x0e6ac15a // smull.8h V26, V10, V10
-	WORD $0x4e6ac15d // smull2.8h V29, V10, V10
-	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
-	WORD $0x0e6dc1ba // smull.8h V26, V13, V13
-	WORD $0x4e6dc1a7 // smull2.8h V7, V13, V13
-	WORD $0x4ea7bf47 // addp.4s V7, V26, V7
-	WORD $0x4ea787a7 // add.4s V7, V29, V7
-	WORD $0x0e65c0ba // smull.8h V26, V5, V5
-	WORD $0x4e65c0bd // smull2.8h V29, V5, V5
-	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
-	WORD $0x4ebd84e7 // add.4s V7, V7, V29
-	WORD $0x0e66c0da // smull.8h V26, V6, V6
-	WORD $0x4e66c0dd // smull2.8h V29, V6, V6
-	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
-	WORD $0x4ebd84e7 // add.4s V7, V7, V29
-	WORD $0x0e64c09a // smull.8h V26, V4, V4
-	WORD $0x4e64c09d // smull2.8h V29, V4, V4
-	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
-	WORD $0x4ebd84e7 // add.4s V7, V7, V29
-	WORD $0x0e6ec1da // smull.8h V26, V14, V14
-	WORD $0x4e6ec1dd // smull2.8h V29, V14, V14
-	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
-	WORD $0x4ebd84e7 // add.4s V7, V7, V29
-	WORD $0x0e6cc19a // smull.8h V26, V12, V12
-	WORD $0x4e6cc19d // smull2.8h V29, V12, V12
-	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
-	WORD $0x4ebd84e7 // add.4s V7, V7, V29
-	WORD $0x0e60c01a // smull.8h V26, V0, V0
-	WORD $0x4e60c01d // smull2.8h V29, V0, V0
-	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
-	WORD $0x4ebd84e7 // add.4s V7, V7, V29
-	WORD $0x4e21d8e7 // scvtf V7, V7
-	FMOVQ 192(R26), F26
-	WORD $0x6e3a1cfd // eor V29, V7, V26
-	FMOVQ 688(R26), F18
-	WORD $0x4e32cebd // fmla V29, V21, V18
-	WORD $0x6e3a1eb5 // eor V21, V21, V26
-	FMOVQ 48(R26), F16
-	WORD $0x4e32ce15 // fmla V21, V16, V18
-	WORD $0x6e3a1fa8 // eor V8, V29, V26
-	WORD $0x4e32cea8 // fmla V8, V21, V18
-	WORD $0x0e78c155 // smull.8h V21, V10, V24
-	WORD $0x4e78c150 // smull2.8h V16, V10, V24
-	WORD $0x4eb0beb0 // addp.4s V16, V21, V16
-	WORD $0x0e7cc1b5 // smull.8h V21, V13, V28
-	WORD $0x4e7cc1b2 // smull2.8h V18, V13, V28
-	WORD $0x4eb2beb2 // addp.4s V18, V21, V18
-	WORD $0x4eb28610 // add.4s V16, V16, V18
-	WORD $0x0e6fc0b2 // smull.8h V18, V5, V15
-	WORD $0x4e6fc0b5 // smull2.8h V21, V5, V15
-	WORD $0x4eb5be55 // addp.4s V21, V18, V21
-	WORD $0x4eb58610 // add.4s V16, V16, V21
-	WORD $0x0e69c0d2 // smull.8h V18, V6, V9
-	WORD $0x4e69c0d5 // smull2.8h V21, V6, V9
-	WORD $0x4eb5be55 // addp.4s V21, V18, V21
-	WORD $0x4eb58610 // add.4s V16, V16, V21
-	WORD $0x0e7ec092 // smull.8h V18, V4, V30
-	WORD $0x4e7ec095 // smull2.8h V21, V4, V30
-	WORD $0x4eb5be55 // addp.4s V21, V18, V21
-	WORD $0x4eb58610 // add.4s V16, V16, V21
-	FMOVQ 368(R25), F18
-	WORD $0x0e72c1d5 // smull.8h V21, V14, V18
-	WORD $0x4e72c1d9 // smull2.8h V25, V14, V18
-	WORD $0x4eb9beb9 // addp.4s V25, V21, V25
-	WORD $0x4eb98610 // add.4s V16, V16, V25
-	FMOVQ 416(R25), F21
-	WORD $0x0e75c199 // smull.8h V25, V12, V21
-	WORD $0x4e75c193 // smull2.8h V19, V12, V21
-	WORD $0x4eb3bf33 // addp.4s V19, V25, V19
-	WORD $0x4eb38610 // add.4s V16, V16, V19
-	WORD $0x0e7bc013 // smull.8h V19, V0, V27
-	WORD $0x4e7bc019 // smull2.8h V25, V0, V27
-	WORD $0x4eb9be79 // addp.4s V25, V19, V25
-	WORD $0x4eb98610 // add.4s V16, V16, V25
+	FMOVQ 304(R25), F12
+	WORD $0x4e6f9d9f // mul.8h V31, V12, V15
+	FMOVQ 320(R25), F13
+	WORD $0x4e769da8 // mul.8h V8, V13, V22
+	FMOVQ 336(R25), F10
+	WORD $0x4e799d5e // mul.8h V30, V10, V25
+	WORD $0x4e7e8508 // add.8h V8, V8, V30
+	WORD $0x4e6887e8 // add.8h V8, V31, V8
+	FMOVQ 352(R25), F30
+	WORD $0x4e6f9fdf // mul.8h V31, V30, V15
+	FMOVQ 368(R25), F10
+	WORD $0x4e769d5a // mul.8h V26, V10, V22
+	FMOVQ 384(R25), F10
+	WORD $0x4e799d4d // mul.8h V13, V10, V25
+	WORD $0x4e6d874d // add.8h V13, V26, V13
+	WORD $0x4e6d87ed // add.8h V13, V31, V13
+	FMOVQ 400(R25), F26
+	WORD $0x4e6f9f5f // mul.8h V31, V26, V15
+	FMOVQ 416(R25), F10
+	WORD $0x4e769d4b // mul.8h V11, V10, V22
+	FMOVQ 432(R25), F10
+	WORD $0x4e799d5c // mul.8h V28, V10, V25
+	WORD $0x4e7c856b // add.8h V11, V11, V28
+	WORD $0x4e6b87eb // add.8h V11, V31, V11
+	FMOVQ 448(R25), F28
+	WORD $0x4e6f9f9f // mul.8h V31, V28, V15
+	FMOVQ 464(R25), F10
+	WORD $0x4e769d57 // mul.8h V23, V10, V22
+	FMOVQ 480(R25), F10
+	WORD $0x4e799d5c // mul.8h V28, V10, V25
+	WORD $0x4e7c86f7 // add.8h V23, V23, V28
+	WORD $0x4e7787f7 // add.8h V23, V31, V23
+	FMOVQ 496(R25), F28
+	WORD $0x4e6f9f8f // mul.8h V15, V28, V15
+	FMOVQ 512(R25), F31
+	WORD $0x4e769ff6 // mul.8h V22, V31, V22
+	FMOVQ 528(R25), F10
+	WORD $0x4e799d59 // mul.8h V25, V10, V25
+	WORD $0x4e7986d6 // add.8h V22, V22, V25
+	WORD $0x4e7685ef // add.8h V15, V15, V22
+	WORD $0x4e21da73 // scvtf V19, V19
+	WORD $0x4e21da31 // scvtf V17, V17
 	WORD $0x4e21da10 // scvtf V16, V16
-	FMOVQ 336(R26), F19
-	WORD $0x6e33de10 // fmul V16, V16, V19
-	FMOVQ 144(R25), F25
-	WORD $0x0e79c157 // smull.8h V23, V10, V25
-	WORD $0x4e79c151 // smull2.8h V17, V10, V25
-	WORD $0x4eb1bef1 // addp.4s V17, V23, V17
-	FMOVQ 192(R25), F23
-	WORD $0x0e77c1b6 // smull.8h V22, V13, V23
-	WORD $0x4e77c1b4 // smull2.8h V20, V13, V23
-	WORD $0x4eb4bed4 // addp.4s V20, V22, V20
-	WORD $0x4eb48631 // add.4s V17, V17, V20
-	FMOVQ 240(R25), F20
-	WORD $0x0e74c0b6 // smull.8h V22, V5, V20
-	WORD $0x4e74c0a2 // smull2.8h V2, V5, V20
-	WORD $0x4ea2bec2 // addp.4s V2, V22, V2
-	WORD $0x4ea28622 // add.4s V2, V17, V2
-	FMOVQ 288(R25), F17
-	WORD $0x0e71c0d6 // smull.8h V22, V6, V17
-	WORD $0x4e71c0c1 // smull2.8h V1, V6, V17
-	WORD $0x4ea1bec1 // addp.4s V1, V22, V1
-	WORD $0x4ea18441 // add.4s V1, V2, V1
-	FMOVQ 336(R25), F2
-	WORD $0x0e62c096 // smull.8h V22, V4, V2
-	WORD $0x4e62c091 // smull2.8h V17, V4, V2
-	WORD $0x4eb1bed1 // addp.4s V17, V22, V17
-	WORD $0x4eb18421 // add.4s V1, V1, V17
-	FMOVQ 384(R25), F17
-	WORD $0x0e71c1d6 // smull.8h V22, V14, V17
-	WORD $0x4e71c1c2 // smull2.8h V2, V14, V17
-	WORD $0x4ea2bec2 // addp.4s V2, V22, V2
-	WORD $0x4ea28421 // add.4s V1, V1, V2
-	FMOVQ 432(R25), F2
-	WORD $0x0e62c196 // smull.8h V22, V12, V2
-	WORD $0x4e62c191 // smull2.8h V17, V12, V2
-	WORD $0x4eb1bed1 // addp.4s V17, V22, V17
-	WORD $0x4eb18421 // add.4s V1, V1, V17
-	WORD $0x0e7fc011 // smull.8h V17, V0, V31
-	WORD $0x4e7fc016 // smull2.8h V22, V0, V31
-	WORD $0x4eb6be36 // addp.4s V22, V17, V22
-	WORD $0x4eb68421 // add.4s V1, V1, V22
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVQ 416(R26), F17
-	WORD $0x6e31dc21 // fmul V1, V1, V17
-	FMOVQ 160(R25), F22
-	WORD $0x0e76c151 // smull.8h V17, V10, V22
-	WORD $0x4e76c15f // smull2.8h V31, V10, V22
-	WORD $0x4ebfbe3f // addp.4s V31, V17, V31
-	FMOVQ 208(R25), F10
-	WORD $0x0e6ac1b1 // smull.8h V17, V13, V10
-	WORD $0x4e6ac1b6 // smull2.8h V22, V13, V10
-	WORD $0x4eb6be36 // addp.4s V22, V17, V22
-	WORD $0x4eb687ed // add.4s V13, V31, V22
-	FMOVQ 256(R25), F17
-	WORD $0x0e71c0b6 // smull.8h V22, V5, V17
-	WORD $0x4e71c0bf // smull2.8h V31, V5, V17
-	WORD $0x4ebfbedf // addp.4s V31, V22, V31
-	WORD $0x4ebf85a5 // add.4s V5, V13, V31
-	FMOVQ 304(R25), F13
-	WORD $0x0e6dc0d6 // smull.8h V22, V6, V13
-	WORD $0x4e6dc0df // smull2.8h V31, V6, V13
-	WORD $0x4ebfbedf // addp.4s V31, V22, V31
-	WORD $0x4ebf84a5 // add.4s V5, V5, V31
-	FMOVQ 352(R25), F6
-	WORD $0x0e66c096 // smull.8h V22, V4, V6
-	WORD $0x4e66c09f // smull2.8h V31, V4, V6
-	WORD $0x4ebfbedf // addp.4s V31, V22, V31
-	WORD $0x4ebf84a4 // add.4s V4, V5, V31
-	FMOVQ 400(R25), F5
-	WORD $0x0e65c1d6 // smull.8h V22, V14, V5
-	WORD $0x4e65c1df // smull2.8h V31, V14, V5
-	WORD $0x4ebfbedf // addp.4s V31, V22, V31
-	WORD $0x4ebf8484 // add.4s V4, V4, V31
-	FMOVQ 448(R25), F14
-	WORD $0x0e6ec196 // smull.8h V22, V12, V14
-	WORD $0x4e6ec19f // smull2.8h V31, V12, V14
-	WORD $0x4ebfbedf // addp.4s V31, V22, V31
-	WORD $0x4ebf8484 // add.4s V4, V4, V31
-	WORD $0x0e6bc00c // smull.8h V12, V0, V11
-	WORD $0x4e6bc016 // smull2.8h V22, V0, V11
-	WORD $0x4eb6bd96 // addp.4s V22, V12, V22
-	WORD $0x4eb68480 // add.4s V0, V4, V22
+	WORD $0x6e25dc16 // fmul V22, V0, V5
+	WORD $0x6e27dc59 // fmul V25, V2, V7
+	WORD $0x6e25dd27 // fmul V7, V9, V5
+	WORD $0x6e36de76 // fmul V22, V19, V22
+	WORD $0x4e39ce36 // fmla V22, V17, V25
+	WORD $0x4e27ce16 // fmla V22, V16, V7
+	WORD $0x6e21de61 // fmul V1, V19, V1
+	WORD $0x4e23ce21 // fmla V1, V17, V3
+	WORD $0x4e24ce01 // fmla V1, V16, V4
+	FMOVQ 640(R26), F3
+	WORD $0x4e23cc36 // fmla V22, V1, V3
+	FMOVQ 240(R26), F4
+	WORD $0x6ea4e6c7 // fcmgt V7, V22, V4
+	WORD $0x6e641ec7 // bsl V7, V22, V4
+	FMOVQ 256(R26), F16
+	WORD $0x6ea7e611 // fcmgt V17, V16, V7
+	WORD $0x6e701cf1 // bsl V17, V7, V16
+	WORD $0x4e21aa27 // fcvtns V7, V17
+	WORD $0x6eb1e651 // fcmgt V17, V18, V17
+	FMOVQ 208(R26), F19
+	WORD $0x6eb11cf3 // bit V19, V7, V17
+	WORD $0x4e0e0267 // tbl V7, V19, V14
+	FMOVQ 656(R26), F17
+	WORD $0x6eb1e433 // fcmgt V19, V1, V17
+	WORD $0x6e711c33 // bsl V19, V1, V17
+	FMOVQ 672(R26), F1
+	WORD $0x6e33fc33 // fdiv V19, V1, V19
+	WORD $0x4e21aa76 // fcvtns V22, V19
+	WORD $0x6eb3e653 // fcmgt V19, V18, V19
+	FMOVQ 208(R26), F25
+	WORD $0x6eb31ed9 // bit V25, V22, V19
+	WORD $0x4e0e0333 // tbl V19, V25, V14
+	WORD $0x4e672eb5 // sqsub.8h V21, V21, V7
+	WORD $0x0e73c2b6 // smull.8h V22, V21, V19
+	WORD $0x4e73c2b9 // smull2.8h V25, V21, V19
+	WORD $0x4e595ad9 // uzp2.8h V25, V22, V25
+	WORD $0x4f1b0735 // sshr.8h V21, V25, #5
+	WORD $0x4e672f76 // sqsub.8h V22, V27, V7
+	WORD $0x0e73c2d9 // smull.8h V25, V22, V19
+	WORD $0x4e73c2db // smull2.8h V27, V22, V19
+	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
+	WORD $0x4f1b0776 // sshr.8h V22, V27, #5
+	WORD $0x4e672cc6 // sqsub.8h V6, V6, V7
+	WORD $0x0e73c0d9 // smull.8h V25, V6, V19
+	WORD $0x4e73c0db // smull2.8h V27, V6, V19
+	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
+	WORD $0x4f1b0766 // sshr.8h V6, V27, #5
+	WORD $0x4e672d08 // sqsub.8h V8, V8, V7
+	WORD $0x0e73c119 // smull.8h V25, V8, V19
+	WORD $0x4e73c11b // smull2.8h V27, V8, V19
+	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
+	WORD $0x4f1b0768 // sshr.8h V8, V27, #5
+	WORD $0x4e672dad // sqsub.8h V13, V13, V7
+	WORD $0x0e73c1b9 // smull.8h V25, V13, V19
+	WORD $0x4e73c1bb // smull2.8h V27, V13, V19
+	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
+	WORD $0x4f1b076d // sshr.8h V13, V27, #5
+	WORD $0x4e672d6b // sqsub.8h V11, V11, V7
+	WORD $0x0e73c179 // smull.8h V25, V11, V19
+	WORD $0x4e73c17b // smull2.8h V27, V11, V19
+	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
+	WORD $0x4f1b076b // sshr.8h V11, V27, #5
+	WORD $0x4e672ef7 // sqsub.8h V23, V23, V7
+	WORD $0x0e73c2f9 // smull.8h V25, V23, V19
+	WORD $0x4e73c2fb // smull2.8h V27, V23, V19
+	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
+	WORD $0x4f1b0777 // sshr.8h V23, V27, #5
+	WORD $0x4e672de7 // sqsub.8h V7, V15, V7
+	WORD $0x0e73c0ef // smull.8h V15, V7, V19
+	WORD $0x4e73c0f9 // smull2.8h V25, V7, V19
+	WORD $0x4e5959f9 // uzp2.8h V25, V15, V25
+	WORD $0x4f1b0727 // sshr.8h V7, V25, #5
+	VMOVI $0, V15.B16
+	WORD $0x4e6f66b3 // smax.8h V19, V21, V15
+	FMOVQ 368(R26), F21
+	WORD $0x4e756e73 // smin.8h V19, V19, V21
+	WORD $0x4e6f66d6 // smax.8h V22, V22, V15
+	WORD $0x4e756ed6 // smin.8h V22, V22, V21
+	WORD $0x4e6f64c6 // smax.8h V6, V6, V15
+	WORD $0x4e756cc6 // smin.8h V6, V6, V21
+	WORD $0x4e6f6508 // smax.8h V8, V8, V15
+	WORD $0x4e756d08 // smin.8h V8, V8, V21
+	WORD $0x4e6f65ad // smax.8h V13, V13, V15
+	WORD $0x4e756dad // smin.8h V13, V13, V21
+	WORD $0x4e6f656b // smax.8h V11, V11, V15
+	WORD $0x4e756d6b // smin.8h V11, V11, V21
+	WORD $0x4e6f66f7 // smax.8h V23, V23, V15
+	WORD $0x4e756ef7 // smin.8h V23, V23, V21
+	WORD $0x4e6f64e7 // smax.8h V7, V7, V15
+	WORD $0x4e756ce7 // smin.8h V7, V7, V21
+	WORD $0x4e768679 // add.8h V25, V19, V22
+	WORD $0x4e6884db // add.8h V27, V6, V8
+	WORD $0x4e7b8739 // add.8h V25, V25, V27
+	WORD $0x4e6b85bb // add.8h V27, V13, V11
+	WORD $0x4e6786e5 // add.8h V5, V23, V7
+	WORD $0x4e658765 // add.8h V5, V27, V5
+	WORD $0x4e658725 // add.8h V5, V25, V5
+	FMOVQ 112(R26), F25
+	WORD $0x0e79c0bb // smull.8h V27, V5, V25
+	WORD $0x4e79c0a9 // smull2.8h V9, V5, V25
+	WORD $0x4ea9bf69 // addp.4s V9, V27, V9
+	WORD $0x4e21d925 // scvtf V5, V9
+	WORD $0x0e73c269 // smull.8h V9, V19, V19
+	WORD $0x4e73c27b // smull2.8h V27, V19, V19
+	WORD $0x4ebbbd3b // addp.4s V27, V9, V27
+	WORD $0x0e76c2c9 // smull.8h V9, V22, V22
+	WORD $0x4e76c2c2 // smull2.8h V2, V22, V22
+	WORD $0x4ea2bd22 // addp.4s V2, V9, V2
+	WORD $0x4ea28762 // add.4s V2, V27, V2
+	WORD $0x0e66c0c9 // smull.8h V9, V6, V6
+	WORD $0x4e66c0db // smull2.8h V27, V6, V6
+	WORD $0x4ebbbd3b // addp.4s V27, V9, V27
+	WORD $0x4ebb8442 // add.4s V2, V2, V27
+	WORD $0x0e68c109 // smull.8h V9, V8, V8
+	WORD $0x4e68c11b // smull2.8h V27, V8, V8
+	WORD $0x4ebbbd3b // addp.4s V27, V9, V27
+	WORD $0x4ebb8442 // add.4s V2, V2, V27
+	WORD $0x0e6dc1a9 // smull.8h V9, V13, V13
+	WORD $0x4e6dc1bb // smull2.8h V27, V13, V13
+	WORD $0x4ebbbd3b // addp.4s V27, V9, V27
+	WORD $0x4ebb8442 // add.4s V2, V2, V27
+	WORD $0x0e6bc169 // smull.8h V9, V11, V11
+	WORD $0x4e6bc17b // smull2.8h V27, V11, V11
+	WORD $0x4ebbbd3b // addp.4s V27, V9, V27
+	WORD $0x4ebb8442 // add.4s V2, V2, V27
+	WORD $0x0e77c2e9 // smull.8h V9, V23, V23
+	WORD $0x4e77c2fb // smull2.8h V27, V23, V23
+	WORD $0x4ebbbd3b // addp.4s V27, V9, V27
+	WORD $0x4ebb8442 // add.4s V2, V2, V27
+	WORD $0x0e67c0e9 // smull.8h V9, V7, V7
+	WORD $0x4e67c0fb // smull2.8h V27, V7, V7
+	WORD $0x4ebbbd3b // addp.4s V27, V9, V27
+	WORD $0x4ebb8442 // add.4s V2, V2, V27
+	WORD $0x4e21d842 // scvtf V2, V2
+	FMOVQ 208(R26), F9
+	WORD $0x6e291c5b // eor V27, V2, V9
+	FMOVQ 688(R26), F0
+	WORD $0x4e20ccbb // fmla V27, V5, V0
+	WORD $0x0e74c260 // smull.8h V0, V19, V20
+	WORD $0x4e74c279 // smull2.8h V25, V19, V20
+	WORD $0x4eb9bc19 // addp.4s V25, V0, V25
+	WORD $0x0e78c2c0 // smull.8h V0, V22, V24
+	WORD $0x4e78c2d5 // smull2.8h V21, V22, V24
+	WORD $0x4eb5bc15 // addp.4s V21, V0, V21
+	WORD $0x4eb58720 // add.4s V0, V25, V21
+	WORD $0x0e7dc0d5 // smull.8h V21, V6, V29
+	WORD $0x4e7dc0d9 // smull2.8h V25, V6, V29
+	WORD $0x4eb9beb9 // addp.4s V25, V21, V25
+	WORD $0x4eb98400 // add.4s V0, V0, V25
+	WORD $0x0e6cc115 // smull.8h V21, V8, V12
+	WORD $0x4e6cc119 // smull2.8h V25, V8, V12
+	WORD $0x4eb9beb9 // addp.4s V25, V21, V25
+	WORD $0x4eb98400 // add.4s V0, V0, V25
+	WORD $0x0e7ec1b5 // smull.8h V21, V13, V30
+	WORD $0x4e7ec1b9 // smull2.8h V25, V13, V30
+	WORD $0x4eb9beb9 // addp.4s V25, V21, V25
+	WORD $0x4eb98400 // add.4s V0, V0, V25
+	WORD $0x0e7ac175 // smull.8h V21, V11, V26
+	WORD $0x4e7ac179 // smull2.8h V25, V11, V26
+	WORD $0x4eb9beb9 // addp.4s V25, V21, V25
+	WORD $0x4eb98400 // add.4s V0, V0, V25
+	FMOVQ 448(R25), F21
+	WORD $0x0e75c2f9 // smull.8h V25, V23, V21
+	WORD $0x4e75c2e1 // smull2.8h V1, V23, V21
+	WORD $0x4ea1bf21 // addp.4s V1, V25, V1
+	WORD $0x4ea18400 // add.4s V0, V0, V1
+	WORD $0x0e7cc0e1 // smull.8h V1, V7, V28
+	WORD $0x4e7cc0f9 // smull2.8h V25, V7, V28
+	WORD $0x4eb9bc39 // addp.4s V25, V1, V25
+	WORD $0x4eb98400 // add.4s V0, V0, V25
 	WORD $0x4e21d800 // scvtf V0, V0
-	WORD $0x6e33dc00 // fmul V0, V0, V19
-	WORD $0x6e3a1e04 // eor V4, V16, V26
-	FMOVQ 512(R25), F12
-	FMOVQ 704(R26), F22
-	WORD $0x4e36cd84 // fmla V4, V12, V22
-	WORD $0x6e3a1c3f // eor V31, V1, V26
-	FMOVQ 528(R25), F19
-	FMOVQ 720(R26), F12
-	WORD $0x4e2cce7f // fmla V31, V19, V12
-	WORD $0x6e3a1c0c // eor V12, V0, V26
-	FMOVQ 544(R25), F19
-	WORD $0x4e36ce6c // fmla V12, V19, V22
-	WORD $0x6e3ddfb6 // fmul V22, V29, V29
-	WORD $0x6e3a1ed6 // eor V22, V22, V26
-	WORD $0x4e27cd16 // fmla V22, V8, V7
-	FMOVQ 576(R26), F19
-	WORD $0x6eb6e676 // fcmgt V22, V19, V22
-	FMOVQ 736(R26), F19
-	WORD $0x4e361e76 // and V22, V19, V22
-	WORD $0x4e36d508 // fadd V8, V8, V22
-	WORD $0x4e36d4e7 // fadd V7, V7, V22
-	WORD $0x4eb6d7b6 // fsub V22, V29, V22
-	WORD $0x6e3a1edd // eor V29, V22, V26
-	WORD $0x6e24dcf3 // fmul V19, V7, V4
-	WORD $0x6e3fdceb // fmul V11, V7, V31
-	WORD $0x6e2cdcee // fmul V14, V7, V12
-	WORD $0x4e3dce13 // fmla V19, V16, V29
-	WORD $0x4e3dcc2b // fmla V11, V1, V29
-	WORD $0x4e3dcc0e // fmla V14, V0, V29
-	WORD $0x6e36ded6 // fmul V22, V22, V22
-	WORD $0x6e3a1ed6 // eor V22, V22, V26
-	WORD $0x4e27cd16 // fmla V22, V8, V7
-	FMOVQ 32(R26), F5
-	WORD $0x6e36fcb6 // fdiv V22, V5, V22
-	WORD $0x6e33ded3 // fmul V19, V22, V19
-	WORD $0x6e2bdecb // fmul V11, V22, V11
-	WORD $0x6e2edece // fmul V14, V22, V14
-	WORD $0x6ea3e676 // fcmgt V22, V19, V3
-	WORD $0x4e361e73 // and V19, V19, V22
-	FMOVQ 752(R26), F22
-	WORD $0x6eb3e6c6 // fcmgt V6, V22, V19
-	WORD $0x6e761e66 // bsl V6, V19, V22
-	WORD $0x4e2188c6 // frintn V6, V6
-	WORD $0x6ea3e573 // fcmgt V19, V11, V3
-	WORD $0x4e331d6b // and V11, V11, V19
-	FMOVQ 768(R26), F19
-	WORD $0x6eabe66d // fcmgt V13, V19, V11
-	WORD $0x6e731d6d // bsl V13, V11, V19
-	WORD $0x4e2189ab // frintn V11, V13
-	WORD $0x6ea3e5cd // fcmgt V13, V14, V3
-	WORD $0x4e2d1dcd // and V13, V14, V13
-	WORD $0x6eade6ce // fcmgt V14, V22, V13
-	WORD $0x6e761dae // bsl V14, V13, V22
-	WORD $0x4e2189cd // frintn V13, V14
-	FMOVQ 784(R26), F14
-	WORD $0x6e2edcd1 // fmul V17, V6, V14
-	WORD $0x4e218a31 // frintn V17, V17
-	FMOVQ 624(R25), F10
-	WORD $0x6e6b1e2a // bsl V10, V17, V11
-	FMOVQ 624(R25), F11
-	WORD $0x6e6d1ccb // bsl V11, V6, V13
-	WORD $0x4e3dccd0 // fmla V16, V6, V29
-	WORD $0x4e3dcd41 // fmla V1, V10, V29
-	WORD $0x4e3dcd60 // fmla V0, V11, V29
-	WORD $0x6e27fca6 // fdiv V6, V5, V7
-	WORD $0x6e30dcc7 // fmul V7, V6, V16
-	WORD $0x6e21dcc1 // fmul V1, V6, V1
-	WORD $0x6e20dcc0 // fmul V0, V6, V0
-	WORD $0x6ea3e4e6 // fcmgt V6, V7, V3
-	WORD $0x4e261ce6 // and V6, V7, V6
-	WORD $0x6ea6e6c7 // fcmgt V7, V22, V6
-	WORD $0x6e761cc7 // bsl V7, V6, V22
-	WORD $0x4e2188e6 // frintn V6, V7
-	WORD $0x6ea3e427 // fcmgt V7, V1, V3
-	WORD $0x4e271c21 // and V1, V1, V7
-	WORD $0x6ea1e667 // fcmgt V7, V19, V1
-	WORD $0x6e731c27 // bsl V7, V1, V19
-	WORD $0x4e2188e1 // frintn V1, V7
-	WORD $0x6ea3e407 // fcmgt V7, V0, V3
-	WORD $0x4e271c00 // and V0, V0, V7
-	WORD $0x6ea0e6c7 // fcmgt V7, V22, V0
-	WORD $0x6e761c07 // bsl V7, V0, V22
-	WORD $0x4e2188e0 // frintn V0, V7
-	WORD $0x6e2edcc7 // fmul V7, V6, V14
-	WORD $0x4e2188e7 // frintn V7, V7
-	FMOVQ 624(R25), F10
+	FMOVQ 352(R26), F1
+	WORD $0x6e21dc00 // fmul V0, V0, V1
+	FMOVQ 176(R25), F25
+	WORD $0x0e79c271 // smull.8h V17, V19, V25
+	WORD $0x4e79c26e // smull2.8h V14, V19, V25
+	WORD $0x4eaebe2e // addp.4s V14, V17, V14
+	FMOVQ 224(R25), F17
+	WORD $0x0e71c2d2 // smull.8h V18, V22, V17
+	WORD $0x4e71c2d0 // smull2.8h V16, V22, V17
+	WORD $0x4eb0be50 // addp.4s V16, V18, V16
+	WORD $0x4eb085ce // add.4s V14, V14, V16
+	FMOVQ 272(R25), F16
+	WORD $0x0e70c0d2 // smull.8h V18, V6, V16
+	WORD $0x4e70c0c4 // smull2.8h V4, V6, V16
+	WORD $0x4ea4be44 // addp.4s V4, V18, V4
+	WORD $0x4ea485c4 // add.4s V4, V14, V4
+	FMOVQ 320(R25), F14
+	WORD $0x0e6ec112 // smull.8h V18, V8, V14
+	WORD $0x4e6ec103 // smull2.8h V3, V8, V14
+	WORD $0x4ea3be43 // addp.4s V3, V18, V3
+	WORD $0x4ea38483 // add.4s V3, V4, V3
+	FMOVQ 368(R25), F4
+	WORD $0x0e64c1b2 // smull.8h V18, V13, V4
+	WORD $0x4e64c1ae // smull2.8h V14, V13, V4
+	WORD $0x4eaebe4e // addp.4s V14, V18, V14
+	WORD $0x4eae8463 // add.4s V3, V3, V14
+	FMOVQ 416(R25), F14
+	WORD $0x0e6ec172 // smull.8h V18, V11, V14
+	WORD $0x4e6ec164 // smull2.8h V4, V11, V14
+	WORD $0x4ea4be44 // addp.4s V4, V18, V4
+	WORD $0x4ea48463 // add.4s V3, V3, V4
+	FMOVQ 464(R25), F4
+	WORD $0x0e64c2f2 // smull.8h V18, V23, V4
+	WORD $0x4e64c2ee // smull2.8h V14, V23, V4
+	WORD $0x4eaebe4e // addp.4s V14, V18, V14
+	WORD $0x4eae8463 // add.4s V3, V3, V14
+	WORD $0x0e7fc0ee // smull.8h V14, V7, V31
+	WORD $0x4e7fc0f2 // smull2.8h V18, V7, V31
+	WORD $0x4eb2bdd2 // addp.4s V18, V14, V18
+	WORD $0x4eb28463 // add.4s V3, V3, V18
+	WORD $0x4e21d863 // scvtf V3, V3
+	FMOVQ 432(R26), F14
+	WORD $0x6e2edc63 // fmul V3, V3, V14
+	FMOVQ 192(R25), F18
+	WORD $0x0e72c26e // smull.8h V14, V19, V18
+	WORD $0x4e72c27f // smull2.8h V31, V19, V18
+	WORD $0x4ebfbddf // addp.4s V31, V14, V31
+	FMOVQ 240(R25), F14
+	WORD $0x0e6ec2d3 // smull.8h V19, V22, V14
+	WORD $0x4e6ec2d2 // smull2.8h V18, V22, V14
+	WORD $0x4eb2be72 // addp.4s V18, V19, V18
+	WORD $0x4eb287f2 // add.4s V18, V31, V18
+	FMOVQ 288(R25), F19
+	WORD $0x0e73c0d6 // smull.8h V22, V6, V19
+	WORD $0x4e73c0df // smull2.8h V31, V6, V19
+	WORD $0x4ebfbedf // addp.4s V31, V22, V31
+	WORD $0x4ebf8646 // add.4s V6, V18, V31
+	FMOVQ 336(R25), F18
+	WORD $0x0e72c116 // smull.8h V22, V8, V18
+	WORD $0x4e72c11f // smull2.8h V31, V8, V18
+	WORD $0x4ebfbedf // addp.4s V31, V22, V31
+	WORD $0x4ebf84c6 // add.4s V6, V6, V31
+	FMOVQ 384(R25), F8
+	WORD $0x0e68c1b6 // smull.8h V22, V13, V8
+	WORD $0x4e68c1bf // smull2.8h V31, V13, V8
+	WORD $0x4ebfbedf // addp.4s V31, V22, V31
+	WORD $0x4ebf84c6 // add.4s V6, V6, V31
+	FMOVQ 432(R25), F13
+	WORD $0x0e6dc176 // smull.8h V22, V11, V13
+	WORD $0x4e6dc17f // smull2.8h V31, V11, V13
+	WORD $0x4ebfbedf // addp.4s V31, V22, V31
+	WORD $0x4ebf84c6 // add.4s V6, V6, V31
+	FMOVQ 480(R25), F11
+	WORD $0x0e6bc2f6 // smull.8h V22, V23, V11
+	WORD $0x4e6bc2ff // smull2.8h V31, V23, V11
+	WORD $0x4ebfbedf // addp.4s V31, V22, V31
+	WORD $0x4ebf84c6 // add.4s V6, V6, V31
+	WORD $0x0e6ac0f6 // smull.8h V22, V7, V10
+	WORD $0x4e6ac0f7 // smull2.8h V23, V7, V10
+	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
+	WORD $0x4eb784c6 // add.4s V6, V6, V23
+	WORD $0x4e21d8c6 // scvtf V6, V6
+	WORD $0x6e21dcc6 // fmul V6, V6, V1
+	WORD $0x6e291c07 // eor V7, V0, V9
+	FMOVQ 544(R25), F22
+	FMOVQ 704(R26), F23
+	WORD $0x4e37cec7 // fmla V7, V22, V23
+	WORD $0x6e291c7f // eor V31, V3, V9
+	FMOVQ 560(R25), F1
+	FMOVQ 720(R26), F22
+	WORD $0x4e36cc3f // fmla V31, V1, V22
+	WORD $0x6e291cd6 // eor V22, V6, V9
+	FMOVQ 576(R25), F1
+	WORD $0x4e37cc36 // fmla V22, V1, V23
+	WORD $0x6e25dca5 // fmul V5, V5, V5
+	WORD $0x6e291ca5 // eor V5, V5, V9
+	FMOVQ 48(R26), F23
+	WORD $0x4e22cee5 // fmla V5, V23, V2
+	FMOVQ 736(R26), F23
+	WORD $0x6e37dca5 // fmul V5, V5, V23
+	WORD $0x4e2fe4b7 // fcmeq V23, V5, V15
+	FMOVQ 752(R26), F1
+	WORD $0x4e371c37 // and V23, V1, V23
+	WORD $0x4e37d442 // fadd V2, V2, V23
+	WORD $0x4eb7d777 // fsub V23, V27, V23
+	FMOVQ 144(R25), F27
+	WORD $0x6ebbe4a1 // fcmgt V1, V5, V27
+	WORD $0x6e7b1ca1 // bsl V1, V5, V27
+	WORD $0x6e291ee5 // eor V5, V23, V9
+	WORD $0x6e27dc47 // fmul V7, V2, V7
+	WORD $0x6e3fdc57 // fmul V23, V2, V31
+	WORD $0x6e36dc56 // fmul V22, V2, V22
+	WORD $0x4e25cc07 // fmla V7, V0, V5
+	WORD $0x4e25cc77 // fmla V23, V3, V5
+	WORD $0x4e25ccd6 // fmla V22, V6, V5
+	FMOVQ 768(R26), F31
+	WORD $0x6e21ffe1 // fdiv V1, V31, V1
+	WORD $0x6e27dc27 // fmul V7, V1, V7
+	WORD $0x6e37dc37 // fmul V23, V1, V23
+	WORD $0x6e36dc21 // fmul V1, V1, V22
+	WORD $0x6eafe4f6 // fcmgt V22, V7, V15
+	WORD $0x4e361ce7 // and V7, V7, V22
+	FMOVQ 784(R26), F22
+	WORD $0x6ea7e6db // fcmgt V27, V22, V7
+	WORD $0x6e761cfb // bsl V27, V7, V22
+	WORD $0x4e218b67 // frintn V7, V27
+	WORD $0x6eafe6fb // fcmgt V27, V23, V15
+	WORD $0x4e3b1ef7 // and V23, V23, V27
+	FMOVQ 800(R26), F27
+	WORD $0x6eb7e76a // fcmgt V10, V27, V23
+	WORD $0x6e7b1eea // bsl V10, V23, V27
+	WORD $0x4e21894a // frintn V10, V10
+	WORD $0x6eafe437 // fcmgt V23, V1, V15
+	WORD $0x4e371c21 // and V1, V1, V23
+	WORD $0x6ea1e6d7 // fcmgt V23, V22, V1
+	WORD $0x6e761c37 // bsl V23, V1, V22
+	WORD $0x4e218ae1 // frintn V1, V23
+	FMOVQ 816(R26), F23
+	WORD $0x6e37dceb // fmul V11, V7, V23
+	WORD $0x4e21896b // frintn V11, V11
+	FMOVQ 656(R25), F13
+	WORD $0x6e6a1d6d // bsl V13, V11, V10
+	FMOVQ 656(R25), F10
 	WORD $0x6e611cea // bsl V10, V7, V1
-	FMOVQ 624(R25), F7
-	WORD $0x6e601cc7 // bsl V7, V6, V0
-	WORD $0x4e3dccc4 // fmla V4, V6, V29
-	WORD $0x4e3dcd5f // fmla V31, V10, V29
-	WORD $0x4e3dccec // fmla V12, V7, V29
-	WORD $0x6e28fca0 // fdiv V0, V5, V8
-	WORD $0x6e24dc01 // fmul V1, V0, V4
-	WORD $0x6e3fdc04 // fmul V4, V0, V31
-	WORD $0x6e2cdc00 // fmul V0, V0, V12
-	WORD $0x6ea3e428 // fcmgt V8, V1, V3
-	WORD $0x4e281c21 // and V1, V1, V8
-	WORD $0x6ea1e6c8 // fcmgt V8, V22, V1
-	WORD $0x6e761c28 // bsl V8, V1, V22
-	WORD $0x4e218901 // frintn V1, V8
-	WORD $0x6ea3e488 // fcmgt V8, V4, V3
-	WORD $0x4e281c84 // and V4, V4, V8
-	WORD $0x6ea4e668 // fcmgt V8, V19, V4
-	WORD $0x6e731c88 // bsl V8, V4, V19
-	WORD $0x4e218904 // frintn V4, V8
-	WORD $0x6ea3e408 // fcmgt V8, V0, V3
-	WORD $0x4e281c00 // and V0, V0, V8
-	WORD $0x6ea0e6c8 // fcmgt V8, V22, V0
-	WORD $0x6e761c08 // bsl V8, V0, V22
-	WORD $0x4e218900 // frintn V0, V8
-	WORD $0x6e2edc28 // fmul V8, V1, V14
-	WORD $0x4e218908 // frintn V8, V8
-	FMOVQ 624(R25), F11
-	WORD $0x6e641d0b // bsl V11, V8, V4
-	FMOVQ 624(R25), F4
-	WORD $0x6e601c24 // bsl V4, V1, V0
-	VMOV V10.B16, V15.B16
-	VMOV V11.B16, V10.B16
-	VMOV V19.B16, V5.B16
-	VMOV V6.B16, V2.B16
-	VMOV V14.B16, V6.B16
-	VMOV V1.B16, V0.B16
-	VMOV V4.B16, V1.B16
-	VMOV V22.B16, V4.B16
-	FMOVQ 800(R25), F8
-	FMOVQ 880(R25), F9
-	FMOVQ 896(R25), F12
-	FMOVQ 912(R25), F13
-	FMOVQ 848(R25), F16
-	FMOVQ 864(R25), F18
-l2603:
+	WORD $0x4e25cce0 // fmla V0, V7, V5
+	WORD $0x4e25cda3 // fmla V3, V13, V5
+	WORD $0x4e25cd46 // fmla V6, V10, V5
+	WORD $0x6e22ffe1 // fdiv V1, V31, V2
+	WORD $0x6e20dc20 // fmul V0, V1, V0
+	WORD $0x6e23dc22 // fmul V2, V1, V3
+	WORD $0x6e26dc21 // fmul V1, V1, V6
+	WORD $0x6eafe403 // fcmgt V3, V0, V15
+	WORD $0x4e231c00 // and V0, V0, V3
+	WORD $0x6ea0e6c3 // fcmgt V3, V22, V0
+	WORD $0x6e761c03 // bsl V3, V0, V22
+	WORD $0x4e218863 // frintn V3, V3
+	WORD $0x6eafe440 // fcmgt V0, V2, V15
+	WORD $0x4e201c40 // and V0, V2, V0
+	WORD $0x6ea0e762 // fcmgt V2, V27, V0
+	WORD $0x6e7b1c02 // bsl V2, V0, V27
+	WORD $0x4e218840 // frintn V0, V2
+	WORD $0x6eafe422 // fcmgt V2, V1, V15
+	WORD $0x4e221c21 // and V1, V1, V2
+	WORD $0x6ea1e6c2 // fcmgt V2, V22, V1
+	WORD $0x6e761c22 // bsl V2, V1, V22
+	WORD $0x4e218841 // frintn V1, V2
+	WORD $0x6e37dc62 // fmul V2, V3, V23
+	WORD $0x4e218842 // frintn V2, V2
+	FMOVQ 656(R25), F5
+	WORD $0x6e601c45 // bsl V5, V2, V0
+	FMOVQ 656(R25), F0
+	WORD $0x6e611c60 // bsl V0, V3, V1
+	VMOV V5.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V10.B16, V2.B16
+	VMOV V13.B16, V1.B16
+	VMOV V7.B16, V0.B16
+	FMOVQ 944(R25), F6
+	FMOVQ 912(R25), F8
+	FMOVQ 896(R25), F9
+	FMOVQ 928(R25), F13
+l2493:
 	MOVW 4(R20), R21
 	CMP $0, R21
-	FMOVQ 880(R26), F6
+	FMOVQ 928(R26), F6
 	MOVD R1, R22
-	FMOVQ 192(R26), F8
-	FMOVQ 352(R26), F9
-	FMOVQ 400(R26), F11
-	FMOVQ 624(R25), F12
-	FMOVQ 224(R26), F13
-	BLE l2891
-l2605:
+	VMOVI $0, V7.B16
+	FMOVQ 208(R26), F8
+	FMOVQ 368(R26), F9
+	FMOVQ 784(R26), F10
+	FMOVQ 416(R26), F11
+	FMOVQ 656(R25), F12
+	FMOVQ 800(R26), F13
+	FMOVQ 688(R26), F14
+	BLE l2751
+l2495:
 	MOVW 0(R20), R23
 	ADD R22, R23, R23
 	MOVD $8, R24
 	MUL R23, R24
 	ADD R24, R16, R23
-	FMOVS 0(R23), F14
-	VDUP V14.S[0], V14.S4
+	FMOVS 0(R23), F15
+	VDUP V15.S[0], V15.S4
 	FMOVS 4(R23), F16
 	VDUP V16.S[0], V16.S4
 	FMOVQ 832(R25), F17
-	FMOVQ 816(R25), F18
-	WORD $0x4eaece32 // fmls V18, V17, V14
-	WORD $0x6e30de2e // fmul V14, V17, V16
-	FMOVQ 656(R26), F16
-	WORD $0x4e30cdd2 // fmla V18, V14, V16
-	WORD $0x6eade653 // fcmgt V19, V18, V13
-	WORD $0x6e6d1e53 // bsl V19, V18, V13
-	FMOVQ 240(R26), F18
+	FMOVQ 848(R25), F18
+	WORD $0x4eafce32 // fmls V18, V17, V15
+	WORD $0x6e30de2f // fmul V15, V17, V16
+	FMOVQ 640(R26), F16
+	WORD $0x4e30cdf2 // fmla V18, V15, V16
+	FMOVQ 240(R26), F19
 	WORD $0x6eb3e654 // fcmgt V20, V18, V19
-	WORD $0x6e721e74 // bsl V20, V19, V18
-	WORD $0x4e21aa93 // fcvtns V19, V20
-	FMOVQ 176(R26), F21
-	WORD $0x6eb4e6b4 // fcmgt V20, V21, V20
-	WORD $0x6e681e74 // bsl V20, V19, V8
-	FMOVQ 0(R26), F19
-	WORD $0x4e130294 // tbl V20, V20, V19
-	FMOVQ 560(R25), F22
-	WORD $0x4e742ed7 // sqsub.8h V23, V22, V20
-	FMOVQ 672(R26), F24
-	WORD $0x6e2eff19 // fdiv V25, V24, V14
-	WORD $0x4e23e5ce // fcmeq V14, V14, V3
-	WORD $0x4e6e1f2e // bic V14, V25, V14
-	WORD $0x6eade5d9 // fcmgt V25, V14, V13
-	WORD $0x6e6d1dd9 // bsl V25, V14, V13
-	WORD $0x6eb9e64e // fcmgt V14, V18, V25
-	WORD $0x6e721f2e // bsl V14, V25, V18
-	WORD $0x4e21a9d9 // fcvtns V25, V14
-	WORD $0x6eaee6ae // fcmgt V14, V21, V14
-	WORD $0x6e681f2e // bsl V14, V25, V8
-	WORD $0x4e1301ce // tbl V14, V14, V19
-	WORD $0x0e6ec2f9 // smull.8h V25, V23, V14
-	WORD $0x4e6ec2fa // smull2.8h V26, V23, V14
-	WORD $0x4e5a5b3a // uzp2.8h V26, V25, V26
-	WORD $0x4f1b0757 // sshr.8h V23, V26, #5
-	FMOVQ 688(R25), F25
-	WORD $0x4e742f3a // sqsub.8h V26, V25, V20
-	WORD $0x0e6ec35b // smull.8h V27, V26, V14
-	WORD $0x4e6ec35c // smull2.8h V28, V26, V14
+	WORD $0x6e731e54 // bsl V20, V18, V19
+	FMOVQ 256(R26), F18
+	WORD $0x6eb4e655 // fcmgt V21, V18, V20
+	WORD $0x6e721e95 // bsl V21, V20, V18
+	WORD $0x4e21aab4 // fcvtns V20, V21
+	FMOVQ 192(R26), F22
+	WORD $0x6eb5e6d5 // fcmgt V21, V22, V21
+	WORD $0x6e681e95 // bsl V21, V20, V8
+	FMOVQ 0(R26), F20
+	WORD $0x4e1402b5 // tbl V21, V21, V20
+	FMOVQ 656(R26), F23
+	WORD $0x6eb7e5f8 // fcmgt V24, V15, V23
+	WORD $0x6e771df8 // bsl V24, V15, V23
+	FMOVQ 672(R26), F15
+	WORD $0x6e38fdf8 // fdiv V24, V15, V24
+	WORD $0x4e21ab19 // fcvtns V25, V24
+	WORD $0x6eb8e6d8 // fcmgt V24, V22, V24
+	WORD $0x6e681f38 // bsl V24, V25, V8
+	WORD $0x4e140318 // tbl V24, V24, V20
+	FMOVQ 592(R25), F25
+	WORD $0x4e752f3a // sqsub.8h V26, V25, V21
+	WORD $0x0e78c35b // smull.8h V27, V26, V24
+	WORD $0x4e78c35c // smull2.8h V28, V26, V24
 	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
 	WORD $0x4f1b079a // sshr.8h V26, V28, #5
-	FMOVQ 704(R25), F27
-	WORD $0x4e742f7c // sqsub.8h V28, V27, V20
-	WORD $0x0e6ec39d // smull.8h V29, V28, V14
-	WORD $0x4e6ec39e // smull2.8h V30, V28, V14
+	FMOVQ 720(R25), F27
+	WORD $0x4e752f7c // sqsub.8h V28, V27, V21
+	WORD $0x0e78c39d // smull.8h V29, V28, V24
+	WORD $0x4e78c39e // smull2.8h V30, V28, V24
 	WORD $0x4e5e5bbe // uzp2.8h V30, V29, V30
 	WORD $0x4f1b07dc // sshr.8h V28, V30, #5
-	FMOVQ 720(R25), F29
-	WORD $0x4e742fbe // sqsub.8h V30, V29, V20
-	WORD $0x0e6ec3df // smull.8h V31, V30, V14
-	WORD $0x4e6ec3cd // smull2.8h V13, V30, V14
-	WORD $0x4e4d5bed // uzp2.8h V13, V31, V13
-	WORD $0x4f1b05ad // sshr.8h V13, V13, #5
-	FMOVQ 736(R25), F30
-	WORD $0x4e742fdf // sqsub.8h V31, V30, V20
-	WORD $0x0e6ec3f0 // smull.8h V16, V31, V14
-	WORD $0x4e6ec3f2 // smull2.8h V18, V31, V14
+	FMOVQ 736(R25), F29
+	WORD $0x4e752fbe // sqsub.8h V30, V29, V21
+	WORD $0x0e78c3df // smull.8h V31, V30, V24
+	WORD $0x4e78c3cf // smull2.8h V15, V30, V24
+	WORD $0x4e4f5bef // uzp2.8h V15, V31, V15
+	WORD $0x4f1b05ef // sshr.8h V15, V15, #5
+	FMOVQ 752(R25), F30
+	WORD $0x4e752fdf // sqsub.8h V31, V30, V21
+	WORD $0x0e78c3f0 // smull.8h V16, V31, V24
+	WORD $0x4e78c3f2 // smull2.8h V18, V31, V24
 	WORD $0x4e525a12 // uzp2.8h V18, V16, V18
 	WORD $0x4f1b0650 // sshr.8h V16, V18, #5
-	FMOVQ 752(R25), F18
-	WORD $0x4e742e5f // sqsub.8h V31, V18, V20
-	WORD $0x0e6ec3f3 // smull.8h V19, V31, V14
-	WORD $0x4e6ec3f5 // smull2.8h V21, V31, V14
-	WORD $0x4e555a75 // uzp2.8h V21, V19, V21
-	WORD $0x4f1b06b3 // sshr.8h V19, V21, #5
-	FMOVQ 768(R25), F21
-	WORD $0x4e742ebf // sqsub.8h V31, V21, V20
-	WORD $0x0e6ec3f8 // smull.8h V24, V31, V14
-	WORD $0x4e6ec3eb // smull2.8h V11, V31, V14
-	WORD $0x4e4b5b0b // uzp2.8h V11, V24, V11
-	WORD $0x4f1b056b // sshr.8h V11, V11, #5
-	FMOVQ 784(R25), F24
-	WORD $0x4e742f14 // sqsub.8h V20, V24, V20
-	WORD $0x0e6ec29f // smull.8h V31, V20, V14
-	WORD $0x4e6ec285 // smull2.8h V5, V20, V14
-	WORD $0x4e455be5 // uzp2.8h V5, V31, V5
-	WORD $0x4f1b04a5 // sshr.8h V5, V5, #5
-	WORD $0x4e6366ee // smax.8h V14, V23, V3
-	WORD $0x4e696dce // smin.8h V14, V14, V9
-	WORD $0x4e636754 // smax.8h V20, V26, V3
-	WORD $0x4e696e94 // smin.8h V20, V20, V9
-	WORD $0x4e636797 // smax.8h V23, V28, V3
-	WORD $0x4e696ef7 // smin.8h V23, V23, V9
-	WORD $0x4e6365ad // smax.8h V13, V13, V3
-	WORD $0x4e696dad // smin.8h V13, V13, V9
-	WORD $0x4e636610 // smax.8h V16, V16, V3
+	FMOVQ 768(R25), F18
+	WORD $0x4e752e5f // sqsub.8h V31, V18, V21
+	WORD $0x0e78c3f3 // smull.8h V19, V31, V24
+	WORD $0x4e78c3f4 // smull2.8h V20, V31, V24
+	WORD $0x4e545a74 // uzp2.8h V20, V19, V20
+	WORD $0x4f1b0693 // sshr.8h V19, V20, #5
+	FMOVQ 784(R25), F20
+	WORD $0x4e752e9f // sqsub.8h V31, V20, V21
+	WORD $0x0e78c3f6 // smull.8h V22, V31, V24
+	WORD $0x4e78c3f7 // smull2.8h V23, V31, V24
+	WORD $0x4e575ad7 // uzp2.8h V23, V22, V23
+	WORD $0x4f1b06f6 // sshr.8h V22, V23, #5
+	FMOVQ 800(R25), F23
+	WORD $0x4e752eff // sqsub.8h V31, V23, V21
+	WORD $0x0e78c3eb // smull.8h V11, V31, V24
+	WORD $0x4e78c3ed // smull2.8h V13, V31, V24
+	WORD $0x4e4d596d // uzp2.8h V13, V11, V13
+	WORD $0x4f1b05ab // sshr.8h V11, V13, #5
+	FMOVQ 816(R25), F13
+	WORD $0x4e752db5 // sqsub.8h V21, V13, V21
+	WORD $0x0e78c2bf // smull.8h V31, V21, V24
+	WORD $0x4e78c2aa // smull2.8h V10, V21, V24
+	WORD $0x4e4a5bea // uzp2.8h V10, V31, V10
+	WORD $0x4f1b054a // sshr.8h V10, V10, #5
+	WORD $0x4e676755 // smax.8h V21, V26, V7
+	WORD $0x4e696eb5 // smin.8h V21, V21, V9
+	WORD $0x4e676798 // smax.8h V24, V28, V7
+	WORD $0x4e696f18 // smin.8h V24, V24, V9
+	WORD $0x4e6765ef // smax.8h V15, V15, V7
+	WORD $0x4e696def // smin.8h V15, V15, V9
+	WORD $0x4e676610 // smax.8h V16, V16, V7
 	WORD $0x4e696e10 // smin.8h V16, V16, V9
-	WORD $0x4e636673 // smax.8h V19, V19, V3
+	WORD $0x4e676673 // smax.8h V19, V19, V7
 	WORD $0x4e696e73 // smin.8h V19, V19, V9
-	WORD $0x4e63656b // smax.8h V11, V11, V3
+	WORD $0x4e6766d6 // smax.8h V22, V22, V7
+	WORD $0x4e696ed6 // smin.8h V22, V22, V9
+	WORD $0x4e67656b // smax.8h V11, V11, V7
 	WORD $0x4e696d6b // smin.8h V11, V11, V9
-	WORD $0x4e6364a5 // smax.8h V5, V5, V3
-	WORD $0x4e696ca5 // smin.8h V5, V5, V9
-	WORD $0x4e7485da // add.8h V26, V14, V20
-	WORD $0x4e6d86fc // add.8h V28, V23, V13
+	WORD $0x4e67654a // smax.8h V10, V10, V7
+	WORD $0x4e696d4a // smin.8h V10, V10, V9
+	WORD $0x4e7886ba // add.8h V26, V21, V24
+	WORD $0x4e7085fc // add.8h V28, V15, V16
 	WORD $0x4e7c875a // add.8h V26, V26, V28
-	WORD $0x4e73861c // add.8h V28, V16, V19
-	WORD $0x4e65857f // add.8h V31, V11, V5
+	WORD $0x4e76867c // add.8h V28, V19, V22
+	WORD $0x4e6a857f // add.8h V31, V11, V10
 	WORD $0x4e7f879c // add.8h V28, V28, V31
 	WORD $0x4e7c875a // add.8h V26, V26, V28
-	FMOVQ 96(R26), F28
+	FMOVQ 112(R26), F28
 	WORD $0x0e7cc35f // smull.8h V31, V26, V28
 	WORD $0x4e7cc349 // smull2.8h V9, V26, V28
 	WORD $0x4ea9bfe9 // addp.4s V9, V31, V9
 	WORD $0x4e21d929 // scvtf V9, V9
-	WORD $0x0e6ec1da // smull.8h V26, V14, V14
-	WORD $0x4e6ec1df // smull2.8h V31, V14, V14
+	WORD $0x0e75c2ba // smull.8h V26, V21, V21
+	WORD $0x4e75c2bf // smull2.8h V31, V21, V21
 	WORD $0x4ebfbf5f // addp.4s V31, V26, V31
-	WORD $0x0e74c29a // smull.8h V26, V20, V20
-	WORD $0x4e74c29c // smull2.8h V28, V20, V20
+	WORD $0x0e78c31a // smull.8h V26, V24, V24
+	WORD $0x4e78c31c // smull2.8h V28, V24, V24
 	WORD $0x4ebcbf5c // addp.4s V28, V26, V28
 	WORD $0x4ebc87fa // add.4s V26, V31, V28
-	WORD $0x0e77c2fc // smull.8h V28, V23, V23
-	WORD $0x4e77c2ff // smull2.8h V31, V23, V23
-	WORD $0x4ebfbf9f // addp.4s V31, V28, V31
-	WORD $0x4ebf875a // add.4s V26, V26, V31
-	WORD $0x0e6dc1bc // smull.8h V28, V13, V13
-	WORD $0x4e6dc1bf // smull2.8h V31, V13, V13
+	WORD $0x0e6fc1fc // smull.8h V28, V15, V15
+	WORD $0x4e6fc1ff // smull2.8h V31, V15, V15
 	WORD $0x4ebfbf9f // addp.4s V31, V28, V31
 	WORD $0x4ebf875a // add.4s V26, V26, V31
 	WORD $0x0e70c21c // smull.8h V28, V16, V16
@@ -6006,327 +5904,303 @@ l2605:
 	WORD $0x4e73c27f // smull2.8h V31, V19, V19
 	WORD $0x4ebfbf9f // addp.4s V31, V28, V31
 	WORD $0x4ebf875a // add.4s V26, V26, V31
+	WORD $0x0e76c2dc // smull.8h V28, V22, V22
+	WORD $0x4e76c2df // smull2.8h V31, V22, V22
+	WORD $0x4ebfbf9f // addp.4s V31, V28, V31
+	WORD $0x4ebf875a // add.4s V26, V26, V31
 	WORD $0x0e6bc17c // smull.8h V28, V11, V11
 	WORD $0x4e6bc17f // smull2.8h V31, V11, V11
 	WORD $0x4ebfbf9f // addp.4s V31, V28, V31
 	WORD $0x4ebf875a // add.4s V26, V26, V31
-	WORD $0x0e65c0bc // smull.8h V28, V5, V5
-	WORD $0x4e65c0bf // smull2.8h V31, V5, V5
+	WORD $0x0e6ac15c // smull.8h V28, V10, V10
+	WORD $0x4e6ac15f // smull2.8h V31, V10, V10
 	WORD $0x4ebfbf9f // addp.4s V31, V28, V31
 	WORD $0x4ebf875a // add.4s V26, V26, V31
 	WORD $0x4e21db5a // scvtf V26, V26
 	WORD $0x6e281f5c // eor V28, V26, V8
-	FMOVQ 688(R26), F31
-	WORD $0x4e3fcd3c // fmla V28, V9, V31
-	WORD $0x6e281d29 // eor V9, V9, V8
-	FMOVQ 48(R26), F17
-	WORD $0x4e3fce29 // fmla V9, V17, V31
+	WORD $0x4e2ecd3c // fmla V28, V9, V14
+	WORD $0x6e281d3f // eor V31, V9, V8
+	FMOVQ 48(R26), F13
+	WORD $0x4e2ecdbf // fmla V31, V13, V14
 	WORD $0x6e281f91 // eor V17, V28, V8
-	WORD $0x4e3fcd31 // fmla V17, V9, V31
-	FMOVQ 128(R25), F9
-	WORD $0x0e69c1df // smull.8h V31, V14, V9
-	WORD $0x4e69c1d2 // smull2.8h V18, V14, V9
-	WORD $0x4eb2bff2 // addp.4s V18, V31, V18
-	FMOVQ 176(R25), F31
-	WORD $0x0e7fc289 // smull.8h V9, V20, V31
-	WORD $0x4e7fc295 // smull2.8h V21, V20, V31
-	WORD $0x4eb5bd35 // addp.4s V21, V9, V21
-	WORD $0x4eb58649 // add.4s V9, V18, V21
-	FMOVQ 224(R25), F18
-	WORD $0x0e72c2f5 // smull.8h V21, V23, V18
-	WORD $0x4e72c2f6 // smull2.8h V22, V23, V18
-	WORD $0x4eb6beb6 // addp.4s V22, V21, V22
-	WORD $0x4eb68529 // add.4s V9, V9, V22
-	FMOVQ 272(R25), F21
-	WORD $0x0e75c1b6 // smull.8h V22, V13, V21
-	WORD $0x4e75c1b2 // smull2.8h V18, V13, V21
-	WORD $0x4eb2bed2 // addp.4s V18, V22, V18
-	WORD $0x4eb28529 // add.4s V9, V9, V18
-	FMOVQ 320(R25), F18
-	WORD $0x0e72c216 // smull.8h V22, V16, V18
-	WORD $0x4e72c215 // smull2.8h V21, V16, V18
-	WORD $0x4eb5bed5 // addp.4s V21, V22, V21
-	WORD $0x4eb58529 // add.4s V9, V9, V21
-	FMOVQ 368(R25), F21
-	WORD $0x0e75c276 // smull.8h V22, V19, V21
-	WORD $0x4e75c272 // smull2.8h V18, V19, V21
-	WORD $0x4eb2bed2 // addp.4s V18, V22, V18
-	WORD $0x4eb28529 // add.4s V9, V9, V18
-	FMOVQ 416(R25), F18
-	WORD $0x0e72c176 // smull.8h V22, V11, V18
-	WORD $0x4e72c175 // smull2.8h V21, V11, V18
-	WORD $0x4eb5bed5 // addp.4s V21, V22, V21
-	WORD $0x4eb58529 // add.4s V9, V9, V21
-	FMOVQ 464(R25), F21
-	WORD $0x0e75c0b6 // smull.8h V22, V5, V21
-	WORD $0x4e75c0b2 // smull2.8h V18, V5, V21
-	WORD $0x4eb2bed2 // addp.4s V18, V22, V18
-	WORD $0x4eb28529 // add.4s V9, V9, V18
-	WORD $0x4e21d929 // scvtf V9, V9
-	FMOVQ 336(R26), F18
-	WORD $0x6e32dd29 // fmul V9, V9, V18
-	FMOVQ 144(R25), F22
-	WORD $0x0e76c1d5 // smull.8h V21, V14, V22
-	WORD $0x4e76c1d8 // smull2.8h V24, V14, V22
-	WORD $0x4eb8beb8 // addp.4s V24, V21, V24
-	FMOVQ 192(R25), F21
-	WORD $0x0e75c296 // smull.8h V22, V20, V21
-	WORD $0x4e75c299 // smull2.8h V25, V20, V21
-	WORD $0x4eb9bed9 // addp.4s V25, V22, V25
-	WORD $0x4eb98716 // add.4s V22, V24, V25
-	FMOVQ 240(R25), F24
-	WORD $0x0e78c2f9 // smull.8h V25, V23, V24
-	WORD $0x4e78c2f5 // smull2.8h V21, V23, V24
-	WORD $0x4eb5bf35 // addp.4s V21, V25, V21
-	WORD $0x4eb586d5 // add.4s V21, V22, V21
-	FMOVQ 288(R25), F22
-	WORD $0x0e76c1b9 // smull.8h V25, V13, V22
-	WORD $0x4e76c1b8 // smull2.8h V24, V13, V22
-	WORD $0x4eb8bf38 // addp.4s V24, V25, V24
-	WORD $0x4eb886b5 // add.4s V21, V21, V24
-	FMOVQ 336(R25), F24
-	WORD $0x0e78c219 // smull.8h V25, V16, V24
-	WORD $0x4e78c216 // smull2.8h V22, V16, V24
-	WORD $0x4eb6bf36 // addp.4s V22, V25, V22
-	WORD $0x4eb686b5 // add.4s V21, V21, V22
-	FMOVQ 384(R25), F22
-	WORD $0x0e76c279 // smull.8h V25, V19, V22
-	WORD $0x4e76c278 // smull2.8h V24, V19, V22
-	WORD $0x4eb8bf38 // addp.4s V24, V25, V24
-	WORD $0x4eb886b5 // add.4s V21, V21, V24
-	FMOVQ 432(R25), F24
-	WORD $0x0e78c179 // smull.8h V25, V11, V24
-	WORD $0x4e78c176 // smull2.8h V22, V11, V24
-	WORD $0x4eb6bf36 // addp.4s V22, V25, V22
-	WORD $0x4eb686b5 // add.4s V21, V21, V22
-	FMOVQ 480(R25), F22
-	WORD $0x0e76c0b9 // smull.8h V25, V5, V22
-	WORD $0x4e76c0b8 // smull2.8h V24, V5, V22
-	WORD $0x4eb8bf38 // addp.4s V24, V25, V24
-	WORD $0x4eb886b5 // add.4s V21, V21, V24
-	WORD $0x4e21dab5 // scvtf V21, V21
-	FMOVQ 416(R26), F24
-	WORD $0x6e38deb5 // fmul V21, V21, V24
-	FMOVQ 160(R25), F25
-	WORD $0x0e79c1d8 // smull.8h V24, V14, V25
-	WORD $0x4e79c1d6 // smull2.8h V22, V14, V25
-	WORD $0x4eb6bf16 // addp.4s V22, V24, V22
+	WORD $0x4e2ecff1 // fmla V17, V31, V14
+	FMOVQ 160(R25), F31
+	WORD $0x0e7fc2ae // smull.8h V14, V21, V31
+	WORD $0x4e7fc2b2 // smull2.8h V18, V21, V31
+	WORD $0x4eb2bdd2 // addp.4s V18, V14, V18
 	FMOVQ 208(R25), F14
-	WORD $0x0e6ec298 // smull.8h V24, V20, V14
-	WORD $0x4e6ec299 // smull2.8h V25, V20, V14
-	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
-	WORD $0x4eb986d4 // add.4s V20, V22, V25
-	FMOVQ 256(R25), F22
-	WORD $0x0e76c2f8 // smull.8h V24, V23, V22
-	WORD $0x4e76c2f9 // smull2.8h V25, V23, V22
-	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
-	WORD $0x4eb98694 // add.4s V20, V20, V25
-	FMOVQ 304(R25), F23
-	WORD $0x0e77c1b8 // smull.8h V24, V13, V23
-	WORD $0x4e77c1b9 // smull2.8h V25, V13, V23
-	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
-	WORD $0x4eb9868d // add.4s V13, V20, V25
+	WORD $0x0e6ec314 // smull.8h V20, V24, V14
+	WORD $0x4e6ec317 // smull2.8h V23, V24, V14
+	WORD $0x4eb7be97 // addp.4s V23, V20, V23
+	WORD $0x4eb78652 // add.4s V18, V18, V23
+	FMOVQ 256(R25), F20
+	WORD $0x0e74c1f7 // smull.8h V23, V15, V20
+	WORD $0x4e74c1ee // smull2.8h V14, V15, V20
+	WORD $0x4eaebeee // addp.4s V14, V23, V14
+	WORD $0x4eae864e // add.4s V14, V18, V14
+	FMOVQ 304(R25), F18
+	WORD $0x0e72c217 // smull.8h V23, V16, V18
+	WORD $0x4e72c214 // smull2.8h V20, V16, V18
+	WORD $0x4eb4bef4 // addp.4s V20, V23, V20
+	WORD $0x4eb485ce // add.4s V14, V14, V20
 	FMOVQ 352(R25), F20
-	WORD $0x0e74c218 // smull.8h V24, V16, V20
-	WORD $0x4e74c219 // smull2.8h V25, V16, V20
-	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
-	WORD $0x4eb985ad // add.4s V13, V13, V25
-	FMOVQ 400(R25), F16
-	WORD $0x0e70c278 // smull.8h V24, V19, V16
-	WORD $0x4e70c279 // smull2.8h V25, V19, V16
-	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
-	WORD $0x4eb985ad // add.4s V13, V13, V25
-	FMOVQ 448(R25), F19
-	WORD $0x0e73c178 // smull.8h V24, V11, V19
-	WORD $0x4e73c179 // smull2.8h V25, V11, V19
-	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
-	WORD $0x4eb985ab // add.4s V11, V13, V25
-	FMOVQ 496(R25), F13
-	WORD $0x0e6dc0b8 // smull.8h V24, V5, V13
-	WORD $0x4e6dc0b9 // smull2.8h V25, V5, V13
-	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
-	WORD $0x4eb98565 // add.4s V5, V11, V25
-	WORD $0x4e21d8a5 // scvtf V5, V5
-	WORD $0x6e32dca5 // fmul V5, V5, V18
-	WORD $0x6e281d2b // eor V11, V9, V8
-	FMOVQ 512(R25), F24
-	FMOVQ 704(R26), F25
-	WORD $0x4e39cf0b // fmla V11, V24, V25
-	WORD $0x6e281eb2 // eor V18, V21, V8
-	FMOVQ 528(R25), F13
-	FMOVQ 720(R26), F14
-	WORD $0x4e2ecdb2 // fmla V18, V13, V14
-	WORD $0x6e281cae // eor V14, V5, V8
-	FMOVQ 544(R25), F13
-	WORD $0x4e39cdae // fmla V14, V13, V25
-	WORD $0x6e3cdf99 // fmul V25, V28, V28
-	WORD $0x6e281f39 // eor V25, V25, V8
-	WORD $0x4e3ace39 // fmla V25, V17, V26
-	FMOVQ 576(R26), F13
-	WORD $0x6eb9e5b9 // fcmgt V25, V13, V25
+	WORD $0x0e74c277 // smull.8h V23, V19, V20
+	WORD $0x4e74c272 // smull2.8h V18, V19, V20
+	WORD $0x4eb2bef2 // addp.4s V18, V23, V18
+	WORD $0x4eb285ce // add.4s V14, V14, V18
+	FMOVQ 400(R25), F18
+	WORD $0x0e72c2d7 // smull.8h V23, V22, V18
+	WORD $0x4e72c2d4 // smull2.8h V20, V22, V18
+	WORD $0x4eb4bef4 // addp.4s V20, V23, V20
+	WORD $0x4eb485ce // add.4s V14, V14, V20
+	FMOVQ 448(R25), F20
+	WORD $0x0e74c177 // smull.8h V23, V11, V20
+	WORD $0x4e74c172 // smull2.8h V18, V11, V20
+	WORD $0x4eb2bef2 // addp.4s V18, V23, V18
+	WORD $0x4eb285ce // add.4s V14, V14, V18
+	FMOVQ 496(R25), F18
+	WORD $0x0e72c157 // smull.8h V23, V10, V18
+	WORD $0x4e72c154 // smull2.8h V20, V10, V18
+	WORD $0x4eb4bef4 // addp.4s V20, V23, V20
+	WORD $0x4eb485ce // add.4s V14, V14, V20
+	WORD $0x4e21d9ce // scvtf V14, V14
+	FMOVQ 352(R26), F20
+	WORD $0x6e34ddce // fmul V14, V14, V20
+	FMOVQ 176(R25), F23
+	WORD $0x0e77c2b2 // smull.8h V18, V21, V23
+	WORD $0x4e77c2b9 // smull2.8h V25, V21, V23
+	WORD $0x4eb9be59 // addp.4s V25, V18, V25
+	FMOVQ 224(R25), F18
+	WORD $0x0e72c317 // smull.8h V23, V24, V18
+	WORD $0x4e72c31b // smull2.8h V27, V24, V18
+	WORD $0x4ebbbefb // addp.4s V27, V23, V27
+	WORD $0x4ebb8737 // add.4s V23, V25, V27
+	FMOVQ 272(R25), F25
+	WORD $0x0e79c1fb // smull.8h V27, V15, V25
+	WORD $0x4e79c1f2 // smull2.8h V18, V15, V25
+	WORD $0x4eb2bf72 // addp.4s V18, V27, V18
+	WORD $0x4eb286f2 // add.4s V18, V23, V18
+	FMOVQ 320(R25), F23
+	WORD $0x0e77c21b // smull.8h V27, V16, V23
+	WORD $0x4e77c219 // smull2.8h V25, V16, V23
+	WORD $0x4eb9bf79 // addp.4s V25, V27, V25
+	WORD $0x4eb98652 // add.4s V18, V18, V25
+	FMOVQ 368(R25), F25
+	WORD $0x0e79c27b // smull.8h V27, V19, V25
+	WORD $0x4e79c277 // smull2.8h V23, V19, V25
+	WORD $0x4eb7bf77 // addp.4s V23, V27, V23
+	WORD $0x4eb78652 // add.4s V18, V18, V23
+	FMOVQ 416(R25), F23
+	WORD $0x0e77c2db // smull.8h V27, V22, V23
+	WORD $0x4e77c2d9 // smull2.8h V25, V22, V23
+	WORD $0x4eb9bf79 // addp.4s V25, V27, V25
+	WORD $0x4eb98652 // add.4s V18, V18, V25
+	FMOVQ 464(R25), F25
+	WORD $0x0e79c17b // smull.8h V27, V11, V25
+	WORD $0x4e79c177 // smull2.8h V23, V11, V25
+	WORD $0x4eb7bf77 // addp.4s V23, V27, V23
+	WORD $0x4eb78652 // add.4s V18, V18, V23
+	FMOVQ 512(R25), F23
+	WORD $0x0e77c15b // smull.8h V27, V10, V23
+	WORD $0x4e77c159 // smull2.8h V25, V10, V23
+	WORD $0x4eb9bf79 // addp.4s V25, V27, V25
+	WORD $0x4eb98652 // add.4s V18, V18, V25
+	WORD $0x4e21da52 // scvtf V18, V18
+	FMOVQ 432(R26), F25
+	WORD $0x6e39de52 // fmul V18, V18, V25
+	FMOVQ 192(R25), F27
+	WORD $0x0e7bc2b9 // smull.8h V25, V21, V27
+	WORD $0x4e7bc2b7 // smull2.8h V23, V21, V27
+	WORD $0x4eb7bf37 // addp.4s V23, V25, V23
+	FMOVQ 240(R25), F21
+	WORD $0x0e75c319 // smull.8h V25, V24, V21
+	WORD $0x4e75c31b // smull2.8h V27, V24, V21
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4ebb86f7 // add.4s V23, V23, V27
+	FMOVQ 288(R25), F24
+	WORD $0x0e78c1f9 // smull.8h V25, V15, V24
+	WORD $0x4e78c1fb // smull2.8h V27, V15, V24
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4ebb86ef // add.4s V15, V23, V27
+	FMOVQ 336(R25), F23
+	WORD $0x0e77c219 // smull.8h V25, V16, V23
+	WORD $0x4e77c21b // smull2.8h V27, V16, V23
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4ebb85ef // add.4s V15, V15, V27
+	FMOVQ 384(R25), F16
+	WORD $0x0e70c279 // smull.8h V25, V19, V16
+	WORD $0x4e70c27b // smull2.8h V27, V19, V16
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4ebb85ef // add.4s V15, V15, V27
+	FMOVQ 432(R25), F19
+	WORD $0x0e73c2d9 // smull.8h V25, V22, V19
+	WORD $0x4e73c2db // smull2.8h V27, V22, V19
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4ebb85ef // add.4s V15, V15, V27
+	FMOVQ 480(R25), F22
+	WORD $0x0e76c179 // smull.8h V25, V11, V22
+	WORD $0x4e76c17b // smull2.8h V27, V11, V22
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4ebb85eb // add.4s V11, V15, V27
+	FMOVQ 528(R25), F15
+	WORD $0x0e6fc159 // smull.8h V25, V10, V15
+	WORD $0x4e6fc15b // smull2.8h V27, V10, V15
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4ebb856a // add.4s V10, V11, V27
+	WORD $0x4e21d94a // scvtf V10, V10
+	WORD $0x6e34dd4a // fmul V10, V10, V20
+	WORD $0x6e281dcb // eor V11, V14, V8
+	FMOVQ 544(R25), F25
+	FMOVQ 704(R26), F27
+	WORD $0x4e3bcf2b // fmla V11, V25, V27
+	WORD $0x6e281e54 // eor V20, V18, V8
+	FMOVQ 560(R25), F15
+	FMOVQ 720(R26), F16
+	WORD $0x4e30cdf4 // fmla V20, V15, V16
+	WORD $0x6e281d50 // eor V16, V10, V8
+	FMOVQ 576(R25), F15
+	WORD $0x4e3bcdf0 // fmla V16, V15, V27
+	WORD $0x6e29dd29 // fmul V9, V9, V9
+	WORD $0x6e281d29 // eor V9, V9, V8
+	WORD $0x4e3acda9 // fmla V9, V13, V26
 	FMOVQ 736(R26), F13
-	WORD $0x4e391db9 // and V25, V13, V25
-	WORD $0x4e39d631 // fadd V17, V17, V25
-	WORD $0x4e39d75a // fadd V26, V26, V25
-	WORD $0x4eb9d799 // fsub V25, V28, V25
-	WORD $0x6e281f3c // eor V28, V25, V8
-	WORD $0x6e2bdf4d // fmul V13, V26, V11
-	WORD $0x6e32df50 // fmul V16, V26, V18
-	WORD $0x6e2edf53 // fmul V19, V26, V14
-	WORD $0x4e3ccd2d // fmla V13, V9, V28
-	WORD $0x4e3cceb0 // fmla V16, V21, V28
-	WORD $0x4e3cccb3 // fmla V19, V5, V28
-	WORD $0x6e39df34 // fmul V20, V25, V25
-	WORD $0x6e281e94 // eor V20, V20, V8
-	WORD $0x4e3ace34 // fmla V20, V17, V26
-	FMOVQ 32(R26), F8
-	WORD $0x6e34fd14 // fdiv V20, V8, V20
-	WORD $0x6e2dde8d // fmul V13, V20, V13
-	WORD $0x6e30de90 // fmul V16, V20, V16
-	WORD $0x6e33de93 // fmul V19, V20, V19
-	WORD $0x6ea3e5b4 // fcmgt V20, V13, V3
-	WORD $0x4e341dad // and V13, V13, V20
-	WORD $0x6eade494 // fcmgt V20, V4, V13
-	WORD $0x6e641db4 // bsl V20, V13, V4
-	WORD $0x4e218a8d // frintn V13, V20
-	WORD $0x6ea3e614 // fcmgt V20, V16, V3
-	WORD $0x4e341e10 // and V16, V16, V20
-	FMOVQ 768(R26), F20
-	WORD $0x6eb0e696 // fcmgt V22, V20, V16
-	WORD $0x6e741e16 // bsl V22, V16, V20
-	WORD $0x4e218ad0 // frintn V16, V22
-	WORD $0x6ea3e676 // fcmgt V22, V19, V3
-	WORD $0x4e361e73 // and V19, V19, V22
-	WORD $0x6eb3e496 // fcmgt V22, V4, V19
-	WORD $0x6e641e76 // bsl V22, V19, V4
-	WORD $0x4e218ad3 // frintn V19, V22
-	FMOVQ 784(R26), F22
-	WORD $0x6e36ddb7 // fmul V23, V13, V22
-	WORD $0x4e218af7 // frintn V23, V23
-	WORD $0x6eac1ef0 // bit V16, V23, V12
-	WORD $0x6eac1db3 // bit V19, V13, V12
-	VMOV V9.B16, V23.B16
-	WORD $0x4e3ccdb7 // fmla V23, V13, V28
-	VMOV V21.B16, V13.B16
-	WORD $0x4e3cce0d // fmla V13, V16, V28
-	VMOV V5.B16, V16.B16
-	WORD $0x4e3cce70 // fmla V16, V19, V28
-	WORD $0x6e3afd13 // fdiv V19, V8, V26
-	WORD $0x6e37de77 // fmul V23, V19, V23
-	WORD $0x6e2dde6d // fmul V13, V19, V13
-	WORD $0x6e30de70 // fmul V16, V19, V16
-	WORD $0x6ea3e6f3 // fcmgt V19, V23, V3
-	WORD $0x4e331ef3 // and V19, V23, V19
-	WORD $0x6eb3e497 // fcmgt V23, V4, V19
-	WORD $0x6e641e77 // bsl V23, V19, V4
+	WORD $0x6e2ddd29 // fmul V9, V9, V13
+	WORD $0x4e27e52d // fcmeq V13, V9, V7
+	FMOVQ 752(R26), F27
+	WORD $0x4e2d1f6d // and V13, V27, V13
+	WORD $0x4e2dd631 // fadd V17, V17, V13
+	WORD $0x4e2dd75a // fadd V26, V26, V13
+	WORD $0x4eadd78d // fsub V13, V28, V13
+	FMOVQ 144(R25), F28
+	WORD $0x6ebce53b // fcmgt V27, V9, V28
+	WORD $0x6e7c1d3b // bsl V27, V9, V28
+	WORD $0x6e281da9 // eor V9, V13, V8
+	WORD $0x6e2bdf48 // fmul V8, V26, V11
+	WORD $0x6e34df4f // fmul V15, V26, V20
+	WORD $0x6e30df53 // fmul V19, V26, V16
+	WORD $0x4e29cdc8 // fmla V8, V14, V9
+	WORD $0x4e29ce4f // fmla V15, V18, V9
+	WORD $0x4e29cd53 // fmla V19, V10, V9
+	FMOVQ 768(R26), F21
+	WORD $0x6e3bfebb // fdiv V27, V21, V27
+	WORD $0x6e28df68 // fmul V8, V27, V8
+	WORD $0x6e2fdf6f // fmul V15, V27, V15
+	WORD $0x6e33df73 // fmul V19, V27, V19
+	WORD $0x6ea7e51b // fcmgt V27, V8, V7
+	WORD $0x4e3b1d08 // and V8, V8, V27
+	FMOVQ 784(R26), F27
+	WORD $0x6ea8e776 // fcmgt V22, V27, V8
+	WORD $0x6e7b1d16 // bsl V22, V8, V27
+	WORD $0x4e218ac8 // frintn V8, V22
+	WORD $0x6ea7e5f6 // fcmgt V22, V15, V7
+	WORD $0x4e361def // and V15, V15, V22
+	FMOVQ 800(R26), F22
+	WORD $0x6eafe6d7 // fcmgt V23, V22, V15
+	WORD $0x6e761df7 // bsl V23, V15, V22
+	WORD $0x4e218aef // frintn V15, V23
+	WORD $0x6ea7e677 // fcmgt V23, V19, V7
+	WORD $0x4e371e73 // and V19, V19, V23
+	WORD $0x6eb3e777 // fcmgt V23, V27, V19
+	WORD $0x6e7b1e77 // bsl V23, V19, V27
 	WORD $0x4e218af3 // frintn V19, V23
-	WORD $0x6ea3e5b7 // fcmgt V23, V13, V3
-	WORD $0x4e371dad // and V13, V13, V23
-	WORD $0x6eade697 // fcmgt V23, V20, V13
-	WORD $0x6e741db7 // bsl V23, V13, V20
-	WORD $0x4e218aed // frintn V13, V23
-	WORD $0x6ea3e617 // fcmgt V23, V16, V3
-	WORD $0x4e371e10 // and V16, V16, V23
-	WORD $0x6eb0e497 // fcmgt V23, V4, V16
-	WORD $0x6e641e17 // bsl V23, V16, V4
-	WORD $0x4e218af0 // frintn V16, V23
-	WORD $0x6e36de77 // fmul V23, V19, V22
-	WORD $0x4e218af7 // frintn V23, V23
-	WORD $0x6eac1eed // bit V13, V23, V12
-	WORD $0x6eac1e70 // bit V16, V19, V12
-	VMOV V11.B16, V23.B16
-	WORD $0x4e3cce77 // fmla V23, V19, V28
-	VMOV V18.B16, V24.B16
-	WORD $0x4e3ccdb8 // fmla V24, V13, V28
-	VMOV V14.B16, V27.B16
-	WORD $0x4e3cce1b // fmla V27, V16, V28
-	WORD $0x6e31fd1c // fdiv V28, V8, V17
-	WORD $0x6e37df97 // fmul V23, V28, V23
-	WORD $0x6e38df98 // fmul V24, V28, V24
-	WORD $0x6e3bdf9b // fmul V27, V28, V27
-	WORD $0x6ea3e6fc // fcmgt V28, V23, V3
-	WORD $0x4e3c1ef7 // and V23, V23, V28
-	WORD $0x6eb7e49c // fcmgt V28, V4, V23
-	WORD $0x6e641efc // bsl V28, V23, V4
-	WORD $0x4e218b97 // frintn V23, V28
-	WORD $0x6ea3e71c // fcmgt V28, V24, V3
+	FMOVQ 816(R26), F23
+	WORD $0x6e37dd18 // fmul V24, V8, V23
+	WORD $0x4e218b18 // frintn V24, V24
+	WORD $0x6eac1f0f // bit V15, V24, V12
+	WORD $0x6eac1d13 // bit V19, V8, V12
+	VMOV V14.B16, V24.B16
+	WORD $0x4e29cd18 // fmla V24, V8, V9
+	VMOV V18.B16, V25.B16
+	WORD $0x4e29cdf9 // fmla V25, V15, V9
+	VMOV V10.B16, V28.B16
+	WORD $0x4e29ce7c // fmla V28, V19, V9
+	WORD $0x6e3afea9 // fdiv V9, V21, V26
+	WORD $0x6e38dd38 // fmul V24, V9, V24
+	WORD $0x6e39dd39 // fmul V25, V9, V25
+	WORD $0x6e3cdd29 // fmul V9, V9, V28
+	WORD $0x6ea7e71c // fcmgt V28, V24, V7
 	WORD $0x4e3c1f18 // and V24, V24, V28
-	WORD $0x6eb8e69c // fcmgt V28, V20, V24
-	WORD $0x6e741f1c // bsl V28, V24, V20
+	WORD $0x6eb8e77c // fcmgt V28, V27, V24
+	WORD $0x6e7b1f1c // bsl V28, V24, V27
 	WORD $0x4e218b98 // frintn V24, V28
-	WORD $0x6ea3e77c // fcmgt V28, V27, V3
-	WORD $0x4e3c1f7b // and V27, V27, V28
-	WORD $0x6ebbe49c // fcmgt V28, V4, V27
-	WORD $0x6e641f7c // bsl V28, V27, V4
-	WORD $0x4e218b9b // frintn V27, V28
-	WORD $0x6e36defc // fmul V28, V23, V22
+	WORD $0x6ea7e73c // fcmgt V28, V25, V7
+	WORD $0x4e3c1f39 // and V25, V25, V28
+	WORD $0x6eb9e6dc // fcmgt V28, V22, V25
+	WORD $0x6e761f3c // bsl V28, V25, V22
+	WORD $0x4e218b99 // frintn V25, V28
+	WORD $0x6ea7e53c // fcmgt V28, V9, V7
+	WORD $0x4e3c1d29 // and V9, V9, V28
+	WORD $0x6ea9e77c // fcmgt V28, V27, V9
+	WORD $0x6e7b1d3c // bsl V28, V9, V27
+	WORD $0x4e218b89 // frintn V9, V28
+	WORD $0x6e37df1c // fmul V28, V24, V23
 	WORD $0x4e218b9c // frintn V28, V28
-	WORD $0x6eac1f98 // bit V24, V28, V12
-	WORD $0x6eac1efb // bit V27, V23, V12
-	FMOVQ 192(R26), F28
+	WORD $0x6eac1f99 // bit V25, V28, V12
+	WORD $0x6eac1f09 // bit V9, V24, V12
+	FMOVQ 208(R26), F28
 	WORD $0x6e3c1d6b // eor V11, V11, V28
-	WORD $0x4e39ce6b // fmla V11, V19, V25
-	FMOVQ 400(R26), F4
-	WORD $0x6e24dd6b // fmul V11, V11, V4
-	WORD $0x4e31ceeb // fmla V11, V23, V17
-	WORD $0x6e3ade68 // fmul V8, V19, V26
-	WORD $0x4ea4cd28 // fmls V8, V9, V4
-	WORD $0x6e28de68 // fmul V8, V19, V8
-	WORD $0x4e2bcee8 // fmla V8, V23, V11
-	FMOVQ 1104(R26), F9
-	VMOVI $0, V11.B16
-	WORD $0x4e29cd0b // fmla V11, V8, V9
-	WORD $0x6e3c1e48 // eor V8, V18, V28
-	WORD $0x4e39cda8 // fmla V8, V13, V25
-	WORD $0x6e24dd08 // fmul V8, V8, V4
-	WORD $0x4e31cf08 // fmla V8, V24, V17
-	WORD $0x6e3addb2 // fmul V18, V13, V26
-	WORD $0x4ea4ceb2 // fmls V18, V21, V4
-	WORD $0x6e32ddb2 // fmul V18, V13, V18
-	WORD $0x4e28cf12 // fmla V18, V24, V8
-	FMOVQ 1120(R26), F8
-	WORD $0x4e28ce4b // fmla V11, V18, V8
-	WORD $0x6e3c1dce // eor V14, V14, V28
-	WORD $0x4e39ce0e // fmla V14, V16, V25
-	WORD $0x6e24ddce // fmul V14, V14, V4
-	WORD $0x4e31cf6e // fmla V14, V27, V17
-	WORD $0x6e3ade11 // fmul V17, V16, V26
-	WORD $0x4ea4ccb1 // fmls V17, V5, V4
-	WORD $0x6e31de05 // fmul V5, V16, V17
-	WORD $0x4e2ecf65 // fmla V5, V27, V14
-	WORD $0x4e29ccab // fmla V11, V5, V9
-	WORD $0x6eabe4c5 // fcmgt V5, V6, V11
-	WORD $0x6ea51ee0 // bit V0, V23, V5
-	WORD $0x6ea51f0a // bit V10, V24, V5
-	WORD $0x6ea51f61 // bit V1, V27, V5
-	WORD $0x6ea51e62 // bit V2, V19, V5
-	WORD $0x6ea51daf // bit V15, V13, V5
-	WORD $0x6ea51e07 // bit V7, V16, V5
-	WORD $0x6ea51d66 // bit V6, V11, V5
+	WORD $0x4e2dcf0b // fmla V11, V24, V13
+	FMOVQ 416(R26), F21
+	WORD $0x6e35dd6b // fmul V11, V11, V21
+	WORD $0x4e31cd0b // fmla V11, V8, V17
+	WORD $0x6e3adf16 // fmul V22, V24, V26
+	WORD $0x4eb5cdd6 // fmls V22, V14, V21
+	WORD $0x6e36df0e // fmul V14, V24, V22
+	WORD $0x4e2bcd0e // fmla V14, V8, V11
+	FMOVQ 1168(R26), F11
+	VMOVI $0, V22.B16
+	WORD $0x4e2bcdd6 // fmla V22, V14, V11
+	WORD $0x6e3c1e8e // eor V14, V20, V28
+	WORD $0x4e2dcf2e // fmla V14, V25, V13
+	WORD $0x6e35ddce // fmul V14, V14, V21
+	WORD $0x4e31cdee // fmla V14, V15, V17
+	WORD $0x6e3adf34 // fmul V20, V25, V26
+	WORD $0x4eb5ce54 // fmls V20, V18, V21
+	WORD $0x6e34df32 // fmul V18, V25, V20
+	WORD $0x4e2ecdf2 // fmla V18, V15, V14
+	FMOVQ 1184(R26), F14
+	WORD $0x4e2ece56 // fmla V22, V18, V14
+	WORD $0x6e3c1e10 // eor V16, V16, V28
+	WORD $0x4e2dcd30 // fmla V16, V9, V13
+	WORD $0x6e35de0d // fmul V13, V16, V21
+	WORD $0x4e31ce6d // fmla V13, V19, V17
+	WORD $0x6e3add30 // fmul V16, V9, V26
+	WORD $0x4eb5cd50 // fmls V16, V10, V21
+	WORD $0x6e30dd2a // fmul V10, V9, V16
+	WORD $0x4e2dce6a // fmla V10, V19, V13
+	WORD $0x4e2bcd56 // fmla V22, V10, V11
+	WORD $0x6eb6e4ca // fcmgt V10, V6, V22
+	WORD $0x6eaa1d00 // bit V0, V8, V10
+	WORD $0x6eaa1de1 // bit V1, V15, V10
+	WORD $0x6eaa1e62 // bit V2, V19, V10
+	WORD $0x6eaa1f03 // bit V3, V24, V10
+	WORD $0x6eaa1f24 // bit V4, V25, V10
+	WORD $0x6eaa1d25 // bit V5, V9, V10
+	WORD $0x6eaa1ec6 // bit V6, V22, V10
 	ADD $1, R22, R22
 	CMP R21, R22
-	VMOV V4.B16, V11.B16
+	VMOV V21.B16, V11.B16
+	VMOV V27.B16, V10.B16
 	VMOV V28.B16, V8.B16
-	VMOV V20.B16, V5.B16
-	FMOVQ 752(R26), F4
-	FMOVQ 352(R26), F9
-	FMOVQ 224(R26), F13
-	BLT l2605
-l2891:
-	FMOVQ F2, 944(R25)
-	FMOVQ F15, 960(R25)
-	FMOVQ F7, 976(R25)
-	WORD $0x4ea0d446 // fsub V6, V2, V0
-	WORD $0x4eaad5ee // fsub V14, V15, V10
-	FMOVQ F14, 992(R25)
-	WORD $0x4ea1d4f0 // fsub V16, V7, V1
-	FMOVQ F16, 1008(R25)
-	FMOVQ 800(R26), F17
+	FMOVQ 368(R26), F9
+	FMOVQ 800(R26), F13
+	FMOVQ 688(R26), F14
+	BLT l2495
+l2751:
+	FMOVQ F3, 976(R25)
+	FMOVQ F4, 992(R25)
+	FMOVQ F5, 1008(R25)
+	WORD $0x4ea0d466 // fsub V6, V3, V0
+	WORD $0x4ea1d48f // fsub V15, V4, V1
+	FMOVQ F15, 1024(R25)
+	WORD $0x4ea2d4b0 // fsub V16, V5, V2
+	FMOVQ F16, 1040(R25)
+	FMOVQ 832(R26), F17
 	WORD $0x6e31dcd2 // fmul V18, V6, V17
-	FMOVQ 816(R26), F19
-	WORD $0x6e33ddd4 // fmul V20, V14, V19
+	FMOVQ 848(R26), F19
+	WORD $0x6e33ddf4 // fmul V20, V15, V19
 	WORD $0x6e31de15 // fmul V21, V16, V17
-	FMOVQ 320(R26), F22
+	FMOVQ 336(R26), F22
 	WORD $0x4e361e57 // and V23, V18, V22
 	WORD $0x4e361e98 // and V24, V20, V22
 	WORD $0x4e361eb9 // and V25, V21, V22
@@ -6341,7 +6215,7 @@ l2891:
 	WORD $0x6e34df3b // fmul V27, V25, V20
 	WORD $0x6e35df39 // fmul V25, V25, V21
 	WORD $0x4e21ab5c // fcvtns V28, V26
-	FMOVQ 176(R26), F29
+	FMOVQ 192(R26), F29
 	WORD $0x6ebae7ba // fcmgt V26, V29, V26
 	WORD $0x6e681f9a // bsl V26, V28, V8
 	WORD $0x4e21ab7c // fcvtns V28, V27
@@ -6352,807 +6226,803 @@ l2891:
 	WORD $0x6e681f99 // bsl V25, V28, V8
 	FMOVQ 0(R26), F28
 	WORD $0x4e1c035e // tbl V30, V26, V28
-	FMOVQ 128(R25), F31
-	WORD $0x4e7e9fe4 // mul.8h V4, V31, V30
-	WORD $0x4e1c0365 // tbl V5, V27, V28
-	FMOVQ 144(R25), F11
-	WORD $0x4e659d76 // mul.8h V22, V11, V5
-	WORD $0x4e1c0337 // tbl V23, V25, V28
-	FMOVQ 160(R25), F24
-	WORD $0x4e779f0c // mul.8h V12, V24, V23
-	WORD $0x4e6c86cc // add.8h V12, V22, V12
-	WORD $0x4e6c8484 // add.8h V4, V4, V12
-	FMOVQ 176(R25), F12
-	WORD $0x4e7e9d96 // mul.8h V22, V12, V30
-	FMOVQ 192(R25), F7
-	WORD $0x4e659cef // mul.8h V15, V7, V5
-	FMOVQ 208(R25), F2
-	WORD $0x4e779c58 // mul.8h V24, V2, V23
-	WORD $0x4e7885ef // add.8h V15, V15, V24
-	WORD $0x4e6f86cf // add.8h V15, V22, V15
-	FMOVQ 224(R25), F22
-	WORD $0x4e7e9ed8 // mul.8h V24, V22, V30
-	FMOVQ 240(R25), F2
-	WORD $0x4e659c50 // mul.8h V16, V2, V5
-	FMOVQ 256(R25), F2
-	WORD $0x4e779c47 // mul.8h V7, V2, V23
-	WORD $0x4e678607 // add.8h V7, V16, V7
-	WORD $0x4e678707 // add.8h V7, V24, V7
-	FMOVQ 272(R25), F16
-	WORD $0x4e7e9e18 // mul.8h V24, V16, V30
-	FMOVQ 288(R25), F2
-	WORD $0x4e659c4b // mul.8h V11, V2, V5
-	FMOVQ 304(R25), F2
-	WORD $0x4e779c49 // mul.8h V9, V2, V23
-	WORD $0x4e698569 // add.8h V9, V11, V9
-	WORD $0x4e698709 // add.8h V9, V24, V9
-	FMOVQ 320(R25), F11
-	WORD $0x4e7e9d78 // mul.8h V24, V11, V30
-	FMOVQ 336(R25), F2
-	WORD $0x4e659c4e // mul.8h V14, V2, V5
-	FMOVQ 352(R25), F2
-	WORD $0x4e779c4b // mul.8h V11, V2, V23
-	WORD $0x4e6b85cb // add.8h V11, V14, V11
-	WORD $0x4e6b870b // add.8h V11, V24, V11
-	FMOVQ 368(R25), F14
+	FMOVQ 160(R25), F31
+	WORD $0x4e7e9fea // mul.8h V10, V31, V30
+	WORD $0x4e1c036b // tbl V11, V27, V28
+	FMOVQ 176(R25), F13
+	WORD $0x4e6b9dae // mul.8h V14, V13, V11
+	WORD $0x4e1c0336 // tbl V22, V25, V28
+	FMOVQ 192(R25), F23
+	WORD $0x4e769ef8 // mul.8h V24, V23, V22
+	WORD $0x4e7885ce // add.8h V14, V14, V24
+	WORD $0x4e6e854a // add.8h V10, V10, V14
+	FMOVQ 208(R25), F14
 	WORD $0x4e7e9dd8 // mul.8h V24, V14, V30
-	FMOVQ 384(R25), F2
-	WORD $0x4e659c4e // mul.8h V14, V2, V5
-	FMOVQ 400(R25), F2
-	WORD $0x4e779c50 // mul.8h V16, V2, V23
-	WORD $0x4e7085ce // add.8h V14, V14, V16
-	WORD $0x4e6e870e // add.8h V14, V24, V14
+	FMOVQ 224(R25), F12
+	WORD $0x4e6b9d85 // mul.8h V5, V12, V11
+	FMOVQ 240(R25), F4
+	WORD $0x4e769c83 // mul.8h V3, V4, V22
+	WORD $0x4e6384a3 // add.8h V3, V5, V3
+	WORD $0x4e638703 // add.8h V3, V24, V3
+	FMOVQ 256(R25), F5
+	WORD $0x4e7e9cb8 // mul.8h V24, V5, V30
+	FMOVQ 272(R25), F4
+	WORD $0x4e6b9c97 // mul.8h V23, V4, V11
+	FMOVQ 288(R25), F16
+	WORD $0x4e769e04 // mul.8h V4, V16, V22
+	WORD $0x4e6486e4 // add.8h V4, V23, V4
+	WORD $0x4e648704 // add.8h V4, V24, V4
+	FMOVQ 304(R25), F23
+	WORD $0x4e7e9ef8 // mul.8h V24, V23, V30
+	FMOVQ 320(R25), F16
+	WORD $0x4e6b9e0c // mul.8h V12, V16, V11
+	FMOVQ 336(R25), F16
+	WORD $0x4e769e0d // mul.8h V13, V16, V22
+	WORD $0x4e6d858c // add.8h V12, V12, V13
+	WORD $0x4e6c870c // add.8h V12, V24, V12
+	FMOVQ 352(R25), F13
+	WORD $0x4e7e9db8 // mul.8h V24, V13, V30
+	FMOVQ 368(R25), F16
+	WORD $0x4e6b9e0f // mul.8h V15, V16, V11
+	FMOVQ 384(R25), F16
+	WORD $0x4e769e09 // mul.8h V9, V16, V22
+	WORD $0x4e6985e9 // add.8h V9, V15, V9
+	WORD $0x4e698709 // add.8h V9, V24, V9
+	FMOVQ 400(R25), F15
+	WORD $0x4e7e9df8 // mul.8h V24, V15, V30
 	FMOVQ 416(R25), F16
-	WORD $0x4e7e9e18 // mul.8h V24, V16, V30
-	FMOVQ 432(R25), F2
-	WORD $0x4e659c50 // mul.8h V16, V2, V5
-	FMOVQ 448(R25), F2
-	WORD $0x4e779c56 // mul.8h V22, V2, V23
-	WORD $0x4e768610 // add.8h V16, V16, V22
-	WORD $0x4e708710 // add.8h V16, V24, V16
-	FMOVQ 464(R25), F22
-	WORD $0x4e7e9ed8 // mul.8h V24, V22, V30
-	FMOVQ 480(R25), F30
-	WORD $0x4e659fc5 // mul.8h V5, V30, V5
-	FMOVQ 496(R25), F2
-	WORD $0x4e779c57 // mul.8h V23, V2, V23
-	WORD $0x4e7784a5 // add.8h V5, V5, V23
-	WORD $0x4e658705 // add.8h V5, V24, V5
-	WORD $0x4e21db57 // scvtf V23, V26
+	WORD $0x4e6b9e07 // mul.8h V7, V16, V11
+	FMOVQ 432(R25), F16
+	WORD $0x4e769e0f // mul.8h V15, V16, V22
+	WORD $0x4e6f84e7 // add.8h V7, V7, V15
+	WORD $0x4e678707 // add.8h V7, V24, V7
+	FMOVQ 448(R25), F15
+	WORD $0x4e7e9df8 // mul.8h V24, V15, V30
+	FMOVQ 464(R25), F16
+	WORD $0x4e6b9e0f // mul.8h V15, V16, V11
+	FMOVQ 480(R25), F16
+	WORD $0x4e769e0d // mul.8h V13, V16, V22
+	WORD $0x4e6d85ed // add.8h V13, V15, V13
+	WORD $0x4e6d870d // add.8h V13, V24, V13
+	FMOVQ 496(R25), F15
+	WORD $0x4e7e9df8 // mul.8h V24, V15, V30
+	FMOVQ 512(R25), F30
+	WORD $0x4e6b9fcb // mul.8h V11, V30, V11
+	FMOVQ 528(R25), F16
+	WORD $0x4e769e16 // mul.8h V22, V16, V22
+	WORD $0x4e76856b // add.8h V11, V11, V22
+	WORD $0x4e6b870b // add.8h V11, V24, V11
+	WORD $0x4e21db56 // scvtf V22, V26
 	WORD $0x4e21db78 // scvtf V24, V27
 	WORD $0x4e21db39 // scvtf V25, V25
 	WORD $0x6e31dc1a // fmul V26, V0, V17
-	WORD $0x6e33dd5b // fmul V27, V10, V19
-	WORD $0x6e31dc33 // fmul V19, V1, V17
-	WORD $0x6e3adefa // fmul V26, V23, V26
+	WORD $0x6e33dc3b // fmul V27, V1, V19
+	WORD $0x6e31dc53 // fmul V19, V2, V17
+	WORD $0x6e3adeda // fmul V26, V22, V26
 	WORD $0x4e3bcf1a // fmla V26, V24, V27
 	WORD $0x4e33cf3a // fmla V26, V25, V19
-	WORD $0x6e32def2 // fmul V18, V23, V18
+	WORD $0x6e32ded2 // fmul V18, V22, V18
 	WORD $0x4e34cf12 // fmla V18, V24, V20
 	WORD $0x4e35cf32 // fmla V18, V25, V21
-	FMOVQ 656(R26), F19
+	FMOVQ 640(R26), F19
 	WORD $0x4e33ce5a // fmla V26, V18, V19
-	WORD $0x6eade754 // fcmgt V20, V26, V13
-	WORD $0x6e6d1f54 // bsl V20, V26, V13
-	FMOVQ 240(R26), F21
-	WORD $0x6eb4e6b7 // fcmgt V23, V21, V20
-	WORD $0x6e751e97 // bsl V23, V20, V21
-	WORD $0x4e21aaf4 // fcvtns V20, V23
-	WORD $0x6eb7e7b7 // fcmgt V23, V29, V23
-	WORD $0x6e681e97 // bsl V23, V20, V8
-	WORD $0x4e1c02f4 // tbl V20, V23, V28
-	WORD $0x4e742c84 // sqsub.8h V4, V4, V20
-	FMOVQ 672(R26), F23
-	WORD $0x6e32fef8 // fdiv V24, V23, V18
-	WORD $0x4e23e652 // fcmeq V18, V18, V3
-	WORD $0x4e721f12 // bic V18, V24, V18
-	WORD $0x6eade658 // fcmgt V24, V18, V13
-	WORD $0x6e6d1e58 // bsl V24, V18, V13
-	WORD $0x6eb8e6b2 // fcmgt V18, V21, V24
-	WORD $0x6e751f12 // bsl V18, V24, V21
-	WORD $0x4e21aa58 // fcvtns V24, V18
-	WORD $0x6eb2e7b2 // fcmgt V18, V29, V18
-	WORD $0x6e681f12 // bsl V18, V24, V8
-	WORD $0x4e1c0252 // tbl V18, V18, V28
-	WORD $0x0e72c098 // smull.8h V24, V4, V18
-	WORD $0x4e72c099 // smull2.8h V25, V4, V18
-	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
-	WORD $0x4f1b0724 // sshr.8h V4, V25, #5
-	WORD $0x4e742def // sqsub.8h V15, V15, V20
-	WORD $0x0e72c1f8 // smull.8h V24, V15, V18
-	WORD $0x4e72c1f9 // smull2.8h V25, V15, V18
-	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
-	WORD $0x4f1b072f // sshr.8h V15, V25, #5
-	WORD $0x4e742ce7 // sqsub.8h V7, V7, V20
-	WORD $0x0e72c0f8 // smull.8h V24, V7, V18
-	WORD $0x4e72c0f9 // smull2.8h V25, V7, V18
-	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
-	WORD $0x4f1b0727 // sshr.8h V7, V25, #5
-	WORD $0x4e742d29 // sqsub.8h V9, V9, V20
-	WORD $0x0e72c138 // smull.8h V24, V9, V18
-	WORD $0x4e72c139 // smull2.8h V25, V9, V18
-	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
-	WORD $0x4f1b0729 // sshr.8h V9, V25, #5
-	WORD $0x4e742d6b // sqsub.8h V11, V11, V20
-	WORD $0x0e72c178 // smull.8h V24, V11, V18
-	WORD $0x4e72c179 // smull2.8h V25, V11, V18
-	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
-	WORD $0x4f1b072b // sshr.8h V11, V25, #5
-	WORD $0x4e742dce // sqsub.8h V14, V14, V20
-	WORD $0x0e72c1d8 // smull.8h V24, V14, V18
-	WORD $0x4e72c1d9 // smull2.8h V25, V14, V18
-	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
-	WORD $0x4f1b072e // sshr.8h V14, V25, #5
-	WORD $0x4e742e10 // sqsub.8h V16, V16, V20
-	WORD $0x0e72c218 // smull.8h V24, V16, V18
-	WORD $0x4e72c219 // smull2.8h V25, V16, V18
-	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
-	WORD $0x4f1b0730 // sshr.8h V16, V25, #5
-	WORD $0x4e742ca5 // sqsub.8h V5, V5, V20
-	WORD $0x0e72c0b4 // smull.8h V20, V5, V18
-	WORD $0x4e72c0b8 // smull2.8h V24, V5, V18
-	WORD $0x4e585a98 // uzp2.8h V24, V20, V24
-	WORD $0x4f1b0705 // sshr.8h V5, V24, #5
-	WORD $0x4e636484 // smax.8h V4, V4, V3
-	FMOVQ 352(R26), F18
-	WORD $0x4e726c84 // smin.8h V4, V4, V18
-	WORD $0x4e6365ef // smax.8h V15, V15, V3
-	WORD $0x4e726def // smin.8h V15, V15, V18
-	WORD $0x4e6364e7 // smax.8h V7, V7, V3
-	WORD $0x4e726ce7 // smin.8h V7, V7, V18
-	WORD $0x4e636529 // smax.8h V9, V9, V3
-	WORD $0x4e726d29 // smin.8h V9, V9, V18
-	WORD $0x4e63656b // smax.8h V11, V11, V3
-	WORD $0x4e726d6b // smin.8h V11, V11, V18
-	WORD $0x4e6365ce // smax.8h V14, V14, V3
-	WORD $0x4e726dce // smin.8h V14, V14, V18
-	WORD $0x4e636610 // smax.8h V16, V16, V3
-	WORD $0x4e726e10 // smin.8h V16, V16, V18
-	WORD $0x4e6364a5 // smax.8h V5, V5, V3
-	WORD $0x4e726ca5 // smin.8h V5, V5, V18
-	WORD $0x4ea1b814 // fcvtzs V20, V0
-	WORD $0x6ea0e7b8 // fcmgt V24, V29, V0
-	WORD $0x6e681e98 // bsl V24, V20, V8
-	WORD $0x4e1c0314 // tbl V20, V24, V28
-	FMOVQ 1136(R26), F24
-	WORD $0x4e789e94 // mul.8h V20, V20, V24
-	WORD $0x4ea1b8d9 // fcvtzs V25, V6
+	FMOVQ 240(R26), F20
+	WORD $0x6eb4e755 // fcmgt V21, V26, V20
+	WORD $0x6e741f55 // bsl V21, V26, V20
+	FMOVQ 256(R26), F22
+	WORD $0x6eb5e6d8 // fcmgt V24, V22, V21
+	WORD $0x6e761eb8 // bsl V24, V21, V22
+	WORD $0x4e21ab15 // fcvtns V21, V24
+	WORD $0x6eb8e7b8 // fcmgt V24, V29, V24
+	WORD $0x6e681eb8 // bsl V24, V21, V8
+	WORD $0x4e1c0315 // tbl V21, V24, V28
+	FMOVQ 656(R26), F24
+	WORD $0x6eb8e659 // fcmgt V25, V18, V24
+	WORD $0x6e781e59 // bsl V25, V18, V24
+	FMOVQ 672(R26), F18
+	WORD $0x6e39fe59 // fdiv V25, V18, V25
+	WORD $0x4e21ab3a // fcvtns V26, V25
+	WORD $0x6eb9e7b9 // fcmgt V25, V29, V25
+	WORD $0x6e681f59 // bsl V25, V26, V8
+	WORD $0x4e1c0339 // tbl V25, V25, V28
+	WORD $0x4e752d4a // sqsub.8h V10, V10, V21
+	WORD $0x0e79c15a // smull.8h V26, V10, V25
+	WORD $0x4e79c15b // smull2.8h V27, V10, V25
+	WORD $0x4e5b5b5b // uzp2.8h V27, V26, V27
+	WORD $0x4f1b076a // sshr.8h V10, V27, #5
+	WORD $0x4e752c63 // sqsub.8h V3, V3, V21
+	WORD $0x0e79c07a // smull.8h V26, V3, V25
+	WORD $0x4e79c07b // smull2.8h V27, V3, V25
+	WORD $0x4e5b5b5b // uzp2.8h V27, V26, V27
+	WORD $0x4f1b0763 // sshr.8h V3, V27, #5
+	WORD $0x4e752c84 // sqsub.8h V4, V4, V21
+	WORD $0x0e79c09a // smull.8h V26, V4, V25
+	WORD $0x4e79c09b // smull2.8h V27, V4, V25
+	WORD $0x4e5b5b5b // uzp2.8h V27, V26, V27
+	WORD $0x4f1b0764 // sshr.8h V4, V27, #5
+	WORD $0x4e752d8c // sqsub.8h V12, V12, V21
+	WORD $0x0e79c19a // smull.8h V26, V12, V25
+	WORD $0x4e79c19b // smull2.8h V27, V12, V25
+	WORD $0x4e5b5b5b // uzp2.8h V27, V26, V27
+	WORD $0x4f1b076c // sshr.8h V12, V27, #5
+	WORD $0x4e752d29 // sqsub.8h V9, V9, V21
+	WORD $0x0e79c13a // smull.8h V26, V9, V25
+	WORD $0x4e79c13b // smull2.8h V27, V9, V25
+	WORD $0x4e5b5b5b // uzp2.8h V27, V26, V27
+	WORD $0x4f1b0769 // sshr.8h V9, V27, #5
+	WORD $0x4e752ce7 // sqsub.8h V7, V7, V21
+	WORD $0x0e79c0fa // smull.8h V26, V7, V25
+	WORD $0x4e79c0fb // smull2.8h V27, V7, V25
+	WORD $0x4e5b5b5b // uzp2.8h V27, V26, V27
+	WORD $0x4f1b0767 // sshr.8h V7, V27, #5
+	WORD $0x4e752dad // sqsub.8h V13, V13, V21
+	WORD $0x0e79c1ba // smull.8h V26, V13, V25
+	WORD $0x4e79c1bb // smull2.8h V27, V13, V25
+	WORD $0x4e5b5b5b // uzp2.8h V27, V26, V27
+	WORD $0x4f1b076d // sshr.8h V13, V27, #5
+	WORD $0x4e752d6b // sqsub.8h V11, V11, V21
+	WORD $0x0e79c175 // smull.8h V21, V11, V25
+	WORD $0x4e79c17a // smull2.8h V26, V11, V25
+	WORD $0x4e5a5aba // uzp2.8h V26, V21, V26
+	WORD $0x4f1b074b // sshr.8h V11, V26, #5
+	VMOVI $0, V21.B16
+	WORD $0x4e75654a // smax.8h V10, V10, V21
+	FMOVQ 368(R26), F25
+	WORD $0x4e796d4a // smin.8h V10, V10, V25
+	WORD $0x4e756463 // smax.8h V3, V3, V21
+	WORD $0x4e796c63 // smin.8h V3, V3, V25
+	WORD $0x4e756484 // smax.8h V4, V4, V21
+	WORD $0x4e796c84 // smin.8h V4, V4, V25
+	WORD $0x4e75658c // smax.8h V12, V12, V21
+	WORD $0x4e796d8c // smin.8h V12, V12, V25
+	WORD $0x4e756529 // smax.8h V9, V9, V21
+	WORD $0x4e796d29 // smin.8h V9, V9, V25
+	WORD $0x4e7564e7 // smax.8h V7, V7, V21
+	WORD $0x4e796ce7 // smin.8h V7, V7, V25
+	WORD $0x4e7565ad // smax.8h V13, V13, V21
+	WORD $0x4e796dad // smin.8h V13, V13, V25
+	WORD $0x4e75656b // smax.8h V11, V11, V21
+	WORD $0x4e796d6b // smin.8h V11, V11, V25
+	WORD $0x4ea1b81a // fcvtzs V26, V0
+	WORD $0x6ea0e7bb // fcmgt V27, V29, V0
+	WORD $0x6e681f5b // bsl V27, V26, V8
+	WORD $0x4e1c037a // tbl V26, V27, V28
+	FMOVQ 1200(R26), F27
+	WORD $0x4e7b9f5a // mul.8h V26, V26, V27
+	WORD $0x4ea1b8d1 // fcvtzs V17, V6
 	WORD $0x6ea6e7a6 // fcmgt V6, V29, V6
-	WORD $0x6e681f26 // bsl V6, V25, V8
+	WORD $0x6e681e26 // bsl V6, V17, V8
 	WORD $0x4e1c00c6 // tbl V6, V6, V28
-	WORD $0x4e729cc6 // mul.8h V6, V6, V18
-	WORD $0x4e669c99 // mul.8h V25, V4, V6
-	WORD $0x4e748739 // add.8h V25, V25, V20
-	FMOVQ 368(R26), F26
-	WORD $0x0e7ac33b // smull.8h V27, V25, V26
-	WORD $0x4e7ac323 // smull2.8h V3, V25, V26
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f312463 // srshr.4s V3, V3, #15
-	WORD $0x4e431b63 // uzp1.8h V3, V27, V3
-	WORD $0x6e7f8463 // sub.8h V3, V3, V31
-	WORD $0x4e669df9 // mul.8h V25, V15, V6
-	WORD $0x4e748739 // add.8h V25, V25, V20
-	WORD $0x0e7ac33b // smull.8h V27, V25, V26
-	WORD $0x4e7ac32d // smull2.8h V13, V25, V26
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3125ad // srshr.4s V13, V13, #15
-	WORD $0x4e4d1b6d // uzp1.8h V13, V27, V13
-	WORD $0x6e6c85ad // sub.8h V13, V13, V12
-	WORD $0x4e669cf9 // mul.8h V25, V7, V6
-	WORD $0x4e748739 // add.8h V25, V25, V20
-	WORD $0x0e7ac33b // smull.8h V27, V25, V26
-	WORD $0x4e7ac331 // smull2.8h V17, V25, V26
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4e511b71 // uzp1.8h V17, V27, V17
-	FMOVQ 224(R25), F25
-	WORD $0x6e798631 // sub.8h V17, V17, V25
-	WORD $0x4e669d3b // mul.8h V27, V9, V6
-	WORD $0x4e74877b // add.8h V27, V27, V20
-	WORD $0x0e7ac373 // smull.8h V19, V27, V26
-	WORD $0x4e7ac375 // smull2.8h V21, V27, V26
+	WORD $0x4e799cc6 // mul.8h V6, V6, V25
+	WORD $0x4e669d51 // mul.8h V17, V10, V6
+	WORD $0x4e7a8631 // add.8h V17, V17, V26
+	FMOVQ 384(R26), F18
+	WORD $0x0e72c233 // smull.8h V19, V17, V18
+	WORD $0x4e72c234 // smull2.8h V20, V17, V18
 	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e551a75 // uzp1.8h V21, V19, V21
-	FMOVQ 272(R25), F19
-	WORD $0x6e7386b5 // sub.8h V21, V21, V19
-	WORD $0x4e669d7b // mul.8h V27, V11, V6
-	WORD $0x4e74877b // add.8h V27, V27, V20
-	WORD $0x0e7ac377 // smull.8h V23, V27, V26
-	WORD $0x4e7ac372 // smull2.8h V18, V27, V26
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e521af2 // uzp1.8h V18, V23, V18
-	FMOVQ 320(R25), F23
-	WORD $0x6e778652 // sub.8h V18, V18, V23
-	WORD $0x4e669ddb // mul.8h V27, V14, V6
-	WORD $0x4e74877b // add.8h V27, V27, V20
-	WORD $0x0e7ac378 // smull.8h V24, V27, V26
-	WORD $0x4e7ac36c // smull2.8h V12, V27, V26
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f31258c // srshr.4s V12, V12, #15
-	WORD $0x4e4c1b0c // uzp1.8h V12, V24, V12
-	FMOVQ 368(R25), F24
-	WORD $0x6e78858c // sub.8h V12, V12, V24
-	WORD $0x4e669e1b // mul.8h V27, V16, V6
-	WORD $0x4e74877b // add.8h V27, V27, V20
-	WORD $0x0e7ac373 // smull.8h V19, V27, V26
-	WORD $0x4e7ac377 // smull2.8h V23, V27, V26
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4e571a77 // uzp1.8h V23, V19, V23
-	FMOVQ 416(R25), F19
-	WORD $0x6e7386f7 // sub.8h V23, V23, V19
-	WORD $0x4e669ca6 // mul.8h V6, V5, V6
-	WORD $0x4e7484c6 // add.8h V6, V6, V20
-	WORD $0x0e7ac0d4 // smull.8h V20, V6, V26
-	WORD $0x4e7ac0db // smull2.8h V27, V6, V26
 	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1a9b // uzp1.8h V27, V20, V27
-	WORD $0x6e768766 // sub.8h V6, V27, V22
-	WORD $0x0e63c074 // smull.8h V20, V3, V3
-	WORD $0x4e63c07b // smull2.8h V27, V3, V3
-	WORD $0x4ebbbe9b // addp.4s V27, V20, V27
-	WORD $0x0e6dc1a3 // smull.8h V3, V13, V13
-	WORD $0x4e6dc1b4 // smull2.8h V20, V13, V13
-	WORD $0x4eb4bc74 // addp.4s V20, V3, V20
-	WORD $0x4eb48763 // add.4s V3, V27, V20
-	WORD $0x0e71c22d // smull.8h V13, V17, V17
-	WORD $0x4e71c234 // smull2.8h V20, V17, V17
-	WORD $0x4eb4bdb4 // addp.4s V20, V13, V20
-	WORD $0x4eb48463 // add.4s V3, V3, V20
-	WORD $0x0e75c2ad // smull.8h V13, V21, V21
-	WORD $0x4e75c2b1 // smull2.8h V17, V21, V21
-	WORD $0x4eb1bdb1 // addp.4s V17, V13, V17
-	WORD $0x4eb18463 // add.4s V3, V3, V17
-	WORD $0x0e72c24d // smull.8h V13, V18, V18
-	WORD $0x4e72c251 // smull2.8h V17, V18, V18
-	WORD $0x4eb1bdb1 // addp.4s V17, V13, V17
-	WORD $0x4eb18463 // add.4s V3, V3, V17
-	WORD $0x0e6cc18d // smull.8h V13, V12, V12
-	WORD $0x4e6cc191 // smull2.8h V17, V12, V12
-	WORD $0x4eb1bdb1 // addp.4s V17, V13, V17
-	WORD $0x4eb18463 // add.4s V3, V3, V17
-	WORD $0x0e77c2ec // smull.8h V12, V23, V23
-	WORD $0x4e77c2ed // smull2.8h V13, V23, V23
-	WORD $0x4eadbd8d // addp.4s V13, V12, V13
-	WORD $0x4ead8463 // add.4s V3, V3, V13
-	WORD $0x0e66c0cc // smull.8h V12, V6, V6
-	WORD $0x4e66c0cd // smull2.8h V13, V6, V6
-	WORD $0x4eadbd8d // addp.4s V13, V12, V13
-	WORD $0x4ead8463 // add.4s V3, V3, V13
-	WORD $0x4ea1b946 // fcvtzs V6, V10
-	WORD $0x6eaae7ac // fcmgt V12, V29, V10
-	WORD $0x6e681ccc // bsl V12, V6, V8
-	WORD $0x4e1c0186 // tbl V6, V12, V28
-	FMOVQ 1072(R26), F12
-	WORD $0x4e6c9cc6 // mul.8h V6, V6, V12
-	FMOVQ 992(R25), F13
-	WORD $0x4ea1b9b1 // fcvtzs V17, V13
-	WORD $0x6eade7ad // fcmgt V13, V29, V13
-	WORD $0x6e681e2d // bsl V13, V17, V8
-	WORD $0x4e1c01ad // tbl V13, V13, V28
-	FMOVQ 432(R26), F17
-	WORD $0x4e719dad // mul.8h V13, V13, V17
-	WORD $0x4e6d9c92 // mul.8h V18, V4, V13
-	WORD $0x4e668652 // add.8h V18, V18, V6
-	FMOVQ 448(R26), F20
-	WORD $0x0e74c255 // smull.8h V21, V18, V20
-	WORD $0x4e74c257 // smull2.8h V23, V18, V20
+	WORD $0x4e541a74 // uzp1.8h V20, V19, V20
+	WORD $0x6e7f8691 // sub.8h V17, V20, V31
+	WORD $0x4e669c73 // mul.8h V19, V3, V6
+	WORD $0x4e7a8673 // add.8h V19, V19, V26
+	WORD $0x0e72c274 // smull.8h V20, V19, V18
+	WORD $0x4e72c275 // smull2.8h V21, V19, V18
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
 	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4e571ab7 // uzp1.8h V23, V21, V23
-	FMOVQ 144(R25), F18
-	WORD $0x6e7286f5 // sub.8h V21, V23, V18
-	WORD $0x4e6d9df7 // mul.8h V23, V15, V13
-	WORD $0x4e6686f7 // add.8h V23, V23, V6
-	WORD $0x0e74c2fb // smull.8h V27, V23, V20
-	WORD $0x4e74c2ec // smull2.8h V12, V23, V20
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f31258c // srshr.4s V12, V12, #15
-	WORD $0x4e4c1b6c // uzp1.8h V12, V27, V12
-	FMOVQ 192(R25), F23
-	WORD $0x6e77858c // sub.8h V12, V12, V23
-	WORD $0x4e6d9cfb // mul.8h V27, V7, V13
-	WORD $0x4e66877b // add.8h V27, V27, V6
-	WORD $0x0e74c371 // smull.8h V17, V27, V20
-	WORD $0x4e74c372 // smull2.8h V18, V27, V20
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e521a32 // uzp1.8h V18, V17, V18
-	FMOVQ 240(R25), F17
-	WORD $0x6e718652 // sub.8h V18, V18, V17
-	WORD $0x4e6d9d3b // mul.8h V27, V9, V13
-	WORD $0x4e66877b // add.8h V27, V27, V6
-	WORD $0x0e74c371 // smull.8h V17, V27, V20
-	WORD $0x4e74c373 // smull2.8h V19, V27, V20
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4e531a33 // uzp1.8h V19, V17, V19
-	FMOVQ 288(R25), F17
-	WORD $0x6e718673 // sub.8h V19, V19, V17
-	WORD $0x4e6d9d7b // mul.8h V27, V11, V13
-	WORD $0x4e66877b // add.8h V27, V27, V6
-	WORD $0x0e74c371 // smull.8h V17, V27, V20
-	WORD $0x4e74c376 // smull2.8h V22, V27, V20
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4e561a36 // uzp1.8h V22, V17, V22
-	FMOVQ 336(R25), F17
-	WORD $0x6e7186d6 // sub.8h V22, V22, V17
-	WORD $0x4e6d9ddb // mul.8h V27, V14, V13
-	WORD $0x4e66877b // add.8h V27, V27, V6
-	WORD $0x0e74c371 // smull.8h V17, V27, V20
-	WORD $0x4e74c377 // smull2.8h V23, V27, V20
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4e571a37 // uzp1.8h V23, V17, V23
-	FMOVQ 384(R25), F17
-	WORD $0x6e7186f7 // sub.8h V23, V23, V17
-	WORD $0x4e6d9e1b // mul.8h V27, V16, V13
-	WORD $0x4e66877b // add.8h V27, V27, V6
-	WORD $0x0e74c371 // smull.8h V17, V27, V20
-	WORD $0x4e74c378 // smull2.8h V24, V27, V20
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581a38 // uzp1.8h V24, V17, V24
-	FMOVQ 432(R25), F17
-	WORD $0x6e718718 // sub.8h V24, V24, V17
-	WORD $0x4e6d9cad // mul.8h V13, V5, V13
-	WORD $0x4e6685a6 // add.8h V6, V13, V6
-	WORD $0x0e74c0cd // smull.8h V13, V6, V20
-	WORD $0x4e74c0db // smull2.8h V27, V6, V20
-	WORD $0x4f3125ad // srshr.4s V13, V13, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b19bb // uzp1.8h V27, V13, V27
-	WORD $0x6e7e8766 // sub.8h V6, V27, V30
-	WORD $0x0e75c2ad // smull.8h V13, V21, V21
-	WORD $0x4e75c2bb // smull2.8h V27, V21, V21
-	WORD $0x4ebbbdbb // addp.4s V27, V13, V27
-	WORD $0x0e6cc18d // smull.8h V13, V12, V12
-	WORD $0x4e6cc195 // smull2.8h V21, V12, V12
-	WORD $0x4eb5bdb5 // addp.4s V21, V13, V21
-	WORD $0x4eb5876c // add.4s V12, V27, V21
-	WORD $0x0e72c24d // smull.8h V13, V18, V18
-	WORD $0x4e72c255 // smull2.8h V21, V18, V18
-	WORD $0x4eb5bdb5 // addp.4s V21, V13, V21
-	WORD $0x4eb5858c // add.4s V12, V12, V21
-	WORD $0x0e73c26d // smull.8h V13, V19, V19
-	WORD $0x4e73c272 // smull2.8h V18, V19, V19
-	WORD $0x4eb2bdb2 // addp.4s V18, V13, V18
-	WORD $0x4eb2858c // add.4s V12, V12, V18
-	WORD $0x0e76c2cd // smull.8h V13, V22, V22
-	WORD $0x4e76c2d2 // smull2.8h V18, V22, V22
-	WORD $0x4eb2bdb2 // addp.4s V18, V13, V18
-	WORD $0x4eb2858c // add.4s V12, V12, V18
-	WORD $0x0e77c2ed // smull.8h V13, V23, V23
-	WORD $0x4e77c2f2 // smull2.8h V18, V23, V23
-	WORD $0x4eb2bdb2 // addp.4s V18, V13, V18
-	WORD $0x4eb2858c // add.4s V12, V12, V18
-	WORD $0x0e78c30d // smull.8h V13, V24, V24
-	WORD $0x4e78c312 // smull2.8h V18, V24, V24
-	WORD $0x4eb2bdb2 // addp.4s V18, V13, V18
-	WORD $0x4eb2858c // add.4s V12, V12, V18
-	WORD $0x0e66c0cd // smull.8h V13, V6, V6
-	WORD $0x4e66c0d2 // smull2.8h V18, V6, V6
-	WORD $0x4eb2bdb2 // addp.4s V18, V13, V18
-	WORD $0x4eb28586 // add.4s V6, V12, V18
-	WORD $0x4ea1b82c // fcvtzs V12, V1
-	WORD $0x6ea1e7ad // fcmgt V13, V29, V1
-	WORD $0x6e681d8d // bsl V13, V12, V8
-	WORD $0x4e1c01ac // tbl V12, V13, V28
-	FMOVQ 1136(R26), F13
-	WORD $0x4e6d9d8c // mul.8h V12, V12, V13
-	FMOVQ 1008(R25), F18
-	WORD $0x4ea1ba53 // fcvtzs V19, V18
-	WORD $0x6eb2e7b2 // fcmgt V18, V29, V18
-	WORD $0x6e681e72 // bsl V18, V19, V8
-	WORD $0x4e1c0252 // tbl V18, V18, V28
-	FMOVQ 352(R26), F19
-	WORD $0x4e739e52 // mul.8h V18, V18, V19
-	WORD $0x4e729c84 // mul.8h V4, V4, V18
-	WORD $0x4e6c8484 // add.8h V4, V4, V12
-	WORD $0x0e7ac095 // smull.8h V21, V4, V26
-	WORD $0x4e7ac096 // smull2.8h V22, V4, V26
+	WORD $0x4e551a95 // uzp1.8h V21, V20, V21
+	WORD $0x6e6e86b3 // sub.8h V19, V21, V14
+	WORD $0x4e669c94 // mul.8h V20, V4, V6
+	WORD $0x4e7a8694 // add.8h V20, V20, V26
+	WORD $0x0e72c295 // smull.8h V21, V20, V18
+	WORD $0x4e72c296 // smull2.8h V22, V20, V18
 	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
 	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
 	WORD $0x4e561ab6 // uzp1.8h V22, V21, V22
-	FMOVQ 160(R25), F4
-	WORD $0x6e6486d5 // sub.8h V21, V22, V4
-	WORD $0x4e729def // mul.8h V15, V15, V18
-	WORD $0x4e6c85ef // add.8h V15, V15, V12
-	WORD $0x0e7ac1f6 // smull.8h V22, V15, V26
-	WORD $0x4e7ac1f7 // smull2.8h V23, V15, V26
+	WORD $0x6e6586d4 // sub.8h V20, V22, V5
+	WORD $0x4e669d95 // mul.8h V21, V12, V6
+	WORD $0x4e7a86b5 // add.8h V21, V21, V26
+	WORD $0x0e72c2b6 // smull.8h V22, V21, V18
+	WORD $0x4e72c2b8 // smull2.8h V24, V21, V18
 	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581ad8 // uzp1.8h V24, V22, V24
+	WORD $0x6e778715 // sub.8h V21, V24, V23
+	WORD $0x4e669d36 // mul.8h V22, V9, V6
+	WORD $0x4e7a86d6 // add.8h V22, V22, V26
+	WORD $0x0e72c2d8 // smull.8h V24, V22, V18
+	WORD $0x4e72c2d9 // smull2.8h V25, V22, V18
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591b19 // uzp1.8h V25, V24, V25
+	FMOVQ 352(R25), F22
+	WORD $0x6e768738 // sub.8h V24, V25, V22
+	WORD $0x4e669cf9 // mul.8h V25, V7, V6
+	WORD $0x4e7a8739 // add.8h V25, V25, V26
+	WORD $0x0e72c33b // smull.8h V27, V25, V18
+	WORD $0x4e72c325 // smull2.8h V5, V25, V18
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
+	WORD $0x4e451b65 // uzp1.8h V5, V27, V5
+	FMOVQ 400(R25), F25
+	WORD $0x6e7984a5 // sub.8h V5, V5, V25
+	WORD $0x4e669dbb // mul.8h V27, V13, V6
+	WORD $0x4e7a877b // add.8h V27, V27, V26
+	WORD $0x0e72c36e // smull.8h V14, V27, V18
+	WORD $0x4e72c376 // smull2.8h V22, V27, V18
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e5619d6 // uzp1.8h V22, V14, V22
+	FMOVQ 448(R25), F14
+	WORD $0x6e6e86d6 // sub.8h V22, V22, V14
+	WORD $0x4e669d66 // mul.8h V6, V11, V6
+	WORD $0x4e7a84c6 // add.8h V6, V6, V26
+	WORD $0x0e72c0da // smull.8h V26, V6, V18
+	WORD $0x4e72c0db // smull2.8h V27, V6, V18
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
+	WORD $0x6e6f8766 // sub.8h V6, V27, V15
+	WORD $0x0e71c23a // smull.8h V26, V17, V17
+	WORD $0x4e71c23b // smull2.8h V27, V17, V17
+	WORD $0x4ebbbf5b // addp.4s V27, V26, V27
+	WORD $0x0e73c271 // smull.8h V17, V19, V19
+	WORD $0x4e73c27a // smull2.8h V26, V19, V19
+	WORD $0x4ebabe3a // addp.4s V26, V17, V26
+	WORD $0x4eba8771 // add.4s V17, V27, V26
+	WORD $0x0e74c293 // smull.8h V19, V20, V20
+	WORD $0x4e74c29a // smull2.8h V26, V20, V20
+	WORD $0x4ebabe7a // addp.4s V26, V19, V26
+	WORD $0x4eba8631 // add.4s V17, V17, V26
+	WORD $0x0e75c2b3 // smull.8h V19, V21, V21
+	WORD $0x4e75c2b4 // smull2.8h V20, V21, V21
+	WORD $0x4eb4be74 // addp.4s V20, V19, V20
+	WORD $0x4eb48631 // add.4s V17, V17, V20
+	WORD $0x0e78c313 // smull.8h V19, V24, V24
+	WORD $0x4e78c314 // smull2.8h V20, V24, V24
+	WORD $0x4eb4be74 // addp.4s V20, V19, V20
+	WORD $0x4eb48631 // add.4s V17, V17, V20
+	WORD $0x0e65c0b3 // smull.8h V19, V5, V5
+	WORD $0x4e65c0b4 // smull2.8h V20, V5, V5
+	WORD $0x4eb4be74 // addp.4s V20, V19, V20
+	WORD $0x4eb48625 // add.4s V5, V17, V20
+	WORD $0x0e76c2d1 // smull.8h V17, V22, V22
+	WORD $0x4e76c2d3 // smull2.8h V19, V22, V22
+	WORD $0x4eb3be33 // addp.4s V19, V17, V19
+	WORD $0x4eb384a5 // add.4s V5, V5, V19
+	WORD $0x0e66c0d1 // smull.8h V17, V6, V6
+	WORD $0x4e66c0d3 // smull2.8h V19, V6, V6
+	WORD $0x4eb3be33 // addp.4s V19, V17, V19
+	WORD $0x4eb384a5 // add.4s V5, V5, V19
+	WORD $0x4ea1b826 // fcvtzs V6, V1
+	WORD $0x6ea1e7b1 // fcmgt V17, V29, V1
+	WORD $0x6e681cd1 // bsl V17, V6, V8
+	WORD $0x4e1c0226 // tbl V6, V17, V28
+	FMOVQ 1136(R26), F17
+	WORD $0x4e719cc6 // mul.8h V6, V6, V17
+	FMOVQ 1024(R25), F19
+	WORD $0x4ea1ba74 // fcvtzs V20, V19
+	WORD $0x6eb3e7b3 // fcmgt V19, V29, V19
+	WORD $0x6e681e93 // bsl V19, V20, V8
+	WORD $0x4e1c0273 // tbl V19, V19, V28
+	FMOVQ 448(R26), F20
+	WORD $0x4e749e73 // mul.8h V19, V19, V20
+	WORD $0x4e739d55 // mul.8h V21, V10, V19
+	WORD $0x4e6686b5 // add.8h V21, V21, V6
+	FMOVQ 464(R26), F22
+	WORD $0x0e76c2b8 // smull.8h V24, V21, V22
+	WORD $0x4e76c2ba // smull2.8h V26, V21, V22
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1b1a // uzp1.8h V26, V24, V26
+	FMOVQ 176(R25), F21
+	WORD $0x6e758758 // sub.8h V24, V26, V21
+	WORD $0x4e739c7a // mul.8h V26, V3, V19
+	WORD $0x4e66875a // add.8h V26, V26, V6
+	WORD $0x0e76c35b // smull.8h V27, V26, V22
+	WORD $0x4e76c351 // smull2.8h V17, V26, V22
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4e511b71 // uzp1.8h V17, V27, V17
+	FMOVQ 224(R25), F26
+	WORD $0x6e7a8631 // sub.8h V17, V17, V26
+	WORD $0x4e739c9b // mul.8h V27, V4, V19
+	WORD $0x4e66877b // add.8h V27, V27, V6
+	WORD $0x0e76c374 // smull.8h V20, V27, V22
+	WORD $0x4e76c36e // smull2.8h V14, V27, V22
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4e4e1a8e // uzp1.8h V14, V20, V14
+	FMOVQ 272(R25), F20
+	WORD $0x6e7485ce // sub.8h V14, V14, V20
+	WORD $0x4e739d9b // mul.8h V27, V12, V19
+	WORD $0x4e66877b // add.8h V27, V27, V6
+	WORD $0x0e76c36f // smull.8h V15, V27, V22
+	WORD $0x4e76c374 // smull2.8h V20, V27, V22
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e5419f4 // uzp1.8h V20, V15, V20
+	FMOVQ 320(R25), F15
+	WORD $0x6e6f8694 // sub.8h V20, V20, V15
+	WORD $0x4e739d3b // mul.8h V27, V9, V19
+	WORD $0x4e66877b // add.8h V27, V27, V6
+	WORD $0x0e76c36f // smull.8h V15, V27, V22
+	WORD $0x4e76c375 // smull2.8h V21, V27, V22
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e5519f5 // uzp1.8h V21, V15, V21
+	FMOVQ 368(R25), F15
+	WORD $0x6e6f86b5 // sub.8h V21, V21, V15
+	WORD $0x4e739cfb // mul.8h V27, V7, V19
+	WORD $0x4e66877b // add.8h V27, V27, V6
+	WORD $0x0e76c36f // smull.8h V15, V27, V22
+	WORD $0x4e76c377 // smull2.8h V23, V27, V22
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4e571ad7 // uzp1.8h V23, V22, V23
-	FMOVQ 208(R25), F15
-	WORD $0x6e6f86f6 // sub.8h V22, V23, V15
-	WORD $0x4e729ce7 // mul.8h V7, V7, V18
-	WORD $0x4e6c84e7 // add.8h V7, V7, V12
-	WORD $0x0e7ac0f7 // smull.8h V23, V7, V26
-	WORD $0x4e7ac0f8 // smull2.8h V24, V7, V26
+	WORD $0x4e5719f7 // uzp1.8h V23, V15, V23
+	FMOVQ 416(R25), F15
+	WORD $0x6e6f86f7 // sub.8h V23, V23, V15
+	WORD $0x4e739dbb // mul.8h V27, V13, V19
+	WORD $0x4e66877b // add.8h V27, V27, V6
+	WORD $0x0e76c36f // smull.8h V15, V27, V22
+	WORD $0x4e76c379 // smull2.8h V25, V27, V22
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e5919f9 // uzp1.8h V25, V15, V25
+	FMOVQ 464(R25), F15
+	WORD $0x6e6f8739 // sub.8h V25, V25, V15
+	WORD $0x4e739d73 // mul.8h V19, V11, V19
+	WORD $0x4e668666 // add.8h V6, V19, V6
+	WORD $0x0e76c0d3 // smull.8h V19, V6, V22
+	WORD $0x4e76c0db // smull2.8h V27, V6, V22
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1a7b // uzp1.8h V27, V19, V27
+	WORD $0x6e7e8766 // sub.8h V6, V27, V30
+	WORD $0x0e78c313 // smull.8h V19, V24, V24
+	WORD $0x4e78c31b // smull2.8h V27, V24, V24
+	WORD $0x4ebbbe7b // addp.4s V27, V19, V27
+	WORD $0x0e71c233 // smull.8h V19, V17, V17
+	WORD $0x4e71c238 // smull2.8h V24, V17, V17
+	WORD $0x4eb8be78 // addp.4s V24, V19, V24
+	WORD $0x4eb88771 // add.4s V17, V27, V24
+	WORD $0x0e6ec1d3 // smull.8h V19, V14, V14
+	WORD $0x4e6ec1d8 // smull2.8h V24, V14, V14
+	WORD $0x4eb8be78 // addp.4s V24, V19, V24
+	WORD $0x4eb8862e // add.4s V14, V17, V24
+	WORD $0x0e74c291 // smull.8h V17, V20, V20
+	WORD $0x4e74c293 // smull2.8h V19, V20, V20
+	WORD $0x4eb3be33 // addp.4s V19, V17, V19
+	WORD $0x4eb385ce // add.4s V14, V14, V19
+	WORD $0x0e75c2b1 // smull.8h V17, V21, V21
+	WORD $0x4e75c2b3 // smull2.8h V19, V21, V21
+	WORD $0x4eb3be33 // addp.4s V19, V17, V19
+	WORD $0x4eb385ce // add.4s V14, V14, V19
+	WORD $0x0e77c2f1 // smull.8h V17, V23, V23
+	WORD $0x4e77c2f3 // smull2.8h V19, V23, V23
+	WORD $0x4eb3be33 // addp.4s V19, V17, V19
+	WORD $0x4eb385ce // add.4s V14, V14, V19
+	WORD $0x0e79c331 // smull.8h V17, V25, V25
+	WORD $0x4e79c333 // smull2.8h V19, V25, V25
+	WORD $0x4eb3be33 // addp.4s V19, V17, V19
+	WORD $0x4eb385ce // add.4s V14, V14, V19
+	WORD $0x0e66c0d1 // smull.8h V17, V6, V6
+	WORD $0x4e66c0d3 // smull2.8h V19, V6, V6
+	WORD $0x4eb3be33 // addp.4s V19, V17, V19
+	WORD $0x4eb385c6 // add.4s V6, V14, V19
+	WORD $0x4ea1b84e // fcvtzs V14, V2
+	WORD $0x6ea2e7b1 // fcmgt V17, V29, V2
+	WORD $0x6e681dd1 // bsl V17, V14, V8
+	WORD $0x4e1c022e // tbl V14, V17, V28
+	FMOVQ 1200(R26), F17
+	WORD $0x4e719dce // mul.8h V14, V14, V17
+	FMOVQ 1040(R25), F19
+	WORD $0x4ea1ba74 // fcvtzs V20, V19
+	WORD $0x6eb3e7b3 // fcmgt V19, V29, V19
+	WORD $0x6e681e93 // bsl V19, V20, V8
+	WORD $0x4e1c0273 // tbl V19, V19, V28
+	FMOVQ 368(R26), F20
+	WORD $0x4e749e73 // mul.8h V19, V19, V20
+	WORD $0x4e739d4a // mul.8h V10, V10, V19
+	WORD $0x4e6e854a // add.8h V10, V10, V14
+	WORD $0x0e72c155 // smull.8h V21, V10, V18
+	WORD $0x4e72c157 // smull2.8h V23, V10, V18
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e571ab7 // uzp1.8h V23, V21, V23
+	FMOVQ 192(R25), F10
+	WORD $0x6e6a86f5 // sub.8h V21, V23, V10
+	WORD $0x4e739c63 // mul.8h V3, V3, V19
+	WORD $0x4e6e8463 // add.8h V3, V3, V14
+	WORD $0x0e72c077 // smull.8h V23, V3, V18
+	WORD $0x4e72c078 // smull2.8h V24, V3, V18
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4e581af8 // uzp1.8h V24, V23, V24
-	FMOVQ 256(R25), F7
-	WORD $0x6e678717 // sub.8h V23, V24, V7
-	WORD $0x4e729d29 // mul.8h V9, V9, V18
-	WORD $0x4e6c8529 // add.8h V9, V9, V12
-	WORD $0x0e7ac138 // smull.8h V24, V9, V26
-	WORD $0x4e7ac13b // smull2.8h V27, V9, V26
+	FMOVQ 240(R25), F3
+	WORD $0x6e638717 // sub.8h V23, V24, V3
+	WORD $0x4e739c84 // mul.8h V4, V4, V19
+	WORD $0x4e6e8484 // add.8h V4, V4, V14
+	WORD $0x0e72c098 // smull.8h V24, V4, V18
+	WORD $0x4e72c099 // smull2.8h V25, V4, V18
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591b19 // uzp1.8h V25, V24, V25
+	FMOVQ 288(R25), F4
+	WORD $0x6e648738 // sub.8h V24, V25, V4
+	WORD $0x4e739d8c // mul.8h V12, V12, V19
+	WORD $0x4e6e858c // add.8h V12, V12, V14
+	WORD $0x0e72c199 // smull.8h V25, V12, V18
+	WORD $0x4e72c19b // smull2.8h V27, V12, V18
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b1b // uzp1.8h V27, V24, V27
-	FMOVQ 304(R25), F9
-	WORD $0x6e698778 // sub.8h V24, V27, V9
-	WORD $0x4e729d6b // mul.8h V11, V11, V18
-	WORD $0x4e6c856b // add.8h V11, V11, V12
-	WORD $0x0e7ac17b // smull.8h V27, V11, V26
-	WORD $0x4e7ac168 // smull2.8h V8, V11, V26
+	WORD $0x4e5b1b3b // uzp1.8h V27, V25, V27
+	FMOVQ 336(R25), F12
+	WORD $0x6e6c8779 // sub.8h V25, V27, V12
+	WORD $0x4e739d29 // mul.8h V9, V9, V19
+	WORD $0x4e6e8529 // add.8h V9, V9, V14
+	WORD $0x0e72c13b // smull.8h V27, V9, V18
+	WORD $0x4e72c128 // smull2.8h V8, V9, V18
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f312508 // srshr.4s V8, V8, #15
 	WORD $0x4e481b68 // uzp1.8h V8, V27, V8
-	FMOVQ 352(R25), F11
-	WORD $0x6e6b8508 // sub.8h V8, V8, V11
-	WORD $0x4e729dce // mul.8h V14, V14, V18
-	WORD $0x4e6c85ce // add.8h V14, V14, V12
-	WORD $0x0e7ac1db // smull.8h V27, V14, V26
-	WORD $0x4e7ac1cd // smull2.8h V13, V14, V26
+	FMOVQ 384(R25), F9
+	WORD $0x6e698508 // sub.8h V8, V8, V9
+	WORD $0x4e739ce7 // mul.8h V7, V7, V19
+	WORD $0x4e6e84e7 // add.8h V7, V7, V14
+	WORD $0x0e72c0fb // smull.8h V27, V7, V18
+	WORD $0x4e72c0f1 // smull2.8h V17, V7, V18
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3125ad // srshr.4s V13, V13, #15
-	WORD $0x4e4d1b6d // uzp1.8h V13, V27, V13
-	FMOVQ 400(R25), F14
-	WORD $0x6e6e85ad // sub.8h V13, V13, V14
-	WORD $0x4e729e10 // mul.8h V16, V16, V18
-	WORD $0x4e6c8610 // add.8h V16, V16, V12
-	WORD $0x0e7ac21b // smull.8h V27, V16, V26
-	WORD $0x4e7ac213 // smull2.8h V19, V16, V26
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4e511b71 // uzp1.8h V17, V27, V17
+	FMOVQ 432(R25), F7
+	WORD $0x6e678631 // sub.8h V17, V17, V7
+	WORD $0x4e739dad // mul.8h V13, V13, V19
+	WORD $0x4e6e85ad // add.8h V13, V13, V14
+	WORD $0x0e72c1bb // smull.8h V27, V13, V18
+	WORD $0x4e72c1b4 // smull2.8h V20, V13, V18
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541b74 // uzp1.8h V20, V27, V20
+	FMOVQ 480(R25), F13
+	WORD $0x6e6d8694 // sub.8h V20, V20, V13
+	WORD $0x4e739d6b // mul.8h V11, V11, V19
+	WORD $0x4e6e856b // add.8h V11, V11, V14
+	WORD $0x0e72c16e // smull.8h V14, V11, V18
+	WORD $0x4e72c173 // smull2.8h V19, V11, V18
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
 	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4e531b73 // uzp1.8h V19, V27, V19
-	FMOVQ 448(R25), F16
-	WORD $0x6e708673 // sub.8h V19, V19, V16
-	WORD $0x4e729ca5 // mul.8h V5, V5, V18
-	WORD $0x4e6c84a5 // add.8h V5, V5, V12
-	WORD $0x0e7ac0ac // smull.8h V12, V5, V26
-	WORD $0x4e7ac0b2 // smull2.8h V18, V5, V26
-	WORD $0x4f31258c // srshr.4s V12, V12, #15
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e521992 // uzp1.8h V18, V12, V18
-	WORD $0x6e628645 // sub.8h V5, V18, V2
-	WORD $0x0e75c2ac // smull.8h V12, V21, V21
-	WORD $0x4e75c2b2 // smull2.8h V18, V21, V21
-	WORD $0x4eb2bd92 // addp.4s V18, V12, V18
-	WORD $0x0e76c2cc // smull.8h V12, V22, V22
-	WORD $0x4e76c2d5 // smull2.8h V21, V22, V22
-	WORD $0x4eb5bd95 // addp.4s V21, V12, V21
-	WORD $0x4eb5864c // add.4s V12, V18, V21
-	WORD $0x0e77c2f2 // smull.8h V18, V23, V23
+	WORD $0x4e5319d3 // uzp1.8h V19, V14, V19
+	WORD $0x6e70866b // sub.8h V11, V19, V16
+	WORD $0x0e75c2ae // smull.8h V14, V21, V21
+	WORD $0x4e75c2b3 // smull2.8h V19, V21, V21
+	WORD $0x4eb3bdd3 // addp.4s V19, V14, V19
+	WORD $0x0e77c2ee // smull.8h V14, V23, V23
 	WORD $0x4e77c2f5 // smull2.8h V21, V23, V23
-	WORD $0x4eb5be55 // addp.4s V21, V18, V21
-	WORD $0x4eb5858c // add.4s V12, V12, V21
-	WORD $0x0e78c312 // smull.8h V18, V24, V24
+	WORD $0x4eb5bdd5 // addp.4s V21, V14, V21
+	WORD $0x4eb5866e // add.4s V14, V19, V21
+	WORD $0x0e78c313 // smull.8h V19, V24, V24
 	WORD $0x4e78c315 // smull2.8h V21, V24, V24
-	WORD $0x4eb5be55 // addp.4s V21, V18, V21
-	WORD $0x4eb5858c // add.4s V12, V12, V21
-	WORD $0x0e68c112 // smull.8h V18, V8, V8
+	WORD $0x4eb5be75 // addp.4s V21, V19, V21
+	WORD $0x4eb585ce // add.4s V14, V14, V21
+	WORD $0x0e79c333 // smull.8h V19, V25, V25
+	WORD $0x4e79c335 // smull2.8h V21, V25, V25
+	WORD $0x4eb5be75 // addp.4s V21, V19, V21
+	WORD $0x4eb585ce // add.4s V14, V14, V21
+	WORD $0x0e68c113 // smull.8h V19, V8, V8
 	WORD $0x4e68c115 // smull2.8h V21, V8, V8
-	WORD $0x4eb5be55 // addp.4s V21, V18, V21
-	WORD $0x4eb58588 // add.4s V8, V12, V21
-	WORD $0x0e6dc1ac // smull.8h V12, V13, V13
-	WORD $0x4e6dc1b2 // smull2.8h V18, V13, V13
-	WORD $0x4eb2bd92 // addp.4s V18, V12, V18
-	WORD $0x4eb28508 // add.4s V8, V8, V18
-	WORD $0x0e73c26c // smull.8h V12, V19, V19
-	WORD $0x4e73c26d // smull2.8h V13, V19, V19
-	WORD $0x4eadbd8d // addp.4s V13, V12, V13
-	WORD $0x4ead8508 // add.4s V8, V8, V13
-	WORD $0x0e65c0ac // smull.8h V12, V5, V5
-	WORD $0x4e65c0ad // smull2.8h V13, V5, V5
-	WORD $0x4eadbd8d // addp.4s V13, V12, V13
-	WORD $0x4ead8505 // add.4s V5, V8, V13
-	WORD $0x4ea584c5 // add.4s V5, V6, V5
-	WORD $0x4ea58463 // add.4s V3, V3, V5
-	FMOVQ 928(R25), F5
-	WORD $0x4ea334a6 // cmgt.4s V6, V5, V3
-	FMOVQ 800(R25), F8
-	WORD $0x6ea61c08 // bit V8, V0, V6
-	FMOVQ 848(R25), F0
-	WORD $0x6ea61d40 // bit V0, V10, V6
-	FMOVQ 864(R25), F18
-	WORD $0x6ea61c32 // bit V18, V1, V6
-	FMOVQ 944(R25), F1
-	FMOVQ 880(R25), F10
-	WORD $0x6ea61c2a // bit V10, V1, V6
-	FMOVQ 960(R25), F1
-	FMOVQ 896(R25), F12
-	WORD $0x6ea61c2c // bit V12, V1, V6
-	FMOVQ 976(R25), F1
-	FMOVQ 912(R25), F13
-	WORD $0x6ea61c2d // bit V13, V1, V6
-	WORD $0x4ea56c61 // smin.4s V1, V3, V5
-	ADD $1, R19, R19
-	FMOVQ F1, 928(R25)
-	FMOVQ F13, 912(R25)
-	FMOVQ F12, 896(R25)
-	CMP R7, R19
-	VMOV V0.B16, V16.B16
-	VMOV V10.B16, V9.B16
-	BLT l2220
-l3215:
-	WORD $0x4ea8d520 // fsub V0, V9, V8
+	WORD $0x4eb5be75 // addp.4s V21, V19, V21
+	WORD $0x4eb585c8 // add.4s V8, V14, V21
+	WORD $0x0e71c22e // smull.8h V14, V17, V17
+	WORD $0x4e71c233 // smull2.8h V19, V17, V17
+	WORD $0x4eb3bdd3 // addp.4s V19, V14, V19
+	WORD $0x4eb38508 // add.4s V8, V8, V19
+	WORD $0x0e74c28e // smull.8h V14, V20, V20
+	WORD $0x4e74c291 // smull2.8h V17, V20, V20
+	WORD $0x4eb1bdd1 // addp.4s V17, V14, V17
+	WORD $0x4eb18508 // add.4s V8, V8, V17
+	WORD $0x0e6bc16e // smull.8h V14, V11, V11
+	WORD $0x4e6bc171 // smull2.8h V17, V11, V11
+	WORD $0x4eb1bdd1 // addp.4s V17, V14, V17
+	WORD $0x4eb18508 // add.4s V8, V8, V17
+	WORD $0x4ea884c6 // add.4s V6, V6, V8
+	WORD $0x4ea684a5 // add.4s V5, V5, V6
+	FMOVQ 960(R25), F6
+	WORD $0x4ea534c8 // cmgt.4s V8, V6, V5
+	FMOVQ 864(R25), F11
+	WORD $0x6ea81c0b // bit V11, V0, V8
+	FMOVQ 880(R25), F0
+	WORD $0x6ea81c20 // bit V0, V1, V8
 	FMOVQ 896(R25), F1
-	WORD $0x4eb0d422 // fsub V2, V1, V16
-	FMOVQ 912(R25), F3
-	WORD $0x4eb2d464 // fsub V4, V3, V18
-	FMOVQ 800(R26), F5
-	WORD $0x6e25dc00 // fmul V0, V0, V5
-	FMOVQ 816(R26), F6
-	WORD $0x6e26dc42 // fmul V2, V2, V6
+	WORD $0x6ea81c41 // bit V1, V2, V8
+	FMOVQ 976(R25), F2
+	FMOVQ 912(R25), F14
+	WORD $0x6ea81c4e // bit V14, V2, V8
+	FMOVQ 992(R25), F2
+	FMOVQ 928(R25), F17
+	WORD $0x6ea81c51 // bit V17, V2, V8
+	FMOVQ 1008(R25), F2
+	FMOVQ 944(R25), F19
+	WORD $0x6ea81c53 // bit V19, V2, V8
+	WORD $0x4ea66ca2 // smin.4s V2, V5, V6
+	ADD $1, R19, R19
+	FMOVQ F2, 960(R25)
+	FMOVQ F11, 864(R25)
+	FMOVQ F0, 880(R25)
+	CMP R7, R19
+	VMOV V17.B16, V13.B16
+	VMOV V1.B16, V9.B16
+	VMOV V14.B16, V8.B16
+	VMOV V19.B16, V6.B16
+	BLT l2142
+l3071:
+	FMOVQ 864(R25), F0
+	WORD $0x4ea0d501 // fsub V1, V8, V0
+	FMOVQ 880(R25), F2
+	WORD $0x4ea2d5a3 // fsub V3, V13, V2
+	WORD $0x4ea9d4c4 // fsub V4, V6, V9
+	FMOVQ 832(R26), F5
+	WORD $0x6e25dc21 // fmul V1, V1, V5
+	FMOVQ 848(R26), F7
+	WORD $0x6e27dc63 // fmul V3, V3, V7
 	WORD $0x6e25dc84 // fmul V4, V4, V5
-	FMOVQ 320(R26), F7
-	WORD $0x4e271c0a // and V10, V0, V7
-	WORD $0x4e271c4b // and V11, V2, V7
-	WORD $0x4e271c8c // and V12, V4, V7
+	FMOVQ 336(R26), F10
+	WORD $0x4e2a1c2b // and V11, V1, V10
+	WORD $0x4e2a1c6c // and V12, V3, V10
+	WORD $0x4e2a1c8e // and V14, V4, V10
+	WORD $0x4e2ed58c // fadd V12, V12, V14
 	WORD $0x4e2cd56b // fadd V11, V11, V12
-	WORD $0x4e2bd54a // fadd V10, V10, V11
-	FMOVQ 544(R26), F11
-	WORD $0x6eabe54c // fcmgt V12, V10, V11
-	WORD $0x6e6b1d4c // bsl V12, V10, V11
-	FMOVQ 560(R26), F10
-	WORD $0x6e2cfd4c // fdiv V12, V10, V12
-	WORD $0x6e20dd8d // fmul V13, V12, V0
-	WORD $0x6e22dd8e // fmul V14, V12, V2
-	WORD $0x6e24dd8c // fmul V12, V12, V4
-	WORD $0x4e21a9af // fcvtns V15, V13
-	FMOVQ 176(R26), F17
-	WORD $0x6eade62d // fcmgt V13, V17, V13
-	FMOVQ 192(R26), F19
-	WORD $0x6ead1df3 // bit V19, V15, V13
-	WORD $0x4e21a9cd // fcvtns V13, V14
-	WORD $0x6eaee62e // fcmgt V14, V17, V14
-	FMOVQ 192(R26), F15
-	WORD $0x6eae1daf // bit V15, V13, V14
-	WORD $0x4e21a98d // fcvtns V13, V12
-	WORD $0x6eace62c // fcmgt V12, V17, V12
-	FMOVQ 192(R26), F14
-	WORD $0x6eac1dae // bit V14, V13, V12
-	FMOVQ 0(R26), F12
-	WORD $0x4e0c026d // tbl V13, V19, V12
-	FMOVQ 128(R25), F20
-	WORD $0x4e6d9e94 // mul.8h V20, V20, V13
-	WORD $0x4e0c01f5 // tbl V21, V15, V12
-	FMOVQ 144(R25), F22
+	FMOVQ 544(R26), F12
+	WORD $0x6eace56e // fcmgt V14, V11, V12
+	WORD $0x6e6c1d6e // bsl V14, V11, V12
+	FMOVQ 560(R26), F11
+	WORD $0x6e2efd6e // fdiv V14, V11, V14
+	WORD $0x6e21ddcf // fmul V15, V14, V1
+	WORD $0x6e23ddd0 // fmul V16, V14, V3
+	WORD $0x6e24ddce // fmul V14, V14, V4
+	WORD $0x4e21a9f1 // fcvtns V17, V15
+	FMOVQ 192(R26), F18
+	WORD $0x6eafe64f // fcmgt V15, V18, V15
+	FMOVQ 208(R26), F19
+	WORD $0x6eaf1e33 // bit V19, V17, V15
+	WORD $0x4e21aa0f // fcvtns V15, V16
+	WORD $0x6eb0e650 // fcmgt V16, V18, V16
+	FMOVQ 208(R26), F17
+	WORD $0x6eb01df1 // bit V17, V15, V16
+	WORD $0x4e21a9cf // fcvtns V15, V14
+	WORD $0x6eaee64e // fcmgt V14, V18, V14
+	FMOVQ 208(R26), F16
+	WORD $0x6eae1df0 // bit V16, V15, V14
+	FMOVQ 0(R26), F14
+	WORD $0x4e0e026f // tbl V15, V19, V14
+	FMOVQ 160(R25), F20
+	WORD $0x4e6f9e94 // mul.8h V20, V20, V15
+	WORD $0x4e0e0235 // tbl V21, V17, V14
+	FMOVQ 176(R25), F22
 	WORD $0x4e759ed6 // mul.8h V22, V22, V21
-	WORD $0x4e0c01d7 // tbl V23, V14, V12
-	FMOVQ 160(R25), F24
+	WORD $0x4e0e0217 // tbl V23, V16, V14
+	FMOVQ 192(R25), F24
 	WORD $0x4e779f18 // mul.8h V24, V24, V23
 	WORD $0x4e7886d6 // add.8h V22, V22, V24
 	WORD $0x4e768694 // add.8h V20, V20, V22
-	FMOVQ 176(R25), F22
-	WORD $0x4e6d9ed6 // mul.8h V22, V22, V13
-	FMOVQ 192(R25), F24
+	FMOVQ 208(R25), F22
+	WORD $0x4e6f9ed6 // mul.8h V22, V22, V15
+	FMOVQ 224(R25), F24
 	WORD $0x4e759f18 // mul.8h V24, V24, V21
-	FMOVQ 208(R25), F25
+	FMOVQ 240(R25), F25
 	WORD $0x4e779f39 // mul.8h V25, V25, V23
 	WORD $0x4e798718 // add.8h V24, V24, V25
 	WORD $0x4e7886d6 // add.8h V22, V22, V24
-	FMOVQ 224(R25), F24
-	WORD $0x4e6d9f18 // mul.8h V24, V24, V13
-	FMOVQ 240(R25), F25
+	FMOVQ 256(R25), F24
+	WORD $0x4e6f9f18 // mul.8h V24, V24, V15
+	FMOVQ 272(R25), F25
 	WORD $0x4e759f39 // mul.8h V25, V25, V21
-	FMOVQ 256(R25), F26
+	FMOVQ 288(R25), F26
 	WORD $0x4e779f5a // mul.8h V26, V26, V23
 	WORD $0x4e7a8739 // add.8h V25, V25, V26
 	WORD $0x4e798718 // add.8h V24, V24, V25
-	FMOVQ 272(R25), F25
-	WORD $0x4e6d9f39 // mul.8h V25, V25, V13
-	FMOVQ 288(R25), F26
+	FMOVQ 304(R25), F25
+	WORD $0x4e6f9f39 // mul.8h V25, V25, V15
+	FMOVQ 320(R25), F26
 	WORD $0x4e759f5a // mul.8h V26, V26, V21
-	FMOVQ 304(R25), F27
+	FMOVQ 336(R25), F27
 	WORD $0x4e779f7b // mul.8h V27, V27, V23
 	WORD $0x4e7b875a // add.8h V26, V26, V27
 	WORD $0x4e7a8739 // add.8h V25, V25, V26
-	FMOVQ 320(R25), F26
-	WORD $0x4e6d9f5a // mul.8h V26, V26, V13
-	FMOVQ 336(R25), F27
+	FMOVQ 352(R25), F26
+	WORD $0x4e6f9f5a // mul.8h V26, V26, V15
+	FMOVQ 368(R25), F27
 	WORD $0x4e759f7b // mul.8h V27, V27, V21
-	FMOVQ 352(R25), F28
+	FMOVQ 384(R25), F28
 	WORD $0x4e779f9c // mul.8h V28, V28, V23
 	WORD $0x4e7c877b // add.8h V27, V27, V28
 	WORD $0x4e7b875a // add.8h V26, V26, V27
-	FMOVQ 368(R25), F27
-	WORD $0x4e6d9f7b // mul.8h V27, V27, V13
-	FMOVQ 384(R25), F28
+	FMOVQ 400(R25), F27
+	WORD $0x4e6f9f7b // mul.8h V27, V27, V15
+	FMOVQ 416(R25), F28
 	WORD $0x4e759f9c // mul.8h V28, V28, V21
-	FMOVQ 400(R25), F29
+	FMOVQ 432(R25), F29
 	WORD $0x4e779fbd // mul.8h V29, V29, V23
 	WORD $0x4e7d879c // add.8h V28, V28, V29
 	WORD $0x4e7c877b // add.8h V27, V27, V28
-	FMOVQ 416(R25), F28
-	WORD $0x4e6d9f9c // mul.8h V28, V28, V13
-	FMOVQ 432(R25), F29
+	FMOVQ 448(R25), F28
+	WORD $0x4e6f9f9c // mul.8h V28, V28, V15
+	FMOVQ 464(R25), F29
 	WORD $0x4e759fbd // mul.8h V29, V29, V21
-	FMOVQ 448(R25), F30
+	FMOVQ 480(R25), F30
 	WORD $0x4e779fde // mul.8h V30, V30, V23
 	WORD $0x4e7e87bd // add.8h V29, V29, V30
 	WORD $0x4e7d879c // add.8h V28, V28, V29
-	FMOVQ 464(R25), F29
-	WORD $0x4e6d9fad // mul.8h V13, V29, V13
-	FMOVQ 480(R25), F29
-	WORD $0x4e759fb5 // mul.8h V21, V29, V21
 	FMOVQ 496(R25), F29
+	WORD $0x4e6f9faf // mul.8h V15, V29, V15
+	FMOVQ 512(R25), F29
+	WORD $0x4e759fb5 // mul.8h V21, V29, V21
+	FMOVQ 528(R25), F29
 	WORD $0x4e779fb7 // mul.8h V23, V29, V23
 	WORD $0x4e7786b5 // add.8h V21, V21, V23
-	WORD $0x4e7585ad // add.8h V13, V13, V21
+	WORD $0x4e7585ef // add.8h V15, V15, V21
 	WORD $0x4e21da73 // scvtf V19, V19
-	WORD $0x4e21d9ef // scvtf V15, V15
-	WORD $0x4e21d9ce // scvtf V14, V14
-	WORD $0x6e25dd15 // fmul V21, V8, V5
-	WORD $0x6e26de17 // fmul V23, V16, V6
-	WORD $0x6e25de5d // fmul V29, V18, V5
+	WORD $0x4e21da31 // scvtf V17, V17
+	WORD $0x4e21da10 // scvtf V16, V16
+	WORD $0x6e25dc15 // fmul V21, V0, V5
+	WORD $0x6e27dc57 // fmul V23, V2, V7
+	WORD $0x6e25dd3d // fmul V29, V9, V5
 	WORD $0x6e35de75 // fmul V21, V19, V21
-	WORD $0x4e37cdf5 // fmla V21, V15, V23
-	WORD $0x4e3dcdd5 // fmla V21, V14, V29
-	WORD $0x6e20de60 // fmul V0, V19, V0
-	WORD $0x4e22cde0 // fmla V0, V15, V2
-	WORD $0x4e24cdc0 // fmla V0, V14, V4
-	FMOVQ 656(R26), F2
-	WORD $0x4e22cc15 // fmla V21, V0, V2
-	FMOVQ 224(R26), F4
-	WORD $0x6ea4e6ae // fcmgt V14, V21, V4
-	WORD $0x6e641eae // bsl V14, V21, V4
-	FMOVQ 240(R26), F15
-	WORD $0x6eaee5f3 // fcmgt V19, V15, V14
-	WORD $0x6e6f1dd3 // bsl V19, V14, V15
-	WORD $0x4e21aa6e // fcvtns V14, V19
-	WORD $0x6eb3e633 // fcmgt V19, V17, V19
-	FMOVQ 192(R26), F21
-	WORD $0x6eb31dd5 // bit V21, V14, V19
-	WORD $0x4e0c02ae // tbl V14, V21, V12
-	WORD $0x4e6e2e93 // sqsub.8h V19, V20, V14
-	FMOVQ 672(R26), F20
-	WORD $0x6e20fe95 // fdiv V21, V20, V0
-	VMOVI $0, V23.B16
-	WORD $0x4e37e400 // fcmeq V0, V0, V23
-	WORD $0x4e601ea0 // bic V0, V21, V0
-	WORD $0x6ea4e415 // fcmgt V21, V0, V4
-	WORD $0x6e641c15 // bsl V21, V0, V4
-	WORD $0x6eb5e5e0 // fcmgt V0, V15, V21
-	WORD $0x6e6f1ea0 // bsl V0, V21, V15
-	WORD $0x4e21a815 // fcvtns V21, V0
-	WORD $0x6ea0e620 // fcmgt V0, V17, V0
-	FMOVQ 192(R26), F29
-	WORD $0x6ea01ebd // bit V29, V21, V0
-	WORD $0x4e0c03a0 // tbl V0, V29, V12
-	WORD $0x0e60c275 // smull.8h V21, V19, V0
-	WORD $0x4e60c27d // smull2.8h V29, V19, V0
-	WORD $0x4e5d5abd // uzp2.8h V29, V21, V29
-	WORD $0x4f1b07b3 // sshr.8h V19, V29, #5
-	WORD $0x4e6e2ed5 // sqsub.8h V21, V22, V14
-	WORD $0x0e60c2b6 // smull.8h V22, V21, V0
-	WORD $0x4e60c2bd // smull2.8h V29, V21, V0
-	WORD $0x4e5d5add // uzp2.8h V29, V22, V29
-	WORD $0x4f1b07b5 // sshr.8h V21, V29, #5
-	WORD $0x4e6e2f16 // sqsub.8h V22, V24, V14
-	WORD $0x0e60c2d8 // smull.8h V24, V22, V0
-	WORD $0x4e60c2dd // smull2.8h V29, V22, V0
-	WORD $0x4e5d5b1d // uzp2.8h V29, V24, V29
+	WORD $0x4e37ce35 // fmla V21, V17, V23
+	WORD $0x4e3dce15 // fmla V21, V16, V29
+	WORD $0x6e21de61 // fmul V1, V19, V1
+	WORD $0x4e23ce21 // fmla V1, V17, V3
+	WORD $0x4e24ce01 // fmla V1, V16, V4
+	FMOVQ 640(R26), F3
+	WORD $0x4e23cc35 // fmla V21, V1, V3
+	FMOVQ 240(R26), F4
+	WORD $0x6ea4e6b0 // fcmgt V16, V21, V4
+	WORD $0x6e641eb0 // bsl V16, V21, V4
+	FMOVQ 256(R26), F17
+	WORD $0x6eb0e633 // fcmgt V19, V17, V16
+	WORD $0x6e711e13 // bsl V19, V16, V17
+	WORD $0x4e21aa70 // fcvtns V16, V19
+	WORD $0x6eb3e653 // fcmgt V19, V18, V19
+	FMOVQ 208(R26), F21
+	WORD $0x6eb31e15 // bit V21, V16, V19
+	WORD $0x4e0e02b0 // tbl V16, V21, V14
+	FMOVQ 656(R26), F19
+	WORD $0x6eb3e435 // fcmgt V21, V1, V19
+	WORD $0x6e731c35 // bsl V21, V1, V19
+	FMOVQ 672(R26), F1
+	WORD $0x6e35fc35 // fdiv V21, V1, V21
+	WORD $0x4e21aab7 // fcvtns V23, V21
+	WORD $0x6eb5e655 // fcmgt V21, V18, V21
+	FMOVQ 208(R26), F29
+	WORD $0x6eb51efd // bit V29, V23, V21
+	WORD $0x4e0e03b5 // tbl V21, V29, V14
+	WORD $0x4e702e94 // sqsub.8h V20, V20, V16
+	WORD $0x0e75c297 // smull.8h V23, V20, V21
+	WORD $0x4e75c29d // smull2.8h V29, V20, V21
+	WORD $0x4e5d5afd // uzp2.8h V29, V23, V29
+	WORD $0x4f1b07b4 // sshr.8h V20, V29, #5
+	WORD $0x4e702ed6 // sqsub.8h V22, V22, V16
+	WORD $0x0e75c2d7 // smull.8h V23, V22, V21
+	WORD $0x4e75c2dd // smull2.8h V29, V22, V21
+	WORD $0x4e5d5afd // uzp2.8h V29, V23, V29
 	WORD $0x4f1b07b6 // sshr.8h V22, V29, #5
-	WORD $0x4e6e2f38 // sqsub.8h V24, V25, V14
-	WORD $0x0e60c319 // smull.8h V25, V24, V0
-	WORD $0x4e60c31d // smull2.8h V29, V24, V0
+	WORD $0x4e702f17 // sqsub.8h V23, V24, V16
+	WORD $0x0e75c2f8 // smull.8h V24, V23, V21
+	WORD $0x4e75c2fd // smull2.8h V29, V23, V21
+	WORD $0x4e5d5b1d // uzp2.8h V29, V24, V29
+	WORD $0x4f1b07b7 // sshr.8h V23, V29, #5
+	WORD $0x4e702f38 // sqsub.8h V24, V25, V16
+	WORD $0x0e75c319 // smull.8h V25, V24, V21
+	WORD $0x4e75c31d // smull2.8h V29, V24, V21
 	WORD $0x4e5d5b3d // uzp2.8h V29, V25, V29
 	WORD $0x4f1b07b8 // sshr.8h V24, V29, #5
-	WORD $0x4e6e2f59 // sqsub.8h V25, V26, V14
-	WORD $0x0e60c33a // smull.8h V26, V25, V0
-	WORD $0x4e60c33d // smull2.8h V29, V25, V0
+	WORD $0x4e702f59 // sqsub.8h V25, V26, V16
+	WORD $0x0e75c33a // smull.8h V26, V25, V21
+	WORD $0x4e75c33d // smull2.8h V29, V25, V21
 	WORD $0x4e5d5b5d // uzp2.8h V29, V26, V29
 	WORD $0x4f1b07b9 // sshr.8h V25, V29, #5
-	WORD $0x4e6e2f7a // sqsub.8h V26, V27, V14
-	WORD $0x0e60c35b // smull.8h V27, V26, V0
-	WORD $0x4e60c35d // smull2.8h V29, V26, V0
+	WORD $0x4e702f7a // sqsub.8h V26, V27, V16
+	WORD $0x0e75c35b // smull.8h V27, V26, V21
+	WORD $0x4e75c35d // smull2.8h V29, V26, V21
 	WORD $0x4e5d5b7d // uzp2.8h V29, V27, V29
 	WORD $0x4f1b07ba // sshr.8h V26, V29, #5
-	WORD $0x4e6e2f9b // sqsub.8h V27, V28, V14
-	WORD $0x0e60c37c // smull.8h V28, V27, V0
-	WORD $0x4e60c37d // smull2.8h V29, V27, V0
+	WORD $0x4e702f9b // sqsub.8h V27, V28, V16
+	WORD $0x0e75c37c // smull.8h V28, V27, V21
+	WORD $0x4e75c37d // smull2.8h V29, V27, V21
 	WORD $0x4e5d5b9d // uzp2.8h V29, V28, V29
 	WORD $0x4f1b07bb // sshr.8h V27, V29, #5
-	WORD $0x4e6e2dad // sqsub.8h V13, V13, V14
-	WORD $0x0e60c1ae // smull.8h V14, V13, V0
-	WORD $0x4e60c1bc // smull2.8h V28, V13, V0
-	WORD $0x4e5c59dc // uzp2.8h V28, V14, V28
-	WORD $0x4f1b0780 // sshr.8h V0, V28, #5
-	WORD $0x4e77666d // smax.8h V13, V19, V23
-	FMOVQ 352(R26), F14
-	WORD $0x4e6e6dad // smin.8h V13, V13, V14
-	WORD $0x4e7766b3 // smax.8h V19, V21, V23
-	WORD $0x4e6e6e73 // smin.8h V19, V19, V14
-	WORD $0x4e7766d5 // smax.8h V21, V22, V23
-	WORD $0x4e6e6eb5 // smin.8h V21, V21, V14
-	WORD $0x4e776716 // smax.8h V22, V24, V23
-	WORD $0x4e6e6ed6 // smin.8h V22, V22, V14
-	WORD $0x4e776738 // smax.8h V24, V25, V23
-	WORD $0x4e6e6f18 // smin.8h V24, V24, V14
-	WORD $0x4e776759 // smax.8h V25, V26, V23
-	WORD $0x4e6e6f39 // smin.8h V25, V25, V14
-	WORD $0x4e77677a // smax.8h V26, V27, V23
-	WORD $0x4e6e6f5a // smin.8h V26, V26, V14
-	WORD $0x4e776400 // smax.8h V0, V0, V23
-	WORD $0x4e6e6c00 // smin.8h V0, V0, V14
-	WORD $0x4f125673 // shl.8h V19, V19, #2
-	WORD $0x4f1456b5 // shl.8h V21, V21, #4
-	WORD $0x4f1656d6 // shl.8h V22, V22, #6
-	WORD $0x4f185718 // shl.8h V24, V24, #8
-	WORD $0x4f1a5739 // shl.8h V25, V25, #10
-	WORD $0x4f1c575a // shl.8h V26, V26, #12
-	WORD $0x4f1e5400 // shl.8h V0, V0, #14
-	WORD $0x4eb31dad // orr V13, V13, V19
-	WORD $0x4eb61eb3 // orr V19, V21, V22
-	WORD $0x4eb31dad // orr V13, V13, V19
-	WORD $0x4eb91f13 // orr V19, V24, V25
-	WORD $0x4ea01f40 // orr V0, V26, V0
-	WORD $0x4ea01e60 // orr V0, V19, V0
-	WORD $0x4ea01da0 // orr V0, V13, V0
-	FMOVQ 480(R26), F13
-	WORD $0x4e2dce12 // fmla V18, V16, V13
-	FMOVQ 496(R26), F16
-	WORD $0x4e30cd12 // fmla V18, V8, V16
-	WORD $0x4ea1ba48 // fcvtzs V8, V18
-	WORD $0x6eb2e632 // fcmgt V18, V17, V18
-	FMOVQ 192(R26), F19
-	WORD $0x6eb21d13 // bit V19, V8, V18
-	WORD $0x4e2dcc23 // fmla V3, V1, V13
-	WORD $0x4e30cd23 // fmla V3, V9, V16
-	WORD $0x4ea1b861 // fcvtzs V1, V3
-	WORD $0x6ea3e623 // fcmgt V3, V17, V3
-	FMOVQ 192(R26), F8
-	WORD $0x6ea31c28 // bit V8, V1, V3
-	FMOVQ 464(R26), F1
-	WORD $0x4e211c03 // and V3, V0, V1
-	WORD $0x6f3f0400 // ushr.4s V0, V0, #1
-	WORD $0x4e211c00 // and V0, V0, V1
-	WORD $0x4ea86e69 // smin.4s V9, V19, V8
-	WORD $0x4ea86672 // smax.4s V18, V19, V8
-	WORD $0x4eb33508 // cmgt.4s V8, V8, V19
-	WORD $0x6e201c63 // eor V3, V3, V0
-	WORD $0x4f305529 // shl.4s V9, V9, #16
-	WORD $0x4ea91e49 // orr V9, V18, V9
-	WORD $0x4ea38463 // add.4s V3, V3, V3
-	WORD $0x4ea01c60 // orr V0, V3, V0
-	WORD $0x4e281c23 // and V3, V1, V8
-	WORD $0x6e231c00 // eor V0, V0, V3
-	FMOVQ 672(R25), F3
-	FMOVQ 928(R25), F8
-	WORD $0x4ea83472 // cmgt.4s V18, V3, V8
-	FMOVQ 640(R25), F19
-	WORD $0x6eb21d33 // bit V19, V9, V18
-	FMOVQ 656(R25), F9
-	WORD $0x6eb21c09 // bit V9, V0, V18
-	WORD $0x4ea36d00 // smin.4s V0, V8, V3
-	FMOVQ 640(R25), F8
-	FMOVQ 608(R25), F18
-	WORD $0x6e731d12 // bsl V18, V8, V19
-	FMOVQ 656(R25), F8
-	FMOVQ 608(R25), F19
-	WORD $0x6e691d13 // bsl V19, V8, V9
-	FMOVQ 608(R25), F8
-	WORD $0x6e601c68 // bsl V8, V3, V0
-	FMOVQ F19, 656(R25)
-	FMOVQ F18, 640(R25)
-	FMOVQ F8, 672(R25)
-	FMOVQ 192(R26), F31
+	WORD $0x4e702def // sqsub.8h V15, V15, V16
+	WORD $0x0e75c1f0 // smull.8h V16, V15, V21
+	WORD $0x4e75c1fc // smull2.8h V28, V15, V21
+	WORD $0x4e5c5a1c // uzp2.8h V28, V16, V28
+	WORD $0x4f1b078f // sshr.8h V15, V28, #5
+	VMOVI $0, V16.B16
+	WORD $0x4e706694 // smax.8h V20, V20, V16
+	FMOVQ 368(R26), F21
+	WORD $0x4e756e94 // smin.8h V20, V20, V21
+	WORD $0x4e7066d6 // smax.8h V22, V22, V16
+	WORD $0x4e756ed6 // smin.8h V22, V22, V21
+	WORD $0x4e7066f7 // smax.8h V23, V23, V16
+	WORD $0x4e756ef7 // smin.8h V23, V23, V21
+	WORD $0x4e706718 // smax.8h V24, V24, V16
+	WORD $0x4e756f18 // smin.8h V24, V24, V21
+	WORD $0x4e706739 // smax.8h V25, V25, V16
+	WORD $0x4e756f39 // smin.8h V25, V25, V21
+	WORD $0x4e70675a // smax.8h V26, V26, V16
+	WORD $0x4e756f5a // smin.8h V26, V26, V21
+	WORD $0x4e70677b // smax.8h V27, V27, V16
+	WORD $0x4e756f7b // smin.8h V27, V27, V21
+	WORD $0x4e7065ef // smax.8h V15, V15, V16
+	WORD $0x4e756def // smin.8h V15, V15, V21
+	WORD $0x4f1256d6 // shl.8h V22, V22, #2
+	WORD $0x4f1456f7 // shl.8h V23, V23, #4
+	WORD $0x4f165718 // shl.8h V24, V24, #6
+	WORD $0x4f185739 // shl.8h V25, V25, #8
+	WORD $0x4f1a575a // shl.8h V26, V26, #10
+	WORD $0x4f1c577b // shl.8h V27, V27, #12
+	WORD $0x4f1e55ef // shl.8h V15, V15, #14
+	WORD $0x4eb61e94 // orr V20, V20, V22
+	WORD $0x4eb81ef6 // orr V22, V23, V24
+	WORD $0x4eb61e94 // orr V20, V20, V22
+	WORD $0x4eba1f36 // orr V22, V25, V26
+	WORD $0x4eaf1f6f // orr V15, V27, V15
+	WORD $0x4eaf1ecf // orr V15, V22, V15
+	WORD $0x4eaf1e8f // orr V15, V20, V15
+	FMOVQ 496(R26), F20
+	WORD $0x4e34cc49 // fmla V9, V2, V20
+	FMOVQ 512(R26), F2
+	WORD $0x4e22cc09 // fmla V9, V0, V2
+	WORD $0x4ea1b920 // fcvtzs V0, V9
+	WORD $0x6ea9e649 // fcmgt V9, V18, V9
+	FMOVQ 208(R26), F22
+	WORD $0x6ea91c16 // bit V22, V0, V9
+	WORD $0x4e34cda6 // fmla V6, V13, V20
+	WORD $0x4e22cd06 // fmla V6, V8, V2
+	WORD $0x4ea1b8c0 // fcvtzs V0, V6
+	WORD $0x6ea6e646 // fcmgt V6, V18, V6
+	FMOVQ 208(R26), F8
+	WORD $0x6ea61c08 // bit V8, V0, V6
+	FMOVQ 480(R26), F0
+	WORD $0x4e201de6 // and V6, V15, V0
+	WORD $0x6f3f05e9 // ushr.4s V9, V15, #1
+	WORD $0x4e201d29 // and V9, V9, V0
+	WORD $0x4ea86ecd // smin.4s V13, V22, V8
+	WORD $0x4ea866cf // smax.4s V15, V22, V8
+	WORD $0x4eb63508 // cmgt.4s V8, V8, V22
+	WORD $0x6e291cc6 // eor V6, V6, V9
+	WORD $0x4f3055ad // shl.4s V13, V13, #16
+	WORD $0x4ead1ded // orr V13, V15, V13
+	WORD $0x4ea684c6 // add.4s V6, V6, V6
+	WORD $0x4ea91cc6 // orr V6, V6, V9
+	WORD $0x4e281c08 // and V8, V0, V8
+	WORD $0x6e281cc6 // eor V6, V6, V8
+	FMOVQ 704(R25), F8
+	FMOVQ 960(R25), F9
+	WORD $0x4ea9350f // cmgt.4s V15, V8, V9
+	FMOVQ 672(R25), F22
+	WORD $0x6eaf1db6 // bit V22, V13, V15
+	FMOVQ 688(R25), F13
+	WORD $0x6eaf1ccd // bit V13, V6, V15
+	WORD $0x4ea86d26 // smin.4s V6, V9, V8
+	FMOVQ 672(R25), F9
+	FMOVQ 608(R25), F15
+	WORD $0x6e761d2f // bsl V15, V9, V22
+	FMOVQ 688(R25), F9
+	FMOVQ 608(R25), F22
+	WORD $0x6e6d1d36 // bsl V22, V9, V13
+	FMOVQ 608(R25), F9
+	WORD $0x6e661d09 // bsl V9, V8, V6
+	FMOVQ F22, 688(R25)
+	FMOVQ F15, 672(R25)
+	FMOVQ F9, 704(R25)
+	FMOVQ 208(R26), F31
 	MOVD 16(R25), R19
-l3401:
-	FMOVQ 576(R25), F0
-	FMOVQ 640(R25), F1
+l3253:
+	FMOVQ 624(R25), F0
+	FMOVQ 672(R25), F1
 	WORD $0x4e813802 // zip1.4s V2, V0, V1
 	WORD $0x4e817800 // zip2.4s V0, V0, V1
-	FMOVQ 592(R25), F1
-	FMOVQ 656(R25), F3
+	FMOVQ 640(R25), F1
+	FMOVQ 688(R25), F3
 	WORD $0x4e833824 // zip1.4s V4, V1, V3
 	WORD $0x4e837821 // zip2.4s V1, V1, V3
 	WORD $0x4e843843 // zip1.4s V3, V2, V4
@@ -7166,7 +7036,7 @@ l3401:
 	FMOVQ F0, 48(R17)
 	ADD $4, R4, R4
 	CMP R0, R4
-	BLT l35
+	BLT l37
 	RET
 
 TEXT ·decodeBC2NEON(SB), 0, $0-72
@@ -7184,23 +7054,23 @@ TEXT ·decodeBC2NEON(SB), 0, $0-72
 	MUL R4, R7
 	ADD R7, R3, R4
 	VMOVI $0, V0.B16
-	FMOVQ 64(R26), F1
-	FMOVQ 368(R26), F2
-	FMOVQ 1152(R26), F3
-	FMOVQ 1168(R26), F4
-	FMOVQ 1184(R26), F5
-	FMOVQ 1200(R26), F6
-	FMOVQ 1216(R26), F7
-	FMOVQ 1232(R26), F8
-	FMOVQ 1248(R26), F9
-	FMOVQ 128(R26), F10
-	FMOVQ 1264(R26), F11
-	FMOVQ 1136(R26), F12
-	FMOVQ 352(R26), F13
+	FMOVQ 80(R26), F1
+	FMOVQ 384(R26), F2
+	FMOVQ 1216(R26), F3
+	FMOVQ 1232(R26), F4
+	FMOVQ 1248(R26), F5
+	FMOVQ 1264(R26), F6
+	FMOVQ 1280(R26), F7
+	FMOVQ 1296(R26), F8
+	FMOVQ 1312(R26), F9
+	FMOVQ 144(R26), F10
+	FMOVQ 1328(R26), F11
+	FMOVQ 1200(R26), F12
+	FMOVQ 368(R26), F13
 	FMOVQ 0(R26), F14
-	FMOVQ 1280(R26), F15
-	FMOVQ 1296(R26), F16
-	FMOVQ 992(R26), F17
+	FMOVQ 1344(R26), F15
+	FMOVQ 1360(R26), F16
+	FMOVQ 1056(R26), F17
 l12:
 	MOVD $16, R7
 	MUL R1, R7
@@ -7230,7 +7100,7 @@ l12:
 	WORD $0x4e301f18 // and V24, V24, V16
 	WORD $0x4e0a0319 // tbl V25, V24, V10
 	WORD $0x4e719f1b // mul.8h V27, V24, V17
-	FMOVQ 1312(R26), F28
+	FMOVQ 1376(R26), F28
 	WORD $0x0e7cc37d // smull.8h V29, V27, V28
 	WORD $0x4e7cc37e // smull2.8h V30, V27, V28
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
@@ -7260,9 +7130,9 @@ l12:
 	WORD $0x4e5a1afa // uzp1.8h V26, V23, V26
 	WORD $0x4e798713 // add.8h V19, V24, V25
 	WORD $0x4e788673 // add.8h V19, V19, V24
-	FMOVQ 432(R26), F23
+	FMOVQ 448(R26), F23
 	WORD $0x4e779e73 // mul.8h V19, V19, V23
-	FMOVQ 448(R26), F24
+	FMOVQ 464(R26), F24
 	WORD $0x0e78c279 // smull.8h V25, V19, V24
 	WORD $0x4e78c27e // smull2.8h V30, V19, V24
 	WORD $0x4f312739 // srshr.4s V25, V25, #15
@@ -7526,8 +7396,8 @@ l12:
 	FMOVQ F1, 48(R7)
 	ADD $4, R1, R1
 	CMP R0, R1
-	FMOVQ 64(R26), F1
-	FMOVQ 128(R26), F10
+	FMOVQ 80(R26), F1
+	FMOVQ 144(R26), F10
 	BLT l12
 	RET
 
@@ -7548,25 +7418,25 @@ TEXT ·decodeBC3NEON(SB), 0, $112-72
 	ADD R7, R3, R4
 	VMOVI $0, V0.B16
 	WORD $0x4f275401 // shl.4s V1, V0, #7
-	FMOVQ 1328(R26), F2
+	FMOVQ 1392(R26), F2
 	WORD $0x4e020021 // tbl V1, V1, V2
 	FMOVQ 0(R26), F3
 	WORD $0x4e030004 // tbl V4, V0, V3
 	FMOVQ F4, 16(R25)
-	FMOVQ 1344(R26), F5
+	FMOVQ 1408(R26), F5
 	WORD $0x4f3054a5 // shl.4s V5, V5, #16
 	FMOVQ F5, 32(R25)
-	FMOVQ 64(R26), F3
-	FMOVQ 368(R26), F4
-	FMOVQ 1360(R26), F5
-	FMOVQ 1200(R26), F6
-	FMOVQ 1216(R26), F7
-	FMOVQ 1232(R26), F8
-	FMOVQ 1248(R26), F9
-	FMOVQ 128(R26), F10
-	FMOVQ 1264(R26), F11
-	FMOVQ 1136(R26), F12
-	FMOVQ 352(R26), F13
+	FMOVQ 80(R26), F3
+	FMOVQ 384(R26), F4
+	FMOVQ 1424(R26), F5
+	FMOVQ 1264(R26), F6
+	FMOVQ 1280(R26), F7
+	FMOVQ 1296(R26), F8
+	FMOVQ 1312(R26), F9
+	FMOVQ 144(R26), F10
+	FMOVQ 1328(R26), F11
+	FMOVQ 1200(R26), F12
+	FMOVQ 368(R26), F13
 l16:
 	MOVD $16, R7
 	MUL R1, R7
@@ -7593,12 +7463,12 @@ l16:
 	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
 	WORD $0x4e561ab6 // uzp1.8h V22, V21, V22
 	WORD $0x6f1b0654 // ushr.8h V20, V18, #5
-	FMOVQ 1296(R26), F21
+	FMOVQ 1360(R26), F21
 	WORD $0x4e351e94 // and V20, V20, V21
 	WORD $0x4e0a0297 // tbl V23, V20, V10
-	FMOVQ 992(R26), F24
+	FMOVQ 1056(R26), F24
 	WORD $0x4e789e99 // mul.8h V25, V20, V24
-	FMOVQ 1312(R26), F26
+	FMOVQ 1376(R26), F26
 	WORD $0x0e7ac33b // smull.8h V27, V25, V26
 	WORD $0x4e7ac33c // smull2.8h V28, V25, V26
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
@@ -7628,9 +7498,9 @@ l16:
 	WORD $0x4e561a76 // uzp1.8h V22, V19, V22
 	WORD $0x4e77868f // add.8h V15, V20, V23
 	WORD $0x4e7485ef // add.8h V15, V15, V20
-	FMOVQ 432(R26), F19
+	FMOVQ 448(R26), F19
 	WORD $0x4e739def // mul.8h V15, V15, V19
-	FMOVQ 448(R26), F20
+	FMOVQ 464(R26), F20
 	WORD $0x0e74c1f7 // smull.8h V23, V15, V20
 	WORD $0x4e74c1fc // smull2.8h V28, V15, V20
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
@@ -7651,9 +7521,9 @@ l16:
 	WORD $0x6f3005ef // ushr.4s V15, V15, #16
 	WORD $0x6ea31df7 // bit V23, V15, V3
 	WORD $0x6e211e2f // eor V15, V17, V1
-	FMOVQ 1376(R26), F22
+	FMOVQ 1440(R26), F22
 	WORD $0x4e1601f9 // tbl V25, V15, V22
-	FMOVQ 1392(R26), F28
+	FMOVQ 1456(R26), F28
 	WORD $0x4e1c01ef // tbl V15, V15, V28
 	WORD $0x4eaf373d // cmgt.4s V29, V25, V15
 	FMOVQ 16(R25), F31
@@ -7661,8 +7531,8 @@ l16:
 	WORD $0x4e7f65ef // smax.8h V15, V15, V31
 	WORD $0x6e7985ef // sub.8h V15, V15, V25
 	WORD $0x4f1155ef // shl.8h V15, V15, #1
-	FMOVQ 1408(R26), F4
-	FMOVQ 1424(R26), F10
+	FMOVQ 1472(R26), F4
+	FMOVQ 1488(R26), F10
 	WORD $0x6ebd1c8a // bit V10, V4, V29
 	WORD $0x0e6ac1e4 // smull.8h V4, V15, V10
 	WORD $0x4e6ac1eb // smull2.8h V11, V15, V10
@@ -7670,8 +7540,8 @@ l16:
 	WORD $0x4f31256b // srshr.4s V11, V11, #15
 	WORD $0x4e4b188b // uzp1.8h V11, V4, V11
 	WORD $0x4e798564 // add.8h V4, V11, V25
-	FMOVQ 1440(R26), F10
-	FMOVQ 1456(R26), F11
+	FMOVQ 1504(R26), F10
+	FMOVQ 1520(R26), F11
 	WORD $0x6ebd1d4b // bit V11, V10, V29
 	WORD $0x0e6bc1ea // smull.8h V10, V15, V11
 	WORD $0x4e6bc1ec // smull2.8h V12, V15, V11
@@ -7681,8 +7551,8 @@ l16:
 	WORD $0x4e79858a // add.8h V10, V12, V25
 	WORD $0x4f18554a // shl.8h V10, V10, #8
 	WORD $0x4eaa1c84 // orr V4, V4, V10
-	FMOVQ 1472(R26), F10
-	FMOVQ 1488(R26), F11
+	FMOVQ 1536(R26), F10
+	FMOVQ 1552(R26), F11
 	WORD $0x6ebd1d4b // bit V11, V10, V29
 	WORD $0x0e6bc1ec // smull.8h V12, V15, V11
 	WORD $0x4e6bc1ea // smull2.8h V10, V15, V11
@@ -7690,8 +7560,8 @@ l16:
 	WORD $0x4f31254a // srshr.4s V10, V10, #15
 	WORD $0x4e4a198a // uzp1.8h V10, V12, V10
 	WORD $0x4e79854a // add.8h V10, V10, V25
-	FMOVQ 1504(R26), F11
-	FMOVQ 1520(R26), F12
+	FMOVQ 1568(R26), F11
+	FMOVQ 1584(R26), F12
 	WORD $0x6ebd1d6c // bit V12, V11, V29
 	WORD $0x0e6cc1eb // smull.8h V11, V15, V12
 	WORD $0x4e6cc1ed // smull2.8h V13, V15, V12
@@ -7742,10 +7612,10 @@ l16:
 	WORD $0x6e6c1db9 // bsl V25, V13, V12
 	FMOVQ 0(R26), F12
 	WORD $0x4e0c014d // tbl V13, V10, V12
-	FMOVQ 1536(R26), F3
+	FMOVQ 1600(R26), F3
 	WORD $0x4e639db3 // mul.8h V19, V13, V3
 	WORD $0x6f130673 // ushr.8h V19, V19, #13
-	FMOVQ 1552(R26), F20
+	FMOVQ 1616(R26), F20
 	WORD $0x4e749dad // mul.8h V13, V13, V20
 	WORD $0x6f1305ad // ushr.8h V13, V13, #13
 	WORD $0x4f1855ad // shl.8h V13, V13, #8
@@ -7811,12 +7681,12 @@ l16:
 	WORD $0x4f3055d5 // shl.4s V21, V14, #16
 	WORD $0x4eb53415 // cmgt.4s V21, V0, V21
 	WORD $0x6e6d1df5 // bsl V21, V15, V13
-	FMOVQ 1568(R26), F13
+	FMOVQ 1632(R26), F13
 	WORD $0x4e0d014a // tbl V10, V10, V13
-	FMOVQ 1584(R26), F15
+	FMOVQ 1648(R26), F15
 	WORD $0x4e6f9d56 // mul.8h V22, V10, V15
 	WORD $0x6f1306d6 // ushr.8h V22, V22, #13
-	FMOVQ 1600(R26), F25
+	FMOVQ 1664(R26), F25
 	WORD $0x4e799d4a // mul.8h V10, V10, V25
 	WORD $0x6f13054a // ushr.8h V10, V10, #13
 	WORD $0x4f18554a // shl.8h V10, V10, #8
@@ -7980,65 +7850,67 @@ l16:
 	FMOVQ F4, 48(R7)
 	ADD $4, R1, R1
 	CMP R0, R1
-	FMOVQ 64(R26), F3
-	FMOVQ 368(R26), F4
-	FMOVQ 128(R26), F10
-	FMOVQ 1264(R26), F11
-	FMOVQ 1136(R26), F12
-	FMOVQ 352(R26), F13
+	FMOVQ 80(R26), F3
+	FMOVQ 384(R26), F4
+	FMOVQ 144(R26), F10
+	FMOVQ 1328(R26), F11
+	FMOVQ 1200(R26), F12
+	FMOVQ 368(R26), F13
 	BLT l16
 	RET
 
 #define WORDS(at, a, b, c, d) DATA pool<>+(at)(SB)/8, $a; DATA pool<>+(at+8)(SB)/8, $b; DATA pool<>+(at+16)(SB)/8, $c; DATA pool<>+(at+24)(SB)/8, $d
 WORDS(0, 0x504050401000100, 0xd0c0d0c09080908, 0x808000008080, 0x808000008080)
-WORDS(32, 0x3f8000003f800000, 0x3f8000003f800000, 0x4180000041800000, 0x4180000041800000)
-WORDS(64, 0xffff0000ffff, 0xffff0000ffff, 0xff00ff00ff00ff, 0xff00ff00ff00ff)
-WORDS(96, 0x1000100010001, 0x1000100010001, 0x787078707870787, 0x787078707870787)
-WORDS(128, 0x504070601000302, 0xd0c0f0e09080b0a, 0x4378000043780000, 0x4378000043780000)
-WORDS(160, 0x40e0000040e00000, 0x40e0000040e00000, 0x4f0000004f000000, 0x4f0000004f000000)
-WORDS(192, 0x8000000080000000, 0x8000000080000000, 0x4860000048600000, 0x4860000048600000)
-WORDS(224, 0xc7000000c7000000, 0xc7000000c7000000, 0x46fffe0046fffe00, 0x46fffe0046fffe00)
-WORDS(256, 0xf0f0f0f0f0f0f0f, 0xf0f0f0f0f0f0f0f, 0x107060504030200, 0x0)
-WORDS(288, 0x1000000110000001, 0x1000000110000001, 0x4380000043800000, 0x4380000043800000)
-WORDS(320, 0x7fffffff7fffffff, 0x7fffffff7fffffff, 0x3ebababb3ebababb, 0x3ebababb3ebababb)
-WORDS(352, 0x3000300030003, 0x3000300030003, 0x74fd74fd74fd74fd, 0x74fd74fd74fd74fd)
-WORDS(384, 0x3eaaaaab3eaaaaab, 0x3eaaaaab3eaaaaab, 0x4000000040000000, 0x4000000040000000)
-WORDS(416, 0x3f3dbdbe3f3dbdbe, 0x3f3dbdbe3f3dbdbe, 0x2000200020002, 0x2000200020002)
-WORDS(448, 0x5659565956595659, 0x5659565956595659, 0x5555555555555555, 0x5555555555555555)
-WORDS(480, 0x4200000042000000, 0x4200000042000000, 0x4500000045000000, 0x4500000045000000)
-WORDS(512, 0xffffffffffffffff, 0xffffffffffffffff, 0x358637bd358637bd, 0x358637bd358637bd)
+WORDS(32, 0x3e0f5c293e0f5c29, 0x3e0f5c293e0f5c29, 0x4180000041800000, 0x4180000041800000)
+WORDS(64, 0x3e1000003e100000, 0x3e1000003e100000, 0xffff0000ffff, 0xffff0000ffff)
+WORDS(96, 0xff00ff00ff00ff, 0xff00ff00ff00ff, 0x1000100010001, 0x1000100010001)
+WORDS(128, 0x787078707870787, 0x787078707870787, 0x504070601000302, 0xd0c0f0e09080b0a)
+WORDS(160, 0x4378000043780000, 0x4378000043780000, 0x40e0000040e00000, 0x40e0000040e00000)
+WORDS(192, 0x4f0000004f000000, 0x4f0000004f000000, 0x8000000080000000, 0x8000000080000000)
+WORDS(224, 0x4860000048600000, 0x4860000048600000, 0xc7000000c7000000, 0xc7000000c7000000)
+WORDS(256, 0x46fffe0046fffe00, 0x46fffe0046fffe00, 0xf0f0f0f0f0f0f0f, 0xf0f0f0f0f0f0f0f)
+WORDS(288, 0x107060504030200, 0x0, 0x1000000110000001, 0x1000000110000001)
+WORDS(320, 0x4380000043800000, 0x4380000043800000, 0x7fffffff7fffffff, 0x7fffffff7fffffff)
+WORDS(352, 0x3ebababb3ebababb, 0x3ebababb3ebababb, 0x3000300030003, 0x3000300030003)
+WORDS(384, 0x74fd74fd74fd74fd, 0x74fd74fd74fd74fd, 0x3eaaaaab3eaaaaab, 0x3eaaaaab3eaaaaab)
+WORDS(416, 0x4000000040000000, 0x4000000040000000, 0x3f3dbdbe3f3dbdbe, 0x3f3dbdbe3f3dbdbe)
+WORDS(448, 0x2000200020002, 0x2000200020002, 0x5659565956595659, 0x5659565956595659)
+WORDS(480, 0x5555555555555555, 0x5555555555555555, 0x4200000042000000, 0x4200000042000000)
+WORDS(512, 0x4500000045000000, 0x4500000045000000, 0xffffffffffffffff, 0xffffffffffffffff)
 WORDS(544, 0x1e3ce5081e3ce508, 0x1e3ce5081e3ce508, 0x42c0000042c00000, 0x42c0000042c00000)
-WORDS(576, 0x3f0000003f000000, 0x3f0000003f000000, 0x3e0f5c293e0f5c29, 0x3e0f5c293e0f5c29)
-WORDS(608, 0x3f5c28f63f5c28f6, 0x3f5c28f63f5c28f6, 0x4490000044900000, 0x4490000044900000)
-WORDS(640, 0xbf000000bf000000, 0xbf000000bf000000, 0xbe2aaaabbe2aaaab, 0xbe2aaaabbe2aaaab)
+WORDS(576, 0x3f0000003f000000, 0x3f0000003f000000, 0x3f5c28f63f5c28f6, 0x3f5c28f63f5c28f6)
+WORDS(608, 0x4490000044900000, 0x4490000044900000, 0xbf000000bf000000, 0xbf000000bf000000)
+WORDS(640, 0xbe2aaaabbe2aaaab, 0xbe2aaaabbe2aaaab, 0x4390000043900000, 0x4390000043900000)
 WORDS(672, 0x4ac000004ac00000, 0x4ac000004ac00000, 0x4040000040400000, 0x4040000040400000)
 WORDS(704, 0x3f8c0c0c3f8c0c0c, 0x3f8c0c0c3f8c0c0c, 0x400e4e4e400e4e4e, 0x400e4e4e400e4e4e)
-WORDS(736, 0x3c8000003c800000, 0x3c8000003c800000, 0x41f8000041f80000, 0x41f8000041f80000)
-WORDS(768, 0x427c0000427c0000, 0x427c0000427c0000, 0x4002108440021084, 0x4002108440021084)
-WORDS(800, 0x41039ce741039ce7, 0x41039ce741039ce7, 0x4081861840818618, 0x4081861840818618)
-WORDS(832, 0x437f0000437f0000, 0x437f0000437f0000, 0x7000700070007, 0x7000700070007)
-WORDS(864, 0x4244000042440000, 0x4244000042440000, 0x7f7fffff7f7fffff, 0x7f7fffff7f7fffff)
-WORDS(896, 0x1249124912491249, 0x1249124912491249, 0x3e0000003e000000, 0x3e0000003e000000)
-WORDS(928, 0x7fff7fff7fff7fff, 0x7fff7fff7fff7fff, 0x8000800080008000, 0x8000800080008000)
-WORDS(960, 0x437a0000437a0000, 0x437a0000437a0000, 0x40a0000040a00000, 0x40a0000040a00000)
-WORDS(992, 0x5000500050005, 0x5000500050005, 0x4820000048200000, 0x4820000048200000)
-WORDS(1024, 0x41c8000041c80000, 0x41c8000041c80000, 0x1999199919991999, 0x1999199919991999)
-WORDS(1056, 0x10504030200, 0x0, 0x6000600060006, 0x6000600060006)
-WORDS(1088, 0x4440000044400000, 0x4440000044400000, 0x428753ea428753ea, 0x428753ea428753ea)
-WORDS(1120, 0x418310d6418310d6, 0x418310d6418310d6, 0x9000900090009, 0x9000900090009)
-WORDS(1152, 0x10100000101000, 0x10100000101000, 0x1010000010100, 0x1010000010100)
-WORDS(1184, 0x11001100110011, 0x11001100110011, 0x4ffffff00ffffff, 0xcffffff08ffffff)
-WORDS(1216, 0x5ffffff01ffffff, 0xdffffff09ffffff, 0x6ffffff02ffffff, 0xeffffff0affffff)
-WORDS(1248, 0x7ffffff03ffffff, 0xfffffff0bffffff, 0x1f001f001f001f, 0x1f001f001f001f)
-WORDS(1280, 0x706070603020302, 0xf0e0f0e0b0a0b0a, 0x3f003f003f003f, 0x3f003f003f003f)
-WORDS(1312, 0x679e679e679e679e, 0x679e679e679e679e, 0x404040400000000, 0xc0c0c0c08080808)
-WORDS(1344, 0xff000000ff00, 0xff000000ff00, 0x303030303030303, 0x303030303030303)
-WORDS(1376, 0xff04ff04ff00ff00, 0xff0cff0cff08ff08, 0xff05ff05ff01ff01, 0xff0dff0dff09ff09)
-WORDS(1408, 0x925000009250000, 0x925000009250000, 0xccd00000ccd0000, 0xccd00000ccd0000)
-WORDS(1440, 0x1249400012494000, 0x1249400012494000, 0x199a4000199a4000, 0x199a4000199a4000)
-WORDS(1472, 0x2db71b6e2db71b6e, 0x2db71b6e2db71b6e, 0x4000266640002666, 0x4000266640002666)
-WORDS(1504, 0x36db249236db2492, 0x36db249236db2492, 0x4000333340003333, 0x4000333340003333)
-WORDS(1536, 0x80200000802000, 0x80200000802000, 0x10040000100400, 0x10040000100400)
-WORDS(1568, 0x605060502010201, 0xe0d0e0d0a090a09, 0x8020000080200, 0x8020000080200)
-WORDS(1600, 0x1004000010040, 0x1004000010040, 0x0, 0x0)
-GLOBL pool<>(SB), RODATA|NOPTR, $1632
+WORDS(736, 0x4110000041100000, 0x4110000041100000, 0x3c8000003c800000, 0x3c8000003c800000)
+WORDS(768, 0x3f8000003f800000, 0x3f8000003f800000, 0x41f8000041f80000, 0x41f8000041f80000)
+WORDS(800, 0x427c0000427c0000, 0x427c0000427c0000, 0x4002108440021084, 0x4002108440021084)
+WORDS(832, 0x41039ce741039ce7, 0x41039ce741039ce7, 0x4081861840818618, 0x4081861840818618)
+WORDS(864, 0x3f4400003f440000, 0x3f4400003f440000, 0x437f0000437f0000, 0x437f0000437f0000)
+WORDS(896, 0x7000700070007, 0x7000700070007, 0x4244000042440000, 0x4244000042440000)
+WORDS(928, 0x7f7fffff7f7fffff, 0x7f7fffff7f7fffff, 0x1249124912491249, 0x1249124912491249)
+WORDS(960, 0x3e0000003e000000, 0x3e0000003e000000, 0x7fff7fff7fff7fff, 0x7fff7fff7fff7fff)
+WORDS(992, 0x8000800080008000, 0x8000800080008000, 0x437a0000437a0000, 0x437a0000437a0000)
+WORDS(1024, 0x40a0000040a00000, 0x40a0000040a00000, 0x3ec800003ec80000, 0x3ec800003ec80000)
+WORDS(1056, 0x5000500050005, 0x5000500050005, 0x4820000048200000, 0x4820000048200000)
+WORDS(1088, 0x41c8000041c80000, 0x41c8000041c80000, 0x1999199919991999, 0x1999199919991999)
+WORDS(1120, 0x10504030200, 0x0, 0x6000600060006, 0x6000600060006)
+WORDS(1152, 0x4440000044400000, 0x4440000044400000, 0x428753ea428753ea, 0x428753ea428753ea)
+WORDS(1184, 0x418310d6418310d6, 0x418310d6418310d6, 0x9000900090009, 0x9000900090009)
+WORDS(1216, 0x10100000101000, 0x10100000101000, 0x1010000010100, 0x1010000010100)
+WORDS(1248, 0x11001100110011, 0x11001100110011, 0x4ffffff00ffffff, 0xcffffff08ffffff)
+WORDS(1280, 0x5ffffff01ffffff, 0xdffffff09ffffff, 0x6ffffff02ffffff, 0xeffffff0affffff)
+WORDS(1312, 0x7ffffff03ffffff, 0xfffffff0bffffff, 0x1f001f001f001f, 0x1f001f001f001f)
+WORDS(1344, 0x706070603020302, 0xf0e0f0e0b0a0b0a, 0x3f003f003f003f, 0x3f003f003f003f)
+WORDS(1376, 0x679e679e679e679e, 0x679e679e679e679e, 0x404040400000000, 0xc0c0c0c08080808)
+WORDS(1408, 0xff000000ff00, 0xff000000ff00, 0x303030303030303, 0x303030303030303)
+WORDS(1440, 0xff04ff04ff00ff00, 0xff0cff0cff08ff08, 0xff05ff05ff01ff01, 0xff0dff0dff09ff09)
+WORDS(1472, 0x925000009250000, 0x925000009250000, 0xccd00000ccd0000, 0xccd00000ccd0000)
+WORDS(1504, 0x1249400012494000, 0x1249400012494000, 0x199a4000199a4000, 0x199a4000199a4000)
+WORDS(1536, 0x2db71b6e2db71b6e, 0x2db71b6e2db71b6e, 0x4000266640002666, 0x4000266640002666)
+WORDS(1568, 0x36db249236db2492, 0x36db249236db2492, 0x4000333340003333, 0x4000333340003333)
+WORDS(1600, 0x80200000802000, 0x80200000802000, 0x10040000100400, 0x10040000100400)
+WORDS(1632, 0x605060502010201, 0xe0d0e0d0a090a09, 0x8020000080200, 0x8020000080200)
+WORDS(1664, 0x1004000010040, 0x1004000010040, 0x0, 0x0)
+GLOBL pool<>(SB), RODATA|NOPTR, $1696

@@ -32,69 +32,65 @@ func fitBC4Portable(firstLane int, n int, blocks []byte, texels []byte, texelsPi
 	v14 := lane.Float(v13)
 	v15 := uint32(0x48600000)
 	v16 := lane.Float(v15)
-	v17 := uint32(0x0)
+	v17 := uint32(0xc7000000)
 	v18 := lane.Float(v17)
-	v19 := uint32(0xc7000000)
+	v19 := uint32(0x46fffe00)
 	v20 := lane.Float(v19)
-	v21 := uint32(0x46fffe00)
-	v22 := lane.Float(v21)
-	v23 := uint32(0x10000001)
-	v24 := uint32(0x43800000)
-	v25 := lane.Float(v24)
-	v26 := uint32(0x8080)
-	v27 := v5 * v26
-	v28 := v1
-	for v28 < v0 {
-		v29 := v28 * 8
-		v30 := v28 * 4
-		v31 := lane.Load32(texels, v30)
-		v32 := lane.Load32(texels, v2+v30)
-		v33 := lane.Load32(texels, v3+v30)
-		v34 := lane.Load32(texels, v4+v30)
+	v21 := uint32(0x10000001)
+	v22 := uint32(0x43800000)
+	v23 := lane.Float(v22)
+	v24 := uint32(0x8080)
+	v25 := v5 * v24
+	v26 := v1
+	for v26 < v0 {
+		v27 := v26 * 8
+		v28 := v26 * 4
+		v29 := lane.Load32(texels, v28)
+		v30 := lane.Load32(texels, v2+v28)
+		v31 := lane.Load32(texels, v3+v28)
+		v32 := lane.Load32(texels, v4+v28)
+		v33 := lane.Max8(v29^v7, v8)
+		v34 := lane.Max8(v30^v7, v8)
 		v35 := lane.Max8(v31^v7, v8)
 		v36 := lane.Max8(v32^v7, v8)
-		v37 := lane.Max8(v33^v7, v8)
-		v38 := lane.Max8(v34^v7, v8)
-		v39 := lane.Select(v35, v37<<16, v9)
-		v40 := lane.Select(v35>>16, v37, v9)
-		v41 := v39 & v10
-		v42 := lane.ShiftRightUnsigned16(v39, 8)
-		v43 := v40 & v10
-		v44 := lane.ShiftRightUnsigned16(v40, 8)
-		v45 := lane.Select(v36, v38<<16, v9)
-		v46 := lane.Select(v36>>16, v38, v9)
-		v47 := v45 & v10
-		v48 := lane.ShiftRightUnsigned16(v45, 8)
-		v49 := v46 & v10
-		v50 := lane.ShiftRightUnsigned16(v46, 8)
-		v51 := lane.Min16(lane.Min16(lane.Min16(v41, v42), lane.Min16(v43, v44)), lane.Min16(lane.Min16(v47, v48), lane.Min16(v49, v50)))
-		v52 := float32(int32(uint32(int32(lane.Min16(v51, v51>>16&0xffff|v51<<16&0xffff0000)) >> 16)))
-		v53 := lane.Max16(lane.Max16(lane.Max16(v41, v42), lane.Max16(v43, v44)), lane.Max16(lane.Max16(v47, v48), lane.Max16(v49, v50)))
-		v54 := float32(int32(uint32(int32(lane.Max16(v53, v53>>16&0xffff|v53<<16&0xffff0000)) >> 16)))
-		v55 := lane.Min(v52, v12)
-		v56 := lane.Max(v54, v55+v14)
-		v57 := v55 - v56
-		v58 := lane.ToInt32(lane.RoundToEven(v56))
-		v59 := v58>>0&0xffff | v58<<16&0xffff0000
-		v60 := lane.Min(lane.Max(lane.Float(lane.Bits(float32(v16/v57))&lane.Mask(v57 != v18)), v20), v22)
-		v61 := lane.ToInt32(lane.RoundToEven(v60))
-		v62 := v61>>0&0xffff | v61<<16&0xffff0000
-		v63 := lane.Lookup8("\x00\x02\x03\x04\x05\x06\x07\x01\x00\x00\x00\x00\x00\x00\x00\x00", lane.MulHighRounded16(lane.Sub16(v41, v59), v62))
-		v64 := lane.Lookup8("\x00\x02\x03\x04\x05\x06\x07\x01\x00\x00\x00\x00\x00\x00\x00\x00", lane.MulHighRounded16(lane.Sub16(v42, v59), v62))
-		v65 := lane.Lookup8("\x00\x02\x03\x04\x05\x06\x07\x01\x00\x00\x00\x00\x00\x00\x00\x00", lane.MulHighRounded16(lane.Sub16(v43, v59), v62))
-		v66 := lane.Lookup8("\x00\x02\x03\x04\x05\x06\x07\x01\x00\x00\x00\x00\x00\x00\x00\x00", lane.MulHighRounded16(lane.Sub16(v44, v59), v62))
-		v67 := lane.Lookup8("\x00\x02\x03\x04\x05\x06\x07\x01\x00\x00\x00\x00\x00\x00\x00\x00", lane.MulHighRounded16(lane.Sub16(v47, v59), v62))
-		v68 := lane.Lookup8("\x00\x02\x03\x04\x05\x06\x07\x01\x00\x00\x00\x00\x00\x00\x00\x00", lane.MulHighRounded16(lane.Sub16(v48, v59), v62))
-		v69 := lane.Lookup8("\x00\x02\x03\x04\x05\x06\x07\x01\x00\x00\x00\x00\x00\x00\x00\x00", lane.MulHighRounded16(lane.Sub16(v49, v59), v62))
-		v70 := lane.Lookup8("\x00\x02\x03\x04\x05\x06\x07\x01\x00\x00\x00\x00\x00\x00\x00\x00", lane.MulHighRounded16(lane.Sub16(v50, v59), v62))
-		v71 := (v63 | lane.ShiftLeft16(v64, 3)) | (lane.ShiftLeft16(v65, 6) | lane.ShiftLeft16(v66, 9))
-		v72 := (v67 | lane.ShiftLeft16(v68, 3)) | (lane.ShiftLeft16(v69, 6) | lane.ShiftLeft16(v70, 9))
-		v73 := lane.DotProductPairs16(lane.Select(v71, v72<<16, v9), v23)
-		v74 := (v73 >> 16) | (lane.DotProductPairs16(lane.Select(v71>>16, v72, v9), v23) << 8)
-		lane.Store32(blocks, v29, (lane.ToInt32(lane.MulAdd(v55, v25, v56))^v27)|(v73<<16))
-		lane.Store32(blocks, v29+4, v74)
-		v75 := v28 + 1
-		v28 = v75
+		v37 := lane.Select(v33, v35<<16, v9)
+		v38 := lane.Select(v33>>16, v35, v9)
+		v39 := v37 & v10
+		v40 := lane.ShiftRightUnsigned16(v37, 8)
+		v41 := v38 & v10
+		v42 := lane.ShiftRightUnsigned16(v38, 8)
+		v43 := lane.Select(v34, v36<<16, v9)
+		v44 := lane.Select(v34>>16, v36, v9)
+		v45 := v43 & v10
+		v46 := lane.ShiftRightUnsigned16(v43, 8)
+		v47 := v44 & v10
+		v48 := lane.ShiftRightUnsigned16(v44, 8)
+		v49 := lane.Min16(lane.Min16(lane.Min16(v39, v40), lane.Min16(v41, v42)), lane.Min16(lane.Min16(v45, v46), lane.Min16(v47, v48)))
+		v50 := float32(int32(uint32(int32(lane.Min16(v49, v49>>16&0xffff|v49<<16&0xffff0000)) >> 16)))
+		v51 := lane.Max16(lane.Max16(lane.Max16(v39, v40), lane.Max16(v41, v42)), lane.Max16(lane.Max16(v45, v46), lane.Max16(v47, v48)))
+		v52 := float32(int32(uint32(int32(lane.Max16(v51, v51>>16&0xffff|v51<<16&0xffff0000)) >> 16)))
+		v53 := lane.Min(v50, v12)
+		v54 := lane.Max(v52, v53+v14)
+		v55 := lane.ToInt32(lane.RoundToEven(v54))
+		v56 := v55>>0&0xffff | v55<<16&0xffff0000
+		v57 := lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(float32(v16/(v53-v54)), v18), v20)))
+		v58 := v57>>0&0xffff | v57<<16&0xffff0000
+		v59 := lane.Lookup8("\x00\x02\x03\x04\x05\x06\x07\x01\x00\x00\x00\x00\x00\x00\x00\x00", lane.MulHighRounded16(lane.Sub16(v39, v56), v58))
+		v60 := lane.Lookup8("\x00\x02\x03\x04\x05\x06\x07\x01\x00\x00\x00\x00\x00\x00\x00\x00", lane.MulHighRounded16(lane.Sub16(v40, v56), v58))
+		v61 := lane.Lookup8("\x00\x02\x03\x04\x05\x06\x07\x01\x00\x00\x00\x00\x00\x00\x00\x00", lane.MulHighRounded16(lane.Sub16(v41, v56), v58))
+		v62 := lane.Lookup8("\x00\x02\x03\x04\x05\x06\x07\x01\x00\x00\x00\x00\x00\x00\x00\x00", lane.MulHighRounded16(lane.Sub16(v42, v56), v58))
+		v63 := lane.Lookup8("\x00\x02\x03\x04\x05\x06\x07\x01\x00\x00\x00\x00\x00\x00\x00\x00", lane.MulHighRounded16(lane.Sub16(v45, v56), v58))
+		v64 := lane.Lookup8("\x00\x02\x03\x04\x05\x06\x07\x01\x00\x00\x00\x00\x00\x00\x00\x00", lane.MulHighRounded16(lane.Sub16(v46, v56), v58))
+		v65 := lane.Lookup8("\x00\x02\x03\x04\x05\x06\x07\x01\x00\x00\x00\x00\x00\x00\x00\x00", lane.MulHighRounded16(lane.Sub16(v47, v56), v58))
+		v66 := lane.Lookup8("\x00\x02\x03\x04\x05\x06\x07\x01\x00\x00\x00\x00\x00\x00\x00\x00", lane.MulHighRounded16(lane.Sub16(v48, v56), v58))
+		v67 := (v59 | lane.ShiftLeft16(v60, 3)) | (lane.ShiftLeft16(v61, 6) | lane.ShiftLeft16(v62, 9))
+		v68 := (v63 | lane.ShiftLeft16(v64, 3)) | (lane.ShiftLeft16(v65, 6) | lane.ShiftLeft16(v66, 9))
+		v69 := lane.DotProductPairs16(lane.Select(v67, v68<<16, v9), v21)
+		v70 := (v69 >> 16) | (lane.DotProductPairs16(lane.Select(v67>>16, v68, v9), v21) << 8)
+		lane.Store32(blocks, v27, (lane.ToInt32(lane.MulAdd(v53, v23, v54))^v25)|(v69<<16))
+		lane.Store32(blocks, v27+4, v70)
+		v71 := v26 + 1
+		v26 = v71
 	}
 }
 
@@ -130,21 +126,21 @@ func searchBC4Portable(firstLane int, n int, blocks []byte, texels []byte, texel
 	v18 := lane.Float(v17)
 	v19 := uint32(0x48600000)
 	v20 := lane.Float(v19)
-	v21 := uint32(0x0)
+	v21 := uint32(0xc7000000)
 	v22 := lane.Float(v21)
-	v23 := uint32(0xc7000000)
+	v23 := uint32(0x46fffe00)
 	v24 := lane.Float(v23)
-	v25 := uint32(0x46fffe00)
-	v26 := lane.Float(v25)
-	v27 := uint32(0x10000001)
-	v28 := uint32(0x43800000)
-	v29 := lane.Float(v28)
-	v30 := uint32(0x8080)
-	v31 := v6 * v30
-	v32 := uint32(0x7fffffff)
-	v33 := (v5 * 23) + 2
-	v34 := uint32(0x7f7fffff)
-	v35 := lane.Float(v34)
+	v25 := uint32(0x10000001)
+	v26 := uint32(0x43800000)
+	v27 := lane.Float(v26)
+	v28 := uint32(0x8080)
+	v29 := v6 * v28
+	v30 := uint32(0x0)
+	v31 := uint32(0x7fffffff)
+	v32 := (v5 * 23) + 2
+	v33 := uint32(0x7f7fffff)
+	v34 := lane.Float(v33)
+	v35 := lane.Float(v30)
 	v36 := uint32(0x70007)
 	v37 := uint32(0x10001)
 	v38 := uint32(0x41800000)
@@ -152,8 +148,8 @@ func searchBC4Portable(firstLane int, n int, blocks []byte, texels []byte, texel
 	v40 := uint32(0x42440000)
 	v41 := lane.Float(v40)
 	v42 := uint32(0x3c800000)
-	v43 := uint32(0x3f000000)
-	v44 := lane.Float(v43)
+	v43 := uint32(0x3f440000)
+	v44 := float32(v39 * lane.Float(v43))
 	v45 := uint32(0x3f800000)
 	v46 := lane.Float(v45)
 	v47 := uint32(0x80000000)
@@ -163,541 +159,530 @@ func searchBC4Portable(firstLane int, n int, blocks []byte, texels []byte, texel
 	v51 := uint32(0x3e000000)
 	v52 := lane.Float(v51)
 	v53 := uint32(0xffffffff)
-	v54 := lane.Mask(uint32(v5) == v21) ^ v53
-	v55 := v6>>0&0xffff | v6<<16&0xffff0000
-	v56 := uint32(0x7fff7fff)
-	v57 := uint32(0x80008000)
-	v58 := uint32(0x437a0000)
-	v59 := lane.Float(v58)
-	v60 := uint32(0x40a00000)
+	v54 := lane.Mask(uint32(v5) == v30) ^ v53
+	v55 := uint32(0x3f000000)
+	v56 := lane.Float(v55)
+	v57 := v6>>0&0xffff | v6<<16&0xffff0000
+	v58 := uint32(0x7fff7fff)
+	v59 := uint32(0x80008000)
+	v60 := uint32(0x437a0000)
 	v61 := lane.Float(v60)
-	v62 := (v5 * 13) + 2
-	v63 := uint32(0x48200000)
-	v64 := lane.Float(v63)
-	v65 := uint32(0x50005)
-	v66 := uint32(0x41c80000)
-	v67 := lane.Float(v66)
-	v68 := uint32(0x19991999)
-	v69 := uint32(0x60006)
-	v70 := v1
-	for v70 < v0 {
-		v71 := v70 * 8
-		v72 := v70 * 4
-		v73 := lane.Load32(texels, v72)
-		v74 := lane.Load32(texels, v2+v72)
-		v75 := lane.Load32(texels, v3+v72)
-		v76 := lane.Load32(texels, v4+v72)
-		v77 := lane.Max8(v73^v8, v9)
-		v78 := lane.Max8(v74^v8, v9)
-		v79 := lane.Max8(v75^v8, v9)
-		v80 := lane.Max8(v76^v8, v9)
-		v81 := lane.Select(v77, v79<<16, v10)
-		v82 := lane.Select(v77>>16, v79, v10)
-		v83 := v81 & v11
-		v84 := lane.ShiftRightUnsigned16(v81, 8)
-		v85 := v82 & v11
-		v86 := lane.ShiftRightUnsigned16(v82, 8)
-		v87 := lane.Select(v78, v80<<16, v10)
-		v88 := lane.Select(v78>>16, v80, v10)
-		v89 := v87 & v11
-		v90 := lane.ShiftRightUnsigned16(v87, 8)
-		v91 := v88 & v11
-		v92 := lane.ShiftRightUnsigned16(v88, 8)
-		v93 := lane.Min16(lane.Min16(lane.Min16(v83, v84), lane.Min16(v85, v86)), lane.Min16(lane.Min16(v89, v90), lane.Min16(v91, v92)))
-		v94 := float32(int32(uint32(int32(lane.Min16(v93, v93>>16&0xffff|v93<<16&0xffff0000)) >> 16)))
-		v95 := lane.Max16(lane.Max16(lane.Max16(v83, v84), lane.Max16(v85, v86)), lane.Max16(lane.Max16(v89, v90), lane.Max16(v91, v92)))
-		v96 := float32(int32(uint32(int32(lane.Max16(v95, v95>>16&0xffff|v95<<16&0xffff0000)) >> 16)))
-		v97 := lane.Min(v94, v16)
-		v98 := lane.Max(v96, v97+v18)
-		v99 := v97 - v98
-		v100 := lane.ToInt32(lane.RoundToEven(v98))
-		v101 := v100>>0&0xffff | v100<<16&0xffff0000
-		v102 := lane.Min(lane.Max(lane.Float(lane.Bits(float32(v20/v99))&lane.Mask(v99 != v22)), v24), v26)
-		v103 := lane.ToInt32(lane.RoundToEven(v102))
-		v104 := v103>>0&0xffff | v103<<16&0xffff0000
-		v105 := lane.Lookup8("\x00\x02\x03\x04\x05\x06\x07\x01\x00\x00\x00\x00\x00\x00\x00\x00", lane.MulHighRounded16(lane.Sub16(v83, v101), v104))
-		v106 := lane.Lookup8("\x00\x02\x03\x04\x05\x06\x07\x01\x00\x00\x00\x00\x00\x00\x00\x00", lane.MulHighRounded16(lane.Sub16(v84, v101), v104))
-		v107 := lane.Lookup8("\x00\x02\x03\x04\x05\x06\x07\x01\x00\x00\x00\x00\x00\x00\x00\x00", lane.MulHighRounded16(lane.Sub16(v85, v101), v104))
-		v108 := lane.Lookup8("\x00\x02\x03\x04\x05\x06\x07\x01\x00\x00\x00\x00\x00\x00\x00\x00", lane.MulHighRounded16(lane.Sub16(v86, v101), v104))
-		v109 := lane.Lookup8("\x00\x02\x03\x04\x05\x06\x07\x01\x00\x00\x00\x00\x00\x00\x00\x00", lane.MulHighRounded16(lane.Sub16(v89, v101), v104))
-		v110 := lane.Lookup8("\x00\x02\x03\x04\x05\x06\x07\x01\x00\x00\x00\x00\x00\x00\x00\x00", lane.MulHighRounded16(lane.Sub16(v90, v101), v104))
-		v111 := lane.Lookup8("\x00\x02\x03\x04\x05\x06\x07\x01\x00\x00\x00\x00\x00\x00\x00\x00", lane.MulHighRounded16(lane.Sub16(v91, v101), v104))
-		v112 := lane.Lookup8("\x00\x02\x03\x04\x05\x06\x07\x01\x00\x00\x00\x00\x00\x00\x00\x00", lane.MulHighRounded16(lane.Sub16(v92, v101), v104))
-		v113 := (v105 | lane.ShiftLeft16(v106, 3)) | (lane.ShiftLeft16(v107, 6) | lane.ShiftLeft16(v108, 9))
-		v114 := (v109 | lane.ShiftLeft16(v110, 3)) | (lane.ShiftLeft16(v111, 6) | lane.ShiftLeft16(v112, 9))
-		v115 := lane.DotProductPairs16(lane.Select(v113, v114<<16, v10), v27)
-		v116 := (lane.ToInt32(lane.MulAdd(v97, v29, v98)) ^ v31) | (v115 << 16)
-		v117 := (v115 >> 16) | (lane.DotProductPairs16(lane.Select(v113>>16, v114, v10), v27) << 8)
-		v118 := v96 - v94
-		v119 := lane.Mask(v118 > v18)
-		v120 := v116
-		v121 := v117
-		v122 := v32
-		if v119 != 0 {
-			v123 := lane.Add16(lane.Add16(lane.Add16(v83, v84), lane.Add16(v85, v86)), lane.Add16(lane.Add16(v89, v90), lane.Add16(v91, v92)))
-			v124 := float32(int32(lane.DotProductPairs16(v123, v37)))
-			v125 := v98
-			v126 := v97
-			v127 := v32
-			v128 := v1
-			for v128 < v33 {
-				v129 := v128 * 36
-				v130 := lane.Load32(lane.Bytes(bc4Table0[:]), v129+12)
-				v131 := lane.Max(lane.RoundToEven(lane.Min(lane.Max(v125+float32(int32(v130)), v22), v14)), v12)
-				v132 := lane.Load32(lane.Bytes(bc4Table0[:]), v129+24)
-				v133 := lane.Max(lane.RoundToEven(lane.Min(lane.Max(v126+float32(int32(v132)), v22), v14)), v12)
-				v134 := int(int32(lane.Load32(lane.Bytes(bc4Table0[:]), v129+8)))
-				v135 := v131
-				v136 := v133
-				if v134 != 0 {
-					v137 := v126 - v125
-					v138 := lane.ToInt32(lane.RoundToEven(v125))
-					v139 := v138>>0&0xffff | v138<<16&0xffff0000
-					v140 := lane.Max(lane.Float(lane.Bits(float32(v20/v137))&lane.Mask(v137 != v22)), v24)
-					v141 := lane.ToInt32(lane.RoundToEven(lane.Min(v140, v26)))
-					v142 := v141>>0&0xffff | v141<<16&0xffff0000
-					v143 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v83, v139), v142), v21), v36)
-					v144 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v84, v139), v142), v21), v36)
-					v145 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v85, v139), v142), v21), v36)
-					v146 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v86, v139), v142), v21), v36)
-					v147 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v89, v139), v142), v21), v36)
-					v148 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v90, v139), v142), v21), v36)
-					v149 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v91, v139), v142), v21), v36)
-					v150 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v92, v139), v142), v21), v36)
-					v151 := lane.Add16(lane.Add16(lane.Add16(v143, v144), lane.Add16(v145, v146)), lane.Add16(lane.Add16(v147, v148), lane.Add16(v149, v150)))
-					v152 := float32(int32(lane.DotProductPairs16(v151, v37)))
-					v153 := (lane.DotProductPairs16(v143, v143) + lane.DotProductPairs16(v144, v144)) + lane.DotProductPairs16(v145, v145)
-					v154 := ((v153 + lane.DotProductPairs16(v146, v146)) + lane.DotProductPairs16(v147, v147)) + lane.DotProductPairs16(v148, v148)
-					v155 := float32(int32((v154 + lane.DotProductPairs16(v149, v149)) + lane.DotProductPairs16(v150, v150)))
-					v156 := lane.MulAdd(v152, v18, -v155)
-					v157 := lane.MulAdd(lane.MulAdd(v39, v18, -v152), v18, -v156)
-					v158 := (lane.DotProductPairs16(v143, v83) + lane.DotProductPairs16(v144, v84)) + lane.DotProductPairs16(v145, v85)
-					v159 := ((v158 + lane.DotProductPairs16(v146, v86)) + lane.DotProductPairs16(v147, v89)) + lane.DotProductPairs16(v148, v90)
-					v160 := float32(int32((v159 + lane.DotProductPairs16(v149, v91)) + lane.DotProductPairs16(v150, v92)))
-					v161 := float32(v160 * v18)
-					v162 := lane.MulAdd(v124, v41, -v161)
-					v163 := lane.Float(v42 & lane.Mask(v44 > lane.MulAdd(v157, v155, -float32(v156*v156))))
-					v164 := v157 + v163
-					v165 := v155 + v163
-					v166 := v156 - v163
-					v167 := lane.Float(lane.Bits(v166) ^ v47)
-					v168 := float32(float32(v46/lane.MulAdd(v164, v165, -float32(v166*v166))) * lane.MulAdd(v161, v167, float32(v165*v162)))
-					v169 := lane.MulAdd(lane.Max(lane.RoundToEven(lane.Min(lane.Max(v168, v22), v14)), v12), v167, v161)
-					v170 := lane.RoundToEven(lane.Min(lane.Max(float32(float32(v46/v165)*v169), v22), v14))
-					v171 := lane.Max(v170, v12)
-					v172 := lane.Min(lane.Max(float32(float32(v46/v164)*lane.MulAdd(v171, v167, v162)), v22), v14)
-					v173 := lane.Max(lane.RoundToEven(v172), v12)
-					v135 = v173
-					v136 = v171
+	v62 := uint32(0x40a00000)
+	v63 := lane.Float(v62)
+	v64 := (v5 * 13) + 2
+	v65 := uint32(0x48200000)
+	v66 := lane.Float(v65)
+	v67 := uint32(0x50005)
+	v68 := uint32(0x41c80000)
+	v69 := lane.Float(v68)
+	v70 := uint32(0x3ec80000)
+	v71 := lane.Float(v70)
+	v72 := uint32(0x19991999)
+	v73 := uint32(0x60006)
+	v74 := v1
+	for v74 < v0 {
+		v75 := v74 * 8
+		v76 := v74 * 4
+		v77 := lane.Load32(texels, v76)
+		v78 := lane.Load32(texels, v2+v76)
+		v79 := lane.Load32(texels, v3+v76)
+		v80 := lane.Load32(texels, v4+v76)
+		v81 := lane.Max8(v77^v8, v9)
+		v82 := lane.Max8(v78^v8, v9)
+		v83 := lane.Max8(v79^v8, v9)
+		v84 := lane.Max8(v80^v8, v9)
+		v85 := lane.Select(v81, v83<<16, v10)
+		v86 := lane.Select(v81>>16, v83, v10)
+		v87 := v85 & v11
+		v88 := lane.ShiftRightUnsigned16(v85, 8)
+		v89 := v86 & v11
+		v90 := lane.ShiftRightUnsigned16(v86, 8)
+		v91 := lane.Select(v82, v84<<16, v10)
+		v92 := lane.Select(v82>>16, v84, v10)
+		v93 := v91 & v11
+		v94 := lane.ShiftRightUnsigned16(v91, 8)
+		v95 := v92 & v11
+		v96 := lane.ShiftRightUnsigned16(v92, 8)
+		v97 := lane.Min16(lane.Min16(lane.Min16(v87, v88), lane.Min16(v89, v90)), lane.Min16(lane.Min16(v93, v94), lane.Min16(v95, v96)))
+		v98 := float32(int32(uint32(int32(lane.Min16(v97, v97>>16&0xffff|v97<<16&0xffff0000)) >> 16)))
+		v99 := lane.Max16(lane.Max16(lane.Max16(v87, v88), lane.Max16(v89, v90)), lane.Max16(lane.Max16(v93, v94), lane.Max16(v95, v96)))
+		v100 := float32(int32(uint32(int32(lane.Max16(v99, v99>>16&0xffff|v99<<16&0xffff0000)) >> 16)))
+		v101 := lane.Min(v98, v16)
+		v102 := lane.Max(v100, v101+v18)
+		v103 := v101 - v102
+		v104 := lane.ToInt32(lane.RoundToEven(v102))
+		v105 := v104>>0&0xffff | v104<<16&0xffff0000
+		v106 := lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(float32(v20/v103), v22), v24)))
+		v107 := v106>>0&0xffff | v106<<16&0xffff0000
+		v108 := lane.Lookup8("\x00\x02\x03\x04\x05\x06\x07\x01\x00\x00\x00\x00\x00\x00\x00\x00", lane.MulHighRounded16(lane.Sub16(v87, v105), v107))
+		v109 := lane.Lookup8("\x00\x02\x03\x04\x05\x06\x07\x01\x00\x00\x00\x00\x00\x00\x00\x00", lane.MulHighRounded16(lane.Sub16(v88, v105), v107))
+		v110 := lane.Lookup8("\x00\x02\x03\x04\x05\x06\x07\x01\x00\x00\x00\x00\x00\x00\x00\x00", lane.MulHighRounded16(lane.Sub16(v89, v105), v107))
+		v111 := lane.Lookup8("\x00\x02\x03\x04\x05\x06\x07\x01\x00\x00\x00\x00\x00\x00\x00\x00", lane.MulHighRounded16(lane.Sub16(v90, v105), v107))
+		v112 := lane.Lookup8("\x00\x02\x03\x04\x05\x06\x07\x01\x00\x00\x00\x00\x00\x00\x00\x00", lane.MulHighRounded16(lane.Sub16(v93, v105), v107))
+		v113 := lane.Lookup8("\x00\x02\x03\x04\x05\x06\x07\x01\x00\x00\x00\x00\x00\x00\x00\x00", lane.MulHighRounded16(lane.Sub16(v94, v105), v107))
+		v114 := lane.Lookup8("\x00\x02\x03\x04\x05\x06\x07\x01\x00\x00\x00\x00\x00\x00\x00\x00", lane.MulHighRounded16(lane.Sub16(v95, v105), v107))
+		v115 := lane.Lookup8("\x00\x02\x03\x04\x05\x06\x07\x01\x00\x00\x00\x00\x00\x00\x00\x00", lane.MulHighRounded16(lane.Sub16(v96, v105), v107))
+		v116 := (v108 | lane.ShiftLeft16(v109, 3)) | (lane.ShiftLeft16(v110, 6) | lane.ShiftLeft16(v111, 9))
+		v117 := (v112 | lane.ShiftLeft16(v113, 3)) | (lane.ShiftLeft16(v114, 6) | lane.ShiftLeft16(v115, 9))
+		v118 := lane.DotProductPairs16(lane.Select(v116, v117<<16, v10), v25)
+		v119 := (lane.ToInt32(lane.MulAdd(v101, v27, v102)) ^ v29) | (v118 << 16)
+		v120 := (v118 >> 16) | (lane.DotProductPairs16(lane.Select(v116>>16, v117, v10), v25) << 8)
+		v121 := v100 - v98
+		v122 := lane.Mask(v121 > v18)
+		v123 := v119
+		v124 := v120
+		v125 := v31
+		if v122 != 0 {
+			v126 := lane.Add16(lane.Add16(lane.Add16(v87, v88), lane.Add16(v89, v90)), lane.Add16(lane.Add16(v93, v94), lane.Add16(v95, v96)))
+			v127 := float32(int32(lane.DotProductPairs16(v126, v37)))
+			v128 := v102
+			v129 := v101
+			v130 := v31
+			v131 := v1
+			for v131 < v32 {
+				v132 := v131 * 40
+				v133 := int(int32(lane.Load32(lane.Bytes(bc4Table0[:]), v132+12)))
+				v134 := v128
+				v135 := v129
+				if v133 != 0 {
+					v136 := lane.Load32(lane.Bytes(bc4Table0[:]), v132+16)
+					v137 := lane.Max(lane.RoundToEven(lane.Min(lane.Max(v128+float32(int32(v136)), v35), v14)), v12)
+					v138 := lane.Load32(lane.Bytes(bc4Table0[:]), v132+28)
+					v139 := lane.Max(lane.RoundToEven(lane.Min(lane.Max(v129+float32(int32(v138)), v35), v14)), v12)
+					v134 = v137
+					v135 = v139
 				}
-				v174 := int(int32(lane.Load32(lane.Bytes(bc4Table0[:]), v129+4)))
-				v175 := v135
-				v176 := v136
-				v177 := v35
-				v178 := v1
-				for v178 < v174 {
-					v179 := int(int32(lane.Load32(lane.Bytes(bc4Table0[:]), v129)))
-					v180 := (v179 + v178) * 8
-					v181 := lane.Load32(lane.Bytes(bc4Table1[:]), v180)
-					v182 := lane.Load32(lane.Bytes(bc4Table1[:]), v180+4)
-					v183 := float32(v99 * lane.Float(v182))
-					v184 := lane.ToInt32(lane.RoundToEven(lane.MulAdd(-v99, lane.Float(v181), v98)))
-					v185 := v184>>0&0xffff | v184<<16&0xffff0000
-					v186 := lane.Max(lane.Float(lane.Bits(float32(v20/v183))&lane.Mask(v183 != v22)), v24)
-					v187 := lane.ToInt32(lane.RoundToEven(lane.Min(v186, v26)))
-					v188 := v187>>0&0xffff | v187<<16&0xffff0000
-					v189 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v83, v185), v188), v21), v36)
-					v190 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v84, v185), v188), v21), v36)
-					v191 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v85, v185), v188), v21), v36)
-					v192 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v86, v185), v188), v21), v36)
-					v193 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v89, v185), v188), v21), v36)
-					v194 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v90, v185), v188), v21), v36)
-					v195 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v91, v185), v188), v21), v36)
-					v196 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v92, v185), v188), v21), v36)
-					v197 := lane.Add16(lane.Add16(lane.Add16(v189, v190), lane.Add16(v191, v192)), lane.Add16(lane.Add16(v193, v194), lane.Add16(v195, v196)))
-					v198 := float32(int32(lane.DotProductPairs16(v197, v37)))
-					v199 := (lane.DotProductPairs16(v189, v189) + lane.DotProductPairs16(v190, v190)) + lane.DotProductPairs16(v191, v191)
-					v200 := ((v199 + lane.DotProductPairs16(v192, v192)) + lane.DotProductPairs16(v193, v193)) + lane.DotProductPairs16(v194, v194)
-					v201 := float32(int32((v200 + lane.DotProductPairs16(v195, v195)) + lane.DotProductPairs16(v196, v196)))
-					v202 := lane.MulAdd(v198, v18, -v201)
-					v203 := lane.MulAdd(lane.MulAdd(v39, v18, -v198), v18, -v202)
-					v204 := (lane.DotProductPairs16(v189, v83) + lane.DotProductPairs16(v190, v84)) + lane.DotProductPairs16(v191, v85)
-					v205 := ((v204 + lane.DotProductPairs16(v192, v86)) + lane.DotProductPairs16(v193, v89)) + lane.DotProductPairs16(v194, v90)
-					v206 := float32(int32((v205 + lane.DotProductPairs16(v195, v91)) + lane.DotProductPairs16(v196, v92)))
-					v207 := float32(v206 * v18)
-					v208 := lane.MulAdd(v124, v41, -v207)
-					v209 := lane.Float(v42 & lane.Mask(v44 > lane.MulAdd(v203, v201, -float32(v202*v202))))
-					v210 := v203 + v209
-					v211 := v201 + v209
-					v212 := v202 - v209
-					v213 := lane.Float(lane.Bits(v212) ^ v47)
-					v214 := float32(float32(v46/lane.MulAdd(v210, v211, -float32(v212*v212))) * lane.MulAdd(v207, v213, float32(v211*v208)))
-					v215 := lane.MulAdd(lane.Max(lane.RoundToEven(lane.Min(lane.Max(v214, v22), v14)), v12), v213, v207)
-					v216 := lane.RoundToEven(lane.Min(lane.Max(float32(float32(v46/v211)*v215), v22), v14))
-					v217 := lane.Max(v216, v12)
-					v218 := lane.Min(lane.Max(float32(float32(v46/v210)*lane.MulAdd(v217, v213, v208)), v22), v14)
-					v219 := lane.Max(lane.RoundToEven(v218), v12)
-					v220 := lane.MulAdd(v219, lane.MulAdd(v219, v210, float32(lane.MulAdd(v217, v212, -v208)*v49)), float32(v217*lane.MulAdd(-v207, v49, float32(v217*v211))))
-					v221 := lane.MulAdd(v220, v46, v22)
-					v222 := lane.Mask(v177 > v221)
-					v223 := lane.Float(lane.Select(lane.Bits(v219), lane.Bits(v175), v222))
-					v224 := lane.Float(lane.Select(lane.Bits(v217), lane.Bits(v176), v222))
-					v225 := lane.Min(v221, v177)
-					v226 := v178 + 1
-					v175 = v223
-					v176 = v224
-					v177 = v225
-					v178 = v226
+				v140 := int(int32(lane.Load32(lane.Bytes(bc4Table0[:]), v132+8)))
+				v141 := v134
+				v142 := v135
+				if v140 != 0 {
+					v143 := lane.ToInt32(lane.RoundToEven(v128))
+					v144 := v143>>0&0xffff | v143<<16&0xffff0000
+					v145 := lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(float32(v20/(v129-v128)), v22), v24)))
+					v146 := v145>>0&0xffff | v145<<16&0xffff0000
+					v147 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v87, v144), v146), v30), v36)
+					v148 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v88, v144), v146), v30), v36)
+					v149 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v89, v144), v146), v30), v36)
+					v150 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v90, v144), v146), v30), v36)
+					v151 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v93, v144), v146), v30), v36)
+					v152 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v94, v144), v146), v30), v36)
+					v153 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v95, v144), v146), v30), v36)
+					v154 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v96, v144), v146), v30), v36)
+					v155 := lane.Add16(lane.Add16(lane.Add16(v147, v148), lane.Add16(v149, v150)), lane.Add16(lane.Add16(v151, v152), lane.Add16(v153, v154)))
+					v156 := float32(int32(lane.DotProductPairs16(v155, v37)))
+					v157 := (lane.DotProductPairs16(v147, v147) + lane.DotProductPairs16(v148, v148)) + lane.DotProductPairs16(v149, v149)
+					v158 := ((v157 + lane.DotProductPairs16(v150, v150)) + lane.DotProductPairs16(v151, v151)) + lane.DotProductPairs16(v152, v152)
+					v159 := float32(int32((v158 + lane.DotProductPairs16(v153, v153)) + lane.DotProductPairs16(v154, v154)))
+					v160 := (lane.DotProductPairs16(v147, v87) + lane.DotProductPairs16(v148, v88)) + lane.DotProductPairs16(v149, v89)
+					v161 := ((v160 + lane.DotProductPairs16(v150, v90)) + lane.DotProductPairs16(v151, v93)) + lane.DotProductPairs16(v152, v94)
+					v162 := float32(int32((v161 + lane.DotProductPairs16(v153, v95)) + lane.DotProductPairs16(v154, v96)))
+					v163 := float32(v162 * v18)
+					v164 := float32(lane.MulAdd(v39, v159, -float32(v156*v156)) * v41)
+					v165 := lane.Float(v42 & lane.Mask(v164 == v35))
+					v166 := v159 + v165
+					v167 := lane.Float(lane.Bits(lane.MulAdd(v156, v18, -v159)-v165) ^ v47)
+					v168 := float32(float32(v46/lane.Max(v164, v44)) * lane.MulAdd(v163, v167, float32(v166*lane.MulAdd(v127, v41, -v163))))
+					v169 := lane.Max(lane.RoundToEven(lane.Min(lane.Max(v168, v35), v14)), v12)
+					v170 := lane.Min(lane.Max(float32(float32(v46/v166)*lane.MulAdd(v169, v167, v163)), v35), v14)
+					v171 := lane.Max(lane.RoundToEven(v170), v12)
+					v141 = v169
+					v142 = v171
 				}
-				v227 := v176 - v175
-				v228 := lane.ToInt32(lane.RoundToEven(v175))
-				v229 := v228>>0&0xffff | v228<<16&0xffff0000
-				v230 := lane.Max(lane.Float(lane.Bits(float32(v20/v227))&lane.Mask(v227 != v22)), v24)
-				v231 := lane.ToInt32(lane.RoundToEven(lane.Min(v230, v26)))
-				v232 := v231>>0&0xffff | v231<<16&0xffff0000
-				v233 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v83, v229), v232), v21), v36)
-				v234 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v84, v229), v232), v21), v36)
-				v235 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v85, v229), v232), v21), v36)
-				v236 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v86, v229), v232), v21), v36)
-				v237 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v89, v229), v232), v21), v36)
-				v238 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v90, v229), v232), v21), v36)
-				v239 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v91, v229), v232), v21), v36)
-				v240 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v92, v229), v232), v21), v36)
-				v241 := lane.ToInt32(v175)
-				v242 := lane.Mul16(v241>>0&0xffff|v241<<16&0xffff0000, v36)
-				v243 := lane.ToInt32(v227)
-				v244 := lane.Mul16(v243>>0&0xffff|v243<<16&0xffff0000, v37)
-				v245 := lane.Sub16(lane.MulHighRounded16(lane.Add16(lane.Mul16(v233, v244), v242), v50), v83)
-				v246 := lane.Sub16(lane.MulHighRounded16(lane.Add16(lane.Mul16(v234, v244), v242), v50), v84)
-				v247 := lane.Sub16(lane.MulHighRounded16(lane.Add16(lane.Mul16(v235, v244), v242), v50), v85)
-				v248 := lane.Sub16(lane.MulHighRounded16(lane.Add16(lane.Mul16(v236, v244), v242), v50), v86)
-				v249 := lane.Sub16(lane.MulHighRounded16(lane.Add16(lane.Mul16(v237, v244), v242), v50), v89)
-				v250 := lane.Sub16(lane.MulHighRounded16(lane.Add16(lane.Mul16(v238, v244), v242), v50), v90)
-				v251 := lane.Sub16(lane.MulHighRounded16(lane.Add16(lane.Mul16(v239, v244), v242), v50), v91)
-				v252 := lane.Sub16(lane.MulHighRounded16(lane.Add16(lane.Mul16(v240, v244), v242), v50), v92)
-				v253 := (lane.DotProductPairs16(v245, v245) + lane.DotProductPairs16(v246, v246)) + lane.DotProductPairs16(v247, v247)
-				v254 := ((v253 + lane.DotProductPairs16(v248, v248)) + lane.DotProductPairs16(v249, v249)) + lane.DotProductPairs16(v250, v250)
-				v255 := lane.Select((v254+lane.DotProductPairs16(v251, v251))+lane.DotProductPairs16(v252, v252), v32, lane.Mask(v175 > v176))
-				v256 := lane.Mask(int32(v127) > int32(v255))
-				v257 := lane.Float(lane.Select(lane.Bits(v175), lane.Bits(v125), v256))
-				v258 := lane.Float(lane.Select(lane.Bits(v176), lane.Bits(v126), v256))
-				v259 := uint32(min(int32(v255), int32(v127)))
-				v260 := v128 + 1
-				v125 = v257
-				v126 = v258
-				v127 = v259
-				v128 = v260
+				v172 := int(int32(lane.Load32(lane.Bytes(bc4Table0[:]), v132+4)))
+				v173 := v141
+				v174 := v142
+				v175 := v34
+				v176 := v1
+				for v176 < v172 {
+					v177 := int(int32(lane.Load32(lane.Bytes(bc4Table0[:]), v132)))
+					v178 := (v177 + v176) * 8
+					v179 := lane.Load32(lane.Bytes(bc4Table1[:]), v178)
+					v180 := lane.Load32(lane.Bytes(bc4Table1[:]), v178+4)
+					v181 := lane.ToInt32(lane.RoundToEven(lane.MulAdd(-v103, lane.Float(v179), v102)))
+					v182 := v181>>0&0xffff | v181<<16&0xffff0000
+					v183 := lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(float32(v20/float32(v103*lane.Float(v180))), v22), v24)))
+					v184 := v183>>0&0xffff | v183<<16&0xffff0000
+					v185 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v87, v182), v184), v30), v36)
+					v186 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v88, v182), v184), v30), v36)
+					v187 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v89, v182), v184), v30), v36)
+					v188 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v90, v182), v184), v30), v36)
+					v189 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v93, v182), v184), v30), v36)
+					v190 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v94, v182), v184), v30), v36)
+					v191 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v95, v182), v184), v30), v36)
+					v192 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v96, v182), v184), v30), v36)
+					v193 := lane.Add16(lane.Add16(lane.Add16(v185, v186), lane.Add16(v187, v188)), lane.Add16(lane.Add16(v189, v190), lane.Add16(v191, v192)))
+					v194 := float32(int32(lane.DotProductPairs16(v193, v37)))
+					v195 := (lane.DotProductPairs16(v185, v185) + lane.DotProductPairs16(v186, v186)) + lane.DotProductPairs16(v187, v187)
+					v196 := ((v195 + lane.DotProductPairs16(v188, v188)) + lane.DotProductPairs16(v189, v189)) + lane.DotProductPairs16(v190, v190)
+					v197 := float32(int32((v196 + lane.DotProductPairs16(v191, v191)) + lane.DotProductPairs16(v192, v192)))
+					v198 := lane.MulAdd(v194, v18, -v197)
+					v199 := (lane.DotProductPairs16(v185, v87) + lane.DotProductPairs16(v186, v88)) + lane.DotProductPairs16(v187, v89)
+					v200 := ((v199 + lane.DotProductPairs16(v188, v90)) + lane.DotProductPairs16(v189, v93)) + lane.DotProductPairs16(v190, v94)
+					v201 := float32(int32((v200 + lane.DotProductPairs16(v191, v95)) + lane.DotProductPairs16(v192, v96)))
+					v202 := float32(v201 * v18)
+					v203 := lane.MulAdd(v127, v41, -v202)
+					v204 := float32(lane.MulAdd(v39, v197, -float32(v194*v194)) * v41)
+					v205 := lane.Float(v42 & lane.Mask(v204 == v35))
+					v206 := v197 + v205
+					v207 := v198 - v205
+					v208 := lane.Float(lane.Bits(v207) ^ v47)
+					v209 := float32(float32(v46/lane.Max(v204, v44)) * lane.MulAdd(v202, v208, float32(v206*v203)))
+					v210 := lane.Max(lane.RoundToEven(lane.Min(lane.Max(v209, v35), v14)), v12)
+					v211 := lane.Min(lane.Max(float32(float32(v46/v206)*lane.MulAdd(v210, v208, v202)), v35), v14)
+					v212 := lane.Max(lane.RoundToEven(v211), v12)
+					v213 := lane.MulAdd(v210, lane.MulAdd(lane.MulAdd(v39, v18, -v194), v18, -v198)+v205, float32(lane.MulAdd(v212, v207, -v203)*v49))
+					v214 := lane.MulAdd(v210, v213, float32(v212*lane.MulAdd(-v202, v49, float32(v212*v206))))
+					v215 := lane.MulAdd(v214, v46, v35)
+					v216 := lane.Mask(v175 > v215)
+					v217 := lane.Float(lane.Select(lane.Bits(v210), lane.Bits(v173), v216))
+					v218 := lane.Float(lane.Select(lane.Bits(v212), lane.Bits(v174), v216))
+					v219 := lane.Min(v215, v175)
+					v220 := v176 + 1
+					v173 = v217
+					v174 = v218
+					v175 = v219
+					v176 = v220
+				}
+				v221 := v174 - v173
+				v222 := lane.ToInt32(lane.RoundToEven(v173))
+				v223 := v222>>0&0xffff | v222<<16&0xffff0000
+				v224 := lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(float32(v20/v221), v22), v24)))
+				v225 := v224>>0&0xffff | v224<<16&0xffff0000
+				v226 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v87, v223), v225), v30), v36)
+				v227 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v88, v223), v225), v30), v36)
+				v228 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v89, v223), v225), v30), v36)
+				v229 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v90, v223), v225), v30), v36)
+				v230 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v93, v223), v225), v30), v36)
+				v231 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v94, v223), v225), v30), v36)
+				v232 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v95, v223), v225), v30), v36)
+				v233 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v96, v223), v225), v30), v36)
+				v234 := lane.ToInt32(v173)
+				v235 := lane.Mul16(v234>>0&0xffff|v234<<16&0xffff0000, v36)
+				v236 := lane.ToInt32(v221)
+				v237 := lane.Mul16(v236>>0&0xffff|v236<<16&0xffff0000, v37)
+				v238 := lane.Sub16(lane.MulHighRounded16(lane.Add16(lane.Mul16(v226, v237), v235), v50), v87)
+				v239 := lane.Sub16(lane.MulHighRounded16(lane.Add16(lane.Mul16(v227, v237), v235), v50), v88)
+				v240 := lane.Sub16(lane.MulHighRounded16(lane.Add16(lane.Mul16(v228, v237), v235), v50), v89)
+				v241 := lane.Sub16(lane.MulHighRounded16(lane.Add16(lane.Mul16(v229, v237), v235), v50), v90)
+				v242 := lane.Sub16(lane.MulHighRounded16(lane.Add16(lane.Mul16(v230, v237), v235), v50), v93)
+				v243 := lane.Sub16(lane.MulHighRounded16(lane.Add16(lane.Mul16(v231, v237), v235), v50), v94)
+				v244 := lane.Sub16(lane.MulHighRounded16(lane.Add16(lane.Mul16(v232, v237), v235), v50), v95)
+				v245 := lane.Sub16(lane.MulHighRounded16(lane.Add16(lane.Mul16(v233, v237), v235), v50), v96)
+				v246 := (lane.DotProductPairs16(v238, v238) + lane.DotProductPairs16(v239, v239)) + lane.DotProductPairs16(v240, v240)
+				v247 := ((v246 + lane.DotProductPairs16(v241, v241)) + lane.DotProductPairs16(v242, v242)) + lane.DotProductPairs16(v243, v243)
+				v248 := lane.Select((v247+lane.DotProductPairs16(v244, v244))+lane.DotProductPairs16(v245, v245), v31, lane.Mask(v173 > v174))
+				v249 := lane.Mask(int32(v130) > int32(v248))
+				v250 := lane.Float(lane.Select(lane.Bits(v173), lane.Bits(v128), v249))
+				v251 := lane.Float(lane.Select(lane.Bits(v174), lane.Bits(v129), v249))
+				v252 := uint32(min(int32(v248), int32(v130)))
+				v253 := v131 + 1
+				v128 = v250
+				v129 = v251
+				v130 = v252
+				v131 = v253
 			}
-			v261 := v126 - v125
-			v262 := lane.ToInt32(lane.RoundToEven(v125))
-			v263 := v262>>0&0xffff | v262<<16&0xffff0000
-			v264 := lane.Max(lane.Float(lane.Bits(float32(v20/v261))&lane.Mask(v261 != v22)), v24)
-			v265 := lane.ToInt32(lane.RoundToEven(lane.Min(v264, v26)))
-			v266 := v265>>0&0xffff | v265<<16&0xffff0000
-			v267 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v83, v263), v266), v21), v36)
-			v268 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v84, v263), v266), v21), v36)
-			v269 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v85, v263), v266), v21), v36)
-			v270 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v86, v263), v266), v21), v36)
-			v271 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v89, v263), v266), v21), v36)
-			v272 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v90, v263), v266), v21), v36)
-			v273 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v91, v263), v266), v21), v36)
-			v274 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v92, v263), v266), v21), v36)
-			v275 := lane.Lookup8("\x00\x02\x03\x04\x05\x06\x07\x01\x00\x00\x00\x00\x00\x00\x00\x00", v267)
-			v276 := lane.Lookup8("\x00\x02\x03\x04\x05\x06\x07\x01\x00\x00\x00\x00\x00\x00\x00\x00", v268)
-			v277 := lane.Lookup8("\x00\x02\x03\x04\x05\x06\x07\x01\x00\x00\x00\x00\x00\x00\x00\x00", v269)
-			v278 := lane.Lookup8("\x00\x02\x03\x04\x05\x06\x07\x01\x00\x00\x00\x00\x00\x00\x00\x00", v270)
-			v279 := lane.Lookup8("\x00\x02\x03\x04\x05\x06\x07\x01\x00\x00\x00\x00\x00\x00\x00\x00", v271)
-			v280 := lane.Lookup8("\x00\x02\x03\x04\x05\x06\x07\x01\x00\x00\x00\x00\x00\x00\x00\x00", v272)
-			v281 := lane.Lookup8("\x00\x02\x03\x04\x05\x06\x07\x01\x00\x00\x00\x00\x00\x00\x00\x00", v273)
-			v282 := lane.Lookup8("\x00\x02\x03\x04\x05\x06\x07\x01\x00\x00\x00\x00\x00\x00\x00\x00", v274)
-			v283 := (v275 | lane.ShiftLeft16(v276, 3)) | (lane.ShiftLeft16(v277, 6) | lane.ShiftLeft16(v278, 9))
-			v284 := (v279 | lane.ShiftLeft16(v280, 3)) | (lane.ShiftLeft16(v281, 6) | lane.ShiftLeft16(v282, 9))
-			v285 := lane.DotProductPairs16(lane.Select(v283, v284<<16, v10), v27)
-			v286 := (v285 >> 16) | (lane.DotProductPairs16(lane.Select(v283>>16, v284, v10), v27) << 8)
-			v287 := lane.Mask(int32(v122) > int32(v127))
-			v288 := lane.Select((lane.ToInt32(lane.MulAdd(v126, v29, v125))^v31)|(v285<<16), v120, v287)
-			v289 := lane.Select(v288, v120, v119)
-			v290 := lane.Select(lane.Select(v286, v121, v287), v121, v119)
-			v291 := lane.Select(uint32(min(int32(v127), int32(v122))), v122, v119)
-			v120 = v289
-			v121 = v290
-			v122 = v291
+			v254 := lane.ToInt32(lane.RoundToEven(v128))
+			v255 := v254>>0&0xffff | v254<<16&0xffff0000
+			v256 := lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(float32(v20/(v129-v128)), v22), v24)))
+			v257 := v256>>0&0xffff | v256<<16&0xffff0000
+			v258 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v87, v255), v257), v30), v36)
+			v259 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v88, v255), v257), v30), v36)
+			v260 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v89, v255), v257), v30), v36)
+			v261 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v90, v255), v257), v30), v36)
+			v262 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v93, v255), v257), v30), v36)
+			v263 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v94, v255), v257), v30), v36)
+			v264 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v95, v255), v257), v30), v36)
+			v265 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v96, v255), v257), v30), v36)
+			v266 := lane.Lookup8("\x00\x02\x03\x04\x05\x06\x07\x01\x00\x00\x00\x00\x00\x00\x00\x00", v258)
+			v267 := lane.Lookup8("\x00\x02\x03\x04\x05\x06\x07\x01\x00\x00\x00\x00\x00\x00\x00\x00", v259)
+			v268 := lane.Lookup8("\x00\x02\x03\x04\x05\x06\x07\x01\x00\x00\x00\x00\x00\x00\x00\x00", v260)
+			v269 := lane.Lookup8("\x00\x02\x03\x04\x05\x06\x07\x01\x00\x00\x00\x00\x00\x00\x00\x00", v261)
+			v270 := lane.Lookup8("\x00\x02\x03\x04\x05\x06\x07\x01\x00\x00\x00\x00\x00\x00\x00\x00", v262)
+			v271 := lane.Lookup8("\x00\x02\x03\x04\x05\x06\x07\x01\x00\x00\x00\x00\x00\x00\x00\x00", v263)
+			v272 := lane.Lookup8("\x00\x02\x03\x04\x05\x06\x07\x01\x00\x00\x00\x00\x00\x00\x00\x00", v264)
+			v273 := lane.Lookup8("\x00\x02\x03\x04\x05\x06\x07\x01\x00\x00\x00\x00\x00\x00\x00\x00", v265)
+			v274 := (v266 | lane.ShiftLeft16(v267, 3)) | (lane.ShiftLeft16(v268, 6) | lane.ShiftLeft16(v269, 9))
+			v275 := (v270 | lane.ShiftLeft16(v271, 3)) | (lane.ShiftLeft16(v272, 6) | lane.ShiftLeft16(v273, 9))
+			v276 := lane.DotProductPairs16(lane.Select(v274, v275<<16, v10), v25)
+			v277 := (v276 >> 16) | (lane.DotProductPairs16(lane.Select(v274>>16, v275, v10), v25) << 8)
+			v278 := lane.Mask(int32(v125) > int32(v130))
+			v279 := lane.Select((lane.ToInt32(lane.MulAdd(v129, v27, v128))^v29)|(v276<<16), v123, v278)
+			v280 := lane.Select(v279, v123, v122)
+			v281 := lane.Select(lane.Select(v277, v124, v278), v124, v122)
+			v282 := lane.Select(uint32(min(int32(v130), int32(v125))), v125, v122)
+			v123 = v280
+			v124 = v281
+			v125 = v282
 		}
-		v292 := float32(v118 * v52)
-		v293 := v119 & (lane.Mask(v292 > lane.Min(v94-v12, v14-v96)) | v54)
-		v294 := v120
-		v295 := v121
-		v296 := v122
-		if v293 != 0 {
-			v297 := lane.ToInt32(lane.RoundToEven(float32(v292 * v44)))
-			v298 := v297>>0&0xffff | v297<<16&0xffff0000
-			v299 := lane.Min16(lane.Sub16(v83, v55), lane.Sub16(v11, v83))
-			v300 := lane.ShiftRight16(lane.Sub16(v298, v299), 15)
-			v301 := lane.Min16(lane.Sub16(v84, v55), lane.Sub16(v11, v84))
-			v302 := lane.ShiftRight16(lane.Sub16(v298, v301), 15)
-			v303 := lane.Min16(lane.Sub16(v85, v55), lane.Sub16(v11, v85))
-			v304 := lane.ShiftRight16(lane.Sub16(v298, v303), 15)
-			v305 := lane.Min16(lane.Sub16(v86, v55), lane.Sub16(v11, v86))
-			v306 := lane.ShiftRight16(lane.Sub16(v298, v305), 15)
-			v307 := lane.Min16(lane.Sub16(v89, v55), lane.Sub16(v11, v89))
-			v308 := lane.ShiftRight16(lane.Sub16(v298, v307), 15)
-			v309 := lane.Min16(lane.Sub16(v90, v55), lane.Sub16(v11, v90))
-			v310 := lane.ShiftRight16(lane.Sub16(v298, v309), 15)
-			v311 := lane.Min16(lane.Sub16(v91, v55), lane.Sub16(v11, v91))
-			v312 := lane.ShiftRight16(lane.Sub16(v298, v311), 15)
-			v313 := lane.Min16(lane.Sub16(v92, v55), lane.Sub16(v11, v92))
-			v314 := lane.ShiftRight16(lane.Sub16(v298, v313), 15)
-			v315 := lane.Min16(lane.Min16(lane.Select(v83, v56, v300), lane.Select(v84, v56, v302)), lane.Min16(lane.Select(v85, v56, v304), lane.Select(v86, v56, v306)))
-			v316 := lane.Min16(lane.Min16(lane.Select(v89, v56, v308), lane.Select(v90, v56, v310)), lane.Min16(lane.Select(v91, v56, v312), lane.Select(v92, v56, v314)))
-			v317 := lane.Min16(v315, v316)
-			v318 := float32(int32(uint32(int32(lane.Min16(v317, v317>>16&0xffff|v317<<16&0xffff0000)) >> 16)))
-			v319 := lane.Max16(lane.Max16(lane.Select(v83, v57, v300), lane.Select(v84, v57, v302)), lane.Max16(lane.Select(v85, v57, v304), lane.Select(v86, v57, v306)))
-			v320 := lane.Max16(lane.Max16(lane.Select(v89, v57, v308), lane.Select(v90, v57, v310)), lane.Max16(lane.Select(v91, v57, v312), lane.Select(v92, v57, v314)))
-			v321 := lane.Max16(v319, v320)
-			v322 := float32(int32(uint32(int32(lane.Max16(v321, v321>>16&0xffff|v321<<16&0xffff0000)) >> 16)))
-			v323 := lane.Min(v318, v59)
-			v324 := lane.Max(v322, v323+v61)
-			v325 := v324 - v323
-			v326 := lane.Add16(lane.Add16(lane.Add16(v300, v302), lane.Add16(v304, v306)), lane.Add16(lane.Add16(v308, v310), lane.Add16(v312, v314)))
-			v327 := lane.Float(lane.Bits(float32(int32(lane.DotProductPairs16(v326, v37)))) ^ v47)
-			v328 := lane.Add16(lane.Add16(v83&v300, v84&v302), lane.Add16(v85&v304, v86&v306))
-			v329 := lane.Add16(lane.Add16(v89&v308, v90&v310), lane.Add16(v91&v312, v92&v314))
-			v330 := float32(int32(lane.DotProductPairs16(lane.Add16(v328, v329), v37)))
-			v331 := v323
-			v332 := v324
-			v333 := v32
-			v334 := v1
-			for v334 < v62 {
-				v335 := v334 * 36
-				v336 := lane.Load32(lane.Bytes(bc4Table2[:]), v335+12)
-				v337 := lane.Max(lane.RoundToEven(lane.Min(lane.Max(v331+float32(int32(v336)), v22), v14)), v12)
-				v338 := lane.Load32(lane.Bytes(bc4Table2[:]), v335+24)
-				v339 := lane.Max(lane.RoundToEven(lane.Min(lane.Max(v332+float32(int32(v338)), v22), v14)), v12)
-				v340 := int(int32(lane.Load32(lane.Bytes(bc4Table2[:]), v335+8)))
-				v341 := v337
-				v342 := v339
-				if v340 != 0 {
-					v343 := v332 - v331
-					v344 := lane.ToInt32(lane.RoundToEven(v331))
-					v345 := v344>>0&0xffff | v344<<16&0xffff0000
-					v346 := lane.Max(lane.Float(lane.Bits(float32(v64/v343))&lane.Mask(v343 != v22)), v24)
-					v347 := lane.ToInt32(lane.RoundToEven(lane.Min(v346, v26)))
-					v348 := v347>>0&0xffff | v347<<16&0xffff0000
-					v349 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v83, v345), v348), v21), v65)
-					v350 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v84, v345), v348), v21), v65)
-					v351 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v85, v345), v348), v21), v65)
-					v352 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v86, v345), v348), v21), v65)
-					v353 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v89, v345), v348), v21), v65)
-					v354 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v90, v345), v348), v21), v65)
-					v355 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v91, v345), v348), v21), v65)
-					v356 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v92, v345), v348), v21), v65)
-					v357 := v349 & v300
-					v358 := v350 & v302
-					v359 := v351 & v304
-					v360 := v352 & v306
-					v361 := v353 & v308
-					v362 := v354 & v310
-					v363 := v355 & v312
-					v364 := v356 & v314
-					v365 := lane.Add16(lane.Add16(lane.Add16(v357, v358), lane.Add16(v359, v360)), lane.Add16(lane.Add16(v361, v362), lane.Add16(v363, v364)))
-					v366 := float32(int32(lane.DotProductPairs16(v365, v37)))
-					v367 := (lane.DotProductPairs16(v357, v357) + lane.DotProductPairs16(v358, v358)) + lane.DotProductPairs16(v359, v359)
-					v368 := ((v367 + lane.DotProductPairs16(v360, v360)) + lane.DotProductPairs16(v361, v361)) + lane.DotProductPairs16(v362, v362)
-					v369 := float32(int32((v368 + lane.DotProductPairs16(v363, v363)) + lane.DotProductPairs16(v364, v364)))
-					v370 := lane.MulAdd(v366, v61, -v369)
-					v371 := lane.MulAdd(lane.MulAdd(v327, v61, -v366), v61, -v370)
-					v372 := (lane.DotProductPairs16(v357, v83) + lane.DotProductPairs16(v358, v84)) + lane.DotProductPairs16(v359, v85)
-					v373 := ((v372 + lane.DotProductPairs16(v360, v86)) + lane.DotProductPairs16(v361, v89)) + lane.DotProductPairs16(v362, v90)
-					v374 := float32(int32((v373 + lane.DotProductPairs16(v363, v91)) + lane.DotProductPairs16(v364, v92)))
-					v375 := float32(v374 * v61)
-					v376 := lane.MulAdd(v330, v67, -v375)
-					v377 := lane.Float(v42 & lane.Mask(v44 > lane.MulAdd(v371, v369, -float32(v370*v370))))
-					v378 := v371 + v377
-					v379 := v369 + v377
-					v380 := v370 - v377
-					v381 := lane.Float(lane.Bits(v380) ^ v47)
-					v382 := float32(float32(v46/lane.MulAdd(v378, v379, -float32(v380*v380))) * lane.MulAdd(v375, v381, float32(v379*v376)))
-					v383 := lane.MulAdd(lane.Max(lane.RoundToEven(lane.Min(lane.Max(v382, v22), v14)), v12), v381, v375)
-					v384 := lane.RoundToEven(lane.Min(lane.Max(float32(float32(v46/v379)*v383), v22), v14))
-					v385 := lane.Max(v384, v12)
-					v386 := lane.Min(lane.Max(float32(float32(v46/v378)*lane.MulAdd(v385, v381, v376)), v22), v14)
-					v387 := lane.Max(lane.RoundToEven(v386), v12)
-					v341 = v387
-					v342 = v385
+		v283 := float32(v121 * v52)
+		v284 := v122 & (lane.Mask(v283 > lane.Min(v98-v12, v14-v100)) | v54)
+		v285 := v123
+		v286 := v124
+		v287 := v125
+		if v284 != 0 {
+			v288 := lane.ToInt32(lane.RoundToEven(float32(v283 * v56)))
+			v289 := v288>>0&0xffff | v288<<16&0xffff0000
+			v290 := lane.Min16(lane.Sub16(v87, v57), lane.Sub16(v11, v87))
+			v291 := lane.ShiftRight16(lane.Sub16(v289, v290), 15)
+			v292 := lane.Min16(lane.Sub16(v88, v57), lane.Sub16(v11, v88))
+			v293 := lane.ShiftRight16(lane.Sub16(v289, v292), 15)
+			v294 := lane.Min16(lane.Sub16(v89, v57), lane.Sub16(v11, v89))
+			v295 := lane.ShiftRight16(lane.Sub16(v289, v294), 15)
+			v296 := lane.Min16(lane.Sub16(v90, v57), lane.Sub16(v11, v90))
+			v297 := lane.ShiftRight16(lane.Sub16(v289, v296), 15)
+			v298 := lane.Min16(lane.Sub16(v93, v57), lane.Sub16(v11, v93))
+			v299 := lane.ShiftRight16(lane.Sub16(v289, v298), 15)
+			v300 := lane.Min16(lane.Sub16(v94, v57), lane.Sub16(v11, v94))
+			v301 := lane.ShiftRight16(lane.Sub16(v289, v300), 15)
+			v302 := lane.Min16(lane.Sub16(v95, v57), lane.Sub16(v11, v95))
+			v303 := lane.ShiftRight16(lane.Sub16(v289, v302), 15)
+			v304 := lane.Min16(lane.Sub16(v96, v57), lane.Sub16(v11, v96))
+			v305 := lane.ShiftRight16(lane.Sub16(v289, v304), 15)
+			v306 := lane.Min16(lane.Min16(lane.Select(v87, v58, v291), lane.Select(v88, v58, v293)), lane.Min16(lane.Select(v89, v58, v295), lane.Select(v90, v58, v297)))
+			v307 := lane.Min16(lane.Min16(lane.Select(v93, v58, v299), lane.Select(v94, v58, v301)), lane.Min16(lane.Select(v95, v58, v303), lane.Select(v96, v58, v305)))
+			v308 := lane.Min16(v306, v307)
+			v309 := float32(int32(uint32(int32(lane.Min16(v308, v308>>16&0xffff|v308<<16&0xffff0000)) >> 16)))
+			v310 := lane.Max16(lane.Max16(lane.Select(v87, v59, v291), lane.Select(v88, v59, v293)), lane.Max16(lane.Select(v89, v59, v295), lane.Select(v90, v59, v297)))
+			v311 := lane.Max16(lane.Max16(lane.Select(v93, v59, v299), lane.Select(v94, v59, v301)), lane.Max16(lane.Select(v95, v59, v303), lane.Select(v96, v59, v305)))
+			v312 := lane.Max16(v310, v311)
+			v313 := float32(int32(uint32(int32(lane.Max16(v312, v312>>16&0xffff|v312<<16&0xffff0000)) >> 16)))
+			v314 := lane.Min(v309, v61)
+			v315 := lane.Max(v313, v314+v63)
+			v316 := v315 - v314
+			v317 := lane.Add16(lane.Add16(lane.Add16(v291, v293), lane.Add16(v295, v297)), lane.Add16(lane.Add16(v299, v301), lane.Add16(v303, v305)))
+			v318 := lane.Float(lane.Bits(float32(int32(lane.DotProductPairs16(v317, v37)))) ^ v47)
+			v319 := lane.Add16(lane.Add16(v87&v291, v88&v293), lane.Add16(v89&v295, v90&v297))
+			v320 := lane.Add16(lane.Add16(v93&v299, v94&v301), lane.Add16(v95&v303, v96&v305))
+			v321 := float32(int32(lane.DotProductPairs16(lane.Add16(v319, v320), v37)))
+			v322 := float32(v318 * v71)
+			v323 := v314
+			v324 := v315
+			v325 := v31
+			v326 := v1
+			for v326 < v64 {
+				v327 := v326 * 40
+				v328 := int(int32(lane.Load32(lane.Bytes(bc4Table2[:]), v327+12)))
+				v329 := v323
+				v330 := v324
+				if v328 != 0 {
+					v331 := lane.Load32(lane.Bytes(bc4Table2[:]), v327+16)
+					v332 := lane.Max(lane.RoundToEven(lane.Min(lane.Max(v323+float32(int32(v331)), v35), v14)), v12)
+					v333 := lane.Load32(lane.Bytes(bc4Table2[:]), v327+28)
+					v334 := lane.Max(lane.RoundToEven(lane.Min(lane.Max(v324+float32(int32(v333)), v35), v14)), v12)
+					v329 = v332
+					v330 = v334
 				}
-				v388 := int(int32(lane.Load32(lane.Bytes(bc4Table2[:]), v335+4)))
-				v389 := v341
-				v390 := v342
-				v391 := v35
-				v392 := v1
-				for v392 < v388 {
-					v393 := int(int32(lane.Load32(lane.Bytes(bc4Table2[:]), v335)))
-					v394 := (v393 + v392) * 8
-					v395 := lane.Load32(lane.Bytes(bc4Table3[:]), v394)
-					v396 := lane.Load32(lane.Bytes(bc4Table3[:]), v394+4)
-					v397 := float32(v325 * lane.Float(v396))
-					v398 := lane.ToInt32(lane.RoundToEven(lane.MulAdd(-v325, lane.Float(v395), v323)))
-					v399 := v398>>0&0xffff | v398<<16&0xffff0000
-					v400 := lane.Max(lane.Float(lane.Bits(float32(v64/v397))&lane.Mask(v397 != v22)), v24)
-					v401 := lane.ToInt32(lane.RoundToEven(lane.Min(v400, v26)))
-					v402 := v401>>0&0xffff | v401<<16&0xffff0000
-					v403 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v83, v399), v402), v21), v65)
-					v404 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v84, v399), v402), v21), v65)
-					v405 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v85, v399), v402), v21), v65)
-					v406 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v86, v399), v402), v21), v65)
-					v407 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v89, v399), v402), v21), v65)
-					v408 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v90, v399), v402), v21), v65)
-					v409 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v91, v399), v402), v21), v65)
-					v410 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v92, v399), v402), v21), v65)
-					v411 := v403 & v300
-					v412 := v404 & v302
-					v413 := v405 & v304
-					v414 := v406 & v306
-					v415 := v407 & v308
-					v416 := v408 & v310
-					v417 := v409 & v312
-					v418 := v410 & v314
-					v419 := lane.Add16(lane.Add16(lane.Add16(v411, v412), lane.Add16(v413, v414)), lane.Add16(lane.Add16(v415, v416), lane.Add16(v417, v418)))
-					v420 := float32(int32(lane.DotProductPairs16(v419, v37)))
-					v421 := (lane.DotProductPairs16(v411, v411) + lane.DotProductPairs16(v412, v412)) + lane.DotProductPairs16(v413, v413)
-					v422 := ((v421 + lane.DotProductPairs16(v414, v414)) + lane.DotProductPairs16(v415, v415)) + lane.DotProductPairs16(v416, v416)
-					v423 := float32(int32((v422 + lane.DotProductPairs16(v417, v417)) + lane.DotProductPairs16(v418, v418)))
-					v424 := lane.MulAdd(v420, v61, -v423)
-					v425 := lane.MulAdd(lane.MulAdd(v327, v61, -v420), v61, -v424)
-					v426 := (lane.DotProductPairs16(v411, v83) + lane.DotProductPairs16(v412, v84)) + lane.DotProductPairs16(v413, v85)
-					v427 := ((v426 + lane.DotProductPairs16(v414, v86)) + lane.DotProductPairs16(v415, v89)) + lane.DotProductPairs16(v416, v90)
-					v428 := float32(int32((v427 + lane.DotProductPairs16(v417, v91)) + lane.DotProductPairs16(v418, v92)))
-					v429 := float32(v428 * v61)
-					v430 := lane.MulAdd(v330, v67, -v429)
-					v431 := lane.Float(v42 & lane.Mask(v44 > lane.MulAdd(v425, v423, -float32(v424*v424))))
-					v432 := v425 + v431
-					v433 := v423 + v431
-					v434 := v424 - v431
-					v435 := lane.Float(lane.Bits(v434) ^ v47)
-					v436 := float32(float32(v46/lane.MulAdd(v432, v433, -float32(v434*v434))) * lane.MulAdd(v429, v435, float32(v433*v430)))
-					v437 := lane.MulAdd(lane.Max(lane.RoundToEven(lane.Min(lane.Max(v436, v22), v14)), v12), v435, v429)
-					v438 := lane.RoundToEven(lane.Min(lane.Max(float32(float32(v46/v433)*v437), v22), v14))
-					v439 := lane.Max(v438, v12)
-					v440 := lane.Min(lane.Max(float32(float32(v46/v432)*lane.MulAdd(v439, v435, v430)), v22), v14)
-					v441 := lane.Max(lane.RoundToEven(v440), v12)
-					v442 := lane.MulAdd(v441, lane.MulAdd(v441, v432, float32(lane.MulAdd(v439, v434, -v430)*v49)), float32(v439*lane.MulAdd(-v429, v49, float32(v439*v433))))
-					v443 := lane.MulAdd(v442, v46, v22)
-					v444 := lane.Mask(v391 > v443)
-					v445 := lane.Float(lane.Select(lane.Bits(v441), lane.Bits(v389), v444))
-					v446 := lane.Float(lane.Select(lane.Bits(v439), lane.Bits(v390), v444))
-					v447 := lane.Min(v443, v391)
-					v448 := v392 + 1
-					v389 = v445
-					v390 = v446
-					v391 = v447
-					v392 = v448
+				v335 := int(int32(lane.Load32(lane.Bytes(bc4Table2[:]), v327+8)))
+				v336 := v329
+				v337 := v330
+				if v335 != 0 {
+					v338 := lane.ToInt32(lane.RoundToEven(v323))
+					v339 := v338>>0&0xffff | v338<<16&0xffff0000
+					v340 := lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(float32(v66/(v324-v323)), v22), v24)))
+					v341 := v340>>0&0xffff | v340<<16&0xffff0000
+					v342 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v87, v339), v341), v30), v67)
+					v343 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v88, v339), v341), v30), v67)
+					v344 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v89, v339), v341), v30), v67)
+					v345 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v90, v339), v341), v30), v67)
+					v346 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v93, v339), v341), v30), v67)
+					v347 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v94, v339), v341), v30), v67)
+					v348 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v95, v339), v341), v30), v67)
+					v349 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v96, v339), v341), v30), v67)
+					v350 := v342 & v291
+					v351 := v343 & v293
+					v352 := v344 & v295
+					v353 := v345 & v297
+					v354 := v346 & v299
+					v355 := v347 & v301
+					v356 := v348 & v303
+					v357 := v349 & v305
+					v358 := lane.Add16(lane.Add16(lane.Add16(v350, v351), lane.Add16(v352, v353)), lane.Add16(lane.Add16(v354, v355), lane.Add16(v356, v357)))
+					v359 := float32(int32(lane.DotProductPairs16(v358, v37)))
+					v360 := (lane.DotProductPairs16(v350, v350) + lane.DotProductPairs16(v351, v351)) + lane.DotProductPairs16(v352, v352)
+					v361 := ((v360 + lane.DotProductPairs16(v353, v353)) + lane.DotProductPairs16(v354, v354)) + lane.DotProductPairs16(v355, v355)
+					v362 := float32(int32((v361 + lane.DotProductPairs16(v356, v356)) + lane.DotProductPairs16(v357, v357)))
+					v363 := (lane.DotProductPairs16(v350, v87) + lane.DotProductPairs16(v351, v88)) + lane.DotProductPairs16(v352, v89)
+					v364 := ((v363 + lane.DotProductPairs16(v353, v90)) + lane.DotProductPairs16(v354, v93)) + lane.DotProductPairs16(v355, v94)
+					v365 := float32(int32((v364 + lane.DotProductPairs16(v356, v95)) + lane.DotProductPairs16(v357, v96)))
+					v366 := float32(v365 * v63)
+					v367 := float32(lane.MulAdd(v318, v362, -float32(v359*v359)) * v69)
+					v368 := lane.Float(v42 & lane.Mask(v367 == v35))
+					v369 := v362 + v368
+					v370 := lane.Float(lane.Bits(lane.MulAdd(v359, v63, -v362)-v368) ^ v47)
+					v371 := float32(float32(v46/lane.Max(v367, v322)) * lane.MulAdd(v366, v370, float32(v369*lane.MulAdd(v321, v69, -v366))))
+					v372 := lane.Max(lane.RoundToEven(lane.Min(lane.Max(v371, v35), v14)), v12)
+					v373 := lane.Min(lane.Max(float32(float32(v46/v369)*lane.MulAdd(v372, v370, v366)), v35), v14)
+					v374 := lane.Max(lane.RoundToEven(v373), v12)
+					v336 = v372
+					v337 = v374
 				}
-				v449 := v390 - v389
-				v450 := lane.ToInt32(lane.RoundToEven(v389))
-				v451 := v450>>0&0xffff | v450<<16&0xffff0000
-				v452 := lane.Max(lane.Float(lane.Bits(float32(v64/v449))&lane.Mask(v449 != v22)), v24)
-				v453 := lane.ToInt32(lane.RoundToEven(lane.Min(v452, v26)))
-				v454 := v453>>0&0xffff | v453<<16&0xffff0000
-				v455 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v83, v451), v454), v21), v65)
-				v456 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v84, v451), v454), v21), v65)
-				v457 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v85, v451), v454), v21), v65)
-				v458 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v86, v451), v454), v21), v65)
-				v459 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v89, v451), v454), v21), v65)
-				v460 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v90, v451), v454), v21), v65)
-				v461 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v91, v451), v454), v21), v65)
-				v462 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v92, v451), v454), v21), v65)
-				v463 := lane.ToInt32(v389)
-				v464 := lane.Mul16(v463>>0&0xffff|v463<<16&0xffff0000, v65)
-				v465 := lane.ToInt32(v449)
-				v466 := lane.Mul16(v465>>0&0xffff|v465<<16&0xffff0000, v37)
-				v467 := lane.Sub16(lane.MulHighRounded16(lane.Add16(lane.Mul16(v455, v466), v464), v68), v83)
-				v468 := lane.Sub16(lane.MulHighRounded16(lane.Add16(lane.Mul16(v456, v466), v464), v68), v84)
-				v469 := lane.Sub16(lane.MulHighRounded16(lane.Add16(lane.Mul16(v457, v466), v464), v68), v85)
-				v470 := lane.Sub16(lane.MulHighRounded16(lane.Add16(lane.Mul16(v458, v466), v464), v68), v86)
-				v471 := lane.Sub16(lane.MulHighRounded16(lane.Add16(lane.Mul16(v459, v466), v464), v68), v89)
-				v472 := lane.Sub16(lane.MulHighRounded16(lane.Add16(lane.Mul16(v460, v466), v464), v68), v90)
-				v473 := lane.Sub16(lane.MulHighRounded16(lane.Add16(lane.Mul16(v461, v466), v464), v68), v91)
-				v474 := lane.Sub16(lane.MulHighRounded16(lane.Add16(lane.Mul16(v462, v466), v464), v68), v92)
-				v475 := lane.Min16(lane.Abs16(v467), v299)
-				v476 := lane.Min16(lane.Abs16(v468), v301)
-				v477 := lane.Min16(lane.Abs16(v469), v303)
-				v478 := lane.Min16(lane.Abs16(v470), v305)
-				v479 := lane.Min16(lane.Abs16(v471), v307)
-				v480 := lane.Min16(lane.Abs16(v472), v309)
-				v481 := lane.Min16(lane.Abs16(v473), v311)
-				v482 := lane.Min16(lane.Abs16(v474), v313)
-				v483 := (lane.DotProductPairs16(v475, v475) + lane.DotProductPairs16(v476, v476)) + lane.DotProductPairs16(v477, v477)
-				v484 := ((v483 + lane.DotProductPairs16(v478, v478)) + lane.DotProductPairs16(v479, v479)) + lane.DotProductPairs16(v480, v480)
-				v485 := lane.Select((v484+lane.DotProductPairs16(v481, v481))+lane.DotProductPairs16(v482, v482), v32, lane.Mask(v390 >= v389))
-				v486 := lane.Mask(int32(v333) > int32(v485))
-				v487 := lane.Float(lane.Select(lane.Bits(v389), lane.Bits(v331), v486))
-				v488 := lane.Float(lane.Select(lane.Bits(v390), lane.Bits(v332), v486))
-				v489 := uint32(min(int32(v485), int32(v333)))
-				v490 := v334 + 1
-				v331 = v487
-				v332 = v488
-				v333 = v489
-				v334 = v490
+				v375 := int(int32(lane.Load32(lane.Bytes(bc4Table2[:]), v327+4)))
+				v376 := v336
+				v377 := v337
+				v378 := v34
+				v379 := v1
+				for v379 < v375 {
+					v380 := int(int32(lane.Load32(lane.Bytes(bc4Table2[:]), v327)))
+					v381 := (v380 + v379) * 8
+					v382 := lane.Load32(lane.Bytes(bc4Table3[:]), v381)
+					v383 := lane.Load32(lane.Bytes(bc4Table3[:]), v381+4)
+					v384 := lane.ToInt32(lane.RoundToEven(lane.MulAdd(-v316, lane.Float(v382), v314)))
+					v385 := v384>>0&0xffff | v384<<16&0xffff0000
+					v386 := lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(float32(v66/float32(v316*lane.Float(v383))), v22), v24)))
+					v387 := v386>>0&0xffff | v386<<16&0xffff0000
+					v388 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v87, v385), v387), v30), v67)
+					v389 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v88, v385), v387), v30), v67)
+					v390 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v89, v385), v387), v30), v67)
+					v391 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v90, v385), v387), v30), v67)
+					v392 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v93, v385), v387), v30), v67)
+					v393 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v94, v385), v387), v30), v67)
+					v394 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v95, v385), v387), v30), v67)
+					v395 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v96, v385), v387), v30), v67)
+					v396 := v388 & v291
+					v397 := v389 & v293
+					v398 := v390 & v295
+					v399 := v391 & v297
+					v400 := v392 & v299
+					v401 := v393 & v301
+					v402 := v394 & v303
+					v403 := v395 & v305
+					v404 := lane.Add16(lane.Add16(lane.Add16(v396, v397), lane.Add16(v398, v399)), lane.Add16(lane.Add16(v400, v401), lane.Add16(v402, v403)))
+					v405 := float32(int32(lane.DotProductPairs16(v404, v37)))
+					v406 := (lane.DotProductPairs16(v396, v396) + lane.DotProductPairs16(v397, v397)) + lane.DotProductPairs16(v398, v398)
+					v407 := ((v406 + lane.DotProductPairs16(v399, v399)) + lane.DotProductPairs16(v400, v400)) + lane.DotProductPairs16(v401, v401)
+					v408 := float32(int32((v407 + lane.DotProductPairs16(v402, v402)) + lane.DotProductPairs16(v403, v403)))
+					v409 := lane.MulAdd(v405, v63, -v408)
+					v410 := (lane.DotProductPairs16(v396, v87) + lane.DotProductPairs16(v397, v88)) + lane.DotProductPairs16(v398, v89)
+					v411 := ((v410 + lane.DotProductPairs16(v399, v90)) + lane.DotProductPairs16(v400, v93)) + lane.DotProductPairs16(v401, v94)
+					v412 := float32(int32((v411 + lane.DotProductPairs16(v402, v95)) + lane.DotProductPairs16(v403, v96)))
+					v413 := float32(v412 * v63)
+					v414 := lane.MulAdd(v321, v69, -v413)
+					v415 := float32(lane.MulAdd(v318, v408, -float32(v405*v405)) * v69)
+					v416 := lane.Float(v42 & lane.Mask(v415 == v35))
+					v417 := v408 + v416
+					v418 := v409 - v416
+					v419 := lane.Float(lane.Bits(v418) ^ v47)
+					v420 := float32(float32(v46/lane.Max(v415, v322)) * lane.MulAdd(v413, v419, float32(v417*v414)))
+					v421 := lane.Max(lane.RoundToEven(lane.Min(lane.Max(v420, v35), v14)), v12)
+					v422 := lane.Min(lane.Max(float32(float32(v46/v417)*lane.MulAdd(v421, v419, v413)), v35), v14)
+					v423 := lane.Max(lane.RoundToEven(v422), v12)
+					v424 := lane.MulAdd(v421, lane.MulAdd(lane.MulAdd(v318, v63, -v405), v63, -v409)+v416, float32(lane.MulAdd(v423, v418, -v414)*v49))
+					v425 := lane.MulAdd(v421, v424, float32(v423*lane.MulAdd(-v413, v49, float32(v423*v417))))
+					v426 := lane.MulAdd(v425, v46, v35)
+					v427 := lane.Mask(v378 > v426)
+					v428 := lane.Float(lane.Select(lane.Bits(v421), lane.Bits(v376), v427))
+					v429 := lane.Float(lane.Select(lane.Bits(v423), lane.Bits(v377), v427))
+					v430 := lane.Min(v426, v378)
+					v431 := v379 + 1
+					v376 = v428
+					v377 = v429
+					v378 = v430
+					v379 = v431
+				}
+				v432 := v377 - v376
+				v433 := lane.ToInt32(lane.RoundToEven(v376))
+				v434 := v433>>0&0xffff | v433<<16&0xffff0000
+				v435 := lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(float32(v66/v432), v22), v24)))
+				v436 := v435>>0&0xffff | v435<<16&0xffff0000
+				v437 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v87, v434), v436), v30), v67)
+				v438 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v88, v434), v436), v30), v67)
+				v439 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v89, v434), v436), v30), v67)
+				v440 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v90, v434), v436), v30), v67)
+				v441 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v93, v434), v436), v30), v67)
+				v442 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v94, v434), v436), v30), v67)
+				v443 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v95, v434), v436), v30), v67)
+				v444 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v96, v434), v436), v30), v67)
+				v445 := lane.ToInt32(v376)
+				v446 := lane.Mul16(v445>>0&0xffff|v445<<16&0xffff0000, v67)
+				v447 := lane.ToInt32(v432)
+				v448 := lane.Mul16(v447>>0&0xffff|v447<<16&0xffff0000, v37)
+				v449 := lane.Sub16(lane.MulHighRounded16(lane.Add16(lane.Mul16(v437, v448), v446), v72), v87)
+				v450 := lane.Sub16(lane.MulHighRounded16(lane.Add16(lane.Mul16(v438, v448), v446), v72), v88)
+				v451 := lane.Sub16(lane.MulHighRounded16(lane.Add16(lane.Mul16(v439, v448), v446), v72), v89)
+				v452 := lane.Sub16(lane.MulHighRounded16(lane.Add16(lane.Mul16(v440, v448), v446), v72), v90)
+				v453 := lane.Sub16(lane.MulHighRounded16(lane.Add16(lane.Mul16(v441, v448), v446), v72), v93)
+				v454 := lane.Sub16(lane.MulHighRounded16(lane.Add16(lane.Mul16(v442, v448), v446), v72), v94)
+				v455 := lane.Sub16(lane.MulHighRounded16(lane.Add16(lane.Mul16(v443, v448), v446), v72), v95)
+				v456 := lane.Sub16(lane.MulHighRounded16(lane.Add16(lane.Mul16(v444, v448), v446), v72), v96)
+				v457 := lane.Min16(lane.Abs16(v449), v290)
+				v458 := lane.Min16(lane.Abs16(v450), v292)
+				v459 := lane.Min16(lane.Abs16(v451), v294)
+				v460 := lane.Min16(lane.Abs16(v452), v296)
+				v461 := lane.Min16(lane.Abs16(v453), v298)
+				v462 := lane.Min16(lane.Abs16(v454), v300)
+				v463 := lane.Min16(lane.Abs16(v455), v302)
+				v464 := lane.Min16(lane.Abs16(v456), v304)
+				v465 := (lane.DotProductPairs16(v457, v457) + lane.DotProductPairs16(v458, v458)) + lane.DotProductPairs16(v459, v459)
+				v466 := ((v465 + lane.DotProductPairs16(v460, v460)) + lane.DotProductPairs16(v461, v461)) + lane.DotProductPairs16(v462, v462)
+				v467 := lane.Select((v466+lane.DotProductPairs16(v463, v463))+lane.DotProductPairs16(v464, v464), v31, lane.Mask(v377 >= v376))
+				v468 := lane.Mask(int32(v325) > int32(v467))
+				v469 := lane.Float(lane.Select(lane.Bits(v376), lane.Bits(v323), v468))
+				v470 := lane.Float(lane.Select(lane.Bits(v377), lane.Bits(v324), v468))
+				v471 := uint32(min(int32(v467), int32(v325)))
+				v472 := v326 + 1
+				v323 = v469
+				v324 = v470
+				v325 = v471
+				v326 = v472
 			}
-			v491 := v332 - v331
-			v492 := lane.ToInt32(lane.RoundToEven(v331))
-			v493 := v492>>0&0xffff | v492<<16&0xffff0000
-			v494 := lane.Max(lane.Float(lane.Bits(float32(v64/v491))&lane.Mask(v491 != v22)), v24)
-			v495 := lane.ToInt32(lane.RoundToEven(lane.Min(v494, v26)))
-			v496 := v495>>0&0xffff | v495<<16&0xffff0000
-			v497 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v83, v493), v496), v21), v65)
-			v498 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v84, v493), v496), v21), v65)
-			v499 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v85, v493), v496), v21), v65)
-			v500 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v86, v493), v496), v21), v65)
-			v501 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v89, v493), v496), v21), v65)
-			v502 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v90, v493), v496), v21), v65)
-			v503 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v91, v493), v496), v21), v65)
-			v504 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v92, v493), v496), v21), v65)
-			v505 := lane.Lookup8("\x00\x02\x03\x04\x05\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00", v497)
-			v506 := lane.Lookup8("\x00\x02\x03\x04\x05\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00", v498)
-			v507 := lane.Lookup8("\x00\x02\x03\x04\x05\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00", v499)
-			v508 := lane.Lookup8("\x00\x02\x03\x04\x05\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00", v500)
-			v509 := lane.Lookup8("\x00\x02\x03\x04\x05\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00", v501)
-			v510 := lane.Lookup8("\x00\x02\x03\x04\x05\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00", v502)
-			v511 := lane.Lookup8("\x00\x02\x03\x04\x05\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00", v503)
-			v512 := lane.Lookup8("\x00\x02\x03\x04\x05\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00", v504)
-			v513 := lane.ToInt32(v331)
-			v514 := lane.Mul16(v513>>0&0xffff|v513<<16&0xffff0000, v65)
-			v515 := lane.ToInt32(v491)
-			v516 := lane.Mul16(v515>>0&0xffff|v515<<16&0xffff0000, v37)
-			v517 := lane.Sub16(lane.MulHighRounded16(lane.Add16(lane.Mul16(v497, v516), v514), v68), v83)
-			v518 := lane.Sub16(lane.MulHighRounded16(lane.Add16(lane.Mul16(v498, v516), v514), v68), v84)
-			v519 := lane.Sub16(lane.MulHighRounded16(lane.Add16(lane.Mul16(v499, v516), v514), v68), v85)
-			v520 := lane.Sub16(lane.MulHighRounded16(lane.Add16(lane.Mul16(v500, v516), v514), v68), v86)
-			v521 := lane.Sub16(lane.MulHighRounded16(lane.Add16(lane.Mul16(v501, v516), v514), v68), v89)
-			v522 := lane.Sub16(lane.MulHighRounded16(lane.Add16(lane.Mul16(v502, v516), v514), v68), v90)
-			v523 := lane.Sub16(lane.MulHighRounded16(lane.Add16(lane.Mul16(v503, v516), v514), v68), v91)
-			v524 := lane.Sub16(lane.MulHighRounded16(lane.Add16(lane.Mul16(v504, v516), v514), v68), v92)
-			v525 := lane.Select(lane.Add16(lane.ShiftRightUnsigned16(v83, 7), v69), v505, lane.Greater16(lane.Abs16(v517), v299))
-			v526 := lane.Select(lane.Add16(lane.ShiftRightUnsigned16(v84, 7), v69), v506, lane.Greater16(lane.Abs16(v518), v301))
-			v527 := lane.Select(lane.Add16(lane.ShiftRightUnsigned16(v85, 7), v69), v507, lane.Greater16(lane.Abs16(v519), v303))
-			v528 := lane.Select(lane.Add16(lane.ShiftRightUnsigned16(v86, 7), v69), v508, lane.Greater16(lane.Abs16(v520), v305))
-			v529 := lane.Select(lane.Add16(lane.ShiftRightUnsigned16(v89, 7), v69), v509, lane.Greater16(lane.Abs16(v521), v307))
-			v530 := lane.Select(lane.Add16(lane.ShiftRightUnsigned16(v90, 7), v69), v510, lane.Greater16(lane.Abs16(v522), v309))
-			v531 := lane.Select(lane.Add16(lane.ShiftRightUnsigned16(v91, 7), v69), v511, lane.Greater16(lane.Abs16(v523), v311))
-			v532 := lane.Select(lane.Add16(lane.ShiftRightUnsigned16(v92, 7), v69), v512, lane.Greater16(lane.Abs16(v524), v313))
-			v533 := (v525 | lane.ShiftLeft16(v526, 3)) | (lane.ShiftLeft16(v527, 6) | lane.ShiftLeft16(v528, 9))
-			v534 := (v529 | lane.ShiftLeft16(v530, 3)) | (lane.ShiftLeft16(v531, 6) | lane.ShiftLeft16(v532, 9))
-			v535 := lane.DotProductPairs16(lane.Select(v533, v534<<16, v10), v27)
-			v536 := (v535 >> 16) | (lane.DotProductPairs16(lane.Select(v533>>16, v534, v10), v27) << 8)
-			v537 := lane.Mask(int32(v296) > int32(v333))
-			v538 := lane.Select((lane.ToInt32(lane.MulAdd(v332, v29, v331))^v31)|(v535<<16), v294, v537)
-			v539 := lane.Select(v538, v294, v293)
-			v540 := lane.Select(lane.Select(v536, v295, v537), v295, v293)
-			v541 := lane.Select(uint32(min(int32(v333), int32(v296))), v296, v293)
-			v294 = v539
-			v295 = v540
-			v296 = v541
+			v473 := v324 - v323
+			v474 := lane.ToInt32(lane.RoundToEven(v323))
+			v475 := v474>>0&0xffff | v474<<16&0xffff0000
+			v476 := lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(float32(v66/v473), v22), v24)))
+			v477 := v476>>0&0xffff | v476<<16&0xffff0000
+			v478 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v87, v475), v477), v30), v67)
+			v479 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v88, v475), v477), v30), v67)
+			v480 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v89, v475), v477), v30), v67)
+			v481 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v90, v475), v477), v30), v67)
+			v482 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v93, v475), v477), v30), v67)
+			v483 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v94, v475), v477), v30), v67)
+			v484 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v95, v475), v477), v30), v67)
+			v485 := lane.Min16(lane.Max16(lane.MulHighRounded16(lane.Sub16(v96, v475), v477), v30), v67)
+			v486 := lane.Lookup8("\x00\x02\x03\x04\x05\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00", v478)
+			v487 := lane.Lookup8("\x00\x02\x03\x04\x05\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00", v479)
+			v488 := lane.Lookup8("\x00\x02\x03\x04\x05\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00", v480)
+			v489 := lane.Lookup8("\x00\x02\x03\x04\x05\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00", v481)
+			v490 := lane.Lookup8("\x00\x02\x03\x04\x05\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00", v482)
+			v491 := lane.Lookup8("\x00\x02\x03\x04\x05\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00", v483)
+			v492 := lane.Lookup8("\x00\x02\x03\x04\x05\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00", v484)
+			v493 := lane.Lookup8("\x00\x02\x03\x04\x05\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00", v485)
+			v494 := lane.ToInt32(v323)
+			v495 := lane.Mul16(v494>>0&0xffff|v494<<16&0xffff0000, v67)
+			v496 := lane.ToInt32(v473)
+			v497 := lane.Mul16(v496>>0&0xffff|v496<<16&0xffff0000, v37)
+			v498 := lane.Sub16(lane.MulHighRounded16(lane.Add16(lane.Mul16(v478, v497), v495), v72), v87)
+			v499 := lane.Sub16(lane.MulHighRounded16(lane.Add16(lane.Mul16(v479, v497), v495), v72), v88)
+			v500 := lane.Sub16(lane.MulHighRounded16(lane.Add16(lane.Mul16(v480, v497), v495), v72), v89)
+			v501 := lane.Sub16(lane.MulHighRounded16(lane.Add16(lane.Mul16(v481, v497), v495), v72), v90)
+			v502 := lane.Sub16(lane.MulHighRounded16(lane.Add16(lane.Mul16(v482, v497), v495), v72), v93)
+			v503 := lane.Sub16(lane.MulHighRounded16(lane.Add16(lane.Mul16(v483, v497), v495), v72), v94)
+			v504 := lane.Sub16(lane.MulHighRounded16(lane.Add16(lane.Mul16(v484, v497), v495), v72), v95)
+			v505 := lane.Sub16(lane.MulHighRounded16(lane.Add16(lane.Mul16(v485, v497), v495), v72), v96)
+			v506 := lane.Select(lane.Add16(lane.ShiftRightUnsigned16(v87, 7), v73), v486, lane.Greater16(lane.Abs16(v498), v290))
+			v507 := lane.Select(lane.Add16(lane.ShiftRightUnsigned16(v88, 7), v73), v487, lane.Greater16(lane.Abs16(v499), v292))
+			v508 := lane.Select(lane.Add16(lane.ShiftRightUnsigned16(v89, 7), v73), v488, lane.Greater16(lane.Abs16(v500), v294))
+			v509 := lane.Select(lane.Add16(lane.ShiftRightUnsigned16(v90, 7), v73), v489, lane.Greater16(lane.Abs16(v501), v296))
+			v510 := lane.Select(lane.Add16(lane.ShiftRightUnsigned16(v93, 7), v73), v490, lane.Greater16(lane.Abs16(v502), v298))
+			v511 := lane.Select(lane.Add16(lane.ShiftRightUnsigned16(v94, 7), v73), v491, lane.Greater16(lane.Abs16(v503), v300))
+			v512 := lane.Select(lane.Add16(lane.ShiftRightUnsigned16(v95, 7), v73), v492, lane.Greater16(lane.Abs16(v504), v302))
+			v513 := lane.Select(lane.Add16(lane.ShiftRightUnsigned16(v96, 7), v73), v493, lane.Greater16(lane.Abs16(v505), v304))
+			v514 := (v506 | lane.ShiftLeft16(v507, 3)) | (lane.ShiftLeft16(v508, 6) | lane.ShiftLeft16(v509, 9))
+			v515 := (v510 | lane.ShiftLeft16(v511, 3)) | (lane.ShiftLeft16(v512, 6) | lane.ShiftLeft16(v513, 9))
+			v516 := lane.DotProductPairs16(lane.Select(v514, v515<<16, v10), v25)
+			v517 := (v516 >> 16) | (lane.DotProductPairs16(lane.Select(v514>>16, v515, v10), v25) << 8)
+			v518 := lane.Mask(int32(v287) > int32(v325))
+			v519 := lane.Select((lane.ToInt32(lane.MulAdd(v324, v27, v323))^v29)|(v516<<16), v285, v518)
+			v520 := lane.Select(v519, v285, v284)
+			v521 := lane.Select(lane.Select(v517, v286, v518), v286, v284)
+			v522 := lane.Select(uint32(min(int32(v325), int32(v287))), v287, v284)
+			v285 = v520
+			v286 = v521
+			v287 = v522
 		}
-		lane.Store32(blocks, v71, v294)
-		lane.Store32(blocks, v71+4, v295)
-		v542 := v70 + 1
-		v70 = v542
+		lane.Store32(blocks, v75, v285)
+		lane.Store32(blocks, v75+4, v286)
+		v523 := v74 + 1
+		v74 = v523
 	}
 }
 
@@ -778,25 +763,27 @@ func decodeBC4Portable(firstLane int, n int, blocks []byte, texels []byte, texel
 }
 
 var bc4Table0 = [...]uint32{
-	0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x5, 0x0,
-	0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x5, 0x2, 0x0, 0x0, 0x0, 0x0,
-	0x0, 0x0, 0x0, 0x7, 0x2, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0,
-	0x9, 0x2, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0xb, 0x2, 0x0,
-	0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0xd, 0x2, 0x0, 0x0, 0x0, 0x0,
-	0x0, 0x0, 0x0, 0xf, 0x2, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0,
-	0x11, 0x2, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x13, 0x2, 0x0,
-	0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x15, 0x2, 0x0, 0x0, 0x0, 0x0,
-	0x0, 0x0, 0x0, 0x17, 0x2, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0,
-	0x19, 0x2, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x1b, 0x2, 0x0,
-	0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x1d, 0x2, 0x0, 0x0, 0x0, 0x0,
-	0x0, 0x0, 0x0, 0x1f, 0x2, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0,
-	0x21, 0x0, 0x1, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x21, 0x0, 0x0,
-	0x1, 0x0, 0x0, 0x0, 0x0, 0x0, 0x21, 0x0, 0x0, 0xffffffff, 0x0, 0x0,
-	0x0, 0x0, 0x0, 0x21, 0x0, 0x0, 0x0, 0x0, 0x0, 0x1, 0x0, 0x0,
-	0x21, 0x0, 0x0, 0x0, 0x0, 0x0, 0xffffffff, 0x0, 0x0, 0x21, 0x0, 0x0,
-	0x1, 0x0, 0x0, 0xffffffff, 0x0, 0x0, 0x21, 0x0, 0x0, 0xffffffff, 0x0, 0x0,
-	0x1, 0x0, 0x0, 0x21, 0x0, 0x0, 0x1, 0x0, 0x0, 0x1, 0x0, 0x0,
-	0x21, 0x0, 0x0, 0xffffffff, 0x0, 0x0, 0xffffffff, 0x0, 0x0,
+	0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x5,
+	0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x5, 0x2, 0x0, 0x0,
+	0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x7, 0x2, 0x0, 0x0, 0x0, 0x0,
+	0x0, 0x0, 0x0, 0x0, 0x9, 0x2, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0,
+	0x0, 0x0, 0xb, 0x2, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0,
+	0xd, 0x2, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0xf, 0x2,
+	0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x11, 0x2, 0x0, 0x0,
+	0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x13, 0x2, 0x0, 0x0, 0x0, 0x0,
+	0x0, 0x0, 0x0, 0x0, 0x15, 0x2, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0,
+	0x0, 0x0, 0x17, 0x2, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0,
+	0x19, 0x2, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x1b, 0x2,
+	0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x1d, 0x2, 0x0, 0x0,
+	0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x1f, 0x2, 0x0, 0x0, 0x0, 0x0,
+	0x0, 0x0, 0x0, 0x0, 0x21, 0x0, 0x1, 0x0, 0x0, 0x0, 0x0, 0x0,
+	0x0, 0x0, 0x21, 0x0, 0x0, 0x1, 0x1, 0x0, 0x0, 0x0, 0x0, 0x0,
+	0x21, 0x0, 0x0, 0x1, 0xffffffff, 0x0, 0x0, 0x0, 0x0, 0x0, 0x21, 0x0,
+	0x0, 0x1, 0x0, 0x0, 0x0, 0x1, 0x0, 0x0, 0x21, 0x0, 0x0, 0x1,
+	0x0, 0x0, 0x0, 0xffffffff, 0x0, 0x0, 0x21, 0x0, 0x0, 0x1, 0x1, 0x0,
+	0x0, 0xffffffff, 0x0, 0x0, 0x21, 0x0, 0x0, 0x1, 0xffffffff, 0x0, 0x0, 0x1,
+	0x0, 0x0, 0x21, 0x0, 0x0, 0x1, 0x1, 0x0, 0x0, 0x1, 0x0, 0x0,
+	0x21, 0x0, 0x0, 0x1, 0xffffffff, 0x0, 0x0, 0xffffffff, 0x0, 0x0,
 }
 
 var bc4Table1 = [...]uint32{
@@ -809,18 +796,19 @@ var bc4Table1 = [...]uint32{
 }
 
 var bc4Table2 = [...]uint32{
-	0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x2, 0x0,
-	0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x2, 0x2, 0x0, 0x0, 0x0, 0x0,
-	0x0, 0x0, 0x0, 0x4, 0x2, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0,
-	0x6, 0x2, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x8, 0x2, 0x0,
-	0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0xa, 0x0, 0x1, 0x0, 0x0, 0x0,
-	0x0, 0x0, 0x0, 0xa, 0x0, 0x0, 0x1, 0x0, 0x0, 0x0, 0x0, 0x0,
-	0xa, 0x0, 0x0, 0xffffffff, 0x0, 0x0, 0x0, 0x0, 0x0, 0xa, 0x0, 0x0,
-	0x0, 0x0, 0x0, 0x1, 0x0, 0x0, 0xa, 0x0, 0x0, 0x0, 0x0, 0x0,
-	0xffffffff, 0x0, 0x0, 0xa, 0x0, 0x0, 0x1, 0x0, 0x0, 0xffffffff, 0x0, 0x0,
-	0xa, 0x0, 0x0, 0xffffffff, 0x0, 0x0, 0x1, 0x0, 0x0, 0xa, 0x0, 0x0,
-	0x1, 0x0, 0x0, 0x1, 0x0, 0x0, 0xa, 0x0, 0x0, 0xffffffff, 0x0, 0x0,
-	0xffffffff, 0x0, 0x0,
+	0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x2,
+	0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x2, 0x2, 0x0, 0x0,
+	0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x4, 0x2, 0x0, 0x0, 0x0, 0x0,
+	0x0, 0x0, 0x0, 0x0, 0x6, 0x2, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0,
+	0x0, 0x0, 0x8, 0x2, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0,
+	0xa, 0x0, 0x1, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0xa, 0x0,
+	0x0, 0x1, 0x1, 0x0, 0x0, 0x0, 0x0, 0x0, 0xa, 0x0, 0x0, 0x1,
+	0xffffffff, 0x0, 0x0, 0x0, 0x0, 0x0, 0xa, 0x0, 0x0, 0x1, 0x0, 0x0,
+	0x0, 0x1, 0x0, 0x0, 0xa, 0x0, 0x0, 0x1, 0x0, 0x0, 0x0, 0xffffffff,
+	0x0, 0x0, 0xa, 0x0, 0x0, 0x1, 0x1, 0x0, 0x0, 0xffffffff, 0x0, 0x0,
+	0xa, 0x0, 0x0, 0x1, 0xffffffff, 0x0, 0x0, 0x1, 0x0, 0x0, 0xa, 0x0,
+	0x0, 0x1, 0x1, 0x0, 0x0, 0x1, 0x0, 0x0, 0xa, 0x0, 0x0, 0x1,
+	0xffffffff, 0x0, 0x0, 0xffffffff, 0x0, 0x0,
 }
 
 var bc4Table3 = [...]uint32{

@@ -4,9 +4,8 @@
 
 #include "textflag.h"
 
-TEXT ·fitBC4NEON(SB), 0, $96-76
+TEXT ·fitBC4NEON(SB), 0, $0-76
 	MOVD $pool<>(SB), R26
-	ADD $16, RSP, R25
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
 	MOVD a2_base+16(FP), R2
@@ -27,22 +26,20 @@ TEXT ·fitBC4NEON(SB), 0, $96-76
 	WORD $0x4e020002 // tbl V2, V0, V2
 	FMOVQ 16(R26), F3
 	WORD $0x4ea39c00 // mul.4s V0, V0, V3
-	FMOVQ F0, 16(R25)
-	FMOVQ 32(R26), F0
-	FMOVQ 48(R26), F3
-	FMOVQ 64(R26), F4
-	FMOVQ 80(R26), F5
-	FMOVQ 96(R26), F6
-	FMOVQ 112(R26), F7
-	FMOVQ 128(R26), F8
-	FMOVQ 144(R26), F9
-	FMOVQ 160(R26), F10
-	FMOVQ 176(R26), F11
-	FMOVQ 192(R26), F12
-	FMOVQ 208(R26), F13
-	FMOVQ 224(R26), F14
-	FMOVQ 240(R26), F15
-	VMOVI $0, V16.B16
+	FMOVQ 32(R26), F3
+	FMOVQ 48(R26), F4
+	FMOVQ 64(R26), F5
+	FMOVQ 80(R26), F6
+	FMOVQ 96(R26), F7
+	FMOVQ 112(R26), F8
+	FMOVQ 128(R26), F9
+	FMOVQ 144(R26), F10
+	FMOVQ 160(R26), F11
+	FMOVQ 176(R26), F12
+	FMOVQ 192(R26), F13
+	FMOVQ 208(R26), F14
+	FMOVQ 224(R26), F15
+	FMOVQ 240(R26), F16
 	FMOVQ 256(R26), F17
 l17:
 	MOVD $8, R7
@@ -66,20 +63,20 @@ l17:
 	WORD $0x6e211eb5 // eor V21, V21, V1
 	WORD $0x6e2266b5 // umax.16b V21, V21, V2
 	WORD $0x4f305696 // shl.4s V22, V20, #16
-	WORD $0x6ea41e56 // bit V22, V18, V4
+	WORD $0x6ea51e56 // bit V22, V18, V5
 	WORD $0x6f300652 // ushr.4s V18, V18, #16
-	WORD $0x6ea41e54 // bit V20, V18, V4
-	WORD $0x4e251ed2 // and V18, V22, V5
+	WORD $0x6ea51e54 // bit V20, V18, V5
+	WORD $0x4e261ed2 // and V18, V22, V6
 	WORD $0x6f1806d6 // ushr.8h V22, V22, #8
-	WORD $0x4e251e97 // and V23, V20, V5
+	WORD $0x4e261e97 // and V23, V20, V6
 	WORD $0x6f180694 // ushr.8h V20, V20, #8
 	WORD $0x4f3056b8 // shl.4s V24, V21, #16
-	WORD $0x6ea41e78 // bit V24, V19, V4
+	WORD $0x6ea51e78 // bit V24, V19, V5
 	WORD $0x6f300673 // ushr.4s V19, V19, #16
-	WORD $0x6ea41e75 // bit V21, V19, V4
-	WORD $0x4e251f13 // and V19, V24, V5
+	WORD $0x6ea51e75 // bit V21, V19, V5
+	WORD $0x4e261f13 // and V19, V24, V6
 	WORD $0x6f180718 // ushr.8h V24, V24, #8
-	WORD $0x4e251eb9 // and V25, V21, V5
+	WORD $0x4e261eb9 // and V25, V21, V6
 	WORD $0x6f1806b5 // ushr.8h V21, V21, #8
 	WORD $0x4e766e5a // smin.8h V26, V18, V22
 	WORD $0x4e746efb // smin.8h V27, V23, V20
@@ -88,7 +85,7 @@ l17:
 	WORD $0x4e756f3c // smin.8h V28, V25, V21
 	WORD $0x4e7c6f7b // smin.8h V27, V27, V28
 	WORD $0x4e7b6f5a // smin.8h V26, V26, V27
-	WORD $0x4e08035b // tbl V27, V26, V8
+	WORD $0x4e09035b // tbl V27, V26, V9
 	WORD $0x4e7b6f5a // smin.8h V26, V26, V27
 	WORD $0x4f30075a // sshr.4s V26, V26, #16
 	WORD $0x4e21db5a // scvtf V26, V26
@@ -99,32 +96,30 @@ l17:
 	WORD $0x4e75673d // smax.8h V29, V25, V21
 	WORD $0x4e7d679c // smax.8h V28, V28, V29
 	WORD $0x4e7c677b // smax.8h V27, V27, V28
-	WORD $0x4e08037c // tbl V28, V27, V8
+	WORD $0x4e09037c // tbl V28, V27, V9
 	WORD $0x4e7c677b // smax.8h V27, V27, V28
 	WORD $0x4f30077b // sshr.4s V27, V27, #16
 	WORD $0x4e21db7b // scvtf V27, V27
-	WORD $0x6ebae53c // fcmgt V28, V9, V26
-	WORD $0x6e691f5c // bsl V28, V26, V9
-	WORD $0x4e2ed79a // fadd V26, V28, V14
+	WORD $0x6ebae55c // fcmgt V28, V10, V26
+	WORD $0x6e6a1f5c // bsl V28, V26, V10
+	WORD $0x4e2fd79a // fadd V26, V28, V15
 	WORD $0x6ebae77d // fcmgt V29, V27, V26
 	WORD $0x6e7a1f7d // bsl V29, V27, V26
 	WORD $0x4ebdd79a // fsub V26, V28, V29
 	WORD $0x4e21abbb // fcvtns V27, V29
-	WORD $0x6ebde4fe // fcmgt V30, V7, V29
-	WORD $0x6e661f7e // bsl V30, V27, V6
-	WORD $0x4e0a03db // tbl V27, V30, V10
-	WORD $0x6e7b8652 // sub.8h V18, V18, V27
-	WORD $0x6e3afdfe // fdiv V30, V15, V26
-	WORD $0x4e30e75a // fcmeq V26, V26, V16
-	WORD $0x4e7a1fda // bic V26, V30, V26
-	WORD $0x6eabe75e // fcmgt V30, V26, V11
-	WORD $0x6e6b1f5e // bsl V30, V26, V11
-	WORD $0x6ebee59a // fcmgt V26, V12, V30
-	WORD $0x6e6c1fda // bsl V26, V30, V12
+	WORD $0x6ebde51e // fcmgt V30, V8, V29
+	WORD $0x6e671f7e // bsl V30, V27, V7
+	WORD $0x4e0b03db // tbl V27, V30, V11
+	WORD $0x6e3afe1a // fdiv V26, V16, V26
+	WORD $0x6eace75e // fcmgt V30, V26, V12
+	WORD $0x6e6c1f5e // bsl V30, V26, V12
+	WORD $0x6ebee5ba // fcmgt V26, V13, V30
+	WORD $0x6e6d1fda // bsl V26, V30, V13
 	WORD $0x4e21ab5e // fcvtns V30, V26
-	WORD $0x6ebae4fa // fcmgt V26, V7, V26
-	WORD $0x6e661fda // bsl V26, V30, V6
-	WORD $0x4e0a035a // tbl V26, V26, V10
+	WORD $0x6ebae51a // fcmgt V26, V8, V26
+	WORD $0x6e671fda // bsl V26, V30, V7
+	WORD $0x4e0b035a // tbl V26, V26, V11
+	WORD $0x6e7b8652 // sub.8h V18, V18, V27
 	WORD $0x0e7ac25e // smull.8h V30, V18, V26
 	WORD $0x4e7ac25f // smull2.8h V31, V18, V26
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
@@ -172,22 +167,22 @@ l17:
 	WORD $0x4f312673 // srshr.4s V19, V19, #15
 	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
 	WORD $0x4e551a75 // uzp1.8h V21, V19, V21
-	WORD $0x4e231ff2 // and V18, V31, V3
-	WORD $0x4e120012 // tbl V18, V0, V18
-	WORD $0x4e231fd3 // and V19, V30, V3
-	WORD $0x4e130013 // tbl V19, V0, V19
-	WORD $0x4e231ef7 // and V23, V23, V3
-	WORD $0x4e170017 // tbl V23, V0, V23
-	WORD $0x4e231ed6 // and V22, V22, V3
-	WORD $0x4e160016 // tbl V22, V0, V22
-	WORD $0x4e231e94 // and V20, V20, V3
-	WORD $0x4e140014 // tbl V20, V0, V20
-	WORD $0x4e231f18 // and V24, V24, V3
-	WORD $0x4e180018 // tbl V24, V0, V24
-	WORD $0x4e231f39 // and V25, V25, V3
-	WORD $0x4e190019 // tbl V25, V0, V25
-	WORD $0x4e231eb5 // and V21, V21, V3
-	WORD $0x4e150015 // tbl V21, V0, V21
+	WORD $0x4e241ff2 // and V18, V31, V4
+	WORD $0x4e120072 // tbl V18, V3, V18
+	WORD $0x4e241fd3 // and V19, V30, V4
+	WORD $0x4e130073 // tbl V19, V3, V19
+	WORD $0x4e241ef7 // and V23, V23, V4
+	WORD $0x4e170077 // tbl V23, V3, V23
+	WORD $0x4e241ed6 // and V22, V22, V4
+	WORD $0x4e160076 // tbl V22, V3, V22
+	WORD $0x4e241e94 // and V20, V20, V4
+	WORD $0x4e140074 // tbl V20, V3, V20
+	WORD $0x4e241f18 // and V24, V24, V4
+	WORD $0x4e180078 // tbl V24, V3, V24
+	WORD $0x4e241f39 // and V25, V25, V4
+	WORD $0x4e190079 // tbl V25, V3, V25
+	WORD $0x4e241eb5 // and V21, V21, V4
+	WORD $0x4e150075 // tbl V21, V3, V21
 	WORD $0x4f135673 // shl.8h V19, V19, #3
 	WORD $0x4f1656f7 // shl.8h V23, V23, #6
 	WORD $0x4f1956d6 // shl.8h V22, V22, #9
@@ -201,37 +196,36 @@ l17:
 	WORD $0x4eb51ed4 // orr V20, V22, V21
 	WORD $0x4eb41e73 // orr V19, V19, V20
 	WORD $0x4f305674 // shl.4s V20, V19, #16
-	WORD $0x6ea41e54 // bit V20, V18, V4
+	WORD $0x6ea51e54 // bit V20, V18, V5
 	WORD $0x6f300652 // ushr.4s V18, V18, #16
-	WORD $0x6ea41e53 // bit V19, V18, V4
-	WORD $0x0e6dc292 // smull.8h V18, V20, V13
-	WORD $0x4e6dc295 // smull2.8h V21, V20, V13
+	WORD $0x6ea51e53 // bit V19, V18, V5
+	WORD $0x0e6ec292 // smull.8h V18, V20, V14
+	WORD $0x4e6ec295 // smull2.8h V21, V20, V14
 	WORD $0x4eb5be55 // addp.4s V21, V18, V21
-	WORD $0x0e6dc272 // smull.8h V18, V19, V13
-	WORD $0x4e6dc274 // smull2.8h V20, V19, V13
+	WORD $0x0e6ec272 // smull.8h V18, V19, V14
+	WORD $0x4e6ec274 // smull2.8h V20, V19, V14
 	WORD $0x4eb4be54 // addp.4s V20, V18, V20
 	WORD $0x4e31cf9d // fmla V29, V28, V17
 	WORD $0x4ea1bbb2 // fcvtzs V18, V29
-	WORD $0x6ebde4f3 // fcmgt V19, V7, V29
-	WORD $0x6e661e53 // bsl V19, V18, V6
-	FMOVQ 16(R25), F18
-	WORD $0x6e321e73 // eor V19, V19, V18
-	WORD $0x4f3056b6 // shl.4s V22, V21, #16
-	WORD $0x4eb61e73 // orr V19, V19, V22
-	WORD $0x6f3006b5 // ushr.4s V21, V21, #16
+	WORD $0x6ebde513 // fcmgt V19, V8, V29
+	WORD $0x6e671e53 // bsl V19, V18, V7
+	WORD $0x6e201e72 // eor V18, V19, V0
+	WORD $0x4f3056b3 // shl.4s V19, V21, #16
+	WORD $0x4eb31e52 // orr V18, V18, V19
+	WORD $0x6f3006b3 // ushr.4s V19, V21, #16
 	WORD $0x4f285694 // shl.4s V20, V20, #8
-	WORD $0x4eb41eb4 // orr V20, V21, V20
-	WORD $0x4e943a75 // zip1.4s V21, V19, V20
-	WORD $0x4e947a73 // zip2.4s V19, V19, V20
+	WORD $0x4eb41e73 // orr V19, V19, V20
+	WORD $0x4e933a54 // zip1.4s V20, V18, V19
+	WORD $0x4e937a52 // zip2.4s V18, V18, V19
 	ADD R7, R2, R7
-	FMOVQ F21, 0(R7)
-	FMOVQ F19, 16(R7)
+	FMOVQ F20, 0(R7)
+	FMOVQ F18, 16(R7)
 	ADD $4, R1, R1
 	CMP R0, R1
 	BLT l17
 	RET
 
-TEXT ·searchBC4NEON(SB), 0, $672-84
+TEXT ·searchBC4NEON(SB), 0, $720-84
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a1+8(FP), R0
@@ -265,22 +259,26 @@ TEXT ·searchBC4NEON(SB), 0, $672-84
 	MOVD $23, R10
 	MUL R7, R10
 	ADD $2, R10, R10
-	VDUP R7, V5.S4
-	VMOVI $0, V6.B16
-	WORD $0x6ea68ca5 // cmeq.4s V5, V5, V6
-	FMOVQ 272(R26), F7
-	WORD $0x6e271ca5 // eor V5, V5, V7
-	FMOVQ F5, 80(R25)
-	FMOVQ 160(R26), F7
-	WORD $0x4e070000 // tbl V0, V0, V7
-	FMOVQ F0, 96(R25)
+	FMOVQ 272(R26), F5
+	FMOVQ 288(R26), F6
+	WORD $0x6e26dca6 // fmul V6, V5, V6
+	FMOVQ F6, 80(R25)
+	VDUP R7, V7.S4
+	VMOVI $0, V8.B16
+	WORD $0x6ea88ce7 // cmeq.4s V7, V7, V8
+	FMOVQ 304(R26), F9
+	WORD $0x6e291ce7 // eor V7, V7, V9
+	FMOVQ F7, 96(R25)
+	FMOVQ 160(R26), F9
+	WORD $0x4e090000 // tbl V0, V0, V9
+	FMOVQ F0, 112(R25)
 	MOVD $·bc4Table2(SB), R11
 	MOVD $·bc4Table3(SB), R12
 	MOVD $13, R13
 	MUL R7, R13
 	ADD $2, R13, R7
 	MOVD R1, R13
-l31:
+l32:
 	MOVD $8, R14
 	MUL R13, R14
 	MOVD $4, R15
@@ -314,6 +312,7 @@ l31:
 	WORD $0x6f1804e7 // ushr.8h V7, V7, #8
 	WORD $0x4e201cc8 // and V8, V6, V0
 	WORD $0x6f1804c6 // ushr.8h V6, V6, #8
+	FMOVQ F6, 128(R25)
 	WORD $0x4f305469 // shl.4s V9, V3, #16
 	FMOVQ 64(R26), F10
 	WORD $0x6e691c2a // bsl V10, V1, V9
@@ -321,13 +320,13 @@ l31:
 	FMOVQ 64(R26), F9
 	WORD $0x6e631c29 // bsl V9, V1, V3
 	WORD $0x4e201d41 // and V1, V10, V0
-	FMOVQ F1, 112(R25)
+	FMOVQ F1, 144(R25)
 	WORD $0x6f180543 // ushr.8h V3, V10, #8
-	FMOVQ F3, 128(R25)
+	FMOVQ F3, 160(R25)
 	WORD $0x4e201d2a // and V10, V9, V0
-	FMOVQ F10, 144(R25)
+	FMOVQ F10, 176(R25)
 	WORD $0x6f180529 // ushr.8h V9, V9, #8
-	FMOVQ F9, 160(R25)
+	FMOVQ F9, 192(R25)
 	WORD $0x4e676c4b // smin.8h V11, V2, V7
 	WORD $0x4e666d0c // smin.8h V12, V8, V6
 	WORD $0x4e6c6d6b // smin.8h V11, V11, V12
@@ -340,7 +339,7 @@ l31:
 	WORD $0x4e6d6d6b // smin.8h V11, V11, V13
 	WORD $0x4f30056b // sshr.4s V11, V11, #16
 	WORD $0x4e21d96b // scvtf V11, V11
-	FMOVQ F11, 176(R25)
+	FMOVQ F11, 208(R25)
 	WORD $0x4e67644d // smax.8h V13, V2, V7
 	WORD $0x4e66650e // smax.8h V14, V8, V6
 	WORD $0x4e6e65ad // smax.8h V13, V13, V14
@@ -352,7 +351,7 @@ l31:
 	WORD $0x4e6e65ad // smax.8h V13, V13, V14
 	WORD $0x4f3005ad // sshr.4s V13, V13, #16
 	WORD $0x4e21d9ad // scvtf V13, V13
-	FMOVQ F13, 192(R25)
+	FMOVQ F13, 224(R25)
 	FMOVQ 144(R26), F14
 	WORD $0x6eabe5cf // fcmgt V15, V14, V11
 	WORD $0x6e6e1d6f // bsl V15, V11, V14
@@ -360,9 +359,9 @@ l31:
 	WORD $0x4e30d5f1 // fadd V17, V15, V16
 	WORD $0x6eb1e5b2 // fcmgt V18, V13, V17
 	WORD $0x6e711db2 // bsl V18, V13, V17
-	FMOVQ F18, 208(R25)
+	FMOVQ F18, 240(R25)
 	WORD $0x4eb2d5f1 // fsub V17, V15, V18
-	FMOVQ F17, 224(R25)
+	FMOVQ F17, 256(R25)
 	WORD $0x4e21aa53 // fcvtns V19, V18
 	FMOVQ 112(R26), F20
 	WORD $0x6eb2e695 // fcmgt V21, V20, V18
@@ -370,288 +369,291 @@ l31:
 	WORD $0x6eb51e76 // bit V22, V19, V21
 	FMOVQ 160(R26), F19
 	WORD $0x4e1302d5 // tbl V21, V22, V19
-	WORD $0x6e758456 // sub.8h V22, V2, V21
-	FMOVQ 240(R26), F23
-	WORD $0x6e31fef8 // fdiv V24, V23, V17
-	VMOVI $0, V25.B16
-	WORD $0x4e39e63a // fcmeq V26, V17, V25
-	WORD $0x4e7a1f18 // bic V24, V24, V26
-	FMOVQ 176(R26), F26
-	WORD $0x6ebae71b // fcmgt V27, V24, V26
-	WORD $0x6e7a1f1b // bsl V27, V24, V26
-	FMOVQ 192(R26), F24
-	WORD $0x6ebbe71c // fcmgt V28, V24, V27
-	WORD $0x6e781f7c // bsl V28, V27, V24
-	WORD $0x4e21ab9b // fcvtns V27, V28
-	WORD $0x6ebce69c // fcmgt V28, V20, V28
-	FMOVQ 96(R26), F29
-	WORD $0x6ebc1f7d // bit V29, V27, V28
-	WORD $0x4e1303bb // tbl V27, V29, V19
-	WORD $0x0e7bc2dc // smull.8h V28, V22, V27
-	WORD $0x4e7bc2dd // smull2.8h V29, V22, V27
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
-	WORD $0x6e7584f6 // sub.8h V22, V7, V21
-	WORD $0x0e7bc2dc // smull.8h V28, V22, V27
-	WORD $0x4e7bc2de // smull2.8h V30, V22, V27
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1b9e // uzp1.8h V30, V28, V30
-	WORD $0x6e758516 // sub.8h V22, V8, V21
-	WORD $0x0e7bc2dc // smull.8h V28, V22, V27
-	WORD $0x4e7bc2df // smull2.8h V31, V22, V27
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
-	WORD $0x6e7584d6 // sub.8h V22, V6, V21
-	WORD $0x0e7bc2dc // smull.8h V28, V22, V27
-	WORD $0x4e7bc2ce // smull2.8h V14, V22, V27
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3125ce // srshr.4s V14, V14, #15
-	WORD $0x4e4e1b8e // uzp1.8h V14, V28, V14
-	WORD $0x6e758436 // sub.8h V22, V1, V21
-	WORD $0x0e7bc2dc // smull.8h V28, V22, V27
-	WORD $0x4e7bc2c4 // smull2.8h V4, V22, V27
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f312484 // srshr.4s V4, V4, #15
-	WORD $0x4e441b84 // uzp1.8h V4, V28, V4
-	WORD $0x6e758476 // sub.8h V22, V3, V21
-	WORD $0x0e7bc2dc // smull.8h V28, V22, V27
-	WORD $0x4e7bc2c5 // smull2.8h V5, V22, V27
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
-	WORD $0x4e451b85 // uzp1.8h V5, V28, V5
-	WORD $0x6e758556 // sub.8h V22, V10, V21
-	WORD $0x0e7bc2dc // smull.8h V28, V22, V27
-	WORD $0x4e7bc2cc // smull2.8h V12, V22, V27
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f31258c // srshr.4s V12, V12, #15
-	WORD $0x4e4c1b8c // uzp1.8h V12, V28, V12
-	WORD $0x6e758535 // sub.8h V21, V9, V21
-	WORD $0x0e7bc2b6 // smull.8h V22, V21, V27
-	WORD $0x4e7bc2bc // smull2.8h V28, V21, V27
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1adc // uzp1.8h V28, V22, V28
-	FMOVQ 48(R26), F21
-	WORD $0x4e351fb6 // and V22, V29, V21
-	FMOVQ 32(R26), F27
-	WORD $0x4e160376 // tbl V22, V27, V22
-	WORD $0x4e351fdd // and V29, V30, V21
-	WORD $0x4e1d037d // tbl V29, V27, V29
-	WORD $0x4e351ffe // and V30, V31, V21
-	WORD $0x4e1e037e // tbl V30, V27, V30
-	WORD $0x4e351dce // and V14, V14, V21
-	WORD $0x4e0e036e // tbl V14, V27, V14
-	WORD $0x4e351c84 // and V4, V4, V21
-	WORD $0x4e040364 // tbl V4, V27, V4
-	WORD $0x4e351ca5 // and V5, V5, V21
-	WORD $0x4e050365 // tbl V5, V27, V5
-	WORD $0x4e351d8c // and V12, V12, V21
-	WORD $0x4e0c036c // tbl V12, V27, V12
-	WORD $0x4e351f9c // and V28, V28, V21
-	WORD $0x4e1c037c // tbl V28, V27, V28
-	WORD $0x4f1357bd // shl.8h V29, V29, #3
-	WORD $0x4f1657de // shl.8h V30, V30, #6
-	WORD $0x4f1955ce // shl.8h V14, V14, #9
-	WORD $0x4ebd1ed6 // orr V22, V22, V29
-	WORD $0x4eae1fce // orr V14, V30, V14
-	WORD $0x4eae1ece // orr V14, V22, V14
-	WORD $0x4f1354a5 // shl.8h V5, V5, #3
-	WORD $0x4f16558c // shl.8h V12, V12, #6
-	WORD $0x4f195796 // shl.8h V22, V28, #9
-	WORD $0x4ea51c84 // orr V4, V4, V5
-	WORD $0x4eb61d85 // orr V5, V12, V22
-	WORD $0x4ea51c84 // orr V4, V4, V5
-	WORD $0x4f305485 // shl.4s V5, V4, #16
-	FMOVQ 64(R26), F12
-	WORD $0x6e651dcc // bsl V12, V14, V5
-	WORD $0x6f3005c5 // ushr.4s V5, V14, #16
-	FMOVQ 64(R26), F14
-	WORD $0x6e641cae // bsl V14, V5, V4
-	FMOVQ 208(R26), F4
-	WORD $0x0e64c185 // smull.8h V5, V12, V4
-	WORD $0x4e64c196 // smull2.8h V22, V12, V4
-	WORD $0x4eb6bcb6 // addp.4s V22, V5, V22
-	WORD $0x0e64c1c5 // smull.8h V5, V14, V4
-	WORD $0x4e64c1cc // smull2.8h V12, V14, V4
-	WORD $0x4eacbcac // addp.4s V12, V5, V12
-	FMOVQ 256(R26), F5
-	VMOV V18.B16, V14.B16
-	WORD $0x4e25cdee // fmla V14, V15, V5
-	WORD $0x4ea1b9dc // fcvtzs V28, V14
-	WORD $0x6eaee68e // fcmgt V14, V20, V14
-	FMOVQ 96(R26), F29
-	WORD $0x6eae1f9d // bit V29, V28, V14
-	FMOVQ 64(R25), F14
-	WORD $0x6e2e1fbc // eor V28, V29, V14
-	WORD $0x4f3056dd // shl.4s V29, V22, #16
-	WORD $0x4ebd1f9c // orr V28, V28, V29
-	WORD $0x6f3006d6 // ushr.4s V22, V22, #16
-	WORD $0x4f28558c // shl.4s V12, V12, #8
-	WORD $0x4eac1ecc // orr V12, V22, V12
-	WORD $0x4eabd5b6 // fsub V22, V13, V11
-	FMOVQ F22, 240(R25)
-	WORD $0x6eb0e6dd // fcmgt V29, V22, V16
-	FMOVQ F29, 256(R25)
-	WORD $0x6ebda7be // umaxp.4s V30, V29, V29
-	VMOV V30.D[0], R27
-	TST R27, R27
-	FMOVQ 288(R26), F30
-	BEQ l724
-	FMOVQ F28, 272(R25)
-	FMOVQ F12, 288(R25)
-	FMOVQ F30, 304(R25)
-	WORD $0x4e67845f // add.8h V31, V2, V7
-	WORD $0x4e668500 // add.8h V0, V8, V6
-	WORD $0x4e6087e0 // add.8h V0, V31, V0
-	WORD $0x4e63843f // add.8h V31, V1, V3
-	WORD $0x4e698545 // add.8h V5, V10, V9
-	WORD $0x4e6587e5 // add.8h V5, V31, V5
-	WORD $0x4e658400 // add.8h V0, V0, V5
-	FMOVQ 304(R26), F5
-	WORD $0x0e65c01f // smull.8h V31, V0, V5
-	WORD $0x4e65c004 // smull2.8h V4, V0, V5
-	WORD $0x4ea4bfe4 // addp.4s V4, V31, V4
-	WORD $0x4e21d880 // scvtf V0, V4
-	FMOVQ F0, 320(R25)
-	CMP $0, R10
-	FMOVQ 288(R26), F0
-	MOVD R1, R15
-	FMOVQ 96(R26), F1
-	FMOVQ 320(R26), F3
-	FMOVQ 48(R25), F4
-	FMOVQ 336(R26), F5
-	FMOVQ 352(R26), F9
-	BLE l624
-l181:
-	FMOVQ F18, 336(R25)
-	FMOVQ F15, 352(R25)
-	FMOVQ F0, 368(R25)
-	MOVD $36, R16
-	MUL R15, R16
-	ADD R16, R8, R16
-	FMOVS 12(R16), F10
-	VDUP V10.S[0], V10.S4
-	WORD $0x4e21d94a // scvtf V10, V10
-	WORD $0x4e2ad64a // fadd V10, V18, V10
-	WORD $0x6eb9e54b // fcmgt V11, V10, V25
-	WORD $0x4e2b1d4a // and V10, V10, V11
-	WORD $0x6eaae4ab // fcmgt V11, V5, V10
-	WORD $0x6e651d4b // bsl V11, V10, V5
-	WORD $0x4e21896a // frintn V10, V11
-	WORD $0x6ea4e54b // fcmgt V11, V10, V4
-	WORD $0x6e641d4b // bsl V11, V10, V4
-	FMOVS 24(R16), F10
-	VDUP V10.S[0], V10.S4
-	WORD $0x4e21d94a // scvtf V10, V10
-	WORD $0x4e2ad5ea // fadd V10, V15, V10
-	WORD $0x6eb9e54c // fcmgt V12, V10, V25
-	WORD $0x4e2c1d4a // and V10, V10, V12
-	WORD $0x6eaae4ac // fcmgt V12, V5, V10
-	WORD $0x6e651d4c // bsl V12, V10, V5
-	WORD $0x4e21898a // frintn V10, V12
-	WORD $0x6ea4e54c // fcmgt V12, V10, V4
-	WORD $0x6e641d4c // bsl V12, V10, V4
-	MOVW 8(R16), R17
-	CMP $0, R17
-	BEQ l347
-	WORD $0x4eb2d5ea // fsub V10, V15, V18
-	WORD $0x4e21aa4b // fcvtns V11, V18
-	WORD $0x6eb2e68c // fcmgt V12, V20, V18
-	WORD $0x6e611d6c // bsl V12, V11, V1
-	WORD $0x4e13018b // tbl V11, V12, V19
-	WORD $0x6e6b844c // sub.8h V12, V2, V11
-	FMOVQ 240(R26), F13
-	WORD $0x6e2afdae // fdiv V14, V13, V10
-	WORD $0x4e39e54a // fcmeq V10, V10, V25
-	WORD $0x4e6a1dca // bic V10, V14, V10
-	FMOVQ 176(R26), F14
-	WORD $0x6eaee551 // fcmgt V17, V10, V14
-	WORD $0x6e6e1d51 // bsl V17, V10, V14
-	FMOVQ 192(R26), F10
-	WORD $0x6eb1e555 // fcmgt V21, V10, V17
-	WORD $0x6e6a1e35 // bsl V21, V17, V10
-	WORD $0x4e21aab1 // fcvtns V17, V21
-	WORD $0x6eb5e695 // fcmgt V21, V20, V21
-	WORD $0x6e611e35 // bsl V21, V17, V1
-	WORD $0x4e1302b1 // tbl V17, V21, V19
-	WORD $0x0e71c195 // smull.8h V21, V12, V17
-	WORD $0x4e71c196 // smull2.8h V22, V12, V17
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4e561ab6 // uzp1.8h V22, V21, V22
-	WORD $0x6e6b84ec // sub.8h V12, V7, V11
-	WORD $0x0e71c195 // smull.8h V21, V12, V17
-	WORD $0x4e71c197 // smull2.8h V23, V12, V17
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4e571ab7 // uzp1.8h V23, V21, V23
-	WORD $0x6e6b850c // sub.8h V12, V8, V11
-	WORD $0x0e71c195 // smull.8h V21, V12, V17
-	WORD $0x4e71c198 // smull2.8h V24, V12, V17
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581ab8 // uzp1.8h V24, V21, V24
-	WORD $0x6e6b84cc // sub.8h V12, V6, V11
-	WORD $0x0e71c195 // smull.8h V21, V12, V17
-	WORD $0x4e71c19a // smull2.8h V26, V12, V17
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1aba // uzp1.8h V26, V21, V26
-	FMOVQ 112(R25), F12
-	WORD $0x6e6b8595 // sub.8h V21, V12, V11
-	WORD $0x0e71c2bb // smull.8h V27, V21, V17
-	WORD $0x4e71c2bc // smull2.8h V28, V21, V17
+	FMOVQ 240(R26), F22
+	WORD $0x6e31fed7 // fdiv V23, V22, V17
+	FMOVQ 176(R26), F24
+	WORD $0x6eb8e6f9 // fcmgt V25, V23, V24
+	WORD $0x6e781ef9 // bsl V25, V23, V24
+	FMOVQ 192(R26), F23
+	WORD $0x6eb9e6fa // fcmgt V26, V23, V25
+	WORD $0x6e771f3a // bsl V26, V25, V23
+	WORD $0x4e21ab59 // fcvtns V25, V26
+	WORD $0x6ebae69a // fcmgt V26, V20, V26
+	FMOVQ 96(R26), F27
+	WORD $0x6eba1f3b // bit V27, V25, V26
+	WORD $0x4e130379 // tbl V25, V27, V19
+	WORD $0x6e75845a // sub.8h V26, V2, V21
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c35c // smull2.8h V28, V26, V25
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
-	FMOVQ 128(R25), F21
-	WORD $0x6e6b86bb // sub.8h V27, V21, V11
-	WORD $0x0e71c37d // smull.8h V29, V27, V17
-	WORD $0x4e71c37e // smull2.8h V30, V27, V17
+	WORD $0x6e7584fa // sub.8h V26, V7, V21
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c35d // smull2.8h V29, V26, V25
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
+	WORD $0x6e75851a // sub.8h V26, V8, V21
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c35e // smull2.8h V30, V26, V25
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b7e // uzp1.8h V30, V27, V30
+	WORD $0x6e7584da // sub.8h V26, V6, V21
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c35f // smull2.8h V31, V26, V25
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
+	WORD $0x6e75843a // sub.8h V26, V1, V21
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c34e // smull2.8h V14, V26, V25
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4e4e1b6e // uzp1.8h V14, V27, V14
+	WORD $0x6e75847a // sub.8h V26, V3, V21
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c344 // smull2.8h V4, V26, V25
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f312484 // srshr.4s V4, V4, #15
+	WORD $0x4e441b64 // uzp1.8h V4, V27, V4
+	WORD $0x6e75855a // sub.8h V26, V10, V21
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c345 // smull2.8h V5, V26, V25
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
+	WORD $0x4e451b65 // uzp1.8h V5, V27, V5
+	WORD $0x6e758535 // sub.8h V21, V9, V21
+	WORD $0x0e79c2ba // smull.8h V26, V21, V25
+	WORD $0x4e79c2bb // smull2.8h V27, V21, V25
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
+	FMOVQ 48(R26), F21
+	WORD $0x4e351f99 // and V25, V28, V21
+	FMOVQ 32(R26), F26
+	WORD $0x4e190359 // tbl V25, V26, V25
+	WORD $0x4e351fbc // and V28, V29, V21
+	WORD $0x4e1c035c // tbl V28, V26, V28
+	WORD $0x4e351fdd // and V29, V30, V21
+	WORD $0x4e1d035d // tbl V29, V26, V29
+	WORD $0x4e351ffe // and V30, V31, V21
+	WORD $0x4e1e035e // tbl V30, V26, V30
+	WORD $0x4e351dce // and V14, V14, V21
+	WORD $0x4e0e034e // tbl V14, V26, V14
+	WORD $0x4e351c84 // and V4, V4, V21
+	WORD $0x4e040344 // tbl V4, V26, V4
+	WORD $0x4e351ca5 // and V5, V5, V21
+	WORD $0x4e050345 // tbl V5, V26, V5
+	WORD $0x4e351f7b // and V27, V27, V21
+	WORD $0x4e1b035b // tbl V27, V26, V27
+	WORD $0x4f13579c // shl.8h V28, V28, #3
+	WORD $0x4f1657bd // shl.8h V29, V29, #6
+	WORD $0x4f1957de // shl.8h V30, V30, #9
+	WORD $0x4ebc1f39 // orr V25, V25, V28
+	WORD $0x4ebe1fbc // orr V28, V29, V30
+	WORD $0x4ebc1f39 // orr V25, V25, V28
+	WORD $0x4f135484 // shl.8h V4, V4, #3
+	WORD $0x4f1654a5 // shl.8h V5, V5, #6
+	WORD $0x4f19577b // shl.8h V27, V27, #9
+	WORD $0x4ea41dc4 // orr V4, V14, V4
+	WORD $0x4ebb1ca5 // orr V5, V5, V27
+	WORD $0x4ea51c84 // orr V4, V4, V5
+	WORD $0x4f305485 // shl.4s V5, V4, #16
+	FMOVQ 64(R26), F14
+	WORD $0x6e651f2e // bsl V14, V25, V5
+	WORD $0x6f300725 // ushr.4s V5, V25, #16
+	FMOVQ 64(R26), F25
+	WORD $0x6e641cb9 // bsl V25, V5, V4
+	FMOVQ 208(R26), F4
+	WORD $0x0e64c1c5 // smull.8h V5, V14, V4
+	WORD $0x4e64c1db // smull2.8h V27, V14, V4
+	WORD $0x4ebbbcbb // addp.4s V27, V5, V27
+	WORD $0x0e64c325 // smull.8h V5, V25, V4
+	WORD $0x4e64c32e // smull2.8h V14, V25, V4
+	WORD $0x4eaebcae // addp.4s V14, V5, V14
+	FMOVQ 256(R26), F5
+	VMOV V18.B16, V25.B16
+	WORD $0x4e25cdf9 // fmla V25, V15, V5
+	WORD $0x4ea1bb3c // fcvtzs V28, V25
+	WORD $0x6eb9e699 // fcmgt V25, V20, V25
+	FMOVQ 96(R26), F29
+	WORD $0x6eb91f9d // bit V29, V28, V25
+	FMOVQ 64(R25), F25
+	WORD $0x6e391fbc // eor V28, V29, V25
+	WORD $0x4f30577d // shl.4s V29, V27, #16
+	WORD $0x4ebd1f9c // orr V28, V28, V29
+	WORD $0x6f30077b // ushr.4s V27, V27, #16
+	WORD $0x4f2855ce // shl.4s V14, V14, #8
+	WORD $0x4eae1f6e // orr V14, V27, V14
+	WORD $0x4eabd5bb // fsub V27, V13, V11
+	FMOVQ F27, 272(R25)
+	WORD $0x6eb0e77d // fcmgt V29, V27, V16
+	FMOVQ F29, 288(R25)
+	WORD $0x6ebda7be // umaxp.4s V30, V29, V29
+	VMOV V30.D[0], R27
+	TST R27, R27
+	FMOVQ 320(R26), F30
+	BEQ l693
+	FMOVQ F28, 304(R25)
+	FMOVQ F14, 320(R25)
+	FMOVQ F30, 336(R25)
+	WORD $0x4e67845f // add.8h V31, V2, V7
+	WORD $0x4e66850c // add.8h V12, V8, V6
+	WORD $0x4e6c87ec // add.8h V12, V31, V12
+	WORD $0x4e63843f // add.8h V31, V1, V3
+	WORD $0x4e698540 // add.8h V0, V10, V9
+	WORD $0x4e6087e0 // add.8h V0, V31, V0
+	WORD $0x4e608580 // add.8h V0, V12, V0
+	FMOVQ 336(R26), F12
+	WORD $0x0e6cc01f // smull.8h V31, V0, V12
+	WORD $0x4e6cc005 // smull2.8h V5, V0, V12
+	WORD $0x4ea5bfe5 // addp.4s V5, V31, V5
+	WORD $0x4e21d8a0 // scvtf V0, V5
+	FMOVQ F0, 352(R25)
+	CMP $0, R10
+	FMOVQ 320(R26), F0
+	MOVD R1, R15
+	VMOVI $0, V1.B16
+	FMOVQ 96(R26), F3
+	FMOVQ 352(R26), F4
+	FMOVQ 48(R25), F5
+	FMOVQ 368(R26), F6
+	FMOVQ 384(R26), F9
+	BLE l595
+l180:
+	FMOVQ F18, 368(R25)
+	FMOVQ F15, 384(R25)
+	FMOVQ F0, 400(R25)
+	MOVD $40, R16
+	MUL R15, R16
+	ADD R16, R8, R16
+	MOVW 12(R16), R17
+	CMP $0, R17
+	VMOV V18.B16, V10.B16
+	VMOV V15.B16, V11.B16
+	BEQ l205
+	FMOVS 16(R16), F10
+	VDUP V10.S[0], V10.S4
+	WORD $0x4e21d94a // scvtf V10, V10
+	WORD $0x4e2ad64a // fadd V10, V18, V10
+	WORD $0x6ea1e54b // fcmgt V11, V10, V1
+	WORD $0x4e2b1d4a // and V10, V10, V11
+	WORD $0x6eaae4cb // fcmgt V11, V6, V10
+	WORD $0x6e661d4b // bsl V11, V10, V6
+	WORD $0x4e21896a // frintn V10, V11
+	WORD $0x6ea5e54b // fcmgt V11, V10, V5
+	WORD $0x6eeb1caa // bif V10, V5, V11
+	FMOVS 28(R16), F11
+	VDUP V11.S[0], V11.S4
+	WORD $0x4e21d96b // scvtf V11, V11
+	WORD $0x4e2bd5eb // fadd V11, V15, V11
+	WORD $0x6ea1e56c // fcmgt V12, V11, V1
+	WORD $0x4e2c1d6b // and V11, V11, V12
+	WORD $0x6eabe4cc // fcmgt V12, V6, V11
+	WORD $0x6e661d6c // bsl V12, V11, V6
+	WORD $0x4e21898b // frintn V11, V12
+	WORD $0x6ea5e56c // fcmgt V12, V11, V5
+	WORD $0x6eec1cab // bif V11, V5, V12
+l205:
+	MOVW 8(R16), R17
+	CMP $0, R17
+	BEQ l332
+	WORD $0x4eb2d5ea // fsub V10, V15, V18
+	WORD $0x4e21aa4b // fcvtns V11, V18
+	WORD $0x6eb2e68c // fcmgt V12, V20, V18
+	WORD $0x6e631d6c // bsl V12, V11, V3
+	WORD $0x4e13018b // tbl V11, V12, V19
+	FMOVQ 240(R26), F12
+	WORD $0x6e2afd8a // fdiv V10, V12, V10
+	FMOVQ 176(R26), F13
+	WORD $0x6eade54e // fcmgt V14, V10, V13
+	WORD $0x6e6d1d4e // bsl V14, V10, V13
+	FMOVQ 192(R26), F10
+	WORD $0x6eaee551 // fcmgt V17, V10, V14
+	WORD $0x6e6a1dd1 // bsl V17, V14, V10
+	WORD $0x4e21aa2e // fcvtns V14, V17
+	WORD $0x6eb1e691 // fcmgt V17, V20, V17
+	WORD $0x6e631dd1 // bsl V17, V14, V3
+	WORD $0x4e13022e // tbl V14, V17, V19
+	WORD $0x6e6b8451 // sub.8h V17, V2, V11
+	WORD $0x0e6ec235 // smull.8h V21, V17, V14
+	WORD $0x4e6ec236 // smull2.8h V22, V17, V14
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561ab6 // uzp1.8h V22, V21, V22
+	WORD $0x6e6b84f1 // sub.8h V17, V7, V11
+	WORD $0x0e6ec235 // smull.8h V21, V17, V14
+	WORD $0x4e6ec237 // smull2.8h V23, V17, V14
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e571ab7 // uzp1.8h V23, V21, V23
+	WORD $0x6e6b8511 // sub.8h V17, V8, V11
+	WORD $0x0e6ec235 // smull.8h V21, V17, V14
+	WORD $0x4e6ec238 // smull2.8h V24, V17, V14
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581ab8 // uzp1.8h V24, V21, V24
+	FMOVQ 128(R25), F17
+	WORD $0x6e6b8635 // sub.8h V21, V17, V11
+	WORD $0x0e6ec2b9 // smull.8h V25, V21, V14
+	WORD $0x4e6ec2ba // smull2.8h V26, V21, V14
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1b3a // uzp1.8h V26, V25, V26
+	FMOVQ 144(R25), F21
+	WORD $0x6e6b86b9 // sub.8h V25, V21, V11
+	WORD $0x0e6ec33b // smull.8h V27, V25, V14
+	WORD $0x4e6ec33c // smull2.8h V28, V25, V14
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
+	FMOVQ 160(R25), F25
+	WORD $0x6e6b873b // sub.8h V27, V25, V11
+	WORD $0x0e6ec37d // smull.8h V29, V27, V14
+	WORD $0x4e6ec37e // smull2.8h V30, V27, V14
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
-	FMOVQ 144(R25), F27
+	FMOVQ 176(R25), F27
 	WORD $0x6e6b877d // sub.8h V29, V27, V11
-	WORD $0x0e71c3bf // smull.8h V31, V29, V17
-	WORD $0x4e71c3af // smull2.8h V15, V29, V17
+	WORD $0x0e6ec3bf // smull.8h V31, V29, V14
+	WORD $0x4e6ec3af // smull2.8h V15, V29, V14
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4f3125ef // srshr.4s V15, V15, #15
 	WORD $0x4e4f1bef // uzp1.8h V15, V31, V15
-	FMOVQ 160(R25), F29
+	FMOVQ 192(R25), F29
 	WORD $0x6e6b87ab // sub.8h V11, V29, V11
-	WORD $0x0e71c17f // smull.8h V31, V11, V17
-	WORD $0x4e71c172 // smull2.8h V18, V11, V17
+	WORD $0x0e6ec17f // smull.8h V31, V11, V14
+	WORD $0x4e6ec172 // smull2.8h V18, V11, V14
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4f312652 // srshr.4s V18, V18, #15
 	WORD $0x4e521bf2 // uzp1.8h V18, V31, V18
-	WORD $0x4e7966cb // smax.8h V11, V22, V25
-	WORD $0x4e636d6b // smin.8h V11, V11, V3
-	WORD $0x4e7966f1 // smax.8h V17, V23, V25
-	WORD $0x4e636e31 // smin.8h V17, V17, V3
-	WORD $0x4e796716 // smax.8h V22, V24, V25
-	WORD $0x4e636ed6 // smin.8h V22, V22, V3
-	WORD $0x4e796757 // smax.8h V23, V26, V25
-	WORD $0x4e636ef7 // smin.8h V23, V23, V3
-	WORD $0x4e796798 // smax.8h V24, V28, V25
-	WORD $0x4e636f18 // smin.8h V24, V24, V3
-	WORD $0x4e7967da // smax.8h V26, V30, V25
-	WORD $0x4e636f5a // smin.8h V26, V26, V3
-	WORD $0x4e7965ef // smax.8h V15, V15, V25
-	WORD $0x4e636def // smin.8h V15, V15, V3
-	WORD $0x4e796652 // smax.8h V18, V18, V25
-	WORD $0x4e636e52 // smin.8h V18, V18, V3
-	WORD $0x4e71857c // add.8h V28, V11, V17
+	WORD $0x4e6166cb // smax.8h V11, V22, V1
+	WORD $0x4e646d6b // smin.8h V11, V11, V4
+	WORD $0x4e6166ee // smax.8h V14, V23, V1
+	WORD $0x4e646dce // smin.8h V14, V14, V4
+	WORD $0x4e616716 // smax.8h V22, V24, V1
+	WORD $0x4e646ed6 // smin.8h V22, V22, V4
+	WORD $0x4e616757 // smax.8h V23, V26, V1
+	WORD $0x4e646ef7 // smin.8h V23, V23, V4
+	WORD $0x4e616798 // smax.8h V24, V28, V1
+	WORD $0x4e646f18 // smin.8h V24, V24, V4
+	WORD $0x4e6167da // smax.8h V26, V30, V1
+	WORD $0x4e646f5a // smin.8h V26, V26, V4
+	WORD $0x4e6165ef // smax.8h V15, V15, V1
+	WORD $0x4e646def // smin.8h V15, V15, V4
+	WORD $0x4e616652 // smax.8h V18, V18, V1
+	WORD $0x4e646e52 // smin.8h V18, V18, V4
+	WORD $0x4e6e857c // add.8h V28, V11, V14
 	WORD $0x4e7786de // add.8h V30, V22, V23
 	WORD $0x4e7e879c // add.8h V28, V28, V30
 	WORD $0x4e7a871e // add.8h V30, V24, V26
 	WORD $0x4e7285ff // add.8h V31, V15, V18
 	WORD $0x4e7f87de // add.8h V30, V30, V31
 	WORD $0x4e7e879c // add.8h V28, V28, V30
-	FMOVQ 304(R26), F30
+	FMOVQ 336(R26), F30
 	WORD $0x0e7ec39f // smull.8h V31, V28, V30
 	WORD $0x4e7ec380 // smull2.8h V0, V28, V30
 	WORD $0x4ea0bfe0 // addp.4s V0, V31, V0
@@ -659,8 +661,8 @@ l181:
 	WORD $0x0e6bc17c // smull.8h V28, V11, V11
 	WORD $0x4e6bc17f // smull2.8h V31, V11, V11
 	WORD $0x4ebfbf9f // addp.4s V31, V28, V31
-	WORD $0x0e71c23c // smull.8h V28, V17, V17
-	WORD $0x4e71c23e // smull2.8h V30, V17, V17
+	WORD $0x0e6ec1dc // smull.8h V28, V14, V14
+	WORD $0x4e6ec1de // smull2.8h V30, V14, V14
 	WORD $0x4ebebf9e // addp.4s V30, V28, V30
 	WORD $0x4ebe87fc // add.4s V28, V31, V30
 	WORD $0x0e76c2de // smull.8h V30, V22, V22
@@ -688,113 +690,98 @@ l181:
 	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
 	WORD $0x4ebf879c // add.4s V28, V28, V31
 	WORD $0x4e21db9c // scvtf V28, V28
-	WORD $0x6e211f9e // eor V30, V28, V1
+	WORD $0x6e231f9e // eor V30, V28, V3
 	WORD $0x4e30cc1e // fmla V30, V0, V16
-	WORD $0x6e211c00 // eor V0, V0, V1
-	FMOVQ 368(R26), F31
-	WORD $0x4e30cfe0 // fmla V0, V31, V16
-	WORD $0x6e211fdf // eor V31, V30, V1
-	WORD $0x4e30cc1f // fmla V31, V0, V16
-	WORD $0x0e62c160 // smull.8h V0, V11, V2
-	WORD $0x4e62c163 // smull2.8h V3, V11, V2
-	WORD $0x4ea3bc03 // addp.4s V3, V0, V3
-	WORD $0x0e67c220 // smull.8h V0, V17, V7
-	WORD $0x4e67c22b // smull2.8h V11, V17, V7
-	WORD $0x4eabbc0b // addp.4s V11, V0, V11
-	WORD $0x4eab8460 // add.4s V0, V3, V11
-	WORD $0x0e68c2c3 // smull.8h V3, V22, V8
-	WORD $0x4e68c2cb // smull2.8h V11, V22, V8
-	WORD $0x4eabbc6b // addp.4s V11, V3, V11
-	WORD $0x4eab8400 // add.4s V0, V0, V11
-	WORD $0x0e66c2e3 // smull.8h V3, V23, V6
-	WORD $0x4e66c2eb // smull2.8h V11, V23, V6
-	WORD $0x4eabbc6b // addp.4s V11, V3, V11
-	WORD $0x4eab8400 // add.4s V0, V0, V11
-	WORD $0x0e6cc303 // smull.8h V3, V24, V12
-	WORD $0x4e6cc30b // smull2.8h V11, V24, V12
-	WORD $0x4eabbc6b // addp.4s V11, V3, V11
-	WORD $0x4eab8400 // add.4s V0, V0, V11
-	WORD $0x0e75c343 // smull.8h V3, V26, V21
-	WORD $0x4e75c34b // smull2.8h V11, V26, V21
-	WORD $0x4eabbc6b // addp.4s V11, V3, V11
-	WORD $0x4eab8400 // add.4s V0, V0, V11
-	WORD $0x0e7bc1e3 // smull.8h V3, V15, V27
-	WORD $0x4e7bc1eb // smull2.8h V11, V15, V27
-	WORD $0x4eabbc6b // addp.4s V11, V3, V11
-	WORD $0x4eab8400 // add.4s V0, V0, V11
-	WORD $0x0e7dc243 // smull.8h V3, V18, V29
-	WORD $0x4e7dc24b // smull2.8h V11, V18, V29
-	WORD $0x4eabbc6b // addp.4s V11, V3, V11
-	WORD $0x4eab8400 // add.4s V0, V0, V11
-	WORD $0x4e21d800 // scvtf V0, V0
-	WORD $0x6e30dc00 // fmul V0, V0, V16
-	WORD $0x6e211c03 // eor V3, V0, V1
-	FMOVQ 320(R25), F11
-	FMOVQ 384(R26), F15
-	WORD $0x4e2fcd63 // fmla V3, V11, V15
-	WORD $0x6e3edfd1 // fmul V17, V30, V30
-	WORD $0x6e211e31 // eor V17, V17, V1
-	WORD $0x4e3ccff1 // fmla V17, V31, V28
-	FMOVQ 400(R26), F18
-	WORD $0x6eb1e651 // fcmgt V17, V18, V17
-	FMOVQ 416(R26), F22
-	WORD $0x4e311ed1 // and V17, V22, V17
-	WORD $0x4e31d7f7 // fadd V23, V31, V17
-	WORD $0x4e31d798 // fadd V24, V28, V17
-	WORD $0x4eb1d7d1 // fsub V17, V30, V17
-	WORD $0x6e211e3a // eor V26, V17, V1
-	WORD $0x6e23df1c // fmul V28, V24, V3
-	WORD $0x4e3acc1c // fmla V28, V0, V26
-	WORD $0x6e31de31 // fmul V17, V17, V17
-	WORD $0x6e211e31 // eor V17, V17, V1
-	WORD $0x4e38cef1 // fmla V17, V23, V24
-	WORD $0x6e31fd31 // fdiv V17, V9, V17
-	WORD $0x6e3cde31 // fmul V17, V17, V28
-	WORD $0x6eb9e63c // fcmgt V28, V17, V25
-	WORD $0x4e3c1e31 // and V17, V17, V28
-	WORD $0x6eb1e4bc // fcmgt V28, V5, V17
-	WORD $0x6e651e3c // bsl V28, V17, V5
-	WORD $0x4e218b91 // frintn V17, V28
-	WORD $0x6ea4e63c // fcmgt V28, V17, V4
-	WORD $0x6e641e3c // bsl V28, V17, V4
-	WORD $0x4e3acf80 // fmla V0, V28, V26
-	WORD $0x6e38fd31 // fdiv V17, V9, V24
-	WORD $0x6e20de20 // fmul V0, V17, V0
-	WORD $0x6eb9e411 // fcmgt V17, V0, V25
-	WORD $0x4e311c00 // and V0, V0, V17
-	WORD $0x6ea0e4b1 // fcmgt V17, V5, V0
-	WORD $0x6e651c11 // bsl V17, V0, V5
-	WORD $0x4e218a20 // frintn V0, V17
-	WORD $0x6ea4e411 // fcmgt V17, V0, V4
-	WORD $0x6e641c11 // bsl V17, V0, V4
-	WORD $0x4e3ace23 // fmla V3, V17, V26
-	WORD $0x6e37fd20 // fdiv V0, V9, V23
-	WORD $0x6e23dc00 // fmul V0, V0, V3
-	WORD $0x6eb9e403 // fcmgt V3, V0, V25
-	WORD $0x4e231c00 // and V0, V0, V3
-	WORD $0x6ea0e4a3 // fcmgt V3, V5, V0
-	WORD $0x6e651c03 // bsl V3, V0, V5
-	WORD $0x4e218860 // frintn V0, V3
-	WORD $0x6ea4e403 // fcmgt V3, V0, V4
-	WORD $0x6e641c03 // bsl V3, V0, V4
-	VMOV V17.B16, V12.B16
-	VMOV V3.B16, V11.B16
-	FMOVQ 368(R25), F0
-	FMOVQ 320(R26), F3
-	FMOVQ 352(R25), F15
-	FMOVQ 336(R25), F18
-l347:
+	WORD $0x0e62c17f // smull.8h V31, V11, V2
+	WORD $0x4e62c164 // smull2.8h V4, V11, V2
+	WORD $0x4ea4bfe4 // addp.4s V4, V31, V4
+	WORD $0x0e67c1cb // smull.8h V11, V14, V7
+	WORD $0x4e67c1df // smull2.8h V31, V14, V7
+	WORD $0x4ebfbd7f // addp.4s V31, V11, V31
+	WORD $0x4ebf8484 // add.4s V4, V4, V31
+	WORD $0x0e68c2cb // smull.8h V11, V22, V8
+	WORD $0x4e68c2ce // smull2.8h V14, V22, V8
+	WORD $0x4eaebd6e // addp.4s V14, V11, V14
+	WORD $0x4eae8484 // add.4s V4, V4, V14
+	WORD $0x0e71c2eb // smull.8h V11, V23, V17
+	WORD $0x4e71c2ee // smull2.8h V14, V23, V17
+	WORD $0x4eaebd6e // addp.4s V14, V11, V14
+	WORD $0x4eae8484 // add.4s V4, V4, V14
+	WORD $0x0e75c30b // smull.8h V11, V24, V21
+	WORD $0x4e75c30e // smull2.8h V14, V24, V21
+	WORD $0x4eaebd6e // addp.4s V14, V11, V14
+	WORD $0x4eae8484 // add.4s V4, V4, V14
+	WORD $0x0e79c34b // smull.8h V11, V26, V25
+	WORD $0x4e79c34e // smull2.8h V14, V26, V25
+	WORD $0x4eaebd6e // addp.4s V14, V11, V14
+	WORD $0x4eae8484 // add.4s V4, V4, V14
+	WORD $0x0e7bc1eb // smull.8h V11, V15, V27
+	WORD $0x4e7bc1ee // smull2.8h V14, V15, V27
+	WORD $0x4eaebd6e // addp.4s V14, V11, V14
+	WORD $0x4eae8484 // add.4s V4, V4, V14
+	WORD $0x0e7dc24b // smull.8h V11, V18, V29
+	WORD $0x4e7dc24e // smull2.8h V14, V18, V29
+	WORD $0x4eaebd6e // addp.4s V14, V11, V14
+	WORD $0x4eae8484 // add.4s V4, V4, V14
+	WORD $0x4e21d884 // scvtf V4, V4
+	WORD $0x6e30dc84 // fmul V4, V4, V16
+	WORD $0x6e231c8b // eor V11, V4, V3
+	FMOVQ 352(R25), F14
+	FMOVQ 400(R26), F15
+	WORD $0x4e2fcdcb // fmla V11, V14, V15
+	WORD $0x6e20dc00 // fmul V0, V0, V0
+	WORD $0x6e231c00 // eor V0, V0, V3
+	FMOVQ 272(R26), F18
+	WORD $0x4e3cce40 // fmla V0, V18, V28
+	WORD $0x6e2fdc00 // fmul V0, V0, V15
+	WORD $0x4e21e416 // fcmeq V22, V0, V1
+	FMOVQ 416(R26), F23
+	WORD $0x4e361ef6 // and V22, V23, V22
+	WORD $0x4e36d798 // fadd V24, V28, V22
+	WORD $0x4eb6d7d6 // fsub V22, V30, V22
+	FMOVQ 80(R25), F26
+	WORD $0x6ebae41c // fcmgt V28, V0, V26
+	WORD $0x6e7a1c1c // bsl V28, V0, V26
+	WORD $0x6e231ec0 // eor V0, V22, V3
+	WORD $0x6e2bdf0b // fmul V11, V24, V11
+	WORD $0x4e20cc8b // fmla V11, V4, V0
+	WORD $0x6e3cfd36 // fdiv V22, V9, V28
+	WORD $0x6e2bdecb // fmul V11, V22, V11
+	WORD $0x6ea1e576 // fcmgt V22, V11, V1
+	WORD $0x4e361d6b // and V11, V11, V22
+	WORD $0x6eabe4d6 // fcmgt V22, V6, V11
+	WORD $0x6e661d76 // bsl V22, V11, V6
+	WORD $0x4e218acb // frintn V11, V22
+	WORD $0x6ea5e576 // fcmgt V22, V11, V5
+	WORD $0x6e651d76 // bsl V22, V11, V5
+	WORD $0x4e20cec4 // fmla V4, V22, V0
+	WORD $0x6e38fd20 // fdiv V0, V9, V24
+	WORD $0x6e24dc00 // fmul V0, V0, V4
+	WORD $0x6ea1e404 // fcmgt V4, V0, V1
+	WORD $0x4e241c00 // and V0, V0, V4
+	WORD $0x6ea0e4c4 // fcmgt V4, V6, V0
+	WORD $0x6e661c04 // bsl V4, V0, V6
+	WORD $0x4e218880 // frintn V0, V4
+	WORD $0x6ea5e404 // fcmgt V4, V0, V5
+	WORD $0x6e651c04 // bsl V4, V0, V5
+	VMOV V4.B16, V11.B16
+	VMOV V22.B16, V10.B16
+	FMOVQ 400(R25), F0
+	FMOVQ 352(R26), F4
+	FMOVQ 384(R25), F15
+	FMOVQ 368(R25), F18
+l332:
 	MOVW 4(R16), R17
 	CMP $0, R17
 	FMOVQ 432(R26), F0
 	MOVD R1, R19
-	FMOVQ 112(R25), F10
-	FMOVQ 128(R25), F13
-	FMOVQ 144(R25), F14
-	FMOVQ 160(R25), F15
-	FMOVQ 224(R25), F17
-	BLE l512
-l349:
+	FMOVQ 128(R25), F12
+	FMOVQ 144(R25), F13
+	FMOVQ 160(R25), F14
+	FMOVQ 176(R25), F15
+	FMOVQ 192(R25), F17
+	BLE l485
+l334:
 	MOVW 0(R16), R20
 	ADD R19, R20, R20
 	MOVD $8, R21
@@ -804,110 +791,109 @@ l349:
 	VDUP V18.S[0], V18.S4
 	FMOVS 4(R20), F19
 	VDUP V19.S[0], V19.S4
-	FMOVQ 208(R25), F20
-	WORD $0x4eb2ce34 // fmls V20, V17, V18
-	WORD $0x6e33de32 // fmul V18, V17, V19
-	WORD $0x4e21aa93 // fcvtns V19, V20
-	FMOVQ 112(R26), F21
-	WORD $0x6eb4e6b4 // fcmgt V20, V21, V20
-	WORD $0x6e611e74 // bsl V20, V19, V1
+	FMOVQ 256(R25), F20
+	FMOVQ 240(R25), F21
+	WORD $0x4eb2ce95 // fmls V21, V20, V18
+	WORD $0x6e33de92 // fmul V18, V20, V19
+	WORD $0x4e21aab3 // fcvtns V19, V21
+	FMOVQ 112(R26), F22
+	WORD $0x6eb5e6d5 // fcmgt V21, V22, V21
+	WORD $0x6e631e75 // bsl V21, V19, V3
 	FMOVQ 160(R26), F19
-	WORD $0x4e130294 // tbl V20, V20, V19
-	WORD $0x6e748456 // sub.8h V22, V2, V20
+	WORD $0x4e1302b5 // tbl V21, V21, V19
 	FMOVQ 240(R26), F23
-	WORD $0x6e32fef8 // fdiv V24, V23, V18
-	WORD $0x4e39e652 // fcmeq V18, V18, V25
-	WORD $0x4e721f12 // bic V18, V24, V18
+	WORD $0x6e32fef2 // fdiv V18, V23, V18
 	FMOVQ 176(R26), F24
-	WORD $0x6eb8e65a // fcmgt V26, V18, V24
-	WORD $0x6e781e5a // bsl V26, V18, V24
+	WORD $0x6eb8e659 // fcmgt V25, V18, V24
+	WORD $0x6e781e59 // bsl V25, V18, V24
 	FMOVQ 192(R26), F18
-	WORD $0x6ebae65b // fcmgt V27, V18, V26
-	WORD $0x6e721f5b // bsl V27, V26, V18
-	WORD $0x4e21ab7a // fcvtns V26, V27
-	WORD $0x6ebbe6bb // fcmgt V27, V21, V27
-	WORD $0x6e611f5b // bsl V27, V26, V1
-	WORD $0x4e13037a // tbl V26, V27, V19
-	WORD $0x0e7ac2db // smull.8h V27, V22, V26
-	WORD $0x4e7ac2dc // smull2.8h V28, V22, V26
+	WORD $0x6eb9e65a // fcmgt V26, V18, V25
+	WORD $0x6e721f3a // bsl V26, V25, V18
+	WORD $0x4e21ab59 // fcvtns V25, V26
+	WORD $0x6ebae6da // fcmgt V26, V22, V26
+	WORD $0x6e631f3a // bsl V26, V25, V3
+	WORD $0x4e130359 // tbl V25, V26, V19
+	WORD $0x6e75845a // sub.8h V26, V2, V21
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c35c // smull2.8h V28, V26, V25
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
-	WORD $0x6e7484f6 // sub.8h V22, V7, V20
-	WORD $0x0e7ac2db // smull.8h V27, V22, V26
-	WORD $0x4e7ac2dd // smull2.8h V29, V22, V26
+	WORD $0x6e7584fa // sub.8h V26, V7, V21
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c35d // smull2.8h V29, V26, V25
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
 	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
-	WORD $0x6e748516 // sub.8h V22, V8, V20
-	WORD $0x0e7ac2db // smull.8h V27, V22, V26
-	WORD $0x4e7ac2de // smull2.8h V30, V22, V26
+	WORD $0x6e75851a // sub.8h V26, V8, V21
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c35e // smull2.8h V30, V26, V25
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4e5e1b7e // uzp1.8h V30, V27, V30
-	WORD $0x6e7484d6 // sub.8h V22, V6, V20
-	WORD $0x0e7ac2db // smull.8h V27, V22, V26
-	WORD $0x4e7ac2df // smull2.8h V31, V22, V26
+	WORD $0x6e75859a // sub.8h V26, V12, V21
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c35f // smull2.8h V31, V26, V25
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
-	WORD $0x6e748556 // sub.8h V22, V10, V20
-	WORD $0x0e7ac2db // smull.8h V27, V22, V26
-	WORD $0x4e7ac2d2 // smull2.8h V18, V22, V26
+	WORD $0x6e7585ba // sub.8h V26, V13, V21
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c352 // smull2.8h V18, V26, V25
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f312652 // srshr.4s V18, V18, #15
 	WORD $0x4e521b72 // uzp1.8h V18, V27, V18
-	WORD $0x6e7485b6 // sub.8h V22, V13, V20
-	WORD $0x0e7ac2db // smull.8h V27, V22, V26
-	WORD $0x4e7ac2d3 // smull2.8h V19, V22, V26
+	WORD $0x6e7585da // sub.8h V26, V14, V21
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c353 // smull2.8h V19, V26, V25
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f312673 // srshr.4s V19, V19, #15
 	WORD $0x4e531b73 // uzp1.8h V19, V27, V19
-	WORD $0x6e7485d6 // sub.8h V22, V14, V20
-	WORD $0x0e7ac2db // smull.8h V27, V22, V26
-	WORD $0x4e7ac2d5 // smull2.8h V21, V22, V26
+	WORD $0x6e7585fa // sub.8h V26, V15, V21
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c356 // smull2.8h V22, V26, V25
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e551b75 // uzp1.8h V21, V27, V21
-	WORD $0x6e7485f4 // sub.8h V20, V15, V20
-	WORD $0x0e7ac296 // smull.8h V22, V20, V26
-	WORD $0x4e7ac29b // smull2.8h V27, V20, V26
 	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561b76 // uzp1.8h V22, V27, V22
+	WORD $0x6e758635 // sub.8h V21, V17, V21
+	WORD $0x0e79c2ba // smull.8h V26, V21, V25
+	WORD $0x4e79c2bb // smull2.8h V27, V21, V25
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1adb // uzp1.8h V27, V22, V27
-	WORD $0x4e796794 // smax.8h V20, V28, V25
-	WORD $0x4e636e94 // smin.8h V20, V20, V3
-	WORD $0x4e7967b6 // smax.8h V22, V29, V25
-	WORD $0x4e636ed6 // smin.8h V22, V22, V3
-	WORD $0x4e7967da // smax.8h V26, V30, V25
-	WORD $0x4e636f5a // smin.8h V26, V26, V3
-	WORD $0x4e7967fc // smax.8h V28, V31, V25
-	WORD $0x4e636f9c // smin.8h V28, V28, V3
-	WORD $0x4e796652 // smax.8h V18, V18, V25
-	WORD $0x4e636e52 // smin.8h V18, V18, V3
-	WORD $0x4e796673 // smax.8h V19, V19, V25
-	WORD $0x4e636e73 // smin.8h V19, V19, V3
-	WORD $0x4e7966b5 // smax.8h V21, V21, V25
-	WORD $0x4e636eb5 // smin.8h V21, V21, V3
-	WORD $0x4e79677b // smax.8h V27, V27, V25
-	WORD $0x4e636f7b // smin.8h V27, V27, V3
-	WORD $0x4e76869d // add.8h V29, V20, V22
+	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
+	WORD $0x4e616795 // smax.8h V21, V28, V1
+	WORD $0x4e646eb5 // smin.8h V21, V21, V4
+	WORD $0x4e6167b9 // smax.8h V25, V29, V1
+	WORD $0x4e646f39 // smin.8h V25, V25, V4
+	WORD $0x4e6167da // smax.8h V26, V30, V1
+	WORD $0x4e646f5a // smin.8h V26, V26, V4
+	WORD $0x4e6167fc // smax.8h V28, V31, V1
+	WORD $0x4e646f9c // smin.8h V28, V28, V4
+	WORD $0x4e616652 // smax.8h V18, V18, V1
+	WORD $0x4e646e52 // smin.8h V18, V18, V4
+	WORD $0x4e616673 // smax.8h V19, V19, V1
+	WORD $0x4e646e73 // smin.8h V19, V19, V4
+	WORD $0x4e6166d6 // smax.8h V22, V22, V1
+	WORD $0x4e646ed6 // smin.8h V22, V22, V4
+	WORD $0x4e61677b // smax.8h V27, V27, V1
+	WORD $0x4e646f7b // smin.8h V27, V27, V4
+	WORD $0x4e7986bd // add.8h V29, V21, V25
 	WORD $0x4e7c875e // add.8h V30, V26, V28
 	WORD $0x4e7e87bd // add.8h V29, V29, V30
 	WORD $0x4e73865e // add.8h V30, V18, V19
-	WORD $0x4e7b86bf // add.8h V31, V21, V27
+	WORD $0x4e7b86df // add.8h V31, V22, V27
 	WORD $0x4e7f87de // add.8h V30, V30, V31
 	WORD $0x4e7e87bd // add.8h V29, V29, V30
-	FMOVQ 304(R26), F30
+	FMOVQ 336(R26), F30
 	WORD $0x0e7ec3bf // smull.8h V31, V29, V30
-	WORD $0x4e7ec3a3 // smull2.8h V3, V29, V30
-	WORD $0x4ea3bfe3 // addp.4s V3, V31, V3
-	WORD $0x4e21d863 // scvtf V3, V3
-	WORD $0x0e74c29d // smull.8h V29, V20, V20
-	WORD $0x4e74c29f // smull2.8h V31, V20, V20
+	WORD $0x4e7ec3a4 // smull2.8h V4, V29, V30
+	WORD $0x4ea4bfe4 // addp.4s V4, V31, V4
+	WORD $0x4e21d884 // scvtf V4, V4
+	WORD $0x0e75c2bd // smull.8h V29, V21, V21
+	WORD $0x4e75c2bf // smull2.8h V31, V21, V21
 	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
-	WORD $0x0e76c2dd // smull.8h V29, V22, V22
-	WORD $0x4e76c2d7 // smull2.8h V23, V22, V22
+	WORD $0x0e79c33d // smull.8h V29, V25, V25
+	WORD $0x4e79c337 // smull2.8h V23, V25, V25
 	WORD $0x4eb7bfb7 // addp.4s V23, V29, V23
 	WORD $0x4eb787f7 // add.4s V23, V31, V23
 	WORD $0x0e7ac35d // smull.8h V29, V26, V26
@@ -926,8 +912,8 @@ l349:
 	WORD $0x4e73c27f // smull2.8h V31, V19, V19
 	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
 	WORD $0x4ebf86f7 // add.4s V23, V23, V31
-	WORD $0x0e75c2bd // smull.8h V29, V21, V21
-	WORD $0x4e75c2bf // smull2.8h V31, V21, V21
+	WORD $0x0e76c2dd // smull.8h V29, V22, V22
+	WORD $0x4e76c2df // smull2.8h V31, V22, V22
 	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
 	WORD $0x4ebf86f7 // add.4s V23, V23, V31
 	WORD $0x0e7bc37d // smull.8h V29, V27, V27
@@ -935,211 +921,200 @@ l349:
 	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
 	WORD $0x4ebf86f7 // add.4s V23, V23, V31
 	WORD $0x4e21daf7 // scvtf V23, V23
-	WORD $0x6e211efd // eor V29, V23, V1
-	WORD $0x4e30cc7d // fmla V29, V3, V16
-	WORD $0x6e211c63 // eor V3, V3, V1
-	FMOVQ 368(R26), F31
-	WORD $0x4e30cfe3 // fmla V3, V31, V16
-	WORD $0x6e211fb8 // eor V24, V29, V1
-	WORD $0x4e30cc78 // fmla V24, V3, V16
-	WORD $0x0e62c283 // smull.8h V3, V20, V2
-	WORD $0x4e62c29e // smull2.8h V30, V20, V2
-	WORD $0x4ebebc7e // addp.4s V30, V3, V30
-	WORD $0x0e67c2c3 // smull.8h V3, V22, V7
-	WORD $0x4e67c2d4 // smull2.8h V20, V22, V7
-	WORD $0x4eb4bc74 // addp.4s V20, V3, V20
-	WORD $0x4eb487c3 // add.4s V3, V30, V20
-	WORD $0x0e68c354 // smull.8h V20, V26, V8
-	WORD $0x4e68c356 // smull2.8h V22, V26, V8
-	WORD $0x4eb6be96 // addp.4s V22, V20, V22
-	WORD $0x4eb68463 // add.4s V3, V3, V22
-	WORD $0x0e66c394 // smull.8h V20, V28, V6
-	WORD $0x4e66c396 // smull2.8h V22, V28, V6
-	WORD $0x4eb6be96 // addp.4s V22, V20, V22
-	WORD $0x4eb68463 // add.4s V3, V3, V22
-	WORD $0x0e6ac254 // smull.8h V20, V18, V10
-	WORD $0x4e6ac256 // smull2.8h V22, V18, V10
-	WORD $0x4eb6be96 // addp.4s V22, V20, V22
-	WORD $0x4eb68463 // add.4s V3, V3, V22
-	WORD $0x0e6dc272 // smull.8h V18, V19, V13
-	WORD $0x4e6dc274 // smull2.8h V20, V19, V13
-	WORD $0x4eb4be54 // addp.4s V20, V18, V20
-	WORD $0x4eb48463 // add.4s V3, V3, V20
-	WORD $0x0e6ec2b2 // smull.8h V18, V21, V14
-	WORD $0x4e6ec2b3 // smull2.8h V19, V21, V14
+	WORD $0x6e231efd // eor V29, V23, V3
+	WORD $0x4e30cc9d // fmla V29, V4, V16
+	WORD $0x6e231c9f // eor V31, V4, V3
+	FMOVQ 272(R26), F24
+	WORD $0x4e30cf1f // fmla V31, V24, V16
+	WORD $0x6e231fbe // eor V30, V29, V3
+	WORD $0x4e30cffe // fmla V30, V31, V16
+	WORD $0x0e62c2bf // smull.8h V31, V21, V2
+	WORD $0x4e62c2a6 // smull2.8h V6, V21, V2
+	WORD $0x4ea6bfe6 // addp.4s V6, V31, V6
+	WORD $0x0e67c335 // smull.8h V21, V25, V7
+	WORD $0x4e67c33f // smull2.8h V31, V25, V7
+	WORD $0x4ebfbebf // addp.4s V31, V21, V31
+	WORD $0x4ebf84c6 // add.4s V6, V6, V31
+	WORD $0x0e68c355 // smull.8h V21, V26, V8
+	WORD $0x4e68c359 // smull2.8h V25, V26, V8
+	WORD $0x4eb9beb9 // addp.4s V25, V21, V25
+	WORD $0x4eb984c6 // add.4s V6, V6, V25
+	WORD $0x0e6cc395 // smull.8h V21, V28, V12
+	WORD $0x4e6cc399 // smull2.8h V25, V28, V12
+	WORD $0x4eb9beb9 // addp.4s V25, V21, V25
+	WORD $0x4eb984c6 // add.4s V6, V6, V25
+	WORD $0x0e6dc255 // smull.8h V21, V18, V13
+	WORD $0x4e6dc259 // smull2.8h V25, V18, V13
+	WORD $0x4eb9beb9 // addp.4s V25, V21, V25
+	WORD $0x4eb984c6 // add.4s V6, V6, V25
+	WORD $0x0e6ec272 // smull.8h V18, V19, V14
+	WORD $0x4e6ec275 // smull2.8h V21, V19, V14
+	WORD $0x4eb5be55 // addp.4s V21, V18, V21
+	WORD $0x4eb584c6 // add.4s V6, V6, V21
+	WORD $0x0e6fc2d2 // smull.8h V18, V22, V15
+	WORD $0x4e6fc2d3 // smull2.8h V19, V22, V15
 	WORD $0x4eb3be53 // addp.4s V19, V18, V19
-	WORD $0x4eb38463 // add.4s V3, V3, V19
-	WORD $0x0e6fc372 // smull.8h V18, V27, V15
-	WORD $0x4e6fc373 // smull2.8h V19, V27, V15
+	WORD $0x4eb384c6 // add.4s V6, V6, V19
+	WORD $0x0e71c372 // smull.8h V18, V27, V17
+	WORD $0x4e71c373 // smull2.8h V19, V27, V17
 	WORD $0x4eb3be53 // addp.4s V19, V18, V19
-	WORD $0x4eb38463 // add.4s V3, V3, V19
-	WORD $0x4e21d863 // scvtf V3, V3
-	WORD $0x6e30dc63 // fmul V3, V3, V16
-	WORD $0x6e211c72 // eor V18, V3, V1
-	FMOVQ 320(R25), F19
-	FMOVQ 384(R26), F20
-	WORD $0x4e34ce72 // fmla V18, V19, V20
-	WORD $0x6e3ddfb5 // fmul V21, V29, V29
-	WORD $0x6e211eb5 // eor V21, V21, V1
-	WORD $0x4e37cf15 // fmla V21, V24, V23
-	FMOVQ 400(R26), F22
-	WORD $0x6eb5e6d5 // fcmgt V21, V22, V21
-	FMOVQ 416(R26), F26
-	WORD $0x4e351f55 // and V21, V26, V21
-	WORD $0x4e35d718 // fadd V24, V24, V21
-	WORD $0x4e35d6f7 // fadd V23, V23, V21
-	WORD $0x4eb5d7b5 // fsub V21, V29, V21
-	WORD $0x6e211ebb // eor V27, V21, V1
-	WORD $0x6e32defc // fmul V28, V23, V18
-	WORD $0x4e3bcc7c // fmla V28, V3, V27
-	WORD $0x6e35debd // fmul V29, V21, V21
-	WORD $0x6e211fbd // eor V29, V29, V1
-	WORD $0x4e37cf1d // fmla V29, V24, V23
-	WORD $0x6e3dfd3d // fdiv V29, V9, V29
-	WORD $0x6e3cdfbc // fmul V28, V29, V28
-	WORD $0x6eb9e79d // fcmgt V29, V28, V25
+	WORD $0x4eb384c6 // add.4s V6, V6, V19
+	WORD $0x4e21d8c6 // scvtf V6, V6
+	WORD $0x6e30dcc6 // fmul V6, V6, V16
+	WORD $0x6e231cd2 // eor V18, V6, V3
+	FMOVQ 352(R25), F19
+	FMOVQ 400(R26), F21
+	WORD $0x4e35ce72 // fmla V18, V19, V21
+	WORD $0x6e24dc84 // fmul V4, V4, V4
+	WORD $0x6e231c84 // eor V4, V4, V3
+	WORD $0x4e37cf04 // fmla V4, V24, V23
+	WORD $0x6e35dc84 // fmul V4, V4, V21
+	WORD $0x4e21e496 // fcmeq V22, V4, V1
+	FMOVQ 416(R26), F25
+	WORD $0x4e361f36 // and V22, V25, V22
+	WORD $0x4e36d7da // fadd V26, V30, V22
+	WORD $0x4e36d6f7 // fadd V23, V23, V22
+	WORD $0x4eb6d7b6 // fsub V22, V29, V22
+	FMOVQ 80(R25), F27
+	WORD $0x6ebbe49c // fcmgt V28, V4, V27
+	WORD $0x6e7b1c9c // bsl V28, V4, V27
+	WORD $0x6e231ec4 // eor V4, V22, V3
+	WORD $0x6e32defd // fmul V29, V23, V18
+	WORD $0x4e24ccdd // fmla V29, V6, V4
+	WORD $0x6e3cfd3c // fdiv V28, V9, V28
+	WORD $0x6e3ddf9c // fmul V28, V28, V29
+	WORD $0x6ea1e79d // fcmgt V29, V28, V1
 	WORD $0x4e3d1f9c // and V28, V28, V29
-	WORD $0x6ebce4bd // fcmgt V29, V5, V28
-	WORD $0x6e651f9d // bsl V29, V28, V5
-	WORD $0x4e218bbc // frintn V28, V29
-	WORD $0x6ea4e79d // fcmgt V29, V28, V4
-	WORD $0x6e641f9d // bsl V29, V28, V4
-	VMOV V3.B16, V28.B16
-	WORD $0x4e3bcfbc // fmla V28, V29, V27
-	WORD $0x6e37fd3d // fdiv V29, V9, V23
-	WORD $0x6e3cdfbc // fmul V28, V29, V28
-	WORD $0x6eb9e79d // fcmgt V29, V28, V25
-	WORD $0x4e3d1f9c // and V28, V28, V29
-	WORD $0x6ebce4bd // fcmgt V29, V5, V28
-	WORD $0x6e651f9d // bsl V29, V28, V5
-	WORD $0x4e218bbc // frintn V28, V29
-	WORD $0x6ea4e79d // fcmgt V29, V28, V4
-	WORD $0x6e641f9d // bsl V29, V28, V4
-	VMOV V18.B16, V28.B16
-	WORD $0x4e3bcfbc // fmla V28, V29, V27
-	WORD $0x6e38fd3b // fdiv V27, V9, V24
-	WORD $0x6e3cdf7b // fmul V27, V27, V28
-	WORD $0x6eb9e77c // fcmgt V28, V27, V25
-	WORD $0x4e3c1f7b // and V27, V27, V28
-	WORD $0x6ebbe4bc // fcmgt V28, V5, V27
-	WORD $0x6e651f7c // bsl V28, V27, V5
-	WORD $0x4e218b9b // frintn V27, V28
-	WORD $0x6ea4e77c // fcmgt V28, V27, V4
-	WORD $0x6e641f7c // bsl V28, V27, V4
-	WORD $0x6e211e52 // eor V18, V18, V1
-	WORD $0x4e35cfb2 // fmla V18, V29, V21
-	FMOVQ 448(R26), F21
-	WORD $0x6e35de52 // fmul V18, V18, V21
-	WORD $0x4e38cf92 // fmla V18, V28, V24
-	WORD $0x6e37dfb7 // fmul V23, V29, V23
-	WORD $0x4eb5cc77 // fmls V23, V3, V21
-	WORD $0x6e37dfa3 // fmul V3, V29, V23
-	WORD $0x4e32cf83 // fmla V3, V28, V18
-	VMOVI $0, V18.B16
-	WORD $0x4e29cc72 // fmla V18, V3, V9
-	WORD $0x6eb2e403 // fcmgt V3, V0, V18
-	WORD $0x6ea31f8b // bit V11, V28, V3
-	WORD $0x6ea31fac // bit V12, V29, V3
-	WORD $0x6ea31e40 // bit V0, V18, V3
+	FMOVQ 368(R26), F29
+	WORD $0x6ebce7be // fcmgt V30, V29, V28
+	WORD $0x6e7d1f9e // bsl V30, V28, V29
+	WORD $0x4e218bdc // frintn V28, V30
+	WORD $0x6ea5e79e // fcmgt V30, V28, V5
+	WORD $0x6e651f9e // bsl V30, V28, V5
+	VMOV V6.B16, V28.B16
+	WORD $0x4e24cfdc // fmla V28, V30, V4
+	WORD $0x6e37fd24 // fdiv V4, V9, V23
+	WORD $0x6e3cdc84 // fmul V4, V4, V28
+	WORD $0x6ea1e49c // fcmgt V28, V4, V1
+	WORD $0x4e3c1c84 // and V4, V4, V28
+	WORD $0x6ea4e7bc // fcmgt V28, V29, V4
+	WORD $0x6e7d1c9c // bsl V28, V4, V29
+	WORD $0x4e218b84 // frintn V4, V28
+	WORD $0x6ea5e49c // fcmgt V28, V4, V5
+	WORD $0x6e651c9c // bsl V28, V4, V5
+	WORD $0x6e231e44 // eor V4, V18, V3
+	WORD $0x4e36cf84 // fmla V4, V28, V22
+	FMOVQ 448(R26), F18
+	WORD $0x6e32dc84 // fmul V4, V4, V18
+	WORD $0x4e3acfc4 // fmla V4, V30, V26
+	WORD $0x6e37df96 // fmul V22, V28, V23
+	WORD $0x4eb2ccd6 // fmls V22, V6, V18
+	WORD $0x6e36df86 // fmul V6, V28, V22
+	WORD $0x4e24cfc6 // fmla V6, V30, V4
+	VMOVI $0, V4.B16
+	WORD $0x4e29ccc4 // fmla V4, V6, V9
+	WORD $0x6ea4e406 // fcmgt V6, V0, V4
+	WORD $0x6ea61fca // bit V10, V30, V6
+	WORD $0x6ea61f8b // bit V11, V28, V6
+	WORD $0x6ea61c80 // bit V0, V4, V6
 	ADD $1, R19, R19
 	CMP R17, R19
-	FMOVQ 320(R26), F3
-	BLT l349
-l512:
-	WORD $0x4eabd580 // fsub V0, V12, V11
-	WORD $0x4e21a972 // fcvtns V18, V11
+	VMOV V29.B16, V6.B16
+	FMOVQ 352(R26), F4
+	BLT l334
+l485:
+	WORD $0x4eaad560 // fsub V0, V11, V10
+	WORD $0x4e21a952 // fcvtns V18, V10
 	FMOVQ 112(R26), F19
-	WORD $0x6eabe674 // fcmgt V20, V19, V11
-	WORD $0x6ef41c32 // bif V18, V1, V20
+	WORD $0x6eaae674 // fcmgt V20, V19, V10
+	WORD $0x6ef41c72 // bif V18, V3, V20
 	FMOVQ 160(R26), F21
 	WORD $0x4e150252 // tbl V18, V18, V21
-	WORD $0x6e728456 // sub.8h V22, V2, V18
-	FMOVQ 240(R26), F23
-	WORD $0x6e20fef8 // fdiv V24, V23, V0
-	WORD $0x4e39e41a // fcmeq V26, V0, V25
-	WORD $0x4e7a1f18 // bic V24, V24, V26
-	FMOVQ 176(R26), F26
-	WORD $0x6ebae71b // fcmgt V27, V24, V26
-	WORD $0x6e7a1f1b // bsl V27, V24, V26
-	FMOVQ 192(R26), F24
-	WORD $0x6ebbe71c // fcmgt V28, V24, V27
-	WORD $0x6e781f7c // bsl V28, V27, V24
-	WORD $0x4e21ab9b // fcvtns V27, V28
-	WORD $0x6ebce67c // fcmgt V28, V19, V28
-	WORD $0x6e611f7c // bsl V28, V27, V1
-	WORD $0x4e15039b // tbl V27, V28, V21
-	WORD $0x0e7bc2dc // smull.8h V28, V22, V27
-	WORD $0x4e7bc2dd // smull2.8h V29, V22, V27
+	FMOVQ 240(R26), F22
+	WORD $0x6e20fed7 // fdiv V23, V22, V0
+	FMOVQ 176(R26), F24
+	WORD $0x6eb8e6f9 // fcmgt V25, V23, V24
+	WORD $0x6e781ef9 // bsl V25, V23, V24
+	FMOVQ 192(R26), F23
+	WORD $0x6eb9e6fa // fcmgt V26, V23, V25
+	WORD $0x6e771f3a // bsl V26, V25, V23
+	WORD $0x4e21ab59 // fcvtns V25, V26
+	WORD $0x6ebae67a // fcmgt V26, V19, V26
+	WORD $0x6e631f3a // bsl V26, V25, V3
+	WORD $0x4e150359 // tbl V25, V26, V21
+	WORD $0x6e72845a // sub.8h V26, V2, V18
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c35c // smull2.8h V28, V26, V25
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
+	WORD $0x6e7284fa // sub.8h V26, V7, V18
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c35d // smull2.8h V29, V26, V25
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
-	WORD $0x6e7284f6 // sub.8h V22, V7, V18
-	WORD $0x0e7bc2dc // smull.8h V28, V22, V27
-	WORD $0x4e7bc2de // smull2.8h V30, V22, V27
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
+	WORD $0x6e72851a // sub.8h V26, V8, V18
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c35e // smull2.8h V30, V26, V25
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1b9e // uzp1.8h V30, V28, V30
-	WORD $0x6e728516 // sub.8h V22, V8, V18
-	WORD $0x0e7bc2dc // smull.8h V28, V22, V27
-	WORD $0x4e7bc2df // smull2.8h V31, V22, V27
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5e1b7e // uzp1.8h V30, V27, V30
+	WORD $0x6e72859a // sub.8h V26, V12, V18
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c35f // smull2.8h V31, V26, V25
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
-	WORD $0x6e7284d6 // sub.8h V22, V6, V18
-	WORD $0x0e7bc2dc // smull.8h V28, V22, V27
-	WORD $0x4e7bc2c5 // smull2.8h V5, V22, V27
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
-	WORD $0x4e451b85 // uzp1.8h V5, V28, V5
-	WORD $0x6e728556 // sub.8h V22, V10, V18
-	WORD $0x0e7bc2dc // smull.8h V28, V22, V27
-	WORD $0x4e7bc2c9 // smull2.8h V9, V22, V27
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
+	WORD $0x6e7285ba // sub.8h V26, V13, V18
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c346 // smull2.8h V6, V26, V25
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3124c6 // srshr.4s V6, V6, #15
+	WORD $0x4e461b66 // uzp1.8h V6, V27, V6
+	WORD $0x6e7285da // sub.8h V26, V14, V18
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c349 // smull2.8h V9, V26, V25
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f312529 // srshr.4s V9, V9, #15
-	WORD $0x4e491b89 // uzp1.8h V9, V28, V9
-	WORD $0x6e7285b6 // sub.8h V22, V13, V18
-	WORD $0x0e7bc2dc // smull.8h V28, V22, V27
-	WORD $0x4e7bc2d0 // smull2.8h V16, V22, V27
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e491b69 // uzp1.8h V9, V27, V9
+	WORD $0x6e7285fa // sub.8h V26, V15, V18
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c350 // smull2.8h V16, V26, V25
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4e501b90 // uzp1.8h V16, V28, V16
-	WORD $0x6e7285d6 // sub.8h V22, V14, V18
-	WORD $0x0e7bc2dc // smull.8h V28, V22, V27
-	WORD $0x4e7bc2d7 // smull2.8h V23, V22, V27
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4e571b97 // uzp1.8h V23, V28, V23
-	WORD $0x6e7285f2 // sub.8h V18, V15, V18
-	WORD $0x0e7bc256 // smull.8h V22, V18, V27
-	WORD $0x4e7bc25c // smull2.8h V28, V18, V27
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1adc // uzp1.8h V28, V22, V28
-	WORD $0x4e7967b2 // smax.8h V18, V29, V25
-	WORD $0x4e636e52 // smin.8h V18, V18, V3
-	WORD $0x4e7967d6 // smax.8h V22, V30, V25
-	WORD $0x4e636ed6 // smin.8h V22, V22, V3
-	WORD $0x4e7967fb // smax.8h V27, V31, V25
-	WORD $0x4e636f7b // smin.8h V27, V27, V3
-	WORD $0x4e7964a5 // smax.8h V5, V5, V25
-	WORD $0x4e636ca5 // smin.8h V5, V5, V3
-	WORD $0x4e796529 // smax.8h V9, V9, V25
-	WORD $0x4e636d29 // smin.8h V9, V9, V3
-	WORD $0x4e796610 // smax.8h V16, V16, V25
-	WORD $0x4e636e10 // smin.8h V16, V16, V3
-	WORD $0x4e7966f7 // smax.8h V23, V23, V25
-	WORD $0x4e636ef7 // smin.8h V23, V23, V3
-	WORD $0x4e79679c // smax.8h V28, V28, V25
-	WORD $0x4e636f9c // smin.8h V28, V28, V3
-	WORD $0x4ea1b97d // fcvtzs V29, V11
-	WORD $0x6e611fb4 // bsl V20, V29, V1
+	WORD $0x4e501b70 // uzp1.8h V16, V27, V16
+	WORD $0x6e728632 // sub.8h V18, V17, V18
+	WORD $0x0e79c25a // smull.8h V26, V18, V25
+	WORD $0x4e79c25b // smull2.8h V27, V18, V25
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
+	WORD $0x4e616792 // smax.8h V18, V28, V1
+	WORD $0x4e646e52 // smin.8h V18, V18, V4
+	WORD $0x4e6167b9 // smax.8h V25, V29, V1
+	WORD $0x4e646f39 // smin.8h V25, V25, V4
+	WORD $0x4e6167da // smax.8h V26, V30, V1
+	WORD $0x4e646f5a // smin.8h V26, V26, V4
+	WORD $0x4e6167fc // smax.8h V28, V31, V1
+	WORD $0x4e646f9c // smin.8h V28, V28, V4
+	WORD $0x4e6164c6 // smax.8h V6, V6, V1
+	WORD $0x4e646cc6 // smin.8h V6, V6, V4
+	WORD $0x4e616529 // smax.8h V9, V9, V1
+	WORD $0x4e646d29 // smin.8h V9, V9, V4
+	WORD $0x4e616610 // smax.8h V16, V16, V1
+	WORD $0x4e646e10 // smin.8h V16, V16, V4
+	WORD $0x4e61677b // smax.8h V27, V27, V1
+	WORD $0x4e646f7b // smin.8h V27, V27, V4
+	WORD $0x4ea1b95d // fcvtzs V29, V10
+	WORD $0x6e631fb4 // bsl V20, V29, V3
 	WORD $0x4e150294 // tbl V20, V20, V21
-	WORD $0x4e639e94 // mul.8h V20, V20, V3
+	WORD $0x4e649e94 // mul.8h V20, V20, V4
 	WORD $0x4ea1b81d // fcvtzs V29, V0
 	WORD $0x6ea0e660 // fcmgt V0, V19, V0
-	WORD $0x6e611fa0 // bsl V0, V29, V1
+	WORD $0x6e631fa0 // bsl V0, V29, V3
 	WORD $0x4e150000 // tbl V0, V0, V21
-	FMOVQ 304(R26), F29
+	FMOVQ 336(R26), F29
 	WORD $0x4e7d9c00 // mul.8h V0, V0, V29
 	WORD $0x4e609e52 // mul.8h V18, V18, V0
 	WORD $0x4e748652 // add.8h V18, V18, V20
@@ -1150,62 +1125,62 @@ l512:
 	WORD $0x4f312421 // srshr.4s V1, V1, #15
 	WORD $0x4e411be1 // uzp1.8h V1, V31, V1
 	WORD $0x6e628421 // sub.8h V1, V1, V2
-	WORD $0x4e609ed2 // mul.8h V18, V22, V0
+	WORD $0x4e609f32 // mul.8h V18, V25, V0
 	WORD $0x4e748652 // add.8h V18, V18, V20
-	WORD $0x0e7ec256 // smull.8h V22, V18, V30
+	WORD $0x0e7ec259 // smull.8h V25, V18, V30
 	WORD $0x4e7ec25f // smull2.8h V31, V18, V30
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1adf // uzp1.8h V31, V22, V31
+	WORD $0x4e5f1b3f // uzp1.8h V31, V25, V31
 	WORD $0x6e6787f2 // sub.8h V18, V31, V7
-	WORD $0x4e609f76 // mul.8h V22, V27, V0
-	WORD $0x4e7486d6 // add.8h V22, V22, V20
-	WORD $0x0e7ec2db // smull.8h V27, V22, V30
-	WORD $0x4e7ec2df // smull2.8h V31, V22, V30
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e609f59 // mul.8h V25, V26, V0
+	WORD $0x4e748739 // add.8h V25, V25, V20
+	WORD $0x0e7ec33a // smull.8h V26, V25, V30
+	WORD $0x4e7ec33f // smull2.8h V31, V25, V30
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
-	WORD $0x6e6887f6 // sub.8h V22, V31, V8
-	WORD $0x4e609ca5 // mul.8h V5, V5, V0
-	WORD $0x4e7484a5 // add.8h V5, V5, V20
-	WORD $0x0e7ec0bb // smull.8h V27, V5, V30
-	WORD $0x4e7ec0bf // smull2.8h V31, V5, V30
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
+	WORD $0x6e6887f9 // sub.8h V25, V31, V8
+	WORD $0x4e609f9a // mul.8h V26, V28, V0
+	WORD $0x4e74875a // add.8h V26, V26, V20
+	WORD $0x0e7ec35c // smull.8h V28, V26, V30
+	WORD $0x4e7ec35f // smull2.8h V31, V26, V30
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
-	WORD $0x6e6687e5 // sub.8h V5, V31, V6
+	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
+	WORD $0x6e6c87fa // sub.8h V26, V31, V12
+	WORD $0x4e609cc6 // mul.8h V6, V6, V0
+	WORD $0x4e7484c6 // add.8h V6, V6, V20
+	WORD $0x0e7ec0dc // smull.8h V28, V6, V30
+	WORD $0x4e7ec0df // smull2.8h V31, V6, V30
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
+	WORD $0x6e6d87e6 // sub.8h V6, V31, V13
 	WORD $0x4e609d29 // mul.8h V9, V9, V0
 	WORD $0x4e748529 // add.8h V9, V9, V20
-	WORD $0x0e7ec13b // smull.8h V27, V9, V30
+	WORD $0x0e7ec13c // smull.8h V28, V9, V30
 	WORD $0x4e7ec13f // smull2.8h V31, V9, V30
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
-	WORD $0x6e6a87e9 // sub.8h V9, V31, V10
+	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
+	WORD $0x6e6e87e9 // sub.8h V9, V31, V14
 	WORD $0x4e609e10 // mul.8h V16, V16, V0
 	WORD $0x4e748610 // add.8h V16, V16, V20
-	WORD $0x0e7ec21b // smull.8h V27, V16, V30
+	WORD $0x0e7ec21c // smull.8h V28, V16, V30
 	WORD $0x4e7ec21f // smull2.8h V31, V16, V30
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
-	WORD $0x6e6d87f0 // sub.8h V16, V31, V13
-	WORD $0x4e609ef7 // mul.8h V23, V23, V0
-	WORD $0x4e7486f7 // add.8h V23, V23, V20
-	WORD $0x0e7ec2fb // smull.8h V27, V23, V30
-	WORD $0x4e7ec2ff // smull2.8h V31, V23, V30
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
-	WORD $0x6e6e87f7 // sub.8h V23, V31, V14
-	WORD $0x4e609f80 // mul.8h V0, V28, V0
+	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
+	WORD $0x6e6f87f0 // sub.8h V16, V31, V15
+	WORD $0x4e609f60 // mul.8h V0, V27, V0
 	WORD $0x4e748400 // add.8h V0, V0, V20
 	WORD $0x0e7ec014 // smull.8h V20, V0, V30
 	WORD $0x4e7ec01b // smull2.8h V27, V0, V30
 	WORD $0x4f312694 // srshr.4s V20, V20, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4e5b1a9b // uzp1.8h V27, V20, V27
-	WORD $0x6e6f8760 // sub.8h V0, V27, V15
+	WORD $0x6e718760 // sub.8h V0, V27, V17
 	WORD $0x0e61c034 // smull.8h V20, V1, V1
 	WORD $0x4e61c03b // smull2.8h V27, V1, V1
 	WORD $0x4ebbbe9b // addp.4s V27, V20, V27
@@ -1213,144 +1188,143 @@ l512:
 	WORD $0x4e72c254 // smull2.8h V20, V18, V18
 	WORD $0x4eb4bc34 // addp.4s V20, V1, V20
 	WORD $0x4eb48761 // add.4s V1, V27, V20
-	WORD $0x0e76c2d2 // smull.8h V18, V22, V22
-	WORD $0x4e76c2d4 // smull2.8h V20, V22, V22
+	WORD $0x0e79c332 // smull.8h V18, V25, V25
+	WORD $0x4e79c334 // smull2.8h V20, V25, V25
 	WORD $0x4eb4be54 // addp.4s V20, V18, V20
 	WORD $0x4eb48421 // add.4s V1, V1, V20
-	WORD $0x0e65c0b2 // smull.8h V18, V5, V5
-	WORD $0x4e65c0b4 // smull2.8h V20, V5, V5
+	WORD $0x0e7ac352 // smull.8h V18, V26, V26
+	WORD $0x4e7ac354 // smull2.8h V20, V26, V26
 	WORD $0x4eb4be54 // addp.4s V20, V18, V20
 	WORD $0x4eb48421 // add.4s V1, V1, V20
-	WORD $0x0e69c125 // smull.8h V5, V9, V9
+	WORD $0x0e66c0d2 // smull.8h V18, V6, V6
+	WORD $0x4e66c0d4 // smull2.8h V20, V6, V6
+	WORD $0x4eb4be54 // addp.4s V20, V18, V20
+	WORD $0x4eb48421 // add.4s V1, V1, V20
+	WORD $0x0e69c126 // smull.8h V6, V9, V9
 	WORD $0x4e69c132 // smull2.8h V18, V9, V9
-	WORD $0x4eb2bcb2 // addp.4s V18, V5, V18
+	WORD $0x4eb2bcd2 // addp.4s V18, V6, V18
 	WORD $0x4eb28421 // add.4s V1, V1, V18
-	WORD $0x0e70c205 // smull.8h V5, V16, V16
+	WORD $0x0e70c206 // smull.8h V6, V16, V16
 	WORD $0x4e70c209 // smull2.8h V9, V16, V16
-	WORD $0x4ea9bca9 // addp.4s V9, V5, V9
+	WORD $0x4ea9bcc9 // addp.4s V9, V6, V9
 	WORD $0x4ea98421 // add.4s V1, V1, V9
-	WORD $0x0e77c2e5 // smull.8h V5, V23, V23
-	WORD $0x4e77c2e9 // smull2.8h V9, V23, V23
-	WORD $0x4ea9bca9 // addp.4s V9, V5, V9
-	WORD $0x4ea98421 // add.4s V1, V1, V9
-	WORD $0x0e60c005 // smull.8h V5, V0, V0
+	WORD $0x0e60c006 // smull.8h V6, V0, V0
 	WORD $0x4e60c009 // smull2.8h V9, V0, V0
-	WORD $0x4ea9bca9 // addp.4s V9, V5, V9
+	WORD $0x4ea9bcc9 // addp.4s V9, V6, V9
 	WORD $0x4ea98420 // add.4s V0, V1, V9
-	WORD $0x6eace561 // fcmgt V1, V11, V12
-	FMOVQ 288(R26), F5
-	WORD $0x6ea11c05 // bit V5, V0, V1
-	FMOVQ 368(R25), F0
-	WORD $0x4ea53401 // cmgt.4s V1, V0, V5
-	FMOVQ 336(R25), F18
-	WORD $0x6ea11d72 // bit V18, V11, V1
-	FMOVQ 352(R25), F9
-	WORD $0x6ea11d89 // bit V9, V12, V1
-	WORD $0x4ea06ca0 // smin.4s V0, V5, V0
+	WORD $0x6eabe541 // fcmgt V1, V10, V11
+	FMOVQ 320(R26), F6
+	WORD $0x6ea11c06 // bit V6, V0, V1
+	FMOVQ 400(R25), F0
+	WORD $0x4ea63401 // cmgt.4s V1, V0, V6
+	FMOVQ 368(R25), F18
+	WORD $0x6ea11d52 // bit V18, V10, V1
+	FMOVQ 384(R25), F9
+	WORD $0x6ea11d69 // bit V9, V11, V1
+	WORD $0x4ea06cc0 // smin.4s V0, V6, V0
 	ADD $1, R15, R15
 	CMP R10, R15
 	VMOV V19.B16, V20.B16
 	VMOV V21.B16, V19.B16
 	VMOV V9.B16, V15.B16
-	FMOVQ 96(R26), F1
-	FMOVQ 336(R26), F5
-	FMOVQ 352(R26), F9
+	VMOVI $0, V1.B16
+	FMOVQ 368(R26), F6
+	FMOVQ 384(R26), F9
 	FMOVQ 224(R26), F16
-	BLT l181
-l624:
+	BLT l180
+l595:
 	WORD $0x4eb2d5ea // fsub V10, V15, V18
 	WORD $0x4e21aa4b // fcvtns V11, V18
 	WORD $0x6eb2e68c // fcmgt V12, V20, V18
-	WORD $0x6e611d6c // bsl V12, V11, V1
+	WORD $0x6e631d6c // bsl V12, V11, V3
 	WORD $0x4e13018b // tbl V11, V12, V19
-	WORD $0x6e6b844c // sub.8h V12, V2, V11
-	FMOVQ 240(R26), F13
-	WORD $0x6e2afdae // fdiv V14, V13, V10
-	WORD $0x4e39e54a // fcmeq V10, V10, V25
-	WORD $0x4e6a1dca // bic V10, V14, V10
-	FMOVQ 176(R26), F14
-	WORD $0x6eaee551 // fcmgt V17, V10, V14
-	WORD $0x6e6e1d51 // bsl V17, V10, V14
+	FMOVQ 240(R26), F12
+	WORD $0x6e2afd8a // fdiv V10, V12, V10
+	FMOVQ 176(R26), F13
+	WORD $0x6eade54e // fcmgt V14, V10, V13
+	WORD $0x6e6d1d4e // bsl V14, V10, V13
 	FMOVQ 192(R26), F10
-	WORD $0x6eb1e555 // fcmgt V21, V10, V17
-	WORD $0x6e6a1e35 // bsl V21, V17, V10
-	WORD $0x4e21aab1 // fcvtns V17, V21
-	WORD $0x6eb5e695 // fcmgt V21, V20, V21
-	WORD $0x6e611e35 // bsl V21, V17, V1
-	WORD $0x4e1302b1 // tbl V17, V21, V19
-	WORD $0x0e71c195 // smull.8h V21, V12, V17
-	WORD $0x4e71c196 // smull2.8h V22, V12, V17
+	WORD $0x6eaee551 // fcmgt V17, V10, V14
+	WORD $0x6e6a1dd1 // bsl V17, V14, V10
+	WORD $0x4e21aa2e // fcvtns V14, V17
+	WORD $0x6eb1e691 // fcmgt V17, V20, V17
+	WORD $0x6e631dd1 // bsl V17, V14, V3
+	WORD $0x4e13022e // tbl V14, V17, V19
+	WORD $0x6e6b8451 // sub.8h V17, V2, V11
+	WORD $0x0e6ec235 // smull.8h V21, V17, V14
+	WORD $0x4e6ec236 // smull2.8h V22, V17, V14
 	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
 	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
 	WORD $0x4e561ab6 // uzp1.8h V22, V21, V22
-	WORD $0x6e6b84ec // sub.8h V12, V7, V11
-	WORD $0x0e71c195 // smull.8h V21, V12, V17
-	WORD $0x4e71c197 // smull2.8h V23, V12, V17
+	WORD $0x6e6b84f1 // sub.8h V17, V7, V11
+	WORD $0x0e6ec235 // smull.8h V21, V17, V14
+	WORD $0x4e6ec237 // smull2.8h V23, V17, V14
 	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
 	WORD $0x4e571ab7 // uzp1.8h V23, V21, V23
-	WORD $0x6e6b850c // sub.8h V12, V8, V11
-	WORD $0x0e71c195 // smull.8h V21, V12, V17
-	WORD $0x4e71c198 // smull2.8h V24, V12, V17
+	WORD $0x6e6b8511 // sub.8h V17, V8, V11
+	WORD $0x0e6ec235 // smull.8h V21, V17, V14
+	WORD $0x4e6ec238 // smull2.8h V24, V17, V14
 	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4e581ab8 // uzp1.8h V24, V21, V24
-	WORD $0x6e6b84cc // sub.8h V12, V6, V11
-	WORD $0x0e71c195 // smull.8h V21, V12, V17
-	WORD $0x4e71c19a // smull2.8h V26, V12, V17
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	FMOVQ 128(R25), F17
+	WORD $0x6e6b8635 // sub.8h V21, V17, V11
+	WORD $0x0e6ec2b9 // smull.8h V25, V21, V14
+	WORD $0x4e6ec2ba // smull2.8h V26, V21, V14
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1aba // uzp1.8h V26, V21, V26
-	FMOVQ 112(R25), F12
-	WORD $0x6e6b8595 // sub.8h V21, V12, V11
-	WORD $0x0e71c2bb // smull.8h V27, V21, V17
-	WORD $0x4e71c2bc // smull2.8h V28, V21, V17
+	WORD $0x4e5a1b3a // uzp1.8h V26, V25, V26
+	FMOVQ 144(R25), F21
+	WORD $0x6e6b86b9 // sub.8h V25, V21, V11
+	WORD $0x0e6ec33b // smull.8h V27, V25, V14
+	WORD $0x4e6ec33c // smull2.8h V28, V25, V14
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
-	FMOVQ 128(R25), F21
-	WORD $0x6e6b86bb // sub.8h V27, V21, V11
-	WORD $0x0e71c37d // smull.8h V29, V27, V17
-	WORD $0x4e71c37e // smull2.8h V30, V27, V17
+	FMOVQ 160(R25), F25
+	WORD $0x6e6b873b // sub.8h V27, V25, V11
+	WORD $0x0e6ec37d // smull.8h V29, V27, V14
+	WORD $0x4e6ec37e // smull2.8h V30, V27, V14
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
-	FMOVQ 144(R25), F27
+	FMOVQ 176(R25), F27
 	WORD $0x6e6b877d // sub.8h V29, V27, V11
-	WORD $0x0e71c3bf // smull.8h V31, V29, V17
-	WORD $0x4e71c3ad // smull2.8h V13, V29, V17
+	WORD $0x0e6ec3bf // smull.8h V31, V29, V14
+	WORD $0x4e6ec3ac // smull2.8h V12, V29, V14
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f3125ad // srshr.4s V13, V13, #15
-	WORD $0x4e4d1bed // uzp1.8h V13, V31, V13
-	FMOVQ 160(R25), F29
+	WORD $0x4f31258c // srshr.4s V12, V12, #15
+	WORD $0x4e4c1bec // uzp1.8h V12, V31, V12
+	FMOVQ 192(R25), F29
 	WORD $0x6e6b87ab // sub.8h V11, V29, V11
-	WORD $0x0e71c17f // smull.8h V31, V11, V17
-	WORD $0x4e71c170 // smull2.8h V16, V11, V17
+	WORD $0x0e6ec17f // smull.8h V31, V11, V14
+	WORD $0x4e6ec170 // smull2.8h V16, V11, V14
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4f312610 // srshr.4s V16, V16, #15
 	WORD $0x4e501bf0 // uzp1.8h V16, V31, V16
-	WORD $0x4e7966cb // smax.8h V11, V22, V25
-	WORD $0x4e636d6b // smin.8h V11, V11, V3
-	WORD $0x4e7966f1 // smax.8h V17, V23, V25
-	WORD $0x4e636e31 // smin.8h V17, V17, V3
-	WORD $0x4e796716 // smax.8h V22, V24, V25
-	WORD $0x4e636ed6 // smin.8h V22, V22, V3
-	WORD $0x4e796757 // smax.8h V23, V26, V25
-	WORD $0x4e636ef7 // smin.8h V23, V23, V3
-	WORD $0x4e796798 // smax.8h V24, V28, V25
-	WORD $0x4e636f18 // smin.8h V24, V24, V3
-	WORD $0x4e7967da // smax.8h V26, V30, V25
-	WORD $0x4e636f5a // smin.8h V26, V26, V3
-	WORD $0x4e7965ad // smax.8h V13, V13, V25
-	WORD $0x4e636dad // smin.8h V13, V13, V3
-	WORD $0x4e796610 // smax.8h V16, V16, V25
-	WORD $0x4e636e10 // smin.8h V16, V16, V3
+	WORD $0x4e6166cb // smax.8h V11, V22, V1
+	WORD $0x4e646d6b // smin.8h V11, V11, V4
+	WORD $0x4e6166ee // smax.8h V14, V23, V1
+	WORD $0x4e646dce // smin.8h V14, V14, V4
+	WORD $0x4e616716 // smax.8h V22, V24, V1
+	WORD $0x4e646ed6 // smin.8h V22, V22, V4
+	WORD $0x4e616757 // smax.8h V23, V26, V1
+	WORD $0x4e646ef7 // smin.8h V23, V23, V4
+	WORD $0x4e616798 // smax.8h V24, V28, V1
+	WORD $0x4e646f18 // smin.8h V24, V24, V4
+	WORD $0x4e6167da // smax.8h V26, V30, V1
+	WORD $0x4e646f5a // smin.8h V26, V26, V4
+	WORD $0x4e61658c // smax.8h V12, V12, V1
+	WORD $0x4e646d8c // smin.8h V12, V12, V4
+	WORD $0x4e616610 // smax.8h V16, V16, V1
+	WORD $0x4e646e10 // smin.8h V16, V16, V4
 	FMOVQ 48(R26), F28
 	WORD $0x4e3c1d6b // and V11, V11, V28
 	FMOVQ 32(R26), F30
 	WORD $0x4e0b03cb // tbl V11, V30, V11
-	WORD $0x4e3c1e31 // and V17, V17, V28
-	WORD $0x4e1103d1 // tbl V17, V30, V17
+	WORD $0x4e3c1dce // and V14, V14, V28
+	WORD $0x4e0e03ce // tbl V14, V30, V14
 	WORD $0x4e3c1ed6 // and V22, V22, V28
 	WORD $0x4e1603d6 // tbl V22, V30, V22
 	WORD $0x4e3c1ef7 // and V23, V23, V28
@@ -1359,1382 +1333,1362 @@ l624:
 	WORD $0x4e1803d8 // tbl V24, V30, V24
 	WORD $0x4e3c1f5a // and V26, V26, V28
 	WORD $0x4e1a03da // tbl V26, V30, V26
-	WORD $0x4e3c1dad // and V13, V13, V28
-	WORD $0x4e0d03cd // tbl V13, V30, V13
+	WORD $0x4e3c1d8c // and V12, V12, V28
+	WORD $0x4e0c03cc // tbl V12, V30, V12
 	WORD $0x4e3c1e10 // and V16, V16, V28
 	WORD $0x4e1003d0 // tbl V16, V30, V16
-	WORD $0x4f135631 // shl.8h V17, V17, #3
+	WORD $0x4f1355ce // shl.8h V14, V14, #3
 	WORD $0x4f1656d6 // shl.8h V22, V22, #6
 	WORD $0x4f1956f7 // shl.8h V23, V23, #9
-	WORD $0x4eb11d6b // orr V11, V11, V17
-	WORD $0x4eb71ed1 // orr V17, V22, V23
-	WORD $0x4eb11d6b // orr V11, V11, V17
-	WORD $0x4f135751 // shl.8h V17, V26, #3
-	WORD $0x4f1655ad // shl.8h V13, V13, #6
+	WORD $0x4eae1d6b // orr V11, V11, V14
+	WORD $0x4eb71ece // orr V14, V22, V23
+	WORD $0x4eae1d6b // orr V11, V11, V14
+	WORD $0x4f13574e // shl.8h V14, V26, #3
+	WORD $0x4f16558c // shl.8h V12, V12, #6
 	WORD $0x4f195610 // shl.8h V16, V16, #9
-	WORD $0x4eb11f11 // orr V17, V24, V17
-	WORD $0x4eb01dad // orr V13, V13, V16
-	WORD $0x4ead1e2d // orr V13, V17, V13
-	WORD $0x4f3055b0 // shl.4s V16, V13, #16
-	FMOVQ 64(R26), F17
-	WORD $0x6e701d71 // bsl V17, V11, V16
-	WORD $0x6f30056b // ushr.4s V11, V11, #16
+	WORD $0x4eae1f0e // orr V14, V24, V14
+	WORD $0x4eb01d8c // orr V12, V12, V16
+	WORD $0x4eac1dcc // orr V12, V14, V12
+	WORD $0x4f30558e // shl.4s V14, V12, #16
 	FMOVQ 64(R26), F16
-	WORD $0x6e6d1d70 // bsl V16, V11, V13
+	WORD $0x6e6e1d70 // bsl V16, V11, V14
+	WORD $0x6f30056b // ushr.4s V11, V11, #16
+	FMOVQ 64(R26), F14
+	WORD $0x6e6c1d6e // bsl V14, V11, V12
 	FMOVQ 208(R26), F11
-	WORD $0x0e6bc22d // smull.8h V13, V17, V11
-	WORD $0x4e6bc236 // smull2.8h V22, V17, V11
-	WORD $0x4eb6bdb6 // addp.4s V22, V13, V22
-	WORD $0x0e6bc20d // smull.8h V13, V16, V11
-	WORD $0x4e6bc211 // smull2.8h V17, V16, V11
-	WORD $0x4eb1bdb1 // addp.4s V17, V13, V17
-	FMOVQ 256(R26), F13
-	WORD $0x4e2dcdf2 // fmla V18, V15, V13
-	WORD $0x4ea1ba4f // fcvtzs V15, V18
-	WORD $0x6eb2e690 // fcmgt V16, V20, V18
-	WORD $0x6e611df0 // bsl V16, V15, V1
-	FMOVQ 64(R25), F15
-	WORD $0x6e2f1e10 // eor V16, V16, V15
+	WORD $0x0e6bc20c // smull.8h V12, V16, V11
+	WORD $0x4e6bc216 // smull2.8h V22, V16, V11
+	WORD $0x4eb6bd96 // addp.4s V22, V12, V22
+	WORD $0x0e6bc1cc // smull.8h V12, V14, V11
+	WORD $0x4e6bc1d0 // smull2.8h V16, V14, V11
+	WORD $0x4eb0bd90 // addp.4s V16, V12, V16
+	FMOVQ 256(R26), F12
+	WORD $0x4e2ccdf2 // fmla V18, V15, V12
+	WORD $0x4ea1ba4e // fcvtzs V14, V18
+	WORD $0x6eb2e68f // fcmgt V15, V20, V18
+	WORD $0x6e631dcf // bsl V15, V14, V3
+	FMOVQ 64(R25), F14
+	WORD $0x6e2e1def // eor V15, V15, V14
 	WORD $0x4f3056d2 // shl.4s V18, V22, #16
-	WORD $0x4eb21e10 // orr V16, V16, V18
+	WORD $0x4eb21def // orr V15, V15, V18
 	WORD $0x6f3006d2 // ushr.4s V18, V22, #16
-	WORD $0x4f285631 // shl.4s V17, V17, #8
-	WORD $0x4eb11e51 // orr V17, V18, V17
-	FMOVQ 304(R25), F18
+	WORD $0x4f285610 // shl.4s V16, V16, #8
+	WORD $0x4eb01e50 // orr V16, V18, V16
+	FMOVQ 336(R25), F18
 	WORD $0x4ea03656 // cmgt.4s V22, V18, V0
-	FMOVQ 272(R25), F23
-	WORD $0x6eb61e17 // bit V23, V16, V22
-	FMOVQ 288(R25), F16
-	WORD $0x6eb61e30 // bit V16, V17, V22
+	FMOVQ 304(R25), F23
+	WORD $0x6eb61df7 // bit V23, V15, V22
+	FMOVQ 320(R25), F15
+	WORD $0x6eb61e0f // bit V15, V16, V22
 	WORD $0x4eb26c00 // smin.4s V0, V0, V18
-	FMOVQ 272(R25), F17
-	FMOVQ 256(R25), F22
-	WORD $0x6e711ef6 // bsl V22, V23, V17
-	FMOVQ 288(R25), F17
-	FMOVQ 256(R25), F23
-	WORD $0x6e711e17 // bsl V23, V16, V17
-	FMOVQ 256(R25), F16
-	WORD $0x6e721c10 // bsl V16, V0, V18
-	VMOV V14.B16, V26.B16
-	VMOV V10.B16, V24.B16
-	VMOV V15.B16, V14.B16
-	VMOV V27.B16, V10.B16
-	VMOV V30.B16, V27.B16
-	VMOV V16.B16, V30.B16
+	FMOVQ 304(R25), F16
+	FMOVQ 288(R25), F22
+	WORD $0x6e701ef6 // bsl V22, V23, V16
+	FMOVQ 320(R25), F16
+	FMOVQ 288(R25), F23
+	WORD $0x6e701df7 // bsl V23, V15, V16
+	FMOVQ 288(R25), F15
+	WORD $0x6e721c0f // bsl V15, V0, V18
+	VMOV V30.B16, V26.B16
+	VMOV V15.B16, V30.B16
+	VMOV V13.B16, V24.B16
 	VMOV V29.B16, V9.B16
-	VMOV V13.B16, V5.B16
+	VMOV V17.B16, V6.B16
+	VMOV V12.B16, V5.B16
 	VMOV V11.B16, V4.B16
-	VMOV V21.B16, V3.B16
+	VMOV V25.B16, V3.B16
+	VMOV V14.B16, V25.B16
+	VMOV V23.B16, V14.B16
+	VMOV V10.B16, V23.B16
+	VMOV V27.B16, V10.B16
+	VMOV V21.B16, V1.B16
 	VMOV V28.B16, V21.B16
 	VMOV V22.B16, V28.B16
-	VMOV V12.B16, V1.B16
-	VMOV V23.B16, V12.B16
 	FMOVQ 80(R26), F0
-	FMOVQ 176(R25), F11
-	FMOVQ 192(R25), F13
+	FMOVQ 208(R25), F11
+	FMOVQ 128(R26), F12
+	FMOVQ 224(R25), F13
 	FMOVQ 224(R26), F16
-	FMOVQ 240(R25), F22
-	FMOVQ 240(R26), F23
-	FMOVQ 256(R25), F29
-l724:
+	FMOVQ 240(R26), F22
+	FMOVQ 272(R25), F27
+	FMOVQ 288(R25), F29
+l693:
 	FMOVQ 480(R26), F15
-	WORD $0x6e2fded1 // fmul V17, V22, V15
+	WORD $0x6e2fdf71 // fmul V17, V27, V15
 	FMOVQ 48(R25), F18
 	WORD $0x4eb2d56b // fsub V11, V11, V18
-	FMOVQ 336(R26), F22
-	WORD $0x4eadd6cd // fsub V13, V22, V13
+	FMOVQ 368(R26), F27
+	WORD $0x4eadd76d // fsub V13, V27, V13
 	WORD $0x6eabe5bf // fcmgt V31, V13, V11
 	WORD $0x6e6d1d7f // bsl V31, V11, V13
 	WORD $0x6ebfe62b // fcmgt V11, V17, V31
-	FMOVQ 80(R25), F13
+	FMOVQ 96(R25), F13
 	WORD $0x4ead1d6b // orr V11, V11, V13
 	WORD $0x4e2b1fab // and V11, V29, V11
-	FMOVQ F11, 176(R25)
-	FMOVQ F12, 208(R25)
-	FMOVQ F28, 192(R25)
-	FMOVQ F30, 224(R25)
+	FMOVQ F11, 208(R25)
+	FMOVQ F14, 240(R25)
+	FMOVQ F28, 224(R25)
+	FMOVQ F30, 256(R25)
 	WORD $0x6eaba57d // umaxp.4s V29, V11, V11
 	VMOV V29.D[0], R27
 	TST R27, R27
-	BEQ l1506
-	FMOVQ 400(R26), F12
-	WORD $0x6e2cde31 // fmul V17, V17, V12
+	BEQ l1446
+	FMOVQ 496(R26), F14
+	WORD $0x6e2ede31 // fmul V17, V17, V14
 	WORD $0x4e21aa3c // fcvtns V28, V17
 	WORD $0x6eb1e691 // fcmgt V17, V20, V17
 	FMOVQ 96(R26), F29
 	WORD $0x6eb11f9d // bit V29, V28, V17
 	WORD $0x4e1303b1 // tbl V17, V29, V19
-	FMOVQ 96(R25), F28
+	FMOVQ 112(R25), F28
 	WORD $0x6e7c845d // sub.8h V29, V2, V28
 	WORD $0x6e62841e // sub.8h V30, V0, V2
 	WORD $0x4e7e6fbd // smin.8h V29, V29, V30
-	FMOVQ F29, 240(R25)
+	FMOVQ F29, 272(R25)
 	WORD $0x6e7d863e // sub.8h V30, V17, V29
 	WORD $0x4f1107de // sshr.8h V30, V30, #15
-	FMOVQ F30, 256(R25)
+	FMOVQ F30, 288(R25)
 	WORD $0x6e7c84ff // sub.8h V31, V7, V28
-	WORD $0x6e67840f // sub.8h V15, V0, V7
-	WORD $0x4e6f6fef // smin.8h V15, V31, V15
-	FMOVQ F15, 272(R25)
-	WORD $0x6e6f863f // sub.8h V31, V17, V15
+	WORD $0x6e67840e // sub.8h V14, V0, V7
+	WORD $0x4e6e6fee // smin.8h V14, V31, V14
+	FMOVQ F14, 304(R25)
+	WORD $0x6e6e863f // sub.8h V31, V17, V14
 	WORD $0x4f1107ff // sshr.8h V31, V31, #15
-	FMOVQ F31, 288(R25)
-	WORD $0x6e7c8510 // sub.8h V16, V8, V28
-	WORD $0x6e688417 // sub.8h V23, V0, V8
-	WORD $0x4e776e10 // smin.8h V16, V16, V23
-	FMOVQ F16, 304(R25)
-	WORD $0x6e708637 // sub.8h V23, V17, V16
-	WORD $0x4f1106f7 // sshr.8h V23, V23, #15
-	FMOVQ F23, 320(R25)
-	WORD $0x6e7c84db // sub.8h V27, V6, V28
-	WORD $0x6e668405 // sub.8h V5, V0, V6
-	WORD $0x4e656f65 // smin.8h V5, V27, V5
-	FMOVQ F5, 336(R25)
-	WORD $0x6e65863b // sub.8h V27, V17, V5
-	WORD $0x4f11077b // sshr.8h V27, V27, #15
-	FMOVQ F27, 352(R25)
-	WORD $0x6e7c8424 // sub.8h V4, V1, V28
-	WORD $0x6e618415 // sub.8h V21, V0, V1
-	WORD $0x4e756c84 // smin.8h V4, V4, V21
-	FMOVQ F4, 368(R25)
-	WORD $0x6e648635 // sub.8h V21, V17, V4
+	FMOVQ F31, 320(R25)
+	WORD $0x6e7c850f // sub.8h V15, V8, V28
+	WORD $0x6e688410 // sub.8h V16, V0, V8
+	WORD $0x4e706def // smin.8h V15, V15, V16
+	FMOVQ F15, 336(R25)
+	WORD $0x6e6f8630 // sub.8h V16, V17, V15
+	WORD $0x4f110610 // sshr.8h V16, V16, #15
+	FMOVQ F16, 352(R25)
+	WORD $0x6e7c84d6 // sub.8h V22, V6, V28
+	WORD $0x6e66841a // sub.8h V26, V0, V6
+	WORD $0x4e7a6ed6 // smin.8h V22, V22, V26
+	FMOVQ F22, 368(R25)
+	WORD $0x6e76863a // sub.8h V26, V17, V22
+	WORD $0x4f11075a // sshr.8h V26, V26, #15
+	FMOVQ F26, 384(R25)
+	WORD $0x6e7c8425 // sub.8h V5, V1, V28
+	WORD $0x6e618404 // sub.8h V4, V0, V1
+	WORD $0x4e646ca4 // smin.8h V4, V5, V4
+	FMOVQ F4, 400(R25)
+	WORD $0x6e648625 // sub.8h V5, V17, V4
+	WORD $0x4f1104a5 // sshr.8h V5, V5, #15
+	FMOVQ F5, 416(R25)
+	WORD $0x6e7c8475 // sub.8h V21, V3, V28
+	WORD $0x6e63840d // sub.8h V13, V0, V3
+	WORD $0x4e6d6ead // smin.8h V13, V21, V13
+	FMOVQ F13, 432(R25)
+	WORD $0x6e6d8635 // sub.8h V21, V17, V13
 	WORD $0x4f1106b5 // sshr.8h V21, V21, #15
-	FMOVQ F21, 384(R25)
-	WORD $0x6e7c846d // sub.8h V13, V3, V28
-	WORD $0x6e63840b // sub.8h V11, V0, V3
-	WORD $0x4e6b6dab // smin.8h V11, V13, V11
-	FMOVQ F11, 400(R25)
-	WORD $0x6e6b862d // sub.8h V13, V17, V11
-	WORD $0x4f1105ad // sshr.8h V13, V13, #15
-	FMOVQ F13, 416(R25)
-	WORD $0x6e7c854e // sub.8h V14, V10, V28
-	WORD $0x6e6a840b // sub.8h V11, V0, V10
-	WORD $0x4e6b6dcb // smin.8h V11, V14, V11
-	FMOVQ F11, 432(R25)
-	WORD $0x6e6b862e // sub.8h V14, V17, V11
-	WORD $0x4f1105ce // sshr.8h V14, V14, #15
-	FMOVQ F14, 448(R25)
+	FMOVQ F21, 448(R25)
+	WORD $0x6e7c854b // sub.8h V11, V10, V28
+	WORD $0x6e6a8419 // sub.8h V25, V0, V10
+	WORD $0x4e796d6b // smin.8h V11, V11, V25
+	FMOVQ F11, 464(R25)
+	WORD $0x6e6b8639 // sub.8h V25, V17, V11
+	WORD $0x4f110739 // sshr.8h V25, V25, #15
+	FMOVQ F25, 480(R25)
 	WORD $0x6e7c852b // sub.8h V11, V9, V28
 	WORD $0x6e69841c // sub.8h V28, V0, V9
 	WORD $0x4e7c6d6b // smin.8h V11, V11, V28
-	FMOVQ F11, 464(R25)
+	FMOVQ F11, 496(R25)
 	WORD $0x6e6b8631 // sub.8h V17, V17, V11
 	WORD $0x4f110631 // sshr.8h V17, V17, #15
-	FMOVQ F17, 480(R25)
-	FMOVQ 496(R26), F28
+	FMOVQ F17, 512(R25)
+	FMOVQ 512(R26), F28
 	WORD $0x6ebe1c5c // bit V28, V2, V30
-	FMOVQ 496(R26), F0
+	FMOVQ 512(R26), F0
 	WORD $0x6ebf1ce0 // bit V0, V7, V31
-	FMOVQ 496(R26), F11
-	WORD $0x6eb71d0b // bit V11, V8, V23
-	FMOVQ 496(R26), F4
-	WORD $0x6ebb1cc4 // bit V4, V6, V27
-	FMOVQ 496(R26), F5
-	WORD $0x6eb51c25 // bit V5, V1, V21
-	FMOVQ 496(R26), F16
-	WORD $0x6ead1c70 // bit V16, V3, V13
-	FMOVQ 496(R26), F15
-	WORD $0x6eae1d4f // bit V15, V10, V14
-	FMOVQ 496(R26), F29
-	WORD $0x6eb11d3d // bit V29, V9, V17
+	FMOVQ 512(R26), F11
+	WORD $0x6eb01d0b // bit V11, V8, V16
+	FMOVQ 512(R26), F13
+	WORD $0x6eba1ccd // bit V13, V6, V26
+	FMOVQ 512(R26), F4
+	WORD $0x6ea51c24 // bit V4, V1, V5
+	FMOVQ 512(R26), F22
+	WORD $0x6eb51c76 // bit V22, V3, V21
+	FMOVQ 512(R26), F15
+	WORD $0x6eb91d4f // bit V15, V10, V25
+	FMOVQ 512(R26), F14
+	WORD $0x6eb11d2e // bit V14, V9, V17
 	WORD $0x4e606f80 // smin.8h V0, V28, V0
-	WORD $0x4e646d64 // smin.8h V4, V11, V4
+	WORD $0x4e6d6d6b // smin.8h V11, V11, V13
+	WORD $0x4e6b6c00 // smin.8h V0, V0, V11
+	WORD $0x4e766c84 // smin.8h V4, V4, V22
+	WORD $0x4e6e6deb // smin.8h V11, V15, V14
+	WORD $0x4e6b6c84 // smin.8h V4, V4, V11
 	WORD $0x4e646c00 // smin.8h V0, V0, V4
-	WORD $0x4e706ca4 // smin.8h V4, V5, V16
-	WORD $0x4e7d6de5 // smin.8h V5, V15, V29
-	WORD $0x4e656c84 // smin.8h V4, V4, V5
+	WORD $0x4e0c0004 // tbl V4, V0, V12
 	WORD $0x4e646c00 // smin.8h V0, V0, V4
-	FMOVQ 128(R26), F4
-	WORD $0x4e040005 // tbl V5, V0, V4
-	WORD $0x4e656c00 // smin.8h V0, V0, V5
 	WORD $0x4f300400 // sshr.4s V0, V0, #16
 	WORD $0x4e21d800 // scvtf V0, V0
-	FMOVQ 512(R26), F5
-	WORD $0x6ebe1c45 // bit V5, V2, V30
-	FMOVQ 512(R26), F11
-	WORD $0x6ebf1ceb // bit V11, V7, V31
-	FMOVQ 512(R26), F15
-	WORD $0x6eb71d0f // bit V15, V8, V23
-	FMOVQ 512(R26), F16
-	WORD $0x6ebb1cd0 // bit V16, V6, V27
-	FMOVQ 512(R26), F28
-	WORD $0x6eb51c3c // bit V28, V1, V21
-	FMOVQ 512(R26), F29
-	WORD $0x6ead1c7d // bit V29, V3, V13
-	FMOVQ 512(R26), F12
-	WORD $0x6eae1d4c // bit V12, V10, V14
-	FMOVQ 512(R26), F24
-	WORD $0x6eb11d38 // bit V24, V9, V17
-	WORD $0x4e6b64a5 // smax.8h V5, V5, V11
-	WORD $0x4e7065eb // smax.8h V11, V15, V16
-	WORD $0x4e6b64a5 // smax.8h V5, V5, V11
-	WORD $0x4e7d678b // smax.8h V11, V28, V29
-	WORD $0x4e78658c // smax.8h V12, V12, V24
-	WORD $0x4e6c656b // smax.8h V11, V11, V12
-	WORD $0x4e6b64a5 // smax.8h V5, V5, V11
-	WORD $0x4e0400ab // tbl V11, V5, V4
-	WORD $0x4e6b64a5 // smax.8h V5, V5, V11
-	WORD $0x4f3004a5 // sshr.4s V5, V5, #16
-	WORD $0x4e21d8a5 // scvtf V5, V5
+	FMOVQ 528(R26), F4
+	WORD $0x6ebe1c44 // bit V4, V2, V30
 	FMOVQ 528(R26), F11
-	WORD $0x6ea0e56c // fcmgt V12, V11, V0
-	WORD $0x6e6b1c0c // bsl V12, V0, V11
-	FMOVQ F12, 496(R25)
-	FMOVQ 544(R26), F0
-	WORD $0x4e20d58f // fadd V15, V12, V0
-	WORD $0x6eafe4b0 // fcmgt V16, V5, V15
-	WORD $0x6e6f1cb0 // bsl V16, V5, V15
-	WORD $0x4eacd605 // fsub V5, V16, V12
-	FMOVQ F5, 512(R25)
-	WORD $0x4e7f87cf // add.8h V15, V30, V31
-	WORD $0x4e7b86f8 // add.8h V24, V23, V27
-	WORD $0x4e7885ef // add.8h V15, V15, V24
-	WORD $0x4e6d86b8 // add.8h V24, V21, V13
-	WORD $0x4e7185dc // add.8h V28, V14, V17
-	WORD $0x4e7c8718 // add.8h V24, V24, V28
-	WORD $0x4e7885ef // add.8h V15, V15, V24
-	FMOVQ 304(R26), F24
-	WORD $0x0e78c1fc // smull.8h V28, V15, V24
-	WORD $0x4e78c1fd // smull2.8h V29, V15, V24
+	WORD $0x6ebf1ceb // bit V11, V7, V31
+	FMOVQ 528(R26), F13
+	WORD $0x6eb01d0d // bit V13, V8, V16
+	FMOVQ 528(R26), F14
+	WORD $0x6eba1cce // bit V14, V6, V26
+	FMOVQ 528(R26), F15
+	WORD $0x6ea51c2f // bit V15, V1, V5
+	FMOVQ 528(R26), F22
+	WORD $0x6eb51c76 // bit V22, V3, V21
+	FMOVQ 528(R26), F28
+	WORD $0x6eb91d5c // bit V28, V10, V25
+	FMOVQ 528(R26), F29
+	WORD $0x6eb11d3d // bit V29, V9, V17
+	WORD $0x4e6b6484 // smax.8h V4, V4, V11
+	WORD $0x4e6e65ab // smax.8h V11, V13, V14
+	WORD $0x4e6b6484 // smax.8h V4, V4, V11
+	WORD $0x4e7665eb // smax.8h V11, V15, V22
+	WORD $0x4e7d678d // smax.8h V13, V28, V29
+	WORD $0x4e6d656b // smax.8h V11, V11, V13
+	WORD $0x4e6b6484 // smax.8h V4, V4, V11
+	WORD $0x4e0c008b // tbl V11, V4, V12
+	WORD $0x4e6b6484 // smax.8h V4, V4, V11
+	WORD $0x4f300484 // sshr.4s V4, V4, #16
+	WORD $0x4e21d884 // scvtf V4, V4
+	FMOVQ 544(R26), F11
+	WORD $0x6ea0e56d // fcmgt V13, V11, V0
+	WORD $0x6e6b1c0d // bsl V13, V0, V11
+	FMOVQ F13, 528(R25)
+	FMOVQ 560(R26), F0
+	WORD $0x4e20d5ae // fadd V14, V13, V0
+	WORD $0x6eaee48f // fcmgt V15, V4, V14
+	WORD $0x6e6e1c8f // bsl V15, V4, V14
+	WORD $0x4eadd5e4 // fsub V4, V15, V13
+	FMOVQ F4, 544(R25)
+	WORD $0x4e7f87ce // add.8h V14, V30, V31
+	WORD $0x4e7a8616 // add.8h V22, V16, V26
+	WORD $0x4e7685ce // add.8h V14, V14, V22
+	WORD $0x4e7584b6 // add.8h V22, V5, V21
+	WORD $0x4e71873c // add.8h V28, V25, V17
+	WORD $0x4e7c86d6 // add.8h V22, V22, V28
+	WORD $0x4e7685ce // add.8h V14, V14, V22
+	FMOVQ 336(R26), F22
+	WORD $0x0e76c1dc // smull.8h V28, V14, V22
+	WORD $0x4e76c1dd // smull2.8h V29, V14, V22
 	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
-	WORD $0x4e21dbaf // scvtf V15, V29
+	WORD $0x4e21dbae // scvtf V14, V29
 	FMOVQ 96(R26), F28
-	WORD $0x6e3c1def // eor V15, V15, V28
-	FMOVQ F15, 528(R25)
+	WORD $0x6e3c1dce // eor V14, V14, V28
+	FMOVQ F14, 560(R25)
 	WORD $0x4e3e1c5d // and V29, V2, V30
-	WORD $0x4e3f1ce4 // and V4, V7, V31
-	WORD $0x4e371d0b // and V11, V8, V23
-	WORD $0x4e3b1cc0 // and V0, V6, V27
-	WORD $0x4e351c25 // and V5, V1, V21
-	WORD $0x4e2d1c6f // and V15, V3, V13
-	WORD $0x4e2e1d5a // and V26, V10, V14
-	WORD $0x4e311d2e // and V14, V9, V17
-	WORD $0x4e6487a4 // add.8h V4, V29, V4
+	WORD $0x4e3f1ceb // and V11, V7, V31
+	WORD $0x4e301d0c // and V12, V8, V16
+	WORD $0x4e3a1cc0 // and V0, V6, V26
+	WORD $0x4e251c24 // and V4, V1, V5
+	WORD $0x4e351c77 // and V23, V3, V21
+	WORD $0x4e391d58 // and V24, V10, V25
+	WORD $0x4e311d39 // and V25, V9, V17
+	WORD $0x4e6b87ab // add.8h V11, V29, V11
+	WORD $0x4e608580 // add.8h V0, V12, V0
 	WORD $0x4e608560 // add.8h V0, V11, V0
-	WORD $0x4e608480 // add.8h V0, V4, V0
-	WORD $0x4e6f84a4 // add.8h V4, V5, V15
-	WORD $0x4e6e8745 // add.8h V5, V26, V14
-	WORD $0x4e658484 // add.8h V4, V4, V5
+	WORD $0x4e778484 // add.8h V4, V4, V23
+	WORD $0x4e79870b // add.8h V11, V24, V25
+	WORD $0x4e6b8484 // add.8h V4, V4, V11
 	WORD $0x4e648400 // add.8h V0, V0, V4
-	WORD $0x0e78c004 // smull.8h V4, V0, V24
-	WORD $0x4e78c005 // smull2.8h V5, V0, V24
-	WORD $0x4ea5bc85 // addp.4s V5, V4, V5
-	WORD $0x4e21d8a0 // scvtf V0, V5
-	FMOVQ F0, 544(R25)
+	WORD $0x0e76c004 // smull.8h V4, V0, V22
+	WORD $0x4e76c00b // smull2.8h V11, V0, V22
+	WORD $0x4eabbc8b // addp.4s V11, V4, V11
+	WORD $0x4e21d960 // scvtf V0, V11
+	FMOVQ F0, 576(R25)
+	FMOVQ 576(R26), F4
+	WORD $0x6e24ddcb // fmul V11, V14, V4
+	FMOVQ F11, 592(R25)
 	CMP $0, R7
-	FMOVQ 288(R26), F0
+	FMOVQ 320(R26), F0
 	MOVD R1, R15
-	FMOVQ 560(R26), F1
-	FMOVQ 544(R26), F3
-	FMOVQ 352(R26), F4
-	BLE l1325
-l850:
-	FMOVQ F12, 560(R25)
-	FMOVQ F16, 576(R25)
-	FMOVQ F0, 592(R25)
-	MOVD $36, R16
+	VMOVI $0, V1.B16
+	FMOVQ 592(R26), F3
+	FMOVQ 560(R26), F4
+	FMOVQ 384(R26), F5
+	BLE l1267
+l820:
+	FMOVQ F13, 608(R25)
+	FMOVQ F15, 624(R25)
+	FMOVQ F0, 640(R25)
+	MOVD $40, R16
 	MUL R15, R16
 	ADD R16, R11, R16
-	FMOVS 12(R16), F5
-	VDUP V5.S[0], V5.S4
-	WORD $0x4e21d8a5 // scvtf V5, V5
-	WORD $0x4e25d585 // fadd V5, V12, V5
-	WORD $0x6eb9e4a9 // fcmgt V9, V5, V25
-	WORD $0x4e291ca5 // and V5, V5, V9
-	WORD $0x6ea5e6c9 // fcmgt V9, V22, V5
-	WORD $0x6e761ca9 // bsl V9, V5, V22
-	WORD $0x4e218925 // frintn V5, V9
-	WORD $0x6eb2e4a9 // fcmgt V9, V5, V18
-	WORD $0x6e721ca9 // bsl V9, V5, V18
-	FMOVS 24(R16), F5
-	VDUP V5.S[0], V5.S4
-	WORD $0x4e21d8a5 // scvtf V5, V5
-	WORD $0x4e25d605 // fadd V5, V16, V5
-	WORD $0x6eb9e4aa // fcmgt V10, V5, V25
-	WORD $0x4e2a1ca5 // and V5, V5, V10
-	WORD $0x6ea5e6ca // fcmgt V10, V22, V5
-	WORD $0x6e761caa // bsl V10, V5, V22
-	WORD $0x4e218945 // frintn V5, V10
-	WORD $0x6eb2e4aa // fcmgt V10, V5, V18
-	WORD $0x6e721caa // bsl V10, V5, V18
+	MOVW 12(R16), R17
+	CMP $0, R17
+	VMOV V13.B16, V6.B16
+	VMOV V15.B16, V9.B16
+	BEQ l845
+	FMOVS 16(R16), F6
+	VDUP V6.S[0], V6.S4
+	WORD $0x4e21d8c6 // scvtf V6, V6
+	WORD $0x4e26d5a6 // fadd V6, V13, V6
+	WORD $0x6ea1e4c9 // fcmgt V9, V6, V1
+	WORD $0x4e291cc6 // and V6, V6, V9
+	WORD $0x6ea6e769 // fcmgt V9, V27, V6
+	WORD $0x6e7b1cc9 // bsl V9, V6, V27
+	WORD $0x4e218926 // frintn V6, V9
+	WORD $0x6eb2e4c9 // fcmgt V9, V6, V18
+	WORD $0x6ee91e46 // bif V6, V18, V9
+	FMOVS 28(R16), F9
+	VDUP V9.S[0], V9.S4
+	WORD $0x4e21d929 // scvtf V9, V9
+	WORD $0x4e29d5e9 // fadd V9, V15, V9
+	WORD $0x6ea1e52a // fcmgt V10, V9, V1
+	WORD $0x4e2a1d29 // and V9, V9, V10
+	WORD $0x6ea9e76a // fcmgt V10, V27, V9
+	WORD $0x6e7b1d2a // bsl V10, V9, V27
+	WORD $0x4e218949 // frintn V9, V10
+	WORD $0x6eb2e52a // fcmgt V10, V9, V18
+	WORD $0x6eea1e49 // bif V9, V18, V10
+l845:
 	MOVW 8(R16), R17
 	CMP $0, R17
-	BEQ l1024
-	WORD $0x4eacd605 // fsub V5, V16, V12
-	WORD $0x4e21a989 // fcvtns V9, V12
-	WORD $0x6eace68a // fcmgt V10, V20, V12
+	BEQ l980
+	WORD $0x4eadd5e6 // fsub V6, V15, V13
+	WORD $0x4e21a9a9 // fcvtns V9, V13
+	WORD $0x6eade68a // fcmgt V10, V20, V13
 	WORD $0x6e7c1d2a // bsl V10, V9, V28
 	WORD $0x4e130149 // tbl V9, V10, V19
-	WORD $0x6e69844a // sub.8h V10, V2, V9
-	FMOVQ 576(R26), F11
-	WORD $0x6e25fd6d // fdiv V13, V11, V5
-	WORD $0x4e39e4a5 // fcmeq V5, V5, V25
-	WORD $0x4e651da5 // bic V5, V13, V5
-	FMOVQ 176(R26), F13
-	WORD $0x6eade4ae // fcmgt V14, V5, V13
-	WORD $0x6e6d1cae // bsl V14, V5, V13
-	FMOVQ 192(R26), F5
-	WORD $0x6eaee4af // fcmgt V15, V5, V14
-	WORD $0x6e651dcf // bsl V15, V14, V5
-	WORD $0x4e21a9ee // fcvtns V14, V15
-	WORD $0x6eafe68f // fcmgt V15, V20, V15
-	WORD $0x6e7c1dcf // bsl V15, V14, V28
-	WORD $0x4e1301ee // tbl V14, V15, V19
-	WORD $0x0e6ec14f // smull.8h V15, V10, V14
-	WORD $0x4e6ec151 // smull2.8h V17, V10, V14
-	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	FMOVQ 608(R26), F10
+	WORD $0x6e26fd46 // fdiv V6, V10, V6
+	FMOVQ 176(R26), F11
+	WORD $0x6eabe4cc // fcmgt V12, V6, V11
+	WORD $0x6e6b1ccc // bsl V12, V6, V11
+	FMOVQ 192(R26), F6
+	WORD $0x6eace4ce // fcmgt V14, V6, V12
+	WORD $0x6e661d8e // bsl V14, V12, V6
+	WORD $0x4e21a9cc // fcvtns V12, V14
+	WORD $0x6eaee68e // fcmgt V14, V20, V14
+	WORD $0x6e7c1d8e // bsl V14, V12, V28
+	WORD $0x4e1301cc // tbl V12, V14, V19
+	WORD $0x6e69844e // sub.8h V14, V2, V9
+	WORD $0x0e6cc1d0 // smull.8h V16, V14, V12
+	WORD $0x4e6cc1d1 // smull2.8h V17, V14, V12
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
 	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4e5119f1 // uzp1.8h V17, V15, V17
-	WORD $0x6e6984ea // sub.8h V10, V7, V9
-	WORD $0x0e6ec14f // smull.8h V15, V10, V14
-	WORD $0x4e6ec155 // smull2.8h V21, V10, V14
-	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4e511a11 // uzp1.8h V17, V16, V17
+	WORD $0x6e6984ee // sub.8h V14, V7, V9
+	WORD $0x0e6cc1d0 // smull.8h V16, V14, V12
+	WORD $0x4e6cc1d5 // smull2.8h V21, V14, V12
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
 	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e5519f5 // uzp1.8h V21, V15, V21
-	WORD $0x6e69850a // sub.8h V10, V8, V9
-	WORD $0x0e6ec14f // smull.8h V15, V10, V14
-	WORD $0x4e6ec157 // smull2.8h V23, V10, V14
-	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4e551a15 // uzp1.8h V21, V16, V21
+	WORD $0x6e69850e // sub.8h V14, V8, V9
+	WORD $0x0e6cc1d0 // smull.8h V16, V14, V12
+	WORD $0x4e6cc1d6 // smull2.8h V22, V14, V12
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561a16 // uzp1.8h V22, V16, V22
+	FMOVQ 128(R25), F14
+	WORD $0x6e6985d0 // sub.8h V16, V14, V9
+	WORD $0x0e6cc217 // smull.8h V23, V16, V12
+	WORD $0x4e6cc218 // smull2.8h V24, V16, V12
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4e5719f7 // uzp1.8h V23, V15, V23
-	WORD $0x6e6984ca // sub.8h V10, V6, V9
-	WORD $0x0e6ec14f // smull.8h V15, V10, V14
-	WORD $0x4e6ec158 // smull2.8h V24, V10, V14
-	WORD $0x4f3125ef // srshr.4s V15, V15, #15
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e5819f8 // uzp1.8h V24, V15, V24
-	FMOVQ 112(R25), F10
-	WORD $0x6e69854f // sub.8h V15, V10, V9
-	WORD $0x0e6ec1fa // smull.8h V26, V15, V14
-	WORD $0x4e6ec1fb // smull2.8h V27, V15, V14
+	WORD $0x4e581af8 // uzp1.8h V24, V23, V24
+	FMOVQ 144(R25), F16
+	WORD $0x6e698617 // sub.8h V23, V16, V9
+	WORD $0x0e6cc2f9 // smull.8h V25, V23, V12
+	WORD $0x4e6cc2fa // smull2.8h V26, V23, V12
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
-	FMOVQ 128(R25), F15
-	WORD $0x6e6985fa // sub.8h V26, V15, V9
-	WORD $0x0e6ec35d // smull.8h V29, V26, V14
-	WORD $0x4e6ec35e // smull2.8h V30, V26, V14
+	WORD $0x4e5a1b3a // uzp1.8h V26, V25, V26
+	FMOVQ 160(R25), F23
+	WORD $0x6e6986f9 // sub.8h V25, V23, V9
+	WORD $0x0e6cc33d // smull.8h V29, V25, V12
+	WORD $0x4e6cc33e // smull2.8h V30, V25, V12
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
-	FMOVQ 144(R25), F26
-	WORD $0x6e69875d // sub.8h V29, V26, V9
-	WORD $0x0e6ec3bf // smull.8h V31, V29, V14
-	WORD $0x4e6ec3b0 // smull2.8h V16, V29, V14
+	FMOVQ 176(R25), F25
+	WORD $0x6e69873d // sub.8h V29, V25, V9
+	WORD $0x0e6cc3bf // smull.8h V31, V29, V12
+	WORD $0x4e6cc3af // smull2.8h V15, V29, V12
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4e501bf0 // uzp1.8h V16, V31, V16
-	FMOVQ 160(R25), F29
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4e4f1bef // uzp1.8h V15, V31, V15
+	FMOVQ 192(R25), F29
 	WORD $0x6e6987a9 // sub.8h V9, V29, V9
-	WORD $0x0e6ec13f // smull.8h V31, V9, V14
-	WORD $0x4e6ec12c // smull2.8h V12, V9, V14
+	WORD $0x0e6cc13f // smull.8h V31, V9, V12
+	WORD $0x4e6cc12d // smull2.8h V13, V9, V12
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f31258c // srshr.4s V12, V12, #15
-	WORD $0x4e4c1bec // uzp1.8h V12, V31, V12
-	WORD $0x4e796629 // smax.8h V9, V17, V25
-	WORD $0x4e616d29 // smin.8h V9, V9, V1
-	WORD $0x4e7966ae // smax.8h V14, V21, V25
-	WORD $0x4e616dce // smin.8h V14, V14, V1
-	WORD $0x4e7966f1 // smax.8h V17, V23, V25
-	WORD $0x4e616e31 // smin.8h V17, V17, V1
-	WORD $0x4e796715 // smax.8h V21, V24, V25
-	WORD $0x4e616eb5 // smin.8h V21, V21, V1
-	WORD $0x4e796777 // smax.8h V23, V27, V25
-	WORD $0x4e616ef7 // smin.8h V23, V23, V1
-	WORD $0x4e7967d8 // smax.8h V24, V30, V25
-	WORD $0x4e616f18 // smin.8h V24, V24, V1
-	WORD $0x4e796610 // smax.8h V16, V16, V25
-	WORD $0x4e616e10 // smin.8h V16, V16, V1
-	WORD $0x4e79658c // smax.8h V12, V12, V25
-	WORD $0x4e616d8c // smin.8h V12, V12, V1
-	FMOVQ 256(R25), F27
-	WORD $0x4e3b1d29 // and V9, V9, V27
-	FMOVQ 288(R25), F30
-	WORD $0x4e3e1dce // and V14, V14, V30
-	FMOVQ 320(R25), F31
+	WORD $0x4f3125ad // srshr.4s V13, V13, #15
+	WORD $0x4e4d1bed // uzp1.8h V13, V31, V13
+	WORD $0x4e616629 // smax.8h V9, V17, V1
+	WORD $0x4e636d29 // smin.8h V9, V9, V3
+	WORD $0x4e6166ac // smax.8h V12, V21, V1
+	WORD $0x4e636d8c // smin.8h V12, V12, V3
+	WORD $0x4e6166d1 // smax.8h V17, V22, V1
+	WORD $0x4e636e31 // smin.8h V17, V17, V3
+	WORD $0x4e616715 // smax.8h V21, V24, V1
+	WORD $0x4e636eb5 // smin.8h V21, V21, V3
+	WORD $0x4e616756 // smax.8h V22, V26, V1
+	WORD $0x4e636ed6 // smin.8h V22, V22, V3
+	WORD $0x4e6167d8 // smax.8h V24, V30, V1
+	WORD $0x4e636f18 // smin.8h V24, V24, V3
+	WORD $0x4e6165ef // smax.8h V15, V15, V1
+	WORD $0x4e636def // smin.8h V15, V15, V3
+	WORD $0x4e6165ad // smax.8h V13, V13, V1
+	WORD $0x4e636dad // smin.8h V13, V13, V3
+	FMOVQ 288(R25), F26
+	WORD $0x4e3a1d29 // and V9, V9, V26
+	FMOVQ 320(R25), F30
+	WORD $0x4e3e1d8c // and V12, V12, V30
+	FMOVQ 352(R25), F31
 	WORD $0x4e3f1e31 // and V17, V17, V31
-	FMOVQ 352(R25), F0
+	FMOVQ 384(R25), F0
 	WORD $0x4e201eb5 // and V21, V21, V0
-	FMOVQ 384(R25), F1
-	WORD $0x4e211ef7 // and V23, V23, V1
-	FMOVQ 416(R25), F5
-	WORD $0x4e251f18 // and V24, V24, V5
-	FMOVQ 448(R25), F13
-	WORD $0x4e2d1e10 // and V16, V16, V13
+	FMOVQ 416(R25), F3
+	WORD $0x4e231ed6 // and V22, V22, V3
+	FMOVQ 448(R25), F6
+	WORD $0x4e261f18 // and V24, V24, V6
 	FMOVQ 480(R25), F11
-	WORD $0x4e2b1d8c // and V12, V12, V11
-	WORD $0x4e6e8533 // add.8h V19, V9, V14
+	WORD $0x4e2b1def // and V15, V15, V11
+	FMOVQ 512(R25), F10
+	WORD $0x4e2a1dad // and V13, V13, V10
+	WORD $0x4e6c8533 // add.8h V19, V9, V12
 	WORD $0x4e758634 // add.8h V20, V17, V21
 	WORD $0x4e748673 // add.8h V19, V19, V20
-	WORD $0x4e7886f4 // add.8h V20, V23, V24
-	WORD $0x4e6c860b // add.8h V11, V16, V12
-	WORD $0x4e6b868b // add.8h V11, V20, V11
-	WORD $0x4e6b866b // add.8h V11, V19, V11
-	FMOVQ 304(R26), F19
-	WORD $0x0e73c174 // smull.8h V20, V11, V19
-	WORD $0x4e73c16d // smull2.8h V13, V11, V19
-	WORD $0x4eadbe8d // addp.4s V13, V20, V13
-	WORD $0x4e21d9ab // scvtf V11, V13
-	WORD $0x0e69c12d // smull.8h V13, V9, V9
+	WORD $0x4e7886d4 // add.8h V20, V22, V24
+	WORD $0x4e6d85ea // add.8h V10, V15, V13
+	WORD $0x4e6a868a // add.8h V10, V20, V10
+	WORD $0x4e6a866a // add.8h V10, V19, V10
+	FMOVQ 336(R26), F19
+	WORD $0x0e73c154 // smull.8h V20, V10, V19
+	WORD $0x4e73c14b // smull2.8h V11, V10, V19
+	WORD $0x4eabbe8b // addp.4s V11, V20, V11
+	WORD $0x4e21d96a // scvtf V10, V11
+	WORD $0x0e69c12b // smull.8h V11, V9, V9
 	WORD $0x4e69c134 // smull2.8h V20, V9, V9
-	WORD $0x4eb4bdb4 // addp.4s V20, V13, V20
-	WORD $0x0e6ec1cd // smull.8h V13, V14, V14
-	WORD $0x4e6ec1d3 // smull2.8h V19, V14, V14
-	WORD $0x4eb3bdb3 // addp.4s V19, V13, V19
-	WORD $0x4eb3868d // add.4s V13, V20, V19
+	WORD $0x4eb4bd74 // addp.4s V20, V11, V20
+	WORD $0x0e6cc18b // smull.8h V11, V12, V12
+	WORD $0x4e6cc193 // smull2.8h V19, V12, V12
+	WORD $0x4eb3bd73 // addp.4s V19, V11, V19
+	WORD $0x4eb3868b // add.4s V11, V20, V19
 	WORD $0x0e71c233 // smull.8h V19, V17, V17
 	WORD $0x4e71c234 // smull2.8h V20, V17, V17
 	WORD $0x4eb4be74 // addp.4s V20, V19, V20
-	WORD $0x4eb485ad // add.4s V13, V13, V20
+	WORD $0x4eb4856b // add.4s V11, V11, V20
 	WORD $0x0e75c2b3 // smull.8h V19, V21, V21
 	WORD $0x4e75c2b4 // smull2.8h V20, V21, V21
 	WORD $0x4eb4be74 // addp.4s V20, V19, V20
-	WORD $0x4eb485ad // add.4s V13, V13, V20
-	WORD $0x0e77c2f3 // smull.8h V19, V23, V23
-	WORD $0x4e77c2f4 // smull2.8h V20, V23, V23
+	WORD $0x4eb4856b // add.4s V11, V11, V20
+	WORD $0x0e76c2d3 // smull.8h V19, V22, V22
+	WORD $0x4e76c2d4 // smull2.8h V20, V22, V22
 	WORD $0x4eb4be74 // addp.4s V20, V19, V20
-	WORD $0x4eb485ad // add.4s V13, V13, V20
+	WORD $0x4eb4856b // add.4s V11, V11, V20
 	WORD $0x0e78c313 // smull.8h V19, V24, V24
 	WORD $0x4e78c314 // smull2.8h V20, V24, V24
 	WORD $0x4eb4be74 // addp.4s V20, V19, V20
-	WORD $0x4eb485ad // add.4s V13, V13, V20
-	WORD $0x0e70c213 // smull.8h V19, V16, V16
-	WORD $0x4e70c214 // smull2.8h V20, V16, V16
+	WORD $0x4eb4856b // add.4s V11, V11, V20
+	WORD $0x0e6fc1f3 // smull.8h V19, V15, V15
+	WORD $0x4e6fc1f4 // smull2.8h V20, V15, V15
 	WORD $0x4eb4be74 // addp.4s V20, V19, V20
-	WORD $0x4eb485ad // add.4s V13, V13, V20
-	WORD $0x0e6cc193 // smull.8h V19, V12, V12
-	WORD $0x4e6cc194 // smull2.8h V20, V12, V12
+	WORD $0x4eb4856b // add.4s V11, V11, V20
+	WORD $0x0e6dc1b3 // smull.8h V19, V13, V13
+	WORD $0x4e6dc1b4 // smull2.8h V20, V13, V13
 	WORD $0x4eb4be74 // addp.4s V20, V19, V20
-	WORD $0x4eb485ad // add.4s V13, V13, V20
-	WORD $0x4e21d9ad // scvtf V13, V13
-	WORD $0x6e3c1db3 // eor V19, V13, V28
-	WORD $0x4e23cd73 // fmla V19, V11, V3
-	WORD $0x6e3c1d6b // eor V11, V11, V28
-	FMOVQ 528(R25), F20
-	WORD $0x4e23ce8b // fmla V11, V20, V3
-	WORD $0x6e3c1e74 // eor V20, V19, V28
-	WORD $0x4e23cd74 // fmla V20, V11, V3
-	WORD $0x0e62c12b // smull.8h V11, V9, V2
-	WORD $0x4e62c125 // smull2.8h V5, V9, V2
-	WORD $0x4ea5bd65 // addp.4s V5, V11, V5
-	WORD $0x0e67c1c9 // smull.8h V9, V14, V7
-	WORD $0x4e67c1cb // smull2.8h V11, V14, V7
-	WORD $0x4eabbd2b // addp.4s V11, V9, V11
-	WORD $0x4eab84a5 // add.4s V5, V5, V11
+	WORD $0x4eb4856b // add.4s V11, V11, V20
+	WORD $0x4e21d96b // scvtf V11, V11
+	WORD $0x6e3c1d73 // eor V19, V11, V28
+	WORD $0x4e24cd53 // fmla V19, V10, V4
+	WORD $0x0e62c134 // smull.8h V20, V9, V2
+	WORD $0x4e62c126 // smull2.8h V6, V9, V2
+	WORD $0x4ea6be86 // addp.4s V6, V20, V6
+	WORD $0x0e67c189 // smull.8h V9, V12, V7
+	WORD $0x4e67c194 // smull2.8h V20, V12, V7
+	WORD $0x4eb4bd34 // addp.4s V20, V9, V20
+	WORD $0x4eb484c6 // add.4s V6, V6, V20
 	WORD $0x0e68c229 // smull.8h V9, V17, V8
-	WORD $0x4e68c22b // smull2.8h V11, V17, V8
-	WORD $0x4eabbd2b // addp.4s V11, V9, V11
-	WORD $0x4eab84a5 // add.4s V5, V5, V11
-	WORD $0x0e66c2a9 // smull.8h V9, V21, V6
-	WORD $0x4e66c2ab // smull2.8h V11, V21, V6
-	WORD $0x4eabbd2b // addp.4s V11, V9, V11
-	WORD $0x4eab84a5 // add.4s V5, V5, V11
-	WORD $0x0e6ac2e9 // smull.8h V9, V23, V10
-	WORD $0x4e6ac2eb // smull2.8h V11, V23, V10
-	WORD $0x4eabbd2b // addp.4s V11, V9, V11
-	WORD $0x4eab84a5 // add.4s V5, V5, V11
-	WORD $0x0e6fc309 // smull.8h V9, V24, V15
-	WORD $0x4e6fc30b // smull2.8h V11, V24, V15
-	WORD $0x4eabbd2b // addp.4s V11, V9, V11
-	WORD $0x4eab84a5 // add.4s V5, V5, V11
-	WORD $0x0e7ac209 // smull.8h V9, V16, V26
-	WORD $0x4e7ac20b // smull2.8h V11, V16, V26
-	WORD $0x4eabbd2b // addp.4s V11, V9, V11
-	WORD $0x4eab84a5 // add.4s V5, V5, V11
-	WORD $0x0e7dc189 // smull.8h V9, V12, V29
-	WORD $0x4e7dc18b // smull2.8h V11, V12, V29
-	WORD $0x4eabbd2b // addp.4s V11, V9, V11
-	WORD $0x4eab84a5 // add.4s V5, V5, V11
-	WORD $0x4e21d8a5 // scvtf V5, V5
-	WORD $0x6e23dca5 // fmul V5, V5, V3
-	WORD $0x6e3c1ca9 // eor V9, V5, V28
-	FMOVQ 544(R25), F11
-	FMOVQ 592(R26), F12
-	WORD $0x4e2ccd69 // fmla V9, V11, V12
-	WORD $0x6e33de6e // fmul V14, V19, V19
-	WORD $0x6e3c1dce // eor V14, V14, V28
-	WORD $0x4e2dce8e // fmla V14, V20, V13
-	FMOVQ 400(R26), F16
-	WORD $0x6eaee60e // fcmgt V14, V16, V14
-	FMOVQ 416(R26), F17
-	WORD $0x4e2e1e2e // and V14, V17, V14
-	WORD $0x4e2ed694 // fadd V20, V20, V14
-	WORD $0x4e2ed5ad // fadd V13, V13, V14
-	WORD $0x4eaed66e // fsub V14, V19, V14
-	WORD $0x6e3c1dd3 // eor V19, V14, V28
-	WORD $0x6e29ddb5 // fmul V21, V13, V9
-	WORD $0x4e33ccb5 // fmla V21, V5, V19
-	WORD $0x6e2eddce // fmul V14, V14, V14
-	WORD $0x6e3c1dce // eor V14, V14, V28
-	WORD $0x4e2dce8e // fmla V14, V20, V13
-	WORD $0x6e2efc8e // fdiv V14, V4, V14
-	WORD $0x6e35ddce // fmul V14, V14, V21
-	WORD $0x6eb9e5d5 // fcmgt V21, V14, V25
-	WORD $0x4e351dce // and V14, V14, V21
-	WORD $0x6eaee6d5 // fcmgt V21, V22, V14
-	WORD $0x6e761dd5 // bsl V21, V14, V22
-	WORD $0x4e218aae // frintn V14, V21
-	WORD $0x6eb2e5d5 // fcmgt V21, V14, V18
-	WORD $0x6e721dd5 // bsl V21, V14, V18
-	WORD $0x4e33cea5 // fmla V5, V21, V19
-	WORD $0x6e2dfc8d // fdiv V13, V4, V13
-	WORD $0x6e25dda5 // fmul V5, V13, V5
-	WORD $0x6eb9e4ad // fcmgt V13, V5, V25
-	WORD $0x4e2d1ca5 // and V5, V5, V13
-	WORD $0x6ea5e6cd // fcmgt V13, V22, V5
-	WORD $0x6e761cad // bsl V13, V5, V22
-	WORD $0x4e2189a5 // frintn V5, V13
-	WORD $0x6eb2e4ad // fcmgt V13, V5, V18
-	WORD $0x6e721cad // bsl V13, V5, V18
-	WORD $0x4e33cda9 // fmla V9, V13, V19
-	WORD $0x6e34fc85 // fdiv V5, V4, V20
-	WORD $0x6e29dca5 // fmul V5, V5, V9
-	WORD $0x6eb9e4a9 // fcmgt V9, V5, V25
-	WORD $0x4e291ca5 // and V5, V5, V9
-	WORD $0x6ea5e6c9 // fcmgt V9, V22, V5
-	WORD $0x6e761ca9 // bsl V9, V5, V22
-	WORD $0x4e218925 // frintn V5, V9
-	WORD $0x6eb2e4a9 // fcmgt V9, V5, V18
-	WORD $0x6e721ca9 // bsl V9, V5, V18
-	VMOV V13.B16, V10.B16
-	FMOVQ 592(R25), F0
-	FMOVQ 560(R26), F1
-	FMOVQ 560(R25), F12
-	FMOVQ 576(R25), F16
+	WORD $0x4e68c22c // smull2.8h V12, V17, V8
+	WORD $0x4eacbd2c // addp.4s V12, V9, V12
+	WORD $0x4eac84c6 // add.4s V6, V6, V12
+	WORD $0x0e6ec2a9 // smull.8h V9, V21, V14
+	WORD $0x4e6ec2ac // smull2.8h V12, V21, V14
+	WORD $0x4eacbd2c // addp.4s V12, V9, V12
+	WORD $0x4eac84c6 // add.4s V6, V6, V12
+	WORD $0x0e70c2c9 // smull.8h V9, V22, V16
+	WORD $0x4e70c2cc // smull2.8h V12, V22, V16
+	WORD $0x4eacbd2c // addp.4s V12, V9, V12
+	WORD $0x4eac84c6 // add.4s V6, V6, V12
+	WORD $0x0e77c309 // smull.8h V9, V24, V23
+	WORD $0x4e77c30c // smull2.8h V12, V24, V23
+	WORD $0x4eacbd2c // addp.4s V12, V9, V12
+	WORD $0x4eac84c6 // add.4s V6, V6, V12
+	WORD $0x0e79c1e9 // smull.8h V9, V15, V25
+	WORD $0x4e79c1ec // smull2.8h V12, V15, V25
+	WORD $0x4eacbd2c // addp.4s V12, V9, V12
+	WORD $0x4eac84c6 // add.4s V6, V6, V12
+	WORD $0x0e7dc1a9 // smull.8h V9, V13, V29
+	WORD $0x4e7dc1ac // smull2.8h V12, V13, V29
+	WORD $0x4eacbd2c // addp.4s V12, V9, V12
+	WORD $0x4eac84c6 // add.4s V6, V6, V12
+	WORD $0x4e21d8c6 // scvtf V6, V6
+	WORD $0x6e24dcc6 // fmul V6, V6, V4
+	WORD $0x6e3c1cc9 // eor V9, V6, V28
+	FMOVQ 576(R25), F12
+	FMOVQ 624(R26), F13
+	WORD $0x4e2dcd89 // fmla V9, V12, V13
+	WORD $0x6e2add4a // fmul V10, V10, V10
+	WORD $0x6e3c1d4a // eor V10, V10, V28
+	FMOVQ 560(R25), F15
+	WORD $0x4e2bcdea // fmla V10, V15, V11
+	WORD $0x6e2ddd4a // fmul V10, V10, V13
+	WORD $0x4e21e551 // fcmeq V17, V10, V1
+	FMOVQ 416(R26), F20
+	WORD $0x4e311e91 // and V17, V20, V17
+	WORD $0x4e31d56b // fadd V11, V11, V17
+	WORD $0x4eb1d671 // fsub V17, V19, V17
+	FMOVQ 592(R25), F19
+	WORD $0x6eb3e555 // fcmgt V21, V10, V19
+	WORD $0x6e731d55 // bsl V21, V10, V19
+	WORD $0x6e3c1e2a // eor V10, V17, V28
+	WORD $0x6e29dd69 // fmul V9, V11, V9
+	WORD $0x4e2accc9 // fmla V9, V6, V10
+	WORD $0x6e35fcb1 // fdiv V17, V5, V21
+	WORD $0x6e29de29 // fmul V9, V17, V9
+	WORD $0x6ea1e531 // fcmgt V17, V9, V1
+	WORD $0x4e311d29 // and V9, V9, V17
+	WORD $0x6ea9e771 // fcmgt V17, V27, V9
+	WORD $0x6e7b1d31 // bsl V17, V9, V27
+	WORD $0x4e218a29 // frintn V9, V17
+	WORD $0x6eb2e531 // fcmgt V17, V9, V18
+	WORD $0x6e721d31 // bsl V17, V9, V18
+	WORD $0x4e2ace26 // fmla V6, V17, V10
+	WORD $0x6e2bfca9 // fdiv V9, V5, V11
+	WORD $0x6e26dd26 // fmul V6, V9, V6
+	WORD $0x6ea1e4c9 // fcmgt V9, V6, V1
+	WORD $0x4e291cc6 // and V6, V6, V9
+	WORD $0x6ea6e769 // fcmgt V9, V27, V6
+	WORD $0x6e7b1cc9 // bsl V9, V6, V27
+	WORD $0x4e218926 // frintn V6, V9
+	WORD $0x6eb2e4c9 // fcmgt V9, V6, V18
+	WORD $0x6e721cc9 // bsl V9, V6, V18
+	VMOV V17.B16, V6.B16
+	FMOVQ 640(R25), F0
+	FMOVQ 592(R26), F3
+	FMOVQ 608(R25), F13
+	FMOVQ 624(R25), F15
 	FMOVQ 160(R26), F19
 	FMOVQ 112(R26), F20
-l1024:
+l980:
 	MOVW 4(R16), R17
 	CMP $0, R17
 	FMOVQ 432(R26), F0
 	MOVD R1, R19
-	FMOVQ 112(R25), F5
-	FMOVQ 128(R25), F11
-	FMOVQ 144(R25), F12
-	FMOVQ 160(R25), F13
-	BLE l1197
-l1026:
+	FMOVQ 128(R25), F10
+	FMOVQ 144(R25), F11
+	FMOVQ 160(R25), F12
+	FMOVQ 176(R25), F13
+	FMOVQ 192(R25), F14
+	BLE l1141
+l982:
 	MOVW 0(R16), R20
 	ADD R19, R20, R20
 	MOVD $8, R21
 	MUL R20, R21
 	ADD R21, R12, R20
-	FMOVS 0(R20), F14
-	VDUP V14.S[0], V14.S4
-	FMOVS 4(R20), F15
+	FMOVS 0(R20), F15
 	VDUP V15.S[0], V15.S4
-	FMOVQ 512(R25), F16
-	FMOVQ 496(R25), F17
-	WORD $0x4eaece11 // fmls V17, V16, V14
-	WORD $0x6e2fde0e // fmul V14, V16, V15
-	WORD $0x4e21aa2f // fcvtns V15, V17
-	WORD $0x6eb1e691 // fcmgt V17, V20, V17
-	WORD $0x6e7c1df1 // bsl V17, V15, V28
-	FMOVQ 160(R26), F15
-	WORD $0x4e0f0231 // tbl V17, V17, V15
-	WORD $0x6e718453 // sub.8h V19, V2, V17
-	FMOVQ 576(R26), F21
-	WORD $0x6e2efeb7 // fdiv V23, V21, V14
-	WORD $0x4e39e5ce // fcmeq V14, V14, V25
-	WORD $0x4e6e1eee // bic V14, V23, V14
-	FMOVQ 176(R26), F23
-	WORD $0x6eb7e5d8 // fcmgt V24, V14, V23
-	WORD $0x6e771dd8 // bsl V24, V14, V23
-	FMOVQ 192(R26), F14
-	WORD $0x6eb8e5da // fcmgt V26, V14, V24
-	WORD $0x6e6e1f1a // bsl V26, V24, V14
-	WORD $0x4e21ab58 // fcvtns V24, V26
-	WORD $0x6ebae69a // fcmgt V26, V20, V26
-	WORD $0x6e7c1f1a // bsl V26, V24, V28
-	WORD $0x4e0f0358 // tbl V24, V26, V15
-	WORD $0x0e78c27a // smull.8h V26, V19, V24
-	WORD $0x4e78c27b // smull2.8h V27, V19, V24
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
-	WORD $0x6e7184f3 // sub.8h V19, V7, V17
-	WORD $0x0e78c27a // smull.8h V26, V19, V24
-	WORD $0x4e78c27d // smull2.8h V29, V19, V24
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b5d // uzp1.8h V29, V26, V29
-	WORD $0x6e718513 // sub.8h V19, V8, V17
-	WORD $0x0e78c27a // smull.8h V26, V19, V24
-	WORD $0x4e78c27e // smull2.8h V30, V19, V24
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1b5e // uzp1.8h V30, V26, V30
-	WORD $0x6e7184d3 // sub.8h V19, V6, V17
-	WORD $0x0e78c27a // smull.8h V26, V19, V24
-	WORD $0x4e78c27f // smull2.8h V31, V19, V24
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
-	WORD $0x6e7184b3 // sub.8h V19, V5, V17
-	WORD $0x0e78c27a // smull.8h V26, V19, V24
-	WORD $0x4e78c26e // smull2.8h V14, V19, V24
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f3125ce // srshr.4s V14, V14, #15
-	WORD $0x4e4e1b4e // uzp1.8h V14, V26, V14
-	WORD $0x6e718573 // sub.8h V19, V11, V17
-	WORD $0x0e78c27a // smull.8h V26, V19, V24
-	WORD $0x4e78c26f // smull2.8h V15, V19, V24
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f3125ef // srshr.4s V15, V15, #15
-	WORD $0x4e4f1b4f // uzp1.8h V15, V26, V15
-	WORD $0x6e718593 // sub.8h V19, V12, V17
-	WORD $0x0e78c27a // smull.8h V26, V19, V24
-	WORD $0x4e78c274 // smull2.8h V20, V19, V24
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4e541b54 // uzp1.8h V20, V26, V20
-	WORD $0x6e7185b1 // sub.8h V17, V13, V17
-	WORD $0x0e78c233 // smull.8h V19, V17, V24
-	WORD $0x4e78c23a // smull2.8h V26, V17, V24
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1a7a // uzp1.8h V26, V19, V26
-	WORD $0x4e796771 // smax.8h V17, V27, V25
-	WORD $0x4e616e31 // smin.8h V17, V17, V1
-	WORD $0x4e7967b3 // smax.8h V19, V29, V25
-	WORD $0x4e616e73 // smin.8h V19, V19, V1
-	WORD $0x4e7967d8 // smax.8h V24, V30, V25
-	WORD $0x4e616f18 // smin.8h V24, V24, V1
-	WORD $0x4e7967fb // smax.8h V27, V31, V25
-	WORD $0x4e616f7b // smin.8h V27, V27, V1
-	WORD $0x4e7965ce // smax.8h V14, V14, V25
-	WORD $0x4e616dce // smin.8h V14, V14, V1
-	WORD $0x4e7965ef // smax.8h V15, V15, V25
-	WORD $0x4e616def // smin.8h V15, V15, V1
-	WORD $0x4e796694 // smax.8h V20, V20, V25
-	WORD $0x4e616e94 // smin.8h V20, V20, V1
-	WORD $0x4e79675a // smax.8h V26, V26, V25
-	WORD $0x4e616f5a // smin.8h V26, V26, V1
-	FMOVQ 256(R25), F29
-	WORD $0x4e3d1e31 // and V17, V17, V29
-	FMOVQ 288(R25), F30
-	WORD $0x4e3e1e73 // and V19, V19, V30
-	FMOVQ 320(R25), F31
-	WORD $0x4e3f1f18 // and V24, V24, V31
-	FMOVQ 352(R25), F1
-	WORD $0x4e211f7b // and V27, V27, V1
-	FMOVQ 384(R25), F21
-	WORD $0x4e351dce // and V14, V14, V21
-	FMOVQ 416(R25), F23
-	WORD $0x4e371def // and V15, V15, V23
-	FMOVQ 448(R25), F22
-	WORD $0x4e361e94 // and V20, V20, V22
-	FMOVQ 480(R25), F25
-	WORD $0x4e391f5a // and V26, V26, V25
-	WORD $0x4e738624 // add.8h V4, V17, V19
-	WORD $0x4e7b8701 // add.8h V1, V24, V27
-	WORD $0x4e618481 // add.8h V1, V4, V1
-	WORD $0x4e6f85c4 // add.8h V4, V14, V15
-	WORD $0x4e7a8690 // add.8h V16, V20, V26
-	WORD $0x4e708484 // add.8h V4, V4, V16
-	WORD $0x4e648421 // add.8h V1, V1, V4
-	FMOVQ 304(R26), F4
-	WORD $0x0e64c030 // smull.8h V16, V1, V4
-	WORD $0x4e64c035 // smull2.8h V21, V1, V4
-	WORD $0x4eb5be15 // addp.4s V21, V16, V21
-	WORD $0x4e21daa1 // scvtf V1, V21
-	WORD $0x0e71c230 // smull.8h V16, V17, V17
-	WORD $0x4e71c235 // smull2.8h V21, V17, V17
-	WORD $0x4eb5be15 // addp.4s V21, V16, V21
-	WORD $0x0e73c270 // smull.8h V16, V19, V19
-	WORD $0x4e73c264 // smull2.8h V4, V19, V19
-	WORD $0x4ea4be04 // addp.4s V4, V16, V4
-	WORD $0x4ea486a4 // add.4s V4, V21, V4
-	WORD $0x0e78c310 // smull.8h V16, V24, V24
-	WORD $0x4e78c315 // smull2.8h V21, V24, V24
-	WORD $0x4eb5be15 // addp.4s V21, V16, V21
-	WORD $0x4eb58484 // add.4s V4, V4, V21
-	WORD $0x0e7bc370 // smull.8h V16, V27, V27
-	WORD $0x4e7bc375 // smull2.8h V21, V27, V27
-	WORD $0x4eb5be15 // addp.4s V21, V16, V21
-	WORD $0x4eb58484 // add.4s V4, V4, V21
-	WORD $0x0e6ec1d0 // smull.8h V16, V14, V14
-	WORD $0x4e6ec1d5 // smull2.8h V21, V14, V14
-	WORD $0x4eb5be15 // addp.4s V21, V16, V21
-	WORD $0x4eb58484 // add.4s V4, V4, V21
-	WORD $0x0e6fc1f0 // smull.8h V16, V15, V15
-	WORD $0x4e6fc1f5 // smull2.8h V21, V15, V15
-	WORD $0x4eb5be15 // addp.4s V21, V16, V21
-	WORD $0x4eb58484 // add.4s V4, V4, V21
-	WORD $0x0e74c290 // smull.8h V16, V20, V20
-	WORD $0x4e74c295 // smull2.8h V21, V20, V20
-	WORD $0x4eb5be15 // addp.4s V21, V16, V21
-	WORD $0x4eb58484 // add.4s V4, V4, V21
-	WORD $0x0e7ac350 // smull.8h V16, V26, V26
-	WORD $0x4e7ac355 // smull2.8h V21, V26, V26
-	WORD $0x4eb5be15 // addp.4s V21, V16, V21
-	WORD $0x4eb58484 // add.4s V4, V4, V21
-	WORD $0x4e21d884 // scvtf V4, V4
-	WORD $0x6e3c1c90 // eor V16, V4, V28
-	WORD $0x4e23cc30 // fmla V16, V1, V3
-	WORD $0x6e3c1c21 // eor V1, V1, V28
-	FMOVQ 528(R25), F21
-	WORD $0x4e23cea1 // fmla V1, V21, V3
-	WORD $0x6e3c1e15 // eor V21, V16, V28
-	WORD $0x4e23cc35 // fmla V21, V1, V3
-	WORD $0x0e62c221 // smull.8h V1, V17, V2
-	WORD $0x4e62c236 // smull2.8h V22, V17, V2
-	WORD $0x4eb6bc36 // addp.4s V22, V1, V22
-	WORD $0x0e67c261 // smull.8h V1, V19, V7
-	WORD $0x4e67c271 // smull2.8h V17, V19, V7
-	WORD $0x4eb1bc31 // addp.4s V17, V1, V17
-	WORD $0x4eb186c1 // add.4s V1, V22, V17
-	WORD $0x0e68c311 // smull.8h V17, V24, V8
-	WORD $0x4e68c313 // smull2.8h V19, V24, V8
-	WORD $0x4eb3be33 // addp.4s V19, V17, V19
-	WORD $0x4eb38421 // add.4s V1, V1, V19
-	WORD $0x0e66c371 // smull.8h V17, V27, V6
-	WORD $0x4e66c373 // smull2.8h V19, V27, V6
-	WORD $0x4eb3be33 // addp.4s V19, V17, V19
-	WORD $0x4eb38421 // add.4s V1, V1, V19
-	WORD $0x0e65c1d1 // smull.8h V17, V14, V5
-	WORD $0x4e65c1d3 // smull2.8h V19, V14, V5
-	WORD $0x4eb3be33 // addp.4s V19, V17, V19
-	WORD $0x4eb38421 // add.4s V1, V1, V19
-	WORD $0x0e6bc1ee // smull.8h V14, V15, V11
-	WORD $0x4e6bc1f1 // smull2.8h V17, V15, V11
-	WORD $0x4eb1bdd1 // addp.4s V17, V14, V17
-	WORD $0x4eb18421 // add.4s V1, V1, V17
-	WORD $0x0e6cc28e // smull.8h V14, V20, V12
-	WORD $0x4e6cc28f // smull2.8h V15, V20, V12
-	WORD $0x4eafbdcf // addp.4s V15, V14, V15
-	WORD $0x4eaf8421 // add.4s V1, V1, V15
-	WORD $0x0e6dc34e // smull.8h V14, V26, V13
-	WORD $0x4e6dc34f // smull2.8h V15, V26, V13
-	WORD $0x4eafbdcf // addp.4s V15, V14, V15
-	WORD $0x4eaf8421 // add.4s V1, V1, V15
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x6e23dc21 // fmul V1, V1, V3
-	WORD $0x6e3c1c2e // eor V14, V1, V28
-	FMOVQ 544(R25), F15
-	FMOVQ 592(R26), F17
-	WORD $0x4e31cdee // fmla V14, V15, V17
-	WORD $0x6e30de13 // fmul V19, V16, V16
-	WORD $0x6e3c1e73 // eor V19, V19, V28
-	WORD $0x4e24ceb3 // fmla V19, V21, V4
-	FMOVQ 400(R26), F20
+	FMOVS 4(R20), F16
+	VDUP V16.S[0], V16.S4
+	FMOVQ 544(R25), F17
+	FMOVQ 528(R25), F19
+	WORD $0x4eafce33 // fmls V19, V17, V15
+	WORD $0x6e30de2f // fmul V15, V17, V16
+	WORD $0x4e21aa70 // fcvtns V16, V19
+	FMOVQ 112(R26), F20
 	WORD $0x6eb3e693 // fcmgt V19, V20, V19
-	FMOVQ 416(R26), F22
-	WORD $0x4e331ed3 // and V19, V22, V19
-	WORD $0x4e33d6b5 // fadd V21, V21, V19
-	WORD $0x4e33d484 // fadd V4, V4, V19
-	WORD $0x4eb3d610 // fsub V16, V16, V19
-	WORD $0x6e3c1e13 // eor V19, V16, V28
-	WORD $0x6e2edc98 // fmul V24, V4, V14
-	WORD $0x4e33cc38 // fmla V24, V1, V19
-	WORD $0x6e30de1a // fmul V26, V16, V16
-	WORD $0x6e3c1f5a // eor V26, V26, V28
-	WORD $0x4e24ceba // fmla V26, V21, V4
-	FMOVQ 352(R26), F27
-	WORD $0x6e3aff7a // fdiv V26, V27, V26
-	WORD $0x6e38df58 // fmul V24, V26, V24
-	VMOVI $0, V26.B16
-	WORD $0x6ebae703 // fcmgt V3, V24, V26
-	WORD $0x4e231f03 // and V3, V24, V3
-	FMOVQ 336(R26), F24
-	WORD $0x6ea3e711 // fcmgt V17, V24, V3
-	WORD $0x6e781c71 // bsl V17, V3, V24
-	WORD $0x4e218a23 // frintn V3, V17
-	WORD $0x6eb2e471 // fcmgt V17, V3, V18
-	WORD $0x6e721c71 // bsl V17, V3, V18
-	VMOV V1.B16, V3.B16
-	WORD $0x4e33ce23 // fmla V3, V17, V19
-	WORD $0x6e24ff71 // fdiv V17, V27, V4
-	WORD $0x6e23de23 // fmul V3, V17, V3
-	WORD $0x6ebae471 // fcmgt V17, V3, V26
-	WORD $0x4e311c63 // and V3, V3, V17
-	WORD $0x6ea3e711 // fcmgt V17, V24, V3
-	WORD $0x6e781c71 // bsl V17, V3, V24
-	WORD $0x4e218a23 // frintn V3, V17
-	WORD $0x6eb2e471 // fcmgt V17, V3, V18
-	WORD $0x6e721c71 // bsl V17, V3, V18
-	VMOV V14.B16, V3.B16
-	WORD $0x4e33ce23 // fmla V3, V17, V19
-	WORD $0x6e35ff73 // fdiv V19, V27, V21
-	WORD $0x6e23de63 // fmul V3, V19, V3
-	WORD $0x6ebae473 // fcmgt V19, V3, V26
-	WORD $0x4e331c63 // and V3, V3, V19
-	WORD $0x6ea3e713 // fcmgt V19, V24, V3
-	WORD $0x6e781c73 // bsl V19, V3, V24
-	WORD $0x4e218a63 // frintn V3, V19
-	WORD $0x6eb2e473 // fcmgt V19, V3, V18
-	WORD $0x6e721c73 // bsl V19, V3, V18
-	WORD $0x6e3c1dc3 // eor V3, V14, V28
-	WORD $0x4e30ce23 // fmla V3, V17, V16
-	FMOVQ 448(R26), F14
-	WORD $0x6e2edc63 // fmul V3, V3, V14
-	WORD $0x4e35ce63 // fmla V3, V19, V21
-	WORD $0x6e24de24 // fmul V4, V17, V4
-	WORD $0x4eaecc24 // fmls V4, V1, V14
-	WORD $0x6e24de21 // fmul V1, V17, V4
-	WORD $0x4e23ce61 // fmla V1, V19, V3
-	VMOVI $0, V3.B16
-	WORD $0x4e3bcc23 // fmla V3, V1, V27
-	WORD $0x6ea3e401 // fcmgt V1, V0, V3
-	WORD $0x6ea11e69 // bit V9, V19, V1
-	WORD $0x6ea11e2a // bit V10, V17, V1
-	WORD $0x6ea11c60 // bit V0, V3, V1
+	WORD $0x6e7c1e13 // bsl V19, V16, V28
+	FMOVQ 160(R26), F16
+	WORD $0x4e100273 // tbl V19, V19, V16
+	FMOVQ 608(R26), F21
+	WORD $0x6e2ffeaf // fdiv V15, V21, V15
+	FMOVQ 176(R26), F22
+	WORD $0x6eb6e5f7 // fcmgt V23, V15, V22
+	WORD $0x6e761df7 // bsl V23, V15, V22
+	FMOVQ 192(R26), F15
+	WORD $0x6eb7e5f8 // fcmgt V24, V15, V23
+	WORD $0x6e6f1ef8 // bsl V24, V23, V15
+	WORD $0x4e21ab17 // fcvtns V23, V24
+	WORD $0x6eb8e698 // fcmgt V24, V20, V24
+	WORD $0x6e7c1ef8 // bsl V24, V23, V28
+	WORD $0x4e100317 // tbl V23, V24, V16
+	WORD $0x6e738458 // sub.8h V24, V2, V19
+	WORD $0x0e77c319 // smull.8h V25, V24, V23
+	WORD $0x4e77c31a // smull2.8h V26, V24, V23
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1b3a // uzp1.8h V26, V25, V26
+	WORD $0x6e7384f8 // sub.8h V24, V7, V19
+	WORD $0x0e77c319 // smull.8h V25, V24, V23
+	WORD $0x4e77c31d // smull2.8h V29, V24, V23
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b3d // uzp1.8h V29, V25, V29
+	WORD $0x6e738518 // sub.8h V24, V8, V19
+	WORD $0x0e77c319 // smull.8h V25, V24, V23
+	WORD $0x4e77c31e // smull2.8h V30, V24, V23
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b3e // uzp1.8h V30, V25, V30
+	WORD $0x6e738558 // sub.8h V24, V10, V19
+	WORD $0x0e77c319 // smull.8h V25, V24, V23
+	WORD $0x4e77c31f // smull2.8h V31, V24, V23
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b3f // uzp1.8h V31, V25, V31
+	WORD $0x6e738578 // sub.8h V24, V11, V19
+	WORD $0x0e77c319 // smull.8h V25, V24, V23
+	WORD $0x4e77c30f // smull2.8h V15, V24, V23
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4e4f1b2f // uzp1.8h V15, V25, V15
+	WORD $0x6e738598 // sub.8h V24, V12, V19
+	WORD $0x0e77c319 // smull.8h V25, V24, V23
+	WORD $0x4e77c310 // smull2.8h V16, V24, V23
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4e501b30 // uzp1.8h V16, V25, V16
+	WORD $0x6e7385b8 // sub.8h V24, V13, V19
+	WORD $0x0e77c319 // smull.8h V25, V24, V23
+	WORD $0x4e77c314 // smull2.8h V20, V24, V23
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541b34 // uzp1.8h V20, V25, V20
+	WORD $0x6e7385d3 // sub.8h V19, V14, V19
+	WORD $0x0e77c278 // smull.8h V24, V19, V23
+	WORD $0x4e77c279 // smull2.8h V25, V19, V23
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591b19 // uzp1.8h V25, V24, V25
+	WORD $0x4e616753 // smax.8h V19, V26, V1
+	WORD $0x4e636e73 // smin.8h V19, V19, V3
+	WORD $0x4e6167b7 // smax.8h V23, V29, V1
+	WORD $0x4e636ef7 // smin.8h V23, V23, V3
+	WORD $0x4e6167d8 // smax.8h V24, V30, V1
+	WORD $0x4e636f18 // smin.8h V24, V24, V3
+	WORD $0x4e6167fa // smax.8h V26, V31, V1
+	WORD $0x4e636f5a // smin.8h V26, V26, V3
+	WORD $0x4e6165ef // smax.8h V15, V15, V1
+	WORD $0x4e636def // smin.8h V15, V15, V3
+	WORD $0x4e616610 // smax.8h V16, V16, V1
+	WORD $0x4e636e10 // smin.8h V16, V16, V3
+	WORD $0x4e616694 // smax.8h V20, V20, V1
+	WORD $0x4e636e94 // smin.8h V20, V20, V3
+	WORD $0x4e616739 // smax.8h V25, V25, V1
+	WORD $0x4e636f39 // smin.8h V25, V25, V3
+	FMOVQ 288(R25), F29
+	WORD $0x4e3d1e73 // and V19, V19, V29
+	FMOVQ 320(R25), F30
+	WORD $0x4e3e1ef7 // and V23, V23, V30
+	FMOVQ 352(R25), F31
+	WORD $0x4e3f1f18 // and V24, V24, V31
+	FMOVQ 384(R25), F3
+	WORD $0x4e231f5a // and V26, V26, V3
+	FMOVQ 416(R25), F21
+	WORD $0x4e351def // and V15, V15, V21
+	FMOVQ 448(R25), F22
+	WORD $0x4e361e10 // and V16, V16, V22
+	FMOVQ 480(R25), F27
+	WORD $0x4e3b1e94 // and V20, V20, V27
+	FMOVQ 512(R25), F5
+	WORD $0x4e251f39 // and V25, V25, V5
+	WORD $0x4e778661 // add.8h V1, V19, V23
+	WORD $0x4e7a8703 // add.8h V3, V24, V26
+	WORD $0x4e638421 // add.8h V1, V1, V3
+	WORD $0x4e7085e3 // add.8h V3, V15, V16
+	WORD $0x4e798685 // add.8h V5, V20, V25
+	WORD $0x4e658463 // add.8h V3, V3, V5
+	WORD $0x4e638421 // add.8h V1, V1, V3
+	FMOVQ 336(R26), F3
+	WORD $0x0e63c025 // smull.8h V5, V1, V3
+	WORD $0x4e63c031 // smull2.8h V17, V1, V3
+	WORD $0x4eb1bcb1 // addp.4s V17, V5, V17
+	WORD $0x4e21da21 // scvtf V1, V17
+	WORD $0x0e73c265 // smull.8h V5, V19, V19
+	WORD $0x4e73c271 // smull2.8h V17, V19, V19
+	WORD $0x4eb1bcb1 // addp.4s V17, V5, V17
+	WORD $0x0e77c2e5 // smull.8h V5, V23, V23
+	WORD $0x4e77c2e3 // smull2.8h V3, V23, V23
+	WORD $0x4ea3bca3 // addp.4s V3, V5, V3
+	WORD $0x4ea38623 // add.4s V3, V17, V3
+	WORD $0x0e78c305 // smull.8h V5, V24, V24
+	WORD $0x4e78c311 // smull2.8h V17, V24, V24
+	WORD $0x4eb1bcb1 // addp.4s V17, V5, V17
+	WORD $0x4eb18463 // add.4s V3, V3, V17
+	WORD $0x0e7ac345 // smull.8h V5, V26, V26
+	WORD $0x4e7ac351 // smull2.8h V17, V26, V26
+	WORD $0x4eb1bcb1 // addp.4s V17, V5, V17
+	WORD $0x4eb18463 // add.4s V3, V3, V17
+	WORD $0x0e6fc1e5 // smull.8h V5, V15, V15
+	WORD $0x4e6fc1f1 // smull2.8h V17, V15, V15
+	WORD $0x4eb1bcb1 // addp.4s V17, V5, V17
+	WORD $0x4eb18463 // add.4s V3, V3, V17
+	WORD $0x0e70c205 // smull.8h V5, V16, V16
+	WORD $0x4e70c211 // smull2.8h V17, V16, V16
+	WORD $0x4eb1bcb1 // addp.4s V17, V5, V17
+	WORD $0x4eb18463 // add.4s V3, V3, V17
+	WORD $0x0e74c285 // smull.8h V5, V20, V20
+	WORD $0x4e74c291 // smull2.8h V17, V20, V20
+	WORD $0x4eb1bcb1 // addp.4s V17, V5, V17
+	WORD $0x4eb18463 // add.4s V3, V3, V17
+	WORD $0x0e79c325 // smull.8h V5, V25, V25
+	WORD $0x4e79c331 // smull2.8h V17, V25, V25
+	WORD $0x4eb1bcb1 // addp.4s V17, V5, V17
+	WORD $0x4eb18463 // add.4s V3, V3, V17
+	WORD $0x4e21d863 // scvtf V3, V3
+	WORD $0x6e3c1c65 // eor V5, V3, V28
+	WORD $0x4e24cc25 // fmla V5, V1, V4
+	WORD $0x6e3c1c31 // eor V17, V1, V28
+	FMOVQ 560(R25), F21
+	WORD $0x4e24ceb1 // fmla V17, V21, V4
+	WORD $0x6e3c1cb6 // eor V22, V5, V28
+	WORD $0x4e24ce36 // fmla V22, V17, V4
+	WORD $0x0e62c271 // smull.8h V17, V19, V2
+	WORD $0x4e62c27b // smull2.8h V27, V19, V2
+	WORD $0x4ebbbe3b // addp.4s V27, V17, V27
+	WORD $0x0e67c2f1 // smull.8h V17, V23, V7
+	WORD $0x4e67c2f3 // smull2.8h V19, V23, V7
+	WORD $0x4eb3be33 // addp.4s V19, V17, V19
+	WORD $0x4eb38771 // add.4s V17, V27, V19
+	WORD $0x0e68c313 // smull.8h V19, V24, V8
+	WORD $0x4e68c317 // smull2.8h V23, V24, V8
+	WORD $0x4eb7be77 // addp.4s V23, V19, V23
+	WORD $0x4eb78631 // add.4s V17, V17, V23
+	WORD $0x0e6ac353 // smull.8h V19, V26, V10
+	WORD $0x4e6ac357 // smull2.8h V23, V26, V10
+	WORD $0x4eb7be77 // addp.4s V23, V19, V23
+	WORD $0x4eb78631 // add.4s V17, V17, V23
+	WORD $0x0e6bc1f3 // smull.8h V19, V15, V11
+	WORD $0x4e6bc1f7 // smull2.8h V23, V15, V11
+	WORD $0x4eb7be77 // addp.4s V23, V19, V23
+	WORD $0x4eb7862f // add.4s V15, V17, V23
+	WORD $0x0e6cc211 // smull.8h V17, V16, V12
+	WORD $0x4e6cc213 // smull2.8h V19, V16, V12
+	WORD $0x4eb3be33 // addp.4s V19, V17, V19
+	WORD $0x4eb385ef // add.4s V15, V15, V19
+	WORD $0x0e6dc290 // smull.8h V16, V20, V13
+	WORD $0x4e6dc291 // smull2.8h V17, V20, V13
+	WORD $0x4eb1be11 // addp.4s V17, V16, V17
+	WORD $0x4eb185ef // add.4s V15, V15, V17
+	WORD $0x0e6ec330 // smull.8h V16, V25, V14
+	WORD $0x4e6ec331 // smull2.8h V17, V25, V14
+	WORD $0x4eb1be11 // addp.4s V17, V16, V17
+	WORD $0x4eb185ef // add.4s V15, V15, V17
+	WORD $0x4e21d9ef // scvtf V15, V15
+	WORD $0x6e24ddef // fmul V15, V15, V4
+	WORD $0x6e3c1df0 // eor V16, V15, V28
+	FMOVQ 576(R25), F17
+	FMOVQ 624(R26), F19
+	WORD $0x4e33ce30 // fmla V16, V17, V19
+	WORD $0x6e21dc21 // fmul V1, V1, V1
+	WORD $0x6e3c1c21 // eor V1, V1, V28
+	WORD $0x4e23cea1 // fmla V1, V21, V3
+	WORD $0x6e33dc21 // fmul V1, V1, V19
+	VMOVI $0, V20.B16
+	WORD $0x4e34e437 // fcmeq V23, V1, V20
+	FMOVQ 416(R26), F24
+	WORD $0x4e371f17 // and V23, V24, V23
+	WORD $0x4e37d6d6 // fadd V22, V22, V23
+	WORD $0x4e37d463 // fadd V3, V3, V23
+	WORD $0x4eb7d4a5 // fsub V5, V5, V23
+	FMOVQ 592(R25), F23
+	WORD $0x6eb7e439 // fcmgt V25, V1, V23
+	WORD $0x6e771c39 // bsl V25, V1, V23
+	WORD $0x6e3c1ca1 // eor V1, V5, V28
+	WORD $0x6e30dc7a // fmul V26, V3, V16
+	WORD $0x4e21cdfa // fmla V26, V15, V1
+	FMOVQ 384(R26), F27
+	WORD $0x6e39ff79 // fdiv V25, V27, V25
+	WORD $0x6e3adf39 // fmul V25, V25, V26
+	WORD $0x6eb4e73a // fcmgt V26, V25, V20
+	WORD $0x4e3a1f39 // and V25, V25, V26
+	FMOVQ 368(R26), F26
+	WORD $0x6eb9e744 // fcmgt V4, V26, V25
+	WORD $0x6e7a1f24 // bsl V4, V25, V26
+	WORD $0x4e218884 // frintn V4, V4
+	WORD $0x6eb2e499 // fcmgt V25, V4, V18
+	WORD $0x6e721c99 // bsl V25, V4, V18
+	VMOV V15.B16, V4.B16
+	WORD $0x4e21cf24 // fmla V4, V25, V1
+	WORD $0x6e23ff61 // fdiv V1, V27, V3
+	WORD $0x6e24dc21 // fmul V1, V1, V4
+	WORD $0x6eb4e424 // fcmgt V4, V1, V20
+	WORD $0x4e241c21 // and V1, V1, V4
+	WORD $0x6ea1e744 // fcmgt V4, V26, V1
+	WORD $0x6e7a1c24 // bsl V4, V1, V26
+	WORD $0x4e218881 // frintn V1, V4
+	WORD $0x6eb2e424 // fcmgt V4, V1, V18
+	WORD $0x6e721c24 // bsl V4, V1, V18
+	WORD $0x6e3c1e01 // eor V1, V16, V28
+	WORD $0x4e25cc81 // fmla V1, V4, V5
+	FMOVQ 448(R26), F5
+	WORD $0x6e25dc21 // fmul V1, V1, V5
+	WORD $0x4e36cf21 // fmla V1, V25, V22
+	WORD $0x6e23dc83 // fmul V3, V4, V3
+	WORD $0x4ea5cde3 // fmls V3, V15, V5
+	WORD $0x6e23dc83 // fmul V3, V4, V3
+	WORD $0x4e21cf23 // fmla V3, V25, V1
+	VMOVI $0, V1.B16
+	WORD $0x4e3bcc61 // fmla V1, V3, V27
+	WORD $0x6ea1e403 // fcmgt V3, V0, V1
+	WORD $0x6ea31f26 // bit V6, V25, V3
+	WORD $0x6ea31c89 // bit V9, V4, V3
+	WORD $0x6ea31c20 // bit V0, V1, V3
 	ADD $1, R19, R19
 	CMP R17, R19
-	VMOVI $0, V25.B16
-	VMOV V24.B16, V22.B16
-	VMOV V27.B16, V4.B16
-	FMOVQ 560(R26), F1
-	FMOVQ 544(R26), F3
-	FMOVQ 112(R26), F20
-	BLT l1026
-l1197:
-	WORD $0x4ea9d540 // fsub V0, V10, V9
-	WORD $0x4e21a92e // fcvtns V14, V9
-	WORD $0x6ea9e68f // fcmgt V15, V20, V9
-	WORD $0x6eef1f8e // bif V14, V28, V15
-	FMOVQ 160(R26), F16
-	WORD $0x4e1001ce // tbl V14, V14, V16
-	WORD $0x6e6e8451 // sub.8h V17, V2, V14
-	FMOVQ 576(R26), F19
-	WORD $0x6e20fe75 // fdiv V21, V19, V0
-	WORD $0x4e39e417 // fcmeq V23, V0, V25
-	WORD $0x4e771eb5 // bic V21, V21, V23
-	FMOVQ 176(R26), F23
-	WORD $0x6eb7e6b8 // fcmgt V24, V21, V23
-	WORD $0x6e771eb8 // bsl V24, V21, V23
+	VMOV V27.B16, V5.B16
+	VMOV V26.B16, V27.B16
+	VMOVI $0, V1.B16
+	FMOVQ 592(R26), F3
+	FMOVQ 560(R26), F4
+	BLT l982
+l1141:
+	WORD $0x4ea6d520 // fsub V0, V9, V6
+	WORD $0x4e21a8cf // fcvtns V15, V6
+	FMOVQ 112(R26), F16
+	WORD $0x6ea6e611 // fcmgt V17, V16, V6
+	WORD $0x6ef11f8f // bif V15, V28, V17
+	FMOVQ 160(R26), F19
+	WORD $0x4e1301ef // tbl V15, V15, V19
+	FMOVQ 608(R26), F20
+	WORD $0x6e20fe95 // fdiv V21, V20, V0
+	FMOVQ 176(R26), F22
+	WORD $0x6eb6e6b7 // fcmgt V23, V21, V22
+	WORD $0x6e761eb7 // bsl V23, V21, V22
 	FMOVQ 192(R26), F21
-	WORD $0x6eb8e6ba // fcmgt V26, V21, V24
-	WORD $0x6e751f1a // bsl V26, V24, V21
-	WORD $0x4e21ab58 // fcvtns V24, V26
-	WORD $0x6ebae69a // fcmgt V26, V20, V26
-	WORD $0x6e7c1f1a // bsl V26, V24, V28
-	WORD $0x4e100358 // tbl V24, V26, V16
-	WORD $0x0e78c23a // smull.8h V26, V17, V24
-	WORD $0x4e78c23b // smull2.8h V27, V17, V24
+	WORD $0x6eb7e6b8 // fcmgt V24, V21, V23
+	WORD $0x6e751ef8 // bsl V24, V23, V21
+	WORD $0x4e21ab17 // fcvtns V23, V24
+	WORD $0x6eb8e618 // fcmgt V24, V16, V24
+	WORD $0x6e7c1ef8 // bsl V24, V23, V28
+	WORD $0x4e130317 // tbl V23, V24, V19
+	WORD $0x6e6f8458 // sub.8h V24, V2, V15
+	WORD $0x0e77c319 // smull.8h V25, V24, V23
+	WORD $0x4e77c31a // smull2.8h V26, V24, V23
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
-	WORD $0x6e6e84f1 // sub.8h V17, V7, V14
-	WORD $0x0e78c23a // smull.8h V26, V17, V24
-	WORD $0x4e78c23d // smull2.8h V29, V17, V24
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1b3a // uzp1.8h V26, V25, V26
+	WORD $0x6e6f84f8 // sub.8h V24, V7, V15
+	WORD $0x0e77c319 // smull.8h V25, V24, V23
+	WORD $0x4e77c31d // smull2.8h V29, V24, V23
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b5d // uzp1.8h V29, V26, V29
-	WORD $0x6e6e8511 // sub.8h V17, V8, V14
-	WORD $0x0e78c23a // smull.8h V26, V17, V24
-	WORD $0x4e78c23e // smull2.8h V30, V17, V24
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5d1b3d // uzp1.8h V29, V25, V29
+	WORD $0x6e6f8518 // sub.8h V24, V8, V15
+	WORD $0x0e77c319 // smull.8h V25, V24, V23
+	WORD $0x4e77c31e // smull2.8h V30, V24, V23
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1b5e // uzp1.8h V30, V26, V30
-	WORD $0x6e6e84d1 // sub.8h V17, V6, V14
-	WORD $0x0e78c23a // smull.8h V26, V17, V24
-	WORD $0x4e78c23f // smull2.8h V31, V17, V24
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5e1b3e // uzp1.8h V30, V25, V30
+	WORD $0x6e6f8558 // sub.8h V24, V10, V15
+	WORD $0x0e77c319 // smull.8h V25, V24, V23
+	WORD $0x4e77c31f // smull2.8h V31, V24, V23
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
-	WORD $0x6e6e84b1 // sub.8h V17, V5, V14
-	WORD $0x0e78c23a // smull.8h V26, V17, V24
-	WORD $0x4e78c223 // smull2.8h V3, V17, V24
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f312463 // srshr.4s V3, V3, #15
-	WORD $0x4e431b43 // uzp1.8h V3, V26, V3
-	WORD $0x6e6e8571 // sub.8h V17, V11, V14
-	WORD $0x0e78c23a // smull.8h V26, V17, V24
-	WORD $0x4e78c224 // smull2.8h V4, V17, V24
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5f1b3f // uzp1.8h V31, V25, V31
+	WORD $0x6e6f8578 // sub.8h V24, V11, V15
+	WORD $0x0e77c319 // smull.8h V25, V24, V23
+	WORD $0x4e77c304 // smull2.8h V4, V24, V23
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f312484 // srshr.4s V4, V4, #15
-	WORD $0x4e441b44 // uzp1.8h V4, V26, V4
-	WORD $0x6e6e8591 // sub.8h V17, V12, V14
-	WORD $0x0e78c23a // smull.8h V26, V17, V24
-	WORD $0x4e78c233 // smull2.8h V19, V17, V24
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4e531b53 // uzp1.8h V19, V26, V19
-	WORD $0x6e6e85ae // sub.8h V14, V13, V14
-	WORD $0x0e78c1d1 // smull.8h V17, V14, V24
-	WORD $0x4e78c1da // smull2.8h V26, V14, V24
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1a3a // uzp1.8h V26, V17, V26
-	WORD $0x4e79676e // smax.8h V14, V27, V25
-	WORD $0x4e616dce // smin.8h V14, V14, V1
-	WORD $0x4e7967b1 // smax.8h V17, V29, V25
-	WORD $0x4e616e31 // smin.8h V17, V17, V1
-	WORD $0x4e7967d8 // smax.8h V24, V30, V25
-	WORD $0x4e616f18 // smin.8h V24, V24, V1
-	WORD $0x4e7967fb // smax.8h V27, V31, V25
-	WORD $0x4e616f7b // smin.8h V27, V27, V1
-	WORD $0x4e796463 // smax.8h V3, V3, V25
-	WORD $0x4e616c63 // smin.8h V3, V3, V1
-	WORD $0x4e796484 // smax.8h V4, V4, V25
-	WORD $0x4e616c84 // smin.8h V4, V4, V1
-	WORD $0x4e796673 // smax.8h V19, V19, V25
-	WORD $0x4e616e73 // smin.8h V19, V19, V1
-	WORD $0x4e79675a // smax.8h V26, V26, V25
-	WORD $0x4e616f5a // smin.8h V26, V26, V1
-	WORD $0x4ea1b93d // fcvtzs V29, V9
-	WORD $0x6e7c1faf // bsl V15, V29, V28
-	WORD $0x4e1001ef // tbl V15, V15, V16
-	WORD $0x4e619def // mul.8h V15, V15, V1
+	WORD $0x4e441b24 // uzp1.8h V4, V25, V4
+	WORD $0x6e6f8598 // sub.8h V24, V12, V15
+	WORD $0x0e77c319 // smull.8h V25, V24, V23
+	WORD $0x4e77c305 // smull2.8h V5, V24, V23
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
+	WORD $0x4e451b25 // uzp1.8h V5, V25, V5
+	WORD $0x6e6f85b8 // sub.8h V24, V13, V15
+	WORD $0x0e77c319 // smull.8h V25, V24, V23
+	WORD $0x4e77c314 // smull2.8h V20, V24, V23
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541b34 // uzp1.8h V20, V25, V20
+	WORD $0x6e6f85cf // sub.8h V15, V14, V15
+	WORD $0x0e77c1f8 // smull.8h V24, V15, V23
+	WORD $0x4e77c1f9 // smull2.8h V25, V15, V23
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591b19 // uzp1.8h V25, V24, V25
+	WORD $0x4e61674f // smax.8h V15, V26, V1
+	WORD $0x4e636def // smin.8h V15, V15, V3
+	WORD $0x4e6167b7 // smax.8h V23, V29, V1
+	WORD $0x4e636ef7 // smin.8h V23, V23, V3
+	WORD $0x4e6167d8 // smax.8h V24, V30, V1
+	WORD $0x4e636f18 // smin.8h V24, V24, V3
+	WORD $0x4e6167fa // smax.8h V26, V31, V1
+	WORD $0x4e636f5a // smin.8h V26, V26, V3
+	WORD $0x4e616484 // smax.8h V4, V4, V1
+	WORD $0x4e636c84 // smin.8h V4, V4, V3
+	WORD $0x4e6164a5 // smax.8h V5, V5, V1
+	WORD $0x4e636ca5 // smin.8h V5, V5, V3
+	WORD $0x4e616694 // smax.8h V20, V20, V1
+	WORD $0x4e636e94 // smin.8h V20, V20, V3
+	WORD $0x4e616739 // smax.8h V25, V25, V1
+	WORD $0x4e636f39 // smin.8h V25, V25, V3
+	WORD $0x4ea1b8dd // fcvtzs V29, V6
+	WORD $0x6e7c1fb1 // bsl V17, V29, V28
+	WORD $0x4e130231 // tbl V17, V17, V19
+	WORD $0x4e639e31 // mul.8h V17, V17, V3
 	WORD $0x4ea1b81d // fcvtzs V29, V0
-	WORD $0x6ea0e680 // fcmgt V0, V20, V0
+	WORD $0x6ea0e600 // fcmgt V0, V16, V0
 	WORD $0x6e7c1fa0 // bsl V0, V29, V28
-	WORD $0x4e100000 // tbl V0, V0, V16
-	FMOVQ 304(R26), F29
+	WORD $0x4e130000 // tbl V0, V0, V19
+	FMOVQ 336(R26), F29
 	WORD $0x4e7d9c00 // mul.8h V0, V0, V29
-	WORD $0x4e609dce // mul.8h V14, V14, V0
-	WORD $0x4e6f85ce // add.8h V14, V14, V15
-	FMOVQ 608(R26), F30
-	WORD $0x0e7ec1df // smull.8h V31, V14, V30
-	WORD $0x4e7ec1c1 // smull2.8h V1, V14, V30
+	WORD $0x4e609def // mul.8h V15, V15, V0
+	WORD $0x4e7185ef // add.8h V15, V15, V17
+	FMOVQ 640(R26), F30
+	WORD $0x0e7ec1ff // smull.8h V31, V15, V30
+	WORD $0x4e7ec1e1 // smull2.8h V1, V15, V30
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4f312421 // srshr.4s V1, V1, #15
 	WORD $0x4e411be1 // uzp1.8h V1, V31, V1
 	WORD $0x6e628421 // sub.8h V1, V1, V2
-	WORD $0x4e609e2e // mul.8h V14, V17, V0
-	WORD $0x4e6f85ce // add.8h V14, V14, V15
-	WORD $0x0e7ec1d1 // smull.8h V17, V14, V30
-	WORD $0x4e7ec1df // smull2.8h V31, V14, V30
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4e609eef // mul.8h V15, V23, V0
+	WORD $0x4e7185ef // add.8h V15, V15, V17
+	WORD $0x0e7ec1f7 // smull.8h V23, V15, V30
+	WORD $0x4e7ec1ff // smull2.8h V31, V15, V30
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1a3f // uzp1.8h V31, V17, V31
-	WORD $0x6e6787ee // sub.8h V14, V31, V7
-	WORD $0x4e609f11 // mul.8h V17, V24, V0
-	WORD $0x4e6f8631 // add.8h V17, V17, V15
-	WORD $0x0e7ec238 // smull.8h V24, V17, V30
-	WORD $0x4e7ec23f // smull2.8h V31, V17, V30
+	WORD $0x4e5f1aff // uzp1.8h V31, V23, V31
+	WORD $0x6e6787ef // sub.8h V15, V31, V7
+	WORD $0x4e609f17 // mul.8h V23, V24, V0
+	WORD $0x4e7186f7 // add.8h V23, V23, V17
+	WORD $0x0e7ec2f8 // smull.8h V24, V23, V30
+	WORD $0x4e7ec2ff // smull2.8h V31, V23, V30
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4e5f1b1f // uzp1.8h V31, V24, V31
-	WORD $0x6e6887f1 // sub.8h V17, V31, V8
-	WORD $0x4e609f78 // mul.8h V24, V27, V0
-	WORD $0x4e6f8718 // add.8h V24, V24, V15
-	WORD $0x0e7ec31b // smull.8h V27, V24, V30
+	WORD $0x6e6887f7 // sub.8h V23, V31, V8
+	WORD $0x4e609f58 // mul.8h V24, V26, V0
+	WORD $0x4e718718 // add.8h V24, V24, V17
+	WORD $0x0e7ec31a // smull.8h V26, V24, V30
 	WORD $0x4e7ec31f // smull2.8h V31, V24, V30
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
-	WORD $0x6e6687f8 // sub.8h V24, V31, V6
-	WORD $0x4e609c63 // mul.8h V3, V3, V0
-	WORD $0x4e6f8463 // add.8h V3, V3, V15
-	WORD $0x0e7ec07b // smull.8h V27, V3, V30
-	WORD $0x4e7ec07f // smull2.8h V31, V3, V30
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
-	WORD $0x6e6587e3 // sub.8h V3, V31, V5
-	WORD $0x4e609c84 // mul.8h V4, V4, V0
-	WORD $0x4e6f8484 // add.8h V4, V4, V15
-	WORD $0x0e7ec09b // smull.8h V27, V4, V30
-	WORD $0x4e7ec09f // smull2.8h V31, V4, V30
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
-	WORD $0x6e6b87e4 // sub.8h V4, V31, V11
-	WORD $0x4e609e73 // mul.8h V19, V19, V0
-	WORD $0x4e6f8673 // add.8h V19, V19, V15
-	WORD $0x0e7ec27b // smull.8h V27, V19, V30
-	WORD $0x4e7ec27f // smull2.8h V31, V19, V30
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
-	WORD $0x6e6c87f3 // sub.8h V19, V31, V12
-	WORD $0x4e609f40 // mul.8h V0, V26, V0
-	WORD $0x4e6f8400 // add.8h V0, V0, V15
-	WORD $0x0e7ec00f // smull.8h V15, V0, V30
-	WORD $0x4e7ec01a // smull2.8h V26, V0, V30
-	WORD $0x4f3125ef // srshr.4s V15, V15, #15
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a19fa // uzp1.8h V26, V15, V26
-	WORD $0x6e6d8740 // sub.8h V0, V26, V13
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
+	WORD $0x6e6a87f8 // sub.8h V24, V31, V10
+	WORD $0x4e609c84 // mul.8h V4, V4, V0
+	WORD $0x4e718484 // add.8h V4, V4, V17
+	WORD $0x0e7ec09a // smull.8h V26, V4, V30
+	WORD $0x4e7ec09f // smull2.8h V31, V4, V30
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
+	WORD $0x6e6b87e4 // sub.8h V4, V31, V11
+	WORD $0x4e609ca5 // mul.8h V5, V5, V0
+	WORD $0x4e7184a5 // add.8h V5, V5, V17
+	WORD $0x0e7ec0ba // smull.8h V26, V5, V30
+	WORD $0x4e7ec0bf // smull2.8h V31, V5, V30
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
+	WORD $0x6e6c87e5 // sub.8h V5, V31, V12
+	WORD $0x4e609e94 // mul.8h V20, V20, V0
+	WORD $0x4e718694 // add.8h V20, V20, V17
+	WORD $0x0e7ec29a // smull.8h V26, V20, V30
+	WORD $0x4e7ec29f // smull2.8h V31, V20, V30
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
+	WORD $0x6e6d87f4 // sub.8h V20, V31, V13
+	WORD $0x4e609f20 // mul.8h V0, V25, V0
+	WORD $0x4e718400 // add.8h V0, V0, V17
+	WORD $0x0e7ec011 // smull.8h V17, V0, V30
+	WORD $0x4e7ec019 // smull2.8h V25, V0, V30
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591a39 // uzp1.8h V25, V17, V25
+	WORD $0x6e6e8720 // sub.8h V0, V25, V14
 	WORD $0x4e60b821 // abs.8h V1, V1
-	FMOVQ 240(R25), F15
-	WORD $0x4e6f6c21 // smin.8h V1, V1, V15
-	WORD $0x4e60b9ce // abs.8h V14, V14
-	FMOVQ 272(R25), F26
-	WORD $0x4e7a6dce // smin.8h V14, V14, V26
-	WORD $0x4e60ba31 // abs.8h V17, V17
-	FMOVQ 304(R25), F27
-	WORD $0x4e7b6e31 // smin.8h V17, V17, V27
+	FMOVQ 272(R25), F17
+	WORD $0x4e716c21 // smin.8h V1, V1, V17
+	WORD $0x4e60b9ef // abs.8h V15, V15
+	FMOVQ 304(R25), F25
+	WORD $0x4e796def // smin.8h V15, V15, V25
+	WORD $0x4e60baf7 // abs.8h V23, V23
+	FMOVQ 336(R25), F26
+	WORD $0x4e7a6ef7 // smin.8h V23, V23, V26
 	WORD $0x4e60bb18 // abs.8h V24, V24
-	FMOVQ 336(R25), F31
+	FMOVQ 368(R25), F31
 	WORD $0x4e7f6f18 // smin.8h V24, V24, V31
-	WORD $0x4e60b863 // abs.8h V3, V3
-	FMOVQ 368(R25), F16
-	WORD $0x4e706c63 // smin.8h V3, V3, V16
 	WORD $0x4e60b884 // abs.8h V4, V4
-	FMOVQ 400(R25), F20
-	WORD $0x4e746c84 // smin.8h V4, V4, V20
-	WORD $0x4e60ba73 // abs.8h V19, V19
-	FMOVQ 432(R25), F21
-	WORD $0x4e756e73 // smin.8h V19, V19, V21
+	FMOVQ 400(R25), F3
+	WORD $0x4e636c84 // smin.8h V4, V4, V3
+	WORD $0x4e60b8a5 // abs.8h V5, V5
+	FMOVQ 432(R25), F16
+	WORD $0x4e706ca5 // smin.8h V5, V5, V16
+	WORD $0x4e60ba94 // abs.8h V20, V20
+	FMOVQ 464(R25), F19
+	WORD $0x4e736e94 // smin.8h V20, V20, V19
 	WORD $0x4e60b800 // abs.8h V0, V0
-	FMOVQ 464(R25), F22
-	WORD $0x4e766c00 // smin.8h V0, V0, V22
-	WORD $0x0e61c037 // smull.8h V23, V1, V1
-	WORD $0x4e61c039 // smull2.8h V25, V1, V1
-	WORD $0x4eb9bef9 // addp.4s V25, V23, V25
-	WORD $0x0e6ec1c1 // smull.8h V1, V14, V14
-	WORD $0x4e6ec1d7 // smull2.8h V23, V14, V14
-	WORD $0x4eb7bc37 // addp.4s V23, V1, V23
-	WORD $0x4eb78721 // add.4s V1, V25, V23
-	WORD $0x0e71c22e // smull.8h V14, V17, V17
-	WORD $0x4e71c237 // smull2.8h V23, V17, V17
-	WORD $0x4eb7bdd7 // addp.4s V23, V14, V23
-	WORD $0x4eb78421 // add.4s V1, V1, V23
-	WORD $0x0e78c30e // smull.8h V14, V24, V24
-	WORD $0x4e78c311 // smull2.8h V17, V24, V24
-	WORD $0x4eb1bdd1 // addp.4s V17, V14, V17
-	WORD $0x4eb18421 // add.4s V1, V1, V17
-	WORD $0x0e63c06e // smull.8h V14, V3, V3
-	WORD $0x4e63c071 // smull2.8h V17, V3, V3
-	WORD $0x4eb1bdd1 // addp.4s V17, V14, V17
-	WORD $0x4eb18421 // add.4s V1, V1, V17
-	WORD $0x0e64c083 // smull.8h V3, V4, V4
-	WORD $0x4e64c08e // smull2.8h V14, V4, V4
-	WORD $0x4eaebc6e // addp.4s V14, V3, V14
-	WORD $0x4eae8421 // add.4s V1, V1, V14
-	WORD $0x0e73c263 // smull.8h V3, V19, V19
-	WORD $0x4e73c264 // smull2.8h V4, V19, V19
-	WORD $0x4ea4bc64 // addp.4s V4, V3, V4
-	WORD $0x4ea48421 // add.4s V1, V1, V4
-	WORD $0x0e60c003 // smull.8h V3, V0, V0
-	WORD $0x4e60c004 // smull2.8h V4, V0, V0
-	WORD $0x4ea4bc64 // addp.4s V4, V3, V4
-	WORD $0x4ea48420 // add.4s V0, V1, V4
-	WORD $0x6e29e541 // fcmge V1, V10, V9
-	FMOVQ 288(R26), F3
-	WORD $0x6ea11c03 // bit V3, V0, V1
-	FMOVQ 592(R25), F0
-	WORD $0x4ea33401 // cmgt.4s V1, V0, V3
-	FMOVQ 560(R25), F4
-	WORD $0x6ea11d24 // bit V4, V9, V1
-	FMOVQ 576(R25), F9
-	WORD $0x6ea11d49 // bit V9, V10, V1
-	WORD $0x4ea06c60 // smin.4s V0, V3, V0
+	FMOVQ 496(R25), F21
+	WORD $0x4e756c00 // smin.8h V0, V0, V21
+	WORD $0x0e61c036 // smull.8h V22, V1, V1
+	WORD $0x4e61c03b // smull2.8h V27, V1, V1
+	WORD $0x4ebbbedb // addp.4s V27, V22, V27
+	WORD $0x0e6fc1e1 // smull.8h V1, V15, V15
+	WORD $0x4e6fc1f6 // smull2.8h V22, V15, V15
+	WORD $0x4eb6bc36 // addp.4s V22, V1, V22
+	WORD $0x4eb68761 // add.4s V1, V27, V22
+	WORD $0x0e77c2ef // smull.8h V15, V23, V23
+	WORD $0x4e77c2f6 // smull2.8h V22, V23, V23
+	WORD $0x4eb6bdf6 // addp.4s V22, V15, V22
+	WORD $0x4eb68421 // add.4s V1, V1, V22
+	WORD $0x0e78c30f // smull.8h V15, V24, V24
+	WORD $0x4e78c316 // smull2.8h V22, V24, V24
+	WORD $0x4eb6bdf6 // addp.4s V22, V15, V22
+	WORD $0x4eb68421 // add.4s V1, V1, V22
+	WORD $0x0e64c08f // smull.8h V15, V4, V4
+	WORD $0x4e64c096 // smull2.8h V22, V4, V4
+	WORD $0x4eb6bdf6 // addp.4s V22, V15, V22
+	WORD $0x4eb68421 // add.4s V1, V1, V22
+	WORD $0x0e65c0a4 // smull.8h V4, V5, V5
+	WORD $0x4e65c0af // smull2.8h V15, V5, V5
+	WORD $0x4eafbc8f // addp.4s V15, V4, V15
+	WORD $0x4eaf8421 // add.4s V1, V1, V15
+	WORD $0x0e74c284 // smull.8h V4, V20, V20
+	WORD $0x4e74c285 // smull2.8h V5, V20, V20
+	WORD $0x4ea5bc85 // addp.4s V5, V4, V5
+	WORD $0x4ea58421 // add.4s V1, V1, V5
+	WORD $0x0e60c004 // smull.8h V4, V0, V0
+	WORD $0x4e60c005 // smull2.8h V5, V0, V0
+	WORD $0x4ea5bc85 // addp.4s V5, V4, V5
+	WORD $0x4ea58420 // add.4s V0, V1, V5
+	WORD $0x6e26e521 // fcmge V1, V9, V6
+	FMOVQ 320(R26), F4
+	WORD $0x6ea11c04 // bit V4, V0, V1
+	FMOVQ 640(R25), F0
+	WORD $0x4ea43401 // cmgt.4s V1, V0, V4
+	FMOVQ 608(R25), F5
+	WORD $0x6ea11cc5 // bit V5, V6, V1
+	FMOVQ 624(R25), F15
+	WORD $0x6ea11d2f // bit V15, V9, V1
+	WORD $0x4ea06c80 // smin.4s V0, V4, V0
 	ADD $1, R15, R15
 	CMP R7, R15
-	VMOV V9.B16, V16.B16
-	VMOV V4.B16, V12.B16
-	FMOVQ 560(R26), F1
-	FMOVQ 544(R26), F3
-	FMOVQ 352(R26), F4
+	VMOV V5.B16, V13.B16
+	VMOVI $0, V1.B16
+	FMOVQ 592(R26), F3
+	FMOVQ 560(R26), F4
+	FMOVQ 384(R26), F5
 	FMOVQ 160(R26), F19
 	FMOVQ 112(R26), F20
-	FMOVQ 336(R26), F22
-	VMOVI $0, V25.B16
-	BLT l850
-l1325:
-	FMOVQ F16, 560(R25)
-	FMOVQ F0, 576(R25)
-	WORD $0x4eacd605 // fsub V5, V16, V12
-	WORD $0x4e21a989 // fcvtns V9, V12
-	WORD $0x6eace68a // fcmgt V10, V20, V12
+	FMOVQ 368(R26), F27
+	BLT l820
+l1267:
+	FMOVQ F15, 608(R25)
+	FMOVQ F0, 624(R25)
+	WORD $0x4eadd5e6 // fsub V6, V15, V13
+	WORD $0x4e21a9a9 // fcvtns V9, V13
+	WORD $0x6eade68a // fcmgt V10, V20, V13
 	WORD $0x6eea1f89 // bif V9, V28, V10
 	WORD $0x4e130129 // tbl V9, V9, V19
-	WORD $0x6e69844b // sub.8h V11, V2, V9
-	FMOVQ 576(R26), F13
-	WORD $0x6e25fdae // fdiv V14, V13, V5
-	WORD $0x4e39e4af // fcmeq V15, V5, V25
-	WORD $0x4e6f1dce // bic V14, V14, V15
-	FMOVQ 176(R26), F15
-	WORD $0x6eafe5d1 // fcmgt V17, V14, V15
-	WORD $0x6e6f1dd1 // bsl V17, V14, V15
-	FMOVQ 192(R26), F14
-	WORD $0x6eb1e5d5 // fcmgt V21, V14, V17
-	WORD $0x6e6e1e35 // bsl V21, V17, V14
-	WORD $0x4e21aab1 // fcvtns V17, V21
-	WORD $0x6eb5e695 // fcmgt V21, V20, V21
-	WORD $0x6e7c1e35 // bsl V21, V17, V28
-	WORD $0x4e1302b1 // tbl V17, V21, V19
-	WORD $0x0e71c175 // smull.8h V21, V11, V17
-	WORD $0x4e71c177 // smull2.8h V23, V11, V17
+	FMOVQ 608(R26), F11
+	WORD $0x6e26fd6c // fdiv V12, V11, V6
+	FMOVQ 176(R26), F14
+	WORD $0x6eaee590 // fcmgt V16, V12, V14
+	WORD $0x6e6e1d90 // bsl V16, V12, V14
+	FMOVQ 192(R26), F12
+	WORD $0x6eb0e591 // fcmgt V17, V12, V16
+	WORD $0x6e6c1e11 // bsl V17, V16, V12
+	WORD $0x4e21aa30 // fcvtns V16, V17
+	WORD $0x6eb1e691 // fcmgt V17, V20, V17
+	WORD $0x6e7c1e11 // bsl V17, V16, V28
+	WORD $0x4e130230 // tbl V16, V17, V19
+	WORD $0x6e698451 // sub.8h V17, V2, V9
+	WORD $0x0e70c235 // smull.8h V21, V17, V16
+	WORD $0x4e70c236 // smull2.8h V22, V17, V16
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561ab6 // uzp1.8h V22, V21, V22
+	WORD $0x6e6984f1 // sub.8h V17, V7, V9
+	WORD $0x0e70c235 // smull.8h V21, V17, V16
+	WORD $0x4e70c237 // smull2.8h V23, V17, V16
 	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
 	WORD $0x4e571ab7 // uzp1.8h V23, V21, V23
-	WORD $0x6e6984eb // sub.8h V11, V7, V9
-	WORD $0x0e71c175 // smull.8h V21, V11, V17
-	WORD $0x4e71c178 // smull2.8h V24, V11, V17
+	WORD $0x6e698511 // sub.8h V17, V8, V9
+	WORD $0x0e70c235 // smull.8h V21, V17, V16
+	WORD $0x4e70c238 // smull2.8h V24, V17, V16
 	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4e581ab8 // uzp1.8h V24, V21, V24
-	WORD $0x6e69850b // sub.8h V11, V8, V9
-	WORD $0x0e71c175 // smull.8h V21, V11, V17
-	WORD $0x4e71c17a // smull2.8h V26, V11, V17
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	FMOVQ 128(R25), F17
+	WORD $0x6e698635 // sub.8h V21, V17, V9
+	WORD $0x0e70c2b9 // smull.8h V25, V21, V16
+	WORD $0x4e70c2ba // smull2.8h V26, V21, V16
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1aba // uzp1.8h V26, V21, V26
-	WORD $0x6e6984cb // sub.8h V11, V6, V9
-	WORD $0x0e71c175 // smull.8h V21, V11, V17
-	WORD $0x4e71c17b // smull2.8h V27, V11, V17
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1abb // uzp1.8h V27, V21, V27
-	FMOVQ 112(R25), F11
-	WORD $0x6e698575 // sub.8h V21, V11, V9
-	WORD $0x0e71c2bd // smull.8h V29, V21, V17
-	WORD $0x4e71c2be // smull2.8h V30, V21, V17
+	WORD $0x4e5a1b3a // uzp1.8h V26, V25, V26
+	FMOVQ 144(R25), F21
+	WORD $0x6e6986b9 // sub.8h V25, V21, V9
+	WORD $0x0e70c33d // smull.8h V29, V25, V16
+	WORD $0x4e70c33e // smull2.8h V30, V25, V16
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
-	FMOVQ 128(R25), F21
-	WORD $0x6e6986bd // sub.8h V29, V21, V9
-	WORD $0x0e71c3bf // smull.8h V31, V29, V17
-	WORD $0x4e71c3a3 // smull2.8h V3, V29, V17
+	FMOVQ 160(R25), F25
+	WORD $0x6e69873d // sub.8h V29, V25, V9
+	WORD $0x0e70c3bf // smull.8h V31, V29, V16
+	WORD $0x4e70c3a4 // smull2.8h V4, V29, V16
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312463 // srshr.4s V3, V3, #15
-	WORD $0x4e431be3 // uzp1.8h V3, V31, V3
-	FMOVQ 144(R25), F29
-	WORD $0x6e6987bf // sub.8h V31, V29, V9
-	WORD $0x0e71c3e4 // smull.8h V4, V31, V17
-	WORD $0x4e71c3ed // smull2.8h V13, V31, V17
 	WORD $0x4f312484 // srshr.4s V4, V4, #15
-	WORD $0x4f3125ad // srshr.4s V13, V13, #15
-	WORD $0x4e4d188d // uzp1.8h V13, V4, V13
-	FMOVQ 160(R25), F4
-	WORD $0x6e698489 // sub.8h V9, V4, V9
-	WORD $0x0e71c13f // smull.8h V31, V9, V17
-	WORD $0x4e71c12e // smull2.8h V14, V9, V17
+	WORD $0x4e441be4 // uzp1.8h V4, V31, V4
+	FMOVQ 176(R25), F29
+	WORD $0x6e6987bf // sub.8h V31, V29, V9
+	WORD $0x0e70c3e5 // smull.8h V5, V31, V16
+	WORD $0x4e70c3eb // smull2.8h V11, V31, V16
+	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
+	WORD $0x4f31256b // srshr.4s V11, V11, #15
+	WORD $0x4e4b18ab // uzp1.8h V11, V5, V11
+	FMOVQ 192(R25), F5
+	WORD $0x6e6984a9 // sub.8h V9, V5, V9
+	WORD $0x0e70c13f // smull.8h V31, V9, V16
+	WORD $0x4e70c12c // smull2.8h V12, V9, V16
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f3125ce // srshr.4s V14, V14, #15
-	WORD $0x4e4e1bee // uzp1.8h V14, V31, V14
-	WORD $0x4e7966e9 // smax.8h V9, V23, V25
-	WORD $0x4e616d29 // smin.8h V9, V9, V1
-	WORD $0x4e796711 // smax.8h V17, V24, V25
-	WORD $0x4e616e31 // smin.8h V17, V17, V1
-	WORD $0x4e796757 // smax.8h V23, V26, V25
-	WORD $0x4e616ef7 // smin.8h V23, V23, V1
-	WORD $0x4e796778 // smax.8h V24, V27, V25
-	WORD $0x4e616f18 // smin.8h V24, V24, V1
-	WORD $0x4e7967da // smax.8h V26, V30, V25
-	WORD $0x4e616f5a // smin.8h V26, V26, V1
-	WORD $0x4e796463 // smax.8h V3, V3, V25
-	WORD $0x4e616c63 // smin.8h V3, V3, V1
-	WORD $0x4e7965ad // smax.8h V13, V13, V25
-	WORD $0x4e616dad // smin.8h V13, V13, V1
-	WORD $0x4e7965ce // smax.8h V14, V14, V25
-	WORD $0x4e616dce // smin.8h V14, V14, V1
-	FMOVQ 48(R26), F27
-	WORD $0x4e3b1d3e // and V30, V9, V27
-	FMOVQ 624(R26), F31
+	WORD $0x4f31258c // srshr.4s V12, V12, #15
+	WORD $0x4e4c1bec // uzp1.8h V12, V31, V12
+	WORD $0x4e6166c9 // smax.8h V9, V22, V1
+	WORD $0x4e636d29 // smin.8h V9, V9, V3
+	WORD $0x4e6166f0 // smax.8h V16, V23, V1
+	WORD $0x4e636e10 // smin.8h V16, V16, V3
+	WORD $0x4e616716 // smax.8h V22, V24, V1
+	WORD $0x4e636ed6 // smin.8h V22, V22, V3
+	WORD $0x4e616757 // smax.8h V23, V26, V1
+	WORD $0x4e636ef7 // smin.8h V23, V23, V3
+	WORD $0x4e6167d8 // smax.8h V24, V30, V1
+	WORD $0x4e636f18 // smin.8h V24, V24, V3
+	WORD $0x4e616484 // smax.8h V4, V4, V1
+	WORD $0x4e636c84 // smin.8h V4, V4, V3
+	WORD $0x4e61656b // smax.8h V11, V11, V1
+	WORD $0x4e636d6b // smin.8h V11, V11, V3
+	WORD $0x4e61658c // smax.8h V12, V12, V1
+	WORD $0x4e636d8c // smin.8h V12, V12, V3
+	FMOVQ 48(R26), F26
+	WORD $0x4e3a1d3e // and V30, V9, V26
+	FMOVQ 656(R26), F31
 	WORD $0x4e1e03fe // tbl V30, V31, V30
-	WORD $0x4e3b1e2f // and V15, V17, V27
-	WORD $0x4e0f03ef // tbl V15, V31, V15
-	WORD $0x4e3b1ef6 // and V22, V23, V27
-	WORD $0x4e1603f6 // tbl V22, V31, V22
-	WORD $0x4e3b1f19 // and V25, V24, V27
-	WORD $0x4e1903f9 // tbl V25, V31, V25
-	WORD $0x4e3b1f52 // and V18, V26, V27
+	WORD $0x4e3a1e01 // and V1, V16, V26
+	WORD $0x4e0103e1 // tbl V1, V31, V1
+	WORD $0x4e3a1ece // and V14, V22, V26
+	WORD $0x4e0e03ee // tbl V14, V31, V14
+	WORD $0x4e3a1efb // and V27, V23, V26
+	WORD $0x4e1b03fb // tbl V27, V31, V27
+	WORD $0x4e3a1f12 // and V18, V24, V26
 	WORD $0x4e1203f2 // tbl V18, V31, V18
-	WORD $0x4e3b1c60 // and V0, V3, V27
+	WORD $0x4e3a1c80 // and V0, V4, V26
 	WORD $0x4e0003e0 // tbl V0, V31, V0
-	WORD $0x4e3b1db0 // and V16, V13, V27
-	WORD $0x4e1003f0 // tbl V16, V31, V16
-	FMOVQ F16, 256(R25)
-	WORD $0x4e3b1dd0 // and V16, V14, V27
-	WORD $0x4e1003f0 // tbl V16, V31, V16
-	WORD $0x4ea1b99b // fcvtzs V27, V12
-	WORD $0x6e7c1f6a // bsl V10, V27, V28
+	WORD $0x4e3a1d6f // and V15, V11, V26
+	WORD $0x4e0f03ef // tbl V15, V31, V15
+	FMOVQ F15, 288(R25)
+	WORD $0x4e3a1d8f // and V15, V12, V26
+	WORD $0x4e0f03ef // tbl V15, V31, V15
+	WORD $0x4ea1b9ba // fcvtzs V26, V13
+	WORD $0x6e7c1f4a // bsl V10, V26, V28
 	WORD $0x4e13014a // tbl V10, V10, V19
-	WORD $0x4e619d4a // mul.8h V10, V10, V1
-	WORD $0x4ea1b8bb // fcvtzs V27, V5
-	WORD $0x6ea5e685 // fcmgt V5, V20, V5
-	WORD $0x6e7c1f65 // bsl V5, V27, V28
-	WORD $0x4e1300a5 // tbl V5, V5, V19
-	FMOVQ 304(R26), F27
-	WORD $0x4e7b9ca5 // mul.8h V5, V5, V27
-	WORD $0x4e659d29 // mul.8h V9, V9, V5
+	WORD $0x4e639d4a // mul.8h V10, V10, V3
+	WORD $0x4ea1b8da // fcvtzs V26, V6
+	WORD $0x6ea6e686 // fcmgt V6, V20, V6
+	WORD $0x6e7c1f46 // bsl V6, V26, V28
+	WORD $0x4e1300c6 // tbl V6, V6, V19
+	FMOVQ 336(R26), F26
+	WORD $0x4e7a9cc6 // mul.8h V6, V6, V26
+	WORD $0x4e669d29 // mul.8h V9, V9, V6
 	WORD $0x4e6a8529 // add.8h V9, V9, V10
-	FMOVQ 608(R26), F1
-	WORD $0x0e61c133 // smull.8h V19, V9, V1
-	WORD $0x4e61c13b // smull2.8h V27, V9, V1
+	FMOVQ 640(R26), F3
+	WORD $0x0e63c133 // smull.8h V19, V9, V3
+	WORD $0x4e63c13a // smull2.8h V26, V9, V3
 	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1a7b // uzp1.8h V27, V19, V27
-	WORD $0x6e628769 // sub.8h V9, V27, V2
-	WORD $0x4e659e31 // mul.8h V17, V17, V5
-	WORD $0x4e6a8631 // add.8h V17, V17, V10
-	WORD $0x0e61c233 // smull.8h V19, V17, V1
-	WORD $0x4e61c23b // smull2.8h V27, V17, V1
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1a7a // uzp1.8h V26, V19, V26
+	WORD $0x6e628749 // sub.8h V9, V26, V2
+	WORD $0x4e669e10 // mul.8h V16, V16, V6
+	WORD $0x4e6a8610 // add.8h V16, V16, V10
+	WORD $0x0e63c213 // smull.8h V19, V16, V3
+	WORD $0x4e63c21a // smull2.8h V26, V16, V3
 	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1a7b // uzp1.8h V27, V19, V27
-	WORD $0x6e678771 // sub.8h V17, V27, V7
-	WORD $0x4e659ef3 // mul.8h V19, V23, V5
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1a7a // uzp1.8h V26, V19, V26
+	WORD $0x6e678750 // sub.8h V16, V26, V7
+	WORD $0x4e669ed3 // mul.8h V19, V22, V6
 	WORD $0x4e6a8673 // add.8h V19, V19, V10
-	WORD $0x0e61c277 // smull.8h V23, V19, V1
-	WORD $0x4e61c27b // smull2.8h V27, V19, V1
+	WORD $0x0e63c276 // smull.8h V22, V19, V3
+	WORD $0x4e63c27a // smull2.8h V26, V19, V3
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1ada // uzp1.8h V26, V22, V26
+	WORD $0x6e688753 // sub.8h V19, V26, V8
+	WORD $0x4e669ef6 // mul.8h V22, V23, V6
+	WORD $0x4e6a86d6 // add.8h V22, V22, V10
+	WORD $0x0e63c2d7 // smull.8h V23, V22, V3
+	WORD $0x4e63c2da // smull2.8h V26, V22, V3
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1afb // uzp1.8h V27, V23, V27
-	WORD $0x6e688773 // sub.8h V19, V27, V8
-	WORD $0x4e659f17 // mul.8h V23, V24, V5
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1afa // uzp1.8h V26, V23, V26
+	WORD $0x6e718756 // sub.8h V22, V26, V17
+	WORD $0x4e669f17 // mul.8h V23, V24, V6
 	WORD $0x4e6a86f7 // add.8h V23, V23, V10
-	WORD $0x0e61c2f8 // smull.8h V24, V23, V1
-	WORD $0x4e61c2fb // smull2.8h V27, V23, V1
+	WORD $0x0e63c2f8 // smull.8h V24, V23, V3
+	WORD $0x4e63c2fa // smull2.8h V26, V23, V3
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b1b // uzp1.8h V27, V24, V27
-	WORD $0x6e668777 // sub.8h V23, V27, V6
-	WORD $0x4e659f58 // mul.8h V24, V26, V5
-	WORD $0x4e6a8718 // add.8h V24, V24, V10
-	WORD $0x0e61c31a // smull.8h V26, V24, V1
-	WORD $0x4e61c31b // smull2.8h V27, V24, V1
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
-	WORD $0x6e6b8778 // sub.8h V24, V27, V11
-	WORD $0x4e659c63 // mul.8h V3, V3, V5
-	WORD $0x4e6a8463 // add.8h V3, V3, V10
-	WORD $0x0e61c07a // smull.8h V26, V3, V1
-	WORD $0x4e61c07b // smull2.8h V27, V3, V1
+	WORD $0x4e5a1b1a // uzp1.8h V26, V24, V26
+	WORD $0x6e758757 // sub.8h V23, V26, V21
+	WORD $0x4e669c84 // mul.8h V4, V4, V6
+	WORD $0x4e6a8484 // add.8h V4, V4, V10
+	WORD $0x0e63c098 // smull.8h V24, V4, V3
+	WORD $0x4e63c09a // smull2.8h V26, V4, V3
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
-	WORD $0x6e758763 // sub.8h V3, V27, V21
-	WORD $0x4e659dad // mul.8h V13, V13, V5
-	WORD $0x4e6a85ad // add.8h V13, V13, V10
-	WORD $0x0e61c1ba // smull.8h V26, V13, V1
-	WORD $0x4e61c1bb // smull2.8h V27, V13, V1
+	WORD $0x4e5a1b1a // uzp1.8h V26, V24, V26
+	WORD $0x6e798744 // sub.8h V4, V26, V25
+	WORD $0x4e669d6b // mul.8h V11, V11, V6
+	WORD $0x4e6a856b // add.8h V11, V11, V10
+	WORD $0x0e63c178 // smull.8h V24, V11, V3
+	WORD $0x4e63c17a // smull2.8h V26, V11, V3
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
-	WORD $0x6e7d876d // sub.8h V13, V27, V29
-	WORD $0x4e659dc5 // mul.8h V5, V14, V5
-	WORD $0x4e6a84a5 // add.8h V5, V5, V10
-	WORD $0x0e61c0aa // smull.8h V10, V5, V1
-	WORD $0x4e61c0ae // smull2.8h V14, V5, V1
+	WORD $0x4e5a1b1a // uzp1.8h V26, V24, V26
+	WORD $0x6e7d874b // sub.8h V11, V26, V29
+	WORD $0x4e669d86 // mul.8h V6, V12, V6
+	WORD $0x4e6a84c6 // add.8h V6, V6, V10
+	WORD $0x0e63c0ca // smull.8h V10, V6, V3
+	WORD $0x4e63c0cc // smull2.8h V12, V6, V3
 	WORD $0x4f31254a // srshr.4s V10, V10, #15
-	WORD $0x4f3125ce // srshr.4s V14, V14, #15
-	WORD $0x4e4e194e // uzp1.8h V14, V10, V14
-	WORD $0x6e6485c5 // sub.8h V5, V14, V4
+	WORD $0x4f31258c // srshr.4s V12, V12, #15
+	WORD $0x4e4c194c // uzp1.8h V12, V10, V12
+	WORD $0x6e658586 // sub.8h V6, V12, V5
 	WORD $0x6f190442 // ushr.8h V2, V2, #7
-	FMOVQ 640(R26), F10
+	FMOVQ 672(R26), F10
 	WORD $0x4e6a8442 // add.8h V2, V2, V10
 	WORD $0x4e60b929 // abs.8h V9, V9
-	FMOVQ 240(R25), F14
-	WORD $0x4e6e3529 // cmgt.8h V9, V9, V14
+	FMOVQ 272(R25), F12
+	WORD $0x4e6c3529 // cmgt.8h V9, V9, V12
 	WORD $0x6e7e1c49 // bsl V9, V2, V30
 	WORD $0x6f1904e2 // ushr.8h V2, V7, #7
 	WORD $0x4e6a8442 // add.8h V2, V2, V10
-	WORD $0x4e60ba27 // abs.8h V7, V17
-	FMOVQ 272(R25), F14
-	WORD $0x4e6e34e7 // cmgt.8h V7, V7, V14
-	WORD $0x6e6f1c47 // bsl V7, V2, V15
-	WORD $0x6f190502 // ushr.8h V2, V8, #7
-	WORD $0x4e6a8442 // add.8h V2, V2, V10
-	WORD $0x4e60ba68 // abs.8h V8, V19
-	FMOVQ 304(R25), F14
-	WORD $0x4e6e3508 // cmgt.8h V8, V8, V14
-	WORD $0x6e761c48 // bsl V8, V2, V22
-	WORD $0x6f1904c2 // ushr.8h V2, V6, #7
-	WORD $0x4e6a8442 // add.8h V2, V2, V10
-	WORD $0x4e60bae6 // abs.8h V6, V23
-	FMOVQ 336(R25), F14
-	WORD $0x4e6e34c6 // cmgt.8h V6, V6, V14
-	WORD $0x6e791c46 // bsl V6, V2, V25
-	WORD $0x6f190562 // ushr.8h V2, V11, #7
-	WORD $0x4e6a8442 // add.8h V2, V2, V10
-	WORD $0x4e60bb0b // abs.8h V11, V24
-	FMOVQ 368(R25), F14
-	WORD $0x4e6e356b // cmgt.8h V11, V11, V14
-	WORD $0x6e721c4b // bsl V11, V2, V18
-	WORD $0x6f1906a2 // ushr.8h V2, V21, #7
-	WORD $0x4e6a8442 // add.8h V2, V2, V10
-	WORD $0x4e60b863 // abs.8h V3, V3
+	WORD $0x4e60ba07 // abs.8h V7, V16
+	FMOVQ 304(R25), F12
+	WORD $0x4e6c34e7 // cmgt.8h V7, V7, V12
+	WORD $0x6e611c47 // bsl V7, V2, V1
+	WORD $0x6f190501 // ushr.8h V1, V8, #7
+	WORD $0x4e6a8421 // add.8h V1, V1, V10
+	WORD $0x4e60ba62 // abs.8h V2, V19
+	FMOVQ 336(R25), F8
+	WORD $0x4e683442 // cmgt.8h V2, V2, V8
+	WORD $0x6e6e1c22 // bsl V2, V1, V14
+	WORD $0x6f190621 // ushr.8h V1, V17, #7
+	WORD $0x4e6a8421 // add.8h V1, V1, V10
+	WORD $0x4e60bac8 // abs.8h V8, V22
+	FMOVQ 368(R25), F12
+	WORD $0x4e6c3508 // cmgt.8h V8, V8, V12
+	WORD $0x6e7b1c28 // bsl V8, V1, V27
+	WORD $0x6f1906a1 // ushr.8h V1, V21, #7
+	WORD $0x4e6a8421 // add.8h V1, V1, V10
+	WORD $0x4e60baec // abs.8h V12, V23
 	FMOVQ 400(R25), F14
-	WORD $0x4e6e3463 // cmgt.8h V3, V3, V14
-	WORD $0x6e601c43 // bsl V3, V2, V0
+	WORD $0x4e6e358c // cmgt.8h V12, V12, V14
+	WORD $0x6e721c2c // bsl V12, V1, V18
+	WORD $0x6f190721 // ushr.8h V1, V25, #7
+	WORD $0x4e6a8421 // add.8h V1, V1, V10
+	WORD $0x4e60b884 // abs.8h V4, V4
+	FMOVQ 432(R25), F14
+	WORD $0x4e6e3484 // cmgt.8h V4, V4, V14
+	WORD $0x6e601c24 // bsl V4, V1, V0
 	WORD $0x6f1907a0 // ushr.8h V0, V29, #7
 	WORD $0x4e6a8400 // add.8h V0, V0, V10
-	WORD $0x4e60b9a2 // abs.8h V2, V13
-	FMOVQ 432(R25), F13
-	WORD $0x4e6d3442 // cmgt.8h V2, V2, V13
-	FMOVQ 256(R25), F13
-	WORD $0x6ea21c0d // bit V13, V0, V2
-	WORD $0x6f190480 // ushr.8h V0, V4, #7
+	WORD $0x4e60b961 // abs.8h V1, V11
+	FMOVQ 464(R25), F11
+	WORD $0x4e6b3421 // cmgt.8h V1, V1, V11
+	FMOVQ 288(R25), F11
+	WORD $0x6ea11c0b // bit V11, V0, V1
+	WORD $0x6f1904a0 // ushr.8h V0, V5, #7
 	WORD $0x4e6a8400 // add.8h V0, V0, V10
-	WORD $0x4e60b8a2 // abs.8h V2, V5
-	FMOVQ 464(R25), F4
-	WORD $0x4e643442 // cmgt.8h V2, V2, V4
-	WORD $0x6e701c02 // bsl V2, V0, V16
+	WORD $0x4e60b8c1 // abs.8h V1, V6
+	FMOVQ 496(R25), F5
+	WORD $0x4e653421 // cmgt.8h V1, V1, V5
+	WORD $0x6e6f1c01 // bsl V1, V0, V15
 	WORD $0x4f1354e0 // shl.8h V0, V7, #3
-	WORD $0x4f165504 // shl.8h V4, V8, #6
-	WORD $0x4f1954c5 // shl.8h V5, V6, #9
+	WORD $0x4f165442 // shl.8h V2, V2, #6
+	WORD $0x4f195505 // shl.8h V5, V8, #9
 	WORD $0x4ea01d20 // orr V0, V9, V0
-	WORD $0x4ea51c84 // orr V4, V4, V5
-	WORD $0x4ea41c00 // orr V0, V0, V4
-	WORD $0x4f135463 // shl.8h V3, V3, #3
-	WORD $0x4f1655a4 // shl.8h V4, V13, #6
-	WORD $0x4f195442 // shl.8h V2, V2, #9
-	WORD $0x4ea31d63 // orr V3, V11, V3
-	WORD $0x4ea21c82 // orr V2, V4, V2
-	WORD $0x4ea21c62 // orr V2, V3, V2
-	WORD $0x4f305443 // shl.4s V3, V2, #16
+	WORD $0x4ea51c42 // orr V2, V2, V5
+	WORD $0x4ea21c00 // orr V0, V0, V2
+	WORD $0x4f135482 // shl.8h V2, V4, #3
+	WORD $0x4f165564 // shl.8h V4, V11, #6
+	WORD $0x4f195421 // shl.8h V1, V1, #9
+	WORD $0x4ea21d82 // orr V2, V12, V2
+	WORD $0x4ea11c81 // orr V1, V4, V1
+	WORD $0x4ea11c41 // orr V1, V2, V1
+	WORD $0x4f305422 // shl.4s V2, V1, #16
 	FMOVQ 64(R26), F4
-	WORD $0x6e631c04 // bsl V4, V0, V3
+	WORD $0x6e621c04 // bsl V4, V0, V2
 	WORD $0x6f300400 // ushr.4s V0, V0, #16
-	FMOVQ 64(R26), F3
-	WORD $0x6e621c03 // bsl V3, V0, V2
+	FMOVQ 64(R26), F2
+	WORD $0x6e611c02 // bsl V2, V0, V1
 	FMOVQ 208(R26), F0
-	WORD $0x0e60c082 // smull.8h V2, V4, V0
+	WORD $0x0e60c081 // smull.8h V1, V4, V0
 	WORD $0x4e60c085 // smull2.8h V5, V4, V0
-	WORD $0x4ea5bc45 // addp.4s V5, V2, V5
-	WORD $0x0e60c062 // smull.8h V2, V3, V0
-	WORD $0x4e60c064 // smull2.8h V4, V3, V0
-	WORD $0x4ea4bc44 // addp.4s V4, V2, V4
-	FMOVQ 560(R25), F2
-	FMOVQ 256(R26), F3
-	WORD $0x4e23cc4c // fmla V12, V2, V3
-	WORD $0x4ea1b982 // fcvtzs V2, V12
-	WORD $0x6eace686 // fcmgt V6, V20, V12
-	WORD $0x6e7c1c46 // bsl V6, V2, V28
-	FMOVQ 64(R25), F2
-	WORD $0x6e221cc6 // eor V6, V6, V2
+	WORD $0x4ea5bc25 // addp.4s V5, V1, V5
+	WORD $0x0e60c041 // smull.8h V1, V2, V0
+	WORD $0x4e60c044 // smull2.8h V4, V2, V0
+	WORD $0x4ea4bc24 // addp.4s V4, V1, V4
+	FMOVQ 608(R25), F1
+	FMOVQ 256(R26), F2
+	WORD $0x4e22cc2d // fmla V13, V1, V2
+	WORD $0x4ea1b9a1 // fcvtzs V1, V13
+	WORD $0x6eade686 // fcmgt V6, V20, V13
+	WORD $0x6e7c1c26 // bsl V6, V1, V28
+	FMOVQ 64(R25), F1
+	WORD $0x6e211cc6 // eor V6, V6, V1
 	WORD $0x4f3054a7 // shl.4s V7, V5, #16
 	WORD $0x4ea71cc6 // orr V6, V6, V7
 	WORD $0x6f3004a5 // ushr.4s V5, V5, #16
 	WORD $0x4f285484 // shl.4s V4, V4, #8
 	WORD $0x4ea41ca4 // orr V4, V5, V4
-	FMOVQ 224(R25), F5
-	FMOVQ 576(R25), F7
+	FMOVQ 256(R25), F5
+	FMOVQ 624(R25), F7
 	WORD $0x4ea734a8 // cmgt.4s V8, V5, V7
-	FMOVQ 192(R25), F9
+	FMOVQ 224(R25), F9
 	WORD $0x6ea81cc9 // bit V9, V6, V8
-	FMOVQ 208(R25), F6
+	FMOVQ 240(R25), F6
 	WORD $0x6ea81c86 // bit V6, V4, V8
 	WORD $0x4ea56ce4 // smin.4s V4, V7, V5
-	FMOVQ 192(R25), F7
-	FMOVQ 176(R25), F8
+	FMOVQ 224(R25), F7
+	FMOVQ 208(R25), F8
 	WORD $0x6e671d28 // bsl V8, V9, V7
-	FMOVQ 208(R25), F7
-	FMOVQ 176(R25), F9
+	FMOVQ 240(R25), F7
+	FMOVQ 208(R25), F9
 	WORD $0x6e671cc9 // bsl V9, V6, V7
-	FMOVQ 176(R25), F6
+	FMOVQ 208(R25), F6
 	WORD $0x6e651c86 // bsl V6, V4, V5
-	FMOVQ F9, 208(R25)
-	FMOVQ F8, 192(R25)
-	FMOVQ F6, 224(R25)
-	VMOV V2.B16, V14.B16
-	VMOV V3.B16, V5.B16
+	FMOVQ F9, 240(R25)
+	FMOVQ F8, 224(R25)
+	FMOVQ F6, 256(R25)
+	VMOV V1.B16, V25.B16
+	VMOV V2.B16, V5.B16
 	VMOV V0.B16, V4.B16
 	FMOVQ 80(R26), F0
-	FMOVQ 80(R25), F13
+	FMOVQ 128(R26), F12
+	FMOVQ 96(R25), F13
 	FMOVQ 480(R26), F15
 	FMOVQ 224(R26), F16
 	FMOVQ 48(R25), F18
 	FMOVQ 160(R26), F19
 	FMOVQ 48(R26), F21
-	FMOVQ 336(R26), F22
-	FMOVQ 240(R26), F23
-	FMOVQ 192(R26), F24
-	VMOVI $0, V25.B16
-	FMOVQ 176(R26), F26
-	FMOVQ 32(R26), F27
-l1506:
-	FMOVQ 192(R25), F1
-	FMOVQ 208(R25), F2
+	FMOVQ 240(R26), F22
+	FMOVQ 192(R26), F23
+	FMOVQ 176(R26), F24
+	FMOVQ 32(R26), F26
+	FMOVQ 368(R26), F27
+l1446:
+	FMOVQ 224(R25), F1
+	FMOVQ 240(R25), F2
 	WORD $0x4e823823 // zip1.4s V3, V1, V2
 	WORD $0x4e827821 // zip2.4s V1, V1, V2
 	ADD R14, R2, R14
@@ -2742,7 +2696,7 @@ l1506:
 	FMOVQ F1, 16(R14)
 	ADD $4, R13, R13
 	CMP R0, R13
-	BLT l31
+	BLT l32
 	RET
 
 TEXT ·decodeBC4NEON(SB), 0, $0-76
@@ -2766,25 +2720,25 @@ TEXT ·decodeBC4NEON(SB), 0, $0-76
 	WORD $0x4e020021 // tbl V1, V1, V2
 	FMOVQ 160(R26), F3
 	WORD $0x4e030004 // tbl V4, V0, V3
-	FMOVQ 656(R26), F5
+	FMOVQ 688(R26), F5
 	WORD $0x4ea51c00 // orr V0, V0, V5
 	WORD $0x4f305400 // shl.4s V0, V0, #16
-	FMOVQ 672(R26), F5
-	FMOVQ 688(R26), F6
-	FMOVQ 704(R26), F7
-	FMOVQ 720(R26), F8
-	FMOVQ 736(R26), F9
-	FMOVQ 752(R26), F10
-	FMOVQ 768(R26), F11
-	FMOVQ 784(R26), F12
-	FMOVQ 800(R26), F13
-	FMOVQ 816(R26), F14
-	FMOVQ 832(R26), F15
-	FMOVQ 848(R26), F16
-	FMOVQ 864(R26), F17
-	FMOVQ 880(R26), F18
-	FMOVQ 896(R26), F19
-	FMOVQ 912(R26), F20
+	FMOVQ 704(R26), F5
+	FMOVQ 720(R26), F6
+	FMOVQ 736(R26), F7
+	FMOVQ 752(R26), F8
+	FMOVQ 768(R26), F9
+	FMOVQ 784(R26), F10
+	FMOVQ 800(R26), F11
+	FMOVQ 816(R26), F12
+	FMOVQ 832(R26), F13
+	FMOVQ 848(R26), F14
+	FMOVQ 864(R26), F15
+	FMOVQ 880(R26), F16
+	FMOVQ 896(R26), F17
+	FMOVQ 912(R26), F18
+	FMOVQ 928(R26), F19
+	FMOVQ 944(R26), F20
 	FMOVQ 64(R26), F21
 l18:
 	MOVD $8, R7
@@ -2923,26 +2877,27 @@ WORDS(128, 0x504070601000302, 0xd0c0f0e09080b0a, 0x4378000043780000, 0x437800004
 WORDS(160, 0x504050401000100, 0xd0c0d0c09080908, 0xc7000000c7000000, 0xc7000000c7000000)
 WORDS(192, 0x46fffe0046fffe00, 0x46fffe0046fffe00, 0x1000000110000001, 0x1000000110000001)
 WORDS(224, 0x40e0000040e00000, 0x40e0000040e00000, 0x4860000048600000, 0x4860000048600000)
-WORDS(256, 0x4380000043800000, 0x4380000043800000, 0xffffffffffffffff, 0xffffffffffffffff)
-WORDS(288, 0x7fffffff7fffffff, 0x7fffffff7fffffff, 0x1000100010001, 0x1000100010001)
-WORDS(320, 0x7000700070007, 0x7000700070007, 0x437f0000437f0000, 0x437f0000437f0000)
-WORDS(352, 0x3f8000003f800000, 0x3f8000003f800000, 0x4180000041800000, 0x4180000041800000)
-WORDS(384, 0x4244000042440000, 0x4244000042440000, 0x3f0000003f000000, 0x3f0000003f000000)
+WORDS(256, 0x4380000043800000, 0x4380000043800000, 0x4180000041800000, 0x4180000041800000)
+WORDS(288, 0x3f4400003f440000, 0x3f4400003f440000, 0xffffffffffffffff, 0xffffffffffffffff)
+WORDS(320, 0x7fffffff7fffffff, 0x7fffffff7fffffff, 0x1000100010001, 0x1000100010001)
+WORDS(352, 0x7000700070007, 0x7000700070007, 0x437f0000437f0000, 0x437f0000437f0000)
+WORDS(384, 0x3f8000003f800000, 0x3f8000003f800000, 0x4244000042440000, 0x4244000042440000)
 WORDS(416, 0x3c8000003c800000, 0x3c8000003c800000, 0x7f7fffff7f7fffff, 0x7f7fffff7f7fffff)
 WORDS(448, 0x4000000040000000, 0x4000000040000000, 0x1249124912491249, 0x1249124912491249)
-WORDS(480, 0x3e0000003e000000, 0x3e0000003e000000, 0x7fff7fff7fff7fff, 0x7fff7fff7fff7fff)
-WORDS(512, 0x8000800080008000, 0x8000800080008000, 0x437a0000437a0000, 0x437a0000437a0000)
-WORDS(544, 0x40a0000040a00000, 0x40a0000040a00000, 0x5000500050005, 0x5000500050005)
-WORDS(576, 0x4820000048200000, 0x4820000048200000, 0x41c8000041c80000, 0x41c8000041c80000)
-WORDS(608, 0x1999199919991999, 0x1999199919991999, 0x10504030200, 0x0)
-WORDS(640, 0x6000600060006, 0x6000600060006, 0xff000000ff00, 0xff000000ff00)
-WORDS(672, 0x303030303030303, 0x303030303030303, 0x80200000802000, 0x80200000802000)
-WORDS(704, 0x10040000100400, 0x10040000100400, 0x605060502010201, 0xe0d0e0d0a090a09)
-WORDS(736, 0x8020000080200, 0x8020000080200, 0x1004000010040, 0x1004000010040)
-WORDS(768, 0xff04ff04ff00ff00, 0xff0cff0cff08ff08, 0xff05ff05ff01ff01, 0xff0dff0dff09ff09)
-WORDS(800, 0x925000009250000, 0x925000009250000, 0xccd00000ccd0000, 0xccd00000ccd0000)
-WORDS(832, 0x1249400012494000, 0x1249400012494000, 0x199a4000199a4000, 0x199a4000199a4000)
-WORDS(864, 0x2db71b6e2db71b6e, 0x2db71b6e2db71b6e, 0x4000266640002666, 0x4000266640002666)
-WORDS(896, 0x36db249236db2492, 0x36db249236db2492, 0x4000333340003333, 0x4000333340003333)
-WORDS(928, 0x0, 0x0, 0x0, 0x0)
-GLOBL pool<>(SB), RODATA|NOPTR, $960
+WORDS(480, 0x3e0000003e000000, 0x3e0000003e000000, 0x3f0000003f000000, 0x3f0000003f000000)
+WORDS(512, 0x7fff7fff7fff7fff, 0x7fff7fff7fff7fff, 0x8000800080008000, 0x8000800080008000)
+WORDS(544, 0x437a0000437a0000, 0x437a0000437a0000, 0x40a0000040a00000, 0x40a0000040a00000)
+WORDS(576, 0x3ec800003ec80000, 0x3ec800003ec80000, 0x5000500050005, 0x5000500050005)
+WORDS(608, 0x4820000048200000, 0x4820000048200000, 0x41c8000041c80000, 0x41c8000041c80000)
+WORDS(640, 0x1999199919991999, 0x1999199919991999, 0x10504030200, 0x0)
+WORDS(672, 0x6000600060006, 0x6000600060006, 0xff000000ff00, 0xff000000ff00)
+WORDS(704, 0x303030303030303, 0x303030303030303, 0x80200000802000, 0x80200000802000)
+WORDS(736, 0x10040000100400, 0x10040000100400, 0x605060502010201, 0xe0d0e0d0a090a09)
+WORDS(768, 0x8020000080200, 0x8020000080200, 0x1004000010040, 0x1004000010040)
+WORDS(800, 0xff04ff04ff00ff00, 0xff0cff0cff08ff08, 0xff05ff05ff01ff01, 0xff0dff0dff09ff09)
+WORDS(832, 0x925000009250000, 0x925000009250000, 0xccd00000ccd0000, 0xccd00000ccd0000)
+WORDS(864, 0x1249400012494000, 0x1249400012494000, 0x199a4000199a4000, 0x199a4000199a4000)
+WORDS(896, 0x2db71b6e2db71b6e, 0x2db71b6e2db71b6e, 0x4000266640002666, 0x4000266640002666)
+WORDS(928, 0x36db249236db2492, 0x36db249236db2492, 0x4000333340003333, 0x4000333340003333)
+WORDS(960, 0x0, 0x0, 0x0, 0x0)
+GLOBL pool<>(SB), RODATA|NOPTR, $992

@@ -143,33 +143,30 @@ l17:
 	WORD $0x6e661fbf // bsl V31, V29, V6
 	FMOVQ 176(R26), F29
 	WORD $0x4e1d03ff // tbl V31, V31, V29
-	WORD $0x6e7f858c // sub.8h V12, V12, V31
 	FMOVQ 192(R26), F5
-	WORD $0x6e3bfcba // fdiv V26, V5, V27
-	VMOVI $0, V5.B16
-	WORD $0x4e25e77b // fcmeq V27, V27, V5
-	WORD $0x4e7b1f5a // bic V26, V26, V27
-	FMOVQ 208(R26), F27
-	WORD $0x6ebbe745 // fcmgt V5, V26, V27
+	WORD $0x6e3bfcbb // fdiv V27, V5, V27
+	FMOVQ 208(R26), F5
+	WORD $0x6ea5e77a // fcmgt V26, V27, V5
+	WORD $0x6e651f7a // bsl V26, V27, V5
+	FMOVQ 224(R26), F27
+	WORD $0x6ebae765 // fcmgt V5, V27, V26
 	WORD $0x6e7b1f45 // bsl V5, V26, V27
-	FMOVQ 224(R26), F26
-	WORD $0x6ea5e75b // fcmgt V27, V26, V5
-	WORD $0x6e7a1cbb // bsl V27, V5, V26
-	WORD $0x4e21ab65 // fcvtns V5, V27
-	WORD $0x6ebbe4fb // fcmgt V27, V7, V27
-	WORD $0x6e661cbb // bsl V27, V5, V6
-	WORD $0x4e1d0365 // tbl V5, V27, V29
-	WORD $0x0e65c19b // smull.8h V27, V12, V5
-	WORD $0x4e65c19a // smull2.8h V26, V12, V5
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e21a8ba // fcvtns V26, V5
+	WORD $0x6ea5e4e5 // fcmgt V5, V7, V5
+	WORD $0x6e661f45 // bsl V5, V26, V6
+	WORD $0x4e1d00a5 // tbl V5, V5, V29
+	WORD $0x6e7f858c // sub.8h V12, V12, V31
+	WORD $0x0e65c19a // smull.8h V26, V12, V5
+	WORD $0x4e65c19b // smull2.8h V27, V12, V5
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1b7a // uzp1.8h V26, V27, V26
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
 	WORD $0x6e7f866c // sub.8h V12, V19, V31
 	WORD $0x0e65c193 // smull.8h V19, V12, V5
-	WORD $0x4e65c19b // smull2.8h V27, V12, V5
+	WORD $0x4e65c19a // smull2.8h V26, V12, V5
 	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1a7b // uzp1.8h V27, V19, V27
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1a7a // uzp1.8h V26, V19, V26
 	WORD $0x6e7f854a // sub.8h V10, V10, V31
 	WORD $0x0e65c14c // smull.8h V12, V10, V5
 	WORD $0x4e65c153 // smull2.8h V19, V10, V5
@@ -206,9 +203,9 @@ l17:
 	WORD $0x4f31256b // srshr.4s V11, V11, #15
 	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4e591979 // uzp1.8h V25, V11, V25
-	WORD $0x4e231f45 // and V5, V26, V3
+	WORD $0x4e231f65 // and V5, V27, V3
 	WORD $0x4e050005 // tbl V5, V0, V5
-	WORD $0x4e231f6a // and V10, V27, V3
+	WORD $0x4e231f4a // and V10, V26, V3
 	WORD $0x4e0a000a // tbl V10, V0, V10
 	WORD $0x4e231e6b // and V11, V19, V3
 	WORD $0x4e0b000b // tbl V11, V0, V11
@@ -290,139 +287,135 @@ l17:
 	WORD $0x6ebae4fb // fcmgt V27, V7, V26
 	WORD $0x6e661f3b // bsl V27, V25, V6
 	WORD $0x4e1d0379 // tbl V25, V27, V29
-	WORD $0x6e798652 // sub.8h V18, V18, V25
 	FMOVQ 192(R26), F27
-	WORD $0x6e35ff7c // fdiv V28, V27, V21
-	VMOVI $0, V30.B16
-	WORD $0x4e3ee6b5 // fcmeq V21, V21, V30
-	WORD $0x4e751f95 // bic V21, V28, V21
+	WORD $0x6e35ff75 // fdiv V21, V27, V21
 	FMOVQ 208(R26), F28
-	WORD $0x6ebce6bf // fcmgt V31, V21, V28
-	WORD $0x6e7c1ebf // bsl V31, V21, V28
+	WORD $0x6ebce6be // fcmgt V30, V21, V28
+	WORD $0x6e7c1ebe // bsl V30, V21, V28
 	FMOVQ 224(R26), F21
-	WORD $0x6ebfe6a8 // fcmgt V8, V21, V31
-	WORD $0x6e751fe8 // bsl V8, V31, V21
-	WORD $0x4e21a91f // fcvtns V31, V8
-	WORD $0x6ea8e4e8 // fcmgt V8, V7, V8
-	WORD $0x6e661fe8 // bsl V8, V31, V6
-	WORD $0x4e1d0108 // tbl V8, V8, V29
-	WORD $0x0e68c25f // smull.8h V31, V18, V8
-	WORD $0x4e68c249 // smull2.8h V9, V18, V8
+	WORD $0x6ebee6bf // fcmgt V31, V21, V30
+	WORD $0x6e751fdf // bsl V31, V30, V21
+	WORD $0x4e21abfe // fcvtns V30, V31
+	WORD $0x6ebfe4ff // fcmgt V31, V7, V31
+	WORD $0x6e661fdf // bsl V31, V30, V6
+	WORD $0x4e1d03fe // tbl V30, V31, V29
+	WORD $0x6e798652 // sub.8h V18, V18, V25
+	WORD $0x0e7ec25f // smull.8h V31, V18, V30
+	WORD $0x4e7ec248 // smull2.8h V8, V18, V30
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312529 // srshr.4s V9, V9, #15
-	WORD $0x4e491be9 // uzp1.8h V9, V31, V9
+	WORD $0x4f312508 // srshr.4s V8, V8, #15
+	WORD $0x4e481be8 // uzp1.8h V8, V31, V8
 	WORD $0x6e798610 // sub.8h V16, V16, V25
-	WORD $0x0e68c212 // smull.8h V18, V16, V8
-	WORD $0x4e68c21f // smull2.8h V31, V16, V8
+	WORD $0x0e7ec212 // smull.8h V18, V16, V30
+	WORD $0x4e7ec21f // smull2.8h V31, V16, V30
 	WORD $0x4f312652 // srshr.4s V18, V18, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4e5f1a5f // uzp1.8h V31, V18, V31
 	WORD $0x6e798690 // sub.8h V16, V20, V25
-	WORD $0x0e68c212 // smull.8h V18, V16, V8
-	WORD $0x4e68c214 // smull2.8h V20, V16, V8
+	WORD $0x0e7ec212 // smull.8h V18, V16, V30
+	WORD $0x4e7ec214 // smull2.8h V20, V16, V30
 	WORD $0x4f312652 // srshr.4s V18, V18, #15
 	WORD $0x4f312694 // srshr.4s V20, V20, #15
 	WORD $0x4e541a54 // uzp1.8h V20, V18, V20
 	WORD $0x6e7985ad // sub.8h V13, V13, V25
-	WORD $0x0e68c1b0 // smull.8h V16, V13, V8
-	WORD $0x4e68c1b2 // smull2.8h V18, V13, V8
+	WORD $0x0e7ec1b0 // smull.8h V16, V13, V30
+	WORD $0x4e7ec1b2 // smull2.8h V18, V13, V30
 	WORD $0x4f312610 // srshr.4s V16, V16, #15
 	WORD $0x4f312652 // srshr.4s V18, V18, #15
 	WORD $0x4e521a12 // uzp1.8h V18, V16, V18
 	WORD $0x6e7986cd // sub.8h V13, V22, V25
-	WORD $0x0e68c1b0 // smull.8h V16, V13, V8
-	WORD $0x4e68c1b6 // smull2.8h V22, V13, V8
+	WORD $0x0e7ec1b0 // smull.8h V16, V13, V30
+	WORD $0x4e7ec1b6 // smull2.8h V22, V13, V30
 	WORD $0x4f312610 // srshr.4s V16, V16, #15
 	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
 	WORD $0x4e561a16 // uzp1.8h V22, V16, V22
 	WORD $0x6e79862d // sub.8h V13, V17, V25
-	WORD $0x0e68c1b0 // smull.8h V16, V13, V8
-	WORD $0x4e68c1b1 // smull2.8h V17, V13, V8
+	WORD $0x0e7ec1b0 // smull.8h V16, V13, V30
+	WORD $0x4e7ec1b1 // smull2.8h V17, V13, V30
 	WORD $0x4f312610 // srshr.4s V16, V16, #15
 	WORD $0x4f312631 // srshr.4s V17, V17, #15
 	WORD $0x4e511a11 // uzp1.8h V17, V16, V17
 	WORD $0x6e79870d // sub.8h V13, V24, V25
-	WORD $0x0e68c1b0 // smull.8h V16, V13, V8
-	WORD $0x4e68c1b8 // smull2.8h V24, V13, V8
+	WORD $0x0e7ec1b0 // smull.8h V16, V13, V30
+	WORD $0x4e7ec1b8 // smull2.8h V24, V13, V30
 	WORD $0x4f312610 // srshr.4s V16, V16, #15
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4e581a18 // uzp1.8h V24, V16, V24
 	WORD $0x6e7985ed // sub.8h V13, V15, V25
-	WORD $0x0e68c1af // smull.8h V15, V13, V8
-	WORD $0x4e68c1b0 // smull2.8h V16, V13, V8
+	WORD $0x0e7ec1af // smull.8h V15, V13, V30
+	WORD $0x4e7ec1b0 // smull2.8h V16, V13, V30
 	WORD $0x4f3125ef // srshr.4s V15, V15, #15
 	WORD $0x4f312610 // srshr.4s V16, V16, #15
 	WORD $0x4e5019f0 // uzp1.8h V16, V15, V16
-	WORD $0x4e231d28 // and V8, V9, V3
+	WORD $0x4e231d08 // and V8, V8, V3
 	WORD $0x4e080008 // tbl V8, V0, V8
-	WORD $0x4e231fe9 // and V9, V31, V3
-	WORD $0x4e090009 // tbl V9, V0, V9
-	WORD $0x4e231e8d // and V13, V20, V3
+	WORD $0x4e231fed // and V13, V31, V3
 	WORD $0x4e0d000d // tbl V13, V0, V13
-	WORD $0x4e231e4f // and V15, V18, V3
+	WORD $0x4e231e8f // and V15, V20, V3
 	WORD $0x4e0f000f // tbl V15, V0, V15
-	WORD $0x4e231ed2 // and V18, V22, V3
+	WORD $0x4e231e52 // and V18, V18, V3
 	WORD $0x4e120012 // tbl V18, V0, V18
+	WORD $0x4e231ed4 // and V20, V22, V3
+	WORD $0x4e140014 // tbl V20, V0, V20
 	WORD $0x4e231e31 // and V17, V17, V3
 	WORD $0x4e110011 // tbl V17, V0, V17
-	WORD $0x4e231f14 // and V20, V24, V3
-	WORD $0x4e140014 // tbl V20, V0, V20
+	WORD $0x4e231f16 // and V22, V24, V3
+	WORD $0x4e160016 // tbl V22, V0, V22
 	WORD $0x4e231e10 // and V16, V16, V3
 	WORD $0x4e100010 // tbl V16, V0, V16
-	WORD $0x4f135529 // shl.8h V9, V9, #3
-	WORD $0x4f1655ad // shl.8h V13, V13, #6
-	WORD $0x4f1955ef // shl.8h V15, V15, #9
-	WORD $0x4ea91d08 // orr V8, V8, V9
-	WORD $0x4eaf1da9 // orr V9, V13, V15
-	WORD $0x4ea91d08 // orr V8, V8, V9
-	WORD $0x4f135629 // shl.8h V9, V17, #3
-	WORD $0x4f16568d // shl.8h V13, V20, #6
-	WORD $0x4f19560f // shl.8h V15, V16, #9
-	WORD $0x4ea91e49 // orr V9, V18, V9
+	WORD $0x4f1355ad // shl.8h V13, V13, #3
+	WORD $0x4f1655ef // shl.8h V15, V15, #6
+	WORD $0x4f195652 // shl.8h V18, V18, #9
+	WORD $0x4ead1d08 // orr V8, V8, V13
+	WORD $0x4eb21ded // orr V13, V15, V18
+	WORD $0x4ead1d08 // orr V8, V8, V13
+	WORD $0x4f13562d // shl.8h V13, V17, #3
+	WORD $0x4f1656cf // shl.8h V15, V22, #6
+	WORD $0x4f195610 // shl.8h V16, V16, #9
+	WORD $0x4ead1e8d // orr V13, V20, V13
+	WORD $0x4eb01def // orr V15, V15, V16
 	WORD $0x4eaf1dad // orr V13, V13, V15
-	WORD $0x4ead1d29 // orr V9, V9, V13
-	WORD $0x4f30552d // shl.4s V13, V9, #16
-	WORD $0x6ea41d0d // bit V13, V8, V4
+	WORD $0x4f3055af // shl.4s V15, V13, #16
+	WORD $0x6ea41d0f // bit V15, V8, V4
 	WORD $0x6f300508 // ushr.4s V8, V8, #16
-	WORD $0x6ea41d09 // bit V9, V8, V4
+	WORD $0x6ea41d0d // bit V13, V8, V4
+	WORD $0x0e65c1e8 // smull.8h V8, V15, V5
+	WORD $0x4e65c1f0 // smull2.8h V16, V15, V5
+	WORD $0x4eb0bd10 // addp.4s V16, V8, V16
 	WORD $0x0e65c1a8 // smull.8h V8, V13, V5
 	WORD $0x4e65c1af // smull2.8h V15, V13, V5
 	WORD $0x4eafbd0f // addp.4s V15, V8, V15
-	WORD $0x0e65c128 // smull.8h V8, V9, V5
-	WORD $0x4e65c12d // smull2.8h V13, V9, V5
-	WORD $0x4eadbd0d // addp.4s V13, V8, V13
 	WORD $0x4e2acefa // fmla V26, V23, V10
 	WORD $0x4ea1bb48 // fcvtzs V8, V26
-	WORD $0x6ebae4e9 // fcmgt V9, V7, V26
-	WORD $0x6e661d09 // bsl V9, V8, V6
-	WORD $0x6e2b1d28 // eor V8, V9, V11
-	WORD $0x4f3055e9 // shl.4s V9, V15, #16
-	WORD $0x4ea91d08 // orr V8, V8, V9
-	WORD $0x6f3005e9 // ushr.4s V9, V15, #16
-	WORD $0x4f2855ad // shl.4s V13, V13, #8
-	WORD $0x4ead1d29 // orr V9, V9, V13
-	WORD $0x4e883a6d // zip1.4s V13, V19, V8
+	WORD $0x6ebae4ed // fcmgt V13, V7, V26
+	WORD $0x6e661d0d // bsl V13, V8, V6
+	WORD $0x6e2b1da8 // eor V8, V13, V11
+	WORD $0x4f30560d // shl.4s V13, V16, #16
+	WORD $0x4ead1d08 // orr V8, V8, V13
+	WORD $0x6f30060d // ushr.4s V13, V16, #16
+	WORD $0x4f2855ef // shl.4s V15, V15, #8
+	WORD $0x4eaf1dad // orr V13, V13, V15
+	WORD $0x4e883a6f // zip1.4s V15, V19, V8
 	WORD $0x4e887a68 // zip2.4s V8, V19, V8
-	WORD $0x4e89398f // zip1.4s V15, V12, V9
-	WORD $0x4e897989 // zip2.4s V9, V12, V9
-	WORD $0x4e8f39ac // zip1.4s V12, V13, V15
-	WORD $0x4e8f79ad // zip2.4s V13, V13, V15
-	WORD $0x4e89390f // zip1.4s V15, V8, V9
-	WORD $0x4e897908 // zip2.4s V8, V8, V9
+	WORD $0x4e8d3990 // zip1.4s V16, V12, V13
+	WORD $0x4e8d798c // zip2.4s V12, V12, V13
+	WORD $0x4e9039ed // zip1.4s V13, V15, V16
+	WORD $0x4e9079ef // zip2.4s V15, V15, V16
+	WORD $0x4e8c3910 // zip1.4s V16, V8, V12
+	WORD $0x4e8c7908 // zip2.4s V8, V8, V12
 	ADD R7, R2, R7
-	FMOVQ F12, 0(R7)
-	FMOVQ F13, 16(R7)
-	FMOVQ F15, 32(R7)
+	FMOVQ F13, 0(R7)
+	FMOVQ F15, 16(R7)
+	FMOVQ F16, 32(R7)
 	FMOVQ F8, 48(R7)
 	ADD $4, R1, R1
 	CMP R0, R1
 	FMOVQ 80(R26), F5
 	FMOVQ 128(R26), F8
-	FMOVQ 144(R26), F9
 	BLT l17
 	RET
 
-TEXT ·searchBC5NEON(SB), 0, $800-84
+TEXT ·searchBC5NEON(SB), 0, $848-84
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a1+8(FP), R0
@@ -456,22 +449,26 @@ TEXT ·searchBC5NEON(SB), 0, $800-84
 	MOVD $23, R10
 	MUL R7, R10
 	ADD $2, R10, R10
-	VDUP R7, V5.S4
-	VMOVI $0, V6.B16
-	WORD $0x6ea68ca5 // cmeq.4s V5, V5, V6
-	FMOVQ 272(R26), F7
-	WORD $0x6e271ca5 // eor V5, V5, V7
-	FMOVQ F5, 80(R25)
-	FMOVQ 176(R26), F7
-	WORD $0x4e070000 // tbl V0, V0, V7
-	FMOVQ F0, 96(R25)
+	FMOVQ 272(R26), F5
+	FMOVQ 288(R26), F6
+	WORD $0x6e26dca6 // fmul V6, V5, V6
+	FMOVQ F6, 80(R25)
+	VDUP R7, V7.S4
+	VMOVI $0, V8.B16
+	WORD $0x6ea88ce7 // cmeq.4s V7, V7, V8
+	FMOVQ 304(R26), F9
+	WORD $0x6e291ce7 // eor V7, V7, V9
+	FMOVQ F7, 96(R25)
+	FMOVQ 176(R26), F9
+	WORD $0x4e090000 // tbl V0, V0, V9
+	FMOVQ F0, 112(R25)
 	MOVD $·bc5Table2(SB), R11
 	MOVD $·bc5Table3(SB), R12
 	MOVD $13, R13
 	MUL R7, R13
 	ADD $2, R13, R7
 	MOVD R1, R13
-l31:
+l32:
 	MOVD $16, R14
 	MUL R13, R14
 	MOVD $8, R15
@@ -523,10 +520,10 @@ l31:
 	FMOVQ 80(R26), F2
 	WORD $0x4e221d66 // and V6, V11, V2
 	WORD $0x6f18056b // ushr.8h V11, V11, #8
-	FMOVQ F11, 112(R25)
+	FMOVQ F11, 128(R25)
 	WORD $0x4e221d4c // and V12, V10, V2
 	WORD $0x6f18054a // ushr.8h V10, V10, #8
-	FMOVQ F10, 128(R25)
+	FMOVQ F10, 144(R25)
 	WORD $0x4f30546d // shl.4s V13, V3, #16
 	FMOVQ 64(R26), F14
 	WORD $0x6e6d1c0e // bsl V14, V0, V13
@@ -535,10 +532,11 @@ l31:
 	WORD $0x6e631c0d // bsl V13, V0, V3
 	WORD $0x4e221dc0 // and V0, V14, V2
 	WORD $0x6f1805c3 // ushr.8h V3, V14, #8
-	FMOVQ F3, 144(R25)
+	FMOVQ F3, 160(R25)
 	WORD $0x4e221dae // and V14, V13, V2
+	FMOVQ F14, 176(R25)
 	WORD $0x6f1805ad // ushr.8h V13, V13, #8
-	FMOVQ F13, 160(R25)
+	FMOVQ F13, 192(R25)
 	WORD $0x4f30550f // shl.4s V15, V8, #16
 	FMOVQ 64(R26), F16
 	WORD $0x6e6f1c90 // bsl V16, V4, V15
@@ -546,13 +544,13 @@ l31:
 	FMOVQ 64(R26), F15
 	WORD $0x6e681c8f // bsl V15, V4, V8
 	WORD $0x4e221e04 // and V4, V16, V2
-	FMOVQ F4, 176(R25)
+	FMOVQ F4, 208(R25)
 	WORD $0x6f180608 // ushr.8h V8, V16, #8
-	FMOVQ F8, 192(R25)
+	FMOVQ F8, 224(R25)
 	WORD $0x4e221df0 // and V16, V15, V2
-	FMOVQ F16, 208(R25)
+	FMOVQ F16, 240(R25)
 	WORD $0x6f1805ef // ushr.8h V15, V15, #8
-	FMOVQ F15, 224(R25)
+	FMOVQ F15, 256(R25)
 	WORD $0x4f3054b1 // shl.4s V17, V5, #16
 	FMOVQ 64(R26), F18
 	WORD $0x6e711c32 // bsl V18, V1, V17
@@ -560,13 +558,13 @@ l31:
 	FMOVQ 64(R26), F17
 	WORD $0x6e651c31 // bsl V17, V1, V5
 	WORD $0x4e221e41 // and V1, V18, V2
-	FMOVQ F1, 240(R25)
+	FMOVQ F1, 272(R25)
 	WORD $0x6f180645 // ushr.8h V5, V18, #8
-	FMOVQ F5, 256(R25)
+	FMOVQ F5, 288(R25)
 	WORD $0x4e221e32 // and V18, V17, V2
-	FMOVQ F18, 272(R25)
+	FMOVQ F18, 304(R25)
 	WORD $0x6f180631 // ushr.8h V17, V17, #8
-	FMOVQ F17, 288(R25)
+	FMOVQ F17, 320(R25)
 	WORD $0x4e6c6cd3 // smin.8h V19, V6, V12
 	WORD $0x4e6e6c14 // smin.8h V20, V0, V14
 	WORD $0x4e746e73 // smin.8h V19, V19, V20
@@ -579,7 +577,7 @@ l31:
 	WORD $0x4e756e73 // smin.8h V19, V19, V21
 	WORD $0x4f300673 // sshr.4s V19, V19, #16
 	WORD $0x4e21da73 // scvtf V19, V19
-	FMOVQ F19, 304(R25)
+	FMOVQ F19, 336(R25)
 	WORD $0x4e6c64d5 // smax.8h V21, V6, V12
 	WORD $0x4e6e6416 // smax.8h V22, V0, V14
 	WORD $0x4e7666b5 // smax.8h V21, V21, V22
@@ -591,7 +589,7 @@ l31:
 	WORD $0x4e7666b5 // smax.8h V21, V21, V22
 	WORD $0x4f3006b5 // sshr.4s V21, V21, #16
 	WORD $0x4e21dab5 // scvtf V21, V21
-	FMOVQ F21, 320(R25)
+	FMOVQ F21, 352(R25)
 	FMOVQ 144(R26), F22
 	WORD $0x6eb3e6d7 // fcmgt V23, V22, V19
 	WORD $0x6e761e77 // bsl V23, V19, V22
@@ -599,9 +597,9 @@ l31:
 	WORD $0x4e38d6f9 // fadd V25, V23, V24
 	WORD $0x6eb9e6ba // fcmgt V26, V21, V25
 	WORD $0x6e791eba // bsl V26, V21, V25
-	FMOVQ F26, 336(R25)
+	FMOVQ F26, 368(R25)
 	WORD $0x4ebad6f9 // fsub V25, V23, V26
-	FMOVQ F25, 352(R25)
+	FMOVQ F25, 384(R25)
 	WORD $0x4e21ab5b // fcvtns V27, V26
 	FMOVQ 112(R26), F28
 	WORD $0x6ebae79d // fcmgt V29, V28, V26
@@ -609,73 +607,72 @@ l31:
 	WORD $0x6ebd1f7e // bit V30, V27, V29
 	FMOVQ 176(R26), F27
 	WORD $0x4e1b03dd // tbl V29, V30, V27
-	WORD $0x6e7d84de // sub.8h V30, V6, V29
-	FMOVQ 192(R26), F31
-	WORD $0x6e39ffe7 // fdiv V7, V31, V25
-	VMOVI $0, V9.B16
-	WORD $0x4e29e736 // fcmeq V22, V25, V9
-	WORD $0x4e761ce7 // bic V7, V7, V22
-	FMOVQ 208(R26), F22
-	WORD $0x6eb6e4e5 // fcmgt V5, V7, V22
-	WORD $0x6e761ce5 // bsl V5, V7, V22
-	FMOVQ 224(R26), F7
-	WORD $0x6ea5e4f1 // fcmgt V17, V7, V5
-	WORD $0x6e671cb1 // bsl V17, V5, V7
-	WORD $0x4e21aa25 // fcvtns V5, V17
-	WORD $0x6eb1e791 // fcmgt V17, V28, V17
-	FMOVQ 96(R26), F8
-	WORD $0x6eb11ca8 // bit V8, V5, V17
-	WORD $0x4e1b0105 // tbl V5, V8, V27
-	WORD $0x0e65c3c8 // smull.8h V8, V30, V5
-	WORD $0x4e65c3d1 // smull2.8h V17, V30, V5
-	WORD $0x4f312508 // srshr.4s V8, V8, #15
+	FMOVQ 192(R26), F30
+	WORD $0x6e39ffdf // fdiv V31, V30, V25
+	FMOVQ 208(R26), F7
+	WORD $0x6ea7e7e9 // fcmgt V9, V31, V7
+	WORD $0x6e671fe9 // bsl V9, V31, V7
+	FMOVQ 224(R26), F31
+	WORD $0x6ea9e7f6 // fcmgt V22, V31, V9
+	WORD $0x6e7f1d36 // bsl V22, V9, V31
+	WORD $0x4e21aac9 // fcvtns V9, V22
+	WORD $0x6eb6e796 // fcmgt V22, V28, V22
+	FMOVQ 96(R26), F5
+	WORD $0x6eb61d25 // bit V5, V9, V22
+	WORD $0x4e1b00a5 // tbl V5, V5, V27
+	WORD $0x6e7d84c9 // sub.8h V9, V6, V29
+	WORD $0x0e65c136 // smull.8h V22, V9, V5
+	WORD $0x4e65c131 // smull2.8h V17, V9, V5
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
 	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4e511911 // uzp1.8h V17, V8, V17
-	WORD $0x6e7d8588 // sub.8h V8, V12, V29
-	WORD $0x0e65c11e // smull.8h V30, V8, V5
-	WORD $0x4e65c10f // smull2.8h V15, V8, V5
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e511ad1 // uzp1.8h V17, V22, V17
+	WORD $0x6e7d8589 // sub.8h V9, V12, V29
+	WORD $0x0e65c136 // smull.8h V22, V9, V5
+	WORD $0x4e65c128 // smull2.8h V8, V9, V5
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f312508 // srshr.4s V8, V8, #15
+	WORD $0x4e481ac8 // uzp1.8h V8, V22, V8
+	WORD $0x6e7d8409 // sub.8h V9, V0, V29
+	WORD $0x0e65c136 // smull.8h V22, V9, V5
+	WORD $0x4e65c12f // smull2.8h V15, V9, V5
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
 	WORD $0x4f3125ef // srshr.4s V15, V15, #15
-	WORD $0x4e4f1bcf // uzp1.8h V15, V30, V15
-	WORD $0x6e7d8408 // sub.8h V8, V0, V29
-	WORD $0x0e65c11e // smull.8h V30, V8, V5
-	WORD $0x4e65c103 // smull2.8h V3, V8, V5
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e4f1acf // uzp1.8h V15, V22, V15
+	WORD $0x6e7d85c9 // sub.8h V9, V14, V29
+	WORD $0x0e65c136 // smull.8h V22, V9, V5
+	WORD $0x4e65c123 // smull2.8h V3, V9, V5
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
 	WORD $0x4f312463 // srshr.4s V3, V3, #15
-	WORD $0x4e431bc3 // uzp1.8h V3, V30, V3
-	WORD $0x6e7d85c8 // sub.8h V8, V14, V29
-	WORD $0x0e65c11e // smull.8h V30, V8, V5
-	WORD $0x4e65c10d // smull2.8h V13, V8, V5
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e431ac3 // uzp1.8h V3, V22, V3
+	WORD $0x6e7d8489 // sub.8h V9, V4, V29
+	WORD $0x0e65c136 // smull.8h V22, V9, V5
+	WORD $0x4e65c12d // smull2.8h V13, V9, V5
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
 	WORD $0x4f3125ad // srshr.4s V13, V13, #15
-	WORD $0x4e4d1bcd // uzp1.8h V13, V30, V13
-	WORD $0x6e7d8488 // sub.8h V8, V4, V29
-	WORD $0x0e65c11e // smull.8h V30, V8, V5
-	WORD $0x4e65c10a // smull2.8h V10, V8, V5
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e4d1acd // uzp1.8h V13, V22, V13
+	WORD $0x6e7d8609 // sub.8h V9, V16, V29
+	WORD $0x0e65c136 // smull.8h V22, V9, V5
+	WORD $0x4e65c12a // smull2.8h V10, V9, V5
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
 	WORD $0x4f31254a // srshr.4s V10, V10, #15
-	WORD $0x4e4a1bca // uzp1.8h V10, V30, V10
-	WORD $0x6e7d8608 // sub.8h V8, V16, V29
-	WORD $0x0e65c11e // smull.8h V30, V8, V5
-	WORD $0x4e65c10b // smull2.8h V11, V8, V5
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e4a1aca // uzp1.8h V10, V22, V10
+	WORD $0x6e7d8429 // sub.8h V9, V1, V29
+	WORD $0x0e65c136 // smull.8h V22, V9, V5
+	WORD $0x4e65c12b // smull2.8h V11, V9, V5
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
 	WORD $0x4f31256b // srshr.4s V11, V11, #15
-	WORD $0x4e4b1bcb // uzp1.8h V11, V30, V11
-	WORD $0x6e7d8428 // sub.8h V8, V1, V29
-	WORD $0x0e65c11e // smull.8h V30, V8, V5
-	WORD $0x4e65c114 // smull2.8h V20, V8, V5
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4e541bd4 // uzp1.8h V20, V30, V20
-	WORD $0x6e7d8648 // sub.8h V8, V18, V29
-	WORD $0x0e65c11d // smull.8h V29, V8, V5
-	WORD $0x4e65c11e // smull2.8h V30, V8, V5
+	WORD $0x4e4b1acb // uzp1.8h V11, V22, V11
+	WORD $0x6e7d8649 // sub.8h V9, V18, V29
+	WORD $0x0e65c136 // smull.8h V22, V9, V5
+	WORD $0x4e65c13d // smull2.8h V29, V9, V5
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	WORD $0x4e5d1add // uzp1.8h V29, V22, V29
 	FMOVQ 48(R26), F5
-	WORD $0x4e251e28 // and V8, V17, V5
+	WORD $0x4e251e29 // and V9, V17, V5
 	FMOVQ 32(R26), F17
+	WORD $0x4e090229 // tbl V9, V17, V9
+	WORD $0x4e251d08 // and V8, V8, V5
 	WORD $0x4e080228 // tbl V8, V17, V8
 	WORD $0x4e251def // and V15, V15, V5
 	WORD $0x4e0f022f // tbl V15, V17, V15
@@ -687,210 +684,214 @@ l31:
 	WORD $0x4e0a022a // tbl V10, V17, V10
 	WORD $0x4e251d6b // and V11, V11, V5
 	WORD $0x4e0b022b // tbl V11, V17, V11
-	WORD $0x4e251e94 // and V20, V20, V5
-	WORD $0x4e140234 // tbl V20, V17, V20
-	WORD $0x4e251fdd // and V29, V30, V5
-	WORD $0x4e1d023d // tbl V29, V17, V29
-	WORD $0x4f1355ef // shl.8h V15, V15, #3
-	WORD $0x4f165463 // shl.8h V3, V3, #6
-	WORD $0x4f1955ad // shl.8h V13, V13, #9
-	WORD $0x4eaf1d08 // orr V8, V8, V15
-	WORD $0x4ead1c63 // orr V3, V3, V13
+	WORD $0x4e251fb6 // and V22, V29, V5
+	WORD $0x4e160236 // tbl V22, V17, V22
+	WORD $0x4f135508 // shl.8h V8, V8, #3
+	WORD $0x4f1655ef // shl.8h V15, V15, #6
+	WORD $0x4f195463 // shl.8h V3, V3, #9
+	WORD $0x4ea81d28 // orr V8, V9, V8
+	WORD $0x4ea31de3 // orr V3, V15, V3
 	WORD $0x4ea31d03 // orr V3, V8, V3
-	WORD $0x4f135568 // shl.8h V8, V11, #3
-	WORD $0x4f16568b // shl.8h V11, V20, #6
-	WORD $0x4f1957ad // shl.8h V13, V29, #9
-	WORD $0x4ea81d48 // orr V8, V10, V8
-	WORD $0x4ead1d6a // orr V10, V11, V13
-	WORD $0x4eaa1d08 // orr V8, V8, V10
-	WORD $0x4f30550a // shl.4s V10, V8, #16
-	FMOVQ 64(R26), F11
-	WORD $0x6e6a1c6b // bsl V11, V3, V10
-	WORD $0x6f300463 // ushr.4s V3, V3, #16
+	WORD $0x4f135548 // shl.8h V8, V10, #3
+	WORD $0x4f165569 // shl.8h V9, V11, #6
+	WORD $0x4f1956ca // shl.8h V10, V22, #9
+	WORD $0x4ea81da8 // orr V8, V13, V8
+	WORD $0x4eaa1d29 // orr V9, V9, V10
+	WORD $0x4ea91d08 // orr V8, V8, V9
+	WORD $0x4f305509 // shl.4s V9, V8, #16
 	FMOVQ 64(R26), F10
-	WORD $0x6e681c6a // bsl V10, V3, V8
+	WORD $0x6e691c6a // bsl V10, V3, V9
+	WORD $0x6f300463 // ushr.4s V3, V3, #16
+	FMOVQ 64(R26), F9
+	WORD $0x6e681c69 // bsl V9, V3, V8
 	FMOVQ 240(R26), F3
-	WORD $0x0e63c168 // smull.8h V8, V11, V3
-	WORD $0x4e63c16d // smull2.8h V13, V11, V3
-	WORD $0x4eadbd0d // addp.4s V13, V8, V13
 	WORD $0x0e63c148 // smull.8h V8, V10, V3
 	WORD $0x4e63c14b // smull2.8h V11, V10, V3
 	WORD $0x4eabbd0b // addp.4s V11, V8, V11
+	WORD $0x0e63c128 // smull.8h V8, V9, V3
+	WORD $0x4e63c12a // smull2.8h V10, V9, V3
+	WORD $0x4eaabd0a // addp.4s V10, V8, V10
 	FMOVQ 256(R26), F8
-	VMOV V26.B16, V10.B16
-	WORD $0x4e28ceea // fmla V10, V23, V8
-	WORD $0x4ea1b94f // fcvtzs V15, V10
-	WORD $0x6eaae78a // fcmgt V10, V28, V10
-	FMOVQ 96(R26), F20
-	WORD $0x6eaa1df4 // bit V20, V15, V10
-	FMOVQ 64(R25), F10
-	WORD $0x6e2a1e8f // eor V15, V20, V10
-	WORD $0x4f3055b4 // shl.4s V20, V13, #16
-	WORD $0x4eb41def // orr V15, V15, V20
-	WORD $0x6f3005ad // ushr.4s V13, V13, #16
-	WORD $0x4f28556b // shl.4s V11, V11, #8
-	WORD $0x4eab1dab // orr V11, V13, V11
-	WORD $0x4eb3d6ad // fsub V13, V21, V19
-	FMOVQ F13, 368(R25)
-	WORD $0x6eb8e5b4 // fcmgt V20, V13, V24
-	FMOVQ F20, 384(R25)
-	WORD $0x6eb4a69d // umaxp.4s V29, V20, V20
-	VMOV V29.D[0], R27
+	VMOV V26.B16, V9.B16
+	WORD $0x4e28cee9 // fmla V9, V23, V8
+	WORD $0x4ea1b92d // fcvtzs V13, V9
+	WORD $0x6ea9e789 // fcmgt V9, V28, V9
+	FMOVQ 96(R26), F15
+	WORD $0x6ea91daf // bit V15, V13, V9
+	FMOVQ 64(R25), F9
+	WORD $0x6e291ded // eor V13, V15, V9
+	WORD $0x4f30556f // shl.4s V15, V11, #16
+	WORD $0x4eaf1dad // orr V13, V13, V15
+	WORD $0x6f30056b // ushr.4s V11, V11, #16
+	WORD $0x4f28554a // shl.4s V10, V10, #8
+	WORD $0x4eaa1d6a // orr V10, V11, V10
+	WORD $0x4eb3d6ab // fsub V11, V21, V19
+	FMOVQ F11, 400(R25)
+	WORD $0x6eb8e56f // fcmgt V15, V11, V24
+	FMOVQ F15, 416(R25)
+	WORD $0x6eafa5f6 // umaxp.4s V22, V15, V15
+	VMOV V22.D[0], R27
 	TST R27, R27
-	FMOVQ 288(R26), F29
-	BEQ l760
-	FMOVQ F15, 400(R25)
-	FMOVQ F11, 416(R25)
-	FMOVQ F29, 432(R25)
-	WORD $0x4e6c84de // add.8h V30, V6, V12
-	WORD $0x4e6e8402 // add.8h V2, V0, V14
-	WORD $0x4e6287c2 // add.8h V2, V30, V2
-	WORD $0x4e70849e // add.8h V30, V4, V16
-	WORD $0x4e728428 // add.8h V8, V1, V18
-	WORD $0x4e6887c8 // add.8h V8, V30, V8
-	WORD $0x4e688442 // add.8h V2, V2, V8
-	FMOVQ 304(R26), F8
-	WORD $0x0e68c05e // smull.8h V30, V2, V8
-	WORD $0x4e68c043 // smull2.8h V3, V2, V8
-	WORD $0x4ea3bfc3 // addp.4s V3, V30, V3
-	WORD $0x4e21d862 // scvtf V2, V3
-	FMOVQ F2, 448(R25)
+	FMOVQ 320(R26), F22
+	BEQ l729
+	FMOVQ F13, 432(R25)
+	FMOVQ F10, 448(R25)
+	FMOVQ F22, 464(R25)
+	WORD $0x4e6c84dd // add.8h V29, V6, V12
+	WORD $0x4e6e8414 // add.8h V20, V0, V14
+	WORD $0x4e7487b4 // add.8h V20, V29, V20
+	WORD $0x4e70849d // add.8h V29, V4, V16
+	WORD $0x4e728422 // add.8h V2, V1, V18
+	WORD $0x4e6287a2 // add.8h V2, V29, V2
+	WORD $0x4e628682 // add.8h V2, V20, V2
+	FMOVQ 336(R26), F20
+	WORD $0x0e74c05d // smull.8h V29, V2, V20
+	WORD $0x4e74c048 // smull2.8h V8, V2, V20
+	WORD $0x4ea8bfa8 // addp.4s V8, V29, V8
+	WORD $0x4e21d902 // scvtf V2, V8
+	FMOVQ F2, 480(R25)
 	CMP $0, R10
-	FMOVQ 288(R26), F1
+	FMOVQ 320(R26), F1
 	MOVD R1, R15
-	FMOVQ 96(R26), F2
-	FMOVQ 320(R26), F3
-	FMOVQ 48(R25), F4
-	FMOVQ 336(R26), F5
-	FMOVQ 352(R26), F7
-	BLE l660
-l217:
-	FMOVQ F26, 464(R25)
-	FMOVQ F23, 480(R25)
-	FMOVQ F1, 496(R25)
-	MOVD $36, R16
+	VMOVI $0, V2.B16
+	FMOVQ 96(R26), F3
+	FMOVQ 352(R26), F4
+	FMOVQ 48(R25), F5
+	FMOVQ 368(R26), F7
+	FMOVQ 384(R26), F8
+	BLE l631
+l216:
+	FMOVQ F26, 496(R25)
+	FMOVQ F23, 512(R25)
+	FMOVQ F1, 528(R25)
+	MOVD $40, R16
 	MUL R15, R16
 	ADD R16, R8, R16
-	FMOVS 12(R16), F8
-	VDUP V8.S[0], V8.S4
-	WORD $0x4e21d908 // scvtf V8, V8
-	WORD $0x4e28d748 // fadd V8, V26, V8
-	WORD $0x6ea9e50a // fcmgt V10, V8, V9
-	WORD $0x4e2a1d08 // and V8, V8, V10
-	WORD $0x6ea8e4aa // fcmgt V10, V5, V8
-	WORD $0x6e651d0a // bsl V10, V8, V5
-	WORD $0x4e218948 // frintn V8, V10
-	WORD $0x6ea4e50a // fcmgt V10, V8, V4
-	WORD $0x6e641d0a // bsl V10, V8, V4
-	FMOVS 24(R16), F8
-	VDUP V8.S[0], V8.S4
-	WORD $0x4e21d908 // scvtf V8, V8
-	WORD $0x4e28d6e8 // fadd V8, V23, V8
-	WORD $0x6ea9e50b // fcmgt V11, V8, V9
-	WORD $0x4e2b1d08 // and V8, V8, V11
-	WORD $0x6ea8e4ab // fcmgt V11, V5, V8
-	WORD $0x6e651d0b // bsl V11, V8, V5
-	WORD $0x4e218968 // frintn V8, V11
-	WORD $0x6ea4e50b // fcmgt V11, V8, V4
-	WORD $0x6e641d0b // bsl V11, V8, V4
+	MOVW 12(R16), R17
+	CMP $0, R17
+	VMOV V26.B16, V9.B16
+	VMOV V23.B16, V10.B16
+	BEQ l241
+	FMOVS 16(R16), F9
+	VDUP V9.S[0], V9.S4
+	WORD $0x4e21d929 // scvtf V9, V9
+	WORD $0x4e29d749 // fadd V9, V26, V9
+	WORD $0x6ea2e52a // fcmgt V10, V9, V2
+	WORD $0x4e2a1d29 // and V9, V9, V10
+	WORD $0x6ea9e4ea // fcmgt V10, V7, V9
+	WORD $0x6e671d2a // bsl V10, V9, V7
+	WORD $0x4e218949 // frintn V9, V10
+	WORD $0x6ea5e52a // fcmgt V10, V9, V5
+	WORD $0x6eea1ca9 // bif V9, V5, V10
+	FMOVS 28(R16), F10
+	VDUP V10.S[0], V10.S4
+	WORD $0x4e21d94a // scvtf V10, V10
+	WORD $0x4e2ad6ea // fadd V10, V23, V10
+	WORD $0x6ea2e54b // fcmgt V11, V10, V2
+	WORD $0x4e2b1d4a // and V10, V10, V11
+	WORD $0x6eaae4eb // fcmgt V11, V7, V10
+	WORD $0x6e671d4b // bsl V11, V10, V7
+	WORD $0x4e21896a // frintn V10, V11
+	WORD $0x6ea5e54b // fcmgt V11, V10, V5
+	WORD $0x6eeb1caa // bif V10, V5, V11
+l241:
 	MOVW 8(R16), R17
 	CMP $0, R17
-	BEQ l383
-	WORD $0x4ebad6e8 // fsub V8, V23, V26
+	BEQ l368
+	WORD $0x4ebad6e9 // fsub V9, V23, V26
 	WORD $0x4e21ab4a // fcvtns V10, V26
 	WORD $0x6ebae78b // fcmgt V11, V28, V26
-	WORD $0x6e621d4b // bsl V11, V10, V2
+	WORD $0x6e631d4b // bsl V11, V10, V3
 	WORD $0x4e1b016a // tbl V10, V11, V27
-	WORD $0x6e6a84cb // sub.8h V11, V6, V10
-	FMOVQ 192(R26), F13
-	WORD $0x6e28fdaf // fdiv V15, V13, V8
-	WORD $0x4e29e508 // fcmeq V8, V8, V9
-	WORD $0x4e681de8 // bic V8, V15, V8
-	FMOVQ 208(R26), F15
-	WORD $0x6eafe510 // fcmgt V16, V8, V15
-	WORD $0x6e6f1d10 // bsl V16, V8, V15
-	FMOVQ 224(R26), F8
-	WORD $0x6eb0e511 // fcmgt V17, V8, V16
-	WORD $0x6e681e11 // bsl V17, V16, V8
-	WORD $0x4e21aa30 // fcvtns V16, V17
-	WORD $0x6eb1e791 // fcmgt V17, V28, V17
-	WORD $0x6e621e11 // bsl V17, V16, V2
-	WORD $0x4e1b0230 // tbl V16, V17, V27
-	WORD $0x0e70c171 // smull.8h V17, V11, V16
-	WORD $0x4e70c172 // smull2.8h V18, V11, V16
+	FMOVQ 192(R26), F11
+	WORD $0x6e29fd69 // fdiv V9, V11, V9
+	FMOVQ 208(R26), F13
+	WORD $0x6eade52e // fcmgt V14, V9, V13
+	WORD $0x6e6d1d2e // bsl V14, V9, V13
+	FMOVQ 224(R26), F9
+	WORD $0x6eaee52f // fcmgt V15, V9, V14
+	WORD $0x6e691dcf // bsl V15, V14, V9
+	WORD $0x4e21a9ee // fcvtns V14, V15
+	WORD $0x6eafe78f // fcmgt V15, V28, V15
+	WORD $0x6e631dcf // bsl V15, V14, V3
+	WORD $0x4e1b01ee // tbl V14, V15, V27
+	WORD $0x6e6a84cf // sub.8h V15, V6, V10
+	WORD $0x0e6ec1f0 // smull.8h V16, V15, V14
+	WORD $0x4e6ec1f1 // smull2.8h V17, V15, V14
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
 	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4e511a11 // uzp1.8h V17, V16, V17
+	WORD $0x6e6a858f // sub.8h V15, V12, V10
+	WORD $0x0e6ec1f0 // smull.8h V16, V15, V14
+	WORD $0x4e6ec1f2 // smull2.8h V18, V15, V14
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
 	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e521a32 // uzp1.8h V18, V17, V18
-	WORD $0x6e6a858b // sub.8h V11, V12, V10
-	WORD $0x0e70c171 // smull.8h V17, V11, V16
-	WORD $0x4e70c173 // smull2.8h V19, V11, V16
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4e521a12 // uzp1.8h V18, V16, V18
+	WORD $0x6e6a840f // sub.8h V15, V0, V10
+	WORD $0x0e6ec1f0 // smull.8h V16, V15, V14
+	WORD $0x4e6ec1f3 // smull2.8h V19, V15, V14
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
 	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4e531a33 // uzp1.8h V19, V17, V19
-	WORD $0x6e6a840b // sub.8h V11, V0, V10
-	WORD $0x0e70c171 // smull.8h V17, V11, V16
-	WORD $0x4e70c174 // smull2.8h V20, V11, V16
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4e531a13 // uzp1.8h V19, V16, V19
+	FMOVQ 176(R25), F15
+	WORD $0x6e6a85f0 // sub.8h V16, V15, V10
+	WORD $0x0e6ec214 // smull.8h V20, V16, V14
+	WORD $0x4e6ec215 // smull2.8h V21, V16, V14
 	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4e541a34 // uzp1.8h V20, V17, V20
-	WORD $0x6e6a85cb // sub.8h V11, V14, V10
-	WORD $0x0e70c171 // smull.8h V17, V11, V16
-	WORD $0x4e70c175 // smull2.8h V21, V11, V16
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
 	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e551a35 // uzp1.8h V21, V17, V21
-	FMOVQ 176(R25), F11
-	WORD $0x6e6a8571 // sub.8h V17, V11, V10
-	WORD $0x0e70c236 // smull.8h V22, V17, V16
-	WORD $0x4e70c239 // smull2.8h V25, V17, V16
+	WORD $0x4e551a95 // uzp1.8h V21, V20, V21
+	FMOVQ 208(R25), F16
+	WORD $0x6e6a8614 // sub.8h V20, V16, V10
+	WORD $0x0e6ec296 // smull.8h V22, V20, V14
+	WORD $0x4e6ec299 // smull2.8h V25, V20, V14
 	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
 	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4e591ad9 // uzp1.8h V25, V22, V25
-	FMOVQ 208(R25), F17
-	WORD $0x6e6a8636 // sub.8h V22, V17, V10
-	WORD $0x0e70c2dd // smull.8h V29, V22, V16
-	WORD $0x4e70c2de // smull2.8h V30, V22, V16
+	FMOVQ 240(R25), F20
+	WORD $0x6e6a8696 // sub.8h V22, V20, V10
+	WORD $0x0e6ec2dd // smull.8h V29, V22, V14
+	WORD $0x4e6ec2de // smull2.8h V30, V22, V14
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
-	FMOVQ 240(R25), F22
+	FMOVQ 272(R25), F22
 	WORD $0x6e6a86dd // sub.8h V29, V22, V10
-	WORD $0x0e70c3bf // smull.8h V31, V29, V16
-	WORD $0x4e70c3b7 // smull2.8h V23, V29, V16
+	WORD $0x0e6ec3bf // smull.8h V31, V29, V14
+	WORD $0x4e6ec3b7 // smull2.8h V23, V29, V14
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
 	WORD $0x4e571bf7 // uzp1.8h V23, V31, V23
-	FMOVQ 272(R25), F29
+	FMOVQ 304(R25), F29
 	WORD $0x6e6a87aa // sub.8h V10, V29, V10
-	WORD $0x0e70c15f // smull.8h V31, V10, V16
-	WORD $0x4e70c15a // smull2.8h V26, V10, V16
+	WORD $0x0e6ec15f // smull.8h V31, V10, V14
+	WORD $0x4e6ec15a // smull2.8h V26, V10, V14
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4e5a1bfa // uzp1.8h V26, V31, V26
-	WORD $0x4e69664a // smax.8h V10, V18, V9
-	WORD $0x4e636d4a // smin.8h V10, V10, V3
-	WORD $0x4e696670 // smax.8h V16, V19, V9
-	WORD $0x4e636e10 // smin.8h V16, V16, V3
-	WORD $0x4e696692 // smax.8h V18, V20, V9
-	WORD $0x4e636e52 // smin.8h V18, V18, V3
-	WORD $0x4e6966b3 // smax.8h V19, V21, V9
-	WORD $0x4e636e73 // smin.8h V19, V19, V3
-	WORD $0x4e696734 // smax.8h V20, V25, V9
-	WORD $0x4e636e94 // smin.8h V20, V20, V3
-	WORD $0x4e6967d5 // smax.8h V21, V30, V9
-	WORD $0x4e636eb5 // smin.8h V21, V21, V3
-	WORD $0x4e6966f7 // smax.8h V23, V23, V9
-	WORD $0x4e636ef7 // smin.8h V23, V23, V3
-	WORD $0x4e696759 // smax.8h V25, V26, V9
-	WORD $0x4e636f39 // smin.8h V25, V25, V3
-	WORD $0x4e70855a // add.8h V26, V10, V16
-	WORD $0x4e73865e // add.8h V30, V18, V19
+	WORD $0x4e62662a // smax.8h V10, V17, V2
+	WORD $0x4e646d4a // smin.8h V10, V10, V4
+	WORD $0x4e62664e // smax.8h V14, V18, V2
+	WORD $0x4e646dce // smin.8h V14, V14, V4
+	WORD $0x4e626671 // smax.8h V17, V19, V2
+	WORD $0x4e646e31 // smin.8h V17, V17, V4
+	WORD $0x4e6266b2 // smax.8h V18, V21, V2
+	WORD $0x4e646e52 // smin.8h V18, V18, V4
+	WORD $0x4e626733 // smax.8h V19, V25, V2
+	WORD $0x4e646e73 // smin.8h V19, V19, V4
+	WORD $0x4e6267d5 // smax.8h V21, V30, V2
+	WORD $0x4e646eb5 // smin.8h V21, V21, V4
+	WORD $0x4e6266f7 // smax.8h V23, V23, V2
+	WORD $0x4e646ef7 // smin.8h V23, V23, V4
+	WORD $0x4e626759 // smax.8h V25, V26, V2
+	WORD $0x4e646f39 // smin.8h V25, V25, V4
+	WORD $0x4e6e855a // add.8h V26, V10, V14
+	WORD $0x4e72863e // add.8h V30, V17, V18
 	WORD $0x4e7e875a // add.8h V26, V26, V30
-	WORD $0x4e75869e // add.8h V30, V20, V21
+	WORD $0x4e75867e // add.8h V30, V19, V21
 	WORD $0x4e7986ff // add.8h V31, V23, V25
 	WORD $0x4e7f87de // add.8h V30, V30, V31
 	WORD $0x4e7e875a // add.8h V26, V26, V30
-	FMOVQ 304(R26), F30
+	FMOVQ 336(R26), F30
 	WORD $0x0e7ec35f // smull.8h V31, V26, V30
 	WORD $0x4e7ec341 // smull2.8h V1, V26, V30
 	WORD $0x4ea1bfe1 // addp.4s V1, V31, V1
@@ -898,20 +899,20 @@ l217:
 	WORD $0x0e6ac15a // smull.8h V26, V10, V10
 	WORD $0x4e6ac15f // smull2.8h V31, V10, V10
 	WORD $0x4ebfbf5f // addp.4s V31, V26, V31
-	WORD $0x0e70c21a // smull.8h V26, V16, V16
-	WORD $0x4e70c21e // smull2.8h V30, V16, V16
+	WORD $0x0e6ec1da // smull.8h V26, V14, V14
+	WORD $0x4e6ec1de // smull2.8h V30, V14, V14
 	WORD $0x4ebebf5e // addp.4s V30, V26, V30
 	WORD $0x4ebe87fa // add.4s V26, V31, V30
+	WORD $0x0e71c23e // smull.8h V30, V17, V17
+	WORD $0x4e71c23f // smull2.8h V31, V17, V17
+	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
+	WORD $0x4ebf875a // add.4s V26, V26, V31
 	WORD $0x0e72c25e // smull.8h V30, V18, V18
 	WORD $0x4e72c25f // smull2.8h V31, V18, V18
 	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
 	WORD $0x4ebf875a // add.4s V26, V26, V31
 	WORD $0x0e73c27e // smull.8h V30, V19, V19
 	WORD $0x4e73c27f // smull2.8h V31, V19, V19
-	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf875a // add.4s V26, V26, V31
-	WORD $0x0e74c29e // smull.8h V30, V20, V20
-	WORD $0x4e74c29f // smull2.8h V31, V20, V20
 	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
 	WORD $0x4ebf875a // add.4s V26, V26, V31
 	WORD $0x0e75c2be // smull.8h V30, V21, V21
@@ -927,1233 +928,1199 @@ l217:
 	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
 	WORD $0x4ebf875a // add.4s V26, V26, V31
 	WORD $0x4e21db5a // scvtf V26, V26
-	WORD $0x6e221f5e // eor V30, V26, V2
+	WORD $0x6e231f5e // eor V30, V26, V3
 	WORD $0x4e38cc3e // fmla V30, V1, V24
-	WORD $0x6e221c21 // eor V1, V1, V2
-	FMOVQ 368(R26), F31
-	WORD $0x4e38cfe1 // fmla V1, V31, V24
-	WORD $0x6e221fdf // eor V31, V30, V2
-	WORD $0x4e38cc3f // fmla V31, V1, V24
-	WORD $0x0e66c141 // smull.8h V1, V10, V6
-	WORD $0x4e66c143 // smull2.8h V3, V10, V6
-	WORD $0x4ea3bc23 // addp.4s V3, V1, V3
-	WORD $0x0e6cc201 // smull.8h V1, V16, V12
-	WORD $0x4e6cc20a // smull2.8h V10, V16, V12
-	WORD $0x4eaabc2a // addp.4s V10, V1, V10
-	WORD $0x4eaa8461 // add.4s V1, V3, V10
-	WORD $0x0e60c243 // smull.8h V3, V18, V0
-	WORD $0x4e60c24a // smull2.8h V10, V18, V0
-	WORD $0x4eaabc6a // addp.4s V10, V3, V10
-	WORD $0x4eaa8421 // add.4s V1, V1, V10
-	WORD $0x0e6ec263 // smull.8h V3, V19, V14
-	WORD $0x4e6ec26a // smull2.8h V10, V19, V14
-	WORD $0x4eaabc6a // addp.4s V10, V3, V10
-	WORD $0x4eaa8421 // add.4s V1, V1, V10
-	WORD $0x0e6bc283 // smull.8h V3, V20, V11
-	WORD $0x4e6bc28a // smull2.8h V10, V20, V11
-	WORD $0x4eaabc6a // addp.4s V10, V3, V10
-	WORD $0x4eaa8421 // add.4s V1, V1, V10
-	WORD $0x0e71c2a3 // smull.8h V3, V21, V17
-	WORD $0x4e71c2aa // smull2.8h V10, V21, V17
-	WORD $0x4eaabc6a // addp.4s V10, V3, V10
-	WORD $0x4eaa8421 // add.4s V1, V1, V10
-	WORD $0x0e76c2e3 // smull.8h V3, V23, V22
-	WORD $0x4e76c2ea // smull2.8h V10, V23, V22
-	WORD $0x4eaabc6a // addp.4s V10, V3, V10
-	WORD $0x4eaa8421 // add.4s V1, V1, V10
-	WORD $0x0e7dc323 // smull.8h V3, V25, V29
-	WORD $0x4e7dc32a // smull2.8h V10, V25, V29
-	WORD $0x4eaabc6a // addp.4s V10, V3, V10
-	WORD $0x4eaa8421 // add.4s V1, V1, V10
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x6e38dc21 // fmul V1, V1, V24
-	WORD $0x6e221c23 // eor V3, V1, V2
-	FMOVQ 448(R25), F10
-	FMOVQ 384(R26), F16
-	WORD $0x4e30cd43 // fmla V3, V10, V16
-	WORD $0x6e3edfd2 // fmul V18, V30, V30
-	WORD $0x6e221e52 // eor V18, V18, V2
-	WORD $0x4e3acff2 // fmla V18, V31, V26
-	FMOVQ 400(R26), F19
-	WORD $0x6eb2e672 // fcmgt V18, V19, V18
-	FMOVQ 416(R26), F20
-	WORD $0x4e321e92 // and V18, V20, V18
-	WORD $0x4e32d7f5 // fadd V21, V31, V18
-	WORD $0x4e32d757 // fadd V23, V26, V18
-	WORD $0x4eb2d7d2 // fsub V18, V30, V18
-	WORD $0x6e221e59 // eor V25, V18, V2
-	WORD $0x6e23defa // fmul V26, V23, V3
-	WORD $0x4e39cc3a // fmla V26, V1, V25
-	WORD $0x6e32de52 // fmul V18, V18, V18
-	WORD $0x6e221e52 // eor V18, V18, V2
-	WORD $0x4e37ceb2 // fmla V18, V21, V23
-	WORD $0x6e32fcf2 // fdiv V18, V7, V18
-	WORD $0x6e3ade52 // fmul V18, V18, V26
-	WORD $0x6ea9e65a // fcmgt V26, V18, V9
-	WORD $0x4e3a1e52 // and V18, V18, V26
-	WORD $0x6eb2e4ba // fcmgt V26, V5, V18
-	WORD $0x6e651e5a // bsl V26, V18, V5
-	WORD $0x4e218b52 // frintn V18, V26
-	WORD $0x6ea4e65a // fcmgt V26, V18, V4
-	WORD $0x6e641e5a // bsl V26, V18, V4
-	WORD $0x4e39cf41 // fmla V1, V26, V25
-	WORD $0x6e37fcf2 // fdiv V18, V7, V23
-	WORD $0x6e21de41 // fmul V1, V18, V1
-	WORD $0x6ea9e432 // fcmgt V18, V1, V9
-	WORD $0x4e321c21 // and V1, V1, V18
-	WORD $0x6ea1e4b2 // fcmgt V18, V5, V1
-	WORD $0x6e651c32 // bsl V18, V1, V5
-	WORD $0x4e218a41 // frintn V1, V18
-	WORD $0x6ea4e432 // fcmgt V18, V1, V4
-	WORD $0x6e641c32 // bsl V18, V1, V4
-	WORD $0x4e39ce43 // fmla V3, V18, V25
-	WORD $0x6e35fce1 // fdiv V1, V7, V21
-	WORD $0x6e23dc21 // fmul V1, V1, V3
-	WORD $0x6ea9e423 // fcmgt V3, V1, V9
-	WORD $0x4e231c21 // and V1, V1, V3
-	WORD $0x6ea1e4a3 // fcmgt V3, V5, V1
-	WORD $0x6e651c23 // bsl V3, V1, V5
-	WORD $0x4e218861 // frintn V1, V3
-	WORD $0x6ea4e423 // fcmgt V3, V1, V4
-	WORD $0x6e641c23 // bsl V3, V1, V4
-	VMOV V18.B16, V11.B16
-	VMOV V3.B16, V10.B16
-	FMOVQ 496(R25), F1
-	FMOVQ 320(R26), F3
-	FMOVQ 480(R25), F23
-	FMOVQ 464(R25), F26
-l383:
+	WORD $0x0e66c15f // smull.8h V31, V10, V6
+	WORD $0x4e66c144 // smull2.8h V4, V10, V6
+	WORD $0x4ea4bfe4 // addp.4s V4, V31, V4
+	WORD $0x0e6cc1ca // smull.8h V10, V14, V12
+	WORD $0x4e6cc1df // smull2.8h V31, V14, V12
+	WORD $0x4ebfbd5f // addp.4s V31, V10, V31
+	WORD $0x4ebf8484 // add.4s V4, V4, V31
+	WORD $0x0e60c22a // smull.8h V10, V17, V0
+	WORD $0x4e60c22e // smull2.8h V14, V17, V0
+	WORD $0x4eaebd4e // addp.4s V14, V10, V14
+	WORD $0x4eae8484 // add.4s V4, V4, V14
+	WORD $0x0e6fc24a // smull.8h V10, V18, V15
+	WORD $0x4e6fc24e // smull2.8h V14, V18, V15
+	WORD $0x4eaebd4e // addp.4s V14, V10, V14
+	WORD $0x4eae8484 // add.4s V4, V4, V14
+	WORD $0x0e70c26a // smull.8h V10, V19, V16
+	WORD $0x4e70c26e // smull2.8h V14, V19, V16
+	WORD $0x4eaebd4e // addp.4s V14, V10, V14
+	WORD $0x4eae8484 // add.4s V4, V4, V14
+	WORD $0x0e74c2aa // smull.8h V10, V21, V20
+	WORD $0x4e74c2ae // smull2.8h V14, V21, V20
+	WORD $0x4eaebd4e // addp.4s V14, V10, V14
+	WORD $0x4eae8484 // add.4s V4, V4, V14
+	WORD $0x0e76c2ea // smull.8h V10, V23, V22
+	WORD $0x4e76c2ee // smull2.8h V14, V23, V22
+	WORD $0x4eaebd4e // addp.4s V14, V10, V14
+	WORD $0x4eae8484 // add.4s V4, V4, V14
+	WORD $0x0e7dc32a // smull.8h V10, V25, V29
+	WORD $0x4e7dc32e // smull2.8h V14, V25, V29
+	WORD $0x4eaebd4e // addp.4s V14, V10, V14
+	WORD $0x4eae8484 // add.4s V4, V4, V14
+	WORD $0x4e21d884 // scvtf V4, V4
+	WORD $0x6e38dc84 // fmul V4, V4, V24
+	WORD $0x6e231c8a // eor V10, V4, V3
+	FMOVQ 480(R25), F14
+	FMOVQ 400(R26), F17
+	WORD $0x4e31cdca // fmla V10, V14, V17
+	WORD $0x6e21dc21 // fmul V1, V1, V1
+	WORD $0x6e231c21 // eor V1, V1, V3
+	FMOVQ 272(R26), F18
+	WORD $0x4e3ace41 // fmla V1, V18, V26
+	WORD $0x6e31dc21 // fmul V1, V1, V17
+	WORD $0x4e22e433 // fcmeq V19, V1, V2
+	FMOVQ 416(R26), F21
+	WORD $0x4e331eb3 // and V19, V21, V19
+	WORD $0x4e33d757 // fadd V23, V26, V19
+	WORD $0x4eb3d7d3 // fsub V19, V30, V19
+	FMOVQ 80(R25), F25
+	WORD $0x6eb9e43a // fcmgt V26, V1, V25
+	WORD $0x6e791c3a // bsl V26, V1, V25
+	WORD $0x6e231e61 // eor V1, V19, V3
+	WORD $0x6e2adeea // fmul V10, V23, V10
+	WORD $0x4e21cc8a // fmla V10, V4, V1
+	WORD $0x6e3afd13 // fdiv V19, V8, V26
+	WORD $0x6e2ade6a // fmul V10, V19, V10
+	WORD $0x6ea2e553 // fcmgt V19, V10, V2
+	WORD $0x4e331d4a // and V10, V10, V19
+	WORD $0x6eaae4f3 // fcmgt V19, V7, V10
+	WORD $0x6e671d53 // bsl V19, V10, V7
+	WORD $0x4e218a6a // frintn V10, V19
+	WORD $0x6ea5e553 // fcmgt V19, V10, V5
+	WORD $0x6e651d53 // bsl V19, V10, V5
+	WORD $0x4e21ce64 // fmla V4, V19, V1
+	WORD $0x6e37fd01 // fdiv V1, V8, V23
+	WORD $0x6e24dc21 // fmul V1, V1, V4
+	WORD $0x6ea2e424 // fcmgt V4, V1, V2
+	WORD $0x4e241c21 // and V1, V1, V4
+	WORD $0x6ea1e4e4 // fcmgt V4, V7, V1
+	WORD $0x6e671c24 // bsl V4, V1, V7
+	WORD $0x4e218881 // frintn V1, V4
+	WORD $0x6ea5e424 // fcmgt V4, V1, V5
+	WORD $0x6e651c24 // bsl V4, V1, V5
+	VMOV V4.B16, V10.B16
+	VMOV V19.B16, V9.B16
+	FMOVQ 528(R25), F1
+	FMOVQ 352(R26), F4
+	FMOVQ 512(R25), F23
+	FMOVQ 496(R25), F26
+l368:
 	MOVW 4(R16), R17
 	CMP $0, R17
 	FMOVQ 432(R26), F1
 	MOVD R1, R19
-	FMOVQ 176(R25), F8
+	FMOVQ 176(R25), F11
 	FMOVQ 208(R25), F13
-	FMOVQ 240(R25), F15
-	FMOVQ 272(R25), F16
-	FMOVQ 352(R25), F17
-	BLE l548
-l385:
+	FMOVQ 240(R25), F14
+	FMOVQ 272(R25), F15
+	FMOVQ 304(R25), F16
+	BLE l521
+l370:
 	MOVW 0(R16), R20
 	ADD R19, R20, R20
 	MOVD $8, R21
 	MUL R20, R21
 	ADD R21, R9, R20
-	FMOVS 0(R20), F18
+	FMOVS 0(R20), F17
+	VDUP V17.S[0], V17.S4
+	FMOVS 4(R20), F18
 	VDUP V18.S[0], V18.S4
-	FMOVS 4(R20), F19
-	VDUP V19.S[0], V19.S4
-	FMOVQ 336(R25), F20
-	WORD $0x4eb2ce34 // fmls V20, V17, V18
-	WORD $0x6e33de32 // fmul V18, V17, V19
-	WORD $0x4e21aa93 // fcvtns V19, V20
+	FMOVQ 384(R25), F19
+	FMOVQ 368(R25), F20
+	WORD $0x4eb1ce74 // fmls V20, V19, V17
+	WORD $0x6e32de71 // fmul V17, V19, V18
+	WORD $0x4e21aa92 // fcvtns V18, V20
 	FMOVQ 112(R26), F21
 	WORD $0x6eb4e6b4 // fcmgt V20, V21, V20
-	WORD $0x6e621e74 // bsl V20, V19, V2
-	FMOVQ 176(R26), F19
-	WORD $0x4e130294 // tbl V20, V20, V19
-	WORD $0x6e7484d6 // sub.8h V22, V6, V20
-	FMOVQ 192(R26), F23
-	WORD $0x6e32fef9 // fdiv V25, V23, V18
-	WORD $0x4e29e652 // fcmeq V18, V18, V9
-	WORD $0x4e721f32 // bic V18, V25, V18
-	FMOVQ 208(R26), F25
-	WORD $0x6eb9e65a // fcmgt V26, V18, V25
-	WORD $0x6e791e5a // bsl V26, V18, V25
-	FMOVQ 224(R26), F18
-	WORD $0x6ebae65b // fcmgt V27, V18, V26
-	WORD $0x6e721f5b // bsl V27, V26, V18
-	WORD $0x4e21ab7a // fcvtns V26, V27
-	WORD $0x6ebbe6bb // fcmgt V27, V21, V27
-	WORD $0x6e621f5b // bsl V27, V26, V2
-	WORD $0x4e13037a // tbl V26, V27, V19
-	WORD $0x0e7ac2db // smull.8h V27, V22, V26
-	WORD $0x4e7ac2dc // smull2.8h V28, V22, V26
+	WORD $0x6e631e54 // bsl V20, V18, V3
+	FMOVQ 176(R26), F18
+	WORD $0x4e120294 // tbl V20, V20, V18
+	FMOVQ 192(R26), F22
+	WORD $0x6e31fed1 // fdiv V17, V22, V17
+	FMOVQ 208(R26), F23
+	WORD $0x6eb7e639 // fcmgt V25, V17, V23
+	WORD $0x6e771e39 // bsl V25, V17, V23
+	FMOVQ 224(R26), F17
+	WORD $0x6eb9e63a // fcmgt V26, V17, V25
+	WORD $0x6e711f3a // bsl V26, V25, V17
+	WORD $0x4e21ab59 // fcvtns V25, V26
+	WORD $0x6ebae6ba // fcmgt V26, V21, V26
+	WORD $0x6e631f3a // bsl V26, V25, V3
+	WORD $0x4e120359 // tbl V25, V26, V18
+	WORD $0x6e7484da // sub.8h V26, V6, V20
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c35c // smull2.8h V28, V26, V25
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
-	WORD $0x6e748596 // sub.8h V22, V12, V20
-	WORD $0x0e7ac2db // smull.8h V27, V22, V26
-	WORD $0x4e7ac2dd // smull2.8h V29, V22, V26
+	WORD $0x6e74859a // sub.8h V26, V12, V20
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c35d // smull2.8h V29, V26, V25
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
 	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
-	WORD $0x6e748416 // sub.8h V22, V0, V20
-	WORD $0x0e7ac2db // smull.8h V27, V22, V26
-	WORD $0x4e7ac2de // smull2.8h V30, V22, V26
+	WORD $0x6e74841a // sub.8h V26, V0, V20
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c35e // smull2.8h V30, V26, V25
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4e5e1b7e // uzp1.8h V30, V27, V30
-	WORD $0x6e7485d6 // sub.8h V22, V14, V20
-	WORD $0x0e7ac2db // smull.8h V27, V22, V26
-	WORD $0x4e7ac2df // smull2.8h V31, V22, V26
+	WORD $0x6e74857a // sub.8h V26, V11, V20
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c35f // smull2.8h V31, V26, V25
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
-	WORD $0x6e748516 // sub.8h V22, V8, V20
-	WORD $0x0e7ac2db // smull.8h V27, V22, V26
-	WORD $0x4e7ac2d2 // smull2.8h V18, V22, V26
+	WORD $0x6e7485ba // sub.8h V26, V13, V20
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c351 // smull2.8h V17, V26, V25
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4e511b71 // uzp1.8h V17, V27, V17
+	WORD $0x6e7485da // sub.8h V26, V14, V20
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c352 // smull2.8h V18, V26, V25
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f312652 // srshr.4s V18, V18, #15
 	WORD $0x4e521b72 // uzp1.8h V18, V27, V18
-	WORD $0x6e7485b6 // sub.8h V22, V13, V20
-	WORD $0x0e7ac2db // smull.8h V27, V22, V26
-	WORD $0x4e7ac2d3 // smull2.8h V19, V22, V26
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4e531b73 // uzp1.8h V19, V27, V19
-	WORD $0x6e7485f6 // sub.8h V22, V15, V20
-	WORD $0x0e7ac2db // smull.8h V27, V22, V26
-	WORD $0x4e7ac2d5 // smull2.8h V21, V22, V26
+	WORD $0x6e7485fa // sub.8h V26, V15, V20
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c355 // smull2.8h V21, V26, V25
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
 	WORD $0x4e551b75 // uzp1.8h V21, V27, V21
 	WORD $0x6e748614 // sub.8h V20, V16, V20
-	WORD $0x0e7ac296 // smull.8h V22, V20, V26
-	WORD $0x4e7ac29b // smull2.8h V27, V20, V26
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x0e79c29a // smull.8h V26, V20, V25
+	WORD $0x4e79c29b // smull2.8h V27, V20, V25
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1adb // uzp1.8h V27, V22, V27
-	WORD $0x4e696794 // smax.8h V20, V28, V9
-	WORD $0x4e636e94 // smin.8h V20, V20, V3
-	WORD $0x4e6967b6 // smax.8h V22, V29, V9
-	WORD $0x4e636ed6 // smin.8h V22, V22, V3
-	WORD $0x4e6967da // smax.8h V26, V30, V9
-	WORD $0x4e636f5a // smin.8h V26, V26, V3
-	WORD $0x4e6967fc // smax.8h V28, V31, V9
-	WORD $0x4e636f9c // smin.8h V28, V28, V3
-	WORD $0x4e696652 // smax.8h V18, V18, V9
-	WORD $0x4e636e52 // smin.8h V18, V18, V3
-	WORD $0x4e696673 // smax.8h V19, V19, V9
-	WORD $0x4e636e73 // smin.8h V19, V19, V3
-	WORD $0x4e6966b5 // smax.8h V21, V21, V9
-	WORD $0x4e636eb5 // smin.8h V21, V21, V3
-	WORD $0x4e69677b // smax.8h V27, V27, V9
-	WORD $0x4e636f7b // smin.8h V27, V27, V3
-	WORD $0x4e76869d // add.8h V29, V20, V22
+	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
+	WORD $0x4e626794 // smax.8h V20, V28, V2
+	WORD $0x4e646e94 // smin.8h V20, V20, V4
+	WORD $0x4e6267b9 // smax.8h V25, V29, V2
+	WORD $0x4e646f39 // smin.8h V25, V25, V4
+	WORD $0x4e6267da // smax.8h V26, V30, V2
+	WORD $0x4e646f5a // smin.8h V26, V26, V4
+	WORD $0x4e6267fc // smax.8h V28, V31, V2
+	WORD $0x4e646f9c // smin.8h V28, V28, V4
+	WORD $0x4e626631 // smax.8h V17, V17, V2
+	WORD $0x4e646e31 // smin.8h V17, V17, V4
+	WORD $0x4e626652 // smax.8h V18, V18, V2
+	WORD $0x4e646e52 // smin.8h V18, V18, V4
+	WORD $0x4e6266b5 // smax.8h V21, V21, V2
+	WORD $0x4e646eb5 // smin.8h V21, V21, V4
+	WORD $0x4e62677b // smax.8h V27, V27, V2
+	WORD $0x4e646f7b // smin.8h V27, V27, V4
+	WORD $0x4e79869d // add.8h V29, V20, V25
 	WORD $0x4e7c875e // add.8h V30, V26, V28
 	WORD $0x4e7e87bd // add.8h V29, V29, V30
-	WORD $0x4e73865e // add.8h V30, V18, V19
+	WORD $0x4e72863e // add.8h V30, V17, V18
 	WORD $0x4e7b86bf // add.8h V31, V21, V27
 	WORD $0x4e7f87de // add.8h V30, V30, V31
 	WORD $0x4e7e87bd // add.8h V29, V29, V30
-	FMOVQ 304(R26), F30
+	FMOVQ 336(R26), F30
 	WORD $0x0e7ec3bf // smull.8h V31, V29, V30
-	WORD $0x4e7ec3a3 // smull2.8h V3, V29, V30
-	WORD $0x4ea3bfe3 // addp.4s V3, V31, V3
-	WORD $0x4e21d863 // scvtf V3, V3
+	WORD $0x4e7ec3a4 // smull2.8h V4, V29, V30
+	WORD $0x4ea4bfe4 // addp.4s V4, V31, V4
+	WORD $0x4e21d884 // scvtf V4, V4
 	WORD $0x0e74c29d // smull.8h V29, V20, V20
 	WORD $0x4e74c29f // smull2.8h V31, V20, V20
 	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
-	WORD $0x0e76c2dd // smull.8h V29, V22, V22
-	WORD $0x4e76c2d7 // smull2.8h V23, V22, V22
-	WORD $0x4eb7bfb7 // addp.4s V23, V29, V23
-	WORD $0x4eb787f7 // add.4s V23, V31, V23
+	WORD $0x0e79c33d // smull.8h V29, V25, V25
+	WORD $0x4e79c336 // smull2.8h V22, V25, V25
+	WORD $0x4eb6bfb6 // addp.4s V22, V29, V22
+	WORD $0x4eb687f6 // add.4s V22, V31, V22
 	WORD $0x0e7ac35d // smull.8h V29, V26, V26
 	WORD $0x4e7ac35f // smull2.8h V31, V26, V26
 	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
-	WORD $0x4ebf86f7 // add.4s V23, V23, V31
+	WORD $0x4ebf86d6 // add.4s V22, V22, V31
 	WORD $0x0e7cc39d // smull.8h V29, V28, V28
 	WORD $0x4e7cc39f // smull2.8h V31, V28, V28
 	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
-	WORD $0x4ebf86f7 // add.4s V23, V23, V31
+	WORD $0x4ebf86d6 // add.4s V22, V22, V31
+	WORD $0x0e71c23d // smull.8h V29, V17, V17
+	WORD $0x4e71c23f // smull2.8h V31, V17, V17
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x4ebf86d6 // add.4s V22, V22, V31
 	WORD $0x0e72c25d // smull.8h V29, V18, V18
 	WORD $0x4e72c25f // smull2.8h V31, V18, V18
 	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
-	WORD $0x4ebf86f7 // add.4s V23, V23, V31
-	WORD $0x0e73c27d // smull.8h V29, V19, V19
-	WORD $0x4e73c27f // smull2.8h V31, V19, V19
-	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
-	WORD $0x4ebf86f7 // add.4s V23, V23, V31
+	WORD $0x4ebf86d6 // add.4s V22, V22, V31
 	WORD $0x0e75c2bd // smull.8h V29, V21, V21
 	WORD $0x4e75c2bf // smull2.8h V31, V21, V21
 	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
-	WORD $0x4ebf86f7 // add.4s V23, V23, V31
+	WORD $0x4ebf86d6 // add.4s V22, V22, V31
 	WORD $0x0e7bc37d // smull.8h V29, V27, V27
 	WORD $0x4e7bc37f // smull2.8h V31, V27, V27
 	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
-	WORD $0x4ebf86f7 // add.4s V23, V23, V31
-	WORD $0x4e21daf7 // scvtf V23, V23
-	WORD $0x6e221efd // eor V29, V23, V2
-	WORD $0x4e38cc7d // fmla V29, V3, V24
-	WORD $0x6e221c63 // eor V3, V3, V2
-	FMOVQ 368(R26), F31
-	WORD $0x4e38cfe3 // fmla V3, V31, V24
-	WORD $0x6e221fb9 // eor V25, V29, V2
-	WORD $0x4e38cc79 // fmla V25, V3, V24
-	WORD $0x0e66c283 // smull.8h V3, V20, V6
-	WORD $0x4e66c29e // smull2.8h V30, V20, V6
-	WORD $0x4ebebc7e // addp.4s V30, V3, V30
-	WORD $0x0e6cc2c3 // smull.8h V3, V22, V12
-	WORD $0x4e6cc2d4 // smull2.8h V20, V22, V12
-	WORD $0x4eb4bc74 // addp.4s V20, V3, V20
-	WORD $0x4eb487c3 // add.4s V3, V30, V20
+	WORD $0x4ebf86d6 // add.4s V22, V22, V31
+	WORD $0x4e21dad6 // scvtf V22, V22
+	WORD $0x6e231edd // eor V29, V22, V3
+	WORD $0x4e38cc9d // fmla V29, V4, V24
+	WORD $0x6e231c9f // eor V31, V4, V3
+	FMOVQ 272(R26), F23
+	WORD $0x4e38ceff // fmla V31, V23, V24
+	WORD $0x6e231fbe // eor V30, V29, V3
+	WORD $0x4e38cffe // fmla V30, V31, V24
+	WORD $0x0e66c29f // smull.8h V31, V20, V6
+	WORD $0x4e66c287 // smull2.8h V7, V20, V6
+	WORD $0x4ea7bfe7 // addp.4s V7, V31, V7
+	WORD $0x0e6cc334 // smull.8h V20, V25, V12
+	WORD $0x4e6cc33f // smull2.8h V31, V25, V12
+	WORD $0x4ebfbe9f // addp.4s V31, V20, V31
+	WORD $0x4ebf84e7 // add.4s V7, V7, V31
 	WORD $0x0e60c354 // smull.8h V20, V26, V0
-	WORD $0x4e60c356 // smull2.8h V22, V26, V0
-	WORD $0x4eb6be96 // addp.4s V22, V20, V22
-	WORD $0x4eb68463 // add.4s V3, V3, V22
-	WORD $0x0e6ec394 // smull.8h V20, V28, V14
-	WORD $0x4e6ec396 // smull2.8h V22, V28, V14
-	WORD $0x4eb6be96 // addp.4s V22, V20, V22
-	WORD $0x4eb68463 // add.4s V3, V3, V22
-	WORD $0x0e68c254 // smull.8h V20, V18, V8
-	WORD $0x4e68c256 // smull2.8h V22, V18, V8
-	WORD $0x4eb6be96 // addp.4s V22, V20, V22
-	WORD $0x4eb68463 // add.4s V3, V3, V22
-	WORD $0x0e6dc272 // smull.8h V18, V19, V13
-	WORD $0x4e6dc274 // smull2.8h V20, V19, V13
-	WORD $0x4eb4be54 // addp.4s V20, V18, V20
-	WORD $0x4eb48463 // add.4s V3, V3, V20
-	WORD $0x0e6fc2b2 // smull.8h V18, V21, V15
-	WORD $0x4e6fc2b3 // smull2.8h V19, V21, V15
-	WORD $0x4eb3be53 // addp.4s V19, V18, V19
-	WORD $0x4eb38463 // add.4s V3, V3, V19
-	WORD $0x0e70c372 // smull.8h V18, V27, V16
-	WORD $0x4e70c373 // smull2.8h V19, V27, V16
-	WORD $0x4eb3be53 // addp.4s V19, V18, V19
-	WORD $0x4eb38463 // add.4s V3, V3, V19
-	WORD $0x4e21d863 // scvtf V3, V3
-	WORD $0x6e38dc63 // fmul V3, V3, V24
-	WORD $0x6e221c72 // eor V18, V3, V2
-	FMOVQ 448(R25), F19
-	FMOVQ 384(R26), F20
-	WORD $0x4e34ce72 // fmla V18, V19, V20
-	WORD $0x6e3ddfb5 // fmul V21, V29, V29
-	WORD $0x6e221eb5 // eor V21, V21, V2
-	WORD $0x4e37cf35 // fmla V21, V25, V23
-	FMOVQ 400(R26), F22
-	WORD $0x6eb5e6d5 // fcmgt V21, V22, V21
-	FMOVQ 416(R26), F26
-	WORD $0x4e351f55 // and V21, V26, V21
-	WORD $0x4e35d739 // fadd V25, V25, V21
-	WORD $0x4e35d6f7 // fadd V23, V23, V21
+	WORD $0x4e60c359 // smull2.8h V25, V26, V0
+	WORD $0x4eb9be99 // addp.4s V25, V20, V25
+	WORD $0x4eb984e7 // add.4s V7, V7, V25
+	WORD $0x0e6bc394 // smull.8h V20, V28, V11
+	WORD $0x4e6bc399 // smull2.8h V25, V28, V11
+	WORD $0x4eb9be99 // addp.4s V25, V20, V25
+	WORD $0x4eb984e7 // add.4s V7, V7, V25
+	WORD $0x0e6dc234 // smull.8h V20, V17, V13
+	WORD $0x4e6dc239 // smull2.8h V25, V17, V13
+	WORD $0x4eb9be99 // addp.4s V25, V20, V25
+	WORD $0x4eb984e7 // add.4s V7, V7, V25
+	WORD $0x0e6ec251 // smull.8h V17, V18, V14
+	WORD $0x4e6ec254 // smull2.8h V20, V18, V14
+	WORD $0x4eb4be34 // addp.4s V20, V17, V20
+	WORD $0x4eb484e7 // add.4s V7, V7, V20
+	WORD $0x0e6fc2b1 // smull.8h V17, V21, V15
+	WORD $0x4e6fc2b2 // smull2.8h V18, V21, V15
+	WORD $0x4eb2be32 // addp.4s V18, V17, V18
+	WORD $0x4eb284e7 // add.4s V7, V7, V18
+	WORD $0x0e70c371 // smull.8h V17, V27, V16
+	WORD $0x4e70c372 // smull2.8h V18, V27, V16
+	WORD $0x4eb2be32 // addp.4s V18, V17, V18
+	WORD $0x4eb284e7 // add.4s V7, V7, V18
+	WORD $0x4e21d8e7 // scvtf V7, V7
+	WORD $0x6e38dce7 // fmul V7, V7, V24
+	WORD $0x6e231cf1 // eor V17, V7, V3
+	FMOVQ 480(R25), F18
+	FMOVQ 400(R26), F20
+	WORD $0x4e34ce51 // fmla V17, V18, V20
+	WORD $0x6e24dc84 // fmul V4, V4, V4
+	WORD $0x6e231c84 // eor V4, V4, V3
+	WORD $0x4e36cee4 // fmla V4, V23, V22
+	WORD $0x6e34dc84 // fmul V4, V4, V20
+	WORD $0x4e22e495 // fcmeq V21, V4, V2
+	FMOVQ 416(R26), F25
+	WORD $0x4e351f35 // and V21, V25, V21
+	WORD $0x4e35d7da // fadd V26, V30, V21
+	WORD $0x4e35d6d6 // fadd V22, V22, V21
 	WORD $0x4eb5d7b5 // fsub V21, V29, V21
-	WORD $0x6e221ebb // eor V27, V21, V2
-	WORD $0x6e32defc // fmul V28, V23, V18
-	WORD $0x4e3bcc7c // fmla V28, V3, V27
-	WORD $0x6e35debd // fmul V29, V21, V21
-	WORD $0x6e221fbd // eor V29, V29, V2
-	WORD $0x4e37cf3d // fmla V29, V25, V23
-	WORD $0x6e3dfcfd // fdiv V29, V7, V29
-	WORD $0x6e3cdfbc // fmul V28, V29, V28
-	WORD $0x6ea9e79d // fcmgt V29, V28, V9
+	FMOVQ 80(R25), F27
+	WORD $0x6ebbe49c // fcmgt V28, V4, V27
+	WORD $0x6e7b1c9c // bsl V28, V4, V27
+	WORD $0x6e231ea4 // eor V4, V21, V3
+	WORD $0x6e31dedd // fmul V29, V22, V17
+	WORD $0x4e24ccfd // fmla V29, V7, V4
+	WORD $0x6e3cfd1c // fdiv V28, V8, V28
+	WORD $0x6e3ddf9c // fmul V28, V28, V29
+	WORD $0x6ea2e79d // fcmgt V29, V28, V2
 	WORD $0x4e3d1f9c // and V28, V28, V29
-	WORD $0x6ebce4bd // fcmgt V29, V5, V28
-	WORD $0x6e651f9d // bsl V29, V28, V5
-	WORD $0x4e218bbc // frintn V28, V29
-	WORD $0x6ea4e79d // fcmgt V29, V28, V4
-	WORD $0x6e641f9d // bsl V29, V28, V4
-	VMOV V3.B16, V28.B16
-	WORD $0x4e3bcfbc // fmla V28, V29, V27
-	WORD $0x6e37fcfd // fdiv V29, V7, V23
-	WORD $0x6e3cdfbc // fmul V28, V29, V28
-	WORD $0x6ea9e79d // fcmgt V29, V28, V9
-	WORD $0x4e3d1f9c // and V28, V28, V29
-	WORD $0x6ebce4bd // fcmgt V29, V5, V28
-	WORD $0x6e651f9d // bsl V29, V28, V5
-	WORD $0x4e218bbc // frintn V28, V29
-	WORD $0x6ea4e79d // fcmgt V29, V28, V4
-	WORD $0x6e641f9d // bsl V29, V28, V4
-	VMOV V18.B16, V28.B16
-	WORD $0x4e3bcfbc // fmla V28, V29, V27
-	WORD $0x6e39fcfb // fdiv V27, V7, V25
-	WORD $0x6e3cdf7b // fmul V27, V27, V28
-	WORD $0x6ea9e77c // fcmgt V28, V27, V9
-	WORD $0x4e3c1f7b // and V27, V27, V28
-	WORD $0x6ebbe4bc // fcmgt V28, V5, V27
-	WORD $0x6e651f7c // bsl V28, V27, V5
-	WORD $0x4e218b9b // frintn V27, V28
-	WORD $0x6ea4e77c // fcmgt V28, V27, V4
-	WORD $0x6e641f7c // bsl V28, V27, V4
-	WORD $0x6e221e52 // eor V18, V18, V2
-	WORD $0x4e35cfb2 // fmla V18, V29, V21
-	FMOVQ 448(R26), F21
-	WORD $0x6e35de52 // fmul V18, V18, V21
-	WORD $0x4e39cf92 // fmla V18, V28, V25
-	WORD $0x6e37dfb7 // fmul V23, V29, V23
-	WORD $0x4eb5cc77 // fmls V23, V3, V21
-	WORD $0x6e37dfa3 // fmul V3, V29, V23
-	WORD $0x4e32cf83 // fmla V3, V28, V18
-	VMOVI $0, V18.B16
-	WORD $0x4e27cc72 // fmla V18, V3, V7
-	WORD $0x6eb2e423 // fcmgt V3, V1, V18
-	WORD $0x6ea31f8a // bit V10, V28, V3
-	WORD $0x6ea31fab // bit V11, V29, V3
-	WORD $0x6ea31e41 // bit V1, V18, V3
+	FMOVQ 368(R26), F29
+	WORD $0x6ebce7be // fcmgt V30, V29, V28
+	WORD $0x6e7d1f9e // bsl V30, V28, V29
+	WORD $0x4e218bdc // frintn V28, V30
+	WORD $0x6ea5e79e // fcmgt V30, V28, V5
+	WORD $0x6e651f9e // bsl V30, V28, V5
+	VMOV V7.B16, V28.B16
+	WORD $0x4e24cfdc // fmla V28, V30, V4
+	WORD $0x6e36fd04 // fdiv V4, V8, V22
+	WORD $0x6e3cdc84 // fmul V4, V4, V28
+	WORD $0x6ea2e49c // fcmgt V28, V4, V2
+	WORD $0x4e3c1c84 // and V4, V4, V28
+	WORD $0x6ea4e7bc // fcmgt V28, V29, V4
+	WORD $0x6e7d1c9c // bsl V28, V4, V29
+	WORD $0x4e218b84 // frintn V4, V28
+	WORD $0x6ea5e49c // fcmgt V28, V4, V5
+	WORD $0x6e651c9c // bsl V28, V4, V5
+	WORD $0x6e231e24 // eor V4, V17, V3
+	WORD $0x4e35cf84 // fmla V4, V28, V21
+	FMOVQ 448(R26), F17
+	WORD $0x6e31dc84 // fmul V4, V4, V17
+	WORD $0x4e3acfc4 // fmla V4, V30, V26
+	WORD $0x6e36df95 // fmul V21, V28, V22
+	WORD $0x4eb1ccf5 // fmls V21, V7, V17
+	WORD $0x6e35df87 // fmul V7, V28, V21
+	WORD $0x4e24cfc7 // fmla V7, V30, V4
+	VMOVI $0, V4.B16
+	WORD $0x4e28cce4 // fmla V4, V7, V8
+	WORD $0x6ea4e427 // fcmgt V7, V1, V4
+	WORD $0x6ea71fc9 // bit V9, V30, V7
+	WORD $0x6ea71f8a // bit V10, V28, V7
+	WORD $0x6ea71c81 // bit V1, V4, V7
 	ADD $1, R19, R19
 	CMP R17, R19
-	FMOVQ 320(R26), F3
-	BLT l385
-l548:
-	WORD $0x4eaad561 // fsub V1, V11, V10
-	WORD $0x4e21a952 // fcvtns V18, V10
-	FMOVQ 112(R26), F19
-	WORD $0x6eaae674 // fcmgt V20, V19, V10
-	WORD $0x6ef41c52 // bif V18, V2, V20
-	FMOVQ 176(R26), F21
-	WORD $0x4e150252 // tbl V18, V18, V21
-	WORD $0x6e7284d6 // sub.8h V22, V6, V18
-	FMOVQ 192(R26), F23
-	WORD $0x6e21fef9 // fdiv V25, V23, V1
-	WORD $0x4e29e43a // fcmeq V26, V1, V9
-	WORD $0x4e7a1f39 // bic V25, V25, V26
-	FMOVQ 208(R26), F26
-	WORD $0x6ebae73b // fcmgt V27, V25, V26
-	WORD $0x6e7a1f3b // bsl V27, V25, V26
-	FMOVQ 224(R26), F25
-	WORD $0x6ebbe73c // fcmgt V28, V25, V27
-	WORD $0x6e791f7c // bsl V28, V27, V25
-	WORD $0x4e21ab9b // fcvtns V27, V28
-	WORD $0x6ebce67c // fcmgt V28, V19, V28
-	WORD $0x6e621f7c // bsl V28, V27, V2
-	WORD $0x4e15039b // tbl V27, V28, V21
-	WORD $0x0e7bc2dc // smull.8h V28, V22, V27
-	WORD $0x4e7bc2dd // smull2.8h V29, V22, V27
+	VMOV V29.B16, V7.B16
+	FMOVQ 352(R26), F4
+	BLT l370
+l521:
+	WORD $0x4ea9d541 // fsub V1, V10, V9
+	WORD $0x4e21a931 // fcvtns V17, V9
+	FMOVQ 112(R26), F18
+	WORD $0x6ea9e653 // fcmgt V19, V18, V9
+	WORD $0x6ef31c71 // bif V17, V3, V19
+	FMOVQ 176(R26), F20
+	WORD $0x4e140231 // tbl V17, V17, V20
+	FMOVQ 192(R26), F21
+	WORD $0x6e21feb6 // fdiv V22, V21, V1
+	FMOVQ 208(R26), F23
+	WORD $0x6eb7e6d9 // fcmgt V25, V22, V23
+	WORD $0x6e771ed9 // bsl V25, V22, V23
+	FMOVQ 224(R26), F22
+	WORD $0x6eb9e6da // fcmgt V26, V22, V25
+	WORD $0x6e761f3a // bsl V26, V25, V22
+	WORD $0x4e21ab59 // fcvtns V25, V26
+	WORD $0x6ebae65a // fcmgt V26, V18, V26
+	WORD $0x6e631f3a // bsl V26, V25, V3
+	WORD $0x4e140359 // tbl V25, V26, V20
+	WORD $0x6e7184da // sub.8h V26, V6, V17
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c35c // smull2.8h V28, V26, V25
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
+	WORD $0x6e71859a // sub.8h V26, V12, V17
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c35d // smull2.8h V29, V26, V25
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
-	WORD $0x6e728596 // sub.8h V22, V12, V18
-	WORD $0x0e7bc2dc // smull.8h V28, V22, V27
-	WORD $0x4e7bc2de // smull2.8h V30, V22, V27
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
+	WORD $0x6e71841a // sub.8h V26, V0, V17
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c35e // smull2.8h V30, V26, V25
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1b9e // uzp1.8h V30, V28, V30
-	WORD $0x6e728416 // sub.8h V22, V0, V18
-	WORD $0x0e7bc2dc // smull.8h V28, V22, V27
-	WORD $0x4e7bc2df // smull2.8h V31, V22, V27
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5e1b7e // uzp1.8h V30, V27, V30
+	WORD $0x6e71857a // sub.8h V26, V11, V17
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c35f // smull2.8h V31, V26, V25
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
-	WORD $0x6e7285d6 // sub.8h V22, V14, V18
-	WORD $0x0e7bc2dc // smull.8h V28, V22, V27
-	WORD $0x4e7bc2c5 // smull2.8h V5, V22, V27
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
-	WORD $0x4e451b85 // uzp1.8h V5, V28, V5
-	WORD $0x6e728516 // sub.8h V22, V8, V18
-	WORD $0x0e7bc2dc // smull.8h V28, V22, V27
-	WORD $0x4e7bc2c7 // smull2.8h V7, V22, V27
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
+	WORD $0x6e7185ba // sub.8h V26, V13, V17
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c347 // smull2.8h V7, V26, V25
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
-	WORD $0x4e471b87 // uzp1.8h V7, V28, V7
-	WORD $0x6e7285b6 // sub.8h V22, V13, V18
-	WORD $0x0e7bc2dc // smull.8h V28, V22, V27
-	WORD $0x4e7bc2d7 // smull2.8h V23, V22, V27
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4e571b97 // uzp1.8h V23, V28, V23
-	WORD $0x6e7285f6 // sub.8h V22, V15, V18
-	WORD $0x0e7bc2dc // smull.8h V28, V22, V27
-	WORD $0x4e7bc2d8 // smull2.8h V24, V22, V27
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581b98 // uzp1.8h V24, V28, V24
-	WORD $0x6e728612 // sub.8h V18, V16, V18
-	WORD $0x0e7bc256 // smull.8h V22, V18, V27
-	WORD $0x4e7bc25c // smull2.8h V28, V18, V27
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1adc // uzp1.8h V28, V22, V28
-	WORD $0x4e6967b2 // smax.8h V18, V29, V9
-	WORD $0x4e636e52 // smin.8h V18, V18, V3
-	WORD $0x4e6967d6 // smax.8h V22, V30, V9
-	WORD $0x4e636ed6 // smin.8h V22, V22, V3
-	WORD $0x4e6967fb // smax.8h V27, V31, V9
-	WORD $0x4e636f7b // smin.8h V27, V27, V3
-	WORD $0x4e6964a5 // smax.8h V5, V5, V9
-	WORD $0x4e636ca5 // smin.8h V5, V5, V3
-	WORD $0x4e6964e7 // smax.8h V7, V7, V9
-	WORD $0x4e636ce7 // smin.8h V7, V7, V3
-	WORD $0x4e6966f7 // smax.8h V23, V23, V9
-	WORD $0x4e636ef7 // smin.8h V23, V23, V3
-	WORD $0x4e696718 // smax.8h V24, V24, V9
-	WORD $0x4e636f18 // smin.8h V24, V24, V3
-	WORD $0x4e69679c // smax.8h V28, V28, V9
-	WORD $0x4e636f9c // smin.8h V28, V28, V3
-	WORD $0x4ea1b95d // fcvtzs V29, V10
-	WORD $0x6e621fb4 // bsl V20, V29, V2
-	WORD $0x4e150294 // tbl V20, V20, V21
-	WORD $0x4e639e94 // mul.8h V20, V20, V3
+	WORD $0x4e471b67 // uzp1.8h V7, V27, V7
+	WORD $0x6e7185da // sub.8h V26, V14, V17
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c348 // smull2.8h V8, V26, V25
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f312508 // srshr.4s V8, V8, #15
+	WORD $0x4e481b68 // uzp1.8h V8, V27, V8
+	WORD $0x6e7185fa // sub.8h V26, V15, V17
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c355 // smull2.8h V21, V26, V25
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e551b75 // uzp1.8h V21, V27, V21
+	WORD $0x6e718611 // sub.8h V17, V16, V17
+	WORD $0x0e79c23a // smull.8h V26, V17, V25
+	WORD $0x4e79c23b // smull2.8h V27, V17, V25
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
+	WORD $0x4e626791 // smax.8h V17, V28, V2
+	WORD $0x4e646e31 // smin.8h V17, V17, V4
+	WORD $0x4e6267b9 // smax.8h V25, V29, V2
+	WORD $0x4e646f39 // smin.8h V25, V25, V4
+	WORD $0x4e6267da // smax.8h V26, V30, V2
+	WORD $0x4e646f5a // smin.8h V26, V26, V4
+	WORD $0x4e6267fc // smax.8h V28, V31, V2
+	WORD $0x4e646f9c // smin.8h V28, V28, V4
+	WORD $0x4e6264e7 // smax.8h V7, V7, V2
+	WORD $0x4e646ce7 // smin.8h V7, V7, V4
+	WORD $0x4e626508 // smax.8h V8, V8, V2
+	WORD $0x4e646d08 // smin.8h V8, V8, V4
+	WORD $0x4e6266b5 // smax.8h V21, V21, V2
+	WORD $0x4e646eb5 // smin.8h V21, V21, V4
+	WORD $0x4e62677b // smax.8h V27, V27, V2
+	WORD $0x4e646f7b // smin.8h V27, V27, V4
+	WORD $0x4ea1b93d // fcvtzs V29, V9
+	WORD $0x6e631fb3 // bsl V19, V29, V3
+	WORD $0x4e140273 // tbl V19, V19, V20
+	WORD $0x4e649e73 // mul.8h V19, V19, V4
 	WORD $0x4ea1b83d // fcvtzs V29, V1
-	WORD $0x6ea1e661 // fcmgt V1, V19, V1
-	WORD $0x6e621fa1 // bsl V1, V29, V2
-	WORD $0x4e150021 // tbl V1, V1, V21
-	FMOVQ 304(R26), F29
+	WORD $0x6ea1e641 // fcmgt V1, V18, V1
+	WORD $0x6e631fa1 // bsl V1, V29, V3
+	WORD $0x4e140021 // tbl V1, V1, V20
+	FMOVQ 336(R26), F29
 	WORD $0x4e7d9c21 // mul.8h V1, V1, V29
-	WORD $0x4e619e52 // mul.8h V18, V18, V1
-	WORD $0x4e748652 // add.8h V18, V18, V20
+	WORD $0x4e619e31 // mul.8h V17, V17, V1
+	WORD $0x4e738631 // add.8h V17, V17, V19
 	FMOVQ 464(R26), F30
-	WORD $0x0e7ec25f // smull.8h V31, V18, V30
-	WORD $0x4e7ec242 // smull2.8h V2, V18, V30
+	WORD $0x0e7ec23f // smull.8h V31, V17, V30
+	WORD $0x4e7ec222 // smull2.8h V2, V17, V30
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4f312442 // srshr.4s V2, V2, #15
 	WORD $0x4e421be2 // uzp1.8h V2, V31, V2
 	WORD $0x6e668442 // sub.8h V2, V2, V6
-	WORD $0x4e619ed2 // mul.8h V18, V22, V1
-	WORD $0x4e748652 // add.8h V18, V18, V20
-	WORD $0x0e7ec256 // smull.8h V22, V18, V30
-	WORD $0x4e7ec25f // smull2.8h V31, V18, V30
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e619f31 // mul.8h V17, V25, V1
+	WORD $0x4e738631 // add.8h V17, V17, V19
+	WORD $0x0e7ec239 // smull.8h V25, V17, V30
+	WORD $0x4e7ec23f // smull2.8h V31, V17, V30
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1adf // uzp1.8h V31, V22, V31
-	WORD $0x6e6c87f2 // sub.8h V18, V31, V12
-	WORD $0x4e619f76 // mul.8h V22, V27, V1
-	WORD $0x4e7486d6 // add.8h V22, V22, V20
-	WORD $0x0e7ec2db // smull.8h V27, V22, V30
-	WORD $0x4e7ec2df // smull2.8h V31, V22, V30
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5f1b3f // uzp1.8h V31, V25, V31
+	WORD $0x6e6c87f1 // sub.8h V17, V31, V12
+	WORD $0x4e619f59 // mul.8h V25, V26, V1
+	WORD $0x4e738739 // add.8h V25, V25, V19
+	WORD $0x0e7ec33a // smull.8h V26, V25, V30
+	WORD $0x4e7ec33f // smull2.8h V31, V25, V30
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
-	WORD $0x6e6087f6 // sub.8h V22, V31, V0
-	WORD $0x4e619ca5 // mul.8h V5, V5, V1
-	WORD $0x4e7484a5 // add.8h V5, V5, V20
-	WORD $0x0e7ec0bb // smull.8h V27, V5, V30
-	WORD $0x4e7ec0bf // smull2.8h V31, V5, V30
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
+	WORD $0x6e6087f9 // sub.8h V25, V31, V0
+	WORD $0x4e619f9a // mul.8h V26, V28, V1
+	WORD $0x4e73875a // add.8h V26, V26, V19
+	WORD $0x0e7ec35c // smull.8h V28, V26, V30
+	WORD $0x4e7ec35f // smull2.8h V31, V26, V30
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
-	WORD $0x6e6e87e5 // sub.8h V5, V31, V14
+	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
+	WORD $0x6e6b87fa // sub.8h V26, V31, V11
 	WORD $0x4e619ce7 // mul.8h V7, V7, V1
-	WORD $0x4e7484e7 // add.8h V7, V7, V20
-	WORD $0x0e7ec0fb // smull.8h V27, V7, V30
+	WORD $0x4e7384e7 // add.8h V7, V7, V19
+	WORD $0x0e7ec0fc // smull.8h V28, V7, V30
 	WORD $0x4e7ec0ff // smull2.8h V31, V7, V30
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
-	WORD $0x6e6887e7 // sub.8h V7, V31, V8
-	WORD $0x4e619ef7 // mul.8h V23, V23, V1
-	WORD $0x4e7486f7 // add.8h V23, V23, V20
-	WORD $0x0e7ec2fb // smull.8h V27, V23, V30
-	WORD $0x4e7ec2ff // smull2.8h V31, V23, V30
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
+	WORD $0x6e6d87e7 // sub.8h V7, V31, V13
+	WORD $0x4e619d08 // mul.8h V8, V8, V1
+	WORD $0x4e738508 // add.8h V8, V8, V19
+	WORD $0x0e7ec11c // smull.8h V28, V8, V30
+	WORD $0x4e7ec11f // smull2.8h V31, V8, V30
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
-	WORD $0x6e6d87f7 // sub.8h V23, V31, V13
-	WORD $0x4e619f18 // mul.8h V24, V24, V1
-	WORD $0x4e748718 // add.8h V24, V24, V20
-	WORD $0x0e7ec31b // smull.8h V27, V24, V30
-	WORD $0x4e7ec31f // smull2.8h V31, V24, V30
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
+	WORD $0x6e6e87e8 // sub.8h V8, V31, V14
+	WORD $0x4e619eb5 // mul.8h V21, V21, V1
+	WORD $0x4e7386b5 // add.8h V21, V21, V19
+	WORD $0x0e7ec2bc // smull.8h V28, V21, V30
+	WORD $0x4e7ec2bf // smull2.8h V31, V21, V30
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
-	WORD $0x6e6f87f8 // sub.8h V24, V31, V15
-	WORD $0x4e619f81 // mul.8h V1, V28, V1
-	WORD $0x4e748421 // add.8h V1, V1, V20
-	WORD $0x0e7ec034 // smull.8h V20, V1, V30
+	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
+	WORD $0x6e6f87f5 // sub.8h V21, V31, V15
+	WORD $0x4e619f61 // mul.8h V1, V27, V1
+	WORD $0x4e738421 // add.8h V1, V1, V19
+	WORD $0x0e7ec033 // smull.8h V19, V1, V30
 	WORD $0x4e7ec03b // smull2.8h V27, V1, V30
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1a9b // uzp1.8h V27, V20, V27
+	WORD $0x4e5b1a7b // uzp1.8h V27, V19, V27
 	WORD $0x6e708761 // sub.8h V1, V27, V16
-	WORD $0x0e62c054 // smull.8h V20, V2, V2
+	WORD $0x0e62c053 // smull.8h V19, V2, V2
 	WORD $0x4e62c05b // smull2.8h V27, V2, V2
-	WORD $0x4ebbbe9b // addp.4s V27, V20, V27
-	WORD $0x0e72c242 // smull.8h V2, V18, V18
-	WORD $0x4e72c254 // smull2.8h V20, V18, V18
-	WORD $0x4eb4bc54 // addp.4s V20, V2, V20
-	WORD $0x4eb48762 // add.4s V2, V27, V20
-	WORD $0x0e76c2d2 // smull.8h V18, V22, V22
-	WORD $0x4e76c2d4 // smull2.8h V20, V22, V22
-	WORD $0x4eb4be54 // addp.4s V20, V18, V20
-	WORD $0x4eb48442 // add.4s V2, V2, V20
-	WORD $0x0e65c0b2 // smull.8h V18, V5, V5
-	WORD $0x4e65c0b4 // smull2.8h V20, V5, V5
-	WORD $0x4eb4be54 // addp.4s V20, V18, V20
-	WORD $0x4eb48442 // add.4s V2, V2, V20
-	WORD $0x0e67c0e5 // smull.8h V5, V7, V7
-	WORD $0x4e67c0f2 // smull2.8h V18, V7, V7
-	WORD $0x4eb2bcb2 // addp.4s V18, V5, V18
-	WORD $0x4eb28442 // add.4s V2, V2, V18
-	WORD $0x0e77c2e5 // smull.8h V5, V23, V23
-	WORD $0x4e77c2e7 // smull2.8h V7, V23, V23
-	WORD $0x4ea7bca7 // addp.4s V7, V5, V7
-	WORD $0x4ea78442 // add.4s V2, V2, V7
-	WORD $0x0e78c305 // smull.8h V5, V24, V24
-	WORD $0x4e78c307 // smull2.8h V7, V24, V24
-	WORD $0x4ea7bca7 // addp.4s V7, V5, V7
-	WORD $0x4ea78442 // add.4s V2, V2, V7
-	WORD $0x0e61c025 // smull.8h V5, V1, V1
-	WORD $0x4e61c027 // smull2.8h V7, V1, V1
-	WORD $0x4ea7bca7 // addp.4s V7, V5, V7
-	WORD $0x4ea78441 // add.4s V1, V2, V7
-	WORD $0x6eabe542 // fcmgt V2, V10, V11
-	FMOVQ 288(R26), F5
-	WORD $0x6ea21c25 // bit V5, V1, V2
-	FMOVQ 496(R25), F1
-	WORD $0x4ea53422 // cmgt.4s V2, V1, V5
-	FMOVQ 464(R25), F7
-	WORD $0x6ea21d47 // bit V7, V10, V2
-	FMOVQ 480(R25), F23
-	WORD $0x6ea21d77 // bit V23, V11, V2
-	WORD $0x4ea16ca1 // smin.4s V1, V5, V1
+	WORD $0x4ebbbe7b // addp.4s V27, V19, V27
+	WORD $0x0e71c222 // smull.8h V2, V17, V17
+	WORD $0x4e71c233 // smull2.8h V19, V17, V17
+	WORD $0x4eb3bc53 // addp.4s V19, V2, V19
+	WORD $0x4eb38762 // add.4s V2, V27, V19
+	WORD $0x0e79c331 // smull.8h V17, V25, V25
+	WORD $0x4e79c333 // smull2.8h V19, V25, V25
+	WORD $0x4eb3be33 // addp.4s V19, V17, V19
+	WORD $0x4eb38442 // add.4s V2, V2, V19
+	WORD $0x0e7ac351 // smull.8h V17, V26, V26
+	WORD $0x4e7ac353 // smull2.8h V19, V26, V26
+	WORD $0x4eb3be33 // addp.4s V19, V17, V19
+	WORD $0x4eb38442 // add.4s V2, V2, V19
+	WORD $0x0e67c0f1 // smull.8h V17, V7, V7
+	WORD $0x4e67c0f3 // smull2.8h V19, V7, V7
+	WORD $0x4eb3be33 // addp.4s V19, V17, V19
+	WORD $0x4eb38442 // add.4s V2, V2, V19
+	WORD $0x0e68c107 // smull.8h V7, V8, V8
+	WORD $0x4e68c111 // smull2.8h V17, V8, V8
+	WORD $0x4eb1bcf1 // addp.4s V17, V7, V17
+	WORD $0x4eb18442 // add.4s V2, V2, V17
+	WORD $0x0e75c2a7 // smull.8h V7, V21, V21
+	WORD $0x4e75c2a8 // smull2.8h V8, V21, V21
+	WORD $0x4ea8bce8 // addp.4s V8, V7, V8
+	WORD $0x4ea88442 // add.4s V2, V2, V8
+	WORD $0x0e61c027 // smull.8h V7, V1, V1
+	WORD $0x4e61c028 // smull2.8h V8, V1, V1
+	WORD $0x4ea8bce8 // addp.4s V8, V7, V8
+	WORD $0x4ea88441 // add.4s V1, V2, V8
+	WORD $0x6eaae522 // fcmgt V2, V9, V10
+	FMOVQ 320(R26), F7
+	WORD $0x6ea21c27 // bit V7, V1, V2
+	FMOVQ 528(R25), F1
+	WORD $0x4ea73422 // cmgt.4s V2, V1, V7
+	FMOVQ 496(R25), F26
+	WORD $0x6ea21d3a // bit V26, V9, V2
+	FMOVQ 512(R25), F8
+	WORD $0x6ea21d48 // bit V8, V10, V2
+	WORD $0x4ea16ce1 // smin.4s V1, V7, V1
 	ADD $1, R15, R15
 	CMP R10, R15
-	VMOV V19.B16, V28.B16
-	VMOV V21.B16, V27.B16
-	VMOV V7.B16, V26.B16
-	FMOVQ 96(R26), F2
-	FMOVQ 336(R26), F5
-	FMOVQ 352(R26), F7
-	FMOVQ 160(R26), F24
-	BLT l217
-l660:
-	WORD $0x4ebad6e8 // fsub V8, V23, V26
+	VMOV V18.B16, V28.B16
+	VMOV V20.B16, V27.B16
+	VMOV V8.B16, V23.B16
+	VMOVI $0, V2.B16
+	FMOVQ 368(R26), F7
+	FMOVQ 384(R26), F8
+	BLT l216
+l631:
+	WORD $0x4ebad6e9 // fsub V9, V23, V26
 	WORD $0x4e21ab4a // fcvtns V10, V26
 	WORD $0x6ebae78b // fcmgt V11, V28, V26
-	WORD $0x6e621d4b // bsl V11, V10, V2
+	WORD $0x6e631d4b // bsl V11, V10, V3
 	WORD $0x4e1b016a // tbl V10, V11, V27
-	WORD $0x6e6a84cb // sub.8h V11, V6, V10
-	FMOVQ 192(R26), F13
-	WORD $0x6e28fdaf // fdiv V15, V13, V8
-	WORD $0x4e29e508 // fcmeq V8, V8, V9
-	WORD $0x4e681de8 // bic V8, V15, V8
-	FMOVQ 208(R26), F15
-	WORD $0x6eafe510 // fcmgt V16, V8, V15
-	WORD $0x6e6f1d10 // bsl V16, V8, V15
-	FMOVQ 224(R26), F8
-	WORD $0x6eb0e511 // fcmgt V17, V8, V16
-	WORD $0x6e681e11 // bsl V17, V16, V8
-	WORD $0x4e21aa30 // fcvtns V16, V17
-	WORD $0x6eb1e791 // fcmgt V17, V28, V17
-	WORD $0x6e621e11 // bsl V17, V16, V2
-	WORD $0x4e1b0230 // tbl V16, V17, V27
-	WORD $0x0e70c171 // smull.8h V17, V11, V16
-	WORD $0x4e70c172 // smull2.8h V18, V11, V16
+	FMOVQ 192(R26), F11
+	WORD $0x6e29fd69 // fdiv V9, V11, V9
+	FMOVQ 208(R26), F13
+	WORD $0x6eade52e // fcmgt V14, V9, V13
+	WORD $0x6e6d1d2e // bsl V14, V9, V13
+	FMOVQ 224(R26), F9
+	WORD $0x6eaee52f // fcmgt V15, V9, V14
+	WORD $0x6e691dcf // bsl V15, V14, V9
+	WORD $0x4e21a9ee // fcvtns V14, V15
+	WORD $0x6eafe78f // fcmgt V15, V28, V15
+	WORD $0x6e631dcf // bsl V15, V14, V3
+	WORD $0x4e1b01ee // tbl V14, V15, V27
+	WORD $0x6e6a84cf // sub.8h V15, V6, V10
+	WORD $0x0e6ec1f0 // smull.8h V16, V15, V14
+	WORD $0x4e6ec1f1 // smull2.8h V17, V15, V14
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
 	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4e511a11 // uzp1.8h V17, V16, V17
+	WORD $0x6e6a858f // sub.8h V15, V12, V10
+	WORD $0x0e6ec1f0 // smull.8h V16, V15, V14
+	WORD $0x4e6ec1f2 // smull2.8h V18, V15, V14
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
 	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e521a32 // uzp1.8h V18, V17, V18
-	WORD $0x6e6a858b // sub.8h V11, V12, V10
-	WORD $0x0e70c171 // smull.8h V17, V11, V16
-	WORD $0x4e70c173 // smull2.8h V19, V11, V16
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4e521a12 // uzp1.8h V18, V16, V18
+	WORD $0x6e6a840f // sub.8h V15, V0, V10
+	WORD $0x0e6ec1f0 // smull.8h V16, V15, V14
+	WORD $0x4e6ec1f3 // smull2.8h V19, V15, V14
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
 	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4e531a33 // uzp1.8h V19, V17, V19
-	WORD $0x6e6a840b // sub.8h V11, V0, V10
-	WORD $0x0e70c171 // smull.8h V17, V11, V16
-	WORD $0x4e70c174 // smull2.8h V20, V11, V16
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4e531a13 // uzp1.8h V19, V16, V19
+	FMOVQ 176(R25), F15
+	WORD $0x6e6a85f0 // sub.8h V16, V15, V10
+	WORD $0x0e6ec214 // smull.8h V20, V16, V14
+	WORD $0x4e6ec215 // smull2.8h V21, V16, V14
 	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4e541a34 // uzp1.8h V20, V17, V20
-	WORD $0x6e6a85cb // sub.8h V11, V14, V10
-	WORD $0x0e70c171 // smull.8h V17, V11, V16
-	WORD $0x4e70c175 // smull2.8h V21, V11, V16
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
 	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e551a35 // uzp1.8h V21, V17, V21
-	FMOVQ 176(R25), F11
-	WORD $0x6e6a8571 // sub.8h V17, V11, V10
-	WORD $0x0e70c236 // smull.8h V22, V17, V16
-	WORD $0x4e70c239 // smull2.8h V25, V17, V16
+	WORD $0x4e551a95 // uzp1.8h V21, V20, V21
+	FMOVQ 208(R25), F16
+	WORD $0x6e6a8614 // sub.8h V20, V16, V10
+	WORD $0x0e6ec296 // smull.8h V22, V20, V14
+	WORD $0x4e6ec299 // smull2.8h V25, V20, V14
 	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
 	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4e591ad9 // uzp1.8h V25, V22, V25
-	FMOVQ 208(R25), F17
-	WORD $0x6e6a8636 // sub.8h V22, V17, V10
-	WORD $0x0e70c2dd // smull.8h V29, V22, V16
-	WORD $0x4e70c2de // smull2.8h V30, V22, V16
+	FMOVQ 240(R25), F20
+	WORD $0x6e6a8696 // sub.8h V22, V20, V10
+	WORD $0x0e6ec2dd // smull.8h V29, V22, V14
+	WORD $0x4e6ec2de // smull2.8h V30, V22, V14
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
-	FMOVQ 240(R25), F22
+	FMOVQ 272(R25), F22
 	WORD $0x6e6a86dd // sub.8h V29, V22, V10
-	WORD $0x0e70c3bf // smull.8h V31, V29, V16
-	WORD $0x4e70c3ad // smull2.8h V13, V29, V16
+	WORD $0x0e6ec3bf // smull.8h V31, V29, V14
+	WORD $0x4e6ec3ab // smull2.8h V11, V29, V14
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f3125ad // srshr.4s V13, V13, #15
-	WORD $0x4e4d1bed // uzp1.8h V13, V31, V13
-	FMOVQ 272(R25), F29
+	WORD $0x4f31256b // srshr.4s V11, V11, #15
+	WORD $0x4e4b1beb // uzp1.8h V11, V31, V11
+	FMOVQ 304(R25), F29
 	WORD $0x6e6a87aa // sub.8h V10, V29, V10
-	WORD $0x0e70c15f // smull.8h V31, V10, V16
-	WORD $0x4e70c158 // smull2.8h V24, V10, V16
+	WORD $0x0e6ec15f // smull.8h V31, V10, V14
+	WORD $0x4e6ec158 // smull2.8h V24, V10, V14
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4e581bf8 // uzp1.8h V24, V31, V24
-	WORD $0x4e69664a // smax.8h V10, V18, V9
-	WORD $0x4e636d4a // smin.8h V10, V10, V3
-	WORD $0x4e696670 // smax.8h V16, V19, V9
-	WORD $0x4e636e10 // smin.8h V16, V16, V3
-	WORD $0x4e696692 // smax.8h V18, V20, V9
-	WORD $0x4e636e52 // smin.8h V18, V18, V3
-	WORD $0x4e6966b3 // smax.8h V19, V21, V9
-	WORD $0x4e636e73 // smin.8h V19, V19, V3
-	WORD $0x4e696734 // smax.8h V20, V25, V9
-	WORD $0x4e636e94 // smin.8h V20, V20, V3
-	WORD $0x4e6967d5 // smax.8h V21, V30, V9
-	WORD $0x4e636eb5 // smin.8h V21, V21, V3
-	WORD $0x4e6965ad // smax.8h V13, V13, V9
-	WORD $0x4e636dad // smin.8h V13, V13, V3
-	WORD $0x4e696718 // smax.8h V24, V24, V9
-	WORD $0x4e636f18 // smin.8h V24, V24, V3
+	WORD $0x4e62662a // smax.8h V10, V17, V2
+	WORD $0x4e646d4a // smin.8h V10, V10, V4
+	WORD $0x4e62664e // smax.8h V14, V18, V2
+	WORD $0x4e646dce // smin.8h V14, V14, V4
+	WORD $0x4e626671 // smax.8h V17, V19, V2
+	WORD $0x4e646e31 // smin.8h V17, V17, V4
+	WORD $0x4e6266b2 // smax.8h V18, V21, V2
+	WORD $0x4e646e52 // smin.8h V18, V18, V4
+	WORD $0x4e626733 // smax.8h V19, V25, V2
+	WORD $0x4e646e73 // smin.8h V19, V19, V4
+	WORD $0x4e6267d5 // smax.8h V21, V30, V2
+	WORD $0x4e646eb5 // smin.8h V21, V21, V4
+	WORD $0x4e62656b // smax.8h V11, V11, V2
+	WORD $0x4e646d6b // smin.8h V11, V11, V4
+	WORD $0x4e626718 // smax.8h V24, V24, V2
+	WORD $0x4e646f18 // smin.8h V24, V24, V4
 	FMOVQ 48(R26), F25
 	WORD $0x4e391d4a // and V10, V10, V25
 	FMOVQ 32(R26), F30
 	WORD $0x4e0a03ca // tbl V10, V30, V10
-	WORD $0x4e391e10 // and V16, V16, V25
-	WORD $0x4e1003d0 // tbl V16, V30, V16
+	WORD $0x4e391dce // and V14, V14, V25
+	WORD $0x4e0e03ce // tbl V14, V30, V14
+	WORD $0x4e391e31 // and V17, V17, V25
+	WORD $0x4e1103d1 // tbl V17, V30, V17
 	WORD $0x4e391e52 // and V18, V18, V25
 	WORD $0x4e1203d2 // tbl V18, V30, V18
 	WORD $0x4e391e73 // and V19, V19, V25
 	WORD $0x4e1303d3 // tbl V19, V30, V19
-	WORD $0x4e391e94 // and V20, V20, V25
-	WORD $0x4e1403d4 // tbl V20, V30, V20
 	WORD $0x4e391eb5 // and V21, V21, V25
 	WORD $0x4e1503d5 // tbl V21, V30, V21
-	WORD $0x4e391dad // and V13, V13, V25
-	WORD $0x4e0d03cd // tbl V13, V30, V13
+	WORD $0x4e391d6b // and V11, V11, V25
+	WORD $0x4e0b03cb // tbl V11, V30, V11
 	WORD $0x4e391f18 // and V24, V24, V25
 	WORD $0x4e1803d8 // tbl V24, V30, V24
-	WORD $0x4f135610 // shl.8h V16, V16, #3
-	WORD $0x4f165652 // shl.8h V18, V18, #6
-	WORD $0x4f195673 // shl.8h V19, V19, #9
-	WORD $0x4eb01d4a // orr V10, V10, V16
-	WORD $0x4eb31e50 // orr V16, V18, V19
-	WORD $0x4eb01d4a // orr V10, V10, V16
-	WORD $0x4f1356b0 // shl.8h V16, V21, #3
-	WORD $0x4f1655ad // shl.8h V13, V13, #6
-	WORD $0x4f195712 // shl.8h V18, V24, #9
-	WORD $0x4eb01e90 // orr V16, V20, V16
-	WORD $0x4eb21dad // orr V13, V13, V18
-	WORD $0x4ead1e0d // orr V13, V16, V13
-	WORD $0x4f3055b0 // shl.4s V16, V13, #16
-	FMOVQ 64(R26), F18
-	WORD $0x6e701d52 // bsl V18, V10, V16
+	WORD $0x4f1355ce // shl.8h V14, V14, #3
+	WORD $0x4f165631 // shl.8h V17, V17, #6
+	WORD $0x4f195652 // shl.8h V18, V18, #9
+	WORD $0x4eae1d4a // orr V10, V10, V14
+	WORD $0x4eb21e2e // orr V14, V17, V18
+	WORD $0x4eae1d4a // orr V10, V10, V14
+	WORD $0x4f1356ae // shl.8h V14, V21, #3
+	WORD $0x4f16556b // shl.8h V11, V11, #6
+	WORD $0x4f195711 // shl.8h V17, V24, #9
+	WORD $0x4eae1e6e // orr V14, V19, V14
+	WORD $0x4eb11d6b // orr V11, V11, V17
+	WORD $0x4eab1dcb // orr V11, V14, V11
+	WORD $0x4f30556e // shl.4s V14, V11, #16
+	FMOVQ 64(R26), F17
+	WORD $0x6e6e1d51 // bsl V17, V10, V14
 	WORD $0x6f30054a // ushr.4s V10, V10, #16
-	FMOVQ 64(R26), F16
-	WORD $0x6e6d1d50 // bsl V16, V10, V13
+	FMOVQ 64(R26), F14
+	WORD $0x6e6b1d4e // bsl V14, V10, V11
 	FMOVQ 240(R26), F10
-	WORD $0x0e6ac24d // smull.8h V13, V18, V10
-	WORD $0x4e6ac253 // smull2.8h V19, V18, V10
-	WORD $0x4eb3bdb3 // addp.4s V19, V13, V19
-	WORD $0x0e6ac20d // smull.8h V13, V16, V10
-	WORD $0x4e6ac212 // smull2.8h V18, V16, V10
-	WORD $0x4eb2bdb2 // addp.4s V18, V13, V18
-	FMOVQ 256(R26), F13
-	WORD $0x4e2dcefa // fmla V26, V23, V13
-	WORD $0x4ea1bb50 // fcvtzs V16, V26
-	WORD $0x6ebae794 // fcmgt V20, V28, V26
-	WORD $0x6e621e14 // bsl V20, V16, V2
-	FMOVQ 64(R25), F16
-	WORD $0x6e301e94 // eor V20, V20, V16
-	WORD $0x4f305675 // shl.4s V21, V19, #16
-	WORD $0x4eb51e94 // orr V20, V20, V21
-	WORD $0x6f300673 // ushr.4s V19, V19, #16
-	WORD $0x4f285652 // shl.4s V18, V18, #8
-	WORD $0x4eb21e72 // orr V18, V19, V18
-	FMOVQ 432(R25), F19
-	WORD $0x4ea13675 // cmgt.4s V21, V19, V1
-	FMOVQ 400(R25), F23
-	WORD $0x6eb51e97 // bit V23, V20, V21
-	FMOVQ 416(R25), F20
-	WORD $0x6eb51e54 // bit V20, V18, V21
-	WORD $0x4eb36c21 // smin.4s V1, V1, V19
-	FMOVQ 400(R25), F18
-	FMOVQ 384(R25), F21
-	WORD $0x6e721ef5 // bsl V21, V23, V18
-	FMOVQ 416(R25), F18
-	FMOVQ 384(R25), F23
-	WORD $0x6e721e97 // bsl V23, V20, V18
-	FMOVQ 384(R25), F18
-	WORD $0x6e731c32 // bsl V18, V1, V19
-	VMOV V8.B16, V7.B16
-	VMOV V13.B16, V8.B16
+	WORD $0x0e6ac22b // smull.8h V11, V17, V10
+	WORD $0x4e6ac232 // smull2.8h V18, V17, V10
+	WORD $0x4eb2bd72 // addp.4s V18, V11, V18
+	WORD $0x0e6ac1cb // smull.8h V11, V14, V10
+	WORD $0x4e6ac1d1 // smull2.8h V17, V14, V10
+	WORD $0x4eb1bd71 // addp.4s V17, V11, V17
+	FMOVQ 256(R26), F11
+	WORD $0x4e2bcefa // fmla V26, V23, V11
+	WORD $0x4ea1bb4e // fcvtzs V14, V26
+	WORD $0x6ebae793 // fcmgt V19, V28, V26
+	WORD $0x6e631dd3 // bsl V19, V14, V3
+	FMOVQ 64(R25), F14
+	WORD $0x6e2e1e73 // eor V19, V19, V14
+	WORD $0x4f305655 // shl.4s V21, V18, #16
+	WORD $0x4eb51e73 // orr V19, V19, V21
+	WORD $0x6f300652 // ushr.4s V18, V18, #16
+	WORD $0x4f285631 // shl.4s V17, V17, #8
+	WORD $0x4eb11e51 // orr V17, V18, V17
+	FMOVQ 464(R25), F18
+	WORD $0x4ea13655 // cmgt.4s V21, V18, V1
+	FMOVQ 432(R25), F23
+	WORD $0x6eb51e77 // bit V23, V19, V21
+	FMOVQ 448(R25), F19
+	WORD $0x6eb51e33 // bit V19, V17, V21
+	WORD $0x4eb26c21 // smin.4s V1, V1, V18
+	FMOVQ 432(R25), F17
+	FMOVQ 416(R25), F21
+	WORD $0x6e711ef5 // bsl V21, V23, V17
+	FMOVQ 448(R25), F17
+	FMOVQ 416(R25), F23
+	WORD $0x6e711e77 // bsl V23, V19, V17
+	FMOVQ 416(R25), F17
+	WORD $0x6e721c31 // bsl V17, V1, V18
+	VMOV V9.B16, V31.B16
+	VMOV V29.B16, V18.B16
+	VMOV V14.B16, V9.B16
+	VMOV V15.B16, V14.B16
+	VMOV V11.B16, V8.B16
+	VMOV V13.B16, V7.B16
+	VMOV V21.B16, V13.B16
 	VMOV V25.B16, V5.B16
-	VMOV V11.B16, V4.B16
-	VMOV V23.B16, V11.B16
+	VMOV V16.B16, V4.B16
+	VMOV V20.B16, V16.B16
 	VMOV V10.B16, V3.B16
-	VMOV V16.B16, V10.B16
-	VMOV V17.B16, V16.B16
-	VMOV V30.B16, V17.B16
+	VMOV V23.B16, V10.B16
 	VMOV V22.B16, V1.B16
-	VMOV V15.B16, V22.B16
-	VMOV V21.B16, V15.B16
-	FMOVQ F29, 0(R25)
-	VMOV V18.B16, V29.B16
-	FMOVQ 0(R25), F18
+	VMOV V17.B16, V22.B16
+	VMOV V30.B16, V17.B16
 	FMOVQ 80(R26), F2
-	FMOVQ 368(R25), F13
-	FMOVQ 304(R25), F19
-	FMOVQ 384(R25), F20
-	FMOVQ 320(R25), F21
+	FMOVQ 400(R25), F11
+	FMOVQ 416(R25), F15
+	FMOVQ 336(R25), F19
+	FMOVQ 128(R26), F20
+	FMOVQ 352(R25), F21
 	FMOVQ 160(R26), F24
-	FMOVQ 192(R26), F31
-l760:
+	FMOVQ 192(R26), F30
+l729:
 	FMOVQ 480(R26), F23
-	WORD $0x6e37ddad // fmul V13, V13, V23
+	WORD $0x6e37dd6b // fmul V11, V11, V23
 	FMOVQ 48(R25), F25
 	WORD $0x4eb9d673 // fsub V19, V19, V25
-	FMOVQ 336(R26), F26
+	FMOVQ 368(R26), F26
 	WORD $0x4eb5d755 // fsub V21, V26, V21
-	WORD $0x6eb3e6be // fcmgt V30, V21, V19
-	WORD $0x6e751e7e // bsl V30, V19, V21
-	WORD $0x6ebee5b3 // fcmgt V19, V13, V30
-	FMOVQ 80(R25), F21
+	WORD $0x6eb3e6bd // fcmgt V29, V21, V19
+	WORD $0x6e751e7d // bsl V29, V19, V21
+	WORD $0x6ebde573 // fcmgt V19, V11, V29
+	FMOVQ 96(R25), F21
 	WORD $0x4eb51e73 // orr V19, V19, V21
-	WORD $0x4e331e93 // and V19, V20, V19
-	FMOVQ F19, 304(R25)
-	FMOVQ F11, 336(R25)
-	FMOVQ F15, 320(R25)
-	FMOVQ F29, 352(R25)
-	WORD $0x6eb3a674 // umaxp.4s V20, V19, V19
-	VMOV V20.D[0], R27
+	WORD $0x4e331def // and V15, V15, V19
+	FMOVQ F15, 336(R25)
+	FMOVQ F10, 368(R25)
+	FMOVQ F13, 352(R25)
+	FMOVQ F22, 384(R25)
+	WORD $0x6eafa5f3 // umaxp.4s V19, V15, V15
+	VMOV V19.D[0], R27
 	TST R27, R27
-	BEQ l1542
-	FMOVQ 400(R26), F11
-	WORD $0x6e2bddad // fmul V13, V13, V11
-	WORD $0x4e21a9af // fcvtns V15, V13
-	WORD $0x6eade78d // fcmgt V13, V28, V13
-	FMOVQ 96(R26), F20
-	WORD $0x6ead1df4 // bit V20, V15, V13
-	WORD $0x4e1b028d // tbl V13, V20, V27
-	FMOVQ 96(R25), F15
-	WORD $0x6e6f84d4 // sub.8h V20, V6, V15
-	WORD $0x6e66845d // sub.8h V29, V2, V6
-	WORD $0x4e7d6e94 // smin.8h V20, V20, V29
-	FMOVQ F20, 368(R25)
-	WORD $0x6e7485bd // sub.8h V29, V13, V20
+	BEQ l1482
+	FMOVQ 496(R26), F10
+	WORD $0x6e2add6b // fmul V11, V11, V10
+	WORD $0x4e21a96d // fcvtns V13, V11
+	WORD $0x6eabe78b // fcmgt V11, V28, V11
+	FMOVQ 96(R26), F19
+	WORD $0x6eab1db3 // bit V19, V13, V11
+	WORD $0x4e1b026b // tbl V11, V19, V27
+	FMOVQ 112(R25), F13
+	WORD $0x6e6d84d3 // sub.8h V19, V6, V13
+	WORD $0x6e668456 // sub.8h V22, V2, V6
+	WORD $0x4e766e73 // smin.8h V19, V19, V22
+	FMOVQ F19, 400(R25)
+	WORD $0x6e738576 // sub.8h V22, V11, V19
+	WORD $0x4f1106d6 // sshr.8h V22, V22, #15
+	FMOVQ F22, 416(R25)
+	WORD $0x6e6d859d // sub.8h V29, V12, V13
+	WORD $0x6e6c844a // sub.8h V10, V2, V12
+	WORD $0x4e6a6faa // smin.8h V10, V29, V10
+	FMOVQ F10, 432(R25)
+	WORD $0x6e6a857d // sub.8h V29, V11, V10
 	WORD $0x4f1107bd // sshr.8h V29, V29, #15
-	FMOVQ F29, 384(R25)
-	WORD $0x6e6f859e // sub.8h V30, V12, V15
-	WORD $0x6e6c8457 // sub.8h V23, V2, V12
-	WORD $0x4e776fd7 // smin.8h V23, V30, V23
-	FMOVQ F23, 400(R25)
-	WORD $0x6e7785be // sub.8h V30, V13, V23
+	FMOVQ F29, 448(R25)
+	WORD $0x6e6d8417 // sub.8h V23, V0, V13
+	WORD $0x6e608451 // sub.8h V17, V2, V0
+	WORD $0x4e716ef1 // smin.8h V17, V23, V17
+	FMOVQ F17, 464(R25)
+	WORD $0x6e718577 // sub.8h V23, V11, V17
+	WORD $0x4f1106f7 // sshr.8h V23, V23, #15
+	FMOVQ F23, 480(R25)
+	WORD $0x6e6d85de // sub.8h V30, V14, V13
+	WORD $0x6e6e8458 // sub.8h V24, V2, V14
+	WORD $0x4e786fd8 // smin.8h V24, V30, V24
+	FMOVQ F24, 496(R25)
+	WORD $0x6e78857e // sub.8h V30, V11, V24
 	WORD $0x4f1107de // sshr.8h V30, V30, #15
-	FMOVQ F30, 416(R25)
-	WORD $0x6e6f8411 // sub.8h V17, V0, V15
-	WORD $0x6e60845f // sub.8h V31, V2, V0
-	WORD $0x4e7f6e31 // smin.8h V17, V17, V31
-	FMOVQ F17, 432(R25)
-	WORD $0x6e7185bf // sub.8h V31, V13, V17
-	WORD $0x4f1107ff // sshr.8h V31, V31, #15
-	FMOVQ F31, 448(R25)
-	WORD $0x6e6f85d8 // sub.8h V24, V14, V15
-	WORD $0x6e6e8448 // sub.8h V8, V2, V14
-	WORD $0x4e686f08 // smin.8h V8, V24, V8
-	FMOVQ F8, 464(R25)
-	WORD $0x6e6885b8 // sub.8h V24, V13, V8
-	WORD $0x4f110718 // sshr.8h V24, V24, #15
-	FMOVQ F24, 480(R25)
-	WORD $0x6e6f8483 // sub.8h V3, V4, V15
-	WORD $0x6e648455 // sub.8h V21, V2, V4
-	WORD $0x4e756c63 // smin.8h V3, V3, V21
-	FMOVQ F3, 496(R25)
-	WORD $0x6e6385b5 // sub.8h V21, V13, V3
-	WORD $0x4f1106b5 // sshr.8h V21, V21, #15
-	FMOVQ F21, 512(R25)
-	WORD $0x6e6f8605 // sub.8h V5, V16, V15
-	WORD $0x6e708453 // sub.8h V19, V2, V16
-	WORD $0x4e736ca5 // smin.8h V5, V5, V19
-	FMOVQ F5, 528(R25)
-	WORD $0x6e6585b3 // sub.8h V19, V13, V5
-	WORD $0x4f110673 // sshr.8h V19, V19, #15
-	FMOVQ F19, 544(R25)
-	WORD $0x6e6f842a // sub.8h V10, V1, V15
-	WORD $0x6e618445 // sub.8h V5, V2, V1
-	WORD $0x4e656d45 // smin.8h V5, V10, V5
+	FMOVQ F30, 512(R25)
+	WORD $0x6e6d8488 // sub.8h V8, V4, V13
+	WORD $0x6e648443 // sub.8h V3, V2, V4
+	WORD $0x4e636d03 // smin.8h V3, V8, V3
+	FMOVQ F3, 528(R25)
+	WORD $0x6e638568 // sub.8h V8, V11, V3
+	WORD $0x4f110508 // sshr.8h V8, V8, #15
+	FMOVQ F8, 544(R25)
+	WORD $0x6e6d8615 // sub.8h V21, V16, V13
+	WORD $0x6e708445 // sub.8h V5, V2, V16
+	WORD $0x4e656ea5 // smin.8h V5, V21, V5
 	FMOVQ F5, 560(R25)
-	WORD $0x6e6585aa // sub.8h V10, V13, V5
-	WORD $0x4f11054a // sshr.8h V10, V10, #15
-	FMOVQ F10, 576(R25)
-	WORD $0x6e6f8645 // sub.8h V5, V18, V15
-	WORD $0x6e72844f // sub.8h V15, V2, V18
-	WORD $0x4e6f6ca5 // smin.8h V5, V5, V15
-	FMOVQ F5, 592(R25)
-	WORD $0x6e6585ad // sub.8h V13, V13, V5
-	WORD $0x4f1105ad // sshr.8h V13, V13, #15
-	FMOVQ F13, 608(R25)
-	FMOVQ 496(R26), F15
-	WORD $0x6ebd1ccf // bit V15, V6, V29
-	FMOVQ 496(R26), F2
-	WORD $0x6ebe1d82 // bit V2, V12, V30
-	FMOVQ 496(R26), F5
-	WORD $0x6ebf1c05 // bit V5, V0, V31
-	FMOVQ 496(R26), F3
-	WORD $0x6eb81dc3 // bit V3, V14, V24
-	FMOVQ 496(R26), F8
-	WORD $0x6eb51c88 // bit V8, V4, V21
-	FMOVQ 496(R26), F17
-	WORD $0x6eb31e11 // bit V17, V16, V19
-	FMOVQ 496(R26), F23
-	WORD $0x6eaa1c37 // bit V23, V1, V10
-	FMOVQ 496(R26), F20
-	WORD $0x6ead1e54 // bit V20, V18, V13
-	WORD $0x4e626de2 // smin.8h V2, V15, V2
-	WORD $0x4e636ca3 // smin.8h V3, V5, V3
-	WORD $0x4e636c42 // smin.8h V2, V2, V3
-	WORD $0x4e716d03 // smin.8h V3, V8, V17
-	WORD $0x4e746ee5 // smin.8h V5, V23, V20
+	WORD $0x6e658575 // sub.8h V21, V11, V5
+	WORD $0x4f1106b5 // sshr.8h V21, V21, #15
+	FMOVQ F21, 576(R25)
+	WORD $0x6e6d842f // sub.8h V15, V1, V13
+	WORD $0x6e618449 // sub.8h V9, V2, V1
+	WORD $0x4e696de9 // smin.8h V9, V15, V9
+	FMOVQ F9, 592(R25)
+	WORD $0x6e69856f // sub.8h V15, V11, V9
+	WORD $0x4f1105ef // sshr.8h V15, V15, #15
+	FMOVQ F15, 608(R25)
+	WORD $0x6e6d8649 // sub.8h V9, V18, V13
+	WORD $0x6e72844d // sub.8h V13, V2, V18
+	WORD $0x4e6d6d29 // smin.8h V9, V9, V13
+	FMOVQ F9, 624(R25)
+	WORD $0x6e69856b // sub.8h V11, V11, V9
+	WORD $0x4f11056b // sshr.8h V11, V11, #15
+	FMOVQ F11, 640(R25)
+	FMOVQ 512(R26), F13
+	WORD $0x6eb61ccd // bit V13, V6, V22
+	FMOVQ 512(R26), F2
+	WORD $0x6ebd1d82 // bit V2, V12, V29
+	FMOVQ 512(R26), F9
+	WORD $0x6eb71c09 // bit V9, V0, V23
+	FMOVQ 512(R26), F5
+	WORD $0x6ebe1dc5 // bit V5, V14, V30
+	FMOVQ 512(R26), F3
+	WORD $0x6ea81c83 // bit V3, V4, V8
+	FMOVQ 512(R26), F24
+	WORD $0x6eb51e18 // bit V24, V16, V21
+	FMOVQ 512(R26), F17
+	WORD $0x6eaf1c31 // bit V17, V1, V15
+	FMOVQ 512(R26), F10
+	WORD $0x6eab1e4a // bit V10, V18, V11
+	WORD $0x4e626da2 // smin.8h V2, V13, V2
+	WORD $0x4e656d25 // smin.8h V5, V9, V5
+	WORD $0x4e656c42 // smin.8h V2, V2, V5
+	WORD $0x4e786c63 // smin.8h V3, V3, V24
+	WORD $0x4e6a6e25 // smin.8h V5, V17, V10
 	WORD $0x4e656c63 // smin.8h V3, V3, V5
 	WORD $0x4e636c42 // smin.8h V2, V2, V3
-	FMOVQ 128(R26), F3
-	WORD $0x4e030045 // tbl V5, V2, V3
-	WORD $0x4e656c42 // smin.8h V2, V2, V5
+	WORD $0x4e140043 // tbl V3, V2, V20
+	WORD $0x4e636c42 // smin.8h V2, V2, V3
 	WORD $0x4f300442 // sshr.4s V2, V2, #16
 	WORD $0x4e21d842 // scvtf V2, V2
-	FMOVQ 512(R26), F5
-	WORD $0x6ebd1cc5 // bit V5, V6, V29
-	FMOVQ 512(R26), F8
-	WORD $0x6ebe1d88 // bit V8, V12, V30
-	FMOVQ 512(R26), F15
-	WORD $0x6ebf1c0f // bit V15, V0, V31
-	FMOVQ 512(R26), F17
-	WORD $0x6eb81dd1 // bit V17, V14, V24
-	FMOVQ 512(R26), F20
-	WORD $0x6eb51c94 // bit V20, V4, V21
-	FMOVQ 512(R26), F23
-	WORD $0x6eb31e17 // bit V23, V16, V19
-	FMOVQ 512(R26), F11
-	WORD $0x6eaa1c2b // bit V11, V1, V10
-	FMOVQ 512(R26), F7
-	WORD $0x6ead1e47 // bit V7, V18, V13
-	WORD $0x4e6864a5 // smax.8h V5, V5, V8
-	WORD $0x4e7165e8 // smax.8h V8, V15, V17
-	WORD $0x4e6864a5 // smax.8h V5, V5, V8
-	WORD $0x4e776688 // smax.8h V8, V20, V23
-	WORD $0x4e676567 // smax.8h V7, V11, V7
-	WORD $0x4e676507 // smax.8h V7, V8, V7
-	WORD $0x4e6764a5 // smax.8h V5, V5, V7
-	WORD $0x4e0300a7 // tbl V7, V5, V3
-	WORD $0x4e6764a5 // smax.8h V5, V5, V7
-	WORD $0x4f3004a5 // sshr.4s V5, V5, #16
-	WORD $0x4e21d8a5 // scvtf V5, V5
-	FMOVQ 528(R26), F7
-	WORD $0x6ea2e4e8 // fcmgt V8, V7, V2
-	WORD $0x6e671c48 // bsl V8, V2, V7
-	FMOVQ F8, 624(R25)
-	FMOVQ 544(R26), F2
-	WORD $0x4e22d50b // fadd V11, V8, V2
-	WORD $0x6eabe4af // fcmgt V15, V5, V11
-	WORD $0x6e6b1caf // bsl V15, V5, V11
-	WORD $0x4ea8d5e5 // fsub V5, V15, V8
-	FMOVQ F5, 640(R25)
-	WORD $0x4e7e87ab // add.8h V11, V29, V30
-	WORD $0x4e7887f1 // add.8h V17, V31, V24
-	WORD $0x4e71856b // add.8h V11, V11, V17
-	WORD $0x4e7386b1 // add.8h V17, V21, V19
-	WORD $0x4e6d8554 // add.8h V20, V10, V13
-	WORD $0x4e748631 // add.8h V17, V17, V20
-	WORD $0x4e71856b // add.8h V11, V11, V17
-	FMOVQ 304(R26), F17
-	WORD $0x0e71c174 // smull.8h V20, V11, V17
-	WORD $0x4e71c177 // smull2.8h V23, V11, V17
-	WORD $0x4eb7be97 // addp.4s V23, V20, V23
-	WORD $0x4e21daeb // scvtf V11, V23
-	FMOVQ 96(R26), F20
-	WORD $0x6e341d6b // eor V11, V11, V20
-	FMOVQ F11, 656(R25)
-	WORD $0x4e3d1cd7 // and V23, V6, V29
-	WORD $0x4e3e1d87 // and V7, V12, V30
-	WORD $0x4e3f1c03 // and V3, V0, V31
-	WORD $0x4e381dc2 // and V2, V14, V24
-	WORD $0x4e351c85 // and V5, V4, V21
-	WORD $0x4e331e0b // and V11, V16, V19
-	WORD $0x4e2a1c36 // and V22, V1, V10
-	WORD $0x4e2d1e4a // and V10, V18, V13
-	WORD $0x4e6786e7 // add.8h V7, V23, V7
-	WORD $0x4e628462 // add.8h V2, V3, V2
-	WORD $0x4e6284e2 // add.8h V2, V7, V2
-	WORD $0x4e6b84a3 // add.8h V3, V5, V11
-	WORD $0x4e6a86c5 // add.8h V5, V22, V10
+	FMOVQ 528(R26), F3
+	WORD $0x6eb61cc3 // bit V3, V6, V22
+	FMOVQ 528(R26), F5
+	WORD $0x6ebd1d85 // bit V5, V12, V29
+	FMOVQ 528(R26), F9
+	WORD $0x6eb71c09 // bit V9, V0, V23
+	FMOVQ 528(R26), F10
+	WORD $0x6ebe1dca // bit V10, V14, V30
+	FMOVQ 528(R26), F13
+	WORD $0x6ea81c8d // bit V13, V4, V8
+	FMOVQ 528(R26), F17
+	WORD $0x6eb51e11 // bit V17, V16, V21
+	FMOVQ 528(R26), F24
+	WORD $0x6eaf1c38 // bit V24, V1, V15
+	FMOVQ 528(R26), F19
+	WORD $0x6eab1e53 // bit V19, V18, V11
+	WORD $0x4e656463 // smax.8h V3, V3, V5
+	WORD $0x4e6a6525 // smax.8h V5, V9, V10
+	WORD $0x4e656463 // smax.8h V3, V3, V5
+	WORD $0x4e7165a5 // smax.8h V5, V13, V17
+	WORD $0x4e736709 // smax.8h V9, V24, V19
+	WORD $0x4e6964a5 // smax.8h V5, V5, V9
+	WORD $0x4e656463 // smax.8h V3, V3, V5
+	WORD $0x4e140065 // tbl V5, V3, V20
+	WORD $0x4e656463 // smax.8h V3, V3, V5
+	WORD $0x4f300463 // sshr.4s V3, V3, #16
+	WORD $0x4e21d863 // scvtf V3, V3
+	FMOVQ 544(R26), F5
+	WORD $0x6ea2e4a9 // fcmgt V9, V5, V2
+	WORD $0x6e651c49 // bsl V9, V2, V5
+	FMOVQ F9, 656(R25)
+	FMOVQ 560(R26), F2
+	WORD $0x4e22d52a // fadd V10, V9, V2
+	WORD $0x6eaae46d // fcmgt V13, V3, V10
+	WORD $0x6e6a1c6d // bsl V13, V3, V10
+	WORD $0x4ea9d5a3 // fsub V3, V13, V9
+	FMOVQ F3, 672(R25)
+	WORD $0x4e7d86ca // add.8h V10, V22, V29
+	WORD $0x4e7e86f1 // add.8h V17, V23, V30
+	WORD $0x4e71854a // add.8h V10, V10, V17
+	WORD $0x4e758511 // add.8h V17, V8, V21
+	WORD $0x4e6b85f3 // add.8h V19, V15, V11
+	WORD $0x4e738631 // add.8h V17, V17, V19
+	WORD $0x4e71854a // add.8h V10, V10, V17
+	FMOVQ 336(R26), F17
+	WORD $0x0e71c153 // smull.8h V19, V10, V17
+	WORD $0x4e71c158 // smull2.8h V24, V10, V17
+	WORD $0x4eb8be78 // addp.4s V24, V19, V24
+	WORD $0x4e21db0a // scvtf V10, V24
+	FMOVQ 96(R26), F19
+	WORD $0x6e331d4a // eor V10, V10, V19
+	FMOVQ F10, 688(R25)
+	WORD $0x4e361cd8 // and V24, V6, V22
+	WORD $0x4e3d1d85 // and V5, V12, V29
+	WORD $0x4e371c14 // and V20, V0, V23
+	WORD $0x4e3e1dc2 // and V2, V14, V30
+	WORD $0x4e281c83 // and V3, V4, V8
+	WORD $0x4e351e1f // and V31, V16, V21
+	WORD $0x4e2f1c27 // and V7, V1, V15
+	WORD $0x4e2b1e4f // and V15, V18, V11
+	WORD $0x4e658705 // add.8h V5, V24, V5
+	WORD $0x4e628682 // add.8h V2, V20, V2
+	WORD $0x4e6284a2 // add.8h V2, V5, V2
+	WORD $0x4e7f8463 // add.8h V3, V3, V31
+	WORD $0x4e6f84e5 // add.8h V5, V7, V15
 	WORD $0x4e658463 // add.8h V3, V3, V5
 	WORD $0x4e638442 // add.8h V2, V2, V3
 	WORD $0x0e71c043 // smull.8h V3, V2, V17
 	WORD $0x4e71c045 // smull2.8h V5, V2, V17
 	WORD $0x4ea5bc65 // addp.4s V5, V3, V5
 	WORD $0x4e21d8a2 // scvtf V2, V5
-	FMOVQ F2, 672(R25)
+	FMOVQ F2, 704(R25)
+	FMOVQ 576(R26), F3
+	WORD $0x6e23dd45 // fmul V5, V10, V3
+	FMOVQ F5, 720(R25)
 	CMP $0, R7
-	FMOVQ 288(R26), F1
+	FMOVQ 320(R26), F1
 	MOVD R1, R15
-	FMOVQ 560(R26), F2
-	FMOVQ 544(R26), F3
-	FMOVQ 352(R26), F4
-	BLE l1361
-l886:
-	FMOVQ F8, 688(R25)
-	FMOVQ F15, 704(R25)
-	FMOVQ F1, 720(R25)
-	MOVD $36, R16
+	VMOVI $0, V2.B16
+	FMOVQ 592(R26), F3
+	FMOVQ 560(R26), F4
+	FMOVQ 384(R26), F5
+	BLE l1303
+l856:
+	FMOVQ F9, 736(R25)
+	FMOVQ F13, 752(R25)
+	FMOVQ F1, 768(R25)
+	MOVD $40, R16
 	MUL R15, R16
 	ADD R16, R11, R16
-	FMOVS 12(R16), F5
-	VDUP V5.S[0], V5.S4
-	WORD $0x4e21d8a5 // scvtf V5, V5
-	WORD $0x4e25d505 // fadd V5, V8, V5
-	WORD $0x6ea9e4a7 // fcmgt V7, V5, V9
-	WORD $0x4e271ca5 // and V5, V5, V7
-	WORD $0x6ea5e747 // fcmgt V7, V26, V5
-	WORD $0x6e7a1ca7 // bsl V7, V5, V26
-	WORD $0x4e2188e5 // frintn V5, V7
-	WORD $0x6eb9e4a7 // fcmgt V7, V5, V25
-	WORD $0x6e791ca7 // bsl V7, V5, V25
-	FMOVS 24(R16), F5
-	VDUP V5.S[0], V5.S4
-	WORD $0x4e21d8a5 // scvtf V5, V5
-	WORD $0x4e25d5e5 // fadd V5, V15, V5
-	WORD $0x6ea9e4aa // fcmgt V10, V5, V9
-	WORD $0x4e2a1ca5 // and V5, V5, V10
-	WORD $0x6ea5e74a // fcmgt V10, V26, V5
-	WORD $0x6e7a1caa // bsl V10, V5, V26
-	WORD $0x4e218945 // frintn V5, V10
-	WORD $0x6eb9e4aa // fcmgt V10, V5, V25
-	WORD $0x6e791caa // bsl V10, V5, V25
+	MOVW 12(R16), R17
+	CMP $0, R17
+	VMOV V9.B16, V7.B16
+	VMOV V13.B16, V8.B16
+	BEQ l881
+	FMOVS 16(R16), F7
+	VDUP V7.S[0], V7.S4
+	WORD $0x4e21d8e7 // scvtf V7, V7
+	WORD $0x4e27d527 // fadd V7, V9, V7
+	WORD $0x6ea2e4e8 // fcmgt V8, V7, V2
+	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x6ea7e748 // fcmgt V8, V26, V7
+	WORD $0x6e7a1ce8 // bsl V8, V7, V26
+	WORD $0x4e218907 // frintn V7, V8
+	WORD $0x6eb9e4e8 // fcmgt V8, V7, V25
+	WORD $0x6ee81f27 // bif V7, V25, V8
+	FMOVS 28(R16), F8
+	VDUP V8.S[0], V8.S4
+	WORD $0x4e21d908 // scvtf V8, V8
+	WORD $0x4e28d5a8 // fadd V8, V13, V8
+	WORD $0x6ea2e50a // fcmgt V10, V8, V2
+	WORD $0x4e2a1d08 // and V8, V8, V10
+	WORD $0x6ea8e74a // fcmgt V10, V26, V8
+	WORD $0x6e7a1d0a // bsl V10, V8, V26
+	WORD $0x4e218948 // frintn V8, V10
+	WORD $0x6eb9e50a // fcmgt V10, V8, V25
+	WORD $0x6eea1f28 // bif V8, V25, V10
+l881:
 	MOVW 8(R16), R17
 	CMP $0, R17
-	BEQ l1060
-	WORD $0x4ea8d5e5 // fsub V5, V15, V8
-	WORD $0x4e21a907 // fcvtns V7, V8
-	WORD $0x6ea8e78a // fcmgt V10, V28, V8
-	WORD $0x6e741cea // bsl V10, V7, V20
-	WORD $0x4e1b0147 // tbl V7, V10, V27
-	WORD $0x6e6784ca // sub.8h V10, V6, V7
-	FMOVQ 576(R26), F11
-	WORD $0x6e25fd6d // fdiv V13, V11, V5
-	WORD $0x4e29e4a5 // fcmeq V5, V5, V9
-	WORD $0x4e651da5 // bic V5, V13, V5
-	FMOVQ 208(R26), F13
-	WORD $0x6eade4b0 // fcmgt V16, V5, V13
-	WORD $0x6e6d1cb0 // bsl V16, V5, V13
-	FMOVQ 224(R26), F5
-	WORD $0x6eb0e4b1 // fcmgt V17, V5, V16
-	WORD $0x6e651e11 // bsl V17, V16, V5
-	WORD $0x4e21aa30 // fcvtns V16, V17
-	WORD $0x6eb1e791 // fcmgt V17, V28, V17
-	WORD $0x6e741e11 // bsl V17, V16, V20
-	WORD $0x4e1b0230 // tbl V16, V17, V27
-	WORD $0x0e70c151 // smull.8h V17, V10, V16
-	WORD $0x4e70c152 // smull2.8h V18, V10, V16
+	BEQ l1016
+	WORD $0x4ea9d5a7 // fsub V7, V13, V9
+	WORD $0x4e21a928 // fcvtns V8, V9
+	WORD $0x6ea9e78a // fcmgt V10, V28, V9
+	WORD $0x6e731d0a // bsl V10, V8, V19
+	WORD $0x4e1b0148 // tbl V8, V10, V27
+	FMOVQ 608(R26), F10
+	WORD $0x6e27fd47 // fdiv V7, V10, V7
+	FMOVQ 208(R26), F11
+	WORD $0x6eabe4ee // fcmgt V14, V7, V11
+	WORD $0x6e6b1cee // bsl V14, V7, V11
+	FMOVQ 224(R26), F7
+	WORD $0x6eaee4ef // fcmgt V15, V7, V14
+	WORD $0x6e671dcf // bsl V15, V14, V7
+	WORD $0x4e21a9ee // fcvtns V14, V15
+	WORD $0x6eafe78f // fcmgt V15, V28, V15
+	WORD $0x6e731dcf // bsl V15, V14, V19
+	WORD $0x4e1b01ee // tbl V14, V15, V27
+	WORD $0x6e6884cf // sub.8h V15, V6, V8
+	WORD $0x0e6ec1f0 // smull.8h V16, V15, V14
+	WORD $0x4e6ec1f1 // smull2.8h V17, V15, V14
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
 	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4e511a11 // uzp1.8h V17, V16, V17
+	WORD $0x6e68858f // sub.8h V15, V12, V8
+	WORD $0x0e6ec1f0 // smull.8h V16, V15, V14
+	WORD $0x4e6ec1f2 // smull2.8h V18, V15, V14
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
 	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e521a32 // uzp1.8h V18, V17, V18
-	WORD $0x6e67858a // sub.8h V10, V12, V7
-	WORD $0x0e70c151 // smull.8h V17, V10, V16
-	WORD $0x4e70c153 // smull2.8h V19, V10, V16
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4e531a33 // uzp1.8h V19, V17, V19
-	WORD $0x6e67840a // sub.8h V10, V0, V7
-	WORD $0x0e70c151 // smull.8h V17, V10, V16
-	WORD $0x4e70c155 // smull2.8h V21, V10, V16
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4e521a12 // uzp1.8h V18, V16, V18
+	WORD $0x6e68840f // sub.8h V15, V0, V8
+	WORD $0x0e6ec1f0 // smull.8h V16, V15, V14
+	WORD $0x4e6ec1f4 // smull2.8h V20, V15, V14
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541a14 // uzp1.8h V20, V16, V20
+	FMOVQ 176(R25), F15
+	WORD $0x6e6885f0 // sub.8h V16, V15, V8
+	WORD $0x0e6ec215 // smull.8h V21, V16, V14
+	WORD $0x4e6ec216 // smull2.8h V22, V16, V14
 	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e551a35 // uzp1.8h V21, V17, V21
-	WORD $0x6e6785ca // sub.8h V10, V14, V7
-	WORD $0x0e70c151 // smull.8h V17, V10, V16
-	WORD $0x4e70c156 // smull2.8h V22, V10, V16
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
 	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4e561a36 // uzp1.8h V22, V17, V22
-	FMOVQ 176(R25), F10
-	WORD $0x6e678551 // sub.8h V17, V10, V7
-	WORD $0x0e70c237 // smull.8h V23, V17, V16
-	WORD $0x4e70c238 // smull2.8h V24, V17, V16
+	WORD $0x4e561ab6 // uzp1.8h V22, V21, V22
+	FMOVQ 208(R25), F16
+	WORD $0x6e688615 // sub.8h V21, V16, V8
+	WORD $0x0e6ec2b7 // smull.8h V23, V21, V14
+	WORD $0x4e6ec2b8 // smull2.8h V24, V21, V14
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4e581af8 // uzp1.8h V24, V23, V24
-	FMOVQ 208(R25), F17
-	WORD $0x6e678637 // sub.8h V23, V17, V7
-	WORD $0x0e70c2fd // smull.8h V29, V23, V16
-	WORD $0x4e70c2fe // smull2.8h V30, V23, V16
+	FMOVQ 240(R25), F21
+	WORD $0x6e6886b7 // sub.8h V23, V21, V8
+	WORD $0x0e6ec2fd // smull.8h V29, V23, V14
+	WORD $0x4e6ec2fe // smull2.8h V30, V23, V14
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
-	FMOVQ 240(R25), F23
-	WORD $0x6e6786fd // sub.8h V29, V23, V7
-	WORD $0x0e70c3bf // smull.8h V31, V29, V16
-	WORD $0x4e70c3af // smull2.8h V15, V29, V16
+	FMOVQ 272(R25), F23
+	WORD $0x6e6886fd // sub.8h V29, V23, V8
+	WORD $0x0e6ec3bf // smull.8h V31, V29, V14
+	WORD $0x4e6ec3ad // smull2.8h V13, V29, V14
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f3125ef // srshr.4s V15, V15, #15
-	WORD $0x4e4f1bef // uzp1.8h V15, V31, V15
-	FMOVQ 272(R25), F29
-	WORD $0x6e6787a7 // sub.8h V7, V29, V7
-	WORD $0x0e70c0ff // smull.8h V31, V7, V16
-	WORD $0x4e70c0e8 // smull2.8h V8, V7, V16
+	WORD $0x4f3125ad // srshr.4s V13, V13, #15
+	WORD $0x4e4d1bed // uzp1.8h V13, V31, V13
+	FMOVQ 304(R25), F29
+	WORD $0x6e6887a8 // sub.8h V8, V29, V8
+	WORD $0x0e6ec11f // smull.8h V31, V8, V14
+	WORD $0x4e6ec109 // smull2.8h V9, V8, V14
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312508 // srshr.4s V8, V8, #15
-	WORD $0x4e481be8 // uzp1.8h V8, V31, V8
-	WORD $0x4e696647 // smax.8h V7, V18, V9
-	WORD $0x4e626ce7 // smin.8h V7, V7, V2
-	WORD $0x4e696670 // smax.8h V16, V19, V9
-	WORD $0x4e626e10 // smin.8h V16, V16, V2
-	WORD $0x4e6966b2 // smax.8h V18, V21, V9
-	WORD $0x4e626e52 // smin.8h V18, V18, V2
-	WORD $0x4e6966d3 // smax.8h V19, V22, V9
-	WORD $0x4e626e73 // smin.8h V19, V19, V2
-	WORD $0x4e696715 // smax.8h V21, V24, V9
-	WORD $0x4e626eb5 // smin.8h V21, V21, V2
-	WORD $0x4e6967d6 // smax.8h V22, V30, V9
-	WORD $0x4e626ed6 // smin.8h V22, V22, V2
-	WORD $0x4e6965ef // smax.8h V15, V15, V9
-	WORD $0x4e626def // smin.8h V15, V15, V2
-	WORD $0x4e696508 // smax.8h V8, V8, V9
-	WORD $0x4e626d08 // smin.8h V8, V8, V2
-	FMOVQ 384(R25), F24
-	WORD $0x4e381ce7 // and V7, V7, V24
-	FMOVQ 416(R25), F30
-	WORD $0x4e3e1e10 // and V16, V16, V30
-	FMOVQ 448(R25), F31
-	WORD $0x4e3f1e52 // and V18, V18, V31
-	FMOVQ 480(R25), F1
-	WORD $0x4e211e73 // and V19, V19, V1
-	FMOVQ 512(R25), F2
-	WORD $0x4e221eb5 // and V21, V21, V2
-	FMOVQ 544(R25), F5
-	WORD $0x4e251ed6 // and V22, V22, V5
-	FMOVQ 576(R25), F13
-	WORD $0x4e2d1def // and V15, V15, V13
+	WORD $0x4f312529 // srshr.4s V9, V9, #15
+	WORD $0x4e491be9 // uzp1.8h V9, V31, V9
+	WORD $0x4e626628 // smax.8h V8, V17, V2
+	WORD $0x4e636d08 // smin.8h V8, V8, V3
+	WORD $0x4e62664e // smax.8h V14, V18, V2
+	WORD $0x4e636dce // smin.8h V14, V14, V3
+	WORD $0x4e626691 // smax.8h V17, V20, V2
+	WORD $0x4e636e31 // smin.8h V17, V17, V3
+	WORD $0x4e6266d2 // smax.8h V18, V22, V2
+	WORD $0x4e636e52 // smin.8h V18, V18, V3
+	WORD $0x4e626714 // smax.8h V20, V24, V2
+	WORD $0x4e636e94 // smin.8h V20, V20, V3
+	WORD $0x4e6267d6 // smax.8h V22, V30, V2
+	WORD $0x4e636ed6 // smin.8h V22, V22, V3
+	WORD $0x4e6265ad // smax.8h V13, V13, V2
+	WORD $0x4e636dad // smin.8h V13, V13, V3
+	WORD $0x4e626529 // smax.8h V9, V9, V2
+	WORD $0x4e636d29 // smin.8h V9, V9, V3
+	FMOVQ 416(R25), F24
+	WORD $0x4e381d08 // and V8, V8, V24
+	FMOVQ 448(R25), F30
+	WORD $0x4e3e1dce // and V14, V14, V30
+	FMOVQ 480(R25), F31
+	WORD $0x4e3f1e31 // and V17, V17, V31
+	FMOVQ 512(R25), F1
+	WORD $0x4e211e52 // and V18, V18, V1
+	FMOVQ 544(R25), F3
+	WORD $0x4e231e94 // and V20, V20, V3
+	FMOVQ 576(R25), F7
+	WORD $0x4e271ed6 // and V22, V22, V7
 	FMOVQ 608(R25), F11
-	WORD $0x4e2b1d08 // and V8, V8, V11
-	WORD $0x4e7084fb // add.8h V27, V7, V16
-	WORD $0x4e73865c // add.8h V28, V18, V19
+	WORD $0x4e2b1dad // and V13, V13, V11
+	FMOVQ 640(R25), F10
+	WORD $0x4e2a1d29 // and V9, V9, V10
+	WORD $0x4e6e851b // add.8h V27, V8, V14
+	WORD $0x4e72863c // add.8h V28, V17, V18
 	WORD $0x4e7c877b // add.8h V27, V27, V28
-	WORD $0x4e7686bc // add.8h V28, V21, V22
-	WORD $0x4e6885eb // add.8h V11, V15, V8
-	WORD $0x4e6b878b // add.8h V11, V28, V11
-	WORD $0x4e6b876b // add.8h V11, V27, V11
-	FMOVQ 304(R26), F27
-	WORD $0x0e7bc17c // smull.8h V28, V11, V27
-	WORD $0x4e7bc16d // smull2.8h V13, V11, V27
-	WORD $0x4eadbf8d // addp.4s V13, V28, V13
-	WORD $0x4e21d9ab // scvtf V11, V13
-	WORD $0x0e67c0ed // smull.8h V13, V7, V7
-	WORD $0x4e67c0fc // smull2.8h V28, V7, V7
-	WORD $0x4ebcbdbc // addp.4s V28, V13, V28
-	WORD $0x0e70c20d // smull.8h V13, V16, V16
-	WORD $0x4e70c21b // smull2.8h V27, V16, V16
-	WORD $0x4ebbbdbb // addp.4s V27, V13, V27
-	WORD $0x4ebb878d // add.4s V13, V28, V27
+	WORD $0x4e76869c // add.8h V28, V20, V22
+	WORD $0x4e6985aa // add.8h V10, V13, V9
+	WORD $0x4e6a878a // add.8h V10, V28, V10
+	WORD $0x4e6a876a // add.8h V10, V27, V10
+	FMOVQ 336(R26), F27
+	WORD $0x0e7bc15c // smull.8h V28, V10, V27
+	WORD $0x4e7bc14b // smull2.8h V11, V10, V27
+	WORD $0x4eabbf8b // addp.4s V11, V28, V11
+	WORD $0x4e21d96a // scvtf V10, V11
+	WORD $0x0e68c10b // smull.8h V11, V8, V8
+	WORD $0x4e68c11c // smull2.8h V28, V8, V8
+	WORD $0x4ebcbd7c // addp.4s V28, V11, V28
+	WORD $0x0e6ec1cb // smull.8h V11, V14, V14
+	WORD $0x4e6ec1db // smull2.8h V27, V14, V14
+	WORD $0x4ebbbd7b // addp.4s V27, V11, V27
+	WORD $0x4ebb878b // add.4s V11, V28, V27
+	WORD $0x0e71c23b // smull.8h V27, V17, V17
+	WORD $0x4e71c23c // smull2.8h V28, V17, V17
+	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
+	WORD $0x4ebc856b // add.4s V11, V11, V28
 	WORD $0x0e72c25b // smull.8h V27, V18, V18
 	WORD $0x4e72c25c // smull2.8h V28, V18, V18
 	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
-	WORD $0x4ebc85ad // add.4s V13, V13, V28
-	WORD $0x0e73c27b // smull.8h V27, V19, V19
-	WORD $0x4e73c27c // smull2.8h V28, V19, V19
+	WORD $0x4ebc856b // add.4s V11, V11, V28
+	WORD $0x0e74c29b // smull.8h V27, V20, V20
+	WORD $0x4e74c29c // smull2.8h V28, V20, V20
 	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
-	WORD $0x4ebc85ad // add.4s V13, V13, V28
-	WORD $0x0e75c2bb // smull.8h V27, V21, V21
-	WORD $0x4e75c2bc // smull2.8h V28, V21, V21
-	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
-	WORD $0x4ebc85ad // add.4s V13, V13, V28
+	WORD $0x4ebc856b // add.4s V11, V11, V28
 	WORD $0x0e76c2db // smull.8h V27, V22, V22
 	WORD $0x4e76c2dc // smull2.8h V28, V22, V22
 	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
-	WORD $0x4ebc85ad // add.4s V13, V13, V28
-	WORD $0x0e6fc1fb // smull.8h V27, V15, V15
-	WORD $0x4e6fc1fc // smull2.8h V28, V15, V15
+	WORD $0x4ebc856b // add.4s V11, V11, V28
+	WORD $0x0e6dc1bb // smull.8h V27, V13, V13
+	WORD $0x4e6dc1bc // smull2.8h V28, V13, V13
 	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
-	WORD $0x4ebc85ad // add.4s V13, V13, V28
-	WORD $0x0e68c11b // smull.8h V27, V8, V8
-	WORD $0x4e68c11c // smull2.8h V28, V8, V8
+	WORD $0x4ebc856b // add.4s V11, V11, V28
+	WORD $0x0e69c13b // smull.8h V27, V9, V9
+	WORD $0x4e69c13c // smull2.8h V28, V9, V9
 	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
-	WORD $0x4ebc85ad // add.4s V13, V13, V28
-	WORD $0x4e21d9ad // scvtf V13, V13
-	WORD $0x6e341dbb // eor V27, V13, V20
-	WORD $0x4e23cd7b // fmla V27, V11, V3
-	WORD $0x6e341d6b // eor V11, V11, V20
-	FMOVQ 656(R25), F28
-	WORD $0x4e23cf8b // fmla V11, V28, V3
-	WORD $0x6e341f7c // eor V28, V27, V20
-	WORD $0x4e23cd7c // fmla V28, V11, V3
-	WORD $0x0e66c0eb // smull.8h V11, V7, V6
-	WORD $0x4e66c0e5 // smull2.8h V5, V7, V6
-	WORD $0x4ea5bd65 // addp.4s V5, V11, V5
-	WORD $0x0e6cc207 // smull.8h V7, V16, V12
-	WORD $0x4e6cc20b // smull2.8h V11, V16, V12
-	WORD $0x4eabbceb // addp.4s V11, V7, V11
-	WORD $0x4eab84a5 // add.4s V5, V5, V11
-	WORD $0x0e60c247 // smull.8h V7, V18, V0
-	WORD $0x4e60c24b // smull2.8h V11, V18, V0
-	WORD $0x4eabbceb // addp.4s V11, V7, V11
-	WORD $0x4eab84a5 // add.4s V5, V5, V11
-	WORD $0x0e6ec267 // smull.8h V7, V19, V14
-	WORD $0x4e6ec26b // smull2.8h V11, V19, V14
-	WORD $0x4eabbceb // addp.4s V11, V7, V11
-	WORD $0x4eab84a5 // add.4s V5, V5, V11
-	WORD $0x0e6ac2a7 // smull.8h V7, V21, V10
-	WORD $0x4e6ac2ab // smull2.8h V11, V21, V10
-	WORD $0x4eabbceb // addp.4s V11, V7, V11
-	WORD $0x4eab84a5 // add.4s V5, V5, V11
-	WORD $0x0e71c2c7 // smull.8h V7, V22, V17
-	WORD $0x4e71c2cb // smull2.8h V11, V22, V17
-	WORD $0x4eabbceb // addp.4s V11, V7, V11
-	WORD $0x4eab84a5 // add.4s V5, V5, V11
-	WORD $0x0e77c1e7 // smull.8h V7, V15, V23
-	WORD $0x4e77c1eb // smull2.8h V11, V15, V23
-	WORD $0x4eabbceb // addp.4s V11, V7, V11
-	WORD $0x4eab84a5 // add.4s V5, V5, V11
-	WORD $0x0e7dc107 // smull.8h V7, V8, V29
-	WORD $0x4e7dc10b // smull2.8h V11, V8, V29
-	WORD $0x4eabbceb // addp.4s V11, V7, V11
-	WORD $0x4eab84a5 // add.4s V5, V5, V11
-	WORD $0x4e21d8a5 // scvtf V5, V5
-	WORD $0x6e23dca5 // fmul V5, V5, V3
-	WORD $0x6e341ca7 // eor V7, V5, V20
-	FMOVQ 672(R25), F8
-	FMOVQ 592(R26), F11
-	WORD $0x4e2bcd07 // fmla V7, V8, V11
-	WORD $0x6e3bdf6f // fmul V15, V27, V27
-	WORD $0x6e341def // eor V15, V15, V20
-	WORD $0x4e2dcf8f // fmla V15, V28, V13
-	FMOVQ 400(R26), F16
-	WORD $0x6eafe60f // fcmgt V15, V16, V15
+	WORD $0x4ebc856b // add.4s V11, V11, V28
+	WORD $0x4e21d96b // scvtf V11, V11
+	WORD $0x6e331d7b // eor V27, V11, V19
+	WORD $0x4e24cd5b // fmla V27, V10, V4
+	WORD $0x0e66c11c // smull.8h V28, V8, V6
+	WORD $0x4e66c107 // smull2.8h V7, V8, V6
+	WORD $0x4ea7bf87 // addp.4s V7, V28, V7
+	WORD $0x0e6cc1c8 // smull.8h V8, V14, V12
+	WORD $0x4e6cc1dc // smull2.8h V28, V14, V12
+	WORD $0x4ebcbd1c // addp.4s V28, V8, V28
+	WORD $0x4ebc84e7 // add.4s V7, V7, V28
+	WORD $0x0e60c228 // smull.8h V8, V17, V0
+	WORD $0x4e60c22e // smull2.8h V14, V17, V0
+	WORD $0x4eaebd0e // addp.4s V14, V8, V14
+	WORD $0x4eae84e7 // add.4s V7, V7, V14
+	WORD $0x0e6fc248 // smull.8h V8, V18, V15
+	WORD $0x4e6fc24e // smull2.8h V14, V18, V15
+	WORD $0x4eaebd0e // addp.4s V14, V8, V14
+	WORD $0x4eae84e7 // add.4s V7, V7, V14
+	WORD $0x0e70c288 // smull.8h V8, V20, V16
+	WORD $0x4e70c28e // smull2.8h V14, V20, V16
+	WORD $0x4eaebd0e // addp.4s V14, V8, V14
+	WORD $0x4eae84e7 // add.4s V7, V7, V14
+	WORD $0x0e75c2c8 // smull.8h V8, V22, V21
+	WORD $0x4e75c2ce // smull2.8h V14, V22, V21
+	WORD $0x4eaebd0e // addp.4s V14, V8, V14
+	WORD $0x4eae84e7 // add.4s V7, V7, V14
+	WORD $0x0e77c1a8 // smull.8h V8, V13, V23
+	WORD $0x4e77c1ae // smull2.8h V14, V13, V23
+	WORD $0x4eaebd0e // addp.4s V14, V8, V14
+	WORD $0x4eae84e7 // add.4s V7, V7, V14
+	WORD $0x0e7dc128 // smull.8h V8, V9, V29
+	WORD $0x4e7dc12d // smull2.8h V13, V9, V29
+	WORD $0x4eadbd0d // addp.4s V13, V8, V13
+	WORD $0x4ead84e7 // add.4s V7, V7, V13
+	WORD $0x4e21d8e7 // scvtf V7, V7
+	WORD $0x6e24dce7 // fmul V7, V7, V4
+	WORD $0x6e331ce8 // eor V8, V7, V19
+	FMOVQ 704(R25), F9
+	FMOVQ 624(R26), F13
+	WORD $0x4e2dcd28 // fmla V8, V9, V13
+	WORD $0x6e2add4a // fmul V10, V10, V10
+	WORD $0x6e331d4a // eor V10, V10, V19
+	FMOVQ 688(R25), F14
+	WORD $0x4e2bcdca // fmla V10, V14, V11
+	WORD $0x6e2ddd4a // fmul V10, V10, V13
+	WORD $0x4e22e551 // fcmeq V17, V10, V2
 	FMOVQ 416(R26), F18
-	WORD $0x4e2f1e4f // and V15, V18, V15
-	WORD $0x4e2fd793 // fadd V19, V28, V15
-	WORD $0x4e2fd5ad // fadd V13, V13, V15
-	WORD $0x4eafd76f // fsub V15, V27, V15
-	WORD $0x6e341df5 // eor V21, V15, V20
-	WORD $0x6e27ddb6 // fmul V22, V13, V7
-	WORD $0x4e35ccb6 // fmla V22, V5, V21
-	WORD $0x6e2fddef // fmul V15, V15, V15
-	WORD $0x6e341def // eor V15, V15, V20
-	WORD $0x4e2dce6f // fmla V15, V19, V13
-	WORD $0x6e2ffc8f // fdiv V15, V4, V15
-	WORD $0x6e36ddef // fmul V15, V15, V22
-	WORD $0x6ea9e5f6 // fcmgt V22, V15, V9
-	WORD $0x4e361def // and V15, V15, V22
-	WORD $0x6eafe756 // fcmgt V22, V26, V15
-	WORD $0x6e7a1df6 // bsl V22, V15, V26
-	WORD $0x4e218acf // frintn V15, V22
-	WORD $0x6eb9e5f6 // fcmgt V22, V15, V25
-	WORD $0x6e791df6 // bsl V22, V15, V25
-	WORD $0x4e35cec5 // fmla V5, V22, V21
-	WORD $0x6e2dfc8d // fdiv V13, V4, V13
-	WORD $0x6e25dda5 // fmul V5, V13, V5
-	WORD $0x6ea9e4ad // fcmgt V13, V5, V9
-	WORD $0x4e2d1ca5 // and V5, V5, V13
-	WORD $0x6ea5e74d // fcmgt V13, V26, V5
-	WORD $0x6e7a1cad // bsl V13, V5, V26
-	WORD $0x4e2189a5 // frintn V5, V13
-	WORD $0x6eb9e4ad // fcmgt V13, V5, V25
-	WORD $0x6e791cad // bsl V13, V5, V25
-	WORD $0x4e35cda7 // fmla V7, V13, V21
-	WORD $0x6e33fc85 // fdiv V5, V4, V19
-	WORD $0x6e27dca5 // fmul V5, V5, V7
-	WORD $0x6ea9e4a7 // fcmgt V7, V5, V9
-	WORD $0x4e271ca5 // and V5, V5, V7
-	WORD $0x6ea5e747 // fcmgt V7, V26, V5
-	WORD $0x6e7a1ca7 // bsl V7, V5, V26
-	WORD $0x4e2188e5 // frintn V5, V7
-	WORD $0x6eb9e4a7 // fcmgt V7, V5, V25
-	WORD $0x6e791ca7 // bsl V7, V5, V25
-	VMOV V13.B16, V10.B16
-	FMOVQ 720(R25), F1
-	FMOVQ 560(R26), F2
-	FMOVQ 688(R25), F8
-	FMOVQ 704(R25), F15
+	WORD $0x4e311e51 // and V17, V18, V17
+	WORD $0x4e31d56b // fadd V11, V11, V17
+	WORD $0x4eb1d771 // fsub V17, V27, V17
+	FMOVQ 720(R25), F20
+	WORD $0x6eb4e556 // fcmgt V22, V10, V20
+	WORD $0x6e741d56 // bsl V22, V10, V20
+	WORD $0x6e331e2a // eor V10, V17, V19
+	WORD $0x6e28dd68 // fmul V8, V11, V8
+	WORD $0x4e2acce8 // fmla V8, V7, V10
+	WORD $0x6e36fcb1 // fdiv V17, V5, V22
+	WORD $0x6e28de28 // fmul V8, V17, V8
+	WORD $0x6ea2e511 // fcmgt V17, V8, V2
+	WORD $0x4e311d08 // and V8, V8, V17
+	WORD $0x6ea8e751 // fcmgt V17, V26, V8
+	WORD $0x6e7a1d11 // bsl V17, V8, V26
+	WORD $0x4e218a28 // frintn V8, V17
+	WORD $0x6eb9e511 // fcmgt V17, V8, V25
+	WORD $0x6e791d11 // bsl V17, V8, V25
+	WORD $0x4e2ace27 // fmla V7, V17, V10
+	WORD $0x6e2bfca8 // fdiv V8, V5, V11
+	WORD $0x6e27dd07 // fmul V7, V8, V7
+	WORD $0x6ea2e4e8 // fcmgt V8, V7, V2
+	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x6ea7e748 // fcmgt V8, V26, V7
+	WORD $0x6e7a1ce8 // bsl V8, V7, V26
+	WORD $0x4e218907 // frintn V7, V8
+	WORD $0x6eb9e4e8 // fcmgt V8, V7, V25
+	WORD $0x6e791ce8 // bsl V8, V7, V25
+	VMOV V17.B16, V7.B16
+	FMOVQ 768(R25), F1
+	FMOVQ 592(R26), F3
+	FMOVQ 736(R25), F9
+	FMOVQ 752(R25), F13
 	FMOVQ 176(R26), F27
 	FMOVQ 112(R26), F28
-l1060:
+l1016:
 	MOVW 4(R16), R17
 	CMP $0, R17
 	FMOVQ 432(R26), F1
 	MOVD R1, R19
-	FMOVQ 176(R25), F5
-	FMOVQ 208(R25), F8
+	FMOVQ 176(R25), F9
+	FMOVQ 208(R25), F10
 	FMOVQ 240(R25), F11
 	FMOVQ 272(R25), F13
-	BLE l1233
-l1062:
+	FMOVQ 304(R25), F14
+	BLE l1177
+l1018:
 	MOVW 0(R16), R20
 	ADD R19, R20, R20
 	MOVD $8, R21
@@ -2163,20 +2130,18 @@ l1062:
 	VDUP V15.S[0], V15.S4
 	FMOVS 4(R20), F16
 	VDUP V16.S[0], V16.S4
-	FMOVQ 640(R25), F17
-	FMOVQ 624(R25), F18
+	FMOVQ 672(R25), F17
+	FMOVQ 656(R25), F18
 	WORD $0x4eafce32 // fmls V18, V17, V15
 	WORD $0x6e30de2f // fmul V15, V17, V16
 	WORD $0x4e21aa50 // fcvtns V16, V18
-	WORD $0x6eb2e792 // fcmgt V18, V28, V18
-	WORD $0x6e741e12 // bsl V18, V16, V20
+	FMOVQ 112(R26), F20
+	WORD $0x6eb2e692 // fcmgt V18, V20, V18
+	WORD $0x6e731e12 // bsl V18, V16, V19
 	FMOVQ 176(R26), F16
 	WORD $0x4e100252 // tbl V18, V18, V16
-	WORD $0x6e7284d3 // sub.8h V19, V6, V18
-	FMOVQ 576(R26), F21
-	WORD $0x6e2ffeb6 // fdiv V22, V21, V15
-	WORD $0x4e29e5ef // fcmeq V15, V15, V9
-	WORD $0x4e6f1ecf // bic V15, V22, V15
+	FMOVQ 608(R26), F21
+	WORD $0x6e2ffeaf // fdiv V15, V21, V15
 	FMOVQ 208(R26), F22
 	WORD $0x6eb6e5f7 // fcmgt V23, V15, V22
 	WORD $0x6e761df7 // bsl V23, V15, V22
@@ -2184,262 +2149,249 @@ l1062:
 	WORD $0x6eb7e5f8 // fcmgt V24, V15, V23
 	WORD $0x6e6f1ef8 // bsl V24, V23, V15
 	WORD $0x4e21ab17 // fcvtns V23, V24
-	WORD $0x6eb8e798 // fcmgt V24, V28, V24
-	WORD $0x6e741ef8 // bsl V24, V23, V20
+	WORD $0x6eb8e698 // fcmgt V24, V20, V24
+	WORD $0x6e731ef8 // bsl V24, V23, V19
 	WORD $0x4e100317 // tbl V23, V24, V16
-	WORD $0x0e77c278 // smull.8h V24, V19, V23
-	WORD $0x4e77c27b // smull2.8h V27, V19, V23
+	WORD $0x6e7284d8 // sub.8h V24, V6, V18
+	WORD $0x0e77c31b // smull.8h V27, V24, V23
+	WORD $0x4e77c31c // smull2.8h V28, V24, V23
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
+	WORD $0x6e728598 // sub.8h V24, V12, V18
+	WORD $0x0e77c31b // smull.8h V27, V24, V23
+	WORD $0x4e77c31d // smull2.8h V29, V24, V23
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
+	WORD $0x6e728418 // sub.8h V24, V0, V18
+	WORD $0x0e77c31b // smull.8h V27, V24, V23
+	WORD $0x4e77c31e // smull2.8h V30, V24, V23
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b7e // uzp1.8h V30, V27, V30
+	WORD $0x6e728538 // sub.8h V24, V9, V18
+	WORD $0x0e77c31b // smull.8h V27, V24, V23
+	WORD $0x4e77c31f // smull2.8h V31, V24, V23
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
+	WORD $0x6e728558 // sub.8h V24, V10, V18
+	WORD $0x0e77c31b // smull.8h V27, V24, V23
+	WORD $0x4e77c30f // smull2.8h V15, V24, V23
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4e4f1b6f // uzp1.8h V15, V27, V15
+	WORD $0x6e728578 // sub.8h V24, V11, V18
+	WORD $0x0e77c31b // smull.8h V27, V24, V23
+	WORD $0x4e77c310 // smull2.8h V16, V24, V23
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4e501b70 // uzp1.8h V16, V27, V16
+	WORD $0x6e7285b8 // sub.8h V24, V13, V18
+	WORD $0x0e77c31b // smull.8h V27, V24, V23
+	WORD $0x4e77c314 // smull2.8h V20, V24, V23
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541b74 // uzp1.8h V20, V27, V20
+	WORD $0x6e7285d2 // sub.8h V18, V14, V18
+	WORD $0x0e77c258 // smull.8h V24, V18, V23
+	WORD $0x4e77c25b // smull2.8h V27, V18, V23
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4e5b1b1b // uzp1.8h V27, V24, V27
-	WORD $0x6e728593 // sub.8h V19, V12, V18
-	WORD $0x0e77c278 // smull.8h V24, V19, V23
-	WORD $0x4e77c27d // smull2.8h V29, V19, V23
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b1d // uzp1.8h V29, V24, V29
-	WORD $0x6e728413 // sub.8h V19, V0, V18
-	WORD $0x0e77c278 // smull.8h V24, V19, V23
-	WORD $0x4e77c27e // smull2.8h V30, V19, V23
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1b1e // uzp1.8h V30, V24, V30
-	WORD $0x6e7285d3 // sub.8h V19, V14, V18
-	WORD $0x0e77c278 // smull.8h V24, V19, V23
-	WORD $0x4e77c27f // smull2.8h V31, V19, V23
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b1f // uzp1.8h V31, V24, V31
-	WORD $0x6e7284b3 // sub.8h V19, V5, V18
-	WORD $0x0e77c278 // smull.8h V24, V19, V23
-	WORD $0x4e77c26f // smull2.8h V15, V19, V23
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f3125ef // srshr.4s V15, V15, #15
-	WORD $0x4e4f1b0f // uzp1.8h V15, V24, V15
-	WORD $0x6e728513 // sub.8h V19, V8, V18
-	WORD $0x0e77c278 // smull.8h V24, V19, V23
-	WORD $0x4e77c270 // smull2.8h V16, V19, V23
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4e501b10 // uzp1.8h V16, V24, V16
-	WORD $0x6e728573 // sub.8h V19, V11, V18
-	WORD $0x0e77c278 // smull.8h V24, V19, V23
-	WORD $0x4e77c275 // smull2.8h V21, V19, V23
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e551b15 // uzp1.8h V21, V24, V21
-	WORD $0x6e7285b2 // sub.8h V18, V13, V18
-	WORD $0x0e77c253 // smull.8h V19, V18, V23
-	WORD $0x4e77c258 // smull2.8h V24, V18, V23
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581a78 // uzp1.8h V24, V19, V24
-	WORD $0x4e696772 // smax.8h V18, V27, V9
-	WORD $0x4e626e52 // smin.8h V18, V18, V2
-	WORD $0x4e6967b3 // smax.8h V19, V29, V9
-	WORD $0x4e626e73 // smin.8h V19, V19, V2
-	WORD $0x4e6967d7 // smax.8h V23, V30, V9
-	WORD $0x4e626ef7 // smin.8h V23, V23, V2
-	WORD $0x4e6967fb // smax.8h V27, V31, V9
-	WORD $0x4e626f7b // smin.8h V27, V27, V2
-	WORD $0x4e6965ef // smax.8h V15, V15, V9
-	WORD $0x4e626def // smin.8h V15, V15, V2
-	WORD $0x4e696610 // smax.8h V16, V16, V9
-	WORD $0x4e626e10 // smin.8h V16, V16, V2
-	WORD $0x4e6966b5 // smax.8h V21, V21, V9
-	WORD $0x4e626eb5 // smin.8h V21, V21, V2
-	WORD $0x4e696718 // smax.8h V24, V24, V9
-	WORD $0x4e626f18 // smin.8h V24, V24, V2
-	FMOVQ 384(R25), F29
+	WORD $0x4e626792 // smax.8h V18, V28, V2
+	WORD $0x4e636e52 // smin.8h V18, V18, V3
+	WORD $0x4e6267b7 // smax.8h V23, V29, V2
+	WORD $0x4e636ef7 // smin.8h V23, V23, V3
+	WORD $0x4e6267d8 // smax.8h V24, V30, V2
+	WORD $0x4e636f18 // smin.8h V24, V24, V3
+	WORD $0x4e6267fc // smax.8h V28, V31, V2
+	WORD $0x4e636f9c // smin.8h V28, V28, V3
+	WORD $0x4e6265ef // smax.8h V15, V15, V2
+	WORD $0x4e636def // smin.8h V15, V15, V3
+	WORD $0x4e626610 // smax.8h V16, V16, V2
+	WORD $0x4e636e10 // smin.8h V16, V16, V3
+	WORD $0x4e626694 // smax.8h V20, V20, V2
+	WORD $0x4e636e94 // smin.8h V20, V20, V3
+	WORD $0x4e62677b // smax.8h V27, V27, V2
+	WORD $0x4e636f7b // smin.8h V27, V27, V3
+	FMOVQ 416(R25), F29
 	WORD $0x4e3d1e52 // and V18, V18, V29
-	FMOVQ 416(R25), F30
-	WORD $0x4e3e1e73 // and V19, V19, V30
-	FMOVQ 448(R25), F31
-	WORD $0x4e3f1ef7 // and V23, V23, V31
-	FMOVQ 480(R25), F2
-	WORD $0x4e221f7b // and V27, V27, V2
-	FMOVQ 512(R25), F22
-	WORD $0x4e361def // and V15, V15, V22
-	FMOVQ 544(R25), F28
-	WORD $0x4e3c1e10 // and V16, V16, V28
-	FMOVQ 576(R25), F26
-	WORD $0x4e3a1eb5 // and V21, V21, V26
-	FMOVQ 608(R25), F9
-	WORD $0x4e291f18 // and V24, V24, V9
-	WORD $0x4e738644 // add.8h V4, V18, V19
-	WORD $0x4e7b86e2 // add.8h V2, V23, V27
-	WORD $0x4e628482 // add.8h V2, V4, V2
-	WORD $0x4e7085e4 // add.8h V4, V15, V16
-	WORD $0x4e7886a9 // add.8h V9, V21, V24
-	WORD $0x4e698484 // add.8h V4, V4, V9
-	WORD $0x4e648442 // add.8h V2, V2, V4
-	FMOVQ 304(R26), F4
-	WORD $0x0e64c049 // smull.8h V9, V2, V4
-	WORD $0x4e64c051 // smull2.8h V17, V2, V4
-	WORD $0x4eb1bd31 // addp.4s V17, V9, V17
+	FMOVQ 448(R25), F30
+	WORD $0x4e3e1ef7 // and V23, V23, V30
+	FMOVQ 480(R25), F31
+	WORD $0x4e3f1f18 // and V24, V24, V31
+	FMOVQ 512(R25), F3
+	WORD $0x4e231f9c // and V28, V28, V3
+	FMOVQ 544(R25), F21
+	WORD $0x4e351def // and V15, V15, V21
+	FMOVQ 576(R25), F22
+	WORD $0x4e361e10 // and V16, V16, V22
+	FMOVQ 608(R25), F26
+	WORD $0x4e3a1e94 // and V20, V20, V26
+	FMOVQ 640(R25), F5
+	WORD $0x4e251f7b // and V27, V27, V5
+	WORD $0x4e778642 // add.8h V2, V18, V23
+	WORD $0x4e7c8703 // add.8h V3, V24, V28
+	WORD $0x4e638442 // add.8h V2, V2, V3
+	WORD $0x4e7085e3 // add.8h V3, V15, V16
+	WORD $0x4e7b8685 // add.8h V5, V20, V27
+	WORD $0x4e658463 // add.8h V3, V3, V5
+	WORD $0x4e638442 // add.8h V2, V2, V3
+	FMOVQ 336(R26), F3
+	WORD $0x0e63c045 // smull.8h V5, V2, V3
+	WORD $0x4e63c051 // smull2.8h V17, V2, V3
+	WORD $0x4eb1bcb1 // addp.4s V17, V5, V17
 	WORD $0x4e21da22 // scvtf V2, V17
-	WORD $0x0e72c249 // smull.8h V9, V18, V18
+	WORD $0x0e72c245 // smull.8h V5, V18, V18
 	WORD $0x4e72c251 // smull2.8h V17, V18, V18
-	WORD $0x4eb1bd31 // addp.4s V17, V9, V17
-	WORD $0x0e73c269 // smull.8h V9, V19, V19
-	WORD $0x4e73c264 // smull2.8h V4, V19, V19
-	WORD $0x4ea4bd24 // addp.4s V4, V9, V4
-	WORD $0x4ea48624 // add.4s V4, V17, V4
-	WORD $0x0e77c2e9 // smull.8h V9, V23, V23
-	WORD $0x4e77c2f1 // smull2.8h V17, V23, V23
-	WORD $0x4eb1bd31 // addp.4s V17, V9, V17
-	WORD $0x4eb18484 // add.4s V4, V4, V17
-	WORD $0x0e7bc369 // smull.8h V9, V27, V27
-	WORD $0x4e7bc371 // smull2.8h V17, V27, V27
-	WORD $0x4eb1bd31 // addp.4s V17, V9, V17
-	WORD $0x4eb18484 // add.4s V4, V4, V17
-	WORD $0x0e6fc1e9 // smull.8h V9, V15, V15
-	WORD $0x4e6fc1f1 // smull2.8h V17, V15, V15
-	WORD $0x4eb1bd31 // addp.4s V17, V9, V17
-	WORD $0x4eb18484 // add.4s V4, V4, V17
-	WORD $0x0e70c209 // smull.8h V9, V16, V16
-	WORD $0x4e70c211 // smull2.8h V17, V16, V16
-	WORD $0x4eb1bd31 // addp.4s V17, V9, V17
-	WORD $0x4eb18484 // add.4s V4, V4, V17
-	WORD $0x0e75c2a9 // smull.8h V9, V21, V21
-	WORD $0x4e75c2b1 // smull2.8h V17, V21, V21
-	WORD $0x4eb1bd31 // addp.4s V17, V9, V17
-	WORD $0x4eb18484 // add.4s V4, V4, V17
-	WORD $0x0e78c309 // smull.8h V9, V24, V24
+	WORD $0x4eb1bcb1 // addp.4s V17, V5, V17
+	WORD $0x0e77c2e5 // smull.8h V5, V23, V23
+	WORD $0x4e77c2e3 // smull2.8h V3, V23, V23
+	WORD $0x4ea3bca3 // addp.4s V3, V5, V3
+	WORD $0x4ea38623 // add.4s V3, V17, V3
+	WORD $0x0e78c305 // smull.8h V5, V24, V24
 	WORD $0x4e78c311 // smull2.8h V17, V24, V24
-	WORD $0x4eb1bd31 // addp.4s V17, V9, V17
-	WORD $0x4eb18484 // add.4s V4, V4, V17
-	WORD $0x4e21d884 // scvtf V4, V4
-	WORD $0x6e341c89 // eor V9, V4, V20
-	WORD $0x4e23cc49 // fmla V9, V2, V3
-	WORD $0x6e341c42 // eor V2, V2, V20
-	FMOVQ 656(R25), F17
-	WORD $0x4e23ce22 // fmla V2, V17, V3
-	WORD $0x6e341d31 // eor V17, V9, V20
-	WORD $0x4e23cc51 // fmla V17, V2, V3
-	WORD $0x0e66c242 // smull.8h V2, V18, V6
-	WORD $0x4e66c256 // smull2.8h V22, V18, V6
-	WORD $0x4eb6bc56 // addp.4s V22, V2, V22
-	WORD $0x0e6cc262 // smull.8h V2, V19, V12
-	WORD $0x4e6cc272 // smull2.8h V18, V19, V12
-	WORD $0x4eb2bc52 // addp.4s V18, V2, V18
-	WORD $0x4eb286c2 // add.4s V2, V22, V18
-	WORD $0x0e60c2f2 // smull.8h V18, V23, V0
-	WORD $0x4e60c2f3 // smull2.8h V19, V23, V0
-	WORD $0x4eb3be53 // addp.4s V19, V18, V19
-	WORD $0x4eb38442 // add.4s V2, V2, V19
-	WORD $0x0e6ec372 // smull.8h V18, V27, V14
-	WORD $0x4e6ec373 // smull2.8h V19, V27, V14
-	WORD $0x4eb3be53 // addp.4s V19, V18, V19
-	WORD $0x4eb38442 // add.4s V2, V2, V19
-	WORD $0x0e65c1f2 // smull.8h V18, V15, V5
-	WORD $0x4e65c1f3 // smull2.8h V19, V15, V5
-	WORD $0x4eb3be53 // addp.4s V19, V18, V19
-	WORD $0x4eb38442 // add.4s V2, V2, V19
-	WORD $0x0e68c20f // smull.8h V15, V16, V8
-	WORD $0x4e68c212 // smull2.8h V18, V16, V8
-	WORD $0x4eb2bdf2 // addp.4s V18, V15, V18
-	WORD $0x4eb28442 // add.4s V2, V2, V18
-	WORD $0x0e6bc2af // smull.8h V15, V21, V11
-	WORD $0x4e6bc2b0 // smull2.8h V16, V21, V11
-	WORD $0x4eb0bdf0 // addp.4s V16, V15, V16
-	WORD $0x4eb08442 // add.4s V2, V2, V16
-	WORD $0x0e6dc30f // smull.8h V15, V24, V13
-	WORD $0x4e6dc310 // smull2.8h V16, V24, V13
-	WORD $0x4eb0bdf0 // addp.4s V16, V15, V16
-	WORD $0x4eb08442 // add.4s V2, V2, V16
-	WORD $0x4e21d842 // scvtf V2, V2
-	WORD $0x6e23dc42 // fmul V2, V2, V3
-	WORD $0x6e341c4f // eor V15, V2, V20
-	FMOVQ 672(R25), F16
-	FMOVQ 592(R26), F18
-	WORD $0x4e32ce0f // fmla V15, V16, V18
-	WORD $0x6e29dd33 // fmul V19, V9, V9
-	WORD $0x6e341e73 // eor V19, V19, V20
-	WORD $0x4e24ce33 // fmla V19, V17, V4
-	FMOVQ 400(R26), F21
-	WORD $0x6eb3e6b3 // fcmgt V19, V21, V19
-	FMOVQ 416(R26), F22
-	WORD $0x4e331ed3 // and V19, V22, V19
-	WORD $0x4e33d631 // fadd V17, V17, V19
-	WORD $0x4e33d484 // fadd V4, V4, V19
-	WORD $0x4eb3d529 // fsub V9, V9, V19
-	WORD $0x6e341d33 // eor V19, V9, V20
-	WORD $0x6e2fdc97 // fmul V23, V4, V15
-	WORD $0x4e33cc57 // fmla V23, V2, V19
-	WORD $0x6e29dd38 // fmul V24, V9, V9
-	WORD $0x6e341f18 // eor V24, V24, V20
-	WORD $0x4e24ce38 // fmla V24, V17, V4
-	FMOVQ 352(R26), F27
-	WORD $0x6e38ff78 // fdiv V24, V27, V24
-	WORD $0x6e37df17 // fmul V23, V24, V23
-	VMOVI $0, V24.B16
-	WORD $0x6eb8e6e3 // fcmgt V3, V23, V24
-	WORD $0x4e231ee3 // and V3, V23, V3
-	FMOVQ 336(R26), F23
-	WORD $0x6ea3e6f2 // fcmgt V18, V23, V3
-	WORD $0x6e771c72 // bsl V18, V3, V23
-	WORD $0x4e218a43 // frintn V3, V18
-	WORD $0x6eb9e472 // fcmgt V18, V3, V25
-	WORD $0x6e791c72 // bsl V18, V3, V25
-	VMOV V2.B16, V3.B16
-	WORD $0x4e33ce43 // fmla V3, V18, V19
-	WORD $0x6e24ff72 // fdiv V18, V27, V4
-	WORD $0x6e23de43 // fmul V3, V18, V3
-	WORD $0x6eb8e472 // fcmgt V18, V3, V24
-	WORD $0x4e321c63 // and V3, V3, V18
-	WORD $0x6ea3e6f2 // fcmgt V18, V23, V3
-	WORD $0x6e771c72 // bsl V18, V3, V23
-	WORD $0x4e218a43 // frintn V3, V18
-	WORD $0x6eb9e472 // fcmgt V18, V3, V25
-	WORD $0x6e791c72 // bsl V18, V3, V25
-	VMOV V15.B16, V3.B16
-	WORD $0x4e33ce43 // fmla V3, V18, V19
-	WORD $0x6e31ff73 // fdiv V19, V27, V17
-	WORD $0x6e23de63 // fmul V3, V19, V3
-	WORD $0x6eb8e473 // fcmgt V19, V3, V24
-	WORD $0x4e331c63 // and V3, V3, V19
-	WORD $0x6ea3e6f3 // fcmgt V19, V23, V3
-	WORD $0x6e771c73 // bsl V19, V3, V23
-	WORD $0x4e218a63 // frintn V3, V19
-	WORD $0x6eb9e473 // fcmgt V19, V3, V25
-	WORD $0x6e791c73 // bsl V19, V3, V25
-	WORD $0x6e341de3 // eor V3, V15, V20
-	WORD $0x4e29ce43 // fmla V3, V18, V9
-	FMOVQ 448(R26), F9
-	WORD $0x6e29dc63 // fmul V3, V3, V9
-	WORD $0x4e31ce63 // fmla V3, V19, V17
-	WORD $0x6e24de44 // fmul V4, V18, V4
-	WORD $0x4ea9cc44 // fmls V4, V2, V9
-	WORD $0x6e24de42 // fmul V2, V18, V4
-	WORD $0x4e23ce62 // fmla V2, V19, V3
-	VMOVI $0, V3.B16
-	WORD $0x4e3bcc43 // fmla V3, V2, V27
-	WORD $0x6ea3e422 // fcmgt V2, V1, V3
-	WORD $0x6ea21e67 // bit V7, V19, V2
-	WORD $0x6ea21e4a // bit V10, V18, V2
-	WORD $0x6ea21c61 // bit V1, V3, V2
+	WORD $0x4eb1bcb1 // addp.4s V17, V5, V17
+	WORD $0x4eb18463 // add.4s V3, V3, V17
+	WORD $0x0e7cc385 // smull.8h V5, V28, V28
+	WORD $0x4e7cc391 // smull2.8h V17, V28, V28
+	WORD $0x4eb1bcb1 // addp.4s V17, V5, V17
+	WORD $0x4eb18463 // add.4s V3, V3, V17
+	WORD $0x0e6fc1e5 // smull.8h V5, V15, V15
+	WORD $0x4e6fc1f1 // smull2.8h V17, V15, V15
+	WORD $0x4eb1bcb1 // addp.4s V17, V5, V17
+	WORD $0x4eb18463 // add.4s V3, V3, V17
+	WORD $0x0e70c205 // smull.8h V5, V16, V16
+	WORD $0x4e70c211 // smull2.8h V17, V16, V16
+	WORD $0x4eb1bcb1 // addp.4s V17, V5, V17
+	WORD $0x4eb18463 // add.4s V3, V3, V17
+	WORD $0x0e74c285 // smull.8h V5, V20, V20
+	WORD $0x4e74c291 // smull2.8h V17, V20, V20
+	WORD $0x4eb1bcb1 // addp.4s V17, V5, V17
+	WORD $0x4eb18463 // add.4s V3, V3, V17
+	WORD $0x0e7bc365 // smull.8h V5, V27, V27
+	WORD $0x4e7bc371 // smull2.8h V17, V27, V27
+	WORD $0x4eb1bcb1 // addp.4s V17, V5, V17
+	WORD $0x4eb18463 // add.4s V3, V3, V17
+	WORD $0x4e21d863 // scvtf V3, V3
+	WORD $0x6e331c65 // eor V5, V3, V19
+	WORD $0x4e24cc45 // fmla V5, V2, V4
+	WORD $0x6e331c51 // eor V17, V2, V19
+	FMOVQ 688(R25), F21
+	WORD $0x4e24ceb1 // fmla V17, V21, V4
+	WORD $0x6e331cb6 // eor V22, V5, V19
+	WORD $0x4e24ce36 // fmla V22, V17, V4
+	WORD $0x0e66c251 // smull.8h V17, V18, V6
+	WORD $0x4e66c25a // smull2.8h V26, V18, V6
+	WORD $0x4ebabe3a // addp.4s V26, V17, V26
+	WORD $0x0e6cc2f1 // smull.8h V17, V23, V12
+	WORD $0x4e6cc2f2 // smull2.8h V18, V23, V12
+	WORD $0x4eb2be32 // addp.4s V18, V17, V18
+	WORD $0x4eb28751 // add.4s V17, V26, V18
+	WORD $0x0e60c312 // smull.8h V18, V24, V0
+	WORD $0x4e60c317 // smull2.8h V23, V24, V0
+	WORD $0x4eb7be57 // addp.4s V23, V18, V23
+	WORD $0x4eb78631 // add.4s V17, V17, V23
+	WORD $0x0e69c392 // smull.8h V18, V28, V9
+	WORD $0x4e69c397 // smull2.8h V23, V28, V9
+	WORD $0x4eb7be57 // addp.4s V23, V18, V23
+	WORD $0x4eb78631 // add.4s V17, V17, V23
+	WORD $0x0e6ac1f2 // smull.8h V18, V15, V10
+	WORD $0x4e6ac1f7 // smull2.8h V23, V15, V10
+	WORD $0x4eb7be57 // addp.4s V23, V18, V23
+	WORD $0x4eb7862f // add.4s V15, V17, V23
+	WORD $0x0e6bc211 // smull.8h V17, V16, V11
+	WORD $0x4e6bc212 // smull2.8h V18, V16, V11
+	WORD $0x4eb2be32 // addp.4s V18, V17, V18
+	WORD $0x4eb285ef // add.4s V15, V15, V18
+	WORD $0x0e6dc290 // smull.8h V16, V20, V13
+	WORD $0x4e6dc291 // smull2.8h V17, V20, V13
+	WORD $0x4eb1be11 // addp.4s V17, V16, V17
+	WORD $0x4eb185ef // add.4s V15, V15, V17
+	WORD $0x0e6ec370 // smull.8h V16, V27, V14
+	WORD $0x4e6ec371 // smull2.8h V17, V27, V14
+	WORD $0x4eb1be11 // addp.4s V17, V16, V17
+	WORD $0x4eb185ef // add.4s V15, V15, V17
+	WORD $0x4e21d9ef // scvtf V15, V15
+	WORD $0x6e24ddef // fmul V15, V15, V4
+	WORD $0x6e331df0 // eor V16, V15, V19
+	FMOVQ 704(R25), F17
+	FMOVQ 624(R26), F18
+	WORD $0x4e32ce30 // fmla V16, V17, V18
+	WORD $0x6e22dc42 // fmul V2, V2, V2
+	WORD $0x6e331c42 // eor V2, V2, V19
+	WORD $0x4e23cea2 // fmla V2, V21, V3
+	WORD $0x6e32dc42 // fmul V2, V2, V18
+	VMOVI $0, V20.B16
+	WORD $0x4e34e457 // fcmeq V23, V2, V20
+	FMOVQ 416(R26), F24
+	WORD $0x4e371f17 // and V23, V24, V23
+	WORD $0x4e37d6d6 // fadd V22, V22, V23
+	WORD $0x4e37d463 // fadd V3, V3, V23
+	WORD $0x4eb7d4a5 // fsub V5, V5, V23
+	FMOVQ 720(R25), F23
+	WORD $0x6eb7e45a // fcmgt V26, V2, V23
+	WORD $0x6e771c5a // bsl V26, V2, V23
+	WORD $0x6e331ca2 // eor V2, V5, V19
+	WORD $0x6e30dc7b // fmul V27, V3, V16
+	WORD $0x4e22cdfb // fmla V27, V15, V2
+	FMOVQ 384(R26), F28
+	WORD $0x6e3aff9a // fdiv V26, V28, V26
+	WORD $0x6e3bdf5a // fmul V26, V26, V27
+	WORD $0x6eb4e75b // fcmgt V27, V26, V20
+	WORD $0x4e3b1f5a // and V26, V26, V27
+	FMOVQ 368(R26), F27
+	WORD $0x6ebae764 // fcmgt V4, V27, V26
+	WORD $0x6e7b1f44 // bsl V4, V26, V27
+	WORD $0x4e218884 // frintn V4, V4
+	WORD $0x6eb9e49a // fcmgt V26, V4, V25
+	WORD $0x6e791c9a // bsl V26, V4, V25
+	VMOV V15.B16, V4.B16
+	WORD $0x4e22cf44 // fmla V4, V26, V2
+	WORD $0x6e23ff82 // fdiv V2, V28, V3
+	WORD $0x6e24dc42 // fmul V2, V2, V4
+	WORD $0x6eb4e444 // fcmgt V4, V2, V20
+	WORD $0x4e241c42 // and V2, V2, V4
+	WORD $0x6ea2e764 // fcmgt V4, V27, V2
+	WORD $0x6e7b1c44 // bsl V4, V2, V27
+	WORD $0x4e218882 // frintn V2, V4
+	WORD $0x6eb9e444 // fcmgt V4, V2, V25
+	WORD $0x6e791c44 // bsl V4, V2, V25
+	WORD $0x6e331e02 // eor V2, V16, V19
+	WORD $0x4e25cc82 // fmla V2, V4, V5
+	FMOVQ 448(R26), F5
+	WORD $0x6e25dc42 // fmul V2, V2, V5
+	WORD $0x4e36cf42 // fmla V2, V26, V22
+	WORD $0x6e23dc83 // fmul V3, V4, V3
+	WORD $0x4ea5cde3 // fmls V3, V15, V5
+	WORD $0x6e23dc83 // fmul V3, V4, V3
+	WORD $0x4e22cf43 // fmla V3, V26, V2
+	VMOVI $0, V2.B16
+	WORD $0x4e3ccc62 // fmla V2, V3, V28
+	WORD $0x6ea2e423 // fcmgt V3, V1, V2
+	WORD $0x6ea31f47 // bit V7, V26, V3
+	WORD $0x6ea31c88 // bit V8, V4, V3
+	WORD $0x6ea31c41 // bit V1, V2, V3
 	ADD $1, R19, R19
 	CMP R17, R19
-	VMOV V23.B16, V26.B16
-	VMOVI $0, V9.B16
-	VMOV V27.B16, V4.B16
-	FMOVQ 560(R26), F2
-	FMOVQ 544(R26), F3
-	FMOVQ 112(R26), F28
-	BLT l1062
-l1233:
-	WORD $0x4ea7d541 // fsub V1, V10, V7
+	VMOV V27.B16, V26.B16
+	VMOV V28.B16, V5.B16
+	VMOVI $0, V2.B16
+	FMOVQ 592(R26), F3
+	FMOVQ 560(R26), F4
+	BLT l1018
+l1177:
+	WORD $0x4ea7d501 // fsub V1, V8, V7
 	WORD $0x4e21a8ef // fcvtns V15, V7
-	WORD $0x6ea7e790 // fcmgt V16, V28, V7
-	WORD $0x6ef01e8f // bif V15, V20, V16
-	FMOVQ 176(R26), F17
-	WORD $0x4e1101ef // tbl V15, V15, V17
-	WORD $0x6e6f84d2 // sub.8h V18, V6, V15
-	FMOVQ 576(R26), F19
-	WORD $0x6e21fe75 // fdiv V21, V19, V1
-	WORD $0x4e29e436 // fcmeq V22, V1, V9
-	WORD $0x4e761eb5 // bic V21, V21, V22
+	FMOVQ 112(R26), F16
+	WORD $0x6ea7e611 // fcmgt V17, V16, V7
+	WORD $0x6ef11e6f // bif V15, V19, V17
+	FMOVQ 176(R26), F18
+	WORD $0x4e1201ef // tbl V15, V15, V18
+	FMOVQ 608(R26), F20
+	WORD $0x6e21fe95 // fdiv V21, V20, V1
 	FMOVQ 208(R26), F22
 	WORD $0x6eb6e6b7 // fcmgt V23, V21, V22
 	WORD $0x6e761eb7 // bsl V23, V21, V22
@@ -2447,2864 +2399,470 @@ l1233:
 	WORD $0x6eb7e6b8 // fcmgt V24, V21, V23
 	WORD $0x6e751ef8 // bsl V24, V23, V21
 	WORD $0x4e21ab17 // fcvtns V23, V24
-	WORD $0x6eb8e798 // fcmgt V24, V28, V24
-	WORD $0x6e741ef8 // bsl V24, V23, V20
-	WORD $0x4e110317 // tbl V23, V24, V17
-	WORD $0x0e77c258 // smull.8h V24, V18, V23
-	WORD $0x4e77c25b // smull2.8h V27, V18, V23
+	WORD $0x6eb8e618 // fcmgt V24, V16, V24
+	WORD $0x6e731ef8 // bsl V24, V23, V19
+	WORD $0x4e120317 // tbl V23, V24, V18
+	WORD $0x6e6f84d8 // sub.8h V24, V6, V15
+	WORD $0x0e77c31b // smull.8h V27, V24, V23
+	WORD $0x4e77c31c // smull2.8h V28, V24, V23
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
+	WORD $0x6e6f8598 // sub.8h V24, V12, V15
+	WORD $0x0e77c31b // smull.8h V27, V24, V23
+	WORD $0x4e77c31d // smull2.8h V29, V24, V23
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
+	WORD $0x6e6f8418 // sub.8h V24, V0, V15
+	WORD $0x0e77c31b // smull.8h V27, V24, V23
+	WORD $0x4e77c31e // smull2.8h V30, V24, V23
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b7e // uzp1.8h V30, V27, V30
+	WORD $0x6e6f8538 // sub.8h V24, V9, V15
+	WORD $0x0e77c31b // smull.8h V27, V24, V23
+	WORD $0x4e77c31f // smull2.8h V31, V24, V23
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
+	WORD $0x6e6f8558 // sub.8h V24, V10, V15
+	WORD $0x0e77c31b // smull.8h V27, V24, V23
+	WORD $0x4e77c304 // smull2.8h V4, V24, V23
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f312484 // srshr.4s V4, V4, #15
+	WORD $0x4e441b64 // uzp1.8h V4, V27, V4
+	WORD $0x6e6f8578 // sub.8h V24, V11, V15
+	WORD $0x0e77c31b // smull.8h V27, V24, V23
+	WORD $0x4e77c305 // smull2.8h V5, V24, V23
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
+	WORD $0x4e451b65 // uzp1.8h V5, V27, V5
+	WORD $0x6e6f85b8 // sub.8h V24, V13, V15
+	WORD $0x0e77c31b // smull.8h V27, V24, V23
+	WORD $0x4e77c314 // smull2.8h V20, V24, V23
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541b74 // uzp1.8h V20, V27, V20
+	WORD $0x6e6f85cf // sub.8h V15, V14, V15
+	WORD $0x0e77c1f8 // smull.8h V24, V15, V23
+	WORD $0x4e77c1fb // smull2.8h V27, V15, V23
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4e5b1b1b // uzp1.8h V27, V24, V27
-	WORD $0x6e6f8592 // sub.8h V18, V12, V15
-	WORD $0x0e77c258 // smull.8h V24, V18, V23
-	WORD $0x4e77c25d // smull2.8h V29, V18, V23
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b1d // uzp1.8h V29, V24, V29
-	WORD $0x6e6f8412 // sub.8h V18, V0, V15
-	WORD $0x0e77c258 // smull.8h V24, V18, V23
-	WORD $0x4e77c25e // smull2.8h V30, V18, V23
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1b1e // uzp1.8h V30, V24, V30
-	WORD $0x6e6f85d2 // sub.8h V18, V14, V15
-	WORD $0x0e77c258 // smull.8h V24, V18, V23
-	WORD $0x4e77c25f // smull2.8h V31, V18, V23
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b1f // uzp1.8h V31, V24, V31
-	WORD $0x6e6f84b2 // sub.8h V18, V5, V15
-	WORD $0x0e77c258 // smull.8h V24, V18, V23
-	WORD $0x4e77c243 // smull2.8h V3, V18, V23
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f312463 // srshr.4s V3, V3, #15
-	WORD $0x4e431b03 // uzp1.8h V3, V24, V3
-	WORD $0x6e6f8512 // sub.8h V18, V8, V15
-	WORD $0x0e77c258 // smull.8h V24, V18, V23
-	WORD $0x4e77c244 // smull2.8h V4, V18, V23
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f312484 // srshr.4s V4, V4, #15
-	WORD $0x4e441b04 // uzp1.8h V4, V24, V4
-	WORD $0x6e6f8572 // sub.8h V18, V11, V15
-	WORD $0x0e77c258 // smull.8h V24, V18, V23
-	WORD $0x4e77c253 // smull2.8h V19, V18, V23
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4e531b13 // uzp1.8h V19, V24, V19
-	WORD $0x6e6f85af // sub.8h V15, V13, V15
-	WORD $0x0e77c1f2 // smull.8h V18, V15, V23
-	WORD $0x4e77c1f8 // smull2.8h V24, V15, V23
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581a58 // uzp1.8h V24, V18, V24
-	WORD $0x4e69676f // smax.8h V15, V27, V9
-	WORD $0x4e626def // smin.8h V15, V15, V2
-	WORD $0x4e6967b2 // smax.8h V18, V29, V9
-	WORD $0x4e626e52 // smin.8h V18, V18, V2
-	WORD $0x4e6967d7 // smax.8h V23, V30, V9
-	WORD $0x4e626ef7 // smin.8h V23, V23, V2
-	WORD $0x4e6967fb // smax.8h V27, V31, V9
-	WORD $0x4e626f7b // smin.8h V27, V27, V2
-	WORD $0x4e696463 // smax.8h V3, V3, V9
-	WORD $0x4e626c63 // smin.8h V3, V3, V2
-	WORD $0x4e696484 // smax.8h V4, V4, V9
-	WORD $0x4e626c84 // smin.8h V4, V4, V2
-	WORD $0x4e696673 // smax.8h V19, V19, V9
-	WORD $0x4e626e73 // smin.8h V19, V19, V2
-	WORD $0x4e696718 // smax.8h V24, V24, V9
-	WORD $0x4e626f18 // smin.8h V24, V24, V2
+	WORD $0x4e62678f // smax.8h V15, V28, V2
+	WORD $0x4e636def // smin.8h V15, V15, V3
+	WORD $0x4e6267b7 // smax.8h V23, V29, V2
+	WORD $0x4e636ef7 // smin.8h V23, V23, V3
+	WORD $0x4e6267d8 // smax.8h V24, V30, V2
+	WORD $0x4e636f18 // smin.8h V24, V24, V3
+	WORD $0x4e6267fc // smax.8h V28, V31, V2
+	WORD $0x4e636f9c // smin.8h V28, V28, V3
+	WORD $0x4e626484 // smax.8h V4, V4, V2
+	WORD $0x4e636c84 // smin.8h V4, V4, V3
+	WORD $0x4e6264a5 // smax.8h V5, V5, V2
+	WORD $0x4e636ca5 // smin.8h V5, V5, V3
+	WORD $0x4e626694 // smax.8h V20, V20, V2
+	WORD $0x4e636e94 // smin.8h V20, V20, V3
+	WORD $0x4e62677b // smax.8h V27, V27, V2
+	WORD $0x4e636f7b // smin.8h V27, V27, V3
 	WORD $0x4ea1b8fd // fcvtzs V29, V7
-	WORD $0x6e741fb0 // bsl V16, V29, V20
-	WORD $0x4e110210 // tbl V16, V16, V17
-	WORD $0x4e629e10 // mul.8h V16, V16, V2
+	WORD $0x6e731fb1 // bsl V17, V29, V19
+	WORD $0x4e120231 // tbl V17, V17, V18
+	WORD $0x4e639e31 // mul.8h V17, V17, V3
 	WORD $0x4ea1b83d // fcvtzs V29, V1
-	WORD $0x6ea1e781 // fcmgt V1, V28, V1
-	WORD $0x6e741fa1 // bsl V1, V29, V20
-	WORD $0x4e110021 // tbl V1, V1, V17
-	FMOVQ 304(R26), F29
+	WORD $0x6ea1e601 // fcmgt V1, V16, V1
+	WORD $0x6e731fa1 // bsl V1, V29, V19
+	WORD $0x4e120021 // tbl V1, V1, V18
+	FMOVQ 336(R26), F29
 	WORD $0x4e7d9c21 // mul.8h V1, V1, V29
 	WORD $0x4e619def // mul.8h V15, V15, V1
-	WORD $0x4e7085ef // add.8h V15, V15, V16
-	FMOVQ 608(R26), F30
+	WORD $0x4e7185ef // add.8h V15, V15, V17
+	FMOVQ 640(R26), F30
 	WORD $0x0e7ec1ff // smull.8h V31, V15, V30
 	WORD $0x4e7ec1e2 // smull2.8h V2, V15, V30
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4f312442 // srshr.4s V2, V2, #15
 	WORD $0x4e421be2 // uzp1.8h V2, V31, V2
 	WORD $0x6e668442 // sub.8h V2, V2, V6
-	WORD $0x4e619e4f // mul.8h V15, V18, V1
-	WORD $0x4e7085ef // add.8h V15, V15, V16
-	WORD $0x0e7ec1f2 // smull.8h V18, V15, V30
+	WORD $0x4e619eef // mul.8h V15, V23, V1
+	WORD $0x4e7185ef // add.8h V15, V15, V17
+	WORD $0x0e7ec1f7 // smull.8h V23, V15, V30
 	WORD $0x4e7ec1ff // smull2.8h V31, V15, V30
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1a5f // uzp1.8h V31, V18, V31
+	WORD $0x4e5f1aff // uzp1.8h V31, V23, V31
 	WORD $0x6e6c87ef // sub.8h V15, V31, V12
-	WORD $0x4e619ef2 // mul.8h V18, V23, V1
-	WORD $0x4e708652 // add.8h V18, V18, V16
-	WORD $0x0e7ec257 // smull.8h V23, V18, V30
-	WORD $0x4e7ec25f // smull2.8h V31, V18, V30
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1aff // uzp1.8h V31, V23, V31
-	WORD $0x6e6087f2 // sub.8h V18, V31, V0
-	WORD $0x4e619f77 // mul.8h V23, V27, V1
-	WORD $0x4e7086f7 // add.8h V23, V23, V16
-	WORD $0x0e7ec2fb // smull.8h V27, V23, V30
-	WORD $0x4e7ec2ff // smull2.8h V31, V23, V30
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
-	WORD $0x6e6e87f7 // sub.8h V23, V31, V14
-	WORD $0x4e619c63 // mul.8h V3, V3, V1
-	WORD $0x4e708463 // add.8h V3, V3, V16
-	WORD $0x0e7ec07b // smull.8h V27, V3, V30
-	WORD $0x4e7ec07f // smull2.8h V31, V3, V30
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
-	WORD $0x6e6587e3 // sub.8h V3, V31, V5
-	WORD $0x4e619c84 // mul.8h V4, V4, V1
-	WORD $0x4e708484 // add.8h V4, V4, V16
-	WORD $0x0e7ec09b // smull.8h V27, V4, V30
-	WORD $0x4e7ec09f // smull2.8h V31, V4, V30
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
-	WORD $0x6e6887e4 // sub.8h V4, V31, V8
-	WORD $0x4e619e73 // mul.8h V19, V19, V1
-	WORD $0x4e708673 // add.8h V19, V19, V16
-	WORD $0x0e7ec27b // smull.8h V27, V19, V30
-	WORD $0x4e7ec27f // smull2.8h V31, V19, V30
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
-	WORD $0x6e6b87f3 // sub.8h V19, V31, V11
-	WORD $0x4e619f01 // mul.8h V1, V24, V1
-	WORD $0x4e708421 // add.8h V1, V1, V16
-	WORD $0x0e7ec030 // smull.8h V16, V1, V30
-	WORD $0x4e7ec038 // smull2.8h V24, V1, V30
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581a18 // uzp1.8h V24, V16, V24
-	WORD $0x6e6d8701 // sub.8h V1, V24, V13
-	WORD $0x4e60b842 // abs.8h V2, V2
-	FMOVQ 368(R25), F16
-	WORD $0x4e706c42 // smin.8h V2, V2, V16
-	WORD $0x4e60b9ef // abs.8h V15, V15
-	FMOVQ 400(R25), F24
-	WORD $0x4e786def // smin.8h V15, V15, V24
-	WORD $0x4e60ba52 // abs.8h V18, V18
-	FMOVQ 432(R25), F27
-	WORD $0x4e7b6e52 // smin.8h V18, V18, V27
-	WORD $0x4e60baf7 // abs.8h V23, V23
-	FMOVQ 464(R25), F31
-	WORD $0x4e7f6ef7 // smin.8h V23, V23, V31
-	WORD $0x4e60b863 // abs.8h V3, V3
-	FMOVQ 496(R25), F9
-	WORD $0x4e696c63 // smin.8h V3, V3, V9
-	WORD $0x4e60b884 // abs.8h V4, V4
-	FMOVQ 528(R25), F17
-	WORD $0x4e716c84 // smin.8h V4, V4, V17
-	WORD $0x4e60ba73 // abs.8h V19, V19
-	FMOVQ 560(R25), F20
-	WORD $0x4e746e73 // smin.8h V19, V19, V20
-	WORD $0x4e60b821 // abs.8h V1, V1
-	FMOVQ 592(R25), F21
-	WORD $0x4e756c21 // smin.8h V1, V1, V21
-	WORD $0x0e62c056 // smull.8h V22, V2, V2
-	WORD $0x4e62c05a // smull2.8h V26, V2, V2
-	WORD $0x4ebabeda // addp.4s V26, V22, V26
-	WORD $0x0e6fc1e2 // smull.8h V2, V15, V15
-	WORD $0x4e6fc1f6 // smull2.8h V22, V15, V15
-	WORD $0x4eb6bc56 // addp.4s V22, V2, V22
-	WORD $0x4eb68742 // add.4s V2, V26, V22
-	WORD $0x0e72c24f // smull.8h V15, V18, V18
-	WORD $0x4e72c256 // smull2.8h V22, V18, V18
-	WORD $0x4eb6bdf6 // addp.4s V22, V15, V22
-	WORD $0x4eb68442 // add.4s V2, V2, V22
-	WORD $0x0e77c2ef // smull.8h V15, V23, V23
-	WORD $0x4e77c2f2 // smull2.8h V18, V23, V23
-	WORD $0x4eb2bdf2 // addp.4s V18, V15, V18
-	WORD $0x4eb28442 // add.4s V2, V2, V18
-	WORD $0x0e63c06f // smull.8h V15, V3, V3
-	WORD $0x4e63c072 // smull2.8h V18, V3, V3
-	WORD $0x4eb2bdf2 // addp.4s V18, V15, V18
-	WORD $0x4eb28442 // add.4s V2, V2, V18
-	WORD $0x0e64c083 // smull.8h V3, V4, V4
-	WORD $0x4e64c08f // smull2.8h V15, V4, V4
-	WORD $0x4eafbc6f // addp.4s V15, V3, V15
-	WORD $0x4eaf8442 // add.4s V2, V2, V15
-	WORD $0x0e73c263 // smull.8h V3, V19, V19
-	WORD $0x4e73c264 // smull2.8h V4, V19, V19
-	WORD $0x4ea4bc64 // addp.4s V4, V3, V4
-	WORD $0x4ea48442 // add.4s V2, V2, V4
-	WORD $0x0e61c023 // smull.8h V3, V1, V1
-	WORD $0x4e61c024 // smull2.8h V4, V1, V1
-	WORD $0x4ea4bc64 // addp.4s V4, V3, V4
-	WORD $0x4ea48441 // add.4s V1, V2, V4
-	WORD $0x6e27e542 // fcmge V2, V10, V7
-	FMOVQ 288(R26), F3
-	WORD $0x6ea21c23 // bit V3, V1, V2
-	FMOVQ 720(R25), F1
-	WORD $0x4ea33422 // cmgt.4s V2, V1, V3
-	FMOVQ 688(R25), F4
-	WORD $0x6ea21ce4 // bit V4, V7, V2
-	FMOVQ 704(R25), F15
-	WORD $0x6ea21d4f // bit V15, V10, V2
-	WORD $0x4ea16c61 // smin.4s V1, V3, V1
-	ADD $1, R15, R15
-	CMP R7, R15
-	VMOV V4.B16, V8.B16
-	FMOVQ 560(R26), F2
-	FMOVQ 544(R26), F3
-	FMOVQ 352(R26), F4
-	VMOVI $0, V9.B16
-	FMOVQ 96(R26), F20
-	FMOVQ 336(R26), F26
-	FMOVQ 176(R26), F27
-	BLT l886
-l1361:
-	FMOVQ F15, 688(R25)
-	FMOVQ F1, 704(R25)
-	WORD $0x4ea8d5e5 // fsub V5, V15, V8
-	WORD $0x4e21a907 // fcvtns V7, V8
-	WORD $0x6ea8e78a // fcmgt V10, V28, V8
-	WORD $0x6eea1e87 // bif V7, V20, V10
-	WORD $0x4e1b00e7 // tbl V7, V7, V27
-	WORD $0x6e6784cb // sub.8h V11, V6, V7
-	FMOVQ 576(R26), F13
-	WORD $0x6e25fdb0 // fdiv V16, V13, V5
-	WORD $0x4e29e4b1 // fcmeq V17, V5, V9
-	WORD $0x4e711e10 // bic V16, V16, V17
-	FMOVQ 208(R26), F17
-	WORD $0x6eb1e612 // fcmgt V18, V16, V17
-	WORD $0x6e711e12 // bsl V18, V16, V17
-	FMOVQ 224(R26), F16
-	WORD $0x6eb2e613 // fcmgt V19, V16, V18
-	WORD $0x6e701e53 // bsl V19, V18, V16
-	WORD $0x4e21aa72 // fcvtns V18, V19
-	WORD $0x6eb3e793 // fcmgt V19, V28, V19
-	WORD $0x6e741e53 // bsl V19, V18, V20
-	WORD $0x4e1b0272 // tbl V18, V19, V27
-	WORD $0x0e72c173 // smull.8h V19, V11, V18
-	WORD $0x4e72c175 // smull2.8h V21, V11, V18
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e551a75 // uzp1.8h V21, V19, V21
-	WORD $0x6e67858b // sub.8h V11, V12, V7
-	WORD $0x0e72c173 // smull.8h V19, V11, V18
-	WORD $0x4e72c176 // smull2.8h V22, V11, V18
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4e561a76 // uzp1.8h V22, V19, V22
-	WORD $0x6e67840b // sub.8h V11, V0, V7
-	WORD $0x0e72c173 // smull.8h V19, V11, V18
-	WORD $0x4e72c177 // smull2.8h V23, V11, V18
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4e571a77 // uzp1.8h V23, V19, V23
-	WORD $0x6e6785cb // sub.8h V11, V14, V7
-	WORD $0x0e72c173 // smull.8h V19, V11, V18
-	WORD $0x4e72c178 // smull2.8h V24, V11, V18
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581a78 // uzp1.8h V24, V19, V24
-	FMOVQ 176(R25), F11
-	WORD $0x6e678573 // sub.8h V19, V11, V7
-	WORD $0x0e72c27d // smull.8h V29, V19, V18
-	WORD $0x4e72c27e // smull2.8h V30, V19, V18
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
-	FMOVQ 208(R25), F19
-	WORD $0x6e67867d // sub.8h V29, V19, V7
-	WORD $0x0e72c3bf // smull.8h V31, V29, V18
-	WORD $0x4e72c3ad // smull2.8h V13, V29, V18
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f3125ad // srshr.4s V13, V13, #15
-	WORD $0x4e4d1bed // uzp1.8h V13, V31, V13
-	FMOVQ 240(R25), F29
-	WORD $0x6e6787bf // sub.8h V31, V29, V7
-	WORD $0x0e72c3e3 // smull.8h V3, V31, V18
-	WORD $0x4e72c3e4 // smull2.8h V4, V31, V18
-	WORD $0x4f312463 // srshr.4s V3, V3, #15
-	WORD $0x4f312484 // srshr.4s V4, V4, #15
-	WORD $0x4e441864 // uzp1.8h V4, V3, V4
-	FMOVQ 272(R25), F3
-	WORD $0x6e678467 // sub.8h V7, V3, V7
-	WORD $0x0e72c0ff // smull.8h V31, V7, V18
-	WORD $0x4e72c0fa // smull2.8h V26, V7, V18
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1bfa // uzp1.8h V26, V31, V26
-	WORD $0x4e6966a7 // smax.8h V7, V21, V9
-	WORD $0x4e626ce7 // smin.8h V7, V7, V2
-	WORD $0x4e6966d2 // smax.8h V18, V22, V9
-	WORD $0x4e626e52 // smin.8h V18, V18, V2
-	WORD $0x4e6966f5 // smax.8h V21, V23, V9
-	WORD $0x4e626eb5 // smin.8h V21, V21, V2
-	WORD $0x4e696716 // smax.8h V22, V24, V9
-	WORD $0x4e626ed6 // smin.8h V22, V22, V2
-	WORD $0x4e6967d7 // smax.8h V23, V30, V9
-	WORD $0x4e626ef7 // smin.8h V23, V23, V2
-	WORD $0x4e6965ad // smax.8h V13, V13, V9
-	WORD $0x4e626dad // smin.8h V13, V13, V2
-	WORD $0x4e696484 // smax.8h V4, V4, V9
-	WORD $0x4e626c84 // smin.8h V4, V4, V2
-	WORD $0x4e696758 // smax.8h V24, V26, V9
-	WORD $0x4e626f18 // smin.8h V24, V24, V2
-	FMOVQ 48(R26), F26
-	WORD $0x4e3a1cfe // and V30, V7, V26
-	FMOVQ 624(R26), F31
-	WORD $0x4e1e03fe // tbl V30, V31, V30
-	WORD $0x4e3a1e50 // and V16, V18, V26
-	WORD $0x4e1003f0 // tbl V16, V31, V16
-	WORD $0x4e3a1eb1 // and V17, V21, V26
-	WORD $0x4e1103f1 // tbl V17, V31, V17
-	WORD $0x4e3a1ec9 // and V9, V22, V26
-	WORD $0x4e0903e9 // tbl V9, V31, V9
-	WORD $0x4e3a1ef9 // and V25, V23, V26
-	WORD $0x4e1903f9 // tbl V25, V31, V25
-	WORD $0x4e3a1da1 // and V1, V13, V26
-	WORD $0x4e0103e1 // tbl V1, V31, V1
-	WORD $0x4e3a1c8f // and V15, V4, V26
-	WORD $0x4e0f03ef // tbl V15, V31, V15
-	FMOVQ F15, 384(R25)
-	WORD $0x4e3a1f0f // and V15, V24, V26
-	WORD $0x4e0f03ef // tbl V15, V31, V15
-	WORD $0x4ea1b91f // fcvtzs V31, V8
-	WORD $0x6e741fea // bsl V10, V31, V20
-	WORD $0x4e1b014a // tbl V10, V10, V27
-	WORD $0x4e629d4a // mul.8h V10, V10, V2
-	WORD $0x4ea1b8bf // fcvtzs V31, V5
-	WORD $0x6ea5e785 // fcmgt V5, V28, V5
-	WORD $0x6e741fe5 // bsl V5, V31, V20
-	WORD $0x4e1b00a5 // tbl V5, V5, V27
-	FMOVQ 304(R26), F31
-	WORD $0x4e7f9ca5 // mul.8h V5, V5, V31
-	WORD $0x4e659ce7 // mul.8h V7, V7, V5
-	WORD $0x4e6a84e7 // add.8h V7, V7, V10
-	FMOVQ 608(R26), F2
-	WORD $0x0e62c0ff // smull.8h V31, V7, V2
-	WORD $0x4e62c0fa // smull2.8h V26, V7, V2
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1bfa // uzp1.8h V26, V31, V26
-	WORD $0x6e668747 // sub.8h V7, V26, V6
-	WORD $0x4e659e52 // mul.8h V18, V18, V5
-	WORD $0x4e6a8652 // add.8h V18, V18, V10
-	WORD $0x0e62c25a // smull.8h V26, V18, V2
-	WORD $0x4e62c25f // smull2.8h V31, V18, V2
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
-	WORD $0x6e6c87f2 // sub.8h V18, V31, V12
-	WORD $0x4e659eb5 // mul.8h V21, V21, V5
-	WORD $0x4e6a86b5 // add.8h V21, V21, V10
-	WORD $0x0e62c2ba // smull.8h V26, V21, V2
-	WORD $0x4e62c2bf // smull2.8h V31, V21, V2
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
-	WORD $0x6e6087f5 // sub.8h V21, V31, V0
-	WORD $0x4e659ed6 // mul.8h V22, V22, V5
-	WORD $0x4e6a86d6 // add.8h V22, V22, V10
-	WORD $0x0e62c2da // smull.8h V26, V22, V2
-	WORD $0x4e62c2df // smull2.8h V31, V22, V2
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
-	WORD $0x6e6e87f6 // sub.8h V22, V31, V14
-	WORD $0x4e659ef7 // mul.8h V23, V23, V5
-	WORD $0x4e6a86f7 // add.8h V23, V23, V10
-	WORD $0x0e62c2fa // smull.8h V26, V23, V2
-	WORD $0x4e62c2ff // smull2.8h V31, V23, V2
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
-	WORD $0x6e6b87f7 // sub.8h V23, V31, V11
-	WORD $0x4e659dad // mul.8h V13, V13, V5
-	WORD $0x4e6a85ad // add.8h V13, V13, V10
-	WORD $0x0e62c1ba // smull.8h V26, V13, V2
-	WORD $0x4e62c1bf // smull2.8h V31, V13, V2
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
-	WORD $0x6e7387ed // sub.8h V13, V31, V19
-	WORD $0x4e659c84 // mul.8h V4, V4, V5
-	WORD $0x4e6a8484 // add.8h V4, V4, V10
-	WORD $0x0e62c09a // smull.8h V26, V4, V2
-	WORD $0x4e62c09f // smull2.8h V31, V4, V2
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
-	WORD $0x6e7d87e4 // sub.8h V4, V31, V29
-	WORD $0x4e659f05 // mul.8h V5, V24, V5
-	WORD $0x4e6a84a5 // add.8h V5, V5, V10
-	WORD $0x0e62c0aa // smull.8h V10, V5, V2
-	WORD $0x4e62c0b8 // smull2.8h V24, V5, V2
-	WORD $0x4f31254a // srshr.4s V10, V10, #15
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581958 // uzp1.8h V24, V10, V24
-	WORD $0x6e638705 // sub.8h V5, V24, V3
-	WORD $0x6f1904c6 // ushr.8h V6, V6, #7
-	FMOVQ 640(R26), F10
-	WORD $0x4e6a84c6 // add.8h V6, V6, V10
-	WORD $0x4e60b8e7 // abs.8h V7, V7
-	FMOVQ 368(R25), F24
-	WORD $0x4e7834e7 // cmgt.8h V7, V7, V24
-	WORD $0x6e7e1cc7 // bsl V7, V6, V30
-	WORD $0x6f190586 // ushr.8h V6, V12, #7
-	WORD $0x4e6a84c6 // add.8h V6, V6, V10
-	WORD $0x4e60ba4c // abs.8h V12, V18
-	FMOVQ 400(R25), F18
-	WORD $0x4e72358c // cmgt.8h V12, V12, V18
-	WORD $0x6e701ccc // bsl V12, V6, V16
-	WORD $0x6f190400 // ushr.8h V0, V0, #7
-	WORD $0x4e6a8400 // add.8h V0, V0, V10
-	WORD $0x4e60baa6 // abs.8h V6, V21
-	FMOVQ 432(R25), F16
-	WORD $0x4e7034c6 // cmgt.8h V6, V6, V16
-	WORD $0x6e711c06 // bsl V6, V0, V17
-	WORD $0x6f1905c0 // ushr.8h V0, V14, #7
-	WORD $0x4e6a8400 // add.8h V0, V0, V10
-	WORD $0x4e60bace // abs.8h V14, V22
-	FMOVQ 464(R25), F16
-	WORD $0x4e7035ce // cmgt.8h V14, V14, V16
-	WORD $0x6e691c0e // bsl V14, V0, V9
-	WORD $0x6f190560 // ushr.8h V0, V11, #7
-	WORD $0x4e6a8400 // add.8h V0, V0, V10
-	WORD $0x4e60bae9 // abs.8h V9, V23
-	FMOVQ 496(R25), F11
-	WORD $0x4e6b3529 // cmgt.8h V9, V9, V11
-	WORD $0x6e791c09 // bsl V9, V0, V25
-	WORD $0x6f190660 // ushr.8h V0, V19, #7
-	WORD $0x4e6a8400 // add.8h V0, V0, V10
-	WORD $0x4e60b9ab // abs.8h V11, V13
-	FMOVQ 528(R25), F13
-	WORD $0x4e6d356b // cmgt.8h V11, V11, V13
-	WORD $0x6e611c0b // bsl V11, V0, V1
-	WORD $0x6f1907a0 // ushr.8h V0, V29, #7
-	WORD $0x4e6a8400 // add.8h V0, V0, V10
-	WORD $0x4e60b881 // abs.8h V1, V4
-	FMOVQ 560(R25), F4
-	WORD $0x4e643421 // cmgt.8h V1, V1, V4
-	FMOVQ 384(R25), F4
-	WORD $0x6ea11c04 // bit V4, V0, V1
-	WORD $0x6f190460 // ushr.8h V0, V3, #7
-	WORD $0x4e6a8400 // add.8h V0, V0, V10
-	WORD $0x4e60b8a1 // abs.8h V1, V5
-	FMOVQ 592(R25), F3
-	WORD $0x4e633421 // cmgt.8h V1, V1, V3
-	WORD $0x6e6f1c01 // bsl V1, V0, V15
-	WORD $0x4f135580 // shl.8h V0, V12, #3
-	WORD $0x4f1654c3 // shl.8h V3, V6, #6
-	WORD $0x4f1955c5 // shl.8h V5, V14, #9
-	WORD $0x4ea01ce0 // orr V0, V7, V0
-	WORD $0x4ea51c63 // orr V3, V3, V5
-	WORD $0x4ea31c00 // orr V0, V0, V3
-	WORD $0x4f135563 // shl.8h V3, V11, #3
-	WORD $0x4f165484 // shl.8h V4, V4, #6
-	WORD $0x4f195421 // shl.8h V1, V1, #9
-	WORD $0x4ea31d23 // orr V3, V9, V3
-	WORD $0x4ea11c81 // orr V1, V4, V1
-	WORD $0x4ea11c61 // orr V1, V3, V1
-	WORD $0x4f305423 // shl.4s V3, V1, #16
-	FMOVQ 64(R26), F4
-	WORD $0x6e631c04 // bsl V4, V0, V3
-	WORD $0x6f300400 // ushr.4s V0, V0, #16
-	FMOVQ 64(R26), F3
-	WORD $0x6e611c03 // bsl V3, V0, V1
-	FMOVQ 240(R26), F0
-	WORD $0x0e60c081 // smull.8h V1, V4, V0
-	WORD $0x4e60c085 // smull2.8h V5, V4, V0
-	WORD $0x4ea5bc25 // addp.4s V5, V1, V5
-	WORD $0x0e60c061 // smull.8h V1, V3, V0
-	WORD $0x4e60c064 // smull2.8h V4, V3, V0
-	WORD $0x4ea4bc24 // addp.4s V4, V1, V4
-	FMOVQ 688(R25), F1
-	FMOVQ 256(R26), F3
-	WORD $0x4e23cc28 // fmla V8, V1, V3
-	WORD $0x4ea1b901 // fcvtzs V1, V8
-	WORD $0x6ea8e786 // fcmgt V6, V28, V8
-	WORD $0x6e741c26 // bsl V6, V1, V20
-	FMOVQ 64(R25), F1
-	WORD $0x6e211cc6 // eor V6, V6, V1
-	WORD $0x4f3054a7 // shl.4s V7, V5, #16
-	WORD $0x4ea71cc6 // orr V6, V6, V7
-	WORD $0x6f3004a5 // ushr.4s V5, V5, #16
-	WORD $0x4f285484 // shl.4s V4, V4, #8
-	WORD $0x4ea41ca4 // orr V4, V5, V4
-	FMOVQ 352(R25), F5
-	FMOVQ 704(R25), F7
-	WORD $0x4ea734a8 // cmgt.4s V8, V5, V7
-	FMOVQ 320(R25), F9
-	WORD $0x6ea81cc9 // bit V9, V6, V8
-	FMOVQ 336(R25), F6
-	WORD $0x6ea81c86 // bit V6, V4, V8
-	WORD $0x4ea56ce4 // smin.4s V4, V7, V5
-	FMOVQ 320(R25), F7
-	FMOVQ 304(R25), F8
-	WORD $0x6e671d28 // bsl V8, V9, V7
-	FMOVQ 336(R25), F7
-	FMOVQ 304(R25), F9
-	WORD $0x6e671cc9 // bsl V9, V6, V7
-	FMOVQ 304(R25), F6
-	WORD $0x6e651c86 // bsl V6, V4, V5
-	FMOVQ F9, 336(R25)
-	FMOVQ F8, 320(R25)
-	FMOVQ F6, 352(R25)
-	VMOV V1.B16, V10.B16
-	VMOV V3.B16, V8.B16
-	VMOV V0.B16, V3.B16
-	FMOVQ 80(R26), F2
-	FMOVQ 48(R26), F5
-	FMOVQ 224(R26), F7
-	VMOVI $0, V9.B16
-	FMOVQ 32(R26), F17
-	FMOVQ 80(R25), F21
-	FMOVQ 208(R26), F22
-	FMOVQ 480(R26), F23
-	FMOVQ 160(R26), F24
-	FMOVQ 48(R25), F25
-	FMOVQ 336(R26), F26
-	FMOVQ 192(R26), F31
-l1542:
-	FMOVQ 112(R25), F0
-	FMOVQ 128(R25), F1
-	WORD $0x4e616c04 // smin.8h V4, V0, V1
-	FMOVQ 144(R25), F6
-	FMOVQ 160(R25), F11
-	WORD $0x4e6b6ccc // smin.8h V12, V6, V11
-	WORD $0x4e6c6c84 // smin.8h V4, V4, V12
-	FMOVQ 192(R25), F12
-	FMOVQ 224(R25), F13
-	WORD $0x4e6d6d8e // smin.8h V14, V12, V13
-	FMOVQ 256(R25), F15
-	FMOVQ 288(R25), F16
-	WORD $0x4e706df2 // smin.8h V18, V15, V16
-	WORD $0x4e726dce // smin.8h V14, V14, V18
-	WORD $0x4e6e6c84 // smin.8h V4, V4, V14
-	FMOVQ 128(R26), F14
-	WORD $0x4e0e0092 // tbl V18, V4, V14
-	WORD $0x4e726c84 // smin.8h V4, V4, V18
-	WORD $0x4f300484 // sshr.4s V4, V4, #16
-	WORD $0x4e21d884 // scvtf V4, V4
-	FMOVQ F4, 176(R25)
-	WORD $0x4e616412 // smax.8h V18, V0, V1
-	WORD $0x4e6b64d3 // smax.8h V19, V6, V11
-	WORD $0x4e736652 // smax.8h V18, V18, V19
-	WORD $0x4e6d6593 // smax.8h V19, V12, V13
-	WORD $0x4e7065f4 // smax.8h V20, V15, V16
-	WORD $0x4e746673 // smax.8h V19, V19, V20
-	WORD $0x4e736652 // smax.8h V18, V18, V19
-	WORD $0x4e0e0253 // tbl V19, V18, V14
-	WORD $0x4e736652 // smax.8h V18, V18, V19
-	WORD $0x4f300652 // sshr.4s V18, V18, #16
-	WORD $0x4e21da52 // scvtf V18, V18
-	FMOVQ F18, 208(R25)
-	FMOVQ 144(R26), F19
-	WORD $0x6ea4e674 // fcmgt V20, V19, V4
-	WORD $0x6e731c94 // bsl V20, V4, V19
-	WORD $0x4e38d69d // fadd V29, V20, V24
-	WORD $0x6ebde65e // fcmgt V30, V18, V29
-	WORD $0x6e7d1e5e // bsl V30, V18, V29
-	FMOVQ F30, 240(R25)
-	WORD $0x4ebed69d // fsub V29, V20, V30
-	FMOVQ F29, 272(R25)
-	WORD $0x4e21abd3 // fcvtns V19, V30
-	WORD $0x6ebee78e // fcmgt V14, V28, V30
-	FMOVQ 96(R26), F2
-	WORD $0x6eae1e62 // bit V2, V19, V14
-	WORD $0x4e1b0042 // tbl V2, V2, V27
-	WORD $0x6e62840e // sub.8h V14, V0, V2
-	WORD $0x6e3dfff3 // fdiv V19, V31, V29
-	WORD $0x4e29e7b7 // fcmeq V23, V29, V9
-	WORD $0x4e771e73 // bic V19, V19, V23
-	WORD $0x6eb6e677 // fcmgt V23, V19, V22
-	WORD $0x6e761e77 // bsl V23, V19, V22
-	WORD $0x6eb7e4f3 // fcmgt V19, V7, V23
-	WORD $0x6e671ef3 // bsl V19, V23, V7
-	WORD $0x4e21aa77 // fcvtns V23, V19
-	WORD $0x6eb3e793 // fcmgt V19, V28, V19
-	FMOVQ 96(R26), F21
-	WORD $0x6eb31ef5 // bit V21, V23, V19
-	WORD $0x4e1b02b3 // tbl V19, V21, V27
-	WORD $0x0e73c1d5 // smull.8h V21, V14, V19
-	WORD $0x4e73c1d7 // smull2.8h V23, V14, V19
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4e571ab7 // uzp1.8h V23, V21, V23
-	WORD $0x6e62842e // sub.8h V14, V1, V2
-	WORD $0x0e73c1d5 // smull.8h V21, V14, V19
-	WORD $0x4e73c1dd // smull2.8h V29, V14, V19
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1abd // uzp1.8h V29, V21, V29
-	WORD $0x6e6284ce // sub.8h V14, V6, V2
-	WORD $0x0e73c1d5 // smull.8h V21, V14, V19
-	WORD $0x4e73c1c7 // smull2.8h V7, V14, V19
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
-	WORD $0x4e471aa7 // uzp1.8h V7, V21, V7
-	WORD $0x6e62856e // sub.8h V14, V11, V2
-	WORD $0x0e73c1d5 // smull.8h V21, V14, V19
-	WORD $0x4e73c1d6 // smull2.8h V22, V14, V19
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4e561ab6 // uzp1.8h V22, V21, V22
-	WORD $0x6e62858e // sub.8h V14, V12, V2
-	WORD $0x0e73c1d5 // smull.8h V21, V14, V19
-	WORD $0x4e73c1df // smull2.8h V31, V14, V19
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1abf // uzp1.8h V31, V21, V31
-	WORD $0x6e6285ae // sub.8h V14, V13, V2
-	WORD $0x0e73c1d5 // smull.8h V21, V14, V19
-	WORD $0x4e73c1db // smull2.8h V27, V14, V19
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1abb // uzp1.8h V27, V21, V27
-	WORD $0x6e6285ee // sub.8h V14, V15, V2
-	WORD $0x0e73c1d5 // smull.8h V21, V14, V19
-	WORD $0x4e73c1da // smull2.8h V26, V14, V19
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1aba // uzp1.8h V26, V21, V26
-	WORD $0x6e628602 // sub.8h V2, V16, V2
-	WORD $0x0e73c04e // smull.8h V14, V2, V19
-	WORD $0x4e73c055 // smull2.8h V21, V2, V19
-	WORD $0x4f3125ce // srshr.4s V14, V14, #15
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e5519d5 // uzp1.8h V21, V14, V21
-	WORD $0x4e251ee2 // and V2, V23, V5
-	WORD $0x4e020222 // tbl V2, V17, V2
-	WORD $0x4e251fae // and V14, V29, V5
-	WORD $0x4e0e022e // tbl V14, V17, V14
-	WORD $0x4e251ce7 // and V7, V7, V5
-	WORD $0x4e070227 // tbl V7, V17, V7
-	WORD $0x4e251ed3 // and V19, V22, V5
-	WORD $0x4e130233 // tbl V19, V17, V19
-	WORD $0x4e251ff6 // and V22, V31, V5
-	WORD $0x4e160236 // tbl V22, V17, V22
-	WORD $0x4e251f77 // and V23, V27, V5
-	WORD $0x4e170237 // tbl V23, V17, V23
-	WORD $0x4e251f5a // and V26, V26, V5
-	WORD $0x4e1a023a // tbl V26, V17, V26
-	WORD $0x4e251eb5 // and V21, V21, V5
-	WORD $0x4e150235 // tbl V21, V17, V21
-	WORD $0x4f1355ce // shl.8h V14, V14, #3
-	WORD $0x4f1654e7 // shl.8h V7, V7, #6
-	WORD $0x4f195673 // shl.8h V19, V19, #9
-	WORD $0x4eae1c42 // orr V2, V2, V14
-	WORD $0x4eb31ce7 // orr V7, V7, V19
-	WORD $0x4ea71c42 // orr V2, V2, V7
-	WORD $0x4f1356e7 // shl.8h V7, V23, #3
-	WORD $0x4f16574e // shl.8h V14, V26, #6
-	WORD $0x4f1956b3 // shl.8h V19, V21, #9
-	WORD $0x4ea71ec7 // orr V7, V22, V7
-	WORD $0x4eb31dce // orr V14, V14, V19
-	WORD $0x4eae1ce7 // orr V7, V7, V14
-	WORD $0x4f3054ee // shl.4s V14, V7, #16
-	FMOVQ 64(R26), F19
-	WORD $0x6e6e1c53 // bsl V19, V2, V14
-	WORD $0x6f300442 // ushr.4s V2, V2, #16
-	FMOVQ 64(R26), F14
-	WORD $0x6e671c4e // bsl V14, V2, V7
-	WORD $0x0e63c262 // smull.8h V2, V19, V3
-	WORD $0x4e63c267 // smull2.8h V7, V19, V3
-	WORD $0x4ea7bc47 // addp.4s V7, V2, V7
-	WORD $0x0e63c1c2 // smull.8h V2, V14, V3
-	WORD $0x4e63c1d3 // smull2.8h V19, V14, V3
-	WORD $0x4eb3bc53 // addp.4s V19, V2, V19
-	VMOV V30.B16, V2.B16
-	WORD $0x4e28ce82 // fmla V2, V20, V8
-	WORD $0x4ea1b84e // fcvtzs V14, V2
-	WORD $0x6ea2e782 // fcmgt V2, V28, V2
-	FMOVQ 96(R26), F21
-	WORD $0x6ea21dd5 // bit V21, V14, V2
-	WORD $0x6e2a1ea2 // eor V2, V21, V10
-	WORD $0x4f3054ee // shl.4s V14, V7, #16
-	WORD $0x4eae1c42 // orr V2, V2, V14
-	WORD $0x6f3004e7 // ushr.4s V7, V7, #16
-	WORD $0x4f28566e // shl.4s V14, V19, #8
-	WORD $0x4eae1ce7 // orr V7, V7, V14
-	WORD $0x4ea4d64e // fsub V14, V18, V4
-	FMOVQ F14, 304(R25)
-	WORD $0x6eb8e5d3 // fcmgt V19, V14, V24
-	FMOVQ F19, 352(R25)
-	WORD $0x6eb3a675 // umaxp.4s V21, V19, V19
-	VMOV V21.D[0], R27
-	TST R27, R27
-	FMOVQ 288(R26), F21
-	BEQ l2201
-	FMOVQ F2, 368(R25)
-	FMOVQ F7, 384(R25)
-	FMOVQ F21, 400(R25)
-	WORD $0x4e618416 // add.8h V22, V0, V1
-	WORD $0x4e6b84d7 // add.8h V23, V6, V11
-	WORD $0x4e7786d6 // add.8h V22, V22, V23
-	WORD $0x4e6d8597 // add.8h V23, V12, V13
-	WORD $0x4e7085fa // add.8h V26, V15, V16
-	WORD $0x4e7a86f7 // add.8h V23, V23, V26
-	WORD $0x4e7786d6 // add.8h V22, V22, V23
-	FMOVQ 304(R26), F23
-	WORD $0x0e77c2da // smull.8h V26, V22, V23
-	WORD $0x4e77c2db // smull2.8h V27, V22, V23
-	WORD $0x4ebbbf5b // addp.4s V27, V26, V27
-	WORD $0x4e21db76 // scvtf V22, V27
-	FMOVQ F22, 416(R25)
-	CMP $0, R10
-	FMOVQ 288(R26), F2
-	MOVD R1, R15
-	FMOVQ 96(R26), F3
-	FMOVQ 320(R26), F4
-	FMOVQ 336(R26), F5
-	FMOVQ 352(R26), F7
-	FMOVQ 176(R26), F8
-	BLE l2101
-l1658:
-	FMOVQ F30, 432(R25)
-	FMOVQ F20, 448(R25)
-	FMOVQ F2, 464(R25)
-	MOVD $36, R16
-	MUL R15, R16
-	ADD R16, R8, R16
-	FMOVS 12(R16), F10
-	VDUP V10.S[0], V10.S4
-	WORD $0x4e21d94a // scvtf V10, V10
-	WORD $0x4e2ad7ca // fadd V10, V30, V10
-	WORD $0x6ea9e54c // fcmgt V12, V10, V9
-	WORD $0x4e2c1d4a // and V10, V10, V12
-	WORD $0x6eaae4ac // fcmgt V12, V5, V10
-	WORD $0x6e651d4c // bsl V12, V10, V5
-	WORD $0x4e21898a // frintn V10, V12
-	WORD $0x6eb9e54c // fcmgt V12, V10, V25
-	WORD $0x6e791d4c // bsl V12, V10, V25
-	FMOVS 24(R16), F10
-	VDUP V10.S[0], V10.S4
-	WORD $0x4e21d94a // scvtf V10, V10
-	WORD $0x4e2ad68a // fadd V10, V20, V10
-	WORD $0x6ea9e54d // fcmgt V13, V10, V9
-	WORD $0x4e2d1d4a // and V10, V10, V13
-	WORD $0x6eaae4ad // fcmgt V13, V5, V10
-	WORD $0x6e651d4d // bsl V13, V10, V5
-	WORD $0x4e2189aa // frintn V10, V13
-	WORD $0x6eb9e54d // fcmgt V13, V10, V25
-	WORD $0x6e791d4d // bsl V13, V10, V25
-	MOVW 8(R16), R17
-	CMP $0, R17
-	BEQ l1824
-	WORD $0x4ebed68a // fsub V10, V20, V30
-	WORD $0x4e21abcc // fcvtns V12, V30
-	WORD $0x6ebee78d // fcmgt V13, V28, V30
-	WORD $0x6e631d8d // bsl V13, V12, V3
-	WORD $0x4e0801ac // tbl V12, V13, V8
-	WORD $0x6e6c840d // sub.8h V13, V0, V12
-	FMOVQ 192(R26), F14
-	WORD $0x6e2afdcf // fdiv V15, V14, V10
-	WORD $0x4e29e54a // fcmeq V10, V10, V9
-	WORD $0x4e6a1dea // bic V10, V15, V10
-	FMOVQ 208(R26), F15
-	WORD $0x6eafe550 // fcmgt V16, V10, V15
-	WORD $0x6e6f1d50 // bsl V16, V10, V15
-	FMOVQ 224(R26), F10
-	WORD $0x6eb0e551 // fcmgt V17, V10, V16
-	WORD $0x6e6a1e11 // bsl V17, V16, V10
-	WORD $0x4e21aa30 // fcvtns V16, V17
-	WORD $0x6eb1e791 // fcmgt V17, V28, V17
-	WORD $0x6e631e11 // bsl V17, V16, V3
-	WORD $0x4e080230 // tbl V16, V17, V8
-	WORD $0x0e70c1b1 // smull.8h V17, V13, V16
-	WORD $0x4e70c1b2 // smull2.8h V18, V13, V16
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e521a32 // uzp1.8h V18, V17, V18
-	WORD $0x6e6c842d // sub.8h V13, V1, V12
-	WORD $0x0e70c1b1 // smull.8h V17, V13, V16
-	WORD $0x4e70c1b3 // smull2.8h V19, V13, V16
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4e531a33 // uzp1.8h V19, V17, V19
-	WORD $0x6e6c84cd // sub.8h V13, V6, V12
-	WORD $0x0e70c1b1 // smull.8h V17, V13, V16
-	WORD $0x4e70c1b5 // smull2.8h V21, V13, V16
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e551a35 // uzp1.8h V21, V17, V21
-	WORD $0x6e6c856d // sub.8h V13, V11, V12
-	WORD $0x0e70c1b1 // smull.8h V17, V13, V16
-	WORD $0x4e70c1b6 // smull2.8h V22, V13, V16
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4e561a36 // uzp1.8h V22, V17, V22
-	FMOVQ 192(R25), F13
-	WORD $0x6e6c85b1 // sub.8h V17, V13, V12
-	WORD $0x0e70c237 // smull.8h V23, V17, V16
-	WORD $0x4e70c23a // smull2.8h V26, V17, V16
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1afa // uzp1.8h V26, V23, V26
-	FMOVQ 224(R25), F17
-	WORD $0x6e6c8637 // sub.8h V23, V17, V12
-	WORD $0x0e70c2fb // smull.8h V27, V23, V16
-	WORD $0x4e70c2fd // smull2.8h V29, V23, V16
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
-	FMOVQ 256(R25), F23
-	WORD $0x6e6c86fb // sub.8h V27, V23, V12
-	WORD $0x0e70c37f // smull.8h V31, V27, V16
-	WORD $0x4e70c374 // smull2.8h V20, V27, V16
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4e541bf4 // uzp1.8h V20, V31, V20
-	FMOVQ 288(R25), F27
-	WORD $0x6e6c876c // sub.8h V12, V27, V12
-	WORD $0x0e70c19f // smull.8h V31, V12, V16
-	WORD $0x4e70c19e // smull2.8h V30, V12, V16
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1bfe // uzp1.8h V30, V31, V30
-	WORD $0x4e69664c // smax.8h V12, V18, V9
-	WORD $0x4e646d8c // smin.8h V12, V12, V4
-	WORD $0x4e696670 // smax.8h V16, V19, V9
-	WORD $0x4e646e10 // smin.8h V16, V16, V4
-	WORD $0x4e6966b2 // smax.8h V18, V21, V9
-	WORD $0x4e646e52 // smin.8h V18, V18, V4
-	WORD $0x4e6966d3 // smax.8h V19, V22, V9
-	WORD $0x4e646e73 // smin.8h V19, V19, V4
-	WORD $0x4e696755 // smax.8h V21, V26, V9
-	WORD $0x4e646eb5 // smin.8h V21, V21, V4
-	WORD $0x4e6967b6 // smax.8h V22, V29, V9
-	WORD $0x4e646ed6 // smin.8h V22, V22, V4
-	WORD $0x4e696694 // smax.8h V20, V20, V9
-	WORD $0x4e646e94 // smin.8h V20, V20, V4
-	WORD $0x4e6967da // smax.8h V26, V30, V9
-	WORD $0x4e646f5a // smin.8h V26, V26, V4
-	WORD $0x4e70859d // add.8h V29, V12, V16
-	WORD $0x4e73865e // add.8h V30, V18, V19
-	WORD $0x4e7e87bd // add.8h V29, V29, V30
-	WORD $0x4e7686be // add.8h V30, V21, V22
-	WORD $0x4e7a869f // add.8h V31, V20, V26
-	WORD $0x4e7f87de // add.8h V30, V30, V31
-	WORD $0x4e7e87bd // add.8h V29, V29, V30
-	FMOVQ 304(R26), F30
-	WORD $0x0e7ec3bf // smull.8h V31, V29, V30
-	WORD $0x4e7ec3a2 // smull2.8h V2, V29, V30
-	WORD $0x4ea2bfe2 // addp.4s V2, V31, V2
-	WORD $0x4e21d842 // scvtf V2, V2
-	WORD $0x0e6cc19d // smull.8h V29, V12, V12
-	WORD $0x4e6cc19f // smull2.8h V31, V12, V12
-	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
-	WORD $0x0e70c21d // smull.8h V29, V16, V16
-	WORD $0x4e70c21e // smull2.8h V30, V16, V16
-	WORD $0x4ebebfbe // addp.4s V30, V29, V30
-	WORD $0x4ebe87fd // add.4s V29, V31, V30
-	WORD $0x0e72c25e // smull.8h V30, V18, V18
-	WORD $0x4e72c25f // smull2.8h V31, V18, V18
-	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf87bd // add.4s V29, V29, V31
-	WORD $0x0e73c27e // smull.8h V30, V19, V19
-	WORD $0x4e73c27f // smull2.8h V31, V19, V19
-	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf87bd // add.4s V29, V29, V31
-	WORD $0x0e75c2be // smull.8h V30, V21, V21
-	WORD $0x4e75c2bf // smull2.8h V31, V21, V21
-	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf87bd // add.4s V29, V29, V31
-	WORD $0x0e76c2de // smull.8h V30, V22, V22
-	WORD $0x4e76c2df // smull2.8h V31, V22, V22
-	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf87bd // add.4s V29, V29, V31
-	WORD $0x0e74c29e // smull.8h V30, V20, V20
-	WORD $0x4e74c29f // smull2.8h V31, V20, V20
-	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf87bd // add.4s V29, V29, V31
-	WORD $0x0e7ac35e // smull.8h V30, V26, V26
-	WORD $0x4e7ac35f // smull2.8h V31, V26, V26
-	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf87bd // add.4s V29, V29, V31
-	WORD $0x4e21dbbd // scvtf V29, V29
-	WORD $0x6e231fbe // eor V30, V29, V3
-	WORD $0x4e38cc5e // fmla V30, V2, V24
-	WORD $0x6e231c42 // eor V2, V2, V3
-	FMOVQ 368(R26), F31
-	WORD $0x4e38cfe2 // fmla V2, V31, V24
-	WORD $0x6e231fdf // eor V31, V30, V3
-	WORD $0x4e38cc5f // fmla V31, V2, V24
-	WORD $0x0e60c182 // smull.8h V2, V12, V0
-	WORD $0x4e60c184 // smull2.8h V4, V12, V0
-	WORD $0x4ea4bc44 // addp.4s V4, V2, V4
-	WORD $0x0e61c202 // smull.8h V2, V16, V1
-	WORD $0x4e61c20c // smull2.8h V12, V16, V1
-	WORD $0x4eacbc4c // addp.4s V12, V2, V12
-	WORD $0x4eac8482 // add.4s V2, V4, V12
-	WORD $0x0e66c244 // smull.8h V4, V18, V6
-	WORD $0x4e66c24c // smull2.8h V12, V18, V6
-	WORD $0x4eacbc8c // addp.4s V12, V4, V12
-	WORD $0x4eac8442 // add.4s V2, V2, V12
-	WORD $0x0e6bc264 // smull.8h V4, V19, V11
-	WORD $0x4e6bc26c // smull2.8h V12, V19, V11
-	WORD $0x4eacbc8c // addp.4s V12, V4, V12
-	WORD $0x4eac8442 // add.4s V2, V2, V12
-	WORD $0x0e6dc2a4 // smull.8h V4, V21, V13
-	WORD $0x4e6dc2ac // smull2.8h V12, V21, V13
-	WORD $0x4eacbc8c // addp.4s V12, V4, V12
-	WORD $0x4eac8442 // add.4s V2, V2, V12
-	WORD $0x0e71c2c4 // smull.8h V4, V22, V17
-	WORD $0x4e71c2cc // smull2.8h V12, V22, V17
-	WORD $0x4eacbc8c // addp.4s V12, V4, V12
-	WORD $0x4eac8442 // add.4s V2, V2, V12
-	WORD $0x0e77c284 // smull.8h V4, V20, V23
-	WORD $0x4e77c28c // smull2.8h V12, V20, V23
-	WORD $0x4eacbc8c // addp.4s V12, V4, V12
-	WORD $0x4eac8442 // add.4s V2, V2, V12
-	WORD $0x0e7bc344 // smull.8h V4, V26, V27
-	WORD $0x4e7bc34c // smull2.8h V12, V26, V27
-	WORD $0x4eacbc8c // addp.4s V12, V4, V12
-	WORD $0x4eac8442 // add.4s V2, V2, V12
-	WORD $0x4e21d842 // scvtf V2, V2
-	WORD $0x6e38dc42 // fmul V2, V2, V24
-	WORD $0x6e231c44 // eor V4, V2, V3
-	FMOVQ 416(R25), F12
-	FMOVQ 384(R26), F16
-	WORD $0x4e30cd84 // fmla V4, V12, V16
-	WORD $0x6e3edfd2 // fmul V18, V30, V30
-	WORD $0x6e231e52 // eor V18, V18, V3
-	WORD $0x4e3dcff2 // fmla V18, V31, V29
-	FMOVQ 400(R26), F19
-	WORD $0x6eb2e672 // fcmgt V18, V19, V18
-	FMOVQ 416(R26), F20
-	WORD $0x4e321e92 // and V18, V20, V18
-	WORD $0x4e32d7f5 // fadd V21, V31, V18
-	WORD $0x4e32d7b6 // fadd V22, V29, V18
-	WORD $0x4eb2d7d2 // fsub V18, V30, V18
-	WORD $0x6e231e5a // eor V26, V18, V3
-	WORD $0x6e24dedd // fmul V29, V22, V4
-	WORD $0x4e3acc5d // fmla V29, V2, V26
-	WORD $0x6e32de52 // fmul V18, V18, V18
-	WORD $0x6e231e52 // eor V18, V18, V3
-	WORD $0x4e36ceb2 // fmla V18, V21, V22
-	WORD $0x6e32fcf2 // fdiv V18, V7, V18
-	WORD $0x6e3dde52 // fmul V18, V18, V29
-	WORD $0x6ea9e65d // fcmgt V29, V18, V9
-	WORD $0x4e3d1e52 // and V18, V18, V29
-	WORD $0x6eb2e4bd // fcmgt V29, V5, V18
-	WORD $0x6e651e5d // bsl V29, V18, V5
-	WORD $0x4e218bb2 // frintn V18, V29
-	WORD $0x6eb9e65d // fcmgt V29, V18, V25
-	WORD $0x6e791e5d // bsl V29, V18, V25
-	WORD $0x4e3acfa2 // fmla V2, V29, V26
-	WORD $0x6e36fcf2 // fdiv V18, V7, V22
-	WORD $0x6e22de42 // fmul V2, V18, V2
-	WORD $0x6ea9e452 // fcmgt V18, V2, V9
-	WORD $0x4e321c42 // and V2, V2, V18
-	WORD $0x6ea2e4b2 // fcmgt V18, V5, V2
-	WORD $0x6e651c52 // bsl V18, V2, V5
-	WORD $0x4e218a42 // frintn V2, V18
-	WORD $0x6eb9e452 // fcmgt V18, V2, V25
-	WORD $0x6e791c52 // bsl V18, V2, V25
-	WORD $0x4e3ace44 // fmla V4, V18, V26
-	WORD $0x6e35fce2 // fdiv V2, V7, V21
-	WORD $0x6e24dc42 // fmul V2, V2, V4
-	WORD $0x6ea9e444 // fcmgt V4, V2, V9
-	WORD $0x4e241c42 // and V2, V2, V4
-	WORD $0x6ea2e4a4 // fcmgt V4, V5, V2
-	WORD $0x6e651c44 // bsl V4, V2, V5
-	WORD $0x4e218882 // frintn V2, V4
-	WORD $0x6eb9e444 // fcmgt V4, V2, V25
-	WORD $0x6e791c44 // bsl V4, V2, V25
-	VMOV V18.B16, V13.B16
-	VMOV V4.B16, V12.B16
-	FMOVQ 464(R25), F2
-	FMOVQ 320(R26), F4
-	FMOVQ 448(R25), F20
-	FMOVQ 432(R25), F30
-l1824:
-	MOVW 4(R16), R17
-	CMP $0, R17
-	FMOVQ 432(R26), F2
-	MOVD R1, R19
-	FMOVQ 192(R25), F8
-	FMOVQ 224(R25), F10
-	FMOVQ 256(R25), F14
-	FMOVQ 288(R25), F15
-	BLE l1989
-l1826:
-	MOVW 0(R16), R20
-	ADD R19, R20, R20
-	MOVD $8, R21
-	MUL R20, R21
-	ADD R21, R9, R20
-	FMOVS 0(R20), F16
-	VDUP V16.S[0], V16.S4
-	FMOVS 4(R20), F17
-	VDUP V17.S[0], V17.S4
-	FMOVQ 272(R25), F18
-	FMOVQ 240(R25), F19
-	WORD $0x4eb0ce53 // fmls V19, V18, V16
-	WORD $0x6e31de50 // fmul V16, V18, V17
-	WORD $0x4e21aa71 // fcvtns V17, V19
-	WORD $0x6eb3e793 // fcmgt V19, V28, V19
-	WORD $0x6e631e33 // bsl V19, V17, V3
-	FMOVQ 176(R26), F17
-	WORD $0x4e110273 // tbl V19, V19, V17
-	WORD $0x6e738414 // sub.8h V20, V0, V19
-	FMOVQ 192(R26), F21
-	WORD $0x6e30feb6 // fdiv V22, V21, V16
-	WORD $0x4e29e610 // fcmeq V16, V16, V9
-	WORD $0x4e701ed0 // bic V16, V22, V16
-	FMOVQ 208(R26), F22
-	WORD $0x6eb6e617 // fcmgt V23, V16, V22
-	WORD $0x6e761e17 // bsl V23, V16, V22
-	FMOVQ 224(R26), F16
-	WORD $0x6eb7e61a // fcmgt V26, V16, V23
-	WORD $0x6e701efa // bsl V26, V23, V16
-	WORD $0x4e21ab57 // fcvtns V23, V26
-	WORD $0x6ebae79a // fcmgt V26, V28, V26
-	WORD $0x6e631efa // bsl V26, V23, V3
-	WORD $0x4e110357 // tbl V23, V26, V17
-	WORD $0x0e77c29a // smull.8h V26, V20, V23
-	WORD $0x4e77c29b // smull2.8h V27, V20, V23
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
-	WORD $0x6e738434 // sub.8h V20, V1, V19
-	WORD $0x0e77c29a // smull.8h V26, V20, V23
-	WORD $0x4e77c29d // smull2.8h V29, V20, V23
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b5d // uzp1.8h V29, V26, V29
-	WORD $0x6e7384d4 // sub.8h V20, V6, V19
-	WORD $0x0e77c29a // smull.8h V26, V20, V23
-	WORD $0x4e77c29e // smull2.8h V30, V20, V23
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1b5e // uzp1.8h V30, V26, V30
-	WORD $0x6e738574 // sub.8h V20, V11, V19
-	WORD $0x0e77c29a // smull.8h V26, V20, V23
-	WORD $0x4e77c29f // smull2.8h V31, V20, V23
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
-	WORD $0x6e738514 // sub.8h V20, V8, V19
-	WORD $0x0e77c29a // smull.8h V26, V20, V23
-	WORD $0x4e77c290 // smull2.8h V16, V20, V23
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4e501b50 // uzp1.8h V16, V26, V16
-	WORD $0x6e738554 // sub.8h V20, V10, V19
-	WORD $0x0e77c29a // smull.8h V26, V20, V23
-	WORD $0x4e77c291 // smull2.8h V17, V20, V23
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4e511b51 // uzp1.8h V17, V26, V17
-	WORD $0x6e7385d4 // sub.8h V20, V14, V19
-	WORD $0x0e77c29a // smull.8h V26, V20, V23
-	WORD $0x4e77c295 // smull2.8h V21, V20, V23
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e551b55 // uzp1.8h V21, V26, V21
-	WORD $0x6e7385f3 // sub.8h V19, V15, V19
-	WORD $0x0e77c274 // smull.8h V20, V19, V23
-	WORD $0x4e77c27a // smull2.8h V26, V19, V23
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1a9a // uzp1.8h V26, V20, V26
-	WORD $0x4e696773 // smax.8h V19, V27, V9
-	WORD $0x4e646e73 // smin.8h V19, V19, V4
-	WORD $0x4e6967b4 // smax.8h V20, V29, V9
-	WORD $0x4e646e94 // smin.8h V20, V20, V4
-	WORD $0x4e6967d7 // smax.8h V23, V30, V9
-	WORD $0x4e646ef7 // smin.8h V23, V23, V4
-	WORD $0x4e6967fb // smax.8h V27, V31, V9
-	WORD $0x4e646f7b // smin.8h V27, V27, V4
-	WORD $0x4e696610 // smax.8h V16, V16, V9
-	WORD $0x4e646e10 // smin.8h V16, V16, V4
-	WORD $0x4e696631 // smax.8h V17, V17, V9
-	WORD $0x4e646e31 // smin.8h V17, V17, V4
-	WORD $0x4e6966b5 // smax.8h V21, V21, V9
-	WORD $0x4e646eb5 // smin.8h V21, V21, V4
-	WORD $0x4e69675a // smax.8h V26, V26, V9
-	WORD $0x4e646f5a // smin.8h V26, V26, V4
-	WORD $0x4e74867d // add.8h V29, V19, V20
-	WORD $0x4e7b86fe // add.8h V30, V23, V27
-	WORD $0x4e7e87bd // add.8h V29, V29, V30
-	WORD $0x4e71861e // add.8h V30, V16, V17
-	WORD $0x4e7a86bf // add.8h V31, V21, V26
-	WORD $0x4e7f87de // add.8h V30, V30, V31
-	WORD $0x4e7e87bd // add.8h V29, V29, V30
-	FMOVQ 304(R26), F30
-	WORD $0x0e7ec3bf // smull.8h V31, V29, V30
-	WORD $0x4e7ec3a4 // smull2.8h V4, V29, V30
-	WORD $0x4ea4bfe4 // addp.4s V4, V31, V4
-	WORD $0x4e21d884 // scvtf V4, V4
-	WORD $0x0e73c27d // smull.8h V29, V19, V19
-	WORD $0x4e73c27f // smull2.8h V31, V19, V19
-	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
-	WORD $0x0e74c29d // smull.8h V29, V20, V20
-	WORD $0x4e74c296 // smull2.8h V22, V20, V20
-	WORD $0x4eb6bfb6 // addp.4s V22, V29, V22
-	WORD $0x4eb687f6 // add.4s V22, V31, V22
-	WORD $0x0e77c2fd // smull.8h V29, V23, V23
-	WORD $0x4e77c2ff // smull2.8h V31, V23, V23
-	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
-	WORD $0x4ebf86d6 // add.4s V22, V22, V31
-	WORD $0x0e7bc37d // smull.8h V29, V27, V27
-	WORD $0x4e7bc37f // smull2.8h V31, V27, V27
-	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
-	WORD $0x4ebf86d6 // add.4s V22, V22, V31
-	WORD $0x0e70c21d // smull.8h V29, V16, V16
-	WORD $0x4e70c21f // smull2.8h V31, V16, V16
-	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
-	WORD $0x4ebf86d6 // add.4s V22, V22, V31
-	WORD $0x0e71c23d // smull.8h V29, V17, V17
-	WORD $0x4e71c23f // smull2.8h V31, V17, V17
-	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
-	WORD $0x4ebf86d6 // add.4s V22, V22, V31
-	WORD $0x0e75c2bd // smull.8h V29, V21, V21
-	WORD $0x4e75c2bf // smull2.8h V31, V21, V21
-	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
-	WORD $0x4ebf86d6 // add.4s V22, V22, V31
-	WORD $0x0e7ac35d // smull.8h V29, V26, V26
-	WORD $0x4e7ac35f // smull2.8h V31, V26, V26
-	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
-	WORD $0x4ebf86d6 // add.4s V22, V22, V31
-	WORD $0x4e21dad6 // scvtf V22, V22
-	WORD $0x6e231edd // eor V29, V22, V3
-	WORD $0x4e38cc9d // fmla V29, V4, V24
-	WORD $0x6e231c84 // eor V4, V4, V3
-	FMOVQ 368(R26), F31
-	WORD $0x4e38cfe4 // fmla V4, V31, V24
-	WORD $0x6e231fbc // eor V28, V29, V3
-	WORD $0x4e38cc9c // fmla V28, V4, V24
-	WORD $0x0e60c264 // smull.8h V4, V19, V0
-	WORD $0x4e60c27e // smull2.8h V30, V19, V0
-	WORD $0x4ebebc9e // addp.4s V30, V4, V30
-	WORD $0x0e61c284 // smull.8h V4, V20, V1
-	WORD $0x4e61c293 // smull2.8h V19, V20, V1
-	WORD $0x4eb3bc93 // addp.4s V19, V4, V19
-	WORD $0x4eb387c4 // add.4s V4, V30, V19
-	WORD $0x0e66c2f3 // smull.8h V19, V23, V6
-	WORD $0x4e66c2f4 // smull2.8h V20, V23, V6
-	WORD $0x4eb4be74 // addp.4s V20, V19, V20
-	WORD $0x4eb48484 // add.4s V4, V4, V20
-	WORD $0x0e6bc373 // smull.8h V19, V27, V11
-	WORD $0x4e6bc374 // smull2.8h V20, V27, V11
-	WORD $0x4eb4be74 // addp.4s V20, V19, V20
-	WORD $0x4eb48484 // add.4s V4, V4, V20
-	WORD $0x0e68c213 // smull.8h V19, V16, V8
-	WORD $0x4e68c214 // smull2.8h V20, V16, V8
-	WORD $0x4eb4be74 // addp.4s V20, V19, V20
-	WORD $0x4eb48484 // add.4s V4, V4, V20
-	WORD $0x0e6ac230 // smull.8h V16, V17, V10
-	WORD $0x4e6ac233 // smull2.8h V19, V17, V10
-	WORD $0x4eb3be13 // addp.4s V19, V16, V19
-	WORD $0x4eb38484 // add.4s V4, V4, V19
-	WORD $0x0e6ec2b0 // smull.8h V16, V21, V14
-	WORD $0x4e6ec2b1 // smull2.8h V17, V21, V14
-	WORD $0x4eb1be11 // addp.4s V17, V16, V17
-	WORD $0x4eb18484 // add.4s V4, V4, V17
-	WORD $0x0e6fc350 // smull.8h V16, V26, V15
-	WORD $0x4e6fc351 // smull2.8h V17, V26, V15
-	WORD $0x4eb1be11 // addp.4s V17, V16, V17
-	WORD $0x4eb18484 // add.4s V4, V4, V17
-	WORD $0x4e21d884 // scvtf V4, V4
-	WORD $0x6e38dc84 // fmul V4, V4, V24
-	WORD $0x6e231c90 // eor V16, V4, V3
-	FMOVQ 416(R25), F17
-	FMOVQ 384(R26), F19
-	WORD $0x4e33ce30 // fmla V16, V17, V19
-	WORD $0x6e3ddfb4 // fmul V20, V29, V29
-	WORD $0x6e231e94 // eor V20, V20, V3
-	WORD $0x4e36cf94 // fmla V20, V28, V22
-	FMOVQ 400(R26), F21
-	WORD $0x6eb4e6b4 // fcmgt V20, V21, V20
-	FMOVQ 416(R26), F23
-	WORD $0x4e341ef4 // and V20, V23, V20
-	WORD $0x4e34d79a // fadd V26, V28, V20
-	WORD $0x4e34d6d6 // fadd V22, V22, V20
-	WORD $0x4eb4d7b4 // fsub V20, V29, V20
-	WORD $0x6e231e9b // eor V27, V20, V3
-	WORD $0x6e30dedc // fmul V28, V22, V16
-	WORD $0x4e3bcc9c // fmla V28, V4, V27
-	WORD $0x6e34de9d // fmul V29, V20, V20
-	WORD $0x6e231fbd // eor V29, V29, V3
-	WORD $0x4e36cf5d // fmla V29, V26, V22
-	WORD $0x6e3dfcfd // fdiv V29, V7, V29
-	WORD $0x6e3cdfbc // fmul V28, V29, V28
-	WORD $0x6ea9e79d // fcmgt V29, V28, V9
-	WORD $0x4e3d1f9c // and V28, V28, V29
-	WORD $0x6ebce4bd // fcmgt V29, V5, V28
-	WORD $0x6e651f9d // bsl V29, V28, V5
-	WORD $0x4e218bbc // frintn V28, V29
-	WORD $0x6eb9e79d // fcmgt V29, V28, V25
-	WORD $0x6e791f9d // bsl V29, V28, V25
-	VMOV V4.B16, V28.B16
-	WORD $0x4e3bcfbc // fmla V28, V29, V27
-	WORD $0x6e36fcfd // fdiv V29, V7, V22
-	WORD $0x6e3cdfbc // fmul V28, V29, V28
-	WORD $0x6ea9e79d // fcmgt V29, V28, V9
-	WORD $0x4e3d1f9c // and V28, V28, V29
-	WORD $0x6ebce4bd // fcmgt V29, V5, V28
-	WORD $0x6e651f9d // bsl V29, V28, V5
-	WORD $0x4e218bbc // frintn V28, V29
-	WORD $0x6eb9e79d // fcmgt V29, V28, V25
-	WORD $0x6e791f9d // bsl V29, V28, V25
-	VMOV V16.B16, V28.B16
-	WORD $0x4e3bcfbc // fmla V28, V29, V27
-	WORD $0x6e3afcfb // fdiv V27, V7, V26
-	WORD $0x6e3cdf7b // fmul V27, V27, V28
-	WORD $0x6ea9e77c // fcmgt V28, V27, V9
-	WORD $0x4e3c1f7b // and V27, V27, V28
-	WORD $0x6ebbe4bc // fcmgt V28, V5, V27
-	WORD $0x6e651f7c // bsl V28, V27, V5
-	WORD $0x4e218b9b // frintn V27, V28
-	WORD $0x6eb9e77c // fcmgt V28, V27, V25
-	WORD $0x6e791f7c // bsl V28, V27, V25
-	WORD $0x6e231e10 // eor V16, V16, V3
-	WORD $0x4e34cfb0 // fmla V16, V29, V20
-	FMOVQ 448(R26), F20
-	WORD $0x6e34de10 // fmul V16, V16, V20
-	WORD $0x4e3acf90 // fmla V16, V28, V26
-	WORD $0x6e36dfb6 // fmul V22, V29, V22
-	WORD $0x4eb4cc96 // fmls V22, V4, V20
-	WORD $0x6e36dfa4 // fmul V4, V29, V22
-	WORD $0x4e30cf84 // fmla V4, V28, V16
-	VMOVI $0, V16.B16
-	WORD $0x4e27cc90 // fmla V16, V4, V7
-	WORD $0x6eb0e444 // fcmgt V4, V2, V16
-	WORD $0x6ea41f8c // bit V12, V28, V4
-	WORD $0x6ea41fad // bit V13, V29, V4
-	WORD $0x6ea41e02 // bit V2, V16, V4
-	ADD $1, R19, R19
-	CMP R17, R19
-	FMOVQ 320(R26), F4
-	FMOVQ 112(R26), F28
-	BLT l1826
-l1989:
-	WORD $0x4eacd5a2 // fsub V2, V13, V12
-	WORD $0x4e21a990 // fcvtns V16, V12
-	WORD $0x6eace791 // fcmgt V17, V28, V12
-	WORD $0x6ef11c70 // bif V16, V3, V17
-	FMOVQ 176(R26), F18
-	WORD $0x4e120210 // tbl V16, V16, V18
-	WORD $0x6e708413 // sub.8h V19, V0, V16
-	FMOVQ 192(R26), F20
-	WORD $0x6e22fe95 // fdiv V21, V20, V2
-	WORD $0x4e29e456 // fcmeq V22, V2, V9
-	WORD $0x4e761eb5 // bic V21, V21, V22
-	FMOVQ 208(R26), F22
-	WORD $0x6eb6e6b7 // fcmgt V23, V21, V22
-	WORD $0x6e761eb7 // bsl V23, V21, V22
-	FMOVQ 224(R26), F21
-	WORD $0x6eb7e6ba // fcmgt V26, V21, V23
-	WORD $0x6e751efa // bsl V26, V23, V21
-	WORD $0x4e21ab57 // fcvtns V23, V26
-	WORD $0x6ebae79a // fcmgt V26, V28, V26
-	WORD $0x6e631efa // bsl V26, V23, V3
-	WORD $0x4e120357 // tbl V23, V26, V18
-	WORD $0x0e77c27a // smull.8h V26, V19, V23
-	WORD $0x4e77c27b // smull2.8h V27, V19, V23
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
-	WORD $0x6e708433 // sub.8h V19, V1, V16
-	WORD $0x0e77c27a // smull.8h V26, V19, V23
-	WORD $0x4e77c27d // smull2.8h V29, V19, V23
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b5d // uzp1.8h V29, V26, V29
-	WORD $0x6e7084d3 // sub.8h V19, V6, V16
-	WORD $0x0e77c27a // smull.8h V26, V19, V23
-	WORD $0x4e77c27e // smull2.8h V30, V19, V23
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1b5e // uzp1.8h V30, V26, V30
-	WORD $0x6e708573 // sub.8h V19, V11, V16
-	WORD $0x0e77c27a // smull.8h V26, V19, V23
-	WORD $0x4e77c27f // smull2.8h V31, V19, V23
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
-	WORD $0x6e708513 // sub.8h V19, V8, V16
-	WORD $0x0e77c27a // smull.8h V26, V19, V23
-	WORD $0x4e77c265 // smull2.8h V5, V19, V23
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
-	WORD $0x4e451b45 // uzp1.8h V5, V26, V5
-	WORD $0x6e708553 // sub.8h V19, V10, V16
-	WORD $0x0e77c27a // smull.8h V26, V19, V23
-	WORD $0x4e77c267 // smull2.8h V7, V19, V23
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
-	WORD $0x4e471b47 // uzp1.8h V7, V26, V7
-	WORD $0x6e7085d3 // sub.8h V19, V14, V16
-	WORD $0x0e77c27a // smull.8h V26, V19, V23
-	WORD $0x4e77c274 // smull2.8h V20, V19, V23
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4e541b54 // uzp1.8h V20, V26, V20
-	WORD $0x6e7085f0 // sub.8h V16, V15, V16
-	WORD $0x0e77c213 // smull.8h V19, V16, V23
-	WORD $0x4e77c21a // smull2.8h V26, V16, V23
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1a7a // uzp1.8h V26, V19, V26
-	WORD $0x4e696770 // smax.8h V16, V27, V9
-	WORD $0x4e646e10 // smin.8h V16, V16, V4
-	WORD $0x4e6967b3 // smax.8h V19, V29, V9
-	WORD $0x4e646e73 // smin.8h V19, V19, V4
-	WORD $0x4e6967d7 // smax.8h V23, V30, V9
-	WORD $0x4e646ef7 // smin.8h V23, V23, V4
-	WORD $0x4e6967fb // smax.8h V27, V31, V9
-	WORD $0x4e646f7b // smin.8h V27, V27, V4
-	WORD $0x4e6964a5 // smax.8h V5, V5, V9
-	WORD $0x4e646ca5 // smin.8h V5, V5, V4
-	WORD $0x4e6964e7 // smax.8h V7, V7, V9
-	WORD $0x4e646ce7 // smin.8h V7, V7, V4
-	WORD $0x4e696694 // smax.8h V20, V20, V9
-	WORD $0x4e646e94 // smin.8h V20, V20, V4
-	WORD $0x4e69675a // smax.8h V26, V26, V9
-	WORD $0x4e646f5a // smin.8h V26, V26, V4
-	WORD $0x4ea1b99d // fcvtzs V29, V12
-	WORD $0x6e631fb1 // bsl V17, V29, V3
-	WORD $0x4e120231 // tbl V17, V17, V18
-	WORD $0x4e649e31 // mul.8h V17, V17, V4
-	WORD $0x4ea1b85d // fcvtzs V29, V2
-	WORD $0x6ea2e782 // fcmgt V2, V28, V2
-	WORD $0x6e631fa2 // bsl V2, V29, V3
-	WORD $0x4e120042 // tbl V2, V2, V18
-	FMOVQ 304(R26), F29
-	WORD $0x4e7d9c42 // mul.8h V2, V2, V29
-	WORD $0x4e629e10 // mul.8h V16, V16, V2
-	WORD $0x4e718610 // add.8h V16, V16, V17
-	FMOVQ 464(R26), F30
-	WORD $0x0e7ec21f // smull.8h V31, V16, V30
-	WORD $0x4e7ec203 // smull2.8h V3, V16, V30
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312463 // srshr.4s V3, V3, #15
-	WORD $0x4e431be3 // uzp1.8h V3, V31, V3
-	WORD $0x6e608463 // sub.8h V3, V3, V0
-	WORD $0x4e629e70 // mul.8h V16, V19, V2
-	WORD $0x4e718610 // add.8h V16, V16, V17
-	WORD $0x0e7ec213 // smull.8h V19, V16, V30
-	WORD $0x4e7ec21f // smull2.8h V31, V16, V30
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1a7f // uzp1.8h V31, V19, V31
-	WORD $0x6e6187f0 // sub.8h V16, V31, V1
-	WORD $0x4e629ef3 // mul.8h V19, V23, V2
-	WORD $0x4e718673 // add.8h V19, V19, V17
-	WORD $0x0e7ec277 // smull.8h V23, V19, V30
-	WORD $0x4e7ec27f // smull2.8h V31, V19, V30
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1aff // uzp1.8h V31, V23, V31
-	WORD $0x6e6687f3 // sub.8h V19, V31, V6
-	WORD $0x4e629f77 // mul.8h V23, V27, V2
+	WORD $0x4e619f17 // mul.8h V23, V24, V1
 	WORD $0x4e7186f7 // add.8h V23, V23, V17
-	WORD $0x0e7ec2fb // smull.8h V27, V23, V30
+	WORD $0x0e7ec2f8 // smull.8h V24, V23, V30
 	WORD $0x4e7ec2ff // smull2.8h V31, V23, V30
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
-	WORD $0x6e6b87f7 // sub.8h V23, V31, V11
-	WORD $0x4e629ca5 // mul.8h V5, V5, V2
-	WORD $0x4e7184a5 // add.8h V5, V5, V17
-	WORD $0x0e7ec0bb // smull.8h V27, V5, V30
-	WORD $0x4e7ec0bf // smull2.8h V31, V5, V30
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
-	WORD $0x6e6887e5 // sub.8h V5, V31, V8
-	WORD $0x4e629ce7 // mul.8h V7, V7, V2
-	WORD $0x4e7184e7 // add.8h V7, V7, V17
-	WORD $0x0e7ec0fb // smull.8h V27, V7, V30
-	WORD $0x4e7ec0ff // smull2.8h V31, V7, V30
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
-	WORD $0x6e6a87e7 // sub.8h V7, V31, V10
-	WORD $0x4e629e94 // mul.8h V20, V20, V2
-	WORD $0x4e718694 // add.8h V20, V20, V17
-	WORD $0x0e7ec29b // smull.8h V27, V20, V30
-	WORD $0x4e7ec29f // smull2.8h V31, V20, V30
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
-	WORD $0x6e6e87f4 // sub.8h V20, V31, V14
-	WORD $0x4e629f42 // mul.8h V2, V26, V2
-	WORD $0x4e718442 // add.8h V2, V2, V17
-	WORD $0x0e7ec051 // smull.8h V17, V2, V30
-	WORD $0x4e7ec05a // smull2.8h V26, V2, V30
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1a3a // uzp1.8h V26, V17, V26
-	WORD $0x6e6f8742 // sub.8h V2, V26, V15
-	WORD $0x0e63c071 // smull.8h V17, V3, V3
-	WORD $0x4e63c07a // smull2.8h V26, V3, V3
-	WORD $0x4ebabe3a // addp.4s V26, V17, V26
-	WORD $0x0e70c203 // smull.8h V3, V16, V16
-	WORD $0x4e70c211 // smull2.8h V17, V16, V16
-	WORD $0x4eb1bc71 // addp.4s V17, V3, V17
-	WORD $0x4eb18743 // add.4s V3, V26, V17
-	WORD $0x0e73c270 // smull.8h V16, V19, V19
-	WORD $0x4e73c271 // smull2.8h V17, V19, V19
-	WORD $0x4eb1be11 // addp.4s V17, V16, V17
-	WORD $0x4eb18463 // add.4s V3, V3, V17
-	WORD $0x0e77c2f0 // smull.8h V16, V23, V23
-	WORD $0x4e77c2f1 // smull2.8h V17, V23, V23
-	WORD $0x4eb1be11 // addp.4s V17, V16, V17
-	WORD $0x4eb18463 // add.4s V3, V3, V17
-	WORD $0x0e65c0b0 // smull.8h V16, V5, V5
-	WORD $0x4e65c0b1 // smull2.8h V17, V5, V5
-	WORD $0x4eb1be11 // addp.4s V17, V16, V17
-	WORD $0x4eb18463 // add.4s V3, V3, V17
-	WORD $0x0e67c0e5 // smull.8h V5, V7, V7
-	WORD $0x4e67c0f0 // smull2.8h V16, V7, V7
-	WORD $0x4eb0bcb0 // addp.4s V16, V5, V16
-	WORD $0x4eb08463 // add.4s V3, V3, V16
-	WORD $0x0e74c285 // smull.8h V5, V20, V20
-	WORD $0x4e74c287 // smull2.8h V7, V20, V20
-	WORD $0x4ea7bca7 // addp.4s V7, V5, V7
-	WORD $0x4ea78463 // add.4s V3, V3, V7
-	WORD $0x0e62c045 // smull.8h V5, V2, V2
-	WORD $0x4e62c047 // smull2.8h V7, V2, V2
-	WORD $0x4ea7bca7 // addp.4s V7, V5, V7
-	WORD $0x4ea78462 // add.4s V2, V3, V7
-	WORD $0x6eade583 // fcmgt V3, V12, V13
-	FMOVQ 288(R26), F5
-	WORD $0x6ea31c45 // bit V5, V2, V3
-	FMOVQ 464(R25), F2
-	WORD $0x4ea53443 // cmgt.4s V3, V2, V5
-	FMOVQ 432(R25), F7
-	WORD $0x6ea31d87 // bit V7, V12, V3
-	FMOVQ 448(R25), F20
-	WORD $0x6ea31db4 // bit V20, V13, V3
-	WORD $0x4ea26ca2 // smin.4s V2, V5, V2
-	ADD $1, R15, R15
-	CMP R10, R15
-	VMOV V7.B16, V30.B16
-	VMOV V18.B16, V8.B16
-	FMOVQ 96(R26), F3
-	FMOVQ 336(R26), F5
-	FMOVQ 352(R26), F7
-	BLT l1658
-l2101:
-	WORD $0x4ebed68a // fsub V10, V20, V30
-	WORD $0x4e21abcc // fcvtns V12, V30
-	WORD $0x6ebee78d // fcmgt V13, V28, V30
-	WORD $0x6e631d8d // bsl V13, V12, V3
-	WORD $0x4e0801ac // tbl V12, V13, V8
-	WORD $0x6e6c840d // sub.8h V13, V0, V12
-	FMOVQ 192(R26), F14
-	WORD $0x6e2afdcf // fdiv V15, V14, V10
-	WORD $0x4e29e54a // fcmeq V10, V10, V9
-	WORD $0x4e6a1dea // bic V10, V15, V10
-	FMOVQ 208(R26), F15
-	WORD $0x6eafe550 // fcmgt V16, V10, V15
-	WORD $0x6e6f1d50 // bsl V16, V10, V15
-	FMOVQ 224(R26), F10
-	WORD $0x6eb0e551 // fcmgt V17, V10, V16
-	WORD $0x6e6a1e11 // bsl V17, V16, V10
-	WORD $0x4e21aa30 // fcvtns V16, V17
-	WORD $0x6eb1e791 // fcmgt V17, V28, V17
-	WORD $0x6e631e11 // bsl V17, V16, V3
-	WORD $0x4e080230 // tbl V16, V17, V8
-	WORD $0x0e70c1b1 // smull.8h V17, V13, V16
-	WORD $0x4e70c1b2 // smull2.8h V18, V13, V16
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e521a32 // uzp1.8h V18, V17, V18
-	WORD $0x6e6c842d // sub.8h V13, V1, V12
-	WORD $0x0e70c1b1 // smull.8h V17, V13, V16
-	WORD $0x4e70c1b3 // smull2.8h V19, V13, V16
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4e531a33 // uzp1.8h V19, V17, V19
-	WORD $0x6e6c84cd // sub.8h V13, V6, V12
-	WORD $0x0e70c1b1 // smull.8h V17, V13, V16
-	WORD $0x4e70c1b5 // smull2.8h V21, V13, V16
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e551a35 // uzp1.8h V21, V17, V21
-	WORD $0x6e6c856d // sub.8h V13, V11, V12
-	WORD $0x0e70c1b1 // smull.8h V17, V13, V16
-	WORD $0x4e70c1b6 // smull2.8h V22, V13, V16
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4e561a36 // uzp1.8h V22, V17, V22
-	FMOVQ 192(R25), F13
-	WORD $0x6e6c85b1 // sub.8h V17, V13, V12
-	WORD $0x0e70c237 // smull.8h V23, V17, V16
-	WORD $0x4e70c23a // smull2.8h V26, V17, V16
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1afa // uzp1.8h V26, V23, V26
-	FMOVQ 224(R25), F17
-	WORD $0x6e6c8637 // sub.8h V23, V17, V12
-	WORD $0x0e70c2fb // smull.8h V27, V23, V16
-	WORD $0x4e70c2fd // smull2.8h V29, V23, V16
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
-	FMOVQ 256(R25), F23
-	WORD $0x6e6c86fb // sub.8h V27, V23, V12
-	WORD $0x0e70c37f // smull.8h V31, V27, V16
-	WORD $0x4e70c36e // smull2.8h V14, V27, V16
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f3125ce // srshr.4s V14, V14, #15
-	WORD $0x4e4e1bee // uzp1.8h V14, V31, V14
-	FMOVQ 288(R25), F27
-	WORD $0x6e6c876c // sub.8h V12, V27, V12
-	WORD $0x0e70c19f // smull.8h V31, V12, V16
-	WORD $0x4e70c198 // smull2.8h V24, V12, V16
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581bf8 // uzp1.8h V24, V31, V24
-	WORD $0x4e69664c // smax.8h V12, V18, V9
-	WORD $0x4e646d8c // smin.8h V12, V12, V4
-	WORD $0x4e696670 // smax.8h V16, V19, V9
-	WORD $0x4e646e10 // smin.8h V16, V16, V4
-	WORD $0x4e6966b2 // smax.8h V18, V21, V9
-	WORD $0x4e646e52 // smin.8h V18, V18, V4
-	WORD $0x4e6966d3 // smax.8h V19, V22, V9
-	WORD $0x4e646e73 // smin.8h V19, V19, V4
-	WORD $0x4e696755 // smax.8h V21, V26, V9
-	WORD $0x4e646eb5 // smin.8h V21, V21, V4
-	WORD $0x4e6967b6 // smax.8h V22, V29, V9
-	WORD $0x4e646ed6 // smin.8h V22, V22, V4
-	WORD $0x4e6965ce // smax.8h V14, V14, V9
-	WORD $0x4e646dce // smin.8h V14, V14, V4
-	WORD $0x4e696718 // smax.8h V24, V24, V9
-	WORD $0x4e646f18 // smin.8h V24, V24, V4
-	FMOVQ 48(R26), F26
-	WORD $0x4e3a1d8c // and V12, V12, V26
-	FMOVQ 32(R26), F29
-	WORD $0x4e0c03ac // tbl V12, V29, V12
-	WORD $0x4e3a1e10 // and V16, V16, V26
-	WORD $0x4e1003b0 // tbl V16, V29, V16
-	WORD $0x4e3a1e52 // and V18, V18, V26
-	WORD $0x4e1203b2 // tbl V18, V29, V18
-	WORD $0x4e3a1e73 // and V19, V19, V26
-	WORD $0x4e1303b3 // tbl V19, V29, V19
-	WORD $0x4e3a1eb5 // and V21, V21, V26
-	WORD $0x4e1503b5 // tbl V21, V29, V21
-	WORD $0x4e3a1ed6 // and V22, V22, V26
-	WORD $0x4e1603b6 // tbl V22, V29, V22
-	WORD $0x4e3a1dce // and V14, V14, V26
-	WORD $0x4e0e03ae // tbl V14, V29, V14
-	WORD $0x4e3a1f18 // and V24, V24, V26
-	WORD $0x4e1803b8 // tbl V24, V29, V24
-	WORD $0x4f135610 // shl.8h V16, V16, #3
-	WORD $0x4f165652 // shl.8h V18, V18, #6
-	WORD $0x4f195673 // shl.8h V19, V19, #9
-	WORD $0x4eb01d8c // orr V12, V12, V16
-	WORD $0x4eb31e50 // orr V16, V18, V19
-	WORD $0x4eb01d8c // orr V12, V12, V16
-	WORD $0x4f1356d0 // shl.8h V16, V22, #3
-	WORD $0x4f1655ce // shl.8h V14, V14, #6
-	WORD $0x4f195712 // shl.8h V18, V24, #9
-	WORD $0x4eb01eb0 // orr V16, V21, V16
-	WORD $0x4eb21dce // orr V14, V14, V18
-	WORD $0x4eae1e0e // orr V14, V16, V14
-	WORD $0x4f3055d0 // shl.4s V16, V14, #16
-	FMOVQ 64(R26), F18
-	WORD $0x6e701d92 // bsl V18, V12, V16
-	WORD $0x6f30058c // ushr.4s V12, V12, #16
-	FMOVQ 64(R26), F16
-	WORD $0x6e6e1d90 // bsl V16, V12, V14
-	FMOVQ 240(R26), F12
-	WORD $0x0e6cc24e // smull.8h V14, V18, V12
-	WORD $0x4e6cc253 // smull2.8h V19, V18, V12
-	WORD $0x4eb3bdd3 // addp.4s V19, V14, V19
-	WORD $0x0e6cc20e // smull.8h V14, V16, V12
-	WORD $0x4e6cc212 // smull2.8h V18, V16, V12
-	WORD $0x4eb2bdd2 // addp.4s V18, V14, V18
-	FMOVQ 256(R26), F14
-	WORD $0x4e2ece9e // fmla V30, V20, V14
-	WORD $0x4ea1bbd0 // fcvtzs V16, V30
-	WORD $0x6ebee794 // fcmgt V20, V28, V30
-	WORD $0x6e631e14 // bsl V20, V16, V3
-	FMOVQ 64(R25), F16
-	WORD $0x6e301e94 // eor V20, V20, V16
-	WORD $0x4f305675 // shl.4s V21, V19, #16
-	WORD $0x4eb51e94 // orr V20, V20, V21
-	WORD $0x6f300673 // ushr.4s V19, V19, #16
-	WORD $0x4f285652 // shl.4s V18, V18, #8
-	WORD $0x4eb21e72 // orr V18, V19, V18
-	FMOVQ 400(R25), F19
-	WORD $0x4ea23675 // cmgt.4s V21, V19, V2
-	FMOVQ 368(R25), F22
-	WORD $0x6eb51e96 // bit V22, V20, V21
-	FMOVQ 384(R25), F20
-	WORD $0x6eb51e54 // bit V20, V18, V21
-	WORD $0x4eb36c42 // smin.4s V2, V2, V19
-	FMOVQ 368(R25), F18
-	FMOVQ 352(R25), F21
-	WORD $0x6e721ed5 // bsl V21, V22, V18
-	FMOVQ 384(R25), F18
-	FMOVQ 352(R25), F22
-	WORD $0x6e721e96 // bsl V22, V20, V18
-	FMOVQ 352(R25), F18
-	WORD $0x6e731c52 // bsl V18, V2, V19
-	VMOV V23.B16, V15.B16
-	VMOV V16.B16, V10.B16
-	VMOV V27.B16, V16.B16
-	VMOV V14.B16, V8.B16
-	VMOV V22.B16, V7.B16
-	VMOV V26.B16, V5.B16
-	VMOV V12.B16, V3.B16
-	VMOV V13.B16, V12.B16
-	VMOV V17.B16, V13.B16
-	VMOV V29.B16, V17.B16
-	VMOV V21.B16, V2.B16
-	VMOV V18.B16, V21.B16
-	FMOVQ 176(R25), F4
-	FMOVQ 304(R25), F14
-	FMOVQ 208(R25), F18
-	FMOVQ 352(R25), F19
-	FMOVQ 160(R26), F24
-l2201:
-	FMOVQ 480(R26), F20
-	WORD $0x6e34ddce // fmul V14, V14, V20
-	WORD $0x4eb9d484 // fsub V4, V4, V25
-	FMOVQ 336(R26), F22
-	WORD $0x4eb2d6d2 // fsub V18, V22, V18
-	WORD $0x6ea4e657 // fcmgt V23, V18, V4
-	WORD $0x6e721c97 // bsl V23, V4, V18
-	WORD $0x6eb7e5c4 // fcmgt V4, V14, V23
-	FMOVQ 80(R25), F18
-	WORD $0x4eb21c84 // orr V4, V4, V18
-	WORD $0x4e241e64 // and V4, V19, V4
-	FMOVQ F4, 176(R25)
-	FMOVQ F7, 240(R25)
-	FMOVQ F2, 208(R25)
-	FMOVQ F21, 272(R25)
-	WORD $0x6ea4a493 // umaxp.4s V19, V4, V4
-	VMOV V19.D[0], R27
-	TST R27, R27
-	BEQ l2983
-	FMOVQ 400(R26), F2
-	WORD $0x6e22ddc7 // fmul V7, V14, V2
-	WORD $0x4e21a8ee // fcvtns V14, V7
-	WORD $0x6ea7e787 // fcmgt V7, V28, V7
-	FMOVQ 96(R26), F19
-	WORD $0x6ea71dd3 // bit V19, V14, V7
-	FMOVQ 176(R26), F7
-	WORD $0x4e07026e // tbl V14, V19, V7
-	FMOVQ 96(R25), F19
-	WORD $0x6e738415 // sub.8h V21, V0, V19
-	FMOVQ 80(R26), F23
-	WORD $0x6e6086fa // sub.8h V26, V23, V0
-	WORD $0x4e7a6eb5 // smin.8h V21, V21, V26
-	FMOVQ F21, 304(R25)
-	WORD $0x6e7585da // sub.8h V26, V14, V21
-	WORD $0x4f11075a // sshr.8h V26, V26, #15
-	FMOVQ F26, 352(R25)
-	WORD $0x6e73843b // sub.8h V27, V1, V19
-	WORD $0x6e6186fd // sub.8h V29, V23, V1
-	WORD $0x4e7d6f7b // smin.8h V27, V27, V29
-	FMOVQ F27, 368(R25)
-	WORD $0x6e7b85dd // sub.8h V29, V14, V27
-	WORD $0x4f1107bd // sshr.8h V29, V29, #15
-	FMOVQ F29, 384(R25)
-	WORD $0x6e7384de // sub.8h V30, V6, V19
-	WORD $0x6e6686ff // sub.8h V31, V23, V6
-	WORD $0x4e7f6fde // smin.8h V30, V30, V31
-	FMOVQ F30, 400(R25)
-	WORD $0x6e7e85df // sub.8h V31, V14, V30
-	WORD $0x4f1107ff // sshr.8h V31, V31, #15
-	FMOVQ F31, 416(R25)
-	WORD $0x6e738571 // sub.8h V17, V11, V19
-	WORD $0x6e6b86f4 // sub.8h V20, V23, V11
-	WORD $0x4e746e31 // smin.8h V17, V17, V20
-	FMOVQ F17, 432(R25)
-	WORD $0x6e7185d4 // sub.8h V20, V14, V17
-	WORD $0x4f110694 // sshr.8h V20, V20, #15
-	FMOVQ F20, 448(R25)
-	WORD $0x6e738598 // sub.8h V24, V12, V19
-	WORD $0x6e6c86e8 // sub.8h V8, V23, V12
-	WORD $0x4e686f08 // smin.8h V8, V24, V8
-	FMOVQ F8, 464(R25)
-	WORD $0x6e6885d8 // sub.8h V24, V14, V8
-	WORD $0x4f110718 // sshr.8h V24, V24, #15
-	FMOVQ F24, 480(R25)
-	WORD $0x6e7385a3 // sub.8h V3, V13, V19
-	WORD $0x6e6d86e5 // sub.8h V5, V23, V13
-	WORD $0x4e656c63 // smin.8h V3, V3, V5
-	FMOVQ F3, 496(R25)
-	WORD $0x6e6385c5 // sub.8h V5, V14, V3
-	WORD $0x4f1104a5 // sshr.8h V5, V5, #15
-	FMOVQ F5, 512(R25)
-	WORD $0x6e7385f2 // sub.8h V18, V15, V19
-	WORD $0x6e6f86e4 // sub.8h V4, V23, V15
-	WORD $0x4e646e44 // smin.8h V4, V18, V4
-	FMOVQ F4, 528(R25)
-	WORD $0x6e6485d2 // sub.8h V18, V14, V4
-	WORD $0x4f110652 // sshr.8h V18, V18, #15
-	FMOVQ F18, 544(R25)
-	WORD $0x6e73860a // sub.8h V10, V16, V19
-	WORD $0x6e7086f3 // sub.8h V19, V23, V16
-	WORD $0x4e736d4a // smin.8h V10, V10, V19
-	FMOVQ F10, 560(R25)
-	WORD $0x6e6a85ce // sub.8h V14, V14, V10
-	WORD $0x4f1105ce // sshr.8h V14, V14, #15
-	FMOVQ F14, 576(R25)
-	FMOVQ 496(R26), F19
-	WORD $0x6eba1c13 // bit V19, V0, V26
-	FMOVQ 496(R26), F23
-	WORD $0x6ebd1c37 // bit V23, V1, V29
-	FMOVQ 496(R26), F10
-	WORD $0x6ebf1cca // bit V10, V6, V31
-	FMOVQ 496(R26), F4
-	WORD $0x6eb41d64 // bit V4, V11, V20
-	FMOVQ 496(R26), F3
-	WORD $0x6eb81d83 // bit V3, V12, V24
-	FMOVQ 496(R26), F8
-	WORD $0x6ea51da8 // bit V8, V13, V5
-	FMOVQ 496(R26), F17
-	WORD $0x6eb21df1 // bit V17, V15, V18
-	FMOVQ 496(R26), F30
-	WORD $0x6eae1e1e // bit V30, V16, V14
-	WORD $0x4e776e73 // smin.8h V19, V19, V23
-	WORD $0x4e646d44 // smin.8h V4, V10, V4
-	WORD $0x4e646e64 // smin.8h V4, V19, V4
-	WORD $0x4e686c63 // smin.8h V3, V3, V8
-	WORD $0x4e7e6e28 // smin.8h V8, V17, V30
-	WORD $0x4e686c63 // smin.8h V3, V3, V8
-	WORD $0x4e636c83 // smin.8h V3, V4, V3
-	FMOVQ 128(R26), F4
-	WORD $0x4e040068 // tbl V8, V3, V4
-	WORD $0x4e686c63 // smin.8h V3, V3, V8
-	WORD $0x4f300463 // sshr.4s V3, V3, #16
-	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ 512(R26), F8
-	WORD $0x6eba1c08 // bit V8, V0, V26
-	FMOVQ 512(R26), F10
-	WORD $0x6ebd1c2a // bit V10, V1, V29
-	FMOVQ 512(R26), F17
-	WORD $0x6ebf1cd1 // bit V17, V6, V31
-	FMOVQ 512(R26), F19
-	WORD $0x6eb41d73 // bit V19, V11, V20
-	FMOVQ 512(R26), F23
-	WORD $0x6eb81d97 // bit V23, V12, V24
-	FMOVQ 512(R26), F30
-	WORD $0x6ea51dbe // bit V30, V13, V5
-	FMOVQ 512(R26), F27
-	WORD $0x6eb21dfb // bit V27, V15, V18
-	FMOVQ 512(R26), F21
-	WORD $0x6eae1e15 // bit V21, V16, V14
-	WORD $0x4e6a6508 // smax.8h V8, V8, V10
-	WORD $0x4e73662a // smax.8h V10, V17, V19
-	WORD $0x4e6a6508 // smax.8h V8, V8, V10
-	WORD $0x4e7e66ea // smax.8h V10, V23, V30
-	WORD $0x4e756771 // smax.8h V17, V27, V21
-	WORD $0x4e71654a // smax.8h V10, V10, V17
-	WORD $0x4e6a6508 // smax.8h V8, V8, V10
-	WORD $0x4e04010a // tbl V10, V8, V4
-	WORD $0x4e6a6508 // smax.8h V8, V8, V10
-	WORD $0x4f300508 // sshr.4s V8, V8, #16
-	WORD $0x4e21d908 // scvtf V8, V8
-	FMOVQ 528(R26), F10
-	WORD $0x6ea3e551 // fcmgt V17, V10, V3
-	WORD $0x6e6a1c71 // bsl V17, V3, V10
-	FMOVQ F17, 592(R25)
-	FMOVQ 544(R26), F3
-	WORD $0x4e23d633 // fadd V19, V17, V3
-	WORD $0x6eb3e515 // fcmgt V21, V8, V19
-	WORD $0x6e731d15 // bsl V21, V8, V19
-	WORD $0x4eb1d6a8 // fsub V8, V21, V17
-	FMOVQ F8, 608(R25)
-	WORD $0x4e7d8753 // add.8h V19, V26, V29
-	WORD $0x4e7487f7 // add.8h V23, V31, V20
-	WORD $0x4e778673 // add.8h V19, V19, V23
-	WORD $0x4e658717 // add.8h V23, V24, V5
-	WORD $0x4e6e865b // add.8h V27, V18, V14
-	WORD $0x4e7b86f7 // add.8h V23, V23, V27
-	WORD $0x4e778673 // add.8h V19, V19, V23
-	FMOVQ 304(R26), F23
-	WORD $0x0e77c27b // smull.8h V27, V19, V23
-	WORD $0x4e77c27e // smull2.8h V30, V19, V23
-	WORD $0x4ebebf7e // addp.4s V30, V27, V30
-	WORD $0x4e21dbd3 // scvtf V19, V30
-	FMOVQ 96(R26), F27
-	WORD $0x6e3b1e73 // eor V19, V19, V27
-	FMOVQ F19, 624(R25)
-	WORD $0x4e3a1c1e // and V30, V0, V26
-	WORD $0x4e3d1c24 // and V4, V1, V29
-	WORD $0x4e3f1cca // and V10, V6, V31
-	WORD $0x4e341d62 // and V2, V11, V20
-	WORD $0x4e381d83 // and V3, V12, V24
-	WORD $0x4e251da8 // and V8, V13, V5
-	WORD $0x4e321df3 // and V19, V15, V18
-	WORD $0x4e2e1e12 // and V18, V16, V14
-	WORD $0x4e6487c4 // add.8h V4, V30, V4
-	WORD $0x4e628542 // add.8h V2, V10, V2
-	WORD $0x4e628482 // add.8h V2, V4, V2
-	WORD $0x4e688463 // add.8h V3, V3, V8
-	WORD $0x4e728664 // add.8h V4, V19, V18
-	WORD $0x4e648463 // add.8h V3, V3, V4
-	WORD $0x4e638442 // add.8h V2, V2, V3
-	WORD $0x0e77c043 // smull.8h V3, V2, V23
-	WORD $0x4e77c044 // smull2.8h V4, V2, V23
-	WORD $0x4ea4bc64 // addp.4s V4, V3, V4
-	WORD $0x4e21d882 // scvtf V2, V4
-	FMOVQ F2, 640(R25)
-	CMP $0, R7
-	FMOVQ 288(R26), F2
-	MOVD R1, R15
-	FMOVQ 560(R26), F3
-	FMOVQ 544(R26), F4
-	FMOVQ 352(R26), F5
-	BLE l2802
-l2327:
-	FMOVQ F17, 656(R25)
-	FMOVQ F21, 672(R25)
-	FMOVQ F2, 688(R25)
-	MOVD $36, R16
-	MUL R15, R16
-	ADD R16, R11, R16
-	FMOVS 12(R16), F8
-	VDUP V8.S[0], V8.S4
-	WORD $0x4e21d908 // scvtf V8, V8
-	WORD $0x4e28d628 // fadd V8, V17, V8
-	WORD $0x6ea9e50a // fcmgt V10, V8, V9
-	WORD $0x4e2a1d08 // and V8, V8, V10
-	WORD $0x6ea8e6ca // fcmgt V10, V22, V8
-	WORD $0x6e761d0a // bsl V10, V8, V22
-	WORD $0x4e218948 // frintn V8, V10
-	WORD $0x6eb9e50a // fcmgt V10, V8, V25
-	WORD $0x6e791d0a // bsl V10, V8, V25
-	FMOVS 24(R16), F8
-	VDUP V8.S[0], V8.S4
-	WORD $0x4e21d908 // scvtf V8, V8
-	WORD $0x4e28d6a8 // fadd V8, V21, V8
-	WORD $0x6ea9e50c // fcmgt V12, V8, V9
-	WORD $0x4e2c1d08 // and V8, V8, V12
-	WORD $0x6ea8e6cc // fcmgt V12, V22, V8
-	WORD $0x6e761d0c // bsl V12, V8, V22
-	WORD $0x4e218988 // frintn V8, V12
-	WORD $0x6eb9e50c // fcmgt V12, V8, V25
-	WORD $0x6e791d0c // bsl V12, V8, V25
-	MOVW 8(R16), R17
-	CMP $0, R17
-	BEQ l2501
-	WORD $0x4eb1d6a8 // fsub V8, V21, V17
-	WORD $0x4e21aa2a // fcvtns V10, V17
-	WORD $0x6eb1e78c // fcmgt V12, V28, V17
-	WORD $0x6e7b1d4c // bsl V12, V10, V27
-	WORD $0x4e07018a // tbl V10, V12, V7
-	WORD $0x6e6a840c // sub.8h V12, V0, V10
-	FMOVQ 576(R26), F13
-	WORD $0x6e28fdae // fdiv V14, V13, V8
-	WORD $0x4e29e508 // fcmeq V8, V8, V9
-	WORD $0x4e681dc8 // bic V8, V14, V8
-	FMOVQ 208(R26), F14
-	WORD $0x6eaee50f // fcmgt V15, V8, V14
-	WORD $0x6e6e1d0f // bsl V15, V8, V14
-	FMOVQ 224(R26), F8
-	WORD $0x6eafe510 // fcmgt V16, V8, V15
-	WORD $0x6e681df0 // bsl V16, V15, V8
-	WORD $0x4e21aa0f // fcvtns V15, V16
-	WORD $0x6eb0e790 // fcmgt V16, V28, V16
-	WORD $0x6e7b1df0 // bsl V16, V15, V27
-	WORD $0x4e07020f // tbl V15, V16, V7
-	WORD $0x0e6fc190 // smull.8h V16, V12, V15
-	WORD $0x4e6fc192 // smull2.8h V18, V12, V15
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e521a12 // uzp1.8h V18, V16, V18
-	WORD $0x6e6a842c // sub.8h V12, V1, V10
-	WORD $0x0e6fc190 // smull.8h V16, V12, V15
-	WORD $0x4e6fc193 // smull2.8h V19, V12, V15
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4e531a13 // uzp1.8h V19, V16, V19
-	WORD $0x6e6a84cc // sub.8h V12, V6, V10
-	WORD $0x0e6fc190 // smull.8h V16, V12, V15
-	WORD $0x4e6fc194 // smull2.8h V20, V12, V15
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4e541a14 // uzp1.8h V20, V16, V20
-	WORD $0x6e6a856c // sub.8h V12, V11, V10
-	WORD $0x0e6fc190 // smull.8h V16, V12, V15
-	WORD $0x4e6fc197 // smull2.8h V23, V12, V15
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4e571a17 // uzp1.8h V23, V16, V23
-	FMOVQ 192(R25), F12
-	WORD $0x6e6a8590 // sub.8h V16, V12, V10
-	WORD $0x0e6fc218 // smull.8h V24, V16, V15
-	WORD $0x4e6fc21a // smull2.8h V26, V16, V15
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1b1a // uzp1.8h V26, V24, V26
-	FMOVQ 224(R25), F16
-	WORD $0x6e6a8618 // sub.8h V24, V16, V10
-	WORD $0x0e6fc31d // smull.8h V29, V24, V15
-	WORD $0x4e6fc31e // smull2.8h V30, V24, V15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
-	FMOVQ 256(R25), F24
-	WORD $0x6e6a871d // sub.8h V29, V24, V10
-	WORD $0x0e6fc3bf // smull.8h V31, V29, V15
-	WORD $0x4e6fc3b5 // smull2.8h V21, V29, V15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e551bf5 // uzp1.8h V21, V31, V21
-	FMOVQ 288(R25), F29
-	WORD $0x6e6a87aa // sub.8h V10, V29, V10
-	WORD $0x0e6fc15f // smull.8h V31, V10, V15
-	WORD $0x4e6fc151 // smull2.8h V17, V10, V15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4e511bf1 // uzp1.8h V17, V31, V17
-	WORD $0x4e69664a // smax.8h V10, V18, V9
-	WORD $0x4e636d4a // smin.8h V10, V10, V3
-	WORD $0x4e69666f // smax.8h V15, V19, V9
-	WORD $0x4e636def // smin.8h V15, V15, V3
-	WORD $0x4e696692 // smax.8h V18, V20, V9
-	WORD $0x4e636e52 // smin.8h V18, V18, V3
-	WORD $0x4e6966f3 // smax.8h V19, V23, V9
-	WORD $0x4e636e73 // smin.8h V19, V19, V3
-	WORD $0x4e696754 // smax.8h V20, V26, V9
-	WORD $0x4e636e94 // smin.8h V20, V20, V3
-	WORD $0x4e6967d7 // smax.8h V23, V30, V9
-	WORD $0x4e636ef7 // smin.8h V23, V23, V3
-	WORD $0x4e6966b5 // smax.8h V21, V21, V9
-	WORD $0x4e636eb5 // smin.8h V21, V21, V3
-	WORD $0x4e696631 // smax.8h V17, V17, V9
-	WORD $0x4e636e31 // smin.8h V17, V17, V3
-	FMOVQ 352(R25), F26
-	WORD $0x4e3a1d4a // and V10, V10, V26
-	FMOVQ 384(R25), F30
-	WORD $0x4e3e1def // and V15, V15, V30
-	FMOVQ 416(R25), F31
-	WORD $0x4e3f1e52 // and V18, V18, V31
-	FMOVQ 448(R25), F2
-	WORD $0x4e221e73 // and V19, V19, V2
-	FMOVQ 480(R25), F3
-	WORD $0x4e231e94 // and V20, V20, V3
-	FMOVQ 512(R25), F8
-	WORD $0x4e281ef7 // and V23, V23, V8
-	FMOVQ 544(R25), F14
-	WORD $0x4e2e1eb5 // and V21, V21, V14
-	FMOVQ 576(R25), F13
-	WORD $0x4e2d1e31 // and V17, V17, V13
-	WORD $0x4e6f8547 // add.8h V7, V10, V15
-	WORD $0x4e73865c // add.8h V28, V18, V19
-	WORD $0x4e7c84e7 // add.8h V7, V7, V28
-	WORD $0x4e77869c // add.8h V28, V20, V23
-	WORD $0x4e7186ad // add.8h V13, V21, V17
-	WORD $0x4e6d878d // add.8h V13, V28, V13
-	WORD $0x4e6d84e7 // add.8h V7, V7, V13
-	FMOVQ 304(R26), F13
-	WORD $0x0e6dc0fc // smull.8h V28, V7, V13
-	WORD $0x4e6dc0ee // smull2.8h V14, V7, V13
-	WORD $0x4eaebf8e // addp.4s V14, V28, V14
-	WORD $0x4e21d9c7 // scvtf V7, V14
-	WORD $0x0e6ac14e // smull.8h V14, V10, V10
-	WORD $0x4e6ac15c // smull2.8h V28, V10, V10
-	WORD $0x4ebcbddc // addp.4s V28, V14, V28
-	WORD $0x0e6fc1ee // smull.8h V14, V15, V15
-	WORD $0x4e6fc1ed // smull2.8h V13, V15, V15
-	WORD $0x4eadbdcd // addp.4s V13, V14, V13
-	WORD $0x4ead878d // add.4s V13, V28, V13
-	WORD $0x0e72c24e // smull.8h V14, V18, V18
-	WORD $0x4e72c25c // smull2.8h V28, V18, V18
-	WORD $0x4ebcbddc // addp.4s V28, V14, V28
-	WORD $0x4ebc85ad // add.4s V13, V13, V28
-	WORD $0x0e73c26e // smull.8h V14, V19, V19
-	WORD $0x4e73c27c // smull2.8h V28, V19, V19
-	WORD $0x4ebcbddc // addp.4s V28, V14, V28
-	WORD $0x4ebc85ad // add.4s V13, V13, V28
-	WORD $0x0e74c28e // smull.8h V14, V20, V20
-	WORD $0x4e74c29c // smull2.8h V28, V20, V20
-	WORD $0x4ebcbddc // addp.4s V28, V14, V28
-	WORD $0x4ebc85ad // add.4s V13, V13, V28
-	WORD $0x0e77c2ee // smull.8h V14, V23, V23
-	WORD $0x4e77c2fc // smull2.8h V28, V23, V23
-	WORD $0x4ebcbddc // addp.4s V28, V14, V28
-	WORD $0x4ebc85ad // add.4s V13, V13, V28
-	WORD $0x0e75c2ae // smull.8h V14, V21, V21
-	WORD $0x4e75c2bc // smull2.8h V28, V21, V21
-	WORD $0x4ebcbddc // addp.4s V28, V14, V28
-	WORD $0x4ebc85ad // add.4s V13, V13, V28
-	WORD $0x0e71c22e // smull.8h V14, V17, V17
-	WORD $0x4e71c23c // smull2.8h V28, V17, V17
-	WORD $0x4ebcbddc // addp.4s V28, V14, V28
-	WORD $0x4ebc85ad // add.4s V13, V13, V28
-	WORD $0x4e21d9ad // scvtf V13, V13
-	WORD $0x6e3b1dae // eor V14, V13, V27
-	WORD $0x4e24ccee // fmla V14, V7, V4
-	WORD $0x6e3b1ce7 // eor V7, V7, V27
-	FMOVQ 624(R25), F28
-	WORD $0x4e24cf87 // fmla V7, V28, V4
-	WORD $0x6e3b1ddc // eor V28, V14, V27
-	WORD $0x4e24ccfc // fmla V28, V7, V4
-	WORD $0x0e60c147 // smull.8h V7, V10, V0
-	WORD $0x4e60c148 // smull2.8h V8, V10, V0
-	WORD $0x4ea8bce8 // addp.4s V8, V7, V8
-	WORD $0x0e61c1e7 // smull.8h V7, V15, V1
-	WORD $0x4e61c1ea // smull2.8h V10, V15, V1
-	WORD $0x4eaabcea // addp.4s V10, V7, V10
-	WORD $0x4eaa8507 // add.4s V7, V8, V10
-	WORD $0x0e66c248 // smull.8h V8, V18, V6
-	WORD $0x4e66c24a // smull2.8h V10, V18, V6
-	WORD $0x4eaabd0a // addp.4s V10, V8, V10
-	WORD $0x4eaa84e7 // add.4s V7, V7, V10
-	WORD $0x0e6bc268 // smull.8h V8, V19, V11
-	WORD $0x4e6bc26a // smull2.8h V10, V19, V11
-	WORD $0x4eaabd0a // addp.4s V10, V8, V10
-	WORD $0x4eaa84e7 // add.4s V7, V7, V10
-	WORD $0x0e6cc288 // smull.8h V8, V20, V12
-	WORD $0x4e6cc28a // smull2.8h V10, V20, V12
-	WORD $0x4eaabd0a // addp.4s V10, V8, V10
-	WORD $0x4eaa84e7 // add.4s V7, V7, V10
-	WORD $0x0e70c2e8 // smull.8h V8, V23, V16
-	WORD $0x4e70c2ea // smull2.8h V10, V23, V16
-	WORD $0x4eaabd0a // addp.4s V10, V8, V10
-	WORD $0x4eaa84e7 // add.4s V7, V7, V10
-	WORD $0x0e78c2a8 // smull.8h V8, V21, V24
-	WORD $0x4e78c2aa // smull2.8h V10, V21, V24
-	WORD $0x4eaabd0a // addp.4s V10, V8, V10
-	WORD $0x4eaa84e7 // add.4s V7, V7, V10
-	WORD $0x0e7dc228 // smull.8h V8, V17, V29
-	WORD $0x4e7dc22a // smull2.8h V10, V17, V29
-	WORD $0x4eaabd0a // addp.4s V10, V8, V10
-	WORD $0x4eaa84e7 // add.4s V7, V7, V10
-	WORD $0x4e21d8e7 // scvtf V7, V7
-	WORD $0x6e24dce7 // fmul V7, V7, V4
-	WORD $0x6e3b1ce8 // eor V8, V7, V27
-	FMOVQ 640(R25), F10
-	FMOVQ 592(R26), F15
-	WORD $0x4e2fcd48 // fmla V8, V10, V15
-	WORD $0x6e2eddd1 // fmul V17, V14, V14
-	WORD $0x6e3b1e31 // eor V17, V17, V27
-	WORD $0x4e2dcf91 // fmla V17, V28, V13
-	FMOVQ 400(R26), F18
-	WORD $0x6eb1e651 // fcmgt V17, V18, V17
-	FMOVQ 416(R26), F19
-	WORD $0x4e311e71 // and V17, V19, V17
-	WORD $0x4e31d794 // fadd V20, V28, V17
-	WORD $0x4e31d5ad // fadd V13, V13, V17
-	WORD $0x4eb1d5ce // fsub V14, V14, V17
-	WORD $0x6e3b1dd1 // eor V17, V14, V27
-	WORD $0x6e28ddb5 // fmul V21, V13, V8
-	WORD $0x4e31ccf5 // fmla V21, V7, V17
-	WORD $0x6e2eddce // fmul V14, V14, V14
-	WORD $0x6e3b1dce // eor V14, V14, V27
-	WORD $0x4e2dce8e // fmla V14, V20, V13
-	WORD $0x6e2efcae // fdiv V14, V5, V14
-	WORD $0x6e35ddce // fmul V14, V14, V21
-	WORD $0x6ea9e5d5 // fcmgt V21, V14, V9
-	WORD $0x4e351dce // and V14, V14, V21
-	WORD $0x6eaee6d5 // fcmgt V21, V22, V14
-	WORD $0x6e761dd5 // bsl V21, V14, V22
-	WORD $0x4e218aae // frintn V14, V21
-	WORD $0x6eb9e5d5 // fcmgt V21, V14, V25
-	WORD $0x6e791dd5 // bsl V21, V14, V25
-	WORD $0x4e31cea7 // fmla V7, V21, V17
-	WORD $0x6e2dfcad // fdiv V13, V5, V13
-	WORD $0x6e27dda7 // fmul V7, V13, V7
-	WORD $0x6ea9e4ed // fcmgt V13, V7, V9
-	WORD $0x4e2d1ce7 // and V7, V7, V13
-	WORD $0x6ea7e6cd // fcmgt V13, V22, V7
-	WORD $0x6e761ced // bsl V13, V7, V22
-	WORD $0x4e2189a7 // frintn V7, V13
-	WORD $0x6eb9e4ed // fcmgt V13, V7, V25
-	WORD $0x6e791ced // bsl V13, V7, V25
-	WORD $0x4e31cda8 // fmla V8, V13, V17
-	WORD $0x6e34fca7 // fdiv V7, V5, V20
-	WORD $0x6e28dce7 // fmul V7, V7, V8
-	WORD $0x6ea9e4e8 // fcmgt V8, V7, V9
-	WORD $0x4e281ce7 // and V7, V7, V8
-	WORD $0x6ea7e6c8 // fcmgt V8, V22, V7
-	WORD $0x6e761ce8 // bsl V8, V7, V22
-	WORD $0x4e218907 // frintn V7, V8
-	WORD $0x6eb9e4e8 // fcmgt V8, V7, V25
-	WORD $0x6e791ce8 // bsl V8, V7, V25
-	VMOV V13.B16, V12.B16
-	VMOV V8.B16, V10.B16
-	FMOVQ 688(R25), F2
-	FMOVQ 560(R26), F3
-	FMOVQ 176(R26), F7
-	FMOVQ 656(R25), F17
-	FMOVQ 672(R25), F21
-	FMOVQ 112(R26), F28
-l2501:
-	MOVW 4(R16), R17
-	CMP $0, R17
-	FMOVQ 432(R26), F2
-	MOVD R1, R19
-	FMOVQ 192(R25), F7
-	FMOVQ 224(R25), F8
-	FMOVQ 256(R25), F13
-	FMOVQ 288(R25), F14
-	BLE l2674
-l2503:
-	MOVW 0(R16), R20
-	ADD R19, R20, R20
-	MOVD $8, R21
-	MUL R20, R21
-	ADD R21, R12, R20
-	FMOVS 0(R20), F15
-	VDUP V15.S[0], V15.S4
-	FMOVS 4(R20), F16
-	VDUP V16.S[0], V16.S4
-	FMOVQ 608(R25), F17
-	FMOVQ 592(R25), F18
-	WORD $0x4eafce32 // fmls V18, V17, V15
-	WORD $0x6e30de2f // fmul V15, V17, V16
-	WORD $0x4e21aa50 // fcvtns V16, V18
-	WORD $0x6eb2e792 // fcmgt V18, V28, V18
-	WORD $0x6e7b1e12 // bsl V18, V16, V27
-	FMOVQ 176(R26), F16
-	WORD $0x4e100252 // tbl V18, V18, V16
-	WORD $0x6e728413 // sub.8h V19, V0, V18
-	FMOVQ 576(R26), F20
-	WORD $0x6e2ffe95 // fdiv V21, V20, V15
-	WORD $0x4e29e5ef // fcmeq V15, V15, V9
-	WORD $0x4e6f1eaf // bic V15, V21, V15
-	FMOVQ 208(R26), F21
-	WORD $0x6eb5e5f7 // fcmgt V23, V15, V21
-	WORD $0x6e751df7 // bsl V23, V15, V21
-	FMOVQ 224(R26), F15
-	WORD $0x6eb7e5f8 // fcmgt V24, V15, V23
-	WORD $0x6e6f1ef8 // bsl V24, V23, V15
-	WORD $0x4e21ab17 // fcvtns V23, V24
-	WORD $0x6eb8e798 // fcmgt V24, V28, V24
-	WORD $0x6e7b1ef8 // bsl V24, V23, V27
-	WORD $0x4e100317 // tbl V23, V24, V16
-	WORD $0x0e77c278 // smull.8h V24, V19, V23
-	WORD $0x4e77c27a // smull2.8h V26, V19, V23
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1b1a // uzp1.8h V26, V24, V26
-	WORD $0x6e728433 // sub.8h V19, V1, V18
-	WORD $0x0e77c278 // smull.8h V24, V19, V23
-	WORD $0x4e77c27d // smull2.8h V29, V19, V23
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b1d // uzp1.8h V29, V24, V29
-	WORD $0x6e7284d3 // sub.8h V19, V6, V18
-	WORD $0x0e77c278 // smull.8h V24, V19, V23
-	WORD $0x4e77c27e // smull2.8h V30, V19, V23
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1b1e // uzp1.8h V30, V24, V30
-	WORD $0x6e728573 // sub.8h V19, V11, V18
-	WORD $0x0e77c278 // smull.8h V24, V19, V23
-	WORD $0x4e77c27f // smull2.8h V31, V19, V23
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4e5f1b1f // uzp1.8h V31, V24, V31
-	WORD $0x6e7284f3 // sub.8h V19, V7, V18
-	WORD $0x0e77c278 // smull.8h V24, V19, V23
-	WORD $0x4e77c26f // smull2.8h V15, V19, V23
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f3125ef // srshr.4s V15, V15, #15
-	WORD $0x4e4f1b0f // uzp1.8h V15, V24, V15
-	WORD $0x6e728513 // sub.8h V19, V8, V18
-	WORD $0x0e77c278 // smull.8h V24, V19, V23
-	WORD $0x4e77c270 // smull2.8h V16, V19, V23
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4e501b10 // uzp1.8h V16, V24, V16
-	WORD $0x6e7285b3 // sub.8h V19, V13, V18
-	WORD $0x0e77c278 // smull.8h V24, V19, V23
-	WORD $0x4e77c274 // smull2.8h V20, V19, V23
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4e541b14 // uzp1.8h V20, V24, V20
-	WORD $0x6e7285d2 // sub.8h V18, V14, V18
-	WORD $0x0e77c253 // smull.8h V19, V18, V23
-	WORD $0x4e77c258 // smull2.8h V24, V18, V23
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581a78 // uzp1.8h V24, V19, V24
-	WORD $0x4e696752 // smax.8h V18, V26, V9
-	WORD $0x4e636e52 // smin.8h V18, V18, V3
-	WORD $0x4e6967b3 // smax.8h V19, V29, V9
-	WORD $0x4e636e73 // smin.8h V19, V19, V3
-	WORD $0x4e6967d7 // smax.8h V23, V30, V9
-	WORD $0x4e636ef7 // smin.8h V23, V23, V3
-	WORD $0x4e6967fa // smax.8h V26, V31, V9
-	WORD $0x4e636f5a // smin.8h V26, V26, V3
-	WORD $0x4e6965ef // smax.8h V15, V15, V9
-	WORD $0x4e636def // smin.8h V15, V15, V3
-	WORD $0x4e696610 // smax.8h V16, V16, V9
-	WORD $0x4e636e10 // smin.8h V16, V16, V3
-	WORD $0x4e696694 // smax.8h V20, V20, V9
-	WORD $0x4e636e94 // smin.8h V20, V20, V3
-	WORD $0x4e696718 // smax.8h V24, V24, V9
-	WORD $0x4e636f18 // smin.8h V24, V24, V3
-	FMOVQ 352(R25), F29
-	WORD $0x4e3d1e52 // and V18, V18, V29
-	FMOVQ 384(R25), F30
-	WORD $0x4e3e1e73 // and V19, V19, V30
-	FMOVQ 416(R25), F31
-	WORD $0x4e3f1ef7 // and V23, V23, V31
-	FMOVQ 448(R25), F3
-	WORD $0x4e231f5a // and V26, V26, V3
-	FMOVQ 480(R25), F21
-	WORD $0x4e351def // and V15, V15, V21
-	FMOVQ 512(R25), F28
-	WORD $0x4e3c1e10 // and V16, V16, V28
-	FMOVQ 544(R25), F22
-	WORD $0x4e361e94 // and V20, V20, V22
-	FMOVQ 576(R25), F9
-	WORD $0x4e291f18 // and V24, V24, V9
-	WORD $0x4e738645 // add.8h V5, V18, V19
-	WORD $0x4e7a86e3 // add.8h V3, V23, V26
-	WORD $0x4e6384a3 // add.8h V3, V5, V3
-	WORD $0x4e7085e5 // add.8h V5, V15, V16
-	WORD $0x4e788689 // add.8h V9, V20, V24
-	WORD $0x4e6984a5 // add.8h V5, V5, V9
-	WORD $0x4e658463 // add.8h V3, V3, V5
-	FMOVQ 304(R26), F5
-	WORD $0x0e65c069 // smull.8h V9, V3, V5
-	WORD $0x4e65c071 // smull2.8h V17, V3, V5
-	WORD $0x4eb1bd31 // addp.4s V17, V9, V17
-	WORD $0x4e21da23 // scvtf V3, V17
-	WORD $0x0e72c249 // smull.8h V9, V18, V18
-	WORD $0x4e72c251 // smull2.8h V17, V18, V18
-	WORD $0x4eb1bd31 // addp.4s V17, V9, V17
-	WORD $0x0e73c269 // smull.8h V9, V19, V19
-	WORD $0x4e73c265 // smull2.8h V5, V19, V19
-	WORD $0x4ea5bd25 // addp.4s V5, V9, V5
-	WORD $0x4ea58625 // add.4s V5, V17, V5
-	WORD $0x0e77c2e9 // smull.8h V9, V23, V23
-	WORD $0x4e77c2f1 // smull2.8h V17, V23, V23
-	WORD $0x4eb1bd31 // addp.4s V17, V9, V17
-	WORD $0x4eb184a5 // add.4s V5, V5, V17
-	WORD $0x0e7ac349 // smull.8h V9, V26, V26
-	WORD $0x4e7ac351 // smull2.8h V17, V26, V26
-	WORD $0x4eb1bd31 // addp.4s V17, V9, V17
-	WORD $0x4eb184a5 // add.4s V5, V5, V17
-	WORD $0x0e6fc1e9 // smull.8h V9, V15, V15
-	WORD $0x4e6fc1f1 // smull2.8h V17, V15, V15
-	WORD $0x4eb1bd31 // addp.4s V17, V9, V17
-	WORD $0x4eb184a5 // add.4s V5, V5, V17
-	WORD $0x0e70c209 // smull.8h V9, V16, V16
-	WORD $0x4e70c211 // smull2.8h V17, V16, V16
-	WORD $0x4eb1bd31 // addp.4s V17, V9, V17
-	WORD $0x4eb184a5 // add.4s V5, V5, V17
-	WORD $0x0e74c289 // smull.8h V9, V20, V20
-	WORD $0x4e74c291 // smull2.8h V17, V20, V20
-	WORD $0x4eb1bd31 // addp.4s V17, V9, V17
-	WORD $0x4eb184a5 // add.4s V5, V5, V17
-	WORD $0x0e78c309 // smull.8h V9, V24, V24
-	WORD $0x4e78c311 // smull2.8h V17, V24, V24
-	WORD $0x4eb1bd31 // addp.4s V17, V9, V17
-	WORD $0x4eb184a5 // add.4s V5, V5, V17
-	WORD $0x4e21d8a5 // scvtf V5, V5
-	WORD $0x6e3b1ca9 // eor V9, V5, V27
-	WORD $0x4e24cc69 // fmla V9, V3, V4
-	WORD $0x6e3b1c63 // eor V3, V3, V27
-	FMOVQ 624(R25), F17
-	WORD $0x4e24ce23 // fmla V3, V17, V4
-	WORD $0x6e3b1d31 // eor V17, V9, V27
-	WORD $0x4e24cc71 // fmla V17, V3, V4
-	WORD $0x0e60c243 // smull.8h V3, V18, V0
-	WORD $0x4e60c255 // smull2.8h V21, V18, V0
-	WORD $0x4eb5bc75 // addp.4s V21, V3, V21
-	WORD $0x0e61c263 // smull.8h V3, V19, V1
-	WORD $0x4e61c272 // smull2.8h V18, V19, V1
-	WORD $0x4eb2bc72 // addp.4s V18, V3, V18
-	WORD $0x4eb286a3 // add.4s V3, V21, V18
-	WORD $0x0e66c2f2 // smull.8h V18, V23, V6
-	WORD $0x4e66c2f3 // smull2.8h V19, V23, V6
-	WORD $0x4eb3be53 // addp.4s V19, V18, V19
-	WORD $0x4eb38463 // add.4s V3, V3, V19
-	WORD $0x0e6bc352 // smull.8h V18, V26, V11
-	WORD $0x4e6bc353 // smull2.8h V19, V26, V11
-	WORD $0x4eb3be53 // addp.4s V19, V18, V19
-	WORD $0x4eb38463 // add.4s V3, V3, V19
-	WORD $0x0e67c1f2 // smull.8h V18, V15, V7
-	WORD $0x4e67c1f3 // smull2.8h V19, V15, V7
-	WORD $0x4eb3be53 // addp.4s V19, V18, V19
-	WORD $0x4eb38463 // add.4s V3, V3, V19
-	WORD $0x0e68c20f // smull.8h V15, V16, V8
-	WORD $0x4e68c212 // smull2.8h V18, V16, V8
-	WORD $0x4eb2bdf2 // addp.4s V18, V15, V18
-	WORD $0x4eb28463 // add.4s V3, V3, V18
-	WORD $0x0e6dc28f // smull.8h V15, V20, V13
-	WORD $0x4e6dc290 // smull2.8h V16, V20, V13
-	WORD $0x4eb0bdf0 // addp.4s V16, V15, V16
-	WORD $0x4eb08463 // add.4s V3, V3, V16
-	WORD $0x0e6ec30f // smull.8h V15, V24, V14
-	WORD $0x4e6ec310 // smull2.8h V16, V24, V14
-	WORD $0x4eb0bdf0 // addp.4s V16, V15, V16
-	WORD $0x4eb08463 // add.4s V3, V3, V16
-	WORD $0x4e21d863 // scvtf V3, V3
-	WORD $0x6e24dc63 // fmul V3, V3, V4
-	WORD $0x6e3b1c6f // eor V15, V3, V27
-	FMOVQ 640(R25), F16
-	FMOVQ 592(R26), F18
-	WORD $0x4e32ce0f // fmla V15, V16, V18
-	WORD $0x6e29dd33 // fmul V19, V9, V9
-	WORD $0x6e3b1e73 // eor V19, V19, V27
-	WORD $0x4e25ce33 // fmla V19, V17, V5
-	FMOVQ 400(R26), F20
-	WORD $0x6eb3e693 // fcmgt V19, V20, V19
-	FMOVQ 416(R26), F21
-	WORD $0x4e331eb3 // and V19, V21, V19
-	WORD $0x4e33d631 // fadd V17, V17, V19
-	WORD $0x4e33d4a5 // fadd V5, V5, V19
-	WORD $0x4eb3d529 // fsub V9, V9, V19
-	WORD $0x6e3b1d33 // eor V19, V9, V27
-	WORD $0x6e2fdcb7 // fmul V23, V5, V15
-	WORD $0x4e33cc77 // fmla V23, V3, V19
-	WORD $0x6e29dd38 // fmul V24, V9, V9
-	WORD $0x6e3b1f18 // eor V24, V24, V27
-	WORD $0x4e25ce38 // fmla V24, V17, V5
-	FMOVQ 352(R26), F26
-	WORD $0x6e38ff58 // fdiv V24, V26, V24
-	WORD $0x6e37df17 // fmul V23, V24, V23
-	VMOVI $0, V24.B16
-	WORD $0x6eb8e6e4 // fcmgt V4, V23, V24
-	WORD $0x4e241ee4 // and V4, V23, V4
-	FMOVQ 336(R26), F23
-	WORD $0x6ea4e6f2 // fcmgt V18, V23, V4
-	WORD $0x6e771c92 // bsl V18, V4, V23
-	WORD $0x4e218a44 // frintn V4, V18
-	WORD $0x6eb9e492 // fcmgt V18, V4, V25
-	WORD $0x6e791c92 // bsl V18, V4, V25
-	VMOV V3.B16, V4.B16
-	WORD $0x4e33ce44 // fmla V4, V18, V19
-	WORD $0x6e25ff52 // fdiv V18, V26, V5
-	WORD $0x6e24de44 // fmul V4, V18, V4
-	WORD $0x6eb8e492 // fcmgt V18, V4, V24
-	WORD $0x4e321c84 // and V4, V4, V18
-	WORD $0x6ea4e6f2 // fcmgt V18, V23, V4
-	WORD $0x6e771c92 // bsl V18, V4, V23
-	WORD $0x4e218a44 // frintn V4, V18
-	WORD $0x6eb9e492 // fcmgt V18, V4, V25
-	WORD $0x6e791c92 // bsl V18, V4, V25
-	VMOV V15.B16, V4.B16
-	WORD $0x4e33ce44 // fmla V4, V18, V19
-	WORD $0x6e31ff53 // fdiv V19, V26, V17
-	WORD $0x6e24de64 // fmul V4, V19, V4
-	WORD $0x6eb8e493 // fcmgt V19, V4, V24
-	WORD $0x4e331c84 // and V4, V4, V19
-	WORD $0x6ea4e6f3 // fcmgt V19, V23, V4
-	WORD $0x6e771c93 // bsl V19, V4, V23
-	WORD $0x4e218a64 // frintn V4, V19
-	WORD $0x6eb9e493 // fcmgt V19, V4, V25
-	WORD $0x6e791c93 // bsl V19, V4, V25
-	WORD $0x6e3b1de4 // eor V4, V15, V27
-	WORD $0x4e29ce44 // fmla V4, V18, V9
-	FMOVQ 448(R26), F9
-	WORD $0x6e29dc84 // fmul V4, V4, V9
-	WORD $0x4e31ce64 // fmla V4, V19, V17
-	WORD $0x6e25de45 // fmul V5, V18, V5
-	WORD $0x4ea9cc65 // fmls V5, V3, V9
-	WORD $0x6e25de43 // fmul V3, V18, V5
-	WORD $0x4e24ce63 // fmla V3, V19, V4
-	VMOVI $0, V4.B16
-	WORD $0x4e3acc64 // fmla V4, V3, V26
-	WORD $0x6ea4e443 // fcmgt V3, V2, V4
-	WORD $0x6ea31e6a // bit V10, V19, V3
-	WORD $0x6ea31e4c // bit V12, V18, V3
-	WORD $0x6ea31c82 // bit V2, V4, V3
-	ADD $1, R19, R19
-	CMP R17, R19
-	VMOV V23.B16, V22.B16
-	VMOVI $0, V9.B16
-	VMOV V26.B16, V5.B16
-	FMOVQ 560(R26), F3
-	FMOVQ 544(R26), F4
-	FMOVQ 112(R26), F28
-	BLT l2503
-l2674:
-	WORD $0x4eaad582 // fsub V2, V12, V10
-	WORD $0x4e21a94f // fcvtns V15, V10
-	WORD $0x6eaae790 // fcmgt V16, V28, V10
-	WORD $0x6ef01f6f // bif V15, V27, V16
-	FMOVQ 176(R26), F17
-	WORD $0x4e1101ef // tbl V15, V15, V17
-	WORD $0x6e6f8412 // sub.8h V18, V0, V15
-	FMOVQ 576(R26), F19
-	WORD $0x6e22fe74 // fdiv V20, V19, V2
-	WORD $0x4e29e455 // fcmeq V21, V2, V9
-	WORD $0x4e751e94 // bic V20, V20, V21
-	FMOVQ 208(R26), F21
-	WORD $0x6eb5e697 // fcmgt V23, V20, V21
-	WORD $0x6e751e97 // bsl V23, V20, V21
-	FMOVQ 224(R26), F20
-	WORD $0x6eb7e698 // fcmgt V24, V20, V23
-	WORD $0x6e741ef8 // bsl V24, V23, V20
-	WORD $0x4e21ab17 // fcvtns V23, V24
-	WORD $0x6eb8e798 // fcmgt V24, V28, V24
-	WORD $0x6e7b1ef8 // bsl V24, V23, V27
-	WORD $0x4e110317 // tbl V23, V24, V17
-	WORD $0x0e77c258 // smull.8h V24, V18, V23
-	WORD $0x4e77c25a // smull2.8h V26, V18, V23
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1b1a // uzp1.8h V26, V24, V26
-	WORD $0x6e6f8432 // sub.8h V18, V1, V15
-	WORD $0x0e77c258 // smull.8h V24, V18, V23
-	WORD $0x4e77c25d // smull2.8h V29, V18, V23
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b1d // uzp1.8h V29, V24, V29
-	WORD $0x6e6f84d2 // sub.8h V18, V6, V15
-	WORD $0x0e77c258 // smull.8h V24, V18, V23
-	WORD $0x4e77c25e // smull2.8h V30, V18, V23
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1b1e // uzp1.8h V30, V24, V30
-	WORD $0x6e6f8572 // sub.8h V18, V11, V15
-	WORD $0x0e77c258 // smull.8h V24, V18, V23
-	WORD $0x4e77c25f // smull2.8h V31, V18, V23
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x6e6087f7 // sub.8h V23, V31, V0
+	WORD $0x4e619f98 // mul.8h V24, V28, V1
+	WORD $0x4e718718 // add.8h V24, V24, V17
+	WORD $0x0e7ec31c // smull.8h V28, V24, V30
+	WORD $0x4e7ec31f // smull2.8h V31, V24, V30
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b1f // uzp1.8h V31, V24, V31
-	WORD $0x6e6f84f2 // sub.8h V18, V7, V15
-	WORD $0x0e77c258 // smull.8h V24, V18, V23
-	WORD $0x4e77c244 // smull2.8h V4, V18, V23
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f312484 // srshr.4s V4, V4, #15
-	WORD $0x4e441b04 // uzp1.8h V4, V24, V4
-	WORD $0x6e6f8512 // sub.8h V18, V8, V15
-	WORD $0x0e77c258 // smull.8h V24, V18, V23
-	WORD $0x4e77c245 // smull2.8h V5, V18, V23
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
-	WORD $0x4e451b05 // uzp1.8h V5, V24, V5
-	WORD $0x6e6f85b2 // sub.8h V18, V13, V15
-	WORD $0x0e77c258 // smull.8h V24, V18, V23
-	WORD $0x4e77c253 // smull2.8h V19, V18, V23
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4e531b13 // uzp1.8h V19, V24, V19
-	WORD $0x6e6f85cf // sub.8h V15, V14, V15
-	WORD $0x0e77c1f2 // smull.8h V18, V15, V23
-	WORD $0x4e77c1f8 // smull2.8h V24, V15, V23
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581a58 // uzp1.8h V24, V18, V24
-	WORD $0x4e69674f // smax.8h V15, V26, V9
-	WORD $0x4e636def // smin.8h V15, V15, V3
-	WORD $0x4e6967b2 // smax.8h V18, V29, V9
-	WORD $0x4e636e52 // smin.8h V18, V18, V3
-	WORD $0x4e6967d7 // smax.8h V23, V30, V9
-	WORD $0x4e636ef7 // smin.8h V23, V23, V3
-	WORD $0x4e6967fa // smax.8h V26, V31, V9
-	WORD $0x4e636f5a // smin.8h V26, V26, V3
-	WORD $0x4e696484 // smax.8h V4, V4, V9
-	WORD $0x4e636c84 // smin.8h V4, V4, V3
-	WORD $0x4e6964a5 // smax.8h V5, V5, V9
-	WORD $0x4e636ca5 // smin.8h V5, V5, V3
-	WORD $0x4e696673 // smax.8h V19, V19, V9
-	WORD $0x4e636e73 // smin.8h V19, V19, V3
-	WORD $0x4e696718 // smax.8h V24, V24, V9
-	WORD $0x4e636f18 // smin.8h V24, V24, V3
-	WORD $0x4ea1b95d // fcvtzs V29, V10
-	WORD $0x6e7b1fb0 // bsl V16, V29, V27
-	WORD $0x4e110210 // tbl V16, V16, V17
-	WORD $0x4e639e10 // mul.8h V16, V16, V3
-	WORD $0x4ea1b85d // fcvtzs V29, V2
-	WORD $0x6ea2e782 // fcmgt V2, V28, V2
-	WORD $0x6e7b1fa2 // bsl V2, V29, V27
-	WORD $0x4e110042 // tbl V2, V2, V17
-	FMOVQ 304(R26), F29
-	WORD $0x4e7d9c42 // mul.8h V2, V2, V29
-	WORD $0x4e629def // mul.8h V15, V15, V2
-	WORD $0x4e7085ef // add.8h V15, V15, V16
-	FMOVQ 608(R26), F30
-	WORD $0x0e7ec1ff // smull.8h V31, V15, V30
-	WORD $0x4e7ec1e3 // smull2.8h V3, V15, V30
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312463 // srshr.4s V3, V3, #15
-	WORD $0x4e431be3 // uzp1.8h V3, V31, V3
-	WORD $0x6e608463 // sub.8h V3, V3, V0
-	WORD $0x4e629e4f // mul.8h V15, V18, V2
-	WORD $0x4e7085ef // add.8h V15, V15, V16
-	WORD $0x0e7ec1f2 // smull.8h V18, V15, V30
-	WORD $0x4e7ec1ff // smull2.8h V31, V15, V30
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1a5f // uzp1.8h V31, V18, V31
-	WORD $0x6e6187ef // sub.8h V15, V31, V1
-	WORD $0x4e629ef2 // mul.8h V18, V23, V2
-	WORD $0x4e708652 // add.8h V18, V18, V16
-	WORD $0x0e7ec257 // smull.8h V23, V18, V30
-	WORD $0x4e7ec25f // smull2.8h V31, V18, V30
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1aff // uzp1.8h V31, V23, V31
-	WORD $0x6e6687f2 // sub.8h V18, V31, V6
-	WORD $0x4e629f57 // mul.8h V23, V26, V2
-	WORD $0x4e7086f7 // add.8h V23, V23, V16
-	WORD $0x0e7ec2fa // smull.8h V26, V23, V30
-	WORD $0x4e7ec2ff // smull2.8h V31, V23, V30
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
-	WORD $0x6e6b87f7 // sub.8h V23, V31, V11
-	WORD $0x4e629c84 // mul.8h V4, V4, V2
-	WORD $0x4e708484 // add.8h V4, V4, V16
-	WORD $0x0e7ec09a // smull.8h V26, V4, V30
+	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
+	WORD $0x6e6987f8 // sub.8h V24, V31, V9
+	WORD $0x4e619c84 // mul.8h V4, V4, V1
+	WORD $0x4e718484 // add.8h V4, V4, V17
+	WORD $0x0e7ec09c // smull.8h V28, V4, V30
 	WORD $0x4e7ec09f // smull2.8h V31, V4, V30
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
-	WORD $0x6e6787e4 // sub.8h V4, V31, V7
-	WORD $0x4e629ca5 // mul.8h V5, V5, V2
-	WORD $0x4e7084a5 // add.8h V5, V5, V16
-	WORD $0x0e7ec0ba // smull.8h V26, V5, V30
+	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
+	WORD $0x6e6a87e4 // sub.8h V4, V31, V10
+	WORD $0x4e619ca5 // mul.8h V5, V5, V1
+	WORD $0x4e7184a5 // add.8h V5, V5, V17
+	WORD $0x0e7ec0bc // smull.8h V28, V5, V30
 	WORD $0x4e7ec0bf // smull2.8h V31, V5, V30
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
-	WORD $0x6e6887e5 // sub.8h V5, V31, V8
-	WORD $0x4e629e73 // mul.8h V19, V19, V2
-	WORD $0x4e708673 // add.8h V19, V19, V16
-	WORD $0x0e7ec27a // smull.8h V26, V19, V30
-	WORD $0x4e7ec27f // smull2.8h V31, V19, V30
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
+	WORD $0x6e6b87e5 // sub.8h V5, V31, V11
+	WORD $0x4e619e94 // mul.8h V20, V20, V1
+	WORD $0x4e718694 // add.8h V20, V20, V17
+	WORD $0x0e7ec29c // smull.8h V28, V20, V30
+	WORD $0x4e7ec29f // smull2.8h V31, V20, V30
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
-	WORD $0x6e6d87f3 // sub.8h V19, V31, V13
-	WORD $0x4e629f02 // mul.8h V2, V24, V2
-	WORD $0x4e708442 // add.8h V2, V2, V16
-	WORD $0x0e7ec050 // smull.8h V16, V2, V30
-	WORD $0x4e7ec058 // smull2.8h V24, V2, V30
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581a18 // uzp1.8h V24, V16, V24
-	WORD $0x6e6e8702 // sub.8h V2, V24, V14
-	WORD $0x4e60b863 // abs.8h V3, V3
-	FMOVQ 304(R25), F16
-	WORD $0x4e706c63 // smin.8h V3, V3, V16
-	WORD $0x4e60b9ef // abs.8h V15, V15
-	FMOVQ 368(R25), F24
-	WORD $0x4e786def // smin.8h V15, V15, V24
-	WORD $0x4e60ba52 // abs.8h V18, V18
-	FMOVQ 400(R25), F26
-	WORD $0x4e7a6e52 // smin.8h V18, V18, V26
-	WORD $0x4e60baf7 // abs.8h V23, V23
-	FMOVQ 432(R25), F31
-	WORD $0x4e7f6ef7 // smin.8h V23, V23, V31
-	WORD $0x4e60b884 // abs.8h V4, V4
-	FMOVQ 464(R25), F9
-	WORD $0x4e696c84 // smin.8h V4, V4, V9
-	WORD $0x4e60b8a5 // abs.8h V5, V5
-	FMOVQ 496(R25), F17
-	WORD $0x4e716ca5 // smin.8h V5, V5, V17
-	WORD $0x4e60ba73 // abs.8h V19, V19
-	FMOVQ 528(R25), F20
-	WORD $0x4e746e73 // smin.8h V19, V19, V20
+	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
+	WORD $0x6e6d87f4 // sub.8h V20, V31, V13
+	WORD $0x4e619f61 // mul.8h V1, V27, V1
+	WORD $0x4e718421 // add.8h V1, V1, V17
+	WORD $0x0e7ec031 // smull.8h V17, V1, V30
+	WORD $0x4e7ec03b // smull2.8h V27, V1, V30
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1a3b // uzp1.8h V27, V17, V27
+	WORD $0x6e6e8761 // sub.8h V1, V27, V14
 	WORD $0x4e60b842 // abs.8h V2, V2
-	FMOVQ 560(R25), F21
-	WORD $0x4e756c42 // smin.8h V2, V2, V21
-	WORD $0x0e63c076 // smull.8h V22, V3, V3
-	WORD $0x4e63c07b // smull2.8h V27, V3, V3
-	WORD $0x4ebbbedb // addp.4s V27, V22, V27
-	WORD $0x0e6fc1e3 // smull.8h V3, V15, V15
-	WORD $0x4e6fc1f6 // smull2.8h V22, V15, V15
-	WORD $0x4eb6bc76 // addp.4s V22, V3, V22
-	WORD $0x4eb68763 // add.4s V3, V27, V22
-	WORD $0x0e72c24f // smull.8h V15, V18, V18
-	WORD $0x4e72c256 // smull2.8h V22, V18, V18
-	WORD $0x4eb6bdf6 // addp.4s V22, V15, V22
-	WORD $0x4eb68463 // add.4s V3, V3, V22
+	FMOVQ 400(R25), F17
+	WORD $0x4e716c42 // smin.8h V2, V2, V17
+	WORD $0x4e60b9ef // abs.8h V15, V15
+	FMOVQ 432(R25), F27
+	WORD $0x4e7b6def // smin.8h V15, V15, V27
+	WORD $0x4e60baf7 // abs.8h V23, V23
+	FMOVQ 464(R25), F28
+	WORD $0x4e7c6ef7 // smin.8h V23, V23, V28
+	WORD $0x4e60bb18 // abs.8h V24, V24
+	FMOVQ 496(R25), F31
+	WORD $0x4e7f6f18 // smin.8h V24, V24, V31
+	WORD $0x4e60b884 // abs.8h V4, V4
+	FMOVQ 528(R25), F3
+	WORD $0x4e636c84 // smin.8h V4, V4, V3
+	WORD $0x4e60b8a5 // abs.8h V5, V5
+	FMOVQ 560(R25), F16
+	WORD $0x4e706ca5 // smin.8h V5, V5, V16
+	WORD $0x4e60ba94 // abs.8h V20, V20
+	FMOVQ 592(R25), F18
+	WORD $0x4e726e94 // smin.8h V20, V20, V18
+	WORD $0x4e60b821 // abs.8h V1, V1
+	FMOVQ 624(R25), F19
+	WORD $0x4e736c21 // smin.8h V1, V1, V19
+	WORD $0x0e62c055 // smull.8h V21, V2, V2
+	WORD $0x4e62c056 // smull2.8h V22, V2, V2
+	WORD $0x4eb6beb6 // addp.4s V22, V21, V22
+	WORD $0x0e6fc1e2 // smull.8h V2, V15, V15
+	WORD $0x4e6fc1f5 // smull2.8h V21, V15, V15
+	WORD $0x4eb5bc55 // addp.4s V21, V2, V21
+	WORD $0x4eb586c2 // add.4s V2, V22, V21
 	WORD $0x0e77c2ef // smull.8h V15, V23, V23
-	WORD $0x4e77c2f2 // smull2.8h V18, V23, V23
-	WORD $0x4eb2bdf2 // addp.4s V18, V15, V18
-	WORD $0x4eb28463 // add.4s V3, V3, V18
+	WORD $0x4e77c2f5 // smull2.8h V21, V23, V23
+	WORD $0x4eb5bdf5 // addp.4s V21, V15, V21
+	WORD $0x4eb58442 // add.4s V2, V2, V21
+	WORD $0x0e78c30f // smull.8h V15, V24, V24
+	WORD $0x4e78c315 // smull2.8h V21, V24, V24
+	WORD $0x4eb5bdf5 // addp.4s V21, V15, V21
+	WORD $0x4eb58442 // add.4s V2, V2, V21
 	WORD $0x0e64c08f // smull.8h V15, V4, V4
-	WORD $0x4e64c092 // smull2.8h V18, V4, V4
-	WORD $0x4eb2bdf2 // addp.4s V18, V15, V18
-	WORD $0x4eb28463 // add.4s V3, V3, V18
+	WORD $0x4e64c095 // smull2.8h V21, V4, V4
+	WORD $0x4eb5bdf5 // addp.4s V21, V15, V21
+	WORD $0x4eb58442 // add.4s V2, V2, V21
 	WORD $0x0e65c0a4 // smull.8h V4, V5, V5
 	WORD $0x4e65c0af // smull2.8h V15, V5, V5
 	WORD $0x4eafbc8f // addp.4s V15, V4, V15
-	WORD $0x4eaf8463 // add.4s V3, V3, V15
-	WORD $0x0e73c264 // smull.8h V4, V19, V19
-	WORD $0x4e73c265 // smull2.8h V5, V19, V19
+	WORD $0x4eaf8442 // add.4s V2, V2, V15
+	WORD $0x0e74c284 // smull.8h V4, V20, V20
+	WORD $0x4e74c285 // smull2.8h V5, V20, V20
 	WORD $0x4ea5bc85 // addp.4s V5, V4, V5
-	WORD $0x4ea58463 // add.4s V3, V3, V5
-	WORD $0x0e62c044 // smull.8h V4, V2, V2
-	WORD $0x4e62c045 // smull2.8h V5, V2, V2
+	WORD $0x4ea58442 // add.4s V2, V2, V5
+	WORD $0x0e61c024 // smull.8h V4, V1, V1
+	WORD $0x4e61c025 // smull2.8h V5, V1, V1
 	WORD $0x4ea5bc85 // addp.4s V5, V4, V5
-	WORD $0x4ea58462 // add.4s V2, V3, V5
-	WORD $0x6e2ae583 // fcmge V3, V12, V10
-	FMOVQ 288(R26), F4
-	WORD $0x6ea31c44 // bit V4, V2, V3
-	FMOVQ 688(R25), F2
-	WORD $0x4ea43443 // cmgt.4s V3, V2, V4
-	FMOVQ 656(R25), F5
-	WORD $0x6ea31d45 // bit V5, V10, V3
-	FMOVQ 672(R25), F10
-	WORD $0x6ea31d8a // bit V10, V12, V3
-	WORD $0x4ea26c82 // smin.4s V2, V4, V2
+	WORD $0x4ea58441 // add.4s V1, V2, V5
+	WORD $0x6e27e502 // fcmge V2, V8, V7
+	FMOVQ 320(R26), F4
+	WORD $0x6ea21c24 // bit V4, V1, V2
+	FMOVQ 768(R25), F1
+	WORD $0x4ea43422 // cmgt.4s V2, V1, V4
+	FMOVQ 736(R25), F5
+	WORD $0x6ea21ce5 // bit V5, V7, V2
+	FMOVQ 752(R25), F7
+	WORD $0x6ea21d07 // bit V7, V8, V2
+	WORD $0x4ea16c81 // smin.4s V1, V4, V1
 	ADD $1, R15, R15
 	CMP R7, R15
-	VMOV V10.B16, V21.B16
-	VMOV V5.B16, V17.B16
-	FMOVQ 560(R26), F3
-	FMOVQ 544(R26), F4
-	FMOVQ 352(R26), F5
-	FMOVQ 176(R26), F7
-	VMOVI $0, V9.B16
-	FMOVQ 336(R26), F22
-	FMOVQ 96(R26), F27
-	BLT l2327
-l2802:
-	FMOVQ F21, 656(R25)
-	FMOVQ F2, 672(R25)
-	WORD $0x4eb1d6a8 // fsub V8, V21, V17
-	WORD $0x4e21aa2a // fcvtns V10, V17
-	WORD $0x6eb1e78c // fcmgt V12, V28, V17
-	WORD $0x6eec1f6a // bif V10, V27, V12
-	WORD $0x4e07014a // tbl V10, V10, V7
-	WORD $0x6e6a840d // sub.8h V13, V0, V10
-	FMOVQ 576(R26), F14
-	WORD $0x6e28fdcf // fdiv V15, V14, V8
-	WORD $0x4e29e510 // fcmeq V16, V8, V9
-	WORD $0x4e701def // bic V15, V15, V16
-	FMOVQ 208(R26), F16
-	WORD $0x6eb0e5f2 // fcmgt V18, V15, V16
-	WORD $0x6e701df2 // bsl V18, V15, V16
-	FMOVQ 224(R26), F15
-	WORD $0x6eb2e5f3 // fcmgt V19, V15, V18
-	WORD $0x6e6f1e53 // bsl V19, V18, V15
-	WORD $0x4e21aa72 // fcvtns V18, V19
-	WORD $0x6eb3e793 // fcmgt V19, V28, V19
-	WORD $0x6e7b1e53 // bsl V19, V18, V27
-	WORD $0x4e070272 // tbl V18, V19, V7
-	WORD $0x0e72c1b3 // smull.8h V19, V13, V18
-	WORD $0x4e72c1b4 // smull2.8h V20, V13, V18
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	VMOV V7.B16, V13.B16
+	VMOV V5.B16, V9.B16
+	VMOVI $0, V2.B16
+	FMOVQ 592(R26), F3
+	FMOVQ 560(R26), F4
+	FMOVQ 384(R26), F5
+	FMOVQ 96(R26), F19
+	FMOVQ 176(R26), F27
+	FMOVQ 112(R26), F28
+	BLT l856
+l1303:
+	FMOVQ F13, 736(R25)
+	FMOVQ F1, 752(R25)
+	WORD $0x4ea9d5a7 // fsub V7, V13, V9
+	WORD $0x4e21a928 // fcvtns V8, V9
+	WORD $0x6ea9e78a // fcmgt V10, V28, V9
+	WORD $0x6eea1e68 // bif V8, V19, V10
+	WORD $0x4e1b0108 // tbl V8, V8, V27
+	FMOVQ 608(R26), F11
+	WORD $0x6e27fd6e // fdiv V14, V11, V7
+	FMOVQ 208(R26), F15
+	WORD $0x6eafe5d0 // fcmgt V16, V14, V15
+	WORD $0x6e6f1dd0 // bsl V16, V14, V15
+	FMOVQ 224(R26), F14
+	WORD $0x6eb0e5d1 // fcmgt V17, V14, V16
+	WORD $0x6e6e1e11 // bsl V17, V16, V14
+	WORD $0x4e21aa30 // fcvtns V16, V17
+	WORD $0x6eb1e791 // fcmgt V17, V28, V17
+	WORD $0x6e731e11 // bsl V17, V16, V19
+	WORD $0x4e1b0230 // tbl V16, V17, V27
+	WORD $0x6e6884d1 // sub.8h V17, V6, V8
+	WORD $0x0e70c232 // smull.8h V18, V17, V16
+	WORD $0x4e70c234 // smull2.8h V20, V17, V16
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
 	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4e541a74 // uzp1.8h V20, V19, V20
-	WORD $0x6e6a842d // sub.8h V13, V1, V10
-	WORD $0x0e72c1b3 // smull.8h V19, V13, V18
-	WORD $0x4e72c1b7 // smull2.8h V23, V13, V18
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4e541a54 // uzp1.8h V20, V18, V20
+	WORD $0x6e688591 // sub.8h V17, V12, V8
+	WORD $0x0e70c232 // smull.8h V18, V17, V16
+	WORD $0x4e70c235 // smull2.8h V21, V17, V16
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e551a55 // uzp1.8h V21, V18, V21
+	WORD $0x6e688411 // sub.8h V17, V0, V8
+	WORD $0x0e70c232 // smull.8h V18, V17, V16
+	WORD $0x4e70c236 // smull2.8h V22, V17, V16
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561a56 // uzp1.8h V22, V18, V22
+	FMOVQ 176(R25), F17
+	WORD $0x6e688632 // sub.8h V18, V17, V8
+	WORD $0x0e70c257 // smull.8h V23, V18, V16
+	WORD $0x4e70c258 // smull2.8h V24, V18, V16
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4e571a77 // uzp1.8h V23, V19, V23
-	WORD $0x6e6a84cd // sub.8h V13, V6, V10
-	WORD $0x0e72c1b3 // smull.8h V19, V13, V18
-	WORD $0x4e72c1b8 // smull2.8h V24, V13, V18
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581a78 // uzp1.8h V24, V19, V24
-	WORD $0x6e6a856d // sub.8h V13, V11, V10
-	WORD $0x0e72c1b3 // smull.8h V19, V13, V18
-	WORD $0x4e72c1ba // smull2.8h V26, V13, V18
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1a7a // uzp1.8h V26, V19, V26
-	FMOVQ 192(R25), F13
-	WORD $0x6e6a85b3 // sub.8h V19, V13, V10
-	WORD $0x0e72c27d // smull.8h V29, V19, V18
-	WORD $0x4e72c27e // smull2.8h V30, V19, V18
+	WORD $0x4e581af8 // uzp1.8h V24, V23, V24
+	FMOVQ 208(R25), F18
+	WORD $0x6e688657 // sub.8h V23, V18, V8
+	WORD $0x0e70c2fd // smull.8h V29, V23, V16
+	WORD $0x4e70c2fe // smull2.8h V30, V23, V16
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
-	FMOVQ 224(R25), F19
-	WORD $0x6e6a867d // sub.8h V29, V19, V10
-	WORD $0x0e72c3bf // smull.8h V31, V29, V18
-	WORD $0x4e72c3a4 // smull2.8h V4, V29, V18
+	FMOVQ 240(R25), F23
+	WORD $0x6e6886fd // sub.8h V29, V23, V8
+	WORD $0x0e70c3bf // smull.8h V31, V29, V16
+	WORD $0x4e70c3ab // smull2.8h V11, V29, V16
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f31256b // srshr.4s V11, V11, #15
+	WORD $0x4e4b1beb // uzp1.8h V11, V31, V11
+	FMOVQ 272(R25), F29
+	WORD $0x6e6887bf // sub.8h V31, V29, V8
+	WORD $0x0e70c3e4 // smull.8h V4, V31, V16
+	WORD $0x4e70c3e5 // smull2.8h V5, V31, V16
 	WORD $0x4f312484 // srshr.4s V4, V4, #15
-	WORD $0x4e441be4 // uzp1.8h V4, V31, V4
-	FMOVQ 256(R25), F29
-	WORD $0x6e6a87bf // sub.8h V31, V29, V10
-	WORD $0x0e72c3e5 // smull.8h V5, V31, V18
-	WORD $0x4e72c3ee // smull2.8h V14, V31, V18
 	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
-	WORD $0x4f3125ce // srshr.4s V14, V14, #15
-	WORD $0x4e4e18ae // uzp1.8h V14, V5, V14
-	FMOVQ 288(R25), F5
-	WORD $0x6e6a84aa // sub.8h V10, V5, V10
-	WORD $0x0e72c15f // smull.8h V31, V10, V18
-	WORD $0x4e72c14f // smull2.8h V15, V10, V18
+	WORD $0x4e451885 // uzp1.8h V5, V4, V5
+	FMOVQ 304(R25), F4
+	WORD $0x6e688488 // sub.8h V8, V4, V8
+	WORD $0x0e70c11f // smull.8h V31, V8, V16
+	WORD $0x4e70c11a // smull2.8h V26, V8, V16
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f3125ef // srshr.4s V15, V15, #15
-	WORD $0x4e4f1bef // uzp1.8h V15, V31, V15
-	WORD $0x4e69668a // smax.8h V10, V20, V9
-	WORD $0x4e636d4a // smin.8h V10, V10, V3
-	WORD $0x4e6966f2 // smax.8h V18, V23, V9
-	WORD $0x4e636e52 // smin.8h V18, V18, V3
-	WORD $0x4e696714 // smax.8h V20, V24, V9
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1bfa // uzp1.8h V26, V31, V26
+	WORD $0x4e626688 // smax.8h V8, V20, V2
+	WORD $0x4e636d08 // smin.8h V8, V8, V3
+	WORD $0x4e6266b0 // smax.8h V16, V21, V2
+	WORD $0x4e636e10 // smin.8h V16, V16, V3
+	WORD $0x4e6266d4 // smax.8h V20, V22, V2
 	WORD $0x4e636e94 // smin.8h V20, V20, V3
-	WORD $0x4e696757 // smax.8h V23, V26, V9
-	WORD $0x4e636ef7 // smin.8h V23, V23, V3
-	WORD $0x4e6967d8 // smax.8h V24, V30, V9
+	WORD $0x4e626715 // smax.8h V21, V24, V2
+	WORD $0x4e636eb5 // smin.8h V21, V21, V3
+	WORD $0x4e6267d6 // smax.8h V22, V30, V2
+	WORD $0x4e636ed6 // smin.8h V22, V22, V3
+	WORD $0x4e62656b // smax.8h V11, V11, V2
+	WORD $0x4e636d6b // smin.8h V11, V11, V3
+	WORD $0x4e6264a5 // smax.8h V5, V5, V2
+	WORD $0x4e636ca5 // smin.8h V5, V5, V3
+	WORD $0x4e626758 // smax.8h V24, V26, V2
 	WORD $0x4e636f18 // smin.8h V24, V24, V3
-	WORD $0x4e696484 // smax.8h V4, V4, V9
-	WORD $0x4e636c84 // smin.8h V4, V4, V3
-	WORD $0x4e6965ce // smax.8h V14, V14, V9
-	WORD $0x4e636dce // smin.8h V14, V14, V3
-	WORD $0x4e6965ef // smax.8h V15, V15, V9
-	WORD $0x4e636def // smin.8h V15, V15, V3
 	FMOVQ 48(R26), F26
-	WORD $0x4e3a1d5e // and V30, V10, V26
-	FMOVQ 624(R26), F31
+	WORD $0x4e3a1d1e // and V30, V8, V26
+	FMOVQ 656(R26), F31
 	WORD $0x4e1e03fe // tbl V30, V31, V30
-	WORD $0x4e3a1e49 // and V9, V18, V26
-	WORD $0x4e0903e9 // tbl V9, V31, V9
-	WORD $0x4e3a1e90 // and V16, V20, V26
-	WORD $0x4e1003f0 // tbl V16, V31, V16
-	WORD $0x4e3a1ef6 // and V22, V23, V26
-	WORD $0x4e1603f6 // tbl V22, V31, V22
-	WORD $0x4e3a1f19 // and V25, V24, V26
-	WORD $0x4e1903f9 // tbl V25, V31, V25
-	WORD $0x4e3a1c82 // and V2, V4, V26
+	WORD $0x4e3a1e02 // and V2, V16, V26
 	WORD $0x4e0203e2 // tbl V2, V31, V2
-	WORD $0x4e3a1dd5 // and V21, V14, V26
-	WORD $0x4e1503f5 // tbl V21, V31, V21
-	FMOVQ F21, 352(R25)
-	WORD $0x4e3a1df5 // and V21, V15, V26
-	WORD $0x4e1503f5 // tbl V21, V31, V21
-	WORD $0x4ea1ba3a // fcvtzs V26, V17
-	WORD $0x6e7b1f4c // bsl V12, V26, V27
-	WORD $0x4e07018c // tbl V12, V12, V7
-	WORD $0x4e639d8c // mul.8h V12, V12, V3
-	WORD $0x4ea1b91a // fcvtzs V26, V8
-	WORD $0x6ea8e788 // fcmgt V8, V28, V8
-	WORD $0x6e7b1f48 // bsl V8, V26, V27
-	WORD $0x4e070108 // tbl V8, V8, V7
-	FMOVQ 304(R26), F26
-	WORD $0x4e7a9d08 // mul.8h V8, V8, V26
-	WORD $0x4e689d4a // mul.8h V10, V10, V8
-	WORD $0x4e6c854a // add.8h V10, V10, V12
-	FMOVQ 608(R26), F3
-	WORD $0x0e63c147 // smull.8h V7, V10, V3
-	WORD $0x4e63c15a // smull2.8h V26, V10, V3
-	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
+	WORD $0x4e3a1e8e // and V14, V20, V26
+	WORD $0x4e0e03ee // tbl V14, V31, V14
+	WORD $0x4e3a1eaf // and V15, V21, V26
+	WORD $0x4e0f03ef // tbl V15, V31, V15
+	WORD $0x4e3a1ed9 // and V25, V22, V26
+	WORD $0x4e1903f9 // tbl V25, V31, V25
+	WORD $0x4e3a1d61 // and V1, V11, V26
+	WORD $0x4e0103e1 // tbl V1, V31, V1
+	WORD $0x4e3a1cad // and V13, V5, V26
+	WORD $0x4e0d03ed // tbl V13, V31, V13
+	FMOVQ F13, 416(R25)
+	WORD $0x4e3a1f0d // and V13, V24, V26
+	WORD $0x4e0d03ed // tbl V13, V31, V13
+	WORD $0x4ea1b93f // fcvtzs V31, V9
+	WORD $0x6e731fea // bsl V10, V31, V19
+	WORD $0x4e1b014a // tbl V10, V10, V27
+	WORD $0x4e639d4a // mul.8h V10, V10, V3
+	WORD $0x4ea1b8ff // fcvtzs V31, V7
+	WORD $0x6ea7e787 // fcmgt V7, V28, V7
+	WORD $0x6e731fe7 // bsl V7, V31, V19
+	WORD $0x4e1b00e7 // tbl V7, V7, V27
+	FMOVQ 336(R26), F31
+	WORD $0x4e7f9ce7 // mul.8h V7, V7, V31
+	WORD $0x4e679d08 // mul.8h V8, V8, V7
+	WORD $0x4e6a8508 // add.8h V8, V8, V10
+	FMOVQ 640(R26), F3
+	WORD $0x0e63c11f // smull.8h V31, V8, V3
+	WORD $0x4e63c11a // smull2.8h V26, V8, V3
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a18fa // uzp1.8h V26, V7, V26
-	WORD $0x6e608747 // sub.8h V7, V26, V0
-	WORD $0x4e689e4a // mul.8h V10, V18, V8
-	WORD $0x4e6c854a // add.8h V10, V10, V12
-	WORD $0x0e63c152 // smull.8h V18, V10, V3
-	WORD $0x4e63c15a // smull2.8h V26, V10, V3
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4e5a1bfa // uzp1.8h V26, V31, V26
+	WORD $0x6e668748 // sub.8h V8, V26, V6
+	WORD $0x4e679e10 // mul.8h V16, V16, V7
+	WORD $0x4e6a8610 // add.8h V16, V16, V10
+	WORD $0x0e63c21a // smull.8h V26, V16, V3
+	WORD $0x4e63c21f // smull2.8h V31, V16, V3
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1a5a // uzp1.8h V26, V18, V26
-	WORD $0x6e61874a // sub.8h V10, V26, V1
-	WORD $0x4e689e92 // mul.8h V18, V20, V8
-	WORD $0x4e6c8652 // add.8h V18, V18, V12
-	WORD $0x0e63c254 // smull.8h V20, V18, V3
-	WORD $0x4e63c25a // smull2.8h V26, V18, V3
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
+	WORD $0x6e6c87f0 // sub.8h V16, V31, V12
+	WORD $0x4e679e94 // mul.8h V20, V20, V7
+	WORD $0x4e6a8694 // add.8h V20, V20, V10
+	WORD $0x0e63c29a // smull.8h V26, V20, V3
+	WORD $0x4e63c29f // smull2.8h V31, V20, V3
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1a9a // uzp1.8h V26, V20, V26
-	WORD $0x6e668752 // sub.8h V18, V26, V6
-	WORD $0x4e689ef4 // mul.8h V20, V23, V8
-	WORD $0x4e6c8694 // add.8h V20, V20, V12
-	WORD $0x0e63c297 // smull.8h V23, V20, V3
-	WORD $0x4e63c29a // smull2.8h V26, V20, V3
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
+	WORD $0x6e6087f4 // sub.8h V20, V31, V0
+	WORD $0x4e679eb5 // mul.8h V21, V21, V7
+	WORD $0x4e6a86b5 // add.8h V21, V21, V10
+	WORD $0x0e63c2ba // smull.8h V26, V21, V3
+	WORD $0x4e63c2bf // smull2.8h V31, V21, V3
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1afa // uzp1.8h V26, V23, V26
-	WORD $0x6e6b8754 // sub.8h V20, V26, V11
-	WORD $0x4e689f17 // mul.8h V23, V24, V8
-	WORD $0x4e6c86f7 // add.8h V23, V23, V12
-	WORD $0x0e63c2f8 // smull.8h V24, V23, V3
-	WORD $0x4e63c2fa // smull2.8h V26, V23, V3
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
+	WORD $0x6e7187f5 // sub.8h V21, V31, V17
+	WORD $0x4e679ed6 // mul.8h V22, V22, V7
+	WORD $0x4e6a86d6 // add.8h V22, V22, V10
+	WORD $0x0e63c2da // smull.8h V26, V22, V3
+	WORD $0x4e63c2df // smull2.8h V31, V22, V3
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
+	WORD $0x6e7287f6 // sub.8h V22, V31, V18
+	WORD $0x4e679d6b // mul.8h V11, V11, V7
+	WORD $0x4e6a856b // add.8h V11, V11, V10
+	WORD $0x0e63c17a // smull.8h V26, V11, V3
+	WORD $0x4e63c17f // smull2.8h V31, V11, V3
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
+	WORD $0x6e7787eb // sub.8h V11, V31, V23
+	WORD $0x4e679ca5 // mul.8h V5, V5, V7
+	WORD $0x4e6a84a5 // add.8h V5, V5, V10
+	WORD $0x0e63c0ba // smull.8h V26, V5, V3
+	WORD $0x4e63c0bf // smull2.8h V31, V5, V3
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
+	WORD $0x6e7d87e5 // sub.8h V5, V31, V29
+	WORD $0x4e679f07 // mul.8h V7, V24, V7
+	WORD $0x4e6a84e7 // add.8h V7, V7, V10
+	WORD $0x0e63c0ea // smull.8h V10, V7, V3
+	WORD $0x4e63c0f8 // smull2.8h V24, V7, V3
+	WORD $0x4f31254a // srshr.4s V10, V10, #15
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1b1a // uzp1.8h V26, V24, V26
-	WORD $0x6e6d8757 // sub.8h V23, V26, V13
-	WORD $0x4e689c84 // mul.8h V4, V4, V8
-	WORD $0x4e6c8484 // add.8h V4, V4, V12
-	WORD $0x0e63c098 // smull.8h V24, V4, V3
-	WORD $0x4e63c09a // smull2.8h V26, V4, V3
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1b1a // uzp1.8h V26, V24, V26
-	WORD $0x6e738744 // sub.8h V4, V26, V19
-	WORD $0x4e689dce // mul.8h V14, V14, V8
-	WORD $0x4e6c85ce // add.8h V14, V14, V12
-	WORD $0x0e63c1d8 // smull.8h V24, V14, V3
-	WORD $0x4e63c1da // smull2.8h V26, V14, V3
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1b1a // uzp1.8h V26, V24, V26
-	WORD $0x6e7d874e // sub.8h V14, V26, V29
-	WORD $0x4e689de8 // mul.8h V8, V15, V8
-	WORD $0x4e6c8508 // add.8h V8, V8, V12
-	WORD $0x0e63c10c // smull.8h V12, V8, V3
-	WORD $0x4e63c10f // smull2.8h V15, V8, V3
-	WORD $0x4f31258c // srshr.4s V12, V12, #15
-	WORD $0x4f3125ef // srshr.4s V15, V15, #15
-	WORD $0x4e4f198f // uzp1.8h V15, V12, V15
-	WORD $0x6e6585e8 // sub.8h V8, V15, V5
+	WORD $0x4e581958 // uzp1.8h V24, V10, V24
+	WORD $0x6e648707 // sub.8h V7, V24, V4
+	WORD $0x6f1904c6 // ushr.8h V6, V6, #7
+	FMOVQ 672(R26), F10
+	WORD $0x4e6a84c6 // add.8h V6, V6, V10
+	WORD $0x4e60b908 // abs.8h V8, V8
+	FMOVQ 400(R25), F24
+	WORD $0x4e783508 // cmgt.8h V8, V8, V24
+	WORD $0x6e7e1cc8 // bsl V8, V6, V30
+	WORD $0x6f190586 // ushr.8h V6, V12, #7
+	WORD $0x4e6a84c6 // add.8h V6, V6, V10
+	WORD $0x4e60ba0c // abs.8h V12, V16
+	FMOVQ 432(R25), F16
+	WORD $0x4e70358c // cmgt.8h V12, V12, V16
+	WORD $0x6e621ccc // bsl V12, V6, V2
 	WORD $0x6f190400 // ushr.8h V0, V0, #7
-	FMOVQ 640(R26), F12
-	WORD $0x4e6c8400 // add.8h V0, V0, V12
-	WORD $0x4e60b8e7 // abs.8h V7, V7
-	FMOVQ 304(R25), F15
-	WORD $0x4e6f34e7 // cmgt.8h V7, V7, V15
-	WORD $0x6e7e1c07 // bsl V7, V0, V30
-	WORD $0x6f190420 // ushr.8h V0, V1, #7
-	WORD $0x4e6c8400 // add.8h V0, V0, V12
-	WORD $0x4e60b941 // abs.8h V1, V10
-	FMOVQ 368(R25), F10
-	WORD $0x4e6a3421 // cmgt.8h V1, V1, V10
-	WORD $0x6e691c01 // bsl V1, V0, V9
-	WORD $0x6f1904c0 // ushr.8h V0, V6, #7
-	WORD $0x4e6c8400 // add.8h V0, V0, V12
-	WORD $0x4e60ba46 // abs.8h V6, V18
-	FMOVQ 400(R25), F9
-	WORD $0x4e6934c6 // cmgt.8h V6, V6, V9
-	WORD $0x6e701c06 // bsl V6, V0, V16
-	WORD $0x6f190560 // ushr.8h V0, V11, #7
-	WORD $0x4e6c8400 // add.8h V0, V0, V12
-	WORD $0x4e60ba89 // abs.8h V9, V20
-	FMOVQ 432(R25), F10
-	WORD $0x4e6a3529 // cmgt.8h V9, V9, V10
-	WORD $0x6e761c09 // bsl V9, V0, V22
-	WORD $0x6f1905a0 // ushr.8h V0, V13, #7
-	WORD $0x4e6c8400 // add.8h V0, V0, V12
-	WORD $0x4e60baea // abs.8h V10, V23
-	FMOVQ 464(R25), F11
-	WORD $0x4e6b354a // cmgt.8h V10, V10, V11
-	WORD $0x6e791c0a // bsl V10, V0, V25
-	WORD $0x6f190660 // ushr.8h V0, V19, #7
-	WORD $0x4e6c8400 // add.8h V0, V0, V12
-	WORD $0x4e60b884 // abs.8h V4, V4
-	FMOVQ 496(R25), F11
-	WORD $0x4e6b3484 // cmgt.8h V4, V4, V11
-	WORD $0x6e621c04 // bsl V4, V0, V2
+	WORD $0x4e6a8400 // add.8h V0, V0, V10
+	WORD $0x4e60ba82 // abs.8h V2, V20
+	FMOVQ 464(R25), F6
+	WORD $0x4e663442 // cmgt.8h V2, V2, V6
+	WORD $0x6e6e1c02 // bsl V2, V0, V14
+	WORD $0x6f190620 // ushr.8h V0, V17, #7
+	WORD $0x4e6a8400 // add.8h V0, V0, V10
+	WORD $0x4e60baa6 // abs.8h V6, V21
+	FMOVQ 496(R25), F14
+	WORD $0x4e6e34c6 // cmgt.8h V6, V6, V14
+	WORD $0x6e6f1c06 // bsl V6, V0, V15
+	WORD $0x6f190640 // ushr.8h V0, V18, #7
+	WORD $0x4e6a8400 // add.8h V0, V0, V10
+	WORD $0x4e60bace // abs.8h V14, V22
+	FMOVQ 528(R25), F15
+	WORD $0x4e6f35ce // cmgt.8h V14, V14, V15
+	WORD $0x6e791c0e // bsl V14, V0, V25
+	WORD $0x6f1906e0 // ushr.8h V0, V23, #7
+	WORD $0x4e6a8400 // add.8h V0, V0, V10
+	WORD $0x4e60b96b // abs.8h V11, V11
+	FMOVQ 560(R25), F15
+	WORD $0x4e6f356b // cmgt.8h V11, V11, V15
+	WORD $0x6e611c0b // bsl V11, V0, V1
 	WORD $0x6f1907a0 // ushr.8h V0, V29, #7
-	WORD $0x4e6c8400 // add.8h V0, V0, V12
-	WORD $0x4e60b9c2 // abs.8h V2, V14
-	FMOVQ 528(R25), F11
-	WORD $0x4e6b3442 // cmgt.8h V2, V2, V11
-	FMOVQ 352(R25), F11
-	WORD $0x6ea21c0b // bit V11, V0, V2
-	WORD $0x6f1904a0 // ushr.8h V0, V5, #7
-	WORD $0x4e6c8400 // add.8h V0, V0, V12
-	WORD $0x4e60b902 // abs.8h V2, V8
-	FMOVQ 560(R25), F5
-	WORD $0x4e653442 // cmgt.8h V2, V2, V5
-	WORD $0x6e751c02 // bsl V2, V0, V21
-	WORD $0x4f135420 // shl.8h V0, V1, #3
-	WORD $0x4f1654c1 // shl.8h V1, V6, #6
-	WORD $0x4f195525 // shl.8h V5, V9, #9
-	WORD $0x4ea01ce0 // orr V0, V7, V0
-	WORD $0x4ea51c21 // orr V1, V1, V5
-	WORD $0x4ea11c00 // orr V0, V0, V1
-	WORD $0x4f135481 // shl.8h V1, V4, #3
-	WORD $0x4f165564 // shl.8h V4, V11, #6
-	WORD $0x4f195442 // shl.8h V2, V2, #9
-	WORD $0x4ea11d41 // orr V1, V10, V1
-	WORD $0x4ea21c82 // orr V2, V4, V2
-	WORD $0x4ea21c21 // orr V1, V1, V2
+	WORD $0x4e6a8400 // add.8h V0, V0, V10
+	WORD $0x4e60b8a1 // abs.8h V1, V5
+	FMOVQ 592(R25), F5
+	WORD $0x4e653421 // cmgt.8h V1, V1, V5
+	FMOVQ 416(R25), F5
+	WORD $0x6ea11c05 // bit V5, V0, V1
+	WORD $0x6f190480 // ushr.8h V0, V4, #7
+	WORD $0x4e6a8400 // add.8h V0, V0, V10
+	WORD $0x4e60b8e1 // abs.8h V1, V7
+	FMOVQ 624(R25), F4
+	WORD $0x4e643421 // cmgt.8h V1, V1, V4
+	WORD $0x6e6d1c01 // bsl V1, V0, V13
+	WORD $0x4f135580 // shl.8h V0, V12, #3
+	WORD $0x4f165442 // shl.8h V2, V2, #6
+	WORD $0x4f1954c4 // shl.8h V4, V6, #9
+	WORD $0x4ea01d00 // orr V0, V8, V0
+	WORD $0x4ea41c42 // orr V2, V2, V4
+	WORD $0x4ea21c00 // orr V0, V0, V2
+	WORD $0x4f135562 // shl.8h V2, V11, #3
+	WORD $0x4f1654a4 // shl.8h V4, V5, #6
+	WORD $0x4f195421 // shl.8h V1, V1, #9
+	WORD $0x4ea21dc2 // orr V2, V14, V2
+	WORD $0x4ea11c81 // orr V1, V4, V1
+	WORD $0x4ea11c41 // orr V1, V2, V1
 	WORD $0x4f305422 // shl.4s V2, V1, #16
 	FMOVQ 64(R26), F4
 	WORD $0x6e621c04 // bsl V4, V0, V2
@@ -5318,12 +2876,12 @@ l2802:
 	WORD $0x0e60c041 // smull.8h V1, V2, V0
 	WORD $0x4e60c044 // smull2.8h V4, V2, V0
 	WORD $0x4ea4bc24 // addp.4s V4, V1, V4
-	FMOVQ 656(R25), F1
+	FMOVQ 736(R25), F1
 	FMOVQ 256(R26), F2
-	WORD $0x4e22cc31 // fmla V17, V1, V2
-	WORD $0x4ea1ba21 // fcvtzs V1, V17
-	WORD $0x6eb1e786 // fcmgt V6, V28, V17
-	WORD $0x6e7b1c26 // bsl V6, V1, V27
+	WORD $0x4e22cc29 // fmla V9, V1, V2
+	WORD $0x4ea1b921 // fcvtzs V1, V9
+	WORD $0x6ea9e786 // fcmgt V6, V28, V9
+	WORD $0x6e731c26 // bsl V6, V1, V19
 	FMOVQ 64(R25), F1
 	WORD $0x6e211cc6 // eor V6, V6, V1
 	WORD $0x4f3054a7 // shl.4s V7, V5, #16
@@ -5331,14 +2889,2363 @@ l2802:
 	WORD $0x6f3004a5 // ushr.4s V5, V5, #16
 	WORD $0x4f285484 // shl.4s V4, V4, #8
 	WORD $0x4ea41ca4 // orr V4, V5, V4
+	FMOVQ 384(R25), F5
+	FMOVQ 752(R25), F7
+	WORD $0x4ea734a8 // cmgt.4s V8, V5, V7
+	FMOVQ 352(R25), F9
+	WORD $0x6ea81cc9 // bit V9, V6, V8
+	FMOVQ 368(R25), F6
+	WORD $0x6ea81c86 // bit V6, V4, V8
+	WORD $0x4ea56ce4 // smin.4s V4, V7, V5
+	FMOVQ 352(R25), F7
+	FMOVQ 336(R25), F8
+	WORD $0x6e671d28 // bsl V8, V9, V7
+	FMOVQ 368(R25), F7
+	FMOVQ 336(R25), F9
+	WORD $0x6e671cc9 // bsl V9, V6, V7
+	FMOVQ 336(R25), F6
+	WORD $0x6e651c86 // bsl V6, V4, V5
+	FMOVQ F9, 368(R25)
+	FMOVQ F8, 352(R25)
+	FMOVQ F6, 384(R25)
+	VMOV V1.B16, V9.B16
+	VMOV V2.B16, V8.B16
+	VMOV V0.B16, V3.B16
+	FMOVQ 80(R26), F2
+	FMOVQ 48(R26), F5
+	FMOVQ 208(R26), F7
+	FMOVQ 32(R26), F17
+	FMOVQ 128(R26), F20
+	FMOVQ 96(R25), F21
+	FMOVQ 480(R26), F23
+	FMOVQ 160(R26), F24
+	FMOVQ 48(R25), F25
+	FMOVQ 368(R26), F26
+	FMOVQ 192(R26), F30
+	FMOVQ 224(R26), F31
+l1482:
+	FMOVQ 128(R25), F0
+	FMOVQ 144(R25), F1
+	WORD $0x4e616c04 // smin.8h V4, V0, V1
+	FMOVQ 160(R25), F6
+	FMOVQ 192(R25), F10
+	WORD $0x4e6a6ccb // smin.8h V11, V6, V10
+	WORD $0x4e6b6c84 // smin.8h V4, V4, V11
+	FMOVQ 224(R25), F11
+	FMOVQ 256(R25), F12
+	WORD $0x4e6c6d6d // smin.8h V13, V11, V12
+	FMOVQ 288(R25), F14
+	FMOVQ 320(R25), F15
+	WORD $0x4e6f6dd0 // smin.8h V16, V14, V15
+	WORD $0x4e706dad // smin.8h V13, V13, V16
+	WORD $0x4e6d6c84 // smin.8h V4, V4, V13
+	WORD $0x4e14008d // tbl V13, V4, V20
+	WORD $0x4e6d6c84 // smin.8h V4, V4, V13
+	WORD $0x4f300484 // sshr.4s V4, V4, #16
+	WORD $0x4e21d884 // scvtf V4, V4
+	FMOVQ F4, 176(R25)
+	WORD $0x4e61640d // smax.8h V13, V0, V1
+	WORD $0x4e6a64d0 // smax.8h V16, V6, V10
+	WORD $0x4e7065ad // smax.8h V13, V13, V16
+	WORD $0x4e6c6570 // smax.8h V16, V11, V12
+	WORD $0x4e6f65d2 // smax.8h V18, V14, V15
+	WORD $0x4e726610 // smax.8h V16, V16, V18
+	WORD $0x4e7065ad // smax.8h V13, V13, V16
+	WORD $0x4e1401b0 // tbl V16, V13, V20
+	WORD $0x4e7065ad // smax.8h V13, V13, V16
+	WORD $0x4f3005ad // sshr.4s V13, V13, #16
+	WORD $0x4e21d9ad // scvtf V13, V13
+	FMOVQ F13, 208(R25)
+	FMOVQ 144(R26), F16
+	WORD $0x6ea4e612 // fcmgt V18, V16, V4
+	WORD $0x6e701c92 // bsl V18, V4, V16
+	WORD $0x4e38d653 // fadd V19, V18, V24
+	WORD $0x6eb3e5b6 // fcmgt V22, V13, V19
+	WORD $0x6e731db6 // bsl V22, V13, V19
+	FMOVQ F22, 240(R25)
+	WORD $0x4eb6d653 // fsub V19, V18, V22
+	FMOVQ F19, 272(R25)
+	WORD $0x4e21aadd // fcvtns V29, V22
+	WORD $0x6eb6e790 // fcmgt V16, V28, V22
+	FMOVQ 96(R26), F20
+	WORD $0x6eb01fb4 // bit V20, V29, V16
+	WORD $0x4e1b0290 // tbl V16, V20, V27
+	WORD $0x6e33ffd4 // fdiv V20, V30, V19
+	WORD $0x6ea7e69d // fcmgt V29, V20, V7
+	WORD $0x6e671e9d // bsl V29, V20, V7
+	WORD $0x6ebde7f4 // fcmgt V20, V31, V29
+	WORD $0x6e7f1fb4 // bsl V20, V29, V31
+	WORD $0x4e21aa9d // fcvtns V29, V20
+	WORD $0x6eb4e794 // fcmgt V20, V28, V20
+	FMOVQ 96(R26), F2
+	WORD $0x6eb41fa2 // bit V2, V29, V20
+	WORD $0x4e1b0042 // tbl V2, V2, V27
+	WORD $0x6e708414 // sub.8h V20, V0, V16
+	WORD $0x0e62c29d // smull.8h V29, V20, V2
+	WORD $0x4e62c297 // smull2.8h V23, V20, V2
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e571bb7 // uzp1.8h V23, V29, V23
+	WORD $0x6e708434 // sub.8h V20, V1, V16
+	WORD $0x0e62c29d // smull.8h V29, V20, V2
+	WORD $0x4e62c295 // smull2.8h V21, V20, V2
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e551bb5 // uzp1.8h V21, V29, V21
+	WORD $0x6e7084d4 // sub.8h V20, V6, V16
+	WORD $0x0e62c29d // smull.8h V29, V20, V2
+	WORD $0x4e62c293 // smull2.8h V19, V20, V2
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4e531bb3 // uzp1.8h V19, V29, V19
+	WORD $0x6e708554 // sub.8h V20, V10, V16
+	WORD $0x0e62c29d // smull.8h V29, V20, V2
+	WORD $0x4e62c29f // smull2.8h V31, V20, V2
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1bbf // uzp1.8h V31, V29, V31
+	WORD $0x6e708574 // sub.8h V20, V11, V16
+	WORD $0x0e62c29d // smull.8h V29, V20, V2
+	WORD $0x4e62c287 // smull2.8h V7, V20, V2
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
+	WORD $0x4e471ba7 // uzp1.8h V7, V29, V7
+	WORD $0x6e708594 // sub.8h V20, V12, V16
+	WORD $0x0e62c29d // smull.8h V29, V20, V2
+	WORD $0x4e62c29e // smull2.8h V30, V20, V2
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	WORD $0x6e7085d4 // sub.8h V20, V14, V16
+	WORD $0x0e62c29d // smull.8h V29, V20, V2
+	WORD $0x4e62c29b // smull2.8h V27, V20, V2
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1bbb // uzp1.8h V27, V29, V27
+	WORD $0x6e7085f0 // sub.8h V16, V15, V16
+	WORD $0x0e62c214 // smull.8h V20, V16, V2
+	WORD $0x4e62c21d // smull2.8h V29, V16, V2
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1a9d // uzp1.8h V29, V20, V29
+	WORD $0x4e251ee2 // and V2, V23, V5
+	WORD $0x4e020222 // tbl V2, V17, V2
+	WORD $0x4e251eb0 // and V16, V21, V5
+	WORD $0x4e100230 // tbl V16, V17, V16
+	WORD $0x4e251e73 // and V19, V19, V5
+	WORD $0x4e130233 // tbl V19, V17, V19
+	WORD $0x4e251ff4 // and V20, V31, V5
+	WORD $0x4e140234 // tbl V20, V17, V20
+	WORD $0x4e251ce7 // and V7, V7, V5
+	WORD $0x4e070227 // tbl V7, V17, V7
+	WORD $0x4e251fd5 // and V21, V30, V5
+	WORD $0x4e150235 // tbl V21, V17, V21
+	WORD $0x4e251f77 // and V23, V27, V5
+	WORD $0x4e170237 // tbl V23, V17, V23
+	WORD $0x4e251fbb // and V27, V29, V5
+	WORD $0x4e1b023b // tbl V27, V17, V27
+	WORD $0x4f135610 // shl.8h V16, V16, #3
+	WORD $0x4f165673 // shl.8h V19, V19, #6
+	WORD $0x4f195694 // shl.8h V20, V20, #9
+	WORD $0x4eb01c42 // orr V2, V2, V16
+	WORD $0x4eb41e70 // orr V16, V19, V20
+	WORD $0x4eb01c42 // orr V2, V2, V16
+	WORD $0x4f1356b0 // shl.8h V16, V21, #3
+	WORD $0x4f1656f3 // shl.8h V19, V23, #6
+	WORD $0x4f195774 // shl.8h V20, V27, #9
+	WORD $0x4eb01ce7 // orr V7, V7, V16
+	WORD $0x4eb41e70 // orr V16, V19, V20
+	WORD $0x4eb01ce7 // orr V7, V7, V16
+	WORD $0x4f3054f0 // shl.4s V16, V7, #16
+	FMOVQ 64(R26), F19
+	WORD $0x6e701c53 // bsl V19, V2, V16
+	WORD $0x6f300442 // ushr.4s V2, V2, #16
+	FMOVQ 64(R26), F16
+	WORD $0x6e671c50 // bsl V16, V2, V7
+	WORD $0x0e63c262 // smull.8h V2, V19, V3
+	WORD $0x4e63c267 // smull2.8h V7, V19, V3
+	WORD $0x4ea7bc47 // addp.4s V7, V2, V7
+	WORD $0x0e63c202 // smull.8h V2, V16, V3
+	WORD $0x4e63c213 // smull2.8h V19, V16, V3
+	WORD $0x4eb3bc53 // addp.4s V19, V2, V19
+	VMOV V22.B16, V2.B16
+	WORD $0x4e28ce42 // fmla V2, V18, V8
+	WORD $0x4ea1b850 // fcvtzs V16, V2
+	WORD $0x6ea2e782 // fcmgt V2, V28, V2
+	FMOVQ 96(R26), F20
+	WORD $0x6ea21e14 // bit V20, V16, V2
+	WORD $0x6e291e82 // eor V2, V20, V9
+	WORD $0x4f3054f0 // shl.4s V16, V7, #16
+	WORD $0x4eb01c42 // orr V2, V2, V16
+	WORD $0x6f3004e7 // ushr.4s V7, V7, #16
+	WORD $0x4f285670 // shl.4s V16, V19, #8
+	WORD $0x4eb01ce7 // orr V7, V7, V16
+	WORD $0x4ea4d5b0 // fsub V16, V13, V4
+	FMOVQ F16, 304(R25)
+	WORD $0x6eb8e613 // fcmgt V19, V16, V24
+	FMOVQ F19, 336(R25)
+	WORD $0x6eb3a674 // umaxp.4s V20, V19, V19
+	VMOV V20.D[0], R27
+	TST R27, R27
+	FMOVQ 320(R26), F20
+	BEQ l2109
+	FMOVQ F2, 384(R25)
+	FMOVQ F7, 400(R25)
+	FMOVQ F20, 416(R25)
+	WORD $0x4e618415 // add.8h V21, V0, V1
+	WORD $0x4e6a84d7 // add.8h V23, V6, V10
+	WORD $0x4e7786b5 // add.8h V21, V21, V23
+	WORD $0x4e6c8577 // add.8h V23, V11, V12
+	WORD $0x4e6f85db // add.8h V27, V14, V15
+	WORD $0x4e7b86f7 // add.8h V23, V23, V27
+	WORD $0x4e7786b5 // add.8h V21, V21, V23
+	FMOVQ 336(R26), F23
+	WORD $0x0e77c2bb // smull.8h V27, V21, V23
+	WORD $0x4e77c2bd // smull2.8h V29, V21, V23
+	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
+	WORD $0x4e21dbb5 // scvtf V21, V29
+	FMOVQ F21, 432(R25)
+	CMP $0, R10
+	FMOVQ 320(R26), F2
+	MOVD R1, R15
+	VMOVI $0, V3.B16
+	FMOVQ 96(R26), F4
+	FMOVQ 352(R26), F5
+	FMOVQ 384(R26), F7
+	FMOVQ 176(R26), F8
+	BLE l2011
+l1596:
+	FMOVQ F22, 448(R25)
+	FMOVQ F18, 464(R25)
+	FMOVQ F2, 480(R25)
+	MOVD $40, R16
+	MUL R15, R16
+	ADD R16, R8, R16
+	MOVW 12(R16), R17
+	CMP $0, R17
+	VMOV V22.B16, V9.B16
+	VMOV V18.B16, V10.B16
+	BEQ l1621
+	FMOVS 16(R16), F9
+	VDUP V9.S[0], V9.S4
+	WORD $0x4e21d929 // scvtf V9, V9
+	WORD $0x4e29d6c9 // fadd V9, V22, V9
+	WORD $0x6ea3e52a // fcmgt V10, V9, V3
+	WORD $0x4e2a1d29 // and V9, V9, V10
+	WORD $0x6ea9e74a // fcmgt V10, V26, V9
+	WORD $0x6e7a1d2a // bsl V10, V9, V26
+	WORD $0x4e218949 // frintn V9, V10
+	WORD $0x6eb9e52a // fcmgt V10, V9, V25
+	WORD $0x6eea1f29 // bif V9, V25, V10
+	FMOVS 28(R16), F10
+	VDUP V10.S[0], V10.S4
+	WORD $0x4e21d94a // scvtf V10, V10
+	WORD $0x4e2ad64a // fadd V10, V18, V10
+	WORD $0x6ea3e54b // fcmgt V11, V10, V3
+	WORD $0x4e2b1d4a // and V10, V10, V11
+	WORD $0x6eaae74b // fcmgt V11, V26, V10
+	WORD $0x6e7a1d4b // bsl V11, V10, V26
+	WORD $0x4e21896a // frintn V10, V11
+	WORD $0x6eb9e54b // fcmgt V11, V10, V25
+	WORD $0x6eeb1f2a // bif V10, V25, V11
+l1621:
+	MOVW 8(R16), R17
+	CMP $0, R17
+	BEQ l1748
+	WORD $0x4eb6d649 // fsub V9, V18, V22
+	WORD $0x4e21aaca // fcvtns V10, V22
+	WORD $0x6eb6e78b // fcmgt V11, V28, V22
+	WORD $0x6e641d4b // bsl V11, V10, V4
+	WORD $0x4e08016a // tbl V10, V11, V8
+	FMOVQ 192(R26), F11
+	WORD $0x6e29fd69 // fdiv V9, V11, V9
+	FMOVQ 208(R26), F12
+	WORD $0x6eace52d // fcmgt V13, V9, V12
+	WORD $0x6e6c1d2d // bsl V13, V9, V12
+	FMOVQ 224(R26), F9
+	WORD $0x6eade52e // fcmgt V14, V9, V13
+	WORD $0x6e691dae // bsl V14, V13, V9
+	WORD $0x4e21a9cd // fcvtns V13, V14
+	WORD $0x6eaee78e // fcmgt V14, V28, V14
+	WORD $0x6e641dae // bsl V14, V13, V4
+	WORD $0x4e0801cd // tbl V13, V14, V8
+	WORD $0x6e6a840e // sub.8h V14, V0, V10
+	WORD $0x0e6dc1cf // smull.8h V15, V14, V13
+	WORD $0x4e6dc1d0 // smull2.8h V16, V14, V13
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4e5019f0 // uzp1.8h V16, V15, V16
+	WORD $0x6e6a842e // sub.8h V14, V1, V10
+	WORD $0x0e6dc1cf // smull.8h V15, V14, V13
+	WORD $0x4e6dc1d1 // smull2.8h V17, V14, V13
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4e5119f1 // uzp1.8h V17, V15, V17
+	WORD $0x6e6a84ce // sub.8h V14, V6, V10
+	WORD $0x0e6dc1cf // smull.8h V15, V14, V13
+	WORD $0x4e6dc1d3 // smull2.8h V19, V14, V13
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4e5319f3 // uzp1.8h V19, V15, V19
+	FMOVQ 192(R25), F14
+	WORD $0x6e6a85cf // sub.8h V15, V14, V10
+	WORD $0x0e6dc1f4 // smull.8h V20, V15, V13
+	WORD $0x4e6dc1f5 // smull2.8h V21, V15, V13
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e551a95 // uzp1.8h V21, V20, V21
+	FMOVQ 224(R25), F15
+	WORD $0x6e6a85f4 // sub.8h V20, V15, V10
+	WORD $0x0e6dc297 // smull.8h V23, V20, V13
+	WORD $0x4e6dc29b // smull2.8h V27, V20, V13
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1afb // uzp1.8h V27, V23, V27
+	FMOVQ 256(R25), F20
+	WORD $0x6e6a8697 // sub.8h V23, V20, V10
+	WORD $0x0e6dc2fd // smull.8h V29, V23, V13
+	WORD $0x4e6dc2fe // smull2.8h V30, V23, V13
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	FMOVQ 288(R25), F23
+	WORD $0x6e6a86fd // sub.8h V29, V23, V10
+	WORD $0x0e6dc3bf // smull.8h V31, V29, V13
+	WORD $0x4e6dc3b2 // smull2.8h V18, V29, V13
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4e521bf2 // uzp1.8h V18, V31, V18
+	FMOVQ 320(R25), F29
+	WORD $0x6e6a87aa // sub.8h V10, V29, V10
+	WORD $0x0e6dc15f // smull.8h V31, V10, V13
+	WORD $0x4e6dc156 // smull2.8h V22, V10, V13
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561bf6 // uzp1.8h V22, V31, V22
+	WORD $0x4e63660a // smax.8h V10, V16, V3
+	WORD $0x4e656d4a // smin.8h V10, V10, V5
+	WORD $0x4e63662d // smax.8h V13, V17, V3
+	WORD $0x4e656dad // smin.8h V13, V13, V5
+	WORD $0x4e636670 // smax.8h V16, V19, V3
+	WORD $0x4e656e10 // smin.8h V16, V16, V5
+	WORD $0x4e6366b1 // smax.8h V17, V21, V3
+	WORD $0x4e656e31 // smin.8h V17, V17, V5
+	WORD $0x4e636773 // smax.8h V19, V27, V3
+	WORD $0x4e656e73 // smin.8h V19, V19, V5
+	WORD $0x4e6367d5 // smax.8h V21, V30, V3
+	WORD $0x4e656eb5 // smin.8h V21, V21, V5
+	WORD $0x4e636652 // smax.8h V18, V18, V3
+	WORD $0x4e656e52 // smin.8h V18, V18, V5
+	WORD $0x4e6366d6 // smax.8h V22, V22, V3
+	WORD $0x4e656ed6 // smin.8h V22, V22, V5
+	WORD $0x4e6d855b // add.8h V27, V10, V13
+	WORD $0x4e71861e // add.8h V30, V16, V17
+	WORD $0x4e7e877b // add.8h V27, V27, V30
+	WORD $0x4e75867e // add.8h V30, V19, V21
+	WORD $0x4e76865f // add.8h V31, V18, V22
+	WORD $0x4e7f87de // add.8h V30, V30, V31
+	WORD $0x4e7e877b // add.8h V27, V27, V30
+	FMOVQ 336(R26), F30
+	WORD $0x0e7ec37f // smull.8h V31, V27, V30
+	WORD $0x4e7ec362 // smull2.8h V2, V27, V30
+	WORD $0x4ea2bfe2 // addp.4s V2, V31, V2
+	WORD $0x4e21d842 // scvtf V2, V2
+	WORD $0x0e6ac15b // smull.8h V27, V10, V10
+	WORD $0x4e6ac15f // smull2.8h V31, V10, V10
+	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
+	WORD $0x0e6dc1bb // smull.8h V27, V13, V13
+	WORD $0x4e6dc1be // smull2.8h V30, V13, V13
+	WORD $0x4ebebf7e // addp.4s V30, V27, V30
+	WORD $0x4ebe87fb // add.4s V27, V31, V30
+	WORD $0x0e70c21e // smull.8h V30, V16, V16
+	WORD $0x4e70c21f // smull2.8h V31, V16, V16
+	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
+	WORD $0x4ebf877b // add.4s V27, V27, V31
+	WORD $0x0e71c23e // smull.8h V30, V17, V17
+	WORD $0x4e71c23f // smull2.8h V31, V17, V17
+	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
+	WORD $0x4ebf877b // add.4s V27, V27, V31
+	WORD $0x0e73c27e // smull.8h V30, V19, V19
+	WORD $0x4e73c27f // smull2.8h V31, V19, V19
+	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
+	WORD $0x4ebf877b // add.4s V27, V27, V31
+	WORD $0x0e75c2be // smull.8h V30, V21, V21
+	WORD $0x4e75c2bf // smull2.8h V31, V21, V21
+	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
+	WORD $0x4ebf877b // add.4s V27, V27, V31
+	WORD $0x0e72c25e // smull.8h V30, V18, V18
+	WORD $0x4e72c25f // smull2.8h V31, V18, V18
+	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
+	WORD $0x4ebf877b // add.4s V27, V27, V31
+	WORD $0x0e76c2de // smull.8h V30, V22, V22
+	WORD $0x4e76c2df // smull2.8h V31, V22, V22
+	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
+	WORD $0x4ebf877b // add.4s V27, V27, V31
+	WORD $0x4e21db7b // scvtf V27, V27
+	WORD $0x6e241f7e // eor V30, V27, V4
+	WORD $0x4e38cc5e // fmla V30, V2, V24
+	WORD $0x0e60c15f // smull.8h V31, V10, V0
+	WORD $0x4e60c145 // smull2.8h V5, V10, V0
+	WORD $0x4ea5bfe5 // addp.4s V5, V31, V5
+	WORD $0x0e61c1aa // smull.8h V10, V13, V1
+	WORD $0x4e61c1bf // smull2.8h V31, V13, V1
+	WORD $0x4ebfbd5f // addp.4s V31, V10, V31
+	WORD $0x4ebf84a5 // add.4s V5, V5, V31
+	WORD $0x0e66c20a // smull.8h V10, V16, V6
+	WORD $0x4e66c20d // smull2.8h V13, V16, V6
+	WORD $0x4eadbd4d // addp.4s V13, V10, V13
+	WORD $0x4ead84a5 // add.4s V5, V5, V13
+	WORD $0x0e6ec22a // smull.8h V10, V17, V14
+	WORD $0x4e6ec22d // smull2.8h V13, V17, V14
+	WORD $0x4eadbd4d // addp.4s V13, V10, V13
+	WORD $0x4ead84a5 // add.4s V5, V5, V13
+	WORD $0x0e6fc26a // smull.8h V10, V19, V15
+	WORD $0x4e6fc26d // smull2.8h V13, V19, V15
+	WORD $0x4eadbd4d // addp.4s V13, V10, V13
+	WORD $0x4ead84a5 // add.4s V5, V5, V13
+	WORD $0x0e74c2aa // smull.8h V10, V21, V20
+	WORD $0x4e74c2ad // smull2.8h V13, V21, V20
+	WORD $0x4eadbd4d // addp.4s V13, V10, V13
+	WORD $0x4ead84a5 // add.4s V5, V5, V13
+	WORD $0x0e77c24a // smull.8h V10, V18, V23
+	WORD $0x4e77c24d // smull2.8h V13, V18, V23
+	WORD $0x4eadbd4d // addp.4s V13, V10, V13
+	WORD $0x4ead84a5 // add.4s V5, V5, V13
+	WORD $0x0e7dc2ca // smull.8h V10, V22, V29
+	WORD $0x4e7dc2cd // smull2.8h V13, V22, V29
+	WORD $0x4eadbd4d // addp.4s V13, V10, V13
+	WORD $0x4ead84a5 // add.4s V5, V5, V13
+	WORD $0x4e21d8a5 // scvtf V5, V5
+	WORD $0x6e38dca5 // fmul V5, V5, V24
+	WORD $0x6e241caa // eor V10, V5, V4
+	FMOVQ 432(R25), F13
+	FMOVQ 400(R26), F16
+	WORD $0x4e30cdaa // fmla V10, V13, V16
+	WORD $0x6e22dc42 // fmul V2, V2, V2
+	WORD $0x6e241c42 // eor V2, V2, V4
+	FMOVQ 272(R26), F17
+	WORD $0x4e3bce22 // fmla V2, V17, V27
+	WORD $0x6e30dc42 // fmul V2, V2, V16
+	WORD $0x4e23e452 // fcmeq V18, V2, V3
+	FMOVQ 416(R26), F19
+	WORD $0x4e321e72 // and V18, V19, V18
+	WORD $0x4e32d775 // fadd V21, V27, V18
+	WORD $0x4eb2d7d2 // fsub V18, V30, V18
+	FMOVQ 80(R25), F22
+	WORD $0x6eb6e45b // fcmgt V27, V2, V22
+	WORD $0x6e761c5b // bsl V27, V2, V22
+	WORD $0x6e241e42 // eor V2, V18, V4
+	WORD $0x6e2adeaa // fmul V10, V21, V10
+	WORD $0x4e22ccaa // fmla V10, V5, V2
+	WORD $0x6e3bfcf2 // fdiv V18, V7, V27
+	WORD $0x6e2ade4a // fmul V10, V18, V10
+	WORD $0x6ea3e552 // fcmgt V18, V10, V3
+	WORD $0x4e321d4a // and V10, V10, V18
+	WORD $0x6eaae752 // fcmgt V18, V26, V10
+	WORD $0x6e7a1d52 // bsl V18, V10, V26
+	WORD $0x4e218a4a // frintn V10, V18
+	WORD $0x6eb9e552 // fcmgt V18, V10, V25
+	WORD $0x6e791d52 // bsl V18, V10, V25
+	WORD $0x4e22ce45 // fmla V5, V18, V2
+	WORD $0x6e35fce2 // fdiv V2, V7, V21
+	WORD $0x6e25dc42 // fmul V2, V2, V5
+	WORD $0x6ea3e445 // fcmgt V5, V2, V3
+	WORD $0x4e251c42 // and V2, V2, V5
+	WORD $0x6ea2e745 // fcmgt V5, V26, V2
+	WORD $0x6e7a1c45 // bsl V5, V2, V26
+	WORD $0x4e2188a2 // frintn V2, V5
+	WORD $0x6eb9e445 // fcmgt V5, V2, V25
+	WORD $0x6e791c45 // bsl V5, V2, V25
+	VMOV V5.B16, V10.B16
+	VMOV V18.B16, V9.B16
+	FMOVQ 480(R25), F2
+	FMOVQ 352(R26), F5
+	FMOVQ 464(R25), F18
+	FMOVQ 448(R25), F22
+l1748:
+	MOVW 4(R16), R17
+	CMP $0, R17
+	FMOVQ 432(R26), F2
+	MOVD R1, R19
+	FMOVQ 192(R25), F8
+	FMOVQ 224(R25), F11
+	FMOVQ 256(R25), F12
+	FMOVQ 288(R25), F13
+	FMOVQ 320(R25), F14
+	BLE l1901
+l1750:
+	MOVW 0(R16), R20
+	ADD R19, R20, R20
+	MOVD $8, R21
+	MUL R20, R21
+	ADD R21, R9, R20
+	FMOVS 0(R20), F15
+	VDUP V15.S[0], V15.S4
+	FMOVS 4(R20), F16
+	VDUP V16.S[0], V16.S4
+	FMOVQ 272(R25), F17
+	FMOVQ 240(R25), F18
+	WORD $0x4eafce32 // fmls V18, V17, V15
+	WORD $0x6e30de2f // fmul V15, V17, V16
+	WORD $0x4e21aa50 // fcvtns V16, V18
+	FMOVQ 112(R26), F19
+	WORD $0x6eb2e672 // fcmgt V18, V19, V18
+	WORD $0x6e641e12 // bsl V18, V16, V4
+	FMOVQ 176(R26), F16
+	WORD $0x4e100252 // tbl V18, V18, V16
+	FMOVQ 192(R26), F20
+	WORD $0x6e2ffe8f // fdiv V15, V20, V15
+	FMOVQ 208(R26), F21
+	WORD $0x6eb5e5f6 // fcmgt V22, V15, V21
+	WORD $0x6e751df6 // bsl V22, V15, V21
+	FMOVQ 224(R26), F15
+	WORD $0x6eb6e5f7 // fcmgt V23, V15, V22
+	WORD $0x6e6f1ed7 // bsl V23, V22, V15
+	WORD $0x4e21aaf6 // fcvtns V22, V23
+	WORD $0x6eb7e677 // fcmgt V23, V19, V23
+	WORD $0x6e641ed7 // bsl V23, V22, V4
+	WORD $0x4e1002f6 // tbl V22, V23, V16
+	WORD $0x6e728417 // sub.8h V23, V0, V18
+	WORD $0x0e76c2fb // smull.8h V27, V23, V22
+	WORD $0x4e76c2fc // smull2.8h V28, V23, V22
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
+	WORD $0x6e728437 // sub.8h V23, V1, V18
+	WORD $0x0e76c2fb // smull.8h V27, V23, V22
+	WORD $0x4e76c2fd // smull2.8h V29, V23, V22
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
+	WORD $0x6e7284d7 // sub.8h V23, V6, V18
+	WORD $0x0e76c2fb // smull.8h V27, V23, V22
+	WORD $0x4e76c2fe // smull2.8h V30, V23, V22
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b7e // uzp1.8h V30, V27, V30
+	WORD $0x6e728517 // sub.8h V23, V8, V18
+	WORD $0x0e76c2fb // smull.8h V27, V23, V22
+	WORD $0x4e76c2ff // smull2.8h V31, V23, V22
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
+	WORD $0x6e728577 // sub.8h V23, V11, V18
+	WORD $0x0e76c2fb // smull.8h V27, V23, V22
+	WORD $0x4e76c2ef // smull2.8h V15, V23, V22
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4e4f1b6f // uzp1.8h V15, V27, V15
+	WORD $0x6e728597 // sub.8h V23, V12, V18
+	WORD $0x0e76c2fb // smull.8h V27, V23, V22
+	WORD $0x4e76c2f0 // smull2.8h V16, V23, V22
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4e501b70 // uzp1.8h V16, V27, V16
+	WORD $0x6e7285b7 // sub.8h V23, V13, V18
+	WORD $0x0e76c2fb // smull.8h V27, V23, V22
+	WORD $0x4e76c2f3 // smull2.8h V19, V23, V22
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4e531b73 // uzp1.8h V19, V27, V19
+	WORD $0x6e7285d2 // sub.8h V18, V14, V18
+	WORD $0x0e76c257 // smull.8h V23, V18, V22
+	WORD $0x4e76c25b // smull2.8h V27, V18, V22
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1afb // uzp1.8h V27, V23, V27
+	WORD $0x4e636792 // smax.8h V18, V28, V3
+	WORD $0x4e656e52 // smin.8h V18, V18, V5
+	WORD $0x4e6367b6 // smax.8h V22, V29, V3
+	WORD $0x4e656ed6 // smin.8h V22, V22, V5
+	WORD $0x4e6367d7 // smax.8h V23, V30, V3
+	WORD $0x4e656ef7 // smin.8h V23, V23, V5
+	WORD $0x4e6367fc // smax.8h V28, V31, V3
+	WORD $0x4e656f9c // smin.8h V28, V28, V5
+	WORD $0x4e6365ef // smax.8h V15, V15, V3
+	WORD $0x4e656def // smin.8h V15, V15, V5
+	WORD $0x4e636610 // smax.8h V16, V16, V3
+	WORD $0x4e656e10 // smin.8h V16, V16, V5
+	WORD $0x4e636673 // smax.8h V19, V19, V3
+	WORD $0x4e656e73 // smin.8h V19, V19, V5
+	WORD $0x4e63677b // smax.8h V27, V27, V3
+	WORD $0x4e656f7b // smin.8h V27, V27, V5
+	WORD $0x4e76865d // add.8h V29, V18, V22
+	WORD $0x4e7c86fe // add.8h V30, V23, V28
+	WORD $0x4e7e87bd // add.8h V29, V29, V30
+	WORD $0x4e7085fe // add.8h V30, V15, V16
+	WORD $0x4e7b867f // add.8h V31, V19, V27
+	WORD $0x4e7f87de // add.8h V30, V30, V31
+	WORD $0x4e7e87bd // add.8h V29, V29, V30
+	FMOVQ 336(R26), F30
+	WORD $0x0e7ec3bf // smull.8h V31, V29, V30
+	WORD $0x4e7ec3a5 // smull2.8h V5, V29, V30
+	WORD $0x4ea5bfe5 // addp.4s V5, V31, V5
+	WORD $0x4e21d8a5 // scvtf V5, V5
+	WORD $0x0e72c25d // smull.8h V29, V18, V18
+	WORD $0x4e72c25f // smull2.8h V31, V18, V18
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x0e76c2dd // smull.8h V29, V22, V22
+	WORD $0x4e76c2d4 // smull2.8h V20, V22, V22
+	WORD $0x4eb4bfb4 // addp.4s V20, V29, V20
+	WORD $0x4eb487f4 // add.4s V20, V31, V20
+	WORD $0x0e77c2fd // smull.8h V29, V23, V23
+	WORD $0x4e77c2ff // smull2.8h V31, V23, V23
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x4ebf8694 // add.4s V20, V20, V31
+	WORD $0x0e7cc39d // smull.8h V29, V28, V28
+	WORD $0x4e7cc39f // smull2.8h V31, V28, V28
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x4ebf8694 // add.4s V20, V20, V31
+	WORD $0x0e6fc1fd // smull.8h V29, V15, V15
+	WORD $0x4e6fc1ff // smull2.8h V31, V15, V15
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x4ebf8694 // add.4s V20, V20, V31
+	WORD $0x0e70c21d // smull.8h V29, V16, V16
+	WORD $0x4e70c21f // smull2.8h V31, V16, V16
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x4ebf8694 // add.4s V20, V20, V31
+	WORD $0x0e73c27d // smull.8h V29, V19, V19
+	WORD $0x4e73c27f // smull2.8h V31, V19, V19
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x4ebf8694 // add.4s V20, V20, V31
+	WORD $0x0e7bc37d // smull.8h V29, V27, V27
+	WORD $0x4e7bc37f // smull2.8h V31, V27, V27
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x4ebf8694 // add.4s V20, V20, V31
+	WORD $0x4e21da94 // scvtf V20, V20
+	WORD $0x6e241e9d // eor V29, V20, V4
+	WORD $0x4e38ccbd // fmla V29, V5, V24
+	WORD $0x6e241cbf // eor V31, V5, V4
+	FMOVQ 272(R26), F21
+	WORD $0x4e38cebf // fmla V31, V21, V24
+	WORD $0x6e241fbe // eor V30, V29, V4
+	WORD $0x4e38cffe // fmla V30, V31, V24
+	WORD $0x0e60c25f // smull.8h V31, V18, V0
+	WORD $0x4e60c25a // smull2.8h V26, V18, V0
+	WORD $0x4ebabffa // addp.4s V26, V31, V26
+	WORD $0x0e61c2d2 // smull.8h V18, V22, V1
+	WORD $0x4e61c2df // smull2.8h V31, V22, V1
+	WORD $0x4ebfbe5f // addp.4s V31, V18, V31
+	WORD $0x4ebf8752 // add.4s V18, V26, V31
+	WORD $0x0e66c2f6 // smull.8h V22, V23, V6
+	WORD $0x4e66c2fa // smull2.8h V26, V23, V6
+	WORD $0x4ebabeda // addp.4s V26, V22, V26
+	WORD $0x4eba8652 // add.4s V18, V18, V26
+	WORD $0x0e68c396 // smull.8h V22, V28, V8
+	WORD $0x4e68c397 // smull2.8h V23, V28, V8
+	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
+	WORD $0x4eb78652 // add.4s V18, V18, V23
+	WORD $0x0e6bc1f6 // smull.8h V22, V15, V11
+	WORD $0x4e6bc1f7 // smull2.8h V23, V15, V11
+	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
+	WORD $0x4eb7864f // add.4s V15, V18, V23
+	WORD $0x0e6cc212 // smull.8h V18, V16, V12
+	WORD $0x4e6cc216 // smull2.8h V22, V16, V12
+	WORD $0x4eb6be56 // addp.4s V22, V18, V22
+	WORD $0x4eb685ef // add.4s V15, V15, V22
+	WORD $0x0e6dc270 // smull.8h V16, V19, V13
+	WORD $0x4e6dc272 // smull2.8h V18, V19, V13
+	WORD $0x4eb2be12 // addp.4s V18, V16, V18
+	WORD $0x4eb285ef // add.4s V15, V15, V18
+	WORD $0x0e6ec370 // smull.8h V16, V27, V14
+	WORD $0x4e6ec372 // smull2.8h V18, V27, V14
+	WORD $0x4eb2be12 // addp.4s V18, V16, V18
+	WORD $0x4eb285ef // add.4s V15, V15, V18
+	WORD $0x4e21d9ef // scvtf V15, V15
+	WORD $0x6e38ddef // fmul V15, V15, V24
+	WORD $0x6e241df0 // eor V16, V15, V4
+	FMOVQ 432(R25), F18
+	FMOVQ 400(R26), F19
+	WORD $0x4e33ce50 // fmla V16, V18, V19
+	WORD $0x6e25dca5 // fmul V5, V5, V5
+	WORD $0x6e241ca5 // eor V5, V5, V4
+	WORD $0x4e34cea5 // fmla V5, V21, V20
+	WORD $0x6e33dca5 // fmul V5, V5, V19
+	WORD $0x4e23e4b6 // fcmeq V22, V5, V3
+	FMOVQ 416(R26), F23
+	WORD $0x4e361ef6 // and V22, V23, V22
+	WORD $0x4e36d7da // fadd V26, V30, V22
+	WORD $0x4e36d694 // fadd V20, V20, V22
+	WORD $0x4eb6d7b6 // fsub V22, V29, V22
+	FMOVQ 80(R25), F27
+	WORD $0x6ebbe4bc // fcmgt V28, V5, V27
+	WORD $0x6e7b1cbc // bsl V28, V5, V27
+	WORD $0x6e241ec5 // eor V5, V22, V4
+	WORD $0x6e30de9d // fmul V29, V20, V16
+	WORD $0x4e25cdfd // fmla V29, V15, V5
+	WORD $0x6e3cfcfc // fdiv V28, V7, V28
+	WORD $0x6e3ddf9c // fmul V28, V28, V29
+	WORD $0x6ea3e79d // fcmgt V29, V28, V3
+	WORD $0x4e3d1f9c // and V28, V28, V29
+	FMOVQ 368(R26), F29
+	WORD $0x6ebce7be // fcmgt V30, V29, V28
+	WORD $0x6e7d1f9e // bsl V30, V28, V29
+	WORD $0x4e218bdc // frintn V28, V30
+	WORD $0x6eb9e79e // fcmgt V30, V28, V25
+	WORD $0x6e791f9e // bsl V30, V28, V25
+	VMOV V15.B16, V28.B16
+	WORD $0x4e25cfdc // fmla V28, V30, V5
+	WORD $0x6e34fce5 // fdiv V5, V7, V20
+	WORD $0x6e3cdca5 // fmul V5, V5, V28
+	WORD $0x6ea3e4bc // fcmgt V28, V5, V3
+	WORD $0x4e3c1ca5 // and V5, V5, V28
+	WORD $0x6ea5e7bc // fcmgt V28, V29, V5
+	WORD $0x6e7d1cbc // bsl V28, V5, V29
+	WORD $0x4e218b85 // frintn V5, V28
+	WORD $0x6eb9e4bc // fcmgt V28, V5, V25
+	WORD $0x6e791cbc // bsl V28, V5, V25
+	WORD $0x6e241e05 // eor V5, V16, V4
+	WORD $0x4e36cf85 // fmla V5, V28, V22
+	FMOVQ 448(R26), F16
+	WORD $0x6e30dca5 // fmul V5, V5, V16
+	WORD $0x4e3acfc5 // fmla V5, V30, V26
+	WORD $0x6e34df94 // fmul V20, V28, V20
+	WORD $0x4eb0cdf4 // fmls V20, V15, V16
+	WORD $0x6e34df8f // fmul V15, V28, V20
+	WORD $0x4e25cfcf // fmla V15, V30, V5
+	VMOVI $0, V5.B16
+	WORD $0x4e27cde5 // fmla V5, V15, V7
+	WORD $0x6ea5e44f // fcmgt V15, V2, V5
+	WORD $0x6eaf1fc9 // bit V9, V30, V15
+	WORD $0x6eaf1f8a // bit V10, V28, V15
+	WORD $0x6eaf1ca2 // bit V2, V5, V15
+	ADD $1, R19, R19
+	CMP R17, R19
+	VMOV V29.B16, V26.B16
+	FMOVQ 352(R26), F5
+	BLT l1750
+l1901:
+	WORD $0x4ea9d542 // fsub V2, V10, V9
+	WORD $0x4e21a92f // fcvtns V15, V9
+	FMOVQ 112(R26), F16
+	WORD $0x6ea9e611 // fcmgt V17, V16, V9
+	WORD $0x6ef11c8f // bif V15, V4, V17
+	FMOVQ 176(R26), F18
+	WORD $0x4e1201ef // tbl V15, V15, V18
+	FMOVQ 192(R26), F19
+	WORD $0x6e22fe74 // fdiv V20, V19, V2
+	FMOVQ 208(R26), F21
+	WORD $0x6eb5e696 // fcmgt V22, V20, V21
+	WORD $0x6e751e96 // bsl V22, V20, V21
+	FMOVQ 224(R26), F20
+	WORD $0x6eb6e697 // fcmgt V23, V20, V22
+	WORD $0x6e741ed7 // bsl V23, V22, V20
+	WORD $0x4e21aaf6 // fcvtns V22, V23
+	WORD $0x6eb7e617 // fcmgt V23, V16, V23
+	WORD $0x6e641ed7 // bsl V23, V22, V4
+	WORD $0x4e1202f6 // tbl V22, V23, V18
+	WORD $0x6e6f8417 // sub.8h V23, V0, V15
+	WORD $0x0e76c2fb // smull.8h V27, V23, V22
+	WORD $0x4e76c2fc // smull2.8h V28, V23, V22
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
+	WORD $0x6e6f8437 // sub.8h V23, V1, V15
+	WORD $0x0e76c2fb // smull.8h V27, V23, V22
+	WORD $0x4e76c2fd // smull2.8h V29, V23, V22
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
+	WORD $0x6e6f84d7 // sub.8h V23, V6, V15
+	WORD $0x0e76c2fb // smull.8h V27, V23, V22
+	WORD $0x4e76c2fe // smull2.8h V30, V23, V22
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b7e // uzp1.8h V30, V27, V30
+	WORD $0x6e6f8517 // sub.8h V23, V8, V15
+	WORD $0x0e76c2fb // smull.8h V27, V23, V22
+	WORD $0x4e76c2ff // smull2.8h V31, V23, V22
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
+	WORD $0x6e6f8577 // sub.8h V23, V11, V15
+	WORD $0x0e76c2fb // smull.8h V27, V23, V22
+	WORD $0x4e76c2e7 // smull2.8h V7, V23, V22
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
+	WORD $0x4e471b67 // uzp1.8h V7, V27, V7
+	WORD $0x6e6f8597 // sub.8h V23, V12, V15
+	WORD $0x0e76c2fb // smull.8h V27, V23, V22
+	WORD $0x4e76c2f3 // smull2.8h V19, V23, V22
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4e531b73 // uzp1.8h V19, V27, V19
+	WORD $0x6e6f85b7 // sub.8h V23, V13, V15
+	WORD $0x0e76c2fb // smull.8h V27, V23, V22
+	WORD $0x4e76c2f4 // smull2.8h V20, V23, V22
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541b74 // uzp1.8h V20, V27, V20
+	WORD $0x6e6f85cf // sub.8h V15, V14, V15
+	WORD $0x0e76c1f7 // smull.8h V23, V15, V22
+	WORD $0x4e76c1fb // smull2.8h V27, V15, V22
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1afb // uzp1.8h V27, V23, V27
+	WORD $0x4e63678f // smax.8h V15, V28, V3
+	WORD $0x4e656def // smin.8h V15, V15, V5
+	WORD $0x4e6367b6 // smax.8h V22, V29, V3
+	WORD $0x4e656ed6 // smin.8h V22, V22, V5
+	WORD $0x4e6367d7 // smax.8h V23, V30, V3
+	WORD $0x4e656ef7 // smin.8h V23, V23, V5
+	WORD $0x4e6367fc // smax.8h V28, V31, V3
+	WORD $0x4e656f9c // smin.8h V28, V28, V5
+	WORD $0x4e6364e7 // smax.8h V7, V7, V3
+	WORD $0x4e656ce7 // smin.8h V7, V7, V5
+	WORD $0x4e636673 // smax.8h V19, V19, V3
+	WORD $0x4e656e73 // smin.8h V19, V19, V5
+	WORD $0x4e636694 // smax.8h V20, V20, V3
+	WORD $0x4e656e94 // smin.8h V20, V20, V5
+	WORD $0x4e63677b // smax.8h V27, V27, V3
+	WORD $0x4e656f7b // smin.8h V27, V27, V5
+	WORD $0x4ea1b93d // fcvtzs V29, V9
+	WORD $0x6e641fb1 // bsl V17, V29, V4
+	WORD $0x4e120231 // tbl V17, V17, V18
+	WORD $0x4e659e31 // mul.8h V17, V17, V5
+	WORD $0x4ea1b85d // fcvtzs V29, V2
+	WORD $0x6ea2e602 // fcmgt V2, V16, V2
+	WORD $0x6e641fa2 // bsl V2, V29, V4
+	WORD $0x4e120042 // tbl V2, V2, V18
+	FMOVQ 336(R26), F29
+	WORD $0x4e7d9c42 // mul.8h V2, V2, V29
+	WORD $0x4e629def // mul.8h V15, V15, V2
+	WORD $0x4e7185ef // add.8h V15, V15, V17
+	FMOVQ 464(R26), F30
+	WORD $0x0e7ec1ff // smull.8h V31, V15, V30
+	WORD $0x4e7ec1e3 // smull2.8h V3, V15, V30
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f312463 // srshr.4s V3, V3, #15
+	WORD $0x4e431be3 // uzp1.8h V3, V31, V3
+	WORD $0x6e608463 // sub.8h V3, V3, V0
+	WORD $0x4e629ecf // mul.8h V15, V22, V2
+	WORD $0x4e7185ef // add.8h V15, V15, V17
+	WORD $0x0e7ec1f6 // smull.8h V22, V15, V30
+	WORD $0x4e7ec1ff // smull2.8h V31, V15, V30
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1adf // uzp1.8h V31, V22, V31
+	WORD $0x6e6187ef // sub.8h V15, V31, V1
+	WORD $0x4e629ef6 // mul.8h V22, V23, V2
+	WORD $0x4e7186d6 // add.8h V22, V22, V17
+	WORD $0x0e7ec2d7 // smull.8h V23, V22, V30
+	WORD $0x4e7ec2df // smull2.8h V31, V22, V30
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1aff // uzp1.8h V31, V23, V31
+	WORD $0x6e6687f6 // sub.8h V22, V31, V6
+	WORD $0x4e629f97 // mul.8h V23, V28, V2
+	WORD $0x4e7186f7 // add.8h V23, V23, V17
+	WORD $0x0e7ec2fc // smull.8h V28, V23, V30
+	WORD $0x4e7ec2ff // smull2.8h V31, V23, V30
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
+	WORD $0x6e6887f7 // sub.8h V23, V31, V8
+	WORD $0x4e629ce7 // mul.8h V7, V7, V2
+	WORD $0x4e7184e7 // add.8h V7, V7, V17
+	WORD $0x0e7ec0fc // smull.8h V28, V7, V30
+	WORD $0x4e7ec0ff // smull2.8h V31, V7, V30
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
+	WORD $0x6e6b87e7 // sub.8h V7, V31, V11
+	WORD $0x4e629e73 // mul.8h V19, V19, V2
+	WORD $0x4e718673 // add.8h V19, V19, V17
+	WORD $0x0e7ec27c // smull.8h V28, V19, V30
+	WORD $0x4e7ec27f // smull2.8h V31, V19, V30
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
+	WORD $0x6e6c87f3 // sub.8h V19, V31, V12
+	WORD $0x4e629e94 // mul.8h V20, V20, V2
+	WORD $0x4e718694 // add.8h V20, V20, V17
+	WORD $0x0e7ec29c // smull.8h V28, V20, V30
+	WORD $0x4e7ec29f // smull2.8h V31, V20, V30
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
+	WORD $0x6e6d87f4 // sub.8h V20, V31, V13
+	WORD $0x4e629f62 // mul.8h V2, V27, V2
+	WORD $0x4e718442 // add.8h V2, V2, V17
+	WORD $0x0e7ec051 // smull.8h V17, V2, V30
+	WORD $0x4e7ec05b // smull2.8h V27, V2, V30
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1a3b // uzp1.8h V27, V17, V27
+	WORD $0x6e6e8762 // sub.8h V2, V27, V14
+	WORD $0x0e63c071 // smull.8h V17, V3, V3
+	WORD $0x4e63c07b // smull2.8h V27, V3, V3
+	WORD $0x4ebbbe3b // addp.4s V27, V17, V27
+	WORD $0x0e6fc1e3 // smull.8h V3, V15, V15
+	WORD $0x4e6fc1f1 // smull2.8h V17, V15, V15
+	WORD $0x4eb1bc71 // addp.4s V17, V3, V17
+	WORD $0x4eb18763 // add.4s V3, V27, V17
+	WORD $0x0e76c2cf // smull.8h V15, V22, V22
+	WORD $0x4e76c2d1 // smull2.8h V17, V22, V22
+	WORD $0x4eb1bdf1 // addp.4s V17, V15, V17
+	WORD $0x4eb18463 // add.4s V3, V3, V17
+	WORD $0x0e77c2ef // smull.8h V15, V23, V23
+	WORD $0x4e77c2f1 // smull2.8h V17, V23, V23
+	WORD $0x4eb1bdf1 // addp.4s V17, V15, V17
+	WORD $0x4eb18463 // add.4s V3, V3, V17
+	WORD $0x0e67c0ef // smull.8h V15, V7, V7
+	WORD $0x4e67c0f1 // smull2.8h V17, V7, V7
+	WORD $0x4eb1bdf1 // addp.4s V17, V15, V17
+	WORD $0x4eb18463 // add.4s V3, V3, V17
+	WORD $0x0e73c267 // smull.8h V7, V19, V19
+	WORD $0x4e73c26f // smull2.8h V15, V19, V19
+	WORD $0x4eafbcef // addp.4s V15, V7, V15
+	WORD $0x4eaf8463 // add.4s V3, V3, V15
+	WORD $0x0e74c287 // smull.8h V7, V20, V20
+	WORD $0x4e74c28f // smull2.8h V15, V20, V20
+	WORD $0x4eafbcef // addp.4s V15, V7, V15
+	WORD $0x4eaf8463 // add.4s V3, V3, V15
+	WORD $0x0e62c047 // smull.8h V7, V2, V2
+	WORD $0x4e62c04f // smull2.8h V15, V2, V2
+	WORD $0x4eafbcef // addp.4s V15, V7, V15
+	WORD $0x4eaf8462 // add.4s V2, V3, V15
+	WORD $0x6eaae523 // fcmgt V3, V9, V10
+	FMOVQ 320(R26), F7
+	WORD $0x6ea31c47 // bit V7, V2, V3
+	FMOVQ 480(R25), F2
+	WORD $0x4ea73443 // cmgt.4s V3, V2, V7
+	FMOVQ 448(R25), F22
+	WORD $0x6ea31d36 // bit V22, V9, V3
+	FMOVQ 464(R25), F9
+	WORD $0x6ea31d49 // bit V9, V10, V3
+	WORD $0x4ea26ce2 // smin.4s V2, V7, V2
+	ADD $1, R15, R15
+	CMP R10, R15
+	VMOV V16.B16, V28.B16
+	VMOV V18.B16, V8.B16
+	VMOV V9.B16, V18.B16
+	VMOVI $0, V3.B16
+	FMOVQ 384(R26), F7
+	BLT l1596
+l2011:
+	WORD $0x4eb6d649 // fsub V9, V18, V22
+	WORD $0x4e21aaca // fcvtns V10, V22
+	WORD $0x6eb6e78b // fcmgt V11, V28, V22
+	WORD $0x6e641d4b // bsl V11, V10, V4
+	WORD $0x4e08016a // tbl V10, V11, V8
+	FMOVQ 192(R26), F11
+	WORD $0x6e29fd69 // fdiv V9, V11, V9
+	FMOVQ 208(R26), F12
+	WORD $0x6eace52d // fcmgt V13, V9, V12
+	WORD $0x6e6c1d2d // bsl V13, V9, V12
+	FMOVQ 224(R26), F9
+	WORD $0x6eade52e // fcmgt V14, V9, V13
+	WORD $0x6e691dae // bsl V14, V13, V9
+	WORD $0x4e21a9cd // fcvtns V13, V14
+	WORD $0x6eaee78e // fcmgt V14, V28, V14
+	WORD $0x6e641dae // bsl V14, V13, V4
+	WORD $0x4e0801cd // tbl V13, V14, V8
+	WORD $0x6e6a840e // sub.8h V14, V0, V10
+	WORD $0x0e6dc1cf // smull.8h V15, V14, V13
+	WORD $0x4e6dc1d0 // smull2.8h V16, V14, V13
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4e5019f0 // uzp1.8h V16, V15, V16
+	WORD $0x6e6a842e // sub.8h V14, V1, V10
+	WORD $0x0e6dc1cf // smull.8h V15, V14, V13
+	WORD $0x4e6dc1d1 // smull2.8h V17, V14, V13
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4e5119f1 // uzp1.8h V17, V15, V17
+	WORD $0x6e6a84ce // sub.8h V14, V6, V10
+	WORD $0x0e6dc1cf // smull.8h V15, V14, V13
+	WORD $0x4e6dc1d3 // smull2.8h V19, V14, V13
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4e5319f3 // uzp1.8h V19, V15, V19
+	FMOVQ 192(R25), F14
+	WORD $0x6e6a85cf // sub.8h V15, V14, V10
+	WORD $0x0e6dc1f4 // smull.8h V20, V15, V13
+	WORD $0x4e6dc1f5 // smull2.8h V21, V15, V13
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e551a95 // uzp1.8h V21, V20, V21
+	FMOVQ 224(R25), F15
+	WORD $0x6e6a85f4 // sub.8h V20, V15, V10
+	WORD $0x0e6dc297 // smull.8h V23, V20, V13
+	WORD $0x4e6dc29b // smull2.8h V27, V20, V13
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1afb // uzp1.8h V27, V23, V27
+	FMOVQ 256(R25), F20
+	WORD $0x6e6a8697 // sub.8h V23, V20, V10
+	WORD $0x0e6dc2fd // smull.8h V29, V23, V13
+	WORD $0x4e6dc2fe // smull2.8h V30, V23, V13
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	FMOVQ 288(R25), F23
+	WORD $0x6e6a86fd // sub.8h V29, V23, V10
+	WORD $0x0e6dc3bf // smull.8h V31, V29, V13
+	WORD $0x4e6dc3ab // smull2.8h V11, V29, V13
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f31256b // srshr.4s V11, V11, #15
+	WORD $0x4e4b1beb // uzp1.8h V11, V31, V11
+	FMOVQ 320(R25), F29
+	WORD $0x6e6a87aa // sub.8h V10, V29, V10
+	WORD $0x0e6dc15f // smull.8h V31, V10, V13
+	WORD $0x4e6dc158 // smull2.8h V24, V10, V13
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581bf8 // uzp1.8h V24, V31, V24
+	WORD $0x4e63660a // smax.8h V10, V16, V3
+	WORD $0x4e656d4a // smin.8h V10, V10, V5
+	WORD $0x4e63662d // smax.8h V13, V17, V3
+	WORD $0x4e656dad // smin.8h V13, V13, V5
+	WORD $0x4e636670 // smax.8h V16, V19, V3
+	WORD $0x4e656e10 // smin.8h V16, V16, V5
+	WORD $0x4e6366b1 // smax.8h V17, V21, V3
+	WORD $0x4e656e31 // smin.8h V17, V17, V5
+	WORD $0x4e636773 // smax.8h V19, V27, V3
+	WORD $0x4e656e73 // smin.8h V19, V19, V5
+	WORD $0x4e6367d5 // smax.8h V21, V30, V3
+	WORD $0x4e656eb5 // smin.8h V21, V21, V5
+	WORD $0x4e63656b // smax.8h V11, V11, V3
+	WORD $0x4e656d6b // smin.8h V11, V11, V5
+	WORD $0x4e636718 // smax.8h V24, V24, V3
+	WORD $0x4e656f18 // smin.8h V24, V24, V5
+	FMOVQ 48(R26), F27
+	WORD $0x4e3b1d4a // and V10, V10, V27
+	FMOVQ 32(R26), F30
+	WORD $0x4e0a03ca // tbl V10, V30, V10
+	WORD $0x4e3b1dad // and V13, V13, V27
+	WORD $0x4e0d03cd // tbl V13, V30, V13
+	WORD $0x4e3b1e10 // and V16, V16, V27
+	WORD $0x4e1003d0 // tbl V16, V30, V16
+	WORD $0x4e3b1e31 // and V17, V17, V27
+	WORD $0x4e1103d1 // tbl V17, V30, V17
+	WORD $0x4e3b1e73 // and V19, V19, V27
+	WORD $0x4e1303d3 // tbl V19, V30, V19
+	WORD $0x4e3b1eb5 // and V21, V21, V27
+	WORD $0x4e1503d5 // tbl V21, V30, V21
+	WORD $0x4e3b1d6b // and V11, V11, V27
+	WORD $0x4e0b03cb // tbl V11, V30, V11
+	WORD $0x4e3b1f18 // and V24, V24, V27
+	WORD $0x4e1803d8 // tbl V24, V30, V24
+	WORD $0x4f1355ad // shl.8h V13, V13, #3
+	WORD $0x4f165610 // shl.8h V16, V16, #6
+	WORD $0x4f195631 // shl.8h V17, V17, #9
+	WORD $0x4ead1d4a // orr V10, V10, V13
+	WORD $0x4eb11e0d // orr V13, V16, V17
+	WORD $0x4ead1d4a // orr V10, V10, V13
+	WORD $0x4f1356ad // shl.8h V13, V21, #3
+	WORD $0x4f16556b // shl.8h V11, V11, #6
+	WORD $0x4f195710 // shl.8h V16, V24, #9
+	WORD $0x4ead1e6d // orr V13, V19, V13
+	WORD $0x4eb01d6b // orr V11, V11, V16
+	WORD $0x4eab1dab // orr V11, V13, V11
+	WORD $0x4f30556d // shl.4s V13, V11, #16
+	FMOVQ 64(R26), F16
+	WORD $0x6e6d1d50 // bsl V16, V10, V13
+	WORD $0x6f30054a // ushr.4s V10, V10, #16
+	FMOVQ 64(R26), F13
+	WORD $0x6e6b1d4d // bsl V13, V10, V11
+	FMOVQ 240(R26), F10
+	WORD $0x0e6ac20b // smull.8h V11, V16, V10
+	WORD $0x4e6ac211 // smull2.8h V17, V16, V10
+	WORD $0x4eb1bd71 // addp.4s V17, V11, V17
+	WORD $0x0e6ac1ab // smull.8h V11, V13, V10
+	WORD $0x4e6ac1b0 // smull2.8h V16, V13, V10
+	WORD $0x4eb0bd70 // addp.4s V16, V11, V16
+	FMOVQ 256(R26), F11
+	WORD $0x4e2bce56 // fmla V22, V18, V11
+	WORD $0x4ea1bacd // fcvtzs V13, V22
+	WORD $0x6eb6e792 // fcmgt V18, V28, V22
+	WORD $0x6e641db2 // bsl V18, V13, V4
+	FMOVQ 64(R25), F13
+	WORD $0x6e2d1e52 // eor V18, V18, V13
+	WORD $0x4f305633 // shl.4s V19, V17, #16
+	WORD $0x4eb31e52 // orr V18, V18, V19
+	WORD $0x6f300631 // ushr.4s V17, V17, #16
+	WORD $0x4f285610 // shl.4s V16, V16, #8
+	WORD $0x4eb01e30 // orr V16, V17, V16
+	FMOVQ 416(R25), F17
+	WORD $0x4ea23633 // cmgt.4s V19, V17, V2
+	FMOVQ 384(R25), F21
+	WORD $0x6eb31e55 // bit V21, V18, V19
+	FMOVQ 400(R25), F18
+	WORD $0x6eb31e12 // bit V18, V16, V19
+	WORD $0x4eb16c42 // smin.4s V2, V2, V17
+	FMOVQ 384(R25), F16
+	FMOVQ 336(R25), F19
+	WORD $0x6e701eb3 // bsl V19, V21, V16
+	FMOVQ 400(R25), F16
+	FMOVQ 336(R25), F21
+	WORD $0x6e701e55 // bsl V21, V18, V16
+	FMOVQ 336(R25), F16
+	WORD $0x6e711c50 // bsl V16, V2, V17
+	VMOV V30.B16, V17.B16
+	VMOV V20.B16, V12.B16
+	VMOV V16.B16, V20.B16
+	VMOV V13.B16, V9.B16
+	VMOV V11.B16, V8.B16
+	VMOV V15.B16, V11.B16
+	VMOV V29.B16, V15.B16
+	VMOV V21.B16, V7.B16
+	VMOV V27.B16, V5.B16
+	VMOV V10.B16, V3.B16
+	VMOV V14.B16, V10.B16
+	VMOV V23.B16, V14.B16
+	VMOV V19.B16, V2.B16
+	FMOVQ 176(R25), F4
+	FMOVQ 208(R25), F13
+	FMOVQ 304(R25), F16
+	FMOVQ 336(R25), F19
+	FMOVQ 160(R26), F24
+l2109:
+	FMOVQ 480(R26), F18
+	WORD $0x6e32de10 // fmul V16, V16, V18
+	WORD $0x4eb9d484 // fsub V4, V4, V25
+	WORD $0x4eadd74d // fsub V13, V26, V13
+	WORD $0x6ea4e5b5 // fcmgt V21, V13, V4
+	WORD $0x6e6d1c95 // bsl V21, V4, V13
+	WORD $0x6eb5e604 // fcmgt V4, V16, V21
+	FMOVQ 96(R25), F13
+	WORD $0x4ead1c84 // orr V4, V4, V13
+	WORD $0x4e241e64 // and V4, V19, V4
+	FMOVQ F4, 176(R25)
+	FMOVQ F7, 240(R25)
+	FMOVQ F2, 208(R25)
+	FMOVQ F20, 272(R25)
+	WORD $0x6ea4a493 // umaxp.4s V19, V4, V4
+	VMOV V19.D[0], R27
+	TST R27, R27
+	BEQ l2862
+	FMOVQ 496(R26), F2
+	WORD $0x6e22de07 // fmul V7, V16, V2
+	WORD $0x4e21a8f0 // fcvtns V16, V7
+	WORD $0x6ea7e787 // fcmgt V7, V28, V7
+	FMOVQ 96(R26), F19
+	WORD $0x6ea71e13 // bit V19, V16, V7
+	FMOVQ 176(R26), F7
+	WORD $0x4e070270 // tbl V16, V19, V7
+	FMOVQ 112(R25), F19
+	WORD $0x6e738414 // sub.8h V20, V0, V19
+	FMOVQ 80(R26), F21
+	WORD $0x6e6086b6 // sub.8h V22, V21, V0
+	WORD $0x4e766e94 // smin.8h V20, V20, V22
+	FMOVQ F20, 304(R25)
+	WORD $0x6e748616 // sub.8h V22, V16, V20
+	WORD $0x4f1106d6 // sshr.8h V22, V22, #15
+	FMOVQ F22, 336(R25)
+	WORD $0x6e738437 // sub.8h V23, V1, V19
+	WORD $0x6e6186bb // sub.8h V27, V21, V1
+	WORD $0x4e7b6ef7 // smin.8h V23, V23, V27
+	FMOVQ F23, 384(R25)
+	WORD $0x6e77861b // sub.8h V27, V16, V23
+	WORD $0x4f11077b // sshr.8h V27, V27, #15
+	FMOVQ F27, 400(R25)
+	WORD $0x6e7384dd // sub.8h V29, V6, V19
+	WORD $0x6e6686be // sub.8h V30, V21, V6
+	WORD $0x4e7e6fbd // smin.8h V29, V29, V30
+	FMOVQ F29, 416(R25)
+	WORD $0x6e7d861e // sub.8h V30, V16, V29
+	WORD $0x4f1107de // sshr.8h V30, V30, #15
+	FMOVQ F30, 432(R25)
+	WORD $0x6e73855f // sub.8h V31, V10, V19
+	WORD $0x6e6a86a2 // sub.8h V2, V21, V10
+	WORD $0x4e626fe2 // smin.8h V2, V31, V2
+	FMOVQ F2, 448(R25)
+	WORD $0x6e62861f // sub.8h V31, V16, V2
+	WORD $0x4f1107ff // sshr.8h V31, V31, #15
+	FMOVQ F31, 464(R25)
+	WORD $0x6e738571 // sub.8h V17, V11, V19
+	WORD $0x6e6b86b2 // sub.8h V18, V21, V11
+	WORD $0x4e726e31 // smin.8h V17, V17, V18
+	FMOVQ F17, 480(R25)
+	WORD $0x6e718612 // sub.8h V18, V16, V17
+	WORD $0x4f110652 // sshr.8h V18, V18, #15
+	FMOVQ F18, 496(R25)
+	WORD $0x6e738598 // sub.8h V24, V12, V19
+	WORD $0x6e6c86a8 // sub.8h V8, V21, V12
+	WORD $0x4e686f08 // smin.8h V8, V24, V8
+	FMOVQ F8, 512(R25)
+	WORD $0x6e688618 // sub.8h V24, V16, V8
+	WORD $0x4f110718 // sshr.8h V24, V24, #15
+	FMOVQ F24, 528(R25)
+	WORD $0x6e7385c3 // sub.8h V3, V14, V19
+	WORD $0x6e6e86a5 // sub.8h V5, V21, V14
+	WORD $0x4e656c63 // smin.8h V3, V3, V5
+	FMOVQ F3, 544(R25)
+	WORD $0x6e638605 // sub.8h V5, V16, V3
+	WORD $0x4f1104a5 // sshr.8h V5, V5, #15
+	FMOVQ F5, 560(R25)
+	WORD $0x6e7385ed // sub.8h V13, V15, V19
+	WORD $0x6e6f86b3 // sub.8h V19, V21, V15
+	WORD $0x4e736dad // smin.8h V13, V13, V19
+	FMOVQ F13, 576(R25)
+	WORD $0x6e6d8610 // sub.8h V16, V16, V13
+	WORD $0x4f110610 // sshr.8h V16, V16, #15
+	FMOVQ F16, 592(R25)
+	FMOVQ 512(R26), F19
+	WORD $0x6eb61c13 // bit V19, V0, V22
+	FMOVQ 512(R26), F21
+	WORD $0x6ebb1c35 // bit V21, V1, V27
+	FMOVQ 512(R26), F4
+	WORD $0x6ebe1cc4 // bit V4, V6, V30
+	FMOVQ 512(R26), F9
+	WORD $0x6ebf1d49 // bit V9, V10, V31
+	FMOVQ 512(R26), F13
+	WORD $0x6eb21d6d // bit V13, V11, V18
+	FMOVQ 512(R26), F3
+	WORD $0x6eb81d83 // bit V3, V12, V24
+	FMOVQ 512(R26), F8
+	WORD $0x6ea51dc8 // bit V8, V14, V5
+	FMOVQ 512(R26), F17
+	WORD $0x6eb01df1 // bit V17, V15, V16
+	WORD $0x4e756e73 // smin.8h V19, V19, V21
+	WORD $0x4e696c84 // smin.8h V4, V4, V9
+	WORD $0x4e646e64 // smin.8h V4, V19, V4
+	WORD $0x4e636da3 // smin.8h V3, V13, V3
+	WORD $0x4e716d08 // smin.8h V8, V8, V17
+	WORD $0x4e686c63 // smin.8h V3, V3, V8
+	WORD $0x4e636c83 // smin.8h V3, V4, V3
+	FMOVQ 128(R26), F4
+	WORD $0x4e040068 // tbl V8, V3, V4
+	WORD $0x4e686c63 // smin.8h V3, V3, V8
+	WORD $0x4f300463 // sshr.4s V3, V3, #16
+	WORD $0x4e21d863 // scvtf V3, V3
+	FMOVQ 528(R26), F8
+	WORD $0x6eb61c08 // bit V8, V0, V22
+	FMOVQ 528(R26), F9
+	WORD $0x6ebb1c29 // bit V9, V1, V27
+	FMOVQ 528(R26), F13
+	WORD $0x6ebe1ccd // bit V13, V6, V30
+	FMOVQ 528(R26), F17
+	WORD $0x6ebf1d51 // bit V17, V10, V31
+	FMOVQ 528(R26), F19
+	WORD $0x6eb21d73 // bit V19, V11, V18
+	FMOVQ 528(R26), F21
+	WORD $0x6eb81d95 // bit V21, V12, V24
+	FMOVQ 528(R26), F2
+	WORD $0x6ea51dc2 // bit V2, V14, V5
+	FMOVQ 528(R26), F29
+	WORD $0x6eb01dfd // bit V29, V15, V16
+	WORD $0x4e696508 // smax.8h V8, V8, V9
+	WORD $0x4e7165a9 // smax.8h V9, V13, V17
+	WORD $0x4e696508 // smax.8h V8, V8, V9
+	WORD $0x4e756669 // smax.8h V9, V19, V21
+	WORD $0x4e7d6442 // smax.8h V2, V2, V29
+	WORD $0x4e626522 // smax.8h V2, V9, V2
+	WORD $0x4e626502 // smax.8h V2, V8, V2
+	WORD $0x4e040048 // tbl V8, V2, V4
+	WORD $0x4e686442 // smax.8h V2, V2, V8
+	WORD $0x4f300442 // sshr.4s V2, V2, #16
+	WORD $0x4e21d842 // scvtf V2, V2
+	FMOVQ 544(R26), F8
+	WORD $0x6ea3e509 // fcmgt V9, V8, V3
+	WORD $0x6e681c69 // bsl V9, V3, V8
+	FMOVQ F9, 608(R25)
+	FMOVQ 560(R26), F3
+	WORD $0x4e23d52d // fadd V13, V9, V3
+	WORD $0x6eade451 // fcmgt V17, V2, V13
+	WORD $0x6e6d1c51 // bsl V17, V2, V13
+	WORD $0x4ea9d622 // fsub V2, V17, V9
+	FMOVQ F2, 624(R25)
+	WORD $0x4e7b86cd // add.8h V13, V22, V27
+	WORD $0x4e7f87d3 // add.8h V19, V30, V31
+	WORD $0x4e7385ad // add.8h V13, V13, V19
+	WORD $0x4e788653 // add.8h V19, V18, V24
+	WORD $0x4e7084b5 // add.8h V21, V5, V16
+	WORD $0x4e758673 // add.8h V19, V19, V21
+	WORD $0x4e7385ad // add.8h V13, V13, V19
+	FMOVQ 336(R26), F19
+	WORD $0x0e73c1b5 // smull.8h V21, V13, V19
+	WORD $0x4e73c1bd // smull2.8h V29, V13, V19
+	WORD $0x4ebdbebd // addp.4s V29, V21, V29
+	WORD $0x4e21dbad // scvtf V13, V29
+	FMOVQ 96(R26), F21
+	WORD $0x6e351dad // eor V13, V13, V21
+	FMOVQ F13, 640(R25)
+	WORD $0x4e361c1d // and V29, V0, V22
+	WORD $0x4e3b1c24 // and V4, V1, V27
+	WORD $0x4e3e1cc8 // and V8, V6, V30
+	WORD $0x4e3f1d57 // and V23, V10, V31
+	WORD $0x4e321d74 // and V20, V11, V18
+	WORD $0x4e381d83 // and V3, V12, V24
+	WORD $0x4e251dc2 // and V2, V14, V5
+	WORD $0x4e301de5 // and V5, V15, V16
+	WORD $0x4e6487a4 // add.8h V4, V29, V4
+	WORD $0x4e778508 // add.8h V8, V8, V23
+	WORD $0x4e688484 // add.8h V4, V4, V8
+	WORD $0x4e638683 // add.8h V3, V20, V3
+	WORD $0x4e658442 // add.8h V2, V2, V5
+	WORD $0x4e628462 // add.8h V2, V3, V2
+	WORD $0x4e628482 // add.8h V2, V4, V2
+	WORD $0x0e73c043 // smull.8h V3, V2, V19
+	WORD $0x4e73c044 // smull2.8h V4, V2, V19
+	WORD $0x4ea4bc64 // addp.4s V4, V3, V4
+	WORD $0x4e21d882 // scvtf V2, V4
+	FMOVQ F2, 656(R25)
+	FMOVQ 576(R26), F3
+	WORD $0x6e23dda4 // fmul V4, V13, V3
+	FMOVQ F4, 672(R25)
+	CMP $0, R7
+	FMOVQ 320(R26), F2
+	MOVD R1, R15
+	VMOVI $0, V3.B16
+	FMOVQ 592(R26), F4
+	FMOVQ 560(R26), F5
+	FMOVQ 384(R26), F8
+	BLE l2683
+l2236:
+	FMOVQ F9, 688(R25)
+	FMOVQ F17, 704(R25)
+	FMOVQ F2, 720(R25)
+	MOVD $40, R16
+	MUL R15, R16
+	ADD R16, R11, R16
+	MOVW 12(R16), R17
+	CMP $0, R17
+	VMOV V9.B16, V10.B16
+	VMOV V17.B16, V11.B16
+	BEQ l2261
+	FMOVS 16(R16), F10
+	VDUP V10.S[0], V10.S4
+	WORD $0x4e21d94a // scvtf V10, V10
+	WORD $0x4e2ad52a // fadd V10, V9, V10
+	WORD $0x6ea3e54b // fcmgt V11, V10, V3
+	WORD $0x4e2b1d4a // and V10, V10, V11
+	WORD $0x6eaae74b // fcmgt V11, V26, V10
+	WORD $0x6e7a1d4b // bsl V11, V10, V26
+	WORD $0x4e21896a // frintn V10, V11
+	WORD $0x6eb9e54b // fcmgt V11, V10, V25
+	WORD $0x6eeb1f2a // bif V10, V25, V11
+	FMOVS 28(R16), F11
+	VDUP V11.S[0], V11.S4
+	WORD $0x4e21d96b // scvtf V11, V11
+	WORD $0x4e2bd62b // fadd V11, V17, V11
+	WORD $0x6ea3e56c // fcmgt V12, V11, V3
+	WORD $0x4e2c1d6b // and V11, V11, V12
+	WORD $0x6eabe74c // fcmgt V12, V26, V11
+	WORD $0x6e7a1d6c // bsl V12, V11, V26
+	WORD $0x4e21898b // frintn V11, V12
+	WORD $0x6eb9e56c // fcmgt V12, V11, V25
+	WORD $0x6eec1f2b // bif V11, V25, V12
+l2261:
+	MOVW 8(R16), R17
+	CMP $0, R17
+	BEQ l2396
+	WORD $0x4ea9d62a // fsub V10, V17, V9
+	WORD $0x4e21a92b // fcvtns V11, V9
+	WORD $0x6ea9e78c // fcmgt V12, V28, V9
+	WORD $0x6e751d6c // bsl V12, V11, V21
+	WORD $0x4e07018b // tbl V11, V12, V7
+	FMOVQ 608(R26), F12
+	WORD $0x6e2afd8a // fdiv V10, V12, V10
+	FMOVQ 208(R26), F13
+	WORD $0x6eade54e // fcmgt V14, V10, V13
+	WORD $0x6e6d1d4e // bsl V14, V10, V13
+	FMOVQ 224(R26), F10
+	WORD $0x6eaee54f // fcmgt V15, V10, V14
+	WORD $0x6e6a1dcf // bsl V15, V14, V10
+	WORD $0x4e21a9ee // fcvtns V14, V15
+	WORD $0x6eafe78f // fcmgt V15, V28, V15
+	WORD $0x6e751dcf // bsl V15, V14, V21
+	WORD $0x4e0701ee // tbl V14, V15, V7
+	WORD $0x6e6b840f // sub.8h V15, V0, V11
+	WORD $0x0e6ec1f0 // smull.8h V16, V15, V14
+	WORD $0x4e6ec1f2 // smull2.8h V18, V15, V14
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4e521a12 // uzp1.8h V18, V16, V18
+	WORD $0x6e6b842f // sub.8h V15, V1, V11
+	WORD $0x0e6ec1f0 // smull.8h V16, V15, V14
+	WORD $0x4e6ec1f3 // smull2.8h V19, V15, V14
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4e531a13 // uzp1.8h V19, V16, V19
+	WORD $0x6e6b84cf // sub.8h V15, V6, V11
+	WORD $0x0e6ec1f0 // smull.8h V16, V15, V14
+	WORD $0x4e6ec1f4 // smull2.8h V20, V15, V14
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541a14 // uzp1.8h V20, V16, V20
+	FMOVQ 192(R25), F15
+	WORD $0x6e6b85f0 // sub.8h V16, V15, V11
+	WORD $0x0e6ec216 // smull.8h V22, V16, V14
+	WORD $0x4e6ec217 // smull2.8h V23, V16, V14
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e571ad7 // uzp1.8h V23, V22, V23
+	FMOVQ 224(R25), F16
+	WORD $0x6e6b8616 // sub.8h V22, V16, V11
+	WORD $0x0e6ec2d8 // smull.8h V24, V22, V14
+	WORD $0x4e6ec2db // smull2.8h V27, V22, V14
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b1b // uzp1.8h V27, V24, V27
+	FMOVQ 256(R25), F22
+	WORD $0x6e6b86d8 // sub.8h V24, V22, V11
+	WORD $0x0e6ec31d // smull.8h V29, V24, V14
+	WORD $0x4e6ec31e // smull2.8h V30, V24, V14
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	FMOVQ 288(R25), F24
+	WORD $0x6e6b871d // sub.8h V29, V24, V11
+	WORD $0x0e6ec3bf // smull.8h V31, V29, V14
+	WORD $0x4e6ec3b1 // smull2.8h V17, V29, V14
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4e511bf1 // uzp1.8h V17, V31, V17
+	FMOVQ 320(R25), F29
+	WORD $0x6e6b87ab // sub.8h V11, V29, V11
+	WORD $0x0e6ec17f // smull.8h V31, V11, V14
+	WORD $0x4e6ec169 // smull2.8h V9, V11, V14
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f312529 // srshr.4s V9, V9, #15
+	WORD $0x4e491be9 // uzp1.8h V9, V31, V9
+	WORD $0x4e63664b // smax.8h V11, V18, V3
+	WORD $0x4e646d6b // smin.8h V11, V11, V4
+	WORD $0x4e63666e // smax.8h V14, V19, V3
+	WORD $0x4e646dce // smin.8h V14, V14, V4
+	WORD $0x4e636692 // smax.8h V18, V20, V3
+	WORD $0x4e646e52 // smin.8h V18, V18, V4
+	WORD $0x4e6366f3 // smax.8h V19, V23, V3
+	WORD $0x4e646e73 // smin.8h V19, V19, V4
+	WORD $0x4e636774 // smax.8h V20, V27, V3
+	WORD $0x4e646e94 // smin.8h V20, V20, V4
+	WORD $0x4e6367d7 // smax.8h V23, V30, V3
+	WORD $0x4e646ef7 // smin.8h V23, V23, V4
+	WORD $0x4e636631 // smax.8h V17, V17, V3
+	WORD $0x4e646e31 // smin.8h V17, V17, V4
+	WORD $0x4e636529 // smax.8h V9, V9, V3
+	WORD $0x4e646d29 // smin.8h V9, V9, V4
+	FMOVQ 336(R25), F27
+	WORD $0x4e3b1d6b // and V11, V11, V27
+	FMOVQ 400(R25), F30
+	WORD $0x4e3e1dce // and V14, V14, V30
+	FMOVQ 432(R25), F31
+	WORD $0x4e3f1e52 // and V18, V18, V31
+	FMOVQ 464(R25), F2
+	WORD $0x4e221e73 // and V19, V19, V2
+	FMOVQ 496(R25), F4
+	WORD $0x4e241e94 // and V20, V20, V4
+	FMOVQ 528(R25), F10
+	WORD $0x4e2a1ef7 // and V23, V23, V10
+	FMOVQ 560(R25), F13
+	WORD $0x4e2d1e31 // and V17, V17, V13
+	FMOVQ 592(R25), F12
+	WORD $0x4e2c1d29 // and V9, V9, V12
+	WORD $0x4e6e8567 // add.8h V7, V11, V14
+	WORD $0x4e73865c // add.8h V28, V18, V19
+	WORD $0x4e7c84e7 // add.8h V7, V7, V28
+	WORD $0x4e77869c // add.8h V28, V20, V23
+	WORD $0x4e69862c // add.8h V12, V17, V9
+	WORD $0x4e6c878c // add.8h V12, V28, V12
+	WORD $0x4e6c84e7 // add.8h V7, V7, V12
+	FMOVQ 336(R26), F12
+	WORD $0x0e6cc0fc // smull.8h V28, V7, V12
+	WORD $0x4e6cc0ed // smull2.8h V13, V7, V12
+	WORD $0x4eadbf8d // addp.4s V13, V28, V13
+	WORD $0x4e21d9a7 // scvtf V7, V13
+	WORD $0x0e6bc16d // smull.8h V13, V11, V11
+	WORD $0x4e6bc17c // smull2.8h V28, V11, V11
+	WORD $0x4ebcbdbc // addp.4s V28, V13, V28
+	WORD $0x0e6ec1cd // smull.8h V13, V14, V14
+	WORD $0x4e6ec1cc // smull2.8h V12, V14, V14
+	WORD $0x4eacbdac // addp.4s V12, V13, V12
+	WORD $0x4eac878c // add.4s V12, V28, V12
+	WORD $0x0e72c24d // smull.8h V13, V18, V18
+	WORD $0x4e72c25c // smull2.8h V28, V18, V18
+	WORD $0x4ebcbdbc // addp.4s V28, V13, V28
+	WORD $0x4ebc858c // add.4s V12, V12, V28
+	WORD $0x0e73c26d // smull.8h V13, V19, V19
+	WORD $0x4e73c27c // smull2.8h V28, V19, V19
+	WORD $0x4ebcbdbc // addp.4s V28, V13, V28
+	WORD $0x4ebc858c // add.4s V12, V12, V28
+	WORD $0x0e74c28d // smull.8h V13, V20, V20
+	WORD $0x4e74c29c // smull2.8h V28, V20, V20
+	WORD $0x4ebcbdbc // addp.4s V28, V13, V28
+	WORD $0x4ebc858c // add.4s V12, V12, V28
+	WORD $0x0e77c2ed // smull.8h V13, V23, V23
+	WORD $0x4e77c2fc // smull2.8h V28, V23, V23
+	WORD $0x4ebcbdbc // addp.4s V28, V13, V28
+	WORD $0x4ebc858c // add.4s V12, V12, V28
+	WORD $0x0e71c22d // smull.8h V13, V17, V17
+	WORD $0x4e71c23c // smull2.8h V28, V17, V17
+	WORD $0x4ebcbdbc // addp.4s V28, V13, V28
+	WORD $0x4ebc858c // add.4s V12, V12, V28
+	WORD $0x0e69c12d // smull.8h V13, V9, V9
+	WORD $0x4e69c13c // smull2.8h V28, V9, V9
+	WORD $0x4ebcbdbc // addp.4s V28, V13, V28
+	WORD $0x4ebc858c // add.4s V12, V12, V28
+	WORD $0x4e21d98c // scvtf V12, V12
+	WORD $0x6e351d8d // eor V13, V12, V21
+	WORD $0x4e25cced // fmla V13, V7, V5
+	WORD $0x0e60c17c // smull.8h V28, V11, V0
+	WORD $0x4e60c16a // smull2.8h V10, V11, V0
+	WORD $0x4eaabf8a // addp.4s V10, V28, V10
+	WORD $0x0e61c1cb // smull.8h V11, V14, V1
+	WORD $0x4e61c1dc // smull2.8h V28, V14, V1
+	WORD $0x4ebcbd7c // addp.4s V28, V11, V28
+	WORD $0x4ebc854a // add.4s V10, V10, V28
+	WORD $0x0e66c24b // smull.8h V11, V18, V6
+	WORD $0x4e66c24e // smull2.8h V14, V18, V6
+	WORD $0x4eaebd6e // addp.4s V14, V11, V14
+	WORD $0x4eae854a // add.4s V10, V10, V14
+	WORD $0x0e6fc26b // smull.8h V11, V19, V15
+	WORD $0x4e6fc26e // smull2.8h V14, V19, V15
+	WORD $0x4eaebd6e // addp.4s V14, V11, V14
+	WORD $0x4eae854a // add.4s V10, V10, V14
+	WORD $0x0e70c28b // smull.8h V11, V20, V16
+	WORD $0x4e70c28e // smull2.8h V14, V20, V16
+	WORD $0x4eaebd6e // addp.4s V14, V11, V14
+	WORD $0x4eae854a // add.4s V10, V10, V14
+	WORD $0x0e76c2eb // smull.8h V11, V23, V22
+	WORD $0x4e76c2ee // smull2.8h V14, V23, V22
+	WORD $0x4eaebd6e // addp.4s V14, V11, V14
+	WORD $0x4eae854a // add.4s V10, V10, V14
+	WORD $0x0e78c22b // smull.8h V11, V17, V24
+	WORD $0x4e78c22e // smull2.8h V14, V17, V24
+	WORD $0x4eaebd6e // addp.4s V14, V11, V14
+	WORD $0x4eae854a // add.4s V10, V10, V14
+	WORD $0x0e7dc12b // smull.8h V11, V9, V29
+	WORD $0x4e7dc12e // smull2.8h V14, V9, V29
+	WORD $0x4eaebd6e // addp.4s V14, V11, V14
+	WORD $0x4eae8549 // add.4s V9, V10, V14
+	WORD $0x4e21d929 // scvtf V9, V9
+	WORD $0x6e25dd29 // fmul V9, V9, V5
+	WORD $0x6e351d2a // eor V10, V9, V21
+	FMOVQ 656(R25), F11
+	FMOVQ 624(R26), F14
+	WORD $0x4e2ecd6a // fmla V10, V11, V14
+	WORD $0x6e27dce7 // fmul V7, V7, V7
+	WORD $0x6e351ce7 // eor V7, V7, V21
+	FMOVQ 640(R25), F17
+	WORD $0x4e2cce27 // fmla V7, V17, V12
+	WORD $0x6e2edce7 // fmul V7, V7, V14
+	WORD $0x4e23e4f2 // fcmeq V18, V7, V3
+	FMOVQ 416(R26), F19
+	WORD $0x4e321e72 // and V18, V19, V18
+	WORD $0x4e32d58c // fadd V12, V12, V18
+	WORD $0x4eb2d5ad // fsub V13, V13, V18
+	FMOVQ 672(R25), F18
+	WORD $0x6eb2e4f4 // fcmgt V20, V7, V18
+	WORD $0x6e721cf4 // bsl V20, V7, V18
+	WORD $0x6e351da7 // eor V7, V13, V21
+	WORD $0x6e2add8a // fmul V10, V12, V10
+	WORD $0x4e27cd2a // fmla V10, V9, V7
+	WORD $0x6e34fd0d // fdiv V13, V8, V20
+	WORD $0x6e2addaa // fmul V10, V13, V10
+	WORD $0x6ea3e54d // fcmgt V13, V10, V3
+	WORD $0x4e2d1d4a // and V10, V10, V13
+	WORD $0x6eaae74d // fcmgt V13, V26, V10
+	WORD $0x6e7a1d4d // bsl V13, V10, V26
+	WORD $0x4e2189aa // frintn V10, V13
+	WORD $0x6eb9e54d // fcmgt V13, V10, V25
+	WORD $0x6eed1f2a // bif V10, V25, V13
+	WORD $0x4e27cd49 // fmla V9, V10, V7
+	WORD $0x6e2cfd07 // fdiv V7, V8, V12
+	WORD $0x6e29dce7 // fmul V7, V7, V9
+	WORD $0x6ea3e4e9 // fcmgt V9, V7, V3
+	WORD $0x4e291ce7 // and V7, V7, V9
+	WORD $0x6ea7e749 // fcmgt V9, V26, V7
+	WORD $0x6e7a1ce9 // bsl V9, V7, V26
+	WORD $0x4e218927 // frintn V7, V9
+	WORD $0x6eb9e4e9 // fcmgt V9, V7, V25
+	WORD $0x6e791ce9 // bsl V9, V7, V25
+	VMOV V9.B16, V11.B16
+	FMOVQ 720(R25), F2
+	FMOVQ 592(R26), F4
+	FMOVQ 176(R26), F7
+	FMOVQ 688(R25), F9
+	FMOVQ 704(R25), F17
+	FMOVQ 112(R26), F28
+l2396:
+	MOVW 4(R16), R17
+	CMP $0, R17
+	FMOVQ 432(R26), F2
+	MOVD R1, R19
+	FMOVQ 192(R25), F7
+	FMOVQ 224(R25), F9
+	FMOVQ 256(R25), F12
+	FMOVQ 288(R25), F13
+	FMOVQ 320(R25), F14
+	BLE l2557
+l2398:
+	MOVW 0(R16), R20
+	ADD R19, R20, R20
+	MOVD $8, R21
+	MUL R20, R21
+	ADD R21, R12, R20
+	FMOVS 0(R20), F15
+	VDUP V15.S[0], V15.S4
+	FMOVS 4(R20), F16
+	VDUP V16.S[0], V16.S4
+	FMOVQ 624(R25), F17
+	FMOVQ 608(R25), F18
+	WORD $0x4eafce32 // fmls V18, V17, V15
+	WORD $0x6e30de2f // fmul V15, V17, V16
+	WORD $0x4e21aa50 // fcvtns V16, V18
+	FMOVQ 112(R26), F19
+	WORD $0x6eb2e672 // fcmgt V18, V19, V18
+	WORD $0x6e751e12 // bsl V18, V16, V21
+	FMOVQ 176(R26), F16
+	WORD $0x4e100252 // tbl V18, V18, V16
+	FMOVQ 608(R26), F20
+	WORD $0x6e2ffe8f // fdiv V15, V20, V15
+	FMOVQ 208(R26), F22
+	WORD $0x6eb6e5f7 // fcmgt V23, V15, V22
+	WORD $0x6e761df7 // bsl V23, V15, V22
+	FMOVQ 224(R26), F15
+	WORD $0x6eb7e5f8 // fcmgt V24, V15, V23
+	WORD $0x6e6f1ef8 // bsl V24, V23, V15
+	WORD $0x4e21ab17 // fcvtns V23, V24
+	WORD $0x6eb8e678 // fcmgt V24, V19, V24
+	WORD $0x6e751ef8 // bsl V24, V23, V21
+	WORD $0x4e100317 // tbl V23, V24, V16
+	WORD $0x6e728418 // sub.8h V24, V0, V18
+	WORD $0x0e77c31b // smull.8h V27, V24, V23
+	WORD $0x4e77c31c // smull2.8h V28, V24, V23
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
+	WORD $0x6e728438 // sub.8h V24, V1, V18
+	WORD $0x0e77c31b // smull.8h V27, V24, V23
+	WORD $0x4e77c31d // smull2.8h V29, V24, V23
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
+	WORD $0x6e7284d8 // sub.8h V24, V6, V18
+	WORD $0x0e77c31b // smull.8h V27, V24, V23
+	WORD $0x4e77c31e // smull2.8h V30, V24, V23
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b7e // uzp1.8h V30, V27, V30
+	WORD $0x6e7284f8 // sub.8h V24, V7, V18
+	WORD $0x0e77c31b // smull.8h V27, V24, V23
+	WORD $0x4e77c31f // smull2.8h V31, V24, V23
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
+	WORD $0x6e728538 // sub.8h V24, V9, V18
+	WORD $0x0e77c31b // smull.8h V27, V24, V23
+	WORD $0x4e77c30f // smull2.8h V15, V24, V23
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4e4f1b6f // uzp1.8h V15, V27, V15
+	WORD $0x6e728598 // sub.8h V24, V12, V18
+	WORD $0x0e77c31b // smull.8h V27, V24, V23
+	WORD $0x4e77c310 // smull2.8h V16, V24, V23
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4e501b70 // uzp1.8h V16, V27, V16
+	WORD $0x6e7285b8 // sub.8h V24, V13, V18
+	WORD $0x0e77c31b // smull.8h V27, V24, V23
+	WORD $0x4e77c313 // smull2.8h V19, V24, V23
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4e531b73 // uzp1.8h V19, V27, V19
+	WORD $0x6e7285d2 // sub.8h V18, V14, V18
+	WORD $0x0e77c258 // smull.8h V24, V18, V23
+	WORD $0x4e77c25b // smull2.8h V27, V18, V23
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b1b // uzp1.8h V27, V24, V27
+	WORD $0x4e636792 // smax.8h V18, V28, V3
+	WORD $0x4e646e52 // smin.8h V18, V18, V4
+	WORD $0x4e6367b7 // smax.8h V23, V29, V3
+	WORD $0x4e646ef7 // smin.8h V23, V23, V4
+	WORD $0x4e6367d8 // smax.8h V24, V30, V3
+	WORD $0x4e646f18 // smin.8h V24, V24, V4
+	WORD $0x4e6367fc // smax.8h V28, V31, V3
+	WORD $0x4e646f9c // smin.8h V28, V28, V4
+	WORD $0x4e6365ef // smax.8h V15, V15, V3
+	WORD $0x4e646def // smin.8h V15, V15, V4
+	WORD $0x4e636610 // smax.8h V16, V16, V3
+	WORD $0x4e646e10 // smin.8h V16, V16, V4
+	WORD $0x4e636673 // smax.8h V19, V19, V3
+	WORD $0x4e646e73 // smin.8h V19, V19, V4
+	WORD $0x4e63677b // smax.8h V27, V27, V3
+	WORD $0x4e646f7b // smin.8h V27, V27, V4
+	FMOVQ 336(R25), F29
+	WORD $0x4e3d1e52 // and V18, V18, V29
+	FMOVQ 400(R25), F30
+	WORD $0x4e3e1ef7 // and V23, V23, V30
+	FMOVQ 432(R25), F31
+	WORD $0x4e3f1f18 // and V24, V24, V31
+	FMOVQ 464(R25), F4
+	WORD $0x4e241f9c // and V28, V28, V4
+	FMOVQ 496(R25), F20
+	WORD $0x4e341def // and V15, V15, V20
+	FMOVQ 528(R25), F22
+	WORD $0x4e361e10 // and V16, V16, V22
+	FMOVQ 560(R25), F26
+	WORD $0x4e3a1e73 // and V19, V19, V26
+	FMOVQ 592(R25), F8
+	WORD $0x4e281f7b // and V27, V27, V8
+	WORD $0x4e778643 // add.8h V3, V18, V23
+	WORD $0x4e7c8704 // add.8h V4, V24, V28
+	WORD $0x4e648463 // add.8h V3, V3, V4
+	WORD $0x4e7085e4 // add.8h V4, V15, V16
+	WORD $0x4e7b8668 // add.8h V8, V19, V27
+	WORD $0x4e688484 // add.8h V4, V4, V8
+	WORD $0x4e648463 // add.8h V3, V3, V4
+	FMOVQ 336(R26), F4
+	WORD $0x0e64c068 // smull.8h V8, V3, V4
+	WORD $0x4e64c071 // smull2.8h V17, V3, V4
+	WORD $0x4eb1bd11 // addp.4s V17, V8, V17
+	WORD $0x4e21da23 // scvtf V3, V17
+	WORD $0x0e72c248 // smull.8h V8, V18, V18
+	WORD $0x4e72c251 // smull2.8h V17, V18, V18
+	WORD $0x4eb1bd11 // addp.4s V17, V8, V17
+	WORD $0x0e77c2e8 // smull.8h V8, V23, V23
+	WORD $0x4e77c2e4 // smull2.8h V4, V23, V23
+	WORD $0x4ea4bd04 // addp.4s V4, V8, V4
+	WORD $0x4ea48624 // add.4s V4, V17, V4
+	WORD $0x0e78c308 // smull.8h V8, V24, V24
+	WORD $0x4e78c311 // smull2.8h V17, V24, V24
+	WORD $0x4eb1bd11 // addp.4s V17, V8, V17
+	WORD $0x4eb18484 // add.4s V4, V4, V17
+	WORD $0x0e7cc388 // smull.8h V8, V28, V28
+	WORD $0x4e7cc391 // smull2.8h V17, V28, V28
+	WORD $0x4eb1bd11 // addp.4s V17, V8, V17
+	WORD $0x4eb18484 // add.4s V4, V4, V17
+	WORD $0x0e6fc1e8 // smull.8h V8, V15, V15
+	WORD $0x4e6fc1f1 // smull2.8h V17, V15, V15
+	WORD $0x4eb1bd11 // addp.4s V17, V8, V17
+	WORD $0x4eb18484 // add.4s V4, V4, V17
+	WORD $0x0e70c208 // smull.8h V8, V16, V16
+	WORD $0x4e70c211 // smull2.8h V17, V16, V16
+	WORD $0x4eb1bd11 // addp.4s V17, V8, V17
+	WORD $0x4eb18484 // add.4s V4, V4, V17
+	WORD $0x0e73c268 // smull.8h V8, V19, V19
+	WORD $0x4e73c271 // smull2.8h V17, V19, V19
+	WORD $0x4eb1bd11 // addp.4s V17, V8, V17
+	WORD $0x4eb18484 // add.4s V4, V4, V17
+	WORD $0x0e7bc368 // smull.8h V8, V27, V27
+	WORD $0x4e7bc371 // smull2.8h V17, V27, V27
+	WORD $0x4eb1bd11 // addp.4s V17, V8, V17
+	WORD $0x4eb18484 // add.4s V4, V4, V17
+	WORD $0x4e21d884 // scvtf V4, V4
+	WORD $0x6e351c88 // eor V8, V4, V21
+	WORD $0x4e25cc68 // fmla V8, V3, V5
+	WORD $0x6e351c71 // eor V17, V3, V21
+	FMOVQ 640(R25), F20
+	WORD $0x4e25ce91 // fmla V17, V20, V5
+	WORD $0x6e351d16 // eor V22, V8, V21
+	WORD $0x4e25ce36 // fmla V22, V17, V5
+	WORD $0x0e60c251 // smull.8h V17, V18, V0
+	WORD $0x4e60c25a // smull2.8h V26, V18, V0
+	WORD $0x4ebabe3a // addp.4s V26, V17, V26
+	WORD $0x0e61c2f1 // smull.8h V17, V23, V1
+	WORD $0x4e61c2f2 // smull2.8h V18, V23, V1
+	WORD $0x4eb2be32 // addp.4s V18, V17, V18
+	WORD $0x4eb28751 // add.4s V17, V26, V18
+	WORD $0x0e66c312 // smull.8h V18, V24, V6
+	WORD $0x4e66c317 // smull2.8h V23, V24, V6
+	WORD $0x4eb7be57 // addp.4s V23, V18, V23
+	WORD $0x4eb78631 // add.4s V17, V17, V23
+	WORD $0x0e67c392 // smull.8h V18, V28, V7
+	WORD $0x4e67c397 // smull2.8h V23, V28, V7
+	WORD $0x4eb7be57 // addp.4s V23, V18, V23
+	WORD $0x4eb78631 // add.4s V17, V17, V23
+	WORD $0x0e69c1f2 // smull.8h V18, V15, V9
+	WORD $0x4e69c1f7 // smull2.8h V23, V15, V9
+	WORD $0x4eb7be57 // addp.4s V23, V18, V23
+	WORD $0x4eb7862f // add.4s V15, V17, V23
+	WORD $0x0e6cc211 // smull.8h V17, V16, V12
+	WORD $0x4e6cc212 // smull2.8h V18, V16, V12
+	WORD $0x4eb2be32 // addp.4s V18, V17, V18
+	WORD $0x4eb285ef // add.4s V15, V15, V18
+	WORD $0x0e6dc270 // smull.8h V16, V19, V13
+	WORD $0x4e6dc271 // smull2.8h V17, V19, V13
+	WORD $0x4eb1be11 // addp.4s V17, V16, V17
+	WORD $0x4eb185ef // add.4s V15, V15, V17
+	WORD $0x0e6ec370 // smull.8h V16, V27, V14
+	WORD $0x4e6ec371 // smull2.8h V17, V27, V14
+	WORD $0x4eb1be11 // addp.4s V17, V16, V17
+	WORD $0x4eb185ef // add.4s V15, V15, V17
+	WORD $0x4e21d9ef // scvtf V15, V15
+	WORD $0x6e25ddef // fmul V15, V15, V5
+	WORD $0x6e351df0 // eor V16, V15, V21
+	FMOVQ 656(R25), F17
+	FMOVQ 624(R26), F18
+	WORD $0x4e32ce30 // fmla V16, V17, V18
+	WORD $0x6e23dc63 // fmul V3, V3, V3
+	WORD $0x6e351c63 // eor V3, V3, V21
+	WORD $0x4e24ce83 // fmla V3, V20, V4
+	WORD $0x6e32dc63 // fmul V3, V3, V18
+	VMOVI $0, V19.B16
+	WORD $0x4e33e477 // fcmeq V23, V3, V19
+	FMOVQ 416(R26), F24
+	WORD $0x4e371f17 // and V23, V24, V23
+	WORD $0x4e37d6d6 // fadd V22, V22, V23
+	WORD $0x4e37d484 // fadd V4, V4, V23
+	WORD $0x4eb7d508 // fsub V8, V8, V23
+	FMOVQ 672(R25), F23
+	WORD $0x6eb7e47a // fcmgt V26, V3, V23
+	WORD $0x6e771c7a // bsl V26, V3, V23
+	WORD $0x6e351d03 // eor V3, V8, V21
+	WORD $0x6e30dc9b // fmul V27, V4, V16
+	WORD $0x4e23cdfb // fmla V27, V15, V3
+	FMOVQ 384(R26), F28
+	WORD $0x6e3aff9a // fdiv V26, V28, V26
+	WORD $0x6e3bdf5a // fmul V26, V26, V27
+	WORD $0x6eb3e75b // fcmgt V27, V26, V19
+	WORD $0x4e3b1f5a // and V26, V26, V27
+	FMOVQ 368(R26), F27
+	WORD $0x6ebae765 // fcmgt V5, V27, V26
+	WORD $0x6e7b1f45 // bsl V5, V26, V27
+	WORD $0x4e2188a5 // frintn V5, V5
+	WORD $0x6eb9e4ba // fcmgt V26, V5, V25
+	WORD $0x6e791cba // bsl V26, V5, V25
+	VMOV V15.B16, V5.B16
+	WORD $0x4e23cf45 // fmla V5, V26, V3
+	WORD $0x6e24ff83 // fdiv V3, V28, V4
+	WORD $0x6e25dc63 // fmul V3, V3, V5
+	WORD $0x6eb3e465 // fcmgt V5, V3, V19
+	WORD $0x4e251c63 // and V3, V3, V5
+	WORD $0x6ea3e765 // fcmgt V5, V27, V3
+	WORD $0x6e7b1c65 // bsl V5, V3, V27
+	WORD $0x4e2188a3 // frintn V3, V5
+	WORD $0x6eb9e465 // fcmgt V5, V3, V25
+	WORD $0x6e791c65 // bsl V5, V3, V25
+	WORD $0x6e351e03 // eor V3, V16, V21
+	WORD $0x4e28cca3 // fmla V3, V5, V8
+	FMOVQ 448(R26), F8
+	WORD $0x6e28dc63 // fmul V3, V3, V8
+	WORD $0x4e36cf43 // fmla V3, V26, V22
+	WORD $0x6e24dca4 // fmul V4, V5, V4
+	WORD $0x4ea8cde4 // fmls V4, V15, V8
+	WORD $0x6e24dca4 // fmul V4, V5, V4
+	WORD $0x4e23cf44 // fmla V4, V26, V3
+	VMOVI $0, V3.B16
+	WORD $0x4e3ccc83 // fmla V3, V4, V28
+	WORD $0x6ea3e444 // fcmgt V4, V2, V3
+	WORD $0x6ea41f4a // bit V10, V26, V4
+	WORD $0x6ea41cab // bit V11, V5, V4
+	WORD $0x6ea41c62 // bit V2, V3, V4
+	ADD $1, R19, R19
+	CMP R17, R19
+	VMOV V27.B16, V26.B16
+	VMOV V28.B16, V8.B16
+	VMOVI $0, V3.B16
+	FMOVQ 592(R26), F4
+	FMOVQ 560(R26), F5
+	BLT l2398
+l2557:
+	WORD $0x4eaad562 // fsub V2, V11, V10
+	WORD $0x4e21a94f // fcvtns V15, V10
+	FMOVQ 112(R26), F16
+	WORD $0x6eaae611 // fcmgt V17, V16, V10
+	WORD $0x6ef11eaf // bif V15, V21, V17
+	FMOVQ 176(R26), F18
+	WORD $0x4e1201ef // tbl V15, V15, V18
+	FMOVQ 608(R26), F19
+	WORD $0x6e22fe74 // fdiv V20, V19, V2
+	FMOVQ 208(R26), F22
+	WORD $0x6eb6e697 // fcmgt V23, V20, V22
+	WORD $0x6e761e97 // bsl V23, V20, V22
+	FMOVQ 224(R26), F20
+	WORD $0x6eb7e698 // fcmgt V24, V20, V23
+	WORD $0x6e741ef8 // bsl V24, V23, V20
+	WORD $0x4e21ab17 // fcvtns V23, V24
+	WORD $0x6eb8e618 // fcmgt V24, V16, V24
+	WORD $0x6e751ef8 // bsl V24, V23, V21
+	WORD $0x4e120317 // tbl V23, V24, V18
+	WORD $0x6e6f8418 // sub.8h V24, V0, V15
+	WORD $0x0e77c31b // smull.8h V27, V24, V23
+	WORD $0x4e77c31c // smull2.8h V28, V24, V23
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
+	WORD $0x6e6f8438 // sub.8h V24, V1, V15
+	WORD $0x0e77c31b // smull.8h V27, V24, V23
+	WORD $0x4e77c31d // smull2.8h V29, V24, V23
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
+	WORD $0x6e6f84d8 // sub.8h V24, V6, V15
+	WORD $0x0e77c31b // smull.8h V27, V24, V23
+	WORD $0x4e77c31e // smull2.8h V30, V24, V23
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b7e // uzp1.8h V30, V27, V30
+	WORD $0x6e6f84f8 // sub.8h V24, V7, V15
+	WORD $0x0e77c31b // smull.8h V27, V24, V23
+	WORD $0x4e77c31f // smull2.8h V31, V24, V23
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
+	WORD $0x6e6f8538 // sub.8h V24, V9, V15
+	WORD $0x0e77c31b // smull.8h V27, V24, V23
+	WORD $0x4e77c305 // smull2.8h V5, V24, V23
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
+	WORD $0x4e451b65 // uzp1.8h V5, V27, V5
+	WORD $0x6e6f8598 // sub.8h V24, V12, V15
+	WORD $0x0e77c31b // smull.8h V27, V24, V23
+	WORD $0x4e77c308 // smull2.8h V8, V24, V23
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f312508 // srshr.4s V8, V8, #15
+	WORD $0x4e481b68 // uzp1.8h V8, V27, V8
+	WORD $0x6e6f85b8 // sub.8h V24, V13, V15
+	WORD $0x0e77c31b // smull.8h V27, V24, V23
+	WORD $0x4e77c313 // smull2.8h V19, V24, V23
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4e531b73 // uzp1.8h V19, V27, V19
+	WORD $0x6e6f85cf // sub.8h V15, V14, V15
+	WORD $0x0e77c1f8 // smull.8h V24, V15, V23
+	WORD $0x4e77c1fb // smull2.8h V27, V15, V23
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b1b // uzp1.8h V27, V24, V27
+	WORD $0x4e63678f // smax.8h V15, V28, V3
+	WORD $0x4e646def // smin.8h V15, V15, V4
+	WORD $0x4e6367b7 // smax.8h V23, V29, V3
+	WORD $0x4e646ef7 // smin.8h V23, V23, V4
+	WORD $0x4e6367d8 // smax.8h V24, V30, V3
+	WORD $0x4e646f18 // smin.8h V24, V24, V4
+	WORD $0x4e6367fc // smax.8h V28, V31, V3
+	WORD $0x4e646f9c // smin.8h V28, V28, V4
+	WORD $0x4e6364a5 // smax.8h V5, V5, V3
+	WORD $0x4e646ca5 // smin.8h V5, V5, V4
+	WORD $0x4e636508 // smax.8h V8, V8, V3
+	WORD $0x4e646d08 // smin.8h V8, V8, V4
+	WORD $0x4e636673 // smax.8h V19, V19, V3
+	WORD $0x4e646e73 // smin.8h V19, V19, V4
+	WORD $0x4e63677b // smax.8h V27, V27, V3
+	WORD $0x4e646f7b // smin.8h V27, V27, V4
+	WORD $0x4ea1b95d // fcvtzs V29, V10
+	WORD $0x6e751fb1 // bsl V17, V29, V21
+	WORD $0x4e120231 // tbl V17, V17, V18
+	WORD $0x4e649e31 // mul.8h V17, V17, V4
+	WORD $0x4ea1b85d // fcvtzs V29, V2
+	WORD $0x6ea2e602 // fcmgt V2, V16, V2
+	WORD $0x6e751fa2 // bsl V2, V29, V21
+	WORD $0x4e120042 // tbl V2, V2, V18
+	FMOVQ 336(R26), F29
+	WORD $0x4e7d9c42 // mul.8h V2, V2, V29
+	WORD $0x4e629def // mul.8h V15, V15, V2
+	WORD $0x4e7185ef // add.8h V15, V15, V17
+	FMOVQ 640(R26), F30
+	WORD $0x0e7ec1ff // smull.8h V31, V15, V30
+	WORD $0x4e7ec1e3 // smull2.8h V3, V15, V30
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f312463 // srshr.4s V3, V3, #15
+	WORD $0x4e431be3 // uzp1.8h V3, V31, V3
+	WORD $0x6e608463 // sub.8h V3, V3, V0
+	WORD $0x4e629eef // mul.8h V15, V23, V2
+	WORD $0x4e7185ef // add.8h V15, V15, V17
+	WORD $0x0e7ec1f7 // smull.8h V23, V15, V30
+	WORD $0x4e7ec1ff // smull2.8h V31, V15, V30
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1aff // uzp1.8h V31, V23, V31
+	WORD $0x6e6187ef // sub.8h V15, V31, V1
+	WORD $0x4e629f17 // mul.8h V23, V24, V2
+	WORD $0x4e7186f7 // add.8h V23, V23, V17
+	WORD $0x0e7ec2f8 // smull.8h V24, V23, V30
+	WORD $0x4e7ec2ff // smull2.8h V31, V23, V30
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b1f // uzp1.8h V31, V24, V31
+	WORD $0x6e6687f7 // sub.8h V23, V31, V6
+	WORD $0x4e629f98 // mul.8h V24, V28, V2
+	WORD $0x4e718718 // add.8h V24, V24, V17
+	WORD $0x0e7ec31c // smull.8h V28, V24, V30
+	WORD $0x4e7ec31f // smull2.8h V31, V24, V30
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
+	WORD $0x6e6787f8 // sub.8h V24, V31, V7
+	WORD $0x4e629ca5 // mul.8h V5, V5, V2
+	WORD $0x4e7184a5 // add.8h V5, V5, V17
+	WORD $0x0e7ec0bc // smull.8h V28, V5, V30
+	WORD $0x4e7ec0bf // smull2.8h V31, V5, V30
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
+	WORD $0x6e6987e5 // sub.8h V5, V31, V9
+	WORD $0x4e629d08 // mul.8h V8, V8, V2
+	WORD $0x4e718508 // add.8h V8, V8, V17
+	WORD $0x0e7ec11c // smull.8h V28, V8, V30
+	WORD $0x4e7ec11f // smull2.8h V31, V8, V30
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
+	WORD $0x6e6c87e8 // sub.8h V8, V31, V12
+	WORD $0x4e629e73 // mul.8h V19, V19, V2
+	WORD $0x4e718673 // add.8h V19, V19, V17
+	WORD $0x0e7ec27c // smull.8h V28, V19, V30
+	WORD $0x4e7ec27f // smull2.8h V31, V19, V30
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
+	WORD $0x6e6d87f3 // sub.8h V19, V31, V13
+	WORD $0x4e629f62 // mul.8h V2, V27, V2
+	WORD $0x4e718442 // add.8h V2, V2, V17
+	WORD $0x0e7ec051 // smull.8h V17, V2, V30
+	WORD $0x4e7ec05b // smull2.8h V27, V2, V30
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1a3b // uzp1.8h V27, V17, V27
+	WORD $0x6e6e8762 // sub.8h V2, V27, V14
+	WORD $0x4e60b863 // abs.8h V3, V3
+	FMOVQ 304(R25), F17
+	WORD $0x4e716c63 // smin.8h V3, V3, V17
+	WORD $0x4e60b9ef // abs.8h V15, V15
+	FMOVQ 384(R25), F27
+	WORD $0x4e7b6def // smin.8h V15, V15, V27
+	WORD $0x4e60baf7 // abs.8h V23, V23
+	FMOVQ 416(R25), F28
+	WORD $0x4e7c6ef7 // smin.8h V23, V23, V28
+	WORD $0x4e60bb18 // abs.8h V24, V24
+	FMOVQ 448(R25), F31
+	WORD $0x4e7f6f18 // smin.8h V24, V24, V31
+	WORD $0x4e60b8a5 // abs.8h V5, V5
+	FMOVQ 480(R25), F4
+	WORD $0x4e646ca5 // smin.8h V5, V5, V4
+	WORD $0x4e60b908 // abs.8h V8, V8
+	FMOVQ 512(R25), F16
+	WORD $0x4e706d08 // smin.8h V8, V8, V16
+	WORD $0x4e60ba73 // abs.8h V19, V19
+	FMOVQ 544(R25), F18
+	WORD $0x4e726e73 // smin.8h V19, V19, V18
+	WORD $0x4e60b842 // abs.8h V2, V2
+	FMOVQ 576(R25), F20
+	WORD $0x4e746c42 // smin.8h V2, V2, V20
+	WORD $0x0e63c075 // smull.8h V21, V3, V3
+	WORD $0x4e63c076 // smull2.8h V22, V3, V3
+	WORD $0x4eb6beb6 // addp.4s V22, V21, V22
+	WORD $0x0e6fc1e3 // smull.8h V3, V15, V15
+	WORD $0x4e6fc1f5 // smull2.8h V21, V15, V15
+	WORD $0x4eb5bc75 // addp.4s V21, V3, V21
+	WORD $0x4eb586c3 // add.4s V3, V22, V21
+	WORD $0x0e77c2ef // smull.8h V15, V23, V23
+	WORD $0x4e77c2f5 // smull2.8h V21, V23, V23
+	WORD $0x4eb5bdf5 // addp.4s V21, V15, V21
+	WORD $0x4eb58463 // add.4s V3, V3, V21
+	WORD $0x0e78c30f // smull.8h V15, V24, V24
+	WORD $0x4e78c315 // smull2.8h V21, V24, V24
+	WORD $0x4eb5bdf5 // addp.4s V21, V15, V21
+	WORD $0x4eb58463 // add.4s V3, V3, V21
+	WORD $0x0e65c0af // smull.8h V15, V5, V5
+	WORD $0x4e65c0b5 // smull2.8h V21, V5, V5
+	WORD $0x4eb5bdf5 // addp.4s V21, V15, V21
+	WORD $0x4eb58463 // add.4s V3, V3, V21
+	WORD $0x0e68c105 // smull.8h V5, V8, V8
+	WORD $0x4e68c10f // smull2.8h V15, V8, V8
+	WORD $0x4eafbcaf // addp.4s V15, V5, V15
+	WORD $0x4eaf8463 // add.4s V3, V3, V15
+	WORD $0x0e73c265 // smull.8h V5, V19, V19
+	WORD $0x4e73c268 // smull2.8h V8, V19, V19
+	WORD $0x4ea8bca8 // addp.4s V8, V5, V8
+	WORD $0x4ea88463 // add.4s V3, V3, V8
+	WORD $0x0e62c045 // smull.8h V5, V2, V2
+	WORD $0x4e62c048 // smull2.8h V8, V2, V2
+	WORD $0x4ea8bca8 // addp.4s V8, V5, V8
+	WORD $0x4ea88462 // add.4s V2, V3, V8
+	WORD $0x6e2ae563 // fcmge V3, V11, V10
+	FMOVQ 320(R26), F5
+	WORD $0x6ea31c45 // bit V5, V2, V3
+	FMOVQ 720(R25), F2
+	WORD $0x4ea53443 // cmgt.4s V3, V2, V5
+	FMOVQ 688(R25), F8
+	WORD $0x6ea31d48 // bit V8, V10, V3
+	FMOVQ 704(R25), F10
+	WORD $0x6ea31d6a // bit V10, V11, V3
+	WORD $0x4ea26ca2 // smin.4s V2, V5, V2
+	ADD $1, R15, R15
+	CMP R7, R15
+	VMOV V10.B16, V17.B16
+	VMOV V8.B16, V9.B16
+	VMOVI $0, V3.B16
+	FMOVQ 592(R26), F4
+	FMOVQ 560(R26), F5
+	FMOVQ 176(R26), F7
+	FMOVQ 384(R26), F8
+	FMOVQ 96(R26), F21
+	FMOVQ 112(R26), F28
+	BLT l2236
+l2683:
+	FMOVQ F17, 688(R25)
+	FMOVQ F2, 704(R25)
+	WORD $0x4ea9d62a // fsub V10, V17, V9
+	WORD $0x4e21a92b // fcvtns V11, V9
+	WORD $0x6ea9e78c // fcmgt V12, V28, V9
+	WORD $0x6eec1eab // bif V11, V21, V12
+	WORD $0x4e07016b // tbl V11, V11, V7
+	FMOVQ 608(R26), F13
+	WORD $0x6e2afdae // fdiv V14, V13, V10
+	FMOVQ 208(R26), F15
+	WORD $0x6eafe5d0 // fcmgt V16, V14, V15
+	WORD $0x6e6f1dd0 // bsl V16, V14, V15
+	FMOVQ 224(R26), F14
+	WORD $0x6eb0e5d2 // fcmgt V18, V14, V16
+	WORD $0x6e6e1e12 // bsl V18, V16, V14
+	WORD $0x4e21aa50 // fcvtns V16, V18
+	WORD $0x6eb2e792 // fcmgt V18, V28, V18
+	WORD $0x6e751e12 // bsl V18, V16, V21
+	WORD $0x4e070250 // tbl V16, V18, V7
+	WORD $0x6e6b8412 // sub.8h V18, V0, V11
+	WORD $0x0e70c253 // smull.8h V19, V18, V16
+	WORD $0x4e70c254 // smull2.8h V20, V18, V16
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541a74 // uzp1.8h V20, V19, V20
+	WORD $0x6e6b8432 // sub.8h V18, V1, V11
+	WORD $0x0e70c253 // smull.8h V19, V18, V16
+	WORD $0x4e70c256 // smull2.8h V22, V18, V16
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561a76 // uzp1.8h V22, V19, V22
+	WORD $0x6e6b84d2 // sub.8h V18, V6, V11
+	WORD $0x0e70c253 // smull.8h V19, V18, V16
+	WORD $0x4e70c257 // smull2.8h V23, V18, V16
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e571a77 // uzp1.8h V23, V19, V23
+	FMOVQ 192(R25), F18
+	WORD $0x6e6b8653 // sub.8h V19, V18, V11
+	WORD $0x0e70c278 // smull.8h V24, V19, V16
+	WORD $0x4e70c27b // smull2.8h V27, V19, V16
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b1b // uzp1.8h V27, V24, V27
+	FMOVQ 224(R25), F19
+	WORD $0x6e6b8678 // sub.8h V24, V19, V11
+	WORD $0x0e70c31d // smull.8h V29, V24, V16
+	WORD $0x4e70c31e // smull2.8h V30, V24, V16
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	FMOVQ 256(R25), F24
+	WORD $0x6e6b871d // sub.8h V29, V24, V11
+	WORD $0x0e70c3bf // smull.8h V31, V29, V16
+	WORD $0x4e70c3a5 // smull2.8h V5, V29, V16
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
+	WORD $0x4e451be5 // uzp1.8h V5, V31, V5
+	FMOVQ 288(R25), F29
+	WORD $0x6e6b87bf // sub.8h V31, V29, V11
+	WORD $0x0e70c3e8 // smull.8h V8, V31, V16
+	WORD $0x4e70c3ed // smull2.8h V13, V31, V16
+	WORD $0x4f312508 // srshr.4s V8, V8, #15
+	WORD $0x4f3125ad // srshr.4s V13, V13, #15
+	WORD $0x4e4d190d // uzp1.8h V13, V8, V13
+	FMOVQ 320(R25), F8
+	WORD $0x6e6b850b // sub.8h V11, V8, V11
+	WORD $0x0e70c17f // smull.8h V31, V11, V16
+	WORD $0x4e70c16e // smull2.8h V14, V11, V16
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4e4e1bee // uzp1.8h V14, V31, V14
+	WORD $0x4e63668b // smax.8h V11, V20, V3
+	WORD $0x4e646d6b // smin.8h V11, V11, V4
+	WORD $0x4e6366d0 // smax.8h V16, V22, V3
+	WORD $0x4e646e10 // smin.8h V16, V16, V4
+	WORD $0x4e6366f4 // smax.8h V20, V23, V3
+	WORD $0x4e646e94 // smin.8h V20, V20, V4
+	WORD $0x4e636776 // smax.8h V22, V27, V3
+	WORD $0x4e646ed6 // smin.8h V22, V22, V4
+	WORD $0x4e6367d7 // smax.8h V23, V30, V3
+	WORD $0x4e646ef7 // smin.8h V23, V23, V4
+	WORD $0x4e6364a5 // smax.8h V5, V5, V3
+	WORD $0x4e646ca5 // smin.8h V5, V5, V4
+	WORD $0x4e6365ad // smax.8h V13, V13, V3
+	WORD $0x4e646dad // smin.8h V13, V13, V4
+	WORD $0x4e6365ce // smax.8h V14, V14, V3
+	WORD $0x4e646dce // smin.8h V14, V14, V4
+	FMOVQ 48(R26), F27
+	WORD $0x4e3b1d7e // and V30, V11, V27
+	FMOVQ 656(R26), F31
+	WORD $0x4e1e03fe // tbl V30, V31, V30
+	WORD $0x4e3b1e03 // and V3, V16, V27
+	WORD $0x4e0303e3 // tbl V3, V31, V3
+	WORD $0x4e3b1e8f // and V15, V20, V27
+	WORD $0x4e0f03ef // tbl V15, V31, V15
+	WORD $0x4e3b1eda // and V26, V22, V27
+	WORD $0x4e1a03fa // tbl V26, V31, V26
+	WORD $0x4e3b1ef9 // and V25, V23, V27
+	WORD $0x4e1903f9 // tbl V25, V31, V25
+	WORD $0x4e3b1ca2 // and V2, V5, V27
+	WORD $0x4e0203e2 // tbl V2, V31, V2
+	WORD $0x4e3b1db1 // and V17, V13, V27
+	WORD $0x4e1103f1 // tbl V17, V31, V17
+	FMOVQ F17, 336(R25)
+	WORD $0x4e3b1dd1 // and V17, V14, V27
+	WORD $0x4e1103f1 // tbl V17, V31, V17
+	WORD $0x4ea1b93b // fcvtzs V27, V9
+	WORD $0x6e751f6c // bsl V12, V27, V21
+	WORD $0x4e07018c // tbl V12, V12, V7
+	WORD $0x4e649d8c // mul.8h V12, V12, V4
+	WORD $0x4ea1b95b // fcvtzs V27, V10
+	WORD $0x6eaae78a // fcmgt V10, V28, V10
+	WORD $0x6e751f6a // bsl V10, V27, V21
+	WORD $0x4e07014a // tbl V10, V10, V7
+	FMOVQ 336(R26), F27
+	WORD $0x4e7b9d4a // mul.8h V10, V10, V27
+	WORD $0x4e6a9d6b // mul.8h V11, V11, V10
+	WORD $0x4e6c856b // add.8h V11, V11, V12
+	FMOVQ 640(R26), F4
+	WORD $0x0e64c167 // smull.8h V7, V11, V4
+	WORD $0x4e64c17b // smull2.8h V27, V11, V4
+	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b18fb // uzp1.8h V27, V7, V27
+	WORD $0x6e608767 // sub.8h V7, V27, V0
+	WORD $0x4e6a9e0b // mul.8h V11, V16, V10
+	WORD $0x4e6c856b // add.8h V11, V11, V12
+	WORD $0x0e64c170 // smull.8h V16, V11, V4
+	WORD $0x4e64c17b // smull2.8h V27, V11, V4
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1a1b // uzp1.8h V27, V16, V27
+	WORD $0x6e61876b // sub.8h V11, V27, V1
+	WORD $0x4e6a9e90 // mul.8h V16, V20, V10
+	WORD $0x4e6c8610 // add.8h V16, V16, V12
+	WORD $0x0e64c214 // smull.8h V20, V16, V4
+	WORD $0x4e64c21b // smull2.8h V27, V16, V4
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1a9b // uzp1.8h V27, V20, V27
+	WORD $0x6e668770 // sub.8h V16, V27, V6
+	WORD $0x4e6a9ed4 // mul.8h V20, V22, V10
+	WORD $0x4e6c8694 // add.8h V20, V20, V12
+	WORD $0x0e64c296 // smull.8h V22, V20, V4
+	WORD $0x4e64c29b // smull2.8h V27, V20, V4
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1adb // uzp1.8h V27, V22, V27
+	WORD $0x6e728774 // sub.8h V20, V27, V18
+	WORD $0x4e6a9ef6 // mul.8h V22, V23, V10
+	WORD $0x4e6c86d6 // add.8h V22, V22, V12
+	WORD $0x0e64c2d7 // smull.8h V23, V22, V4
+	WORD $0x4e64c2db // smull2.8h V27, V22, V4
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1afb // uzp1.8h V27, V23, V27
+	WORD $0x6e738776 // sub.8h V22, V27, V19
+	WORD $0x4e6a9ca5 // mul.8h V5, V5, V10
+	WORD $0x4e6c84a5 // add.8h V5, V5, V12
+	WORD $0x0e64c0b7 // smull.8h V23, V5, V4
+	WORD $0x4e64c0bb // smull2.8h V27, V5, V4
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1afb // uzp1.8h V27, V23, V27
+	WORD $0x6e788765 // sub.8h V5, V27, V24
+	WORD $0x4e6a9dad // mul.8h V13, V13, V10
+	WORD $0x4e6c85ad // add.8h V13, V13, V12
+	WORD $0x0e64c1b7 // smull.8h V23, V13, V4
+	WORD $0x4e64c1bb // smull2.8h V27, V13, V4
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1afb // uzp1.8h V27, V23, V27
+	WORD $0x6e7d876d // sub.8h V13, V27, V29
+	WORD $0x4e6a9dca // mul.8h V10, V14, V10
+	WORD $0x4e6c854a // add.8h V10, V10, V12
+	WORD $0x0e64c14c // smull.8h V12, V10, V4
+	WORD $0x4e64c14e // smull2.8h V14, V10, V4
+	WORD $0x4f31258c // srshr.4s V12, V12, #15
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4e4e198e // uzp1.8h V14, V12, V14
+	WORD $0x6e6885ca // sub.8h V10, V14, V8
+	WORD $0x6f190400 // ushr.8h V0, V0, #7
+	FMOVQ 672(R26), F12
+	WORD $0x4e6c8400 // add.8h V0, V0, V12
+	WORD $0x4e60b8e7 // abs.8h V7, V7
+	FMOVQ 304(R25), F14
+	WORD $0x4e6e34e7 // cmgt.8h V7, V7, V14
+	WORD $0x6e7e1c07 // bsl V7, V0, V30
+	WORD $0x6f190420 // ushr.8h V0, V1, #7
+	WORD $0x4e6c8400 // add.8h V0, V0, V12
+	WORD $0x4e60b961 // abs.8h V1, V11
+	FMOVQ 384(R25), F11
+	WORD $0x4e6b3421 // cmgt.8h V1, V1, V11
+	WORD $0x6e631c01 // bsl V1, V0, V3
+	WORD $0x6f1904c0 // ushr.8h V0, V6, #7
+	WORD $0x4e6c8400 // add.8h V0, V0, V12
+	WORD $0x4e60ba03 // abs.8h V3, V16
+	FMOVQ 416(R25), F6
+	WORD $0x4e663463 // cmgt.8h V3, V3, V6
+	WORD $0x6e6f1c03 // bsl V3, V0, V15
+	WORD $0x6f190640 // ushr.8h V0, V18, #7
+	WORD $0x4e6c8400 // add.8h V0, V0, V12
+	WORD $0x4e60ba86 // abs.8h V6, V20
+	FMOVQ 448(R25), F11
+	WORD $0x4e6b34c6 // cmgt.8h V6, V6, V11
+	WORD $0x6e7a1c06 // bsl V6, V0, V26
+	WORD $0x6f190660 // ushr.8h V0, V19, #7
+	WORD $0x4e6c8400 // add.8h V0, V0, V12
+	WORD $0x4e60bacb // abs.8h V11, V22
+	FMOVQ 480(R25), F14
+	WORD $0x4e6e356b // cmgt.8h V11, V11, V14
+	WORD $0x6e791c0b // bsl V11, V0, V25
+	WORD $0x6f190700 // ushr.8h V0, V24, #7
+	WORD $0x4e6c8400 // add.8h V0, V0, V12
+	WORD $0x4e60b8a5 // abs.8h V5, V5
+	FMOVQ 512(R25), F14
+	WORD $0x4e6e34a5 // cmgt.8h V5, V5, V14
+	WORD $0x6e621c05 // bsl V5, V0, V2
+	WORD $0x6f1907a0 // ushr.8h V0, V29, #7
+	WORD $0x4e6c8400 // add.8h V0, V0, V12
+	WORD $0x4e60b9a2 // abs.8h V2, V13
+	FMOVQ 544(R25), F13
+	WORD $0x4e6d3442 // cmgt.8h V2, V2, V13
+	FMOVQ 336(R25), F13
+	WORD $0x6ea21c0d // bit V13, V0, V2
+	WORD $0x6f190500 // ushr.8h V0, V8, #7
+	WORD $0x4e6c8400 // add.8h V0, V0, V12
+	WORD $0x4e60b942 // abs.8h V2, V10
+	FMOVQ 576(R25), F8
+	WORD $0x4e683442 // cmgt.8h V2, V2, V8
+	WORD $0x6e711c02 // bsl V2, V0, V17
+	WORD $0x4f135420 // shl.8h V0, V1, #3
+	WORD $0x4f165461 // shl.8h V1, V3, #6
+	WORD $0x4f1954c3 // shl.8h V3, V6, #9
+	WORD $0x4ea01ce0 // orr V0, V7, V0
+	WORD $0x4ea31c21 // orr V1, V1, V3
+	WORD $0x4ea11c00 // orr V0, V0, V1
+	WORD $0x4f1354a1 // shl.8h V1, V5, #3
+	WORD $0x4f1655a3 // shl.8h V3, V13, #6
+	WORD $0x4f195442 // shl.8h V2, V2, #9
+	WORD $0x4ea11d61 // orr V1, V11, V1
+	WORD $0x4ea21c62 // orr V2, V3, V2
+	WORD $0x4ea21c21 // orr V1, V1, V2
+	WORD $0x4f305422 // shl.4s V2, V1, #16
+	FMOVQ 64(R26), F3
+	WORD $0x6e621c03 // bsl V3, V0, V2
+	WORD $0x6f300400 // ushr.4s V0, V0, #16
+	FMOVQ 64(R26), F2
+	WORD $0x6e611c02 // bsl V2, V0, V1
+	FMOVQ 240(R26), F0
+	WORD $0x0e60c061 // smull.8h V1, V3, V0
+	WORD $0x4e60c065 // smull2.8h V5, V3, V0
+	WORD $0x4ea5bc25 // addp.4s V5, V1, V5
+	WORD $0x0e60c041 // smull.8h V1, V2, V0
+	WORD $0x4e60c043 // smull2.8h V3, V2, V0
+	WORD $0x4ea3bc23 // addp.4s V3, V1, V3
+	FMOVQ 688(R25), F1
+	FMOVQ 256(R26), F2
+	WORD $0x4e22cc29 // fmla V9, V1, V2
+	WORD $0x4ea1b921 // fcvtzs V1, V9
+	WORD $0x6ea9e786 // fcmgt V6, V28, V9
+	WORD $0x6e751c26 // bsl V6, V1, V21
+	FMOVQ 64(R25), F1
+	WORD $0x6e211cc6 // eor V6, V6, V1
+	WORD $0x4f3054a7 // shl.4s V7, V5, #16
+	WORD $0x4ea71cc6 // orr V6, V6, V7
+	WORD $0x6f3004a5 // ushr.4s V5, V5, #16
+	WORD $0x4f285463 // shl.4s V3, V3, #8
+	WORD $0x4ea31ca3 // orr V3, V5, V3
 	FMOVQ 272(R25), F5
-	FMOVQ 672(R25), F7
+	FMOVQ 704(R25), F7
 	WORD $0x4ea734a8 // cmgt.4s V8, V5, V7
 	FMOVQ 208(R25), F9
 	WORD $0x6ea81cc9 // bit V9, V6, V8
 	FMOVQ 240(R25), F6
-	WORD $0x6ea81c86 // bit V6, V4, V8
-	WORD $0x4ea56ce4 // smin.4s V4, V7, V5
+	WORD $0x6ea81c66 // bit V6, V3, V8
+	WORD $0x4ea56ce3 // smin.4s V3, V7, V5
 	FMOVQ 208(R25), F7
 	FMOVQ 176(R25), F8
 	WORD $0x6e671d28 // bsl V8, V9, V7
@@ -5346,27 +5253,26 @@ l2802:
 	FMOVQ 176(R25), F9
 	WORD $0x6e671cc9 // bsl V9, V6, V7
 	FMOVQ 176(R25), F6
-	WORD $0x6e651c86 // bsl V6, V4, V5
+	WORD $0x6e651c66 // bsl V6, V3, V5
 	FMOVQ F9, 240(R25)
 	FMOVQ F8, 208(R25)
 	FMOVQ F6, 272(R25)
-	VMOV V1.B16, V10.B16
+	VMOV V1.B16, V9.B16
 	VMOV V2.B16, V8.B16
 	VMOV V0.B16, V3.B16
 	FMOVQ 48(R26), F5
-	VMOVI $0, V9.B16
+	FMOVQ 96(R25), F13
 	FMOVQ 32(R26), F17
-	FMOVQ 80(R25), F18
-	FMOVQ 480(R26), F20
-	FMOVQ 336(R26), F22
+	FMOVQ 480(R26), F18
 	FMOVQ 160(R26), F24
 	FMOVQ 48(R25), F25
-l2983:
-	FMOVQ 320(R25), F0
+	FMOVQ 368(R26), F26
+l2862:
+	FMOVQ 352(R25), F0
 	FMOVQ 208(R25), F1
 	WORD $0x4e813802 // zip1.4s V2, V0, V1
 	WORD $0x4e817800 // zip2.4s V0, V0, V1
-	FMOVQ 336(R25), F1
+	FMOVQ 368(R25), F1
 	FMOVQ 240(R25), F4
 	WORD $0x4e843826 // zip1.4s V6, V1, V4
 	WORD $0x4e847821 // zip2.4s V1, V1, V4
@@ -5381,7 +5287,7 @@ l2983:
 	FMOVQ F0, 48(R14)
 	ADD $4, R13, R13
 	CMP R0, R13
-	BLT l31
+	BLT l32
 	RET
 
 TEXT ·decodeBC5NEON(SB), 0, $96-76
@@ -5406,24 +5312,24 @@ TEXT ·decodeBC5NEON(SB), 0, $96-76
 	WORD $0x4e020021 // tbl V1, V1, V2
 	FMOVQ 176(R26), F3
 	WORD $0x4e030004 // tbl V4, V0, V3
-	FMOVQ 656(R26), F5
+	FMOVQ 688(R26), F5
 	WORD $0x4ea51c00 // orr V0, V0, V5
 	WORD $0x4f305400 // shl.4s V0, V0, #16
 	FMOVQ F0, 16(R25)
-	FMOVQ 672(R26), F0
-	FMOVQ 688(R26), F5
-	FMOVQ 704(R26), F6
-	FMOVQ 720(R26), F7
-	FMOVQ 736(R26), F8
-	FMOVQ 752(R26), F9
-	FMOVQ 768(R26), F10
-	FMOVQ 784(R26), F11
-	FMOVQ 800(R26), F12
-	FMOVQ 816(R26), F13
-	FMOVQ 832(R26), F14
-	FMOVQ 848(R26), F15
-	FMOVQ 864(R26), F16
-	FMOVQ 880(R26), F17
+	FMOVQ 704(R26), F0
+	FMOVQ 720(R26), F5
+	FMOVQ 736(R26), F6
+	FMOVQ 752(R26), F7
+	FMOVQ 768(R26), F8
+	FMOVQ 784(R26), F9
+	FMOVQ 800(R26), F10
+	FMOVQ 816(R26), F11
+	FMOVQ 832(R26), F12
+	FMOVQ 848(R26), F13
+	FMOVQ 864(R26), F14
+	FMOVQ 880(R26), F15
+	FMOVQ 896(R26), F16
+	FMOVQ 912(R26), F17
 l18:
 	MOVD $16, R7
 	MUL R1, R7
@@ -5458,8 +5364,8 @@ l18:
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
 	WORD $0x4e778779 // add.8h V25, V27, V23
-	FMOVQ 896(R26), F26
-	FMOVQ 912(R26), F27
+	FMOVQ 928(R26), F26
+	FMOVQ 944(R26), F27
 	WORD $0x6eb81f5b // bit V27, V26, V24
 	WORD $0x0e7bc27c // smull.8h V28, V19, V27
 	WORD $0x4e7bc27d // smull2.8h V29, V19, V27
@@ -5469,8 +5375,8 @@ l18:
 	WORD $0x4e7787bb // add.8h V27, V29, V23
 	WORD $0x4f18577b // shl.8h V27, V27, #8
 	WORD $0x4ebb1f39 // orr V25, V25, V27
-	FMOVQ 928(R26), F27
-	FMOVQ 944(R26), F28
+	FMOVQ 960(R26), F27
+	FMOVQ 976(R26), F28
 	WORD $0x6eb81f7c // bit V28, V27, V24
 	WORD $0x0e7cc27d // smull.8h V29, V19, V28
 	WORD $0x4e7cc27e // smull2.8h V30, V19, V28
@@ -5478,8 +5384,8 @@ l18:
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
 	WORD $0x4e7787dc // add.8h V28, V30, V23
-	FMOVQ 960(R26), F29
-	FMOVQ 976(R26), F30
+	FMOVQ 992(R26), F29
+	FMOVQ 1008(R26), F30
 	WORD $0x6eb81fbe // bit V30, V29, V24
 	WORD $0x0e7ec27f // smull.8h V31, V19, V30
 	WORD $0x4e7ec26d // smull2.8h V13, V19, V30
@@ -5513,7 +5419,7 @@ l18:
 	WORD $0x4f3125ce // srshr.4s V14, V14, #15
 	WORD $0x4e4e1bee // uzp1.8h V14, V31, V14
 	WORD $0x4e7785ce // add.8h V14, V14, V23
-	FMOVQ 912(R26), F30
+	FMOVQ 944(R26), F30
 	WORD $0x6ebc1f5e // bit V30, V26, V28
 	WORD $0x0e7ec2bf // smull.8h V31, V21, V30
 	WORD $0x4e7ec2af // smull2.8h V15, V21, V30
@@ -5523,7 +5429,7 @@ l18:
 	WORD $0x4e7785ef // add.8h V15, V15, V23
 	WORD $0x4f1855ef // shl.8h V15, V15, #8
 	WORD $0x4eaf1dce // orr V14, V14, V15
-	FMOVQ 944(R26), F15
+	FMOVQ 976(R26), F15
 	WORD $0x6ebc1f6f // bit V15, V27, V28
 	WORD $0x0e6fc2be // smull.8h V30, V21, V15
 	WORD $0x4e6fc2bf // smull2.8h V31, V21, V15
@@ -5531,7 +5437,7 @@ l18:
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
 	WORD $0x4e7787ef // add.8h V15, V31, V23
-	FMOVQ 976(R26), F30
+	FMOVQ 1008(R26), F30
 	WORD $0x6ebc1fbe // bit V30, V29, V28
 	WORD $0x0e7ec2bf // smull.8h V31, V21, V30
 	WORD $0x4e7ec2b0 // smull2.8h V16, V21, V30
@@ -5592,7 +5498,7 @@ l18:
 	WORD $0x4e0b01ad // tbl V13, V13, V11
 	WORD $0x4e6c9db2 // mul.8h V18, V13, V12
 	WORD $0x6f130652 // ushr.8h V18, V18, #13
-	FMOVQ 816(R26), F22
+	FMOVQ 848(R26), F22
 	WORD $0x4e769dad // mul.8h V13, V13, V22
 	WORD $0x6f1305ad // ushr.8h V13, V13, #13
 	WORD $0x4f1855ad // shl.8h V13, V13, #8
@@ -5704,9 +5610,9 @@ l18:
 	ADD $4, R1, R1
 	CMP R0, R1
 	VMOV V22.B16, V13.B16
-	FMOVQ 832(R26), F14
-	FMOVQ 848(R26), F15
-	FMOVQ 864(R26), F16
+	FMOVQ 864(R26), F14
+	FMOVQ 880(R26), F15
+	FMOVQ 896(R26), F16
 	BLT l18
 	RET
 
@@ -5719,28 +5625,29 @@ WORDS(128, 0x504070601000302, 0xd0c0f0e09080b0a, 0x4378000043780000, 0x437800004
 WORDS(160, 0x40e0000040e00000, 0x40e0000040e00000, 0x504050401000100, 0xd0c0d0c09080908)
 WORDS(192, 0x4860000048600000, 0x4860000048600000, 0xc7000000c7000000, 0xc7000000c7000000)
 WORDS(224, 0x46fffe0046fffe00, 0x46fffe0046fffe00, 0x1000000110000001, 0x1000000110000001)
-WORDS(256, 0x4380000043800000, 0x4380000043800000, 0xffffffffffffffff, 0xffffffffffffffff)
-WORDS(288, 0x7fffffff7fffffff, 0x7fffffff7fffffff, 0x1000100010001, 0x1000100010001)
-WORDS(320, 0x7000700070007, 0x7000700070007, 0x437f0000437f0000, 0x437f0000437f0000)
-WORDS(352, 0x3f8000003f800000, 0x3f8000003f800000, 0x4180000041800000, 0x4180000041800000)
-WORDS(384, 0x4244000042440000, 0x4244000042440000, 0x3f0000003f000000, 0x3f0000003f000000)
+WORDS(256, 0x4380000043800000, 0x4380000043800000, 0x4180000041800000, 0x4180000041800000)
+WORDS(288, 0x3f4400003f440000, 0x3f4400003f440000, 0xffffffffffffffff, 0xffffffffffffffff)
+WORDS(320, 0x7fffffff7fffffff, 0x7fffffff7fffffff, 0x1000100010001, 0x1000100010001)
+WORDS(352, 0x7000700070007, 0x7000700070007, 0x437f0000437f0000, 0x437f0000437f0000)
+WORDS(384, 0x3f8000003f800000, 0x3f8000003f800000, 0x4244000042440000, 0x4244000042440000)
 WORDS(416, 0x3c8000003c800000, 0x3c8000003c800000, 0x7f7fffff7f7fffff, 0x7f7fffff7f7fffff)
 WORDS(448, 0x4000000040000000, 0x4000000040000000, 0x1249124912491249, 0x1249124912491249)
-WORDS(480, 0x3e0000003e000000, 0x3e0000003e000000, 0x7fff7fff7fff7fff, 0x7fff7fff7fff7fff)
-WORDS(512, 0x8000800080008000, 0x8000800080008000, 0x437a0000437a0000, 0x437a0000437a0000)
-WORDS(544, 0x40a0000040a00000, 0x40a0000040a00000, 0x5000500050005, 0x5000500050005)
-WORDS(576, 0x4820000048200000, 0x4820000048200000, 0x41c8000041c80000, 0x41c8000041c80000)
-WORDS(608, 0x1999199919991999, 0x1999199919991999, 0x10504030200, 0x0)
-WORDS(640, 0x6000600060006, 0x6000600060006, 0xff000000ff00, 0xff000000ff00)
-WORDS(672, 0x303030303030303, 0x303030303030303, 0x80200000802000, 0x80200000802000)
-WORDS(704, 0x10040000100400, 0x10040000100400, 0xff05ff04ff01ff00, 0xff0dff0cff09ff08)
-WORDS(736, 0x5ff04ff01ff00ff, 0xdff0cff09ff08ff, 0xff07ff06ff03ff02, 0xff0fff0eff0bff0a)
-WORDS(768, 0x7ff06ff03ff02ff, 0xfff0eff0bff0aff, 0x605060502010201, 0xe0d0e0d0a090a09)
-WORDS(800, 0x8020000080200, 0x8020000080200, 0x1004000010040, 0x1004000010040)
-WORDS(832, 0xff04ff04ff00ff00, 0xff0cff0cff08ff08, 0xff05ff05ff01ff01, 0xff0dff0dff09ff09)
-WORDS(864, 0x925000009250000, 0x925000009250000, 0xccd00000ccd0000, 0xccd00000ccd0000)
-WORDS(896, 0x1249400012494000, 0x1249400012494000, 0x199a4000199a4000, 0x199a4000199a4000)
-WORDS(928, 0x2db71b6e2db71b6e, 0x2db71b6e2db71b6e, 0x4000266640002666, 0x4000266640002666)
-WORDS(960, 0x36db249236db2492, 0x36db249236db2492, 0x4000333340003333, 0x4000333340003333)
-WORDS(992, 0x0, 0x0, 0x0, 0x0)
-GLOBL pool<>(SB), RODATA|NOPTR, $1024
+WORDS(480, 0x3e0000003e000000, 0x3e0000003e000000, 0x3f0000003f000000, 0x3f0000003f000000)
+WORDS(512, 0x7fff7fff7fff7fff, 0x7fff7fff7fff7fff, 0x8000800080008000, 0x8000800080008000)
+WORDS(544, 0x437a0000437a0000, 0x437a0000437a0000, 0x40a0000040a00000, 0x40a0000040a00000)
+WORDS(576, 0x3ec800003ec80000, 0x3ec800003ec80000, 0x5000500050005, 0x5000500050005)
+WORDS(608, 0x4820000048200000, 0x4820000048200000, 0x41c8000041c80000, 0x41c8000041c80000)
+WORDS(640, 0x1999199919991999, 0x1999199919991999, 0x10504030200, 0x0)
+WORDS(672, 0x6000600060006, 0x6000600060006, 0xff000000ff00, 0xff000000ff00)
+WORDS(704, 0x303030303030303, 0x303030303030303, 0x80200000802000, 0x80200000802000)
+WORDS(736, 0x10040000100400, 0x10040000100400, 0xff05ff04ff01ff00, 0xff0dff0cff09ff08)
+WORDS(768, 0x5ff04ff01ff00ff, 0xdff0cff09ff08ff, 0xff07ff06ff03ff02, 0xff0fff0eff0bff0a)
+WORDS(800, 0x7ff06ff03ff02ff, 0xfff0eff0bff0aff, 0x605060502010201, 0xe0d0e0d0a090a09)
+WORDS(832, 0x8020000080200, 0x8020000080200, 0x1004000010040, 0x1004000010040)
+WORDS(864, 0xff04ff04ff00ff00, 0xff0cff0cff08ff08, 0xff05ff05ff01ff01, 0xff0dff0dff09ff09)
+WORDS(896, 0x925000009250000, 0x925000009250000, 0xccd00000ccd0000, 0xccd00000ccd0000)
+WORDS(928, 0x1249400012494000, 0x1249400012494000, 0x199a4000199a4000, 0x199a4000199a4000)
+WORDS(960, 0x2db71b6e2db71b6e, 0x2db71b6e2db71b6e, 0x4000266640002666, 0x4000266640002666)
+WORDS(992, 0x36db249236db2492, 0x36db249236db2492, 0x4000333340003333, 0x4000333340003333)
+WORDS(1024, 0x0, 0x0, 0x0, 0x0)
+GLOBL pool<>(SB), RODATA|NOPTR, $1056

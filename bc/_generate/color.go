@@ -67,16 +67,24 @@ func symmetric(n int, f func(i, j int) lanes.Float32s) matrix {
 
 func (m matrix) times(v color) color { return each(m, v.dot) }
 
+// widestRow returns the row of the channel that varies most. As a first guess
+// at the principal axis it finds edges between colours of equal brightness
+// too, which grey would not.
+func (m matrix) widestRow() color {
+	row, widest := m[0], m[0][0]
+	for c := 1; c < len(m); c++ {
+		row, widest = m[c].merge(row, m[c][c].Greater(widest)), widest.Max(m[c][c])
+	}
+	return row
+}
+
 // principalAxis returns the direction in which texels with the covariance m
 // spread most, by power iteration. Its length is at most about 1, and zero for
-// a flat block. Starting from the widest channel's row, rather than from grey,
-// finds edges between colours of equal brightness too.
+// a flat block.
 func (m matrix) principalAxis(iterations int) color {
-	k := m[0][0].Kernel()
-	axis, widest, trace := m[0], m[0][0], m[0][0]
+	k, axis, trace := m[0][0].Kernel(), m.widestRow(), m[0][0]
 	for c := 1; c < len(m); c++ {
-		axis = m[c].merge(axis, m[c][c].Greater(widest))
-		widest, trace = widest.Max(m[c][c]), trace.Add(m[c][c])
+		trace = trace.Add(m[c][c])
 	}
 	shrink := k.Float(1).Div(trace.Max(k.Float(1e-6)))
 	axis = axis.scale(shrink)

@@ -103,18 +103,17 @@ func (r *ramp) positions(s spread) plane {
 	word := func(x lanes.Float32s) lanes.Int16s {
 		return both(x.Clamp(r.float(math.MinInt16), r.float(math.MaxInt16)).RoundToInt32())
 	}
-	perLength := func(bits int) lanes.Int16s {
-		return word(r.float(float64(r.steps << bits)).Div(s.length).Masked(s.length.NotEqual(r.float(0))))
-	}
 	if len(r.planes) == 1 {
-		return each(s.places, func(x lanes.Int16s) lanes.Int16s {
-			return x.Sub(both(s.from.RoundToInt32())).MulHighRounded(perLength(15))
-		})
+		origin, factor := both(s.from.RoundToInt32()), word(r.float(float64(r.steps<<15)).Div(s.length))
+		return each(s.places, func(x lanes.Int16s) lanes.Int16s { return x.Sub(origin).MulHighRounded(factor) })
 	}
-	const fraction = 5 // projections are longer, so their factor needs more bits
+	// Projections are longer, so their factor needs more bits. One code is
+	// longer than the least length; equal endpoints make every place zero.
+	const fraction, leastLength = 5, 3 * weightSum
 	origin := word(s.length.MulAdd(r.float(-0.5/float64(r.steps)), s.from))
+	factor := both(r.float(float64(r.steps << (16 + fraction))).Div(s.length.Max(r.float(leastLength))).RoundToInt32())
 	return each(s.places, func(x lanes.Int16s) lanes.Int16s {
-		return x.SubSaturated(origin).MulHigh(perLength(16 + fraction)).ShiftAllRight(fraction)
+		return x.SubSaturated(origin).MulHigh(factor).ShiftAllRight(fraction)
 	})
 }
 
@@ -147,9 +146,9 @@ func (r *ramp) quantize(end int, codes color) color {
 
 // refit returns the endpoints that suit texels at given positions, by least
 // squares, and their squared error less a term that is fixed for the block.
-// Each endpoint is solved again once the other is quantized, and so makes up
-// for its rounding.
-func (r *ramp) refit(positions plane, passes int) (ends endpoints, cost lanes.Float32s) {
+// The last endpoint is solved once the first is quantized, and so makes up for
+// its rounding.
+func (r *ramp) refit(positions plane) (ends endpoints, cost lanes.Float32s) {
 	// With w[1] the position and w[0] the steps that remain, ww holds the sums
 	// of w[i]*w[j], and wx those of w[i]*texel, in codes times steps.
 	q, steps := r.fitted(positions), r.float(float64(r.steps))
@@ -166,16 +165,14 @@ func (r *ramp) refit(positions plane, passes int) (ends endpoints, cost lanes.Fl
 	})
 
 	// If all positions are equal, a slight pull between the endpoints settles them.
-	determinant := func() lanes.Float32s { return ww[0].MulSub(ww[1], cross.Mul(cross)) }
-	pull := r.float(1.0 / 64).Masked(determinant().Less(r.float(0.5)))
+	determinant := r.count().MulSub(squares, sum.Mul(sum)).Mul(r.float(float64(r.steps * r.steps)))
+	pull := r.float(1.0 / 64).Masked(determinant.Equal(r.float(0)))
 	ww[0], ww[1], cross = ww[0].Add(pull), ww[1].Add(pull), cross.Sub(pull)
+	determinant = determinant.Max(r.count().Mul(r.float(float64(r.steps*r.steps) / 64)))
 
 	one, against := r.float(1), cross.Neg()
-	ends[0] = r.quantize(0, wx[0].scale(ww[1]).addScaled(wx[1], against).scale(one.Div(determinant())))
-	for pass := 1; pass <= passes; pass++ {
-		end := pass % 2
-		ends[end] = r.quantize(end, wx[end].addScaled(ends[1-end], against).scale(one.Div(ww[end])))
-	}
+	ends[0] = r.quantize(0, wx[0].scale(ww[1]).addScaled(wx[1], against).scale(one.Div(determinant)))
+	ends[1] = r.quantize(1, wx[1].addScaled(ends[0], against).scale(one.Div(ww[1])))
 
 	cost = r.float(0)
 	for c, top := range r.tops {

@@ -7,16 +7,13 @@ import (
 	"github.com/texkiln/texkiln/internal/lanes"
 )
 
-// searchPasses is how often the search lets one endpoint make up for the other.
-const searchPasses = 2
-
 // A start is a guess at a ramp: how many steps each end lies beyond the texels.
 type start [2]float64
 
 // fit returns the endpoints and cost that the positions on a guessed ramp lead
 // to. The guess is given as by [ramp.shares].
 func (r *ramp) fit(s spread, before, length lanes.Float32s) (endpoints, lanes.Float32s) {
-	return r.refit(r.clamped(r.positions(spread{s.places, s.length.NegMulAdd(before, s.from), s.length.Mul(length)})), searchPasses)
+	return r.refit(r.clamped(r.positions(spread{s.places, s.length.NegMulAdd(before, s.from), s.length.Mul(length)})))
 }
 
 // shares returns how far before the texels a start's ramp begins, and its
@@ -31,7 +28,7 @@ func (r *ramp) shares(s start) (before, length float32) {
 type round struct {
 	starts []start
 	refit  bool
-	nudge  [2][3]float32
+	nudge  [2][3]int
 }
 
 // A schedule lists the rounds of Normal, and those that Best adds. As each
@@ -55,7 +52,7 @@ func guesses(rounds, starts int, low, high float64) []round {
 
 // nudges returns a round for each way to move one channel's ends by a code.
 func nudges(channels int) (rounds []round) {
-	for _, by := range [][2]float32{{1, 0}, {-1, 0}, {0, 1}, {0, -1}, {1, -1}, {-1, 1}, {1, 1}, {-1, -1}} {
+	for _, by := range [][2]int{{1, 0}, {-1, 0}, {0, 1}, {0, -1}, {1, -1}, {-1, 1}, {1, 1}, {-1, -1}} {
 		for c := range channels {
 			var next round
 			next.nudge[0][c], next.nudge[1][c] = by[0], by[1]
@@ -100,6 +97,7 @@ const (
 	roundFirstStart = iota
 	roundStarts
 	roundRefit
+	roundNudged
 	roundNudge
 	roundWords = roundNudge + 6
 )
@@ -107,15 +105,10 @@ const (
 func (r *ramp) tables(rounds []round) (roundTable, startTable lanes.Ptr) {
 	var words []int
 	var starts []float32
+	flag := map[bool]int{true: 1}
 	for _, next := range rounds {
-		refit := 0
-		if next.refit {
-			refit = 1
-		}
-		words = append(words, len(starts)/2, len(next.starts), refit)
-		for _, by := range slices.Concat(next.nudge[0][:], next.nudge[1][:]) {
-			words = append(words, int(by))
-		}
+		words = append(words, len(starts)/2, len(next.starts), flag[next.refit], flag[next.nudge != [2][3]int{}])
+		words = slices.Concat(words, next.nudge[0][:], next.nudge[1][:])
 		for _, s := range next.starts {
 			before, length := r.shares(s)
 			starts = append(starts, before, length)
@@ -133,15 +126,18 @@ func (r *ramp) search(first endpoints, s spread, plan schedule, thorough lanes.S
 	best, least := newEndpointsVar(first), lanes.NewVar(k.Int(math.MaxInt32))
 	k.Loop(thorough.Times(len(plan.best)).Plus(1+len(plan.normal)), func(i lanes.Scalar) {
 		word := func(n int) lanes.Ptr { return roundTable.Add(i.Times(4 * roundWords)).Plus(4 * n) }
-		nudged := best.get()
-		for end := range nudged {
-			nudged[end] = r.quantize(end, nudged[end].add(build(len(r.planes), func(c int) lanes.Float32s {
-				return word(roundNudge + 3*end + c).Broadcast().ConvertToFloat32()
-			})))
-		}
-		proposal, lowest := newEndpointsVar(nudged), lanes.NewVar(r.float(math.MaxFloat32))
+		proposal, lowest := newEndpointsVar(best.get()), lanes.NewVar(r.float(math.MaxFloat32))
+		k.If(word(roundNudged).ScalarInt32().NotEqual(k.Scalar(0)), func() {
+			nudged := best.get()
+			for end := range nudged {
+				nudged[end] = r.quantize(end, nudged[end].add(build(len(r.planes), func(c int) lanes.Float32s {
+					return word(roundNudge + 3*end + c).Broadcast().ConvertToFloat32()
+				})))
+			}
+			proposal.set(nudged)
+		})
 		k.If(word(roundRefit).ScalarInt32().NotEqual(k.Scalar(0)), func() {
-			ends, _ := r.refit(r.index(best.get()), searchPasses)
+			ends, _ := r.refit(r.index(best.get()))
 			proposal.set(ends)
 		})
 		k.Loop(word(roundStarts).ScalarInt32(), func(j lanes.Scalar) {

@@ -82,7 +82,7 @@ func newColorRamp(planes []plane, steps int, kept plane) colorRamp {
 
 // encode fits the ramp along the principal axis and offers it to block.
 func (r colorRamp) encode(block halfBlock, plan schedule, e effort) {
-	places, weights := r.project(r.covariance.principalAxis(1))
+	places, weights := r.project(r.covariance.times(r.covariance.widestRow()))
 	low, high := r.extent(places)
 	// around returns a stretch about a middle. Texels that lie closer together
 	// than the codes do are reached better by the inner steps of a longer ramp.
@@ -95,9 +95,9 @@ func (r colorRamp) encode(block halfBlock, plan schedule, e effort) {
 	// that share them. They move under half a step, so no position needs clamping.
 	const inset = 0.14
 	middle, length := low.Add(high).Mul(r.float(0.5)), high.Sub(low)
-	mean := weights.dot(r.sums()).Mul(r.float(1).Div(r.count()))
-	first := around(mean.Sub(middle).MulAdd(r.float(inset), middle), length.Mul(r.float(1-inset)), 12)
-	ends, _ := r.refit(r.positions(first), 1)
+	pull := weights.dot(r.sums().scale(r.float(inset).Div(r.count())))
+	first := around(middle.MulAdd(r.float(1-inset), pull), length.Mul(r.float(1-inset)), 12)
+	ends, _ := r.refit(r.positions(first))
 	if !e.search {
 		block.set(r.pack(ends))
 		return
