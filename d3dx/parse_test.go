@@ -1,6 +1,7 @@
 package d3dx_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -47,5 +48,13 @@ func TestEveryPixelFormatHasAFormat(t *testing.T) {
 		if parsed, err := d3dx.ParseFormat(f.String()); f.Pixel() != want || parsed != f || err != nil {
 			t.Errorf("%v is %v, which is %v and parses as %v, %v", want, f, f.Pixel(), parsed, err)
 		}
+	}
+}
+
+func TestNames(t *testing.T) {
+	got := fmt.Sprint(d3dx.FormatUnknown, d3dx.Format(d3dx.Default), d3dx.FormatFromFile, d3dx.Format(101), d3dx.Format(0x5A544E49),
+		d3dx.ResourceType(5), d3dx.ResourceType(0), d3dx.ImageFileFormat(8), d3dx.ImageFileFormat(9))
+	if want := "UNKNOWN DEFAULT FROM_FILE 101 0x5A544E49 CUBETEXTURE ResourceType(0) PFM ImageFileFormat(9)"; got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }

@@ -193,26 +193,28 @@ func (r Requirements) size(shape texture.Shape) [3]uint64 {
 
 // sizeRules are a device's rules for one shape.
 type sizeRules struct {
-	largest              [3]uint64
-	aspect               uint64
-	pow2, square, noMips bool
+	largest      [3]uint64
+	aspect       uint64 // the most that one side may be times the other; 0 for any
+	pow2, noMips bool
 }
 
 func rulesFor(caps gpu.Caps, shape texture.Shape) sizeRules {
 	aspect, cube, volume := uint64(caps.MaxAspect), uint64(caps.MaxCubeEdge), uint64(caps.MaxVolumeEdge)
 	switch shape {
 	case texture.Cube:
-		return sizeRules{[3]uint64{cube, cube, 1}, 0, caps.CubePow2, true, caps.NoCubeMips}
+		return sizeRules{[3]uint64{cube, cube, 1}, 1, caps.CubePow2, caps.NoCubeMips}
 	case texture.Volume:
-		return sizeRules{[3]uint64{volume, volume, volume}, 0, caps.VolumePow2, false, caps.NoVolumeMips}
+		return sizeRules{[3]uint64{volume, volume, volume}, 0, caps.VolumePow2, caps.NoVolumeMips}
 	}
-	return sizeRules{[3]uint64{uint64(caps.MaxWidth), uint64(caps.MaxHeight), 1}, aspect, caps.Pow2, caps.SquareOnly, caps.NoMips}
+	if caps.SquareOnly {
+		aspect = 1
+	}
+	return sizeRules{[3]uint64{uint64(caps.MaxWidth), uint64(caps.MaxHeight), 1}, aspect, caps.Pow2, caps.NoMips}
 }
 
 func (s sizeRules) fit(size [3]uint64, format pixel.Format) [3]uint64 {
 	block := [3]uint64{uint64(format.Info().BlockWidth), uint64(format.Info().BlockHeight), 1}
-	if s.square {
-		s.aspect = 1
+	if s.aspect == 1 {
 		block[1] = block[0]
 	}
 	for axis := range size {

@@ -2,9 +2,8 @@ package d3dx_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"testing"
-
-	"pgregory.net/rapid"
 
 	"github.com/texkiln/texkiln/d3dx"
 	"github.com/texkiln/texkiln/gpu"
@@ -144,19 +143,19 @@ func TestCheckRefuses(t *testing.T) {
 
 // What Check returns must be something that the device takes, and that Check leaves alone.
 func TestCheckFitsAnyDevice(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		edge, flag := rapid.IntRange(4, 5000), rapid.Bool()
+	random := rand.New(rand.NewPCG(1, 2))
+	flag := func() bool { return random.IntN(2) == 0 }
+	edge := func() int { return 4 + random.IntN(2<<random.IntN(12)) }
+	size := func() uint32 { return random.Uint32N(8<<random.IntN(11)) - 3 } // down to the special values
+	for range 20000 {
 		caps := gpu.Caps{
-			MaxWidth: edge.Draw(t, "width"), MaxHeight: edge.Draw(t, "height"), MaxCubeEdge: edge.Draw(t, "cube"), MaxVolumeEdge: edge.Draw(t, "volume"),
-			MaxAspect: rapid.IntRange(0, 9).Draw(t, "aspect"), Pow2: flag.Draw(t, "pow2"), CubePow2: flag.Draw(t, "cubePow2"),
-			VolumePow2: flag.Draw(t, "volumePow2"), NonPow2Conditional: flag.Draw(t, "conditional"), SquareOnly: flag.Draw(t, "square"),
-			NoMips: flag.Draw(t, "noMips"),
+			MaxWidth: edge(), MaxHeight: edge(), MaxCubeEdge: edge(), MaxVolumeEdge: edge(), MaxAspect: random.IntN(10),
+			Pow2: flag(), CubePow2: flag(), VolumePow2: flag(), NonPow2Conditional: flag(), SquareOnly: flag() && flag(), NoMips: flag(),
 		}
 		dev := memory.New(memory.Options{Caps: &caps})
-		size := rapid.OneOf(rapid.Uint32Range(0, 6000), rapid.Uint32Range(d3dx.FromFile, d3dx.Default))
 		in := req{
-			Width: size.Draw(t, "w"), Height: size.Draw(t, "h"), Depth: size.Draw(t, "d"), MipLevels: rapid.Uint32Range(0, 3).Draw(t, "levels"),
-			Format: d3dx.FormatOf(rapid.SampledFrom([]pixel.Format{pixel.BGRA8, pixel.BC1, pixel.YUY2}).Draw(t, "format")),
+			Width: size(), Height: size(), Depth: size(), MipLevels: random.Uint32N(4),
+			Format: d3dx.FormatOf([]pixel.Format{pixel.BGRA8, pixel.BC1, pixel.YUY2}[random.IntN(3)]),
 		}
 		for shape, fit := range checkers {
 			r := must(fit(dev, in))
@@ -165,11 +164,11 @@ func TestCheckFitsAnyDevice(t *testing.T) {
 				Items: texture.Shape(shape).Faces(), Levels: int(r.MipLevels),
 			}
 			if err := caps.Check(desc); err != nil {
-				t.Fatal(err)
+				t.Fatalf("%+v on %+v: %v", in, caps, err)
 			}
 			if again := must(fit(dev, r)); again != r {
 				t.Fatalf("%+v became %+v", r, again)
 			}
 		}
-	})
+	}
 }
