@@ -7,15 +7,15 @@ import "github.com/texkiln/texkiln/pixel"
 // is only the rounding of an exact block.
 var bc6hPlan = plan{
 	{ // Fast
-		{unranked, 0, 0, 0, []trial{{tries: 1, starts: 1, refits: 1}}},
-		{halves, 16, 1e7, 0, []trial{{tries: 1, starts: 1, refits: 1, trust: 1}}},
+		{unranked, 0, 0, 0, []trial{{tries: 1, starts: 1}}},
+		{halves, 16, 1e7, 0, []trial{{tries: 1, starts: 1, trust: 1}}},
 	},
 	{ // Normal
-		{halves, 32, 12, 0, []trial{{tries: 2, starts: 2, refits: 1, trust: .5}}},
+		{halves, 32, 12, 0, []trial{{tries: 2, starts: 2, trust: .5}}},
 	},
 	{ // Best
-		{unranked, 0, 12, 0, []trial{{tries: 1, starts: 12, refits: 1}}},
-		{halves, 32, 12, 0, []trial{{tries: 8, starts: 2, refits: 1, trust: .1}, {tries: again, starts: 24, refits: 1, trust: .7}}},
+		{unranked, 0, 12, 0, []trial{{tries: 1, starts: 12}}},
+		{halves, 32, 12, 0, []trial{{tries: 8, starts: 2, trust: .1}, {tries: again, starts: 24, trust: .7}}},
 	},
 }
 
@@ -33,9 +33,9 @@ func (e *bptcEncoder) stageBC6H(s *stage, v *vector) {
 	for _, t := range s.trials {
 		choices, tries := t.among(s.choices)
 		if s.ranking == halves {
-			tryBC6HHalves(e.work(), v.blocks, v.errors, stretches[:2*t.starts], choices, tries, t.starts, t.refits, t.polishes, t.trust, t.margin, e.signedBC6H(), v.n)
+			tryBC6HHalves(e.work(), v.blocks, v.errors, stretches[:2*t.starts], choices, tries, t.starts, t.polishes, t.trust, t.margin, e.signedBC6H(), v.n)
 		} else {
-			tryBC6HWhole(e.work(), v.blocks, v.errors, stretches[:2*t.starts], choices, tries, t.starts, t.refits, t.polishes, t.trust, t.margin, e.signedBC6H(), v.n)
+			tryBC6HWhole(e.work(), v.blocks, v.errors, stretches[:2*t.starts], choices, tries, t.starts, t.polishes, t.trust, t.margin, e.signedBC6H(), v.n)
 		}
 	}
 }

@@ -58,35 +58,35 @@ func rankBC6HHalvesRun(a0 int, a1 int, a2 []byte, a3 int) {
 }
 
 //go:noescape
-func tryBC6HWholeAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 int, a11 float32, a12 float32, a13 uint32)
+func tryBC6HWholeAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 float32, a11 float32, a12 uint32)
 
 //go:noescape
-func tryBC6HWholeAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 int, a11 float32, a12 float32, a13 uint32)
+func tryBC6HWholeAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 float32, a11 float32, a12 uint32)
 
-func tryBC6HWholeRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 int, a11 float32, a12 float32, a13 uint32) {
+func tryBC6HWholeRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 float32, a11 float32, a12 uint32) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		tryBC6HWholeAVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12, a13)
+		tryBC6HWholeAVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12)
 	case cpu.AVX2:
-		tryBC6HWholeAVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12, a13)
+		tryBC6HWholeAVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12)
 	default:
-		tryBC6HWholePortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12, a13)
+		tryBC6HWholePortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12)
 	}
 }
 
 //go:noescape
-func tryBC6HHalvesAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 int, a11 float32, a12 float32, a13 uint32)
+func tryBC6HHalvesAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 float32, a11 float32, a12 uint32)
 
 //go:noescape
-func tryBC6HHalvesAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 int, a11 float32, a12 float32, a13 uint32)
+func tryBC6HHalvesAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 float32, a11 float32, a12 uint32)
 
-func tryBC6HHalvesRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 int, a11 float32, a12 float32, a13 uint32) {
+func tryBC6HHalvesRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 float32, a11 float32, a12 uint32) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		tryBC6HHalvesAVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12, a13)
+		tryBC6HHalvesAVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12)
 	case cpu.AVX2:
-		tryBC6HHalvesAVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12, a13)
+		tryBC6HHalvesAVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12)
 	default:
-		tryBC6HHalvesPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12, a13)
+		tryBC6HHalvesPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12)
 	}
 }

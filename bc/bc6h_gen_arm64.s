@@ -4319,7 +4319,7 @@ l158:
 	BLT l8
 	RET
 
-TEXT ·tryBC6HWholeNEON(SB), 0, $1408-164
+TEXT ·tryBC6HWholeNEON(SB), 0, $1056-156
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a1+8(FP), R0
@@ -4329,10 +4329,9 @@ TEXT ·tryBC6HWholeNEON(SB), 0, $1408-164
 	MOVD a4_base+64(FP), R4
 	MOVD a5_base+88(FP), R5
 	MOVD a8+128(FP), R6
-	MOVD a9+136(FP), R7
-	FMOVS a12+156(FP), F0
+	FMOVS a11+148(FP), F0
 	VDUP V0.S[0], V0.S4
-	FMOVS a13+160(FP), F1
+	FMOVS a12+152(FP), F1
 	VDUP V1.S[0], V1.S4
 	VMOVI $0, V2.B16
 	WORD $0x6ea28c21 // cmeq.4s V1, V1, V2
@@ -4357,8 +4356,8 @@ TEXT ·tryBC6HWholeNEON(SB), 0, $1408-164
 	FMOVQ 1872(R26), F9
 	WORD $0x6e27fd2a // fdiv V10, V9, V7
 	FMOVQ F10, 368(R25)
-	MOVD $·bc6hTable5(SB), R8
-	MOVD $1, R9
+	MOVD $·bc6hTable5(SB), R7
+	MOVD $1, R8
 	FMOVQ 16(R26), F11
 	FMOVQ 32(R26), F12
 	WORD $0x6ea11d6c // bit V12, V11, V1
@@ -4374,24 +4373,24 @@ TEXT ·tryBC6HWholeNEON(SB), 0, $1408-164
 	WORD $0x6eb16e10 // umin.4s V16, V16, V17
 	WORD $0x6eb045d0 // ushl.4s V16, V14, V16
 	FMOVQ F16, 432(R25)
-	MOVD R1, R10
-l28:
-	MOVD $744, R11
-	MUL R10, R11
-	MOVD $16, R12
-	MUL R10, R12
-	MOVD $4, R13
-	MUL R10, R13
-	ADD R13, R4, R13
-	FMOVQ 0(R13), F0
+	MOVD R1, R9
+l27:
+	MOVD $744, R10
+	MUL R9, R10
+	MOVD $16, R11
+	MUL R9, R11
+	MOVD $4, R12
+	MUL R9, R12
+	ADD R12, R4, R12
+	FMOVQ 0(R12), F0
 	FMOVQ 288(R25), F1
 	WORD $0x6ea1e400 // fcmgt V0, V0, V1
 	FMOVQ F0, 448(R25)
 	WORD $0x6ea0a402 // umaxp.4s V2, V0, V0
 	VMOV V2.D[0], R27
 	TST R27, R27
-	BEQ l899
-	ADD R11, R2, R11
+	BEQ l890
+	ADD R10, R2, R10
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
@@ -4404,14 +4403,14 @@ l28:
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
-	MOVD R1, R14
+	MOVD R1, R13
 	VMOVI $0, V14.B16
 	FMOVQ 304(R25), F15
 	FMOVQ 176(R26), F16
 	FMOVQ 1904(R26), F17
 	FMOVQ 1856(R26), F18
-l37:
-	VDUP R14, V19.S4
+l36:
+	VDUP R13, V19.S4
 	WORD $0x6eb06e74 // umin.4s V20, V19, V16
 	WORD $0x6eb485d4 // sub.4s V20, V14, V20
 	WORD $0x4eb445f4 // sshl.4s V20, V15, V20
@@ -4421,16 +4420,16 @@ l37:
 	VMOV V19.B16, V21.B16
 	WORD $0x6e721e35 // bsl V21, V17, V18
 	WORD $0x4e341eb4 // and V20, V21, V20
-	MOVD $16, R15
-	MUL R14, R15
-	ADD R15, R25, R15
-	FMOVQ F20, 0(R15)
-	MOVD $48, R15
-	MUL R14, R15
-	ADD R15, R11, R15
-	FMOVQ 160(R15), F20
-	FMOVQ 176(R15), F21
-	FMOVQ 192(R15), F22
+	MOVD $16, R14
+	MUL R13, R14
+	ADD R14, R25, R14
+	FMOVQ F20, 0(R14)
+	MOVD $48, R14
+	MUL R13, R14
+	ADD R14, R10, R14
+	FMOVQ 160(R14), F20
+	FMOVQ 176(R14), F21
+	FMOVQ 192(R14), F22
 	WORD $0x6eb31e8b // bit V11, V20, V19
 	WORD $0x6eb31eac // bit V12, V21, V19
 	WORD $0x6eb31ecd // bit V13, V22, V19
@@ -4449,9 +4448,9 @@ l37:
 	WORD $0x4e28d728 // fadd V8, V25, V8
 	WORD $0x4e29d749 // fadd V9, V26, V9
 	WORD $0x4e2ad76a // fadd V10, V27, V10
-	ADD $1, R14, R14
-	CMP $16, R14
-	BLT l37
+	ADD $1, R13, R13
+	CMP $16, R13
+	BLT l36
 	FMOVQ F2, 464(R25)
 	FMOVQ F3, 480(R25)
 	FMOVQ F4, 496(R25)
@@ -4476,12 +4475,12 @@ l37:
 	WORD $0x6e671d37 // bsl V23, V9, V7
 	WORD $0x6ea8e4ba // fcmgt V26, V5, V8
 	WORD $0x6e681cba // bsl V26, V5, V8
-	WORD $0x4e28d4bb // fadd V27, V5, V8
 	WORD $0x6ebae55a // fcmgt V26, V10, V26
 	WORD $0x6eba1cf8 // bit V24, V7, V26
 	WORD $0x6eba1d39 // bit V25, V9, V26
 	WORD $0x6e771d5a // bsl V26, V10, V23
-	WORD $0x4e2ad777 // fadd V23, V27, V10
+	WORD $0x4e28d4b7 // fadd V23, V5, V8
+	WORD $0x4e2ad6f7 // fadd V23, V23, V10
 	FMOVQ 1920(R26), F27
 	WORD $0x6ebbe6fc // fcmgt V28, V23, V27
 	WORD $0x6e7b1efc // bsl V28, V23, V27
@@ -4516,14 +4515,14 @@ l37:
 	WORD $0x4e27ced8 // fmla V24, V22, V7
 	VMOVI $0, V25.B16
 	VMOVI $0, V26.B16
-	MOVD R1, R14
-l126:
-	MOVD $48, R15
-	MUL R14, R15
-	ADD R15, R11, R15
-	FMOVQ 160(R15), F28
-	FMOVQ 176(R15), F29
-	FMOVQ 192(R15), F30
+	MOVD R1, R13
+l125:
+	MOVD $48, R14
+	MUL R13, R14
+	ADD R14, R10, R14
+	FMOVQ 160(R14), F28
+	FMOVQ 176(R14), F29
+	FMOVQ 192(R14), F30
 	WORD $0x6e25df9c // fmul V28, V28, V5
 	WORD $0x4e26cfbc // fmla V28, V29, V6
 	WORD $0x4e27cfdc // fmla V28, V30, V7
@@ -4532,9 +4531,9 @@ l126:
 	WORD $0x6efd1f99 // bif V25, V28, V29
 	WORD $0x6ebce75d // fcmgt V29, V26, V28
 	WORD $0x6efd1f9a // bif V26, V28, V29
-	ADD $1, R14, R14
-	CMP $16, R14
-	BLT l126
+	ADD $1, R13, R13
+	CMP $16, R13
+	BLT l125
 	VMOV V20.B16, V5.B16
 	WORD $0x4e39cd25 // fmla V5, V9, V25
 	VMOV V21.B16, V6.B16
@@ -4562,9 +4561,9 @@ l126:
 	FMOVQ F5, 560(R25)
 	FMOVQ F20, 608(R25)
 	CMP $0, R6
-	MOVD R1, R14
-	BLE l649
-l148:
+	MOVD R1, R13
+	BLE l640
+l147:
 	FMOVQ 608(R25), F0
 	FMOVQ 560(R25), F1
 	WORD $0x4ea1d402 // fsub V2, V0, V1
@@ -4578,10 +4577,10 @@ l148:
 	WORD $0x6e22dd22 // fmul V2, V9, V2
 	WORD $0x6e25dd25 // fmul V5, V9, V5
 	WORD $0x6e28dd28 // fmul V8, V9, V8
-	MOVD $8, R15
-	MUL R14, R15
-	ADD R15, R5, R15
-	FMOVS 0(R15), F10
+	MOVD $8, R14
+	MUL R13, R14
+	ADD R14, R5, R14
+	FMOVS 0(R14), F10
 	VDUP V10.S[0], V10.S4
 	FMOVQ 1664(R26), F11
 	WORD $0x6e2b1d4a // eor V10, V10, V11
@@ -4591,7 +4590,7 @@ l148:
 	WORD $0x4e2accad // fmla V13, V5, V10
 	VMOV V7.B16, V14.B16
 	WORD $0x4e2acd0e // fmla V14, V8, V10
-	FMOVS 4(R15), F10
+	FMOVS 4(R14), F10
 	VDUP V10.S[0], V10.S4
 	VMOV V0.B16, V15.B16
 	WORD $0x4e2acc4f // fmla V15, V2, V10
@@ -4647,15 +4646,15 @@ l148:
 	VMOVI $0, V18.B16
 	VMOVI $0, V22.B16
 	VMOVI $0, V23.B16
-	MOVD R1, R15
+	MOVD R1, R14
 	FMOVQ 368(R25), F24
-l200:
-	MOVD $48, R16
-	MUL R15, R16
-	ADD R16, R11, R16
-	FMOVQ 160(R16), F25
-	FMOVQ 176(R16), F26
-	FMOVQ 192(R16), F27
+l199:
+	MOVD $48, R15
+	MUL R14, R15
+	ADD R15, R10, R15
+	FMOVQ 160(R15), F25
+	FMOVQ 176(R15), F26
+	FMOVQ 192(R15), F27
 	WORD $0x4eb3d73c // fsub V28, V25, V19
 	WORD $0x4eb4d75d // fsub V29, V26, V20
 	WORD $0x4eb5d77e // fsub V30, V27, V21
@@ -4663,10 +4662,10 @@ l200:
 	WORD $0x4e22cfbc // fmla V28, V29, V2
 	WORD $0x4e2acfdc // fmla V28, V30, V10
 	WORD $0x4e218b9c // frintn V28, V28
-	MOVD $16, R16
-	MUL R15, R16
-	ADD R16, R25, R16
-	FMOVQ 0(R16), F29
+	MOVD $16, R15
+	MUL R14, R15
+	ADD R15, R25, R15
+	FMOVQ 0(R15), F29
 	WORD $0x6eb1e79e // fcmgt V30, V28, V17
 	WORD $0x4e3e1f9c // and V28, V28, V30
 	WORD $0x6ebce7be // fcmgt V30, V29, V28
@@ -4678,644 +4677,535 @@ l200:
 	WORD $0x4e3ccf32 // fmla V18, V25, V28
 	WORD $0x4e3ccf56 // fmla V22, V26, V28
 	WORD $0x4e3ccf77 // fmla V23, V27, V28
-	ADD $1, R15, R15
-	CMP $16, R15
-	BLT l200
-	AND R9, R14, R15
-	MOVD $4, R16
-	MUL R15, R16
-	ADD R16, R8, R15
-	FMOVS 0(R15), F2
+	ADD $1, R14, R14
+	CMP $16, R14
+	BLT l199
+	AND R8, R13, R14
+	MOVD $4, R15
+	MUL R14, R15
+	ADD R15, R7, R14
+	FMOVS 0(R14), F2
 	VDUP V2.S[0], V2.S4
-	FMOVQ F2, 816(R25)
-	FMOVQ F1, 912(R25)
-	FMOVQ F4, 928(R25)
-	FMOVQ F7, 944(R25)
-	FMOVQ F0, 960(R25)
-	FMOVQ F3, 976(R25)
-	FMOVQ F6, 992(R25)
-	FMOVQ 656(R25), F5
-	FMOVQ F5, 1008(R25)
-	FMOVQ 672(R25), F10
-	FMOVQ F10, 1024(R25)
-	FMOVQ 688(R25), F19
-	FMOVQ F19, 1040(R25)
-	FMOVQ 704(R25), F20
-	FMOVQ F20, 1056(R25)
-	FMOVQ 720(R25), F21
-	FMOVQ F21, 1072(R25)
-	FMOVQ 736(R25), F25
-	FMOVQ F25, 1088(R25)
-	FMOVQ 752(R25), F26
-	FMOVQ F26, 1104(R25)
-	FMOVQ 768(R25), F27
-	FMOVQ F27, 1120(R25)
-	FMOVQ 784(R25), F28
-	FMOVQ F28, 1136(R25)
-	FMOVQ 800(R25), F29
-	FMOVQ F29, 1152(R25)
-	FMOVQ F23, 896(R25)
-	FMOVQ F22, 880(R25)
-	FMOVQ F18, 864(R25)
-	FMOVQ F15, 848(R25)
-	FMOVQ F14, 832(R25)
-	CMP $0, R7
-	MOVD R1, R15
-	BLE l647
-l233:
-	FMOVQ 832(R25), F0
-	WORD $0x6e20dc01 // fmul V1, V0, V0
-	FMOVQ 1664(R26), F2
-	WORD $0x6e221c21 // eor V1, V1, V2
-	FMOVQ 320(R25), F3
-	FMOVQ 848(R25), F4
-	WORD $0x4e24cc61 // fmla V1, V3, V4
-	FMOVQ 1760(R26), F5
-	WORD $0x6e21fca6 // fdiv V6, V5, V1
-	FMOVQ 1936(R26), F7
-	WORD $0x6ea7e421 // fcmgt V1, V1, V7
-	WORD $0x4e211cc1 // and V1, V6, V1
-	FMOVQ 464(R25), F6
-	WORD $0x6e26dc08 // fmul V8, V0, V6
-	WORD $0x6e221d08 // eor V8, V8, V2
-	FMOVQ 864(R25), F9
-	WORD $0x4e29cc68 // fmla V8, V3, V9
-	WORD $0x6e21dd08 // fmul V8, V8, V1
-	FMOVQ 480(R25), F9
-	WORD $0x6e29dc0a // fmul V10, V0, V9
-	WORD $0x6e221d4a // eor V10, V10, V2
-	FMOVQ 880(R25), F11
-	WORD $0x4e2bcc6a // fmla V10, V3, V11
-	WORD $0x6e21dd4a // fmul V10, V10, V1
-	FMOVQ 496(R25), F11
-	WORD $0x6e2bdc0c // fmul V12, V0, V11
-	WORD $0x6e221d8c // eor V12, V12, V2
-	FMOVQ 896(R25), F13
-	WORD $0x4e2dcc6c // fmla V12, V3, V13
-	WORD $0x6e21dd81 // fmul V1, V12, V1
-	WORD $0x6e221c0c // eor V12, V0, V2
-	VMOV V6.B16, V13.B16
-	WORD $0x4e2ccd0d // fmla V13, V8, V12
-	VMOV V9.B16, V14.B16
-	WORD $0x4e2ccd4e // fmla V14, V10, V12
-	VMOV V11.B16, V15.B16
-	WORD $0x4e2ccc2f // fmla V15, V1, V12
-	FMOVQ 336(R25), F12
-	WORD $0x6e2ddd8d // fmul V13, V12, V13
-	WORD $0x6e2edd8e // fmul V14, V12, V14
-	WORD $0x6e2fdd8f // fmul V15, V12, V15
-	FMOVQ 1872(R26), F16
-	VMOV V13.B16, V17.B16
-	WORD $0x4e30cd11 // fmla V17, V8, V16
-	VMOV V14.B16, V8.B16
-	WORD $0x4e30cd48 // fmla V8, V10, V16
-	VMOV V15.B16, V10.B16
-	WORD $0x4e30cc2a // fmla V10, V1, V16
-	FMOVQ 0(R11), F1
-	FMOVQ F1, 1168(R25)
-	FMOVQ 16(R11), F18
-	FMOVQ F18, 1184(R25)
-	FMOVQ 32(R11), F19
-	FMOVQ F19, 1200(R25)
-	FMOVQ 48(R11), F20
-	FMOVQ 64(R11), F21
-	FMOVQ 80(R11), F22
-	FMOVQ 96(R11), F23
-	FMOVQ 112(R11), F24
-	FMOVQ 128(R11), F25
-	WORD $0x4e21d5ad // fadd V13, V13, V1
-	WORD $0x4e32d5ce // fadd V14, V14, V18
-	WORD $0x4e33d5ef // fadd V15, V15, V19
-	WORD $0x6eb4e5ba // fcmgt V26, V13, V20
-	WORD $0x6e741dba // bsl V26, V13, V20
-	WORD $0x6ebae6ed // fcmgt V13, V23, V26
-	WORD $0x6e771f4d // bsl V13, V26, V23
-	WORD $0x6eb5e5da // fcmgt V26, V14, V21
-	WORD $0x6e751dda // bsl V26, V14, V21
-	WORD $0x6ebae70e // fcmgt V14, V24, V26
-	WORD $0x6e781f4e // bsl V14, V26, V24
-	WORD $0x6eb6e5fa // fcmgt V26, V15, V22
-	WORD $0x6e761dfa // bsl V26, V15, V22
-	WORD $0x6ebae72f // fcmgt V15, V25, V26
-	WORD $0x6e791f4f // bsl V15, V26, V25
-	WORD $0x4e21d631 // fadd V17, V17, V1
-	WORD $0x4e32d508 // fadd V8, V8, V18
-	WORD $0x4e33d54a // fadd V10, V10, V19
-	WORD $0x6eb4e63a // fcmgt V26, V17, V20
-	WORD $0x6e741e3a // bsl V26, V17, V20
-	WORD $0x6ebae6f1 // fcmgt V17, V23, V26
-	WORD $0x6e771f51 // bsl V17, V26, V23
-	WORD $0x6eb5e51a // fcmgt V26, V8, V21
-	WORD $0x6e751d1a // bsl V26, V8, V21
-	WORD $0x6ebae708 // fcmgt V8, V24, V26
-	WORD $0x6e781f48 // bsl V8, V26, V24
-	WORD $0x6eb6e55a // fcmgt V26, V10, V22
-	WORD $0x6e761d5a // bsl V26, V10, V22
-	WORD $0x6ebae72a // fcmgt V10, V25, V26
-	WORD $0x6e791f4a // bsl V10, V26, V25
-	WORD $0x4eadd63a // fsub V26, V17, V13
-	FMOVQ 1952(R26), F27
-	WORD $0x4e3b1f5a // and V26, V26, V27
-	FMOVQ 816(R25), F28
-	WORD $0x6e3cdf5a // fmul V26, V26, V28
-	WORD $0x4eaed51d // fsub V29, V8, V14
-	WORD $0x4e3b1fbd // and V29, V29, V27
-	WORD $0x6e3cdfbd // fmul V29, V29, V28
-	WORD $0x4eafd55e // fsub V30, V10, V15
-	WORD $0x4e3b1fde // and V30, V30, V27
-	WORD $0x6e3cdfde // fmul V30, V30, V28
-	FMOVQ 1968(R26), F31
-	WORD $0x6ebae7e5 // fcmgt V5, V31, V26
-	WORD $0x6ebde7e7 // fcmgt V7, V31, V29
-	WORD $0x6ebee7e3 // fcmgt V3, V31, V30
-	WORD $0x4e231ce3 // and V3, V7, V3
-	WORD $0x4e231ca3 // and V3, V5, V3
-	FMOVQ 928(R26), F5
-	FMOVQ 912(R26), F7
-	WORD $0x6ea31ca7 // bit V7, V5, V3
-	FMOVQ 1984(R26), F3
-	WORD $0x6ebae465 // fcmgt V5, V3, V26
-	WORD $0x6ebde47f // fcmgt V31, V3, V29
-	WORD $0x6ebee466 // fcmgt V6, V3, V30
-	WORD $0x4e261fe6 // and V6, V31, V6
-	WORD $0x4e261ca5 // and V5, V5, V6
-	FMOVQ 992(R26), F6
-	WORD $0x6ee51ce6 // bif V6, V7, V5
-	FMOVQ 1904(R26), F5
-	WORD $0x6ebae4a7 // fcmgt V7, V5, V26
-	WORD $0x6ebde4ba // fcmgt V26, V5, V29
-	WORD $0x6ebee4bd // fcmgt V29, V5, V30
-	WORD $0x4e3d1f5a // and V26, V26, V29
-	WORD $0x4e3a1ce7 // and V7, V7, V26
-	FMOVQ 1072(R26), F26
-	WORD $0x6ee71cda // bif V26, V6, V7
-	FMOVQ F26, 1216(R25)
-	FMOVQ 448(R26), F6
-	WORD $0x4e261f47 // and V7, V26, V6
-	FMOVQ F7, 1232(R25)
-	FMOVQ 160(R26), F29
-	WORD $0x6ea787be // sub.4s V30, V29, V7
-	FMOVQ 176(R26), F31
-	WORD $0x6ebf6fde // umin.4s V30, V30, V31
-	VMOVI $0, V3.B16
-	WORD $0x6ebe8465 // sub.4s V5, V3, V30
-	FMOVQ 384(R25), F29
-	WORD $0x4ea547a5 // sshl.4s V5, V29, V5
-	FMOVQ 2000(R26), F9
-	WORD $0x4ea984eb // add.4s V11, V7, V9
-	WORD $0x4f37556b // shl.4s V11, V11, #23
-	FMOVQ 144(R11), F9
-	WORD $0x6ea38d29 // cmeq.4s V9, V9, V3
-	FMOVQ F9, 1248(R25)
-	WORD $0x6f38074c // ushr.4s V12, V26, #8
-	WORD $0x4e261d8c // and V12, V12, V6
-	WORD $0x6f30075c // ushr.4s V28, V26, #16
-	WORD $0x4e261f9c // and V28, V28, V6
-	FMOVQ F28, 1264(R25)
-	WORD $0x6f280746 // ushr.4s V6, V26, #24
-	FMOVQ F6, 1280(R25)
-	WORD $0x4ea66f9a // smin.4s V26, V28, V6
-	WORD $0x4eba6d9a // smin.4s V26, V12, V26
-	WORD $0x4e30d49f // fadd V31, V4, V16
-	WORD $0x6e221c84 // eor V4, V4, V2
-	WORD $0x4e30cc04 // fmla V4, V0, V16
-	WORD $0x6e3ffc80 // fdiv V0, V4, V31
-	WORD $0x6e221c00 // eor V0, V0, V2
-	WORD $0x4e3b1da4 // and V4, V13, V27
-	FMOVQ 1680(R26), F31
-	WORD $0x4e3fd484 // fadd V4, V4, V31
-	WORD $0x6e2bdc84 // fmul V4, V4, V11
-	WORD $0x4ea1b890 // fcvtzs V16, V4
+	WORD $0x6e2eddc5 // fmul V5, V14, V14
+	WORD $0x6e2b1ca5 // eor V5, V5, V11
+	FMOVQ 320(R25), F10
+	WORD $0x4e2fcd45 // fmla V5, V10, V15
+	FMOVQ 1760(R26), F19
+	WORD $0x6e25fe74 // fdiv V20, V19, V5
+	WORD $0x6eade4a5 // fcmgt V5, V5, V13
+	WORD $0x4e251e85 // and V5, V20, V5
+	FMOVQ 464(R25), F20
+	WORD $0x6e34ddd5 // fmul V21, V14, V20
+	WORD $0x6e2b1eb5 // eor V21, V21, V11
+	WORD $0x4e32cd55 // fmla V21, V10, V18
+	WORD $0x6e25deb2 // fmul V18, V21, V5
+	FMOVQ 480(R25), F21
+	WORD $0x6e35ddd9 // fmul V25, V14, V21
+	WORD $0x6e2b1f39 // eor V25, V25, V11
+	WORD $0x4e36cd59 // fmla V25, V10, V22
+	WORD $0x6e25df36 // fmul V22, V25, V5
+	FMOVQ 496(R25), F25
+	WORD $0x6e39ddda // fmul V26, V14, V25
+	WORD $0x6e2b1f5a // eor V26, V26, V11
+	WORD $0x4e37cd5a // fmla V26, V10, V23
+	WORD $0x6e25df45 // fmul V5, V26, V5
+	WORD $0x6e2b1dd7 // eor V23, V14, V11
+	VMOV V20.B16, V26.B16
+	WORD $0x4e37ce5a // fmla V26, V18, V23
+	VMOV V21.B16, V27.B16
+	WORD $0x4e37cedb // fmla V27, V22, V23
+	VMOV V25.B16, V28.B16
+	WORD $0x4e37ccbc // fmla V28, V5, V23
+	FMOVQ 336(R25), F23
+	WORD $0x6e3adefa // fmul V26, V23, V26
+	WORD $0x6e3bdefb // fmul V27, V23, V27
+	WORD $0x6e3cdefc // fmul V28, V23, V28
+	FMOVQ 1872(R26), F29
+	VMOV V26.B16, V30.B16
+	WORD $0x4e3dce5e // fmla V30, V18, V29
+	VMOV V27.B16, V18.B16
+	WORD $0x4e3dced2 // fmla V18, V22, V29
+	VMOV V28.B16, V22.B16
+	WORD $0x4e3dccb6 // fmla V22, V5, V29
+	FMOVQ 0(R10), F5
+	FMOVQ F5, 816(R25)
+	FMOVQ 16(R10), F31
+	FMOVQ F31, 832(R25)
+	FMOVQ 32(R10), F19
+	FMOVQ F19, 848(R25)
+	FMOVQ 48(R10), F12
+	FMOVQ 64(R10), F13
+	FMOVQ 80(R10), F8
+	FMOVQ 96(R10), F9
+	FMOVQ 112(R10), F10
+	FMOVQ 128(R10), F16
+	WORD $0x4e25d75a // fadd V26, V26, V5
+	WORD $0x4e3fd77b // fadd V27, V27, V31
+	WORD $0x4e33d79c // fadd V28, V28, V19
+	WORD $0x6eace754 // fcmgt V20, V26, V12
+	WORD $0x6e6c1f54 // bsl V20, V26, V12
+	WORD $0x6eb4e53a // fcmgt V26, V9, V20
+	WORD $0x6e691e9a // bsl V26, V20, V9
+	WORD $0x6eade774 // fcmgt V20, V27, V13
+	WORD $0x6e6d1f74 // bsl V20, V27, V13
+	WORD $0x6eb4e55b // fcmgt V27, V10, V20
+	WORD $0x6e6a1e9b // bsl V27, V20, V10
+	WORD $0x6ea8e794 // fcmgt V20, V28, V8
+	WORD $0x6e681f94 // bsl V20, V28, V8
+	WORD $0x6eb4e61c // fcmgt V28, V16, V20
+	WORD $0x6e701e9c // bsl V28, V20, V16
+	WORD $0x4e25d7d4 // fadd V20, V30, V5
+	WORD $0x4e3fd652 // fadd V18, V18, V31
+	WORD $0x4e33d6d6 // fadd V22, V22, V19
+	WORD $0x6eace69e // fcmgt V30, V20, V12
+	WORD $0x6e6c1e9e // bsl V30, V20, V12
+	WORD $0x6ebee534 // fcmgt V20, V9, V30
+	WORD $0x6e691fd4 // bsl V20, V30, V9
+	WORD $0x6eade65e // fcmgt V30, V18, V13
+	WORD $0x6e6d1e5e // bsl V30, V18, V13
+	WORD $0x6ebee552 // fcmgt V18, V10, V30
+	WORD $0x6e6a1fd2 // bsl V18, V30, V10
+	WORD $0x6ea8e6de // fcmgt V30, V22, V8
+	WORD $0x6e681ede // bsl V30, V22, V8
+	WORD $0x6ebee616 // fcmgt V22, V16, V30
+	WORD $0x6e701fd6 // bsl V22, V30, V16
+	WORD $0x4ebad69e // fsub V30, V20, V26
+	FMOVQ 1952(R26), F21
+	WORD $0x4e351fde // and V30, V30, V21
+	WORD $0x6e22dfde // fmul V30, V30, V2
+	WORD $0x4ebbd657 // fsub V23, V18, V27
+	WORD $0x4e351ef7 // and V23, V23, V21
+	WORD $0x6e22def7 // fmul V23, V23, V2
+	WORD $0x4ebcd6d9 // fsub V25, V22, V28
+	WORD $0x4e351f39 // and V25, V25, V21
+	WORD $0x6e22df22 // fmul V2, V25, V2
+	FMOVQ 1968(R26), F25
+	WORD $0x6ebee720 // fcmgt V0, V25, V30
+	WORD $0x6eb7e721 // fcmgt V1, V25, V23
+	WORD $0x6ea2e723 // fcmgt V3, V25, V2
+	WORD $0x4e231c21 // and V1, V1, V3
+	WORD $0x4e211c00 // and V0, V0, V1
+	FMOVQ 928(R26), F1
+	FMOVQ 912(R26), F3
+	WORD $0x6ea01c23 // bit V3, V1, V0
+	FMOVQ 1984(R26), F0
+	WORD $0x6ebee401 // fcmgt V1, V0, V30
+	WORD $0x6eb7e419 // fcmgt V25, V0, V23
+	WORD $0x6ea2e404 // fcmgt V4, V0, V2
+	WORD $0x4e241f24 // and V4, V25, V4
+	WORD $0x4e241c21 // and V1, V1, V4
+	FMOVQ 992(R26), F4
+	WORD $0x6ee11c64 // bif V4, V3, V1
+	FMOVQ 1904(R26), F1
+	WORD $0x6ebee423 // fcmgt V3, V1, V30
+	WORD $0x6eb7e437 // fcmgt V23, V1, V23
+	WORD $0x6ea2e422 // fcmgt V2, V1, V2
+	WORD $0x4e221ee2 // and V2, V23, V2
+	WORD $0x4e221c62 // and V2, V3, V2
+	FMOVQ 1072(R26), F3
+	WORD $0x6ee21c83 // bif V3, V4, V2
+	FMOVQ F3, 864(R25)
+	FMOVQ 448(R26), F2
+	WORD $0x4e221c64 // and V4, V3, V2
+	FMOVQ F4, 880(R25)
+	FMOVQ 160(R26), F23
+	WORD $0x6ea486f9 // sub.4s V25, V23, V4
+	FMOVQ 176(R26), F30
+	WORD $0x6ebe6f39 // umin.4s V25, V25, V30
+	WORD $0x6eb98620 // sub.4s V0, V17, V25
+	FMOVQ 384(R25), F1
+	WORD $0x4ea04420 // sshl.4s V0, V1, V0
+	FMOVQ 2000(R26), F23
+	WORD $0x4eb78486 // add.4s V6, V4, V23
+	WORD $0x4f3754c6 // shl.4s V6, V6, #23
+	FMOVQ 144(R10), F23
+	WORD $0x6eb18ef7 // cmeq.4s V23, V23, V17
+	WORD $0x6f380467 // ushr.4s V7, V3, #8
+	WORD $0x4e221ce7 // and V7, V7, V2
+	WORD $0x6f300478 // ushr.4s V24, V3, #16
+	WORD $0x4e221f18 // and V24, V24, V2
+	FMOVQ F24, 896(R25)
+	WORD $0x6f280462 // ushr.4s V2, V3, #24
+	FMOVQ F2, 912(R25)
+	WORD $0x4ea26f03 // smin.4s V3, V24, V2
+	WORD $0x4ea36ce3 // smin.4s V3, V7, V3
+	FMOVQ F3, 928(R25)
+	WORD $0x4e3dd5fe // fadd V30, V15, V29
+	WORD $0x6e2b1def // eor V15, V15, V11
+	WORD $0x4e3dcdcf // fmla V15, V14, V29
+	WORD $0x6e3efdee // fdiv V14, V15, V30
+	WORD $0x6e2b1dce // eor V14, V14, V11
+	WORD $0x4e351f4f // and V15, V26, V21
+	FMOVQ 1680(R26), F30
+	WORD $0x4e3ed5ef // fadd V15, V15, V30
+	WORD $0x6e26ddef // fmul V15, V15, V6
+	WORD $0x4ea1b9fd // fcvtzs V29, V15
 	FMOVQ 2016(R26), F19
-	WORD $0x6ea4e664 // fcmgt V4, V19, V4
-	WORD $0x6e621e04 // bsl V4, V16, V2
-	WORD $0x6ea56c84 // umin.4s V4, V4, V5
-	WORD $0x6ea48470 // sub.4s V16, V3, V4
-	FMOVQ 272(R25), F18
-	WORD $0x4e721e10 // bic V16, V16, V18
-	WORD $0x6eade461 // fcmgt V1, V3, V13
-	WORD $0x6e641e01 // bsl V1, V16, V4
-	FMOVQ F1, 1296(R25)
-	WORD $0x4ea0b824 // abs.4s V4, V1
-	WORD $0x4ea48490 // add.4s V16, V4, V4
-	FMOVQ 368(R26), F6
-	WORD $0x4ea68610 // add.4s V16, V16, V6
-	WORD $0x6ebe4610 // ushl.4s V16, V16, V30
-	WORD $0x4f3f0610 // sshr.4s V16, V16, #1
-	WORD $0x4ea467bc // smax.4s V28, V29, V4
-	WORD $0x4ea33487 // cmgt.4s V7, V4, V3
-	WORD $0x4e271e07 // and V7, V16, V7
-	WORD $0x4ea434a4 // cmgt.4s V4, V5, V4
-	WORD $0x6e7c1ce4 // bsl V4, V7, V28
-	WORD $0x6ea48467 // sub.4s V7, V3, V4
-	WORD $0x4ea13470 // cmgt.4s V16, V3, V1
-	WORD $0x6e641cf0 // bsl V16, V7, V4
-	WORD $0x4e21da04 // scvtf V4, V16
-	WORD $0x4e3b1dc7 // and V7, V14, V27
-	WORD $0x4e3fd4e7 // fadd V7, V7, V31
-	WORD $0x6e2bdce7 // fmul V7, V7, V11
-	WORD $0x4ea1b8f0 // fcvtzs V16, V7
-	WORD $0x6ea7e667 // fcmgt V7, V19, V7
-	WORD $0x6e621e07 // bsl V7, V16, V2
-	WORD $0x6ea56ce7 // umin.4s V7, V7, V5
-	WORD $0x6ea78470 // sub.4s V16, V3, V7
-	WORD $0x4e721e10 // bic V16, V16, V18
-	WORD $0x6eaee47c // fcmgt V28, V3, V14
-	WORD $0x6e671e1c // bsl V28, V16, V7
-	FMOVQ F28, 1312(R25)
-	WORD $0x4ea0bb87 // abs.4s V7, V28
-	WORD $0x4ea784f0 // add.4s V16, V7, V7
-	WORD $0x4ea68610 // add.4s V16, V16, V6
-	WORD $0x6ebe4610 // ushl.4s V16, V16, V30
-	WORD $0x4f3f0610 // sshr.4s V16, V16, #1
-	WORD $0x4ea767a1 // smax.4s V1, V29, V7
-	WORD $0x4ea334e9 // cmgt.4s V9, V7, V3
-	WORD $0x4e291e09 // and V9, V16, V9
-	WORD $0x4ea734a7 // cmgt.4s V7, V5, V7
-	WORD $0x6e611d27 // bsl V7, V9, V1
-	WORD $0x6ea78461 // sub.4s V1, V3, V7
-	WORD $0x4ebc3469 // cmgt.4s V9, V3, V28
-	WORD $0x6e671c29 // bsl V9, V1, V7
-	WORD $0x4e21d921 // scvtf V1, V9
-	WORD $0x4e3b1de7 // and V7, V15, V27
-	WORD $0x4e3fd4e7 // fadd V7, V7, V31
-	WORD $0x6e2bdce7 // fmul V7, V7, V11
-	WORD $0x4ea1b8e9 // fcvtzs V9, V7
-	WORD $0x6ea7e667 // fcmgt V7, V19, V7
-	WORD $0x6e621d27 // bsl V7, V9, V2
-	WORD $0x6ea56ce7 // umin.4s V7, V7, V5
-	WORD $0x6ea78469 // sub.4s V9, V3, V7
-	WORD $0x4e721d29 // bic V9, V9, V18
-	WORD $0x6eafe470 // fcmgt V16, V3, V15
-	WORD $0x6e671d30 // bsl V16, V9, V7
-	FMOVQ F16, 1328(R25)
-	WORD $0x4ea0ba07 // abs.4s V7, V16
-	WORD $0x4ea784e9 // add.4s V9, V7, V7
-	WORD $0x4ea68529 // add.4s V9, V9, V6
-	WORD $0x6ebe4529 // ushl.4s V9, V9, V30
-	WORD $0x4f3f0529 // sshr.4s V9, V9, #1
-	WORD $0x4ea767bc // smax.4s V28, V29, V7
-	WORD $0x4ea334e6 // cmgt.4s V6, V7, V3
-	WORD $0x4e261d26 // and V6, V9, V6
-	WORD $0x4ea734a7 // cmgt.4s V7, V5, V7
-	WORD $0x6e7c1cc7 // bsl V7, V6, V28
-	WORD $0x6ea78466 // sub.4s V6, V3, V7
-	WORD $0x4eb03469 // cmgt.4s V9, V3, V16
-	WORD $0x6e671cc9 // bsl V9, V6, V7
-	WORD $0x4e21d926 // scvtf V6, V9
-	WORD $0x4eadd487 // fsub V7, V4, V13
-	WORD $0x4eaed429 // fsub V9, V1, V14
-	WORD $0x4eafd4cd // fsub V13, V6, V15
-	WORD $0x4e20ccf1 // fmla V17, V7, V0
-	WORD $0x4e20cd28 // fmla V8, V9, V0
-	WORD $0x4e20cdaa // fmla V10, V13, V0
-	WORD $0x6eb4e620 // fcmgt V0, V17, V20
-	WORD $0x6e741e20 // bsl V0, V17, V20
-	WORD $0x6ea0e6e7 // fcmgt V7, V23, V0
-	WORD $0x6e771c07 // bsl V7, V0, V23
-	WORD $0x6eb5e500 // fcmgt V0, V8, V21
-	WORD $0x6e751d00 // bsl V0, V8, V21
-	WORD $0x6ea0e708 // fcmgt V8, V24, V0
-	WORD $0x6e781c08 // bsl V8, V0, V24
-	WORD $0x6eb6e540 // fcmgt V0, V10, V22
-	WORD $0x6e761d40 // bsl V0, V10, V22
-	WORD $0x6ea0e729 // fcmgt V9, V25, V0
-	WORD $0x6e791c09 // bsl V9, V0, V25
-	WORD $0x4e3b1ce0 // and V0, V7, V27
-	WORD $0x4e3fd400 // fadd V0, V0, V31
-	WORD $0x6e2bdc00 // fmul V0, V0, V11
-	WORD $0x4ea1b80a // fcvtzs V10, V0
-	WORD $0x6ea0e660 // fcmgt V0, V19, V0
-	WORD $0x6e621d40 // bsl V0, V10, V2
-	WORD $0x6ea56c00 // umin.4s V0, V0, V5
-	WORD $0x6ea0846a // sub.4s V10, V3, V0
-	WORD $0x4e721d4a // bic V10, V10, V18
-	WORD $0x6ea7e467 // fcmgt V7, V3, V7
-	WORD $0x6e601d47 // bsl V7, V10, V0
-	FMOVQ 1248(R25), F0
-	WORD $0x6e6c1f40 // bsl V0, V26, V12
-	FMOVQ 368(R26), F10
-	WORD $0x6eaa8400 // sub.4s V0, V0, V10
-	FMOVQ 176(R26), F13
-	WORD $0x6ead6c00 // umin.4s V0, V0, V13
-	FMOVQ 48(R26), F14
-	WORD $0x6ea045c0 // ushl.4s V0, V14, V0
-	WORD $0x6e2e1c00 // eor V0, V0, V14
-	FMOVQ 1232(R25), F15
-	WORD $0x4eac35ec // cmgt.4s V12, V15, V12
-	FMOVQ 16(R26), F15
-	WORD $0x6eac1c0f // bit V15, V0, V12
-	WORD $0x6e2e1de0 // eor V0, V15, V14
-	FMOVQ 1296(R25), F17
-	WORD $0x4ea08620 // add.4s V0, V17, V0
-	WORD $0x4eaf862f // add.4s V15, V17, V15
-	WORD $0x4ea064e0 // smax.4s V0, V7, V0
-	WORD $0x4eaf6c00 // smin.4s V0, V0, V15
-	FMOVQ F0, 1232(R25)
-	WORD $0x4ea0b807 // abs.4s V7, V0
-	WORD $0x4ea784ef // add.4s V15, V7, V7
-	WORD $0x4eaa85ef // add.4s V15, V15, V10
-	WORD $0x6ebe45ef // ushl.4s V15, V15, V30
-	WORD $0x4f3f05ef // sshr.4s V15, V15, #1
-	WORD $0x4ea767b4 // smax.4s V20, V29, V7
-	WORD $0x4ea334f5 // cmgt.4s V21, V7, V3
-	WORD $0x4e351def // and V15, V15, V21
-	WORD $0x4ea734a7 // cmgt.4s V7, V5, V7
-	WORD $0x6e741de7 // bsl V7, V15, V20
-	WORD $0x6ea7846f // sub.4s V15, V3, V7
-	WORD $0x4ea03474 // cmgt.4s V20, V3, V0
-	WORD $0x6e671df4 // bsl V20, V15, V7
-	WORD $0x4e21da87 // scvtf V7, V20
-	WORD $0x4e3b1d0f // and V15, V8, V27
-	WORD $0x4e3fd5ef // fadd V15, V15, V31
-	WORD $0x6e2bddef // fmul V15, V15, V11
-	WORD $0x4ea1b9f4 // fcvtzs V20, V15
 	WORD $0x6eafe66f // fcmgt V15, V19, V15
-	WORD $0x6e621e8f // bsl V15, V20, V2
-	WORD $0x6ea56def // umin.4s V15, V15, V5
-	WORD $0x6eaf8474 // sub.4s V20, V3, V15
-	WORD $0x4e721e94 // bic V20, V20, V18
-	WORD $0x6ea8e468 // fcmgt V8, V3, V8
-	WORD $0x6e6f1e88 // bsl V8, V20, V15
-	FMOVQ 1264(R25), F15
-	FMOVQ 1248(R25), F20
-	WORD $0x6e6f1f54 // bsl V20, V26, V15
-	WORD $0x6eaa868f // sub.4s V15, V20, V10
-	WORD $0x6ead6def // umin.4s V15, V15, V13
-	WORD $0x6eaf45cf // ushl.4s V15, V14, V15
-	WORD $0x6e2e1def // eor V15, V15, V14
+	WORD $0x6e6b1faf // bsl V15, V29, V11
+	WORD $0x6ea06def // umin.4s V15, V15, V0
+	WORD $0x6eaf863d // sub.4s V29, V17, V15
+	FMOVQ 272(R25), F31
+	WORD $0x4e7f1fbd // bic V29, V29, V31
+	WORD $0x6ebae625 // fcmgt V5, V17, V26
+	WORD $0x6e6f1fa5 // bsl V5, V29, V15
+	FMOVQ F5, 944(R25)
+	WORD $0x4ea0b8af // abs.4s V15, V5
+	WORD $0x4eaf85fd // add.4s V29, V15, V15
+	FMOVQ 368(R26), F2
+	WORD $0x4ea287bd // add.4s V29, V29, V2
+	WORD $0x6eb947bd // ushl.4s V29, V29, V25
+	WORD $0x4f3f07bd // sshr.4s V29, V29, #1
+	WORD $0x4eaf6438 // smax.4s V24, V1, V15
+	WORD $0x4eb135e4 // cmgt.4s V4, V15, V17
+	WORD $0x4e241fa4 // and V4, V29, V4
+	WORD $0x4eaf340f // cmgt.4s V15, V0, V15
+	WORD $0x6e781c8f // bsl V15, V4, V24
+	WORD $0x6eaf8624 // sub.4s V4, V17, V15
+	WORD $0x4ea53638 // cmgt.4s V24, V17, V5
+	WORD $0x6e6f1c98 // bsl V24, V4, V15
+	WORD $0x4e21db04 // scvtf V4, V24
+	WORD $0x4e351f6f // and V15, V27, V21
+	WORD $0x4e3ed5ef // fadd V15, V15, V30
+	WORD $0x6e26ddef // fmul V15, V15, V6
+	WORD $0x4ea1b9f8 // fcvtzs V24, V15
+	WORD $0x6eafe66f // fcmgt V15, V19, V15
+	WORD $0x6e6b1f0f // bsl V15, V24, V11
+	WORD $0x6ea06def // umin.4s V15, V15, V0
+	WORD $0x6eaf8638 // sub.4s V24, V17, V15
+	WORD $0x4e7f1f18 // bic V24, V24, V31
+	WORD $0x6ebbe63d // fcmgt V29, V17, V27
+	WORD $0x6e6f1f1d // bsl V29, V24, V15
+	FMOVQ F29, 960(R25)
+	WORD $0x4ea0bbaf // abs.4s V15, V29
+	WORD $0x4eaf85f8 // add.4s V24, V15, V15
+	WORD $0x4ea28718 // add.4s V24, V24, V2
+	WORD $0x6eb94718 // ushl.4s V24, V24, V25
+	WORD $0x4f3f0718 // sshr.4s V24, V24, #1
+	WORD $0x4eaf6425 // smax.4s V5, V1, V15
+	WORD $0x4eb135e3 // cmgt.4s V3, V15, V17
+	WORD $0x4e231f03 // and V3, V24, V3
+	WORD $0x4eaf340f // cmgt.4s V15, V0, V15
+	WORD $0x6e651c6f // bsl V15, V3, V5
+	WORD $0x6eaf8623 // sub.4s V3, V17, V15
+	WORD $0x4ebd3625 // cmgt.4s V5, V17, V29
+	WORD $0x6e6f1c65 // bsl V5, V3, V15
+	WORD $0x4e21d8a3 // scvtf V3, V5
+	WORD $0x4e351f85 // and V5, V28, V21
+	WORD $0x4e3ed4a5 // fadd V5, V5, V30
+	WORD $0x6e26dca5 // fmul V5, V5, V6
+	WORD $0x4ea1b8af // fcvtzs V15, V5
+	WORD $0x6ea5e665 // fcmgt V5, V19, V5
+	WORD $0x6e6b1de5 // bsl V5, V15, V11
+	WORD $0x6ea06ca5 // umin.4s V5, V5, V0
+	WORD $0x6ea5862f // sub.4s V15, V17, V5
+	WORD $0x4e7f1def // bic V15, V15, V31
+	WORD $0x6ebce638 // fcmgt V24, V17, V28
+	WORD $0x6e651df8 // bsl V24, V15, V5
+	FMOVQ F24, 976(R25)
+	WORD $0x4ea0bb05 // abs.4s V5, V24
+	WORD $0x4ea584af // add.4s V15, V5, V5
+	WORD $0x4ea285ef // add.4s V15, V15, V2
+	WORD $0x6eb945ef // ushl.4s V15, V15, V25
+	WORD $0x4f3f05ef // sshr.4s V15, V15, #1
+	WORD $0x4ea5643d // smax.4s V29, V1, V5
+	WORD $0x4eb134a2 // cmgt.4s V2, V5, V17
+	WORD $0x4e221de2 // and V2, V15, V2
+	WORD $0x4ea53405 // cmgt.4s V5, V0, V5
+	WORD $0x6e7d1c45 // bsl V5, V2, V29
+	WORD $0x6ea58622 // sub.4s V2, V17, V5
+	WORD $0x4eb8362f // cmgt.4s V15, V17, V24
+	WORD $0x6e651c4f // bsl V15, V2, V5
+	WORD $0x4e21d9e2 // scvtf V2, V15
+	WORD $0x4ebad485 // fsub V5, V4, V26
+	WORD $0x4ebbd46f // fsub V15, V3, V27
+	WORD $0x4ebcd45a // fsub V26, V2, V28
+	WORD $0x4e2eccb4 // fmla V20, V5, V14
+	WORD $0x4e2ecdf2 // fmla V18, V15, V14
+	WORD $0x4e2ecf56 // fmla V22, V26, V14
+	WORD $0x6eace685 // fcmgt V5, V20, V12
+	WORD $0x6e6c1e85 // bsl V5, V20, V12
+	WORD $0x6ea5e52c // fcmgt V12, V9, V5
+	WORD $0x6e691cac // bsl V12, V5, V9
+	WORD $0x6eade645 // fcmgt V5, V18, V13
+	WORD $0x6e6d1e45 // bsl V5, V18, V13
+	WORD $0x6ea5e549 // fcmgt V9, V10, V5
+	WORD $0x6e6a1ca9 // bsl V9, V5, V10
+	WORD $0x6ea8e6c5 // fcmgt V5, V22, V8
+	WORD $0x6e681ec5 // bsl V5, V22, V8
+	WORD $0x6ea5e608 // fcmgt V8, V16, V5
+	WORD $0x6e701ca8 // bsl V8, V5, V16
+	WORD $0x4e351d85 // and V5, V12, V21
+	WORD $0x4e3ed4a5 // fadd V5, V5, V30
+	WORD $0x6e26dca5 // fmul V5, V5, V6
+	WORD $0x4ea1b8aa // fcvtzs V10, V5
+	WORD $0x6ea5e665 // fcmgt V5, V19, V5
+	WORD $0x6e6b1d45 // bsl V5, V10, V11
+	WORD $0x6ea06ca5 // umin.4s V5, V5, V0
+	WORD $0x6ea5862a // sub.4s V10, V17, V5
+	WORD $0x4e7f1d4a // bic V10, V10, V31
+	WORD $0x6eace62c // fcmgt V12, V17, V12
+	WORD $0x6e651d4c // bsl V12, V10, V5
+	FMOVQ 928(R25), F5
+	WORD $0x6ef71ce5 // bif V5, V7, V23
+	FMOVQ 368(R26), F10
+	WORD $0x6eaa84a5 // sub.4s V5, V5, V10
+	FMOVQ 176(R26), F13
+	WORD $0x6ead6ca5 // umin.4s V5, V5, V13
+	FMOVQ 48(R26), F14
+	WORD $0x6ea545c5 // ushl.4s V5, V14, V5
+	WORD $0x6e2e1ca5 // eor V5, V5, V14
+	FMOVQ 880(R25), F15
+	WORD $0x4ea735e7 // cmgt.4s V7, V15, V7
+	FMOVQ 16(R26), F15
+	WORD $0x6ea71caf // bit V15, V5, V7
+	WORD $0x6e2e1de5 // eor V5, V15, V14
+	FMOVQ 944(R25), F16
+	WORD $0x4ea58605 // add.4s V5, V16, V5
+	WORD $0x4eaf860f // add.4s V15, V16, V15
+	WORD $0x4ea56585 // smax.4s V5, V12, V5
+	WORD $0x4eaf6ca5 // smin.4s V5, V5, V15
+	WORD $0x4ea0b8ac // abs.4s V12, V5
+	WORD $0x4eac858f // add.4s V15, V12, V12
+	WORD $0x4eaa85ef // add.4s V15, V15, V10
+	WORD $0x6eb945ef // ushl.4s V15, V15, V25
+	WORD $0x4f3f05ef // sshr.4s V15, V15, #1
+	WORD $0x4eac6432 // smax.4s V18, V1, V12
+	WORD $0x4eb13594 // cmgt.4s V20, V12, V17
+	WORD $0x4e341def // and V15, V15, V20
+	WORD $0x4eac340c // cmgt.4s V12, V0, V12
+	WORD $0x6e721dec // bsl V12, V15, V18
+	WORD $0x6eac862f // sub.4s V15, V17, V12
+	WORD $0x4ea53632 // cmgt.4s V18, V17, V5
+	WORD $0x6e6c1df2 // bsl V18, V15, V12
+	WORD $0x4e21da4c // scvtf V12, V18
+	WORD $0x4e351d2f // and V15, V9, V21
+	WORD $0x4e3ed5ef // fadd V15, V15, V30
+	WORD $0x6e26ddef // fmul V15, V15, V6
+	WORD $0x4ea1b9f2 // fcvtzs V18, V15
+	WORD $0x6eafe66f // fcmgt V15, V19, V15
+	WORD $0x6e6b1e4f // bsl V15, V18, V11
+	WORD $0x6ea06def // umin.4s V15, V15, V0
+	WORD $0x6eaf8632 // sub.4s V18, V17, V15
+	WORD $0x4e7f1e52 // bic V18, V18, V31
+	WORD $0x6ea9e629 // fcmgt V9, V17, V9
+	WORD $0x6e6f1e49 // bsl V9, V18, V15
+	FMOVQ 928(R25), F15
+	FMOVQ 896(R25), F18
+	WORD $0x6eb71df2 // bit V18, V15, V23
+	WORD $0x6eaa8652 // sub.4s V18, V18, V10
+	WORD $0x6ead6e52 // umin.4s V18, V18, V13
+	WORD $0x6eb245d2 // ushl.4s V18, V14, V18
+	WORD $0x6e2e1e52 // eor V18, V18, V14
 	FMOVQ 16(R26), F20
-	WORD $0x6eac1df4 // bit V20, V15, V12
-	WORD $0x6e2e1e8f // eor V15, V20, V14
-	FMOVQ 1312(R25), F21
-	WORD $0x4eaf86af // add.4s V15, V21, V15
-	WORD $0x4eb486b4 // add.4s V20, V21, V20
-	WORD $0x4eaf6508 // smax.4s V8, V8, V15
-	WORD $0x4eb46d08 // smin.4s V8, V8, V20
-	FMOVQ F8, 1264(R25)
-	WORD $0x4ea0b90f // abs.4s V15, V8
-	WORD $0x4eaf85f4 // add.4s V20, V15, V15
+	WORD $0x6ea71e54 // bit V20, V18, V7
+	WORD $0x6e2e1e92 // eor V18, V20, V14
+	FMOVQ 960(R25), F22
+	WORD $0x4eb286d2 // add.4s V18, V22, V18
+	WORD $0x4eb486d4 // add.4s V20, V22, V20
+	WORD $0x4eb26529 // smax.4s V9, V9, V18
+	WORD $0x4eb46d29 // smin.4s V9, V9, V20
+	WORD $0x4ea0b932 // abs.4s V18, V9
+	WORD $0x4eb28654 // add.4s V20, V18, V18
 	WORD $0x4eaa8694 // add.4s V20, V20, V10
-	WORD $0x6ebe4694 // ushl.4s V20, V20, V30
+	WORD $0x6eb94694 // ushl.4s V20, V20, V25
 	WORD $0x4f3f0694 // sshr.4s V20, V20, #1
-	WORD $0x4eaf67b6 // smax.4s V22, V29, V15
-	WORD $0x4ea335f7 // cmgt.4s V23, V15, V3
-	WORD $0x4e371e94 // and V20, V20, V23
-	WORD $0x4eaf34af // cmgt.4s V15, V5, V15
-	WORD $0x6e761e8f // bsl V15, V20, V22
-	WORD $0x6eaf8474 // sub.4s V20, V3, V15
-	WORD $0x4ea83476 // cmgt.4s V22, V3, V8
-	WORD $0x6e6f1e96 // bsl V22, V20, V15
-	WORD $0x4e21dacf // scvtf V15, V22
-	WORD $0x4e3b1d34 // and V20, V9, V27
-	WORD $0x4e3fd694 // fadd V20, V20, V31
-	WORD $0x6e2bde8b // fmul V11, V20, V11
-	WORD $0x4ea1b974 // fcvtzs V20, V11
-	WORD $0x6eabe66b // fcmgt V11, V19, V11
-	WORD $0x6e621e8b // bsl V11, V20, V2
-	WORD $0x6ea56d6b // umin.4s V11, V11, V5
-	WORD $0x6eab8474 // sub.4s V20, V3, V11
-	WORD $0x4e721e94 // bic V20, V20, V18
-	WORD $0x6ea9e469 // fcmgt V9, V3, V9
-	WORD $0x6e6b1e89 // bsl V9, V20, V11
-	FMOVQ 1280(R25), F11
-	FMOVQ 1248(R25), F20
-	WORD $0x6e6b1f54 // bsl V20, V26, V11
-	WORD $0x6eaa868b // sub.4s V11, V20, V10
-	WORD $0x6ead6d6b // umin.4s V11, V11, V13
-	WORD $0x6eab45cb // ushl.4s V11, V14, V11
-	WORD $0x6e2e1d6b // eor V11, V11, V14
-	FMOVQ 16(R26), F20
-	WORD $0x6eac1d74 // bit V20, V11, V12
-	WORD $0x6e2e1e8b // eor V11, V20, V14
-	WORD $0x4eab860b // add.4s V11, V16, V11
-	WORD $0x4eb4860c // add.4s V12, V16, V20
-	WORD $0x4eab6529 // smax.4s V9, V9, V11
-	WORD $0x4eac6d29 // smin.4s V9, V9, V12
-	FMOVQ F9, 1248(R25)
-	WORD $0x4ea0b92b // abs.4s V11, V9
-	WORD $0x4eab856c // add.4s V12, V11, V11
-	WORD $0x4eaa858c // add.4s V12, V12, V10
-	WORD $0x6ebe458c // ushl.4s V12, V12, V30
-	WORD $0x4f3f058c // sshr.4s V12, V12, #1
-	WORD $0x4eab67b4 // smax.4s V20, V29, V11
-	WORD $0x4ea33576 // cmgt.4s V22, V11, V3
-	WORD $0x4e361d8c // and V12, V12, V22
-	WORD $0x4eab34a5 // cmgt.4s V5, V5, V11
-	WORD $0x6e741d85 // bsl V5, V12, V20
-	WORD $0x6ea5846b // sub.4s V11, V3, V5
-	WORD $0x4ea9346c // cmgt.4s V12, V3, V9
-	WORD $0x6e651d6c // bsl V12, V11, V5
-	WORD $0x4e21d985 // scvtf V5, V12
-	FMOVQ 1168(R25), F11
-	WORD $0x4eabd484 // fsub V4, V4, V11
-	FMOVQ 1184(R25), F12
-	WORD $0x4eacd421 // fsub V1, V1, V12
-	FMOVQ 1200(R25), F20
-	WORD $0x4eb4d4c6 // fsub V6, V6, V20
-	WORD $0x4eabd4e7 // fsub V7, V7, V11
-	FMOVQ F7, 1280(R25)
-	WORD $0x4eacd5eb // fsub V11, V15, V12
-	FMOVQ F11, 1168(R25)
-	WORD $0x4eb4d4a5 // fsub V5, V5, V20
-	FMOVQ F5, 1184(R25)
+	WORD $0x4eb2643a // smax.4s V26, V1, V18
+	WORD $0x4eb1365b // cmgt.4s V27, V18, V17
+	WORD $0x4e3b1e94 // and V20, V20, V27
+	WORD $0x4eb23412 // cmgt.4s V18, V0, V18
+	WORD $0x6e7a1e92 // bsl V18, V20, V26
+	WORD $0x6eb28634 // sub.4s V20, V17, V18
+	WORD $0x4ea9363a // cmgt.4s V26, V17, V9
+	WORD $0x6e721e9a // bsl V26, V20, V18
+	WORD $0x4e21db52 // scvtf V18, V26
+	WORD $0x4e351d14 // and V20, V8, V21
+	WORD $0x4e3ed694 // fadd V20, V20, V30
+	WORD $0x6e26de86 // fmul V6, V20, V6
+	WORD $0x4ea1b8d4 // fcvtzs V20, V6
+	WORD $0x6ea6e666 // fcmgt V6, V19, V6
+	WORD $0x6e6b1e86 // bsl V6, V20, V11
+	WORD $0x6ea06cc6 // umin.4s V6, V6, V0
+	WORD $0x6ea68634 // sub.4s V20, V17, V6
+	WORD $0x4e7f1e94 // bic V20, V20, V31
+	WORD $0x6ea8e628 // fcmgt V8, V17, V8
+	WORD $0x6e661e88 // bsl V8, V20, V6
+	FMOVQ 912(R25), F6
+	WORD $0x6eb71de6 // bit V6, V15, V23
+	WORD $0x6eaa84c6 // sub.4s V6, V6, V10
+	WORD $0x6ead6cc6 // umin.4s V6, V6, V13
+	WORD $0x6ea645c6 // ushl.4s V6, V14, V6
+	WORD $0x6e2e1cc6 // eor V6, V6, V14
+	FMOVQ 16(R26), F15
+	WORD $0x6ea71ccf // bit V15, V6, V7
+	WORD $0x6e2e1de6 // eor V6, V15, V14
+	WORD $0x4ea68706 // add.4s V6, V24, V6
+	WORD $0x4eaf8707 // add.4s V7, V24, V15
+	WORD $0x4ea66506 // smax.4s V6, V8, V6
+	WORD $0x4ea76cc6 // smin.4s V6, V6, V7
+	WORD $0x4ea0b8c7 // abs.4s V7, V6
+	WORD $0x4ea784e8 // add.4s V8, V7, V7
+	WORD $0x4eaa8508 // add.4s V8, V8, V10
+	WORD $0x6eb94508 // ushl.4s V8, V8, V25
+	WORD $0x4f3f0508 // sshr.4s V8, V8, #1
+	WORD $0x4ea7642f // smax.4s V15, V1, V7
+	WORD $0x4eb134f4 // cmgt.4s V20, V7, V17
+	WORD $0x4e341d08 // and V8, V8, V20
+	WORD $0x4ea73400 // cmgt.4s V0, V0, V7
+	WORD $0x6e6f1d00 // bsl V0, V8, V15
+	WORD $0x6ea08627 // sub.4s V7, V17, V0
+	WORD $0x4ea63628 // cmgt.4s V8, V17, V6
+	WORD $0x6e601ce8 // bsl V8, V7, V0
+	WORD $0x4e21d900 // scvtf V0, V8
+	FMOVQ 816(R25), F7
+	WORD $0x4ea7d484 // fsub V4, V4, V7
+	FMOVQ 832(R25), F8
+	WORD $0x4ea8d463 // fsub V3, V3, V8
+	FMOVQ 848(R25), F15
+	WORD $0x4eafd442 // fsub V2, V2, V15
+	WORD $0x4ea7d587 // fsub V7, V12, V7
+	WORD $0x4ea8d648 // fsub V8, V18, V8
+	WORD $0x4eafd400 // fsub V0, V0, V15
 	WORD $0x4ea4d4ec // fsub V12, V7, V4
-	WORD $0x4ea1d56f // fsub V15, V11, V1
-	WORD $0x4ea6d4b4 // fsub V20, V5, V6
-	WORD $0x6e2cdd96 // fmul V22, V12, V12
-	WORD $0x4e2fcdf6 // fmla V22, V15, V15
-	WORD $0x4e34ce96 // fmla V22, V20, V20
+	WORD $0x4ea3d50f // fsub V15, V8, V3
+	WORD $0x4ea2d412 // fsub V18, V0, V2
+	WORD $0x6e2cdd94 // fmul V20, V12, V12
+	WORD $0x4e2fcdf4 // fmla V20, V15, V15
+	WORD $0x4e32ce54 // fmla V20, V18, V18
 	FMOVQ 1936(R26), F23
-	WORD $0x6eb7e6d8 // fcmgt V24, V22, V23
-	WORD $0x6e771ed8 // bsl V24, V22, V23
-	FMOVQ 1856(R26), F22
-	WORD $0x6e38fed8 // fdiv V24, V22, V24
-	WORD $0x6e2cdf19 // fmul V25, V24, V12
-	WORD $0x6e2fdf1a // fmul V26, V24, V15
-	WORD $0x6e34df18 // fmul V24, V24, V20
+	WORD $0x6eb7e699 // fcmgt V25, V20, V23
+	WORD $0x6e771e99 // bsl V25, V20, V23
+	FMOVQ 1856(R26), F20
+	WORD $0x6e39fe99 // fdiv V25, V20, V25
+	WORD $0x6e2cdf3a // fmul V26, V25, V12
+	WORD $0x6e2fdf3b // fmul V27, V25, V15
+	WORD $0x6e32df39 // fmul V25, V25, V18
 	FMOVQ 2032(R26), F28
 	WORD $0x6e2cdf8c // fmul V12, V28, V12
 	WORD $0x6e2fdf8f // fmul V15, V28, V15
-	WORD $0x6e34df94 // fmul V20, V28, V20
-	VMOVI $0, V0.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
+	WORD $0x6e32df92 // fmul V18, V28, V18
 	VMOVI $0, V14.B16
-	MOVD R1, R16
-	FMOVQ 368(R25), F16
-l572:
-	MOVD $48, R17
-	MUL R16, R17
-	ADD R17, R11, R17
-	FMOVQ 160(R17), F17
-	FMOVQ 176(R17), F18
-	FMOVQ 192(R17), F21
-	WORD $0x4ea4d636 // fsub V22, V17, V4
-	WORD $0x4ea1d657 // fsub V23, V18, V1
-	WORD $0x4ea6d6bb // fsub V27, V21, V6
-	WORD $0x6e39dedc // fmul V28, V22, V25
-	WORD $0x4e3acefc // fmla V28, V23, V26
-	WORD $0x4e38cf7c // fmla V28, V27, V24
+	VMOVI $0, V16.B16
+	VMOVI $0, V20.B16
+	MOVD R1, R14
+	FMOVQ 368(R25), F21
+l570:
+	MOVD $48, R15
+	MUL R14, R15
+	ADD R15, R10, R15
+	FMOVQ 160(R15), F22
+	FMOVQ 176(R15), F23
+	FMOVQ 192(R15), F24
+	WORD $0x4ea4d6d6 // fsub V22, V22, V4
+	WORD $0x4ea3d6f7 // fsub V23, V23, V3
+	WORD $0x4ea2d718 // fsub V24, V24, V2
+	WORD $0x6e3adedc // fmul V28, V22, V26
+	WORD $0x4e3bcefc // fmla V28, V23, V27
+	WORD $0x4e39cf1c // fmla V28, V24, V25
 	WORD $0x4e218b9c // frintn V28, V28
-	MOVD $16, R17
-	MUL R16, R17
-	ADD R17, R25, R17
-	FMOVQ 0(R17), F29
-	WORD $0x6ea3e79e // fcmgt V30, V28, V3
+	MOVD $16, R15
+	MUL R14, R15
+	ADD R15, R25, R15
+	FMOVQ 0(R15), F29
+	WORD $0x6eb1e79e // fcmgt V30, V28, V17
 	WORD $0x4e3e1f9c // and V28, V28, V30
 	WORD $0x6ebce7be // fcmgt V30, V29, V28
 	WORD $0x6e7d1f9e // bsl V30, V28, V29
-	WORD $0x6e30dfdc // fmul V28, V30, V16
+	WORD $0x6e35dfdc // fmul V28, V30, V21
 	WORD $0x4e218b9c // frintn V28, V28
 	WORD $0x4e3ccd96 // fmla V22, V12, V28
 	WORD $0x4e3ccdf7 // fmla V23, V15, V28
-	WORD $0x4e3cce9b // fmla V27, V20, V28
+	WORD $0x4e3cce58 // fmla V24, V18, V28
 	WORD $0x6e36ded6 // fmul V22, V22, V22
 	WORD $0x4e37cef6 // fmla V22, V23, V23
-	WORD $0x4e3bcf76 // fmla V22, V27, V27
-	WORD $0x4e36d54a // fadd V10, V10, V22
-	WORD $0x4e3cd400 // fadd V0, V0, V28
-	WORD $0x4e3ccf85 // fmla V5, V28, V28
-	WORD $0x4e3cce27 // fmla V7, V17, V28
-	WORD $0x4e3cce48 // fmla V8, V18, V28
-	WORD $0x4e3ccea9 // fmla V9, V21, V28
-	WORD $0x4ea1bbd1 // fcvtzs V17, V30
-	WORD $0x6ebee672 // fcmgt V18, V19, V30
-	WORD $0x6e621e32 // bsl V18, V17, V2
-	MOVD $4, R17
-	MUL R16, R17
-	VDUP R17, V17.S4
-	WORD $0x6ead6e35 // umin.4s V21, V17, V13
-	WORD $0x6eb54655 // ushl.4s V21, V18, V21
-	WORD $0x6eb185b1 // sub.4s V17, V13, V17
-	WORD $0x6ea38636 // sub.4s V22, V17, V3
+	WORD $0x4e38cf16 // fmla V22, V24, V24
+	WORD $0x4e36d5ce // fadd V14, V14, V22
+	WORD $0x4ea1bbd6 // fcvtzs V22, V30
+	WORD $0x6ebee677 // fcmgt V23, V19, V30
+	WORD $0x6e6b1ed7 // bsl V23, V22, V11
+	MOVD $4, R15
+	MUL R14, R15
+	VDUP R15, V22.S4
+	WORD $0x6ead6ed8 // umin.4s V24, V22, V13
+	WORD $0x6eb846f8 // ushl.4s V24, V23, V24
+	WORD $0x6eb685b6 // sub.4s V22, V13, V22
+	WORD $0x6eb186dc // sub.4s V28, V22, V17
+	WORD $0x6ead6f9c // umin.4s V28, V28, V13
+	WORD $0x6ebc863c // sub.4s V28, V17, V28
+	WORD $0x6ebc46fc // ushl.4s V28, V23, V28
+	WORD $0x6eb68636 // sub.4s V22, V17, V22
 	WORD $0x6ead6ed6 // umin.4s V22, V22, V13
-	WORD $0x6eb68476 // sub.4s V22, V3, V22
-	WORD $0x6eb64656 // ushl.4s V22, V18, V22
-	WORD $0x6eb18471 // sub.4s V17, V3, V17
-	WORD $0x6ead6e31 // umin.4s V17, V17, V13
-	WORD $0x6eb14651 // ushl.4s V17, V18, V17
-	WORD $0x4eb11ed1 // orr V17, V22, V17
-	WORD $0x4eab1eab // orr V11, V21, V11
-	WORD $0x4eae1e2e // orr V14, V17, V14
-	ADD $1, R16, R16
-	CMP $16, R16
-	BLT l572
-	WORD $0x4e2ad46a // fadd V10, V3, V10
-	FMOVQ 1152(R25), F12
-	WORD $0x6eaae58f // fcmgt V15, V12, V10
-	WORD $0x6eafa5f1 // umaxp.4s V17, V15, V15
-	VMOV V17.D[0], R27
-	TST R27, R27
-	FMOVQ 912(R25), F17
-	FMOVQ 928(R25), F18
-	FMOVQ 944(R25), F20
-	FMOVQ 960(R25), F21
-	FMOVQ 976(R25), F22
-	FMOVQ 992(R25), F23
-	FMOVQ 1008(R25), F24
-	FMOVQ 1024(R25), F25
-	FMOVQ 1040(R25), F26
-	FMOVQ 1056(R25), F27
-	FMOVQ 1072(R25), F28
-	FMOVQ 1088(R25), F29
-	FMOVQ 1104(R25), F30
-	FMOVQ 1120(R25), F31
-	FMOVQ 1136(R25), F2
-	BEQ l645
-	WORD $0x6eaf1c91 // bit V17, V4, V15
-	WORD $0x6eaf1c32 // bit V18, V1, V15
-	WORD $0x6eaf1cd4 // bit V20, V6, V15
-	FMOVQ 1280(R25), F1
-	WORD $0x6eaf1c35 // bit V21, V1, V15
-	FMOVQ 1168(R25), F1
-	WORD $0x6eaf1c36 // bit V22, V1, V15
-	FMOVQ 1184(R25), F1
-	WORD $0x6eaf1c37 // bit V23, V1, V15
-	FMOVQ 1216(R25), F1
-	WORD $0x6eaf1c38 // bit V24, V1, V15
-	FMOVQ 1296(R25), F1
-	WORD $0x6eaf1c39 // bit V25, V1, V15
-	FMOVQ 1312(R25), F1
-	WORD $0x6eaf1c3a // bit V26, V1, V15
-	FMOVQ 1328(R25), F1
-	WORD $0x6eaf1c3b // bit V27, V1, V15
-	FMOVQ 1232(R25), F1
-	WORD $0x6eaf1c3c // bit V28, V1, V15
-	FMOVQ 1264(R25), F1
-	WORD $0x6eaf1c3d // bit V29, V1, V15
-	FMOVQ 1248(R25), F1
-	WORD $0x6eaf1c3e // bit V30, V1, V15
-	WORD $0x6eaf1d7f // bit V31, V11, V15
-	WORD $0x6eaf1dc2 // bit V2, V14, V15
-	WORD $0x6eaf1d4c // bit V12, V10, V15
-l645:
-	ADD $1, R15, R15
-	FMOVQ F17, 912(R25)
-	FMOVQ F18, 928(R25)
-	FMOVQ F20, 944(R25)
-	FMOVQ F21, 960(R25)
-	FMOVQ F22, 976(R25)
-	FMOVQ F23, 992(R25)
-	FMOVQ F24, 1008(R25)
-	FMOVQ F25, 1024(R25)
-	FMOVQ F26, 1040(R25)
-	FMOVQ F27, 1056(R25)
-	FMOVQ F28, 1072(R25)
-	FMOVQ F29, 1088(R25)
-	FMOVQ F30, 1104(R25)
-	FMOVQ F31, 1120(R25)
-	FMOVQ F2, 1136(R25)
-	FMOVQ F12, 1152(R25)
-	FMOVQ F9, 896(R25)
-	FMOVQ F8, 880(R25)
-	FMOVQ F7, 864(R25)
-	FMOVQ F5, 848(R25)
-	FMOVQ F0, 832(R25)
-	CMP R7, R15
-	BLT l233
-l647:
+	WORD $0x6eb646f6 // ushl.4s V22, V23, V22
+	WORD $0x4eb61f96 // orr V22, V28, V22
+	WORD $0x4eb01f10 // orr V16, V24, V16
+	WORD $0x4eb41ed4 // orr V20, V22, V20
 	ADD $1, R14, R14
-	FMOVQ 1008(R25), F0
-	FMOVQ F0, 656(R25)
-	FMOVQ 1024(R25), F1
-	FMOVQ F1, 672(R25)
-	FMOVQ 1040(R25), F2
-	FMOVQ F2, 688(R25)
-	FMOVQ 1056(R25), F3
-	FMOVQ F3, 704(R25)
-	FMOVQ 1072(R25), F4
-	FMOVQ F4, 720(R25)
-	FMOVQ 1088(R25), F5
-	FMOVQ F5, 736(R25)
-	FMOVQ 1104(R25), F6
-	FMOVQ F6, 752(R25)
-	FMOVQ 1120(R25), F7
-	FMOVQ F7, 768(R25)
-	FMOVQ 1136(R25), F8
-	FMOVQ F8, 784(R25)
-	FMOVQ 1152(R25), F9
-	FMOVQ F9, 800(R25)
-	FMOVQ 944(R25), F10
-	FMOVQ F10, 592(R25)
-	FMOVQ 992(R25), F11
-	FMOVQ F11, 640(R25)
-	FMOVQ 928(R25), F12
-	FMOVQ F12, 576(R25)
-	FMOVQ 976(R25), F13
-	FMOVQ F13, 624(R25)
-	FMOVQ 912(R25), F14
-	FMOVQ F14, 560(R25)
-	FMOVQ 960(R25), F15
-	FMOVQ F15, 608(R25)
-	CMP R6, R14
-	BLT l148
-l649:
-	FMOVQ 0(R13), F0
+	CMP $16, R14
+	BLT l570
+	WORD $0x4e2ed62c // fadd V12, V17, V14
+	FMOVQ 800(R25), F14
+	WORD $0x6eace5cf // fcmgt V15, V14, V12
+	WORD $0x6eafa5f2 // umaxp.4s V18, V15, V15
+	VMOV V18.D[0], R27
+	TST R27, R27
+	FMOVQ 560(R25), F18
+	FMOVQ 576(R25), F22
+	FMOVQ 592(R25), F23
+	FMOVQ 608(R25), F24
+	FMOVQ 624(R25), F25
+	FMOVQ 640(R25), F26
+	FMOVQ 656(R25), F27
+	FMOVQ 672(R25), F28
+	FMOVQ 688(R25), F29
+	FMOVQ 704(R25), F30
+	FMOVQ 720(R25), F31
+	FMOVQ 736(R25), F10
+	FMOVQ 752(R25), F11
+	FMOVQ 768(R25), F13
+	FMOVQ 784(R25), F17
+	BEQ l638
+	WORD $0x6eaf1c92 // bit V18, V4, V15
+	WORD $0x6eaf1c76 // bit V22, V3, V15
+	WORD $0x6eaf1c57 // bit V23, V2, V15
+	WORD $0x6eaf1cf8 // bit V24, V7, V15
+	WORD $0x6eaf1d19 // bit V25, V8, V15
+	WORD $0x6eaf1c1a // bit V26, V0, V15
+	FMOVQ 864(R25), F0
+	WORD $0x6eaf1c1b // bit V27, V0, V15
+	FMOVQ 944(R25), F0
+	WORD $0x6eaf1c1c // bit V28, V0, V15
+	FMOVQ 960(R25), F0
+	WORD $0x6eaf1c1d // bit V29, V0, V15
+	FMOVQ 976(R25), F0
+	WORD $0x6eaf1c1e // bit V30, V0, V15
+	WORD $0x6eaf1cbf // bit V31, V5, V15
+	WORD $0x6eaf1d2a // bit V10, V9, V15
+	WORD $0x6eaf1ccb // bit V11, V6, V15
+	WORD $0x6eaf1e0d // bit V13, V16, V15
+	WORD $0x6eaf1e91 // bit V17, V20, V15
+	WORD $0x6eaf1d8e // bit V14, V12, V15
+l638:
+	ADD $1, R13, R13
+	FMOVQ F27, 656(R25)
+	FMOVQ F28, 672(R25)
+	FMOVQ F29, 688(R25)
+	FMOVQ F30, 704(R25)
+	FMOVQ F31, 720(R25)
+	FMOVQ F10, 736(R25)
+	FMOVQ F11, 752(R25)
+	FMOVQ F13, 768(R25)
+	FMOVQ F17, 784(R25)
+	FMOVQ F14, 800(R25)
+	FMOVQ F23, 592(R25)
+	FMOVQ F26, 640(R25)
+	FMOVQ F22, 576(R25)
+	FMOVQ F25, 624(R25)
+	FMOVQ F18, 560(R25)
+	FMOVQ F24, 608(R25)
+	CMP R6, R13
+	BLT l147
+l640:
+	FMOVQ 0(R12), F0
 	FMOVQ 800(R25), F1
 	WORD $0x6ea1e402 // fcmgt V2, V0, V1
 	FMOVQ 448(R25), F3
@@ -5323,9 +5213,9 @@ l649:
 	WORD $0x6ea2a443 // umaxp.4s V3, V2, V2
 	VMOV V3.D[0], R27
 	TST R27, R27
-	BEQ l898
+	BEQ l889
 	WORD $0x6ea21c20 // bit V0, V1, V2
-	FMOVQ F0, 0(R13)
+	FMOVQ F0, 0(R12)
 	FMOVQ 656(R25), F0
 	WORD $0x6f380401 // ushr.4s V1, V0, #8
 	FMOVQ 448(R26), F3
@@ -5361,7 +5251,7 @@ l649:
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
 	VMOVI $0, V10.B16
-	BEQ l699
+	BEQ l690
 	WORD $0x4f25552b // shl.4s V11, V9, #5
 	FMOVQ 2048(R26), F12
 	WORD $0x4e2c1d6b // and V11, V11, V12
@@ -5396,13 +5286,13 @@ l649:
 	WORD $0x6ea61d67 // bit V7, V11, V6
 	WORD $0x6ea61da8 // bit V8, V13, V6
 	WORD $0x6ea61dea // bit V10, V15, V6
-l699:
+l690:
 	FMOVQ 928(R26), F6
 	WORD $0x6ea68c0b // cmeq.4s V11, V0, V6
 	WORD $0x6eaba56c // umaxp.4s V12, V11, V11
 	VMOV V12.D[0], R27
 	TST R27, R27
-	BEQ l733
+	BEQ l724
 	WORD $0x4f25552c // shl.4s V12, V9, #5
 	FMOVQ 2048(R26), F13
 	WORD $0x4e2d1d8c // and V12, V12, V13
@@ -5444,13 +5334,13 @@ l699:
 	WORD $0x6eab1d87 // bit V7, V12, V11
 	WORD $0x6eab1dc8 // bit V8, V14, V11
 	WORD $0x6eab1e0a // bit V10, V16, V11
-l733:
+l724:
 	FMOVQ 992(R26), F11
 	WORD $0x6eab8c0c // cmeq.4s V12, V0, V11
 	WORD $0x6eaca58d // umaxp.4s V13, V12, V12
 	VMOV V13.D[0], R27
 	TST R27, R27
-	BEQ l775
+	BEQ l766
 	WORD $0x4f25552d // shl.4s V13, V9, #5
 	FMOVQ 2048(R26), F14
 	WORD $0x4e2e1dad // and V13, V13, V14
@@ -5504,13 +5394,13 @@ l733:
 	WORD $0x6eac1da7 // bit V7, V13, V12
 	WORD $0x6eac1de8 // bit V8, V15, V12
 	WORD $0x6eac1e4a // bit V10, V18, V12
-l775:
+l766:
 	FMOVQ 1072(R26), F12
 	WORD $0x6eac8c00 // cmeq.4s V0, V0, V12
 	WORD $0x6ea0a40d // umaxp.4s V13, V0, V0
 	VMOV V13.D[0], R27
 	TST R27, R27
-	BEQ l853
+	BEQ l844
 	WORD $0x4f25552d // shl.4s V13, V9, #5
 	FMOVQ 2048(R26), F14
 	WORD $0x4e2e1dad // and V13, V13, V14
@@ -5613,7 +5503,7 @@ l775:
 	WORD $0x6ea01ca8 // bit V8, V5, V0
 	WORD $0x6ea01c8a // bit V10, V4, V0
 	FMOVQ 912(R26), F1
-l853:
+l844:
 	FMOVQ 400(R25), F0
 	WORD $0x4ea01d44 // orr V4, V10, V0
 	FMOVQ 768(R25), F5
@@ -5634,11 +5524,11 @@ l853:
 	WORD $0x6f2104a5 // ushr.4s V5, V5, #31
 	WORD $0x4f21554a // shl.4s V10, V10, #1
 	WORD $0x4eaa1ca5 // orr V5, V5, V10
-	ADD R12, R3, R11
-	FMOVQ 0(R11), F10
-	FMOVQ 16(R11), F13
-	FMOVQ 32(R11), F15
-	FMOVQ 48(R11), F16
+	ADD R11, R3, R10
+	FMOVQ 0(R10), F10
+	FMOVQ 16(R10), F13
+	FMOVQ 32(R10), F15
+	FMOVQ 48(R10), F16
 	WORD $0x4e8f3951 // zip1.4s V17, V10, V15
 	WORD $0x4e8f794a // zip2.4s V10, V10, V15
 	WORD $0x4e9039af // zip1.4s V15, V13, V16
@@ -5659,19 +5549,19 @@ l853:
 	WORD $0x4e877884 // zip2.4s V4, V4, V7
 	WORD $0x4e8238a7 // zip1.4s V7, V5, V2
 	WORD $0x4e8278a2 // zip2.4s V2, V5, V2
-	FMOVQ F8, 0(R11)
-	FMOVQ F4, 16(R11)
-	FMOVQ F7, 32(R11)
-	FMOVQ F2, 48(R11)
-l898:
+	FMOVQ F8, 0(R10)
+	FMOVQ F4, 16(R10)
+	FMOVQ F7, 32(R10)
+	FMOVQ F2, 48(R10)
+l889:
 	FMOVQ 288(R25), F1
-l899:
-	ADD $4, R10, R10
-	CMP R0, R10
-	BLT l28
+l890:
+	ADD $4, R9, R9
+	CMP R0, R9
+	BLT l27
 	RET
 
-TEXT ·tryBC6HHalvesNEON(SB), 0, $2784-164
+TEXT ·tryBC6HHalvesNEON(SB), 0, $2000-156
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a1+8(FP), R0
@@ -5683,17 +5573,16 @@ TEXT ·tryBC6HHalvesNEON(SB), 0, $2784-164
 	MOVD a6+112(FP), R6
 	MOVD a7+120(FP), R7
 	MOVD a8+128(FP), R8
-	MOVD a9+136(FP), R9
-	FMOVS a11+152(FP), F0
+	FMOVS a10+144(FP), F0
 	VDUP V0.S[0], V0.S4
 	FMOVQ 2368(R26), F1
 	WORD $0x6ea1e402 // fcmgt V2, V0, V1
 	WORD $0x6e611c02 // bsl V2, V0, V1
 	FMOVQ F2, 528(R25)
-	FMOVS a12+156(FP), F0
+	FMOVS a11+148(FP), F0
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 544(R25)
-	FMOVS a13+160(FP), F1
+	FMOVS a12+152(FP), F1
 	VDUP V1.S[0], V1.S4
 	VMOVI $0, V3.B16
 	WORD $0x6ea38c21 // cmeq.4s V1, V1, V3
@@ -5705,8 +5594,8 @@ TEXT ·tryBC6HHalvesNEON(SB), 0, $2784-164
 	FMOVQ 1872(R26), F7
 	WORD $0x6e25fce8 // fdiv V8, V7, V5
 	FMOVQ F8, 592(R25)
-	MOVD $·bc6hTable5(SB), R10
-	MOVD $1, R11
+	MOVD $·bc6hTable5(SB), R9
+	MOVD $1, R10
 	FMOVQ 16(R26), F9
 	FMOVQ 32(R26), F10
 	WORD $0x6ea11d2a // bit V10, V9, V1
@@ -5720,41 +5609,41 @@ TEXT ·tryBC6HHalvesNEON(SB), 0, $2784-164
 	WORD $0x6eae6dad // umin.4s V13, V13, V14
 	WORD $0x6ead456d // ushl.4s V13, V11, V13
 	FMOVQ F13, 640(R25)
-	MOVD R1, R12
-l27:
-	MOVD $744, R13
-	MUL R12, R13
-	MOVD $16, R14
-	MUL R12, R14
-	MOVD $4, R15
-	MUL R12, R15
-	ADD R13, R2, R13
-	ADD R15, R4, R15
-	ADD R14, R3, R14
+	MOVD R1, R11
+l26:
+	MOVD $744, R12
+	MUL R11, R12
+	MOVD $16, R13
+	MUL R11, R13
+	MOVD $4, R14
+	MUL R11, R14
+	ADD R12, R2, R12
+	ADD R14, R4, R14
+	ADD R13, R3, R13
 	FMOVQ 1728(R26), F0
 	FMOVQ F0, 672(R25)
 	VMOVI $0, V1.B16
 	FMOVQ F1, 656(R25)
 	CMP $0, R7
-	MOVD R1, R16
-	BLE l2091
-l34:
+	MOVD R1, R15
+	BLE l2077
+l33:
 	CMP $0, R6
 	FMOVQ 48(R26), F0
-	MOVD R1, R17
+	MOVD R1, R16
 	FMOVQ 656(R25), F1
-	BLE l42
-l35:
-	MOVD $16, R19
-	MUL R17, R19
-	ADD R19, R13, R19
-	FMOVQ 928(R19), F2
+	BLE l41
+l34:
+	MOVD $16, R17
+	MUL R16, R17
+	ADD R17, R12, R17
+	FMOVQ 928(R17), F2
 	WORD $0x6ea18442 // sub.4s V2, V2, V1
 	WORD $0x6ea26c00 // umin.4s V0, V0, V2
-	ADD $1, R17, R17
-	CMP R6, R17
-	BLT l35
-l42:
+	ADD $1, R16, R16
+	CMP R6, R16
+	BLT l34
+l41:
 	WORD $0x4ea08420 // add.4s V0, V1, V0
 	FMOVQ 368(R26), F1
 	WORD $0x4ea18402 // add.4s V2, V0, V1
@@ -5767,7 +5656,7 @@ l42:
 	WORD $0x4e25cc06 // fmla V6, V0, V5
 	FMOVQ 544(R25), F0
 	WORD $0x4e20d4c6 // fadd V6, V6, V0
-	FMOVQ 0(R15), F7
+	FMOVQ 0(R14), F7
 	WORD $0x6ea6e4e6 // fcmgt V6, V7, V6
 	FMOVQ F6, 720(R25)
 	FMOVQ 1728(R26), F7
@@ -5775,7 +5664,7 @@ l42:
 	WORD $0x6ea6a4c8 // umaxp.4s V8, V6, V6
 	VMOV V8.D[0], R27
 	TST R27, R27
-	BEQ l2083
+	BEQ l2069
 	FMOVQ 96(R26), F8
 	WORD $0x4e281c89 // and V9, V4, V8
 	FMOVQ 1088(R26), F10
@@ -5837,13 +5726,13 @@ l42:
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
 	VMOVI $0, V16.B16
-	MOVD R1, R17
+	MOVD R1, R16
 	VMOVI $0, V17.B16
 	FMOVQ 176(R26), F18
 	FMOVQ 2400(R26), F19
 	FMOVQ 1904(R26), F20
-l75:
-	VDUP R17, V21.S4
+l74:
+	VDUP R16, V21.S4
 	WORD $0x6eb26eb6 // umin.4s V22, V21, V18
 	WORD $0x6eb68636 // sub.4s V22, V17, V22
 	WORD $0x4eb647b6 // sshl.4s V22, V29, V22
@@ -5853,26 +5742,26 @@ l75:
 	VMOV V21.B16, V23.B16
 	WORD $0x6e741e77 // bsl V23, V19, V20
 	WORD $0x4e361ef6 // and V22, V23, V22
-	MOVD $16, R19
-	MUL R17, R19
-	ADD R19, R25, R19
-	FMOVQ F22, 0(R19)
-	MOVD $48, R20
-	MUL R17, R20
-	ADD R20, R13, R20
-	FMOVQ 160(R20), F22
-	FMOVQ 176(R20), F23
-	FMOVQ 192(R20), F24
+	MOVD $16, R17
+	MUL R16, R17
+	ADD R17, R25, R17
+	FMOVQ F22, 0(R17)
+	MOVD $48, R19
+	MUL R16, R19
+	ADD R19, R12, R19
+	FMOVQ 160(R19), F22
+	FMOVQ 176(R19), F23
+	FMOVQ 192(R19), F24
 	WORD $0x6eb51ece // bit V14, V22, V21
 	WORD $0x6eb51eef // bit V15, V23, V21
 	WORD $0x6eb51f10 // bit V16, V24, V21
-	FMOVQ 0(R19), F21
+	FMOVQ 0(R17), F21
 	WORD $0x6eb1e6b5 // fcmgt V21, V21, V17
 	WORD $0x4e351ed5 // and V21, V22, V21
-	FMOVQ 0(R19), F22
+	FMOVQ 0(R17), F22
 	WORD $0x6eb1e6d6 // fcmgt V22, V22, V17
 	WORD $0x4e361ef6 // and V22, V23, V22
-	FMOVQ 0(R19), F23
+	FMOVQ 0(R17), F23
 	WORD $0x6eb1e6f7 // fcmgt V23, V23, V17
 	WORD $0x4e371f17 // and V23, V24, V23
 	WORD $0x6e35deb8 // fmul V24, V21, V21
@@ -5890,9 +5779,9 @@ l75:
 	WORD $0x4e2bd76b // fadd V11, V27, V11
 	WORD $0x4e2cd78c // fadd V12, V28, V12
 	WORD $0x4e2dd7cd // fadd V13, V30, V13
-	ADD $1, R17, R17
-	CMP $16, R17
-	BLT l75
+	ADD $1, R16, R16
+	CMP $16, R16
+	BLT l74
 	FMOVQ F5, 800(R25)
 	FMOVQ F6, 816(R25)
 	FMOVQ F7, 832(R25)
@@ -5925,10 +5814,10 @@ l75:
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
-	MOVD R1, R17
+	MOVD R1, R16
 	FMOVQ 768(R25), F16
-l125:
-	VDUP R17, V22.S4
+l124:
+	VDUP R16, V22.S4
 	WORD $0x6eb26ed7 // umin.4s V23, V22, V18
 	WORD $0x6eb78637 // sub.4s V23, V17, V23
 	WORD $0x4eb746b7 // sshl.4s V23, V21, V23
@@ -5938,26 +5827,26 @@ l125:
 	VMOV V22.B16, V24.B16
 	WORD $0x6e741e78 // bsl V24, V19, V20
 	WORD $0x4e371f17 // and V23, V24, V23
-	MOVD $16, R19
-	MUL R17, R19
-	ADD R19, R25, R19
-	FMOVQ F23, 256(R19)
-	MOVD $48, R20
-	MUL R17, R20
-	ADD R20, R13, R20
-	FMOVQ 160(R20), F23
-	FMOVQ 176(R20), F24
-	FMOVQ 192(R20), F25
+	MOVD $16, R17
+	MUL R16, R17
+	ADD R17, R25, R17
+	FMOVQ F23, 256(R17)
+	MOVD $48, R19
+	MUL R16, R19
+	ADD R19, R12, R19
+	FMOVQ 160(R19), F23
+	FMOVQ 176(R19), F24
+	FMOVQ 192(R19), F25
 	WORD $0x6eb61eed // bit V13, V23, V22
 	WORD $0x6eb61f0e // bit V14, V24, V22
 	WORD $0x6eb61f2f // bit V15, V25, V22
-	FMOVQ 256(R19), F22
+	FMOVQ 256(R17), F22
 	WORD $0x6eb1e6d6 // fcmgt V22, V22, V17
 	WORD $0x4e361ef6 // and V22, V23, V22
-	FMOVQ 256(R19), F23
+	FMOVQ 256(R17), F23
 	WORD $0x6eb1e6f7 // fcmgt V23, V23, V17
 	WORD $0x4e371f17 // and V23, V24, V23
-	FMOVQ 256(R19), F24
+	FMOVQ 256(R17), F24
 	WORD $0x6eb1e718 // fcmgt V24, V24, V17
 	WORD $0x4e381f38 // and V24, V25, V24
 	WORD $0x6e36ded9 // fmul V25, V22, V22
@@ -5975,9 +5864,9 @@ l125:
 	WORD $0x4e2ad78a // fadd V10, V28, V10
 	WORD $0x4e2bd7ab // fadd V11, V29, V11
 	WORD $0x4e2cd7cc // fadd V12, V30, V12
-	ADD $1, R17, R17
-	CMP $16, R17
-	BLT l125
+	ADD $1, R16, R16
+	CMP $16, R16
+	BLT l124
 	FMOVQ F4, 992(R25)
 	FMOVQ F5, 1008(R25)
 	FMOVQ F6, 1024(R25)
@@ -6016,12 +5905,12 @@ l125:
 	WORD $0x6e731c10 // bsl V16, V0, V19
 	WORD $0x6ea3e7d4 // fcmgt V20, V30, V3
 	WORD $0x6e631fd4 // bsl V20, V30, V3
-	WORD $0x4e23d7d7 // fadd V23, V30, V3
 	WORD $0x6eb4e454 // fcmgt V20, V2, V20
 	WORD $0x6eb41e61 // bit V1, V19, V20
 	WORD $0x6eb41c12 // bit V18, V0, V20
 	WORD $0x6e701c54 // bsl V20, V2, V16
-	WORD $0x4e22d6f0 // fadd V16, V23, V2
+	WORD $0x4e23d7d0 // fadd V16, V30, V3
+	WORD $0x4e22d610 // fadd V16, V16, V2
 	FMOVQ 1920(R26), F23
 	WORD $0x6eb7e61c // fcmgt V28, V16, V23
 	WORD $0x6e771e1c // bsl V28, V16, V23
@@ -6055,31 +5944,31 @@ l125:
 	WORD $0x4e21cfb3 // fmla V19, V29, V1
 	VMOVI $0, V20.B16
 	VMOVI $0, V27.B16
-	MOVD R1, R17
-l224:
-	MOVD $48, R19
-	MUL R17, R19
-	ADD R19, R13, R19
-	FMOVQ 160(R19), F28
-	FMOVQ 176(R19), F29
-	FMOVQ 192(R19), F30
+	MOVD R1, R16
+l223:
+	MOVD $48, R17
+	MUL R16, R17
+	ADD R17, R12, R17
+	FMOVQ 160(R17), F28
+	FMOVQ 176(R17), F29
+	FMOVQ 192(R17), F30
 	WORD $0x6e20df9c // fmul V28, V28, V0
 	WORD $0x4e22cfbc // fmla V28, V29, V2
 	WORD $0x4e21cfdc // fmla V28, V30, V1
 	WORD $0x4eb3d79c // fsub V28, V28, V19
-	MOVD $16, R19
-	MUL R17, R19
-	ADD R19, R25, R19
-	FMOVQ 0(R19), F29
+	MOVD $16, R17
+	MUL R16, R17
+	ADD R17, R25, R17
+	FMOVQ 0(R17), F29
 	WORD $0x6eb1e7bd // fcmgt V29, V29, V17
 	WORD $0x4e3d1f9c // and V28, V28, V29
 	WORD $0x6eb4e79d // fcmgt V29, V28, V20
 	WORD $0x6efd1f94 // bif V20, V28, V29
 	WORD $0x6ebce77d // fcmgt V29, V27, V28
 	WORD $0x6efd1f9b // bif V27, V28, V29
-	ADD $1, R17, R17
-	CMP $16, R17
-	BLT l224
+	ADD $1, R16, R16
+	CMP $16, R16
+	BLT l223
 	VMOV V25.B16, V0.B16
 	WORD $0x4e34ce00 // fmla V0, V16, V20
 	FMOVQ 1104(R25), F1
@@ -6113,15 +6002,15 @@ l224:
 	WORD $0x6e691d7d // bsl V29, V11, V9
 	WORD $0x6eaae4f3 // fcmgt V19, V7, V10
 	WORD $0x6e6a1cf3 // bsl V19, V7, V10
-	WORD $0x4e2ad4e6 // fadd V6, V7, V10
 	WORD $0x6eb3e593 // fcmgt V19, V12, V19
 	WORD $0x6eb31d3e // bit V30, V9, V19
 	WORD $0x6eb31d7f // bit V31, V11, V19
 	WORD $0x6e7d1d93 // bsl V19, V12, V29
-	WORD $0x4e2cd4c6 // fadd V6, V6, V12
-	WORD $0x6eb7e4dd // fcmgt V29, V6, V23
-	WORD $0x6e771cdd // bsl V29, V6, V23
-	WORD $0x6e3dfea6 // fdiv V6, V21, V29
+	WORD $0x4e2ad4fd // fadd V29, V7, V10
+	WORD $0x4e2cd7bd // fadd V29, V29, V12
+	WORD $0x6eb7e7a6 // fcmgt V6, V29, V23
+	WORD $0x6e771fa6 // bsl V6, V29, V23
+	WORD $0x6e26fea6 // fdiv V6, V21, V6
 	WORD $0x6e3edcdd // fmul V29, V6, V30
 	WORD $0x6e3fdcde // fmul V30, V6, V31
 	WORD $0x6e33dcd3 // fmul V19, V6, V19
@@ -6151,31 +6040,31 @@ l224:
 	WORD $0x4e26cf8c // fmla V12, V28, V6
 	VMOVI $0, V19.B16
 	VMOVI $0, V27.B16
-	MOVD R1, R17
-l303:
-	MOVD $48, R19
-	MUL R17, R19
-	ADD R19, R13, R19
-	FMOVQ 160(R19), F28
-	FMOVQ 176(R19), F29
-	FMOVQ 192(R19), F30
+	MOVD R1, R16
+l302:
+	MOVD $48, R17
+	MUL R16, R17
+	ADD R17, R12, R17
+	FMOVQ 160(R17), F28
+	FMOVQ 176(R17), F29
+	FMOVQ 192(R17), F30
 	WORD $0x6e27df9c // fmul V28, V28, V7
 	WORD $0x4e28cfbc // fmla V28, V29, V8
 	WORD $0x4e26cfdc // fmla V28, V30, V6
 	WORD $0x4eacd79c // fsub V28, V28, V12
-	MOVD $16, R19
-	MUL R17, R19
-	ADD R19, R25, R19
-	FMOVQ 256(R19), F29
+	MOVD $16, R17
+	MUL R16, R17
+	ADD R17, R25, R17
+	FMOVQ 256(R17), F29
 	WORD $0x6eb1e7bd // fcmgt V29, V29, V17
 	WORD $0x4e3d1f9c // and V28, V28, V29
 	WORD $0x6eb3e79d // fcmgt V29, V28, V19
 	WORD $0x6efd1f93 // bif V19, V28, V29
 	WORD $0x6ebce77d // fcmgt V29, V27, V28
 	WORD $0x6efd1f9b // bif V27, V28, V29
-	ADD $1, R17, R17
-	CMP $16, R17
-	BLT l303
+	ADD $1, R16, R16
+	CMP $16, R16
+	BLT l302
 	VMOV V20.B16, V6.B16
 	WORD $0x4e33cd46 // fmla V6, V10, V19
 	FMOVQ 864(R25), F7
@@ -6217,9 +6106,9 @@ l303:
 	FMOVQ F0, 864(R25)
 	FMOVQ F25, 912(R25)
 	CMP $0, R8
-	MOVD R1, R17
-	BLE l1299
-l330:
+	MOVD R1, R16
+	BLE l1285
+l329:
 	FMOVQ 912(R25), F0
 	FMOVQ 864(R25), F1
 	WORD $0x4ea1d402 // fsub V2, V0, V1
@@ -6233,10 +6122,10 @@ l330:
 	WORD $0x6e22dd22 // fmul V2, V9, V2
 	WORD $0x6e25dd25 // fmul V5, V9, V5
 	WORD $0x6e28dd28 // fmul V8, V9, V8
-	MOVD $8, R19
-	MUL R17, R19
-	ADD R19, R5, R19
-	FMOVS 0(R19), F10
+	MOVD $8, R17
+	MUL R16, R17
+	ADD R17, R5, R17
+	FMOVS 0(R17), F10
 	VDUP V10.S[0], V10.S4
 	FMOVQ 1664(R26), F11
 	WORD $0x6e2b1d4a // eor V10, V10, V11
@@ -6246,7 +6135,7 @@ l330:
 	WORD $0x4e2accad // fmla V13, V5, V10
 	VMOV V7.B16, V14.B16
 	WORD $0x4e2acd0e // fmla V14, V8, V10
-	FMOVS 4(R19), F15
+	FMOVS 4(R17), F15
 	VDUP V15.S[0], V15.S4
 	FMOVQ F15, 1472(R25)
 	VMOV V0.B16, V16.B16
@@ -6303,15 +6192,15 @@ l330:
 	VMOVI $0, V17.B16
 	VMOVI $0, V18.B16
 	VMOVI $0, V20.B16
-	MOVD R1, R19
+	MOVD R1, R17
 	FMOVQ 592(R25), F24
-l382:
-	MOVD $48, R20
-	MUL R19, R20
-	ADD R20, R13, R20
-	FMOVQ 160(R20), F25
-	FMOVQ 176(R20), F26
-	FMOVQ 192(R20), F27
+l381:
+	MOVD $48, R19
+	MUL R17, R19
+	ADD R19, R12, R19
+	FMOVQ 160(R19), F25
+	FMOVQ 176(R19), F26
+	FMOVQ 192(R19), F27
 	WORD $0x4eb5d73c // fsub V28, V25, V21
 	WORD $0x4eb6d75d // fsub V29, V26, V22
 	WORD $0x4eb7d77e // fsub V30, V27, V23
@@ -6319,10 +6208,10 @@ l382:
 	WORD $0x4e22cfbc // fmla V28, V29, V2
 	WORD $0x4e2ccfdc // fmla V28, V30, V12
 	WORD $0x4e218b9c // frintn V28, V28
-	MOVD $16, R20
-	MUL R19, R20
-	ADD R20, R25, R20
-	FMOVQ 0(R20), F29
+	MOVD $16, R19
+	MUL R17, R19
+	ADD R19, R25, R19
+	FMOVQ 0(R19), F29
 	WORD $0x6eb3e79e // fcmgt V30, V28, V19
 	WORD $0x4e3e1f9c // and V28, V28, V30
 	WORD $0x6ebce7be // fcmgt V30, V29, V28
@@ -6334,9 +6223,9 @@ l382:
 	WORD $0x4e3ccf31 // fmla V17, V25, V28
 	WORD $0x4e3ccf52 // fmla V18, V26, V28
 	WORD $0x4e3ccf74 // fmla V20, V27, V28
-	ADD $1, R19, R19
-	CMP $16, R19
-	BLT l382
+	ADD $1, R17, R17
+	CMP $16, R17
+	BLT l381
 	FMOVQ F18, 1488(R25)
 	FMOVQ F20, 1504(R25)
 	FMOVQ 1168(R25), F2
@@ -6368,66 +6257,66 @@ l382:
 	WORD $0x4ebcd55b // fsub V27, V10, V28
 	FMOVQ 1056(R25), F8
 	WORD $0x4ebdd509 // fsub V9, V8, V29
-	FMOVQ 1072(R25), F11
-	WORD $0x4ebed560 // fsub V0, V11, V30
-	WORD $0x4ebfd541 // fsub V1, V10, V31
+	FMOVQ 1072(R25), F0
+	WORD $0x4ebed401 // fsub V1, V0, V30
+	WORD $0x4ebfd542 // fsub V2, V10, V31
 	WORD $0x4eacd50a // fsub V10, V8, V12
-	WORD $0x4eb7d568 // fsub V8, V11, V23
-	WORD $0x4e21d761 // fadd V1, V27, V1
+	WORD $0x4eb7d408 // fsub V8, V0, V23
+	WORD $0x4e22d762 // fadd V2, V27, V2
 	WORD $0x4e2ad529 // fadd V9, V9, V10
-	WORD $0x4e28d400 // fadd V0, V0, V8
+	WORD $0x4e28d421 // fadd V1, V1, V8
 	WORD $0x4ebcd7e8 // fsub V8, V31, V28
 	WORD $0x4ebdd58a // fsub V10, V12, V29
 	WORD $0x4ebed6fb // fsub V27, V23, V30
-	WORD $0x6e28dc21 // fmul V1, V1, V8
-	WORD $0x4e2acd21 // fmla V1, V9, V10
-	WORD $0x4e3bcc01 // fmla V1, V0, V27
-	WORD $0x6eb3e420 // fcmgt V0, V1, V19
-	VMOV V0.B16, V1.B16
-	WORD $0x6e7c1fe1 // bsl V1, V31, V28
-	VMOV V0.B16, V8.B16
+	WORD $0x6e28dc42 // fmul V2, V2, V8
+	WORD $0x4e2acd22 // fmla V2, V9, V10
+	WORD $0x4e3bcc22 // fmla V2, V1, V27
+	WORD $0x6eb3e441 // fcmgt V1, V2, V19
+	VMOV V1.B16, V2.B16
+	WORD $0x6e7c1fe2 // bsl V2, V31, V28
+	VMOV V1.B16, V8.B16
 	WORD $0x6e7d1d88 // bsl V8, V12, V29
-	VMOV V0.B16, V9.B16
+	VMOV V1.B16, V9.B16
 	WORD $0x6e7e1ee9 // bsl V9, V23, V30
-	WORD $0x6ea01f9f // bit V31, V28, V0
-	WORD $0x6ea01fac // bit V12, V29, V0
-	WORD $0x6e771fc0 // bsl V0, V30, V23
-	WORD $0x4ea1d7ea // fsub V10, V31, V1
+	WORD $0x6ea11f9f // bit V31, V28, V1
+	WORD $0x6ea11fac // bit V12, V29, V1
+	WORD $0x6e771fc1 // bsl V1, V30, V23
+	WORD $0x4ea2d7ea // fsub V10, V31, V2
 	WORD $0x4ea8d58c // fsub V12, V12, V8
-	WORD $0x4ea9d400 // fsub V0, V0, V9
+	WORD $0x4ea9d421 // fsub V1, V1, V9
 	WORD $0x6e2add57 // fmul V23, V10, V10
 	WORD $0x4e2ccd97 // fmla V23, V12, V12
-	WORD $0x4e20cc17 // fmla V23, V0, V0
+	WORD $0x4e21cc37 // fmla V23, V1, V1
 	WORD $0x6eaee6fb // fcmgt V27, V23, V14
 	WORD $0x6e6e1efb // bsl V27, V23, V14
 	WORD $0x6e3bfdb7 // fdiv V23, V13, V27
 	WORD $0x6e2adeea // fmul V10, V23, V10
 	WORD $0x6e2cdeec // fmul V12, V23, V12
-	WORD $0x6e20dee0 // fmul V0, V23, V0
+	WORD $0x6e21dee1 // fmul V1, V23, V1
 	VMOVI $0, V18.B16
 	VMOVI $0, V20.B16
 	VMOVI $0, V21.B16
 	VMOVI $0, V22.B16
 	VMOVI $0, V23.B16
-	MOVD R1, R19
-l457:
-	MOVD $48, R20
-	MUL R19, R20
-	ADD R20, R13, R20
-	FMOVQ 160(R20), F25
-	FMOVQ 176(R20), F26
-	FMOVQ 192(R20), F27
-	WORD $0x4ea1d73c // fsub V28, V25, V1
+	MOVD R1, R17
+l456:
+	MOVD $48, R19
+	MUL R17, R19
+	ADD R19, R12, R19
+	FMOVQ 160(R19), F25
+	FMOVQ 176(R19), F26
+	FMOVQ 192(R19), F27
+	WORD $0x4ea2d73c // fsub V28, V25, V2
 	WORD $0x4ea8d75d // fsub V29, V26, V8
 	WORD $0x4ea9d77e // fsub V30, V27, V9
 	WORD $0x6e2adf9c // fmul V28, V28, V10
 	WORD $0x4e2ccfbc // fmla V28, V29, V12
-	WORD $0x4e20cfdc // fmla V28, V30, V0
+	WORD $0x4e21cfdc // fmla V28, V30, V1
 	WORD $0x4e218b9c // frintn V28, V28
-	MOVD $16, R20
-	MUL R19, R20
-	ADD R20, R25, R20
-	FMOVQ 256(R20), F29
+	MOVD $16, R19
+	MUL R17, R19
+	ADD R19, R25, R19
+	FMOVQ 256(R19), F29
 	WORD $0x6eb3e79e // fcmgt V30, V28, V19
 	WORD $0x4e3e1f9c // and V28, V28, V30
 	WORD $0x6ebce7be // fcmgt V30, V29, V28
@@ -6439,1262 +6328,1064 @@ l457:
 	WORD $0x4e3ccf35 // fmla V21, V25, V28
 	WORD $0x4e3ccf56 // fmla V22, V26, V28
 	WORD $0x4e3ccf77 // fmla V23, V27, V28
-	ADD $1, R19, R19
-	CMP $16, R19
-	BLT l457
-	AND R11, R17, R19
-	MOVD $4, R20
-	MUL R19, R20
-	ADD R20, R10, R19
-	FMOVS 0(R19), F0
-	VDUP V0.S[0], V0.S4
-	FMOVQ F0, 1472(R25)
-	FMOVQ 864(R25), F1
-	FMOVQ F1, 1680(R25)
-	FMOVQ F4, 1696(R25)
-	FMOVQ F7, 1712(R25)
-	FMOVQ 912(R25), F8
-	FMOVQ F8, 1728(R25)
-	FMOVQ F3, 1744(R25)
-	FMOVQ F6, 1760(R25)
-	FMOVQ F5, 1776(R25)
-	FMOVQ 1136(R25), F9
-	FMOVQ F9, 1792(R25)
-	FMOVQ 1152(R25), F10
-	FMOVQ F10, 1808(R25)
-	FMOVQ F2, 1824(R25)
-	FMOVQ 1184(R25), F12
-	FMOVQ F12, 1840(R25)
-	FMOVQ 1200(R25), F25
-	FMOVQ F25, 1856(R25)
-	FMOVQ 1216(R25), F26
-	FMOVQ F26, 1872(R25)
-	FMOVQ 1232(R25), F27
-	FMOVQ F27, 1888(R25)
-	FMOVQ 1248(R25), F28
-	FMOVQ F28, 1904(R25)
-	FMOVQ 1264(R25), F29
-	FMOVQ F29, 1920(R25)
-	FMOVQ 1280(R25), F30
-	FMOVQ F30, 1936(R25)
-	FMOVQ 1296(R25), F31
-	FMOVQ F31, 1952(R25)
-	FMOVQ 1312(R25), F13
-	FMOVQ F13, 1968(R25)
-	FMOVQ 1328(R25), F11
-	FMOVQ F11, 1984(R25)
-	FMOVQ 1344(R25), F24
-	FMOVQ F24, 2000(R25)
-	FMOVQ 1360(R25), F19
-	FMOVQ F19, 2016(R25)
-	FMOVQ 1376(R25), F0
-	FMOVQ F0, 2032(R25)
-	FMOVQ 1392(R25), F14
-	FMOVQ F14, 2048(R25)
-	FMOVQ 1408(R25), F0
-	FMOVQ F0, 2064(R25)
-	FMOVQ 1424(R25), F0
-	FMOVQ F0, 2080(R25)
-	FMOVQ 1440(R25), F0
-	FMOVQ F0, 2096(R25)
-	FMOVQ 1456(R25), F0
-	FMOVQ F0, 2112(R25)
-	FMOVQ F23, 1664(R25)
-	FMOVQ F22, 1648(R25)
-	FMOVQ F21, 1632(R25)
-	FMOVQ F20, 1616(R25)
-	FMOVQ F18, 1600(R25)
-	FMOVQ 1504(R25), F0
-	FMOVQ F0, 1584(R25)
-	FMOVQ 1488(R25), F0
-	FMOVQ F0, 1568(R25)
-	FMOVQ F17, 1552(R25)
-	FMOVQ F16, 1536(R25)
-	FMOVQ F15, 1520(R25)
-	CMP $0, R9
-	MOVD R1, R19
-	BLE l1297
-l490:
-	FMOVQ 1520(R25), F0
-	WORD $0x6e20dc01 // fmul V1, V0, V0
-	FMOVQ 1664(R26), F2
-	WORD $0x6e221c21 // eor V1, V1, V2
-	FMOVQ 784(R25), F3
-	FMOVQ 1536(R25), F4
-	WORD $0x4e24cc61 // fmla V1, V3, V4
-	FMOVQ 1760(R26), F5
-	WORD $0x6e21fca6 // fdiv V6, V5, V1
-	FMOVQ 1936(R26), F7
-	WORD $0x6ea7e421 // fcmgt V1, V1, V7
-	WORD $0x4e211cc1 // and V1, V6, V1
-	FMOVQ 800(R25), F6
-	WORD $0x6e26dc08 // fmul V8, V0, V6
-	WORD $0x6e221d08 // eor V8, V8, V2
-	FMOVQ 1552(R25), F9
-	WORD $0x4e29cc68 // fmla V8, V3, V9
-	WORD $0x6e21dd08 // fmul V8, V8, V1
-	FMOVQ 816(R25), F9
-	WORD $0x6e29dc0a // fmul V10, V0, V9
-	WORD $0x6e221d4a // eor V10, V10, V2
-	FMOVQ 1568(R25), F11
-	WORD $0x4e2bcc6a // fmla V10, V3, V11
-	WORD $0x6e21dd4a // fmul V10, V10, V1
-	FMOVQ 832(R25), F11
-	WORD $0x6e2bdc0c // fmul V12, V0, V11
-	WORD $0x6e221d8c // eor V12, V12, V2
-	FMOVQ 1584(R25), F13
-	WORD $0x4e2dcc6c // fmla V12, V3, V13
-	WORD $0x6e21dd81 // fmul V1, V12, V1
-	WORD $0x6e221c0c // eor V12, V0, V2
-	VMOV V6.B16, V13.B16
-	WORD $0x4e2ccd0d // fmla V13, V8, V12
-	VMOV V9.B16, V14.B16
-	WORD $0x4e2ccd4e // fmla V14, V10, V12
-	VMOV V11.B16, V15.B16
-	WORD $0x4e2ccc2f // fmla V15, V1, V12
-	FMOVQ 1088(R25), F12
-	WORD $0x6e2ddd8d // fmul V13, V12, V13
-	WORD $0x6e2edd8e // fmul V14, V12, V14
-	WORD $0x6e2fdd8f // fmul V15, V12, V15
-	FMOVQ 1872(R26), F16
-	VMOV V13.B16, V17.B16
-	WORD $0x4e30cd11 // fmla V17, V8, V16
-	VMOV V14.B16, V8.B16
-	WORD $0x4e30cd48 // fmla V8, V10, V16
-	VMOV V15.B16, V10.B16
-	WORD $0x4e30cc2a // fmla V10, V1, V16
-	FMOVQ 1600(R25), F1
-	WORD $0x6e21dc32 // fmul V18, V1, V1
-	WORD $0x6e221e52 // eor V18, V18, V2
-	FMOVQ 752(R25), F19
-	FMOVQ 1616(R25), F20
-	WORD $0x4e34ce72 // fmla V18, V19, V20
-	WORD $0x6e32fcb5 // fdiv V21, V5, V18
-	WORD $0x6ea7e652 // fcmgt V18, V18, V7
-	WORD $0x4e321eb2 // and V18, V21, V18
-	FMOVQ 992(R25), F21
-	WORD $0x6e35dc36 // fmul V22, V1, V21
-	WORD $0x6e221ed6 // eor V22, V22, V2
-	FMOVQ 1632(R25), F23
-	WORD $0x4e37ce76 // fmla V22, V19, V23
-	WORD $0x6e32ded6 // fmul V22, V22, V18
-	FMOVQ 1008(R25), F23
-	WORD $0x6e37dc38 // fmul V24, V1, V23
-	WORD $0x6e221f18 // eor V24, V24, V2
-	FMOVQ 1648(R25), F25
-	WORD $0x4e39ce78 // fmla V24, V19, V25
-	WORD $0x6e32df18 // fmul V24, V24, V18
-	FMOVQ 1024(R25), F25
-	WORD $0x6e39dc3a // fmul V26, V1, V25
-	WORD $0x6e221f5a // eor V26, V26, V2
-	FMOVQ 1664(R25), F27
-	WORD $0x4e3bce7a // fmla V26, V19, V27
-	WORD $0x6e32df52 // fmul V18, V26, V18
-	WORD $0x6e221c3a // eor V26, V1, V2
-	VMOV V21.B16, V27.B16
-	WORD $0x4e3acedb // fmla V27, V22, V26
-	VMOV V23.B16, V28.B16
-	WORD $0x4e3acf1c // fmla V28, V24, V26
-	VMOV V25.B16, V29.B16
-	WORD $0x4e3ace5d // fmla V29, V18, V26
-	FMOVQ 848(R25), F26
-	WORD $0x6e3bdf5b // fmul V27, V26, V27
-	WORD $0x6e3cdf5c // fmul V28, V26, V28
-	WORD $0x6e3ddf5d // fmul V29, V26, V29
-	VMOV V27.B16, V30.B16
-	WORD $0x4e30cede // fmla V30, V22, V16
-	VMOV V28.B16, V22.B16
-	WORD $0x4e30cf16 // fmla V22, V24, V16
-	VMOV V29.B16, V24.B16
-	WORD $0x4e30ce58 // fmla V24, V18, V16
-	FMOVQ 0(R13), F18
-	FMOVQ F18, 1488(R25)
-	FMOVQ 16(R13), F31
-	FMOVQ F31, 1504(R25)
-	FMOVQ 32(R13), F5
-	FMOVQ F5, 2128(R25)
-	FMOVQ 48(R13), F7
-	FMOVQ 64(R13), F3
-	FMOVQ F3, 2144(R25)
-	FMOVQ 80(R13), F6
-	FMOVQ F6, 2160(R25)
-	FMOVQ 96(R13), F9
-	FMOVQ F9, 2176(R25)
-	FMOVQ 112(R13), F11
-	FMOVQ F11, 2192(R25)
-	FMOVQ 128(R13), F12
-	FMOVQ F12, 2208(R25)
-	WORD $0x4e32d5ad // fadd V13, V13, V18
-	WORD $0x4e3fd5ce // fadd V14, V14, V31
-	WORD $0x4e25d5ef // fadd V15, V15, V5
-	WORD $0x6ea7e5b3 // fcmgt V19, V13, V7
-	WORD $0x6e671db3 // bsl V19, V13, V7
-	WORD $0x6eb3e52d // fcmgt V13, V9, V19
-	WORD $0x6e691e6d // bsl V13, V19, V9
-	WORD $0x6ea3e5d3 // fcmgt V19, V14, V3
-	WORD $0x6e631dd3 // bsl V19, V14, V3
-	WORD $0x6eb3e56e // fcmgt V14, V11, V19
-	WORD $0x6e6b1e6e // bsl V14, V19, V11
-	WORD $0x6ea6e5f3 // fcmgt V19, V15, V6
-	WORD $0x6e661df3 // bsl V19, V15, V6
-	WORD $0x6eb3e58f // fcmgt V15, V12, V19
-	WORD $0x6e6c1e6f // bsl V15, V19, V12
-	WORD $0x4e32d631 // fadd V17, V17, V18
-	WORD $0x4e3fd508 // fadd V8, V8, V31
-	WORD $0x4e25d54a // fadd V10, V10, V5
-	WORD $0x6ea7e633 // fcmgt V19, V17, V7
-	WORD $0x6e671e33 // bsl V19, V17, V7
-	WORD $0x6eb3e531 // fcmgt V17, V9, V19
-	WORD $0x6e691e71 // bsl V17, V19, V9
-	WORD $0x6ea3e513 // fcmgt V19, V8, V3
-	WORD $0x6e631d13 // bsl V19, V8, V3
-	WORD $0x6eb3e568 // fcmgt V8, V11, V19
-	WORD $0x6e6b1e68 // bsl V8, V19, V11
-	WORD $0x6ea6e553 // fcmgt V19, V10, V6
-	WORD $0x6e661d53 // bsl V19, V10, V6
-	WORD $0x6eb3e58a // fcmgt V10, V12, V19
-	WORD $0x6e6c1e6a // bsl V10, V19, V12
-	WORD $0x4e32d773 // fadd V19, V27, V18
-	WORD $0x4e3fd79b // fadd V27, V28, V31
-	WORD $0x4e25d7bc // fadd V28, V29, V5
-	WORD $0x6ea7e67d // fcmgt V29, V19, V7
-	WORD $0x6e671e7d // bsl V29, V19, V7
-	WORD $0x6ebde533 // fcmgt V19, V9, V29
-	WORD $0x6e691fb3 // bsl V19, V29, V9
-	FMOVQ F19, 2224(R25)
-	WORD $0x6ea3e77d // fcmgt V29, V27, V3
-	WORD $0x6e631f7d // bsl V29, V27, V3
-	WORD $0x6ebde57b // fcmgt V27, V11, V29
-	WORD $0x6e6b1fbb // bsl V27, V29, V11
-	FMOVQ F27, 2240(R25)
-	WORD $0x6ea6e79d // fcmgt V29, V28, V6
-	WORD $0x6e661f9d // bsl V29, V28, V6
-	WORD $0x6ebde59c // fcmgt V28, V12, V29
-	WORD $0x6e6c1fbc // bsl V28, V29, V12
-	FMOVQ F28, 2256(R25)
-	WORD $0x4e32d7dd // fadd V29, V30, V18
-	WORD $0x4e3fd6d6 // fadd V22, V22, V31
-	WORD $0x4e25d718 // fadd V24, V24, V5
-	WORD $0x6ea7e7be // fcmgt V30, V29, V7
-	WORD $0x6e671fbe // bsl V30, V29, V7
-	WORD $0x6ebee53d // fcmgt V29, V9, V30
-	WORD $0x6e691fdd // bsl V29, V30, V9
-	FMOVQ F29, 2272(R25)
-	WORD $0x6ea3e6de // fcmgt V30, V22, V3
-	WORD $0x6e631ede // bsl V30, V22, V3
-	WORD $0x6ebee576 // fcmgt V22, V11, V30
-	WORD $0x6e6b1fd6 // bsl V22, V30, V11
-	FMOVQ F22, 2288(R25)
-	WORD $0x6ea6e71e // fcmgt V30, V24, V6
-	WORD $0x6e661f1e // bsl V30, V24, V6
-	WORD $0x6ebee598 // fcmgt V24, V12, V30
-	WORD $0x6e6c1fd8 // bsl V24, V30, V12
-	FMOVQ F24, 2304(R25)
-	WORD $0x4eadd63e // fsub V30, V17, V13
-	FMOVQ 1952(R26), F21
-	WORD $0x4e351fde // and V30, V30, V21
-	WORD $0x4eadd677 // fsub V23, V19, V13
-	WORD $0x4e351ef7 // and V23, V23, V21
-	WORD $0x4eadd7b9 // fsub V25, V29, V13
-	WORD $0x4e351f39 // and V25, V25, V21
-	WORD $0x6eb9e6fa // fcmgt V26, V23, V25
-	WORD $0x6e791efa // bsl V26, V23, V25
-	WORD $0x6ebae7d7 // fcmgt V23, V30, V26
-	WORD $0x6e7a1fd7 // bsl V23, V30, V26
-	FMOVQ 1472(R25), F25
-	WORD $0x6e39def7 // fmul V23, V23, V25
-	WORD $0x4eaed51a // fsub V26, V8, V14
-	WORD $0x4e351f5a // and V26, V26, V21
-	WORD $0x4eaed77e // fsub V30, V27, V14
-	WORD $0x4e351fde // and V30, V30, V21
-	WORD $0x4eaed6dd // fsub V29, V22, V14
-	WORD $0x4e351fbd // and V29, V29, V21
-	WORD $0x6ebde7d6 // fcmgt V22, V30, V29
-	WORD $0x6e7d1fd6 // bsl V22, V30, V29
-	WORD $0x6eb6e75d // fcmgt V29, V26, V22
-	WORD $0x6e761f5d // bsl V29, V26, V22
-	WORD $0x6e39dfb6 // fmul V22, V29, V25
-	WORD $0x4eafd55a // fsub V26, V10, V15
-	WORD $0x4e351f5a // and V26, V26, V21
-	WORD $0x4eafd79d // fsub V29, V28, V15
-	WORD $0x4e351fbd // and V29, V29, V21
-	WORD $0x4eafd71e // fsub V30, V24, V15
-	WORD $0x4e351fde // and V30, V30, V21
-	WORD $0x6ebee7b8 // fcmgt V24, V29, V30
-	WORD $0x6e7e1fb8 // bsl V24, V29, V30
-	WORD $0x6eb8e75d // fcmgt V29, V26, V24
-	WORD $0x6e781f5d // bsl V29, V26, V24
-	WORD $0x6e39dfb8 // fmul V24, V29, V25
-	FMOVQ 2416(R26), F26
-	WORD $0x6eb7e75d // fcmgt V29, V26, V23
-	WORD $0x6eb6e75e // fcmgt V30, V26, V22
-	WORD $0x6eb8e759 // fcmgt V25, V26, V24
-	WORD $0x4e391fd9 // and V25, V30, V25
-	WORD $0x4e391fb9 // and V25, V29, V25
-	FMOVQ 416(R26), F29
-	FMOVQ 128(R26), F30
-	WORD $0x6eb91fbe // bit V30, V29, V25
-	FMOVQ 2432(R26), F25
-	WORD $0x6eb7e73a // fcmgt V26, V25, V23
-	FMOVQ 2448(R26), F29
-	WORD $0x6eb6e7bc // fcmgt V28, V29, V22
-	WORD $0x6eb8e7bb // fcmgt V27, V29, V24
-	WORD $0x4e3b1f93 // and V19, V28, V27
-	WORD $0x4e331f53 // and V19, V26, V19
-	FMOVQ 544(R26), F26
-	WORD $0x6ef31fda // bif V26, V30, V19
-	WORD $0x6eb7e7b3 // fcmgt V19, V29, V23
-	WORD $0x6eb6e73e // fcmgt V30, V25, V22
-	WORD $0x4e3b1fdb // and V27, V30, V27
-	WORD $0x4e3b1e7b // and V27, V19, V27
-	FMOVQ 576(R26), F30
-	WORD $0x6efb1f5e // bif V30, V26, V27
-	WORD $0x6eb8e73a // fcmgt V26, V25, V24
-	WORD $0x4e3a1f9a // and V26, V28, V26
-	WORD $0x4e3a1e73 // and V19, V19, V26
-	FMOVQ 608(R26), F26
-	WORD $0x6ef31fda // bif V26, V30, V19
-	FMOVQ 2464(R26), F19
-	WORD $0x6eb7e67b // fcmgt V27, V19, V23
-	WORD $0x6eb6e67c // fcmgt V28, V19, V22
-	WORD $0x6eb8e67e // fcmgt V30, V19, V24
-	WORD $0x4e3e1f9c // and V28, V28, V30
-	WORD $0x4e3c1f7b // and V27, V27, V28
-	FMOVQ 672(R26), F28
-	WORD $0x6efb1f5c // bif V28, V26, V27
-	FMOVQ 2480(R26), F26
-	WORD $0x6eb7e75b // fcmgt V27, V26, V23
-	WORD $0x6eb6e75e // fcmgt V30, V26, V22
-	WORD $0x6eb8e753 // fcmgt V19, V26, V24
-	WORD $0x4e331fd3 // and V19, V30, V19
-	WORD $0x4e331f73 // and V19, V27, V19
-	FMOVQ 720(R26), F27
-	WORD $0x6ef31f9b // bif V27, V28, V19
-	FMOVQ 2496(R26), F19
-	WORD $0x6eb7e67c // fcmgt V28, V19, V23
-	FMOVQ 2512(R26), F30
-	WORD $0x6eb6e7d9 // fcmgt V25, V30, V22
-	WORD $0x6eb8e7da // fcmgt V26, V30, V24
-	WORD $0x4e3a1f3d // and V29, V25, V26
-	WORD $0x4e3d1f9c // and V28, V28, V29
-	FMOVQ 768(R26), F29
-	WORD $0x6efc1f7d // bif V29, V27, V28
-	WORD $0x6eb7e7d7 // fcmgt V23, V30, V23
-	WORD $0x6eb6e676 // fcmgt V22, V19, V22
-	WORD $0x4e3a1ed6 // and V22, V22, V26
-	WORD $0x4e361ef6 // and V22, V23, V22
-	FMOVQ 800(R26), F26
-	WORD $0x6ef61fba // bif V26, V29, V22
-	WORD $0x6eb8e676 // fcmgt V22, V19, V24
-	WORD $0x4e361f36 // and V22, V25, V22
-	WORD $0x4e361ef6 // and V22, V23, V22
-	FMOVQ 848(R26), F23
-	WORD $0x6ef61f57 // bif V23, V26, V22
-	FMOVQ F23, 2320(R25)
-	FMOVQ 448(R26), F22
-	WORD $0x4e361ef8 // and V24, V23, V22
-	FMOVQ F24, 2336(R25)
-	FMOVQ 160(R26), F25
-	WORD $0x6eb8873a // sub.4s V26, V25, V24
-	FMOVQ 176(R26), F27
-	WORD $0x6ebb6f5a // umin.4s V26, V26, V27
-	VMOVI $0, V28.B16
-	WORD $0x6eba879d // sub.4s V29, V28, V26
-	FMOVQ 608(R25), F19
-	WORD $0x4ebd467d // sshl.4s V29, V19, V29
-	FMOVQ 2000(R26), F25
-	WORD $0x4eb9871e // add.4s V30, V24, V25
-	WORD $0x4f3757de // shl.4s V30, V30, #23
-	FMOVQ 144(R13), F25
-	WORD $0x6ebc8f39 // cmeq.4s V25, V25, V28
-	WORD $0x6f3806fb // ushr.4s V27, V23, #8
-	WORD $0x4e361f7b // and V27, V27, V22
-	WORD $0x6f3006e1 // ushr.4s V1, V23, #16
-	WORD $0x4e361c21 // and V1, V1, V22
-	FMOVQ F1, 2352(R25)
-	WORD $0x6f2806f6 // ushr.4s V22, V23, #24
-	FMOVQ F22, 2368(R25)
-	WORD $0x4eb66c37 // smin.4s V23, V1, V22
-	WORD $0x4eb76f77 // smin.4s V23, V27, V23
-	FMOVQ F23, 2384(R25)
-	WORD $0x4e30d494 // fadd V20, V4, V16
-	WORD $0x6e221c84 // eor V4, V4, V2
-	WORD $0x4e30cc04 // fmla V4, V0, V16
-	WORD $0x6e34fc80 // fdiv V0, V4, V20
-	WORD $0x6e221c00 // eor V0, V0, V2
-	WORD $0x4e351da4 // and V4, V13, V21
-	FMOVQ 1680(R26), F20
-	WORD $0x4e34d484 // fadd V4, V4, V20
-	WORD $0x6e3edc84 // fmul V4, V4, V30
-	WORD $0x4ea1b890 // fcvtzs V16, V4
-	FMOVQ 2016(R26), F5
-	WORD $0x6ea4e4a4 // fcmgt V4, V5, V4
-	WORD $0x6e621e04 // bsl V4, V16, V2
-	WORD $0x6ebd6c84 // umin.4s V4, V4, V29
-	WORD $0x6ea48790 // sub.4s V16, V28, V4
-	FMOVQ 560(R25), F31
-	WORD $0x4e7f1e10 // bic V16, V16, V31
-	WORD $0x6eade792 // fcmgt V18, V28, V13
-	WORD $0x6e641e12 // bsl V18, V16, V4
-	FMOVQ F18, 2400(R25)
-	WORD $0x4ea0ba44 // abs.4s V4, V18
-	WORD $0x4ea48490 // add.4s V16, V4, V4
-	FMOVQ 368(R26), F22
-	WORD $0x4eb68610 // add.4s V16, V16, V22
-	WORD $0x6eba4610 // ushl.4s V16, V16, V26
-	WORD $0x4f3f0610 // sshr.4s V16, V16, #1
-	WORD $0x4ea46661 // smax.4s V1, V19, V4
-	WORD $0x4ebc3498 // cmgt.4s V24, V4, V28
-	WORD $0x4e381e10 // and V16, V16, V24
-	WORD $0x4ea437a4 // cmgt.4s V4, V29, V4
-	WORD $0x6e611e04 // bsl V4, V16, V1
-	WORD $0x6ea48781 // sub.4s V1, V28, V4
-	WORD $0x4eb23790 // cmgt.4s V16, V28, V18
-	WORD $0x6e641c30 // bsl V16, V1, V4
-	WORD $0x4e21da01 // scvtf V1, V16
-	WORD $0x4e351dc4 // and V4, V14, V21
-	WORD $0x4e34d484 // fadd V4, V4, V20
-	WORD $0x6e3edc84 // fmul V4, V4, V30
-	WORD $0x4ea1b890 // fcvtzs V16, V4
-	WORD $0x6ea4e4a4 // fcmgt V4, V5, V4
-	WORD $0x6e621e04 // bsl V4, V16, V2
-	WORD $0x6ebd6c84 // umin.4s V4, V4, V29
-	WORD $0x6ea48790 // sub.4s V16, V28, V4
-	WORD $0x4e7f1e10 // bic V16, V16, V31
-	WORD $0x6eaee798 // fcmgt V24, V28, V14
-	WORD $0x6e641e18 // bsl V24, V16, V4
-	FMOVQ F24, 2416(R25)
-	WORD $0x4ea0bb04 // abs.4s V4, V24
-	WORD $0x4ea48490 // add.4s V16, V4, V4
-	WORD $0x4eb68610 // add.4s V16, V16, V22
-	WORD $0x6eba4610 // ushl.4s V16, V16, V26
-	WORD $0x4f3f0610 // sshr.4s V16, V16, #1
-	WORD $0x4ea46672 // smax.4s V18, V19, V4
-	WORD $0x4ebc3497 // cmgt.4s V23, V4, V28
-	WORD $0x4e371e10 // and V16, V16, V23
-	WORD $0x4ea437a4 // cmgt.4s V4, V29, V4
-	WORD $0x6e721e04 // bsl V4, V16, V18
-	WORD $0x6ea48790 // sub.4s V16, V28, V4
-	WORD $0x4eb83792 // cmgt.4s V18, V28, V24
-	WORD $0x6e641e12 // bsl V18, V16, V4
-	WORD $0x4e21da44 // scvtf V4, V18
-	WORD $0x4e351df0 // and V16, V15, V21
-	WORD $0x4e34d610 // fadd V16, V16, V20
-	WORD $0x6e3ede10 // fmul V16, V16, V30
-	WORD $0x4ea1ba12 // fcvtzs V18, V16
-	WORD $0x6eb0e4b0 // fcmgt V16, V5, V16
-	WORD $0x6e621e50 // bsl V16, V18, V2
-	WORD $0x6ebd6e10 // umin.4s V16, V16, V29
-	WORD $0x6eb08792 // sub.4s V18, V28, V16
-	WORD $0x4e7f1e52 // bic V18, V18, V31
-	WORD $0x6eafe797 // fcmgt V23, V28, V15
-	WORD $0x6e701e57 // bsl V23, V18, V16
-	FMOVQ F23, 2432(R25)
-	WORD $0x4ea0baf0 // abs.4s V16, V23
-	WORD $0x4eb08612 // add.4s V18, V16, V16
-	WORD $0x4eb68652 // add.4s V18, V18, V22
-	WORD $0x6eba4652 // ushl.4s V18, V18, V26
-	WORD $0x4f3f0652 // sshr.4s V18, V18, #1
-	WORD $0x4eb06678 // smax.4s V24, V19, V16
-	WORD $0x4ebc3616 // cmgt.4s V22, V16, V28
-	WORD $0x4e361e52 // and V18, V18, V22
-	WORD $0x4eb037b0 // cmgt.4s V16, V29, V16
-	WORD $0x6e781e50 // bsl V16, V18, V24
-	WORD $0x6eb08792 // sub.4s V18, V28, V16
-	WORD $0x4eb73796 // cmgt.4s V22, V28, V23
-	WORD $0x6e701e56 // bsl V22, V18, V16
-	WORD $0x4e21dad0 // scvtf V16, V22
-	WORD $0x4eadd42d // fsub V13, V1, V13
-	WORD $0x4eaed48e // fsub V14, V4, V14
-	WORD $0x4eafd60f // fsub V15, V16, V15
-	WORD $0x4e20cdb1 // fmla V17, V13, V0
-	WORD $0x4e20cdc8 // fmla V8, V14, V0
-	WORD $0x4e20cdea // fmla V10, V15, V0
-	WORD $0x6ea7e620 // fcmgt V0, V17, V7
-	WORD $0x6e671e20 // bsl V0, V17, V7
-	WORD $0x6ea0e52d // fcmgt V13, V9, V0
-	WORD $0x6e691c0d // bsl V13, V0, V9
-	WORD $0x6ea3e500 // fcmgt V0, V8, V3
-	WORD $0x6e631d00 // bsl V0, V8, V3
-	WORD $0x6ea0e568 // fcmgt V8, V11, V0
-	WORD $0x6e6b1c08 // bsl V8, V0, V11
-	WORD $0x6ea6e540 // fcmgt V0, V10, V6
-	WORD $0x6e661d40 // bsl V0, V10, V6
-	WORD $0x6ea0e58a // fcmgt V10, V12, V0
-	WORD $0x6e6c1c0a // bsl V10, V0, V12
-	WORD $0x4e351da0 // and V0, V13, V21
-	WORD $0x4e34d400 // fadd V0, V0, V20
-	WORD $0x6e3edc00 // fmul V0, V0, V30
-	WORD $0x4ea1b80e // fcvtzs V14, V0
-	WORD $0x6ea0e4a0 // fcmgt V0, V5, V0
-	WORD $0x6e621dc0 // bsl V0, V14, V2
-	WORD $0x6ebd6c00 // umin.4s V0, V0, V29
-	WORD $0x6ea0878e // sub.4s V14, V28, V0
-	WORD $0x4e7f1dce // bic V14, V14, V31
-	WORD $0x6eade78d // fcmgt V13, V28, V13
-	WORD $0x6e601dcd // bsl V13, V14, V0
-	FMOVQ 2384(R25), F0
-	WORD $0x6ef91f60 // bif V0, V27, V25
-	FMOVQ 368(R26), F14
-	WORD $0x6eae8400 // sub.4s V0, V0, V14
-	FMOVQ 176(R26), F15
-	WORD $0x6eaf6c00 // umin.4s V0, V0, V15
-	FMOVQ 48(R26), F17
-	WORD $0x6ea04620 // ushl.4s V0, V17, V0
-	WORD $0x6e311c00 // eor V0, V0, V17
-	FMOVQ 2336(R25), F18
-	WORD $0x4ebb3652 // cmgt.4s V18, V18, V27
-	FMOVQ 16(R26), F22
-	WORD $0x6eb21c16 // bit V22, V0, V18
-	WORD $0x6e311ec0 // eor V0, V22, V17
-	FMOVQ 2400(R25), F24
-	WORD $0x4ea08700 // add.4s V0, V24, V0
-	WORD $0x4eb68716 // add.4s V22, V24, V22
-	WORD $0x4ea065ad // smax.4s V13, V13, V0
-	WORD $0x4eb66dad // smin.4s V13, V13, V22
-	FMOVQ F13, 2336(R25)
-	WORD $0x4ea0b9bb // abs.4s V27, V13
-	WORD $0x4ebb8778 // add.4s V24, V27, V27
-	WORD $0x4eae8718 // add.4s V24, V24, V14
-	WORD $0x6eba4718 // ushl.4s V24, V24, V26
-	WORD $0x4f3f0718 // sshr.4s V24, V24, #1
-	WORD $0x4ebb666c // smax.4s V12, V19, V27
-	WORD $0x4ebc3766 // cmgt.4s V6, V27, V28
-	WORD $0x4e261f06 // and V6, V24, V6
-	WORD $0x4ebb37b8 // cmgt.4s V24, V29, V27
-	WORD $0x6e6c1cd8 // bsl V24, V6, V12
-	WORD $0x6eb88786 // sub.4s V6, V28, V24
-	WORD $0x4ead378c // cmgt.4s V12, V28, V13
-	WORD $0x6e781ccc // bsl V12, V6, V24
-	WORD $0x4e21d986 // scvtf V6, V12
-	WORD $0x4e351d0c // and V12, V8, V21
-	WORD $0x4e34d58c // fadd V12, V12, V20
-	WORD $0x6e3edd8c // fmul V12, V12, V30
-	WORD $0x4ea1b998 // fcvtzs V24, V12
-	WORD $0x6eace4ac // fcmgt V12, V5, V12
-	WORD $0x6e621f0c // bsl V12, V24, V2
-	WORD $0x6ebd6d8c // umin.4s V12, V12, V29
-	WORD $0x6eac8798 // sub.4s V24, V28, V12
-	WORD $0x4e7f1f18 // bic V24, V24, V31
-	WORD $0x6ea8e788 // fcmgt V8, V28, V8
-	WORD $0x6e6c1f08 // bsl V8, V24, V12
-	FMOVQ 2384(R25), F12
-	FMOVQ 2352(R25), F24
-	WORD $0x6eb91d98 // bit V24, V12, V25
-	WORD $0x6eae8718 // sub.4s V24, V24, V14
-	WORD $0x6eaf6f18 // umin.4s V24, V24, V15
-	WORD $0x6eb84638 // ushl.4s V24, V17, V24
-	WORD $0x6e311f18 // eor V24, V24, V17
-	FMOVQ 16(R26), F27
-	WORD $0x6eb21f1b // bit V27, V24, V18
-	WORD $0x6e311f78 // eor V24, V27, V17
-	FMOVQ 2416(R25), F13
-	WORD $0x4eb885b8 // add.4s V24, V13, V24
-	WORD $0x4ebb85bb // add.4s V27, V13, V27
-	WORD $0x4eb86508 // smax.4s V8, V8, V24
-	WORD $0x4ebb6d08 // smin.4s V8, V8, V27
-	FMOVQ F8, 2352(R25)
-	WORD $0x4ea0b90d // abs.4s V13, V8
-	WORD $0x4ead85ab // add.4s V11, V13, V13
-	WORD $0x4eae856b // add.4s V11, V11, V14
-	WORD $0x6eba456b // ushl.4s V11, V11, V26
-	WORD $0x4f3f056b // sshr.4s V11, V11, #1
-	WORD $0x4ead6663 // smax.4s V3, V19, V13
-	WORD $0x4ebc35a9 // cmgt.4s V9, V13, V28
-	WORD $0x4e291d69 // and V9, V11, V9
-	WORD $0x4ead37ab // cmgt.4s V11, V29, V13
-	WORD $0x6e631d2b // bsl V11, V9, V3
-	WORD $0x6eab8783 // sub.4s V3, V28, V11
-	WORD $0x4ea83789 // cmgt.4s V9, V28, V8
-	WORD $0x6e6b1c69 // bsl V9, V3, V11
-	WORD $0x4e21d923 // scvtf V3, V9
-	WORD $0x4e351d49 // and V9, V10, V21
-	WORD $0x4e34d529 // fadd V9, V9, V20
-	WORD $0x6e3edd29 // fmul V9, V9, V30
-	WORD $0x4ea1b92b // fcvtzs V11, V9
-	WORD $0x6ea9e4a9 // fcmgt V9, V5, V9
-	WORD $0x6e621d69 // bsl V9, V11, V2
-	WORD $0x6ebd6d29 // umin.4s V9, V9, V29
-	WORD $0x6ea9878b // sub.4s V11, V28, V9
-	WORD $0x4e7f1d6b // bic V11, V11, V31
-	WORD $0x6eaae78a // fcmgt V10, V28, V10
-	WORD $0x6e691d6a // bsl V10, V11, V9
-	FMOVQ 2368(R25), F9
-	WORD $0x6eb91d89 // bit V9, V12, V25
-	WORD $0x6eae8529 // sub.4s V9, V9, V14
-	WORD $0x6eaf6d29 // umin.4s V9, V9, V15
-	WORD $0x6ea94629 // ushl.4s V9, V17, V9
-	WORD $0x6e311d29 // eor V9, V9, V17
-	FMOVQ 16(R26), F11
-	WORD $0x6eb21d2b // bit V11, V9, V18
-	WORD $0x6e311d69 // eor V9, V11, V17
-	WORD $0x4ea986e9 // add.4s V9, V23, V9
-	WORD $0x4eab86eb // add.4s V11, V23, V11
-	WORD $0x4ea9654a // smax.4s V10, V10, V9
-	WORD $0x4eab6d4a // smin.4s V10, V10, V11
-	FMOVQ F10, 2368(R25)
-	WORD $0x4ea0b94c // abs.4s V12, V10
-	WORD $0x4eac858d // add.4s V13, V12, V12
-	WORD $0x4eae85ad // add.4s V13, V13, V14
-	WORD $0x6eba45ad // ushl.4s V13, V13, V26
-	WORD $0x4f3f05ad // sshr.4s V13, V13, #1
-	WORD $0x4eac6672 // smax.4s V18, V19, V12
-	WORD $0x4ebc3599 // cmgt.4s V25, V12, V28
-	WORD $0x4e391dad // and V13, V13, V25
-	WORD $0x4eac37ac // cmgt.4s V12, V29, V12
-	WORD $0x6e721dac // bsl V12, V13, V18
-	WORD $0x6eac878d // sub.4s V13, V28, V12
-	WORD $0x4eaa3792 // cmgt.4s V18, V28, V10
-	WORD $0x6e6c1db2 // bsl V18, V13, V12
-	WORD $0x4e21da4c // scvtf V12, V18
-	FMOVQ 1488(R25), F13
-	WORD $0x4eadd421 // fsub V1, V1, V13
-	FMOVQ F1, 2384(R25)
-	FMOVQ 1504(R25), F18
-	WORD $0x4eb2d484 // fsub V4, V4, V18
-	FMOVQ F4, 2448(R25)
-	FMOVQ 2128(R25), F25
-	WORD $0x4eb9d610 // fsub V16, V16, V25
-	FMOVQ F16, 2464(R25)
-	WORD $0x4eadd4c6 // fsub V6, V6, V13
-	FMOVQ F6, 2480(R25)
-	WORD $0x4eb2d463 // fsub V3, V3, V18
-	FMOVQ F3, 2496(R25)
-	WORD $0x4eb9d58c // fsub V12, V12, V25
-	FMOVQ F12, 2512(R25)
-	FMOVQ 1616(R25), F17
-	FMOVQ 1872(R26), F15
-	WORD $0x4e2fd62a // fadd V10, V17, V15
-	WORD $0x6e221e31 // eor V17, V17, V2
-	FMOVQ 1600(R25), F8
-	WORD $0x4e2fcd11 // fmla V17, V8, V15
-	WORD $0x6e2afe28 // fdiv V8, V17, V10
-	WORD $0x6e221d08 // eor V8, V8, V2
-	FMOVQ 2224(R25), F10
-	WORD $0x4e351d51 // and V17, V10, V21
-	WORD $0x4e34d631 // fadd V17, V17, V20
-	WORD $0x6e3ede31 // fmul V17, V17, V30
-	WORD $0x4ea1ba2f // fcvtzs V15, V17
-	WORD $0x6eb1e4b1 // fcmgt V17, V5, V17
-	WORD $0x6e621df1 // bsl V17, V15, V2
-	WORD $0x6ebd6e2f // umin.4s V15, V17, V29
-	WORD $0x6eaf8791 // sub.4s V17, V28, V15
-	WORD $0x4e7f1e31 // bic V17, V17, V31
-	WORD $0x6eaae797 // fcmgt V23, V28, V10
-	WORD $0x6e6f1e37 // bsl V23, V17, V15
-	WORD $0x4ea066ef // smax.4s V15, V23, V0
-	WORD $0x4eb66def // smin.4s V15, V15, V22
-	FMOVQ F15, 2528(R25)
-	WORD $0x4ea0b9f1 // abs.4s V17, V15
-	WORD $0x4eb18637 // add.4s V23, V17, V17
-	WORD $0x4eae86f7 // add.4s V23, V23, V14
-	WORD $0x6eba46f7 // ushl.4s V23, V23, V26
-	WORD $0x4f3f06f7 // sshr.4s V23, V23, #1
-	WORD $0x4eb1666c // smax.4s V12, V19, V17
-	WORD $0x4ebc3630 // cmgt.4s V16, V17, V28
-	WORD $0x4e301ef0 // and V16, V23, V16
-	WORD $0x4eb137b1 // cmgt.4s V17, V29, V17
-	WORD $0x6e6c1e11 // bsl V17, V16, V12
-	WORD $0x6eb1878c // sub.4s V12, V28, V17
-	WORD $0x4eaf3790 // cmgt.4s V16, V28, V15
-	WORD $0x6e711d90 // bsl V16, V12, V17
-	WORD $0x4e21da0c // scvtf V12, V16
-	FMOVQ 2240(R25), F16
-	WORD $0x4e351e11 // and V17, V16, V21
-	WORD $0x4e34d631 // fadd V17, V17, V20
-	WORD $0x6e3ede31 // fmul V17, V17, V30
-	WORD $0x4ea1ba37 // fcvtzs V23, V17
-	WORD $0x6eb1e4b1 // fcmgt V17, V5, V17
-	WORD $0x6e621ef1 // bsl V17, V23, V2
-	WORD $0x6ebd6e31 // umin.4s V17, V17, V29
-	WORD $0x6eb18797 // sub.4s V23, V28, V17
-	WORD $0x4e7f1ef7 // bic V23, V23, V31
-	WORD $0x6eb0e78f // fcmgt V15, V28, V16
-	WORD $0x6e711eef // bsl V15, V23, V17
-	WORD $0x4eb865ef // smax.4s V15, V15, V24
-	WORD $0x4ebb6def // smin.4s V15, V15, V27
-	FMOVQ F15, 2544(R25)
-	WORD $0x4ea0b9f1 // abs.4s V17, V15
-	WORD $0x4eb18637 // add.4s V23, V17, V17
-	WORD $0x4eae86f7 // add.4s V23, V23, V14
-	WORD $0x6eba46f7 // ushl.4s V23, V23, V26
-	WORD $0x4f3f06f7 // sshr.4s V23, V23, #1
-	WORD $0x4eb16663 // smax.4s V3, V19, V17
-	WORD $0x4ebc3624 // cmgt.4s V4, V17, V28
-	WORD $0x4e241ee4 // and V4, V23, V4
-	WORD $0x4eb137b1 // cmgt.4s V17, V29, V17
-	WORD $0x6e631c91 // bsl V17, V4, V3
-	WORD $0x6eb18783 // sub.4s V3, V28, V17
-	WORD $0x4eaf3784 // cmgt.4s V4, V28, V15
-	WORD $0x6e711c64 // bsl V4, V3, V17
-	WORD $0x4e21d883 // scvtf V3, V4
-	FMOVQ 2256(R25), F4
-	WORD $0x4e351c91 // and V17, V4, V21
-	WORD $0x4e34d631 // fadd V17, V17, V20
-	WORD $0x6e3ede31 // fmul V17, V17, V30
-	WORD $0x4ea1ba37 // fcvtzs V23, V17
-	WORD $0x6eb1e4b1 // fcmgt V17, V5, V17
-	WORD $0x6e621ef1 // bsl V17, V23, V2
-	WORD $0x6ebd6e31 // umin.4s V17, V17, V29
-	WORD $0x6eb18797 // sub.4s V23, V28, V17
-	WORD $0x4e7f1ef7 // bic V23, V23, V31
-	WORD $0x6ea4e78f // fcmgt V15, V28, V4
-	WORD $0x6e711eef // bsl V15, V23, V17
-	WORD $0x4ea965ef // smax.4s V15, V15, V9
-	WORD $0x4eab6def // smin.4s V15, V15, V11
-	FMOVQ F15, 2560(R25)
-	WORD $0x4ea0b9f1 // abs.4s V17, V15
-	WORD $0x4eb18637 // add.4s V23, V17, V17
-	WORD $0x4eae86f7 // add.4s V23, V23, V14
-	WORD $0x6eba46f7 // ushl.4s V23, V23, V26
-	WORD $0x4f3f06f7 // sshr.4s V23, V23, #1
-	WORD $0x4eb16661 // smax.4s V1, V19, V17
-	WORD $0x4ebc3626 // cmgt.4s V6, V17, V28
-	WORD $0x4e261ee6 // and V6, V23, V6
-	WORD $0x4eb137b1 // cmgt.4s V17, V29, V17
-	WORD $0x6e611cd1 // bsl V17, V6, V1
-	WORD $0x6eb18781 // sub.4s V1, V28, V17
-	WORD $0x4eaf3786 // cmgt.4s V6, V28, V15
-	WORD $0x6e711c26 // bsl V6, V1, V17
-	WORD $0x4e21d8c1 // scvtf V1, V6
-	WORD $0x4eaad586 // fsub V6, V12, V10
-	WORD $0x4eb0d46a // fsub V10, V3, V16
-	WORD $0x4ea4d424 // fsub V4, V1, V4
-	FMOVQ 2272(R25), F16
-	WORD $0x4e28ccd0 // fmla V16, V6, V8
-	FMOVQ 2288(R25), F6
-	WORD $0x4e28cd46 // fmla V6, V10, V8
-	FMOVQ 2304(R25), F10
-	WORD $0x4e28cc8a // fmla V10, V4, V8
-	WORD $0x6ea7e604 // fcmgt V4, V16, V7
-	WORD $0x6e671e04 // bsl V4, V16, V7
-	FMOVQ 2176(R25), F7
-	WORD $0x6ea4e4e8 // fcmgt V8, V7, V4
-	WORD $0x6e671c88 // bsl V8, V4, V7
-	FMOVQ 2144(R25), F4
-	WORD $0x6ea4e4c7 // fcmgt V7, V6, V4
-	WORD $0x6e641cc7 // bsl V7, V6, V4
-	FMOVQ 2192(R25), F4
-	WORD $0x6ea7e486 // fcmgt V6, V4, V7
-	WORD $0x6e641ce6 // bsl V6, V7, V4
-	FMOVQ 2160(R25), F4
-	WORD $0x6ea4e547 // fcmgt V7, V10, V4
-	WORD $0x6e641d47 // bsl V7, V10, V4
-	FMOVQ 2208(R25), F4
-	WORD $0x6ea7e48a // fcmgt V10, V4, V7
-	WORD $0x6e641cea // bsl V10, V7, V4
-	WORD $0x4e351d04 // and V4, V8, V21
-	WORD $0x4e34d484 // fadd V4, V4, V20
-	WORD $0x6e3edc84 // fmul V4, V4, V30
-	WORD $0x4ea1b887 // fcvtzs V7, V4
-	WORD $0x6ea4e4a4 // fcmgt V4, V5, V4
-	WORD $0x6e621ce4 // bsl V4, V7, V2
-	WORD $0x6ebd6c84 // umin.4s V4, V4, V29
-	WORD $0x6ea48787 // sub.4s V7, V28, V4
-	WORD $0x4e7f1ce7 // bic V7, V7, V31
-	WORD $0x6ea8e788 // fcmgt V8, V28, V8
-	WORD $0x6e641ce8 // bsl V8, V7, V4
-	WORD $0x4ea06500 // smax.4s V0, V8, V0
-	WORD $0x4eb66c00 // smin.4s V0, V0, V22
-	FMOVQ F0, 2144(R25)
-	WORD $0x4ea0b804 // abs.4s V4, V0
-	WORD $0x4ea48487 // add.4s V7, V4, V4
-	WORD $0x4eae84e7 // add.4s V7, V7, V14
-	WORD $0x6eba44e7 // ushl.4s V7, V7, V26
-	WORD $0x4f3f04e7 // sshr.4s V7, V7, #1
-	WORD $0x4ea46668 // smax.4s V8, V19, V4
-	WORD $0x4ebc3490 // cmgt.4s V16, V4, V28
-	WORD $0x4e301ce7 // and V7, V7, V16
-	WORD $0x4ea437a4 // cmgt.4s V4, V29, V4
-	WORD $0x6e681ce4 // bsl V4, V7, V8
-	WORD $0x6ea48787 // sub.4s V7, V28, V4
-	WORD $0x4ea03788 // cmgt.4s V8, V28, V0
-	WORD $0x6e641ce8 // bsl V8, V7, V4
-	WORD $0x4e21d904 // scvtf V4, V8
-	WORD $0x4e351cc7 // and V7, V6, V21
-	WORD $0x4e34d4e7 // fadd V7, V7, V20
-	WORD $0x6e3edce7 // fmul V7, V7, V30
-	WORD $0x4ea1b8e8 // fcvtzs V8, V7
-	WORD $0x6ea7e4a7 // fcmgt V7, V5, V7
-	WORD $0x6e621d07 // bsl V7, V8, V2
-	WORD $0x6ebd6ce7 // umin.4s V7, V7, V29
-	WORD $0x6ea78788 // sub.4s V8, V28, V7
-	WORD $0x4e7f1d08 // bic V8, V8, V31
-	WORD $0x6ea6e786 // fcmgt V6, V28, V6
-	WORD $0x6e671d06 // bsl V6, V8, V7
-	WORD $0x4eb864c6 // smax.4s V6, V6, V24
-	WORD $0x4ebb6cc6 // smin.4s V6, V6, V27
-	FMOVQ F6, 2160(R25)
-	WORD $0x4ea0b8c7 // abs.4s V7, V6
-	WORD $0x4ea784e8 // add.4s V8, V7, V7
-	WORD $0x4eae8508 // add.4s V8, V8, V14
-	WORD $0x6eba4508 // ushl.4s V8, V8, V26
-	WORD $0x4f3f0508 // sshr.4s V8, V8, #1
-	WORD $0x4ea76670 // smax.4s V16, V19, V7
-	WORD $0x4ebc34f1 // cmgt.4s V17, V7, V28
-	WORD $0x4e311d08 // and V8, V8, V17
-	WORD $0x4ea737a7 // cmgt.4s V7, V29, V7
-	WORD $0x6e701d07 // bsl V7, V8, V16
-	WORD $0x6ea78788 // sub.4s V8, V28, V7
-	WORD $0x4ea63790 // cmgt.4s V16, V28, V6
-	WORD $0x6e671d10 // bsl V16, V8, V7
-	WORD $0x4e21da07 // scvtf V7, V16
-	WORD $0x4e351d48 // and V8, V10, V21
-	WORD $0x4e34d508 // fadd V8, V8, V20
-	WORD $0x6e3edd08 // fmul V8, V8, V30
-	WORD $0x4ea1b910 // fcvtzs V16, V8
-	WORD $0x6ea8e4a8 // fcmgt V8, V5, V8
-	WORD $0x6e621e08 // bsl V8, V16, V2
-	WORD $0x6ebd6d08 // umin.4s V8, V8, V29
-	WORD $0x6ea88790 // sub.4s V16, V28, V8
-	WORD $0x4e7f1e10 // bic V16, V16, V31
-	WORD $0x6eaae78a // fcmgt V10, V28, V10
-	WORD $0x6e681e0a // bsl V10, V16, V8
-	WORD $0x4ea96548 // smax.4s V8, V10, V9
-	WORD $0x4eab6d08 // smin.4s V8, V8, V11
-	FMOVQ F8, 2176(R25)
-	WORD $0x4ea0b909 // abs.4s V9, V8
-	WORD $0x4ea9852a // add.4s V10, V9, V9
-	WORD $0x4eae854a // add.4s V10, V10, V14
-	WORD $0x6eba454a // ushl.4s V10, V10, V26
-	WORD $0x4f3f054a // sshr.4s V10, V10, #1
-	WORD $0x4ea9666b // smax.4s V11, V19, V9
-	WORD $0x4ebc3530 // cmgt.4s V16, V9, V28
-	WORD $0x4e301d4a // and V10, V10, V16
-	WORD $0x4ea937a9 // cmgt.4s V9, V29, V9
-	WORD $0x6e6b1d49 // bsl V9, V10, V11
-	WORD $0x6ea9878a // sub.4s V10, V28, V9
-	WORD $0x4ea8378b // cmgt.4s V11, V28, V8
-	WORD $0x6e691d4b // bsl V11, V10, V9
-	WORD $0x4e21d969 // scvtf V9, V11
-	WORD $0x4eadd58a // fsub V10, V12, V13
-	FMOVQ F10, 2192(R25)
-	WORD $0x4eb2d463 // fsub V3, V3, V18
-	FMOVQ F3, 2208(R25)
-	WORD $0x4eb9d421 // fsub V1, V1, V25
-	FMOVQ F1, 2224(R25)
-	WORD $0x4eadd484 // fsub V4, V4, V13
-	FMOVQ F4, 2240(R25)
-	WORD $0x4eb2d4e7 // fsub V7, V7, V18
-	FMOVQ F7, 1488(R25)
-	WORD $0x4eb9d529 // fsub V9, V9, V25
-	FMOVQ F9, 1504(R25)
-	FMOVQ 2480(R25), F11
-	FMOVQ 2384(R25), F12
-	WORD $0x4eacd56d // fsub V13, V11, V12
-	FMOVQ 2496(R25), F16
-	FMOVQ 2448(R25), F17
-	WORD $0x4eb1d612 // fsub V18, V16, V17
-	FMOVQ 2512(R25), F22
-	FMOVQ 2464(R25), F23
-	WORD $0x4eb7d6d8 // fsub V24, V22, V23
-	WORD $0x6e2dddb9 // fmul V25, V13, V13
-	WORD $0x4e32ce59 // fmla V25, V18, V18
-	WORD $0x4e38cf19 // fmla V25, V24, V24
-	FMOVQ 1936(R26), F26
-	WORD $0x6ebae73b // fcmgt V27, V25, V26
-	WORD $0x6e7a1f3b // bsl V27, V25, V26
-	FMOVQ 1904(R26), F25
-	WORD $0x6e3bff3b // fdiv V27, V25, V27
-	WORD $0x6e2ddf7d // fmul V29, V27, V13
-	WORD $0x6e32df7e // fmul V30, V27, V18
-	WORD $0x6e38df7b // fmul V27, V27, V24
-	FMOVQ 2032(R26), F14
-	WORD $0x6e2dddcd // fmul V13, V14, V13
-	WORD $0x6e32ddd2 // fmul V18, V14, V18
-	WORD $0x6e38ddd8 // fmul V24, V14, V24
-	VMOVI $0, V0.B16
-	VMOVI $0, V1.B16
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	MOVD R1, R20
-	FMOVQ 176(R26), F10
-	FMOVQ 592(R25), F11
-l1132:
-	MOVD $48, R21
-	MUL R20, R21
-	ADD R21, R13, R21
-	FMOVQ 160(R21), F14
-	FMOVQ 176(R21), F15
-	FMOVQ 192(R21), F16
-	WORD $0x4eacd5d3 // fsub V19, V14, V12
-	WORD $0x4eb1d5f4 // fsub V20, V15, V17
-	WORD $0x4eb7d615 // fsub V21, V16, V23
-	WORD $0x6e3dde76 // fmul V22, V19, V29
-	WORD $0x4e3ece96 // fmla V22, V20, V30
-	WORD $0x4e3bceb6 // fmla V22, V21, V27
-	WORD $0x4e218ad6 // frintn V22, V22
-	MOVD $16, R21
-	MUL R20, R21
-	ADD R21, R25, R21
-	FMOVQ 0(R21), F25
-	WORD $0x6ebce6da // fcmgt V26, V22, V28
-	WORD $0x4e3a1ed6 // and V22, V22, V26
-	WORD $0x6eb6e73a // fcmgt V26, V25, V22
-	WORD $0x6e791eda // bsl V26, V22, V25
-	WORD $0x6e2bdf56 // fmul V22, V26, V11
-	WORD $0x4e218ad6 // frintn V22, V22
-	WORD $0x4e36cdb3 // fmla V19, V13, V22
-	WORD $0x4e36ce54 // fmla V20, V18, V22
-	WORD $0x4e36cf15 // fmla V21, V24, V22
-	WORD $0x6e33de73 // fmul V19, V19, V19
-	WORD $0x4e34ce93 // fmla V19, V20, V20
-	WORD $0x4e35ceb3 // fmla V19, V21, V21
-	FMOVQ 0(R21), F20
-	WORD $0x6ebce694 // fcmgt V20, V20, V28
-	WORD $0x4e341e73 // and V19, V19, V20
-	WORD $0x4e33d4e7 // fadd V7, V7, V19
-	WORD $0x4e36d400 // fadd V0, V0, V22
-	WORD $0x4e36cec1 // fmla V1, V22, V22
-	WORD $0x4e36cdc3 // fmla V3, V14, V22
-	WORD $0x4e36cde4 // fmla V4, V15, V22
-	WORD $0x4e36ce06 // fmla V6, V16, V22
-	WORD $0x4ea1bb4e // fcvtzs V14, V26
-	WORD $0x6ebae4af // fcmgt V15, V5, V26
-	WORD $0x6e621dcf // bsl V15, V14, V2
-	MOVD $3, R21
-	MUL R20, R21
-	VDUP R21, V14.S4
-	WORD $0x6eaa6dd0 // umin.4s V16, V14, V10
-	WORD $0x6eb045f0 // ushl.4s V16, V15, V16
-	WORD $0x6eae854e // sub.4s V14, V10, V14
-	WORD $0x6ebc85d3 // sub.4s V19, V14, V28
-	WORD $0x6eaa6e73 // umin.4s V19, V19, V10
-	WORD $0x6eb38793 // sub.4s V19, V28, V19
-	WORD $0x6eb345f3 // ushl.4s V19, V15, V19
-	WORD $0x6eae878e // sub.4s V14, V28, V14
-	WORD $0x6eaa6dce // umin.4s V14, V14, V10
-	WORD $0x6eae45ee // ushl.4s V14, V15, V14
-	WORD $0x4eae1e6e // orr V14, V19, V14
-	WORD $0x4ea81e08 // orr V8, V16, V8
-	WORD $0x4ea91dc9 // orr V9, V14, V9
-	ADD $1, R20, R20
-	CMP $16, R20
-	BLT l1132
-	FMOVQ F0, 2128(R25)
-	FMOVQ F1, 2256(R25)
-	FMOVQ F3, 2272(R25)
-	FMOVQ F4, 2288(R25)
-	FMOVQ F6, 2304(R25)
-	FMOVQ F8, 2576(R25)
-	FMOVQ F9, 2592(R25)
-	WORD $0x4e27d787 // fadd V7, V28, V7
-	FMOVQ F7, 2608(R25)
-	FMOVQ 2240(R25), F13
-	FMOVQ 2192(R25), F14
-	WORD $0x4eaed5af // fsub V15, V13, V14
-	FMOVQ 1488(R25), F16
-	FMOVQ 2208(R25), F18
-	WORD $0x4eb2d613 // fsub V19, V16, V18
-	FMOVQ 1504(R25), F20
-	FMOVQ 2224(R25), F21
-	WORD $0x4eb5d696 // fsub V22, V20, V21
-	WORD $0x6e2fddf8 // fmul V24, V15, V15
-	WORD $0x4e33ce78 // fmla V24, V19, V19
-	WORD $0x4e36ced8 // fmla V24, V22, V22
-	FMOVQ 1936(R26), F25
-	WORD $0x6eb9e71a // fcmgt V26, V24, V25
-	WORD $0x6e791f1a // bsl V26, V24, V25
-	FMOVQ 1904(R26), F24
-	WORD $0x6e3aff1a // fdiv V26, V24, V26
-	WORD $0x6e2fdf5b // fmul V27, V26, V15
-	WORD $0x6e33df5d // fmul V29, V26, V19
-	WORD $0x6e36df5a // fmul V26, V26, V22
-	FMOVQ 2032(R26), F30
-	WORD $0x6e2fdfcf // fmul V15, V30, V15
-	WORD $0x6e33dfd3 // fmul V19, V30, V19
-	WORD $0x6e36dfd6 // fmul V22, V30, V22
-	VMOVI $0, V0.B16
-	VMOVI $0, V1.B16
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	MOVD R1, R20
-l1205:
-	MOVD $48, R21
-	MUL R20, R21
-	ADD R21, R13, R21
-	FMOVQ 160(R21), F12
-	FMOVQ 176(R21), F13
-	FMOVQ 192(R21), F16
-	WORD $0x4eaed591 // fsub V17, V12, V14
-	WORD $0x4eb2d5b4 // fsub V20, V13, V18
-	WORD $0x4eb5d617 // fsub V23, V16, V21
-	WORD $0x6e3bde38 // fmul V24, V17, V27
-	WORD $0x4e3dce98 // fmla V24, V20, V29
-	WORD $0x4e3acef8 // fmla V24, V23, V26
-	WORD $0x4e218b18 // frintn V24, V24
-	MOVD $16, R21
-	MUL R20, R21
-	ADD R21, R25, R21
-	FMOVQ 256(R21), F25
-	WORD $0x6ebce71e // fcmgt V30, V24, V28
-	WORD $0x4e3e1f18 // and V24, V24, V30
-	WORD $0x6eb8e73e // fcmgt V30, V25, V24
-	WORD $0x6e791f1e // bsl V30, V24, V25
-	WORD $0x6e2bdfd8 // fmul V24, V30, V11
-	WORD $0x4e218b18 // frintn V24, V24
-	WORD $0x4e38cdf1 // fmla V17, V15, V24
-	WORD $0x4e38ce74 // fmla V20, V19, V24
-	WORD $0x4e38ced7 // fmla V23, V22, V24
-	WORD $0x6e31de31 // fmul V17, V17, V17
-	WORD $0x4e34ce91 // fmla V17, V20, V20
-	WORD $0x4e37cef1 // fmla V17, V23, V23
-	FMOVQ 256(R21), F20
-	WORD $0x6ebce694 // fcmgt V20, V20, V28
-	WORD $0x4e341e31 // and V17, V17, V20
-	WORD $0x4e31d4e7 // fadd V7, V7, V17
-	WORD $0x4e38d400 // fadd V0, V0, V24
-	WORD $0x4e38cf01 // fmla V1, V24, V24
-	WORD $0x4e38cd83 // fmla V3, V12, V24
-	WORD $0x4e38cda4 // fmla V4, V13, V24
-	WORD $0x4e38ce06 // fmla V6, V16, V24
-	WORD $0x4ea1bbcc // fcvtzs V12, V30
-	WORD $0x6ebee4ad // fcmgt V13, V5, V30
-	WORD $0x6e621d8d // bsl V13, V12, V2
-	MOVD $3, R21
-	MUL R20, R21
-	VDUP R21, V12.S4
-	WORD $0x6eaa6d90 // umin.4s V16, V12, V10
-	WORD $0x6eb045b0 // ushl.4s V16, V13, V16
-	WORD $0x6eac854c // sub.4s V12, V10, V12
-	WORD $0x6ebc8591 // sub.4s V17, V12, V28
-	WORD $0x6eaa6e31 // umin.4s V17, V17, V10
-	WORD $0x6eb18791 // sub.4s V17, V28, V17
-	WORD $0x6eb145b1 // ushl.4s V17, V13, V17
-	WORD $0x6eac878c // sub.4s V12, V28, V12
-	WORD $0x6eaa6d8c // umin.4s V12, V12, V10
-	WORD $0x6eac45ac // ushl.4s V12, V13, V12
-	WORD $0x4eac1e2c // orr V12, V17, V12
-	WORD $0x4ea81e08 // orr V8, V16, V8
-	WORD $0x4ea91d89 // orr V9, V12, V9
-	ADD $1, R20, R20
-	CMP $16, R20
-	BLT l1205
-	FMOVQ F0, 2624(R25)
-	FMOVQ F1, 2640(R25)
-	FMOVQ F3, 2656(R25)
-	FMOVQ F4, 2672(R25)
-	FMOVQ F6, 2688(R25)
-	FMOVQ 2608(R25), F12
-	WORD $0x4e27d587 // fadd V7, V12, V7
-	FMOVQ F7, 2704(R25)
-	FMOVQ 2576(R25), F12
-	WORD $0x4ea81d88 // orr V8, V12, V8
-	FMOVQ F8, 2608(R25)
-	FMOVQ 2592(R25), F12
-	WORD $0x4ea91d89 // orr V9, V12, V9
-	FMOVQ F9, 2576(R25)
-	FMOVQ 2112(R25), F12
-	WORD $0x6ea7e58d // fcmgt V13, V12, V7
-	WORD $0x6eada5af // umaxp.4s V15, V13, V13
-	VMOV V15.D[0], R27
-	TST R27, R27
-	FMOVQ 1680(R25), F15
-	FMOVQ 1696(R25), F16
-	FMOVQ 1712(R25), F17
-	FMOVQ 1728(R25), F19
-	FMOVQ 1744(R25), F20
-	FMOVQ 1760(R25), F22
-	FMOVQ 1776(R25), F23
-	FMOVQ 1792(R25), F24
-	FMOVQ 1808(R25), F25
-	FMOVQ 1824(R25), F26
-	FMOVQ 1840(R25), F27
-	FMOVQ 1856(R25), F29
-	FMOVQ 1872(R25), F30
-	FMOVQ 1888(R25), F31
-	FMOVQ 1904(R25), F2
-	FMOVQ 1920(R25), F5
-	FMOVQ 1936(R25), F10
-	FMOVQ 1952(R25), F28
-	FMOVQ 1968(R25), F0
-	FMOVQ 1984(R25), F1
-	FMOVQ 2000(R25), F3
-	FMOVQ 2016(R25), F4
-	FMOVQ 2032(R25), F6
-	FMOVQ 2048(R25), F11
-	FMOVQ 2064(R25), F7
-	FMOVQ 2080(R25), F9
-	FMOVQ 2096(R25), F8
-	BEQ l1295
-	FMOVQ F12, 2592(R25)
-	FMOVQ 2384(R25), F12
-	WORD $0x6ead1d8f // bit V15, V12, V13
-	FMOVQ 2448(R25), F12
-	WORD $0x6ead1d90 // bit V16, V12, V13
-	FMOVQ 2464(R25), F12
-	WORD $0x6ead1d91 // bit V17, V12, V13
-	FMOVQ 2480(R25), F12
-	WORD $0x6ead1d93 // bit V19, V12, V13
-	FMOVQ 2496(R25), F12
-	WORD $0x6ead1d94 // bit V20, V12, V13
-	FMOVQ 2512(R25), F12
-	WORD $0x6ead1d96 // bit V22, V12, V13
-	WORD $0x6ead1dd7 // bit V23, V14, V13
-	WORD $0x6ead1e58 // bit V24, V18, V13
-	WORD $0x6ead1eb9 // bit V25, V21, V13
-	FMOVQ 2240(R25), F12
-	WORD $0x6ead1d9a // bit V26, V12, V13
-	FMOVQ 1488(R25), F12
-	WORD $0x6ead1d9b // bit V27, V12, V13
-	FMOVQ 1504(R25), F12
-	WORD $0x6ead1d9d // bit V29, V12, V13
-	FMOVQ 2320(R25), F12
-	WORD $0x6ead1d9e // bit V30, V12, V13
-	FMOVQ 2400(R25), F12
-	WORD $0x6ead1d9f // bit V31, V12, V13
-	FMOVQ 2416(R25), F12
-	WORD $0x6ead1d82 // bit V2, V12, V13
-	FMOVQ 2432(R25), F12
-	WORD $0x6ead1d85 // bit V5, V12, V13
-	FMOVQ 2336(R25), F12
-	WORD $0x6ead1d8a // bit V10, V12, V13
-	FMOVQ 2352(R25), F12
-	WORD $0x6ead1d9c // bit V28, V12, V13
-	FMOVQ 2368(R25), F12
-	WORD $0x6ead1d80 // bit V0, V12, V13
-	FMOVQ 2528(R25), F12
-	WORD $0x6ead1d81 // bit V1, V12, V13
-	FMOVQ 2544(R25), F12
-	WORD $0x6ead1d83 // bit V3, V12, V13
-	FMOVQ 2560(R25), F12
-	WORD $0x6ead1d84 // bit V4, V12, V13
-	FMOVQ 2144(R25), F12
-	WORD $0x6ead1d86 // bit V6, V12, V13
-	FMOVQ 2160(R25), F12
-	WORD $0x6ead1d8b // bit V11, V12, V13
-	FMOVQ 2176(R25), F12
-	WORD $0x6ead1d87 // bit V7, V12, V13
-	FMOVQ 2608(R25), F12
-	WORD $0x6ead1d89 // bit V9, V12, V13
-	FMOVQ 2576(R25), F12
-	WORD $0x6ead1d88 // bit V8, V12, V13
-	FMOVQ 2704(R25), F12
-	FMOVQ 2592(R25), F14
-	WORD $0x6ead1d8e // bit V14, V12, V13
-	VMOV V14.B16, V12.B16
-l1295:
-	ADD $1, R19, R19
-	FMOVQ F15, 1680(R25)
-	FMOVQ F16, 1696(R25)
-	FMOVQ F17, 1712(R25)
-	FMOVQ F19, 1728(R25)
-	FMOVQ F20, 1744(R25)
-	FMOVQ F22, 1760(R25)
-	FMOVQ F23, 1776(R25)
-	FMOVQ F24, 1792(R25)
-	FMOVQ F25, 1808(R25)
-	FMOVQ F26, 1824(R25)
-	FMOVQ F27, 1840(R25)
-	FMOVQ F29, 1856(R25)
-	FMOVQ F30, 1872(R25)
-	FMOVQ F31, 1888(R25)
-	FMOVQ F2, 1904(R25)
-	FMOVQ F5, 1920(R25)
-	FMOVQ F10, 1936(R25)
-	FMOVQ F28, 1952(R25)
-	FMOVQ F0, 1968(R25)
-	FMOVQ F1, 1984(R25)
-	FMOVQ F3, 2000(R25)
-	FMOVQ F4, 2016(R25)
-	FMOVQ F6, 2032(R25)
-	FMOVQ F11, 2048(R25)
-	FMOVQ F7, 2064(R25)
-	FMOVQ F9, 2080(R25)
-	FMOVQ F8, 2096(R25)
-	FMOVQ F12, 2112(R25)
-	FMOVQ 2688(R25), F13
-	FMOVQ F13, 1664(R25)
-	FMOVQ 2672(R25), F14
-	FMOVQ F14, 1648(R25)
-	FMOVQ 2656(R25), F18
-	FMOVQ F18, 1632(R25)
-	FMOVQ 2640(R25), F21
-	FMOVQ F21, 1616(R25)
-	FMOVQ 2624(R25), F0
-	FMOVQ F0, 1600(R25)
-	FMOVQ 2304(R25), F0
-	FMOVQ F0, 1584(R25)
-	FMOVQ 2288(R25), F0
-	FMOVQ F0, 1568(R25)
-	FMOVQ 2272(R25), F0
-	FMOVQ F0, 1552(R25)
-	FMOVQ 2256(R25), F0
-	FMOVQ F0, 1536(R25)
-	FMOVQ 2128(R25), F0
-	FMOVQ F0, 1520(R25)
-	CMP R9, R19
-	BLT l490
-l1297:
 	ADD $1, R17, R17
-	FMOVQ 1872(R25), F0
-	FMOVQ F0, 1216(R25)
-	FMOVQ 1888(R25), F1
-	FMOVQ F1, 1232(R25)
-	FMOVQ 1904(R25), F2
-	FMOVQ F2, 1248(R25)
-	FMOVQ 1920(R25), F3
-	FMOVQ F3, 1264(R25)
-	FMOVQ 1936(R25), F4
-	FMOVQ F4, 1280(R25)
-	FMOVQ 1952(R25), F5
-	FMOVQ F5, 1296(R25)
-	FMOVQ 1968(R25), F6
-	FMOVQ F6, 1312(R25)
-	FMOVQ 1984(R25), F7
-	FMOVQ F7, 1328(R25)
-	FMOVQ 2000(R25), F8
-	FMOVQ F8, 1344(R25)
-	FMOVQ 2016(R25), F9
+	CMP $16, R17
+	BLT l456
+	FMOVQ F18, 1472(R25)
+	FMOVQ F20, 1520(R25)
+	AND R10, R16, R17
+	MOVD $4, R19
+	MUL R17, R19
+	ADD R19, R9, R17
+	FMOVS 0(R17), F1
+	VDUP V1.S[0], V1.S4
+	WORD $0x6e2fdde2 // fmul V2, V15, V15
+	WORD $0x6e2b1c42 // eor V2, V2, V11
+	FMOVQ 784(R25), F8
+	WORD $0x4e30cd02 // fmla V2, V8, V16
+	FMOVQ 1760(R26), F9
+	WORD $0x6e22fd2a // fdiv V10, V9, V2
+	WORD $0x6eaee442 // fcmgt V2, V2, V14
+	WORD $0x4e221d42 // and V2, V10, V2
+	FMOVQ 800(R25), F10
+	WORD $0x6e2addec // fmul V12, V15, V10
+	WORD $0x6e2b1d8c // eor V12, V12, V11
+	WORD $0x4e31cd0c // fmla V12, V8, V17
+	WORD $0x6e22dd8c // fmul V12, V12, V2
+	FMOVQ 816(R25), F17
+	WORD $0x6e31ddf9 // fmul V25, V15, V17
+	WORD $0x6e2b1f39 // eor V25, V25, V11
+	FMOVQ 1488(R25), F26
+	WORD $0x4e3acd19 // fmla V25, V8, V26
+	WORD $0x6e22df39 // fmul V25, V25, V2
+	FMOVQ 832(R25), F26
+	WORD $0x6e3addfb // fmul V27, V15, V26
+	WORD $0x6e2b1f7b // eor V27, V27, V11
+	FMOVQ 1504(R25), F28
+	WORD $0x4e3ccd1b // fmla V27, V8, V28
+	WORD $0x6e22df62 // fmul V2, V27, V2
+	WORD $0x6e2b1dfb // eor V27, V15, V11
+	VMOV V10.B16, V28.B16
+	WORD $0x4e3bcd9c // fmla V28, V12, V27
+	VMOV V17.B16, V29.B16
+	WORD $0x4e3bcf3d // fmla V29, V25, V27
+	VMOV V26.B16, V30.B16
+	WORD $0x4e3bcc5e // fmla V30, V2, V27
+	FMOVQ 1088(R25), F27
+	WORD $0x6e3cdf7c // fmul V28, V27, V28
+	WORD $0x6e3ddf7d // fmul V29, V27, V29
+	WORD $0x6e3edf7e // fmul V30, V27, V30
+	FMOVQ 1872(R26), F31
+	VMOV V28.B16, V13.B16
+	WORD $0x4e3fcd8d // fmla V13, V12, V31
+	VMOV V29.B16, V12.B16
+	WORD $0x4e3fcf2c // fmla V12, V25, V31
+	VMOV V30.B16, V25.B16
+	WORD $0x4e3fcc59 // fmla V25, V2, V31
+	WORD $0x6e32de42 // fmul V2, V18, V18
+	WORD $0x6e2b1c42 // eor V2, V2, V11
+	FMOVQ 752(R25), F0
+	WORD $0x4e34cc02 // fmla V2, V0, V20
+	WORD $0x6e22fd28 // fdiv V8, V9, V2
+	WORD $0x6eaee442 // fcmgt V2, V2, V14
+	WORD $0x4e221d02 // and V2, V8, V2
+	FMOVQ 992(R25), F8
+	WORD $0x6e28de49 // fmul V9, V18, V8
+	WORD $0x6e2b1d29 // eor V9, V9, V11
+	WORD $0x4e35cc09 // fmla V9, V0, V21
+	WORD $0x6e22dd29 // fmul V9, V9, V2
+	FMOVQ 1008(R25), F21
+	WORD $0x6e35de4e // fmul V14, V18, V21
+	WORD $0x6e2b1dce // eor V14, V14, V11
+	WORD $0x4e36cc0e // fmla V14, V0, V22
+	WORD $0x6e22ddce // fmul V14, V14, V2
+	FMOVQ 1024(R25), F22
+	WORD $0x6e36de4a // fmul V10, V18, V22
+	WORD $0x6e2b1d4a // eor V10, V10, V11
+	WORD $0x4e37cc0a // fmla V10, V0, V23
+	WORD $0x6e22dd42 // fmul V2, V10, V2
+	WORD $0x6e2b1e4a // eor V10, V18, V11
+	VMOV V8.B16, V23.B16
+	WORD $0x4e2acd37 // fmla V23, V9, V10
+	VMOV V21.B16, V0.B16
+	WORD $0x4e2acdc0 // fmla V0, V14, V10
+	VMOV V22.B16, V8.B16
+	WORD $0x4e2acc48 // fmla V8, V2, V10
+	FMOVQ 848(R25), F10
+	WORD $0x6e37dd57 // fmul V23, V10, V23
+	WORD $0x6e20dd40 // fmul V0, V10, V0
+	WORD $0x6e28dd48 // fmul V8, V10, V8
+	VMOV V23.B16, V10.B16
+	WORD $0x4e3fcd2a // fmla V10, V9, V31
+	VMOV V0.B16, V9.B16
+	WORD $0x4e3fcdc9 // fmla V9, V14, V31
+	VMOV V8.B16, V14.B16
+	WORD $0x4e3fcc4e // fmla V14, V2, V31
+	FMOVQ 0(R12), F2
+	FMOVQ F2, 1488(R25)
+	FMOVQ 16(R12), F17
+	FMOVQ F17, 1504(R25)
+	FMOVQ 32(R12), F21
+	FMOVQ F21, 1536(R25)
+	FMOVQ 48(R12), F22
+	FMOVQ 64(R12), F26
+	FMOVQ F26, 1552(R25)
+	FMOVQ 80(R12), F27
+	FMOVQ F27, 1568(R25)
+	FMOVQ 96(R12), F3
+	FMOVQ 112(R12), F4
+	FMOVQ F4, 1584(R25)
+	FMOVQ 128(R12), F5
+	FMOVQ F5, 1600(R25)
+	WORD $0x4e22d79c // fadd V28, V28, V2
+	WORD $0x4e31d7bd // fadd V29, V29, V17
+	WORD $0x4e35d7de // fadd V30, V30, V21
+	WORD $0x6eb6e786 // fcmgt V6, V28, V22
+	WORD $0x6e761f86 // bsl V6, V28, V22
+	WORD $0x6ea6e47c // fcmgt V28, V3, V6
+	WORD $0x6e631cdc // bsl V28, V6, V3
+	WORD $0x6ebae7a6 // fcmgt V6, V29, V26
+	WORD $0x6e7a1fa6 // bsl V6, V29, V26
+	WORD $0x6ea6e49d // fcmgt V29, V4, V6
+	WORD $0x6e641cdd // bsl V29, V6, V4
+	WORD $0x6ebbe7c6 // fcmgt V6, V30, V27
+	WORD $0x6e7b1fc6 // bsl V6, V30, V27
+	WORD $0x6ea6e4be // fcmgt V30, V5, V6
+	WORD $0x6e651cde // bsl V30, V6, V5
+	WORD $0x4e22d5a6 // fadd V6, V13, V2
+	WORD $0x4e31d58c // fadd V12, V12, V17
+	WORD $0x4e35d72d // fadd V13, V25, V21
+	WORD $0x6eb6e4d9 // fcmgt V25, V6, V22
+	WORD $0x6e761cd9 // bsl V25, V6, V22
+	WORD $0x6eb9e466 // fcmgt V6, V3, V25
+	WORD $0x6e631f26 // bsl V6, V25, V3
+	WORD $0x6ebae599 // fcmgt V25, V12, V26
+	WORD $0x6e7a1d99 // bsl V25, V12, V26
+	WORD $0x6eb9e48c // fcmgt V12, V4, V25
+	WORD $0x6e641f2c // bsl V12, V25, V4
+	WORD $0x6ebbe5b9 // fcmgt V25, V13, V27
+	WORD $0x6e7b1db9 // bsl V25, V13, V27
+	WORD $0x6eb9e4ad // fcmgt V13, V5, V25
+	WORD $0x6e651f2d // bsl V13, V25, V5
+	WORD $0x4e22d6f7 // fadd V23, V23, V2
+	WORD $0x4e31d400 // fadd V0, V0, V17
+	WORD $0x4e35d508 // fadd V8, V8, V21
+	WORD $0x6eb6e6f9 // fcmgt V25, V23, V22
+	WORD $0x6e761ef9 // bsl V25, V23, V22
+	WORD $0x6eb9e477 // fcmgt V23, V3, V25
+	WORD $0x6e631f37 // bsl V23, V25, V3
+	FMOVQ F23, 1616(R25)
+	WORD $0x6ebae419 // fcmgt V25, V0, V26
+	WORD $0x6e7a1c19 // bsl V25, V0, V26
+	WORD $0x6eb9e480 // fcmgt V0, V4, V25
+	WORD $0x6e641f20 // bsl V0, V25, V4
+	FMOVQ F0, 1632(R25)
+	WORD $0x6ebbe519 // fcmgt V25, V8, V27
+	WORD $0x6e7b1d19 // bsl V25, V8, V27
+	WORD $0x6eb9e4a8 // fcmgt V8, V5, V25
+	WORD $0x6e651f28 // bsl V8, V25, V5
+	FMOVQ F8, 1648(R25)
+	WORD $0x4e22d54a // fadd V10, V10, V2
+	WORD $0x4e31d529 // fadd V9, V9, V17
+	WORD $0x4e35d5ce // fadd V14, V14, V21
+	WORD $0x6eb6e559 // fcmgt V25, V10, V22
+	WORD $0x6e761d59 // bsl V25, V10, V22
+	WORD $0x6eb9e46a // fcmgt V10, V3, V25
+	WORD $0x6e631f2a // bsl V10, V25, V3
+	FMOVQ F10, 1664(R25)
+	WORD $0x6ebae539 // fcmgt V25, V9, V26
+	WORD $0x6e7a1d39 // bsl V25, V9, V26
+	WORD $0x6eb9e489 // fcmgt V9, V4, V25
+	WORD $0x6e641f29 // bsl V9, V25, V4
+	FMOVQ F9, 1680(R25)
+	WORD $0x6ebbe5d9 // fcmgt V25, V14, V27
+	WORD $0x6e7b1dd9 // bsl V25, V14, V27
+	WORD $0x6eb9e4ae // fcmgt V14, V5, V25
+	WORD $0x6e651f2e // bsl V14, V25, V5
+	FMOVQ F14, 1696(R25)
+	WORD $0x4ebcd4d9 // fsub V25, V6, V28
+	FMOVQ 1952(R26), F7
+	WORD $0x4e271f39 // and V25, V25, V7
+	WORD $0x4ebcd6f8 // fsub V24, V23, V28
+	WORD $0x4e271f18 // and V24, V24, V7
+	WORD $0x4ebcd557 // fsub V23, V10, V28
+	WORD $0x4e271ef7 // and V23, V23, V7
+	WORD $0x6eb7e70a // fcmgt V10, V24, V23
+	WORD $0x6e771f0a // bsl V10, V24, V23
+	WORD $0x6eaae737 // fcmgt V23, V25, V10
+	WORD $0x6e6a1f37 // bsl V23, V25, V10
+	WORD $0x6e21deea // fmul V10, V23, V1
+	WORD $0x4ebdd597 // fsub V23, V12, V29
+	WORD $0x4e271ef7 // and V23, V23, V7
+	WORD $0x4ebdd418 // fsub V24, V0, V29
+	WORD $0x4e271f18 // and V24, V24, V7
+	WORD $0x4ebdd539 // fsub V25, V9, V29
+	WORD $0x4e271f39 // and V25, V25, V7
+	WORD $0x6eb9e709 // fcmgt V9, V24, V25
+	WORD $0x6e791f09 // bsl V9, V24, V25
+	WORD $0x6ea9e6f8 // fcmgt V24, V23, V9
+	WORD $0x6e691ef8 // bsl V24, V23, V9
+	WORD $0x6e21df09 // fmul V9, V24, V1
+	WORD $0x4ebed5b7 // fsub V23, V13, V30
+	WORD $0x4e271ef7 // and V23, V23, V7
+	WORD $0x4ebed518 // fsub V24, V8, V30
+	WORD $0x4e271f18 // and V24, V24, V7
+	WORD $0x4ebed5d9 // fsub V25, V14, V30
+	WORD $0x4e271f39 // and V25, V25, V7
+	WORD $0x6eb9e70e // fcmgt V14, V24, V25
+	WORD $0x6e791f0e // bsl V14, V24, V25
+	WORD $0x6eaee6f8 // fcmgt V24, V23, V14
+	WORD $0x6e6e1ef8 // bsl V24, V23, V14
+	WORD $0x6e21df01 // fmul V1, V24, V1
+	FMOVQ 2416(R26), F14
+	WORD $0x6eaae5d7 // fcmgt V23, V14, V10
+	WORD $0x6ea9e5d8 // fcmgt V24, V14, V9
+	WORD $0x6ea1e5d9 // fcmgt V25, V14, V1
+	WORD $0x4e391f18 // and V24, V24, V25
+	WORD $0x4e381ef7 // and V23, V23, V24
+	FMOVQ 416(R26), F24
+	FMOVQ 128(R26), F25
+	WORD $0x6eb71f19 // bit V25, V24, V23
+	FMOVQ 2432(R26), F23
+	WORD $0x6eaae6ee // fcmgt V14, V23, V10
+	FMOVQ 2448(R26), F24
+	WORD $0x6ea9e708 // fcmgt V8, V24, V9
+	WORD $0x6ea1e700 // fcmgt V0, V24, V1
+	WORD $0x4e201d12 // and V18, V8, V0
+	WORD $0x4e321dce // and V14, V14, V18
+	FMOVQ 544(R26), F18
+	WORD $0x6eee1f32 // bif V18, V25, V14
+	WORD $0x6eaae70e // fcmgt V14, V24, V10
+	WORD $0x6ea9e6f9 // fcmgt V25, V23, V9
+	WORD $0x4e201f20 // and V0, V25, V0
+	WORD $0x4e201dc0 // and V0, V14, V0
+	FMOVQ 576(R26), F25
+	WORD $0x6ee01e59 // bif V25, V18, V0
+	WORD $0x6ea1e6e0 // fcmgt V0, V23, V1
+	WORD $0x4e201d00 // and V0, V8, V0
+	WORD $0x4e201dc0 // and V0, V14, V0
+	FMOVQ 608(R26), F8
+	WORD $0x6ee01f28 // bif V8, V25, V0
+	FMOVQ 2464(R26), F0
+	WORD $0x6eaae40e // fcmgt V14, V0, V10
+	WORD $0x6ea9e412 // fcmgt V18, V0, V9
+	WORD $0x6ea1e419 // fcmgt V25, V0, V1
+	WORD $0x4e391e52 // and V18, V18, V25
+	WORD $0x4e321dce // and V14, V14, V18
+	FMOVQ 672(R26), F18
+	WORD $0x6eee1d12 // bif V18, V8, V14
+	FMOVQ 2480(R26), F8
+	WORD $0x6eaae50e // fcmgt V14, V8, V10
+	WORD $0x6ea9e519 // fcmgt V25, V8, V9
+	WORD $0x6ea1e500 // fcmgt V0, V8, V1
+	WORD $0x4e201f20 // and V0, V25, V0
+	WORD $0x4e201dc0 // and V0, V14, V0
+	FMOVQ 720(R26), F14
+	WORD $0x6ee01e4e // bif V14, V18, V0
+	FMOVQ 2496(R26), F0
+	WORD $0x6eaae412 // fcmgt V18, V0, V10
+	FMOVQ 2512(R26), F25
+	WORD $0x6ea9e728 // fcmgt V8, V25, V9
+	WORD $0x6ea1e737 // fcmgt V23, V25, V1
+	WORD $0x4e371d18 // and V24, V8, V23
+	WORD $0x4e381e52 // and V18, V18, V24
+	FMOVQ 768(R26), F24
+	WORD $0x6ef21dd8 // bif V24, V14, V18
+	WORD $0x6eaae72a // fcmgt V10, V25, V10
+	WORD $0x6ea9e409 // fcmgt V9, V0, V9
+	WORD $0x4e371d29 // and V9, V9, V23
+	WORD $0x4e291d49 // and V9, V10, V9
+	FMOVQ 800(R26), F14
+	WORD $0x6ee91f0e // bif V14, V24, V9
+	WORD $0x6ea1e401 // fcmgt V1, V0, V1
+	WORD $0x4e211d01 // and V1, V8, V1
+	WORD $0x4e211d41 // and V1, V10, V1
+	FMOVQ 848(R26), F8
+	WORD $0x6ee11dc8 // bif V8, V14, V1
+	FMOVQ F8, 1712(R25)
+	FMOVQ 448(R26), F1
+	WORD $0x4e211d09 // and V9, V8, V1
+	FMOVQ F9, 1728(R25)
+	FMOVQ 160(R26), F10
+	WORD $0x6ea9854e // sub.4s V14, V10, V9
+	FMOVQ 176(R26), F18
+	WORD $0x6eb26dce // umin.4s V14, V14, V18
+	WORD $0x6eae8677 // sub.4s V23, V19, V14
+	FMOVQ 608(R25), F24
+	WORD $0x4eb74717 // sshl.4s V23, V24, V23
+	FMOVQ 2000(R26), F0
+	WORD $0x4ea0852a // add.4s V10, V9, V0
+	WORD $0x4f37554a // shl.4s V10, V10, #23
+	FMOVQ 144(R12), F0
+	WORD $0x6eb38c00 // cmeq.4s V0, V0, V19
+	FMOVQ F0, 1744(R25)
+	WORD $0x6f380519 // ushr.4s V25, V8, #8
+	WORD $0x4e211f39 // and V25, V25, V1
+	WORD $0x6f300512 // ushr.4s V18, V8, #16
+	WORD $0x4e211e52 // and V18, V18, V1
+	FMOVQ F18, 1760(R25)
+	WORD $0x6f280501 // ushr.4s V1, V8, #24
+	FMOVQ F1, 1776(R25)
+	WORD $0x4ea16e48 // smin.4s V8, V18, V1
+	WORD $0x4ea86f28 // smin.4s V8, V25, V8
+	WORD $0x4e3fd614 // fadd V20, V16, V31
+	WORD $0x6e2b1e10 // eor V16, V16, V11
+	WORD $0x4e3fcdf0 // fmla V16, V15, V31
+	WORD $0x6e34fe0f // fdiv V15, V16, V20
+	WORD $0x6e2b1def // eor V15, V15, V11
+	WORD $0x4e271f90 // and V16, V28, V7
+	FMOVQ 1680(R26), F20
+	WORD $0x4e34d610 // fadd V16, V16, V20
+	WORD $0x6e2ade10 // fmul V16, V16, V10
+	WORD $0x4ea1ba1f // fcvtzs V31, V16
+	FMOVQ 2016(R26), F21
+	WORD $0x6eb0e6b0 // fcmgt V16, V21, V16
+	WORD $0x6e6b1ff0 // bsl V16, V31, V11
+	WORD $0x6eb76e10 // umin.4s V16, V16, V23
+	WORD $0x6eb0867f // sub.4s V31, V19, V16
+	FMOVQ 560(R25), F17
+	WORD $0x4e711fff // bic V31, V31, V17
+	WORD $0x6ebce662 // fcmgt V2, V19, V28
+	WORD $0x6e701fe2 // bsl V2, V31, V16
+	FMOVQ F2, 1792(R25)
+	WORD $0x4ea0b850 // abs.4s V16, V2
+	WORD $0x4eb0861f // add.4s V31, V16, V16
+	FMOVQ 368(R26), F1
+	WORD $0x4ea187ff // add.4s V31, V31, V1
+	WORD $0x6eae47ff // ushl.4s V31, V31, V14
+	WORD $0x4f3f07ff // sshr.4s V31, V31, #1
+	WORD $0x4eb06712 // smax.4s V18, V24, V16
+	WORD $0x4eb33609 // cmgt.4s V9, V16, V19
+	WORD $0x4e291fe9 // and V9, V31, V9
+	WORD $0x4eb036f0 // cmgt.4s V16, V23, V16
+	WORD $0x6e721d30 // bsl V16, V9, V18
+	WORD $0x6eb08669 // sub.4s V9, V19, V16
+	WORD $0x4ea23672 // cmgt.4s V18, V19, V2
+	WORD $0x6e701d32 // bsl V18, V9, V16
+	WORD $0x4e21da49 // scvtf V9, V18
+	WORD $0x4e271fb0 // and V16, V29, V7
+	WORD $0x4e34d610 // fadd V16, V16, V20
+	WORD $0x6e2ade10 // fmul V16, V16, V10
+	WORD $0x4ea1ba12 // fcvtzs V18, V16
+	WORD $0x6eb0e6b0 // fcmgt V16, V21, V16
+	WORD $0x6e6b1e50 // bsl V16, V18, V11
+	WORD $0x6eb76e10 // umin.4s V16, V16, V23
+	WORD $0x6eb08672 // sub.4s V18, V19, V16
+	WORD $0x4e711e52 // bic V18, V18, V17
+	WORD $0x6ebde67f // fcmgt V31, V19, V29
+	WORD $0x6e701e5f // bsl V31, V18, V16
+	FMOVQ F31, 1808(R25)
+	WORD $0x4ea0bbf0 // abs.4s V16, V31
+	WORD $0x4eb08612 // add.4s V18, V16, V16
+	WORD $0x4ea18652 // add.4s V18, V18, V1
+	WORD $0x6eae4652 // ushl.4s V18, V18, V14
+	WORD $0x4f3f0652 // sshr.4s V18, V18, #1
+	WORD $0x4eb06702 // smax.4s V2, V24, V16
+	WORD $0x4eb33600 // cmgt.4s V0, V16, V19
+	WORD $0x4e201e40 // and V0, V18, V0
+	WORD $0x4eb036f0 // cmgt.4s V16, V23, V16
+	WORD $0x6e621c10 // bsl V16, V0, V2
+	WORD $0x6eb08660 // sub.4s V0, V19, V16
+	WORD $0x4ebf3662 // cmgt.4s V2, V19, V31
+	WORD $0x6e701c02 // bsl V2, V0, V16
+	WORD $0x4e21d840 // scvtf V0, V2
+	WORD $0x4e271fc2 // and V2, V30, V7
+	WORD $0x4e34d442 // fadd V2, V2, V20
+	WORD $0x6e2adc42 // fmul V2, V2, V10
+	WORD $0x4ea1b850 // fcvtzs V16, V2
+	WORD $0x6ea2e6a2 // fcmgt V2, V21, V2
+	WORD $0x6e6b1e02 // bsl V2, V16, V11
+	WORD $0x6eb76c42 // umin.4s V2, V2, V23
+	WORD $0x6ea28670 // sub.4s V16, V19, V2
+	WORD $0x4e711e10 // bic V16, V16, V17
+	WORD $0x6ebee672 // fcmgt V18, V19, V30
+	WORD $0x6e621e12 // bsl V18, V16, V2
+	FMOVQ F18, 1824(R25)
+	WORD $0x4ea0ba42 // abs.4s V2, V18
+	WORD $0x4ea28450 // add.4s V16, V2, V2
+	WORD $0x4ea18610 // add.4s V16, V16, V1
+	WORD $0x6eae4610 // ushl.4s V16, V16, V14
+	WORD $0x4f3f0610 // sshr.4s V16, V16, #1
+	WORD $0x4ea2671f // smax.4s V31, V24, V2
+	WORD $0x4eb33441 // cmgt.4s V1, V2, V19
+	WORD $0x4e211e01 // and V1, V16, V1
+	WORD $0x4ea236e2 // cmgt.4s V2, V23, V2
+	WORD $0x6e7f1c22 // bsl V2, V1, V31
+	WORD $0x6ea28661 // sub.4s V1, V19, V2
+	WORD $0x4eb23670 // cmgt.4s V16, V19, V18
+	WORD $0x6e621c30 // bsl V16, V1, V2
+	WORD $0x4e21da01 // scvtf V1, V16
+	WORD $0x4ebcd522 // fsub V2, V9, V28
+	WORD $0x4ebdd410 // fsub V16, V0, V29
+	WORD $0x4ebed43c // fsub V28, V1, V30
+	WORD $0x4e2fcc46 // fmla V6, V2, V15
+	WORD $0x4e2fce0c // fmla V12, V16, V15
+	WORD $0x4e2fcf8d // fmla V13, V28, V15
+	WORD $0x6eb6e4c2 // fcmgt V2, V6, V22
+	WORD $0x6e761cc2 // bsl V2, V6, V22
+	WORD $0x6ea2e466 // fcmgt V6, V3, V2
+	WORD $0x6e631c46 // bsl V6, V2, V3
+	WORD $0x6ebae582 // fcmgt V2, V12, V26
+	WORD $0x6e7a1d82 // bsl V2, V12, V26
+	WORD $0x6ea2e48c // fcmgt V12, V4, V2
+	WORD $0x6e641c4c // bsl V12, V2, V4
+	WORD $0x6ebbe5a2 // fcmgt V2, V13, V27
+	WORD $0x6e7b1da2 // bsl V2, V13, V27
+	WORD $0x6ea2e4ad // fcmgt V13, V5, V2
+	WORD $0x6e651c4d // bsl V13, V2, V5
+	WORD $0x4e271cc2 // and V2, V6, V7
+	WORD $0x4e34d442 // fadd V2, V2, V20
+	WORD $0x6e2adc42 // fmul V2, V2, V10
+	WORD $0x4ea1b84f // fcvtzs V15, V2
+	WORD $0x6ea2e6a2 // fcmgt V2, V21, V2
+	WORD $0x6e6b1de2 // bsl V2, V15, V11
+	WORD $0x6eb76c42 // umin.4s V2, V2, V23
+	WORD $0x6ea2866f // sub.4s V15, V19, V2
+	WORD $0x4e711def // bic V15, V15, V17
+	WORD $0x6ea6e666 // fcmgt V6, V19, V6
+	WORD $0x6e621de6 // bsl V6, V15, V2
+	FMOVQ 1744(R25), F2
+	WORD $0x6e791d02 // bsl V2, V8, V25
+	FMOVQ 368(R26), F15
+	WORD $0x6eaf8442 // sub.4s V2, V2, V15
+	FMOVQ 176(R26), F16
+	WORD $0x6eb06c42 // umin.4s V2, V2, V16
+	FMOVQ 48(R26), F28
+	WORD $0x6ea24782 // ushl.4s V2, V28, V2
+	WORD $0x6e3c1c42 // eor V2, V2, V28
+	FMOVQ 1728(R25), F29
+	WORD $0x4eb937b9 // cmgt.4s V25, V29, V25
+	FMOVQ 16(R26), F29
+	WORD $0x6eb91c5d // bit V29, V2, V25
+	WORD $0x6e3c1fa2 // eor V2, V29, V28
+	FMOVQ 1792(R25), F30
+	WORD $0x4ea287c2 // add.4s V2, V30, V2
+	WORD $0x4ebd87dd // add.4s V29, V30, V29
+	WORD $0x4ea264c6 // smax.4s V6, V6, V2
+	WORD $0x4ebd6cc6 // smin.4s V6, V6, V29
+	FMOVQ F6, 1728(R25)
+	WORD $0x4ea0b8df // abs.4s V31, V6
+	WORD $0x4ebf87fe // add.4s V30, V31, V31
+	WORD $0x4eaf87de // add.4s V30, V30, V15
+	WORD $0x6eae47de // ushl.4s V30, V30, V14
+	WORD $0x4f3f07de // sshr.4s V30, V30, #1
+	WORD $0x4ebf6705 // smax.4s V5, V24, V31
+	WORD $0x4eb337fb // cmgt.4s V27, V31, V19
+	WORD $0x4e3b1fdb // and V27, V30, V27
+	WORD $0x4ebf36fe // cmgt.4s V30, V23, V31
+	WORD $0x6e651f7e // bsl V30, V27, V5
+	WORD $0x6ebe8665 // sub.4s V5, V19, V30
+	WORD $0x4ea6367b // cmgt.4s V27, V19, V6
+	WORD $0x6e7e1cbb // bsl V27, V5, V30
+	WORD $0x4e21db65 // scvtf V5, V27
+	WORD $0x4e271d9b // and V27, V12, V7
+	WORD $0x4e34d77b // fadd V27, V27, V20
+	WORD $0x6e2adf7b // fmul V27, V27, V10
+	WORD $0x4ea1bb7e // fcvtzs V30, V27
+	WORD $0x6ebbe6bb // fcmgt V27, V21, V27
+	WORD $0x6e6b1fdb // bsl V27, V30, V11
+	WORD $0x6eb76f7b // umin.4s V27, V27, V23
+	WORD $0x6ebb867e // sub.4s V30, V19, V27
+	WORD $0x4e711fde // bic V30, V30, V17
+	WORD $0x6eace66c // fcmgt V12, V19, V12
+	WORD $0x6e7b1fcc // bsl V12, V30, V27
+	FMOVQ 1760(R25), F27
+	FMOVQ 1744(R25), F30
+	WORD $0x6e7b1d1e // bsl V30, V8, V27
+	WORD $0x6eaf87db // sub.4s V27, V30, V15
+	WORD $0x6eb06f7b // umin.4s V27, V27, V16
+	WORD $0x6ebb479b // ushl.4s V27, V28, V27
+	WORD $0x6e3c1f7b // eor V27, V27, V28
+	FMOVQ 16(R26), F30
+	WORD $0x6eb91f7e // bit V30, V27, V25
+	WORD $0x6e3c1fdb // eor V27, V30, V28
+	FMOVQ 1808(R25), F31
+	WORD $0x4ebb87fb // add.4s V27, V31, V27
+	WORD $0x4ebe87fe // add.4s V30, V31, V30
+	WORD $0x4ebb658c // smax.4s V12, V12, V27
+	WORD $0x4ebe6d8c // smin.4s V12, V12, V30
+	FMOVQ F12, 1760(R25)
+	WORD $0x4ea0b986 // abs.4s V6, V12
+	WORD $0x4ea684df // add.4s V31, V6, V6
+	WORD $0x4eaf87ff // add.4s V31, V31, V15
+	WORD $0x6eae47ff // ushl.4s V31, V31, V14
+	WORD $0x4f3f07ff // sshr.4s V31, V31, #1
+	WORD $0x4ea66704 // smax.4s V4, V24, V6
+	WORD $0x4eb334da // cmgt.4s V26, V6, V19
+	WORD $0x4e3a1ffa // and V26, V31, V26
+	WORD $0x4ea636e6 // cmgt.4s V6, V23, V6
+	WORD $0x6e641f46 // bsl V6, V26, V4
+	WORD $0x6ea68664 // sub.4s V4, V19, V6
+	WORD $0x4eac367a // cmgt.4s V26, V19, V12
+	WORD $0x6e661c9a // bsl V26, V4, V6
+	WORD $0x4e21db44 // scvtf V4, V26
+	WORD $0x4e271da6 // and V6, V13, V7
+	WORD $0x4e34d4c6 // fadd V6, V6, V20
+	WORD $0x6e2adcc6 // fmul V6, V6, V10
+	WORD $0x4ea1b8da // fcvtzs V26, V6
+	WORD $0x6ea6e6a6 // fcmgt V6, V21, V6
+	WORD $0x6e6b1f46 // bsl V6, V26, V11
+	WORD $0x6eb76cc6 // umin.4s V6, V6, V23
+	WORD $0x6ea6867a // sub.4s V26, V19, V6
+	WORD $0x4e711f5a // bic V26, V26, V17
+	WORD $0x6eade66d // fcmgt V13, V19, V13
+	WORD $0x6e661f4d // bsl V13, V26, V6
+	FMOVQ 1776(R25), F6
+	FMOVQ 1744(R25), F26
+	WORD $0x6e661d1a // bsl V26, V8, V6
+	WORD $0x6eaf8746 // sub.4s V6, V26, V15
+	WORD $0x6eb06cc6 // umin.4s V6, V6, V16
+	WORD $0x6ea64786 // ushl.4s V6, V28, V6
+	WORD $0x6e3c1cc6 // eor V6, V6, V28
+	FMOVQ 16(R26), F8
+	WORD $0x6eb91cc8 // bit V8, V6, V25
+	WORD $0x6e3c1d06 // eor V6, V8, V28
+	WORD $0x4ea68646 // add.4s V6, V18, V6
+	WORD $0x4ea88648 // add.4s V8, V18, V8
+	WORD $0x4ea665ad // smax.4s V13, V13, V6
+	WORD $0x4ea86dad // smin.4s V13, V13, V8
+	FMOVQ F13, 1744(R25)
+	WORD $0x4ea0b9b9 // abs.4s V25, V13
+	WORD $0x4eb9873a // add.4s V26, V25, V25
+	WORD $0x4eaf875a // add.4s V26, V26, V15
+	WORD $0x6eae475a // ushl.4s V26, V26, V14
+	WORD $0x4f3f075a // sshr.4s V26, V26, #1
+	WORD $0x4eb9671f // smax.4s V31, V24, V25
+	WORD $0x4eb3373c // cmgt.4s V28, V25, V19
+	WORD $0x4e3c1f5a // and V26, V26, V28
+	WORD $0x4eb936f9 // cmgt.4s V25, V23, V25
+	WORD $0x6e7f1f59 // bsl V25, V26, V31
+	WORD $0x6eb9867a // sub.4s V26, V19, V25
+	WORD $0x4ead367c // cmgt.4s V28, V19, V13
+	WORD $0x6e791f5c // bsl V28, V26, V25
+	WORD $0x4e21db99 // scvtf V25, V28
+	FMOVQ 1488(R25), F26
+	WORD $0x4ebad529 // fsub V9, V9, V26
+	FMOVQ F9, 1776(R25)
+	FMOVQ 1504(R25), F28
+	WORD $0x4ebcd400 // fsub V0, V0, V28
+	FMOVQ F0, 1840(R25)
+	FMOVQ 1536(R25), F31
+	WORD $0x4ebfd421 // fsub V1, V1, V31
+	FMOVQ F1, 1856(R25)
+	WORD $0x4ebad4a5 // fsub V5, V5, V26
+	FMOVQ F5, 1872(R25)
+	WORD $0x4ebcd484 // fsub V4, V4, V28
+	FMOVQ F4, 1888(R25)
+	WORD $0x4ebfd739 // fsub V25, V25, V31
+	FMOVQ F25, 1904(R25)
+	FMOVQ 1520(R25), F16
+	FMOVQ 1872(R26), F13
+	WORD $0x4e2dd60c // fadd V12, V16, V13
+	WORD $0x6e2b1e10 // eor V16, V16, V11
+	FMOVQ 1472(R25), F18
+	WORD $0x4e2dce50 // fmla V16, V18, V13
+	WORD $0x6e2cfe0c // fdiv V12, V16, V12
+	WORD $0x6e2b1d8c // eor V12, V12, V11
+	FMOVQ 1616(R25), F16
+	WORD $0x4e271e12 // and V18, V16, V7
+	WORD $0x4e34d652 // fadd V18, V18, V20
+	WORD $0x6e2ade52 // fmul V18, V18, V10
+	WORD $0x4ea1ba4d // fcvtzs V13, V18
+	WORD $0x6eb2e6b2 // fcmgt V18, V21, V18
+	WORD $0x6e6b1db2 // bsl V18, V13, V11
+	WORD $0x6eb76e4d // umin.4s V13, V18, V23
+	WORD $0x6ead8672 // sub.4s V18, V19, V13
+	WORD $0x4e711e52 // bic V18, V18, V17
+	WORD $0x6eb0e661 // fcmgt V1, V19, V16
+	WORD $0x6e6d1e41 // bsl V1, V18, V13
+	WORD $0x4ea26421 // smax.4s V1, V1, V2
+	WORD $0x4ebd6c21 // smin.4s V1, V1, V29
+	FMOVQ F1, 1472(R25)
+	WORD $0x4ea0b82d // abs.4s V13, V1
+	WORD $0x4ead85b2 // add.4s V18, V13, V13
+	WORD $0x4eaf8652 // add.4s V18, V18, V15
+	WORD $0x6eae4652 // ushl.4s V18, V18, V14
+	WORD $0x4f3f0652 // sshr.4s V18, V18, #1
+	WORD $0x4ead6719 // smax.4s V25, V24, V13
+	WORD $0x4eb335a0 // cmgt.4s V0, V13, V19
+	WORD $0x4e201e40 // and V0, V18, V0
+	WORD $0x4ead36ed // cmgt.4s V13, V23, V13
+	WORD $0x6e791c0d // bsl V13, V0, V25
+	WORD $0x6ead8660 // sub.4s V0, V19, V13
+	WORD $0x4ea13672 // cmgt.4s V18, V19, V1
+	WORD $0x6e6d1c12 // bsl V18, V0, V13
+	WORD $0x4e21da40 // scvtf V0, V18
+	FMOVQ 1632(R25), F13
+	WORD $0x4e271db2 // and V18, V13, V7
+	WORD $0x4e34d652 // fadd V18, V18, V20
+	WORD $0x6e2ade52 // fmul V18, V18, V10
+	WORD $0x4ea1ba59 // fcvtzs V25, V18
+	WORD $0x6eb2e6b2 // fcmgt V18, V21, V18
+	WORD $0x6e6b1f32 // bsl V18, V25, V11
+	WORD $0x6eb76e52 // umin.4s V18, V18, V23
+	WORD $0x6eb28679 // sub.4s V25, V19, V18
+	WORD $0x4e711f39 // bic V25, V25, V17
+	WORD $0x6eade661 // fcmgt V1, V19, V13
+	WORD $0x6e721f21 // bsl V1, V25, V18
+	WORD $0x4ebb6421 // smax.4s V1, V1, V27
+	WORD $0x4ebe6c21 // smin.4s V1, V1, V30
+	FMOVQ F1, 1520(R25)
+	WORD $0x4ea0b832 // abs.4s V18, V1
+	WORD $0x4eb28659 // add.4s V25, V18, V18
+	WORD $0x4eaf8739 // add.4s V25, V25, V15
+	WORD $0x6eae4739 // ushl.4s V25, V25, V14
+	WORD $0x4f3f0739 // sshr.4s V25, V25, #1
+	WORD $0x4eb26704 // smax.4s V4, V24, V18
+	WORD $0x4eb33645 // cmgt.4s V5, V18, V19
+	WORD $0x4e251f25 // and V5, V25, V5
+	WORD $0x4eb236f2 // cmgt.4s V18, V23, V18
+	WORD $0x6e641cb2 // bsl V18, V5, V4
+	WORD $0x6eb28664 // sub.4s V4, V19, V18
+	WORD $0x4ea13665 // cmgt.4s V5, V19, V1
+	WORD $0x6e721c85 // bsl V5, V4, V18
+	WORD $0x4e21d8a4 // scvtf V4, V5
+	FMOVQ 1648(R25), F5
+	WORD $0x4e271cb2 // and V18, V5, V7
+	WORD $0x4e34d652 // fadd V18, V18, V20
+	WORD $0x6e2ade52 // fmul V18, V18, V10
+	WORD $0x4ea1ba59 // fcvtzs V25, V18
+	WORD $0x6eb2e6b2 // fcmgt V18, V21, V18
+	WORD $0x6e6b1f32 // bsl V18, V25, V11
+	WORD $0x6eb76e52 // umin.4s V18, V18, V23
+	WORD $0x6eb28679 // sub.4s V25, V19, V18
+	WORD $0x4e711f39 // bic V25, V25, V17
+	WORD $0x6ea5e661 // fcmgt V1, V19, V5
+	WORD $0x6e721f21 // bsl V1, V25, V18
+	WORD $0x4ea66421 // smax.4s V1, V1, V6
+	WORD $0x4ea86c21 // smin.4s V1, V1, V8
+	FMOVQ F1, 1920(R25)
+	WORD $0x4ea0b832 // abs.4s V18, V1
+	WORD $0x4eb28659 // add.4s V25, V18, V18
+	WORD $0x4eaf8739 // add.4s V25, V25, V15
+	WORD $0x6eae4739 // ushl.4s V25, V25, V14
+	WORD $0x4f3f0739 // sshr.4s V25, V25, #1
+	WORD $0x4eb26709 // smax.4s V9, V24, V18
+	WORD $0x4eb3365f // cmgt.4s V31, V18, V19
+	WORD $0x4e3f1f39 // and V25, V25, V31
+	WORD $0x4eb236f2 // cmgt.4s V18, V23, V18
+	WORD $0x6e691f32 // bsl V18, V25, V9
+	WORD $0x6eb28669 // sub.4s V9, V19, V18
+	WORD $0x4ea13679 // cmgt.4s V25, V19, V1
+	WORD $0x6e721d39 // bsl V25, V9, V18
+	WORD $0x4e21db29 // scvtf V9, V25
+	WORD $0x4eb0d410 // fsub V16, V0, V16
+	WORD $0x4eadd48d // fsub V13, V4, V13
+	WORD $0x4ea5d525 // fsub V5, V9, V5
+	FMOVQ 1664(R25), F18
+	WORD $0x4e2cce12 // fmla V18, V16, V12
+	FMOVQ 1680(R25), F16
+	WORD $0x4e2ccdb0 // fmla V16, V13, V12
+	FMOVQ 1696(R25), F13
+	WORD $0x4e2cccad // fmla V13, V5, V12
+	WORD $0x6eb6e645 // fcmgt V5, V18, V22
+	WORD $0x6e761e45 // bsl V5, V18, V22
+	WORD $0x6ea5e46c // fcmgt V12, V3, V5
+	WORD $0x6e631cac // bsl V12, V5, V3
+	FMOVQ 1552(R25), F3
+	WORD $0x6ea3e605 // fcmgt V5, V16, V3
+	WORD $0x6e631e05 // bsl V5, V16, V3
+	FMOVQ 1584(R25), F3
+	WORD $0x6ea5e470 // fcmgt V16, V3, V5
+	WORD $0x6e631cb0 // bsl V16, V5, V3
+	FMOVQ 1568(R25), F3
+	WORD $0x6ea3e5a5 // fcmgt V5, V13, V3
+	WORD $0x6e631da5 // bsl V5, V13, V3
+	FMOVQ 1600(R25), F3
+	WORD $0x6ea5e46d // fcmgt V13, V3, V5
+	WORD $0x6e631cad // bsl V13, V5, V3
+	WORD $0x4e271d83 // and V3, V12, V7
+	WORD $0x4e34d463 // fadd V3, V3, V20
+	WORD $0x6e2adc63 // fmul V3, V3, V10
+	WORD $0x4ea1b865 // fcvtzs V5, V3
+	WORD $0x6ea3e6a3 // fcmgt V3, V21, V3
+	WORD $0x6e6b1ca3 // bsl V3, V5, V11
+	WORD $0x6eb76c63 // umin.4s V3, V3, V23
+	WORD $0x6ea38665 // sub.4s V5, V19, V3
+	WORD $0x4e711ca5 // bic V5, V5, V17
+	WORD $0x6eace66c // fcmgt V12, V19, V12
+	WORD $0x6e631cac // bsl V12, V5, V3
+	WORD $0x4ea26582 // smax.4s V2, V12, V2
+	WORD $0x4ebd6c42 // smin.4s V2, V2, V29
+	FMOVQ F2, 1552(R25)
+	WORD $0x4ea0b843 // abs.4s V3, V2
+	WORD $0x4ea38465 // add.4s V5, V3, V3
+	WORD $0x4eaf84a5 // add.4s V5, V5, V15
+	WORD $0x6eae44a5 // ushl.4s V5, V5, V14
+	WORD $0x4f3f04a5 // sshr.4s V5, V5, #1
+	WORD $0x4ea3670c // smax.4s V12, V24, V3
+	WORD $0x4eb33472 // cmgt.4s V18, V3, V19
+	WORD $0x4e321ca5 // and V5, V5, V18
+	WORD $0x4ea336e3 // cmgt.4s V3, V23, V3
+	WORD $0x6e6c1ca3 // bsl V3, V5, V12
+	WORD $0x6ea38665 // sub.4s V5, V19, V3
+	WORD $0x4ea2366c // cmgt.4s V12, V19, V2
+	WORD $0x6e631cac // bsl V12, V5, V3
+	WORD $0x4e21d983 // scvtf V3, V12
+	WORD $0x4e271e05 // and V5, V16, V7
+	WORD $0x4e34d4a5 // fadd V5, V5, V20
+	WORD $0x6e2adca5 // fmul V5, V5, V10
+	WORD $0x4ea1b8ac // fcvtzs V12, V5
+	WORD $0x6ea5e6a5 // fcmgt V5, V21, V5
+	WORD $0x6e6b1d85 // bsl V5, V12, V11
+	WORD $0x6eb76ca5 // umin.4s V5, V5, V23
+	WORD $0x6ea5866c // sub.4s V12, V19, V5
+	WORD $0x4e711d8c // bic V12, V12, V17
+	WORD $0x6eb0e670 // fcmgt V16, V19, V16
+	WORD $0x6e651d90 // bsl V16, V12, V5
+	WORD $0x4ebb6605 // smax.4s V5, V16, V27
+	WORD $0x4ebe6ca5 // smin.4s V5, V5, V30
+	FMOVQ F5, 1568(R25)
+	WORD $0x4ea0b8ac // abs.4s V12, V5
+	WORD $0x4eac8590 // add.4s V16, V12, V12
+	WORD $0x4eaf8610 // add.4s V16, V16, V15
+	WORD $0x6eae4610 // ushl.4s V16, V16, V14
+	WORD $0x4f3f0610 // sshr.4s V16, V16, #1
+	WORD $0x4eac6712 // smax.4s V18, V24, V12
+	WORD $0x4eb33596 // cmgt.4s V22, V12, V19
+	WORD $0x4e361e10 // and V16, V16, V22
+	WORD $0x4eac36ec // cmgt.4s V12, V23, V12
+	WORD $0x6e721e0c // bsl V12, V16, V18
+	WORD $0x6eac8670 // sub.4s V16, V19, V12
+	WORD $0x4ea53672 // cmgt.4s V18, V19, V5
+	WORD $0x6e6c1e12 // bsl V18, V16, V12
+	WORD $0x4e21da4c // scvtf V12, V18
+	WORD $0x4e271db0 // and V16, V13, V7
+	WORD $0x4e34d610 // fadd V16, V16, V20
+	WORD $0x6e2ade0a // fmul V10, V16, V10
+	WORD $0x4ea1b950 // fcvtzs V16, V10
+	WORD $0x6eaae6aa // fcmgt V10, V21, V10
+	WORD $0x6e6b1e0a // bsl V10, V16, V11
+	WORD $0x6eb76d4a // umin.4s V10, V10, V23
+	WORD $0x6eaa8670 // sub.4s V16, V19, V10
+	WORD $0x4e711e10 // bic V16, V16, V17
+	WORD $0x6eade66d // fcmgt V13, V19, V13
+	WORD $0x6e6a1e0d // bsl V13, V16, V10
+	WORD $0x4ea665a6 // smax.4s V6, V13, V6
+	WORD $0x4ea86cc6 // smin.4s V6, V6, V8
+	FMOVQ F6, 1584(R25)
+	WORD $0x4ea0b8c8 // abs.4s V8, V6
+	WORD $0x4ea8850a // add.4s V10, V8, V8
+	WORD $0x4eaf854a // add.4s V10, V10, V15
+	WORD $0x6eae454a // ushl.4s V10, V10, V14
+	WORD $0x4f3f054a // sshr.4s V10, V10, #1
+	WORD $0x4ea8670d // smax.4s V13, V24, V8
+	WORD $0x4eb3350e // cmgt.4s V14, V8, V19
+	WORD $0x4e2e1d4a // and V10, V10, V14
+	WORD $0x4ea836e8 // cmgt.4s V8, V23, V8
+	WORD $0x6e6d1d48 // bsl V8, V10, V13
+	WORD $0x6ea8866a // sub.4s V10, V19, V8
+	WORD $0x4ea6366d // cmgt.4s V13, V19, V6
+	WORD $0x6e681d4d // bsl V13, V10, V8
+	WORD $0x4e21d9a8 // scvtf V8, V13
+	WORD $0x4ebad400 // fsub V0, V0, V26
+	WORD $0x4ebcd484 // fsub V4, V4, V28
+	FMOVQ 1536(R25), F10
+	WORD $0x4eaad529 // fsub V9, V9, V10
+	FMOVQ F9, 1600(R25)
+	WORD $0x4ebad463 // fsub V3, V3, V26
+	FMOVQ F3, 1616(R25)
+	WORD $0x4ebcd58c // fsub V12, V12, V28
+	FMOVQ F12, 1488(R25)
+	WORD $0x4eaad508 // fsub V8, V8, V10
+	FMOVQ F8, 1504(R25)
+	FMOVQ 1872(R25), F10
+	FMOVQ 1776(R25), F13
+	WORD $0x4eadd54e // fsub V14, V10, V13
+	FMOVQ 1888(R25), F16
+	FMOVQ 1840(R25), F18
+	WORD $0x4eb2d616 // fsub V22, V16, V18
+	FMOVQ 1904(R25), F23
+	FMOVQ 1856(R25), F25
+	WORD $0x4eb9d6fa // fsub V26, V23, V25
+	WORD $0x6e2edddb // fmul V27, V14, V14
+	WORD $0x4e36cedb // fmla V27, V22, V22
+	WORD $0x4e3acf5b // fmla V27, V26, V26
+	FMOVQ 1936(R26), F28
+	WORD $0x6ebce77d // fcmgt V29, V27, V28
+	WORD $0x6e7c1f7d // bsl V29, V27, V28
+	FMOVQ 1904(R26), F27
+	WORD $0x6e3dff7d // fdiv V29, V27, V29
+	WORD $0x6e2edfbe // fmul V30, V29, V14
+	WORD $0x6e36dfbf // fmul V31, V29, V22
+	WORD $0x6e3adfbd // fmul V29, V29, V26
+	FMOVQ 2032(R26), F7
+	WORD $0x6e2edcee // fmul V14, V7, V14
+	WORD $0x6e36dcf6 // fmul V22, V7, V22
+	WORD $0x6e3adcfa // fmul V26, V7, V26
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	MOVD R1, R17
+	FMOVQ 176(R26), F12
+	FMOVQ 592(R25), F15
+l1130:
+	MOVD $48, R19
+	MUL R17, R19
+	ADD R19, R12, R19
+	FMOVQ 160(R19), F16
+	FMOVQ 176(R19), F17
+	FMOVQ 192(R19), F20
+	WORD $0x4eadd610 // fsub V16, V16, V13
+	WORD $0x4eb2d631 // fsub V17, V17, V18
+	WORD $0x4eb9d694 // fsub V20, V20, V25
+	WORD $0x6e3ede17 // fmul V23, V16, V30
+	WORD $0x4e3fce37 // fmla V23, V17, V31
+	WORD $0x4e3dce97 // fmla V23, V20, V29
+	WORD $0x4e218af7 // frintn V23, V23
+	MOVD $16, R19
+	MUL R17, R19
+	ADD R19, R25, R19
+	FMOVQ 0(R19), F24
+	WORD $0x6eb3e6fb // fcmgt V27, V23, V19
+	WORD $0x4e3b1ef7 // and V23, V23, V27
+	WORD $0x6eb7e71b // fcmgt V27, V24, V23
+	WORD $0x6e781efb // bsl V27, V23, V24
+	WORD $0x6e2fdf77 // fmul V23, V27, V15
+	WORD $0x4e218af7 // frintn V23, V23
+	WORD $0x4e37cdd0 // fmla V16, V14, V23
+	WORD $0x4e37ced1 // fmla V17, V22, V23
+	WORD $0x4e37cf54 // fmla V20, V26, V23
+	WORD $0x6e30de10 // fmul V16, V16, V16
+	WORD $0x4e31ce30 // fmla V16, V17, V17
+	WORD $0x4e34ce90 // fmla V16, V20, V20
+	FMOVQ 0(R19), F17
+	WORD $0x6eb3e631 // fcmgt V17, V17, V19
+	WORD $0x4e311e10 // and V16, V16, V17
+	WORD $0x4e30d508 // fadd V8, V8, V16
+	WORD $0x4ea1bb70 // fcvtzs V16, V27
+	WORD $0x6ebbe6b1 // fcmgt V17, V21, V27
+	WORD $0x6e6b1e11 // bsl V17, V16, V11
+	MOVD $3, R19
+	MUL R17, R19
+	VDUP R19, V16.S4
+	WORD $0x6eac6e14 // umin.4s V20, V16, V12
+	WORD $0x6eb44634 // ushl.4s V20, V17, V20
+	WORD $0x6eb08590 // sub.4s V16, V12, V16
+	WORD $0x6eb38617 // sub.4s V23, V16, V19
+	WORD $0x6eac6ef7 // umin.4s V23, V23, V12
+	WORD $0x6eb78677 // sub.4s V23, V19, V23
+	WORD $0x6eb74637 // ushl.4s V23, V17, V23
+	WORD $0x6eb08670 // sub.4s V16, V19, V16
+	WORD $0x6eac6e10 // umin.4s V16, V16, V12
+	WORD $0x6eb04630 // ushl.4s V16, V17, V16
+	WORD $0x4eb01ef0 // orr V16, V23, V16
+	WORD $0x4ea91e89 // orr V9, V20, V9
+	WORD $0x4eaa1e0a // orr V10, V16, V10
+	ADD $1, R17, R17
+	CMP $16, R17
+	BLT l1130
+	FMOVQ F10, 1536(R25)
+	WORD $0x4e28d668 // fadd V8, V19, V8
+	WORD $0x4ea0d46e // fsub V14, V3, V0
+	FMOVQ 1488(R25), F16
+	WORD $0x4ea4d611 // fsub V17, V16, V4
+	FMOVQ 1504(R25), F20
+	FMOVQ 1600(R25), F22
+	WORD $0x4eb6d697 // fsub V23, V20, V22
+	WORD $0x6e2eddd8 // fmul V24, V14, V14
+	WORD $0x4e31ce38 // fmla V24, V17, V17
+	WORD $0x4e37cef8 // fmla V24, V23, V23
+	FMOVQ 1936(R26), F26
+	WORD $0x6ebae71b // fcmgt V27, V24, V26
+	WORD $0x6e7a1f1b // bsl V27, V24, V26
+	FMOVQ 1904(R26), F24
+	WORD $0x6e3bff1b // fdiv V27, V24, V27
+	WORD $0x6e2edf7c // fmul V28, V27, V14
+	WORD $0x6e31df7d // fmul V29, V27, V17
+	WORD $0x6e37df7b // fmul V27, V27, V23
+	WORD $0x6e2edcee // fmul V14, V7, V14
+	WORD $0x6e31dcf1 // fmul V17, V7, V17
+	WORD $0x6e37dcf7 // fmul V23, V7, V23
+	VMOVI $0, V10.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V16.B16
+	MOVD R1, R17
+l1198:
+	MOVD $48, R19
+	MUL R17, R19
+	ADD R19, R12, R19
+	FMOVQ 160(R19), F18
+	FMOVQ 176(R19), F20
+	FMOVQ 192(R19), F24
+	WORD $0x4ea0d652 // fsub V18, V18, V0
+	WORD $0x4ea4d694 // fsub V20, V20, V4
+	WORD $0x4eb6d718 // fsub V24, V24, V22
+	WORD $0x6e3cde59 // fmul V25, V18, V28
+	WORD $0x4e3dce99 // fmla V25, V20, V29
+	WORD $0x4e3bcf19 // fmla V25, V24, V27
+	WORD $0x4e218b39 // frintn V25, V25
+	MOVD $16, R19
+	MUL R17, R19
+	ADD R19, R25, R19
+	FMOVQ 256(R19), F26
+	WORD $0x6eb3e73e // fcmgt V30, V25, V19
+	WORD $0x4e3e1f39 // and V25, V25, V30
+	WORD $0x6eb9e75e // fcmgt V30, V26, V25
+	WORD $0x6e7a1f3e // bsl V30, V25, V26
+	WORD $0x6e2fdfd9 // fmul V25, V30, V15
+	WORD $0x4e218b39 // frintn V25, V25
+	WORD $0x4e39cdd2 // fmla V18, V14, V25
+	WORD $0x4e39ce34 // fmla V20, V17, V25
+	WORD $0x4e39cef8 // fmla V24, V23, V25
+	WORD $0x6e32de52 // fmul V18, V18, V18
+	WORD $0x4e34ce92 // fmla V18, V20, V20
+	WORD $0x4e38cf12 // fmla V18, V24, V24
+	FMOVQ 256(R19), F20
+	WORD $0x6eb3e694 // fcmgt V20, V20, V19
+	WORD $0x4e341e52 // and V18, V18, V20
+	WORD $0x4e32d54a // fadd V10, V10, V18
+	WORD $0x4ea1bbd2 // fcvtzs V18, V30
+	WORD $0x6ebee6b4 // fcmgt V20, V21, V30
+	WORD $0x6e6b1e54 // bsl V20, V18, V11
+	MOVD $3, R19
+	MUL R17, R19
+	VDUP R19, V18.S4
+	WORD $0x6eac6e58 // umin.4s V24, V18, V12
+	WORD $0x6eb84698 // ushl.4s V24, V20, V24
+	WORD $0x6eb28592 // sub.4s V18, V12, V18
+	WORD $0x6eb38659 // sub.4s V25, V18, V19
+	WORD $0x6eac6f39 // umin.4s V25, V25, V12
+	WORD $0x6eb98679 // sub.4s V25, V19, V25
+	WORD $0x6eb94699 // ushl.4s V25, V20, V25
+	WORD $0x6eb28672 // sub.4s V18, V19, V18
+	WORD $0x6eac6e52 // umin.4s V18, V18, V12
+	WORD $0x6eb24692 // ushl.4s V18, V20, V18
+	WORD $0x4eb21f32 // orr V18, V25, V18
+	WORD $0x4ead1f0d // orr V13, V24, V13
+	WORD $0x4eb01e50 // orr V16, V18, V16
+	ADD $1, R17, R17
+	CMP $16, R17
+	BLT l1198
+	WORD $0x4e2ad508 // fadd V8, V8, V10
+	FMOVQ F8, 1632(R25)
+	WORD $0x4ead1d29 // orr V9, V9, V13
+	FMOVQ F9, 1648(R25)
+	FMOVQ 1536(R25), F10
+	WORD $0x4eb01d4a // orr V10, V10, V16
+	FMOVQ F10, 1664(R25)
+	FMOVQ 1456(R25), F13
+	WORD $0x6ea8e5ae // fcmgt V14, V13, V8
+	WORD $0x6eaea5d0 // umaxp.4s V16, V14, V14
+	VMOV V16.D[0], R27
+	TST R27, R27
+	FMOVQ 864(R25), F16
+	FMOVQ 880(R25), F17
+	FMOVQ 896(R25), F18
+	FMOVQ 912(R25), F20
+	FMOVQ 928(R25), F23
+	FMOVQ 1104(R25), F24
+	FMOVQ 1120(R25), F25
+	FMOVQ 1136(R25), F26
+	FMOVQ 1152(R25), F27
+	FMOVQ 1168(R25), F28
+	FMOVQ 1184(R25), F29
+	FMOVQ 1200(R25), F30
+	FMOVQ 1216(R25), F31
+	FMOVQ 1232(R25), F7
+	FMOVQ 1248(R25), F11
+	FMOVQ 1264(R25), F12
+	FMOVQ 1280(R25), F19
+	FMOVQ 1296(R25), F21
+	FMOVQ 1312(R25), F15
+	FMOVQ 1328(R25), F8
+	FMOVQ 1344(R25), F10
+	FMOVQ 1360(R25), F9
+	FMOVQ 1376(R25), F6
+	FMOVQ 1392(R25), F5
+	FMOVQ 1408(R25), F2
+	FMOVQ 1424(R25), F1
+	FMOVQ 1440(R25), F3
+	BEQ l1283
+	FMOVQ F13, 1536(R25)
+	FMOVQ 1776(R25), F13
+	WORD $0x6eae1db0 // bit V16, V13, V14
+	FMOVQ 1840(R25), F13
+	WORD $0x6eae1db1 // bit V17, V13, V14
+	FMOVQ 1856(R25), F13
+	WORD $0x6eae1db2 // bit V18, V13, V14
+	FMOVQ 1872(R25), F13
+	WORD $0x6eae1db4 // bit V20, V13, V14
+	FMOVQ 1888(R25), F13
+	WORD $0x6eae1db7 // bit V23, V13, V14
+	FMOVQ 1904(R25), F13
+	WORD $0x6eae1db8 // bit V24, V13, V14
+	WORD $0x6eae1c19 // bit V25, V0, V14
+	WORD $0x6eae1c9a // bit V26, V4, V14
+	WORD $0x6eae1edb // bit V27, V22, V14
+	FMOVQ 1616(R25), F0
+	WORD $0x6eae1c1c // bit V28, V0, V14
+	FMOVQ 1488(R25), F0
+	WORD $0x6eae1c1d // bit V29, V0, V14
+	FMOVQ 1504(R25), F0
+	WORD $0x6eae1c1e // bit V30, V0, V14
+	FMOVQ 1712(R25), F0
+	WORD $0x6eae1c1f // bit V31, V0, V14
+	FMOVQ 1792(R25), F0
+	WORD $0x6eae1c07 // bit V7, V0, V14
+	FMOVQ 1808(R25), F0
+	WORD $0x6eae1c0b // bit V11, V0, V14
+	FMOVQ 1824(R25), F0
+	WORD $0x6eae1c0c // bit V12, V0, V14
+	FMOVQ 1728(R25), F0
+	WORD $0x6eae1c13 // bit V19, V0, V14
+	FMOVQ 1760(R25), F0
+	WORD $0x6eae1c15 // bit V21, V0, V14
+	FMOVQ 1744(R25), F0
+	WORD $0x6eae1c0f // bit V15, V0, V14
+	FMOVQ 1472(R25), F0
+	WORD $0x6eae1c08 // bit V8, V0, V14
+	FMOVQ 1520(R25), F0
+	WORD $0x6eae1c0a // bit V10, V0, V14
+	FMOVQ 1920(R25), F0
+	WORD $0x6eae1c09 // bit V9, V0, V14
+	FMOVQ 1552(R25), F0
+	WORD $0x6eae1c06 // bit V6, V0, V14
+	FMOVQ 1568(R25), F0
+	WORD $0x6eae1c05 // bit V5, V0, V14
+	FMOVQ 1584(R25), F0
+	WORD $0x6eae1c02 // bit V2, V0, V14
+	FMOVQ 1648(R25), F0
+	WORD $0x6eae1c01 // bit V1, V0, V14
+	FMOVQ 1664(R25), F0
+	WORD $0x6eae1c03 // bit V3, V0, V14
+	FMOVQ 1632(R25), F0
+	FMOVQ 1536(R25), F13
+	WORD $0x6eae1c0d // bit V13, V0, V14
+l1283:
+	ADD $1, R16, R16
+	FMOVQ F31, 1216(R25)
+	FMOVQ F7, 1232(R25)
+	FMOVQ F11, 1248(R25)
+	FMOVQ F12, 1264(R25)
+	FMOVQ F19, 1280(R25)
+	FMOVQ F21, 1296(R25)
+	FMOVQ F15, 1312(R25)
+	FMOVQ F8, 1328(R25)
+	FMOVQ F10, 1344(R25)
 	FMOVQ F9, 1360(R25)
-	FMOVQ 2032(R25), F10
-	FMOVQ F10, 1376(R25)
-	FMOVQ 2048(R25), F11
-	FMOVQ F11, 1392(R25)
-	FMOVQ 2064(R25), F12
-	FMOVQ F12, 1408(R25)
-	FMOVQ 2080(R25), F13
-	FMOVQ F13, 1424(R25)
-	FMOVQ 2096(R25), F14
-	FMOVQ F14, 1440(R25)
-	FMOVQ 2112(R25), F15
-	FMOVQ F15, 1456(R25)
-	FMOVQ 1808(R25), F16
-	FMOVQ F16, 1152(R25)
-	FMOVQ 1856(R25), F17
-	FMOVQ F17, 1200(R25)
-	FMOVQ 1792(R25), F18
-	FMOVQ F18, 1136(R25)
-	FMOVQ 1840(R25), F19
-	FMOVQ F19, 1184(R25)
-	FMOVQ 1776(R25), F20
-	FMOVQ F20, 1120(R25)
-	FMOVQ 1824(R25), F21
-	FMOVQ F21, 1168(R25)
-	FMOVQ 1712(R25), F22
-	FMOVQ F22, 896(R25)
-	FMOVQ 1760(R25), F23
-	FMOVQ F23, 1104(R25)
-	FMOVQ 1696(R25), F24
-	FMOVQ F24, 880(R25)
-	FMOVQ 1744(R25), F25
-	FMOVQ F25, 928(R25)
-	FMOVQ 1680(R25), F26
-	FMOVQ F26, 864(R25)
-	FMOVQ 1728(R25), F27
-	FMOVQ F27, 912(R25)
-	CMP R8, R17
-	BLT l330
-l1299:
-	FMOVQ 0(R15), F0
+	FMOVQ F6, 1376(R25)
+	FMOVQ F5, 1392(R25)
+	FMOVQ F2, 1408(R25)
+	FMOVQ F1, 1424(R25)
+	FMOVQ F3, 1440(R25)
+	FMOVQ F13, 1456(R25)
+	FMOVQ F27, 1152(R25)
+	FMOVQ F30, 1200(R25)
+	FMOVQ F26, 1136(R25)
+	FMOVQ F29, 1184(R25)
+	FMOVQ F25, 1120(R25)
+	FMOVQ F28, 1168(R25)
+	FMOVQ F18, 896(R25)
+	FMOVQ F24, 1104(R25)
+	FMOVQ F17, 880(R25)
+	FMOVQ F23, 928(R25)
+	FMOVQ F16, 864(R25)
+	FMOVQ F20, 912(R25)
+	CMP R8, R16
+	BLT l329
+l1285:
+	FMOVQ 0(R14), F0
 	FMOVQ 1456(R25), F1
 	WORD $0x6ea1e402 // fcmgt V2, V0, V1
 	FMOVQ 720(R25), F3
@@ -7703,9 +7394,9 @@ l1299:
 	WORD $0x6ea2a444 // umaxp.4s V4, V2, V2
 	VMOV V4.D[0], R27
 	TST R27, R27
-	BEQ l2081
+	BEQ l2067
 	WORD $0x6ea21c20 // bit V0, V1, V2
-	FMOVQ F0, 0(R15)
+	FMOVQ F0, 0(R14)
 	FMOVQ 1216(R25), F0
 	WORD $0x6f380404 // ushr.4s V4, V0, #8
 	FMOVQ 448(R26), F5
@@ -7762,7 +7453,7 @@ l1299:
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
-	BEQ l1406
+	BEQ l1392
 	WORD $0x4f25562f // shl.4s V15, V17, #5
 	FMOVQ 2528(R26), F16
 	WORD $0x4e301def // and V15, V15, V16
@@ -7860,13 +7551,13 @@ l1299:
 	FMOVQ 720(R25), F3
 	FMOVQ 128(R26), F4
 	FMOVQ 448(R26), F5
-l1406:
+l1392:
 	FMOVQ 416(R26), F11
 	WORD $0x6eab8c0f // cmeq.4s V15, V0, V11
 	WORD $0x6eafa5f0 // umaxp.4s V16, V15, V15
 	VMOV V16.D[0], R27
 	TST R27, R27
-	BEQ l1476
+	BEQ l1462
 	WORD $0x4f255630 // shl.4s V16, V17, #5
 	FMOVQ 2752(R26), F18
 	WORD $0x4e321e10 // and V16, V16, V18
@@ -7958,13 +7649,13 @@ l1406:
 	FMOVQ 128(R26), F4
 	FMOVQ 448(R26), F5
 	FMOVQ 416(R26), F11
-l1476:
+l1462:
 	FMOVQ 544(R26), F15
 	WORD $0x6eaf8c10 // cmeq.4s V16, V0, V15
 	WORD $0x6eb0a612 // umaxp.4s V18, V16, V16
 	VMOV V18.D[0], R27
 	TST R27, R27
-	BEQ l1540
+	BEQ l1526
 	WORD $0x4f255632 // shl.4s V18, V17, #5
 	FMOVQ 2800(R26), F19
 	WORD $0x4e331e52 // and V18, V18, V19
@@ -8051,13 +7742,13 @@ l1476:
 	FMOVQ 448(R26), F5
 	FMOVQ 416(R26), F11
 	FMOVQ 544(R26), F15
-l1540:
+l1526:
 	FMOVQ 576(R26), F16
 	WORD $0x6eb08c12 // cmeq.4s V18, V0, V16
 	WORD $0x6eb2a653 // umaxp.4s V19, V18, V18
 	VMOV V19.D[0], R27
 	TST R27, R27
-	BEQ l1612
+	BEQ l1598
 	WORD $0x4f255633 // shl.4s V19, V17, #5
 	FMOVQ 2800(R26), F20
 	WORD $0x4e341e73 // and V19, V19, V20
@@ -8158,13 +7849,13 @@ l1540:
 	FMOVQ 416(R26), F11
 	FMOVQ 544(R26), F15
 	FMOVQ 576(R26), F16
-l1612:
+l1598:
 	FMOVQ 608(R26), F18
 	WORD $0x6eb28c13 // cmeq.4s V19, V0, V18
 	WORD $0x6eb3a674 // umaxp.4s V20, V19, V19
 	VMOV V20.D[0], R27
 	TST R27, R27
-	BEQ l1685
+	BEQ l1671
 	WORD $0x4f255634 // shl.4s V20, V17, #5
 	FMOVQ 2800(R26), F21
 	WORD $0x4e351e94 // and V20, V20, V21
@@ -8266,13 +7957,13 @@ l1612:
 	FMOVQ 544(R26), F15
 	FMOVQ 576(R26), F16
 	FMOVQ 608(R26), F18
-l1685:
+l1671:
 	FMOVQ 672(R26), F19
 	WORD $0x6eb38c14 // cmeq.4s V20, V0, V19
 	WORD $0x6eb4a695 // umaxp.4s V21, V20, V20
 	VMOV V21.D[0], R27
 	TST R27, R27
-	BEQ l1752
+	BEQ l1738
 	WORD $0x4f255635 // shl.4s V21, V17, #5
 	FMOVQ 2912(R26), F22
 	WORD $0x4e361eb5 // and V21, V21, V22
@@ -8368,13 +8059,13 @@ l1685:
 	FMOVQ 576(R26), F16
 	FMOVQ 608(R26), F18
 	FMOVQ 672(R26), F19
-l1752:
+l1738:
 	FMOVQ 720(R26), F20
 	WORD $0x6eb48c15 // cmeq.4s V21, V0, V20
 	WORD $0x6eb5a6b6 // umaxp.4s V22, V21, V21
 	VMOV V22.D[0], R27
 	TST R27, R27
-	BEQ l1818
+	BEQ l1804
 	WORD $0x4f255636 // shl.4s V22, V17, #5
 	FMOVQ 2048(R26), F23
 	WORD $0x4e371ed6 // and V22, V22, V23
@@ -8470,13 +8161,13 @@ l1752:
 	FMOVQ 608(R26), F18
 	FMOVQ 672(R26), F19
 	FMOVQ 720(R26), F20
-l1818:
+l1804:
 	FMOVQ 768(R26), F21
 	WORD $0x6eb58c16 // cmeq.4s V22, V0, V21
 	WORD $0x6eb6a6d7 // umaxp.4s V23, V22, V22
 	VMOV V23.D[0], R27
 	TST R27, R27
-	BEQ l1882
+	BEQ l1868
 	WORD $0x4f255637 // shl.4s V23, V17, #5
 	FMOVQ 2048(R26), F24
 	WORD $0x4e381ef7 // and V23, V23, V24
@@ -8571,13 +8262,13 @@ l1818:
 	FMOVQ 672(R26), F19
 	FMOVQ 720(R26), F20
 	FMOVQ 768(R26), F21
-l1882:
+l1868:
 	FMOVQ 800(R26), F22
 	WORD $0x6eb68c17 // cmeq.4s V23, V0, V22
 	WORD $0x6eb7a6f8 // umaxp.4s V24, V23, V23
 	VMOV V24.D[0], R27
 	TST R27, R27
-	BEQ l1952
+	BEQ l1938
 	WORD $0x4f255638 // shl.4s V24, V17, #5
 	FMOVQ 2048(R26), F25
 	WORD $0x4e391f18 // and V24, V24, V25
@@ -8680,13 +8371,13 @@ l1882:
 	FMOVQ 720(R26), F20
 	FMOVQ 768(R26), F21
 	FMOVQ 800(R26), F22
-l1952:
+l1938:
 	FMOVQ 848(R26), F23
 	WORD $0x6eb78c00 // cmeq.4s V0, V0, V23
 	WORD $0x6ea0a418 // umaxp.4s V24, V0, V0
 	VMOV V24.D[0], R27
 	TST R27, R27
-	BEQ l2019
+	BEQ l2005
 	WORD $0x4f255638 // shl.4s V24, V17, #5
 	FMOVQ 2048(R26), F25
 	WORD $0x4e391f18 // and V24, V24, V25
@@ -8774,7 +8465,7 @@ l1952:
 	WORD $0x6ea01d0d // bit V13, V8, V0
 	WORD $0x6ea01cce // bit V14, V6, V0
 	FMOVQ 128(R26), F4
-l2019:
+l2005:
 	FMOVQ 704(R25), F0
 	WORD $0x4f2d5406 // shl.4s V6, V0, #13
 	WORD $0x4ea61dc6 // orr V6, V14, V6
@@ -8819,10 +8510,10 @@ l2019:
 	WORD $0x6f3205ce // ushr.4s V14, V14, #14
 	WORD $0x4f3254e7 // shl.4s V7, V7, #18
 	WORD $0x4ea71dc7 // orr V7, V14, V7
-	FMOVQ 0(R14), F14
-	FMOVQ 16(R14), F26
-	FMOVQ 32(R14), F28
-	FMOVQ 48(R14), F29
+	FMOVQ 0(R13), F14
+	FMOVQ 16(R13), F26
+	FMOVQ 32(R13), F28
+	FMOVQ 48(R13), F29
 	WORD $0x4e9c39de // zip1.4s V30, V14, V28
 	WORD $0x4e9c79ce // zip2.4s V14, V14, V28
 	WORD $0x4e9d3b5c // zip1.4s V28, V26, V29
@@ -8843,11 +8534,11 @@ l2019:
 	WORD $0x4e8c78c6 // zip2.4s V6, V6, V12
 	WORD $0x4e8238ec // zip1.4s V12, V7, V2
 	WORD $0x4e8278e2 // zip2.4s V2, V7, V2
-	FMOVQ F13, 0(R14)
-	FMOVQ F6, 16(R14)
-	FMOVQ F12, 32(R14)
-	FMOVQ F2, 48(R14)
-l2081:
+	FMOVQ F13, 0(R13)
+	FMOVQ F6, 16(R13)
+	FMOVQ F12, 32(R13)
+	FMOVQ F2, 48(R13)
+l2067:
 	FMOVQ 736(R25), F0
 	WORD $0x6ea31c20 // bit V0, V1, V3
 	FMOVQ F0, 736(R25)
@@ -8858,7 +8549,7 @@ l2081:
 	FMOVQ 704(R25), F4
 	FMOVQ 528(R25), F5
 	FMOVQ 1728(R26), F7
-l2083:
+l2069:
 	FMOVQ 736(R25), F6
 	VMOVI $0, V8.B16
 	WORD $0x4ea8d4c6 // fsub V6, V6, V8
@@ -8869,17 +8560,17 @@ l2083:
 	WORD $0x4ea41cc4 // orr V4, V6, V4
 	FMOVQ 672(R25), F6
 	WORD $0x4ea46cc4 // smin.4s V4, V6, V4
-	ADD $1, R16, R16
+	ADD $1, R15, R15
 	FMOVQ F4, 672(R25)
 	FMOVQ F2, 656(R25)
-	CMP R7, R16
-	BLT l34
-l2091:
+	CMP R7, R15
+	BLT l33
+l2077:
 	FMOVQ 672(R25), F0
-	FMOVQ F0, 928(R13)
-	ADD $4, R12, R12
-	CMP R0, R12
-	BLT l27
+	FMOVQ F0, 928(R12)
+	ADD $4, R11, R11
+	CMP R0, R11
+	BLT l26
 	RET
 
 #define WORDS(at, a, b, c, d) DATA pool<>+(at)(SB)/8, $a; DATA pool<>+(at+8)(SB)/8, $b; DATA pool<>+(at+16)(SB)/8, $c; DATA pool<>+(at+24)(SB)/8, $d

@@ -16,10 +16,10 @@ func rankBC6HHalvesRun(a0 int, a1 int, a2 []byte, a3 int) {
 	rankBC6HHalvesPortable(a0, a1, a2, a3)
 }
 
-func tryBC6HWholeRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 int, a11 float32, a12 float32, a13 uint32) {
-	tryBC6HWholePortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12, a13)
+func tryBC6HWholeRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 float32, a11 float32, a12 uint32) {
+	tryBC6HWholePortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12)
 }
 
-func tryBC6HHalvesRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 int, a11 float32, a12 float32, a13 uint32) {
-	tryBC6HHalvesPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12, a13)
+func tryBC6HHalvesRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 float32, a11 float32, a12 uint32) {
+	tryBC6HHalvesPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12)
 }

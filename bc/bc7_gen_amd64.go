@@ -109,137 +109,137 @@ func rankBC7AlphaHalvesRun(a0 int, a1 int, a2 []byte, a3 int) {
 }
 
 //go:noescape
-func tryBC7Mode0AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 int, a11 float32, a12 float32)
+func tryBC7Mode0AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 float32, a11 float32)
 
 //go:noescape
-func tryBC7Mode0AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 int, a11 float32, a12 float32)
+func tryBC7Mode0AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 float32, a11 float32)
 
-func tryBC7Mode0Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 int, a11 float32, a12 float32) {
+func tryBC7Mode0Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 float32, a11 float32) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		tryBC7Mode0AVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12)
+		tryBC7Mode0AVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11)
 	case cpu.AVX2:
-		tryBC7Mode0AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12)
+		tryBC7Mode0AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11)
 	default:
-		tryBC7Mode0Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12)
+		tryBC7Mode0Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11)
 	}
 }
 
 //go:noescape
-func tryBC7Mode1AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 int, a11 float32, a12 float32)
+func tryBC7Mode1AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 float32, a11 float32)
 
 //go:noescape
-func tryBC7Mode1AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 int, a11 float32, a12 float32)
+func tryBC7Mode1AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 float32, a11 float32)
 
-func tryBC7Mode1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 int, a11 float32, a12 float32) {
+func tryBC7Mode1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 float32, a11 float32) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		tryBC7Mode1AVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12)
+		tryBC7Mode1AVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11)
 	case cpu.AVX2:
-		tryBC7Mode1AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12)
+		tryBC7Mode1AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11)
 	default:
-		tryBC7Mode1Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12)
+		tryBC7Mode1Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11)
 	}
 }
 
 //go:noescape
-func tryBC7Mode2AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 int, a11 float32, a12 float32)
+func tryBC7Mode2AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 float32, a11 float32)
 
 //go:noescape
-func tryBC7Mode2AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 int, a11 float32, a12 float32)
+func tryBC7Mode2AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 float32, a11 float32)
 
-func tryBC7Mode2Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 int, a11 float32, a12 float32) {
+func tryBC7Mode2Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 float32, a11 float32) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		tryBC7Mode2AVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12)
+		tryBC7Mode2AVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11)
 	case cpu.AVX2:
-		tryBC7Mode2AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12)
+		tryBC7Mode2AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11)
 	default:
-		tryBC7Mode2Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12)
+		tryBC7Mode2Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11)
 	}
 }
 
 //go:noescape
-func tryBC7Mode3AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 int, a11 float32, a12 float32)
+func tryBC7Mode3AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 float32, a11 float32)
 
 //go:noescape
-func tryBC7Mode3AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 int, a11 float32, a12 float32)
+func tryBC7Mode3AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 float32, a11 float32)
 
-func tryBC7Mode3Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 int, a11 float32, a12 float32) {
+func tryBC7Mode3Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 float32, a11 float32) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		tryBC7Mode3AVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12)
+		tryBC7Mode3AVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11)
 	case cpu.AVX2:
-		tryBC7Mode3AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12)
+		tryBC7Mode3AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11)
 	default:
-		tryBC7Mode3Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12)
+		tryBC7Mode3Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11)
 	}
 }
 
 //go:noescape
-func tryBC7Mode4AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 int, a11 float32, a12 float32)
+func tryBC7Mode4AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 float32, a11 float32)
 
 //go:noescape
-func tryBC7Mode4AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 int, a11 float32, a12 float32)
+func tryBC7Mode4AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 float32, a11 float32)
 
-func tryBC7Mode4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 int, a11 float32, a12 float32) {
+func tryBC7Mode4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 float32, a11 float32) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		tryBC7Mode4AVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12)
+		tryBC7Mode4AVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11)
 	case cpu.AVX2:
-		tryBC7Mode4AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12)
+		tryBC7Mode4AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11)
 	default:
-		tryBC7Mode4Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12)
+		tryBC7Mode4Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11)
 	}
 }
 
 //go:noescape
-func tryBC7Mode5AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 int, a11 float32, a12 float32)
+func tryBC7Mode5AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 float32, a11 float32)
 
 //go:noescape
-func tryBC7Mode5AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 int, a11 float32, a12 float32)
+func tryBC7Mode5AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 float32, a11 float32)
 
-func tryBC7Mode5Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 int, a11 float32, a12 float32) {
+func tryBC7Mode5Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 float32, a11 float32) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		tryBC7Mode5AVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12)
+		tryBC7Mode5AVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11)
 	case cpu.AVX2:
-		tryBC7Mode5AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12)
+		tryBC7Mode5AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11)
 	default:
-		tryBC7Mode5Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12)
+		tryBC7Mode5Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11)
 	}
 }
 
 //go:noescape
-func tryBC7Mode6AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 int, a11 float32, a12 float32)
+func tryBC7Mode6AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 float32, a11 float32)
 
 //go:noescape
-func tryBC7Mode6AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 int, a11 float32, a12 float32)
+func tryBC7Mode6AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 float32, a11 float32)
 
-func tryBC7Mode6Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 int, a11 float32, a12 float32) {
+func tryBC7Mode6Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 float32, a11 float32) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		tryBC7Mode6AVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12)
+		tryBC7Mode6AVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11)
 	case cpu.AVX2:
-		tryBC7Mode6AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12)
+		tryBC7Mode6AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11)
 	default:
-		tryBC7Mode6Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12)
+		tryBC7Mode6Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11)
 	}
 }
 
 //go:noescape
-func tryBC7Mode7AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 int, a11 float32, a12 float32)
+func tryBC7Mode7AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 float32, a11 float32)
 
 //go:noescape
-func tryBC7Mode7AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 int, a11 float32, a12 float32)
+func tryBC7Mode7AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 float32, a11 float32)
 
-func tryBC7Mode7Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 int, a11 float32, a12 float32) {
+func tryBC7Mode7Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 float32, a11 float32) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		tryBC7Mode7AVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12)
+		tryBC7Mode7AVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11)
 	case cpu.AVX2:
-		tryBC7Mode7AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12)
+		tryBC7Mode7AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11)
 	default:
-		tryBC7Mode7Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12)
+		tryBC7Mode7Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11)
 	}
 }

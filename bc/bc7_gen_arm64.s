@@ -3349,7 +3349,7 @@ l228:
 	BLT l10
 	RET
 
-TEXT ·tryBC7Mode0NEON(SB), 0, $2288-160
+TEXT ·tryBC7Mode0NEON(SB), 0, $2256-152
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a1+8(FP), R0
@@ -3364,39 +3364,37 @@ TEXT ·tryBC7Mode0NEON(SB), 0, $2288-160
 	MOVD a5_base+88(FP), R5
 	MOVD a6+112(FP), R6
 	MOVD a7+120(FP), R7
-	MOVD R7, 1200(R25)
 	MOVD a8+128(FP), R8
 	MOVD a9+136(FP), R9
-	MOVD a10+144(FP), R10
-	FMOVS a11+152(FP), F0
+	FMOVS a10+144(FP), F0
 	VDUP V0.S[0], V0.S4
 	FMOVQ 1648(R26), F1
 	WORD $0x6ea1e402 // fcmgt V2, V0, V1
 	WORD $0x6e611c02 // bsl V2, V0, V1
-	FMOVQ F2, 1216(R25)
-	FMOVS a12+156(FP), F0
+	FMOVQ F2, 1200(R25)
+	FMOVS a11+148(FP), F0
 	VDUP V0.S[0], V0.S4
-	FMOVQ F0, 1232(R25)
-	MOVD $·bc7Table42(SB), R11
-	MOVD $·bc7Table2(SB), R12
+	FMOVQ F0, 1216(R25)
+	MOVD $·bc7Table42(SB), R10
+	MOVD $·bc7Table2(SB), R11
 	FMOVQ 352(R26), F1
 	WORD $0x4f235423 // shl.4s V3, V1, #3
 	WORD $0x6e211c63 // eor V3, V3, V1
 	WORD $0x4e21d864 // scvtf V4, V3
-	FMOVQ F4, 1248(R25)
+	FMOVQ F4, 1232(R25)
 	FMOVQ 1456(R26), F5
 	WORD $0x6e24fca6 // fdiv V6, V5, V4
-	FMOVQ F6, 1264(R25)
+	FMOVQ F6, 1248(R25)
 	FMOVQ 1664(R26), F7
 	WORD $0x6e27dc87 // fmul V7, V4, V7
-	FMOVQ F7, 1280(R25)
+	FMOVQ F7, 1264(R25)
 	WORD $0x6e27dce8 // fmul V8, V7, V7
-	FMOVQ F8, 1296(R25)
+	FMOVQ F8, 1280(R25)
 	VMOVI $0, V9.B16
 	WORD $0x6ea9846a // sub.4s V10, V3, V9
 	FMOVQ 1344(R26), F11
 	WORD $0x4e0b014a // tbl V10, V10, V11
-	FMOVQ F10, 1312(R25)
+	FMOVQ F10, 1296(R25)
 	FMOVQ 1680(R26), F12
 	WORD $0x6e24fd8c // fdiv V12, V12, V4
 	WORD $0x4e21a98d // fcvtns V13, V12
@@ -3405,128 +3403,126 @@ TEXT ·tryBC7Mode0NEON(SB), 0, $2288-160
 	FMOVQ 1504(R26), F15
 	WORD $0x6eac1daf // bit V15, V13, V12
 	WORD $0x4e0b01ec // tbl V12, V15, V11
-	FMOVQ F12, 1328(R25)
-	MOVD $·bc7Table43(SB), R13
-	MOVD $·bc7Table44(SB), R14
+	FMOVQ F12, 1312(R25)
+	MOVD $·bc7Table43(SB), R12
+	MOVD $·bc7Table44(SB), R13
 	FMOVQ 336(R26), F13
 	WORD $0x6ead846f // sub.4s V15, V3, V13
 	WORD $0x4e0b01ef // tbl V15, V15, V11
-	FMOVQ F15, 1344(R25)
+	FMOVQ F15, 1328(R25)
 	WORD $0x4e0b0063 // tbl V3, V3, V11
-	FMOVQ F3, 1360(R25)
+	FMOVQ F3, 1344(R25)
 	WORD $0x4f225430 // shl.4s V16, V1, #2
-	FMOVQ F16, 1376(R25)
+	FMOVQ F16, 1360(R25)
 	FMOVQ 1712(R26), F17
 	WORD $0x4ea96631 // smax.4s V17, V17, V9
 	FMOVQ 32(R26), F18
 	WORD $0x6eb26e31 // umin.4s V17, V17, V18
 	WORD $0x6eb14431 // ushl.4s V17, V1, V17
-	FMOVQ F17, 1392(R25)
+	FMOVQ F17, 1376(R25)
 	MOVD R1, R0
-l41:
-	MOVD R0, 1408(R25)
+l40:
 	MOVD $744, R2
 	MUL R0, R2
 	MOVD $16, R3
 	MUL R0, R3
 	MOVD $4, R4
 	MUL R0, R4
-	MOVD 1152(R25), R7
-	ADD R2, R7, R2
+	MOVD 1152(R25), R14
+	ADD R2, R14, R2
 	FMOVQ 0(R2), F0
-	FMOVQ F0, 1424(R25)
+	FMOVQ F0, 1392(R25)
 	MOVD 1184(R25), R15
 	ADD R4, R15, R4
 	MOVD 1168(R25), R16
 	ADD R3, R16, R3
 	FMOVQ 1408(R26), F1
-	FMOVQ F1, 1456(R25)
+	FMOVQ F1, 1424(R25)
 	VMOVI $0, V2.B16
-	FMOVQ F2, 1440(R25)
-	MOVD 1200(R25), R17
-	CMP $0, R17
-	MOVD R1, R0
-	BLE l1550
-l49:
+	FMOVQ F2, 1408(R25)
+	CMP $0, R7
+	MOVD R1, R14
+	BLE l1546
+l48:
 	CMP $0, R6
 	FMOVQ 352(R26), F0
-	MOVD R1, R7
-	FMOVQ 1440(R25), F1
-	BLE l57
-l50:
-	MOVD $16, R15
-	MUL R7, R15
-	ADD R15, R2, R15
-	FMOVQ 928(R15), F2
+	MOVD R1, R15
+	FMOVQ 1408(R25), F1
+	BLE l56
+l49:
+	MOVD $16, R16
+	MUL R15, R16
+	ADD R16, R2, R16
+	FMOVQ 928(R16), F2
 	WORD $0x6ea18442 // sub.4s V2, V2, V1
 	WORD $0x6ea26c00 // umin.4s V0, V0, V2
-	ADD $1, R7, R7
-	CMP R6, R7
-	BLT l50
-l57:
+	ADD $1, R15, R15
+	CMP R6, R15
+	BLT l49
+l56:
 	WORD $0x4ea08420 // add.4s V0, V1, V0
 	FMOVQ 336(R26), F1
 	WORD $0x4ea18402 // add.4s V2, V0, V1
-	FMOVQ F2, 1472(R25)
+	FMOVQ F2, 1440(R25)
 	FMOVQ 176(R26), F3
 	WORD $0x4e231c04 // and V4, V0, V3
-	FMOVQ F4, 1488(R25)
-	FMOVQ 1216(R25), F5
-	FMOVQ 1424(R25), F6
+	FMOVQ F4, 1456(R25)
+	FMOVQ 1200(R25), F5
+	FMOVQ 1392(R25), F6
 	WORD $0x4e25cc06 // fmla V6, V0, V5
-	FMOVQ 1232(R25), F0
+	FMOVQ 1216(R25), F0
 	WORD $0x4e20d4c6 // fadd V6, V6, V0
 	FMOVQ 0(R4), F7
 	WORD $0x6ea6e4e6 // fcmgt V6, V7, V6
-	FMOVQ F6, 1504(R25)
+	FMOVQ F6, 1472(R25)
 	FMOVQ 1408(R26), F7
-	FMOVQ F7, 1520(R25)
+	FMOVQ F7, 1488(R25)
 	WORD $0x6ea6a4c8 // umaxp.4s V8, V6, V6
 	VMOV V8.D[0], R27
 	TST R27, R27
-	BEQ l1542
+	BEQ l1538
 	WORD $0x4e231c88 // and V8, V4, V3
-	WORD $0x4e042d07 // smov R7, V8, #0
-	MOVD $4, R15
-	MUL R7, R15
-	ADD R15, R11, R7
-	FMOVS 0(R7), F9
-	WORD $0x4e0c2d07 // smov R7, V8, #1
+	WORD $0x4e042d0f // smov R15, V8, #0
 	MOVD $4, R16
-	MUL R7, R16
-	ADD R16, R11, R7
-	MOVW 0(R7), R7
-	VMOV R7, V9.S[1]
-	WORD $0x4e142d07 // smov R7, V8, #2
+	MUL R15, R16
+	ADD R16, R10, R15
+	FMOVS 0(R15), F9
+	WORD $0x4e0c2d0f // smov R15, V8, #1
+	MOVD $4, R17
+	MUL R15, R17
+	ADD R17, R10, R15
+	MOVW 0(R15), R15
+	VMOV R15, V9.S[1]
+	WORD $0x4e142d0f // smov R15, V8, #2
 	MOVD $4, R19
-	MUL R7, R19
-	ADD R19, R11, R7
-	MOVW 0(R7), R7
-	VMOV R7, V9.S[2]
-	WORD $0x4e1c2d07 // smov R7, V8, #3
+	MUL R15, R19
+	ADD R19, R10, R15
+	MOVW 0(R15), R15
+	VMOV R15, V9.S[2]
+	WORD $0x4e1c2d0f // smov R15, V8, #3
 	MOVD $4, R20
-	MUL R7, R20
-	ADD R20, R11, R7
-	MOVW 0(R7), R7
-	VMOV R7, V9.S[3]
-	ADD R15, R12, R7
-	FMOVS 0(R7), F8
-	ADD R16, R12, R7
-	MOVW 0(R7), R7
-	VMOV R7, V8.S[1]
-	ADD R19, R12, R7
-	MOVW 0(R7), R7
-	VMOV R7, V8.S[2]
-	ADD R20, R12, R7
-	MOVW 0(R7), R7
-	VMOV R7, V8.S[3]
+	MUL R15, R20
+	ADD R20, R10, R15
+	MOVW 0(R15), R15
+	VMOV R15, V9.S[3]
+	ADD R16, R11, R15
+	FMOVS 0(R15), F8
+	ADD R17, R11, R15
+	MOVW 0(R15), R15
+	VMOV R15, V8.S[1]
+	ADD R19, R11, R15
+	MOVW 0(R15), R15
+	VMOV R15, V8.S[2]
+	ADD R20, R11, R15
+	MOVW 0(R15), R15
+	VMOV R15, V8.S[3]
 	FMOVQ 208(R26), F10
 	WORD $0x4e2a1d2b // and V11, V9, V10
 	WORD $0x4e2a1d0c // and V12, V8, V10
 	WORD $0x6f240529 // ushr.4s V9, V9, #28
-	FMOVQ F9, 1536(R25)
+	FMOVQ F9, 1504(R25)
 	WORD $0x6f240508 // ushr.4s V8, V8, #28
-	FMOVQ F8, 1552(R25)
+	FMOVQ F8, 1520(R25)
 	WORD $0x6e2b1d4d // eor V13, V10, V11
 	WORD $0x6e2c1dad // eor V13, V13, V12
 	FMOVQ F13, 0(R25)
@@ -3537,22 +3533,22 @@ l57:
 	FMOVQ F12, 64(R25)
 	FMOVQ F8, 80(R25)
 	FMOVQ 0(R2), F11
-	FMOVQ F11, 1600(R25)
-	FMOVQ F13, 1584(R25)
-	FMOVQ F13, 1568(R25)
-	MOVD R1, R7
-l110:
-	MOVD $32, R15
-	MUL R7, R15
-	ADD R15, R25, R15
-	FMOVQ 0(R15), F0
-	FMOVQ 16(R15), F1
-	FMOVQ F1, 1616(R25)
+	FMOVQ F11, 1568(R25)
+	FMOVQ F13, 1552(R25)
+	FMOVQ F13, 1536(R25)
+	MOVD R1, R15
+l109:
+	MOVD $32, R16
+	MUL R15, R16
+	ADD R16, R25, R16
+	FMOVQ 0(R16), F0
+	FMOVQ 16(R16), F1
+	FMOVQ F1, 1584(R25)
 	WORD $0x4e205802 // cnt V2, V0
 	WORD $0x6e202842 // uaddlp.16b V2, V2
 	WORD $0x6e602842 // uaddlp.8h V2, V2
 	WORD $0x4e21d842 // scvtf V2, V2
-	FMOVQ F2, 1632(R25)
+	FMOVQ F2, 1600(R25)
 	WORD $0x4f1f5403 // shl.8h V3, V0, #15
 	WORD $0x4f110463 // sshr.8h V3, V3, #15
 	FMOVQ F3, 992(R25)
@@ -3586,28 +3582,28 @@ l110:
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
-	MOVD R1, R15
+	MOVD R1, R16
 	FMOVQ 1440(R26), F11
-l141:
-	MOVD $16, R16
-	MUL R15, R16
-	ADD R16, R2, R19
+l140:
+	MOVD $16, R17
+	MUL R16, R17
+	ADD R17, R2, R19
 	FMOVQ 160(R19), F12
 	FMOVQ 288(R19), F13
 	FMOVQ 416(R19), F14
-	ADD R16, R25, R16
-	FMOVQ 992(R16), F15
+	ADD R17, R25, R17
+	FMOVQ 992(R17), F15
 	WORD $0x4e2f1d8c // and V12, V12, V15
-	FMOVQ 992(R16), F15
+	FMOVQ 992(R17), F15
 	WORD $0x4e2f1dad // and V13, V13, V15
-	FMOVQ 992(R16), F15
+	FMOVQ 992(R17), F15
 	WORD $0x4e2f1dce // and V14, V14, V15
 	WORD $0x4f16558f // shl.8h V15, V12, #6
-	FMOVQ F15, 480(R16)
+	FMOVQ F15, 480(R17)
 	WORD $0x4f1655af // shl.8h V15, V13, #6
-	FMOVQ F15, 608(R16)
+	FMOVQ F15, 608(R17)
 	WORD $0x4f1655cf // shl.8h V15, V14, #6
-	FMOVQ F15, 736(R16)
+	FMOVQ F15, 736(R17)
 	WORD $0x0e6bc18f // smull.8h V15, V12, V11
 	WORD $0x4e6bc190 // smull2.8h V16, V12, V11
 	WORD $0x4eb0bdf0 // addp.4s V16, V15, V16
@@ -3644,15 +3640,15 @@ l141:
 	WORD $0x4eaf8508 // add.4s V8, V8, V15
 	WORD $0x4eb68529 // add.4s V9, V9, V22
 	WORD $0x4ead854a // add.4s V10, V10, V13
-	ADD $1, R15, R15
-	CMP $8, R15
-	BLT l141
+	ADD $1, R16, R16
+	CMP $8, R16
+	BLT l140
 	WORD $0x4e21d800 // scvtf V0, V0
-	FMOVQ F0, 1648(R25)
+	FMOVQ F0, 1616(R25)
 	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ F3, 1664(R25)
+	FMOVQ F3, 1632(R25)
 	WORD $0x4e21d884 // scvtf V4, V4
-	FMOVQ F4, 1680(R25)
+	FMOVQ F4, 1648(R25)
 	WORD $0x4e21d8a5 // scvtf V5, V5
 	WORD $0x4e21d8c6 // scvtf V6, V6
 	WORD $0x4e21d8e7 // scvtf V7, V7
@@ -3661,7 +3657,7 @@ l141:
 	WORD $0x4e21d94a // scvtf V10, V10
 	FMOVQ 1456(R26), F12
 	WORD $0x6e22fd8d // fdiv V13, V12, V2
-	FMOVQ F13, 1696(R25)
+	FMOVQ F13, 1664(R25)
 	WORD $0x6e20ddae // fmul V14, V13, V0
 	WORD $0x6e23ddaf // fmul V15, V13, V3
 	WORD $0x6e24ddb0 // fmul V16, V13, V4
@@ -3679,12 +3675,12 @@ l141:
 	WORD $0x6e671d31 // bsl V17, V9, V7
 	WORD $0x6ea8e4b4 // fcmgt V20, V5, V8
 	WORD $0x6e681cb4 // bsl V20, V5, V8
-	WORD $0x4e28d4b5 // fadd V21, V5, V8
 	WORD $0x6eb4e554 // fcmgt V20, V10, V20
 	WORD $0x6eb41cf2 // bit V18, V7, V20
 	WORD $0x6eb41d33 // bit V19, V9, V20
 	WORD $0x6e711d54 // bsl V20, V10, V17
-	WORD $0x4e2ad6b1 // fadd V17, V21, V10
+	WORD $0x4e28d4b1 // fadd V17, V5, V8
+	WORD $0x4e2ad631 // fadd V17, V17, V10
 	FMOVQ 1728(R26), F21
 	WORD $0x6eb5e636 // fcmgt V22, V17, V21
 	WORD $0x6e751e36 // bsl V22, V17, V21
@@ -3746,14 +3742,14 @@ l141:
 	WORD $0x4e050311 // tbl V17, V24, V5
 	VMOVI $0, V23.B16
 	VMOVI $0, V24.B16
-	MOVD R1, R15
-l261:
-	MOVD $16, R16
-	MUL R15, R16
-	ADD R16, R25, R16
-	FMOVQ 480(R16), F25
-	FMOVQ 608(R16), F26
-	FMOVQ 736(R16), F27
+	MOVD R1, R16
+l260:
+	MOVD $16, R17
+	MUL R16, R17
+	ADD R17, R25, R17
+	FMOVQ 480(R17), F25
+	FMOVQ 608(R17), F26
+	FMOVQ 736(R17), F27
 	WORD $0x0e74c33c // smull.8h V28, V25, V20
 	WORD $0x4e74c33d // smull2.8h V29, V25, V20
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
@@ -3772,13 +3768,13 @@ l261:
 	WORD $0x4e7a8799 // add.8h V25, V28, V26
 	WORD $0x4e7987b9 // add.8h V25, V29, V25
 	WORD $0x6e718739 // sub.8h V25, V25, V17
-	FMOVQ 992(R16), F26
+	FMOVQ 992(R17), F26
 	WORD $0x4e3a1f39 // and V25, V25, V26
 	WORD $0x4e796ef7 // smin.8h V23, V23, V25
 	WORD $0x4e796718 // smax.8h V24, V24, V25
-	ADD $1, R15, R15
-	CMP $8, R15
-	BLT l261
+	ADD $1, R16, R16
+	CMP $8, R16
+	BLT l260
 	FMOVQ 1776(R26), F6
 	WORD $0x4e0602e7 // tbl V7, V23, V6
 	WORD $0x4e676ee7 // smin.8h V7, V23, V7
@@ -3802,27 +3798,33 @@ l261:
 	WORD $0x4e27cd10 // fmla V16, V8, V7
 	FMOVQ 1808(R26), F7
 	WORD $0x4ea7d448 // fsub V8, V2, V7
-	FMOVQ F8, 1712(R25)
+	FMOVQ F8, 1680(R25)
 	VMOVI $0, V9.B16
-	FMOVQ F9, 1728(R25)
-	FMOVQ F9, 1744(R25)
+	FMOVQ F9, 1792(R25)
+	FMOVQ F9, 1808(R25)
 	FMOVQ 1408(R26), F10
-	FMOVQ F10, 1760(R25)
+	FMOVQ F10, 1824(R25)
 	CMP $0, R8
-	MOVD R1, R15
-	BLE l855
-l296:
+	MOVD R1, R16
+	BLE l851
+l295:
+	FMOVQ F20, 1696(R25)
+	FMOVQ F23, 1712(R25)
+	FMOVQ F25, 1728(R25)
+	FMOVQ F14, 1744(R25)
+	FMOVQ F15, 1760(R25)
+	FMOVQ F16, 1776(R25)
 	WORD $0x4eb4d5c0 // fsub V0, V14, V20
 	WORD $0x4eb7d5e1 // fsub V1, V15, V23
 	WORD $0x4eb9d602 // fsub V2, V16, V25
-	FMOVQ 1264(R25), F3
+	FMOVQ 1248(R25), F3
 	WORD $0x6e20dc60 // fmul V0, V3, V0
 	WORD $0x6e21dc61 // fmul V1, V3, V1
 	WORD $0x6e22dc62 // fmul V2, V3, V2
-	MOVD $8, R16
-	MUL R15, R16
-	ADD R16, R5, R16
-	FMOVS 0(R16), F4
+	MOVD $8, R17
+	MUL R16, R17
+	ADD R17, R5, R17
+	FMOVS 0(R17), F4
 	VDUP V4.S[0], V4.S4
 	FMOVQ 1504(R26), F5
 	WORD $0x6e251c84 // eor V4, V4, V5
@@ -3832,7 +3834,7 @@ l296:
 	WORD $0x4e24cc27 // fmla V7, V1, V4
 	VMOV V25.B16, V8.B16
 	WORD $0x4e24cc48 // fmla V8, V2, V4
-	FMOVS 4(R16), F4
+	FMOVS 4(R17), F4
 	VDUP V4.S[0], V4.S4
 	VMOV V14.B16, V9.B16
 	WORD $0x4e24cc09 // fmla V9, V0, V4
@@ -3850,7 +3852,7 @@ l296:
 	WORD $0x6eace56d // fcmgt V13, V11, V12
 	WORD $0x6e6c1d6d // bsl V13, V11, V12
 	WORD $0x6e2dfd8b // fdiv V11, V12, V13
-	FMOVQ 1296(R25), F13
+	FMOVQ 1280(R25), F13
 	WORD $0x6e2bddb1 // fmul V17, V13, V11
 	WORD $0x4f3f0631 // sshr.4s V17, V17, #1
 	FMOVQ 1824(R26), F18
@@ -3859,7 +3861,7 @@ l296:
 	WORD $0x4e731e31 // bic V17, V17, V19
 	FMOVQ 1856(R26), F21
 	WORD $0x6eb186b6 // sub.4s V22, V21, V17
-	FMOVQ 1280(R25), F24
+	FMOVQ 1264(R25), F24
 	WORD $0x6e36df16 // fmul V22, V24, V22
 	WORD $0x6e2bdecb // fmul V11, V22, V11
 	WORD $0x6e22dd62 // fmul V2, V11, V2
@@ -3900,12 +3902,12 @@ l296:
 	WORD $0x6eb1e52b // fcmgt V11, V9, V17
 	WORD $0x6e651d4b // bsl V11, V10, V5
 	WORD $0x4e08016a // tbl V10, V11, V8
-	MOVD R1, R16
+	MOVD R1, R17
 	VMOVI $0, V11.B16
-	FMOVQ 1312(R25), F17
-l364:
+	FMOVQ 1296(R25), F17
+l363:
 	MOVD $16, R19
-	MUL R16, R19
+	MUL R17, R19
 	ADD R19, R25, R19
 	FMOVQ 480(R19), F22
 	FMOVQ 608(R19), F26
@@ -3938,762 +3940,735 @@ l364:
 	FMOVQ 992(R19), F26
 	WORD $0x4e3a1ed6 // and V22, V22, V26
 	FMOVQ F22, 864(R19)
-	ADD $1, R16, R16
-	CMP $8, R16
-	BLT l364
-	FMOVQ F20, 1776(R25)
-	FMOVQ F23, 1792(R25)
-	FMOVQ F25, 1808(R25)
-	CMP $0, R9
-	FMOVQ 1728(R25), F0
-	FMOVQ 1744(R25), F1
-	FMOVQ 1760(R25), F2
-	MOVD R1, R16
-	BLE l853
-l384:
-	FMOVQ F14, 1824(R25)
-	FMOVQ F15, 1840(R25)
-	FMOVQ F16, 1856(R25)
-	FMOVQ F0, 1872(R25)
-	FMOVQ F1, 1888(R25)
-	VMOVI $0, V3.B16
+	ADD $1, R17, R17
+	CMP $8, R17
+	BLT l363
+	VMOVI $0, V0.B16
+	VMOVI $0, V2.B16
 	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
-	MOVD R1, R19
-	FMOVQ 1440(R26), F8
-	FMOVQ 1328(R25), F9
-l385:
-	MOVD $16, R20
-	MUL R19, R20
-	ADD R20, R25, R20
-	FMOVQ 864(R20), F10
-	WORD $0x4f15554a // shl.8h V10, V10, #5
-	WORD $0x0e69c14b // smull.8h V11, V10, V9
-	WORD $0x4e69c14c // smull2.8h V12, V10, V9
-	WORD $0x4f31256b // srshr.4s V11, V11, #15
-	WORD $0x4f31258c // srshr.4s V12, V12, #15
-	WORD $0x4e4c196c // uzp1.8h V12, V11, V12
-	WORD $0x0e68c18a // smull.8h V10, V12, V8
-	WORD $0x4e68c18b // smull2.8h V11, V12, V8
-	WORD $0x4eabbd4b // addp.4s V11, V10, V11
-	WORD $0x0e6cc18a // smull.8h V10, V12, V12
-	WORD $0x4e6cc18d // smull2.8h V13, V12, V12
-	WORD $0x4eadbd4d // addp.4s V13, V10, V13
-	FMOVQ 480(R20), F10
-	FMOVQ 608(R20), F17
-	FMOVQ 736(R20), F18
-	WORD $0x0e6ac193 // smull.8h V19, V12, V10
-	WORD $0x4e6ac194 // smull2.8h V20, V12, V10
-	WORD $0x4eb4be74 // addp.4s V20, V19, V20
-	WORD $0x0e71c18a // smull.8h V10, V12, V17
-	WORD $0x4e71c193 // smull2.8h V19, V12, V17
-	WORD $0x4eb3bd53 // addp.4s V19, V10, V19
-	WORD $0x0e72c18a // smull.8h V10, V12, V18
-	WORD $0x4e72c191 // smull2.8h V17, V12, V18
-	WORD $0x4eb1bd51 // addp.4s V17, V10, V17
-	WORD $0x4eab8463 // add.4s V3, V3, V11
-	WORD $0x4ead8484 // add.4s V4, V4, V13
-	WORD $0x4eb484a5 // add.4s V5, V5, V20
-	WORD $0x4eb384c6 // add.4s V6, V6, V19
-	WORD $0x4eb184e7 // add.4s V7, V7, V17
-	ADD $1, R19, R19
-	CMP $8, R19
-	BLT l385
-	WORD $0x4e21d863 // scvtf V3, V3
+	VMOVI $0, V10.B16
+	MOVD R1, R17
+	FMOVQ 1440(R26), F22
+	FMOVQ 1312(R25), F24
+l383:
+	MOVD $16, R19
+	MUL R17, R19
+	ADD R19, R25, R19
+	FMOVQ 864(R19), F25
+	WORD $0x4f155739 // shl.8h V25, V25, #5
+	WORD $0x0e78c33a // smull.8h V26, V25, V24
+	WORD $0x4e78c33b // smull2.8h V27, V25, V24
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
+	WORD $0x0e76c379 // smull.8h V25, V27, V22
+	WORD $0x4e76c37a // smull2.8h V26, V27, V22
+	WORD $0x4ebabf3a // addp.4s V26, V25, V26
+	WORD $0x0e7bc379 // smull.8h V25, V27, V27
+	WORD $0x4e7bc37c // smull2.8h V28, V27, V27
+	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
+	FMOVQ 480(R19), F25
+	FMOVQ 608(R19), F29
+	FMOVQ 736(R19), F30
+	WORD $0x0e79c37f // smull.8h V31, V27, V25
+	WORD $0x4e79c368 // smull2.8h V8, V27, V25
+	WORD $0x4ea8bfe8 // addp.4s V8, V31, V8
+	WORD $0x0e7dc379 // smull.8h V25, V27, V29
+	WORD $0x4e7dc37f // smull2.8h V31, V27, V29
+	WORD $0x4ebfbf3f // addp.4s V31, V25, V31
+	WORD $0x0e7ec379 // smull.8h V25, V27, V30
+	WORD $0x4e7ec37d // smull2.8h V29, V27, V30
+	WORD $0x4ebdbf3d // addp.4s V29, V25, V29
+	WORD $0x4eba8400 // add.4s V0, V0, V26
+	WORD $0x4ebc8442 // add.4s V2, V2, V28
+	WORD $0x4ea88484 // add.4s V4, V4, V8
+	WORD $0x4ebf84e7 // add.4s V7, V7, V31
+	WORD $0x4ebd854a // add.4s V10, V10, V29
+	ADD $1, R17, R17
+	CMP $8, R17
+	FMOVQ 1344(R26), F8
+	BLT l383
+	WORD $0x4e21d800 // scvtf V0, V0
+	WORD $0x4e21d842 // scvtf V2, V2
 	WORD $0x4e21d884 // scvtf V4, V4
-	WORD $0x4e21d8a5 // scvtf V5, V5
-	WORD $0x4e21d8c6 // scvtf V6, V6
 	WORD $0x4e21d8e7 // scvtf V7, V7
-	FMOVQ 1792(R26), F10
-	WORD $0x6e25dd45 // fmul V5, V10, V5
-	WORD $0x6e26dd46 // fmul V6, V10, V6
-	WORD $0x6e27dd47 // fmul V7, V10, V7
-	WORD $0x6e23dc6b // fmul V11, V3, V3
-	FMOVQ 1504(R26), F12
-	WORD $0x6e2c1d6b // eor V11, V11, V12
-	FMOVQ 1632(R25), F13
-	WORD $0x4e24cdab // fmla V11, V13, V4
-	FMOVQ 1456(R26), F17
-	WORD $0x6e2bfe32 // fdiv V18, V17, V11
-	FMOVQ 1888(R26), F19
-	WORD $0x6eb3e56b // fcmgt V11, V11, V19
-	WORD $0x4e2b1e4b // and V11, V18, V11
-	FMOVQ 1648(R25), F18
-	WORD $0x6e32dc74 // fmul V20, V3, V18
-	WORD $0x6e2c1e94 // eor V20, V20, V12
-	WORD $0x4e25cdb4 // fmla V20, V13, V5
-	WORD $0x6e2bde85 // fmul V5, V20, V11
-	FMOVQ 1664(R25), F20
-	WORD $0x6e34dc75 // fmul V21, V3, V20
-	WORD $0x6e2c1eb5 // eor V21, V21, V12
-	WORD $0x4e26cdb5 // fmla V21, V13, V6
-	WORD $0x6e2bdea6 // fmul V6, V21, V11
-	FMOVQ 1680(R25), F21
-	WORD $0x6e35dc76 // fmul V22, V3, V21
-	WORD $0x6e2c1ed6 // eor V22, V22, V12
-	WORD $0x4e27cdb6 // fmla V22, V13, V7
-	WORD $0x6e2bdec7 // fmul V7, V22, V11
-	WORD $0x6e2c1c6b // eor V11, V3, V12
-	VMOV V18.B16, V22.B16
-	WORD $0x4e2bccb6 // fmla V22, V5, V11
-	VMOV V20.B16, V23.B16
-	WORD $0x4e2bccd7 // fmla V23, V6, V11
-	VMOV V21.B16, V24.B16
-	WORD $0x4e2bccf8 // fmla V24, V7, V11
-	FMOVQ 1696(R25), F11
-	WORD $0x6e36dd76 // fmul V22, V11, V22
-	WORD $0x6e37dd77 // fmul V23, V11, V23
-	WORD $0x6e38dd78 // fmul V24, V11, V24
-	FMOVQ 1744(R26), F25
-	VMOV V22.B16, V26.B16
-	WORD $0x4e39ccba // fmla V26, V5, V25
-	VMOV V23.B16, V5.B16
-	WORD $0x4e39ccc5 // fmla V5, V6, V25
-	VMOV V24.B16, V6.B16
-	WORD $0x4e39cce6 // fmla V6, V7, V25
-	WORD $0x4e39d487 // fadd V7, V4, V25
-	WORD $0x6e2c1c9b // eor V27, V4, V12
-	WORD $0x4e39cc7b // fmla V27, V3, V25
-	WORD $0x6e27ff63 // fdiv V3, V27, V7
-	WORD $0x6e2c1c63 // eor V3, V3, V12
-	FMOVQ 1488(R26), F28
-	WORD $0x4e3ccf64 // fmla V4, V27, V28
-	WORD $0x6e2c1c84 // eor V4, V4, V12
-	FMOVQ 1904(R26), F29
-	WORD $0x4e3dcda4 // fmla V4, V13, V29
-	WORD $0x4e23cf64 // fmla V4, V27, V3
-	FMOVQ 1920(R26), F27
-	WORD $0x6e3bdede // fmul V30, V22, V27
-	WORD $0x4e219bde // frintm V30, V30
-	WORD $0x4ebed6d6 // fsub V22, V22, V30
-	WORD $0x6e3bdefe // fmul V30, V23, V27
-	WORD $0x4e219bde // frintm V30, V30
-	WORD $0x4ebed6f7 // fsub V23, V23, V30
-	WORD $0x6e3bdf1e // fmul V30, V24, V27
-	WORD $0x4e219bde // frintm V30, V30
-	WORD $0x4ebed718 // fsub V24, V24, V30
-	WORD $0x6e3bdf5e // fmul V30, V26, V27
-	WORD $0x4e219bde // frintm V30, V30
-	WORD $0x4ebed75a // fsub V26, V26, V30
-	WORD $0x6e3bdcbe // fmul V30, V5, V27
-	WORD $0x4e219bde // frintm V30, V30
-	WORD $0x4ebed4a5 // fsub V5, V5, V30
-	WORD $0x6e3bdcde // fmul V30, V6, V27
-	WORD $0x4e219bde // frintm V30, V30
-	WORD $0x4ebed4c6 // fsub V6, V6, V30
-	VMOVI $0, V30.B16
-	WORD $0x6ebee6df // fcmgt V31, V22, V30
-	WORD $0x4e3f1edf // and V31, V22, V31
-	FMOVQ 1936(R26), F8
-	WORD $0x6ebfe50a // fcmgt V10, V8, V31
-	WORD $0x6e681fea // bsl V10, V31, V8
-	FMOVQ 1952(R26), F31
-	WORD $0x4e3fd54a // fadd V10, V10, V31
-	WORD $0x4ebfd54a // fsub V10, V10, V31
-	WORD $0x6ebee6f3 // fcmgt V19, V23, V30
-	WORD $0x4e331ef3 // and V19, V23, V19
-	WORD $0x6eb3e51c // fcmgt V28, V8, V19
-	WORD $0x6e681e7c // bsl V28, V19, V8
-	WORD $0x4e3fd793 // fadd V19, V28, V31
-	WORD $0x4ebfd673 // fsub V19, V19, V31
-	WORD $0x6ebee71c // fcmgt V28, V24, V30
-	WORD $0x4e3c1f1c // and V28, V24, V28
-	WORD $0x6ebce51d // fcmgt V29, V8, V28
-	WORD $0x6e681f9d // bsl V29, V28, V8
-	WORD $0x4e3fd7bc // fadd V28, V29, V31
-	WORD $0x4ebfd79c // fsub V28, V28, V31
-	WORD $0x4eb6d55d // fsub V29, V10, V22
-	WORD $0x4eb7d679 // fsub V25, V19, V23
-	WORD $0x4eb8d78c // fsub V12, V28, V24
-	WORD $0x6e3ddfb1 // fmul V17, V29, V29
-	WORD $0x4e39cf31 // fmla V17, V25, V25
-	WORD $0x4e2ccd91 // fmla V17, V12, V12
-	WORD $0x6e24de31 // fmul V17, V17, V4
-	VMOV V26.B16, V11.B16
-	WORD $0x4e23cfab // fmla V11, V29, V3
-	VMOV V5.B16, V29.B16
-	WORD $0x4e23cf3d // fmla V29, V25, V3
-	VMOV V6.B16, V25.B16
-	WORD $0x4e23cd99 // fmla V25, V12, V3
-	WORD $0x6ebee56c // fcmgt V12, V11, V30
-	WORD $0x4e2c1d6c // and V12, V11, V12
-	WORD $0x6eace50d // fcmgt V13, V8, V12
-	WORD $0x6e681d8d // bsl V13, V12, V8
-	WORD $0x4e3fd5ac // fadd V12, V13, V31
-	WORD $0x4ebfd58c // fsub V12, V12, V31
-	WORD $0x6ebee7ad // fcmgt V13, V29, V30
-	WORD $0x4e2d1fad // and V13, V29, V13
-	WORD $0x6eade512 // fcmgt V18, V8, V13
-	WORD $0x6e681db2 // bsl V18, V13, V8
-	WORD $0x4e3fd64d // fadd V13, V18, V31
-	WORD $0x4ebfd5ad // fsub V13, V13, V31
-	WORD $0x6ebee732 // fcmgt V18, V25, V30
-	WORD $0x4e321f32 // and V18, V25, V18
-	WORD $0x6eb2e514 // fcmgt V20, V8, V18
-	WORD $0x6e681e54 // bsl V20, V18, V8
-	WORD $0x4e3fd692 // fadd V18, V20, V31
-	WORD $0x4ebfd652 // fsub V18, V18, V31
-	WORD $0x4eabd594 // fsub V20, V12, V11
-	WORD $0x4ebdd5b5 // fsub V21, V13, V29
-	WORD $0x4eb9d640 // fsub V0, V18, V25
-	WORD $0x6e34de94 // fmul V20, V20, V20
-	WORD $0x4e35ceb4 // fmla V20, V21, V21
-	WORD $0x4e20cc14 // fmla V20, V0, V0
-	VMOV V17.B16, V0.B16
-	WORD $0x4e27ce80 // fmla V0, V20, V7
-	FMOVQ 1968(R26), F20
-	WORD $0x4eb4d575 // fsub V21, V11, V20
-	WORD $0x6ebee6a1 // fcmgt V1, V21, V30
-	WORD $0x4e211ea1 // and V1, V21, V1
-	WORD $0x6ea1e515 // fcmgt V21, V8, V1
-	WORD $0x6e681c35 // bsl V21, V1, V8
-	WORD $0x4e3fd6a1 // fadd V1, V21, V31
-	WORD $0x4ebfd421 // fsub V1, V1, V31
-	WORD $0x4e34d421 // fadd V1, V1, V20
-	WORD $0x4eb4d7b5 // fsub V21, V29, V20
-	WORD $0x6ebee6ae // fcmgt V14, V21, V30
-	WORD $0x4e2e1eae // and V14, V21, V14
-	WORD $0x6eaee515 // fcmgt V21, V8, V14
-	WORD $0x6e681dd5 // bsl V21, V14, V8
-	WORD $0x4e3fd6ae // fadd V14, V21, V31
-	WORD $0x4ebfd5ce // fsub V14, V14, V31
-	WORD $0x4e34d5ce // fadd V14, V14, V20
-	WORD $0x4eb4d735 // fsub V21, V25, V20
-	WORD $0x6ebee6af // fcmgt V15, V21, V30
-	WORD $0x4e2f1eaf // and V15, V21, V15
-	WORD $0x6eafe515 // fcmgt V21, V8, V15
-	WORD $0x6e681df5 // bsl V21, V15, V8
-	WORD $0x4e3fd6af // fadd V15, V21, V31
-	WORD $0x4ebfd5ef // fsub V15, V15, V31
-	WORD $0x4e34d5ef // fadd V15, V15, V20
-	WORD $0x4eabd42b // fsub V11, V1, V11
-	WORD $0x4ebdd5d5 // fsub V21, V14, V29
-	WORD $0x4eb9d5f9 // fsub V25, V15, V25
-	WORD $0x6e2bdd6b // fmul V11, V11, V11
-	WORD $0x4e35ceab // fmla V11, V21, V21
-	WORD $0x4e39cf2b // fmla V11, V25, V25
-	WORD $0x4e27cd71 // fmla V17, V11, V7
-	WORD $0x6eb1e40b // fcmgt V11, V0, V17
-	WORD $0x6eab1c2c // bit V12, V1, V11
-	WORD $0x6eab1dcd // bit V13, V14, V11
-	WORD $0x6eab1df2 // bit V18, V15, V11
-	WORD $0x6e601e2b // bsl V11, V17, V0
-	WORD $0x4eb4d6c0 // fsub V0, V22, V20
-	WORD $0x6ebee401 // fcmgt V1, V0, V30
-	WORD $0x4e211c00 // and V0, V0, V1
-	WORD $0x6ea0e501 // fcmgt V1, V8, V0
-	WORD $0x6e681c01 // bsl V1, V0, V8
-	WORD $0x4e3fd420 // fadd V0, V1, V31
-	WORD $0x4ebfd400 // fsub V0, V0, V31
-	WORD $0x4e34d400 // fadd V0, V0, V20
-	WORD $0x4eb4d6e1 // fsub V1, V23, V20
-	WORD $0x6ebee42e // fcmgt V14, V1, V30
-	WORD $0x4e2e1c21 // and V1, V1, V14
-	WORD $0x6ea1e50e // fcmgt V14, V8, V1
-	WORD $0x6e681c2e // bsl V14, V1, V8
-	WORD $0x4e3fd5c1 // fadd V1, V14, V31
-	WORD $0x4ebfd421 // fsub V1, V1, V31
-	WORD $0x4e34d421 // fadd V1, V1, V20
-	WORD $0x4eb4d70e // fsub V14, V24, V20
-	WORD $0x6ebee5cf // fcmgt V15, V14, V30
-	WORD $0x4e2f1dce // and V14, V14, V15
-	WORD $0x6eaee50f // fcmgt V15, V8, V14
-	WORD $0x6e681dcf // bsl V15, V14, V8
-	WORD $0x4e3fd5ee // fadd V14, V15, V31
-	WORD $0x4ebfd5ce // fsub V14, V14, V31
-	WORD $0x4e34d5ce // fadd V14, V14, V20
-	WORD $0x4eb6d40f // fsub V15, V0, V22
-	WORD $0x4eb7d431 // fsub V17, V1, V23
-	WORD $0x4eb8d5d5 // fsub V21, V14, V24
-	WORD $0x6e2fddf6 // fmul V22, V15, V15
-	WORD $0x4e31ce36 // fmla V22, V17, V17
-	WORD $0x4e35ceb6 // fmla V22, V21, V21
-	WORD $0x6e24dec4 // fmul V4, V22, V4
-	WORD $0x4e23cdfa // fmla V26, V15, V3
-	WORD $0x4e23ce25 // fmla V5, V17, V3
-	WORD $0x4e23cea6 // fmla V6, V21, V3
-	WORD $0x6ebee743 // fcmgt V3, V26, V30
-	WORD $0x4e231f43 // and V3, V26, V3
-	WORD $0x6ea3e50f // fcmgt V15, V8, V3
-	WORD $0x6e681c6f // bsl V15, V3, V8
-	WORD $0x4e3fd5e3 // fadd V3, V15, V31
-	WORD $0x4ebfd463 // fsub V3, V3, V31
-	WORD $0x6ebee4af // fcmgt V15, V5, V30
-	WORD $0x4e2f1caf // and V15, V5, V15
-	WORD $0x6eafe511 // fcmgt V17, V8, V15
-	WORD $0x6e681df1 // bsl V17, V15, V8
-	WORD $0x4e3fd62f // fadd V15, V17, V31
-	WORD $0x4ebfd5ef // fsub V15, V15, V31
-	WORD $0x6ebee4d1 // fcmgt V17, V6, V30
-	WORD $0x4e311cd1 // and V17, V6, V17
-	WORD $0x6eb1e515 // fcmgt V21, V8, V17
-	WORD $0x6e681e35 // bsl V21, V17, V8
-	WORD $0x4e3fd6b1 // fadd V17, V21, V31
-	WORD $0x4ebfd631 // fsub V17, V17, V31
-	WORD $0x4ebad475 // fsub V21, V3, V26
-	WORD $0x4ea5d5f6 // fsub V22, V15, V5
-	WORD $0x4ea6d637 // fsub V23, V17, V6
-	WORD $0x6e35deb5 // fmul V21, V21, V21
-	WORD $0x4e36ced5 // fmla V21, V22, V22
-	WORD $0x4e37cef5 // fmla V21, V23, V23
-	VMOV V4.B16, V22.B16
-	WORD $0x4e27ceb6 // fmla V22, V21, V7
-	WORD $0x4eb4d755 // fsub V21, V26, V20
-	WORD $0x6ebee6b7 // fcmgt V23, V21, V30
-	WORD $0x4e371eb5 // and V21, V21, V23
-	WORD $0x6eb5e517 // fcmgt V23, V8, V21
-	WORD $0x6e681eb7 // bsl V23, V21, V8
-	WORD $0x4e3fd6f5 // fadd V21, V23, V31
-	WORD $0x4ebfd6b5 // fsub V21, V21, V31
-	WORD $0x4e34d6b5 // fadd V21, V21, V20
-	WORD $0x4eb4d4b7 // fsub V23, V5, V20
-	WORD $0x6ebee6f8 // fcmgt V24, V23, V30
-	WORD $0x4e381ef7 // and V23, V23, V24
-	WORD $0x6eb7e518 // fcmgt V24, V8, V23
-	WORD $0x6e681ef8 // bsl V24, V23, V8
-	WORD $0x4e3fd717 // fadd V23, V24, V31
-	WORD $0x4ebfd6f7 // fsub V23, V23, V31
-	WORD $0x4e34d6f7 // fadd V23, V23, V20
-	WORD $0x4eb4d4d8 // fsub V24, V6, V20
-	WORD $0x6ebee719 // fcmgt V25, V24, V30
-	WORD $0x4e391f18 // and V24, V24, V25
-	WORD $0x6eb8e519 // fcmgt V25, V8, V24
-	WORD $0x6e681f19 // bsl V25, V24, V8
-	WORD $0x4e3fd738 // fadd V24, V25, V31
-	WORD $0x4ebfd718 // fsub V24, V24, V31
-	WORD $0x4e34d718 // fadd V24, V24, V20
-	WORD $0x4ebad6b9 // fsub V25, V21, V26
-	WORD $0x4ea5d6e5 // fsub V5, V23, V5
-	WORD $0x4ea6d706 // fsub V6, V24, V6
-	WORD $0x6e39df39 // fmul V25, V25, V25
-	WORD $0x4e25ccb9 // fmla V25, V5, V5
-	WORD $0x4e26ccd9 // fmla V25, V6, V6
-	WORD $0x4e27cf24 // fmla V4, V25, V7
-	WORD $0x6ea4e6c5 // fcmgt V5, V22, V4
-	WORD $0x6ea51ea3 // bit V3, V21, V5
-	WORD $0x6ea51eef // bit V15, V23, V5
-	WORD $0x6ea51f11 // bit V17, V24, V5
-	WORD $0x6e761c85 // bsl V5, V4, V22
-	WORD $0x6ea5e564 // fcmgt V4, V11, V5
-	WORD $0x6ea41c0a // bit V10, V0, V4
-	WORD $0x6ea41c33 // bit V19, V1, V4
-	WORD $0x6ea41ddc // bit V28, V14, V4
-	WORD $0x6ea41c6c // bit V12, V3, V4
-	WORD $0x6ea41ded // bit V13, V15, V4
-	WORD $0x6e721e24 // bsl V4, V17, V18
-	WORD $0x6e3bdd40 // fmul V0, V10, V27
+	WORD $0x4e21d94a // scvtf V10, V10
+	FMOVQ 1792(R26), F25
+	WORD $0x6e24df24 // fmul V4, V25, V4
+	WORD $0x6e27df27 // fmul V7, V25, V7
+	WORD $0x6e2adf2a // fmul V10, V25, V10
+	WORD $0x6e20dc1a // fmul V26, V0, V0
+	WORD $0x6e251f5a // eor V26, V26, V5
+	FMOVQ 1600(R25), F27
+	WORD $0x4e22cf7a // fmla V26, V27, V2
+	WORD $0x6e3afd9c // fdiv V28, V12, V26
+	FMOVQ 1888(R26), F29
+	WORD $0x6ebde75a // fcmgt V26, V26, V29
+	WORD $0x4e3a1f9a // and V26, V28, V26
+	FMOVQ 1616(R25), F28
+	WORD $0x6e3cdc1e // fmul V30, V0, V28
+	WORD $0x6e251fde // eor V30, V30, V5
+	WORD $0x4e24cf7e // fmla V30, V27, V4
+	WORD $0x6e3adfc4 // fmul V4, V30, V26
+	FMOVQ 1632(R25), F30
+	WORD $0x6e3edc1f // fmul V31, V0, V30
+	WORD $0x6e251fff // eor V31, V31, V5
+	WORD $0x4e27cf7f // fmla V31, V27, V7
+	WORD $0x6e3adfe7 // fmul V7, V31, V26
+	FMOVQ 1648(R25), F31
+	WORD $0x6e3fdc16 // fmul V22, V0, V31
+	WORD $0x6e251ed6 // eor V22, V22, V5
+	WORD $0x4e2acf76 // fmla V22, V27, V10
+	WORD $0x6e3adeca // fmul V10, V22, V26
+	WORD $0x6e251c16 // eor V22, V0, V5
+	VMOV V28.B16, V26.B16
+	WORD $0x4e36cc9a // fmla V26, V4, V22
+	VMOV V30.B16, V25.B16
+	WORD $0x4e36ccf9 // fmla V25, V7, V22
+	VMOV V31.B16, V29.B16
+	WORD $0x4e36cd5d // fmla V29, V10, V22
+	FMOVQ 1664(R25), F22
+	WORD $0x6e3adeda // fmul V26, V22, V26
+	WORD $0x6e39ded9 // fmul V25, V22, V25
+	WORD $0x6e3ddedd // fmul V29, V22, V29
+	FMOVQ 1744(R26), F8
+	VMOV V26.B16, V9.B16
+	WORD $0x4e28cc89 // fmla V9, V4, V8
+	VMOV V25.B16, V4.B16
+	WORD $0x4e28cce4 // fmla V4, V7, V8
+	VMOV V29.B16, V7.B16
+	WORD $0x4e28cd47 // fmla V7, V10, V8
+	WORD $0x4e28d44a // fadd V10, V2, V8
+	WORD $0x6e251c46 // eor V6, V2, V5
+	WORD $0x4e28cc06 // fmla V6, V0, V8
+	WORD $0x6e2afcc0 // fdiv V0, V6, V10
+	WORD $0x6e251c00 // eor V0, V0, V5
+	FMOVQ 1488(R26), F8
+	WORD $0x4e28ccc2 // fmla V2, V6, V8
+	WORD $0x6e251c42 // eor V2, V2, V5
+	FMOVQ 1904(R26), F8
+	WORD $0x4e28cf62 // fmla V2, V27, V8
+	WORD $0x4e20ccc2 // fmla V2, V6, V0
+	FMOVQ 1920(R26), F6
+	WORD $0x6e26df48 // fmul V8, V26, V6
+	WORD $0x4e219908 // frintm V8, V8
+	WORD $0x4ea8d748 // fsub V8, V26, V8
+	WORD $0x6e26df3a // fmul V26, V25, V6
+	WORD $0x4e219b5a // frintm V26, V26
+	WORD $0x4ebad739 // fsub V25, V25, V26
+	WORD $0x6e26dfba // fmul V26, V29, V6
+	WORD $0x4e219b5a // frintm V26, V26
+	WORD $0x4ebad7ba // fsub V26, V29, V26
+	WORD $0x6e26dd3d // fmul V29, V9, V6
+	WORD $0x4e219bbd // frintm V29, V29
+	WORD $0x4ebdd529 // fsub V9, V9, V29
+	WORD $0x6e26dc9d // fmul V29, V4, V6
+	WORD $0x4e219bbd // frintm V29, V29
+	WORD $0x4ebdd484 // fsub V4, V4, V29
+	WORD $0x6e26dcfd // fmul V29, V7, V6
+	WORD $0x4e219bbd // frintm V29, V29
+	WORD $0x4ebdd4e7 // fsub V7, V7, V29
+	WORD $0x6eabe51d // fcmgt V29, V8, V11
+	WORD $0x4e3d1d1d // and V29, V8, V29
+	FMOVQ 1936(R26), F5
+	WORD $0x6ebde4a1 // fcmgt V1, V5, V29
+	WORD $0x6e651fa1 // bsl V1, V29, V5
+	FMOVQ 1952(R26), F29
+	WORD $0x4e3dd421 // fadd V1, V1, V29
+	WORD $0x4ebdd421 // fsub V1, V1, V29
+	WORD $0x6eabe735 // fcmgt V21, V25, V11
+	WORD $0x4e351f35 // and V21, V25, V21
+	WORD $0x6eb5e4b3 // fcmgt V19, V5, V21
+	WORD $0x6e651eb3 // bsl V19, V21, V5
+	WORD $0x4e3dd673 // fadd V19, V19, V29
+	WORD $0x4ebdd673 // fsub V19, V19, V29
+	WORD $0x6eabe755 // fcmgt V21, V26, V11
+	WORD $0x4e351f55 // and V21, V26, V21
+	WORD $0x6eb5e4b2 // fcmgt V18, V5, V21
+	WORD $0x6e651eb2 // bsl V18, V21, V5
+	WORD $0x4e3dd652 // fadd V18, V18, V29
+	WORD $0x4ebdd652 // fsub V18, V18, V29
+	WORD $0x4ea8d435 // fsub V21, V1, V8
+	WORD $0x4eb9d66c // fsub V12, V19, V25
+	WORD $0x4ebad643 // fsub V3, V18, V26
+	WORD $0x6e35deb6 // fmul V22, V21, V21
+	WORD $0x4e2ccd96 // fmla V22, V12, V12
+	WORD $0x4e23cc76 // fmla V22, V3, V3
+	WORD $0x6e22ded6 // fmul V22, V22, V2
+	VMOV V9.B16, V27.B16
+	WORD $0x4e20cebb // fmla V27, V21, V0
+	VMOV V4.B16, V21.B16
+	WORD $0x4e20cd95 // fmla V21, V12, V0
+	VMOV V7.B16, V12.B16
+	WORD $0x4e20cc6c // fmla V12, V3, V0
+	WORD $0x6eabe763 // fcmgt V3, V27, V11
+	WORD $0x4e231f63 // and V3, V27, V3
+	WORD $0x6ea3e4bc // fcmgt V28, V5, V3
+	WORD $0x6e651c7c // bsl V28, V3, V5
+	WORD $0x4e3dd783 // fadd V3, V28, V29
+	WORD $0x4ebdd463 // fsub V3, V3, V29
+	WORD $0x6eabe6bc // fcmgt V28, V21, V11
+	WORD $0x4e3c1ebc // and V28, V21, V28
+	WORD $0x6ebce4be // fcmgt V30, V5, V28
+	WORD $0x6e651f9e // bsl V30, V28, V5
+	WORD $0x4e3dd7dc // fadd V28, V30, V29
+	WORD $0x4ebdd79c // fsub V28, V28, V29
+	WORD $0x6eabe59e // fcmgt V30, V12, V11
+	WORD $0x4e3e1d9e // and V30, V12, V30
+	WORD $0x6ebee4bf // fcmgt V31, V5, V30
+	WORD $0x6e651fdf // bsl V31, V30, V5
+	WORD $0x4e3dd7fe // fadd V30, V31, V29
+	WORD $0x4ebdd7de // fsub V30, V30, V29
+	WORD $0x4ebbd47f // fsub V31, V3, V27
+	WORD $0x4eb5d78e // fsub V14, V28, V21
+	WORD $0x4eacd7cf // fsub V15, V30, V12
+	WORD $0x6e3fdfff // fmul V31, V31, V31
+	WORD $0x4e2ecddf // fmla V31, V14, V14
+	WORD $0x4e2fcdff // fmla V31, V15, V15
+	VMOV V22.B16, V14.B16
+	WORD $0x4e2acfee // fmla V14, V31, V10
+	FMOVQ 1968(R26), F15
+	WORD $0x4eafd77f // fsub V31, V27, V15
+	WORD $0x6eabe7f0 // fcmgt V16, V31, V11
+	WORD $0x4e301ff0 // and V16, V31, V16
+	WORD $0x6eb0e4bf // fcmgt V31, V5, V16
+	WORD $0x6e651e1f // bsl V31, V16, V5
+	WORD $0x4e3dd7f0 // fadd V16, V31, V29
+	WORD $0x4ebdd610 // fsub V16, V16, V29
+	WORD $0x4e2fd610 // fadd V16, V16, V15
+	WORD $0x4eafd6bf // fsub V31, V21, V15
+	WORD $0x6eabe7f4 // fcmgt V20, V31, V11
+	WORD $0x4e341ff4 // and V20, V31, V20
+	WORD $0x6eb4e4bf // fcmgt V31, V5, V20
+	WORD $0x6e651e9f // bsl V31, V20, V5
+	WORD $0x4e3dd7f4 // fadd V20, V31, V29
+	WORD $0x4ebdd694 // fsub V20, V20, V29
+	WORD $0x4e2fd694 // fadd V20, V20, V15
+	WORD $0x4eafd59f // fsub V31, V12, V15
+	WORD $0x6eabe7f7 // fcmgt V23, V31, V11
+	WORD $0x4e371ff7 // and V23, V31, V23
+	WORD $0x6eb7e4bf // fcmgt V31, V5, V23
+	WORD $0x6e651eff // bsl V31, V23, V5
+	WORD $0x4e3dd7f7 // fadd V23, V31, V29
+	WORD $0x4ebdd6f7 // fsub V23, V23, V29
+	WORD $0x4e2fd6f7 // fadd V23, V23, V15
+	WORD $0x4ebbd61b // fsub V27, V16, V27
+	WORD $0x4eb5d695 // fsub V21, V20, V21
+	WORD $0x4eacd6ec // fsub V12, V23, V12
+	WORD $0x6e3bdf7b // fmul V27, V27, V27
+	WORD $0x4e35cebb // fmla V27, V21, V21
+	WORD $0x4e2ccd9b // fmla V27, V12, V12
+	WORD $0x4e2acf76 // fmla V22, V27, V10
+	WORD $0x6eb6e5cc // fcmgt V12, V14, V22
+	WORD $0x6eac1e03 // bit V3, V16, V12
+	WORD $0x6eac1e9c // bit V28, V20, V12
+	WORD $0x6eac1efe // bit V30, V23, V12
+	WORD $0x6e6e1ecc // bsl V12, V22, V14
+	WORD $0x4eafd50e // fsub V14, V8, V15
+	WORD $0x6eabe5d0 // fcmgt V16, V14, V11
+	WORD $0x4e301dce // and V14, V14, V16
+	WORD $0x6eaee4b0 // fcmgt V16, V5, V14
+	WORD $0x6e651dd0 // bsl V16, V14, V5
+	WORD $0x4e3dd60e // fadd V14, V16, V29
+	WORD $0x4ebdd5ce // fsub V14, V14, V29
+	WORD $0x4e2fd5ce // fadd V14, V14, V15
+	WORD $0x4eafd730 // fsub V16, V25, V15
+	WORD $0x6eabe614 // fcmgt V20, V16, V11
+	WORD $0x4e341e10 // and V16, V16, V20
+	WORD $0x6eb0e4b4 // fcmgt V20, V5, V16
+	WORD $0x6e651e14 // bsl V20, V16, V5
+	WORD $0x4e3dd690 // fadd V16, V20, V29
+	WORD $0x4ebdd610 // fsub V16, V16, V29
+	WORD $0x4e2fd610 // fadd V16, V16, V15
+	WORD $0x4eafd754 // fsub V20, V26, V15
+	WORD $0x6eabe695 // fcmgt V21, V20, V11
+	WORD $0x4e351e94 // and V20, V20, V21
+	WORD $0x6eb4e4b5 // fcmgt V21, V5, V20
+	WORD $0x6e651e95 // bsl V21, V20, V5
+	WORD $0x4e3dd6b4 // fadd V20, V21, V29
+	WORD $0x4ebdd694 // fsub V20, V20, V29
+	WORD $0x4e2fd694 // fadd V20, V20, V15
+	WORD $0x4ea8d5c8 // fsub V8, V14, V8
+	WORD $0x4eb9d615 // fsub V21, V16, V25
+	WORD $0x4ebad696 // fsub V22, V20, V26
+	WORD $0x6e28dd17 // fmul V23, V8, V8
+	WORD $0x4e35ceb7 // fmla V23, V21, V21
+	WORD $0x4e36ced7 // fmla V23, V22, V22
+	WORD $0x6e22dee2 // fmul V2, V23, V2
+	WORD $0x4e20cd09 // fmla V9, V8, V0
+	WORD $0x4e20cea4 // fmla V4, V21, V0
+	WORD $0x4e20cec7 // fmla V7, V22, V0
+	WORD $0x6eabe520 // fcmgt V0, V9, V11
+	WORD $0x4e201d20 // and V0, V9, V0
+	WORD $0x6ea0e4a8 // fcmgt V8, V5, V0
+	WORD $0x6e651c08 // bsl V8, V0, V5
+	WORD $0x4e3dd500 // fadd V0, V8, V29
+	WORD $0x4ebdd400 // fsub V0, V0, V29
+	WORD $0x6eabe488 // fcmgt V8, V4, V11
+	WORD $0x4e281c88 // and V8, V4, V8
+	WORD $0x6ea8e4b5 // fcmgt V21, V5, V8
+	WORD $0x6e651d15 // bsl V21, V8, V5
+	WORD $0x4e3dd6a8 // fadd V8, V21, V29
+	WORD $0x4ebdd508 // fsub V8, V8, V29
+	WORD $0x6eabe4f5 // fcmgt V21, V7, V11
+	WORD $0x4e351cf5 // and V21, V7, V21
+	WORD $0x6eb5e4b6 // fcmgt V22, V5, V21
+	WORD $0x6e651eb6 // bsl V22, V21, V5
+	WORD $0x4e3dd6d5 // fadd V21, V22, V29
+	WORD $0x4ebdd6b5 // fsub V21, V21, V29
+	WORD $0x4ea9d416 // fsub V22, V0, V9
+	WORD $0x4ea4d517 // fsub V23, V8, V4
+	WORD $0x4ea7d6b9 // fsub V25, V21, V7
+	WORD $0x6e36ded6 // fmul V22, V22, V22
+	WORD $0x4e37cef6 // fmla V22, V23, V23
+	WORD $0x4e39cf36 // fmla V22, V25, V25
+	VMOV V2.B16, V23.B16
+	WORD $0x4e2aced7 // fmla V23, V22, V10
+	WORD $0x4eafd536 // fsub V22, V9, V15
+	WORD $0x6eabe6d9 // fcmgt V25, V22, V11
+	WORD $0x4e391ed6 // and V22, V22, V25
+	WORD $0x6eb6e4b9 // fcmgt V25, V5, V22
+	WORD $0x6e651ed9 // bsl V25, V22, V5
+	WORD $0x4e3dd736 // fadd V22, V25, V29
+	WORD $0x4ebdd6d6 // fsub V22, V22, V29
+	WORD $0x4e2fd6d6 // fadd V22, V22, V15
+	WORD $0x4eafd499 // fsub V25, V4, V15
+	WORD $0x6eabe73a // fcmgt V26, V25, V11
+	WORD $0x4e3a1f39 // and V25, V25, V26
+	WORD $0x6eb9e4ba // fcmgt V26, V5, V25
+	WORD $0x6e651f3a // bsl V26, V25, V5
+	WORD $0x4e3dd759 // fadd V25, V26, V29
+	WORD $0x4ebdd739 // fsub V25, V25, V29
+	WORD $0x4e2fd739 // fadd V25, V25, V15
+	WORD $0x4eafd4fa // fsub V26, V7, V15
+	WORD $0x6eabe75b // fcmgt V27, V26, V11
+	WORD $0x4e3b1f5a // and V26, V26, V27
+	WORD $0x6ebae4bb // fcmgt V27, V5, V26
+	WORD $0x6e651f5b // bsl V27, V26, V5
+	WORD $0x4e3dd77a // fadd V26, V27, V29
+	WORD $0x4ebdd75a // fsub V26, V26, V29
+	WORD $0x4e2fd75a // fadd V26, V26, V15
+	WORD $0x4ea9d6c9 // fsub V9, V22, V9
+	WORD $0x4ea4d724 // fsub V4, V25, V4
+	WORD $0x4ea7d747 // fsub V7, V26, V7
+	WORD $0x6e29dd29 // fmul V9, V9, V9
+	WORD $0x4e24cc89 // fmla V9, V4, V4
+	WORD $0x4e27cce9 // fmla V9, V7, V7
+	WORD $0x4e2acd22 // fmla V2, V9, V10
+	WORD $0x6ea2e6e4 // fcmgt V4, V23, V2
+	WORD $0x6ea41ec0 // bit V0, V22, V4
+	WORD $0x6ea41f28 // bit V8, V25, V4
+	WORD $0x6ea41f55 // bit V21, V26, V4
+	WORD $0x6e771c44 // bsl V4, V2, V23
+	WORD $0x6ea4e582 // fcmgt V2, V12, V4
+	WORD $0x6ea21dc1 // bit V1, V14, V2
+	WORD $0x6ea21e13 // bit V19, V16, V2
+	WORD $0x6ea21e92 // bit V18, V20, V2
+	WORD $0x6ea21c03 // bit V3, V0, V2
+	WORD $0x6ea21d1c // bit V28, V8, V2
+	WORD $0x6e7e1ea2 // bsl V2, V21, V30
+	WORD $0x6e26dc20 // fmul V0, V1, V6
 	WORD $0x4e219800 // frintm V0, V0
-	WORD $0x4e20d540 // fadd V0, V10, V0
-	WORD $0x6e3bde61 // fmul V1, V19, V27
+	WORD $0x4e20d420 // fadd V0, V1, V0
+	WORD $0x6e26de61 // fmul V1, V19, V6
 	WORD $0x4e219821 // frintm V1, V1
 	WORD $0x4e21d661 // fadd V1, V19, V1
-	WORD $0x6e3bdf83 // fmul V3, V28, V27
-	WORD $0x4e219863 // frintm V3, V3
-	WORD $0x4e23d783 // fadd V3, V28, V3
-	WORD $0x6e3bdd85 // fmul V5, V12, V27
-	WORD $0x4e2198a5 // frintm V5, V5
-	WORD $0x4e25d585 // fadd V5, V12, V5
-	WORD $0x6e3bdda6 // fmul V6, V13, V27
-	WORD $0x4e2198c6 // frintm V6, V6
-	WORD $0x4e26d5a6 // fadd V6, V13, V6
-	WORD $0x6e3bdc87 // fmul V7, V4, V27
+	WORD $0x6e26de44 // fmul V4, V18, V6
+	WORD $0x4e219884 // frintm V4, V4
+	WORD $0x4e24d644 // fadd V4, V18, V4
+	WORD $0x6e26dc67 // fmul V7, V3, V6
 	WORD $0x4e2198e7 // frintm V7, V7
-	WORD $0x4e27d484 // fadd V4, V4, V7
-	WORD $0x4ea0d4a7 // fsub V7, V5, V0
-	WORD $0x4ea1d4ca // fsub V10, V6, V1
-	WORD $0x4ea3d48b // fsub V11, V4, V3
-	WORD $0x6e27dcec // fmul V12, V7, V7
+	WORD $0x4e27d463 // fadd V3, V3, V7
+	WORD $0x6e26df87 // fmul V7, V28, V6
+	WORD $0x4e2198e7 // frintm V7, V7
+	WORD $0x4e27d787 // fadd V7, V28, V7
+	WORD $0x6e26dc48 // fmul V8, V2, V6
+	WORD $0x4e219908 // frintm V8, V8
+	WORD $0x4e28d442 // fadd V2, V2, V8
+	WORD $0x4ea0d468 // fsub V8, V3, V0
+	WORD $0x4ea1d4e9 // fsub V9, V7, V1
+	WORD $0x4ea4d44a // fsub V10, V2, V4
+	WORD $0x6e28dd0c // fmul V12, V8, V8
+	WORD $0x4e29cd2c // fmla V12, V9, V9
 	WORD $0x4e2acd4c // fmla V12, V10, V10
-	WORD $0x4e2bcd6c // fmla V12, V11, V11
-	FMOVQ 1456(R26), F13
-	WORD $0x6eade58e // fcmgt V14, V12, V13
-	WORD $0x6e6d1d8e // bsl V14, V12, V13
-	WORD $0x6e2efdac // fdiv V12, V13, V14
-	FMOVQ 1296(R25), F14
-	WORD $0x6e2cddcf // fmul V15, V14, V12
-	WORD $0x4f3f05ef // sshr.4s V15, V15, #1
-	FMOVQ 1824(R26), F17
-	WORD $0x4eb185ef // add.4s V15, V15, V17
-	FMOVQ 1840(R26), F18
-	WORD $0x4e721def // bic V15, V15, V18
-	FMOVQ 1856(R26), F19
-	WORD $0x6eaf8675 // sub.4s V21, V19, V15
-	FMOVQ 1280(R25), F22
+	FMOVQ 1456(R26), F14
+	WORD $0x6eaee590 // fcmgt V16, V12, V14
+	WORD $0x6e6e1d90 // bsl V16, V12, V14
+	WORD $0x6e30fdcc // fdiv V12, V14, V16
+	WORD $0x6e2cddb0 // fmul V16, V13, V12
+	WORD $0x4f3f0610 // sshr.4s V16, V16, #1
+	FMOVQ 1824(R26), F18
+	WORD $0x4eb28610 // add.4s V16, V16, V18
+	FMOVQ 1840(R26), F19
+	WORD $0x4e731e10 // bic V16, V16, V19
+	FMOVQ 1856(R26), F20
+	WORD $0x6eb08695 // sub.4s V21, V20, V16
+	FMOVQ 1264(R25), F22
 	WORD $0x6e35ded5 // fmul V21, V22, V21
 	WORD $0x6e2cdeac // fmul V12, V21, V12
-	WORD $0x6e27dd97 // fmul V23, V12, V7
-	WORD $0x6e2add98 // fmul V24, V12, V10
-	WORD $0x6e2bdd8c // fmul V12, V12, V11
-	WORD $0x4e25d419 // fadd V25, V0, V5
-	WORD $0x4e26d43a // fadd V26, V1, V6
-	WORD $0x4e24d47c // fadd V28, V3, V4
-	WORD $0x6e37df39 // fmul V25, V25, V23
-	WORD $0x4e38cf59 // fmla V25, V26, V24
-	WORD $0x4e2ccf99 // fmla V25, V28, V12
-	WORD $0x4eb5d735 // fsub V21, V25, V21
-	FMOVQ 1872(R26), F25
-	WORD $0x6e39deb5 // fmul V21, V21, V25
-	FMOVQ 1760(R26), F26
-	WORD $0x6e37df57 // fmul V23, V26, V23
-	WORD $0x6e38df58 // fmul V24, V26, V24
-	WORD $0x6e2cdf4c // fmul V12, V26, V12
+	WORD $0x6e28dd97 // fmul V23, V12, V8
+	WORD $0x6e29dd99 // fmul V25, V12, V9
+	WORD $0x6e2add8c // fmul V12, V12, V10
+	WORD $0x4e23d41a // fadd V26, V0, V3
+	WORD $0x4e27d43b // fadd V27, V1, V7
+	WORD $0x4e22d49c // fadd V28, V4, V2
+	WORD $0x6e37df5a // fmul V26, V26, V23
+	WORD $0x4e39cf7a // fmla V26, V27, V25
+	WORD $0x4e2ccf9a // fmla V26, V28, V12
+	WORD $0x4eb5d755 // fsub V21, V26, V21
+	FMOVQ 1872(R26), F26
+	WORD $0x6e3adeb5 // fmul V21, V21, V26
+	FMOVQ 1760(R26), F27
+	WORD $0x6e37df77 // fmul V23, V27, V23
+	WORD $0x6e39df79 // fmul V25, V27, V25
+	WORD $0x6e2cdf6c // fmul V12, V27, V12
 	WORD $0x4e21aafc // fcvtns V28, V23
-	FMOVQ 1696(R26), F29
-	WORD $0x6eb7e7b7 // fcmgt V23, V29, V23
-	FMOVQ 1504(R26), F8
-	WORD $0x6eb71f88 // bit V8, V28, V23
+	FMOVQ 1696(R26), F30
+	WORD $0x6eb7e7d7 // fcmgt V23, V30, V23
+	FMOVQ 1504(R26), F31
+	WORD $0x6eb71f9f // bit V31, V28, V23
 	FMOVQ 1344(R26), F23
-	WORD $0x4e170108 // tbl V8, V8, V23
-	WORD $0x4e21ab1c // fcvtns V28, V24
-	WORD $0x6eb8e7b8 // fcmgt V24, V29, V24
-	FMOVQ 1504(R26), F13
-	WORD $0x6eb81f8d // bit V13, V28, V24
-	WORD $0x4e1701ad // tbl V13, V13, V23
-	WORD $0x4e21a998 // fcvtns V24, V12
-	WORD $0x6eace7ac // fcmgt V12, V29, V12
-	FMOVQ 1504(R26), F28
-	WORD $0x6eac1f1c // bit V28, V24, V12
-	WORD $0x4e17038c // tbl V12, V28, V23
-	WORD $0x4e21aab8 // fcvtns V24, V21
-	WORD $0x6eb5e7b5 // fcmgt V21, V29, V21
-	FMOVQ 1504(R26), F28
-	WORD $0x6eb51f1c // bit V28, V24, V21
-	WORD $0x4e170395 // tbl V21, V28, V23
-	WORD $0x4e21a9f8 // fcvtns V24, V15
-	WORD $0x6eafe7af // fcmgt V15, V29, V15
-	FMOVQ 1504(R26), F28
-	WORD $0x6eaf1f1c // bit V28, V24, V15
-	WORD $0x4e17038f // tbl V15, V28, V23
-	FMOVQ 1744(R26), F24
-	WORD $0x6e20df1c // fmul V28, V24, V0
-	WORD $0x6e21df11 // fmul V17, V24, V1
-	WORD $0x6e23df12 // fmul V18, V24, V3
-	WORD $0x4e21ab93 // fcvtns V19, V28
-	WORD $0x6ebce7bc // fcmgt V28, V29, V28
-	FMOVQ 1504(R26), F20
-	WORD $0x6ebc1e74 // bit V20, V19, V28
-	WORD $0x4e170293 // tbl V19, V20, V23
-	WORD $0x4e21aa34 // fcvtns V20, V17
-	WORD $0x6eb1e7b1 // fcmgt V17, V29, V17
-	FMOVQ 1504(R26), F28
-	WORD $0x6eb11e9c // bit V28, V20, V17
-	WORD $0x4e170391 // tbl V17, V28, V23
-	WORD $0x4e21aa54 // fcvtns V20, V18
-	WORD $0x6eb2e7b2 // fcmgt V18, V29, V18
-	FMOVQ 1504(R26), F28
-	WORD $0x6eb21e9c // bit V28, V20, V18
-	WORD $0x4e170392 // tbl V18, V28, V23
-	WORD $0x4e21a8f4 // fcvtns V20, V7
-	WORD $0x6ea7e7a7 // fcmgt V7, V29, V7
-	FMOVQ 1504(R26), F28
-	WORD $0x6ea71e9c // bit V28, V20, V7
-	WORD $0x4e170387 // tbl V7, V28, V23
-	WORD $0x4e21a954 // fcvtns V20, V10
-	WORD $0x6eaae7aa // fcmgt V10, V29, V10
-	FMOVQ 1504(R26), F28
-	WORD $0x6eaa1e9c // bit V28, V20, V10
-	WORD $0x4e17038a // tbl V10, V28, V23
-	WORD $0x4e21a974 // fcvtns V20, V11
-	WORD $0x6eabe7ab // fcmgt V11, V29, V11
-	FMOVQ 1504(R26), F28
-	WORD $0x6eab1e9c // bit V28, V20, V11
-	WORD $0x4e17038b // tbl V11, V28, V23
-	VMOVI $0, V16.B16
+	WORD $0x4e1703fc // tbl V28, V31, V23
+	WORD $0x4e21ab3f // fcvtns V31, V25
+	WORD $0x6eb9e7d9 // fcmgt V25, V30, V25
+	FMOVQ 1504(R26), F5
+	WORD $0x6eb91fe5 // bit V5, V31, V25
+	WORD $0x4e1700a5 // tbl V5, V5, V23
+	WORD $0x4e21a999 // fcvtns V25, V12
+	WORD $0x6eace7cc // fcmgt V12, V30, V12
+	FMOVQ 1504(R26), F31
+	WORD $0x6eac1f3f // bit V31, V25, V12
+	WORD $0x4e1703ec // tbl V12, V31, V23
+	WORD $0x4e21aab9 // fcvtns V25, V21
+	WORD $0x6eb5e7d5 // fcmgt V21, V30, V21
+	FMOVQ 1504(R26), F31
+	WORD $0x6eb51f3f // bit V31, V25, V21
+	WORD $0x4e1703f5 // tbl V21, V31, V23
+	WORD $0x4e21aa19 // fcvtns V25, V16
+	WORD $0x6eb0e7d0 // fcmgt V16, V30, V16
+	FMOVQ 1504(R26), F31
+	WORD $0x6eb01f3f // bit V31, V25, V16
+	WORD $0x4e1703f0 // tbl V16, V31, V23
+	FMOVQ 1744(R26), F25
+	WORD $0x6e20df3f // fmul V31, V25, V0
+	WORD $0x6e21df26 // fmul V6, V25, V1
+	WORD $0x6e24df2e // fmul V14, V25, V4
+	WORD $0x4e21abef // fcvtns V15, V31
+	WORD $0x6ebfe7df // fcmgt V31, V30, V31
+	FMOVQ 1504(R26), F18
+	WORD $0x6ebf1df2 // bit V18, V15, V31
+	WORD $0x4e17024f // tbl V15, V18, V23
+	WORD $0x4e21a8d2 // fcvtns V18, V6
+	WORD $0x6ea6e7c6 // fcmgt V6, V30, V6
+	FMOVQ 1504(R26), F31
+	WORD $0x6ea61e5f // bit V31, V18, V6
+	WORD $0x4e1703e6 // tbl V6, V31, V23
+	WORD $0x4e21a9d2 // fcvtns V18, V14
+	WORD $0x6eaee7ce // fcmgt V14, V30, V14
+	FMOVQ 1504(R26), F31
+	WORD $0x6eae1e5f // bit V31, V18, V14
+	WORD $0x4e1703ee // tbl V14, V31, V23
+	WORD $0x4e21a912 // fcvtns V18, V8
+	WORD $0x6ea8e7c8 // fcmgt V8, V30, V8
+	FMOVQ 1504(R26), F31
+	WORD $0x6ea81e5f // bit V31, V18, V8
+	WORD $0x4e1703e8 // tbl V8, V31, V23
+	WORD $0x4e21a932 // fcvtns V18, V9
+	WORD $0x6ea9e7c9 // fcmgt V9, V30, V9
+	FMOVQ 1504(R26), F31
+	WORD $0x6ea91e5f // bit V31, V18, V9
+	WORD $0x4e1703e9 // tbl V9, V31, V23
+	WORD $0x4e21a952 // fcvtns V18, V10
+	WORD $0x6eaae7ca // fcmgt V10, V30, V10
+	FMOVQ 1504(R26), F31
+	WORD $0x6eaa1e5f // bit V31, V18, V10
+	WORD $0x4e1703ea // tbl V10, V31, V23
+	VMOVI $0, V18.B16
 	VMOVI $0, V20.B16
 	VMOVI $0, V22.B16
-	MOVD R1, R19
+	MOVD R1, R17
 	FMOVQ 1104(R26), F23
-	FMOVQ 1312(R25), F24
-l755:
-	MOVD $16, R20
-	MUL R19, R20
-	ADD R20, R25, R20
-	FMOVQ 480(R20), F25
-	FMOVQ 608(R20), F26
-	FMOVQ 736(R20), F27
-	WORD $0x0e68c33c // smull.8h V28, V25, V8
-	WORD $0x4e68c33d // smull2.8h V29, V25, V8
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
+l753:
+	MOVD $16, R19
+	MUL R17, R19
+	ADD R19, R25, R19
+	FMOVQ 480(R19), F25
+	FMOVQ 608(R19), F26
+	FMOVQ 736(R19), F27
+	WORD $0x0e7cc33d // smull.8h V29, V25, V28
+	WORD $0x4e7cc33e // smull2.8h V30, V25, V28
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
-	WORD $0x0e6dc359 // smull.8h V25, V26, V13
-	WORD $0x4e6dc35c // smull2.8h V28, V26, V13
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	WORD $0x0e65c359 // smull.8h V25, V26, V5
+	WORD $0x4e65c35d // smull2.8h V29, V26, V5
 	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1b3c // uzp1.8h V28, V25, V28
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b3d // uzp1.8h V29, V25, V29
 	WORD $0x0e6cc379 // smull.8h V25, V27, V12
 	WORD $0x4e6cc37a // smull2.8h V26, V27, V12
 	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4e5a1b3a // uzp1.8h V26, V25, V26
-	WORD $0x4e7a8799 // add.8h V25, V28, V26
-	WORD $0x4e7987b9 // add.8h V25, V29, V25
+	WORD $0x4e7a87b9 // add.8h V25, V29, V26
+	WORD $0x4e7987d9 // add.8h V25, V30, V25
 	WORD $0x6e758739 // sub.8h V25, V25, V21
-	WORD $0x0e6fc33a // smull.8h V26, V25, V15
-	WORD $0x4e6fc33b // smull2.8h V27, V25, V15
+	WORD $0x0e70c33a // smull.8h V26, V25, V16
+	WORD $0x4e70c33b // smull2.8h V27, V25, V16
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
-	WORD $0x4e7e6779 // smax.8h V25, V27, V30
-	WORD $0x4e786f39 // smin.8h V25, V25, V24
-	FMOVQ 992(R20), F26
+	WORD $0x4e6b6779 // smax.8h V25, V27, V11
+	WORD $0x4e716f39 // smin.8h V25, V25, V17
+	FMOVQ 992(R19), F26
 	WORD $0x4e3a1f39 // and V25, V25, V26
-	FMOVQ F25, 864(R20)
-	FMOVQ 480(R20), F26
-	FMOVQ 608(R20), F27
-	FMOVQ 736(R20), F28
+	FMOVQ F25, 864(R19)
+	FMOVQ 480(R19), F26
+	FMOVQ 608(R19), F27
+	FMOVQ 736(R19), F29
 	WORD $0x4f155739 // shl.8h V25, V25, #5
-	WORD $0x0e69c33d // smull.8h V29, V25, V9
-	WORD $0x4e69c33f // smull2.8h V31, V25, V9
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x0e78c33e // smull.8h V30, V25, V24
+	WORD $0x4e78c33f // smull2.8h V31, V25, V24
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1bbf // uzp1.8h V31, V29, V31
-	WORD $0x4e7f9cf9 // mul.8h V25, V7, V31
-	WORD $0x6e7a867a // sub.8h V26, V19, V26
+	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
+	WORD $0x4e7f9d19 // mul.8h V25, V8, V31
+	WORD $0x6e7a85fa // sub.8h V26, V15, V26
 	WORD $0x4e7a8739 // add.8h V25, V25, V26
 	WORD $0x0e77c33a // smull.8h V26, V25, V23
-	WORD $0x4e77c33d // smull2.8h V29, V25, V23
+	WORD $0x4e77c33e // smull2.8h V30, V25, V23
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b5d // uzp1.8h V29, V26, V29
-	WORD $0x4e7f9d59 // mul.8h V25, V10, V31
-	WORD $0x6e7b863a // sub.8h V26, V17, V27
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b5e // uzp1.8h V30, V26, V30
+	WORD $0x4e7f9d39 // mul.8h V25, V9, V31
+	WORD $0x6e7b84da // sub.8h V26, V6, V27
 	WORD $0x4e7a8739 // add.8h V25, V25, V26
 	WORD $0x0e77c33a // smull.8h V26, V25, V23
 	WORD $0x4e77c33b // smull2.8h V27, V25, V23
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
-	WORD $0x4e7f9d79 // mul.8h V25, V11, V31
-	WORD $0x6e7c865a // sub.8h V26, V18, V28
+	WORD $0x4e7f9d59 // mul.8h V25, V10, V31
+	WORD $0x6e7d85da // sub.8h V26, V14, V29
 	WORD $0x4e7a8739 // add.8h V25, V25, V26
 	WORD $0x0e77c33a // smull.8h V26, V25, V23
-	WORD $0x4e77c33c // smull2.8h V28, V25, V23
+	WORD $0x4e77c33d // smull2.8h V29, V25, V23
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1b5c // uzp1.8h V28, V26, V28
-	WORD $0x0e7dc3b9 // smull.8h V25, V29, V29
-	WORD $0x4e7dc3ba // smull2.8h V26, V29, V29
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b5d // uzp1.8h V29, V26, V29
+	WORD $0x0e7ec3d9 // smull.8h V25, V30, V30
+	WORD $0x4e7ec3da // smull2.8h V26, V30, V30
 	WORD $0x4ebabf3a // addp.4s V26, V25, V26
 	WORD $0x0e7bc379 // smull.8h V25, V27, V27
-	WORD $0x4e7bc37d // smull2.8h V29, V27, V27
-	WORD $0x4ebdbf3d // addp.4s V29, V25, V29
-	WORD $0x0e7cc399 // smull.8h V25, V28, V28
-	WORD $0x4e7cc39b // smull2.8h V27, V28, V28
+	WORD $0x4e7bc37e // smull2.8h V30, V27, V27
+	WORD $0x4ebebf3e // addp.4s V30, V25, V30
+	WORD $0x0e7dc3b9 // smull.8h V25, V29, V29
+	WORD $0x4e7dc3bb // smull2.8h V27, V29, V29
 	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
-	WORD $0x4eba8610 // add.4s V16, V16, V26
-	WORD $0x4ebd8694 // add.4s V20, V20, V29
+	WORD $0x4eba8652 // add.4s V18, V18, V26
+	WORD $0x4ebe8694 // add.4s V20, V20, V30
 	WORD $0x4ebb86d6 // add.4s V22, V22, V27
-	ADD $1, R19, R19
-	CMP $8, R19
-	BLT l755
-	WORD $0x4e21da07 // scvtf V7, V16
-	WORD $0x4e21da88 // scvtf V8, V20
-	WORD $0x4e21daca // scvtf V10, V22
-	WORD $0x6e20dc0b // fmul V11, V0, V0
-	WORD $0x6e21dc2c // fmul V12, V1, V1
-	WORD $0x6e23dc6d // fmul V13, V3, V3
-	FMOVQ 1712(R25), F15
-	WORD $0x4e2fcd67 // fmla V7, V11, V15
-	WORD $0x4e2fcd88 // fmla V8, V12, V15
-	WORD $0x4e2fcdaa // fmla V10, V13, V15
-	WORD $0x4e2ad508 // fadd V8, V8, V10
-	WORD $0x4e28d4e7 // fadd V7, V7, V8
-	WORD $0x6ea7e448 // fcmgt V8, V2, V7
-	WORD $0x6ea8a50a // umaxp.4s V10, V8, V8
-	VMOV V10.D[0], R27
+	ADD $1, R17, R17
+	CMP $8, R17
+	BLT l753
+	WORD $0x4e21da45 // scvtf V5, V18
+	WORD $0x4e21da86 // scvtf V6, V20
+	WORD $0x4e21dac8 // scvtf V8, V22
+	WORD $0x6e20dc09 // fmul V9, V0, V0
+	WORD $0x6e21dc2a // fmul V10, V1, V1
+	WORD $0x6e24dc8c // fmul V12, V4, V4
+	FMOVQ 1680(R25), F14
+	WORD $0x4e2ecd25 // fmla V5, V9, V14
+	WORD $0x4e2ecd46 // fmla V6, V10, V14
+	WORD $0x4e2ecd88 // fmla V8, V12, V14
+	WORD $0x4e28d4c6 // fadd V6, V6, V8
+	WORD $0x4e26d4a5 // fadd V5, V5, V6
+	FMOVQ 1824(R25), F6
+	WORD $0x6ea5e4c8 // fcmgt V8, V6, V5
+	WORD $0x6ea8a509 // umaxp.4s V9, V8, V8
+	VMOV V9.D[0], R27
 	TST R27, R27
-	FMOVQ 1776(R25), F10
-	FMOVQ 1792(R25), F11
-	FMOVQ 1808(R25), F12
-	FMOVQ 1824(R25), F13
-	FMOVQ 1840(R25), F16
-	FMOVQ 1856(R25), F17
-	FMOVQ 1872(R25), F18
-	FMOVQ 1888(R25), F19
-	BEQ l851
-	FMOVQ 864(R25), F20
-	FMOVQ 880(R25), F21
-	FMOVQ 896(R25), F22
-	FMOVQ 912(R25), F25
-	FMOVQ 928(R25), F26
-	FMOVQ 944(R25), F27
-	FMOVQ 960(R25), F28
-	FMOVQ 976(R25), F29
-	WORD $0x4f2356b5 // shl.4s V21, V21, #3
-	WORD $0x4eb51e94 // orr V20, V20, V21
-	WORD $0x4f235735 // shl.4s V21, V25, #3
-	WORD $0x4eb51ed5 // orr V21, V22, V21
-	WORD $0x4f235776 // shl.4s V22, V27, #3
-	WORD $0x4eb61f56 // orr V22, V26, V22
-	WORD $0x4f2357b9 // shl.4s V25, V29, #3
-	WORD $0x4eb91f99 // orr V25, V28, V25
-	WORD $0x4f2656b5 // shl.4s V21, V21, #6
-	WORD $0x4eb51e94 // orr V20, V20, V21
-	WORD $0x4f265735 // shl.4s V21, V25, #6
-	WORD $0x4eb51ed5 // orr V21, V22, V21
-	WORD $0x6f300696 // ushr.4s V22, V20, #16
-	WORD $0x6f3006b9 // ushr.4s V25, V21, #16
+	FMOVQ 1696(R25), F9
+	FMOVQ 1712(R25), F10
+	FMOVQ 1728(R25), F12
+	FMOVQ 1744(R25), F15
+	FMOVQ 1760(R25), F16
+	FMOVQ 1776(R25), F18
+	FMOVQ 1792(R25), F20
+	FMOVQ 1808(R25), F21
+	BEQ l849
+	FMOVQ 864(R25), F22
+	FMOVQ 880(R25), F25
+	FMOVQ 896(R25), F26
+	FMOVQ 912(R25), F27
+	FMOVQ 928(R25), F28
+	FMOVQ 944(R25), F29
+	FMOVQ 960(R25), F30
+	FMOVQ 976(R25), F31
+	WORD $0x4f235739 // shl.4s V25, V25, #3
+	WORD $0x4eb91ed6 // orr V22, V22, V25
+	WORD $0x4f235779 // shl.4s V25, V27, #3
+	WORD $0x4eb91f59 // orr V25, V26, V25
+	WORD $0x4f2357ba // shl.4s V26, V29, #3
+	WORD $0x4eba1f9a // orr V26, V28, V26
+	WORD $0x4f2357fb // shl.4s V27, V31, #3
+	WORD $0x4ebb1fdb // orr V27, V30, V27
+	WORD $0x4f265739 // shl.4s V25, V25, #6
+	WORD $0x4eb91ed6 // orr V22, V22, V25
+	WORD $0x4f265779 // shl.4s V25, V27, #6
+	WORD $0x4eb91f59 // orr V25, V26, V25
+	WORD $0x6f3006da // ushr.4s V26, V22, #16
+	WORD $0x6f30073b // ushr.4s V27, V25, #16
+	WORD $0x4f2c577b // shl.4s V27, V27, #12
+	WORD $0x4ebb1f5a // orr V26, V26, V27
+	WORD $0x4f38575b // shl.4s V27, V26, #24
+	WORD $0x6f38075a // ushr.4s V26, V26, #8
+	FMOVQ 464(R26), F28
+	WORD $0x4e3c1ed6 // and V22, V22, V28
+	WORD $0x4e3c1f39 // and V25, V25, V28
 	WORD $0x4f2c5739 // shl.4s V25, V25, #12
 	WORD $0x4eb91ed6 // orr V22, V22, V25
-	WORD $0x4f3856d9 // shl.4s V25, V22, #24
-	WORD $0x6f3806d6 // ushr.4s V22, V22, #8
-	FMOVQ 464(R26), F26
-	WORD $0x4e3a1e94 // and V20, V20, V26
-	WORD $0x4e3a1eb5 // and V21, V21, V26
-	WORD $0x4f2c56b5 // shl.4s V21, V21, #12
-	WORD $0x4eb51e94 // orr V20, V20, V21
-	WORD $0x4eb91e94 // orr V20, V20, V25
-	WORD $0x6ea81c0a // bit V10, V0, V8
-	WORD $0x6ea81c2b // bit V11, V1, V8
-	WORD $0x6ea81c6c // bit V12, V3, V8
-	WORD $0x6ea81cad // bit V13, V5, V8
-	WORD $0x6ea81cd0 // bit V16, V6, V8
-	WORD $0x6ea81c91 // bit V17, V4, V8
-	WORD $0x6ea81e92 // bit V18, V20, V8
-	WORD $0x6ea81ed3 // bit V19, V22, V8
-	WORD $0x6ea81ce2 // bit V2, V7, V8
-l851:
+	WORD $0x4ebb1ed6 // orr V22, V22, V27
+	WORD $0x6ea81c09 // bit V9, V0, V8
+	WORD $0x6ea81c2a // bit V10, V1, V8
+	WORD $0x6ea81c8c // bit V12, V4, V8
+	WORD $0x6ea81c6f // bit V15, V3, V8
+	WORD $0x6ea81cf0 // bit V16, V7, V8
+	WORD $0x6ea81c52 // bit V18, V2, V8
+	WORD $0x6ea81ed4 // bit V20, V22, V8
+	WORD $0x6ea81f55 // bit V21, V26, V8
+	WORD $0x6ea81ca6 // bit V6, V5, V8
+l849:
 	ADD $1, R16, R16
-	FMOVQ F10, 1776(R25)
-	FMOVQ F11, 1792(R25)
-	FMOVQ F12, 1808(R25)
-	CMP R9, R16
+	FMOVQ F20, 1792(R25)
+	FMOVQ F21, 1808(R25)
+	FMOVQ F6, 1824(R25)
+	CMP R8, R16
+	VMOV V12.B16, V25.B16
+	VMOV V10.B16, V23.B16
+	VMOV V9.B16, V20.B16
+	VMOV V15.B16, V14.B16
 	VMOV V16.B16, V15.B16
-	VMOV V17.B16, V16.B16
-	VMOV V13.B16, V14.B16
-	VMOV V19.B16, V1.B16
-	VMOV V18.B16, V0.B16
-	BLT l384
-l853:
-	ADD $1, R15, R15
-	FMOVQ F0, 1728(R25)
-	FMOVQ F1, 1744(R25)
-	FMOVQ F2, 1760(R25)
-	CMP R8, R15
-	FMOVQ 1776(R25), F20
-	FMOVQ 1792(R25), F23
-	FMOVQ 1808(R25), F25
-	BLT l296
-l855:
-	FMOVQ F20, 1632(R25)
-	FMOVQ F23, 1648(R25)
-	FMOVQ F25, 1664(R25)
-	FMOVQ F14, 1680(R25)
-	FMOVQ F15, 1696(R25)
-	FMOVQ F16, 1776(R25)
-	FMOVQ 1728(R25), F0
-	FMOVQ F0, 1792(R25)
-	FMOVQ 1744(R25), F1
-	FMOVQ F1, 1808(R25)
-	FMOVQ 1760(R25), F2
-	FMOVQ F2, 1824(R25)
-	FMOVQ F20, 1840(R25)
-	FMOVQ F23, 1856(R25)
-	FMOVQ F25, 1872(R25)
-	FMOVQ F14, 1888(R25)
-	FMOVQ F15, 1904(R25)
-	FMOVQ F16, 1920(R25)
-	CMP $0, R10
-	MOVD R1, R15
-	BLE l1258
-l856:
-	FMOVQ 1920(R25), F0
-	FMOVQ F0, 1968(R25)
-	FMOVQ 1904(R25), F1
-	FMOVQ F1, 1952(R25)
-	FMOVQ 1888(R25), F2
-	FMOVQ F2, 1936(R25)
-	FMOVQ 1872(R25), F3
-	FMOVQ F3, 1760(R25)
-	FMOVQ 1856(R25), F4
-	FMOVQ F4, 1744(R25)
-	FMOVQ 1840(R25), F5
-	FMOVQ F5, 1728(R25)
-	CMP R15, R1
-	BGE l1030
-	FMOVQ 1728(R25), F0
+	VMOV V18.B16, V16.B16
+	BLT l295
+l851:
+	FMOVQ F20, 1600(R25)
+	FMOVQ F23, 1616(R25)
+	FMOVQ F25, 1632(R25)
+	FMOVQ F14, 1648(R25)
+	FMOVQ F15, 1664(R25)
+	FMOVQ F16, 1696(R25)
+	FMOVQ 1792(R25), F0
+	FMOVQ F0, 1712(R25)
+	FMOVQ 1808(R25), F1
+	FMOVQ F1, 1728(R25)
+	FMOVQ 1824(R25), F2
+	FMOVQ F2, 1744(R25)
+	FMOVQ F20, 1760(R25)
+	FMOVQ F23, 1776(R25)
+	FMOVQ F25, 1840(R25)
+	FMOVQ F14, 1856(R25)
+	FMOVQ F15, 1872(R25)
+	FMOVQ F16, 1888(R25)
+	CMP $0, R9
+	MOVD R1, R16
+	BLE l1254
+l852:
+	FMOVQ 1888(R25), F0
+	FMOVQ F0, 1936(R25)
+	FMOVQ 1872(R25), F1
+	FMOVQ F1, 1920(R25)
+	FMOVQ 1856(R25), F2
+	FMOVQ F2, 1904(R25)
+	FMOVQ 1840(R25), F3
+	FMOVQ F3, 1824(R25)
+	FMOVQ 1776(R25), F4
+	FMOVQ F4, 1808(R25)
+	FMOVQ 1760(R25), F5
+	FMOVQ F5, 1792(R25)
+	CMP R16, R1
+	BGE l1026
+	FMOVQ 1792(R25), F0
 	FMOVQ 1920(R26), F1
 	WORD $0x6e21dc02 // fmul V2, V0, V1
 	WORD $0x4e219842 // frintm V2, V2
 	WORD $0x4ea2d402 // fsub V2, V0, V2
-	FMOVQ F2, 1984(R25)
-	FMOVQ 1744(R25), F3
+	FMOVQ F2, 1952(R25)
+	FMOVQ 1808(R25), F3
 	WORD $0x6e21dc64 // fmul V4, V3, V1
 	WORD $0x4e219884 // frintm V4, V4
 	WORD $0x4ea4d464 // fsub V4, V3, V4
-	FMOVQ F4, 2000(R25)
-	FMOVQ 1760(R25), F5
+	FMOVQ F4, 1968(R25)
+	FMOVQ 1824(R25), F5
 	WORD $0x6e21dca6 // fmul V6, V5, V1
 	WORD $0x4e2198c6 // frintm V6, V6
 	WORD $0x4ea6d4a6 // fsub V6, V5, V6
-	FMOVQ F6, 2016(R25)
-	FMOVQ 1936(R25), F7
+	FMOVQ F6, 1984(R25)
+	FMOVQ 1904(R25), F7
 	WORD $0x6e21dce8 // fmul V8, V7, V1
 	WORD $0x4e219908 // frintm V8, V8
 	WORD $0x4ea8d4e8 // fsub V8, V7, V8
-	FMOVQ F8, 2032(R25)
-	FMOVQ 1952(R25), F9
+	FMOVQ F8, 2000(R25)
+	FMOVQ 1920(R25), F9
 	WORD $0x6e21dd2a // fmul V10, V9, V1
 	WORD $0x4e21994a // frintm V10, V10
 	WORD $0x4eaad52a // fsub V10, V9, V10
-	FMOVQ F10, 2048(R25)
-	FMOVQ 1968(R25), F11
+	FMOVQ F10, 2016(R25)
+	FMOVQ 1936(R25), F11
 	WORD $0x6e21dd6c // fmul V12, V11, V1
 	WORD $0x4e21998c // frintm V12, V12
 	WORD $0x4eacd56c // fsub V12, V11, V12
-	FMOVQ F12, 2064(R25)
-	FMOVQ F0, 2080(R25)
-	FMOVQ F3, 2096(R25)
-	FMOVQ F5, 2112(R25)
-	FMOVQ F7, 2128(R25)
-	FMOVQ F9, 2144(R25)
+	FMOVQ F12, 2032(R25)
+	FMOVQ F0, 2048(R25)
+	FMOVQ F3, 2064(R25)
+	FMOVQ F5, 2080(R25)
+	FMOVQ F7, 2096(R25)
+	FMOVQ F9, 2112(R25)
 	FMOVQ 1408(R26), F0
-	MOVD R1, R16
+	MOVD R1, R17
 	MOVD R1, R19
-l876:
-	FMOVQ F11, 2160(R25)
-	FMOVQ F0, 2176(R25)
+l872:
+	FMOVQ F11, 2128(R25)
+	FMOVQ F0, 2144(R25)
 	MOVD $4, R20
 	MUL R19, R20
-	ADD R20, R13, R20
+	ADD R20, R12, R20
 	MOVW 0(R20), R20
 	CMP $0, R20
-	FMOVQ 1728(R25), F0
-	FMOVQ 1744(R25), F1
-	FMOVQ 1760(R25), F2
-	FMOVQ 1936(R25), F3
-	FMOVQ 1952(R25), F4
-	FMOVQ 1968(R25), F5
+	FMOVQ 1792(R25), F0
+	FMOVQ 1808(R25), F1
+	FMOVQ 1824(R25), F2
+	FMOVQ 1904(R25), F3
+	FMOVQ 1920(R25), F4
+	FMOVQ 1936(R25), F5
 	FMOVQ 1408(R26), F6
 	FMOVQ 1408(R26), F7
 	FMOVQ 1408(R26), F8
 	MOVD R1, R21
 	FMOVQ 1104(R26), F9
-	FMOVQ 1328(R25), F10
-	BLE l1015
-l880:
+	FMOVQ 1312(R25), F10
+	BLE l1011
+l876:
 	MOVD $8, R22
-	MUL R16, R22
-	ADD $1, R16, R16
-	ADD R22, R14, R22
+	MUL R17, R22
+	ADD $1, R17, R17
+	ADD R22, R13, R22
 	FMOVS 0(R22), F11
 	VDUP V11.S[0], V11.S4
-	FMOVQ 1984(R25), F12
+	FMOVQ 1952(R25), F12
 	WORD $0x4e2cd56d // fadd V13, V11, V12
-	FMOVQ 2000(R25), F14
+	FMOVQ 1968(R25), F14
 	WORD $0x4e2ed56f // fadd V15, V11, V14
-	FMOVQ 2016(R25), F16
+	FMOVQ 1984(R25), F16
 	WORD $0x4e30d56b // fadd V11, V11, V16
 	FMOVS 4(R22), F17
 	VDUP V17.S[0], V17.S4
-	FMOVQ 2032(R25), F18
+	FMOVQ 2000(R25), F18
 	WORD $0x4e32d633 // fadd V19, V17, V18
-	FMOVQ 2048(R25), F20
+	FMOVQ 2016(R25), F20
 	WORD $0x4e34d635 // fadd V21, V17, V20
-	FMOVQ 2064(R25), F22
+	FMOVQ 2032(R25), F22
 	WORD $0x4e36d631 // fadd V17, V17, V22
 	FMOVQ 1920(R26), F23
 	WORD $0x6e37ddb8 // fmul V24, V13, V23
@@ -4708,11 +4683,11 @@ l880:
 	WORD $0x6e37de78 // fmul V24, V19, V23
 	WORD $0x4e219b18 // frintm V24, V24
 	WORD $0x4e38d673 // fadd V19, V19, V24
-	FMOVQ F19, 2192(R25)
+	FMOVQ F19, 2160(R25)
 	WORD $0x6e37deb8 // fmul V24, V21, V23
 	WORD $0x4e219b18 // frintm V24, V24
 	WORD $0x4e38d6b5 // fadd V21, V21, V24
-	FMOVQ F21, 2208(R25)
+	FMOVQ F21, 2176(R25)
 	WORD $0x6e37de38 // fmul V24, V17, V23
 	WORD $0x4e219b18 // frintm V24, V24
 	WORD $0x4e38d631 // fadd V17, V17, V24
@@ -4759,7 +4734,7 @@ l880:
 	VMOVI $0, V19.B16
 	VMOVI $0, V20.B16
 	MOVD R1, R22
-l940:
+l936:
 	MOVD $16, R23
 	MUL R22, R23
 	ADD R23, R25, R23
@@ -4811,18 +4786,18 @@ l940:
 	WORD $0x4eb98694 // add.4s V20, V20, V25
 	ADD $1, R22, R22
 	CMP $8, R22
-	BLT l940
+	BLT l936
 	WORD $0x4e21da4c // scvtf V12, V18
 	WORD $0x4e21da72 // scvtf V18, V19
 	WORD $0x4e21da93 // scvtf V19, V20
 	WORD $0x6e2dddb4 // fmul V20, V13, V13
 	WORD $0x6e2fddf5 // fmul V21, V15, V15
 	WORD $0x6e2bdd76 // fmul V22, V11, V11
-	FMOVQ 1712(R25), F23
+	FMOVQ 1680(R25), F23
 	WORD $0x4e37ce8c // fmla V12, V20, V23
 	WORD $0x4e37ceb2 // fmla V18, V21, V23
 	WORD $0x4e37ced3 // fmla V19, V22, V23
-	FMOVQ 2192(R25), F20
+	FMOVQ 2160(R25), F20
 	WORD $0x6eade695 // fcmgt V21, V20, V13
 	WORD $0x6e741db5 // bsl V21, V13, V20
 	VMOVI $0, V22.B16
@@ -4837,7 +4812,7 @@ l940:
 	WORD $0x6eb51d86 // bit V6, V12, V21
 	WORD $0x6eb51da0 // bit V0, V13, V21
 	WORD $0x6eb51e83 // bit V3, V20, V21
-	FMOVQ 2208(R25), F12
+	FMOVQ 2176(R25), F12
 	WORD $0x6eafe58d // fcmgt V13, V12, V15
 	WORD $0x6e6c1ded // bsl V13, V15, V12
 	WORD $0x6e36e5ad // fcmge V13, V13, V22
@@ -4864,22 +4839,22 @@ l940:
 	WORD $0x6eac1e25 // bit V5, V17, V12
 	ADD $1, R21, R21
 	CMP R20, R21
-	BLT l880
-l1015:
+	BLT l876
+l1011:
 	WORD $0x4e28d4e7 // fadd V7, V7, V8
 	WORD $0x4e27d4c6 // fadd V6, V6, V7
-	FMOVQ 2176(R25), F7
+	FMOVQ 2144(R25), F7
 	WORD $0x6ea6e4e8 // fcmgt V8, V7, V6
 	WORD $0x6ea8a50b // umaxp.4s V11, V8, V8
 	VMOV V11.D[0], R27
 	TST R27, R27
-	FMOVQ 2080(R25), F11
-	FMOVQ 2096(R25), F12
-	FMOVQ 2112(R25), F13
-	FMOVQ 2128(R25), F14
-	FMOVQ 2144(R25), F15
-	FMOVQ 2160(R25), F16
-	BEQ l1027
+	FMOVQ 2048(R25), F11
+	FMOVQ 2064(R25), F12
+	FMOVQ 2080(R25), F13
+	FMOVQ 2096(R25), F14
+	FMOVQ 2112(R25), F15
+	FMOVQ 2128(R25), F16
+	BEQ l1023
 	WORD $0x6ea81c0b // bit V11, V0, V8
 	WORD $0x6ea81c2c // bit V12, V1, V8
 	WORD $0x6ea81c4d // bit V13, V2, V8
@@ -4887,37 +4862,37 @@ l1015:
 	WORD $0x6ea81c8f // bit V15, V4, V8
 	WORD $0x6ea81cb0 // bit V16, V5, V8
 	WORD $0x6ea81cc7 // bit V7, V6, V8
-l1027:
+l1023:
 	ADD $1, R19, R19
-	FMOVQ F11, 2080(R25)
-	FMOVQ F12, 2096(R25)
-	FMOVQ F13, 2112(R25)
-	FMOVQ F14, 2128(R25)
-	FMOVQ F15, 2144(R25)
+	FMOVQ F11, 2048(R25)
+	FMOVQ F12, 2064(R25)
+	FMOVQ F13, 2080(R25)
+	FMOVQ F14, 2096(R25)
+	FMOVQ F15, 2112(R25)
 	CMP $4, R19
 	VMOV V16.B16, V11.B16
 	VMOV V7.B16, V0.B16
-	BLT l876
-	FMOVQ F11, 1968(R25)
-	FMOVQ 2144(R25), F0
-	FMOVQ F0, 1952(R25)
-	FMOVQ 2128(R25), F1
-	FMOVQ F1, 1936(R25)
-	FMOVQ 2112(R25), F2
-	FMOVQ F2, 1760(R25)
-	FMOVQ 2096(R25), F3
-	FMOVQ F3, 1744(R25)
-	FMOVQ 2080(R25), F4
-	FMOVQ F4, 1728(R25)
-l1030:
-	FMOVQ 1936(R25), F0
-	FMOVQ 1728(R25), F1
+	BLT l872
+	FMOVQ F11, 1936(R25)
+	FMOVQ 2112(R25), F0
+	FMOVQ F0, 1920(R25)
+	FMOVQ 2096(R25), F1
+	FMOVQ F1, 1904(R25)
+	FMOVQ 2080(R25), F2
+	FMOVQ F2, 1824(R25)
+	FMOVQ 2064(R25), F3
+	FMOVQ F3, 1808(R25)
+	FMOVQ 2048(R25), F4
+	FMOVQ F4, 1792(R25)
+l1026:
+	FMOVQ 1904(R25), F0
+	FMOVQ 1792(R25), F1
 	WORD $0x4ea1d402 // fsub V2, V0, V1
-	FMOVQ 1952(R25), F3
-	FMOVQ 1744(R25), F4
+	FMOVQ 1920(R25), F3
+	FMOVQ 1808(R25), F4
 	WORD $0x4ea4d465 // fsub V5, V3, V4
-	FMOVQ 1968(R25), F6
-	FMOVQ 1760(R25), F7
+	FMOVQ 1936(R25), F6
+	FMOVQ 1824(R25), F7
 	WORD $0x4ea7d4c8 // fsub V8, V6, V7
 	WORD $0x6e22dc49 // fmul V9, V2, V2
 	WORD $0x4e25cca9 // fmla V9, V5, V5
@@ -4926,7 +4901,7 @@ l1030:
 	WORD $0x6eaae52b // fcmgt V11, V9, V10
 	WORD $0x6e6a1d2b // bsl V11, V9, V10
 	WORD $0x6e2bfd49 // fdiv V9, V10, V11
-	FMOVQ 1296(R25), F11
+	FMOVQ 1280(R25), F11
 	WORD $0x6e29dd6c // fmul V12, V11, V9
 	WORD $0x4f3f058c // sshr.4s V12, V12, #1
 	FMOVQ 1824(R26), F13
@@ -4935,13 +4910,13 @@ l1030:
 	WORD $0x4e6e1d8c // bic V12, V12, V14
 	FMOVQ 1856(R26), F15
 	WORD $0x6eac85f0 // sub.4s V16, V15, V12
-	FMOVQ 1280(R25), F17
+	FMOVQ 1264(R25), F17
 	WORD $0x6e30de30 // fmul V16, V17, V16
 	WORD $0x6e29de09 // fmul V9, V16, V9
 	WORD $0x6e22dd32 // fmul V18, V9, V2
 	WORD $0x6e25dd33 // fmul V19, V9, V5
 	WORD $0x6e28dd29 // fmul V9, V9, V8
-	FMOVQ 1248(R25), F20
+	FMOVQ 1232(R25), F20
 	WORD $0x6e34fe15 // fdiv V21, V16, V20
 	WORD $0x4eb5d610 // fsub V16, V16, V21
 	WORD $0x4e20d435 // fadd V21, V1, V0
@@ -5021,15 +4996,15 @@ l1030:
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
 	VMOVI $0, V10.B16
-	MOVD R1, R16
+	MOVD R1, R17
 	FMOVQ 1104(R26), F11
-	FMOVQ 1328(R25), F13
+	FMOVQ 1312(R25), F13
 	VMOVI $0, V14.B16
 	FMOVQ 1440(R26), F15
-	FMOVQ 1344(R25), F17
-l1110:
+	FMOVQ 1328(R25), F17
+l1106:
 	MOVD $16, R19
-	MUL R16, R19
+	MUL R17, R19
 	ADD R19, R25, R19
 	FMOVQ 480(R19), F18
 	FMOVQ 608(R19), F20
@@ -5189,36 +5164,36 @@ l1110:
 	WORD $0x4eb484c6 // add.4s V6, V6, V20
 	WORD $0x4eb884e7 // add.4s V7, V7, V24
 	WORD $0x4eb5854a // add.4s V10, V10, V21
-	ADD $1, R16, R16
-	CMP $8, R16
-	BLT l1110
+	ADD $1, R17, R17
+	CMP $8, R17
+	BLT l1106
 	WORD $0x4e21d8c2 // scvtf V2, V6
 	WORD $0x4e21d8e5 // scvtf V5, V7
 	WORD $0x4e21d946 // scvtf V6, V10
 	WORD $0x6e21dc27 // fmul V7, V1, V1
 	WORD $0x6e24dc88 // fmul V8, V4, V4
-	FMOVQ 1760(R25), F9
+	FMOVQ 1824(R25), F9
 	WORD $0x6e29dd2a // fmul V10, V9, V9
-	FMOVQ 1712(R25), F12
+	FMOVQ 1680(R25), F12
 	WORD $0x4e2ccce2 // fmla V2, V7, V12
 	WORD $0x4e2ccd05 // fmla V5, V8, V12
 	WORD $0x4e2ccd46 // fmla V6, V10, V12
 	WORD $0x4e26d4a5 // fadd V5, V5, V6
 	WORD $0x4e25d442 // fadd V2, V2, V5
-	FMOVQ 1824(R25), F5
+	FMOVQ 1744(R25), F5
 	WORD $0x6ea2e4a6 // fcmgt V6, V5, V2
 	WORD $0x6ea6a4c7 // umaxp.4s V7, V6, V6
 	VMOV V7.D[0], R27
 	TST R27, R27
-	FMOVQ 1632(R25), F7
-	FMOVQ 1648(R25), F8
-	FMOVQ 1664(R25), F10
-	FMOVQ 1680(R25), F16
-	FMOVQ 1696(R25), F18
-	FMOVQ 1776(R25), F19
-	FMOVQ 1792(R25), F20
-	FMOVQ 1808(R25), F21
-	BEQ l1256
+	FMOVQ 1600(R25), F7
+	FMOVQ 1616(R25), F8
+	FMOVQ 1632(R25), F10
+	FMOVQ 1648(R25), F16
+	FMOVQ 1664(R25), F18
+	FMOVQ 1696(R25), F19
+	FMOVQ 1712(R25), F20
+	FMOVQ 1728(R25), F21
+	BEQ l1252
 	FMOVQ 864(R25), F22
 	FMOVQ 880(R25), F23
 	FMOVQ 896(R25), F24
@@ -5256,33 +5231,33 @@ l1110:
 	WORD $0x6ea61d2a // bit V10, V9, V6
 	WORD $0x6ea61c10 // bit V16, V0, V6
 	WORD $0x6ea61c72 // bit V18, V3, V6
-	FMOVQ 1968(R25), F23
+	FMOVQ 1936(R25), F23
 	WORD $0x6ea61ef3 // bit V19, V23, V6
 	WORD $0x6ea61ed4 // bit V20, V22, V6
 	WORD $0x6ea61f15 // bit V21, V24, V6
 	WORD $0x6ea61c45 // bit V5, V2, V6
-l1256:
-	ADD $1, R15, R15
-	FMOVQ F7, 1632(R25)
-	FMOVQ F8, 1648(R25)
-	FMOVQ F10, 1664(R25)
-	FMOVQ F16, 1680(R25)
-	FMOVQ F18, 1696(R25)
-	FMOVQ F19, 1776(R25)
-	FMOVQ F20, 1792(R25)
-	FMOVQ F21, 1808(R25)
-	FMOVQ F5, 1824(R25)
-	FMOVQ F1, 1840(R25)
-	FMOVQ F4, 1856(R25)
-	FMOVQ F9, 1872(R25)
-	FMOVQ F0, 1888(R25)
-	FMOVQ F3, 1904(R25)
-	FMOVQ 1968(R25), F2
-	FMOVQ F2, 1920(R25)
-	CMP R10, R15
-	BLT l856
-l1258:
-	FMOVQ 1616(R25), F0
+l1252:
+	ADD $1, R16, R16
+	FMOVQ F7, 1600(R25)
+	FMOVQ F8, 1616(R25)
+	FMOVQ F10, 1632(R25)
+	FMOVQ F16, 1648(R25)
+	FMOVQ F18, 1664(R25)
+	FMOVQ F19, 1696(R25)
+	FMOVQ F20, 1712(R25)
+	FMOVQ F21, 1728(R25)
+	FMOVQ F5, 1744(R25)
+	FMOVQ F1, 1760(R25)
+	FMOVQ F4, 1776(R25)
+	FMOVQ F9, 1840(R25)
+	FMOVQ F0, 1856(R25)
+	FMOVQ F3, 1872(R25)
+	FMOVQ 1936(R25), F2
+	FMOVQ F2, 1888(R25)
+	CMP R9, R16
+	BLT l852
+l1254:
+	FMOVQ 1584(R25), F0
 	FMOVQ 432(R26), F1
 	WORD $0x4e619c00 // mul.8h V0, V0, V1
 	FMOVQ 448(R26), F2
@@ -5292,12 +5267,12 @@ l1258:
 	FMOVQ 32(R26), F5
 	WORD $0x6ea56c84 // umin.4s V4, V4, V5
 	WORD $0x6ea48464 // sub.4s V4, V3, V4
-	FMOVQ 1792(R25), F6
+	FMOVQ 1712(R25), F6
 	WORD $0x6ea444c4 // ushl.4s V4, V6, V4
 	WORD $0x6ea58407 // sub.4s V7, V0, V5
 	WORD $0x6ea56ce7 // umin.4s V7, V7, V5
 	WORD $0x6ea78467 // sub.4s V7, V3, V7
-	FMOVQ 1808(R25), F8
+	FMOVQ 1728(R25), F8
 	WORD $0x6ea74507 // ushl.4s V7, V8, V7
 	WORD $0x6ea084a0 // sub.4s V0, V5, V0
 	WORD $0x6ea56c00 // umin.4s V0, V0, V5
@@ -5307,7 +5282,7 @@ l1258:
 	WORD $0x4f3f5400 // shl.4s V0, V0, #31
 	WORD $0x4ea03460 // cmgt.4s V0, V3, V0
 	FMOVQ 992(R25), F4
-	FMOVQ 1360(R25), F7
+	FMOVQ 1344(R25), F7
 	WORD $0x4e241ce4 // and V4, V7, V4
 	FMOVQ 1008(R25), F9
 	WORD $0x4e291ce9 // and V9, V7, V9
@@ -5347,14 +5322,14 @@ l1258:
 	WORD $0x4f2c5529 // shl.4s V9, V9, #12
 	WORD $0x4ea91c84 // orr V4, V4, V9
 	WORD $0x4eab1c84 // orr V4, V4, V11
-	FMOVQ 1680(R25), F9
-	FMOVQ 1632(R25), F11
+	FMOVQ 1648(R25), F9
+	FMOVQ 1600(R25), F11
 	WORD $0x6ea01d2b // bit V11, V9, V0
-	FMOVQ 1696(R25), F13
-	FMOVQ 1648(R25), F14
+	FMOVQ 1664(R25), F13
+	FMOVQ 1616(R25), F14
 	WORD $0x6ea01dae // bit V14, V13, V0
-	FMOVQ 1776(R25), F15
-	FMOVQ 1664(R25), F16
+	FMOVQ 1696(R25), F15
+	FMOVQ 1632(R25), F16
 	WORD $0x6ea01df0 // bit V16, V15, V0
 	WORD $0x4ea1b971 // fcvtzs V17, V11
 	FMOVQ 1696(R26), F18
@@ -5369,11 +5344,11 @@ l1258:
 	WORD $0x6eb0e64e // fcmgt V14, V18, V16
 	FMOVQ 1504(R26), F16
 	WORD $0x6eae1d70 // bit V16, V11, V14
-	FMOVQ 1632(R25), F11
+	FMOVQ 1600(R25), F11
 	WORD $0x6ee01d2b // bif V11, V9, V0
-	FMOVQ 1648(R25), F9
+	FMOVQ 1616(R25), F9
 	WORD $0x6ee01da9 // bif V9, V13, V0
-	FMOVQ 1664(R25), F13
+	FMOVQ 1632(R25), F13
 	WORD $0x6ee01ded // bif V13, V15, V0
 	WORD $0x4ea1b96e // fcvtzs V14, V11
 	WORD $0x6eabe64b // fcmgt V11, V18, V11
@@ -5391,37 +5366,37 @@ l1258:
 	WORD $0x6e241cc4 // eor V4, V6, V4
 	WORD $0x4e201d40 // and V0, V10, V0
 	WORD $0x6e201d00 // eor V0, V8, V0
-	MOVD $128, R15
-	MUL R7, R15
-	ADD R15, R25, R15
-	FMOVQ F19, 96(R15)
-	FMOVQ F17, 112(R15)
-	FMOVQ F16, 128(R15)
-	FMOVQ F15, 144(R15)
-	FMOVQ F14, 160(R15)
-	FMOVQ F13, 176(R15)
-	FMOVQ 1568(R25), F6
+	MOVD $128, R16
+	MUL R15, R16
+	ADD R16, R25, R16
+	FMOVQ F19, 96(R16)
+	FMOVQ F17, 112(R16)
+	FMOVQ F16, 128(R16)
+	FMOVQ F15, 144(R16)
+	FMOVQ F14, 160(R16)
+	FMOVQ F13, 176(R16)
+	FMOVQ 1536(R25), F6
 	WORD $0x4ea61c84 // orr V4, V4, V6
-	FMOVQ 1584(R25), F6
+	FMOVQ 1552(R25), F6
 	WORD $0x4ea61c00 // orr V0, V0, V6
-	FMOVQ 1600(R25), F6
-	FMOVQ 1824(R25), F8
+	FMOVQ 1568(R25), F6
+	FMOVQ 1744(R25), F8
 	WORD $0x4e28d4c6 // fadd V6, V6, V8
-	ADD $1, R7, R7
-	FMOVQ F6, 1600(R25)
-	FMOVQ F0, 1584(R25)
-	FMOVQ F4, 1568(R25)
-	CMP $3, R7
-	BLT l110
+	ADD $1, R15, R15
+	FMOVQ F6, 1568(R25)
+	FMOVQ F0, 1552(R25)
+	FMOVQ F4, 1536(R25)
+	CMP $3, R15
+	BLT l109
 	FMOVQ 0(R4), F0
-	FMOVQ 1600(R25), F1
+	FMOVQ 1568(R25), F1
 	WORD $0x6ea1e402 // fcmgt V2, V0, V1
-	FMOVQ 1504(R25), F3
+	FMOVQ 1472(R25), F3
 	WORD $0x4e221c62 // and V2, V3, V2
 	WORD $0x6ea2a444 // umaxp.4s V4, V2, V2
 	VMOV V4.D[0], R27
 	TST R27, R27
-	BEQ l1540
+	BEQ l1536
 	WORD $0x6ea21c20 // bit V0, V1, V2
 	FMOVQ F0, 0(R4)
 	FMOVQ 96(R25), F0
@@ -5442,7 +5417,7 @@ l1258:
 	FMOVQ 400(R25), F18
 	FMOVQ 416(R25), F19
 	FMOVQ 432(R25), F20
-	FMOVQ 1488(R25), F21
+	FMOVQ 1456(R25), F21
 	WORD $0x4f2156b6 // shl.4s V22, V21, #1
 	FMOVQ 336(R26), F23
 	WORD $0x4eb61ef6 // orr V22, V23, V22
@@ -5526,8 +5501,8 @@ l1258:
 	WORD $0x4e371cc6 // and V6, V6, V23
 	WORD $0x4f3254c6 // shl.4s V6, V6, #18
 	WORD $0x4ea61c00 // orr V0, V0, V6
-	FMOVQ 1536(R25), F6
-	FMOVQ 1552(R25), F7
+	FMOVQ 1504(R25), F6
+	FMOVQ 1520(R25), F7
 	WORD $0x4ea76cc8 // smin.4s V8, V6, V7
 	WORD $0x4ea764c6 // smax.4s V6, V6, V7
 	FMOVQ 432(R26), F7
@@ -5538,14 +5513,14 @@ l1258:
 	WORD $0x6eaa6ccb // umin.4s V11, V6, V10
 	FMOVQ 352(R26), F12
 	WORD $0x6eab458b // ushl.4s V11, V12, V11
-	FMOVQ 1568(R25), F13
+	FMOVQ 1536(R25), F13
 	WORD $0x4e2b1dab // and V11, V13, V11
 	WORD $0x6eaa84c6 // sub.4s V6, V6, V10
 	VMOVI $0, V14.B16
 	WORD $0x4eae64c6 // smax.4s V6, V6, V14
 	WORD $0x6eaa6cc6 // umin.4s V6, V6, V10
 	WORD $0x6ea64586 // ushl.4s V6, V12, V6
-	FMOVQ 1584(R25), F15
+	FMOVQ 1552(R25), F15
 	WORD $0x4e261de6 // and V6, V15, V6
 	WORD $0x6f3f056b // ushr.4s V11, V11, #1
 	WORD $0x6eab85ab // sub.4s V11, V13, V11
@@ -5571,9 +5546,9 @@ l1258:
 	WORD $0x6ea884c6 // sub.4s V6, V6, V8
 	WORD $0x6f3f0508 // ushr.4s V8, V8, #1
 	WORD $0x4ea81cc6 // orr V6, V6, V8
-	FMOVQ 1376(R25), F8
+	FMOVQ 1360(R25), F8
 	WORD $0x4e281d6d // and V13, V11, V8
-	FMOVQ 1392(R25), F15
+	FMOVQ 1376(R25), F15
 	WORD $0x4e2f1cd0 // and V16, V6, V15
 	WORD $0x6f3f05ad // ushr.4s V13, V13, #1
 	WORD $0x6ead856b // sub.4s V11, V11, V13
@@ -5615,89 +5590,86 @@ l1258:
 	FMOVQ F0, 16(R3)
 	FMOVQ F5, 32(R3)
 	FMOVQ F2, 48(R3)
-l1540:
-	FMOVQ 1520(R25), F0
+l1536:
+	FMOVQ 1488(R25), F0
 	WORD $0x6ea31c20 // bit V0, V1, V3
-	FMOVQ F0, 1520(R25)
-	FMOVQ 1232(R25), F0
+	FMOVQ F0, 1488(R25)
+	FMOVQ 1216(R25), F0
 	FMOVQ 336(R26), F1
-	FMOVQ 1472(R25), F2
+	FMOVQ 1440(R25), F2
 	FMOVQ 176(R26), F3
-	FMOVQ 1488(R25), F4
-	FMOVQ 1216(R25), F5
+	FMOVQ 1456(R25), F4
+	FMOVQ 1200(R25), F5
 	FMOVQ 1408(R26), F7
-l1542:
-	FMOVQ 1520(R25), F6
-	FMOVQ 1424(R25), F8
+l1538:
+	FMOVQ 1488(R25), F6
+	FMOVQ 1392(R25), F8
 	WORD $0x4ea8d4c6 // fsub V6, V6, V8
 	FMOVQ 1456(R26), F9
 	WORD $0x6ea9e4ca // fcmgt V10, V6, V9
 	WORD $0x6e691cca // bsl V10, V6, V9
 	WORD $0x4e631d46 // bic V6, V10, V3
 	WORD $0x4ea41cc4 // orr V4, V6, V4
-	FMOVQ 1456(R25), F6
+	FMOVQ 1424(R25), F6
 	WORD $0x4ea46cc4 // smin.4s V4, V6, V4
-	ADD $1, R0, R0
-	FMOVQ F4, 1456(R25)
-	FMOVQ F2, 1440(R25)
-	CMP R17, R0
-	BLT l49
-l1550:
-	FMOVQ 1456(R25), F0
+	ADD $1, R14, R14
+	FMOVQ F4, 1424(R25)
+	FMOVQ F2, 1408(R25)
+	CMP R7, R14
+	BLT l48
+l1546:
+	FMOVQ 1424(R25), F0
 	FMOVQ F0, 928(R2)
-	MOVD 1408(R25), R0
 	ADD $4, R0, R0
 	MOVD 1136(R25), R2
 	CMP R2, R0
-	BLT l41
+	BLT l40
 	RET
 
-TEXT ·tryBC7Mode1NEON(SB), 0, $2080-160
+TEXT ·tryBC7Mode1NEON(SB), 0, $2064-152
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a1+8(FP), R0
-	MOVD R0, 976(R25)
 	MOVD $0, R1
 	MOVD a2_base+16(FP), R2
-	MOVD R2, 992(R25)
+	MOVD R2, 976(R25)
 	MOVD a3_base+40(FP), R3
-	MOVD R3, 1008(R25)
+	MOVD R3, 992(R25)
 	MOVD a4_base+64(FP), R4
-	MOVD R4, 1024(R25)
+	MOVD R4, 1008(R25)
 	MOVD a5_base+88(FP), R5
 	MOVD a6+112(FP), R6
 	MOVD a7+120(FP), R7
 	MOVD a8+128(FP), R8
 	MOVD a9+136(FP), R9
-	MOVD a10+144(FP), R10
-	FMOVS a11+152(FP), F0
+	FMOVS a10+144(FP), F0
 	VDUP V0.S[0], V0.S4
 	FMOVQ 1648(R26), F1
 	WORD $0x6ea1e402 // fcmgt V2, V0, V1
 	WORD $0x6e611c02 // bsl V2, V0, V1
-	FMOVQ F2, 1040(R25)
-	FMOVS a12+156(FP), F0
+	FMOVQ F2, 1024(R25)
+	FMOVS a11+148(FP), F0
 	VDUP V0.S[0], V0.S4
-	FMOVQ F0, 1056(R25)
-	MOVD $·bc7Table45(SB), R11
+	FMOVQ F0, 1040(R25)
+	MOVD $·bc7Table45(SB), R10
 	FMOVQ 352(R26), F1
 	WORD $0x4f235423 // shl.4s V3, V1, #3
 	WORD $0x6e211c63 // eor V3, V3, V1
 	WORD $0x4e21d864 // scvtf V4, V3
-	FMOVQ F4, 1072(R25)
+	FMOVQ F4, 1056(R25)
 	FMOVQ 1456(R26), F5
 	WORD $0x6e24fca6 // fdiv V6, V5, V4
-	FMOVQ F6, 1088(R25)
+	FMOVQ F6, 1072(R25)
 	FMOVQ 1664(R26), F7
 	WORD $0x6e27dc87 // fmul V7, V4, V7
-	FMOVQ F7, 1104(R25)
+	FMOVQ F7, 1088(R25)
 	WORD $0x6e27dce8 // fmul V8, V7, V7
-	FMOVQ F8, 1120(R25)
+	FMOVQ F8, 1104(R25)
 	VMOVI $0, V9.B16
 	WORD $0x6ea9846a // sub.4s V10, V3, V9
 	FMOVQ 1344(R26), F11
 	WORD $0x4e0b014a // tbl V10, V10, V11
-	FMOVQ F10, 1136(R25)
+	FMOVQ F10, 1120(R25)
 	FMOVQ 1680(R26), F12
 	WORD $0x6e24fd8c // fdiv V12, V12, V4
 	WORD $0x4e21a98d // fcvtns V13, V12
@@ -5706,135 +5678,135 @@ TEXT ·tryBC7Mode1NEON(SB), 0, $2080-160
 	FMOVQ 1504(R26), F15
 	WORD $0x6eac1daf // bit V15, V13, V12
 	WORD $0x4e0b01ec // tbl V12, V15, V11
-	FMOVQ F12, 1152(R25)
-	MOVD $·bc7Table46(SB), R12
-	MOVD $·bc7Table47(SB), R13
+	FMOVQ F12, 1136(R25)
+	MOVD $·bc7Table46(SB), R11
+	MOVD $·bc7Table47(SB), R12
 	FMOVQ 336(R26), F13
 	WORD $0x6ead846f // sub.4s V15, V3, V13
 	WORD $0x4e0b01ef // tbl V15, V15, V11
-	FMOVQ F15, 1168(R25)
+	FMOVQ F15, 1152(R25)
 	WORD $0x4e0b0063 // tbl V3, V3, V11
-	FMOVQ F3, 1184(R25)
+	FMOVQ F3, 1168(R25)
 	WORD $0x4f225430 // shl.4s V16, V1, #2
-	FMOVQ F16, 1200(R25)
+	FMOVQ F16, 1184(R25)
 	FMOVQ 1712(R26), F17
 	WORD $0x4ea96631 // smax.4s V17, V17, V9
 	FMOVQ 32(R26), F18
 	WORD $0x6eb26e31 // umin.4s V17, V17, V18
 	WORD $0x6eb14431 // ushl.4s V17, V1, V17
-	FMOVQ F17, 1216(R25)
-	MOVD R1, R0
-l40:
-	MOVD $744, R2
-	MUL R0, R2
-	MOVD $16, R3
-	MUL R0, R3
-	MOVD $4, R4
-	MUL R0, R4
-	MOVD 992(R25), R14
-	ADD R2, R14, R2
-	FMOVQ 0(R2), F0
-	FMOVQ F0, 1232(R25)
-	MOVD 1024(R25), R15
-	ADD R4, R15, R4
-	MOVD 1008(R25), R16
-	ADD R3, R16, R3
+	FMOVQ F17, 1200(R25)
+	MOVD R1, R2
+l39:
+	MOVD $744, R3
+	MUL R2, R3
+	MOVD $16, R4
+	MUL R2, R4
+	MOVD $4, R13
+	MUL R2, R13
+	MOVD 976(R25), R14
+	ADD R3, R14, R3
+	FMOVQ 0(R3), F0
+	FMOVQ F0, 1216(R25)
+	MOVD 1008(R25), R15
+	ADD R13, R15, R13
+	MOVD 992(R25), R16
+	ADD R4, R16, R4
 	FMOVQ 1408(R26), F1
-	FMOVQ F1, 1264(R25)
+	FMOVQ F1, 1248(R25)
 	VMOVI $0, V2.B16
-	FMOVQ F2, 1248(R25)
+	FMOVQ F2, 1232(R25)
 	CMP $0, R7
 	MOVD R1, R14
-	BLE l1405
-l48:
+	BLE l1401
+l47:
 	CMP $0, R6
 	FMOVQ 352(R26), F0
 	MOVD R1, R15
-	FMOVQ 1248(R25), F1
-	BLE l56
-l49:
+	FMOVQ 1232(R25), F1
+	BLE l55
+l48:
 	MOVD $16, R16
 	MUL R15, R16
-	ADD R16, R2, R16
+	ADD R16, R3, R16
 	FMOVQ 928(R16), F2
 	WORD $0x6ea18442 // sub.4s V2, V2, V1
 	WORD $0x6ea26c00 // umin.4s V0, V0, V2
 	ADD $1, R15, R15
 	CMP R6, R15
-	BLT l49
-l56:
+	BLT l48
+l55:
 	WORD $0x4ea08420 // add.4s V0, V1, V0
 	FMOVQ 336(R26), F1
 	WORD $0x4ea18402 // add.4s V2, V0, V1
-	FMOVQ F2, 1280(R25)
+	FMOVQ F2, 1264(R25)
 	FMOVQ 176(R26), F3
 	WORD $0x4e231c04 // and V4, V0, V3
-	FMOVQ F4, 1296(R25)
-	FMOVQ 1040(R25), F5
-	FMOVQ 1232(R25), F6
+	FMOVQ F4, 1280(R25)
+	FMOVQ 1024(R25), F5
+	FMOVQ 1216(R25), F6
 	WORD $0x4e25cc06 // fmla V6, V0, V5
-	FMOVQ 1056(R25), F0
+	FMOVQ 1040(R25), F0
 	WORD $0x4e20d4c6 // fadd V6, V6, V0
-	FMOVQ 0(R4), F7
+	FMOVQ 0(R13), F7
 	WORD $0x6ea6e4e6 // fcmgt V6, V7, V6
-	FMOVQ F6, 1312(R25)
+	FMOVQ F6, 1296(R25)
 	FMOVQ 1408(R26), F7
-	FMOVQ F7, 1328(R25)
+	FMOVQ F7, 1312(R25)
 	WORD $0x6ea6a4c8 // umaxp.4s V8, V6, V6
 	VMOV V8.D[0], R27
 	TST R27, R27
-	BEQ l1397
+	BEQ l1393
 	WORD $0x4e231c88 // and V8, V4, V3
 	WORD $0x4e042d0f // smov R15, V8, #0
 	MOVD $4, R16
 	MUL R15, R16
-	ADD R16, R11, R15
+	ADD R16, R10, R15
 	FMOVS 0(R15), F9
 	WORD $0x4e0c2d0f // smov R15, V8, #1
 	MOVD $4, R16
 	MUL R15, R16
-	ADD R16, R11, R15
+	ADD R16, R10, R15
 	MOVW 0(R15), R15
 	VMOV R15, V9.S[1]
 	WORD $0x4e142d0f // smov R15, V8, #2
 	MOVD $4, R16
 	MUL R15, R16
-	ADD R16, R11, R15
+	ADD R16, R10, R15
 	MOVW 0(R15), R15
 	VMOV R15, V9.S[2]
 	WORD $0x4e1c2d0f // smov R15, V8, #3
 	MOVD $4, R16
 	MUL R15, R16
-	ADD R16, R11, R15
+	ADD R16, R10, R15
 	MOVW 0(R15), R15
 	VMOV R15, V9.S[3]
 	FMOVQ 208(R26), F8
 	WORD $0x4e281d2a // and V10, V9, V8
 	WORD $0x6f240529 // ushr.4s V9, V9, #28
-	FMOVQ F9, 1344(R25)
+	FMOVQ F9, 1328(R25)
 	WORD $0x6e2a1d0b // eor V11, V8, V10
 	FMOVQ F11, 0(R25)
 	VMOVI $0, V11.B16
 	FMOVQ F11, 16(R25)
 	FMOVQ F10, 32(R25)
 	FMOVQ F9, 48(R25)
-	FMOVQ 0(R2), F10
-	FMOVQ F10, 1392(R25)
-	FMOVQ F11, 1376(R25)
+	FMOVQ 0(R3), F10
+	FMOVQ F10, 1376(R25)
 	FMOVQ F11, 1360(R25)
+	FMOVQ F11, 1344(R25)
 	MOVD R1, R15
-l93:
+l92:
 	MOVD $32, R16
 	MUL R15, R16
 	ADD R16, R25, R16
 	FMOVQ 0(R16), F0
 	FMOVQ 16(R16), F1
-	FMOVQ F1, 1408(R25)
+	FMOVQ F1, 1392(R25)
 	WORD $0x4e205802 // cnt V2, V0
 	WORD $0x6e202842 // uaddlp.16b V2, V2
 	WORD $0x6e602842 // uaddlp.8h V2, V2
 	WORD $0x4e21d842 // scvtf V2, V2
-	FMOVQ F2, 1424(R25)
+	FMOVQ F2, 1408(R25)
 	WORD $0x4f1f5403 // shl.8h V3, V0, #15
 	WORD $0x4f110463 // sshr.8h V3, V3, #15
 	FMOVQ F3, 832(R25)
@@ -5870,10 +5842,10 @@ l93:
 	VMOVI $0, V10.B16
 	MOVD R1, R16
 	FMOVQ 1440(R26), F11
-l124:
+l123:
 	MOVD $16, R17
 	MUL R16, R17
-	ADD R17, R2, R19
+	ADD R17, R3, R19
 	FMOVQ 160(R19), F12
 	FMOVQ 288(R19), F13
 	FMOVQ 416(R19), F14
@@ -5928,13 +5900,13 @@ l124:
 	WORD $0x4ead854a // add.4s V10, V10, V13
 	ADD $1, R16, R16
 	CMP $8, R16
-	BLT l124
+	BLT l123
 	WORD $0x4e21d800 // scvtf V0, V0
-	FMOVQ F0, 1440(R25)
+	FMOVQ F0, 1424(R25)
 	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ F3, 1456(R25)
+	FMOVQ F3, 1440(R25)
 	WORD $0x4e21d884 // scvtf V4, V4
-	FMOVQ F4, 1472(R25)
+	FMOVQ F4, 1456(R25)
 	WORD $0x4e21d8a5 // scvtf V5, V5
 	WORD $0x4e21d8c6 // scvtf V6, V6
 	WORD $0x4e21d8e7 // scvtf V7, V7
@@ -5943,7 +5915,7 @@ l124:
 	WORD $0x4e21d94a // scvtf V10, V10
 	FMOVQ 1456(R26), F12
 	WORD $0x6e22fd8d // fdiv V13, V12, V2
-	FMOVQ F13, 1488(R25)
+	FMOVQ F13, 1472(R25)
 	WORD $0x6e20ddae // fmul V14, V13, V0
 	WORD $0x6e23ddaf // fmul V15, V13, V3
 	WORD $0x6e24ddb0 // fmul V16, V13, V4
@@ -5961,12 +5933,12 @@ l124:
 	WORD $0x6e671d31 // bsl V17, V9, V7
 	WORD $0x6ea8e4b4 // fcmgt V20, V5, V8
 	WORD $0x6e681cb4 // bsl V20, V5, V8
-	WORD $0x4e28d4b5 // fadd V21, V5, V8
 	WORD $0x6eb4e554 // fcmgt V20, V10, V20
 	WORD $0x6eb41cf2 // bit V18, V7, V20
 	WORD $0x6eb41d33 // bit V19, V9, V20
 	WORD $0x6e711d54 // bsl V20, V10, V17
-	WORD $0x4e2ad6b1 // fadd V17, V21, V10
+	WORD $0x4e28d4b1 // fadd V17, V5, V8
+	WORD $0x4e2ad631 // fadd V17, V17, V10
 	FMOVQ 1728(R26), F21
 	WORD $0x6eb5e636 // fcmgt V22, V17, V21
 	WORD $0x6e751e36 // bsl V22, V17, V21
@@ -6029,7 +6001,7 @@ l124:
 	VMOVI $0, V23.B16
 	VMOVI $0, V24.B16
 	MOVD R1, R16
-l244:
+l243:
 	MOVD $16, R17
 	MUL R16, R17
 	ADD R17, R25, R17
@@ -6060,7 +6032,7 @@ l244:
 	WORD $0x4e796718 // smax.8h V24, V24, V25
 	ADD $1, R16, R16
 	CMP $8, R16
-	BLT l244
+	BLT l243
 	FMOVQ 1776(R26), F6
 	WORD $0x4e0602e7 // tbl V7, V23, V6
 	WORD $0x4e676ee7 // smin.8h V7, V23, V7
@@ -6084,20 +6056,26 @@ l244:
 	WORD $0x4e27cd10 // fmla V16, V8, V7
 	FMOVQ 1808(R26), F7
 	WORD $0x4ea7d448 // fsub V8, V2, V7
-	FMOVQ F8, 1504(R25)
+	FMOVQ F8, 1488(R25)
 	VMOVI $0, V9.B16
-	FMOVQ F9, 1520(R25)
-	FMOVQ F9, 1536(R25)
+	FMOVQ F9, 1600(R25)
+	FMOVQ F9, 1616(R25)
 	FMOVQ 1408(R26), F10
-	FMOVQ F10, 1552(R25)
+	FMOVQ F10, 1632(R25)
 	CMP $0, R8
 	MOVD R1, R16
-	BLE l772
-l279:
+	BLE l768
+l278:
+	FMOVQ F20, 1504(R25)
+	FMOVQ F23, 1520(R25)
+	FMOVQ F25, 1536(R25)
+	FMOVQ F14, 1552(R25)
+	FMOVQ F15, 1568(R25)
+	FMOVQ F16, 1584(R25)
 	WORD $0x4eb4d5c0 // fsub V0, V14, V20
 	WORD $0x4eb7d5e1 // fsub V1, V15, V23
 	WORD $0x4eb9d602 // fsub V2, V16, V25
-	FMOVQ 1088(R25), F3
+	FMOVQ 1072(R25), F3
 	WORD $0x6e20dc60 // fmul V0, V3, V0
 	WORD $0x6e21dc61 // fmul V1, V3, V1
 	WORD $0x6e22dc62 // fmul V2, V3, V2
@@ -6132,7 +6110,7 @@ l279:
 	WORD $0x6eace56d // fcmgt V13, V11, V12
 	WORD $0x6e6c1d6d // bsl V13, V11, V12
 	WORD $0x6e2dfd8b // fdiv V11, V12, V13
-	FMOVQ 1120(R25), F13
+	FMOVQ 1104(R25), F13
 	WORD $0x6e2bddb1 // fmul V17, V13, V11
 	WORD $0x4f3f0631 // sshr.4s V17, V17, #1
 	FMOVQ 1824(R26), F18
@@ -6141,7 +6119,7 @@ l279:
 	WORD $0x4e731e31 // bic V17, V17, V19
 	FMOVQ 1856(R26), F21
 	WORD $0x6eb186b6 // sub.4s V22, V21, V17
-	FMOVQ 1104(R25), F24
+	FMOVQ 1088(R25), F24
 	WORD $0x6e36df16 // fmul V22, V24, V22
 	WORD $0x6e2bdecb // fmul V11, V22, V11
 	WORD $0x6e22dd62 // fmul V2, V11, V2
@@ -6184,8 +6162,8 @@ l279:
 	WORD $0x4e08016a // tbl V10, V11, V8
 	MOVD R1, R17
 	VMOVI $0, V11.B16
-	FMOVQ 1136(R25), F17
-l347:
+	FMOVQ 1120(R25), F17
+l346:
 	MOVD $16, R19
 	MUL R17, R19
 	ADD R19, R25, R19
@@ -6222,686 +6200,663 @@ l347:
 	FMOVQ F22, 704(R19)
 	ADD $1, R17, R17
 	CMP $8, R17
-	BLT l347
+	BLT l346
+	VMOVI $0, V0.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V10.B16
+	MOVD R1, R17
+	FMOVQ 1440(R26), F22
+	FMOVQ 1136(R25), F24
+l366:
+	MOVD $16, R19
+	MUL R17, R19
+	ADD R19, R25, R19
+	FMOVQ 704(R19), F25
+	WORD $0x4f155739 // shl.8h V25, V25, #5
+	WORD $0x0e78c33a // smull.8h V26, V25, V24
+	WORD $0x4e78c33b // smull2.8h V27, V25, V24
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
+	WORD $0x0e76c379 // smull.8h V25, V27, V22
+	WORD $0x4e76c37a // smull2.8h V26, V27, V22
+	WORD $0x4ebabf3a // addp.4s V26, V25, V26
+	WORD $0x0e7bc379 // smull.8h V25, V27, V27
+	WORD $0x4e7bc37c // smull2.8h V28, V27, V27
+	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
+	FMOVQ 320(R19), F25
+	FMOVQ 448(R19), F29
+	FMOVQ 576(R19), F30
+	WORD $0x0e79c37f // smull.8h V31, V27, V25
+	WORD $0x4e79c368 // smull2.8h V8, V27, V25
+	WORD $0x4ea8bfe8 // addp.4s V8, V31, V8
+	WORD $0x0e7dc379 // smull.8h V25, V27, V29
+	WORD $0x4e7dc37f // smull2.8h V31, V27, V29
+	WORD $0x4ebfbf3f // addp.4s V31, V25, V31
+	WORD $0x0e7ec379 // smull.8h V25, V27, V30
+	WORD $0x4e7ec37d // smull2.8h V29, V27, V30
+	WORD $0x4ebdbf3d // addp.4s V29, V25, V29
+	WORD $0x4eba8400 // add.4s V0, V0, V26
+	WORD $0x4ebc8442 // add.4s V2, V2, V28
+	WORD $0x4ea88484 // add.4s V4, V4, V8
+	WORD $0x4ebf84e7 // add.4s V7, V7, V31
+	WORD $0x4ebd854a // add.4s V10, V10, V29
+	ADD $1, R17, R17
+	CMP $8, R17
+	FMOVQ 1344(R26), F8
+	BLT l366
+	WORD $0x4e21d800 // scvtf V0, V0
+	WORD $0x4e21d842 // scvtf V2, V2
+	WORD $0x4e21d884 // scvtf V4, V4
+	WORD $0x4e21d8e7 // scvtf V7, V7
+	WORD $0x4e21d94a // scvtf V10, V10
+	FMOVQ 1792(R26), F25
+	WORD $0x6e24df24 // fmul V4, V25, V4
+	WORD $0x6e27df27 // fmul V7, V25, V7
+	WORD $0x6e2adf2a // fmul V10, V25, V10
+	WORD $0x6e20dc1a // fmul V26, V0, V0
+	WORD $0x6e251f5a // eor V26, V26, V5
+	FMOVQ 1408(R25), F27
+	WORD $0x4e22cf7a // fmla V26, V27, V2
+	WORD $0x6e3afd9c // fdiv V28, V12, V26
+	FMOVQ 1888(R26), F29
+	WORD $0x6ebde75a // fcmgt V26, V26, V29
+	WORD $0x4e3a1f9a // and V26, V28, V26
+	FMOVQ 1424(R25), F28
+	WORD $0x6e3cdc1e // fmul V30, V0, V28
+	WORD $0x6e251fde // eor V30, V30, V5
+	WORD $0x4e24cf7e // fmla V30, V27, V4
+	WORD $0x6e3adfc4 // fmul V4, V30, V26
+	FMOVQ 1440(R25), F30
+	WORD $0x6e3edc1f // fmul V31, V0, V30
+	WORD $0x6e251fff // eor V31, V31, V5
+	WORD $0x4e27cf7f // fmla V31, V27, V7
+	WORD $0x6e3adfe7 // fmul V7, V31, V26
+	FMOVQ 1456(R25), F31
+	WORD $0x6e3fdc16 // fmul V22, V0, V31
+	WORD $0x6e251ed6 // eor V22, V22, V5
+	WORD $0x4e2acf76 // fmla V22, V27, V10
+	WORD $0x6e3adeca // fmul V10, V22, V26
+	WORD $0x6e251c16 // eor V22, V0, V5
+	VMOV V28.B16, V26.B16
+	WORD $0x4e36cc9a // fmla V26, V4, V22
+	VMOV V30.B16, V25.B16
+	WORD $0x4e36ccf9 // fmla V25, V7, V22
+	VMOV V31.B16, V29.B16
+	WORD $0x4e36cd5d // fmla V29, V10, V22
+	FMOVQ 1472(R25), F22
+	WORD $0x6e3adeda // fmul V26, V22, V26
+	WORD $0x6e39ded9 // fmul V25, V22, V25
+	WORD $0x6e3ddedd // fmul V29, V22, V29
+	FMOVQ 1744(R26), F8
+	VMOV V26.B16, V9.B16
+	WORD $0x4e28cc89 // fmla V9, V4, V8
+	VMOV V25.B16, V4.B16
+	WORD $0x4e28cce4 // fmla V4, V7, V8
+	VMOV V29.B16, V7.B16
+	WORD $0x4e28cd47 // fmla V7, V10, V8
+	WORD $0x4e28d44a // fadd V10, V2, V8
+	WORD $0x6e251c46 // eor V6, V2, V5
+	WORD $0x4e28cc06 // fmla V6, V0, V8
+	WORD $0x6e2afcc0 // fdiv V0, V6, V10
+	WORD $0x6e251c00 // eor V0, V0, V5
+	FMOVQ 1488(R26), F8
+	WORD $0x4e28ccc2 // fmla V2, V6, V8
+	WORD $0x6e251c42 // eor V2, V2, V5
+	FMOVQ 1904(R26), F5
+	WORD $0x4e25cf62 // fmla V2, V27, V5
+	WORD $0x4e20ccc2 // fmla V2, V6, V0
+	FMOVQ 2000(R26), F6
+	WORD $0x6e26df45 // fmul V5, V26, V6
+	WORD $0x4e2198a5 // frintm V5, V5
+	WORD $0x4ea5d745 // fsub V5, V26, V5
+	WORD $0x6e26df3a // fmul V26, V25, V6
+	WORD $0x4e219b5a // frintm V26, V26
+	WORD $0x4ebad739 // fsub V25, V25, V26
+	WORD $0x6e26dfba // fmul V26, V29, V6
+	WORD $0x4e219b5a // frintm V26, V26
+	WORD $0x4ebad7ba // fsub V26, V29, V26
+	WORD $0x6e26dd3d // fmul V29, V9, V6
+	WORD $0x4e219bbd // frintm V29, V29
+	WORD $0x4ebdd529 // fsub V9, V9, V29
+	WORD $0x6e26dc9d // fmul V29, V4, V6
+	WORD $0x4e219bbd // frintm V29, V29
+	WORD $0x4ebdd484 // fsub V4, V4, V29
+	WORD $0x6e26dcfd // fmul V29, V7, V6
+	WORD $0x4e219bbd // frintm V29, V29
+	WORD $0x4ebdd4e7 // fsub V7, V7, V29
+	WORD $0x6eabe4bd // fcmgt V29, V5, V11
+	WORD $0x4e3d1cbd // and V29, V5, V29
+	FMOVQ 2016(R26), F1
+	WORD $0x6ebde423 // fcmgt V3, V1, V29
+	WORD $0x6e611fa3 // bsl V3, V29, V1
+	FMOVQ 2032(R26), F29
+	WORD $0x4e3dd463 // fadd V3, V3, V29
+	WORD $0x4ebdd463 // fsub V3, V3, V29
+	WORD $0x6eabe736 // fcmgt V22, V25, V11
+	WORD $0x4e361f36 // and V22, V25, V22
+	WORD $0x6eb6e43b // fcmgt V27, V1, V22
+	WORD $0x6e611edb // bsl V27, V22, V1
+	WORD $0x4e3dd776 // fadd V22, V27, V29
+	WORD $0x4ebdd6d6 // fsub V22, V22, V29
+	WORD $0x6eabe75b // fcmgt V27, V26, V11
+	WORD $0x4e3b1f5b // and V27, V26, V27
+	WORD $0x6ebbe43c // fcmgt V28, V1, V27
+	WORD $0x6e611f7c // bsl V28, V27, V1
+	WORD $0x4e3dd79b // fadd V27, V28, V29
+	WORD $0x4ebdd77b // fsub V27, V27, V29
+	WORD $0x4ea5d47c // fsub V28, V3, V5
+	WORD $0x4eb9d6de // fsub V30, V22, V25
+	WORD $0x4ebad77f // fsub V31, V27, V26
+	WORD $0x6e3cdf95 // fmul V21, V28, V28
+	WORD $0x4e3ecfd5 // fmla V21, V30, V30
+	WORD $0x4e3fcff5 // fmla V21, V31, V31
+	WORD $0x6e22deb5 // fmul V21, V21, V2
+	VMOV V9.B16, V19.B16
+	WORD $0x4e20cf93 // fmla V19, V28, V0
+	VMOV V4.B16, V28.B16
+	WORD $0x4e20cfdc // fmla V28, V30, V0
+	VMOV V7.B16, V30.B16
+	WORD $0x4e20cffe // fmla V30, V31, V0
+	WORD $0x6eabe67f // fcmgt V31, V19, V11
+	WORD $0x4e3f1e7f // and V31, V19, V31
+	WORD $0x6ebfe432 // fcmgt V18, V1, V31
+	WORD $0x6e611ff2 // bsl V18, V31, V1
+	WORD $0x4e3dd652 // fadd V18, V18, V29
+	WORD $0x4ebdd652 // fsub V18, V18, V29
+	WORD $0x6eabe79f // fcmgt V31, V28, V11
+	WORD $0x4e3f1f9f // and V31, V28, V31
+	WORD $0x6ebfe42e // fcmgt V14, V1, V31
+	WORD $0x6e611fee // bsl V14, V31, V1
+	WORD $0x4e3dd5ce // fadd V14, V14, V29
+	WORD $0x4ebdd5ce // fsub V14, V14, V29
+	WORD $0x6eabe7df // fcmgt V31, V30, V11
+	WORD $0x4e3f1fdf // and V31, V30, V31
+	WORD $0x6ebfe42f // fcmgt V15, V1, V31
+	WORD $0x6e611fef // bsl V15, V31, V1
+	WORD $0x4e3dd5ef // fadd V15, V15, V29
+	WORD $0x4ebdd5ef // fsub V15, V15, V29
+	WORD $0x4eb3d653 // fsub V19, V18, V19
+	WORD $0x4ebcd5dc // fsub V28, V14, V28
+	WORD $0x4ebed5fe // fsub V30, V15, V30
+	WORD $0x6e33de73 // fmul V19, V19, V19
+	WORD $0x4e3ccf93 // fmla V19, V28, V28
+	WORD $0x4e3ecfd3 // fmla V19, V30, V30
+	WORD $0x4e2ace75 // fmla V21, V19, V10
+	WORD $0x4ea8d4b3 // fsub V19, V5, V8
+	WORD $0x6eabe67c // fcmgt V28, V19, V11
+	WORD $0x4e3c1e73 // and V19, V19, V28
+	WORD $0x6eb3e43c // fcmgt V28, V1, V19
+	WORD $0x6e611e7c // bsl V28, V19, V1
+	WORD $0x4e3dd793 // fadd V19, V28, V29
+	WORD $0x4ebdd673 // fsub V19, V19, V29
+	WORD $0x4e28d673 // fadd V19, V19, V8
+	WORD $0x4ea8d73c // fsub V28, V25, V8
+	WORD $0x6eabe79e // fcmgt V30, V28, V11
+	WORD $0x4e3e1f9c // and V28, V28, V30
+	WORD $0x6ebce43e // fcmgt V30, V1, V28
+	WORD $0x6e611f9e // bsl V30, V28, V1
+	WORD $0x4e3dd7dc // fadd V28, V30, V29
+	WORD $0x4ebdd79c // fsub V28, V28, V29
+	WORD $0x4e28d79c // fadd V28, V28, V8
+	WORD $0x4ea8d75e // fsub V30, V26, V8
+	WORD $0x6eabe7df // fcmgt V31, V30, V11
+	WORD $0x4e3f1fde // and V30, V30, V31
+	WORD $0x6ebee43f // fcmgt V31, V1, V30
+	WORD $0x6e611fdf // bsl V31, V30, V1
+	WORD $0x4e3dd7fe // fadd V30, V31, V29
+	WORD $0x4ebdd7de // fsub V30, V30, V29
+	WORD $0x4e28d7de // fadd V30, V30, V8
+	WORD $0x4ea5d665 // fsub V5, V19, V5
+	WORD $0x4eb9d799 // fsub V25, V28, V25
+	WORD $0x4ebad7da // fsub V26, V30, V26
+	WORD $0x6e25dcbf // fmul V31, V5, V5
+	WORD $0x4e39cf3f // fmla V31, V25, V25
+	WORD $0x4e3acf5f // fmla V31, V26, V26
+	WORD $0x6e22dfe2 // fmul V2, V31, V2
+	WORD $0x4e20cca9 // fmla V9, V5, V0
+	WORD $0x4e20cf24 // fmla V4, V25, V0
+	WORD $0x4e20cf47 // fmla V7, V26, V0
+	WORD $0x4ea8d520 // fsub V0, V9, V8
+	WORD $0x6eabe405 // fcmgt V5, V0, V11
+	WORD $0x4e251c00 // and V0, V0, V5
+	WORD $0x6ea0e425 // fcmgt V5, V1, V0
+	WORD $0x6e611c05 // bsl V5, V0, V1
+	WORD $0x4e3dd4a0 // fadd V0, V5, V29
+	WORD $0x4ebdd400 // fsub V0, V0, V29
+	WORD $0x4e28d400 // fadd V0, V0, V8
+	WORD $0x4ea8d485 // fsub V5, V4, V8
+	WORD $0x6eabe4b9 // fcmgt V25, V5, V11
+	WORD $0x4e391ca5 // and V5, V5, V25
+	WORD $0x6ea5e439 // fcmgt V25, V1, V5
+	WORD $0x6e611cb9 // bsl V25, V5, V1
+	WORD $0x4e3dd725 // fadd V5, V25, V29
+	WORD $0x4ebdd4a5 // fsub V5, V5, V29
+	WORD $0x4e28d4a5 // fadd V5, V5, V8
+	WORD $0x4ea8d4f9 // fsub V25, V7, V8
+	WORD $0x6eabe73a // fcmgt V26, V25, V11
+	WORD $0x4e3a1f39 // and V25, V25, V26
+	WORD $0x6eb9e43a // fcmgt V26, V1, V25
+	WORD $0x6e611f3a // bsl V26, V25, V1
+	WORD $0x4e3dd759 // fadd V25, V26, V29
+	WORD $0x4ebdd739 // fsub V25, V25, V29
+	WORD $0x4e28d739 // fadd V25, V25, V8
+	WORD $0x4ea9d409 // fsub V9, V0, V9
+	WORD $0x4ea4d4a4 // fsub V4, V5, V4
+	WORD $0x4ea7d727 // fsub V7, V25, V7
+	WORD $0x6e29dd29 // fmul V9, V9, V9
+	WORD $0x4e24cc89 // fmla V9, V4, V4
+	WORD $0x4e27cce9 // fmla V9, V7, V7
+	WORD $0x4e2acd22 // fmla V2, V9, V10
+	WORD $0x6ea2e6a2 // fcmgt V2, V21, V2
+	WORD $0x6ea21e63 // bit V3, V19, V2
+	WORD $0x6ea21f96 // bit V22, V28, V2
+	WORD $0x6ea21fdb // bit V27, V30, V2
+	WORD $0x6ea21c12 // bit V18, V0, V2
+	WORD $0x6ea21cae // bit V14, V5, V2
+	WORD $0x6e6f1f22 // bsl V2, V25, V15
+	WORD $0x6e26dc60 // fmul V0, V3, V6
+	WORD $0x4e219800 // frintm V0, V0
+	WORD $0x4e20d460 // fadd V0, V3, V0
+	WORD $0x6e26dec3 // fmul V3, V22, V6
+	WORD $0x4e219863 // frintm V3, V3
+	WORD $0x4e23d6c3 // fadd V3, V22, V3
+	WORD $0x6e26df64 // fmul V4, V27, V6
+	WORD $0x4e219884 // frintm V4, V4
+	WORD $0x4e24d764 // fadd V4, V27, V4
+	WORD $0x6e26de45 // fmul V5, V18, V6
+	WORD $0x4e2198a5 // frintm V5, V5
+	WORD $0x4e25d645 // fadd V5, V18, V5
+	WORD $0x6e26ddc7 // fmul V7, V14, V6
+	WORD $0x4e2198e7 // frintm V7, V7
+	WORD $0x4e27d5c7 // fadd V7, V14, V7
+	WORD $0x6e26dc49 // fmul V9, V2, V6
+	WORD $0x4e219929 // frintm V9, V9
+	WORD $0x4e29d442 // fadd V2, V2, V9
+	WORD $0x4ea0d4a9 // fsub V9, V5, V0
+	WORD $0x4ea3d4ea // fsub V10, V7, V3
+	WORD $0x4ea4d44e // fsub V14, V2, V4
+	WORD $0x6e29dd2f // fmul V15, V9, V9
+	WORD $0x4e2acd4f // fmla V15, V10, V10
+	WORD $0x4e2ecdcf // fmla V15, V14, V14
+	WORD $0x6eace5f2 // fcmgt V18, V15, V12
+	WORD $0x6e6c1df2 // bsl V18, V15, V12
+	WORD $0x6e32fd8f // fdiv V15, V12, V18
+	WORD $0x6e2fddb2 // fmul V18, V13, V15
+	WORD $0x4f3f0652 // sshr.4s V18, V18, #1
+	FMOVQ 1824(R26), F19
+	WORD $0x4eb38652 // add.4s V18, V18, V19
+	FMOVQ 1840(R26), F21
+	WORD $0x4e751e52 // bic V18, V18, V21
+	FMOVQ 1856(R26), F22
+	WORD $0x6eb286d9 // sub.4s V25, V22, V18
+	FMOVQ 1088(R25), F26
+	WORD $0x6e39df59 // fmul V25, V26, V25
+	WORD $0x6e2fdf2f // fmul V15, V25, V15
+	WORD $0x6e29ddfb // fmul V27, V15, V9
+	WORD $0x6e2addfc // fmul V28, V15, V10
+	WORD $0x6e2eddef // fmul V15, V15, V14
+	WORD $0x4e25d41e // fadd V30, V0, V5
+	WORD $0x4e27d47f // fadd V31, V3, V7
+	WORD $0x4e22d481 // fadd V1, V4, V2
+	WORD $0x6e3bdfde // fmul V30, V30, V27
+	WORD $0x4e3ccffe // fmla V30, V31, V28
+	WORD $0x4e2fcc3e // fmla V30, V1, V15
+	WORD $0x4eb9d7c1 // fsub V1, V30, V25
+	FMOVQ 1872(R26), F25
+	WORD $0x6e39dc21 // fmul V1, V1, V25
+	FMOVQ 1760(R26), F30
+	WORD $0x6e3bdfdb // fmul V27, V30, V27
+	WORD $0x6e3cdfdc // fmul V28, V30, V28
+	WORD $0x6e2fdfcf // fmul V15, V30, V15
+	WORD $0x4e21ab7f // fcvtns V31, V27
+	FMOVQ 1696(R26), F6
+	WORD $0x6ebbe4db // fcmgt V27, V6, V27
+	FMOVQ 1504(R26), F8
+	WORD $0x6ebb1fe8 // bit V8, V31, V27
+	FMOVQ 1344(R26), F27
+	WORD $0x4e1b0108 // tbl V8, V8, V27
+	WORD $0x4e21ab9f // fcvtns V31, V28
+	WORD $0x6ebce4dc // fcmgt V28, V6, V28
+	FMOVQ 1504(R26), F12
+	WORD $0x6ebc1fec // bit V12, V31, V28
+	WORD $0x4e1b018c // tbl V12, V12, V27
+	WORD $0x4e21a9fc // fcvtns V28, V15
+	WORD $0x6eafe4cf // fcmgt V15, V6, V15
+	FMOVQ 1504(R26), F31
+	WORD $0x6eaf1f9f // bit V31, V28, V15
+	WORD $0x4e1b03ef // tbl V15, V31, V27
+	WORD $0x4e21a83c // fcvtns V28, V1
+	WORD $0x6ea1e4c1 // fcmgt V1, V6, V1
+	FMOVQ 1504(R26), F31
+	WORD $0x6ea11f9f // bit V31, V28, V1
+	WORD $0x4e1b03e1 // tbl V1, V31, V27
+	WORD $0x4e21aa5c // fcvtns V28, V18
+	WORD $0x6eb2e4d2 // fcmgt V18, V6, V18
+	FMOVQ 1504(R26), F31
+	WORD $0x6eb21f9f // bit V31, V28, V18
+	WORD $0x4e1b03f2 // tbl V18, V31, V27
+	FMOVQ 1744(R26), F28
+	WORD $0x6e20df9f // fmul V31, V28, V0
+	WORD $0x6e23df93 // fmul V19, V28, V3
+	WORD $0x6e24df95 // fmul V21, V28, V4
+	WORD $0x4e21abf6 // fcvtns V22, V31
+	WORD $0x6ebfe4df // fcmgt V31, V6, V31
+	FMOVQ 1504(R26), F25
+	WORD $0x6ebf1ed9 // bit V25, V22, V31
+	WORD $0x4e1b0336 // tbl V22, V25, V27
+	WORD $0x4e21aa79 // fcvtns V25, V19
+	WORD $0x6eb3e4d3 // fcmgt V19, V6, V19
+	FMOVQ 1504(R26), F31
+	WORD $0x6eb31f3f // bit V31, V25, V19
+	WORD $0x4e1b03f3 // tbl V19, V31, V27
+	WORD $0x4e21aab9 // fcvtns V25, V21
+	WORD $0x6eb5e4d5 // fcmgt V21, V6, V21
+	FMOVQ 1504(R26), F31
+	WORD $0x6eb51f3f // bit V31, V25, V21
+	WORD $0x4e1b03f5 // tbl V21, V31, V27
+	WORD $0x4e21a939 // fcvtns V25, V9
+	WORD $0x6ea9e4c9 // fcmgt V9, V6, V9
+	FMOVQ 1504(R26), F31
+	WORD $0x6ea91f3f // bit V31, V25, V9
+	WORD $0x4e1b03e9 // tbl V9, V31, V27
+	WORD $0x4e21a959 // fcvtns V25, V10
+	WORD $0x6eaae4ca // fcmgt V10, V6, V10
+	FMOVQ 1504(R26), F31
+	WORD $0x6eaa1f3f // bit V31, V25, V10
+	WORD $0x4e1b03ea // tbl V10, V31, V27
+	WORD $0x4e21a9d9 // fcvtns V25, V14
+	WORD $0x6eaee4ce // fcmgt V14, V6, V14
+	FMOVQ 1504(R26), F31
+	WORD $0x6eae1f3f // bit V31, V25, V14
+	WORD $0x4e1b03ee // tbl V14, V31, V27
+	VMOVI $0, V16.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V23.B16
+	MOVD R1, R17
+	FMOVQ 1104(R26), F25
+l670:
+	MOVD $16, R19
+	MUL R17, R19
+	ADD R19, R25, R19
+	FMOVQ 320(R19), F26
+	FMOVQ 448(R19), F27
+	FMOVQ 576(R19), F28
+	WORD $0x0e68c35d // smull.8h V29, V26, V8
+	WORD $0x4e68c35e // smull2.8h V30, V26, V8
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	WORD $0x0e6cc37a // smull.8h V26, V27, V12
+	WORD $0x4e6cc37d // smull2.8h V29, V27, V12
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b5d // uzp1.8h V29, V26, V29
+	WORD $0x0e6fc39a // smull.8h V26, V28, V15
+	WORD $0x4e6fc39b // smull2.8h V27, V28, V15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
+	WORD $0x4e7b87ba // add.8h V26, V29, V27
+	WORD $0x4e7a87da // add.8h V26, V30, V26
+	WORD $0x6e61875a // sub.8h V26, V26, V1
+	WORD $0x0e72c35b // smull.8h V27, V26, V18
+	WORD $0x4e72c35c // smull2.8h V28, V26, V18
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
+	WORD $0x4e6b679a // smax.8h V26, V28, V11
+	WORD $0x4e716f5a // smin.8h V26, V26, V17
+	FMOVQ 832(R19), F27
+	WORD $0x4e3b1f5a // and V26, V26, V27
+	FMOVQ F26, 704(R19)
+	FMOVQ 320(R19), F27
+	FMOVQ 448(R19), F28
+	FMOVQ 576(R19), F29
+	WORD $0x4f15575a // shl.8h V26, V26, #5
+	WORD $0x0e78c35e // smull.8h V30, V26, V24
+	WORD $0x4e78c35f // smull2.8h V31, V26, V24
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
+	WORD $0x4e7f9d3a // mul.8h V26, V9, V31
+	WORD $0x6e7b86db // sub.8h V27, V22, V27
+	WORD $0x4e7b875a // add.8h V26, V26, V27
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c35e // smull2.8h V30, V26, V25
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b7e // uzp1.8h V30, V27, V30
+	WORD $0x4e7f9d5a // mul.8h V26, V10, V31
+	WORD $0x6e7c867b // sub.8h V27, V19, V28
+	WORD $0x4e7b875a // add.8h V26, V26, V27
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c35c // smull2.8h V28, V26, V25
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
+	WORD $0x4e7f9dda // mul.8h V26, V14, V31
+	WORD $0x6e7d86bb // sub.8h V27, V21, V29
+	WORD $0x4e7b875a // add.8h V26, V26, V27
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c35d // smull2.8h V29, V26, V25
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
+	WORD $0x0e7ec3da // smull.8h V26, V30, V30
+	WORD $0x4e7ec3db // smull2.8h V27, V30, V30
+	WORD $0x4ebbbf5b // addp.4s V27, V26, V27
+	WORD $0x0e7cc39a // smull.8h V26, V28, V28
+	WORD $0x4e7cc39e // smull2.8h V30, V28, V28
+	WORD $0x4ebebf5e // addp.4s V30, V26, V30
+	WORD $0x0e7dc3ba // smull.8h V26, V29, V29
+	WORD $0x4e7dc3bc // smull2.8h V28, V29, V29
+	WORD $0x4ebcbf5c // addp.4s V28, V26, V28
+	WORD $0x4ebb8610 // add.4s V16, V16, V27
+	WORD $0x4ebe8694 // add.4s V20, V20, V30
+	WORD $0x4ebc86f7 // add.4s V23, V23, V28
+	ADD $1, R17, R17
+	CMP $8, R17
+	BLT l670
+	WORD $0x4e21da01 // scvtf V1, V16
+	WORD $0x4e21da88 // scvtf V8, V20
+	WORD $0x4e21dae9 // scvtf V9, V23
+	WORD $0x6e20dc0a // fmul V10, V0, V0
+	WORD $0x6e23dc6c // fmul V12, V3, V3
+	WORD $0x6e24dc8e // fmul V14, V4, V4
+	FMOVQ 1488(R25), F15
+	WORD $0x4e2fcd41 // fmla V1, V10, V15
+	WORD $0x4e2fcd88 // fmla V8, V12, V15
+	WORD $0x4e2fcdc9 // fmla V9, V14, V15
+	WORD $0x4e29d508 // fadd V8, V8, V9
+	WORD $0x4e28d421 // fadd V1, V1, V8
+	FMOVQ 1632(R25), F8
+	WORD $0x6ea1e509 // fcmgt V9, V8, V1
+	WORD $0x6ea9a52a // umaxp.4s V10, V9, V9
+	VMOV V10.D[0], R27
+	TST R27, R27
+	FMOVQ 1504(R25), F10
+	FMOVQ 1520(R25), F12
+	FMOVQ 1536(R25), F14
+	FMOVQ 1552(R25), F16
+	FMOVQ 1568(R25), F18
+	FMOVQ 1584(R25), F19
+	FMOVQ 1600(R25), F20
+	FMOVQ 1616(R25), F21
+	BEQ l766
+	FMOVQ 704(R25), F22
+	FMOVQ 720(R25), F23
+	FMOVQ 736(R25), F26
+	FMOVQ 752(R25), F27
+	FMOVQ 768(R25), F28
+	FMOVQ 784(R25), F29
+	FMOVQ 800(R25), F30
+	FMOVQ 816(R25), F31
+	WORD $0x4f2356f7 // shl.4s V23, V23, #3
+	WORD $0x4eb71ed6 // orr V22, V22, V23
+	WORD $0x4f235777 // shl.4s V23, V27, #3
+	WORD $0x4eb71f57 // orr V23, V26, V23
+	WORD $0x4f2357ba // shl.4s V26, V29, #3
+	WORD $0x4eba1f9a // orr V26, V28, V26
+	WORD $0x4f2357fb // shl.4s V27, V31, #3
+	WORD $0x4ebb1fdb // orr V27, V30, V27
+	WORD $0x4f2656f7 // shl.4s V23, V23, #6
+	WORD $0x4eb71ed6 // orr V22, V22, V23
+	WORD $0x4f265777 // shl.4s V23, V27, #6
+	WORD $0x4eb71f57 // orr V23, V26, V23
+	WORD $0x6f3006da // ushr.4s V26, V22, #16
+	WORD $0x6f3006fb // ushr.4s V27, V23, #16
+	WORD $0x4f2c577b // shl.4s V27, V27, #12
+	WORD $0x4ebb1f5a // orr V26, V26, V27
+	WORD $0x4f38575b // shl.4s V27, V26, #24
+	WORD $0x6f38075a // ushr.4s V26, V26, #8
+	FMOVQ 464(R26), F28
+	WORD $0x4e3c1ed6 // and V22, V22, V28
+	WORD $0x4e3c1ef7 // and V23, V23, V28
+	WORD $0x4f2c56f7 // shl.4s V23, V23, #12
+	WORD $0x4eb71ed6 // orr V22, V22, V23
+	WORD $0x4ebb1ed6 // orr V22, V22, V27
+	WORD $0x6ea91c0a // bit V10, V0, V9
+	WORD $0x6ea91c6c // bit V12, V3, V9
+	WORD $0x6ea91c8e // bit V14, V4, V9
+	WORD $0x6ea91cb0 // bit V16, V5, V9
+	WORD $0x6ea91cf2 // bit V18, V7, V9
+	WORD $0x6ea91c53 // bit V19, V2, V9
+	WORD $0x6ea91ed4 // bit V20, V22, V9
+	WORD $0x6ea91f55 // bit V21, V26, V9
+	WORD $0x6ea91c28 // bit V8, V1, V9
+l766:
+	ADD $1, R16, R16
+	FMOVQ F20, 1600(R25)
+	FMOVQ F21, 1616(R25)
+	FMOVQ F8, 1632(R25)
+	CMP R8, R16
+	VMOV V14.B16, V25.B16
+	VMOV V12.B16, V23.B16
+	VMOV V10.B16, V20.B16
+	VMOV V18.B16, V15.B16
+	VMOV V16.B16, V14.B16
+	VMOV V19.B16, V16.B16
+	BLT l278
+l768:
+	FMOVQ F20, 1408(R25)
+	FMOVQ F23, 1424(R25)
+	FMOVQ F25, 1440(R25)
+	FMOVQ F14, 1456(R25)
+	FMOVQ F15, 1472(R25)
+	FMOVQ F16, 1504(R25)
+	FMOVQ 1600(R25), F0
+	FMOVQ F0, 1520(R25)
+	FMOVQ 1616(R25), F1
+	FMOVQ F1, 1536(R25)
+	FMOVQ 1632(R25), F2
+	FMOVQ F2, 1552(R25)
 	FMOVQ F20, 1568(R25)
 	FMOVQ F23, 1584(R25)
-	FMOVQ F25, 1600(R25)
+	FMOVQ F25, 1648(R25)
+	FMOVQ F14, 1664(R25)
+	FMOVQ F15, 1680(R25)
+	FMOVQ F16, 1696(R25)
 	CMP $0, R9
-	FMOVQ 1520(R25), F0
-	FMOVQ 1536(R25), F1
-	FMOVQ 1552(R25), F2
-	MOVD R1, R17
-	BLE l770
-l367:
-	FMOVQ F14, 1616(R25)
-	FMOVQ F15, 1632(R25)
-	FMOVQ F16, 1648(R25)
-	FMOVQ F0, 1664(R25)
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	MOVD R1, R19
-	FMOVQ 1440(R26), F8
-	FMOVQ 1152(R25), F9
-l368:
-	MOVD $16, R20
-	MUL R19, R20
-	ADD R20, R25, R20
-	FMOVQ 704(R20), F10
-	WORD $0x4f15554a // shl.8h V10, V10, #5
-	WORD $0x0e69c14b // smull.8h V11, V10, V9
-	WORD $0x4e69c14c // smull2.8h V12, V10, V9
-	WORD $0x4f31256b // srshr.4s V11, V11, #15
-	WORD $0x4f31258c // srshr.4s V12, V12, #15
-	WORD $0x4e4c196c // uzp1.8h V12, V11, V12
-	WORD $0x0e68c18a // smull.8h V10, V12, V8
-	WORD $0x4e68c18b // smull2.8h V11, V12, V8
-	WORD $0x4eabbd4b // addp.4s V11, V10, V11
-	WORD $0x0e6cc18a // smull.8h V10, V12, V12
-	WORD $0x4e6cc18d // smull2.8h V13, V12, V12
-	WORD $0x4eadbd4d // addp.4s V13, V10, V13
-	FMOVQ 320(R20), F10
-	FMOVQ 448(R20), F17
-	FMOVQ 576(R20), F18
-	WORD $0x0e6ac193 // smull.8h V19, V12, V10
-	WORD $0x4e6ac194 // smull2.8h V20, V12, V10
-	WORD $0x4eb4be74 // addp.4s V20, V19, V20
-	WORD $0x0e71c18a // smull.8h V10, V12, V17
-	WORD $0x4e71c193 // smull2.8h V19, V12, V17
-	WORD $0x4eb3bd53 // addp.4s V19, V10, V19
-	WORD $0x0e72c18a // smull.8h V10, V12, V18
-	WORD $0x4e72c191 // smull2.8h V17, V12, V18
-	WORD $0x4eb1bd51 // addp.4s V17, V10, V17
-	WORD $0x4eab8463 // add.4s V3, V3, V11
-	WORD $0x4ead8484 // add.4s V4, V4, V13
-	WORD $0x4eb484a5 // add.4s V5, V5, V20
-	WORD $0x4eb384c6 // add.4s V6, V6, V19
-	WORD $0x4eb184e7 // add.4s V7, V7, V17
-	ADD $1, R19, R19
-	CMP $8, R19
-	BLT l368
-	WORD $0x4e21d863 // scvtf V3, V3
-	WORD $0x4e21d884 // scvtf V4, V4
-	WORD $0x4e21d8a5 // scvtf V5, V5
-	WORD $0x4e21d8c6 // scvtf V6, V6
-	WORD $0x4e21d8e7 // scvtf V7, V7
-	FMOVQ 1792(R26), F10
-	WORD $0x6e25dd45 // fmul V5, V10, V5
-	WORD $0x6e26dd46 // fmul V6, V10, V6
-	WORD $0x6e27dd47 // fmul V7, V10, V7
-	WORD $0x6e23dc6b // fmul V11, V3, V3
-	FMOVQ 1504(R26), F12
-	WORD $0x6e2c1d6b // eor V11, V11, V12
-	FMOVQ 1424(R25), F13
-	WORD $0x4e24cdab // fmla V11, V13, V4
-	FMOVQ 1456(R26), F17
-	WORD $0x6e2bfe32 // fdiv V18, V17, V11
-	FMOVQ 1888(R26), F19
-	WORD $0x6eb3e56b // fcmgt V11, V11, V19
-	WORD $0x4e2b1e4b // and V11, V18, V11
-	FMOVQ 1440(R25), F18
-	WORD $0x6e32dc74 // fmul V20, V3, V18
-	WORD $0x6e2c1e94 // eor V20, V20, V12
-	WORD $0x4e25cdb4 // fmla V20, V13, V5
-	WORD $0x6e2bde85 // fmul V5, V20, V11
-	FMOVQ 1456(R25), F20
-	WORD $0x6e34dc75 // fmul V21, V3, V20
-	WORD $0x6e2c1eb5 // eor V21, V21, V12
-	WORD $0x4e26cdb5 // fmla V21, V13, V6
-	WORD $0x6e2bdea6 // fmul V6, V21, V11
-	FMOVQ 1472(R25), F21
-	WORD $0x6e35dc76 // fmul V22, V3, V21
-	WORD $0x6e2c1ed6 // eor V22, V22, V12
-	WORD $0x4e27cdb6 // fmla V22, V13, V7
-	WORD $0x6e2bdec7 // fmul V7, V22, V11
-	WORD $0x6e2c1c6b // eor V11, V3, V12
-	VMOV V18.B16, V22.B16
-	WORD $0x4e2bccb6 // fmla V22, V5, V11
-	VMOV V20.B16, V23.B16
-	WORD $0x4e2bccd7 // fmla V23, V6, V11
-	VMOV V21.B16, V24.B16
-	WORD $0x4e2bccf8 // fmla V24, V7, V11
-	FMOVQ 1488(R25), F11
-	WORD $0x6e36dd76 // fmul V22, V11, V22
-	WORD $0x6e37dd77 // fmul V23, V11, V23
-	WORD $0x6e38dd78 // fmul V24, V11, V24
-	FMOVQ 1744(R26), F25
-	VMOV V22.B16, V26.B16
-	WORD $0x4e39ccba // fmla V26, V5, V25
-	VMOV V23.B16, V5.B16
-	WORD $0x4e39ccc5 // fmla V5, V6, V25
-	VMOV V24.B16, V6.B16
-	WORD $0x4e39cce6 // fmla V6, V7, V25
-	WORD $0x4e39d487 // fadd V7, V4, V25
-	WORD $0x6e2c1c9b // eor V27, V4, V12
-	WORD $0x4e39cc7b // fmla V27, V3, V25
-	WORD $0x6e27ff63 // fdiv V3, V27, V7
-	WORD $0x6e2c1c63 // eor V3, V3, V12
-	FMOVQ 1488(R26), F28
-	WORD $0x4e3ccf64 // fmla V4, V27, V28
-	WORD $0x6e2c1c84 // eor V4, V4, V12
-	FMOVQ 1904(R26), F29
-	WORD $0x4e3dcda4 // fmla V4, V13, V29
-	WORD $0x4e23cf64 // fmla V4, V27, V3
-	FMOVQ 2000(R26), F27
-	WORD $0x6e3bdede // fmul V30, V22, V27
-	WORD $0x4e219bde // frintm V30, V30
-	WORD $0x4ebed6d6 // fsub V22, V22, V30
-	WORD $0x6e3bdefe // fmul V30, V23, V27
-	WORD $0x4e219bde // frintm V30, V30
-	WORD $0x4ebed6f7 // fsub V23, V23, V30
-	WORD $0x6e3bdf1e // fmul V30, V24, V27
-	WORD $0x4e219bde // frintm V30, V30
-	WORD $0x4ebed718 // fsub V24, V24, V30
-	WORD $0x6e3bdf5e // fmul V30, V26, V27
-	WORD $0x4e219bde // frintm V30, V30
-	WORD $0x4ebed75a // fsub V26, V26, V30
-	WORD $0x6e3bdcbe // fmul V30, V5, V27
-	WORD $0x4e219bde // frintm V30, V30
-	WORD $0x4ebed4a5 // fsub V5, V5, V30
-	WORD $0x6e3bdcde // fmul V30, V6, V27
-	WORD $0x4e219bde // frintm V30, V30
-	WORD $0x4ebed4c6 // fsub V6, V6, V30
-	VMOVI $0, V30.B16
-	WORD $0x6ebee6df // fcmgt V31, V22, V30
-	WORD $0x4e3f1edf // and V31, V22, V31
-	FMOVQ 2016(R26), F8
-	WORD $0x6ebfe50a // fcmgt V10, V8, V31
-	WORD $0x6e681fea // bsl V10, V31, V8
-	FMOVQ 2032(R26), F31
-	WORD $0x4e3fd54a // fadd V10, V10, V31
-	WORD $0x4ebfd54a // fsub V10, V10, V31
-	WORD $0x6ebee6f3 // fcmgt V19, V23, V30
-	WORD $0x4e331ef3 // and V19, V23, V19
-	WORD $0x6eb3e51d // fcmgt V29, V8, V19
-	WORD $0x6e681e7d // bsl V29, V19, V8
-	WORD $0x4e3fd7b3 // fadd V19, V29, V31
-	WORD $0x4ebfd673 // fsub V19, V19, V31
-	WORD $0x6ebee71d // fcmgt V29, V24, V30
-	WORD $0x4e3d1f1d // and V29, V24, V29
-	WORD $0x6ebde519 // fcmgt V25, V8, V29
-	WORD $0x6e681fb9 // bsl V25, V29, V8
-	WORD $0x4e3fd739 // fadd V25, V25, V31
-	WORD $0x4ebfd739 // fsub V25, V25, V31
-	WORD $0x4eb6d55d // fsub V29, V10, V22
-	WORD $0x4eb7d66c // fsub V12, V19, V23
-	WORD $0x4eb8d72b // fsub V11, V25, V24
-	WORD $0x6e3ddfad // fmul V13, V29, V29
-	WORD $0x4e2ccd8d // fmla V13, V12, V12
-	WORD $0x4e2bcd6d // fmla V13, V11, V11
-	WORD $0x6e24ddad // fmul V13, V13, V4
-	VMOV V26.B16, V18.B16
-	WORD $0x4e23cfb2 // fmla V18, V29, V3
-	VMOV V5.B16, V29.B16
-	WORD $0x4e23cd9d // fmla V29, V12, V3
-	VMOV V6.B16, V12.B16
-	WORD $0x4e23cd6c // fmla V12, V11, V3
-	WORD $0x6ebee64b // fcmgt V11, V18, V30
-	WORD $0x4e2b1e4b // and V11, V18, V11
-	WORD $0x6eabe514 // fcmgt V20, V8, V11
-	WORD $0x6e681d74 // bsl V20, V11, V8
-	WORD $0x4e3fd68b // fadd V11, V20, V31
-	WORD $0x4ebfd56b // fsub V11, V11, V31
-	WORD $0x6ebee7b4 // fcmgt V20, V29, V30
-	WORD $0x4e341fb4 // and V20, V29, V20
-	WORD $0x6eb4e515 // fcmgt V21, V8, V20
-	WORD $0x6e681e95 // bsl V21, V20, V8
-	WORD $0x4e3fd6b4 // fadd V20, V21, V31
-	WORD $0x4ebfd694 // fsub V20, V20, V31
-	WORD $0x6ebee595 // fcmgt V21, V12, V30
-	WORD $0x4e351d95 // and V21, V12, V21
-	WORD $0x6eb5e500 // fcmgt V0, V8, V21
-	WORD $0x6e681ea0 // bsl V0, V21, V8
-	WORD $0x4e3fd400 // fadd V0, V0, V31
-	WORD $0x4ebfd400 // fsub V0, V0, V31
-	WORD $0x4eb2d572 // fsub V18, V11, V18
-	WORD $0x4ebdd695 // fsub V21, V20, V29
-	WORD $0x4eacd40c // fsub V12, V0, V12
-	WORD $0x6e32de52 // fmul V18, V18, V18
-	WORD $0x4e35ceb2 // fmla V18, V21, V21
-	WORD $0x4e2ccd92 // fmla V18, V12, V12
-	WORD $0x4e27ce4d // fmla V13, V18, V7
-	WORD $0x4ebcd6cc // fsub V12, V22, V28
-	WORD $0x6ebee592 // fcmgt V18, V12, V30
-	WORD $0x4e321d8c // and V12, V12, V18
-	WORD $0x6eace512 // fcmgt V18, V8, V12
-	WORD $0x6e681d92 // bsl V18, V12, V8
-	WORD $0x4e3fd64c // fadd V12, V18, V31
-	WORD $0x4ebfd58c // fsub V12, V12, V31
-	WORD $0x4e3cd58c // fadd V12, V12, V28
-	WORD $0x4ebcd6f2 // fsub V18, V23, V28
-	WORD $0x6ebee655 // fcmgt V21, V18, V30
-	WORD $0x4e351e52 // and V18, V18, V21
-	WORD $0x6eb2e515 // fcmgt V21, V8, V18
-	WORD $0x6e681e55 // bsl V21, V18, V8
-	WORD $0x4e3fd6b2 // fadd V18, V21, V31
-	WORD $0x4ebfd652 // fsub V18, V18, V31
-	WORD $0x4e3cd652 // fadd V18, V18, V28
-	WORD $0x4ebcd715 // fsub V21, V24, V28
-	WORD $0x6ebee6bd // fcmgt V29, V21, V30
-	WORD $0x4e3d1eb5 // and V21, V21, V29
-	WORD $0x6eb5e51d // fcmgt V29, V8, V21
-	WORD $0x6e681ebd // bsl V29, V21, V8
-	WORD $0x4e3fd7b5 // fadd V21, V29, V31
-	WORD $0x4ebfd6b5 // fsub V21, V21, V31
-	WORD $0x4e3cd6b5 // fadd V21, V21, V28
-	WORD $0x4eb6d596 // fsub V22, V12, V22
-	WORD $0x4eb7d657 // fsub V23, V18, V23
-	WORD $0x4eb8d6b8 // fsub V24, V21, V24
-	WORD $0x6e36dedd // fmul V29, V22, V22
-	WORD $0x4e37cefd // fmla V29, V23, V23
-	WORD $0x4e38cf1d // fmla V29, V24, V24
-	WORD $0x6e24dfa4 // fmul V4, V29, V4
-	WORD $0x4e23ceda // fmla V26, V22, V3
-	WORD $0x4e23cee5 // fmla V5, V23, V3
-	WORD $0x4e23cf06 // fmla V6, V24, V3
-	WORD $0x4ebcd743 // fsub V3, V26, V28
-	WORD $0x6ebee476 // fcmgt V22, V3, V30
-	WORD $0x4e361c63 // and V3, V3, V22
-	WORD $0x6ea3e516 // fcmgt V22, V8, V3
-	WORD $0x6e681c76 // bsl V22, V3, V8
-	WORD $0x4e3fd6c3 // fadd V3, V22, V31
-	WORD $0x4ebfd463 // fsub V3, V3, V31
-	WORD $0x4e3cd463 // fadd V3, V3, V28
-	WORD $0x4ebcd4b6 // fsub V22, V5, V28
-	WORD $0x6ebee6d7 // fcmgt V23, V22, V30
-	WORD $0x4e371ed6 // and V22, V22, V23
-	WORD $0x6eb6e517 // fcmgt V23, V8, V22
-	WORD $0x6e681ed7 // bsl V23, V22, V8
-	WORD $0x4e3fd6f6 // fadd V22, V23, V31
-	WORD $0x4ebfd6d6 // fsub V22, V22, V31
-	WORD $0x4e3cd6d6 // fadd V22, V22, V28
-	WORD $0x4ebcd4d7 // fsub V23, V6, V28
-	WORD $0x6ebee6f8 // fcmgt V24, V23, V30
-	WORD $0x4e381ef7 // and V23, V23, V24
-	WORD $0x6eb7e518 // fcmgt V24, V8, V23
-	WORD $0x6e681ef8 // bsl V24, V23, V8
-	WORD $0x4e3fd717 // fadd V23, V24, V31
-	WORD $0x4ebfd6f7 // fsub V23, V23, V31
-	WORD $0x4e3cd6f7 // fadd V23, V23, V28
-	WORD $0x4ebad478 // fsub V24, V3, V26
-	WORD $0x4ea5d6c5 // fsub V5, V22, V5
-	WORD $0x4ea6d6e6 // fsub V6, V23, V6
-	WORD $0x6e38df18 // fmul V24, V24, V24
-	WORD $0x4e25ccb8 // fmla V24, V5, V5
-	WORD $0x4e26ccd8 // fmla V24, V6, V6
-	WORD $0x4e27cf04 // fmla V4, V24, V7
-	WORD $0x6ea4e5a4 // fcmgt V4, V13, V4
-	WORD $0x6ea41d8a // bit V10, V12, V4
-	WORD $0x6ea41e53 // bit V19, V18, V4
-	WORD $0x6ea41eb9 // bit V25, V21, V4
-	WORD $0x6ea41c6b // bit V11, V3, V4
-	WORD $0x6ea41ed4 // bit V20, V22, V4
-	WORD $0x6e601ee4 // bsl V4, V23, V0
-	WORD $0x6e3bdd40 // fmul V0, V10, V27
-	WORD $0x4e219800 // frintm V0, V0
-	WORD $0x4e20d540 // fadd V0, V10, V0
-	WORD $0x6e3bde63 // fmul V3, V19, V27
-	WORD $0x4e219863 // frintm V3, V3
-	WORD $0x4e23d663 // fadd V3, V19, V3
-	WORD $0x6e3bdf25 // fmul V5, V25, V27
-	WORD $0x4e2198a5 // frintm V5, V5
-	WORD $0x4e25d725 // fadd V5, V25, V5
-	WORD $0x6e3bdd66 // fmul V6, V11, V27
-	WORD $0x4e2198c6 // frintm V6, V6
-	WORD $0x4e26d566 // fadd V6, V11, V6
-	WORD $0x6e3bde87 // fmul V7, V20, V27
-	WORD $0x4e2198e7 // frintm V7, V7
-	WORD $0x4e27d687 // fadd V7, V20, V7
-	WORD $0x6e3bdc8a // fmul V10, V4, V27
-	WORD $0x4e21994a // frintm V10, V10
-	WORD $0x4e2ad484 // fadd V4, V4, V10
-	WORD $0x4ea0d4ca // fsub V10, V6, V0
-	WORD $0x4ea3d4eb // fsub V11, V7, V3
-	WORD $0x4ea5d48c // fsub V12, V4, V5
-	WORD $0x6e2add4d // fmul V13, V10, V10
-	WORD $0x4e2bcd6d // fmla V13, V11, V11
-	WORD $0x4e2ccd8d // fmla V13, V12, V12
-	WORD $0x6eb1e5b2 // fcmgt V18, V13, V17
-	WORD $0x6e711db2 // bsl V18, V13, V17
-	WORD $0x6e32fe2d // fdiv V13, V17, V18
-	FMOVQ 1120(R25), F18
-	WORD $0x6e2dde53 // fmul V19, V18, V13
-	WORD $0x4f3f0673 // sshr.4s V19, V19, #1
-	FMOVQ 1824(R26), F20
-	WORD $0x4eb48673 // add.4s V19, V19, V20
-	FMOVQ 1840(R26), F21
-	WORD $0x4e751e73 // bic V19, V19, V21
-	FMOVQ 1856(R26), F22
-	WORD $0x6eb386d7 // sub.4s V23, V22, V19
-	FMOVQ 1104(R25), F24
-	WORD $0x6e37df17 // fmul V23, V24, V23
-	WORD $0x6e2ddeed // fmul V13, V23, V13
-	WORD $0x6e2addb9 // fmul V25, V13, V10
-	WORD $0x6e2bddba // fmul V26, V13, V11
-	WORD $0x6e2cddad // fmul V13, V13, V12
-	WORD $0x4e26d41d // fadd V29, V0, V6
-	WORD $0x4e27d468 // fadd V8, V3, V7
-	WORD $0x4e24d4b1 // fadd V17, V5, V4
-	WORD $0x6e39dfbd // fmul V29, V29, V25
-	WORD $0x4e3acd1d // fmla V29, V8, V26
-	WORD $0x4e2dce3d // fmla V29, V17, V13
-	WORD $0x4eb7d7a8 // fsub V8, V29, V23
-	FMOVQ 1872(R26), F17
-	WORD $0x6e31dd08 // fmul V8, V8, V17
-	FMOVQ 1760(R26), F23
-	WORD $0x6e39def9 // fmul V25, V23, V25
-	WORD $0x6e3adefa // fmul V26, V23, V26
-	WORD $0x6e2ddeed // fmul V13, V23, V13
-	WORD $0x4e21ab3d // fcvtns V29, V25
-	FMOVQ 1696(R26), F17
-	WORD $0x6eb9e639 // fcmgt V25, V17, V25
-	FMOVQ 1504(R26), F20
-	WORD $0x6eb91fb4 // bit V20, V29, V25
-	FMOVQ 1344(R26), F25
-	WORD $0x4e190294 // tbl V20, V20, V25
-	WORD $0x4e21ab5d // fcvtns V29, V26
-	WORD $0x6ebae63a // fcmgt V26, V17, V26
-	FMOVQ 1504(R26), F21
-	WORD $0x6eba1fb5 // bit V21, V29, V26
-	WORD $0x4e1902b5 // tbl V21, V21, V25
-	WORD $0x4e21a9ba // fcvtns V26, V13
-	WORD $0x6eade62d // fcmgt V13, V17, V13
-	FMOVQ 1504(R26), F29
-	WORD $0x6ead1f5d // bit V29, V26, V13
-	WORD $0x4e1903ad // tbl V13, V29, V25
-	WORD $0x4e21a91a // fcvtns V26, V8
-	WORD $0x6ea8e628 // fcmgt V8, V17, V8
-	FMOVQ 1504(R26), F29
-	WORD $0x6ea81f5d // bit V29, V26, V8
-	WORD $0x4e1903a8 // tbl V8, V29, V25
-	WORD $0x4e21aa7a // fcvtns V26, V19
-	WORD $0x6eb3e633 // fcmgt V19, V17, V19
-	FMOVQ 1504(R26), F29
-	WORD $0x6eb31f5d // bit V29, V26, V19
-	WORD $0x4e1903b3 // tbl V19, V29, V25
-	FMOVQ 1744(R26), F26
-	WORD $0x6e20df5d // fmul V29, V26, V0
-	WORD $0x6e23df56 // fmul V22, V26, V3
-	WORD $0x6e25df57 // fmul V23, V26, V5
-	WORD $0x4e21abba // fcvtns V26, V29
-	WORD $0x6ebde63d // fcmgt V29, V17, V29
-	FMOVQ 1504(R26), F27
-	WORD $0x6ebd1f5b // bit V27, V26, V29
-	WORD $0x4e19037a // tbl V26, V27, V25
-	WORD $0x4e21aadb // fcvtns V27, V22
-	WORD $0x6eb6e636 // fcmgt V22, V17, V22
-	FMOVQ 1504(R26), F29
-	WORD $0x6eb61f7d // bit V29, V27, V22
-	WORD $0x4e1903b6 // tbl V22, V29, V25
-	WORD $0x4e21aafb // fcvtns V27, V23
-	WORD $0x6eb7e637 // fcmgt V23, V17, V23
-	FMOVQ 1504(R26), F29
-	WORD $0x6eb71f7d // bit V29, V27, V23
-	WORD $0x4e1903b7 // tbl V23, V29, V25
-	WORD $0x4e21a95b // fcvtns V27, V10
-	WORD $0x6eaae62a // fcmgt V10, V17, V10
-	FMOVQ 1504(R26), F29
-	WORD $0x6eaa1f7d // bit V29, V27, V10
-	WORD $0x4e1903aa // tbl V10, V29, V25
-	WORD $0x4e21a97b // fcvtns V27, V11
-	WORD $0x6eabe62b // fcmgt V11, V17, V11
-	FMOVQ 1504(R26), F29
-	WORD $0x6eab1f7d // bit V29, V27, V11
-	WORD $0x4e1903ab // tbl V11, V29, V25
-	WORD $0x4e21a99b // fcvtns V27, V12
-	WORD $0x6eace62c // fcmgt V12, V17, V12
-	FMOVQ 1504(R26), F29
-	WORD $0x6eac1f7d // bit V29, V27, V12
-	WORD $0x4e1903ac // tbl V12, V29, V25
-	VMOVI $0, V14.B16
-	VMOVI $0, V15.B16
-	VMOVI $0, V16.B16
-	MOVD R1, R19
-	FMOVQ 1104(R26), F17
-	FMOVQ 1136(R25), F18
-l672:
-	MOVD $16, R20
-	MUL R19, R20
-	ADD R20, R25, R20
-	FMOVQ 320(R20), F24
-	FMOVQ 448(R20), F25
-	FMOVQ 576(R20), F27
-	WORD $0x0e74c31c // smull.8h V28, V24, V20
-	WORD $0x4e74c31d // smull2.8h V29, V24, V20
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
-	WORD $0x0e75c338 // smull.8h V24, V25, V21
-	WORD $0x4e75c33c // smull2.8h V28, V25, V21
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1b1c // uzp1.8h V28, V24, V28
-	WORD $0x0e6dc378 // smull.8h V24, V27, V13
-	WORD $0x4e6dc379 // smull2.8h V25, V27, V13
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4e591b19 // uzp1.8h V25, V24, V25
-	WORD $0x4e798798 // add.8h V24, V28, V25
-	WORD $0x4e7887b8 // add.8h V24, V29, V24
-	WORD $0x6e688718 // sub.8h V24, V24, V8
-	WORD $0x0e73c319 // smull.8h V25, V24, V19
-	WORD $0x4e73c31b // smull2.8h V27, V24, V19
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b3b // uzp1.8h V27, V25, V27
-	WORD $0x4e7e6778 // smax.8h V24, V27, V30
-	WORD $0x4e726f18 // smin.8h V24, V24, V18
-	FMOVQ 832(R20), F25
-	WORD $0x4e391f18 // and V24, V24, V25
-	FMOVQ F24, 704(R20)
-	FMOVQ 320(R20), F25
-	FMOVQ 448(R20), F27
-	FMOVQ 576(R20), F28
-	WORD $0x4f155718 // shl.8h V24, V24, #5
-	WORD $0x0e69c31d // smull.8h V29, V24, V9
-	WORD $0x4e69c31f // smull2.8h V31, V24, V9
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1bbf // uzp1.8h V31, V29, V31
-	WORD $0x4e7f9d58 // mul.8h V24, V10, V31
-	WORD $0x6e798759 // sub.8h V25, V26, V25
-	WORD $0x4e798718 // add.8h V24, V24, V25
-	WORD $0x0e71c319 // smull.8h V25, V24, V17
-	WORD $0x4e71c31d // smull2.8h V29, V24, V17
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b3d // uzp1.8h V29, V25, V29
-	WORD $0x4e7f9d78 // mul.8h V24, V11, V31
-	WORD $0x6e7b86d9 // sub.8h V25, V22, V27
-	WORD $0x4e798718 // add.8h V24, V24, V25
-	WORD $0x0e71c319 // smull.8h V25, V24, V17
-	WORD $0x4e71c31b // smull2.8h V27, V24, V17
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b3b // uzp1.8h V27, V25, V27
-	WORD $0x4e7f9d98 // mul.8h V24, V12, V31
-	WORD $0x6e7c86f9 // sub.8h V25, V23, V28
-	WORD $0x4e798718 // add.8h V24, V24, V25
-	WORD $0x0e71c319 // smull.8h V25, V24, V17
-	WORD $0x4e71c31c // smull2.8h V28, V24, V17
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1b3c // uzp1.8h V28, V25, V28
-	WORD $0x0e7dc3b8 // smull.8h V24, V29, V29
-	WORD $0x4e7dc3b9 // smull2.8h V25, V29, V29
-	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
-	WORD $0x0e7bc378 // smull.8h V24, V27, V27
-	WORD $0x4e7bc37d // smull2.8h V29, V27, V27
-	WORD $0x4ebdbf1d // addp.4s V29, V24, V29
-	WORD $0x0e7cc398 // smull.8h V24, V28, V28
-	WORD $0x4e7cc39b // smull2.8h V27, V28, V28
-	WORD $0x4ebbbf1b // addp.4s V27, V24, V27
-	WORD $0x4eb985ce // add.4s V14, V14, V25
-	WORD $0x4ebd85ef // add.4s V15, V15, V29
-	WORD $0x4ebb8610 // add.4s V16, V16, V27
-	ADD $1, R19, R19
-	CMP $8, R19
-	BLT l672
-	WORD $0x4e21d9c8 // scvtf V8, V14
-	WORD $0x4e21d9ea // scvtf V10, V15
-	WORD $0x4e21da0b // scvtf V11, V16
-	WORD $0x6e20dc0c // fmul V12, V0, V0
-	WORD $0x6e23dc6d // fmul V13, V3, V3
-	WORD $0x6e25dcae // fmul V14, V5, V5
-	FMOVQ 1504(R25), F15
-	WORD $0x4e2fcd88 // fmla V8, V12, V15
-	WORD $0x4e2fcdaa // fmla V10, V13, V15
-	WORD $0x4e2fcdcb // fmla V11, V14, V15
-	WORD $0x4e2bd54a // fadd V10, V10, V11
-	WORD $0x4e2ad508 // fadd V8, V8, V10
-	WORD $0x6ea8e44a // fcmgt V10, V2, V8
-	WORD $0x6eaaa54b // umaxp.4s V11, V10, V10
-	VMOV V11.D[0], R27
-	TST R27, R27
-	FMOVQ 1568(R25), F11
-	FMOVQ 1584(R25), F12
-	FMOVQ 1600(R25), F13
-	FMOVQ 1616(R25), F14
-	FMOVQ 1632(R25), F16
-	FMOVQ 1648(R25), F19
-	FMOVQ 1664(R25), F20
-	BEQ l768
-	FMOVQ 704(R25), F21
-	FMOVQ 720(R25), F22
-	FMOVQ 736(R25), F23
-	FMOVQ 752(R25), F24
-	FMOVQ 768(R25), F25
-	FMOVQ 784(R25), F26
-	FMOVQ 800(R25), F27
-	FMOVQ 816(R25), F28
-	WORD $0x4f2356d6 // shl.4s V22, V22, #3
-	WORD $0x4eb61eb5 // orr V21, V21, V22
-	WORD $0x4f235716 // shl.4s V22, V24, #3
-	WORD $0x4eb61ef6 // orr V22, V23, V22
-	WORD $0x4f235757 // shl.4s V23, V26, #3
-	WORD $0x4eb71f37 // orr V23, V25, V23
-	WORD $0x4f235798 // shl.4s V24, V28, #3
-	WORD $0x4eb81f78 // orr V24, V27, V24
-	WORD $0x4f2656d6 // shl.4s V22, V22, #6
-	WORD $0x4eb61eb5 // orr V21, V21, V22
-	WORD $0x4f265716 // shl.4s V22, V24, #6
-	WORD $0x4eb61ef6 // orr V22, V23, V22
-	WORD $0x6f3006b7 // ushr.4s V23, V21, #16
-	WORD $0x6f3006d8 // ushr.4s V24, V22, #16
-	WORD $0x4f2c5718 // shl.4s V24, V24, #12
-	WORD $0x4eb81ef7 // orr V23, V23, V24
-	WORD $0x4f3856f8 // shl.4s V24, V23, #24
-	WORD $0x6f3806f7 // ushr.4s V23, V23, #8
-	FMOVQ 464(R26), F25
-	WORD $0x4e391eb5 // and V21, V21, V25
-	WORD $0x4e391ed6 // and V22, V22, V25
-	WORD $0x4f2c56d6 // shl.4s V22, V22, #12
-	WORD $0x4eb61eb5 // orr V21, V21, V22
-	WORD $0x4eb81eb5 // orr V21, V21, V24
-	WORD $0x6eaa1c0b // bit V11, V0, V10
-	WORD $0x6eaa1c6c // bit V12, V3, V10
-	WORD $0x6eaa1cad // bit V13, V5, V10
-	WORD $0x6eaa1cce // bit V14, V6, V10
-	WORD $0x6eaa1cf0 // bit V16, V7, V10
-	WORD $0x6eaa1c93 // bit V19, V4, V10
-	WORD $0x6eaa1eb4 // bit V20, V21, V10
-	WORD $0x6eaa1ee1 // bit V1, V23, V10
-	WORD $0x6eaa1d02 // bit V2, V8, V10
-l768:
-	ADD $1, R17, R17
-	FMOVQ F11, 1568(R25)
-	FMOVQ F12, 1584(R25)
-	FMOVQ F13, 1600(R25)
-	CMP R9, R17
-	VMOV V16.B16, V15.B16
-	VMOV V19.B16, V16.B16
-	VMOV V20.B16, V0.B16
-	BLT l367
-l770:
-	ADD $1, R16, R16
-	FMOVQ F0, 1520(R25)
-	FMOVQ F1, 1536(R25)
-	FMOVQ F2, 1552(R25)
-	CMP R8, R16
-	FMOVQ 1568(R25), F20
-	FMOVQ 1584(R25), F23
-	FMOVQ 1600(R25), F25
-	BLT l279
-l772:
-	FMOVQ F20, 1424(R25)
-	FMOVQ F23, 1440(R25)
-	FMOVQ F25, 1456(R25)
-	FMOVQ F14, 1472(R25)
-	FMOVQ F15, 1488(R25)
-	FMOVQ F16, 1568(R25)
-	FMOVQ 1520(R25), F0
-	FMOVQ F0, 1584(R25)
-	FMOVQ 1536(R25), F1
-	FMOVQ F1, 1600(R25)
-	FMOVQ 1552(R25), F2
-	FMOVQ F2, 1616(R25)
-	FMOVQ F20, 1632(R25)
-	FMOVQ F23, 1648(R25)
-	FMOVQ F25, 1664(R25)
-	FMOVQ F14, 1680(R25)
-	FMOVQ F15, 1696(R25)
-	FMOVQ F16, 1712(R25)
-	CMP $0, R10
 	MOVD R1, R16
-	BLE l1175
-l773:
-	FMOVQ 1712(R25), F0
-	FMOVQ F0, 1760(R25)
-	FMOVQ 1696(R25), F1
-	FMOVQ F1, 1744(R25)
-	FMOVQ 1680(R25), F2
-	FMOVQ F2, 1728(R25)
-	FMOVQ 1664(R25), F3
-	FMOVQ F3, 1552(R25)
-	FMOVQ 1648(R25), F4
-	FMOVQ F4, 1536(R25)
-	FMOVQ 1632(R25), F5
-	FMOVQ F5, 1520(R25)
+	BLE l1171
+l769:
+	FMOVQ 1696(R25), F0
+	FMOVQ F0, 1744(R25)
+	FMOVQ 1680(R25), F1
+	FMOVQ F1, 1728(R25)
+	FMOVQ 1664(R25), F2
+	FMOVQ F2, 1712(R25)
+	FMOVQ 1648(R25), F3
+	FMOVQ F3, 1632(R25)
+	FMOVQ 1584(R25), F4
+	FMOVQ F4, 1616(R25)
+	FMOVQ 1568(R25), F5
+	FMOVQ F5, 1600(R25)
 	CMP R16, R1
-	BGE l947
-	FMOVQ 1520(R25), F0
+	BGE l943
+	FMOVQ 1600(R25), F0
 	FMOVQ 2000(R26), F1
 	WORD $0x6e21dc02 // fmul V2, V0, V1
 	WORD $0x4e219842 // frintm V2, V2
 	WORD $0x4ea2d402 // fsub V2, V0, V2
-	FMOVQ F2, 1776(R25)
-	FMOVQ 1536(R25), F3
+	FMOVQ F2, 1760(R25)
+	FMOVQ 1616(R25), F3
 	WORD $0x6e21dc64 // fmul V4, V3, V1
 	WORD $0x4e219884 // frintm V4, V4
 	WORD $0x4ea4d464 // fsub V4, V3, V4
-	FMOVQ F4, 1792(R25)
-	FMOVQ 1552(R25), F5
+	FMOVQ F4, 1776(R25)
+	FMOVQ 1632(R25), F5
 	WORD $0x6e21dca6 // fmul V6, V5, V1
 	WORD $0x4e2198c6 // frintm V6, V6
 	WORD $0x4ea6d4a6 // fsub V6, V5, V6
-	FMOVQ F6, 1808(R25)
-	FMOVQ 1728(R25), F7
+	FMOVQ F6, 1792(R25)
+	FMOVQ 1712(R25), F7
 	WORD $0x6e21dce8 // fmul V8, V7, V1
 	WORD $0x4e219908 // frintm V8, V8
 	WORD $0x4ea8d4e8 // fsub V8, V7, V8
-	FMOVQ F8, 1824(R25)
-	FMOVQ 1744(R25), F9
+	FMOVQ F8, 1808(R25)
+	FMOVQ 1728(R25), F9
 	WORD $0x6e21dd2a // fmul V10, V9, V1
 	WORD $0x4e21994a // frintm V10, V10
 	WORD $0x4eaad52a // fsub V10, V9, V10
-	FMOVQ F10, 1840(R25)
-	FMOVQ 1760(R25), F11
+	FMOVQ F10, 1824(R25)
+	FMOVQ 1744(R25), F11
 	WORD $0x6e21dd6c // fmul V12, V11, V1
 	WORD $0x4e21998c // frintm V12, V12
 	WORD $0x4eacd56c // fsub V12, V11, V12
-	FMOVQ F12, 1856(R25)
-	FMOVQ F0, 1872(R25)
-	FMOVQ F3, 1888(R25)
-	FMOVQ F5, 1904(R25)
-	FMOVQ F7, 1920(R25)
-	FMOVQ F9, 1936(R25)
+	FMOVQ F12, 1840(R25)
+	FMOVQ F0, 1856(R25)
+	FMOVQ F3, 1872(R25)
+	FMOVQ F5, 1888(R25)
+	FMOVQ F7, 1904(R25)
+	FMOVQ F9, 1920(R25)
 	FMOVQ 1408(R26), F0
 	MOVD R1, R17
 	MOVD R1, R19
-l793:
-	FMOVQ F11, 1952(R25)
-	FMOVQ F0, 1968(R25)
+l789:
+	FMOVQ F11, 1936(R25)
+	FMOVQ F0, 1952(R25)
 	MOVD $4, R20
 	MUL R19, R20
-	ADD R20, R12, R20
+	ADD R20, R11, R20
 	MOVW 0(R20), R20
 	CMP $0, R20
-	FMOVQ 1520(R25), F0
-	FMOVQ 1536(R25), F1
-	FMOVQ 1552(R25), F2
-	FMOVQ 1728(R25), F3
-	FMOVQ 1744(R25), F4
-	FMOVQ 1760(R25), F5
+	FMOVQ 1600(R25), F0
+	FMOVQ 1616(R25), F1
+	FMOVQ 1632(R25), F2
+	FMOVQ 1712(R25), F3
+	FMOVQ 1728(R25), F4
+	FMOVQ 1744(R25), F5
 	FMOVQ 1408(R26), F6
 	FMOVQ 1408(R26), F7
 	FMOVQ 1408(R26), F8
 	MOVD R1, R21
 	FMOVQ 1104(R26), F9
-	FMOVQ 1152(R25), F10
-	BLE l932
-l797:
+	FMOVQ 1136(R25), F10
+	BLE l928
+l793:
 	MOVD $8, R22
 	MUL R17, R22
 	ADD $1, R17, R17
-	ADD R22, R13, R22
+	ADD R22, R12, R22
 	FMOVS 0(R22), F11
 	VDUP V11.S[0], V11.S4
-	FMOVQ 1776(R25), F12
+	FMOVQ 1760(R25), F12
 	WORD $0x4e2cd56d // fadd V13, V11, V12
-	FMOVQ 1792(R25), F14
+	FMOVQ 1776(R25), F14
 	WORD $0x4e2ed56f // fadd V15, V11, V14
-	FMOVQ 1808(R25), F16
+	FMOVQ 1792(R25), F16
 	WORD $0x4e30d56b // fadd V11, V11, V16
 	FMOVS 4(R22), F17
 	VDUP V17.S[0], V17.S4
-	FMOVQ 1824(R25), F18
+	FMOVQ 1808(R25), F18
 	WORD $0x4e32d633 // fadd V19, V17, V18
-	FMOVQ 1840(R25), F20
+	FMOVQ 1824(R25), F20
 	WORD $0x4e34d635 // fadd V21, V17, V20
-	FMOVQ 1856(R25), F22
+	FMOVQ 1840(R25), F22
 	WORD $0x4e36d631 // fadd V17, V17, V22
 	FMOVQ 2000(R26), F23
 	WORD $0x6e37ddb8 // fmul V24, V13, V23
@@ -6916,11 +6871,11 @@ l797:
 	WORD $0x6e37de78 // fmul V24, V19, V23
 	WORD $0x4e219b18 // frintm V24, V24
 	WORD $0x4e38d673 // fadd V19, V19, V24
-	FMOVQ F19, 1984(R25)
+	FMOVQ F19, 1968(R25)
 	WORD $0x6e37deb8 // fmul V24, V21, V23
 	WORD $0x4e219b18 // frintm V24, V24
 	WORD $0x4e38d6b5 // fadd V21, V21, V24
-	FMOVQ F21, 2000(R25)
+	FMOVQ F21, 1984(R25)
 	WORD $0x6e37de38 // fmul V24, V17, V23
 	WORD $0x4e219b18 // frintm V24, V24
 	WORD $0x4e38d631 // fadd V17, V17, V24
@@ -6967,7 +6922,7 @@ l797:
 	VMOVI $0, V19.B16
 	VMOVI $0, V20.B16
 	MOVD R1, R22
-l857:
+l853:
 	MOVD $16, R23
 	MUL R22, R23
 	ADD R23, R25, R23
@@ -7019,18 +6974,18 @@ l857:
 	WORD $0x4eb98694 // add.4s V20, V20, V25
 	ADD $1, R22, R22
 	CMP $8, R22
-	BLT l857
+	BLT l853
 	WORD $0x4e21da4c // scvtf V12, V18
 	WORD $0x4e21da72 // scvtf V18, V19
 	WORD $0x4e21da93 // scvtf V19, V20
 	WORD $0x6e2dddb4 // fmul V20, V13, V13
 	WORD $0x6e2fddf5 // fmul V21, V15, V15
 	WORD $0x6e2bdd76 // fmul V22, V11, V11
-	FMOVQ 1504(R25), F23
+	FMOVQ 1488(R25), F23
 	WORD $0x4e37ce8c // fmla V12, V20, V23
 	WORD $0x4e37ceb2 // fmla V18, V21, V23
 	WORD $0x4e37ced3 // fmla V19, V22, V23
-	FMOVQ 1984(R25), F20
+	FMOVQ 1968(R25), F20
 	WORD $0x6eade695 // fcmgt V21, V20, V13
 	WORD $0x6e741db5 // bsl V21, V13, V20
 	VMOVI $0, V22.B16
@@ -7045,7 +7000,7 @@ l857:
 	WORD $0x6eb51d86 // bit V6, V12, V21
 	WORD $0x6eb51da0 // bit V0, V13, V21
 	WORD $0x6eb51e83 // bit V3, V20, V21
-	FMOVQ 2000(R25), F12
+	FMOVQ 1984(R25), F12
 	WORD $0x6eafe58d // fcmgt V13, V12, V15
 	WORD $0x6e6c1ded // bsl V13, V15, V12
 	WORD $0x6e36e5ad // fcmge V13, V13, V22
@@ -7072,22 +7027,22 @@ l857:
 	WORD $0x6eac1e25 // bit V5, V17, V12
 	ADD $1, R21, R21
 	CMP R20, R21
-	BLT l797
-l932:
+	BLT l793
+l928:
 	WORD $0x4e28d4e7 // fadd V7, V7, V8
 	WORD $0x4e27d4c6 // fadd V6, V6, V7
-	FMOVQ 1968(R25), F7
+	FMOVQ 1952(R25), F7
 	WORD $0x6ea6e4e8 // fcmgt V8, V7, V6
 	WORD $0x6ea8a50b // umaxp.4s V11, V8, V8
 	VMOV V11.D[0], R27
 	TST R27, R27
-	FMOVQ 1872(R25), F11
-	FMOVQ 1888(R25), F12
-	FMOVQ 1904(R25), F13
-	FMOVQ 1920(R25), F14
-	FMOVQ 1936(R25), F15
-	FMOVQ 1952(R25), F16
-	BEQ l944
+	FMOVQ 1856(R25), F11
+	FMOVQ 1872(R25), F12
+	FMOVQ 1888(R25), F13
+	FMOVQ 1904(R25), F14
+	FMOVQ 1920(R25), F15
+	FMOVQ 1936(R25), F16
+	BEQ l940
 	WORD $0x6ea81c0b // bit V11, V0, V8
 	WORD $0x6ea81c2c // bit V12, V1, V8
 	WORD $0x6ea81c4d // bit V13, V2, V8
@@ -7095,37 +7050,37 @@ l932:
 	WORD $0x6ea81c8f // bit V15, V4, V8
 	WORD $0x6ea81cb0 // bit V16, V5, V8
 	WORD $0x6ea81cc7 // bit V7, V6, V8
-l944:
+l940:
 	ADD $1, R19, R19
-	FMOVQ F11, 1872(R25)
-	FMOVQ F12, 1888(R25)
-	FMOVQ F13, 1904(R25)
-	FMOVQ F14, 1920(R25)
-	FMOVQ F15, 1936(R25)
+	FMOVQ F11, 1856(R25)
+	FMOVQ F12, 1872(R25)
+	FMOVQ F13, 1888(R25)
+	FMOVQ F14, 1904(R25)
+	FMOVQ F15, 1920(R25)
 	CMP $2, R19
 	VMOV V16.B16, V11.B16
 	VMOV V7.B16, V0.B16
-	BLT l793
-	FMOVQ F11, 1760(R25)
-	FMOVQ 1936(R25), F0
-	FMOVQ F0, 1744(R25)
-	FMOVQ 1920(R25), F1
-	FMOVQ F1, 1728(R25)
-	FMOVQ 1904(R25), F2
-	FMOVQ F2, 1552(R25)
-	FMOVQ 1888(R25), F3
-	FMOVQ F3, 1536(R25)
-	FMOVQ 1872(R25), F4
-	FMOVQ F4, 1520(R25)
-l947:
-	FMOVQ 1728(R25), F0
-	FMOVQ 1520(R25), F1
+	BLT l789
+	FMOVQ F11, 1744(R25)
+	FMOVQ 1920(R25), F0
+	FMOVQ F0, 1728(R25)
+	FMOVQ 1904(R25), F1
+	FMOVQ F1, 1712(R25)
+	FMOVQ 1888(R25), F2
+	FMOVQ F2, 1632(R25)
+	FMOVQ 1872(R25), F3
+	FMOVQ F3, 1616(R25)
+	FMOVQ 1856(R25), F4
+	FMOVQ F4, 1600(R25)
+l943:
+	FMOVQ 1712(R25), F0
+	FMOVQ 1600(R25), F1
 	WORD $0x4ea1d402 // fsub V2, V0, V1
-	FMOVQ 1744(R25), F3
-	FMOVQ 1536(R25), F4
+	FMOVQ 1728(R25), F3
+	FMOVQ 1616(R25), F4
 	WORD $0x4ea4d465 // fsub V5, V3, V4
-	FMOVQ 1760(R25), F6
-	FMOVQ 1552(R25), F7
+	FMOVQ 1744(R25), F6
+	FMOVQ 1632(R25), F7
 	WORD $0x4ea7d4c8 // fsub V8, V6, V7
 	WORD $0x6e22dc49 // fmul V9, V2, V2
 	WORD $0x4e25cca9 // fmla V9, V5, V5
@@ -7134,7 +7089,7 @@ l947:
 	WORD $0x6eaae52b // fcmgt V11, V9, V10
 	WORD $0x6e6a1d2b // bsl V11, V9, V10
 	WORD $0x6e2bfd49 // fdiv V9, V10, V11
-	FMOVQ 1120(R25), F11
+	FMOVQ 1104(R25), F11
 	WORD $0x6e29dd6c // fmul V12, V11, V9
 	WORD $0x4f3f058c // sshr.4s V12, V12, #1
 	FMOVQ 1824(R26), F13
@@ -7143,13 +7098,13 @@ l947:
 	WORD $0x4e6e1d8c // bic V12, V12, V14
 	FMOVQ 1856(R26), F15
 	WORD $0x6eac85f0 // sub.4s V16, V15, V12
-	FMOVQ 1104(R25), F17
+	FMOVQ 1088(R25), F17
 	WORD $0x6e30de30 // fmul V16, V17, V16
 	WORD $0x6e29de09 // fmul V9, V16, V9
 	WORD $0x6e22dd32 // fmul V18, V9, V2
 	WORD $0x6e25dd33 // fmul V19, V9, V5
 	WORD $0x6e28dd29 // fmul V9, V9, V8
-	FMOVQ 1072(R25), F20
+	FMOVQ 1056(R25), F20
 	WORD $0x6e34fe15 // fdiv V21, V16, V20
 	WORD $0x4eb5d610 // fsub V16, V16, V21
 	WORD $0x4e20d435 // fadd V21, V1, V0
@@ -7231,11 +7186,11 @@ l947:
 	VMOVI $0, V10.B16
 	MOVD R1, R17
 	FMOVQ 1104(R26), F11
-	FMOVQ 1152(R25), F13
+	FMOVQ 1136(R25), F13
 	VMOVI $0, V14.B16
 	FMOVQ 1440(R26), F15
-	FMOVQ 1168(R25), F17
-l1027:
+	FMOVQ 1152(R25), F17
+l1023:
 	MOVD $16, R19
 	MUL R17, R19
 	ADD R19, R25, R19
@@ -7399,34 +7354,34 @@ l1027:
 	WORD $0x4eb5854a // add.4s V10, V10, V21
 	ADD $1, R17, R17
 	CMP $8, R17
-	BLT l1027
+	BLT l1023
 	WORD $0x4e21d8c2 // scvtf V2, V6
 	WORD $0x4e21d8e5 // scvtf V5, V7
 	WORD $0x4e21d946 // scvtf V6, V10
 	WORD $0x6e21dc27 // fmul V7, V1, V1
 	WORD $0x6e24dc88 // fmul V8, V4, V4
-	FMOVQ 1552(R25), F9
+	FMOVQ 1632(R25), F9
 	WORD $0x6e29dd2a // fmul V10, V9, V9
-	FMOVQ 1504(R25), F12
+	FMOVQ 1488(R25), F12
 	WORD $0x4e2ccce2 // fmla V2, V7, V12
 	WORD $0x4e2ccd05 // fmla V5, V8, V12
 	WORD $0x4e2ccd46 // fmla V6, V10, V12
 	WORD $0x4e26d4a5 // fadd V5, V5, V6
 	WORD $0x4e25d442 // fadd V2, V2, V5
-	FMOVQ 1616(R25), F5
+	FMOVQ 1552(R25), F5
 	WORD $0x6ea2e4a6 // fcmgt V6, V5, V2
 	WORD $0x6ea6a4c7 // umaxp.4s V7, V6, V6
 	VMOV V7.D[0], R27
 	TST R27, R27
-	FMOVQ 1424(R25), F7
-	FMOVQ 1440(R25), F8
-	FMOVQ 1456(R25), F10
-	FMOVQ 1472(R25), F16
-	FMOVQ 1488(R25), F18
-	FMOVQ 1568(R25), F19
-	FMOVQ 1584(R25), F20
-	FMOVQ 1600(R25), F21
-	BEQ l1173
+	FMOVQ 1408(R25), F7
+	FMOVQ 1424(R25), F8
+	FMOVQ 1440(R25), F10
+	FMOVQ 1456(R25), F16
+	FMOVQ 1472(R25), F18
+	FMOVQ 1504(R25), F19
+	FMOVQ 1520(R25), F20
+	FMOVQ 1536(R25), F21
+	BEQ l1169
 	FMOVQ 704(R25), F22
 	FMOVQ 720(R25), F23
 	FMOVQ 736(R25), F24
@@ -7464,33 +7419,33 @@ l1027:
 	WORD $0x6ea61d2a // bit V10, V9, V6
 	WORD $0x6ea61c10 // bit V16, V0, V6
 	WORD $0x6ea61c72 // bit V18, V3, V6
-	FMOVQ 1760(R25), F23
+	FMOVQ 1744(R25), F23
 	WORD $0x6ea61ef3 // bit V19, V23, V6
 	WORD $0x6ea61ed4 // bit V20, V22, V6
 	WORD $0x6ea61f15 // bit V21, V24, V6
 	WORD $0x6ea61c45 // bit V5, V2, V6
-l1173:
+l1169:
 	ADD $1, R16, R16
-	FMOVQ F7, 1424(R25)
-	FMOVQ F8, 1440(R25)
-	FMOVQ F10, 1456(R25)
-	FMOVQ F16, 1472(R25)
-	FMOVQ F18, 1488(R25)
-	FMOVQ F19, 1568(R25)
-	FMOVQ F20, 1584(R25)
-	FMOVQ F21, 1600(R25)
-	FMOVQ F5, 1616(R25)
-	FMOVQ F1, 1632(R25)
-	FMOVQ F4, 1648(R25)
-	FMOVQ F9, 1664(R25)
-	FMOVQ F0, 1680(R25)
-	FMOVQ F3, 1696(R25)
-	FMOVQ 1760(R25), F2
-	FMOVQ F2, 1712(R25)
-	CMP R10, R16
-	BLT l773
-l1175:
-	FMOVQ 1408(R25), F0
+	FMOVQ F7, 1408(R25)
+	FMOVQ F8, 1424(R25)
+	FMOVQ F10, 1440(R25)
+	FMOVQ F16, 1456(R25)
+	FMOVQ F18, 1472(R25)
+	FMOVQ F19, 1504(R25)
+	FMOVQ F20, 1520(R25)
+	FMOVQ F21, 1536(R25)
+	FMOVQ F5, 1552(R25)
+	FMOVQ F1, 1568(R25)
+	FMOVQ F4, 1584(R25)
+	FMOVQ F9, 1648(R25)
+	FMOVQ F0, 1664(R25)
+	FMOVQ F3, 1680(R25)
+	FMOVQ 1744(R25), F2
+	FMOVQ F2, 1696(R25)
+	CMP R9, R16
+	BLT l769
+l1171:
+	FMOVQ 1392(R25), F0
 	FMOVQ 432(R26), F1
 	WORD $0x4e619c00 // mul.8h V0, V0, V1
 	FMOVQ 448(R26), F2
@@ -7500,12 +7455,12 @@ l1175:
 	FMOVQ 32(R26), F5
 	WORD $0x6ea56c84 // umin.4s V4, V4, V5
 	WORD $0x6ea48464 // sub.4s V4, V3, V4
-	FMOVQ 1584(R25), F6
+	FMOVQ 1520(R25), F6
 	WORD $0x6ea444c4 // ushl.4s V4, V6, V4
 	WORD $0x6ea58407 // sub.4s V7, V0, V5
 	WORD $0x6ea56ce7 // umin.4s V7, V7, V5
 	WORD $0x6ea78467 // sub.4s V7, V3, V7
-	FMOVQ 1600(R25), F8
+	FMOVQ 1536(R25), F8
 	WORD $0x6ea74507 // ushl.4s V7, V8, V7
 	WORD $0x6ea084a0 // sub.4s V0, V5, V0
 	WORD $0x6ea56c00 // umin.4s V0, V0, V5
@@ -7515,7 +7470,7 @@ l1175:
 	WORD $0x4f3f5400 // shl.4s V0, V0, #31
 	WORD $0x4ea03460 // cmgt.4s V0, V3, V0
 	FMOVQ 832(R25), F4
-	FMOVQ 1184(R25), F7
+	FMOVQ 1168(R25), F7
 	WORD $0x4e241ce4 // and V4, V7, V4
 	FMOVQ 848(R25), F9
 	WORD $0x4e291ce9 // and V9, V7, V9
@@ -7555,14 +7510,14 @@ l1175:
 	WORD $0x4f2c5529 // shl.4s V9, V9, #12
 	WORD $0x4ea91c84 // orr V4, V4, V9
 	WORD $0x4eab1c84 // orr V4, V4, V11
-	FMOVQ 1472(R25), F9
-	FMOVQ 1424(R25), F11
+	FMOVQ 1456(R25), F9
+	FMOVQ 1408(R25), F11
 	WORD $0x6ea01d2b // bit V11, V9, V0
-	FMOVQ 1488(R25), F13
-	FMOVQ 1440(R25), F14
+	FMOVQ 1472(R25), F13
+	FMOVQ 1424(R25), F14
 	WORD $0x6ea01dae // bit V14, V13, V0
-	FMOVQ 1568(R25), F15
-	FMOVQ 1456(R25), F16
+	FMOVQ 1504(R25), F15
+	FMOVQ 1440(R25), F16
 	WORD $0x6ea01df0 // bit V16, V15, V0
 	WORD $0x4ea1b971 // fcvtzs V17, V11
 	FMOVQ 1696(R26), F18
@@ -7577,11 +7532,11 @@ l1175:
 	WORD $0x6eb0e64e // fcmgt V14, V18, V16
 	FMOVQ 1504(R26), F16
 	WORD $0x6eae1d70 // bit V16, V11, V14
-	FMOVQ 1424(R25), F11
+	FMOVQ 1408(R25), F11
 	WORD $0x6ee01d2b // bif V11, V9, V0
-	FMOVQ 1440(R25), F9
+	FMOVQ 1424(R25), F9
 	WORD $0x6ee01da9 // bif V9, V13, V0
-	FMOVQ 1456(R25), F13
+	FMOVQ 1440(R25), F13
 	WORD $0x6ee01ded // bif V13, V15, V0
 	WORD $0x4ea1b96e // fcvtzs V14, V11
 	WORD $0x6eabe64b // fcmgt V11, V18, V11
@@ -7608,30 +7563,30 @@ l1175:
 	FMOVQ F15, 112(R16)
 	FMOVQ F14, 128(R16)
 	FMOVQ F13, 144(R16)
-	FMOVQ 1360(R25), F6
+	FMOVQ 1344(R25), F6
 	WORD $0x4ea61c84 // orr V4, V4, V6
-	FMOVQ 1376(R25), F6
+	FMOVQ 1360(R25), F6
 	WORD $0x4ea61c00 // orr V0, V0, V6
-	FMOVQ 1392(R25), F6
-	FMOVQ 1616(R25), F8
+	FMOVQ 1376(R25), F6
+	FMOVQ 1552(R25), F8
 	WORD $0x4e28d4c6 // fadd V6, V6, V8
 	ADD $1, R15, R15
-	FMOVQ F6, 1392(R25)
-	FMOVQ F0, 1376(R25)
-	FMOVQ F4, 1360(R25)
+	FMOVQ F6, 1376(R25)
+	FMOVQ F0, 1360(R25)
+	FMOVQ F4, 1344(R25)
 	CMP $2, R15
-	BLT l93
-	FMOVQ 0(R4), F0
-	FMOVQ 1392(R25), F1
+	BLT l92
+	FMOVQ 0(R13), F0
+	FMOVQ 1376(R25), F1
 	WORD $0x6ea1e402 // fcmgt V2, V0, V1
-	FMOVQ 1312(R25), F3
+	FMOVQ 1296(R25), F3
 	WORD $0x4e221c62 // and V2, V3, V2
 	WORD $0x6ea2a444 // umaxp.4s V4, V2, V2
 	VMOV V4.D[0], R27
 	TST R27, R27
-	BEQ l1395
+	BEQ l1391
 	WORD $0x6ea21c20 // bit V0, V1, V2
-	FMOVQ F0, 0(R4)
+	FMOVQ F0, 0(R13)
 	FMOVQ 64(R25), F0
 	FMOVQ 80(R25), F4
 	FMOVQ 96(R25), F5
@@ -7644,7 +7599,7 @@ l1175:
 	FMOVQ 240(R25), F12
 	FMOVQ 256(R25), F13
 	FMOVQ 272(R25), F14
-	FMOVQ 1296(R25), F15
+	FMOVQ 1280(R25), F15
 	WORD $0x4f2255f0 // shl.4s V16, V15, #2
 	FMOVQ 448(R26), F17
 	WORD $0x4eb01e30 // orr V16, V17, V16
@@ -7692,7 +7647,7 @@ l1175:
 	WORD $0x4f3e05c7 // sshr.4s V7, V14, #2
 	WORD $0x4f2a54e7 // shl.4s V7, V7, #10
 	WORD $0x4ea71c00 // orr V0, V0, V7
-	FMOVQ 1344(R25), F7
+	FMOVQ 1328(R25), F7
 	FMOVQ 432(R26), F8
 	WORD $0x4e689ce7 // mul.8h V7, V7, V8
 	WORD $0x4eb184e7 // add.4s V7, V7, V17
@@ -7700,14 +7655,14 @@ l1175:
 	WORD $0x6ea96cea // umin.4s V10, V7, V9
 	FMOVQ 352(R26), F11
 	WORD $0x6eaa456a // ushl.4s V10, V11, V10
-	FMOVQ 1360(R25), F12
+	FMOVQ 1344(R25), F12
 	WORD $0x4e2a1d8a // and V10, V12, V10
 	WORD $0x6ea984e7 // sub.4s V7, V7, V9
 	VMOVI $0, V13.B16
 	WORD $0x4ead64e7 // smax.4s V7, V7, V13
 	WORD $0x6ea96ce7 // umin.4s V7, V7, V9
 	WORD $0x6ea74567 // ushl.4s V7, V11, V7
-	FMOVQ 1376(R25), F14
+	FMOVQ 1360(R25), F14
 	WORD $0x4e271dc7 // and V7, V14, V7
 	WORD $0x6f3f054a // ushr.4s V10, V10, #1
 	WORD $0x6eaa858a // sub.4s V10, V12, V10
@@ -7716,9 +7671,9 @@ l1175:
 	WORD $0x6ea785cc // sub.4s V12, V14, V7
 	WORD $0x6f3f04e7 // ushr.4s V7, V7, #1
 	WORD $0x4ea71d87 // orr V7, V12, V7
-	FMOVQ 1200(R25), F12
+	FMOVQ 1184(R25), F12
 	WORD $0x4e2c1d4e // and V14, V10, V12
-	FMOVQ 1216(R25), F16
+	FMOVQ 1200(R25), F16
 	WORD $0x4e301cf2 // and V18, V7, V16
 	WORD $0x6f3f05ce // ushr.4s V14, V14, #1
 	WORD $0x6eae854a // sub.4s V10, V10, V14
@@ -7732,10 +7687,10 @@ l1175:
 	WORD $0x6f32054a // ushr.4s V10, V10, #14
 	WORD $0x4f3254e7 // shl.4s V7, V7, #18
 	WORD $0x4ea71d47 // orr V7, V10, V7
-	FMOVQ 0(R3), F10
-	FMOVQ 16(R3), F14
-	FMOVQ 32(R3), F18
-	FMOVQ 48(R3), F19
+	FMOVQ 0(R4), F10
+	FMOVQ 16(R4), F14
+	FMOVQ 32(R4), F18
+	FMOVQ 48(R4), F19
 	WORD $0x4e923954 // zip1.4s V20, V10, V18
 	WORD $0x4e92794a // zip2.4s V10, V10, V18
 	WORD $0x4e9339d2 // zip1.4s V18, V14, V19
@@ -7756,47 +7711,46 @@ l1175:
 	WORD $0x4e867800 // zip2.4s V0, V0, V6
 	WORD $0x4e823886 // zip1.4s V6, V4, V2
 	WORD $0x4e827882 // zip2.4s V2, V4, V2
-	FMOVQ F7, 0(R3)
-	FMOVQ F0, 16(R3)
-	FMOVQ F6, 32(R3)
-	FMOVQ F2, 48(R3)
-l1395:
-	FMOVQ 1328(R25), F0
+	FMOVQ F7, 0(R4)
+	FMOVQ F0, 16(R4)
+	FMOVQ F6, 32(R4)
+	FMOVQ F2, 48(R4)
+l1391:
+	FMOVQ 1312(R25), F0
 	WORD $0x6ea31c20 // bit V0, V1, V3
-	FMOVQ F0, 1328(R25)
-	FMOVQ 1056(R25), F0
+	FMOVQ F0, 1312(R25)
+	FMOVQ 1040(R25), F0
 	FMOVQ 336(R26), F1
-	FMOVQ 1280(R25), F2
+	FMOVQ 1264(R25), F2
 	FMOVQ 176(R26), F3
-	FMOVQ 1296(R25), F4
-	FMOVQ 1040(R25), F5
+	FMOVQ 1280(R25), F4
+	FMOVQ 1024(R25), F5
 	FMOVQ 1408(R26), F7
-l1397:
-	FMOVQ 1328(R25), F6
-	FMOVQ 1232(R25), F8
+l1393:
+	FMOVQ 1312(R25), F6
+	FMOVQ 1216(R25), F8
 	WORD $0x4ea8d4c6 // fsub V6, V6, V8
 	FMOVQ 1456(R26), F9
 	WORD $0x6ea9e4ca // fcmgt V10, V6, V9
 	WORD $0x6e691cca // bsl V10, V6, V9
 	WORD $0x4e631d46 // bic V6, V10, V3
 	WORD $0x4ea41cc4 // orr V4, V6, V4
-	FMOVQ 1264(R25), F6
+	FMOVQ 1248(R25), F6
 	WORD $0x4ea46cc4 // smin.4s V4, V6, V4
 	ADD $1, R14, R14
-	FMOVQ F4, 1264(R25)
-	FMOVQ F2, 1248(R25)
+	FMOVQ F4, 1248(R25)
+	FMOVQ F2, 1232(R25)
 	CMP R7, R14
-	BLT l48
-l1405:
-	FMOVQ 1264(R25), F0
-	FMOVQ F0, 928(R2)
-	ADD $4, R0, R0
-	MOVD 976(R25), R2
-	CMP R2, R0
-	BLT l40
+	BLT l47
+l1401:
+	FMOVQ 1248(R25), F0
+	FMOVQ F0, 928(R3)
+	ADD $4, R2, R2
+	CMP R0, R2
+	BLT l39
 	RET
 
-TEXT ·tryBC7Mode2NEON(SB), 0, $2288-160
+TEXT ·tryBC7Mode2NEON(SB), 0, $2256-152
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a1+8(FP), R0
@@ -7811,39 +7765,37 @@ TEXT ·tryBC7Mode2NEON(SB), 0, $2288-160
 	MOVD a5_base+88(FP), R5
 	MOVD a6+112(FP), R6
 	MOVD a7+120(FP), R7
-	MOVD R7, 1200(R25)
 	MOVD a8+128(FP), R8
 	MOVD a9+136(FP), R9
-	MOVD a10+144(FP), R10
-	FMOVS a11+152(FP), F0
+	FMOVS a10+144(FP), F0
 	VDUP V0.S[0], V0.S4
 	FMOVQ 1648(R26), F1
 	WORD $0x6ea1e402 // fcmgt V2, V0, V1
 	WORD $0x6e611c02 // bsl V2, V0, V1
-	FMOVQ F2, 1216(R25)
-	FMOVS a12+156(FP), F0
+	FMOVQ F2, 1200(R25)
+	FMOVS a11+148(FP), F0
 	VDUP V0.S[0], V0.S4
-	FMOVQ F0, 1232(R25)
-	MOVD $·bc7Table42(SB), R11
-	MOVD $·bc7Table2(SB), R12
+	FMOVQ F0, 1216(R25)
+	MOVD $·bc7Table42(SB), R10
+	MOVD $·bc7Table2(SB), R11
 	FMOVQ 352(R26), F1
 	WORD $0x4f225423 // shl.4s V3, V1, #2
 	WORD $0x6e211c63 // eor V3, V3, V1
 	WORD $0x4e21d864 // scvtf V4, V3
-	FMOVQ F4, 1248(R25)
+	FMOVQ F4, 1232(R25)
 	FMOVQ 1456(R26), F5
 	WORD $0x6e24fca6 // fdiv V6, V5, V4
-	FMOVQ F6, 1264(R25)
+	FMOVQ F6, 1248(R25)
 	FMOVQ 1664(R26), F7
 	WORD $0x6e27dc87 // fmul V7, V4, V7
-	FMOVQ F7, 1280(R25)
+	FMOVQ F7, 1264(R25)
 	WORD $0x6e27dce8 // fmul V8, V7, V7
-	FMOVQ F8, 1296(R25)
+	FMOVQ F8, 1280(R25)
 	VMOVI $0, V9.B16
 	WORD $0x6ea9846a // sub.4s V10, V3, V9
 	FMOVQ 1344(R26), F11
 	WORD $0x4e0b014a // tbl V10, V10, V11
-	FMOVQ F10, 1312(R25)
+	FMOVQ F10, 1296(R25)
 	FMOVQ 1680(R26), F12
 	WORD $0x6e24fd8c // fdiv V12, V12, V4
 	WORD $0x4e21a98d // fcvtns V13, V12
@@ -7852,128 +7804,126 @@ TEXT ·tryBC7Mode2NEON(SB), 0, $2288-160
 	FMOVQ 1504(R26), F15
 	WORD $0x6eac1daf // bit V15, V13, V12
 	WORD $0x4e0b01ec // tbl V12, V15, V11
-	FMOVQ F12, 1328(R25)
-	MOVD $·bc7Table48(SB), R13
-	MOVD $·bc7Table49(SB), R14
+	FMOVQ F12, 1312(R25)
+	MOVD $·bc7Table48(SB), R12
+	MOVD $·bc7Table49(SB), R13
 	FMOVQ 336(R26), F13
 	WORD $0x6ead846f // sub.4s V15, V3, V13
 	WORD $0x4e0b01ef // tbl V15, V15, V11
-	FMOVQ F15, 1344(R25)
+	FMOVQ F15, 1328(R25)
 	WORD $0x4e0b0063 // tbl V3, V3, V11
-	FMOVQ F3, 1360(R25)
+	FMOVQ F3, 1344(R25)
 	WORD $0x4f215430 // shl.4s V16, V1, #1
-	FMOVQ F16, 1376(R25)
+	FMOVQ F16, 1360(R25)
 	FMOVQ 1376(R26), F17
 	WORD $0x4ea96631 // smax.4s V17, V17, V9
 	FMOVQ 32(R26), F18
 	WORD $0x6eb26e31 // umin.4s V17, V17, V18
 	WORD $0x6eb14431 // ushl.4s V17, V1, V17
-	FMOVQ F17, 1392(R25)
+	FMOVQ F17, 1376(R25)
 	MOVD R1, R0
-l41:
-	MOVD R0, 1408(R25)
+l40:
 	MOVD $744, R2
 	MUL R0, R2
 	MOVD $16, R3
 	MUL R0, R3
 	MOVD $4, R4
 	MUL R0, R4
-	MOVD 1152(R25), R7
-	ADD R2, R7, R2
+	MOVD 1152(R25), R14
+	ADD R2, R14, R2
 	FMOVQ 0(R2), F0
-	FMOVQ F0, 1424(R25)
+	FMOVQ F0, 1392(R25)
 	MOVD 1184(R25), R15
 	ADD R4, R15, R4
 	MOVD 1168(R25), R16
 	ADD R3, R16, R3
 	FMOVQ 1408(R26), F1
-	FMOVQ F1, 1456(R25)
+	FMOVQ F1, 1424(R25)
 	VMOVI $0, V2.B16
-	FMOVQ F2, 1440(R25)
-	MOVD 1200(R25), R17
-	CMP $0, R17
-	MOVD R1, R0
-	BLE l1365
-l49:
+	FMOVQ F2, 1408(R25)
+	CMP $0, R7
+	MOVD R1, R14
+	BLE l1361
+l48:
 	CMP $0, R6
 	FMOVQ 352(R26), F0
-	MOVD R1, R7
-	FMOVQ 1440(R25), F1
-	BLE l57
-l50:
-	MOVD $16, R15
-	MUL R7, R15
-	ADD R15, R2, R15
-	FMOVQ 1952(R15), F2
+	MOVD R1, R15
+	FMOVQ 1408(R25), F1
+	BLE l56
+l49:
+	MOVD $16, R16
+	MUL R15, R16
+	ADD R16, R2, R16
+	FMOVQ 1952(R16), F2
 	WORD $0x6ea18442 // sub.4s V2, V2, V1
 	WORD $0x6ea26c00 // umin.4s V0, V0, V2
-	ADD $1, R7, R7
-	CMP R6, R7
-	BLT l50
-l57:
+	ADD $1, R15, R15
+	CMP R6, R15
+	BLT l49
+l56:
 	WORD $0x4ea08420 // add.4s V0, V1, V0
 	FMOVQ 336(R26), F1
 	WORD $0x4ea18402 // add.4s V2, V0, V1
-	FMOVQ F2, 1472(R25)
+	FMOVQ F2, 1440(R25)
 	FMOVQ 176(R26), F3
 	WORD $0x4e231c04 // and V4, V0, V3
-	FMOVQ F4, 1488(R25)
-	FMOVQ 1216(R25), F5
-	FMOVQ 1424(R25), F6
+	FMOVQ F4, 1456(R25)
+	FMOVQ 1200(R25), F5
+	FMOVQ 1392(R25), F6
 	WORD $0x4e25cc06 // fmla V6, V0, V5
-	FMOVQ 1232(R25), F0
+	FMOVQ 1216(R25), F0
 	WORD $0x4e20d4c6 // fadd V6, V6, V0
 	FMOVQ 0(R4), F7
 	WORD $0x6ea6e4e6 // fcmgt V6, V7, V6
-	FMOVQ F6, 1504(R25)
+	FMOVQ F6, 1472(R25)
 	FMOVQ 1408(R26), F7
-	FMOVQ F7, 1520(R25)
+	FMOVQ F7, 1488(R25)
 	WORD $0x6ea6a4c8 // umaxp.4s V8, V6, V6
 	VMOV V8.D[0], R27
 	TST R27, R27
-	BEQ l1357
+	BEQ l1353
 	WORD $0x4e231c88 // and V8, V4, V3
-	WORD $0x4e042d07 // smov R7, V8, #0
-	MOVD $4, R15
-	MUL R7, R15
-	ADD R15, R11, R7
-	FMOVS 0(R7), F9
-	WORD $0x4e0c2d07 // smov R7, V8, #1
+	WORD $0x4e042d0f // smov R15, V8, #0
 	MOVD $4, R16
-	MUL R7, R16
-	ADD R16, R11, R7
-	MOVW 0(R7), R7
-	VMOV R7, V9.S[1]
-	WORD $0x4e142d07 // smov R7, V8, #2
+	MUL R15, R16
+	ADD R16, R10, R15
+	FMOVS 0(R15), F9
+	WORD $0x4e0c2d0f // smov R15, V8, #1
+	MOVD $4, R17
+	MUL R15, R17
+	ADD R17, R10, R15
+	MOVW 0(R15), R15
+	VMOV R15, V9.S[1]
+	WORD $0x4e142d0f // smov R15, V8, #2
 	MOVD $4, R19
-	MUL R7, R19
-	ADD R19, R11, R7
-	MOVW 0(R7), R7
-	VMOV R7, V9.S[2]
-	WORD $0x4e1c2d07 // smov R7, V8, #3
+	MUL R15, R19
+	ADD R19, R10, R15
+	MOVW 0(R15), R15
+	VMOV R15, V9.S[2]
+	WORD $0x4e1c2d0f // smov R15, V8, #3
 	MOVD $4, R20
-	MUL R7, R20
-	ADD R20, R11, R7
-	MOVW 0(R7), R7
-	VMOV R7, V9.S[3]
-	ADD R15, R12, R7
-	FMOVS 0(R7), F8
-	ADD R16, R12, R7
-	MOVW 0(R7), R7
-	VMOV R7, V8.S[1]
-	ADD R19, R12, R7
-	MOVW 0(R7), R7
-	VMOV R7, V8.S[2]
-	ADD R20, R12, R7
-	MOVW 0(R7), R7
-	VMOV R7, V8.S[3]
+	MUL R15, R20
+	ADD R20, R10, R15
+	MOVW 0(R15), R15
+	VMOV R15, V9.S[3]
+	ADD R16, R11, R15
+	FMOVS 0(R15), F8
+	ADD R17, R11, R15
+	MOVW 0(R15), R15
+	VMOV R15, V8.S[1]
+	ADD R19, R11, R15
+	MOVW 0(R15), R15
+	VMOV R15, V8.S[2]
+	ADD R20, R11, R15
+	MOVW 0(R15), R15
+	VMOV R15, V8.S[3]
 	FMOVQ 208(R26), F10
 	WORD $0x4e2a1d2b // and V11, V9, V10
 	WORD $0x4e2a1d0c // and V12, V8, V10
 	WORD $0x6f240529 // ushr.4s V9, V9, #28
-	FMOVQ F9, 1536(R25)
+	FMOVQ F9, 1504(R25)
 	WORD $0x6f240508 // ushr.4s V8, V8, #28
-	FMOVQ F8, 1552(R25)
+	FMOVQ F8, 1520(R25)
 	WORD $0x6e2b1d4d // eor V13, V10, V11
 	WORD $0x6e2c1dad // eor V13, V13, V12
 	FMOVQ F13, 0(R25)
@@ -7984,22 +7934,22 @@ l57:
 	FMOVQ F12, 64(R25)
 	FMOVQ F8, 80(R25)
 	FMOVQ 0(R2), F11
-	FMOVQ F11, 1600(R25)
-	FMOVQ F13, 1584(R25)
-	FMOVQ F13, 1568(R25)
-	MOVD R1, R7
-l110:
-	MOVD $32, R15
-	MUL R7, R15
-	ADD R15, R25, R15
-	FMOVQ 0(R15), F0
-	FMOVQ 16(R15), F1
-	FMOVQ F1, 1616(R25)
+	FMOVQ F11, 1568(R25)
+	FMOVQ F13, 1552(R25)
+	FMOVQ F13, 1536(R25)
+	MOVD R1, R15
+l109:
+	MOVD $32, R16
+	MUL R15, R16
+	ADD R16, R25, R16
+	FMOVQ 0(R16), F0
+	FMOVQ 16(R16), F1
+	FMOVQ F1, 1584(R25)
 	WORD $0x4e205802 // cnt V2, V0
 	WORD $0x6e202842 // uaddlp.16b V2, V2
 	WORD $0x6e602842 // uaddlp.8h V2, V2
 	WORD $0x4e21d842 // scvtf V2, V2
-	FMOVQ F2, 1632(R25)
+	FMOVQ F2, 1600(R25)
 	WORD $0x4f1f5403 // shl.8h V3, V0, #15
 	WORD $0x4f110463 // sshr.8h V3, V3, #15
 	FMOVQ F3, 992(R25)
@@ -8033,28 +7983,28 @@ l110:
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
-	MOVD R1, R15
+	MOVD R1, R16
 	FMOVQ 1440(R26), F11
-l141:
-	MOVD $16, R16
-	MUL R15, R16
-	ADD R16, R2, R19
+l140:
+	MOVD $16, R17
+	MUL R16, R17
+	ADD R17, R2, R19
 	FMOVQ 160(R19), F12
 	FMOVQ 288(R19), F13
 	FMOVQ 416(R19), F14
-	ADD R16, R25, R16
-	FMOVQ 992(R16), F15
+	ADD R17, R25, R17
+	FMOVQ 992(R17), F15
 	WORD $0x4e2f1d8c // and V12, V12, V15
-	FMOVQ 992(R16), F15
+	FMOVQ 992(R17), F15
 	WORD $0x4e2f1dad // and V13, V13, V15
-	FMOVQ 992(R16), F15
+	FMOVQ 992(R17), F15
 	WORD $0x4e2f1dce // and V14, V14, V15
 	WORD $0x4f16558f // shl.8h V15, V12, #6
-	FMOVQ F15, 480(R16)
+	FMOVQ F15, 480(R17)
 	WORD $0x4f1655af // shl.8h V15, V13, #6
-	FMOVQ F15, 608(R16)
+	FMOVQ F15, 608(R17)
 	WORD $0x4f1655cf // shl.8h V15, V14, #6
-	FMOVQ F15, 736(R16)
+	FMOVQ F15, 736(R17)
 	WORD $0x0e6bc18f // smull.8h V15, V12, V11
 	WORD $0x4e6bc190 // smull2.8h V16, V12, V11
 	WORD $0x4eb0bdf0 // addp.4s V16, V15, V16
@@ -8091,15 +8041,15 @@ l141:
 	WORD $0x4eaf8508 // add.4s V8, V8, V15
 	WORD $0x4eb68529 // add.4s V9, V9, V22
 	WORD $0x4ead854a // add.4s V10, V10, V13
-	ADD $1, R15, R15
-	CMP $8, R15
-	BLT l141
+	ADD $1, R16, R16
+	CMP $8, R16
+	BLT l140
 	WORD $0x4e21d800 // scvtf V0, V0
-	FMOVQ F0, 1648(R25)
+	FMOVQ F0, 1616(R25)
 	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ F3, 1664(R25)
+	FMOVQ F3, 1632(R25)
 	WORD $0x4e21d884 // scvtf V4, V4
-	FMOVQ F4, 1680(R25)
+	FMOVQ F4, 1648(R25)
 	WORD $0x4e21d8a5 // scvtf V5, V5
 	WORD $0x4e21d8c6 // scvtf V6, V6
 	WORD $0x4e21d8e7 // scvtf V7, V7
@@ -8108,7 +8058,7 @@ l141:
 	WORD $0x4e21d94a // scvtf V10, V10
 	FMOVQ 1456(R26), F12
 	WORD $0x6e22fd8d // fdiv V13, V12, V2
-	FMOVQ F13, 1696(R25)
+	FMOVQ F13, 1664(R25)
 	WORD $0x6e20ddae // fmul V14, V13, V0
 	WORD $0x6e23ddaf // fmul V15, V13, V3
 	WORD $0x6e24ddb0 // fmul V16, V13, V4
@@ -8126,12 +8076,12 @@ l141:
 	WORD $0x6e671d31 // bsl V17, V9, V7
 	WORD $0x6ea8e4b4 // fcmgt V20, V5, V8
 	WORD $0x6e681cb4 // bsl V20, V5, V8
-	WORD $0x4e28d4b5 // fadd V21, V5, V8
 	WORD $0x6eb4e554 // fcmgt V20, V10, V20
 	WORD $0x6eb41cf2 // bit V18, V7, V20
 	WORD $0x6eb41d33 // bit V19, V9, V20
 	WORD $0x6e711d54 // bsl V20, V10, V17
-	WORD $0x4e2ad6b1 // fadd V17, V21, V10
+	WORD $0x4e28d4b1 // fadd V17, V5, V8
+	WORD $0x4e2ad631 // fadd V17, V17, V10
 	FMOVQ 1728(R26), F21
 	WORD $0x6eb5e636 // fcmgt V22, V17, V21
 	WORD $0x6e751e36 // bsl V22, V17, V21
@@ -8193,14 +8143,14 @@ l141:
 	WORD $0x4e050311 // tbl V17, V24, V5
 	VMOVI $0, V23.B16
 	VMOVI $0, V24.B16
-	MOVD R1, R15
-l261:
-	MOVD $16, R16
-	MUL R15, R16
-	ADD R16, R25, R16
-	FMOVQ 480(R16), F25
-	FMOVQ 608(R16), F26
-	FMOVQ 736(R16), F27
+	MOVD R1, R16
+l260:
+	MOVD $16, R17
+	MUL R16, R17
+	ADD R17, R25, R17
+	FMOVQ 480(R17), F25
+	FMOVQ 608(R17), F26
+	FMOVQ 736(R17), F27
 	WORD $0x0e74c33c // smull.8h V28, V25, V20
 	WORD $0x4e74c33d // smull2.8h V29, V25, V20
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
@@ -8219,13 +8169,13 @@ l261:
 	WORD $0x4e7a8799 // add.8h V25, V28, V26
 	WORD $0x4e7987b9 // add.8h V25, V29, V25
 	WORD $0x6e718739 // sub.8h V25, V25, V17
-	FMOVQ 992(R16), F26
+	FMOVQ 992(R17), F26
 	WORD $0x4e3a1f39 // and V25, V25, V26
 	WORD $0x4e796ef7 // smin.8h V23, V23, V25
 	WORD $0x4e796718 // smax.8h V24, V24, V25
-	ADD $1, R15, R15
-	CMP $8, R15
-	BLT l261
+	ADD $1, R16, R16
+	CMP $8, R16
+	BLT l260
 	FMOVQ 1776(R26), F6
 	WORD $0x4e0602e7 // tbl V7, V23, V6
 	WORD $0x4e676ee7 // smin.8h V7, V23, V7
@@ -8249,27 +8199,33 @@ l261:
 	WORD $0x4e27cd10 // fmla V16, V8, V7
 	FMOVQ 1808(R26), F7
 	WORD $0x4ea7d448 // fsub V8, V2, V7
-	FMOVQ F8, 1712(R25)
+	FMOVQ F8, 1680(R25)
 	VMOVI $0, V9.B16
-	FMOVQ F9, 1728(R25)
-	FMOVQ F9, 1744(R25)
+	FMOVQ F9, 1792(R25)
+	FMOVQ F9, 1808(R25)
 	FMOVQ 1408(R26), F10
-	FMOVQ F10, 1760(R25)
+	FMOVQ F10, 1824(R25)
 	CMP $0, R8
-	MOVD R1, R15
-	BLE l702
-l296:
+	MOVD R1, R16
+	BLE l698
+l295:
+	FMOVQ F20, 1696(R25)
+	FMOVQ F23, 1712(R25)
+	FMOVQ F25, 1728(R25)
+	FMOVQ F14, 1744(R25)
+	FMOVQ F15, 1760(R25)
+	FMOVQ F16, 1776(R25)
 	WORD $0x4eb4d5c0 // fsub V0, V14, V20
 	WORD $0x4eb7d5e1 // fsub V1, V15, V23
 	WORD $0x4eb9d602 // fsub V2, V16, V25
-	FMOVQ 1264(R25), F3
+	FMOVQ 1248(R25), F3
 	WORD $0x6e20dc60 // fmul V0, V3, V0
 	WORD $0x6e21dc61 // fmul V1, V3, V1
 	WORD $0x6e22dc62 // fmul V2, V3, V2
-	MOVD $8, R16
-	MUL R15, R16
-	ADD R16, R5, R16
-	FMOVS 0(R16), F4
+	MOVD $8, R17
+	MUL R16, R17
+	ADD R17, R5, R17
+	FMOVS 0(R17), F4
 	VDUP V4.S[0], V4.S4
 	FMOVQ 1504(R26), F5
 	WORD $0x6e251c84 // eor V4, V4, V5
@@ -8279,7 +8235,7 @@ l296:
 	WORD $0x4e24cc27 // fmla V7, V1, V4
 	VMOV V25.B16, V8.B16
 	WORD $0x4e24cc48 // fmla V8, V2, V4
-	FMOVS 4(R16), F4
+	FMOVS 4(R17), F4
 	VDUP V4.S[0], V4.S4
 	VMOV V14.B16, V9.B16
 	WORD $0x4e24cc09 // fmla V9, V0, V4
@@ -8297,7 +8253,7 @@ l296:
 	WORD $0x6eace56d // fcmgt V13, V11, V12
 	WORD $0x6e6c1d6d // bsl V13, V11, V12
 	WORD $0x6e2dfd8b // fdiv V11, V12, V13
-	FMOVQ 1296(R25), F13
+	FMOVQ 1280(R25), F13
 	WORD $0x6e2bddb1 // fmul V17, V13, V11
 	WORD $0x4f3f0631 // sshr.4s V17, V17, #1
 	FMOVQ 1824(R26), F18
@@ -8306,7 +8262,7 @@ l296:
 	WORD $0x4e731e31 // bic V17, V17, V19
 	FMOVQ 1856(R26), F21
 	WORD $0x6eb186b6 // sub.4s V22, V21, V17
-	FMOVQ 1280(R25), F24
+	FMOVQ 1264(R25), F24
 	WORD $0x6e36df16 // fmul V22, V24, V22
 	WORD $0x6e2bdecb // fmul V11, V22, V11
 	WORD $0x6e22dd62 // fmul V2, V11, V2
@@ -8347,12 +8303,12 @@ l296:
 	WORD $0x6eb1e52b // fcmgt V11, V9, V17
 	WORD $0x6e651d4b // bsl V11, V10, V5
 	WORD $0x4e08016a // tbl V10, V11, V8
-	MOVD R1, R16
+	MOVD R1, R17
 	VMOVI $0, V11.B16
-	FMOVQ 1312(R25), F17
-l364:
+	FMOVQ 1296(R25), F17
+l363:
 	MOVD $16, R19
-	MUL R16, R19
+	MUL R17, R19
 	ADD R19, R25, R19
 	FMOVQ 480(R19), F22
 	FMOVQ 608(R19), F26
@@ -8385,584 +8341,558 @@ l364:
 	FMOVQ 992(R19), F26
 	WORD $0x4e3a1ed6 // and V22, V22, V26
 	FMOVQ F22, 864(R19)
-	ADD $1, R16, R16
-	CMP $8, R16
-	BLT l364
-	FMOVQ F20, 1776(R25)
-	FMOVQ F23, 1792(R25)
-	FMOVQ F25, 1808(R25)
-	CMP $0, R9
-	FMOVQ 1728(R25), F0
-	FMOVQ 1744(R25), F1
-	FMOVQ 1760(R25), F2
-	MOVD R1, R16
-	BLE l700
-l384:
-	FMOVQ F14, 1824(R25)
-	FMOVQ F15, 1840(R25)
-	FMOVQ F16, 1856(R25)
-	VMOVI $0, V3.B16
+	ADD $1, R17, R17
+	CMP $8, R17
+	BLT l363
+	VMOVI $0, V0.B16
+	VMOVI $0, V2.B16
 	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
-	MOVD R1, R19
-	FMOVQ 1440(R26), F8
-	FMOVQ 1328(R25), F9
-l385:
-	MOVD $16, R20
-	MUL R19, R20
-	ADD R20, R25, R20
-	FMOVQ 864(R20), F10
-	WORD $0x4f15554a // shl.8h V10, V10, #5
-	WORD $0x0e69c14b // smull.8h V11, V10, V9
-	WORD $0x4e69c14c // smull2.8h V12, V10, V9
-	WORD $0x4f31256b // srshr.4s V11, V11, #15
-	WORD $0x4f31258c // srshr.4s V12, V12, #15
-	WORD $0x4e4c196c // uzp1.8h V12, V11, V12
-	WORD $0x0e68c18a // smull.8h V10, V12, V8
-	WORD $0x4e68c18b // smull2.8h V11, V12, V8
-	WORD $0x4eabbd4b // addp.4s V11, V10, V11
-	WORD $0x0e6cc18a // smull.8h V10, V12, V12
-	WORD $0x4e6cc18d // smull2.8h V13, V12, V12
-	WORD $0x4eadbd4d // addp.4s V13, V10, V13
-	FMOVQ 480(R20), F10
-	FMOVQ 608(R20), F17
-	FMOVQ 736(R20), F18
-	WORD $0x0e6ac193 // smull.8h V19, V12, V10
-	WORD $0x4e6ac194 // smull2.8h V20, V12, V10
-	WORD $0x4eb4be74 // addp.4s V20, V19, V20
-	WORD $0x0e71c18a // smull.8h V10, V12, V17
-	WORD $0x4e71c193 // smull2.8h V19, V12, V17
-	WORD $0x4eb3bd53 // addp.4s V19, V10, V19
-	WORD $0x0e72c18a // smull.8h V10, V12, V18
-	WORD $0x4e72c191 // smull2.8h V17, V12, V18
-	WORD $0x4eb1bd51 // addp.4s V17, V10, V17
-	WORD $0x4eab8463 // add.4s V3, V3, V11
-	WORD $0x4ead8484 // add.4s V4, V4, V13
-	WORD $0x4eb484a5 // add.4s V5, V5, V20
-	WORD $0x4eb384c6 // add.4s V6, V6, V19
-	WORD $0x4eb184e7 // add.4s V7, V7, V17
-	ADD $1, R19, R19
-	CMP $8, R19
-	BLT l385
-	WORD $0x4e21d863 // scvtf V3, V3
+	VMOVI $0, V10.B16
+	MOVD R1, R17
+	FMOVQ 1440(R26), F22
+	FMOVQ 1312(R25), F24
+l383:
+	MOVD $16, R19
+	MUL R17, R19
+	ADD R19, R25, R19
+	FMOVQ 864(R19), F25
+	WORD $0x4f155739 // shl.8h V25, V25, #5
+	WORD $0x0e78c33a // smull.8h V26, V25, V24
+	WORD $0x4e78c33b // smull2.8h V27, V25, V24
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
+	WORD $0x0e76c379 // smull.8h V25, V27, V22
+	WORD $0x4e76c37a // smull2.8h V26, V27, V22
+	WORD $0x4ebabf3a // addp.4s V26, V25, V26
+	WORD $0x0e7bc379 // smull.8h V25, V27, V27
+	WORD $0x4e7bc37c // smull2.8h V28, V27, V27
+	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
+	FMOVQ 480(R19), F25
+	FMOVQ 608(R19), F29
+	FMOVQ 736(R19), F30
+	WORD $0x0e79c37f // smull.8h V31, V27, V25
+	WORD $0x4e79c368 // smull2.8h V8, V27, V25
+	WORD $0x4ea8bfe8 // addp.4s V8, V31, V8
+	WORD $0x0e7dc379 // smull.8h V25, V27, V29
+	WORD $0x4e7dc37f // smull2.8h V31, V27, V29
+	WORD $0x4ebfbf3f // addp.4s V31, V25, V31
+	WORD $0x0e7ec379 // smull.8h V25, V27, V30
+	WORD $0x4e7ec37d // smull2.8h V29, V27, V30
+	WORD $0x4ebdbf3d // addp.4s V29, V25, V29
+	WORD $0x4eba8400 // add.4s V0, V0, V26
+	WORD $0x4ebc8442 // add.4s V2, V2, V28
+	WORD $0x4ea88484 // add.4s V4, V4, V8
+	WORD $0x4ebf84e7 // add.4s V7, V7, V31
+	WORD $0x4ebd854a // add.4s V10, V10, V29
+	ADD $1, R17, R17
+	CMP $8, R17
+	FMOVQ 1344(R26), F8
+	BLT l383
+	WORD $0x4e21d800 // scvtf V0, V0
+	WORD $0x4e21d842 // scvtf V2, V2
 	WORD $0x4e21d884 // scvtf V4, V4
-	WORD $0x4e21d8a5 // scvtf V5, V5
-	WORD $0x4e21d8c6 // scvtf V6, V6
 	WORD $0x4e21d8e7 // scvtf V7, V7
-	FMOVQ 1792(R26), F10
-	WORD $0x6e25dd45 // fmul V5, V10, V5
-	WORD $0x6e26dd46 // fmul V6, V10, V6
-	WORD $0x6e27dd47 // fmul V7, V10, V7
-	WORD $0x6e23dc6b // fmul V11, V3, V3
-	FMOVQ 1504(R26), F12
-	WORD $0x6e2c1d6b // eor V11, V11, V12
-	FMOVQ 1632(R25), F13
-	WORD $0x4e24cdab // fmla V11, V13, V4
-	FMOVQ 1456(R26), F17
-	WORD $0x6e2bfe32 // fdiv V18, V17, V11
-	FMOVQ 1888(R26), F19
-	WORD $0x6eb3e56b // fcmgt V11, V11, V19
-	WORD $0x4e2b1e4b // and V11, V18, V11
-	FMOVQ 1648(R25), F18
-	WORD $0x6e32dc74 // fmul V20, V3, V18
-	WORD $0x6e2c1e94 // eor V20, V20, V12
-	WORD $0x4e25cdb4 // fmla V20, V13, V5
-	WORD $0x6e2bde85 // fmul V5, V20, V11
-	FMOVQ 1664(R25), F20
-	WORD $0x6e34dc75 // fmul V21, V3, V20
-	WORD $0x6e2c1eb5 // eor V21, V21, V12
-	WORD $0x4e26cdb5 // fmla V21, V13, V6
-	WORD $0x6e2bdea6 // fmul V6, V21, V11
-	FMOVQ 1680(R25), F21
-	WORD $0x6e35dc76 // fmul V22, V3, V21
-	WORD $0x6e2c1ed6 // eor V22, V22, V12
-	WORD $0x4e27cdb6 // fmla V22, V13, V7
-	WORD $0x6e2bdec7 // fmul V7, V22, V11
-	WORD $0x6e2c1c6b // eor V11, V3, V12
-	VMOV V18.B16, V22.B16
-	WORD $0x4e2bccb6 // fmla V22, V5, V11
-	VMOV V20.B16, V23.B16
-	WORD $0x4e2bccd7 // fmla V23, V6, V11
-	VMOV V21.B16, V24.B16
-	WORD $0x4e2bccf8 // fmla V24, V7, V11
-	FMOVQ 1696(R25), F11
-	WORD $0x6e36dd76 // fmul V22, V11, V22
-	WORD $0x6e37dd77 // fmul V23, V11, V23
-	WORD $0x6e38dd78 // fmul V24, V11, V24
-	FMOVQ 1744(R26), F25
-	VMOV V22.B16, V26.B16
-	WORD $0x4e39ccba // fmla V26, V5, V25
-	VMOV V23.B16, V5.B16
-	WORD $0x4e39ccc5 // fmla V5, V6, V25
-	VMOV V24.B16, V6.B16
-	WORD $0x4e39cce6 // fmla V6, V7, V25
-	WORD $0x4e39d487 // fadd V7, V4, V25
-	WORD $0x6e2c1c84 // eor V4, V4, V12
-	WORD $0x4e39cc64 // fmla V4, V3, V25
-	WORD $0x6e27fc83 // fdiv V3, V4, V7
-	WORD $0x6e2c1c63 // eor V3, V3, V12
-	FMOVQ 1920(R26), F4
-	WORD $0x6e24dec7 // fmul V7, V22, V4
-	WORD $0x4e2198e7 // frintm V7, V7
-	WORD $0x4ea7d6c7 // fsub V7, V22, V7
-	WORD $0x6e24def6 // fmul V22, V23, V4
-	WORD $0x4e219ad6 // frintm V22, V22
-	WORD $0x4eb6d6f6 // fsub V22, V23, V22
-	WORD $0x6e24df17 // fmul V23, V24, V4
-	WORD $0x4e219af7 // frintm V23, V23
-	WORD $0x4eb7d717 // fsub V23, V24, V23
-	WORD $0x6e24df58 // fmul V24, V26, V4
-	WORD $0x4e219b18 // frintm V24, V24
-	WORD $0x4eb8d758 // fsub V24, V26, V24
-	WORD $0x6e24dcba // fmul V26, V5, V4
+	WORD $0x4e21d94a // scvtf V10, V10
+	FMOVQ 1792(R26), F25
+	WORD $0x6e24df24 // fmul V4, V25, V4
+	WORD $0x6e27df27 // fmul V7, V25, V7
+	WORD $0x6e2adf2a // fmul V10, V25, V10
+	WORD $0x6e20dc1a // fmul V26, V0, V0
+	WORD $0x6e251f5a // eor V26, V26, V5
+	FMOVQ 1600(R25), F27
+	WORD $0x4e22cf7a // fmla V26, V27, V2
+	WORD $0x6e3afd9c // fdiv V28, V12, V26
+	FMOVQ 1888(R26), F29
+	WORD $0x6ebde75a // fcmgt V26, V26, V29
+	WORD $0x4e3a1f9a // and V26, V28, V26
+	FMOVQ 1616(R25), F28
+	WORD $0x6e3cdc1e // fmul V30, V0, V28
+	WORD $0x6e251fde // eor V30, V30, V5
+	WORD $0x4e24cf7e // fmla V30, V27, V4
+	WORD $0x6e3adfc4 // fmul V4, V30, V26
+	FMOVQ 1632(R25), F30
+	WORD $0x6e3edc1f // fmul V31, V0, V30
+	WORD $0x6e251fff // eor V31, V31, V5
+	WORD $0x4e27cf7f // fmla V31, V27, V7
+	WORD $0x6e3adfe7 // fmul V7, V31, V26
+	FMOVQ 1648(R25), F31
+	WORD $0x6e3fdc16 // fmul V22, V0, V31
+	WORD $0x6e251ed6 // eor V22, V22, V5
+	WORD $0x4e2acf76 // fmla V22, V27, V10
+	WORD $0x6e3adeca // fmul V10, V22, V26
+	WORD $0x6e251c16 // eor V22, V0, V5
+	VMOV V28.B16, V26.B16
+	WORD $0x4e36cc9a // fmla V26, V4, V22
+	VMOV V30.B16, V25.B16
+	WORD $0x4e36ccf9 // fmla V25, V7, V22
+	VMOV V31.B16, V29.B16
+	WORD $0x4e36cd5d // fmla V29, V10, V22
+	FMOVQ 1664(R25), F22
+	WORD $0x6e3adeda // fmul V26, V22, V26
+	WORD $0x6e39ded9 // fmul V25, V22, V25
+	WORD $0x6e3ddedd // fmul V29, V22, V29
+	FMOVQ 1744(R26), F3
+	VMOV V26.B16, V22.B16
+	WORD $0x4e23cc96 // fmla V22, V4, V3
+	VMOV V25.B16, V4.B16
+	WORD $0x4e23cce4 // fmla V4, V7, V3
+	VMOV V29.B16, V7.B16
+	WORD $0x4e23cd47 // fmla V7, V10, V3
+	WORD $0x4e23d44a // fadd V10, V2, V3
+	WORD $0x6e251c42 // eor V2, V2, V5
+	WORD $0x4e23cc02 // fmla V2, V0, V3
+	WORD $0x6e2afc40 // fdiv V0, V2, V10
+	WORD $0x6e251c00 // eor V0, V0, V5
+	FMOVQ 1920(R26), F2
+	WORD $0x6e22df4a // fmul V10, V26, V2
+	WORD $0x4e21994a // frintm V10, V10
+	WORD $0x4eaad74a // fsub V10, V26, V10
+	WORD $0x6e22df3a // fmul V26, V25, V2
 	WORD $0x4e219b5a // frintm V26, V26
-	WORD $0x4ebad4a5 // fsub V5, V5, V26
-	WORD $0x6e24dcda // fmul V26, V6, V4
+	WORD $0x4ebad739 // fsub V25, V25, V26
+	WORD $0x6e22dfba // fmul V26, V29, V2
 	WORD $0x4e219b5a // frintm V26, V26
-	WORD $0x4ebad4c6 // fsub V6, V6, V26
-	VMOVI $0, V26.B16
-	WORD $0x6ebae4fb // fcmgt V27, V7, V26
-	WORD $0x4e3b1cfb // and V27, V7, V27
-	FMOVQ 2048(R26), F28
-	WORD $0x6ebbe79d // fcmgt V29, V28, V27
-	WORD $0x6e7c1f7d // bsl V29, V27, V28
-	FMOVQ 2064(R26), F27
-	WORD $0x4e3bd7bd // fadd V29, V29, V27
-	WORD $0x4ebbd7bd // fsub V29, V29, V27
-	WORD $0x6ebae6de // fcmgt V30, V22, V26
-	WORD $0x4e3e1ede // and V30, V22, V30
-	WORD $0x6ebee79f // fcmgt V31, V28, V30
-	WORD $0x6e7c1fdf // bsl V31, V30, V28
-	WORD $0x4e3bd7fe // fadd V30, V31, V27
-	WORD $0x4ebbd7de // fsub V30, V30, V27
-	WORD $0x6ebae6ff // fcmgt V31, V23, V26
-	WORD $0x4e3f1eff // and V31, V23, V31
-	WORD $0x6ebfe788 // fcmgt V8, V28, V31
-	WORD $0x6e7c1fe8 // bsl V8, V31, V28
-	WORD $0x4e3bd508 // fadd V8, V8, V27
-	WORD $0x4ebbd508 // fsub V8, V8, V27
-	WORD $0x4ea7d7a7 // fsub V7, V29, V7
-	WORD $0x4eb6d7d6 // fsub V22, V30, V22
-	WORD $0x4eb7d517 // fsub V23, V8, V23
-	WORD $0x4e23ccf8 // fmla V24, V7, V3
-	WORD $0x4e23cec5 // fmla V5, V22, V3
-	WORD $0x4e23cee6 // fmla V6, V23, V3
-	WORD $0x6ebae703 // fcmgt V3, V24, V26
-	WORD $0x4e231f03 // and V3, V24, V3
-	WORD $0x6ea3e787 // fcmgt V7, V28, V3
-	WORD $0x6e7c1c67 // bsl V7, V3, V28
-	WORD $0x4e3bd4e3 // fadd V3, V7, V27
-	WORD $0x4ebbd463 // fsub V3, V3, V27
-	WORD $0x6ebae4a7 // fcmgt V7, V5, V26
-	WORD $0x4e271ca5 // and V5, V5, V7
-	WORD $0x6ea5e787 // fcmgt V7, V28, V5
-	WORD $0x6e7c1ca7 // bsl V7, V5, V28
-	WORD $0x4e3bd4e5 // fadd V5, V7, V27
-	WORD $0x4ebbd4a5 // fsub V5, V5, V27
-	WORD $0x6ebae4c7 // fcmgt V7, V6, V26
-	WORD $0x4e271cc6 // and V6, V6, V7
-	WORD $0x6ea6e787 // fcmgt V7, V28, V6
-	WORD $0x6e7c1cc7 // bsl V7, V6, V28
-	WORD $0x4e3bd4e6 // fadd V6, V7, V27
-	WORD $0x4ebbd4c6 // fsub V6, V6, V27
-	WORD $0x6e24dfa7 // fmul V7, V29, V4
-	WORD $0x4e2198e7 // frintm V7, V7
-	WORD $0x4e27d7a7 // fadd V7, V29, V7
-	WORD $0x6e24dfd6 // fmul V22, V30, V4
+	WORD $0x4ebad7ba // fsub V26, V29, V26
+	WORD $0x6e22dedd // fmul V29, V22, V2
+	WORD $0x4e219bbd // frintm V29, V29
+	WORD $0x4ebdd6d6 // fsub V22, V22, V29
+	WORD $0x6e22dc9d // fmul V29, V4, V2
+	WORD $0x4e219bbd // frintm V29, V29
+	WORD $0x4ebdd484 // fsub V4, V4, V29
+	WORD $0x6e22dcfd // fmul V29, V7, V2
+	WORD $0x4e219bbd // frintm V29, V29
+	WORD $0x4ebdd4e7 // fsub V7, V7, V29
+	WORD $0x6eabe55d // fcmgt V29, V10, V11
+	WORD $0x4e3d1d5d // and V29, V10, V29
+	FMOVQ 2048(R26), F27
+	WORD $0x6ebde77c // fcmgt V28, V27, V29
+	WORD $0x6e7b1fbc // bsl V28, V29, V27
+	FMOVQ 2064(R26), F29
+	WORD $0x4e3dd79c // fadd V28, V28, V29
+	WORD $0x4ebdd79c // fsub V28, V28, V29
+	WORD $0x6eabe73e // fcmgt V30, V25, V11
+	WORD $0x4e3e1f3e // and V30, V25, V30
+	WORD $0x6ebee77f // fcmgt V31, V27, V30
+	WORD $0x6e7b1fdf // bsl V31, V30, V27
+	WORD $0x4e3dd7fe // fadd V30, V31, V29
+	WORD $0x4ebdd7de // fsub V30, V30, V29
+	WORD $0x6eabe75f // fcmgt V31, V26, V11
+	WORD $0x4e3f1f5f // and V31, V26, V31
+	WORD $0x6ebfe763 // fcmgt V3, V27, V31
+	WORD $0x6e7b1fe3 // bsl V3, V31, V27
+	WORD $0x4e3dd463 // fadd V3, V3, V29
+	WORD $0x4ebdd463 // fsub V3, V3, V29
+	WORD $0x4eaad78a // fsub V10, V28, V10
+	WORD $0x4eb9d7d9 // fsub V25, V30, V25
+	WORD $0x4ebad47a // fsub V26, V3, V26
+	WORD $0x4e20cd56 // fmla V22, V10, V0
+	WORD $0x4e20cf24 // fmla V4, V25, V0
+	WORD $0x4e20cf47 // fmla V7, V26, V0
+	WORD $0x6eabe6c0 // fcmgt V0, V22, V11
+	WORD $0x4e201ec0 // and V0, V22, V0
+	WORD $0x6ea0e76a // fcmgt V10, V27, V0
+	WORD $0x6e7b1c0a // bsl V10, V0, V27
+	WORD $0x4e3dd540 // fadd V0, V10, V29
+	WORD $0x4ebdd400 // fsub V0, V0, V29
+	WORD $0x6eabe48a // fcmgt V10, V4, V11
+	WORD $0x4e2a1c84 // and V4, V4, V10
+	WORD $0x6ea4e76a // fcmgt V10, V27, V4
+	WORD $0x6e7b1c8a // bsl V10, V4, V27
+	WORD $0x4e3dd544 // fadd V4, V10, V29
+	WORD $0x4ebdd484 // fsub V4, V4, V29
+	WORD $0x6eabe4ea // fcmgt V10, V7, V11
+	WORD $0x4e2a1ce7 // and V7, V7, V10
+	WORD $0x6ea7e76a // fcmgt V10, V27, V7
+	WORD $0x6e7b1cea // bsl V10, V7, V27
+	WORD $0x4e3dd547 // fadd V7, V10, V29
+	WORD $0x4ebdd4e7 // fsub V7, V7, V29
+	WORD $0x6e22df8a // fmul V10, V28, V2
+	WORD $0x4e21994a // frintm V10, V10
+	WORD $0x4e2ad78a // fadd V10, V28, V10
+	WORD $0x6e22dfd6 // fmul V22, V30, V2
 	WORD $0x4e219ad6 // frintm V22, V22
 	WORD $0x4e36d7d6 // fadd V22, V30, V22
-	FMOVQ F22, 1872(R25)
-	WORD $0x6e24dd17 // fmul V23, V8, V4
-	WORD $0x4e219af7 // frintm V23, V23
-	WORD $0x4e37d508 // fadd V8, V8, V23
-	WORD $0x6e24dc77 // fmul V23, V3, V4
-	WORD $0x4e219af7 // frintm V23, V23
-	WORD $0x4e37d463 // fadd V3, V3, V23
-	WORD $0x6e24dcb7 // fmul V23, V5, V4
-	WORD $0x4e219af7 // frintm V23, V23
-	WORD $0x4e37d4a5 // fadd V5, V5, V23
-	WORD $0x6e24dcd7 // fmul V23, V6, V4
-	WORD $0x4e219af7 // frintm V23, V23
-	WORD $0x4e37d4c6 // fadd V6, V6, V23
-	WORD $0x4ea7d477 // fsub V23, V3, V7
-	WORD $0x4eb6d4b8 // fsub V24, V5, V22
-	WORD $0x4ea8d4dd // fsub V29, V6, V8
-	WORD $0x6e37defe // fmul V30, V23, V23
-	WORD $0x4e38cf1e // fmla V30, V24, V24
-	WORD $0x4e3dcfbe // fmla V30, V29, V29
-	WORD $0x6eb1e7df // fcmgt V31, V30, V17
-	WORD $0x6e711fdf // bsl V31, V30, V17
-	WORD $0x6e3ffe3e // fdiv V30, V17, V31
-	FMOVQ 1296(R25), F31
-	WORD $0x6e3edfe4 // fmul V4, V31, V30
-	WORD $0x4f3f0484 // sshr.4s V4, V4, #1
-	FMOVQ 1824(R26), F10
-	WORD $0x4eaa8484 // add.4s V4, V4, V10
-	FMOVQ 1840(R26), F10
-	WORD $0x4e6a1c84 // bic V4, V4, V10
-	FMOVQ 1856(R26), F10
-	WORD $0x6ea48551 // sub.4s V17, V10, V4
-	FMOVQ 1280(R25), F10
-	WORD $0x6e31dd51 // fmul V17, V10, V17
-	WORD $0x6e3ede3e // fmul V30, V17, V30
-	WORD $0x6e37dfd3 // fmul V19, V30, V23
-	WORD $0x6e38dfdb // fmul V27, V30, V24
-	WORD $0x6e3ddfde // fmul V30, V30, V29
-	WORD $0x4e23d4fc // fadd V28, V7, V3
-	WORD $0x4e25d6ca // fadd V10, V22, V5
-	WORD $0x4e26d50b // fadd V11, V8, V6
-	WORD $0x6e33df9c // fmul V28, V28, V19
-	WORD $0x4e3bcd5c // fmla V28, V10, V27
-	WORD $0x4e3ecd7c // fmla V28, V11, V30
-	WORD $0x4eb1d78a // fsub V10, V28, V17
-	FMOVQ 1872(R26), F11
-	WORD $0x6e2bdd4a // fmul V10, V10, V11
-	FMOVQ 1760(R26), F17
-	WORD $0x6e33de33 // fmul V19, V17, V19
-	WORD $0x6e3bde3b // fmul V27, V17, V27
-	WORD $0x6e3ede3c // fmul V28, V17, V30
-	WORD $0x4e21aa7e // fcvtns V30, V19
-	FMOVQ 1696(R26), F11
-	WORD $0x6eb3e573 // fcmgt V19, V11, V19
-	WORD $0x6e6c1fd3 // bsl V19, V30, V12
-	FMOVQ 1344(R26), F30
-	WORD $0x4e1e0273 // tbl V19, V19, V30
-	WORD $0x4e21ab71 // fcvtns V17, V27
-	WORD $0x6ebbe57b // fcmgt V27, V11, V27
-	WORD $0x6e6c1e3b // bsl V27, V17, V12
-	WORD $0x4e1e0371 // tbl V17, V27, V30
-	WORD $0x4e21ab9b // fcvtns V27, V28
-	WORD $0x6ebce57c // fcmgt V28, V11, V28
-	WORD $0x6e6c1f7c // bsl V28, V27, V12
-	WORD $0x4e1e039b // tbl V27, V28, V30
-	WORD $0x4e21a95c // fcvtns V28, V10
-	WORD $0x6eaae56a // fcmgt V10, V11, V10
-	WORD $0x6e6c1f8a // bsl V10, V28, V12
-	WORD $0x4e1e014a // tbl V10, V10, V30
-	WORD $0x4e21a89c // fcvtns V28, V4
-	WORD $0x6ea4e564 // fcmgt V4, V11, V4
-	WORD $0x6e6c1f84 // bsl V4, V28, V12
-	WORD $0x4e1e0084 // tbl V4, V4, V30
-	WORD $0x6e27df3c // fmul V28, V25, V7
-	WORD $0x6e36df2d // fmul V13, V25, V22
-	WORD $0x6e28df32 // fmul V18, V25, V8
-	WORD $0x4e21ab99 // fcvtns V25, V28
-	WORD $0x6ebce57c // fcmgt V28, V11, V28
-	WORD $0x6e6c1f3c // bsl V28, V25, V12
-	WORD $0x4e1e0399 // tbl V25, V28, V30
-	WORD $0x4e21a9bc // fcvtns V28, V13
-	WORD $0x6eade56d // fcmgt V13, V11, V13
-	WORD $0x6e6c1f8d // bsl V13, V28, V12
-	WORD $0x4e1e01ad // tbl V13, V13, V30
-	WORD $0x4e21aa5c // fcvtns V28, V18
-	WORD $0x6eb2e572 // fcmgt V18, V11, V18
-	WORD $0x6e6c1f92 // bsl V18, V28, V12
-	WORD $0x4e1e0252 // tbl V18, V18, V30
-	WORD $0x4e21aafc // fcvtns V28, V23
-	WORD $0x6eb7e577 // fcmgt V23, V11, V23
-	WORD $0x6e6c1f97 // bsl V23, V28, V12
-	WORD $0x4e1e02f7 // tbl V23, V23, V30
-	WORD $0x4e21ab1c // fcvtns V28, V24
-	WORD $0x6eb8e578 // fcmgt V24, V11, V24
-	WORD $0x6e6c1f98 // bsl V24, V28, V12
-	WORD $0x4e1e0318 // tbl V24, V24, V30
-	WORD $0x4e21abbc // fcvtns V28, V29
-	WORD $0x6ebde57d // fcmgt V29, V11, V29
-	WORD $0x6e6c1f9d // bsl V29, V28, V12
-	WORD $0x4e1e03bc // tbl V28, V29, V30
-	VMOVI $0, V11.B16
+	FMOVQ F22, 1840(R25)
+	WORD $0x6e22dc79 // fmul V25, V3, V2
+	WORD $0x4e219b39 // frintm V25, V25
+	WORD $0x4e39d463 // fadd V3, V3, V25
+	WORD $0x6e22dc19 // fmul V25, V0, V2
+	WORD $0x4e219b39 // frintm V25, V25
+	WORD $0x4e39d400 // fadd V0, V0, V25
+	WORD $0x6e22dc99 // fmul V25, V4, V2
+	WORD $0x4e219b39 // frintm V25, V25
+	WORD $0x4e39d484 // fadd V4, V4, V25
+	WORD $0x6e22dcf9 // fmul V25, V7, V2
+	WORD $0x4e219b39 // frintm V25, V25
+	WORD $0x4e39d4e7 // fadd V7, V7, V25
+	WORD $0x4eaad419 // fsub V25, V0, V10
+	WORD $0x4eb6d49a // fsub V26, V4, V22
+	WORD $0x4ea3d4fc // fsub V28, V7, V3
+	WORD $0x6e39df3e // fmul V30, V25, V25
+	WORD $0x4e3acf5e // fmla V30, V26, V26
+	WORD $0x4e3ccf9e // fmla V30, V28, V28
+	WORD $0x6eace7df // fcmgt V31, V30, V12
+	WORD $0x6e6c1fdf // bsl V31, V30, V12
+	WORD $0x6e3ffd9e // fdiv V30, V12, V31
+	WORD $0x6e3eddbf // fmul V31, V13, V30
+	WORD $0x4f3f07ff // sshr.4s V31, V31, #1
+	WORD $0x4eb287ff // add.4s V31, V31, V18
+	WORD $0x4e731fff // bic V31, V31, V19
+	WORD $0x6ebf86a2 // sub.4s V2, V21, V31
+	FMOVQ 1264(R25), F12
+	WORD $0x6e22dd82 // fmul V2, V12, V2
+	WORD $0x6e3edc5e // fmul V30, V2, V30
+	WORD $0x6e39dfd2 // fmul V18, V30, V25
+	WORD $0x6e3adfd3 // fmul V19, V30, V26
+	WORD $0x6e3cdfde // fmul V30, V30, V28
+	WORD $0x4e20d555 // fadd V21, V10, V0
+	WORD $0x4e24d6db // fadd V27, V22, V4
+	WORD $0x4e27d47d // fadd V29, V3, V7
+	WORD $0x6e32deb5 // fmul V21, V21, V18
+	WORD $0x4e33cf75 // fmla V21, V27, V19
+	WORD $0x4e3ecfb5 // fmla V21, V29, V30
+	WORD $0x4ea2d6a2 // fsub V2, V21, V2
+	WORD $0x6e21dc42 // fmul V2, V2, V1
+	WORD $0x6e32dcd2 // fmul V18, V6, V18
+	WORD $0x6e33dcd3 // fmul V19, V6, V19
+	WORD $0x6e3edcd5 // fmul V21, V6, V30
+	WORD $0x4e21aa5b // fcvtns V27, V18
+	WORD $0x6eb2e532 // fcmgt V18, V9, V18
+	WORD $0x6e651f72 // bsl V18, V27, V5
+	WORD $0x4e080252 // tbl V18, V18, V8
+	WORD $0x4e21aa7b // fcvtns V27, V19
+	WORD $0x6eb3e533 // fcmgt V19, V9, V19
+	WORD $0x6e651f73 // bsl V19, V27, V5
+	WORD $0x4e080273 // tbl V19, V19, V8
+	WORD $0x4e21aabb // fcvtns V27, V21
+	WORD $0x6eb5e535 // fcmgt V21, V9, V21
+	WORD $0x6e651f75 // bsl V21, V27, V5
+	WORD $0x4e0802b5 // tbl V21, V21, V8
+	WORD $0x4e21a85b // fcvtns V27, V2
+	WORD $0x6ea2e522 // fcmgt V2, V9, V2
+	WORD $0x6e651f62 // bsl V2, V27, V5
+	WORD $0x4e080042 // tbl V2, V2, V8
+	WORD $0x4e21abfb // fcvtns V27, V31
+	WORD $0x6ebfe53d // fcmgt V29, V9, V31
+	WORD $0x6e651f7d // bsl V29, V27, V5
+	WORD $0x4e0803bb // tbl V27, V29, V8
+	FMOVQ 1744(R26), F29
+	WORD $0x6e2adfbe // fmul V30, V29, V10
+	WORD $0x6e36dfbf // fmul V31, V29, V22
+	WORD $0x6e23dfa1 // fmul V1, V29, V3
+	WORD $0x4e21abc6 // fcvtns V6, V30
+	WORD $0x6ebee53e // fcmgt V30, V9, V30
+	WORD $0x6e651cde // bsl V30, V6, V5
+	WORD $0x4e0803c6 // tbl V6, V30, V8
+	WORD $0x4e21abfe // fcvtns V30, V31
+	WORD $0x6ebfe53f // fcmgt V31, V9, V31
+	WORD $0x6e651fdf // bsl V31, V30, V5
+	WORD $0x4e0803fe // tbl V30, V31, V8
+	WORD $0x4e21a83f // fcvtns V31, V1
+	WORD $0x6ea1e521 // fcmgt V1, V9, V1
+	WORD $0x6e651fe1 // bsl V1, V31, V5
+	WORD $0x4e080021 // tbl V1, V1, V8
+	WORD $0x4e21ab3f // fcvtns V31, V25
+	WORD $0x6eb9e539 // fcmgt V25, V9, V25
+	WORD $0x6e651ff9 // bsl V25, V31, V5
+	WORD $0x4e080339 // tbl V25, V25, V8
+	WORD $0x4e21ab5f // fcvtns V31, V26
+	WORD $0x6ebae53a // fcmgt V26, V9, V26
+	WORD $0x6e651ffa // bsl V26, V31, V5
+	WORD $0x4e08035a // tbl V26, V26, V8
+	WORD $0x4e21ab9f // fcvtns V31, V28
+	WORD $0x6ebce53c // fcmgt V28, V9, V28
+	WORD $0x6e651ffc // bsl V28, V31, V5
+	WORD $0x4e08039c // tbl V28, V28, V8
 	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
-	MOVD R1, R19
+	MOVD R1, R17
 	FMOVQ 1104(R26), F15
-	FMOVQ 1312(R25), F16
-l602:
-	MOVD $16, R20
-	MUL R19, R20
-	ADD R20, R25, R20
-	FMOVQ 480(R20), F20
-	FMOVQ 608(R20), F21
-	FMOVQ 736(R20), F22
-	WORD $0x0e73c29d // smull.8h V29, V20, V19
-	WORD $0x4e73c29e // smull2.8h V30, V20, V19
+l600:
+	MOVD $16, R19
+	MUL R17, R19
+	ADD R19, R25, R19
+	FMOVQ 480(R19), F16
+	FMOVQ 608(R19), F20
+	FMOVQ 736(R19), F22
+	WORD $0x0e72c217 // smull.8h V23, V16, V18
+	WORD $0x4e72c21d // smull2.8h V29, V16, V18
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
-	WORD $0x0e71c2b4 // smull.8h V20, V21, V17
-	WORD $0x4e71c2bd // smull2.8h V29, V21, V17
+	WORD $0x4e5d1afd // uzp1.8h V29, V23, V29
+	WORD $0x0e73c290 // smull.8h V16, V20, V19
+	WORD $0x4e73c297 // smull2.8h V23, V20, V19
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e571a17 // uzp1.8h V23, V16, V23
+	WORD $0x0e75c2d0 // smull.8h V16, V22, V21
+	WORD $0x4e75c2d4 // smull2.8h V20, V22, V21
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541a14 // uzp1.8h V20, V16, V20
+	WORD $0x4e7486f0 // add.8h V16, V23, V20
+	WORD $0x4e7087b0 // add.8h V16, V29, V16
+	WORD $0x6e628610 // sub.8h V16, V16, V2
+	WORD $0x0e7bc214 // smull.8h V20, V16, V27
+	WORD $0x4e7bc216 // smull2.8h V22, V16, V27
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561a96 // uzp1.8h V22, V20, V22
+	WORD $0x4e6b66d0 // smax.8h V16, V22, V11
+	WORD $0x4e716e10 // smin.8h V16, V16, V17
+	FMOVQ 992(R19), F20
+	WORD $0x4e341e10 // and V16, V16, V20
+	FMOVQ F16, 864(R19)
+	FMOVQ 480(R19), F20
+	FMOVQ 608(R19), F22
+	FMOVQ 736(R19), F23
+	WORD $0x4f155610 // shl.8h V16, V16, #5
+	WORD $0x0e78c21d // smull.8h V29, V16, V24
+	WORD $0x4e78c21f // smull2.8h V31, V16, V24
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1bbf // uzp1.8h V31, V29, V31
+	WORD $0x4e7f9f30 // mul.8h V16, V25, V31
+	WORD $0x6e7484d4 // sub.8h V20, V6, V20
+	WORD $0x4e748610 // add.8h V16, V16, V20
+	WORD $0x0e6fc214 // smull.8h V20, V16, V15
+	WORD $0x4e6fc21d // smull2.8h V29, V16, V15
 	WORD $0x4f312694 // srshr.4s V20, V20, #15
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
 	WORD $0x4e5d1a9d // uzp1.8h V29, V20, V29
-	WORD $0x0e7bc2d4 // smull.8h V20, V22, V27
-	WORD $0x4e7bc2d5 // smull2.8h V21, V22, V27
+	WORD $0x4e7f9f50 // mul.8h V16, V26, V31
+	WORD $0x6e7687d4 // sub.8h V20, V30, V22
+	WORD $0x4e748610 // add.8h V16, V16, V20
+	WORD $0x0e6fc214 // smull.8h V20, V16, V15
+	WORD $0x4e6fc216 // smull2.8h V22, V16, V15
 	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e551a95 // uzp1.8h V21, V20, V21
-	WORD $0x4e7587b4 // add.8h V20, V29, V21
-	WORD $0x4e7487d4 // add.8h V20, V30, V20
-	WORD $0x6e6a8694 // sub.8h V20, V20, V10
-	WORD $0x0e64c295 // smull.8h V21, V20, V4
-	WORD $0x4e64c296 // smull2.8h V22, V20, V4
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
 	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4e561ab6 // uzp1.8h V22, V21, V22
-	WORD $0x4e7a66d4 // smax.8h V20, V22, V26
-	WORD $0x4e706e94 // smin.8h V20, V20, V16
-	FMOVQ 992(R20), F21
-	WORD $0x4e351e94 // and V20, V20, V21
-	FMOVQ F20, 864(R20)
-	FMOVQ 480(R20), F21
-	FMOVQ 608(R20), F22
-	FMOVQ 736(R20), F29
-	WORD $0x4f155694 // shl.8h V20, V20, #5
-	WORD $0x0e69c29e // smull.8h V30, V20, V9
-	WORD $0x4e69c29f // smull2.8h V31, V20, V9
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
-	WORD $0x4e7f9ef4 // mul.8h V20, V23, V31
-	WORD $0x6e758735 // sub.8h V21, V25, V21
-	WORD $0x4e758694 // add.8h V20, V20, V21
-	WORD $0x0e6fc295 // smull.8h V21, V20, V15
-	WORD $0x4e6fc29e // smull2.8h V30, V20, V15
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1abe // uzp1.8h V30, V21, V30
-	WORD $0x4e7f9f14 // mul.8h V20, V24, V31
-	WORD $0x6e7685b5 // sub.8h V21, V13, V22
-	WORD $0x4e758694 // add.8h V20, V20, V21
-	WORD $0x0e6fc295 // smull.8h V21, V20, V15
-	WORD $0x4e6fc296 // smull2.8h V22, V20, V15
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4e561ab6 // uzp1.8h V22, V21, V22
-	WORD $0x4e7f9f94 // mul.8h V20, V28, V31
-	WORD $0x6e7d8655 // sub.8h V21, V18, V29
-	WORD $0x4e758694 // add.8h V20, V20, V21
-	WORD $0x0e6fc295 // smull.8h V21, V20, V15
-	WORD $0x4e6fc29d // smull2.8h V29, V20, V15
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1abd // uzp1.8h V29, V21, V29
-	WORD $0x0e7ec3d4 // smull.8h V20, V30, V30
-	WORD $0x4e7ec3d5 // smull2.8h V21, V30, V30
-	WORD $0x4eb5be95 // addp.4s V21, V20, V21
-	WORD $0x0e76c2d4 // smull.8h V20, V22, V22
-	WORD $0x4e76c2de // smull2.8h V30, V22, V22
-	WORD $0x4ebebe9e // addp.4s V30, V20, V30
-	WORD $0x0e7dc3b4 // smull.8h V20, V29, V29
-	WORD $0x4e7dc3b6 // smull2.8h V22, V29, V29
-	WORD $0x4eb6be96 // addp.4s V22, V20, V22
-	WORD $0x4eb5856b // add.4s V11, V11, V21
-	WORD $0x4ebe858c // add.4s V12, V12, V30
+	WORD $0x4e561a96 // uzp1.8h V22, V20, V22
+	WORD $0x4e7f9f90 // mul.8h V16, V28, V31
+	WORD $0x6e778434 // sub.8h V20, V1, V23
+	WORD $0x4e748610 // add.8h V16, V16, V20
+	WORD $0x0e6fc214 // smull.8h V20, V16, V15
+	WORD $0x4e6fc217 // smull2.8h V23, V16, V15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e571a97 // uzp1.8h V23, V20, V23
+	WORD $0x0e7dc3b0 // smull.8h V16, V29, V29
+	WORD $0x4e7dc3b4 // smull2.8h V20, V29, V29
+	WORD $0x4eb4be14 // addp.4s V20, V16, V20
+	WORD $0x0e76c2d0 // smull.8h V16, V22, V22
+	WORD $0x4e76c2dd // smull2.8h V29, V22, V22
+	WORD $0x4ebdbe1d // addp.4s V29, V16, V29
+	WORD $0x0e77c2f0 // smull.8h V16, V23, V23
+	WORD $0x4e77c2f6 // smull2.8h V22, V23, V23
+	WORD $0x4eb6be16 // addp.4s V22, V16, V22
+	WORD $0x4eb4858c // add.4s V12, V12, V20
+	WORD $0x4ebd85ad // add.4s V13, V13, V29
 	WORD $0x4eb685ce // add.4s V14, V14, V22
-	ADD $1, R19, R19
-	CMP $8, R19
-	BLT l602
-	WORD $0x4e21d964 // scvtf V4, V11
-	WORD $0x4e21d98a // scvtf V10, V12
-	WORD $0x4e21d9cb // scvtf V11, V14
-	WORD $0x6e27dcec // fmul V12, V7, V7
-	FMOVQ 1872(R25), F13
+	ADD $1, R17, R17
+	CMP $8, R17
+	BLT l600
+	WORD $0x4e21d981 // scvtf V1, V12
+	WORD $0x4e21d9a2 // scvtf V2, V13
+	WORD $0x4e21d9c6 // scvtf V6, V14
+	WORD $0x6e2add4c // fmul V12, V10, V10
+	FMOVQ 1840(R25), F13
 	WORD $0x6e2dddae // fmul V14, V13, V13
-	WORD $0x6e28dd11 // fmul V17, V8, V8
-	FMOVQ 1712(R25), F18
-	WORD $0x4e32cd84 // fmla V4, V12, V18
-	WORD $0x4e32cdca // fmla V10, V14, V18
-	WORD $0x4e32ce2b // fmla V11, V17, V18
-	WORD $0x4e2bd54a // fadd V10, V10, V11
-	WORD $0x4e2ad484 // fadd V4, V4, V10
-	WORD $0x6ea4e44a // fcmgt V10, V2, V4
-	WORD $0x6eaaa54b // umaxp.4s V11, V10, V10
-	VMOV V11.D[0], R27
+	WORD $0x6e23dc70 // fmul V16, V3, V3
+	FMOVQ 1680(R25), F18
+	WORD $0x4e32cd81 // fmla V1, V12, V18
+	WORD $0x4e32cdc2 // fmla V2, V14, V18
+	WORD $0x4e32ce06 // fmla V6, V16, V18
+	WORD $0x4e26d442 // fadd V2, V2, V6
+	WORD $0x4e22d421 // fadd V1, V1, V2
+	FMOVQ 1824(R25), F2
+	WORD $0x6ea1e446 // fcmgt V6, V2, V1
+	WORD $0x6ea6a4cc // umaxp.4s V12, V6, V6
+	VMOV V12.D[0], R27
 	TST R27, R27
-	FMOVQ 1776(R25), F11
-	FMOVQ 1792(R25), F12
-	FMOVQ 1808(R25), F14
-	FMOVQ 1824(R25), F17
-	FMOVQ 1840(R25), F19
-	FMOVQ 1856(R25), F20
-	BEQ l698
-	FMOVQ 864(R25), F21
-	FMOVQ 880(R25), F22
-	FMOVQ 896(R25), F23
-	FMOVQ 912(R25), F24
-	FMOVQ 928(R25), F25
-	FMOVQ 944(R25), F27
-	FMOVQ 960(R25), F28
-	FMOVQ 976(R25), F29
-	WORD $0x4f2256d6 // shl.4s V22, V22, #2
-	WORD $0x4eb61eb5 // orr V21, V21, V22
-	WORD $0x4f225716 // shl.4s V22, V24, #2
-	WORD $0x4eb61ef6 // orr V22, V23, V22
-	WORD $0x4f225777 // shl.4s V23, V27, #2
-	WORD $0x4eb71f37 // orr V23, V25, V23
-	WORD $0x4f2257b8 // shl.4s V24, V29, #2
-	WORD $0x4eb81f98 // orr V24, V28, V24
-	WORD $0x4f2456d6 // shl.4s V22, V22, #4
-	WORD $0x4eb61eb5 // orr V21, V21, V22
-	WORD $0x4f245716 // shl.4s V22, V24, #4
-	WORD $0x4eb61ef6 // orr V22, V23, V22
-	WORD $0x6f3006b7 // ushr.4s V23, V21, #16
-	WORD $0x6f3006d8 // ushr.4s V24, V22, #16
-	WORD $0x4f285718 // shl.4s V24, V24, #8
-	WORD $0x4eb81ef7 // orr V23, V23, V24
-	WORD $0x4f3056f8 // shl.4s V24, V23, #16
-	WORD $0x6f3006f7 // ushr.4s V23, V23, #16
-	FMOVQ 464(R26), F25
-	WORD $0x4e391eb5 // and V21, V21, V25
-	WORD $0x4e391ed6 // and V22, V22, V25
-	WORD $0x4f2856d6 // shl.4s V22, V22, #8
-	WORD $0x4eb61eb5 // orr V21, V21, V22
-	WORD $0x4eb81eb5 // orr V21, V21, V24
-	WORD $0x6eaa1ceb // bit V11, V7, V10
-	WORD $0x6eaa1dac // bit V12, V13, V10
-	WORD $0x6eaa1d0e // bit V14, V8, V10
-	WORD $0x6eaa1c71 // bit V17, V3, V10
-	WORD $0x6eaa1cb3 // bit V19, V5, V10
-	WORD $0x6eaa1cd4 // bit V20, V6, V10
-	WORD $0x6eaa1ea0 // bit V0, V21, V10
-	WORD $0x6eaa1ee1 // bit V1, V23, V10
-	WORD $0x6eaa1c82 // bit V2, V4, V10
-l698:
+	FMOVQ 1696(R25), F12
+	FMOVQ 1712(R25), F14
+	FMOVQ 1728(R25), F16
+	FMOVQ 1744(R25), F19
+	FMOVQ 1760(R25), F20
+	FMOVQ 1776(R25), F21
+	FMOVQ 1792(R25), F22
+	FMOVQ 1808(R25), F23
+	BEQ l696
+	FMOVQ 864(R25), F25
+	FMOVQ 880(R25), F26
+	FMOVQ 896(R25), F27
+	FMOVQ 912(R25), F28
+	FMOVQ 928(R25), F29
+	FMOVQ 944(R25), F30
+	FMOVQ 960(R25), F31
+	FMOVQ 976(R25), F5
+	WORD $0x4f22575a // shl.4s V26, V26, #2
+	WORD $0x4eba1f39 // orr V25, V25, V26
+	WORD $0x4f22579a // shl.4s V26, V28, #2
+	WORD $0x4eba1f7a // orr V26, V27, V26
+	WORD $0x4f2257db // shl.4s V27, V30, #2
+	WORD $0x4ebb1fbb // orr V27, V29, V27
+	WORD $0x4f2254a5 // shl.4s V5, V5, #2
+	WORD $0x4ea51fe5 // orr V5, V31, V5
+	WORD $0x4f24575a // shl.4s V26, V26, #4
+	WORD $0x4eba1f39 // orr V25, V25, V26
+	WORD $0x4f2454a5 // shl.4s V5, V5, #4
+	WORD $0x4ea51f65 // orr V5, V27, V5
+	WORD $0x6f30073a // ushr.4s V26, V25, #16
+	WORD $0x6f3004bb // ushr.4s V27, V5, #16
+	WORD $0x4f28577b // shl.4s V27, V27, #8
+	WORD $0x4ebb1f5a // orr V26, V26, V27
+	WORD $0x4f30575b // shl.4s V27, V26, #16
+	WORD $0x6f30075a // ushr.4s V26, V26, #16
+	FMOVQ 464(R26), F28
+	WORD $0x4e3c1f39 // and V25, V25, V28
+	WORD $0x4e3c1ca5 // and V5, V5, V28
+	WORD $0x4f2854a5 // shl.4s V5, V5, #8
+	WORD $0x4ea51f25 // orr V5, V25, V5
+	WORD $0x4ebb1ca5 // orr V5, V5, V27
+	WORD $0x6ea61d4c // bit V12, V10, V6
+	WORD $0x6ea61dae // bit V14, V13, V6
+	WORD $0x6ea61c70 // bit V16, V3, V6
+	WORD $0x6ea61c13 // bit V19, V0, V6
+	WORD $0x6ea61c94 // bit V20, V4, V6
+	WORD $0x6ea61cf5 // bit V21, V7, V6
+	WORD $0x6ea61cb6 // bit V22, V5, V6
+	WORD $0x6ea61f57 // bit V23, V26, V6
+	WORD $0x6ea61c22 // bit V2, V1, V6
+	FMOVQ 1504(R26), F5
+l696:
 	ADD $1, R16, R16
-	FMOVQ F11, 1776(R25)
-	FMOVQ F12, 1792(R25)
-	FMOVQ F14, 1808(R25)
-	CMP R9, R16
-	VMOV V20.B16, V16.B16
-	VMOV V19.B16, V15.B16
-	VMOV V17.B16, V14.B16
-	BLT l384
-l700:
-	ADD $1, R15, R15
-	FMOVQ F0, 1728(R25)
-	FMOVQ F1, 1744(R25)
-	FMOVQ F2, 1760(R25)
-	CMP R8, R15
-	FMOVQ 1776(R25), F20
-	FMOVQ 1792(R25), F23
-	FMOVQ 1808(R25), F25
-	BLT l296
-l702:
-	FMOVQ F20, 1632(R25)
-	FMOVQ F23, 1648(R25)
-	FMOVQ F25, 1664(R25)
-	FMOVQ F14, 1680(R25)
-	FMOVQ F15, 1696(R25)
-	FMOVQ F16, 1776(R25)
-	FMOVQ 1728(R25), F0
-	FMOVQ F0, 1792(R25)
-	FMOVQ 1744(R25), F1
-	FMOVQ F1, 1808(R25)
-	FMOVQ 1760(R25), F2
+	FMOVQ F22, 1792(R25)
+	FMOVQ F23, 1808(R25)
 	FMOVQ F2, 1824(R25)
-	FMOVQ F20, 1840(R25)
-	FMOVQ F23, 1856(R25)
-	FMOVQ F25, 1872(R25)
-	FMOVQ F14, 1888(R25)
-	FMOVQ F15, 1904(R25)
-	FMOVQ F16, 1920(R25)
-	CMP $0, R10
-	MOVD R1, R15
-	BLE l1105
-l703:
-	FMOVQ 1920(R25), F0
-	FMOVQ F0, 1968(R25)
-	FMOVQ 1904(R25), F1
-	FMOVQ F1, 1952(R25)
-	FMOVQ 1888(R25), F2
-	FMOVQ F2, 1936(R25)
-	FMOVQ 1872(R25), F3
-	FMOVQ F3, 1760(R25)
-	FMOVQ 1856(R25), F4
-	FMOVQ F4, 1744(R25)
-	FMOVQ 1840(R25), F5
-	FMOVQ F5, 1728(R25)
-	CMP R15, R1
-	BGE l877
-	FMOVQ 1728(R25), F0
+	CMP R8, R16
+	VMOV V16.B16, V25.B16
+	VMOV V14.B16, V23.B16
+	VMOV V21.B16, V16.B16
+	VMOV V20.B16, V15.B16
+	VMOV V12.B16, V20.B16
+	VMOV V19.B16, V14.B16
+	BLT l295
+l698:
+	FMOVQ F20, 1600(R25)
+	FMOVQ F23, 1616(R25)
+	FMOVQ F25, 1632(R25)
+	FMOVQ F14, 1648(R25)
+	FMOVQ F15, 1664(R25)
+	FMOVQ F16, 1696(R25)
+	FMOVQ 1792(R25), F0
+	FMOVQ F0, 1712(R25)
+	FMOVQ 1808(R25), F1
+	FMOVQ F1, 1728(R25)
+	FMOVQ 1824(R25), F2
+	FMOVQ F2, 1744(R25)
+	FMOVQ F20, 1760(R25)
+	FMOVQ F23, 1776(R25)
+	FMOVQ F25, 1840(R25)
+	FMOVQ F14, 1856(R25)
+	FMOVQ F15, 1872(R25)
+	FMOVQ F16, 1888(R25)
+	CMP $0, R9
+	MOVD R1, R16
+	BLE l1101
+l699:
+	FMOVQ 1888(R25), F0
+	FMOVQ F0, 1936(R25)
+	FMOVQ 1872(R25), F1
+	FMOVQ F1, 1920(R25)
+	FMOVQ 1856(R25), F2
+	FMOVQ F2, 1904(R25)
+	FMOVQ 1840(R25), F3
+	FMOVQ F3, 1824(R25)
+	FMOVQ 1776(R25), F4
+	FMOVQ F4, 1808(R25)
+	FMOVQ 1760(R25), F5
+	FMOVQ F5, 1792(R25)
+	CMP R16, R1
+	BGE l873
+	FMOVQ 1792(R25), F0
 	FMOVQ 1920(R26), F1
 	WORD $0x6e21dc02 // fmul V2, V0, V1
 	WORD $0x4e219842 // frintm V2, V2
 	WORD $0x4ea2d402 // fsub V2, V0, V2
-	FMOVQ F2, 1984(R25)
-	FMOVQ 1744(R25), F3
+	FMOVQ F2, 1952(R25)
+	FMOVQ 1808(R25), F3
 	WORD $0x6e21dc64 // fmul V4, V3, V1
 	WORD $0x4e219884 // frintm V4, V4
 	WORD $0x4ea4d464 // fsub V4, V3, V4
-	FMOVQ F4, 2000(R25)
-	FMOVQ 1760(R25), F5
+	FMOVQ F4, 1968(R25)
+	FMOVQ 1824(R25), F5
 	WORD $0x6e21dca6 // fmul V6, V5, V1
 	WORD $0x4e2198c6 // frintm V6, V6
 	WORD $0x4ea6d4a6 // fsub V6, V5, V6
-	FMOVQ F6, 2016(R25)
-	FMOVQ 1936(R25), F7
+	FMOVQ F6, 1984(R25)
+	FMOVQ 1904(R25), F7
 	WORD $0x6e21dce8 // fmul V8, V7, V1
 	WORD $0x4e219908 // frintm V8, V8
 	WORD $0x4ea8d4e8 // fsub V8, V7, V8
-	FMOVQ F8, 2032(R25)
-	FMOVQ 1952(R25), F9
+	FMOVQ F8, 2000(R25)
+	FMOVQ 1920(R25), F9
 	WORD $0x6e21dd2a // fmul V10, V9, V1
 	WORD $0x4e21994a // frintm V10, V10
 	WORD $0x4eaad52a // fsub V10, V9, V10
-	FMOVQ F10, 2048(R25)
-	FMOVQ 1968(R25), F11
+	FMOVQ F10, 2016(R25)
+	FMOVQ 1936(R25), F11
 	WORD $0x6e21dd6c // fmul V12, V11, V1
 	WORD $0x4e21998c // frintm V12, V12
 	WORD $0x4eacd56c // fsub V12, V11, V12
-	FMOVQ F12, 2064(R25)
-	FMOVQ F0, 2080(R25)
-	FMOVQ F3, 2096(R25)
-	FMOVQ F5, 2112(R25)
-	FMOVQ F7, 2128(R25)
-	FMOVQ F9, 2144(R25)
+	FMOVQ F12, 2032(R25)
+	FMOVQ F0, 2048(R25)
+	FMOVQ F3, 2064(R25)
+	FMOVQ F5, 2080(R25)
+	FMOVQ F7, 2096(R25)
+	FMOVQ F9, 2112(R25)
 	FMOVQ 1408(R26), F0
-	MOVD R1, R16
+	MOVD R1, R17
 	MOVD R1, R19
-l723:
-	FMOVQ F11, 2160(R25)
-	FMOVQ F0, 2176(R25)
+l719:
+	FMOVQ F11, 2128(R25)
+	FMOVQ F0, 2144(R25)
 	MOVD $4, R20
 	MUL R19, R20
-	ADD R20, R13, R20
+	ADD R20, R12, R20
 	MOVW 0(R20), R20
 	CMP $0, R20
-	FMOVQ 1728(R25), F0
-	FMOVQ 1744(R25), F1
-	FMOVQ 1760(R25), F2
-	FMOVQ 1936(R25), F3
-	FMOVQ 1952(R25), F4
-	FMOVQ 1968(R25), F5
+	FMOVQ 1792(R25), F0
+	FMOVQ 1808(R25), F1
+	FMOVQ 1824(R25), F2
+	FMOVQ 1904(R25), F3
+	FMOVQ 1920(R25), F4
+	FMOVQ 1936(R25), F5
 	FMOVQ 1408(R26), F6
 	FMOVQ 1408(R26), F7
 	FMOVQ 1408(R26), F8
 	MOVD R1, R21
 	FMOVQ 1104(R26), F9
-	FMOVQ 1328(R25), F10
-	BLE l862
-l727:
+	FMOVQ 1312(R25), F10
+	BLE l858
+l723:
 	MOVD $8, R22
-	MUL R16, R22
-	ADD $1, R16, R16
-	ADD R22, R14, R22
+	MUL R17, R22
+	ADD $1, R17, R17
+	ADD R22, R13, R22
 	FMOVS 0(R22), F11
 	VDUP V11.S[0], V11.S4
-	FMOVQ 1984(R25), F12
+	FMOVQ 1952(R25), F12
 	WORD $0x4e2cd56d // fadd V13, V11, V12
-	FMOVQ 2000(R25), F14
+	FMOVQ 1968(R25), F14
 	WORD $0x4e2ed56f // fadd V15, V11, V14
-	FMOVQ 2016(R25), F16
+	FMOVQ 1984(R25), F16
 	WORD $0x4e30d56b // fadd V11, V11, V16
 	FMOVS 4(R22), F17
 	VDUP V17.S[0], V17.S4
-	FMOVQ 2032(R25), F18
+	FMOVQ 2000(R25), F18
 	WORD $0x4e32d633 // fadd V19, V17, V18
-	FMOVQ 2048(R25), F20
+	FMOVQ 2016(R25), F20
 	WORD $0x4e34d635 // fadd V21, V17, V20
-	FMOVQ 2064(R25), F22
+	FMOVQ 2032(R25), F22
 	WORD $0x4e36d631 // fadd V17, V17, V22
 	FMOVQ 1920(R26), F23
 	WORD $0x6e37ddb8 // fmul V24, V13, V23
@@ -8977,11 +8907,11 @@ l727:
 	WORD $0x6e37de78 // fmul V24, V19, V23
 	WORD $0x4e219b18 // frintm V24, V24
 	WORD $0x4e38d673 // fadd V19, V19, V24
-	FMOVQ F19, 2192(R25)
+	FMOVQ F19, 2160(R25)
 	WORD $0x6e37deb8 // fmul V24, V21, V23
 	WORD $0x4e219b18 // frintm V24, V24
 	WORD $0x4e38d6b5 // fadd V21, V21, V24
-	FMOVQ F21, 2208(R25)
+	FMOVQ F21, 2176(R25)
 	WORD $0x6e37de38 // fmul V24, V17, V23
 	WORD $0x4e219b18 // frintm V24, V24
 	WORD $0x4e38d631 // fadd V17, V17, V24
@@ -9028,7 +8958,7 @@ l727:
 	VMOVI $0, V19.B16
 	VMOVI $0, V20.B16
 	MOVD R1, R22
-l787:
+l783:
 	MOVD $16, R23
 	MUL R22, R23
 	ADD R23, R25, R23
@@ -9080,18 +9010,18 @@ l787:
 	WORD $0x4eb98694 // add.4s V20, V20, V25
 	ADD $1, R22, R22
 	CMP $8, R22
-	BLT l787
+	BLT l783
 	WORD $0x4e21da4c // scvtf V12, V18
 	WORD $0x4e21da72 // scvtf V18, V19
 	WORD $0x4e21da93 // scvtf V19, V20
 	WORD $0x6e2dddb4 // fmul V20, V13, V13
 	WORD $0x6e2fddf5 // fmul V21, V15, V15
 	WORD $0x6e2bdd76 // fmul V22, V11, V11
-	FMOVQ 1712(R25), F23
+	FMOVQ 1680(R25), F23
 	WORD $0x4e37ce8c // fmla V12, V20, V23
 	WORD $0x4e37ceb2 // fmla V18, V21, V23
 	WORD $0x4e37ced3 // fmla V19, V22, V23
-	FMOVQ 2192(R25), F20
+	FMOVQ 2160(R25), F20
 	WORD $0x6eade695 // fcmgt V21, V20, V13
 	WORD $0x6e741db5 // bsl V21, V13, V20
 	VMOVI $0, V22.B16
@@ -9106,7 +9036,7 @@ l787:
 	WORD $0x6eb51d86 // bit V6, V12, V21
 	WORD $0x6eb51da0 // bit V0, V13, V21
 	WORD $0x6eb51e83 // bit V3, V20, V21
-	FMOVQ 2208(R25), F12
+	FMOVQ 2176(R25), F12
 	WORD $0x6eafe58d // fcmgt V13, V12, V15
 	WORD $0x6e6c1ded // bsl V13, V15, V12
 	WORD $0x6e36e5ad // fcmge V13, V13, V22
@@ -9133,22 +9063,22 @@ l787:
 	WORD $0x6eac1e25 // bit V5, V17, V12
 	ADD $1, R21, R21
 	CMP R20, R21
-	BLT l727
-l862:
+	BLT l723
+l858:
 	WORD $0x4e28d4e7 // fadd V7, V7, V8
 	WORD $0x4e27d4c6 // fadd V6, V6, V7
-	FMOVQ 2176(R25), F7
+	FMOVQ 2144(R25), F7
 	WORD $0x6ea6e4e8 // fcmgt V8, V7, V6
 	WORD $0x6ea8a50b // umaxp.4s V11, V8, V8
 	VMOV V11.D[0], R27
 	TST R27, R27
-	FMOVQ 2080(R25), F11
-	FMOVQ 2096(R25), F12
-	FMOVQ 2112(R25), F13
-	FMOVQ 2128(R25), F14
-	FMOVQ 2144(R25), F15
-	FMOVQ 2160(R25), F16
-	BEQ l874
+	FMOVQ 2048(R25), F11
+	FMOVQ 2064(R25), F12
+	FMOVQ 2080(R25), F13
+	FMOVQ 2096(R25), F14
+	FMOVQ 2112(R25), F15
+	FMOVQ 2128(R25), F16
+	BEQ l870
 	WORD $0x6ea81c0b // bit V11, V0, V8
 	WORD $0x6ea81c2c // bit V12, V1, V8
 	WORD $0x6ea81c4d // bit V13, V2, V8
@@ -9156,37 +9086,37 @@ l862:
 	WORD $0x6ea81c8f // bit V15, V4, V8
 	WORD $0x6ea81cb0 // bit V16, V5, V8
 	WORD $0x6ea81cc7 // bit V7, V6, V8
-l874:
+l870:
 	ADD $1, R19, R19
-	FMOVQ F11, 2080(R25)
-	FMOVQ F12, 2096(R25)
-	FMOVQ F13, 2112(R25)
-	FMOVQ F14, 2128(R25)
-	FMOVQ F15, 2144(R25)
+	FMOVQ F11, 2048(R25)
+	FMOVQ F12, 2064(R25)
+	FMOVQ F13, 2080(R25)
+	FMOVQ F14, 2096(R25)
+	FMOVQ F15, 2112(R25)
 	CMP $1, R19
 	VMOV V16.B16, V11.B16
 	VMOV V7.B16, V0.B16
-	BLT l723
-	FMOVQ F11, 1968(R25)
-	FMOVQ 2144(R25), F0
-	FMOVQ F0, 1952(R25)
-	FMOVQ 2128(R25), F1
-	FMOVQ F1, 1936(R25)
-	FMOVQ 2112(R25), F2
-	FMOVQ F2, 1760(R25)
-	FMOVQ 2096(R25), F3
-	FMOVQ F3, 1744(R25)
-	FMOVQ 2080(R25), F4
-	FMOVQ F4, 1728(R25)
-l877:
-	FMOVQ 1936(R25), F0
-	FMOVQ 1728(R25), F1
+	BLT l719
+	FMOVQ F11, 1936(R25)
+	FMOVQ 2112(R25), F0
+	FMOVQ F0, 1920(R25)
+	FMOVQ 2096(R25), F1
+	FMOVQ F1, 1904(R25)
+	FMOVQ 2080(R25), F2
+	FMOVQ F2, 1824(R25)
+	FMOVQ 2064(R25), F3
+	FMOVQ F3, 1808(R25)
+	FMOVQ 2048(R25), F4
+	FMOVQ F4, 1792(R25)
+l873:
+	FMOVQ 1904(R25), F0
+	FMOVQ 1792(R25), F1
 	WORD $0x4ea1d402 // fsub V2, V0, V1
-	FMOVQ 1952(R25), F3
-	FMOVQ 1744(R25), F4
+	FMOVQ 1920(R25), F3
+	FMOVQ 1808(R25), F4
 	WORD $0x4ea4d465 // fsub V5, V3, V4
-	FMOVQ 1968(R25), F6
-	FMOVQ 1760(R25), F7
+	FMOVQ 1936(R25), F6
+	FMOVQ 1824(R25), F7
 	WORD $0x4ea7d4c8 // fsub V8, V6, V7
 	WORD $0x6e22dc49 // fmul V9, V2, V2
 	WORD $0x4e25cca9 // fmla V9, V5, V5
@@ -9195,7 +9125,7 @@ l877:
 	WORD $0x6eaae52b // fcmgt V11, V9, V10
 	WORD $0x6e6a1d2b // bsl V11, V9, V10
 	WORD $0x6e2bfd49 // fdiv V9, V10, V11
-	FMOVQ 1296(R25), F11
+	FMOVQ 1280(R25), F11
 	WORD $0x6e29dd6c // fmul V12, V11, V9
 	WORD $0x4f3f058c // sshr.4s V12, V12, #1
 	FMOVQ 1824(R26), F13
@@ -9204,13 +9134,13 @@ l877:
 	WORD $0x4e6e1d8c // bic V12, V12, V14
 	FMOVQ 1856(R26), F15
 	WORD $0x6eac85f0 // sub.4s V16, V15, V12
-	FMOVQ 1280(R25), F17
+	FMOVQ 1264(R25), F17
 	WORD $0x6e30de30 // fmul V16, V17, V16
 	WORD $0x6e29de09 // fmul V9, V16, V9
 	WORD $0x6e22dd32 // fmul V18, V9, V2
 	WORD $0x6e25dd33 // fmul V19, V9, V5
 	WORD $0x6e28dd29 // fmul V9, V9, V8
-	FMOVQ 1248(R25), F20
+	FMOVQ 1232(R25), F20
 	WORD $0x6e34fe15 // fdiv V21, V16, V20
 	WORD $0x4eb5d610 // fsub V16, V16, V21
 	WORD $0x4e20d435 // fadd V21, V1, V0
@@ -9290,15 +9220,15 @@ l877:
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
 	VMOVI $0, V10.B16
-	MOVD R1, R16
+	MOVD R1, R17
 	FMOVQ 1104(R26), F11
-	FMOVQ 1328(R25), F13
+	FMOVQ 1312(R25), F13
 	VMOVI $0, V14.B16
 	FMOVQ 1440(R26), F15
-	FMOVQ 1344(R25), F17
-l957:
+	FMOVQ 1328(R25), F17
+l953:
 	MOVD $16, R19
-	MUL R16, R19
+	MUL R17, R19
 	ADD R19, R25, R19
 	FMOVQ 480(R19), F18
 	FMOVQ 608(R19), F20
@@ -9458,36 +9388,36 @@ l957:
 	WORD $0x4eb484c6 // add.4s V6, V6, V20
 	WORD $0x4eb884e7 // add.4s V7, V7, V24
 	WORD $0x4eb5854a // add.4s V10, V10, V21
-	ADD $1, R16, R16
-	CMP $8, R16
-	BLT l957
+	ADD $1, R17, R17
+	CMP $8, R17
+	BLT l953
 	WORD $0x4e21d8c2 // scvtf V2, V6
 	WORD $0x4e21d8e5 // scvtf V5, V7
 	WORD $0x4e21d946 // scvtf V6, V10
 	WORD $0x6e21dc27 // fmul V7, V1, V1
 	WORD $0x6e24dc88 // fmul V8, V4, V4
-	FMOVQ 1760(R25), F9
+	FMOVQ 1824(R25), F9
 	WORD $0x6e29dd2a // fmul V10, V9, V9
-	FMOVQ 1712(R25), F12
+	FMOVQ 1680(R25), F12
 	WORD $0x4e2ccce2 // fmla V2, V7, V12
 	WORD $0x4e2ccd05 // fmla V5, V8, V12
 	WORD $0x4e2ccd46 // fmla V6, V10, V12
 	WORD $0x4e26d4a5 // fadd V5, V5, V6
 	WORD $0x4e25d442 // fadd V2, V2, V5
-	FMOVQ 1824(R25), F5
+	FMOVQ 1744(R25), F5
 	WORD $0x6ea2e4a6 // fcmgt V6, V5, V2
 	WORD $0x6ea6a4c7 // umaxp.4s V7, V6, V6
 	VMOV V7.D[0], R27
 	TST R27, R27
-	FMOVQ 1632(R25), F7
-	FMOVQ 1648(R25), F8
-	FMOVQ 1664(R25), F10
-	FMOVQ 1680(R25), F16
-	FMOVQ 1696(R25), F18
-	FMOVQ 1776(R25), F19
-	FMOVQ 1792(R25), F20
-	FMOVQ 1808(R25), F21
-	BEQ l1103
+	FMOVQ 1600(R25), F7
+	FMOVQ 1616(R25), F8
+	FMOVQ 1632(R25), F10
+	FMOVQ 1648(R25), F16
+	FMOVQ 1664(R25), F18
+	FMOVQ 1696(R25), F19
+	FMOVQ 1712(R25), F20
+	FMOVQ 1728(R25), F21
+	BEQ l1099
 	FMOVQ 864(R25), F22
 	FMOVQ 880(R25), F23
 	FMOVQ 896(R25), F24
@@ -9525,33 +9455,33 @@ l957:
 	WORD $0x6ea61d2a // bit V10, V9, V6
 	WORD $0x6ea61c10 // bit V16, V0, V6
 	WORD $0x6ea61c72 // bit V18, V3, V6
-	FMOVQ 1968(R25), F23
+	FMOVQ 1936(R25), F23
 	WORD $0x6ea61ef3 // bit V19, V23, V6
 	WORD $0x6ea61ed4 // bit V20, V22, V6
 	WORD $0x6ea61f15 // bit V21, V24, V6
 	WORD $0x6ea61c45 // bit V5, V2, V6
-l1103:
-	ADD $1, R15, R15
-	FMOVQ F7, 1632(R25)
-	FMOVQ F8, 1648(R25)
-	FMOVQ F10, 1664(R25)
-	FMOVQ F16, 1680(R25)
-	FMOVQ F18, 1696(R25)
-	FMOVQ F19, 1776(R25)
-	FMOVQ F20, 1792(R25)
-	FMOVQ F21, 1808(R25)
-	FMOVQ F5, 1824(R25)
-	FMOVQ F1, 1840(R25)
-	FMOVQ F4, 1856(R25)
-	FMOVQ F9, 1872(R25)
-	FMOVQ F0, 1888(R25)
-	FMOVQ F3, 1904(R25)
-	FMOVQ 1968(R25), F2
-	FMOVQ F2, 1920(R25)
-	CMP R10, R15
-	BLT l703
-l1105:
-	FMOVQ 1616(R25), F0
+l1099:
+	ADD $1, R16, R16
+	FMOVQ F7, 1600(R25)
+	FMOVQ F8, 1616(R25)
+	FMOVQ F10, 1632(R25)
+	FMOVQ F16, 1648(R25)
+	FMOVQ F18, 1664(R25)
+	FMOVQ F19, 1696(R25)
+	FMOVQ F20, 1712(R25)
+	FMOVQ F21, 1728(R25)
+	FMOVQ F5, 1744(R25)
+	FMOVQ F1, 1760(R25)
+	FMOVQ F4, 1776(R25)
+	FMOVQ F9, 1840(R25)
+	FMOVQ F0, 1856(R25)
+	FMOVQ F3, 1872(R25)
+	FMOVQ 1936(R25), F2
+	FMOVQ F2, 1888(R25)
+	CMP R9, R16
+	BLT l699
+l1101:
+	FMOVQ 1584(R25), F0
 	FMOVQ 448(R26), F1
 	WORD $0x4e619c00 // mul.8h V0, V0, V1
 	FMOVQ 336(R26), F2
@@ -9561,12 +9491,12 @@ l1105:
 	FMOVQ 32(R26), F5
 	WORD $0x6ea56c84 // umin.4s V4, V4, V5
 	WORD $0x6ea48464 // sub.4s V4, V3, V4
-	FMOVQ 1792(R25), F6
+	FMOVQ 1712(R25), F6
 	WORD $0x6ea444c4 // ushl.4s V4, V6, V4
 	WORD $0x6ea58407 // sub.4s V7, V0, V5
 	WORD $0x6ea56ce7 // umin.4s V7, V7, V5
 	WORD $0x6ea78467 // sub.4s V7, V3, V7
-	FMOVQ 1808(R25), F8
+	FMOVQ 1728(R25), F8
 	WORD $0x6ea74507 // ushl.4s V7, V8, V7
 	WORD $0x6ea084a0 // sub.4s V0, V5, V0
 	WORD $0x6ea56c00 // umin.4s V0, V0, V5
@@ -9576,7 +9506,7 @@ l1105:
 	WORD $0x4f3f5400 // shl.4s V0, V0, #31
 	WORD $0x4ea03460 // cmgt.4s V0, V3, V0
 	FMOVQ 992(R25), F4
-	FMOVQ 1360(R25), F7
+	FMOVQ 1344(R25), F7
 	WORD $0x4e241ce4 // and V4, V7, V4
 	FMOVQ 1008(R25), F9
 	WORD $0x4e291ce9 // and V9, V7, V9
@@ -9616,14 +9546,14 @@ l1105:
 	WORD $0x4f285529 // shl.4s V9, V9, #8
 	WORD $0x4ea91c84 // orr V4, V4, V9
 	WORD $0x4eab1c84 // orr V4, V4, V11
-	FMOVQ 1680(R25), F9
-	FMOVQ 1632(R25), F11
+	FMOVQ 1648(R25), F9
+	FMOVQ 1600(R25), F11
 	WORD $0x6ea01d2b // bit V11, V9, V0
-	FMOVQ 1696(R25), F13
-	FMOVQ 1648(R25), F14
+	FMOVQ 1664(R25), F13
+	FMOVQ 1616(R25), F14
 	WORD $0x6ea01dae // bit V14, V13, V0
-	FMOVQ 1776(R25), F15
-	FMOVQ 1664(R25), F16
+	FMOVQ 1696(R25), F15
+	FMOVQ 1632(R25), F16
 	WORD $0x6ea01df0 // bit V16, V15, V0
 	WORD $0x4ea1b971 // fcvtzs V17, V11
 	FMOVQ 1696(R26), F18
@@ -9638,11 +9568,11 @@ l1105:
 	WORD $0x6eb0e64e // fcmgt V14, V18, V16
 	FMOVQ 1504(R26), F16
 	WORD $0x6eae1d70 // bit V16, V11, V14
-	FMOVQ 1632(R25), F11
+	FMOVQ 1600(R25), F11
 	WORD $0x6ee01d2b // bif V11, V9, V0
-	FMOVQ 1648(R25), F9
+	FMOVQ 1616(R25), F9
 	WORD $0x6ee01da9 // bif V9, V13, V0
-	FMOVQ 1664(R25), F13
+	FMOVQ 1632(R25), F13
 	WORD $0x6ee01ded // bif V13, V15, V0
 	WORD $0x4ea1b96e // fcvtzs V14, V11
 	WORD $0x6eabe64b // fcmgt V11, V18, V11
@@ -9660,37 +9590,37 @@ l1105:
 	WORD $0x6e241cc4 // eor V4, V6, V4
 	WORD $0x4e201d40 // and V0, V10, V0
 	WORD $0x6e201d00 // eor V0, V8, V0
-	MOVD $128, R15
-	MUL R7, R15
-	ADD R15, R25, R15
-	FMOVQ F19, 96(R15)
-	FMOVQ F17, 112(R15)
-	FMOVQ F16, 128(R15)
-	FMOVQ F15, 144(R15)
-	FMOVQ F14, 160(R15)
-	FMOVQ F13, 176(R15)
-	FMOVQ 1568(R25), F6
+	MOVD $128, R16
+	MUL R15, R16
+	ADD R16, R25, R16
+	FMOVQ F19, 96(R16)
+	FMOVQ F17, 112(R16)
+	FMOVQ F16, 128(R16)
+	FMOVQ F15, 144(R16)
+	FMOVQ F14, 160(R16)
+	FMOVQ F13, 176(R16)
+	FMOVQ 1536(R25), F6
 	WORD $0x4ea61c84 // orr V4, V4, V6
-	FMOVQ 1584(R25), F6
+	FMOVQ 1552(R25), F6
 	WORD $0x4ea61c00 // orr V0, V0, V6
-	FMOVQ 1600(R25), F6
-	FMOVQ 1824(R25), F8
+	FMOVQ 1568(R25), F6
+	FMOVQ 1744(R25), F8
 	WORD $0x4e28d4c6 // fadd V6, V6, V8
-	ADD $1, R7, R7
-	FMOVQ F6, 1600(R25)
-	FMOVQ F0, 1584(R25)
-	FMOVQ F4, 1568(R25)
-	CMP $3, R7
-	BLT l110
+	ADD $1, R15, R15
+	FMOVQ F6, 1568(R25)
+	FMOVQ F0, 1552(R25)
+	FMOVQ F4, 1536(R25)
+	CMP $3, R15
+	BLT l109
 	FMOVQ 0(R4), F0
-	FMOVQ 1600(R25), F1
+	FMOVQ 1568(R25), F1
 	WORD $0x6ea1e402 // fcmgt V2, V0, V1
-	FMOVQ 1504(R25), F3
+	FMOVQ 1472(R25), F3
 	WORD $0x4e221c62 // and V2, V3, V2
 	WORD $0x6ea2a444 // umaxp.4s V4, V2, V2
 	VMOV V4.D[0], R27
 	TST R27, R27
-	BEQ l1355
+	BEQ l1351
 	WORD $0x6ea21c20 // bit V0, V1, V2
 	FMOVQ F0, 0(R4)
 	FMOVQ 96(R25), F0
@@ -9711,7 +9641,7 @@ l1105:
 	FMOVQ 400(R25), F18
 	FMOVQ 416(R25), F19
 	FMOVQ 432(R25), F20
-	FMOVQ 1488(R25), F21
+	FMOVQ 1456(R25), F21
 	WORD $0x4f2356b6 // shl.4s V22, V21, #3
 	FMOVQ 400(R26), F23
 	WORD $0x4eb61ef6 // orr V22, V23, V22
@@ -9769,8 +9699,8 @@ l1105:
 	WORD $0x4f3e54c7 // shl.4s V7, V6, #30
 	WORD $0x4ea71ca5 // orr V5, V5, V7
 	WORD $0x6f3e04c6 // ushr.4s V6, V6, #2
-	FMOVQ 1536(R25), F7
-	FMOVQ 1552(R25), F8
+	FMOVQ 1504(R25), F7
+	FMOVQ 1520(R25), F8
 	WORD $0x4ea86ce9 // smin.4s V9, V7, V8
 	WORD $0x4ea864e7 // smax.4s V7, V7, V8
 	FMOVQ 448(R26), F8
@@ -9781,14 +9711,14 @@ l1105:
 	WORD $0x6eab6cec // umin.4s V12, V7, V11
 	FMOVQ 352(R26), F13
 	WORD $0x6eac45ac // ushl.4s V12, V13, V12
-	FMOVQ 1568(R25), F14
+	FMOVQ 1536(R25), F14
 	WORD $0x4e2c1dcc // and V12, V14, V12
 	WORD $0x6eab84e7 // sub.4s V7, V7, V11
 	VMOVI $0, V15.B16
 	WORD $0x4eaf64e7 // smax.4s V7, V7, V15
 	WORD $0x6eab6ce7 // umin.4s V7, V7, V11
 	WORD $0x6ea745a7 // ushl.4s V7, V13, V7
-	FMOVQ 1584(R25), F16
+	FMOVQ 1552(R25), F16
 	WORD $0x4e271e07 // and V7, V16, V7
 	WORD $0x6f3f058c // ushr.4s V12, V12, #1
 	WORD $0x6eac85cc // sub.4s V12, V14, V12
@@ -9814,9 +9744,9 @@ l1105:
 	WORD $0x6ea984e7 // sub.4s V7, V7, V9
 	WORD $0x6f3f0529 // ushr.4s V9, V9, #1
 	WORD $0x4ea91ce7 // orr V7, V7, V9
-	FMOVQ 1376(R25), F9
+	FMOVQ 1360(R25), F9
 	WORD $0x4e291d8e // and V14, V12, V9
-	FMOVQ 1392(R25), F16
+	FMOVQ 1376(R25), F16
 	WORD $0x4e301ce7 // and V7, V7, V16
 	WORD $0x6f3f05ce // ushr.4s V14, V14, #1
 	WORD $0x6eae858c // sub.4s V12, V12, V14
@@ -9852,89 +9782,86 @@ l1105:
 	FMOVQ F0, 16(R3)
 	FMOVQ F5, 32(R3)
 	FMOVQ F2, 48(R3)
-l1355:
-	FMOVQ 1520(R25), F0
+l1351:
+	FMOVQ 1488(R25), F0
 	WORD $0x6ea31c20 // bit V0, V1, V3
-	FMOVQ F0, 1520(R25)
-	FMOVQ 1232(R25), F0
+	FMOVQ F0, 1488(R25)
+	FMOVQ 1216(R25), F0
 	FMOVQ 336(R26), F1
-	FMOVQ 1472(R25), F2
+	FMOVQ 1440(R25), F2
 	FMOVQ 176(R26), F3
-	FMOVQ 1488(R25), F4
-	FMOVQ 1216(R25), F5
+	FMOVQ 1456(R25), F4
+	FMOVQ 1200(R25), F5
 	FMOVQ 1408(R26), F7
-l1357:
-	FMOVQ 1520(R25), F6
-	FMOVQ 1424(R25), F8
+l1353:
+	FMOVQ 1488(R25), F6
+	FMOVQ 1392(R25), F8
 	WORD $0x4ea8d4c6 // fsub V6, V6, V8
 	FMOVQ 1456(R26), F9
 	WORD $0x6ea9e4ca // fcmgt V10, V6, V9
 	WORD $0x6e691cca // bsl V10, V6, V9
 	WORD $0x4e631d46 // bic V6, V10, V3
 	WORD $0x4ea41cc4 // orr V4, V6, V4
-	FMOVQ 1456(R25), F6
+	FMOVQ 1424(R25), F6
 	WORD $0x4ea46cc4 // smin.4s V4, V6, V4
-	ADD $1, R0, R0
-	FMOVQ F4, 1456(R25)
-	FMOVQ F2, 1440(R25)
-	CMP R17, R0
-	BLT l49
-l1365:
-	FMOVQ 1456(R25), F0
+	ADD $1, R14, R14
+	FMOVQ F4, 1424(R25)
+	FMOVQ F2, 1408(R25)
+	CMP R7, R14
+	BLT l48
+l1361:
+	FMOVQ 1424(R25), F0
 	FMOVQ F0, 1952(R2)
-	MOVD 1408(R25), R0
 	ADD $4, R0, R0
 	MOVD 1136(R25), R2
 	CMP R2, R0
-	BLT l41
+	BLT l40
 	RET
 
-TEXT ·tryBC7Mode3NEON(SB), 0, $1984-160
+TEXT ·tryBC7Mode3NEON(SB), 0, $1968-152
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a1+8(FP), R0
-	MOVD R0, 976(R25)
 	MOVD $0, R1
 	MOVD a2_base+16(FP), R2
-	MOVD R2, 992(R25)
+	MOVD R2, 976(R25)
 	MOVD a3_base+40(FP), R3
-	MOVD R3, 1008(R25)
+	MOVD R3, 992(R25)
 	MOVD a4_base+64(FP), R4
-	MOVD R4, 1024(R25)
+	MOVD R4, 1008(R25)
 	MOVD a5_base+88(FP), R5
 	MOVD a6+112(FP), R6
 	MOVD a7+120(FP), R7
 	MOVD a8+128(FP), R8
 	MOVD a9+136(FP), R9
-	MOVD a10+144(FP), R10
-	FMOVS a11+152(FP), F0
+	FMOVS a10+144(FP), F0
 	VDUP V0.S[0], V0.S4
 	FMOVQ 1648(R26), F1
 	WORD $0x6ea1e402 // fcmgt V2, V0, V1
 	WORD $0x6e611c02 // bsl V2, V0, V1
-	FMOVQ F2, 1040(R25)
-	FMOVS a12+156(FP), F0
+	FMOVQ F2, 1024(R25)
+	FMOVS a11+148(FP), F0
 	VDUP V0.S[0], V0.S4
-	FMOVQ F0, 1056(R25)
-	MOVD $·bc7Table45(SB), R11
+	FMOVQ F0, 1040(R25)
+	MOVD $·bc7Table45(SB), R10
 	FMOVQ 352(R26), F1
 	WORD $0x4f225423 // shl.4s V3, V1, #2
 	WORD $0x6e211c63 // eor V3, V3, V1
 	WORD $0x4e21d864 // scvtf V4, V3
-	FMOVQ F4, 1072(R25)
+	FMOVQ F4, 1056(R25)
 	FMOVQ 1456(R26), F5
 	WORD $0x6e24fca6 // fdiv V6, V5, V4
-	FMOVQ F6, 1088(R25)
+	FMOVQ F6, 1072(R25)
 	FMOVQ 1664(R26), F7
 	WORD $0x6e27dc87 // fmul V7, V4, V7
-	FMOVQ F7, 1104(R25)
+	FMOVQ F7, 1088(R25)
 	WORD $0x6e27dce8 // fmul V8, V7, V7
-	FMOVQ F8, 1120(R25)
+	FMOVQ F8, 1104(R25)
 	VMOVI $0, V9.B16
 	WORD $0x6ea9846a // sub.4s V10, V3, V9
 	FMOVQ 1344(R26), F11
 	WORD $0x4e0b014a // tbl V10, V10, V11
-	FMOVQ F10, 1136(R25)
+	FMOVQ F10, 1120(R25)
 	FMOVQ 1680(R26), F12
 	WORD $0x6e24fd8c // fdiv V12, V12, V4
 	WORD $0x4e21a98d // fcvtns V13, V12
@@ -9943,135 +9870,135 @@ TEXT ·tryBC7Mode3NEON(SB), 0, $1984-160
 	FMOVQ 1504(R26), F15
 	WORD $0x6eac1daf // bit V15, V13, V12
 	WORD $0x4e0b01ec // tbl V12, V15, V11
-	FMOVQ F12, 1152(R25)
-	MOVD $·bc7Table43(SB), R12
-	MOVD $·bc7Table50(SB), R13
+	FMOVQ F12, 1136(R25)
+	MOVD $·bc7Table43(SB), R11
+	MOVD $·bc7Table50(SB), R12
 	FMOVQ 336(R26), F13
 	WORD $0x6ead846f // sub.4s V15, V3, V13
 	WORD $0x4e0b01ef // tbl V15, V15, V11
-	FMOVQ F15, 1168(R25)
+	FMOVQ F15, 1152(R25)
 	WORD $0x4e0b0063 // tbl V3, V3, V11
-	FMOVQ F3, 1184(R25)
+	FMOVQ F3, 1168(R25)
 	WORD $0x4f215430 // shl.4s V16, V1, #1
-	FMOVQ F16, 1200(R25)
+	FMOVQ F16, 1184(R25)
 	FMOVQ 1376(R26), F17
 	WORD $0x4ea96631 // smax.4s V17, V17, V9
 	FMOVQ 32(R26), F18
 	WORD $0x6eb26e31 // umin.4s V17, V17, V18
 	WORD $0x6eb14431 // ushl.4s V17, V1, V17
-	FMOVQ F17, 1216(R25)
-	MOVD R1, R0
-l40:
-	MOVD $744, R2
-	MUL R0, R2
-	MOVD $16, R3
-	MUL R0, R3
-	MOVD $4, R4
-	MUL R0, R4
-	MOVD 992(R25), R14
-	ADD R2, R14, R2
-	FMOVQ 0(R2), F0
-	FMOVQ F0, 1232(R25)
-	MOVD 1024(R25), R15
-	ADD R4, R15, R4
-	MOVD 1008(R25), R16
-	ADD R3, R16, R3
+	FMOVQ F17, 1200(R25)
+	MOVD R1, R2
+l39:
+	MOVD $744, R3
+	MUL R2, R3
+	MOVD $16, R4
+	MUL R2, R4
+	MOVD $4, R13
+	MUL R2, R13
+	MOVD 976(R25), R14
+	ADD R3, R14, R3
+	FMOVQ 0(R3), F0
+	FMOVQ F0, 1216(R25)
+	MOVD 1008(R25), R15
+	ADD R13, R15, R13
+	MOVD 992(R25), R16
+	ADD R4, R16, R4
 	FMOVQ 1408(R26), F1
-	FMOVQ F1, 1264(R25)
+	FMOVQ F1, 1248(R25)
 	VMOVI $0, V2.B16
-	FMOVQ F2, 1248(R25)
+	FMOVQ F2, 1232(R25)
 	CMP $0, R7
 	MOVD R1, R14
-	BLE l1398
-l48:
+	BLE l1394
+l47:
 	CMP $0, R6
 	FMOVQ 352(R26), F0
 	MOVD R1, R15
-	FMOVQ 1248(R25), F1
-	BLE l56
-l49:
+	FMOVQ 1232(R25), F1
+	BLE l55
+l48:
 	MOVD $16, R16
 	MUL R15, R16
-	ADD R16, R2, R16
+	ADD R16, R3, R16
 	FMOVQ 1952(R16), F2
 	WORD $0x6ea18442 // sub.4s V2, V2, V1
 	WORD $0x6ea26c00 // umin.4s V0, V0, V2
 	ADD $1, R15, R15
 	CMP R6, R15
-	BLT l49
-l56:
+	BLT l48
+l55:
 	WORD $0x4ea08420 // add.4s V0, V1, V0
 	FMOVQ 336(R26), F1
 	WORD $0x4ea18402 // add.4s V2, V0, V1
-	FMOVQ F2, 1280(R25)
+	FMOVQ F2, 1264(R25)
 	FMOVQ 176(R26), F3
 	WORD $0x4e231c04 // and V4, V0, V3
-	FMOVQ F4, 1296(R25)
-	FMOVQ 1040(R25), F5
-	FMOVQ 1232(R25), F6
+	FMOVQ F4, 1280(R25)
+	FMOVQ 1024(R25), F5
+	FMOVQ 1216(R25), F6
 	WORD $0x4e25cc06 // fmla V6, V0, V5
-	FMOVQ 1056(R25), F0
+	FMOVQ 1040(R25), F0
 	WORD $0x4e20d4c6 // fadd V6, V6, V0
-	FMOVQ 0(R4), F7
+	FMOVQ 0(R13), F7
 	WORD $0x6ea6e4e6 // fcmgt V6, V7, V6
-	FMOVQ F6, 1312(R25)
+	FMOVQ F6, 1296(R25)
 	FMOVQ 1408(R26), F7
-	FMOVQ F7, 1328(R25)
+	FMOVQ F7, 1312(R25)
 	WORD $0x6ea6a4c8 // umaxp.4s V8, V6, V6
 	VMOV V8.D[0], R27
 	TST R27, R27
-	BEQ l1390
+	BEQ l1386
 	WORD $0x4e231c88 // and V8, V4, V3
 	WORD $0x4e042d0f // smov R15, V8, #0
 	MOVD $4, R16
 	MUL R15, R16
-	ADD R16, R11, R15
+	ADD R16, R10, R15
 	FMOVS 0(R15), F9
 	WORD $0x4e0c2d0f // smov R15, V8, #1
 	MOVD $4, R16
 	MUL R15, R16
-	ADD R16, R11, R15
+	ADD R16, R10, R15
 	MOVW 0(R15), R15
 	VMOV R15, V9.S[1]
 	WORD $0x4e142d0f // smov R15, V8, #2
 	MOVD $4, R16
 	MUL R15, R16
-	ADD R16, R11, R15
+	ADD R16, R10, R15
 	MOVW 0(R15), R15
 	VMOV R15, V9.S[2]
 	WORD $0x4e1c2d0f // smov R15, V8, #3
 	MOVD $4, R16
 	MUL R15, R16
-	ADD R16, R11, R15
+	ADD R16, R10, R15
 	MOVW 0(R15), R15
 	VMOV R15, V9.S[3]
 	FMOVQ 208(R26), F8
 	WORD $0x4e281d2a // and V10, V9, V8
 	WORD $0x6f240529 // ushr.4s V9, V9, #28
-	FMOVQ F9, 1344(R25)
+	FMOVQ F9, 1328(R25)
 	WORD $0x6e2a1d0b // eor V11, V8, V10
 	FMOVQ F11, 0(R25)
 	VMOVI $0, V11.B16
 	FMOVQ F11, 16(R25)
 	FMOVQ F10, 32(R25)
 	FMOVQ F9, 48(R25)
-	FMOVQ 0(R2), F10
-	FMOVQ F10, 1392(R25)
-	FMOVQ F11, 1376(R25)
+	FMOVQ 0(R3), F10
+	FMOVQ F10, 1376(R25)
 	FMOVQ F11, 1360(R25)
+	FMOVQ F11, 1344(R25)
 	MOVD R1, R15
-l93:
+l92:
 	MOVD $32, R16
 	MUL R15, R16
 	ADD R16, R25, R16
 	FMOVQ 0(R16), F0
 	FMOVQ 16(R16), F1
-	FMOVQ F1, 1408(R25)
+	FMOVQ F1, 1392(R25)
 	WORD $0x4e205802 // cnt V2, V0
 	WORD $0x6e202842 // uaddlp.16b V2, V2
 	WORD $0x6e602842 // uaddlp.8h V2, V2
 	WORD $0x4e21d842 // scvtf V2, V2
-	FMOVQ F2, 1424(R25)
+	FMOVQ F2, 1408(R25)
 	WORD $0x4f1f5403 // shl.8h V3, V0, #15
 	WORD $0x4f110463 // sshr.8h V3, V3, #15
 	FMOVQ F3, 832(R25)
@@ -10107,10 +10034,10 @@ l93:
 	VMOVI $0, V10.B16
 	MOVD R1, R16
 	FMOVQ 1440(R26), F11
-l124:
+l123:
 	MOVD $16, R17
 	MUL R16, R17
-	ADD R17, R2, R19
+	ADD R17, R3, R19
 	FMOVQ 160(R19), F12
 	FMOVQ 288(R19), F13
 	FMOVQ 416(R19), F14
@@ -10165,13 +10092,13 @@ l124:
 	WORD $0x4ead854a // add.4s V10, V10, V13
 	ADD $1, R16, R16
 	CMP $8, R16
-	BLT l124
+	BLT l123
 	WORD $0x4e21d800 // scvtf V0, V0
-	FMOVQ F0, 1440(R25)
+	FMOVQ F0, 1424(R25)
 	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ F3, 1456(R25)
+	FMOVQ F3, 1440(R25)
 	WORD $0x4e21d884 // scvtf V4, V4
-	FMOVQ F4, 1472(R25)
+	FMOVQ F4, 1456(R25)
 	WORD $0x4e21d8a5 // scvtf V5, V5
 	WORD $0x4e21d8c6 // scvtf V6, V6
 	WORD $0x4e21d8e7 // scvtf V7, V7
@@ -10180,7 +10107,7 @@ l124:
 	WORD $0x4e21d94a // scvtf V10, V10
 	FMOVQ 1456(R26), F12
 	WORD $0x6e22fd8d // fdiv V13, V12, V2
-	FMOVQ F13, 1488(R25)
+	FMOVQ F13, 1472(R25)
 	WORD $0x6e20ddae // fmul V14, V13, V0
 	WORD $0x6e23ddaf // fmul V15, V13, V3
 	WORD $0x6e24ddb0 // fmul V16, V13, V4
@@ -10198,12 +10125,12 @@ l124:
 	WORD $0x6e671d31 // bsl V17, V9, V7
 	WORD $0x6ea8e4b4 // fcmgt V20, V5, V8
 	WORD $0x6e681cb4 // bsl V20, V5, V8
-	WORD $0x4e28d4b5 // fadd V21, V5, V8
 	WORD $0x6eb4e554 // fcmgt V20, V10, V20
 	WORD $0x6eb41cf2 // bit V18, V7, V20
 	WORD $0x6eb41d33 // bit V19, V9, V20
 	WORD $0x6e711d54 // bsl V20, V10, V17
-	WORD $0x4e2ad6b1 // fadd V17, V21, V10
+	WORD $0x4e28d4b1 // fadd V17, V5, V8
+	WORD $0x4e2ad631 // fadd V17, V17, V10
 	FMOVQ 1728(R26), F21
 	WORD $0x6eb5e636 // fcmgt V22, V17, V21
 	WORD $0x6e751e36 // bsl V22, V17, V21
@@ -10266,7 +10193,7 @@ l124:
 	VMOVI $0, V23.B16
 	VMOVI $0, V24.B16
 	MOVD R1, R16
-l244:
+l243:
 	MOVD $16, R17
 	MUL R16, R17
 	ADD R17, R25, R17
@@ -10297,7 +10224,7 @@ l244:
 	WORD $0x4e796718 // smax.8h V24, V24, V25
 	ADD $1, R16, R16
 	CMP $8, R16
-	BLT l244
+	BLT l243
 	FMOVQ 1776(R26), F6
 	WORD $0x4e0602e7 // tbl V7, V23, V6
 	WORD $0x4e676ee7 // smin.8h V7, V23, V7
@@ -10321,20 +10248,26 @@ l244:
 	WORD $0x4e27cd10 // fmla V16, V8, V7
 	FMOVQ 1808(R26), F7
 	WORD $0x4ea7d448 // fsub V8, V2, V7
-	FMOVQ F8, 1504(R25)
+	FMOVQ F8, 1488(R25)
 	VMOVI $0, V9.B16
-	FMOVQ F9, 1520(R25)
-	FMOVQ F9, 1536(R25)
+	FMOVQ F9, 1600(R25)
+	FMOVQ F9, 1616(R25)
 	FMOVQ 1408(R26), F10
-	FMOVQ F10, 1552(R25)
+	FMOVQ F10, 1632(R25)
 	CMP $0, R8
 	MOVD R1, R16
-	BLE l802
-l279:
+	BLE l798
+l278:
+	FMOVQ F20, 1504(R25)
+	FMOVQ F23, 1520(R25)
+	FMOVQ F25, 1536(R25)
+	FMOVQ F14, 1552(R25)
+	FMOVQ F15, 1568(R25)
+	FMOVQ F16, 1584(R25)
 	WORD $0x4eb4d5c0 // fsub V0, V14, V20
 	WORD $0x4eb7d5e1 // fsub V1, V15, V23
 	WORD $0x4eb9d602 // fsub V2, V16, V25
-	FMOVQ 1088(R25), F3
+	FMOVQ 1072(R25), F3
 	WORD $0x6e20dc60 // fmul V0, V3, V0
 	WORD $0x6e21dc61 // fmul V1, V3, V1
 	WORD $0x6e22dc62 // fmul V2, V3, V2
@@ -10369,7 +10302,7 @@ l279:
 	WORD $0x6eace56d // fcmgt V13, V11, V12
 	WORD $0x6e6c1d6d // bsl V13, V11, V12
 	WORD $0x6e2dfd8b // fdiv V11, V12, V13
-	FMOVQ 1120(R25), F13
+	FMOVQ 1104(R25), F13
 	WORD $0x6e2bddb1 // fmul V17, V13, V11
 	WORD $0x4f3f0631 // sshr.4s V17, V17, #1
 	FMOVQ 1824(R26), F18
@@ -10378,7 +10311,7 @@ l279:
 	WORD $0x4e731e31 // bic V17, V17, V19
 	FMOVQ 1856(R26), F21
 	WORD $0x6eb186b6 // sub.4s V22, V21, V17
-	FMOVQ 1104(R25), F24
+	FMOVQ 1088(R25), F24
 	WORD $0x6e36df16 // fmul V22, V24, V22
 	WORD $0x6e2bdecb // fmul V11, V22, V11
 	WORD $0x6e22dd62 // fmul V2, V11, V2
@@ -10421,8 +10354,8 @@ l279:
 	WORD $0x4e08016a // tbl V10, V11, V8
 	MOVD R1, R17
 	VMOVI $0, V11.B16
-	FMOVQ 1136(R25), F17
-l347:
+	FMOVQ 1120(R25), F17
+l346:
 	MOVD $16, R19
 	MUL R17, R19
 	ADD R19, R25, R19
@@ -10459,696 +10392,673 @@ l347:
 	FMOVQ F22, 704(R19)
 	ADD $1, R17, R17
 	CMP $8, R17
-	BLT l347
-	FMOVQ F20, 1568(R25)
-	FMOVQ F23, 1584(R25)
-	FMOVQ F25, 1600(R25)
-	CMP $0, R9
-	FMOVQ 1520(R25), F0
-	FMOVQ 1536(R25), F1
-	FMOVQ 1552(R25), F2
-	MOVD R1, R17
-	BLE l800
-l367:
-	FMOVQ F14, 1616(R25)
-	FMOVQ F0, 1632(R25)
-	FMOVQ F1, 1648(R25)
-	VMOVI $0, V3.B16
+	BLT l346
+	VMOVI $0, V0.B16
+	VMOVI $0, V2.B16
 	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
-	MOVD R1, R19
-	FMOVQ 1440(R26), F8
-	FMOVQ 1152(R25), F9
-l368:
-	MOVD $16, R20
-	MUL R19, R20
-	ADD R20, R25, R20
-	FMOVQ 704(R20), F10
-	WORD $0x4f15554a // shl.8h V10, V10, #5
-	WORD $0x0e69c14b // smull.8h V11, V10, V9
-	WORD $0x4e69c14c // smull2.8h V12, V10, V9
-	WORD $0x4f31256b // srshr.4s V11, V11, #15
-	WORD $0x4f31258c // srshr.4s V12, V12, #15
-	WORD $0x4e4c196c // uzp1.8h V12, V11, V12
-	WORD $0x0e68c18a // smull.8h V10, V12, V8
-	WORD $0x4e68c18b // smull2.8h V11, V12, V8
-	WORD $0x4eabbd4b // addp.4s V11, V10, V11
-	WORD $0x0e6cc18a // smull.8h V10, V12, V12
-	WORD $0x4e6cc18d // smull2.8h V13, V12, V12
-	WORD $0x4eadbd4d // addp.4s V13, V10, V13
-	FMOVQ 320(R20), F10
-	FMOVQ 448(R20), F17
-	FMOVQ 576(R20), F18
-	WORD $0x0e6ac193 // smull.8h V19, V12, V10
-	WORD $0x4e6ac194 // smull2.8h V20, V12, V10
-	WORD $0x4eb4be74 // addp.4s V20, V19, V20
-	WORD $0x0e71c18a // smull.8h V10, V12, V17
-	WORD $0x4e71c193 // smull2.8h V19, V12, V17
-	WORD $0x4eb3bd53 // addp.4s V19, V10, V19
-	WORD $0x0e72c18a // smull.8h V10, V12, V18
-	WORD $0x4e72c191 // smull2.8h V17, V12, V18
-	WORD $0x4eb1bd51 // addp.4s V17, V10, V17
-	WORD $0x4eab8463 // add.4s V3, V3, V11
-	WORD $0x4ead8484 // add.4s V4, V4, V13
-	WORD $0x4eb484a5 // add.4s V5, V5, V20
-	WORD $0x4eb384c6 // add.4s V6, V6, V19
-	WORD $0x4eb184e7 // add.4s V7, V7, V17
-	ADD $1, R19, R19
-	CMP $8, R19
-	BLT l368
-	WORD $0x4e21d863 // scvtf V3, V3
+	VMOVI $0, V10.B16
+	MOVD R1, R17
+	FMOVQ 1440(R26), F22
+	FMOVQ 1136(R25), F24
+l366:
+	MOVD $16, R19
+	MUL R17, R19
+	ADD R19, R25, R19
+	FMOVQ 704(R19), F25
+	WORD $0x4f155739 // shl.8h V25, V25, #5
+	WORD $0x0e78c33a // smull.8h V26, V25, V24
+	WORD $0x4e78c33b // smull2.8h V27, V25, V24
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
+	WORD $0x0e76c379 // smull.8h V25, V27, V22
+	WORD $0x4e76c37a // smull2.8h V26, V27, V22
+	WORD $0x4ebabf3a // addp.4s V26, V25, V26
+	WORD $0x0e7bc379 // smull.8h V25, V27, V27
+	WORD $0x4e7bc37c // smull2.8h V28, V27, V27
+	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
+	FMOVQ 320(R19), F25
+	FMOVQ 448(R19), F29
+	FMOVQ 576(R19), F30
+	WORD $0x0e79c37f // smull.8h V31, V27, V25
+	WORD $0x4e79c368 // smull2.8h V8, V27, V25
+	WORD $0x4ea8bfe8 // addp.4s V8, V31, V8
+	WORD $0x0e7dc379 // smull.8h V25, V27, V29
+	WORD $0x4e7dc37f // smull2.8h V31, V27, V29
+	WORD $0x4ebfbf3f // addp.4s V31, V25, V31
+	WORD $0x0e7ec379 // smull.8h V25, V27, V30
+	WORD $0x4e7ec37d // smull2.8h V29, V27, V30
+	WORD $0x4ebdbf3d // addp.4s V29, V25, V29
+	WORD $0x4eba8400 // add.4s V0, V0, V26
+	WORD $0x4ebc8442 // add.4s V2, V2, V28
+	WORD $0x4ea88484 // add.4s V4, V4, V8
+	WORD $0x4ebf84e7 // add.4s V7, V7, V31
+	WORD $0x4ebd854a // add.4s V10, V10, V29
+	ADD $1, R17, R17
+	CMP $8, R17
+	FMOVQ 1344(R26), F8
+	BLT l366
+	WORD $0x4e21d800 // scvtf V0, V0
+	WORD $0x4e21d842 // scvtf V2, V2
 	WORD $0x4e21d884 // scvtf V4, V4
-	WORD $0x4e21d8a5 // scvtf V5, V5
-	WORD $0x4e21d8c6 // scvtf V6, V6
 	WORD $0x4e21d8e7 // scvtf V7, V7
-	FMOVQ 1792(R26), F10
-	WORD $0x6e25dd45 // fmul V5, V10, V5
-	WORD $0x6e26dd46 // fmul V6, V10, V6
-	WORD $0x6e27dd47 // fmul V7, V10, V7
-	WORD $0x6e23dc6b // fmul V11, V3, V3
-	FMOVQ 1504(R26), F12
-	WORD $0x6e2c1d6b // eor V11, V11, V12
-	FMOVQ 1424(R25), F13
-	WORD $0x4e24cdab // fmla V11, V13, V4
-	FMOVQ 1456(R26), F17
-	WORD $0x6e2bfe32 // fdiv V18, V17, V11
-	FMOVQ 1888(R26), F19
-	WORD $0x6eb3e56b // fcmgt V11, V11, V19
-	WORD $0x4e2b1e4b // and V11, V18, V11
-	FMOVQ 1440(R25), F18
-	WORD $0x6e32dc74 // fmul V20, V3, V18
-	WORD $0x6e2c1e94 // eor V20, V20, V12
-	WORD $0x4e25cdb4 // fmla V20, V13, V5
-	WORD $0x6e2bde85 // fmul V5, V20, V11
-	FMOVQ 1456(R25), F20
-	WORD $0x6e34dc75 // fmul V21, V3, V20
-	WORD $0x6e2c1eb5 // eor V21, V21, V12
-	WORD $0x4e26cdb5 // fmla V21, V13, V6
-	WORD $0x6e2bdea6 // fmul V6, V21, V11
-	FMOVQ 1472(R25), F21
-	WORD $0x6e35dc76 // fmul V22, V3, V21
-	WORD $0x6e2c1ed6 // eor V22, V22, V12
-	WORD $0x4e27cdb6 // fmla V22, V13, V7
-	WORD $0x6e2bdec7 // fmul V7, V22, V11
-	WORD $0x6e2c1c6b // eor V11, V3, V12
-	VMOV V18.B16, V22.B16
-	WORD $0x4e2bccb6 // fmla V22, V5, V11
-	VMOV V20.B16, V23.B16
-	WORD $0x4e2bccd7 // fmla V23, V6, V11
-	VMOV V21.B16, V24.B16
-	WORD $0x4e2bccf8 // fmla V24, V7, V11
-	FMOVQ 1488(R25), F11
-	WORD $0x6e36dd76 // fmul V22, V11, V22
-	WORD $0x6e37dd77 // fmul V23, V11, V23
-	WORD $0x6e38dd78 // fmul V24, V11, V24
-	FMOVQ 1744(R26), F25
-	VMOV V22.B16, V26.B16
-	WORD $0x4e39ccba // fmla V26, V5, V25
-	VMOV V23.B16, V5.B16
-	WORD $0x4e39ccc5 // fmla V5, V6, V25
-	VMOV V24.B16, V6.B16
-	WORD $0x4e39cce6 // fmla V6, V7, V25
-	WORD $0x4e39d487 // fadd V7, V4, V25
-	WORD $0x6e2c1c9b // eor V27, V4, V12
-	WORD $0x4e39cc7b // fmla V27, V3, V25
-	WORD $0x6e27ff63 // fdiv V3, V27, V7
-	WORD $0x6e2c1c63 // eor V3, V3, V12
-	FMOVQ 1488(R26), F28
-	WORD $0x4e3ccf64 // fmla V4, V27, V28
-	WORD $0x6e2c1c84 // eor V4, V4, V12
-	FMOVQ 1904(R26), F29
-	WORD $0x4e3dcda4 // fmla V4, V13, V29
-	WORD $0x4e23cf64 // fmla V4, V27, V3
-	VMOVI $0, V27.B16
-	WORD $0x6ebbe6de // fcmgt V30, V22, V27
-	WORD $0x4e3e1ede // and V30, V22, V30
-	FMOVQ 2080(R26), F31
-	WORD $0x6ebee7e8 // fcmgt V8, V31, V30
-	WORD $0x6e7f1fc8 // bsl V8, V30, V31
-	FMOVQ 2096(R26), F30
-	WORD $0x4e3ed508 // fadd V8, V8, V30
-	WORD $0x4ebed508 // fsub V8, V8, V30
-	WORD $0x6ebbe6ea // fcmgt V10, V23, V27
-	WORD $0x4e2a1eea // and V10, V23, V10
-	WORD $0x6eaae7f3 // fcmgt V19, V31, V10
-	WORD $0x6e7f1d53 // bsl V19, V10, V31
-	WORD $0x4e3ed66a // fadd V10, V19, V30
-	WORD $0x4ebed54a // fsub V10, V10, V30
-	WORD $0x6ebbe713 // fcmgt V19, V24, V27
-	WORD $0x4e331f13 // and V19, V24, V19
-	WORD $0x6eb3e7fc // fcmgt V28, V31, V19
-	WORD $0x6e7f1e7c // bsl V28, V19, V31
-	WORD $0x4e3ed793 // fadd V19, V28, V30
-	WORD $0x4ebed673 // fsub V19, V19, V30
-	WORD $0x4eb6d51c // fsub V28, V8, V22
-	WORD $0x4eb7d55d // fsub V29, V10, V23
-	WORD $0x4eb8d679 // fsub V25, V19, V24
-	WORD $0x6e3cdf8c // fmul V12, V28, V28
-	WORD $0x4e3dcfac // fmla V12, V29, V29
-	WORD $0x4e39cf2c // fmla V12, V25, V25
-	WORD $0x6e24dd8c // fmul V12, V12, V4
-	VMOV V26.B16, V11.B16
-	WORD $0x4e23cf8b // fmla V11, V28, V3
-	VMOV V5.B16, V28.B16
-	WORD $0x4e23cfbc // fmla V28, V29, V3
-	VMOV V6.B16, V29.B16
-	WORD $0x4e23cf3d // fmla V29, V25, V3
-	WORD $0x6ebbe579 // fcmgt V25, V11, V27
-	WORD $0x4e391d79 // and V25, V11, V25
-	WORD $0x6eb9e7ed // fcmgt V13, V31, V25
-	WORD $0x6e7f1f2d // bsl V13, V25, V31
-	WORD $0x4e3ed5ad // fadd V13, V13, V30
-	WORD $0x4ebed5ad // fsub V13, V13, V30
-	WORD $0x6ebbe799 // fcmgt V25, V28, V27
-	WORD $0x4e391f99 // and V25, V28, V25
-	WORD $0x6eb9e7f2 // fcmgt V18, V31, V25
-	WORD $0x6e7f1f32 // bsl V18, V25, V31
-	WORD $0x4e3ed652 // fadd V18, V18, V30
-	WORD $0x4ebed652 // fsub V18, V18, V30
-	WORD $0x6ebbe7b9 // fcmgt V25, V29, V27
-	WORD $0x4e391fb9 // and V25, V29, V25
-	WORD $0x6eb9e7f4 // fcmgt V20, V31, V25
-	WORD $0x6e7f1f34 // bsl V20, V25, V31
-	WORD $0x4e3ed694 // fadd V20, V20, V30
-	WORD $0x4ebed694 // fsub V20, V20, V30
-	WORD $0x4eabd5b9 // fsub V25, V13, V11
-	WORD $0x4ebcd655 // fsub V21, V18, V28
-	WORD $0x4ebdd680 // fsub V0, V20, V29
-	WORD $0x6e39df39 // fmul V25, V25, V25
-	WORD $0x4e35ceb9 // fmla V25, V21, V21
-	WORD $0x4e20cc19 // fmla V25, V0, V0
-	VMOV V12.B16, V0.B16
-	WORD $0x4e27cf20 // fmla V0, V25, V7
-	WORD $0x4eb1d575 // fsub V21, V11, V17
-	WORD $0x6ebbe6b9 // fcmgt V25, V21, V27
-	WORD $0x4e391eb5 // and V21, V21, V25
-	WORD $0x6eb5e7f9 // fcmgt V25, V31, V21
-	WORD $0x6e7f1eb9 // bsl V25, V21, V31
-	WORD $0x4e3ed735 // fadd V21, V25, V30
-	WORD $0x4ebed6b5 // fsub V21, V21, V30
-	WORD $0x4e31d6b5 // fadd V21, V21, V17
-	WORD $0x4eb1d799 // fsub V25, V28, V17
-	WORD $0x6ebbe721 // fcmgt V1, V25, V27
+	WORD $0x4e21d94a // scvtf V10, V10
+	FMOVQ 1792(R26), F25
+	WORD $0x6e24df24 // fmul V4, V25, V4
+	WORD $0x6e27df27 // fmul V7, V25, V7
+	WORD $0x6e2adf2a // fmul V10, V25, V10
+	WORD $0x6e20dc1a // fmul V26, V0, V0
+	WORD $0x6e251f5a // eor V26, V26, V5
+	FMOVQ 1408(R25), F27
+	WORD $0x4e22cf7a // fmla V26, V27, V2
+	WORD $0x6e3afd9c // fdiv V28, V12, V26
+	FMOVQ 1888(R26), F29
+	WORD $0x6ebde75a // fcmgt V26, V26, V29
+	WORD $0x4e3a1f9a // and V26, V28, V26
+	FMOVQ 1424(R25), F28
+	WORD $0x6e3cdc1e // fmul V30, V0, V28
+	WORD $0x6e251fde // eor V30, V30, V5
+	WORD $0x4e24cf7e // fmla V30, V27, V4
+	WORD $0x6e3adfc4 // fmul V4, V30, V26
+	FMOVQ 1440(R25), F30
+	WORD $0x6e3edc1f // fmul V31, V0, V30
+	WORD $0x6e251fff // eor V31, V31, V5
+	WORD $0x4e27cf7f // fmla V31, V27, V7
+	WORD $0x6e3adfe7 // fmul V7, V31, V26
+	FMOVQ 1456(R25), F31
+	WORD $0x6e3fdc16 // fmul V22, V0, V31
+	WORD $0x6e251ed6 // eor V22, V22, V5
+	WORD $0x4e2acf76 // fmla V22, V27, V10
+	WORD $0x6e3adeca // fmul V10, V22, V26
+	WORD $0x6e251c16 // eor V22, V0, V5
+	VMOV V28.B16, V26.B16
+	WORD $0x4e36cc9a // fmla V26, V4, V22
+	VMOV V30.B16, V25.B16
+	WORD $0x4e36ccf9 // fmla V25, V7, V22
+	VMOV V31.B16, V29.B16
+	WORD $0x4e36cd5d // fmla V29, V10, V22
+	FMOVQ 1472(R25), F22
+	WORD $0x6e3adeda // fmul V26, V22, V26
+	WORD $0x6e39ded9 // fmul V25, V22, V25
+	WORD $0x6e3ddedd // fmul V29, V22, V29
+	FMOVQ 1744(R26), F8
+	VMOV V26.B16, V9.B16
+	WORD $0x4e28cc89 // fmla V9, V4, V8
+	VMOV V25.B16, V4.B16
+	WORD $0x4e28cce4 // fmla V4, V7, V8
+	VMOV V29.B16, V7.B16
+	WORD $0x4e28cd47 // fmla V7, V10, V8
+	WORD $0x4e28d44a // fadd V10, V2, V8
+	WORD $0x6e251c46 // eor V6, V2, V5
+	WORD $0x4e28cc06 // fmla V6, V0, V8
+	WORD $0x6e2afcc0 // fdiv V0, V6, V10
+	WORD $0x6e251c00 // eor V0, V0, V5
+	FMOVQ 1488(R26), F8
+	WORD $0x4e28ccc2 // fmla V2, V6, V8
+	WORD $0x6e251c42 // eor V2, V2, V5
+	FMOVQ 1904(R26), F8
+	WORD $0x4e28cf62 // fmla V2, V27, V8
+	WORD $0x4e20ccc2 // fmla V2, V6, V0
+	WORD $0x6eabe746 // fcmgt V6, V26, V11
+	WORD $0x4e261f46 // and V6, V26, V6
+	FMOVQ 2080(R26), F8
+	WORD $0x6ea6e505 // fcmgt V5, V8, V6
+	WORD $0x6e681cc5 // bsl V5, V6, V8
+	FMOVQ 2096(R26), F6
+	WORD $0x4e26d4a5 // fadd V5, V5, V6
+	WORD $0x4ea6d4a5 // fsub V5, V5, V6
+	WORD $0x6eabe721 // fcmgt V1, V25, V11
 	WORD $0x4e211f21 // and V1, V25, V1
-	WORD $0x6ea1e7f9 // fcmgt V25, V31, V1
-	WORD $0x6e7f1c39 // bsl V25, V1, V31
-	WORD $0x4e3ed721 // fadd V1, V25, V30
-	WORD $0x4ebed421 // fsub V1, V1, V30
-	WORD $0x4e31d421 // fadd V1, V1, V17
-	WORD $0x4eb1d7b9 // fsub V25, V29, V17
-	WORD $0x6ebbe72e // fcmgt V14, V25, V27
-	WORD $0x4e2e1f2e // and V14, V25, V14
-	WORD $0x6eaee7f9 // fcmgt V25, V31, V14
-	WORD $0x6e7f1dd9 // bsl V25, V14, V31
-	WORD $0x4e3ed72e // fadd V14, V25, V30
-	WORD $0x4ebed5ce // fsub V14, V14, V30
-	WORD $0x4e31d5ce // fadd V14, V14, V17
-	WORD $0x4eabd6ab // fsub V11, V21, V11
-	WORD $0x4ebcd439 // fsub V25, V1, V28
-	WORD $0x4ebdd5dc // fsub V28, V14, V29
-	WORD $0x6e2bdd6b // fmul V11, V11, V11
-	WORD $0x4e39cf2b // fmla V11, V25, V25
-	WORD $0x4e3ccf8b // fmla V11, V28, V28
-	WORD $0x4e27cd6c // fmla V12, V11, V7
-	WORD $0x6eace40b // fcmgt V11, V0, V12
-	WORD $0x6eab1ead // bit V13, V21, V11
-	WORD $0x6eab1c32 // bit V18, V1, V11
-	WORD $0x6eab1dd4 // bit V20, V14, V11
-	WORD $0x6e601d8b // bsl V11, V12, V0
-	WORD $0x4eb1d6c0 // fsub V0, V22, V17
-	WORD $0x6ebbe401 // fcmgt V1, V0, V27
-	WORD $0x4e211c00 // and V0, V0, V1
-	WORD $0x6ea0e7e1 // fcmgt V1, V31, V0
-	WORD $0x6e7f1c01 // bsl V1, V0, V31
-	WORD $0x4e3ed420 // fadd V0, V1, V30
-	WORD $0x4ebed400 // fsub V0, V0, V30
-	WORD $0x4e31d400 // fadd V0, V0, V17
-	WORD $0x4eb1d6e1 // fsub V1, V23, V17
-	WORD $0x6ebbe42c // fcmgt V12, V1, V27
-	WORD $0x4e2c1c21 // and V1, V1, V12
-	WORD $0x6ea1e7ec // fcmgt V12, V31, V1
-	WORD $0x6e7f1c2c // bsl V12, V1, V31
-	WORD $0x4e3ed581 // fadd V1, V12, V30
-	WORD $0x4ebed421 // fsub V1, V1, V30
-	WORD $0x4e31d421 // fadd V1, V1, V17
-	WORD $0x4eb1d70c // fsub V12, V24, V17
-	WORD $0x6ebbe58e // fcmgt V14, V12, V27
-	WORD $0x4e2e1d8c // and V12, V12, V14
-	WORD $0x6eace7ee // fcmgt V14, V31, V12
-	WORD $0x6e7f1d8e // bsl V14, V12, V31
-	WORD $0x4e3ed5cc // fadd V12, V14, V30
-	WORD $0x4ebed58c // fsub V12, V12, V30
-	WORD $0x4e31d58c // fadd V12, V12, V17
-	WORD $0x4eb6d40e // fsub V14, V0, V22
-	WORD $0x4eb7d435 // fsub V21, V1, V23
-	WORD $0x4eb8d596 // fsub V22, V12, V24
-	WORD $0x6e2eddd7 // fmul V23, V14, V14
-	WORD $0x4e35ceb7 // fmla V23, V21, V21
-	WORD $0x4e36ced7 // fmla V23, V22, V22
-	WORD $0x6e24dee4 // fmul V4, V23, V4
-	WORD $0x4e23cdda // fmla V26, V14, V3
-	WORD $0x4e23cea5 // fmla V5, V21, V3
-	WORD $0x4e23cec6 // fmla V6, V22, V3
-	WORD $0x6ebbe743 // fcmgt V3, V26, V27
-	WORD $0x4e231f43 // and V3, V26, V3
-	WORD $0x6ea3e7ee // fcmgt V14, V31, V3
-	WORD $0x6e7f1c6e // bsl V14, V3, V31
-	WORD $0x4e3ed5c3 // fadd V3, V14, V30
-	WORD $0x4ebed463 // fsub V3, V3, V30
-	WORD $0x6ebbe4ae // fcmgt V14, V5, V27
-	WORD $0x4e2e1cae // and V14, V5, V14
-	WORD $0x6eaee7f5 // fcmgt V21, V31, V14
-	WORD $0x6e7f1dd5 // bsl V21, V14, V31
-	WORD $0x4e3ed6ae // fadd V14, V21, V30
-	WORD $0x4ebed5ce // fsub V14, V14, V30
-	WORD $0x6ebbe4d5 // fcmgt V21, V6, V27
-	WORD $0x4e351cd5 // and V21, V6, V21
-	WORD $0x6eb5e7f6 // fcmgt V22, V31, V21
-	WORD $0x6e7f1eb6 // bsl V22, V21, V31
-	WORD $0x4e3ed6d5 // fadd V21, V22, V30
-	WORD $0x4ebed6b5 // fsub V21, V21, V30
-	WORD $0x4ebad476 // fsub V22, V3, V26
-	WORD $0x4ea5d5d7 // fsub V23, V14, V5
-	WORD $0x4ea6d6b8 // fsub V24, V21, V6
+	WORD $0x6ea1e515 // fcmgt V21, V8, V1
+	WORD $0x6e681c35 // bsl V21, V1, V8
+	WORD $0x4e26d6a1 // fadd V1, V21, V6
+	WORD $0x4ea6d421 // fsub V1, V1, V6
+	WORD $0x6eabe7b5 // fcmgt V21, V29, V11
+	WORD $0x4e351fb5 // and V21, V29, V21
+	WORD $0x6eb5e513 // fcmgt V19, V8, V21
+	WORD $0x6e681eb3 // bsl V19, V21, V8
+	WORD $0x4e26d673 // fadd V19, V19, V6
+	WORD $0x4ea6d673 // fsub V19, V19, V6
+	WORD $0x4ebad4b5 // fsub V21, V5, V26
+	WORD $0x4eb9d432 // fsub V18, V1, V25
+	WORD $0x4ebdd663 // fsub V3, V19, V29
+	WORD $0x6e35deb6 // fmul V22, V21, V21
+	WORD $0x4e32ce56 // fmla V22, V18, V18
+	WORD $0x4e23cc76 // fmla V22, V3, V3
+	WORD $0x6e22ded6 // fmul V22, V22, V2
+	VMOV V9.B16, V27.B16
+	WORD $0x4e20cebb // fmla V27, V21, V0
+	VMOV V4.B16, V21.B16
+	WORD $0x4e20ce55 // fmla V21, V18, V0
+	VMOV V7.B16, V18.B16
+	WORD $0x4e20cc72 // fmla V18, V3, V0
+	WORD $0x6eabe763 // fcmgt V3, V27, V11
+	WORD $0x4e231f63 // and V3, V27, V3
+	WORD $0x6ea3e51c // fcmgt V28, V8, V3
+	WORD $0x6e681c7c // bsl V28, V3, V8
+	WORD $0x4e26d783 // fadd V3, V28, V6
+	WORD $0x4ea6d463 // fsub V3, V3, V6
+	WORD $0x6eabe6bc // fcmgt V28, V21, V11
+	WORD $0x4e3c1ebc // and V28, V21, V28
+	WORD $0x6ebce51e // fcmgt V30, V8, V28
+	WORD $0x6e681f9e // bsl V30, V28, V8
+	WORD $0x4e26d7dc // fadd V28, V30, V6
+	WORD $0x4ea6d79c // fsub V28, V28, V6
+	WORD $0x6eabe65e // fcmgt V30, V18, V11
+	WORD $0x4e3e1e5e // and V30, V18, V30
+	WORD $0x6ebee51f // fcmgt V31, V8, V30
+	WORD $0x6e681fdf // bsl V31, V30, V8
+	WORD $0x4e26d7fe // fadd V30, V31, V6
+	WORD $0x4ea6d7de // fsub V30, V30, V6
+	WORD $0x4ebbd47f // fsub V31, V3, V27
+	WORD $0x4eb5d78e // fsub V14, V28, V21
+	WORD $0x4eb2d7cf // fsub V15, V30, V18
+	WORD $0x6e3fdfff // fmul V31, V31, V31
+	WORD $0x4e2ecddf // fmla V31, V14, V14
+	WORD $0x4e2fcdff // fmla V31, V15, V15
+	VMOV V22.B16, V14.B16
+	WORD $0x4e2acfee // fmla V14, V31, V10
+	WORD $0x4eacd76f // fsub V15, V27, V12
+	WORD $0x6eabe5ff // fcmgt V31, V15, V11
+	WORD $0x4e3f1def // and V15, V15, V31
+	WORD $0x6eafe51f // fcmgt V31, V8, V15
+	WORD $0x6e681dff // bsl V31, V15, V8
+	WORD $0x4e26d7ef // fadd V15, V31, V6
+	WORD $0x4ea6d5ef // fsub V15, V15, V6
+	WORD $0x4e2cd5ef // fadd V15, V15, V12
+	WORD $0x4eacd6bf // fsub V31, V21, V12
+	WORD $0x6eabe7f0 // fcmgt V16, V31, V11
+	WORD $0x4e301ff0 // and V16, V31, V16
+	WORD $0x6eb0e51f // fcmgt V31, V8, V16
+	WORD $0x6e681e1f // bsl V31, V16, V8
+	WORD $0x4e26d7f0 // fadd V16, V31, V6
+	WORD $0x4ea6d610 // fsub V16, V16, V6
+	WORD $0x4e2cd610 // fadd V16, V16, V12
+	WORD $0x4eacd65f // fsub V31, V18, V12
+	WORD $0x6eabe7f4 // fcmgt V20, V31, V11
+	WORD $0x4e341ff4 // and V20, V31, V20
+	WORD $0x6eb4e51f // fcmgt V31, V8, V20
+	WORD $0x6e681e9f // bsl V31, V20, V8
+	WORD $0x4e26d7f4 // fadd V20, V31, V6
+	WORD $0x4ea6d694 // fsub V20, V20, V6
+	WORD $0x4e2cd694 // fadd V20, V20, V12
+	WORD $0x4ebbd5fb // fsub V27, V15, V27
+	WORD $0x4eb5d615 // fsub V21, V16, V21
+	WORD $0x4eb2d692 // fsub V18, V20, V18
+	WORD $0x6e3bdf7b // fmul V27, V27, V27
+	WORD $0x4e35cebb // fmla V27, V21, V21
+	WORD $0x4e32ce5b // fmla V27, V18, V18
+	WORD $0x4e2acf76 // fmla V22, V27, V10
+	WORD $0x6eb6e5d2 // fcmgt V18, V14, V22
+	WORD $0x6eb21de3 // bit V3, V15, V18
+	WORD $0x6eb21e1c // bit V28, V16, V18
+	WORD $0x6eb21e9e // bit V30, V20, V18
+	WORD $0x6e6e1ed2 // bsl V18, V22, V14
+	WORD $0x4eacd74e // fsub V14, V26, V12
+	WORD $0x6eabe5cf // fcmgt V15, V14, V11
+	WORD $0x4e2f1dce // and V14, V14, V15
+	WORD $0x6eaee50f // fcmgt V15, V8, V14
+	WORD $0x6e681dcf // bsl V15, V14, V8
+	WORD $0x4e26d5ee // fadd V14, V15, V6
+	WORD $0x4ea6d5ce // fsub V14, V14, V6
+	WORD $0x4e2cd5ce // fadd V14, V14, V12
+	WORD $0x4eacd72f // fsub V15, V25, V12
+	WORD $0x6eabe5f0 // fcmgt V16, V15, V11
+	WORD $0x4e301def // and V15, V15, V16
+	WORD $0x6eafe510 // fcmgt V16, V8, V15
+	WORD $0x6e681df0 // bsl V16, V15, V8
+	WORD $0x4e26d60f // fadd V15, V16, V6
+	WORD $0x4ea6d5ef // fsub V15, V15, V6
+	WORD $0x4e2cd5ef // fadd V15, V15, V12
+	WORD $0x4eacd7b0 // fsub V16, V29, V12
+	WORD $0x6eabe614 // fcmgt V20, V16, V11
+	WORD $0x4e341e10 // and V16, V16, V20
+	WORD $0x6eb0e514 // fcmgt V20, V8, V16
+	WORD $0x6e681e14 // bsl V20, V16, V8
+	WORD $0x4e26d690 // fadd V16, V20, V6
+	WORD $0x4ea6d610 // fsub V16, V16, V6
+	WORD $0x4e2cd610 // fadd V16, V16, V12
+	WORD $0x4ebad5d4 // fsub V20, V14, V26
+	WORD $0x4eb9d5f5 // fsub V21, V15, V25
+	WORD $0x4ebdd616 // fsub V22, V16, V29
+	WORD $0x6e34de99 // fmul V25, V20, V20
+	WORD $0x4e35ceb9 // fmla V25, V21, V21
+	WORD $0x4e36ced9 // fmla V25, V22, V22
+	WORD $0x6e22df22 // fmul V2, V25, V2
+	WORD $0x4e20ce89 // fmla V9, V20, V0
+	WORD $0x4e20cea4 // fmla V4, V21, V0
+	WORD $0x4e20cec7 // fmla V7, V22, V0
+	WORD $0x6eabe520 // fcmgt V0, V9, V11
+	WORD $0x4e201d20 // and V0, V9, V0
+	WORD $0x6ea0e514 // fcmgt V20, V8, V0
+	WORD $0x6e681c14 // bsl V20, V0, V8
+	WORD $0x4e26d680 // fadd V0, V20, V6
+	WORD $0x4ea6d400 // fsub V0, V0, V6
+	WORD $0x6eabe494 // fcmgt V20, V4, V11
+	WORD $0x4e341c94 // and V20, V4, V20
+	WORD $0x6eb4e515 // fcmgt V21, V8, V20
+	WORD $0x6e681e95 // bsl V21, V20, V8
+	WORD $0x4e26d6b4 // fadd V20, V21, V6
+	WORD $0x4ea6d694 // fsub V20, V20, V6
+	WORD $0x6eabe4f5 // fcmgt V21, V7, V11
+	WORD $0x4e351cf5 // and V21, V7, V21
+	WORD $0x6eb5e516 // fcmgt V22, V8, V21
+	WORD $0x6e681eb6 // bsl V22, V21, V8
+	WORD $0x4e26d6d5 // fadd V21, V22, V6
+	WORD $0x4ea6d6b5 // fsub V21, V21, V6
+	WORD $0x4ea9d416 // fsub V22, V0, V9
+	WORD $0x4ea4d699 // fsub V25, V20, V4
+	WORD $0x4ea7d6ba // fsub V26, V21, V7
 	WORD $0x6e36ded6 // fmul V22, V22, V22
-	WORD $0x4e37cef6 // fmla V22, V23, V23
-	WORD $0x4e38cf16 // fmla V22, V24, V24
-	VMOV V4.B16, V23.B16
-	WORD $0x4e27ced7 // fmla V23, V22, V7
-	WORD $0x4eb1d756 // fsub V22, V26, V17
-	WORD $0x6ebbe6d8 // fcmgt V24, V22, V27
-	WORD $0x4e381ed6 // and V22, V22, V24
-	WORD $0x6eb6e7f8 // fcmgt V24, V31, V22
-	WORD $0x6e7f1ed8 // bsl V24, V22, V31
-	WORD $0x4e3ed716 // fadd V22, V24, V30
-	WORD $0x4ebed6d6 // fsub V22, V22, V30
-	WORD $0x4e31d6d6 // fadd V22, V22, V17
-	WORD $0x4eb1d4b8 // fsub V24, V5, V17
-	WORD $0x6ebbe719 // fcmgt V25, V24, V27
-	WORD $0x4e391f18 // and V24, V24, V25
-	WORD $0x6eb8e7f9 // fcmgt V25, V31, V24
-	WORD $0x6e7f1f19 // bsl V25, V24, V31
-	WORD $0x4e3ed738 // fadd V24, V25, V30
-	WORD $0x4ebed718 // fsub V24, V24, V30
-	WORD $0x4e31d718 // fadd V24, V24, V17
-	WORD $0x4eb1d4d9 // fsub V25, V6, V17
-	WORD $0x6ebbe73c // fcmgt V28, V25, V27
-	WORD $0x4e3c1f39 // and V25, V25, V28
-	WORD $0x6eb9e7fc // fcmgt V28, V31, V25
-	WORD $0x6e7f1f3c // bsl V28, V25, V31
-	WORD $0x4e3ed799 // fadd V25, V28, V30
-	WORD $0x4ebed739 // fsub V25, V25, V30
-	WORD $0x4e31d739 // fadd V25, V25, V17
-	WORD $0x4ebad6da // fsub V26, V22, V26
-	WORD $0x4ea5d705 // fsub V5, V24, V5
-	WORD $0x4ea6d726 // fsub V6, V25, V6
-	WORD $0x6e3adf5a // fmul V26, V26, V26
-	WORD $0x4e25ccba // fmla V26, V5, V5
-	WORD $0x4e26ccda // fmla V26, V6, V6
-	WORD $0x4e27cf44 // fmla V4, V26, V7
-	WORD $0x6ea4e6e5 // fcmgt V5, V23, V4
-	WORD $0x6ea51ec3 // bit V3, V22, V5
-	WORD $0x6ea51f0e // bit V14, V24, V5
-	WORD $0x6ea51f35 // bit V21, V25, V5
-	WORD $0x6e771c85 // bsl V5, V4, V23
-	WORD $0x6ea5e564 // fcmgt V4, V11, V5
-	WORD $0x6ea41c08 // bit V8, V0, V4
-	WORD $0x6ea41c2a // bit V10, V1, V4
-	WORD $0x6ea41d93 // bit V19, V12, V4
-	FMOVQ F19, 1664(R25)
-	WORD $0x6ea41c6d // bit V13, V3, V4
-	WORD $0x6ea41dd2 // bit V18, V14, V4
-	FMOVQ F18, 1680(R25)
-	WORD $0x6e741ea4 // bsl V4, V21, V20
-	WORD $0x4ea8d5a0 // fsub V0, V13, V8
-	WORD $0x4eaad641 // fsub V1, V18, V10
-	WORD $0x4eb3d483 // fsub V3, V4, V19
-	WORD $0x6e20dc05 // fmul V5, V0, V0
-	WORD $0x4e21cc25 // fmla V5, V1, V1
-	WORD $0x4e23cc65 // fmla V5, V3, V3
-	WORD $0x6eb1e4a6 // fcmgt V6, V5, V17
-	WORD $0x6e711ca6 // bsl V6, V5, V17
-	WORD $0x6e26fe25 // fdiv V5, V17, V6
-	FMOVQ 1120(R25), F6
-	WORD $0x6e25dcc7 // fmul V7, V6, V5
-	WORD $0x4f3f04e7 // sshr.4s V7, V7, #1
-	FMOVQ 1824(R26), F11
-	WORD $0x4eab84e7 // add.4s V7, V7, V11
-	FMOVQ 1840(R26), F12
-	WORD $0x4e6c1ce7 // bic V7, V7, V12
-	FMOVQ 1856(R26), F14
-	WORD $0x6ea785d4 // sub.4s V20, V14, V7
-	FMOVQ 1104(R25), F21
-	WORD $0x6e34deb4 // fmul V20, V21, V20
-	WORD $0x6e25de85 // fmul V5, V20, V5
-	WORD $0x6e20dcb6 // fmul V22, V5, V0
-	WORD $0x6e21dcb7 // fmul V23, V5, V1
-	WORD $0x6e23dca5 // fmul V5, V5, V3
-	WORD $0x4e2dd518 // fadd V24, V8, V13
-	WORD $0x4e32d559 // fadd V25, V10, V18
-	WORD $0x4e24d67a // fadd V26, V19, V4
-	WORD $0x6e36df18 // fmul V24, V24, V22
-	WORD $0x4e37cf38 // fmla V24, V25, V23
-	WORD $0x4e25cf58 // fmla V24, V26, V5
-	WORD $0x4eb4d714 // fsub V20, V24, V20
-	FMOVQ 1872(R26), F24
-	WORD $0x6e38de94 // fmul V20, V20, V24
-	FMOVQ 1760(R26), F25
-	WORD $0x6e36df36 // fmul V22, V25, V22
-	WORD $0x6e37df37 // fmul V23, V25, V23
-	WORD $0x6e25df25 // fmul V5, V25, V5
-	WORD $0x4e21aada // fcvtns V26, V22
-	FMOVQ 1696(R26), F28
-	WORD $0x6eb6e796 // fcmgt V22, V28, V22
-	FMOVQ 1504(R26), F29
-	WORD $0x6eb61f5d // bit V29, V26, V22
-	FMOVQ 1344(R26), F22
-	WORD $0x4e1603ba // tbl V26, V29, V22
-	WORD $0x4e21aafd // fcvtns V29, V23
-	WORD $0x6eb7e797 // fcmgt V23, V28, V23
-	FMOVQ 1504(R26), F11
-	WORD $0x6eb71fab // bit V11, V29, V23
-	WORD $0x4e16016b // tbl V11, V11, V22
-	WORD $0x4e21a8b7 // fcvtns V23, V5
-	WORD $0x6ea5e785 // fcmgt V5, V28, V5
-	FMOVQ 1504(R26), F29
-	WORD $0x6ea51efd // bit V29, V23, V5
-	WORD $0x4e1603a5 // tbl V5, V29, V22
-	WORD $0x4e21aa97 // fcvtns V23, V20
-	WORD $0x6eb4e794 // fcmgt V20, V28, V20
-	FMOVQ 1504(R26), F29
-	WORD $0x6eb41efd // bit V29, V23, V20
-	WORD $0x4e1603b4 // tbl V20, V29, V22
-	WORD $0x4e21a8f7 // fcvtns V23, V7
-	WORD $0x6ea7e787 // fcmgt V7, V28, V7
-	FMOVQ 1504(R26), F29
-	WORD $0x6ea71efd // bit V29, V23, V7
-	WORD $0x4e1603a7 // tbl V7, V29, V22
-	FMOVQ 1744(R26), F23
-	WORD $0x6e28defd // fmul V29, V23, V8
-	WORD $0x6e2adeec // fmul V12, V23, V10
-	WORD $0x6e33deee // fmul V14, V23, V19
-	WORD $0x4e21abb1 // fcvtns V17, V29
-	WORD $0x6ebde79d // fcmgt V29, V28, V29
-	FMOVQ 1504(R26), F23
-	WORD $0x6ebd1e37 // bit V23, V17, V29
-	WORD $0x4e1602f1 // tbl V17, V23, V22
-	WORD $0x4e21a997 // fcvtns V23, V12
-	WORD $0x6eace78c // fcmgt V12, V28, V12
-	FMOVQ 1504(R26), F29
-	WORD $0x6eac1efd // bit V29, V23, V12
-	WORD $0x4e1603ac // tbl V12, V29, V22
-	WORD $0x4e21a9d7 // fcvtns V23, V14
-	WORD $0x6eaee78e // fcmgt V14, V28, V14
-	FMOVQ 1504(R26), F29
-	WORD $0x6eae1efd // bit V29, V23, V14
-	WORD $0x4e1603ae // tbl V14, V29, V22
-	WORD $0x4e21a817 // fcvtns V23, V0
-	WORD $0x6ea0e780 // fcmgt V0, V28, V0
-	FMOVQ 1504(R26), F29
-	WORD $0x6ea01efd // bit V29, V23, V0
-	WORD $0x4e1603a0 // tbl V0, V29, V22
-	WORD $0x4e21a837 // fcvtns V23, V1
-	WORD $0x6ea1e781 // fcmgt V1, V28, V1
-	FMOVQ 1504(R26), F29
-	WORD $0x6ea11efd // bit V29, V23, V1
-	WORD $0x4e1603a1 // tbl V1, V29, V22
-	WORD $0x4e21a877 // fcvtns V23, V3
-	WORD $0x6ea3e783 // fcmgt V3, V28, V3
-	FMOVQ 1504(R26), F29
-	WORD $0x6ea31efd // bit V29, V23, V3
-	WORD $0x4e1603a3 // tbl V3, V29, V22
-	VMOVI $0, V18.B16
-	VMOVI $0, V19.B16
+	WORD $0x4e39cf36 // fmla V22, V25, V25
+	WORD $0x4e3acf56 // fmla V22, V26, V26
+	VMOV V2.B16, V25.B16
+	WORD $0x4e2aced9 // fmla V25, V22, V10
+	WORD $0x4eacd536 // fsub V22, V9, V12
+	WORD $0x6eabe6da // fcmgt V26, V22, V11
+	WORD $0x4e3a1ed6 // and V22, V22, V26
+	WORD $0x6eb6e51a // fcmgt V26, V8, V22
+	WORD $0x6e681eda // bsl V26, V22, V8
+	WORD $0x4e26d756 // fadd V22, V26, V6
+	WORD $0x4ea6d6d6 // fsub V22, V22, V6
+	WORD $0x4e2cd6d6 // fadd V22, V22, V12
+	WORD $0x4eacd49a // fsub V26, V4, V12
+	WORD $0x6eabe75b // fcmgt V27, V26, V11
+	WORD $0x4e3b1f5a // and V26, V26, V27
+	WORD $0x6ebae51b // fcmgt V27, V8, V26
+	WORD $0x6e681f5b // bsl V27, V26, V8
+	WORD $0x4e26d77a // fadd V26, V27, V6
+	WORD $0x4ea6d75a // fsub V26, V26, V6
+	WORD $0x4e2cd75a // fadd V26, V26, V12
+	WORD $0x4eacd4fb // fsub V27, V7, V12
+	WORD $0x6eabe77d // fcmgt V29, V27, V11
+	WORD $0x4e3d1f7b // and V27, V27, V29
+	WORD $0x6ebbe51d // fcmgt V29, V8, V27
+	WORD $0x6e681f7d // bsl V29, V27, V8
+	WORD $0x4e26d7bb // fadd V27, V29, V6
+	WORD $0x4ea6d77b // fsub V27, V27, V6
+	WORD $0x4e2cd77b // fadd V27, V27, V12
+	WORD $0x4ea9d6c9 // fsub V9, V22, V9
+	WORD $0x4ea4d744 // fsub V4, V26, V4
+	WORD $0x4ea7d767 // fsub V7, V27, V7
+	WORD $0x6e29dd29 // fmul V9, V9, V9
+	WORD $0x4e24cc89 // fmla V9, V4, V4
+	WORD $0x4e27cce9 // fmla V9, V7, V7
+	WORD $0x4e2acd22 // fmla V2, V9, V10
+	WORD $0x6ea2e724 // fcmgt V4, V25, V2
+	WORD $0x6ea41ec0 // bit V0, V22, V4
+	WORD $0x6ea41f54 // bit V20, V26, V4
+	WORD $0x6ea41f75 // bit V21, V27, V4
+	WORD $0x6e791c44 // bsl V4, V2, V25
+	WORD $0x6ea4e642 // fcmgt V2, V18, V4
+	WORD $0x6ea21dc5 // bit V5, V14, V2
+	WORD $0x6ea21de1 // bit V1, V15, V2
+	WORD $0x6ea21e13 // bit V19, V16, V2
+	WORD $0x6ea21c03 // bit V3, V0, V2
+	WORD $0x6ea21e9c // bit V28, V20, V2
+	FMOVQ F28, 1648(R25)
+	WORD $0x6e7e1ea2 // bsl V2, V21, V30
+	WORD $0x4ea5d460 // fsub V0, V3, V5
+	WORD $0x4ea1d784 // fsub V4, V28, V1
+	WORD $0x4eb3d447 // fsub V7, V2, V19
+	WORD $0x6e20dc09 // fmul V9, V0, V0
+	WORD $0x4e24cc89 // fmla V9, V4, V4
+	WORD $0x4e27cce9 // fmla V9, V7, V7
+	WORD $0x6eace52a // fcmgt V10, V9, V12
+	WORD $0x6e6c1d2a // bsl V10, V9, V12
+	WORD $0x6e2afd89 // fdiv V9, V12, V10
+	WORD $0x6e29ddaa // fmul V10, V13, V9
+	WORD $0x4f3f054a // sshr.4s V10, V10, #1
+	FMOVQ 1824(R26), F14
+	WORD $0x4eae854a // add.4s V10, V10, V14
+	FMOVQ 1840(R26), F15
+	WORD $0x4e6f1d4a // bic V10, V10, V15
+	FMOVQ 1856(R26), F16
+	WORD $0x6eaa8612 // sub.4s V18, V16, V10
+	FMOVQ 1088(R25), F20
+	WORD $0x6e32de92 // fmul V18, V20, V18
+	WORD $0x6e29de49 // fmul V9, V18, V9
+	WORD $0x6e20dd35 // fmul V21, V9, V0
+	WORD $0x6e24dd36 // fmul V22, V9, V4
+	WORD $0x6e27dd29 // fmul V9, V9, V7
+	WORD $0x4e23d4b9 // fadd V25, V5, V3
+	WORD $0x4e3cd43a // fadd V26, V1, V28
+	WORD $0x4e22d67b // fadd V27, V19, V2
+	WORD $0x6e35df39 // fmul V25, V25, V21
+	WORD $0x4e36cf59 // fmla V25, V26, V22
+	WORD $0x4e29cf79 // fmla V25, V27, V9
+	WORD $0x4eb2d732 // fsub V18, V25, V18
+	FMOVQ 1872(R26), F25
+	WORD $0x6e39de52 // fmul V18, V18, V25
+	FMOVQ 1760(R26), F26
+	WORD $0x6e35df55 // fmul V21, V26, V21
+	WORD $0x6e36df56 // fmul V22, V26, V22
+	WORD $0x6e29df49 // fmul V9, V26, V9
+	WORD $0x4e21aabb // fcvtns V27, V21
+	FMOVQ 1696(R26), F29
+	WORD $0x6eb5e7b5 // fcmgt V21, V29, V21
+	FMOVQ 1504(R26), F30
+	WORD $0x6eb51f7e // bit V30, V27, V21
+	FMOVQ 1344(R26), F21
+	WORD $0x4e1503db // tbl V27, V30, V21
+	WORD $0x4e21aade // fcvtns V30, V22
+	WORD $0x6eb6e7b6 // fcmgt V22, V29, V22
+	FMOVQ 1504(R26), F31
+	WORD $0x6eb61fdf // bit V31, V30, V22
+	WORD $0x4e1503f6 // tbl V22, V31, V21
+	WORD $0x4e21a93e // fcvtns V30, V9
+	WORD $0x6ea9e7a9 // fcmgt V9, V29, V9
+	FMOVQ 1504(R26), F31
+	WORD $0x6ea91fdf // bit V31, V30, V9
+	WORD $0x4e1503e9 // tbl V9, V31, V21
+	WORD $0x4e21aa5e // fcvtns V30, V18
+	WORD $0x6eb2e7b2 // fcmgt V18, V29, V18
+	FMOVQ 1504(R26), F31
+	WORD $0x6eb21fdf // bit V31, V30, V18
+	WORD $0x4e1503f2 // tbl V18, V31, V21
+	WORD $0x4e21a95e // fcvtns V30, V10
+	WORD $0x6eaae7aa // fcmgt V10, V29, V10
+	FMOVQ 1504(R26), F31
+	WORD $0x6eaa1fdf // bit V31, V30, V10
+	WORD $0x4e1503ea // tbl V10, V31, V21
+	FMOVQ 1744(R26), F30
+	WORD $0x6e25dfdf // fmul V31, V30, V5
+	WORD $0x6e21dfc6 // fmul V6, V30, V1
+	WORD $0x6e33dfc8 // fmul V8, V30, V19
+	WORD $0x4e21abec // fcvtns V12, V31
+	WORD $0x6ebfe7bf // fcmgt V31, V29, V31
+	FMOVQ 1504(R26), F14
+	WORD $0x6ebf1d8e // bit V14, V12, V31
+	WORD $0x4e1501cc // tbl V12, V14, V21
+	WORD $0x4e21a8ce // fcvtns V14, V6
+	WORD $0x6ea6e7a6 // fcmgt V6, V29, V6
+	FMOVQ 1504(R26), F31
+	WORD $0x6ea61ddf // bit V31, V14, V6
+	WORD $0x4e1503e6 // tbl V6, V31, V21
+	WORD $0x4e21a90e // fcvtns V14, V8
+	WORD $0x6ea8e7a8 // fcmgt V8, V29, V8
+	FMOVQ 1504(R26), F31
+	WORD $0x6ea81ddf // bit V31, V14, V8
+	WORD $0x4e1503e8 // tbl V8, V31, V21
+	WORD $0x4e21a80e // fcvtns V14, V0
+	WORD $0x6ea0e7a0 // fcmgt V0, V29, V0
+	FMOVQ 1504(R26), F31
+	WORD $0x6ea01ddf // bit V31, V14, V0
+	WORD $0x4e1503e0 // tbl V0, V31, V21
+	WORD $0x4e21a88e // fcvtns V14, V4
+	WORD $0x6ea4e7a4 // fcmgt V4, V29, V4
+	FMOVQ 1504(R26), F31
+	WORD $0x6ea41ddf // bit V31, V14, V4
+	WORD $0x4e1503e4 // tbl V4, V31, V21
+	WORD $0x4e21a8ee // fcvtns V14, V7
+	WORD $0x6ea7e7a7 // fcmgt V7, V29, V7
+	FMOVQ 1504(R26), F31
+	WORD $0x6ea71ddf // bit V31, V14, V7
+	WORD $0x4e1503e7 // tbl V7, V31, V21
+	VMOVI $0, V14.B16
+	VMOVI $0, V20.B16
 	VMOVI $0, V21.B16
-	MOVD R1, R19
-	FMOVQ 1104(R26), F22
-	FMOVQ 1136(R25), F23
-l702:
-	MOVD $16, R20
-	MUL R19, R20
-	ADD R20, R25, R20
-	FMOVQ 320(R20), F24
-	FMOVQ 448(R20), F25
-	FMOVQ 576(R20), F28
-	WORD $0x0e7ac31d // smull.8h V29, V24, V26
-	WORD $0x4e7ac31e // smull2.8h V30, V24, V26
+	MOVD R1, R17
+	FMOVQ 1104(R26), F23
+l700:
+	MOVD $16, R19
+	MUL R17, R19
+	ADD R19, R25, R19
+	FMOVQ 320(R19), F25
+	FMOVQ 448(R19), F26
+	FMOVQ 576(R19), F28
+	WORD $0x0e7bc33d // smull.8h V29, V25, V27
+	WORD $0x4e7bc33e // smull2.8h V30, V25, V27
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
-	WORD $0x0e6bc338 // smull.8h V24, V25, V11
-	WORD $0x4e6bc33d // smull2.8h V29, V25, V11
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b1d // uzp1.8h V29, V24, V29
-	WORD $0x0e65c398 // smull.8h V24, V28, V5
-	WORD $0x4e65c399 // smull2.8h V25, V28, V5
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4e591b19 // uzp1.8h V25, V24, V25
-	WORD $0x4e7987b8 // add.8h V24, V29, V25
-	WORD $0x4e7887d8 // add.8h V24, V30, V24
-	WORD $0x6e748718 // sub.8h V24, V24, V20
-	WORD $0x0e67c319 // smull.8h V25, V24, V7
-	WORD $0x4e67c31c // smull2.8h V28, V24, V7
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1b3c // uzp1.8h V28, V25, V28
-	WORD $0x4e7b6798 // smax.8h V24, V28, V27
-	WORD $0x4e776f18 // smin.8h V24, V24, V23
-	FMOVQ 832(R20), F25
-	WORD $0x4e391f18 // and V24, V24, V25
-	FMOVQ F24, 704(R20)
-	FMOVQ 320(R20), F25
-	FMOVQ 448(R20), F28
-	FMOVQ 576(R20), F29
-	WORD $0x4f155718 // shl.8h V24, V24, #5
-	WORD $0x0e69c31e // smull.8h V30, V24, V9
-	WORD $0x4e69c31f // smull2.8h V31, V24, V9
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
-	WORD $0x4e7f9c18 // mul.8h V24, V0, V31
-	WORD $0x6e798639 // sub.8h V25, V17, V25
-	WORD $0x4e798718 // add.8h V24, V24, V25
-	WORD $0x0e76c319 // smull.8h V25, V24, V22
-	WORD $0x4e76c31e // smull2.8h V30, V24, V22
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1b3e // uzp1.8h V30, V25, V30
-	WORD $0x4e7f9c38 // mul.8h V24, V1, V31
-	WORD $0x6e7c8599 // sub.8h V25, V12, V28
-	WORD $0x4e798718 // add.8h V24, V24, V25
-	WORD $0x0e76c319 // smull.8h V25, V24, V22
-	WORD $0x4e76c31c // smull2.8h V28, V24, V22
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1b3c // uzp1.8h V28, V25, V28
-	WORD $0x4e7f9c78 // mul.8h V24, V3, V31
-	WORD $0x6e7d85d9 // sub.8h V25, V14, V29
-	WORD $0x4e798718 // add.8h V24, V24, V25
-	WORD $0x0e76c319 // smull.8h V25, V24, V22
-	WORD $0x4e76c31d // smull2.8h V29, V24, V22
+	WORD $0x0e76c359 // smull.8h V25, V26, V22
+	WORD $0x4e76c35d // smull2.8h V29, V26, V22
 	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
 	WORD $0x4e5d1b3d // uzp1.8h V29, V25, V29
-	WORD $0x0e7ec3d8 // smull.8h V24, V30, V30
-	WORD $0x4e7ec3d9 // smull2.8h V25, V30, V30
-	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
-	WORD $0x0e7cc398 // smull.8h V24, V28, V28
+	WORD $0x0e69c399 // smull.8h V25, V28, V9
+	WORD $0x4e69c39a // smull2.8h V26, V28, V9
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1b3a // uzp1.8h V26, V25, V26
+	WORD $0x4e7a87b9 // add.8h V25, V29, V26
+	WORD $0x4e7987d9 // add.8h V25, V30, V25
+	WORD $0x6e728739 // sub.8h V25, V25, V18
+	WORD $0x0e6ac33a // smull.8h V26, V25, V10
+	WORD $0x4e6ac33c // smull2.8h V28, V25, V10
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b5c // uzp1.8h V28, V26, V28
+	WORD $0x4e6b6799 // smax.8h V25, V28, V11
+	WORD $0x4e716f39 // smin.8h V25, V25, V17
+	FMOVQ 832(R19), F26
+	WORD $0x4e3a1f39 // and V25, V25, V26
+	FMOVQ F25, 704(R19)
+	FMOVQ 320(R19), F26
+	FMOVQ 448(R19), F28
+	FMOVQ 576(R19), F29
+	WORD $0x4f155739 // shl.8h V25, V25, #5
+	WORD $0x0e78c33e // smull.8h V30, V25, V24
+	WORD $0x4e78c33f // smull2.8h V31, V25, V24
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
+	WORD $0x4e7f9c19 // mul.8h V25, V0, V31
+	WORD $0x6e7a859a // sub.8h V26, V12, V26
+	WORD $0x4e7a8739 // add.8h V25, V25, V26
+	WORD $0x0e77c33a // smull.8h V26, V25, V23
+	WORD $0x4e77c33e // smull2.8h V30, V25, V23
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b5e // uzp1.8h V30, V26, V30
+	WORD $0x4e7f9c99 // mul.8h V25, V4, V31
+	WORD $0x6e7c84da // sub.8h V26, V6, V28
+	WORD $0x4e7a8739 // add.8h V25, V25, V26
+	WORD $0x0e77c33a // smull.8h V26, V25, V23
+	WORD $0x4e77c33c // smull2.8h V28, V25, V23
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b5c // uzp1.8h V28, V26, V28
+	WORD $0x4e7f9cf9 // mul.8h V25, V7, V31
+	WORD $0x6e7d851a // sub.8h V26, V8, V29
+	WORD $0x4e7a8739 // add.8h V25, V25, V26
+	WORD $0x0e77c33a // smull.8h V26, V25, V23
+	WORD $0x4e77c33d // smull2.8h V29, V25, V23
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b5d // uzp1.8h V29, V26, V29
+	WORD $0x0e7ec3d9 // smull.8h V25, V30, V30
+	WORD $0x4e7ec3da // smull2.8h V26, V30, V30
+	WORD $0x4ebabf3a // addp.4s V26, V25, V26
+	WORD $0x0e7cc399 // smull.8h V25, V28, V28
 	WORD $0x4e7cc39e // smull2.8h V30, V28, V28
-	WORD $0x4ebebf1e // addp.4s V30, V24, V30
-	WORD $0x0e7dc3b8 // smull.8h V24, V29, V29
+	WORD $0x4ebebf3e // addp.4s V30, V25, V30
+	WORD $0x0e7dc3b9 // smull.8h V25, V29, V29
 	WORD $0x4e7dc3bc // smull2.8h V28, V29, V29
-	WORD $0x4ebcbf1c // addp.4s V28, V24, V28
-	WORD $0x4eb98652 // add.4s V18, V18, V25
-	WORD $0x4ebe8673 // add.4s V19, V19, V30
+	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
+	WORD $0x4eba85ce // add.4s V14, V14, V26
+	WORD $0x4ebe8694 // add.4s V20, V20, V30
 	WORD $0x4ebc86b5 // add.4s V21, V21, V28
-	ADD $1, R19, R19
-	CMP $8, R19
-	BLT l702
-	WORD $0x4e21da40 // scvtf V0, V18
-	WORD $0x4e21da61 // scvtf V1, V19
-	WORD $0x4e21daa3 // scvtf V3, V21
-	WORD $0x6e28dd05 // fmul V5, V8, V8
-	WORD $0x6e2add47 // fmul V7, V10, V10
-	FMOVQ 1664(R25), F11
-	WORD $0x6e2bdd6c // fmul V12, V11, V11
-	FMOVQ 1504(R25), F14
-	WORD $0x4e2ecca0 // fmla V0, V5, V14
-	WORD $0x4e2ecce1 // fmla V1, V7, V14
-	WORD $0x4e2ecd83 // fmla V3, V12, V14
-	WORD $0x4e23d421 // fadd V1, V1, V3
-	WORD $0x4e21d400 // fadd V0, V0, V1
-	WORD $0x6ea0e441 // fcmgt V1, V2, V0
-	WORD $0x6ea1a423 // umaxp.4s V3, V1, V1
-	VMOV V3.D[0], R27
-	TST R27, R27
-	FMOVQ 1568(R25), F3
-	FMOVQ 1584(R25), F5
-	FMOVQ 1600(R25), F7
-	FMOVQ 1616(R25), F12
-	FMOVQ 1632(R25), F17
-	FMOVQ 1648(R25), F18
-	BEQ l798
-	FMOVQ 704(R25), F19
-	FMOVQ 720(R25), F20
-	FMOVQ 736(R25), F21
-	FMOVQ 752(R25), F24
-	FMOVQ 768(R25), F25
-	FMOVQ 784(R25), F26
-	FMOVQ 800(R25), F28
-	FMOVQ 816(R25), F29
-	WORD $0x4f225694 // shl.4s V20, V20, #2
-	WORD $0x4eb41e73 // orr V19, V19, V20
-	WORD $0x4f225714 // shl.4s V20, V24, #2
-	WORD $0x4eb41eb4 // orr V20, V21, V20
-	WORD $0x4f225755 // shl.4s V21, V26, #2
-	WORD $0x4eb51f35 // orr V21, V25, V21
-	WORD $0x4f2257b8 // shl.4s V24, V29, #2
-	WORD $0x4eb81f98 // orr V24, V28, V24
-	WORD $0x4f245694 // shl.4s V20, V20, #4
-	WORD $0x4eb41e73 // orr V19, V19, V20
-	WORD $0x4f245714 // shl.4s V20, V24, #4
-	WORD $0x4eb41eb4 // orr V20, V21, V20
-	WORD $0x6f300675 // ushr.4s V21, V19, #16
-	WORD $0x6f300698 // ushr.4s V24, V20, #16
-	WORD $0x4f285718 // shl.4s V24, V24, #8
-	WORD $0x4eb81eb5 // orr V21, V21, V24
-	WORD $0x4f3056b8 // shl.4s V24, V21, #16
-	WORD $0x6f3006b5 // ushr.4s V21, V21, #16
-	FMOVQ 464(R26), F25
-	WORD $0x4e391e73 // and V19, V19, V25
-	WORD $0x4e391e94 // and V20, V20, V25
-	WORD $0x4f285694 // shl.4s V20, V20, #8
-	WORD $0x4eb41e73 // orr V19, V19, V20
-	WORD $0x4eb81e73 // orr V19, V19, V24
-	WORD $0x6ea11d03 // bit V3, V8, V1
-	WORD $0x6ea11d45 // bit V5, V10, V1
-	WORD $0x6ea11d67 // bit V7, V11, V1
-	WORD $0x6ea11dac // bit V12, V13, V1
-	FMOVQ 1680(R25), F8
-	WORD $0x6ea11d0f // bit V15, V8, V1
-	WORD $0x6ea11c90 // bit V16, V4, V1
-	WORD $0x6ea11e71 // bit V17, V19, V1
-	WORD $0x6ea11eb2 // bit V18, V21, V1
-	WORD $0x6ea11c02 // bit V2, V0, V1
-l798:
 	ADD $1, R17, R17
-	FMOVQ F3, 1568(R25)
-	FMOVQ F5, 1584(R25)
-	FMOVQ F7, 1600(R25)
-	CMP R9, R17
-	VMOV V12.B16, V14.B16
-	VMOV V18.B16, V1.B16
-	VMOV V17.B16, V0.B16
-	BLT l367
-l800:
-	ADD $1, R16, R16
-	FMOVQ F0, 1520(R25)
-	FMOVQ F1, 1536(R25)
-	FMOVQ F2, 1552(R25)
-	CMP R8, R16
-	FMOVQ 1568(R25), F20
-	FMOVQ 1584(R25), F23
-	FMOVQ 1600(R25), F25
-	BLT l279
-l802:
-	FMOVQ F20, 1424(R25)
-	FMOVQ F23, 1440(R25)
-	FMOVQ F25, 1456(R25)
-	FMOVQ F14, 1472(R25)
-	FMOVQ F15, 1488(R25)
-	FMOVQ F16, 1568(R25)
-	FMOVQ 1520(R25), F0
-	FMOVQ F0, 1584(R25)
-	FMOVQ 1536(R25), F1
-	FMOVQ F1, 1600(R25)
-	FMOVQ 1552(R25), F2
-	FMOVQ F2, 1616(R25)
-	FMOVQ F20, 1632(R25)
-	FMOVQ F23, 1648(R25)
-	FMOVQ F25, 1664(R25)
-	FMOVQ F14, 1680(R25)
-	FMOVQ F15, 1696(R25)
-	FMOVQ F16, 1712(R25)
-	CMP $0, R10
-	MOVD R1, R16
-	BLE l1169
-l803:
-	FMOVQ 1632(R25), F0
-	FMOVQ F0, 1520(R25)
+	CMP $8, R17
+	BLT l700
+	WORD $0x4e21d9c0 // scvtf V0, V14
+	WORD $0x4e21da84 // scvtf V4, V20
+	WORD $0x4e21daa6 // scvtf V6, V21
+	WORD $0x6e25dca7 // fmul V7, V5, V5
+	WORD $0x6e21dc28 // fmul V8, V1, V1
+	WORD $0x6e33de69 // fmul V9, V19, V19
+	FMOVQ 1488(R25), F10
+	WORD $0x4e2acce0 // fmla V0, V7, V10
+	WORD $0x4e2acd04 // fmla V4, V8, V10
+	WORD $0x4e2acd26 // fmla V6, V9, V10
+	WORD $0x4e26d484 // fadd V4, V4, V6
+	WORD $0x4e24d400 // fadd V0, V0, V4
+	FMOVQ 1632(R25), F4
+	WORD $0x6ea0e486 // fcmgt V6, V4, V0
+	WORD $0x6ea6a4c7 // umaxp.4s V7, V6, V6
+	VMOV V7.D[0], R27
+	TST R27, R27
+	FMOVQ 1504(R25), F7
+	FMOVQ 1520(R25), F8
+	FMOVQ 1536(R25), F9
+	FMOVQ 1552(R25), F12
+	FMOVQ 1568(R25), F14
+	FMOVQ 1584(R25), F18
+	FMOVQ 1600(R25), F20
+	FMOVQ 1616(R25), F21
+	BEQ l796
+	FMOVQ 704(R25), F22
+	FMOVQ 720(R25), F25
+	FMOVQ 736(R25), F26
+	FMOVQ 752(R25), F27
+	FMOVQ 768(R25), F28
+	FMOVQ 784(R25), F29
+	FMOVQ 800(R25), F30
+	FMOVQ 816(R25), F31
+	WORD $0x4f225739 // shl.4s V25, V25, #2
+	WORD $0x4eb91ed6 // orr V22, V22, V25
+	WORD $0x4f225779 // shl.4s V25, V27, #2
+	WORD $0x4eb91f59 // orr V25, V26, V25
+	WORD $0x4f2257ba // shl.4s V26, V29, #2
+	WORD $0x4eba1f9a // orr V26, V28, V26
+	WORD $0x4f2257fb // shl.4s V27, V31, #2
+	WORD $0x4ebb1fdb // orr V27, V30, V27
+	WORD $0x4f245739 // shl.4s V25, V25, #4
+	WORD $0x4eb91ed6 // orr V22, V22, V25
+	WORD $0x4f245779 // shl.4s V25, V27, #4
+	WORD $0x4eb91f59 // orr V25, V26, V25
+	WORD $0x6f3006da // ushr.4s V26, V22, #16
+	WORD $0x6f30073b // ushr.4s V27, V25, #16
+	WORD $0x4f28577b // shl.4s V27, V27, #8
+	WORD $0x4ebb1f5a // orr V26, V26, V27
+	WORD $0x4f30575b // shl.4s V27, V26, #16
+	WORD $0x6f30075a // ushr.4s V26, V26, #16
+	FMOVQ 464(R26), F28
+	WORD $0x4e3c1ed6 // and V22, V22, V28
+	WORD $0x4e3c1f39 // and V25, V25, V28
+	WORD $0x4f285739 // shl.4s V25, V25, #8
+	WORD $0x4eb91ed6 // orr V22, V22, V25
+	WORD $0x4ebb1ed6 // orr V22, V22, V27
+	WORD $0x6ea61ca7 // bit V7, V5, V6
+	WORD $0x6ea61c28 // bit V8, V1, V6
+	WORD $0x6ea61e69 // bit V9, V19, V6
+	WORD $0x6ea61c6c // bit V12, V3, V6
 	FMOVQ 1648(R25), F1
+	WORD $0x6ea61c2e // bit V14, V1, V6
+	WORD $0x6ea61c52 // bit V18, V2, V6
+	WORD $0x6ea61ed4 // bit V20, V22, V6
+	WORD $0x6ea61f55 // bit V21, V26, V6
+	WORD $0x6ea61c04 // bit V4, V0, V6
+l796:
+	ADD $1, R16, R16
+	FMOVQ F20, 1600(R25)
+	FMOVQ F21, 1616(R25)
+	FMOVQ F4, 1632(R25)
+	CMP R8, R16
+	VMOV V9.B16, V25.B16
+	VMOV V8.B16, V23.B16
+	VMOV V7.B16, V20.B16
+	VMOV V18.B16, V16.B16
+	VMOV V14.B16, V15.B16
+	VMOV V12.B16, V14.B16
+	BLT l278
+l798:
+	FMOVQ F20, 1408(R25)
+	FMOVQ F23, 1424(R25)
+	FMOVQ F25, 1440(R25)
+	FMOVQ F14, 1456(R25)
+	FMOVQ F15, 1472(R25)
+	FMOVQ F16, 1504(R25)
+	FMOVQ 1600(R25), F0
+	FMOVQ F0, 1520(R25)
+	FMOVQ 1616(R25), F1
 	FMOVQ F1, 1536(R25)
-	FMOVQ 1664(R25), F2
+	FMOVQ 1632(R25), F2
 	FMOVQ F2, 1552(R25)
-	FMOVQ 1680(R25), F3
-	FMOVQ F3, 1728(R25)
-	FMOVQ 1696(R25), F4
-	FMOVQ F4, 1744(R25)
-	FMOVQ 1712(R25), F5
-	FMOVQ F5, 1760(R25)
+	FMOVQ F20, 1568(R25)
+	FMOVQ F23, 1584(R25)
+	FMOVQ F25, 1648(R25)
+	FMOVQ F14, 1664(R25)
+	FMOVQ F15, 1680(R25)
+	FMOVQ F16, 1696(R25)
+	CMP $0, R9
+	MOVD R1, R16
+	BLE l1165
+l799:
+	FMOVQ 1568(R25), F0
+	FMOVQ F0, 1600(R25)
+	FMOVQ 1584(R25), F1
+	FMOVQ F1, 1616(R25)
+	FMOVQ 1648(R25), F2
+	FMOVQ F2, 1632(R25)
+	FMOVQ 1664(R25), F3
+	FMOVQ F3, 1712(R25)
+	FMOVQ 1680(R25), F4
+	FMOVQ F4, 1728(R25)
+	FMOVQ 1696(R25), F5
+	FMOVQ F5, 1744(R25)
 	CMP R16, R1
-	BGE l941
-	FMOVQ 1520(R25), F0
-	FMOVQ F0, 1776(R25)
-	FMOVQ 1536(R25), F1
-	FMOVQ F1, 1792(R25)
-	FMOVQ 1552(R25), F2
-	FMOVQ F2, 1808(R25)
-	FMOVQ 1728(R25), F3
-	FMOVQ F3, 1824(R25)
-	FMOVQ 1744(R25), F4
-	FMOVQ F4, 1840(R25)
-	FMOVQ 1760(R25), F0
+	BGE l937
+	FMOVQ 1600(R25), F0
+	FMOVQ F0, 1760(R25)
+	FMOVQ 1616(R25), F1
+	FMOVQ F1, 1776(R25)
+	FMOVQ 1632(R25), F2
+	FMOVQ F2, 1792(R25)
+	FMOVQ 1712(R25), F3
+	FMOVQ F3, 1808(R25)
+	FMOVQ 1728(R25), F4
+	FMOVQ F4, 1824(R25)
+	FMOVQ 1744(R25), F0
 	FMOVQ 1408(R26), F1
 	MOVD R1, R17
 	MOVD R1, R19
-l805:
-	FMOVQ F0, 1856(R25)
-	FMOVQ F1, 1872(R25)
+l801:
+	FMOVQ F0, 1840(R25)
+	FMOVQ F1, 1856(R25)
 	MOVD $4, R20
 	MUL R19, R20
-	ADD R20, R12, R20
+	ADD R20, R11, R20
 	MOVW 0(R20), R20
 	CMP $0, R20
-	FMOVQ 1520(R25), F0
-	FMOVQ 1536(R25), F1
-	FMOVQ 1552(R25), F2
-	FMOVQ 1728(R25), F3
-	FMOVQ 1744(R25), F4
-	FMOVQ 1760(R25), F5
+	FMOVQ 1600(R25), F0
+	FMOVQ 1616(R25), F1
+	FMOVQ 1632(R25), F2
+	FMOVQ 1712(R25), F3
+	FMOVQ 1728(R25), F4
+	FMOVQ 1744(R25), F5
 	FMOVQ 1408(R26), F6
 	FMOVQ 1408(R26), F7
 	FMOVQ 1408(R26), F8
 	MOVD R1, R21
 	FMOVQ 1104(R26), F9
-	FMOVQ 1152(R25), F10
-	BLE l926
-l809:
+	FMOVQ 1136(R25), F10
+	BLE l922
+l805:
 	MOVD $8, R22
 	MUL R17, R22
 	ADD $1, R17, R17
-	ADD R22, R13, R22
+	ADD R22, R12, R22
 	FMOVS 0(R22), F11
 	VDUP V11.S[0], V11.S4
-	FMOVQ 1520(R25), F12
+	FMOVQ 1600(R25), F12
 	WORD $0x4e2cd56d // fadd V13, V11, V12
-	FMOVQ 1536(R25), F14
+	FMOVQ 1616(R25), F14
 	WORD $0x4e2ed56f // fadd V15, V11, V14
-	FMOVQ 1552(R25), F16
+	FMOVQ 1632(R25), F16
 	WORD $0x4e30d56b // fadd V11, V11, V16
 	FMOVS 4(R22), F17
 	VDUP V17.S[0], V17.S4
-	FMOVQ 1728(R25), F18
+	FMOVQ 1712(R25), F18
 	WORD $0x4e32d633 // fadd V19, V17, V18
-	FMOVQ F19, 1888(R25)
-	FMOVQ 1744(R25), F20
+	FMOVQ F19, 1872(R25)
+	FMOVQ 1728(R25), F20
 	WORD $0x4e34d635 // fadd V21, V17, V20
-	FMOVQ F21, 1904(R25)
-	FMOVQ 1760(R25), F22
+	FMOVQ F21, 1888(R25)
+	FMOVQ 1744(R25), F22
 	WORD $0x4e36d631 // fadd V17, V17, V22
 	FMOVQ 1744(R26), F23
 	WORD $0x6e2ddef8 // fmul V24, V23, V13
@@ -11193,7 +11103,7 @@ l809:
 	VMOVI $0, V19.B16
 	VMOVI $0, V20.B16
 	MOVD R1, R22
-l851:
+l847:
 	MOVD $16, R23
 	MUL R22, R23
 	ADD R23, R25, R23
@@ -11245,18 +11155,18 @@ l851:
 	WORD $0x4eb88694 // add.4s V20, V20, V24
 	ADD $1, R22, R22
 	CMP $8, R22
-	BLT l851
+	BLT l847
 	WORD $0x4e21da4c // scvtf V12, V18
 	WORD $0x4e21da72 // scvtf V18, V19
 	WORD $0x4e21da93 // scvtf V19, V20
 	WORD $0x6e2dddb4 // fmul V20, V13, V13
 	WORD $0x6e2fddf5 // fmul V21, V15, V15
 	WORD $0x6e2bdd76 // fmul V22, V11, V11
-	FMOVQ 1504(R25), F23
+	FMOVQ 1488(R25), F23
 	WORD $0x4e37ce8c // fmla V12, V20, V23
 	WORD $0x4e37ceb2 // fmla V18, V21, V23
 	WORD $0x4e37ced3 // fmla V19, V22, V23
-	FMOVQ 1888(R25), F20
+	FMOVQ 1872(R25), F20
 	WORD $0x6eade695 // fcmgt V21, V20, V13
 	WORD $0x6e741db5 // bsl V21, V13, V20
 	VMOVI $0, V22.B16
@@ -11271,7 +11181,7 @@ l851:
 	WORD $0x6eb51d86 // bit V6, V12, V21
 	WORD $0x6eb51da0 // bit V0, V13, V21
 	WORD $0x6eb51e83 // bit V3, V20, V21
-	FMOVQ 1904(R25), F12
+	FMOVQ 1888(R25), F12
 	WORD $0x6eafe58d // fcmgt V13, V12, V15
 	WORD $0x6e6c1ded // bsl V13, V15, V12
 	WORD $0x6e36e5ad // fcmge V13, V13, V22
@@ -11298,22 +11208,22 @@ l851:
 	WORD $0x6eac1e25 // bit V5, V17, V12
 	ADD $1, R21, R21
 	CMP R20, R21
-	BLT l809
-l926:
+	BLT l805
+l922:
 	WORD $0x4e28d4e7 // fadd V7, V7, V8
 	WORD $0x4e27d4c6 // fadd V6, V6, V7
-	FMOVQ 1872(R25), F7
+	FMOVQ 1856(R25), F7
 	WORD $0x6ea6e4e8 // fcmgt V8, V7, V6
 	WORD $0x6ea8a50b // umaxp.4s V11, V8, V8
 	VMOV V11.D[0], R27
 	TST R27, R27
-	FMOVQ 1776(R25), F11
-	FMOVQ 1792(R25), F12
-	FMOVQ 1808(R25), F13
-	FMOVQ 1824(R25), F14
-	FMOVQ 1840(R25), F15
-	FMOVQ 1856(R25), F16
-	BEQ l938
+	FMOVQ 1760(R25), F11
+	FMOVQ 1776(R25), F12
+	FMOVQ 1792(R25), F13
+	FMOVQ 1808(R25), F14
+	FMOVQ 1824(R25), F15
+	FMOVQ 1840(R25), F16
+	BEQ l934
 	WORD $0x6ea81c0b // bit V11, V0, V8
 	WORD $0x6ea81c2c // bit V12, V1, V8
 	WORD $0x6ea81c4d // bit V13, V2, V8
@@ -11321,37 +11231,37 @@ l926:
 	WORD $0x6ea81c8f // bit V15, V4, V8
 	WORD $0x6ea81cb0 // bit V16, V5, V8
 	WORD $0x6ea81cc7 // bit V7, V6, V8
-l938:
+l934:
 	ADD $1, R19, R19
-	FMOVQ F11, 1776(R25)
-	FMOVQ F12, 1792(R25)
-	FMOVQ F13, 1808(R25)
-	FMOVQ F14, 1824(R25)
-	FMOVQ F15, 1840(R25)
+	FMOVQ F11, 1760(R25)
+	FMOVQ F12, 1776(R25)
+	FMOVQ F13, 1792(R25)
+	FMOVQ F14, 1808(R25)
+	FMOVQ F15, 1824(R25)
 	CMP $4, R19
 	VMOV V7.B16, V1.B16
 	VMOV V16.B16, V0.B16
-	BLT l805
-	FMOVQ 1776(R25), F1
-	FMOVQ F1, 1520(R25)
-	FMOVQ 1792(R25), F2
-	FMOVQ F2, 1536(R25)
-	FMOVQ 1808(R25), F3
-	FMOVQ F3, 1552(R25)
-	FMOVQ 1824(R25), F4
-	FMOVQ F4, 1728(R25)
-	FMOVQ 1840(R25), F5
-	FMOVQ F5, 1744(R25)
-	FMOVQ F0, 1760(R25)
-l941:
-	FMOVQ 1728(R25), F0
-	FMOVQ 1520(R25), F1
+	BLT l801
+	FMOVQ 1760(R25), F1
+	FMOVQ F1, 1600(R25)
+	FMOVQ 1776(R25), F2
+	FMOVQ F2, 1616(R25)
+	FMOVQ 1792(R25), F3
+	FMOVQ F3, 1632(R25)
+	FMOVQ 1808(R25), F4
+	FMOVQ F4, 1712(R25)
+	FMOVQ 1824(R25), F5
+	FMOVQ F5, 1728(R25)
+	FMOVQ F0, 1744(R25)
+l937:
+	FMOVQ 1712(R25), F0
+	FMOVQ 1600(R25), F1
 	WORD $0x4ea1d402 // fsub V2, V0, V1
-	FMOVQ 1744(R25), F3
-	FMOVQ 1536(R25), F4
+	FMOVQ 1728(R25), F3
+	FMOVQ 1616(R25), F4
 	WORD $0x4ea4d465 // fsub V5, V3, V4
-	FMOVQ 1760(R25), F6
-	FMOVQ 1552(R25), F7
+	FMOVQ 1744(R25), F6
+	FMOVQ 1632(R25), F7
 	WORD $0x4ea7d4c8 // fsub V8, V6, V7
 	WORD $0x6e22dc49 // fmul V9, V2, V2
 	WORD $0x4e25cca9 // fmla V9, V5, V5
@@ -11360,7 +11270,7 @@ l941:
 	WORD $0x6eaae52b // fcmgt V11, V9, V10
 	WORD $0x6e6a1d2b // bsl V11, V9, V10
 	WORD $0x6e2bfd49 // fdiv V9, V10, V11
-	FMOVQ 1120(R25), F11
+	FMOVQ 1104(R25), F11
 	WORD $0x6e29dd6c // fmul V12, V11, V9
 	WORD $0x4f3f058c // sshr.4s V12, V12, #1
 	FMOVQ 1824(R26), F13
@@ -11369,13 +11279,13 @@ l941:
 	WORD $0x4e6e1d8c // bic V12, V12, V14
 	FMOVQ 1856(R26), F15
 	WORD $0x6eac85f0 // sub.4s V16, V15, V12
-	FMOVQ 1104(R25), F17
+	FMOVQ 1088(R25), F17
 	WORD $0x6e30de30 // fmul V16, V17, V16
 	WORD $0x6e29de09 // fmul V9, V16, V9
 	WORD $0x6e22dd32 // fmul V18, V9, V2
 	WORD $0x6e25dd33 // fmul V19, V9, V5
 	WORD $0x6e28dd29 // fmul V9, V9, V8
-	FMOVQ 1072(R25), F20
+	FMOVQ 1056(R25), F20
 	WORD $0x6e34fe15 // fdiv V21, V16, V20
 	WORD $0x4eb5d610 // fsub V16, V16, V21
 	WORD $0x4e20d435 // fadd V21, V1, V0
@@ -11457,11 +11367,11 @@ l941:
 	VMOVI $0, V10.B16
 	MOVD R1, R17
 	FMOVQ 1104(R26), F11
-	FMOVQ 1152(R25), F13
+	FMOVQ 1136(R25), F13
 	VMOVI $0, V14.B16
 	FMOVQ 1440(R26), F15
-	FMOVQ 1168(R25), F17
-l1021:
+	FMOVQ 1152(R25), F17
+l1017:
 	MOVD $16, R19
 	MUL R17, R19
 	ADD R19, R25, R19
@@ -11625,34 +11535,34 @@ l1021:
 	WORD $0x4eb5854a // add.4s V10, V10, V21
 	ADD $1, R17, R17
 	CMP $8, R17
-	BLT l1021
+	BLT l1017
 	WORD $0x4e21d8c2 // scvtf V2, V6
 	WORD $0x4e21d8e5 // scvtf V5, V7
 	WORD $0x4e21d946 // scvtf V6, V10
 	WORD $0x6e21dc27 // fmul V7, V1, V1
 	WORD $0x6e24dc88 // fmul V8, V4, V4
-	FMOVQ 1552(R25), F9
+	FMOVQ 1632(R25), F9
 	WORD $0x6e29dd2a // fmul V10, V9, V9
-	FMOVQ 1504(R25), F12
+	FMOVQ 1488(R25), F12
 	WORD $0x4e2ccce2 // fmla V2, V7, V12
 	WORD $0x4e2ccd05 // fmla V5, V8, V12
 	WORD $0x4e2ccd46 // fmla V6, V10, V12
 	WORD $0x4e26d4a5 // fadd V5, V5, V6
 	WORD $0x4e25d442 // fadd V2, V2, V5
-	FMOVQ 1616(R25), F5
+	FMOVQ 1552(R25), F5
 	WORD $0x6ea2e4a6 // fcmgt V6, V5, V2
 	WORD $0x6ea6a4c7 // umaxp.4s V7, V6, V6
 	VMOV V7.D[0], R27
 	TST R27, R27
-	FMOVQ 1424(R25), F7
-	FMOVQ 1440(R25), F8
-	FMOVQ 1456(R25), F10
-	FMOVQ 1472(R25), F16
-	FMOVQ 1488(R25), F18
-	FMOVQ 1568(R25), F19
-	FMOVQ 1584(R25), F20
-	FMOVQ 1600(R25), F21
-	BEQ l1167
+	FMOVQ 1408(R25), F7
+	FMOVQ 1424(R25), F8
+	FMOVQ 1440(R25), F10
+	FMOVQ 1456(R25), F16
+	FMOVQ 1472(R25), F18
+	FMOVQ 1504(R25), F19
+	FMOVQ 1520(R25), F20
+	FMOVQ 1536(R25), F21
+	BEQ l1163
 	FMOVQ 704(R25), F22
 	FMOVQ 720(R25), F23
 	FMOVQ 736(R25), F24
@@ -11690,33 +11600,33 @@ l1021:
 	WORD $0x6ea61d2a // bit V10, V9, V6
 	WORD $0x6ea61c10 // bit V16, V0, V6
 	WORD $0x6ea61c72 // bit V18, V3, V6
-	FMOVQ 1760(R25), F23
+	FMOVQ 1744(R25), F23
 	WORD $0x6ea61ef3 // bit V19, V23, V6
 	WORD $0x6ea61ed4 // bit V20, V22, V6
 	WORD $0x6ea61f15 // bit V21, V24, V6
 	WORD $0x6ea61c45 // bit V5, V2, V6
-l1167:
+l1163:
 	ADD $1, R16, R16
-	FMOVQ F7, 1424(R25)
-	FMOVQ F8, 1440(R25)
-	FMOVQ F10, 1456(R25)
-	FMOVQ F16, 1472(R25)
-	FMOVQ F18, 1488(R25)
-	FMOVQ F19, 1568(R25)
-	FMOVQ F20, 1584(R25)
-	FMOVQ F21, 1600(R25)
-	FMOVQ F5, 1616(R25)
-	FMOVQ F1, 1632(R25)
-	FMOVQ F4, 1648(R25)
-	FMOVQ F9, 1664(R25)
-	FMOVQ F0, 1680(R25)
-	FMOVQ F3, 1696(R25)
-	FMOVQ 1760(R25), F2
-	FMOVQ F2, 1712(R25)
-	CMP R10, R16
-	BLT l803
-l1169:
-	FMOVQ 1408(R25), F0
+	FMOVQ F7, 1408(R25)
+	FMOVQ F8, 1424(R25)
+	FMOVQ F10, 1440(R25)
+	FMOVQ F16, 1456(R25)
+	FMOVQ F18, 1472(R25)
+	FMOVQ F19, 1504(R25)
+	FMOVQ F20, 1520(R25)
+	FMOVQ F21, 1536(R25)
+	FMOVQ F5, 1552(R25)
+	FMOVQ F1, 1568(R25)
+	FMOVQ F4, 1584(R25)
+	FMOVQ F9, 1648(R25)
+	FMOVQ F0, 1664(R25)
+	FMOVQ F3, 1680(R25)
+	FMOVQ 1744(R25), F2
+	FMOVQ F2, 1696(R25)
+	CMP R9, R16
+	BLT l799
+l1165:
+	FMOVQ 1392(R25), F0
 	FMOVQ 448(R26), F1
 	WORD $0x4e619c00 // mul.8h V0, V0, V1
 	FMOVQ 336(R26), F2
@@ -11726,12 +11636,12 @@ l1169:
 	FMOVQ 32(R26), F5
 	WORD $0x6ea56c84 // umin.4s V4, V4, V5
 	WORD $0x6ea48464 // sub.4s V4, V3, V4
-	FMOVQ 1584(R25), F6
+	FMOVQ 1520(R25), F6
 	WORD $0x6ea444c4 // ushl.4s V4, V6, V4
 	WORD $0x6ea58407 // sub.4s V7, V0, V5
 	WORD $0x6ea56ce7 // umin.4s V7, V7, V5
 	WORD $0x6ea78467 // sub.4s V7, V3, V7
-	FMOVQ 1600(R25), F8
+	FMOVQ 1536(R25), F8
 	WORD $0x6ea74507 // ushl.4s V7, V8, V7
 	WORD $0x6ea084a0 // sub.4s V0, V5, V0
 	WORD $0x6ea56c00 // umin.4s V0, V0, V5
@@ -11741,7 +11651,7 @@ l1169:
 	WORD $0x4f3f5400 // shl.4s V0, V0, #31
 	WORD $0x4ea03460 // cmgt.4s V0, V3, V0
 	FMOVQ 832(R25), F4
-	FMOVQ 1184(R25), F7
+	FMOVQ 1168(R25), F7
 	WORD $0x4e241ce4 // and V4, V7, V4
 	FMOVQ 848(R25), F9
 	WORD $0x4e291ce9 // and V9, V7, V9
@@ -11781,14 +11691,14 @@ l1169:
 	WORD $0x4f285529 // shl.4s V9, V9, #8
 	WORD $0x4ea91c84 // orr V4, V4, V9
 	WORD $0x4eab1c84 // orr V4, V4, V11
-	FMOVQ 1472(R25), F9
-	FMOVQ 1424(R25), F11
+	FMOVQ 1456(R25), F9
+	FMOVQ 1408(R25), F11
 	WORD $0x6ea01d2b // bit V11, V9, V0
-	FMOVQ 1488(R25), F13
-	FMOVQ 1440(R25), F14
+	FMOVQ 1472(R25), F13
+	FMOVQ 1424(R25), F14
 	WORD $0x6ea01dae // bit V14, V13, V0
-	FMOVQ 1568(R25), F15
-	FMOVQ 1456(R25), F16
+	FMOVQ 1504(R25), F15
+	FMOVQ 1440(R25), F16
 	WORD $0x6ea01df0 // bit V16, V15, V0
 	WORD $0x4ea1b971 // fcvtzs V17, V11
 	FMOVQ 1696(R26), F18
@@ -11803,11 +11713,11 @@ l1169:
 	WORD $0x6eb0e64e // fcmgt V14, V18, V16
 	FMOVQ 1504(R26), F16
 	WORD $0x6eae1d70 // bit V16, V11, V14
-	FMOVQ 1424(R25), F11
+	FMOVQ 1408(R25), F11
 	WORD $0x6ee01d2b // bif V11, V9, V0
-	FMOVQ 1440(R25), F9
+	FMOVQ 1424(R25), F9
 	WORD $0x6ee01da9 // bif V9, V13, V0
-	FMOVQ 1456(R25), F13
+	FMOVQ 1440(R25), F13
 	WORD $0x6ee01ded // bif V13, V15, V0
 	WORD $0x4ea1b96e // fcvtzs V14, V11
 	WORD $0x6eabe64b // fcmgt V11, V18, V11
@@ -11834,30 +11744,30 @@ l1169:
 	FMOVQ F15, 112(R16)
 	FMOVQ F14, 128(R16)
 	FMOVQ F13, 144(R16)
-	FMOVQ 1360(R25), F6
+	FMOVQ 1344(R25), F6
 	WORD $0x4ea61c84 // orr V4, V4, V6
-	FMOVQ 1376(R25), F6
+	FMOVQ 1360(R25), F6
 	WORD $0x4ea61c00 // orr V0, V0, V6
-	FMOVQ 1392(R25), F6
-	FMOVQ 1616(R25), F8
+	FMOVQ 1376(R25), F6
+	FMOVQ 1552(R25), F8
 	WORD $0x4e28d4c6 // fadd V6, V6, V8
 	ADD $1, R15, R15
-	FMOVQ F6, 1392(R25)
-	FMOVQ F0, 1376(R25)
-	FMOVQ F4, 1360(R25)
+	FMOVQ F6, 1376(R25)
+	FMOVQ F0, 1360(R25)
+	FMOVQ F4, 1344(R25)
 	CMP $2, R15
-	BLT l93
-	FMOVQ 0(R4), F0
-	FMOVQ 1392(R25), F1
+	BLT l92
+	FMOVQ 0(R13), F0
+	FMOVQ 1376(R25), F1
 	WORD $0x6ea1e402 // fcmgt V2, V0, V1
-	FMOVQ 1312(R25), F3
+	FMOVQ 1296(R25), F3
 	WORD $0x4e221c62 // and V2, V3, V2
 	WORD $0x6ea2a444 // umaxp.4s V4, V2, V2
 	VMOV V4.D[0], R27
 	TST R27, R27
-	BEQ l1388
+	BEQ l1384
 	WORD $0x6ea21c20 // bit V0, V1, V2
-	FMOVQ F0, 0(R4)
+	FMOVQ F0, 0(R13)
 	FMOVQ 64(R25), F0
 	FMOVQ 80(R25), F4
 	FMOVQ 96(R25), F5
@@ -11870,7 +11780,7 @@ l1169:
 	FMOVQ 240(R25), F12
 	FMOVQ 256(R25), F13
 	FMOVQ 272(R25), F14
-	FMOVQ 1296(R25), F15
+	FMOVQ 1280(R25), F15
 	WORD $0x4f2455f0 // shl.4s V16, V15, #4
 	FMOVQ 2112(R26), F17
 	WORD $0x4eb01e30 // orr V16, V17, V16
@@ -11923,7 +11833,7 @@ l1169:
 	WORD $0x4e321d87 // and V7, V12, V18
 	WORD $0x4f2154e7 // shl.4s V7, V7, #1
 	WORD $0x4ea71cc6 // orr V6, V6, V7
-	FMOVQ 1344(R25), F7
+	FMOVQ 1328(R25), F7
 	FMOVQ 448(R26), F8
 	WORD $0x4e689ce7 // mul.8h V7, V7, V8
 	WORD $0x4eb284e7 // add.4s V7, V7, V18
@@ -11931,14 +11841,14 @@ l1169:
 	WORD $0x6ea96cea // umin.4s V10, V7, V9
 	FMOVQ 352(R26), F11
 	WORD $0x6eaa456a // ushl.4s V10, V11, V10
-	FMOVQ 1360(R25), F12
+	FMOVQ 1344(R25), F12
 	WORD $0x4e2a1d8a // and V10, V12, V10
 	WORD $0x6ea984e7 // sub.4s V7, V7, V9
 	VMOVI $0, V13.B16
 	WORD $0x4ead64e7 // smax.4s V7, V7, V13
 	WORD $0x6ea96ce7 // umin.4s V7, V7, V9
 	WORD $0x6ea74567 // ushl.4s V7, V11, V7
-	FMOVQ 1376(R25), F14
+	FMOVQ 1360(R25), F14
 	WORD $0x4e271dc7 // and V7, V14, V7
 	WORD $0x6f3f054a // ushr.4s V10, V10, #1
 	WORD $0x6eaa858a // sub.4s V10, V12, V10
@@ -11947,9 +11857,9 @@ l1169:
 	WORD $0x6ea785cc // sub.4s V12, V14, V7
 	WORD $0x6f3f04e7 // ushr.4s V7, V7, #1
 	WORD $0x4ea71d87 // orr V7, V12, V7
-	FMOVQ 1200(R25), F12
+	FMOVQ 1184(R25), F12
 	WORD $0x4e2c1d4e // and V14, V10, V12
-	FMOVQ 1216(R25), F16
+	FMOVQ 1200(R25), F16
 	WORD $0x4e301ce7 // and V7, V7, V16
 	WORD $0x6f3f05ce // ushr.4s V14, V14, #1
 	WORD $0x6eae854a // sub.4s V10, V10, V14
@@ -11957,10 +11867,10 @@ l1169:
 	WORD $0x4ea71d47 // orr V7, V10, V7
 	WORD $0x4f2254e7 // shl.4s V7, V7, #2
 	WORD $0x4ea71cc6 // orr V6, V6, V7
-	FMOVQ 0(R3), F7
-	FMOVQ 16(R3), F10
-	FMOVQ 32(R3), F14
-	FMOVQ 48(R3), F19
+	FMOVQ 0(R4), F7
+	FMOVQ 16(R4), F10
+	FMOVQ 32(R4), F14
+	FMOVQ 48(R4), F19
 	WORD $0x4e8e38f4 // zip1.4s V20, V7, V14
 	WORD $0x4e8e78e7 // zip2.4s V7, V7, V14
 	WORD $0x4e93394e // zip1.4s V14, V10, V19
@@ -11981,78 +11891,75 @@ l1169:
 	WORD $0x4e857800 // zip2.4s V0, V0, V5
 	WORD $0x4e823885 // zip1.4s V5, V4, V2
 	WORD $0x4e827882 // zip2.4s V2, V4, V2
-	FMOVQ F6, 0(R3)
-	FMOVQ F0, 16(R3)
-	FMOVQ F5, 32(R3)
-	FMOVQ F2, 48(R3)
-l1388:
-	FMOVQ 1328(R25), F0
+	FMOVQ F6, 0(R4)
+	FMOVQ F0, 16(R4)
+	FMOVQ F5, 32(R4)
+	FMOVQ F2, 48(R4)
+l1384:
+	FMOVQ 1312(R25), F0
 	WORD $0x6ea31c20 // bit V0, V1, V3
-	FMOVQ F0, 1328(R25)
-	FMOVQ 1056(R25), F0
+	FMOVQ F0, 1312(R25)
+	FMOVQ 1040(R25), F0
 	FMOVQ 336(R26), F1
-	FMOVQ 1280(R25), F2
+	FMOVQ 1264(R25), F2
 	FMOVQ 176(R26), F3
-	FMOVQ 1296(R25), F4
-	FMOVQ 1040(R25), F5
+	FMOVQ 1280(R25), F4
+	FMOVQ 1024(R25), F5
 	FMOVQ 1408(R26), F7
-l1390:
-	FMOVQ 1328(R25), F6
-	FMOVQ 1232(R25), F8
+l1386:
+	FMOVQ 1312(R25), F6
+	FMOVQ 1216(R25), F8
 	WORD $0x4ea8d4c6 // fsub V6, V6, V8
 	FMOVQ 1456(R26), F9
 	WORD $0x6ea9e4ca // fcmgt V10, V6, V9
 	WORD $0x6e691cca // bsl V10, V6, V9
 	WORD $0x4e631d46 // bic V6, V10, V3
 	WORD $0x4ea41cc4 // orr V4, V6, V4
-	FMOVQ 1264(R25), F6
+	FMOVQ 1248(R25), F6
 	WORD $0x4ea46cc4 // smin.4s V4, V6, V4
 	ADD $1, R14, R14
-	FMOVQ F4, 1264(R25)
-	FMOVQ F2, 1248(R25)
+	FMOVQ F4, 1248(R25)
+	FMOVQ F2, 1232(R25)
 	CMP R7, R14
-	BLT l48
-l1398:
-	FMOVQ 1264(R25), F0
-	FMOVQ F0, 1952(R2)
-	ADD $4, R0, R0
-	MOVD 976(R25), R2
-	CMP R2, R0
-	BLT l40
+	BLT l47
+l1394:
+	FMOVQ 1248(R25), F0
+	FMOVQ F0, 1952(R3)
+	ADD $4, R2, R2
+	CMP R0, R2
+	BLT l39
 	RET
 
-TEXT ·tryBC7Mode4NEON(SB), 0, $1968-160
+TEXT ·tryBC7Mode4NEON(SB), 0, $1952-152
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
 	MOVD a2_base+16(FP), R2
-	MOVD R2, 784(R25)
 	MOVD a3_base+40(FP), R3
-	MOVD R3, 800(R25)
+	MOVD R3, 784(R25)
 	MOVD a4_base+64(FP), R4
-	MOVD R4, 816(R25)
+	MOVD R4, 800(R25)
 	MOVD a5_base+88(FP), R5
 	MOVD a6+112(FP), R6
 	MOVD a7+120(FP), R7
 	MOVD a8+128(FP), R8
 	MOVD a9+136(FP), R9
-	MOVD a10+144(FP), R10
-	FMOVS a11+152(FP), F0
+	FMOVS a10+144(FP), F0
 	VDUP V0.S[0], V0.S4
 	FMOVQ 1648(R26), F1
 	WORD $0x6ea1e402 // fcmgt V2, V0, V1
 	WORD $0x6e611c02 // bsl V2, V0, V1
-	FMOVQ F2, 832(R25)
-	FMOVS a12+156(FP), F0
+	FMOVQ F2, 816(R25)
+	FMOVS a11+148(FP), F0
 	VDUP V0.S[0], V0.S4
-	FMOVQ F0, 848(R25)
+	FMOVQ F0, 832(R25)
 	FMOVQ 1456(R26), F1
 	FMOVQ 1808(R26), F3
 	WORD $0x6e23fc24 // fdiv V4, V1, V3
-	FMOVQ F4, 864(R25)
-	MOVD $·bc7Table48(SB), R11
-	MOVD $·bc7Table49(SB), R12
+	FMOVQ F4, 848(R25)
+	MOVD $·bc7Table48(SB), R10
+	MOVD $·bc7Table49(SB), R11
 	FMOVQ 1760(R26), F5
 	WORD $0x6e21dca6 // fmul V6, V5, V1
 	WORD $0x4e21a8c7 // fcvtns V7, V6
@@ -12062,97 +11969,96 @@ TEXT ·tryBC7Mode4NEON(SB), 0, $1968-160
 	WORD $0x6ea61ce9 // bit V9, V7, V6
 	FMOVQ 1344(R26), F6
 	WORD $0x4e060127 // tbl V7, V9, V6
-	FMOVQ F7, 880(R25)
-	MOVD $·bc7Table51(SB), R13
+	FMOVQ F7, 864(R25)
+	MOVD $·bc7Table51(SB), R12
 	FMOVQ 352(R26), F9
 	WORD $0x4f21552a // shl.4s V10, V9, #1
-	FMOVQ F10, 896(R25)
+	FMOVQ F10, 880(R25)
 	FMOVQ 1376(R26), F11
 	VMOVI $0, V12.B16
 	WORD $0x4eac656b // smax.4s V11, V11, V12
 	FMOVQ 32(R26), F13
 	WORD $0x6ead6d6b // umin.4s V11, V11, V13
 	WORD $0x6eab452b // ushl.4s V11, V9, V11
-	FMOVQ F11, 912(R25)
+	FMOVQ F11, 896(R25)
 	WORD $0x4f22552e // shl.4s V14, V9, #2
-	FMOVQ F14, 928(R25)
+	FMOVQ F14, 912(R25)
 	FMOVQ 1712(R26), F15
 	WORD $0x4eac65ef // smax.4s V15, V15, V12
 	WORD $0x6ead6def // umin.4s V15, V15, V13
 	WORD $0x6eaf452f // ushl.4s V15, V9, V15
-	FMOVQ F15, 944(R25)
-	MOVD R1, R2
-l34:
-	MOVD $744, R3
-	MUL R2, R3
-	MOVD $16, R4
-	MUL R2, R4
+	FMOVQ F15, 928(R25)
+	MOVD R1, R3
+l33:
+	MOVD $744, R4
+	MUL R3, R4
+	MOVD $16, R13
+	MUL R3, R13
 	MOVD $4, R14
-	MUL R2, R14
-	MOVD 784(R25), R15
-	ADD R3, R15, R3
-	MOVD 816(R25), R16
-	ADD R14, R16, R14
-	MOVD 800(R25), R17
-	ADD R4, R17, R4
+	MUL R3, R14
+	ADD R4, R2, R4
+	MOVD 800(R25), R15
+	ADD R14, R15, R14
+	MOVD 784(R25), R16
+	ADD R13, R16, R13
 	FMOVQ 1408(R26), F0
-	FMOVQ F0, 976(R25)
+	FMOVQ F0, 960(R25)
 	VMOVI $0, V1.B16
-	FMOVQ F1, 960(R25)
+	FMOVQ F1, 944(R25)
 	CMP $0, R7
 	MOVD R1, R15
-	BLE l1737
-l41:
+	BLE l1730
+l40:
 	CMP $0, R6
 	FMOVQ 352(R26), F0
 	MOVD R1, R16
-	FMOVQ 960(R25), F1
-	BLE l49
-l42:
+	FMOVQ 944(R25), F1
+	BLE l48
+l41:
 	MOVD $16, R17
 	MUL R16, R17
-	ADD R17, R3, R17
+	ADD R17, R4, R17
 	FMOVQ 928(R17), F2
 	WORD $0x6ea18442 // sub.4s V2, V2, V1
 	WORD $0x6ea26c00 // umin.4s V0, V0, V2
 	ADD $1, R16, R16
 	CMP R6, R16
-	BLT l42
-l49:
+	BLT l41
+l48:
 	WORD $0x4ea08420 // add.4s V0, V1, V0
 	FMOVQ 336(R26), F1
 	WORD $0x4ea18402 // add.4s V2, V0, V1
-	FMOVQ F2, 992(R25)
+	FMOVQ F2, 976(R25)
 	FMOVQ 176(R26), F3
 	WORD $0x4e231c04 // and V4, V0, V3
-	FMOVQ F4, 1008(R25)
-	FMOVQ 832(R25), F5
+	FMOVQ F4, 992(R25)
+	FMOVQ 816(R25), F5
 	VMOVI $0, V6.B16
 	WORD $0x4e25cc06 // fmla V6, V0, V5
-	FMOVQ 848(R25), F0
+	FMOVQ 832(R25), F0
 	WORD $0x4e20d4c6 // fadd V6, V6, V0
 	FMOVQ 0(R14), F7
 	WORD $0x6ea6e4e6 // fcmgt V6, V7, V6
-	FMOVQ F6, 1024(R25)
+	FMOVQ F6, 1008(R25)
 	FMOVQ 1408(R26), F7
-	FMOVQ F7, 1040(R25)
+	FMOVQ F7, 1024(R25)
 	WORD $0x6ea6a4c8 // umaxp.4s V8, V6, V6
 	VMOV V8.D[0], R27
 	TST R27, R27
-	BEQ l1729
+	BEQ l1722
 	WORD $0x4f3e0488 // sshr.4s V8, V4, #2
-	FMOVQ F8, 1056(R25)
+	FMOVQ F8, 1040(R25)
 	FMOVQ 448(R26), F9
 	WORD $0x4ea8852a // add.4s V10, V9, V8
-	FMOVQ F10, 1072(R25)
+	FMOVQ F10, 1056(R25)
 	FMOVQ 432(R26), F11
 	WORD $0x4e2b1c8c // and V12, V4, V11
 	WORD $0x6ea18d8d // cmeq.4s V13, V12, V1
-	FMOVQ F13, 1088(R25)
+	FMOVQ F13, 1072(R25)
 	WORD $0x6ea98d8e // cmeq.4s V14, V12, V9
-	FMOVQ F14, 1104(R25)
+	FMOVQ F14, 1088(R25)
 	WORD $0x6eab8d8c // cmeq.4s V12, V12, V11
-	FMOVQ F12, 1120(R25)
+	FMOVQ F12, 1104(R25)
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
@@ -12164,10 +12070,10 @@ l49:
 	VMOVI $0, V20.B16
 	MOVD R1, R16
 	FMOVQ 1440(R26), F21
-l64:
+l63:
 	MOVD $16, R17
 	MUL R16, R17
-	ADD R17, R3, R19
+	ADD R17, R4, R19
 	FMOVQ 160(R19), F22
 	FMOVQ 288(R19), F23
 	FMOVQ 416(R19), F24
@@ -12221,20 +12127,20 @@ l64:
 	ADD $1, R16, R16
 	CMP $8, R16
 	FMOVQ 176(R26), F3
-	BLT l64
+	BLT l63
 	WORD $0x4e21d929 // scvtf V9, V9
-	FMOVQ F9, 1136(R25)
+	FMOVQ F9, 1120(R25)
 	WORD $0x4e21d94a // scvtf V10, V10
-	FMOVQ F10, 1152(R25)
+	FMOVQ F10, 1136(R25)
 	WORD $0x4e21d96b // scvtf V11, V11
-	FMOVQ F11, 1168(R25)
+	FMOVQ F11, 1152(R25)
 	WORD $0x4e21d9ef // scvtf V15, V15
 	WORD $0x4e21da10 // scvtf V16, V16
 	WORD $0x4e21da31 // scvtf V17, V17
 	WORD $0x4e21da52 // scvtf V18, V18
 	WORD $0x4e21da73 // scvtf V19, V19
 	WORD $0x4e21da94 // scvtf V20, V20
-	FMOVQ 864(R25), F22
+	FMOVQ 848(R25), F22
 	WORD $0x6e29ded7 // fmul V23, V22, V9
 	WORD $0x6e2aded8 // fmul V24, V22, V10
 	WORD $0x6e2bded9 // fmul V25, V22, V11
@@ -12252,12 +12158,12 @@ l64:
 	WORD $0x6e711e7a // bsl V26, V19, V17
 	WORD $0x6eb2e5fd // fcmgt V29, V15, V18
 	WORD $0x6e721dfd // bsl V29, V15, V18
-	WORD $0x4e32d5fe // fadd V30, V15, V18
 	WORD $0x6ebde69d // fcmgt V29, V20, V29
 	WORD $0x6ebd1e3b // bit V27, V17, V29
 	WORD $0x6ebd1e7c // bit V28, V19, V29
 	WORD $0x6e7a1e9d // bsl V29, V20, V26
-	WORD $0x4e34d7da // fadd V26, V30, V20
+	WORD $0x4e32d5fa // fadd V26, V15, V18
+	WORD $0x4e34d75a // fadd V26, V26, V20
 	FMOVQ 1728(R26), F30
 	WORD $0x6ebee75f // fcmgt V31, V26, V30
 	WORD $0x6e7e1f5f // bsl V31, V26, V30
@@ -12321,7 +12227,7 @@ l64:
 	VMOVI $0, V26.B16
 	VMOVI $0, V27.B16
 	MOVD R1, R16
-l181:
+l180:
 	MOVD $16, R17
 	MUL R16, R17
 	ADD R17, R25, R17
@@ -12350,8 +12256,8 @@ l181:
 	WORD $0x4e62677b // smax.8h V27, V27, V2
 	ADD $1, R16, R16
 	CMP $8, R16
-	FMOVQ 992(R25), F2
-	BLT l181
+	FMOVQ 976(R25), F2
+	BLT l180
 	FMOVQ 1776(R26), F0
 	WORD $0x4e000343 // tbl V3, V26, V0
 	WORD $0x4e636f43 // smin.8h V3, V26, V3
@@ -12373,28 +12279,28 @@ l181:
 	WORD $0x4e23ce77 // fmla V23, V19, V3
 	WORD $0x4e23ce98 // fmla V24, V20, V3
 	WORD $0x4e23ce59 // fmla V25, V18, V3
-	FMOVQ 1072(R25), F3
+	FMOVQ 1056(R25), F3
 	FMOVQ 32(R26), F18
 	WORD $0x6eb26c73 // umin.4s V19, V3, V18
-	FMOVQ F19, 1184(R25)
+	FMOVQ F19, 1168(R25)
 	FMOVQ 352(R26), F20
 	WORD $0x6eb3469b // ushl.4s V27, V20, V19
 	WORD $0x6e341f7b // eor V27, V27, V20
-	FMOVQ F27, 1200(R25)
+	FMOVQ F27, 1184(R25)
 	WORD $0x4e21db7d // scvtf V29, V27
-	FMOVQ F29, 1216(R25)
+	FMOVQ F29, 1200(R25)
 	FMOVQ 1456(R26), F30
 	WORD $0x6e3dffdf // fdiv V31, V30, V29
-	FMOVQ F31, 1232(R25)
+	FMOVQ F31, 1216(R25)
 	FMOVQ 1664(R26), F20
 	WORD $0x6e34dfa0 // fmul V0, V29, V20
-	FMOVQ F0, 1248(R25)
+	FMOVQ F0, 1232(R25)
 	WORD $0x6e20dc14 // fmul V20, V0, V0
-	FMOVQ F20, 1264(R25)
+	FMOVQ F20, 1248(R25)
 	VMOVI $0, V2.B16
 	WORD $0x6ea28765 // sub.4s V5, V27, V2
 	WORD $0x4e0f00a5 // tbl V5, V5, V15
-	FMOVQ F5, 1280(R25)
+	FMOVQ F5, 1264(R25)
 	FMOVQ 1680(R26), F4
 	WORD $0x6e3dfc86 // fdiv V6, V4, V29
 	WORD $0x4e21a8c4 // fcvtns V4, V6
@@ -12403,35 +12309,41 @@ l181:
 	FMOVQ 1504(R26), F14
 	WORD $0x6ea61c8e // bit V14, V4, V6
 	WORD $0x4e0f01c4 // tbl V4, V14, V15
-	FMOVQ F4, 1296(R25)
+	FMOVQ F4, 1280(R25)
 	WORD $0x4ea38466 // add.4s V6, V3, V3
 	WORD $0x6eb26cce // umin.4s V14, V6, V18
-	FMOVQ F14, 1312(R25)
+	FMOVQ F14, 1296(R25)
 	WORD $0x4ea684c6 // add.4s V6, V6, V6
 	WORD $0x6eb26ccd // umin.4s V13, V6, V18
-	FMOVQ F13, 1328(R25)
+	FMOVQ F13, 1312(R25)
 	WORD $0x4ea684c6 // add.4s V6, V6, V6
 	WORD $0x6eb26cc8 // umin.4s V8, V6, V18
-	FMOVQ F8, 1344(R25)
+	FMOVQ F8, 1328(R25)
 	WORD $0x6ea68646 // sub.4s V6, V18, V6
 	WORD $0x6ea284c1 // sub.4s V1, V6, V2
 	WORD $0x6eb26c21 // umin.4s V1, V1, V18
 	WORD $0x6ea18441 // sub.4s V1, V2, V1
-	FMOVQ F1, 1360(R25)
+	FMOVQ F1, 1344(R25)
 	WORD $0x6ea68446 // sub.4s V6, V2, V6
 	WORD $0x6eb26cc6 // umin.4s V6, V6, V18
-	FMOVQ F6, 1376(R25)
-	FMOVQ F2, 1392(R25)
-	FMOVQ F2, 1408(R25)
-	FMOVQ F7, 1424(R25)
+	FMOVQ F6, 1360(R25)
+	FMOVQ F2, 1472(R25)
+	FMOVQ F2, 1488(R25)
+	FMOVQ F7, 1504(R25)
 	CMP $0, R8
 	MOVD R1, R16
-	BLE l637
-l239:
+	BLE l633
+l238:
+	FMOVQ F17, 1376(R25)
+	FMOVQ F26, 1392(R25)
+	FMOVQ F28, 1408(R25)
+	FMOVQ F23, 1424(R25)
+	FMOVQ F24, 1440(R25)
+	FMOVQ F25, 1456(R25)
 	WORD $0x4eb1d6e0 // fsub V0, V23, V17
 	WORD $0x4ebad701 // fsub V1, V24, V26
 	WORD $0x4ebcd722 // fsub V2, V25, V28
-	FMOVQ 1232(R25), F3
+	FMOVQ 1216(R25), F3
 	WORD $0x6e20dc60 // fmul V0, V3, V0
 	WORD $0x6e21dc61 // fmul V1, V3, V1
 	WORD $0x6e22dc62 // fmul V2, V3, V2
@@ -12466,7 +12378,7 @@ l239:
 	WORD $0x6eace56d // fcmgt V13, V11, V12
 	WORD $0x6e6c1d6d // bsl V13, V11, V12
 	WORD $0x6e2dfd8b // fdiv V11, V12, V13
-	FMOVQ 1264(R25), F13
+	FMOVQ 1248(R25), F13
 	WORD $0x6e2bddae // fmul V14, V13, V11
 	WORD $0x4f3f05ce // sshr.4s V14, V14, #1
 	FMOVQ 1824(R26), F15
@@ -12475,7 +12387,7 @@ l239:
 	WORD $0x4e701dce // bic V14, V14, V16
 	FMOVQ 1856(R26), F18
 	WORD $0x6eae8653 // sub.4s V19, V18, V14
-	FMOVQ 1248(R25), F20
+	FMOVQ 1232(R25), F20
 	WORD $0x6e33de93 // fmul V19, V20, V19
 	WORD $0x6e2bde6b // fmul V11, V19, V11
 	WORD $0x6e22dd62 // fmul V2, V11, V2
@@ -12518,8 +12430,8 @@ l239:
 	WORD $0x4e08016a // tbl V10, V11, V8
 	MOVD R1, R17
 	VMOVI $0, V11.B16
-	FMOVQ 1280(R25), F14
-l307:
+	FMOVQ 1264(R25), F14
+l306:
 	MOVD $16, R19
 	MUL R17, R19
 	ADD R19, R25, R19
@@ -12554,587 +12466,561 @@ l307:
 	FMOVQ F19, 384(R19)
 	ADD $1, R17, R17
 	CMP $8, R17
-	BLT l307
-	FMOVQ F17, 1440(R25)
-	FMOVQ F26, 1456(R25)
-	FMOVQ F28, 1472(R25)
-	CMP $0, R9
-	FMOVQ 1392(R25), F0
-	FMOVQ 1408(R25), F1
-	FMOVQ 1424(R25), F2
-	MOVD R1, R17
-	BLE l635
-l325:
-	FMOVQ F23, 1488(R25)
-	FMOVQ F24, 1504(R25)
-	FMOVQ F25, 1520(R25)
-	VMOVI $0, V3.B16
+	BLT l306
+	VMOVI $0, V0.B16
+	VMOVI $0, V2.B16
 	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
-	MOVD R1, R19
-	FMOVQ 1440(R26), F8
-	FMOVQ 1296(R25), F9
-l326:
-	MOVD $16, R20
-	MUL R19, R20
-	ADD R20, R25, R20
-	FMOVQ 384(R20), F10
-	WORD $0x4f15554a // shl.8h V10, V10, #5
-	WORD $0x0e69c14b // smull.8h V11, V10, V9
-	WORD $0x4e69c14c // smull2.8h V12, V10, V9
-	WORD $0x4f31256b // srshr.4s V11, V11, #15
-	WORD $0x4f31258c // srshr.4s V12, V12, #15
-	WORD $0x4e4c196c // uzp1.8h V12, V11, V12
-	WORD $0x0e68c18a // smull.8h V10, V12, V8
-	WORD $0x4e68c18b // smull2.8h V11, V12, V8
-	WORD $0x4eabbd4b // addp.4s V11, V10, V11
-	WORD $0x0e6cc18a // smull.8h V10, V12, V12
-	WORD $0x4e6cc18d // smull2.8h V13, V12, V12
-	WORD $0x4eadbd4d // addp.4s V13, V10, V13
-	FMOVQ 0(R20), F10
-	FMOVQ 128(R20), F14
-	FMOVQ 256(R20), F15
-	WORD $0x0e6ac190 // smull.8h V16, V12, V10
-	WORD $0x4e6ac191 // smull2.8h V17, V12, V10
-	WORD $0x4eb1be11 // addp.4s V17, V16, V17
-	WORD $0x0e6ec18a // smull.8h V10, V12, V14
-	WORD $0x4e6ec190 // smull2.8h V16, V12, V14
-	WORD $0x4eb0bd50 // addp.4s V16, V10, V16
-	WORD $0x0e6fc18a // smull.8h V10, V12, V15
-	WORD $0x4e6fc18e // smull2.8h V14, V12, V15
-	WORD $0x4eaebd4e // addp.4s V14, V10, V14
-	WORD $0x4eab8463 // add.4s V3, V3, V11
-	WORD $0x4ead8484 // add.4s V4, V4, V13
-	WORD $0x4eb184a5 // add.4s V5, V5, V17
-	WORD $0x4eb084c6 // add.4s V6, V6, V16
-	WORD $0x4eae84e7 // add.4s V7, V7, V14
-	ADD $1, R19, R19
-	CMP $8, R19
-	BLT l326
-	WORD $0x4e21d863 // scvtf V3, V3
+	VMOVI $0, V10.B16
+	MOVD R1, R17
+	FMOVQ 1440(R26), F19
+	FMOVQ 1280(R25), F21
+l324:
+	MOVD $16, R19
+	MUL R17, R19
+	ADD R19, R25, R19
+	FMOVQ 384(R19), F22
+	WORD $0x4f1556d6 // shl.8h V22, V22, #5
+	WORD $0x0e75c2da // smull.8h V26, V22, V21
+	WORD $0x4e75c2db // smull2.8h V27, V22, V21
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
+	WORD $0x0e73c376 // smull.8h V22, V27, V19
+	WORD $0x4e73c37a // smull2.8h V26, V27, V19
+	WORD $0x4ebabeda // addp.4s V26, V22, V26
+	WORD $0x0e7bc376 // smull.8h V22, V27, V27
+	WORD $0x4e7bc37c // smull2.8h V28, V27, V27
+	WORD $0x4ebcbedc // addp.4s V28, V22, V28
+	FMOVQ 0(R19), F22
+	FMOVQ 128(R19), F29
+	FMOVQ 256(R19), F30
+	WORD $0x0e76c37f // smull.8h V31, V27, V22
+	WORD $0x4e76c368 // smull2.8h V8, V27, V22
+	WORD $0x4ea8bfe8 // addp.4s V8, V31, V8
+	WORD $0x0e7dc376 // smull.8h V22, V27, V29
+	WORD $0x4e7dc37f // smull2.8h V31, V27, V29
+	WORD $0x4ebfbedf // addp.4s V31, V22, V31
+	WORD $0x0e7ec376 // smull.8h V22, V27, V30
+	WORD $0x4e7ec37d // smull2.8h V29, V27, V30
+	WORD $0x4ebdbedd // addp.4s V29, V22, V29
+	WORD $0x4eba8400 // add.4s V0, V0, V26
+	WORD $0x4ebc8442 // add.4s V2, V2, V28
+	WORD $0x4ea88484 // add.4s V4, V4, V8
+	WORD $0x4ebf84e7 // add.4s V7, V7, V31
+	WORD $0x4ebd854a // add.4s V10, V10, V29
+	ADD $1, R17, R17
+	CMP $8, R17
+	FMOVQ 1344(R26), F8
+	BLT l324
+	WORD $0x4e21d800 // scvtf V0, V0
+	WORD $0x4e21d842 // scvtf V2, V2
 	WORD $0x4e21d884 // scvtf V4, V4
-	WORD $0x4e21d8a5 // scvtf V5, V5
-	WORD $0x4e21d8c6 // scvtf V6, V6
 	WORD $0x4e21d8e7 // scvtf V7, V7
-	FMOVQ 1792(R26), F10
-	WORD $0x6e25dd45 // fmul V5, V10, V5
-	WORD $0x6e26dd46 // fmul V6, V10, V6
-	WORD $0x6e27dd47 // fmul V7, V10, V7
-	WORD $0x6e23dc6b // fmul V11, V3, V3
-	FMOVQ 1504(R26), F12
-	WORD $0x6e2c1d6b // eor V11, V11, V12
-	FMOVQ 1808(R26), F13
-	WORD $0x4e24cdab // fmla V11, V13, V4
-	FMOVQ 1456(R26), F14
-	WORD $0x6e2bfdcf // fdiv V15, V14, V11
-	FMOVQ 1888(R26), F16
-	WORD $0x6eb0e56b // fcmgt V11, V11, V16
-	WORD $0x4e2b1deb // and V11, V15, V11
-	FMOVQ 1136(R25), F15
-	WORD $0x6e2fdc71 // fmul V17, V3, V15
-	WORD $0x6e2c1e31 // eor V17, V17, V12
-	WORD $0x4e25cdb1 // fmla V17, V13, V5
-	WORD $0x6e2bde25 // fmul V5, V17, V11
-	FMOVQ 1152(R25), F17
-	WORD $0x6e31dc72 // fmul V18, V3, V17
-	WORD $0x6e2c1e52 // eor V18, V18, V12
-	WORD $0x4e26cdb2 // fmla V18, V13, V6
-	WORD $0x6e2bde46 // fmul V6, V18, V11
-	FMOVQ 1168(R25), F18
-	WORD $0x6e32dc73 // fmul V19, V3, V18
-	WORD $0x6e2c1e73 // eor V19, V19, V12
-	WORD $0x4e27cdb3 // fmla V19, V13, V7
-	WORD $0x6e2bde67 // fmul V7, V19, V11
-	WORD $0x6e2c1c6b // eor V11, V3, V12
-	VMOV V15.B16, V19.B16
-	WORD $0x4e2bccb3 // fmla V19, V5, V11
-	VMOV V17.B16, V20.B16
-	WORD $0x4e2bccd4 // fmla V20, V6, V11
-	VMOV V18.B16, V21.B16
-	WORD $0x4e2bccf5 // fmla V21, V7, V11
-	FMOVQ 864(R25), F11
-	WORD $0x6e33dd73 // fmul V19, V11, V19
-	WORD $0x6e34dd74 // fmul V20, V11, V20
-	WORD $0x6e35dd75 // fmul V21, V11, V21
-	FMOVQ 1744(R26), F22
-	VMOV V19.B16, V26.B16
-	WORD $0x4e36ccba // fmla V26, V5, V22
-	VMOV V20.B16, V5.B16
-	WORD $0x4e36ccc5 // fmla V5, V6, V22
-	VMOV V21.B16, V6.B16
-	WORD $0x4e36cce6 // fmla V6, V7, V22
-	WORD $0x4e36d487 // fadd V7, V4, V22
-	WORD $0x6e2c1c84 // eor V4, V4, V12
-	WORD $0x4e36cc64 // fmla V4, V3, V22
-	WORD $0x6e27fc83 // fdiv V3, V4, V7
-	WORD $0x6e2c1c63 // eor V3, V3, V12
-	FMOVQ 1920(R26), F4
-	WORD $0x6e24de67 // fmul V7, V19, V4
-	WORD $0x4e2198e7 // frintm V7, V7
-	WORD $0x4ea7d667 // fsub V7, V19, V7
-	WORD $0x6e24de93 // fmul V19, V20, V4
-	WORD $0x4e219a73 // frintm V19, V19
-	WORD $0x4eb3d693 // fsub V19, V20, V19
-	WORD $0x6e24deb4 // fmul V20, V21, V4
-	WORD $0x4e219a94 // frintm V20, V20
-	WORD $0x4eb4d6b4 // fsub V20, V21, V20
-	WORD $0x6e24df55 // fmul V21, V26, V4
-	WORD $0x4e219ab5 // frintm V21, V21
-	WORD $0x4eb5d755 // fsub V21, V26, V21
-	WORD $0x6e24dcba // fmul V26, V5, V4
+	WORD $0x4e21d94a // scvtf V10, V10
+	FMOVQ 1792(R26), F22
+	WORD $0x6e24dec4 // fmul V4, V22, V4
+	WORD $0x6e27dec7 // fmul V7, V22, V7
+	WORD $0x6e2adeca // fmul V10, V22, V10
+	WORD $0x6e20dc1a // fmul V26, V0, V0
+	WORD $0x6e251f5a // eor V26, V26, V5
+	FMOVQ 1808(R26), F27
+	WORD $0x4e22cf7a // fmla V26, V27, V2
+	WORD $0x6e3afd9c // fdiv V28, V12, V26
+	FMOVQ 1888(R26), F29
+	WORD $0x6ebde75a // fcmgt V26, V26, V29
+	WORD $0x4e3a1f9a // and V26, V28, V26
+	FMOVQ 1120(R25), F28
+	WORD $0x6e3cdc1e // fmul V30, V0, V28
+	WORD $0x6e251fde // eor V30, V30, V5
+	WORD $0x4e24cf7e // fmla V30, V27, V4
+	WORD $0x6e3adfc4 // fmul V4, V30, V26
+	FMOVQ 1136(R25), F30
+	WORD $0x6e3edc1f // fmul V31, V0, V30
+	WORD $0x6e251fff // eor V31, V31, V5
+	WORD $0x4e27cf7f // fmla V31, V27, V7
+	WORD $0x6e3adfe7 // fmul V7, V31, V26
+	FMOVQ 1152(R25), F31
+	WORD $0x6e3fdc13 // fmul V19, V0, V31
+	WORD $0x6e251e73 // eor V19, V19, V5
+	WORD $0x4e2acf73 // fmla V19, V27, V10
+	WORD $0x6e3ade6a // fmul V10, V19, V26
+	WORD $0x6e251c13 // eor V19, V0, V5
+	VMOV V28.B16, V26.B16
+	WORD $0x4e33cc9a // fmla V26, V4, V19
+	VMOV V30.B16, V22.B16
+	WORD $0x4e33ccf6 // fmla V22, V7, V19
+	VMOV V31.B16, V27.B16
+	WORD $0x4e33cd5b // fmla V27, V10, V19
+	FMOVQ 848(R25), F19
+	WORD $0x6e3ade7a // fmul V26, V19, V26
+	WORD $0x6e36de76 // fmul V22, V19, V22
+	WORD $0x6e3bde7b // fmul V27, V19, V27
+	FMOVQ 1744(R26), F29
+	VMOV V26.B16, V3.B16
+	WORD $0x4e3dcc83 // fmla V3, V4, V29
+	VMOV V22.B16, V4.B16
+	WORD $0x4e3dcce4 // fmla V4, V7, V29
+	VMOV V27.B16, V7.B16
+	WORD $0x4e3dcd47 // fmla V7, V10, V29
+	WORD $0x4e3dd44a // fadd V10, V2, V29
+	WORD $0x6e251c42 // eor V2, V2, V5
+	WORD $0x4e3dcc02 // fmla V2, V0, V29
+	WORD $0x6e2afc40 // fdiv V0, V2, V10
+	WORD $0x6e251c00 // eor V0, V0, V5
+	FMOVQ 1920(R26), F2
+	WORD $0x6e22df4a // fmul V10, V26, V2
+	WORD $0x4e21994a // frintm V10, V10
+	WORD $0x4eaad74a // fsub V10, V26, V10
+	WORD $0x6e22deda // fmul V26, V22, V2
 	WORD $0x4e219b5a // frintm V26, V26
-	WORD $0x4ebad4a5 // fsub V5, V5, V26
-	WORD $0x6e24dcda // fmul V26, V6, V4
+	WORD $0x4ebad6d6 // fsub V22, V22, V26
+	WORD $0x6e22df7a // fmul V26, V27, V2
 	WORD $0x4e219b5a // frintm V26, V26
-	WORD $0x4ebad4c6 // fsub V6, V6, V26
-	VMOVI $0, V26.B16
-	WORD $0x6ebae4fb // fcmgt V27, V7, V26
-	WORD $0x4e3b1cfb // and V27, V7, V27
-	FMOVQ 2048(R26), F28
-	WORD $0x6ebbe79d // fcmgt V29, V28, V27
-	WORD $0x6e7c1f7d // bsl V29, V27, V28
+	WORD $0x4ebad77a // fsub V26, V27, V26
+	WORD $0x6e22dc7b // fmul V27, V3, V2
+	WORD $0x4e219b7b // frintm V27, V27
+	WORD $0x4ebbd463 // fsub V3, V3, V27
+	WORD $0x6e22dc9b // fmul V27, V4, V2
+	WORD $0x4e219b7b // frintm V27, V27
+	WORD $0x4ebbd484 // fsub V4, V4, V27
+	WORD $0x6e22dcfb // fmul V27, V7, V2
+	WORD $0x4e219b7b // frintm V27, V27
+	WORD $0x4ebbd4e7 // fsub V7, V7, V27
+	WORD $0x6eabe55b // fcmgt V27, V10, V11
+	WORD $0x4e3b1d5b // and V27, V10, V27
+	FMOVQ 2048(R26), F19
+	WORD $0x6ebbe67c // fcmgt V28, V19, V27
+	WORD $0x6e731f7c // bsl V28, V27, V19
 	FMOVQ 2064(R26), F27
-	WORD $0x4e3bd7bd // fadd V29, V29, V27
-	WORD $0x4ebbd7bd // fsub V29, V29, V27
-	WORD $0x6ebae67e // fcmgt V30, V19, V26
-	WORD $0x4e3e1e7e // and V30, V19, V30
-	WORD $0x6ebee79f // fcmgt V31, V28, V30
-	WORD $0x6e7c1fdf // bsl V31, V30, V28
+	WORD $0x4e3bd79c // fadd V28, V28, V27
+	WORD $0x4ebbd79c // fsub V28, V28, V27
+	WORD $0x6eabe6de // fcmgt V30, V22, V11
+	WORD $0x4e3e1ede // and V30, V22, V30
+	WORD $0x6ebee67f // fcmgt V31, V19, V30
+	WORD $0x6e731fdf // bsl V31, V30, V19
 	WORD $0x4e3bd7fe // fadd V30, V31, V27
 	WORD $0x4ebbd7de // fsub V30, V30, V27
-	WORD $0x6ebae69f // fcmgt V31, V20, V26
-	WORD $0x4e3f1e9f // and V31, V20, V31
-	WORD $0x6ebfe788 // fcmgt V8, V28, V31
-	WORD $0x6e7c1fe8 // bsl V8, V31, V28
-	WORD $0x4e3bd508 // fadd V8, V8, V27
-	WORD $0x4ebbd508 // fsub V8, V8, V27
-	WORD $0x4ea7d7a7 // fsub V7, V29, V7
-	WORD $0x4eb3d7d3 // fsub V19, V30, V19
-	WORD $0x4eb4d514 // fsub V20, V8, V20
-	WORD $0x4e23ccf5 // fmla V21, V7, V3
-	WORD $0x4e23ce65 // fmla V5, V19, V3
-	WORD $0x4e23ce86 // fmla V6, V20, V3
-	WORD $0x6ebae6a3 // fcmgt V3, V21, V26
-	WORD $0x4e231ea3 // and V3, V21, V3
-	WORD $0x6ea3e787 // fcmgt V7, V28, V3
-	WORD $0x6e7c1c67 // bsl V7, V3, V28
-	WORD $0x4e3bd4e3 // fadd V3, V7, V27
+	WORD $0x6eabe75f // fcmgt V31, V26, V11
+	WORD $0x4e3f1f5f // and V31, V26, V31
+	WORD $0x6ebfe67d // fcmgt V29, V19, V31
+	WORD $0x6e731ffd // bsl V29, V31, V19
+	WORD $0x4e3bd7bd // fadd V29, V29, V27
+	WORD $0x4ebbd7bd // fsub V29, V29, V27
+	WORD $0x4eaad78a // fsub V10, V28, V10
+	WORD $0x4eb6d7d6 // fsub V22, V30, V22
+	WORD $0x4ebad7ba // fsub V26, V29, V26
+	WORD $0x4e20cd43 // fmla V3, V10, V0
+	WORD $0x4e20cec4 // fmla V4, V22, V0
+	WORD $0x4e20cf47 // fmla V7, V26, V0
+	WORD $0x6eabe460 // fcmgt V0, V3, V11
+	WORD $0x4e201c60 // and V0, V3, V0
+	WORD $0x6ea0e663 // fcmgt V3, V19, V0
+	WORD $0x6e731c03 // bsl V3, V0, V19
+	WORD $0x4e3bd460 // fadd V0, V3, V27
+	WORD $0x4ebbd400 // fsub V0, V0, V27
+	WORD $0x6eabe483 // fcmgt V3, V4, V11
+	WORD $0x4e231c83 // and V3, V4, V3
+	WORD $0x6ea3e664 // fcmgt V4, V19, V3
+	WORD $0x6e731c64 // bsl V4, V3, V19
+	WORD $0x4e3bd483 // fadd V3, V4, V27
 	WORD $0x4ebbd463 // fsub V3, V3, V27
-	WORD $0x6ebae4a7 // fcmgt V7, V5, V26
-	WORD $0x4e271ca5 // and V5, V5, V7
-	WORD $0x6ea5e787 // fcmgt V7, V28, V5
-	WORD $0x6e7c1ca7 // bsl V7, V5, V28
-	WORD $0x4e3bd4e5 // fadd V5, V7, V27
-	WORD $0x4ebbd4a5 // fsub V5, V5, V27
-	WORD $0x6ebae4c7 // fcmgt V7, V6, V26
-	WORD $0x4e271cc6 // and V6, V6, V7
-	WORD $0x6ea6e787 // fcmgt V7, V28, V6
-	WORD $0x6e7c1cc7 // bsl V7, V6, V28
-	WORD $0x4e3bd4e6 // fadd V6, V7, V27
-	WORD $0x4ebbd4c6 // fsub V6, V6, V27
-	WORD $0x6e24dfa7 // fmul V7, V29, V4
+	WORD $0x6eabe4e4 // fcmgt V4, V7, V11
+	WORD $0x4e241ce4 // and V4, V7, V4
+	WORD $0x6ea4e667 // fcmgt V7, V19, V4
+	WORD $0x6e731c87 // bsl V7, V4, V19
+	WORD $0x4e3bd4e4 // fadd V4, V7, V27
+	WORD $0x4ebbd484 // fsub V4, V4, V27
+	WORD $0x6e22df87 // fmul V7, V28, V2
 	WORD $0x4e2198e7 // frintm V7, V7
-	WORD $0x4e27d7a7 // fadd V7, V29, V7
-	WORD $0x6e24dfd3 // fmul V19, V30, V4
-	WORD $0x4e219a73 // frintm V19, V19
-	WORD $0x4e33d7d3 // fadd V19, V30, V19
-	FMOVQ F19, 1536(R25)
-	WORD $0x6e24dd14 // fmul V20, V8, V4
-	WORD $0x4e219a94 // frintm V20, V20
-	WORD $0x4e34d508 // fadd V8, V8, V20
-	WORD $0x6e24dc74 // fmul V20, V3, V4
-	WORD $0x4e219a94 // frintm V20, V20
-	WORD $0x4e34d463 // fadd V3, V3, V20
-	WORD $0x6e24dcb4 // fmul V20, V5, V4
-	WORD $0x4e219a94 // frintm V20, V20
-	WORD $0x4e34d4a5 // fadd V5, V5, V20
-	WORD $0x6e24dcd4 // fmul V20, V6, V4
-	WORD $0x4e219a94 // frintm V20, V20
-	WORD $0x4e34d4c6 // fadd V6, V6, V20
-	WORD $0x4ea7d474 // fsub V20, V3, V7
-	WORD $0x4eb3d4b5 // fsub V21, V5, V19
-	WORD $0x4ea8d4dd // fsub V29, V6, V8
-	WORD $0x6e34de9e // fmul V30, V20, V20
-	WORD $0x4e35cebe // fmla V30, V21, V21
+	WORD $0x4e27d787 // fadd V7, V28, V7
+	WORD $0x6e22dfca // fmul V10, V30, V2
+	WORD $0x4e21994a // frintm V10, V10
+	WORD $0x4e2ad7ca // fadd V10, V30, V10
+	WORD $0x6e22dfb6 // fmul V22, V29, V2
+	WORD $0x4e219ad6 // frintm V22, V22
+	WORD $0x4e36d7b6 // fadd V22, V29, V22
+	FMOVQ F22, 1520(R25)
+	WORD $0x6e22dc1a // fmul V26, V0, V2
+	WORD $0x4e219b5a // frintm V26, V26
+	WORD $0x4e3ad400 // fadd V0, V0, V26
+	WORD $0x6e22dc7a // fmul V26, V3, V2
+	WORD $0x4e219b5a // frintm V26, V26
+	WORD $0x4e3ad463 // fadd V3, V3, V26
+	WORD $0x6e22dc9a // fmul V26, V4, V2
+	WORD $0x4e219b5a // frintm V26, V26
+	WORD $0x4e3ad484 // fadd V4, V4, V26
+	WORD $0x4ea7d41a // fsub V26, V0, V7
+	WORD $0x4eaad47c // fsub V28, V3, V10
+	WORD $0x4eb6d49d // fsub V29, V4, V22
+	WORD $0x6e3adf5e // fmul V30, V26, V26
+	WORD $0x4e3ccf9e // fmla V30, V28, V28
 	WORD $0x4e3dcfbe // fmla V30, V29, V29
-	WORD $0x6eaee7df // fcmgt V31, V30, V14
-	WORD $0x6e6e1fdf // bsl V31, V30, V14
-	WORD $0x6e3ffdde // fdiv V30, V14, V31
-	FMOVQ 1264(R25), F31
-	WORD $0x6e3edfe4 // fmul V4, V31, V30
-	WORD $0x4f3f0484 // sshr.4s V4, V4, #1
-	FMOVQ 1824(R26), F10
-	WORD $0x4eaa8484 // add.4s V4, V4, V10
-	FMOVQ 1840(R26), F10
-	WORD $0x4e6a1c84 // bic V4, V4, V10
-	FMOVQ 1856(R26), F10
-	WORD $0x6ea4854d // sub.4s V13, V10, V4
-	FMOVQ 1248(R25), F10
-	WORD $0x6e2ddd4d // fmul V13, V10, V13
-	WORD $0x6e3eddbe // fmul V30, V13, V30
-	WORD $0x6e34dfce // fmul V14, V30, V20
-	WORD $0x6e35dfd0 // fmul V16, V30, V21
+	WORD $0x6eace7df // fcmgt V31, V30, V12
+	WORD $0x6e6c1fdf // bsl V31, V30, V12
+	WORD $0x6e3ffd9e // fdiv V30, V12, V31
+	WORD $0x6e3eddbf // fmul V31, V13, V30
+	WORD $0x4f3f07ff // sshr.4s V31, V31, #1
+	WORD $0x4eaf87ff // add.4s V31, V31, V15
+	WORD $0x4e701fff // bic V31, V31, V16
+	WORD $0x6ebf8642 // sub.4s V2, V18, V31
+	WORD $0x6e22de82 // fmul V2, V20, V2
+	WORD $0x6e3edc5e // fmul V30, V2, V30
+	WORD $0x6e3adfcc // fmul V12, V30, V26
+	WORD $0x6e3cdfcf // fmul V15, V30, V28
 	WORD $0x6e3ddfde // fmul V30, V30, V29
-	WORD $0x4e23d4fb // fadd V27, V7, V3
-	WORD $0x4e25d67c // fadd V28, V19, V5
-	WORD $0x4e26d50a // fadd V10, V8, V6
-	WORD $0x6e2edf7b // fmul V27, V27, V14
-	WORD $0x4e30cf9b // fmla V27, V28, V16
-	WORD $0x4e3ecd5b // fmla V27, V10, V30
-	WORD $0x4eadd76a // fsub V10, V27, V13
-	FMOVQ 1872(R26), F13
-	WORD $0x6e2ddd4a // fmul V10, V10, V13
-	FMOVQ 1760(R26), F27
-	WORD $0x6e2edf6e // fmul V14, V27, V14
-	WORD $0x6e30df70 // fmul V16, V27, V16
-	WORD $0x6e3edf7c // fmul V28, V27, V30
-	WORD $0x4e21a9de // fcvtns V30, V14
-	FMOVQ 1696(R26), F13
-	WORD $0x6eaee5ae // fcmgt V14, V13, V14
-	WORD $0x6e6c1fce // bsl V14, V30, V12
-	FMOVQ 1344(R26), F30
-	WORD $0x4e1e01ce // tbl V14, V14, V30
-	WORD $0x4e21aa1b // fcvtns V27, V16
-	WORD $0x6eb0e5b0 // fcmgt V16, V13, V16
-	WORD $0x6e6c1f70 // bsl V16, V27, V12
-	WORD $0x4e1e0210 // tbl V16, V16, V30
-	WORD $0x4e21ab9b // fcvtns V27, V28
-	WORD $0x6ebce5bc // fcmgt V28, V13, V28
-	WORD $0x6e6c1f7c // bsl V28, V27, V12
-	WORD $0x4e1e039b // tbl V27, V28, V30
-	WORD $0x4e21a95c // fcvtns V28, V10
-	WORD $0x6eaae5aa // fcmgt V10, V13, V10
-	WORD $0x6e6c1f8a // bsl V10, V28, V12
-	WORD $0x4e1e014a // tbl V10, V10, V30
-	WORD $0x4e21a89c // fcvtns V28, V4
-	WORD $0x6ea4e5a4 // fcmgt V4, V13, V4
-	WORD $0x6e6c1f84 // bsl V4, V28, V12
-	WORD $0x4e1e0084 // tbl V4, V4, V30
-	WORD $0x6e27dedc // fmul V28, V22, V7
-	WORD $0x6e33decb // fmul V11, V22, V19
-	WORD $0x6e28decf // fmul V15, V22, V8
-	WORD $0x4e21ab96 // fcvtns V22, V28
-	WORD $0x6ebce5bc // fcmgt V28, V13, V28
-	WORD $0x6e6c1edc // bsl V28, V22, V12
-	WORD $0x4e1e0396 // tbl V22, V28, V30
-	WORD $0x4e21a97c // fcvtns V28, V11
-	WORD $0x6eabe5ab // fcmgt V11, V13, V11
-	WORD $0x6e6c1f8b // bsl V11, V28, V12
-	WORD $0x4e1e016b // tbl V11, V11, V30
-	WORD $0x4e21a9fc // fcvtns V28, V15
-	WORD $0x6eafe5af // fcmgt V15, V13, V15
-	WORD $0x6e6c1f8f // bsl V15, V28, V12
-	WORD $0x4e1e01ef // tbl V15, V15, V30
-	WORD $0x4e21aa9c // fcvtns V28, V20
-	WORD $0x6eb4e5b4 // fcmgt V20, V13, V20
-	WORD $0x6e6c1f94 // bsl V20, V28, V12
-	WORD $0x4e1e0294 // tbl V20, V20, V30
-	WORD $0x4e21aabc // fcvtns V28, V21
-	WORD $0x6eb5e5b5 // fcmgt V21, V13, V21
-	WORD $0x6e6c1f95 // bsl V21, V28, V12
-	WORD $0x4e1e02b5 // tbl V21, V21, V30
-	WORD $0x4e21abbc // fcvtns V28, V29
-	WORD $0x6ebde5bd // fcmgt V29, V13, V29
-	WORD $0x6e6c1f9d // bsl V29, V28, V12
-	WORD $0x4e1e03bc // tbl V28, V29, V30
-	VMOVI $0, V12.B16
+	WORD $0x4e20d4f0 // fadd V16, V7, V0
+	WORD $0x4e23d552 // fadd V18, V10, V3
+	WORD $0x4e24d6d3 // fadd V19, V22, V4
+	WORD $0x6e2cde10 // fmul V16, V16, V12
+	WORD $0x4e2fce50 // fmla V16, V18, V15
+	WORD $0x4e3ece70 // fmla V16, V19, V30
+	WORD $0x4ea2d602 // fsub V2, V16, V2
+	WORD $0x6e21dc42 // fmul V2, V2, V1
+	WORD $0x6e2cdccc // fmul V12, V6, V12
+	WORD $0x6e2fdccf // fmul V15, V6, V15
+	WORD $0x6e3edcd0 // fmul V16, V6, V30
+	WORD $0x4e21a992 // fcvtns V18, V12
+	WORD $0x6eace52c // fcmgt V12, V9, V12
+	WORD $0x6e651e4c // bsl V12, V18, V5
+	WORD $0x4e08018c // tbl V12, V12, V8
+	WORD $0x4e21a9f2 // fcvtns V18, V15
+	WORD $0x6eafe52f // fcmgt V15, V9, V15
+	WORD $0x6e651e4f // bsl V15, V18, V5
+	WORD $0x4e0801ef // tbl V15, V15, V8
+	WORD $0x4e21aa12 // fcvtns V18, V16
+	WORD $0x6eb0e530 // fcmgt V16, V9, V16
+	WORD $0x6e651e50 // bsl V16, V18, V5
+	WORD $0x4e080210 // tbl V16, V16, V8
+	WORD $0x4e21a852 // fcvtns V18, V2
+	WORD $0x6ea2e522 // fcmgt V2, V9, V2
+	WORD $0x6e651e42 // bsl V2, V18, V5
+	WORD $0x4e080042 // tbl V2, V2, V8
+	WORD $0x4e21abf2 // fcvtns V18, V31
+	WORD $0x6ebfe533 // fcmgt V19, V9, V31
+	WORD $0x6e651e53 // bsl V19, V18, V5
+	WORD $0x4e080272 // tbl V18, V19, V8
+	FMOVQ 1744(R26), F19
+	WORD $0x6e27de7e // fmul V30, V19, V7
+	WORD $0x6e2ade7f // fmul V31, V19, V10
+	WORD $0x6e36de61 // fmul V1, V19, V22
+	WORD $0x4e21abc6 // fcvtns V6, V30
+	WORD $0x6ebee53e // fcmgt V30, V9, V30
+	WORD $0x6e651cde // bsl V30, V6, V5
+	WORD $0x4e0803c6 // tbl V6, V30, V8
+	WORD $0x4e21abfe // fcvtns V30, V31
+	WORD $0x6ebfe53f // fcmgt V31, V9, V31
+	WORD $0x6e651fdf // bsl V31, V30, V5
+	WORD $0x4e0803fe // tbl V30, V31, V8
+	WORD $0x4e21a83f // fcvtns V31, V1
+	WORD $0x6ea1e521 // fcmgt V1, V9, V1
+	WORD $0x6e651fe1 // bsl V1, V31, V5
+	WORD $0x4e080021 // tbl V1, V1, V8
+	WORD $0x4e21ab5f // fcvtns V31, V26
+	WORD $0x6ebae53a // fcmgt V26, V9, V26
+	WORD $0x6e651ffa // bsl V26, V31, V5
+	WORD $0x4e08035a // tbl V26, V26, V8
+	WORD $0x4e21ab9f // fcvtns V31, V28
+	WORD $0x6ebce53c // fcmgt V28, V9, V28
+	WORD $0x6e651ffc // bsl V28, V31, V5
+	WORD $0x4e08039c // tbl V28, V28, V8
+	WORD $0x4e21abbf // fcvtns V31, V29
+	WORD $0x6ebde53d // fcmgt V29, V9, V29
+	WORD $0x6e651ffd // bsl V29, V31, V5
+	WORD $0x4e0803bd // tbl V29, V29, V8
 	VMOVI $0, V13.B16
 	VMOVI $0, V17.B16
-	MOVD R1, R19
-	FMOVQ 1104(R26), F18
-	FMOVQ 1280(R25), F19
-l543:
-	MOVD $16, R20
-	MUL R19, R20
-	ADD R20, R25, R20
-	FMOVQ 0(R20), F23
-	FMOVQ 128(R20), F24
-	FMOVQ 256(R20), F25
-	WORD $0x0e6ec2fd // smull.8h V29, V23, V14
-	WORD $0x4e6ec2fe // smull2.8h V30, V23, V14
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
-	WORD $0x0e70c317 // smull.8h V23, V24, V16
-	WORD $0x4e70c31d // smull2.8h V29, V24, V16
+	VMOVI $0, V19.B16
+	MOVD R1, R17
+	FMOVQ 1104(R26), F20
+l541:
+	MOVD $16, R19
+	MUL R17, R19
+	ADD R19, R25, R19
+	FMOVQ 0(R19), F22
+	FMOVQ 128(R19), F23
+	FMOVQ 256(R19), F24
+	WORD $0x0e6cc2d9 // smull.8h V25, V22, V12
+	WORD $0x4e6cc2db // smull2.8h V27, V22, V12
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b3b // uzp1.8h V27, V25, V27
+	WORD $0x0e6fc2f6 // smull.8h V22, V23, V15
+	WORD $0x4e6fc2f9 // smull2.8h V25, V23, V15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591ad9 // uzp1.8h V25, V22, V25
+	WORD $0x0e70c316 // smull.8h V22, V24, V16
+	WORD $0x4e70c317 // smull2.8h V23, V24, V16
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1afd // uzp1.8h V29, V23, V29
-	WORD $0x0e7bc337 // smull.8h V23, V25, V27
-	WORD $0x4e7bc338 // smull2.8h V24, V25, V27
+	WORD $0x4e571ad7 // uzp1.8h V23, V22, V23
+	WORD $0x4e778736 // add.8h V22, V25, V23
+	WORD $0x4e768776 // add.8h V22, V27, V22
+	WORD $0x6e6286d6 // sub.8h V22, V22, V2
+	WORD $0x0e72c2d7 // smull.8h V23, V22, V18
+	WORD $0x4e72c2d8 // smull2.8h V24, V22, V18
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4e581af8 // uzp1.8h V24, V23, V24
-	WORD $0x4e7887b7 // add.8h V23, V29, V24
-	WORD $0x4e7787d7 // add.8h V23, V30, V23
-	WORD $0x6e6a86f7 // sub.8h V23, V23, V10
-	WORD $0x0e64c2f8 // smull.8h V24, V23, V4
-	WORD $0x4e64c2f9 // smull2.8h V25, V23, V4
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4e591b19 // uzp1.8h V25, V24, V25
-	WORD $0x4e7a6737 // smax.8h V23, V25, V26
-	WORD $0x4e736ef7 // smin.8h V23, V23, V19
-	FMOVQ F23, 384(R20)
-	FMOVQ 0(R20), F24
-	FMOVQ 128(R20), F25
-	FMOVQ 256(R20), F29
-	WORD $0x4f1556f7 // shl.8h V23, V23, #5
-	WORD $0x0e69c2fe // smull.8h V30, V23, V9
-	WORD $0x4e69c2ff // smull2.8h V31, V23, V9
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e6b6716 // smax.8h V22, V24, V11
+	WORD $0x4e6e6ed6 // smin.8h V22, V22, V14
+	FMOVQ F22, 384(R19)
+	FMOVQ 0(R19), F23
+	FMOVQ 128(R19), F24
+	FMOVQ 256(R19), F25
+	WORD $0x4f1556d6 // shl.8h V22, V22, #5
+	WORD $0x0e75c2db // smull.8h V27, V22, V21
+	WORD $0x4e75c2df // smull2.8h V31, V22, V21
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
-	WORD $0x4e7f9e97 // mul.8h V23, V20, V31
-	WORD $0x6e7886d8 // sub.8h V24, V22, V24
-	WORD $0x4e7886f7 // add.8h V23, V23, V24
-	WORD $0x0e72c2f8 // smull.8h V24, V23, V18
-	WORD $0x4e72c2fe // smull2.8h V30, V23, V18
+	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
+	WORD $0x4e7f9f56 // mul.8h V22, V26, V31
+	WORD $0x6e7784d7 // sub.8h V23, V6, V23
+	WORD $0x4e7786d6 // add.8h V22, V22, V23
+	WORD $0x0e74c2d7 // smull.8h V23, V22, V20
+	WORD $0x4e74c2db // smull2.8h V27, V22, V20
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1afb // uzp1.8h V27, V23, V27
+	WORD $0x4e7f9f96 // mul.8h V22, V28, V31
+	WORD $0x6e7887d7 // sub.8h V23, V30, V24
+	WORD $0x4e7786d6 // add.8h V22, V22, V23
+	WORD $0x0e74c2d7 // smull.8h V23, V22, V20
+	WORD $0x4e74c2d8 // smull2.8h V24, V22, V20
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1b1e // uzp1.8h V30, V24, V30
-	WORD $0x4e7f9eb7 // mul.8h V23, V21, V31
-	WORD $0x6e798578 // sub.8h V24, V11, V25
-	WORD $0x4e7886f7 // add.8h V23, V23, V24
-	WORD $0x0e72c2f8 // smull.8h V24, V23, V18
-	WORD $0x4e72c2f9 // smull2.8h V25, V23, V18
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581af8 // uzp1.8h V24, V23, V24
+	WORD $0x4e7f9fb6 // mul.8h V22, V29, V31
+	WORD $0x6e798437 // sub.8h V23, V1, V25
+	WORD $0x4e7786d6 // add.8h V22, V22, V23
+	WORD $0x0e74c2d7 // smull.8h V23, V22, V20
+	WORD $0x4e74c2d9 // smull2.8h V25, V22, V20
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
 	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4e591b19 // uzp1.8h V25, V24, V25
-	WORD $0x4e7f9f97 // mul.8h V23, V28, V31
-	WORD $0x6e7d85f8 // sub.8h V24, V15, V29
-	WORD $0x4e7886f7 // add.8h V23, V23, V24
-	WORD $0x0e72c2f8 // smull.8h V24, V23, V18
-	WORD $0x4e72c2fd // smull2.8h V29, V23, V18
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b1d // uzp1.8h V29, V24, V29
-	WORD $0x0e7ec3d7 // smull.8h V23, V30, V30
-	WORD $0x4e7ec3d8 // smull2.8h V24, V30, V30
-	WORD $0x4eb8bef8 // addp.4s V24, V23, V24
-	WORD $0x0e79c337 // smull.8h V23, V25, V25
-	WORD $0x4e79c33e // smull2.8h V30, V25, V25
-	WORD $0x4ebebefe // addp.4s V30, V23, V30
-	WORD $0x0e7dc3b7 // smull.8h V23, V29, V29
-	WORD $0x4e7dc3b9 // smull2.8h V25, V29, V29
-	WORD $0x4eb9bef9 // addp.4s V25, V23, V25
-	WORD $0x4eb8858c // add.4s V12, V12, V24
-	WORD $0x4ebe85ad // add.4s V13, V13, V30
-	WORD $0x4eb98631 // add.4s V17, V17, V25
-	ADD $1, R19, R19
-	CMP $8, R19
-	BLT l543
-	WORD $0x4e21d984 // scvtf V4, V12
-	WORD $0x4e21d9aa // scvtf V10, V13
-	WORD $0x4e21da2b // scvtf V11, V17
-	WORD $0x4e2bd54a // fadd V10, V10, V11
-	WORD $0x4e2ad484 // fadd V4, V4, V10
-	WORD $0x6ea4e44a // fcmgt V10, V2, V4
-	WORD $0x6eaaa54b // umaxp.4s V11, V10, V10
-	VMOV V11.D[0], R27
-	TST R27, R27
-	FMOVQ 1440(R25), F11
-	FMOVQ 1456(R25), F12
-	FMOVQ 1472(R25), F13
-	FMOVQ 1488(R25), F14
-	FMOVQ 1504(R25), F15
-	FMOVQ 1520(R25), F16
-	BEQ l633
-	FMOVQ 384(R25), F17
-	FMOVQ 400(R25), F20
-	FMOVQ 416(R25), F21
-	FMOVQ 432(R25), F22
-	FMOVQ 448(R25), F23
-	FMOVQ 464(R25), F24
-	FMOVQ 480(R25), F25
-	FMOVQ 496(R25), F27
-	FMOVQ 1184(R25), F28
-	WORD $0x6ebc4694 // ushl.4s V20, V20, V28
-	WORD $0x4eb41e31 // orr V17, V17, V20
-	WORD $0x6ebc46d4 // ushl.4s V20, V22, V28
-	WORD $0x4eb41eb4 // orr V20, V21, V20
-	WORD $0x6ebc4715 // ushl.4s V21, V24, V28
-	WORD $0x4eb51ef5 // orr V21, V23, V21
-	WORD $0x6ebc4776 // ushl.4s V22, V27, V28
-	WORD $0x4eb61f36 // orr V22, V25, V22
-	FMOVQ 1312(R25), F23
-	WORD $0x6eb74694 // ushl.4s V20, V20, V23
-	WORD $0x4eb41e31 // orr V17, V17, V20
-	WORD $0x6eb746d4 // ushl.4s V20, V22, V23
-	WORD $0x4eb41eb4 // orr V20, V21, V20
-	WORD $0x6f300635 // ushr.4s V21, V17, #16
-	WORD $0x6f300696 // ushr.4s V22, V20, #16
-	FMOVQ 1328(R25), F24
-	WORD $0x6eb846d6 // ushl.4s V22, V22, V24
-	WORD $0x4eb61eb5 // orr V21, V21, V22
-	FMOVQ 1344(R25), F22
-	WORD $0x6eb646b9 // ushl.4s V25, V21, V22
-	FMOVQ 1360(R25), F27
-	WORD $0x6ebb46bd // ushl.4s V29, V21, V27
-	FMOVQ 1376(R25), F30
-	WORD $0x6ebe46b5 // ushl.4s V21, V21, V30
-	WORD $0x4eb51fb5 // orr V21, V29, V21
-	FMOVQ 464(R26), F29
-	WORD $0x4e3d1e31 // and V17, V17, V29
-	WORD $0x4e3d1e94 // and V20, V20, V29
-	WORD $0x6eb84694 // ushl.4s V20, V20, V24
-	WORD $0x4eb41e31 // orr V17, V17, V20
-	WORD $0x4eb91e31 // orr V17, V17, V25
-	WORD $0x6eaa1ceb // bit V11, V7, V10
-	FMOVQ 1536(R25), F7
-	WORD $0x6eaa1cec // bit V12, V7, V10
-	WORD $0x6eaa1d0d // bit V13, V8, V10
-	WORD $0x6eaa1c6e // bit V14, V3, V10
-	WORD $0x6eaa1caf // bit V15, V5, V10
-	WORD $0x6eaa1cd0 // bit V16, V6, V10
-	WORD $0x6eaa1e20 // bit V0, V17, V10
-	WORD $0x6eaa1ea1 // bit V1, V21, V10
-	WORD $0x6eaa1c82 // bit V2, V4, V10
-l633:
+	WORD $0x4e591af9 // uzp1.8h V25, V23, V25
+	WORD $0x0e7bc376 // smull.8h V22, V27, V27
+	WORD $0x4e7bc377 // smull2.8h V23, V27, V27
+	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
+	WORD $0x0e78c316 // smull.8h V22, V24, V24
+	WORD $0x4e78c31b // smull2.8h V27, V24, V24
+	WORD $0x4ebbbedb // addp.4s V27, V22, V27
+	WORD $0x0e79c336 // smull.8h V22, V25, V25
+	WORD $0x4e79c338 // smull2.8h V24, V25, V25
+	WORD $0x4eb8bed8 // addp.4s V24, V22, V24
+	WORD $0x4eb785ad // add.4s V13, V13, V23
+	WORD $0x4ebb8631 // add.4s V17, V17, V27
+	WORD $0x4eb88673 // add.4s V19, V19, V24
 	ADD $1, R17, R17
-	FMOVQ F11, 1440(R25)
-	FMOVQ F12, 1456(R25)
-	FMOVQ F13, 1472(R25)
-	CMP R9, R17
-	VMOV V16.B16, V25.B16
-	VMOV V15.B16, V24.B16
-	VMOV V14.B16, V23.B16
-	BLT l325
-l635:
-	ADD $1, R16, R16
-	FMOVQ F0, 1392(R25)
-	FMOVQ F1, 1408(R25)
-	FMOVQ F2, 1424(R25)
-	CMP R8, R16
+	CMP $8, R17
+	BLT l541
+	WORD $0x4e21d9a1 // scvtf V1, V13
+	WORD $0x4e21da22 // scvtf V2, V17
+	WORD $0x4e21da66 // scvtf V6, V19
+	WORD $0x4e26d442 // fadd V2, V2, V6
+	WORD $0x4e22d421 // fadd V1, V1, V2
+	FMOVQ 1504(R25), F2
+	WORD $0x6ea1e446 // fcmgt V6, V2, V1
+	WORD $0x6ea6a4cc // umaxp.4s V12, V6, V6
+	VMOV V12.D[0], R27
+	TST R27, R27
+	FMOVQ 1376(R25), F12
+	FMOVQ 1392(R25), F13
+	FMOVQ 1408(R25), F15
+	FMOVQ 1424(R25), F16
 	FMOVQ 1440(R25), F17
-	FMOVQ 1456(R25), F26
-	FMOVQ 1472(R25), F28
-	BLT l239
-l637:
-	FMOVQ 1200(R25), F0
+	FMOVQ 1456(R25), F18
+	FMOVQ 1472(R25), F19
+	FMOVQ 1488(R25), F22
+	BEQ l631
+	FMOVQ 384(R25), F23
+	FMOVQ 400(R25), F24
+	FMOVQ 416(R25), F25
+	FMOVQ 432(R25), F26
+	FMOVQ 448(R25), F27
+	FMOVQ 464(R25), F28
+	FMOVQ 480(R25), F29
+	FMOVQ 496(R25), F30
+	FMOVQ 1168(R25), F31
+	WORD $0x6ebf4718 // ushl.4s V24, V24, V31
+	WORD $0x4eb81ef7 // orr V23, V23, V24
+	WORD $0x6ebf4758 // ushl.4s V24, V26, V31
+	WORD $0x4eb81f38 // orr V24, V25, V24
+	WORD $0x6ebf4799 // ushl.4s V25, V28, V31
+	WORD $0x4eb91f79 // orr V25, V27, V25
+	WORD $0x6ebf47da // ushl.4s V26, V30, V31
+	WORD $0x4eba1fba // orr V26, V29, V26
+	FMOVQ 1296(R25), F27
+	WORD $0x6ebb4718 // ushl.4s V24, V24, V27
+	WORD $0x4eb81ef7 // orr V23, V23, V24
+	WORD $0x6ebb4758 // ushl.4s V24, V26, V27
+	WORD $0x4eb81f38 // orr V24, V25, V24
+	WORD $0x6f3006f9 // ushr.4s V25, V23, #16
+	WORD $0x6f30071a // ushr.4s V26, V24, #16
+	FMOVQ 1312(R25), F28
+	WORD $0x6ebc475a // ushl.4s V26, V26, V28
+	WORD $0x4eba1f39 // orr V25, V25, V26
+	FMOVQ 1328(R25), F26
+	WORD $0x6eba473d // ushl.4s V29, V25, V26
+	FMOVQ 1344(R25), F30
+	WORD $0x6ebe4725 // ushl.4s V5, V25, V30
+	FMOVQ 1360(R25), F8
+	WORD $0x6ea84739 // ushl.4s V25, V25, V8
+	WORD $0x4eb91ca5 // orr V5, V5, V25
+	FMOVQ 464(R26), F25
+	WORD $0x4e391ef7 // and V23, V23, V25
+	WORD $0x4e391f18 // and V24, V24, V25
+	WORD $0x6ebc4718 // ushl.4s V24, V24, V28
+	WORD $0x4eb81ef7 // orr V23, V23, V24
+	WORD $0x4ebd1ef7 // orr V23, V23, V29
+	WORD $0x6ea61cec // bit V12, V7, V6
+	WORD $0x6ea61d4d // bit V13, V10, V6
+	FMOVQ 1520(R25), F7
+	WORD $0x6ea61cef // bit V15, V7, V6
+	WORD $0x6ea61c10 // bit V16, V0, V6
+	WORD $0x6ea61c71 // bit V17, V3, V6
+	WORD $0x6ea61c92 // bit V18, V4, V6
+	WORD $0x6ea61ef3 // bit V19, V23, V6
+	WORD $0x6ea61cb6 // bit V22, V5, V6
+	WORD $0x6ea61c22 // bit V2, V1, V6
+	FMOVQ 1504(R26), F5
+	FMOVQ 1344(R26), F8
+l631:
+	ADD $1, R16, R16
+	FMOVQ F19, 1472(R25)
+	FMOVQ F22, 1488(R25)
+	FMOVQ F2, 1504(R25)
+	CMP R8, R16
+	VMOV V15.B16, V28.B16
+	VMOV V13.B16, V26.B16
+	VMOV V18.B16, V25.B16
+	VMOV V17.B16, V24.B16
+	VMOV V16.B16, V23.B16
+	VMOV V12.B16, V17.B16
+	BLT l238
+l633:
+	FMOVQ 1184(R25), F0
 	FMOVQ 336(R26), F1
 	WORD $0x6ea18402 // sub.4s V2, V0, V1
 	FMOVQ 1344(R26), F3
 	WORD $0x4e030042 // tbl V2, V2, V3
-	FMOVQ F2, 1136(R25)
-	FMOVQ F17, 1152(R25)
-	FMOVQ F26, 1168(R25)
-	FMOVQ F28, 1232(R25)
-	FMOVQ F23, 1280(R25)
-	FMOVQ F24, 1440(R25)
-	FMOVQ F25, 1456(R25)
-	FMOVQ 1392(R25), F4
-	FMOVQ F4, 1472(R25)
-	FMOVQ 1408(R25), F5
-	FMOVQ F5, 1488(R25)
-	FMOVQ 1424(R25), F6
-	FMOVQ F6, 1504(R25)
-	FMOVQ F17, 1520(R25)
-	FMOVQ F26, 1536(R25)
-	FMOVQ F28, 1552(R25)
-	FMOVQ F23, 1568(R25)
-	FMOVQ F24, 1584(R25)
-	FMOVQ F25, 1600(R25)
-	CMP $0, R10
-	MOVD R1, R16
-	BLE l1028
-l640:
-	FMOVQ 1600(R25), F0
-	FMOVQ F0, 1648(R25)
-	FMOVQ 1584(R25), F1
-	FMOVQ F1, 1632(R25)
-	FMOVQ 1568(R25), F2
-	FMOVQ F2, 1616(R25)
-	FMOVQ 1552(R25), F3
-	FMOVQ F3, 1424(R25)
-	FMOVQ 1536(R25), F4
+	FMOVQ F2, 1120(R25)
+	FMOVQ F17, 1136(R25)
+	FMOVQ F26, 1152(R25)
+	FMOVQ F28, 1216(R25)
+	FMOVQ F23, 1264(R25)
+	FMOVQ F24, 1376(R25)
+	FMOVQ F25, 1392(R25)
+	FMOVQ 1472(R25), F4
 	FMOVQ F4, 1408(R25)
-	FMOVQ 1520(R25), F5
-	FMOVQ F5, 1392(R25)
+	FMOVQ 1488(R25), F5
+	FMOVQ F5, 1424(R25)
+	FMOVQ 1504(R25), F6
+	FMOVQ F6, 1440(R25)
+	FMOVQ F17, 1456(R25)
+	FMOVQ F26, 1520(R25)
+	FMOVQ F28, 1536(R25)
+	FMOVQ F23, 1552(R25)
+	FMOVQ F24, 1568(R25)
+	FMOVQ F25, 1584(R25)
+	CMP $0, R9
+	MOVD R1, R16
+	BLE l1024
+l636:
+	FMOVQ 1584(R25), F0
+	FMOVQ F0, 1632(R25)
+	FMOVQ 1568(R25), F1
+	FMOVQ F1, 1616(R25)
+	FMOVQ 1552(R25), F2
+	FMOVQ F2, 1600(R25)
+	FMOVQ 1536(R25), F3
+	FMOVQ F3, 1504(R25)
+	FMOVQ 1520(R25), F4
+	FMOVQ F4, 1488(R25)
+	FMOVQ 1456(R25), F5
+	FMOVQ F5, 1472(R25)
 	CMP R16, R1
-	BGE l808
-	FMOVQ 1392(R25), F0
+	BGE l804
+	FMOVQ 1472(R25), F0
 	FMOVQ 1920(R26), F1
 	WORD $0x6e21dc02 // fmul V2, V0, V1
 	WORD $0x4e219842 // frintm V2, V2
 	WORD $0x4ea2d402 // fsub V2, V0, V2
-	FMOVQ F2, 1664(R25)
-	FMOVQ 1408(R25), F3
+	FMOVQ F2, 1648(R25)
+	FMOVQ 1488(R25), F3
 	WORD $0x6e21dc64 // fmul V4, V3, V1
 	WORD $0x4e219884 // frintm V4, V4
 	WORD $0x4ea4d464 // fsub V4, V3, V4
-	FMOVQ F4, 1680(R25)
-	FMOVQ 1424(R25), F5
+	FMOVQ F4, 1664(R25)
+	FMOVQ 1504(R25), F5
 	WORD $0x6e21dca6 // fmul V6, V5, V1
 	WORD $0x4e2198c6 // frintm V6, V6
 	WORD $0x4ea6d4a6 // fsub V6, V5, V6
-	FMOVQ F6, 1696(R25)
-	FMOVQ 1616(R25), F7
+	FMOVQ F6, 1680(R25)
+	FMOVQ 1600(R25), F7
 	WORD $0x6e21dce8 // fmul V8, V7, V1
 	WORD $0x4e219908 // frintm V8, V8
 	WORD $0x4ea8d4e8 // fsub V8, V7, V8
-	FMOVQ F8, 1712(R25)
-	FMOVQ 1632(R25), F9
+	FMOVQ F8, 1696(R25)
+	FMOVQ 1616(R25), F9
 	WORD $0x6e21dd2a // fmul V10, V9, V1
 	WORD $0x4e21994a // frintm V10, V10
 	WORD $0x4eaad52a // fsub V10, V9, V10
-	FMOVQ F10, 1728(R25)
-	FMOVQ 1648(R25), F11
+	FMOVQ F10, 1712(R25)
+	FMOVQ 1632(R25), F11
 	WORD $0x6e21dd6c // fmul V12, V11, V1
 	WORD $0x4e21998c // frintm V12, V12
 	WORD $0x4eacd56c // fsub V12, V11, V12
-	FMOVQ F12, 1744(R25)
-	FMOVQ F0, 1760(R25)
-	FMOVQ F3, 1776(R25)
-	FMOVQ F5, 1792(R25)
-	FMOVQ F7, 1808(R25)
-	FMOVQ F9, 1824(R25)
+	FMOVQ F12, 1728(R25)
+	FMOVQ F0, 1744(R25)
+	FMOVQ F3, 1760(R25)
+	FMOVQ F5, 1776(R25)
+	FMOVQ F7, 1792(R25)
+	FMOVQ F9, 1808(R25)
 	FMOVQ 1408(R26), F0
 	MOVD R1, R17
 	MOVD R1, R19
-l660:
-	FMOVQ F11, 1840(R25)
-	FMOVQ F0, 1856(R25)
+l656:
+	FMOVQ F11, 1824(R25)
+	FMOVQ F0, 1840(R25)
 	MOVD $4, R20
 	MUL R19, R20
-	ADD R20, R11, R20
+	ADD R20, R10, R20
 	MOVW 0(R20), R20
 	CMP $0, R20
-	FMOVQ 1392(R25), F0
-	FMOVQ 1408(R25), F1
-	FMOVQ 1424(R25), F2
-	FMOVQ 1616(R25), F3
-	FMOVQ 1632(R25), F4
-	FMOVQ 1648(R25), F5
+	FMOVQ 1472(R25), F0
+	FMOVQ 1488(R25), F1
+	FMOVQ 1504(R25), F2
+	FMOVQ 1600(R25), F3
+	FMOVQ 1616(R25), F4
+	FMOVQ 1632(R25), F5
 	FMOVQ 1408(R26), F6
 	FMOVQ 1408(R26), F7
 	FMOVQ 1408(R26), F8
 	MOVD R1, R21
 	FMOVQ 1104(R26), F9
-	FMOVQ 1296(R25), F10
-	BLE l793
-l664:
+	FMOVQ 1280(R25), F10
+	BLE l789
+l660:
 	MOVD $8, R22
 	MUL R17, R22
 	ADD $1, R17, R17
-	ADD R22, R12, R22
+	ADD R22, R11, R22
 	FMOVS 0(R22), F11
 	VDUP V11.S[0], V11.S4
-	FMOVQ 1664(R25), F12
+	FMOVQ 1648(R25), F12
 	WORD $0x4e2cd56d // fadd V13, V11, V12
-	FMOVQ 1680(R25), F14
+	FMOVQ 1664(R25), F14
 	WORD $0x4e2ed56f // fadd V15, V11, V14
-	FMOVQ 1696(R25), F16
+	FMOVQ 1680(R25), F16
 	WORD $0x4e30d56b // fadd V11, V11, V16
 	FMOVS 4(R22), F17
 	VDUP V17.S[0], V17.S4
-	FMOVQ 1712(R25), F18
+	FMOVQ 1696(R25), F18
 	WORD $0x4e32d633 // fadd V19, V17, V18
-	FMOVQ 1728(R25), F20
+	FMOVQ 1712(R25), F20
 	WORD $0x4e34d635 // fadd V21, V17, V20
-	FMOVQ 1744(R25), F22
+	FMOVQ 1728(R25), F22
 	WORD $0x4e36d631 // fadd V17, V17, V22
 	FMOVQ 1920(R26), F23
 	WORD $0x6e37ddb8 // fmul V24, V13, V23
@@ -13149,11 +13035,2744 @@ l664:
 	WORD $0x6e37de78 // fmul V24, V19, V23
 	WORD $0x4e219b18 // frintm V24, V24
 	WORD $0x4e38d673 // fadd V19, V19, V24
-	FMOVQ F19, 1872(R25)
+	FMOVQ F19, 1856(R25)
 	WORD $0x6e37deb8 // fmul V24, V21, V23
 	WORD $0x4e219b18 // frintm V24, V24
 	WORD $0x4e38d6b5 // fadd V21, V21, V24
-	FMOVQ F21, 1888(R25)
+	FMOVQ F21, 1872(R25)
+	WORD $0x6e37de38 // fmul V24, V17, V23
+	WORD $0x4e219b18 // frintm V24, V24
+	WORD $0x4e38d631 // fadd V17, V17, V24
+	FMOVQ 1744(R26), F24
+	WORD $0x6e2ddf19 // fmul V25, V24, V13
+	WORD $0x6e2fdf1a // fmul V26, V24, V15
+	WORD $0x6e2bdf1b // fmul V27, V24, V11
+	WORD $0x4e21ab3c // fcvtns V28, V25
+	FMOVQ 1696(R26), F29
+	WORD $0x6eb9e7b9 // fcmgt V25, V29, V25
+	FMOVQ 1504(R26), F30
+	WORD $0x6eb91f9e // bit V30, V28, V25
+	FMOVQ 1344(R26), F25
+	WORD $0x4e1903dc // tbl V28, V30, V25
+	WORD $0x4e21ab5e // fcvtns V30, V26
+	WORD $0x6ebae7ba // fcmgt V26, V29, V26
+	FMOVQ 1504(R26), F31
+	WORD $0x6eba1fdf // bit V31, V30, V26
+	WORD $0x4e1903fa // tbl V26, V31, V25
+	WORD $0x4e21ab7e // fcvtns V30, V27
+	WORD $0x6ebbe7bb // fcmgt V27, V29, V27
+	FMOVQ 1504(R26), F31
+	WORD $0x6ebb1fdf // bit V31, V30, V27
+	WORD $0x4e1903fb // tbl V27, V31, V25
+	WORD $0x4eadd67e // fsub V30, V19, V13
+	WORD $0x4eafd6bf // fsub V31, V21, V15
+	WORD $0x4eabd637 // fsub V23, V17, V11
+	WORD $0x4e21abd8 // fcvtns V24, V30
+	WORD $0x6ebee7be // fcmgt V30, V29, V30
+	FMOVQ 1504(R26), F12
+	WORD $0x6ebe1f0c // bit V12, V24, V30
+	WORD $0x4e19018c // tbl V12, V12, V25
+	WORD $0x4e21abf8 // fcvtns V24, V31
+	WORD $0x6ebfe7be // fcmgt V30, V29, V31
+	FMOVQ 1504(R26), F31
+	WORD $0x6ebe1f1f // bit V31, V24, V30
+	WORD $0x4e1903f8 // tbl V24, V31, V25
+	WORD $0x4e21aafe // fcvtns V30, V23
+	WORD $0x6eb7e7b7 // fcmgt V23, V29, V23
+	FMOVQ 1504(R26), F31
+	WORD $0x6eb71fdf // bit V31, V30, V23
+	WORD $0x4e1903f7 // tbl V23, V31, V25
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	MOVD R1, R22
+l720:
+	MOVD $16, R23
+	MUL R22, R23
+	ADD R23, R25, R23
+	FMOVQ 384(R23), F21
+	FMOVQ 0(R23), F22
+	FMOVQ 128(R23), F25
+	FMOVQ 256(R23), F29
+	WORD $0x4f1556b5 // shl.8h V21, V21, #5
+	WORD $0x0e6ac2be // smull.8h V30, V21, V10
+	WORD $0x4e6ac2bf // smull2.8h V31, V21, V10
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
+	WORD $0x4e7f9d95 // mul.8h V21, V12, V31
+	WORD $0x6e768796 // sub.8h V22, V28, V22
+	WORD $0x4e7686b5 // add.8h V21, V21, V22
+	WORD $0x0e69c2b6 // smull.8h V22, V21, V9
+	WORD $0x4e69c2be // smull2.8h V30, V21, V9
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1ade // uzp1.8h V30, V22, V30
+	WORD $0x4e7f9f15 // mul.8h V21, V24, V31
+	WORD $0x6e798756 // sub.8h V22, V26, V25
+	WORD $0x4e7686b5 // add.8h V21, V21, V22
+	WORD $0x0e69c2b6 // smull.8h V22, V21, V9
+	WORD $0x4e69c2b9 // smull2.8h V25, V21, V9
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591ad9 // uzp1.8h V25, V22, V25
+	WORD $0x4e7f9ef5 // mul.8h V21, V23, V31
+	WORD $0x6e7d8776 // sub.8h V22, V27, V29
+	WORD $0x4e7686b5 // add.8h V21, V21, V22
+	WORD $0x0e69c2b6 // smull.8h V22, V21, V9
+	WORD $0x4e69c2bd // smull2.8h V29, V21, V9
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1add // uzp1.8h V29, V22, V29
+	WORD $0x0e7ec3d5 // smull.8h V21, V30, V30
+	WORD $0x4e7ec3d6 // smull2.8h V22, V30, V30
+	WORD $0x4eb6beb6 // addp.4s V22, V21, V22
+	WORD $0x0e79c335 // smull.8h V21, V25, V25
+	WORD $0x4e79c33e // smull2.8h V30, V25, V25
+	WORD $0x4ebebebe // addp.4s V30, V21, V30
+	WORD $0x0e7dc3b5 // smull.8h V21, V29, V29
+	WORD $0x4e7dc3b9 // smull2.8h V25, V29, V29
+	WORD $0x4eb9beb9 // addp.4s V25, V21, V25
+	WORD $0x4eb68652 // add.4s V18, V18, V22
+	WORD $0x4ebe8673 // add.4s V19, V19, V30
+	WORD $0x4eb98694 // add.4s V20, V20, V25
+	ADD $1, R22, R22
+	CMP $8, R22
+	BLT l720
+	WORD $0x4e21da4c // scvtf V12, V18
+	WORD $0x4e21da72 // scvtf V18, V19
+	WORD $0x4e21da93 // scvtf V19, V20
+	FMOVQ 1856(R25), F20
+	WORD $0x6eade695 // fcmgt V21, V20, V13
+	WORD $0x6e741db5 // bsl V21, V13, V20
+	VMOVI $0, V22.B16
+	WORD $0x6e36e6b5 // fcmge V21, V21, V22
+	WORD $0x6eb4e5b7 // fcmgt V23, V13, V20
+	WORD $0x6e741db7 // bsl V23, V13, V20
+	FMOVQ 1984(R26), F24
+	WORD $0x6eb7e717 // fcmgt V23, V24, V23
+	WORD $0x4e371eb5 // and V21, V21, V23
+	WORD $0x6eace4d7 // fcmgt V23, V6, V12
+	WORD $0x4e371eb5 // and V21, V21, V23
+	WORD $0x6eb51d86 // bit V6, V12, V21
+	WORD $0x6eb51da0 // bit V0, V13, V21
+	WORD $0x6eb51e83 // bit V3, V20, V21
+	FMOVQ 1872(R25), F12
+	WORD $0x6eafe58d // fcmgt V13, V12, V15
+	WORD $0x6e6c1ded // bsl V13, V15, V12
+	WORD $0x6e36e5ad // fcmge V13, V13, V22
+	WORD $0x6eace5f4 // fcmgt V20, V15, V12
+	WORD $0x6e6c1df4 // bsl V20, V15, V12
+	WORD $0x6eb4e714 // fcmgt V20, V24, V20
+	WORD $0x4e341dad // and V13, V13, V20
+	WORD $0x6eb2e4f4 // fcmgt V20, V7, V18
+	WORD $0x4e341dad // and V13, V13, V20
+	WORD $0x6ead1e47 // bit V7, V18, V13
+	WORD $0x6ead1de1 // bit V1, V15, V13
+	WORD $0x6ead1d84 // bit V4, V12, V13
+	WORD $0x6eabe62c // fcmgt V12, V17, V11
+	WORD $0x6e711d6c // bsl V12, V11, V17
+	WORD $0x6e36e58c // fcmge V12, V12, V22
+	WORD $0x6eb1e56d // fcmgt V13, V11, V17
+	WORD $0x6e711d6d // bsl V13, V11, V17
+	WORD $0x6eade70d // fcmgt V13, V24, V13
+	WORD $0x4e2d1d8c // and V12, V12, V13
+	WORD $0x6eb3e50d // fcmgt V13, V8, V19
+	WORD $0x4e2d1d8c // and V12, V12, V13
+	WORD $0x6eac1e68 // bit V8, V19, V12
+	WORD $0x6eac1d62 // bit V2, V11, V12
+	WORD $0x6eac1e25 // bit V5, V17, V12
+	ADD $1, R21, R21
+	CMP R20, R21
+	BLT l660
+l789:
+	WORD $0x4e28d4e7 // fadd V7, V7, V8
+	WORD $0x4e27d4c6 // fadd V6, V6, V7
+	FMOVQ 1840(R25), F7
+	WORD $0x6ea6e4e8 // fcmgt V8, V7, V6
+	WORD $0x6ea8a50b // umaxp.4s V11, V8, V8
+	VMOV V11.D[0], R27
+	TST R27, R27
+	FMOVQ 1744(R25), F11
+	FMOVQ 1760(R25), F12
+	FMOVQ 1776(R25), F13
+	FMOVQ 1792(R25), F14
+	FMOVQ 1808(R25), F15
+	FMOVQ 1824(R25), F16
+	BEQ l801
+	WORD $0x6ea81c0b // bit V11, V0, V8
+	WORD $0x6ea81c2c // bit V12, V1, V8
+	WORD $0x6ea81c4d // bit V13, V2, V8
+	WORD $0x6ea81c6e // bit V14, V3, V8
+	WORD $0x6ea81c8f // bit V15, V4, V8
+	WORD $0x6ea81cb0 // bit V16, V5, V8
+	WORD $0x6ea81cc7 // bit V7, V6, V8
+l801:
+	ADD $1, R19, R19
+	FMOVQ F11, 1744(R25)
+	FMOVQ F12, 1760(R25)
+	FMOVQ F13, 1776(R25)
+	FMOVQ F14, 1792(R25)
+	FMOVQ F15, 1808(R25)
+	CMP $1, R19
+	VMOV V16.B16, V11.B16
+	VMOV V7.B16, V0.B16
+	BLT l656
+	FMOVQ F11, 1632(R25)
+	FMOVQ 1808(R25), F0
+	FMOVQ F0, 1616(R25)
+	FMOVQ 1792(R25), F1
+	FMOVQ F1, 1600(R25)
+	FMOVQ 1776(R25), F2
+	FMOVQ F2, 1504(R25)
+	FMOVQ 1760(R25), F3
+	FMOVQ F3, 1488(R25)
+	FMOVQ 1744(R25), F4
+	FMOVQ F4, 1472(R25)
+l804:
+	FMOVQ 1600(R25), F0
+	FMOVQ 1472(R25), F1
+	WORD $0x4ea1d402 // fsub V2, V0, V1
+	FMOVQ 1616(R25), F3
+	FMOVQ 1488(R25), F4
+	WORD $0x4ea4d465 // fsub V5, V3, V4
+	FMOVQ 1632(R25), F6
+	FMOVQ 1504(R25), F7
+	WORD $0x4ea7d4c8 // fsub V8, V6, V7
+	WORD $0x6e22dc49 // fmul V9, V2, V2
+	WORD $0x4e25cca9 // fmla V9, V5, V5
+	WORD $0x4e28cd09 // fmla V9, V8, V8
+	FMOVQ 1456(R26), F10
+	WORD $0x6eaae52b // fcmgt V11, V9, V10
+	WORD $0x6e6a1d2b // bsl V11, V9, V10
+	WORD $0x6e2bfd49 // fdiv V9, V10, V11
+	FMOVQ 1248(R25), F11
+	WORD $0x6e29dd6c // fmul V12, V11, V9
+	WORD $0x4f3f058c // sshr.4s V12, V12, #1
+	FMOVQ 1824(R26), F13
+	WORD $0x4ead858c // add.4s V12, V12, V13
+	FMOVQ 1840(R26), F14
+	WORD $0x4e6e1d8c // bic V12, V12, V14
+	FMOVQ 1856(R26), F15
+	WORD $0x6eac85f0 // sub.4s V16, V15, V12
+	FMOVQ 1232(R25), F17
+	WORD $0x6e30de30 // fmul V16, V17, V16
+	WORD $0x6e29de09 // fmul V9, V16, V9
+	WORD $0x6e22dd32 // fmul V18, V9, V2
+	WORD $0x6e25dd33 // fmul V19, V9, V5
+	WORD $0x6e28dd29 // fmul V9, V9, V8
+	FMOVQ 1200(R25), F20
+	WORD $0x6e34fe15 // fdiv V21, V16, V20
+	WORD $0x4eb5d610 // fsub V16, V16, V21
+	WORD $0x4e20d435 // fadd V21, V1, V0
+	WORD $0x4e23d496 // fadd V22, V4, V3
+	WORD $0x4e26d4f7 // fadd V23, V7, V6
+	WORD $0x6e32deb5 // fmul V21, V21, V18
+	WORD $0x4e33ced5 // fmla V21, V22, V19
+	WORD $0x4e29cef5 // fmla V21, V23, V9
+	WORD $0x4eb0d6b0 // fsub V16, V21, V16
+	FMOVQ 1872(R26), F21
+	WORD $0x6e35de10 // fmul V16, V16, V21
+	FMOVQ 1760(R26), F22
+	WORD $0x6e32ded2 // fmul V18, V22, V18
+	WORD $0x6e33ded3 // fmul V19, V22, V19
+	WORD $0x6e29dec9 // fmul V9, V22, V9
+	WORD $0x4e21aa57 // fcvtns V23, V18
+	FMOVQ 1696(R26), F24
+	WORD $0x6eb2e712 // fcmgt V18, V24, V18
+	FMOVQ 1504(R26), F25
+	WORD $0x6eb21ef9 // bit V25, V23, V18
+	FMOVQ 1344(R26), F18
+	WORD $0x4e120337 // tbl V23, V25, V18
+	WORD $0x4e21aa79 // fcvtns V25, V19
+	WORD $0x6eb3e713 // fcmgt V19, V24, V19
+	FMOVQ 1504(R26), F26
+	WORD $0x6eb31f3a // bit V26, V25, V19
+	WORD $0x4e120353 // tbl V19, V26, V18
+	WORD $0x4e21a939 // fcvtns V25, V9
+	WORD $0x6ea9e709 // fcmgt V9, V24, V9
+	FMOVQ 1504(R26), F26
+	WORD $0x6ea91f3a // bit V26, V25, V9
+	WORD $0x4e120349 // tbl V9, V26, V18
+	WORD $0x4e21aa19 // fcvtns V25, V16
+	WORD $0x6eb0e710 // fcmgt V16, V24, V16
+	FMOVQ 1504(R26), F26
+	WORD $0x6eb01f3a // bit V26, V25, V16
+	WORD $0x4e120350 // tbl V16, V26, V18
+	WORD $0x4e21a999 // fcvtns V25, V12
+	WORD $0x6eace70c // fcmgt V12, V24, V12
+	FMOVQ 1504(R26), F26
+	WORD $0x6eac1f3a // bit V26, V25, V12
+	WORD $0x4e12034c // tbl V12, V26, V18
+	FMOVQ 1744(R26), F25
+	WORD $0x6e21df3a // fmul V26, V25, V1
+	WORD $0x6e24df3b // fmul V27, V25, V4
+	WORD $0x6e27df3c // fmul V28, V25, V7
+	WORD $0x4e21ab5d // fcvtns V29, V26
+	WORD $0x6ebae71a // fcmgt V26, V24, V26
+	FMOVQ 1504(R26), F30
+	WORD $0x6eba1fbe // bit V30, V29, V26
+	WORD $0x4e1203da // tbl V26, V30, V18
+	WORD $0x4e21ab7d // fcvtns V29, V27
+	WORD $0x6ebbe71b // fcmgt V27, V24, V27
+	FMOVQ 1504(R26), F30
+	WORD $0x6ebb1fbe // bit V30, V29, V27
+	WORD $0x4e1203db // tbl V27, V30, V18
+	WORD $0x4e21ab9d // fcvtns V29, V28
+	WORD $0x6ebce71c // fcmgt V28, V24, V28
+	FMOVQ 1504(R26), F30
+	WORD $0x6ebc1fbe // bit V30, V29, V28
+	WORD $0x4e1203dc // tbl V28, V30, V18
+	WORD $0x4e21a85d // fcvtns V29, V2
+	WORD $0x6ea2e702 // fcmgt V2, V24, V2
+	FMOVQ 1504(R26), F30
+	WORD $0x6ea21fbe // bit V30, V29, V2
+	WORD $0x4e1203c2 // tbl V2, V30, V18
+	WORD $0x4e21a8bd // fcvtns V29, V5
+	WORD $0x6ea5e705 // fcmgt V5, V24, V5
+	FMOVQ 1504(R26), F30
+	WORD $0x6ea51fbe // bit V30, V29, V5
+	WORD $0x4e1203c5 // tbl V5, V30, V18
+	WORD $0x4e21a91d // fcvtns V29, V8
+	WORD $0x6ea8e708 // fcmgt V8, V24, V8
+	FMOVQ 1504(R26), F30
+	WORD $0x6ea81fbe // bit V30, V29, V8
+	WORD $0x4e1203c8 // tbl V8, V30, V18
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V10.B16
+	MOVD R1, R17
+	FMOVQ 1104(R26), F11
+	FMOVQ 1280(R25), F13
+	VMOVI $0, V14.B16
+	FMOVQ 1440(R26), F15
+	FMOVQ 1120(R25), F17
+l884:
+	MOVD $16, R19
+	MUL R17, R19
+	ADD R19, R25, R19
+	FMOVQ 0(R19), F18
+	FMOVQ 128(R19), F20
+	FMOVQ 256(R19), F21
+	WORD $0x0e77c256 // smull.8h V22, V18, V23
+	WORD $0x4e77c258 // smull2.8h V24, V18, V23
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581ad8 // uzp1.8h V24, V22, V24
+	WORD $0x0e73c292 // smull.8h V18, V20, V19
+	WORD $0x4e73c296 // smull2.8h V22, V20, V19
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561a56 // uzp1.8h V22, V18, V22
+	WORD $0x0e69c2b2 // smull.8h V18, V21, V9
+	WORD $0x4e69c2b4 // smull2.8h V20, V21, V9
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541a54 // uzp1.8h V20, V18, V20
+	WORD $0x4e7486d2 // add.8h V18, V22, V20
+	WORD $0x4e728712 // add.8h V18, V24, V18
+	WORD $0x6e708652 // sub.8h V18, V18, V16
+	WORD $0x0e6cc254 // smull.8h V20, V18, V12
+	WORD $0x4e6cc255 // smull2.8h V21, V18, V12
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e551a95 // uzp1.8h V21, V20, V21
+	WORD $0x4e6e66b2 // smax.8h V18, V21, V14
+	WORD $0x4e716e52 // smin.8h V18, V18, V17
+	WORD $0x4e6f8654 // add.8h V20, V18, V15
+	FMOVQ 0(R19), F21
+	FMOVQ 128(R19), F22
+	FMOVQ 256(R19), F24
+	WORD $0x4f155659 // shl.8h V25, V18, #5
+	WORD $0x0e6dc33d // smull.8h V29, V25, V13
+	WORD $0x4e6dc33e // smull2.8h V30, V25, V13
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	WORD $0x4e7e9c59 // mul.8h V25, V2, V30
+	WORD $0x6e758755 // sub.8h V21, V26, V21
+	WORD $0x4e758735 // add.8h V21, V25, V21
+	WORD $0x0e6bc2b9 // smull.8h V25, V21, V11
+	WORD $0x4e6bc2bd // smull2.8h V29, V21, V11
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b3d // uzp1.8h V29, V25, V29
+	WORD $0x4e7e9cb5 // mul.8h V21, V5, V30
+	WORD $0x6e768776 // sub.8h V22, V27, V22
+	WORD $0x4e7686b5 // add.8h V21, V21, V22
+	WORD $0x0e6bc2b6 // smull.8h V22, V21, V11
+	WORD $0x4e6bc2b9 // smull2.8h V25, V21, V11
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591ad9 // uzp1.8h V25, V22, V25
+	WORD $0x4e7e9d15 // mul.8h V21, V8, V30
+	WORD $0x6e788796 // sub.8h V22, V28, V24
+	WORD $0x4e7686b5 // add.8h V21, V21, V22
+	WORD $0x0e6bc2b6 // smull.8h V22, V21, V11
+	WORD $0x4e6bc2b8 // smull2.8h V24, V21, V11
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581ad8 // uzp1.8h V24, V22, V24
+	WORD $0x4e7d9fb5 // mul.8h V21, V29, V29
+	WORD $0x4e799f36 // mul.8h V22, V25, V25
+	WORD $0x4e789f18 // mul.8h V24, V24, V24
+	WORD $0x6e780ed6 // uqadd.8h V22, V22, V24
+	WORD $0x6e760eb5 // uqadd.8h V21, V21, V22
+	FMOVQ 0(R19), F22
+	FMOVQ 128(R19), F24
+	FMOVQ 256(R19), F25
+	WORD $0x4f15569d // shl.8h V29, V20, #5
+	WORD $0x0e6dc3be // smull.8h V30, V29, V13
+	WORD $0x4e6dc3bf // smull2.8h V31, V29, V13
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
+	WORD $0x4e7f9c5d // mul.8h V29, V2, V31
+	WORD $0x6e768756 // sub.8h V22, V26, V22
+	WORD $0x4e7687b6 // add.8h V22, V29, V22
+	WORD $0x0e6bc2dd // smull.8h V29, V22, V11
+	WORD $0x4e6bc2de // smull2.8h V30, V22, V11
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	WORD $0x4e7f9cb6 // mul.8h V22, V5, V31
+	WORD $0x6e788778 // sub.8h V24, V27, V24
+	WORD $0x4e7886d6 // add.8h V22, V22, V24
+	WORD $0x0e6bc2d8 // smull.8h V24, V22, V11
+	WORD $0x4e6bc2dd // smull2.8h V29, V22, V11
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b1d // uzp1.8h V29, V24, V29
+	WORD $0x4e7f9d16 // mul.8h V22, V8, V31
+	WORD $0x6e798798 // sub.8h V24, V28, V25
+	WORD $0x4e7886d6 // add.8h V22, V22, V24
+	WORD $0x0e6bc2d8 // smull.8h V24, V22, V11
+	WORD $0x4e6bc2d9 // smull2.8h V25, V22, V11
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591b19 // uzp1.8h V25, V24, V25
+	WORD $0x4e7e9fd6 // mul.8h V22, V30, V30
+	WORD $0x4e7d9fb8 // mul.8h V24, V29, V29
+	WORD $0x4e799f39 // mul.8h V25, V25, V25
+	WORD $0x6e790f18 // uqadd.8h V24, V24, V25
+	WORD $0x6e780ed6 // uqadd.8h V22, V22, V24
+	WORD $0x6e762eb5 // uqsub.8h V21, V21, V22
+	WORD $0x6e6e8eb5 // cmeq.8h V21, V21, V14
+	WORD $0x6e741e55 // bsl V21, V18, V20
+	FMOVQ F21, 384(R19)
+	FMOVQ 0(R19), F18
+	FMOVQ 128(R19), F20
+	FMOVQ 256(R19), F22
+	WORD $0x4f1556b5 // shl.8h V21, V21, #5
+	WORD $0x0e6dc2b8 // smull.8h V24, V21, V13
+	WORD $0x4e6dc2b9 // smull2.8h V25, V21, V13
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591b19 // uzp1.8h V25, V24, V25
+	WORD $0x4e799c55 // mul.8h V21, V2, V25
+	WORD $0x6e728752 // sub.8h V18, V26, V18
+	WORD $0x4e7286b2 // add.8h V18, V21, V18
+	WORD $0x0e6bc255 // smull.8h V21, V18, V11
+	WORD $0x4e6bc258 // smull2.8h V24, V18, V11
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581ab8 // uzp1.8h V24, V21, V24
+	WORD $0x4e799cb2 // mul.8h V18, V5, V25
+	WORD $0x6e748774 // sub.8h V20, V27, V20
+	WORD $0x4e748652 // add.8h V18, V18, V20
+	WORD $0x0e6bc254 // smull.8h V20, V18, V11
+	WORD $0x4e6bc255 // smull2.8h V21, V18, V11
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e551a95 // uzp1.8h V21, V20, V21
+	WORD $0x4e799d12 // mul.8h V18, V8, V25
+	WORD $0x6e768794 // sub.8h V20, V28, V22
+	WORD $0x4e748652 // add.8h V18, V18, V20
+	WORD $0x0e6bc254 // smull.8h V20, V18, V11
+	WORD $0x4e6bc256 // smull2.8h V22, V18, V11
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561a96 // uzp1.8h V22, V20, V22
+	WORD $0x0e78c312 // smull.8h V18, V24, V24
+	WORD $0x4e78c314 // smull2.8h V20, V24, V24
+	WORD $0x4eb4be54 // addp.4s V20, V18, V20
+	WORD $0x0e75c2b2 // smull.8h V18, V21, V21
+	WORD $0x4e75c2b8 // smull2.8h V24, V21, V21
+	WORD $0x4eb8be58 // addp.4s V24, V18, V24
+	WORD $0x0e76c2d2 // smull.8h V18, V22, V22
+	WORD $0x4e76c2d5 // smull2.8h V21, V22, V22
+	WORD $0x4eb5be55 // addp.4s V21, V18, V21
+	WORD $0x4eb484c6 // add.4s V6, V6, V20
+	WORD $0x4eb884e7 // add.4s V7, V7, V24
+	WORD $0x4eb5854a // add.4s V10, V10, V21
+	ADD $1, R17, R17
+	CMP $8, R17
+	BLT l884
+	WORD $0x4e21d8c2 // scvtf V2, V6
+	WORD $0x4e21d8e5 // scvtf V5, V7
+	WORD $0x4e21d946 // scvtf V6, V10
+	WORD $0x4e26d4a5 // fadd V5, V5, V6
+	WORD $0x4e25d442 // fadd V2, V2, V5
+	FMOVQ 1440(R25), F5
+	WORD $0x6ea2e4a6 // fcmgt V6, V5, V2
+	WORD $0x6ea6a4c7 // umaxp.4s V7, V6, V6
+	VMOV V7.D[0], R27
+	TST R27, R27
+	FMOVQ 1136(R25), F7
+	FMOVQ 1152(R25), F8
+	FMOVQ 1216(R25), F9
+	FMOVQ 1264(R25), F10
+	FMOVQ 1376(R25), F12
+	FMOVQ 1392(R25), F16
+	FMOVQ 1408(R25), F18
+	FMOVQ 1424(R25), F19
+	BEQ l1022
+	FMOVQ 384(R25), F20
+	FMOVQ 400(R25), F21
+	FMOVQ 416(R25), F22
+	FMOVQ 432(R25), F23
+	FMOVQ 448(R25), F24
+	FMOVQ 464(R25), F25
+	FMOVQ 480(R25), F26
+	FMOVQ 496(R25), F27
+	FMOVQ 1168(R25), F28
+	WORD $0x6ebc46b5 // ushl.4s V21, V21, V28
+	WORD $0x4eb51e94 // orr V20, V20, V21
+	WORD $0x6ebc46f5 // ushl.4s V21, V23, V28
+	WORD $0x4eb51ed5 // orr V21, V22, V21
+	WORD $0x6ebc4736 // ushl.4s V22, V25, V28
+	WORD $0x4eb61f16 // orr V22, V24, V22
+	WORD $0x6ebc4777 // ushl.4s V23, V27, V28
+	WORD $0x4eb71f57 // orr V23, V26, V23
+	FMOVQ 1296(R25), F24
+	WORD $0x6eb846b5 // ushl.4s V21, V21, V24
+	WORD $0x4eb51e94 // orr V20, V20, V21
+	WORD $0x6eb846f5 // ushl.4s V21, V23, V24
+	WORD $0x4eb51ed5 // orr V21, V22, V21
+	WORD $0x6f300696 // ushr.4s V22, V20, #16
+	WORD $0x6f3006b7 // ushr.4s V23, V21, #16
+	FMOVQ 1312(R25), F25
+	WORD $0x6eb946f7 // ushl.4s V23, V23, V25
+	WORD $0x4eb71ed6 // orr V22, V22, V23
+	FMOVQ 1328(R25), F23
+	WORD $0x6eb746da // ushl.4s V26, V22, V23
+	FMOVQ 1344(R25), F27
+	WORD $0x6ebb46dd // ushl.4s V29, V22, V27
+	FMOVQ 1360(R25), F30
+	WORD $0x6ebe46d6 // ushl.4s V22, V22, V30
+	WORD $0x4eb61fb6 // orr V22, V29, V22
+	FMOVQ 464(R26), F29
+	WORD $0x4e3d1e94 // and V20, V20, V29
+	WORD $0x4e3d1eb5 // and V21, V21, V29
+	WORD $0x6eb946b5 // ushl.4s V21, V21, V25
+	WORD $0x4eb51e94 // orr V20, V20, V21
+	WORD $0x4eba1e94 // orr V20, V20, V26
+	WORD $0x6ea61c27 // bit V7, V1, V6
+	WORD $0x6ea61c88 // bit V8, V4, V6
+	FMOVQ 1504(R25), F21
+	WORD $0x6ea61ea9 // bit V9, V21, V6
+	WORD $0x6ea61c0a // bit V10, V0, V6
+	WORD $0x6ea61c6c // bit V12, V3, V6
+	FMOVQ 1632(R25), F26
+	WORD $0x6ea61f50 // bit V16, V26, V6
+	WORD $0x6ea61e92 // bit V18, V20, V6
+	WORD $0x6ea61ed3 // bit V19, V22, V6
+	WORD $0x6ea61c45 // bit V5, V2, V6
+l1022:
+	ADD $1, R16, R16
+	FMOVQ F7, 1136(R25)
+	FMOVQ F8, 1152(R25)
+	FMOVQ F9, 1216(R25)
+	FMOVQ F10, 1264(R25)
+	FMOVQ F12, 1376(R25)
+	FMOVQ F16, 1392(R25)
+	FMOVQ F18, 1408(R25)
+	FMOVQ F19, 1424(R25)
+	FMOVQ F5, 1440(R25)
+	FMOVQ F1, 1456(R25)
+	FMOVQ F4, 1520(R25)
+	FMOVQ 1504(R25), F2
+	FMOVQ F2, 1536(R25)
+	FMOVQ F0, 1552(R25)
+	FMOVQ F3, 1568(R25)
+	FMOVQ 1632(R25), F6
+	FMOVQ F6, 1584(R25)
+	CMP R9, R16
+	BLT l636
+l1024:
+	VMOVI $0, V0.B16
+	FMOVQ 1056(R25), F1
+	WORD $0x4e619c02 // mul.8h V2, V0, V1
+	FMOVQ 336(R26), F3
+	WORD $0x6ea38421 // sub.4s V1, V1, V3
+	WORD $0x4ea18441 // add.4s V1, V2, V1
+	WORD $0x6ea08422 // sub.4s V2, V1, V0
+	FMOVQ 32(R26), F4
+	WORD $0x6ea46c42 // umin.4s V2, V2, V4
+	WORD $0x6ea28402 // sub.4s V2, V0, V2
+	FMOVQ 1408(R25), F5
+	WORD $0x6ea244a2 // ushl.4s V2, V5, V2
+	WORD $0x6ea48426 // sub.4s V6, V1, V4
+	WORD $0x6ea46cc6 // umin.4s V6, V6, V4
+	WORD $0x6ea68406 // sub.4s V6, V0, V6
+	FMOVQ 1424(R25), F7
+	WORD $0x6ea644e6 // ushl.4s V6, V7, V6
+	WORD $0x6ea18481 // sub.4s V1, V4, V1
+	WORD $0x6ea46c21 // umin.4s V1, V1, V4
+	WORD $0x6ea144e1 // ushl.4s V1, V7, V1
+	WORD $0x4ea11cc1 // orr V1, V6, V1
+	WORD $0x4ea11c41 // orr V1, V2, V1
+	WORD $0x4f3f5421 // shl.4s V1, V1, #31
+	WORD $0x4ea13401 // cmgt.4s V1, V0, V1
+	FMOVQ 1184(R25), F2
+	FMOVQ 1344(R26), F6
+	WORD $0x4e060042 // tbl V2, V2, V6
+	FMOVQ 1168(R25), F8
+	WORD $0x6ea84448 // ushl.4s V8, V2, V8
+	WORD $0x4ea81c42 // orr V2, V2, V8
+	FMOVQ 1296(R25), F8
+	WORD $0x6ea84448 // ushl.4s V8, V2, V8
+	WORD $0x4ea81c42 // orr V2, V2, V8
+	WORD $0x6f300448 // ushr.4s V8, V2, #16
+	FMOVQ 1312(R25), F9
+	WORD $0x6ea9450a // ushl.4s V10, V8, V9
+	WORD $0x4eaa1d08 // orr V8, V8, V10
+	FMOVQ 1328(R25), F10
+	WORD $0x6eaa450a // ushl.4s V10, V8, V10
+	FMOVQ 1344(R25), F11
+	WORD $0x6eab450b // ushl.4s V11, V8, V11
+	FMOVQ 1360(R25), F12
+	WORD $0x6eac4508 // ushl.4s V8, V8, V12
+	WORD $0x4ea81d68 // orr V8, V11, V8
+	FMOVQ 464(R26), F11
+	WORD $0x4e2b1c42 // and V2, V2, V11
+	WORD $0x6ea94449 // ushl.4s V9, V2, V9
+	WORD $0x4ea91c42 // orr V2, V2, V9
+	WORD $0x4eaa1c42 // orr V2, V2, V10
+	FMOVQ 1264(R25), F9
+	FMOVQ 1136(R25), F10
+	WORD $0x6ea11d2a // bit V10, V9, V1
+	FMOVQ 1376(R25), F12
+	FMOVQ 1152(R25), F13
+	WORD $0x6ea11d8d // bit V13, V12, V1
+	FMOVQ 1392(R25), F14
+	FMOVQ 1216(R25), F15
+	WORD $0x6ea11dcf // bit V15, V14, V1
+	WORD $0x4ea1b950 // fcvtzs V16, V10
+	FMOVQ 1696(R26), F17
+	WORD $0x6eaae62a // fcmgt V10, V17, V10
+	FMOVQ 1504(R26), F18
+	WORD $0x6eaa1e12 // bit V18, V16, V10
+	FMOVQ F18, 1056(R25)
+	WORD $0x4ea1b9aa // fcvtzs V10, V13
+	WORD $0x6eade62d // fcmgt V13, V17, V13
+	FMOVQ 1504(R26), F16
+	WORD $0x6ead1d50 // bit V16, V10, V13
+	FMOVQ F16, 1120(R25)
+	WORD $0x4ea1b9ea // fcvtzs V10, V15
+	WORD $0x6eafe62d // fcmgt V13, V17, V15
+	FMOVQ 1504(R26), F15
+	WORD $0x6ead1d4f // bit V15, V10, V13
+	FMOVQ F15, 1168(R25)
+	FMOVQ 1136(R25), F10
+	WORD $0x6ee11d2a // bif V10, V9, V1
+	FMOVQ 1152(R25), F9
+	WORD $0x6ee11d89 // bif V9, V12, V1
+	FMOVQ 1216(R25), F12
+	WORD $0x6ee11dcc // bif V12, V14, V1
+	WORD $0x4ea1b94d // fcvtzs V13, V10
+	WORD $0x6eaae62a // fcmgt V10, V17, V10
+	FMOVQ 1504(R26), F14
+	WORD $0x6eaa1dae // bit V14, V13, V10
+	FMOVQ F14, 1136(R25)
+	WORD $0x4ea1b92a // fcvtzs V10, V9
+	WORD $0x6ea9e629 // fcmgt V9, V17, V9
+	FMOVQ 1504(R26), F13
+	WORD $0x6ea91d4d // bit V13, V10, V9
+	FMOVQ F13, 1152(R25)
+	WORD $0x4ea1b989 // fcvtzs V9, V12
+	WORD $0x6eace62a // fcmgt V10, V17, V12
+	FMOVQ 1504(R26), F12
+	WORD $0x6eaa1d2c // bit V12, V9, V10
+	FMOVQ F12, 1184(R25)
+	WORD $0x4e211c42 // and V2, V2, V1
+	WORD $0x6e221ca2 // eor V2, V5, V2
+	FMOVQ F2, 1200(R25)
+	WORD $0x4e211d01 // and V1, V8, V1
+	WORD $0x6e211ce1 // eor V1, V7, V1
+	FMOVQ F1, 1216(R25)
+	FMOVQ 432(R26), F5
+	FMOVQ 1040(R25), F7
+	WORD $0x6ea784a8 // sub.4s V8, V5, V7
+	FMOVQ F8, 1232(R25)
+	VMOVI $0, V9.B16
+	MOVD R1, R16
+	FMOVQ 1072(R25), F10
+	FMOVQ 1088(R25), F19
+	FMOVQ 1104(R25), F20
+	FMOVQ 1440(R26), F21
+l1088:
+	MOVD $16, R17
+	MUL R16, R17
+	ADD R17, R4, R19
+	FMOVQ 160(R19), F22
+	FMOVQ 288(R19), F23
+	FMOVQ 416(R19), F24
+	FMOVQ 544(R19), F25
+	WORD $0x6eaa1ed9 // bit V25, V22, V10
+	WORD $0x6eb31ef9 // bit V25, V23, V19
+	WORD $0x6eb41f19 // bit V25, V24, V20
+	WORD $0x4f165736 // shl.8h V22, V25, #6
+	ADD R17, R25, R17
+	FMOVQ F22, 512(R17)
+	WORD $0x0e75c336 // smull.8h V22, V25, V21
+	WORD $0x4e75c337 // smull2.8h V23, V25, V21
+	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
+	WORD $0x4eb78529 // add.4s V9, V9, V23
+	ADD $1, R16, R16
+	CMP $8, R16
+	BLT l1088
+	WORD $0x4e21d929 // scvtf V9, V9
+	FMOVQ F9, 1072(R25)
+	FMOVQ 848(R25), F10
+	WORD $0x6e29dd53 // fmul V19, V10, V9
+	FMOVQ 1456(R26), F20
+	WORD $0x6e34de76 // fmul V22, V19, V20
+	FMOVQ 1744(R26), F23
+	WORD $0x6e37ded6 // fmul V22, V22, V23
+	WORD $0x4e21aad8 // fcvtns V24, V22
+	WORD $0x6eb6e636 // fcmgt V22, V17, V22
+	FMOVQ 1504(R26), F25
+	WORD $0x6eb61f19 // bit V25, V24, V22
+	WORD $0x4e060336 // tbl V22, V25, V6
+	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
+	MOVD R1, R16
+	FMOVQ 864(R25), F26
+l1113:
+	MOVD $16, R17
+	MUL R16, R17
+	ADD R17, R25, R17
+	FMOVQ 512(R17), F27
+	WORD $0x0e7ac37c // smull.8h V28, V27, V26
+	WORD $0x4e7ac37d // smull2.8h V29, V27, V26
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
+	WORD $0x6e7687bb // sub.8h V27, V29, V22
+	WORD $0x4e7b6f18 // smin.8h V24, V24, V27
+	WORD $0x4e7b6739 // smax.8h V25, V25, V27
+	ADD $1, R16, R16
+	CMP $8, R16
+	BLT l1113
+	FMOVQ 1776(R26), F22
+	WORD $0x4e16031b // tbl V27, V24, V22
+	WORD $0x4e7b6f18 // smin.8h V24, V24, V27
+	WORD $0x4f300718 // sshr.4s V24, V24, #16
+	WORD $0x4e21db18 // scvtf V24, V24
+	FMOVQ 1792(R26), F27
+	WORD $0x6e3bdf18 // fmul V24, V24, V27
+	VMOV V19.B16, V28.B16
+	WORD $0x4e38ce9c // fmla V28, V20, V24
+	WORD $0x4e160338 // tbl V24, V25, V22
+	WORD $0x4e786738 // smax.8h V24, V25, V24
+	WORD $0x4f300718 // sshr.4s V24, V24, #16
+	WORD $0x4e21db18 // scvtf V24, V24
+	WORD $0x6e3bdf18 // fmul V24, V24, V27
+	WORD $0x4e38ce93 // fmla V19, V20, V24
+	WORD $0x6ea46d18 // umin.4s V24, V8, V4
+	FMOVQ F24, 1088(R25)
+	FMOVQ 352(R26), F25
+	WORD $0x6eb8473d // ushl.4s V29, V25, V24
+	WORD $0x6e391fbd // eor V29, V29, V25
+	FMOVQ F29, 1104(R25)
+	WORD $0x4e21dbbe // scvtf V30, V29
+	FMOVQ F30, 1248(R25)
+	WORD $0x6e3efe9f // fdiv V31, V20, V30
+	FMOVQ F31, 1264(R25)
+	FMOVQ 1664(R26), F5
+	WORD $0x6e25dfd6 // fmul V22, V30, V5
+	FMOVQ F22, 1280(R25)
+	WORD $0x6e36dec5 // fmul V5, V22, V22
+	FMOVQ F5, 1296(R25)
+	WORD $0x6ea087b9 // sub.4s V25, V29, V0
+	WORD $0x4e060339 // tbl V25, V25, V6
+	FMOVQ 1680(R26), F26
+	WORD $0x6e3eff4c // fdiv V12, V26, V30
+	WORD $0x4e21a99a // fcvtns V26, V12
+	WORD $0x6eace62c // fcmgt V12, V17, V12
+	FMOVQ 1504(R26), F13
+	WORD $0x6eac1f4d // bit V13, V26, V12
+	WORD $0x4e0601ac // tbl V12, V13, V6
+	WORD $0x4ea8850d // add.4s V13, V8, V8
+	WORD $0x6ea46dba // umin.4s V26, V13, V4
+	FMOVQ F26, 1312(R25)
+	WORD $0x4ead85ad // add.4s V13, V13, V13
+	WORD $0x6ea46dae // umin.4s V14, V13, V4
+	FMOVQ F14, 1328(R25)
+	WORD $0x4ead85ad // add.4s V13, V13, V13
+	WORD $0x6ea46daf // umin.4s V15, V13, V4
+	FMOVQ F15, 1344(R25)
+	WORD $0x6ead848d // sub.4s V13, V4, V13
+	WORD $0x6ea085b0 // sub.4s V16, V13, V0
+	WORD $0x6ea46e10 // umin.4s V16, V16, V4
+	WORD $0x6eb08410 // sub.4s V16, V0, V16
+	FMOVQ F16, 1360(R25)
+	WORD $0x6ead840d // sub.4s V13, V0, V13
+	WORD $0x6ea46dad // umin.4s V13, V13, V4
+	FMOVQ F13, 1376(R25)
+	CMP $0, R8
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	FMOVQ 1408(R26), F3
+	MOVD R1, R16
+	FMOVQ 1504(R26), F4
+	FMOVQ 1104(R26), F5
+	FMOVQ 2032(R26), F7
+	FMOVQ 2016(R26), F8
+	FMOVQ 1808(R26), F9
+	BLE l1380
+l1161:
+	FMOVQ F28, 1392(R25)
+	WORD $0x4ebcd66a // fsub V10, V19, V28
+	FMOVQ 1264(R25), F11
+	WORD $0x6e2add6a // fmul V10, V11, V10
+	MOVD $8, R17
+	MUL R16, R17
+	ADD R17, R5, R17
+	FMOVS 0(R17), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x6e241dad // eor V13, V13, V4
+	VMOV V28.B16, V14.B16
+	WORD $0x4e2dcd4e // fmla V14, V10, V13
+	FMOVS 4(R17), F13
+	VDUP V13.S[0], V13.S4
+	VMOV V19.B16, V15.B16
+	WORD $0x4e2dcd4f // fmla V15, V10, V13
+	WORD $0x4eaed5ea // fsub V10, V15, V14
+	WORD $0x6e2add4d // fmul V13, V10, V10
+	WORD $0x6eb4e5b0 // fcmgt V16, V13, V20
+	WORD $0x6e741db0 // bsl V16, V13, V20
+	WORD $0x6e30fe8d // fdiv V13, V20, V16
+	FMOVQ 1296(R25), F16
+	WORD $0x6e2dde12 // fmul V18, V16, V13
+	WORD $0x4f3f0652 // sshr.4s V18, V18, #1
+	FMOVQ 1824(R26), F22
+	WORD $0x4eb68652 // add.4s V18, V18, V22
+	FMOVQ 1840(R26), F24
+	WORD $0x4e781e52 // bic V18, V18, V24
+	FMOVQ 1856(R26), F26
+	WORD $0x6eb2875d // sub.4s V29, V26, V18
+	FMOVQ 1280(R25), F30
+	WORD $0x6e3ddfdd // fmul V29, V30, V29
+	WORD $0x6e2ddfad // fmul V13, V29, V13
+	WORD $0x6e2addaa // fmul V10, V13, V10
+	WORD $0x4e2fd5cd // fadd V13, V14, V15
+	WORD $0x6e2addad // fmul V13, V13, V10
+	WORD $0x4ebdd5ad // fsub V13, V13, V29
+	FMOVQ 1872(R26), F14
+	WORD $0x6e2eddad // fmul V13, V13, V14
+	FMOVQ 1760(R26), F15
+	WORD $0x6e2addea // fmul V10, V15, V10
+	WORD $0x4e21a95d // fcvtns V29, V10
+	WORD $0x6eaae62a // fcmgt V10, V17, V10
+	WORD $0x6e641faa // bsl V10, V29, V4
+	WORD $0x4e06014a // tbl V10, V10, V6
+	WORD $0x4e21a9bd // fcvtns V29, V13
+	WORD $0x6eade62d // fcmgt V13, V17, V13
+	WORD $0x6e641fad // bsl V13, V29, V4
+	WORD $0x4e0601ad // tbl V13, V13, V6
+	WORD $0x4e21aa5d // fcvtns V29, V18
+	WORD $0x6eb2e632 // fcmgt V18, V17, V18
+	WORD $0x6e641fb2 // bsl V18, V29, V4
+	WORD $0x4e060252 // tbl V18, V18, V6
+	MOVD R1, R17
+l1201:
+	MOVD $16, R19
+	MUL R17, R19
+	ADD R19, R25, R19
+	FMOVQ 512(R19), F29
+	WORD $0x0e6ac3bf // smull.8h V31, V29, V10
+	WORD $0x4e6ac3a5 // smull2.8h V5, V29, V10
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
+	WORD $0x4e451be5 // uzp1.8h V5, V31, V5
+	WORD $0x6e6d84a5 // sub.8h V5, V5, V13
+	WORD $0x0e72c0bd // smull.8h V29, V5, V18
+	WORD $0x4e72c0bf // smull2.8h V31, V5, V18
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1bbf // uzp1.8h V31, V29, V31
+	WORD $0x4e6067e5 // smax.8h V5, V31, V0
+	WORD $0x4e796ca5 // smin.8h V5, V5, V25
+	FMOVQ F5, 640(R19)
+	ADD $1, R17, R17
+	CMP $8, R17
+	FMOVQ 1104(R26), F5
+	BLT l1201
+	VMOVI $0, V10.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V18.B16
+	MOVD R1, R17
+l1213:
+	MOVD $16, R19
+	MUL R17, R19
+	ADD R19, R25, R19
+	FMOVQ 640(R19), F27
+	WORD $0x4f15577b // shl.8h V27, V27, #5
+	WORD $0x0e6cc37c // smull.8h V28, V27, V12
+	WORD $0x4e6cc37d // smull2.8h V29, V27, V12
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
+	WORD $0x0e75c3bb // smull.8h V27, V29, V21
+	WORD $0x4e75c3bc // smull2.8h V28, V29, V21
+	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
+	WORD $0x0e7dc3bb // smull.8h V27, V29, V29
+	WORD $0x4e7dc3be // smull2.8h V30, V29, V29
+	WORD $0x4ebebf7e // addp.4s V30, V27, V30
+	FMOVQ 512(R19), F27
+	WORD $0x0e7bc3bf // smull.8h V31, V29, V27
+	WORD $0x4e7bc3a5 // smull2.8h V5, V29, V27
+	WORD $0x4ea5bfe5 // addp.4s V5, V31, V5
+	WORD $0x4ebc854a // add.4s V10, V10, V28
+	WORD $0x4ebe85ad // add.4s V13, V13, V30
+	WORD $0x4ea58652 // add.4s V18, V18, V5
+	ADD $1, R17, R17
+	CMP $8, R17
+	FMOVQ 1104(R26), F5
+	BLT l1213
+	WORD $0x4e21d94a // scvtf V10, V10
+	WORD $0x4e21d9ad // scvtf V13, V13
+	WORD $0x4e21da52 // scvtf V18, V18
+	FMOVQ 1792(R26), F27
+	WORD $0x6e32df72 // fmul V18, V27, V18
+	WORD $0x6e2add5c // fmul V28, V10, V10
+	WORD $0x6e241f9c // eor V28, V28, V4
+	WORD $0x4e2dcd3c // fmla V28, V9, V13
+	WORD $0x6e3cfe9d // fdiv V29, V20, V28
+	FMOVQ 1888(R26), F30
+	WORD $0x6ebee79c // fcmgt V28, V28, V30
+	WORD $0x4e3c1fbc // and V28, V29, V28
+	FMOVQ 1072(R25), F29
+	WORD $0x6e3ddd5f // fmul V31, V10, V29
+	WORD $0x6e241fff // eor V31, V31, V4
+	WORD $0x4e32cd3f // fmla V31, V9, V18
+	WORD $0x6e3cdff2 // fmul V18, V31, V28
+	WORD $0x6e241d5c // eor V28, V10, V4
+	VMOV V29.B16, V31.B16
+	WORD $0x4e3cce5f // fmla V31, V18, V28
+	FMOVQ 848(R25), F28
+	WORD $0x6e3fdf9f // fmul V31, V28, V31
+	VMOV V31.B16, V9.B16
+	WORD $0x4e37ce49 // fmla V9, V18, V23
+	WORD $0x4e37d5b2 // fadd V18, V13, V23
+	WORD $0x6e241dad // eor V13, V13, V4
+	WORD $0x4e37cd4d // fmla V13, V10, V23
+	WORD $0x6e32fdaa // fdiv V10, V13, V18
+	WORD $0x6e241d4a // eor V10, V10, V4
+	WORD $0x6e3bdfed // fmul V13, V31, V27
+	WORD $0x4e2199ad // frintm V13, V13
+	WORD $0x4eadd7ed // fsub V13, V31, V13
+	WORD $0x6e3bdd32 // fmul V18, V9, V27
+	WORD $0x4e219a52 // frintm V18, V18
+	WORD $0x4eb2d529 // fsub V9, V9, V18
+	WORD $0x6ea0e5b2 // fcmgt V18, V13, V0
+	WORD $0x4e321db2 // and V18, V13, V18
+	WORD $0x6eb2e51f // fcmgt V31, V8, V18
+	WORD $0x6e681e5f // bsl V31, V18, V8
+	WORD $0x4e27d7f2 // fadd V18, V31, V7
+	WORD $0x4ea7d652 // fsub V18, V18, V7
+	WORD $0x4eadd64d // fsub V13, V18, V13
+	WORD $0x4e2acda9 // fmla V9, V13, V10
+	WORD $0x6ea0e52a // fcmgt V10, V9, V0
+	WORD $0x4e2a1d29 // and V9, V9, V10
+	WORD $0x6ea9e50a // fcmgt V10, V8, V9
+	WORD $0x6e681d2a // bsl V10, V9, V8
+	WORD $0x4e27d549 // fadd V9, V10, V7
+	WORD $0x4ea7d529 // fsub V9, V9, V7
+	WORD $0x6e3bde4a // fmul V10, V18, V27
+	WORD $0x4e21994a // frintm V10, V10
+	WORD $0x4e2ad64a // fadd V10, V18, V10
+	WORD $0x6e3bdd2d // fmul V13, V9, V27
+	WORD $0x4e2199ad // frintm V13, V13
+	WORD $0x4e2dd529 // fadd V9, V9, V13
+	WORD $0x4eaad52d // fsub V13, V9, V10
+	WORD $0x6e2dddb2 // fmul V18, V13, V13
+	WORD $0x6eb4e65f // fcmgt V31, V18, V20
+	WORD $0x6e741e5f // bsl V31, V18, V20
+	WORD $0x6e3ffe92 // fdiv V18, V20, V31
+	WORD $0x6e32de1f // fmul V31, V16, V18
+	WORD $0x4f3f07ff // sshr.4s V31, V31, #1
+	WORD $0x4eb687ff // add.4s V31, V31, V22
+	WORD $0x4e781fff // bic V31, V31, V24
+	WORD $0x6ebf8747 // sub.4s V7, V26, V31
+	FMOVQ 1280(R25), F8
+	WORD $0x6e27dd07 // fmul V7, V8, V7
+	WORD $0x6e32dcf2 // fmul V18, V7, V18
+	WORD $0x6e2dde52 // fmul V18, V18, V13
+	WORD $0x4e29d554 // fadd V20, V10, V9
+	WORD $0x6e32de94 // fmul V20, V20, V18
+	WORD $0x4ea7d687 // fsub V7, V20, V7
+	WORD $0x6e2edce7 // fmul V7, V7, V14
+	WORD $0x6e32ddf2 // fmul V18, V15, V18
+	WORD $0x4e21aa54 // fcvtns V20, V18
+	WORD $0x6eb2e632 // fcmgt V18, V17, V18
+	WORD $0x6e641e92 // bsl V18, V20, V4
+	WORD $0x4e060252 // tbl V18, V18, V6
+	WORD $0x4e21a8f4 // fcvtns V20, V7
+	WORD $0x6ea7e627 // fcmgt V7, V17, V7
+	WORD $0x6e641e87 // bsl V7, V20, V4
+	WORD $0x4e0600e7 // tbl V7, V7, V6
+	WORD $0x4e21abf4 // fcvtns V20, V31
+	WORD $0x6ebfe63f // fcmgt V31, V17, V31
+	WORD $0x6e641e9f // bsl V31, V20, V4
+	WORD $0x4e0603f4 // tbl V20, V31, V6
+	WORD $0x6e2adeff // fmul V31, V23, V10
+	WORD $0x4e21abee // fcvtns V14, V31
+	WORD $0x6ebfe63f // fcmgt V31, V17, V31
+	WORD $0x6e641ddf // bsl V31, V14, V4
+	WORD $0x4e0603ee // tbl V14, V31, V6
+	WORD $0x4e21a9bf // fcvtns V31, V13
+	WORD $0x6eade62d // fcmgt V13, V17, V13
+	WORD $0x6e641fed // bsl V13, V31, V4
+	WORD $0x4e0601ad // tbl V13, V13, V6
+	VMOVI $0, V28.B16
+	MOVD R1, R17
+l1316:
+	MOVD $16, R19
+	MUL R17, R19
+	ADD R19, R25, R19
+	FMOVQ 512(R19), F29
+	WORD $0x0e72c3be // smull.8h V30, V29, V18
+	WORD $0x4e72c3bf // smull2.8h V31, V29, V18
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
+	WORD $0x6e6787fd // sub.8h V29, V31, V7
+	WORD $0x0e74c3be // smull.8h V30, V29, V20
+	WORD $0x4e74c3bf // smull2.8h V31, V29, V20
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
+	WORD $0x4e6067fd // smax.8h V29, V31, V0
+	WORD $0x4e796fbd // smin.8h V29, V29, V25
+	FMOVQ F29, 640(R19)
+	FMOVQ 512(R19), F30
+	WORD $0x4f1557bd // shl.8h V29, V29, #5
+	WORD $0x0e6cc3bf // smull.8h V31, V29, V12
+	WORD $0x4e6cc3a4 // smull2.8h V4, V29, V12
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f312484 // srshr.4s V4, V4, #15
+	WORD $0x4e441be4 // uzp1.8h V4, V31, V4
+	WORD $0x4e649da4 // mul.8h V4, V13, V4
+	WORD $0x6e7e85dd // sub.8h V29, V14, V30
+	WORD $0x4e7d8484 // add.8h V4, V4, V29
+	WORD $0x0e65c09d // smull.8h V29, V4, V5
+	WORD $0x4e65c09e // smull2.8h V30, V4, V5
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	WORD $0x0e7ec3c4 // smull.8h V4, V30, V30
+	WORD $0x4e7ec3dd // smull2.8h V29, V30, V30
+	WORD $0x4ebdbc9d // addp.4s V29, V4, V29
+	WORD $0x4ebd879c // add.4s V28, V28, V29
+	ADD $1, R17, R17
+	CMP $8, R17
+	FMOVQ 1504(R26), F4
+	BLT l1316
+	WORD $0x4e21db87 // scvtf V7, V28
+	WORD $0x6ea7e46d // fcmgt V13, V3, V7
+	WORD $0x6eada5ae // umaxp.4s V14, V13, V13
+	VMOV V14.D[0], R27
+	TST R27, R27
+	FMOVQ 1392(R25), F14
+	BEQ l1378
+	FMOVQ 640(R25), F18
+	FMOVQ 656(R25), F20
+	FMOVQ 672(R25), F28
+	FMOVQ 688(R25), F29
+	FMOVQ 704(R25), F30
+	FMOVQ 720(R25), F31
+	FMOVQ 736(R25), F0
+	FMOVQ 752(R25), F4
+	FMOVQ 1088(R25), F5
+	WORD $0x6ea54694 // ushl.4s V20, V20, V5
+	WORD $0x4eb41e52 // orr V18, V18, V20
+	WORD $0x6ea547b4 // ushl.4s V20, V29, V5
+	WORD $0x4eb41f94 // orr V20, V28, V20
+	WORD $0x6ea547fc // ushl.4s V28, V31, V5
+	WORD $0x4ebc1fdc // orr V28, V30, V28
+	WORD $0x6ea54484 // ushl.4s V4, V4, V5
+	WORD $0x4ea41c00 // orr V0, V0, V4
+	FMOVQ 1312(R25), F4
+	WORD $0x6ea44694 // ushl.4s V20, V20, V4
+	WORD $0x4eb41e52 // orr V18, V18, V20
+	WORD $0x6ea44400 // ushl.4s V0, V0, V4
+	WORD $0x4ea01f80 // orr V0, V28, V0
+	WORD $0x6f300654 // ushr.4s V20, V18, #16
+	WORD $0x6f30041c // ushr.4s V28, V0, #16
+	FMOVQ 1328(R25), F29
+	WORD $0x6ebd479c // ushl.4s V28, V28, V29
+	WORD $0x4ebc1e94 // orr V20, V20, V28
+	FMOVQ 1344(R25), F28
+	WORD $0x6ebc469e // ushl.4s V30, V20, V28
+	FMOVQ 1360(R25), F31
+	WORD $0x6ebf4686 // ushl.4s V6, V20, V31
+	FMOVQ 1376(R25), F15
+	WORD $0x6eaf4694 // ushl.4s V20, V20, V15
+	WORD $0x4eb41cc6 // orr V6, V6, V20
+	FMOVQ 464(R26), F20
+	WORD $0x4e341e52 // and V18, V18, V20
+	WORD $0x4e341c00 // and V0, V0, V20
+	WORD $0x6ebd4400 // ushl.4s V0, V0, V29
+	WORD $0x4ea01e40 // orr V0, V18, V0
+	WORD $0x4ebe1c00 // orr V0, V0, V30
+	WORD $0x6ead1d4e // bit V14, V10, V13
+	WORD $0x6ead1d33 // bit V19, V9, V13
+	WORD $0x6ead1c01 // bit V1, V0, V13
+	WORD $0x6ead1cc2 // bit V2, V6, V13
+	WORD $0x6ead1ce3 // bit V3, V7, V13
+	VMOVI $0, V0.B16
+	FMOVQ 1504(R26), F4
+	FMOVQ 1104(R26), F5
+	FMOVQ 1344(R26), F6
+	FMOVQ 1760(R26), F15
+l1378:
+	ADD $1, R16, R16
+	CMP R8, R16
+	VMOV V14.B16, V28.B16
+	FMOVQ 2032(R26), F7
+	FMOVQ 2016(R26), F8
+	FMOVQ 1808(R26), F9
+	FMOVQ 1456(R26), F20
+	BLT l1161
+l1380:
+	FMOVQ 1104(R25), F10
+	FMOVQ 336(R26), F11
+	WORD $0x6eab854d // sub.4s V13, V10, V11
+	WORD $0x4e0601ad // tbl V13, V13, V6
+	FMOVQ F13, 1072(R25)
+	CMP $0, R9
+	VMOV V28.B16, V7.B16
+	VMOV V19.B16, V8.B16
+	MOVD R1, R16
+	FMOVQ 1984(R26), F9
+	BLE l1583
+l1383:
+	FMOVQ F28, 1264(R25)
+	FMOVQ F1, 1392(R25)
+	CMP R16, R1
+	BGE l1457
+	WORD $0x6e3bdcea // fmul V10, V7, V27
+	WORD $0x4e21994a // frintm V10, V10
+	WORD $0x4eaad4ea // fsub V10, V7, V10
+	WORD $0x6e3bdd0b // fmul V11, V8, V27
+	WORD $0x4e21996b // frintm V11, V11
+	WORD $0x4eabd50b // fsub V11, V8, V11
+	VMOV V7.B16, V13.B16
+	VMOV V8.B16, V14.B16
+	FMOVQ 1408(R26), F15
+	MOVD R1, R17
+	MOVD R1, R19
+	FMOVQ 1408(R26), F16
+l1391:
+	MOVD $4, R20
+	MUL R19, R20
+	ADD R20, R10, R20
+	MOVW 0(R20), R20
+	CMP $0, R20
+	VMOV V7.B16, V18.B16
+	VMOV V8.B16, V20.B16
+	VMOV V16.B16, V21.B16
+	MOVD R1, R21
+	BLE l1448
+l1395:
+	MOVD $8, R22
+	MUL R17, R22
+	ADD $1, R17, R17
+	ADD R22, R12, R22
+	FMOVS 0(R22), F22
+	VDUP V22.S[0], V22.S4
+	WORD $0x4e2ad6d6 // fadd V22, V22, V10
+	FMOVS 4(R22), F24
+	VDUP V24.S[0], V24.S4
+	WORD $0x4e2bd718 // fadd V24, V24, V11
+	WORD $0x6e3bded9 // fmul V25, V22, V27
+	WORD $0x4e219b39 // frintm V25, V25
+	WORD $0x4e39d6d6 // fadd V22, V22, V25
+	WORD $0x6e3bdf19 // fmul V25, V24, V27
+	WORD $0x4e219b39 // frintm V25, V25
+	WORD $0x4e39d718 // fadd V24, V24, V25
+	WORD $0x6e36def9 // fmul V25, V23, V22
+	WORD $0x4e21ab3a // fcvtns V26, V25
+	WORD $0x6eb9e639 // fcmgt V25, V17, V25
+	WORD $0x6e641f59 // bsl V25, V26, V4
+	WORD $0x4e060339 // tbl V25, V25, V6
+	WORD $0x4eb6d71a // fsub V26, V24, V22
+	WORD $0x4e21ab5c // fcvtns V28, V26
+	WORD $0x6ebae63a // fcmgt V26, V17, V26
+	WORD $0x6e641f9a // bsl V26, V28, V4
+	WORD $0x4e06035a // tbl V26, V26, V6
+	VMOVI $0, V28.B16
+	MOVD R1, R22
+l1419:
+	MOVD $16, R23
+	MUL R22, R23
+	ADD R23, R25, R23
+	FMOVQ 640(R23), F29
+	FMOVQ 512(R23), F30
+	WORD $0x4f1557bd // shl.8h V29, V29, #5
+	WORD $0x0e6cc3bf // smull.8h V31, V29, V12
+	WORD $0x4e6cc3a1 // smull2.8h V1, V29, V12
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f312421 // srshr.4s V1, V1, #15
+	WORD $0x4e411be1 // uzp1.8h V1, V31, V1
+	WORD $0x4e619f41 // mul.8h V1, V26, V1
+	WORD $0x6e7e873d // sub.8h V29, V25, V30
+	WORD $0x4e7d8421 // add.8h V1, V1, V29
+	WORD $0x0e65c03d // smull.8h V29, V1, V5
+	WORD $0x4e65c03e // smull2.8h V30, V1, V5
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	WORD $0x0e7ec3c1 // smull.8h V1, V30, V30
+	WORD $0x4e7ec3dd // smull2.8h V29, V30, V30
+	WORD $0x4ebdbc3d // addp.4s V29, V1, V29
+	WORD $0x4ebd879c // add.4s V28, V28, V29
+	ADD $1, R22, R22
+	CMP $8, R22
+	FMOVQ 1392(R25), F1
+	BLT l1419
+	WORD $0x4e21db99 // scvtf V25, V28
+	WORD $0x6eb6e71a // fcmgt V26, V24, V22
+	WORD $0x6e781eda // bsl V26, V22, V24
+	WORD $0x6e20e75a // fcmge V26, V26, V0
+	WORD $0x6eb8e6dc // fcmgt V28, V22, V24
+	WORD $0x6e781edc // bsl V28, V22, V24
+	WORD $0x6ebce53c // fcmgt V28, V9, V28
+	WORD $0x4e3c1f5a // and V26, V26, V28
+	WORD $0x6eb9e6bc // fcmgt V28, V21, V25
+	WORD $0x4e3c1f5a // and V26, V26, V28
+	WORD $0x6eba1f35 // bit V21, V25, V26
+	WORD $0x6eba1ed2 // bit V18, V22, V26
+	WORD $0x6eba1f14 // bit V20, V24, V26
+	ADD $1, R21, R21
+	CMP R20, R21
+	BLT l1395
+l1448:
+	WORD $0x6eb5e5f6 // fcmgt V22, V15, V21
+	WORD $0x6eb6a6d8 // umaxp.4s V24, V22, V22
+	VMOV V24.D[0], R27
+	TST R27, R27
+	BEQ l1454
+	WORD $0x6eb61e4d // bit V13, V18, V22
+	WORD $0x6eb61e8e // bit V14, V20, V22
+	WORD $0x6eb61eaf // bit V15, V21, V22
+l1454:
+	ADD $1, R19, R19
+	CMP $1, R19
+	BLT l1391
+	VMOV V14.B16, V8.B16
+	VMOV V13.B16, V7.B16
+	FMOVQ 1264(R25), F28
+l1457:
+	WORD $0x4ea7d50a // fsub V10, V8, V7
+	WORD $0x6e2add4b // fmul V11, V10, V10
+	FMOVQ 1456(R26), F13
+	WORD $0x6eade56e // fcmgt V14, V11, V13
+	WORD $0x6e6d1d6e // bsl V14, V11, V13
+	WORD $0x6e2efdab // fdiv V11, V13, V14
+	FMOVQ 1296(R25), F14
+	WORD $0x6e2bddcf // fmul V15, V14, V11
+	WORD $0x4f3f05ef // sshr.4s V15, V15, #1
+	FMOVQ 1824(R26), F16
+	WORD $0x4eb085ef // add.4s V15, V15, V16
+	FMOVQ 1840(R26), F18
+	WORD $0x4e721def // bic V15, V15, V18
+	FMOVQ 1856(R26), F20
+	WORD $0x6eaf8695 // sub.4s V21, V20, V15
+	FMOVQ 1280(R25), F22
+	WORD $0x6e35ded5 // fmul V21, V22, V21
+	WORD $0x6e2bdeab // fmul V11, V21, V11
+	WORD $0x6e2add6b // fmul V11, V11, V10
+	FMOVQ 1248(R25), F24
+	WORD $0x6e38feb9 // fdiv V25, V21, V24
+	WORD $0x4eb9d6b5 // fsub V21, V21, V25
+	WORD $0x4e28d4f9 // fadd V25, V7, V8
+	WORD $0x6e2bdf39 // fmul V25, V25, V11
+	WORD $0x4eb5d735 // fsub V21, V25, V21
+	FMOVQ 1872(R26), F25
+	WORD $0x6e39deb5 // fmul V21, V21, V25
+	FMOVQ 1760(R26), F26
+	WORD $0x6e2bdf4b // fmul V11, V26, V11
+	WORD $0x4e21a97d // fcvtns V29, V11
+	WORD $0x6eabe62b // fcmgt V11, V17, V11
+	WORD $0x6e641fab // bsl V11, V29, V4
+	WORD $0x4e06016b // tbl V11, V11, V6
+	WORD $0x4e21aabd // fcvtns V29, V21
+	WORD $0x6eb5e635 // fcmgt V21, V17, V21
+	WORD $0x6e641fb5 // bsl V21, V29, V4
+	WORD $0x4e0602b5 // tbl V21, V21, V6
+	WORD $0x4e21a9fd // fcvtns V29, V15
+	WORD $0x6eafe62f // fcmgt V15, V17, V15
+	WORD $0x6e641faf // bsl V15, V29, V4
+	WORD $0x4e0601ef // tbl V15, V15, V6
+	WORD $0x6e27defd // fmul V29, V23, V7
+	WORD $0x4e21abbe // fcvtns V30, V29
+	WORD $0x6ebde63d // fcmgt V29, V17, V29
+	WORD $0x6e641fdd // bsl V29, V30, V4
+	WORD $0x4e0603bd // tbl V29, V29, V6
+	WORD $0x4e21a95e // fcvtns V30, V10
+	WORD $0x6eaae62a // fcmgt V10, V17, V10
+	WORD $0x6e641fca // bsl V10, V30, V4
+	WORD $0x4e06014a // tbl V10, V10, V6
+	VMOVI $0, V22.B16
+	MOVD R1, R17
+	FMOVQ 1440(R26), F23
+	FMOVQ 1072(R25), F24
+l1499:
+	MOVD $16, R19
+	MUL R17, R19
+	ADD R19, R25, R19
+	FMOVQ 512(R19), F25
+	WORD $0x0e6bc33a // smull.8h V26, V25, V11
+	WORD $0x4e6bc33b // smull2.8h V27, V25, V11
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
+	WORD $0x6e758779 // sub.8h V25, V27, V21
+	WORD $0x0e6fc33a // smull.8h V26, V25, V15
+	WORD $0x4e6fc33b // smull2.8h V27, V25, V15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
+	WORD $0x4e606779 // smax.8h V25, V27, V0
+	WORD $0x4e786f39 // smin.8h V25, V25, V24
+	WORD $0x4e77873a // add.8h V26, V25, V23
+	FMOVQ 512(R19), F27
+	WORD $0x4f15573c // shl.8h V28, V25, #5
+	WORD $0x0e6cc39e // smull.8h V30, V28, V12
+	WORD $0x4e6cc39f // smull2.8h V31, V28, V12
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
+	WORD $0x4e7f9d5c // mul.8h V28, V10, V31
+	WORD $0x6e7b87bb // sub.8h V27, V29, V27
+	WORD $0x4e7b879b // add.8h V27, V28, V27
+	WORD $0x0e65c37c // smull.8h V28, V27, V5
+	WORD $0x4e65c37e // smull2.8h V30, V27, V5
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b9e // uzp1.8h V30, V28, V30
+	WORD $0x4e7e9fdb // mul.8h V27, V30, V30
+	FMOVQ 512(R19), F28
+	WORD $0x4f15575e // shl.8h V30, V26, #5
+	WORD $0x0e6cc3df // smull.8h V31, V30, V12
+	WORD $0x4e6cc3c4 // smull2.8h V4, V30, V12
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f312484 // srshr.4s V4, V4, #15
+	WORD $0x4e441be4 // uzp1.8h V4, V31, V4
+	WORD $0x4e649d44 // mul.8h V4, V10, V4
+	WORD $0x6e7c87bc // sub.8h V28, V29, V28
+	WORD $0x4e7c8484 // add.8h V4, V4, V28
+	WORD $0x0e65c09c // smull.8h V28, V4, V5
+	WORD $0x4e65c09e // smull2.8h V30, V4, V5
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b9e // uzp1.8h V30, V28, V30
+	WORD $0x4e7e9fc4 // mul.8h V4, V30, V30
+	WORD $0x6e642f64 // uqsub.8h V4, V27, V4
+	WORD $0x6e608c84 // cmeq.8h V4, V4, V0
+	WORD $0x6e7a1f24 // bsl V4, V25, V26
+	FMOVQ F4, 640(R19)
+	FMOVQ 512(R19), F25
+	WORD $0x4f155484 // shl.8h V4, V4, #5
+	WORD $0x0e6cc09a // smull.8h V26, V4, V12
+	WORD $0x4e6cc09b // smull2.8h V27, V4, V12
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
+	WORD $0x4e7b9d44 // mul.8h V4, V10, V27
+	WORD $0x6e7987b9 // sub.8h V25, V29, V25
+	WORD $0x4e798484 // add.8h V4, V4, V25
+	WORD $0x0e65c099 // smull.8h V25, V4, V5
+	WORD $0x4e65c09a // smull2.8h V26, V4, V5
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1b3a // uzp1.8h V26, V25, V26
+	WORD $0x0e7ac344 // smull.8h V4, V26, V26
+	WORD $0x4e7ac359 // smull2.8h V25, V26, V26
+	WORD $0x4eb9bc99 // addp.4s V25, V4, V25
+	WORD $0x4eb986d6 // add.4s V22, V22, V25
+	ADD $1, R17, R17
+	CMP $8, R17
+	FMOVQ 1504(R26), F4
+	BLT l1499
+	WORD $0x4e21daca // scvtf V10, V22
+	WORD $0x6eaae46b // fcmgt V11, V3, V10
+	WORD $0x6eaba56f // umaxp.4s V15, V11, V11
+	VMOV V15.D[0], R27
+	TST R27, R27
+	FMOVQ 1264(R25), F15
+	BEQ l1581
+	FMOVQ 640(R25), F21
+	FMOVQ 656(R25), F22
+	FMOVQ 672(R25), F25
+	FMOVQ 688(R25), F26
+	FMOVQ 704(R25), F27
+	FMOVQ 720(R25), F28
+	FMOVQ 736(R25), F29
+	FMOVQ 752(R25), F30
+	FMOVQ 1088(R25), F31
+	WORD $0x6ebf46d6 // ushl.4s V22, V22, V31
+	WORD $0x4eb61eb5 // orr V21, V21, V22
+	WORD $0x6ebf4756 // ushl.4s V22, V26, V31
+	WORD $0x4eb61f36 // orr V22, V25, V22
+	WORD $0x6ebf4799 // ushl.4s V25, V28, V31
+	WORD $0x4eb91f79 // orr V25, V27, V25
+	WORD $0x6ebf47da // ushl.4s V26, V30, V31
+	WORD $0x4eba1fba // orr V26, V29, V26
+	FMOVQ 1312(R25), F27
+	WORD $0x6ebb46d6 // ushl.4s V22, V22, V27
+	WORD $0x4eb61eb5 // orr V21, V21, V22
+	WORD $0x6ebb4756 // ushl.4s V22, V26, V27
+	WORD $0x4eb61f36 // orr V22, V25, V22
+	WORD $0x6f3006b9 // ushr.4s V25, V21, #16
+	WORD $0x6f3006da // ushr.4s V26, V22, #16
+	FMOVQ 1328(R25), F28
+	WORD $0x6ebc475a // ushl.4s V26, V26, V28
+	WORD $0x4eba1f39 // orr V25, V25, V26
+	FMOVQ 1344(R25), F26
+	WORD $0x6eba473d // ushl.4s V29, V25, V26
+	FMOVQ 1360(R25), F30
+	WORD $0x6ebe4720 // ushl.4s V0, V25, V30
+	FMOVQ 1376(R25), F4
+	WORD $0x6ea44739 // ushl.4s V25, V25, V4
+	WORD $0x4eb91c00 // orr V0, V0, V25
+	FMOVQ 464(R26), F25
+	WORD $0x4e391eb5 // and V21, V21, V25
+	WORD $0x4e391ed6 // and V22, V22, V25
+	WORD $0x6ebc46d6 // ushl.4s V22, V22, V28
+	WORD $0x4eb61eb5 // orr V21, V21, V22
+	WORD $0x4ebd1eb5 // orr V21, V21, V29
+	WORD $0x6eab1cef // bit V15, V7, V11
+	WORD $0x6eab1d13 // bit V19, V8, V11
+	WORD $0x6eab1ea1 // bit V1, V21, V11
+	WORD $0x6eab1c02 // bit V2, V0, V11
+	WORD $0x6eab1d43 // bit V3, V10, V11
+	VMOVI $0, V0.B16
+	FMOVQ 1504(R26), F4
+l1581:
+	ADD $1, R16, R16
+	CMP R9, R16
+	VMOV V15.B16, V28.B16
+	FMOVQ 1744(R26), F23
+	FMOVQ 1792(R26), F27
+	BLT l1383
+l1583:
+	FMOVQ 1232(R25), F7
+	WORD $0x4e679c08 // mul.8h V8, V0, V7
+	FMOVQ 336(R26), F10
+	WORD $0x6eaa84e7 // sub.4s V7, V7, V10
+	WORD $0x4ea78507 // add.4s V7, V8, V7
+	WORD $0x6ea084e8 // sub.4s V8, V7, V0
+	FMOVQ 32(R26), F11
+	WORD $0x6eab6d08 // umin.4s V8, V8, V11
+	WORD $0x6ea88408 // sub.4s V8, V0, V8
+	WORD $0x6ea84428 // ushl.4s V8, V1, V8
+	WORD $0x6eab84ec // sub.4s V12, V7, V11
+	WORD $0x6eab6d8c // umin.4s V12, V12, V11
+	WORD $0x6eac840c // sub.4s V12, V0, V12
+	WORD $0x6eac444c // ushl.4s V12, V2, V12
+	WORD $0x6ea78567 // sub.4s V7, V11, V7
+	WORD $0x6eab6ce7 // umin.4s V7, V7, V11
+	WORD $0x6ea74447 // ushl.4s V7, V2, V7
+	WORD $0x4ea71d87 // orr V7, V12, V7
+	WORD $0x4ea71d07 // orr V7, V8, V7
+	WORD $0x4f3f54e7 // shl.4s V7, V7, #31
+	WORD $0x4ea73407 // cmgt.4s V7, V0, V7
+	FMOVQ 1104(R25), F8
+	WORD $0x4e060108 // tbl V8, V8, V6
+	FMOVQ 1088(R25), F12
+	WORD $0x6eac450c // ushl.4s V12, V8, V12
+	WORD $0x4eac1d08 // orr V8, V8, V12
+	FMOVQ 1312(R25), F12
+	WORD $0x6eac450c // ushl.4s V12, V8, V12
+	WORD $0x4eac1d08 // orr V8, V8, V12
+	WORD $0x6f30050c // ushr.4s V12, V8, #16
+	FMOVQ 1328(R25), F13
+	WORD $0x6ead458e // ushl.4s V14, V12, V13
+	WORD $0x4eae1d8c // orr V12, V12, V14
+	FMOVQ 1344(R25), F14
+	WORD $0x6eae458e // ushl.4s V14, V12, V14
+	FMOVQ 1360(R25), F15
+	WORD $0x6eaf458f // ushl.4s V15, V12, V15
+	FMOVQ 1376(R25), F16
+	WORD $0x6eb0458c // ushl.4s V12, V12, V16
+	WORD $0x4eac1dec // orr V12, V15, V12
+	FMOVQ 464(R26), F15
+	WORD $0x4e2f1d08 // and V8, V8, V15
+	WORD $0x6ead450d // ushl.4s V13, V8, V13
+	WORD $0x4ead1d08 // orr V8, V8, V13
+	WORD $0x4eae1d08 // orr V8, V8, V14
+	VMOV V7.B16, V13.B16
+	WORD $0x6e7c1e6d // bsl V13, V19, V28
+	WORD $0x4ea1b9ae // fcvtzs V14, V13
+	WORD $0x6eade62d // fcmgt V13, V17, V13
+	WORD $0x6e641dcd // bsl V13, V14, V4
+	WORD $0x6ea71f93 // bit V19, V28, V7
+	WORD $0x4ea1ba6e // fcvtzs V14, V19
+	WORD $0x6eb3e630 // fcmgt V16, V17, V19
+	WORD $0x6e641dd0 // bsl V16, V14, V4
+	WORD $0x4e271d08 // and V8, V8, V7
+	WORD $0x6e281c21 // eor V1, V1, V8
+	WORD $0x4e271d87 // and V7, V12, V7
+	WORD $0x6e271c42 // eor V2, V2, V7
+	FMOVQ 1440(R25), F7
+	WORD $0x4e23d4e3 // fadd V3, V7, V3
+	FMOVQ 0(R14), F7
+	WORD $0x6ea3e4e8 // fcmgt V8, V7, V3
+	FMOVQ 1008(R25), F12
+	WORD $0x4e281d88 // and V8, V12, V8
+	WORD $0x6ea8a50e // umaxp.4s V14, V8, V8
+	VMOV V14.D[0], R27
+	TST R27, R27
+	BEQ l1720
+	WORD $0x6ea81c67 // bit V7, V3, V8
+	FMOVQ F7, 0(R14)
+	FMOVQ 1040(R25), F7
+	WORD $0x6ea08ce7 // cmeq.4s V7, V7, V0
+	FMOVQ 1200(R25), F14
+	WORD $0x6ee71c2e // bif V14, V1, V7
+	FMOVQ 1216(R25), F18
+	WORD $0x6ee71c52 // bif V18, V2, V7
+	FMOVQ 1200(R25), F19
+	WORD $0x6ea71c33 // bit V19, V1, V7
+	FMOVQ 1216(R25), F1
+	WORD $0x6ea71c41 // bit V1, V2, V7
+	FMOVQ 992(R25), F2
+	WORD $0x4f255447 // shl.4s V7, V2, #5
+	FMOVQ 544(R26), F20
+	WORD $0x4ea71e87 // orr V7, V20, V7
+	FMOVQ 1056(R25), F21
+	WORD $0x4f3d06b5 // sshr.4s V21, V21, #3
+	WORD $0x4f2856b5 // shl.4s V21, V21, #8
+	WORD $0x4eb51ce7 // orr V7, V7, V21
+	FMOVQ 1120(R25), F21
+	WORD $0x4f3d06b5 // sshr.4s V21, V21, #3
+	WORD $0x4f3256b5 // shl.4s V21, V21, #18
+	WORD $0x4eb51ce7 // orr V7, V7, V21
+	FMOVQ 1168(R25), F21
+	WORD $0x4f3d06b5 // sshr.4s V21, V21, #3
+	WORD $0x4f3c56b6 // shl.4s V22, V21, #28
+	WORD $0x4eb61ce7 // orr V7, V7, V22
+	WORD $0x6f3c06b5 // ushr.4s V21, V21, #4
+	WORD $0x4f3e05ad // sshr.4s V13, V13, #2
+	WORD $0x4f2655ad // shl.4s V13, V13, #6
+	WORD $0x4ead1ead // orr V13, V21, V13
+	FMOVQ 1136(R25), F21
+	WORD $0x4f3d06b5 // sshr.4s V21, V21, #3
+	WORD $0x4f2d56b5 // shl.4s V21, V21, #13
+	WORD $0x4eb51ce7 // orr V7, V7, V21
+	FMOVQ 1152(R25), F21
+	WORD $0x4f3d06b5 // sshr.4s V21, V21, #3
+	WORD $0x4f3756b5 // shl.4s V21, V21, #23
+	WORD $0x4eb51ce7 // orr V7, V7, V21
+	FMOVQ 1184(R25), F21
+	WORD $0x4f3d06b5 // sshr.4s V21, V21, #3
+	WORD $0x4f2156b5 // shl.4s V21, V21, #1
+	WORD $0x4eb51dad // orr V13, V13, V21
+	WORD $0x4f3e0610 // sshr.4s V16, V16, #2
+	WORD $0x4f2c5610 // shl.4s V16, V16, #12
+	WORD $0x4eb01dad // orr V13, V13, V16
+	FMOVQ 880(R25), F16
+	WORD $0x4e301dd5 // and V21, V14, V16
+	FMOVQ 896(R25), F22
+	WORD $0x4e361e52 // and V18, V18, V22
+	WORD $0x6f3f06b5 // ushr.4s V21, V21, #1
+	WORD $0x6eb585ce // sub.4s V14, V14, V21
+	WORD $0x4f3f5652 // shl.4s V18, V18, #31
+	WORD $0x4eb21dce // orr V14, V14, V18
+	WORD $0x4f3255d2 // shl.4s V18, V14, #18
+	WORD $0x4eb21dad // orr V13, V13, V18
+	WORD $0x6f3205ce // ushr.4s V14, V14, #14
+	FMOVQ 912(R25), F18
+	WORD $0x4e321e75 // and V21, V19, V18
+	FMOVQ 928(R25), F24
+	WORD $0x4e381c39 // and V25, V1, V24
+	WORD $0x6f3f06b5 // ushr.4s V21, V21, #1
+	WORD $0x6eb58673 // sub.4s V19, V19, V21
+	WORD $0x4f3f5735 // shl.4s V21, V25, #31
+	WORD $0x4eb51e73 // orr V19, V19, V21
+	WORD $0x6eb98421 // sub.4s V1, V1, V25
+	WORD $0x6f3f0735 // ushr.4s V21, V25, #1
+	WORD $0x4eb51c21 // orr V1, V1, V21
+	WORD $0x4f315675 // shl.4s V21, V19, #17
+	WORD $0x4eb51dce // orr V14, V14, V21
+	WORD $0x6f310673 // ushr.4s V19, V19, #15
+	WORD $0x4f315421 // shl.4s V1, V1, #17
+	WORD $0x4ea11e61 // orr V1, V19, V1
+	FMOVQ 0(R13), F19
+	FMOVQ 16(R13), F21
+	FMOVQ 32(R13), F25
+	FMOVQ 48(R13), F26
+	WORD $0x4e993a7c // zip1.4s V28, V19, V25
+	WORD $0x4e997a73 // zip2.4s V19, V19, V25
+	WORD $0x4e9a3ab9 // zip1.4s V25, V21, V26
+	WORD $0x4e9a7ab5 // zip2.4s V21, V21, V26
+	WORD $0x4e993b9a // zip1.4s V26, V28, V25
+	WORD $0x4e997b99 // zip2.4s V25, V28, V25
+	WORD $0x4e953a7c // zip1.4s V28, V19, V21
+	WORD $0x4e957a73 // zip2.4s V19, V19, V21
+	WORD $0x6ea81cfa // bit V26, V7, V8
+	WORD $0x6ea81db9 // bit V25, V13, V8
+	WORD $0x6ea81ddc // bit V28, V14, V8
+	WORD $0x6e731c28 // bsl V8, V1, V19
+	WORD $0x4e9c3b41 // zip1.4s V1, V26, V28
+	WORD $0x4e9c7b47 // zip2.4s V7, V26, V28
+	WORD $0x4e883b2d // zip1.4s V13, V25, V8
+	WORD $0x4e887b28 // zip2.4s V8, V25, V8
+	WORD $0x4e8d382e // zip1.4s V14, V1, V13
+	WORD $0x4e8d7821 // zip2.4s V1, V1, V13
+	WORD $0x4e8838ed // zip1.4s V13, V7, V8
+	WORD $0x4e8878e7 // zip2.4s V7, V7, V8
+	FMOVQ F14, 0(R13)
+	FMOVQ F1, 16(R13)
+	FMOVQ F13, 32(R13)
+	FMOVQ F7, 48(R13)
+l1720:
+	FMOVQ 1024(R25), F1
+	WORD $0x6eac1c61 // bit V1, V3, V12
+	FMOVQ F1, 1024(R25)
+	VMOV V10.B16, V1.B16
+	FMOVQ 832(R25), F0
+	FMOVQ 976(R25), F2
+	FMOVQ 176(R26), F3
+	FMOVQ 992(R25), F4
+	FMOVQ 816(R25), F5
+	FMOVQ 1408(R26), F7
+l1722:
+	FMOVQ 1024(R25), F6
+	VMOVI $0, V8.B16
+	WORD $0x4ea8d4c6 // fsub V6, V6, V8
+	FMOVQ 1456(R26), F9
+	WORD $0x6ea9e4ca // fcmgt V10, V6, V9
+	WORD $0x6e691cca // bsl V10, V6, V9
+	WORD $0x4e631d46 // bic V6, V10, V3
+	WORD $0x4ea41cc4 // orr V4, V6, V4
+	FMOVQ 960(R25), F6
+	WORD $0x4ea46cc4 // smin.4s V4, V6, V4
+	ADD $1, R15, R15
+	FMOVQ F4, 960(R25)
+	FMOVQ F2, 944(R25)
+	CMP R7, R15
+	BLT l40
+l1730:
+	FMOVQ 960(R25), F0
+	FMOVQ F0, 928(R4)
+	ADD $4, R3, R3
+	CMP R0, R3
+	BLT l33
+	RET
+
+TEXT ·tryBC7Mode5NEON(SB), 0, $1904-152
+	MOVD $pool<>(SB), R26
+	ADD $16, RSP, R25
+	MOVD a1+8(FP), R0
+	MOVD $0, R1
+	MOVD a2_base+16(FP), R2
+	MOVD a3_base+40(FP), R3
+	MOVD R3, 784(R25)
+	MOVD a4_base+64(FP), R4
+	MOVD R4, 800(R25)
+	MOVD a5_base+88(FP), R5
+	MOVD a6+112(FP), R6
+	MOVD a7+120(FP), R7
+	MOVD a8+128(FP), R8
+	MOVD a9+136(FP), R9
+	FMOVS a10+144(FP), F0
+	VDUP V0.S[0], V0.S4
+	FMOVQ 1648(R26), F1
+	WORD $0x6ea1e402 // fcmgt V2, V0, V1
+	WORD $0x6e611c02 // bsl V2, V0, V1
+	FMOVQ F2, 816(R25)
+	FMOVS a11+148(FP), F0
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 832(R25)
+	FMOVQ 1456(R26), F1
+	FMOVQ 1808(R26), F3
+	WORD $0x6e23fc24 // fdiv V4, V1, V3
+	FMOVQ F4, 848(R25)
+	FMOVQ 352(R26), F5
+	WORD $0x4f2254a6 // shl.4s V6, V5, #2
+	WORD $0x6e251cc6 // eor V6, V6, V5
+	WORD $0x4e21d8c7 // scvtf V7, V6
+	FMOVQ F7, 864(R25)
+	WORD $0x6e27fc28 // fdiv V8, V1, V7
+	FMOVQ F8, 880(R25)
+	FMOVQ 1664(R26), F9
+	WORD $0x6e29dce9 // fmul V9, V7, V9
+	FMOVQ F9, 896(R25)
+	WORD $0x6e29dd2a // fmul V10, V9, V9
+	FMOVQ F10, 912(R25)
+	VMOVI $0, V11.B16
+	WORD $0x6eab84cc // sub.4s V12, V6, V11
+	FMOVQ 1344(R26), F13
+	WORD $0x4e0d018c // tbl V12, V12, V13
+	FMOVQ F12, 928(R25)
+	FMOVQ 1680(R26), F14
+	WORD $0x6e27fdce // fdiv V14, V14, V7
+	WORD $0x4e21a9cf // fcvtns V15, V14
+	FMOVQ 1696(R26), F16
+	WORD $0x6eaee60e // fcmgt V14, V16, V14
+	FMOVQ 1504(R26), F17
+	WORD $0x6eae1df1 // bit V17, V15, V14
+	WORD $0x4e0d022e // tbl V14, V17, V13
+	FMOVQ F14, 944(R25)
+	MOVD $·bc7Table48(SB), R10
+	MOVD $·bc7Table52(SB), R11
+	FMOVQ 336(R26), F15
+	WORD $0x6eaf84d1 // sub.4s V17, V6, V15
+	WORD $0x4e0d0231 // tbl V17, V17, V13
+	FMOVQ F17, 960(R25)
+	FMOVQ 448(R26), F18
+	WORD $0x4e729d73 // mul.8h V19, V11, V18
+	WORD $0x4eaf8673 // add.4s V19, V19, V15
+	WORD $0x6eab8674 // sub.4s V20, V19, V11
+	FMOVQ 32(R26), F21
+	WORD $0x6eb56e94 // umin.4s V20, V20, V21
+	WORD $0x6eb48574 // sub.4s V20, V11, V20
+	FMOVQ F20, 976(R25)
+	WORD $0x6eb58676 // sub.4s V22, V19, V21
+	WORD $0x6eb56ed6 // umin.4s V22, V22, V21
+	WORD $0x6eb68576 // sub.4s V22, V11, V22
+	FMOVQ F22, 992(R25)
+	WORD $0x6eb386b3 // sub.4s V19, V21, V19
+	WORD $0x6eb56e73 // umin.4s V19, V19, V21
+	FMOVQ F19, 1008(R25)
+	WORD $0x4e0d00c6 // tbl V6, V6, V13
+	WORD $0x4f2254d7 // shl.4s V23, V6, #2
+	WORD $0x4eb71cc6 // orr V6, V6, V23
+	WORD $0x4f2454d7 // shl.4s V23, V6, #4
+	WORD $0x4eb71cc6 // orr V6, V6, V23
+	WORD $0x6f3004d7 // ushr.4s V23, V6, #16
+	WORD $0x4f2856f8 // shl.4s V24, V23, #8
+	WORD $0x4eb81ef7 // orr V23, V23, V24
+	WORD $0x4f3056f8 // shl.4s V24, V23, #16
+	WORD $0x6f3006f7 // ushr.4s V23, V23, #16
+	FMOVQ F23, 1024(R25)
+	FMOVQ 464(R26), F25
+	WORD $0x4e391cc6 // and V6, V6, V25
+	WORD $0x4f2854da // shl.4s V26, V6, #8
+	WORD $0x4eba1cc6 // orr V6, V6, V26
+	WORD $0x4eb81cc6 // orr V6, V6, V24
+	FMOVQ F6, 1040(R25)
+	FMOVQ 1760(R26), F24
+	WORD $0x6e21df1a // fmul V26, V24, V1
+	WORD $0x4e21ab5b // fcvtns V27, V26
+	WORD $0x6ebae61a // fcmgt V26, V16, V26
+	FMOVQ 1504(R26), F28
+	WORD $0x6eba1f7c // bit V28, V27, V26
+	WORD $0x4e0d039a // tbl V26, V28, V13
+	FMOVQ F26, 1056(R25)
+	MOVD $·bc7Table53(SB), R12
+	WORD $0x6eab8d7b // cmeq.4s V27, V11, V11
+	FMOVQ F27, 1072(R25)
+	WORD $0x4f2154bc // shl.4s V28, V5, #1
+	FMOVQ F28, 1088(R25)
+	FMOVQ 1376(R26), F29
+	WORD $0x4eab67bd // smax.4s V29, V29, V11
+	WORD $0x6eb56fbd // umin.4s V29, V29, V21
+	WORD $0x6ebd44bd // ushl.4s V29, V5, V29
+	FMOVQ F29, 1104(R25)
+	MOVD R1, R3
+l69:
+	MOVD $744, R4
+	MUL R3, R4
+	MOVD $16, R13
+	MUL R3, R13
+	MOVD $4, R14
+	MUL R3, R14
+	ADD R4, R2, R4
+	MOVD 800(R25), R15
+	ADD R14, R15, R14
+	MOVD 784(R25), R16
+	ADD R13, R16, R13
+	FMOVQ 1408(R26), F0
+	FMOVQ F0, 1136(R25)
+	VMOVI $0, V1.B16
+	FMOVQ F1, 1120(R25)
+	CMP $0, R7
+	MOVD R1, R15
+	BLE l1613
+l76:
+	CMP $0, R6
+	FMOVQ 352(R26), F0
+	MOVD R1, R16
+	FMOVQ 1120(R25), F1
+	BLE l84
+l77:
+	MOVD $16, R17
+	MUL R16, R17
+	ADD R17, R4, R17
+	FMOVQ 1952(R17), F2
+	WORD $0x6ea18442 // sub.4s V2, V2, V1
+	WORD $0x6ea26c00 // umin.4s V0, V0, V2
+	ADD $1, R16, R16
+	CMP R6, R16
+	BLT l77
+l84:
+	WORD $0x4ea08420 // add.4s V0, V1, V0
+	FMOVQ 336(R26), F1
+	WORD $0x4ea18402 // add.4s V2, V0, V1
+	FMOVQ F2, 1152(R25)
+	FMOVQ 176(R26), F3
+	WORD $0x4e231c04 // and V4, V0, V3
+	FMOVQ F4, 1168(R25)
+	FMOVQ 816(R25), F5
+	VMOVI $0, V6.B16
+	WORD $0x4e25cc06 // fmla V6, V0, V5
+	FMOVQ 832(R25), F0
+	WORD $0x4e20d4c6 // fadd V6, V6, V0
+	FMOVQ 0(R14), F7
+	WORD $0x6ea6e4e6 // fcmgt V6, V7, V6
+	FMOVQ F6, 1184(R25)
+	FMOVQ 1408(R26), F7
+	FMOVQ F7, 1200(R25)
+	WORD $0x6ea6a4c8 // umaxp.4s V8, V6, V6
+	VMOV V8.D[0], R27
+	TST R27, R27
+	BEQ l1605
+	FMOVQ 432(R26), F8
+	WORD $0x4e281c89 // and V9, V4, V8
+	WORD $0x6ea18d2a // cmeq.4s V10, V9, V1
+	FMOVQ F10, 1216(R25)
+	FMOVQ 448(R26), F11
+	WORD $0x6eab8d2c // cmeq.4s V12, V9, V11
+	FMOVQ F12, 1232(R25)
+	WORD $0x6ea88d29 // cmeq.4s V9, V9, V8
+	FMOVQ F9, 1248(R25)
+	VMOVI $0, V11.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	MOVD R1, R16
+	FMOVQ 1440(R26), F21
+l97:
+	MOVD $16, R17
+	MUL R16, R17
+	ADD R17, R4, R19
+	FMOVQ 160(R19), F22
+	FMOVQ 288(R19), F23
+	FMOVQ 416(R19), F24
+	FMOVQ 544(R19), F25
+	WORD $0x6eaa1f36 // bit V22, V25, V10
+	WORD $0x6eac1f37 // bit V23, V25, V12
+	WORD $0x6ea91f38 // bit V24, V25, V9
+	WORD $0x4f1656d9 // shl.8h V25, V22, #6
+	ADD R17, R25, R17
+	FMOVQ F25, 0(R17)
+	WORD $0x4f1656f9 // shl.8h V25, V23, #6
+	FMOVQ F25, 128(R17)
+	WORD $0x4f165719 // shl.8h V25, V24, #6
+	FMOVQ F25, 256(R17)
+	WORD $0x0e75c2d9 // smull.8h V25, V22, V21
+	WORD $0x4e75c2da // smull2.8h V26, V22, V21
+	WORD $0x4ebabf3a // addp.4s V26, V25, V26
+	WORD $0x0e75c2f9 // smull.8h V25, V23, V21
+	WORD $0x4e75c2fb // smull2.8h V27, V23, V21
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x0e75c319 // smull.8h V25, V24, V21
+	WORD $0x4e75c31c // smull2.8h V28, V24, V21
+	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
+	WORD $0x0e76c2d9 // smull.8h V25, V22, V22
+	WORD $0x4e76c2dd // smull2.8h V29, V22, V22
+	WORD $0x4ebdbf3d // addp.4s V29, V25, V29
+	WORD $0x0e77c2d9 // smull.8h V25, V22, V23
+	WORD $0x4e77c2de // smull2.8h V30, V22, V23
+	WORD $0x4ebebf3e // addp.4s V30, V25, V30
+	WORD $0x0e78c2d9 // smull.8h V25, V22, V24
+	WORD $0x4e78c2df // smull2.8h V31, V22, V24
+	WORD $0x4ebfbf3f // addp.4s V31, V25, V31
+	WORD $0x0e77c2f6 // smull.8h V22, V23, V23
+	WORD $0x4e77c2f9 // smull2.8h V25, V23, V23
+	WORD $0x4eb9bed9 // addp.4s V25, V22, V25
+	WORD $0x0e78c2f6 // smull.8h V22, V23, V24
+	WORD $0x4e78c2e1 // smull2.8h V1, V23, V24
+	WORD $0x4ea1bec1 // addp.4s V1, V22, V1
+	WORD $0x0e78c316 // smull.8h V22, V24, V24
+	WORD $0x4e78c317 // smull2.8h V23, V24, V24
+	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
+	WORD $0x4eba856b // add.4s V11, V11, V26
+	WORD $0x4ebb85ad // add.4s V13, V13, V27
+	WORD $0x4ebc85ce // add.4s V14, V14, V28
+	WORD $0x4ebd85ef // add.4s V15, V15, V29
+	WORD $0x4ebe8610 // add.4s V16, V16, V30
+	WORD $0x4ebf8631 // add.4s V17, V17, V31
+	WORD $0x4eb98652 // add.4s V18, V18, V25
+	WORD $0x4ea18673 // add.4s V19, V19, V1
+	WORD $0x4eb78694 // add.4s V20, V20, V23
+	ADD $1, R16, R16
+	CMP $8, R16
+	FMOVQ 336(R26), F1
+	BLT l97
+	WORD $0x4e21d96b // scvtf V11, V11
+	FMOVQ F11, 1264(R25)
+	WORD $0x4e21d9ad // scvtf V13, V13
+	FMOVQ F13, 1280(R25)
+	WORD $0x4e21d9ce // scvtf V14, V14
+	FMOVQ F14, 1296(R25)
+	WORD $0x4e21d9ef // scvtf V15, V15
+	WORD $0x4e21da10 // scvtf V16, V16
+	WORD $0x4e21da31 // scvtf V17, V17
+	WORD $0x4e21da52 // scvtf V18, V18
+	WORD $0x4e21da73 // scvtf V19, V19
+	WORD $0x4e21da94 // scvtf V20, V20
+	FMOVQ 848(R25), F22
+	WORD $0x6e2bded7 // fmul V23, V22, V11
+	WORD $0x6e2dded8 // fmul V24, V22, V13
+	WORD $0x6e2eded9 // fmul V25, V22, V14
+	FMOVQ F25, 1312(R25)
+	WORD $0x4eabceef // fmls V15, V23, V11
+	WORD $0x4eadcef0 // fmls V16, V23, V13
+	WORD $0x4eaecef1 // fmls V17, V23, V14
+	WORD $0x4eadcf12 // fmls V18, V24, V13
+	WORD $0x4eaecf13 // fmls V19, V24, V14
+	WORD $0x4eaecf34 // fmls V20, V25, V14
+	WORD $0x6eafe65a // fcmgt V26, V18, V15
+	VMOV V26.B16, V27.B16
+	WORD $0x6e6f1e1b // bsl V27, V16, V15
+	VMOV V26.B16, V28.B16
+	WORD $0x6e701e5c // bsl V28, V18, V16
+	WORD $0x6e711e7a // bsl V26, V19, V17
+	WORD $0x6eb2e5fd // fcmgt V29, V15, V18
+	WORD $0x6e721dfd // bsl V29, V15, V18
+	WORD $0x6ebde69d // fcmgt V29, V20, V29
+	WORD $0x6ebd1e3b // bit V27, V17, V29
+	WORD $0x6ebd1e7c // bit V28, V19, V29
+	WORD $0x6e7a1e9d // bsl V29, V20, V26
+	WORD $0x4e32d5fa // fadd V26, V15, V18
+	WORD $0x4e34d75a // fadd V26, V26, V20
+	FMOVQ 1728(R26), F30
+	WORD $0x6ebee75f // fcmgt V31, V26, V30
+	WORD $0x6e7e1f5f // bsl V31, V26, V30
+	FMOVQ 1456(R26), F26
+	WORD $0x6e3fff5f // fdiv V31, V26, V31
+	WORD $0x6e3bdffb // fmul V27, V31, V27
+	WORD $0x6e3cdffc // fmul V28, V31, V28
+	WORD $0x6e3ddffd // fmul V29, V31, V29
+	WORD $0x6e2fdf6f // fmul V15, V27, V15
+	WORD $0x4e30cf8f // fmla V15, V28, V16
+	WORD $0x4e31cfaf // fmla V15, V29, V17
+	WORD $0x6e30df70 // fmul V16, V27, V16
+	WORD $0x4e32cf90 // fmla V16, V28, V18
+	WORD $0x4e33cfb0 // fmla V16, V29, V19
+	WORD $0x6e31df71 // fmul V17, V27, V17
+	WORD $0x4e33cf91 // fmla V17, V28, V19
+	WORD $0x4e34cfb1 // fmla V17, V29, V20
+	WORD $0x6e2fdfef // fmul V15, V31, V15
+	WORD $0x6e30dff0 // fmul V16, V31, V16
+	WORD $0x6e31dff1 // fmul V17, V31, V17
+	WORD $0x6e2fddf2 // fmul V18, V15, V15
+	WORD $0x4e30ce12 // fmla V18, V16, V16
+	WORD $0x4e31ce32 // fmla V18, V17, V17
+	WORD $0x6ebee653 // fcmgt V19, V18, V30
+	WORD $0x6e7e1e53 // bsl V19, V18, V30
+	WORD $0x6e33ff52 // fdiv V18, V26, V19
+	WORD $0x6e2fde53 // fmul V19, V18, V15
+	WORD $0x6e30de54 // fmul V20, V18, V16
+	WORD $0x6e31de52 // fmul V18, V18, V17
+	WORD $0x6e2fdefb // fmul V27, V23, V15
+	WORD $0x4e30cf1b // fmla V27, V24, V16
+	WORD $0x4e31cf3b // fmla V27, V25, V17
+	FMOVQ 1744(R26), F28
+	WORD $0x6e3cdf7b // fmul V27, V27, V28
+	FMOVQ 1760(R26), F29
+	WORD $0x6e2fdfaf // fmul V15, V29, V15
+	WORD $0x6e30dfb0 // fmul V16, V29, V16
+	WORD $0x6e31dfb1 // fmul V17, V29, V17
+	WORD $0x4e21a9ff // fcvtns V31, V15
+	FMOVQ 1696(R26), F1
+	WORD $0x6eafe42f // fcmgt V15, V1, V15
+	FMOVQ 1504(R26), F8
+	WORD $0x6eaf1fe8 // bit V8, V31, V15
+	FMOVQ 1344(R26), F15
+	WORD $0x4e0f0108 // tbl V8, V8, V15
+	WORD $0x4e21aa1f // fcvtns V31, V16
+	WORD $0x6eb0e430 // fcmgt V16, V1, V16
+	FMOVQ 1504(R26), F30
+	WORD $0x6eb01ffe // bit V30, V31, V16
+	WORD $0x4e0f03d0 // tbl V16, V30, V15
+	WORD $0x4e21aa3e // fcvtns V30, V17
+	WORD $0x6eb1e431 // fcmgt V17, V1, V17
+	FMOVQ 1504(R26), F31
+	WORD $0x6eb11fdf // bit V31, V30, V17
+	WORD $0x4e0f03f1 // tbl V17, V31, V15
+	WORD $0x4e21ab7e // fcvtns V30, V27
+	WORD $0x6ebbe43b // fcmgt V27, V1, V27
+	FMOVQ 1504(R26), F31
+	WORD $0x6ebb1fdf // bit V31, V30, V27
+	WORD $0x4e0f03fb // tbl V27, V31, V15
+	VMOVI $0, V25.B16
+	VMOVI $0, V26.B16
+	MOVD R1, R16
+l214:
+	MOVD $16, R17
+	MUL R16, R17
+	ADD R17, R25, R17
+	FMOVQ 0(R17), F28
+	FMOVQ 128(R17), F29
+	FMOVQ 256(R17), F30
+	WORD $0x0e68c39f // smull.8h V31, V28, V8
+	WORD $0x4e68c383 // smull2.8h V3, V28, V8
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f312463 // srshr.4s V3, V3, #15
+	WORD $0x4e431be3 // uzp1.8h V3, V31, V3
+	WORD $0x0e70c3bc // smull.8h V28, V29, V16
+	WORD $0x4e70c3bf // smull2.8h V31, V29, V16
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
+	WORD $0x0e71c3dc // smull.8h V28, V30, V17
+	WORD $0x4e71c3dd // smull2.8h V29, V30, V17
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
+	WORD $0x4e7d87fc // add.8h V28, V31, V29
+	WORD $0x4e7c8463 // add.8h V3, V3, V28
+	WORD $0x6e7b8463 // sub.8h V3, V3, V27
+	WORD $0x4e636f39 // smin.8h V25, V25, V3
+	WORD $0x4e63675a // smax.8h V26, V26, V3
+	ADD $1, R16, R16
+	CMP $8, R16
+	FMOVQ 176(R26), F3
+	BLT l214
+	FMOVQ 1776(R26), F8
+	WORD $0x4e080330 // tbl V16, V25, V8
+	WORD $0x4e706f30 // smin.8h V16, V25, V16
+	WORD $0x4f300610 // sshr.4s V16, V16, #16
+	WORD $0x4e21da10 // scvtf V16, V16
+	FMOVQ 1792(R26), F17
+	WORD $0x6e31de10 // fmul V16, V16, V17
+	VMOV V23.B16, V25.B16
+	WORD $0x4e30ce79 // fmla V25, V19, V16
+	VMOV V24.B16, V27.B16
+	WORD $0x4e30ce9b // fmla V27, V20, V16
+	FMOVQ 1312(R25), F28
+	WORD $0x4e30ce5c // fmla V28, V18, V16
+	WORD $0x4e080350 // tbl V16, V26, V8
+	WORD $0x4e706750 // smax.8h V16, V26, V16
+	WORD $0x4f300610 // sshr.4s V16, V16, #16
+	WORD $0x4e21da10 // scvtf V16, V16
+	WORD $0x6e31de10 // fmul V16, V16, V17
+	WORD $0x4e30ce77 // fmla V23, V19, V16
+	WORD $0x4e30ce98 // fmla V24, V20, V16
+	FMOVQ 1312(R25), F19
+	WORD $0x4e30ce53 // fmla V19, V18, V16
+	VMOVI $0, V16.B16
+	FMOVQ F16, 1408(R25)
+	FMOVQ F16, 1424(R25)
+	FMOVQ F7, 1440(R25)
+	CMP $0, R8
+	MOVD R1, R16
+	BLE l639
+l246:
+	FMOVQ F25, 1312(R25)
+	FMOVQ F27, 1328(R25)
+	FMOVQ F28, 1344(R25)
+	FMOVQ F23, 1360(R25)
+	FMOVQ F24, 1376(R25)
+	FMOVQ F19, 1392(R25)
+	WORD $0x4eb9d6e0 // fsub V0, V23, V25
+	WORD $0x4ebbd701 // fsub V1, V24, V27
+	WORD $0x4ebcd662 // fsub V2, V19, V28
+	FMOVQ 880(R25), F3
+	WORD $0x6e20dc60 // fmul V0, V3, V0
+	WORD $0x6e21dc61 // fmul V1, V3, V1
+	WORD $0x6e22dc62 // fmul V2, V3, V2
+	MOVD $8, R17
+	MUL R16, R17
+	ADD R17, R5, R17
+	FMOVS 0(R17), F4
+	VDUP V4.S[0], V4.S4
+	FMOVQ 1504(R26), F5
+	WORD $0x6e251c84 // eor V4, V4, V5
+	VMOV V25.B16, V6.B16
+	WORD $0x4e24cc06 // fmla V6, V0, V4
+	VMOV V27.B16, V7.B16
+	WORD $0x4e24cc27 // fmla V7, V1, V4
+	VMOV V28.B16, V8.B16
+	WORD $0x4e24cc48 // fmla V8, V2, V4
+	FMOVS 4(R17), F4
+	VDUP V4.S[0], V4.S4
+	VMOV V23.B16, V9.B16
+	WORD $0x4e24cc09 // fmla V9, V0, V4
+	VMOV V24.B16, V0.B16
+	WORD $0x4e24cc20 // fmla V0, V1, V4
+	VMOV V19.B16, V1.B16
+	WORD $0x4e24cc41 // fmla V1, V2, V4
+	WORD $0x4ea6d522 // fsub V2, V9, V6
+	WORD $0x4ea7d404 // fsub V4, V0, V7
+	WORD $0x4ea8d42a // fsub V10, V1, V8
+	WORD $0x6e22dc4b // fmul V11, V2, V2
+	WORD $0x4e24cc8b // fmla V11, V4, V4
+	WORD $0x4e2acd4b // fmla V11, V10, V10
+	FMOVQ 1456(R26), F12
+	WORD $0x6eace56d // fcmgt V13, V11, V12
+	WORD $0x6e6c1d6d // bsl V13, V11, V12
+	WORD $0x6e2dfd8b // fdiv V11, V12, V13
+	FMOVQ 912(R25), F13
+	WORD $0x6e2bddae // fmul V14, V13, V11
+	WORD $0x4f3f05ce // sshr.4s V14, V14, #1
+	FMOVQ 1824(R26), F15
+	WORD $0x4eaf85ce // add.4s V14, V14, V15
+	FMOVQ 1840(R26), F16
+	WORD $0x4e701dce // bic V14, V14, V16
+	FMOVQ 1856(R26), F17
+	WORD $0x6eae8632 // sub.4s V18, V17, V14
+	FMOVQ 896(R25), F20
+	WORD $0x6e32de92 // fmul V18, V20, V18
+	WORD $0x6e2bde4b // fmul V11, V18, V11
+	WORD $0x6e22dd62 // fmul V2, V11, V2
+	WORD $0x6e24dd64 // fmul V4, V11, V4
+	WORD $0x6e2add6a // fmul V10, V11, V10
+	WORD $0x4e29d4c6 // fadd V6, V6, V9
+	WORD $0x4e20d4e0 // fadd V0, V7, V0
+	WORD $0x4e21d501 // fadd V1, V8, V1
+	WORD $0x6e22dcc6 // fmul V6, V6, V2
+	WORD $0x4e24cc06 // fmla V6, V0, V4
+	WORD $0x4e2acc26 // fmla V6, V1, V10
+	WORD $0x4eb2d4c0 // fsub V0, V6, V18
+	FMOVQ 1872(R26), F1
+	WORD $0x6e21dc00 // fmul V0, V0, V1
+	FMOVQ 1760(R26), F6
+	WORD $0x6e22dcc2 // fmul V2, V6, V2
+	WORD $0x6e24dcc4 // fmul V4, V6, V4
+	WORD $0x6e2adcc7 // fmul V7, V6, V10
+	WORD $0x4e21a848 // fcvtns V8, V2
+	FMOVQ 1696(R26), F9
+	WORD $0x6ea2e522 // fcmgt V2, V9, V2
+	WORD $0x6e651d02 // bsl V2, V8, V5
+	FMOVQ 1344(R26), F8
+	WORD $0x4e080042 // tbl V2, V2, V8
+	WORD $0x4e21a88a // fcvtns V10, V4
+	WORD $0x6ea4e524 // fcmgt V4, V9, V4
+	WORD $0x6e651d44 // bsl V4, V10, V5
+	WORD $0x4e080084 // tbl V4, V4, V8
+	WORD $0x4e21a8ea // fcvtns V10, V7
+	WORD $0x6ea7e527 // fcmgt V7, V9, V7
+	WORD $0x6e651d47 // bsl V7, V10, V5
+	WORD $0x4e0800e7 // tbl V7, V7, V8
+	WORD $0x4e21a80a // fcvtns V10, V0
+	WORD $0x6ea0e520 // fcmgt V0, V9, V0
+	WORD $0x6e651d40 // bsl V0, V10, V5
+	WORD $0x4e080000 // tbl V0, V0, V8
+	WORD $0x4e21a9ca // fcvtns V10, V14
+	WORD $0x6eaee52b // fcmgt V11, V9, V14
+	WORD $0x6e651d4b // bsl V11, V10, V5
+	WORD $0x4e08016a // tbl V10, V11, V8
+	MOVD R1, R17
+	VMOVI $0, V11.B16
+	FMOVQ 928(R25), F14
+l314:
+	MOVD $16, R19
+	MUL R17, R19
+	ADD R19, R25, R19
+	FMOVQ 0(R19), F18
+	FMOVQ 128(R19), F21
+	FMOVQ 256(R19), F22
+	WORD $0x0e62c25a // smull.8h V26, V18, V2
+	WORD $0x4e62c25d // smull2.8h V29, V18, V2
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b5d // uzp1.8h V29, V26, V29
+	WORD $0x0e64c2b2 // smull.8h V18, V21, V4
+	WORD $0x4e64c2ba // smull2.8h V26, V21, V4
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1a5a // uzp1.8h V26, V18, V26
+	WORD $0x0e67c2d2 // smull.8h V18, V22, V7
+	WORD $0x4e67c2d5 // smull2.8h V21, V22, V7
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e551a55 // uzp1.8h V21, V18, V21
+	WORD $0x4e758752 // add.8h V18, V26, V21
+	WORD $0x4e7287b2 // add.8h V18, V29, V18
+	WORD $0x6e608652 // sub.8h V18, V18, V0
+	WORD $0x0e6ac255 // smull.8h V21, V18, V10
+	WORD $0x4e6ac256 // smull2.8h V22, V18, V10
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561ab6 // uzp1.8h V22, V21, V22
+	WORD $0x4e6b66d2 // smax.8h V18, V22, V11
+	WORD $0x4e6e6e52 // smin.8h V18, V18, V14
+	FMOVQ F18, 384(R19)
+	ADD $1, R17, R17
+	CMP $8, R17
+	BLT l314
+	VMOVI $0, V0.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V10.B16
+	MOVD R1, R17
+	FMOVQ 1440(R26), F18
+	FMOVQ 944(R25), F21
+l332:
+	MOVD $16, R19
+	MUL R17, R19
+	ADD R19, R25, R19
+	FMOVQ 384(R19), F22
+	WORD $0x4f1556d6 // shl.8h V22, V22, #5
+	WORD $0x0e75c2da // smull.8h V26, V22, V21
+	WORD $0x4e75c2db // smull2.8h V27, V22, V21
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
+	WORD $0x0e72c376 // smull.8h V22, V27, V18
+	WORD $0x4e72c37a // smull2.8h V26, V27, V18
+	WORD $0x4ebabeda // addp.4s V26, V22, V26
+	WORD $0x0e7bc376 // smull.8h V22, V27, V27
+	WORD $0x4e7bc37c // smull2.8h V28, V27, V27
+	WORD $0x4ebcbedc // addp.4s V28, V22, V28
+	FMOVQ 0(R19), F22
+	FMOVQ 128(R19), F29
+	FMOVQ 256(R19), F30
+	WORD $0x0e76c37f // smull.8h V31, V27, V22
+	WORD $0x4e76c368 // smull2.8h V8, V27, V22
+	WORD $0x4ea8bfe8 // addp.4s V8, V31, V8
+	WORD $0x0e7dc376 // smull.8h V22, V27, V29
+	WORD $0x4e7dc37f // smull2.8h V31, V27, V29
+	WORD $0x4ebfbedf // addp.4s V31, V22, V31
+	WORD $0x0e7ec376 // smull.8h V22, V27, V30
+	WORD $0x4e7ec37d // smull2.8h V29, V27, V30
+	WORD $0x4ebdbedd // addp.4s V29, V22, V29
+	WORD $0x4eba8400 // add.4s V0, V0, V26
+	WORD $0x4ebc8442 // add.4s V2, V2, V28
+	WORD $0x4ea88484 // add.4s V4, V4, V8
+	WORD $0x4ebf84e7 // add.4s V7, V7, V31
+	WORD $0x4ebd854a // add.4s V10, V10, V29
+	ADD $1, R17, R17
+	CMP $8, R17
+	FMOVQ 1344(R26), F8
+	BLT l332
+	WORD $0x4e21d800 // scvtf V0, V0
+	WORD $0x4e21d842 // scvtf V2, V2
+	WORD $0x4e21d884 // scvtf V4, V4
+	WORD $0x4e21d8e7 // scvtf V7, V7
+	WORD $0x4e21d94a // scvtf V10, V10
+	FMOVQ 1792(R26), F22
+	WORD $0x6e24dec4 // fmul V4, V22, V4
+	WORD $0x6e27dec7 // fmul V7, V22, V7
+	WORD $0x6e2adeca // fmul V10, V22, V10
+	WORD $0x6e20dc1a // fmul V26, V0, V0
+	WORD $0x6e251f5a // eor V26, V26, V5
+	FMOVQ 1808(R26), F27
+	WORD $0x4e22cf7a // fmla V26, V27, V2
+	WORD $0x6e3afd9c // fdiv V28, V12, V26
+	FMOVQ 1888(R26), F29
+	WORD $0x6ebde75a // fcmgt V26, V26, V29
+	WORD $0x4e3a1f9a // and V26, V28, V26
+	FMOVQ 1264(R25), F28
+	WORD $0x6e3cdc1e // fmul V30, V0, V28
+	WORD $0x6e251fde // eor V30, V30, V5
+	WORD $0x4e24cf7e // fmla V30, V27, V4
+	WORD $0x6e3adfc4 // fmul V4, V30, V26
+	FMOVQ 1280(R25), F30
+	WORD $0x6e3edc1f // fmul V31, V0, V30
+	WORD $0x6e251fff // eor V31, V31, V5
+	WORD $0x4e27cf7f // fmla V31, V27, V7
+	WORD $0x6e3adfe7 // fmul V7, V31, V26
+	FMOVQ 1296(R25), F31
+	WORD $0x6e3fdc12 // fmul V18, V0, V31
+	WORD $0x6e251e52 // eor V18, V18, V5
+	WORD $0x4e2acf72 // fmla V18, V27, V10
+	WORD $0x6e3ade4a // fmul V10, V18, V26
+	WORD $0x6e251c12 // eor V18, V0, V5
+	VMOV V28.B16, V26.B16
+	WORD $0x4e32cc9a // fmla V26, V4, V18
+	VMOV V30.B16, V22.B16
+	WORD $0x4e32ccf6 // fmla V22, V7, V18
+	VMOV V31.B16, V27.B16
+	WORD $0x4e32cd5b // fmla V27, V10, V18
+	FMOVQ 848(R25), F18
+	WORD $0x6e3ade5a // fmul V26, V18, V26
+	WORD $0x6e36de56 // fmul V22, V18, V22
+	WORD $0x6e3bde5b // fmul V27, V18, V27
+	FMOVQ 1744(R26), F29
+	VMOV V26.B16, V3.B16
+	WORD $0x4e3dcc83 // fmla V3, V4, V29
+	VMOV V22.B16, V4.B16
+	WORD $0x4e3dcce4 // fmla V4, V7, V29
+	VMOV V27.B16, V7.B16
+	WORD $0x4e3dcd47 // fmla V7, V10, V29
+	WORD $0x4e3dd44a // fadd V10, V2, V29
+	WORD $0x6e251c42 // eor V2, V2, V5
+	WORD $0x4e3dcc02 // fmla V2, V0, V29
+	WORD $0x6e2afc40 // fdiv V0, V2, V10
+	WORD $0x6e251c00 // eor V0, V0, V5
+	FMOVQ 2000(R26), F2
+	WORD $0x6e22df4a // fmul V10, V26, V2
+	WORD $0x4e21994a // frintm V10, V10
+	WORD $0x4eaad74a // fsub V10, V26, V10
+	WORD $0x6e22deda // fmul V26, V22, V2
+	WORD $0x4e219b5a // frintm V26, V26
+	WORD $0x4ebad6d6 // fsub V22, V22, V26
+	WORD $0x6e22df7a // fmul V26, V27, V2
+	WORD $0x4e219b5a // frintm V26, V26
+	WORD $0x4ebad77a // fsub V26, V27, V26
+	WORD $0x6e22dc7b // fmul V27, V3, V2
+	WORD $0x4e219b7b // frintm V27, V27
+	WORD $0x4ebbd463 // fsub V3, V3, V27
+	WORD $0x6e22dc9b // fmul V27, V4, V2
+	WORD $0x4e219b7b // frintm V27, V27
+	WORD $0x4ebbd484 // fsub V4, V4, V27
+	WORD $0x6e22dcfb // fmul V27, V7, V2
+	WORD $0x4e219b7b // frintm V27, V27
+	WORD $0x4ebbd4e7 // fsub V7, V7, V27
+	WORD $0x6eabe55b // fcmgt V27, V10, V11
+	WORD $0x4e3b1d5b // and V27, V10, V27
+	FMOVQ 2080(R26), F18
+	WORD $0x6ebbe65c // fcmgt V28, V18, V27
+	WORD $0x6e721f7c // bsl V28, V27, V18
+	FMOVQ 2096(R26), F27
+	WORD $0x4e3bd79c // fadd V28, V28, V27
+	WORD $0x4ebbd79c // fsub V28, V28, V27
+	WORD $0x6eabe6de // fcmgt V30, V22, V11
+	WORD $0x4e3e1ede // and V30, V22, V30
+	WORD $0x6ebee65f // fcmgt V31, V18, V30
+	WORD $0x6e721fdf // bsl V31, V30, V18
+	WORD $0x4e3bd7fe // fadd V30, V31, V27
+	WORD $0x4ebbd7de // fsub V30, V30, V27
+	WORD $0x6eabe75f // fcmgt V31, V26, V11
+	WORD $0x4e3f1f5f // and V31, V26, V31
+	WORD $0x6ebfe65d // fcmgt V29, V18, V31
+	WORD $0x6e721ffd // bsl V29, V31, V18
+	WORD $0x4e3bd7bd // fadd V29, V29, V27
+	WORD $0x4ebbd7bd // fsub V29, V29, V27
+	WORD $0x4eaad78a // fsub V10, V28, V10
+	WORD $0x4eb6d7d6 // fsub V22, V30, V22
+	WORD $0x4ebad7ba // fsub V26, V29, V26
+	WORD $0x4e20cd43 // fmla V3, V10, V0
+	WORD $0x4e20cec4 // fmla V4, V22, V0
+	WORD $0x4e20cf47 // fmla V7, V26, V0
+	WORD $0x6eabe460 // fcmgt V0, V3, V11
+	WORD $0x4e201c60 // and V0, V3, V0
+	WORD $0x6ea0e643 // fcmgt V3, V18, V0
+	WORD $0x6e721c03 // bsl V3, V0, V18
+	WORD $0x4e3bd460 // fadd V0, V3, V27
+	WORD $0x4ebbd400 // fsub V0, V0, V27
+	WORD $0x6eabe483 // fcmgt V3, V4, V11
+	WORD $0x4e231c83 // and V3, V4, V3
+	WORD $0x6ea3e644 // fcmgt V4, V18, V3
+	WORD $0x6e721c64 // bsl V4, V3, V18
+	WORD $0x4e3bd483 // fadd V3, V4, V27
+	WORD $0x4ebbd463 // fsub V3, V3, V27
+	WORD $0x6eabe4e4 // fcmgt V4, V7, V11
+	WORD $0x4e241ce4 // and V4, V7, V4
+	WORD $0x6ea4e647 // fcmgt V7, V18, V4
+	WORD $0x6e721c87 // bsl V7, V4, V18
+	WORD $0x4e3bd4e4 // fadd V4, V7, V27
+	WORD $0x4ebbd484 // fsub V4, V4, V27
+	WORD $0x6e22df87 // fmul V7, V28, V2
+	WORD $0x4e2198e7 // frintm V7, V7
+	WORD $0x4e27d787 // fadd V7, V28, V7
+	WORD $0x6e22dfca // fmul V10, V30, V2
+	WORD $0x4e21994a // frintm V10, V10
+	WORD $0x4e2ad7ca // fadd V10, V30, V10
+	WORD $0x6e22dfb6 // fmul V22, V29, V2
+	WORD $0x4e219ad6 // frintm V22, V22
+	WORD $0x4e36d7b6 // fadd V22, V29, V22
+	FMOVQ F22, 1456(R25)
+	WORD $0x6e22dc1a // fmul V26, V0, V2
+	WORD $0x4e219b5a // frintm V26, V26
+	WORD $0x4e3ad400 // fadd V0, V0, V26
+	WORD $0x6e22dc7a // fmul V26, V3, V2
+	WORD $0x4e219b5a // frintm V26, V26
+	WORD $0x4e3ad463 // fadd V3, V3, V26
+	WORD $0x6e22dc9a // fmul V26, V4, V2
+	WORD $0x4e219b5a // frintm V26, V26
+	WORD $0x4e3ad484 // fadd V4, V4, V26
+	WORD $0x4ea7d41a // fsub V26, V0, V7
+	WORD $0x4eaad47c // fsub V28, V3, V10
+	WORD $0x4eb6d49d // fsub V29, V4, V22
+	WORD $0x6e3adf5e // fmul V30, V26, V26
+	WORD $0x4e3ccf9e // fmla V30, V28, V28
+	WORD $0x4e3dcfbe // fmla V30, V29, V29
+	WORD $0x6eace7df // fcmgt V31, V30, V12
+	WORD $0x6e6c1fdf // bsl V31, V30, V12
+	WORD $0x6e3ffd9e // fdiv V30, V12, V31
+	WORD $0x6e3eddbf // fmul V31, V13, V30
+	WORD $0x4f3f07ff // sshr.4s V31, V31, #1
+	WORD $0x4eaf87ff // add.4s V31, V31, V15
+	WORD $0x4e701fff // bic V31, V31, V16
+	WORD $0x6ebf8622 // sub.4s V2, V17, V31
+	WORD $0x6e22de82 // fmul V2, V20, V2
+	WORD $0x6e3edc5e // fmul V30, V2, V30
+	WORD $0x6e3adfcc // fmul V12, V30, V26
+	WORD $0x6e3cdfcf // fmul V15, V30, V28
+	WORD $0x6e3ddfde // fmul V30, V30, V29
+	WORD $0x4e20d4f0 // fadd V16, V7, V0
+	WORD $0x4e23d551 // fadd V17, V10, V3
+	WORD $0x4e24d6d2 // fadd V18, V22, V4
+	WORD $0x6e2cde10 // fmul V16, V16, V12
+	WORD $0x4e2fce30 // fmla V16, V17, V15
+	WORD $0x4e3ece50 // fmla V16, V18, V30
+	WORD $0x4ea2d602 // fsub V2, V16, V2
+	WORD $0x6e21dc42 // fmul V2, V2, V1
+	WORD $0x6e2cdccc // fmul V12, V6, V12
+	WORD $0x6e2fdccf // fmul V15, V6, V15
+	WORD $0x6e3edcd0 // fmul V16, V6, V30
+	WORD $0x4e21a991 // fcvtns V17, V12
+	WORD $0x6eace52c // fcmgt V12, V9, V12
+	WORD $0x6e651e2c // bsl V12, V17, V5
+	WORD $0x4e08018c // tbl V12, V12, V8
+	WORD $0x4e21a9f1 // fcvtns V17, V15
+	WORD $0x6eafe52f // fcmgt V15, V9, V15
+	WORD $0x6e651e2f // bsl V15, V17, V5
+	WORD $0x4e0801ef // tbl V15, V15, V8
+	WORD $0x4e21aa11 // fcvtns V17, V16
+	WORD $0x6eb0e530 // fcmgt V16, V9, V16
+	WORD $0x6e651e30 // bsl V16, V17, V5
+	WORD $0x4e080210 // tbl V16, V16, V8
+	WORD $0x4e21a851 // fcvtns V17, V2
+	WORD $0x6ea2e522 // fcmgt V2, V9, V2
+	WORD $0x6e651e22 // bsl V2, V17, V5
+	WORD $0x4e080042 // tbl V2, V2, V8
+	WORD $0x4e21abf1 // fcvtns V17, V31
+	WORD $0x6ebfe532 // fcmgt V18, V9, V31
+	WORD $0x6e651e32 // bsl V18, V17, V5
+	WORD $0x4e080251 // tbl V17, V18, V8
+	FMOVQ 1744(R26), F18
+	WORD $0x6e27de5e // fmul V30, V18, V7
+	WORD $0x6e2ade5f // fmul V31, V18, V10
+	WORD $0x6e36de41 // fmul V1, V18, V22
+	WORD $0x4e21abc6 // fcvtns V6, V30
+	WORD $0x6ebee53e // fcmgt V30, V9, V30
+	WORD $0x6e651cde // bsl V30, V6, V5
+	WORD $0x4e0803c6 // tbl V6, V30, V8
+	WORD $0x4e21abfe // fcvtns V30, V31
+	WORD $0x6ebfe53f // fcmgt V31, V9, V31
+	WORD $0x6e651fdf // bsl V31, V30, V5
+	WORD $0x4e0803fe // tbl V30, V31, V8
+	WORD $0x4e21a83f // fcvtns V31, V1
+	WORD $0x6ea1e521 // fcmgt V1, V9, V1
+	WORD $0x6e651fe1 // bsl V1, V31, V5
+	WORD $0x4e080021 // tbl V1, V1, V8
+	WORD $0x4e21ab5f // fcvtns V31, V26
+	WORD $0x6ebae53a // fcmgt V26, V9, V26
+	WORD $0x6e651ffa // bsl V26, V31, V5
+	WORD $0x4e08035a // tbl V26, V26, V8
+	WORD $0x4e21ab9f // fcvtns V31, V28
+	WORD $0x6ebce53c // fcmgt V28, V9, V28
+	WORD $0x6e651ffc // bsl V28, V31, V5
+	WORD $0x4e08039c // tbl V28, V28, V8
+	WORD $0x4e21abbf // fcvtns V31, V29
+	WORD $0x6ebde53d // fcmgt V29, V9, V29
+	WORD $0x6e651ffd // bsl V29, V31, V5
+	WORD $0x4e0803bd // tbl V29, V29, V8
+	VMOVI $0, V13.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	MOVD R1, R17
+	FMOVQ 1104(R26), F20
+l549:
+	MOVD $16, R19
+	MUL R17, R19
+	ADD R19, R25, R19
+	FMOVQ 0(R19), F22
+	FMOVQ 128(R19), F23
+	FMOVQ 256(R19), F24
+	WORD $0x0e6cc2d9 // smull.8h V25, V22, V12
+	WORD $0x4e6cc2db // smull2.8h V27, V22, V12
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b3b // uzp1.8h V27, V25, V27
+	WORD $0x0e6fc2f6 // smull.8h V22, V23, V15
+	WORD $0x4e6fc2f9 // smull2.8h V25, V23, V15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591ad9 // uzp1.8h V25, V22, V25
+	WORD $0x0e70c316 // smull.8h V22, V24, V16
+	WORD $0x4e70c317 // smull2.8h V23, V24, V16
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e571ad7 // uzp1.8h V23, V22, V23
+	WORD $0x4e778736 // add.8h V22, V25, V23
+	WORD $0x4e768776 // add.8h V22, V27, V22
+	WORD $0x6e6286d6 // sub.8h V22, V22, V2
+	WORD $0x0e71c2d7 // smull.8h V23, V22, V17
+	WORD $0x4e71c2d8 // smull2.8h V24, V22, V17
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581af8 // uzp1.8h V24, V23, V24
+	WORD $0x4e6b6716 // smax.8h V22, V24, V11
+	WORD $0x4e6e6ed6 // smin.8h V22, V22, V14
+	FMOVQ F22, 384(R19)
+	FMOVQ 0(R19), F23
+	FMOVQ 128(R19), F24
+	FMOVQ 256(R19), F25
+	WORD $0x4f1556d6 // shl.8h V22, V22, #5
+	WORD $0x0e75c2db // smull.8h V27, V22, V21
+	WORD $0x4e75c2df // smull2.8h V31, V22, V21
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
+	WORD $0x4e7f9f56 // mul.8h V22, V26, V31
+	WORD $0x6e7784d7 // sub.8h V23, V6, V23
+	WORD $0x4e7786d6 // add.8h V22, V22, V23
+	WORD $0x0e74c2d7 // smull.8h V23, V22, V20
+	WORD $0x4e74c2db // smull2.8h V27, V22, V20
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1afb // uzp1.8h V27, V23, V27
+	WORD $0x4e7f9f96 // mul.8h V22, V28, V31
+	WORD $0x6e7887d7 // sub.8h V23, V30, V24
+	WORD $0x4e7786d6 // add.8h V22, V22, V23
+	WORD $0x0e74c2d7 // smull.8h V23, V22, V20
+	WORD $0x4e74c2d8 // smull2.8h V24, V22, V20
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581af8 // uzp1.8h V24, V23, V24
+	WORD $0x4e7f9fb6 // mul.8h V22, V29, V31
+	WORD $0x6e798437 // sub.8h V23, V1, V25
+	WORD $0x4e7786d6 // add.8h V22, V22, V23
+	WORD $0x0e74c2d7 // smull.8h V23, V22, V20
+	WORD $0x4e74c2d9 // smull2.8h V25, V22, V20
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591af9 // uzp1.8h V25, V23, V25
+	WORD $0x0e7bc376 // smull.8h V22, V27, V27
+	WORD $0x4e7bc377 // smull2.8h V23, V27, V27
+	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
+	WORD $0x0e78c316 // smull.8h V22, V24, V24
+	WORD $0x4e78c31b // smull2.8h V27, V24, V24
+	WORD $0x4ebbbedb // addp.4s V27, V22, V27
+	WORD $0x0e79c336 // smull.8h V22, V25, V25
+	WORD $0x4e79c338 // smull2.8h V24, V25, V25
+	WORD $0x4eb8bed8 // addp.4s V24, V22, V24
+	WORD $0x4eb785ad // add.4s V13, V13, V23
+	WORD $0x4ebb8652 // add.4s V18, V18, V27
+	WORD $0x4eb88673 // add.4s V19, V19, V24
+	ADD $1, R17, R17
+	CMP $8, R17
+	BLT l549
+	WORD $0x4e21d9a1 // scvtf V1, V13
+	WORD $0x4e21da42 // scvtf V2, V18
+	WORD $0x4e21da66 // scvtf V6, V19
+	WORD $0x4e26d442 // fadd V2, V2, V6
+	WORD $0x4e22d421 // fadd V1, V1, V2
+	FMOVQ 1440(R25), F2
+	WORD $0x6ea1e446 // fcmgt V6, V2, V1
+	WORD $0x6ea6a4cc // umaxp.4s V12, V6, V6
+	VMOV V12.D[0], R27
+	TST R27, R27
+	FMOVQ 1312(R25), F12
+	FMOVQ 1328(R25), F13
+	FMOVQ 1344(R25), F15
+	FMOVQ 1360(R25), F16
+	FMOVQ 1376(R25), F17
+	FMOVQ 1392(R25), F18
+	FMOVQ 1408(R25), F19
+	FMOVQ 1424(R25), F22
+	BEQ l637
+	FMOVQ 384(R25), F23
+	FMOVQ 400(R25), F24
+	FMOVQ 416(R25), F25
+	FMOVQ 432(R25), F26
+	FMOVQ 448(R25), F27
+	FMOVQ 464(R25), F28
+	FMOVQ 480(R25), F29
+	FMOVQ 496(R25), F30
+	WORD $0x4f225718 // shl.4s V24, V24, #2
+	WORD $0x4eb81ef7 // orr V23, V23, V24
+	WORD $0x4f225758 // shl.4s V24, V26, #2
+	WORD $0x4eb81f38 // orr V24, V25, V24
+	WORD $0x4f225799 // shl.4s V25, V28, #2
+	WORD $0x4eb91f79 // orr V25, V27, V25
+	WORD $0x4f2257da // shl.4s V26, V30, #2
+	WORD $0x4eba1fba // orr V26, V29, V26
+	WORD $0x4f245718 // shl.4s V24, V24, #4
+	WORD $0x4eb81ef7 // orr V23, V23, V24
+	WORD $0x4f245758 // shl.4s V24, V26, #4
+	WORD $0x4eb81f38 // orr V24, V25, V24
+	WORD $0x6f3006f9 // ushr.4s V25, V23, #16
+	WORD $0x6f30071a // ushr.4s V26, V24, #16
+	WORD $0x4f28575a // shl.4s V26, V26, #8
+	WORD $0x4eba1f39 // orr V25, V25, V26
+	WORD $0x4f30573a // shl.4s V26, V25, #16
+	WORD $0x6f300739 // ushr.4s V25, V25, #16
+	FMOVQ 464(R26), F27
+	WORD $0x4e3b1ef7 // and V23, V23, V27
+	WORD $0x4e3b1f18 // and V24, V24, V27
+	WORD $0x4f285718 // shl.4s V24, V24, #8
+	WORD $0x4eb81ef7 // orr V23, V23, V24
+	WORD $0x4eba1ef7 // orr V23, V23, V26
+	WORD $0x6ea61cec // bit V12, V7, V6
+	WORD $0x6ea61d4d // bit V13, V10, V6
+	FMOVQ 1456(R25), F7
+	WORD $0x6ea61cef // bit V15, V7, V6
+	WORD $0x6ea61c10 // bit V16, V0, V6
+	WORD $0x6ea61c71 // bit V17, V3, V6
+	WORD $0x6ea61c92 // bit V18, V4, V6
+	WORD $0x6ea61ef3 // bit V19, V23, V6
+	WORD $0x6ea61f36 // bit V22, V25, V6
+	WORD $0x6ea61c22 // bit V2, V1, V6
+l637:
+	ADD $1, R16, R16
+	FMOVQ F19, 1408(R25)
+	FMOVQ F22, 1424(R25)
+	FMOVQ F2, 1440(R25)
+	CMP R8, R16
+	VMOV V15.B16, V28.B16
+	VMOV V13.B16, V27.B16
+	VMOV V12.B16, V25.B16
+	VMOV V17.B16, V24.B16
+	VMOV V16.B16, V23.B16
+	VMOV V18.B16, V19.B16
+	BLT l246
+l639:
+	FMOVQ F25, 1264(R25)
+	FMOVQ F27, 1280(R25)
+	FMOVQ F28, 1296(R25)
+	FMOVQ F23, 1312(R25)
+	FMOVQ F24, 1328(R25)
+	FMOVQ F19, 1344(R25)
+	FMOVQ 1408(R25), F0
+	FMOVQ F0, 1360(R25)
+	FMOVQ 1424(R25), F1
+	FMOVQ F1, 1376(R25)
+	FMOVQ 1440(R25), F2
+	FMOVQ F2, 1392(R25)
+	FMOVQ F25, 1456(R25)
+	FMOVQ F27, 1472(R25)
+	FMOVQ F28, 1488(R25)
+	FMOVQ F23, 1504(R25)
+	FMOVQ F24, 1520(R25)
+	FMOVQ F19, 1536(R25)
+	CMP $0, R9
+	MOVD R1, R16
+	BLE l1026
+l640:
+	FMOVQ 1536(R25), F0
+	FMOVQ F0, 1584(R25)
+	FMOVQ 1520(R25), F1
+	FMOVQ F1, 1568(R25)
+	FMOVQ 1504(R25), F2
+	FMOVQ F2, 1552(R25)
+	FMOVQ 1488(R25), F3
+	FMOVQ F3, 1440(R25)
+	FMOVQ 1472(R25), F4
+	FMOVQ F4, 1424(R25)
+	FMOVQ 1456(R25), F5
+	FMOVQ F5, 1408(R25)
+	CMP R16, R1
+	BGE l808
+	FMOVQ 1408(R25), F0
+	FMOVQ 2000(R26), F1
+	WORD $0x6e21dc02 // fmul V2, V0, V1
+	WORD $0x4e219842 // frintm V2, V2
+	WORD $0x4ea2d402 // fsub V2, V0, V2
+	FMOVQ F2, 1600(R25)
+	FMOVQ 1424(R25), F3
+	WORD $0x6e21dc64 // fmul V4, V3, V1
+	WORD $0x4e219884 // frintm V4, V4
+	WORD $0x4ea4d464 // fsub V4, V3, V4
+	FMOVQ F4, 1616(R25)
+	FMOVQ 1440(R25), F5
+	WORD $0x6e21dca6 // fmul V6, V5, V1
+	WORD $0x4e2198c6 // frintm V6, V6
+	WORD $0x4ea6d4a6 // fsub V6, V5, V6
+	FMOVQ F6, 1632(R25)
+	FMOVQ 1552(R25), F7
+	WORD $0x6e21dce8 // fmul V8, V7, V1
+	WORD $0x4e219908 // frintm V8, V8
+	WORD $0x4ea8d4e8 // fsub V8, V7, V8
+	FMOVQ F8, 1648(R25)
+	FMOVQ 1568(R25), F9
+	WORD $0x6e21dd2a // fmul V10, V9, V1
+	WORD $0x4e21994a // frintm V10, V10
+	WORD $0x4eaad52a // fsub V10, V9, V10
+	FMOVQ F10, 1664(R25)
+	FMOVQ 1584(R25), F11
+	WORD $0x6e21dd6c // fmul V12, V11, V1
+	WORD $0x4e21998c // frintm V12, V12
+	WORD $0x4eacd56c // fsub V12, V11, V12
+	FMOVQ F12, 1680(R25)
+	FMOVQ F0, 1696(R25)
+	FMOVQ F3, 1712(R25)
+	FMOVQ F5, 1728(R25)
+	FMOVQ F7, 1744(R25)
+	FMOVQ F9, 1760(R25)
+	FMOVQ 1408(R26), F0
+	MOVD R1, R17
+	MOVD R1, R19
+l660:
+	FMOVQ F11, 1776(R25)
+	FMOVQ F0, 1792(R25)
+	MOVD $4, R20
+	MUL R19, R20
+	ADD R20, R10, R20
+	MOVW 0(R20), R20
+	CMP $0, R20
+	FMOVQ 1408(R25), F0
+	FMOVQ 1424(R25), F1
+	FMOVQ 1440(R25), F2
+	FMOVQ 1552(R25), F3
+	FMOVQ 1568(R25), F4
+	FMOVQ 1584(R25), F5
+	FMOVQ 1408(R26), F6
+	FMOVQ 1408(R26), F7
+	FMOVQ 1408(R26), F8
+	MOVD R1, R21
+	FMOVQ 1104(R26), F9
+	FMOVQ 944(R25), F10
+	BLE l793
+l664:
+	MOVD $8, R22
+	MUL R17, R22
+	ADD $1, R17, R17
+	ADD R22, R11, R22
+	FMOVS 0(R22), F11
+	VDUP V11.S[0], V11.S4
+	FMOVQ 1600(R25), F12
+	WORD $0x4e2cd56d // fadd V13, V11, V12
+	FMOVQ 1616(R25), F14
+	WORD $0x4e2ed56f // fadd V15, V11, V14
+	FMOVQ 1632(R25), F16
+	WORD $0x4e30d56b // fadd V11, V11, V16
+	FMOVS 4(R22), F17
+	VDUP V17.S[0], V17.S4
+	FMOVQ 1648(R25), F18
+	WORD $0x4e32d633 // fadd V19, V17, V18
+	FMOVQ 1664(R25), F20
+	WORD $0x4e34d635 // fadd V21, V17, V20
+	FMOVQ 1680(R25), F22
+	WORD $0x4e36d631 // fadd V17, V17, V22
+	FMOVQ 2000(R26), F23
+	WORD $0x6e37ddb8 // fmul V24, V13, V23
+	WORD $0x4e219b18 // frintm V24, V24
+	WORD $0x4e38d5ad // fadd V13, V13, V24
+	WORD $0x6e37ddf8 // fmul V24, V15, V23
+	WORD $0x4e219b18 // frintm V24, V24
+	WORD $0x4e38d5ef // fadd V15, V15, V24
+	WORD $0x6e37dd78 // fmul V24, V11, V23
+	WORD $0x4e219b18 // frintm V24, V24
+	WORD $0x4e38d56b // fadd V11, V11, V24
+	WORD $0x6e37de78 // fmul V24, V19, V23
+	WORD $0x4e219b18 // frintm V24, V24
+	WORD $0x4e38d673 // fadd V19, V19, V24
+	FMOVQ F19, 1808(R25)
+	WORD $0x6e37deb8 // fmul V24, V21, V23
+	WORD $0x4e219b18 // frintm V24, V24
+	WORD $0x4e38d6b5 // fadd V21, V21, V24
+	FMOVQ F21, 1824(R25)
 	WORD $0x6e37de38 // fmul V24, V17, V23
 	WORD $0x4e219b18 // frintm V24, V24
 	WORD $0x4e38d631 // fadd V17, V17, V24
@@ -13256,7 +15875,7 @@ l724:
 	WORD $0x4e21da4c // scvtf V12, V18
 	WORD $0x4e21da72 // scvtf V18, V19
 	WORD $0x4e21da93 // scvtf V19, V20
-	FMOVQ 1872(R25), F20
+	FMOVQ 1808(R25), F20
 	WORD $0x6eade695 // fcmgt V21, V20, V13
 	WORD $0x6e741db5 // bsl V21, V13, V20
 	VMOVI $0, V22.B16
@@ -13271,7 +15890,7 @@ l724:
 	WORD $0x6eb51d86 // bit V6, V12, V21
 	WORD $0x6eb51da0 // bit V0, V13, V21
 	WORD $0x6eb51e83 // bit V3, V20, V21
-	FMOVQ 1888(R25), F12
+	FMOVQ 1824(R25), F12
 	WORD $0x6eafe58d // fcmgt V13, V12, V15
 	WORD $0x6e6c1ded // bsl V13, V15, V12
 	WORD $0x6e36e5ad // fcmge V13, V13, V22
@@ -13302,17 +15921,17 @@ l724:
 l793:
 	WORD $0x4e28d4e7 // fadd V7, V7, V8
 	WORD $0x4e27d4c6 // fadd V6, V6, V7
-	FMOVQ 1856(R25), F7
+	FMOVQ 1792(R25), F7
 	WORD $0x6ea6e4e8 // fcmgt V8, V7, V6
 	WORD $0x6ea8a50b // umaxp.4s V11, V8, V8
 	VMOV V11.D[0], R27
 	TST R27, R27
-	FMOVQ 1760(R25), F11
-	FMOVQ 1776(R25), F12
-	FMOVQ 1792(R25), F13
-	FMOVQ 1808(R25), F14
-	FMOVQ 1824(R25), F15
-	FMOVQ 1840(R25), F16
+	FMOVQ 1696(R25), F11
+	FMOVQ 1712(R25), F12
+	FMOVQ 1728(R25), F13
+	FMOVQ 1744(R25), F14
+	FMOVQ 1760(R25), F15
+	FMOVQ 1776(R25), F16
 	BEQ l805
 	WORD $0x6ea81c0b // bit V11, V0, V8
 	WORD $0x6ea81c2c // bit V12, V1, V8
@@ -13323,35 +15942,35 @@ l793:
 	WORD $0x6ea81cc7 // bit V7, V6, V8
 l805:
 	ADD $1, R19, R19
-	FMOVQ F11, 1760(R25)
-	FMOVQ F12, 1776(R25)
-	FMOVQ F13, 1792(R25)
-	FMOVQ F14, 1808(R25)
-	FMOVQ F15, 1824(R25)
+	FMOVQ F11, 1696(R25)
+	FMOVQ F12, 1712(R25)
+	FMOVQ F13, 1728(R25)
+	FMOVQ F14, 1744(R25)
+	FMOVQ F15, 1760(R25)
 	CMP $1, R19
 	VMOV V16.B16, V11.B16
 	VMOV V7.B16, V0.B16
 	BLT l660
-	FMOVQ F11, 1648(R25)
-	FMOVQ 1824(R25), F0
-	FMOVQ F0, 1632(R25)
-	FMOVQ 1808(R25), F1
-	FMOVQ F1, 1616(R25)
-	FMOVQ 1792(R25), F2
-	FMOVQ F2, 1424(R25)
-	FMOVQ 1776(R25), F3
-	FMOVQ F3, 1408(R25)
-	FMOVQ 1760(R25), F4
-	FMOVQ F4, 1392(R25)
+	FMOVQ F11, 1584(R25)
+	FMOVQ 1760(R25), F0
+	FMOVQ F0, 1568(R25)
+	FMOVQ 1744(R25), F1
+	FMOVQ F1, 1552(R25)
+	FMOVQ 1728(R25), F2
+	FMOVQ F2, 1440(R25)
+	FMOVQ 1712(R25), F3
+	FMOVQ F3, 1424(R25)
+	FMOVQ 1696(R25), F4
+	FMOVQ F4, 1408(R25)
 l808:
-	FMOVQ 1616(R25), F0
-	FMOVQ 1392(R25), F1
+	FMOVQ 1552(R25), F0
+	FMOVQ 1408(R25), F1
 	WORD $0x4ea1d402 // fsub V2, V0, V1
-	FMOVQ 1632(R25), F3
-	FMOVQ 1408(R25), F4
+	FMOVQ 1568(R25), F3
+	FMOVQ 1424(R25), F4
 	WORD $0x4ea4d465 // fsub V5, V3, V4
-	FMOVQ 1648(R25), F6
-	FMOVQ 1424(R25), F7
+	FMOVQ 1584(R25), F6
+	FMOVQ 1440(R25), F7
 	WORD $0x4ea7d4c8 // fsub V8, V6, V7
 	WORD $0x6e22dc49 // fmul V9, V2, V2
 	WORD $0x4e25cca9 // fmla V9, V5, V5
@@ -13360,7 +15979,7 @@ l808:
 	WORD $0x6eaae52b // fcmgt V11, V9, V10
 	WORD $0x6e6a1d2b // bsl V11, V9, V10
 	WORD $0x6e2bfd49 // fdiv V9, V10, V11
-	FMOVQ 1264(R25), F11
+	FMOVQ 912(R25), F11
 	WORD $0x6e29dd6c // fmul V12, V11, V9
 	WORD $0x4f3f058c // sshr.4s V12, V12, #1
 	FMOVQ 1824(R26), F13
@@ -13369,13 +15988,13 @@ l808:
 	WORD $0x4e6e1d8c // bic V12, V12, V14
 	FMOVQ 1856(R26), F15
 	WORD $0x6eac85f0 // sub.4s V16, V15, V12
-	FMOVQ 1248(R25), F17
+	FMOVQ 896(R25), F17
 	WORD $0x6e30de30 // fmul V16, V17, V16
 	WORD $0x6e29de09 // fmul V9, V16, V9
 	WORD $0x6e22dd32 // fmul V18, V9, V2
 	WORD $0x6e25dd33 // fmul V19, V9, V5
 	WORD $0x6e28dd29 // fmul V9, V9, V8
-	FMOVQ 1216(R25), F20
+	FMOVQ 864(R25), F20
 	WORD $0x6e34fe15 // fdiv V21, V16, V20
 	WORD $0x4eb5d610 // fsub V16, V16, V21
 	WORD $0x4e20d435 // fadd V21, V1, V0
@@ -13457,10 +16076,10 @@ l808:
 	VMOVI $0, V10.B16
 	MOVD R1, R17
 	FMOVQ 1104(R26), F11
-	FMOVQ 1296(R25), F13
+	FMOVQ 944(R25), F13
 	VMOVI $0, V14.B16
 	FMOVQ 1440(R26), F15
-	FMOVQ 1136(R25), F17
+	FMOVQ 960(R25), F17
 l888:
 	MOVD $16, R19
 	MUL R17, R19
@@ -13627,2785 +16246,20 @@ l888:
 	WORD $0x4e21d946 // scvtf V6, V10
 	WORD $0x4e26d4a5 // fadd V5, V5, V6
 	WORD $0x4e25d442 // fadd V2, V2, V5
-	FMOVQ 1504(R25), F5
+	FMOVQ 1392(R25), F5
 	WORD $0x6ea2e4a6 // fcmgt V6, V5, V2
 	WORD $0x6ea6a4c7 // umaxp.4s V7, V6, V6
 	VMOV V7.D[0], R27
 	TST R27, R27
-	FMOVQ 1152(R25), F7
-	FMOVQ 1168(R25), F8
-	FMOVQ 1232(R25), F9
-	FMOVQ 1280(R25), F10
-	FMOVQ 1440(R25), F12
-	FMOVQ 1456(R25), F16
-	FMOVQ 1472(R25), F18
-	FMOVQ 1488(R25), F19
-	BEQ l1026
-	FMOVQ 384(R25), F20
-	FMOVQ 400(R25), F21
-	FMOVQ 416(R25), F22
-	FMOVQ 432(R25), F23
-	FMOVQ 448(R25), F24
-	FMOVQ 464(R25), F25
-	FMOVQ 480(R25), F26
-	FMOVQ 496(R25), F27
-	FMOVQ 1184(R25), F28
-	WORD $0x6ebc46b5 // ushl.4s V21, V21, V28
-	WORD $0x4eb51e94 // orr V20, V20, V21
-	WORD $0x6ebc46f5 // ushl.4s V21, V23, V28
-	WORD $0x4eb51ed5 // orr V21, V22, V21
-	WORD $0x6ebc4736 // ushl.4s V22, V25, V28
-	WORD $0x4eb61f16 // orr V22, V24, V22
-	WORD $0x6ebc4777 // ushl.4s V23, V27, V28
-	WORD $0x4eb71f57 // orr V23, V26, V23
-	FMOVQ 1312(R25), F24
-	WORD $0x6eb846b5 // ushl.4s V21, V21, V24
-	WORD $0x4eb51e94 // orr V20, V20, V21
-	WORD $0x6eb846f5 // ushl.4s V21, V23, V24
-	WORD $0x4eb51ed5 // orr V21, V22, V21
-	WORD $0x6f300696 // ushr.4s V22, V20, #16
-	WORD $0x6f3006b7 // ushr.4s V23, V21, #16
-	FMOVQ 1328(R25), F25
-	WORD $0x6eb946f7 // ushl.4s V23, V23, V25
-	WORD $0x4eb71ed6 // orr V22, V22, V23
-	FMOVQ 1344(R25), F23
-	WORD $0x6eb746da // ushl.4s V26, V22, V23
-	FMOVQ 1360(R25), F27
-	WORD $0x6ebb46dd // ushl.4s V29, V22, V27
-	FMOVQ 1376(R25), F30
-	WORD $0x6ebe46d6 // ushl.4s V22, V22, V30
-	WORD $0x4eb61fb6 // orr V22, V29, V22
-	FMOVQ 464(R26), F29
-	WORD $0x4e3d1e94 // and V20, V20, V29
-	WORD $0x4e3d1eb5 // and V21, V21, V29
-	WORD $0x6eb946b5 // ushl.4s V21, V21, V25
-	WORD $0x4eb51e94 // orr V20, V20, V21
-	WORD $0x4eba1e94 // orr V20, V20, V26
-	WORD $0x6ea61c27 // bit V7, V1, V6
-	WORD $0x6ea61c88 // bit V8, V4, V6
-	FMOVQ 1424(R25), F21
-	WORD $0x6ea61ea9 // bit V9, V21, V6
-	WORD $0x6ea61c0a // bit V10, V0, V6
-	WORD $0x6ea61c6c // bit V12, V3, V6
-	FMOVQ 1648(R25), F26
-	WORD $0x6ea61f50 // bit V16, V26, V6
-	WORD $0x6ea61e92 // bit V18, V20, V6
-	WORD $0x6ea61ed3 // bit V19, V22, V6
-	WORD $0x6ea61c45 // bit V5, V2, V6
-l1026:
-	ADD $1, R16, R16
-	FMOVQ F7, 1152(R25)
-	FMOVQ F8, 1168(R25)
-	FMOVQ F9, 1232(R25)
-	FMOVQ F10, 1280(R25)
-	FMOVQ F12, 1440(R25)
-	FMOVQ F16, 1456(R25)
-	FMOVQ F18, 1472(R25)
-	FMOVQ F19, 1488(R25)
-	FMOVQ F5, 1504(R25)
-	FMOVQ F1, 1520(R25)
-	FMOVQ F4, 1536(R25)
-	FMOVQ 1424(R25), F2
-	FMOVQ F2, 1552(R25)
-	FMOVQ F0, 1568(R25)
-	FMOVQ F3, 1584(R25)
-	FMOVQ 1648(R25), F6
-	FMOVQ F6, 1600(R25)
-	CMP R10, R16
-	BLT l640
-l1028:
-	VMOVI $0, V0.B16
-	FMOVQ 1072(R25), F1
-	WORD $0x4e619c02 // mul.8h V2, V0, V1
-	FMOVQ 336(R26), F3
-	WORD $0x6ea38421 // sub.4s V1, V1, V3
-	WORD $0x4ea18441 // add.4s V1, V2, V1
-	WORD $0x6ea08422 // sub.4s V2, V1, V0
-	FMOVQ 32(R26), F4
-	WORD $0x6ea46c42 // umin.4s V2, V2, V4
-	WORD $0x6ea28402 // sub.4s V2, V0, V2
-	FMOVQ 1472(R25), F5
-	WORD $0x6ea244a2 // ushl.4s V2, V5, V2
-	WORD $0x6ea48426 // sub.4s V6, V1, V4
-	WORD $0x6ea46cc6 // umin.4s V6, V6, V4
-	WORD $0x6ea68406 // sub.4s V6, V0, V6
-	FMOVQ 1488(R25), F7
-	WORD $0x6ea644e6 // ushl.4s V6, V7, V6
-	WORD $0x6ea18481 // sub.4s V1, V4, V1
-	WORD $0x6ea46c21 // umin.4s V1, V1, V4
-	WORD $0x6ea144e1 // ushl.4s V1, V7, V1
-	WORD $0x4ea11cc1 // orr V1, V6, V1
-	WORD $0x4ea11c41 // orr V1, V2, V1
-	WORD $0x4f3f5421 // shl.4s V1, V1, #31
-	WORD $0x4ea13401 // cmgt.4s V1, V0, V1
-	FMOVQ 1200(R25), F2
-	FMOVQ 1344(R26), F6
-	WORD $0x4e060042 // tbl V2, V2, V6
-	FMOVQ 1184(R25), F8
-	WORD $0x6ea84448 // ushl.4s V8, V2, V8
-	WORD $0x4ea81c42 // orr V2, V2, V8
-	FMOVQ 1312(R25), F8
-	WORD $0x6ea84448 // ushl.4s V8, V2, V8
-	WORD $0x4ea81c42 // orr V2, V2, V8
-	WORD $0x6f300448 // ushr.4s V8, V2, #16
-	FMOVQ 1328(R25), F9
-	WORD $0x6ea9450a // ushl.4s V10, V8, V9
-	WORD $0x4eaa1d08 // orr V8, V8, V10
-	FMOVQ 1344(R25), F10
-	WORD $0x6eaa450a // ushl.4s V10, V8, V10
-	FMOVQ 1360(R25), F11
-	WORD $0x6eab450b // ushl.4s V11, V8, V11
-	FMOVQ 1376(R25), F12
-	WORD $0x6eac4508 // ushl.4s V8, V8, V12
-	WORD $0x4ea81d68 // orr V8, V11, V8
-	FMOVQ 464(R26), F11
-	WORD $0x4e2b1c42 // and V2, V2, V11
-	WORD $0x6ea94449 // ushl.4s V9, V2, V9
-	WORD $0x4ea91c42 // orr V2, V2, V9
-	WORD $0x4eaa1c42 // orr V2, V2, V10
-	FMOVQ 1280(R25), F9
-	FMOVQ 1152(R25), F10
-	WORD $0x6ea11d2a // bit V10, V9, V1
-	FMOVQ 1440(R25), F12
-	FMOVQ 1168(R25), F13
-	WORD $0x6ea11d8d // bit V13, V12, V1
-	FMOVQ 1456(R25), F14
-	FMOVQ 1232(R25), F15
-	WORD $0x6ea11dcf // bit V15, V14, V1
-	WORD $0x4ea1b950 // fcvtzs V16, V10
-	FMOVQ 1696(R26), F17
-	WORD $0x6eaae62a // fcmgt V10, V17, V10
-	FMOVQ 1504(R26), F18
-	WORD $0x6eaa1e12 // bit V18, V16, V10
-	FMOVQ F18, 1072(R25)
-	WORD $0x4ea1b9aa // fcvtzs V10, V13
-	WORD $0x6eade62d // fcmgt V13, V17, V13
-	FMOVQ 1504(R26), F16
-	WORD $0x6ead1d50 // bit V16, V10, V13
-	FMOVQ F16, 1136(R25)
-	WORD $0x4ea1b9ea // fcvtzs V10, V15
-	WORD $0x6eafe62d // fcmgt V13, V17, V15
-	FMOVQ 1504(R26), F15
-	WORD $0x6ead1d4f // bit V15, V10, V13
-	FMOVQ F15, 1184(R25)
-	FMOVQ 1152(R25), F10
-	WORD $0x6ee11d2a // bif V10, V9, V1
-	FMOVQ 1168(R25), F9
-	WORD $0x6ee11d89 // bif V9, V12, V1
-	FMOVQ 1232(R25), F12
-	WORD $0x6ee11dcc // bif V12, V14, V1
-	WORD $0x4ea1b94d // fcvtzs V13, V10
-	WORD $0x6eaae62a // fcmgt V10, V17, V10
-	FMOVQ 1504(R26), F14
-	WORD $0x6eaa1dae // bit V14, V13, V10
-	FMOVQ F14, 1152(R25)
-	WORD $0x4ea1b92a // fcvtzs V10, V9
-	WORD $0x6ea9e629 // fcmgt V9, V17, V9
-	FMOVQ 1504(R26), F13
-	WORD $0x6ea91d4d // bit V13, V10, V9
-	FMOVQ F13, 1168(R25)
-	WORD $0x4ea1b989 // fcvtzs V9, V12
-	WORD $0x6eace62a // fcmgt V10, V17, V12
-	FMOVQ 1504(R26), F12
-	WORD $0x6eaa1d2c // bit V12, V9, V10
-	FMOVQ F12, 1200(R25)
-	WORD $0x4e211c42 // and V2, V2, V1
-	WORD $0x6e221ca2 // eor V2, V5, V2
-	FMOVQ F2, 1216(R25)
-	WORD $0x4e211d01 // and V1, V8, V1
-	WORD $0x6e211ce1 // eor V1, V7, V1
-	FMOVQ F1, 1232(R25)
-	FMOVQ 432(R26), F5
-	FMOVQ 1056(R25), F7
-	WORD $0x6ea784a8 // sub.4s V8, V5, V7
-	FMOVQ F8, 1248(R25)
-	VMOVI $0, V9.B16
-	MOVD R1, R16
-	FMOVQ 1088(R25), F10
-	FMOVQ 1104(R25), F19
-	FMOVQ 1120(R25), F20
-	FMOVQ 1440(R26), F21
-l1092:
-	MOVD $16, R17
-	MUL R16, R17
-	ADD R17, R3, R19
-	FMOVQ 160(R19), F22
-	FMOVQ 288(R19), F23
-	FMOVQ 416(R19), F24
-	FMOVQ 544(R19), F25
-	WORD $0x6eaa1ed9 // bit V25, V22, V10
-	WORD $0x6eb31ef9 // bit V25, V23, V19
-	WORD $0x6eb41f19 // bit V25, V24, V20
-	WORD $0x4f165736 // shl.8h V22, V25, #6
-	ADD R17, R25, R17
-	FMOVQ F22, 512(R17)
-	WORD $0x0e75c336 // smull.8h V22, V25, V21
-	WORD $0x4e75c337 // smull2.8h V23, V25, V21
-	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
-	WORD $0x4eb78529 // add.4s V9, V9, V23
-	ADD $1, R16, R16
-	CMP $8, R16
-	BLT l1092
-	WORD $0x4e21d929 // scvtf V9, V9
-	FMOVQ F9, 1088(R25)
-	FMOVQ 864(R25), F10
-	WORD $0x6e29dd53 // fmul V19, V10, V9
-	FMOVQ 1456(R26), F20
-	WORD $0x6e34de76 // fmul V22, V19, V20
-	FMOVQ 1744(R26), F23
-	WORD $0x6e37ded6 // fmul V22, V22, V23
-	WORD $0x4e21aad8 // fcvtns V24, V22
-	WORD $0x6eb6e636 // fcmgt V22, V17, V22
-	FMOVQ 1504(R26), F25
-	WORD $0x6eb61f19 // bit V25, V24, V22
-	WORD $0x4e060336 // tbl V22, V25, V6
-	VMOVI $0, V24.B16
-	VMOVI $0, V25.B16
-	MOVD R1, R16
-	FMOVQ 880(R25), F26
-l1117:
-	MOVD $16, R17
-	MUL R16, R17
-	ADD R17, R25, R17
-	FMOVQ 512(R17), F27
-	WORD $0x0e7ac37c // smull.8h V28, V27, V26
-	WORD $0x4e7ac37d // smull2.8h V29, V27, V26
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
-	WORD $0x6e7687bb // sub.8h V27, V29, V22
-	WORD $0x4e7b6f18 // smin.8h V24, V24, V27
-	WORD $0x4e7b6739 // smax.8h V25, V25, V27
-	ADD $1, R16, R16
-	CMP $8, R16
-	BLT l1117
-	FMOVQ 1776(R26), F22
-	WORD $0x4e16031b // tbl V27, V24, V22
-	WORD $0x4e7b6f18 // smin.8h V24, V24, V27
-	WORD $0x4f300718 // sshr.4s V24, V24, #16
-	WORD $0x4e21db18 // scvtf V24, V24
-	FMOVQ 1792(R26), F27
-	WORD $0x6e3bdf18 // fmul V24, V24, V27
-	VMOV V19.B16, V28.B16
-	WORD $0x4e38ce9c // fmla V28, V20, V24
-	WORD $0x4e160338 // tbl V24, V25, V22
-	WORD $0x4e786738 // smax.8h V24, V25, V24
-	WORD $0x4f300718 // sshr.4s V24, V24, #16
-	WORD $0x4e21db18 // scvtf V24, V24
-	WORD $0x6e3bdf18 // fmul V24, V24, V27
-	WORD $0x4e38ce93 // fmla V19, V20, V24
-	WORD $0x6ea46d18 // umin.4s V24, V8, V4
-	FMOVQ F24, 1104(R25)
-	FMOVQ 352(R26), F25
-	WORD $0x6eb8473d // ushl.4s V29, V25, V24
-	WORD $0x6e391fbd // eor V29, V29, V25
-	FMOVQ F29, 1120(R25)
-	WORD $0x4e21dbbe // scvtf V30, V29
-	FMOVQ F30, 1264(R25)
-	WORD $0x6e3efe9f // fdiv V31, V20, V30
-	FMOVQ F31, 1280(R25)
-	FMOVQ 1664(R26), F5
-	WORD $0x6e25dfd6 // fmul V22, V30, V5
-	FMOVQ F22, 1296(R25)
-	WORD $0x6e36dec5 // fmul V5, V22, V22
-	FMOVQ F5, 1312(R25)
-	WORD $0x6ea087b9 // sub.4s V25, V29, V0
-	WORD $0x4e060339 // tbl V25, V25, V6
-	FMOVQ 1680(R26), F26
-	WORD $0x6e3eff4c // fdiv V12, V26, V30
-	WORD $0x4e21a99a // fcvtns V26, V12
-	WORD $0x6eace62c // fcmgt V12, V17, V12
-	FMOVQ 1504(R26), F13
-	WORD $0x6eac1f4d // bit V13, V26, V12
-	WORD $0x4e0601ac // tbl V12, V13, V6
-	WORD $0x4ea8850d // add.4s V13, V8, V8
-	WORD $0x6ea46dba // umin.4s V26, V13, V4
-	FMOVQ F26, 1328(R25)
-	WORD $0x4ead85ad // add.4s V13, V13, V13
-	WORD $0x6ea46dae // umin.4s V14, V13, V4
-	FMOVQ F14, 1344(R25)
-	WORD $0x4ead85ad // add.4s V13, V13, V13
-	WORD $0x6ea46daf // umin.4s V15, V13, V4
-	FMOVQ F15, 1360(R25)
-	WORD $0x6ead848d // sub.4s V13, V4, V13
-	WORD $0x6ea085b0 // sub.4s V16, V13, V0
-	WORD $0x6ea46e10 // umin.4s V16, V16, V4
-	WORD $0x6eb08410 // sub.4s V16, V0, V16
-	FMOVQ F16, 1376(R25)
-	WORD $0x6ead840d // sub.4s V13, V0, V13
-	WORD $0x6ea46dad // umin.4s V13, V13, V4
-	FMOVQ F13, 1392(R25)
-	CMP $0, R8
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
-	FMOVQ 1408(R26), F3
-	MOVD R1, R16
-	FMOVQ 1504(R26), F4
-	FMOVQ 1104(R26), F5
-	FMOVQ 2032(R26), F7
-	FMOVQ 2016(R26), F8
-	FMOVQ 1808(R26), F9
-	BLE l1387
-l1165:
-	WORD $0x4ebcd66a // fsub V10, V19, V28
-	FMOVQ 1280(R25), F11
-	WORD $0x6e2add6a // fmul V10, V11, V10
-	MOVD $8, R17
-	MUL R16, R17
-	ADD R17, R5, R17
-	FMOVS 0(R17), F13
-	VDUP V13.S[0], V13.S4
-	WORD $0x6e241dad // eor V13, V13, V4
-	VMOV V28.B16, V14.B16
-	WORD $0x4e2dcd4e // fmla V14, V10, V13
-	FMOVS 4(R17), F13
-	VDUP V13.S[0], V13.S4
-	VMOV V19.B16, V15.B16
-	WORD $0x4e2dcd4f // fmla V15, V10, V13
-	WORD $0x4eaed5ea // fsub V10, V15, V14
-	WORD $0x6e2add4d // fmul V13, V10, V10
-	WORD $0x6eb4e5b0 // fcmgt V16, V13, V20
-	WORD $0x6e741db0 // bsl V16, V13, V20
-	WORD $0x6e30fe8d // fdiv V13, V20, V16
-	FMOVQ 1312(R25), F16
-	WORD $0x6e2dde12 // fmul V18, V16, V13
-	WORD $0x4f3f0652 // sshr.4s V18, V18, #1
-	FMOVQ 1824(R26), F22
-	WORD $0x4eb68652 // add.4s V18, V18, V22
-	FMOVQ 1840(R26), F24
-	WORD $0x4e781e52 // bic V18, V18, V24
-	FMOVQ 1856(R26), F26
-	WORD $0x6eb2875d // sub.4s V29, V26, V18
-	FMOVQ 1296(R25), F30
-	WORD $0x6e3ddfdd // fmul V29, V30, V29
-	WORD $0x6e2ddfad // fmul V13, V29, V13
-	WORD $0x6e2addaa // fmul V10, V13, V10
-	WORD $0x4e2fd5cd // fadd V13, V14, V15
-	WORD $0x6e2addad // fmul V13, V13, V10
-	WORD $0x4ebdd5ad // fsub V13, V13, V29
-	FMOVQ 1872(R26), F14
-	WORD $0x6e2eddad // fmul V13, V13, V14
-	FMOVQ 1760(R26), F15
-	WORD $0x6e2addea // fmul V10, V15, V10
-	WORD $0x4e21a95d // fcvtns V29, V10
-	WORD $0x6eaae62a // fcmgt V10, V17, V10
-	WORD $0x6e641faa // bsl V10, V29, V4
-	WORD $0x4e06014a // tbl V10, V10, V6
-	WORD $0x4e21a9bd // fcvtns V29, V13
-	WORD $0x6eade62d // fcmgt V13, V17, V13
-	WORD $0x6e641fad // bsl V13, V29, V4
-	WORD $0x4e0601ad // tbl V13, V13, V6
-	WORD $0x4e21aa5d // fcvtns V29, V18
-	WORD $0x6eb2e632 // fcmgt V18, V17, V18
-	WORD $0x6e641fb2 // bsl V18, V29, V4
-	WORD $0x4e060252 // tbl V18, V18, V6
-	MOVD R1, R17
-l1205:
-	MOVD $16, R19
-	MUL R17, R19
-	ADD R19, R25, R19
-	FMOVQ 512(R19), F29
-	WORD $0x0e6ac3bf // smull.8h V31, V29, V10
-	WORD $0x4e6ac3a5 // smull2.8h V5, V29, V10
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
-	WORD $0x4e451be5 // uzp1.8h V5, V31, V5
-	WORD $0x6e6d84a5 // sub.8h V5, V5, V13
-	WORD $0x0e72c0bd // smull.8h V29, V5, V18
-	WORD $0x4e72c0bf // smull2.8h V31, V5, V18
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1bbf // uzp1.8h V31, V29, V31
-	WORD $0x4e6067e5 // smax.8h V5, V31, V0
-	WORD $0x4e796ca5 // smin.8h V5, V5, V25
-	FMOVQ F5, 640(R19)
-	ADD $1, R17, R17
-	CMP $8, R17
-	FMOVQ 1104(R26), F5
-	BLT l1205
-	CMP $0, R9
-	MOVD R1, R17
-	BLE l1385
-l1217:
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
-	VMOVI $0, V13.B16
-	MOVD R1, R19
-l1218:
-	MOVD $16, R20
-	MUL R19, R20
-	ADD R20, R25, R20
-	FMOVQ 640(R20), F14
-	WORD $0x4f1555ce // shl.8h V14, V14, #5
-	WORD $0x0e6cc1cf // smull.8h V15, V14, V12
-	WORD $0x4e6cc1d0 // smull2.8h V16, V14, V12
-	WORD $0x4f3125ef // srshr.4s V15, V15, #15
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4e5019f0 // uzp1.8h V16, V15, V16
-	WORD $0x0e75c20e // smull.8h V14, V16, V21
-	WORD $0x4e75c20f // smull2.8h V15, V16, V21
-	WORD $0x4eafbdcf // addp.4s V15, V14, V15
-	WORD $0x0e70c20e // smull.8h V14, V16, V16
-	WORD $0x4e70c212 // smull2.8h V18, V16, V16
-	WORD $0x4eb2bdd2 // addp.4s V18, V14, V18
-	FMOVQ 512(R20), F14
-	WORD $0x0e6ec216 // smull.8h V22, V16, V14
-	WORD $0x4e6ec218 // smull2.8h V24, V16, V14
-	WORD $0x4eb8bed8 // addp.4s V24, V22, V24
-	WORD $0x4eaf854a // add.4s V10, V10, V15
-	WORD $0x4eb2856b // add.4s V11, V11, V18
-	WORD $0x4eb885ad // add.4s V13, V13, V24
-	ADD $1, R19, R19
-	CMP $8, R19
-	BLT l1218
-	WORD $0x4e21d94a // scvtf V10, V10
-	WORD $0x4e21d96b // scvtf V11, V11
-	WORD $0x4e21d9ad // scvtf V13, V13
-	WORD $0x6e2ddf6d // fmul V13, V27, V13
-	WORD $0x6e2add4e // fmul V14, V10, V10
-	WORD $0x6e241dce // eor V14, V14, V4
-	WORD $0x4e2bcd2e // fmla V14, V9, V11
-	WORD $0x6e2efe8f // fdiv V15, V20, V14
-	FMOVQ 1888(R26), F16
-	WORD $0x6eb0e5ce // fcmgt V14, V14, V16
-	WORD $0x4e2e1dee // and V14, V15, V14
-	FMOVQ 1088(R25), F15
-	WORD $0x6e2fdd52 // fmul V18, V10, V15
-	WORD $0x6e241e52 // eor V18, V18, V4
-	WORD $0x4e2dcd32 // fmla V18, V9, V13
-	WORD $0x6e2ede4d // fmul V13, V18, V14
-	WORD $0x6e241d4e // eor V14, V10, V4
-	VMOV V15.B16, V18.B16
-	WORD $0x4e2ecdb2 // fmla V18, V13, V14
-	FMOVQ 864(R25), F14
-	WORD $0x6e32ddd2 // fmul V18, V14, V18
-	VMOV V18.B16, V22.B16
-	WORD $0x4e37cdb6 // fmla V22, V13, V23
-	WORD $0x4e37d56d // fadd V13, V11, V23
-	WORD $0x6e241d6b // eor V11, V11, V4
-	WORD $0x4e37cd4b // fmla V11, V10, V23
-	WORD $0x6e2dfd6a // fdiv V10, V11, V13
-	WORD $0x6e241d4a // eor V10, V10, V4
-	WORD $0x6e3bde4b // fmul V11, V18, V27
-	WORD $0x4e21996b // frintm V11, V11
-	WORD $0x4eabd64b // fsub V11, V18, V11
-	WORD $0x6e3bdecd // fmul V13, V22, V27
-	WORD $0x4e2199ad // frintm V13, V13
-	WORD $0x4eadd6cd // fsub V13, V22, V13
-	WORD $0x6ea0e572 // fcmgt V18, V11, V0
-	WORD $0x4e321d72 // and V18, V11, V18
-	WORD $0x6eb2e516 // fcmgt V22, V8, V18
-	WORD $0x6e681e56 // bsl V22, V18, V8
-	WORD $0x4e27d6d2 // fadd V18, V22, V7
-	WORD $0x4ea7d652 // fsub V18, V18, V7
-	WORD $0x4eabd64b // fsub V11, V18, V11
-	WORD $0x4e2acd6d // fmla V13, V11, V10
-	WORD $0x6ea0e5aa // fcmgt V10, V13, V0
-	WORD $0x4e2a1daa // and V10, V13, V10
-	WORD $0x6eaae50b // fcmgt V11, V8, V10
-	WORD $0x6e681d4b // bsl V11, V10, V8
-	WORD $0x4e27d56a // fadd V10, V11, V7
-	WORD $0x4ea7d54a // fsub V10, V10, V7
-	WORD $0x6e3bde4b // fmul V11, V18, V27
-	WORD $0x4e21996b // frintm V11, V11
-	WORD $0x4e2bd64b // fadd V11, V18, V11
-	WORD $0x6e3bdd4d // fmul V13, V10, V27
-	WORD $0x4e2199ad // frintm V13, V13
-	WORD $0x4e2dd54a // fadd V10, V10, V13
-	WORD $0x4eabd54d // fsub V13, V10, V11
-	WORD $0x6e2dddb2 // fmul V18, V13, V13
-	WORD $0x6eb4e656 // fcmgt V22, V18, V20
-	WORD $0x6e741e56 // bsl V22, V18, V20
-	WORD $0x6e36fe92 // fdiv V18, V20, V22
-	FMOVQ 1312(R25), F22
-	WORD $0x6e32ded8 // fmul V24, V22, V18
-	WORD $0x4f3f0718 // sshr.4s V24, V24, #1
-	FMOVQ 1824(R26), F26
-	WORD $0x4eba8718 // add.4s V24, V24, V26
-	FMOVQ 1840(R26), F29
-	WORD $0x4e7d1f18 // bic V24, V24, V29
-	FMOVQ 1856(R26), F30
-	WORD $0x6eb887df // sub.4s V31, V30, V24
-	FMOVQ 1296(R25), F7
-	WORD $0x6e3fdcff // fmul V31, V7, V31
-	WORD $0x6e32dff2 // fmul V18, V31, V18
-	WORD $0x6e2dde52 // fmul V18, V18, V13
-	WORD $0x4e2ad568 // fadd V8, V11, V10
-	WORD $0x6e32dd08 // fmul V8, V8, V18
-	WORD $0x4ebfd508 // fsub V8, V8, V31
-	FMOVQ 1872(R26), F31
-	WORD $0x6e3fdd08 // fmul V8, V8, V31
-	FMOVQ 1760(R26), F9
-	WORD $0x6e32dd32 // fmul V18, V9, V18
-	WORD $0x4e21aa49 // fcvtns V9, V18
-	WORD $0x6eb2e632 // fcmgt V18, V17, V18
-	WORD $0x6e641d32 // bsl V18, V9, V4
-	WORD $0x4e060249 // tbl V9, V18, V6
-	WORD $0x4e21a912 // fcvtns V18, V8
-	WORD $0x6ea8e628 // fcmgt V8, V17, V8
-	WORD $0x6e641e48 // bsl V8, V18, V4
-	WORD $0x4e060108 // tbl V8, V8, V6
-	WORD $0x4e21ab12 // fcvtns V18, V24
-	WORD $0x6eb8e638 // fcmgt V24, V17, V24
-	WORD $0x6e641e58 // bsl V24, V18, V4
-	WORD $0x4e060312 // tbl V18, V24, V6
-	WORD $0x6e2bdef8 // fmul V24, V23, V11
-	WORD $0x4e21ab10 // fcvtns V16, V24
-	WORD $0x6eb8e638 // fcmgt V24, V17, V24
-	WORD $0x6e641e18 // bsl V24, V16, V4
-	WORD $0x4e060310 // tbl V16, V24, V6
-	WORD $0x4e21a9b8 // fcvtns V24, V13
-	WORD $0x6eade62d // fcmgt V13, V17, V13
-	WORD $0x6e641f0d // bsl V13, V24, V4
-	WORD $0x4e0601ad // tbl V13, V13, V6
-	VMOVI $0, V24.B16
-	MOVD R1, R19
-l1321:
-	MOVD $16, R20
-	MUL R19, R20
-	ADD R20, R25, R20
-	FMOVQ 512(R20), F29
-	WORD $0x0e69c3be // smull.8h V30, V29, V9
-	WORD $0x4e69c3bf // smull2.8h V31, V29, V9
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
-	WORD $0x6e6887fd // sub.8h V29, V31, V8
-	WORD $0x0e72c3be // smull.8h V30, V29, V18
-	WORD $0x4e72c3bf // smull2.8h V31, V29, V18
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
-	WORD $0x4e6067fd // smax.8h V29, V31, V0
-	WORD $0x4e796fbd // smin.8h V29, V29, V25
-	FMOVQ F29, 640(R20)
-	FMOVQ 512(R20), F30
-	WORD $0x4f1557bd // shl.8h V29, V29, #5
-	WORD $0x0e6cc3bf // smull.8h V31, V29, V12
-	WORD $0x4e6cc3a4 // smull2.8h V4, V29, V12
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312484 // srshr.4s V4, V4, #15
-	WORD $0x4e441be4 // uzp1.8h V4, V31, V4
-	WORD $0x4e649da4 // mul.8h V4, V13, V4
-	WORD $0x6e7e861d // sub.8h V29, V16, V30
-	WORD $0x4e7d8484 // add.8h V4, V4, V29
-	WORD $0x0e65c09d // smull.8h V29, V4, V5
-	WORD $0x4e65c09e // smull2.8h V30, V4, V5
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
-	WORD $0x0e7ec3c4 // smull.8h V4, V30, V30
-	WORD $0x4e7ec3dd // smull2.8h V29, V30, V30
-	WORD $0x4ebdbc9d // addp.4s V29, V4, V29
-	WORD $0x4ebd8718 // add.4s V24, V24, V29
-	ADD $1, R19, R19
-	CMP $8, R19
-	FMOVQ 1504(R26), F4
-	BLT l1321
-	WORD $0x4e21db08 // scvtf V8, V24
-	WORD $0x6ea8e469 // fcmgt V9, V3, V8
-	WORD $0x6ea9a52d // umaxp.4s V13, V9, V9
-	VMOV V13.D[0], R27
-	TST R27, R27
-	BEQ l1383
-	FMOVQ 640(R25), F13
-	FMOVQ 656(R25), F16
-	FMOVQ 672(R25), F18
-	FMOVQ 688(R25), F24
-	FMOVQ 704(R25), F29
-	FMOVQ 720(R25), F30
-	FMOVQ 736(R25), F31
-	FMOVQ 752(R25), F0
-	FMOVQ 1104(R25), F4
-	WORD $0x6ea44610 // ushl.4s V16, V16, V4
-	WORD $0x4eb01dad // orr V13, V13, V16
-	WORD $0x6ea44710 // ushl.4s V16, V24, V4
-	WORD $0x4eb01e50 // orr V16, V18, V16
-	WORD $0x6ea447d2 // ushl.4s V18, V30, V4
-	WORD $0x4eb21fb2 // orr V18, V29, V18
-	WORD $0x6ea44400 // ushl.4s V0, V0, V4
-	WORD $0x4ea01fe0 // orr V0, V31, V0
-	FMOVQ 1328(R25), F24
-	WORD $0x6eb84610 // ushl.4s V16, V16, V24
-	WORD $0x4eb01dad // orr V13, V13, V16
-	WORD $0x6eb84400 // ushl.4s V0, V0, V24
-	WORD $0x4ea01e40 // orr V0, V18, V0
-	WORD $0x6f3005b0 // ushr.4s V16, V13, #16
-	WORD $0x6f300412 // ushr.4s V18, V0, #16
-	FMOVQ 1344(R25), F29
-	WORD $0x6ebd4652 // ushl.4s V18, V18, V29
-	WORD $0x4eb21e10 // orr V16, V16, V18
-	FMOVQ 1360(R25), F18
-	WORD $0x6eb2461e // ushl.4s V30, V16, V18
-	FMOVQ 1376(R25), F31
-	WORD $0x6ebf4605 // ushl.4s V5, V16, V31
-	FMOVQ 1392(R25), F6
-	WORD $0x6ea64610 // ushl.4s V16, V16, V6
-	WORD $0x4eb01ca5 // orr V5, V5, V16
-	FMOVQ 464(R26), F16
-	WORD $0x4e301dad // and V13, V13, V16
-	WORD $0x4e301c00 // and V0, V0, V16
-	WORD $0x6ebd4400 // ushl.4s V0, V0, V29
-	WORD $0x4ea01da0 // orr V0, V13, V0
-	WORD $0x4ebe1c00 // orr V0, V0, V30
-	WORD $0x6ea91d7c // bit V28, V11, V9
-	WORD $0x6ea91d53 // bit V19, V10, V9
-	WORD $0x6ea91c01 // bit V1, V0, V9
-	WORD $0x6ea91ca2 // bit V2, V5, V9
-	WORD $0x6ea91d03 // bit V3, V8, V9
-	VMOVI $0, V0.B16
-	FMOVQ 1504(R26), F4
-	FMOVQ 1104(R26), F5
-	FMOVQ 1344(R26), F6
-l1383:
-	ADD $1, R17, R17
-	CMP R9, R17
-	FMOVQ 2032(R26), F7
-	FMOVQ 2016(R26), F8
-	FMOVQ 1808(R26), F9
-	BLT l1217
-l1385:
-	ADD $1, R16, R16
-	CMP R8, R16
-	BLT l1165
-l1387:
-	FMOVQ 1120(R25), F10
-	FMOVQ 336(R26), F11
-	WORD $0x6eab854d // sub.4s V13, V10, V11
-	WORD $0x4e0601ad // tbl V13, V13, V6
-	FMOVQ F13, 1088(R25)
-	CMP $0, R10
-	VMOV V28.B16, V7.B16
-	VMOV V19.B16, V8.B16
-	MOVD R1, R16
-	FMOVQ 1984(R26), F9
-	BLE l1590
-l1390:
-	FMOVQ F28, 1280(R25)
-	FMOVQ F1, 1408(R25)
-	CMP R16, R1
-	BGE l1464
-	WORD $0x6e3bdcea // fmul V10, V7, V27
-	WORD $0x4e21994a // frintm V10, V10
-	WORD $0x4eaad4ea // fsub V10, V7, V10
-	WORD $0x6e3bdd0b // fmul V11, V8, V27
-	WORD $0x4e21996b // frintm V11, V11
-	WORD $0x4eabd50b // fsub V11, V8, V11
-	VMOV V7.B16, V13.B16
-	VMOV V8.B16, V14.B16
-	FMOVQ 1408(R26), F15
-	MOVD R1, R17
-	MOVD R1, R19
-	FMOVQ 1408(R26), F16
-l1398:
-	MOVD $4, R20
-	MUL R19, R20
-	ADD R20, R11, R20
-	MOVW 0(R20), R20
-	CMP $0, R20
-	VMOV V7.B16, V18.B16
-	VMOV V8.B16, V20.B16
-	VMOV V16.B16, V21.B16
-	MOVD R1, R21
-	BLE l1455
-l1402:
-	MOVD $8, R22
-	MUL R17, R22
-	ADD $1, R17, R17
-	ADD R22, R13, R22
-	FMOVS 0(R22), F22
-	VDUP V22.S[0], V22.S4
-	WORD $0x4e2ad6d6 // fadd V22, V22, V10
-	FMOVS 4(R22), F24
-	VDUP V24.S[0], V24.S4
-	WORD $0x4e2bd718 // fadd V24, V24, V11
-	WORD $0x6e3bded9 // fmul V25, V22, V27
-	WORD $0x4e219b39 // frintm V25, V25
-	WORD $0x4e39d6d6 // fadd V22, V22, V25
-	WORD $0x6e3bdf19 // fmul V25, V24, V27
-	WORD $0x4e219b39 // frintm V25, V25
-	WORD $0x4e39d718 // fadd V24, V24, V25
-	WORD $0x6e36def9 // fmul V25, V23, V22
-	WORD $0x4e21ab3a // fcvtns V26, V25
-	WORD $0x6eb9e639 // fcmgt V25, V17, V25
-	WORD $0x6e641f59 // bsl V25, V26, V4
-	WORD $0x4e060339 // tbl V25, V25, V6
-	WORD $0x4eb6d71a // fsub V26, V24, V22
-	WORD $0x4e21ab5c // fcvtns V28, V26
-	WORD $0x6ebae63a // fcmgt V26, V17, V26
-	WORD $0x6e641f9a // bsl V26, V28, V4
-	WORD $0x4e06035a // tbl V26, V26, V6
-	VMOVI $0, V28.B16
-	MOVD R1, R22
-l1426:
-	MOVD $16, R23
-	MUL R22, R23
-	ADD R23, R25, R23
-	FMOVQ 640(R23), F29
-	FMOVQ 512(R23), F30
-	WORD $0x4f1557bd // shl.8h V29, V29, #5
-	WORD $0x0e6cc3bf // smull.8h V31, V29, V12
-	WORD $0x4e6cc3a1 // smull2.8h V1, V29, V12
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312421 // srshr.4s V1, V1, #15
-	WORD $0x4e411be1 // uzp1.8h V1, V31, V1
-	WORD $0x4e619f41 // mul.8h V1, V26, V1
-	WORD $0x6e7e873d // sub.8h V29, V25, V30
-	WORD $0x4e7d8421 // add.8h V1, V1, V29
-	WORD $0x0e65c03d // smull.8h V29, V1, V5
-	WORD $0x4e65c03e // smull2.8h V30, V1, V5
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
-	WORD $0x0e7ec3c1 // smull.8h V1, V30, V30
-	WORD $0x4e7ec3dd // smull2.8h V29, V30, V30
-	WORD $0x4ebdbc3d // addp.4s V29, V1, V29
-	WORD $0x4ebd879c // add.4s V28, V28, V29
-	ADD $1, R22, R22
-	CMP $8, R22
-	FMOVQ 1408(R25), F1
-	BLT l1426
-	WORD $0x4e21db99 // scvtf V25, V28
-	WORD $0x6eb6e71a // fcmgt V26, V24, V22
-	WORD $0x6e781eda // bsl V26, V22, V24
-	WORD $0x6e20e75a // fcmge V26, V26, V0
-	WORD $0x6eb8e6dc // fcmgt V28, V22, V24
-	WORD $0x6e781edc // bsl V28, V22, V24
-	WORD $0x6ebce53c // fcmgt V28, V9, V28
-	WORD $0x4e3c1f5a // and V26, V26, V28
-	WORD $0x6eb9e6bc // fcmgt V28, V21, V25
-	WORD $0x4e3c1f5a // and V26, V26, V28
-	WORD $0x6eba1f35 // bit V21, V25, V26
-	WORD $0x6eba1ed2 // bit V18, V22, V26
-	WORD $0x6eba1f14 // bit V20, V24, V26
-	ADD $1, R21, R21
-	CMP R20, R21
-	BLT l1402
-l1455:
-	WORD $0x6eb5e5f6 // fcmgt V22, V15, V21
-	WORD $0x6eb6a6d8 // umaxp.4s V24, V22, V22
-	VMOV V24.D[0], R27
-	TST R27, R27
-	BEQ l1461
-	WORD $0x6eb61e4d // bit V13, V18, V22
-	WORD $0x6eb61e8e // bit V14, V20, V22
-	WORD $0x6eb61eaf // bit V15, V21, V22
-l1461:
-	ADD $1, R19, R19
-	CMP $1, R19
-	BLT l1398
-	VMOV V14.B16, V8.B16
-	VMOV V13.B16, V7.B16
-	FMOVQ 1280(R25), F28
-l1464:
-	WORD $0x4ea7d50a // fsub V10, V8, V7
-	WORD $0x6e2add4b // fmul V11, V10, V10
-	FMOVQ 1456(R26), F13
-	WORD $0x6eade56e // fcmgt V14, V11, V13
-	WORD $0x6e6d1d6e // bsl V14, V11, V13
-	WORD $0x6e2efdab // fdiv V11, V13, V14
-	FMOVQ 1312(R25), F14
-	WORD $0x6e2bddcf // fmul V15, V14, V11
-	WORD $0x4f3f05ef // sshr.4s V15, V15, #1
-	FMOVQ 1824(R26), F16
-	WORD $0x4eb085ef // add.4s V15, V15, V16
-	FMOVQ 1840(R26), F18
-	WORD $0x4e721def // bic V15, V15, V18
-	FMOVQ 1856(R26), F20
-	WORD $0x6eaf8695 // sub.4s V21, V20, V15
-	FMOVQ 1296(R25), F22
-	WORD $0x6e35ded5 // fmul V21, V22, V21
-	WORD $0x6e2bdeab // fmul V11, V21, V11
-	WORD $0x6e2add6b // fmul V11, V11, V10
-	FMOVQ 1264(R25), F24
-	WORD $0x6e38feb9 // fdiv V25, V21, V24
-	WORD $0x4eb9d6b5 // fsub V21, V21, V25
-	WORD $0x4e28d4f9 // fadd V25, V7, V8
-	WORD $0x6e2bdf39 // fmul V25, V25, V11
-	WORD $0x4eb5d735 // fsub V21, V25, V21
-	FMOVQ 1872(R26), F25
-	WORD $0x6e39deb5 // fmul V21, V21, V25
-	FMOVQ 1760(R26), F26
-	WORD $0x6e2bdf4b // fmul V11, V26, V11
-	WORD $0x4e21a97d // fcvtns V29, V11
-	WORD $0x6eabe62b // fcmgt V11, V17, V11
-	WORD $0x6e641fab // bsl V11, V29, V4
-	WORD $0x4e06016b // tbl V11, V11, V6
-	WORD $0x4e21aabd // fcvtns V29, V21
-	WORD $0x6eb5e635 // fcmgt V21, V17, V21
-	WORD $0x6e641fb5 // bsl V21, V29, V4
-	WORD $0x4e0602b5 // tbl V21, V21, V6
-	WORD $0x4e21a9fd // fcvtns V29, V15
-	WORD $0x6eafe62f // fcmgt V15, V17, V15
-	WORD $0x6e641faf // bsl V15, V29, V4
-	WORD $0x4e0601ef // tbl V15, V15, V6
-	WORD $0x6e27defd // fmul V29, V23, V7
-	WORD $0x4e21abbe // fcvtns V30, V29
-	WORD $0x6ebde63d // fcmgt V29, V17, V29
-	WORD $0x6e641fdd // bsl V29, V30, V4
-	WORD $0x4e0603bd // tbl V29, V29, V6
-	WORD $0x4e21a95e // fcvtns V30, V10
-	WORD $0x6eaae62a // fcmgt V10, V17, V10
-	WORD $0x6e641fca // bsl V10, V30, V4
-	WORD $0x4e06014a // tbl V10, V10, V6
-	VMOVI $0, V22.B16
-	MOVD R1, R17
-	FMOVQ 1440(R26), F23
-	FMOVQ 1088(R25), F24
-l1506:
-	MOVD $16, R19
-	MUL R17, R19
-	ADD R19, R25, R19
-	FMOVQ 512(R19), F25
-	WORD $0x0e6bc33a // smull.8h V26, V25, V11
-	WORD $0x4e6bc33b // smull2.8h V27, V25, V11
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
-	WORD $0x6e758779 // sub.8h V25, V27, V21
-	WORD $0x0e6fc33a // smull.8h V26, V25, V15
-	WORD $0x4e6fc33b // smull2.8h V27, V25, V15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
-	WORD $0x4e606779 // smax.8h V25, V27, V0
-	WORD $0x4e786f39 // smin.8h V25, V25, V24
-	WORD $0x4e77873a // add.8h V26, V25, V23
-	FMOVQ 512(R19), F27
-	WORD $0x4f15573c // shl.8h V28, V25, #5
-	WORD $0x0e6cc39e // smull.8h V30, V28, V12
-	WORD $0x4e6cc39f // smull2.8h V31, V28, V12
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
-	WORD $0x4e7f9d5c // mul.8h V28, V10, V31
-	WORD $0x6e7b87bb // sub.8h V27, V29, V27
-	WORD $0x4e7b879b // add.8h V27, V28, V27
-	WORD $0x0e65c37c // smull.8h V28, V27, V5
-	WORD $0x4e65c37e // smull2.8h V30, V27, V5
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1b9e // uzp1.8h V30, V28, V30
-	WORD $0x4e7e9fdb // mul.8h V27, V30, V30
-	FMOVQ 512(R19), F28
-	WORD $0x4f15575e // shl.8h V30, V26, #5
-	WORD $0x0e6cc3df // smull.8h V31, V30, V12
-	WORD $0x4e6cc3c4 // smull2.8h V4, V30, V12
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312484 // srshr.4s V4, V4, #15
-	WORD $0x4e441be4 // uzp1.8h V4, V31, V4
-	WORD $0x4e649d44 // mul.8h V4, V10, V4
-	WORD $0x6e7c87bc // sub.8h V28, V29, V28
-	WORD $0x4e7c8484 // add.8h V4, V4, V28
-	WORD $0x0e65c09c // smull.8h V28, V4, V5
-	WORD $0x4e65c09e // smull2.8h V30, V4, V5
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1b9e // uzp1.8h V30, V28, V30
-	WORD $0x4e7e9fc4 // mul.8h V4, V30, V30
-	WORD $0x6e642f64 // uqsub.8h V4, V27, V4
-	WORD $0x6e608c84 // cmeq.8h V4, V4, V0
-	WORD $0x6e7a1f24 // bsl V4, V25, V26
-	FMOVQ F4, 640(R19)
-	FMOVQ 512(R19), F25
-	WORD $0x4f155484 // shl.8h V4, V4, #5
-	WORD $0x0e6cc09a // smull.8h V26, V4, V12
-	WORD $0x4e6cc09b // smull2.8h V27, V4, V12
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
-	WORD $0x4e7b9d44 // mul.8h V4, V10, V27
-	WORD $0x6e7987b9 // sub.8h V25, V29, V25
-	WORD $0x4e798484 // add.8h V4, V4, V25
-	WORD $0x0e65c099 // smull.8h V25, V4, V5
-	WORD $0x4e65c09a // smull2.8h V26, V4, V5
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1b3a // uzp1.8h V26, V25, V26
-	WORD $0x0e7ac344 // smull.8h V4, V26, V26
-	WORD $0x4e7ac359 // smull2.8h V25, V26, V26
-	WORD $0x4eb9bc99 // addp.4s V25, V4, V25
-	WORD $0x4eb986d6 // add.4s V22, V22, V25
-	ADD $1, R17, R17
-	CMP $8, R17
-	FMOVQ 1504(R26), F4
-	BLT l1506
-	WORD $0x4e21daca // scvtf V10, V22
-	WORD $0x6eaae46b // fcmgt V11, V3, V10
-	WORD $0x6eaba56f // umaxp.4s V15, V11, V11
-	VMOV V15.D[0], R27
-	TST R27, R27
-	FMOVQ 1280(R25), F15
-	BEQ l1588
-	FMOVQ 640(R25), F21
-	FMOVQ 656(R25), F22
-	FMOVQ 672(R25), F25
-	FMOVQ 688(R25), F26
-	FMOVQ 704(R25), F27
-	FMOVQ 720(R25), F28
-	FMOVQ 736(R25), F29
-	FMOVQ 752(R25), F30
-	FMOVQ 1104(R25), F31
-	WORD $0x6ebf46d6 // ushl.4s V22, V22, V31
-	WORD $0x4eb61eb5 // orr V21, V21, V22
-	WORD $0x6ebf4756 // ushl.4s V22, V26, V31
-	WORD $0x4eb61f36 // orr V22, V25, V22
-	WORD $0x6ebf4799 // ushl.4s V25, V28, V31
-	WORD $0x4eb91f79 // orr V25, V27, V25
-	WORD $0x6ebf47da // ushl.4s V26, V30, V31
-	WORD $0x4eba1fba // orr V26, V29, V26
-	FMOVQ 1328(R25), F27
-	WORD $0x6ebb46d6 // ushl.4s V22, V22, V27
-	WORD $0x4eb61eb5 // orr V21, V21, V22
-	WORD $0x6ebb4756 // ushl.4s V22, V26, V27
-	WORD $0x4eb61f36 // orr V22, V25, V22
-	WORD $0x6f3006b9 // ushr.4s V25, V21, #16
-	WORD $0x6f3006da // ushr.4s V26, V22, #16
-	FMOVQ 1344(R25), F28
-	WORD $0x6ebc475a // ushl.4s V26, V26, V28
-	WORD $0x4eba1f39 // orr V25, V25, V26
-	FMOVQ 1360(R25), F26
-	WORD $0x6eba473d // ushl.4s V29, V25, V26
-	FMOVQ 1376(R25), F30
-	WORD $0x6ebe4720 // ushl.4s V0, V25, V30
-	FMOVQ 1392(R25), F4
-	WORD $0x6ea44739 // ushl.4s V25, V25, V4
-	WORD $0x4eb91c00 // orr V0, V0, V25
-	FMOVQ 464(R26), F25
-	WORD $0x4e391eb5 // and V21, V21, V25
-	WORD $0x4e391ed6 // and V22, V22, V25
-	WORD $0x6ebc46d6 // ushl.4s V22, V22, V28
-	WORD $0x4eb61eb5 // orr V21, V21, V22
-	WORD $0x4ebd1eb5 // orr V21, V21, V29
-	WORD $0x6eab1cef // bit V15, V7, V11
-	WORD $0x6eab1d13 // bit V19, V8, V11
-	WORD $0x6eab1ea1 // bit V1, V21, V11
-	WORD $0x6eab1c02 // bit V2, V0, V11
-	WORD $0x6eab1d43 // bit V3, V10, V11
-	VMOVI $0, V0.B16
-	FMOVQ 1504(R26), F4
-l1588:
-	ADD $1, R16, R16
-	CMP R10, R16
-	VMOV V15.B16, V28.B16
-	FMOVQ 1744(R26), F23
-	FMOVQ 1792(R26), F27
-	BLT l1390
-l1590:
-	FMOVQ 1248(R25), F7
-	WORD $0x4e679c08 // mul.8h V8, V0, V7
-	FMOVQ 336(R26), F10
-	WORD $0x6eaa84e7 // sub.4s V7, V7, V10
-	WORD $0x4ea78507 // add.4s V7, V8, V7
-	WORD $0x6ea084e8 // sub.4s V8, V7, V0
-	FMOVQ 32(R26), F11
-	WORD $0x6eab6d08 // umin.4s V8, V8, V11
-	WORD $0x6ea88408 // sub.4s V8, V0, V8
-	WORD $0x6ea84428 // ushl.4s V8, V1, V8
-	WORD $0x6eab84ec // sub.4s V12, V7, V11
-	WORD $0x6eab6d8c // umin.4s V12, V12, V11
-	WORD $0x6eac840c // sub.4s V12, V0, V12
-	WORD $0x6eac444c // ushl.4s V12, V2, V12
-	WORD $0x6ea78567 // sub.4s V7, V11, V7
-	WORD $0x6eab6ce7 // umin.4s V7, V7, V11
-	WORD $0x6ea74447 // ushl.4s V7, V2, V7
-	WORD $0x4ea71d87 // orr V7, V12, V7
-	WORD $0x4ea71d07 // orr V7, V8, V7
-	WORD $0x4f3f54e7 // shl.4s V7, V7, #31
-	WORD $0x4ea73407 // cmgt.4s V7, V0, V7
-	FMOVQ 1120(R25), F8
-	WORD $0x4e060108 // tbl V8, V8, V6
-	FMOVQ 1104(R25), F12
-	WORD $0x6eac450c // ushl.4s V12, V8, V12
-	WORD $0x4eac1d08 // orr V8, V8, V12
+	FMOVQ 1264(R25), F7
+	FMOVQ 1280(R25), F8
+	FMOVQ 1296(R25), F9
+	FMOVQ 1312(R25), F10
 	FMOVQ 1328(R25), F12
-	WORD $0x6eac450c // ushl.4s V12, V8, V12
-	WORD $0x4eac1d08 // orr V8, V8, V12
-	WORD $0x6f30050c // ushr.4s V12, V8, #16
-	FMOVQ 1344(R25), F13
-	WORD $0x6ead458e // ushl.4s V14, V12, V13
-	WORD $0x4eae1d8c // orr V12, V12, V14
-	FMOVQ 1360(R25), F14
-	WORD $0x6eae458e // ushl.4s V14, V12, V14
-	FMOVQ 1376(R25), F15
-	WORD $0x6eaf458f // ushl.4s V15, V12, V15
-	FMOVQ 1392(R25), F16
-	WORD $0x6eb0458c // ushl.4s V12, V12, V16
-	WORD $0x4eac1dec // orr V12, V15, V12
-	FMOVQ 464(R26), F15
-	WORD $0x4e2f1d08 // and V8, V8, V15
-	WORD $0x6ead450d // ushl.4s V13, V8, V13
-	WORD $0x4ead1d08 // orr V8, V8, V13
-	WORD $0x4eae1d08 // orr V8, V8, V14
-	VMOV V7.B16, V13.B16
-	WORD $0x6e7c1e6d // bsl V13, V19, V28
-	WORD $0x4ea1b9ae // fcvtzs V14, V13
-	WORD $0x6eade62d // fcmgt V13, V17, V13
-	WORD $0x6e641dcd // bsl V13, V14, V4
-	WORD $0x6ea71f93 // bit V19, V28, V7
-	WORD $0x4ea1ba6e // fcvtzs V14, V19
-	WORD $0x6eb3e630 // fcmgt V16, V17, V19
-	WORD $0x6e641dd0 // bsl V16, V14, V4
-	WORD $0x4e271d08 // and V8, V8, V7
-	WORD $0x6e281c21 // eor V1, V1, V8
-	WORD $0x4e271d87 // and V7, V12, V7
-	WORD $0x6e271c42 // eor V2, V2, V7
-	FMOVQ 1504(R25), F7
-	WORD $0x4e23d4e3 // fadd V3, V7, V3
-	FMOVQ 0(R14), F7
-	WORD $0x6ea3e4e8 // fcmgt V8, V7, V3
-	FMOVQ 1024(R25), F12
-	WORD $0x4e281d88 // and V8, V12, V8
-	WORD $0x6ea8a50e // umaxp.4s V14, V8, V8
-	VMOV V14.D[0], R27
-	TST R27, R27
-	BEQ l1727
-	WORD $0x6ea81c67 // bit V7, V3, V8
-	FMOVQ F7, 0(R14)
-	FMOVQ 1056(R25), F7
-	WORD $0x6ea08ce7 // cmeq.4s V7, V7, V0
-	FMOVQ 1216(R25), F14
-	WORD $0x6ee71c2e // bif V14, V1, V7
-	FMOVQ 1232(R25), F18
-	WORD $0x6ee71c52 // bif V18, V2, V7
-	FMOVQ 1216(R25), F19
-	WORD $0x6ea71c33 // bit V19, V1, V7
-	FMOVQ 1232(R25), F1
-	WORD $0x6ea71c41 // bit V1, V2, V7
-	FMOVQ 1008(R25), F2
-	WORD $0x4f255447 // shl.4s V7, V2, #5
-	FMOVQ 544(R26), F20
-	WORD $0x4ea71e87 // orr V7, V20, V7
-	FMOVQ 1072(R25), F21
-	WORD $0x4f3d06b5 // sshr.4s V21, V21, #3
-	WORD $0x4f2856b5 // shl.4s V21, V21, #8
-	WORD $0x4eb51ce7 // orr V7, V7, V21
-	FMOVQ 1136(R25), F21
-	WORD $0x4f3d06b5 // sshr.4s V21, V21, #3
-	WORD $0x4f3256b5 // shl.4s V21, V21, #18
-	WORD $0x4eb51ce7 // orr V7, V7, V21
-	FMOVQ 1184(R25), F21
-	WORD $0x4f3d06b5 // sshr.4s V21, V21, #3
-	WORD $0x4f3c56b6 // shl.4s V22, V21, #28
-	WORD $0x4eb61ce7 // orr V7, V7, V22
-	WORD $0x6f3c06b5 // ushr.4s V21, V21, #4
-	WORD $0x4f3e05ad // sshr.4s V13, V13, #2
-	WORD $0x4f2655ad // shl.4s V13, V13, #6
-	WORD $0x4ead1ead // orr V13, V21, V13
-	FMOVQ 1152(R25), F21
-	WORD $0x4f3d06b5 // sshr.4s V21, V21, #3
-	WORD $0x4f2d56b5 // shl.4s V21, V21, #13
-	WORD $0x4eb51ce7 // orr V7, V7, V21
-	FMOVQ 1168(R25), F21
-	WORD $0x4f3d06b5 // sshr.4s V21, V21, #3
-	WORD $0x4f3756b5 // shl.4s V21, V21, #23
-	WORD $0x4eb51ce7 // orr V7, V7, V21
-	FMOVQ 1200(R25), F21
-	WORD $0x4f3d06b5 // sshr.4s V21, V21, #3
-	WORD $0x4f2156b5 // shl.4s V21, V21, #1
-	WORD $0x4eb51dad // orr V13, V13, V21
-	WORD $0x4f3e0610 // sshr.4s V16, V16, #2
-	WORD $0x4f2c5610 // shl.4s V16, V16, #12
-	WORD $0x4eb01dad // orr V13, V13, V16
-	FMOVQ 896(R25), F16
-	WORD $0x4e301dd5 // and V21, V14, V16
-	FMOVQ 912(R25), F22
-	WORD $0x4e361e52 // and V18, V18, V22
-	WORD $0x6f3f06b5 // ushr.4s V21, V21, #1
-	WORD $0x6eb585ce // sub.4s V14, V14, V21
-	WORD $0x4f3f5652 // shl.4s V18, V18, #31
-	WORD $0x4eb21dce // orr V14, V14, V18
-	WORD $0x4f3255d2 // shl.4s V18, V14, #18
-	WORD $0x4eb21dad // orr V13, V13, V18
-	WORD $0x6f3205ce // ushr.4s V14, V14, #14
-	FMOVQ 928(R25), F18
-	WORD $0x4e321e75 // and V21, V19, V18
-	FMOVQ 944(R25), F24
-	WORD $0x4e381c39 // and V25, V1, V24
-	WORD $0x6f3f06b5 // ushr.4s V21, V21, #1
-	WORD $0x6eb58673 // sub.4s V19, V19, V21
-	WORD $0x4f3f5735 // shl.4s V21, V25, #31
-	WORD $0x4eb51e73 // orr V19, V19, V21
-	WORD $0x6eb98421 // sub.4s V1, V1, V25
-	WORD $0x6f3f0735 // ushr.4s V21, V25, #1
-	WORD $0x4eb51c21 // orr V1, V1, V21
-	WORD $0x4f315675 // shl.4s V21, V19, #17
-	WORD $0x4eb51dce // orr V14, V14, V21
-	WORD $0x6f310673 // ushr.4s V19, V19, #15
-	WORD $0x4f315421 // shl.4s V1, V1, #17
-	WORD $0x4ea11e61 // orr V1, V19, V1
-	FMOVQ 0(R4), F19
-	FMOVQ 16(R4), F21
-	FMOVQ 32(R4), F25
-	FMOVQ 48(R4), F26
-	WORD $0x4e993a7c // zip1.4s V28, V19, V25
-	WORD $0x4e997a73 // zip2.4s V19, V19, V25
-	WORD $0x4e9a3ab9 // zip1.4s V25, V21, V26
-	WORD $0x4e9a7ab5 // zip2.4s V21, V21, V26
-	WORD $0x4e993b9a // zip1.4s V26, V28, V25
-	WORD $0x4e997b99 // zip2.4s V25, V28, V25
-	WORD $0x4e953a7c // zip1.4s V28, V19, V21
-	WORD $0x4e957a73 // zip2.4s V19, V19, V21
-	WORD $0x6ea81cfa // bit V26, V7, V8
-	WORD $0x6ea81db9 // bit V25, V13, V8
-	WORD $0x6ea81ddc // bit V28, V14, V8
-	WORD $0x6e731c28 // bsl V8, V1, V19
-	WORD $0x4e9c3b41 // zip1.4s V1, V26, V28
-	WORD $0x4e9c7b47 // zip2.4s V7, V26, V28
-	WORD $0x4e883b2d // zip1.4s V13, V25, V8
-	WORD $0x4e887b28 // zip2.4s V8, V25, V8
-	WORD $0x4e8d382e // zip1.4s V14, V1, V13
-	WORD $0x4e8d7821 // zip2.4s V1, V1, V13
-	WORD $0x4e8838ed // zip1.4s V13, V7, V8
-	WORD $0x4e8878e7 // zip2.4s V7, V7, V8
-	FMOVQ F14, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F13, 32(R4)
-	FMOVQ F7, 48(R4)
-l1727:
-	FMOVQ 1040(R25), F1
-	WORD $0x6eac1c61 // bit V1, V3, V12
-	FMOVQ F1, 1040(R25)
-	VMOV V10.B16, V1.B16
-	FMOVQ 848(R25), F0
-	FMOVQ 992(R25), F2
-	FMOVQ 176(R26), F3
-	FMOVQ 1008(R25), F4
-	FMOVQ 832(R25), F5
-	FMOVQ 1408(R26), F7
-l1729:
-	FMOVQ 1040(R25), F6
-	VMOVI $0, V8.B16
-	WORD $0x4ea8d4c6 // fsub V6, V6, V8
-	FMOVQ 1456(R26), F9
-	WORD $0x6ea9e4ca // fcmgt V10, V6, V9
-	WORD $0x6e691cca // bsl V10, V6, V9
-	WORD $0x4e631d46 // bic V6, V10, V3
-	WORD $0x4ea41cc4 // orr V4, V6, V4
-	FMOVQ 976(R25), F6
-	WORD $0x4ea46cc4 // smin.4s V4, V6, V4
-	ADD $1, R15, R15
-	FMOVQ F4, 976(R25)
-	FMOVQ F2, 960(R25)
-	CMP R7, R15
-	BLT l41
-l1737:
-	FMOVQ 976(R25), F0
-	FMOVQ F0, 928(R3)
-	ADD $4, R2, R2
-	CMP R0, R2
-	BLT l34
-	RET
-
-TEXT ·tryBC7Mode5NEON(SB), 0, $1920-160
-	MOVD $pool<>(SB), R26
-	ADD $16, RSP, R25
-	MOVD a1+8(FP), R0
-	MOVD $0, R1
-	MOVD a2_base+16(FP), R2
-	MOVD R2, 784(R25)
-	MOVD a3_base+40(FP), R3
-	MOVD R3, 800(R25)
-	MOVD a4_base+64(FP), R4
-	MOVD R4, 816(R25)
-	MOVD a5_base+88(FP), R5
-	MOVD a6+112(FP), R6
-	MOVD a7+120(FP), R7
-	MOVD a8+128(FP), R8
-	MOVD a9+136(FP), R9
-	MOVD a10+144(FP), R10
-	FMOVS a11+152(FP), F0
-	VDUP V0.S[0], V0.S4
-	FMOVQ 1648(R26), F1
-	WORD $0x6ea1e402 // fcmgt V2, V0, V1
-	WORD $0x6e611c02 // bsl V2, V0, V1
-	FMOVQ F2, 832(R25)
-	FMOVS a12+156(FP), F0
-	VDUP V0.S[0], V0.S4
-	FMOVQ F0, 848(R25)
-	FMOVQ 1456(R26), F1
-	FMOVQ 1808(R26), F3
-	WORD $0x6e23fc24 // fdiv V4, V1, V3
-	FMOVQ F4, 864(R25)
-	FMOVQ 352(R26), F5
-	WORD $0x4f2254a6 // shl.4s V6, V5, #2
-	WORD $0x6e251cc6 // eor V6, V6, V5
-	WORD $0x4e21d8c7 // scvtf V7, V6
-	FMOVQ F7, 880(R25)
-	WORD $0x6e27fc28 // fdiv V8, V1, V7
-	FMOVQ F8, 896(R25)
-	FMOVQ 1664(R26), F9
-	WORD $0x6e29dce9 // fmul V9, V7, V9
-	FMOVQ F9, 912(R25)
-	WORD $0x6e29dd2a // fmul V10, V9, V9
-	FMOVQ F10, 928(R25)
-	VMOVI $0, V11.B16
-	WORD $0x6eab84cc // sub.4s V12, V6, V11
-	FMOVQ 1344(R26), F13
-	WORD $0x4e0d018c // tbl V12, V12, V13
-	FMOVQ F12, 944(R25)
-	FMOVQ 1680(R26), F14
-	WORD $0x6e27fdce // fdiv V14, V14, V7
-	WORD $0x4e21a9cf // fcvtns V15, V14
-	FMOVQ 1696(R26), F16
-	WORD $0x6eaee60e // fcmgt V14, V16, V14
-	FMOVQ 1504(R26), F17
-	WORD $0x6eae1df1 // bit V17, V15, V14
-	WORD $0x4e0d022e // tbl V14, V17, V13
-	FMOVQ F14, 960(R25)
-	MOVD $·bc7Table48(SB), R11
-	MOVD $·bc7Table52(SB), R12
-	FMOVQ 336(R26), F15
-	WORD $0x6eaf84d1 // sub.4s V17, V6, V15
-	WORD $0x4e0d0231 // tbl V17, V17, V13
-	FMOVQ F17, 976(R25)
-	FMOVQ 448(R26), F18
-	WORD $0x4e729d73 // mul.8h V19, V11, V18
-	WORD $0x4eaf8673 // add.4s V19, V19, V15
-	WORD $0x6eab8674 // sub.4s V20, V19, V11
-	FMOVQ 32(R26), F21
-	WORD $0x6eb56e94 // umin.4s V20, V20, V21
-	WORD $0x6eb48574 // sub.4s V20, V11, V20
-	FMOVQ F20, 992(R25)
-	WORD $0x6eb58676 // sub.4s V22, V19, V21
-	WORD $0x6eb56ed6 // umin.4s V22, V22, V21
-	WORD $0x6eb68576 // sub.4s V22, V11, V22
-	FMOVQ F22, 1008(R25)
-	WORD $0x6eb386b3 // sub.4s V19, V21, V19
-	WORD $0x6eb56e73 // umin.4s V19, V19, V21
-	FMOVQ F19, 1024(R25)
-	WORD $0x4e0d00c6 // tbl V6, V6, V13
-	WORD $0x4f2254d7 // shl.4s V23, V6, #2
-	WORD $0x4eb71cc6 // orr V6, V6, V23
-	WORD $0x4f2454d7 // shl.4s V23, V6, #4
-	WORD $0x4eb71cc6 // orr V6, V6, V23
-	WORD $0x6f3004d7 // ushr.4s V23, V6, #16
-	WORD $0x4f2856f8 // shl.4s V24, V23, #8
-	WORD $0x4eb81ef7 // orr V23, V23, V24
-	WORD $0x4f3056f8 // shl.4s V24, V23, #16
-	WORD $0x6f3006f7 // ushr.4s V23, V23, #16
-	FMOVQ F23, 1040(R25)
-	FMOVQ 464(R26), F25
-	WORD $0x4e391cc6 // and V6, V6, V25
-	WORD $0x4f2854da // shl.4s V26, V6, #8
-	WORD $0x4eba1cc6 // orr V6, V6, V26
-	WORD $0x4eb81cc6 // orr V6, V6, V24
-	FMOVQ F6, 1056(R25)
-	FMOVQ 1760(R26), F24
-	WORD $0x6e21df1a // fmul V26, V24, V1
-	WORD $0x4e21ab5b // fcvtns V27, V26
-	WORD $0x6ebae61a // fcmgt V26, V16, V26
-	FMOVQ 1504(R26), F28
-	WORD $0x6eba1f7c // bit V28, V27, V26
-	WORD $0x4e0d039a // tbl V26, V28, V13
-	FMOVQ F26, 1072(R25)
-	MOVD $·bc7Table53(SB), R13
-	WORD $0x6eab8d7b // cmeq.4s V27, V11, V11
-	FMOVQ F27, 1088(R25)
-	WORD $0x4f2154bc // shl.4s V28, V5, #1
-	FMOVQ F28, 1104(R25)
-	FMOVQ 1376(R26), F29
-	WORD $0x4eab67bd // smax.4s V29, V29, V11
-	WORD $0x6eb56fbd // umin.4s V29, V29, V21
-	WORD $0x6ebd44bd // ushl.4s V29, V5, V29
-	FMOVQ F29, 1120(R25)
-	MOVD R1, R2
-l70:
-	MOVD $744, R3
-	MUL R2, R3
-	MOVD $16, R4
-	MUL R2, R4
-	MOVD $4, R14
-	MUL R2, R14
-	MOVD 784(R25), R15
-	ADD R3, R15, R3
-	MOVD 816(R25), R16
-	ADD R14, R16, R14
-	MOVD 800(R25), R17
-	ADD R4, R17, R4
-	FMOVQ 1408(R26), F0
-	FMOVQ F0, 1152(R25)
-	VMOVI $0, V1.B16
-	FMOVQ F1, 1136(R25)
-	CMP $0, R7
-	MOVD R1, R15
-	BLE l1620
-l77:
-	CMP $0, R6
-	FMOVQ 352(R26), F0
-	MOVD R1, R16
-	FMOVQ 1136(R25), F1
-	BLE l85
-l78:
-	MOVD $16, R17
-	MUL R16, R17
-	ADD R17, R3, R17
-	FMOVQ 1952(R17), F2
-	WORD $0x6ea18442 // sub.4s V2, V2, V1
-	WORD $0x6ea26c00 // umin.4s V0, V0, V2
-	ADD $1, R16, R16
-	CMP R6, R16
-	BLT l78
-l85:
-	WORD $0x4ea08420 // add.4s V0, V1, V0
-	FMOVQ 336(R26), F1
-	WORD $0x4ea18402 // add.4s V2, V0, V1
-	FMOVQ F2, 1168(R25)
-	FMOVQ 176(R26), F3
-	WORD $0x4e231c04 // and V4, V0, V3
-	FMOVQ F4, 1184(R25)
-	FMOVQ 832(R25), F5
-	VMOVI $0, V6.B16
-	WORD $0x4e25cc06 // fmla V6, V0, V5
-	FMOVQ 848(R25), F0
-	WORD $0x4e20d4c6 // fadd V6, V6, V0
-	FMOVQ 0(R14), F7
-	WORD $0x6ea6e4e6 // fcmgt V6, V7, V6
-	FMOVQ F6, 1200(R25)
-	FMOVQ 1408(R26), F7
-	FMOVQ F7, 1216(R25)
-	WORD $0x6ea6a4c8 // umaxp.4s V8, V6, V6
-	VMOV V8.D[0], R27
-	TST R27, R27
-	BEQ l1612
-	FMOVQ 432(R26), F8
-	WORD $0x4e281c89 // and V9, V4, V8
-	WORD $0x6ea18d2a // cmeq.4s V10, V9, V1
-	FMOVQ F10, 1232(R25)
-	FMOVQ 448(R26), F11
-	WORD $0x6eab8d2c // cmeq.4s V12, V9, V11
-	FMOVQ F12, 1248(R25)
-	WORD $0x6ea88d29 // cmeq.4s V9, V9, V8
-	FMOVQ F9, 1264(R25)
-	VMOVI $0, V11.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V14.B16
-	VMOVI $0, V15.B16
-	VMOVI $0, V16.B16
-	VMOVI $0, V17.B16
-	VMOVI $0, V18.B16
-	VMOVI $0, V19.B16
-	VMOVI $0, V20.B16
-	MOVD R1, R16
-	FMOVQ 1440(R26), F21
-l98:
-	MOVD $16, R17
-	MUL R16, R17
-	ADD R17, R3, R19
-	FMOVQ 160(R19), F22
-	FMOVQ 288(R19), F23
-	FMOVQ 416(R19), F24
-	FMOVQ 544(R19), F25
-	WORD $0x6eaa1f36 // bit V22, V25, V10
-	WORD $0x6eac1f37 // bit V23, V25, V12
-	WORD $0x6ea91f38 // bit V24, V25, V9
-	WORD $0x4f1656d9 // shl.8h V25, V22, #6
-	ADD R17, R25, R17
-	FMOVQ F25, 0(R17)
-	WORD $0x4f1656f9 // shl.8h V25, V23, #6
-	FMOVQ F25, 128(R17)
-	WORD $0x4f165719 // shl.8h V25, V24, #6
-	FMOVQ F25, 256(R17)
-	WORD $0x0e75c2d9 // smull.8h V25, V22, V21
-	WORD $0x4e75c2da // smull2.8h V26, V22, V21
-	WORD $0x4ebabf3a // addp.4s V26, V25, V26
-	WORD $0x0e75c2f9 // smull.8h V25, V23, V21
-	WORD $0x4e75c2fb // smull2.8h V27, V23, V21
-	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
-	WORD $0x0e75c319 // smull.8h V25, V24, V21
-	WORD $0x4e75c31c // smull2.8h V28, V24, V21
-	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
-	WORD $0x0e76c2d9 // smull.8h V25, V22, V22
-	WORD $0x4e76c2dd // smull2.8h V29, V22, V22
-	WORD $0x4ebdbf3d // addp.4s V29, V25, V29
-	WORD $0x0e77c2d9 // smull.8h V25, V22, V23
-	WORD $0x4e77c2de // smull2.8h V30, V22, V23
-	WORD $0x4ebebf3e // addp.4s V30, V25, V30
-	WORD $0x0e78c2d9 // smull.8h V25, V22, V24
-	WORD $0x4e78c2df // smull2.8h V31, V22, V24
-	WORD $0x4ebfbf3f // addp.4s V31, V25, V31
-	WORD $0x0e77c2f6 // smull.8h V22, V23, V23
-	WORD $0x4e77c2f9 // smull2.8h V25, V23, V23
-	WORD $0x4eb9bed9 // addp.4s V25, V22, V25
-	WORD $0x0e78c2f6 // smull.8h V22, V23, V24
-	WORD $0x4e78c2e1 // smull2.8h V1, V23, V24
-	WORD $0x4ea1bec1 // addp.4s V1, V22, V1
-	WORD $0x0e78c316 // smull.8h V22, V24, V24
-	WORD $0x4e78c317 // smull2.8h V23, V24, V24
-	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
-	WORD $0x4eba856b // add.4s V11, V11, V26
-	WORD $0x4ebb85ad // add.4s V13, V13, V27
-	WORD $0x4ebc85ce // add.4s V14, V14, V28
-	WORD $0x4ebd85ef // add.4s V15, V15, V29
-	WORD $0x4ebe8610 // add.4s V16, V16, V30
-	WORD $0x4ebf8631 // add.4s V17, V17, V31
-	WORD $0x4eb98652 // add.4s V18, V18, V25
-	WORD $0x4ea18673 // add.4s V19, V19, V1
-	WORD $0x4eb78694 // add.4s V20, V20, V23
-	ADD $1, R16, R16
-	CMP $8, R16
-	FMOVQ 336(R26), F1
-	BLT l98
-	WORD $0x4e21d96b // scvtf V11, V11
-	FMOVQ F11, 1280(R25)
-	WORD $0x4e21d9ad // scvtf V13, V13
-	FMOVQ F13, 1296(R25)
-	WORD $0x4e21d9ce // scvtf V14, V14
-	FMOVQ F14, 1312(R25)
-	WORD $0x4e21d9ef // scvtf V15, V15
-	WORD $0x4e21da10 // scvtf V16, V16
-	WORD $0x4e21da31 // scvtf V17, V17
-	WORD $0x4e21da52 // scvtf V18, V18
-	WORD $0x4e21da73 // scvtf V19, V19
-	WORD $0x4e21da94 // scvtf V20, V20
-	FMOVQ 864(R25), F22
-	WORD $0x6e2bded7 // fmul V23, V22, V11
-	WORD $0x6e2dded8 // fmul V24, V22, V13
-	WORD $0x6e2eded9 // fmul V25, V22, V14
-	FMOVQ F25, 1328(R25)
-	WORD $0x4eabceef // fmls V15, V23, V11
-	WORD $0x4eadcef0 // fmls V16, V23, V13
-	WORD $0x4eaecef1 // fmls V17, V23, V14
-	WORD $0x4eadcf12 // fmls V18, V24, V13
-	WORD $0x4eaecf13 // fmls V19, V24, V14
-	WORD $0x4eaecf34 // fmls V20, V25, V14
-	WORD $0x6eafe65a // fcmgt V26, V18, V15
-	VMOV V26.B16, V27.B16
-	WORD $0x6e6f1e1b // bsl V27, V16, V15
-	VMOV V26.B16, V28.B16
-	WORD $0x6e701e5c // bsl V28, V18, V16
-	WORD $0x6e711e7a // bsl V26, V19, V17
-	WORD $0x6eb2e5fd // fcmgt V29, V15, V18
-	WORD $0x6e721dfd // bsl V29, V15, V18
-	WORD $0x4e32d5fe // fadd V30, V15, V18
-	WORD $0x6ebde69d // fcmgt V29, V20, V29
-	WORD $0x6ebd1e3b // bit V27, V17, V29
-	WORD $0x6ebd1e7c // bit V28, V19, V29
-	WORD $0x6e7a1e9d // bsl V29, V20, V26
-	WORD $0x4e34d7da // fadd V26, V30, V20
-	FMOVQ 1728(R26), F30
-	WORD $0x6ebee75f // fcmgt V31, V26, V30
-	WORD $0x6e7e1f5f // bsl V31, V26, V30
-	FMOVQ 1456(R26), F26
-	WORD $0x6e3fff5f // fdiv V31, V26, V31
-	WORD $0x6e3bdffb // fmul V27, V31, V27
-	WORD $0x6e3cdffc // fmul V28, V31, V28
-	WORD $0x6e3ddffd // fmul V29, V31, V29
-	WORD $0x6e2fdf6f // fmul V15, V27, V15
-	WORD $0x4e30cf8f // fmla V15, V28, V16
-	WORD $0x4e31cfaf // fmla V15, V29, V17
-	WORD $0x6e30df70 // fmul V16, V27, V16
-	WORD $0x4e32cf90 // fmla V16, V28, V18
-	WORD $0x4e33cfb0 // fmla V16, V29, V19
-	WORD $0x6e31df71 // fmul V17, V27, V17
-	WORD $0x4e33cf91 // fmla V17, V28, V19
-	WORD $0x4e34cfb1 // fmla V17, V29, V20
-	WORD $0x6e2fdfef // fmul V15, V31, V15
-	WORD $0x6e30dff0 // fmul V16, V31, V16
-	WORD $0x6e31dff1 // fmul V17, V31, V17
-	WORD $0x6e2fddf2 // fmul V18, V15, V15
-	WORD $0x4e30ce12 // fmla V18, V16, V16
-	WORD $0x4e31ce32 // fmla V18, V17, V17
-	WORD $0x6ebee653 // fcmgt V19, V18, V30
-	WORD $0x6e7e1e53 // bsl V19, V18, V30
-	WORD $0x6e33ff52 // fdiv V18, V26, V19
-	WORD $0x6e2fde53 // fmul V19, V18, V15
-	WORD $0x6e30de54 // fmul V20, V18, V16
-	WORD $0x6e31de52 // fmul V18, V18, V17
-	WORD $0x6e2fdefb // fmul V27, V23, V15
-	WORD $0x4e30cf1b // fmla V27, V24, V16
-	WORD $0x4e31cf3b // fmla V27, V25, V17
-	FMOVQ 1744(R26), F28
-	WORD $0x6e3cdf7b // fmul V27, V27, V28
-	FMOVQ 1760(R26), F29
-	WORD $0x6e2fdfaf // fmul V15, V29, V15
-	WORD $0x6e30dfb0 // fmul V16, V29, V16
-	WORD $0x6e31dfb1 // fmul V17, V29, V17
-	WORD $0x4e21a9ff // fcvtns V31, V15
-	FMOVQ 1696(R26), F1
-	WORD $0x6eafe42f // fcmgt V15, V1, V15
-	FMOVQ 1504(R26), F8
-	WORD $0x6eaf1fe8 // bit V8, V31, V15
-	FMOVQ 1344(R26), F15
-	WORD $0x4e0f0108 // tbl V8, V8, V15
-	WORD $0x4e21aa1f // fcvtns V31, V16
-	WORD $0x6eb0e430 // fcmgt V16, V1, V16
-	FMOVQ 1504(R26), F30
-	WORD $0x6eb01ffe // bit V30, V31, V16
-	WORD $0x4e0f03d0 // tbl V16, V30, V15
-	WORD $0x4e21aa3e // fcvtns V30, V17
-	WORD $0x6eb1e431 // fcmgt V17, V1, V17
-	FMOVQ 1504(R26), F31
-	WORD $0x6eb11fdf // bit V31, V30, V17
-	WORD $0x4e0f03f1 // tbl V17, V31, V15
-	WORD $0x4e21ab7e // fcvtns V30, V27
-	WORD $0x6ebbe43b // fcmgt V27, V1, V27
-	FMOVQ 1504(R26), F31
-	WORD $0x6ebb1fdf // bit V31, V30, V27
-	WORD $0x4e0f03fb // tbl V27, V31, V15
-	VMOVI $0, V25.B16
-	VMOVI $0, V26.B16
-	MOVD R1, R16
-l215:
-	MOVD $16, R17
-	MUL R16, R17
-	ADD R17, R25, R17
-	FMOVQ 0(R17), F28
-	FMOVQ 128(R17), F29
-	FMOVQ 256(R17), F30
-	WORD $0x0e68c39f // smull.8h V31, V28, V8
-	WORD $0x4e68c383 // smull2.8h V3, V28, V8
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312463 // srshr.4s V3, V3, #15
-	WORD $0x4e431be3 // uzp1.8h V3, V31, V3
-	WORD $0x0e70c3bc // smull.8h V28, V29, V16
-	WORD $0x4e70c3bf // smull2.8h V31, V29, V16
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
-	WORD $0x0e71c3dc // smull.8h V28, V30, V17
-	WORD $0x4e71c3dd // smull2.8h V29, V30, V17
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
-	WORD $0x4e7d87fc // add.8h V28, V31, V29
-	WORD $0x4e7c8463 // add.8h V3, V3, V28
-	WORD $0x6e7b8463 // sub.8h V3, V3, V27
-	WORD $0x4e636f39 // smin.8h V25, V25, V3
-	WORD $0x4e63675a // smax.8h V26, V26, V3
-	ADD $1, R16, R16
-	CMP $8, R16
-	FMOVQ 176(R26), F3
-	BLT l215
-	FMOVQ 1776(R26), F8
-	WORD $0x4e080330 // tbl V16, V25, V8
-	WORD $0x4e706f30 // smin.8h V16, V25, V16
-	WORD $0x4f300610 // sshr.4s V16, V16, #16
-	WORD $0x4e21da10 // scvtf V16, V16
-	FMOVQ 1792(R26), F17
-	WORD $0x6e31de10 // fmul V16, V16, V17
-	VMOV V23.B16, V25.B16
-	WORD $0x4e30ce79 // fmla V25, V19, V16
-	VMOV V24.B16, V27.B16
-	WORD $0x4e30ce9b // fmla V27, V20, V16
-	FMOVQ 1328(R25), F28
-	WORD $0x4e30ce5c // fmla V28, V18, V16
-	WORD $0x4e080350 // tbl V16, V26, V8
-	WORD $0x4e706750 // smax.8h V16, V26, V16
-	WORD $0x4f300610 // sshr.4s V16, V16, #16
-	WORD $0x4e21da10 // scvtf V16, V16
-	WORD $0x6e31de10 // fmul V16, V16, V17
-	WORD $0x4e30ce77 // fmla V23, V19, V16
-	WORD $0x4e30ce98 // fmla V24, V20, V16
-	FMOVQ 1328(R25), F19
-	WORD $0x4e30ce53 // fmla V19, V18, V16
-	VMOVI $0, V16.B16
-	FMOVQ F16, 1328(R25)
-	FMOVQ F16, 1344(R25)
-	FMOVQ F7, 1360(R25)
-	CMP $0, R8
-	MOVD R1, R16
-	BLE l643
-l247:
-	WORD $0x4eb9d6e0 // fsub V0, V23, V25
-	WORD $0x4ebbd701 // fsub V1, V24, V27
-	WORD $0x4ebcd662 // fsub V2, V19, V28
-	FMOVQ 896(R25), F3
-	WORD $0x6e20dc60 // fmul V0, V3, V0
-	WORD $0x6e21dc61 // fmul V1, V3, V1
-	WORD $0x6e22dc62 // fmul V2, V3, V2
-	MOVD $8, R17
-	MUL R16, R17
-	ADD R17, R5, R17
-	FMOVS 0(R17), F4
-	VDUP V4.S[0], V4.S4
-	FMOVQ 1504(R26), F5
-	WORD $0x6e251c84 // eor V4, V4, V5
-	VMOV V25.B16, V6.B16
-	WORD $0x4e24cc06 // fmla V6, V0, V4
-	VMOV V27.B16, V7.B16
-	WORD $0x4e24cc27 // fmla V7, V1, V4
-	VMOV V28.B16, V8.B16
-	WORD $0x4e24cc48 // fmla V8, V2, V4
-	FMOVS 4(R17), F4
-	VDUP V4.S[0], V4.S4
-	VMOV V23.B16, V9.B16
-	WORD $0x4e24cc09 // fmla V9, V0, V4
-	VMOV V24.B16, V0.B16
-	WORD $0x4e24cc20 // fmla V0, V1, V4
-	VMOV V19.B16, V1.B16
-	WORD $0x4e24cc41 // fmla V1, V2, V4
-	WORD $0x4ea6d522 // fsub V2, V9, V6
-	WORD $0x4ea7d404 // fsub V4, V0, V7
-	WORD $0x4ea8d42a // fsub V10, V1, V8
-	WORD $0x6e22dc4b // fmul V11, V2, V2
-	WORD $0x4e24cc8b // fmla V11, V4, V4
-	WORD $0x4e2acd4b // fmla V11, V10, V10
-	FMOVQ 1456(R26), F12
-	WORD $0x6eace56d // fcmgt V13, V11, V12
-	WORD $0x6e6c1d6d // bsl V13, V11, V12
-	WORD $0x6e2dfd8b // fdiv V11, V12, V13
-	FMOVQ 928(R25), F13
-	WORD $0x6e2bddae // fmul V14, V13, V11
-	WORD $0x4f3f05ce // sshr.4s V14, V14, #1
-	FMOVQ 1824(R26), F15
-	WORD $0x4eaf85ce // add.4s V14, V14, V15
-	FMOVQ 1840(R26), F16
-	WORD $0x4e701dce // bic V14, V14, V16
-	FMOVQ 1856(R26), F17
-	WORD $0x6eae8632 // sub.4s V18, V17, V14
-	FMOVQ 912(R25), F20
-	WORD $0x6e32de92 // fmul V18, V20, V18
-	WORD $0x6e2bde4b // fmul V11, V18, V11
-	WORD $0x6e22dd62 // fmul V2, V11, V2
-	WORD $0x6e24dd64 // fmul V4, V11, V4
-	WORD $0x6e2add6a // fmul V10, V11, V10
-	WORD $0x4e29d4c6 // fadd V6, V6, V9
-	WORD $0x4e20d4e0 // fadd V0, V7, V0
-	WORD $0x4e21d501 // fadd V1, V8, V1
-	WORD $0x6e22dcc6 // fmul V6, V6, V2
-	WORD $0x4e24cc06 // fmla V6, V0, V4
-	WORD $0x4e2acc26 // fmla V6, V1, V10
-	WORD $0x4eb2d4c0 // fsub V0, V6, V18
-	FMOVQ 1872(R26), F1
-	WORD $0x6e21dc00 // fmul V0, V0, V1
-	FMOVQ 1760(R26), F6
-	WORD $0x6e22dcc2 // fmul V2, V6, V2
-	WORD $0x6e24dcc4 // fmul V4, V6, V4
-	WORD $0x6e2adcc7 // fmul V7, V6, V10
-	WORD $0x4e21a848 // fcvtns V8, V2
-	FMOVQ 1696(R26), F9
-	WORD $0x6ea2e522 // fcmgt V2, V9, V2
-	WORD $0x6e651d02 // bsl V2, V8, V5
-	FMOVQ 1344(R26), F8
-	WORD $0x4e080042 // tbl V2, V2, V8
-	WORD $0x4e21a88a // fcvtns V10, V4
-	WORD $0x6ea4e524 // fcmgt V4, V9, V4
-	WORD $0x6e651d44 // bsl V4, V10, V5
-	WORD $0x4e080084 // tbl V4, V4, V8
-	WORD $0x4e21a8ea // fcvtns V10, V7
-	WORD $0x6ea7e527 // fcmgt V7, V9, V7
-	WORD $0x6e651d47 // bsl V7, V10, V5
-	WORD $0x4e0800e7 // tbl V7, V7, V8
-	WORD $0x4e21a80a // fcvtns V10, V0
-	WORD $0x6ea0e520 // fcmgt V0, V9, V0
-	WORD $0x6e651d40 // bsl V0, V10, V5
-	WORD $0x4e080000 // tbl V0, V0, V8
-	WORD $0x4e21a9ca // fcvtns V10, V14
-	WORD $0x6eaee52b // fcmgt V11, V9, V14
-	WORD $0x6e651d4b // bsl V11, V10, V5
-	WORD $0x4e08016a // tbl V10, V11, V8
-	MOVD R1, R17
-	VMOVI $0, V11.B16
-	FMOVQ 944(R25), F14
-l315:
-	MOVD $16, R19
-	MUL R17, R19
-	ADD R19, R25, R19
-	FMOVQ 0(R19), F18
-	FMOVQ 128(R19), F21
-	FMOVQ 256(R19), F22
-	WORD $0x0e62c25a // smull.8h V26, V18, V2
-	WORD $0x4e62c25d // smull2.8h V29, V18, V2
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b5d // uzp1.8h V29, V26, V29
-	WORD $0x0e64c2b2 // smull.8h V18, V21, V4
-	WORD $0x4e64c2ba // smull2.8h V26, V21, V4
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1a5a // uzp1.8h V26, V18, V26
-	WORD $0x0e67c2d2 // smull.8h V18, V22, V7
-	WORD $0x4e67c2d5 // smull2.8h V21, V22, V7
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e551a55 // uzp1.8h V21, V18, V21
-	WORD $0x4e758752 // add.8h V18, V26, V21
-	WORD $0x4e7287b2 // add.8h V18, V29, V18
-	WORD $0x6e608652 // sub.8h V18, V18, V0
-	WORD $0x0e6ac255 // smull.8h V21, V18, V10
-	WORD $0x4e6ac256 // smull2.8h V22, V18, V10
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4e561ab6 // uzp1.8h V22, V21, V22
-	WORD $0x4e6b66d2 // smax.8h V18, V22, V11
-	WORD $0x4e6e6e52 // smin.8h V18, V18, V14
-	FMOVQ F18, 384(R19)
-	ADD $1, R17, R17
-	CMP $8, R17
-	BLT l315
-	FMOVQ F25, 1376(R25)
-	FMOVQ F27, 1392(R25)
-	FMOVQ F28, 1408(R25)
-	CMP $0, R9
-	FMOVQ 1328(R25), F0
-	FMOVQ 1344(R25), F1
-	FMOVQ 1360(R25), F2
-	MOVD R1, R17
-	BLE l641
-l333:
-	FMOVQ F23, 1424(R25)
-	FMOVQ F24, 1440(R25)
-	FMOVQ F19, 1456(R25)
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	MOVD R1, R19
-	FMOVQ 1440(R26), F8
-	FMOVQ 960(R25), F9
-l334:
-	MOVD $16, R20
-	MUL R19, R20
-	ADD R20, R25, R20
-	FMOVQ 384(R20), F10
-	WORD $0x4f15554a // shl.8h V10, V10, #5
-	WORD $0x0e69c14b // smull.8h V11, V10, V9
-	WORD $0x4e69c14c // smull2.8h V12, V10, V9
-	WORD $0x4f31256b // srshr.4s V11, V11, #15
-	WORD $0x4f31258c // srshr.4s V12, V12, #15
-	WORD $0x4e4c196c // uzp1.8h V12, V11, V12
-	WORD $0x0e68c18a // smull.8h V10, V12, V8
-	WORD $0x4e68c18b // smull2.8h V11, V12, V8
-	WORD $0x4eabbd4b // addp.4s V11, V10, V11
-	WORD $0x0e6cc18a // smull.8h V10, V12, V12
-	WORD $0x4e6cc18d // smull2.8h V13, V12, V12
-	WORD $0x4eadbd4d // addp.4s V13, V10, V13
-	FMOVQ 0(R20), F10
-	FMOVQ 128(R20), F14
-	FMOVQ 256(R20), F15
-	WORD $0x0e6ac190 // smull.8h V16, V12, V10
-	WORD $0x4e6ac191 // smull2.8h V17, V12, V10
-	WORD $0x4eb1be11 // addp.4s V17, V16, V17
-	WORD $0x0e6ec18a // smull.8h V10, V12, V14
-	WORD $0x4e6ec190 // smull2.8h V16, V12, V14
-	WORD $0x4eb0bd50 // addp.4s V16, V10, V16
-	WORD $0x0e6fc18a // smull.8h V10, V12, V15
-	WORD $0x4e6fc18e // smull2.8h V14, V12, V15
-	WORD $0x4eaebd4e // addp.4s V14, V10, V14
-	WORD $0x4eab8463 // add.4s V3, V3, V11
-	WORD $0x4ead8484 // add.4s V4, V4, V13
-	WORD $0x4eb184a5 // add.4s V5, V5, V17
-	WORD $0x4eb084c6 // add.4s V6, V6, V16
-	WORD $0x4eae84e7 // add.4s V7, V7, V14
-	ADD $1, R19, R19
-	CMP $8, R19
-	BLT l334
-	WORD $0x4e21d863 // scvtf V3, V3
-	WORD $0x4e21d884 // scvtf V4, V4
-	WORD $0x4e21d8a5 // scvtf V5, V5
-	WORD $0x4e21d8c6 // scvtf V6, V6
-	WORD $0x4e21d8e7 // scvtf V7, V7
-	FMOVQ 1792(R26), F10
-	WORD $0x6e25dd45 // fmul V5, V10, V5
-	WORD $0x6e26dd46 // fmul V6, V10, V6
-	WORD $0x6e27dd47 // fmul V7, V10, V7
-	WORD $0x6e23dc6b // fmul V11, V3, V3
-	FMOVQ 1504(R26), F12
-	WORD $0x6e2c1d6b // eor V11, V11, V12
-	FMOVQ 1808(R26), F13
-	WORD $0x4e24cdab // fmla V11, V13, V4
-	FMOVQ 1456(R26), F14
-	WORD $0x6e2bfdcf // fdiv V15, V14, V11
-	FMOVQ 1888(R26), F16
-	WORD $0x6eb0e56b // fcmgt V11, V11, V16
-	WORD $0x4e2b1deb // and V11, V15, V11
-	FMOVQ 1280(R25), F15
-	WORD $0x6e2fdc71 // fmul V17, V3, V15
-	WORD $0x6e2c1e31 // eor V17, V17, V12
-	WORD $0x4e25cdb1 // fmla V17, V13, V5
-	WORD $0x6e2bde25 // fmul V5, V17, V11
-	FMOVQ 1296(R25), F17
-	WORD $0x6e31dc72 // fmul V18, V3, V17
-	WORD $0x6e2c1e52 // eor V18, V18, V12
-	WORD $0x4e26cdb2 // fmla V18, V13, V6
-	WORD $0x6e2bde46 // fmul V6, V18, V11
-	FMOVQ 1312(R25), F18
-	WORD $0x6e32dc74 // fmul V20, V3, V18
-	WORD $0x6e2c1e94 // eor V20, V20, V12
-	WORD $0x4e27cdb4 // fmla V20, V13, V7
-	WORD $0x6e2bde87 // fmul V7, V20, V11
-	WORD $0x6e2c1c6b // eor V11, V3, V12
-	VMOV V15.B16, V20.B16
-	WORD $0x4e2bccb4 // fmla V20, V5, V11
-	VMOV V17.B16, V21.B16
-	WORD $0x4e2bccd5 // fmla V21, V6, V11
-	VMOV V18.B16, V22.B16
-	WORD $0x4e2bccf6 // fmla V22, V7, V11
-	FMOVQ 864(R25), F11
-	WORD $0x6e34dd74 // fmul V20, V11, V20
-	WORD $0x6e35dd75 // fmul V21, V11, V21
-	WORD $0x6e36dd76 // fmul V22, V11, V22
-	FMOVQ 1744(R26), F25
-	VMOV V20.B16, V26.B16
-	WORD $0x4e39ccba // fmla V26, V5, V25
-	VMOV V21.B16, V5.B16
-	WORD $0x4e39ccc5 // fmla V5, V6, V25
-	VMOV V22.B16, V6.B16
-	WORD $0x4e39cce6 // fmla V6, V7, V25
-	WORD $0x4e39d487 // fadd V7, V4, V25
-	WORD $0x6e2c1c84 // eor V4, V4, V12
-	WORD $0x4e39cc64 // fmla V4, V3, V25
-	WORD $0x6e27fc83 // fdiv V3, V4, V7
-	WORD $0x6e2c1c63 // eor V3, V3, V12
-	FMOVQ 2000(R26), F4
-	WORD $0x6e24de87 // fmul V7, V20, V4
-	WORD $0x4e2198e7 // frintm V7, V7
-	WORD $0x4ea7d687 // fsub V7, V20, V7
-	WORD $0x6e24deb4 // fmul V20, V21, V4
-	WORD $0x4e219a94 // frintm V20, V20
-	WORD $0x4eb4d6b4 // fsub V20, V21, V20
-	WORD $0x6e24ded5 // fmul V21, V22, V4
-	WORD $0x4e219ab5 // frintm V21, V21
-	WORD $0x4eb5d6d5 // fsub V21, V22, V21
-	WORD $0x6e24df56 // fmul V22, V26, V4
-	WORD $0x4e219ad6 // frintm V22, V22
-	WORD $0x4eb6d756 // fsub V22, V26, V22
-	WORD $0x6e24dcba // fmul V26, V5, V4
-	WORD $0x4e219b5a // frintm V26, V26
-	WORD $0x4ebad4a5 // fsub V5, V5, V26
-	WORD $0x6e24dcda // fmul V26, V6, V4
-	WORD $0x4e219b5a // frintm V26, V26
-	WORD $0x4ebad4c6 // fsub V6, V6, V26
-	VMOVI $0, V26.B16
-	WORD $0x6ebae4fb // fcmgt V27, V7, V26
-	WORD $0x4e3b1cfb // and V27, V7, V27
-	FMOVQ 2080(R26), F28
-	WORD $0x6ebbe79d // fcmgt V29, V28, V27
-	WORD $0x6e7c1f7d // bsl V29, V27, V28
-	FMOVQ 2096(R26), F27
-	WORD $0x4e3bd7bd // fadd V29, V29, V27
-	WORD $0x4ebbd7bd // fsub V29, V29, V27
-	WORD $0x6ebae69e // fcmgt V30, V20, V26
-	WORD $0x4e3e1e9e // and V30, V20, V30
-	WORD $0x6ebee79f // fcmgt V31, V28, V30
-	WORD $0x6e7c1fdf // bsl V31, V30, V28
-	WORD $0x4e3bd7fe // fadd V30, V31, V27
-	WORD $0x4ebbd7de // fsub V30, V30, V27
-	WORD $0x6ebae6bf // fcmgt V31, V21, V26
-	WORD $0x4e3f1ebf // and V31, V21, V31
-	WORD $0x6ebfe788 // fcmgt V8, V28, V31
-	WORD $0x6e7c1fe8 // bsl V8, V31, V28
-	WORD $0x4e3bd508 // fadd V8, V8, V27
-	WORD $0x4ebbd508 // fsub V8, V8, V27
-	WORD $0x4ea7d7a7 // fsub V7, V29, V7
-	WORD $0x4eb4d7d4 // fsub V20, V30, V20
-	WORD $0x4eb5d515 // fsub V21, V8, V21
-	WORD $0x4e23ccf6 // fmla V22, V7, V3
-	WORD $0x4e23ce85 // fmla V5, V20, V3
-	WORD $0x4e23cea6 // fmla V6, V21, V3
-	WORD $0x6ebae6c3 // fcmgt V3, V22, V26
-	WORD $0x4e231ec3 // and V3, V22, V3
-	WORD $0x6ea3e787 // fcmgt V7, V28, V3
-	WORD $0x6e7c1c67 // bsl V7, V3, V28
-	WORD $0x4e3bd4e3 // fadd V3, V7, V27
-	WORD $0x4ebbd463 // fsub V3, V3, V27
-	WORD $0x6ebae4a7 // fcmgt V7, V5, V26
-	WORD $0x4e271ca5 // and V5, V5, V7
-	WORD $0x6ea5e787 // fcmgt V7, V28, V5
-	WORD $0x6e7c1ca7 // bsl V7, V5, V28
-	WORD $0x4e3bd4e5 // fadd V5, V7, V27
-	WORD $0x4ebbd4a5 // fsub V5, V5, V27
-	WORD $0x6ebae4c7 // fcmgt V7, V6, V26
-	WORD $0x4e271cc6 // and V6, V6, V7
-	WORD $0x6ea6e787 // fcmgt V7, V28, V6
-	WORD $0x6e7c1cc7 // bsl V7, V6, V28
-	WORD $0x4e3bd4e6 // fadd V6, V7, V27
-	WORD $0x4ebbd4c6 // fsub V6, V6, V27
-	WORD $0x6e24dfa7 // fmul V7, V29, V4
-	WORD $0x4e2198e7 // frintm V7, V7
-	WORD $0x4e27d7a7 // fadd V7, V29, V7
-	WORD $0x6e24dfd4 // fmul V20, V30, V4
-	WORD $0x4e219a94 // frintm V20, V20
-	WORD $0x4e34d7d4 // fadd V20, V30, V20
-	FMOVQ F20, 1472(R25)
-	WORD $0x6e24dd15 // fmul V21, V8, V4
-	WORD $0x4e219ab5 // frintm V21, V21
-	WORD $0x4e35d508 // fadd V8, V8, V21
-	WORD $0x6e24dc75 // fmul V21, V3, V4
-	WORD $0x4e219ab5 // frintm V21, V21
-	WORD $0x4e35d463 // fadd V3, V3, V21
-	WORD $0x6e24dcb5 // fmul V21, V5, V4
-	WORD $0x4e219ab5 // frintm V21, V21
-	WORD $0x4e35d4a5 // fadd V5, V5, V21
-	WORD $0x6e24dcd5 // fmul V21, V6, V4
-	WORD $0x4e219ab5 // frintm V21, V21
-	WORD $0x4e35d4c6 // fadd V6, V6, V21
-	WORD $0x4ea7d475 // fsub V21, V3, V7
-	WORD $0x4eb4d4b6 // fsub V22, V5, V20
-	WORD $0x4ea8d4dd // fsub V29, V6, V8
-	WORD $0x6e35debe // fmul V30, V21, V21
-	WORD $0x4e36cede // fmla V30, V22, V22
-	WORD $0x4e3dcfbe // fmla V30, V29, V29
-	WORD $0x6eaee7df // fcmgt V31, V30, V14
-	WORD $0x6e6e1fdf // bsl V31, V30, V14
-	WORD $0x6e3ffdde // fdiv V30, V14, V31
-	FMOVQ 928(R25), F31
-	WORD $0x6e3edfe4 // fmul V4, V31, V30
-	WORD $0x4f3f0484 // sshr.4s V4, V4, #1
-	FMOVQ 1824(R26), F10
-	WORD $0x4eaa8484 // add.4s V4, V4, V10
-	FMOVQ 1840(R26), F10
-	WORD $0x4e6a1c84 // bic V4, V4, V10
-	FMOVQ 1856(R26), F10
-	WORD $0x6ea4854d // sub.4s V13, V10, V4
-	FMOVQ 912(R25), F10
-	WORD $0x6e2ddd4d // fmul V13, V10, V13
-	WORD $0x6e3eddbe // fmul V30, V13, V30
-	WORD $0x6e35dfce // fmul V14, V30, V21
-	WORD $0x6e36dfd0 // fmul V16, V30, V22
-	WORD $0x6e3ddfde // fmul V30, V30, V29
-	WORD $0x4e23d4fb // fadd V27, V7, V3
-	WORD $0x4e25d69c // fadd V28, V20, V5
-	WORD $0x4e26d50a // fadd V10, V8, V6
-	WORD $0x6e2edf7b // fmul V27, V27, V14
-	WORD $0x4e30cf9b // fmla V27, V28, V16
-	WORD $0x4e3ecd5b // fmla V27, V10, V30
-	WORD $0x4eadd76a // fsub V10, V27, V13
-	FMOVQ 1872(R26), F13
-	WORD $0x6e2ddd4a // fmul V10, V10, V13
-	FMOVQ 1760(R26), F27
-	WORD $0x6e2edf6e // fmul V14, V27, V14
-	WORD $0x6e30df70 // fmul V16, V27, V16
-	WORD $0x6e3edf7c // fmul V28, V27, V30
-	WORD $0x4e21a9de // fcvtns V30, V14
-	FMOVQ 1696(R26), F13
-	WORD $0x6eaee5ae // fcmgt V14, V13, V14
-	WORD $0x6e6c1fce // bsl V14, V30, V12
-	FMOVQ 1344(R26), F30
-	WORD $0x4e1e01ce // tbl V14, V14, V30
-	WORD $0x4e21aa1b // fcvtns V27, V16
-	WORD $0x6eb0e5b0 // fcmgt V16, V13, V16
-	WORD $0x6e6c1f70 // bsl V16, V27, V12
-	WORD $0x4e1e0210 // tbl V16, V16, V30
-	WORD $0x4e21ab9b // fcvtns V27, V28
-	WORD $0x6ebce5bc // fcmgt V28, V13, V28
-	WORD $0x6e6c1f7c // bsl V28, V27, V12
-	WORD $0x4e1e039b // tbl V27, V28, V30
-	WORD $0x4e21a95c // fcvtns V28, V10
-	WORD $0x6eaae5aa // fcmgt V10, V13, V10
-	WORD $0x6e6c1f8a // bsl V10, V28, V12
-	WORD $0x4e1e014a // tbl V10, V10, V30
-	WORD $0x4e21a89c // fcvtns V28, V4
-	WORD $0x6ea4e5a4 // fcmgt V4, V13, V4
-	WORD $0x6e6c1f84 // bsl V4, V28, V12
-	WORD $0x4e1e0084 // tbl V4, V4, V30
-	WORD $0x6e27df3c // fmul V28, V25, V7
-	WORD $0x6e34df2b // fmul V11, V25, V20
-	WORD $0x6e28df2f // fmul V15, V25, V8
-	WORD $0x4e21ab99 // fcvtns V25, V28
-	WORD $0x6ebce5bc // fcmgt V28, V13, V28
-	WORD $0x6e6c1f3c // bsl V28, V25, V12
-	WORD $0x4e1e0399 // tbl V25, V28, V30
-	WORD $0x4e21a97c // fcvtns V28, V11
-	WORD $0x6eabe5ab // fcmgt V11, V13, V11
-	WORD $0x6e6c1f8b // bsl V11, V28, V12
-	WORD $0x4e1e016b // tbl V11, V11, V30
-	WORD $0x4e21a9fc // fcvtns V28, V15
-	WORD $0x6eafe5af // fcmgt V15, V13, V15
-	WORD $0x6e6c1f8f // bsl V15, V28, V12
-	WORD $0x4e1e01ef // tbl V15, V15, V30
-	WORD $0x4e21aabc // fcvtns V28, V21
-	WORD $0x6eb5e5b5 // fcmgt V21, V13, V21
-	WORD $0x6e6c1f95 // bsl V21, V28, V12
-	WORD $0x4e1e02b5 // tbl V21, V21, V30
-	WORD $0x4e21aadc // fcvtns V28, V22
-	WORD $0x6eb6e5b6 // fcmgt V22, V13, V22
-	WORD $0x6e6c1f96 // bsl V22, V28, V12
-	WORD $0x4e1e02d6 // tbl V22, V22, V30
-	WORD $0x4e21abbc // fcvtns V28, V29
-	WORD $0x6ebde5bd // fcmgt V29, V13, V29
-	WORD $0x6e6c1f9d // bsl V29, V28, V12
-	WORD $0x4e1e03bc // tbl V28, V29, V30
-	VMOVI $0, V12.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V17.B16
-	MOVD R1, R19
-	FMOVQ 1104(R26), F18
-	FMOVQ 944(R25), F19
-l551:
-	MOVD $16, R20
-	MUL R19, R20
-	ADD R20, R25, R20
-	FMOVQ 0(R20), F20
-	FMOVQ 128(R20), F23
-	FMOVQ 256(R20), F24
-	WORD $0x0e6ec29d // smull.8h V29, V20, V14
-	WORD $0x4e6ec29e // smull2.8h V30, V20, V14
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
-	WORD $0x0e70c2f4 // smull.8h V20, V23, V16
-	WORD $0x4e70c2fd // smull2.8h V29, V23, V16
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1a9d // uzp1.8h V29, V20, V29
-	WORD $0x0e7bc314 // smull.8h V20, V24, V27
-	WORD $0x4e7bc317 // smull2.8h V23, V24, V27
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4e571a97 // uzp1.8h V23, V20, V23
-	WORD $0x4e7787b4 // add.8h V20, V29, V23
-	WORD $0x4e7487d4 // add.8h V20, V30, V20
-	WORD $0x6e6a8694 // sub.8h V20, V20, V10
-	WORD $0x0e64c297 // smull.8h V23, V20, V4
-	WORD $0x4e64c298 // smull2.8h V24, V20, V4
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581af8 // uzp1.8h V24, V23, V24
-	WORD $0x4e7a6714 // smax.8h V20, V24, V26
-	WORD $0x4e736e94 // smin.8h V20, V20, V19
-	FMOVQ F20, 384(R20)
-	FMOVQ 0(R20), F23
-	FMOVQ 128(R20), F24
-	FMOVQ 256(R20), F29
-	WORD $0x4f155694 // shl.8h V20, V20, #5
-	WORD $0x0e69c29e // smull.8h V30, V20, V9
-	WORD $0x4e69c29f // smull2.8h V31, V20, V9
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
-	WORD $0x4e7f9eb4 // mul.8h V20, V21, V31
-	WORD $0x6e778737 // sub.8h V23, V25, V23
-	WORD $0x4e778694 // add.8h V20, V20, V23
-	WORD $0x0e72c297 // smull.8h V23, V20, V18
-	WORD $0x4e72c29e // smull2.8h V30, V20, V18
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1afe // uzp1.8h V30, V23, V30
-	WORD $0x4e7f9ed4 // mul.8h V20, V22, V31
-	WORD $0x6e788577 // sub.8h V23, V11, V24
-	WORD $0x4e778694 // add.8h V20, V20, V23
-	WORD $0x0e72c297 // smull.8h V23, V20, V18
-	WORD $0x4e72c298 // smull2.8h V24, V20, V18
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581af8 // uzp1.8h V24, V23, V24
-	WORD $0x4e7f9f94 // mul.8h V20, V28, V31
-	WORD $0x6e7d85f7 // sub.8h V23, V15, V29
-	WORD $0x4e778694 // add.8h V20, V20, V23
-	WORD $0x0e72c297 // smull.8h V23, V20, V18
-	WORD $0x4e72c29d // smull2.8h V29, V20, V18
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1afd // uzp1.8h V29, V23, V29
-	WORD $0x0e7ec3d4 // smull.8h V20, V30, V30
-	WORD $0x4e7ec3d7 // smull2.8h V23, V30, V30
-	WORD $0x4eb7be97 // addp.4s V23, V20, V23
-	WORD $0x0e78c314 // smull.8h V20, V24, V24
-	WORD $0x4e78c31e // smull2.8h V30, V24, V24
-	WORD $0x4ebebe9e // addp.4s V30, V20, V30
-	WORD $0x0e7dc3b4 // smull.8h V20, V29, V29
-	WORD $0x4e7dc3b8 // smull2.8h V24, V29, V29
-	WORD $0x4eb8be98 // addp.4s V24, V20, V24
-	WORD $0x4eb7858c // add.4s V12, V12, V23
-	WORD $0x4ebe85ad // add.4s V13, V13, V30
-	WORD $0x4eb88631 // add.4s V17, V17, V24
-	ADD $1, R19, R19
-	CMP $8, R19
-	BLT l551
-	WORD $0x4e21d984 // scvtf V4, V12
-	WORD $0x4e21d9aa // scvtf V10, V13
-	WORD $0x4e21da2b // scvtf V11, V17
-	WORD $0x4e2bd54a // fadd V10, V10, V11
-	WORD $0x4e2ad484 // fadd V4, V4, V10
-	WORD $0x6ea4e44a // fcmgt V10, V2, V4
-	WORD $0x6eaaa54b // umaxp.4s V11, V10, V10
-	VMOV V11.D[0], R27
-	TST R27, R27
-	FMOVQ 1376(R25), F11
-	FMOVQ 1392(R25), F12
-	FMOVQ 1408(R25), F13
-	FMOVQ 1424(R25), F14
-	FMOVQ 1440(R25), F15
-	FMOVQ 1456(R25), F16
-	BEQ l639
-	FMOVQ 384(R25), F17
-	FMOVQ 400(R25), F20
-	FMOVQ 416(R25), F21
-	FMOVQ 432(R25), F22
-	FMOVQ 448(R25), F23
-	FMOVQ 464(R25), F24
-	FMOVQ 480(R25), F25
-	FMOVQ 496(R25), F27
-	WORD $0x4f225694 // shl.4s V20, V20, #2
-	WORD $0x4eb41e31 // orr V17, V17, V20
-	WORD $0x4f2256d4 // shl.4s V20, V22, #2
-	WORD $0x4eb41eb4 // orr V20, V21, V20
-	WORD $0x4f225715 // shl.4s V21, V24, #2
-	WORD $0x4eb51ef5 // orr V21, V23, V21
-	WORD $0x4f225776 // shl.4s V22, V27, #2
-	WORD $0x4eb61f36 // orr V22, V25, V22
-	WORD $0x4f245694 // shl.4s V20, V20, #4
-	WORD $0x4eb41e31 // orr V17, V17, V20
-	WORD $0x4f2456d4 // shl.4s V20, V22, #4
-	WORD $0x4eb41eb4 // orr V20, V21, V20
-	WORD $0x6f300635 // ushr.4s V21, V17, #16
-	WORD $0x6f300696 // ushr.4s V22, V20, #16
-	WORD $0x4f2856d6 // shl.4s V22, V22, #8
-	WORD $0x4eb61eb5 // orr V21, V21, V22
-	WORD $0x4f3056b6 // shl.4s V22, V21, #16
-	WORD $0x6f3006b5 // ushr.4s V21, V21, #16
-	FMOVQ 464(R26), F23
-	WORD $0x4e371e31 // and V17, V17, V23
-	WORD $0x4e371e94 // and V20, V20, V23
-	WORD $0x4f285694 // shl.4s V20, V20, #8
-	WORD $0x4eb41e31 // orr V17, V17, V20
-	WORD $0x4eb61e31 // orr V17, V17, V22
-	WORD $0x6eaa1ceb // bit V11, V7, V10
-	FMOVQ 1472(R25), F7
-	WORD $0x6eaa1cec // bit V12, V7, V10
-	WORD $0x6eaa1d0d // bit V13, V8, V10
-	WORD $0x6eaa1c6e // bit V14, V3, V10
-	WORD $0x6eaa1caf // bit V15, V5, V10
-	WORD $0x6eaa1cd0 // bit V16, V6, V10
-	WORD $0x6eaa1e20 // bit V0, V17, V10
-	WORD $0x6eaa1ea1 // bit V1, V21, V10
-	WORD $0x6eaa1c82 // bit V2, V4, V10
-l639:
-	ADD $1, R17, R17
-	FMOVQ F11, 1376(R25)
-	FMOVQ F12, 1392(R25)
-	FMOVQ F13, 1408(R25)
-	CMP R9, R17
-	VMOV V15.B16, V24.B16
-	VMOV V14.B16, V23.B16
-	VMOV V16.B16, V19.B16
-	BLT l333
-l641:
-	ADD $1, R16, R16
-	FMOVQ F0, 1328(R25)
-	FMOVQ F1, 1344(R25)
-	FMOVQ F2, 1360(R25)
-	CMP R8, R16
-	FMOVQ 1376(R25), F25
-	FMOVQ 1392(R25), F27
-	FMOVQ 1408(R25), F28
-	BLT l247
-l643:
-	FMOVQ F25, 1280(R25)
-	FMOVQ F27, 1296(R25)
-	FMOVQ F28, 1312(R25)
-	FMOVQ F23, 1376(R25)
-	FMOVQ F24, 1392(R25)
-	FMOVQ F19, 1408(R25)
-	FMOVQ 1328(R25), F0
-	FMOVQ F0, 1424(R25)
-	FMOVQ 1344(R25), F1
-	FMOVQ F1, 1440(R25)
-	FMOVQ 1360(R25), F2
-	FMOVQ F2, 1456(R25)
-	FMOVQ F25, 1472(R25)
-	FMOVQ F27, 1488(R25)
-	FMOVQ F28, 1504(R25)
-	FMOVQ F23, 1520(R25)
-	FMOVQ F24, 1536(R25)
-	FMOVQ F19, 1552(R25)
-	CMP $0, R10
-	MOVD R1, R16
-	BLE l1030
-l644:
-	FMOVQ 1552(R25), F0
-	FMOVQ F0, 1600(R25)
-	FMOVQ 1536(R25), F1
-	FMOVQ F1, 1584(R25)
-	FMOVQ 1520(R25), F2
-	FMOVQ F2, 1568(R25)
-	FMOVQ 1504(R25), F3
-	FMOVQ F3, 1360(R25)
-	FMOVQ 1488(R25), F4
-	FMOVQ F4, 1344(R25)
-	FMOVQ 1472(R25), F5
-	FMOVQ F5, 1328(R25)
-	CMP R16, R1
-	BGE l812
-	FMOVQ 1328(R25), F0
-	FMOVQ 2000(R26), F1
-	WORD $0x6e21dc02 // fmul V2, V0, V1
-	WORD $0x4e219842 // frintm V2, V2
-	WORD $0x4ea2d402 // fsub V2, V0, V2
-	FMOVQ F2, 1616(R25)
-	FMOVQ 1344(R25), F3
-	WORD $0x6e21dc64 // fmul V4, V3, V1
-	WORD $0x4e219884 // frintm V4, V4
-	WORD $0x4ea4d464 // fsub V4, V3, V4
-	FMOVQ F4, 1632(R25)
-	FMOVQ 1360(R25), F5
-	WORD $0x6e21dca6 // fmul V6, V5, V1
-	WORD $0x4e2198c6 // frintm V6, V6
-	WORD $0x4ea6d4a6 // fsub V6, V5, V6
-	FMOVQ F6, 1648(R25)
-	FMOVQ 1568(R25), F7
-	WORD $0x6e21dce8 // fmul V8, V7, V1
-	WORD $0x4e219908 // frintm V8, V8
-	WORD $0x4ea8d4e8 // fsub V8, V7, V8
-	FMOVQ F8, 1664(R25)
-	FMOVQ 1584(R25), F9
-	WORD $0x6e21dd2a // fmul V10, V9, V1
-	WORD $0x4e21994a // frintm V10, V10
-	WORD $0x4eaad52a // fsub V10, V9, V10
-	FMOVQ F10, 1680(R25)
-	FMOVQ 1600(R25), F11
-	WORD $0x6e21dd6c // fmul V12, V11, V1
-	WORD $0x4e21998c // frintm V12, V12
-	WORD $0x4eacd56c // fsub V12, V11, V12
-	FMOVQ F12, 1696(R25)
-	FMOVQ F0, 1712(R25)
-	FMOVQ F3, 1728(R25)
-	FMOVQ F5, 1744(R25)
-	FMOVQ F7, 1760(R25)
-	FMOVQ F9, 1776(R25)
-	FMOVQ 1408(R26), F0
-	MOVD R1, R17
-	MOVD R1, R19
-l664:
-	FMOVQ F11, 1792(R25)
-	FMOVQ F0, 1808(R25)
-	MOVD $4, R20
-	MUL R19, R20
-	ADD R20, R11, R20
-	MOVW 0(R20), R20
-	CMP $0, R20
-	FMOVQ 1328(R25), F0
-	FMOVQ 1344(R25), F1
-	FMOVQ 1360(R25), F2
-	FMOVQ 1568(R25), F3
-	FMOVQ 1584(R25), F4
-	FMOVQ 1600(R25), F5
-	FMOVQ 1408(R26), F6
-	FMOVQ 1408(R26), F7
-	FMOVQ 1408(R26), F8
-	MOVD R1, R21
-	FMOVQ 1104(R26), F9
-	FMOVQ 960(R25), F10
-	BLE l797
-l668:
-	MOVD $8, R22
-	MUL R17, R22
-	ADD $1, R17, R17
-	ADD R22, R12, R22
-	FMOVS 0(R22), F11
-	VDUP V11.S[0], V11.S4
-	FMOVQ 1616(R25), F12
-	WORD $0x4e2cd56d // fadd V13, V11, V12
-	FMOVQ 1632(R25), F14
-	WORD $0x4e2ed56f // fadd V15, V11, V14
-	FMOVQ 1648(R25), F16
-	WORD $0x4e30d56b // fadd V11, V11, V16
-	FMOVS 4(R22), F17
-	VDUP V17.S[0], V17.S4
-	FMOVQ 1664(R25), F18
-	WORD $0x4e32d633 // fadd V19, V17, V18
-	FMOVQ 1680(R25), F20
-	WORD $0x4e34d635 // fadd V21, V17, V20
-	FMOVQ 1696(R25), F22
-	WORD $0x4e36d631 // fadd V17, V17, V22
-	FMOVQ 2000(R26), F23
-	WORD $0x6e37ddb8 // fmul V24, V13, V23
-	WORD $0x4e219b18 // frintm V24, V24
-	WORD $0x4e38d5ad // fadd V13, V13, V24
-	WORD $0x6e37ddf8 // fmul V24, V15, V23
-	WORD $0x4e219b18 // frintm V24, V24
-	WORD $0x4e38d5ef // fadd V15, V15, V24
-	WORD $0x6e37dd78 // fmul V24, V11, V23
-	WORD $0x4e219b18 // frintm V24, V24
-	WORD $0x4e38d56b // fadd V11, V11, V24
-	WORD $0x6e37de78 // fmul V24, V19, V23
-	WORD $0x4e219b18 // frintm V24, V24
-	WORD $0x4e38d673 // fadd V19, V19, V24
-	FMOVQ F19, 1824(R25)
-	WORD $0x6e37deb8 // fmul V24, V21, V23
-	WORD $0x4e219b18 // frintm V24, V24
-	WORD $0x4e38d6b5 // fadd V21, V21, V24
-	FMOVQ F21, 1840(R25)
-	WORD $0x6e37de38 // fmul V24, V17, V23
-	WORD $0x4e219b18 // frintm V24, V24
-	WORD $0x4e38d631 // fadd V17, V17, V24
-	FMOVQ 1744(R26), F24
-	WORD $0x6e2ddf19 // fmul V25, V24, V13
-	WORD $0x6e2fdf1a // fmul V26, V24, V15
-	WORD $0x6e2bdf1b // fmul V27, V24, V11
-	WORD $0x4e21ab3c // fcvtns V28, V25
-	FMOVQ 1696(R26), F29
-	WORD $0x6eb9e7b9 // fcmgt V25, V29, V25
-	FMOVQ 1504(R26), F30
-	WORD $0x6eb91f9e // bit V30, V28, V25
-	FMOVQ 1344(R26), F25
-	WORD $0x4e1903dc // tbl V28, V30, V25
-	WORD $0x4e21ab5e // fcvtns V30, V26
-	WORD $0x6ebae7ba // fcmgt V26, V29, V26
-	FMOVQ 1504(R26), F31
-	WORD $0x6eba1fdf // bit V31, V30, V26
-	WORD $0x4e1903fa // tbl V26, V31, V25
-	WORD $0x4e21ab7e // fcvtns V30, V27
-	WORD $0x6ebbe7bb // fcmgt V27, V29, V27
-	FMOVQ 1504(R26), F31
-	WORD $0x6ebb1fdf // bit V31, V30, V27
-	WORD $0x4e1903fb // tbl V27, V31, V25
-	WORD $0x4eadd67e // fsub V30, V19, V13
-	WORD $0x4eafd6bf // fsub V31, V21, V15
-	WORD $0x4eabd637 // fsub V23, V17, V11
-	WORD $0x4e21abd8 // fcvtns V24, V30
-	WORD $0x6ebee7be // fcmgt V30, V29, V30
-	FMOVQ 1504(R26), F12
-	WORD $0x6ebe1f0c // bit V12, V24, V30
-	WORD $0x4e19018c // tbl V12, V12, V25
-	WORD $0x4e21abf8 // fcvtns V24, V31
-	WORD $0x6ebfe7be // fcmgt V30, V29, V31
-	FMOVQ 1504(R26), F31
-	WORD $0x6ebe1f1f // bit V31, V24, V30
-	WORD $0x4e1903f8 // tbl V24, V31, V25
-	WORD $0x4e21aafe // fcvtns V30, V23
-	WORD $0x6eb7e7b7 // fcmgt V23, V29, V23
-	FMOVQ 1504(R26), F31
-	WORD $0x6eb71fdf // bit V31, V30, V23
-	WORD $0x4e1903f7 // tbl V23, V31, V25
-	VMOVI $0, V18.B16
-	VMOVI $0, V19.B16
-	VMOVI $0, V20.B16
-	MOVD R1, R22
-l728:
-	MOVD $16, R23
-	MUL R22, R23
-	ADD R23, R25, R23
-	FMOVQ 384(R23), F21
-	FMOVQ 0(R23), F22
-	FMOVQ 128(R23), F25
-	FMOVQ 256(R23), F29
-	WORD $0x4f1556b5 // shl.8h V21, V21, #5
-	WORD $0x0e6ac2be // smull.8h V30, V21, V10
-	WORD $0x4e6ac2bf // smull2.8h V31, V21, V10
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
-	WORD $0x4e7f9d95 // mul.8h V21, V12, V31
-	WORD $0x6e768796 // sub.8h V22, V28, V22
-	WORD $0x4e7686b5 // add.8h V21, V21, V22
-	WORD $0x0e69c2b6 // smull.8h V22, V21, V9
-	WORD $0x4e69c2be // smull2.8h V30, V21, V9
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1ade // uzp1.8h V30, V22, V30
-	WORD $0x4e7f9f15 // mul.8h V21, V24, V31
-	WORD $0x6e798756 // sub.8h V22, V26, V25
-	WORD $0x4e7686b5 // add.8h V21, V21, V22
-	WORD $0x0e69c2b6 // smull.8h V22, V21, V9
-	WORD $0x4e69c2b9 // smull2.8h V25, V21, V9
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4e591ad9 // uzp1.8h V25, V22, V25
-	WORD $0x4e7f9ef5 // mul.8h V21, V23, V31
-	WORD $0x6e7d8776 // sub.8h V22, V27, V29
-	WORD $0x4e7686b5 // add.8h V21, V21, V22
-	WORD $0x0e69c2b6 // smull.8h V22, V21, V9
-	WORD $0x4e69c2bd // smull2.8h V29, V21, V9
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1add // uzp1.8h V29, V22, V29
-	WORD $0x0e7ec3d5 // smull.8h V21, V30, V30
-	WORD $0x4e7ec3d6 // smull2.8h V22, V30, V30
-	WORD $0x4eb6beb6 // addp.4s V22, V21, V22
-	WORD $0x0e79c335 // smull.8h V21, V25, V25
-	WORD $0x4e79c33e // smull2.8h V30, V25, V25
-	WORD $0x4ebebebe // addp.4s V30, V21, V30
-	WORD $0x0e7dc3b5 // smull.8h V21, V29, V29
-	WORD $0x4e7dc3b9 // smull2.8h V25, V29, V29
-	WORD $0x4eb9beb9 // addp.4s V25, V21, V25
-	WORD $0x4eb68652 // add.4s V18, V18, V22
-	WORD $0x4ebe8673 // add.4s V19, V19, V30
-	WORD $0x4eb98694 // add.4s V20, V20, V25
-	ADD $1, R22, R22
-	CMP $8, R22
-	BLT l728
-	WORD $0x4e21da4c // scvtf V12, V18
-	WORD $0x4e21da72 // scvtf V18, V19
-	WORD $0x4e21da93 // scvtf V19, V20
-	FMOVQ 1824(R25), F20
-	WORD $0x6eade695 // fcmgt V21, V20, V13
-	WORD $0x6e741db5 // bsl V21, V13, V20
-	VMOVI $0, V22.B16
-	WORD $0x6e36e6b5 // fcmge V21, V21, V22
-	WORD $0x6eb4e5b7 // fcmgt V23, V13, V20
-	WORD $0x6e741db7 // bsl V23, V13, V20
-	FMOVQ 1984(R26), F24
-	WORD $0x6eb7e717 // fcmgt V23, V24, V23
-	WORD $0x4e371eb5 // and V21, V21, V23
-	WORD $0x6eace4d7 // fcmgt V23, V6, V12
-	WORD $0x4e371eb5 // and V21, V21, V23
-	WORD $0x6eb51d86 // bit V6, V12, V21
-	WORD $0x6eb51da0 // bit V0, V13, V21
-	WORD $0x6eb51e83 // bit V3, V20, V21
-	FMOVQ 1840(R25), F12
-	WORD $0x6eafe58d // fcmgt V13, V12, V15
-	WORD $0x6e6c1ded // bsl V13, V15, V12
-	WORD $0x6e36e5ad // fcmge V13, V13, V22
-	WORD $0x6eace5f4 // fcmgt V20, V15, V12
-	WORD $0x6e6c1df4 // bsl V20, V15, V12
-	WORD $0x6eb4e714 // fcmgt V20, V24, V20
-	WORD $0x4e341dad // and V13, V13, V20
-	WORD $0x6eb2e4f4 // fcmgt V20, V7, V18
-	WORD $0x4e341dad // and V13, V13, V20
-	WORD $0x6ead1e47 // bit V7, V18, V13
-	WORD $0x6ead1de1 // bit V1, V15, V13
-	WORD $0x6ead1d84 // bit V4, V12, V13
-	WORD $0x6eabe62c // fcmgt V12, V17, V11
-	WORD $0x6e711d6c // bsl V12, V11, V17
-	WORD $0x6e36e58c // fcmge V12, V12, V22
-	WORD $0x6eb1e56d // fcmgt V13, V11, V17
-	WORD $0x6e711d6d // bsl V13, V11, V17
-	WORD $0x6eade70d // fcmgt V13, V24, V13
-	WORD $0x4e2d1d8c // and V12, V12, V13
-	WORD $0x6eb3e50d // fcmgt V13, V8, V19
-	WORD $0x4e2d1d8c // and V12, V12, V13
-	WORD $0x6eac1e68 // bit V8, V19, V12
-	WORD $0x6eac1d62 // bit V2, V11, V12
-	WORD $0x6eac1e25 // bit V5, V17, V12
-	ADD $1, R21, R21
-	CMP R20, R21
-	BLT l668
-l797:
-	WORD $0x4e28d4e7 // fadd V7, V7, V8
-	WORD $0x4e27d4c6 // fadd V6, V6, V7
-	FMOVQ 1808(R25), F7
-	WORD $0x6ea6e4e8 // fcmgt V8, V7, V6
-	WORD $0x6ea8a50b // umaxp.4s V11, V8, V8
-	VMOV V11.D[0], R27
-	TST R27, R27
-	FMOVQ 1712(R25), F11
-	FMOVQ 1728(R25), F12
-	FMOVQ 1744(R25), F13
-	FMOVQ 1760(R25), F14
-	FMOVQ 1776(R25), F15
-	FMOVQ 1792(R25), F16
-	BEQ l809
-	WORD $0x6ea81c0b // bit V11, V0, V8
-	WORD $0x6ea81c2c // bit V12, V1, V8
-	WORD $0x6ea81c4d // bit V13, V2, V8
-	WORD $0x6ea81c6e // bit V14, V3, V8
-	WORD $0x6ea81c8f // bit V15, V4, V8
-	WORD $0x6ea81cb0 // bit V16, V5, V8
-	WORD $0x6ea81cc7 // bit V7, V6, V8
-l809:
-	ADD $1, R19, R19
-	FMOVQ F11, 1712(R25)
-	FMOVQ F12, 1728(R25)
-	FMOVQ F13, 1744(R25)
-	FMOVQ F14, 1760(R25)
-	FMOVQ F15, 1776(R25)
-	CMP $1, R19
-	VMOV V16.B16, V11.B16
-	VMOV V7.B16, V0.B16
-	BLT l664
-	FMOVQ F11, 1600(R25)
-	FMOVQ 1776(R25), F0
-	FMOVQ F0, 1584(R25)
-	FMOVQ 1760(R25), F1
-	FMOVQ F1, 1568(R25)
-	FMOVQ 1744(R25), F2
-	FMOVQ F2, 1360(R25)
-	FMOVQ 1728(R25), F3
-	FMOVQ F3, 1344(R25)
-	FMOVQ 1712(R25), F4
-	FMOVQ F4, 1328(R25)
-l812:
-	FMOVQ 1568(R25), F0
-	FMOVQ 1328(R25), F1
-	WORD $0x4ea1d402 // fsub V2, V0, V1
-	FMOVQ 1584(R25), F3
-	FMOVQ 1344(R25), F4
-	WORD $0x4ea4d465 // fsub V5, V3, V4
-	FMOVQ 1600(R25), F6
-	FMOVQ 1360(R25), F7
-	WORD $0x4ea7d4c8 // fsub V8, V6, V7
-	WORD $0x6e22dc49 // fmul V9, V2, V2
-	WORD $0x4e25cca9 // fmla V9, V5, V5
-	WORD $0x4e28cd09 // fmla V9, V8, V8
-	FMOVQ 1456(R26), F10
-	WORD $0x6eaae52b // fcmgt V11, V9, V10
-	WORD $0x6e6a1d2b // bsl V11, V9, V10
-	WORD $0x6e2bfd49 // fdiv V9, V10, V11
-	FMOVQ 928(R25), F11
-	WORD $0x6e29dd6c // fmul V12, V11, V9
-	WORD $0x4f3f058c // sshr.4s V12, V12, #1
-	FMOVQ 1824(R26), F13
-	WORD $0x4ead858c // add.4s V12, V12, V13
-	FMOVQ 1840(R26), F14
-	WORD $0x4e6e1d8c // bic V12, V12, V14
-	FMOVQ 1856(R26), F15
-	WORD $0x6eac85f0 // sub.4s V16, V15, V12
-	FMOVQ 912(R25), F17
-	WORD $0x6e30de30 // fmul V16, V17, V16
-	WORD $0x6e29de09 // fmul V9, V16, V9
-	WORD $0x6e22dd32 // fmul V18, V9, V2
-	WORD $0x6e25dd33 // fmul V19, V9, V5
-	WORD $0x6e28dd29 // fmul V9, V9, V8
-	FMOVQ 880(R25), F20
-	WORD $0x6e34fe15 // fdiv V21, V16, V20
-	WORD $0x4eb5d610 // fsub V16, V16, V21
-	WORD $0x4e20d435 // fadd V21, V1, V0
-	WORD $0x4e23d496 // fadd V22, V4, V3
-	WORD $0x4e26d4f7 // fadd V23, V7, V6
-	WORD $0x6e32deb5 // fmul V21, V21, V18
-	WORD $0x4e33ced5 // fmla V21, V22, V19
-	WORD $0x4e29cef5 // fmla V21, V23, V9
-	WORD $0x4eb0d6b0 // fsub V16, V21, V16
-	FMOVQ 1872(R26), F21
-	WORD $0x6e35de10 // fmul V16, V16, V21
-	FMOVQ 1760(R26), F22
-	WORD $0x6e32ded2 // fmul V18, V22, V18
-	WORD $0x6e33ded3 // fmul V19, V22, V19
-	WORD $0x6e29dec9 // fmul V9, V22, V9
-	WORD $0x4e21aa57 // fcvtns V23, V18
-	FMOVQ 1696(R26), F24
-	WORD $0x6eb2e712 // fcmgt V18, V24, V18
-	FMOVQ 1504(R26), F25
-	WORD $0x6eb21ef9 // bit V25, V23, V18
-	FMOVQ 1344(R26), F18
-	WORD $0x4e120337 // tbl V23, V25, V18
-	WORD $0x4e21aa79 // fcvtns V25, V19
-	WORD $0x6eb3e713 // fcmgt V19, V24, V19
-	FMOVQ 1504(R26), F26
-	WORD $0x6eb31f3a // bit V26, V25, V19
-	WORD $0x4e120353 // tbl V19, V26, V18
-	WORD $0x4e21a939 // fcvtns V25, V9
-	WORD $0x6ea9e709 // fcmgt V9, V24, V9
-	FMOVQ 1504(R26), F26
-	WORD $0x6ea91f3a // bit V26, V25, V9
-	WORD $0x4e120349 // tbl V9, V26, V18
-	WORD $0x4e21aa19 // fcvtns V25, V16
-	WORD $0x6eb0e710 // fcmgt V16, V24, V16
-	FMOVQ 1504(R26), F26
-	WORD $0x6eb01f3a // bit V26, V25, V16
-	WORD $0x4e120350 // tbl V16, V26, V18
-	WORD $0x4e21a999 // fcvtns V25, V12
-	WORD $0x6eace70c // fcmgt V12, V24, V12
-	FMOVQ 1504(R26), F26
-	WORD $0x6eac1f3a // bit V26, V25, V12
-	WORD $0x4e12034c // tbl V12, V26, V18
-	FMOVQ 1744(R26), F25
-	WORD $0x6e21df3a // fmul V26, V25, V1
-	WORD $0x6e24df3b // fmul V27, V25, V4
-	WORD $0x6e27df3c // fmul V28, V25, V7
-	WORD $0x4e21ab5d // fcvtns V29, V26
-	WORD $0x6ebae71a // fcmgt V26, V24, V26
-	FMOVQ 1504(R26), F30
-	WORD $0x6eba1fbe // bit V30, V29, V26
-	WORD $0x4e1203da // tbl V26, V30, V18
-	WORD $0x4e21ab7d // fcvtns V29, V27
-	WORD $0x6ebbe71b // fcmgt V27, V24, V27
-	FMOVQ 1504(R26), F30
-	WORD $0x6ebb1fbe // bit V30, V29, V27
-	WORD $0x4e1203db // tbl V27, V30, V18
-	WORD $0x4e21ab9d // fcvtns V29, V28
-	WORD $0x6ebce71c // fcmgt V28, V24, V28
-	FMOVQ 1504(R26), F30
-	WORD $0x6ebc1fbe // bit V30, V29, V28
-	WORD $0x4e1203dc // tbl V28, V30, V18
-	WORD $0x4e21a85d // fcvtns V29, V2
-	WORD $0x6ea2e702 // fcmgt V2, V24, V2
-	FMOVQ 1504(R26), F30
-	WORD $0x6ea21fbe // bit V30, V29, V2
-	WORD $0x4e1203c2 // tbl V2, V30, V18
-	WORD $0x4e21a8bd // fcvtns V29, V5
-	WORD $0x6ea5e705 // fcmgt V5, V24, V5
-	FMOVQ 1504(R26), F30
-	WORD $0x6ea51fbe // bit V30, V29, V5
-	WORD $0x4e1203c5 // tbl V5, V30, V18
-	WORD $0x4e21a91d // fcvtns V29, V8
-	WORD $0x6ea8e708 // fcmgt V8, V24, V8
-	FMOVQ 1504(R26), F30
-	WORD $0x6ea81fbe // bit V30, V29, V8
-	WORD $0x4e1203c8 // tbl V8, V30, V18
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V10.B16
-	MOVD R1, R17
-	FMOVQ 1104(R26), F11
-	FMOVQ 960(R25), F13
-	VMOVI $0, V14.B16
-	FMOVQ 1440(R26), F15
-	FMOVQ 976(R25), F17
-l892:
-	MOVD $16, R19
-	MUL R17, R19
-	ADD R19, R25, R19
-	FMOVQ 0(R19), F18
-	FMOVQ 128(R19), F20
-	FMOVQ 256(R19), F21
-	WORD $0x0e77c256 // smull.8h V22, V18, V23
-	WORD $0x4e77c258 // smull2.8h V24, V18, V23
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581ad8 // uzp1.8h V24, V22, V24
-	WORD $0x0e73c292 // smull.8h V18, V20, V19
-	WORD $0x4e73c296 // smull2.8h V22, V20, V19
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4e561a56 // uzp1.8h V22, V18, V22
-	WORD $0x0e69c2b2 // smull.8h V18, V21, V9
-	WORD $0x4e69c2b4 // smull2.8h V20, V21, V9
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4e541a54 // uzp1.8h V20, V18, V20
-	WORD $0x4e7486d2 // add.8h V18, V22, V20
-	WORD $0x4e728712 // add.8h V18, V24, V18
-	WORD $0x6e708652 // sub.8h V18, V18, V16
-	WORD $0x0e6cc254 // smull.8h V20, V18, V12
-	WORD $0x4e6cc255 // smull2.8h V21, V18, V12
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e551a95 // uzp1.8h V21, V20, V21
-	WORD $0x4e6e66b2 // smax.8h V18, V21, V14
-	WORD $0x4e716e52 // smin.8h V18, V18, V17
-	WORD $0x4e6f8654 // add.8h V20, V18, V15
-	FMOVQ 0(R19), F21
-	FMOVQ 128(R19), F22
-	FMOVQ 256(R19), F24
-	WORD $0x4f155659 // shl.8h V25, V18, #5
-	WORD $0x0e6dc33d // smull.8h V29, V25, V13
-	WORD $0x4e6dc33e // smull2.8h V30, V25, V13
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
-	WORD $0x4e7e9c59 // mul.8h V25, V2, V30
-	WORD $0x6e758755 // sub.8h V21, V26, V21
-	WORD $0x4e758735 // add.8h V21, V25, V21
-	WORD $0x0e6bc2b9 // smull.8h V25, V21, V11
-	WORD $0x4e6bc2bd // smull2.8h V29, V21, V11
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b3d // uzp1.8h V29, V25, V29
-	WORD $0x4e7e9cb5 // mul.8h V21, V5, V30
-	WORD $0x6e768776 // sub.8h V22, V27, V22
-	WORD $0x4e7686b5 // add.8h V21, V21, V22
-	WORD $0x0e6bc2b6 // smull.8h V22, V21, V11
-	WORD $0x4e6bc2b9 // smull2.8h V25, V21, V11
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4e591ad9 // uzp1.8h V25, V22, V25
-	WORD $0x4e7e9d15 // mul.8h V21, V8, V30
-	WORD $0x6e788796 // sub.8h V22, V28, V24
-	WORD $0x4e7686b5 // add.8h V21, V21, V22
-	WORD $0x0e6bc2b6 // smull.8h V22, V21, V11
-	WORD $0x4e6bc2b8 // smull2.8h V24, V21, V11
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581ad8 // uzp1.8h V24, V22, V24
-	WORD $0x4e7d9fb5 // mul.8h V21, V29, V29
-	WORD $0x4e799f36 // mul.8h V22, V25, V25
-	WORD $0x4e789f18 // mul.8h V24, V24, V24
-	WORD $0x6e780ed6 // uqadd.8h V22, V22, V24
-	WORD $0x6e760eb5 // uqadd.8h V21, V21, V22
-	FMOVQ 0(R19), F22
-	FMOVQ 128(R19), F24
-	FMOVQ 256(R19), F25
-	WORD $0x4f15569d // shl.8h V29, V20, #5
-	WORD $0x0e6dc3be // smull.8h V30, V29, V13
-	WORD $0x4e6dc3bf // smull2.8h V31, V29, V13
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
-	WORD $0x4e7f9c5d // mul.8h V29, V2, V31
-	WORD $0x6e768756 // sub.8h V22, V26, V22
-	WORD $0x4e7687b6 // add.8h V22, V29, V22
-	WORD $0x0e6bc2dd // smull.8h V29, V22, V11
-	WORD $0x4e6bc2de // smull2.8h V30, V22, V11
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
-	WORD $0x4e7f9cb6 // mul.8h V22, V5, V31
-	WORD $0x6e788778 // sub.8h V24, V27, V24
-	WORD $0x4e7886d6 // add.8h V22, V22, V24
-	WORD $0x0e6bc2d8 // smull.8h V24, V22, V11
-	WORD $0x4e6bc2dd // smull2.8h V29, V22, V11
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b1d // uzp1.8h V29, V24, V29
-	WORD $0x4e7f9d16 // mul.8h V22, V8, V31
-	WORD $0x6e798798 // sub.8h V24, V28, V25
-	WORD $0x4e7886d6 // add.8h V22, V22, V24
-	WORD $0x0e6bc2d8 // smull.8h V24, V22, V11
-	WORD $0x4e6bc2d9 // smull2.8h V25, V22, V11
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4e591b19 // uzp1.8h V25, V24, V25
-	WORD $0x4e7e9fd6 // mul.8h V22, V30, V30
-	WORD $0x4e7d9fb8 // mul.8h V24, V29, V29
-	WORD $0x4e799f39 // mul.8h V25, V25, V25
-	WORD $0x6e790f18 // uqadd.8h V24, V24, V25
-	WORD $0x6e780ed6 // uqadd.8h V22, V22, V24
-	WORD $0x6e762eb5 // uqsub.8h V21, V21, V22
-	WORD $0x6e6e8eb5 // cmeq.8h V21, V21, V14
-	WORD $0x6e741e55 // bsl V21, V18, V20
-	FMOVQ F21, 384(R19)
-	FMOVQ 0(R19), F18
-	FMOVQ 128(R19), F20
-	FMOVQ 256(R19), F22
-	WORD $0x4f1556b5 // shl.8h V21, V21, #5
-	WORD $0x0e6dc2b8 // smull.8h V24, V21, V13
-	WORD $0x4e6dc2b9 // smull2.8h V25, V21, V13
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4e591b19 // uzp1.8h V25, V24, V25
-	WORD $0x4e799c55 // mul.8h V21, V2, V25
-	WORD $0x6e728752 // sub.8h V18, V26, V18
-	WORD $0x4e7286b2 // add.8h V18, V21, V18
-	WORD $0x0e6bc255 // smull.8h V21, V18, V11
-	WORD $0x4e6bc258 // smull2.8h V24, V18, V11
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581ab8 // uzp1.8h V24, V21, V24
-	WORD $0x4e799cb2 // mul.8h V18, V5, V25
-	WORD $0x6e748774 // sub.8h V20, V27, V20
-	WORD $0x4e748652 // add.8h V18, V18, V20
-	WORD $0x0e6bc254 // smull.8h V20, V18, V11
-	WORD $0x4e6bc255 // smull2.8h V21, V18, V11
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e551a95 // uzp1.8h V21, V20, V21
-	WORD $0x4e799d12 // mul.8h V18, V8, V25
-	WORD $0x6e768794 // sub.8h V20, V28, V22
-	WORD $0x4e748652 // add.8h V18, V18, V20
-	WORD $0x0e6bc254 // smull.8h V20, V18, V11
-	WORD $0x4e6bc256 // smull2.8h V22, V18, V11
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4e561a96 // uzp1.8h V22, V20, V22
-	WORD $0x0e78c312 // smull.8h V18, V24, V24
-	WORD $0x4e78c314 // smull2.8h V20, V24, V24
-	WORD $0x4eb4be54 // addp.4s V20, V18, V20
-	WORD $0x0e75c2b2 // smull.8h V18, V21, V21
-	WORD $0x4e75c2b8 // smull2.8h V24, V21, V21
-	WORD $0x4eb8be58 // addp.4s V24, V18, V24
-	WORD $0x0e76c2d2 // smull.8h V18, V22, V22
-	WORD $0x4e76c2d5 // smull2.8h V21, V22, V22
-	WORD $0x4eb5be55 // addp.4s V21, V18, V21
-	WORD $0x4eb484c6 // add.4s V6, V6, V20
-	WORD $0x4eb884e7 // add.4s V7, V7, V24
-	WORD $0x4eb5854a // add.4s V10, V10, V21
-	ADD $1, R17, R17
-	CMP $8, R17
-	BLT l892
-	WORD $0x4e21d8c2 // scvtf V2, V6
-	WORD $0x4e21d8e5 // scvtf V5, V7
-	WORD $0x4e21d946 // scvtf V6, V10
-	WORD $0x4e26d4a5 // fadd V5, V5, V6
-	WORD $0x4e25d442 // fadd V2, V2, V5
-	FMOVQ 1456(R25), F5
-	WORD $0x6ea2e4a6 // fcmgt V6, V5, V2
-	WORD $0x6ea6a4c7 // umaxp.4s V7, V6, V6
-	VMOV V7.D[0], R27
-	TST R27, R27
-	FMOVQ 1280(R25), F7
-	FMOVQ 1296(R25), F8
-	FMOVQ 1312(R25), F9
-	FMOVQ 1376(R25), F10
-	FMOVQ 1392(R25), F12
-	FMOVQ 1408(R25), F16
-	FMOVQ 1424(R25), F18
-	FMOVQ 1440(R25), F19
-	BEQ l1028
+	FMOVQ 1344(R25), F16
+	FMOVQ 1360(R25), F18
+	FMOVQ 1376(R25), F19
+	BEQ l1024
 	FMOVQ 384(R25), F20
 	FMOVQ 400(R25), F21
 	FMOVQ 416(R25), F22
@@ -16440,114 +16294,114 @@ l892:
 	WORD $0x4eb71e94 // orr V20, V20, V23
 	WORD $0x6ea61c27 // bit V7, V1, V6
 	WORD $0x6ea61c88 // bit V8, V4, V6
-	FMOVQ 1360(R25), F21
+	FMOVQ 1440(R25), F21
 	WORD $0x6ea61ea9 // bit V9, V21, V6
 	WORD $0x6ea61c0a // bit V10, V0, V6
 	WORD $0x6ea61c6c // bit V12, V3, V6
-	FMOVQ 1600(R25), F23
+	FMOVQ 1584(R25), F23
 	WORD $0x6ea61ef0 // bit V16, V23, V6
 	WORD $0x6ea61e92 // bit V18, V20, V6
 	WORD $0x6ea61ed3 // bit V19, V22, V6
 	WORD $0x6ea61c45 // bit V5, V2, V6
-l1028:
+l1024:
 	ADD $1, R16, R16
-	FMOVQ F7, 1280(R25)
-	FMOVQ F8, 1296(R25)
-	FMOVQ F9, 1312(R25)
-	FMOVQ F10, 1376(R25)
-	FMOVQ F12, 1392(R25)
-	FMOVQ F16, 1408(R25)
-	FMOVQ F18, 1424(R25)
-	FMOVQ F19, 1440(R25)
-	FMOVQ F5, 1456(R25)
-	FMOVQ F1, 1472(R25)
-	FMOVQ F4, 1488(R25)
-	FMOVQ 1360(R25), F2
-	FMOVQ F2, 1504(R25)
-	FMOVQ F0, 1520(R25)
-	FMOVQ F3, 1536(R25)
-	FMOVQ 1600(R25), F6
-	FMOVQ F6, 1552(R25)
-	CMP R10, R16
-	BLT l644
-l1030:
-	FMOVQ 1424(R25), F0
-	FMOVQ 992(R25), F1
+	FMOVQ F7, 1264(R25)
+	FMOVQ F8, 1280(R25)
+	FMOVQ F9, 1296(R25)
+	FMOVQ F10, 1312(R25)
+	FMOVQ F12, 1328(R25)
+	FMOVQ F16, 1344(R25)
+	FMOVQ F18, 1360(R25)
+	FMOVQ F19, 1376(R25)
+	FMOVQ F5, 1392(R25)
+	FMOVQ F1, 1456(R25)
+	FMOVQ F4, 1472(R25)
+	FMOVQ 1440(R25), F2
+	FMOVQ F2, 1488(R25)
+	FMOVQ F0, 1504(R25)
+	FMOVQ F3, 1520(R25)
+	FMOVQ 1584(R25), F6
+	FMOVQ F6, 1536(R25)
+	CMP R9, R16
+	BLT l640
+l1026:
+	FMOVQ 1360(R25), F0
+	FMOVQ 976(R25), F1
 	WORD $0x6ea14402 // ushl.4s V2, V0, V1
-	FMOVQ 1440(R25), F3
-	FMOVQ 1008(R25), F4
+	FMOVQ 1376(R25), F3
+	FMOVQ 992(R25), F4
 	WORD $0x6ea44465 // ushl.4s V5, V3, V4
-	FMOVQ 1024(R25), F6
+	FMOVQ 1008(R25), F6
 	WORD $0x6ea64467 // ushl.4s V7, V3, V6
 	WORD $0x4ea71ca5 // orr V5, V5, V7
 	WORD $0x4ea51c42 // orr V2, V2, V5
 	WORD $0x4f3f5442 // shl.4s V2, V2, #31
 	VMOVI $0, V5.B16
 	WORD $0x4ea234a2 // cmgt.4s V2, V5, V2
-	FMOVQ 1376(R25), F7
-	FMOVQ 1280(R25), F8
+	FMOVQ 1312(R25), F7
+	FMOVQ 1264(R25), F8
 	WORD $0x6ea21ce8 // bit V8, V7, V2
-	FMOVQ 1392(R25), F9
-	FMOVQ 1296(R25), F10
+	FMOVQ 1328(R25), F9
+	FMOVQ 1280(R25), F10
 	WORD $0x6ea21d2a // bit V10, V9, V2
-	FMOVQ 1408(R25), F11
-	FMOVQ 1312(R25), F12
+	FMOVQ 1344(R25), F11
+	FMOVQ 1296(R25), F12
 	WORD $0x6ea21d6c // bit V12, V11, V2
 	WORD $0x4ea1b90d // fcvtzs V13, V8
 	FMOVQ 1696(R26), F14
 	WORD $0x6ea8e5c8 // fcmgt V8, V14, V8
 	FMOVQ 1504(R26), F15
 	WORD $0x6ea81daf // bit V15, V13, V8
-	FMOVQ F15, 1328(R25)
+	FMOVQ F15, 1408(R25)
 	WORD $0x4ea1b948 // fcvtzs V8, V10
 	WORD $0x6eaae5ca // fcmgt V10, V14, V10
 	FMOVQ 1504(R26), F13
 	WORD $0x6eaa1d0d // bit V13, V8, V10
-	FMOVQ F13, 1344(R25)
+	FMOVQ F13, 1424(R25)
 	WORD $0x4ea1b988 // fcvtzs V8, V12
 	WORD $0x6eace5ca // fcmgt V10, V14, V12
 	FMOVQ 1504(R26), F12
 	WORD $0x6eaa1d0c // bit V12, V8, V10
-	FMOVQ F12, 1360(R25)
-	FMOVQ 1280(R25), F8
+	FMOVQ F12, 1440(R25)
+	FMOVQ 1264(R25), F8
 	WORD $0x6ee21ce8 // bif V8, V7, V2
-	FMOVQ 1296(R25), F7
+	FMOVQ 1280(R25), F7
 	WORD $0x6ee21d27 // bif V7, V9, V2
-	FMOVQ 1312(R25), F9
+	FMOVQ 1296(R25), F9
 	WORD $0x6ee21d69 // bif V9, V11, V2
 	WORD $0x4ea1b90a // fcvtzs V10, V8
 	WORD $0x6ea8e5c8 // fcmgt V8, V14, V8
 	FMOVQ 1504(R26), F11
 	WORD $0x6ea81d4b // bit V11, V10, V8
-	FMOVQ F11, 1280(R25)
+	FMOVQ F11, 1264(R25)
 	WORD $0x4ea1b8e8 // fcvtzs V8, V7
 	WORD $0x6ea7e5c7 // fcmgt V7, V14, V7
 	FMOVQ 1504(R26), F10
 	WORD $0x6ea71d0a // bit V10, V8, V7
-	FMOVQ F10, 1296(R25)
+	FMOVQ F10, 1280(R25)
 	WORD $0x4ea1b927 // fcvtzs V7, V9
 	WORD $0x6ea9e5c8 // fcmgt V8, V14, V9
 	FMOVQ 1504(R26), F9
 	WORD $0x6ea81ce9 // bit V9, V7, V8
-	FMOVQ F9, 1312(R25)
-	FMOVQ 1056(R25), F7
+	FMOVQ F9, 1296(R25)
+	FMOVQ 1040(R25), F7
 	WORD $0x4e221ce8 // and V8, V7, V2
 	WORD $0x6e281c00 // eor V0, V0, V8
-	FMOVQ F0, 1376(R25)
-	FMOVQ 1040(R25), F8
+	FMOVQ F0, 1312(R25)
+	FMOVQ 1024(R25), F8
 	WORD $0x4e221d02 // and V2, V8, V2
 	WORD $0x6e221c62 // eor V2, V3, V2
-	FMOVQ F2, 1392(R25)
+	FMOVQ F2, 1328(R25)
 	VMOVI $0, V3.B16
 	MOVD R1, R16
-	FMOVQ 1232(R25), F16
-	FMOVQ 1248(R25), F17
-	FMOVQ 1264(R25), F18
+	FMOVQ 1216(R25), F16
+	FMOVQ 1232(R25), F17
+	FMOVQ 1248(R25), F18
 	FMOVQ 1440(R26), F19
-l1066:
+l1062:
 	MOVD $16, R17
 	MUL R16, R17
-	ADD R17, R3, R19
+	ADD R17, R4, R19
 	FMOVQ 160(R19), F20
 	FMOVQ 288(R19), F21
 	FMOVQ 416(R19), F22
@@ -16564,9 +16418,10 @@ l1066:
 	WORD $0x4eb58463 // add.4s V3, V3, V21
 	ADD $1, R16, R16
 	CMP $8, R16
-	BLT l1066
+	BLT l1062
 	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ 864(R25), F16
+	FMOVQ F3, 1216(R25)
+	FMOVQ 848(R25), F16
 	WORD $0x6e23de11 // fmul V17, V16, V3
 	FMOVQ 1456(R26), F18
 	WORD $0x6e32de34 // fmul V20, V17, V18
@@ -16581,8 +16436,8 @@ l1066:
 	VMOVI $0, V23.B16
 	VMOVI $0, V24.B16
 	MOVD R1, R16
-	FMOVQ 1072(R25), F25
-l1091:
+	FMOVQ 1056(R25), F25
+l1087:
 	MOVD $16, R17
 	MUL R16, R17
 	ADD R17, R25, R17
@@ -16597,7 +16452,7 @@ l1091:
 	WORD $0x4e7a6718 // smax.8h V24, V24, V26
 	ADD $1, R16, R16
 	CMP $8, R16
-	BLT l1091
+	BLT l1087
 	FMOVQ 1776(R26), F22
 	WORD $0x4e1602fa // tbl V26, V23, V22
 	WORD $0x4e7a6ef7 // smin.8h V23, V23, V26
@@ -16618,17 +16473,18 @@ l1091:
 	VMOVI $0, V1.B16
 	FMOVQ 1408(R26), F2
 	MOVD R1, R16
-	FMOVQ 960(R25), F4
+	FMOVQ 928(R25), F3
+	FMOVQ 944(R25), F4
 	FMOVQ 1504(R26), F6
-	FMOVQ 944(R25), F7
-	FMOVQ 1104(R26), F8
-	FMOVQ 2128(R26), F9
-	FMOVQ 2144(R26), F10
-	FMOVQ 1808(R26), F11
-	BLE l1321
-l1113:
+	FMOVQ 1104(R26), F7
+	FMOVQ 2128(R26), F8
+	FMOVQ 2144(R26), F9
+	FMOVQ 1808(R26), F10
+	FMOVQ 1760(R26), F11
+	BLE l1314
+l1109:
 	WORD $0x4ebbd62c // fsub V12, V17, V27
-	FMOVQ 896(R25), F13
+	FMOVQ 880(R25), F13
 	WORD $0x6e2cddac // fmul V12, V13, V12
 	MOVD $8, R17
 	MUL R16, R17
@@ -16647,7 +16503,7 @@ l1113:
 	WORD $0x6eb2e5f7 // fcmgt V23, V15, V18
 	WORD $0x6e721df7 // bsl V23, V15, V18
 	WORD $0x6e37fe4f // fdiv V15, V18, V23
-	FMOVQ 928(R25), F23
+	FMOVQ 912(R25), F23
 	WORD $0x6e2fdef8 // fmul V24, V23, V15
 	WORD $0x4f3f0718 // sshr.4s V24, V24, #1
 	FMOVQ 1824(R26), F25
@@ -16656,7 +16512,7 @@ l1113:
 	WORD $0x4e7a1f18 // bic V24, V24, V26
 	FMOVQ 1856(R26), F28
 	WORD $0x6eb8879d // sub.4s V29, V28, V24
-	FMOVQ 912(R25), F30
+	FMOVQ 896(R25), F30
 	WORD $0x6e3ddfdd // fmul V29, V30, V29
 	WORD $0x6e2fdfaf // fmul V15, V29, V15
 	WORD $0x6e2cddec // fmul V12, V15, V12
@@ -16665,306 +16521,295 @@ l1113:
 	WORD $0x4ebdd5ef // fsub V15, V15, V29
 	FMOVQ 1872(R26), F16
 	WORD $0x6e30ddef // fmul V15, V15, V16
-	FMOVQ 1760(R26), F22
-	WORD $0x6e2cdecc // fmul V12, V22, V12
-	WORD $0x4e21a99d // fcvtns V29, V12
+	WORD $0x6e2cdd6c // fmul V12, V11, V12
+	WORD $0x4e21a996 // fcvtns V22, V12
 	WORD $0x6eace5cc // fcmgt V12, V14, V12
-	WORD $0x6e661fac // bsl V12, V29, V6
+	WORD $0x6e661ecc // bsl V12, V22, V6
 	WORD $0x4e14018c // tbl V12, V12, V20
-	WORD $0x4e21a9fd // fcvtns V29, V15
+	WORD $0x4e21a9f6 // fcvtns V22, V15
 	WORD $0x6eafe5cf // fcmgt V15, V14, V15
-	WORD $0x6e661faf // bsl V15, V29, V6
+	WORD $0x6e661ecf // bsl V15, V22, V6
 	WORD $0x4e1401ef // tbl V15, V15, V20
-	WORD $0x4e21ab1d // fcvtns V29, V24
+	WORD $0x4e21ab16 // fcvtns V22, V24
 	WORD $0x6eb8e5d8 // fcmgt V24, V14, V24
-	WORD $0x6e661fb8 // bsl V24, V29, V6
-	WORD $0x4e140318 // tbl V24, V24, V20
+	WORD $0x6e661ed8 // bsl V24, V22, V6
+	WORD $0x4e140316 // tbl V22, V24, V20
 	MOVD R1, R17
-l1153:
+l1149:
+	MOVD $16, R19
+	MUL R17, R19
+	ADD R19, R25, R19
+	FMOVQ 512(R19), F24
+	WORD $0x0e6cc31d // smull.8h V29, V24, V12
+	WORD $0x4e6cc31f // smull2.8h V31, V24, V12
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1bbf // uzp1.8h V31, V29, V31
+	WORD $0x6e6f87f8 // sub.8h V24, V31, V15
+	WORD $0x0e76c31d // smull.8h V29, V24, V22
+	WORD $0x4e76c31f // smull2.8h V31, V24, V22
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1bbf // uzp1.8h V31, V29, V31
+	WORD $0x4e6567f8 // smax.8h V24, V31, V5
+	WORD $0x4e636f18 // smin.8h V24, V24, V3
+	FMOVQ F24, 640(R19)
+	ADD $1, R17, R17
+	CMP $8, R17
+	BLT l1149
+	VMOVI $0, V12.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V22.B16
+	MOVD R1, R17
+l1161:
+	MOVD $16, R19
+	MUL R17, R19
+	ADD R19, R25, R19
+	FMOVQ 640(R19), F24
+	WORD $0x4f155718 // shl.8h V24, V24, #5
+	WORD $0x0e64c31c // smull.8h V28, V24, V4
+	WORD $0x4e64c31d // smull2.8h V29, V24, V4
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
+	WORD $0x0e73c3b8 // smull.8h V24, V29, V19
+	WORD $0x4e73c3bc // smull2.8h V28, V29, V19
+	WORD $0x4ebcbf1c // addp.4s V28, V24, V28
+	WORD $0x0e7dc3b8 // smull.8h V24, V29, V29
+	WORD $0x4e7dc3be // smull2.8h V30, V29, V29
+	WORD $0x4ebebf1e // addp.4s V30, V24, V30
+	FMOVQ 512(R19), F24
+	WORD $0x0e78c3bf // smull.8h V31, V29, V24
+	WORD $0x4e78c3a7 // smull2.8h V7, V29, V24
+	WORD $0x4ea7bfe7 // addp.4s V7, V31, V7
+	WORD $0x4ebc858c // add.4s V12, V12, V28
+	WORD $0x4ebe85ef // add.4s V15, V15, V30
+	WORD $0x4ea786d6 // add.4s V22, V22, V7
+	ADD $1, R17, R17
+	CMP $8, R17
+	FMOVQ 1104(R26), F7
+	BLT l1161
+	WORD $0x4e21d98c // scvtf V12, V12
+	WORD $0x4e21d9ef // scvtf V15, V15
+	WORD $0x4e21dad6 // scvtf V22, V22
+	FMOVQ 1792(R26), F24
+	WORD $0x6e36df16 // fmul V22, V24, V22
+	WORD $0x6e2cdd9c // fmul V28, V12, V12
+	WORD $0x6e261f9c // eor V28, V28, V6
+	WORD $0x4e2fcd5c // fmla V28, V10, V15
+	WORD $0x6e3cfe5d // fdiv V29, V18, V28
+	FMOVQ 1888(R26), F30
+	WORD $0x6ebee79c // fcmgt V28, V28, V30
+	WORD $0x4e3c1fbc // and V28, V29, V28
+	FMOVQ 1216(R25), F29
+	WORD $0x6e3ddd9f // fmul V31, V12, V29
+	WORD $0x6e261fff // eor V31, V31, V6
+	WORD $0x4e36cd5f // fmla V31, V10, V22
+	WORD $0x6e3cdff6 // fmul V22, V31, V28
+	WORD $0x6e261d9c // eor V28, V12, V6
+	VMOV V29.B16, V31.B16
+	WORD $0x4e3ccedf // fmla V31, V22, V28
+	FMOVQ 848(R25), F28
+	WORD $0x6e3fdf9f // fmul V31, V28, V31
+	VMOV V31.B16, V10.B16
+	WORD $0x4e35ceca // fmla V10, V22, V21
+	WORD $0x4e35d5f6 // fadd V22, V15, V21
+	WORD $0x6e261def // eor V15, V15, V6
+	WORD $0x4e35cd8f // fmla V15, V12, V21
+	WORD $0x6e36fdec // fdiv V12, V15, V22
+	WORD $0x6e261d8c // eor V12, V12, V6
+	WORD $0x6ea5e7ef // fcmgt V15, V31, V5
+	WORD $0x4e2f1fef // and V15, V31, V15
+	WORD $0x6eafe536 // fcmgt V22, V9, V15
+	WORD $0x6e691df6 // bsl V22, V15, V9
+	WORD $0x4e28d6cf // fadd V15, V22, V8
+	WORD $0x4ea8d5ef // fsub V15, V15, V8
+	WORD $0x4ebfd5f6 // fsub V22, V15, V31
+	WORD $0x4e2cceca // fmla V10, V22, V12
+	WORD $0x6ea5e54c // fcmgt V12, V10, V5
+	WORD $0x4e2c1d4a // and V10, V10, V12
+	WORD $0x6eaae52c // fcmgt V12, V9, V10
+	WORD $0x6e691d4c // bsl V12, V10, V9
+	WORD $0x4e28d58a // fadd V10, V12, V8
+	WORD $0x4ea8d54a // fsub V10, V10, V8
+	WORD $0x4eafd54c // fsub V12, V10, V15
+	WORD $0x6e2cdd96 // fmul V22, V12, V12
+	WORD $0x6eb2e6df // fcmgt V31, V22, V18
+	WORD $0x6e721edf // bsl V31, V22, V18
+	WORD $0x6e3ffe56 // fdiv V22, V18, V31
+	WORD $0x6e36deff // fmul V31, V23, V22
+	WORD $0x4f3f07ff // sshr.4s V31, V31, #1
+	WORD $0x4eb987ff // add.4s V31, V31, V25
+	WORD $0x4e7a1fff // bic V31, V31, V26
+	FMOVQ 1856(R26), F8
+	WORD $0x6ebf8509 // sub.4s V9, V8, V31
+	FMOVQ 896(R25), F8
+	WORD $0x6e29dd09 // fmul V9, V8, V9
+	WORD $0x6e36dd36 // fmul V22, V9, V22
+	WORD $0x6e2cded6 // fmul V22, V22, V12
+	WORD $0x4e2ad5f2 // fadd V18, V15, V10
+	WORD $0x6e36de52 // fmul V18, V18, V22
+	WORD $0x4ea9d649 // fsub V9, V18, V9
+	WORD $0x6e30dd29 // fmul V9, V9, V16
+	WORD $0x6e36dd72 // fmul V18, V11, V22
+	WORD $0x4e21aa56 // fcvtns V22, V18
+	WORD $0x6eb2e5d2 // fcmgt V18, V14, V18
+	WORD $0x6e661ed2 // bsl V18, V22, V6
+	WORD $0x4e140252 // tbl V18, V18, V20
+	WORD $0x4e21a936 // fcvtns V22, V9
+	WORD $0x6ea9e5c9 // fcmgt V9, V14, V9
+	WORD $0x6e661ec9 // bsl V9, V22, V6
+	WORD $0x4e140129 // tbl V9, V9, V20
+	WORD $0x4e21abf6 // fcvtns V22, V31
+	WORD $0x6ebfe5df // fcmgt V31, V14, V31
+	WORD $0x6e661edf // bsl V31, V22, V6
+	WORD $0x4e1403f6 // tbl V22, V31, V20
+	WORD $0x6e2fdebf // fmul V31, V21, V15
+	WORD $0x4e21abeb // fcvtns V11, V31
+	WORD $0x6ebfe5df // fcmgt V31, V14, V31
+	WORD $0x6e661d7f // bsl V31, V11, V6
+	WORD $0x4e1403eb // tbl V11, V31, V20
+	WORD $0x4e21a99f // fcvtns V31, V12
+	WORD $0x6eace5cc // fcmgt V12, V14, V12
+	WORD $0x6e661fec // bsl V12, V31, V6
+	WORD $0x4e14018c // tbl V12, V12, V20
+	VMOVI $0, V28.B16
+	MOVD R1, R17
+l1252:
 	MOVD $16, R19
 	MUL R17, R19
 	ADD R19, R25, R19
 	FMOVQ 512(R19), F29
-	WORD $0x0e6cc3bf // smull.8h V31, V29, V12
-	WORD $0x4e6cc3a8 // smull2.8h V8, V29, V12
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312508 // srshr.4s V8, V8, #15
-	WORD $0x4e481be8 // uzp1.8h V8, V31, V8
-	WORD $0x6e6f8508 // sub.8h V8, V8, V15
-	WORD $0x0e78c11d // smull.8h V29, V8, V24
-	WORD $0x4e78c11f // smull2.8h V31, V8, V24
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1bbf // uzp1.8h V31, V29, V31
-	WORD $0x4e6567e8 // smax.8h V8, V31, V5
-	WORD $0x4e676d08 // smin.8h V8, V8, V7
-	FMOVQ F8, 640(R19)
-	ADD $1, R17, R17
-	CMP $8, R17
-	FMOVQ 1104(R26), F8
-	BLT l1153
-	CMP $0, R9
-	MOVD R1, R17
-	BLE l1319
-l1165:
-	VMOVI $0, V12.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V15.B16
-	MOVD R1, R19
-l1166:
-	MOVD $16, R20
-	MUL R19, R20
-	ADD R20, R25, R20
-	FMOVQ 640(R20), F16
-	WORD $0x4f155610 // shl.8h V16, V16, #5
-	WORD $0x0e64c216 // smull.8h V22, V16, V4
-	WORD $0x4e64c217 // smull2.8h V23, V16, V4
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4e571ad7 // uzp1.8h V23, V22, V23
-	WORD $0x0e73c2f0 // smull.8h V16, V23, V19
-	WORD $0x4e73c2f6 // smull2.8h V22, V23, V19
-	WORD $0x4eb6be16 // addp.4s V22, V16, V22
-	WORD $0x0e77c2f0 // smull.8h V16, V23, V23
-	WORD $0x4e77c2f8 // smull2.8h V24, V23, V23
-	WORD $0x4eb8be18 // addp.4s V24, V16, V24
-	FMOVQ 512(R20), F16
-	WORD $0x0e70c2f9 // smull.8h V25, V23, V16
-	WORD $0x4e70c2fa // smull2.8h V26, V23, V16
-	WORD $0x4ebabf3a // addp.4s V26, V25, V26
-	WORD $0x4eb6858c // add.4s V12, V12, V22
-	WORD $0x4eb885ad // add.4s V13, V13, V24
-	WORD $0x4eba85ef // add.4s V15, V15, V26
-	ADD $1, R19, R19
-	CMP $8, R19
-	BLT l1166
-	WORD $0x4e21d98c // scvtf V12, V12
-	WORD $0x4e21d9ad // scvtf V13, V13
-	WORD $0x4e21d9ef // scvtf V15, V15
-	FMOVQ 1792(R26), F16
-	WORD $0x6e2fde0f // fmul V15, V16, V15
-	WORD $0x6e2cdd96 // fmul V22, V12, V12
-	WORD $0x6e261ed6 // eor V22, V22, V6
-	WORD $0x4e2dcd76 // fmla V22, V11, V13
-	WORD $0x6e36fe57 // fdiv V23, V18, V22
-	FMOVQ 1888(R26), F24
-	WORD $0x6eb8e6d6 // fcmgt V22, V22, V24
-	WORD $0x4e361ef6 // and V22, V23, V22
-	WORD $0x6e23dd97 // fmul V23, V12, V3
-	WORD $0x6e261ef7 // eor V23, V23, V6
-	WORD $0x4e2fcd77 // fmla V23, V11, V15
-	WORD $0x6e36deef // fmul V15, V23, V22
-	WORD $0x6e261d96 // eor V22, V12, V6
-	VMOV V3.B16, V23.B16
-	WORD $0x4e36cdf7 // fmla V23, V15, V22
-	FMOVQ 864(R25), F22
-	WORD $0x6e37ded7 // fmul V23, V22, V23
-	VMOV V23.B16, V25.B16
-	WORD $0x4e35cdf9 // fmla V25, V15, V21
-	WORD $0x4e35d5af // fadd V15, V13, V21
-	WORD $0x6e261dad // eor V13, V13, V6
-	WORD $0x4e35cd8d // fmla V13, V12, V21
-	WORD $0x6e2ffdac // fdiv V12, V13, V15
-	WORD $0x6e261d8c // eor V12, V12, V6
-	WORD $0x6ea5e6ed // fcmgt V13, V23, V5
-	WORD $0x4e2d1eed // and V13, V23, V13
-	WORD $0x6eade54f // fcmgt V15, V10, V13
-	WORD $0x6e6a1daf // bsl V15, V13, V10
-	WORD $0x4e29d5ed // fadd V13, V15, V9
-	WORD $0x4ea9d5ad // fsub V13, V13, V9
-	WORD $0x4eb7d5af // fsub V15, V13, V23
-	WORD $0x4e2ccdf9 // fmla V25, V15, V12
-	WORD $0x6ea5e72c // fcmgt V12, V25, V5
-	WORD $0x4e2c1f2c // and V12, V25, V12
-	WORD $0x6eace54f // fcmgt V15, V10, V12
-	WORD $0x6e6a1d8f // bsl V15, V12, V10
-	WORD $0x4e29d5ec // fadd V12, V15, V9
-	WORD $0x4ea9d58c // fsub V12, V12, V9
-	WORD $0x4eadd58f // fsub V15, V12, V13
-	WORD $0x6e2fddf7 // fmul V23, V15, V15
-	WORD $0x6eb2e6f9 // fcmgt V25, V23, V18
-	WORD $0x6e721ef9 // bsl V25, V23, V18
-	WORD $0x6e39fe57 // fdiv V23, V18, V25
-	FMOVQ 928(R25), F25
-	WORD $0x6e37df3a // fmul V26, V25, V23
-	WORD $0x4f3f075a // sshr.4s V26, V26, #1
-	FMOVQ 1824(R26), F28
-	WORD $0x4ebc875a // add.4s V26, V26, V28
-	FMOVQ 1840(R26), F29
-	WORD $0x4e7d1f5a // bic V26, V26, V29
-	FMOVQ 1856(R26), F30
-	WORD $0x6eba87df // sub.4s V31, V30, V26
-	FMOVQ 912(R25), F9
-	WORD $0x6e3fdd3f // fmul V31, V9, V31
-	WORD $0x6e37dff7 // fmul V23, V31, V23
-	WORD $0x6e2fdef7 // fmul V23, V23, V15
-	WORD $0x4e2cd5aa // fadd V10, V13, V12
-	WORD $0x6e37dd4a // fmul V10, V10, V23
-	WORD $0x4ebfd54a // fsub V10, V10, V31
-	FMOVQ 1872(R26), F31
-	WORD $0x6e3fdd4a // fmul V10, V10, V31
-	FMOVQ 1760(R26), F11
-	WORD $0x6e37dd77 // fmul V23, V11, V23
-	WORD $0x4e21aaeb // fcvtns V11, V23
-	WORD $0x6eb7e5d7 // fcmgt V23, V14, V23
-	WORD $0x6e661d77 // bsl V23, V11, V6
-	WORD $0x4e1402eb // tbl V11, V23, V20
-	WORD $0x4e21a957 // fcvtns V23, V10
-	WORD $0x6eaae5ca // fcmgt V10, V14, V10
-	WORD $0x6e661eea // bsl V10, V23, V6
-	WORD $0x4e14014a // tbl V10, V10, V20
-	WORD $0x4e21ab57 // fcvtns V23, V26
-	WORD $0x6ebae5da // fcmgt V26, V14, V26
-	WORD $0x6e661efa // bsl V26, V23, V6
-	WORD $0x4e140357 // tbl V23, V26, V20
-	WORD $0x6e2ddeba // fmul V26, V21, V13
-	WORD $0x4e21ab50 // fcvtns V16, V26
-	WORD $0x6ebae5da // fcmgt V26, V14, V26
-	WORD $0x6e661e1a // bsl V26, V16, V6
-	WORD $0x4e140350 // tbl V16, V26, V20
-	WORD $0x4e21a9fa // fcvtns V26, V15
-	WORD $0x6eafe5cf // fcmgt V15, V14, V15
-	WORD $0x6e661f4f // bsl V15, V26, V6
-	WORD $0x4e1401ef // tbl V15, V15, V20
-	VMOVI $0, V26.B16
-	MOVD R1, R19
-l1257:
-	MOVD $16, R20
-	MUL R19, R20
-	ADD R20, R25, R20
-	FMOVQ 512(R20), F29
-	WORD $0x0e6bc3be // smull.8h V30, V29, V11
-	WORD $0x4e6bc3bf // smull2.8h V31, V29, V11
+	WORD $0x0e72c3be // smull.8h V30, V29, V18
+	WORD $0x4e72c3bf // smull2.8h V31, V29, V18
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
-	WORD $0x6e6a87fd // sub.8h V29, V31, V10
-	WORD $0x0e77c3be // smull.8h V30, V29, V23
-	WORD $0x4e77c3bf // smull2.8h V31, V29, V23
+	WORD $0x6e6987fd // sub.8h V29, V31, V9
+	WORD $0x0e76c3be // smull.8h V30, V29, V22
+	WORD $0x4e76c3bf // smull2.8h V31, V29, V22
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
 	WORD $0x4e6567fd // smax.8h V29, V31, V5
-	WORD $0x4e676fbd // smin.8h V29, V29, V7
-	FMOVQ F29, 640(R20)
-	FMOVQ 512(R20), F30
+	WORD $0x4e636fbd // smin.8h V29, V29, V3
+	FMOVQ F29, 640(R19)
+	FMOVQ 512(R19), F30
 	WORD $0x4f1557bd // shl.8h V29, V29, #5
 	WORD $0x0e64c3bf // smull.8h V31, V29, V4
 	WORD $0x4e64c3a6 // smull2.8h V6, V29, V4
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4f3124c6 // srshr.4s V6, V6, #15
 	WORD $0x4e461be6 // uzp1.8h V6, V31, V6
-	WORD $0x4e669de6 // mul.8h V6, V15, V6
-	WORD $0x6e7e861d // sub.8h V29, V16, V30
+	WORD $0x4e669d86 // mul.8h V6, V12, V6
+	WORD $0x6e7e857d // sub.8h V29, V11, V30
 	WORD $0x4e7d84c6 // add.8h V6, V6, V29
-	WORD $0x0e68c0dd // smull.8h V29, V6, V8
-	WORD $0x4e68c0de // smull2.8h V30, V6, V8
+	WORD $0x0e67c0dd // smull.8h V29, V6, V7
+	WORD $0x4e67c0de // smull2.8h V30, V6, V7
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
 	WORD $0x0e7ec3c6 // smull.8h V6, V30, V30
 	WORD $0x4e7ec3dd // smull2.8h V29, V30, V30
 	WORD $0x4ebdbcdd // addp.4s V29, V6, V29
-	WORD $0x4ebd875a // add.4s V26, V26, V29
-	ADD $1, R19, R19
-	CMP $8, R19
+	WORD $0x4ebd879c // add.4s V28, V28, V29
+	ADD $1, R17, R17
+	CMP $8, R17
 	FMOVQ 1504(R26), F6
-	BLT l1257
-	WORD $0x4e21db4a // scvtf V10, V26
-	WORD $0x6eaae44b // fcmgt V11, V2, V10
-	WORD $0x6eaba56f // umaxp.4s V15, V11, V11
-	VMOV V15.D[0], R27
+	BLT l1252
+	WORD $0x4e21db89 // scvtf V9, V28
+	WORD $0x6ea9e44b // fcmgt V11, V2, V9
+	WORD $0x6eaba56c // umaxp.4s V12, V11, V11
+	VMOV V12.D[0], R27
 	TST R27, R27
-	BEQ l1317
-	FMOVQ 640(R25), F15
-	FMOVQ 656(R25), F16
-	FMOVQ 672(R25), F23
-	FMOVQ 688(R25), F26
+	BEQ l1312
+	FMOVQ 640(R25), F12
+	FMOVQ 656(R25), F18
+	FMOVQ 672(R25), F22
+	FMOVQ 688(R25), F28
 	FMOVQ 704(R25), F29
 	FMOVQ 720(R25), F30
 	FMOVQ 736(R25), F31
 	FMOVQ 752(R25), F5
-	WORD $0x4f225610 // shl.4s V16, V16, #2
-	WORD $0x4eb01def // orr V15, V15, V16
-	WORD $0x4f225750 // shl.4s V16, V26, #2
-	WORD $0x4eb01ef0 // orr V16, V23, V16
-	WORD $0x4f2257d7 // shl.4s V23, V30, #2
-	WORD $0x4eb71fb7 // orr V23, V29, V23
+	WORD $0x4f225652 // shl.4s V18, V18, #2
+	WORD $0x4eb21d8c // orr V12, V12, V18
+	WORD $0x4f225792 // shl.4s V18, V28, #2
+	WORD $0x4eb21ed2 // orr V18, V22, V18
+	WORD $0x4f2257d6 // shl.4s V22, V30, #2
+	WORD $0x4eb61fb6 // orr V22, V29, V22
 	WORD $0x4f2254a5 // shl.4s V5, V5, #2
 	WORD $0x4ea51fe5 // orr V5, V31, V5
-	WORD $0x4f245610 // shl.4s V16, V16, #4
-	WORD $0x4eb01def // orr V15, V15, V16
+	WORD $0x4f245652 // shl.4s V18, V18, #4
+	WORD $0x4eb21d8c // orr V12, V12, V18
 	WORD $0x4f2454a5 // shl.4s V5, V5, #4
-	WORD $0x4ea51ee5 // orr V5, V23, V5
-	WORD $0x6f3005f0 // ushr.4s V16, V15, #16
-	WORD $0x6f3004b7 // ushr.4s V23, V5, #16
-	WORD $0x4f2856f7 // shl.4s V23, V23, #8
-	WORD $0x4eb71e10 // orr V16, V16, V23
-	WORD $0x4f305617 // shl.4s V23, V16, #16
-	WORD $0x6f300610 // ushr.4s V16, V16, #16
-	FMOVQ 464(R26), F26
-	WORD $0x4e3a1def // and V15, V15, V26
-	WORD $0x4e3a1ca5 // and V5, V5, V26
+	WORD $0x4ea51ec5 // orr V5, V22, V5
+	WORD $0x6f300592 // ushr.4s V18, V12, #16
+	WORD $0x6f3004b6 // ushr.4s V22, V5, #16
+	WORD $0x4f2856d6 // shl.4s V22, V22, #8
+	WORD $0x4eb61e52 // orr V18, V18, V22
+	WORD $0x4f305656 // shl.4s V22, V18, #16
+	WORD $0x6f300652 // ushr.4s V18, V18, #16
+	FMOVQ 464(R26), F28
+	WORD $0x4e3c1d8c // and V12, V12, V28
+	WORD $0x4e3c1ca5 // and V5, V5, V28
 	WORD $0x4f2854a5 // shl.4s V5, V5, #8
-	WORD $0x4ea51de5 // orr V5, V15, V5
-	WORD $0x4eb71ca5 // orr V5, V5, V23
-	WORD $0x6eab1dbb // bit V27, V13, V11
-	WORD $0x6eab1d91 // bit V17, V12, V11
+	WORD $0x4ea51d85 // orr V5, V12, V5
+	WORD $0x4eb61ca5 // orr V5, V5, V22
+	WORD $0x6eab1dfb // bit V27, V15, V11
+	WORD $0x6eab1d51 // bit V17, V10, V11
 	WORD $0x6eab1ca0 // bit V0, V5, V11
-	WORD $0x6eab1e01 // bit V1, V16, V11
-	WORD $0x6eab1d42 // bit V2, V10, V11
+	WORD $0x6eab1e41 // bit V1, V18, V11
+	WORD $0x6eab1d22 // bit V2, V9, V11
 	VMOVI $0, V5.B16
-l1317:
-	ADD $1, R17, R17
-	CMP R9, R17
-	FMOVQ 2128(R26), F9
-	FMOVQ 2144(R26), F10
-	FMOVQ 1808(R26), F11
-	BLT l1165
-l1319:
+l1312:
 	ADD $1, R16, R16
 	CMP R8, R16
-	BLT l1113
-l1321:
-	CMP $0, R10
+	FMOVQ 2128(R26), F8
+	FMOVQ 2144(R26), F9
+	FMOVQ 1808(R26), F10
+	FMOVQ 1760(R26), F11
+	FMOVQ 1456(R26), F18
+	BLT l1109
+l1314:
+	CMP $0, R9
 	VMOV V27.B16, V3.B16
-	VMOV V17.B16, V7.B16
+	VMOV V17.B16, V8.B16
 	MOVD R1, R16
 	FMOVQ 1984(R26), F9
-	FMOVQ 976(R25), F10
+	FMOVQ 960(R25), F10
 	FMOVQ 1408(R26), F11
-	BLE l1508
-l1322:
-	FMOVQ F27, 1232(R25)
+	BLE l1501
+l1315:
+	FMOVQ F27, 1216(R25)
 	CMP R16, R1
-	BGE l1384
+	BGE l1377
 	VMOV V3.B16, V12.B16
-	VMOV V7.B16, V13.B16
+	VMOV V8.B16, V13.B16
 	VMOV V11.B16, V15.B16
 	MOVD R1, R17
 	MOVD R1, R19
-l1324:
+l1317:
 	MOVD $4, R20
 	MUL R19, R20
-	ADD R20, R11, R20
+	ADD R20, R10, R20
 	MOVW 0(R20), R20
 	CMP $0, R20
 	VMOV V3.B16, V16.B16
-	VMOV V7.B16, V18.B16
+	VMOV V8.B16, V18.B16
 	VMOV V11.B16, V22.B16
 	MOVD R1, R21
-	BLE l1375
-l1328:
+	BLE l1368
+l1321:
 	MOVD $8, R22
 	MUL R17, R22
 	ADD $1, R17, R17
-	ADD R22, R13, R22
+	ADD R22, R12, R22
 	FMOVS 0(R22), F23
 	VDUP V23.S[0], V23.S4
 	WORD $0x4e23d6f7 // fadd V23, V23, V3
 	FMOVS 4(R22), F24
 	VDUP V24.S[0], V24.S4
-	WORD $0x4e27d718 // fadd V24, V24, V7
+	WORD $0x4e28d718 // fadd V24, V24, V8
 	WORD $0x6e37deb9 // fmul V25, V21, V23
 	WORD $0x4e21ab3a // fcvtns V26, V25
 	WORD $0x6eb9e5d9 // fcmgt V25, V14, V25
@@ -16977,7 +16822,7 @@ l1328:
 	WORD $0x4e14035a // tbl V26, V26, V20
 	VMOVI $0, V28.B16
 	MOVD R1, R22
-l1346:
+l1339:
 	MOVD $16, R23
 	MUL R22, R23
 	ADD R23, R25, R23
@@ -16992,8 +16837,8 @@ l1346:
 	WORD $0x4e739f53 // mul.8h V19, V26, V19
 	WORD $0x6e7e873d // sub.8h V29, V25, V30
 	WORD $0x4e7d8673 // add.8h V19, V19, V29
-	WORD $0x0e68c27d // smull.8h V29, V19, V8
-	WORD $0x4e68c27e // smull2.8h V30, V19, V8
+	WORD $0x0e67c27d // smull.8h V29, V19, V7
+	WORD $0x4e67c27e // smull2.8h V30, V19, V7
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
@@ -17004,7 +16849,7 @@ l1346:
 	ADD $1, R22, R22
 	CMP $8, R22
 	FMOVQ 1440(R26), F19
-	BLT l1346
+	BLT l1339
 	WORD $0x4e21db99 // scvtf V25, V28
 	WORD $0x6eb7e71a // fcmgt V26, V24, V23
 	WORD $0x6e781efa // bsl V26, V23, V24
@@ -17020,30 +16865,30 @@ l1346:
 	WORD $0x6eba1f12 // bit V18, V24, V26
 	ADD $1, R21, R21
 	CMP R20, R21
-	BLT l1328
-l1375:
+	BLT l1321
+l1368:
 	WORD $0x6eb6e5f7 // fcmgt V23, V15, V22
 	WORD $0x6eb7a6f8 // umaxp.4s V24, V23, V23
 	VMOV V24.D[0], R27
 	TST R27, R27
-	BEQ l1381
+	BEQ l1374
 	WORD $0x6eb71e0c // bit V12, V16, V23
 	WORD $0x6eb71e4d // bit V13, V18, V23
 	WORD $0x6eb71ecf // bit V15, V22, V23
-l1381:
+l1374:
 	ADD $1, R19, R19
 	CMP $1, R19
-	BLT l1324
-	VMOV V13.B16, V7.B16
+	BLT l1317
+	VMOV V13.B16, V8.B16
 	VMOV V12.B16, V3.B16
-l1384:
-	WORD $0x4ea3d4ec // fsub V12, V7, V3
+l1377:
+	WORD $0x4ea3d50c // fsub V12, V8, V3
 	WORD $0x6e2cdd8d // fmul V13, V12, V12
 	FMOVQ 1456(R26), F15
 	WORD $0x6eafe5b0 // fcmgt V16, V13, V15
 	WORD $0x6e6f1db0 // bsl V16, V13, V15
 	WORD $0x6e30fded // fdiv V13, V15, V16
-	FMOVQ 928(R25), F16
+	FMOVQ 912(R25), F16
 	WORD $0x6e2dde12 // fmul V18, V16, V13
 	WORD $0x4f3f0652 // sshr.4s V18, V18, #1
 	FMOVQ 1824(R26), F22
@@ -17052,14 +16897,14 @@ l1384:
 	WORD $0x4e771e52 // bic V18, V18, V23
 	FMOVQ 1856(R26), F24
 	WORD $0x6eb28719 // sub.4s V25, V24, V18
-	FMOVQ 912(R25), F26
+	FMOVQ 896(R25), F26
 	WORD $0x6e39df59 // fmul V25, V26, V25
 	WORD $0x6e2ddf2d // fmul V13, V25, V13
 	WORD $0x6e2cddad // fmul V13, V13, V12
-	FMOVQ 880(R25), F28
+	FMOVQ 864(R25), F28
 	WORD $0x6e3cff3d // fdiv V29, V25, V28
 	WORD $0x4ebdd739 // fsub V25, V25, V29
-	WORD $0x4e27d47d // fadd V29, V3, V7
+	WORD $0x4e28d47d // fadd V29, V3, V8
 	WORD $0x6e2ddfbd // fmul V29, V29, V13
 	WORD $0x4eb9d7b9 // fsub V25, V29, V25
 	FMOVQ 1872(R26), F29
@@ -17089,7 +16934,7 @@ l1384:
 	WORD $0x4e14018c // tbl V12, V12, V20
 	VMOVI $0, V24.B16
 	MOVD R1, R17
-l1426:
+l1419:
 	MOVD $16, R19
 	MUL R17, R19
 	ADD R19, R25, R19
@@ -17118,8 +16963,8 @@ l1426:
 	WORD $0x4e7f9d9d // mul.8h V29, V12, V31
 	WORD $0x6e7c853c // sub.8h V28, V9, V28
 	WORD $0x4e7c87bc // add.8h V28, V29, V28
-	WORD $0x0e68c39d // smull.8h V29, V28, V8
-	WORD $0x4e68c39e // smull2.8h V30, V28, V8
+	WORD $0x0e67c39d // smull.8h V29, V28, V7
+	WORD $0x4e67c39e // smull2.8h V30, V28, V7
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
@@ -17134,8 +16979,8 @@ l1426:
 	WORD $0x4e669d86 // mul.8h V6, V12, V6
 	WORD $0x6e7d853d // sub.8h V29, V9, V29
 	WORD $0x4e7d84c6 // add.8h V6, V6, V29
-	WORD $0x0e68c0dd // smull.8h V29, V6, V8
-	WORD $0x4e68c0de // smull2.8h V30, V6, V8
+	WORD $0x0e67c0dd // smull.8h V29, V6, V7
+	WORD $0x4e67c0de // smull2.8h V30, V6, V7
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
@@ -17154,8 +16999,8 @@ l1426:
 	WORD $0x4e7c9d86 // mul.8h V6, V12, V28
 	WORD $0x6e7a853a // sub.8h V26, V9, V26
 	WORD $0x4e7a84c6 // add.8h V6, V6, V26
-	WORD $0x0e68c0da // smull.8h V26, V6, V8
-	WORD $0x4e68c0db // smull2.8h V27, V6, V8
+	WORD $0x0e67c0da // smull.8h V26, V6, V7
+	WORD $0x4e67c0db // smull2.8h V27, V6, V7
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
@@ -17166,14 +17011,14 @@ l1426:
 	ADD $1, R17, R17
 	CMP $8, R17
 	FMOVQ 1504(R26), F6
-	BLT l1426
+	BLT l1419
 	WORD $0x4e21db09 // scvtf V9, V24
 	WORD $0x6ea9e44c // fcmgt V12, V2, V9
 	WORD $0x6eaca58d // umaxp.4s V13, V12, V12
 	VMOV V13.D[0], R27
 	TST R27, R27
-	FMOVQ 1232(R25), F13
-	BEQ l1506
+	FMOVQ 1216(R25), F13
+	BEQ l1499
 	FMOVQ 640(R25), F18
 	FMOVQ 656(R25), F24
 	FMOVQ 672(R25), F25
@@ -17207,101 +17052,101 @@ l1426:
 	WORD $0x4eb81e52 // orr V18, V18, V24
 	WORD $0x4eba1e52 // orr V18, V18, V26
 	WORD $0x6eac1c6d // bit V13, V3, V12
-	WORD $0x6eac1cf1 // bit V17, V7, V12
+	WORD $0x6eac1d11 // bit V17, V8, V12
 	WORD $0x6eac1e40 // bit V0, V18, V12
 	WORD $0x6eac1f21 // bit V1, V25, V12
 	WORD $0x6eac1d22 // bit V2, V9, V12
-l1506:
+l1499:
 	ADD $1, R16, R16
-	CMP R10, R16
+	CMP R9, R16
 	VMOV V13.B16, V27.B16
 	FMOVQ 1984(R26), F9
-	BLT l1322
-l1508:
-	FMOVQ 992(R25), F3
-	WORD $0x6ea34407 // ushl.4s V7, V0, V3
-	FMOVQ 1008(R25), F12
+	BLT l1315
+l1501:
+	FMOVQ 976(R25), F3
+	WORD $0x6ea34408 // ushl.4s V8, V0, V3
+	FMOVQ 992(R25), F12
 	WORD $0x6eac442d // ushl.4s V13, V1, V12
-	FMOVQ 1024(R25), F15
+	FMOVQ 1008(R25), F15
 	WORD $0x6eaf4430 // ushl.4s V16, V1, V15
 	WORD $0x4eb01dad // orr V13, V13, V16
-	WORD $0x4ead1ce7 // orr V7, V7, V13
-	WORD $0x4f3f54e7 // shl.4s V7, V7, #31
-	WORD $0x4ea734a7 // cmgt.4s V7, V5, V7
-	VMOV V7.B16, V13.B16
+	WORD $0x4ead1d08 // orr V8, V8, V13
+	WORD $0x4f3f5508 // shl.4s V8, V8, #31
+	WORD $0x4ea834a8 // cmgt.4s V8, V5, V8
+	VMOV V8.B16, V13.B16
 	WORD $0x6e7b1e2d // bsl V13, V17, V27
 	WORD $0x4ea1b9b0 // fcvtzs V16, V13
 	WORD $0x6eade5cd // fcmgt V13, V14, V13
 	WORD $0x6e661e0d // bsl V13, V16, V6
-	WORD $0x6ea71f71 // bit V17, V27, V7
+	WORD $0x6ea81f71 // bit V17, V27, V8
 	WORD $0x4ea1ba30 // fcvtzs V16, V17
 	WORD $0x6eb1e5d1 // fcmgt V17, V14, V17
 	WORD $0x6e661e11 // bsl V17, V16, V6
-	FMOVQ 1056(R25), F16
-	WORD $0x4e271e12 // and V18, V16, V7
+	FMOVQ 1040(R25), F16
+	WORD $0x4e281e12 // and V18, V16, V8
 	WORD $0x6e321c00 // eor V0, V0, V18
-	FMOVQ 1040(R25), F18
-	WORD $0x4e271e47 // and V7, V18, V7
-	WORD $0x6e271c21 // eor V1, V1, V7
-	FMOVQ 1456(R25), F7
-	WORD $0x4e22d4e2 // fadd V2, V7, V2
-	FMOVQ 0(R14), F7
-	WORD $0x6ea2e4f6 // fcmgt V22, V7, V2
-	FMOVQ 1200(R25), F23
+	FMOVQ 1024(R25), F18
+	WORD $0x4e281e48 // and V8, V18, V8
+	WORD $0x6e281c21 // eor V1, V1, V8
+	FMOVQ 1392(R25), F8
+	WORD $0x4e22d502 // fadd V2, V8, V2
+	FMOVQ 0(R14), F8
+	WORD $0x6ea2e516 // fcmgt V22, V8, V2
+	FMOVQ 1184(R25), F23
 	WORD $0x4e361ef6 // and V22, V23, V22
 	WORD $0x6eb6a6d8 // umaxp.4s V24, V22, V22
 	VMOV V24.D[0], R27
 	TST R27, R27
-	BEQ l1610
-	WORD $0x6eb61c47 // bit V7, V2, V22
-	FMOVQ F7, 0(R14)
-	FMOVQ 1376(R25), F7
-	FMOVQ 1088(R25), F24
-	WORD $0x6e601cf8 // bsl V24, V7, V0
-	FMOVQ 1392(R25), F25
-	FMOVQ 1088(R25), F26
+	BEQ l1603
+	WORD $0x6eb61c48 // bit V8, V2, V22
+	FMOVQ F8, 0(R14)
+	FMOVQ 1312(R25), F8
+	FMOVQ 1072(R25), F24
+	WORD $0x6e601d18 // bsl V24, V8, V0
+	FMOVQ 1328(R25), F25
+	FMOVQ 1072(R25), F26
 	WORD $0x6e611f3a // bsl V26, V25, V1
-	FMOVQ 1088(R25), F27
-	WORD $0x6e671c1b // bsl V27, V0, V7
-	FMOVQ 1088(R25), F0
+	FMOVQ 1072(R25), F27
+	WORD $0x6e681c1b // bsl V27, V0, V8
+	FMOVQ 1072(R25), F0
 	WORD $0x6e791c20 // bsl V0, V1, V25
-	FMOVQ 1184(R25), F1
-	WORD $0x4f265427 // shl.4s V7, V1, #6
+	FMOVQ 1168(R25), F1
+	WORD $0x4f265428 // shl.4s V8, V1, #6
 	FMOVQ 32(R26), F25
-	WORD $0x4ea71f27 // orr V7, V25, V7
-	FMOVQ 1328(R25), F28
+	WORD $0x4ea81f28 // orr V8, V25, V8
+	FMOVQ 1408(R25), F28
 	WORD $0x4f3f079c // sshr.4s V28, V28, #1
 	WORD $0x4f28579c // shl.4s V28, V28, #8
-	WORD $0x4ebc1ce7 // orr V7, V7, V28
-	FMOVQ 1344(R25), F28
+	WORD $0x4ebc1d08 // orr V8, V8, V28
+	FMOVQ 1424(R25), F28
 	WORD $0x4f3f079c // sshr.4s V28, V28, #1
 	WORD $0x4f36579c // shl.4s V28, V28, #22
-	WORD $0x4ebc1ce7 // orr V7, V7, V28
-	FMOVQ 1360(R25), F28
+	WORD $0x4ebc1d08 // orr V8, V8, V28
+	FMOVQ 1440(R25), F28
 	WORD $0x4f3f079c // sshr.4s V28, V28, #1
 	WORD $0x4f24579c // shl.4s V28, V28, #4
 	WORD $0x4f3255ad // shl.4s V13, V13, #18
 	WORD $0x4ead1f8d // orr V13, V28, V13
-	FMOVQ 1280(R25), F28
+	FMOVQ 1264(R25), F28
 	WORD $0x4f3f079c // sshr.4s V28, V28, #1
 	WORD $0x4f2f579c // shl.4s V28, V28, #15
-	WORD $0x4ebc1ce7 // orr V7, V7, V28
-	FMOVQ 1296(R25), F28
+	WORD $0x4ebc1d08 // orr V8, V8, V28
+	FMOVQ 1280(R25), F28
 	WORD $0x4f3f079c // sshr.4s V28, V28, #1
 	WORD $0x4f3d579d // shl.4s V29, V28, #29
-	WORD $0x4ebd1ce7 // orr V7, V7, V29
+	WORD $0x4ebd1d08 // orr V8, V8, V29
 	WORD $0x6f3d079c // ushr.4s V28, V28, #3
 	WORD $0x4ebc1dad // orr V13, V13, V28
-	FMOVQ 1312(R25), F28
+	FMOVQ 1296(R25), F28
 	WORD $0x4f3f079c // sshr.4s V28, V28, #1
 	WORD $0x4f2b579c // shl.4s V28, V28, #11
 	WORD $0x4ebc1dad // orr V13, V13, V28
 	WORD $0x4f3a563c // shl.4s V28, V17, #26
 	WORD $0x4ebc1dad // orr V13, V13, V28
 	WORD $0x6f3a0631 // ushr.4s V17, V17, #6
-	FMOVQ 1104(R25), F28
+	FMOVQ 1088(R25), F28
 	WORD $0x4e3c1f1d // and V29, V24, V28
-	FMOVQ 1120(R25), F30
+	FMOVQ 1104(R25), F30
 	WORD $0x4e3e1f5a // and V26, V26, V30
 	WORD $0x6f3f07bd // ushr.4s V29, V29, #1
 	WORD $0x6ebd8718 // sub.4s V24, V24, V29
@@ -17318,10 +17163,10 @@ l1508:
 	WORD $0x4ea01f40 // orr V0, V26, V0
 	WORD $0x4f215400 // shl.4s V0, V0, #1
 	WORD $0x4ea01f00 // orr V0, V24, V0
-	FMOVQ 0(R4), F24
-	FMOVQ 16(R4), F26
-	FMOVQ 32(R4), F27
-	FMOVQ 48(R4), F29
+	FMOVQ 0(R13), F24
+	FMOVQ 16(R13), F26
+	FMOVQ 32(R13), F27
+	FMOVQ 48(R13), F29
 	WORD $0x4e9b3b1f // zip1.4s V31, V24, V27
 	WORD $0x4e9b7b18 // zip2.4s V24, V24, V27
 	WORD $0x4e9d3b5b // zip1.4s V27, V26, V29
@@ -17330,35 +17175,35 @@ l1508:
 	WORD $0x4e9b7bfb // zip2.4s V27, V31, V27
 	WORD $0x4e9a3b1f // zip1.4s V31, V24, V26
 	WORD $0x4e9a7b18 // zip2.4s V24, V24, V26
-	WORD $0x6eb61cfd // bit V29, V7, V22
+	WORD $0x6eb61d1d // bit V29, V8, V22
 	WORD $0x6eb61dbb // bit V27, V13, V22
 	WORD $0x6eb61e3f // bit V31, V17, V22
 	WORD $0x6e781c16 // bsl V22, V0, V24
 	WORD $0x4e9f3ba0 // zip1.4s V0, V29, V31
-	WORD $0x4e9f7ba7 // zip2.4s V7, V29, V31
+	WORD $0x4e9f7ba8 // zip2.4s V8, V29, V31
 	WORD $0x4e963b6d // zip1.4s V13, V27, V22
 	WORD $0x4e967b71 // zip2.4s V17, V27, V22
 	WORD $0x4e8d3816 // zip1.4s V22, V0, V13
 	WORD $0x4e8d7800 // zip2.4s V0, V0, V13
-	WORD $0x4e9138ed // zip1.4s V13, V7, V17
-	WORD $0x4e9178e7 // zip2.4s V7, V7, V17
-	FMOVQ F22, 0(R4)
-	FMOVQ F0, 16(R4)
-	FMOVQ F13, 32(R4)
-	FMOVQ F7, 48(R4)
-l1610:
-	FMOVQ 1216(R25), F0
+	WORD $0x4e91390d // zip1.4s V13, V8, V17
+	WORD $0x4e917908 // zip2.4s V8, V8, V17
+	FMOVQ F22, 0(R13)
+	FMOVQ F0, 16(R13)
+	FMOVQ F13, 32(R13)
+	FMOVQ F8, 48(R13)
+l1603:
+	FMOVQ 1200(R25), F0
 	WORD $0x6eb71c40 // bit V0, V2, V23
-	FMOVQ F0, 1216(R25)
+	FMOVQ F0, 1200(R25)
 	VMOV V11.B16, V7.B16
-	FMOVQ 848(R25), F0
+	FMOVQ 832(R25), F0
 	FMOVQ 336(R26), F1
-	FMOVQ 1168(R25), F2
+	FMOVQ 1152(R25), F2
 	FMOVQ 176(R26), F3
-	FMOVQ 1184(R25), F4
-	FMOVQ 832(R25), F5
-l1612:
-	FMOVQ 1216(R25), F6
+	FMOVQ 1168(R25), F4
+	FMOVQ 816(R25), F5
+l1605:
+	FMOVQ 1200(R25), F6
 	VMOVI $0, V8.B16
 	WORD $0x4ea8d4c6 // fsub V6, V6, V8
 	FMOVQ 1456(R26), F9
@@ -17366,22 +17211,22 @@ l1612:
 	WORD $0x6e691cca // bsl V10, V6, V9
 	WORD $0x4e631d46 // bic V6, V10, V3
 	WORD $0x4ea41cc4 // orr V4, V6, V4
-	FMOVQ 1152(R25), F6
+	FMOVQ 1136(R25), F6
 	WORD $0x4ea46cc4 // smin.4s V4, V6, V4
 	ADD $1, R15, R15
-	FMOVQ F4, 1152(R25)
-	FMOVQ F2, 1136(R25)
+	FMOVQ F4, 1136(R25)
+	FMOVQ F2, 1120(R25)
 	CMP R7, R15
-	BLT l77
-l1620:
-	FMOVQ 1152(R25), F0
-	FMOVQ F0, 1952(R3)
-	ADD $4, R2, R2
-	CMP R0, R2
-	BLT l70
+	BLT l76
+l1613:
+	FMOVQ 1136(R25), F0
+	FMOVQ F0, 1952(R4)
+	ADD $4, R3, R3
+	CMP R0, R3
+	BLT l69
 	RET
 
-TEXT ·tryBC7Mode6NEON(SB), 0, $1776-160
+TEXT ·tryBC7Mode6NEON(SB), 0, $1776-152
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a1+8(FP), R0
@@ -17392,8 +17237,7 @@ TEXT ·tryBC7Mode6NEON(SB), 0, $1776-160
 	MOVD a5_base+88(FP), R5
 	MOVD a8+128(FP), R6
 	MOVD a9+136(FP), R7
-	MOVD a10+144(FP), R8
-	FMOVS a12+156(FP), F0
+	FMOVS a11+148(FP), F0
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 656(R25)
 	FMOVQ 1456(R26), F1
@@ -17426,8 +17270,8 @@ TEXT ·tryBC7Mode6NEON(SB), 0, $1776-160
 	WORD $0x6ead1dd0 // bit V16, V14, V13
 	WORD $0x4e0c020d // tbl V13, V16, V12
 	FMOVQ F13, 768(R25)
-	MOVD $·bc7Table43(SB), R9
-	MOVD $·bc7Table50(SB), R10
+	MOVD $·bc7Table43(SB), R8
+	MOVD $·bc7Table50(SB), R9
 	FMOVQ 336(R26), F14
 	WORD $0x6eae84b0 // sub.4s V16, V5, V14
 	WORD $0x4e0c0210 // tbl V16, V16, V12
@@ -17474,30 +17318,30 @@ TEXT ·tryBC7Mode6NEON(SB), 0, $1776-160
 	WORD $0x6eb36f33 // umin.4s V19, V25, V19
 	WORD $0x6eb34484 // ushl.4s V4, V4, V19
 	FMOVQ F4, 912(R25)
-	MOVD R1, R11
-l58:
-	MOVD $744, R12
-	MUL R11, R12
-	MOVD $16, R13
-	MUL R11, R13
-	MOVD $4, R14
-	MUL R11, R14
-	ADD R12, R2, R12
-	FMOVQ 0(R12), F0
+	MOVD R1, R10
+l57:
+	MOVD $744, R11
+	MUL R10, R11
+	MOVD $16, R12
+	MUL R10, R12
+	MOVD $4, R13
+	MUL R10, R13
+	ADD R11, R2, R11
+	FMOVQ 0(R11), F0
 	FMOVQ 1408(R26), F1
 	WORD $0x4e21e400 // fcmeq V0, V0, V1
 	WORD $0x4e201c20 // and V0, V1, V0
 	FMOVQ 656(R25), F2
 	WORD $0x4e22d400 // fadd V0, V0, V2
-	ADD R14, R4, R14
-	FMOVQ 0(R14), F3
+	ADD R13, R4, R13
+	FMOVQ 0(R13), F3
 	WORD $0x6ea0e460 // fcmgt V0, V3, V0
 	FMOVQ F0, 928(R25)
 	WORD $0x6ea0a403 // umaxp.4s V3, V0, V0
 	VMOV V3.D[0], R27
 	TST R27, R27
-	BEQ l1467
-	FMOVQ 16(R12), F3
+	BEQ l1463
+	FMOVQ 16(R11), F3
 	FMOVQ F3, 944(R25)
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
@@ -17513,25 +17357,25 @@ l58:
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
-	MOVD R1, R15
+	MOVD R1, R14
 	FMOVQ 1440(R26), F16
-l72:
-	MOVD $16, R16
-	MUL R15, R16
-	ADD R16, R12, R17
-	FMOVQ 160(R17), F17
-	FMOVQ 288(R17), F18
-	FMOVQ 416(R17), F19
-	FMOVQ 544(R17), F20
+l71:
+	MOVD $16, R15
+	MUL R14, R15
+	ADD R15, R11, R16
+	FMOVQ 160(R16), F17
+	FMOVQ 288(R16), F18
+	FMOVQ 416(R16), F19
+	FMOVQ 544(R16), F20
 	WORD $0x4f165635 // shl.8h V21, V17, #6
-	ADD R16, R25, R16
-	FMOVQ F21, 0(R16)
+	ADD R15, R25, R15
+	FMOVQ F21, 0(R15)
 	WORD $0x4f165655 // shl.8h V21, V18, #6
-	FMOVQ F21, 128(R16)
+	FMOVQ F21, 128(R15)
 	WORD $0x4f165675 // shl.8h V21, V19, #6
-	FMOVQ F21, 256(R16)
+	FMOVQ F21, 256(R15)
 	WORD $0x4f165695 // shl.8h V21, V20, #6
-	FMOVQ F21, 384(R16)
+	FMOVQ F21, 384(R15)
 	WORD $0x0e70c235 // smull.8h V21, V17, V16
 	WORD $0x4e70c236 // smull2.8h V22, V17, V16
 	WORD $0x4eb6beb6 // addp.4s V22, V21, V22
@@ -17588,10 +17432,10 @@ l72:
 	WORD $0x4eb285ad // add.4s V13, V13, V18
 	WORD $0x4ea085ce // add.4s V14, V14, V0
 	WORD $0x4eb385ef // add.4s V15, V15, V19
-	ADD $1, R15, R15
-	CMP $8, R15
+	ADD $1, R14, R14
+	CMP $8, R14
 	FMOVQ 928(R25), F0
-	BLT l72
+	BLT l71
 	WORD $0x4e21d842 // scvtf V2, V2
 	FMOVQ F2, 960(R25)
 	WORD $0x4e21d863 // scvtf V3, V3
@@ -17635,20 +17479,20 @@ l72:
 	WORD $0x6e691d96 // bsl V22, V12, V9
 	WORD $0x6eaae4da // fcmgt V26, V6, V10
 	WORD $0x6e6a1cda // bsl V26, V6, V10
-	WORD $0x4e2ad4db // fadd V27, V6, V10
-	WORD $0x6ebae5bc // fcmgt V28, V13, V26
-	WORD $0x6ebc1d17 // bit V23, V8, V28
-	WORD $0x6ebc1d78 // bit V24, V11, V28
-	WORD $0x6ebc1db9 // bit V25, V13, V28
-	WORD $0x6e761ddc // bsl V28, V14, V22
+	WORD $0x6ebae5bb // fcmgt V27, V13, V26
+	WORD $0x6ebb1d17 // bit V23, V8, V27
+	WORD $0x6ebb1d78 // bit V24, V11, V27
+	WORD $0x6ebb1db9 // bit V25, V13, V27
+	WORD $0x6e761ddb // bsl V27, V14, V22
 	WORD $0x6eade756 // fcmgt V22, V26, V13
 	WORD $0x6e6d1f56 // bsl V22, V26, V13
-	WORD $0x4e2dd77a // fadd V26, V27, V13
 	WORD $0x6eb6e5f6 // fcmgt V22, V15, V22
 	WORD $0x6eb61d37 // bit V23, V9, V22
 	WORD $0x6eb61d98 // bit V24, V12, V22
 	WORD $0x6eb61dd9 // bit V25, V14, V22
-	WORD $0x6e7c1df6 // bsl V22, V15, V28
+	WORD $0x6e7b1df6 // bsl V22, V15, V27
+	WORD $0x4e2ad4da // fadd V26, V6, V10
+	WORD $0x4e2dd75a // fadd V26, V26, V13
 	WORD $0x4e2fd75a // fadd V26, V26, V15
 	FMOVQ 1728(R26), F27
 	WORD $0x6ebbe75c // fcmgt V28, V26, V27
@@ -17730,15 +17574,15 @@ l72:
 	WORD $0x4e06038e // tbl V14, V28, V6
 	VMOVI $0, V25.B16
 	VMOVI $0, V26.B16
-	MOVD R1, R12
-l235:
-	MOVD $16, R15
-	MUL R12, R15
-	ADD R15, R25, R15
-	FMOVQ 0(R15), F27
-	FMOVQ 128(R15), F28
-	FMOVQ 256(R15), F29
-	FMOVQ 384(R15), F30
+	MOVD R1, R11
+l234:
+	MOVD $16, R14
+	MUL R11, R14
+	ADD R14, R25, R14
+	FMOVQ 0(R14), F27
+	FMOVQ 128(R14), F28
+	FMOVQ 256(R14), F29
+	FMOVQ 384(R14), F30
 	WORD $0x0e77c37f // smull.8h V31, V27, V23
 	WORD $0x4e77c360 // smull2.8h V0, V27, V23
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
@@ -17765,10 +17609,10 @@ l235:
 	WORD $0x6e6e8400 // sub.8h V0, V0, V14
 	WORD $0x4e606f39 // smin.8h V25, V25, V0
 	WORD $0x4e60675a // smax.8h V26, V26, V0
-	ADD $1, R12, R12
-	CMP $8, R12
+	ADD $1, R11, R11
+	CMP $8, R11
 	FMOVQ 928(R25), F0
-	BLT l235
+	BLT l234
 	FMOVQ 1776(R26), F7
 	WORD $0x4e070328 // tbl V8, V25, V7
 	WORD $0x4e686f28 // smin.8h V8, V25, V8
@@ -17806,9 +17650,9 @@ l235:
 	FMOVQ F14, 1024(R25)
 	FMOVQ F18, 1088(R25)
 	CMP $0, R6
-	MOVD R1, R12
-	BLE l908
-l272:
+	MOVD R1, R11
+	BLE l904
+l271:
 	FMOVQ 1088(R25), F0
 	FMOVQ 1024(R25), F1
 	WORD $0x4ea1d402 // fsub V2, V0, V1
@@ -17826,10 +17670,10 @@ l272:
 	WORD $0x6e25dd85 // fmul V5, V12, V5
 	WORD $0x6e28dd88 // fmul V8, V12, V8
 	WORD $0x6e2bdd8b // fmul V11, V12, V11
-	MOVD $8, R15
-	MUL R12, R15
-	ADD R15, R5, R15
-	FMOVS 0(R15), F13
+	MOVD $8, R14
+	MUL R11, R14
+	ADD R14, R5, R14
+	FMOVS 0(R14), F13
 	VDUP V13.S[0], V13.S4
 	FMOVQ 1504(R26), F14
 	WORD $0x6e2e1dad // eor V13, V13, V14
@@ -17841,7 +17685,7 @@ l272:
 	WORD $0x4e2dcd11 // fmla V17, V8, V13
 	VMOV V10.B16, V18.B16
 	WORD $0x4e2dcd72 // fmla V18, V11, V13
-	FMOVS 4(R15), F13
+	FMOVS 4(R14), F13
 	VDUP V13.S[0], V13.S4
 	VMOV V0.B16, V19.B16
 	WORD $0x4e2dcc53 // fmla V19, V2, V13
@@ -17921,17 +17765,17 @@ l272:
 	WORD $0x6eb9e654 // fcmgt V20, V18, V25
 	WORD $0x6e6e1e74 // bsl V20, V19, V14
 	WORD $0x4e110293 // tbl V19, V20, V17
-	MOVD R1, R15
+	MOVD R1, R14
 	VMOVI $0, V20.B16
 	FMOVQ 752(R25), F21
-l354:
-	MOVD $16, R16
-	MUL R15, R16
-	ADD R16, R25, R16
-	FMOVQ 0(R16), F22
-	FMOVQ 128(R16), F25
-	FMOVQ 256(R16), F29
-	FMOVQ 384(R16), F30
+l353:
+	MOVD $16, R15
+	MUL R14, R15
+	ADD R15, R25, R15
+	FMOVQ 0(R15), F22
+	FMOVQ 128(R15), F25
+	FMOVQ 256(R15), F29
+	FMOVQ 384(R15), F30
 	WORD $0x0e6bc2df // smull.8h V31, V22, V11
 	WORD $0x4e6bc2d1 // smull2.8h V17, V22, V11
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
@@ -17963,769 +17807,726 @@ l354:
 	WORD $0x4e591ad9 // uzp1.8h V25, V22, V25
 	WORD $0x4e746731 // smax.8h V17, V25, V20
 	WORD $0x4e756e31 // smin.8h V17, V17, V21
-	FMOVQ F17, 512(R16)
-	ADD $1, R15, R15
-	CMP $8, R15
+	FMOVQ F17, 512(R15)
+	ADD $1, R14, R14
+	CMP $8, R14
 	FMOVQ 1344(R26), F17
-	BLT l354
-	FMOVQ F1, 1200(R25)
-	FMOVQ F4, 1216(R25)
-	FMOVQ F7, 1232(R25)
-	FMOVQ F10, 1248(R25)
-	FMOVQ F0, 1264(R25)
-	FMOVQ F3, 1280(R25)
-	FMOVQ F6, 1296(R25)
-	FMOVQ F9, 1312(R25)
-	FMOVQ 1152(R25), F2
-	FMOVQ F2, 1328(R25)
-	FMOVQ 1168(R25), F11
-	FMOVQ F11, 1344(R25)
-	FMOVQ 1184(R25), F13
-	FMOVQ F13, 1360(R25)
-	CMP $0, R7
-	MOVD R1, R15
-	BLE l906
-l375:
-	VMOVI $0, V0.B16
-	VMOVI $0, V1.B16
+	BLT l353
 	VMOVI $0, V2.B16
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	MOVD R1, R16
-	FMOVQ 1440(R26), F6
-	FMOVQ 768(R25), F7
-l376:
-	MOVD $16, R17
-	MUL R16, R17
-	ADD R17, R25, R17
-	FMOVQ 512(R17), F8
-	WORD $0x4f155508 // shl.8h V8, V8, #5
-	WORD $0x0e67c109 // smull.8h V9, V8, V7
-	WORD $0x4e67c10a // smull2.8h V10, V8, V7
-	WORD $0x4f312529 // srshr.4s V9, V9, #15
-	WORD $0x4f31254a // srshr.4s V10, V10, #15
-	WORD $0x4e4a192a // uzp1.8h V10, V9, V10
-	WORD $0x0e66c148 // smull.8h V8, V10, V6
-	WORD $0x4e66c149 // smull2.8h V9, V10, V6
-	WORD $0x4ea9bd09 // addp.4s V9, V8, V9
-	WORD $0x0e6ac148 // smull.8h V8, V10, V10
-	WORD $0x4e6ac14b // smull2.8h V11, V10, V10
-	WORD $0x4eabbd0b // addp.4s V11, V8, V11
-	FMOVQ 0(R17), F8
-	FMOVQ 128(R17), F12
-	FMOVQ 256(R17), F13
-	FMOVQ 384(R17), F14
-	WORD $0x0e68c14f // smull.8h V15, V10, V8
-	WORD $0x4e68c150 // smull2.8h V16, V10, V8
-	WORD $0x4eb0bdf0 // addp.4s V16, V15, V16
-	WORD $0x0e6cc148 // smull.8h V8, V10, V12
-	WORD $0x4e6cc14f // smull2.8h V15, V10, V12
-	WORD $0x4eafbd0f // addp.4s V15, V8, V15
-	WORD $0x0e6dc148 // smull.8h V8, V10, V13
-	WORD $0x4e6dc14c // smull2.8h V12, V10, V13
-	WORD $0x4eacbd0c // addp.4s V12, V8, V12
-	WORD $0x0e6ec148 // smull.8h V8, V10, V14
-	WORD $0x4e6ec14d // smull2.8h V13, V10, V14
-	WORD $0x4eadbd0d // addp.4s V13, V8, V13
-	WORD $0x4ea98400 // add.4s V0, V0, V9
-	WORD $0x4eab8421 // add.4s V1, V1, V11
-	WORD $0x4eb08442 // add.4s V2, V2, V16
-	WORD $0x4eaf8463 // add.4s V3, V3, V15
-	WORD $0x4eac8484 // add.4s V4, V4, V12
-	WORD $0x4ead84a5 // add.4s V5, V5, V13
-	ADD $1, R16, R16
-	CMP $8, R16
-	BLT l376
-	WORD $0x4e21d800 // scvtf V0, V0
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x4e21d842 // scvtf V2, V2
-	WORD $0x4e21d863 // scvtf V3, V3
-	WORD $0x4e21d884 // scvtf V4, V4
-	WORD $0x4e21d8a5 // scvtf V5, V5
-	FMOVQ 1792(R26), F8
-	WORD $0x6e22dd02 // fmul V2, V8, V2
-	WORD $0x6e23dd03 // fmul V3, V8, V3
-	WORD $0x6e24dd04 // fmul V4, V8, V4
-	WORD $0x6e25dd05 // fmul V5, V8, V5
-	WORD $0x6e20dc09 // fmul V9, V0, V0
-	FMOVQ 1504(R26), F10
-	WORD $0x6e2a1d29 // eor V9, V9, V10
-	FMOVQ 1808(R26), F11
-	WORD $0x4e21cd69 // fmla V9, V11, V1
-	FMOVQ 1456(R26), F12
-	WORD $0x6e29fd8d // fdiv V13, V12, V9
-	FMOVQ 1888(R26), F14
-	WORD $0x6eaee529 // fcmgt V9, V9, V14
-	WORD $0x4e291da9 // and V9, V13, V9
-	FMOVQ 960(R25), F13
-	WORD $0x6e2ddc0f // fmul V15, V0, V13
-	WORD $0x6e2a1def // eor V15, V15, V10
-	WORD $0x4e22cd6f // fmla V15, V11, V2
-	WORD $0x6e29dde2 // fmul V2, V15, V9
-	FMOVQ 976(R25), F15
-	WORD $0x6e2fdc10 // fmul V16, V0, V15
-	WORD $0x6e2a1e10 // eor V16, V16, V10
-	WORD $0x4e23cd70 // fmla V16, V11, V3
-	WORD $0x6e29de03 // fmul V3, V16, V9
-	FMOVQ 992(R25), F16
-	WORD $0x6e30dc11 // fmul V17, V0, V16
-	WORD $0x6e2a1e31 // eor V17, V17, V10
-	WORD $0x4e24cd71 // fmla V17, V11, V4
-	WORD $0x6e29de24 // fmul V4, V17, V9
-	FMOVQ 1008(R25), F17
-	WORD $0x6e31dc12 // fmul V18, V0, V17
-	WORD $0x6e2a1e52 // eor V18, V18, V10
-	WORD $0x4e25cd72 // fmla V18, V11, V5
-	WORD $0x6e29de45 // fmul V5, V18, V9
-	WORD $0x6e2a1c09 // eor V9, V0, V10
-	VMOV V13.B16, V18.B16
-	WORD $0x4e29cc52 // fmla V18, V2, V9
-	VMOV V15.B16, V19.B16
-	WORD $0x4e29cc73 // fmla V19, V3, V9
-	VMOV V16.B16, V20.B16
-	WORD $0x4e29cc94 // fmla V20, V4, V9
-	VMOV V17.B16, V21.B16
-	WORD $0x4e29ccb5 // fmla V21, V5, V9
-	FMOVQ 672(R25), F9
-	WORD $0x6e32dd32 // fmul V18, V9, V18
-	WORD $0x6e33dd33 // fmul V19, V9, V19
-	WORD $0x6e34dd34 // fmul V20, V9, V20
-	WORD $0x6e35dd35 // fmul V21, V9, V21
-	FMOVQ 1744(R26), F22
-	VMOV V18.B16, V23.B16
-	WORD $0x4e36cc57 // fmla V23, V2, V22
-	VMOV V19.B16, V2.B16
-	WORD $0x4e36cc62 // fmla V2, V3, V22
-	VMOV V20.B16, V3.B16
-	WORD $0x4e36cc83 // fmla V3, V4, V22
-	VMOV V21.B16, V4.B16
-	WORD $0x4e36cca4 // fmla V4, V5, V22
-	WORD $0x4e36d425 // fadd V5, V1, V22
-	WORD $0x6e2a1c38 // eor V24, V1, V10
-	WORD $0x4e36cc18 // fmla V24, V0, V22
-	WORD $0x6e25ff00 // fdiv V0, V24, V5
-	WORD $0x6e2a1c00 // eor V0, V0, V10
-	FMOVQ 1488(R26), F25
-	WORD $0x4e39cf01 // fmla V1, V24, V25
-	WORD $0x6e2a1c21 // eor V1, V1, V10
-	FMOVQ 1904(R26), F26
-	WORD $0x4e3acd61 // fmla V1, V11, V26
-	WORD $0x4e20cf01 // fmla V1, V24, V0
-	VMOVI $0, V24.B16
-	WORD $0x6eb8e65b // fcmgt V27, V18, V24
-	WORD $0x4e3b1e5b // and V27, V18, V27
-	FMOVQ 2080(R26), F28
-	WORD $0x6ebbe79d // fcmgt V29, V28, V27
-	WORD $0x6e7c1f7d // bsl V29, V27, V28
-	FMOVQ 2096(R26), F27
-	WORD $0x4e3bd7bd // fadd V29, V29, V27
-	WORD $0x4ebbd7bd // fsub V29, V29, V27
-	WORD $0x6eb8e67e // fcmgt V30, V19, V24
-	WORD $0x4e3e1e7e // and V30, V19, V30
-	WORD $0x6ebee79f // fcmgt V31, V28, V30
-	WORD $0x6e7c1fdf // bsl V31, V30, V28
-	WORD $0x4e3bd7fe // fadd V30, V31, V27
-	WORD $0x4ebbd7de // fsub V30, V30, V27
-	WORD $0x6eb8e69f // fcmgt V31, V20, V24
-	WORD $0x4e3f1e9f // and V31, V20, V31
-	WORD $0x6ebfe786 // fcmgt V6, V28, V31
-	WORD $0x6e7c1fe6 // bsl V6, V31, V28
-	WORD $0x4e3bd4c6 // fadd V6, V6, V27
-	WORD $0x4ebbd4c6 // fsub V6, V6, V27
-	FMOVQ F6, 1376(R25)
-	WORD $0x6eb8e6bf // fcmgt V31, V21, V24
-	WORD $0x4e3f1ebf // and V31, V21, V31
-	WORD $0x6ebfe788 // fcmgt V8, V28, V31
-	WORD $0x6e7c1fe8 // bsl V8, V31, V28
-	WORD $0x4e3bd508 // fadd V8, V8, V27
-	WORD $0x4ebbd508 // fsub V8, V8, V27
-	FMOVQ F8, 1392(R25)
-	WORD $0x4eb2d7bf // fsub V31, V29, V18
-	WORD $0x4eb3d7cb // fsub V11, V30, V19
-	WORD $0x4eb4d4ce // fsub V14, V6, V20
-	WORD $0x4eb5d51a // fsub V26, V8, V21
-	WORD $0x6e3fdff6 // fmul V22, V31, V31
-	WORD $0x4e2bcd76 // fmla V22, V11, V11
-	WORD $0x4e2ecdd6 // fmla V22, V14, V14
-	WORD $0x4e3acf56 // fmla V22, V26, V26
-	WORD $0x6e21ded6 // fmul V22, V22, V1
-	VMOV V23.B16, V10.B16
-	WORD $0x4e20cfea // fmla V10, V31, V0
-	VMOV V2.B16, V31.B16
-	WORD $0x4e20cd7f // fmla V31, V11, V0
-	VMOV V3.B16, V11.B16
-	WORD $0x4e20cdcb // fmla V11, V14, V0
-	VMOV V4.B16, V14.B16
-	WORD $0x4e20cf4e // fmla V14, V26, V0
-	WORD $0x6eb8e55a // fcmgt V26, V10, V24
-	WORD $0x4e3a1d5a // and V26, V10, V26
-	WORD $0x6ebae789 // fcmgt V9, V28, V26
-	WORD $0x6e7c1f49 // bsl V9, V26, V28
-	WORD $0x4e3bd529 // fadd V9, V9, V27
-	WORD $0x4ebbd529 // fsub V9, V9, V27
-	WORD $0x6eb8e7fa // fcmgt V26, V31, V24
-	WORD $0x4e3a1ffa // and V26, V31, V26
-	WORD $0x6ebae78d // fcmgt V13, V28, V26
-	WORD $0x6e7c1f4d // bsl V13, V26, V28
-	WORD $0x4e3bd5ad // fadd V13, V13, V27
-	WORD $0x4ebbd5ad // fsub V13, V13, V27
-	WORD $0x6eb8e57a // fcmgt V26, V11, V24
-	WORD $0x4e3a1d7a // and V26, V11, V26
-	WORD $0x6ebae78f // fcmgt V15, V28, V26
-	WORD $0x6e7c1f4f // bsl V15, V26, V28
-	WORD $0x4e3bd5ef // fadd V15, V15, V27
-	WORD $0x4ebbd5ef // fsub V15, V15, V27
-	WORD $0x6eb8e5da // fcmgt V26, V14, V24
-	WORD $0x4e3a1dda // and V26, V14, V26
-	WORD $0x6ebae790 // fcmgt V16, V28, V26
-	WORD $0x6e7c1f50 // bsl V16, V26, V28
-	WORD $0x4e3bd610 // fadd V16, V16, V27
-	WORD $0x4ebbd610 // fsub V16, V16, V27
-	WORD $0x4eaad53a // fsub V26, V9, V10
-	WORD $0x4ebfd5b1 // fsub V17, V13, V31
-	WORD $0x4eabd5f9 // fsub V25, V15, V11
-	WORD $0x4eaed607 // fsub V7, V16, V14
-	WORD $0x6e3adf5a // fmul V26, V26, V26
-	WORD $0x4e31ce3a // fmla V26, V17, V17
-	WORD $0x4e39cf3a // fmla V26, V25, V25
-	WORD $0x4e27ccfa // fmla V26, V7, V7
-	VMOV V22.B16, V7.B16
-	WORD $0x4e25cf47 // fmla V7, V26, V5
-	WORD $0x4eacd551 // fsub V17, V10, V12
-	WORD $0x6eb8e639 // fcmgt V25, V17, V24
-	WORD $0x4e391e31 // and V17, V17, V25
-	WORD $0x6eb1e799 // fcmgt V25, V28, V17
-	WORD $0x6e7c1e39 // bsl V25, V17, V28
-	WORD $0x4e3bd731 // fadd V17, V25, V27
-	WORD $0x4ebbd631 // fsub V17, V17, V27
-	WORD $0x4e2cd631 // fadd V17, V17, V12
-	WORD $0x4eacd7f9 // fsub V25, V31, V12
-	WORD $0x6eb8e73a // fcmgt V26, V25, V24
-	WORD $0x4e3a1f39 // and V25, V25, V26
-	WORD $0x6eb9e79a // fcmgt V26, V28, V25
-	WORD $0x6e7c1f3a // bsl V26, V25, V28
-	WORD $0x4e3bd759 // fadd V25, V26, V27
-	WORD $0x4ebbd739 // fsub V25, V25, V27
-	WORD $0x4e2cd739 // fadd V25, V25, V12
-	WORD $0x4eacd57a // fsub V26, V11, V12
-	WORD $0x6eb8e748 // fcmgt V8, V26, V24
-	WORD $0x4e281f48 // and V8, V26, V8
-	WORD $0x6ea8e79a // fcmgt V26, V28, V8
-	WORD $0x6e7c1d1a // bsl V26, V8, V28
-	WORD $0x4e3bd748 // fadd V8, V26, V27
-	WORD $0x4ebbd508 // fsub V8, V8, V27
-	WORD $0x4e2cd508 // fadd V8, V8, V12
-	WORD $0x4eacd5da // fsub V26, V14, V12
-	WORD $0x6eb8e746 // fcmgt V6, V26, V24
-	WORD $0x4e261f46 // and V6, V26, V6
-	WORD $0x6ea6e79a // fcmgt V26, V28, V6
-	WORD $0x6e7c1cda // bsl V26, V6, V28
-	WORD $0x4e3bd746 // fadd V6, V26, V27
-	WORD $0x4ebbd4c6 // fsub V6, V6, V27
-	WORD $0x4e2cd4c6 // fadd V6, V6, V12
-	WORD $0x4eaad62a // fsub V10, V17, V10
-	WORD $0x4ebfd73a // fsub V26, V25, V31
-	WORD $0x4eabd50b // fsub V11, V8, V11
-	WORD $0x4eaed4ce // fsub V14, V6, V14
-	WORD $0x6e2add4a // fmul V10, V10, V10
-	WORD $0x4e3acf4a // fmla V10, V26, V26
-	WORD $0x4e2bcd6a // fmla V10, V11, V11
-	WORD $0x4e2ecdca // fmla V10, V14, V14
-	WORD $0x4e25cd56 // fmla V22, V10, V5
-	FMOVQ 944(R25), F10
-	WORD $0x4e2ccd56 // fmla V22, V10, V12
-	WORD $0x6eb6e4eb // fcmgt V11, V7, V22
-	WORD $0x6eab1e29 // bit V9, V17, V11
-	WORD $0x6eab1f2d // bit V13, V25, V11
-	WORD $0x6eab1d0f // bit V15, V8, V11
-	WORD $0x6eab1cd0 // bit V16, V6, V11
-	WORD $0x6e671ecb // bsl V11, V22, V7
-	WORD $0x4eacd646 // fsub V6, V18, V12
-	WORD $0x6eb8e4c7 // fcmgt V7, V6, V24
-	WORD $0x4e271cc6 // and V6, V6, V7
-	WORD $0x6ea6e787 // fcmgt V7, V28, V6
-	WORD $0x6e7c1cc7 // bsl V7, V6, V28
-	WORD $0x4e3bd4e6 // fadd V6, V7, V27
-	WORD $0x4ebbd4c6 // fsub V6, V6, V27
-	WORD $0x4e2cd4c6 // fadd V6, V6, V12
-	WORD $0x4eacd667 // fsub V7, V19, V12
-	WORD $0x6eb8e4e8 // fcmgt V8, V7, V24
-	WORD $0x4e281ce7 // and V7, V7, V8
-	WORD $0x6ea7e788 // fcmgt V8, V28, V7
-	WORD $0x6e7c1ce8 // bsl V8, V7, V28
-	WORD $0x4e3bd507 // fadd V7, V8, V27
-	WORD $0x4ebbd4e7 // fsub V7, V7, V27
-	WORD $0x4e2cd4e7 // fadd V7, V7, V12
-	WORD $0x4eacd688 // fsub V8, V20, V12
-	WORD $0x6eb8e50e // fcmgt V14, V8, V24
-	WORD $0x4e2e1d08 // and V8, V8, V14
-	WORD $0x6ea8e78e // fcmgt V14, V28, V8
-	WORD $0x6e7c1d0e // bsl V14, V8, V28
-	WORD $0x4e3bd5c8 // fadd V8, V14, V27
-	WORD $0x4ebbd508 // fsub V8, V8, V27
-	WORD $0x4e2cd508 // fadd V8, V8, V12
-	WORD $0x4eacd6ae // fsub V14, V21, V12
-	WORD $0x6eb8e5d1 // fcmgt V17, V14, V24
-	WORD $0x4e311dce // and V14, V14, V17
-	WORD $0x6eaee791 // fcmgt V17, V28, V14
-	WORD $0x6e7c1dd1 // bsl V17, V14, V28
-	WORD $0x4e3bd62e // fadd V14, V17, V27
-	WORD $0x4ebbd5ce // fsub V14, V14, V27
-	WORD $0x4e2cd5ce // fadd V14, V14, V12
-	WORD $0x4eb2d4d1 // fsub V17, V6, V18
-	WORD $0x4eb3d4f2 // fsub V18, V7, V19
-	WORD $0x4eb4d513 // fsub V19, V8, V20
-	WORD $0x4eb5d5d4 // fsub V20, V14, V21
-	WORD $0x6e31de35 // fmul V21, V17, V17
-	WORD $0x4e32ce55 // fmla V21, V18, V18
-	WORD $0x4e33ce75 // fmla V21, V19, V19
-	WORD $0x4e34ce95 // fmla V21, V20, V20
-	WORD $0x6e21dea1 // fmul V1, V21, V1
-	WORD $0x4e20ce37 // fmla V23, V17, V0
-	WORD $0x4e20ce42 // fmla V2, V18, V0
-	WORD $0x4e20ce63 // fmla V3, V19, V0
-	WORD $0x4e20ce84 // fmla V4, V20, V0
-	WORD $0x6eb8e6e0 // fcmgt V0, V23, V24
-	WORD $0x4e201ee0 // and V0, V23, V0
-	WORD $0x6ea0e791 // fcmgt V17, V28, V0
-	WORD $0x6e7c1c11 // bsl V17, V0, V28
-	WORD $0x4e3bd620 // fadd V0, V17, V27
-	WORD $0x4ebbd400 // fsub V0, V0, V27
-	WORD $0x6eb8e451 // fcmgt V17, V2, V24
-	WORD $0x4e311c51 // and V17, V2, V17
-	WORD $0x6eb1e792 // fcmgt V18, V28, V17
-	WORD $0x6e7c1e32 // bsl V18, V17, V28
-	WORD $0x4e3bd651 // fadd V17, V18, V27
-	WORD $0x4ebbd631 // fsub V17, V17, V27
-	WORD $0x6eb8e472 // fcmgt V18, V3, V24
-	WORD $0x4e321c72 // and V18, V3, V18
-	WORD $0x6eb2e793 // fcmgt V19, V28, V18
-	WORD $0x6e7c1e53 // bsl V19, V18, V28
-	WORD $0x4e3bd672 // fadd V18, V19, V27
-	WORD $0x4ebbd652 // fsub V18, V18, V27
-	WORD $0x6eb8e493 // fcmgt V19, V4, V24
-	WORD $0x4e331c93 // and V19, V4, V19
-	WORD $0x6eb3e794 // fcmgt V20, V28, V19
-	WORD $0x6e7c1e74 // bsl V20, V19, V28
-	WORD $0x4e3bd693 // fadd V19, V20, V27
-	WORD $0x4ebbd673 // fsub V19, V19, V27
-	WORD $0x4eb7d414 // fsub V20, V0, V23
-	WORD $0x4ea2d635 // fsub V21, V17, V2
-	WORD $0x4ea3d656 // fsub V22, V18, V3
-	WORD $0x4ea4d679 // fsub V25, V19, V4
-	WORD $0x6e34de94 // fmul V20, V20, V20
-	WORD $0x4e35ceb4 // fmla V20, V21, V21
-	WORD $0x4e36ced4 // fmla V20, V22, V22
-	WORD $0x4e39cf34 // fmla V20, V25, V25
-	VMOV V1.B16, V21.B16
-	WORD $0x4e25ce95 // fmla V21, V20, V5
-	WORD $0x4e2ccd55 // fmla V21, V10, V12
-	WORD $0x4eacd6f4 // fsub V20, V23, V12
-	WORD $0x6eb8e696 // fcmgt V22, V20, V24
-	WORD $0x4e361e94 // and V20, V20, V22
-	WORD $0x6eb4e796 // fcmgt V22, V28, V20
-	WORD $0x6e7c1e96 // bsl V22, V20, V28
-	WORD $0x4e3bd6d4 // fadd V20, V22, V27
-	WORD $0x4ebbd694 // fsub V20, V20, V27
-	WORD $0x4e2cd694 // fadd V20, V20, V12
-	WORD $0x4eacd456 // fsub V22, V2, V12
-	WORD $0x6eb8e6d9 // fcmgt V25, V22, V24
-	WORD $0x4e391ed6 // and V22, V22, V25
-	WORD $0x6eb6e799 // fcmgt V25, V28, V22
-	WORD $0x6e7c1ed9 // bsl V25, V22, V28
-	WORD $0x4e3bd736 // fadd V22, V25, V27
-	WORD $0x4ebbd6d6 // fsub V22, V22, V27
-	WORD $0x4e2cd6d6 // fadd V22, V22, V12
-	WORD $0x4eacd479 // fsub V25, V3, V12
-	WORD $0x6eb8e73a // fcmgt V26, V25, V24
-	WORD $0x4e3a1f39 // and V25, V25, V26
-	WORD $0x6eb9e79a // fcmgt V26, V28, V25
-	WORD $0x6e7c1f3a // bsl V26, V25, V28
-	WORD $0x4e3bd759 // fadd V25, V26, V27
-	WORD $0x4ebbd739 // fsub V25, V25, V27
-	WORD $0x4e2cd739 // fadd V25, V25, V12
-	WORD $0x4eacd49a // fsub V26, V4, V12
-	WORD $0x6eb8e75f // fcmgt V31, V26, V24
-	WORD $0x4e3f1f5a // and V26, V26, V31
-	WORD $0x6ebae79f // fcmgt V31, V28, V26
-	WORD $0x6e7c1f5f // bsl V31, V26, V28
-	WORD $0x4e3bd7fa // fadd V26, V31, V27
-	WORD $0x4ebbd75a // fsub V26, V26, V27
-	WORD $0x4e2cd75a // fadd V26, V26, V12
-	WORD $0x4eb7d697 // fsub V23, V20, V23
-	WORD $0x4ea2d6c2 // fsub V2, V22, V2
-	WORD $0x4ea3d723 // fsub V3, V25, V3
-	WORD $0x4ea4d744 // fsub V4, V26, V4
-	WORD $0x6e37def7 // fmul V23, V23, V23
-	WORD $0x4e22cc57 // fmla V23, V2, V2
-	WORD $0x4e23cc77 // fmla V23, V3, V3
-	WORD $0x4e24cc97 // fmla V23, V4, V4
-	WORD $0x4e25cee1 // fmla V1, V23, V5
-	FMOVQ 1488(R26), F2
-	WORD $0x4e22cd41 // fmla V1, V10, V2
-	WORD $0x6ea1e6a3 // fcmgt V3, V21, V1
-	WORD $0x6ea31e80 // bit V0, V20, V3
-	WORD $0x6ea31ed1 // bit V17, V22, V3
-	WORD $0x6ea31f32 // bit V18, V25, V3
-	WORD $0x6ea31f53 // bit V19, V26, V3
-	WORD $0x6e751c23 // bsl V3, V1, V21
-	WORD $0x6ea3e561 // fcmgt V1, V11, V3
-	WORD $0x6ea11cdd // bit V29, V6, V1
-	FMOVQ F29, 1408(R25)
-	WORD $0x6ea11cfe // bit V30, V7, V1
-	FMOVQ F30, 1424(R25)
-	FMOVQ 1376(R25), F3
-	WORD $0x6ea11d03 // bit V3, V8, V1
-	FMOVQ 1392(R25), F4
-	WORD $0x6ea11dc4 // bit V4, V14, V1
-	WORD $0x6ea11c09 // bit V9, V0, V1
-	FMOVQ F9, 1376(R25)
-	WORD $0x6ea11e2d // bit V13, V17, V1
-	FMOVQ F13, 1392(R25)
-	WORD $0x6ea11e4f // bit V15, V18, V1
-	FMOVQ F15, 1440(R25)
-	WORD $0x6e701e61 // bsl V1, V19, V16
-	WORD $0x4ebdd520 // fsub V0, V9, V29
-	WORD $0x4ebed5a5 // fsub V5, V13, V30
-	WORD $0x4ea3d5e6 // fsub V6, V15, V3
-	WORD $0x4ea4d427 // fsub V7, V1, V4
-	WORD $0x6e20dc08 // fmul V8, V0, V0
-	WORD $0x4e25cca8 // fmla V8, V5, V5
-	WORD $0x4e26ccc8 // fmla V8, V6, V6
-	WORD $0x4e27cce8 // fmla V8, V7, V7
-	WORD $0x6eace50b // fcmgt V11, V8, V12
-	WORD $0x6e6c1d0b // bsl V11, V8, V12
-	WORD $0x6e2bfd88 // fdiv V8, V12, V11
-	FMOVQ 736(R25), F11
-	WORD $0x6e28dd6e // fmul V14, V11, V8
-	WORD $0x4f3f05ce // sshr.4s V14, V14, #1
-	FMOVQ 1824(R26), F16
-	WORD $0x4eb085ce // add.4s V14, V14, V16
-	FMOVQ 1840(R26), F17
-	WORD $0x4e711dce // bic V14, V14, V17
-	FMOVQ 1856(R26), F18
-	WORD $0x6eae8653 // sub.4s V19, V18, V14
-	FMOVQ 720(R25), F20
-	WORD $0x6e33de93 // fmul V19, V20, V19
-	WORD $0x6e28de68 // fmul V8, V19, V8
-	WORD $0x6e20dd15 // fmul V21, V8, V0
-	WORD $0x6e25dd16 // fmul V22, V8, V5
-	WORD $0x6e26dd17 // fmul V23, V8, V6
-	WORD $0x6e27dd08 // fmul V8, V8, V7
-	WORD $0x4e29d7b9 // fadd V25, V29, V9
-	WORD $0x4e2dd7da // fadd V26, V30, V13
-	WORD $0x4e2fd47f // fadd V31, V3, V15
-	WORD $0x4e21d482 // fadd V2, V4, V1
-	WORD $0x6e35df39 // fmul V25, V25, V21
-	WORD $0x4e36cf59 // fmla V25, V26, V22
-	WORD $0x4e37cff9 // fmla V25, V31, V23
-	WORD $0x4e28cc59 // fmla V25, V2, V8
-	WORD $0x4eb3d722 // fsub V2, V25, V19
-	FMOVQ 1872(R26), F19
-	WORD $0x6e33dc42 // fmul V2, V2, V19
-	FMOVQ 1760(R26), F25
-	WORD $0x6e35df35 // fmul V21, V25, V21
-	WORD $0x6e36df36 // fmul V22, V25, V22
-	WORD $0x6e37df37 // fmul V23, V25, V23
-	WORD $0x6e28df28 // fmul V8, V25, V8
-	WORD $0x4e21aaba // fcvtns V26, V21
-	FMOVQ 1696(R26), F31
-	WORD $0x6eb5e7f5 // fcmgt V21, V31, V21
-	FMOVQ 1504(R26), F12
-	WORD $0x6eb51f4c // bit V12, V26, V21
-	FMOVQ 1344(R26), F21
-	WORD $0x4e15018c // tbl V12, V12, V21
-	WORD $0x4e21aada // fcvtns V26, V22
-	WORD $0x6eb6e7f6 // fcmgt V22, V31, V22
-	FMOVQ 1504(R26), F16
-	WORD $0x6eb61f50 // bit V16, V26, V22
-	WORD $0x4e150210 // tbl V16, V16, V21
-	WORD $0x4e21aaf6 // fcvtns V22, V23
-	WORD $0x6eb7e7f7 // fcmgt V23, V31, V23
-	FMOVQ 1504(R26), F26
-	WORD $0x6eb71eda // bit V26, V22, V23
-	WORD $0x4e150356 // tbl V22, V26, V21
-	WORD $0x4e21a917 // fcvtns V23, V8
-	WORD $0x6ea8e7e8 // fcmgt V8, V31, V8
-	FMOVQ 1504(R26), F26
-	WORD $0x6ea81efa // bit V26, V23, V8
-	WORD $0x4e150348 // tbl V8, V26, V21
-	WORD $0x4e21a857 // fcvtns V23, V2
-	WORD $0x6ea2e7e2 // fcmgt V2, V31, V2
-	FMOVQ 1504(R26), F26
-	WORD $0x6ea21efa // bit V26, V23, V2
-	WORD $0x4e150342 // tbl V2, V26, V21
-	WORD $0x4e21a9d7 // fcvtns V23, V14
-	WORD $0x6eaee7ee // fcmgt V14, V31, V14
-	FMOVQ 1504(R26), F26
-	WORD $0x6eae1efa // bit V26, V23, V14
-	WORD $0x4e15034e // tbl V14, V26, V21
-	FMOVQ 1744(R26), F23
-	WORD $0x6e3ddefa // fmul V26, V23, V29
-	WORD $0x6e3edef1 // fmul V17, V23, V30
-	WORD $0x6e23def2 // fmul V18, V23, V3
-	WORD $0x6e24def3 // fmul V19, V23, V4
-	WORD $0x4e21ab57 // fcvtns V23, V26
-	WORD $0x6ebae7fa // fcmgt V26, V31, V26
-	FMOVQ 1504(R26), F25
-	WORD $0x6eba1ef9 // bit V25, V23, V26
-	WORD $0x4e150337 // tbl V23, V25, V21
-	WORD $0x4e21aa39 // fcvtns V25, V17
-	WORD $0x6eb1e7f1 // fcmgt V17, V31, V17
-	FMOVQ 1504(R26), F26
-	WORD $0x6eb11f3a // bit V26, V25, V17
-	WORD $0x4e150351 // tbl V17, V26, V21
-	WORD $0x4e21aa59 // fcvtns V25, V18
-	WORD $0x6eb2e7f2 // fcmgt V18, V31, V18
-	FMOVQ 1504(R26), F26
-	WORD $0x6eb21f3a // bit V26, V25, V18
-	WORD $0x4e150352 // tbl V18, V26, V21
-	WORD $0x4e21aa79 // fcvtns V25, V19
-	WORD $0x6eb3e7f3 // fcmgt V19, V31, V19
-	FMOVQ 1504(R26), F26
-	WORD $0x6eb31f3a // bit V26, V25, V19
-	WORD $0x4e150353 // tbl V19, V26, V21
-	WORD $0x4e21a819 // fcvtns V25, V0
-	WORD $0x6ea0e7e0 // fcmgt V0, V31, V0
-	FMOVQ 1504(R26), F26
-	WORD $0x6ea01f3a // bit V26, V25, V0
-	WORD $0x4e150340 // tbl V0, V26, V21
-	WORD $0x4e21a8b9 // fcvtns V25, V5
-	WORD $0x6ea5e7e5 // fcmgt V5, V31, V5
-	FMOVQ 1504(R26), F26
-	WORD $0x6ea51f3a // bit V26, V25, V5
-	WORD $0x4e150345 // tbl V5, V26, V21
-	WORD $0x4e21a8d9 // fcvtns V25, V6
-	WORD $0x6ea6e7e6 // fcmgt V6, V31, V6
-	FMOVQ 1504(R26), F26
-	WORD $0x6ea61f3a // bit V26, V25, V6
-	WORD $0x4e150346 // tbl V6, V26, V21
-	WORD $0x4e21a8f9 // fcvtns V25, V7
-	WORD $0x6ea7e7e7 // fcmgt V7, V31, V7
-	FMOVQ 1504(R26), F26
-	WORD $0x6ea71f3a // bit V26, V25, V7
-	WORD $0x4e150347 // tbl V7, V26, V21
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
 	VMOVI $0, V13.B16
-	MOVD R1, R16
-	FMOVQ 1104(R26), F15
-	FMOVQ 752(R25), F20
-	FMOVQ 768(R25), F21
-l804:
-	MOVD $16, R17
-	MUL R16, R17
-	ADD R17, R25, R17
-	FMOVQ 0(R17), F25
-	FMOVQ 128(R17), F26
-	FMOVQ 256(R17), F27
-	FMOVQ 384(R17), F28
-	WORD $0x0e6cc33d // smull.8h V29, V25, V12
-	WORD $0x4e6cc33e // smull2.8h V30, V25, V12
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
-	WORD $0x0e70c359 // smull.8h V25, V26, V16
-	WORD $0x4e70c35d // smull2.8h V29, V26, V16
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b3d // uzp1.8h V29, V25, V29
-	WORD $0x0e76c379 // smull.8h V25, V27, V22
-	WORD $0x4e76c37a // smull2.8h V26, V27, V22
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V19.B16
+	MOVD R1, R14
+	FMOVQ 1440(R26), F22
+	FMOVQ 768(R25), F23
+l374:
+	MOVD $16, R15
+	MUL R14, R15
+	ADD R15, R25, R15
+	FMOVQ 512(R15), F24
+	WORD $0x4f155718 // shl.8h V24, V24, #5
+	WORD $0x0e77c319 // smull.8h V25, V24, V23
+	WORD $0x4e77c31a // smull2.8h V26, V24, V23
 	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4e5a1b3a // uzp1.8h V26, V25, V26
-	WORD $0x0e68c399 // smull.8h V25, V28, V8
-	WORD $0x4e68c39b // smull2.8h V27, V28, V8
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x0e76c358 // smull.8h V24, V26, V22
+	WORD $0x4e76c359 // smull2.8h V25, V26, V22
+	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
+	WORD $0x0e7ac358 // smull.8h V24, V26, V26
+	WORD $0x4e7ac35b // smull2.8h V27, V26, V26
+	WORD $0x4ebbbf1b // addp.4s V27, V24, V27
+	FMOVQ 0(R15), F24
+	FMOVQ 128(R15), F28
+	FMOVQ 256(R15), F29
+	FMOVQ 384(R15), F30
+	WORD $0x0e78c35f // smull.8h V31, V26, V24
+	WORD $0x4e78c351 // smull2.8h V17, V26, V24
+	WORD $0x4eb1bff1 // addp.4s V17, V31, V17
+	WORD $0x0e7cc358 // smull.8h V24, V26, V28
+	WORD $0x4e7cc35f // smull2.8h V31, V26, V28
+	WORD $0x4ebfbf1f // addp.4s V31, V24, V31
+	WORD $0x0e7dc358 // smull.8h V24, V26, V29
+	WORD $0x4e7dc35c // smull2.8h V28, V26, V29
+	WORD $0x4ebcbf1c // addp.4s V28, V24, V28
+	WORD $0x0e7ec358 // smull.8h V24, V26, V30
+	WORD $0x4e7ec35d // smull2.8h V29, V26, V30
+	WORD $0x4ebdbf1d // addp.4s V29, V24, V29
+	WORD $0x4eb98442 // add.4s V2, V2, V25
+	WORD $0x4ebb856b // add.4s V11, V11, V27
+	WORD $0x4eb185ad // add.4s V13, V13, V17
+	WORD $0x4ebf85ef // add.4s V15, V15, V31
+	WORD $0x4ebc8610 // add.4s V16, V16, V28
+	WORD $0x4ebd8673 // add.4s V19, V19, V29
+	ADD $1, R14, R14
+	CMP $8, R14
+	FMOVQ 1344(R26), F17
+	BLT l374
+	WORD $0x4e21d842 // scvtf V2, V2
+	WORD $0x4e21d96b // scvtf V11, V11
+	WORD $0x4e21d9ad // scvtf V13, V13
+	WORD $0x4e21d9ef // scvtf V15, V15
+	WORD $0x4e21da10 // scvtf V16, V16
+	WORD $0x4e21da73 // scvtf V19, V19
+	FMOVQ 1792(R26), F24
+	WORD $0x6e2ddf0d // fmul V13, V24, V13
+	WORD $0x6e2fdf0f // fmul V15, V24, V15
+	WORD $0x6e30df10 // fmul V16, V24, V16
+	WORD $0x6e33df13 // fmul V19, V24, V19
+	WORD $0x6e22dc59 // fmul V25, V2, V2
+	WORD $0x6e2e1f39 // eor V25, V25, V14
+	FMOVQ 1808(R26), F26
+	WORD $0x4e2bcf59 // fmla V25, V26, V11
+	FMOVQ 1456(R26), F27
+	WORD $0x6e39ff7c // fdiv V28, V27, V25
+	FMOVQ 1888(R26), F29
+	WORD $0x6ebde739 // fcmgt V25, V25, V29
+	WORD $0x4e391f99 // and V25, V28, V25
+	FMOVQ 960(R25), F28
+	WORD $0x6e3cdc5e // fmul V30, V2, V28
+	WORD $0x6e2e1fde // eor V30, V30, V14
+	WORD $0x4e2dcf5e // fmla V30, V26, V13
+	WORD $0x6e39dfcd // fmul V13, V30, V25
+	FMOVQ 976(R25), F30
+	WORD $0x6e3edc5f // fmul V31, V2, V30
+	WORD $0x6e2e1fff // eor V31, V31, V14
+	WORD $0x4e2fcf5f // fmla V31, V26, V15
+	WORD $0x6e39dfef // fmul V15, V31, V25
+	FMOVQ 992(R25), F31
+	WORD $0x6e3fdc56 // fmul V22, V2, V31
+	WORD $0x6e2e1ed6 // eor V22, V22, V14
+	WORD $0x4e30cf56 // fmla V22, V26, V16
+	WORD $0x6e39ded0 // fmul V16, V22, V25
+	FMOVQ 1008(R25), F22
+	WORD $0x6e36dc58 // fmul V24, V2, V22
+	WORD $0x6e2e1f18 // eor V24, V24, V14
+	WORD $0x4e33cf58 // fmla V24, V26, V19
+	WORD $0x6e39df13 // fmul V19, V24, V25
+	WORD $0x6e2e1c58 // eor V24, V2, V14
+	VMOV V28.B16, V25.B16
+	WORD $0x4e38cdb9 // fmla V25, V13, V24
+	VMOV V30.B16, V29.B16
+	WORD $0x4e38cdfd // fmla V29, V15, V24
+	VMOV V31.B16, V17.B16
+	WORD $0x4e38ce11 // fmla V17, V16, V24
+	VMOV V22.B16, V18.B16
+	WORD $0x4e38ce72 // fmla V18, V19, V24
+	FMOVQ 672(R25), F24
+	WORD $0x6e39df19 // fmul V25, V24, V25
+	WORD $0x6e3ddf1d // fmul V29, V24, V29
+	WORD $0x6e31df11 // fmul V17, V24, V17
+	WORD $0x6e32df12 // fmul V18, V24, V18
+	FMOVQ 1744(R26), F8
+	VMOV V25.B16, V5.B16
+	WORD $0x4e28cda5 // fmla V5, V13, V8
+	VMOV V29.B16, V13.B16
+	WORD $0x4e28cded // fmla V13, V15, V8
+	VMOV V17.B16, V15.B16
+	WORD $0x4e28ce0f // fmla V15, V16, V8
+	VMOV V18.B16, V16.B16
+	WORD $0x4e28ce70 // fmla V16, V19, V8
+	WORD $0x4e28d573 // fadd V19, V11, V8
+	WORD $0x6e2e1d6c // eor V12, V11, V14
+	WORD $0x4e28cc4c // fmla V12, V2, V8
+	WORD $0x6e33fd82 // fdiv V2, V12, V19
+	WORD $0x6e2e1c42 // eor V2, V2, V14
+	FMOVQ 1488(R26), F8
+	WORD $0x4e28cd8b // fmla V11, V12, V8
+	WORD $0x6e2e1d6b // eor V11, V11, V14
+	FMOVQ 1904(R26), F14
+	WORD $0x4e2ecf4b // fmla V11, V26, V14
+	WORD $0x4e22cd8b // fmla V11, V12, V2
+	WORD $0x6eb4e72c // fcmgt V12, V25, V20
+	WORD $0x4e2c1f2c // and V12, V25, V12
+	FMOVQ 2080(R26), F14
+	WORD $0x6eace5da // fcmgt V26, V14, V12
+	WORD $0x6e6e1d9a // bsl V26, V12, V14
+	FMOVQ 2096(R26), F12
+	WORD $0x4e2cd75a // fadd V26, V26, V12
+	WORD $0x4eacd75a // fsub V26, V26, V12
+	WORD $0x6eb4e7a8 // fcmgt V8, V29, V20
+	WORD $0x4e281fa8 // and V8, V29, V8
+	WORD $0x6ea8e5d6 // fcmgt V22, V14, V8
+	WORD $0x6e6e1d16 // bsl V22, V8, V14
+	WORD $0x4e2cd6c8 // fadd V8, V22, V12
+	WORD $0x4eacd508 // fsub V8, V8, V12
+	WORD $0x6eb4e636 // fcmgt V22, V17, V20
+	WORD $0x4e361e36 // and V22, V17, V22
+	WORD $0x6eb6e5d8 // fcmgt V24, V14, V22
+	WORD $0x6e6e1ed8 // bsl V24, V22, V14
+	WORD $0x4e2cd716 // fadd V22, V24, V12
+	WORD $0x4eacd6d6 // fsub V22, V22, V12
+	FMOVQ F22, 1200(R25)
+	WORD $0x6eb4e658 // fcmgt V24, V18, V20
+	WORD $0x4e381e58 // and V24, V18, V24
+	WORD $0x6eb8e5dc // fcmgt V28, V14, V24
+	WORD $0x6e6e1f1c // bsl V28, V24, V14
+	WORD $0x4e2cd798 // fadd V24, V28, V12
+	WORD $0x4eacd718 // fsub V24, V24, V12
+	FMOVQ F24, 1216(R25)
+	WORD $0x4eb9d75c // fsub V28, V26, V25
+	WORD $0x4ebdd51e // fsub V30, V8, V29
+	WORD $0x4eb1d6df // fsub V31, V22, V17
+	WORD $0x4eb2d700 // fsub V0, V24, V18
+	WORD $0x6e3cdf81 // fmul V1, V28, V28
+	WORD $0x4e3ecfc1 // fmla V1, V30, V30
+	WORD $0x4e3fcfe1 // fmla V1, V31, V31
+	WORD $0x4e20cc01 // fmla V1, V0, V0
+	WORD $0x6e2bdc21 // fmul V1, V1, V11
+	VMOV V5.B16, V3.B16
+	WORD $0x4e22cf83 // fmla V3, V28, V2
+	VMOV V13.B16, V28.B16
+	WORD $0x4e22cfdc // fmla V28, V30, V2
+	VMOV V15.B16, V30.B16
+	WORD $0x4e22cffe // fmla V30, V31, V2
+	VMOV V16.B16, V31.B16
+	WORD $0x4e22cc1f // fmla V31, V0, V2
+	WORD $0x6eb4e460 // fcmgt V0, V3, V20
+	WORD $0x4e201c60 // and V0, V3, V0
+	WORD $0x6ea0e5c4 // fcmgt V4, V14, V0
+	WORD $0x6e6e1c04 // bsl V4, V0, V14
+	WORD $0x4e2cd480 // fadd V0, V4, V12
+	WORD $0x4eacd400 // fsub V0, V0, V12
+	WORD $0x6eb4e784 // fcmgt V4, V28, V20
+	WORD $0x4e241f84 // and V4, V28, V4
+	WORD $0x6ea4e5c6 // fcmgt V6, V14, V4
+	WORD $0x6e6e1c86 // bsl V6, V4, V14
+	WORD $0x4e2cd4c4 // fadd V4, V6, V12
+	WORD $0x4eacd484 // fsub V4, V4, V12
+	WORD $0x6eb4e7c6 // fcmgt V6, V30, V20
+	WORD $0x4e261fc6 // and V6, V30, V6
+	WORD $0x6ea6e5c7 // fcmgt V7, V14, V6
+	WORD $0x6e6e1cc7 // bsl V7, V6, V14
+	WORD $0x4e2cd4e6 // fadd V6, V7, V12
+	WORD $0x4eacd4c6 // fsub V6, V6, V12
+	WORD $0x6eb4e7e7 // fcmgt V7, V31, V20
+	WORD $0x4e271fe7 // and V7, V31, V7
+	WORD $0x6ea7e5c9 // fcmgt V9, V14, V7
+	WORD $0x6e6e1ce9 // bsl V9, V7, V14
+	WORD $0x4e2cd527 // fadd V7, V9, V12
+	WORD $0x4eacd4e7 // fsub V7, V7, V12
+	WORD $0x4ea3d409 // fsub V9, V0, V3
+	WORD $0x4ebcd48a // fsub V10, V4, V28
+	WORD $0x4ebed4d7 // fsub V23, V6, V30
+	WORD $0x4ebfd4f5 // fsub V21, V7, V31
+	WORD $0x6e29dd29 // fmul V9, V9, V9
+	WORD $0x4e2acd49 // fmla V9, V10, V10
+	WORD $0x4e37cee9 // fmla V9, V23, V23
+	WORD $0x4e35cea9 // fmla V9, V21, V21
+	VMOV V1.B16, V10.B16
+	WORD $0x4e33cd2a // fmla V10, V9, V19
+	WORD $0x4ebbd469 // fsub V9, V3, V27
+	WORD $0x6eb4e535 // fcmgt V21, V9, V20
+	WORD $0x4e351d29 // and V9, V9, V21
+	WORD $0x6ea9e5d5 // fcmgt V21, V14, V9
+	WORD $0x6e6e1d35 // bsl V21, V9, V14
+	WORD $0x4e2cd6a9 // fadd V9, V21, V12
+	WORD $0x4eacd529 // fsub V9, V9, V12
+	WORD $0x4e3bd529 // fadd V9, V9, V27
+	WORD $0x4ebbd795 // fsub V21, V28, V27
+	WORD $0x6eb4e6b7 // fcmgt V23, V21, V20
+	WORD $0x4e371eb5 // and V21, V21, V23
+	WORD $0x6eb5e5d7 // fcmgt V23, V14, V21
+	WORD $0x6e6e1eb7 // bsl V23, V21, V14
+	WORD $0x4e2cd6f5 // fadd V21, V23, V12
+	WORD $0x4eacd6b5 // fsub V21, V21, V12
+	WORD $0x4e3bd6b5 // fadd V21, V21, V27
+	WORD $0x4ebbd7d7 // fsub V23, V30, V27
+	WORD $0x6eb4e6f8 // fcmgt V24, V23, V20
+	WORD $0x4e381ef7 // and V23, V23, V24
+	WORD $0x6eb7e5d8 // fcmgt V24, V14, V23
+	WORD $0x6e6e1ef8 // bsl V24, V23, V14
+	WORD $0x4e2cd717 // fadd V23, V24, V12
+	WORD $0x4eacd6f7 // fsub V23, V23, V12
+	WORD $0x4e3bd6f7 // fadd V23, V23, V27
+	WORD $0x4ebbd7f8 // fsub V24, V31, V27
+	WORD $0x6eb4e716 // fcmgt V22, V24, V20
+	WORD $0x4e361f16 // and V22, V24, V22
+	WORD $0x6eb6e5d8 // fcmgt V24, V14, V22
+	WORD $0x6e6e1ed8 // bsl V24, V22, V14
+	WORD $0x4e2cd716 // fadd V22, V24, V12
+	WORD $0x4eacd6d6 // fsub V22, V22, V12
+	WORD $0x4e3bd6d6 // fadd V22, V22, V27
+	WORD $0x4ea3d523 // fsub V3, V9, V3
+	WORD $0x4ebcd6b8 // fsub V24, V21, V28
+	WORD $0x4ebed6fc // fsub V28, V23, V30
+	WORD $0x4ebfd6de // fsub V30, V22, V31
+	WORD $0x6e23dc63 // fmul V3, V3, V3
+	WORD $0x4e38cf03 // fmla V3, V24, V24
+	WORD $0x4e3ccf83 // fmla V3, V28, V28
+	WORD $0x4e3ecfc3 // fmla V3, V30, V30
+	WORD $0x4e33cc61 // fmla V1, V3, V19
+	FMOVQ 944(R25), F3
+	WORD $0x4e3bcc61 // fmla V1, V3, V27
+	WORD $0x6ea1e558 // fcmgt V24, V10, V1
+	WORD $0x6eb81d20 // bit V0, V9, V24
+	WORD $0x6eb81ea4 // bit V4, V21, V24
+	WORD $0x6eb81ee6 // bit V6, V23, V24
+	WORD $0x6eb81ec7 // bit V7, V22, V24
+	WORD $0x6e6a1c38 // bsl V24, V1, V10
+	WORD $0x4ebbd721 // fsub V1, V25, V27
+	WORD $0x6eb4e429 // fcmgt V9, V1, V20
+	WORD $0x4e291c21 // and V1, V1, V9
+	WORD $0x6ea1e5c9 // fcmgt V9, V14, V1
+	WORD $0x6e6e1c29 // bsl V9, V1, V14
+	WORD $0x4e2cd521 // fadd V1, V9, V12
+	WORD $0x4eacd421 // fsub V1, V1, V12
+	WORD $0x4e3bd421 // fadd V1, V1, V27
+	WORD $0x4ebbd7a9 // fsub V9, V29, V27
+	WORD $0x6eb4e52a // fcmgt V10, V9, V20
+	WORD $0x4e2a1d29 // and V9, V9, V10
+	WORD $0x6ea9e5ca // fcmgt V10, V14, V9
+	WORD $0x6e6e1d2a // bsl V10, V9, V14
+	WORD $0x4e2cd549 // fadd V9, V10, V12
+	WORD $0x4eacd529 // fsub V9, V9, V12
+	WORD $0x4e3bd529 // fadd V9, V9, V27
+	WORD $0x4ebbd62a // fsub V10, V17, V27
+	WORD $0x6eb4e555 // fcmgt V21, V10, V20
+	WORD $0x4e351d4a // and V10, V10, V21
+	WORD $0x6eaae5d5 // fcmgt V21, V14, V10
+	WORD $0x6e6e1d55 // bsl V21, V10, V14
+	WORD $0x4e2cd6aa // fadd V10, V21, V12
+	WORD $0x4eacd54a // fsub V10, V10, V12
+	WORD $0x4e3bd54a // fadd V10, V10, V27
+	WORD $0x4ebbd655 // fsub V21, V18, V27
+	WORD $0x6eb4e6b6 // fcmgt V22, V21, V20
+	WORD $0x4e361eb5 // and V21, V21, V22
+	WORD $0x6eb5e5d6 // fcmgt V22, V14, V21
+	WORD $0x6e6e1eb6 // bsl V22, V21, V14
+	WORD $0x4e2cd6d5 // fadd V21, V22, V12
+	WORD $0x4eacd6b5 // fsub V21, V21, V12
+	WORD $0x4e3bd6b5 // fadd V21, V21, V27
+	WORD $0x4eb9d436 // fsub V22, V1, V25
+	WORD $0x4ebdd537 // fsub V23, V9, V29
+	WORD $0x4eb1d551 // fsub V17, V10, V17
+	WORD $0x4eb2d6b2 // fsub V18, V21, V18
+	WORD $0x6e36ded9 // fmul V25, V22, V22
+	WORD $0x4e37cef9 // fmla V25, V23, V23
+	WORD $0x4e31ce39 // fmla V25, V17, V17
+	WORD $0x4e32ce59 // fmla V25, V18, V18
+	WORD $0x6e2bdf2b // fmul V11, V25, V11
+	WORD $0x4e22cec5 // fmla V5, V22, V2
+	WORD $0x4e22ceed // fmla V13, V23, V2
+	WORD $0x4e22ce2f // fmla V15, V17, V2
+	WORD $0x4e22ce50 // fmla V16, V18, V2
+	WORD $0x6eb4e4a2 // fcmgt V2, V5, V20
+	WORD $0x4e221ca2 // and V2, V5, V2
+	WORD $0x6ea2e5d1 // fcmgt V17, V14, V2
+	WORD $0x6e6e1c51 // bsl V17, V2, V14
+	WORD $0x4e2cd622 // fadd V2, V17, V12
+	WORD $0x4eacd442 // fsub V2, V2, V12
+	WORD $0x6eb4e5b1 // fcmgt V17, V13, V20
+	WORD $0x4e311db1 // and V17, V13, V17
+	WORD $0x6eb1e5d2 // fcmgt V18, V14, V17
+	WORD $0x6e6e1e32 // bsl V18, V17, V14
+	WORD $0x4e2cd651 // fadd V17, V18, V12
+	WORD $0x4eacd631 // fsub V17, V17, V12
+	WORD $0x6eb4e5f2 // fcmgt V18, V15, V20
+	WORD $0x4e321df2 // and V18, V15, V18
+	WORD $0x6eb2e5d6 // fcmgt V22, V14, V18
+	WORD $0x6e6e1e56 // bsl V22, V18, V14
+	WORD $0x4e2cd6d2 // fadd V18, V22, V12
+	WORD $0x4eacd652 // fsub V18, V18, V12
+	WORD $0x6eb4e616 // fcmgt V22, V16, V20
+	WORD $0x4e361e16 // and V22, V16, V22
+	WORD $0x6eb6e5d7 // fcmgt V23, V14, V22
+	WORD $0x6e6e1ed7 // bsl V23, V22, V14
+	WORD $0x4e2cd6f6 // fadd V22, V23, V12
+	WORD $0x4eacd6d6 // fsub V22, V22, V12
+	WORD $0x4ea5d457 // fsub V23, V2, V5
+	WORD $0x4eadd639 // fsub V25, V17, V13
+	WORD $0x4eafd65c // fsub V28, V18, V15
+	WORD $0x4eb0d6dd // fsub V29, V22, V16
+	WORD $0x6e37def7 // fmul V23, V23, V23
+	WORD $0x4e39cf37 // fmla V23, V25, V25
+	WORD $0x4e3ccf97 // fmla V23, V28, V28
+	WORD $0x4e3dcfb7 // fmla V23, V29, V29
+	VMOV V11.B16, V25.B16
+	WORD $0x4e33cef9 // fmla V25, V23, V19
+	WORD $0x4e3bcc79 // fmla V25, V3, V27
+	WORD $0x4ebbd4b7 // fsub V23, V5, V27
+	WORD $0x6eb4e6fc // fcmgt V28, V23, V20
+	WORD $0x4e3c1ef7 // and V23, V23, V28
+	WORD $0x6eb7e5dc // fcmgt V28, V14, V23
+	WORD $0x6e6e1efc // bsl V28, V23, V14
+	WORD $0x4e2cd797 // fadd V23, V28, V12
+	WORD $0x4eacd6f7 // fsub V23, V23, V12
+	WORD $0x4e3bd6f7 // fadd V23, V23, V27
+	WORD $0x4ebbd5bc // fsub V28, V13, V27
+	WORD $0x6eb4e79d // fcmgt V29, V28, V20
+	WORD $0x4e3d1f9c // and V28, V28, V29
+	WORD $0x6ebce5dd // fcmgt V29, V14, V28
+	WORD $0x6e6e1f9d // bsl V29, V28, V14
+	WORD $0x4e2cd7bc // fadd V28, V29, V12
+	WORD $0x4eacd79c // fsub V28, V28, V12
+	WORD $0x4e3bd79c // fadd V28, V28, V27
+	WORD $0x4ebbd5fd // fsub V29, V15, V27
+	WORD $0x6eb4e7be // fcmgt V30, V29, V20
+	WORD $0x4e3e1fbd // and V29, V29, V30
+	WORD $0x6ebde5de // fcmgt V30, V14, V29
+	WORD $0x6e6e1fbe // bsl V30, V29, V14
+	WORD $0x4e2cd7dd // fadd V29, V30, V12
+	WORD $0x4eacd7bd // fsub V29, V29, V12
+	WORD $0x4e3bd7bd // fadd V29, V29, V27
+	WORD $0x4ebbd61e // fsub V30, V16, V27
+	WORD $0x6eb4e7df // fcmgt V31, V30, V20
+	WORD $0x4e3f1fde // and V30, V30, V31
+	WORD $0x6ebee5df // fcmgt V31, V14, V30
+	WORD $0x6e6e1fdf // bsl V31, V30, V14
+	WORD $0x4e2cd7fe // fadd V30, V31, V12
+	WORD $0x4eacd7de // fsub V30, V30, V12
+	WORD $0x4e3bd7de // fadd V30, V30, V27
+	WORD $0x4ea5d6e5 // fsub V5, V23, V5
+	WORD $0x4eadd78d // fsub V13, V28, V13
+	WORD $0x4eafd7af // fsub V15, V29, V15
+	WORD $0x4eb0d7d0 // fsub V16, V30, V16
+	WORD $0x6e25dca5 // fmul V5, V5, V5
+	WORD $0x4e2dcda5 // fmla V5, V13, V13
+	WORD $0x4e2fcde5 // fmla V5, V15, V15
+	WORD $0x4e30ce05 // fmla V5, V16, V16
+	WORD $0x4e33ccab // fmla V11, V5, V19
+	FMOVQ 1488(R26), F5
+	WORD $0x4e25cc6b // fmla V11, V3, V5
+	WORD $0x6eabe72d // fcmgt V13, V25, V11
+	WORD $0x6ead1ee2 // bit V2, V23, V13
+	WORD $0x6ead1f91 // bit V17, V28, V13
+	WORD $0x6ead1fb2 // bit V18, V29, V13
+	WORD $0x6ead1fd6 // bit V22, V30, V13
+	WORD $0x6e791d6d // bsl V13, V11, V25
+	WORD $0x6eade70b // fcmgt V11, V24, V13
+	WORD $0x6eab1c3a // bit V26, V1, V11
+	FMOVQ F26, 1232(R25)
+	WORD $0x6eab1d28 // bit V8, V9, V11
+	FMOVQ F8, 1248(R25)
+	FMOVQ 1200(R25), F1
+	WORD $0x6eab1d41 // bit V1, V10, V11
+	FMOVQ 1216(R25), F9
+	WORD $0x6eab1ea9 // bit V9, V21, V11
+	FMOVQ F9, 1200(R25)
+	WORD $0x6eab1c40 // bit V0, V2, V11
+	WORD $0x6eab1e24 // bit V4, V17, V11
+	FMOVQ F4, 1216(R25)
+	WORD $0x6eab1e46 // bit V6, V18, V11
+	FMOVQ F6, 1264(R25)
+	WORD $0x6e671ecb // bsl V11, V22, V7
+	FMOVQ F11, 1280(R25)
+	WORD $0x4ebad402 // fsub V2, V0, V26
+	WORD $0x4ea8d487 // fsub V7, V4, V8
+	WORD $0x4ea1d4ca // fsub V10, V6, V1
+	WORD $0x4ea9d56d // fsub V13, V11, V9
+	WORD $0x6e22dc4f // fmul V15, V2, V2
+	WORD $0x4e27ccef // fmla V15, V7, V7
+	WORD $0x4e2acd4f // fmla V15, V10, V10
+	WORD $0x4e2dcdaf // fmla V15, V13, V13
+	WORD $0x6ebbe5f0 // fcmgt V16, V15, V27
+	WORD $0x6e7b1df0 // bsl V16, V15, V27
+	WORD $0x6e30ff6f // fdiv V15, V27, V16
+	FMOVQ 736(R25), F16
+	WORD $0x6e2fde11 // fmul V17, V16, V15
+	WORD $0x4f3f0631 // sshr.4s V17, V17, #1
+	FMOVQ 1824(R26), F18
+	WORD $0x4eb28631 // add.4s V17, V17, V18
+	FMOVQ 1840(R26), F19
+	WORD $0x4e731e31 // bic V17, V17, V19
+	FMOVQ 1856(R26), F21
+	WORD $0x6eb186b6 // sub.4s V22, V21, V17
+	FMOVQ 720(R25), F23
+	WORD $0x6e36def6 // fmul V22, V23, V22
+	WORD $0x6e2fdecf // fmul V15, V22, V15
+	WORD $0x6e22ddf8 // fmul V24, V15, V2
+	WORD $0x6e27ddf9 // fmul V25, V15, V7
+	WORD $0x6e2addfc // fmul V28, V15, V10
+	WORD $0x6e2dddef // fmul V15, V15, V13
+	WORD $0x4e20d75d // fadd V29, V26, V0
+	WORD $0x4e24d51e // fadd V30, V8, V4
+	WORD $0x4e26d43f // fadd V31, V1, V6
+	WORD $0x4e2bd525 // fadd V5, V9, V11
+	WORD $0x6e38dfbd // fmul V29, V29, V24
+	WORD $0x4e39cfdd // fmla V29, V30, V25
+	WORD $0x4e3ccffd // fmla V29, V31, V28
+	WORD $0x4e2fccbd // fmla V29, V5, V15
+	WORD $0x4eb6d7a5 // fsub V5, V29, V22
+	FMOVQ 1872(R26), F22
+	WORD $0x6e36dca5 // fmul V5, V5, V22
+	FMOVQ 1760(R26), F29
+	WORD $0x6e38dfb8 // fmul V24, V29, V24
+	WORD $0x6e39dfb9 // fmul V25, V29, V25
+	WORD $0x6e3cdfbc // fmul V28, V29, V28
+	WORD $0x6e2fdfaf // fmul V15, V29, V15
+	WORD $0x4e21ab1e // fcvtns V30, V24
+	FMOVQ 1696(R26), F31
+	WORD $0x6eb8e7f8 // fcmgt V24, V31, V24
+	FMOVQ 1504(R26), F12
+	WORD $0x6eb81fcc // bit V12, V30, V24
+	FMOVQ 1344(R26), F24
+	WORD $0x4e18018c // tbl V12, V12, V24
+	WORD $0x4e21ab3e // fcvtns V30, V25
+	WORD $0x6eb9e7f9 // fcmgt V25, V31, V25
+	FMOVQ 1504(R26), F14
+	WORD $0x6eb91fce // bit V14, V30, V25
+	WORD $0x4e1801ce // tbl V14, V14, V24
+	WORD $0x4e21ab99 // fcvtns V25, V28
+	WORD $0x6ebce7fc // fcmgt V28, V31, V28
+	FMOVQ 1504(R26), F30
+	WORD $0x6ebc1f3e // bit V30, V25, V28
+	WORD $0x4e1803d9 // tbl V25, V30, V24
+	WORD $0x4e21a9fc // fcvtns V28, V15
+	WORD $0x6eafe7ef // fcmgt V15, V31, V15
+	FMOVQ 1504(R26), F30
+	WORD $0x6eaf1f9e // bit V30, V28, V15
+	WORD $0x4e1803cf // tbl V15, V30, V24
+	WORD $0x4e21a8bc // fcvtns V28, V5
+	WORD $0x6ea5e7e5 // fcmgt V5, V31, V5
+	FMOVQ 1504(R26), F30
+	WORD $0x6ea51f9e // bit V30, V28, V5
+	WORD $0x4e1803c5 // tbl V5, V30, V24
+	WORD $0x4e21aa3c // fcvtns V28, V17
+	WORD $0x6eb1e7f1 // fcmgt V17, V31, V17
+	FMOVQ 1504(R26), F30
+	WORD $0x6eb11f9e // bit V30, V28, V17
+	WORD $0x4e1803d1 // tbl V17, V30, V24
+	FMOVQ 1744(R26), F28
+	WORD $0x6e3adf9e // fmul V30, V28, V26
+	WORD $0x6e28df92 // fmul V18, V28, V8
+	WORD $0x6e21df93 // fmul V19, V28, V1
+	WORD $0x6e29df95 // fmul V21, V28, V9
+	WORD $0x4e21abd6 // fcvtns V22, V30
+	WORD $0x6ebee7fe // fcmgt V30, V31, V30
+	FMOVQ 1504(R26), F27
+	WORD $0x6ebe1edb // bit V27, V22, V30
+	WORD $0x4e180376 // tbl V22, V27, V24
+	WORD $0x4e21aa5b // fcvtns V27, V18
+	WORD $0x6eb2e7f2 // fcmgt V18, V31, V18
+	FMOVQ 1504(R26), F30
+	WORD $0x6eb21f7e // bit V30, V27, V18
+	WORD $0x4e1803d2 // tbl V18, V30, V24
+	WORD $0x4e21aa7b // fcvtns V27, V19
+	WORD $0x6eb3e7f3 // fcmgt V19, V31, V19
+	FMOVQ 1504(R26), F30
+	WORD $0x6eb31f7e // bit V30, V27, V19
+	WORD $0x4e1803d3 // tbl V19, V30, V24
+	WORD $0x4e21aabb // fcvtns V27, V21
+	WORD $0x6eb5e7f5 // fcmgt V21, V31, V21
+	FMOVQ 1504(R26), F30
+	WORD $0x6eb51f7e // bit V30, V27, V21
+	WORD $0x4e1803d5 // tbl V21, V30, V24
+	WORD $0x4e21a85b // fcvtns V27, V2
+	WORD $0x6ea2e7e2 // fcmgt V2, V31, V2
+	FMOVQ 1504(R26), F30
+	WORD $0x6ea21f7e // bit V30, V27, V2
+	WORD $0x4e1803c2 // tbl V2, V30, V24
+	WORD $0x4e21a8fb // fcvtns V27, V7
+	WORD $0x6ea7e7e7 // fcmgt V7, V31, V7
+	FMOVQ 1504(R26), F30
+	WORD $0x6ea71f7e // bit V30, V27, V7
+	WORD $0x4e1803c7 // tbl V7, V30, V24
+	WORD $0x4e21a95b // fcvtns V27, V10
+	WORD $0x6eaae7ea // fcmgt V10, V31, V10
+	FMOVQ 1504(R26), F30
+	WORD $0x6eaa1f7e // bit V30, V27, V10
+	WORD $0x4e1803ca // tbl V10, V30, V24
+	WORD $0x4e21a9bb // fcvtns V27, V13
+	WORD $0x6eade7ed // fcmgt V13, V31, V13
+	FMOVQ 1504(R26), F30
+	WORD $0x6ead1f7e // bit V30, V27, V13
+	WORD $0x4e1803cd // tbl V13, V30, V24
+	VMOVI $0, V4.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	MOVD R1, R14
+	FMOVQ 1104(R26), F11
+	FMOVQ 752(R25), F16
+	FMOVQ 768(R25), F23
+l802:
+	MOVD $16, R15
+	MUL R14, R15
+	ADD R15, R25, R15
+	FMOVQ 0(R15), F24
+	FMOVQ 128(R15), F26
+	FMOVQ 256(R15), F27
+	FMOVQ 384(R15), F28
+	WORD $0x0e6cc31d // smull.8h V29, V24, V12
+	WORD $0x4e6cc31e // smull2.8h V30, V24, V12
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	WORD $0x0e6ec358 // smull.8h V24, V26, V14
+	WORD $0x4e6ec35d // smull2.8h V29, V26, V14
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b1d // uzp1.8h V29, V24, V29
+	WORD $0x0e79c378 // smull.8h V24, V27, V25
+	WORD $0x4e79c37a // smull2.8h V26, V27, V25
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1b1a // uzp1.8h V26, V24, V26
+	WORD $0x0e6fc398 // smull.8h V24, V28, V15
+	WORD $0x4e6fc39b // smull2.8h V27, V28, V15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b3b // uzp1.8h V27, V25, V27
-	WORD $0x4e7d87d9 // add.8h V25, V30, V29
+	WORD $0x4e5b1b1b // uzp1.8h V27, V24, V27
+	WORD $0x4e7d87d8 // add.8h V24, V30, V29
 	WORD $0x4e7b875a // add.8h V26, V26, V27
-	WORD $0x4e7a8739 // add.8h V25, V25, V26
-	WORD $0x6e628739 // sub.8h V25, V25, V2
-	WORD $0x0e6ec33a // smull.8h V26, V25, V14
-	WORD $0x4e6ec33b // smull2.8h V27, V25, V14
+	WORD $0x4e7a8718 // add.8h V24, V24, V26
+	WORD $0x6e658718 // sub.8h V24, V24, V5
+	WORD $0x0e71c31a // smull.8h V26, V24, V17
+	WORD $0x4e71c31b // smull2.8h V27, V24, V17
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
-	WORD $0x4e786779 // smax.8h V25, V27, V24
-	WORD $0x4e746f39 // smin.8h V25, V25, V20
-	FMOVQ F25, 512(R17)
-	FMOVQ 0(R17), F26
-	FMOVQ 128(R17), F27
-	FMOVQ 256(R17), F28
-	FMOVQ 384(R17), F29
-	WORD $0x4f155739 // shl.8h V25, V25, #5
-	WORD $0x0e75c33e // smull.8h V30, V25, V21
-	WORD $0x4e75c33f // smull2.8h V31, V25, V21
+	WORD $0x4e746778 // smax.8h V24, V27, V20
+	WORD $0x4e706f18 // smin.8h V24, V24, V16
+	FMOVQ F24, 512(R15)
+	FMOVQ 0(R15), F26
+	FMOVQ 128(R15), F27
+	FMOVQ 256(R15), F28
+	FMOVQ 384(R15), F29
+	WORD $0x4f155718 // shl.8h V24, V24, #5
+	WORD $0x0e77c31e // smull.8h V30, V24, V23
+	WORD $0x4e77c31f // smull2.8h V31, V24, V23
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
-	WORD $0x4e7f9c19 // mul.8h V25, V0, V31
-	WORD $0x6e7a86fa // sub.8h V26, V23, V26
-	WORD $0x4e7a8739 // add.8h V25, V25, V26
-	WORD $0x0e6fc33a // smull.8h V26, V25, V15
-	WORD $0x4e6fc33e // smull2.8h V30, V25, V15
+	WORD $0x4e7f9c58 // mul.8h V24, V2, V31
+	WORD $0x6e7a86da // sub.8h V26, V22, V26
+	WORD $0x4e7a8718 // add.8h V24, V24, V26
+	WORD $0x0e6bc31a // smull.8h V26, V24, V11
+	WORD $0x4e6bc31e // smull2.8h V30, V24, V11
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4e5e1b5e // uzp1.8h V30, V26, V30
-	WORD $0x4e7f9cb9 // mul.8h V25, V5, V31
-	WORD $0x6e7b863a // sub.8h V26, V17, V27
-	WORD $0x4e7a8739 // add.8h V25, V25, V26
-	WORD $0x0e6fc33a // smull.8h V26, V25, V15
-	WORD $0x4e6fc33b // smull2.8h V27, V25, V15
+	WORD $0x4e7f9cf8 // mul.8h V24, V7, V31
+	WORD $0x6e7b865a // sub.8h V26, V18, V27
+	WORD $0x4e7a8718 // add.8h V24, V24, V26
+	WORD $0x0e6bc31a // smull.8h V26, V24, V11
+	WORD $0x4e6bc31b // smull2.8h V27, V24, V11
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
-	WORD $0x4e7f9cd9 // mul.8h V25, V6, V31
-	WORD $0x6e7c865a // sub.8h V26, V18, V28
-	WORD $0x4e7a8739 // add.8h V25, V25, V26
-	WORD $0x0e6fc33a // smull.8h V26, V25, V15
-	WORD $0x4e6fc33c // smull2.8h V28, V25, V15
+	WORD $0x4e7f9d58 // mul.8h V24, V10, V31
+	WORD $0x6e7c867a // sub.8h V26, V19, V28
+	WORD $0x4e7a8718 // add.8h V24, V24, V26
+	WORD $0x0e6bc31a // smull.8h V26, V24, V11
+	WORD $0x4e6bc31c // smull2.8h V28, V24, V11
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4e5c1b5c // uzp1.8h V28, V26, V28
-	WORD $0x4e7f9cf9 // mul.8h V25, V7, V31
-	WORD $0x6e7d867a // sub.8h V26, V19, V29
-	WORD $0x4e7a8739 // add.8h V25, V25, V26
-	WORD $0x0e6fc33a // smull.8h V26, V25, V15
-	WORD $0x4e6fc33d // smull2.8h V29, V25, V15
+	WORD $0x4e7f9db8 // mul.8h V24, V13, V31
+	WORD $0x6e7d86ba // sub.8h V26, V21, V29
+	WORD $0x4e7a8718 // add.8h V24, V24, V26
+	WORD $0x0e6bc31a // smull.8h V26, V24, V11
+	WORD $0x4e6bc31d // smull2.8h V29, V24, V11
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
 	WORD $0x4e5d1b5d // uzp1.8h V29, V26, V29
-	WORD $0x0e7ec3d9 // smull.8h V25, V30, V30
+	WORD $0x0e7ec3d8 // smull.8h V24, V30, V30
 	WORD $0x4e7ec3da // smull2.8h V26, V30, V30
-	WORD $0x4ebabf3a // addp.4s V26, V25, V26
-	WORD $0x0e7bc379 // smull.8h V25, V27, V27
+	WORD $0x4ebabf1a // addp.4s V26, V24, V26
+	WORD $0x0e7bc378 // smull.8h V24, V27, V27
 	WORD $0x4e7bc37e // smull2.8h V30, V27, V27
-	WORD $0x4ebebf3e // addp.4s V30, V25, V30
-	WORD $0x0e7cc399 // smull.8h V25, V28, V28
+	WORD $0x4ebebf1e // addp.4s V30, V24, V30
+	WORD $0x0e7cc398 // smull.8h V24, V28, V28
 	WORD $0x4e7cc39b // smull2.8h V27, V28, V28
-	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
-	WORD $0x0e7dc3b9 // smull.8h V25, V29, V29
+	WORD $0x4ebbbf1b // addp.4s V27, V24, V27
+	WORD $0x0e7dc3b8 // smull.8h V24, V29, V29
 	WORD $0x4e7dc3bc // smull2.8h V28, V29, V29
-	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
-	WORD $0x4eba8529 // add.4s V9, V9, V26
-	WORD $0x4ebe854a // add.4s V10, V10, V30
-	WORD $0x4ebb856b // add.4s V11, V11, V27
-	WORD $0x4ebc85ad // add.4s V13, V13, V28
-	ADD $1, R16, R16
-	CMP $8, R16
-	BLT l804
-	WORD $0x4e21d920 // scvtf V0, V9
-	WORD $0x4e21d942 // scvtf V2, V10
-	WORD $0x4e21d965 // scvtf V5, V11
-	WORD $0x4e21d9a6 // scvtf V6, V13
-	WORD $0x4e22d400 // fadd V0, V0, V2
-	WORD $0x4e26d4a2 // fadd V2, V5, V6
-	WORD $0x4e22d400 // fadd V0, V0, V2
-	FMOVQ 1360(R25), F2
-	WORD $0x6ea0e445 // fcmgt V5, V2, V0
+	WORD $0x4ebcbf1c // addp.4s V28, V24, V28
+	WORD $0x4eba8484 // add.4s V4, V4, V26
+	WORD $0x4ebe84c6 // add.4s V6, V6, V30
+	WORD $0x4ebb8508 // add.4s V8, V8, V27
+	WORD $0x4ebc8529 // add.4s V9, V9, V28
+	ADD $1, R14, R14
+	CMP $8, R14
+	BLT l802
+	WORD $0x4e21d882 // scvtf V2, V4
+	WORD $0x4e21d8c4 // scvtf V4, V6
+	WORD $0x4e21d905 // scvtf V5, V8
+	WORD $0x4e21d926 // scvtf V6, V9
+	WORD $0x4e24d442 // fadd V2, V2, V4
+	WORD $0x4e26d4a4 // fadd V4, V5, V6
+	WORD $0x4e24d442 // fadd V2, V2, V4
+	FMOVQ 1184(R25), F4
+	WORD $0x6ea2e485 // fcmgt V5, V4, V2
 	WORD $0x6ea5a4a6 // umaxp.4s V6, V5, V5
 	VMOV V6.D[0], R27
 	TST R27, R27
-	FMOVQ 1200(R25), F6
-	FMOVQ 1216(R25), F7
-	FMOVQ 1232(R25), F8
-	FMOVQ 1248(R25), F9
-	FMOVQ 1264(R25), F10
-	FMOVQ 1280(R25), F11
-	FMOVQ 1296(R25), F12
-	FMOVQ 1312(R25), F13
-	FMOVQ 1328(R25), F14
-	FMOVQ 1344(R25), F16
-	BEQ l904
-	FMOVQ 512(R25), F17
-	FMOVQ 528(R25), F18
-	FMOVQ 544(R25), F19
+	FMOVQ 1024(R25), F6
+	FMOVQ 1040(R25), F7
+	FMOVQ 1056(R25), F8
+	FMOVQ 1072(R25), F9
+	FMOVQ 1088(R25), F10
+	FMOVQ 1104(R25), F12
+	FMOVQ 1120(R25), F13
+	FMOVQ 1136(R25), F14
+	FMOVQ 1152(R25), F15
+	FMOVQ 1168(R25), F17
+	BEQ l902
+	FMOVQ 512(R25), F18
+	FMOVQ 528(R25), F19
+	FMOVQ 544(R25), F21
 	FMOVQ 560(R25), F22
-	FMOVQ 576(R25), F23
+	FMOVQ 576(R25), F24
 	FMOVQ 592(R25), F25
 	FMOVQ 608(R25), F26
 	FMOVQ 624(R25), F27
-	WORD $0x4f245652 // shl.4s V18, V18, #4
-	WORD $0x4eb21e31 // orr V17, V17, V18
-	WORD $0x4f2456d2 // shl.4s V18, V22, #4
-	WORD $0x4eb21e72 // orr V18, V19, V18
-	WORD $0x4f245733 // shl.4s V19, V25, #4
-	WORD $0x4eb31ef3 // orr V19, V23, V19
+	WORD $0x4f245673 // shl.4s V19, V19, #4
+	WORD $0x4eb31e52 // orr V18, V18, V19
+	WORD $0x4f2456d3 // shl.4s V19, V22, #4
+	WORD $0x4eb31eb3 // orr V19, V21, V19
+	WORD $0x4f245735 // shl.4s V21, V25, #4
+	WORD $0x4eb51f15 // orr V21, V24, V21
 	WORD $0x4f245776 // shl.4s V22, V27, #4
 	WORD $0x4eb61f56 // orr V22, V26, V22
-	WORD $0x4f285652 // shl.4s V18, V18, #8
-	WORD $0x4eb21e31 // orr V17, V17, V18
-	WORD $0x4f2856d2 // shl.4s V18, V22, #8
-	WORD $0x4eb21e72 // orr V18, V19, V18
-	WORD $0x6f300633 // ushr.4s V19, V17, #16
-	WORD $0x6f300656 // ushr.4s V22, V18, #16
+	WORD $0x4f285673 // shl.4s V19, V19, #8
+	WORD $0x4eb31e52 // orr V18, V18, V19
+	WORD $0x4f2856d3 // shl.4s V19, V22, #8
+	WORD $0x4eb31eb3 // orr V19, V21, V19
+	WORD $0x6f300655 // ushr.4s V21, V18, #16
+	WORD $0x6f300676 // ushr.4s V22, V19, #16
 	WORD $0x4f3056d6 // shl.4s V22, V22, #16
-	WORD $0x4eb61e73 // orr V19, V19, V22
-	WORD $0x4eb31e73 // orr V19, V19, V19
+	WORD $0x4eb61eb5 // orr V21, V21, V22
+	WORD $0x4eb51eb5 // orr V21, V21, V21
 	FMOVQ 464(R26), F22
-	WORD $0x4e361e31 // and V17, V17, V22
 	WORD $0x4e361e52 // and V18, V18, V22
-	WORD $0x4f305652 // shl.4s V18, V18, #16
-	WORD $0x4eb21e31 // orr V17, V17, V18
-	FMOVQ 1408(R25), F18
-	WORD $0x6ea51e46 // bit V6, V18, V5
-	FMOVQ 1424(R25), F18
-	WORD $0x6ea51e47 // bit V7, V18, V5
-	WORD $0x6ea51c68 // bit V8, V3, V5
-	WORD $0x6ea51c89 // bit V9, V4, V5
-	FMOVQ 1376(R25), F3
-	WORD $0x6ea51c6a // bit V10, V3, V5
-	FMOVQ 1392(R25), F3
-	WORD $0x6ea51c6b // bit V11, V3, V5
-	FMOVQ 1440(R25), F3
-	WORD $0x6ea51c6c // bit V12, V3, V5
-	WORD $0x6ea51c2d // bit V13, V1, V5
-	WORD $0x6ea51e2e // bit V14, V17, V5
-	WORD $0x6ea51e70 // bit V16, V19, V5
-	WORD $0x6ea51c02 // bit V2, V0, V5
-l904:
-	ADD $1, R15, R15
-	FMOVQ F6, 1200(R25)
-	FMOVQ F7, 1216(R25)
-	FMOVQ F8, 1232(R25)
-	FMOVQ F9, 1248(R25)
-	FMOVQ F10, 1264(R25)
-	FMOVQ F11, 1280(R25)
-	FMOVQ F12, 1296(R25)
-	FMOVQ F13, 1312(R25)
-	FMOVQ F14, 1328(R25)
-	FMOVQ F16, 1344(R25)
-	FMOVQ F2, 1360(R25)
-	CMP R7, R15
-	BLT l375
-l906:
-	ADD $1, R12, R12
-	FMOVQ 1328(R25), F0
-	FMOVQ F0, 1152(R25)
-	FMOVQ 1344(R25), F1
-	FMOVQ F1, 1168(R25)
-	FMOVQ 1360(R25), F2
-	FMOVQ F2, 1184(R25)
-	FMOVQ 1248(R25), F3
-	FMOVQ F3, 1072(R25)
-	FMOVQ 1312(R25), F4
-	FMOVQ F4, 1136(R25)
-	FMOVQ 1232(R25), F5
-	FMOVQ F5, 1056(R25)
-	FMOVQ 1296(R25), F6
-	FMOVQ F6, 1120(R25)
-	FMOVQ 1216(R25), F7
+	WORD $0x4e361e73 // and V19, V19, V22
+	WORD $0x4f305673 // shl.4s V19, V19, #16
+	WORD $0x4eb31e52 // orr V18, V18, V19
+	FMOVQ 1232(R25), F19
+	WORD $0x6ea51e66 // bit V6, V19, V5
+	FMOVQ 1248(R25), F19
+	WORD $0x6ea51e67 // bit V7, V19, V5
+	WORD $0x6ea51c28 // bit V8, V1, V5
+	FMOVQ 1200(R25), F1
+	WORD $0x6ea51c29 // bit V9, V1, V5
+	WORD $0x6ea51c0a // bit V10, V0, V5
+	FMOVQ 1216(R25), F0
+	WORD $0x6ea51c0c // bit V12, V0, V5
+	FMOVQ 1264(R25), F0
+	WORD $0x6ea51c0d // bit V13, V0, V5
+	FMOVQ 1280(R25), F0
+	WORD $0x6ea51c0e // bit V14, V0, V5
+	WORD $0x6ea51e4f // bit V15, V18, V5
+	WORD $0x6ea51eb1 // bit V17, V21, V5
+	WORD $0x6ea51c44 // bit V4, V2, V5
+l902:
+	ADD $1, R11, R11
+	FMOVQ F15, 1152(R25)
+	FMOVQ F17, 1168(R25)
+	FMOVQ F4, 1184(R25)
+	FMOVQ F9, 1072(R25)
+	FMOVQ F14, 1136(R25)
+	FMOVQ F8, 1056(R25)
+	FMOVQ F13, 1120(R25)
 	FMOVQ F7, 1040(R25)
-	FMOVQ 1280(R25), F8
-	FMOVQ F8, 1104(R25)
-	FMOVQ 1200(R25), F9
-	FMOVQ F9, 1024(R25)
-	FMOVQ 1264(R25), F10
+	FMOVQ F12, 1104(R25)
+	FMOVQ F6, 1024(R25)
 	FMOVQ F10, 1088(R25)
-	CMP R6, R12
-	BLT l272
-l908:
+	CMP R6, R11
+	BLT l271
+l904:
 	FMOVQ 944(R25), F0
 	FMOVQ 384(R26), F1
 	WORD $0x4e211c00 // and V0, V0, V1
@@ -18760,10 +18561,10 @@ l908:
 	FMOVQ F7, 1392(R25)
 	FMOVQ F8, 1408(R25)
 	FMOVQ F9, 1424(R25)
-	CMP $0, R8
-	MOVD R1, R12
-	BLE l1344
-l910:
+	CMP $0, R7
+	MOVD R1, R11
+	BLE l1340
+l906:
 	FMOVQ 1312(R25), F0
 	FMOVQ F0, 1024(R25)
 	FMOVQ 1328(R25), F1
@@ -18780,8 +18581,8 @@ l910:
 	FMOVQ F6, 1120(R25)
 	FMOVQ 1424(R25), F7
 	FMOVQ F7, 1136(R25)
-	CMP R12, R1
-	BGE l1081
+	CMP R11, R1
+	BGE l1077
 	FMOVQ 1024(R25), F0
 	FMOVQ F0, 1152(R25)
 	FMOVQ 1040(R25), F1
@@ -18800,13 +18601,13 @@ l910:
 	FMOVQ F7, 1504(R25)
 	FMOVQ 1408(R26), F8
 	FMOVQ F8, 1520(R25)
+	MOVD R1, R14
 	MOVD R1, R15
-	MOVD R1, R16
-l912:
-	MOVD $4, R17
-	MUL R16, R17
-	ADD R17, R9, R17
-	MOVW 0(R17), R17
+l908:
+	MOVD $4, R16
+	MUL R15, R16
+	ADD R16, R8, R16
+	MOVW 0(R16), R16
 	FMOVQ 1136(R25), F0
 	FMOVQ F0, 1600(R25)
 	FMOVQ 1072(R25), F1
@@ -18820,19 +18621,19 @@ l912:
 	FMOVQ F2, 1616(R25)
 	FMOVQ 1104(R25), F5
 	FMOVQ F5, 1568(R25)
-	CMP $0, R17
+	CMP $0, R16
 	FMOVQ 1024(R25), F0
 	FMOVQ 1040(R25), F1
 	FMOVQ 1088(R25), F3
 	VMOV V2.B16, V4.B16
-	MOVD R1, R19
-	BLE l1059
-l916:
-	MOVD $8, R20
-	MUL R15, R20
-	ADD $1, R15, R15
-	ADD R20, R10, R20
-	FMOVS 0(R20), F5
+	MOVD R1, R17
+	BLE l1055
+l912:
+	MOVD $8, R19
+	MUL R14, R19
+	ADD $1, R14, R14
+	ADD R19, R9, R19
+	FMOVS 0(R19), F5
 	VDUP V5.S[0], V5.S4
 	FMOVQ 1024(R25), F6
 	WORD $0x4e26d4a7 // fadd V7, V5, V6
@@ -18842,7 +18643,7 @@ l916:
 	WORD $0x4e2ad4ab // fadd V11, V5, V10
 	FMOVQ 1072(R25), F12
 	WORD $0x4e2cd4a5 // fadd V5, V5, V12
-	FMOVS 4(R20), F13
+	FMOVS 4(R19), F13
 	VDUP V13.S[0], V13.S4
 	FMOVQ 1088(R25), F14
 	WORD $0x4e2ed5af // fadd V15, V13, V14
@@ -18911,18 +18712,18 @@ l916:
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
-	MOVD R1, R20
+	MOVD R1, R19
 	FMOVQ 1104(R26), F16
 	FMOVQ 768(R25), F17
-l970:
-	MOVD $16, R21
-	MUL R20, R21
-	ADD R21, R25, R21
-	FMOVQ 512(R21), F18
-	FMOVQ 0(R21), F19
-	FMOVQ 128(R21), F20
-	FMOVQ 256(R21), F22
-	FMOVQ 384(R21), F27
+l966:
+	MOVD $16, R20
+	MUL R19, R20
+	ADD R20, R25, R20
+	FMOVQ 512(R20), F18
+	FMOVQ 0(R20), F19
+	FMOVQ 128(R20), F20
+	FMOVQ 256(R20), F22
+	FMOVQ 384(R20), F27
 	WORD $0x4f155652 // shl.8h V18, V18, #5
 	WORD $0x0e71c25e // smull.8h V30, V18, V17
 	WORD $0x4e71c25f // smull2.8h V31, V18, V17
@@ -18977,9 +18778,9 @@ l970:
 	WORD $0x4ebe85ad // add.4s V13, V13, V30
 	WORD $0x4eb485ce // add.4s V14, V14, V20
 	WORD $0x4eb685ef // add.4s V15, V15, V22
-	ADD $1, R20, R20
-	CMP $8, R20
-	BLT l970
+	ADD $1, R19, R19
+	CMP $8, R19
+	BLT l966
 	WORD $0x4e21d986 // scvtf V6, V12
 	WORD $0x4e21d9ac // scvtf V12, V13
 	WORD $0x4e21d9cd // scvtf V13, V14
@@ -19045,7 +18846,7 @@ l970:
 	WORD $0x6ea71cae // bit V14, V5, V7
 	FMOVQ 1600(R25), F5
 	WORD $0x6ea71cc5 // bit V5, V6, V7
-	ADD $1, R19, R19
+	ADD $1, R17, R17
 	FMOVQ F5, 1600(R25)
 	FMOVQ F14, 1552(R25)
 	FMOVQ F15, 1632(R25)
@@ -19053,15 +18854,15 @@ l970:
 	FMOVQ F13, 1536(R25)
 	FMOVQ F12, 1616(R25)
 	FMOVQ F9, 1568(R25)
-	CMP R17, R19
-	BLT l916
-l1059:
+	CMP R16, R17
+	BLT l912
+l1055:
 	WORD $0x4e24d442 // fadd V2, V2, V4
 	FMOVQ 1616(R25), F4
 	FMOVQ 1632(R25), F5
 	WORD $0x4e25d484 // fadd V4, V4, V5
 	WORD $0x4e24d442 // fadd V2, V2, V4
-	VDUP R16, V4.S4
+	VDUP R15, V4.S4
 	VMOVI $0, V5.B16
 	WORD $0x4ea53484 // cmgt.4s V4, V4, V5
 	FMOVQ 960(R25), F6
@@ -19080,7 +18881,7 @@ l1059:
 	FMOVQ 1472(R25), F13
 	FMOVQ 1488(R25), F14
 	FMOVQ 1504(R25), F15
-	BEQ l1078
+	BEQ l1074
 	WORD $0x6ea71c08 // bit V8, V0, V7
 	WORD $0x6ea71c29 // bit V9, V1, V7
 	FMOVQ 1536(R25), F0
@@ -19095,8 +18896,8 @@ l1059:
 	FMOVQ 1600(R25), F0
 	WORD $0x6ea71c0f // bit V15, V0, V7
 	WORD $0x6ea71c44 // bit V4, V2, V7
-l1078:
-	ADD $1, R16, R16
+l1074:
+	ADD $1, R15, R15
 	FMOVQ F8, 1152(R25)
 	FMOVQ F9, 1168(R25)
 	FMOVQ F10, 1184(R25)
@@ -19106,8 +18907,8 @@ l1078:
 	FMOVQ F14, 1488(R25)
 	FMOVQ F15, 1504(R25)
 	FMOVQ F4, 1520(R25)
-	CMP $4, R16
-	BLT l912
+	CMP $4, R15
+	BLT l908
 	FMOVQ 1152(R25), F0
 	FMOVQ F0, 1024(R25)
 	FMOVQ 1168(R25), F1
@@ -19124,7 +18925,7 @@ l1078:
 	FMOVQ F6, 1120(R25)
 	FMOVQ 1504(R25), F7
 	FMOVQ F7, 1136(R25)
-l1081:
+l1077:
 	FMOVQ 1088(R25), F0
 	FMOVQ 1024(R25), F1
 	WORD $0x4ea1d402 // fsub V2, V0, V1
@@ -19261,19 +19062,19 @@ l1081:
 	VMOVI $0, V1.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
-	MOVD R1, R15
+	MOVD R1, R14
 	FMOVQ 1104(R26), F6
 	FMOVQ 768(R25), F7
 	VMOVI $0, V9.B16
 	FMOVQ 1440(R26), F10
-l1180:
-	MOVD $16, R16
-	MUL R15, R16
-	ADD R16, R25, R16
-	FMOVQ 0(R16), F14
-	FMOVQ 128(R16), F20
-	FMOVQ 256(R16), F21
-	FMOVQ 384(R16), F24
+l1176:
+	MOVD $16, R15
+	MUL R14, R15
+	ADD R15, R25, R15
+	FMOVQ 0(R15), F14
+	FMOVQ 128(R15), F20
+	FMOVQ 256(R15), F21
+	FMOVQ 384(R15), F24
 	WORD $0x0e7bc1d9 // smull.8h V25, V14, V27
 	WORD $0x4e7bc1da // smull2.8h V26, V14, V27
 	WORD $0x4f312739 // srshr.4s V25, V25, #15
@@ -19307,10 +19108,10 @@ l1180:
 	FMOVQ 784(R25), F20
 	WORD $0x4e746dce // smin.8h V14, V14, V20
 	WORD $0x4e6a85d5 // add.8h V21, V14, V10
-	FMOVQ 0(R16), F24
-	FMOVQ 128(R16), F25
-	FMOVQ 256(R16), F26
-	FMOVQ 384(R16), F28
+	FMOVQ 0(R15), F24
+	FMOVQ 128(R15), F25
+	FMOVQ 256(R15), F26
+	FMOVQ 384(R15), F28
 	WORD $0x4f1555dd // shl.8h V29, V14, #5
 	WORD $0x0e67c3be // smull.8h V30, V29, V7
 	WORD $0x4e67c3bf // smull2.8h V31, V29, V7
@@ -19356,10 +19157,10 @@ l1180:
 	WORD $0x6e790f18 // uqadd.8h V24, V24, V25
 	WORD $0x6e7c0f59 // uqadd.8h V25, V26, V28
 	WORD $0x6e790f18 // uqadd.8h V24, V24, V25
-	FMOVQ 0(R16), F25
-	FMOVQ 128(R16), F26
-	FMOVQ 256(R16), F28
-	FMOVQ 384(R16), F29
+	FMOVQ 0(R15), F25
+	FMOVQ 128(R15), F26
+	FMOVQ 256(R15), F28
+	FMOVQ 384(R15), F29
 	WORD $0x4f1556be // shl.8h V30, V21, #5
 	WORD $0x0e67c3df // smull.8h V31, V30, V7
 	WORD $0x4e67c3ca // smull2.8h V10, V30, V7
@@ -19408,11 +19209,11 @@ l1180:
 	WORD $0x6e6a2f0a // uqsub.8h V10, V24, V10
 	WORD $0x6e698d4a // cmeq.8h V10, V10, V9
 	WORD $0x6e751dca // bsl V10, V14, V21
-	FMOVQ F10, 512(R16)
-	FMOVQ 0(R16), F14
-	FMOVQ 128(R16), F21
-	FMOVQ 256(R16), F24
-	FMOVQ 384(R16), F25
+	FMOVQ F10, 512(R15)
+	FMOVQ 0(R15), F14
+	FMOVQ 128(R15), F21
+	FMOVQ 256(R15), F24
+	FMOVQ 384(R15), F25
 	WORD $0x4f15554a // shl.8h V10, V10, #5
 	WORD $0x0e67c15a // smull.8h V26, V10, V7
 	WORD $0x4e67c15c // smull2.8h V28, V10, V7
@@ -19467,10 +19268,10 @@ l1180:
 	WORD $0x4eba8421 // add.4s V1, V1, V26
 	WORD $0x4eb58463 // add.4s V3, V3, V21
 	WORD $0x4eb88484 // add.4s V4, V4, V24
-	ADD $1, R15, R15
-	CMP $8, R15
+	ADD $1, R14, R14
+	CMP $8, R14
 	FMOVQ 1440(R26), F10
-	BLT l1180
+	BLT l1176
 	WORD $0x4e21d800 // scvtf V0, V0
 	WORD $0x4e21d821 // scvtf V1, V1
 	WORD $0x4e21d862 // scvtf V2, V3
@@ -19493,7 +19294,7 @@ l1180:
 	FMOVQ 1248(R25), F14
 	FMOVQ 1264(R25), F15
 	FMOVQ 1280(R25), F16
-	BEQ l1342
+	BEQ l1338
 	FMOVQ 512(R25), F17
 	FMOVQ 528(R25), F18
 	FMOVQ 544(R25), F19
@@ -19543,8 +19344,8 @@ l1180:
 	WORD $0x6ea21e2f // bit V15, V17, V2
 	WORD $0x6ea21e70 // bit V16, V19, V2
 	WORD $0x6ea21c01 // bit V1, V0, V2
-l1342:
-	ADD $1, R12, R12
+l1338:
+	ADD $1, R11, R11
 	FMOVQ F3, 944(R25)
 	FMOVQ F4, 976(R25)
 	FMOVQ F5, 992(R25)
@@ -19572,9 +19373,9 @@ l1342:
 	FMOVQ F21, 1408(R25)
 	FMOVQ 1136(R25), F22
 	FMOVQ F22, 1424(R25)
-	CMP R8, R12
-	BLT l910
-l1344:
+	CMP R7, R11
+	BLT l906
+l1340:
 	FMOVQ 1264(R25), F0
 	FMOVQ 800(R25), F1
 	WORD $0x6ea14402 // ushl.4s V2, V0, V1
@@ -19647,7 +19448,7 @@ l1344:
 	FMOVQ 848(R25), F8
 	WORD $0x4e221d02 // and V2, V8, V2
 	WORD $0x6e221c62 // eor V2, V3, V2
-	FMOVQ 0(R14), F3
+	FMOVQ 0(R13), F3
 	FMOVQ 1296(R25), F18
 	WORD $0x6eb2e473 // fcmgt V19, V3, V18
 	FMOVQ 928(R25), F20
@@ -19655,9 +19456,9 @@ l1344:
 	WORD $0x6eb3a674 // umaxp.4s V20, V19, V19
 	VMOV V20.D[0], R27
 	TST R27, R27
-	BEQ l1466
+	BEQ l1462
 	WORD $0x6eb31e43 // bit V3, V18, V19
-	FMOVQ F3, 0(R14)
+	FMOVQ F3, 0(R13)
 	WORD $0x4f3f0623 // sshr.4s V3, V17, #1
 	WORD $0x4f275463 // shl.4s V3, V3, #7
 	FMOVQ 880(R25), F18
@@ -19705,11 +19506,11 @@ l1344:
 	WORD $0x6f210400 // ushr.4s V0, V0, #31
 	WORD $0x4f215442 // shl.4s V2, V2, #1
 	WORD $0x4ea21c00 // orr V0, V0, V2
-	ADD R13, R3, R12
-	FMOVQ 0(R12), F2
-	FMOVQ 16(R12), F12
-	FMOVQ 32(R12), F15
-	FMOVQ 48(R12), F17
+	ADD R12, R3, R11
+	FMOVQ 0(R11), F2
+	FMOVQ 16(R11), F12
+	FMOVQ 32(R11), F15
+	FMOVQ 48(R11), F17
 	WORD $0x4e8f3854 // zip1.4s V20, V2, V15
 	WORD $0x4e8f7842 // zip2.4s V2, V2, V15
 	WORD $0x4e91398f // zip1.4s V15, V12, V17
@@ -19730,65 +19531,63 @@ l1344:
 	WORD $0x4e837800 // zip2.4s V0, V0, V3
 	WORD $0x4e893843 // zip1.4s V3, V2, V9
 	WORD $0x4e897842 // zip2.4s V2, V2, V9
-	FMOVQ F10, 0(R12)
-	FMOVQ F0, 16(R12)
-	FMOVQ F3, 32(R12)
-	FMOVQ F2, 48(R12)
-l1466:
+	FMOVQ F10, 0(R11)
+	FMOVQ F0, 16(R11)
+	FMOVQ F3, 32(R11)
+	FMOVQ F2, 48(R11)
+l1462:
 	FMOVQ 1408(R26), F1
 	FMOVQ 656(R25), F2
-l1467:
-	ADD $4, R11, R11
-	CMP R0, R11
-	BLT l58
+l1463:
+	ADD $4, R10, R10
+	CMP R0, R10
+	BLT l57
 	RET
 
-TEXT ·tryBC7Mode7NEON(SB), 0, $2544-160
+TEXT ·tryBC7Mode7NEON(SB), 0, $2528-152
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a1+8(FP), R0
-	MOVD R0, 1104(R25)
 	MOVD $0, R1
 	MOVD a2_base+16(FP), R2
-	MOVD R2, 1120(R25)
+	MOVD R2, 1104(R25)
 	MOVD a3_base+40(FP), R3
-	MOVD R3, 1136(R25)
+	MOVD R3, 1120(R25)
 	MOVD a4_base+64(FP), R4
-	MOVD R4, 1152(R25)
+	MOVD R4, 1136(R25)
 	MOVD a5_base+88(FP), R5
 	MOVD a6+112(FP), R6
 	MOVD a7+120(FP), R7
 	MOVD a8+128(FP), R8
 	MOVD a9+136(FP), R9
-	MOVD a10+144(FP), R10
-	FMOVS a11+152(FP), F0
+	FMOVS a10+144(FP), F0
 	VDUP V0.S[0], V0.S4
 	FMOVQ 1648(R26), F1
 	WORD $0x6ea1e402 // fcmgt V2, V0, V1
 	WORD $0x6e611c02 // bsl V2, V0, V1
-	FMOVQ F2, 1168(R25)
-	FMOVS a12+156(FP), F0
+	FMOVQ F2, 1152(R25)
+	FMOVS a11+148(FP), F0
 	VDUP V0.S[0], V0.S4
-	FMOVQ F0, 1184(R25)
-	MOVD $·bc7Table45(SB), R11
+	FMOVQ F0, 1168(R25)
+	MOVD $·bc7Table45(SB), R10
 	FMOVQ 352(R26), F1
 	WORD $0x4f225423 // shl.4s V3, V1, #2
 	WORD $0x6e211c63 // eor V3, V3, V1
 	WORD $0x4e21d864 // scvtf V4, V3
-	FMOVQ F4, 1200(R25)
+	FMOVQ F4, 1184(R25)
 	FMOVQ 1456(R26), F5
 	WORD $0x6e24fca6 // fdiv V6, V5, V4
-	FMOVQ F6, 1216(R25)
+	FMOVQ F6, 1200(R25)
 	FMOVQ 1664(R26), F7
 	WORD $0x6e27dc87 // fmul V7, V4, V7
-	FMOVQ F7, 1232(R25)
+	FMOVQ F7, 1216(R25)
 	WORD $0x6e27dce8 // fmul V8, V7, V7
-	FMOVQ F8, 1248(R25)
+	FMOVQ F8, 1232(R25)
 	VMOVI $0, V9.B16
 	WORD $0x6ea9846a // sub.4s V10, V3, V9
 	FMOVQ 1344(R26), F11
 	WORD $0x4e0b014a // tbl V10, V10, V11
-	FMOVQ F10, 1264(R25)
+	FMOVQ F10, 1248(R25)
 	FMOVQ 1680(R26), F12
 	WORD $0x6e24fd8c // fdiv V12, V12, V4
 	WORD $0x4e21a98d // fcvtns V13, V12
@@ -19797,144 +19596,144 @@ TEXT ·tryBC7Mode7NEON(SB), 0, $2544-160
 	FMOVQ 1504(R26), F15
 	WORD $0x6eac1daf // bit V15, V13, V12
 	WORD $0x4e0b01ec // tbl V12, V15, V11
-	FMOVQ F12, 1280(R25)
-	MOVD $·bc7Table43(SB), R12
-	MOVD $·bc7Table54(SB), R13
+	FMOVQ F12, 1264(R25)
+	MOVD $·bc7Table43(SB), R11
+	MOVD $·bc7Table54(SB), R12
 	FMOVQ 336(R26), F13
 	WORD $0x6ead846f // sub.4s V15, V3, V13
 	WORD $0x4e0b01ef // tbl V15, V15, V11
-	FMOVQ F15, 1296(R25)
+	FMOVQ F15, 1280(R25)
 	WORD $0x4e0b0063 // tbl V3, V3, V11
-	FMOVQ F3, 1312(R25)
+	FMOVQ F3, 1296(R25)
 	WORD $0x4f215430 // shl.4s V16, V1, #1
-	FMOVQ F16, 1328(R25)
+	FMOVQ F16, 1312(R25)
 	FMOVQ 1376(R26), F17
 	WORD $0x4ea96631 // smax.4s V17, V17, V9
 	FMOVQ 32(R26), F18
 	WORD $0x6eb26e31 // umin.4s V17, V17, V18
 	WORD $0x6eb14431 // ushl.4s V17, V1, V17
-	FMOVQ F17, 1344(R25)
-	MOVD R1, R0
-l40:
-	MOVD $744, R2
-	MUL R0, R2
-	MOVD $16, R3
-	MUL R0, R3
-	MOVD $4, R4
-	MUL R0, R4
-	MOVD 1120(R25), R14
-	ADD R2, R14, R2
-	FMOVQ 0(R2), F0
+	FMOVQ F17, 1328(R25)
+	MOVD R1, R2
+l39:
+	MOVD $744, R3
+	MUL R2, R3
+	MOVD $16, R4
+	MUL R2, R4
+	MOVD $4, R13
+	MUL R2, R13
+	MOVD 1104(R25), R14
+	ADD R3, R14, R3
+	FMOVQ 0(R3), F0
 	FMOVQ 1408(R26), F1
 	WORD $0x4e21e400 // fcmeq V0, V0, V1
 	WORD $0x4e201c20 // and V0, V1, V0
-	FMOVQ F0, 1360(R25)
-	MOVD 1152(R25), R15
-	ADD R4, R15, R4
-	MOVD 1136(R25), R16
-	ADD R3, R16, R3
-	FMOVQ F1, 1392(R25)
+	FMOVQ F0, 1344(R25)
+	MOVD 1136(R25), R15
+	ADD R13, R15, R13
+	MOVD 1120(R25), R16
+	ADD R4, R16, R4
+	FMOVQ F1, 1376(R25)
 	VMOVI $0, V2.B16
-	FMOVQ F2, 1376(R25)
+	FMOVQ F2, 1360(R25)
 	CMP $0, R7
 	MOVD R1, R14
-	BLE l1801
-l50:
+	BLE l1797
+l49:
 	CMP $0, R6
 	FMOVQ 352(R26), F0
 	MOVD R1, R15
-	FMOVQ 1376(R25), F1
-	BLE l58
-l51:
+	FMOVQ 1360(R25), F1
+	BLE l57
+l50:
 	MOVD $16, R16
 	MUL R15, R16
-	ADD R16, R2, R16
+	ADD R16, R3, R16
 	FMOVQ 1952(R16), F2
 	WORD $0x6ea18442 // sub.4s V2, V2, V1
 	WORD $0x6ea26c00 // umin.4s V0, V0, V2
 	ADD $1, R15, R15
 	CMP R6, R15
-	BLT l51
-l58:
+	BLT l50
+l57:
 	WORD $0x4ea08420 // add.4s V0, V1, V0
 	FMOVQ 336(R26), F1
 	WORD $0x4ea18402 // add.4s V2, V0, V1
-	FMOVQ F2, 1408(R25)
+	FMOVQ F2, 1392(R25)
 	FMOVQ 176(R26), F3
 	WORD $0x4e231c04 // and V4, V0, V3
-	FMOVQ F4, 1424(R25)
-	FMOVQ 1168(R25), F5
-	FMOVQ 1360(R25), F6
+	FMOVQ F4, 1408(R25)
+	FMOVQ 1152(R25), F5
+	FMOVQ 1344(R25), F6
 	WORD $0x4e25cc06 // fmla V6, V0, V5
-	FMOVQ 1184(R25), F0
+	FMOVQ 1168(R25), F0
 	WORD $0x4e20d4c6 // fadd V6, V6, V0
-	FMOVQ 0(R4), F7
+	FMOVQ 0(R13), F7
 	WORD $0x6ea6e4e6 // fcmgt V6, V7, V6
-	FMOVQ F6, 1440(R25)
+	FMOVQ F6, 1424(R25)
 	FMOVQ 1408(R26), F7
-	FMOVQ F7, 1456(R25)
+	FMOVQ F7, 1440(R25)
 	WORD $0x6ea6a4c8 // umaxp.4s V8, V6, V6
 	VMOV V8.D[0], R27
 	TST R27, R27
-	BEQ l1793
+	BEQ l1789
 	WORD $0x4e231c88 // and V8, V4, V3
 	WORD $0x4e042d0f // smov R15, V8, #0
 	MOVD $4, R16
 	MUL R15, R16
-	ADD R16, R11, R15
+	ADD R16, R10, R15
 	FMOVS 0(R15), F9
 	WORD $0x4e0c2d0f // smov R15, V8, #1
 	MOVD $4, R16
 	MUL R15, R16
-	ADD R16, R11, R15
+	ADD R16, R10, R15
 	MOVW 0(R15), R15
 	VMOV R15, V9.S[1]
 	WORD $0x4e142d0f // smov R15, V8, #2
 	MOVD $4, R16
 	MUL R15, R16
-	ADD R16, R11, R15
+	ADD R16, R10, R15
 	MOVW 0(R15), R15
 	VMOV R15, V9.S[2]
 	WORD $0x4e1c2d0f // smov R15, V8, #3
 	MOVD $4, R16
 	MUL R15, R16
-	ADD R16, R11, R15
+	ADD R16, R10, R15
 	MOVW 0(R15), R15
 	VMOV R15, V9.S[3]
 	FMOVQ 208(R26), F8
 	WORD $0x4e281d2a // and V10, V9, V8
 	WORD $0x6f240529 // ushr.4s V9, V9, #28
-	FMOVQ F9, 1472(R25)
-	FMOVQ 16(R2), F11
-	FMOVQ F11, 1488(R25)
+	FMOVQ F9, 1456(R25)
+	FMOVQ 16(R3), F11
+	FMOVQ F11, 1472(R25)
 	WORD $0x6e2a1d0c // eor V12, V8, V10
 	FMOVQ F12, 0(R25)
 	VMOVI $0, V12.B16
 	FMOVQ F12, 16(R25)
 	FMOVQ F10, 32(R25)
 	FMOVQ F9, 48(R25)
-	FMOVQ 0(R2), F10
+	FMOVQ 0(R3), F10
 	WORD $0x4e27e54a // fcmeq V10, V10, V7
 	WORD $0x4e2a1cea // and V10, V7, V10
 	FMOVQ 384(R26), F13
 	WORD $0x4e2d1d6e // and V14, V11, V13
-	FMOVQ F14, 1504(R25)
-	FMOVQ F10, 1552(R25)
-	FMOVQ F12, 1536(R25)
+	FMOVQ F14, 1488(R25)
+	FMOVQ F10, 1536(R25)
 	FMOVQ F12, 1520(R25)
+	FMOVQ F12, 1504(R25)
 	MOVD R1, R15
-l99:
+l98:
 	MOVD $32, R16
 	MUL R15, R16
 	ADD R16, R25, R16
 	FMOVQ 0(R16), F0
 	FMOVQ 16(R16), F1
-	FMOVQ F1, 1568(R25)
+	FMOVQ F1, 1552(R25)
 	WORD $0x4e205802 // cnt V2, V0
 	WORD $0x6e202842 // uaddlp.16b V2, V2
 	WORD $0x6e602842 // uaddlp.8h V2, V2
 	WORD $0x4e21d842 // scvtf V2, V2
-	FMOVQ F2, 1584(R25)
+	FMOVQ F2, 1568(R25)
 	WORD $0x4f1f5403 // shl.8h V3, V0, #15
 	WORD $0x4f110463 // sshr.8h V3, V3, #15
 	FMOVQ F3, 960(R25)
@@ -19975,10 +19774,10 @@ l99:
 	VMOVI $0, V15.B16
 	MOVD R1, R16
 	FMOVQ 1440(R26), F16
-l130:
+l129:
 	MOVD $16, R17
 	MUL R16, R17
-	ADD R17, R2, R19
+	ADD R17, R3, R19
 	FMOVQ 160(R19), F17
 	FMOVQ 288(R19), F18
 	FMOVQ 416(R19), F19
@@ -20058,16 +19857,16 @@ l130:
 	WORD $0x4eb385ef // add.4s V15, V15, V19
 	ADD $1, R16, R16
 	CMP $8, R16
-	FMOVQ 1568(R25), F1
-	BLT l130
+	FMOVQ 1552(R25), F1
+	BLT l129
 	WORD $0x4e21d800 // scvtf V0, V0
-	FMOVQ F0, 1600(R25)
+	FMOVQ F0, 1584(R25)
 	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ F3, 1616(R25)
+	FMOVQ F3, 1600(R25)
 	WORD $0x4e21d884 // scvtf V4, V4
-	FMOVQ F4, 1632(R25)
+	FMOVQ F4, 1616(R25)
 	WORD $0x4e21d8a5 // scvtf V5, V5
-	FMOVQ F5, 1648(R25)
+	FMOVQ F5, 1632(R25)
 	WORD $0x4e21d8c6 // scvtf V6, V6
 	WORD $0x4e21d8e7 // scvtf V7, V7
 	WORD $0x4e21d908 // scvtf V8, V8
@@ -20080,7 +19879,7 @@ l130:
 	WORD $0x4e21d9ef // scvtf V15, V15
 	FMOVQ 1456(R26), F17
 	WORD $0x6e22fe32 // fdiv V18, V17, V2
-	FMOVQ F18, 1664(R25)
+	FMOVQ F18, 1648(R25)
 	WORD $0x6e20de53 // fmul V19, V18, V0
 	WORD $0x6e23de54 // fmul V20, V18, V3
 	WORD $0x6e24de55 // fmul V21, V18, V4
@@ -20105,20 +19904,20 @@ l130:
 	WORD $0x6e691d97 // bsl V23, V12, V9
 	WORD $0x6eaae4db // fcmgt V27, V6, V10
 	WORD $0x6e6a1cdb // bsl V27, V6, V10
-	WORD $0x4e2ad4dc // fadd V28, V6, V10
-	WORD $0x6ebbe5bd // fcmgt V29, V13, V27
-	WORD $0x6ebd1d18 // bit V24, V8, V29
-	WORD $0x6ebd1d79 // bit V25, V11, V29
-	WORD $0x6ebd1dba // bit V26, V13, V29
-	WORD $0x6e771ddd // bsl V29, V14, V23
+	WORD $0x6ebbe5bc // fcmgt V28, V13, V27
+	WORD $0x6ebc1d18 // bit V24, V8, V28
+	WORD $0x6ebc1d79 // bit V25, V11, V28
+	WORD $0x6ebc1dba // bit V26, V13, V28
+	WORD $0x6e771ddc // bsl V28, V14, V23
 	WORD $0x6eade777 // fcmgt V23, V27, V13
 	WORD $0x6e6d1f77 // bsl V23, V27, V13
-	WORD $0x4e2dd79b // fadd V27, V28, V13
 	WORD $0x6eb7e5f7 // fcmgt V23, V15, V23
 	WORD $0x6eb71d38 // bit V24, V9, V23
 	WORD $0x6eb71d99 // bit V25, V12, V23
 	WORD $0x6eb71dda // bit V26, V14, V23
-	WORD $0x6e7d1df7 // bsl V23, V15, V29
+	WORD $0x6e7c1df7 // bsl V23, V15, V28
+	WORD $0x4e2ad4db // fadd V27, V6, V10
+	WORD $0x4e2dd77b // fadd V27, V27, V13
 	WORD $0x4e2fd77b // fadd V27, V27, V15
 	FMOVQ 1728(R26), F28
 	WORD $0x6ebce77d // fcmgt V29, V27, V28
@@ -20200,7 +19999,7 @@ l130:
 	VMOVI $0, V25.B16
 	VMOVI $0, V26.B16
 	MOVD R1, R16
-l302:
+l301:
 	MOVD $16, R17
 	MUL R16, R17
 	ADD R17, R25, R17
@@ -20238,8 +20037,8 @@ l302:
 	WORD $0x4e61675a // smax.8h V26, V26, V1
 	ADD $1, R16, R16
 	CMP $8, R16
-	FMOVQ 1568(R25), F1
-	BLT l302
+	FMOVQ 1552(R25), F1
+	BLT l301
 	FMOVQ 1776(R26), F7
 	WORD $0x4e070328 // tbl V8, V25, V7
 	WORD $0x4e686f28 // smin.8h V8, V25, V8
@@ -20266,37 +20065,37 @@ l302:
 	WORD $0x4e28cd56 // fmla V22, V10, V8
 	FMOVQ 1808(R26), F8
 	WORD $0x4ea8d44a // fsub V10, V2, V8
-	FMOVQ F10, 1680(R25)
+	FMOVQ F10, 1664(R25)
 	VMOVI $0, V11.B16
+	FMOVQ F11, 1808(R25)
 	FMOVQ F11, 1824(R25)
-	FMOVQ F11, 1840(R25)
 	FMOVQ 1408(R26), F12
-	FMOVQ F12, 1856(R25)
-	FMOVQ F27, 1744(R25)
-	FMOVQ F22, 1808(R25)
-	FMOVQ F25, 1728(R25)
-	FMOVQ F21, 1792(R25)
-	FMOVQ F24, 1712(R25)
-	FMOVQ F20, 1776(R25)
-	FMOVQ F14, 1696(R25)
-	FMOVQ F19, 1760(R25)
+	FMOVQ F12, 1840(R25)
+	FMOVQ F27, 1728(R25)
+	FMOVQ F22, 1792(R25)
+	FMOVQ F25, 1712(R25)
+	FMOVQ F21, 1776(R25)
+	FMOVQ F24, 1696(R25)
+	FMOVQ F20, 1760(R25)
+	FMOVQ F14, 1680(R25)
+	FMOVQ F19, 1744(R25)
 	CMP $0, R8
 	MOVD R1, R16
-	BLE l1040
-l342:
-	FMOVQ 1760(R25), F0
-	FMOVQ 1696(R25), F1
+	BLE l1036
+l341:
+	FMOVQ 1744(R25), F0
+	FMOVQ 1680(R25), F1
 	WORD $0x4ea1d402 // fsub V2, V0, V1
-	FMOVQ 1776(R25), F3
-	FMOVQ 1712(R25), F4
+	FMOVQ 1760(R25), F3
+	FMOVQ 1696(R25), F4
 	WORD $0x4ea4d465 // fsub V5, V3, V4
-	FMOVQ 1792(R25), F6
-	FMOVQ 1728(R25), F7
+	FMOVQ 1776(R25), F6
+	FMOVQ 1712(R25), F7
 	WORD $0x4ea7d4c8 // fsub V8, V6, V7
-	FMOVQ 1808(R25), F9
-	FMOVQ 1744(R25), F10
+	FMOVQ 1792(R25), F9
+	FMOVQ 1728(R25), F10
 	WORD $0x4eaad52b // fsub V11, V9, V10
-	FMOVQ 1216(R25), F12
+	FMOVQ 1200(R25), F12
 	WORD $0x6e22dd82 // fmul V2, V12, V2
 	WORD $0x6e25dd85 // fmul V5, V12, V5
 	WORD $0x6e28dd88 // fmul V8, V12, V8
@@ -20338,7 +20137,7 @@ l342:
 	WORD $0x6eb7e6d8 // fcmgt V24, V22, V23
 	WORD $0x6e771ed8 // bsl V24, V22, V23
 	WORD $0x6e38fef6 // fdiv V22, V23, V24
-	FMOVQ 1248(R25), F24
+	FMOVQ 1232(R25), F24
 	WORD $0x6e36df19 // fmul V25, V24, V22
 	WORD $0x4f3f0739 // sshr.4s V25, V25, #1
 	FMOVQ 1824(R26), F26
@@ -20347,7 +20146,7 @@ l342:
 	WORD $0x4e7b1f39 // bic V25, V25, V27
 	FMOVQ 1856(R26), F28
 	WORD $0x6eb9879d // sub.4s V29, V28, V25
-	FMOVQ 1232(R25), F30
+	FMOVQ 1216(R25), F30
 	WORD $0x6e3ddfdd // fmul V29, V30, V29
 	WORD $0x6e36dfb6 // fmul V22, V29, V22
 	WORD $0x6e2bdecb // fmul V11, V22, V11
@@ -20398,8 +20197,8 @@ l342:
 	WORD $0x4e110293 // tbl V19, V20, V17
 	MOVD R1, R17
 	VMOVI $0, V20.B16
-	FMOVQ 1264(R25), F21
-l424:
+	FMOVQ 1248(R25), F21
+l423:
 	MOVD $16, R19
 	MUL R17, R19
 	ADD R19, R25, R19
@@ -20444,984 +20243,941 @@ l424:
 	ADD $1, R17, R17
 	CMP $8, R17
 	FMOVQ 1344(R26), F17
-	BLT l424
-	FMOVQ F1, 1872(R25)
-	FMOVQ F4, 1888(R25)
-	FMOVQ F7, 1904(R25)
-	FMOVQ F10, 1920(R25)
-	FMOVQ F0, 1936(R25)
-	FMOVQ F3, 1952(R25)
-	FMOVQ F6, 1968(R25)
-	FMOVQ F9, 1984(R25)
-	FMOVQ 1824(R25), F2
-	FMOVQ F2, 2000(R25)
-	FMOVQ 1840(R25), F11
-	FMOVQ F11, 2016(R25)
-	FMOVQ 1856(R25), F13
-	FMOVQ F13, 2032(R25)
-	CMP $0, R9
-	MOVD R1, R17
-	BLE l1038
-l447:
-	VMOVI $0, V0.B16
-	VMOVI $0, V1.B16
+	BLT l423
 	VMOVI $0, V2.B16
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	MOVD R1, R19
-	FMOVQ 1440(R26), F6
-	FMOVQ 1280(R25), F7
-l448:
-	MOVD $16, R20
-	MUL R19, R20
-	ADD R20, R25, R20
-	FMOVQ 832(R20), F8
-	WORD $0x4f155508 // shl.8h V8, V8, #5
-	WORD $0x0e67c109 // smull.8h V9, V8, V7
-	WORD $0x4e67c10a // smull2.8h V10, V8, V7
-	WORD $0x4f312529 // srshr.4s V9, V9, #15
-	WORD $0x4f31254a // srshr.4s V10, V10, #15
-	WORD $0x4e4a192a // uzp1.8h V10, V9, V10
-	WORD $0x0e66c148 // smull.8h V8, V10, V6
-	WORD $0x4e66c149 // smull2.8h V9, V10, V6
-	WORD $0x4ea9bd09 // addp.4s V9, V8, V9
-	WORD $0x0e6ac148 // smull.8h V8, V10, V10
-	WORD $0x4e6ac14b // smull2.8h V11, V10, V10
-	WORD $0x4eabbd0b // addp.4s V11, V8, V11
-	FMOVQ 320(R20), F8
-	FMOVQ 448(R20), F12
-	FMOVQ 576(R20), F13
-	FMOVQ 704(R20), F14
-	WORD $0x0e68c14f // smull.8h V15, V10, V8
-	WORD $0x4e68c150 // smull2.8h V16, V10, V8
-	WORD $0x4eb0bdf0 // addp.4s V16, V15, V16
-	WORD $0x0e6cc148 // smull.8h V8, V10, V12
-	WORD $0x4e6cc14f // smull2.8h V15, V10, V12
-	WORD $0x4eafbd0f // addp.4s V15, V8, V15
-	WORD $0x0e6dc148 // smull.8h V8, V10, V13
-	WORD $0x4e6dc14c // smull2.8h V12, V10, V13
-	WORD $0x4eacbd0c // addp.4s V12, V8, V12
-	WORD $0x0e6ec148 // smull.8h V8, V10, V14
-	WORD $0x4e6ec14d // smull2.8h V13, V10, V14
-	WORD $0x4eadbd0d // addp.4s V13, V8, V13
-	WORD $0x4ea98400 // add.4s V0, V0, V9
-	WORD $0x4eab8421 // add.4s V1, V1, V11
-	WORD $0x4eb08442 // add.4s V2, V2, V16
-	WORD $0x4eaf8463 // add.4s V3, V3, V15
-	WORD $0x4eac8484 // add.4s V4, V4, V12
-	WORD $0x4ead84a5 // add.4s V5, V5, V13
-	ADD $1, R19, R19
-	CMP $8, R19
-	BLT l448
-	WORD $0x4e21d800 // scvtf V0, V0
-	WORD $0x4e21d821 // scvtf V1, V1
+	VMOVI $0, V11.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V19.B16
+	MOVD R1, R17
+	FMOVQ 1440(R26), F22
+	FMOVQ 1264(R25), F23
+l446:
+	MOVD $16, R19
+	MUL R17, R19
+	ADD R19, R25, R19
+	FMOVQ 832(R19), F24
+	WORD $0x4f155718 // shl.8h V24, V24, #5
+	WORD $0x0e77c319 // smull.8h V25, V24, V23
+	WORD $0x4e77c31a // smull2.8h V26, V24, V23
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1b3a // uzp1.8h V26, V25, V26
+	WORD $0x0e76c358 // smull.8h V24, V26, V22
+	WORD $0x4e76c359 // smull2.8h V25, V26, V22
+	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
+	WORD $0x0e7ac358 // smull.8h V24, V26, V26
+	WORD $0x4e7ac35b // smull2.8h V27, V26, V26
+	WORD $0x4ebbbf1b // addp.4s V27, V24, V27
+	FMOVQ 320(R19), F24
+	FMOVQ 448(R19), F28
+	FMOVQ 576(R19), F29
+	FMOVQ 704(R19), F30
+	WORD $0x0e78c35f // smull.8h V31, V26, V24
+	WORD $0x4e78c351 // smull2.8h V17, V26, V24
+	WORD $0x4eb1bff1 // addp.4s V17, V31, V17
+	WORD $0x0e7cc358 // smull.8h V24, V26, V28
+	WORD $0x4e7cc35f // smull2.8h V31, V26, V28
+	WORD $0x4ebfbf1f // addp.4s V31, V24, V31
+	WORD $0x0e7dc358 // smull.8h V24, V26, V29
+	WORD $0x4e7dc35c // smull2.8h V28, V26, V29
+	WORD $0x4ebcbf1c // addp.4s V28, V24, V28
+	WORD $0x0e7ec358 // smull.8h V24, V26, V30
+	WORD $0x4e7ec35d // smull2.8h V29, V26, V30
+	WORD $0x4ebdbf1d // addp.4s V29, V24, V29
+	WORD $0x4eb98442 // add.4s V2, V2, V25
+	WORD $0x4ebb856b // add.4s V11, V11, V27
+	WORD $0x4eb185ad // add.4s V13, V13, V17
+	WORD $0x4ebf85ef // add.4s V15, V15, V31
+	WORD $0x4ebc8610 // add.4s V16, V16, V28
+	WORD $0x4ebd8673 // add.4s V19, V19, V29
+	ADD $1, R17, R17
+	CMP $8, R17
+	FMOVQ 1344(R26), F17
+	BLT l446
 	WORD $0x4e21d842 // scvtf V2, V2
-	WORD $0x4e21d863 // scvtf V3, V3
-	WORD $0x4e21d884 // scvtf V4, V4
-	WORD $0x4e21d8a5 // scvtf V5, V5
-	FMOVQ 1792(R26), F8
-	WORD $0x6e22dd02 // fmul V2, V8, V2
-	WORD $0x6e23dd03 // fmul V3, V8, V3
-	WORD $0x6e24dd04 // fmul V4, V8, V4
-	WORD $0x6e25dd05 // fmul V5, V8, V5
-	WORD $0x6e20dc09 // fmul V9, V0, V0
-	FMOVQ 1504(R26), F10
-	WORD $0x6e2a1d29 // eor V9, V9, V10
-	FMOVQ 1584(R25), F11
-	WORD $0x4e21cd69 // fmla V9, V11, V1
-	FMOVQ 1456(R26), F12
-	WORD $0x6e29fd8d // fdiv V13, V12, V9
-	FMOVQ 1888(R26), F14
-	WORD $0x6eaee529 // fcmgt V9, V9, V14
-	WORD $0x4e291da9 // and V9, V13, V9
-	FMOVQ 1600(R25), F13
-	WORD $0x6e2ddc0f // fmul V15, V0, V13
-	WORD $0x6e2a1def // eor V15, V15, V10
-	WORD $0x4e22cd6f // fmla V15, V11, V2
-	WORD $0x6e29dde2 // fmul V2, V15, V9
-	FMOVQ 1616(R25), F15
-	WORD $0x6e2fdc10 // fmul V16, V0, V15
-	WORD $0x6e2a1e10 // eor V16, V16, V10
-	WORD $0x4e23cd70 // fmla V16, V11, V3
-	WORD $0x6e29de03 // fmul V3, V16, V9
-	FMOVQ 1632(R25), F16
-	WORD $0x6e30dc11 // fmul V17, V0, V16
-	WORD $0x6e2a1e31 // eor V17, V17, V10
-	WORD $0x4e24cd71 // fmla V17, V11, V4
-	WORD $0x6e29de24 // fmul V4, V17, V9
-	FMOVQ 1648(R25), F17
-	WORD $0x6e31dc12 // fmul V18, V0, V17
-	WORD $0x6e2a1e52 // eor V18, V18, V10
-	WORD $0x4e25cd72 // fmla V18, V11, V5
-	WORD $0x6e29de45 // fmul V5, V18, V9
-	WORD $0x6e2a1c09 // eor V9, V0, V10
-	VMOV V13.B16, V18.B16
-	WORD $0x4e29cc52 // fmla V18, V2, V9
-	VMOV V15.B16, V19.B16
-	WORD $0x4e29cc73 // fmla V19, V3, V9
-	VMOV V16.B16, V20.B16
-	WORD $0x4e29cc94 // fmla V20, V4, V9
-	VMOV V17.B16, V21.B16
-	WORD $0x4e29ccb5 // fmla V21, V5, V9
-	FMOVQ 1664(R25), F9
-	WORD $0x6e32dd32 // fmul V18, V9, V18
-	WORD $0x6e33dd33 // fmul V19, V9, V19
-	WORD $0x6e34dd34 // fmul V20, V9, V20
-	WORD $0x6e35dd35 // fmul V21, V9, V21
-	FMOVQ 1744(R26), F22
-	VMOV V18.B16, V23.B16
-	WORD $0x4e36cc57 // fmla V23, V2, V22
-	VMOV V19.B16, V2.B16
-	WORD $0x4e36cc62 // fmla V2, V3, V22
-	VMOV V20.B16, V3.B16
-	WORD $0x4e36cc83 // fmla V3, V4, V22
-	VMOV V21.B16, V4.B16
-	WORD $0x4e36cca4 // fmla V4, V5, V22
-	WORD $0x4e36d425 // fadd V5, V1, V22
-	WORD $0x6e2a1c38 // eor V24, V1, V10
-	WORD $0x4e36cc18 // fmla V24, V0, V22
-	WORD $0x6e25ff00 // fdiv V0, V24, V5
-	WORD $0x6e2a1c00 // eor V0, V0, V10
-	FMOVQ 1488(R26), F25
-	WORD $0x4e39cf01 // fmla V1, V24, V25
-	WORD $0x6e2a1c21 // eor V1, V1, V10
-	FMOVQ 1904(R26), F26
-	WORD $0x4e3acd61 // fmla V1, V11, V26
-	WORD $0x4e20cf01 // fmla V1, V24, V0
-	WORD $0x6e28de58 // fmul V24, V18, V8
-	WORD $0x4e219b18 // frintm V24, V24
-	WORD $0x4eb8d652 // fsub V18, V18, V24
-	WORD $0x6e28de78 // fmul V24, V19, V8
-	WORD $0x4e219b18 // frintm V24, V24
-	WORD $0x4eb8d673 // fsub V19, V19, V24
-	WORD $0x6e28de98 // fmul V24, V20, V8
-	WORD $0x4e219b18 // frintm V24, V24
-	WORD $0x4eb8d694 // fsub V20, V20, V24
-	WORD $0x6e28deb8 // fmul V24, V21, V8
-	WORD $0x4e219b18 // frintm V24, V24
-	WORD $0x4eb8d6b5 // fsub V21, V21, V24
-	WORD $0x6e28def8 // fmul V24, V23, V8
-	WORD $0x4e219b18 // frintm V24, V24
-	WORD $0x4eb8d6f7 // fsub V23, V23, V24
-	WORD $0x6e28dc58 // fmul V24, V2, V8
-	WORD $0x4e219b18 // frintm V24, V24
-	WORD $0x4eb8d442 // fsub V2, V2, V24
-	WORD $0x6e28dc78 // fmul V24, V3, V8
-	WORD $0x4e219b18 // frintm V24, V24
-	WORD $0x4eb8d463 // fsub V3, V3, V24
-	WORD $0x6e28dc98 // fmul V24, V4, V8
-	WORD $0x4e219b18 // frintm V24, V24
-	WORD $0x4eb8d484 // fsub V4, V4, V24
-	VMOVI $0, V24.B16
-	WORD $0x6eb8e65b // fcmgt V27, V18, V24
-	WORD $0x4e3b1e5b // and V27, V18, V27
-	FMOVQ 2048(R26), F28
-	WORD $0x6ebbe79d // fcmgt V29, V28, V27
-	WORD $0x6e7c1f7d // bsl V29, V27, V28
-	FMOVQ 2064(R26), F27
-	WORD $0x4e3bd7bd // fadd V29, V29, V27
-	WORD $0x4ebbd7bd // fsub V29, V29, V27
-	WORD $0x6eb8e67e // fcmgt V30, V19, V24
-	WORD $0x4e3e1e7e // and V30, V19, V30
-	WORD $0x6ebee79f // fcmgt V31, V28, V30
-	WORD $0x6e7c1fdf // bsl V31, V30, V28
-	WORD $0x4e3bd7fe // fadd V30, V31, V27
-	WORD $0x4ebbd7de // fsub V30, V30, V27
-	FMOVQ F30, 2048(R25)
-	WORD $0x6eb8e69f // fcmgt V31, V20, V24
-	WORD $0x4e3f1e9f // and V31, V20, V31
-	WORD $0x6ebfe786 // fcmgt V6, V28, V31
-	WORD $0x6e7c1fe6 // bsl V6, V31, V28
-	WORD $0x4e3bd4c6 // fadd V6, V6, V27
-	WORD $0x4ebbd4c6 // fsub V6, V6, V27
-	FMOVQ F6, 2064(R25)
-	WORD $0x6eb8e6bf // fcmgt V31, V21, V24
-	WORD $0x4e3f1ebf // and V31, V21, V31
-	WORD $0x6ebfe78e // fcmgt V14, V28, V31
-	WORD $0x6e7c1fee // bsl V14, V31, V28
-	WORD $0x4e3bd5ce // fadd V14, V14, V27
-	WORD $0x4ebbd5ce // fsub V14, V14, V27
-	FMOVQ F14, 2080(R25)
-	WORD $0x4eb2d7bf // fsub V31, V29, V18
-	WORD $0x4eb3d7da // fsub V26, V30, V19
-	WORD $0x4eb4d4d6 // fsub V22, V6, V20
-	WORD $0x4eb5d5ca // fsub V10, V14, V21
-	WORD $0x6e3fdfe9 // fmul V9, V31, V31
-	WORD $0x4e3acf49 // fmla V9, V26, V26
-	WORD $0x4e36cec9 // fmla V9, V22, V22
+	WORD $0x4e21d96b // scvtf V11, V11
+	WORD $0x4e21d9ad // scvtf V13, V13
+	WORD $0x4e21d9ef // scvtf V15, V15
+	WORD $0x4e21da10 // scvtf V16, V16
+	WORD $0x4e21da73 // scvtf V19, V19
+	FMOVQ 1792(R26), F24
+	WORD $0x6e2ddf0d // fmul V13, V24, V13
+	WORD $0x6e2fdf0f // fmul V15, V24, V15
+	WORD $0x6e30df10 // fmul V16, V24, V16
+	WORD $0x6e33df13 // fmul V19, V24, V19
+	WORD $0x6e22dc59 // fmul V25, V2, V2
+	WORD $0x6e2e1f39 // eor V25, V25, V14
+	FMOVQ 1568(R25), F26
+	WORD $0x4e2bcf59 // fmla V25, V26, V11
+	FMOVQ 1456(R26), F27
+	WORD $0x6e39ff7c // fdiv V28, V27, V25
+	FMOVQ 1888(R26), F29
+	WORD $0x6ebde739 // fcmgt V25, V25, V29
+	WORD $0x4e391f99 // and V25, V28, V25
+	FMOVQ 1584(R25), F28
+	WORD $0x6e3cdc5e // fmul V30, V2, V28
+	WORD $0x6e2e1fde // eor V30, V30, V14
+	WORD $0x4e2dcf5e // fmla V30, V26, V13
+	WORD $0x6e39dfcd // fmul V13, V30, V25
+	FMOVQ 1600(R25), F30
+	WORD $0x6e3edc5f // fmul V31, V2, V30
+	WORD $0x6e2e1fff // eor V31, V31, V14
+	WORD $0x4e2fcf5f // fmla V31, V26, V15
+	WORD $0x6e39dfef // fmul V15, V31, V25
+	FMOVQ 1616(R25), F31
+	WORD $0x6e3fdc56 // fmul V22, V2, V31
+	WORD $0x6e2e1ed6 // eor V22, V22, V14
+	WORD $0x4e30cf56 // fmla V22, V26, V16
+	WORD $0x6e39ded0 // fmul V16, V22, V25
+	FMOVQ 1632(R25), F22
+	WORD $0x6e36dc5d // fmul V29, V2, V22
+	WORD $0x6e2e1fbd // eor V29, V29, V14
+	WORD $0x4e33cf5d // fmla V29, V26, V19
+	WORD $0x6e39dfb3 // fmul V19, V29, V25
+	WORD $0x6e2e1c59 // eor V25, V2, V14
+	VMOV V28.B16, V29.B16
+	WORD $0x4e39cdbd // fmla V29, V13, V25
+	VMOV V30.B16, V17.B16
+	WORD $0x4e39cdf1 // fmla V17, V15, V25
+	VMOV V31.B16, V18.B16
+	WORD $0x4e39ce12 // fmla V18, V16, V25
+	VMOV V22.B16, V8.B16
+	WORD $0x4e39ce68 // fmla V8, V19, V25
+	FMOVQ 1648(R25), F25
+	WORD $0x6e3ddf3d // fmul V29, V25, V29
+	WORD $0x6e31df31 // fmul V17, V25, V17
+	WORD $0x6e32df32 // fmul V18, V25, V18
+	WORD $0x6e28df28 // fmul V8, V25, V8
+	FMOVQ 1744(R26), F5
+	VMOV V29.B16, V12.B16
+	WORD $0x4e25cdac // fmla V12, V13, V5
+	VMOV V17.B16, V13.B16
+	WORD $0x4e25cded // fmla V13, V15, V5
+	VMOV V18.B16, V15.B16
+	WORD $0x4e25ce0f // fmla V15, V16, V5
+	VMOV V8.B16, V16.B16
+	WORD $0x4e25ce70 // fmla V16, V19, V5
+	WORD $0x4e25d573 // fadd V19, V11, V5
+	WORD $0x6e2e1d76 // eor V22, V11, V14
+	WORD $0x4e25cc56 // fmla V22, V2, V5
+	WORD $0x6e33fec2 // fdiv V2, V22, V19
+	WORD $0x6e2e1c42 // eor V2, V2, V14
+	FMOVQ 1488(R26), F5
+	WORD $0x4e25cecb // fmla V11, V22, V5
+	WORD $0x6e2e1d6b // eor V11, V11, V14
+	FMOVQ 1904(R26), F14
+	WORD $0x4e2ecf4b // fmla V11, V26, V14
+	WORD $0x4e22cecb // fmla V11, V22, V2
+	WORD $0x6e38dfb6 // fmul V22, V29, V24
+	WORD $0x4e219ad6 // frintm V22, V22
+	WORD $0x4eb6d7b6 // fsub V22, V29, V22
+	WORD $0x6e38de3d // fmul V29, V17, V24
+	WORD $0x4e219bbd // frintm V29, V29
+	WORD $0x4ebdd631 // fsub V17, V17, V29
+	WORD $0x6e38de5d // fmul V29, V18, V24
+	WORD $0x4e219bbd // frintm V29, V29
+	WORD $0x4ebdd652 // fsub V18, V18, V29
+	WORD $0x6e38dd1d // fmul V29, V8, V24
+	WORD $0x4e219bbd // frintm V29, V29
+	WORD $0x4ebdd508 // fsub V8, V8, V29
+	WORD $0x6e38dd9d // fmul V29, V12, V24
+	WORD $0x4e219bbd // frintm V29, V29
+	WORD $0x4ebdd58c // fsub V12, V12, V29
+	WORD $0x6e38ddbd // fmul V29, V13, V24
+	WORD $0x4e219bbd // frintm V29, V29
+	WORD $0x4ebdd5ad // fsub V13, V13, V29
+	WORD $0x6e38ddfd // fmul V29, V15, V24
+	WORD $0x4e219bbd // frintm V29, V29
+	WORD $0x4ebdd5ef // fsub V15, V15, V29
+	WORD $0x6e38de1d // fmul V29, V16, V24
+	WORD $0x4e219bbd // frintm V29, V29
+	WORD $0x4ebdd610 // fsub V16, V16, V29
+	WORD $0x6eb4e6dd // fcmgt V29, V22, V20
+	WORD $0x4e3d1edd // and V29, V22, V29
+	FMOVQ 2048(R26), F14
+	WORD $0x6ebde5d8 // fcmgt V24, V14, V29
+	WORD $0x6e6e1fb8 // bsl V24, V29, V14
+	FMOVQ 2064(R26), F29
+	WORD $0x4e3dd718 // fadd V24, V24, V29
+	WORD $0x4ebdd718 // fsub V24, V24, V29
+	WORD $0x6eb4e639 // fcmgt V25, V17, V20
+	WORD $0x4e391e39 // and V25, V17, V25
+	WORD $0x6eb9e5da // fcmgt V26, V14, V25
+	WORD $0x6e6e1f3a // bsl V26, V25, V14
+	WORD $0x4e3dd759 // fadd V25, V26, V29
+	WORD $0x4ebdd739 // fsub V25, V25, V29
+	FMOVQ F25, 1856(R25)
+	WORD $0x6eb4e65a // fcmgt V26, V18, V20
+	WORD $0x4e3a1e5a // and V26, V18, V26
+	WORD $0x6ebae5dc // fcmgt V28, V14, V26
+	WORD $0x6e6e1f5c // bsl V28, V26, V14
+	WORD $0x4e3dd79a // fadd V26, V28, V29
+	WORD $0x4ebdd75a // fsub V26, V26, V29
+	FMOVQ F26, 1872(R25)
+	WORD $0x6eb4e51c // fcmgt V28, V8, V20
+	WORD $0x4e3c1d1c // and V28, V8, V28
+	WORD $0x6ebce5de // fcmgt V30, V14, V28
+	WORD $0x6e6e1f9e // bsl V30, V28, V14
+	WORD $0x4e3dd7dc // fadd V28, V30, V29
+	WORD $0x4ebdd79c // fsub V28, V28, V29
+	FMOVQ F28, 1888(R25)
+	WORD $0x4eb6d71e // fsub V30, V24, V22
+	WORD $0x4eb1d73f // fsub V31, V25, V17
+	WORD $0x4eb2d745 // fsub V5, V26, V18
+	WORD $0x4ea8d780 // fsub V0, V28, V8
+	WORD $0x6e3edfc1 // fmul V1, V30, V30
+	WORD $0x4e3fcfe1 // fmla V1, V31, V31
+	WORD $0x4e25cca1 // fmla V1, V5, V5
+	WORD $0x4e20cc01 // fmla V1, V0, V0
+	WORD $0x6e2bdc21 // fmul V1, V1, V11
+	VMOV V12.B16, V3.B16
+	WORD $0x4e22cfc3 // fmla V3, V30, V2
+	VMOV V13.B16, V30.B16
+	WORD $0x4e22cffe // fmla V30, V31, V2
+	VMOV V15.B16, V31.B16
+	WORD $0x4e22ccbf // fmla V31, V5, V2
+	VMOV V16.B16, V5.B16
+	WORD $0x4e22cc05 // fmla V5, V0, V2
+	WORD $0x6eb4e460 // fcmgt V0, V3, V20
+	WORD $0x4e201c60 // and V0, V3, V0
+	WORD $0x6ea0e5c4 // fcmgt V4, V14, V0
+	WORD $0x6e6e1c04 // bsl V4, V0, V14
+	WORD $0x4e3dd480 // fadd V0, V4, V29
+	WORD $0x4ebdd400 // fsub V0, V0, V29
+	WORD $0x6eb4e7c4 // fcmgt V4, V30, V20
+	WORD $0x4e241fc4 // and V4, V30, V4
+	WORD $0x6ea4e5c6 // fcmgt V6, V14, V4
+	WORD $0x6e6e1c86 // bsl V6, V4, V14
+	WORD $0x4e3dd4c4 // fadd V4, V6, V29
+	WORD $0x4ebdd484 // fsub V4, V4, V29
+	WORD $0x6eb4e7e6 // fcmgt V6, V31, V20
+	WORD $0x4e261fe6 // and V6, V31, V6
+	WORD $0x6ea6e5c7 // fcmgt V7, V14, V6
+	WORD $0x6e6e1cc7 // bsl V7, V6, V14
+	WORD $0x4e3dd4e6 // fadd V6, V7, V29
+	WORD $0x4ebdd4c6 // fsub V6, V6, V29
+	WORD $0x6eb4e4a7 // fcmgt V7, V5, V20
+	WORD $0x4e271ca7 // and V7, V5, V7
+	WORD $0x6ea7e5c9 // fcmgt V9, V14, V7
+	WORD $0x6e6e1ce9 // bsl V9, V7, V14
+	WORD $0x4e3dd527 // fadd V7, V9, V29
+	WORD $0x4ebdd4e7 // fsub V7, V7, V29
+	WORD $0x4ea3d409 // fsub V9, V0, V3
+	WORD $0x4ebed48a // fsub V10, V4, V30
+	WORD $0x4ebfd4d7 // fsub V23, V6, V31
+	WORD $0x4ea5d4f5 // fsub V21, V7, V5
+	WORD $0x6e29dd29 // fmul V9, V9, V9
 	WORD $0x4e2acd49 // fmla V9, V10, V10
-	WORD $0x6e21dd29 // fmul V9, V9, V1
-	VMOV V23.B16, V11.B16
-	WORD $0x4e20cfeb // fmla V11, V31, V0
-	VMOV V2.B16, V31.B16
-	WORD $0x4e20cf5f // fmla V31, V26, V0
-	VMOV V3.B16, V26.B16
-	WORD $0x4e20ceda // fmla V26, V22, V0
-	VMOV V4.B16, V22.B16
-	WORD $0x4e20cd56 // fmla V22, V10, V0
-	WORD $0x6eb8e56a // fcmgt V10, V11, V24
-	WORD $0x4e2a1d6a // and V10, V11, V10
-	WORD $0x6eaae78d // fcmgt V13, V28, V10
-	WORD $0x6e7c1d4d // bsl V13, V10, V28
-	WORD $0x4e3bd5aa // fadd V10, V13, V27
-	WORD $0x4ebbd54a // fsub V10, V10, V27
-	WORD $0x6eb8e7ed // fcmgt V13, V31, V24
-	WORD $0x4e2d1fed // and V13, V31, V13
-	WORD $0x6eade78f // fcmgt V15, V28, V13
-	WORD $0x6e7c1daf // bsl V15, V13, V28
-	WORD $0x4e3bd5ed // fadd V13, V15, V27
-	WORD $0x4ebbd5ad // fsub V13, V13, V27
-	WORD $0x6eb8e74f // fcmgt V15, V26, V24
-	WORD $0x4e2f1f4f // and V15, V26, V15
-	WORD $0x6eafe790 // fcmgt V16, V28, V15
-	WORD $0x6e7c1df0 // bsl V16, V15, V28
-	WORD $0x4e3bd60f // fadd V15, V16, V27
-	WORD $0x4ebbd5ef // fsub V15, V15, V27
-	WORD $0x6eb8e6d0 // fcmgt V16, V22, V24
-	WORD $0x4e301ed0 // and V16, V22, V16
-	WORD $0x6eb0e791 // fcmgt V17, V28, V16
-	WORD $0x6e7c1e11 // bsl V17, V16, V28
-	WORD $0x4e3bd630 // fadd V16, V17, V27
-	WORD $0x4ebbd610 // fsub V16, V16, V27
-	WORD $0x4eabd551 // fsub V17, V10, V11
-	WORD $0x4ebfd5a8 // fsub V8, V13, V31
-	WORD $0x4ebad5f9 // fsub V25, V15, V26
-	WORD $0x4eb6d607 // fsub V7, V16, V22
-	WORD $0x6e31de31 // fmul V17, V17, V17
-	WORD $0x4e28cd11 // fmla V17, V8, V8
-	WORD $0x4e39cf31 // fmla V17, V25, V25
-	WORD $0x4e27ccf1 // fmla V17, V7, V7
-	VMOV V9.B16, V7.B16
-	WORD $0x4e25ce27 // fmla V7, V17, V5
-	FMOVQ 2176(R26), F8
-	WORD $0x4ea8d571 // fsub V17, V11, V8
-	WORD $0x6eb8e639 // fcmgt V25, V17, V24
-	WORD $0x4e391e31 // and V17, V17, V25
-	WORD $0x6eb1e799 // fcmgt V25, V28, V17
-	WORD $0x6e7c1e39 // bsl V25, V17, V28
-	WORD $0x4e3bd731 // fadd V17, V25, V27
-	WORD $0x4ebbd631 // fsub V17, V17, V27
-	WORD $0x4e28d631 // fadd V17, V17, V8
-	WORD $0x4ea8d7f9 // fsub V25, V31, V8
-	WORD $0x6eb8e72e // fcmgt V14, V25, V24
-	WORD $0x4e2e1f2e // and V14, V25, V14
-	WORD $0x6eaee799 // fcmgt V25, V28, V14
-	WORD $0x6e7c1dd9 // bsl V25, V14, V28
-	WORD $0x4e3bd72e // fadd V14, V25, V27
-	WORD $0x4ebbd5ce // fsub V14, V14, V27
-	WORD $0x4e28d5ce // fadd V14, V14, V8
-	WORD $0x4ea8d759 // fsub V25, V26, V8
-	WORD $0x6eb8e726 // fcmgt V6, V25, V24
-	WORD $0x4e261f26 // and V6, V25, V6
-	WORD $0x6ea6e799 // fcmgt V25, V28, V6
-	WORD $0x6e7c1cd9 // bsl V25, V6, V28
-	WORD $0x4e3bd726 // fadd V6, V25, V27
-	WORD $0x4ebbd4c6 // fsub V6, V6, V27
-	WORD $0x4e28d4c6 // fadd V6, V6, V8
-	WORD $0x4ea8d6d9 // fsub V25, V22, V8
-	WORD $0x6eb8e73e // fcmgt V30, V25, V24
-	WORD $0x4e3e1f39 // and V25, V25, V30
-	WORD $0x6eb9e79e // fcmgt V30, V28, V25
-	WORD $0x6e7c1f3e // bsl V30, V25, V28
-	WORD $0x4e3bd7d9 // fadd V25, V30, V27
-	WORD $0x4ebbd739 // fsub V25, V25, V27
-	WORD $0x4e28d739 // fadd V25, V25, V8
-	WORD $0x4eabd62b // fsub V11, V17, V11
-	WORD $0x4ebfd5de // fsub V30, V14, V31
-	WORD $0x4ebad4da // fsub V26, V6, V26
-	WORD $0x4eb6d736 // fsub V22, V25, V22
-	WORD $0x6e2bdd6b // fmul V11, V11, V11
-	WORD $0x4e3ecfcb // fmla V11, V30, V30
-	WORD $0x4e3acf4b // fmla V11, V26, V26
-	WORD $0x4e36cecb // fmla V11, V22, V22
-	WORD $0x4e25cd69 // fmla V9, V11, V5
-	FMOVQ 1488(R25), F11
-	WORD $0x4e2ccd69 // fmla V9, V11, V12
-	WORD $0x6ea9e4f6 // fcmgt V22, V7, V9
-	WORD $0x6eb61e2a // bit V10, V17, V22
-	WORD $0x6eb61dcd // bit V13, V14, V22
-	WORD $0x6eb61ccf // bit V15, V6, V22
-	WORD $0x6eb61f30 // bit V16, V25, V22
-	WORD $0x6e671d36 // bsl V22, V9, V7
-	WORD $0x4ea8d646 // fsub V6, V18, V8
-	WORD $0x6eb8e4c7 // fcmgt V7, V6, V24
-	WORD $0x4e271cc6 // and V6, V6, V7
-	WORD $0x6ea6e787 // fcmgt V7, V28, V6
-	WORD $0x6e7c1cc7 // bsl V7, V6, V28
-	WORD $0x4e3bd4e6 // fadd V6, V7, V27
-	WORD $0x4ebbd4c6 // fsub V6, V6, V27
-	WORD $0x4e28d4c6 // fadd V6, V6, V8
-	WORD $0x4ea8d667 // fsub V7, V19, V8
-	WORD $0x6eb8e4e9 // fcmgt V9, V7, V24
-	WORD $0x4e291ce7 // and V7, V7, V9
-	WORD $0x6ea7e789 // fcmgt V9, V28, V7
-	WORD $0x6e7c1ce9 // bsl V9, V7, V28
-	WORD $0x4e3bd527 // fadd V7, V9, V27
-	WORD $0x4ebbd4e7 // fsub V7, V7, V27
-	WORD $0x4e28d4e7 // fadd V7, V7, V8
-	WORD $0x4ea8d689 // fsub V9, V20, V8
-	WORD $0x6eb8e52e // fcmgt V14, V9, V24
-	WORD $0x4e2e1d29 // and V9, V9, V14
-	WORD $0x6ea9e78e // fcmgt V14, V28, V9
-	WORD $0x6e7c1d2e // bsl V14, V9, V28
-	WORD $0x4e3bd5c9 // fadd V9, V14, V27
-	WORD $0x4ebbd529 // fsub V9, V9, V27
-	WORD $0x4e28d529 // fadd V9, V9, V8
-	WORD $0x4ea8d6ae // fsub V14, V21, V8
-	WORD $0x6eb8e5d1 // fcmgt V17, V14, V24
-	WORD $0x4e311dce // and V14, V14, V17
-	WORD $0x6eaee791 // fcmgt V17, V28, V14
-	WORD $0x6e7c1dd1 // bsl V17, V14, V28
-	WORD $0x4e3bd62e // fadd V14, V17, V27
-	WORD $0x4ebbd5ce // fsub V14, V14, V27
-	WORD $0x4e28d5ce // fadd V14, V14, V8
-	WORD $0x4eb2d4d1 // fsub V17, V6, V18
-	WORD $0x4eb3d4f2 // fsub V18, V7, V19
-	WORD $0x4eb4d533 // fsub V19, V9, V20
-	WORD $0x4eb5d5d4 // fsub V20, V14, V21
-	WORD $0x6e31de35 // fmul V21, V17, V17
-	WORD $0x4e32ce55 // fmla V21, V18, V18
-	WORD $0x4e33ce75 // fmla V21, V19, V19
-	WORD $0x4e34ce95 // fmla V21, V20, V20
-	WORD $0x6e21dea1 // fmul V1, V21, V1
-	WORD $0x4e20ce37 // fmla V23, V17, V0
-	WORD $0x4e20ce42 // fmla V2, V18, V0
-	WORD $0x4e20ce63 // fmla V3, V19, V0
-	WORD $0x4e20ce84 // fmla V4, V20, V0
-	WORD $0x6eb8e6e0 // fcmgt V0, V23, V24
-	WORD $0x4e201ee0 // and V0, V23, V0
-	WORD $0x6ea0e791 // fcmgt V17, V28, V0
-	WORD $0x6e7c1c11 // bsl V17, V0, V28
-	WORD $0x4e3bd620 // fadd V0, V17, V27
-	WORD $0x4ebbd400 // fsub V0, V0, V27
-	WORD $0x6eb8e451 // fcmgt V17, V2, V24
-	WORD $0x4e311c51 // and V17, V2, V17
-	WORD $0x6eb1e792 // fcmgt V18, V28, V17
-	WORD $0x6e7c1e32 // bsl V18, V17, V28
-	WORD $0x4e3bd651 // fadd V17, V18, V27
-	WORD $0x4ebbd631 // fsub V17, V17, V27
-	WORD $0x6eb8e472 // fcmgt V18, V3, V24
-	WORD $0x4e321c72 // and V18, V3, V18
-	WORD $0x6eb2e793 // fcmgt V19, V28, V18
-	WORD $0x6e7c1e53 // bsl V19, V18, V28
-	WORD $0x4e3bd672 // fadd V18, V19, V27
-	WORD $0x4ebbd652 // fsub V18, V18, V27
-	WORD $0x6eb8e493 // fcmgt V19, V4, V24
-	WORD $0x4e331c93 // and V19, V4, V19
-	WORD $0x6eb3e794 // fcmgt V20, V28, V19
-	WORD $0x6e7c1e74 // bsl V20, V19, V28
-	WORD $0x4e3bd693 // fadd V19, V20, V27
-	WORD $0x4ebbd673 // fsub V19, V19, V27
-	WORD $0x4eb7d414 // fsub V20, V0, V23
-	WORD $0x4ea2d635 // fsub V21, V17, V2
-	WORD $0x4ea3d659 // fsub V25, V18, V3
-	WORD $0x4ea4d67a // fsub V26, V19, V4
-	WORD $0x6e34de94 // fmul V20, V20, V20
-	WORD $0x4e35ceb4 // fmla V20, V21, V21
-	WORD $0x4e39cf34 // fmla V20, V25, V25
-	WORD $0x4e3acf54 // fmla V20, V26, V26
-	VMOV V1.B16, V21.B16
-	WORD $0x4e25ce95 // fmla V21, V20, V5
-	WORD $0x4e2ccd75 // fmla V21, V11, V12
-	WORD $0x4ea8d6f4 // fsub V20, V23, V8
-	WORD $0x6eb8e699 // fcmgt V25, V20, V24
-	WORD $0x4e391e94 // and V20, V20, V25
+	WORD $0x4e37cee9 // fmla V9, V23, V23
+	WORD $0x4e35cea9 // fmla V9, V21, V21
+	VMOV V1.B16, V10.B16
+	WORD $0x4e33cd2a // fmla V10, V9, V19
+	FMOVQ 2176(R26), F9
+	WORD $0x4ea9d475 // fsub V21, V3, V9
+	WORD $0x6eb4e6b7 // fcmgt V23, V21, V20
+	WORD $0x4e371eb5 // and V21, V21, V23
+	WORD $0x6eb5e5d7 // fcmgt V23, V14, V21
+	WORD $0x6e6e1eb7 // bsl V23, V21, V14
+	WORD $0x4e3dd6f5 // fadd V21, V23, V29
+	WORD $0x4ebdd6b5 // fsub V21, V21, V29
+	WORD $0x4e29d6b5 // fadd V21, V21, V9
+	WORD $0x4ea9d7d7 // fsub V23, V30, V9
+	WORD $0x6eb4e6fc // fcmgt V28, V23, V20
+	WORD $0x4e3c1ef7 // and V23, V23, V28
+	WORD $0x6eb7e5dc // fcmgt V28, V14, V23
+	WORD $0x6e6e1efc // bsl V28, V23, V14
+	WORD $0x4e3dd797 // fadd V23, V28, V29
+	WORD $0x4ebdd6f7 // fsub V23, V23, V29
+	WORD $0x4e29d6f7 // fadd V23, V23, V9
+	WORD $0x4ea9d7fc // fsub V28, V31, V9
+	WORD $0x6eb4e79a // fcmgt V26, V28, V20
+	WORD $0x4e3a1f9a // and V26, V28, V26
+	WORD $0x6ebae5dc // fcmgt V28, V14, V26
+	WORD $0x6e6e1f5c // bsl V28, V26, V14
+	WORD $0x4e3dd79a // fadd V26, V28, V29
+	WORD $0x4ebdd75a // fsub V26, V26, V29
+	WORD $0x4e29d75a // fadd V26, V26, V9
+	WORD $0x4ea9d4bc // fsub V28, V5, V9
 	WORD $0x6eb4e799 // fcmgt V25, V28, V20
-	WORD $0x6e7c1e99 // bsl V25, V20, V28
-	WORD $0x4e3bd734 // fadd V20, V25, V27
-	WORD $0x4ebbd694 // fsub V20, V20, V27
-	WORD $0x4e28d694 // fadd V20, V20, V8
-	WORD $0x4ea8d459 // fsub V25, V2, V8
-	WORD $0x6eb8e73a // fcmgt V26, V25, V24
-	WORD $0x4e3a1f39 // and V25, V25, V26
-	WORD $0x6eb9e79a // fcmgt V26, V28, V25
-	WORD $0x6e7c1f3a // bsl V26, V25, V28
-	WORD $0x4e3bd759 // fadd V25, V26, V27
-	WORD $0x4ebbd739 // fsub V25, V25, V27
-	WORD $0x4e28d739 // fadd V25, V25, V8
-	WORD $0x4ea8d47a // fsub V26, V3, V8
-	WORD $0x6eb8e75e // fcmgt V30, V26, V24
-	WORD $0x4e3e1f5a // and V26, V26, V30
-	WORD $0x6ebae79e // fcmgt V30, V28, V26
-	WORD $0x6e7c1f5e // bsl V30, V26, V28
-	WORD $0x4e3bd7da // fadd V26, V30, V27
-	WORD $0x4ebbd75a // fsub V26, V26, V27
-	WORD $0x4e28d75a // fadd V26, V26, V8
-	WORD $0x4ea8d49e // fsub V30, V4, V8
-	WORD $0x6eb8e7df // fcmgt V31, V30, V24
+	WORD $0x4e391f99 // and V25, V28, V25
+	WORD $0x6eb9e5dc // fcmgt V28, V14, V25
+	WORD $0x6e6e1f3c // bsl V28, V25, V14
+	WORD $0x4e3dd799 // fadd V25, V28, V29
+	WORD $0x4ebdd739 // fsub V25, V25, V29
+	WORD $0x4e29d739 // fadd V25, V25, V9
+	WORD $0x4ea3d6a3 // fsub V3, V21, V3
+	WORD $0x4ebed6fc // fsub V28, V23, V30
+	WORD $0x4ebfd75e // fsub V30, V26, V31
+	WORD $0x4ea5d725 // fsub V5, V25, V5
+	WORD $0x6e23dc63 // fmul V3, V3, V3
+	WORD $0x4e3ccf83 // fmla V3, V28, V28
+	WORD $0x4e3ecfc3 // fmla V3, V30, V30
+	WORD $0x4e25cca3 // fmla V3, V5, V5
+	WORD $0x4e33cc61 // fmla V1, V3, V19
+	FMOVQ 1472(R25), F3
+	WORD $0x4e3bcc61 // fmla V1, V3, V27
+	WORD $0x6ea1e545 // fcmgt V5, V10, V1
+	WORD $0x6ea51ea0 // bit V0, V21, V5
+	WORD $0x6ea51ee4 // bit V4, V23, V5
+	WORD $0x6ea51f46 // bit V6, V26, V5
+	WORD $0x6ea51f27 // bit V7, V25, V5
+	WORD $0x6e6a1c25 // bsl V5, V1, V10
+	WORD $0x4ea9d6c1 // fsub V1, V22, V9
+	WORD $0x6eb4e42a // fcmgt V10, V1, V20
+	WORD $0x4e2a1c21 // and V1, V1, V10
+	WORD $0x6ea1e5ca // fcmgt V10, V14, V1
+	WORD $0x6e6e1c2a // bsl V10, V1, V14
+	WORD $0x4e3dd541 // fadd V1, V10, V29
+	WORD $0x4ebdd421 // fsub V1, V1, V29
+	WORD $0x4e29d421 // fadd V1, V1, V9
+	WORD $0x4ea9d62a // fsub V10, V17, V9
+	WORD $0x6eb4e555 // fcmgt V21, V10, V20
+	WORD $0x4e351d4a // and V10, V10, V21
+	WORD $0x6eaae5d5 // fcmgt V21, V14, V10
+	WORD $0x6e6e1d55 // bsl V21, V10, V14
+	WORD $0x4e3dd6aa // fadd V10, V21, V29
+	WORD $0x4ebdd54a // fsub V10, V10, V29
+	WORD $0x4e29d54a // fadd V10, V10, V9
+	WORD $0x4ea9d655 // fsub V21, V18, V9
+	WORD $0x6eb4e6b7 // fcmgt V23, V21, V20
+	WORD $0x4e371eb5 // and V21, V21, V23
+	WORD $0x6eb5e5d7 // fcmgt V23, V14, V21
+	WORD $0x6e6e1eb7 // bsl V23, V21, V14
+	WORD $0x4e3dd6f5 // fadd V21, V23, V29
+	WORD $0x4ebdd6b5 // fsub V21, V21, V29
+	WORD $0x4e29d6b5 // fadd V21, V21, V9
+	WORD $0x4ea9d517 // fsub V23, V8, V9
+	WORD $0x6eb4e6f9 // fcmgt V25, V23, V20
+	WORD $0x4e391ef7 // and V23, V23, V25
+	WORD $0x6eb7e5d9 // fcmgt V25, V14, V23
+	WORD $0x6e6e1ef9 // bsl V25, V23, V14
+	WORD $0x4e3dd737 // fadd V23, V25, V29
+	WORD $0x4ebdd6f7 // fsub V23, V23, V29
+	WORD $0x4e29d6f7 // fadd V23, V23, V9
+	WORD $0x4eb6d436 // fsub V22, V1, V22
+	WORD $0x4eb1d551 // fsub V17, V10, V17
+	WORD $0x4eb2d6b2 // fsub V18, V21, V18
+	WORD $0x4ea8d6e8 // fsub V8, V23, V8
+	WORD $0x6e36ded9 // fmul V25, V22, V22
+	WORD $0x4e31ce39 // fmla V25, V17, V17
+	WORD $0x4e32ce59 // fmla V25, V18, V18
+	WORD $0x4e28cd19 // fmla V25, V8, V8
+	WORD $0x6e2bdf2b // fmul V11, V25, V11
+	WORD $0x4e22cecc // fmla V12, V22, V2
+	WORD $0x4e22ce2d // fmla V13, V17, V2
+	WORD $0x4e22ce4f // fmla V15, V18, V2
+	WORD $0x4e22cd10 // fmla V16, V8, V2
+	WORD $0x6eb4e582 // fcmgt V2, V12, V20
+	WORD $0x4e221d82 // and V2, V12, V2
+	WORD $0x6ea2e5c8 // fcmgt V8, V14, V2
+	WORD $0x6e6e1c48 // bsl V8, V2, V14
+	WORD $0x4e3dd502 // fadd V2, V8, V29
+	WORD $0x4ebdd442 // fsub V2, V2, V29
+	WORD $0x6eb4e5a8 // fcmgt V8, V13, V20
+	WORD $0x4e281da8 // and V8, V13, V8
+	WORD $0x6ea8e5d1 // fcmgt V17, V14, V8
+	WORD $0x6e6e1d11 // bsl V17, V8, V14
+	WORD $0x4e3dd628 // fadd V8, V17, V29
+	WORD $0x4ebdd508 // fsub V8, V8, V29
+	WORD $0x6eb4e5f1 // fcmgt V17, V15, V20
+	WORD $0x4e311df1 // and V17, V15, V17
+	WORD $0x6eb1e5d2 // fcmgt V18, V14, V17
+	WORD $0x6e6e1e32 // bsl V18, V17, V14
+	WORD $0x4e3dd651 // fadd V17, V18, V29
+	WORD $0x4ebdd631 // fsub V17, V17, V29
+	WORD $0x6eb4e612 // fcmgt V18, V16, V20
+	WORD $0x4e321e12 // and V18, V16, V18
+	WORD $0x6eb2e5d6 // fcmgt V22, V14, V18
+	WORD $0x6e6e1e56 // bsl V22, V18, V14
+	WORD $0x4e3dd6d2 // fadd V18, V22, V29
+	WORD $0x4ebdd652 // fsub V18, V18, V29
+	WORD $0x4eacd456 // fsub V22, V2, V12
+	WORD $0x4eadd519 // fsub V25, V8, V13
+	WORD $0x4eafd63a // fsub V26, V17, V15
+	WORD $0x4eb0d65c // fsub V28, V18, V16
+	WORD $0x6e36ded6 // fmul V22, V22, V22
+	WORD $0x4e39cf36 // fmla V22, V25, V25
+	WORD $0x4e3acf56 // fmla V22, V26, V26
+	WORD $0x4e3ccf96 // fmla V22, V28, V28
+	VMOV V11.B16, V25.B16
+	WORD $0x4e33ced9 // fmla V25, V22, V19
+	WORD $0x4e3bcc79 // fmla V25, V3, V27
+	WORD $0x4ea9d596 // fsub V22, V12, V9
+	WORD $0x6eb4e6da // fcmgt V26, V22, V20
+	WORD $0x4e3a1ed6 // and V22, V22, V26
+	WORD $0x6eb6e5da // fcmgt V26, V14, V22
+	WORD $0x6e6e1eda // bsl V26, V22, V14
+	WORD $0x4e3dd756 // fadd V22, V26, V29
+	WORD $0x4ebdd6d6 // fsub V22, V22, V29
+	WORD $0x4e29d6d6 // fadd V22, V22, V9
+	WORD $0x4ea9d5ba // fsub V26, V13, V9
+	WORD $0x6eb4e75c // fcmgt V28, V26, V20
+	WORD $0x4e3c1f5a // and V26, V26, V28
+	WORD $0x6ebae5dc // fcmgt V28, V14, V26
+	WORD $0x6e6e1f5c // bsl V28, V26, V14
+	WORD $0x4e3dd79a // fadd V26, V28, V29
+	WORD $0x4ebdd75a // fsub V26, V26, V29
+	WORD $0x4e29d75a // fadd V26, V26, V9
+	WORD $0x4ea9d5fc // fsub V28, V15, V9
+	WORD $0x6eb4e79e // fcmgt V30, V28, V20
+	WORD $0x4e3e1f9c // and V28, V28, V30
+	WORD $0x6ebce5de // fcmgt V30, V14, V28
+	WORD $0x6e6e1f9e // bsl V30, V28, V14
+	WORD $0x4e3dd7dc // fadd V28, V30, V29
+	WORD $0x4ebdd79c // fsub V28, V28, V29
+	WORD $0x4e29d79c // fadd V28, V28, V9
+	WORD $0x4ea9d61e // fsub V30, V16, V9
+	WORD $0x6eb4e7df // fcmgt V31, V30, V20
 	WORD $0x4e3f1fde // and V30, V30, V31
-	WORD $0x6ebee79f // fcmgt V31, V28, V30
-	WORD $0x6e7c1fdf // bsl V31, V30, V28
-	WORD $0x4e3bd7fe // fadd V30, V31, V27
-	WORD $0x4ebbd7de // fsub V30, V30, V27
-	WORD $0x4e28d7de // fadd V30, V30, V8
-	WORD $0x4eb7d697 // fsub V23, V20, V23
-	WORD $0x4ea2d722 // fsub V2, V25, V2
-	WORD $0x4ea3d743 // fsub V3, V26, V3
-	WORD $0x4ea4d7c4 // fsub V4, V30, V4
-	WORD $0x6e37def7 // fmul V23, V23, V23
-	WORD $0x4e22cc57 // fmla V23, V2, V2
-	WORD $0x4e23cc77 // fmla V23, V3, V3
-	WORD $0x4e24cc97 // fmla V23, V4, V4
-	WORD $0x4e25cee1 // fmla V1, V23, V5
-	FMOVQ 1488(R26), F2
-	WORD $0x4e22cd61 // fmla V1, V11, V2
-	WORD $0x6ea1e6a3 // fcmgt V3, V21, V1
-	WORD $0x6ea31e80 // bit V0, V20, V3
-	WORD $0x6ea31f31 // bit V17, V25, V3
-	WORD $0x6ea31f52 // bit V18, V26, V3
-	WORD $0x6ea31fd3 // bit V19, V30, V3
-	WORD $0x6e751c23 // bsl V3, V1, V21
-	WORD $0x6ea3e6c1 // fcmgt V1, V22, V3
-	WORD $0x6ea11cdd // bit V29, V6, V1
-	FMOVQ 2048(R25), F3
-	WORD $0x6ea11ce3 // bit V3, V7, V1
-	FMOVQ 2064(R25), F4
-	WORD $0x6ea11d24 // bit V4, V9, V1
-	FMOVQ 2080(R25), F5
-	WORD $0x6ea11dc5 // bit V5, V14, V1
-	WORD $0x6ea11c0a // bit V10, V0, V1
-	WORD $0x6ea11e2d // bit V13, V17, V1
-	WORD $0x6ea11e4f // bit V15, V18, V1
-	WORD $0x6e701e61 // bsl V1, V19, V16
-	FMOVQ 1792(R26), F0
-	WORD $0x6e20dfa6 // fmul V6, V29, V0
-	WORD $0x4e2198c6 // frintm V6, V6
-	WORD $0x4e26d7a6 // fadd V6, V29, V6
-	FMOVQ F6, 2048(R25)
-	WORD $0x6e20dc67 // fmul V7, V3, V0
+	WORD $0x6ebee5df // fcmgt V31, V14, V30
+	WORD $0x6e6e1fdf // bsl V31, V30, V14
+	WORD $0x4e3dd7fe // fadd V30, V31, V29
+	WORD $0x4ebdd7de // fsub V30, V30, V29
+	WORD $0x4e29d7de // fadd V30, V30, V9
+	WORD $0x4eacd6cc // fsub V12, V22, V12
+	WORD $0x4eadd74d // fsub V13, V26, V13
+	WORD $0x4eafd78f // fsub V15, V28, V15
+	WORD $0x4eb0d7d0 // fsub V16, V30, V16
+	WORD $0x6e2cdd8c // fmul V12, V12, V12
+	WORD $0x4e2dcdac // fmla V12, V13, V13
+	WORD $0x4e2fcdec // fmla V12, V15, V15
+	WORD $0x4e30ce0c // fmla V12, V16, V16
+	WORD $0x4e33cd8b // fmla V11, V12, V19
+	FMOVQ 1488(R26), F12
+	WORD $0x4e2ccc6b // fmla V11, V3, V12
+	WORD $0x6eabe72d // fcmgt V13, V25, V11
+	WORD $0x6ead1ec2 // bit V2, V22, V13
+	WORD $0x6ead1f48 // bit V8, V26, V13
+	WORD $0x6ead1f91 // bit V17, V28, V13
+	WORD $0x6ead1fd2 // bit V18, V30, V13
+	WORD $0x6e791d6d // bsl V13, V11, V25
+	WORD $0x6eade4a5 // fcmgt V5, V5, V13
+	WORD $0x6ea51c38 // bit V24, V1, V5
+	FMOVQ 1856(R25), F1
+	WORD $0x6ea51d41 // bit V1, V10, V5
+	FMOVQ 1872(R25), F10
+	WORD $0x6ea51eaa // bit V10, V21, V5
+	FMOVQ 1888(R25), F11
+	WORD $0x6ea51eeb // bit V11, V23, V5
+	WORD $0x6ea51c40 // bit V0, V2, V5
+	WORD $0x6ea51d04 // bit V4, V8, V5
+	WORD $0x6ea51e26 // bit V6, V17, V5
+	WORD $0x6e671e45 // bsl V5, V18, V7
+	FMOVQ 1792(R26), F2
+	WORD $0x6e22df07 // fmul V7, V24, V2
 	WORD $0x4e2198e7 // frintm V7, V7
-	WORD $0x4e27d463 // fadd V3, V3, V7
-	WORD $0x6e20dc87 // fmul V7, V4, V0
-	WORD $0x4e2198e7 // frintm V7, V7
-	WORD $0x4e27d484 // fadd V4, V4, V7
-	WORD $0x6e20dca7 // fmul V7, V5, V0
-	WORD $0x4e2198e7 // frintm V7, V7
-	WORD $0x4e27d4a5 // fadd V5, V5, V7
-	FMOVQ F5, 2064(R25)
-	WORD $0x6e20dd47 // fmul V7, V10, V0
-	WORD $0x4e2198e7 // frintm V7, V7
-	WORD $0x4e27d547 // fadd V7, V10, V7
-	FMOVQ F7, 2080(R25)
-	WORD $0x6e20dda9 // fmul V9, V13, V0
-	WORD $0x4e219929 // frintm V9, V9
-	WORD $0x4e29d5a9 // fadd V9, V13, V9
-	FMOVQ F9, 2096(R25)
-	WORD $0x6e20ddea // fmul V10, V15, V0
+	WORD $0x4e27d707 // fadd V7, V24, V7
+	FMOVQ F7, 1856(R25)
+	WORD $0x6e22dc28 // fmul V8, V1, V2
+	WORD $0x4e219908 // frintm V8, V8
+	WORD $0x4e28d421 // fadd V1, V1, V8
+	WORD $0x6e22dd48 // fmul V8, V10, V2
+	WORD $0x4e219908 // frintm V8, V8
+	WORD $0x4e28d548 // fadd V8, V10, V8
+	FMOVQ F8, 1872(R25)
+	WORD $0x6e22dd6a // fmul V10, V11, V2
 	WORD $0x4e21994a // frintm V10, V10
-	WORD $0x4e2ad5ea // fadd V10, V15, V10
-	FMOVQ F10, 2112(R25)
-	WORD $0x6e20dc2d // fmul V13, V1, V0
-	WORD $0x4e2199ad // frintm V13, V13
-	WORD $0x4e2dd421 // fadd V1, V1, V13
-	WORD $0x4ea6d4ed // fsub V13, V7, V6
-	WORD $0x4ea3d52e // fsub V14, V9, V3
-	WORD $0x4ea4d54f // fsub V15, V10, V4
-	WORD $0x4ea5d430 // fsub V16, V1, V5
-	WORD $0x6e2dddb1 // fmul V17, V13, V13
-	WORD $0x4e2ecdd1 // fmla V17, V14, V14
+	WORD $0x4e2ad56a // fadd V10, V11, V10
+	FMOVQ F10, 1888(R25)
+	WORD $0x6e22dc0b // fmul V11, V0, V2
+	WORD $0x4e21996b // frintm V11, V11
+	WORD $0x4e2bd400 // fadd V0, V0, V11
+	WORD $0x6e22dc8b // fmul V11, V4, V2
+	WORD $0x4e21996b // frintm V11, V11
+	WORD $0x4e2bd484 // fadd V4, V4, V11
+	FMOVQ F4, 1904(R25)
+	WORD $0x6e22dccb // fmul V11, V6, V2
+	WORD $0x4e21996b // frintm V11, V11
+	WORD $0x4e2bd4c6 // fadd V6, V6, V11
+	FMOVQ F6, 1920(R25)
+	WORD $0x6e22dcab // fmul V11, V5, V2
+	WORD $0x4e21996b // frintm V11, V11
+	WORD $0x4e2bd4a5 // fadd V5, V5, V11
+	FMOVQ F5, 1936(R25)
+	WORD $0x4ea7d40b // fsub V11, V0, V7
+	WORD $0x4ea1d48d // fsub V13, V4, V1
+	WORD $0x4ea8d4cf // fsub V15, V6, V8
+	WORD $0x4eaad4b0 // fsub V16, V5, V10
+	WORD $0x6e2bdd71 // fmul V17, V11, V11
+	WORD $0x4e2dcdb1 // fmla V17, V13, V13
 	WORD $0x4e2fcdf1 // fmla V17, V15, V15
 	WORD $0x4e30ce11 // fmla V17, V16, V16
-	WORD $0x6eace632 // fcmgt V18, V17, V12
-	WORD $0x6e6c1e32 // bsl V18, V17, V12
-	WORD $0x6e32fd91 // fdiv V17, V12, V18
-	FMOVQ 1248(R25), F18
+	WORD $0x6ebbe632 // fcmgt V18, V17, V27
+	WORD $0x6e7b1e32 // bsl V18, V17, V27
+	WORD $0x6e32ff71 // fdiv V17, V27, V18
+	FMOVQ 1232(R25), F18
 	WORD $0x6e31de53 // fmul V19, V18, V17
 	WORD $0x4f3f0673 // sshr.4s V19, V19, #1
-	FMOVQ 1824(R26), F20
-	WORD $0x4eb48673 // add.4s V19, V19, V20
-	FMOVQ 1840(R26), F21
-	WORD $0x4e751e73 // bic V19, V19, V21
-	FMOVQ 1856(R26), F22
-	WORD $0x6eb386d7 // sub.4s V23, V22, V19
-	FMOVQ 1232(R25), F25
-	WORD $0x6e37df37 // fmul V23, V25, V23
-	WORD $0x6e31def1 // fmul V17, V23, V17
-	WORD $0x6e2dde3a // fmul V26, V17, V13
-	WORD $0x6e2ede3d // fmul V29, V17, V14
+	FMOVQ 1824(R26), F21
+	WORD $0x4eb58673 // add.4s V19, V19, V21
+	FMOVQ 1840(R26), F22
+	WORD $0x4e761e73 // bic V19, V19, V22
+	FMOVQ 1856(R26), F23
+	WORD $0x6eb386f8 // sub.4s V24, V23, V19
+	FMOVQ 1216(R25), F25
+	WORD $0x6e38df38 // fmul V24, V25, V24
+	WORD $0x6e31df11 // fmul V17, V24, V17
+	WORD $0x6e2bde3a // fmul V26, V17, V11
+	WORD $0x6e2dde3c // fmul V28, V17, V13
 	WORD $0x6e2fde3e // fmul V30, V17, V15
 	WORD $0x6e30de31 // fmul V17, V17, V16
-	WORD $0x4e27d4df // fadd V31, V6, V7
-	WORD $0x4e29d460 // fadd V0, V3, V9
-	WORD $0x4e2ad482 // fadd V2, V4, V10
-	WORD $0x4e21d4a8 // fadd V8, V5, V1
+	WORD $0x4e20d4ff // fadd V31, V7, V0
+	WORD $0x4e24d422 // fadd V2, V1, V4
+	WORD $0x4e26d509 // fadd V9, V8, V6
+	WORD $0x4e25d54c // fadd V12, V10, V5
 	WORD $0x6e3adfff // fmul V31, V31, V26
-	WORD $0x4e3dcc1f // fmla V31, V0, V29
-	WORD $0x4e3ecc5f // fmla V31, V2, V30
-	WORD $0x4e31cd1f // fmla V31, V8, V17
-	WORD $0x4eb7d7e0 // fsub V0, V31, V23
-	FMOVQ 1872(R26), F2
-	WORD $0x6e22dc00 // fmul V0, V0, V2
-	FMOVQ 1760(R26), F8
-	WORD $0x6e3add17 // fmul V23, V8, V26
-	WORD $0x6e3ddd1a // fmul V26, V8, V29
-	WORD $0x6e3edd1d // fmul V29, V8, V30
-	WORD $0x6e31dd11 // fmul V17, V8, V17
-	WORD $0x4e21aafe // fcvtns V30, V23
+	WORD $0x4e3ccc5f // fmla V31, V2, V28
+	WORD $0x4e3ecd3f // fmla V31, V9, V30
+	WORD $0x4e31cd9f // fmla V31, V12, V17
+	WORD $0x4eb8d7e2 // fsub V2, V31, V24
+	FMOVQ 1872(R26), F9
+	WORD $0x6e29dc42 // fmul V2, V2, V9
+	FMOVQ 1760(R26), F12
+	WORD $0x6e3add98 // fmul V24, V12, V26
+	WORD $0x6e3cdd9a // fmul V26, V12, V28
+	WORD $0x6e3edd9c // fmul V28, V12, V30
+	WORD $0x6e31dd91 // fmul V17, V12, V17
+	WORD $0x4e21ab1e // fcvtns V30, V24
 	FMOVQ 1696(R26), F31
-	WORD $0x6eb7e7f7 // fcmgt V23, V31, V23
-	FMOVQ 1504(R26), F2
-	WORD $0x6eb71fc2 // bit V2, V30, V23
-	FMOVQ 1344(R26), F23
-	WORD $0x4e170042 // tbl V2, V2, V23
+	WORD $0x6eb8e7f8 // fcmgt V24, V31, V24
+	FMOVQ 1504(R26), F9
+	WORD $0x6eb81fc9 // bit V9, V30, V24
+	FMOVQ 1344(R26), F24
+	WORD $0x4e180129 // tbl V9, V9, V24
 	WORD $0x4e21ab5e // fcvtns V30, V26
 	WORD $0x6ebae7fa // fcmgt V26, V31, V26
-	FMOVQ 1504(R26), F8
-	WORD $0x6eba1fc8 // bit V8, V30, V26
-	WORD $0x4e170108 // tbl V8, V8, V23
-	WORD $0x4e21abba // fcvtns V26, V29
-	WORD $0x6ebde7fd // fcmgt V29, V31, V29
+	FMOVQ 1504(R26), F12
+	WORD $0x6eba1fcc // bit V12, V30, V26
+	WORD $0x4e18018c // tbl V12, V12, V24
+	WORD $0x4e21ab9a // fcvtns V26, V28
+	WORD $0x6ebce7fc // fcmgt V28, V31, V28
 	FMOVQ 1504(R26), F30
-	WORD $0x6ebd1f5e // bit V30, V26, V29
-	WORD $0x4e1703da // tbl V26, V30, V23
-	WORD $0x4e21aa3d // fcvtns V29, V17
+	WORD $0x6ebc1f5e // bit V30, V26, V28
+	WORD $0x4e1803da // tbl V26, V30, V24
+	WORD $0x4e21aa3c // fcvtns V28, V17
 	WORD $0x6eb1e7f1 // fcmgt V17, V31, V17
 	FMOVQ 1504(R26), F30
-	WORD $0x6eb11fbe // bit V30, V29, V17
-	WORD $0x4e1703d1 // tbl V17, V30, V23
-	WORD $0x4e21a81d // fcvtns V29, V0
-	WORD $0x6ea0e7e0 // fcmgt V0, V31, V0
+	WORD $0x6eb11f9e // bit V30, V28, V17
+	WORD $0x4e1803d1 // tbl V17, V30, V24
+	WORD $0x4e21a85c // fcvtns V28, V2
+	WORD $0x6ea2e7e2 // fcmgt V2, V31, V2
 	FMOVQ 1504(R26), F30
-	WORD $0x6ea01fbe // bit V30, V29, V0
-	WORD $0x4e1703c0 // tbl V0, V30, V23
-	WORD $0x4e21aa7d // fcvtns V29, V19
+	WORD $0x6ea21f9e // bit V30, V28, V2
+	WORD $0x4e1803c2 // tbl V2, V30, V24
+	WORD $0x4e21aa7c // fcvtns V28, V19
 	WORD $0x6eb3e7f3 // fcmgt V19, V31, V19
 	FMOVQ 1504(R26), F30
-	WORD $0x6eb31fbe // bit V30, V29, V19
-	WORD $0x4e1703d3 // tbl V19, V30, V23
-	FMOVQ 1744(R26), F29
-	WORD $0x6e26dfbe // fmul V30, V29, V6
-	WORD $0x6e23dfac // fmul V12, V29, V3
-	WORD $0x6e24dfb4 // fmul V20, V29, V4
-	WORD $0x6e25dfb5 // fmul V21, V29, V5
-	WORD $0x4e21abd6 // fcvtns V22, V30
+	WORD $0x6eb31f9e // bit V30, V28, V19
+	WORD $0x4e1803d3 // tbl V19, V30, V24
+	FMOVQ 1744(R26), F28
+	WORD $0x6e27df9e // fmul V30, V28, V7
+	WORD $0x6e21df8e // fmul V14, V28, V1
+	WORD $0x6e28df95 // fmul V21, V28, V8
+	WORD $0x6e2adf96 // fmul V22, V28, V10
+	WORD $0x4e21abd7 // fcvtns V23, V30
 	WORD $0x6ebee7fe // fcmgt V30, V31, V30
 	FMOVQ 1504(R26), F27
-	WORD $0x6ebe1edb // bit V27, V22, V30
-	WORD $0x4e170376 // tbl V22, V27, V23
-	WORD $0x4e21a99b // fcvtns V27, V12
-	WORD $0x6eace7ec // fcmgt V12, V31, V12
-	FMOVQ 1504(R26), F30
-	WORD $0x6eac1f7e // bit V30, V27, V12
-	WORD $0x4e1703cc // tbl V12, V30, V23
-	WORD $0x4e21aa9b // fcvtns V27, V20
-	WORD $0x6eb4e7f4 // fcmgt V20, V31, V20
-	FMOVQ 1504(R26), F30
-	WORD $0x6eb41f7e // bit V30, V27, V20
-	WORD $0x4e1703d4 // tbl V20, V30, V23
-	WORD $0x4e21aabb // fcvtns V27, V21
-	WORD $0x6eb5e7f5 // fcmgt V21, V31, V21
-	FMOVQ 1504(R26), F30
-	WORD $0x6eb51f7e // bit V30, V27, V21
-	WORD $0x4e1703d5 // tbl V21, V30, V23
-	WORD $0x4e21a9bb // fcvtns V27, V13
-	WORD $0x6eade7ed // fcmgt V13, V31, V13
-	FMOVQ 1504(R26), F30
-	WORD $0x6ead1f7e // bit V30, V27, V13
-	WORD $0x4e1703cd // tbl V13, V30, V23
+	WORD $0x6ebe1efb // bit V27, V23, V30
+	WORD $0x4e180377 // tbl V23, V27, V24
 	WORD $0x4e21a9db // fcvtns V27, V14
 	WORD $0x6eaee7ee // fcmgt V14, V31, V14
 	FMOVQ 1504(R26), F30
 	WORD $0x6eae1f7e // bit V30, V27, V14
-	WORD $0x4e1703ce // tbl V14, V30, V23
+	WORD $0x4e1803ce // tbl V14, V30, V24
+	WORD $0x4e21aabb // fcvtns V27, V21
+	WORD $0x6eb5e7f5 // fcmgt V21, V31, V21
+	FMOVQ 1504(R26), F30
+	WORD $0x6eb51f7e // bit V30, V27, V21
+	WORD $0x4e1803d5 // tbl V21, V30, V24
+	WORD $0x4e21aadb // fcvtns V27, V22
+	WORD $0x6eb6e7f6 // fcmgt V22, V31, V22
+	FMOVQ 1504(R26), F30
+	WORD $0x6eb61f7e // bit V30, V27, V22
+	WORD $0x4e1803d6 // tbl V22, V30, V24
+	WORD $0x4e21a97b // fcvtns V27, V11
+	WORD $0x6eabe7eb // fcmgt V11, V31, V11
+	FMOVQ 1504(R26), F30
+	WORD $0x6eab1f7e // bit V30, V27, V11
+	WORD $0x4e1803cb // tbl V11, V30, V24
+	WORD $0x4e21a9bb // fcvtns V27, V13
+	WORD $0x6eade7ed // fcmgt V13, V31, V13
+	FMOVQ 1504(R26), F30
+	WORD $0x6ead1f7e // bit V30, V27, V13
+	WORD $0x4e1803cd // tbl V13, V30, V24
 	WORD $0x4e21a9fb // fcvtns V27, V15
 	WORD $0x6eafe7ef // fcmgt V15, V31, V15
 	FMOVQ 1504(R26), F30
 	WORD $0x6eaf1f7e // bit V30, V27, V15
-	WORD $0x4e1703cf // tbl V15, V30, V23
+	WORD $0x4e1803cf // tbl V15, V30, V24
 	WORD $0x4e21aa1b // fcvtns V27, V16
 	WORD $0x6eb0e7f0 // fcmgt V16, V31, V16
 	FMOVQ 1504(R26), F30
 	WORD $0x6eb01f7e // bit V30, V27, V16
-	WORD $0x4e1703d0 // tbl V16, V30, V23
+	WORD $0x4e1803d0 // tbl V16, V30, V24
+	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
-	VMOVI $0, V9.B16
-	MOVD R1, R19
-	FMOVQ 1104(R26), F10
-	FMOVQ 1264(R25), F11
-	FMOVQ 1280(R25), F18
-l924:
-	MOVD $16, R20
-	MUL R19, R20
-	ADD R20, R25, R20
-	FMOVQ 320(R20), F23
-	FMOVQ 448(R20), F25
-	FMOVQ 576(R20), F27
-	FMOVQ 704(R20), F28
-	WORD $0x0e62c2fd // smull.8h V29, V23, V2
-	WORD $0x4e62c2fe // smull2.8h V30, V23, V2
+	MOVD R1, R17
+	FMOVQ 1104(R26), F8
+	FMOVQ 1248(R25), F10
+	FMOVQ 1264(R25), F18
+l922:
+	MOVD $16, R19
+	MUL R17, R19
+	ADD R19, R25, R19
+	FMOVQ 320(R19), F24
+	FMOVQ 448(R19), F25
+	FMOVQ 576(R19), F27
+	FMOVQ 704(R19), F28
+	WORD $0x0e69c31d // smull.8h V29, V24, V9
+	WORD $0x4e69c31e // smull2.8h V30, V24, V9
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
-	WORD $0x0e68c337 // smull.8h V23, V25, V8
-	WORD $0x4e68c33d // smull2.8h V29, V25, V8
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x0e6cc338 // smull.8h V24, V25, V12
+	WORD $0x4e6cc33d // smull2.8h V29, V25, V12
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1afd // uzp1.8h V29, V23, V29
-	WORD $0x0e7ac377 // smull.8h V23, V27, V26
+	WORD $0x4e5d1b1d // uzp1.8h V29, V24, V29
+	WORD $0x0e7ac378 // smull.8h V24, V27, V26
 	WORD $0x4e7ac379 // smull2.8h V25, V27, V26
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4e591af9 // uzp1.8h V25, V23, V25
-	WORD $0x0e71c397 // smull.8h V23, V28, V17
+	WORD $0x4e591b19 // uzp1.8h V25, V24, V25
+	WORD $0x0e71c398 // smull.8h V24, V28, V17
 	WORD $0x4e71c39b // smull2.8h V27, V28, V17
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1afb // uzp1.8h V27, V23, V27
-	WORD $0x4e7d87d7 // add.8h V23, V30, V29
+	WORD $0x4e5b1b1b // uzp1.8h V27, V24, V27
+	WORD $0x4e7d87d8 // add.8h V24, V30, V29
 	WORD $0x4e7b8739 // add.8h V25, V25, V27
-	WORD $0x4e7986f7 // add.8h V23, V23, V25
-	WORD $0x6e6086f7 // sub.8h V23, V23, V0
-	WORD $0x0e73c2f9 // smull.8h V25, V23, V19
-	WORD $0x4e73c2fb // smull2.8h V27, V23, V19
+	WORD $0x4e798718 // add.8h V24, V24, V25
+	WORD $0x6e628718 // sub.8h V24, V24, V2
+	WORD $0x0e73c319 // smull.8h V25, V24, V19
+	WORD $0x4e73c31b // smull2.8h V27, V24, V19
 	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4e5b1b3b // uzp1.8h V27, V25, V27
-	WORD $0x4e786777 // smax.8h V23, V27, V24
-	WORD $0x4e6b6ef7 // smin.8h V23, V23, V11
-	FMOVQ 960(R20), F25
-	WORD $0x4e391ef7 // and V23, V23, V25
-	FMOVQ F23, 832(R20)
-	FMOVQ 320(R20), F25
-	FMOVQ 448(R20), F27
-	FMOVQ 576(R20), F28
-	FMOVQ 704(R20), F29
-	WORD $0x4f1556f7 // shl.8h V23, V23, #5
-	WORD $0x0e72c2fe // smull.8h V30, V23, V18
-	WORD $0x4e72c2ff // smull2.8h V31, V23, V18
+	WORD $0x4e746778 // smax.8h V24, V27, V20
+	WORD $0x4e6a6f18 // smin.8h V24, V24, V10
+	FMOVQ 960(R19), F25
+	WORD $0x4e391f18 // and V24, V24, V25
+	FMOVQ F24, 832(R19)
+	FMOVQ 320(R19), F25
+	FMOVQ 448(R19), F27
+	FMOVQ 576(R19), F28
+	FMOVQ 704(R19), F29
+	WORD $0x4f155718 // shl.8h V24, V24, #5
+	WORD $0x0e72c31e // smull.8h V30, V24, V18
+	WORD $0x4e72c31f // smull2.8h V31, V24, V18
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
-	WORD $0x4e7f9db7 // mul.8h V23, V13, V31
-	WORD $0x6e7986d9 // sub.8h V25, V22, V25
-	WORD $0x4e7986f7 // add.8h V23, V23, V25
-	WORD $0x0e6ac2f9 // smull.8h V25, V23, V10
-	WORD $0x4e6ac2fe // smull2.8h V30, V23, V10
+	WORD $0x4e7f9d78 // mul.8h V24, V11, V31
+	WORD $0x6e7986f9 // sub.8h V25, V23, V25
+	WORD $0x4e798718 // add.8h V24, V24, V25
+	WORD $0x0e68c319 // smull.8h V25, V24, V8
+	WORD $0x4e68c31e // smull2.8h V30, V24, V8
 	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4e5e1b3e // uzp1.8h V30, V25, V30
-	WORD $0x4e7f9dd7 // mul.8h V23, V14, V31
-	WORD $0x6e7b8599 // sub.8h V25, V12, V27
-	WORD $0x4e7986f7 // add.8h V23, V23, V25
-	WORD $0x0e6ac2f9 // smull.8h V25, V23, V10
-	WORD $0x4e6ac2fb // smull2.8h V27, V23, V10
+	WORD $0x4e7f9db8 // mul.8h V24, V13, V31
+	WORD $0x6e7b85d9 // sub.8h V25, V14, V27
+	WORD $0x4e798718 // add.8h V24, V24, V25
+	WORD $0x0e68c319 // smull.8h V25, V24, V8
+	WORD $0x4e68c31b // smull2.8h V27, V24, V8
 	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4e5b1b3b // uzp1.8h V27, V25, V27
-	WORD $0x4e7f9df7 // mul.8h V23, V15, V31
-	WORD $0x6e7c8699 // sub.8h V25, V20, V28
-	WORD $0x4e7986f7 // add.8h V23, V23, V25
-	WORD $0x0e6ac2f9 // smull.8h V25, V23, V10
-	WORD $0x4e6ac2fc // smull2.8h V28, V23, V10
+	WORD $0x4e7f9df8 // mul.8h V24, V15, V31
+	WORD $0x6e7c86b9 // sub.8h V25, V21, V28
+	WORD $0x4e798718 // add.8h V24, V24, V25
+	WORD $0x0e68c319 // smull.8h V25, V24, V8
+	WORD $0x4e68c31c // smull2.8h V28, V24, V8
 	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4e5c1b3c // uzp1.8h V28, V25, V28
-	WORD $0x4e7f9e17 // mul.8h V23, V16, V31
-	WORD $0x6e7d86b9 // sub.8h V25, V21, V29
-	WORD $0x4e7986f7 // add.8h V23, V23, V25
-	WORD $0x0e6ac2f9 // smull.8h V25, V23, V10
-	WORD $0x4e6ac2fd // smull2.8h V29, V23, V10
+	WORD $0x4e7f9e18 // mul.8h V24, V16, V31
+	WORD $0x6e7d86d9 // sub.8h V25, V22, V29
+	WORD $0x4e798718 // add.8h V24, V24, V25
+	WORD $0x0e68c319 // smull.8h V25, V24, V8
+	WORD $0x4e68c31d // smull2.8h V29, V24, V8
 	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
 	WORD $0x4e5d1b3d // uzp1.8h V29, V25, V29
-	WORD $0x0e7ec3d7 // smull.8h V23, V30, V30
+	WORD $0x0e7ec3d8 // smull.8h V24, V30, V30
 	WORD $0x4e7ec3d9 // smull2.8h V25, V30, V30
-	WORD $0x4eb9bef9 // addp.4s V25, V23, V25
-	WORD $0x0e7bc377 // smull.8h V23, V27, V27
+	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
+	WORD $0x0e7bc378 // smull.8h V24, V27, V27
 	WORD $0x4e7bc37e // smull2.8h V30, V27, V27
-	WORD $0x4ebebefe // addp.4s V30, V23, V30
-	WORD $0x0e7cc397 // smull.8h V23, V28, V28
+	WORD $0x4ebebf1e // addp.4s V30, V24, V30
+	WORD $0x0e7cc398 // smull.8h V24, V28, V28
 	WORD $0x4e7cc39b // smull2.8h V27, V28, V28
-	WORD $0x4ebbbefb // addp.4s V27, V23, V27
-	WORD $0x0e7dc3b7 // smull.8h V23, V29, V29
+	WORD $0x4ebbbf1b // addp.4s V27, V24, V27
+	WORD $0x0e7dc3b8 // smull.8h V24, V29, V29
 	WORD $0x4e7dc3bc // smull2.8h V28, V29, V29
-	WORD $0x4ebcbefc // addp.4s V28, V23, V28
-	WORD $0x4eb984a5 // add.4s V5, V5, V25
-	WORD $0x4ebe84c6 // add.4s V6, V6, V30
-	WORD $0x4ebb84e7 // add.4s V7, V7, V27
-	WORD $0x4ebc8529 // add.4s V9, V9, V28
-	ADD $1, R19, R19
-	CMP $8, R19
-	BLT l924
-	WORD $0x4e21d8a0 // scvtf V0, V5
-	WORD $0x4e21d8c2 // scvtf V2, V6
-	WORD $0x4e21d8e5 // scvtf V5, V7
-	WORD $0x4e21d926 // scvtf V6, V9
-	FMOVQ 2048(R25), F7
-	WORD $0x6e27dce8 // fmul V8, V7, V7
-	WORD $0x6e23dc69 // fmul V9, V3, V3
-	WORD $0x6e24dc8c // fmul V12, V4, V4
-	FMOVQ 2064(R25), F13
-	WORD $0x6e2dddae // fmul V14, V13, V13
-	FMOVQ 1680(R25), F15
-	WORD $0x4e2fcd00 // fmla V0, V8, V15
-	WORD $0x4e2fcd22 // fmla V2, V9, V15
-	WORD $0x4e2fcd85 // fmla V5, V12, V15
-	WORD $0x4e2fcdc6 // fmla V6, V14, V15
-	WORD $0x4e22d400 // fadd V0, V0, V2
-	WORD $0x4e26d4a2 // fadd V2, V5, V6
-	WORD $0x4e22d400 // fadd V0, V0, V2
-	FMOVQ 2032(R25), F2
-	WORD $0x6ea0e445 // fcmgt V5, V2, V0
+	WORD $0x4ebcbf1c // addp.4s V28, V24, V28
+	WORD $0x4eb98484 // add.4s V4, V4, V25
+	WORD $0x4ebe84a5 // add.4s V5, V5, V30
+	WORD $0x4ebb84c6 // add.4s V6, V6, V27
+	WORD $0x4ebc84e7 // add.4s V7, V7, V28
+	ADD $1, R17, R17
+	CMP $8, R17
+	BLT l922
+	WORD $0x4e21d882 // scvtf V2, V4
+	WORD $0x4e21d8a4 // scvtf V4, V5
+	WORD $0x4e21d8c5 // scvtf V5, V6
+	WORD $0x4e21d8e6 // scvtf V6, V7
+	FMOVQ 1856(R25), F7
+	WORD $0x6e27dce9 // fmul V9, V7, V7
+	WORD $0x6e21dc2b // fmul V11, V1, V1
+	FMOVQ 1872(R25), F12
+	WORD $0x6e2cdd8d // fmul V13, V12, V12
+	FMOVQ 1888(R25), F14
+	WORD $0x6e2eddcf // fmul V15, V14, V14
+	FMOVQ 1664(R25), F16
+	WORD $0x4e30cd22 // fmla V2, V9, V16
+	WORD $0x4e30cd64 // fmla V4, V11, V16
+	WORD $0x4e30cda5 // fmla V5, V13, V16
+	WORD $0x4e30cde6 // fmla V6, V15, V16
+	WORD $0x4e24d442 // fadd V2, V2, V4
+	WORD $0x4e26d4a4 // fadd V4, V5, V6
+	WORD $0x4e24d442 // fadd V2, V2, V4
+	FMOVQ 1840(R25), F4
+	WORD $0x6ea2e485 // fcmgt V5, V4, V2
 	WORD $0x6ea5a4a6 // umaxp.4s V6, V5, V5
 	VMOV V6.D[0], R27
 	TST R27, R27
-	FMOVQ 1872(R25), F6
-	FMOVQ 1888(R25), F8
-	FMOVQ 1904(R25), F9
-	FMOVQ 1920(R25), F12
-	FMOVQ 1936(R25), F14
-	FMOVQ 1952(R25), F16
-	FMOVQ 1968(R25), F17
-	FMOVQ 1984(R25), F19
-	FMOVQ 2000(R25), F20
-	FMOVQ 2016(R25), F21
-	BEQ l1036
-	FMOVQ 832(R25), F22
-	FMOVQ 848(R25), F23
-	FMOVQ 864(R25), F25
-	FMOVQ 880(R25), F26
-	FMOVQ 896(R25), F27
-	FMOVQ 912(R25), F28
-	FMOVQ 928(R25), F29
-	FMOVQ 944(R25), F30
-	WORD $0x4f2256f7 // shl.4s V23, V23, #2
-	WORD $0x4eb71ed6 // orr V22, V22, V23
-	WORD $0x4f225757 // shl.4s V23, V26, #2
-	WORD $0x4eb71f37 // orr V23, V25, V23
-	WORD $0x4f225799 // shl.4s V25, V28, #2
-	WORD $0x4eb91f79 // orr V25, V27, V25
-	WORD $0x4f2257da // shl.4s V26, V30, #2
-	WORD $0x4eba1fba // orr V26, V29, V26
-	WORD $0x4f2456f7 // shl.4s V23, V23, #4
-	WORD $0x4eb71ed6 // orr V22, V22, V23
-	WORD $0x4f245757 // shl.4s V23, V26, #4
-	WORD $0x4eb71f37 // orr V23, V25, V23
-	WORD $0x6f3006d9 // ushr.4s V25, V22, #16
-	WORD $0x6f3006fa // ushr.4s V26, V23, #16
-	WORD $0x4f28575a // shl.4s V26, V26, #8
-	WORD $0x4eba1f39 // orr V25, V25, V26
-	WORD $0x4f30573a // shl.4s V26, V25, #16
-	WORD $0x6f300739 // ushr.4s V25, V25, #16
-	FMOVQ 464(R26), F27
-	WORD $0x4e3b1ed6 // and V22, V22, V27
-	WORD $0x4e3b1ef7 // and V23, V23, V27
-	WORD $0x4f2856f7 // shl.4s V23, V23, #8
-	WORD $0x4eb71ed6 // orr V22, V22, V23
-	WORD $0x4eba1ed6 // orr V22, V22, V26
+	FMOVQ 1680(R25), F6
+	FMOVQ 1696(R25), F9
+	FMOVQ 1712(R25), F11
+	FMOVQ 1728(R25), F13
+	FMOVQ 1744(R25), F15
+	FMOVQ 1760(R25), F17
+	FMOVQ 1776(R25), F19
+	FMOVQ 1792(R25), F21
+	FMOVQ 1808(R25), F22
+	FMOVQ 1824(R25), F23
+	BEQ l1034
+	FMOVQ 832(R25), F24
+	FMOVQ 848(R25), F25
+	FMOVQ 864(R25), F26
+	FMOVQ 880(R25), F27
+	FMOVQ 896(R25), F28
+	FMOVQ 912(R25), F29
+	FMOVQ 928(R25), F30
+	FMOVQ 944(R25), F31
+	WORD $0x4f225739 // shl.4s V25, V25, #2
+	WORD $0x4eb91f18 // orr V24, V24, V25
+	WORD $0x4f225779 // shl.4s V25, V27, #2
+	WORD $0x4eb91f59 // orr V25, V26, V25
+	WORD $0x4f2257ba // shl.4s V26, V29, #2
+	WORD $0x4eba1f9a // orr V26, V28, V26
+	WORD $0x4f2257fb // shl.4s V27, V31, #2
+	WORD $0x4ebb1fdb // orr V27, V30, V27
+	WORD $0x4f245739 // shl.4s V25, V25, #4
+	WORD $0x4eb91f18 // orr V24, V24, V25
+	WORD $0x4f245779 // shl.4s V25, V27, #4
+	WORD $0x4eb91f59 // orr V25, V26, V25
+	WORD $0x6f30071a // ushr.4s V26, V24, #16
+	WORD $0x6f30073b // ushr.4s V27, V25, #16
+	WORD $0x4f28577b // shl.4s V27, V27, #8
+	WORD $0x4ebb1f5a // orr V26, V26, V27
+	WORD $0x4f30575b // shl.4s V27, V26, #16
+	WORD $0x6f30075a // ushr.4s V26, V26, #16
+	FMOVQ 464(R26), F28
+	WORD $0x4e3c1f18 // and V24, V24, V28
+	WORD $0x4e3c1f39 // and V25, V25, V28
+	WORD $0x4f285739 // shl.4s V25, V25, #8
+	WORD $0x4eb91f18 // orr V24, V24, V25
+	WORD $0x4ebb1f18 // orr V24, V24, V27
 	WORD $0x6ea51ce6 // bit V6, V7, V5
-	WORD $0x6ea51c68 // bit V8, V3, V5
-	WORD $0x6ea51c89 // bit V9, V4, V5
-	WORD $0x6ea51dac // bit V12, V13, V5
-	FMOVQ 2080(R25), F3
-	WORD $0x6ea51c6e // bit V14, V3, V5
-	FMOVQ 2096(R25), F3
-	WORD $0x6ea51c70 // bit V16, V3, V5
-	FMOVQ 2112(R25), F3
-	WORD $0x6ea51c71 // bit V17, V3, V5
-	WORD $0x6ea51c33 // bit V19, V1, V5
-	WORD $0x6ea51ed4 // bit V20, V22, V5
-	WORD $0x6ea51f35 // bit V21, V25, V5
-	WORD $0x6ea51c02 // bit V2, V0, V5
-l1036:
-	ADD $1, R17, R17
-	FMOVQ F6, 1872(R25)
-	FMOVQ F8, 1888(R25)
-	FMOVQ F9, 1904(R25)
-	FMOVQ F12, 1920(R25)
-	FMOVQ F14, 1936(R25)
-	FMOVQ F16, 1952(R25)
-	FMOVQ F17, 1968(R25)
-	FMOVQ F19, 1984(R25)
-	FMOVQ F20, 2000(R25)
-	FMOVQ F21, 2016(R25)
-	FMOVQ F2, 2032(R25)
-	CMP R9, R17
-	BLT l447
-l1038:
+	WORD $0x6ea51c29 // bit V9, V1, V5
+	WORD $0x6ea51d8b // bit V11, V12, V5
+	WORD $0x6ea51dcd // bit V13, V14, V5
+	WORD $0x6ea51c0f // bit V15, V0, V5
+	FMOVQ 1904(R25), F0
+	WORD $0x6ea51c11 // bit V17, V0, V5
+	FMOVQ 1920(R25), F0
+	WORD $0x6ea51c13 // bit V19, V0, V5
+	FMOVQ 1936(R25), F0
+	WORD $0x6ea51c15 // bit V21, V0, V5
+	WORD $0x6ea51f16 // bit V22, V24, V5
+	WORD $0x6ea51f57 // bit V23, V26, V5
+	WORD $0x6ea51c44 // bit V4, V2, V5
+l1034:
 	ADD $1, R16, R16
-	FMOVQ 2000(R25), F0
-	FMOVQ F0, 1824(R25)
-	FMOVQ 2016(R25), F1
-	FMOVQ F1, 1840(R25)
-	FMOVQ 2032(R25), F2
-	FMOVQ F2, 1856(R25)
-	FMOVQ 1920(R25), F3
+	FMOVQ F22, 1808(R25)
+	FMOVQ F23, 1824(R25)
+	FMOVQ F4, 1840(R25)
+	FMOVQ F13, 1728(R25)
+	FMOVQ F21, 1792(R25)
+	FMOVQ F11, 1712(R25)
+	FMOVQ F19, 1776(R25)
+	FMOVQ F9, 1696(R25)
+	FMOVQ F17, 1760(R25)
+	FMOVQ F6, 1680(R25)
+	FMOVQ F15, 1744(R25)
+	CMP R8, R16
+	BLT l341
+l1036:
+	FMOVQ 1680(R25), F0
+	FMOVQ F0, 1568(R25)
+	FMOVQ 1696(R25), F1
+	FMOVQ F1, 1584(R25)
+	FMOVQ 1712(R25), F2
+	FMOVQ F2, 1600(R25)
+	FMOVQ 1728(R25), F3
+	FMOVQ F3, 1616(R25)
+	FMOVQ 1744(R25), F4
+	FMOVQ F4, 1632(R25)
+	FMOVQ 1760(R25), F5
+	FMOVQ F5, 1648(R25)
+	FMOVQ 1776(R25), F6
+	FMOVQ F6, 1856(R25)
+	FMOVQ 1792(R25), F7
+	FMOVQ F7, 1872(R25)
+	FMOVQ 1808(R25), F8
+	FMOVQ F8, 1888(R25)
+	FMOVQ 1824(R25), F9
+	FMOVQ F9, 1904(R25)
+	FMOVQ 1840(R25), F10
+	FMOVQ F10, 1920(R25)
+	FMOVQ F0, 1936(R25)
+	FMOVQ F1, 1952(R25)
+	FMOVQ F2, 1968(R25)
+	FMOVQ F3, 1984(R25)
+	FMOVQ F4, 2000(R25)
+	FMOVQ F5, 2016(R25)
+	FMOVQ F6, 2032(R25)
+	FMOVQ F7, 2048(R25)
+	CMP $0, R9
+	MOVD R1, R16
+	BLE l1541
+l1037:
+	FMOVQ 2048(R25), F0
+	FMOVQ F0, 1792(R25)
+	FMOVQ 2032(R25), F1
+	FMOVQ F1, 1776(R25)
+	FMOVQ 2016(R25), F2
+	FMOVQ F2, 1760(R25)
+	FMOVQ 2000(R25), F3
 	FMOVQ F3, 1744(R25)
 	FMOVQ 1984(R25), F4
-	FMOVQ F4, 1808(R25)
-	FMOVQ 1904(R25), F5
-	FMOVQ F5, 1728(R25)
-	FMOVQ 1968(R25), F6
-	FMOVQ F6, 1792(R25)
-	FMOVQ 1888(R25), F7
-	FMOVQ F7, 1712(R25)
-	FMOVQ 1952(R25), F8
-	FMOVQ F8, 1776(R25)
-	FMOVQ 1872(R25), F9
-	FMOVQ F9, 1696(R25)
-	FMOVQ 1936(R25), F10
-	FMOVQ F10, 1760(R25)
-	CMP R8, R16
-	BLT l342
-l1040:
-	FMOVQ 1696(R25), F0
-	FMOVQ F0, 1584(R25)
-	FMOVQ 1712(R25), F1
-	FMOVQ F1, 1600(R25)
-	FMOVQ 1728(R25), F2
-	FMOVQ F2, 1616(R25)
-	FMOVQ 1744(R25), F3
-	FMOVQ F3, 1632(R25)
-	FMOVQ 1760(R25), F4
-	FMOVQ F4, 1648(R25)
-	FMOVQ 1776(R25), F5
-	FMOVQ F5, 1664(R25)
-	FMOVQ 1792(R25), F6
-	FMOVQ F6, 1872(R25)
-	FMOVQ 1808(R25), F7
-	FMOVQ F7, 1888(R25)
-	FMOVQ 1824(R25), F8
-	FMOVQ F8, 1904(R25)
-	FMOVQ 1840(R25), F9
-	FMOVQ F9, 1920(R25)
-	FMOVQ 1856(R25), F10
-	FMOVQ F10, 1936(R25)
-	FMOVQ F0, 1952(R25)
-	FMOVQ F1, 1968(R25)
-	FMOVQ F2, 1984(R25)
-	FMOVQ F3, 2000(R25)
-	FMOVQ F4, 2016(R25)
-	FMOVQ F5, 2032(R25)
-	FMOVQ F6, 2048(R25)
-	FMOVQ F7, 2064(R25)
-	CMP $0, R10
-	MOVD R1, R16
-	BLE l1545
-l1041:
-	FMOVQ 2064(R25), F0
-	FMOVQ F0, 1808(R25)
-	FMOVQ 2048(R25), F1
-	FMOVQ F1, 1792(R25)
-	FMOVQ 2032(R25), F2
-	FMOVQ F2, 1776(R25)
-	FMOVQ 2016(R25), F3
-	FMOVQ F3, 1760(R25)
-	FMOVQ 2000(R25), F4
-	FMOVQ F4, 1744(R25)
-	FMOVQ 1984(R25), F5
-	FMOVQ F5, 1728(R25)
-	FMOVQ 1968(R25), F6
-	FMOVQ F6, 1712(R25)
-	FMOVQ 1952(R25), F7
-	FMOVQ F7, 1696(R25)
+	FMOVQ F4, 1728(R25)
+	FMOVQ 1968(R25), F5
+	FMOVQ F5, 1712(R25)
+	FMOVQ 1952(R25), F6
+	FMOVQ F6, 1696(R25)
+	FMOVQ 1936(R25), F7
+	FMOVQ F7, 1680(R25)
 	CMP R16, R1
-	BGE l1268
-	FMOVQ 1696(R25), F0
+	BGE l1264
+	FMOVQ 1680(R25), F0
 	FMOVQ 1792(R26), F1
 	WORD $0x6e21dc02 // fmul V2, V0, V1
 	WORD $0x4e219842 // frintm V2, V2
 	WORD $0x4ea2d402 // fsub V2, V0, V2
-	FMOVQ F2, 1824(R25)
-	FMOVQ 1712(R25), F3
+	FMOVQ F2, 1808(R25)
+	FMOVQ 1696(R25), F3
 	WORD $0x6e21dc64 // fmul V4, V3, V1
 	WORD $0x4e219884 // frintm V4, V4
 	WORD $0x4ea4d464 // fsub V4, V3, V4
-	FMOVQ F4, 1840(R25)
-	FMOVQ 1728(R25), F5
+	FMOVQ F4, 1824(R25)
+	FMOVQ 1712(R25), F5
 	WORD $0x6e21dca6 // fmul V6, V5, V1
 	WORD $0x4e2198c6 // frintm V6, V6
 	WORD $0x4ea6d4a6 // fsub V6, V5, V6
-	FMOVQ F6, 1856(R25)
-	FMOVQ 1744(R25), F7
+	FMOVQ F6, 1840(R25)
+	FMOVQ 1728(R25), F7
 	WORD $0x6e21dce8 // fmul V8, V7, V1
 	WORD $0x4e219908 // frintm V8, V8
 	WORD $0x4ea8d4e8 // fsub V8, V7, V8
-	FMOVQ F8, 2080(R25)
-	FMOVQ 1760(R25), F9
+	FMOVQ F8, 2064(R25)
+	FMOVQ 1744(R25), F9
 	WORD $0x6e21dd2a // fmul V10, V9, V1
 	WORD $0x4e21994a // frintm V10, V10
 	WORD $0x4eaad52a // fsub V10, V9, V10
-	FMOVQ F10, 2096(R25)
-	FMOVQ 1776(R25), F11
+	FMOVQ F10, 2080(R25)
+	FMOVQ 1760(R25), F11
 	WORD $0x6e21dd6c // fmul V12, V11, V1
 	WORD $0x4e21998c // frintm V12, V12
 	WORD $0x4eacd56c // fsub V12, V11, V12
-	FMOVQ F12, 2112(R25)
-	FMOVQ 1792(R25), F13
+	FMOVQ F12, 2096(R25)
+	FMOVQ 1776(R25), F13
 	WORD $0x6e21ddae // fmul V14, V13, V1
 	WORD $0x4e2199ce // frintm V14, V14
 	WORD $0x4eaed5ae // fsub V14, V13, V14
-	FMOVQ F14, 2128(R25)
-	FMOVQ 1808(R25), F15
+	FMOVQ F14, 2112(R25)
+	FMOVQ 1792(R25), F15
 	WORD $0x6e21ddf0 // fmul V16, V15, V1
 	WORD $0x4e219a10 // frintm V16, V16
 	WORD $0x4eb0d5f0 // fsub V16, V15, V16
-	FMOVQ F16, 2144(R25)
-	FMOVQ F0, 2160(R25)
-	FMOVQ F3, 2176(R25)
-	FMOVQ F5, 2192(R25)
-	FMOVQ F7, 2208(R25)
-	FMOVQ F9, 2224(R25)
-	FMOVQ F11, 2240(R25)
-	FMOVQ F13, 2256(R25)
-	FMOVQ F15, 2272(R25)
+	FMOVQ F16, 2128(R25)
+	FMOVQ F0, 2144(R25)
+	FMOVQ F3, 2160(R25)
+	FMOVQ F5, 2176(R25)
+	FMOVQ F7, 2192(R25)
+	FMOVQ F9, 2208(R25)
+	FMOVQ F11, 2224(R25)
+	FMOVQ F13, 2240(R25)
+	FMOVQ F15, 2256(R25)
 	FMOVQ 1408(R26), F17
-	FMOVQ F17, 2288(R25)
+	FMOVQ F17, 2272(R25)
 	MOVD R1, R17
 	MOVD R1, R19
-l1067:
+l1063:
 	MOVD $4, R20
 	MUL R19, R20
-	ADD R20, R12, R20
+	ADD R20, R11, R20
 	MOVW 0(R20), R20
-	FMOVQ 1808(R25), F0
-	FMOVQ F0, 2368(R25)
-	FMOVQ 1744(R25), F1
-	FMOVQ F1, 2320(R25)
+	FMOVQ 1792(R25), F0
+	FMOVQ F0, 2352(R25)
+	FMOVQ 1728(R25), F1
+	FMOVQ F1, 2304(R25)
 	FMOVQ 1408(R26), F2
-	FMOVQ F2, 2400(R25)
-	FMOVQ 1792(R25), F3
-	FMOVQ F3, 2352(R25)
-	FMOVQ 1728(R25), F4
-	FMOVQ F4, 2304(R25)
 	FMOVQ F2, 2384(R25)
-	FMOVQ 1776(R25), F5
-	FMOVQ F5, 2336(R25)
+	FMOVQ 1776(R25), F3
+	FMOVQ F3, 2336(R25)
+	FMOVQ 1712(R25), F4
+	FMOVQ F4, 2288(R25)
+	FMOVQ F2, 2368(R25)
+	FMOVQ 1760(R25), F5
+	FMOVQ F5, 2320(R25)
 	CMP $0, R20
-	FMOVQ 1696(R25), F0
-	FMOVQ 1712(R25), F1
-	FMOVQ 1760(R25), F3
+	FMOVQ 1680(R25), F0
+	FMOVQ 1696(R25), F1
+	FMOVQ 1744(R25), F3
 	VMOV V2.B16, V4.B16
 	MOVD R1, R21
-	BLE l1246
-l1071:
+	BLE l1242
+l1067:
 	MOVD $8, R22
 	MUL R17, R22
 	ADD $1, R17, R17
-	ADD R22, R13, R22
+	ADD R22, R12, R22
 	FMOVS 0(R22), F5
 	VDUP V5.S[0], V5.S4
-	FMOVQ 1824(R25), F6
+	FMOVQ 1808(R25), F6
 	WORD $0x4e26d4a7 // fadd V7, V5, V6
-	FMOVQ 1840(R25), F8
+	FMOVQ 1824(R25), F8
 	WORD $0x4e28d4a9 // fadd V9, V5, V8
-	FMOVQ 1856(R25), F10
+	FMOVQ 1840(R25), F10
 	WORD $0x4e2ad4ab // fadd V11, V5, V10
-	FMOVQ 2080(R25), F12
+	FMOVQ 2064(R25), F12
 	WORD $0x4e2cd4a5 // fadd V5, V5, V12
 	FMOVS 4(R22), F13
 	VDUP V13.S[0], V13.S4
-	FMOVQ 2096(R25), F14
+	FMOVQ 2080(R25), F14
 	WORD $0x4e2ed5af // fadd V15, V13, V14
-	FMOVQ 2112(R25), F16
+	FMOVQ 2096(R25), F16
 	WORD $0x4e30d5b1 // fadd V17, V13, V16
-	FMOVQ 2128(R25), F18
+	FMOVQ 2112(R25), F18
 	WORD $0x4e32d5b3 // fadd V19, V13, V18
-	FMOVQ 2144(R25), F20
+	FMOVQ 2128(R25), F20
 	WORD $0x4e34d5ad // fadd V13, V13, V20
 	FMOVQ 1792(R26), F21
 	WORD $0x6e35dcf6 // fmul V22, V7, V21
@@ -21439,19 +21195,19 @@ l1071:
 	WORD $0x6e35ddf6 // fmul V22, V15, V21
 	WORD $0x4e219ad6 // frintm V22, V22
 	WORD $0x4e36d5ef // fadd V15, V15, V22
-	FMOVQ F15, 2416(R25)
+	FMOVQ F15, 2400(R25)
 	WORD $0x6e35de36 // fmul V22, V17, V21
 	WORD $0x4e219ad6 // frintm V22, V22
 	WORD $0x4e36d631 // fadd V17, V17, V22
-	FMOVQ F17, 2432(R25)
+	FMOVQ F17, 2416(R25)
 	WORD $0x6e35de76 // fmul V22, V19, V21
 	WORD $0x4e219ad6 // frintm V22, V22
 	WORD $0x4e36d673 // fadd V19, V19, V22
-	FMOVQ F19, 2448(R25)
+	FMOVQ F19, 2432(R25)
 	WORD $0x6e35ddb6 // fmul V22, V13, V21
 	WORD $0x4e219ad6 // frintm V22, V22
 	WORD $0x4e36d5ad // fadd V13, V13, V22
-	FMOVQ F13, 2464(R25)
+	FMOVQ F13, 2448(R25)
 	FMOVQ 1744(R26), F22
 	WORD $0x6e27ded7 // fmul V23, V22, V7
 	WORD $0x6e29ded8 // fmul V24, V22, V9
@@ -21509,8 +21265,8 @@ l1071:
 	VMOVI $0, V15.B16
 	MOVD R1, R22
 	FMOVQ 1104(R26), F16
-	FMOVQ 1280(R25), F17
-l1149:
+	FMOVQ 1264(R25), F17
+l1145:
 	MOVD $16, R23
 	MUL R22, R23
 	ADD R23, R25, R23
@@ -21575,7 +21331,7 @@ l1149:
 	WORD $0x4eb785ef // add.4s V15, V15, V23
 	ADD $1, R22, R22
 	CMP $8, R22
-	BLT l1149
+	BLT l1145
 	WORD $0x4e21d986 // scvtf V6, V12
 	WORD $0x4e21d9ac // scvtf V12, V13
 	WORD $0x4e21d9cd // scvtf V13, V14
@@ -21584,12 +21340,12 @@ l1149:
 	WORD $0x6e29dd32 // fmul V18, V9, V9
 	WORD $0x6e2bdd73 // fmul V19, V11, V11
 	WORD $0x6e25dcb4 // fmul V20, V5, V5
-	FMOVQ 1680(R25), F21
+	FMOVQ 1664(R25), F21
 	WORD $0x4e35cde6 // fmla V6, V15, V21
 	WORD $0x4e35ce4c // fmla V12, V18, V21
 	WORD $0x4e35ce6d // fmla V13, V19, V21
 	WORD $0x4e35ce8e // fmla V14, V20, V21
-	FMOVQ 2416(R25), F15
+	FMOVQ 2400(R25), F15
 	WORD $0x6ea7e5f2 // fcmgt V18, V15, V7
 	WORD $0x6e6f1cf2 // bsl V18, V7, V15
 	VMOVI $0, V19.B16
@@ -21604,7 +21360,7 @@ l1149:
 	WORD $0x6eb21cc2 // bit V2, V6, V18
 	WORD $0x6eb21ce0 // bit V0, V7, V18
 	WORD $0x6eb21de3 // bit V3, V15, V18
-	FMOVQ 2432(R25), F6
+	FMOVQ 2416(R25), F6
 	WORD $0x6ea9e4c7 // fcmgt V7, V6, V9
 	WORD $0x6e661d27 // bsl V7, V9, V6
 	WORD $0x6e33e4e7 // fcmge V7, V7, V19
@@ -21616,9 +21372,9 @@ l1149:
 	WORD $0x4e2f1ce7 // and V7, V7, V15
 	WORD $0x6ea71d84 // bit V4, V12, V7
 	WORD $0x6ea71d21 // bit V1, V9, V7
-	FMOVQ 2336(R25), F9
+	FMOVQ 2320(R25), F9
 	WORD $0x6ea71cc9 // bit V9, V6, V7
-	FMOVQ 2448(R25), F6
+	FMOVQ 2432(R25), F6
 	WORD $0x6eabe4c7 // fcmgt V7, V6, V11
 	WORD $0x6e661d67 // bsl V7, V11, V6
 	WORD $0x6e33e4e7 // fcmge V7, V7, V19
@@ -21626,15 +21382,15 @@ l1149:
 	WORD $0x6e661d6c // bsl V12, V11, V6
 	WORD $0x6eace6cc // fcmgt V12, V22, V12
 	WORD $0x4e2c1ce7 // and V7, V7, V12
-	FMOVQ 2384(R25), F12
+	FMOVQ 2368(R25), F12
 	WORD $0x6eade58f // fcmgt V15, V12, V13
 	WORD $0x4e2f1ce7 // and V7, V7, V15
 	WORD $0x6ea71dac // bit V12, V13, V7
-	FMOVQ 2304(R25), F13
+	FMOVQ 2288(R25), F13
 	WORD $0x6ea71d6d // bit V13, V11, V7
-	FMOVQ 2352(R25), F11
+	FMOVQ 2336(R25), F11
 	WORD $0x6ea71ccb // bit V11, V6, V7
-	FMOVQ 2464(R25), F6
+	FMOVQ 2448(R25), F6
 	WORD $0x6ea5e4c7 // fcmgt V7, V6, V5
 	WORD $0x6e661ca7 // bsl V7, V5, V6
 	WORD $0x6e33e4e7 // fcmge V7, V7, V19
@@ -21642,105 +21398,105 @@ l1149:
 	WORD $0x6e661caf // bsl V15, V5, V6
 	WORD $0x6eafe6cf // fcmgt V15, V22, V15
 	WORD $0x4e2f1ce7 // and V7, V7, V15
-	FMOVQ 2400(R25), F15
+	FMOVQ 2384(R25), F15
 	WORD $0x6eaee5f2 // fcmgt V18, V15, V14
 	WORD $0x4e321ce7 // and V7, V7, V18
 	WORD $0x6ea71dcf // bit V15, V14, V7
-	FMOVQ 2320(R25), F14
+	FMOVQ 2304(R25), F14
 	WORD $0x6ea71cae // bit V14, V5, V7
-	FMOVQ 2368(R25), F5
+	FMOVQ 2352(R25), F5
 	WORD $0x6ea71cc5 // bit V5, V6, V7
 	ADD $1, R21, R21
-	FMOVQ F5, 2368(R25)
-	FMOVQ F14, 2320(R25)
-	FMOVQ F15, 2400(R25)
-	FMOVQ F11, 2352(R25)
-	FMOVQ F13, 2304(R25)
-	FMOVQ F12, 2384(R25)
-	FMOVQ F9, 2336(R25)
+	FMOVQ F5, 2352(R25)
+	FMOVQ F14, 2304(R25)
+	FMOVQ F15, 2384(R25)
+	FMOVQ F11, 2336(R25)
+	FMOVQ F13, 2288(R25)
+	FMOVQ F12, 2368(R25)
+	FMOVQ F9, 2320(R25)
 	CMP R20, R21
-	BLT l1071
-l1246:
+	BLT l1067
+l1242:
 	WORD $0x4e24d442 // fadd V2, V2, V4
-	FMOVQ 2384(R25), F4
-	FMOVQ 2400(R25), F5
+	FMOVQ 2368(R25), F4
+	FMOVQ 2384(R25), F5
 	WORD $0x4e25d484 // fadd V4, V4, V5
 	WORD $0x4e24d442 // fadd V2, V2, V4
 	VDUP R19, V4.S4
 	VMOVI $0, V5.B16
 	WORD $0x4ea53484 // cmgt.4s V4, V4, V5
-	FMOVQ 1504(R25), F6
+	FMOVQ 1488(R25), F6
 	WORD $0x4e241cc4 // and V4, V6, V4
 	WORD $0x4e22d482 // fadd V2, V4, V2
-	FMOVQ 2288(R25), F4
+	FMOVQ 2272(R25), F4
 	WORD $0x6ea2e487 // fcmgt V7, V4, V2
 	WORD $0x6ea7a4e8 // umaxp.4s V8, V7, V7
 	VMOV V8.D[0], R27
 	TST R27, R27
-	FMOVQ 2160(R25), F8
-	FMOVQ 2176(R25), F9
-	FMOVQ 2192(R25), F10
-	FMOVQ 2208(R25), F11
-	FMOVQ 2224(R25), F12
-	FMOVQ 2240(R25), F13
-	FMOVQ 2256(R25), F14
-	FMOVQ 2272(R25), F15
-	BEQ l1265
+	FMOVQ 2144(R25), F8
+	FMOVQ 2160(R25), F9
+	FMOVQ 2176(R25), F10
+	FMOVQ 2192(R25), F11
+	FMOVQ 2208(R25), F12
+	FMOVQ 2224(R25), F13
+	FMOVQ 2240(R25), F14
+	FMOVQ 2256(R25), F15
+	BEQ l1261
 	WORD $0x6ea71c08 // bit V8, V0, V7
 	WORD $0x6ea71c29 // bit V9, V1, V7
-	FMOVQ 2304(R25), F0
+	FMOVQ 2288(R25), F0
 	WORD $0x6ea71c0a // bit V10, V0, V7
-	FMOVQ 2320(R25), F0
+	FMOVQ 2304(R25), F0
 	WORD $0x6ea71c0b // bit V11, V0, V7
 	WORD $0x6ea71c6c // bit V12, V3, V7
-	FMOVQ 2336(R25), F0
+	FMOVQ 2320(R25), F0
 	WORD $0x6ea71c0d // bit V13, V0, V7
-	FMOVQ 2352(R25), F0
+	FMOVQ 2336(R25), F0
 	WORD $0x6ea71c0e // bit V14, V0, V7
-	FMOVQ 2368(R25), F0
+	FMOVQ 2352(R25), F0
 	WORD $0x6ea71c0f // bit V15, V0, V7
 	WORD $0x6ea71c44 // bit V4, V2, V7
-l1265:
+l1261:
 	ADD $1, R19, R19
-	FMOVQ F8, 2160(R25)
-	FMOVQ F9, 2176(R25)
-	FMOVQ F10, 2192(R25)
-	FMOVQ F11, 2208(R25)
-	FMOVQ F12, 2224(R25)
-	FMOVQ F13, 2240(R25)
-	FMOVQ F14, 2256(R25)
-	FMOVQ F15, 2272(R25)
-	FMOVQ F4, 2288(R25)
+	FMOVQ F8, 2144(R25)
+	FMOVQ F9, 2160(R25)
+	FMOVQ F10, 2176(R25)
+	FMOVQ F11, 2192(R25)
+	FMOVQ F12, 2208(R25)
+	FMOVQ F13, 2224(R25)
+	FMOVQ F14, 2240(R25)
+	FMOVQ F15, 2256(R25)
+	FMOVQ F4, 2272(R25)
 	CMP $4, R19
-	BLT l1067
-	FMOVQ 2272(R25), F0
-	FMOVQ F0, 1808(R25)
-	FMOVQ 2256(R25), F1
-	FMOVQ F1, 1792(R25)
-	FMOVQ 2240(R25), F2
-	FMOVQ F2, 1776(R25)
-	FMOVQ 2224(R25), F3
-	FMOVQ F3, 1760(R25)
-	FMOVQ 2208(R25), F4
-	FMOVQ F4, 1744(R25)
-	FMOVQ 2192(R25), F5
-	FMOVQ F5, 1728(R25)
-	FMOVQ 2176(R25), F6
-	FMOVQ F6, 1712(R25)
-	FMOVQ 2160(R25), F7
-	FMOVQ F7, 1696(R25)
-l1268:
-	FMOVQ 1760(R25), F0
-	FMOVQ 1696(R25), F1
+	BLT l1063
+	FMOVQ 2256(R25), F0
+	FMOVQ F0, 1792(R25)
+	FMOVQ 2240(R25), F1
+	FMOVQ F1, 1776(R25)
+	FMOVQ 2224(R25), F2
+	FMOVQ F2, 1760(R25)
+	FMOVQ 2208(R25), F3
+	FMOVQ F3, 1744(R25)
+	FMOVQ 2192(R25), F4
+	FMOVQ F4, 1728(R25)
+	FMOVQ 2176(R25), F5
+	FMOVQ F5, 1712(R25)
+	FMOVQ 2160(R25), F6
+	FMOVQ F6, 1696(R25)
+	FMOVQ 2144(R25), F7
+	FMOVQ F7, 1680(R25)
+l1264:
+	FMOVQ 1744(R25), F0
+	FMOVQ 1680(R25), F1
 	WORD $0x4ea1d402 // fsub V2, V0, V1
-	FMOVQ 1776(R25), F3
-	FMOVQ 1712(R25), F4
+	FMOVQ 1760(R25), F3
+	FMOVQ 1696(R25), F4
 	WORD $0x4ea4d465 // fsub V5, V3, V4
-	FMOVQ 1792(R25), F6
-	FMOVQ 1728(R25), F7
+	FMOVQ 1776(R25), F6
+	FMOVQ 1712(R25), F7
 	WORD $0x4ea7d4c8 // fsub V8, V6, V7
-	FMOVQ 1808(R25), F9
-	FMOVQ 1744(R25), F10
+	FMOVQ 1792(R25), F9
+	FMOVQ 1728(R25), F10
 	WORD $0x4eaad52b // fsub V11, V9, V10
 	WORD $0x6e22dc4c // fmul V12, V2, V2
 	WORD $0x4e25ccac // fmla V12, V5, V5
@@ -21750,7 +21506,7 @@ l1268:
 	WORD $0x6eade58e // fcmgt V14, V12, V13
 	WORD $0x6e6d1d8e // bsl V14, V12, V13
 	WORD $0x6e2efdac // fdiv V12, V13, V14
-	FMOVQ 1248(R25), F14
+	FMOVQ 1232(R25), F14
 	WORD $0x6e2cddcf // fmul V15, V14, V12
 	WORD $0x4f3f05ef // sshr.4s V15, V15, #1
 	FMOVQ 1824(R26), F16
@@ -21759,14 +21515,14 @@ l1268:
 	WORD $0x4e711def // bic V15, V15, V17
 	FMOVQ 1856(R26), F18
 	WORD $0x6eaf8653 // sub.4s V19, V18, V15
-	FMOVQ 1232(R25), F20
+	FMOVQ 1216(R25), F20
 	WORD $0x6e33de93 // fmul V19, V20, V19
 	WORD $0x6e2cde6c // fmul V12, V19, V12
 	WORD $0x6e22dd95 // fmul V21, V12, V2
 	WORD $0x6e25dd96 // fmul V22, V12, V5
 	WORD $0x6e28dd97 // fmul V23, V12, V8
 	WORD $0x6e2bdd8c // fmul V12, V12, V11
-	FMOVQ 1200(R25), F24
+	FMOVQ 1184(R25), F24
 	WORD $0x6e38fe79 // fdiv V25, V19, V24
 	WORD $0x4eb9d673 // fsub V19, V19, V25
 	WORD $0x4e20d439 // fadd V25, V1, V0
@@ -21868,10 +21624,10 @@ l1268:
 	VMOVI $0, V4.B16
 	MOVD R1, R17
 	FMOVQ 1104(R26), F6
-	FMOVQ 1280(R25), F7
+	FMOVQ 1264(R25), F7
 	VMOVI $0, V9.B16
 	FMOVQ 1440(R26), F10
-l1367:
+l1363:
 	MOVD $16, R19
 	MUL R17, R19
 	ADD R19, R25, R19
@@ -21909,7 +21665,7 @@ l1367:
 	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
 	WORD $0x4e551a95 // uzp1.8h V21, V20, V21
 	WORD $0x4e6966ae // smax.8h V14, V21, V9
-	FMOVQ 1296(R25), F20
+	FMOVQ 1280(R25), F20
 	WORD $0x4e746dce // smin.8h V14, V14, V20
 	FMOVQ 960(R19), F21
 	WORD $0x4e351dce // and V14, V14, V21
@@ -22079,20 +21835,20 @@ l1367:
 	ADD $1, R17, R17
 	CMP $8, R17
 	FMOVQ 1440(R26), F10
-	BLT l1367
+	BLT l1363
 	WORD $0x4e21d800 // scvtf V0, V0
 	WORD $0x4e21d821 // scvtf V1, V1
 	WORD $0x4e21d862 // scvtf V2, V3
 	WORD $0x4e21d883 // scvtf V3, V4
-	FMOVQ 1696(R25), F4
+	FMOVQ 1680(R25), F4
 	WORD $0x6e24dc85 // fmul V5, V4, V4
-	FMOVQ 1712(R25), F8
+	FMOVQ 1696(R25), F8
 	WORD $0x6e28dd0b // fmul V11, V8, V8
-	FMOVQ 1728(R25), F12
+	FMOVQ 1712(R25), F12
 	WORD $0x6e2cdd8d // fmul V13, V12, V12
-	FMOVQ 1744(R25), F14
+	FMOVQ 1728(R25), F14
 	WORD $0x6e2eddcf // fmul V15, V14, V14
-	FMOVQ 1680(R25), F16
+	FMOVQ 1664(R25), F16
 	WORD $0x4e30cca0 // fmla V0, V5, V16
 	WORD $0x4e30cd61 // fmla V1, V11, V16
 	WORD $0x4e30cda2 // fmla V2, V13, V16
@@ -22100,22 +21856,22 @@ l1367:
 	WORD $0x4e21d400 // fadd V0, V0, V1
 	WORD $0x4e23d441 // fadd V1, V2, V3
 	WORD $0x4e21d400 // fadd V0, V0, V1
-	FMOVQ 1936(R25), F1
+	FMOVQ 1920(R25), F1
 	WORD $0x6ea0e422 // fcmgt V2, V1, V0
 	WORD $0x6ea2a443 // umaxp.4s V3, V2, V2
 	VMOV V3.D[0], R27
 	TST R27, R27
-	FMOVQ 1584(R25), F3
-	FMOVQ 1600(R25), F5
-	FMOVQ 1616(R25), F11
-	FMOVQ 1632(R25), F13
-	FMOVQ 1648(R25), F15
-	FMOVQ 1664(R25), F17
-	FMOVQ 1872(R25), F18
-	FMOVQ 1888(R25), F19
-	FMOVQ 1904(R25), F20
-	FMOVQ 1920(R25), F21
-	BEQ l1543
+	FMOVQ 1568(R25), F3
+	FMOVQ 1584(R25), F5
+	FMOVQ 1600(R25), F11
+	FMOVQ 1616(R25), F13
+	FMOVQ 1632(R25), F15
+	FMOVQ 1648(R25), F17
+	FMOVQ 1856(R25), F18
+	FMOVQ 1872(R25), F19
+	FMOVQ 1888(R25), F20
+	FMOVQ 1904(R25), F21
+	BEQ l1539
 	FMOVQ 832(R25), F22
 	FMOVQ 848(R25), F23
 	FMOVQ 864(R25), F24
@@ -22152,46 +21908,46 @@ l1367:
 	WORD $0x6ea21d05 // bit V5, V8, V2
 	WORD $0x6ea21d8b // bit V11, V12, V2
 	WORD $0x6ea21dcd // bit V13, V14, V2
-	FMOVQ 1760(R25), F23
+	FMOVQ 1744(R25), F23
 	WORD $0x6ea21eef // bit V15, V23, V2
-	FMOVQ 1776(R25), F25
+	FMOVQ 1760(R25), F25
 	WORD $0x6ea21f31 // bit V17, V25, V2
-	FMOVQ 1792(R25), F27
+	FMOVQ 1776(R25), F27
 	WORD $0x6ea21f72 // bit V18, V27, V2
-	FMOVQ 1808(R25), F28
+	FMOVQ 1792(R25), F28
 	WORD $0x6ea21f93 // bit V19, V28, V2
 	WORD $0x6ea21ed4 // bit V20, V22, V2
 	WORD $0x6ea21f15 // bit V21, V24, V2
 	WORD $0x6ea21c01 // bit V1, V0, V2
-l1543:
+l1539:
 	ADD $1, R16, R16
-	FMOVQ F3, 1584(R25)
-	FMOVQ F5, 1600(R25)
-	FMOVQ F11, 1616(R25)
-	FMOVQ F13, 1632(R25)
-	FMOVQ F15, 1648(R25)
-	FMOVQ F17, 1664(R25)
-	FMOVQ F18, 1872(R25)
-	FMOVQ F19, 1888(R25)
-	FMOVQ F20, 1904(R25)
-	FMOVQ F21, 1920(R25)
-	FMOVQ F1, 1936(R25)
-	FMOVQ F4, 1952(R25)
-	FMOVQ F8, 1968(R25)
-	FMOVQ F12, 1984(R25)
-	FMOVQ F14, 2000(R25)
-	FMOVQ 1760(R25), F0
-	FMOVQ F0, 2016(R25)
-	FMOVQ 1776(R25), F2
-	FMOVQ F2, 2032(R25)
-	FMOVQ 1792(R25), F22
-	FMOVQ F22, 2048(R25)
-	FMOVQ 1808(R25), F23
-	FMOVQ F23, 2064(R25)
-	CMP R10, R16
-	BLT l1041
-l1545:
-	FMOVQ 1568(R25), F0
+	FMOVQ F3, 1568(R25)
+	FMOVQ F5, 1584(R25)
+	FMOVQ F11, 1600(R25)
+	FMOVQ F13, 1616(R25)
+	FMOVQ F15, 1632(R25)
+	FMOVQ F17, 1648(R25)
+	FMOVQ F18, 1856(R25)
+	FMOVQ F19, 1872(R25)
+	FMOVQ F20, 1888(R25)
+	FMOVQ F21, 1904(R25)
+	FMOVQ F1, 1920(R25)
+	FMOVQ F4, 1936(R25)
+	FMOVQ F8, 1952(R25)
+	FMOVQ F12, 1968(R25)
+	FMOVQ F14, 1984(R25)
+	FMOVQ 1744(R25), F0
+	FMOVQ F0, 2000(R25)
+	FMOVQ 1760(R25), F2
+	FMOVQ F2, 2016(R25)
+	FMOVQ 1776(R25), F22
+	FMOVQ F22, 2032(R25)
+	FMOVQ 1792(R25), F23
+	FMOVQ F23, 2048(R25)
+	CMP R9, R16
+	BLT l1037
+l1541:
+	FMOVQ 1552(R25), F0
 	FMOVQ 448(R26), F1
 	WORD $0x4e619c00 // mul.8h V0, V0, V1
 	FMOVQ 336(R26), F2
@@ -22201,12 +21957,12 @@ l1545:
 	FMOVQ 32(R26), F5
 	WORD $0x6ea56c84 // umin.4s V4, V4, V5
 	WORD $0x6ea48464 // sub.4s V4, V3, V4
-	FMOVQ 1904(R25), F6
+	FMOVQ 1888(R25), F6
 	WORD $0x6ea444c4 // ushl.4s V4, V6, V4
 	WORD $0x6ea58407 // sub.4s V7, V0, V5
 	WORD $0x6ea56ce7 // umin.4s V7, V7, V5
 	WORD $0x6ea78467 // sub.4s V7, V3, V7
-	FMOVQ 1920(R25), F8
+	FMOVQ 1904(R25), F8
 	WORD $0x6ea74507 // ushl.4s V7, V8, V7
 	WORD $0x6ea084a0 // sub.4s V0, V5, V0
 	WORD $0x6ea56c00 // umin.4s V0, V0, V5
@@ -22216,7 +21972,7 @@ l1545:
 	WORD $0x4f3f5400 // shl.4s V0, V0, #31
 	WORD $0x4ea03460 // cmgt.4s V0, V3, V0
 	FMOVQ 960(R25), F4
-	FMOVQ 1312(R25), F7
+	FMOVQ 1296(R25), F7
 	WORD $0x4e241ce4 // and V4, V7, V4
 	FMOVQ 976(R25), F9
 	WORD $0x4e291ce9 // and V9, V7, V9
@@ -22256,17 +22012,17 @@ l1545:
 	WORD $0x4f285529 // shl.4s V9, V9, #8
 	WORD $0x4ea91c84 // orr V4, V4, V9
 	WORD $0x4eab1c84 // orr V4, V4, V11
-	FMOVQ 1648(R25), F9
-	FMOVQ 1584(R25), F11
+	FMOVQ 1632(R25), F9
+	FMOVQ 1568(R25), F11
 	WORD $0x6ea01d2b // bit V11, V9, V0
-	FMOVQ 1664(R25), F13
-	FMOVQ 1600(R25), F14
+	FMOVQ 1648(R25), F13
+	FMOVQ 1584(R25), F14
 	WORD $0x6ea01dae // bit V14, V13, V0
-	FMOVQ 1872(R25), F15
-	FMOVQ 1616(R25), F16
+	FMOVQ 1856(R25), F15
+	FMOVQ 1600(R25), F16
 	WORD $0x6ea01df0 // bit V16, V15, V0
-	FMOVQ 1888(R25), F17
-	FMOVQ 1632(R25), F18
+	FMOVQ 1872(R25), F17
+	FMOVQ 1616(R25), F18
 	WORD $0x6ea01e32 // bit V18, V17, V0
 	WORD $0x4ea1b973 // fcvtzs V19, V11
 	FMOVQ 1696(R26), F20
@@ -22285,13 +22041,13 @@ l1545:
 	WORD $0x6eb2e68e // fcmgt V14, V20, V18
 	FMOVQ 1504(R26), F18
 	WORD $0x6eae1d72 // bit V18, V11, V14
-	FMOVQ 1584(R25), F11
+	FMOVQ 1568(R25), F11
 	WORD $0x6ee01d2b // bif V11, V9, V0
-	FMOVQ 1600(R25), F9
+	FMOVQ 1584(R25), F9
 	WORD $0x6ee01da9 // bif V9, V13, V0
-	FMOVQ 1616(R25), F13
+	FMOVQ 1600(R25), F13
 	WORD $0x6ee01ded // bif V13, V15, V0
-	FMOVQ 1632(R25), F14
+	FMOVQ 1616(R25), F14
 	WORD $0x6ee01e2e // bif V14, V17, V0
 	WORD $0x4ea1b96f // fcvtzs V15, V11
 	WORD $0x6eabe68b // fcmgt V11, V20, V11
@@ -22324,30 +22080,30 @@ l1545:
 	FMOVQ F15, 144(R16)
 	FMOVQ F13, 160(R16)
 	FMOVQ F14, 176(R16)
-	FMOVQ 1520(R25), F6
+	FMOVQ 1504(R25), F6
 	WORD $0x4ea61c84 // orr V4, V4, V6
-	FMOVQ 1536(R25), F6
+	FMOVQ 1520(R25), F6
 	WORD $0x4ea61c00 // orr V0, V0, V6
-	FMOVQ 1552(R25), F6
-	FMOVQ 1936(R25), F8
+	FMOVQ 1536(R25), F6
+	FMOVQ 1920(R25), F8
 	WORD $0x4e28d4c6 // fadd V6, V6, V8
 	ADD $1, R15, R15
-	FMOVQ F6, 1552(R25)
-	FMOVQ F0, 1536(R25)
-	FMOVQ F4, 1520(R25)
+	FMOVQ F6, 1536(R25)
+	FMOVQ F0, 1520(R25)
+	FMOVQ F4, 1504(R25)
 	CMP $2, R15
-	BLT l99
-	FMOVQ 0(R4), F0
-	FMOVQ 1552(R25), F1
+	BLT l98
+	FMOVQ 0(R13), F0
+	FMOVQ 1536(R25), F1
 	WORD $0x6ea1e402 // fcmgt V2, V0, V1
-	FMOVQ 1440(R25), F3
+	FMOVQ 1424(R25), F3
 	WORD $0x4e221c62 // and V2, V3, V2
 	WORD $0x6ea2a444 // umaxp.4s V4, V2, V2
 	VMOV V4.D[0], R27
 	TST R27, R27
-	BEQ l1791
+	BEQ l1787
 	WORD $0x6ea21c20 // bit V0, V1, V2
-	FMOVQ F0, 0(R4)
+	FMOVQ F0, 0(R13)
 	FMOVQ 64(R25), F0
 	FMOVQ 80(R25), F4
 	FMOVQ 96(R25), F5
@@ -22364,7 +22120,7 @@ l1545:
 	FMOVQ 272(R25), F16
 	FMOVQ 288(R25), F17
 	FMOVQ 304(R25), F18
-	FMOVQ 1424(R25), F19
+	FMOVQ 1408(R25), F19
 	WORD $0x4f285674 // shl.4s V20, V19, #8
 	FMOVQ 2192(R26), F21
 	WORD $0x4eb41eb4 // orr V20, V21, V20
@@ -22430,7 +22186,7 @@ l1545:
 	WORD $0x4e261d08 // and V8, V8, V6
 	WORD $0x4f215508 // shl.4s V8, V8, #1
 	WORD $0x4ea81ce7 // orr V7, V7, V8
-	FMOVQ 1472(R25), F8
+	FMOVQ 1456(R25), F8
 	FMOVQ 448(R26), F9
 	WORD $0x4e699d08 // mul.8h V8, V8, V9
 	WORD $0x4ea68508 // add.4s V8, V8, V6
@@ -22438,14 +22194,14 @@ l1545:
 	WORD $0x6eaa6d0b // umin.4s V11, V8, V10
 	FMOVQ 352(R26), F12
 	WORD $0x6eab458b // ushl.4s V11, V12, V11
-	FMOVQ 1520(R25), F13
+	FMOVQ 1504(R25), F13
 	WORD $0x4e2b1dab // and V11, V13, V11
 	WORD $0x6eaa8508 // sub.4s V8, V8, V10
 	VMOVI $0, V14.B16
 	WORD $0x4eae6508 // smax.4s V8, V8, V14
 	WORD $0x6eaa6d08 // umin.4s V8, V8, V10
 	WORD $0x6ea84588 // ushl.4s V8, V12, V8
-	FMOVQ 1536(R25), F15
+	FMOVQ 1520(R25), F15
 	WORD $0x4e281de8 // and V8, V15, V8
 	WORD $0x6f3f056b // ushr.4s V11, V11, #1
 	WORD $0x6eab85ab // sub.4s V11, V13, V11
@@ -22454,9 +22210,9 @@ l1545:
 	WORD $0x6ea885ed // sub.4s V13, V15, V8
 	WORD $0x6f3f0508 // ushr.4s V8, V8, #1
 	WORD $0x4ea81da8 // orr V8, V13, V8
-	FMOVQ 1328(R25), F13
+	FMOVQ 1312(R25), F13
 	WORD $0x4e2d1d6f // and V15, V11, V13
-	FMOVQ 1344(R25), F16
+	FMOVQ 1328(R25), F16
 	WORD $0x4e301d08 // and V8, V8, V16
 	WORD $0x6f3f05ef // ushr.4s V15, V15, #1
 	WORD $0x6eaf856b // sub.4s V11, V11, V15
@@ -22464,10 +22220,10 @@ l1545:
 	WORD $0x4ea81d68 // orr V8, V11, V8
 	WORD $0x4f225508 // shl.4s V8, V8, #2
 	WORD $0x4ea81ce7 // orr V7, V7, V8
-	FMOVQ 0(R3), F8
-	FMOVQ 16(R3), F11
-	FMOVQ 32(R3), F15
-	FMOVQ 48(R3), F17
+	FMOVQ 0(R4), F8
+	FMOVQ 16(R4), F11
+	FMOVQ 32(R4), F15
+	FMOVQ 48(R4), F17
 	WORD $0x4e8f3912 // zip1.4s V18, V8, V15
 	WORD $0x4e8f7908 // zip2.4s V8, V8, V15
 	WORD $0x4e91396f // zip1.4s V15, V11, V17
@@ -22488,44 +22244,43 @@ l1545:
 	WORD $0x4e857800 // zip2.4s V0, V0, V5
 	WORD $0x4e823885 // zip1.4s V5, V4, V2
 	WORD $0x4e827882 // zip2.4s V2, V4, V2
-	FMOVQ F7, 0(R3)
-	FMOVQ F0, 16(R3)
-	FMOVQ F5, 32(R3)
-	FMOVQ F2, 48(R3)
-l1791:
-	FMOVQ 1456(R25), F0
+	FMOVQ F7, 0(R4)
+	FMOVQ F0, 16(R4)
+	FMOVQ F5, 32(R4)
+	FMOVQ F2, 48(R4)
+l1787:
+	FMOVQ 1440(R25), F0
 	WORD $0x6ea31c20 // bit V0, V1, V3
-	FMOVQ F0, 1456(R25)
-	FMOVQ 1184(R25), F0
+	FMOVQ F0, 1440(R25)
+	FMOVQ 1168(R25), F0
 	FMOVQ 336(R26), F1
-	FMOVQ 1408(R25), F2
+	FMOVQ 1392(R25), F2
 	FMOVQ 176(R26), F3
-	FMOVQ 1424(R25), F4
-	FMOVQ 1168(R25), F5
+	FMOVQ 1408(R25), F4
+	FMOVQ 1152(R25), F5
 	FMOVQ 1408(R26), F7
-l1793:
-	FMOVQ 1456(R25), F6
-	FMOVQ 1360(R25), F8
+l1789:
+	FMOVQ 1440(R25), F6
+	FMOVQ 1344(R25), F8
 	WORD $0x4ea8d4c6 // fsub V6, V6, V8
 	FMOVQ 1456(R26), F9
 	WORD $0x6ea9e4ca // fcmgt V10, V6, V9
 	WORD $0x6e691cca // bsl V10, V6, V9
 	WORD $0x4e631d46 // bic V6, V10, V3
 	WORD $0x4ea41cc4 // orr V4, V6, V4
-	FMOVQ 1392(R25), F6
+	FMOVQ 1376(R25), F6
 	WORD $0x4ea46cc4 // smin.4s V4, V6, V4
 	ADD $1, R14, R14
-	FMOVQ F4, 1392(R25)
-	FMOVQ F2, 1376(R25)
+	FMOVQ F4, 1376(R25)
+	FMOVQ F2, 1360(R25)
 	CMP R7, R14
-	BLT l50
-l1801:
-	FMOVQ 1392(R25), F0
-	FMOVQ F0, 1952(R2)
-	ADD $4, R0, R0
-	MOVD 1104(R25), R2
-	CMP R2, R0
-	BLT l40
+	BLT l49
+l1797:
+	FMOVQ 1376(R25), F0
+	FMOVQ F0, 1952(R3)
+	ADD $4, R2, R2
+	CMP R0, R2
+	BLT l39
 	RET
 
 #define WORDS(at, a, b, c, d) DATA pool<>+(at)(SB)/8, $a; DATA pool<>+(at+8)(SB)/8, $b; DATA pool<>+(at+16)(SB)/8, $c; DATA pool<>+(at+24)(SB)/8, $d

@@ -28,34 +28,34 @@ func rankBC7AlphaHalvesRun(a0 int, a1 int, a2 []byte, a3 int) {
 	rankBC7AlphaHalvesPortable(a0, a1, a2, a3)
 }
 
-func tryBC7Mode0Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 int, a11 float32, a12 float32) {
-	tryBC7Mode0Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12)
+func tryBC7Mode0Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 float32, a11 float32) {
+	tryBC7Mode0Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11)
 }
 
-func tryBC7Mode1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 int, a11 float32, a12 float32) {
-	tryBC7Mode1Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12)
+func tryBC7Mode1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 float32, a11 float32) {
+	tryBC7Mode1Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11)
 }
 
-func tryBC7Mode2Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 int, a11 float32, a12 float32) {
-	tryBC7Mode2Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12)
+func tryBC7Mode2Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 float32, a11 float32) {
+	tryBC7Mode2Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11)
 }
 
-func tryBC7Mode3Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 int, a11 float32, a12 float32) {
-	tryBC7Mode3Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12)
+func tryBC7Mode3Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 float32, a11 float32) {
+	tryBC7Mode3Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11)
 }
 
-func tryBC7Mode4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 int, a11 float32, a12 float32) {
-	tryBC7Mode4Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12)
+func tryBC7Mode4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 float32, a11 float32) {
+	tryBC7Mode4Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11)
 }
 
-func tryBC7Mode5Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 int, a11 float32, a12 float32) {
-	tryBC7Mode5Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12)
+func tryBC7Mode5Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 float32, a11 float32) {
+	tryBC7Mode5Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11)
 }
 
-func tryBC7Mode6Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 int, a11 float32, a12 float32) {
-	tryBC7Mode6Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12)
+func tryBC7Mode6Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 float32, a11 float32) {
+	tryBC7Mode6Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11)
 }
 
-func tryBC7Mode7Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 int, a11 float32, a12 float32) {
-	tryBC7Mode7Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12)
+func tryBC7Mode7Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 int, a8 int, a9 int, a10 float32, a11 float32) {
+	tryBC7Mode7Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11)
 }

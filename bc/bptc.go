@@ -12,7 +12,6 @@ type trial struct {
 	mode     int
 	tries    int // how many of the best-ranked partitions or rotations it encodes, or again
 	starts   int // how many searches for endpoints it starts for each
-	refits   int // how many rounds of least squares a search takes
 	polishes int // in BC7, how often it compares exactly decoded values; from the second on it nudges endpoints
 	// A block is passed over unless its error so far is above the predicted
 	// error times trust, plus margin.
@@ -94,7 +93,7 @@ func (e *bptcEncoder) work() []int32 {
 	return e.room[-uintptr(unsafe.Pointer(&e.room))%cacheLine/4:]
 }
 
-// batchBlocks is how many blocks go through the stages together.
+// batchBlocks is how many blocks go through the stages together. A byte numbers them.
 const batchBlocks = 256
 
 // A bptcEncoder encodes BC6H or BC7.
@@ -154,7 +153,7 @@ func (e *bptcEncoder) encodeBatch(r run) {
 
 // improve gathers the blocks that a stage wants into full vectors.
 func (e *bptcEncoder) improve(s *stage, r run) {
-	var wanted [batchBlocks + 1]uint8
+	var wanted [batchBlocks]uint8
 	n := 0
 	for i := range r.n {
 		wanted[n] = uint8(i)

@@ -172,21 +172,19 @@ func (s bc6hSearch) run() encoding {
 		}
 		// Every other start tries a mode that does not quite reach.
 		slack := k.FloatTable([]float32{1, .8}).Add(i.And(k.Scalar(1)).Times(4)).BroadcastFloat()
-		k.Loop(s.refits, func(lanes.Scalar) {
-			weights := each(subsets, bc6hSubset.weighting)
-			nextFormat, nextStored, next := s.quantize(each(subsets, bc6hSubset.refit), weights, slack)
-			err, nextIndices := k.Float(0), zeroBits(k, 2)
-			for n, subset := range subsets {
-				e, bits := subset.assign(next[n])
-				err, nextIndices = err.Add(e), nextIndices.combine(bits, lanes.Int32s.Or)
-			}
-			k.Where(err.Less(least.Get()), func() {
-				least.Set(err)
-				ends.set(flatten(next))
-				format.Set(nextFormat)
-				stored.set(nextStored)
-				indices.set(nextIndices)
-			})
+		weights := each(subsets, bc6hSubset.weighting)
+		nextFormat, nextStored, next := s.quantize(each(subsets, bc6hSubset.refit), weights, slack)
+		err, nextIndices := k.Float(0), zeroBits(k, 2)
+		for n, subset := range subsets {
+			e, bits := subset.assign(next[n])
+			err, nextIndices = err.Add(e), nextIndices.combine(bits, lanes.Int32s.Or)
+		}
+		k.Where(err.Less(least.Get()), func() {
+			least.Set(err)
+			ends.set(flatten(next))
+			format.Set(nextFormat)
+			stored.set(nextStored)
+			indices.set(nextIndices)
 		})
 	})
 	return encoding{least.Get(), func() bitString { return s.pack(bc6hFormat{format.Get(), s.signed}, stored.get(), indices.get()) }}

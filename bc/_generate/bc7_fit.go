@@ -1,8 +1,6 @@
 package main
 
-import (
-	"github.com/texkiln/texkiln/internal/lanes"
-)
+import "github.com/texkiln/texkiln/internal/lanes"
 
 // BC7 is fitted in 16-bit planes, by loops over their pairs of texels. Only
 // endpoints are floats.
@@ -253,8 +251,7 @@ func packPairs(values []lanes.Int16s, bits lanes.Int32s) bitString {
 }
 
 // fit searches for the subset's best endpoints. Each start stretches the best
-// so far, each refit goes from indices to endpoints and back, and each polish
-// nudges the result.
+// so far, and goes from there to indices and back. A polish nudges the result.
 func (s bc7Subset) fit(t trial, anchor lanes.Int32s) bc7Fit {
 	k := s.k
 	best, indices, least := newSegmentVar(s.extent()), newVariables(zeroBits(k, 2)), lanes.NewVar(k.Float(huge))
@@ -273,10 +270,8 @@ func (s bc7Subset) fit(t trial, anchor lanes.Int32s) bc7Fit {
 	k.Loop(t.starts, func(i lanes.Scalar) {
 		assign := s.assigner(t.stretched(best.get(), i, s.highest()), 0)
 		k.Loop(k.Scalar(planeLen), func(j lanes.Scalar) { s.indices.SetAt(j, assign(j)) })
-		k.Loop(t.refits, func(lanes.Scalar) {
-			next := s.refit()
-			consider(next, s.assigner(next, 0))
-		})
+		next := s.refit()
+		consider(next, s.assigner(next, 0))
 	})
 	next := newSegmentVar(best.get())
 	k.Loop(t.polishes, func(i lanes.Scalar) {

@@ -55,17 +55,17 @@ func (r record) key(list int, i lanes.Scalar) lanes.Ptr { return r.wordAt(workKe
 // A trial holds the parameters that every mode's kernel takes.
 type trial struct {
 	record
-	blocks, errors                           lanes.Ptr // the best encoding so far, and its squared error
-	stretches                                lanes.Ptr
-	choices, tries, starts, refits, polishes lanes.Scalar
-	trust, margin                            lanes.Float32s
+	blocks, errors                   lanes.Ptr // the best encoding so far, and its squared error
+	stretches                        lanes.Ptr
+	choices, tries, starts, polishes lanes.Scalar
+	trust, margin                    lanes.Float32s
 }
 
 func newTrial(k *lanes.Kernel) trial {
 	return trial{
 		newRecord(k), k.InOut("blocks", lanes.Byte, 16), k.InOut("errors", lanes.Float32, 4),
 		k.Buffer("stretches", lanes.Float32),
-		k.IntParam("choices"), k.IntParam("tries"), k.IntParam("starts"), k.IntParam("refits"), k.IntParam("polishes"),
+		k.IntParam("choices"), k.IntParam("tries"), k.IntParam("starts"), k.IntParam("polishes"),
 		k.FloatParam("trust").Max(k.Float(1e-9)), // a huge key rules its choice out at any trust
 		k.FloatParam("margin"),
 	}
@@ -158,9 +158,9 @@ func (s weighting) refit(x, wx color) segment {
 func (s weighting) rounding() (pull, first, second lanes.Float32s) {
 	k := s.n.Kernel()
 	second = s.ww.Add(k.Float(64)) // keeps pull small where the second endpoint hardly counts
-	both := s.w.MulSub(k.Float(64), s.ww)
-	pull = both.Div(second).Neg()
-	return pull, both.MulAdd(pull, s.n.MulSub(k.Float(64*64), both.MulAdd(k.Float(2), s.ww))), second
+	cross := s.w.MulSub(k.Float(64), s.ww)
+	pull = cross.Div(second).Neg()
+	return pull, cross.MulAdd(pull, s.n.MulSub(k.Float(64*64), cross.MulAdd(k.Float(2), s.ww))), second
 }
 
 // A variables is several values that leave a loop together.
