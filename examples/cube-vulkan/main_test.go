@@ -7,10 +7,11 @@ import (
 	"github.com/texkiln/texkiln/examples/internal/scene"
 	"github.com/texkiln/texkiln/gpu"
 	"github.com/texkiln/texkiln/internal/devicetest"
+	"github.com/texkiln/texkiln/internal/vk/vktest"
 )
 
 func TestCube(t *testing.T) {
-	picture, err := draw(func(message string) { t.Error(message) })
+	picture, err := draw(vktest.Validation(t))
 	if errors.Is(err, gpu.ErrNotAvailable) {
 		devicetest.Unavailable(t, err)
 	}

@@ -144,8 +144,11 @@ func (d *Device) allocate(r request) (*span, error) {
 	if !outOfMemory(err) {
 		return s, err
 	}
-	if err := d.wait(d.serial); err != nil {
-		return nil, err
+	hasGarbage := func(b *batch) bool { return b != nil && len(b.garbage) > 0 }
+	if hasGarbage(d.open) || slices.ContainsFunc(d.inFlight, hasGarbage) {
+		if err := d.wait(d.serial); err != nil {
+			return nil, err
+		}
 	}
 	for _, t := range d.types {
 		d.trim(&t.buffers)

@@ -14,6 +14,7 @@ import (
 	"github.com/texkiln/texkiln/gpu/internal/conformance"
 	"github.com/texkiln/texkiln/internal/devicetest"
 	"github.com/texkiln/texkiln/internal/vk"
+	"github.com/texkiln/texkiln/internal/vk/vktest"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -21,7 +22,7 @@ import (
 // open returns a device on which any message from the validation layer fails the test.
 func open(t testing.TB) *Device {
 	t.Helper()
-	return openWith(t, Options{Validation: func(message string) { t.Error(message) }})
+	return openWith(t, Options{Validation: vktest.Validation(t)})
 }
 
 func openWith(t testing.TB, opts Options) *Device {
@@ -44,7 +45,7 @@ func must(t testing.TB, err error) {
 
 func noise(seed byte, n int) []byte {
 	data := make([]byte, n)
-	rand.NewChaCha8([32]byte{seed}).Read(data)
+	_, _ = rand.NewChaCha8([32]byte{seed}).Read(data)
 	return data
 }
 
@@ -340,7 +341,10 @@ func TestAdoptedDeviceOutlivesClose(t *testing.T) {
 	owner := open(t)
 	adopted, err := Adopt(owner.Handles())
 	must(t, err)
-	conformance.Run(t, adopted)
+	_, err = adopted.NewTexture(flat(pixel.RGBA8, 4, 4), nil)
+	must(t, err)
+	discard(t, newBuffer(t, adopted, dynamicConstants(16), nil))
+	must(t, adopted.Close()) // The layer would report anything that this leaves on the device.
 	if got, err := newBuffer(t, owner, vertices(4), []byte("live")).ReadBack(); err != nil || string(got) != "live" {
 		t.Errorf("the owner reads %q, %v", got, err)
 	}
@@ -383,6 +387,9 @@ func TestChooseAdapter(t *testing.T) {
 
 // The other tests count on the layer's silence, so it must be able to speak.
 func TestValidationSeesAMissingBarrier(t *testing.T) {
+	if vktest.Validation(t) == nil {
+		t.Skip("there is no layer")
+	}
 	var messages string
 	d := openWith(t, Options{Validation: func(message string) { messages += message }})
 	imitateDiscrete(t, d)
@@ -393,4 +400,61 @@ func TestValidationSeesAMissingBarrier(t *testing.T) {
 	if !strings.Contains(messages, "SYNC-HAZARD") {
 		t.Errorf("the layer said %q", messages)
 	}
+}
+
+func TestFullMemoryIsReclaimed(t *testing.T) {
+	d := open(t)
+	imitateDiscrete(t, d)
+	d.types[0].heapSize, d.limits.MaxMemoryAllocationCount = 8<<20, 2
+	d.ranked[forDevice] = d.types[:1]
+	device := d3d11.NewDevice(d, d3d11.Options{})
+	// Each is released while it is still waiting to be cleared, so is not free at once.
+	for range 5 {
+		newBuffer(t, d, vertices(1<<20), nil).Release()
+	}
+	var err error
+	for range 3 {
+		var b *d3d11.Buffer
+		if b, err = device.CreateBuffer(vertices(1<<20), nil); err == nil {
+			_, _ = BufferRange(b.Resource())
+			b.Release()
+		}
+	}
+	if !errors.Is(err, gpu.ErrOutOfMemory) || !strings.Contains(err.Error(), "2097152 released bytes wait for EndFrame") {
+		t.Errorf("with memory held for the caller's frame: %v", err)
+	}
+	must(t, d.EndFrame())
+	newBuffer(t, d, vertices(1<<20), nil)
+}
+
+func TestCloseDuringWork(t *testing.T) {
+	d := open(t)
+	imitateDiscrete(t, d)
+	device, data := d3d11.NewDevice(d, d3d11.Options{}), noise(1, 1<<20)
+	var started, group sync.WaitGroup
+	for range 4 {
+		started.Add(1)
+		group.Go(func() {
+			once := sync.OnceFunc(started.Done)
+			defer once()
+			for {
+				b, err := device.CreateBuffer(vertices(1<<20), data)
+				var got []byte
+				if err == nil {
+					got, err = b.ReadBack()
+					b.Release()
+				}
+				if err != nil && strings.Contains(err.Error(), "the device is closed") {
+					return
+				} else if !bytes.Equal(got, data) {
+					t.Errorf("the bytes differ: %v", err)
+					return
+				}
+				once()
+			}
+		})
+	}
+	started.Wait()
+	must(t, d.Close())
+	group.Wait()
 }

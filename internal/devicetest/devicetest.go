@@ -6,11 +6,14 @@ import (
 	"testing"
 )
 
+// Required reports whether TEXKILN_REQUIRE_DEVICES is set.
+func Required() bool { return os.Getenv("TEXKILN_REQUIRE_DEVICES") != "" }
+
 // Unavailable ends a test that could not open its device. It skips the test,
-// unless TEXKILN_REQUIRE_DEVICES is set, when it fails it.
+// or fails it if devices are [Required].
 func Unavailable(t testing.TB, err error) {
 	t.Helper()
-	if os.Getenv("TEXKILN_REQUIRE_DEVICES") != "" {
+	if Required() {
 		t.Fatalf("TEXKILN_REQUIRE_DEVICES is set, but: %v", err)
 	}
 	t.Skip(err)

@@ -13,10 +13,10 @@ import (
 	"github.com/texkiln/texkiln/gpu"
 )
 
-// The picture is Size texels square, cleared to Background.
+// Size is the edge of the picture, in texels.
 const Size = 512
 
-// Background is red, green, blue and alpha.
+// Background is what the picture is cleared to: red, green, blue and alpha.
 var Background = [4]float32{0.1, 0.12, 0.16, 1}
 
 // A Vertex is a corner of a face.

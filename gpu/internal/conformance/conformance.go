@@ -122,6 +122,6 @@ func wantBytes(t *testing.T, what string, got, want []byte) {
 
 func noise(seed, n int) []byte {
 	data := make([]byte, n)
-	rand.NewChaCha8([32]byte{byte(seed), byte(seed >> 8), byte(seed >> 16)}).Read(data)
+	_, _ = rand.NewChaCha8([32]byte{byte(seed), byte(seed >> 8), byte(seed >> 16)}).Read(data)
 	return data
 }
