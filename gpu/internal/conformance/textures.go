@@ -2,6 +2,7 @@ package conformance
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
 	"testing"
 
@@ -55,6 +56,14 @@ func meaningful(format pixel.Format, data []byte) []byte {
 	data = bytes.Clone(data)
 	for i := range data {
 		data[i] &= mask[i%len(mask)]
+	}
+	// Nor need it keep a NaN signalling: a driver that copies through the x87 does not.
+	if c := info.Channels[0]; c.Kind == pixel.Float && c.Bits == 32 {
+		for i := 0; i < len(data); i += 4 {
+			if binary.LittleEndian.Uint32(data[i:])&0x7FFFFFFF > 0x7F800000 {
+				data[i+2] |= 0x40
+			}
+		}
 	}
 	return data
 }
