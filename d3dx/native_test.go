@@ -99,11 +99,11 @@ func TestNativeFilterTextureDefault(t *testing.T) {
 
 var nan, inf = float32(math.NaN()), float32(math.Inf(1))
 
-// flatBlock returns a block of one colour. alpha is the block's first 8 bytes.
-func flatBlock(format d3dx.Format, alpha, colour uint64) texture.Surface {
+// flatBlock returns a block of the grey 0x8410. alpha is the block's first 8 bytes.
+func flatBlock(format d3dx.Format, alpha uint64) texture.Surface {
 	s := texture.NewSurface(format.Pixel(), 4, 4, 1)
 	le.PutUint64(s.Pix, alpha)
-	le.PutUint64(s.Pix[8:], colour<<16|colour)
+	le.PutUint64(s.Pix[8:], 0x84108410)
 	return s
 }
 
@@ -128,9 +128,9 @@ func TestNativeConversion(t *testing.T) {
 		{row(d3dx.FormatV16U16, 0xFFFFC000), 0, to{d3dx.FormatG16R16: 0x7FFF3FFF}},
 		{floats(d3dx.FormatA32B32G32R32F, 0, 0.1, nan, inf), 0, to{argb: 0xFF001AFF, al: 0xFF25, q8: 0x7F7F0D00}},
 		{floats(d3dx.FormatA32B32G32R32F, -0.1, -0.2, nan, -inf), 0, to{argb: 0x000000FF, al: 0x0012, q8: 0x827FE8F4}},
-		{flatBlock(d3dx.FormatDXT3, 0x8888888888888888, 0x8410), 0, to{argb: 0x88848284}},
-		{flatBlock(d3dx.FormatDXT2, 0x4444444444444444, 0x8410), 0, to{argb: 0x44FFFFFF}},
-		{flatBlock(d3dx.FormatDXT2, 0, 0x8410), 0, to{argb: 0}},
+		{flatBlock(d3dx.FormatDXT3, 0x8888888888888888), 0, to{argb: 0x88848284}},
+		{flatBlock(d3dx.FormatDXT2, 0x4444444444444444), 0, to{argb: 0x44FFFFFF}},
+		{flatBlock(d3dx.FormatDXT2, 0), 0, to{argb: 0}},
 		{row(argb, 0x40506070), d3dx.FilterSRGBIn, to{argb: 0x40141E2A}},
 		{row(argb, 0x40506070), d3dx.FilterSRGBOut, to{argb: 0x4097A4AF}},
 		{row(argb, 0x40506070), d3dx.FilterSRGB, to{argb: 0x40506070}},
@@ -142,7 +142,7 @@ func TestNativeConversion(t *testing.T) {
 		}
 	}
 
-	got := converted(t, flatBlock(d3dx.FormatDXT2, 0x8888888888888888, 0x8410), argb, unscaled).Pix[:4]
+	got := converted(t, flatBlock(d3dx.FormatDXT2, 0x8888888888888888), argb, unscaled).Pix[:4]
 	for i, want := range []int{0xF7, 0xF3, 0xF7, 0x88} {
 		if d := int(got[i]) - want; d < -1 || d > 1 {
 			t.Errorf("DXT2 reads as % X, want F7 F3 F7 88 within 1", got)
@@ -185,7 +185,7 @@ func TestNativeColorKey(t *testing.T) {
 		{floats(d3dx.FormatR32F, 1), []uint32{0xFFFF3080}, nil},
 		{floats(d3dx.FormatR32F, 0.5), nil, []uint32{0xFFFF3080}},
 		{row(d3dx.FormatQ8W8V8U8, 0x38280000), []uint32{0xB87F80A8}, nil},
-		{flatBlock(d3dx.FormatDXT4, 0x4444, 0x8410), []uint32{0x44FFFFFF, 0x44FBFDFB}, []uint32{0x44FAFCFA}},
+		{flatBlock(d3dx.FormatDXT4, 0x4444), []uint32{0x44FFFFFF, 0x44FBFDFB}, []uint32{0x44FAFCFA}},
 	} {
 		keyed := func(key uint32) uint64 {
 			return texel(converted(t, c.src, d3dx.FormatA8R8G8B8, d3dx.SurfaceParams{Filter: d3dx.FilterNone, ColorKey: key}), 0, 0, 0)

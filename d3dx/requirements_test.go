@@ -150,7 +150,7 @@ func TestCheckFitsAnyDevice(t *testing.T) {
 	for range 20000 {
 		caps := gpu.Caps{
 			MaxWidth: edge(), MaxHeight: edge(), MaxCubeEdge: edge(), MaxVolumeEdge: edge(), MaxAspect: random.IntN(10),
-			Pow2: flag(), CubePow2: flag(), VolumePow2: flag(), NonPow2Conditional: flag(), SquareOnly: flag() && flag(), NoMips: flag(),
+			Pow2: flag(), CubePow2: flag(), VolumePow2: flag(), NonPow2Conditional: flag(), SquareOnly: random.IntN(4) == 0, NoMips: flag(),
 		}
 		dev := memory.New(memory.Options{Caps: &caps})
 		in := req{
