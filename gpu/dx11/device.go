@@ -23,6 +23,7 @@ import (
 	"unsafe"
 
 	"github.com/texkiln/texkiln/gpu"
+	"github.com/texkiln/texkiln/gpu/memory"
 	"github.com/texkiln/texkiln/internal/com"
 )
 
@@ -32,6 +33,7 @@ type Device struct {
 	native, context *com.Object
 	caps            gpu.Caps
 	singleThreaded  bool
+	scratch         *memory.Device
 
 	// Arguments of the context's methods live here, so that the calls allocate nothing.
 	mapped subresource
@@ -99,7 +101,7 @@ func Adopt(device unsafe.Pointer, lock sync.Locker) (*Device, error) {
 		lock.Lock()
 		defer lock.Unlock()
 	}
-	d := &Device{native: (*com.Object)(device).Query(iidDevice)}
+	d := &Device{native: (*com.Object)(device).Query(iidDevice), scratch: memory.New(memory.Options{})}
 	if d.native == nil {
 		return nil, gpu.ErrInvalidArg.Errorf("the object is not an ID3D11Device")
 	}
@@ -137,7 +139,7 @@ func (d *Device) Close() error {
 		d.context.Release()
 		d.native.Release()
 	})
-	return nil
+	return d.scratch.Close()
 }
 
 // removed stands in for the result that a method of the context does not return.

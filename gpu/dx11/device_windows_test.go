@@ -125,6 +125,13 @@ func TestSamplesAsDirect3D9(t *testing.T) {
 	}
 }
 
+func TestScratchIsFreeOfLimits(t *testing.T) {
+	desc := flat(pixel.BGR8, 20000, 1)
+	desc.Pool = gpu.PoolScratch
+	_, err := open(t, Options{}).NewTexture(desc, nil)
+	must(t, err)
+}
+
 func TestAutomaticMips(t *testing.T) {
 	desc := flat(pixel.RGBA8, 2, 1)
 	desc.Usage = gpu.UsageAutoGenMipmap

@@ -19,8 +19,12 @@ type Texture struct {
 	flags   gpu.Flags
 }
 
-// NewTexture makes a [*Texture]. Every pool gives the same one.
+// NewTexture makes a [*Texture], whatever the pool. The exception is
+// [gpu.PoolScratch], which is free of the device's limits and so stays in memory.
 func (d *Device) NewTexture(desc gpu.TextureDesc, data []byte) (gpu.Texture, error) {
+	if desc.Pool == gpu.PoolScratch {
+		return d.scratch.NewTexture(desc, data)
+	}
 	if err := desc.CheckPool(); err != nil {
 		return nil, err
 	}
