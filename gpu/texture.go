@@ -13,7 +13,7 @@ const (
 	UsageAutoGenMipmap Usage = 0x400
 )
 
-// A Pool is a D3DPOOL. Only Direct3D 9 and the memory device tell pools apart.
+// A Pool is a D3DPOOL. Only Direct3D 9 keeps the first three apart.
 type Pool uint32
 
 // The pools.

@@ -103,7 +103,7 @@ func (d *Device) reserve(n int64) error {
 	if err := d.usable(); err != nil {
 		return err
 	}
-	if limit := min(texture.DefaultMaxBytes, int64(math.MaxInt-alignment)); n > limit && (n > d.budget || n > math.MaxInt-alignment) {
+	if limit := min(max(texture.DefaultMaxBytes, d.budget), math.MaxInt-alignment); n > limit {
 		return gpu.ErrOutOfVideoMemory.Errorf("%d bytes is past the limit of %d for one resource", n, limit)
 	}
 	for {

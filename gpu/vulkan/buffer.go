@@ -29,7 +29,8 @@ type retired struct {
 	until moment
 }
 
-// Copies up to this size are not worth dropping the lock for, nor fills a command.
+// Up to this size, a copy is not worth dropping the lock for, and zeros are
+// cheaper to upload with their neighbours than to fill by a command of their own.
 const smallCopy = 16 << 10
 
 func purposeOf(f gpu.Flags) purpose {

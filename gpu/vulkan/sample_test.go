@@ -174,8 +174,10 @@ func TestFormatsSampleAsDirect3DDoes(t *testing.T) {
 			}
 			// Some GPUs widen narrow channels to eight bits first.
 			wantSamples(t, s.fetch(t, desc, want.Pix, 0), want, missing, 1.0/255)
-			desc.Flags = &gpu.Flags{Bind: gpu.BindShaderResource}
-			wantSamples(t, s.fetch(t, desc, want.Pix, 0), want, 0, 1.0/255)
+			if format == pixel.RG16 || format == pixel.R32F || format == pixel.LA8 {
+				desc.Flags = &gpu.Flags{Bind: gpu.BindShaderResource} // as package d3d11 makes it
+				wantSamples(t, s.fetch(t, desc, want.Pix, 0), want, 0, 1.0/255)
+			}
 		})
 	}
 }
