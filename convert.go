@@ -69,6 +69,8 @@ func convert(ctx context.Context, src texture.Source, opts *Options) (*texture.T
 	if err != nil {
 		return nil, err
 	}
+	// A picture file has no mark for it, and saving would undo what is marked.
+	out.Premultiplied = out.Premultiplied && c.file.HoldsTextures()
 	if c.Report != nil {
 		if reader != nil {
 			c.report.Quirks = reader.Quirks()

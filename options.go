@@ -217,6 +217,7 @@ const (
 	// KeepAlpha leaves colour premultiplied if the source is marked so, but undoes
 	// it on the way out of DXT2 and DXT4, and for a picture file.
 	KeepAlpha Alpha = iota
+	// Premultiply multiplies by alpha, and marks the result so, unless it is for a picture file.
 	Premultiply
 	// Unpremultiply divides by alpha, whether or not the source is marked.
 	Unpremultiply
