@@ -854,7 +854,7 @@ func searchBC3Portable(firstLane int, n int, blocks []byte, texels []byte, texel
 					v372 := lane.Sub16(lane.MulHighRounded16(lane.Add16(lane.Mul16(v360, v364), v362), v51), v204)
 					v373 := (lane.DotProductPairs16(v365, v365) + lane.DotProductPairs16(v366, v366)) + lane.DotProductPairs16(v367, v367)
 					v374 := ((v373 + lane.DotProductPairs16(v368, v368)) + lane.DotProductPairs16(v369, v369)) + lane.DotProductPairs16(v370, v370)
-					v375 := lane.Select((v374+lane.DotProductPairs16(v371, v371))+lane.DotProductPairs16(v372, v372), v12, lane.Mask(v298 > v299))
+					v375 := lane.Select((v374+lane.DotProductPairs16(v371, v371))+lane.DotProductPairs16(v372, v372), v12, lane.Mask((v298-v299) >= v21))
 					v376 := lane.Mask(int32(v252) > int32(v375))
 					v377 := lane.Float(lane.Select(lane.Bits(v298), lane.Bits(v250), v376))
 					v378 := lane.Float(lane.Select(lane.Bits(v299), lane.Bits(v251), v376))

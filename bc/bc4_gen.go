@@ -370,7 +370,7 @@ func searchBC4Portable(firstLane int, n int, blocks []byte, texels []byte, texel
 				v245 := lane.Sub16(lane.MulHighRounded16(lane.Add16(lane.Mul16(v233, v237), v235), v50), v96)
 				v246 := (lane.DotProductPairs16(v238, v238) + lane.DotProductPairs16(v239, v239)) + lane.DotProductPairs16(v240, v240)
 				v247 := ((v246 + lane.DotProductPairs16(v241, v241)) + lane.DotProductPairs16(v242, v242)) + lane.DotProductPairs16(v243, v243)
-				v248 := lane.Select((v247+lane.DotProductPairs16(v244, v244))+lane.DotProductPairs16(v245, v245), v31, lane.Mask(v173 > v174))
+				v248 := lane.Select((v247+lane.DotProductPairs16(v244, v244))+lane.DotProductPairs16(v245, v245), v31, lane.Mask((v173-v174) >= v18))
 				v249 := lane.Mask(int32(v130) > int32(v248))
 				v250 := lane.Float(lane.Select(lane.Bits(v173), lane.Bits(v128), v249))
 				v251 := lane.Float(lane.Select(lane.Bits(v174), lane.Bits(v129), v249))

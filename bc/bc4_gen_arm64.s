@@ -495,7 +495,7 @@ l32:
 	VMOV V30.D[0], R27
 	TST R27, R27
 	FMOVQ 320(R26), F30
-	BEQ l693
+	BEQ l694
 	FMOVQ F28, 304(R25)
 	FMOVQ F14, 320(R25)
 	FMOVQ F30, 336(R25)
@@ -521,7 +521,7 @@ l32:
 	FMOVQ 48(R25), F5
 	FMOVQ 368(R26), F6
 	FMOVQ 384(R26), F9
-	BLE l595
+	BLE l596
 l180:
 	FMOVQ F18, 368(R25)
 	FMOVQ F15, 384(R25)
@@ -1080,10 +1080,10 @@ l485:
 	WORD $0x4e491b69 // uzp1.8h V9, V27, V9
 	WORD $0x6e7285fa // sub.8h V26, V15, V18
 	WORD $0x0e79c35b // smull.8h V27, V26, V25
-	WORD $0x4e79c350 // smull2.8h V16, V26, V25
+	WORD $0x4e79c356 // smull2.8h V22, V26, V25
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4e501b70 // uzp1.8h V16, V27, V16
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561b76 // uzp1.8h V22, V27, V22
 	WORD $0x6e728632 // sub.8h V18, V17, V18
 	WORD $0x0e79c25a // smull.8h V26, V18, V25
 	WORD $0x4e79c25b // smull2.8h V27, V18, V25
@@ -1102,8 +1102,8 @@ l485:
 	WORD $0x4e646cc6 // smin.8h V6, V6, V4
 	WORD $0x4e616529 // smax.8h V9, V9, V1
 	WORD $0x4e646d29 // smin.8h V9, V9, V4
-	WORD $0x4e616610 // smax.8h V16, V16, V1
-	WORD $0x4e646e10 // smin.8h V16, V16, V4
+	WORD $0x4e6166d6 // smax.8h V22, V22, V1
+	WORD $0x4e646ed6 // smin.8h V22, V22, V4
 	WORD $0x4e61677b // smax.8h V27, V27, V1
 	WORD $0x4e646f7b // smin.8h V27, V27, V4
 	WORD $0x4ea1b95d // fcvtzs V29, V10
@@ -1165,14 +1165,14 @@ l485:
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
 	WORD $0x6e6e87e9 // sub.8h V9, V31, V14
-	WORD $0x4e609e10 // mul.8h V16, V16, V0
-	WORD $0x4e748610 // add.8h V16, V16, V20
-	WORD $0x0e7ec21c // smull.8h V28, V16, V30
-	WORD $0x4e7ec21f // smull2.8h V31, V16, V30
+	WORD $0x4e609ed6 // mul.8h V22, V22, V0
+	WORD $0x4e7486d6 // add.8h V22, V22, V20
+	WORD $0x0e7ec2dc // smull.8h V28, V22, V30
+	WORD $0x4e7ec2df // smull2.8h V31, V22, V30
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
-	WORD $0x6e6f87f0 // sub.8h V16, V31, V15
+	WORD $0x6e6f87f6 // sub.8h V22, V31, V15
 	WORD $0x4e609f60 // mul.8h V0, V27, V0
 	WORD $0x4e748400 // add.8h V0, V0, V20
 	WORD $0x0e7ec014 // smull.8h V20, V0, V30
@@ -1204,15 +1204,16 @@ l485:
 	WORD $0x4e69c132 // smull2.8h V18, V9, V9
 	WORD $0x4eb2bcd2 // addp.4s V18, V6, V18
 	WORD $0x4eb28421 // add.4s V1, V1, V18
-	WORD $0x0e70c206 // smull.8h V6, V16, V16
-	WORD $0x4e70c209 // smull2.8h V9, V16, V16
+	WORD $0x0e76c2c6 // smull.8h V6, V22, V22
+	WORD $0x4e76c2c9 // smull2.8h V9, V22, V22
 	WORD $0x4ea9bcc9 // addp.4s V9, V6, V9
 	WORD $0x4ea98421 // add.4s V1, V1, V9
 	WORD $0x0e60c006 // smull.8h V6, V0, V0
 	WORD $0x4e60c009 // smull2.8h V9, V0, V0
 	WORD $0x4ea9bcc9 // addp.4s V9, V6, V9
 	WORD $0x4ea98420 // add.4s V0, V1, V9
-	WORD $0x6eabe541 // fcmgt V1, V10, V11
+	WORD $0x4eabd541 // fsub V1, V10, V11
+	WORD $0x6e30e421 // fcmge V1, V1, V16
 	FMOVQ 320(R26), F6
 	WORD $0x6ea11c06 // bit V6, V0, V1
 	FMOVQ 400(R25), F0
@@ -1230,9 +1231,8 @@ l485:
 	VMOVI $0, V1.B16
 	FMOVQ 368(R26), F6
 	FMOVQ 384(R26), F9
-	FMOVQ 224(R26), F16
 	BLT l180
-l595:
+l596:
 	WORD $0x4eb2d5ea // fsub V10, V15, V18
 	WORD $0x4e21aa4b // fcvtns V11, V18
 	WORD $0x6eb2e68c // fcmgt V12, V20, V18
@@ -1412,7 +1412,7 @@ l595:
 	FMOVQ 240(R26), F22
 	FMOVQ 272(R25), F27
 	FMOVQ 288(R25), F29
-l693:
+l694:
 	FMOVQ 480(R26), F15
 	WORD $0x6e2fdf71 // fmul V17, V27, V15
 	FMOVQ 48(R25), F18
@@ -1432,7 +1432,7 @@ l693:
 	WORD $0x6eaba57d // umaxp.4s V29, V11, V11
 	VMOV V29.D[0], R27
 	TST R27, R27
-	BEQ l1446
+	BEQ l1447
 	FMOVQ 496(R26), F14
 	WORD $0x6e2ede31 // fmul V17, V17, V14
 	WORD $0x4e21aa3c // fcvtns V28, V17
@@ -1606,8 +1606,8 @@ l693:
 	FMOVQ 592(R26), F3
 	FMOVQ 560(R26), F4
 	FMOVQ 384(R26), F5
-	BLE l1267
-l820:
+	BLE l1268
+l821:
 	FMOVQ F13, 608(R25)
 	FMOVQ F15, 624(R25)
 	FMOVQ F0, 640(R25)
@@ -1618,7 +1618,7 @@ l820:
 	CMP $0, R17
 	VMOV V13.B16, V6.B16
 	VMOV V15.B16, V9.B16
-	BEQ l845
+	BEQ l846
 	FMOVS 16(R16), F6
 	VDUP V6.S[0], V6.S4
 	WORD $0x4e21d8c6 // scvtf V6, V6
@@ -1641,10 +1641,10 @@ l820:
 	WORD $0x4e218949 // frintn V9, V10
 	WORD $0x6eb2e52a // fcmgt V10, V9, V18
 	WORD $0x6eea1e49 // bif V9, V18, V10
-l845:
+l846:
 	MOVW 8(R16), R17
 	CMP $0, R17
-	BEQ l980
+	BEQ l981
 	WORD $0x4eadd5e6 // fsub V6, V15, V13
 	WORD $0x4e21a9a9 // fcvtns V9, V13
 	WORD $0x6eade68a // fcmgt V10, V20, V13
@@ -1872,7 +1872,7 @@ l845:
 	FMOVQ 624(R25), F15
 	FMOVQ 160(R26), F19
 	FMOVQ 112(R26), F20
-l980:
+l981:
 	MOVW 4(R16), R17
 	CMP $0, R17
 	FMOVQ 432(R26), F0
@@ -1882,8 +1882,8 @@ l980:
 	FMOVQ 160(R25), F12
 	FMOVQ 176(R25), F13
 	FMOVQ 192(R25), F14
-	BLE l1141
-l982:
+	BLE l1142
+l983:
 	MOVW 0(R16), R20
 	ADD R19, R20, R20
 	MOVD $8, R21
@@ -2144,8 +2144,8 @@ l982:
 	VMOVI $0, V1.B16
 	FMOVQ 592(R26), F3
 	FMOVQ 560(R26), F4
-	BLT l982
-l1141:
+	BLT l983
+l1142:
 	WORD $0x4ea6d520 // fsub V0, V9, V6
 	WORD $0x4e21a8cf // fcvtns V15, V6
 	FMOVQ 112(R26), F16
@@ -2379,8 +2379,8 @@ l1141:
 	FMOVQ 160(R26), F19
 	FMOVQ 112(R26), F20
 	FMOVQ 368(R26), F27
-	BLT l820
-l1267:
+	BLT l821
+l1268:
 	FMOVQ F15, 608(R25)
 	FMOVQ F0, 624(R25)
 	WORD $0x4eadd5e6 // fsub V6, V15, V13
@@ -2686,7 +2686,7 @@ l1267:
 	FMOVQ 176(R26), F24
 	FMOVQ 32(R26), F26
 	FMOVQ 368(R26), F27
-l1446:
+l1447:
 	FMOVQ 224(R25), F1
 	FMOVQ 240(R25), F2
 	WORD $0x4e823823 // zip1.4s V3, V1, V2

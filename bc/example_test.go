@@ -33,6 +33,6 @@ func ExampleDecode() {
 	if err := bc.Decode(texels, block); err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(texels.Row(0, 0))
+	fmt.Printf("%d\n", texels.Row(0, 0))
 	// Output: [255 0 0 255 0 0 255 255 170 0 85 255 85 0 170 255]
 }

@@ -81,7 +81,9 @@ func decodeChannel(words []lanes.Int32s, signed lanes.Int32s) func(y int) lanes.
 		}
 		return last.Sub(first).ShiftAllLeft(1).MulHighRounded(shares(7).Merge(shares(5), eight).AsInt16s()).Add(first)
 	}
-	palette := build(2, func(half int) lanes.Int32s { return entries(4 * half).Or(entries(4*half + 1).ShiftAllLeft(8)).AsInt32s() })
+	palette := build(2, func(half int) lanes.Int32s {
+		return entries(4 * half).Or(entries(4*half + 1).ShiftAllLeft(8)).AsInt32s()
+	})
 	palette[1] = palette[1].Merge(weave(palette[1], signed.Or(k.Int(0xFF00)))[0], eight)
 
 	halves := []lanes.Int32s{words[0].ShiftAllRightUnsigned(16).Or(words[1].ShiftAllLeft(16)), words[1].ShiftAllRightUnsigned(8)}

@@ -66,7 +66,8 @@ func (ch channel) encode(e effort) []lanes.Int32s {
 	r := ch.newRamp(7)
 	k, floor, top := r.k, ch.signed.ConvertToFloat32(), r.float(255)
 	low, high := r.extent(ch.values)
-	r.legal = func(ends endpoints) lanes.Mask32s { return ends[0][0].Greater(ends[1][0]) }
+	// Steps of under a level gain nothing, and positions cannot scale to them.
+	r.legal = func(ends endpoints) lanes.Mask32s { return ends[0][0].Sub(ends[1][0]).GreaterEqual(r.float(7)) }
 	r.allow = func(end int, codes color) color {
 		code := codes[0].Max(floor)
 		if ch.pinned {

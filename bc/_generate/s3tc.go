@@ -75,7 +75,7 @@ func newColorRamp(planes []plane, steps int, kept plane) colorRamp {
 	}
 	tied := same(0, 1).And(same(1, 2))
 	r.allow = func(_ int, codes color) color {
-		return color{codes[0], codes[0].Mul(r.float(63.0/31)).RoundToEven(), codes[0]}.merge(codes, tied)
+		return color{codes[0], codes[0].Mul(r.float(63.0 / 31)).RoundToEven(), codes[0]}.merge(codes, tied)
 	}
 	return colorRamp{r, m, flat}
 }
