@@ -33,7 +33,7 @@ func (p Path) Lanes() int { return paths[p].lanes }
 
 var active = choose(os.Getenv("TEXKILN_CPU"), Available())
 
-// choose returns the named path, or the best one if the machine lacks it.
+// choose returns the named path, or the best one if no available path has that name.
 func choose(name string, available []Path) Path {
 	for _, p := range available {
 		if strings.EqualFold(name, p.String()) {

@@ -14,13 +14,12 @@ import (
 // free: a value that is ever needed from memory is stored where it is made.
 type allocator struct {
 	*timeline
-	k       *Kernel
-	machine *machine
-	pool    *pool
-	out     strings.Builder
-	now     int
-	holder  [classCount][]*value
-	pinned  [classCount]uint64 // registers that the current instruction needs
+	k      *Kernel
+	pool   *pool
+	out    strings.Builder
+	now    int
+	holder [classCount][]*value
+	pinned [classCount]uint64 // registers that the current instruction needs
 	// carrier is each open block's variables' register, or none for memory.
 	carrier map[*phi]int
 }
@@ -30,9 +29,9 @@ func (k *Kernel) assemble(pool *pool) (text string, frame int) {
 	t := newTimeline(k.root)
 	// The first pass finds the spilled values, and the second stores them.
 	for range 2 {
-		a := &allocator{timeline: t, k: k, machine: &machines[k.path], pool: pool, now: k.root.start, carrier: map[*phi]int{}}
+		a := &allocator{timeline: t, k: k, pool: pool, now: k.root.start, carrier: map[*phi]int{}}
 		for c := range classCount {
-			a.holder[c] = make([]*value, len(a.machine.registers[c]))
+			a.holder[c] = make([]*value, len(a.k.registers[c]))
 		}
 		for _, v := range t.values {
 			v.register = none
@@ -65,7 +64,7 @@ func (a *allocator) assignSlots() (frame int) {
 		}
 		busyUntil[i], v.slot = end, first+i*a.k.vectorBytes()
 	}
-	if !strings.Contains(a.out.String(), a.machine.frame) {
+	if !strings.Contains(a.out.String(), a.k.frame) {
 		return 0
 	}
 	return first + len(busyUntil)*a.k.vectorBytes()
@@ -99,17 +98,17 @@ func (a *allocator) print(format string, args ...string) {
 		if line[0] == ' ' {
 			continue // a copy, which tying its operand has done
 		}
-		if a.k.path == cpu.NEON {
-			line = encodeNEON(line)
+		if a.k.encode != nil {
+			line = a.k.encode(line)
 		}
 		a.out.WriteString("\t" + line + "\n")
 	}
 }
 
-func (a *allocator) name(c class, register int) string { return a.machine.registers[c][register] }
+func (a *allocator) name(c class, register int) string { return a.k.registers[c][register] }
 
 func (a *allocator) frameAddress(offset int) string {
-	return fmt.Sprintf("%d(%s)", offset, a.machine.frame)
+	return fmt.Sprintf("%d(%s)", offset, a.k.frame)
 }
 
 // home returns the address of v in memory.
@@ -122,7 +121,7 @@ func (a *allocator) home(v *value) string {
 	if a.broadcasts(v) {
 		words = words[:1]
 	}
-	return fmt.Sprintf(a.machine.constant, a.pool.offset(words))
+	return fmt.Sprintf(a.k.inPool, a.pool.offset(words))
 }
 
 // broadcasts reports whether the pool holds only one word of v.
@@ -132,7 +131,7 @@ func (a *allocator) broadcasts(v *value) bool {
 }
 
 func (a *allocator) transfer(table [classCount]string, c class, from, to string) {
-	if a.k.path == cpu.NEON && c == vectorClass && table != a.machine.move {
+	if a.k.path == cpu.NEON && c == vectorClass && table != a.k.move {
 		from, to = strings.Replace(from, "V", "F", 1), strings.Replace(to, "V", "F", 1)
 	}
 	a.print(table[c], from, to)
@@ -144,13 +143,13 @@ func (a *allocator) copyTo(register int, v *value) {
 	switch {
 	case v.register == register:
 	case v.isZero():
-		a.print(a.machine.zero, to)
+		a.print(a.k.zero, to)
 	case v.register != none:
-		a.transfer(a.machine.move, v.class, a.name(v.class, v.register), to)
+		a.transfer(a.k.move, v.class, a.name(v.class, v.register), to)
 	case a.broadcasts(v):
 		a.print("VPBROADCASTD {0}, {1}", a.home(v), to)
 	default:
-		a.transfer(a.machine.spill, v.class, a.home(v), to)
+		a.transfer(a.k.spill, v.class, a.home(v), to)
 	}
 }
 
@@ -219,7 +218,7 @@ func (a *allocator) dies(v *value) bool { return v.lastUse() <= a.now }
 // store writes a new value to its slot, if it has one.
 func (a *allocator) store(v *value) {
 	if v.spilled {
-		a.transfer(a.machine.spill, v.class, a.name(v.class, v.register), a.home(v))
+		a.transfer(a.k.spill, v.class, a.name(v.class, v.register), a.home(v))
 	}
 }
 

@@ -71,7 +71,7 @@ func (a *allocator) jump(c comparison, position int) {
 
 func (a *allocator) storeVariable(p *phi, v *value) {
 	a.load(v)
-	a.transfer(a.machine.spill, v.class, a.name(v.class, v.register), a.home(p.inner))
+	a.transfer(a.k.spill, v.class, a.name(v.class, v.register), a.home(p.inner))
 	a.pinned = [classCount]uint64{}
 }
 
@@ -200,11 +200,11 @@ func (a *allocator) shuffle(c class, wanted []*value) {
 		}
 		switch {
 		case ready == none: // only cycles remain
-			a.transfer(a.machine.spill, c, a.name(c, blocked), a.frameAddress(a.swapSlot()))
+			a.transfer(a.k.spill, c, a.name(c, blocked), a.frameAddress(a.swapSlot()))
 			from[slices.Index(from, blocked)] = swapped
 			continue
 		case from[ready] == swapped:
-			a.transfer(a.machine.spill, c, a.frameAddress(a.swapSlot()), a.name(c, ready))
+			a.transfer(a.k.spill, c, a.frameAddress(a.swapSlot()), a.name(c, ready))
 		default:
 			a.copyTo(ready, wanted[ready])
 		}

@@ -8,8 +8,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/texkiln/texkiln/internal/cpu"
 )
 
 // File is a set of kernels that are generated together.
@@ -24,7 +22,7 @@ type File struct {
 // A target is the output for one architecture.
 type target struct {
 	suffix, constraint string
-	paths              []cpu.Path
+	machines           []*machine
 	source, assembly   strings.Builder
 	pool               pool
 }
@@ -33,9 +31,10 @@ type target struct {
 // go generate is running in.
 func NewFile(name string) *File {
 	return &File{name: name, pkg: os.Getenv("GOPACKAGE"), kernels: map[string]*Kernel{}, targets: []*target{
-		{suffix: "_amd64", constraint: "!purego", paths: []cpu.Path{cpu.AVX512, cpu.AVX2}},
-		{suffix: "_arm64", constraint: "!purego", paths: []cpu.Path{cpu.NEON}},
-		{suffix: "_other", constraint: "purego || !(amd64 || arm64)"},
+		{suffix: "_amd64", constraint: "!purego", machines: []*machine{&avx512, &avx2}},
+		{suffix: "_386", constraint: "!purego", machines: []*machine{avx2On386()}},
+		{suffix: "_arm64", constraint: "!purego", machines: []*machine{&neon}},
+		{suffix: "_other", constraint: "purego || !(amd64 || 386 || arm64)"},
 	}}
 }
 
@@ -52,9 +51,9 @@ func (f *File) PaddedKernel(name, doc string, body func(k *Kernel)) {
 // Func adds a function that runs body once. It has no streams and no n.
 func (f *File) Func(name, doc string, body func(k *Kernel)) { f.add(name, doc, noCount, body) }
 
-func (f *File) trace(path cpu.Path, kind kind, body func(k *Kernel)) *Kernel {
+func (f *File) trace(m *machine, kind kind, body func(k *Kernel)) *Kernel {
 	root := &block{}
-	k := &Kernel{path: path, file: f, root: root, current: root, known: map[string]*value{}}
+	k := &Kernel{machine: m, file: f, root: root, current: root, known: map[string]*value{}}
 	if kind == noCount {
 		body(k)
 	} else {
@@ -72,7 +71,7 @@ func (f *File) trace(path cpu.Path, kind kind, body func(k *Kernel)) *Kernel {
 }
 
 func (f *File) add(name, doc string, kind kind, body func(k *Kernel)) {
-	k := f.trace(cpu.Portable, kind, body)
+	k := f.trace(&portable, kind, body)
 	f.kernels[name] = k
 	declared, _ := k.signature()
 	raw := list(k.params, func(_ int, p *param) string { return p.name + " " + p.rawType() })
@@ -84,15 +83,15 @@ func (f *File) add(name, doc string, kind kind, body func(k *Kernel)) {
 	for _, t := range f.targets {
 		dispatch := fmt.Sprintf("%sPortable(%s)\n", name, arguments)
 		cases := ""
-		for _, path := range t.paths {
-			variant := name + machines[path].suffix
-			traced := f.trace(path, kind, body)
+		for _, m := range t.machines {
+			variant := name + m.suffix
+			traced := f.trace(m, kind, body)
 			if other, _ := traced.signature(); other != declared {
 				panic("lanes: the parameters of " + name + " differ between paths")
 			}
 			t.addFunction(variant, traced)
 			fmt.Fprintf(&t.source, "\n//go:noescape\nfunc %s(%s)\n", variant, numbered)
-			cases += fmt.Sprintf("case cpu.%s:\n%s(%s)\n", machines[path].suffix, variant, arguments)
+			cases += fmt.Sprintf("case cpu.%s:\n%s(%s)\n", m.suffix, variant, arguments)
 		}
 		if cases != "" {
 			dispatch = "switch cpu.Active() {\n" + cases + "default:\n" + dispatch + "}\n"
@@ -109,7 +108,7 @@ func (t *target) addFunction(name string, k *Kernel) {
 	if t.pool.offsets == nil {
 		t.pool.offsets = map[string]int{}
 	}
-	m := &machines[k.path]
+	m := k.machine
 	code, frame := k.assemble(&t.pool)
 	if frame > 0 {
 		code, frame = m.setFrame+code, frame+frameSlack
@@ -181,7 +180,7 @@ func (f *File) contents() map[string]string {
 	for _, t := range f.targets {
 		constraint := "//go:build " + t.constraint + "\n\n"
 		files[base+t.suffix+".go"] = f.goFile(constraint, t.source.String())
-		if t.paths != nil {
+		if t.machines != nil {
 			files[base+t.suffix+".s"] = header + constraint + "#include \"textflag.h\"\n" + t.assembly.String() + t.pool.String()
 		}
 	}

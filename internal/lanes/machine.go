@@ -8,61 +8,71 @@ import (
 	"github.com/texkiln/texkiln/internal/cpu"
 )
 
-// A machine describes a path to the register allocator. In its templates {0}
+// A machine describes a path, on one architecture, to the register allocator. In its templates {0}
 // is the source and {1} the destination.
 type machine struct {
+	path      cpu.Path
 	suffix    string // of its functions' names
+	intBytes  int    // the size of an int or a pointer
 	registers [classCount][]string
 	move      [classCount]string // between registers
 	spill     [classCount]string // to or from memory
 	zero      string
-	constant  string // the address of an offset in the pool
+	inPool    string // the address of an offset in the pool
 	frame     string // the register that points at the aligned frame
 	setFrame  string
 	prologue  string
 	epilogue  string
+	encode    func(line string) string // rewrites an instruction for Go's assembler; may be nil
 }
 
 // R15 is left alone because dynamic linking uses it to reach globals.
 var x86Scalars = strings.Fields("AX BX CX DX SI DI R8 R9 R10 R11 R12 R13")
 
-var machines = [...]machine{
-	cpu.Portable: {suffix: "Portable"},
-	cpu.AVX512: {
+var (
+	portable = machine{path: cpu.Portable, intBytes: 8}
+	avx512   = machine{
+		path:      cpu.AVX512,
 		suffix:    "AVX512",
+		intBytes:  8,
 		registers: [classCount][]string{numbered("Z", 0, 31), x86Scalars, numbered("K", 1, 7)},
 		move:      [classCount]string{"VMOVDQA32 {0}, {1}", "MOVQ {0}, {1}", "KMOVQ {0}, {1}"},
 		spill:     [classCount]string{"VMOVDQU32 {0}, {1}", "MOVQ {0}, {1}", "KMOVQ {0}, {1}"},
 		zero:      "VPXORD {0}, {0}, {0}",
-		constant:  "pool<>+%d(SB)",
+		inPool:    "pool<>+%d(SB)",
 		frame:     "R14",
 		setFrame:  "\tLEAQ 63(SP), R14\n\tANDQ $-64, R14\n",
 		epilogue:  "\tVZEROUPPER\n",
-	},
-	cpu.AVX2: {
+	}
+	avx2 = machine{
+		path:      cpu.AVX2,
 		suffix:    "AVX2",
+		intBytes:  8,
 		registers: [classCount][]string{numbered("Y", 0, 15), x86Scalars},
 		move:      [classCount]string{"VMOVDQA {0}, {1}", "MOVQ {0}, {1}"},
 		spill:     [classCount]string{"VMOVDQU {0}, {1}", "MOVQ {0}, {1}"},
 		zero:      "VPXOR {0}, {0}, {0}",
-		constant:  "pool<>+%d(SB)",
+		inPool:    "pool<>+%d(SB)",
 		frame:     "R14",
 		setFrame:  "\tLEAQ 63(SP), R14\n\tANDQ $-64, R14\n",
 		epilogue:  "\tVZEROUPPER\n",
-	},
-	cpu.NEON: {
-		suffix: "NEON",
+	}
+	neon = machine{
+		path:     cpu.NEON,
+		suffix:   "NEON",
+		intBytes: 8,
 		// R18 belongs to the platform, R27 to the assembler and R28 to Go.
 		registers: [classCount][]string{numbered("V", 0, 31), slices.Concat(numbered("R", 0, 17), numbered("R", 19, 24))},
 		move:      [classCount]string{"VMOV {0}.B16, {1}.B16", "MOVD {0}, {1}"},
 		spill:     [classCount]string{"FMOVQ {0}, {1}", "MOVD {0}, {1}"},
 		zero:      "VMOVI $0, {0}.B16",
-		constant:  "%d(R26)",
+		inPool:    "%d(R26)",
 		frame:     "R25",
 		setFrame:  "\tADD $16, RSP, R25\n",
 		prologue:  "\tMOVD $pool<>(SB), R26\n",
-	},
-}
+		encode:    encodeNEON,
+	}
+)
 
 // frameSlack is the room that setFrame needs to align the frame.
 const frameSlack = 64

@@ -152,7 +152,7 @@ func (p Ptr) gather(index Int32s, scale int) Int32s {
 
 // lane returns lane i, which on x86 must be 0.
 func (x Int32s) lane(i int) Scalar {
-	return x.v.k.scalarOp(forms{"int(int32({0}))", "VMOVQ {0x}, {d}; MOVLQSX {d}, {d}", same, "smov {d}, {0}, #%d"}.with(i), x.v)
+	return x.v.k.scalarOp(forms{"int(int32({0}))", "VMOVD {0x}, {d}; MOVLQSX {d}, {d}", same, "smov {d}, {0}, #%d"}.with(i), x.v)
 }
 
 // GatherNear is a faster Gather, for when 0 <= index[i]-index[0] <= spread*i + 1

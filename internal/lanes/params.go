@@ -54,8 +54,8 @@ func (p *param) rawType() string {
 	return p.goType
 }
 
-func (p *param) size() int {
-	return map[string]int{"[]byte": 24, "int": 8, "float32": 4, "uint32": 4}[p.rawType()]
+func (k *Kernel) sizeOf(p *param) int {
+	return map[string]int{"[]byte": 3 * k.intBytes, "int": k.intBytes, "float32": 4, "uint32": 4}[p.rawType()]
 }
 
 func (k *Kernel) argumentBytes() int {
@@ -63,7 +63,7 @@ func (k *Kernel) argumentBytes() int {
 		return 0
 	}
 	last := k.params[len(k.params)-1]
-	return last.offset + last.size()
+	return last.offset + k.sizeOf(last)
 }
 
 // declare adds a parameter, and returns its value as f loads it from @.
@@ -73,7 +73,7 @@ func (k *Kernel) declare(p *param, c class, f forms) *value {
 			panic("lanes: two parameters are named " + p.name)
 		}
 	}
-	align := min(p.size(), 8)
+	align := min(k.sizeOf(p), k.intBytes)
 	p.offset = (k.argumentBytes() + align - 1) / align * align
 	// Assembly numbers its arguments, as their names might be registers'.
 	at := fmt.Sprintf("a%d+%d(FP)", len(k.params), p.offset)

@@ -127,7 +127,7 @@ func (x Scalar) Broadcast() Int32s {
 	if n, fixed := x.constant(); fixed {
 		return x.v.k.Int(n)
 	}
-	return Int32s{x.v.k.op(forms{"uint32({0})", "VPBROADCASTD {0}, {d}", "VMOVQ {0}, {dx}; VPBROADCASTD {dx}, {d}", "VDUP {0}, {d}.S4"}, x.v)}
+	return Int32s{x.v.k.op(forms{"uint32({0})", "VPBROADCASTD {0}, {d}", "VMOVD {0}, {dx}; VPBROADCASTD {dx}, {d}", "VDUP {0}, {d}.S4"}, x.v)}
 }
 
 // A comparison is the outcome of a test. Flipping bit 0 gives its opposite.

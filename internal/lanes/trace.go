@@ -83,7 +83,7 @@ type test struct {
 
 // Kernel records one kernel for one path.
 type Kernel struct {
-	path    cpu.Path
+	*machine
 	file    *File
 	root    *block
 	current *block

@@ -14,7 +14,10 @@ import (
 	"github.com/texkiln/texkiln/internal/lanes"
 )
 
-var qemu = flag.String("qemu", "", "test the NEON path under this arm64 `emulator`")
+var (
+	qemu = flag.String("qemu", "", "test the NEON path under this arm64 `emulator`")
+	x86  = flag.Bool("386", false, "test the paths of a 32-bit x86 program")
+)
 
 // generate writes all the kernels into a new folder, and returns the files' paths.
 func generate(t *testing.T) []string {
@@ -128,6 +131,9 @@ func TestGeneratedKernels(t *testing.T) {
 	if *qemu != "" {
 		cmd.Args = append(cmd.Args, "-exec="+*qemu)
 		cmd.Env = append(os.Environ(), "GOARCH=arm64")
+	}
+	if *x86 {
+		cmd.Env = append(os.Environ(), "GOARCH=386")
 	}
 	cmd.Args = append(cmd.Args, ".", fmt.Sprint("-seed=", *seed), fmt.Sprint("-programs=", *programCount))
 	cmd.Dir = here

@@ -1,8 +1,12 @@
-//go:build !purego
+//go:build (amd64 || 386) && !purego
 
 package cpu
 
-import "golang.org/x/sys/cpu"
+import (
+	"runtime"
+
+	"golang.org/x/sys/cpu"
+)
 
 // Available returns the paths that this machine and build can run, the best last.
 func Available() []Path {
@@ -11,7 +15,7 @@ func Available() []Path {
 	if !x.HasAVX2 || !x.HasFMA {
 		return []Path{Portable}
 	}
-	if !x.HasAVX512F || !x.HasAVX512BW || !x.HasAVX512CD || !x.HasAVX512DQ || !x.HasAVX512VL {
+	if runtime.GOARCH == "386" || !x.HasAVX512F || !x.HasAVX512BW || !x.HasAVX512CD || !x.HasAVX512DQ || !x.HasAVX512VL {
 		return []Path{Portable, AVX2}
 	}
 	return []Path{Portable, AVX2, AVX512}
