@@ -1,0 +1,242 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/texkiln/texkiln"
+	"github.com/texkiln/texkiln/internal/batch"
+	"github.com/texkiln/texkiln/texture"
+)
+
+// A converter holds the flags of "texkiln convert".
+type converter struct {
+	con     *console
+	options texkiln.Options
+	output  output
+	exclude []string
+
+	update, keepExtension, quiet, json bool
+}
+
+func convertCommand(con *console) *cobra.Command {
+	c := converter{con: con}
+	cmd := &cobra.Command{
+		Use:   "convert INPUT...",
+		Short: "Convert pictures, folders or patterns to textures, or textures back to pictures",
+		Long: `Convert pictures to textures with mip levels, or textures to other textures or back to pictures.
+
+An input is a file, a folder (its tree is kept), a quoted pattern such as 'art/**/*.png', or - for
+standard input. With no flags the size and the format are kept, and each output is a DDS beside its input.`,
+		Example: `  texkiln convert rock.png -f bc7
+  texkiln convert leaf.png -f bc3 --alpha-coverage 0.5 -o leaf.ktx2 --zstd 9
+  texkiln convert art -o build/ -f auto --whole-blocks --update
+  texkiln convert bricks-height.png --height-amplitude 8 --edge wrap -f bc5 -o bricks-normal.dds
+  texkiln convert sky.hdr --tone-map filmic -o sky.png
+  texkiln convert - -f bc1 <rock.png >rock.dds`,
+		Args: takes(1, 0, "files, folders or patterns"),
+		RunE: func(cmd *cobra.Command, args []string) error { return c.run(cmd.Context(), args) },
+	}
+	f := cmd.Flags()
+	c.output.flags(cmd, "output `PATH`: a file, a folder ending in /, or - (default beside the input)")
+	c.output.typeFlag(cmd, "dds")
+	f.BoolVarP(&c.update, "update", "u", false, "convert only where the output is missing or older than its input, and replace it")
+	f.StringArrayVar(&c.exclude, "exclude", nil, "pass over files and folders that match a `PATTERN`; may be repeated")
+	f.BoolVar(&c.keepExtension, "keep-extension", false, "name outputs as rock.png.dds, so that rock.png and rock.jpg do not clash")
+	optionFlags(cmd, &c.options)
+	writeFlags(cmd, &c.output.options)
+	f.BoolVarP(&c.quiet, "quiet", "q", false, "print only warnings and errors")
+	f.BoolVar(&c.json, "json", false, "print a JSON object for each file")
+	return cmd
+}
+
+func (c *converter) run(ctx context.Context, args []string) error {
+	if err := c.options.Validate(); err != nil {
+		return err
+	}
+	jobs, err := c.plan(ctx, args)
+	if err != nil {
+		return err
+	}
+	if c.options.Threads > 0 && len(jobs) > 1 {
+		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(min(c.options.Threads, runtime.GOMAXPROCS(0))))
+	}
+
+	// A file's share of the bar is its size, with something for being a file at all.
+	weight := func(job batch.Job) int64 { return 4096 + sizeOf(job) }
+	var total int64
+	for _, job := range jobs {
+		total += weight(job)
+	}
+	advance, endProgress := func(int64) {}, func() {}
+	if !c.quiet {
+		advance, endProgress = c.con.progress(total)
+	}
+	log := convertLog{converter: c, many: len(jobs) != 1 || jobs[0].Found}
+	batch.Run(ctx, len(jobs), c.options.Threads, func(i int, share *batch.Share) {
+		var shown int64
+		progress := func(done float64) {
+			n := int64(done * float64(weight(jobs[i])))
+			advance(n - shown)
+			shown = n
+		}
+		if result := c.convert(ctx, jobs[i], share, progress); result.err == nil || ctx.Err() == nil {
+			log.add(jobs[i], result)
+		}
+		progress(1)
+	})
+	endProgress()
+	return cmp.Or(ctx.Err(), log.summarise())
+}
+
+// plan finds the inputs and names their outputs, and refuses the lot if they would harm one another.
+func (c *converter) plan(ctx context.Context, args []string) ([]batch.Job, error) {
+	out := &c.output
+	if out.path == "" && len(args) == 1 && args[0] == batch.Stream {
+		out.path = batch.Stream
+	}
+	finder := batch.Finder{Known: isPicture, Exclude: c.exclude}
+	if out.path != batch.Stream {
+		finder.Avoid = out.path
+	}
+	jobs := finder.Find(ctx, args)
+	several := len(jobs) != 1 || jobs[0].Found || errors.Is(jobs[0].Err, batch.ErrNoMatch)
+
+	if out.path == "" || isFolder(out.path) || several && out.path != batch.Stream && !isPicture(filepath.Ext(out.path)) {
+		out.extension = strings.ToLower(cmp.Or(out.extension, ".dds"))
+		for i := range jobs {
+			if jobs[i].Input == batch.Stream {
+				return nil, usagef("standard input has no name to give an output; convert it alone, with -o FILE or -o -")
+			}
+			jobs[i].Output = c.nameFor(jobs[i])
+		}
+	} else {
+		if len(jobs) != 1 {
+			return nil, usagef("there are %s but -o %s is one file; end it in / for a folder", count(len(jobs), "input"), out.path)
+		}
+		if err := cmp.Or(out.settleType(".dds"), c.con.reserve(out.path)); err != nil {
+			return nil, err
+		}
+		jobs[0].Output, jobs[0].Found = out.path, false
+	}
+	c.options.For = out.extension
+	if several {
+		out.advice = "--update replaces it if it is out of date, and --force in any case"
+	}
+	out.force = out.force || c.update
+
+	jobs, faults := batch.Check(jobs)
+	return jobs, c.refuse(faults)
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return path != batch.Stream && (err == nil && info.IsDir() || strings.HasSuffix(filepath.ToSlash(path), "/"))
+}
+
+func (c *converter) nameFor(job batch.Job) string {
+	name := job.Input
+	if c.output.path != "" {
+		name = strings.TrimRight(c.output.path, "/"+string(filepath.Separator)) + string(filepath.Separator) + job.Relative
+	}
+	if !c.keepExtension {
+		name = strings.TrimSuffix(name, filepath.Ext(name))
+	}
+	return name + c.output.extension
+}
+
+func (c *converter) refuse(faults []error) error {
+	if len(faults) == 0 {
+		return nil
+	}
+	advice := "name another output with -o"
+	for _, fault := range faults {
+		if _, clash := errors.AsType[*batch.Clash](fault); clash {
+			advice = "rename an input, or use --exclude or --keep-extension"
+		}
+	}
+	last := len(faults) - 1
+	for _, fault := range faults[:last] {
+		c.con.fail(fault)
+	}
+	return fmt.Errorf("%w; nothing was converted: %s", faults[last], advice)
+}
+
+// An outcome is what became of one file.
+type outcome struct {
+	err     error
+	current bool
+	stored  texture.Desc
+	report  texkiln.Report
+}
+
+func (c *converter) convert(ctx context.Context, job batch.Job, share *batch.Share, progress func(float64)) (result outcome) {
+	if c.update && job.Current() {
+		return outcome{current: true}
+	}
+	opts, out := c.options, c.output
+	opts.Progress, opts.Report, out.path = progress, func(r texkiln.Report) { result.report = r }, job.Output
+	if result.err = cmp.Or(inInput(job.Input, job.Err), out.vacant()); result.err != nil {
+		return result
+	}
+	t, err := c.con.load(ctx, job, share, &opts, texkiln.Convert)
+	if result.err = err; err == nil {
+		result.stored, result.err = out.save(ctx, c.con, t, opts.Threads)
+	}
+	return result
+}
+
+func sizeOf(job batch.Job) int64 {
+	if job.Info == nil {
+		return 0
+	}
+	return job.Info.Size()
+}
+
+// load converts a job's input within its share of the machine, and sets the threads in opts to that share.
+func (c *console) load(ctx context.Context, job batch.Job, share *batch.Share, opts *texkiln.Options,
+	convert func(context.Context, texture.Source, texkiln.Options) (*texture.Texture, error),
+) (*texture.Texture, error) {
+	if job.Info != nil {
+		job.Info, _ = os.Stat(job.Input) // it may have waited long for its turn
+	}
+	const expansion = 8 // of a usual PNG or JPEG
+	r, err := c.open(ctx, job.Input, texture.ReadOptions{
+		Limits: opts.Limits, Threads: share.Threads(expansion * sizeOf(job)), KeepZeroAlpha: opts.KeepZeroAlpha,
+	})
+	if err != nil {
+		return nil, inInput(job.Input, err)
+	}
+	defer r.Close()
+
+	need := memoryFor(r.Describe(), opts)
+	if err := share.Claim(ctx, need); err != nil {
+		return nil, err
+	}
+	opts.Threads = share.Threads(need)
+	t, err := convert(ctx, r, *opts)
+	if job.Changed() {
+		err = errors.New("the file changed while it was being read")
+	}
+	return t, inInput(job.Input, err)
+}
+
+// memoryFor estimates the bytes that a conversion holds at its peak.
+func memoryFor(in texture.Desc, opts *texkiln.Options) int64 {
+	scale := max(1, opts.Scale, float64(opts.Width)/float64(in.Width), float64(opts.Height)/float64(in.Height))
+	if opts.Pow2 == texkiln.RoundUp {
+		scale *= 2
+	}
+	texels := scale * scale * float64(in.Width) * float64(in.Height) * float64(in.Depth) * float64(in.Items)
+	format := cmp.Or(opts.Format, in.Format).Info()
+	texelBytes := max(4, format.BlockBytes/format.BlockWidth/format.BlockHeight)
+	return int64(min(1.4*(float64(in.Bytes())+texels*float64(texelBytes)), 1<<62))
+}

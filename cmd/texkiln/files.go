@@ -1,0 +1,199 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/texkiln/texkiln"
+	"github.com/texkiln/texkiln/codec"
+	"github.com/texkiln/texkiln/internal/atomicfile"
+	"github.com/texkiln/texkiln/internal/batch"
+	"github.com/texkiln/texkiln/texture"
+)
+
+func isPicture(extension string) bool {
+	_, known := codec.TypeOf(extension)
+	return known
+}
+
+// inFile puts a file's name before an error.
+func inFile(path string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if e, ok := errors.AsType[*fs.PathError](err); ok && e.Path == path {
+		err = e.Err
+	}
+	if errors.Is(err, texture.ErrTooLarge) {
+		err = fmt.Errorf("%w; --limit-edge and --limit-bytes set the limits", err)
+	}
+	return &texkiln.FileError{Path: path, Err: err}
+}
+
+// inInput is inFile for a name that may be that of standard input.
+func inInput(path string, err error) error {
+	if path == batch.Stream {
+		path = "standard input"
+	}
+	return inFile(path, err)
+}
+
+// open reads the header of a file or of standard input.
+func (c *console) open(ctx context.Context, path string, opts texture.ReadOptions) (*codec.Reader, error) {
+	if path != batch.Stream {
+		return codec.OpenFile(path, opts)
+	}
+	// Nothing interrupts a read, but Ctrl-C must not wait for it.
+	piped, feed := io.Pipe()
+	defer piped.Close()
+	defer context.AfterFunc(ctx, func() { feed.CloseWithError(ctx.Err()) })()
+	go func() {
+		_, err := io.Copy(feed, c.in)
+		feed.CloseWithError(err)
+	}()
+	return codec.NewStreamReader(piped, opts)
+}
+
+// read returns a whole file, upright and in the format that it is stored in.
+func (c *console) read(ctx context.Context, path string, opts texture.ReadOptions) (*texture.Texture, error) {
+	r, err := c.open(ctx, path, opts)
+	if err != nil {
+		return nil, inInput(path, err)
+	}
+	defer r.Close()
+	t, err := texkiln.Read(ctx, r)
+	return t, inInput(path, err)
+}
+
+// An output is where a command's file goes, and how.
+type output struct {
+	path  string
+	force bool
+	// extension names the type of file, and overrules the path's.
+	extension string
+	options   codec.WriteOptions
+	// advice says how to replace a file that exists. Empty means --force.
+	advice string
+}
+
+// flags declares -o and --force.
+func (o *output) flags(cmd *cobra.Command, usage string) {
+	cmd.Flags().StringVarP(&o.path, "output", "o", "", usage)
+	cmd.Flags().BoolVar(&o.force, "force", false, "replace an output that exists")
+}
+
+var writable = []string{"dds", "ktx2", "png", "tga", "bmp", "jpg", "hdr", "pfm", "ppm"}
+
+// typeFlag declares --type.
+func (o *output) typeFlag(cmd *cobra.Command, usual string) {
+	funcFlag(cmd, "type,t", "file `TYPE` where -o names none: "+oneOf(writable)+" (default "+usual+")", func(text string) error {
+		if kind, known := codec.TypeOf(text); !known || !kind.Writable() {
+			return fmt.Errorf("%q is not %s", text, oneOf(writable))
+		}
+		o.extension = "." + filepath.Ext("." + text)[1:]
+		return nil
+	}, writable...)
+}
+
+// settleType fixes the type of file. usual is the extension for a path that gives none, such as a stream's.
+func (o *output) settleType(usual string) error {
+	own := filepath.Ext(o.path)
+	named, known := codec.TypeOf(own)
+	if asked, _ := codec.TypeOf(o.extension); o.extension != "" && known && asked != named {
+		return usagef("%s is named as %v, but --type says %v", o.path, named, asked)
+	}
+	if o.path == batch.Stream || isSpecial(o.path) && !known {
+		own = usual
+	}
+	o.extension = cmp.Or(o.extension, own)
+	if kind, known := codec.TypeOf(o.extension); !known || !kind.Writable() {
+		return usagef("%s: an output's extension must be %s, and a folder's name must end in /", o.path, oneOf(writable))
+	}
+	return nil
+}
+
+// isSpecial reports whether a path is that of a device or a pipe.
+func isSpecial(path string) bool {
+	info, err := os.Stat(path)
+	return path == "/dev/stdout" || err == nil && !info.IsDir() && !info.Mode().IsRegular()
+}
+
+// prepare learns, before any work, whether the file can be written without harm to the inputs.
+func (o output) prepare(con *console, inputs ...string) error {
+	if err := con.reserve(o.path); err != nil {
+		return err
+	}
+	jobs := make([]batch.Job, 1)
+	for _, input := range inputs {
+		jobs[0] = batch.Job{Input: input, Output: o.path}
+		jobs[0].Info, _ = os.Stat(input)
+		if _, faults := batch.Check(jobs); len(faults) > 0 {
+			return faults[0]
+		}
+	}
+	return o.vacant()
+}
+
+// reserve keeps results off standard output if a file is to go there.
+func (c *console) reserve(path string) error {
+	if path != batch.Stream && path != "/dev/stdout" {
+		return nil
+	}
+	if isTerminal(c.out) {
+		return usagef("standard output is a terminal; redirect it, or name a file with -o")
+	}
+	c.outTaken = true
+	return nil
+}
+
+func (o output) vacant() error {
+	if o.path == batch.Stream {
+		return nil
+	}
+	return o.explain(atomicfile.Check(o.path, o.force))
+}
+
+func (o output) explain(err error) error {
+	if errors.Is(err, fs.ErrExist) {
+		err = errors.New("the file exists; " + cmp.Or(o.advice, "--force replaces it"))
+	}
+	return inFile(o.path, err)
+}
+
+// write makes the file, whole or not at all, and the folders above it.
+func (o output) write(ctx context.Context, con *console, fill func(io.Writer) error) error {
+	if o.path == batch.Stream {
+		return inFile("standard output", fill(con.out))
+	}
+	if dir, _ := filepath.Split(o.path); dir != "" {
+		if err := os.MkdirAll(dir, 0o777); err != nil {
+			return inFile(o.path, err)
+		}
+	}
+	return o.explain(atomicfile.Write(ctx, o.path, o.force, fill))
+}
+
+func (o output) writeBytes(ctx context.Context, con *console, data []byte) error {
+	return o.write(ctx, con, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
+}
+
+// save writes a texture, and describes it as the file holds it.
+func (o output) save(ctx context.Context, con *console, t *texture.Texture, threads int) (texture.Desc, error) {
+	kind, _ := codec.TypeOf(o.extension)
+	stored := t.Desc
+	stored.Format = o.options.Nearest(kind, stored)
+	return stored, o.write(ctx, con, func(w io.Writer) error {
+		return texkiln.Encode(ctx, w, kind, t, texkiln.SaveOptions{WriteOptions: o.options, Threads: threads})
+	})
+}

@@ -1,0 +1,68 @@
+// Command texkiln turns image files into GPU textures, and shows what is in them.
+// Run "texkiln help" for its commands. Under the name texconv, it takes texconv's flags.
+package main
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"runtime"
+	"runtime/debug"
+	"strings"
+	"syscall"
+	"time"
+)
+
+func main() {
+	delayFirstCollection()
+	args := os.Args[1:]
+	if name := strings.ToLower(filepath.Base(os.Args[0])); strings.TrimSuffix(name, ".exe") == "texconv" {
+		args = append([]string{"texconv"}, args...)
+	}
+	ctx, exit := catchSignals()
+	exit(run(ctx, args, &console{in: os.Stdin, out: os.Stdout, err: os.Stderr}))
+}
+
+// delayFirstCollection lets the heap reach 48 MiB, which most runs never do,
+// before the collector takes a core from the work.
+func delayFirstCollection() {
+	if os.Getenv("GOGC") == "" {
+		usual := debug.SetGCPercent(1200)
+		runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+	}
+}
+
+// catchSignals returns a context that Ctrl-C ends, so that work can remove its
+// temporary files, and the function that then ends the process.
+func catchSignals() (ctx context.Context, exit func(code int)) {
+	signals := make(chan os.Signal, 1)
+	for _, s := range [...]os.Signal{os.Interrupt, syscall.SIGTERM} {
+		if !signal.Ignored(s) {
+			signal.Notify(signals, s)
+		}
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	finished := make(chan struct{})
+	go func() {
+		caught := <-signals
+		signal.Stop(signals)
+		cancel()
+		select {
+		case <-finished:
+		case <-time.After(5 * time.Second): // a read or write is stuck on a pipe
+		}
+		// Dying of the signal itself is what stops a shell's loop, or make.
+		if self, err := os.FindProcess(os.Getpid()); err == nil && self.Signal(caught) == nil {
+			time.Sleep(time.Second)
+		}
+		os.Exit(exitFailed)
+	}()
+	return ctx, func(code int) {
+		if ctx.Err() == nil {
+			os.Exit(code)
+		}
+		close(finished)
+		select {}
+	}
+}

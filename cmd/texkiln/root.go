@@ -1,0 +1,138 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/texkiln/texkiln"
+	"github.com/texkiln/texkiln/internal/cpu"
+)
+
+// The exit codes.
+const (
+	exitDone = iota
+	exitFailed
+	exitUsage
+)
+
+// errReported ends a command that has already said what failed.
+var errReported = errors.New("failed")
+
+// A usageError is a fault in the command line.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// run carries out a command line and returns its exit code.
+func run(ctx context.Context, args []string, con *console) int {
+	root := rootCommand(con)
+	root.SetArgs(append([]string{}, args...))
+	root.SetOut(con.out)
+	root.SetErr(con.err)
+	cmd, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		err = con.lost
+	}
+
+	code := exitFailed
+	_, usage := errors.AsType[usageError](err)
+	switch {
+	case err == nil:
+		return exitDone
+	case errors.Is(err, errReported):
+		return exitFailed
+	case ctx.Err() != nil:
+		err = errors.New("interrupted")
+		con.fail(err)
+	case usage || errors.Is(err, texkiln.ErrOptions) || !con.started:
+		code = exitUsage
+		con.fail(fmt.Errorf("%w (see '%s --help')", err, cmd.CommandPath()))
+	default:
+		con.fail(err)
+	}
+	if slices.Contains(args, "--json") && !con.wroteJSON {
+		con.json(map[string]string{"error": err.Error()})
+	}
+	return code
+}
+
+func rootCommand(con *console) *cobra.Command {
+	var showVersion bool
+	root := &cobra.Command{
+		Use:   "texkiln",
+		Short: "Turn image files into GPU textures, and see what is in them",
+		Example: `  texkiln convert rock.png -f bc7        writes rock.dds, with every mip level
+  texkiln convert art -o build/ -f auto  converts a whole tree
+  texkiln preview rock.dds -o sheet.png  draws its levels and channels`,
+		SilenceErrors: true, SilenceUsage: true, SuggestionsMinimumDistance: 2,
+		// Cobra has checked flags and arguments by now, so a later error is not one of usage.
+		PersistentPreRun: func(*cobra.Command, []string) { con.started = true },
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				return fmt.Errorf("unknown command %q%s", args[0], didYouMean(cmd, args[0]))
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if !showVersion {
+				return cmd.Help()
+			}
+			printVersion(con)
+			return nil
+		},
+	}
+	root.Flags().BoolVar(&showVersion, "version", false, "print the version and the CPU path")
+	root.SetFlagErrorFunc(explainFlagError)
+	for _, command := range [...]func(*console) *cobra.Command{
+		convertCommand, infoCommand,
+		d3dxCommand, bufferCommand, devicesCommand,
+	} {
+		cmd := command(con)
+		cmd.Flags().SortFlags = false
+		root.AddCommand(cmd)
+	}
+	return root
+}
+
+func explainFlagError(cmd *cobra.Command, err error) error {
+	if bad, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
+		return fmt.Errorf("--%s: %w", bad.GetFlag().Name, bad.Unwrap())
+	}
+	unknown, ok := errors.AsType[*pflag.NotExistError](err)
+	if !ok || unknown.GetSpecifiedShortnames() != "" {
+		return err
+	}
+	if args := cmd.Flags().Args(); !cmd.HasParent() && len(args) > 0 {
+		return cmd.ValidateArgs(args)
+	}
+	// Cobra makes suggestions for commands only, so the flags pose as commands.
+	flags := &cobra.Command{SuggestionsMinimumDistance: 2}
+	cmd.Flags().VisitAll(func(f *pflag.Flag) { flags.AddCommand(&cobra.Command{Use: "--" + f.Name, RunE: cmd.RunE}) })
+	return fmt.Errorf("%w%s", err, didYouMean(flags, "--"+unknown.GetSpecifiedName()))
+}
+
+func didYouMean(parent *cobra.Command, typed string) string {
+	if names := parent.SuggestionsFor(typed); len(names) > 0 {
+		return "; did you mean " + oneOf(names) + "?"
+	}
+	return ""
+}
+
+// version is set by a release build, with -ldflags "-X main.version=v1.2.3".
+var version string
+
+func printVersion(con *console) {
+	name := version
+	if info, ok := debug.ReadBuildInfo(); ok && name == "" {
+		name = info.Main.Version
+	}
+	con.resultf("texkiln %s (%v)", name, cpu.Active())
+	con.resultf("built with %s for %s/%s", runtime.Version(), runtime.GOOS, runtime.GOARCH)
+}
