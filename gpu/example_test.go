@@ -21,8 +21,8 @@ func ExampleReadBack() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(pixels.Surface(0, 1).Pix)
-	// Output: [25]
+	fmt.Println(pixels.Surface(0, 1).Pix[0])
+	// Output: 25
 }
 
 func ExampleResultOf() {
