@@ -155,8 +155,8 @@ func (x Int32s) lane(i int) Scalar {
 	return x.v.k.scalarOp(forms{"int(int32({0}))", "VMOVD {0x}, {d}; MOVLQSX {d}, {d}", same, "smov {d}, {0}, #%d"}.with(i), x.v)
 }
 
-// GatherNear is a faster Gather, for when 0 <= index[i]-index[0] <= spread*i + 1
-// on every path. spread is 1, 2, 4 or 8. It reads up to 16*max(2, spread) words
+// GatherNear is a faster Gather, for when 0 <= index[i]-index[0] < spread*(i+1)
+// on every path. spread is 1, 2, 4 or 8. It reads up to 16*spread words
 // from index[0]. Calls with one index share its preparation.
 func (p Ptr) GatherNear(index Int32s, spread int) Int32s {
 	k := p.k
@@ -168,7 +168,7 @@ func (p Ptr) GatherNear(index Int32s, spread int) Int32s {
 	}
 	first := apply(forms{"", "VPBROADCASTD {0x}, {d}", same, "VDUP {0}.S[0], {d}.S4"}, index)
 	p = p.Add(index.lane(0).Times(4))
-	window := make([]*value, max(2, spread))
+	window := make([]*value, spread)
 	for j := range window {
 		window[j] = p.Plus(j * k.vectorBytes()).Load().v
 	}

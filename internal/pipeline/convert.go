@@ -6,7 +6,7 @@ import (
 )
 
 // chunk is the texels that go through the stages together, in the first-level cache.
-const chunk = 512
+const chunk = 1024
 
 // convert returns the texels of in, ready for the format of dst, which has the same size.
 func (g *graph) convert(dst texture.Surface, in *sheet, r *recipe) *sheet {
@@ -35,7 +35,12 @@ func (g *graph) convert(dst texture.Surface, in *sheet, r *recipe) *sheet {
 
 // unpack reads n texels from position x of src, and prepares them for the filter.
 func (r *recipe) unpack(dst rows.Row, src []byte, x, n int) {
-	r.from.Unpack(dst, src[r.from.Format.Pitch(x):], n)
+	src = src[r.from.Format.Pitch(x):]
+	if r.fromLight != nil {
+		r.fromLight.Unpack(dst, src, n)
+		return
+	}
+	r.from.Unpack(dst, src, n)
 	r.before.Apply(dst, n)
 }
 
@@ -61,13 +66,20 @@ func newPacker(r *recipe, width int, nudge float32) *packer {
 
 // pack finishes n texels in place, and writes them from position x of row y of slice z.
 func (p *packer) pack(dst []byte, src rows.Row, x, n, y, z int) {
-	p.after.Apply(src, n)
-	rounding := &p.nearest
-	switch {
-	case p.roundings != nil:
+	dst, rounding := dst[p.to.Format.Pitch(x):], &p.nearest
+	if p.roundings != nil {
 		rounding = &p.roundings[y%4][z%4]
-	case p.diffuser != nil:
+	}
+	if p.toLight != nil {
+		p.toLight.Pack(dst, src, rounding, n)
+		return
+	}
+	p.after.Apply(src, n)
+	if p.diffuser != nil {
 		p.diffuser.Diffuse(src, y)
 	}
-	p.to.Pack(dst[p.to.Format.Pitch(x):], src, rounding, n)
+	p.to.Pack(dst, src, rounding, n)
 }
+
+// overwrites reports whether pack changes the texels that it is given.
+func (p *packer) overwrites() bool { return p.toLight == nil && len(p.after) > 0 || p.diffuser != nil }

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"github.com/texkiln/texkiln/internal/cpu"
 	"github.com/texkiln/texkiln/internal/resample"
 	"github.com/texkiln/texkiln/internal/rows"
 )
@@ -13,22 +14,17 @@ type filtering struct {
 
 	acrossFirst bool          // source rows are convolved and then blended
 	toRGBA      *rows.Shuffle // not nil if source rows are blended as bytes
+	// reuses says that several destination rows read each source row, which is then
+	// worth keeping as floats.
+	reuses bool
 }
 
-// A tap is a source row and its weight in a destination row.
+// A tap is a source row, as bytes or as floats, and its weight in a destination row.
 type tap struct {
-	y, z   int
+	bytes  []byte
+	floats rows.Row
 	weight float32
 }
-
-// A slot of the ring holds a source row as floats.
-type slot struct{ y, z, used int }
-
-// The ring holds the taps of a row, within these bounds.
-const (
-	ringRows  = 128
-	ringBytes = 16 << 20
-)
 
 func (f *filtering) needs(b band, row func(y, z int)) {
 	for z := range f.axes[2].Span(b.z, 1) {
@@ -38,133 +34,151 @@ func (f *filtering) needs(b band, row func(y, z int)) {
 	}
 }
 
-// A strip's worth of filtering, on one worker.
+// A filterRun is one strip's filtering.
 type filterRun struct {
 	*filtering
 	*worker
-	wide   rows.Row // has margins for Convolve
-	left   int
-	stored rows.Row // the ring's rows
-	clock  int
+	// step is the destination texels that go from the source to their format together.
+	step         int
+	wide, pieces rows.Row
+	ring         ring
 }
 
 func (f *filtering) work(w *worker, b band) error {
 	x := f.axes[0]
-	left, right := x.Margins()
-	r := filterRun{filtering: f, worker: w, left: left, wide: w.rows(scratchWide, left+x.From+right, 1)}
-	if f.toRGBA == nil && !f.in.floats {
-		width := x.From
-		if f.acrossFirst {
-			width = x.To
-		}
-		slots := min(f.axes[1].Taps*f.axes[2].Taps, ringRows, max(ringBytes/16/width, resample.Batch))
-		r.stored, w.ring = w.rows(scratchRing, width, slots), w.ring[:0]
-		for range slots {
-			w.ring = append(w.ring, slot{y: -1})
-		}
+	r := filterRun{filtering: f, worker: w, step: x.To}
+	switch {
+	case f.diffuser != nil:
+	case f.acrossFirst:
+		r.step = min(chunk, x.To)
+	case x.From > chunk/2:
+		r.step = min(max(int(int64(chunk/2)*int64(x.To)/int64(x.From))&^(cpu.MaxLanes-1), cpu.MaxLanes), chunk/2, x.To)
+	}
+	r.wide = w.rows(scratchWide, x.Room(r.step), 1)
+	if f.acrossFirst {
+		r.wide = w.rows(scratchWide, x.Room(x.To), 1)
+	}
+	r.pieces = w.rows(scratchPieces, min(x.From, chunk/2+chunk/16), resample.Batch)
+	if f.reuses {
+		r.ring = newRing(w, f)
 	}
 
-	result, finishing := w.rows(scratchResult, x.To, 1), w.rows(scratchChunk, min(f.run, x.To), 1)
+	finishing := w.rows(scratchChunk, r.step, 1)
 	for y := b.y; y < b.y+b.height; y++ {
-		if f.carry != nil {
-			result = f.carry.floatRow(y, b.z)
-		}
-		if err := r.filterRow(result, y, b.z); err != nil {
-			return err
-		}
+		r.findTaps(y, b.z)
 		dst := f.out.from(y, b.z)
-		for at := 0; at < x.To; at += f.run {
-			n, part := min(f.run, x.To-at), result.From(at)
-			if f.carry != nil && (len(f.after) > 0 || f.diffuser != nil) {
-				for c := range 4 {
-					copy(finishing.Plane(c)[:n], part.Plane(c))
-				}
-				part = finishing
+		for at := 0; at < x.To; at += r.step {
+			n, result := min(r.step, x.To-at), finishing
+			if f.carry != nil {
+				result = f.carry.floatRow(y, b.z).From(at)
 			}
-			f.pack(dst, part, at, n, y, b.z)
+			if f.acrossFirst || x.Identity() {
+				r.blend(result, at, n)
+			} else {
+				x.Window(at, n).Convolve(result, r.wide, r.blend)
+			}
+			if f.carry != nil && f.overwrites() {
+				for c := range 4 {
+					copy(finishing.Plane(c)[:n], result.Plane(c))
+				}
+				result = finishing
+			}
+			f.pack(dst, result, at, n, y, b.z)
+		}
+		if err := w.ctx.Err(); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-func (r *filterRun) filterRow(dst rows.Row, y, z int) error {
+// findTaps lists the source rows of a destination row.
+func (r *filterRun) findTaps(y, z int) {
 	r.taps = r.taps[:0]
 	for tz := range r.axes[2].Taps {
 		fromZ, weightZ := r.axes[2].Tap(z, tz)
 		for ty := range r.axes[1].Taps {
+			fromY, weightY := r.axes[1].Tap(y, ty)
 			// The first tap stays whatever its weight, to give the sum a start.
-			if fromY, weightY := r.axes[1].Tap(y, ty); weightY*weightZ != 0 || len(r.taps) == 0 {
-				r.taps = append(r.taps, tap{fromY, fromZ, weightY * weightZ})
+			if weightY*weightZ == 0 && len(r.taps) > 0 {
+				continue
+			}
+			t := tap{bytes: r.in.from(fromY, fromZ), weight: weightY * weightZ}
+			switch {
+			case r.in.floats:
+				t.floats = r.in.floatRow(fromY, fromZ)
+			case r.reuses:
+				t.floats = r.ringRow(t.bytes, fromY, fromZ)
+			}
+			r.taps = append(r.taps, t)
+			if r.reuses && len(r.taps) == len(r.ring.slots) && r.ring.tooSmall {
+				r.sumTaps()
 			}
 		}
 	}
-	x := r.axes[0]
-	if r.acrossFirst || x.Identity() {
-		return r.blend(dst, x.To)
-	}
-	err := r.blend(r.wide.From(r.left), x.From)
-	x.Convolve(dst, r.wide)
-	return err
 }
 
-func (r *filterRun) blend(dst rows.Row, width int) error {
+// sumTaps replaces the taps so far by their sum, so that the ring may drop them.
+func (r *filterRun) sumTaps() {
+	sum := r.rows(scratchSum, r.ring.width, 1)
+	r.blend(sum, 0, r.ring.width)
+	r.taps = append(r.taps[:0], tap{floats: sum, weight: 1})
+}
+
+// ringRow returns a source row as floats, convolved if that comes first.
+func (r *filterRun) ringRow(src []byte, y, z int) rows.Row {
+	row, held := r.ring.find(y, z)
+	unpack := func(dst rows.Row, x, n int) {
+		for at := 0; at < n; at += chunk {
+			r.unpack(dst.From(at), src, x+at, min(chunk, n-at))
+		}
+	}
+	switch x := r.axes[0]; {
+	case held || r.ctx.Err() != nil:
+	case r.acrossFirst:
+		x.Window(0, x.To).Convolve(row, r.wide, unpack)
+	default:
+		unpack(row, 0, x.From)
+	}
+	return row
+}
+
+// blend sums n texels from x of each tap.
+func (r *filterRun) blend(dst rows.Row, x, n int) {
 	var (
 		weights [resample.Batch]float32
 		floats  [resample.Batch]rows.Row
 		bytes   [resample.Batch][]byte
 	)
+	unpacks := r.toRGBA == nil && r.taps[0].floats.Data == nil
+	if most := chunk / 2; unpacks && n > most+most/8 {
+		for at := 0; at < n; at += most {
+			r.blend(dst.From(at), x+at, min(most, n-at))
+		}
+		return
+	}
 	for first := 0; first < len(r.taps); first += resample.Batch {
 		// One row of a steep reduction may read the whole picture.
-		if first%64 == 60 && r.ctx.Err() != nil {
-			return r.ctx.Err()
+		if first%256 == 128 && r.ctx.Err() != nil {
+			return
 		}
 		taps := r.taps[first:min(first+resample.Batch, len(r.taps))]
-		for i, t := range taps {
-			switch weights[i] = t.weight; {
+		for i := range taps {
+			switch t := &taps[i]; {
 			case r.toRGBA != nil:
-				bytes[i] = r.in.from(t.y, t.z)
-			case r.in.floats:
-				floats[i] = r.in.floatRow(t.y, t.z)
+				bytes[i] = t.bytes[4*x:]
+			case unpacks:
+				floats[i] = r.pieces.From(4 * r.pieces.Pitch * i)
+				r.unpack(floats[i], t.bytes, x, n)
 			default:
-				floats[i] = r.sourceRow(t.y, t.z)
+				floats[i] = t.floats.From(x)
 			}
+			weights[i] = taps[i].weight
 		}
 		if r.toRGBA != nil {
-			resample.BlendBytes(dst, &bytes, *r.toRGBA, weights[:len(taps)], first > 0, width)
+			resample.BlendBytes(dst, &bytes, *r.toRGBA, weights[:len(taps)], first > 0, n)
 		} else {
-			resample.Blend(dst, &floats, weights[:len(taps)], first > 0, width)
+			resample.Blend(dst, &floats, weights[:len(taps)], first > 0, n)
 		}
 	}
-	return nil
-}
-
-// sourceRow returns a row from the ring, making it in the least recently used
-// slot if it is not there.
-func (r *filterRun) sourceRow(y, z int) rows.Row {
-	r.clock++
-	oldest := 0
-	for i := range r.ring {
-		s := &r.ring[i]
-		if s.y == y && s.z == z {
-			s.used = r.clock
-			return r.stored.From(4 * r.stored.Pitch * i)
-		}
-		if s.used < r.ring[oldest].used {
-			oldest = i
-		}
-	}
-	r.ring[oldest] = slot{y, z, r.clock}
-	row := r.stored.From(4 * r.stored.Pitch * oldest)
-
-	unpacked, src := row, r.in.from(y, z)
-	if r.acrossFirst {
-		unpacked = r.wide.From(r.left)
-	}
-	for x := 0; x < r.in.Width; x += chunk {
-		r.unpack(unpacked.From(x), src, x, min(chunk, r.in.Width-x))
-	}
-	if r.acrossFirst {
-		r.axes[0].Convolve(row, r.wide)
-	}
-	return row
 }

@@ -17,6 +17,8 @@ type recipe struct {
 	// edits says that texels change even if they stay in their format.
 	edits  bool
 	dither Dither
+	// These, if not nil, are unpacking and before, or after and packing, in one kernel.
+	fromLight, toLight *rows.Light
 }
 
 // newRecipe works a pass out. Unless the filter blends texels, the stages that
@@ -90,6 +92,19 @@ func newRecipe(pass *Pass, dst texture.Surface, src *sheet, blends bool) *recipe
 	}
 	if pass.Store != nil {
 		r.after = append(r.after, pass.Store.Stages()...)
+	}
+
+	if !pass.D3DX && curves {
+		stages := 1
+		if weigh {
+			stages++
+		}
+		if pass.In == SRGB && quick && len(r.before) == stages {
+			r.fromLight = rows.LightReader(r.from.Format, weigh)
+		}
+		if pass.Out == SRGB && len(r.after) == stages && r.dither != Diffusion {
+			r.toLight = rows.LightWriter(r.to.Format, weigh)
+		}
 	}
 
 	r.edits = len(r.before)+len(r.after) > 0

@@ -61,6 +61,8 @@ func (g *graph) resize(dst texture.Surface, in *sheet, r *recipe, carry bool) (t
 	if bytewise && !f.acrossFirst {
 		f.toRGBA = &toRGBA
 	}
+	y := f.axes[1]
+	f.reuses = f.acrossFirst || f.toRGBA == nil && !in.floats && 4*y.Taps*y.To > 5*y.From || r.from.Format.Pitch(1) == r.from.Format.Pitch(2)
 	f.out = newSheet(dst, r.to.Format, f.stripShift())
 	if carry {
 		f.carry = newSheet(dst, in.Format, f.out.shift)

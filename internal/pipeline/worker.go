@@ -12,14 +12,14 @@ type worker struct {
 	ctx     context.Context
 	scratch [scratchCount]*[]byte
 	taps    []tap
-	ring    []slot
 }
 
 // The uses of a worker's scratch memory.
 const (
 	scratchChunk  = iota // texels between stages
-	scratchWide          // a row with margins, about to be convolved
-	scratchResult        // a filtered row
+	scratchWide          // source texels, about to be convolved
+	scratchSum           // the earlier taps of a row that has more than the ring holds
+	scratchPieces        // parts of source rows, about to be blended
 	scratchRing          // source rows that several destination rows need
 	scratchCount
 )

@@ -3,7 +3,6 @@ package resample
 import (
 	"math"
 
-	"github.com/texkiln/texkiln/internal/cpu"
 	"github.com/texkiln/texkiln/internal/rows"
 )
 
@@ -128,40 +127,4 @@ func (a *Axis) Span(i, n int) func(yield func(int) bool) {
 			}
 		}
 	}
-}
-
-// Margins returns the room that Convolve needs on each side of a source row.
-func (a *Axis) Margins() (left, right int) {
-	left = (max(-int(a.first[0]), 0) + cpu.MaxLanes - 1) / cpu.MaxLanes * cpu.MaxLanes
-	return left, a.overhang() + cpu.MaxLanes*max(2, a.spread())
-}
-
-func (a *Axis) overhang() int { return max(int(a.first[a.To-1])+a.Taps-a.From, 0) }
-
-// spread bounds how far the first tap moves from one texel to the next, or is 0
-// if no kernel is made for so far.
-func (a *Axis) spread() int {
-	for spread := 1; spread <= 8; spread *= 2 {
-		if a.From <= spread*a.To {
-			return spread
-		}
-	}
-	return 0
-}
-
-// Convolve filters along a row. src starts with its left margin, and Convolve
-// writes to both margins.
-func (a *Axis) Convolve(dst, src rows.Row) {
-	left, _ := a.Margins()
-	before, after := max(-int(a.first[0]), 0), a.overhang()
-	for c := range 4 * min(before+after, 1) {
-		plane := src.Plane(c)
-		for x := -before; x < 0; x++ {
-			plane[left+x] = plane[left+a.edge.fold(x, a.From)]
-		}
-		for x := a.From; x < a.From+after; x++ {
-			plane[left+x] = plane[left+a.edge.fold(x, a.From)]
-		}
-	}
-	convolve(a.spread(), dst.Data, dst.Pitch, src.Data, src.Pitch, left, a.first, a.weights, a.pitch, a.Taps, a.To)
 }

@@ -1058,17 +1058,17 @@ func blendBytes(which int, dst []float32, dstPitch int, row0 []byte, row1 []byte
 	return true
 }
 
-// convolve0 filters along a row.
-func convolve0(dst []float32, dstPitch int, src []float32, srcPitch int, margin int, first []int32, weights []float32, weightPitch int, taps int, n int) {
+// convolve0 filters along a row, whose texel 0 is at index zero of src.
+func convolve0(dst []float32, dstPitch int, src []float32, srcPitch int, zero int, first []int32, weights []float32, weightPitch int, taps int, n int) {
 	if n <= 0 {
 		return
 	}
 	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	firstBytes := lane.Stream(first, lane.Padded(n), 4, 1, 0)
-	convolve0Run(0, n, dstBytes, dstPitch*4, lane.Bytes(src), srcPitch, margin, firstBytes, lane.Bytes(weights), weightPitch, taps)
+	convolve0Run(0, n, dstBytes, dstPitch*4, lane.Bytes(src), srcPitch, zero, firstBytes, lane.Bytes(weights), weightPitch, taps)
 }
 
-func convolve0Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, srcPitch int, margin int, first []byte, weights []byte, weightPitch int, taps int) {
+func convolve0Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, srcPitch int, zero int, first []byte, weights []byte, weightPitch int, taps int) {
 	v0 := firstLane
 	v1 := n
 	v2 := 0
@@ -1076,7 +1076,7 @@ func convolve0Portable(firstLane int, n int, dst []byte, dstPitch int, src []byt
 	v4 := v3 * 2
 	v5 := v3 * 3
 	v6 := srcPitch
-	v7 := margin
+	v7 := zero
 	v8 := v7 * 4
 	v9 := weightPitch
 	v10 := v9 * 4
@@ -1125,17 +1125,17 @@ func convolve0Portable(firstLane int, n int, dst []byte, dstPitch int, src []byt
 	}
 }
 
-// convolve1 filters along a row.
-func convolve1(dst []float32, dstPitch int, src []float32, srcPitch int, margin int, first []int32, weights []float32, weightPitch int, taps int, n int) {
+// convolve1 filters along a row, whose texel 0 is at index zero of src.
+func convolve1(dst []float32, dstPitch int, src []float32, srcPitch int, zero int, first []int32, weights []float32, weightPitch int, taps int, n int) {
 	if n <= 0 {
 		return
 	}
 	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	firstBytes := lane.Stream(first, lane.Padded(n), 4, 1, 0)
-	convolve1Run(0, n, dstBytes, dstPitch*4, lane.Bytes(src), srcPitch, margin, firstBytes, lane.Bytes(weights), weightPitch, taps)
+	convolve1Run(0, n, dstBytes, dstPitch*4, lane.Bytes(src), srcPitch, zero, firstBytes, lane.Bytes(weights), weightPitch, taps)
 }
 
-func convolve1Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, srcPitch int, margin int, first []byte, weights []byte, weightPitch int, taps int) {
+func convolve1Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, srcPitch int, zero int, first []byte, weights []byte, weightPitch int, taps int) {
 	v0 := firstLane
 	v1 := n
 	v2 := 0
@@ -1143,7 +1143,7 @@ func convolve1Portable(firstLane int, n int, dst []byte, dstPitch int, src []byt
 	v4 := v3 * 2
 	v5 := v3 * 3
 	v6 := srcPitch
-	v7 := margin
+	v7 := zero
 	v8 := v7 * 4
 	v9 := weightPitch
 	v10 := v9 * 4
@@ -1192,17 +1192,17 @@ func convolve1Portable(firstLane int, n int, dst []byte, dstPitch int, src []byt
 	}
 }
 
-// convolve2 filters along a row.
-func convolve2(dst []float32, dstPitch int, src []float32, srcPitch int, margin int, first []int32, weights []float32, weightPitch int, taps int, n int) {
+// convolve2 filters along a row, whose texel 0 is at index zero of src.
+func convolve2(dst []float32, dstPitch int, src []float32, srcPitch int, zero int, first []int32, weights []float32, weightPitch int, taps int, n int) {
 	if n <= 0 {
 		return
 	}
 	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	firstBytes := lane.Stream(first, lane.Padded(n), 4, 1, 0)
-	convolve2Run(0, n, dstBytes, dstPitch*4, lane.Bytes(src), srcPitch, margin, firstBytes, lane.Bytes(weights), weightPitch, taps)
+	convolve2Run(0, n, dstBytes, dstPitch*4, lane.Bytes(src), srcPitch, zero, firstBytes, lane.Bytes(weights), weightPitch, taps)
 }
 
-func convolve2Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, srcPitch int, margin int, first []byte, weights []byte, weightPitch int, taps int) {
+func convolve2Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, srcPitch int, zero int, first []byte, weights []byte, weightPitch int, taps int) {
 	v0 := firstLane
 	v1 := n
 	v2 := 0
@@ -1210,7 +1210,7 @@ func convolve2Portable(firstLane int, n int, dst []byte, dstPitch int, src []byt
 	v4 := v3 * 2
 	v5 := v3 * 3
 	v6 := srcPitch
-	v7 := margin
+	v7 := zero
 	v8 := v7 * 4
 	v9 := weightPitch
 	v10 := v9 * 4
@@ -1259,17 +1259,17 @@ func convolve2Portable(firstLane int, n int, dst []byte, dstPitch int, src []byt
 	}
 }
 
-// convolve4 filters along a row.
-func convolve4(dst []float32, dstPitch int, src []float32, srcPitch int, margin int, first []int32, weights []float32, weightPitch int, taps int, n int) {
+// convolve4 filters along a row, whose texel 0 is at index zero of src.
+func convolve4(dst []float32, dstPitch int, src []float32, srcPitch int, zero int, first []int32, weights []float32, weightPitch int, taps int, n int) {
 	if n <= 0 {
 		return
 	}
 	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	firstBytes := lane.Stream(first, lane.Padded(n), 4, 1, 0)
-	convolve4Run(0, n, dstBytes, dstPitch*4, lane.Bytes(src), srcPitch, margin, firstBytes, lane.Bytes(weights), weightPitch, taps)
+	convolve4Run(0, n, dstBytes, dstPitch*4, lane.Bytes(src), srcPitch, zero, firstBytes, lane.Bytes(weights), weightPitch, taps)
 }
 
-func convolve4Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, srcPitch int, margin int, first []byte, weights []byte, weightPitch int, taps int) {
+func convolve4Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, srcPitch int, zero int, first []byte, weights []byte, weightPitch int, taps int) {
 	v0 := firstLane
 	v1 := n
 	v2 := 0
@@ -1277,7 +1277,7 @@ func convolve4Portable(firstLane int, n int, dst []byte, dstPitch int, src []byt
 	v4 := v3 * 2
 	v5 := v3 * 3
 	v6 := srcPitch
-	v7 := margin
+	v7 := zero
 	v8 := v7 * 4
 	v9 := weightPitch
 	v10 := v9 * 4
@@ -1326,17 +1326,17 @@ func convolve4Portable(firstLane int, n int, dst []byte, dstPitch int, src []byt
 	}
 }
 
-// convolve8 filters along a row.
-func convolve8(dst []float32, dstPitch int, src []float32, srcPitch int, margin int, first []int32, weights []float32, weightPitch int, taps int, n int) {
+// convolve8 filters along a row, whose texel 0 is at index zero of src.
+func convolve8(dst []float32, dstPitch int, src []float32, srcPitch int, zero int, first []int32, weights []float32, weightPitch int, taps int, n int) {
 	if n <= 0 {
 		return
 	}
 	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	firstBytes := lane.Stream(first, lane.Padded(n), 4, 1, 0)
-	convolve8Run(0, n, dstBytes, dstPitch*4, lane.Bytes(src), srcPitch, margin, firstBytes, lane.Bytes(weights), weightPitch, taps)
+	convolve8Run(0, n, dstBytes, dstPitch*4, lane.Bytes(src), srcPitch, zero, firstBytes, lane.Bytes(weights), weightPitch, taps)
 }
 
-func convolve8Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, srcPitch int, margin int, first []byte, weights []byte, weightPitch int, taps int) {
+func convolve8Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, srcPitch int, zero int, first []byte, weights []byte, weightPitch int, taps int) {
 	v0 := firstLane
 	v1 := n
 	v2 := 0
@@ -1344,7 +1344,7 @@ func convolve8Portable(firstLane int, n int, dst []byte, dstPitch int, src []byt
 	v4 := v3 * 2
 	v5 := v3 * 3
 	v6 := srcPitch
-	v7 := margin
+	v7 := zero
 	v8 := v7 * 4
 	v9 := weightPitch
 	v10 := v9 * 4
@@ -1394,18 +1394,18 @@ func convolve8Portable(firstLane int, n int, dst []byte, dstPitch int, src []byt
 }
 
 // convolve filters along a row whose taps advance by at most key texels, or by any number if key is 0.
-func convolve(which int, dst []float32, dstPitch int, src []float32, srcPitch int, margin int, first []int32, weights []float32, weightPitch int, taps int, n int) bool {
+func convolve(which int, dst []float32, dstPitch int, src []float32, srcPitch int, zero int, first []int32, weights []float32, weightPitch int, taps int, n int) bool {
 	switch which {
 	case 0:
-		convolve0(dst, dstPitch, src, srcPitch, margin, first, weights, weightPitch, taps, n)
+		convolve0(dst, dstPitch, src, srcPitch, zero, first, weights, weightPitch, taps, n)
 	case 1:
-		convolve1(dst, dstPitch, src, srcPitch, margin, first, weights, weightPitch, taps, n)
+		convolve1(dst, dstPitch, src, srcPitch, zero, first, weights, weightPitch, taps, n)
 	case 2:
-		convolve2(dst, dstPitch, src, srcPitch, margin, first, weights, weightPitch, taps, n)
+		convolve2(dst, dstPitch, src, srcPitch, zero, first, weights, weightPitch, taps, n)
 	case 4:
-		convolve4(dst, dstPitch, src, srcPitch, margin, first, weights, weightPitch, taps, n)
+		convolve4(dst, dstPitch, src, srcPitch, zero, first, weights, weightPitch, taps, n)
 	case 8:
-		convolve8(dst, dstPitch, src, srcPitch, margin, first, weights, weightPitch, taps, n)
+		convolve8(dst, dstPitch, src, srcPitch, zero, first, weights, weightPitch, taps, n)
 	default:
 		return false
 	}

@@ -96,3 +96,42 @@ func orWhite(p *pixel.Palette) *pixel.Palette {
 	}
 	return p
 }
+
+// A Light goes between sRGB bytes and linear light in one pass. It gives what
+// unpacking or packing with the quick curve, and with weighing if asked, would.
+type Light struct {
+	key     int
+	shuffle Shuffle
+}
+
+// LightReader returns the Light that unpacks a format, or nil if there is none.
+func LightReader(format pixel.Format, weigh bool) *Light {
+	shuffle, ok := NewShuffle(pixel.RGBA8, format, false)
+	return newLight(shuffle, ok, format.Pitch(1), weigh)
+}
+
+// LightWriter returns the Light that packs a format, or nil if there is none.
+func LightWriter(format pixel.Format, weigh bool) *Light {
+	shuffle, ok := NewShuffle(format, pixel.RGBA8, false)
+	return newLight(shuffle, ok, format.Pitch(1), weigh)
+}
+
+func newLight(shuffle Shuffle, ok bool, size int, weigh bool) *Light {
+	switch {
+	case ok && size == 4 && weigh:
+		return &Light{41, shuffle}
+	case ok && size >= 3 && !weigh:
+		return &Light{10 * size, shuffle}
+	}
+	return nil
+}
+
+// Unpack reads n texels.
+func (l *Light) Unpack(dst Row, src []byte, n int) {
+	unpackLight(l.key, dst.Data, dst.Pitch, src, l.shuffle.Pick, l.shuffle.Keep, l.shuffle.Set, n)
+}
+
+// Pack writes n texels.
+func (l *Light) Pack(dst []byte, src Row, rounding *Rounding, n int) {
+	packLight(l.key, dst, src.Data, src.Pitch, rounding[:], l.shuffle.Pick, l.shuffle.Keep, l.shuffle.Set, n)
+}

@@ -5,7 +5,7 @@ package rows
 import "github.com/texkiln/texkiln/internal/lanes/lane"
 
 // packRGBA8 packs blocks of RGBA8.
-func packRGBA8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packRGBA8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -22,7 +22,7 @@ func packRGBA8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx
 	}
 }
 
-func packRGBA8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packRGBA8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := firstLane
 	v1 := n
 	v2 := 0
@@ -56,7 +56,7 @@ func packRGBA8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 }
 
 // packBGRA8 packs blocks of BGRA8.
-func packBGRA8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packBGRA8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -73,7 +73,7 @@ func packBGRA8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx
 	}
 }
 
-func packBGRA8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packBGRA8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := firstLane
 	v1 := n
 	v2 := 0
@@ -107,7 +107,7 @@ func packBGRA8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 }
 
 // packRGBX8 packs blocks of RGBX8.
-func packRGBX8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packRGBX8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -124,7 +124,7 @@ func packRGBX8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx
 	}
 }
 
-func packRGBX8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packRGBX8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := firstLane
 	v1 := n
 	v2 := 0
@@ -139,7 +139,7 @@ func packRGBX8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 	v11 := uint32(0x437f0000)
 	v12 := lane.Float(v11)
 	v13 := uint32(0xff000000)
-	v14 := v13 & lane.Mask(v6 == v7)
+	v14 := v13 & lane.Mask(uint32(v6) == v7)
 	v15 := v2
 	for v15 < v1 {
 		v16 := v15 * 4
@@ -158,7 +158,7 @@ func packRGBX8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 }
 
 // packBGRX8 packs blocks of BGRX8.
-func packBGRX8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packBGRX8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -175,7 +175,7 @@ func packBGRX8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx
 	}
 }
 
-func packBGRX8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packBGRX8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := firstLane
 	v1 := n
 	v2 := 0
@@ -190,7 +190,7 @@ func packBGRX8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 	v11 := uint32(0x437f0000)
 	v12 := lane.Float(v11)
 	v13 := uint32(0xff000000)
-	v14 := v13 & lane.Mask(v6 == v7)
+	v14 := v13 & lane.Mask(uint32(v6) == v7)
 	v15 := v2
 	for v15 < v1 {
 		v16 := v15 * 4
@@ -209,7 +209,7 @@ func packBGRX8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 }
 
 // packRGB8 packs blocks of RGB8.
-func packRGB8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packRGB8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -226,7 +226,7 @@ func packRGB8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx 
 	}
 }
 
-func packRGB8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packRGB8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := firstLane
 	v1 := n
 	v2 := 0
@@ -257,7 +257,7 @@ func packRGB8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int
 }
 
 // packBGR8 packs blocks of BGR8.
-func packBGR8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packBGR8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -274,7 +274,7 @@ func packBGR8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx 
 	}
 }
 
-func packBGR8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packBGR8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := firstLane
 	v1 := n
 	v2 := 0
@@ -305,7 +305,7 @@ func packBGR8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int
 }
 
 // packRG8 packs blocks of RG8.
-func packRG8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packRG8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -322,7 +322,7 @@ func packRG8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx u
 	}
 }
 
-func packRG8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packRG8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := firstLane
 	v1 := n
 	v2 := 0
@@ -350,7 +350,7 @@ func packRG8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int,
 }
 
 // packR8 packs blocks of R8.
-func packR8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packR8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -367,7 +367,7 @@ func packR8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx ui
 	}
 }
 
-func packR8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packR8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := firstLane
 	v1 := n
 	v2 := 0
@@ -390,7 +390,7 @@ func packR8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, 
 }
 
 // packA8 packs blocks of A8.
-func packA8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packA8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -407,7 +407,7 @@ func packA8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx ui
 	}
 }
 
-func packA8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packA8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := firstLane
 	v1 := n
 	v2 := 0
@@ -432,7 +432,7 @@ func packA8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, 
 }
 
 // packRGBA16 packs blocks of RGBA16.
-func packRGBA16(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packRGBA16(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -449,7 +449,7 @@ func packRGBA16(dst []byte, src []float32, srcPitch int, rounding []float32, d3d
 	}
 }
 
-func packRGBA16Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packRGBA16Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := firstLane
 	v1 := n
 	v2 := 0
@@ -485,7 +485,7 @@ func packRGBA16Portable(firstLane int, n int, dst []byte, src []byte, srcPitch i
 }
 
 // packRG16 packs blocks of RG16.
-func packRG16(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packRG16(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -502,7 +502,7 @@ func packRG16(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx 
 	}
 }
 
-func packRG16Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packRG16Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := firstLane
 	v1 := n
 	v2 := 0
@@ -530,7 +530,7 @@ func packRG16Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int
 }
 
 // packR16 packs blocks of R16.
-func packR16(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packR16(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -547,7 +547,7 @@ func packR16(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx u
 	}
 }
 
-func packR16Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packR16Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := firstLane
 	v1 := n
 	v2 := 0
@@ -570,7 +570,7 @@ func packR16Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int,
 }
 
 // packB5G6R5 packs blocks of B5G6R5.
-func packB5G6R5(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packB5G6R5(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -587,7 +587,7 @@ func packB5G6R5(dst []byte, src []float32, srcPitch int, rounding []float32, d3d
 	}
 }
 
-func packB5G6R5Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packB5G6R5Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := firstLane
 	v1 := n
 	v2 := 0
@@ -620,7 +620,7 @@ func packB5G6R5Portable(firstLane int, n int, dst []byte, src []byte, srcPitch i
 }
 
 // packBGR5A1 packs blocks of BGR5A1.
-func packBGR5A1(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packBGR5A1(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -637,7 +637,7 @@ func packBGR5A1(dst []byte, src []float32, srcPitch int, rounding []float32, d3d
 	}
 }
 
-func packBGR5A1Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packBGR5A1Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := firstLane
 	v1 := n
 	v2 := 0
@@ -671,7 +671,7 @@ func packBGR5A1Portable(firstLane int, n int, dst []byte, src []byte, srcPitch i
 }
 
 // packBGR5X1 packs blocks of BGR5X1.
-func packBGR5X1(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packBGR5X1(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -688,7 +688,7 @@ func packBGR5X1(dst []byte, src []float32, srcPitch int, rounding []float32, d3d
 	}
 }
 
-func packBGR5X1Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packBGR5X1Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := firstLane
 	v1 := n
 	v2 := 0
@@ -703,7 +703,7 @@ func packBGR5X1Portable(firstLane int, n int, dst []byte, src []byte, srcPitch i
 	v11 := uint32(0x41f80000)
 	v12 := lane.Float(v11)
 	v13 := uint32(0x8000)
-	v14 := v13 & lane.Mask(v6 == v7)
+	v14 := v13 & lane.Mask(uint32(v6) == v7)
 	v15 := v2
 	for v15 < v1 {
 		v16 := v15 * 4
@@ -722,7 +722,7 @@ func packBGR5X1Portable(firstLane int, n int, dst []byte, src []byte, srcPitch i
 }
 
 // packBGRA4 packs blocks of BGRA4.
-func packBGRA4(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packBGRA4(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -739,7 +739,7 @@ func packBGRA4(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx
 	}
 }
 
-func packBGRA4Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packBGRA4Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := firstLane
 	v1 := n
 	v2 := 0
@@ -773,7 +773,7 @@ func packBGRA4Portable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 }
 
 // packBGRX4 packs blocks of BGRX4.
-func packBGRX4(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packBGRX4(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -790,7 +790,7 @@ func packBGRX4(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx
 	}
 }
 
-func packBGRX4Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packBGRX4Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := firstLane
 	v1 := n
 	v2 := 0
@@ -805,7 +805,7 @@ func packBGRX4Portable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 	v11 := uint32(0x41700000)
 	v12 := lane.Float(v11)
 	v13 := uint32(0xf000)
-	v14 := v13 & lane.Mask(v6 == v7)
+	v14 := v13 & lane.Mask(uint32(v6) == v7)
 	v15 := v2
 	for v15 < v1 {
 		v16 := v15 * 4
@@ -824,7 +824,7 @@ func packBGRX4Portable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 }
 
 // packABGR4 packs blocks of ABGR4.
-func packABGR4(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packABGR4(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -841,7 +841,7 @@ func packABGR4(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx
 	}
 }
 
-func packABGR4Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packABGR4Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := firstLane
 	v1 := n
 	v2 := 0
@@ -875,7 +875,7 @@ func packABGR4Portable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 }
 
 // packB2G3R3 packs blocks of B2G3R3.
-func packB2G3R3(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packB2G3R3(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -892,7 +892,7 @@ func packB2G3R3(dst []byte, src []float32, srcPitch int, rounding []float32, d3d
 	}
 }
 
-func packB2G3R3Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packB2G3R3Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := firstLane
 	v1 := n
 	v2 := 0
@@ -925,7 +925,7 @@ func packB2G3R3Portable(firstLane int, n int, dst []byte, src []byte, srcPitch i
 }
 
 // packB2G3R3A8 packs blocks of B2G3R3A8.
-func packB2G3R3A8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packB2G3R3A8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -942,7 +942,7 @@ func packB2G3R3A8(dst []byte, src []float32, srcPitch int, rounding []float32, d
 	}
 }
 
-func packB2G3R3A8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packB2G3R3A8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := firstLane
 	v1 := n
 	v2 := 0
@@ -980,7 +980,7 @@ func packB2G3R3A8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch
 }
 
 // packRGB10A2 packs blocks of RGB10A2.
-func packRGB10A2(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packRGB10A2(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -997,7 +997,7 @@ func packRGB10A2(dst []byte, src []float32, srcPitch int, rounding []float32, d3
 	}
 }
 
-func packRGB10A2Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packRGB10A2Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := firstLane
 	v1 := n
 	v2 := 0
@@ -1033,7 +1033,7 @@ func packRGB10A2Portable(firstLane int, n int, dst []byte, src []byte, srcPitch 
 }
 
 // packBGR10A2 packs blocks of BGR10A2.
-func packBGR10A2(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packBGR10A2(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -1050,7 +1050,7 @@ func packBGR10A2(dst []byte, src []float32, srcPitch int, rounding []float32, d3
 	}
 }
 
-func packBGR10A2Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packBGR10A2Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := firstLane
 	v1 := n
 	v2 := 0
@@ -1086,7 +1086,7 @@ func packBGR10A2Portable(firstLane int, n int, dst []byte, src []byte, srcPitch 
 }
 
 // packRGB10A2XR packs blocks of RGB10A2XR.
-func packRGB10A2XR(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packRGB10A2XR(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -1103,7 +1103,7 @@ func packRGB10A2XR(dst []byte, src []float32, srcPitch int, rounding []float32, 
 	}
 }
 
-func packRGB10A2XRPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packRGB10A2XRPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := firstLane
 	v1 := n
 	v2 := 0
@@ -1143,7 +1143,7 @@ func packRGB10A2XRPortable(firstLane int, n int, dst []byte, src []byte, srcPitc
 }
 
 // packL8 packs blocks of L8.
-func packL8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packL8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -1160,7 +1160,7 @@ func packL8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx ui
 	}
 }
 
-func packL8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packL8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := firstLane
 	v1 := n
 	v2 := 0
@@ -1195,7 +1195,7 @@ func packL8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, 
 }
 
 // packLA8 packs blocks of LA8.
-func packLA8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packLA8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -1212,7 +1212,7 @@ func packLA8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx u
 	}
 }
 
-func packLA8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packLA8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := firstLane
 	v1 := n
 	v2 := 0
@@ -1251,7 +1251,7 @@ func packLA8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int,
 }
 
 // packLA4 packs blocks of LA4.
-func packLA4(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packLA4(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -1268,7 +1268,7 @@ func packLA4(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx u
 	}
 }
 
-func packLA4Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packLA4Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := firstLane
 	v1 := n
 	v2 := 0
@@ -1307,7 +1307,7 @@ func packLA4Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int,
 }
 
 // packL16 packs blocks of L16.
-func packL16(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packL16(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -1324,7 +1324,7 @@ func packL16(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx u
 	}
 }
 
-func packL16Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packL16Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := firstLane
 	v1 := n
 	v2 := 0
@@ -1359,7 +1359,7 @@ func packL16Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int,
 }
 
 // packRGBA16F packs blocks of RGBA16F.
-func packRGBA16F(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packRGBA16F(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -1376,82 +1376,91 @@ func packRGBA16F(dst []byte, src []float32, srcPitch int, rounding []float32, d3
 	}
 }
 
-func packRGBA16FPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packRGBA16FPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := srcPitch
 	v3 := v2 * 2
 	v4 := v2 * 3
 	v5 := d3dx
-	v6 := uint32(0x0)
-	v7 := lane.Mask(v5 == v6)
-	v8 := uint32(0xffffffff)
-	v9 := uint32(0x477fe000)
-	v10 := lane.Float(v9)
+	v6 := uint32(0xffffffff)
+	v7 := uint32(0x477fe000)
+	v8 := lane.Float(v7)
+	v9 := uint32(0x80000000)
+	v10 := lane.Float(v7 ^ v9)
 	v11 := uint32(0x7fffffff)
 	v12 := uint32(0x3f000000)
 	v13 := lane.Float(v12)
-	v14 := uint32(0x80000000)
-	v15 := lane.Float(v9 ^ v14)
-	v16 := uint32(0x400)
-	v17 := v16 &^ v7
-	v18 := v1
-	for v18 < v0 {
-		v19 := v18 * 8
-		v20 := v18 * 4
-		v21 := lane.Load32(src, v20)
-		v22 := lane.Float(v21)
-		v23 := lane.Load32(src, v2+v20)
-		v24 := lane.Float(v23)
-		v25 := lane.Load32(src, v3+v20)
-		v26 := lane.Float(v25)
-		v27 := lane.Load32(src, v4+v20)
-		v28 := lane.Float(v27)
-		v29 := lane.ToHalf(v22)
-		v30 := lane.Mask(v10 >= lane.Float(v21&v11))
-		v31 := v30 ^ v8
-		v32 := v29
-		if v31 != 0 {
-			v33 := lane.Max(lane.Min(lane.Float(lane.Select(v21, lane.Bits(float32(v22*v13)), v7)), v10), v15)
-			v34 := lane.Select(v32, lane.ToHalf(v33)+v17, v30)
-			v32 = v34
+	v14 := uint32(0x400)
+	v15 := v1
+	for v15 < v0 {
+		v16 := v15 * 8
+		v17 := v15 * 4
+		v18 := lane.Load32(src, v17)
+		v19 := lane.Float(v18)
+		v20 := lane.Load32(src, v2+v17)
+		v21 := lane.Float(v20)
+		v22 := lane.Load32(src, v3+v17)
+		v23 := lane.Float(v22)
+		v24 := lane.Load32(src, v4+v17)
+		v25 := lane.Float(v24)
+		v26 := lane.ToHalf(lane.Max(lane.Min(v19, v8), v10))
+		v27 := v26
+		if v5 != 0 {
+			v28 := lane.Mask(v8 >= lane.Float(v18&v11))
+			v29 := v28 ^ v6
+			v30 := v27
+			if v29 != 0 {
+				v31 := lane.Select(v30, lane.ToHalf(lane.Max(lane.Min(float32(v19*v13), v8), v10))+v14, v28)
+				v30 = v31
+			}
+			v27 = v30
 		}
-		v35 := lane.ToHalf(v24)
-		v36 := lane.Mask(v10 >= lane.Float(v23&v11))
-		v37 := v36 ^ v8
-		v38 := v35
-		if v37 != 0 {
-			v39 := lane.Max(lane.Min(lane.Float(lane.Select(v23, lane.Bits(float32(v24*v13)), v7)), v10), v15)
-			v40 := lane.Select(v38, lane.ToHalf(v39)+v17, v36)
-			v38 = v40
+		v32 := lane.ToHalf(lane.Max(lane.Min(v21, v8), v10))
+		v33 := v32
+		if v5 != 0 {
+			v34 := lane.Mask(v8 >= lane.Float(v20&v11))
+			v35 := v34 ^ v6
+			v36 := v33
+			if v35 != 0 {
+				v37 := lane.Select(v36, lane.ToHalf(lane.Max(lane.Min(float32(v21*v13), v8), v10))+v14, v34)
+				v36 = v37
+			}
+			v33 = v36
 		}
-		v41 := lane.ToHalf(v26)
-		v42 := lane.Mask(v10 >= lane.Float(v25&v11))
-		v43 := v42 ^ v8
-		v44 := v41
-		if v43 != 0 {
-			v45 := lane.Max(lane.Min(lane.Float(lane.Select(v25, lane.Bits(float32(v26*v13)), v7)), v10), v15)
-			v46 := lane.Select(v44, lane.ToHalf(v45)+v17, v42)
-			v44 = v46
+		v38 := lane.ToHalf(lane.Max(lane.Min(v23, v8), v10))
+		v39 := v38
+		if v5 != 0 {
+			v40 := lane.Mask(v8 >= lane.Float(v22&v11))
+			v41 := v40 ^ v6
+			v42 := v39
+			if v41 != 0 {
+				v43 := lane.Select(v42, lane.ToHalf(lane.Max(lane.Min(float32(v23*v13), v8), v10))+v14, v40)
+				v42 = v43
+			}
+			v39 = v42
 		}
-		v47 := lane.ToHalf(v28)
-		v48 := lane.Mask(v10 >= lane.Float(v27&v11))
-		v49 := v48 ^ v8
-		v50 := v47
-		if v49 != 0 {
-			v51 := lane.Max(lane.Min(lane.Float(lane.Select(v27, lane.Bits(float32(v28*v13)), v7)), v10), v15)
-			v52 := lane.Select(v50, lane.ToHalf(v51)+v17, v48)
-			v50 = v52
+		v44 := lane.ToHalf(lane.Max(lane.Min(v25, v8), v10))
+		v45 := v44
+		if v5 != 0 {
+			v46 := lane.Mask(v8 >= lane.Float(v24&v11))
+			v47 := v46 ^ v6
+			v48 := v45
+			if v47 != 0 {
+				v49 := lane.Select(v48, lane.ToHalf(lane.Max(lane.Min(float32(v25*v13), v8), v10))+v14, v46)
+				v48 = v49
+			}
+			v45 = v48
 		}
-		lane.Store32(dst, v19, v32|(v38<<16))
-		lane.Store32(dst, v19+4, v44|(v50<<16))
-		v53 := v18 + 1
-		v18 = v53
+		lane.Store32(dst, v16, v27|(v33<<16))
+		lane.Store32(dst, v16+4, v39|(v45<<16))
+		v50 := v15 + 1
+		v15 = v50
 	}
 }
 
 // packRG16F packs blocks of RG16F.
-func packRG16F(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packRG16F(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -1468,56 +1477,59 @@ func packRG16F(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx
 	}
 }
 
-func packRG16FPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packRG16FPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := srcPitch
 	v3 := d3dx
-	v4 := uint32(0x0)
-	v5 := lane.Mask(v3 == v4)
-	v6 := uint32(0xffffffff)
-	v7 := uint32(0x477fe000)
-	v8 := lane.Float(v7)
+	v4 := uint32(0xffffffff)
+	v5 := uint32(0x477fe000)
+	v6 := lane.Float(v5)
+	v7 := uint32(0x80000000)
+	v8 := lane.Float(v5 ^ v7)
 	v9 := uint32(0x7fffffff)
 	v10 := uint32(0x3f000000)
 	v11 := lane.Float(v10)
-	v12 := uint32(0x80000000)
-	v13 := lane.Float(v7 ^ v12)
-	v14 := uint32(0x400)
-	v15 := v14 &^ v5
-	v16 := v1
-	for v16 < v0 {
-		v17 := v16 * 4
-		v18 := lane.Load32(src, v17)
-		v19 := lane.Float(v18)
-		v20 := lane.Load32(src, v2+v17)
-		v21 := lane.Float(v20)
-		v22 := lane.ToHalf(v19)
-		v23 := lane.Mask(v8 >= lane.Float(v18&v9))
-		v24 := v23 ^ v6
-		v25 := v22
-		if v24 != 0 {
-			v26 := lane.Max(lane.Min(lane.Float(lane.Select(v18, lane.Bits(float32(v19*v11)), v5)), v8), v13)
-			v27 := lane.Select(v25, lane.ToHalf(v26)+v15, v23)
-			v25 = v27
+	v12 := uint32(0x400)
+	v13 := v1
+	for v13 < v0 {
+		v14 := v13 * 4
+		v15 := lane.Load32(src, v14)
+		v16 := lane.Float(v15)
+		v17 := lane.Load32(src, v2+v14)
+		v18 := lane.Float(v17)
+		v19 := lane.ToHalf(lane.Max(lane.Min(v16, v6), v8))
+		v20 := v19
+		if v3 != 0 {
+			v21 := lane.Mask(v6 >= lane.Float(v15&v9))
+			v22 := v21 ^ v4
+			v23 := v20
+			if v22 != 0 {
+				v24 := lane.Select(v23, lane.ToHalf(lane.Max(lane.Min(float32(v16*v11), v6), v8))+v12, v21)
+				v23 = v24
+			}
+			v20 = v23
 		}
-		v28 := lane.ToHalf(v21)
-		v29 := lane.Mask(v8 >= lane.Float(v20&v9))
-		v30 := v29 ^ v6
-		v31 := v28
-		if v30 != 0 {
-			v32 := lane.Max(lane.Min(lane.Float(lane.Select(v20, lane.Bits(float32(v21*v11)), v5)), v8), v13)
-			v33 := lane.Select(v31, lane.ToHalf(v32)+v15, v29)
-			v31 = v33
+		v25 := lane.ToHalf(lane.Max(lane.Min(v18, v6), v8))
+		v26 := v25
+		if v3 != 0 {
+			v27 := lane.Mask(v6 >= lane.Float(v17&v9))
+			v28 := v27 ^ v4
+			v29 := v26
+			if v28 != 0 {
+				v30 := lane.Select(v29, lane.ToHalf(lane.Max(lane.Min(float32(v18*v11), v6), v8))+v12, v27)
+				v29 = v30
+			}
+			v26 = v29
 		}
-		lane.Store32(dst, v17, v25|(v31<<16))
-		v34 := v16 + 1
-		v16 = v34
+		lane.Store32(dst, v14, v20|(v26<<16))
+		v31 := v13 + 1
+		v13 = v31
 	}
 }
 
 // packR16F packs blocks of R16F.
-func packR16F(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packR16F(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -1534,43 +1546,43 @@ func packR16F(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx 
 	}
 }
 
-func packR16FPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packR16FPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := d3dx
-	v3 := uint32(0x0)
-	v4 := lane.Mask(v2 == v3)
-	v5 := uint32(0xffffffff)
-	v6 := uint32(0x477fe000)
-	v7 := lane.Float(v6)
+	v3 := uint32(0xffffffff)
+	v4 := uint32(0x477fe000)
+	v5 := lane.Float(v4)
+	v6 := uint32(0x80000000)
+	v7 := lane.Float(v4 ^ v6)
 	v8 := uint32(0x7fffffff)
 	v9 := uint32(0x3f000000)
 	v10 := lane.Float(v9)
-	v11 := uint32(0x80000000)
-	v12 := lane.Float(v6 ^ v11)
-	v13 := uint32(0x400)
-	v14 := v13 &^ v4
-	v15 := v1
-	for v15 < v0 {
-		v16 := lane.Load32(src, v15*4)
-		v17 := lane.Float(v16)
-		v18 := lane.ToHalf(v17)
-		v19 := lane.Mask(v7 >= lane.Float(v16&v8))
-		v20 := v19 ^ v5
-		v21 := v18
-		if v20 != 0 {
-			v22 := lane.Max(lane.Min(lane.Float(lane.Select(v16, lane.Bits(float32(v17*v10)), v4)), v7), v12)
-			v23 := lane.Select(v21, lane.ToHalf(v22)+v14, v19)
-			v21 = v23
+	v11 := uint32(0x400)
+	v12 := v1
+	for v12 < v0 {
+		v13 := lane.Load32(src, v12*4)
+		v14 := lane.Float(v13)
+		v15 := lane.ToHalf(lane.Max(lane.Min(v14, v5), v7))
+		v16 := v15
+		if v2 != 0 {
+			v17 := lane.Mask(v5 >= lane.Float(v13&v8))
+			v18 := v17 ^ v3
+			v19 := v16
+			if v18 != 0 {
+				v20 := lane.Select(v19, lane.ToHalf(lane.Max(lane.Min(float32(v14*v10), v5), v7))+v11, v17)
+				v19 = v20
+			}
+			v16 = v19
 		}
-		lane.Store16(dst, v15*2, v21)
-		v24 := v15 + 1
-		v15 = v24
+		lane.Store16(dst, v12*2, v16)
+		v21 := v12 + 1
+		v12 = v21
 	}
 }
 
 // packRGBA32F packs blocks of RGBA32F.
-func packRGBA32F(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packRGBA32F(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -1587,7 +1599,7 @@ func packRGBA32F(dst []byte, src []float32, srcPitch int, rounding []float32, d3
 	}
 }
 
-func packRGBA32FPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packRGBA32FPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := srcPitch
@@ -1616,7 +1628,7 @@ func packRGBA32FPortable(firstLane int, n int, dst []byte, src []byte, srcPitch 
 }
 
 // packRGB32F packs blocks of RGB32F.
-func packRGB32F(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packRGB32F(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -1633,7 +1645,7 @@ func packRGB32F(dst []byte, src []float32, srcPitch int, rounding []float32, d3d
 	}
 }
 
-func packRGB32FPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packRGB32FPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := srcPitch
@@ -1658,7 +1670,7 @@ func packRGB32FPortable(firstLane int, n int, dst []byte, src []byte, srcPitch i
 }
 
 // packRG32F packs blocks of RG32F.
-func packRG32F(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packRG32F(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -1675,7 +1687,7 @@ func packRG32F(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx
 	}
 }
 
-func packRG32FPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packRG32FPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := srcPitch
@@ -1696,7 +1708,7 @@ func packRG32FPortable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 }
 
 // packR32F packs blocks of R32F.
-func packR32F(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packR32F(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -1713,7 +1725,7 @@ func packR32F(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx 
 	}
 }
 
-func packR32FPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packR32FPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := uint32(0x7fc00000)
@@ -1729,7 +1741,7 @@ func packR32FPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int
 }
 
 // packRG11B10F packs blocks of RG11B10F.
-func packRG11B10F(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packRG11B10F(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -1746,7 +1758,7 @@ func packRG11B10F(dst []byte, src []float32, srcPitch int, rounding []float32, d
 	}
 }
 
-func packRG11B10FPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packRG11B10FPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := srcPitch
@@ -1777,7 +1789,7 @@ func packRG11B10FPortable(firstLane int, n int, dst []byte, src []byte, srcPitch
 }
 
 // packRGB9E5 packs blocks of RGB9E5.
-func packRGB9E5(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packRGB9E5(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -1794,7 +1806,7 @@ func packRGB9E5(dst []byte, src []float32, srcPitch int, rounding []float32, d3d
 	}
 }
 
-func packRGB9E5Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packRGB9E5Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := srcPitch
@@ -1827,7 +1839,7 @@ func packRGB9E5Portable(firstLane int, n int, dst []byte, src []byte, srcPitch i
 }
 
 // packRGBA8S packs blocks of RGBA8S.
-func packRGBA8S(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packRGBA8S(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -1844,7 +1856,7 @@ func packRGBA8S(dst []byte, src []float32, srcPitch int, rounding []float32, d3d
 	}
 }
 
-func packRGBA8SPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packRGBA8SPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := firstLane
 	v1 := n
 	v2 := 0
@@ -1854,7 +1866,7 @@ func packRGBA8SPortable(firstLane int, n int, dst []byte, src []byte, srcPitch i
 	v6 := 3
 	v7 := d3dx
 	v8 := uint32(0x0)
-	v9 := lane.Mask(v7 == v8)
+	v9 := lane.Mask(uint32(v7) == v8)
 	v10 := uint32(0x3f800000)
 	v11 := lane.Float(v10)
 	v12 := uint32(0xbf800000)
@@ -1886,7 +1898,7 @@ func packRGBA8SPortable(firstLane int, n int, dst []byte, src []byte, srcPitch i
 }
 
 // packRG8S packs blocks of RG8S.
-func packRG8S(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packRG8S(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -1903,7 +1915,7 @@ func packRG8S(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx 
 	}
 }
 
-func packRG8SPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packRG8SPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := firstLane
 	v1 := n
 	v2 := 0
@@ -1911,7 +1923,7 @@ func packRG8SPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int
 	v4 := 3
 	v5 := d3dx
 	v6 := uint32(0x0)
-	v7 := lane.Mask(v5 == v6)
+	v7 := lane.Mask(uint32(v5) == v6)
 	v8 := uint32(0x3f800000)
 	v9 := lane.Float(v8)
 	v10 := uint32(0xbf800000)
@@ -1937,7 +1949,7 @@ func packRG8SPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int
 }
 
 // packR8S packs blocks of R8S.
-func packR8S(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packR8S(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -1954,14 +1966,14 @@ func packR8S(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx u
 	}
 }
 
-func packR8SPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packR8SPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := firstLane
 	v1 := n
 	v2 := 0
 	v3 := 3
 	v4 := d3dx
 	v5 := uint32(0x0)
-	v6 := lane.Mask(v4 == v5)
+	v6 := lane.Mask(uint32(v4) == v5)
 	v7 := uint32(0x3f800000)
 	v8 := lane.Float(v7)
 	v9 := uint32(0xbf800000)
@@ -1982,7 +1994,7 @@ func packR8SPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int,
 }
 
 // packRGBA16S packs blocks of RGBA16S.
-func packRGBA16S(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packRGBA16S(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -1999,7 +2011,7 @@ func packRGBA16S(dst []byte, src []float32, srcPitch int, rounding []float32, d3
 	}
 }
 
-func packRGBA16SPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packRGBA16SPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := firstLane
 	v1 := n
 	v2 := 0
@@ -2009,7 +2021,7 @@ func packRGBA16SPortable(firstLane int, n int, dst []byte, src []byte, srcPitch 
 	v6 := 3
 	v7 := d3dx
 	v8 := uint32(0x0)
-	v9 := lane.Mask(v7 == v8)
+	v9 := lane.Mask(uint32(v7) == v8)
 	v10 := uint32(0x3f800000)
 	v11 := lane.Float(v10)
 	v12 := uint32(0xbf800000)
@@ -2043,7 +2055,7 @@ func packRGBA16SPortable(firstLane int, n int, dst []byte, src []byte, srcPitch 
 }
 
 // packRG16S packs blocks of RG16S.
-func packRG16S(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packRG16S(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -2060,7 +2072,7 @@ func packRG16S(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx
 	}
 }
 
-func packRG16SPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packRG16SPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := firstLane
 	v1 := n
 	v2 := 0
@@ -2068,7 +2080,7 @@ func packRG16SPortable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 	v4 := 3
 	v5 := d3dx
 	v6 := uint32(0x0)
-	v7 := lane.Mask(v5 == v6)
+	v7 := lane.Mask(uint32(v5) == v6)
 	v8 := uint32(0x3f800000)
 	v9 := lane.Float(v8)
 	v10 := uint32(0xbf800000)
@@ -2094,7 +2106,7 @@ func packRG16SPortable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 }
 
 // packR16S packs blocks of R16S.
-func packR16S(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packR16S(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -2111,14 +2123,14 @@ func packR16S(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx 
 	}
 }
 
-func packR16SPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packR16SPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := firstLane
 	v1 := n
 	v2 := 0
 	v3 := 3
 	v4 := d3dx
 	v5 := uint32(0x0)
-	v6 := lane.Mask(v4 == v5)
+	v6 := lane.Mask(uint32(v4) == v5)
 	v7 := uint32(0x3f800000)
 	v8 := lane.Float(v7)
 	v9 := uint32(0xbf800000)
@@ -2139,7 +2151,7 @@ func packR16SPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int
 }
 
 // packUV8Cx packs blocks of UV8Cx.
-func packUV8Cx(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packUV8Cx(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -2156,7 +2168,7 @@ func packUV8Cx(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx
 	}
 }
 
-func packUV8CxPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packUV8CxPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := firstLane
 	v1 := n
 	v2 := 0
@@ -2164,7 +2176,7 @@ func packUV8CxPortable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 	v4 := 3
 	v5 := d3dx
 	v6 := uint32(0x0)
-	v7 := lane.Mask(v5 == v6)
+	v7 := lane.Mask(uint32(v5) == v6)
 	v8 := uint32(0x3f800000)
 	v9 := lane.Float(v8)
 	v10 := uint32(0xbf800000)
@@ -2190,7 +2202,7 @@ func packUV8CxPortable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 }
 
 // packUVLX8 packs blocks of UVLX8.
-func packUVLX8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packUVLX8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -2207,7 +2219,7 @@ func packUVLX8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx
 	}
 }
 
-func packUVLX8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packUVLX8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := firstLane
 	v1 := n
 	v2 := 0
@@ -2216,7 +2228,7 @@ func packUVLX8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 	v5 := 3
 	v6 := d3dx
 	v7 := uint32(0x0)
-	v8 := lane.Mask(v6 == v7)
+	v8 := lane.Mask(uint32(v6) == v7)
 	v9 := uint32(0x3f800000)
 	v10 := lane.Float(v9)
 	v11 := uint32(0xbf800000)
@@ -2249,7 +2261,7 @@ func packUVLX8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 }
 
 // packU5V5L6 packs blocks of U5V5L6.
-func packU5V5L6(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packU5V5L6(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -2266,7 +2278,7 @@ func packU5V5L6(dst []byte, src []float32, srcPitch int, rounding []float32, d3d
 	}
 }
 
-func packU5V5L6Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packU5V5L6Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := firstLane
 	v1 := n
 	v2 := 0
@@ -2275,7 +2287,7 @@ func packU5V5L6Portable(firstLane int, n int, dst []byte, src []byte, srcPitch i
 	v5 := 3
 	v6 := d3dx
 	v7 := uint32(0x0)
-	v8 := lane.Mask(v6 == v7)
+	v8 := lane.Mask(uint32(v6) == v7)
 	v9 := uint32(0x3f800000)
 	v10 := lane.Float(v9)
 	v11 := uint32(0xbf800000)
@@ -2306,7 +2318,7 @@ func packU5V5L6Portable(firstLane int, n int, dst []byte, src []byte, srcPitch i
 }
 
 // packUVW10A2 packs blocks of UVW10A2.
-func packUVW10A2(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packUVW10A2(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -2323,7 +2335,7 @@ func packUVW10A2(dst []byte, src []float32, srcPitch int, rounding []float32, d3
 	}
 }
 
-func packUVW10A2Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packUVW10A2Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := firstLane
 	v1 := n
 	v2 := 0
@@ -2333,7 +2345,7 @@ func packUVW10A2Portable(firstLane int, n int, dst []byte, src []byte, srcPitch 
 	v6 := 3
 	v7 := d3dx
 	v8 := uint32(0x0)
-	v9 := lane.Mask(v7 == v8)
+	v9 := lane.Mask(uint32(v7) == v8)
 	v10 := uint32(0x3f800000)
 	v11 := lane.Float(v10)
 	v12 := uint32(0xbf800000)
@@ -2367,7 +2379,7 @@ func packUVW10A2Portable(firstLane int, n int, dst []byte, src []byte, srcPitch 
 }
 
 // packRGBA8UI packs blocks of RGBA8UI.
-func packRGBA8UI(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packRGBA8UI(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -2384,7 +2396,7 @@ func packRGBA8UI(dst []byte, src []float32, srcPitch int, rounding []float32, d3
 	}
 }
 
-func packRGBA8UIPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packRGBA8UIPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := srcPitch
@@ -2411,7 +2423,7 @@ func packRGBA8UIPortable(firstLane int, n int, dst []byte, src []byte, srcPitch 
 }
 
 // packRGBA8I packs blocks of RGBA8I.
-func packRGBA8I(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packRGBA8I(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -2428,7 +2440,7 @@ func packRGBA8I(dst []byte, src []float32, srcPitch int, rounding []float32, d3d
 	}
 }
 
-func packRGBA8IPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packRGBA8IPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := srcPitch
@@ -2457,7 +2469,7 @@ func packRGBA8IPortable(firstLane int, n int, dst []byte, src []byte, srcPitch i
 }
 
 // packRG8UI packs blocks of RG8UI.
-func packRG8UI(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packRG8UI(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -2474,7 +2486,7 @@ func packRG8UI(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx
 	}
 }
 
-func packRG8UIPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packRG8UIPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := srcPitch
@@ -2495,7 +2507,7 @@ func packRG8UIPortable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 }
 
 // packRG8I packs blocks of RG8I.
-func packRG8I(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packRG8I(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -2512,7 +2524,7 @@ func packRG8I(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx 
 	}
 }
 
-func packRG8IPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packRG8IPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := srcPitch
@@ -2535,7 +2547,7 @@ func packRG8IPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int
 }
 
 // packR8UI packs blocks of R8UI.
-func packR8UI(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packR8UI(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -2552,7 +2564,7 @@ func packR8UI(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx 
 	}
 }
 
-func packR8UIPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packR8UIPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := uint32(0x0)
@@ -2569,7 +2581,7 @@ func packR8UIPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int
 }
 
 // packR8I packs blocks of R8I.
-func packR8I(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packR8I(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -2586,7 +2598,7 @@ func packR8I(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx u
 	}
 }
 
-func packR8IPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packR8IPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := uint32(0xc3000000)
@@ -2604,7 +2616,7 @@ func packR8IPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int,
 }
 
 // packRGBA16UI packs blocks of RGBA16UI.
-func packRGBA16UI(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packRGBA16UI(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -2621,7 +2633,7 @@ func packRGBA16UI(dst []byte, src []float32, srcPitch int, rounding []float32, d
 	}
 }
 
-func packRGBA16UIPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packRGBA16UIPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := srcPitch
@@ -2651,7 +2663,7 @@ func packRGBA16UIPortable(firstLane int, n int, dst []byte, src []byte, srcPitch
 }
 
 // packRGBA16I packs blocks of RGBA16I.
-func packRGBA16I(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packRGBA16I(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -2668,7 +2680,7 @@ func packRGBA16I(dst []byte, src []float32, srcPitch int, rounding []float32, d3
 	}
 }
 
-func packRGBA16IPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packRGBA16IPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := srcPitch
@@ -2699,7 +2711,7 @@ func packRGBA16IPortable(firstLane int, n int, dst []byte, src []byte, srcPitch 
 }
 
 // packRG16UI packs blocks of RG16UI.
-func packRG16UI(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packRG16UI(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -2716,7 +2728,7 @@ func packRG16UI(dst []byte, src []float32, srcPitch int, rounding []float32, d3d
 	}
 }
 
-func packRG16UIPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packRG16UIPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := srcPitch
@@ -2737,7 +2749,7 @@ func packRG16UIPortable(firstLane int, n int, dst []byte, src []byte, srcPitch i
 }
 
 // packRG16I packs blocks of RG16I.
-func packRG16I(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packRG16I(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -2754,7 +2766,7 @@ func packRG16I(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx
 	}
 }
 
-func packRG16IPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packRG16IPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := srcPitch
@@ -2777,7 +2789,7 @@ func packRG16IPortable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 }
 
 // packR16UI packs blocks of R16UI.
-func packR16UI(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packR16UI(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -2794,7 +2806,7 @@ func packR16UI(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx
 	}
 }
 
-func packR16UIPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packR16UIPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := uint32(0x0)
@@ -2811,7 +2823,7 @@ func packR16UIPortable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 }
 
 // packR16I packs blocks of R16I.
-func packR16I(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packR16I(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -2828,7 +2840,7 @@ func packR16I(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx 
 	}
 }
 
-func packR16IPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packR16IPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := uint32(0xc7000000)
@@ -2846,7 +2858,7 @@ func packR16IPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int
 }
 
 // packRGBA32UI packs blocks of RGBA32UI.
-func packRGBA32UI(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packRGBA32UI(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -2863,7 +2875,7 @@ func packRGBA32UI(dst []byte, src []float32, srcPitch int, rounding []float32, d
 	}
 }
 
-func packRGBA32UIPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packRGBA32UIPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := srcPitch
@@ -2902,7 +2914,7 @@ func packRGBA32UIPortable(firstLane int, n int, dst []byte, src []byte, srcPitch
 }
 
 // packRGBA32I packs blocks of RGBA32I.
-func packRGBA32I(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packRGBA32I(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -2919,7 +2931,7 @@ func packRGBA32I(dst []byte, src []float32, srcPitch int, rounding []float32, d3
 	}
 }
 
-func packRGBA32IPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packRGBA32IPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := srcPitch
@@ -2950,7 +2962,7 @@ func packRGBA32IPortable(firstLane int, n int, dst []byte, src []byte, srcPitch 
 }
 
 // packRGB32UI packs blocks of RGB32UI.
-func packRGB32UI(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packRGB32UI(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -2967,7 +2979,7 @@ func packRGB32UI(dst []byte, src []float32, srcPitch int, rounding []float32, d3
 	}
 }
 
-func packRGB32UIPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packRGB32UIPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := srcPitch
@@ -3001,7 +3013,7 @@ func packRGB32UIPortable(firstLane int, n int, dst []byte, src []byte, srcPitch 
 }
 
 // packRGB32I packs blocks of RGB32I.
-func packRGB32I(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packRGB32I(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -3018,7 +3030,7 @@ func packRGB32I(dst []byte, src []float32, srcPitch int, rounding []float32, d3d
 	}
 }
 
-func packRGB32IPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packRGB32IPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := srcPitch
@@ -3045,7 +3057,7 @@ func packRGB32IPortable(firstLane int, n int, dst []byte, src []byte, srcPitch i
 }
 
 // packRG32UI packs blocks of RG32UI.
-func packRG32UI(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packRG32UI(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -3062,7 +3074,7 @@ func packRG32UI(dst []byte, src []float32, srcPitch int, rounding []float32, d3d
 	}
 }
 
-func packRG32UIPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packRG32UIPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := srcPitch
@@ -3091,7 +3103,7 @@ func packRG32UIPortable(firstLane int, n int, dst []byte, src []byte, srcPitch i
 }
 
 // packRG32I packs blocks of RG32I.
-func packRG32I(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packRG32I(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -3108,7 +3120,7 @@ func packRG32I(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx
 	}
 }
 
-func packRG32IPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packRG32IPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := srcPitch
@@ -3131,7 +3143,7 @@ func packRG32IPortable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 }
 
 // packR32UI packs blocks of R32UI.
-func packR32UI(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packR32UI(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -3148,7 +3160,7 @@ func packR32UI(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx
 	}
 }
 
-func packR32UIPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packR32UIPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := uint32(0x0)
@@ -3171,7 +3183,7 @@ func packR32UIPortable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 }
 
 // packR32I packs blocks of R32I.
-func packR32I(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packR32I(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -3188,7 +3200,7 @@ func packR32I(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx 
 	}
 }
 
-func packR32IPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packR32IPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := uint32(0x7fffffff)
@@ -3206,7 +3218,7 @@ func packR32IPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int
 }
 
 // packRGB10A2UI packs blocks of RGB10A2UI.
-func packRGB10A2UI(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packRGB10A2UI(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -3223,7 +3235,7 @@ func packRGB10A2UI(dst []byte, src []float32, srcPitch int, rounding []float32, 
 	}
 }
 
-func packRGB10A2UIPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packRGB10A2UIPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := srcPitch
@@ -3253,7 +3265,7 @@ func packRGB10A2UIPortable(firstLane int, n int, dst []byte, src []byte, srcPitc
 }
 
 // packAYUV packs blocks of AYUV.
-func packAYUV(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packAYUV(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -3270,7 +3282,7 @@ func packAYUV(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx 
 	}
 }
 
-func packAYUVPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packAYUVPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := firstLane
 	v1 := n
 	v2 := 0
@@ -3328,7 +3340,7 @@ func packAYUVPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int
 }
 
 // packY410 packs blocks of Y410.
-func packY410(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packY410(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -3345,7 +3357,7 @@ func packY410(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx 
 	}
 }
 
-func packY410Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packY410Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := firstLane
 	v1 := n
 	v2 := 0
@@ -3406,7 +3418,7 @@ func packY410Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int
 }
 
 // packY416 packs blocks of Y416.
-func packY416(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packY416(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -3423,7 +3435,7 @@ func packY416(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx 
 	}
 }
 
-func packY416Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packY416Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := firstLane
 	v1 := n
 	v2 := 0
@@ -3483,7 +3495,7 @@ func packY416Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int
 }
 
 // packYUY2 packs blocks of YUY2.
-func packYUY2(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packYUY2(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -3502,7 +3514,7 @@ func packYUY2(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx 
 	}
 }
 
-func packYUY2Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packYUY2Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := firstLane
 	v1 := n
 	v2 := 0
@@ -3570,7 +3582,7 @@ func packYUY2Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int
 }
 
 // packUYVY packs blocks of UYVY.
-func packUYVY(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packUYVY(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -3589,7 +3601,7 @@ func packUYVY(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx 
 	}
 }
 
-func packUYVYPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packUYVYPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := firstLane
 	v1 := n
 	v2 := 0
@@ -3657,7 +3669,7 @@ func packUYVYPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int
 }
 
 // packY216 packs blocks of Y216.
-func packY216(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packY216(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -3676,7 +3688,7 @@ func packY216(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx 
 	}
 }
 
-func packY216Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packY216Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := firstLane
 	v1 := n
 	v2 := 0
@@ -3744,7 +3756,7 @@ func packY216Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int
 }
 
 // packRGBG8 packs blocks of RGBG8.
-func packRGBG8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packRGBG8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -3763,7 +3775,7 @@ func packRGBG8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx
 	}
 }
 
-func packRGBG8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packRGBG8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := firstLane
 	v1 := n
 	v2 := 0
@@ -3802,7 +3814,7 @@ func packRGBG8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 }
 
 // packGRGB8 packs blocks of GRGB8.
-func packGRGB8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packGRGB8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -3821,7 +3833,7 @@ func packGRGB8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx
 	}
 }
 
-func packGRGB8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packGRGB8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := firstLane
 	v1 := n
 	v2 := 0
@@ -3860,7 +3872,7 @@ func packGRGB8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 }
 
 // packD24S8 packs blocks of D24S8.
-func packD24S8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) {
+func packD24S8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -3877,7 +3889,7 @@ func packD24S8(dst []byte, src []float32, srcPitch int, rounding []float32, d3dx
 	}
 }
 
-func packD24S8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx uint32) {
+func packD24S8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, d3dx int) {
 	v0 := firstLane
 	v1 := n
 	v2 := 0
@@ -3901,7 +3913,7 @@ func packD24S8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 }
 
 // pack writes n blocks of a pixel.Format.
-func pack(which uint8, dst []byte, src []float32, srcPitch int, rounding []float32, d3dx uint32, n int) bool {
+func pack(which uint8, dst []byte, src []float32, srcPitch int, rounding []float32, d3dx int, n int) bool {
 	switch which {
 	case 1:
 		packRGBA8(dst, src, srcPitch, rounding, d3dx, n)

@@ -7,12 +7,12 @@ package rows
 import "github.com/texkiln/texkiln/internal/cpu"
 
 //go:noescape
-func packRGBA8AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGBA8AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packRGBA8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGBA8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGBA8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGBA8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packRGBA8AVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -24,12 +24,12 @@ func packRGBA8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packBGRA8AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packBGRA8AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packBGRA8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packBGRA8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packBGRA8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packBGRA8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packBGRA8AVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -41,12 +41,12 @@ func packBGRA8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packRGBX8AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGBX8AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packRGBX8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGBX8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGBX8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGBX8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packRGBX8AVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -58,12 +58,12 @@ func packRGBX8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packBGRX8AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packBGRX8AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packBGRX8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packBGRX8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packBGRX8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packBGRX8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packBGRX8AVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -75,12 +75,12 @@ func packBGRX8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packRGB8AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGB8AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packRGB8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGB8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGB8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGB8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packRGB8AVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -92,12 +92,12 @@ func packRGB8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uin
 }
 
 //go:noescape
-func packBGR8AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packBGR8AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packBGR8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packBGR8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packBGR8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packBGR8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packBGR8AVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -109,12 +109,12 @@ func packBGR8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uin
 }
 
 //go:noescape
-func packRG8AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRG8AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packRG8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRG8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRG8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRG8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packRG8AVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -126,12 +126,12 @@ func packRG8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint
 }
 
 //go:noescape
-func packR8AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packR8AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packR8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packR8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packR8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packR8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packR8AVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -143,12 +143,12 @@ func packR8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint3
 }
 
 //go:noescape
-func packA8AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packA8AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packA8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packA8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packA8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packA8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packA8AVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -160,12 +160,12 @@ func packA8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint3
 }
 
 //go:noescape
-func packRGBA16AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGBA16AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packRGBA16AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGBA16AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGBA16Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGBA16Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packRGBA16AVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -177,12 +177,12 @@ func packRGBA16Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 u
 }
 
 //go:noescape
-func packRG16AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRG16AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packRG16AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRG16AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRG16Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRG16Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packRG16AVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -194,12 +194,12 @@ func packRG16Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uin
 }
 
 //go:noescape
-func packR16AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packR16AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packR16AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packR16AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packR16Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packR16Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packR16AVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -211,12 +211,12 @@ func packR16Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint
 }
 
 //go:noescape
-func packB5G6R5AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packB5G6R5AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packB5G6R5AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packB5G6R5AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packB5G6R5Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packB5G6R5Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packB5G6R5AVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -228,12 +228,12 @@ func packB5G6R5Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 u
 }
 
 //go:noescape
-func packBGR5A1AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packBGR5A1AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packBGR5A1AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packBGR5A1AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packBGR5A1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packBGR5A1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packBGR5A1AVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -245,12 +245,12 @@ func packBGR5A1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 u
 }
 
 //go:noescape
-func packBGR5X1AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packBGR5X1AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packBGR5X1AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packBGR5X1AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packBGR5X1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packBGR5X1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packBGR5X1AVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -262,12 +262,12 @@ func packBGR5X1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 u
 }
 
 //go:noescape
-func packBGRA4AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packBGRA4AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packBGRA4AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packBGRA4AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packBGRA4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packBGRA4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packBGRA4AVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -279,12 +279,12 @@ func packBGRA4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packBGRX4AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packBGRX4AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packBGRX4AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packBGRX4AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packBGRX4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packBGRX4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packBGRX4AVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -296,12 +296,12 @@ func packBGRX4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packABGR4AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packABGR4AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packABGR4AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packABGR4AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packABGR4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packABGR4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packABGR4AVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -313,12 +313,12 @@ func packABGR4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packB2G3R3AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packB2G3R3AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packB2G3R3AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packB2G3R3AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packB2G3R3Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packB2G3R3Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packB2G3R3AVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -330,12 +330,12 @@ func packB2G3R3Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 u
 }
 
 //go:noescape
-func packB2G3R3A8AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packB2G3R3A8AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packB2G3R3A8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packB2G3R3A8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packB2G3R3A8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packB2G3R3A8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packB2G3R3A8AVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -347,12 +347,12 @@ func packB2G3R3A8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6
 }
 
 //go:noescape
-func packRGB10A2AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGB10A2AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packRGB10A2AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGB10A2AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGB10A2Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGB10A2Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packRGB10A2AVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -364,12 +364,12 @@ func packRGB10A2Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 
 }
 
 //go:noescape
-func packBGR10A2AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packBGR10A2AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packBGR10A2AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packBGR10A2AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packBGR10A2Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packBGR10A2Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packBGR10A2AVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -381,12 +381,12 @@ func packBGR10A2Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 
 }
 
 //go:noescape
-func packRGB10A2XRAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGB10A2XRAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packRGB10A2XRAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGB10A2XRAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGB10A2XRRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGB10A2XRRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packRGB10A2XRAVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -398,12 +398,12 @@ func packRGB10A2XRRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a
 }
 
 //go:noescape
-func packL8AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packL8AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packL8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packL8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packL8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packL8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packL8AVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -415,12 +415,12 @@ func packL8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint3
 }
 
 //go:noescape
-func packLA8AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packLA8AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packLA8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packLA8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packLA8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packLA8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packLA8AVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -432,12 +432,12 @@ func packLA8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint
 }
 
 //go:noescape
-func packLA4AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packLA4AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packLA4AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packLA4AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packLA4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packLA4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packLA4AVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -449,12 +449,12 @@ func packLA4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint
 }
 
 //go:noescape
-func packL16AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packL16AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packL16AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packL16AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packL16Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packL16Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packL16AVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -466,12 +466,12 @@ func packL16Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint
 }
 
 //go:noescape
-func packRGBA16FAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGBA16FAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packRGBA16FAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGBA16FAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGBA16FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGBA16FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packRGBA16FAVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -483,12 +483,12 @@ func packRGBA16FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 
 }
 
 //go:noescape
-func packRG16FAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRG16FAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packRG16FAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRG16FAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRG16FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRG16FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packRG16FAVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -500,12 +500,12 @@ func packRG16FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packR16FAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packR16FAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packR16FAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packR16FAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packR16FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packR16FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packR16FAVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -517,12 +517,12 @@ func packR16FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uin
 }
 
 //go:noescape
-func packRGBA32FAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGBA32FAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packRGBA32FAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGBA32FAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGBA32FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGBA32FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packRGBA32FAVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -534,12 +534,12 @@ func packRGBA32FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 
 }
 
 //go:noescape
-func packRGB32FAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGB32FAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packRGB32FAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGB32FAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGB32FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGB32FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packRGB32FAVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -551,12 +551,12 @@ func packRGB32FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 u
 }
 
 //go:noescape
-func packRG32FAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRG32FAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packRG32FAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRG32FAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRG32FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRG32FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packRG32FAVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -568,12 +568,12 @@ func packRG32FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packR32FAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packR32FAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packR32FAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packR32FAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packR32FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packR32FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packR32FAVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -585,12 +585,12 @@ func packR32FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uin
 }
 
 //go:noescape
-func packRG11B10FAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRG11B10FAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packRG11B10FAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRG11B10FAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRG11B10FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRG11B10FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packRG11B10FAVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -602,12 +602,12 @@ func packRG11B10FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6
 }
 
 //go:noescape
-func packRGB9E5AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGB9E5AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packRGB9E5AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGB9E5AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGB9E5Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGB9E5Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packRGB9E5AVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -619,12 +619,12 @@ func packRGB9E5Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 u
 }
 
 //go:noescape
-func packRGBA8SAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGBA8SAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packRGBA8SAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGBA8SAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGBA8SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGBA8SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packRGBA8SAVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -636,12 +636,12 @@ func packRGBA8SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 u
 }
 
 //go:noescape
-func packRG8SAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRG8SAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packRG8SAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRG8SAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRG8SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRG8SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packRG8SAVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -653,12 +653,12 @@ func packRG8SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uin
 }
 
 //go:noescape
-func packR8SAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packR8SAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packR8SAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packR8SAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packR8SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packR8SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packR8SAVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -670,12 +670,12 @@ func packR8SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint
 }
 
 //go:noescape
-func packRGBA16SAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGBA16SAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packRGBA16SAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGBA16SAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGBA16SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGBA16SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packRGBA16SAVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -687,12 +687,12 @@ func packRGBA16SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 
 }
 
 //go:noescape
-func packRG16SAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRG16SAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packRG16SAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRG16SAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRG16SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRG16SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packRG16SAVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -704,12 +704,12 @@ func packRG16SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packR16SAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packR16SAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packR16SAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packR16SAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packR16SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packR16SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packR16SAVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -721,12 +721,12 @@ func packR16SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uin
 }
 
 //go:noescape
-func packUV8CxAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packUV8CxAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packUV8CxAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packUV8CxAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packUV8CxRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packUV8CxRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packUV8CxAVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -738,12 +738,12 @@ func packUV8CxRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packUVLX8AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packUVLX8AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packUVLX8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packUVLX8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packUVLX8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packUVLX8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packUVLX8AVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -755,12 +755,12 @@ func packUVLX8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packU5V5L6AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packU5V5L6AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packU5V5L6AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packU5V5L6AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packU5V5L6Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packU5V5L6Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packU5V5L6AVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -772,12 +772,12 @@ func packU5V5L6Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 u
 }
 
 //go:noescape
-func packUVW10A2AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packUVW10A2AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packUVW10A2AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packUVW10A2AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packUVW10A2Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packUVW10A2Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packUVW10A2AVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -789,12 +789,12 @@ func packUVW10A2Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 
 }
 
 //go:noescape
-func packRGBA8UIAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGBA8UIAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packRGBA8UIAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGBA8UIAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGBA8UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGBA8UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packRGBA8UIAVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -806,12 +806,12 @@ func packRGBA8UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 
 }
 
 //go:noescape
-func packRGBA8IAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGBA8IAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packRGBA8IAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGBA8IAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGBA8IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGBA8IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packRGBA8IAVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -823,12 +823,12 @@ func packRGBA8IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 u
 }
 
 //go:noescape
-func packRG8UIAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRG8UIAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packRG8UIAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRG8UIAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRG8UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRG8UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packRG8UIAVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -840,12 +840,12 @@ func packRG8UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packRG8IAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRG8IAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packRG8IAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRG8IAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRG8IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRG8IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packRG8IAVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -857,12 +857,12 @@ func packRG8IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uin
 }
 
 //go:noescape
-func packR8UIAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packR8UIAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packR8UIAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packR8UIAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packR8UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packR8UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packR8UIAVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -874,12 +874,12 @@ func packR8UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uin
 }
 
 //go:noescape
-func packR8IAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packR8IAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packR8IAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packR8IAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packR8IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packR8IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packR8IAVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -891,12 +891,12 @@ func packR8IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint
 }
 
 //go:noescape
-func packRGBA16UIAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGBA16UIAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packRGBA16UIAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGBA16UIAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGBA16UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGBA16UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packRGBA16UIAVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -908,12 +908,12 @@ func packRGBA16UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6
 }
 
 //go:noescape
-func packRGBA16IAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGBA16IAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packRGBA16IAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGBA16IAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGBA16IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGBA16IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packRGBA16IAVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -925,12 +925,12 @@ func packRGBA16IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 
 }
 
 //go:noescape
-func packRG16UIAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRG16UIAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packRG16UIAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRG16UIAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRG16UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRG16UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packRG16UIAVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -942,12 +942,12 @@ func packRG16UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 u
 }
 
 //go:noescape
-func packRG16IAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRG16IAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packRG16IAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRG16IAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRG16IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRG16IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packRG16IAVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -959,12 +959,12 @@ func packRG16IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packR16UIAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packR16UIAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packR16UIAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packR16UIAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packR16UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packR16UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packR16UIAVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -976,12 +976,12 @@ func packR16UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packR16IAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packR16IAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packR16IAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packR16IAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packR16IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packR16IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packR16IAVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -993,12 +993,12 @@ func packR16IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uin
 }
 
 //go:noescape
-func packRGBA32UIAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGBA32UIAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packRGBA32UIAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGBA32UIAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGBA32UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGBA32UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packRGBA32UIAVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -1010,12 +1010,12 @@ func packRGBA32UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6
 }
 
 //go:noescape
-func packRGBA32IAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGBA32IAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packRGBA32IAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGBA32IAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGBA32IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGBA32IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packRGBA32IAVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -1027,12 +1027,12 @@ func packRGBA32IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 
 }
 
 //go:noescape
-func packRGB32UIAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGB32UIAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packRGB32UIAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGB32UIAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGB32UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGB32UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packRGB32UIAVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -1044,12 +1044,12 @@ func packRGB32UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 
 }
 
 //go:noescape
-func packRGB32IAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGB32IAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packRGB32IAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGB32IAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGB32IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGB32IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packRGB32IAVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -1061,12 +1061,12 @@ func packRGB32IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 u
 }
 
 //go:noescape
-func packRG32UIAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRG32UIAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packRG32UIAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRG32UIAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRG32UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRG32UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packRG32UIAVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -1078,12 +1078,12 @@ func packRG32UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 u
 }
 
 //go:noescape
-func packRG32IAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRG32IAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packRG32IAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRG32IAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRG32IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRG32IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packRG32IAVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -1095,12 +1095,12 @@ func packRG32IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packR32UIAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packR32UIAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packR32UIAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packR32UIAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packR32UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packR32UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packR32UIAVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -1112,12 +1112,12 @@ func packR32UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packR32IAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packR32IAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packR32IAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packR32IAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packR32IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packR32IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packR32IAVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -1129,12 +1129,12 @@ func packR32IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uin
 }
 
 //go:noescape
-func packRGB10A2UIAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGB10A2UIAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packRGB10A2UIAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGB10A2UIAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGB10A2UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGB10A2UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packRGB10A2UIAVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -1146,12 +1146,12 @@ func packRGB10A2UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a
 }
 
 //go:noescape
-func packAYUVAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packAYUVAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packAYUVAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packAYUVAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packAYUVRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packAYUVRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packAYUVAVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -1163,12 +1163,12 @@ func packAYUVRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uin
 }
 
 //go:noescape
-func packY410AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packY410AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packY410AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packY410AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packY410Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packY410Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packY410AVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -1180,12 +1180,12 @@ func packY410Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uin
 }
 
 //go:noescape
-func packY416AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packY416AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packY416AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packY416AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packY416Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packY416Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packY416AVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -1197,12 +1197,12 @@ func packY416Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uin
 }
 
 //go:noescape
-func packYUY2AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packYUY2AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packYUY2AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packYUY2AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packYUY2Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packYUY2Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packYUY2AVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -1214,12 +1214,12 @@ func packYUY2Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uin
 }
 
 //go:noescape
-func packUYVYAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packUYVYAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packUYVYAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packUYVYAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packUYVYRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packUYVYRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packUYVYAVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -1231,12 +1231,12 @@ func packUYVYRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uin
 }
 
 //go:noescape
-func packY216AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packY216AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packY216AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packY216AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packY216Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packY216Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packY216AVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -1248,12 +1248,12 @@ func packY216Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uin
 }
 
 //go:noescape
-func packRGBG8AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGBG8AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packRGBG8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGBG8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGBG8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGBG8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packRGBG8AVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -1265,12 +1265,12 @@ func packRGBG8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packGRGB8AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packGRGB8AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packGRGB8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packGRGB8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packGRGB8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packGRGB8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packGRGB8AVX512(a0, a1, a2, a3, a4, a5, a6)
@@ -1282,12 +1282,12 @@ func packGRGB8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packD24S8AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packD24S8AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
 //go:noescape
-func packD24S8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packD24S8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packD24S8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packD24S8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		packD24S8AVX512(a0, a1, a2, a3, a4, a5, a6)

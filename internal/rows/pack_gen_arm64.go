@@ -7,9 +7,9 @@ package rows
 import "github.com/texkiln/texkiln/internal/cpu"
 
 //go:noescape
-func packRGBA8NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGBA8NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGBA8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGBA8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packRGBA8NEON(a0, a1, a2, a3, a4, a5, a6)
@@ -19,9 +19,9 @@ func packRGBA8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packBGRA8NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packBGRA8NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packBGRA8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packBGRA8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packBGRA8NEON(a0, a1, a2, a3, a4, a5, a6)
@@ -31,9 +31,9 @@ func packBGRA8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packRGBX8NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGBX8NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGBX8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGBX8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packRGBX8NEON(a0, a1, a2, a3, a4, a5, a6)
@@ -43,9 +43,9 @@ func packRGBX8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packBGRX8NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packBGRX8NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packBGRX8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packBGRX8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packBGRX8NEON(a0, a1, a2, a3, a4, a5, a6)
@@ -55,9 +55,9 @@ func packBGRX8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packRGB8NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGB8NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGB8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGB8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packRGB8NEON(a0, a1, a2, a3, a4, a5, a6)
@@ -67,9 +67,9 @@ func packRGB8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uin
 }
 
 //go:noescape
-func packBGR8NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packBGR8NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packBGR8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packBGR8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packBGR8NEON(a0, a1, a2, a3, a4, a5, a6)
@@ -79,9 +79,9 @@ func packBGR8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uin
 }
 
 //go:noescape
-func packRG8NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRG8NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRG8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRG8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packRG8NEON(a0, a1, a2, a3, a4, a5, a6)
@@ -91,9 +91,9 @@ func packRG8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint
 }
 
 //go:noescape
-func packR8NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packR8NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packR8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packR8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packR8NEON(a0, a1, a2, a3, a4, a5, a6)
@@ -103,9 +103,9 @@ func packR8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint3
 }
 
 //go:noescape
-func packA8NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packA8NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packA8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packA8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packA8NEON(a0, a1, a2, a3, a4, a5, a6)
@@ -115,9 +115,9 @@ func packA8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint3
 }
 
 //go:noescape
-func packRGBA16NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGBA16NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGBA16Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGBA16Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packRGBA16NEON(a0, a1, a2, a3, a4, a5, a6)
@@ -127,9 +127,9 @@ func packRGBA16Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 u
 }
 
 //go:noescape
-func packRG16NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRG16NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRG16Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRG16Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packRG16NEON(a0, a1, a2, a3, a4, a5, a6)
@@ -139,9 +139,9 @@ func packRG16Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uin
 }
 
 //go:noescape
-func packR16NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packR16NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packR16Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packR16Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packR16NEON(a0, a1, a2, a3, a4, a5, a6)
@@ -151,9 +151,9 @@ func packR16Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint
 }
 
 //go:noescape
-func packB5G6R5NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packB5G6R5NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packB5G6R5Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packB5G6R5Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packB5G6R5NEON(a0, a1, a2, a3, a4, a5, a6)
@@ -163,9 +163,9 @@ func packB5G6R5Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 u
 }
 
 //go:noescape
-func packBGR5A1NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packBGR5A1NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packBGR5A1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packBGR5A1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packBGR5A1NEON(a0, a1, a2, a3, a4, a5, a6)
@@ -175,9 +175,9 @@ func packBGR5A1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 u
 }
 
 //go:noescape
-func packBGR5X1NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packBGR5X1NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packBGR5X1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packBGR5X1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packBGR5X1NEON(a0, a1, a2, a3, a4, a5, a6)
@@ -187,9 +187,9 @@ func packBGR5X1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 u
 }
 
 //go:noescape
-func packBGRA4NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packBGRA4NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packBGRA4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packBGRA4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packBGRA4NEON(a0, a1, a2, a3, a4, a5, a6)
@@ -199,9 +199,9 @@ func packBGRA4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packBGRX4NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packBGRX4NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packBGRX4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packBGRX4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packBGRX4NEON(a0, a1, a2, a3, a4, a5, a6)
@@ -211,9 +211,9 @@ func packBGRX4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packABGR4NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packABGR4NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packABGR4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packABGR4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packABGR4NEON(a0, a1, a2, a3, a4, a5, a6)
@@ -223,9 +223,9 @@ func packABGR4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packB2G3R3NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packB2G3R3NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packB2G3R3Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packB2G3R3Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packB2G3R3NEON(a0, a1, a2, a3, a4, a5, a6)
@@ -235,9 +235,9 @@ func packB2G3R3Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 u
 }
 
 //go:noescape
-func packB2G3R3A8NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packB2G3R3A8NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packB2G3R3A8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packB2G3R3A8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packB2G3R3A8NEON(a0, a1, a2, a3, a4, a5, a6)
@@ -247,9 +247,9 @@ func packB2G3R3A8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6
 }
 
 //go:noescape
-func packRGB10A2NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGB10A2NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGB10A2Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGB10A2Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packRGB10A2NEON(a0, a1, a2, a3, a4, a5, a6)
@@ -259,9 +259,9 @@ func packRGB10A2Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 
 }
 
 //go:noescape
-func packBGR10A2NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packBGR10A2NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packBGR10A2Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packBGR10A2Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packBGR10A2NEON(a0, a1, a2, a3, a4, a5, a6)
@@ -271,9 +271,9 @@ func packBGR10A2Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 
 }
 
 //go:noescape
-func packRGB10A2XRNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGB10A2XRNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGB10A2XRRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGB10A2XRRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packRGB10A2XRNEON(a0, a1, a2, a3, a4, a5, a6)
@@ -283,9 +283,9 @@ func packRGB10A2XRRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a
 }
 
 //go:noescape
-func packL8NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packL8NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packL8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packL8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packL8NEON(a0, a1, a2, a3, a4, a5, a6)
@@ -295,9 +295,9 @@ func packL8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint3
 }
 
 //go:noescape
-func packLA8NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packLA8NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packLA8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packLA8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packLA8NEON(a0, a1, a2, a3, a4, a5, a6)
@@ -307,9 +307,9 @@ func packLA8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint
 }
 
 //go:noescape
-func packLA4NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packLA4NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packLA4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packLA4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packLA4NEON(a0, a1, a2, a3, a4, a5, a6)
@@ -319,9 +319,9 @@ func packLA4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint
 }
 
 //go:noescape
-func packL16NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packL16NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packL16Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packL16Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packL16NEON(a0, a1, a2, a3, a4, a5, a6)
@@ -331,9 +331,9 @@ func packL16Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint
 }
 
 //go:noescape
-func packRGBA16FNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGBA16FNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGBA16FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGBA16FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packRGBA16FNEON(a0, a1, a2, a3, a4, a5, a6)
@@ -343,9 +343,9 @@ func packRGBA16FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 
 }
 
 //go:noescape
-func packRG16FNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRG16FNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRG16FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRG16FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packRG16FNEON(a0, a1, a2, a3, a4, a5, a6)
@@ -355,9 +355,9 @@ func packRG16FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packR16FNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packR16FNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packR16FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packR16FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packR16FNEON(a0, a1, a2, a3, a4, a5, a6)
@@ -367,9 +367,9 @@ func packR16FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uin
 }
 
 //go:noescape
-func packRGBA32FNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGBA32FNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGBA32FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGBA32FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packRGBA32FNEON(a0, a1, a2, a3, a4, a5, a6)
@@ -379,9 +379,9 @@ func packRGBA32FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 
 }
 
 //go:noescape
-func packRGB32FNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGB32FNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGB32FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGB32FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packRGB32FNEON(a0, a1, a2, a3, a4, a5, a6)
@@ -391,9 +391,9 @@ func packRGB32FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 u
 }
 
 //go:noescape
-func packRG32FNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRG32FNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRG32FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRG32FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packRG32FNEON(a0, a1, a2, a3, a4, a5, a6)
@@ -403,9 +403,9 @@ func packRG32FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packR32FNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packR32FNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packR32FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packR32FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packR32FNEON(a0, a1, a2, a3, a4, a5, a6)
@@ -415,9 +415,9 @@ func packR32FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uin
 }
 
 //go:noescape
-func packRG11B10FNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRG11B10FNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRG11B10FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRG11B10FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packRG11B10FNEON(a0, a1, a2, a3, a4, a5, a6)
@@ -427,9 +427,9 @@ func packRG11B10FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6
 }
 
 //go:noescape
-func packRGB9E5NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGB9E5NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGB9E5Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGB9E5Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packRGB9E5NEON(a0, a1, a2, a3, a4, a5, a6)
@@ -439,9 +439,9 @@ func packRGB9E5Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 u
 }
 
 //go:noescape
-func packRGBA8SNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGBA8SNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGBA8SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGBA8SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packRGBA8SNEON(a0, a1, a2, a3, a4, a5, a6)
@@ -451,9 +451,9 @@ func packRGBA8SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 u
 }
 
 //go:noescape
-func packRG8SNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRG8SNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRG8SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRG8SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packRG8SNEON(a0, a1, a2, a3, a4, a5, a6)
@@ -463,9 +463,9 @@ func packRG8SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uin
 }
 
 //go:noescape
-func packR8SNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packR8SNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packR8SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packR8SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packR8SNEON(a0, a1, a2, a3, a4, a5, a6)
@@ -475,9 +475,9 @@ func packR8SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint
 }
 
 //go:noescape
-func packRGBA16SNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGBA16SNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGBA16SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGBA16SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packRGBA16SNEON(a0, a1, a2, a3, a4, a5, a6)
@@ -487,9 +487,9 @@ func packRGBA16SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 
 }
 
 //go:noescape
-func packRG16SNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRG16SNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRG16SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRG16SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packRG16SNEON(a0, a1, a2, a3, a4, a5, a6)
@@ -499,9 +499,9 @@ func packRG16SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packR16SNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packR16SNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packR16SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packR16SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packR16SNEON(a0, a1, a2, a3, a4, a5, a6)
@@ -511,9 +511,9 @@ func packR16SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uin
 }
 
 //go:noescape
-func packUV8CxNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packUV8CxNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packUV8CxRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packUV8CxRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packUV8CxNEON(a0, a1, a2, a3, a4, a5, a6)
@@ -523,9 +523,9 @@ func packUV8CxRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packUVLX8NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packUVLX8NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packUVLX8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packUVLX8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packUVLX8NEON(a0, a1, a2, a3, a4, a5, a6)
@@ -535,9 +535,9 @@ func packUVLX8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packU5V5L6NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packU5V5L6NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packU5V5L6Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packU5V5L6Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packU5V5L6NEON(a0, a1, a2, a3, a4, a5, a6)
@@ -547,9 +547,9 @@ func packU5V5L6Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 u
 }
 
 //go:noescape
-func packUVW10A2NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packUVW10A2NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packUVW10A2Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packUVW10A2Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packUVW10A2NEON(a0, a1, a2, a3, a4, a5, a6)
@@ -559,9 +559,9 @@ func packUVW10A2Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 
 }
 
 //go:noescape
-func packRGBA8UINEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGBA8UINEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGBA8UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGBA8UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packRGBA8UINEON(a0, a1, a2, a3, a4, a5, a6)
@@ -571,9 +571,9 @@ func packRGBA8UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 
 }
 
 //go:noescape
-func packRGBA8INEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGBA8INEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGBA8IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGBA8IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packRGBA8INEON(a0, a1, a2, a3, a4, a5, a6)
@@ -583,9 +583,9 @@ func packRGBA8IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 u
 }
 
 //go:noescape
-func packRG8UINEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRG8UINEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRG8UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRG8UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packRG8UINEON(a0, a1, a2, a3, a4, a5, a6)
@@ -595,9 +595,9 @@ func packRG8UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packRG8INEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRG8INEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRG8IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRG8IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packRG8INEON(a0, a1, a2, a3, a4, a5, a6)
@@ -607,9 +607,9 @@ func packRG8IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uin
 }
 
 //go:noescape
-func packR8UINEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packR8UINEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packR8UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packR8UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packR8UINEON(a0, a1, a2, a3, a4, a5, a6)
@@ -619,9 +619,9 @@ func packR8UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uin
 }
 
 //go:noescape
-func packR8INEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packR8INEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packR8IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packR8IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packR8INEON(a0, a1, a2, a3, a4, a5, a6)
@@ -631,9 +631,9 @@ func packR8IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint
 }
 
 //go:noescape
-func packRGBA16UINEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGBA16UINEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGBA16UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGBA16UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packRGBA16UINEON(a0, a1, a2, a3, a4, a5, a6)
@@ -643,9 +643,9 @@ func packRGBA16UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6
 }
 
 //go:noescape
-func packRGBA16INEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGBA16INEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGBA16IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGBA16IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packRGBA16INEON(a0, a1, a2, a3, a4, a5, a6)
@@ -655,9 +655,9 @@ func packRGBA16IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 
 }
 
 //go:noescape
-func packRG16UINEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRG16UINEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRG16UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRG16UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packRG16UINEON(a0, a1, a2, a3, a4, a5, a6)
@@ -667,9 +667,9 @@ func packRG16UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 u
 }
 
 //go:noescape
-func packRG16INEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRG16INEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRG16IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRG16IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packRG16INEON(a0, a1, a2, a3, a4, a5, a6)
@@ -679,9 +679,9 @@ func packRG16IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packR16UINEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packR16UINEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packR16UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packR16UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packR16UINEON(a0, a1, a2, a3, a4, a5, a6)
@@ -691,9 +691,9 @@ func packR16UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packR16INEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packR16INEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packR16IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packR16IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packR16INEON(a0, a1, a2, a3, a4, a5, a6)
@@ -703,9 +703,9 @@ func packR16IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uin
 }
 
 //go:noescape
-func packRGBA32UINEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGBA32UINEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGBA32UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGBA32UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packRGBA32UINEON(a0, a1, a2, a3, a4, a5, a6)
@@ -715,9 +715,9 @@ func packRGBA32UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6
 }
 
 //go:noescape
-func packRGBA32INEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGBA32INEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGBA32IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGBA32IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packRGBA32INEON(a0, a1, a2, a3, a4, a5, a6)
@@ -727,9 +727,9 @@ func packRGBA32IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 
 }
 
 //go:noescape
-func packRGB32UINEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGB32UINEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGB32UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGB32UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packRGB32UINEON(a0, a1, a2, a3, a4, a5, a6)
@@ -739,9 +739,9 @@ func packRGB32UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 
 }
 
 //go:noescape
-func packRGB32INEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGB32INEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGB32IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGB32IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packRGB32INEON(a0, a1, a2, a3, a4, a5, a6)
@@ -751,9 +751,9 @@ func packRGB32IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 u
 }
 
 //go:noescape
-func packRG32UINEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRG32UINEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRG32UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRG32UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packRG32UINEON(a0, a1, a2, a3, a4, a5, a6)
@@ -763,9 +763,9 @@ func packRG32UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 u
 }
 
 //go:noescape
-func packRG32INEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRG32INEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRG32IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRG32IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packRG32INEON(a0, a1, a2, a3, a4, a5, a6)
@@ -775,9 +775,9 @@ func packRG32IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packR32UINEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packR32UINEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packR32UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packR32UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packR32UINEON(a0, a1, a2, a3, a4, a5, a6)
@@ -787,9 +787,9 @@ func packR32UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packR32INEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packR32INEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packR32IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packR32IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packR32INEON(a0, a1, a2, a3, a4, a5, a6)
@@ -799,9 +799,9 @@ func packR32IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uin
 }
 
 //go:noescape
-func packRGB10A2UINEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGB10A2UINEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGB10A2UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGB10A2UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packRGB10A2UINEON(a0, a1, a2, a3, a4, a5, a6)
@@ -811,9 +811,9 @@ func packRGB10A2UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a
 }
 
 //go:noescape
-func packAYUVNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packAYUVNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packAYUVRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packAYUVRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packAYUVNEON(a0, a1, a2, a3, a4, a5, a6)
@@ -823,9 +823,9 @@ func packAYUVRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uin
 }
 
 //go:noescape
-func packY410NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packY410NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packY410Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packY410Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packY410NEON(a0, a1, a2, a3, a4, a5, a6)
@@ -835,9 +835,9 @@ func packY410Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uin
 }
 
 //go:noescape
-func packY416NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packY416NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packY416Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packY416Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packY416NEON(a0, a1, a2, a3, a4, a5, a6)
@@ -847,9 +847,9 @@ func packY416Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uin
 }
 
 //go:noescape
-func packYUY2NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packYUY2NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packYUY2Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packYUY2Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packYUY2NEON(a0, a1, a2, a3, a4, a5, a6)
@@ -859,9 +859,9 @@ func packYUY2Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uin
 }
 
 //go:noescape
-func packUYVYNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packUYVYNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packUYVYRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packUYVYRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packUYVYNEON(a0, a1, a2, a3, a4, a5, a6)
@@ -871,9 +871,9 @@ func packUYVYRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uin
 }
 
 //go:noescape
-func packY216NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packY216NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packY216Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packY216Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packY216NEON(a0, a1, a2, a3, a4, a5, a6)
@@ -883,9 +883,9 @@ func packY216Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uin
 }
 
 //go:noescape
-func packRGBG8NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGBG8NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGBG8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGBG8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packRGBG8NEON(a0, a1, a2, a3, a4, a5, a6)
@@ -895,9 +895,9 @@ func packRGBG8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packGRGB8NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packGRGB8NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packGRGB8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packGRGB8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packGRGB8NEON(a0, a1, a2, a3, a4, a5, a6)
@@ -907,9 +907,9 @@ func packGRGB8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packD24S8NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packD24S8NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packD24S8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packD24S8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
 		packD24S8NEON(a0, a1, a2, a3, a4, a5, a6)

@@ -4,306 +4,306 @@
 
 package rows
 
-func packRGBA8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGBA8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packRGBA8Portable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packBGRA8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packBGRA8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packBGRA8Portable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packRGBX8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGBX8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packRGBX8Portable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packBGRX8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packBGRX8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packBGRX8Portable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packRGB8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGB8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packRGB8Portable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packBGR8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packBGR8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packBGR8Portable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packRG8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRG8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packRG8Portable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packR8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packR8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packR8Portable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packA8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packA8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packA8Portable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packRGBA16Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGBA16Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packRGBA16Portable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packRG16Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRG16Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packRG16Portable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packR16Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packR16Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packR16Portable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packB5G6R5Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packB5G6R5Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packB5G6R5Portable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packBGR5A1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packBGR5A1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packBGR5A1Portable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packBGR5X1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packBGR5X1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packBGR5X1Portable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packBGRA4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packBGRA4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packBGRA4Portable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packBGRX4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packBGRX4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packBGRX4Portable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packABGR4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packABGR4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packABGR4Portable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packB2G3R3Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packB2G3R3Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packB2G3R3Portable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packB2G3R3A8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packB2G3R3A8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packB2G3R3A8Portable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packRGB10A2Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGB10A2Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packRGB10A2Portable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packBGR10A2Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packBGR10A2Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packBGR10A2Portable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packRGB10A2XRRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGB10A2XRRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packRGB10A2XRPortable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packL8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packL8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packL8Portable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packLA8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packLA8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packLA8Portable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packLA4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packLA4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packLA4Portable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packL16Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packL16Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packL16Portable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packRGBA16FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGBA16FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packRGBA16FPortable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packRG16FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRG16FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packRG16FPortable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packR16FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packR16FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packR16FPortable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packRGBA32FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGBA32FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packRGBA32FPortable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packRGB32FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGB32FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packRGB32FPortable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packRG32FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRG32FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packRG32FPortable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packR32FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packR32FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packR32FPortable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packRG11B10FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRG11B10FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packRG11B10FPortable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packRGB9E5Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGB9E5Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packRGB9E5Portable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packRGBA8SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGBA8SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packRGBA8SPortable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packRG8SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRG8SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packRG8SPortable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packR8SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packR8SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packR8SPortable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packRGBA16SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGBA16SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packRGBA16SPortable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packRG16SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRG16SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packRG16SPortable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packR16SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packR16SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packR16SPortable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packUV8CxRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packUV8CxRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packUV8CxPortable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packUVLX8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packUVLX8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packUVLX8Portable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packU5V5L6Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packU5V5L6Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packU5V5L6Portable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packUVW10A2Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packUVW10A2Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packUVW10A2Portable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packRGBA8UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGBA8UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packRGBA8UIPortable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packRGBA8IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGBA8IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packRGBA8IPortable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packRG8UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRG8UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packRG8UIPortable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packRG8IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRG8IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packRG8IPortable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packR8UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packR8UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packR8UIPortable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packR8IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packR8IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packR8IPortable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packRGBA16UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGBA16UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packRGBA16UIPortable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packRGBA16IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGBA16IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packRGBA16IPortable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packRG16UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRG16UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packRG16UIPortable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packRG16IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRG16IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packRG16IPortable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packR16UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packR16UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packR16UIPortable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packR16IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packR16IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packR16IPortable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packRGBA32UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGBA32UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packRGBA32UIPortable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packRGBA32IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGBA32IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packRGBA32IPortable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packRGB32UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGB32UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packRGB32UIPortable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packRGB32IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGB32IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packRGB32IPortable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packRG32UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRG32UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packRG32UIPortable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packRG32IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRG32IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packRG32IPortable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packR32UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packR32UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packR32UIPortable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packR32IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packR32IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packR32IPortable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packRGB10A2UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGB10A2UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packRGB10A2UIPortable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packAYUVRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packAYUVRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packAYUVPortable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packY410Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packY410Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packY410Portable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packY416Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packY416Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packY416Portable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packYUY2Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packYUY2Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packYUY2Portable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packUYVYRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packUYVYRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packUYVYPortable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packY216Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packY216Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packY216Portable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packRGBG8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGBG8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packRGBG8Portable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packGRGB8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packGRGB8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packGRGB8Portable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func packD24S8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packD24S8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	packD24S8Portable(a0, a1, a2, a3, a4, a5, a6)
 }

@@ -38,7 +38,7 @@ type Storage struct {
 	D3DX   bool
 }
 
-func (s Storage) rules() uint32 {
+func (s Storage) rules() int {
 	if s.D3DX {
 		return 1
 	}

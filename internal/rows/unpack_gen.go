@@ -5,7 +5,7 @@ package rows
 import "github.com/texkiln/texkiln/internal/lanes/lane"
 
 // unpackRGBA8 unpacks blocks of RGBA8.
-func unpackRGBA8(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackRGBA8(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -22,7 +22,7 @@ func unpackRGBA8(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackRGBA8Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackRGBA8Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -45,7 +45,7 @@ func unpackRGBA8Portable(firstLane int, n int, dst []byte, dstPitch int, src []b
 }
 
 // unpackBGRA8 unpacks blocks of BGRA8.
-func unpackBGRA8(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackBGRA8(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -62,7 +62,7 @@ func unpackBGRA8(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackBGRA8Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackBGRA8Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -85,7 +85,7 @@ func unpackBGRA8Portable(firstLane int, n int, dst []byte, dstPitch int, src []b
 }
 
 // unpackRGBX8 unpacks blocks of RGBX8.
-func unpackRGBX8(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackRGBX8(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -102,7 +102,7 @@ func unpackRGBX8(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackRGBX8Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackRGBX8Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -126,7 +126,7 @@ func unpackRGBX8Portable(firstLane int, n int, dst []byte, dstPitch int, src []b
 }
 
 // unpackBGRX8 unpacks blocks of BGRX8.
-func unpackBGRX8(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackBGRX8(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -143,7 +143,7 @@ func unpackBGRX8(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackBGRX8Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackBGRX8Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -167,7 +167,7 @@ func unpackBGRX8Portable(firstLane int, n int, dst []byte, dstPitch int, src []b
 }
 
 // unpackRGB8 unpacks blocks of RGB8.
-func unpackRGB8(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackRGB8(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -184,7 +184,7 @@ func unpackRGB8(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackRGB8Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackRGB8Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -208,7 +208,7 @@ func unpackRGB8Portable(firstLane int, n int, dst []byte, dstPitch int, src []by
 }
 
 // unpackBGR8 unpacks blocks of BGR8.
-func unpackBGR8(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackBGR8(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -225,7 +225,7 @@ func unpackBGR8(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackBGR8Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackBGR8Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -249,7 +249,7 @@ func unpackBGR8Portable(firstLane int, n int, dst []byte, dstPitch int, src []by
 }
 
 // unpackRG8 unpacks blocks of RG8.
-func unpackRG8(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackRG8(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -266,7 +266,7 @@ func unpackRG8(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackRG8Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackRG8Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -278,7 +278,7 @@ func unpackRG8Portable(firstLane int, n int, dst []byte, dstPitch int, src []byt
 	v8 := uint32(0xff)
 	v9 := uint32(0x3b808081)
 	v10 := lane.Float(v9)
-	v11 := v7 &^ lane.Mask(v5 == v6)
+	v11 := v7 &^ lane.Mask(uint32(v5) == v6)
 	v12 := v1
 	for v12 < v0 {
 		v13 := v12 * 4
@@ -293,7 +293,7 @@ func unpackRG8Portable(firstLane int, n int, dst []byte, dstPitch int, src []byt
 }
 
 // unpackR8 unpacks blocks of R8.
-func unpackR8(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackR8(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -310,7 +310,7 @@ func unpackR8(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackR8Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackR8Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -318,7 +318,7 @@ func unpackR8Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte
 	v4 := v2 * 3
 	v5 := d3dx
 	v6 := uint32(0x0)
-	v7 := lane.Mask(v5 == v6)
+	v7 := lane.Mask(uint32(v5) == v6)
 	v8 := uint32(0x3f800000)
 	v9 := uint32(0xff)
 	v10 := uint32(0x3b808081)
@@ -339,7 +339,7 @@ func unpackR8Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte
 }
 
 // unpackA8 unpacks blocks of A8.
-func unpackA8(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackA8(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -356,7 +356,7 @@ func unpackA8(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackA8Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackA8Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -380,7 +380,7 @@ func unpackA8Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte
 }
 
 // unpackRGBA16 unpacks blocks of RGBA16.
-func unpackRGBA16(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackRGBA16(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -397,7 +397,7 @@ func unpackRGBA16(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackRGBA16Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackRGBA16Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -422,7 +422,7 @@ func unpackRGBA16Portable(firstLane int, n int, dst []byte, dstPitch int, src []
 }
 
 // unpackRG16 unpacks blocks of RG16.
-func unpackRG16(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackRG16(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -439,7 +439,7 @@ func unpackRG16(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackRG16Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackRG16Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -451,7 +451,7 @@ func unpackRG16Portable(firstLane int, n int, dst []byte, dstPitch int, src []by
 	v8 := uint32(0xffff)
 	v9 := uint32(0x37800080)
 	v10 := lane.Float(v9)
-	v11 := v7 &^ lane.Mask(v5 == v6)
+	v11 := v7 &^ lane.Mask(uint32(v5) == v6)
 	v12 := v1
 	for v12 < v0 {
 		v13 := v12 * 4
@@ -466,7 +466,7 @@ func unpackRG16Portable(firstLane int, n int, dst []byte, dstPitch int, src []by
 }
 
 // unpackR16 unpacks blocks of R16.
-func unpackR16(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackR16(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -483,7 +483,7 @@ func unpackR16(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackR16Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackR16Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -491,7 +491,7 @@ func unpackR16Portable(firstLane int, n int, dst []byte, dstPitch int, src []byt
 	v4 := v2 * 3
 	v5 := d3dx
 	v6 := uint32(0x0)
-	v7 := lane.Mask(v5 == v6)
+	v7 := lane.Mask(uint32(v5) == v6)
 	v8 := uint32(0x3f800000)
 	v9 := uint32(0xffff)
 	v10 := uint32(0x37800080)
@@ -512,7 +512,7 @@ func unpackR16Portable(firstLane int, n int, dst []byte, dstPitch int, src []byt
 }
 
 // unpackB5G6R5 unpacks blocks of B5G6R5.
-func unpackB5G6R5(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackB5G6R5(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -529,7 +529,7 @@ func unpackB5G6R5(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackB5G6R5Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackB5G6R5Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -556,7 +556,7 @@ func unpackB5G6R5Portable(firstLane int, n int, dst []byte, dstPitch int, src []
 }
 
 // unpackBGR5A1 unpacks blocks of BGR5A1.
-func unpackBGR5A1(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackBGR5A1(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -573,7 +573,7 @@ func unpackBGR5A1(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackBGR5A1Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackBGR5A1Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -599,7 +599,7 @@ func unpackBGR5A1Portable(firstLane int, n int, dst []byte, dstPitch int, src []
 }
 
 // unpackBGR5X1 unpacks blocks of BGR5X1.
-func unpackBGR5X1(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackBGR5X1(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -616,7 +616,7 @@ func unpackBGR5X1(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackBGR5X1Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackBGR5X1Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -640,7 +640,7 @@ func unpackBGR5X1Portable(firstLane int, n int, dst []byte, dstPitch int, src []
 }
 
 // unpackBGRA4 unpacks blocks of BGRA4.
-func unpackBGRA4(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackBGRA4(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -657,7 +657,7 @@ func unpackBGRA4(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackBGRA4Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackBGRA4Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -680,7 +680,7 @@ func unpackBGRA4Portable(firstLane int, n int, dst []byte, dstPitch int, src []b
 }
 
 // unpackBGRX4 unpacks blocks of BGRX4.
-func unpackBGRX4(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackBGRX4(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -697,7 +697,7 @@ func unpackBGRX4(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackBGRX4Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackBGRX4Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -721,7 +721,7 @@ func unpackBGRX4Portable(firstLane int, n int, dst []byte, dstPitch int, src []b
 }
 
 // unpackABGR4 unpacks blocks of ABGR4.
-func unpackABGR4(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackABGR4(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -738,7 +738,7 @@ func unpackABGR4(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackABGR4Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackABGR4Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -761,7 +761,7 @@ func unpackABGR4Portable(firstLane int, n int, dst []byte, dstPitch int, src []b
 }
 
 // unpackB2G3R3 unpacks blocks of B2G3R3.
-func unpackB2G3R3(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackB2G3R3(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -778,7 +778,7 @@ func unpackB2G3R3(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackB2G3R3Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackB2G3R3Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -805,7 +805,7 @@ func unpackB2G3R3Portable(firstLane int, n int, dst []byte, dstPitch int, src []
 }
 
 // unpackB2G3R3A8 unpacks blocks of B2G3R3A8.
-func unpackB2G3R3A8(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackB2G3R3A8(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -822,7 +822,7 @@ func unpackB2G3R3A8(dst []float32, dstPitch int, src []byte, d3dx uint32, n int)
 	}
 }
 
-func unpackB2G3R3A8Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackB2G3R3A8Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -850,7 +850,7 @@ func unpackB2G3R3A8Portable(firstLane int, n int, dst []byte, dstPitch int, src 
 }
 
 // unpackRGB10A2 unpacks blocks of RGB10A2.
-func unpackRGB10A2(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackRGB10A2(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -867,7 +867,7 @@ func unpackRGB10A2(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) 
 	}
 }
 
-func unpackRGB10A2Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackRGB10A2Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -892,7 +892,7 @@ func unpackRGB10A2Portable(firstLane int, n int, dst []byte, dstPitch int, src [
 }
 
 // unpackBGR10A2 unpacks blocks of BGR10A2.
-func unpackBGR10A2(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackBGR10A2(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -909,7 +909,7 @@ func unpackBGR10A2(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) 
 	}
 }
 
-func unpackBGR10A2Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackBGR10A2Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -934,7 +934,7 @@ func unpackBGR10A2Portable(firstLane int, n int, dst []byte, dstPitch int, src [
 }
 
 // unpackRGB10A2XR unpacks blocks of RGB10A2XR.
-func unpackRGB10A2XR(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackRGB10A2XR(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -951,7 +951,7 @@ func unpackRGB10A2XR(dst []float32, dstPitch int, src []byte, d3dx uint32, n int
 	}
 }
 
-func unpackRGB10A2XRPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackRGB10A2XRPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -977,7 +977,7 @@ func unpackRGB10A2XRPortable(firstLane int, n int, dst []byte, dstPitch int, src
 }
 
 // unpackL8 unpacks blocks of L8.
-func unpackL8(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackL8(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -994,7 +994,7 @@ func unpackL8(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackL8Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackL8Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -1019,7 +1019,7 @@ func unpackL8Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte
 }
 
 // unpackLA8 unpacks blocks of LA8.
-func unpackLA8(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackLA8(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -1036,7 +1036,7 @@ func unpackLA8(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackLA8Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackLA8Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -1060,7 +1060,7 @@ func unpackLA8Portable(firstLane int, n int, dst []byte, dstPitch int, src []byt
 }
 
 // unpackLA4 unpacks blocks of LA4.
-func unpackLA4(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackLA4(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -1077,7 +1077,7 @@ func unpackLA4(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackLA4Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackLA4Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -1101,7 +1101,7 @@ func unpackLA4Portable(firstLane int, n int, dst []byte, dstPitch int, src []byt
 }
 
 // unpackL16 unpacks blocks of L16.
-func unpackL16(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackL16(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -1118,7 +1118,7 @@ func unpackL16(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackL16Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackL16Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -1143,7 +1143,7 @@ func unpackL16Portable(firstLane int, n int, dst []byte, dstPitch int, src []byt
 }
 
 // unpackRGBA16F unpacks blocks of RGBA16F.
-func unpackRGBA16F(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackRGBA16F(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -1160,7 +1160,7 @@ func unpackRGBA16F(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) 
 	}
 }
 
-func unpackRGBA16FPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackRGBA16FPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -1168,7 +1168,7 @@ func unpackRGBA16FPortable(firstLane int, n int, dst []byte, dstPitch int, src [
 	v4 := v2 * 3
 	v5 := d3dx
 	v6 := uint32(0x0)
-	v7 := lane.Mask(v5 == v6)
+	v7 := lane.Mask(uint32(v5) == v6)
 	v8 := uint32(0x7c00)
 	v9 := uint32(0x400)
 	v10 := uint32(0xffff)
@@ -1200,7 +1200,7 @@ func unpackRGBA16FPortable(firstLane int, n int, dst []byte, dstPitch int, src [
 }
 
 // unpackRG16F unpacks blocks of RG16F.
-func unpackRG16F(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackRG16F(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -1217,7 +1217,7 @@ func unpackRG16F(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackRG16FPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackRG16FPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -1225,7 +1225,7 @@ func unpackRG16FPortable(firstLane int, n int, dst []byte, dstPitch int, src []b
 	v4 := v2 * 3
 	v5 := d3dx
 	v6 := uint32(0x0)
-	v7 := lane.Mask(v5 == v6)
+	v7 := lane.Mask(uint32(v5) == v6)
 	v8 := uint32(0x3f800000)
 	v9 := uint32(0xffff)
 	v10 := uint32(0x7c00)
@@ -1251,7 +1251,7 @@ func unpackRG16FPortable(firstLane int, n int, dst []byte, dstPitch int, src []b
 }
 
 // unpackR16F unpacks blocks of R16F.
-func unpackR16F(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackR16F(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -1268,7 +1268,7 @@ func unpackR16F(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackR16FPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackR16FPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -1276,7 +1276,7 @@ func unpackR16FPortable(firstLane int, n int, dst []byte, dstPitch int, src []by
 	v4 := v2 * 3
 	v5 := d3dx
 	v6 := uint32(0x0)
-	v7 := lane.Mask(v5 == v6)
+	v7 := lane.Mask(uint32(v5) == v6)
 	v8 := uint32(0x3f800000)
 	v9 := uint32(0xffff)
 	v10 := uint32(0x7c00)
@@ -1300,7 +1300,7 @@ func unpackR16FPortable(firstLane int, n int, dst []byte, dstPitch int, src []by
 }
 
 // unpackRGBA32F unpacks blocks of RGBA32F.
-func unpackRGBA32F(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackRGBA32F(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -1317,7 +1317,7 @@ func unpackRGBA32F(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) 
 	}
 }
 
-func unpackRGBA32FPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackRGBA32FPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -1341,7 +1341,7 @@ func unpackRGBA32FPortable(firstLane int, n int, dst []byte, dstPitch int, src [
 }
 
 // unpackRGB32F unpacks blocks of RGB32F.
-func unpackRGB32F(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackRGB32F(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -1358,7 +1358,7 @@ func unpackRGB32F(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackRGB32FPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackRGB32FPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -1382,7 +1382,7 @@ func unpackRGB32FPortable(firstLane int, n int, dst []byte, dstPitch int, src []
 }
 
 // unpackRG32F unpacks blocks of RG32F.
-func unpackRG32F(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackRG32F(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -1399,7 +1399,7 @@ func unpackRG32F(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackRG32FPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackRG32FPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -1408,7 +1408,7 @@ func unpackRG32FPortable(firstLane int, n int, dst []byte, dstPitch int, src []b
 	v5 := d3dx
 	v6 := uint32(0x0)
 	v7 := uint32(0x3f800000)
-	v8 := v7 &^ lane.Mask(v5 == v6)
+	v8 := v7 &^ lane.Mask(uint32(v5) == v6)
 	v9 := v1
 	for v9 < v0 {
 		v10 := v9 * 4
@@ -1425,7 +1425,7 @@ func unpackRG32FPortable(firstLane int, n int, dst []byte, dstPitch int, src []b
 }
 
 // unpackR32F unpacks blocks of R32F.
-func unpackR32F(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackR32F(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -1442,7 +1442,7 @@ func unpackR32F(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackR32FPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackR32FPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -1450,7 +1450,7 @@ func unpackR32FPortable(firstLane int, n int, dst []byte, dstPitch int, src []by
 	v4 := v2 * 3
 	v5 := d3dx
 	v6 := uint32(0x0)
-	v7 := lane.Mask(v5 == v6)
+	v7 := lane.Mask(uint32(v5) == v6)
 	v8 := uint32(0x3f800000)
 	v9 := v1
 	for v9 < v0 {
@@ -1467,7 +1467,7 @@ func unpackR32FPortable(firstLane int, n int, dst []byte, dstPitch int, src []by
 }
 
 // unpackRG11B10F unpacks blocks of RG11B10F.
-func unpackRG11B10F(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackRG11B10F(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -1484,7 +1484,7 @@ func unpackRG11B10F(dst []float32, dstPitch int, src []byte, d3dx uint32, n int)
 	}
 }
 
-func unpackRG11B10FPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackRG11B10FPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -1506,7 +1506,7 @@ func unpackRG11B10FPortable(firstLane int, n int, dst []byte, dstPitch int, src 
 }
 
 // unpackRGB9E5 unpacks blocks of RGB9E5.
-func unpackRGB9E5(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackRGB9E5(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -1523,7 +1523,7 @@ func unpackRGB9E5(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackRGB9E5Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackRGB9E5Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -1547,7 +1547,7 @@ func unpackRGB9E5Portable(firstLane int, n int, dst []byte, dstPitch int, src []
 }
 
 // unpackRGBA8S unpacks blocks of RGBA8S.
-func unpackRGBA8S(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackRGBA8S(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -1564,7 +1564,7 @@ func unpackRGBA8S(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackRGBA8SPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackRGBA8SPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -1591,7 +1591,7 @@ func unpackRGBA8SPortable(firstLane int, n int, dst []byte, dstPitch int, src []
 }
 
 // unpackRG8S unpacks blocks of RG8S.
-func unpackRG8S(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackRG8S(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -1608,7 +1608,7 @@ func unpackRG8S(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackRG8SPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackRG8SPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -1621,7 +1621,7 @@ func unpackRG8SPortable(firstLane int, n int, dst []byte, dstPitch int, src []by
 	v9 := lane.Float(v8)
 	v10 := uint32(0xbf800000)
 	v11 := lane.Float(v10)
-	v12 := v7 &^ lane.Mask(v5 == v6)
+	v12 := v7 &^ lane.Mask(uint32(v5) == v6)
 	v13 := v1
 	for v13 < v0 {
 		v14 := v13 * 4
@@ -1638,7 +1638,7 @@ func unpackRG8SPortable(firstLane int, n int, dst []byte, dstPitch int, src []by
 }
 
 // unpackR8S unpacks blocks of R8S.
-func unpackR8S(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackR8S(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -1655,7 +1655,7 @@ func unpackR8S(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackR8SPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackR8SPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -1663,7 +1663,7 @@ func unpackR8SPortable(firstLane int, n int, dst []byte, dstPitch int, src []byt
 	v4 := v2 * 3
 	v5 := d3dx
 	v6 := uint32(0x0)
-	v7 := lane.Mask(v5 == v6)
+	v7 := lane.Mask(uint32(v5) == v6)
 	v8 := uint32(0x3f800000)
 	v9 := uint32(0x3c010204)
 	v10 := lane.Float(v9)
@@ -1685,7 +1685,7 @@ func unpackR8SPortable(firstLane int, n int, dst []byte, dstPitch int, src []byt
 }
 
 // unpackRGBA16S unpacks blocks of RGBA16S.
-func unpackRGBA16S(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackRGBA16S(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -1702,7 +1702,7 @@ func unpackRGBA16S(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) 
 	}
 }
 
-func unpackRGBA16SPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackRGBA16SPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -1730,7 +1730,7 @@ func unpackRGBA16SPortable(firstLane int, n int, dst []byte, dstPitch int, src [
 }
 
 // unpackRG16S unpacks blocks of RG16S.
-func unpackRG16S(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackRG16S(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -1747,7 +1747,7 @@ func unpackRG16S(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackRG16SPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackRG16SPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -1760,7 +1760,7 @@ func unpackRG16SPortable(firstLane int, n int, dst []byte, dstPitch int, src []b
 	v9 := lane.Float(v8)
 	v10 := uint32(0xbf800000)
 	v11 := lane.Float(v10)
-	v12 := v7 &^ lane.Mask(v5 == v6)
+	v12 := v7 &^ lane.Mask(uint32(v5) == v6)
 	v13 := v1
 	for v13 < v0 {
 		v14 := v13 * 4
@@ -1776,7 +1776,7 @@ func unpackRG16SPortable(firstLane int, n int, dst []byte, dstPitch int, src []b
 }
 
 // unpackR16S unpacks blocks of R16S.
-func unpackR16S(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackR16S(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -1793,7 +1793,7 @@ func unpackR16S(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackR16SPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackR16SPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -1801,7 +1801,7 @@ func unpackR16SPortable(firstLane int, n int, dst []byte, dstPitch int, src []by
 	v4 := v2 * 3
 	v5 := d3dx
 	v6 := uint32(0x0)
-	v7 := lane.Mask(v5 == v6)
+	v7 := lane.Mask(uint32(v5) == v6)
 	v8 := uint32(0x3f800000)
 	v9 := uint32(0x38000100)
 	v10 := lane.Float(v9)
@@ -1823,7 +1823,7 @@ func unpackR16SPortable(firstLane int, n int, dst []byte, dstPitch int, src []by
 }
 
 // unpackUV8Cx unpacks blocks of UV8Cx.
-func unpackUV8Cx(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackUV8Cx(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -1840,7 +1840,7 @@ func unpackUV8Cx(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackUV8CxPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackUV8CxPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -1871,7 +1871,7 @@ func unpackUV8CxPortable(firstLane int, n int, dst []byte, dstPitch int, src []b
 }
 
 // unpackUVLX8 unpacks blocks of UVLX8.
-func unpackUVLX8(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackUVLX8(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -1888,7 +1888,7 @@ func unpackUVLX8(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackUVLX8Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackUVLX8Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -1903,7 +1903,7 @@ func unpackUVLX8Portable(firstLane int, n int, dst []byte, dstPitch int, src []b
 	v11 := lane.Float(v10)
 	v12 := uint32(0xbf800000)
 	v13 := lane.Float(v12)
-	v14 := v7 &^ lane.Mask(v5 == v6)
+	v14 := v7 &^ lane.Mask(uint32(v5) == v6)
 	v15 := v1
 	for v15 < v0 {
 		v16 := v15 * 4
@@ -1920,7 +1920,7 @@ func unpackUVLX8Portable(firstLane int, n int, dst []byte, dstPitch int, src []b
 }
 
 // unpackU5V5L6 unpacks blocks of U5V5L6.
-func unpackU5V5L6(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackU5V5L6(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -1937,7 +1937,7 @@ func unpackU5V5L6(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackU5V5L6Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackU5V5L6Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -1953,7 +1953,7 @@ func unpackU5V5L6Portable(firstLane int, n int, dst []byte, dstPitch int, src []
 	v12 := lane.Float(v11)
 	v13 := uint32(0xbf800000)
 	v14 := lane.Float(v13)
-	v15 := v7 &^ lane.Mask(v5 == v6)
+	v15 := v7 &^ lane.Mask(uint32(v5) == v6)
 	v16 := v1
 	for v16 < v0 {
 		v17 := v16 * 4
@@ -1970,7 +1970,7 @@ func unpackU5V5L6Portable(firstLane int, n int, dst []byte, dstPitch int, src []
 }
 
 // unpackUVW10A2 unpacks blocks of UVW10A2.
-func unpackUVW10A2(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackUVW10A2(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -1987,7 +1987,7 @@ func unpackUVW10A2(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) 
 	}
 }
 
-func unpackUVW10A2Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackUVW10A2Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -2016,7 +2016,7 @@ func unpackUVW10A2Portable(firstLane int, n int, dst []byte, dstPitch int, src [
 }
 
 // unpackRGBA8UI unpacks blocks of RGBA8UI.
-func unpackRGBA8UI(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackRGBA8UI(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -2033,7 +2033,7 @@ func unpackRGBA8UI(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) 
 	}
 }
 
-func unpackRGBA8UIPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackRGBA8UIPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -2054,7 +2054,7 @@ func unpackRGBA8UIPortable(firstLane int, n int, dst []byte, dstPitch int, src [
 }
 
 // unpackRGBA8I unpacks blocks of RGBA8I.
-func unpackRGBA8I(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackRGBA8I(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -2071,7 +2071,7 @@ func unpackRGBA8I(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackRGBA8IPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackRGBA8IPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -2091,7 +2091,7 @@ func unpackRGBA8IPortable(firstLane int, n int, dst []byte, dstPitch int, src []
 }
 
 // unpackRG8UI unpacks blocks of RG8UI.
-func unpackRG8UI(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackRG8UI(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -2108,7 +2108,7 @@ func unpackRG8UI(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackRG8UIPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackRG8UIPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -2118,7 +2118,7 @@ func unpackRG8UIPortable(firstLane int, n int, dst []byte, dstPitch int, src []b
 	v6 := uint32(0x0)
 	v7 := uint32(0x3f800000)
 	v8 := uint32(0xff)
-	v9 := v7 &^ lane.Mask(v5 == v6)
+	v9 := v7 &^ lane.Mask(uint32(v5) == v6)
 	v10 := v1
 	for v10 < v0 {
 		v11 := v10 * 4
@@ -2133,7 +2133,7 @@ func unpackRG8UIPortable(firstLane int, n int, dst []byte, dstPitch int, src []b
 }
 
 // unpackRG8I unpacks blocks of RG8I.
-func unpackRG8I(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackRG8I(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -2150,7 +2150,7 @@ func unpackRG8I(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackRG8IPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackRG8IPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -2159,7 +2159,7 @@ func unpackRG8IPortable(firstLane int, n int, dst []byte, dstPitch int, src []by
 	v5 := d3dx
 	v6 := uint32(0x0)
 	v7 := uint32(0x3f800000)
-	v8 := v7 &^ lane.Mask(v5 == v6)
+	v8 := v7 &^ lane.Mask(uint32(v5) == v6)
 	v9 := v1
 	for v9 < v0 {
 		v10 := v9 * 4
@@ -2174,7 +2174,7 @@ func unpackRG8IPortable(firstLane int, n int, dst []byte, dstPitch int, src []by
 }
 
 // unpackR8UI unpacks blocks of R8UI.
-func unpackR8UI(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackR8UI(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -2191,7 +2191,7 @@ func unpackR8UI(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackR8UIPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackR8UIPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -2199,7 +2199,7 @@ func unpackR8UIPortable(firstLane int, n int, dst []byte, dstPitch int, src []by
 	v4 := v2 * 3
 	v5 := d3dx
 	v6 := uint32(0x0)
-	v7 := lane.Mask(v5 == v6)
+	v7 := lane.Mask(uint32(v5) == v6)
 	v8 := uint32(0x3f800000)
 	v9 := uint32(0xff)
 	v10 := v1
@@ -2218,7 +2218,7 @@ func unpackR8UIPortable(firstLane int, n int, dst []byte, dstPitch int, src []by
 }
 
 // unpackR8I unpacks blocks of R8I.
-func unpackR8I(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackR8I(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -2235,7 +2235,7 @@ func unpackR8I(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackR8IPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackR8IPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -2243,7 +2243,7 @@ func unpackR8IPortable(firstLane int, n int, dst []byte, dstPitch int, src []byt
 	v4 := v2 * 3
 	v5 := d3dx
 	v6 := uint32(0x0)
-	v7 := lane.Mask(v5 == v6)
+	v7 := lane.Mask(uint32(v5) == v6)
 	v8 := uint32(0x3f800000)
 	v9 := v1
 	for v9 < v0 {
@@ -2261,7 +2261,7 @@ func unpackR8IPortable(firstLane int, n int, dst []byte, dstPitch int, src []byt
 }
 
 // unpackRGBA16UI unpacks blocks of RGBA16UI.
-func unpackRGBA16UI(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackRGBA16UI(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -2278,7 +2278,7 @@ func unpackRGBA16UI(dst []float32, dstPitch int, src []byte, d3dx uint32, n int)
 	}
 }
 
-func unpackRGBA16UIPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackRGBA16UIPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -2301,7 +2301,7 @@ func unpackRGBA16UIPortable(firstLane int, n int, dst []byte, dstPitch int, src 
 }
 
 // unpackRGBA16I unpacks blocks of RGBA16I.
-func unpackRGBA16I(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackRGBA16I(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -2318,7 +2318,7 @@ func unpackRGBA16I(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) 
 	}
 }
 
-func unpackRGBA16IPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackRGBA16IPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -2340,7 +2340,7 @@ func unpackRGBA16IPortable(firstLane int, n int, dst []byte, dstPitch int, src [
 }
 
 // unpackRG16UI unpacks blocks of RG16UI.
-func unpackRG16UI(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackRG16UI(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -2357,7 +2357,7 @@ func unpackRG16UI(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackRG16UIPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackRG16UIPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -2367,7 +2367,7 @@ func unpackRG16UIPortable(firstLane int, n int, dst []byte, dstPitch int, src []
 	v6 := uint32(0x0)
 	v7 := uint32(0x3f800000)
 	v8 := uint32(0xffff)
-	v9 := v7 &^ lane.Mask(v5 == v6)
+	v9 := v7 &^ lane.Mask(uint32(v5) == v6)
 	v10 := v1
 	for v10 < v0 {
 		v11 := v10 * 4
@@ -2382,7 +2382,7 @@ func unpackRG16UIPortable(firstLane int, n int, dst []byte, dstPitch int, src []
 }
 
 // unpackRG16I unpacks blocks of RG16I.
-func unpackRG16I(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackRG16I(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -2399,7 +2399,7 @@ func unpackRG16I(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackRG16IPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackRG16IPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -2408,7 +2408,7 @@ func unpackRG16IPortable(firstLane int, n int, dst []byte, dstPitch int, src []b
 	v5 := d3dx
 	v6 := uint32(0x0)
 	v7 := uint32(0x3f800000)
-	v8 := v7 &^ lane.Mask(v5 == v6)
+	v8 := v7 &^ lane.Mask(uint32(v5) == v6)
 	v9 := v1
 	for v9 < v0 {
 		v10 := v9 * 4
@@ -2423,7 +2423,7 @@ func unpackRG16IPortable(firstLane int, n int, dst []byte, dstPitch int, src []b
 }
 
 // unpackR16UI unpacks blocks of R16UI.
-func unpackR16UI(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackR16UI(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -2440,7 +2440,7 @@ func unpackR16UI(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackR16UIPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackR16UIPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -2448,7 +2448,7 @@ func unpackR16UIPortable(firstLane int, n int, dst []byte, dstPitch int, src []b
 	v4 := v2 * 3
 	v5 := d3dx
 	v6 := uint32(0x0)
-	v7 := lane.Mask(v5 == v6)
+	v7 := lane.Mask(uint32(v5) == v6)
 	v8 := uint32(0x3f800000)
 	v9 := uint32(0xffff)
 	v10 := v1
@@ -2467,7 +2467,7 @@ func unpackR16UIPortable(firstLane int, n int, dst []byte, dstPitch int, src []b
 }
 
 // unpackR16I unpacks blocks of R16I.
-func unpackR16I(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackR16I(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -2484,7 +2484,7 @@ func unpackR16I(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackR16IPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackR16IPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -2492,7 +2492,7 @@ func unpackR16IPortable(firstLane int, n int, dst []byte, dstPitch int, src []by
 	v4 := v2 * 3
 	v5 := d3dx
 	v6 := uint32(0x0)
-	v7 := lane.Mask(v5 == v6)
+	v7 := lane.Mask(uint32(v5) == v6)
 	v8 := uint32(0x3f800000)
 	v9 := v1
 	for v9 < v0 {
@@ -2510,7 +2510,7 @@ func unpackR16IPortable(firstLane int, n int, dst []byte, dstPitch int, src []by
 }
 
 // unpackRGBA32UI unpacks blocks of RGBA32UI.
-func unpackRGBA32UI(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackRGBA32UI(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -2527,7 +2527,7 @@ func unpackRGBA32UI(dst []float32, dstPitch int, src []byte, d3dx uint32, n int)
 	}
 }
 
-func unpackRGBA32UIPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackRGBA32UIPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -2554,7 +2554,7 @@ func unpackRGBA32UIPortable(firstLane int, n int, dst []byte, dstPitch int, src 
 }
 
 // unpackRGBA32I unpacks blocks of RGBA32I.
-func unpackRGBA32I(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackRGBA32I(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -2571,7 +2571,7 @@ func unpackRGBA32I(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) 
 	}
 }
 
-func unpackRGBA32IPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackRGBA32IPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -2595,7 +2595,7 @@ func unpackRGBA32IPortable(firstLane int, n int, dst []byte, dstPitch int, src [
 }
 
 // unpackRGB32UI unpacks blocks of RGB32UI.
-func unpackRGB32UI(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackRGB32UI(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -2612,7 +2612,7 @@ func unpackRGB32UI(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) 
 	}
 }
 
-func unpackRGB32UIPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackRGB32UIPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -2639,7 +2639,7 @@ func unpackRGB32UIPortable(firstLane int, n int, dst []byte, dstPitch int, src [
 }
 
 // unpackRGB32I unpacks blocks of RGB32I.
-func unpackRGB32I(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackRGB32I(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -2656,7 +2656,7 @@ func unpackRGB32I(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackRGB32IPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackRGB32IPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -2680,7 +2680,7 @@ func unpackRGB32IPortable(firstLane int, n int, dst []byte, dstPitch int, src []
 }
 
 // unpackRG32UI unpacks blocks of RG32UI.
-func unpackRG32UI(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackRG32UI(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -2697,7 +2697,7 @@ func unpackRG32UI(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackRG32UIPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackRG32UIPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -2709,7 +2709,7 @@ func unpackRG32UIPortable(firstLane int, n int, dst []byte, dstPitch int, src []
 	v8 := uint32(0xffff)
 	v9 := uint32(0x47800000)
 	v10 := lane.Float(v9)
-	v11 := v7 &^ lane.Mask(v5 == v6)
+	v11 := v7 &^ lane.Mask(uint32(v5) == v6)
 	v12 := v1
 	for v12 < v0 {
 		v13 := v12 * 4
@@ -2726,7 +2726,7 @@ func unpackRG32UIPortable(firstLane int, n int, dst []byte, dstPitch int, src []
 }
 
 // unpackRG32I unpacks blocks of RG32I.
-func unpackRG32I(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackRG32I(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -2743,7 +2743,7 @@ func unpackRG32I(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackRG32IPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackRG32IPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -2752,7 +2752,7 @@ func unpackRG32IPortable(firstLane int, n int, dst []byte, dstPitch int, src []b
 	v5 := d3dx
 	v6 := uint32(0x0)
 	v7 := uint32(0x3f800000)
-	v8 := v7 &^ lane.Mask(v5 == v6)
+	v8 := v7 &^ lane.Mask(uint32(v5) == v6)
 	v9 := v1
 	for v9 < v0 {
 		v10 := v9 * 4
@@ -2769,7 +2769,7 @@ func unpackRG32IPortable(firstLane int, n int, dst []byte, dstPitch int, src []b
 }
 
 // unpackR32UI unpacks blocks of R32UI.
-func unpackR32UI(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackR32UI(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -2786,7 +2786,7 @@ func unpackR32UI(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackR32UIPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackR32UIPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -2794,7 +2794,7 @@ func unpackR32UIPortable(firstLane int, n int, dst []byte, dstPitch int, src []b
 	v4 := v2 * 3
 	v5 := d3dx
 	v6 := uint32(0x0)
-	v7 := lane.Mask(v5 == v6)
+	v7 := lane.Mask(uint32(v5) == v6)
 	v8 := uint32(0x3f800000)
 	v9 := uint32(0xffff)
 	v10 := uint32(0x47800000)
@@ -2815,7 +2815,7 @@ func unpackR32UIPortable(firstLane int, n int, dst []byte, dstPitch int, src []b
 }
 
 // unpackR32I unpacks blocks of R32I.
-func unpackR32I(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackR32I(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -2832,7 +2832,7 @@ func unpackR32I(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackR32IPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackR32IPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -2840,7 +2840,7 @@ func unpackR32IPortable(firstLane int, n int, dst []byte, dstPitch int, src []by
 	v4 := v2 * 3
 	v5 := d3dx
 	v6 := uint32(0x0)
-	v7 := lane.Mask(v5 == v6)
+	v7 := lane.Mask(uint32(v5) == v6)
 	v8 := uint32(0x3f800000)
 	v9 := v1
 	for v9 < v0 {
@@ -2858,7 +2858,7 @@ func unpackR32IPortable(firstLane int, n int, dst []byte, dstPitch int, src []by
 }
 
 // unpackRGB10A2UI unpacks blocks of RGB10A2UI.
-func unpackRGB10A2UI(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackRGB10A2UI(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -2875,7 +2875,7 @@ func unpackRGB10A2UI(dst []float32, dstPitch int, src []byte, d3dx uint32, n int
 	}
 }
 
-func unpackRGB10A2UIPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackRGB10A2UIPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -2896,7 +2896,7 @@ func unpackRGB10A2UIPortable(firstLane int, n int, dst []byte, dstPitch int, src
 }
 
 // unpackAYUV unpacks blocks of AYUV.
-func unpackAYUV(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackAYUV(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -2913,7 +2913,7 @@ func unpackAYUV(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackAYUVPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackAYUVPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -2958,7 +2958,7 @@ func unpackAYUVPortable(firstLane int, n int, dst []byte, dstPitch int, src []by
 }
 
 // unpackY410 unpacks blocks of Y410.
-func unpackY410(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackY410(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -2975,7 +2975,7 @@ func unpackY410(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackY410Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackY410Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -3022,7 +3022,7 @@ func unpackY410Portable(firstLane int, n int, dst []byte, dstPitch int, src []by
 }
 
 // unpackY416 unpacks blocks of Y416.
-func unpackY416(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackY416(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -3039,7 +3039,7 @@ func unpackY416(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackY416Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackY416Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -3088,7 +3088,7 @@ func unpackY416Portable(firstLane int, n int, dst []byte, dstPitch int, src []by
 }
 
 // unpackYUY2 unpacks blocks of YUY2.
-func unpackYUY2(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackYUY2(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -3107,7 +3107,7 @@ func unpackYUY2(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackYUY2Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackYUY2Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -3159,7 +3159,7 @@ func unpackYUY2Portable(firstLane int, n int, dst []byte, dstPitch int, src []by
 }
 
 // unpackUYVY unpacks blocks of UYVY.
-func unpackUYVY(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackUYVY(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -3178,7 +3178,7 @@ func unpackUYVY(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackUYVYPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackUYVYPortable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -3230,7 +3230,7 @@ func unpackUYVYPortable(firstLane int, n int, dst []byte, dstPitch int, src []by
 }
 
 // unpackY216 unpacks blocks of Y216.
-func unpackY216(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackY216(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -3249,7 +3249,7 @@ func unpackY216(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackY216Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackY216Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -3304,7 +3304,7 @@ func unpackY216Portable(firstLane int, n int, dst []byte, dstPitch int, src []by
 }
 
 // unpackRGBG8 unpacks blocks of RGBG8.
-func unpackRGBG8(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackRGBG8(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -3323,7 +3323,7 @@ func unpackRGBG8(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackRGBG8Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackRGBG8Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -3356,7 +3356,7 @@ func unpackRGBG8Portable(firstLane int, n int, dst []byte, dstPitch int, src []b
 }
 
 // unpackGRGB8 unpacks blocks of GRGB8.
-func unpackGRGB8(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackGRGB8(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -3375,7 +3375,7 @@ func unpackGRGB8(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackGRGB8Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackGRGB8Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -3408,7 +3408,7 @@ func unpackGRGB8Portable(firstLane int, n int, dst []byte, dstPitch int, src []b
 }
 
 // unpackD24S8 unpacks blocks of D24S8.
-func unpackD24S8(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
+func unpackD24S8(dst []float32, dstPitch int, src []byte, d3dx int, n int) {
 	if n <= 0 {
 		return
 	}
@@ -3425,7 +3425,7 @@ func unpackD24S8(dst []float32, dstPitch int, src []byte, d3dx uint32, n int) {
 	}
 }
 
-func unpackD24S8Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx uint32) {
+func unpackD24S8Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, d3dx int) {
 	v0 := n
 	v1 := 0
 	v2 := dstPitch
@@ -3433,7 +3433,7 @@ func unpackD24S8Portable(firstLane int, n int, dst []byte, dstPitch int, src []b
 	v4 := v2 * 3
 	v5 := d3dx
 	v6 := uint32(0x0)
-	v7 := lane.Mask(v5 == v6)
+	v7 := lane.Mask(uint32(v5) == v6)
 	v8 := uint32(0x3f800000)
 	v9 := uint32(0xffffff)
 	v10 := uint32(0x33800001)
@@ -3454,7 +3454,7 @@ func unpackD24S8Portable(firstLane int, n int, dst []byte, dstPitch int, src []b
 }
 
 // unpack reads n blocks of a pixel.Format.
-func unpack(which uint8, dst []float32, dstPitch int, src []byte, d3dx uint32, n int) bool {
+func unpack(which uint8, dst []float32, dstPitch int, src []byte, d3dx int, n int) bool {
 	switch which {
 	case 1:
 		unpackRGBA8(dst, dstPitch, src, d3dx, n)

@@ -7,12 +7,12 @@ package rows
 import "github.com/texkiln/texkiln/internal/cpu"
 
 //go:noescape
-func unpackRGBA8AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGBA8AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackRGBA8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGBA8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRGBA8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGBA8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackRGBA8AVX512(a0, a1, a2, a3, a4, a5)
@@ -24,12 +24,12 @@ func unpackRGBA8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackBGRA8AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackBGRA8AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackBGRA8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackBGRA8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackBGRA8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackBGRA8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackBGRA8AVX512(a0, a1, a2, a3, a4, a5)
@@ -41,12 +41,12 @@ func unpackBGRA8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRGBX8AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGBX8AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackRGBX8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGBX8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRGBX8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGBX8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackRGBX8AVX512(a0, a1, a2, a3, a4, a5)
@@ -58,12 +58,12 @@ func unpackRGBX8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackBGRX8AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackBGRX8AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackBGRX8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackBGRX8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackBGRX8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackBGRX8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackBGRX8AVX512(a0, a1, a2, a3, a4, a5)
@@ -75,12 +75,12 @@ func unpackBGRX8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRGB8AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGB8AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackRGB8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGB8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRGB8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGB8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackRGB8AVX512(a0, a1, a2, a3, a4, a5)
@@ -92,12 +92,12 @@ func unpackRGB8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackBGR8AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackBGR8AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackBGR8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackBGR8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackBGR8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackBGR8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackBGR8AVX512(a0, a1, a2, a3, a4, a5)
@@ -109,12 +109,12 @@ func unpackBGR8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRG8AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRG8AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackRG8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRG8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRG8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRG8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackRG8AVX512(a0, a1, a2, a3, a4, a5)
@@ -126,12 +126,12 @@ func unpackRG8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackR8AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackR8AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackR8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackR8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackR8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackR8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackR8AVX512(a0, a1, a2, a3, a4, a5)
@@ -143,12 +143,12 @@ func unpackR8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackA8AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackA8AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackA8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackA8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackA8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackA8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackA8AVX512(a0, a1, a2, a3, a4, a5)
@@ -160,12 +160,12 @@ func unpackA8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRGBA16AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGBA16AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackRGBA16AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGBA16AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRGBA16Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGBA16Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackRGBA16AVX512(a0, a1, a2, a3, a4, a5)
@@ -177,12 +177,12 @@ func unpackRGBA16Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRG16AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRG16AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackRG16AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRG16AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRG16Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRG16Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackRG16AVX512(a0, a1, a2, a3, a4, a5)
@@ -194,12 +194,12 @@ func unpackRG16Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackR16AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackR16AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackR16AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackR16AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackR16Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackR16Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackR16AVX512(a0, a1, a2, a3, a4, a5)
@@ -211,12 +211,12 @@ func unpackR16Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackB5G6R5AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackB5G6R5AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackB5G6R5AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackB5G6R5AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackB5G6R5Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackB5G6R5Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackB5G6R5AVX512(a0, a1, a2, a3, a4, a5)
@@ -228,12 +228,12 @@ func unpackB5G6R5Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackBGR5A1AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackBGR5A1AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackBGR5A1AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackBGR5A1AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackBGR5A1Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackBGR5A1Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackBGR5A1AVX512(a0, a1, a2, a3, a4, a5)
@@ -245,12 +245,12 @@ func unpackBGR5A1Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackBGR5X1AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackBGR5X1AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackBGR5X1AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackBGR5X1AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackBGR5X1Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackBGR5X1Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackBGR5X1AVX512(a0, a1, a2, a3, a4, a5)
@@ -262,12 +262,12 @@ func unpackBGR5X1Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackBGRA4AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackBGRA4AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackBGRA4AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackBGRA4AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackBGRA4Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackBGRA4Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackBGRA4AVX512(a0, a1, a2, a3, a4, a5)
@@ -279,12 +279,12 @@ func unpackBGRA4Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackBGRX4AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackBGRX4AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackBGRX4AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackBGRX4AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackBGRX4Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackBGRX4Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackBGRX4AVX512(a0, a1, a2, a3, a4, a5)
@@ -296,12 +296,12 @@ func unpackBGRX4Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackABGR4AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackABGR4AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackABGR4AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackABGR4AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackABGR4Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackABGR4Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackABGR4AVX512(a0, a1, a2, a3, a4, a5)
@@ -313,12 +313,12 @@ func unpackABGR4Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackB2G3R3AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackB2G3R3AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackB2G3R3AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackB2G3R3AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackB2G3R3Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackB2G3R3Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackB2G3R3AVX512(a0, a1, a2, a3, a4, a5)
@@ -330,12 +330,12 @@ func unpackB2G3R3Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackB2G3R3A8AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackB2G3R3A8AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackB2G3R3A8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackB2G3R3A8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackB2G3R3A8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackB2G3R3A8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackB2G3R3A8AVX512(a0, a1, a2, a3, a4, a5)
@@ -347,12 +347,12 @@ func unpackB2G3R3A8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) 
 }
 
 //go:noescape
-func unpackRGB10A2AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGB10A2AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackRGB10A2AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGB10A2AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRGB10A2Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGB10A2Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackRGB10A2AVX512(a0, a1, a2, a3, a4, a5)
@@ -364,12 +364,12 @@ func unpackRGB10A2Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackBGR10A2AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackBGR10A2AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackBGR10A2AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackBGR10A2AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackBGR10A2Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackBGR10A2Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackBGR10A2AVX512(a0, a1, a2, a3, a4, a5)
@@ -381,12 +381,12 @@ func unpackBGR10A2Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRGB10A2XRAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGB10A2XRAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackRGB10A2XRAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGB10A2XRAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRGB10A2XRRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGB10A2XRRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackRGB10A2XRAVX512(a0, a1, a2, a3, a4, a5)
@@ -398,12 +398,12 @@ func unpackRGB10A2XRRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
 }
 
 //go:noescape
-func unpackL8AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackL8AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackL8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackL8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackL8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackL8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackL8AVX512(a0, a1, a2, a3, a4, a5)
@@ -415,12 +415,12 @@ func unpackL8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackLA8AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackLA8AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackLA8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackLA8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackLA8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackLA8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackLA8AVX512(a0, a1, a2, a3, a4, a5)
@@ -432,12 +432,12 @@ func unpackLA8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackLA4AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackLA4AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackLA4AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackLA4AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackLA4Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackLA4Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackLA4AVX512(a0, a1, a2, a3, a4, a5)
@@ -449,12 +449,12 @@ func unpackLA4Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackL16AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackL16AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackL16AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackL16AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackL16Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackL16Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackL16AVX512(a0, a1, a2, a3, a4, a5)
@@ -466,12 +466,12 @@ func unpackL16Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRGBA16FAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGBA16FAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackRGBA16FAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGBA16FAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRGBA16FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGBA16FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackRGBA16FAVX512(a0, a1, a2, a3, a4, a5)
@@ -483,12 +483,12 @@ func unpackRGBA16FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRG16FAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRG16FAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackRG16FAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRG16FAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRG16FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRG16FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackRG16FAVX512(a0, a1, a2, a3, a4, a5)
@@ -500,12 +500,12 @@ func unpackRG16FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackR16FAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackR16FAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackR16FAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackR16FAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackR16FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackR16FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackR16FAVX512(a0, a1, a2, a3, a4, a5)
@@ -517,12 +517,12 @@ func unpackR16FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRGBA32FAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGBA32FAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackRGBA32FAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGBA32FAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRGBA32FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGBA32FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackRGBA32FAVX512(a0, a1, a2, a3, a4, a5)
@@ -534,12 +534,12 @@ func unpackRGBA32FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRGB32FAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGB32FAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackRGB32FAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGB32FAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRGB32FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGB32FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackRGB32FAVX512(a0, a1, a2, a3, a4, a5)
@@ -551,12 +551,12 @@ func unpackRGB32FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRG32FAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRG32FAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackRG32FAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRG32FAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRG32FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRG32FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackRG32FAVX512(a0, a1, a2, a3, a4, a5)
@@ -568,12 +568,12 @@ func unpackRG32FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackR32FAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackR32FAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackR32FAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackR32FAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackR32FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackR32FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackR32FAVX512(a0, a1, a2, a3, a4, a5)
@@ -585,12 +585,12 @@ func unpackR32FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRG11B10FAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRG11B10FAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackRG11B10FAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRG11B10FAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRG11B10FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRG11B10FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackRG11B10FAVX512(a0, a1, a2, a3, a4, a5)
@@ -602,12 +602,12 @@ func unpackRG11B10FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) 
 }
 
 //go:noescape
-func unpackRGB9E5AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGB9E5AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackRGB9E5AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGB9E5AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRGB9E5Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGB9E5Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackRGB9E5AVX512(a0, a1, a2, a3, a4, a5)
@@ -619,12 +619,12 @@ func unpackRGB9E5Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRGBA8SAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGBA8SAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackRGBA8SAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGBA8SAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRGBA8SRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGBA8SRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackRGBA8SAVX512(a0, a1, a2, a3, a4, a5)
@@ -636,12 +636,12 @@ func unpackRGBA8SRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRG8SAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRG8SAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackRG8SAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRG8SAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRG8SRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRG8SRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackRG8SAVX512(a0, a1, a2, a3, a4, a5)
@@ -653,12 +653,12 @@ func unpackRG8SRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackR8SAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackR8SAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackR8SAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackR8SAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackR8SRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackR8SRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackR8SAVX512(a0, a1, a2, a3, a4, a5)
@@ -670,12 +670,12 @@ func unpackR8SRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRGBA16SAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGBA16SAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackRGBA16SAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGBA16SAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRGBA16SRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGBA16SRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackRGBA16SAVX512(a0, a1, a2, a3, a4, a5)
@@ -687,12 +687,12 @@ func unpackRGBA16SRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRG16SAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRG16SAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackRG16SAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRG16SAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRG16SRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRG16SRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackRG16SAVX512(a0, a1, a2, a3, a4, a5)
@@ -704,12 +704,12 @@ func unpackRG16SRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackR16SAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackR16SAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackR16SAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackR16SAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackR16SRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackR16SRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackR16SAVX512(a0, a1, a2, a3, a4, a5)
@@ -721,12 +721,12 @@ func unpackR16SRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackUV8CxAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackUV8CxAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackUV8CxAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackUV8CxAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackUV8CxRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackUV8CxRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackUV8CxAVX512(a0, a1, a2, a3, a4, a5)
@@ -738,12 +738,12 @@ func unpackUV8CxRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackUVLX8AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackUVLX8AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackUVLX8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackUVLX8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackUVLX8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackUVLX8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackUVLX8AVX512(a0, a1, a2, a3, a4, a5)
@@ -755,12 +755,12 @@ func unpackUVLX8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackU5V5L6AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackU5V5L6AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackU5V5L6AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackU5V5L6AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackU5V5L6Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackU5V5L6Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackU5V5L6AVX512(a0, a1, a2, a3, a4, a5)
@@ -772,12 +772,12 @@ func unpackU5V5L6Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackUVW10A2AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackUVW10A2AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackUVW10A2AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackUVW10A2AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackUVW10A2Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackUVW10A2Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackUVW10A2AVX512(a0, a1, a2, a3, a4, a5)
@@ -789,12 +789,12 @@ func unpackUVW10A2Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRGBA8UIAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGBA8UIAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackRGBA8UIAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGBA8UIAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRGBA8UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGBA8UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackRGBA8UIAVX512(a0, a1, a2, a3, a4, a5)
@@ -806,12 +806,12 @@ func unpackRGBA8UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRGBA8IAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGBA8IAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackRGBA8IAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGBA8IAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRGBA8IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGBA8IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackRGBA8IAVX512(a0, a1, a2, a3, a4, a5)
@@ -823,12 +823,12 @@ func unpackRGBA8IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRG8UIAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRG8UIAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackRG8UIAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRG8UIAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRG8UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRG8UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackRG8UIAVX512(a0, a1, a2, a3, a4, a5)
@@ -840,12 +840,12 @@ func unpackRG8UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRG8IAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRG8IAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackRG8IAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRG8IAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRG8IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRG8IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackRG8IAVX512(a0, a1, a2, a3, a4, a5)
@@ -857,12 +857,12 @@ func unpackRG8IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackR8UIAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackR8UIAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackR8UIAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackR8UIAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackR8UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackR8UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackR8UIAVX512(a0, a1, a2, a3, a4, a5)
@@ -874,12 +874,12 @@ func unpackR8UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackR8IAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackR8IAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackR8IAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackR8IAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackR8IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackR8IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackR8IAVX512(a0, a1, a2, a3, a4, a5)
@@ -891,12 +891,12 @@ func unpackR8IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRGBA16UIAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGBA16UIAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackRGBA16UIAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGBA16UIAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRGBA16UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGBA16UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackRGBA16UIAVX512(a0, a1, a2, a3, a4, a5)
@@ -908,12 +908,12 @@ func unpackRGBA16UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) 
 }
 
 //go:noescape
-func unpackRGBA16IAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGBA16IAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackRGBA16IAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGBA16IAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRGBA16IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGBA16IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackRGBA16IAVX512(a0, a1, a2, a3, a4, a5)
@@ -925,12 +925,12 @@ func unpackRGBA16IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRG16UIAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRG16UIAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackRG16UIAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRG16UIAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRG16UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRG16UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackRG16UIAVX512(a0, a1, a2, a3, a4, a5)
@@ -942,12 +942,12 @@ func unpackRG16UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRG16IAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRG16IAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackRG16IAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRG16IAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRG16IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRG16IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackRG16IAVX512(a0, a1, a2, a3, a4, a5)
@@ -959,12 +959,12 @@ func unpackRG16IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackR16UIAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackR16UIAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackR16UIAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackR16UIAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackR16UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackR16UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackR16UIAVX512(a0, a1, a2, a3, a4, a5)
@@ -976,12 +976,12 @@ func unpackR16UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackR16IAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackR16IAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackR16IAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackR16IAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackR16IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackR16IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackR16IAVX512(a0, a1, a2, a3, a4, a5)
@@ -993,12 +993,12 @@ func unpackR16IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRGBA32UIAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGBA32UIAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackRGBA32UIAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGBA32UIAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRGBA32UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGBA32UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackRGBA32UIAVX512(a0, a1, a2, a3, a4, a5)
@@ -1010,12 +1010,12 @@ func unpackRGBA32UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) 
 }
 
 //go:noescape
-func unpackRGBA32IAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGBA32IAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackRGBA32IAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGBA32IAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRGBA32IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGBA32IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackRGBA32IAVX512(a0, a1, a2, a3, a4, a5)
@@ -1027,12 +1027,12 @@ func unpackRGBA32IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRGB32UIAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGB32UIAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackRGB32UIAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGB32UIAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRGB32UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGB32UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackRGB32UIAVX512(a0, a1, a2, a3, a4, a5)
@@ -1044,12 +1044,12 @@ func unpackRGB32UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRGB32IAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGB32IAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackRGB32IAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGB32IAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRGB32IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGB32IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackRGB32IAVX512(a0, a1, a2, a3, a4, a5)
@@ -1061,12 +1061,12 @@ func unpackRGB32IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRG32UIAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRG32UIAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackRG32UIAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRG32UIAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRG32UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRG32UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackRG32UIAVX512(a0, a1, a2, a3, a4, a5)
@@ -1078,12 +1078,12 @@ func unpackRG32UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRG32IAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRG32IAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackRG32IAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRG32IAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRG32IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRG32IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackRG32IAVX512(a0, a1, a2, a3, a4, a5)
@@ -1095,12 +1095,12 @@ func unpackRG32IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackR32UIAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackR32UIAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackR32UIAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackR32UIAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackR32UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackR32UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackR32UIAVX512(a0, a1, a2, a3, a4, a5)
@@ -1112,12 +1112,12 @@ func unpackR32UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackR32IAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackR32IAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackR32IAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackR32IAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackR32IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackR32IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackR32IAVX512(a0, a1, a2, a3, a4, a5)
@@ -1129,12 +1129,12 @@ func unpackR32IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRGB10A2UIAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGB10A2UIAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackRGB10A2UIAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGB10A2UIAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRGB10A2UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGB10A2UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackRGB10A2UIAVX512(a0, a1, a2, a3, a4, a5)
@@ -1146,12 +1146,12 @@ func unpackRGB10A2UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
 }
 
 //go:noescape
-func unpackAYUVAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackAYUVAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackAYUVAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackAYUVAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackAYUVRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackAYUVRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackAYUVAVX512(a0, a1, a2, a3, a4, a5)
@@ -1163,12 +1163,12 @@ func unpackAYUVRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackY410AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackY410AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackY410AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackY410AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackY410Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackY410Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackY410AVX512(a0, a1, a2, a3, a4, a5)
@@ -1180,12 +1180,12 @@ func unpackY410Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackY416AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackY416AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackY416AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackY416AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackY416Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackY416Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackY416AVX512(a0, a1, a2, a3, a4, a5)
@@ -1197,12 +1197,12 @@ func unpackY416Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackYUY2AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackYUY2AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackYUY2AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackYUY2AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackYUY2Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackYUY2Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackYUY2AVX512(a0, a1, a2, a3, a4, a5)
@@ -1214,12 +1214,12 @@ func unpackYUY2Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackUYVYAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackUYVYAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackUYVYAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackUYVYAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackUYVYRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackUYVYRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackUYVYAVX512(a0, a1, a2, a3, a4, a5)
@@ -1231,12 +1231,12 @@ func unpackUYVYRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackY216AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackY216AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackY216AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackY216AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackY216Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackY216Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackY216AVX512(a0, a1, a2, a3, a4, a5)
@@ -1248,12 +1248,12 @@ func unpackY216Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRGBG8AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGBG8AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackRGBG8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGBG8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRGBG8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGBG8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackRGBG8AVX512(a0, a1, a2, a3, a4, a5)
@@ -1265,12 +1265,12 @@ func unpackRGBG8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackGRGB8AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackGRGB8AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackGRGB8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackGRGB8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackGRGB8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackGRGB8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackGRGB8AVX512(a0, a1, a2, a3, a4, a5)
@@ -1282,12 +1282,12 @@ func unpackGRGB8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackD24S8AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackD24S8AVX512(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
 //go:noescape
-func unpackD24S8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackD24S8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackD24S8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackD24S8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		unpackD24S8AVX512(a0, a1, a2, a3, a4, a5)

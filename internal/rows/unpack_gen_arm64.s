@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·unpackRGBA8NEON(SB), 0, $0-76
+TEXT ·unpackRGBA8NEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -52,7 +52,7 @@ l12:
 	BLT l12
 	RET
 
-TEXT ·unpackBGRA8NEON(SB), 0, $0-76
+TEXT ·unpackBGRA8NEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -100,7 +100,7 @@ l12:
 	BLT l12
 	RET
 
-TEXT ·unpackRGBX8NEON(SB), 0, $0-76
+TEXT ·unpackRGBX8NEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -146,7 +146,7 @@ l12:
 	BLT l12
 	RET
 
-TEXT ·unpackBGRX8NEON(SB), 0, $0-76
+TEXT ·unpackBGRX8NEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -192,7 +192,7 @@ l12:
 	BLT l12
 	RET
 
-TEXT ·unpackRGB8NEON(SB), 0, $0-76
+TEXT ·unpackRGB8NEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -244,7 +244,7 @@ l12:
 	BLT l12
 	RET
 
-TEXT ·unpackBGR8NEON(SB), 0, $0-76
+TEXT ·unpackBGR8NEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -296,7 +296,7 @@ l12:
 	BLT l12
 	RET
 
-TEXT ·unpackRG8NEON(SB), 0, $0-76
+TEXT ·unpackRG8NEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -310,8 +310,8 @@ TEXT ·unpackRG8NEON(SB), 0, $0-76
 	MUL R3, R6
 	ADD R6, R2, R3
 	MOVD a4_base+48(FP), R6
-	FMOVS a5+72(FP), F0
-	VDUP V0.S[0], V0.S4
+	MOVD a5+72(FP), R7
+	VDUP R7, V0.S4
 	VMOVI $0, V1.B16
 	WORD $0x6ea18c00 // cmeq.4s V0, V0, V1
 	FMOVQ 64(R26), F1
@@ -319,7 +319,7 @@ TEXT ·unpackRG8NEON(SB), 0, $0-76
 	FMOVQ 0(R26), F2
 	FMOVQ 16(R26), F3
 	FMOVQ 32(R26), F4
-l15:
+l16:
 	MOVD $4, R7
 	MUL R1, R7
 	MOVD $2, R8
@@ -343,10 +343,10 @@ l15:
 	FMOVQ F1, 0(R7)
 	ADD $4, R1, R1
 	CMP R0, R1
-	BLT l15
+	BLT l16
 	RET
 
-TEXT ·unpackR8NEON(SB), 0, $0-76
+TEXT ·unpackR8NEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -360,14 +360,14 @@ TEXT ·unpackR8NEON(SB), 0, $0-76
 	MUL R3, R6
 	ADD R6, R2, R3
 	MOVD a4_base+48(FP), R6
-	FMOVS a5+72(FP), F0
-	VDUP V0.S[0], V0.S4
+	MOVD a5+72(FP), R7
+	VDUP R7, V0.S4
 	VMOVI $0, V1.B16
 	WORD $0x6ea18c00 // cmeq.4s V0, V0, V1
 	FMOVQ 64(R26), F1
 	FMOVQ 16(R26), F2
 	FMOVQ 0(R26), F3
-l14:
+l15:
 	MOVD $4, R7
 	MUL R1, R7
 	ADD R1, R6, R8
@@ -389,10 +389,10 @@ l14:
 	FMOVQ F1, 0(R7)
 	ADD $4, R1, R1
 	CMP R0, R1
-	BLT l14
+	BLT l15
 	RET
 
-TEXT ·unpackA8NEON(SB), 0, $0-76
+TEXT ·unpackA8NEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -432,7 +432,7 @@ l12:
 	BLT l12
 	RET
 
-TEXT ·unpackRGBA16NEON(SB), 0, $0-76
+TEXT ·unpackRGBA16NEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -483,7 +483,7 @@ l12:
 	BLT l12
 	RET
 
-TEXT ·unpackRG16NEON(SB), 0, $0-76
+TEXT ·unpackRG16NEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -497,15 +497,15 @@ TEXT ·unpackRG16NEON(SB), 0, $0-76
 	MUL R3, R6
 	ADD R6, R2, R3
 	MOVD a4_base+48(FP), R6
-	FMOVS a5+72(FP), F0
-	VDUP V0.S[0], V0.S4
+	MOVD a5+72(FP), R7
+	VDUP R7, V0.S4
 	VMOVI $0, V1.B16
 	WORD $0x6ea18c00 // cmeq.4s V0, V0, V1
 	FMOVQ 64(R26), F1
 	WORD $0x4e601c20 // bic V0, V1, V0
 	FMOVQ 96(R26), F2
 	FMOVQ 112(R26), F3
-l15:
+l16:
 	MOVD $4, R7
 	MUL R1, R7
 	ADD R7, R6, R8
@@ -526,10 +526,10 @@ l15:
 	FMOVQ F1, 0(R7)
 	ADD $4, R1, R1
 	CMP R0, R1
-	BLT l15
+	BLT l16
 	RET
 
-TEXT ·unpackR16NEON(SB), 0, $0-76
+TEXT ·unpackR16NEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -543,14 +543,14 @@ TEXT ·unpackR16NEON(SB), 0, $0-76
 	MUL R3, R6
 	ADD R6, R2, R3
 	MOVD a4_base+48(FP), R6
-	FMOVS a5+72(FP), F0
-	VDUP V0.S[0], V0.S4
+	MOVD a5+72(FP), R7
+	VDUP R7, V0.S4
 	VMOVI $0, V1.B16
 	WORD $0x6ea18c00 // cmeq.4s V0, V0, V1
 	FMOVQ 64(R26), F1
 	FMOVQ 112(R26), F2
 	FMOVQ 96(R26), F3
-l14:
+l15:
 	MOVD $4, R7
 	MUL R1, R7
 	MOVD $2, R8
@@ -573,10 +573,10 @@ l14:
 	FMOVQ F1, 0(R7)
 	ADD $4, R1, R1
 	CMP R0, R1
-	BLT l14
+	BLT l15
 	RET
 
-TEXT ·unpackB5G6R5NEON(SB), 0, $0-76
+TEXT ·unpackB5G6R5NEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -627,7 +627,7 @@ l12:
 	BLT l12
 	RET
 
-TEXT ·unpackBGR5A1NEON(SB), 0, $0-76
+TEXT ·unpackBGR5A1NEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -681,7 +681,7 @@ l12:
 	BLT l12
 	RET
 
-TEXT ·unpackBGR5X1NEON(SB), 0, $0-76
+TEXT ·unpackBGR5X1NEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -730,7 +730,7 @@ l12:
 	BLT l12
 	RET
 
-TEXT ·unpackBGRA4NEON(SB), 0, $0-76
+TEXT ·unpackBGRA4NEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -782,7 +782,7 @@ l12:
 	BLT l12
 	RET
 
-TEXT ·unpackBGRX4NEON(SB), 0, $0-76
+TEXT ·unpackBGRX4NEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -831,7 +831,7 @@ l12:
 	BLT l12
 	RET
 
-TEXT ·unpackABGR4NEON(SB), 0, $0-76
+TEXT ·unpackABGR4NEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -883,7 +883,7 @@ l12:
 	BLT l12
 	RET
 
-TEXT ·unpackB2G3R3NEON(SB), 0, $0-76
+TEXT ·unpackB2G3R3NEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -933,7 +933,7 @@ l12:
 	BLT l12
 	RET
 
-TEXT ·unpackB2G3R3A8NEON(SB), 0, $0-76
+TEXT ·unpackB2G3R3A8NEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -988,7 +988,7 @@ l12:
 	BLT l12
 	RET
 
-TEXT ·unpackRGB10A2NEON(SB), 0, $0-76
+TEXT ·unpackRGB10A2NEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -1037,7 +1037,7 @@ l12:
 	BLT l12
 	RET
 
-TEXT ·unpackBGR10A2NEON(SB), 0, $0-76
+TEXT ·unpackBGR10A2NEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -1086,7 +1086,7 @@ l12:
 	BLT l12
 	RET
 
-TEXT ·unpackRGB10A2XRNEON(SB), 0, $0-76
+TEXT ·unpackRGB10A2XRNEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -1139,7 +1139,7 @@ l12:
 	BLT l12
 	RET
 
-TEXT ·unpackL8NEON(SB), 0, $0-76
+TEXT ·unpackL8NEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -1179,7 +1179,7 @@ l12:
 	BLT l12
 	RET
 
-TEXT ·unpackLA8NEON(SB), 0, $0-76
+TEXT ·unpackLA8NEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -1223,7 +1223,7 @@ l12:
 	BLT l12
 	RET
 
-TEXT ·unpackLA4NEON(SB), 0, $0-76
+TEXT ·unpackLA4NEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -1266,7 +1266,7 @@ l12:
 	BLT l12
 	RET
 
-TEXT ·unpackL16NEON(SB), 0, $0-76
+TEXT ·unpackL16NEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -1307,7 +1307,7 @@ l12:
 	BLT l12
 	RET
 
-TEXT ·unpackRGBA16FNEON(SB), 0, $0-76
+TEXT ·unpackRGBA16FNEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -1321,15 +1321,15 @@ TEXT ·unpackRGBA16FNEON(SB), 0, $0-76
 	MUL R3, R6
 	ADD R6, R2, R3
 	MOVD a4_base+48(FP), R6
-	FMOVS a5+72(FP), F0
-	VDUP V0.S[0], V0.S4
+	MOVD a5+72(FP), R7
+	VDUP R7, V0.S4
 	VMOVI $0, V1.B16
 	WORD $0x6ea18c00 // cmeq.4s V0, V0, V1
 	FMOVQ 368(R26), F1
 	FMOVQ 384(R26), F2
 	FMOVQ 400(R26), F3
 	FMOVQ 112(R26), F4
-l14:
+l15:
 	MOVD $4, R7
 	MUL R1, R7
 	MOVD $8, R8
@@ -1389,10 +1389,10 @@ l14:
 	FMOVQ F8, 0(R7)
 	ADD $4, R1, R1
 	CMP R0, R1
-	BLT l14
+	BLT l15
 	RET
 
-TEXT ·unpackRG16FNEON(SB), 0, $0-76
+TEXT ·unpackRG16FNEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -1406,8 +1406,8 @@ TEXT ·unpackRG16FNEON(SB), 0, $0-76
 	MUL R3, R6
 	ADD R6, R2, R3
 	MOVD a4_base+48(FP), R6
-	FMOVS a5+72(FP), F0
-	VDUP V0.S[0], V0.S4
+	MOVD a5+72(FP), R7
+	VDUP R7, V0.S4
 	VMOVI $0, V1.B16
 	WORD $0x6ea18c00 // cmeq.4s V0, V0, V1
 	FMOVQ 64(R26), F1
@@ -1416,7 +1416,7 @@ TEXT ·unpackRG16FNEON(SB), 0, $0-76
 	FMOVQ 384(R26), F4
 	FMOVQ 400(R26), F5
 	FMOVQ 112(R26), F6
-l15:
+l16:
 	MOVD $4, R7
 	MUL R1, R7
 	ADD R7, R6, R8
@@ -1451,10 +1451,10 @@ l15:
 	FMOVQ F1, 0(R7)
 	ADD $4, R1, R1
 	CMP R0, R1
-	BLT l15
+	BLT l16
 	RET
 
-TEXT ·unpackR16FNEON(SB), 0, $0-76
+TEXT ·unpackR16FNEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -1468,8 +1468,8 @@ TEXT ·unpackR16FNEON(SB), 0, $0-76
 	MUL R3, R6
 	ADD R6, R2, R3
 	MOVD a4_base+48(FP), R6
-	FMOVS a5+72(FP), F0
-	VDUP V0.S[0], V0.S4
+	MOVD a5+72(FP), R7
+	VDUP R7, V0.S4
 	VMOVI $0, V1.B16
 	WORD $0x6ea18c00 // cmeq.4s V0, V0, V1
 	FMOVQ 64(R26), F1
@@ -1477,7 +1477,7 @@ TEXT ·unpackR16FNEON(SB), 0, $0-76
 	FMOVQ 112(R26), F3
 	FMOVQ 384(R26), F4
 	FMOVQ 400(R26), F5
-l14:
+l15:
 	MOVD $4, R7
 	MUL R1, R7
 	MOVD $2, R8
@@ -1507,10 +1507,10 @@ l14:
 	FMOVQ F1, 0(R7)
 	ADD $4, R1, R1
 	CMP R0, R1
-	BLT l14
+	BLT l15
 	RET
 
-TEXT ·unpackRGBA32FNEON(SB), 0, $0-76
+TEXT ·unpackRGBA32FNEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -1555,7 +1555,7 @@ l12:
 	BLT l12
 	RET
 
-TEXT ·unpackRGB32FNEON(SB), 0, $0-76
+TEXT ·unpackRGB32FNEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -1609,7 +1609,7 @@ l12:
 	BLT l12
 	RET
 
-TEXT ·unpackRG32FNEON(SB), 0, $0-76
+TEXT ·unpackRG32FNEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -1623,13 +1623,13 @@ TEXT ·unpackRG32FNEON(SB), 0, $0-76
 	MUL R3, R6
 	ADD R6, R2, R3
 	MOVD a4_base+48(FP), R6
-	FMOVS a5+72(FP), F0
-	VDUP V0.S[0], V0.S4
+	MOVD a5+72(FP), R7
+	VDUP R7, V0.S4
 	VMOVI $0, V1.B16
 	WORD $0x6ea18c00 // cmeq.4s V0, V0, V1
 	FMOVQ 64(R26), F1
 	WORD $0x4e601c20 // bic V0, V1, V0
-l15:
+l16:
 	MOVD $4, R7
 	MUL R1, R7
 	MOVD $8, R8
@@ -1649,10 +1649,10 @@ l15:
 	FMOVQ F1, 0(R7)
 	ADD $4, R1, R1
 	CMP R0, R1
-	BLT l15
+	BLT l16
 	RET
 
-TEXT ·unpackR32FNEON(SB), 0, $0-76
+TEXT ·unpackR32FNEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -1666,12 +1666,12 @@ TEXT ·unpackR32FNEON(SB), 0, $0-76
 	MUL R3, R6
 	ADD R6, R2, R3
 	MOVD a4_base+48(FP), R6
-	FMOVS a5+72(FP), F0
-	VDUP V0.S[0], V0.S4
+	MOVD a5+72(FP), R7
+	VDUP R7, V0.S4
 	VMOVI $0, V1.B16
 	WORD $0x6ea18c00 // cmeq.4s V0, V0, V1
 	FMOVQ 64(R26), F1
-l14:
+l15:
 	MOVD $4, R7
 	MUL R1, R7
 	ADD R7, R6, R8
@@ -1688,10 +1688,10 @@ l14:
 	FMOVQ F1, 0(R7)
 	ADD $4, R1, R1
 	CMP R0, R1
-	BLT l14
+	BLT l15
 	RET
 
-TEXT ·unpackRG11B10FNEON(SB), 0, $0-76
+TEXT ·unpackRG11B10FNEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -1739,7 +1739,7 @@ l12:
 	BLT l12
 	RET
 
-TEXT ·unpackRGB9E5NEON(SB), 0, $0-76
+TEXT ·unpackRGB9E5NEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -1788,7 +1788,7 @@ l12:
 	BLT l12
 	RET
 
-TEXT ·unpackRGBA8SNEON(SB), 0, $0-76
+TEXT ·unpackRGBA8SNEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -1845,7 +1845,7 @@ l12:
 	BLT l12
 	RET
 
-TEXT ·unpackRG8SNEON(SB), 0, $0-76
+TEXT ·unpackRG8SNEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -1859,15 +1859,15 @@ TEXT ·unpackRG8SNEON(SB), 0, $0-76
 	MUL R3, R6
 	ADD R6, R2, R3
 	MOVD a4_base+48(FP), R6
-	FMOVS a5+72(FP), F0
-	VDUP V0.S[0], V0.S4
+	MOVD a5+72(FP), R7
+	VDUP R7, V0.S4
 	VMOVI $0, V1.B16
 	WORD $0x6ea18c00 // cmeq.4s V0, V0, V1
 	FMOVQ 64(R26), F1
 	WORD $0x4e601c20 // bic V0, V1, V0
 	FMOVQ 560(R26), F2
 	FMOVQ 576(R26), F3
-l15:
+l16:
 	MOVD $4, R7
 	MUL R1, R7
 	MOVD $2, R8
@@ -1897,10 +1897,10 @@ l15:
 	FMOVQ F1, 0(R7)
 	ADD $4, R1, R1
 	CMP R0, R1
-	BLT l15
+	BLT l16
 	RET
 
-TEXT ·unpackR8SNEON(SB), 0, $0-76
+TEXT ·unpackR8SNEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -1914,14 +1914,14 @@ TEXT ·unpackR8SNEON(SB), 0, $0-76
 	MUL R3, R6
 	ADD R6, R2, R3
 	MOVD a4_base+48(FP), R6
-	FMOVS a5+72(FP), F0
-	VDUP V0.S[0], V0.S4
+	MOVD a5+72(FP), R7
+	VDUP R7, V0.S4
 	VMOVI $0, V1.B16
 	WORD $0x6ea18c00 // cmeq.4s V0, V0, V1
 	FMOVQ 64(R26), F1
 	FMOVQ 560(R26), F2
 	FMOVQ 576(R26), F3
-l14:
+l15:
 	MOVD $4, R7
 	MUL R1, R7
 	ADD R1, R6, R8
@@ -1946,10 +1946,10 @@ l14:
 	FMOVQ F1, 0(R7)
 	ADD $4, R1, R1
 	CMP R0, R1
-	BLT l14
+	BLT l15
 	RET
 
-TEXT ·unpackRGBA16SNEON(SB), 0, $0-76
+TEXT ·unpackRGBA16SNEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -2010,7 +2010,7 @@ l12:
 	BLT l12
 	RET
 
-TEXT ·unpackRG16SNEON(SB), 0, $0-76
+TEXT ·unpackRG16SNEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -2024,15 +2024,15 @@ TEXT ·unpackRG16SNEON(SB), 0, $0-76
 	MUL R3, R6
 	ADD R6, R2, R3
 	MOVD a4_base+48(FP), R6
-	FMOVS a5+72(FP), F0
-	VDUP V0.S[0], V0.S4
+	MOVD a5+72(FP), R7
+	VDUP R7, V0.S4
 	VMOVI $0, V1.B16
 	WORD $0x6ea18c00 // cmeq.4s V0, V0, V1
 	FMOVQ 64(R26), F1
 	WORD $0x4e601c20 // bic V0, V1, V0
 	FMOVQ 560(R26), F2
 	FMOVQ 592(R26), F3
-l15:
+l16:
 	MOVD $4, R7
 	MUL R1, R7
 	ADD R7, R6, R8
@@ -2058,10 +2058,10 @@ l15:
 	FMOVQ F1, 0(R7)
 	ADD $4, R1, R1
 	CMP R0, R1
-	BLT l15
+	BLT l16
 	RET
 
-TEXT ·unpackR16SNEON(SB), 0, $0-76
+TEXT ·unpackR16SNEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -2075,14 +2075,14 @@ TEXT ·unpackR16SNEON(SB), 0, $0-76
 	MUL R3, R6
 	ADD R6, R2, R3
 	MOVD a4_base+48(FP), R6
-	FMOVS a5+72(FP), F0
-	VDUP V0.S[0], V0.S4
+	MOVD a5+72(FP), R7
+	VDUP R7, V0.S4
 	VMOVI $0, V1.B16
 	WORD $0x6ea18c00 // cmeq.4s V0, V0, V1
 	FMOVQ 64(R26), F1
 	FMOVQ 560(R26), F2
 	FMOVQ 592(R26), F3
-l14:
+l15:
 	MOVD $4, R7
 	MUL R1, R7
 	MOVD $2, R8
@@ -2108,10 +2108,10 @@ l14:
 	FMOVQ F1, 0(R7)
 	ADD $4, R1, R1
 	CMP R0, R1
-	BLT l14
+	BLT l15
 	RET
 
-TEXT ·unpackUV8CxNEON(SB), 0, $0-76
+TEXT ·unpackUV8CxNEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -2169,7 +2169,7 @@ l12:
 	BLT l12
 	RET
 
-TEXT ·unpackUVLX8NEON(SB), 0, $0-76
+TEXT ·unpackUVLX8NEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -2183,8 +2183,8 @@ TEXT ·unpackUVLX8NEON(SB), 0, $0-76
 	MUL R3, R6
 	ADD R6, R2, R3
 	MOVD a4_base+48(FP), R6
-	FMOVS a5+72(FP), F0
-	VDUP V0.S[0], V0.S4
+	MOVD a5+72(FP), R7
+	VDUP R7, V0.S4
 	VMOVI $0, V1.B16
 	WORD $0x6ea18c00 // cmeq.4s V0, V0, V1
 	FMOVQ 64(R26), F1
@@ -2193,7 +2193,7 @@ TEXT ·unpackUVLX8NEON(SB), 0, $0-76
 	FMOVQ 576(R26), F2
 	FMOVQ 48(R26), F3
 	FMOVQ 0(R26), F4
-l15:
+l16:
 	MOVD $4, R7
 	MUL R1, R7
 	ADD R7, R6, R8
@@ -2223,10 +2223,10 @@ l15:
 	FMOVQ F6, 0(R7)
 	ADD $4, R1, R1
 	CMP R0, R1
-	BLT l15
+	BLT l16
 	RET
 
-TEXT ·unpackU5V5L6NEON(SB), 0, $0-76
+TEXT ·unpackU5V5L6NEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -2240,8 +2240,8 @@ TEXT ·unpackU5V5L6NEON(SB), 0, $0-76
 	MUL R3, R6
 	ADD R6, R2, R3
 	MOVD a4_base+48(FP), R6
-	FMOVS a5+72(FP), F0
-	VDUP V0.S[0], V0.S4
+	MOVD a5+72(FP), R7
+	VDUP R7, V0.S4
 	VMOVI $0, V1.B16
 	WORD $0x6ea18c00 // cmeq.4s V0, V0, V1
 	FMOVQ 64(R26), F1
@@ -2250,7 +2250,7 @@ TEXT ·unpackU5V5L6NEON(SB), 0, $0-76
 	FMOVQ 224(R26), F2
 	FMOVQ 160(R26), F3
 	FMOVQ 176(R26), F4
-l15:
+l16:
 	MOVD $4, R7
 	MUL R1, R7
 	MOVD $2, R8
@@ -2284,10 +2284,10 @@ l15:
 	FMOVQ F6, 0(R7)
 	ADD $4, R1, R1
 	CMP R0, R1
-	BLT l15
+	BLT l16
 	RET
 
-TEXT ·unpackUVW10A2NEON(SB), 0, $0-76
+TEXT ·unpackUVW10A2NEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -2343,7 +2343,7 @@ l12:
 	BLT l12
 	RET
 
-TEXT ·unpackRGBA8UINEON(SB), 0, $0-76
+TEXT ·unpackRGBA8UINEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -2386,7 +2386,7 @@ l12:
 	BLT l12
 	RET
 
-TEXT ·unpackRGBA8INEON(SB), 0, $0-76
+TEXT ·unpackRGBA8INEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -2429,7 +2429,7 @@ l12:
 	BLT l12
 	RET
 
-TEXT ·unpackRG8UINEON(SB), 0, $0-76
+TEXT ·unpackRG8UINEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -2443,15 +2443,15 @@ TEXT ·unpackRG8UINEON(SB), 0, $0-76
 	MUL R3, R6
 	ADD R6, R2, R3
 	MOVD a4_base+48(FP), R6
-	FMOVS a5+72(FP), F0
-	VDUP V0.S[0], V0.S4
+	MOVD a5+72(FP), R7
+	VDUP R7, V0.S4
 	VMOVI $0, V1.B16
 	WORD $0x6ea18c00 // cmeq.4s V0, V0, V1
 	FMOVQ 64(R26), F1
 	WORD $0x4e601c20 // bic V0, V1, V0
 	FMOVQ 16(R26), F2
 	FMOVQ 32(R26), F3
-l15:
+l16:
 	MOVD $4, R7
 	MUL R1, R7
 	MOVD $2, R8
@@ -2473,10 +2473,10 @@ l15:
 	FMOVQ F1, 0(R7)
 	ADD $4, R1, R1
 	CMP R0, R1
-	BLT l15
+	BLT l16
 	RET
 
-TEXT ·unpackRG8INEON(SB), 0, $0-76
+TEXT ·unpackRG8INEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -2490,13 +2490,13 @@ TEXT ·unpackRG8INEON(SB), 0, $0-76
 	MUL R3, R6
 	ADD R6, R2, R3
 	MOVD a4_base+48(FP), R6
-	FMOVS a5+72(FP), F0
-	VDUP V0.S[0], V0.S4
+	MOVD a5+72(FP), R7
+	VDUP R7, V0.S4
 	VMOVI $0, V1.B16
 	WORD $0x6ea18c00 // cmeq.4s V0, V0, V1
 	FMOVQ 64(R26), F1
 	WORD $0x4e601c20 // bic V0, V1, V0
-l15:
+l16:
 	MOVD $4, R7
 	MUL R1, R7
 	MOVD $2, R8
@@ -2520,10 +2520,10 @@ l15:
 	FMOVQ F1, 0(R7)
 	ADD $4, R1, R1
 	CMP R0, R1
-	BLT l15
+	BLT l16
 	RET
 
-TEXT ·unpackR8UINEON(SB), 0, $0-76
+TEXT ·unpackR8UINEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -2537,13 +2537,13 @@ TEXT ·unpackR8UINEON(SB), 0, $0-76
 	MUL R3, R6
 	ADD R6, R2, R3
 	MOVD a4_base+48(FP), R6
-	FMOVS a5+72(FP), F0
-	VDUP V0.S[0], V0.S4
+	MOVD a5+72(FP), R7
+	VDUP R7, V0.S4
 	VMOVI $0, V1.B16
 	WORD $0x6ea18c00 // cmeq.4s V0, V0, V1
 	FMOVQ 64(R26), F1
 	FMOVQ 16(R26), F2
-l14:
+l15:
 	MOVD $4, R7
 	MUL R1, R7
 	ADD R1, R6, R8
@@ -2564,10 +2564,10 @@ l14:
 	FMOVQ F1, 0(R7)
 	ADD $4, R1, R1
 	CMP R0, R1
-	BLT l14
+	BLT l15
 	RET
 
-TEXT ·unpackR8INEON(SB), 0, $0-76
+TEXT ·unpackR8INEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -2581,12 +2581,12 @@ TEXT ·unpackR8INEON(SB), 0, $0-76
 	MUL R3, R6
 	ADD R6, R2, R3
 	MOVD a4_base+48(FP), R6
-	FMOVS a5+72(FP), F0
-	VDUP V0.S[0], V0.S4
+	MOVD a5+72(FP), R7
+	VDUP R7, V0.S4
 	VMOVI $0, V1.B16
 	WORD $0x6ea18c00 // cmeq.4s V0, V0, V1
 	FMOVQ 64(R26), F1
-l14:
+l15:
 	MOVD $4, R7
 	MUL R1, R7
 	ADD R1, R6, R8
@@ -2608,10 +2608,10 @@ l14:
 	FMOVQ F1, 0(R7)
 	ADD $4, R1, R1
 	CMP R0, R1
-	BLT l14
+	BLT l15
 	RET
 
-TEXT ·unpackRGBA16UINEON(SB), 0, $0-76
+TEXT ·unpackRGBA16UINEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -2657,7 +2657,7 @@ l12:
 	BLT l12
 	RET
 
-TEXT ·unpackRGBA16INEON(SB), 0, $0-76
+TEXT ·unpackRGBA16INEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -2704,7 +2704,7 @@ l12:
 	BLT l12
 	RET
 
-TEXT ·unpackRG16UINEON(SB), 0, $0-76
+TEXT ·unpackRG16UINEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -2718,14 +2718,14 @@ TEXT ·unpackRG16UINEON(SB), 0, $0-76
 	MUL R3, R6
 	ADD R6, R2, R3
 	MOVD a4_base+48(FP), R6
-	FMOVS a5+72(FP), F0
-	VDUP V0.S[0], V0.S4
+	MOVD a5+72(FP), R7
+	VDUP R7, V0.S4
 	VMOVI $0, V1.B16
 	WORD $0x6ea18c00 // cmeq.4s V0, V0, V1
 	FMOVQ 64(R26), F1
 	WORD $0x4e601c20 // bic V0, V1, V0
 	FMOVQ 112(R26), F2
-l15:
+l16:
 	MOVD $4, R7
 	MUL R1, R7
 	ADD R7, R6, R8
@@ -2744,10 +2744,10 @@ l15:
 	FMOVQ F1, 0(R7)
 	ADD $4, R1, R1
 	CMP R0, R1
-	BLT l15
+	BLT l16
 	RET
 
-TEXT ·unpackRG16INEON(SB), 0, $0-76
+TEXT ·unpackRG16INEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -2761,13 +2761,13 @@ TEXT ·unpackRG16INEON(SB), 0, $0-76
 	MUL R3, R6
 	ADD R6, R2, R3
 	MOVD a4_base+48(FP), R6
-	FMOVS a5+72(FP), F0
-	VDUP V0.S[0], V0.S4
+	MOVD a5+72(FP), R7
+	VDUP R7, V0.S4
 	VMOVI $0, V1.B16
 	WORD $0x6ea18c00 // cmeq.4s V0, V0, V1
 	FMOVQ 64(R26), F1
 	WORD $0x4e601c20 // bic V0, V1, V0
-l15:
+l16:
 	MOVD $4, R7
 	MUL R1, R7
 	ADD R7, R6, R8
@@ -2787,10 +2787,10 @@ l15:
 	FMOVQ F1, 0(R7)
 	ADD $4, R1, R1
 	CMP R0, R1
-	BLT l15
+	BLT l16
 	RET
 
-TEXT ·unpackR16UINEON(SB), 0, $0-76
+TEXT ·unpackR16UINEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -2804,13 +2804,13 @@ TEXT ·unpackR16UINEON(SB), 0, $0-76
 	MUL R3, R6
 	ADD R6, R2, R3
 	MOVD a4_base+48(FP), R6
-	FMOVS a5+72(FP), F0
-	VDUP V0.S[0], V0.S4
+	MOVD a5+72(FP), R7
+	VDUP R7, V0.S4
 	VMOVI $0, V1.B16
 	WORD $0x6ea18c00 // cmeq.4s V0, V0, V1
 	FMOVQ 64(R26), F1
 	FMOVQ 112(R26), F2
-l14:
+l15:
 	MOVD $4, R7
 	MUL R1, R7
 	MOVD $2, R8
@@ -2832,10 +2832,10 @@ l14:
 	FMOVQ F1, 0(R7)
 	ADD $4, R1, R1
 	CMP R0, R1
-	BLT l14
+	BLT l15
 	RET
 
-TEXT ·unpackR16INEON(SB), 0, $0-76
+TEXT ·unpackR16INEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -2849,12 +2849,12 @@ TEXT ·unpackR16INEON(SB), 0, $0-76
 	MUL R3, R6
 	ADD R6, R2, R3
 	MOVD a4_base+48(FP), R6
-	FMOVS a5+72(FP), F0
-	VDUP V0.S[0], V0.S4
+	MOVD a5+72(FP), R7
+	VDUP R7, V0.S4
 	VMOVI $0, V1.B16
 	WORD $0x6ea18c00 // cmeq.4s V0, V0, V1
 	FMOVQ 64(R26), F1
-l14:
+l15:
 	MOVD $4, R7
 	MUL R1, R7
 	MOVD $2, R8
@@ -2877,10 +2877,10 @@ l14:
 	FMOVQ F1, 0(R7)
 	ADD $4, R1, R1
 	CMP R0, R1
-	BLT l14
+	BLT l15
 	RET
 
-TEXT ·unpackRGBA32UINEON(SB), 0, $0-76
+TEXT ·unpackRGBA32UINEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -2947,7 +2947,7 @@ l12:
 	BLT l12
 	RET
 
-TEXT ·unpackRGBA32INEON(SB), 0, $0-76
+TEXT ·unpackRGBA32INEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -2996,7 +2996,7 @@ l12:
 	BLT l12
 	RET
 
-TEXT ·unpackRGB32UINEON(SB), 0, $0-76
+TEXT ·unpackRGB32UINEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -3067,7 +3067,7 @@ l12:
 	BLT l12
 	RET
 
-TEXT ·unpackRGB32INEON(SB), 0, $0-76
+TEXT ·unpackRGB32INEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -3124,7 +3124,7 @@ l12:
 	BLT l12
 	RET
 
-TEXT ·unpackRG32UINEON(SB), 0, $0-76
+TEXT ·unpackRG32UINEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -3138,15 +3138,15 @@ TEXT ·unpackRG32UINEON(SB), 0, $0-76
 	MUL R3, R6
 	ADD R6, R2, R3
 	MOVD a4_base+48(FP), R6
-	FMOVS a5+72(FP), F0
-	VDUP V0.S[0], V0.S4
+	MOVD a5+72(FP), R7
+	VDUP R7, V0.S4
 	VMOVI $0, V1.B16
 	WORD $0x6ea18c00 // cmeq.4s V0, V0, V1
 	FMOVQ 64(R26), F1
 	WORD $0x4e601c20 // bic V0, V1, V0
 	FMOVQ 112(R26), F2
 	FMOVQ 624(R26), F3
-l15:
+l16:
 	MOVD $4, R7
 	MUL R1, R7
 	MOVD $8, R8
@@ -3176,10 +3176,10 @@ l15:
 	FMOVQ F1, 0(R7)
 	ADD $4, R1, R1
 	CMP R0, R1
-	BLT l15
+	BLT l16
 	RET
 
-TEXT ·unpackRG32INEON(SB), 0, $0-76
+TEXT ·unpackRG32INEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -3193,13 +3193,13 @@ TEXT ·unpackRG32INEON(SB), 0, $0-76
 	MUL R3, R6
 	ADD R6, R2, R3
 	MOVD a4_base+48(FP), R6
-	FMOVS a5+72(FP), F0
-	VDUP V0.S[0], V0.S4
+	MOVD a5+72(FP), R7
+	VDUP R7, V0.S4
 	VMOVI $0, V1.B16
 	WORD $0x6ea18c00 // cmeq.4s V0, V0, V1
 	FMOVQ 64(R26), F1
 	WORD $0x4e601c20 // bic V0, V1, V0
-l15:
+l16:
 	MOVD $4, R7
 	MUL R1, R7
 	MOVD $8, R8
@@ -3221,10 +3221,10 @@ l15:
 	FMOVQ F1, 0(R7)
 	ADD $4, R1, R1
 	CMP R0, R1
-	BLT l15
+	BLT l16
 	RET
 
-TEXT ·unpackR32UINEON(SB), 0, $0-76
+TEXT ·unpackR32UINEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -3238,14 +3238,14 @@ TEXT ·unpackR32UINEON(SB), 0, $0-76
 	MUL R3, R6
 	ADD R6, R2, R3
 	MOVD a4_base+48(FP), R6
-	FMOVS a5+72(FP), F0
-	VDUP V0.S[0], V0.S4
+	MOVD a5+72(FP), R7
+	VDUP R7, V0.S4
 	VMOVI $0, V1.B16
 	WORD $0x6ea18c00 // cmeq.4s V0, V0, V1
 	FMOVQ 64(R26), F1
 	FMOVQ 112(R26), F2
 	FMOVQ 624(R26), F3
-l14:
+l15:
 	MOVD $4, R7
 	MUL R1, R7
 	ADD R7, R6, R8
@@ -3267,10 +3267,10 @@ l14:
 	FMOVQ F1, 0(R7)
 	ADD $4, R1, R1
 	CMP R0, R1
-	BLT l14
+	BLT l15
 	RET
 
-TEXT ·unpackR32INEON(SB), 0, $0-76
+TEXT ·unpackR32INEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -3284,12 +3284,12 @@ TEXT ·unpackR32INEON(SB), 0, $0-76
 	MUL R3, R6
 	ADD R6, R2, R3
 	MOVD a4_base+48(FP), R6
-	FMOVS a5+72(FP), F0
-	VDUP V0.S[0], V0.S4
+	MOVD a5+72(FP), R7
+	VDUP R7, V0.S4
 	VMOVI $0, V1.B16
 	WORD $0x6ea18c00 // cmeq.4s V0, V0, V1
 	FMOVQ 64(R26), F1
-l14:
+l15:
 	MOVD $4, R7
 	MUL R1, R7
 	ADD R7, R6, R8
@@ -3307,10 +3307,10 @@ l14:
 	FMOVQ F1, 0(R7)
 	ADD $4, R1, R1
 	CMP R0, R1
-	BLT l14
+	BLT l15
 	RET
 
-TEXT ·unpackRGB10A2UINEON(SB), 0, $0-76
+TEXT ·unpackRGB10A2UINEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -3353,7 +3353,7 @@ l12:
 	BLT l12
 	RET
 
-TEXT ·unpackAYUVNEON(SB), 0, $0-76
+TEXT ·unpackAYUVNEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -3433,7 +3433,7 @@ l12:
 	BLT l12
 	RET
 
-TEXT ·unpackY410NEON(SB), 0, $0-76
+TEXT ·unpackY410NEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -3514,7 +3514,7 @@ l12:
 	BLT l12
 	RET
 
-TEXT ·unpackY416NEON(SB), 0, $0-76
+TEXT ·unpackY416NEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -3598,7 +3598,7 @@ l12:
 	BLT l12
 	RET
 
-TEXT ·unpackYUY2NEON(SB), 0, $0-76
+TEXT ·unpackYUY2NEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -3712,7 +3712,7 @@ l14:
 	BLT l14
 	RET
 
-TEXT ·unpackUYVYNEON(SB), 0, $0-76
+TEXT ·unpackUYVYNEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -3826,7 +3826,7 @@ l14:
 	BLT l14
 	RET
 
-TEXT ·unpackY216NEON(SB), 0, $0-76
+TEXT ·unpackY216NEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -3940,7 +3940,7 @@ l14:
 	BLT l14
 	RET
 
-TEXT ·unpackRGBG8NEON(SB), 0, $0-76
+TEXT ·unpackRGBG8NEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -4003,7 +4003,7 @@ l14:
 	BLT l14
 	RET
 
-TEXT ·unpackGRGB8NEON(SB), 0, $0-76
+TEXT ·unpackGRGB8NEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -4066,7 +4066,7 @@ l14:
 	BLT l14
 	RET
 
-TEXT ·unpackD24S8NEON(SB), 0, $0-76
+TEXT ·unpackD24S8NEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -4080,14 +4080,14 @@ TEXT ·unpackD24S8NEON(SB), 0, $0-76
 	MUL R3, R6
 	ADD R6, R2, R3
 	MOVD a4_base+48(FP), R6
-	FMOVS a5+72(FP), F0
-	VDUP V0.S[0], V0.S4
+	MOVD a5+72(FP), R7
+	VDUP R7, V0.S4
 	VMOVI $0, V1.B16
 	WORD $0x6ea18c00 // cmeq.4s V0, V0, V1
 	FMOVQ 64(R26), F1
 	FMOVQ 784(R26), F2
 	FMOVQ 800(R26), F3
-l14:
+l15:
 	MOVD $4, R7
 	MUL R1, R7
 	ADD R7, R6, R8
@@ -4107,7 +4107,7 @@ l14:
 	FMOVQ F1, 0(R7)
 	ADD $4, R1, R1
 	CMP R0, R1
-	BLT l14
+	BLT l15
 	RET
 
 #define WORDS(at, a, b, c, d) DATA pool<>+(at)(SB)/8, $a; DATA pool<>+(at+8)(SB)/8, $b; DATA pool<>+(at+16)(SB)/8, $c; DATA pool<>+(at+24)(SB)/8, $d

@@ -4,306 +4,306 @@
 
 package rows
 
-func unpackRGBA8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGBA8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackRGBA8Portable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackBGRA8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackBGRA8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackBGRA8Portable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackRGBX8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGBX8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackRGBX8Portable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackBGRX8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackBGRX8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackBGRX8Portable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackRGB8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGB8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackRGB8Portable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackBGR8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackBGR8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackBGR8Portable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackRG8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRG8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackRG8Portable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackR8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackR8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackR8Portable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackA8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackA8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackA8Portable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackRGBA16Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGBA16Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackRGBA16Portable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackRG16Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRG16Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackRG16Portable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackR16Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackR16Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackR16Portable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackB5G6R5Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackB5G6R5Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackB5G6R5Portable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackBGR5A1Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackBGR5A1Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackBGR5A1Portable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackBGR5X1Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackBGR5X1Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackBGR5X1Portable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackBGRA4Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackBGRA4Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackBGRA4Portable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackBGRX4Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackBGRX4Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackBGRX4Portable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackABGR4Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackABGR4Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackABGR4Portable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackB2G3R3Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackB2G3R3Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackB2G3R3Portable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackB2G3R3A8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackB2G3R3A8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackB2G3R3A8Portable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackRGB10A2Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGB10A2Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackRGB10A2Portable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackBGR10A2Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackBGR10A2Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackBGR10A2Portable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackRGB10A2XRRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGB10A2XRRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackRGB10A2XRPortable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackL8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackL8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackL8Portable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackLA8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackLA8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackLA8Portable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackLA4Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackLA4Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackLA4Portable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackL16Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackL16Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackL16Portable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackRGBA16FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGBA16FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackRGBA16FPortable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackRG16FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRG16FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackRG16FPortable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackR16FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackR16FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackR16FPortable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackRGBA32FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGBA32FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackRGBA32FPortable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackRGB32FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGB32FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackRGB32FPortable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackRG32FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRG32FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackRG32FPortable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackR32FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackR32FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackR32FPortable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackRG11B10FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRG11B10FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackRG11B10FPortable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackRGB9E5Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGB9E5Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackRGB9E5Portable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackRGBA8SRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGBA8SRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackRGBA8SPortable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackRG8SRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRG8SRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackRG8SPortable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackR8SRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackR8SRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackR8SPortable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackRGBA16SRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGBA16SRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackRGBA16SPortable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackRG16SRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRG16SRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackRG16SPortable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackR16SRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackR16SRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackR16SPortable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackUV8CxRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackUV8CxRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackUV8CxPortable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackUVLX8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackUVLX8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackUVLX8Portable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackU5V5L6Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackU5V5L6Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackU5V5L6Portable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackUVW10A2Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackUVW10A2Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackUVW10A2Portable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackRGBA8UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGBA8UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackRGBA8UIPortable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackRGBA8IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGBA8IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackRGBA8IPortable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackRG8UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRG8UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackRG8UIPortable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackRG8IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRG8IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackRG8IPortable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackR8UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackR8UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackR8UIPortable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackR8IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackR8IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackR8IPortable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackRGBA16UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGBA16UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackRGBA16UIPortable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackRGBA16IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGBA16IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackRGBA16IPortable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackRG16UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRG16UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackRG16UIPortable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackRG16IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRG16IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackRG16IPortable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackR16UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackR16UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackR16UIPortable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackR16IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackR16IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackR16IPortable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackRGBA32UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGBA32UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackRGBA32UIPortable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackRGBA32IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGBA32IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackRGBA32IPortable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackRGB32UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGB32UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackRGB32UIPortable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackRGB32IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGB32IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackRGB32IPortable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackRG32UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRG32UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackRG32UIPortable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackRG32IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRG32IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackRG32IPortable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackR32UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackR32UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackR32UIPortable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackR32IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackR32IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackR32IPortable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackRGB10A2UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGB10A2UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackRGB10A2UIPortable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackAYUVRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackAYUVRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackAYUVPortable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackY410Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackY410Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackY410Portable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackY416Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackY416Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackY416Portable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackYUY2Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackYUY2Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackYUY2Portable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackUYVYRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackUYVYRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackUYVYPortable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackY216Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackY216Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackY216Portable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackRGBG8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGBG8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackRGBG8Portable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackGRGB8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackGRGB8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackGRGB8Portable(a0, a1, a2, a3, a4, a5)
 }
 
-func unpackD24S8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackD24S8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	unpackD24S8Portable(a0, a1, a2, a3, a4, a5)
 }

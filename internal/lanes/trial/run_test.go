@@ -207,8 +207,8 @@ func TestGatherNear(t *testing.T) {
 		for _, fraction := range []float64{0, 0.3, 0.99, 1} {
 			index, got := make([]int32, 4*n), make([]int32, 4*n)
 			for i := range index {
-				// Odd lanes go one further, to the limit of the promise.
-				index[i] = int32(fraction*float64(i%n<<(i/n))) + int32(i%2)*int32(fraction)
+				// Odd lanes go further, to the limit of the promise.
+				index[i] = int32(fraction*float64(i%n<<(i/n))) + int32(i%2*(1<<(i/n)-1))*int32(fraction)
 			}
 			if gatherNear(got, n, index, n, table, skip, n); !slices.Equal(got, index) {
 				t.Errorf("got %v, want %v", got, index)

@@ -89,10 +89,10 @@ func convolutions(f *lanes.File) {
 	for _, spread := range []int{0, 1, 2, 4, 8} {
 		name := fmt.Sprint("convolve", spread)
 		cases = append(cases, lanes.Case{Key: fmt.Sprint(spread), Kernel: name})
-		f.PaddedKernel(name, "filters along a row.", func(k *lanes.Kernel) {
+		f.PaddedKernel(name, "filters along a row, whose texel 0 is at index zero of src.", func(k *lanes.Kernel) {
 			dst := k.OutRows("dst", lanes.Float32, 4, 4)
 			src, srcPitch := k.Buffer("src", lanes.Float32), k.IntParam("srcPitch").Times(4)
-			src = src.Add(k.IntParam("margin").Times(4))
+			src = src.Add(k.IntParam("zero").Times(4))
 			first := k.In("first", lanes.Int32, 4).Load()
 			weights := k.Buffer("weights", lanes.Float32).Add(k.Position().Times(4))
 			weightPitch := k.IntParam("weightPitch").Times(4)

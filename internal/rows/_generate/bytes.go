@@ -15,8 +15,7 @@ func byteKernels(f *lanes.File) {
 			cases = append(cases, lanes.Case{Key: fmt.Sprint(10*from + to), Kernel: name})
 			f.Kernel(name, "picks bytes, then masks and sets bits.", func(k *lanes.Kernel) {
 				dst, src := k.Out("dst", lanes.Byte, to), k.In("src", lanes.Byte, from)
-				picked := src.LoadBytes(from).AsUint8s().Pick(k.WordParam("pick").AsUint8s()).AsInt32s()
-				dst.StoreBytes(to, picked.And(k.WordParam("keep")).Or(k.WordParam("set")))
+				dst.StoreBytes(to, shuffled(src.LoadBytes(from)))
 			})
 		}
 	}
@@ -37,6 +36,13 @@ func byteKernels(f *lanes.File) {
 			dst.StoreBytes(size, index.Or(texel.ShiftAllRightUnsigned(24).ShiftAllLeft(8)))
 		})
 	}
+}
+
+// shuffled declares the words of a rows.Shuffle, and applies it.
+func shuffled(texel lanes.Int32s) lanes.Int32s {
+	k := texel.Kernel()
+	picked := texel.AsUint8s().Pick(k.WordParam("pick").AsUint8s()).AsInt32s()
+	return picked.And(k.WordParam("keep")).Or(k.WordParam("set"))
 }
 
 // nearest minimises 256*(|entry|^2 - 2 entry.texel) + index, which orders entries

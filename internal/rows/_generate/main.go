@@ -10,7 +10,7 @@ import (
 
 func main() {
 	for name, kernels := range map[string]func(*lanes.File){
-		"unpack": unpackKernels, "pack": packKernels, "stage": stageKernels, "bytes": byteKernels,
+		"unpack": unpackKernels, "pack": packKernels, "stage": stageKernels, "bytes": byteKernels, "light": lightKernels,
 	} {
 		f := lanes.NewFile(name)
 		kernels(f)
@@ -81,8 +81,16 @@ func planeElement(info pixel.Info) lanes.Element {
 	return lanes.Float32.Padded()
 }
 
-// d3dxParam declares the parameter that says whether D3DX's rules apply.
-func d3dxParam(k *lanes.Kernel) lanes.Mask32s { return k.WordParam("d3dx").NotEqual(k.Int(0)) }
+// rules say whether D3DX's apply, for a branch and for a selection.
+type rules struct {
+	ifD3DX lanes.Condition
+	d3dx   lanes.Mask32s
+}
+
+func rulesParam(k *lanes.Kernel) rules {
+	d3dx := k.IntParam("d3dx")
+	return rules{d3dx.NotEqual(k.Scalar(0)), d3dx.Broadcast().NotEqual(k.Int(0))}
+}
 
 // largest returns the highest code of a channel.
 func largest(c pixel.Channel) float32 {

@@ -11,8 +11,7 @@ func packKernels(f *lanes.File) {
 	eachLayout(f, "pack", "writes n blocks of a pixel.Format.", func(k *lanes.Kernel, info pixel.Info) {
 		dst := k.Out("dst", lanes.Byte, info.BlockBytes)
 		src := k.InRows("src", planeElement(info), 4*info.BlockWidth, 4)
-		phase := k.Position().And(k.Scalar(3)).Times(4)
-		w := writer{k: k, rounding: k.Buffer("rounding", lanes.Float32).Add(phase).LoadFloat(), d3dx: d3dxParam(k)}
+		w := writer{k: k, rounding: roundingParam(k), rules: rulesParam(k)}
 		for range (info.BlockBytes + 3) / 4 {
 			w.fields = append(w.fields, nil)
 		}
@@ -28,13 +27,18 @@ func packKernels(f *lanes.File) {
 	})
 }
 
+// roundingParam declares a rows.Rounding, and returns this vector's part of it.
+func roundingParam(k *lanes.Kernel) lanes.Float32s {
+	return k.Buffer("rounding", lanes.Float32).Add(k.Position().And(k.Scalar(3)).Times(4)).LoadFloat()
+}
+
 // A writer collects the fields of each word of a block.
 type writer struct {
 	k        *lanes.Kernel
 	rounding lanes.Float32s // added before truncating: a half, or a dither threshold
-	d3dx     lanes.Mask32s
-	fields   [][]lanes.Int32s
-	used     int // the bits of the first word that hold a field
+	rules
+	fields [][]lanes.Int32s
+	used   int // the bits of the first word that hold a field
 }
 
 func (w *writer) block(info pixel.Info, texels []color) {
@@ -85,7 +89,14 @@ func (w *writer) store(dst lanes.Ptr, info pixel.Info) {
 	if spare := (1<<(8*min(info.BlockBytes, 4)) - 1) &^ w.used; spare != 0 && info.Channels[1].Kind != pixel.Absent {
 		w.fields[0] = append(w.fields[0], w.k.Int(spare).Masked(w.d3dx.Not()))
 	}
-	var words []lanes.Int32s
+	if words := w.words(); info.BlockBytes <= 4 {
+		dst.StoreBytes(info.BlockBytes, words[0])
+	} else {
+		dst.StoreInterleaved(words...)
+	}
+}
+
+func (w *writer) words() (words []lanes.Int32s) {
 	for _, fields := range w.fields {
 		word := fields[0]
 		for _, field := range fields[1:] {
@@ -93,11 +104,7 @@ func (w *writer) store(dst lanes.Ptr, info pixel.Info) {
 		}
 		words = append(words, word)
 	}
-	if info.BlockBytes <= 4 {
-		dst.StoreBytes(info.BlockBytes, words[0])
-	} else {
-		dst.StoreInterleaved(words...)
-	}
+	return words
 }
 
 // code returns the bits that store x in a channel.
@@ -147,10 +154,11 @@ func (w *writer) code(c pixel.Channel, x lanes.Float32s) lanes.Int32s {
 func (w *writer) half(x lanes.Float32s) lanes.Int32s {
 	k := w.k
 	limit := k.Float(65504)
-	code := lanes.NewVar(x.ConvertToHalf())
-	k.Where(x.Abs().LessEqual(limit).Not(), func() {
-		halved := x.Mul(k.Float(0.5)).Merge(x, w.d3dx)
-		code.Set(halved.Min(limit).Max(limit.Neg()).ConvertToHalf().Add(k.Int(0x400).Masked(w.d3dx)))
+	code := lanes.NewVar(x.Min(limit).Max(limit.Neg()).ConvertToHalf())
+	k.If(w.ifD3DX, func() {
+		k.Where(x.Abs().LessEqual(limit).Not(), func() {
+			code.Set(x.Mul(k.Float(0.5)).Min(limit).Max(limit.Neg()).ConvertToHalf().Add(k.Int(0x400)))
+		})
 	})
 	return code.Get()
 }

@@ -8,7 +8,7 @@ import (
 func unpackKernels(f *lanes.File) {
 	eachLayout(f, "unpack", "reads n blocks of a pixel.Format.", func(k *lanes.Kernel, info pixel.Info) {
 		dst := k.OutRows("dst", planeElement(info), 4*info.BlockWidth, 4)
-		r := reader{k: k, words: loadWords(k.In("src", lanes.Byte, info.BlockBytes), info.BlockBytes), d3dx: d3dxParam(k)}
+		r := reader{k: k, words: loadWords(k.In("src", lanes.Byte, info.BlockBytes), info.BlockBytes), rules: rulesParam(k)}
 		first := r.texel(info)
 		if info.BlockWidth == 1 {
 			for c := range dst {
@@ -35,7 +35,7 @@ func loadWords(src lanes.Ptr, bytes int) []lanes.Int32s {
 type reader struct {
 	k     *lanes.Kernel
 	words []lanes.Int32s
-	d3dx  lanes.Mask32s
+	rules
 }
 
 func (r reader) texel(info pixel.Info) color {
