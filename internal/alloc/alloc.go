@@ -29,21 +29,30 @@ func Dirty(n int) []byte {
 	return b
 }
 
-// spare holds returned slices, by the logarithm of their size.
-var spare [bits.UintSize]sync.Pool
+// spare holds returned slices, in four sizes to an octave.
+var spare [4 * bits.UintSize]sync.Pool
 
-// Borrow returns at least n dirty bytes, aligned for vectors, to give back with Return.
+// sizeClass rounds n up. From 1024 on, Go aligns such sizes to a cache line.
+func sizeClass(n int) (class, size int) {
+	n = max(n, 1024) - 1
+	shift := bits.Len(uint(n)) - 3
+	return 4*shift + n>>shift - 4, (n>>shift + 1) << shift
+}
+
+// Borrow returns at least n dirty bytes, to give back with Return.
 func Borrow(n int) *[]byte {
-	class := bits.Len(uint(max(n, 64) - 1))
+	class, size := sizeClass(n)
 	if b, ok := spare[class].Get().(*[]byte); ok {
 		return b
 	}
-	b := Dirty(1 << class)
-	return &b
+	return new(Dirty(size))
 }
 
 // Return gives back what Borrow returned.
-func Return(b *[]byte) { spare[bits.Len(uint(len(*b)-1))].Put(b) }
+func Return(b *[]byte) {
+	class, _ := sizeClass(len(*b))
+	spare[class].Put(b)
+}
 
 // Floats returns the same memory as floats.
 func Floats(b []byte) []float32 {

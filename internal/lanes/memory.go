@@ -155,22 +155,29 @@ func (x Int32s) lane(i int) Scalar {
 	return x.v.k.scalarOp(forms{"int(int32({0}))", "VMOVD {0x}, {d}; MOVLQSX {d}, {d}", same, "smov {d}, {0}, #%d"}.with(i), x.v)
 }
 
-// GatherNear is a faster Gather, for when 0 <= index[i]-index[0] < spread*(i+1)
-// on every path. spread is 1, 2, 4 or 8. It reads up to 16*spread words
-// from index[0]. Calls with one index share its preparation.
-func (p Ptr) GatherNear(index Int32s, spread int) Int32s {
+// GatherNear gathers the count words from each index on, for when all of them lie
+// in the few vectors that start at lane 0's. vectors is 1, 2, 4 or 8, and they are
+// read in full. Calls with one index share its preparation.
+func (p Ptr) GatherNear(index Int32s, vectors, count int) []Int32s {
 	k := p.k
-	if spread > 8 || bits.OnesCount(uint(spread)) != 1 {
-		panic("lanes: spread must be 1, 2, 4 or 8")
+	if vectors > 8 || bits.OnesCount(uint(vectors)) != 1 {
+		panic("lanes: a window is 1, 2, 4 or 8 vectors")
 	}
+	words := make([]Int32s, count)
 	if k.path == cpu.Portable {
-		return p.Gather(index)
+		for i := range words {
+			words[i] = p.Plus(4 * i).Gather(index)
+		}
+		return words
 	}
 	first := apply(forms{"", "VPBROADCASTD {0x}, {d}", same, "VDUP {0}.S[0], {d}.S4"}, index)
-	p = p.Add(index.lane(0).Times(4))
-	window := make([]*value, spread)
+	p, index = p.Add(index.lane(0).Times(4)), index.Sub(first)
+	window := make([]*value, vectors)
 	for j := range window {
 		window[j] = p.Plus(j * k.vectorBytes()).Load().v
 	}
-	return Int32s{k.pickLanes(window, index.Sub(first))}
+	for i := range words {
+		words[i], index = Int32s{k.pickLanes(window, index)}, index.Add(k.Int(1))
+	}
+	return words
 }

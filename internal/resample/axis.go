@@ -15,6 +15,8 @@ type Axis struct {
 	first   []int32   // the position of each texel's first tap, which may be outside the picture
 	weights []float32 // tap 0 of every texel, then tap 1, and so on
 	pitch   int
+
+	vectors, group int // Convolve fetches each group of taps from a window of so many vectors
 }
 
 // Halved reports whether a size is that of the next mip level.
@@ -38,6 +40,7 @@ func NewAxis(filter Filter, edge Edge, from, to int) *Axis {
 	for i := to; i < a.pitch; i++ {
 		a.first[i] = a.first[to-1]
 	}
+	a.chooseKernel()
 	return a
 }
 
@@ -73,6 +76,9 @@ func (a *Axis) blend(filter Filter, from int) {
 		a.Taps = max(a.Taps, int(math.Ceil(center(i)+shape.reach-slack))-int(a.first[i]))
 	}
 
+	if a.Taps > 3 && a.Taps%3 != 0 {
+		a.Taps += a.Taps % 2 // so that they come in groups
+	}
 	a.weights = make([]float32, a.Taps*a.pitch)
 	sums := make([]float64, a.Taps+1)
 	for i := range period {

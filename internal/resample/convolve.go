@@ -1,6 +1,9 @@
 package resample
 
 import (
+	"math"
+	"math/bits"
+
 	"github.com/texkiln/texkiln/internal/cpu"
 	"github.com/texkiln/texkiln/internal/rows"
 )
@@ -56,16 +59,24 @@ func (w Window) Convolve(dst, scratch rows.Row, fetch func(dst rows.Row, x, n in
 	if after {
 		repeat(a.From, w.end)
 	}
-	convolve(a.spread(), dst.Data, dst.Pitch, scratch.Data, scratch.Pitch, -w.start, a.first[w.x:], a.weights[w.x:], a.pitch, a.Taps, w.n)
+	convolve(10*a.vectors+a.group, dst.Data, dst.Pitch, scratch.Data, scratch.Pitch, -w.start,
+		a.first[w.x:], a.weights[w.x:], a.pitch, a.Taps/a.group, w.n)
 }
 
-// spread bounds how far the first tap moves from one texel to the next, or is 0
-// if no kernel is made for so far.
-func (a *Axis) spread() int {
-	for spread := 1; spread <= 8; spread *= 2 {
-		if a.From <= spread*a.To {
-			return spread
+// chooseKernel finds the cheapest way to fetch the taps of a vector of texels.
+func (a *Axis) chooseKernel() {
+	lanes := cpu.Lanes()
+	span := (int64(lanes-1)*int64(a.From) + int64(a.To) - 1) / int64(a.To)
+	a.vectors, a.group = 0, 1
+	least := math.MaxInt
+	// Only AVX-512 picks from two vectors in one instruction, which makes sharing pay.
+	for group := 1; group == 1 || group <= 4 && cpu.Active() == cpu.AVX512; group++ {
+		vectors := 1 << bits.Len64(uint64((span+int64(group)-1)/int64(lanes)))
+		if a.Taps%group != 0 || vectors > 8 || vectors == 8 && group == 3 {
+			continue
+		}
+		if cost := 48*vectors/group + 6*max(vectors-1, 1); cost < least {
+			a.vectors, a.group, least = vectors, group, cost
 		}
 	}
-	return 0
 }

@@ -1058,84 +1058,17 @@ func blendBytes(which int, dst []float32, dstPitch int, row0 []byte, row1 []byte
 	return true
 }
 
-// convolve0 filters along a row, whose texel 0 is at index zero of src.
-func convolve0(dst []float32, dstPitch int, src []float32, srcPitch int, zero int, first []int32, weights []float32, weightPitch int, taps int, n int) {
-	if n <= 0 {
-		return
-	}
-	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
-	firstBytes := lane.Stream(first, lane.Padded(n), 4, 1, 0)
-	convolve0Run(0, n, dstBytes, dstPitch*4, lane.Bytes(src), srcPitch, zero, firstBytes, lane.Bytes(weights), weightPitch, taps)
-}
-
-func convolve0Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, srcPitch int, zero int, first []byte, weights []byte, weightPitch int, taps int) {
-	v0 := firstLane
-	v1 := n
-	v2 := 0
-	v3 := dstPitch
-	v4 := v3 * 2
-	v5 := v3 * 3
-	v6 := srcPitch
-	v7 := zero
-	v8 := v7 * 4
-	v9 := weightPitch
-	v10 := v9 * 4
-	v11 := uint32(0x0)
-	v12 := lane.Float(v11)
-	v13 := taps
-	v14 := v8 + (v6 * 4)
-	v15 := v8 + (v6 * 8)
-	v16 := v8 + (v6 * 12)
-	v17 := v2
-	for v17 < v1 {
-		v18 := v17 * 4
-		v19 := lane.Load32(first, v18)
-		v20 := (v0 + v17) * 4
-		v21 := int(int32(v19)) * 4
-		v22 := v12
-		v23 := v12
-		v24 := v12
-		v25 := v12
-		v26 := v2
-		for v26 < v13 {
-			v27 := lane.Load32(weights, v20+(v26*v10))
-			v28 := lane.Float(v27)
-			v29 := v26 * 4
-			v30 := lane.Load32(src, (v8+v29)+v21)
-			v31 := lane.MulAdd(lane.Float(v30), v28, v22)
-			v32 := lane.Load32(src, (v14+v29)+v21)
-			v33 := lane.MulAdd(lane.Float(v32), v28, v23)
-			v34 := lane.Load32(src, (v15+v29)+v21)
-			v35 := lane.MulAdd(lane.Float(v34), v28, v24)
-			v36 := lane.Load32(src, (v16+v29)+v21)
-			v37 := lane.MulAdd(lane.Float(v36), v28, v25)
-			v38 := v26 + 1
-			v22 = v31
-			v23 = v33
-			v24 = v35
-			v25 = v37
-			v26 = v38
-		}
-		lane.Store32(dst, v18, lane.Bits(v22))
-		lane.Store32(dst, v3+v18, lane.Bits(v23))
-		lane.Store32(dst, v4+v18, lane.Bits(v24))
-		lane.Store32(dst, v5+v18, lane.Bits(v25))
-		v39 := v17 + 1
-		v17 = v39
-	}
-}
-
 // convolve1 filters along a row, whose texel 0 is at index zero of src.
-func convolve1(dst []float32, dstPitch int, src []float32, srcPitch int, zero int, first []int32, weights []float32, weightPitch int, taps int, n int) {
+func convolve1(dst []float32, dstPitch int, src []float32, srcPitch int, zero int, first []int32, weights []float32, weightPitch int, groups int, n int) {
 	if n <= 0 {
 		return
 	}
 	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	firstBytes := lane.Stream(first, lane.Padded(n), 4, 1, 0)
-	convolve1Run(0, n, dstBytes, dstPitch*4, lane.Bytes(src), srcPitch, zero, firstBytes, lane.Bytes(weights), weightPitch, taps)
+	convolve1Run(0, n, dstBytes, dstPitch*4, lane.Bytes(src), srcPitch, zero, firstBytes, lane.Bytes(weights), weightPitch, groups)
 }
 
-func convolve1Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, srcPitch int, zero int, first []byte, weights []byte, weightPitch int, taps int) {
+func convolve1Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, srcPitch int, zero int, first []byte, weights []byte, weightPitch int, groups int) {
 	v0 := firstLane
 	v1 := n
 	v2 := 0
@@ -1149,7 +1082,7 @@ func convolve1Portable(firstLane int, n int, dst []byte, dstPitch int, src []byt
 	v10 := v9 * 4
 	v11 := uint32(0x0)
 	v12 := lane.Float(v11)
-	v13 := taps
+	v13 := groups
 	v14 := v8 + (v6 * 4)
 	v15 := v8 + (v6 * 8)
 	v16 := v8 + (v6 * 12)
@@ -1165,17 +1098,17 @@ func convolve1Portable(firstLane int, n int, dst []byte, dstPitch int, src []byt
 		v25 := v12
 		v26 := v2
 		for v26 < v13 {
-			v27 := lane.Load32(weights, v20+(v26*v10))
-			v28 := lane.Float(v27)
-			v29 := v26 * 4
-			v30 := lane.Load32(src, (v8+v29)+v21)
-			v31 := lane.MulAdd(lane.Float(v30), v28, v22)
-			v32 := lane.Load32(src, (v14+v29)+v21)
-			v33 := lane.MulAdd(lane.Float(v32), v28, v23)
-			v34 := lane.Load32(src, (v15+v29)+v21)
-			v35 := lane.MulAdd(lane.Float(v34), v28, v24)
-			v36 := lane.Load32(src, (v16+v29)+v21)
-			v37 := lane.MulAdd(lane.Float(v36), v28, v25)
+			v27 := v26 * 4
+			v28 := lane.Load32(src, (v8+v27)+v21)
+			v29 := lane.Load32(weights, v20+(v26*v10))
+			v30 := lane.Float(v29)
+			v31 := lane.MulAdd(lane.Float(v28), v30, v22)
+			v32 := lane.Load32(src, (v14+v27)+v21)
+			v33 := lane.MulAdd(lane.Float(v32), v30, v23)
+			v34 := lane.Load32(src, (v15+v27)+v21)
+			v35 := lane.MulAdd(lane.Float(v34), v30, v24)
+			v36 := lane.Load32(src, (v16+v27)+v21)
+			v37 := lane.MulAdd(lane.Float(v36), v30, v25)
 			v38 := v26 + 1
 			v22 = v31
 			v23 = v33
@@ -1192,17 +1125,17 @@ func convolve1Portable(firstLane int, n int, dst []byte, dstPitch int, src []byt
 	}
 }
 
-// convolve2 filters along a row, whose texel 0 is at index zero of src.
-func convolve2(dst []float32, dstPitch int, src []float32, srcPitch int, zero int, first []int32, weights []float32, weightPitch int, taps int, n int) {
+// convolve11 filters along a row, whose texel 0 is at index zero of src.
+func convolve11(dst []float32, dstPitch int, src []float32, srcPitch int, zero int, first []int32, weights []float32, weightPitch int, groups int, n int) {
 	if n <= 0 {
 		return
 	}
 	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	firstBytes := lane.Stream(first, lane.Padded(n), 4, 1, 0)
-	convolve2Run(0, n, dstBytes, dstPitch*4, lane.Bytes(src), srcPitch, zero, firstBytes, lane.Bytes(weights), weightPitch, taps)
+	convolve11Run(0, n, dstBytes, dstPitch*4, lane.Bytes(src), srcPitch, zero, firstBytes, lane.Bytes(weights), weightPitch, groups)
 }
 
-func convolve2Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, srcPitch int, zero int, first []byte, weights []byte, weightPitch int, taps int) {
+func convolve11Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, srcPitch int, zero int, first []byte, weights []byte, weightPitch int, groups int) {
 	v0 := firstLane
 	v1 := n
 	v2 := 0
@@ -1216,7 +1149,7 @@ func convolve2Portable(firstLane int, n int, dst []byte, dstPitch int, src []byt
 	v10 := v9 * 4
 	v11 := uint32(0x0)
 	v12 := lane.Float(v11)
-	v13 := taps
+	v13 := groups
 	v14 := v8 + (v6 * 4)
 	v15 := v8 + (v6 * 8)
 	v16 := v8 + (v6 * 12)
@@ -1232,17 +1165,17 @@ func convolve2Portable(firstLane int, n int, dst []byte, dstPitch int, src []byt
 		v25 := v12
 		v26 := v2
 		for v26 < v13 {
-			v27 := lane.Load32(weights, v20+(v26*v10))
-			v28 := lane.Float(v27)
-			v29 := v26 * 4
-			v30 := lane.Load32(src, (v8+v29)+v21)
-			v31 := lane.MulAdd(lane.Float(v30), v28, v22)
-			v32 := lane.Load32(src, (v14+v29)+v21)
-			v33 := lane.MulAdd(lane.Float(v32), v28, v23)
-			v34 := lane.Load32(src, (v15+v29)+v21)
-			v35 := lane.MulAdd(lane.Float(v34), v28, v24)
-			v36 := lane.Load32(src, (v16+v29)+v21)
-			v37 := lane.MulAdd(lane.Float(v36), v28, v25)
+			v27 := v26 * 4
+			v28 := lane.Load32(src, (v8+v27)+v21)
+			v29 := lane.Load32(weights, v20+(v26*v10))
+			v30 := lane.Float(v29)
+			v31 := lane.MulAdd(lane.Float(v28), v30, v22)
+			v32 := lane.Load32(src, (v14+v27)+v21)
+			v33 := lane.MulAdd(lane.Float(v32), v30, v23)
+			v34 := lane.Load32(src, (v15+v27)+v21)
+			v35 := lane.MulAdd(lane.Float(v34), v30, v24)
+			v36 := lane.Load32(src, (v16+v27)+v21)
+			v37 := lane.MulAdd(lane.Float(v36), v30, v25)
 			v38 := v26 + 1
 			v22 = v31
 			v23 = v33
@@ -1259,17 +1192,17 @@ func convolve2Portable(firstLane int, n int, dst []byte, dstPitch int, src []byt
 	}
 }
 
-// convolve4 filters along a row, whose texel 0 is at index zero of src.
-func convolve4(dst []float32, dstPitch int, src []float32, srcPitch int, zero int, first []int32, weights []float32, weightPitch int, taps int, n int) {
+// convolve12 filters along a row, whose texel 0 is at index zero of src.
+func convolve12(dst []float32, dstPitch int, src []float32, srcPitch int, zero int, first []int32, weights []float32, weightPitch int, groups int, n int) {
 	if n <= 0 {
 		return
 	}
 	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	firstBytes := lane.Stream(first, lane.Padded(n), 4, 1, 0)
-	convolve4Run(0, n, dstBytes, dstPitch*4, lane.Bytes(src), srcPitch, zero, firstBytes, lane.Bytes(weights), weightPitch, taps)
+	convolve12Run(0, n, dstBytes, dstPitch*4, lane.Bytes(src), srcPitch, zero, firstBytes, lane.Bytes(weights), weightPitch, groups)
 }
 
-func convolve4Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, srcPitch int, zero int, first []byte, weights []byte, weightPitch int, taps int) {
+func convolve12Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, srcPitch int, zero int, first []byte, weights []byte, weightPitch int, groups int) {
 	v0 := firstLane
 	v1 := n
 	v2 := 0
@@ -1283,7 +1216,269 @@ func convolve4Portable(firstLane int, n int, dst []byte, dstPitch int, src []byt
 	v10 := v9 * 4
 	v11 := uint32(0x0)
 	v12 := lane.Float(v11)
-	v13 := taps
+	v13 := groups
+	v14 := v9 * 8
+	v15 := v8 + (v6 * 4)
+	v16 := v8 + (v6 * 8)
+	v17 := v8 + (v6 * 12)
+	v18 := v2
+	for v18 < v1 {
+		v19 := v18 * 4
+		v20 := lane.Load32(first, v19)
+		v21 := (v0 + v18) * 4
+		v22 := int(int32(v20)) * 4
+		v23 := v12
+		v24 := v12
+		v25 := v12
+		v26 := v12
+		v27 := v2
+		for v27 < v13 {
+			v28 := v27 * 8
+			v29 := (v8 + v28) + v22
+			v30 := lane.Load32(src, v29)
+			v31 := lane.Load32(src, v29+4)
+			v32 := v21 + (v27 * v14)
+			v33 := lane.Load32(weights, v32)
+			v34 := lane.Float(v33)
+			v35 := lane.Load32(weights, v32+v10)
+			v36 := lane.Float(v35)
+			v37 := lane.MulAdd(lane.Float(v31), v36, lane.MulAdd(lane.Float(v30), v34, v23))
+			v38 := (v15 + v28) + v22
+			v39 := lane.Load32(src, v38)
+			v40 := lane.Load32(src, v38+4)
+			v41 := lane.MulAdd(lane.Float(v40), v36, lane.MulAdd(lane.Float(v39), v34, v24))
+			v42 := (v16 + v28) + v22
+			v43 := lane.Load32(src, v42)
+			v44 := lane.Load32(src, v42+4)
+			v45 := lane.MulAdd(lane.Float(v44), v36, lane.MulAdd(lane.Float(v43), v34, v25))
+			v46 := (v17 + v28) + v22
+			v47 := lane.Load32(src, v46)
+			v48 := lane.Load32(src, v46+4)
+			v49 := lane.MulAdd(lane.Float(v48), v36, lane.MulAdd(lane.Float(v47), v34, v26))
+			v50 := v27 + 1
+			v23 = v37
+			v24 = v41
+			v25 = v45
+			v26 = v49
+			v27 = v50
+		}
+		lane.Store32(dst, v19, lane.Bits(v23))
+		lane.Store32(dst, v3+v19, lane.Bits(v24))
+		lane.Store32(dst, v4+v19, lane.Bits(v25))
+		lane.Store32(dst, v5+v19, lane.Bits(v26))
+		v51 := v18 + 1
+		v18 = v51
+	}
+}
+
+// convolve13 filters along a row, whose texel 0 is at index zero of src.
+func convolve13(dst []float32, dstPitch int, src []float32, srcPitch int, zero int, first []int32, weights []float32, weightPitch int, groups int, n int) {
+	if n <= 0 {
+		return
+	}
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
+	firstBytes := lane.Stream(first, lane.Padded(n), 4, 1, 0)
+	convolve13Run(0, n, dstBytes, dstPitch*4, lane.Bytes(src), srcPitch, zero, firstBytes, lane.Bytes(weights), weightPitch, groups)
+}
+
+func convolve13Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, srcPitch int, zero int, first []byte, weights []byte, weightPitch int, groups int) {
+	v0 := firstLane
+	v1 := n
+	v2 := 0
+	v3 := dstPitch
+	v4 := v3 * 2
+	v5 := v3 * 3
+	v6 := srcPitch
+	v7 := zero
+	v8 := v7 * 4
+	v9 := weightPitch
+	v10 := v9 * 4
+	v11 := uint32(0x0)
+	v12 := lane.Float(v11)
+	v13 := groups
+	v14 := v9 * 12
+	v15 := v9 * 8
+	v16 := v8 + (v6 * 4)
+	v17 := v8 + (v6 * 8)
+	v18 := v8 + (v6 * 12)
+	v19 := v2
+	for v19 < v1 {
+		v20 := v19 * 4
+		v21 := lane.Load32(first, v20)
+		v22 := (v0 + v19) * 4
+		v23 := int(int32(v21)) * 4
+		v24 := v12
+		v25 := v12
+		v26 := v12
+		v27 := v12
+		v28 := v2
+		for v28 < v13 {
+			v29 := v28 * 12
+			v30 := (v8 + v29) + v23
+			v31 := lane.Load32(src, v30)
+			v32 := lane.Load32(src, v30+4)
+			v33 := lane.Load32(src, v30+8)
+			v34 := v22 + (v28 * v14)
+			v35 := lane.Load32(weights, v34)
+			v36 := lane.Float(v35)
+			v37 := lane.Load32(weights, v34+v10)
+			v38 := lane.Float(v37)
+			v39 := lane.Load32(weights, v34+v15)
+			v40 := lane.Float(v39)
+			v41 := lane.MulAdd(lane.Float(v33), v40, lane.MulAdd(lane.Float(v32), v38, lane.MulAdd(lane.Float(v31), v36, v24)))
+			v42 := (v16 + v29) + v23
+			v43 := lane.Load32(src, v42)
+			v44 := lane.Load32(src, v42+4)
+			v45 := lane.Load32(src, v42+8)
+			v46 := lane.MulAdd(lane.Float(v45), v40, lane.MulAdd(lane.Float(v44), v38, lane.MulAdd(lane.Float(v43), v36, v25)))
+			v47 := (v17 + v29) + v23
+			v48 := lane.Load32(src, v47)
+			v49 := lane.Load32(src, v47+4)
+			v50 := lane.Load32(src, v47+8)
+			v51 := lane.MulAdd(lane.Float(v50), v40, lane.MulAdd(lane.Float(v49), v38, lane.MulAdd(lane.Float(v48), v36, v26)))
+			v52 := (v18 + v29) + v23
+			v53 := lane.Load32(src, v52)
+			v54 := lane.Load32(src, v52+4)
+			v55 := lane.Load32(src, v52+8)
+			v56 := lane.MulAdd(lane.Float(v55), v40, lane.MulAdd(lane.Float(v54), v38, lane.MulAdd(lane.Float(v53), v36, v27)))
+			v57 := v28 + 1
+			v24 = v41
+			v25 = v46
+			v26 = v51
+			v27 = v56
+			v28 = v57
+		}
+		lane.Store32(dst, v20, lane.Bits(v24))
+		lane.Store32(dst, v3+v20, lane.Bits(v25))
+		lane.Store32(dst, v4+v20, lane.Bits(v26))
+		lane.Store32(dst, v5+v20, lane.Bits(v27))
+		v58 := v19 + 1
+		v19 = v58
+	}
+}
+
+// convolve14 filters along a row, whose texel 0 is at index zero of src.
+func convolve14(dst []float32, dstPitch int, src []float32, srcPitch int, zero int, first []int32, weights []float32, weightPitch int, groups int, n int) {
+	if n <= 0 {
+		return
+	}
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
+	firstBytes := lane.Stream(first, lane.Padded(n), 4, 1, 0)
+	convolve14Run(0, n, dstBytes, dstPitch*4, lane.Bytes(src), srcPitch, zero, firstBytes, lane.Bytes(weights), weightPitch, groups)
+}
+
+func convolve14Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, srcPitch int, zero int, first []byte, weights []byte, weightPitch int, groups int) {
+	v0 := firstLane
+	v1 := n
+	v2 := 0
+	v3 := dstPitch
+	v4 := v3 * 2
+	v5 := v3 * 3
+	v6 := srcPitch
+	v7 := zero
+	v8 := v7 * 4
+	v9 := weightPitch
+	v10 := v9 * 4
+	v11 := uint32(0x0)
+	v12 := lane.Float(v11)
+	v13 := groups
+	v14 := v9 * 16
+	v15 := v9 * 8
+	v16 := v9 * 12
+	v17 := v8 + (v6 * 4)
+	v18 := v8 + (v6 * 8)
+	v19 := v8 + (v6 * 12)
+	v20 := v2
+	for v20 < v1 {
+		v21 := v20 * 4
+		v22 := lane.Load32(first, v21)
+		v23 := (v0 + v20) * 4
+		v24 := int(int32(v22)) * 4
+		v25 := v12
+		v26 := v12
+		v27 := v12
+		v28 := v12
+		v29 := v2
+		for v29 < v13 {
+			v30 := v29 * 16
+			v31 := (v8 + v30) + v24
+			v32 := lane.Load32(src, v31)
+			v33 := lane.Load32(src, v31+4)
+			v34 := lane.Load32(src, v31+8)
+			v35 := lane.Load32(src, v31+12)
+			v36 := v23 + (v29 * v14)
+			v37 := lane.Load32(weights, v36)
+			v38 := lane.Float(v37)
+			v39 := lane.Load32(weights, v36+v10)
+			v40 := lane.Float(v39)
+			v41 := lane.Load32(weights, v36+v15)
+			v42 := lane.Float(v41)
+			v43 := lane.MulAdd(lane.Float(v34), v42, lane.MulAdd(lane.Float(v33), v40, lane.MulAdd(lane.Float(v32), v38, v25)))
+			v44 := lane.Load32(weights, v36+v16)
+			v45 := lane.Float(v44)
+			v46 := lane.MulAdd(lane.Float(v35), v45, v43)
+			v47 := (v17 + v30) + v24
+			v48 := lane.Load32(src, v47)
+			v49 := lane.Load32(src, v47+4)
+			v50 := lane.Load32(src, v47+8)
+			v51 := lane.Load32(src, v47+12)
+			v52 := lane.MulAdd(lane.Float(v50), v42, lane.MulAdd(lane.Float(v49), v40, lane.MulAdd(lane.Float(v48), v38, v26)))
+			v53 := lane.MulAdd(lane.Float(v51), v45, v52)
+			v54 := (v18 + v30) + v24
+			v55 := lane.Load32(src, v54)
+			v56 := lane.Load32(src, v54+4)
+			v57 := lane.Load32(src, v54+8)
+			v58 := lane.Load32(src, v54+12)
+			v59 := lane.MulAdd(lane.Float(v57), v42, lane.MulAdd(lane.Float(v56), v40, lane.MulAdd(lane.Float(v55), v38, v27)))
+			v60 := lane.MulAdd(lane.Float(v58), v45, v59)
+			v61 := (v19 + v30) + v24
+			v62 := lane.Load32(src, v61)
+			v63 := lane.Load32(src, v61+4)
+			v64 := lane.Load32(src, v61+8)
+			v65 := lane.Load32(src, v61+12)
+			v66 := lane.MulAdd(lane.Float(v64), v42, lane.MulAdd(lane.Float(v63), v40, lane.MulAdd(lane.Float(v62), v38, v28)))
+			v67 := lane.MulAdd(lane.Float(v65), v45, v66)
+			v68 := v29 + 1
+			v25 = v46
+			v26 = v53
+			v27 = v60
+			v28 = v67
+			v29 = v68
+		}
+		lane.Store32(dst, v21, lane.Bits(v25))
+		lane.Store32(dst, v3+v21, lane.Bits(v26))
+		lane.Store32(dst, v4+v21, lane.Bits(v27))
+		lane.Store32(dst, v5+v21, lane.Bits(v28))
+		v69 := v20 + 1
+		v20 = v69
+	}
+}
+
+// convolve21 filters along a row, whose texel 0 is at index zero of src.
+func convolve21(dst []float32, dstPitch int, src []float32, srcPitch int, zero int, first []int32, weights []float32, weightPitch int, groups int, n int) {
+	if n <= 0 {
+		return
+	}
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
+	firstBytes := lane.Stream(first, lane.Padded(n), 4, 1, 0)
+	convolve21Run(0, n, dstBytes, dstPitch*4, lane.Bytes(src), srcPitch, zero, firstBytes, lane.Bytes(weights), weightPitch, groups)
+}
+
+func convolve21Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, srcPitch int, zero int, first []byte, weights []byte, weightPitch int, groups int) {
+	v0 := firstLane
+	v1 := n
+	v2 := 0
+	v3 := dstPitch
+	v4 := v3 * 2
+	v5 := v3 * 3
+	v6 := srcPitch
+	v7 := zero
+	v8 := v7 * 4
+	v9 := weightPitch
+	v10 := v9 * 4
+	v11 := uint32(0x0)
+	v12 := lane.Float(v11)
+	v13 := groups
 	v14 := v8 + (v6 * 4)
 	v15 := v8 + (v6 * 8)
 	v16 := v8 + (v6 * 12)
@@ -1299,17 +1494,17 @@ func convolve4Portable(firstLane int, n int, dst []byte, dstPitch int, src []byt
 		v25 := v12
 		v26 := v2
 		for v26 < v13 {
-			v27 := lane.Load32(weights, v20+(v26*v10))
-			v28 := lane.Float(v27)
-			v29 := v26 * 4
-			v30 := lane.Load32(src, (v8+v29)+v21)
-			v31 := lane.MulAdd(lane.Float(v30), v28, v22)
-			v32 := lane.Load32(src, (v14+v29)+v21)
-			v33 := lane.MulAdd(lane.Float(v32), v28, v23)
-			v34 := lane.Load32(src, (v15+v29)+v21)
-			v35 := lane.MulAdd(lane.Float(v34), v28, v24)
-			v36 := lane.Load32(src, (v16+v29)+v21)
-			v37 := lane.MulAdd(lane.Float(v36), v28, v25)
+			v27 := v26 * 4
+			v28 := lane.Load32(src, (v8+v27)+v21)
+			v29 := lane.Load32(weights, v20+(v26*v10))
+			v30 := lane.Float(v29)
+			v31 := lane.MulAdd(lane.Float(v28), v30, v22)
+			v32 := lane.Load32(src, (v14+v27)+v21)
+			v33 := lane.MulAdd(lane.Float(v32), v30, v23)
+			v34 := lane.Load32(src, (v15+v27)+v21)
+			v35 := lane.MulAdd(lane.Float(v34), v30, v24)
+			v36 := lane.Load32(src, (v16+v27)+v21)
+			v37 := lane.MulAdd(lane.Float(v36), v30, v25)
 			v38 := v26 + 1
 			v22 = v31
 			v23 = v33
@@ -1326,17 +1521,17 @@ func convolve4Portable(firstLane int, n int, dst []byte, dstPitch int, src []byt
 	}
 }
 
-// convolve8 filters along a row, whose texel 0 is at index zero of src.
-func convolve8(dst []float32, dstPitch int, src []float32, srcPitch int, zero int, first []int32, weights []float32, weightPitch int, taps int, n int) {
+// convolve22 filters along a row, whose texel 0 is at index zero of src.
+func convolve22(dst []float32, dstPitch int, src []float32, srcPitch int, zero int, first []int32, weights []float32, weightPitch int, groups int, n int) {
 	if n <= 0 {
 		return
 	}
 	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
 	firstBytes := lane.Stream(first, lane.Padded(n), 4, 1, 0)
-	convolve8Run(0, n, dstBytes, dstPitch*4, lane.Bytes(src), srcPitch, zero, firstBytes, lane.Bytes(weights), weightPitch, taps)
+	convolve22Run(0, n, dstBytes, dstPitch*4, lane.Bytes(src), srcPitch, zero, firstBytes, lane.Bytes(weights), weightPitch, groups)
 }
 
-func convolve8Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, srcPitch int, zero int, first []byte, weights []byte, weightPitch int, taps int) {
+func convolve22Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, srcPitch int, zero int, first []byte, weights []byte, weightPitch int, groups int) {
 	v0 := firstLane
 	v1 := n
 	v2 := 0
@@ -1350,7 +1545,269 @@ func convolve8Portable(firstLane int, n int, dst []byte, dstPitch int, src []byt
 	v10 := v9 * 4
 	v11 := uint32(0x0)
 	v12 := lane.Float(v11)
-	v13 := taps
+	v13 := groups
+	v14 := v9 * 8
+	v15 := v8 + (v6 * 4)
+	v16 := v8 + (v6 * 8)
+	v17 := v8 + (v6 * 12)
+	v18 := v2
+	for v18 < v1 {
+		v19 := v18 * 4
+		v20 := lane.Load32(first, v19)
+		v21 := (v0 + v18) * 4
+		v22 := int(int32(v20)) * 4
+		v23 := v12
+		v24 := v12
+		v25 := v12
+		v26 := v12
+		v27 := v2
+		for v27 < v13 {
+			v28 := v27 * 8
+			v29 := (v8 + v28) + v22
+			v30 := lane.Load32(src, v29)
+			v31 := lane.Load32(src, v29+4)
+			v32 := v21 + (v27 * v14)
+			v33 := lane.Load32(weights, v32)
+			v34 := lane.Float(v33)
+			v35 := lane.Load32(weights, v32+v10)
+			v36 := lane.Float(v35)
+			v37 := lane.MulAdd(lane.Float(v31), v36, lane.MulAdd(lane.Float(v30), v34, v23))
+			v38 := (v15 + v28) + v22
+			v39 := lane.Load32(src, v38)
+			v40 := lane.Load32(src, v38+4)
+			v41 := lane.MulAdd(lane.Float(v40), v36, lane.MulAdd(lane.Float(v39), v34, v24))
+			v42 := (v16 + v28) + v22
+			v43 := lane.Load32(src, v42)
+			v44 := lane.Load32(src, v42+4)
+			v45 := lane.MulAdd(lane.Float(v44), v36, lane.MulAdd(lane.Float(v43), v34, v25))
+			v46 := (v17 + v28) + v22
+			v47 := lane.Load32(src, v46)
+			v48 := lane.Load32(src, v46+4)
+			v49 := lane.MulAdd(lane.Float(v48), v36, lane.MulAdd(lane.Float(v47), v34, v26))
+			v50 := v27 + 1
+			v23 = v37
+			v24 = v41
+			v25 = v45
+			v26 = v49
+			v27 = v50
+		}
+		lane.Store32(dst, v19, lane.Bits(v23))
+		lane.Store32(dst, v3+v19, lane.Bits(v24))
+		lane.Store32(dst, v4+v19, lane.Bits(v25))
+		lane.Store32(dst, v5+v19, lane.Bits(v26))
+		v51 := v18 + 1
+		v18 = v51
+	}
+}
+
+// convolve23 filters along a row, whose texel 0 is at index zero of src.
+func convolve23(dst []float32, dstPitch int, src []float32, srcPitch int, zero int, first []int32, weights []float32, weightPitch int, groups int, n int) {
+	if n <= 0 {
+		return
+	}
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
+	firstBytes := lane.Stream(first, lane.Padded(n), 4, 1, 0)
+	convolve23Run(0, n, dstBytes, dstPitch*4, lane.Bytes(src), srcPitch, zero, firstBytes, lane.Bytes(weights), weightPitch, groups)
+}
+
+func convolve23Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, srcPitch int, zero int, first []byte, weights []byte, weightPitch int, groups int) {
+	v0 := firstLane
+	v1 := n
+	v2 := 0
+	v3 := dstPitch
+	v4 := v3 * 2
+	v5 := v3 * 3
+	v6 := srcPitch
+	v7 := zero
+	v8 := v7 * 4
+	v9 := weightPitch
+	v10 := v9 * 4
+	v11 := uint32(0x0)
+	v12 := lane.Float(v11)
+	v13 := groups
+	v14 := v9 * 12
+	v15 := v9 * 8
+	v16 := v8 + (v6 * 4)
+	v17 := v8 + (v6 * 8)
+	v18 := v8 + (v6 * 12)
+	v19 := v2
+	for v19 < v1 {
+		v20 := v19 * 4
+		v21 := lane.Load32(first, v20)
+		v22 := (v0 + v19) * 4
+		v23 := int(int32(v21)) * 4
+		v24 := v12
+		v25 := v12
+		v26 := v12
+		v27 := v12
+		v28 := v2
+		for v28 < v13 {
+			v29 := v28 * 12
+			v30 := (v8 + v29) + v23
+			v31 := lane.Load32(src, v30)
+			v32 := lane.Load32(src, v30+4)
+			v33 := lane.Load32(src, v30+8)
+			v34 := v22 + (v28 * v14)
+			v35 := lane.Load32(weights, v34)
+			v36 := lane.Float(v35)
+			v37 := lane.Load32(weights, v34+v10)
+			v38 := lane.Float(v37)
+			v39 := lane.Load32(weights, v34+v15)
+			v40 := lane.Float(v39)
+			v41 := lane.MulAdd(lane.Float(v33), v40, lane.MulAdd(lane.Float(v32), v38, lane.MulAdd(lane.Float(v31), v36, v24)))
+			v42 := (v16 + v29) + v23
+			v43 := lane.Load32(src, v42)
+			v44 := lane.Load32(src, v42+4)
+			v45 := lane.Load32(src, v42+8)
+			v46 := lane.MulAdd(lane.Float(v45), v40, lane.MulAdd(lane.Float(v44), v38, lane.MulAdd(lane.Float(v43), v36, v25)))
+			v47 := (v17 + v29) + v23
+			v48 := lane.Load32(src, v47)
+			v49 := lane.Load32(src, v47+4)
+			v50 := lane.Load32(src, v47+8)
+			v51 := lane.MulAdd(lane.Float(v50), v40, lane.MulAdd(lane.Float(v49), v38, lane.MulAdd(lane.Float(v48), v36, v26)))
+			v52 := (v18 + v29) + v23
+			v53 := lane.Load32(src, v52)
+			v54 := lane.Load32(src, v52+4)
+			v55 := lane.Load32(src, v52+8)
+			v56 := lane.MulAdd(lane.Float(v55), v40, lane.MulAdd(lane.Float(v54), v38, lane.MulAdd(lane.Float(v53), v36, v27)))
+			v57 := v28 + 1
+			v24 = v41
+			v25 = v46
+			v26 = v51
+			v27 = v56
+			v28 = v57
+		}
+		lane.Store32(dst, v20, lane.Bits(v24))
+		lane.Store32(dst, v3+v20, lane.Bits(v25))
+		lane.Store32(dst, v4+v20, lane.Bits(v26))
+		lane.Store32(dst, v5+v20, lane.Bits(v27))
+		v58 := v19 + 1
+		v19 = v58
+	}
+}
+
+// convolve24 filters along a row, whose texel 0 is at index zero of src.
+func convolve24(dst []float32, dstPitch int, src []float32, srcPitch int, zero int, first []int32, weights []float32, weightPitch int, groups int, n int) {
+	if n <= 0 {
+		return
+	}
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
+	firstBytes := lane.Stream(first, lane.Padded(n), 4, 1, 0)
+	convolve24Run(0, n, dstBytes, dstPitch*4, lane.Bytes(src), srcPitch, zero, firstBytes, lane.Bytes(weights), weightPitch, groups)
+}
+
+func convolve24Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, srcPitch int, zero int, first []byte, weights []byte, weightPitch int, groups int) {
+	v0 := firstLane
+	v1 := n
+	v2 := 0
+	v3 := dstPitch
+	v4 := v3 * 2
+	v5 := v3 * 3
+	v6 := srcPitch
+	v7 := zero
+	v8 := v7 * 4
+	v9 := weightPitch
+	v10 := v9 * 4
+	v11 := uint32(0x0)
+	v12 := lane.Float(v11)
+	v13 := groups
+	v14 := v9 * 16
+	v15 := v9 * 8
+	v16 := v9 * 12
+	v17 := v8 + (v6 * 4)
+	v18 := v8 + (v6 * 8)
+	v19 := v8 + (v6 * 12)
+	v20 := v2
+	for v20 < v1 {
+		v21 := v20 * 4
+		v22 := lane.Load32(first, v21)
+		v23 := (v0 + v20) * 4
+		v24 := int(int32(v22)) * 4
+		v25 := v12
+		v26 := v12
+		v27 := v12
+		v28 := v12
+		v29 := v2
+		for v29 < v13 {
+			v30 := v29 * 16
+			v31 := (v8 + v30) + v24
+			v32 := lane.Load32(src, v31)
+			v33 := lane.Load32(src, v31+4)
+			v34 := lane.Load32(src, v31+8)
+			v35 := lane.Load32(src, v31+12)
+			v36 := v23 + (v29 * v14)
+			v37 := lane.Load32(weights, v36)
+			v38 := lane.Float(v37)
+			v39 := lane.Load32(weights, v36+v10)
+			v40 := lane.Float(v39)
+			v41 := lane.Load32(weights, v36+v15)
+			v42 := lane.Float(v41)
+			v43 := lane.MulAdd(lane.Float(v34), v42, lane.MulAdd(lane.Float(v33), v40, lane.MulAdd(lane.Float(v32), v38, v25)))
+			v44 := lane.Load32(weights, v36+v16)
+			v45 := lane.Float(v44)
+			v46 := lane.MulAdd(lane.Float(v35), v45, v43)
+			v47 := (v17 + v30) + v24
+			v48 := lane.Load32(src, v47)
+			v49 := lane.Load32(src, v47+4)
+			v50 := lane.Load32(src, v47+8)
+			v51 := lane.Load32(src, v47+12)
+			v52 := lane.MulAdd(lane.Float(v50), v42, lane.MulAdd(lane.Float(v49), v40, lane.MulAdd(lane.Float(v48), v38, v26)))
+			v53 := lane.MulAdd(lane.Float(v51), v45, v52)
+			v54 := (v18 + v30) + v24
+			v55 := lane.Load32(src, v54)
+			v56 := lane.Load32(src, v54+4)
+			v57 := lane.Load32(src, v54+8)
+			v58 := lane.Load32(src, v54+12)
+			v59 := lane.MulAdd(lane.Float(v57), v42, lane.MulAdd(lane.Float(v56), v40, lane.MulAdd(lane.Float(v55), v38, v27)))
+			v60 := lane.MulAdd(lane.Float(v58), v45, v59)
+			v61 := (v19 + v30) + v24
+			v62 := lane.Load32(src, v61)
+			v63 := lane.Load32(src, v61+4)
+			v64 := lane.Load32(src, v61+8)
+			v65 := lane.Load32(src, v61+12)
+			v66 := lane.MulAdd(lane.Float(v64), v42, lane.MulAdd(lane.Float(v63), v40, lane.MulAdd(lane.Float(v62), v38, v28)))
+			v67 := lane.MulAdd(lane.Float(v65), v45, v66)
+			v68 := v29 + 1
+			v25 = v46
+			v26 = v53
+			v27 = v60
+			v28 = v67
+			v29 = v68
+		}
+		lane.Store32(dst, v21, lane.Bits(v25))
+		lane.Store32(dst, v3+v21, lane.Bits(v26))
+		lane.Store32(dst, v4+v21, lane.Bits(v27))
+		lane.Store32(dst, v5+v21, lane.Bits(v28))
+		v69 := v20 + 1
+		v20 = v69
+	}
+}
+
+// convolve41 filters along a row, whose texel 0 is at index zero of src.
+func convolve41(dst []float32, dstPitch int, src []float32, srcPitch int, zero int, first []int32, weights []float32, weightPitch int, groups int, n int) {
+	if n <= 0 {
+		return
+	}
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
+	firstBytes := lane.Stream(first, lane.Padded(n), 4, 1, 0)
+	convolve41Run(0, n, dstBytes, dstPitch*4, lane.Bytes(src), srcPitch, zero, firstBytes, lane.Bytes(weights), weightPitch, groups)
+}
+
+func convolve41Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, srcPitch int, zero int, first []byte, weights []byte, weightPitch int, groups int) {
+	v0 := firstLane
+	v1 := n
+	v2 := 0
+	v3 := dstPitch
+	v4 := v3 * 2
+	v5 := v3 * 3
+	v6 := srcPitch
+	v7 := zero
+	v8 := v7 * 4
+	v9 := weightPitch
+	v10 := v9 * 4
+	v11 := uint32(0x0)
+	v12 := lane.Float(v11)
+	v13 := groups
 	v14 := v8 + (v6 * 4)
 	v15 := v8 + (v6 * 8)
 	v16 := v8 + (v6 * 12)
@@ -1366,17 +1823,17 @@ func convolve8Portable(firstLane int, n int, dst []byte, dstPitch int, src []byt
 		v25 := v12
 		v26 := v2
 		for v26 < v13 {
-			v27 := lane.Load32(weights, v20+(v26*v10))
-			v28 := lane.Float(v27)
-			v29 := v26 * 4
-			v30 := lane.Load32(src, (v8+v29)+v21)
-			v31 := lane.MulAdd(lane.Float(v30), v28, v22)
-			v32 := lane.Load32(src, (v14+v29)+v21)
-			v33 := lane.MulAdd(lane.Float(v32), v28, v23)
-			v34 := lane.Load32(src, (v15+v29)+v21)
-			v35 := lane.MulAdd(lane.Float(v34), v28, v24)
-			v36 := lane.Load32(src, (v16+v29)+v21)
-			v37 := lane.MulAdd(lane.Float(v36), v28, v25)
+			v27 := v26 * 4
+			v28 := lane.Load32(src, (v8+v27)+v21)
+			v29 := lane.Load32(weights, v20+(v26*v10))
+			v30 := lane.Float(v29)
+			v31 := lane.MulAdd(lane.Float(v28), v30, v22)
+			v32 := lane.Load32(src, (v14+v27)+v21)
+			v33 := lane.MulAdd(lane.Float(v32), v30, v23)
+			v34 := lane.Load32(src, (v15+v27)+v21)
+			v35 := lane.MulAdd(lane.Float(v34), v30, v24)
+			v36 := lane.Load32(src, (v16+v27)+v21)
+			v37 := lane.MulAdd(lane.Float(v36), v30, v25)
 			v38 := v26 + 1
 			v22 = v31
 			v23 = v33
@@ -1393,19 +1850,546 @@ func convolve8Portable(firstLane int, n int, dst []byte, dstPitch int, src []byt
 	}
 }
 
-// convolve filters along a row whose taps advance by at most key texels, or by any number if key is 0.
-func convolve(which int, dst []float32, dstPitch int, src []float32, srcPitch int, zero int, first []int32, weights []float32, weightPitch int, taps int, n int) bool {
+// convolve42 filters along a row, whose texel 0 is at index zero of src.
+func convolve42(dst []float32, dstPitch int, src []float32, srcPitch int, zero int, first []int32, weights []float32, weightPitch int, groups int, n int) {
+	if n <= 0 {
+		return
+	}
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
+	firstBytes := lane.Stream(first, lane.Padded(n), 4, 1, 0)
+	convolve42Run(0, n, dstBytes, dstPitch*4, lane.Bytes(src), srcPitch, zero, firstBytes, lane.Bytes(weights), weightPitch, groups)
+}
+
+func convolve42Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, srcPitch int, zero int, first []byte, weights []byte, weightPitch int, groups int) {
+	v0 := firstLane
+	v1 := n
+	v2 := 0
+	v3 := dstPitch
+	v4 := v3 * 2
+	v5 := v3 * 3
+	v6 := srcPitch
+	v7 := zero
+	v8 := v7 * 4
+	v9 := weightPitch
+	v10 := v9 * 4
+	v11 := uint32(0x0)
+	v12 := lane.Float(v11)
+	v13 := groups
+	v14 := v9 * 8
+	v15 := v8 + (v6 * 4)
+	v16 := v8 + (v6 * 8)
+	v17 := v8 + (v6 * 12)
+	v18 := v2
+	for v18 < v1 {
+		v19 := v18 * 4
+		v20 := lane.Load32(first, v19)
+		v21 := (v0 + v18) * 4
+		v22 := int(int32(v20)) * 4
+		v23 := v12
+		v24 := v12
+		v25 := v12
+		v26 := v12
+		v27 := v2
+		for v27 < v13 {
+			v28 := v27 * 8
+			v29 := (v8 + v28) + v22
+			v30 := lane.Load32(src, v29)
+			v31 := lane.Load32(src, v29+4)
+			v32 := v21 + (v27 * v14)
+			v33 := lane.Load32(weights, v32)
+			v34 := lane.Float(v33)
+			v35 := lane.Load32(weights, v32+v10)
+			v36 := lane.Float(v35)
+			v37 := lane.MulAdd(lane.Float(v31), v36, lane.MulAdd(lane.Float(v30), v34, v23))
+			v38 := (v15 + v28) + v22
+			v39 := lane.Load32(src, v38)
+			v40 := lane.Load32(src, v38+4)
+			v41 := lane.MulAdd(lane.Float(v40), v36, lane.MulAdd(lane.Float(v39), v34, v24))
+			v42 := (v16 + v28) + v22
+			v43 := lane.Load32(src, v42)
+			v44 := lane.Load32(src, v42+4)
+			v45 := lane.MulAdd(lane.Float(v44), v36, lane.MulAdd(lane.Float(v43), v34, v25))
+			v46 := (v17 + v28) + v22
+			v47 := lane.Load32(src, v46)
+			v48 := lane.Load32(src, v46+4)
+			v49 := lane.MulAdd(lane.Float(v48), v36, lane.MulAdd(lane.Float(v47), v34, v26))
+			v50 := v27 + 1
+			v23 = v37
+			v24 = v41
+			v25 = v45
+			v26 = v49
+			v27 = v50
+		}
+		lane.Store32(dst, v19, lane.Bits(v23))
+		lane.Store32(dst, v3+v19, lane.Bits(v24))
+		lane.Store32(dst, v4+v19, lane.Bits(v25))
+		lane.Store32(dst, v5+v19, lane.Bits(v26))
+		v51 := v18 + 1
+		v18 = v51
+	}
+}
+
+// convolve43 filters along a row, whose texel 0 is at index zero of src.
+func convolve43(dst []float32, dstPitch int, src []float32, srcPitch int, zero int, first []int32, weights []float32, weightPitch int, groups int, n int) {
+	if n <= 0 {
+		return
+	}
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
+	firstBytes := lane.Stream(first, lane.Padded(n), 4, 1, 0)
+	convolve43Run(0, n, dstBytes, dstPitch*4, lane.Bytes(src), srcPitch, zero, firstBytes, lane.Bytes(weights), weightPitch, groups)
+}
+
+func convolve43Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, srcPitch int, zero int, first []byte, weights []byte, weightPitch int, groups int) {
+	v0 := firstLane
+	v1 := n
+	v2 := 0
+	v3 := dstPitch
+	v4 := v3 * 2
+	v5 := v3 * 3
+	v6 := srcPitch
+	v7 := zero
+	v8 := v7 * 4
+	v9 := weightPitch
+	v10 := v9 * 4
+	v11 := uint32(0x0)
+	v12 := lane.Float(v11)
+	v13 := groups
+	v14 := v9 * 12
+	v15 := v9 * 8
+	v16 := v8 + (v6 * 4)
+	v17 := v8 + (v6 * 8)
+	v18 := v8 + (v6 * 12)
+	v19 := v2
+	for v19 < v1 {
+		v20 := v19 * 4
+		v21 := lane.Load32(first, v20)
+		v22 := (v0 + v19) * 4
+		v23 := int(int32(v21)) * 4
+		v24 := v12
+		v25 := v12
+		v26 := v12
+		v27 := v12
+		v28 := v2
+		for v28 < v13 {
+			v29 := v28 * 12
+			v30 := (v8 + v29) + v23
+			v31 := lane.Load32(src, v30)
+			v32 := lane.Load32(src, v30+4)
+			v33 := lane.Load32(src, v30+8)
+			v34 := v22 + (v28 * v14)
+			v35 := lane.Load32(weights, v34)
+			v36 := lane.Float(v35)
+			v37 := lane.Load32(weights, v34+v10)
+			v38 := lane.Float(v37)
+			v39 := lane.Load32(weights, v34+v15)
+			v40 := lane.Float(v39)
+			v41 := lane.MulAdd(lane.Float(v33), v40, lane.MulAdd(lane.Float(v32), v38, lane.MulAdd(lane.Float(v31), v36, v24)))
+			v42 := (v16 + v29) + v23
+			v43 := lane.Load32(src, v42)
+			v44 := lane.Load32(src, v42+4)
+			v45 := lane.Load32(src, v42+8)
+			v46 := lane.MulAdd(lane.Float(v45), v40, lane.MulAdd(lane.Float(v44), v38, lane.MulAdd(lane.Float(v43), v36, v25)))
+			v47 := (v17 + v29) + v23
+			v48 := lane.Load32(src, v47)
+			v49 := lane.Load32(src, v47+4)
+			v50 := lane.Load32(src, v47+8)
+			v51 := lane.MulAdd(lane.Float(v50), v40, lane.MulAdd(lane.Float(v49), v38, lane.MulAdd(lane.Float(v48), v36, v26)))
+			v52 := (v18 + v29) + v23
+			v53 := lane.Load32(src, v52)
+			v54 := lane.Load32(src, v52+4)
+			v55 := lane.Load32(src, v52+8)
+			v56 := lane.MulAdd(lane.Float(v55), v40, lane.MulAdd(lane.Float(v54), v38, lane.MulAdd(lane.Float(v53), v36, v27)))
+			v57 := v28 + 1
+			v24 = v41
+			v25 = v46
+			v26 = v51
+			v27 = v56
+			v28 = v57
+		}
+		lane.Store32(dst, v20, lane.Bits(v24))
+		lane.Store32(dst, v3+v20, lane.Bits(v25))
+		lane.Store32(dst, v4+v20, lane.Bits(v26))
+		lane.Store32(dst, v5+v20, lane.Bits(v27))
+		v58 := v19 + 1
+		v19 = v58
+	}
+}
+
+// convolve44 filters along a row, whose texel 0 is at index zero of src.
+func convolve44(dst []float32, dstPitch int, src []float32, srcPitch int, zero int, first []int32, weights []float32, weightPitch int, groups int, n int) {
+	if n <= 0 {
+		return
+	}
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
+	firstBytes := lane.Stream(first, lane.Padded(n), 4, 1, 0)
+	convolve44Run(0, n, dstBytes, dstPitch*4, lane.Bytes(src), srcPitch, zero, firstBytes, lane.Bytes(weights), weightPitch, groups)
+}
+
+func convolve44Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, srcPitch int, zero int, first []byte, weights []byte, weightPitch int, groups int) {
+	v0 := firstLane
+	v1 := n
+	v2 := 0
+	v3 := dstPitch
+	v4 := v3 * 2
+	v5 := v3 * 3
+	v6 := srcPitch
+	v7 := zero
+	v8 := v7 * 4
+	v9 := weightPitch
+	v10 := v9 * 4
+	v11 := uint32(0x0)
+	v12 := lane.Float(v11)
+	v13 := groups
+	v14 := v9 * 16
+	v15 := v9 * 8
+	v16 := v9 * 12
+	v17 := v8 + (v6 * 4)
+	v18 := v8 + (v6 * 8)
+	v19 := v8 + (v6 * 12)
+	v20 := v2
+	for v20 < v1 {
+		v21 := v20 * 4
+		v22 := lane.Load32(first, v21)
+		v23 := (v0 + v20) * 4
+		v24 := int(int32(v22)) * 4
+		v25 := v12
+		v26 := v12
+		v27 := v12
+		v28 := v12
+		v29 := v2
+		for v29 < v13 {
+			v30 := v29 * 16
+			v31 := (v8 + v30) + v24
+			v32 := lane.Load32(src, v31)
+			v33 := lane.Load32(src, v31+4)
+			v34 := lane.Load32(src, v31+8)
+			v35 := lane.Load32(src, v31+12)
+			v36 := v23 + (v29 * v14)
+			v37 := lane.Load32(weights, v36)
+			v38 := lane.Float(v37)
+			v39 := lane.Load32(weights, v36+v10)
+			v40 := lane.Float(v39)
+			v41 := lane.Load32(weights, v36+v15)
+			v42 := lane.Float(v41)
+			v43 := lane.MulAdd(lane.Float(v34), v42, lane.MulAdd(lane.Float(v33), v40, lane.MulAdd(lane.Float(v32), v38, v25)))
+			v44 := lane.Load32(weights, v36+v16)
+			v45 := lane.Float(v44)
+			v46 := lane.MulAdd(lane.Float(v35), v45, v43)
+			v47 := (v17 + v30) + v24
+			v48 := lane.Load32(src, v47)
+			v49 := lane.Load32(src, v47+4)
+			v50 := lane.Load32(src, v47+8)
+			v51 := lane.Load32(src, v47+12)
+			v52 := lane.MulAdd(lane.Float(v50), v42, lane.MulAdd(lane.Float(v49), v40, lane.MulAdd(lane.Float(v48), v38, v26)))
+			v53 := lane.MulAdd(lane.Float(v51), v45, v52)
+			v54 := (v18 + v30) + v24
+			v55 := lane.Load32(src, v54)
+			v56 := lane.Load32(src, v54+4)
+			v57 := lane.Load32(src, v54+8)
+			v58 := lane.Load32(src, v54+12)
+			v59 := lane.MulAdd(lane.Float(v57), v42, lane.MulAdd(lane.Float(v56), v40, lane.MulAdd(lane.Float(v55), v38, v27)))
+			v60 := lane.MulAdd(lane.Float(v58), v45, v59)
+			v61 := (v19 + v30) + v24
+			v62 := lane.Load32(src, v61)
+			v63 := lane.Load32(src, v61+4)
+			v64 := lane.Load32(src, v61+8)
+			v65 := lane.Load32(src, v61+12)
+			v66 := lane.MulAdd(lane.Float(v64), v42, lane.MulAdd(lane.Float(v63), v40, lane.MulAdd(lane.Float(v62), v38, v28)))
+			v67 := lane.MulAdd(lane.Float(v65), v45, v66)
+			v68 := v29 + 1
+			v25 = v46
+			v26 = v53
+			v27 = v60
+			v28 = v67
+			v29 = v68
+		}
+		lane.Store32(dst, v21, lane.Bits(v25))
+		lane.Store32(dst, v3+v21, lane.Bits(v26))
+		lane.Store32(dst, v4+v21, lane.Bits(v27))
+		lane.Store32(dst, v5+v21, lane.Bits(v28))
+		v69 := v20 + 1
+		v20 = v69
+	}
+}
+
+// convolve81 filters along a row, whose texel 0 is at index zero of src.
+func convolve81(dst []float32, dstPitch int, src []float32, srcPitch int, zero int, first []int32, weights []float32, weightPitch int, groups int, n int) {
+	if n <= 0 {
+		return
+	}
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
+	firstBytes := lane.Stream(first, lane.Padded(n), 4, 1, 0)
+	convolve81Run(0, n, dstBytes, dstPitch*4, lane.Bytes(src), srcPitch, zero, firstBytes, lane.Bytes(weights), weightPitch, groups)
+}
+
+func convolve81Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, srcPitch int, zero int, first []byte, weights []byte, weightPitch int, groups int) {
+	v0 := firstLane
+	v1 := n
+	v2 := 0
+	v3 := dstPitch
+	v4 := v3 * 2
+	v5 := v3 * 3
+	v6 := srcPitch
+	v7 := zero
+	v8 := v7 * 4
+	v9 := weightPitch
+	v10 := v9 * 4
+	v11 := uint32(0x0)
+	v12 := lane.Float(v11)
+	v13 := groups
+	v14 := v8 + (v6 * 4)
+	v15 := v8 + (v6 * 8)
+	v16 := v8 + (v6 * 12)
+	v17 := v2
+	for v17 < v1 {
+		v18 := v17 * 4
+		v19 := lane.Load32(first, v18)
+		v20 := (v0 + v17) * 4
+		v21 := int(int32(v19)) * 4
+		v22 := v12
+		v23 := v12
+		v24 := v12
+		v25 := v12
+		v26 := v2
+		for v26 < v13 {
+			v27 := v26 * 4
+			v28 := lane.Load32(src, (v8+v27)+v21)
+			v29 := lane.Load32(weights, v20+(v26*v10))
+			v30 := lane.Float(v29)
+			v31 := lane.MulAdd(lane.Float(v28), v30, v22)
+			v32 := lane.Load32(src, (v14+v27)+v21)
+			v33 := lane.MulAdd(lane.Float(v32), v30, v23)
+			v34 := lane.Load32(src, (v15+v27)+v21)
+			v35 := lane.MulAdd(lane.Float(v34), v30, v24)
+			v36 := lane.Load32(src, (v16+v27)+v21)
+			v37 := lane.MulAdd(lane.Float(v36), v30, v25)
+			v38 := v26 + 1
+			v22 = v31
+			v23 = v33
+			v24 = v35
+			v25 = v37
+			v26 = v38
+		}
+		lane.Store32(dst, v18, lane.Bits(v22))
+		lane.Store32(dst, v3+v18, lane.Bits(v23))
+		lane.Store32(dst, v4+v18, lane.Bits(v24))
+		lane.Store32(dst, v5+v18, lane.Bits(v25))
+		v39 := v17 + 1
+		v17 = v39
+	}
+}
+
+// convolve82 filters along a row, whose texel 0 is at index zero of src.
+func convolve82(dst []float32, dstPitch int, src []float32, srcPitch int, zero int, first []int32, weights []float32, weightPitch int, groups int, n int) {
+	if n <= 0 {
+		return
+	}
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
+	firstBytes := lane.Stream(first, lane.Padded(n), 4, 1, 0)
+	convolve82Run(0, n, dstBytes, dstPitch*4, lane.Bytes(src), srcPitch, zero, firstBytes, lane.Bytes(weights), weightPitch, groups)
+}
+
+func convolve82Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, srcPitch int, zero int, first []byte, weights []byte, weightPitch int, groups int) {
+	v0 := firstLane
+	v1 := n
+	v2 := 0
+	v3 := dstPitch
+	v4 := v3 * 2
+	v5 := v3 * 3
+	v6 := srcPitch
+	v7 := zero
+	v8 := v7 * 4
+	v9 := weightPitch
+	v10 := v9 * 4
+	v11 := uint32(0x0)
+	v12 := lane.Float(v11)
+	v13 := groups
+	v14 := v9 * 8
+	v15 := v8 + (v6 * 4)
+	v16 := v8 + (v6 * 8)
+	v17 := v8 + (v6 * 12)
+	v18 := v2
+	for v18 < v1 {
+		v19 := v18 * 4
+		v20 := lane.Load32(first, v19)
+		v21 := (v0 + v18) * 4
+		v22 := int(int32(v20)) * 4
+		v23 := v12
+		v24 := v12
+		v25 := v12
+		v26 := v12
+		v27 := v2
+		for v27 < v13 {
+			v28 := v27 * 8
+			v29 := (v8 + v28) + v22
+			v30 := lane.Load32(src, v29)
+			v31 := lane.Load32(src, v29+4)
+			v32 := v21 + (v27 * v14)
+			v33 := lane.Load32(weights, v32)
+			v34 := lane.Float(v33)
+			v35 := lane.Load32(weights, v32+v10)
+			v36 := lane.Float(v35)
+			v37 := lane.MulAdd(lane.Float(v31), v36, lane.MulAdd(lane.Float(v30), v34, v23))
+			v38 := (v15 + v28) + v22
+			v39 := lane.Load32(src, v38)
+			v40 := lane.Load32(src, v38+4)
+			v41 := lane.MulAdd(lane.Float(v40), v36, lane.MulAdd(lane.Float(v39), v34, v24))
+			v42 := (v16 + v28) + v22
+			v43 := lane.Load32(src, v42)
+			v44 := lane.Load32(src, v42+4)
+			v45 := lane.MulAdd(lane.Float(v44), v36, lane.MulAdd(lane.Float(v43), v34, v25))
+			v46 := (v17 + v28) + v22
+			v47 := lane.Load32(src, v46)
+			v48 := lane.Load32(src, v46+4)
+			v49 := lane.MulAdd(lane.Float(v48), v36, lane.MulAdd(lane.Float(v47), v34, v26))
+			v50 := v27 + 1
+			v23 = v37
+			v24 = v41
+			v25 = v45
+			v26 = v49
+			v27 = v50
+		}
+		lane.Store32(dst, v19, lane.Bits(v23))
+		lane.Store32(dst, v3+v19, lane.Bits(v24))
+		lane.Store32(dst, v4+v19, lane.Bits(v25))
+		lane.Store32(dst, v5+v19, lane.Bits(v26))
+		v51 := v18 + 1
+		v18 = v51
+	}
+}
+
+// convolve84 filters along a row, whose texel 0 is at index zero of src.
+func convolve84(dst []float32, dstPitch int, src []float32, srcPitch int, zero int, first []int32, weights []float32, weightPitch int, groups int, n int) {
+	if n <= 0 {
+		return
+	}
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
+	firstBytes := lane.Stream(first, lane.Padded(n), 4, 1, 0)
+	convolve84Run(0, n, dstBytes, dstPitch*4, lane.Bytes(src), srcPitch, zero, firstBytes, lane.Bytes(weights), weightPitch, groups)
+}
+
+func convolve84Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte, srcPitch int, zero int, first []byte, weights []byte, weightPitch int, groups int) {
+	v0 := firstLane
+	v1 := n
+	v2 := 0
+	v3 := dstPitch
+	v4 := v3 * 2
+	v5 := v3 * 3
+	v6 := srcPitch
+	v7 := zero
+	v8 := v7 * 4
+	v9 := weightPitch
+	v10 := v9 * 4
+	v11 := uint32(0x0)
+	v12 := lane.Float(v11)
+	v13 := groups
+	v14 := v9 * 16
+	v15 := v9 * 8
+	v16 := v9 * 12
+	v17 := v8 + (v6 * 4)
+	v18 := v8 + (v6 * 8)
+	v19 := v8 + (v6 * 12)
+	v20 := v2
+	for v20 < v1 {
+		v21 := v20 * 4
+		v22 := lane.Load32(first, v21)
+		v23 := (v0 + v20) * 4
+		v24 := int(int32(v22)) * 4
+		v25 := v12
+		v26 := v12
+		v27 := v12
+		v28 := v12
+		v29 := v2
+		for v29 < v13 {
+			v30 := v29 * 16
+			v31 := (v8 + v30) + v24
+			v32 := lane.Load32(src, v31)
+			v33 := lane.Load32(src, v31+4)
+			v34 := lane.Load32(src, v31+8)
+			v35 := lane.Load32(src, v31+12)
+			v36 := v23 + (v29 * v14)
+			v37 := lane.Load32(weights, v36)
+			v38 := lane.Float(v37)
+			v39 := lane.Load32(weights, v36+v10)
+			v40 := lane.Float(v39)
+			v41 := lane.Load32(weights, v36+v15)
+			v42 := lane.Float(v41)
+			v43 := lane.MulAdd(lane.Float(v34), v42, lane.MulAdd(lane.Float(v33), v40, lane.MulAdd(lane.Float(v32), v38, v25)))
+			v44 := lane.Load32(weights, v36+v16)
+			v45 := lane.Float(v44)
+			v46 := lane.MulAdd(lane.Float(v35), v45, v43)
+			v47 := (v17 + v30) + v24
+			v48 := lane.Load32(src, v47)
+			v49 := lane.Load32(src, v47+4)
+			v50 := lane.Load32(src, v47+8)
+			v51 := lane.Load32(src, v47+12)
+			v52 := lane.MulAdd(lane.Float(v50), v42, lane.MulAdd(lane.Float(v49), v40, lane.MulAdd(lane.Float(v48), v38, v26)))
+			v53 := lane.MulAdd(lane.Float(v51), v45, v52)
+			v54 := (v18 + v30) + v24
+			v55 := lane.Load32(src, v54)
+			v56 := lane.Load32(src, v54+4)
+			v57 := lane.Load32(src, v54+8)
+			v58 := lane.Load32(src, v54+12)
+			v59 := lane.MulAdd(lane.Float(v57), v42, lane.MulAdd(lane.Float(v56), v40, lane.MulAdd(lane.Float(v55), v38, v27)))
+			v60 := lane.MulAdd(lane.Float(v58), v45, v59)
+			v61 := (v19 + v30) + v24
+			v62 := lane.Load32(src, v61)
+			v63 := lane.Load32(src, v61+4)
+			v64 := lane.Load32(src, v61+8)
+			v65 := lane.Load32(src, v61+12)
+			v66 := lane.MulAdd(lane.Float(v64), v42, lane.MulAdd(lane.Float(v63), v40, lane.MulAdd(lane.Float(v62), v38, v28)))
+			v67 := lane.MulAdd(lane.Float(v65), v45, v66)
+			v68 := v29 + 1
+			v25 = v46
+			v26 = v53
+			v27 = v60
+			v28 = v67
+			v29 = v68
+		}
+		lane.Store32(dst, v21, lane.Bits(v25))
+		lane.Store32(dst, v3+v21, lane.Bits(v26))
+		lane.Store32(dst, v4+v21, lane.Bits(v27))
+		lane.Store32(dst, v5+v21, lane.Bits(v28))
+		v69 := v20 + 1
+		v20 = v69
+	}
+}
+
+// convolve filters along a row. The key's digits are the vectors in a window, or 0 for any number, and the taps in a group.
+func convolve(which int, dst []float32, dstPitch int, src []float32, srcPitch int, zero int, first []int32, weights []float32, weightPitch int, groups int, n int) bool {
 	switch which {
-	case 0:
-		convolve0(dst, dstPitch, src, srcPitch, zero, first, weights, weightPitch, taps, n)
 	case 1:
-		convolve1(dst, dstPitch, src, srcPitch, zero, first, weights, weightPitch, taps, n)
-	case 2:
-		convolve2(dst, dstPitch, src, srcPitch, zero, first, weights, weightPitch, taps, n)
-	case 4:
-		convolve4(dst, dstPitch, src, srcPitch, zero, first, weights, weightPitch, taps, n)
-	case 8:
-		convolve8(dst, dstPitch, src, srcPitch, zero, first, weights, weightPitch, taps, n)
+		convolve1(dst, dstPitch, src, srcPitch, zero, first, weights, weightPitch, groups, n)
+	case 11:
+		convolve11(dst, dstPitch, src, srcPitch, zero, first, weights, weightPitch, groups, n)
+	case 12:
+		convolve12(dst, dstPitch, src, srcPitch, zero, first, weights, weightPitch, groups, n)
+	case 13:
+		convolve13(dst, dstPitch, src, srcPitch, zero, first, weights, weightPitch, groups, n)
+	case 14:
+		convolve14(dst, dstPitch, src, srcPitch, zero, first, weights, weightPitch, groups, n)
+	case 21:
+		convolve21(dst, dstPitch, src, srcPitch, zero, first, weights, weightPitch, groups, n)
+	case 22:
+		convolve22(dst, dstPitch, src, srcPitch, zero, first, weights, weightPitch, groups, n)
+	case 23:
+		convolve23(dst, dstPitch, src, srcPitch, zero, first, weights, weightPitch, groups, n)
+	case 24:
+		convolve24(dst, dstPitch, src, srcPitch, zero, first, weights, weightPitch, groups, n)
+	case 41:
+		convolve41(dst, dstPitch, src, srcPitch, zero, first, weights, weightPitch, groups, n)
+	case 42:
+		convolve42(dst, dstPitch, src, srcPitch, zero, first, weights, weightPitch, groups, n)
+	case 43:
+		convolve43(dst, dstPitch, src, srcPitch, zero, first, weights, weightPitch, groups, n)
+	case 44:
+		convolve44(dst, dstPitch, src, srcPitch, zero, first, weights, weightPitch, groups, n)
+	case 81:
+		convolve81(dst, dstPitch, src, srcPitch, zero, first, weights, weightPitch, groups, n)
+	case 82:
+		convolve82(dst, dstPitch, src, srcPitch, zero, first, weights, weightPitch, groups, n)
+	case 84:
+		convolve84(dst, dstPitch, src, srcPitch, zero, first, weights, weightPitch, groups, n)
 	default:
 		return false
 	}

@@ -199,18 +199,6 @@ func blendBytes7Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 []byte, a6 
 }
 
 //go:noescape
-func convolve0AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int)
-
-func convolve0Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
-	switch cpu.Active() {
-	case cpu.AVX2:
-		convolve0AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
-	default:
-		convolve0Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
-	}
-}
-
-//go:noescape
 func convolve1AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int)
 
 func convolve1Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
@@ -223,38 +211,182 @@ func convolve1Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, 
 }
 
 //go:noescape
-func convolve2AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int)
+func convolve11AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int)
 
-func convolve2Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
+func convolve11Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
-		convolve2AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+		convolve11AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 	default:
-		convolve2Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+		convolve11Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 	}
 }
 
 //go:noescape
-func convolve4AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int)
+func convolve12AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int)
 
-func convolve4Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
+func convolve12Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
-		convolve4AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+		convolve12AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 	default:
-		convolve4Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+		convolve12Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 	}
 }
 
 //go:noescape
-func convolve8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int)
+func convolve13AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int)
 
-func convolve8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
+func convolve13Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
-		convolve8AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+		convolve13AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 	default:
-		convolve8Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+		convolve13Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+	}
+}
+
+//go:noescape
+func convolve14AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int)
+
+func convolve14Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		convolve14AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+	default:
+		convolve14Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+	}
+}
+
+//go:noescape
+func convolve21AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int)
+
+func convolve21Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		convolve21AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+	default:
+		convolve21Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+	}
+}
+
+//go:noescape
+func convolve22AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int)
+
+func convolve22Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		convolve22AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+	default:
+		convolve22Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+	}
+}
+
+//go:noescape
+func convolve23AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int)
+
+func convolve23Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		convolve23AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+	default:
+		convolve23Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+	}
+}
+
+//go:noescape
+func convolve24AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int)
+
+func convolve24Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		convolve24AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+	default:
+		convolve24Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+	}
+}
+
+//go:noescape
+func convolve41AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int)
+
+func convolve41Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		convolve41AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+	default:
+		convolve41Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+	}
+}
+
+//go:noescape
+func convolve42AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int)
+
+func convolve42Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		convolve42AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+	default:
+		convolve42Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+	}
+}
+
+//go:noescape
+func convolve43AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int)
+
+func convolve43Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		convolve43AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+	default:
+		convolve43Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+	}
+}
+
+//go:noescape
+func convolve44AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int)
+
+func convolve44Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		convolve44AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+	default:
+		convolve44Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+	}
+}
+
+//go:noescape
+func convolve81AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int)
+
+func convolve81Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		convolve81AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+	default:
+		convolve81Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+	}
+}
+
+//go:noescape
+func convolve82AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int)
+
+func convolve82Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		convolve82AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+	default:
+		convolve82Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+	}
+}
+
+//go:noescape
+func convolve84AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int)
+
+func convolve84Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		convolve84AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+	default:
+		convolve84Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 	}
 }
 

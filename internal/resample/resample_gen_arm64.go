@@ -199,18 +199,6 @@ func blendBytes7Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 []byte, a6 
 }
 
 //go:noescape
-func convolve0NEON(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int)
-
-func convolve0Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
-	switch cpu.Active() {
-	case cpu.NEON:
-		convolve0NEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
-	default:
-		convolve0Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
-	}
-}
-
-//go:noescape
 func convolve1NEON(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int)
 
 func convolve1Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
@@ -223,38 +211,182 @@ func convolve1Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, 
 }
 
 //go:noescape
-func convolve2NEON(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int)
+func convolve11NEON(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int)
 
-func convolve2Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
+func convolve11Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		convolve2NEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+		convolve11NEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 	default:
-		convolve2Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+		convolve11Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 	}
 }
 
 //go:noescape
-func convolve4NEON(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int)
+func convolve12NEON(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int)
 
-func convolve4Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
+func convolve12Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		convolve4NEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+		convolve12NEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 	default:
-		convolve4Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+		convolve12Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 	}
 }
 
 //go:noescape
-func convolve8NEON(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int)
+func convolve13NEON(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int)
 
-func convolve8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
+func convolve13Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		convolve8NEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+		convolve13NEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 	default:
-		convolve8Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+		convolve13Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+	}
+}
+
+//go:noescape
+func convolve14NEON(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int)
+
+func convolve14Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
+	switch cpu.Active() {
+	case cpu.NEON:
+		convolve14NEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+	default:
+		convolve14Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+	}
+}
+
+//go:noescape
+func convolve21NEON(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int)
+
+func convolve21Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
+	switch cpu.Active() {
+	case cpu.NEON:
+		convolve21NEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+	default:
+		convolve21Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+	}
+}
+
+//go:noescape
+func convolve22NEON(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int)
+
+func convolve22Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
+	switch cpu.Active() {
+	case cpu.NEON:
+		convolve22NEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+	default:
+		convolve22Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+	}
+}
+
+//go:noescape
+func convolve23NEON(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int)
+
+func convolve23Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
+	switch cpu.Active() {
+	case cpu.NEON:
+		convolve23NEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+	default:
+		convolve23Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+	}
+}
+
+//go:noescape
+func convolve24NEON(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int)
+
+func convolve24Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
+	switch cpu.Active() {
+	case cpu.NEON:
+		convolve24NEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+	default:
+		convolve24Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+	}
+}
+
+//go:noescape
+func convolve41NEON(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int)
+
+func convolve41Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
+	switch cpu.Active() {
+	case cpu.NEON:
+		convolve41NEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+	default:
+		convolve41Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+	}
+}
+
+//go:noescape
+func convolve42NEON(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int)
+
+func convolve42Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
+	switch cpu.Active() {
+	case cpu.NEON:
+		convolve42NEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+	default:
+		convolve42Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+	}
+}
+
+//go:noescape
+func convolve43NEON(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int)
+
+func convolve43Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
+	switch cpu.Active() {
+	case cpu.NEON:
+		convolve43NEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+	default:
+		convolve43Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+	}
+}
+
+//go:noescape
+func convolve44NEON(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int)
+
+func convolve44Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
+	switch cpu.Active() {
+	case cpu.NEON:
+		convolve44NEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+	default:
+		convolve44Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+	}
+}
+
+//go:noescape
+func convolve81NEON(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int)
+
+func convolve81Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
+	switch cpu.Active() {
+	case cpu.NEON:
+		convolve81NEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+	default:
+		convolve81Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+	}
+}
+
+//go:noescape
+func convolve82NEON(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int)
+
+func convolve82Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
+	switch cpu.Active() {
+	case cpu.NEON:
+		convolve82NEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+	default:
+		convolve82Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+	}
+}
+
+//go:noescape
+func convolve84NEON(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int)
+
+func convolve84Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
+	switch cpu.Active() {
+	case cpu.NEON:
+		convolve84NEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+	default:
+		convolve84Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 	}
 }
 

@@ -68,24 +68,68 @@ func blendBytes7Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 []byte, a6 
 	blendBytes7Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 }
 
-func convolve0Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
-	convolve0Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
-}
-
 func convolve1Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
 	convolve1Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 }
 
-func convolve2Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
-	convolve2Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+func convolve11Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
+	convolve11Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 }
 
-func convolve4Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
-	convolve4Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+func convolve12Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
+	convolve12Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 }
 
-func convolve8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
-	convolve8Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+func convolve13Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
+	convolve13Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+}
+
+func convolve14Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
+	convolve14Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+}
+
+func convolve21Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
+	convolve21Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+}
+
+func convolve22Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
+	convolve22Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+}
+
+func convolve23Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
+	convolve23Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+}
+
+func convolve24Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
+	convolve24Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+}
+
+func convolve41Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
+	convolve41Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+}
+
+func convolve42Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
+	convolve42Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+}
+
+func convolve43Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
+	convolve43Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+}
+
+func convolve44Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
+	convolve44Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+}
+
+func convolve81Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
+	convolve81Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+}
+
+func convolve82Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
+	convolve82Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+}
+
+func convolve84Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int, a6 int, a7 []byte, a8 []byte, a9 int, a10 int) {
+	convolve84Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 }
 
 func halveRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 uint32) {

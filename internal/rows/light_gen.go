@@ -34,48 +34,50 @@ func unpackLight30Portable(firstLane int, n int, dst []byte, dstPitch int, src [
 	v8 := uint32(0x3b808081)
 	v9 := lane.Float(v8)
 	v10 := uint32(0xff)
-	v11 := uint32(0x40fff7cf)
+	v11 := uint32(0x40e00000)
 	v12 := lane.Float(v11)
-	v13 := uint32(0x7)
-	v14 := uint32(0x3d9e8391)
-	v15 := lane.Float(v14)
-	v16 := uint32(0x3d25aee6)
+	v13 := uint32(0x4b000000)
+	v14 := lane.Float(v13)
+	v15 := uint32(0x7)
+	v16 := uint32(0x3d9e8391)
 	v17 := lane.Float(v16)
-	v18 := v1
-	for v18 < v0 {
-		v19 := v18 * 4
-		v20 := lane.Load24(src, v18*3)
-		v21 := (lane.Pick(v20, v5) & v6) | v7
-		v22 := float32(float32(int32(v21&v10)) * v9)
-		v23 := float32(float32(int32(v21>>8&0xff)) * v9)
-		v24 := float32(float32(int32(v21>>16&0xff)) * v9)
-		v25 := int(int32(lane.ToInt32(float32(v22*v12))&v13)) * 4
-		v26 := lane.Load32(lane.Bytes(lightTable0[:]), v25)
-		v27 := lane.Load32(lane.Bytes(lightTable1[:]), v25)
-		v28 := lane.Load32(lane.Bytes(lightTable2[:]), v25)
-		v29 := lane.MulAdd(lane.MulAdd(lane.Float(v26), v22, lane.Float(v27)), v22, lane.Float(v28))
-		v30 := lane.Load32(lane.Bytes(lightTable3[:]), v25)
-		v31 := lane.Select(lane.Bits(lane.MulAdd(v29, v22, lane.Float(v30))), lane.Bits(float32(v22*v15)), lane.Mask(v22 > v17))
-		v32 := int(int32(lane.ToInt32(float32(v23*v12))&v13)) * 4
-		v33 := lane.Load32(lane.Bytes(lightTable0[:]), v32)
-		v34 := lane.Load32(lane.Bytes(lightTable1[:]), v32)
-		v35 := lane.Load32(lane.Bytes(lightTable2[:]), v32)
-		v36 := lane.MulAdd(lane.MulAdd(lane.Float(v33), v23, lane.Float(v34)), v23, lane.Float(v35))
-		v37 := lane.Load32(lane.Bytes(lightTable3[:]), v32)
-		v38 := lane.Select(lane.Bits(lane.MulAdd(v36, v23, lane.Float(v37))), lane.Bits(float32(v23*v15)), lane.Mask(v23 > v17))
-		v39 := int(int32(lane.ToInt32(float32(v24*v12))&v13)) * 4
-		v40 := lane.Load32(lane.Bytes(lightTable0[:]), v39)
-		v41 := lane.Load32(lane.Bytes(lightTable1[:]), v39)
-		v42 := lane.Load32(lane.Bytes(lightTable2[:]), v39)
-		v43 := lane.MulAdd(lane.MulAdd(lane.Float(v40), v24, lane.Float(v41)), v24, lane.Float(v42))
-		v44 := lane.Load32(lane.Bytes(lightTable3[:]), v39)
-		v45 := lane.Select(lane.Bits(lane.MulAdd(v43, v24, lane.Float(v44))), lane.Bits(float32(v24*v15)), lane.Mask(v24 > v17))
-		lane.Store32(dst, v19, v31)
-		lane.Store32(dst, v2+v19, v38)
-		lane.Store32(dst, v3+v19, v45)
-		lane.Store32(dst, v4+v19, lane.Bits(float32(float32(int32(v21>>24))*v9)))
-		v46 := v18 + 1
-		v18 = v46
+	v18 := uint32(0x3d25aee6)
+	v19 := lane.Float(v18)
+	v20 := v1
+	for v20 < v0 {
+		v21 := v20 * 4
+		v22 := lane.Load24(src, v20*3)
+		v23 := (lane.Pick(v22, v5) & v6) | v7
+		v24 := float32(float32(int32(v23&v10)) * v9)
+		v25 := float32(float32(int32(v23>>8&0xff)) * v9)
+		v26 := float32(float32(int32(v23>>16&0xff)) * v9)
+		v27 := int(int32(lane.Bits(lane.MulAdd(v24, v12, v14))&v15)) * 4
+		v28 := lane.Load32(lane.Bytes(lightTable0[:]), v27)
+		v29 := lane.Load32(lane.Bytes(lightTable1[:]), v27)
+		v30 := lane.Load32(lane.Bytes(lightTable2[:]), v27)
+		v31 := lane.MulAdd(lane.MulAdd(lane.Float(v28), v24, lane.Float(v29)), v24, lane.Float(v30))
+		v32 := lane.Load32(lane.Bytes(lightTable3[:]), v27)
+		v33 := lane.Select(lane.Bits(lane.MulAdd(v31, v24, lane.Float(v32))), lane.Bits(float32(v24*v17)), lane.Mask(v24 > v19))
+		v34 := int(int32(lane.Bits(lane.MulAdd(v25, v12, v14))&v15)) * 4
+		v35 := lane.Load32(lane.Bytes(lightTable0[:]), v34)
+		v36 := lane.Load32(lane.Bytes(lightTable1[:]), v34)
+		v37 := lane.Load32(lane.Bytes(lightTable2[:]), v34)
+		v38 := lane.MulAdd(lane.MulAdd(lane.Float(v35), v25, lane.Float(v36)), v25, lane.Float(v37))
+		v39 := lane.Load32(lane.Bytes(lightTable3[:]), v34)
+		v40 := lane.Select(lane.Bits(lane.MulAdd(v38, v25, lane.Float(v39))), lane.Bits(float32(v25*v17)), lane.Mask(v25 > v19))
+		v41 := int(int32(lane.Bits(lane.MulAdd(v26, v12, v14))&v15)) * 4
+		v42 := lane.Load32(lane.Bytes(lightTable0[:]), v41)
+		v43 := lane.Load32(lane.Bytes(lightTable1[:]), v41)
+		v44 := lane.Load32(lane.Bytes(lightTable2[:]), v41)
+		v45 := lane.MulAdd(lane.MulAdd(lane.Float(v42), v26, lane.Float(v43)), v26, lane.Float(v44))
+		v46 := lane.Load32(lane.Bytes(lightTable3[:]), v41)
+		v47 := lane.Select(lane.Bits(lane.MulAdd(v45, v26, lane.Float(v46))), lane.Bits(float32(v26*v17)), lane.Mask(v26 > v19))
+		lane.Store32(dst, v21, v33)
+		lane.Store32(dst, v2+v21, v40)
+		lane.Store32(dst, v3+v21, v47)
+		lane.Store32(dst, v4+v21, lane.Bits(float32(float32(int32(v23>>24))*v9)))
+		v48 := v20 + 1
+		v20 = v48
 	}
 }
 
@@ -105,65 +107,64 @@ func packLight30Portable(firstLane int, n int, dst []byte, src []byte, srcPitch 
 	v4 := v3 * 2
 	v5 := v3 * 3
 	v6 := 3
-	v7 := uint32(0x3f800000)
+	v7 := uint32(0x3f7fffff)
 	v8 := lane.Float(v7)
-	v9 := uint32(0x0)
+	v9 := uint32(0x3b800000)
 	v10 := lane.Float(v9)
-	v11 := uint32(0x40fff7cf)
-	v12 := lane.Float(v11)
-	v13 := uint32(0x7)
-	v14 := uint32(0x414eb852)
+	v11 := uint32(0x7)
+	v12 := uint32(0x414eb852)
+	v13 := lane.Float(v12)
+	v14 := uint32(0x3b4d2e1c)
 	v15 := lane.Float(v14)
-	v16 := uint32(0x3b4d2e1c)
+	v16 := uint32(0x3f800000)
 	v17 := lane.Float(v16)
-	v18 := uint32(0x437f0000)
+	v18 := uint32(0x0)
 	v19 := lane.Float(v18)
-	v20 := pick
-	v21 := keep
-	v22 := set
-	v23 := v2
-	for v23 < v1 {
-		v24 := v23 * 4
-		v25 := lane.Load32(src, v24)
-		v26 := lane.Float(v25)
-		v27 := lane.Load32(src, v3+v24)
-		v28 := lane.Float(v27)
-		v29 := lane.Load32(src, v4+v24)
-		v30 := lane.Float(v29)
-		v31 := lane.Load32(src, v5+v24)
-		v32 := lane.Load32(rounding, ((v0+v23)&v6)*4)
-		v33 := lane.Float(v32)
-		v34 := lane.Sqrt(lane.Max(lane.Min(v26, v8), v10))
-		v35 := int(int32(lane.ToInt32(float32(v34*v12))&v13)) * 4
-		v36 := lane.Load32(lane.Bytes(lightTable4[:]), v35)
-		v37 := lane.Load32(lane.Bytes(lightTable5[:]), v35)
-		v38 := lane.Load32(lane.Bytes(lightTable6[:]), v35)
-		v39 := lane.MulAdd(lane.MulAdd(lane.Float(v36), v34, lane.Float(v37)), v34, lane.Float(v38))
-		v40 := lane.Load32(lane.Bytes(lightTable7[:]), v35)
-		v41 := lane.Select(lane.Bits(lane.MulAdd(v39, v34, lane.Float(v40))), lane.Bits(float32(v26*v15)), lane.Mask(v26 > v17))
-		v42 := lane.Sqrt(lane.Max(lane.Min(v28, v8), v10))
-		v43 := int(int32(lane.ToInt32(float32(v42*v12))&v13)) * 4
-		v44 := lane.Load32(lane.Bytes(lightTable4[:]), v43)
-		v45 := lane.Load32(lane.Bytes(lightTable5[:]), v43)
-		v46 := lane.Load32(lane.Bytes(lightTable6[:]), v43)
-		v47 := lane.MulAdd(lane.MulAdd(lane.Float(v44), v42, lane.Float(v45)), v42, lane.Float(v46))
-		v48 := lane.Load32(lane.Bytes(lightTable7[:]), v43)
-		v49 := lane.Select(lane.Bits(lane.MulAdd(v47, v42, lane.Float(v48))), lane.Bits(float32(v28*v15)), lane.Mask(v28 > v17))
-		v50 := lane.Sqrt(lane.Max(lane.Min(v30, v8), v10))
-		v51 := int(int32(lane.ToInt32(float32(v50*v12))&v13)) * 4
-		v52 := lane.Load32(lane.Bytes(lightTable4[:]), v51)
-		v53 := lane.Load32(lane.Bytes(lightTable5[:]), v51)
-		v54 := lane.Load32(lane.Bytes(lightTable6[:]), v51)
-		v55 := lane.MulAdd(lane.MulAdd(lane.Float(v52), v50, lane.Float(v53)), v50, lane.Float(v54))
-		v56 := lane.Load32(lane.Bytes(lightTable7[:]), v51)
-		v57 := lane.Select(lane.Bits(lane.MulAdd(v55, v50, lane.Float(v56))), lane.Bits(float32(v30*v15)), lane.Mask(v30 > v17))
-		v58 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v41), v8), v10), v19, v33))
-		v59 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v49), v8), v10), v19, v33))
-		v60 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v57), v8), v10), v19, v33))
-		v61 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v31), v8), v10), v19, v33))
-		lane.Store24(dst, v23*3, (lane.Pick(((v58|(v59<<8))|(v60<<16))|(v61<<24), v20)&v21)|v22)
-		v62 := v23 + 1
-		v23 = v62
+	v20 := uint32(0x437f0000)
+	v21 := lane.Float(v20)
+	v22 := pick
+	v23 := keep
+	v24 := set
+	v25 := v2
+	for v25 < v1 {
+		v26 := v25 * 4
+		v27 := lane.Load32(src, v26)
+		v28 := lane.Load32(src, v3+v26)
+		v29 := lane.Load32(src, v4+v26)
+		v30 := lane.Load32(src, v5+v26)
+		v31 := lane.Load32(rounding, ((v0+v25)&v6)*4)
+		v32 := lane.Float(v31)
+		v33 := lane.Min(lane.Float(v27), v8)
+		v34 := int(int32((lane.Bits(lane.Max(v33, v10))>>23)&v11)) * 4
+		v35 := lane.Load32(lane.Bytes(lightTable4[:]), v34)
+		v36 := lane.Load32(lane.Bytes(lightTable5[:]), v34)
+		v37 := lane.Load32(lane.Bytes(lightTable6[:]), v34)
+		v38 := lane.MulAdd(lane.MulAdd(lane.Float(v35), v33, lane.Float(v36)), v33, lane.Float(v37))
+		v39 := lane.Load32(lane.Bytes(lightTable7[:]), v34)
+		v40 := lane.Select(lane.Bits(lane.MulAdd(v38, v33, lane.Float(v39))), lane.Bits(float32(v33*v13)), lane.Mask(v33 > v15))
+		v41 := lane.Min(lane.Float(v28), v8)
+		v42 := int(int32((lane.Bits(lane.Max(v41, v10))>>23)&v11)) * 4
+		v43 := lane.Load32(lane.Bytes(lightTable4[:]), v42)
+		v44 := lane.Load32(lane.Bytes(lightTable5[:]), v42)
+		v45 := lane.Load32(lane.Bytes(lightTable6[:]), v42)
+		v46 := lane.MulAdd(lane.MulAdd(lane.Float(v43), v41, lane.Float(v44)), v41, lane.Float(v45))
+		v47 := lane.Load32(lane.Bytes(lightTable7[:]), v42)
+		v48 := lane.Select(lane.Bits(lane.MulAdd(v46, v41, lane.Float(v47))), lane.Bits(float32(v41*v13)), lane.Mask(v41 > v15))
+		v49 := lane.Min(lane.Float(v29), v8)
+		v50 := int(int32((lane.Bits(lane.Max(v49, v10))>>23)&v11)) * 4
+		v51 := lane.Load32(lane.Bytes(lightTable4[:]), v50)
+		v52 := lane.Load32(lane.Bytes(lightTable5[:]), v50)
+		v53 := lane.Load32(lane.Bytes(lightTable6[:]), v50)
+		v54 := lane.MulAdd(lane.MulAdd(lane.Float(v51), v49, lane.Float(v52)), v49, lane.Float(v53))
+		v55 := lane.Load32(lane.Bytes(lightTable7[:]), v50)
+		v56 := lane.Select(lane.Bits(lane.MulAdd(v54, v49, lane.Float(v55))), lane.Bits(float32(v49*v13)), lane.Mask(v49 > v15))
+		v57 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v40), v17), v19), v21, v32))
+		v58 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v48), v17), v19), v21, v32))
+		v59 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v56), v17), v19), v21, v32))
+		v60 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v30), v17), v19), v21, v32))
+		lane.Store24(dst, v25*3, (lane.Pick(((v57|(v58<<8))|(v59<<16))|(v60<<24), v22)&v23)|v24)
+		v61 := v25 + 1
+		v25 = v61
 	}
 }
 
@@ -197,48 +198,50 @@ func unpackLight40Portable(firstLane int, n int, dst []byte, dstPitch int, src [
 	v8 := uint32(0x3b808081)
 	v9 := lane.Float(v8)
 	v10 := uint32(0xff)
-	v11 := uint32(0x40fff7cf)
+	v11 := uint32(0x40e00000)
 	v12 := lane.Float(v11)
-	v13 := uint32(0x7)
-	v14 := uint32(0x3d9e8391)
-	v15 := lane.Float(v14)
-	v16 := uint32(0x3d25aee6)
+	v13 := uint32(0x4b000000)
+	v14 := lane.Float(v13)
+	v15 := uint32(0x7)
+	v16 := uint32(0x3d9e8391)
 	v17 := lane.Float(v16)
-	v18 := v1
-	for v18 < v0 {
-		v19 := v18 * 4
-		v20 := lane.Load32(src, v19)
-		v21 := (lane.Pick(v20, v5) & v6) | v7
-		v22 := float32(float32(int32(v21&v10)) * v9)
-		v23 := float32(float32(int32(v21>>8&0xff)) * v9)
-		v24 := float32(float32(int32(v21>>16&0xff)) * v9)
-		v25 := int(int32(lane.ToInt32(float32(v22*v12))&v13)) * 4
-		v26 := lane.Load32(lane.Bytes(lightTable0[:]), v25)
-		v27 := lane.Load32(lane.Bytes(lightTable1[:]), v25)
-		v28 := lane.Load32(lane.Bytes(lightTable2[:]), v25)
-		v29 := lane.MulAdd(lane.MulAdd(lane.Float(v26), v22, lane.Float(v27)), v22, lane.Float(v28))
-		v30 := lane.Load32(lane.Bytes(lightTable3[:]), v25)
-		v31 := lane.Select(lane.Bits(lane.MulAdd(v29, v22, lane.Float(v30))), lane.Bits(float32(v22*v15)), lane.Mask(v22 > v17))
-		v32 := int(int32(lane.ToInt32(float32(v23*v12))&v13)) * 4
-		v33 := lane.Load32(lane.Bytes(lightTable0[:]), v32)
-		v34 := lane.Load32(lane.Bytes(lightTable1[:]), v32)
-		v35 := lane.Load32(lane.Bytes(lightTable2[:]), v32)
-		v36 := lane.MulAdd(lane.MulAdd(lane.Float(v33), v23, lane.Float(v34)), v23, lane.Float(v35))
-		v37 := lane.Load32(lane.Bytes(lightTable3[:]), v32)
-		v38 := lane.Select(lane.Bits(lane.MulAdd(v36, v23, lane.Float(v37))), lane.Bits(float32(v23*v15)), lane.Mask(v23 > v17))
-		v39 := int(int32(lane.ToInt32(float32(v24*v12))&v13)) * 4
-		v40 := lane.Load32(lane.Bytes(lightTable0[:]), v39)
-		v41 := lane.Load32(lane.Bytes(lightTable1[:]), v39)
-		v42 := lane.Load32(lane.Bytes(lightTable2[:]), v39)
-		v43 := lane.MulAdd(lane.MulAdd(lane.Float(v40), v24, lane.Float(v41)), v24, lane.Float(v42))
-		v44 := lane.Load32(lane.Bytes(lightTable3[:]), v39)
-		v45 := lane.Select(lane.Bits(lane.MulAdd(v43, v24, lane.Float(v44))), lane.Bits(float32(v24*v15)), lane.Mask(v24 > v17))
-		lane.Store32(dst, v19, v31)
-		lane.Store32(dst, v2+v19, v38)
-		lane.Store32(dst, v3+v19, v45)
-		lane.Store32(dst, v4+v19, lane.Bits(float32(float32(int32(v21>>24))*v9)))
-		v46 := v18 + 1
-		v18 = v46
+	v18 := uint32(0x3d25aee6)
+	v19 := lane.Float(v18)
+	v20 := v1
+	for v20 < v0 {
+		v21 := v20 * 4
+		v22 := lane.Load32(src, v21)
+		v23 := (lane.Pick(v22, v5) & v6) | v7
+		v24 := float32(float32(int32(v23&v10)) * v9)
+		v25 := float32(float32(int32(v23>>8&0xff)) * v9)
+		v26 := float32(float32(int32(v23>>16&0xff)) * v9)
+		v27 := int(int32(lane.Bits(lane.MulAdd(v24, v12, v14))&v15)) * 4
+		v28 := lane.Load32(lane.Bytes(lightTable0[:]), v27)
+		v29 := lane.Load32(lane.Bytes(lightTable1[:]), v27)
+		v30 := lane.Load32(lane.Bytes(lightTable2[:]), v27)
+		v31 := lane.MulAdd(lane.MulAdd(lane.Float(v28), v24, lane.Float(v29)), v24, lane.Float(v30))
+		v32 := lane.Load32(lane.Bytes(lightTable3[:]), v27)
+		v33 := lane.Select(lane.Bits(lane.MulAdd(v31, v24, lane.Float(v32))), lane.Bits(float32(v24*v17)), lane.Mask(v24 > v19))
+		v34 := int(int32(lane.Bits(lane.MulAdd(v25, v12, v14))&v15)) * 4
+		v35 := lane.Load32(lane.Bytes(lightTable0[:]), v34)
+		v36 := lane.Load32(lane.Bytes(lightTable1[:]), v34)
+		v37 := lane.Load32(lane.Bytes(lightTable2[:]), v34)
+		v38 := lane.MulAdd(lane.MulAdd(lane.Float(v35), v25, lane.Float(v36)), v25, lane.Float(v37))
+		v39 := lane.Load32(lane.Bytes(lightTable3[:]), v34)
+		v40 := lane.Select(lane.Bits(lane.MulAdd(v38, v25, lane.Float(v39))), lane.Bits(float32(v25*v17)), lane.Mask(v25 > v19))
+		v41 := int(int32(lane.Bits(lane.MulAdd(v26, v12, v14))&v15)) * 4
+		v42 := lane.Load32(lane.Bytes(lightTable0[:]), v41)
+		v43 := lane.Load32(lane.Bytes(lightTable1[:]), v41)
+		v44 := lane.Load32(lane.Bytes(lightTable2[:]), v41)
+		v45 := lane.MulAdd(lane.MulAdd(lane.Float(v42), v26, lane.Float(v43)), v26, lane.Float(v44))
+		v46 := lane.Load32(lane.Bytes(lightTable3[:]), v41)
+		v47 := lane.Select(lane.Bits(lane.MulAdd(v45, v26, lane.Float(v46))), lane.Bits(float32(v26*v17)), lane.Mask(v26 > v19))
+		lane.Store32(dst, v21, v33)
+		lane.Store32(dst, v2+v21, v40)
+		lane.Store32(dst, v3+v21, v47)
+		lane.Store32(dst, v4+v21, lane.Bits(float32(float32(int32(v23>>24))*v9)))
+		v48 := v20 + 1
+		v20 = v48
 	}
 }
 
@@ -268,65 +271,64 @@ func packLight40Portable(firstLane int, n int, dst []byte, src []byte, srcPitch 
 	v4 := v3 * 2
 	v5 := v3 * 3
 	v6 := 3
-	v7 := uint32(0x3f800000)
+	v7 := uint32(0x3f7fffff)
 	v8 := lane.Float(v7)
-	v9 := uint32(0x0)
+	v9 := uint32(0x3b800000)
 	v10 := lane.Float(v9)
-	v11 := uint32(0x40fff7cf)
-	v12 := lane.Float(v11)
-	v13 := uint32(0x7)
-	v14 := uint32(0x414eb852)
+	v11 := uint32(0x7)
+	v12 := uint32(0x414eb852)
+	v13 := lane.Float(v12)
+	v14 := uint32(0x3b4d2e1c)
 	v15 := lane.Float(v14)
-	v16 := uint32(0x3b4d2e1c)
+	v16 := uint32(0x3f800000)
 	v17 := lane.Float(v16)
-	v18 := uint32(0x437f0000)
+	v18 := uint32(0x0)
 	v19 := lane.Float(v18)
-	v20 := pick
-	v21 := keep
-	v22 := set
-	v23 := v2
-	for v23 < v1 {
-		v24 := v23 * 4
-		v25 := lane.Load32(src, v24)
-		v26 := lane.Float(v25)
-		v27 := lane.Load32(src, v3+v24)
-		v28 := lane.Float(v27)
-		v29 := lane.Load32(src, v4+v24)
-		v30 := lane.Float(v29)
-		v31 := lane.Load32(src, v5+v24)
-		v32 := lane.Load32(rounding, ((v0+v23)&v6)*4)
-		v33 := lane.Float(v32)
-		v34 := lane.Sqrt(lane.Max(lane.Min(v26, v8), v10))
-		v35 := int(int32(lane.ToInt32(float32(v34*v12))&v13)) * 4
-		v36 := lane.Load32(lane.Bytes(lightTable4[:]), v35)
-		v37 := lane.Load32(lane.Bytes(lightTable5[:]), v35)
-		v38 := lane.Load32(lane.Bytes(lightTable6[:]), v35)
-		v39 := lane.MulAdd(lane.MulAdd(lane.Float(v36), v34, lane.Float(v37)), v34, lane.Float(v38))
-		v40 := lane.Load32(lane.Bytes(lightTable7[:]), v35)
-		v41 := lane.Select(lane.Bits(lane.MulAdd(v39, v34, lane.Float(v40))), lane.Bits(float32(v26*v15)), lane.Mask(v26 > v17))
-		v42 := lane.Sqrt(lane.Max(lane.Min(v28, v8), v10))
-		v43 := int(int32(lane.ToInt32(float32(v42*v12))&v13)) * 4
-		v44 := lane.Load32(lane.Bytes(lightTable4[:]), v43)
-		v45 := lane.Load32(lane.Bytes(lightTable5[:]), v43)
-		v46 := lane.Load32(lane.Bytes(lightTable6[:]), v43)
-		v47 := lane.MulAdd(lane.MulAdd(lane.Float(v44), v42, lane.Float(v45)), v42, lane.Float(v46))
-		v48 := lane.Load32(lane.Bytes(lightTable7[:]), v43)
-		v49 := lane.Select(lane.Bits(lane.MulAdd(v47, v42, lane.Float(v48))), lane.Bits(float32(v28*v15)), lane.Mask(v28 > v17))
-		v50 := lane.Sqrt(lane.Max(lane.Min(v30, v8), v10))
-		v51 := int(int32(lane.ToInt32(float32(v50*v12))&v13)) * 4
-		v52 := lane.Load32(lane.Bytes(lightTable4[:]), v51)
-		v53 := lane.Load32(lane.Bytes(lightTable5[:]), v51)
-		v54 := lane.Load32(lane.Bytes(lightTable6[:]), v51)
-		v55 := lane.MulAdd(lane.MulAdd(lane.Float(v52), v50, lane.Float(v53)), v50, lane.Float(v54))
-		v56 := lane.Load32(lane.Bytes(lightTable7[:]), v51)
-		v57 := lane.Select(lane.Bits(lane.MulAdd(v55, v50, lane.Float(v56))), lane.Bits(float32(v30*v15)), lane.Mask(v30 > v17))
-		v58 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v41), v8), v10), v19, v33))
-		v59 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v49), v8), v10), v19, v33))
-		v60 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v57), v8), v10), v19, v33))
-		v61 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v31), v8), v10), v19, v33))
-		lane.Store32(dst, v24, (lane.Pick(((v58|(v59<<8))|(v60<<16))|(v61<<24), v20)&v21)|v22)
-		v62 := v23 + 1
-		v23 = v62
+	v20 := uint32(0x437f0000)
+	v21 := lane.Float(v20)
+	v22 := pick
+	v23 := keep
+	v24 := set
+	v25 := v2
+	for v25 < v1 {
+		v26 := v25 * 4
+		v27 := lane.Load32(src, v26)
+		v28 := lane.Load32(src, v3+v26)
+		v29 := lane.Load32(src, v4+v26)
+		v30 := lane.Load32(src, v5+v26)
+		v31 := lane.Load32(rounding, ((v0+v25)&v6)*4)
+		v32 := lane.Float(v31)
+		v33 := lane.Min(lane.Float(v27), v8)
+		v34 := int(int32((lane.Bits(lane.Max(v33, v10))>>23)&v11)) * 4
+		v35 := lane.Load32(lane.Bytes(lightTable4[:]), v34)
+		v36 := lane.Load32(lane.Bytes(lightTable5[:]), v34)
+		v37 := lane.Load32(lane.Bytes(lightTable6[:]), v34)
+		v38 := lane.MulAdd(lane.MulAdd(lane.Float(v35), v33, lane.Float(v36)), v33, lane.Float(v37))
+		v39 := lane.Load32(lane.Bytes(lightTable7[:]), v34)
+		v40 := lane.Select(lane.Bits(lane.MulAdd(v38, v33, lane.Float(v39))), lane.Bits(float32(v33*v13)), lane.Mask(v33 > v15))
+		v41 := lane.Min(lane.Float(v28), v8)
+		v42 := int(int32((lane.Bits(lane.Max(v41, v10))>>23)&v11)) * 4
+		v43 := lane.Load32(lane.Bytes(lightTable4[:]), v42)
+		v44 := lane.Load32(lane.Bytes(lightTable5[:]), v42)
+		v45 := lane.Load32(lane.Bytes(lightTable6[:]), v42)
+		v46 := lane.MulAdd(lane.MulAdd(lane.Float(v43), v41, lane.Float(v44)), v41, lane.Float(v45))
+		v47 := lane.Load32(lane.Bytes(lightTable7[:]), v42)
+		v48 := lane.Select(lane.Bits(lane.MulAdd(v46, v41, lane.Float(v47))), lane.Bits(float32(v41*v13)), lane.Mask(v41 > v15))
+		v49 := lane.Min(lane.Float(v29), v8)
+		v50 := int(int32((lane.Bits(lane.Max(v49, v10))>>23)&v11)) * 4
+		v51 := lane.Load32(lane.Bytes(lightTable4[:]), v50)
+		v52 := lane.Load32(lane.Bytes(lightTable5[:]), v50)
+		v53 := lane.Load32(lane.Bytes(lightTable6[:]), v50)
+		v54 := lane.MulAdd(lane.MulAdd(lane.Float(v51), v49, lane.Float(v52)), v49, lane.Float(v53))
+		v55 := lane.Load32(lane.Bytes(lightTable7[:]), v50)
+		v56 := lane.Select(lane.Bits(lane.MulAdd(v54, v49, lane.Float(v55))), lane.Bits(float32(v49*v13)), lane.Mask(v49 > v15))
+		v57 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v40), v17), v19), v21, v32))
+		v58 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v48), v17), v19), v21, v32))
+		v59 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v56), v17), v19), v21, v32))
+		v60 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v30), v17), v19), v21, v32))
+		lane.Store32(dst, v26, (lane.Pick(((v57|(v58<<8))|(v59<<16))|(v60<<24), v22)&v23)|v24)
+		v61 := v25 + 1
+		v25 = v61
 	}
 }
 
@@ -360,55 +362,57 @@ func unpackLight41Portable(firstLane int, n int, dst []byte, dstPitch int, src [
 	v8 := uint32(0x3b808081)
 	v9 := lane.Float(v8)
 	v10 := uint32(0xff)
-	v11 := uint32(0x40fff7cf)
+	v11 := uint32(0x40e00000)
 	v12 := lane.Float(v11)
-	v13 := uint32(0x7)
-	v14 := uint32(0x3d9e8391)
-	v15 := lane.Float(v14)
-	v16 := uint32(0x3d25aee6)
+	v13 := uint32(0x4b000000)
+	v14 := lane.Float(v13)
+	v15 := uint32(0x7)
+	v16 := uint32(0x3d9e8391)
 	v17 := lane.Float(v16)
-	v18 := uint32(0x2b800000)
-	v19 := uint32(0x7fffffff)
-	v20 := uint32(0x2b000000)
-	v21 := lane.Float(v20)
-	v22 := v1
-	for v22 < v0 {
-		v23 := v22 * 4
-		v24 := lane.Load32(src, v23)
-		v25 := (lane.Pick(v24, v5) & v6) | v7
-		v26 := float32(float32(int32(v25&v10)) * v9)
-		v27 := float32(float32(int32(v25>>8&0xff)) * v9)
-		v28 := float32(float32(int32(v25>>16&0xff)) * v9)
-		v29 := int(int32(lane.ToInt32(float32(v26*v12))&v13)) * 4
-		v30 := lane.Load32(lane.Bytes(lightTable0[:]), v29)
-		v31 := lane.Load32(lane.Bytes(lightTable1[:]), v29)
-		v32 := lane.Load32(lane.Bytes(lightTable2[:]), v29)
-		v33 := lane.MulAdd(lane.MulAdd(lane.Float(v30), v26, lane.Float(v31)), v26, lane.Float(v32))
-		v34 := lane.Load32(lane.Bytes(lightTable3[:]), v29)
-		v35 := lane.Select(lane.Bits(lane.MulAdd(v33, v26, lane.Float(v34))), lane.Bits(float32(v26*v15)), lane.Mask(v26 > v17))
-		v36 := int(int32(lane.ToInt32(float32(v27*v12))&v13)) * 4
-		v37 := lane.Load32(lane.Bytes(lightTable0[:]), v36)
-		v38 := lane.Load32(lane.Bytes(lightTable1[:]), v36)
-		v39 := lane.Load32(lane.Bytes(lightTable2[:]), v36)
-		v40 := lane.MulAdd(lane.MulAdd(lane.Float(v37), v27, lane.Float(v38)), v27, lane.Float(v39))
-		v41 := lane.Load32(lane.Bytes(lightTable3[:]), v36)
-		v42 := lane.Select(lane.Bits(lane.MulAdd(v40, v27, lane.Float(v41))), lane.Bits(float32(v27*v15)), lane.Mask(v27 > v17))
-		v43 := int(int32(lane.ToInt32(float32(v28*v12))&v13)) * 4
-		v44 := lane.Load32(lane.Bytes(lightTable0[:]), v43)
-		v45 := lane.Load32(lane.Bytes(lightTable1[:]), v43)
-		v46 := lane.Load32(lane.Bytes(lightTable2[:]), v43)
-		v47 := lane.MulAdd(lane.MulAdd(lane.Float(v44), v28, lane.Float(v45)), v28, lane.Float(v46))
-		v48 := lane.Load32(lane.Bytes(lightTable3[:]), v43)
-		v49 := lane.Select(lane.Bits(lane.MulAdd(v47, v28, lane.Float(v48))), lane.Bits(float32(v28*v15)), lane.Mask(v28 > v17))
-		v50 := lane.Bits(float32(float32(int32(v25>>24)) * v9))
-		v51 := lane.Select(v18, v50, lane.Mask(v21 > lane.Float(v50&v19)))
-		v52 := lane.Float(v51)
-		lane.Store32(dst, v23, lane.Bits(float32(lane.Float(v35)*v52)))
-		lane.Store32(dst, v2+v23, lane.Bits(float32(lane.Float(v42)*v52)))
-		lane.Store32(dst, v3+v23, lane.Bits(float32(lane.Float(v49)*v52)))
-		lane.Store32(dst, v4+v23, v51)
-		v53 := v22 + 1
-		v22 = v53
+	v18 := uint32(0x3d25aee6)
+	v19 := lane.Float(v18)
+	v20 := uint32(0x2b800000)
+	v21 := uint32(0x7fffffff)
+	v22 := uint32(0x2b000000)
+	v23 := lane.Float(v22)
+	v24 := v1
+	for v24 < v0 {
+		v25 := v24 * 4
+		v26 := lane.Load32(src, v25)
+		v27 := (lane.Pick(v26, v5) & v6) | v7
+		v28 := float32(float32(int32(v27&v10)) * v9)
+		v29 := float32(float32(int32(v27>>8&0xff)) * v9)
+		v30 := float32(float32(int32(v27>>16&0xff)) * v9)
+		v31 := int(int32(lane.Bits(lane.MulAdd(v28, v12, v14))&v15)) * 4
+		v32 := lane.Load32(lane.Bytes(lightTable0[:]), v31)
+		v33 := lane.Load32(lane.Bytes(lightTable1[:]), v31)
+		v34 := lane.Load32(lane.Bytes(lightTable2[:]), v31)
+		v35 := lane.MulAdd(lane.MulAdd(lane.Float(v32), v28, lane.Float(v33)), v28, lane.Float(v34))
+		v36 := lane.Load32(lane.Bytes(lightTable3[:]), v31)
+		v37 := lane.Select(lane.Bits(lane.MulAdd(v35, v28, lane.Float(v36))), lane.Bits(float32(v28*v17)), lane.Mask(v28 > v19))
+		v38 := int(int32(lane.Bits(lane.MulAdd(v29, v12, v14))&v15)) * 4
+		v39 := lane.Load32(lane.Bytes(lightTable0[:]), v38)
+		v40 := lane.Load32(lane.Bytes(lightTable1[:]), v38)
+		v41 := lane.Load32(lane.Bytes(lightTable2[:]), v38)
+		v42 := lane.MulAdd(lane.MulAdd(lane.Float(v39), v29, lane.Float(v40)), v29, lane.Float(v41))
+		v43 := lane.Load32(lane.Bytes(lightTable3[:]), v38)
+		v44 := lane.Select(lane.Bits(lane.MulAdd(v42, v29, lane.Float(v43))), lane.Bits(float32(v29*v17)), lane.Mask(v29 > v19))
+		v45 := int(int32(lane.Bits(lane.MulAdd(v30, v12, v14))&v15)) * 4
+		v46 := lane.Load32(lane.Bytes(lightTable0[:]), v45)
+		v47 := lane.Load32(lane.Bytes(lightTable1[:]), v45)
+		v48 := lane.Load32(lane.Bytes(lightTable2[:]), v45)
+		v49 := lane.MulAdd(lane.MulAdd(lane.Float(v46), v30, lane.Float(v47)), v30, lane.Float(v48))
+		v50 := lane.Load32(lane.Bytes(lightTable3[:]), v45)
+		v51 := lane.Select(lane.Bits(lane.MulAdd(v49, v30, lane.Float(v50))), lane.Bits(float32(v30*v17)), lane.Mask(v30 > v19))
+		v52 := lane.Bits(float32(float32(int32(v27>>24)) * v9))
+		v53 := lane.Select(v20, v52, lane.Mask(v23 > lane.Float(v52&v21)))
+		v54 := lane.Float(v53)
+		lane.Store32(dst, v25, lane.Bits(float32(lane.Float(v37)*v54)))
+		lane.Store32(dst, v2+v25, lane.Bits(float32(lane.Float(v44)*v54)))
+		lane.Store32(dst, v3+v25, lane.Bits(float32(lane.Float(v51)*v54)))
+		lane.Store32(dst, v4+v25, v53)
+		v55 := v24 + 1
+		v24 = v55
 	}
 }
 
@@ -446,66 +450,65 @@ func packLight41Portable(firstLane int, n int, dst []byte, src []byte, srcPitch 
 	v12 := uint32(0x2c000000)
 	v13 := lane.Float(v12)
 	v14 := 3
-	v15 := uint32(0x0)
+	v15 := uint32(0x3f7fffff)
 	v16 := lane.Float(v15)
-	v17 := uint32(0x40fff7cf)
+	v17 := uint32(0x3b800000)
 	v18 := lane.Float(v17)
 	v19 := uint32(0x7)
 	v20 := uint32(0x414eb852)
 	v21 := lane.Float(v20)
 	v22 := uint32(0x3b4d2e1c)
 	v23 := lane.Float(v22)
-	v24 := uint32(0x437f0000)
+	v24 := uint32(0x0)
 	v25 := lane.Float(v24)
-	v26 := pick
-	v27 := keep
-	v28 := set
-	v29 := v2
-	for v29 < v1 {
-		v30 := v29 * 4
-		v31 := lane.Load32(src, v30)
-		v32 := lane.Load32(src, v3+v30)
-		v33 := lane.Load32(src, v4+v30)
-		v34 := lane.Load32(src, v5+v30)
-		v35 := lane.Float(v34 & v9)
-		v36 := float32(v7 / lane.Float(lane.Select(v8, v34, lane.Mask(v11 > v35))))
-		v37 := float32(lane.Float(v31) * v36)
-		v38 := float32(lane.Float(v32) * v36)
-		v39 := float32(lane.Float(v33) * v36)
-		v40 := lane.Load32(rounding, ((v0+v29)&v14)*4)
-		v41 := lane.Float(v40)
-		v42 := lane.Sqrt(lane.Max(lane.Min(v37, v7), v16))
-		v43 := int(int32(lane.ToInt32(float32(v42*v18))&v19)) * 4
-		v44 := lane.Load32(lane.Bytes(lightTable4[:]), v43)
-		v45 := lane.Load32(lane.Bytes(lightTable5[:]), v43)
-		v46 := lane.Load32(lane.Bytes(lightTable6[:]), v43)
-		v47 := lane.MulAdd(lane.MulAdd(lane.Float(v44), v42, lane.Float(v45)), v42, lane.Float(v46))
-		v48 := lane.Load32(lane.Bytes(lightTable7[:]), v43)
-		v49 := lane.Select(lane.Bits(lane.MulAdd(v47, v42, lane.Float(v48))), lane.Bits(float32(v37*v21)), lane.Mask(v37 > v23))
-		v50 := lane.Sqrt(lane.Max(lane.Min(v38, v7), v16))
-		v51 := int(int32(lane.ToInt32(float32(v50*v18))&v19)) * 4
-		v52 := lane.Load32(lane.Bytes(lightTable4[:]), v51)
-		v53 := lane.Load32(lane.Bytes(lightTable5[:]), v51)
-		v54 := lane.Load32(lane.Bytes(lightTable6[:]), v51)
-		v55 := lane.MulAdd(lane.MulAdd(lane.Float(v52), v50, lane.Float(v53)), v50, lane.Float(v54))
-		v56 := lane.Load32(lane.Bytes(lightTable7[:]), v51)
-		v57 := lane.Select(lane.Bits(lane.MulAdd(v55, v50, lane.Float(v56))), lane.Bits(float32(v38*v21)), lane.Mask(v38 > v23))
-		v58 := lane.Sqrt(lane.Max(lane.Min(v39, v7), v16))
-		v59 := int(int32(lane.ToInt32(float32(v58*v18))&v19)) * 4
-		v60 := lane.Load32(lane.Bytes(lightTable4[:]), v59)
-		v61 := lane.Load32(lane.Bytes(lightTable5[:]), v59)
-		v62 := lane.Load32(lane.Bytes(lightTable6[:]), v59)
-		v63 := lane.MulAdd(lane.MulAdd(lane.Float(v60), v58, lane.Float(v61)), v58, lane.Float(v62))
-		v64 := lane.Load32(lane.Bytes(lightTable7[:]), v59)
-		v65 := lane.Select(lane.Bits(lane.MulAdd(v63, v58, lane.Float(v64))), lane.Bits(float32(v39*v21)), lane.Mask(v39 > v23))
-		v66 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v49), v7), v16), v25, v41))
-		v67 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v57), v7), v16), v25, v41))
-		v68 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v65), v7), v16), v25, v41))
-		v69 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v34&lane.Mask(v35 > v13)), v7), v16), v25, v41)
-		v70 := lane.Pick(((v66|(v67<<8))|(v68<<16))|(lane.ToInt32(v69)<<24), v26) & v27
-		lane.Store32(dst, v30, v70|v28)
-		v71 := v29 + 1
-		v29 = v71
+	v26 := uint32(0x437f0000)
+	v27 := lane.Float(v26)
+	v28 := pick
+	v29 := keep
+	v30 := set
+	v31 := v2
+	for v31 < v1 {
+		v32 := v31 * 4
+		v33 := lane.Load32(src, v32)
+		v34 := lane.Load32(src, v3+v32)
+		v35 := lane.Load32(src, v4+v32)
+		v36 := lane.Load32(src, v5+v32)
+		v37 := lane.Float(v36 & v9)
+		v38 := float32(v7 / lane.Float(lane.Select(v8, v36, lane.Mask(v11 > v37))))
+		v39 := lane.Load32(rounding, ((v0+v31)&v14)*4)
+		v40 := lane.Float(v39)
+		v41 := lane.Min(float32(lane.Float(v33)*v38), v16)
+		v42 := int(int32((lane.Bits(lane.Max(v41, v18))>>23)&v19)) * 4
+		v43 := lane.Load32(lane.Bytes(lightTable4[:]), v42)
+		v44 := lane.Load32(lane.Bytes(lightTable5[:]), v42)
+		v45 := lane.Load32(lane.Bytes(lightTable6[:]), v42)
+		v46 := lane.MulAdd(lane.MulAdd(lane.Float(v43), v41, lane.Float(v44)), v41, lane.Float(v45))
+		v47 := lane.Load32(lane.Bytes(lightTable7[:]), v42)
+		v48 := lane.Select(lane.Bits(lane.MulAdd(v46, v41, lane.Float(v47))), lane.Bits(float32(v41*v21)), lane.Mask(v41 > v23))
+		v49 := lane.Min(float32(lane.Float(v34)*v38), v16)
+		v50 := int(int32((lane.Bits(lane.Max(v49, v18))>>23)&v19)) * 4
+		v51 := lane.Load32(lane.Bytes(lightTable4[:]), v50)
+		v52 := lane.Load32(lane.Bytes(lightTable5[:]), v50)
+		v53 := lane.Load32(lane.Bytes(lightTable6[:]), v50)
+		v54 := lane.MulAdd(lane.MulAdd(lane.Float(v51), v49, lane.Float(v52)), v49, lane.Float(v53))
+		v55 := lane.Load32(lane.Bytes(lightTable7[:]), v50)
+		v56 := lane.Select(lane.Bits(lane.MulAdd(v54, v49, lane.Float(v55))), lane.Bits(float32(v49*v21)), lane.Mask(v49 > v23))
+		v57 := lane.Min(float32(lane.Float(v35)*v38), v16)
+		v58 := int(int32((lane.Bits(lane.Max(v57, v18))>>23)&v19)) * 4
+		v59 := lane.Load32(lane.Bytes(lightTable4[:]), v58)
+		v60 := lane.Load32(lane.Bytes(lightTable5[:]), v58)
+		v61 := lane.Load32(lane.Bytes(lightTable6[:]), v58)
+		v62 := lane.MulAdd(lane.MulAdd(lane.Float(v59), v57, lane.Float(v60)), v57, lane.Float(v61))
+		v63 := lane.Load32(lane.Bytes(lightTable7[:]), v58)
+		v64 := lane.Select(lane.Bits(lane.MulAdd(v62, v57, lane.Float(v63))), lane.Bits(float32(v57*v21)), lane.Mask(v57 > v23))
+		v65 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v48), v7), v25), v27, v40))
+		v66 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v56), v7), v25), v27, v40))
+		v67 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v64), v7), v25), v27, v40))
+		v68 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v36&lane.Mask(v37 > v13)), v7), v25), v27, v40)
+		v69 := lane.Pick(((v65|(v66<<8))|(v67<<16))|(lane.ToInt32(v68)<<24), v28) & v29
+		lane.Store32(dst, v32, v69|v30)
+		v70 := v31 + 1
+		v31 = v70
 	}
 }
 
@@ -540,33 +543,33 @@ func packLight(which int, dst []byte, src []float32, srcPitch int, rounding []fl
 }
 
 var lightTable0 = [...]uint32{
-	0x3f26a25e, 0x3eeced5b, 0x3eb8330a, 0x3e9a6799, 0x3e86c318, 0x3e7141a7, 0x3e5bba5a, 0x3e4aabe6,
+	0x3f3cdc42, 0x3f06636f, 0x3ec0f1ec, 0x3e9c2c5d, 0x3e85a33d, 0x3e6c3805, 0x3e553ce5, 0x3e476eca,
 }
 
 var lightTable1 = [...]uint32{
-	0x3f01601a, 0x3f139a7c, 0x3f26e548, 0x3f377739, 0x3f461a23, 0x3f534c13, 0x3f5f5f2e, 0x3f6a8a83,
+	0x3efa5eb7, 0x3f0b92f0, 0x3f22e769, 0x3f36478d, 0x3f4708f6, 0x3f55edc4, 0x3f636c11, 0x3f6ce02b,
 }
 
 var lightTable2 = [...]uint32{
-	0x3d0d852d, 0x3ccfeaee, 0x3be0a1e0, 0xbc8d1de4, 0xbd3b1ddf, 0xbd9f56fb, 0xbde7a3ca, 0xbe1ada71,
+	0x3d118bc4, 0x3cf9e30c, 0x3c3d49e8, 0xbc787a71, 0xbd435798, 0xbdadf9f3, 0xbe01493d, 0xbe23d2aa,
 }
 
 var lightTable3 = [...]uint32{
-	0x3a624bf9, 0x3aa5bd8f, 0x3b372b9f, 0x3bbdcb0e, 0x3c2c66d2, 0x3c8ced29, 0x3cd5245b, 0x3d1811fa,
+	0x3a5d63b6, 0x3a825ccd, 0x3b1892ca, 0x3bb3d91e, 0x3c326c7f, 0x3c9a7825, 0x3cf2f4ba, 0x3d238cce,
 }
 
 var lightTable4 = [...]uint32{
-	0x40b17873, 0x3f9007c7, 0x3eb87651, 0x3e307172, 0x3dcc00e0, 0x3d83d704, 0x3d376b4c, 0x3d067478,
+	0x45dc4ea7, 0x44930996, 0x4344457d, 0x4202fed7, 0x40aedba4, 0x3f69684b, 0x3e1bc7df, 0x474e59a6,
 }
 
 var lightTable5 = [...]uint32{
-	0xc030df7c, 0xbf952ace, 0xbf201b0b, 0xbed6bae7, 0xbe9fb3ab, 0xbe7c5e6a, 0xbe4f81bb, 0xbe2f85bf,
+	0xc3c8d368, 0xc30608ff, 0xc232ea5b, 0xc16ed2d0, 0xc09f6543, 0xbfd4c47d, 0xbf0e015b, 0xc4aed828,
 }
 
 var lightTable6 = [...]uint32{
-	0x3fd6859b, 0x3fbd7d08, 0x3fad2104, 0x3fa376eb, 0x3f9cac1d, 0x3f977a10, 0x3f934b40, 0x3f8fcf45,
+	0x41463cf8, 0x41044edf, 0x40b09c31, 0x406bbf09, 0x401d577b, 0x3fd206a9, 0x3f8c2cf0, 0x419dd350,
 }
 
 var lightTable7 = [...]uint32{
-	0xbd3af5f2, 0xbd19c00d, 0xbce04abb, 0xbc94797c, 0xbc19975a, 0xba7f95ab, 0x3bea85e7, 0x3c76e7aa,
+	0x3c14aafc, 0x3cfa16e1, 0x3d7258ec, 0x3dc776bc, 0x3e17fbfb, 0x3e5dbb9e, 0x3e9d6b05, 0xbc172771,
 }

@@ -57,101 +57,93 @@ l17:
 	FMOVD 0(R8), F23
 	FMOVS 8(R8), F24
 	WORD $0x4ed83af7 // zip1.2d V23, V23, V24
-	WORD $0x4e1502f7 // tbl V23, V23, V21
+	WORD $0x4e1402f7 // tbl V23, V23, V20
 	WORD $0x4e0002f7 // tbl V23, V23, V0
 	WORD $0x4e211ef7 // and V23, V23, V1
 	WORD $0x4ea21ef7 // orr V23, V23, V2
 	WORD $0x6f2806f8 // ushr.4s V24, V23, #24
 	WORD $0x4e21db18 // scvtf V24, V24
 	WORD $0x6e23df18 // fmul V24, V24, V3
-	WORD $0x4e361ef9 // and V25, V23, V22
+	WORD $0x4e351ef9 // and V25, V23, V21
 	WORD $0x4e21db39 // scvtf V25, V25
 	WORD $0x6e23df39 // fmul V25, V25, V3
-	FMOVQ 352(R26), F26
-	WORD $0x4e1a02fb // tbl V27, V23, V26
-	WORD $0x4e21db7b // scvtf V27, V27
-	WORD $0x6e23df7b // fmul V27, V27, V3
-	FMOVQ 368(R26), F28
-	WORD $0x4e1c02f7 // tbl V23, V23, V28
+	WORD $0x4e1602fa // tbl V26, V23, V22
+	WORD $0x4e21db5a // scvtf V26, V26
+	WORD $0x6e23df5a // fmul V26, V26, V3
+	FMOVQ 352(R26), F27
+	WORD $0x4e1b02f7 // tbl V23, V23, V27
 	WORD $0x4e21daf7 // scvtf V23, V23
 	WORD $0x6e23def7 // fmul V23, V23, V3
-	WORD $0x6e24df3d // fmul V29, V25, V4
-	WORD $0x4ea1bbbe // fcvtzs V30, V29
-	WORD $0x6ebde4dd // fcmgt V29, V6, V29
-	WORD $0x6e651fdd // bsl V29, V30, V5
-	WORD $0x4e291fbd // and V29, V29, V9
-	WORD $0x4eaa9fbd // mul.4s V29, V29, V10
-	WORD $0x4eab87bd // add.4s V29, V29, V11
-	WORD $0x4e1d00fe // tbl V30, V7, V29
-	WORD $0x6e2c87bf // sub.16b V31, V29, V12
-	WORD $0x4e1f111e // tbx V30, V8, V31
-	WORD $0x4e1d01a3 // tbl V3, V13, V29
-	WORD $0x4e1f11c3 // tbx V3, V14, V31
-	WORD $0x4e39cfc3 // fmla V3, V30, V25
-	WORD $0x4e1d01fe // tbl V30, V15, V29
-	WORD $0x4e1f121e // tbx V30, V16, V31
-	WORD $0x4e39cc7e // fmla V30, V3, V25
-	WORD $0x4e1d0223 // tbl V3, V17, V29
-	WORD $0x4e1f1243 // tbx V3, V18, V31
-	WORD $0x4e39cfc3 // fmla V3, V30, V25
-	WORD $0x6e33df3d // fmul V29, V25, V19
-	WORD $0x6eb4e739 // fcmgt V25, V25, V20
-	WORD $0x6e7d1c79 // bsl V25, V3, V29
-	WORD $0x6e24df63 // fmul V3, V27, V4
-	WORD $0x4ea1b87d // fcvtzs V29, V3
-	WORD $0x6ea3e4c3 // fcmgt V3, V6, V3
-	WORD $0x6e651fa3 // bsl V3, V29, V5
-	WORD $0x4e291c63 // and V3, V3, V9
-	WORD $0x4eaa9c63 // mul.4s V3, V3, V10
-	WORD $0x4eab8463 // add.4s V3, V3, V11
-	WORD $0x4e0300fd // tbl V29, V7, V3
-	WORD $0x6e2c847e // sub.16b V30, V3, V12
-	WORD $0x4e1e111d // tbx V29, V8, V30
-	WORD $0x4e0301bf // tbl V31, V13, V3
-	WORD $0x4e1e11df // tbx V31, V14, V30
-	WORD $0x4e3bcfbf // fmla V31, V29, V27
-	WORD $0x4e0301fd // tbl V29, V15, V3
-	WORD $0x4e1e121d // tbx V29, V16, V30
-	WORD $0x4e3bcffd // fmla V29, V31, V27
-	WORD $0x4e030223 // tbl V3, V17, V3
-	WORD $0x4e1e1243 // tbx V3, V18, V30
-	WORD $0x4e3bcfa3 // fmla V3, V29, V27
-	WORD $0x6e33df7d // fmul V29, V27, V19
-	WORD $0x6eb4e77b // fcmgt V27, V27, V20
-	WORD $0x6e7d1c7b // bsl V27, V3, V29
-	WORD $0x6e24dee3 // fmul V3, V23, V4
-	WORD $0x4ea1b87d // fcvtzs V29, V3
-	WORD $0x6ea3e4c3 // fcmgt V3, V6, V3
-	WORD $0x6e651fa3 // bsl V3, V29, V5
-	WORD $0x4e291c63 // and V3, V3, V9
-	WORD $0x4eaa9c63 // mul.4s V3, V3, V10
-	WORD $0x4eab8463 // add.4s V3, V3, V11
-	WORD $0x4e0300fd // tbl V29, V7, V3
-	WORD $0x6e2c847e // sub.16b V30, V3, V12
-	WORD $0x4e1e111d // tbx V29, V8, V30
-	WORD $0x4e0301bf // tbl V31, V13, V3
-	WORD $0x4e1e11df // tbx V31, V14, V30
+	VMOV V5.B16, V28.B16
+	WORD $0x4e24cf3c // fmla V28, V25, V4
+	WORD $0x4e281f9c // and V28, V28, V8
+	WORD $0x4ea99f9c // mul.4s V28, V28, V9
+	WORD $0x4eaa879c // add.4s V28, V28, V10
+	WORD $0x4e1c00dd // tbl V29, V6, V28
+	WORD $0x6e2b879e // sub.16b V30, V28, V11
+	WORD $0x4e1e10fd // tbx V29, V7, V30
+	WORD $0x4e1c019f // tbl V31, V12, V28
+	WORD $0x4e1e11bf // tbx V31, V13, V30
+	WORD $0x4e39cfbf // fmla V31, V29, V25
+	WORD $0x4e1c01dd // tbl V29, V14, V28
+	WORD $0x4e1e11fd // tbx V29, V15, V30
+	WORD $0x4e39cffd // fmla V29, V31, V25
+	WORD $0x4e1c021c // tbl V28, V16, V28
+	WORD $0x4e1e123c // tbx V28, V17, V30
+	WORD $0x4e39cfbc // fmla V28, V29, V25
+	WORD $0x6e32df3d // fmul V29, V25, V18
+	WORD $0x6eb3e739 // fcmgt V25, V25, V19
+	WORD $0x6e7d1f99 // bsl V25, V28, V29
+	VMOV V5.B16, V28.B16
+	WORD $0x4e24cf5c // fmla V28, V26, V4
+	WORD $0x4e281f9c // and V28, V28, V8
+	WORD $0x4ea99f9c // mul.4s V28, V28, V9
+	WORD $0x4eaa879c // add.4s V28, V28, V10
+	WORD $0x4e1c00dd // tbl V29, V6, V28
+	WORD $0x6e2b879e // sub.16b V30, V28, V11
+	WORD $0x4e1e10fd // tbx V29, V7, V30
+	WORD $0x4e1c019f // tbl V31, V12, V28
+	WORD $0x4e1e11bf // tbx V31, V13, V30
+	WORD $0x4e3acfbf // fmla V31, V29, V26
+	WORD $0x4e1c01dd // tbl V29, V14, V28
+	WORD $0x4e1e11fd // tbx V29, V15, V30
+	WORD $0x4e3acffd // fmla V29, V31, V26
+	WORD $0x4e1c021c // tbl V28, V16, V28
+	WORD $0x4e1e123c // tbx V28, V17, V30
+	WORD $0x4e3acfbc // fmla V28, V29, V26
+	WORD $0x6e32df5d // fmul V29, V26, V18
+	WORD $0x6eb3e75a // fcmgt V26, V26, V19
+	WORD $0x6e7d1f9a // bsl V26, V28, V29
+	VMOV V5.B16, V28.B16
+	WORD $0x4e24cefc // fmla V28, V23, V4
+	WORD $0x4e281f9c // and V28, V28, V8
+	WORD $0x4ea99f9c // mul.4s V28, V28, V9
+	WORD $0x4eaa879c // add.4s V28, V28, V10
+	WORD $0x4e1c00dd // tbl V29, V6, V28
+	WORD $0x6e2b879e // sub.16b V30, V28, V11
+	WORD $0x4e1e10fd // tbx V29, V7, V30
+	WORD $0x4e1c019f // tbl V31, V12, V28
+	WORD $0x4e1e11bf // tbx V31, V13, V30
 	WORD $0x4e37cfbf // fmla V31, V29, V23
-	WORD $0x4e0301fd // tbl V29, V15, V3
-	WORD $0x4e1e121d // tbx V29, V16, V30
+	WORD $0x4e1c01dd // tbl V29, V14, V28
+	WORD $0x4e1e11fd // tbx V29, V15, V30
 	WORD $0x4e37cffd // fmla V29, V31, V23
-	WORD $0x4e030223 // tbl V3, V17, V3
-	WORD $0x4e1e1243 // tbx V3, V18, V30
-	WORD $0x4e37cfa3 // fmla V3, V29, V23
-	WORD $0x6e33defd // fmul V29, V23, V19
-	WORD $0x6eb4e6f7 // fcmgt V23, V23, V20
-	WORD $0x6e7d1c77 // bsl V23, V3, V29
+	WORD $0x4e1c021c // tbl V28, V16, V28
+	WORD $0x4e1e123c // tbx V28, V17, V30
+	WORD $0x4e37cfbc // fmla V28, V29, V23
+	WORD $0x6e32defd // fmul V29, V23, V18
+	WORD $0x6eb3e6f7 // fcmgt V23, V23, V19
+	WORD $0x6e7d1f97 // bsl V23, V28, V29
 	ADD R7, R2, R8
 	FMOVQ F25, 0(R8)
 	ADD R7, R4, R8
-	FMOVQ F27, 0(R8)
+	FMOVQ F26, 0(R8)
 	ADD R7, R5, R8
 	FMOVQ F23, 0(R8)
 	ADD R7, R3, R7
 	FMOVQ F24, 0(R7)
 	ADD $4, R1, R1
 	CMP R0, R1
-	FMOVQ 32(R26), F3
 	BLT l17
 	RET
 
@@ -185,178 +177,167 @@ TEXT ·packLight30NEON(SB), 0, $112-108
 	FMOVS a8+104(FP), F2
 	VDUP V2.S[0], V2.S4
 	FMOVQ F2, 32(R25)
-	FMOVQ 384(R26), F1
-	VMOVI $0, V2.B16
-	FMOVQ 64(R26), F3
-	FMOVQ 80(R26), F4
-	FMOVQ 400(R26), F5
-	FMOVQ 48(R26), F6
-	FMOVQ 416(R26), F7
-	FMOVQ 432(R26), F8
-	FMOVQ 128(R26), F9
-	FMOVQ 144(R26), F10
-	FMOVQ 160(R26), F11
-	FMOVQ 176(R26), F12
-	FMOVQ 448(R26), F13
-	FMOVQ 464(R26), F14
-	FMOVQ 480(R26), F15
-	FMOVQ 496(R26), F16
-	FMOVQ 512(R26), F17
-	FMOVQ 528(R26), F18
-	FMOVQ 544(R26), F19
-	FMOVQ 560(R26), F20
+	FMOVQ 368(R26), F1
+	FMOVQ 384(R26), F2
+	FMOVQ 400(R26), F3
+	VMOVI $0, V4.B16
+	FMOVQ 416(R26), F5
+	FMOVQ 432(R26), F6
+	FMOVQ 448(R26), F7
+	FMOVQ 464(R26), F8
+	FMOVQ 480(R26), F9
+	FMOVQ 112(R26), F10
+	FMOVQ 128(R26), F11
+	FMOVQ 144(R26), F12
+	FMOVQ 160(R26), F13
+	FMOVQ 496(R26), F14
+	FMOVQ 512(R26), F15
+	FMOVQ 528(R26), F16
+	FMOVQ 544(R26), F17
+	FMOVQ 560(R26), F18
+	FMOVQ 576(R26), F19
+	FMOVQ 592(R26), F20
+	FMOVQ 608(R26), F21
 l20:
 	MOVD $3, R10
 	MUL R2, R10
 	MOVD $4, R11
 	MUL R2, R11
 	ADD R11, R4, R12
-	FMOVQ 0(R12), F21
-	ADD R11, R6, R12
 	FMOVQ 0(R12), F22
-	ADD R11, R7, R12
+	ADD R11, R6, R12
 	FMOVQ 0(R12), F23
+	ADD R11, R7, R12
+	FMOVQ 0(R12), F24
 	ADD R11, R5, R11
-	FMOVQ 0(R11), F24
+	FMOVQ 0(R11), F25
 	ADD R2, R0, R11
 	AND R9, R11, R11
 	MOVD $4, R12
 	MUL R11, R12
 	ADD R12, R8, R11
-	FMOVQ 0(R11), F25
-	WORD $0x6eb5e43a // fcmgt V26, V1, V21
-	WORD $0x6e611eba // bsl V26, V21, V1
-	WORD $0x6ea2e75b // fcmgt V27, V26, V2
-	WORD $0x4e3b1f5a // and V26, V26, V27
-	WORD $0x6ea1fb5a // fsqrt V26, V26
-	WORD $0x6e26df5b // fmul V27, V26, V6
-	WORD $0x4ea1bb7c // fcvtzs V28, V27
-	WORD $0x6ebbe49b // fcmgt V27, V4, V27
-	WORD $0x6e631f9b // bsl V27, V28, V3
-	WORD $0x4e291f7b // and V27, V27, V9
-	WORD $0x4eaa9f7b // mul.4s V27, V27, V10
-	WORD $0x4eab877b // add.4s V27, V27, V11
-	WORD $0x4e1b00fc // tbl V28, V7, V27
-	WORD $0x6e2c877d // sub.16b V29, V27, V12
-	WORD $0x4e1d111c // tbx V28, V8, V29
-	WORD $0x4e1b01be // tbl V30, V13, V27
-	WORD $0x4e1d11de // tbx V30, V14, V29
-	WORD $0x4e3acf9e // fmla V30, V28, V26
-	WORD $0x4e1b01fc // tbl V28, V15, V27
-	WORD $0x4e1d121c // tbx V28, V16, V29
-	WORD $0x4e3acfdc // fmla V28, V30, V26
-	WORD $0x4e1b023b // tbl V27, V17, V27
-	WORD $0x4e1d125b // tbx V27, V18, V29
-	WORD $0x4e3acf9b // fmla V27, V28, V26
-	WORD $0x6e33deba // fmul V26, V21, V19
-	WORD $0x6eb4e6b5 // fcmgt V21, V21, V20
-	WORD $0x6e7a1f75 // bsl V21, V27, V26
-	WORD $0x6eb6e43a // fcmgt V26, V1, V22
-	WORD $0x6e611eda // bsl V26, V22, V1
-	WORD $0x6ea2e75b // fcmgt V27, V26, V2
-	WORD $0x4e3b1f5a // and V26, V26, V27
-	WORD $0x6ea1fb5a // fsqrt V26, V26
-	WORD $0x6e26df5b // fmul V27, V26, V6
-	WORD $0x4ea1bb7c // fcvtzs V28, V27
-	WORD $0x6ebbe49b // fcmgt V27, V4, V27
-	WORD $0x6e631f9b // bsl V27, V28, V3
-	WORD $0x4e291f7b // and V27, V27, V9
-	WORD $0x4eaa9f7b // mul.4s V27, V27, V10
-	WORD $0x4eab877b // add.4s V27, V27, V11
-	WORD $0x4e1b00fc // tbl V28, V7, V27
-	WORD $0x6e2c877d // sub.16b V29, V27, V12
-	WORD $0x4e1d111c // tbx V28, V8, V29
-	WORD $0x4e1b01be // tbl V30, V13, V27
-	WORD $0x4e1d11de // tbx V30, V14, V29
-	WORD $0x4e3acf9e // fmla V30, V28, V26
-	WORD $0x4e1b01fc // tbl V28, V15, V27
-	WORD $0x4e1d121c // tbx V28, V16, V29
-	WORD $0x4e3acfdc // fmla V28, V30, V26
-	WORD $0x4e1b023b // tbl V27, V17, V27
-	WORD $0x4e1d125b // tbx V27, V18, V29
-	WORD $0x4e3acf9b // fmla V27, V28, V26
-	WORD $0x6e33deda // fmul V26, V22, V19
-	WORD $0x6eb4e6d6 // fcmgt V22, V22, V20
-	WORD $0x6e7a1f76 // bsl V22, V27, V26
-	WORD $0x6eb7e43a // fcmgt V26, V1, V23
-	WORD $0x6e611efa // bsl V26, V23, V1
-	WORD $0x6ea2e75b // fcmgt V27, V26, V2
-	WORD $0x4e3b1f5a // and V26, V26, V27
-	WORD $0x6ea1fb5a // fsqrt V26, V26
-	WORD $0x6e26df5b // fmul V27, V26, V6
-	WORD $0x4ea1bb7c // fcvtzs V28, V27
-	WORD $0x6ebbe49b // fcmgt V27, V4, V27
-	WORD $0x6e631f9b // bsl V27, V28, V3
-	WORD $0x4e291f7b // and V27, V27, V9
-	WORD $0x4eaa9f7b // mul.4s V27, V27, V10
-	WORD $0x4eab877b // add.4s V27, V27, V11
-	WORD $0x4e1b00fc // tbl V28, V7, V27
-	WORD $0x6e2c877d // sub.16b V29, V27, V12
-	WORD $0x4e1d111c // tbx V28, V8, V29
-	WORD $0x4e1b01be // tbl V30, V13, V27
-	WORD $0x4e1d11de // tbx V30, V14, V29
-	WORD $0x4e3acf9e // fmla V30, V28, V26
-	WORD $0x4e1b01fc // tbl V28, V15, V27
-	WORD $0x4e1d121c // tbx V28, V16, V29
-	WORD $0x4e3acfdc // fmla V28, V30, V26
-	WORD $0x4e1b023b // tbl V27, V17, V27
-	WORD $0x4e1d125b // tbx V27, V18, V29
-	WORD $0x4e3acf9b // fmla V27, V28, V26
-	WORD $0x6e33defa // fmul V26, V23, V19
-	WORD $0x6eb4e6f7 // fcmgt V23, V23, V20
-	WORD $0x6e7a1f77 // bsl V23, V27, V26
-	WORD $0x6eb5e43a // fcmgt V26, V1, V21
-	WORD $0x6e611eba // bsl V26, V21, V1
-	WORD $0x6ea2e755 // fcmgt V21, V26, V2
-	WORD $0x4e351f55 // and V21, V26, V21
-	VMOV V25.B16, V26.B16
-	WORD $0x4e25ceba // fmla V26, V21, V5
-	WORD $0x4ea1bb55 // fcvtzs V21, V26
-	WORD $0x6ebae49a // fcmgt V26, V4, V26
-	WORD $0x6e631eba // bsl V26, V21, V3
-	WORD $0x6eb6e435 // fcmgt V21, V1, V22
-	WORD $0x6e611ed5 // bsl V21, V22, V1
-	WORD $0x6ea2e6b6 // fcmgt V22, V21, V2
-	WORD $0x4e361eb5 // and V21, V21, V22
-	VMOV V25.B16, V22.B16
-	WORD $0x4e25ceb6 // fmla V22, V21, V5
-	WORD $0x4ea1bad5 // fcvtzs V21, V22
-	WORD $0x6eb6e496 // fcmgt V22, V4, V22
-	WORD $0x6e631eb6 // bsl V22, V21, V3
-	WORD $0x4f2856d5 // shl.4s V21, V22, #8
-	WORD $0x6eb7e436 // fcmgt V22, V1, V23
-	WORD $0x6e611ef6 // bsl V22, V23, V1
-	WORD $0x6ea2e6d7 // fcmgt V23, V22, V2
-	WORD $0x4e371ed6 // and V22, V22, V23
-	VMOV V25.B16, V23.B16
-	WORD $0x4e25ced7 // fmla V23, V22, V5
-	WORD $0x4ea1baf6 // fcvtzs V22, V23
-	WORD $0x6eb7e497 // fcmgt V23, V4, V23
+	FMOVQ 0(R11), F26
+	WORD $0x6eb6e45b // fcmgt V27, V2, V22
+	WORD $0x6e621edb // bsl V27, V22, V2
+	WORD $0x6ea3e776 // fcmgt V22, V27, V3
+	WORD $0x6e631f76 // bsl V22, V27, V3
+	WORD $0x6f2906d6 // ushr.4s V22, V22, #23
+	WORD $0x4e2a1ed6 // and V22, V22, V10
+	WORD $0x4eab9ed6 // mul.4s V22, V22, V11
+	WORD $0x4eac86d6 // add.4s V22, V22, V12
+	WORD $0x4e16011c // tbl V28, V8, V22
+	WORD $0x6e2d86dd // sub.16b V29, V22, V13
+	WORD $0x4e1d113c // tbx V28, V9, V29
+	WORD $0x4e1601de // tbl V30, V14, V22
+	WORD $0x4e1d11fe // tbx V30, V15, V29
+	WORD $0x4e3bcf9e // fmla V30, V28, V27
+	WORD $0x4e16021c // tbl V28, V16, V22
+	WORD $0x4e1d123c // tbx V28, V17, V29
+	WORD $0x4e3bcfdc // fmla V28, V30, V27
+	WORD $0x4e160256 // tbl V22, V18, V22
+	WORD $0x4e1d1276 // tbx V22, V19, V29
+	WORD $0x4e3bcf96 // fmla V22, V28, V27
+	WORD $0x6e34df7c // fmul V28, V27, V20
+	WORD $0x6eb5e77b // fcmgt V27, V27, V21
+	WORD $0x6e7c1edb // bsl V27, V22, V28
+	WORD $0x6eb7e456 // fcmgt V22, V2, V23
+	WORD $0x6e621ef6 // bsl V22, V23, V2
+	WORD $0x6ea3e6d7 // fcmgt V23, V22, V3
 	WORD $0x6e631ed7 // bsl V23, V22, V3
-	WORD $0x4f3056f6 // shl.4s V22, V23, #16
-	WORD $0x6eb8e437 // fcmgt V23, V1, V24
-	WORD $0x6e611f17 // bsl V23, V24, V1
-	WORD $0x6ea2e6f8 // fcmgt V24, V23, V2
-	WORD $0x4e381ef7 // and V23, V23, V24
-	WORD $0x4e25cef9 // fmla V25, V23, V5
-	WORD $0x4ea1bb37 // fcvtzs V23, V25
-	WORD $0x6eb9e498 // fcmgt V24, V4, V25
+	WORD $0x6f2906f7 // ushr.4s V23, V23, #23
+	WORD $0x4e2a1ef7 // and V23, V23, V10
+	WORD $0x4eab9ef7 // mul.4s V23, V23, V11
+	WORD $0x4eac86f7 // add.4s V23, V23, V12
+	WORD $0x4e17011c // tbl V28, V8, V23
+	WORD $0x6e2d86fd // sub.16b V29, V23, V13
+	WORD $0x4e1d113c // tbx V28, V9, V29
+	WORD $0x4e1701de // tbl V30, V14, V23
+	WORD $0x4e1d11fe // tbx V30, V15, V29
+	WORD $0x4e36cf9e // fmla V30, V28, V22
+	WORD $0x4e17021c // tbl V28, V16, V23
+	WORD $0x4e1d123c // tbx V28, V17, V29
+	WORD $0x4e36cfdc // fmla V28, V30, V22
+	WORD $0x4e170257 // tbl V23, V18, V23
+	WORD $0x4e1d1277 // tbx V23, V19, V29
+	WORD $0x4e36cf97 // fmla V23, V28, V22
+	WORD $0x6e34dedc // fmul V28, V22, V20
+	WORD $0x6eb5e6d6 // fcmgt V22, V22, V21
+	WORD $0x6e7c1ef6 // bsl V22, V23, V28
+	WORD $0x6eb8e457 // fcmgt V23, V2, V24
+	WORD $0x6e621f17 // bsl V23, V24, V2
+	WORD $0x6ea3e6f8 // fcmgt V24, V23, V3
 	WORD $0x6e631ef8 // bsl V24, V23, V3
-	WORD $0x4f385717 // shl.4s V23, V24, #24
-	WORD $0x4eb51f55 // orr V21, V26, V21
-	WORD $0x4eb61eb5 // orr V21, V21, V22
-	WORD $0x4eb71eb5 // orr V21, V21, V23
-	WORD $0x4e0002b5 // tbl V21, V21, V0
-	FMOVQ 16(R25), F22
-	WORD $0x4e361eb5 // and V21, V21, V22
-	FMOVQ 32(R25), F23
-	WORD $0x4eb71eb5 // orr V21, V21, V23
-	FMOVQ 576(R26), F24
-	WORD $0x4e1802b5 // tbl V21, V21, V24
+	WORD $0x6f290718 // ushr.4s V24, V24, #23
+	WORD $0x4e2a1f18 // and V24, V24, V10
+	WORD $0x4eab9f18 // mul.4s V24, V24, V11
+	WORD $0x4eac8718 // add.4s V24, V24, V12
+	WORD $0x4e18011c // tbl V28, V8, V24
+	WORD $0x6e2d871d // sub.16b V29, V24, V13
+	WORD $0x4e1d113c // tbx V28, V9, V29
+	WORD $0x4e1801de // tbl V30, V14, V24
+	WORD $0x4e1d11fe // tbx V30, V15, V29
+	WORD $0x4e37cf9e // fmla V30, V28, V23
+	WORD $0x4e18021c // tbl V28, V16, V24
+	WORD $0x4e1d123c // tbx V28, V17, V29
+	WORD $0x4e37cfdc // fmla V28, V30, V23
+	WORD $0x4e180258 // tbl V24, V18, V24
+	WORD $0x4e1d1278 // tbx V24, V19, V29
+	WORD $0x4e37cf98 // fmla V24, V28, V23
+	WORD $0x6e34defc // fmul V28, V23, V20
+	WORD $0x6eb5e6f7 // fcmgt V23, V23, V21
+	WORD $0x6e7c1f17 // bsl V23, V24, V28
+	WORD $0x6ebbe438 // fcmgt V24, V1, V27
+	WORD $0x6e611f78 // bsl V24, V27, V1
+	WORD $0x6ea4e71b // fcmgt V27, V24, V4
+	WORD $0x4e3b1f18 // and V24, V24, V27
+	VMOV V26.B16, V27.B16
+	WORD $0x4e25cf1b // fmla V27, V24, V5
+	WORD $0x4ea1bb78 // fcvtzs V24, V27
+	WORD $0x6ebbe4fb // fcmgt V27, V7, V27
+	WORD $0x6e661f1b // bsl V27, V24, V6
+	WORD $0x6eb6e438 // fcmgt V24, V1, V22
+	WORD $0x6e611ed8 // bsl V24, V22, V1
+	WORD $0x6ea4e716 // fcmgt V22, V24, V4
+	WORD $0x4e361f16 // and V22, V24, V22
+	VMOV V26.B16, V24.B16
+	WORD $0x4e25ced8 // fmla V24, V22, V5
+	WORD $0x4ea1bb16 // fcvtzs V22, V24
+	WORD $0x6eb8e4f8 // fcmgt V24, V7, V24
+	WORD $0x6e661ed8 // bsl V24, V22, V6
+	WORD $0x4f285716 // shl.4s V22, V24, #8
+	WORD $0x6eb7e438 // fcmgt V24, V1, V23
+	WORD $0x6e611ef8 // bsl V24, V23, V1
+	WORD $0x6ea4e717 // fcmgt V23, V24, V4
+	WORD $0x4e371f17 // and V23, V24, V23
+	VMOV V26.B16, V24.B16
+	WORD $0x4e25cef8 // fmla V24, V23, V5
+	WORD $0x4ea1bb17 // fcvtzs V23, V24
+	WORD $0x6eb8e4f8 // fcmgt V24, V7, V24
+	WORD $0x6e661ef8 // bsl V24, V23, V6
+	WORD $0x4f305717 // shl.4s V23, V24, #16
+	WORD $0x6eb9e438 // fcmgt V24, V1, V25
+	WORD $0x6e611f38 // bsl V24, V25, V1
+	WORD $0x6ea4e719 // fcmgt V25, V24, V4
+	WORD $0x4e391f18 // and V24, V24, V25
+	WORD $0x4e25cf1a // fmla V26, V24, V5
+	WORD $0x4ea1bb58 // fcvtzs V24, V26
+	WORD $0x6ebae4f9 // fcmgt V25, V7, V26
+	WORD $0x6e661f19 // bsl V25, V24, V6
+	WORD $0x4f385738 // shl.4s V24, V25, #24
+	WORD $0x4eb61f76 // orr V22, V27, V22
+	WORD $0x4eb71ed6 // orr V22, V22, V23
+	WORD $0x4eb81ed6 // orr V22, V22, V24
+	WORD $0x4e0002d6 // tbl V22, V22, V0
+	FMOVQ 16(R25), F23
+	WORD $0x4e371ed6 // and V22, V22, V23
+	FMOVQ 32(R25), F24
+	WORD $0x4eb81ed6 // orr V22, V22, V24
+	FMOVQ 624(R26), F25
+	WORD $0x4e1902d6 // tbl V22, V22, V25
 	ADD R10, R3, R10
-	FMOVD F21, 0(R10)
-	WORD $0x4ed57ab5 // zip2.2d V21, V21, V21
-	FMOVS F21, 8(R10)
+	FMOVD F22, 0(R10)
+	WORD $0x4ed67ad6 // zip2.2d V22, V22, V22
+	FMOVS F22, 8(R10)
 	ADD $4, R2, R2
 	CMP R1, R2
 	BLT l20
@@ -403,7 +384,7 @@ TEXT ·unpackLight40NEON(SB), 0, $0-84
 	FMOVQ 256(R26), F17
 	FMOVQ 272(R26), F18
 	FMOVQ 288(R26), F19
-	FMOVQ 304(R26), F20
+	FMOVQ 320(R26), F20
 	FMOVQ 336(R26), F21
 	FMOVQ 352(R26), F22
 l17:
@@ -417,82 +398,75 @@ l17:
 	WORD $0x6f2806f8 // ushr.4s V24, V23, #24
 	WORD $0x4e21db18 // scvtf V24, V24
 	WORD $0x6e23df18 // fmul V24, V24, V3
-	WORD $0x4e351ef9 // and V25, V23, V21
+	WORD $0x4e341ef9 // and V25, V23, V20
 	WORD $0x4e21db39 // scvtf V25, V25
 	WORD $0x6e23df39 // fmul V25, V25, V3
-	WORD $0x4e1602fa // tbl V26, V23, V22
+	WORD $0x4e1502fa // tbl V26, V23, V21
 	WORD $0x4e21db5a // scvtf V26, V26
 	WORD $0x6e23df5a // fmul V26, V26, V3
-	FMOVQ 368(R26), F27
-	WORD $0x4e1b02f7 // tbl V23, V23, V27
+	WORD $0x4e1602f7 // tbl V23, V23, V22
 	WORD $0x4e21daf7 // scvtf V23, V23
 	WORD $0x6e23def7 // fmul V23, V23, V3
-	WORD $0x6e24df3c // fmul V28, V25, V4
-	WORD $0x4ea1bb9d // fcvtzs V29, V28
-	WORD $0x6ebce4dc // fcmgt V28, V6, V28
-	WORD $0x6e651fbc // bsl V28, V29, V5
-	WORD $0x4e291f9c // and V28, V28, V9
-	WORD $0x4eaa9f9c // mul.4s V28, V28, V10
-	WORD $0x4eab879c // add.4s V28, V28, V11
-	WORD $0x4e1c00fd // tbl V29, V7, V28
-	WORD $0x6e2c879e // sub.16b V30, V28, V12
-	WORD $0x4e1e111d // tbx V29, V8, V30
-	WORD $0x4e1c01bf // tbl V31, V13, V28
-	WORD $0x4e1e11df // tbx V31, V14, V30
-	WORD $0x4e39cfbf // fmla V31, V29, V25
-	WORD $0x4e1c01fd // tbl V29, V15, V28
-	WORD $0x4e1e121d // tbx V29, V16, V30
-	WORD $0x4e39cffd // fmla V29, V31, V25
-	WORD $0x4e1c023c // tbl V28, V17, V28
-	WORD $0x4e1e125c // tbx V28, V18, V30
-	WORD $0x4e39cfbc // fmla V28, V29, V25
-	WORD $0x6e33df3d // fmul V29, V25, V19
-	WORD $0x6eb4e739 // fcmgt V25, V25, V20
-	WORD $0x6e7d1f99 // bsl V25, V28, V29
-	WORD $0x6e24df5c // fmul V28, V26, V4
-	WORD $0x4ea1bb9d // fcvtzs V29, V28
-	WORD $0x6ebce4dc // fcmgt V28, V6, V28
-	WORD $0x6e651fbc // bsl V28, V29, V5
-	WORD $0x4e291f9c // and V28, V28, V9
-	WORD $0x4eaa9f9c // mul.4s V28, V28, V10
-	WORD $0x4eab879c // add.4s V28, V28, V11
-	WORD $0x4e1c00fd // tbl V29, V7, V28
-	WORD $0x6e2c879e // sub.16b V30, V28, V12
-	WORD $0x4e1e111d // tbx V29, V8, V30
-	WORD $0x4e1c01bf // tbl V31, V13, V28
-	WORD $0x4e1e11df // tbx V31, V14, V30
-	WORD $0x4e3acfbf // fmla V31, V29, V26
-	WORD $0x4e1c01fd // tbl V29, V15, V28
-	WORD $0x4e1e121d // tbx V29, V16, V30
-	WORD $0x4e3acffd // fmla V29, V31, V26
-	WORD $0x4e1c023c // tbl V28, V17, V28
-	WORD $0x4e1e125c // tbx V28, V18, V30
-	WORD $0x4e3acfbc // fmla V28, V29, V26
-	WORD $0x6e33df5d // fmul V29, V26, V19
-	WORD $0x6eb4e75a // fcmgt V26, V26, V20
-	WORD $0x6e7d1f9a // bsl V26, V28, V29
-	WORD $0x6e24defc // fmul V28, V23, V4
-	WORD $0x4ea1bb9d // fcvtzs V29, V28
-	WORD $0x6ebce4dc // fcmgt V28, V6, V28
-	WORD $0x6e651fbc // bsl V28, V29, V5
-	WORD $0x4e291f9c // and V28, V28, V9
-	WORD $0x4eaa9f9c // mul.4s V28, V28, V10
-	WORD $0x4eab879c // add.4s V28, V28, V11
-	WORD $0x4e1c00fd // tbl V29, V7, V28
-	WORD $0x6e2c879e // sub.16b V30, V28, V12
-	WORD $0x4e1e111d // tbx V29, V8, V30
-	WORD $0x4e1c01bf // tbl V31, V13, V28
-	WORD $0x4e1e11df // tbx V31, V14, V30
-	WORD $0x4e37cfbf // fmla V31, V29, V23
-	WORD $0x4e1c01fd // tbl V29, V15, V28
-	WORD $0x4e1e121d // tbx V29, V16, V30
-	WORD $0x4e37cffd // fmla V29, V31, V23
-	WORD $0x4e1c023c // tbl V28, V17, V28
-	WORD $0x4e1e125c // tbx V28, V18, V30
-	WORD $0x4e37cfbc // fmla V28, V29, V23
-	WORD $0x6e33defd // fmul V29, V23, V19
-	WORD $0x6eb4e6f7 // fcmgt V23, V23, V20
-	WORD $0x6e7d1f97 // bsl V23, V28, V29
+	VMOV V5.B16, V27.B16
+	WORD $0x4e24cf3b // fmla V27, V25, V4
+	WORD $0x4e281f7b // and V27, V27, V8
+	WORD $0x4ea99f7b // mul.4s V27, V27, V9
+	WORD $0x4eaa877b // add.4s V27, V27, V10
+	WORD $0x4e1b00dc // tbl V28, V6, V27
+	WORD $0x6e2b877d // sub.16b V29, V27, V11
+	WORD $0x4e1d10fc // tbx V28, V7, V29
+	WORD $0x4e1b019e // tbl V30, V12, V27
+	WORD $0x4e1d11be // tbx V30, V13, V29
+	WORD $0x4e39cf9e // fmla V30, V28, V25
+	WORD $0x4e1b01dc // tbl V28, V14, V27
+	WORD $0x4e1d11fc // tbx V28, V15, V29
+	WORD $0x4e39cfdc // fmla V28, V30, V25
+	WORD $0x4e1b021b // tbl V27, V16, V27
+	WORD $0x4e1d123b // tbx V27, V17, V29
+	WORD $0x4e39cf9b // fmla V27, V28, V25
+	WORD $0x6e32df3c // fmul V28, V25, V18
+	WORD $0x6eb3e739 // fcmgt V25, V25, V19
+	WORD $0x6e7c1f79 // bsl V25, V27, V28
+	VMOV V5.B16, V27.B16
+	WORD $0x4e24cf5b // fmla V27, V26, V4
+	WORD $0x4e281f7b // and V27, V27, V8
+	WORD $0x4ea99f7b // mul.4s V27, V27, V9
+	WORD $0x4eaa877b // add.4s V27, V27, V10
+	WORD $0x4e1b00dc // tbl V28, V6, V27
+	WORD $0x6e2b877d // sub.16b V29, V27, V11
+	WORD $0x4e1d10fc // tbx V28, V7, V29
+	WORD $0x4e1b019e // tbl V30, V12, V27
+	WORD $0x4e1d11be // tbx V30, V13, V29
+	WORD $0x4e3acf9e // fmla V30, V28, V26
+	WORD $0x4e1b01dc // tbl V28, V14, V27
+	WORD $0x4e1d11fc // tbx V28, V15, V29
+	WORD $0x4e3acfdc // fmla V28, V30, V26
+	WORD $0x4e1b021b // tbl V27, V16, V27
+	WORD $0x4e1d123b // tbx V27, V17, V29
+	WORD $0x4e3acf9b // fmla V27, V28, V26
+	WORD $0x6e32df5c // fmul V28, V26, V18
+	WORD $0x6eb3e75a // fcmgt V26, V26, V19
+	WORD $0x6e7c1f7a // bsl V26, V27, V28
+	VMOV V5.B16, V27.B16
+	WORD $0x4e24cefb // fmla V27, V23, V4
+	WORD $0x4e281f7b // and V27, V27, V8
+	WORD $0x4ea99f7b // mul.4s V27, V27, V9
+	WORD $0x4eaa877b // add.4s V27, V27, V10
+	WORD $0x4e1b00dc // tbl V28, V6, V27
+	WORD $0x6e2b877d // sub.16b V29, V27, V11
+	WORD $0x4e1d10fc // tbx V28, V7, V29
+	WORD $0x4e1b019e // tbl V30, V12, V27
+	WORD $0x4e1d11be // tbx V30, V13, V29
+	WORD $0x4e37cf9e // fmla V30, V28, V23
+	WORD $0x4e1b01dc // tbl V28, V14, V27
+	WORD $0x4e1d11fc // tbx V28, V15, V29
+	WORD $0x4e37cfdc // fmla V28, V30, V23
+	WORD $0x4e1b021b // tbl V27, V16, V27
+	WORD $0x4e1d123b // tbx V27, V17, V29
+	WORD $0x4e37cf9b // fmla V27, V28, V23
+	WORD $0x6e32defc // fmul V28, V23, V18
+	WORD $0x6eb3e6f7 // fcmgt V23, V23, V19
+	WORD $0x6e7c1f77 // bsl V23, V27, V28
 	ADD R7, R2, R8
 	FMOVQ F25, 0(R8)
 	ADD R7, R4, R8
@@ -536,172 +510,161 @@ TEXT ·packLight40NEON(SB), 0, $112-108
 	FMOVS a8+104(FP), F2
 	VDUP V2.S[0], V2.S4
 	FMOVQ F2, 32(R25)
-	FMOVQ 384(R26), F1
-	VMOVI $0, V2.B16
-	FMOVQ 64(R26), F3
-	FMOVQ 80(R26), F4
-	FMOVQ 400(R26), F5
-	FMOVQ 48(R26), F6
-	FMOVQ 416(R26), F7
-	FMOVQ 432(R26), F8
-	FMOVQ 128(R26), F9
-	FMOVQ 144(R26), F10
-	FMOVQ 160(R26), F11
-	FMOVQ 176(R26), F12
-	FMOVQ 448(R26), F13
-	FMOVQ 464(R26), F14
-	FMOVQ 480(R26), F15
-	FMOVQ 496(R26), F16
-	FMOVQ 512(R26), F17
-	FMOVQ 528(R26), F18
-	FMOVQ 544(R26), F19
-	FMOVQ 560(R26), F20
+	FMOVQ 368(R26), F1
+	FMOVQ 384(R26), F2
+	FMOVQ 400(R26), F3
+	VMOVI $0, V4.B16
+	FMOVQ 416(R26), F5
+	FMOVQ 432(R26), F6
+	FMOVQ 448(R26), F7
+	FMOVQ 464(R26), F8
+	FMOVQ 480(R26), F9
+	FMOVQ 112(R26), F10
+	FMOVQ 128(R26), F11
+	FMOVQ 144(R26), F12
+	FMOVQ 160(R26), F13
+	FMOVQ 496(R26), F14
+	FMOVQ 512(R26), F15
+	FMOVQ 528(R26), F16
+	FMOVQ 544(R26), F17
+	FMOVQ 560(R26), F18
+	FMOVQ 576(R26), F19
+	FMOVQ 592(R26), F20
+	FMOVQ 608(R26), F21
 l20:
 	MOVD $4, R10
 	MUL R2, R10
 	ADD R10, R4, R11
-	FMOVQ 0(R11), F21
-	ADD R10, R6, R11
 	FMOVQ 0(R11), F22
-	ADD R10, R7, R11
+	ADD R10, R6, R11
 	FMOVQ 0(R11), F23
-	ADD R10, R5, R11
+	ADD R10, R7, R11
 	FMOVQ 0(R11), F24
+	ADD R10, R5, R11
+	FMOVQ 0(R11), F25
 	ADD R2, R0, R11
 	AND R9, R11, R11
 	MOVD $4, R12
 	MUL R11, R12
 	ADD R12, R8, R11
-	FMOVQ 0(R11), F25
-	WORD $0x6eb5e43a // fcmgt V26, V1, V21
-	WORD $0x6e611eba // bsl V26, V21, V1
-	WORD $0x6ea2e75b // fcmgt V27, V26, V2
-	WORD $0x4e3b1f5a // and V26, V26, V27
-	WORD $0x6ea1fb5a // fsqrt V26, V26
-	WORD $0x6e26df5b // fmul V27, V26, V6
-	WORD $0x4ea1bb7c // fcvtzs V28, V27
-	WORD $0x6ebbe49b // fcmgt V27, V4, V27
-	WORD $0x6e631f9b // bsl V27, V28, V3
-	WORD $0x4e291f7b // and V27, V27, V9
-	WORD $0x4eaa9f7b // mul.4s V27, V27, V10
-	WORD $0x4eab877b // add.4s V27, V27, V11
-	WORD $0x4e1b00fc // tbl V28, V7, V27
-	WORD $0x6e2c877d // sub.16b V29, V27, V12
-	WORD $0x4e1d111c // tbx V28, V8, V29
-	WORD $0x4e1b01be // tbl V30, V13, V27
-	WORD $0x4e1d11de // tbx V30, V14, V29
-	WORD $0x4e3acf9e // fmla V30, V28, V26
-	WORD $0x4e1b01fc // tbl V28, V15, V27
-	WORD $0x4e1d121c // tbx V28, V16, V29
-	WORD $0x4e3acfdc // fmla V28, V30, V26
-	WORD $0x4e1b023b // tbl V27, V17, V27
-	WORD $0x4e1d125b // tbx V27, V18, V29
-	WORD $0x4e3acf9b // fmla V27, V28, V26
-	WORD $0x6e33deba // fmul V26, V21, V19
-	WORD $0x6eb4e6b5 // fcmgt V21, V21, V20
-	WORD $0x6e7a1f75 // bsl V21, V27, V26
-	WORD $0x6eb6e43a // fcmgt V26, V1, V22
-	WORD $0x6e611eda // bsl V26, V22, V1
-	WORD $0x6ea2e75b // fcmgt V27, V26, V2
-	WORD $0x4e3b1f5a // and V26, V26, V27
-	WORD $0x6ea1fb5a // fsqrt V26, V26
-	WORD $0x6e26df5b // fmul V27, V26, V6
-	WORD $0x4ea1bb7c // fcvtzs V28, V27
-	WORD $0x6ebbe49b // fcmgt V27, V4, V27
-	WORD $0x6e631f9b // bsl V27, V28, V3
-	WORD $0x4e291f7b // and V27, V27, V9
-	WORD $0x4eaa9f7b // mul.4s V27, V27, V10
-	WORD $0x4eab877b // add.4s V27, V27, V11
-	WORD $0x4e1b00fc // tbl V28, V7, V27
-	WORD $0x6e2c877d // sub.16b V29, V27, V12
-	WORD $0x4e1d111c // tbx V28, V8, V29
-	WORD $0x4e1b01be // tbl V30, V13, V27
-	WORD $0x4e1d11de // tbx V30, V14, V29
-	WORD $0x4e3acf9e // fmla V30, V28, V26
-	WORD $0x4e1b01fc // tbl V28, V15, V27
-	WORD $0x4e1d121c // tbx V28, V16, V29
-	WORD $0x4e3acfdc // fmla V28, V30, V26
-	WORD $0x4e1b023b // tbl V27, V17, V27
-	WORD $0x4e1d125b // tbx V27, V18, V29
-	WORD $0x4e3acf9b // fmla V27, V28, V26
-	WORD $0x6e33deda // fmul V26, V22, V19
-	WORD $0x6eb4e6d6 // fcmgt V22, V22, V20
-	WORD $0x6e7a1f76 // bsl V22, V27, V26
-	WORD $0x6eb7e43a // fcmgt V26, V1, V23
-	WORD $0x6e611efa // bsl V26, V23, V1
-	WORD $0x6ea2e75b // fcmgt V27, V26, V2
-	WORD $0x4e3b1f5a // and V26, V26, V27
-	WORD $0x6ea1fb5a // fsqrt V26, V26
-	WORD $0x6e26df5b // fmul V27, V26, V6
-	WORD $0x4ea1bb7c // fcvtzs V28, V27
-	WORD $0x6ebbe49b // fcmgt V27, V4, V27
-	WORD $0x6e631f9b // bsl V27, V28, V3
-	WORD $0x4e291f7b // and V27, V27, V9
-	WORD $0x4eaa9f7b // mul.4s V27, V27, V10
-	WORD $0x4eab877b // add.4s V27, V27, V11
-	WORD $0x4e1b00fc // tbl V28, V7, V27
-	WORD $0x6e2c877d // sub.16b V29, V27, V12
-	WORD $0x4e1d111c // tbx V28, V8, V29
-	WORD $0x4e1b01be // tbl V30, V13, V27
-	WORD $0x4e1d11de // tbx V30, V14, V29
-	WORD $0x4e3acf9e // fmla V30, V28, V26
-	WORD $0x4e1b01fc // tbl V28, V15, V27
-	WORD $0x4e1d121c // tbx V28, V16, V29
-	WORD $0x4e3acfdc // fmla V28, V30, V26
-	WORD $0x4e1b023b // tbl V27, V17, V27
-	WORD $0x4e1d125b // tbx V27, V18, V29
-	WORD $0x4e3acf9b // fmla V27, V28, V26
-	WORD $0x6e33defa // fmul V26, V23, V19
-	WORD $0x6eb4e6f7 // fcmgt V23, V23, V20
-	WORD $0x6e7a1f77 // bsl V23, V27, V26
-	WORD $0x6eb5e43a // fcmgt V26, V1, V21
-	WORD $0x6e611eba // bsl V26, V21, V1
-	WORD $0x6ea2e755 // fcmgt V21, V26, V2
-	WORD $0x4e351f55 // and V21, V26, V21
-	VMOV V25.B16, V26.B16
-	WORD $0x4e25ceba // fmla V26, V21, V5
-	WORD $0x4ea1bb55 // fcvtzs V21, V26
-	WORD $0x6ebae49a // fcmgt V26, V4, V26
-	WORD $0x6e631eba // bsl V26, V21, V3
-	WORD $0x6eb6e435 // fcmgt V21, V1, V22
-	WORD $0x6e611ed5 // bsl V21, V22, V1
-	WORD $0x6ea2e6b6 // fcmgt V22, V21, V2
-	WORD $0x4e361eb5 // and V21, V21, V22
-	VMOV V25.B16, V22.B16
-	WORD $0x4e25ceb6 // fmla V22, V21, V5
-	WORD $0x4ea1bad5 // fcvtzs V21, V22
-	WORD $0x6eb6e496 // fcmgt V22, V4, V22
-	WORD $0x6e631eb6 // bsl V22, V21, V3
-	WORD $0x4f2856d5 // shl.4s V21, V22, #8
-	WORD $0x6eb7e436 // fcmgt V22, V1, V23
-	WORD $0x6e611ef6 // bsl V22, V23, V1
-	WORD $0x6ea2e6d7 // fcmgt V23, V22, V2
-	WORD $0x4e371ed6 // and V22, V22, V23
-	VMOV V25.B16, V23.B16
-	WORD $0x4e25ced7 // fmla V23, V22, V5
-	WORD $0x4ea1baf6 // fcvtzs V22, V23
-	WORD $0x6eb7e497 // fcmgt V23, V4, V23
+	FMOVQ 0(R11), F26
+	WORD $0x6eb6e45b // fcmgt V27, V2, V22
+	WORD $0x6e621edb // bsl V27, V22, V2
+	WORD $0x6ea3e776 // fcmgt V22, V27, V3
+	WORD $0x6e631f76 // bsl V22, V27, V3
+	WORD $0x6f2906d6 // ushr.4s V22, V22, #23
+	WORD $0x4e2a1ed6 // and V22, V22, V10
+	WORD $0x4eab9ed6 // mul.4s V22, V22, V11
+	WORD $0x4eac86d6 // add.4s V22, V22, V12
+	WORD $0x4e16011c // tbl V28, V8, V22
+	WORD $0x6e2d86dd // sub.16b V29, V22, V13
+	WORD $0x4e1d113c // tbx V28, V9, V29
+	WORD $0x4e1601de // tbl V30, V14, V22
+	WORD $0x4e1d11fe // tbx V30, V15, V29
+	WORD $0x4e3bcf9e // fmla V30, V28, V27
+	WORD $0x4e16021c // tbl V28, V16, V22
+	WORD $0x4e1d123c // tbx V28, V17, V29
+	WORD $0x4e3bcfdc // fmla V28, V30, V27
+	WORD $0x4e160256 // tbl V22, V18, V22
+	WORD $0x4e1d1276 // tbx V22, V19, V29
+	WORD $0x4e3bcf96 // fmla V22, V28, V27
+	WORD $0x6e34df7c // fmul V28, V27, V20
+	WORD $0x6eb5e77b // fcmgt V27, V27, V21
+	WORD $0x6e7c1edb // bsl V27, V22, V28
+	WORD $0x6eb7e456 // fcmgt V22, V2, V23
+	WORD $0x6e621ef6 // bsl V22, V23, V2
+	WORD $0x6ea3e6d7 // fcmgt V23, V22, V3
 	WORD $0x6e631ed7 // bsl V23, V22, V3
-	WORD $0x4f3056f6 // shl.4s V22, V23, #16
-	WORD $0x6eb8e437 // fcmgt V23, V1, V24
-	WORD $0x6e611f17 // bsl V23, V24, V1
-	WORD $0x6ea2e6f8 // fcmgt V24, V23, V2
-	WORD $0x4e381ef7 // and V23, V23, V24
-	WORD $0x4e25cef9 // fmla V25, V23, V5
-	WORD $0x4ea1bb37 // fcvtzs V23, V25
-	WORD $0x6eb9e498 // fcmgt V24, V4, V25
+	WORD $0x6f2906f7 // ushr.4s V23, V23, #23
+	WORD $0x4e2a1ef7 // and V23, V23, V10
+	WORD $0x4eab9ef7 // mul.4s V23, V23, V11
+	WORD $0x4eac86f7 // add.4s V23, V23, V12
+	WORD $0x4e17011c // tbl V28, V8, V23
+	WORD $0x6e2d86fd // sub.16b V29, V23, V13
+	WORD $0x4e1d113c // tbx V28, V9, V29
+	WORD $0x4e1701de // tbl V30, V14, V23
+	WORD $0x4e1d11fe // tbx V30, V15, V29
+	WORD $0x4e36cf9e // fmla V30, V28, V22
+	WORD $0x4e17021c // tbl V28, V16, V23
+	WORD $0x4e1d123c // tbx V28, V17, V29
+	WORD $0x4e36cfdc // fmla V28, V30, V22
+	WORD $0x4e170257 // tbl V23, V18, V23
+	WORD $0x4e1d1277 // tbx V23, V19, V29
+	WORD $0x4e36cf97 // fmla V23, V28, V22
+	WORD $0x6e34dedc // fmul V28, V22, V20
+	WORD $0x6eb5e6d6 // fcmgt V22, V22, V21
+	WORD $0x6e7c1ef6 // bsl V22, V23, V28
+	WORD $0x6eb8e457 // fcmgt V23, V2, V24
+	WORD $0x6e621f17 // bsl V23, V24, V2
+	WORD $0x6ea3e6f8 // fcmgt V24, V23, V3
 	WORD $0x6e631ef8 // bsl V24, V23, V3
-	WORD $0x4f385717 // shl.4s V23, V24, #24
-	WORD $0x4eb51f55 // orr V21, V26, V21
-	WORD $0x4eb61eb5 // orr V21, V21, V22
-	WORD $0x4eb71eb5 // orr V21, V21, V23
-	WORD $0x4e0002b5 // tbl V21, V21, V0
-	FMOVQ 16(R25), F22
-	WORD $0x4e361eb5 // and V21, V21, V22
-	FMOVQ 32(R25), F23
-	WORD $0x4eb71eb5 // orr V21, V21, V23
+	WORD $0x6f290718 // ushr.4s V24, V24, #23
+	WORD $0x4e2a1f18 // and V24, V24, V10
+	WORD $0x4eab9f18 // mul.4s V24, V24, V11
+	WORD $0x4eac8718 // add.4s V24, V24, V12
+	WORD $0x4e18011c // tbl V28, V8, V24
+	WORD $0x6e2d871d // sub.16b V29, V24, V13
+	WORD $0x4e1d113c // tbx V28, V9, V29
+	WORD $0x4e1801de // tbl V30, V14, V24
+	WORD $0x4e1d11fe // tbx V30, V15, V29
+	WORD $0x4e37cf9e // fmla V30, V28, V23
+	WORD $0x4e18021c // tbl V28, V16, V24
+	WORD $0x4e1d123c // tbx V28, V17, V29
+	WORD $0x4e37cfdc // fmla V28, V30, V23
+	WORD $0x4e180258 // tbl V24, V18, V24
+	WORD $0x4e1d1278 // tbx V24, V19, V29
+	WORD $0x4e37cf98 // fmla V24, V28, V23
+	WORD $0x6e34defc // fmul V28, V23, V20
+	WORD $0x6eb5e6f7 // fcmgt V23, V23, V21
+	WORD $0x6e7c1f17 // bsl V23, V24, V28
+	WORD $0x6ebbe438 // fcmgt V24, V1, V27
+	WORD $0x6e611f78 // bsl V24, V27, V1
+	WORD $0x6ea4e71b // fcmgt V27, V24, V4
+	WORD $0x4e3b1f18 // and V24, V24, V27
+	VMOV V26.B16, V27.B16
+	WORD $0x4e25cf1b // fmla V27, V24, V5
+	WORD $0x4ea1bb78 // fcvtzs V24, V27
+	WORD $0x6ebbe4fb // fcmgt V27, V7, V27
+	WORD $0x6e661f1b // bsl V27, V24, V6
+	WORD $0x6eb6e438 // fcmgt V24, V1, V22
+	WORD $0x6e611ed8 // bsl V24, V22, V1
+	WORD $0x6ea4e716 // fcmgt V22, V24, V4
+	WORD $0x4e361f16 // and V22, V24, V22
+	VMOV V26.B16, V24.B16
+	WORD $0x4e25ced8 // fmla V24, V22, V5
+	WORD $0x4ea1bb16 // fcvtzs V22, V24
+	WORD $0x6eb8e4f8 // fcmgt V24, V7, V24
+	WORD $0x6e661ed8 // bsl V24, V22, V6
+	WORD $0x4f285716 // shl.4s V22, V24, #8
+	WORD $0x6eb7e438 // fcmgt V24, V1, V23
+	WORD $0x6e611ef8 // bsl V24, V23, V1
+	WORD $0x6ea4e717 // fcmgt V23, V24, V4
+	WORD $0x4e371f17 // and V23, V24, V23
+	VMOV V26.B16, V24.B16
+	WORD $0x4e25cef8 // fmla V24, V23, V5
+	WORD $0x4ea1bb17 // fcvtzs V23, V24
+	WORD $0x6eb8e4f8 // fcmgt V24, V7, V24
+	WORD $0x6e661ef8 // bsl V24, V23, V6
+	WORD $0x4f305717 // shl.4s V23, V24, #16
+	WORD $0x6eb9e438 // fcmgt V24, V1, V25
+	WORD $0x6e611f38 // bsl V24, V25, V1
+	WORD $0x6ea4e719 // fcmgt V25, V24, V4
+	WORD $0x4e391f18 // and V24, V24, V25
+	WORD $0x4e25cf1a // fmla V26, V24, V5
+	WORD $0x4ea1bb58 // fcvtzs V24, V26
+	WORD $0x6ebae4f9 // fcmgt V25, V7, V26
+	WORD $0x6e661f19 // bsl V25, V24, V6
+	WORD $0x4f385738 // shl.4s V24, V25, #24
+	WORD $0x4eb61f76 // orr V22, V27, V22
+	WORD $0x4eb71ed6 // orr V22, V22, V23
+	WORD $0x4eb81ed6 // orr V22, V22, V24
+	WORD $0x4e0002d6 // tbl V22, V22, V0
+	FMOVQ 16(R25), F23
+	WORD $0x4e371ed6 // and V22, V22, V23
+	FMOVQ 32(R25), F24
+	WORD $0x4eb81ed6 // orr V22, V22, V24
 	ADD R10, R3, R10
-	FMOVQ F21, 0(R10)
+	FMOVQ F22, 0(R10)
 	ADD $4, R2, R2
 	CMP R1, R2
 	BLT l20
@@ -748,7 +711,7 @@ TEXT ·unpackLight41NEON(SB), 0, $0-84
 	FMOVQ 256(R26), F17
 	FMOVQ 272(R26), F18
 	FMOVQ 288(R26), F19
-	FMOVQ 304(R26), F20
+	FMOVQ 320(R26), F20
 	FMOVQ 336(R26), F21
 	FMOVQ 352(R26), F22
 l17:
@@ -762,91 +725,84 @@ l17:
 	WORD $0x6f2806f8 // ushr.4s V24, V23, #24
 	WORD $0x4e21db18 // scvtf V24, V24
 	WORD $0x6e23df18 // fmul V24, V24, V3
-	WORD $0x4e351ef9 // and V25, V23, V21
+	WORD $0x4e341ef9 // and V25, V23, V20
 	WORD $0x4e21db39 // scvtf V25, V25
 	WORD $0x6e23df39 // fmul V25, V25, V3
-	WORD $0x4e1602fa // tbl V26, V23, V22
+	WORD $0x4e1502fa // tbl V26, V23, V21
 	WORD $0x4e21db5a // scvtf V26, V26
 	WORD $0x6e23df5a // fmul V26, V26, V3
-	FMOVQ 368(R26), F27
-	WORD $0x4e1b02f7 // tbl V23, V23, V27
+	WORD $0x4e1602f7 // tbl V23, V23, V22
 	WORD $0x4e21daf7 // scvtf V23, V23
 	WORD $0x6e23def7 // fmul V23, V23, V3
-	WORD $0x6e24df3c // fmul V28, V25, V4
-	WORD $0x4ea1bb9d // fcvtzs V29, V28
-	WORD $0x6ebce4dc // fcmgt V28, V6, V28
-	WORD $0x6e651fbc // bsl V28, V29, V5
-	WORD $0x4e291f9c // and V28, V28, V9
-	WORD $0x4eaa9f9c // mul.4s V28, V28, V10
-	WORD $0x4eab879c // add.4s V28, V28, V11
-	WORD $0x4e1c00fd // tbl V29, V7, V28
-	WORD $0x6e2c879e // sub.16b V30, V28, V12
-	WORD $0x4e1e111d // tbx V29, V8, V30
-	WORD $0x4e1c01bf // tbl V31, V13, V28
-	WORD $0x4e1e11df // tbx V31, V14, V30
-	WORD $0x4e39cfbf // fmla V31, V29, V25
-	WORD $0x4e1c01fd // tbl V29, V15, V28
-	WORD $0x4e1e121d // tbx V29, V16, V30
-	WORD $0x4e39cffd // fmla V29, V31, V25
-	WORD $0x4e1c023c // tbl V28, V17, V28
-	WORD $0x4e1e125c // tbx V28, V18, V30
-	WORD $0x4e39cfbc // fmla V28, V29, V25
-	WORD $0x6e33df3d // fmul V29, V25, V19
-	WORD $0x6eb4e739 // fcmgt V25, V25, V20
-	WORD $0x6e7d1f99 // bsl V25, V28, V29
-	WORD $0x6e24df5c // fmul V28, V26, V4
-	WORD $0x4ea1bb9d // fcvtzs V29, V28
-	WORD $0x6ebce4dc // fcmgt V28, V6, V28
-	WORD $0x6e651fbc // bsl V28, V29, V5
-	WORD $0x4e291f9c // and V28, V28, V9
-	WORD $0x4eaa9f9c // mul.4s V28, V28, V10
-	WORD $0x4eab879c // add.4s V28, V28, V11
-	WORD $0x4e1c00fd // tbl V29, V7, V28
-	WORD $0x6e2c879e // sub.16b V30, V28, V12
-	WORD $0x4e1e111d // tbx V29, V8, V30
-	WORD $0x4e1c01bf // tbl V31, V13, V28
-	WORD $0x4e1e11df // tbx V31, V14, V30
-	WORD $0x4e3acfbf // fmla V31, V29, V26
-	WORD $0x4e1c01fd // tbl V29, V15, V28
-	WORD $0x4e1e121d // tbx V29, V16, V30
-	WORD $0x4e3acffd // fmla V29, V31, V26
-	WORD $0x4e1c023c // tbl V28, V17, V28
-	WORD $0x4e1e125c // tbx V28, V18, V30
-	WORD $0x4e3acfbc // fmla V28, V29, V26
-	WORD $0x6e33df5d // fmul V29, V26, V19
-	WORD $0x6eb4e75a // fcmgt V26, V26, V20
-	WORD $0x6e7d1f9a // bsl V26, V28, V29
-	WORD $0x6e24defc // fmul V28, V23, V4
-	WORD $0x4ea1bb9d // fcvtzs V29, V28
-	WORD $0x6ebce4dc // fcmgt V28, V6, V28
-	WORD $0x6e651fbc // bsl V28, V29, V5
-	WORD $0x4e291f9c // and V28, V28, V9
-	WORD $0x4eaa9f9c // mul.4s V28, V28, V10
-	WORD $0x4eab879c // add.4s V28, V28, V11
-	WORD $0x4e1c00fd // tbl V29, V7, V28
-	WORD $0x6e2c879e // sub.16b V30, V28, V12
-	WORD $0x4e1e111d // tbx V29, V8, V30
-	WORD $0x4e1c01bf // tbl V31, V13, V28
-	WORD $0x4e1e11df // tbx V31, V14, V30
-	WORD $0x4e37cfbf // fmla V31, V29, V23
-	WORD $0x4e1c01fd // tbl V29, V15, V28
-	WORD $0x4e1e121d // tbx V29, V16, V30
-	WORD $0x4e37cffd // fmla V29, V31, V23
-	WORD $0x4e1c023c // tbl V28, V17, V28
-	WORD $0x4e1e125c // tbx V28, V18, V30
-	WORD $0x4e37cfbc // fmla V28, V29, V23
-	WORD $0x6e33defd // fmul V29, V23, V19
-	WORD $0x6eb4e6f7 // fcmgt V23, V23, V20
-	WORD $0x6e7d1f97 // bsl V23, V28, V29
-	FMOVQ 592(R26), F28
-	WORD $0x4e3c1f1d // and V29, V24, V28
-	FMOVQ 608(R26), F30
-	WORD $0x6ebde7dd // fcmgt V29, V30, V29
-	FMOVQ 624(R26), F31
-	WORD $0x6efd1f1f // bif V31, V24, V29
-	WORD $0x6e3fdf38 // fmul V24, V25, V31
-	WORD $0x6e3fdf59 // fmul V25, V26, V31
-	WORD $0x6e3fdef7 // fmul V23, V23, V31
+	VMOV V5.B16, V27.B16
+	WORD $0x4e24cf3b // fmla V27, V25, V4
+	WORD $0x4e281f7b // and V27, V27, V8
+	WORD $0x4ea99f7b // mul.4s V27, V27, V9
+	WORD $0x4eaa877b // add.4s V27, V27, V10
+	WORD $0x4e1b00dc // tbl V28, V6, V27
+	WORD $0x6e2b877d // sub.16b V29, V27, V11
+	WORD $0x4e1d10fc // tbx V28, V7, V29
+	WORD $0x4e1b019e // tbl V30, V12, V27
+	WORD $0x4e1d11be // tbx V30, V13, V29
+	WORD $0x4e39cf9e // fmla V30, V28, V25
+	WORD $0x4e1b01dc // tbl V28, V14, V27
+	WORD $0x4e1d11fc // tbx V28, V15, V29
+	WORD $0x4e39cfdc // fmla V28, V30, V25
+	WORD $0x4e1b021b // tbl V27, V16, V27
+	WORD $0x4e1d123b // tbx V27, V17, V29
+	WORD $0x4e39cf9b // fmla V27, V28, V25
+	WORD $0x6e32df3c // fmul V28, V25, V18
+	WORD $0x6eb3e739 // fcmgt V25, V25, V19
+	WORD $0x6e7c1f79 // bsl V25, V27, V28
+	VMOV V5.B16, V27.B16
+	WORD $0x4e24cf5b // fmla V27, V26, V4
+	WORD $0x4e281f7b // and V27, V27, V8
+	WORD $0x4ea99f7b // mul.4s V27, V27, V9
+	WORD $0x4eaa877b // add.4s V27, V27, V10
+	WORD $0x4e1b00dc // tbl V28, V6, V27
+	WORD $0x6e2b877d // sub.16b V29, V27, V11
+	WORD $0x4e1d10fc // tbx V28, V7, V29
+	WORD $0x4e1b019e // tbl V30, V12, V27
+	WORD $0x4e1d11be // tbx V30, V13, V29
+	WORD $0x4e3acf9e // fmla V30, V28, V26
+	WORD $0x4e1b01dc // tbl V28, V14, V27
+	WORD $0x4e1d11fc // tbx V28, V15, V29
+	WORD $0x4e3acfdc // fmla V28, V30, V26
+	WORD $0x4e1b021b // tbl V27, V16, V27
+	WORD $0x4e1d123b // tbx V27, V17, V29
+	WORD $0x4e3acf9b // fmla V27, V28, V26
+	WORD $0x6e32df5c // fmul V28, V26, V18
+	WORD $0x6eb3e75a // fcmgt V26, V26, V19
+	WORD $0x6e7c1f7a // bsl V26, V27, V28
+	VMOV V5.B16, V27.B16
+	WORD $0x4e24cefb // fmla V27, V23, V4
+	WORD $0x4e281f7b // and V27, V27, V8
+	WORD $0x4ea99f7b // mul.4s V27, V27, V9
+	WORD $0x4eaa877b // add.4s V27, V27, V10
+	WORD $0x4e1b00dc // tbl V28, V6, V27
+	WORD $0x6e2b877d // sub.16b V29, V27, V11
+	WORD $0x4e1d10fc // tbx V28, V7, V29
+	WORD $0x4e1b019e // tbl V30, V12, V27
+	WORD $0x4e1d11be // tbx V30, V13, V29
+	WORD $0x4e37cf9e // fmla V30, V28, V23
+	WORD $0x4e1b01dc // tbl V28, V14, V27
+	WORD $0x4e1d11fc // tbx V28, V15, V29
+	WORD $0x4e37cfdc // fmla V28, V30, V23
+	WORD $0x4e1b021b // tbl V27, V16, V27
+	WORD $0x4e1d123b // tbx V27, V17, V29
+	WORD $0x4e37cf9b // fmla V27, V28, V23
+	WORD $0x6e32defc // fmul V28, V23, V18
+	WORD $0x6eb3e6f7 // fcmgt V23, V23, V19
+	WORD $0x6e7c1f77 // bsl V23, V27, V28
+	FMOVQ 640(R26), F27
+	WORD $0x4e3b1f1c // and V28, V24, V27
+	FMOVQ 656(R26), F29
+	WORD $0x6ebce7bc // fcmgt V28, V29, V28
+	FMOVQ 672(R26), F30
+	WORD $0x6efc1f1e // bif V30, V24, V28
+	WORD $0x6e3edf38 // fmul V24, V25, V30
+	WORD $0x6e3edf59 // fmul V25, V26, V30
+	WORD $0x6e3edef7 // fmul V23, V23, V30
 	ADD R7, R2, R8
 	FMOVQ F24, 0(R8)
 	ADD R7, R4, R8
@@ -854,7 +810,7 @@ l17:
 	ADD R7, R5, R8
 	FMOVQ F23, 0(R8)
 	ADD R7, R3, R7
-	FMOVQ F31, 0(R7)
+	FMOVQ F30, 0(R7)
 	ADD $4, R1, R1
 	CMP R0, R1
 	BLT l17
@@ -891,212 +847,203 @@ TEXT ·packLight41NEON(SB), 0, $128-108
 	FMOVS a8+104(FP), F2
 	VDUP V2.S[0], V2.S4
 	FMOVQ F2, 48(R25)
-	FMOVQ 384(R26), F0
-	VMOVI $0, V1.B16
-	FMOVQ 64(R26), F2
-	FMOVQ 80(R26), F3
-	FMOVQ 400(R26), F4
-	FMOVQ 48(R26), F5
-	FMOVQ 416(R26), F6
-	FMOVQ 432(R26), F7
-	FMOVQ 128(R26), F8
-	FMOVQ 144(R26), F9
-	FMOVQ 160(R26), F10
-	FMOVQ 176(R26), F11
-	FMOVQ 448(R26), F12
-	FMOVQ 464(R26), F13
-	FMOVQ 480(R26), F14
-	FMOVQ 496(R26), F15
-	FMOVQ 512(R26), F16
-	FMOVQ 528(R26), F17
-	FMOVQ 544(R26), F18
-	FMOVQ 560(R26), F19
-	FMOVQ 624(R26), F20
+	FMOVQ 368(R26), F0
+	FMOVQ 384(R26), F1
+	FMOVQ 400(R26), F2
+	VMOVI $0, V3.B16
+	FMOVQ 416(R26), F4
+	FMOVQ 432(R26), F5
+	FMOVQ 448(R26), F6
+	FMOVQ 464(R26), F7
+	FMOVQ 480(R26), F8
+	FMOVQ 112(R26), F9
+	FMOVQ 128(R26), F10
+	FMOVQ 144(R26), F11
+	FMOVQ 160(R26), F12
+	FMOVQ 496(R26), F13
+	FMOVQ 512(R26), F14
+	FMOVQ 528(R26), F15
+	FMOVQ 544(R26), F16
+	FMOVQ 560(R26), F17
+	FMOVQ 576(R26), F18
+	FMOVQ 592(R26), F19
+	FMOVQ 608(R26), F20
+	FMOVQ 672(R26), F21
 l20:
 	MOVD $4, R10
 	MUL R2, R10
 	ADD R10, R4, R11
-	FMOVQ 0(R11), F21
-	ADD R10, R6, R11
 	FMOVQ 0(R11), F22
-	ADD R10, R7, R11
+	ADD R10, R6, R11
 	FMOVQ 0(R11), F23
-	ADD R10, R5, R11
+	ADD R10, R7, R11
 	FMOVQ 0(R11), F24
-	FMOVQ 592(R26), F25
-	WORD $0x4e391f1a // and V26, V24, V25
-	FMOVQ 608(R26), F27
-	WORD $0x6ebae77c // fcmgt V28, V27, V26
-	WORD $0x6e781e9c // bsl V28, V20, V24
-	WORD $0x6e3cfc1c // fdiv V28, V0, V28
-	FMOVQ 640(R26), F29
-	WORD $0x6ebde75a // fcmgt V26, V26, V29
-	WORD $0x4e3a1f18 // and V24, V24, V26
-	WORD $0x6e3cdeb5 // fmul V21, V21, V28
-	WORD $0x6e3cded6 // fmul V22, V22, V28
-	WORD $0x6e3cdef7 // fmul V23, V23, V28
+	ADD R10, R5, R11
+	FMOVQ 0(R11), F25
+	FMOVQ 640(R26), F26
+	WORD $0x4e3a1f3b // and V27, V25, V26
+	FMOVQ 656(R26), F28
+	WORD $0x6ebbe79d // fcmgt V29, V28, V27
+	WORD $0x6e791ebd // bsl V29, V21, V25
+	WORD $0x6e3dfc1d // fdiv V29, V0, V29
+	FMOVQ 688(R26), F30
+	WORD $0x6ebee77b // fcmgt V27, V27, V30
+	WORD $0x4e3b1f39 // and V25, V25, V27
+	WORD $0x6e3dded6 // fmul V22, V22, V29
+	WORD $0x6e3ddef7 // fmul V23, V23, V29
+	WORD $0x6e3ddf18 // fmul V24, V24, V29
 	ADD R2, R0, R11
 	AND R9, R11, R11
 	MOVD $4, R12
 	MUL R11, R12
 	ADD R12, R8, R11
-	FMOVQ 0(R11), F26
-	WORD $0x6eb5e41c // fcmgt V28, V0, V21
-	WORD $0x6e601ebc // bsl V28, V21, V0
-	WORD $0x6ea1e79e // fcmgt V30, V28, V1
-	WORD $0x4e3e1f9c // and V28, V28, V30
-	WORD $0x6ea1fb9c // fsqrt V28, V28
-	WORD $0x6e25df9e // fmul V30, V28, V5
-	WORD $0x4ea1bbdf // fcvtzs V31, V30
-	WORD $0x6ebee47e // fcmgt V30, V3, V30
-	WORD $0x6e621ffe // bsl V30, V31, V2
-	WORD $0x4e281fde // and V30, V30, V8
-	WORD $0x4ea99fde // mul.4s V30, V30, V9
-	WORD $0x4eaa87de // add.4s V30, V30, V10
-	WORD $0x4e1e00df // tbl V31, V6, V30
-	WORD $0x6e2b87d4 // sub.16b V20, V30, V11
-	WORD $0x4e1410ff // tbx V31, V7, V20
-	WORD $0x4e1e0199 // tbl V25, V12, V30
-	WORD $0x4e1411b9 // tbx V25, V13, V20
-	WORD $0x4e3ccff9 // fmla V25, V31, V28
-	WORD $0x4e1e01df // tbl V31, V14, V30
-	WORD $0x4e1411ff // tbx V31, V15, V20
-	WORD $0x4e3ccf3f // fmla V31, V25, V28
-	WORD $0x4e1e0219 // tbl V25, V16, V30
-	WORD $0x4e141239 // tbx V25, V17, V20
-	WORD $0x4e3ccff9 // fmla V25, V31, V28
-	WORD $0x6e32deb4 // fmul V20, V21, V18
-	WORD $0x6eb3e6b5 // fcmgt V21, V21, V19
-	WORD $0x6e741f35 // bsl V21, V25, V20
-	WORD $0x6eb6e414 // fcmgt V20, V0, V22
-	WORD $0x6e601ed4 // bsl V20, V22, V0
-	WORD $0x6ea1e699 // fcmgt V25, V20, V1
-	WORD $0x4e391e94 // and V20, V20, V25
-	WORD $0x6ea1fa94 // fsqrt V20, V20
-	WORD $0x6e25de99 // fmul V25, V20, V5
-	WORD $0x4ea1bb3c // fcvtzs V28, V25
-	WORD $0x6eb9e479 // fcmgt V25, V3, V25
-	WORD $0x6e621f99 // bsl V25, V28, V2
-	WORD $0x4e281f39 // and V25, V25, V8
-	WORD $0x4ea99f39 // mul.4s V25, V25, V9
-	WORD $0x4eaa8739 // add.4s V25, V25, V10
-	WORD $0x4e1900dc // tbl V28, V6, V25
-	WORD $0x6e2b873e // sub.16b V30, V25, V11
-	WORD $0x4e1e10fc // tbx V28, V7, V30
-	WORD $0x4e19019f // tbl V31, V12, V25
-	WORD $0x4e1e11bf // tbx V31, V13, V30
-	WORD $0x4e34cf9f // fmla V31, V28, V20
-	WORD $0x4e1901dc // tbl V28, V14, V25
-	WORD $0x4e1e11fc // tbx V28, V15, V30
-	WORD $0x4e34cffc // fmla V28, V31, V20
-	WORD $0x4e190219 // tbl V25, V16, V25
-	WORD $0x4e1e1239 // tbx V25, V17, V30
-	WORD $0x4e34cf99 // fmla V25, V28, V20
-	WORD $0x6e32ded4 // fmul V20, V22, V18
-	WORD $0x6eb3e6d6 // fcmgt V22, V22, V19
-	WORD $0x6e741f36 // bsl V22, V25, V20
-	WORD $0x6eb7e414 // fcmgt V20, V0, V23
-	WORD $0x6e601ef4 // bsl V20, V23, V0
-	WORD $0x6ea1e699 // fcmgt V25, V20, V1
-	WORD $0x4e391e94 // and V20, V20, V25
-	WORD $0x6ea1fa94 // fsqrt V20, V20
-	WORD $0x6e25de99 // fmul V25, V20, V5
-	WORD $0x4ea1bb3c // fcvtzs V28, V25
-	WORD $0x6eb9e479 // fcmgt V25, V3, V25
-	WORD $0x6e621f99 // bsl V25, V28, V2
-	WORD $0x4e281f39 // and V25, V25, V8
-	WORD $0x4ea99f39 // mul.4s V25, V25, V9
-	WORD $0x4eaa8739 // add.4s V25, V25, V10
-	WORD $0x4e1900dc // tbl V28, V6, V25
-	WORD $0x6e2b873e // sub.16b V30, V25, V11
-	WORD $0x4e1e10fc // tbx V28, V7, V30
-	WORD $0x4e19019f // tbl V31, V12, V25
-	WORD $0x4e1e11bf // tbx V31, V13, V30
-	WORD $0x4e34cf9f // fmla V31, V28, V20
-	WORD $0x4e1901dc // tbl V28, V14, V25
-	WORD $0x4e1e11fc // tbx V28, V15, V30
-	WORD $0x4e34cffc // fmla V28, V31, V20
-	WORD $0x4e190219 // tbl V25, V16, V25
-	WORD $0x4e1e1239 // tbx V25, V17, V30
-	WORD $0x4e34cf99 // fmla V25, V28, V20
-	WORD $0x6e32def4 // fmul V20, V23, V18
-	WORD $0x6eb3e6f7 // fcmgt V23, V23, V19
-	WORD $0x6e741f37 // bsl V23, V25, V20
-	WORD $0x6eb5e414 // fcmgt V20, V0, V21
-	WORD $0x6e601eb4 // bsl V20, V21, V0
-	WORD $0x6ea1e695 // fcmgt V21, V20, V1
-	WORD $0x4e351e94 // and V20, V20, V21
-	VMOV V26.B16, V21.B16
-	WORD $0x4e24ce95 // fmla V21, V20, V4
-	WORD $0x4ea1bab4 // fcvtzs V20, V21
-	WORD $0x6eb5e475 // fcmgt V21, V3, V21
-	WORD $0x6e621e95 // bsl V21, V20, V2
-	WORD $0x6eb6e414 // fcmgt V20, V0, V22
-	WORD $0x6e601ed4 // bsl V20, V22, V0
-	WORD $0x6ea1e696 // fcmgt V22, V20, V1
-	WORD $0x4e361e94 // and V20, V20, V22
-	VMOV V26.B16, V22.B16
-	WORD $0x4e24ce96 // fmla V22, V20, V4
-	WORD $0x4ea1bad4 // fcvtzs V20, V22
-	WORD $0x6eb6e476 // fcmgt V22, V3, V22
-	WORD $0x6e621e96 // bsl V22, V20, V2
-	WORD $0x4f2856d4 // shl.4s V20, V22, #8
-	WORD $0x6eb7e416 // fcmgt V22, V0, V23
-	WORD $0x6e601ef6 // bsl V22, V23, V0
-	WORD $0x6ea1e6d7 // fcmgt V23, V22, V1
-	WORD $0x4e371ed6 // and V22, V22, V23
-	VMOV V26.B16, V23.B16
+	FMOVQ 0(R11), F27
+	WORD $0x6eb6e43d // fcmgt V29, V1, V22
+	WORD $0x6e611edd // bsl V29, V22, V1
+	WORD $0x6ea2e7b6 // fcmgt V22, V29, V2
+	WORD $0x6e621fb6 // bsl V22, V29, V2
+	WORD $0x6f2906d6 // ushr.4s V22, V22, #23
+	WORD $0x4e291ed6 // and V22, V22, V9
+	WORD $0x4eaa9ed6 // mul.4s V22, V22, V10
+	WORD $0x4eab86d6 // add.4s V22, V22, V11
+	WORD $0x4e1600ff // tbl V31, V7, V22
+	WORD $0x6e2c86d5 // sub.16b V21, V22, V12
+	WORD $0x4e15111f // tbx V31, V8, V21
+	WORD $0x4e1601ba // tbl V26, V13, V22
+	WORD $0x4e1511da // tbx V26, V14, V21
+	WORD $0x4e3dcffa // fmla V26, V31, V29
+	WORD $0x4e1601ff // tbl V31, V15, V22
+	WORD $0x4e15121f // tbx V31, V16, V21
+	WORD $0x4e3dcf5f // fmla V31, V26, V29
+	WORD $0x4e160236 // tbl V22, V17, V22
+	WORD $0x4e151256 // tbx V22, V18, V21
+	WORD $0x4e3dcff6 // fmla V22, V31, V29
+	WORD $0x6e33dfb5 // fmul V21, V29, V19
+	WORD $0x6eb4e7ba // fcmgt V26, V29, V20
+	WORD $0x6e751eda // bsl V26, V22, V21
+	WORD $0x6eb7e435 // fcmgt V21, V1, V23
+	WORD $0x6e611ef5 // bsl V21, V23, V1
+	WORD $0x6ea2e6b6 // fcmgt V22, V21, V2
+	WORD $0x6e621eb6 // bsl V22, V21, V2
+	WORD $0x6f2906d6 // ushr.4s V22, V22, #23
+	WORD $0x4e291ed6 // and V22, V22, V9
+	WORD $0x4eaa9ed6 // mul.4s V22, V22, V10
+	WORD $0x4eab86d6 // add.4s V22, V22, V11
+	WORD $0x4e1600f7 // tbl V23, V7, V22
+	WORD $0x6e2c86dd // sub.16b V29, V22, V12
+	WORD $0x4e1d1117 // tbx V23, V8, V29
+	WORD $0x4e1601bf // tbl V31, V13, V22
+	WORD $0x4e1d11df // tbx V31, V14, V29
+	WORD $0x4e35ceff // fmla V31, V23, V21
+	WORD $0x4e1601f7 // tbl V23, V15, V22
+	WORD $0x4e1d1217 // tbx V23, V16, V29
+	WORD $0x4e35cff7 // fmla V23, V31, V21
+	WORD $0x4e160236 // tbl V22, V17, V22
+	WORD $0x4e1d1256 // tbx V22, V18, V29
+	WORD $0x4e35cef6 // fmla V22, V23, V21
+	WORD $0x6e33deb7 // fmul V23, V21, V19
+	WORD $0x6eb4e6b5 // fcmgt V21, V21, V20
+	WORD $0x6e771ed5 // bsl V21, V22, V23
+	WORD $0x6eb8e436 // fcmgt V22, V1, V24
+	WORD $0x6e611f16 // bsl V22, V24, V1
+	WORD $0x6ea2e6d7 // fcmgt V23, V22, V2
+	WORD $0x6e621ed7 // bsl V23, V22, V2
+	WORD $0x6f2906f7 // ushr.4s V23, V23, #23
+	WORD $0x4e291ef7 // and V23, V23, V9
+	WORD $0x4eaa9ef7 // mul.4s V23, V23, V10
+	WORD $0x4eab86f7 // add.4s V23, V23, V11
+	WORD $0x4e1700f8 // tbl V24, V7, V23
+	WORD $0x6e2c86fd // sub.16b V29, V23, V12
+	WORD $0x4e1d1118 // tbx V24, V8, V29
+	WORD $0x4e1701bf // tbl V31, V13, V23
+	WORD $0x4e1d11df // tbx V31, V14, V29
+	WORD $0x4e36cf1f // fmla V31, V24, V22
+	WORD $0x4e1701f8 // tbl V24, V15, V23
+	WORD $0x4e1d1218 // tbx V24, V16, V29
+	WORD $0x4e36cff8 // fmla V24, V31, V22
+	WORD $0x4e170237 // tbl V23, V17, V23
+	WORD $0x4e1d1257 // tbx V23, V18, V29
+	WORD $0x4e36cf17 // fmla V23, V24, V22
+	WORD $0x6e33ded8 // fmul V24, V22, V19
+	WORD $0x6eb4e6d6 // fcmgt V22, V22, V20
+	WORD $0x6e781ef6 // bsl V22, V23, V24
+	WORD $0x6ebae417 // fcmgt V23, V0, V26
+	WORD $0x6e601f57 // bsl V23, V26, V0
+	WORD $0x6ea3e6f8 // fcmgt V24, V23, V3
+	WORD $0x4e381ef7 // and V23, V23, V24
+	VMOV V27.B16, V24.B16
+	WORD $0x4e24cef8 // fmla V24, V23, V4
+	WORD $0x4ea1bb17 // fcvtzs V23, V24
+	WORD $0x6eb8e4d8 // fcmgt V24, V6, V24
+	WORD $0x6e651ef8 // bsl V24, V23, V5
+	WORD $0x6eb5e417 // fcmgt V23, V0, V21
+	WORD $0x6e601eb7 // bsl V23, V21, V0
+	WORD $0x6ea3e6f5 // fcmgt V21, V23, V3
+	WORD $0x4e351ef5 // and V21, V23, V21
+	VMOV V27.B16, V23.B16
+	WORD $0x4e24ceb7 // fmla V23, V21, V4
+	WORD $0x4ea1baf5 // fcvtzs V21, V23
+	WORD $0x6eb7e4d7 // fcmgt V23, V6, V23
+	WORD $0x6e651eb7 // bsl V23, V21, V5
+	WORD $0x4f2856f5 // shl.4s V21, V23, #8
+	WORD $0x6eb6e417 // fcmgt V23, V0, V22
+	WORD $0x6e601ed7 // bsl V23, V22, V0
+	WORD $0x6ea3e6f6 // fcmgt V22, V23, V3
+	WORD $0x4e361ef6 // and V22, V23, V22
+	VMOV V27.B16, V23.B16
 	WORD $0x4e24ced7 // fmla V23, V22, V4
 	WORD $0x4ea1baf6 // fcvtzs V22, V23
-	WORD $0x6eb7e477 // fcmgt V23, V3, V23
-	WORD $0x6e621ed7 // bsl V23, V22, V2
+	WORD $0x6eb7e4d7 // fcmgt V23, V6, V23
+	WORD $0x6e651ed7 // bsl V23, V22, V5
 	WORD $0x4f3056f6 // shl.4s V22, V23, #16
-	WORD $0x6eb8e417 // fcmgt V23, V0, V24
-	WORD $0x6e601f17 // bsl V23, V24, V0
-	WORD $0x6ea1e6f8 // fcmgt V24, V23, V1
-	WORD $0x4e381ef7 // and V23, V23, V24
-	WORD $0x4e24cefa // fmla V26, V23, V4
-	WORD $0x4ea1bb57 // fcvtzs V23, V26
-	WORD $0x6ebae478 // fcmgt V24, V3, V26
-	WORD $0x6e621ef8 // bsl V24, V23, V2
-	WORD $0x4f385717 // shl.4s V23, V24, #24
-	WORD $0x4eb41eb4 // orr V20, V21, V20
-	WORD $0x4eb61e94 // orr V20, V20, V22
-	WORD $0x4eb71e94 // orr V20, V20, V23
-	FMOVQ 16(R25), F21
-	WORD $0x4e150294 // tbl V20, V20, V21
-	FMOVQ 32(R25), F22
-	WORD $0x4e361e94 // and V20, V20, V22
-	FMOVQ 48(R25), F23
-	WORD $0x4eb71e94 // orr V20, V20, V23
+	WORD $0x6eb9e417 // fcmgt V23, V0, V25
+	WORD $0x6e601f37 // bsl V23, V25, V0
+	WORD $0x6ea3e6f9 // fcmgt V25, V23, V3
+	WORD $0x4e391ef7 // and V23, V23, V25
+	WORD $0x4e24cefb // fmla V27, V23, V4
+	WORD $0x4ea1bb77 // fcvtzs V23, V27
+	WORD $0x6ebbe4d9 // fcmgt V25, V6, V27
+	WORD $0x6e651ef9 // bsl V25, V23, V5
+	WORD $0x4f385737 // shl.4s V23, V25, #24
+	WORD $0x4eb51f15 // orr V21, V24, V21
+	WORD $0x4eb61eb5 // orr V21, V21, V22
+	WORD $0x4eb71eb5 // orr V21, V21, V23
+	FMOVQ 16(R25), F22
+	WORD $0x4e1602b5 // tbl V21, V21, V22
+	FMOVQ 32(R25), F23
+	WORD $0x4e371eb5 // and V21, V21, V23
+	FMOVQ 48(R25), F24
+	WORD $0x4eb81eb5 // orr V21, V21, V24
 	ADD R10, R3, R10
-	FMOVQ F20, 0(R10)
+	FMOVQ F21, 0(R10)
 	ADD $4, R2, R2
 	CMP R1, R2
-	FMOVQ 624(R26), F20
+	FMOVQ 672(R26), F21
 	BLT l20
 	RET
 
 #define WORDS(at, a, b, c, d) DATA pool<>+(at)(SB)/8, $a; DATA pool<>+(at+8)(SB)/8, $b; DATA pool<>+(at+16)(SB)/8, $c; DATA pool<>+(at+24)(SB)/8, $d
 WORDS(0, 0x303030303030303, 0x303030303030303, 0x404040400000000, 0xc0c0c0c08080808)
-WORDS(32, 0x3b8080813b808081, 0x3b8080813b808081, 0x40fff7cf40fff7cf, 0x40fff7cf40fff7cf)
-WORDS(64, 0x8000000080000000, 0x8000000080000000, 0x4f0000004f000000, 0x4f0000004f000000)
-WORDS(96, 0x3eeced5b3f26a25e, 0x3e9a67993eb8330a, 0x3e7141a73e86c318, 0x3e4aabe63e5bba5a)
-WORDS(128, 0x700000007, 0x700000007, 0x404040404040404, 0x404040404040404)
-WORDS(160, 0x302010003020100, 0x302010003020100, 0x1010101010101010, 0x1010101010101010)
-WORDS(192, 0x3f139a7c3f01601a, 0x3f3777393f26e548, 0x3f534c133f461a23, 0x3f6a8a833f5f5f2e)
-WORDS(224, 0x3ccfeaee3d0d852d, 0xbc8d1de43be0a1e0, 0xbd9f56fbbd3b1ddf, 0xbe1ada71bde7a3ca)
-WORDS(256, 0x3aa5bd8f3a624bf9, 0x3bbdcb0e3b372b9f, 0x3c8ced293c2c66d2, 0x3d1811fa3cd5245b)
-WORDS(288, 0x3d9e83913d9e8391, 0x3d9e83913d9e8391, 0x3d25aee63d25aee6, 0x3d25aee63d25aee6)
-WORDS(320, 0xff050403ff020100, 0xff0b0a09ff080706, 0xff000000ff, 0xff000000ff)
-WORDS(352, 0xffffff05ffffff01, 0xffffff0dffffff09, 0xffffff06ffffff02, 0xffffff0effffff0a)
-WORDS(384, 0x3f8000003f800000, 0x3f8000003f800000, 0x437f0000437f0000, 0x437f0000437f0000)
-WORDS(416, 0x3f9007c740b17873, 0x3e3071723eb87651, 0x3d83d7043dcc00e0, 0x3d0674783d376b4c)
-WORDS(448, 0xbf952acec030df7c, 0xbed6bae7bf201b0b, 0xbe7c5e6abe9fb3ab, 0xbe2f85bfbe4f81bb)
-WORDS(480, 0x3fbd7d083fd6859b, 0x3fa376eb3fad2104, 0x3f977a103f9cac1d, 0x3f8fcf453f934b40)
-WORDS(512, 0xbd19c00dbd3af5f2, 0xbc94797cbce04abb, 0xba7f95abbc19975a, 0x3c76e7aa3bea85e7)
-WORDS(544, 0x414eb852414eb852, 0x414eb852414eb852, 0x3b4d2e1c3b4d2e1c, 0x3b4d2e1c3b4d2e1c)
-WORDS(576, 0x908060504020100, 0xf0f0f0f0e0d0c0a, 0x7fffffff7fffffff, 0x7fffffff7fffffff)
-WORDS(608, 0x2b0000002b000000, 0x2b0000002b000000, 0x2b8000002b800000, 0x2b8000002b800000)
-WORDS(640, 0x2c0000002c000000, 0x2c0000002c000000, 0x0, 0x0)
-GLOBL pool<>(SB), RODATA|NOPTR, $672
+WORDS(32, 0x3b8080813b808081, 0x3b8080813b808081, 0x40e0000040e00000, 0x40e0000040e00000)
+WORDS(64, 0x4b0000004b000000, 0x4b0000004b000000, 0x3f06636f3f3cdc42, 0x3e9c2c5d3ec0f1ec)
+WORDS(96, 0x3e6c38053e85a33d, 0x3e476eca3e553ce5, 0x700000007, 0x700000007)
+WORDS(128, 0x404040404040404, 0x404040404040404, 0x302010003020100, 0x302010003020100)
+WORDS(160, 0x1010101010101010, 0x1010101010101010, 0x3f0b92f03efa5eb7, 0x3f36478d3f22e769)
+WORDS(192, 0x3f55edc43f4708f6, 0x3f6ce02b3f636c11, 0x3cf9e30c3d118bc4, 0xbc787a713c3d49e8)
+WORDS(224, 0xbdadf9f3bd435798, 0xbe23d2aabe01493d, 0x3a825ccd3a5d63b6, 0x3bb3d91e3b1892ca)
+WORDS(256, 0x3c9a78253c326c7f, 0x3d238cce3cf2f4ba, 0x3d9e83913d9e8391, 0x3d9e83913d9e8391)
+WORDS(288, 0x3d25aee63d25aee6, 0x3d25aee63d25aee6, 0xff050403ff020100, 0xff0b0a09ff080706)
+WORDS(320, 0xff000000ff, 0xff000000ff, 0xffffff05ffffff01, 0xffffff0dffffff09)
+WORDS(352, 0xffffff06ffffff02, 0xffffff0effffff0a, 0x3f8000003f800000, 0x3f8000003f800000)
+WORDS(384, 0x3f7fffff3f7fffff, 0x3f7fffff3f7fffff, 0x3b8000003b800000, 0x3b8000003b800000)
+WORDS(416, 0x437f0000437f0000, 0x437f0000437f0000, 0x8000000080000000, 0x8000000080000000)
+WORDS(448, 0x4f0000004f000000, 0x4f0000004f000000, 0x4493099645dc4ea7, 0x4202fed74344457d)
+WORDS(480, 0x3f69684b40aedba4, 0x474e59a63e1bc7df, 0xc30608ffc3c8d368, 0xc16ed2d0c232ea5b)
+WORDS(512, 0xbfd4c47dc09f6543, 0xc4aed828bf0e015b, 0x41044edf41463cf8, 0x406bbf0940b09c31)
+WORDS(544, 0x3fd206a9401d577b, 0x419dd3503f8c2cf0, 0x3cfa16e13c14aafc, 0x3dc776bc3d7258ec)
+WORDS(576, 0x3e5dbb9e3e17fbfb, 0xbc1727713e9d6b05, 0x414eb852414eb852, 0x414eb852414eb852)
+WORDS(608, 0x3b4d2e1c3b4d2e1c, 0x3b4d2e1c3b4d2e1c, 0x908060504020100, 0xf0f0f0f0e0d0c0a)
+WORDS(640, 0x7fffffff7fffffff, 0x7fffffff7fffffff, 0x2b0000002b000000, 0x2b0000002b000000)
+WORDS(672, 0x2b8000002b800000, 0x2b8000002b800000, 0x2c0000002c000000, 0x2c0000002c000000)
+WORDS(704, 0x0, 0x0, 0x0, 0x0)
+GLOBL pool<>(SB), RODATA|NOPTR, $736

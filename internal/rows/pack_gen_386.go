@@ -7,9 +7,9 @@ package rows
 import "github.com/texkiln/texkiln/internal/cpu"
 
 //go:noescape
-func packRGBA8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGBA8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGBA8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGBA8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packRGBA8AVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -19,9 +19,9 @@ func packRGBA8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packBGRA8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packBGRA8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packBGRA8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packBGRA8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packBGRA8AVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -31,9 +31,9 @@ func packBGRA8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packRGBX8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGBX8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGBX8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGBX8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packRGBX8AVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -43,9 +43,9 @@ func packRGBX8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packBGRX8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packBGRX8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packBGRX8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packBGRX8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packBGRX8AVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -55,9 +55,9 @@ func packBGRX8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packRGB8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGB8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGB8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGB8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packRGB8AVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -67,9 +67,9 @@ func packRGB8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uin
 }
 
 //go:noescape
-func packBGR8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packBGR8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packBGR8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packBGR8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packBGR8AVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -79,9 +79,9 @@ func packBGR8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uin
 }
 
 //go:noescape
-func packRG8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRG8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRG8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRG8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packRG8AVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -91,9 +91,9 @@ func packRG8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint
 }
 
 //go:noescape
-func packR8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packR8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packR8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packR8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packR8AVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -103,9 +103,9 @@ func packR8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint3
 }
 
 //go:noescape
-func packA8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packA8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packA8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packA8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packA8AVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -115,9 +115,9 @@ func packA8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint3
 }
 
 //go:noescape
-func packRGBA16AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGBA16AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGBA16Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGBA16Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packRGBA16AVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -127,9 +127,9 @@ func packRGBA16Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 u
 }
 
 //go:noescape
-func packRG16AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRG16AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRG16Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRG16Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packRG16AVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -139,9 +139,9 @@ func packRG16Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uin
 }
 
 //go:noescape
-func packR16AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packR16AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packR16Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packR16Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packR16AVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -151,9 +151,9 @@ func packR16Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint
 }
 
 //go:noescape
-func packB5G6R5AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packB5G6R5AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packB5G6R5Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packB5G6R5Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packB5G6R5AVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -163,9 +163,9 @@ func packB5G6R5Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 u
 }
 
 //go:noescape
-func packBGR5A1AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packBGR5A1AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packBGR5A1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packBGR5A1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packBGR5A1AVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -175,9 +175,9 @@ func packBGR5A1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 u
 }
 
 //go:noescape
-func packBGR5X1AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packBGR5X1AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packBGR5X1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packBGR5X1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packBGR5X1AVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -187,9 +187,9 @@ func packBGR5X1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 u
 }
 
 //go:noescape
-func packBGRA4AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packBGRA4AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packBGRA4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packBGRA4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packBGRA4AVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -199,9 +199,9 @@ func packBGRA4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packBGRX4AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packBGRX4AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packBGRX4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packBGRX4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packBGRX4AVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -211,9 +211,9 @@ func packBGRX4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packABGR4AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packABGR4AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packABGR4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packABGR4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packABGR4AVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -223,9 +223,9 @@ func packABGR4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packB2G3R3AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packB2G3R3AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packB2G3R3Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packB2G3R3Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packB2G3R3AVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -235,9 +235,9 @@ func packB2G3R3Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 u
 }
 
 //go:noescape
-func packB2G3R3A8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packB2G3R3A8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packB2G3R3A8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packB2G3R3A8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packB2G3R3A8AVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -247,9 +247,9 @@ func packB2G3R3A8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6
 }
 
 //go:noescape
-func packRGB10A2AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGB10A2AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGB10A2Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGB10A2Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packRGB10A2AVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -259,9 +259,9 @@ func packRGB10A2Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 
 }
 
 //go:noescape
-func packBGR10A2AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packBGR10A2AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packBGR10A2Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packBGR10A2Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packBGR10A2AVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -271,9 +271,9 @@ func packBGR10A2Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 
 }
 
 //go:noescape
-func packRGB10A2XRAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGB10A2XRAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGB10A2XRRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGB10A2XRRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packRGB10A2XRAVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -283,9 +283,9 @@ func packRGB10A2XRRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a
 }
 
 //go:noescape
-func packL8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packL8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packL8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packL8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packL8AVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -295,9 +295,9 @@ func packL8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint3
 }
 
 //go:noescape
-func packLA8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packLA8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packLA8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packLA8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packLA8AVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -307,9 +307,9 @@ func packLA8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint
 }
 
 //go:noescape
-func packLA4AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packLA4AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packLA4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packLA4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packLA4AVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -319,9 +319,9 @@ func packLA4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint
 }
 
 //go:noescape
-func packL16AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packL16AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packL16Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packL16Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packL16AVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -331,9 +331,9 @@ func packL16Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint
 }
 
 //go:noescape
-func packRGBA16FAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGBA16FAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGBA16FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGBA16FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packRGBA16FAVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -343,9 +343,9 @@ func packRGBA16FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 
 }
 
 //go:noescape
-func packRG16FAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRG16FAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRG16FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRG16FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packRG16FAVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -355,9 +355,9 @@ func packRG16FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packR16FAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packR16FAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packR16FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packR16FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packR16FAVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -367,9 +367,9 @@ func packR16FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uin
 }
 
 //go:noescape
-func packRGBA32FAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGBA32FAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGBA32FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGBA32FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packRGBA32FAVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -379,9 +379,9 @@ func packRGBA32FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 
 }
 
 //go:noescape
-func packRGB32FAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGB32FAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGB32FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGB32FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packRGB32FAVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -391,9 +391,9 @@ func packRGB32FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 u
 }
 
 //go:noescape
-func packRG32FAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRG32FAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRG32FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRG32FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packRG32FAVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -403,9 +403,9 @@ func packRG32FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packR32FAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packR32FAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packR32FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packR32FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packR32FAVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -415,9 +415,9 @@ func packR32FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uin
 }
 
 //go:noescape
-func packRG11B10FAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRG11B10FAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRG11B10FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRG11B10FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packRG11B10FAVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -427,9 +427,9 @@ func packRG11B10FRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6
 }
 
 //go:noescape
-func packRGB9E5AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGB9E5AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGB9E5Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGB9E5Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packRGB9E5AVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -439,9 +439,9 @@ func packRGB9E5Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 u
 }
 
 //go:noescape
-func packRGBA8SAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGBA8SAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGBA8SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGBA8SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packRGBA8SAVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -451,9 +451,9 @@ func packRGBA8SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 u
 }
 
 //go:noescape
-func packRG8SAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRG8SAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRG8SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRG8SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packRG8SAVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -463,9 +463,9 @@ func packRG8SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uin
 }
 
 //go:noescape
-func packR8SAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packR8SAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packR8SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packR8SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packR8SAVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -475,9 +475,9 @@ func packR8SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint
 }
 
 //go:noescape
-func packRGBA16SAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGBA16SAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGBA16SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGBA16SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packRGBA16SAVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -487,9 +487,9 @@ func packRGBA16SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 
 }
 
 //go:noescape
-func packRG16SAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRG16SAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRG16SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRG16SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packRG16SAVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -499,9 +499,9 @@ func packRG16SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packR16SAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packR16SAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packR16SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packR16SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packR16SAVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -511,9 +511,9 @@ func packR16SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uin
 }
 
 //go:noescape
-func packUV8CxAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packUV8CxAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packUV8CxRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packUV8CxRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packUV8CxAVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -523,9 +523,9 @@ func packUV8CxRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packUVLX8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packUVLX8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packUVLX8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packUVLX8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packUVLX8AVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -535,9 +535,9 @@ func packUVLX8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packU5V5L6AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packU5V5L6AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packU5V5L6Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packU5V5L6Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packU5V5L6AVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -547,9 +547,9 @@ func packU5V5L6Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 u
 }
 
 //go:noescape
-func packUVW10A2AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packUVW10A2AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packUVW10A2Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packUVW10A2Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packUVW10A2AVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -559,9 +559,9 @@ func packUVW10A2Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 
 }
 
 //go:noescape
-func packRGBA8UIAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGBA8UIAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGBA8UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGBA8UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packRGBA8UIAVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -571,9 +571,9 @@ func packRGBA8UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 
 }
 
 //go:noescape
-func packRGBA8IAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGBA8IAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGBA8IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGBA8IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packRGBA8IAVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -583,9 +583,9 @@ func packRGBA8IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 u
 }
 
 //go:noescape
-func packRG8UIAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRG8UIAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRG8UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRG8UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packRG8UIAVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -595,9 +595,9 @@ func packRG8UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packRG8IAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRG8IAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRG8IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRG8IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packRG8IAVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -607,9 +607,9 @@ func packRG8IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uin
 }
 
 //go:noescape
-func packR8UIAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packR8UIAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packR8UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packR8UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packR8UIAVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -619,9 +619,9 @@ func packR8UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uin
 }
 
 //go:noescape
-func packR8IAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packR8IAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packR8IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packR8IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packR8IAVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -631,9 +631,9 @@ func packR8IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint
 }
 
 //go:noescape
-func packRGBA16UIAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGBA16UIAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGBA16UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGBA16UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packRGBA16UIAVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -643,9 +643,9 @@ func packRGBA16UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6
 }
 
 //go:noescape
-func packRGBA16IAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGBA16IAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGBA16IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGBA16IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packRGBA16IAVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -655,9 +655,9 @@ func packRGBA16IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 
 }
 
 //go:noescape
-func packRG16UIAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRG16UIAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRG16UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRG16UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packRG16UIAVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -667,9 +667,9 @@ func packRG16UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 u
 }
 
 //go:noescape
-func packRG16IAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRG16IAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRG16IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRG16IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packRG16IAVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -679,9 +679,9 @@ func packRG16IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packR16UIAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packR16UIAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packR16UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packR16UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packR16UIAVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -691,9 +691,9 @@ func packR16UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packR16IAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packR16IAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packR16IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packR16IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packR16IAVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -703,9 +703,9 @@ func packR16IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uin
 }
 
 //go:noescape
-func packRGBA32UIAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGBA32UIAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGBA32UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGBA32UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packRGBA32UIAVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -715,9 +715,9 @@ func packRGBA32UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6
 }
 
 //go:noescape
-func packRGBA32IAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGBA32IAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGBA32IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGBA32IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packRGBA32IAVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -727,9 +727,9 @@ func packRGBA32IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 
 }
 
 //go:noescape
-func packRGB32UIAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGB32UIAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGB32UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGB32UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packRGB32UIAVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -739,9 +739,9 @@ func packRGB32UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 
 }
 
 //go:noescape
-func packRGB32IAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGB32IAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGB32IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGB32IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packRGB32IAVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -751,9 +751,9 @@ func packRGB32IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 u
 }
 
 //go:noescape
-func packRG32UIAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRG32UIAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRG32UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRG32UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packRG32UIAVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -763,9 +763,9 @@ func packRG32UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 u
 }
 
 //go:noescape
-func packRG32IAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRG32IAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRG32IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRG32IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packRG32IAVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -775,9 +775,9 @@ func packRG32IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packR32UIAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packR32UIAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packR32UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packR32UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packR32UIAVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -787,9 +787,9 @@ func packR32UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packR32IAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packR32IAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packR32IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packR32IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packR32IAVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -799,9 +799,9 @@ func packR32IRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uin
 }
 
 //go:noescape
-func packRGB10A2UIAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGB10A2UIAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGB10A2UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGB10A2UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packRGB10A2UIAVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -811,9 +811,9 @@ func packRGB10A2UIRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a
 }
 
 //go:noescape
-func packAYUVAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packAYUVAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packAYUVRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packAYUVRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packAYUVAVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -823,9 +823,9 @@ func packAYUVRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uin
 }
 
 //go:noescape
-func packY410AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packY410AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packY410Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packY410Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packY410AVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -835,9 +835,9 @@ func packY410Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uin
 }
 
 //go:noescape
-func packY416AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packY416AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packY416Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packY416Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packY416AVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -847,9 +847,9 @@ func packY416Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uin
 }
 
 //go:noescape
-func packYUY2AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packYUY2AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packYUY2Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packYUY2Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packYUY2AVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -859,9 +859,9 @@ func packYUY2Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uin
 }
 
 //go:noescape
-func packUYVYAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packUYVYAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packUYVYRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packUYVYRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packUYVYAVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -871,9 +871,9 @@ func packUYVYRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uin
 }
 
 //go:noescape
-func packY216AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packY216AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packY216Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packY216Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packY216AVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -883,9 +883,9 @@ func packY216Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uin
 }
 
 //go:noescape
-func packRGBG8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packRGBG8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packRGBG8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packRGBG8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packRGBG8AVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -895,9 +895,9 @@ func packRGBG8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packGRGB8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packGRGB8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packGRGB8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packGRGB8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packGRGB8AVX2(a0, a1, a2, a3, a4, a5, a6)
@@ -907,9 +907,9 @@ func packGRGB8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 ui
 }
 
 //go:noescape
-func packD24S8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32)
+func packD24S8AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int)
 
-func packD24S8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32) {
+func packD24S8Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		packD24S8AVX2(a0, a1, a2, a3, a4, a5, a6)

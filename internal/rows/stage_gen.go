@@ -499,50 +499,52 @@ func quickFromSRGBPortable(firstLane int, n int, row []byte, rowPitch int) {
 	v1 := 0
 	v2 := rowPitch
 	v3 := v2 * 2
-	v4 := uint32(0x40fff7cf)
+	v4 := uint32(0x40e00000)
 	v5 := lane.Float(v4)
-	v6 := uint32(0x7)
-	v7 := uint32(0x3d9e8391)
-	v8 := lane.Float(v7)
-	v9 := uint32(0x3d25aee6)
+	v6 := uint32(0x4b000000)
+	v7 := lane.Float(v6)
+	v8 := uint32(0x7)
+	v9 := uint32(0x3d9e8391)
 	v10 := lane.Float(v9)
-	v11 := v1
-	for v11 < v0 {
-		v12 := v11 * 4
-		v13 := lane.Load32(row, v12)
-		v14 := lane.Float(v13)
-		v15 := v2 + v12
-		v16 := lane.Load32(row, v15)
-		v17 := lane.Float(v16)
-		v18 := v3 + v12
-		v19 := lane.Load32(row, v18)
-		v20 := lane.Float(v19)
-		v21 := int(int32(lane.ToInt32(float32(v14*v5))&v6)) * 4
-		v22 := lane.Load32(lane.Bytes(stageTable0[:]), v21)
-		v23 := lane.Load32(lane.Bytes(stageTable1[:]), v21)
-		v24 := lane.Load32(lane.Bytes(stageTable2[:]), v21)
-		v25 := lane.MulAdd(lane.MulAdd(lane.Float(v22), v14, lane.Float(v23)), v14, lane.Float(v24))
-		v26 := lane.Load32(lane.Bytes(stageTable3[:]), v21)
-		v27 := lane.Select(lane.Bits(lane.MulAdd(v25, v14, lane.Float(v26))), lane.Bits(float32(v14*v8)), lane.Mask(v14 > v10))
-		v28 := int(int32(lane.ToInt32(float32(v17*v5))&v6)) * 4
-		v29 := lane.Load32(lane.Bytes(stageTable0[:]), v28)
-		v30 := lane.Load32(lane.Bytes(stageTable1[:]), v28)
-		v31 := lane.Load32(lane.Bytes(stageTable2[:]), v28)
-		v32 := lane.MulAdd(lane.MulAdd(lane.Float(v29), v17, lane.Float(v30)), v17, lane.Float(v31))
-		v33 := lane.Load32(lane.Bytes(stageTable3[:]), v28)
-		v34 := lane.Select(lane.Bits(lane.MulAdd(v32, v17, lane.Float(v33))), lane.Bits(float32(v17*v8)), lane.Mask(v17 > v10))
-		v35 := int(int32(lane.ToInt32(float32(v20*v5))&v6)) * 4
-		v36 := lane.Load32(lane.Bytes(stageTable0[:]), v35)
-		v37 := lane.Load32(lane.Bytes(stageTable1[:]), v35)
-		v38 := lane.Load32(lane.Bytes(stageTable2[:]), v35)
-		v39 := lane.MulAdd(lane.MulAdd(lane.Float(v36), v20, lane.Float(v37)), v20, lane.Float(v38))
-		v40 := lane.Load32(lane.Bytes(stageTable3[:]), v35)
-		v41 := lane.Select(lane.Bits(lane.MulAdd(v39, v20, lane.Float(v40))), lane.Bits(float32(v20*v8)), lane.Mask(v20 > v10))
-		lane.Store32(row, v12, v27)
-		lane.Store32(row, v15, v34)
-		lane.Store32(row, v18, v41)
-		v42 := v11 + 1
-		v11 = v42
+	v11 := uint32(0x3d25aee6)
+	v12 := lane.Float(v11)
+	v13 := v1
+	for v13 < v0 {
+		v14 := v13 * 4
+		v15 := lane.Load32(row, v14)
+		v16 := lane.Float(v15)
+		v17 := v2 + v14
+		v18 := lane.Load32(row, v17)
+		v19 := lane.Float(v18)
+		v20 := v3 + v14
+		v21 := lane.Load32(row, v20)
+		v22 := lane.Float(v21)
+		v23 := int(int32(lane.Bits(lane.MulAdd(v16, v5, v7))&v8)) * 4
+		v24 := lane.Load32(lane.Bytes(stageTable0[:]), v23)
+		v25 := lane.Load32(lane.Bytes(stageTable1[:]), v23)
+		v26 := lane.Load32(lane.Bytes(stageTable2[:]), v23)
+		v27 := lane.MulAdd(lane.MulAdd(lane.Float(v24), v16, lane.Float(v25)), v16, lane.Float(v26))
+		v28 := lane.Load32(lane.Bytes(stageTable3[:]), v23)
+		v29 := lane.Select(lane.Bits(lane.MulAdd(v27, v16, lane.Float(v28))), lane.Bits(float32(v16*v10)), lane.Mask(v16 > v12))
+		v30 := int(int32(lane.Bits(lane.MulAdd(v19, v5, v7))&v8)) * 4
+		v31 := lane.Load32(lane.Bytes(stageTable0[:]), v30)
+		v32 := lane.Load32(lane.Bytes(stageTable1[:]), v30)
+		v33 := lane.Load32(lane.Bytes(stageTable2[:]), v30)
+		v34 := lane.MulAdd(lane.MulAdd(lane.Float(v31), v19, lane.Float(v32)), v19, lane.Float(v33))
+		v35 := lane.Load32(lane.Bytes(stageTable3[:]), v30)
+		v36 := lane.Select(lane.Bits(lane.MulAdd(v34, v19, lane.Float(v35))), lane.Bits(float32(v19*v10)), lane.Mask(v19 > v12))
+		v37 := int(int32(lane.Bits(lane.MulAdd(v22, v5, v7))&v8)) * 4
+		v38 := lane.Load32(lane.Bytes(stageTable0[:]), v37)
+		v39 := lane.Load32(lane.Bytes(stageTable1[:]), v37)
+		v40 := lane.Load32(lane.Bytes(stageTable2[:]), v37)
+		v41 := lane.MulAdd(lane.MulAdd(lane.Float(v38), v22, lane.Float(v39)), v22, lane.Float(v40))
+		v42 := lane.Load32(lane.Bytes(stageTable3[:]), v37)
+		v43 := lane.Select(lane.Bits(lane.MulAdd(v41, v22, lane.Float(v42))), lane.Bits(float32(v22*v10)), lane.Mask(v22 > v12))
+		lane.Store32(row, v14, v29)
+		lane.Store32(row, v17, v36)
+		lane.Store32(row, v20, v43)
+		v44 := v13 + 1
+		v13 = v44
 	}
 }
 
@@ -560,57 +562,52 @@ func quickToSRGBPortable(firstLane int, n int, row []byte, rowPitch int) {
 	v1 := 0
 	v2 := rowPitch
 	v3 := v2 * 2
-	v4 := uint32(0x3f800000)
+	v4 := uint32(0x3f7fffff)
 	v5 := lane.Float(v4)
-	v6 := uint32(0x0)
+	v6 := uint32(0x3b800000)
 	v7 := lane.Float(v6)
-	v8 := uint32(0x40fff7cf)
-	v9 := lane.Float(v8)
-	v10 := uint32(0x7)
-	v11 := uint32(0x414eb852)
+	v8 := uint32(0x7)
+	v9 := uint32(0x414eb852)
+	v10 := lane.Float(v9)
+	v11 := uint32(0x3b4d2e1c)
 	v12 := lane.Float(v11)
-	v13 := uint32(0x3b4d2e1c)
-	v14 := lane.Float(v13)
-	v15 := v1
-	for v15 < v0 {
-		v16 := v15 * 4
+	v13 := v1
+	for v13 < v0 {
+		v14 := v13 * 4
+		v15 := lane.Load32(row, v14)
+		v16 := v2 + v14
 		v17 := lane.Load32(row, v16)
-		v18 := lane.Float(v17)
-		v19 := v2 + v16
-		v20 := lane.Load32(row, v19)
-		v21 := lane.Float(v20)
-		v22 := v3 + v16
-		v23 := lane.Load32(row, v22)
-		v24 := lane.Float(v23)
-		v25 := lane.Sqrt(lane.Max(lane.Min(v18, v5), v7))
-		v26 := int(int32(lane.ToInt32(float32(v25*v9))&v10)) * 4
-		v27 := lane.Load32(lane.Bytes(stageTable4[:]), v26)
-		v28 := lane.Load32(lane.Bytes(stageTable5[:]), v26)
-		v29 := lane.Load32(lane.Bytes(stageTable6[:]), v26)
-		v30 := lane.MulAdd(lane.MulAdd(lane.Float(v27), v25, lane.Float(v28)), v25, lane.Float(v29))
-		v31 := lane.Load32(lane.Bytes(stageTable7[:]), v26)
-		v32 := lane.Select(lane.Bits(lane.MulAdd(v30, v25, lane.Float(v31))), lane.Bits(float32(v18*v12)), lane.Mask(v18 > v14))
-		v33 := lane.Sqrt(lane.Max(lane.Min(v21, v5), v7))
-		v34 := int(int32(lane.ToInt32(float32(v33*v9))&v10)) * 4
-		v35 := lane.Load32(lane.Bytes(stageTable4[:]), v34)
-		v36 := lane.Load32(lane.Bytes(stageTable5[:]), v34)
-		v37 := lane.Load32(lane.Bytes(stageTable6[:]), v34)
-		v38 := lane.MulAdd(lane.MulAdd(lane.Float(v35), v33, lane.Float(v36)), v33, lane.Float(v37))
-		v39 := lane.Load32(lane.Bytes(stageTable7[:]), v34)
-		v40 := lane.Select(lane.Bits(lane.MulAdd(v38, v33, lane.Float(v39))), lane.Bits(float32(v21*v12)), lane.Mask(v21 > v14))
-		v41 := lane.Sqrt(lane.Max(lane.Min(v24, v5), v7))
-		v42 := int(int32(lane.ToInt32(float32(v41*v9))&v10)) * 4
-		v43 := lane.Load32(lane.Bytes(stageTable4[:]), v42)
-		v44 := lane.Load32(lane.Bytes(stageTable5[:]), v42)
-		v45 := lane.Load32(lane.Bytes(stageTable6[:]), v42)
-		v46 := lane.MulAdd(lane.MulAdd(lane.Float(v43), v41, lane.Float(v44)), v41, lane.Float(v45))
-		v47 := lane.Load32(lane.Bytes(stageTable7[:]), v42)
-		v48 := lane.Select(lane.Bits(lane.MulAdd(v46, v41, lane.Float(v47))), lane.Bits(float32(v24*v12)), lane.Mask(v24 > v14))
-		lane.Store32(row, v16, v32)
-		lane.Store32(row, v19, v40)
-		lane.Store32(row, v22, v48)
-		v49 := v15 + 1
-		v15 = v49
+		v18 := v3 + v14
+		v19 := lane.Load32(row, v18)
+		v20 := lane.Min(lane.Float(v15), v5)
+		v21 := int(int32((lane.Bits(lane.Max(v20, v7))>>23)&v8)) * 4
+		v22 := lane.Load32(lane.Bytes(stageTable4[:]), v21)
+		v23 := lane.Load32(lane.Bytes(stageTable5[:]), v21)
+		v24 := lane.Load32(lane.Bytes(stageTable6[:]), v21)
+		v25 := lane.MulAdd(lane.MulAdd(lane.Float(v22), v20, lane.Float(v23)), v20, lane.Float(v24))
+		v26 := lane.Load32(lane.Bytes(stageTable7[:]), v21)
+		v27 := lane.Select(lane.Bits(lane.MulAdd(v25, v20, lane.Float(v26))), lane.Bits(float32(v20*v10)), lane.Mask(v20 > v12))
+		v28 := lane.Min(lane.Float(v17), v5)
+		v29 := int(int32((lane.Bits(lane.Max(v28, v7))>>23)&v8)) * 4
+		v30 := lane.Load32(lane.Bytes(stageTable4[:]), v29)
+		v31 := lane.Load32(lane.Bytes(stageTable5[:]), v29)
+		v32 := lane.Load32(lane.Bytes(stageTable6[:]), v29)
+		v33 := lane.MulAdd(lane.MulAdd(lane.Float(v30), v28, lane.Float(v31)), v28, lane.Float(v32))
+		v34 := lane.Load32(lane.Bytes(stageTable7[:]), v29)
+		v35 := lane.Select(lane.Bits(lane.MulAdd(v33, v28, lane.Float(v34))), lane.Bits(float32(v28*v10)), lane.Mask(v28 > v12))
+		v36 := lane.Min(lane.Float(v19), v5)
+		v37 := int(int32((lane.Bits(lane.Max(v36, v7))>>23)&v8)) * 4
+		v38 := lane.Load32(lane.Bytes(stageTable4[:]), v37)
+		v39 := lane.Load32(lane.Bytes(stageTable5[:]), v37)
+		v40 := lane.Load32(lane.Bytes(stageTable6[:]), v37)
+		v41 := lane.MulAdd(lane.MulAdd(lane.Float(v38), v36, lane.Float(v39)), v36, lane.Float(v40))
+		v42 := lane.Load32(lane.Bytes(stageTable7[:]), v37)
+		v43 := lane.Select(lane.Bits(lane.MulAdd(v41, v36, lane.Float(v42))), lane.Bits(float32(v36*v10)), lane.Mask(v36 > v12))
+		lane.Store32(row, v14, v27)
+		lane.Store32(row, v16, v35)
+		lane.Store32(row, v18, v43)
+		v44 := v13 + 1
+		v13 = v44
 	}
 }
 
@@ -1142,33 +1139,33 @@ func remapPortable(firstLane int, n int, row []byte, rowPitch int, from []byte, 
 }
 
 var stageTable0 = [...]uint32{
-	0x3f26a25e, 0x3eeced5b, 0x3eb8330a, 0x3e9a6799, 0x3e86c318, 0x3e7141a7, 0x3e5bba5a, 0x3e4aabe6,
+	0x3f3cdc42, 0x3f06636f, 0x3ec0f1ec, 0x3e9c2c5d, 0x3e85a33d, 0x3e6c3805, 0x3e553ce5, 0x3e476eca,
 }
 
 var stageTable1 = [...]uint32{
-	0x3f01601a, 0x3f139a7c, 0x3f26e548, 0x3f377739, 0x3f461a23, 0x3f534c13, 0x3f5f5f2e, 0x3f6a8a83,
+	0x3efa5eb7, 0x3f0b92f0, 0x3f22e769, 0x3f36478d, 0x3f4708f6, 0x3f55edc4, 0x3f636c11, 0x3f6ce02b,
 }
 
 var stageTable2 = [...]uint32{
-	0x3d0d852d, 0x3ccfeaee, 0x3be0a1e0, 0xbc8d1de4, 0xbd3b1ddf, 0xbd9f56fb, 0xbde7a3ca, 0xbe1ada71,
+	0x3d118bc4, 0x3cf9e30c, 0x3c3d49e8, 0xbc787a71, 0xbd435798, 0xbdadf9f3, 0xbe01493d, 0xbe23d2aa,
 }
 
 var stageTable3 = [...]uint32{
-	0x3a624bf9, 0x3aa5bd8f, 0x3b372b9f, 0x3bbdcb0e, 0x3c2c66d2, 0x3c8ced29, 0x3cd5245b, 0x3d1811fa,
+	0x3a5d63b6, 0x3a825ccd, 0x3b1892ca, 0x3bb3d91e, 0x3c326c7f, 0x3c9a7825, 0x3cf2f4ba, 0x3d238cce,
 }
 
 var stageTable4 = [...]uint32{
-	0x40b17873, 0x3f9007c7, 0x3eb87651, 0x3e307172, 0x3dcc00e0, 0x3d83d704, 0x3d376b4c, 0x3d067478,
+	0x45dc4ea7, 0x44930996, 0x4344457d, 0x4202fed7, 0x40aedba4, 0x3f69684b, 0x3e1bc7df, 0x474e59a6,
 }
 
 var stageTable5 = [...]uint32{
-	0xc030df7c, 0xbf952ace, 0xbf201b0b, 0xbed6bae7, 0xbe9fb3ab, 0xbe7c5e6a, 0xbe4f81bb, 0xbe2f85bf,
+	0xc3c8d368, 0xc30608ff, 0xc232ea5b, 0xc16ed2d0, 0xc09f6543, 0xbfd4c47d, 0xbf0e015b, 0xc4aed828,
 }
 
 var stageTable6 = [...]uint32{
-	0x3fd6859b, 0x3fbd7d08, 0x3fad2104, 0x3fa376eb, 0x3f9cac1d, 0x3f977a10, 0x3f934b40, 0x3f8fcf45,
+	0x41463cf8, 0x41044edf, 0x40b09c31, 0x406bbf09, 0x401d577b, 0x3fd206a9, 0x3f8c2cf0, 0x419dd350,
 }
 
 var stageTable7 = [...]uint32{
-	0xbd3af5f2, 0xbd19c00d, 0xbce04abb, 0xbc94797c, 0xbc19975a, 0xba7f95ab, 0x3bea85e7, 0x3c76e7aa,
+	0x3c14aafc, 0x3cfa16e1, 0x3d7258ec, 0x3dc776bc, 0x3e17fbfb, 0x3e5dbb9e, 0x3e9d6b05, 0xbc172771,
 }

@@ -31,7 +31,7 @@ func TestCurvesFollowTheirFormulas(t *testing.T) {
 			{"FromSRGB", FromSRGB, decode, 4, 0, 2e-6},
 			{"ToSRGB", ToSRGB, encode, 100, 0, 2e-6},
 			{"QuickFromSRGB", QuickFromSRGB, decode, 1, 0, 1.0 / 3000},
-			{"QuickToSRGB", QuickToSRGB, encode, 1, 0.025 / 255, 0},
+			{"QuickToSRGB", QuickToSRGB, encode, 1, 1.0 / 30 / 255, 0},
 			{"FromGamma", FromGamma, func(x float64) float64 { return math.Pow(x, 2.2) }, 2, 1e-4, 0},
 			{"ToGamma", ToGamma, func(x float64) float64 { return math.Pow(x, 1/2.2) }, 2, 3e-4, 0},
 		} {

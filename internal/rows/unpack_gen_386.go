@@ -7,9 +7,9 @@ package rows
 import "github.com/texkiln/texkiln/internal/cpu"
 
 //go:noescape
-func unpackRGBA8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGBA8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRGBA8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGBA8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackRGBA8AVX2(a0, a1, a2, a3, a4, a5)
@@ -19,9 +19,9 @@ func unpackRGBA8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackBGRA8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackBGRA8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackBGRA8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackBGRA8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackBGRA8AVX2(a0, a1, a2, a3, a4, a5)
@@ -31,9 +31,9 @@ func unpackBGRA8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRGBX8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGBX8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRGBX8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGBX8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackRGBX8AVX2(a0, a1, a2, a3, a4, a5)
@@ -43,9 +43,9 @@ func unpackRGBX8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackBGRX8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackBGRX8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackBGRX8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackBGRX8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackBGRX8AVX2(a0, a1, a2, a3, a4, a5)
@@ -55,9 +55,9 @@ func unpackBGRX8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRGB8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGB8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRGB8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGB8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackRGB8AVX2(a0, a1, a2, a3, a4, a5)
@@ -67,9 +67,9 @@ func unpackRGB8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackBGR8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackBGR8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackBGR8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackBGR8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackBGR8AVX2(a0, a1, a2, a3, a4, a5)
@@ -79,9 +79,9 @@ func unpackBGR8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRG8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRG8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRG8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRG8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackRG8AVX2(a0, a1, a2, a3, a4, a5)
@@ -91,9 +91,9 @@ func unpackRG8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackR8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackR8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackR8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackR8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackR8AVX2(a0, a1, a2, a3, a4, a5)
@@ -103,9 +103,9 @@ func unpackR8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackA8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackA8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackA8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackA8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackA8AVX2(a0, a1, a2, a3, a4, a5)
@@ -115,9 +115,9 @@ func unpackA8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRGBA16AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGBA16AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRGBA16Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGBA16Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackRGBA16AVX2(a0, a1, a2, a3, a4, a5)
@@ -127,9 +127,9 @@ func unpackRGBA16Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRG16AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRG16AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRG16Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRG16Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackRG16AVX2(a0, a1, a2, a3, a4, a5)
@@ -139,9 +139,9 @@ func unpackRG16Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackR16AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackR16AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackR16Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackR16Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackR16AVX2(a0, a1, a2, a3, a4, a5)
@@ -151,9 +151,9 @@ func unpackR16Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackB5G6R5AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackB5G6R5AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackB5G6R5Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackB5G6R5Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackB5G6R5AVX2(a0, a1, a2, a3, a4, a5)
@@ -163,9 +163,9 @@ func unpackB5G6R5Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackBGR5A1AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackBGR5A1AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackBGR5A1Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackBGR5A1Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackBGR5A1AVX2(a0, a1, a2, a3, a4, a5)
@@ -175,9 +175,9 @@ func unpackBGR5A1Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackBGR5X1AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackBGR5X1AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackBGR5X1Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackBGR5X1Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackBGR5X1AVX2(a0, a1, a2, a3, a4, a5)
@@ -187,9 +187,9 @@ func unpackBGR5X1Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackBGRA4AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackBGRA4AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackBGRA4Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackBGRA4Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackBGRA4AVX2(a0, a1, a2, a3, a4, a5)
@@ -199,9 +199,9 @@ func unpackBGRA4Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackBGRX4AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackBGRX4AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackBGRX4Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackBGRX4Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackBGRX4AVX2(a0, a1, a2, a3, a4, a5)
@@ -211,9 +211,9 @@ func unpackBGRX4Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackABGR4AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackABGR4AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackABGR4Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackABGR4Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackABGR4AVX2(a0, a1, a2, a3, a4, a5)
@@ -223,9 +223,9 @@ func unpackABGR4Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackB2G3R3AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackB2G3R3AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackB2G3R3Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackB2G3R3Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackB2G3R3AVX2(a0, a1, a2, a3, a4, a5)
@@ -235,9 +235,9 @@ func unpackB2G3R3Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackB2G3R3A8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackB2G3R3A8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackB2G3R3A8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackB2G3R3A8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackB2G3R3A8AVX2(a0, a1, a2, a3, a4, a5)
@@ -247,9 +247,9 @@ func unpackB2G3R3A8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) 
 }
 
 //go:noescape
-func unpackRGB10A2AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGB10A2AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRGB10A2Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGB10A2Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackRGB10A2AVX2(a0, a1, a2, a3, a4, a5)
@@ -259,9 +259,9 @@ func unpackRGB10A2Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackBGR10A2AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackBGR10A2AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackBGR10A2Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackBGR10A2Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackBGR10A2AVX2(a0, a1, a2, a3, a4, a5)
@@ -271,9 +271,9 @@ func unpackBGR10A2Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRGB10A2XRAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGB10A2XRAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRGB10A2XRRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGB10A2XRRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackRGB10A2XRAVX2(a0, a1, a2, a3, a4, a5)
@@ -283,9 +283,9 @@ func unpackRGB10A2XRRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
 }
 
 //go:noescape
-func unpackL8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackL8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackL8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackL8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackL8AVX2(a0, a1, a2, a3, a4, a5)
@@ -295,9 +295,9 @@ func unpackL8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackLA8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackLA8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackLA8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackLA8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackLA8AVX2(a0, a1, a2, a3, a4, a5)
@@ -307,9 +307,9 @@ func unpackLA8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackLA4AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackLA4AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackLA4Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackLA4Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackLA4AVX2(a0, a1, a2, a3, a4, a5)
@@ -319,9 +319,9 @@ func unpackLA4Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackL16AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackL16AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackL16Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackL16Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackL16AVX2(a0, a1, a2, a3, a4, a5)
@@ -331,9 +331,9 @@ func unpackL16Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRGBA16FAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGBA16FAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRGBA16FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGBA16FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackRGBA16FAVX2(a0, a1, a2, a3, a4, a5)
@@ -343,9 +343,9 @@ func unpackRGBA16FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRG16FAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRG16FAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRG16FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRG16FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackRG16FAVX2(a0, a1, a2, a3, a4, a5)
@@ -355,9 +355,9 @@ func unpackRG16FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackR16FAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackR16FAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackR16FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackR16FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackR16FAVX2(a0, a1, a2, a3, a4, a5)
@@ -367,9 +367,9 @@ func unpackR16FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRGBA32FAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGBA32FAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRGBA32FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGBA32FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackRGBA32FAVX2(a0, a1, a2, a3, a4, a5)
@@ -379,9 +379,9 @@ func unpackRGBA32FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRGB32FAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGB32FAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRGB32FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGB32FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackRGB32FAVX2(a0, a1, a2, a3, a4, a5)
@@ -391,9 +391,9 @@ func unpackRGB32FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRG32FAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRG32FAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRG32FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRG32FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackRG32FAVX2(a0, a1, a2, a3, a4, a5)
@@ -403,9 +403,9 @@ func unpackRG32FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackR32FAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackR32FAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackR32FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackR32FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackR32FAVX2(a0, a1, a2, a3, a4, a5)
@@ -415,9 +415,9 @@ func unpackR32FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRG11B10FAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRG11B10FAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRG11B10FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRG11B10FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackRG11B10FAVX2(a0, a1, a2, a3, a4, a5)
@@ -427,9 +427,9 @@ func unpackRG11B10FRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) 
 }
 
 //go:noescape
-func unpackRGB9E5AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGB9E5AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRGB9E5Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGB9E5Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackRGB9E5AVX2(a0, a1, a2, a3, a4, a5)
@@ -439,9 +439,9 @@ func unpackRGB9E5Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRGBA8SAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGBA8SAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRGBA8SRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGBA8SRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackRGBA8SAVX2(a0, a1, a2, a3, a4, a5)
@@ -451,9 +451,9 @@ func unpackRGBA8SRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRG8SAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRG8SAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRG8SRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRG8SRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackRG8SAVX2(a0, a1, a2, a3, a4, a5)
@@ -463,9 +463,9 @@ func unpackRG8SRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackR8SAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackR8SAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackR8SRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackR8SRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackR8SAVX2(a0, a1, a2, a3, a4, a5)
@@ -475,9 +475,9 @@ func unpackR8SRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRGBA16SAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGBA16SAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRGBA16SRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGBA16SRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackRGBA16SAVX2(a0, a1, a2, a3, a4, a5)
@@ -487,9 +487,9 @@ func unpackRGBA16SRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRG16SAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRG16SAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRG16SRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRG16SRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackRG16SAVX2(a0, a1, a2, a3, a4, a5)
@@ -499,9 +499,9 @@ func unpackRG16SRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackR16SAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackR16SAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackR16SRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackR16SRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackR16SAVX2(a0, a1, a2, a3, a4, a5)
@@ -511,9 +511,9 @@ func unpackR16SRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackUV8CxAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackUV8CxAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackUV8CxRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackUV8CxRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackUV8CxAVX2(a0, a1, a2, a3, a4, a5)
@@ -523,9 +523,9 @@ func unpackUV8CxRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackUVLX8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackUVLX8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackUVLX8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackUVLX8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackUVLX8AVX2(a0, a1, a2, a3, a4, a5)
@@ -535,9 +535,9 @@ func unpackUVLX8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackU5V5L6AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackU5V5L6AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackU5V5L6Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackU5V5L6Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackU5V5L6AVX2(a0, a1, a2, a3, a4, a5)
@@ -547,9 +547,9 @@ func unpackU5V5L6Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackUVW10A2AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackUVW10A2AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackUVW10A2Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackUVW10A2Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackUVW10A2AVX2(a0, a1, a2, a3, a4, a5)
@@ -559,9 +559,9 @@ func unpackUVW10A2Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRGBA8UIAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGBA8UIAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRGBA8UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGBA8UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackRGBA8UIAVX2(a0, a1, a2, a3, a4, a5)
@@ -571,9 +571,9 @@ func unpackRGBA8UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRGBA8IAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGBA8IAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRGBA8IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGBA8IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackRGBA8IAVX2(a0, a1, a2, a3, a4, a5)
@@ -583,9 +583,9 @@ func unpackRGBA8IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRG8UIAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRG8UIAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRG8UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRG8UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackRG8UIAVX2(a0, a1, a2, a3, a4, a5)
@@ -595,9 +595,9 @@ func unpackRG8UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRG8IAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRG8IAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRG8IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRG8IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackRG8IAVX2(a0, a1, a2, a3, a4, a5)
@@ -607,9 +607,9 @@ func unpackRG8IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackR8UIAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackR8UIAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackR8UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackR8UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackR8UIAVX2(a0, a1, a2, a3, a4, a5)
@@ -619,9 +619,9 @@ func unpackR8UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackR8IAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackR8IAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackR8IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackR8IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackR8IAVX2(a0, a1, a2, a3, a4, a5)
@@ -631,9 +631,9 @@ func unpackR8IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRGBA16UIAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGBA16UIAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRGBA16UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGBA16UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackRGBA16UIAVX2(a0, a1, a2, a3, a4, a5)
@@ -643,9 +643,9 @@ func unpackRGBA16UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) 
 }
 
 //go:noescape
-func unpackRGBA16IAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGBA16IAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRGBA16IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGBA16IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackRGBA16IAVX2(a0, a1, a2, a3, a4, a5)
@@ -655,9 +655,9 @@ func unpackRGBA16IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRG16UIAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRG16UIAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRG16UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRG16UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackRG16UIAVX2(a0, a1, a2, a3, a4, a5)
@@ -667,9 +667,9 @@ func unpackRG16UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRG16IAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRG16IAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRG16IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRG16IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackRG16IAVX2(a0, a1, a2, a3, a4, a5)
@@ -679,9 +679,9 @@ func unpackRG16IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackR16UIAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackR16UIAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackR16UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackR16UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackR16UIAVX2(a0, a1, a2, a3, a4, a5)
@@ -691,9 +691,9 @@ func unpackR16UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackR16IAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackR16IAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackR16IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackR16IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackR16IAVX2(a0, a1, a2, a3, a4, a5)
@@ -703,9 +703,9 @@ func unpackR16IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRGBA32UIAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGBA32UIAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRGBA32UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGBA32UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackRGBA32UIAVX2(a0, a1, a2, a3, a4, a5)
@@ -715,9 +715,9 @@ func unpackRGBA32UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) 
 }
 
 //go:noescape
-func unpackRGBA32IAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGBA32IAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRGBA32IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGBA32IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackRGBA32IAVX2(a0, a1, a2, a3, a4, a5)
@@ -727,9 +727,9 @@ func unpackRGBA32IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRGB32UIAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGB32UIAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRGB32UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGB32UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackRGB32UIAVX2(a0, a1, a2, a3, a4, a5)
@@ -739,9 +739,9 @@ func unpackRGB32UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRGB32IAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGB32IAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRGB32IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGB32IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackRGB32IAVX2(a0, a1, a2, a3, a4, a5)
@@ -751,9 +751,9 @@ func unpackRGB32IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRG32UIAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRG32UIAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRG32UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRG32UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackRG32UIAVX2(a0, a1, a2, a3, a4, a5)
@@ -763,9 +763,9 @@ func unpackRG32UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRG32IAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRG32IAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRG32IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRG32IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackRG32IAVX2(a0, a1, a2, a3, a4, a5)
@@ -775,9 +775,9 @@ func unpackRG32IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackR32UIAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackR32UIAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackR32UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackR32UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackR32UIAVX2(a0, a1, a2, a3, a4, a5)
@@ -787,9 +787,9 @@ func unpackR32UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackR32IAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackR32IAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackR32IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackR32IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackR32IAVX2(a0, a1, a2, a3, a4, a5)
@@ -799,9 +799,9 @@ func unpackR32IRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRGB10A2UIAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGB10A2UIAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRGB10A2UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGB10A2UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackRGB10A2UIAVX2(a0, a1, a2, a3, a4, a5)
@@ -811,9 +811,9 @@ func unpackRGB10A2UIRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
 }
 
 //go:noescape
-func unpackAYUVAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackAYUVAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackAYUVRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackAYUVRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackAYUVAVX2(a0, a1, a2, a3, a4, a5)
@@ -823,9 +823,9 @@ func unpackAYUVRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackY410AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackY410AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackY410Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackY410Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackY410AVX2(a0, a1, a2, a3, a4, a5)
@@ -835,9 +835,9 @@ func unpackY410Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackY416AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackY416AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackY416Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackY416Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackY416AVX2(a0, a1, a2, a3, a4, a5)
@@ -847,9 +847,9 @@ func unpackY416Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackYUY2AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackYUY2AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackYUY2Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackYUY2Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackYUY2AVX2(a0, a1, a2, a3, a4, a5)
@@ -859,9 +859,9 @@ func unpackYUY2Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackUYVYAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackUYVYAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackUYVYRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackUYVYRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackUYVYAVX2(a0, a1, a2, a3, a4, a5)
@@ -871,9 +871,9 @@ func unpackUYVYRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackY216AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackY216AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackY216Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackY216Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackY216AVX2(a0, a1, a2, a3, a4, a5)
@@ -883,9 +883,9 @@ func unpackY216Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackRGBG8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackRGBG8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackRGBG8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackRGBG8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackRGBG8AVX2(a0, a1, a2, a3, a4, a5)
@@ -895,9 +895,9 @@ func unpackRGBG8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackGRGB8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackGRGB8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackGRGB8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackGRGB8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackGRGB8AVX2(a0, a1, a2, a3, a4, a5)
@@ -907,9 +907,9 @@ func unpackGRGB8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
 }
 
 //go:noescape
-func unpackD24S8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32)
+func unpackD24S8AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int)
 
-func unpackD24S8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32) {
+func unpackD24S8Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		unpackD24S8AVX2(a0, a1, a2, a3, a4, a5)

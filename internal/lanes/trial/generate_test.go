@@ -73,7 +73,7 @@ func addWrapperKernels(f *lanes.File) {
 		dst, index := k.OutRows("dst", lanes.Int32, 4, 4), k.InRows("index", lanes.Int32, 4, 4)
 		table := k.Buffer("table", lanes.Int32).Add(k.IntParam("skip").Times(4))
 		for i := range dst {
-			dst[i].Store(table.GatherNear(index[i].Load(), 1<<i))
+			dst[i].Store(table.Plus(-4).GatherNear(index[i].Load(), 1<<i, 2)[1])
 		}
 	})
 	f.Func("shiftRows", "moves the first 4 words of each lane's row to the next row, and fills the first from fill.", func(k *lanes.Kernel) {

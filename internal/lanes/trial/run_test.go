@@ -207,8 +207,9 @@ func TestGatherNear(t *testing.T) {
 		for _, fraction := range []float64{0, 0.3, 0.99, 1} {
 			index, got := make([]int32, 4*n), make([]int32, 4*n)
 			for i := range index {
-				// Odd lanes go further, to the limit of the promise.
-				index[i] = int32(fraction*float64(i%n<<(i/n))) + int32(i%2*(1<<(i/n)-1))*int32(fraction)
+				// The second word of the last lane is at most the last of the window.
+				last := cpu.Lanes() - 1
+				index[i] = int32(i%n&^last) + int32(fraction*float64(i&last*((last+1)<<(i/n)-2)/max(last, 1)))
 			}
 			if gatherNear(got, n, index, n, table, skip, n); !slices.Equal(got, index) {
 				t.Errorf("got %v, want %v", got, index)

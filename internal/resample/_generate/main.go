@@ -22,7 +22,7 @@ const batch = 4
 func blends(f *lanes.File) {
 	for _, source := range []struct {
 		name string
-		rows func(*lanes.Kernel) [][4]lanes.Float32s
+		rows func(k *lanes.Kernel, count int) [][4]lanes.Float32s
 	}{{"blendFloats", floatRows}, {"blendBytes", byteRows}} {
 		var cases []lanes.Case
 		for key := range 2 * batch {
@@ -35,7 +35,7 @@ func blends(f *lanes.File) {
 			}
 			declare(name, fmt.Sprintf("sums %d rows.", count), func(k *lanes.Kernel) {
 				dst := k.InOutRows("dst", lanes.Float32.Padded(), 4, 4)
-				rows, weights := source.rows(k)[:count], k.Buffer("weights", lanes.Float32)
+				rows, weights := source.rows(k, count), k.Buffer("weights", lanes.Float32)
 				for c, plane := range dst {
 					sum := rows[0][c].Mul(weights.BroadcastFloat())
 					if add {
@@ -52,7 +52,7 @@ func blends(f *lanes.File) {
 	}
 }
 
-func floatRows(k *lanes.Kernel) [][4]lanes.Float32s {
+func floatRows(k *lanes.Kernel, _ int) [][4]lanes.Float32s {
 	rows := make([][4]lanes.Float32s, batch)
 	for i := range rows {
 		for c, plane := range k.InRows(fmt.Sprint("row", i), lanes.Float32, 4, 4) {
@@ -63,10 +63,14 @@ func floatRows(k *lanes.Kernel) [][4]lanes.Float32s {
 }
 
 // byteRows reads channel c from byte c of pick, as 0 to 255. Bits in set are set first.
-func byteRows(k *lanes.Kernel) [][4]lanes.Float32s {
+func byteRows(k *lanes.Kernel, count int) [][4]lanes.Float32s {
 	var texels []lanes.Int32s
 	for i := range batch {
-		texels = append(texels, k.In(fmt.Sprint("row", i), lanes.Byte, 4).Load())
+		row := k.In(fmt.Sprint("row", i), lanes.Byte, 4)
+		if i < count {
+			row.Plus(lookAhead).Prefetch(64)
+		}
+		texels = append(texels, row.Load())
 	}
 	pick, set := k.WordParam("pick").AsUint8s(), k.WordParam("set")
 	rows := make([][4]lanes.Float32s, batch)
@@ -82,13 +86,14 @@ func byteRows(k *lanes.Kernel) [][4]lanes.Float32s {
 	return rows
 }
 
-// convolutions declares the kernels that filter along a row. The nearer together
-// the texels of a vector start, the fewer loads it takes to fetch them.
+// convolutions declares the kernels that filter along a row. Loads that straddle
+// cache lines are what costs, so a few taps share one window of the source.
 func convolutions(f *lanes.File) {
 	var cases []lanes.Case
-	for _, spread := range []int{0, 1, 2, 4, 8} {
-		name := fmt.Sprint("convolve", spread)
-		cases = append(cases, lanes.Case{Key: fmt.Sprint(spread), Kernel: name})
+	for _, key := range []int{1, 11, 12, 13, 14, 21, 22, 23, 24, 41, 42, 43, 44, 81, 82, 84} {
+		vectors, group := key/10, key%10
+		name := fmt.Sprint("convolve", key)
+		cases = append(cases, lanes.Case{Key: fmt.Sprint(key), Kernel: name})
 		f.PaddedKernel(name, "filters along a row, whose texel 0 is at index zero of src.", func(k *lanes.Kernel) {
 			dst := k.OutRows("dst", lanes.Float32, 4, 4)
 			src, srcPitch := k.Buffer("src", lanes.Float32), k.IntParam("srcPitch").Times(4)
@@ -101,17 +106,17 @@ func convolutions(f *lanes.File) {
 			for range dst {
 				sums = append(sums, lanes.NewVar(k.Float(0)))
 			}
-			k.Loop(k.IntParam("taps"), func(tap lanes.Scalar) {
-				weight := weights.Add(tap.Mul(weightPitch)).LoadFloat()
+			k.Loop(k.IntParam("groups"), func(g lanes.Scalar) {
+				weights := weights.Add(g.Mul(weightPitch.Times(group)))
 				for c, sum := range sums {
-					plane := src.Add(srcPitch.Times(c)).Add(tap.Times(4))
-					var texels lanes.Int32s
-					if spread == 0 {
-						texels = plane.Gather(first)
-					} else {
-						texels = plane.GatherNear(first, spread)
+					plane := src.Add(srcPitch.Times(c)).Add(g.Times(4 * group))
+					taps := []lanes.Int32s{plane.Gather(first)}
+					if vectors > 0 {
+						taps = plane.GatherNear(first, vectors, group)
 					}
-					sum.Set(texels.AsFloat32s().MulAdd(weight, sum.Get()))
+					for t, texels := range taps {
+						sum.Set(texels.AsFloat32s().MulAdd(weights.Add(weightPitch.Times(t)).LoadFloat(), sum.Get()))
+					}
 				}
 			})
 			for c, sum := range sums {
@@ -119,8 +124,12 @@ func convolutions(f *lanes.File) {
 			}
 		})
 	}
-	f.Switch("convolve", "filters along a row whose taps advance by at most key texels, or by any number if key is 0.", "int", cases)
+	f.Switch("convolve", "filters along a row. The key's digits are the vectors in a window, or 0 for any number, and the taps in a group.", "int", cases)
 }
+
+// lookAhead is how far ahead of its reads a kernel asks for the source, in bytes.
+// Rows are read a piece at a time, in bursts that the processor does not foresee.
+const lookAhead = 3072
 
 func halve(k *lanes.Kernel) {
 	dst := k.Out("dst", lanes.Byte, 4)

@@ -40,17 +40,16 @@ func polynomial(x lanes.Float32s, coefficients []float32) lanes.Float32s {
 	return polynomial(x, coefficients[1:]).MulAdd(x, k.Float(coefficients[0]))
 }
 
-// piecewise approximates f from lo to 1 by eight cubics, which is as many as one
-// instruction can choose from on AVX2.
-func piecewise(x lanes.Float32s, lo float64, f func(float64) float64) lanes.Float32s {
-	const pieces, scale = 8, 7.999
+// piecewise approximates f by eight cubics, which is as many as one instruction
+// can choose from on AVX2. bounds gives the range of each.
+func piecewise(x lanes.Float32s, piece lanes.Int32s, bounds func(piece float64) (lo, hi float64), f func(float64) float64) lanes.Float32s {
 	var columns [4][]float32
-	for p := range pieces {
-		for i, c := range fit(f, max(float64(p)/scale, lo), min(float64(p+1)/scale, 1), 3) {
+	for p := range 8 {
+		lo, hi := bounds(float64(p))
+		for i, c := range fit(f, lo, hi, 3) {
 			columns[i] = append(columns[i], c)
 		}
 	}
-	piece := x.Mul(x.Kernel().Float(scale)).ConvertToInt32()
 	y := piece.LookupFloat(columns[3])
 	for i := 2; i >= 0; i-- {
 		y = y.MulAdd(x, piece.LookupFloat(columns[i]))
@@ -88,14 +87,29 @@ func toSRGB(x lanes.Float32s) lanes.Float32s {
 
 // quickFromSRGB takes 0 to 1, and is right to about one part in 5000.
 func quickFromSRGB(x lanes.Float32s) lanes.Float32s {
-	curve := piecewise(x, storedKnee, func(x float64) float64 { return math.Pow((x+0.055)/1.055, 2.4) })
+	k := x.Kernel()
+	// Added to this, x shows its nearest seventh in the lowest bits.
+	piece := x.MulAdd(k.Float(7), k.Float(1<<23)).AsInt32s()
+	curve := piecewise(x, piece,
+		func(p float64) (lo, hi float64) { return max((p-0.5)/7, storedKnee), min((p+0.5)/7, 1) },
+		func(x float64) float64 { return math.Pow((x+0.055)/1.055, 2.4) })
 	return withFoot(x, curve, storedKnee, 1/12.92)
 }
 
-// quickToSRGB clamps to 0..1, and is right to a fiftieth of an eight-bit step.
+// quickToSRGB stops at 1, and is right to a thirtieth of an eight-bit step.
 func quickToSRGB(x lanes.Float32s) lanes.Float32s {
-	root := saturate(x).Sqrt()
-	curve := piecewise(root, math.Sqrt(linearKnee), func(r float64) float64 { return 1.055*math.Pow(r, 2/2.4) - 0.055 })
+	k := x.Kernel()
+	x = x.Min(k.Float(1 - 0x1p-24))
+	// Each piece is an octave, and the low bits of an exponent of -8 are 7.
+	piece := x.Max(k.Float(0x1p-8)).AsInt32s().ShiftAllRightUnsigned(23)
+	curve := piecewise(x, piece,
+		func(p float64) (lo, hi float64) {
+			if p == 7 {
+				return linearKnee, 0x1p-7
+			}
+			return math.Exp2(p - 7), math.Exp2(p - 6)
+		},
+		func(x float64) float64 { return 1.055*math.Pow(x, 1/2.4) - 0.055 })
 	return withFoot(x, curve, linearKnee, 12.92)
 }
 

@@ -18,7 +18,7 @@ func lightKernels(f *lanes.File) {
 		readers = append(readers, reading)
 		f.Kernel(reading.Kernel, "reads sRGB bytes as linear light.", func(k *lanes.Kernel) {
 			dst := k.OutRows("dst", planeElement(rgba), 4, 4)
-			texel := shuffled(k.In("src", lanes.Byte, size).LoadBytes(size))
+			texel := shuffled(blocks(k, k.In, "src", size).LoadBytes(size))
 			c := reader{k: k, words: []lanes.Int32s{texel}}.texel(rgba).mapRGB(quickFromSRGB)
 			if weighs {
 				c = weigh(c)
@@ -31,7 +31,7 @@ func lightKernels(f *lanes.File) {
 		writing := lanes.Case{Key: fmt.Sprint(key), Kernel: fmt.Sprint("packLight", key)}
 		writers = append(writers, writing)
 		f.Kernel(writing.Kernel, "writes linear light as sRGB bytes.", func(k *lanes.Kernel) {
-			dst := k.Out("dst", lanes.Byte, size)
+			dst := blocks(k, k.Out, "dst", size)
 			var c color
 			for i, plane := range k.InRows("src", planeElement(rgba), 4, 4) {
 				c[i] = plane.LoadFloat()

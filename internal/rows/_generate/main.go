@@ -81,6 +81,14 @@ func planeElement(info pixel.Info) lanes.Element {
 	return lanes.Float32.Padded()
 }
 
+// blocks declares a stream of stored texels. Rows are taken a piece at a time, in
+// bursts that the processor does not foresee, so the next piece is asked for.
+func blocks(k *lanes.Kernel, declare func(string, lanes.Element, int) lanes.Ptr, name string, blockBytes int) lanes.Ptr {
+	stream := declare(name, lanes.Byte, blockBytes)
+	stream.Plus(768 * blockBytes).Prefetch(k.Lanes() * blockBytes)
+	return stream
+}
+
 // rules say whether D3DX's apply, for a branch and for a selection.
 type rules struct {
 	ifD3DX lanes.Condition

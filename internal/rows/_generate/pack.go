@@ -9,7 +9,7 @@ import (
 
 func packKernels(f *lanes.File) {
 	eachLayout(f, "pack", "writes n blocks of a pixel.Format.", func(k *lanes.Kernel, info pixel.Info) {
-		dst := k.Out("dst", lanes.Byte, info.BlockBytes)
+		dst := blocks(k, k.Out, "dst", info.BlockBytes)
 		src := k.InRows("src", planeElement(info), 4*info.BlockWidth, 4)
 		w := writer{k: k, rounding: roundingParam(k), rules: rulesParam(k)}
 		for range (info.BlockBytes + 3) / 4 {

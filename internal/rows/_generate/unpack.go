@@ -8,7 +8,7 @@ import (
 func unpackKernels(f *lanes.File) {
 	eachLayout(f, "unpack", "reads n blocks of a pixel.Format.", func(k *lanes.Kernel, info pixel.Info) {
 		dst := k.OutRows("dst", planeElement(info), 4*info.BlockWidth, 4)
-		r := reader{k: k, words: loadWords(k.In("src", lanes.Byte, info.BlockBytes), info.BlockBytes), rules: rulesParam(k)}
+		r := reader{k: k, words: loadWords(blocks(k, k.In, "src", info.BlockBytes), info.BlockBytes), rules: rulesParam(k)}
 		first := r.texel(info)
 		if info.BlockWidth == 1 {
 			for c := range dst {
