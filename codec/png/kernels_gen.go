@@ -64,8 +64,8 @@ func unfilter1Portable(dst []byte, src []byte, above []byte, filters []byte, dst
 		v46 := lane.Max8(v42, v43)
 		v47 := lane.SubSaturated8(v44, v45)
 		v48 := lane.SubSaturated8(v46, v44)
-		v49 := lane.Select(lane.Select(v44, v46, lane.Greater8(v47, lane.SubSaturated8(v48, v47))), v45, lane.Greater8(v48, lane.SubSaturated8(v47, v48)))
-		v50 := lane.Add8(v34&lane.Mask(int32(v38) > int32(v4)), lane.Select(lane.Sub8(lane.Average8(v39, v41), (v39^v41)&v15), v49, v10))
+		v49 := v45 ^ ((v46^(v44^v46)&lane.Greater8(v47, lane.SubSaturated8(v48, v47)))^v45)&lane.Greater8(v48, lane.SubSaturated8(v47, v48))
+		v50 := lane.Add8(v34&lane.Mask(int32(v38) > int32(v4)), v49^(lane.Sub8(lane.Average8(v39, v41), (v39^v41)&v15)^v49)&v10)
 		v51 := lane.Load32(above, v33+1)
 		v52 := v50 & v5
 		v53 := v51 & v7
@@ -74,8 +74,8 @@ func unfilter1Portable(dst []byte, src []byte, above []byte, filters []byte, dst
 		v56 := lane.Max8(v52, v53)
 		v57 := lane.SubSaturated8(v54, v55)
 		v58 := lane.SubSaturated8(v56, v54)
-		v59 := lane.Select(lane.Select(v54, v56, lane.Greater8(v57, lane.SubSaturated8(v58, v57))), v55, lane.Greater8(v58, lane.SubSaturated8(v57, v58)))
-		v60 := lane.Add8(((v34>>8)|(v35<<24))&lane.Mask(int32(v38) > int32(v17)), lane.Select(lane.Sub8(lane.Average8(v50, v51), (v50^v51)&v15), v59, v10))
+		v59 := v55 ^ ((v56^(v54^v56)&lane.Greater8(v57, lane.SubSaturated8(v58, v57)))^v55)&lane.Greater8(v58, lane.SubSaturated8(v57, v58))
+		v60 := lane.Add8(((v34>>8)|(v35<<24))&lane.Mask(int32(v38) > int32(v17)), v59^(lane.Sub8(lane.Average8(v50, v51), (v50^v51)&v15)^v59)&v10)
 		v61 := lane.Load32(above, v33+2)
 		v62 := v60 & v5
 		v63 := v61 & v7
@@ -84,8 +84,8 @@ func unfilter1Portable(dst []byte, src []byte, above []byte, filters []byte, dst
 		v66 := lane.Max8(v62, v63)
 		v67 := lane.SubSaturated8(v64, v65)
 		v68 := lane.SubSaturated8(v66, v64)
-		v69 := lane.Select(lane.Select(v64, v66, lane.Greater8(v67, lane.SubSaturated8(v68, v67))), v65, lane.Greater8(v68, lane.SubSaturated8(v67, v68)))
-		v70 := lane.Add8(((v34>>16)|(v35<<16))&lane.Mask(int32(v38) > int32(v18)), lane.Select(lane.Sub8(lane.Average8(v60, v61), (v60^v61)&v15), v69, v10))
+		v69 := v65 ^ ((v66^(v64^v66)&lane.Greater8(v67, lane.SubSaturated8(v68, v67)))^v65)&lane.Greater8(v68, lane.SubSaturated8(v67, v68))
+		v70 := lane.Add8(((v34>>16)|(v35<<16))&lane.Mask(int32(v38) > int32(v18)), v69^(lane.Sub8(lane.Average8(v60, v61), (v60^v61)&v15)^v69)&v10)
 		v71 := lane.Load32(above, v33+3)
 		v72 := v70 & v5
 		v73 := v71 & v7
@@ -94,8 +94,8 @@ func unfilter1Portable(dst []byte, src []byte, above []byte, filters []byte, dst
 		v76 := lane.Max8(v72, v73)
 		v77 := lane.SubSaturated8(v74, v75)
 		v78 := lane.SubSaturated8(v76, v74)
-		v79 := lane.Select(lane.Select(v74, v76, lane.Greater8(v77, lane.SubSaturated8(v78, v77))), v75, lane.Greater8(v78, lane.SubSaturated8(v77, v78)))
-		v80 := lane.Add8(((v34>>24)|(v35<<8))&lane.Mask(int32(v38) > int32(v19)), lane.Select(lane.Sub8(lane.Average8(v70, v71), (v70^v71)&v15), v79, v10))
+		v79 := v75 ^ ((v76^(v74^v76)&lane.Greater8(v77, lane.SubSaturated8(v78, v77)))^v75)&lane.Greater8(v78, lane.SubSaturated8(v77, v78))
+		v80 := lane.Add8(((v34>>24)|(v35<<8))&lane.Mask(int32(v38) > int32(v19)), v79^(lane.Sub8(lane.Average8(v70, v71), (v70^v71)&v15)^v79)&v10)
 		v81 := (((v12 | (v50 & v16)) | ((v60 & v16) << 8)) | ((v70 & v16) << 16)) | ((v80 & v16) << 24)
 		v82 := lane.Load32(above, v33+4)
 		v83 := v80 & v5
@@ -105,8 +105,8 @@ func unfilter1Portable(dst []byte, src []byte, above []byte, filters []byte, dst
 		v87 := lane.Max8(v83, v84)
 		v88 := lane.SubSaturated8(v85, v86)
 		v89 := lane.SubSaturated8(v87, v85)
-		v90 := lane.Select(lane.Select(v85, v87, lane.Greater8(v88, lane.SubSaturated8(v89, v88))), v86, lane.Greater8(v89, lane.SubSaturated8(v88, v89)))
-		v91 := lane.Add8(v35&lane.Mask(int32(v38) > int32(v20)), lane.Select(lane.Sub8(lane.Average8(v80, v82), (v80^v82)&v15), v90, v10))
+		v90 := v86 ^ ((v87^(v85^v87)&lane.Greater8(v88, lane.SubSaturated8(v89, v88)))^v86)&lane.Greater8(v89, lane.SubSaturated8(v88, v89))
+		v91 := lane.Add8(v35&lane.Mask(int32(v38) > int32(v20)), v90^(lane.Sub8(lane.Average8(v80, v82), (v80^v82)&v15)^v90)&v10)
 		v92 := lane.Load32(above, v33+5)
 		v93 := v91 & v5
 		v94 := v92 & v7
@@ -115,8 +115,8 @@ func unfilter1Portable(dst []byte, src []byte, above []byte, filters []byte, dst
 		v97 := lane.Max8(v93, v94)
 		v98 := lane.SubSaturated8(v95, v96)
 		v99 := lane.SubSaturated8(v97, v95)
-		v100 := lane.Select(lane.Select(v95, v97, lane.Greater8(v98, lane.SubSaturated8(v99, v98))), v96, lane.Greater8(v99, lane.SubSaturated8(v98, v99)))
-		v101 := lane.Add8(((v35>>8)|(v36<<24))&lane.Mask(int32(v38) > int32(v21)), lane.Select(lane.Sub8(lane.Average8(v91, v92), (v91^v92)&v15), v100, v10))
+		v100 := v96 ^ ((v97^(v95^v97)&lane.Greater8(v98, lane.SubSaturated8(v99, v98)))^v96)&lane.Greater8(v99, lane.SubSaturated8(v98, v99))
+		v101 := lane.Add8(((v35>>8)|(v36<<24))&lane.Mask(int32(v38) > int32(v21)), v100^(lane.Sub8(lane.Average8(v91, v92), (v91^v92)&v15)^v100)&v10)
 		v102 := lane.Load32(above, v33+6)
 		v103 := v101 & v5
 		v104 := v102 & v7
@@ -125,119 +125,109 @@ func unfilter1Portable(dst []byte, src []byte, above []byte, filters []byte, dst
 		v107 := lane.Max8(v103, v104)
 		v108 := lane.SubSaturated8(v105, v106)
 		v109 := lane.SubSaturated8(v107, v105)
-		v110 := lane.Select(lane.Select(v105, v107, lane.Greater8(v108, lane.SubSaturated8(v109, v108))), v106, lane.Greater8(v109, lane.SubSaturated8(v108, v109)))
-		v111 := lane.Select(lane.Sub8(lane.Average8(v101, v102), (v101^v102)&v15), v110, v10)
-		v112 := lane.Add8(((v35>>16)|(v36<<16))&lane.Mask(int32(v38) > int32(v22)), v111)
-		v113 := lane.Load32(above, v33+7)
-		v114 := v112 & v5
-		v115 := v113 & v7
-		v116 := v102 & v8
-		v117 := lane.Min8(v114, v115)
-		v118 := lane.Max8(v114, v115)
-		v119 := lane.SubSaturated8(v116, v117)
-		v120 := lane.SubSaturated8(v118, v116)
-		v121 := lane.Select(lane.Select(v116, v118, lane.Greater8(v119, lane.SubSaturated8(v120, v119))), v117, lane.Greater8(v120, lane.SubSaturated8(v119, v120)))
-		v122 := lane.Select(lane.Sub8(lane.Average8(v112, v113), (v112^v113)&v15), v121, v10)
-		v123 := lane.Add8(((v35>>24)|(v36<<8))&lane.Mask(int32(v38) > int32(v23)), v122)
-		v124 := (((v12 | (v91 & v16)) | ((v101 & v16) << 8)) | ((v112 & v16) << 16)) | ((v123 & v16) << 24)
-		v125 := lane.Load32(above, v33+8)
-		v126 := v123 & v5
-		v127 := v125 & v7
-		v128 := v113 & v8
-		v129 := lane.Min8(v126, v127)
-		v130 := lane.Max8(v126, v127)
-		v131 := lane.SubSaturated8(v128, v129)
-		v132 := lane.SubSaturated8(v130, v128)
-		v133 := lane.Select(lane.Select(v128, v130, lane.Greater8(v131, lane.SubSaturated8(v132, v131))), v129, lane.Greater8(v132, lane.SubSaturated8(v131, v132)))
-		v134 := lane.Select(lane.Sub8(lane.Average8(v123, v125), (v123^v125)&v15), v133, v10)
-		v135 := lane.Add8(v36&lane.Mask(int32(v38) > int32(v24)), v134)
-		v136 := lane.Load32(above, v33+9)
-		v137 := v135 & v5
-		v138 := v136 & v7
-		v139 := v125 & v8
-		v140 := lane.Min8(v137, v138)
-		v141 := lane.Max8(v137, v138)
-		v142 := lane.SubSaturated8(v139, v140)
-		v143 := lane.SubSaturated8(v141, v139)
-		v144 := lane.Select(lane.Select(v139, v141, lane.Greater8(v142, lane.SubSaturated8(v143, v142))), v140, lane.Greater8(v143, lane.SubSaturated8(v142, v143)))
-		v145 := lane.Select(lane.Sub8(lane.Average8(v135, v136), (v135^v136)&v15), v144, v10)
-		v146 := lane.Add8(((v36>>8)|(v37<<24))&lane.Mask(int32(v38) > int32(v25)), v145)
-		v147 := lane.Load32(above, v33+10)
-		v148 := v146 & v5
-		v149 := v147 & v7
-		v150 := v136 & v8
-		v151 := lane.Min8(v148, v149)
-		v152 := lane.Max8(v148, v149)
-		v153 := lane.SubSaturated8(v150, v151)
-		v154 := lane.SubSaturated8(v152, v150)
-		v155 := lane.Select(lane.Select(v150, v152, lane.Greater8(v153, lane.SubSaturated8(v154, v153))), v151, lane.Greater8(v154, lane.SubSaturated8(v153, v154)))
-		v156 := lane.Select(lane.Sub8(lane.Average8(v146, v147), (v146^v147)&v15), v155, v10)
-		v157 := lane.Add8(((v36>>16)|(v37<<16))&lane.Mask(int32(v38) > int32(v26)), v156)
-		v158 := lane.Load32(above, v33+11)
-		v159 := v157 & v5
-		v160 := v158 & v7
-		v161 := v147 & v8
-		v162 := lane.Min8(v159, v160)
-		v163 := lane.Max8(v159, v160)
-		v164 := lane.SubSaturated8(v161, v162)
-		v165 := lane.SubSaturated8(v163, v161)
-		v166 := lane.Select(lane.Select(v161, v163, lane.Greater8(v164, lane.SubSaturated8(v165, v164))), v162, lane.Greater8(v165, lane.SubSaturated8(v164, v165)))
-		v167 := lane.Select(lane.Sub8(lane.Average8(v157, v158), (v157^v158)&v15), v166, v10)
-		v168 := lane.Add8(((v36>>24)|(v37<<8))&lane.Mask(int32(v38) > int32(v27)), v167)
-		v169 := (((v12 | (v135 & v16)) | ((v146 & v16) << 8)) | ((v157 & v16) << 16)) | ((v168 & v16) << 24)
-		v170 := lane.Load32(above, v33+12)
-		v171 := v168 & v5
-		v172 := v170 & v7
-		v173 := v158 & v8
-		v174 := lane.Min8(v171, v172)
-		v175 := lane.Max8(v171, v172)
-		v176 := lane.SubSaturated8(v173, v174)
-		v177 := lane.SubSaturated8(v175, v173)
-		v178 := lane.Select(lane.Select(v173, v175, lane.Greater8(v176, lane.SubSaturated8(v177, v176))), v174, lane.Greater8(v177, lane.SubSaturated8(v176, v177)))
-		v179 := lane.Select(lane.Sub8(lane.Average8(v168, v170), (v168^v170)&v15), v178, v10)
-		v180 := lane.Add8(v37&lane.Mask(int32(v38) > int32(v28)), v179)
-		v181 := lane.Load32(above, v33+13)
-		v182 := v180 & v5
-		v183 := v181 & v7
-		v184 := v170 & v8
-		v185 := lane.Min8(v182, v183)
-		v186 := lane.Max8(v182, v183)
-		v187 := lane.SubSaturated8(v184, v185)
-		v188 := lane.SubSaturated8(v186, v184)
-		v189 := lane.Select(lane.Select(v184, v186, lane.Greater8(v187, lane.SubSaturated8(v188, v187))), v185, lane.Greater8(v188, lane.SubSaturated8(v187, v188)))
-		v190 := lane.Select(lane.Sub8(lane.Average8(v180, v181), (v180^v181)&v15), v189, v10)
-		v191 := lane.Add8((v37>>8)&lane.Mask(int32(v38) > int32(v29)), v190)
-		v192 := lane.Load32(above, v33+14)
-		v193 := v191 & v5
-		v194 := v192 & v7
-		v195 := v181 & v8
-		v196 := lane.Min8(v193, v194)
-		v197 := lane.Max8(v193, v194)
-		v198 := lane.SubSaturated8(v195, v196)
-		v199 := lane.SubSaturated8(v197, v195)
-		v200 := lane.Select(lane.Select(v195, v197, lane.Greater8(v198, lane.SubSaturated8(v199, v198))), v196, lane.Greater8(v199, lane.SubSaturated8(v198, v199)))
-		v201 := lane.Select(lane.Sub8(lane.Average8(v191, v192), (v191^v192)&v15), v200, v10)
-		v202 := lane.Add8((v37>>16)&lane.Mask(int32(v38) > int32(v30)), v201)
-		v203 := lane.Load32(above, v33+15)
-		v204 := v202 & v5
-		v205 := v203 & v7
-		v206 := v192 & v8
-		v207 := lane.Min8(v204, v205)
-		v208 := lane.Max8(v204, v205)
-		v209 := lane.SubSaturated8(v206, v207)
-		v210 := lane.SubSaturated8(v208, v206)
-		v211 := lane.Select(lane.Select(v206, v208, lane.Greater8(v209, lane.SubSaturated8(v210, v209))), v207, lane.Greater8(v210, lane.SubSaturated8(v209, v210)))
-		v212 := lane.Select(lane.Sub8(lane.Average8(v202, v203), (v202^v203)&v15), v211, v10)
-		v213 := lane.Add8((v37>>24)&lane.Mask(int32(v38) > int32(v31)), v212)
-		v214 := (((v12 | (v180 & v16)) | ((v191 & v16) << 8)) | ((v202 & v16) << 16)) | ((v213 & v16) << 24)
-		lane.Store32(array0[:], 0, v213)
-		lane.Store32(array1[:], 0, v203)
+		v110 := v106 ^ ((v107^(v105^v107)&lane.Greater8(v108, lane.SubSaturated8(v109, v108)))^v106)&lane.Greater8(v109, lane.SubSaturated8(v108, v109))
+		v111 := lane.Add8(((v35>>16)|(v36<<16))&lane.Mask(int32(v38) > int32(v22)), v110^(lane.Sub8(lane.Average8(v101, v102), (v101^v102)&v15)^v110)&v10)
+		v112 := lane.Load32(above, v33+7)
+		v113 := v111 & v5
+		v114 := v112 & v7
+		v115 := v102 & v8
+		v116 := lane.Min8(v113, v114)
+		v117 := lane.Max8(v113, v114)
+		v118 := lane.SubSaturated8(v115, v116)
+		v119 := lane.SubSaturated8(v117, v115)
+		v120 := v116 ^ ((v117^(v115^v117)&lane.Greater8(v118, lane.SubSaturated8(v119, v118)))^v116)&lane.Greater8(v119, lane.SubSaturated8(v118, v119))
+		v121 := lane.Add8(((v35>>24)|(v36<<8))&lane.Mask(int32(v38) > int32(v23)), v120^(lane.Sub8(lane.Average8(v111, v112), (v111^v112)&v15)^v120)&v10)
+		v122 := (((v12 | (v91 & v16)) | ((v101 & v16) << 8)) | ((v111 & v16) << 16)) | ((v121 & v16) << 24)
+		v123 := lane.Load32(above, v33+8)
+		v124 := v121 & v5
+		v125 := v123 & v7
+		v126 := v112 & v8
+		v127 := lane.Min8(v124, v125)
+		v128 := lane.Max8(v124, v125)
+		v129 := lane.SubSaturated8(v126, v127)
+		v130 := lane.SubSaturated8(v128, v126)
+		v131 := v127 ^ ((v128^(v126^v128)&lane.Greater8(v129, lane.SubSaturated8(v130, v129)))^v127)&lane.Greater8(v130, lane.SubSaturated8(v129, v130))
+		v132 := lane.Add8(v36&lane.Mask(int32(v38) > int32(v24)), v131^(lane.Sub8(lane.Average8(v121, v123), (v121^v123)&v15)^v131)&v10)
+		v133 := lane.Load32(above, v33+9)
+		v134 := v132 & v5
+		v135 := v133 & v7
+		v136 := v123 & v8
+		v137 := lane.Min8(v134, v135)
+		v138 := lane.Max8(v134, v135)
+		v139 := lane.SubSaturated8(v136, v137)
+		v140 := lane.SubSaturated8(v138, v136)
+		v141 := v137 ^ ((v138^(v136^v138)&lane.Greater8(v139, lane.SubSaturated8(v140, v139)))^v137)&lane.Greater8(v140, lane.SubSaturated8(v139, v140))
+		v142 := lane.Add8(((v36>>8)|(v37<<24))&lane.Mask(int32(v38) > int32(v25)), v141^(lane.Sub8(lane.Average8(v132, v133), (v132^v133)&v15)^v141)&v10)
+		v143 := lane.Load32(above, v33+10)
+		v144 := v142 & v5
+		v145 := v143 & v7
+		v146 := v133 & v8
+		v147 := lane.Min8(v144, v145)
+		v148 := lane.Max8(v144, v145)
+		v149 := lane.SubSaturated8(v146, v147)
+		v150 := lane.SubSaturated8(v148, v146)
+		v151 := v147 ^ ((v148^(v146^v148)&lane.Greater8(v149, lane.SubSaturated8(v150, v149)))^v147)&lane.Greater8(v150, lane.SubSaturated8(v149, v150))
+		v152 := lane.Add8(((v36>>16)|(v37<<16))&lane.Mask(int32(v38) > int32(v26)), v151^(lane.Sub8(lane.Average8(v142, v143), (v142^v143)&v15)^v151)&v10)
+		v153 := lane.Load32(above, v33+11)
+		v154 := v152 & v5
+		v155 := v153 & v7
+		v156 := v143 & v8
+		v157 := lane.Min8(v154, v155)
+		v158 := lane.Max8(v154, v155)
+		v159 := lane.SubSaturated8(v156, v157)
+		v160 := lane.SubSaturated8(v158, v156)
+		v161 := v157 ^ ((v158^(v156^v158)&lane.Greater8(v159, lane.SubSaturated8(v160, v159)))^v157)&lane.Greater8(v160, lane.SubSaturated8(v159, v160))
+		v162 := lane.Add8(((v36>>24)|(v37<<8))&lane.Mask(int32(v38) > int32(v27)), v161^(lane.Sub8(lane.Average8(v152, v153), (v152^v153)&v15)^v161)&v10)
+		v163 := (((v12 | (v132 & v16)) | ((v142 & v16) << 8)) | ((v152 & v16) << 16)) | ((v162 & v16) << 24)
+		v164 := lane.Load32(above, v33+12)
+		v165 := v162 & v5
+		v166 := v164 & v7
+		v167 := v153 & v8
+		v168 := lane.Min8(v165, v166)
+		v169 := lane.Max8(v165, v166)
+		v170 := lane.SubSaturated8(v167, v168)
+		v171 := lane.SubSaturated8(v169, v167)
+		v172 := v168 ^ ((v169^(v167^v169)&lane.Greater8(v170, lane.SubSaturated8(v171, v170)))^v168)&lane.Greater8(v171, lane.SubSaturated8(v170, v171))
+		v173 := lane.Add8(v37&lane.Mask(int32(v38) > int32(v28)), v172^(lane.Sub8(lane.Average8(v162, v164), (v162^v164)&v15)^v172)&v10)
+		v174 := lane.Load32(above, v33+13)
+		v175 := v173 & v5
+		v176 := v174 & v7
+		v177 := v164 & v8
+		v178 := lane.Min8(v175, v176)
+		v179 := lane.Max8(v175, v176)
+		v180 := lane.SubSaturated8(v177, v178)
+		v181 := lane.SubSaturated8(v179, v177)
+		v182 := v178 ^ ((v179^(v177^v179)&lane.Greater8(v180, lane.SubSaturated8(v181, v180)))^v178)&lane.Greater8(v181, lane.SubSaturated8(v180, v181))
+		v183 := lane.Add8((v37>>8)&lane.Mask(int32(v38) > int32(v29)), v182^(lane.Sub8(lane.Average8(v173, v174), (v173^v174)&v15)^v182)&v10)
+		v184 := lane.Load32(above, v33+14)
+		v185 := v183 & v5
+		v186 := v184 & v7
+		v187 := v174 & v8
+		v188 := lane.Min8(v185, v186)
+		v189 := lane.Max8(v185, v186)
+		v190 := lane.SubSaturated8(v187, v188)
+		v191 := lane.SubSaturated8(v189, v187)
+		v192 := v188 ^ ((v189^(v187^v189)&lane.Greater8(v190, lane.SubSaturated8(v191, v190)))^v188)&lane.Greater8(v191, lane.SubSaturated8(v190, v191))
+		v193 := lane.Add8((v37>>16)&lane.Mask(int32(v38) > int32(v30)), v192^(lane.Sub8(lane.Average8(v183, v184), (v183^v184)&v15)^v192)&v10)
+		v194 := lane.Load32(above, v33+15)
+		v195 := v193 & v5
+		v196 := v194 & v7
+		v197 := v184 & v8
+		v198 := lane.Min8(v195, v196)
+		v199 := lane.Max8(v195, v196)
+		v200 := lane.SubSaturated8(v197, v198)
+		v201 := lane.SubSaturated8(v199, v197)
+		v202 := v198 ^ ((v199^(v197^v199)&lane.Greater8(v200, lane.SubSaturated8(v201, v200)))^v198)&lane.Greater8(v201, lane.SubSaturated8(v200, v201))
+		v203 := lane.Add8((v37>>24)&lane.Mask(int32(v38) > int32(v31)), v202^(lane.Sub8(lane.Average8(v193, v194), (v193^v194)&v15)^v202)&v10)
+		v204 := (((v12 | (v173 & v16)) | ((v183 & v16) << 8)) | ((v193 & v16) << 16)) | ((v203 & v16) << 24)
+		lane.Store32(array0[:], 0, v203)
+		lane.Store32(array1[:], 0, v194)
 		lane.Store32(dst, v33, v81)
-		lane.Store32(dst, v33+4, v124)
-		lane.Store32(dst, v33+8, v169)
-		lane.Store32(dst, v33+12, v214)
-		v215 := v32 + 1
-		v32 = v215
+		lane.Store32(dst, v33+4, v122)
+		lane.Store32(dst, v33+8, v163)
+		lane.Store32(dst, v33+12, v204)
+		v205 := v32 + 1
+		v32 = v205
 	}
 }
 
@@ -293,8 +283,8 @@ func unfilter2Portable(dst []byte, src []byte, above []byte, filters []byte, dst
 		v38 := lane.Max8(v34, v35)
 		v39 := lane.SubSaturated8(v36, v37)
 		v40 := lane.SubSaturated8(v38, v36)
-		v41 := lane.Select(lane.Select(v36, v38, lane.Greater8(v39, lane.SubSaturated8(v40, v39))), v37, lane.Greater8(v40, lane.SubSaturated8(v39, v40)))
-		v42 := lane.Add8(v26&lane.Mask(int32(v30) > int32(v4)), lane.Select(lane.Sub8(lane.Average8(v31, v33), (v31^v33)&v15), v41, v10))
+		v41 := v37 ^ ((v38^(v36^v38)&lane.Greater8(v39, lane.SubSaturated8(v40, v39)))^v37)&lane.Greater8(v40, lane.SubSaturated8(v39, v40))
+		v42 := lane.Add8(v26&lane.Mask(int32(v30) > int32(v4)), v41^(lane.Sub8(lane.Average8(v31, v33), (v31^v33)&v15)^v41)&v10)
 		v43 := lane.Load32(above, v25+2)
 		v44 := v42 & v5
 		v45 := v43 & v7
@@ -303,8 +293,8 @@ func unfilter2Portable(dst []byte, src []byte, above []byte, filters []byte, dst
 		v48 := lane.Max8(v44, v45)
 		v49 := lane.SubSaturated8(v46, v47)
 		v50 := lane.SubSaturated8(v48, v46)
-		v51 := lane.Select(lane.Select(v46, v48, lane.Greater8(v49, lane.SubSaturated8(v50, v49))), v47, lane.Greater8(v50, lane.SubSaturated8(v49, v50)))
-		v52 := lane.Add8(((v26>>16)|(v27<<16))&lane.Mask(int32(v30) > int32(v17)), lane.Select(lane.Sub8(lane.Average8(v42, v43), (v42^v43)&v15), v51, v10))
+		v51 := v47 ^ ((v48^(v46^v48)&lane.Greater8(v49, lane.SubSaturated8(v50, v49)))^v47)&lane.Greater8(v50, lane.SubSaturated8(v49, v50))
+		v52 := lane.Add8(((v26>>16)|(v27<<16))&lane.Mask(int32(v30) > int32(v17)), v51^(lane.Sub8(lane.Average8(v42, v43), (v42^v43)&v15)^v51)&v10)
 		v53 := lane.Load32(above, v25+4)
 		v54 := v52 & v5
 		v55 := v53 & v7
@@ -313,8 +303,8 @@ func unfilter2Portable(dst []byte, src []byte, above []byte, filters []byte, dst
 		v58 := lane.Max8(v54, v55)
 		v59 := lane.SubSaturated8(v56, v57)
 		v60 := lane.SubSaturated8(v58, v56)
-		v61 := lane.Select(lane.Select(v56, v58, lane.Greater8(v59, lane.SubSaturated8(v60, v59))), v57, lane.Greater8(v60, lane.SubSaturated8(v59, v60)))
-		v62 := lane.Add8(v27&lane.Mask(int32(v30) > int32(v18)), lane.Select(lane.Sub8(lane.Average8(v52, v53), (v52^v53)&v15), v61, v10))
+		v61 := v57 ^ ((v58^(v56^v58)&lane.Greater8(v59, lane.SubSaturated8(v60, v59)))^v57)&lane.Greater8(v60, lane.SubSaturated8(v59, v60))
+		v62 := lane.Add8(v27&lane.Mask(int32(v30) > int32(v18)), v61^(lane.Sub8(lane.Average8(v52, v53), (v52^v53)&v15)^v61)&v10)
 		v63 := lane.Load32(above, v25+6)
 		v64 := v62 & v5
 		v65 := v63 & v7
@@ -323,8 +313,8 @@ func unfilter2Portable(dst []byte, src []byte, above []byte, filters []byte, dst
 		v68 := lane.Max8(v64, v65)
 		v69 := lane.SubSaturated8(v66, v67)
 		v70 := lane.SubSaturated8(v68, v66)
-		v71 := lane.Select(lane.Select(v66, v68, lane.Greater8(v69, lane.SubSaturated8(v70, v69))), v67, lane.Greater8(v70, lane.SubSaturated8(v69, v70)))
-		v72 := lane.Add8(((v27>>16)|(v28<<16))&lane.Mask(int32(v30) > int32(v19)), lane.Select(lane.Sub8(lane.Average8(v62, v63), (v62^v63)&v15), v71, v10))
+		v71 := v67 ^ ((v68^(v66^v68)&lane.Greater8(v69, lane.SubSaturated8(v70, v69)))^v67)&lane.Greater8(v70, lane.SubSaturated8(v69, v70))
+		v72 := lane.Add8(((v27>>16)|(v28<<16))&lane.Mask(int32(v30) > int32(v19)), v71^(lane.Sub8(lane.Average8(v62, v63), (v62^v63)&v15)^v71)&v10)
 		v73 := lane.Load32(above, v25+8)
 		v74 := v72 & v5
 		v75 := v73 & v7
@@ -333,8 +323,8 @@ func unfilter2Portable(dst []byte, src []byte, above []byte, filters []byte, dst
 		v78 := lane.Max8(v74, v75)
 		v79 := lane.SubSaturated8(v76, v77)
 		v80 := lane.SubSaturated8(v78, v76)
-		v81 := lane.Select(lane.Select(v76, v78, lane.Greater8(v79, lane.SubSaturated8(v80, v79))), v77, lane.Greater8(v80, lane.SubSaturated8(v79, v80)))
-		v82 := lane.Add8(v28&lane.Mask(int32(v30) > int32(v20)), lane.Select(lane.Sub8(lane.Average8(v72, v73), (v72^v73)&v15), v81, v10))
+		v81 := v77 ^ ((v78^(v76^v78)&lane.Greater8(v79, lane.SubSaturated8(v80, v79)))^v77)&lane.Greater8(v80, lane.SubSaturated8(v79, v80))
+		v82 := lane.Add8(v28&lane.Mask(int32(v30) > int32(v20)), v81^(lane.Sub8(lane.Average8(v72, v73), (v72^v73)&v15)^v81)&v10)
 		v83 := lane.Load32(above, v25+10)
 		v84 := v82 & v5
 		v85 := v83 & v7
@@ -343,8 +333,8 @@ func unfilter2Portable(dst []byte, src []byte, above []byte, filters []byte, dst
 		v88 := lane.Max8(v84, v85)
 		v89 := lane.SubSaturated8(v86, v87)
 		v90 := lane.SubSaturated8(v88, v86)
-		v91 := lane.Select(lane.Select(v86, v88, lane.Greater8(v89, lane.SubSaturated8(v90, v89))), v87, lane.Greater8(v90, lane.SubSaturated8(v89, v90)))
-		v92 := lane.Add8(((v28>>16)|(v29<<16))&lane.Mask(int32(v30) > int32(v21)), lane.Select(lane.Sub8(lane.Average8(v82, v83), (v82^v83)&v15), v91, v10))
+		v91 := v87 ^ ((v88^(v86^v88)&lane.Greater8(v89, lane.SubSaturated8(v90, v89)))^v87)&lane.Greater8(v90, lane.SubSaturated8(v89, v90))
+		v92 := lane.Add8(((v28>>16)|(v29<<16))&lane.Mask(int32(v30) > int32(v21)), v91^(lane.Sub8(lane.Average8(v82, v83), (v82^v83)&v15)^v91)&v10)
 		v93 := lane.Load32(above, v25+12)
 		v94 := v92 & v5
 		v95 := v93 & v7
@@ -353,8 +343,8 @@ func unfilter2Portable(dst []byte, src []byte, above []byte, filters []byte, dst
 		v98 := lane.Max8(v94, v95)
 		v99 := lane.SubSaturated8(v96, v97)
 		v100 := lane.SubSaturated8(v98, v96)
-		v101 := lane.Select(lane.Select(v96, v98, lane.Greater8(v99, lane.SubSaturated8(v100, v99))), v97, lane.Greater8(v100, lane.SubSaturated8(v99, v100)))
-		v102 := lane.Add8(v29&lane.Mask(int32(v30) > int32(v22)), lane.Select(lane.Sub8(lane.Average8(v92, v93), (v92^v93)&v15), v101, v10))
+		v101 := v97 ^ ((v98^(v96^v98)&lane.Greater8(v99, lane.SubSaturated8(v100, v99)))^v97)&lane.Greater8(v100, lane.SubSaturated8(v99, v100))
+		v102 := lane.Add8(v29&lane.Mask(int32(v30) > int32(v22)), v101^(lane.Sub8(lane.Average8(v92, v93), (v92^v93)&v15)^v101)&v10)
 		v103 := lane.Load32(above, v25+14)
 		v104 := v102 & v5
 		v105 := v103 & v7
@@ -363,17 +353,16 @@ func unfilter2Portable(dst []byte, src []byte, above []byte, filters []byte, dst
 		v108 := lane.Max8(v104, v105)
 		v109 := lane.SubSaturated8(v106, v107)
 		v110 := lane.SubSaturated8(v108, v106)
-		v111 := lane.Select(lane.Select(v106, v108, lane.Greater8(v109, lane.SubSaturated8(v110, v109))), v107, lane.Greater8(v110, lane.SubSaturated8(v109, v110)))
-		v112 := lane.Select(lane.Sub8(lane.Average8(v102, v103), (v102^v103)&v15), v111, v10)
-		v113 := lane.Add8((v29>>16)&lane.Mask(int32(v30) > int32(v23)), v112)
-		lane.Store32(array0[:], 0, v113)
+		v111 := v107 ^ ((v108^(v106^v108)&lane.Greater8(v109, lane.SubSaturated8(v110, v109)))^v107)&lane.Greater8(v110, lane.SubSaturated8(v109, v110))
+		v112 := lane.Add8((v29>>16)&lane.Mask(int32(v30) > int32(v23)), v111^(lane.Sub8(lane.Average8(v102, v103), (v102^v103)&v15)^v111)&v10)
+		lane.Store32(array0[:], 0, v112)
 		lane.Store32(array1[:], 0, v103)
 		lane.Store32(dst, v25, (v12|(v42&v16))|((v52&v16)<<16))
 		lane.Store32(dst, v25+4, (v12|(v62&v16))|((v72&v16)<<16))
 		lane.Store32(dst, v25+8, (v12|(v82&v16))|((v92&v16)<<16))
-		lane.Store32(dst, v25+12, (v12|(v102&v16))|((v113&v16)<<16))
-		v114 := v24 + 1
-		v24 = v114
+		lane.Store32(dst, v25+12, (v12|(v102&v16))|((v112&v16)<<16))
+		v113 := v24 + 1
+		v24 = v113
 	}
 }
 
@@ -426,8 +415,8 @@ func unfilter3Portable(dst []byte, src []byte, above []byte, filters []byte, dst
 		v35 := lane.Max8(v31, v32)
 		v36 := lane.SubSaturated8(v33, v34)
 		v37 := lane.SubSaturated8(v35, v33)
-		v38 := lane.Select(lane.Select(v33, v35, lane.Greater8(v36, lane.SubSaturated8(v37, v36))), v34, lane.Greater8(v37, lane.SubSaturated8(v36, v37)))
-		v39 := lane.Add8(v22&lane.Mask(int32(v26) > int32(v4)), lane.Select(lane.Sub8(lane.Average8(v27, v30), (v27^v30)&v15), v38, v10))
+		v38 := v34 ^ ((v35^(v33^v35)&lane.Greater8(v36, lane.SubSaturated8(v37, v36)))^v34)&lane.Greater8(v37, lane.SubSaturated8(v36, v37))
+		v39 := lane.Add8(v22&lane.Mask(int32(v26) > int32(v4)), v38^(lane.Sub8(lane.Average8(v27, v30), (v27^v30)&v15)^v38)&v10)
 		v40 := lane.Load32(above, v29+4)
 		v41 := v39 & v5
 		v42 := v40 & v7
@@ -436,8 +425,8 @@ func unfilter3Portable(dst []byte, src []byte, above []byte, filters []byte, dst
 		v45 := lane.Max8(v41, v42)
 		v46 := lane.SubSaturated8(v43, v44)
 		v47 := lane.SubSaturated8(v45, v43)
-		v48 := lane.Select(lane.Select(v43, v45, lane.Greater8(v46, lane.SubSaturated8(v47, v46))), v44, lane.Greater8(v47, lane.SubSaturated8(v46, v47)))
-		v49 := lane.Add8(((v22>>24)|(v23<<8))&lane.Mask(int32(v26) > int32(v17)), lane.Select(lane.Sub8(lane.Average8(v39, v40), (v39^v40)&v15), v48, v10))
+		v48 := v44 ^ ((v45^(v43^v45)&lane.Greater8(v46, lane.SubSaturated8(v47, v46)))^v44)&lane.Greater8(v47, lane.SubSaturated8(v46, v47))
+		v49 := lane.Add8(((v22>>24)|(v23<<8))&lane.Mask(int32(v26) > int32(v17)), v48^(lane.Sub8(lane.Average8(v39, v40), (v39^v40)&v15)^v48)&v10)
 		v50 := lane.Load32(above, v29+8)
 		v51 := v49 & v5
 		v52 := v50 & v7
@@ -446,8 +435,8 @@ func unfilter3Portable(dst []byte, src []byte, above []byte, filters []byte, dst
 		v55 := lane.Max8(v51, v52)
 		v56 := lane.SubSaturated8(v53, v54)
 		v57 := lane.SubSaturated8(v55, v53)
-		v58 := lane.Select(lane.Select(v53, v55, lane.Greater8(v56, lane.SubSaturated8(v57, v56))), v54, lane.Greater8(v57, lane.SubSaturated8(v56, v57)))
-		v59 := lane.Add8(((v23>>16)|(v24<<16))&lane.Mask(int32(v26) > int32(v18)), lane.Select(lane.Sub8(lane.Average8(v49, v50), (v49^v50)&v15), v58, v10))
+		v58 := v54 ^ ((v55^(v53^v55)&lane.Greater8(v56, lane.SubSaturated8(v57, v56)))^v54)&lane.Greater8(v57, lane.SubSaturated8(v56, v57))
+		v59 := lane.Add8(((v23>>16)|(v24<<16))&lane.Mask(int32(v26) > int32(v18)), v58^(lane.Sub8(lane.Average8(v49, v50), (v49^v50)&v15)^v58)&v10)
 		v60 := lane.Load32(above, v29+12)
 		v61 := v59 & v5
 		v62 := v60 & v7
@@ -456,8 +445,8 @@ func unfilter3Portable(dst []byte, src []byte, above []byte, filters []byte, dst
 		v65 := lane.Max8(v61, v62)
 		v66 := lane.SubSaturated8(v63, v64)
 		v67 := lane.SubSaturated8(v65, v63)
-		v68 := lane.Select(lane.Select(v63, v65, lane.Greater8(v66, lane.SubSaturated8(v67, v66))), v64, lane.Greater8(v67, lane.SubSaturated8(v66, v67)))
-		v69 := lane.Add8(((v24>>8)|(v25<<24))&lane.Mask(int32(v26) > int32(v19)), lane.Select(lane.Sub8(lane.Average8(v59, v60), (v59^v60)&v15), v68, v10))
+		v68 := v64 ^ ((v65^(v63^v65)&lane.Greater8(v66, lane.SubSaturated8(v67, v66)))^v64)&lane.Greater8(v67, lane.SubSaturated8(v66, v67))
+		v69 := lane.Add8(((v24>>8)|(v25<<24))&lane.Mask(int32(v26) > int32(v19)), v68^(lane.Sub8(lane.Average8(v59, v60), (v59^v60)&v15)^v68)&v10)
 		lane.Store32(array0[:], 0, v69)
 		lane.Store32(array1[:], 0, v60)
 		lane.Store32(dst, v29, v12|(v39|v16))
@@ -516,8 +505,8 @@ func unfilter4Portable(dst []byte, src []byte, above []byte, filters []byte, dst
 		v33 := lane.Max8(v29, v30)
 		v34 := lane.SubSaturated8(v31, v32)
 		v35 := lane.SubSaturated8(v33, v31)
-		v36 := lane.Select(lane.Select(v31, v33, lane.Greater8(v34, lane.SubSaturated8(v35, v34))), v32, lane.Greater8(v35, lane.SubSaturated8(v34, v35)))
-		v37 := lane.Add8(v21&lane.Mask(int32(v25) > int32(v4)), lane.Select(lane.Sub8(lane.Average8(v26, v28), (v26^v28)&v15), v36, v10))
+		v36 := v32 ^ ((v33^(v31^v33)&lane.Greater8(v34, lane.SubSaturated8(v35, v34)))^v32)&lane.Greater8(v35, lane.SubSaturated8(v34, v35))
+		v37 := lane.Add8(v21&lane.Mask(int32(v25) > int32(v4)), v36^(lane.Sub8(lane.Average8(v26, v28), (v26^v28)&v15)^v36)&v10)
 		v38 := lane.Load32(above, v20+4)
 		v39 := v37 & v5
 		v40 := v38 & v7
@@ -526,8 +515,8 @@ func unfilter4Portable(dst []byte, src []byte, above []byte, filters []byte, dst
 		v43 := lane.Max8(v39, v40)
 		v44 := lane.SubSaturated8(v41, v42)
 		v45 := lane.SubSaturated8(v43, v41)
-		v46 := lane.Select(lane.Select(v41, v43, lane.Greater8(v44, lane.SubSaturated8(v45, v44))), v42, lane.Greater8(v45, lane.SubSaturated8(v44, v45)))
-		v47 := lane.Add8(v22&lane.Mask(int32(v25) > int32(v16)), lane.Select(lane.Sub8(lane.Average8(v37, v38), (v37^v38)&v15), v46, v10))
+		v46 := v42 ^ ((v43^(v41^v43)&lane.Greater8(v44, lane.SubSaturated8(v45, v44)))^v42)&lane.Greater8(v45, lane.SubSaturated8(v44, v45))
+		v47 := lane.Add8(v22&lane.Mask(int32(v25) > int32(v16)), v46^(lane.Sub8(lane.Average8(v37, v38), (v37^v38)&v15)^v46)&v10)
 		v48 := lane.Load32(above, v20+8)
 		v49 := v47 & v5
 		v50 := v48 & v7
@@ -536,8 +525,8 @@ func unfilter4Portable(dst []byte, src []byte, above []byte, filters []byte, dst
 		v53 := lane.Max8(v49, v50)
 		v54 := lane.SubSaturated8(v51, v52)
 		v55 := lane.SubSaturated8(v53, v51)
-		v56 := lane.Select(lane.Select(v51, v53, lane.Greater8(v54, lane.SubSaturated8(v55, v54))), v52, lane.Greater8(v55, lane.SubSaturated8(v54, v55)))
-		v57 := lane.Add8(v23&lane.Mask(int32(v25) > int32(v17)), lane.Select(lane.Sub8(lane.Average8(v47, v48), (v47^v48)&v15), v56, v10))
+		v56 := v52 ^ ((v53^(v51^v53)&lane.Greater8(v54, lane.SubSaturated8(v55, v54)))^v52)&lane.Greater8(v55, lane.SubSaturated8(v54, v55))
+		v57 := lane.Add8(v23&lane.Mask(int32(v25) > int32(v17)), v56^(lane.Sub8(lane.Average8(v47, v48), (v47^v48)&v15)^v56)&v10)
 		v58 := lane.Load32(above, v20+12)
 		v59 := v57 & v5
 		v60 := v58 & v7
@@ -546,8 +535,8 @@ func unfilter4Portable(dst []byte, src []byte, above []byte, filters []byte, dst
 		v63 := lane.Max8(v59, v60)
 		v64 := lane.SubSaturated8(v61, v62)
 		v65 := lane.SubSaturated8(v63, v61)
-		v66 := lane.Select(lane.Select(v61, v63, lane.Greater8(v64, lane.SubSaturated8(v65, v64))), v62, lane.Greater8(v65, lane.SubSaturated8(v64, v65)))
-		v67 := lane.Add8(v24&lane.Mask(int32(v25) > int32(v18)), lane.Select(lane.Sub8(lane.Average8(v57, v58), (v57^v58)&v15), v66, v10))
+		v66 := v62 ^ ((v63^(v61^v63)&lane.Greater8(v64, lane.SubSaturated8(v65, v64)))^v62)&lane.Greater8(v65, lane.SubSaturated8(v64, v65))
+		v67 := lane.Add8(v24&lane.Mask(int32(v25) > int32(v18)), v66^(lane.Sub8(lane.Average8(v57, v58), (v57^v58)&v15)^v66)&v10)
 		lane.Store32(array0[:], 0, v67)
 		lane.Store32(array1[:], 0, v58)
 		lane.Store32(dst, v20, v12|(v37|v12))
@@ -609,8 +598,8 @@ func unfilter6Portable(dst []byte, src []byte, above []byte, filters []byte, dst
 		v34 := lane.Max8(v30, v31)
 		v35 := lane.SubSaturated8(v32, v33)
 		v36 := lane.SubSaturated8(v34, v32)
-		v37 := lane.Select(lane.Select(v32, v34, lane.Greater8(v35, lane.SubSaturated8(v36, v35))), v33, lane.Greater8(v36, lane.SubSaturated8(v35, v36)))
-		v38 := lane.Add8(v20&v27, lane.Select(lane.Sub8(lane.Average8(v25, v29), (v25^v29)&v15), v37, v10))
+		v37 := v33 ^ ((v34^(v32^v34)&lane.Greater8(v35, lane.SubSaturated8(v36, v35)))^v33)&lane.Greater8(v36, lane.SubSaturated8(v35, v36))
+		v38 := lane.Add8(v20&v27, v37^(lane.Sub8(lane.Average8(v25, v29), (v25^v29)&v15)^v37)&v10)
 		v39 := lane.Mask(int32(v24) > int32(v16))
 		v40 := lane.Load32(above, v28+8)
 		v41 := v38 & v5
@@ -620,8 +609,8 @@ func unfilter6Portable(dst []byte, src []byte, above []byte, filters []byte, dst
 		v45 := lane.Max8(v41, v42)
 		v46 := lane.SubSaturated8(v43, v44)
 		v47 := lane.SubSaturated8(v45, v43)
-		v48 := lane.Select(lane.Select(v43, v45, lane.Greater8(v46, lane.SubSaturated8(v47, v46))), v44, lane.Greater8(v47, lane.SubSaturated8(v46, v47)))
-		v49 := lane.Add8(((v21>>16)|(v22<<16))&v39, lane.Select(lane.Sub8(lane.Average8(v38, v40), (v38^v40)&v15), v48, v10))
+		v48 := v44 ^ ((v45^(v43^v45)&lane.Greater8(v46, lane.SubSaturated8(v47, v46)))^v44)&lane.Greater8(v47, lane.SubSaturated8(v46, v47))
+		v49 := lane.Add8(((v21>>16)|(v22<<16))&v39, v48^(lane.Sub8(lane.Average8(v38, v40), (v38^v40)&v15)^v48)&v10)
 		lane.Store32(array0[:], 0, v49)
 		lane.Store32(array1[:], 0, v40)
 		v50 := lane.Load32(array0[:], 4)
@@ -634,8 +623,8 @@ func unfilter6Portable(dst []byte, src []byte, above []byte, filters []byte, dst
 		v57 := lane.Max8(v53, v54)
 		v58 := lane.SubSaturated8(v55, v56)
 		v59 := lane.SubSaturated8(v57, v55)
-		v60 := lane.Select(lane.Select(v55, v57, lane.Greater8(v58, lane.SubSaturated8(v59, v58))), v56, lane.Greater8(v59, lane.SubSaturated8(v58, v59)))
-		v61 := lane.Add8(v21&v27, lane.Select(lane.Sub8(lane.Average8(v50, v52), (v50^v52)&v15), v60, v10))
+		v60 := v56 ^ ((v57^(v55^v57)&lane.Greater8(v58, lane.SubSaturated8(v59, v58)))^v56)&lane.Greater8(v59, lane.SubSaturated8(v58, v59))
+		v61 := lane.Add8(v21&v27, v60^(lane.Sub8(lane.Average8(v50, v52), (v50^v52)&v15)^v60)&v10)
 		v62 := lane.Load32(above, v28+12)
 		v63 := v61 & v5
 		v64 := v62 & v7
@@ -644,8 +633,8 @@ func unfilter6Portable(dst []byte, src []byte, above []byte, filters []byte, dst
 		v67 := lane.Max8(v63, v64)
 		v68 := lane.SubSaturated8(v65, v66)
 		v69 := lane.SubSaturated8(v67, v65)
-		v70 := lane.Select(lane.Select(v65, v67, lane.Greater8(v68, lane.SubSaturated8(v69, v68))), v66, lane.Greater8(v69, lane.SubSaturated8(v68, v69)))
-		v71 := lane.Add8(((v22>>16)|(v23<<16))&v39, lane.Select(lane.Sub8(lane.Average8(v61, v62), (v61^v62)&v15), v70, v10))
+		v70 := v66 ^ ((v67^(v65^v67)&lane.Greater8(v68, lane.SubSaturated8(v69, v68)))^v66)&lane.Greater8(v69, lane.SubSaturated8(v68, v69))
+		v71 := lane.Add8(((v22>>16)|(v23<<16))&v39, v70^(lane.Sub8(lane.Average8(v61, v62), (v61^v62)&v15)^v70)&v10)
 		lane.Store32(array0[:], 4, v71)
 		lane.Store32(array1[:], 4, v62)
 		lane.Store32(dst, v28, v12|v38)
@@ -705,8 +694,8 @@ func unfilter8Portable(dst []byte, src []byte, above []byte, filters []byte, dst
 		v32 := lane.Max8(v28, v29)
 		v33 := lane.SubSaturated8(v30, v31)
 		v34 := lane.SubSaturated8(v32, v30)
-		v35 := lane.Select(lane.Select(v30, v32, lane.Greater8(v33, lane.SubSaturated8(v34, v33))), v31, lane.Greater8(v34, lane.SubSaturated8(v33, v34)))
-		v36 := lane.Add8(v19&v26, lane.Select(lane.Sub8(lane.Average8(v24, v27), (v24^v27)&v15), v35, v10))
+		v35 := v31 ^ ((v32^(v30^v32)&lane.Greater8(v33, lane.SubSaturated8(v34, v33)))^v31)&lane.Greater8(v34, lane.SubSaturated8(v33, v34))
+		v36 := lane.Add8(v19&v26, v35^(lane.Sub8(lane.Average8(v24, v27), (v24^v27)&v15)^v35)&v10)
 		v37 := lane.Mask(int32(v23) > int32(v16))
 		v38 := lane.Load32(above, v18+8)
 		v39 := v36 & v5
@@ -716,8 +705,8 @@ func unfilter8Portable(dst []byte, src []byte, above []byte, filters []byte, dst
 		v43 := lane.Max8(v39, v40)
 		v44 := lane.SubSaturated8(v41, v42)
 		v45 := lane.SubSaturated8(v43, v41)
-		v46 := lane.Select(lane.Select(v41, v43, lane.Greater8(v44, lane.SubSaturated8(v45, v44))), v42, lane.Greater8(v45, lane.SubSaturated8(v44, v45)))
-		v47 := lane.Add8(v21&v37, lane.Select(lane.Sub8(lane.Average8(v36, v38), (v36^v38)&v15), v46, v10))
+		v46 := v42 ^ ((v43^(v41^v43)&lane.Greater8(v44, lane.SubSaturated8(v45, v44)))^v42)&lane.Greater8(v45, lane.SubSaturated8(v44, v45))
+		v47 := lane.Add8(v21&v37, v46^(lane.Sub8(lane.Average8(v36, v38), (v36^v38)&v15)^v46)&v10)
 		lane.Store32(array0[:], 0, v47)
 		lane.Store32(array1[:], 0, v38)
 		v48 := lane.Load32(array0[:], 4)
@@ -730,8 +719,8 @@ func unfilter8Portable(dst []byte, src []byte, above []byte, filters []byte, dst
 		v55 := lane.Max8(v51, v52)
 		v56 := lane.SubSaturated8(v53, v54)
 		v57 := lane.SubSaturated8(v55, v53)
-		v58 := lane.Select(lane.Select(v53, v55, lane.Greater8(v56, lane.SubSaturated8(v57, v56))), v54, lane.Greater8(v57, lane.SubSaturated8(v56, v57)))
-		v59 := lane.Add8(v20&v26, lane.Select(lane.Sub8(lane.Average8(v48, v50), (v48^v50)&v15), v58, v10))
+		v58 := v54 ^ ((v55^(v53^v55)&lane.Greater8(v56, lane.SubSaturated8(v57, v56)))^v54)&lane.Greater8(v57, lane.SubSaturated8(v56, v57))
+		v59 := lane.Add8(v20&v26, v58^(lane.Sub8(lane.Average8(v48, v50), (v48^v50)&v15)^v58)&v10)
 		v60 := lane.Load32(above, v18+12)
 		v61 := v59 & v5
 		v62 := v60 & v7
@@ -740,8 +729,8 @@ func unfilter8Portable(dst []byte, src []byte, above []byte, filters []byte, dst
 		v65 := lane.Max8(v61, v62)
 		v66 := lane.SubSaturated8(v63, v64)
 		v67 := lane.SubSaturated8(v65, v63)
-		v68 := lane.Select(lane.Select(v63, v65, lane.Greater8(v66, lane.SubSaturated8(v67, v66))), v64, lane.Greater8(v67, lane.SubSaturated8(v66, v67)))
-		v69 := lane.Add8(v22&v37, lane.Select(lane.Sub8(lane.Average8(v59, v60), (v59^v60)&v15), v68, v10))
+		v68 := v64 ^ ((v65^(v63^v65)&lane.Greater8(v66, lane.SubSaturated8(v67, v66)))^v64)&lane.Greater8(v67, lane.SubSaturated8(v66, v67))
+		v69 := lane.Add8(v22&v37, v68^(lane.Sub8(lane.Average8(v59, v60), (v59^v60)&v15)^v68)&v10)
 		lane.Store32(array0[:], 4, v69)
 		lane.Store32(array1[:], 4, v60)
 		lane.Store32(dst, v18, v12|v36)
@@ -1100,7 +1089,7 @@ func keyRGB8Portable(firstLane int, n int, dst []byte, src []byte, key uint32) {
 	for v4 < v0 {
 		v5 := v4 * 4
 		v6 := lane.Load32(src, v5)
-		lane.Store32(dst, v5, lane.Select(v6&v2, v6, lane.Mask(v6 == v3)))
+		lane.Store32(dst, v5, v6^((v6&v2)^v6)&lane.Mask(v6 == v3))
 		v7 := v4 + 1
 		v4 = v7
 	}
@@ -1140,7 +1129,7 @@ func keyRGB16Portable(firstLane int, n int, dst []byte, src []byte, keyRG uint32
 		v9 := v7>>8&0xff00ff | v7<<8&0xff00ff00
 		v10 := v8>>8&0xff00ff | v8<<8&0xff00ff00
 		lane.Store32(dst, v6, v9)
-		lane.Store32(dst, v6+4, lane.Select(v10&v4, v10, lane.Mask(v9 == v2)&lane.Mask(v10 == v3)))
+		lane.Store32(dst, v6+4, v10^((v10&v4)^v10)&(lane.Mask(v9 == v2)&lane.Mask(v10 == v3)))
 		v11 := v5 + 1
 		v5 = v11
 	}
@@ -1157,29 +1146,42 @@ func adlerSumsPortable(sums []byte, src []byte, vectors int) {
 	v2 := 0
 	v3 := uint32(0x1010101)
 	v4 := uint32(0xff00ff)
-	v5 := lane.ShiftRight16(lane.ShiftLeft16(v3, 8), 8)
-	v6 := lane.ShiftRight16(v3, 8)
-	v7 := uint32(0x1020304)
-	v8 := lane.ShiftRight16(lane.ShiftLeft16(v7, 8), 8)
-	v9 := lane.ShiftRight16(v7, 8)
-	v10 := v1
-	v11 := v1
-	v12 := v1
-	v13 := v2
-	for v13 < v0 {
-		v14 := lane.Load32(src, v13*4)
-		v15 := v12 + v10
-		v16 := v14 & v4
-		v17 := lane.ShiftRightUnsigned16(v14, 8)
-		v18 := v10 + (lane.DotProductPairs16(v16, v5) + lane.DotProductPairs16(v17, v6))
-		v19 := v11 + (lane.DotProductPairs16(v16, v8) + lane.DotProductPairs16(v17, v9))
-		v20 := v13 + 1
-		v10 = v18
-		v11 = v19
-		v12 = v15
-		v13 = v20
+	v5 := int16(v3)
+	v6 := int16(v3 >> 16)
+	v7 := (v5 << 8) >> 8
+	v8 := (v6 << 8) >> 8
+	v9 := v5 >> 8
+	v10 := v6 >> 8
+	v11 := uint32(0x1020304)
+	v12 := int16(v11)
+	v13 := int16(v11 >> 16)
+	v14 := (v12 << 8) >> 8
+	v15 := (v13 << 8) >> 8
+	v16 := v12 >> 8
+	v17 := v13 >> 8
+	v18 := v1
+	v19 := v1
+	v20 := v1
+	v21 := v2
+	for v21 < v0 {
+		v22 := lane.Load32(src, v21*4)
+		v23 := v20 + v18
+		v24 := v22 & v4
+		v25 := int16(uint16(int16(v22)) >> 8)
+		v26 := int16(uint16(int16(v22>>16)) >> 8)
+		v27 := int16(v24)
+		v28 := int16(v24 >> 16)
+		v29 := uint32(int32(v27)*int32(v7)+int32(v28)*int32(v8)) + uint32(int32(v25)*int32(v9)+int32(v26)*int32(v10))
+		v30 := v18 + v29
+		v31 := uint32(int32(v27)*int32(v14)+int32(v28)*int32(v15)) + uint32(int32(v25)*int32(v16)+int32(v26)*int32(v17))
+		v32 := v19 + v31
+		v33 := v21 + 1
+		v18 = v30
+		v19 = v32
+		v20 = v23
+		v21 = v33
 	}
-	lane.Store32(sums, 0, v10)
-	lane.Store32(sums, 4, v11)
-	lane.Store32(sums, 8, v12)
+	lane.Store32(sums, 0, v18)
+	lane.Store32(sums, 4, v19)
+	lane.Store32(sums, 8, v20)
 }

@@ -15,6 +15,9 @@ const (
 )
 
 func bitwise(f forms, table uint8, xs ...Int32s) Int32s {
+	if staysInHalves(unwrapAll(xs)) {
+		f.portable = eachHalf + f.portable
+	}
 	result := apply(f, xs...)
 	if result.v.k.path == cpu.AVX512 {
 		result.v.logic = table
@@ -67,7 +70,7 @@ func (x Int32s) BitSelect(y, bits Int32s) Int32s {
 		return x.And(bits).Or(y.AndNot(bits))
 	}
 	const table = operand0&operand2 | operand1&^operand2
-	return bitwise(forms{"lane.Select({0}, {1}, {2})", ternary(table), "",
+	return bitwise(forms{"{1} ^ ({0}^{1})&{2}", ternary(table), "",
 		"bsl {2d}, {0}, {1} | bit {1d}, {0}, {2} | bif {0d}, {1}, {2}"}, table, x, y, bits)
 }
 

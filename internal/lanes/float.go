@@ -180,7 +180,7 @@ func (x Float32s) ConvertToInt32() Int32s {
 
 // RoundToInt32 rounds to nearest even. NaN and values out of range give 0x80000000.
 func (x Float32s) RoundToInt32() Int32s {
-	return x.toInt32(forms{"lane.ToInt32(lane.RoundToEven({0}))", "VCVTPS2DQ", same, "fcvtns"})
+	return x.toInt32(forms{"lane.RoundToInt32({0})", "VCVTPS2DQ", same, "fcvtns"})
 }
 
 // ConvertToHalf returns the nearest IEEE half in each lane's low 16 bits. It
@@ -206,7 +206,13 @@ func (v *value) cast(text, inverse string) *value {
 		return v
 	case v.text == inverse:
 		return v.args[0]
-	case v.block == v.k.root:
+	}
+	return v.convert(text)
+}
+
+// convert records a change of Go type. That of a constant or a parameter is made only once.
+func (v *value) convert(text string) *value {
+	if v.block == v.k.root {
 		return v.k.atRoot(func() *value { return v.k.pure(vectorClass, text, v) })
 	}
 	return v.k.pure(vectorClass, text, v)

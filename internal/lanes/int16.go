@@ -27,101 +27,106 @@ func (x Int16s) Add(y Int16s) Int16s {
 	if other, ok := besideZero(x, y); ok {
 		return other
 	}
-	return apply(forms{"lane.Add16({0}, {1})", commutes("VPADDW"), same, "add.8h"}, x, y)
+	return apply(forms{eachHalf + "{0} + {1}", commutes("VPADDW"), same, "add.8h"}, x, y)
 }
 
 // Sub returns x - y.
 func (x Int16s) Sub(y Int16s) Int16s {
-	return apply(forms{"lane.Sub16({0}, {1})", "VPSUBW", same, "sub.8h"}, x, y)
+	return apply(forms{eachHalf + "{0} - {1}", "VPSUBW", same, "sub.8h"}, x, y)
 }
 
 // AddSaturated returns x + y, limited to -32768..32767.
 func (x Int16s) AddSaturated(y Int16s) Int16s {
-	return apply(forms{"lane.AddSaturated16({0}, {1})", commutes("VPADDSW"), same, "sqadd.8h"}, x, y)
+	return apply(forms{eachHalf + "lane.Saturate16(int32({0}) + int32({1}))", commutes("VPADDSW"), same, "sqadd.8h"}, x, y)
 }
 
 // SubSaturated returns x - y, limited to -32768..32767.
 func (x Int16s) SubSaturated(y Int16s) Int16s {
-	return apply(forms{"lane.SubSaturated16({0}, {1})", "VPSUBSW", same, "sqsub.8h"}, x, y)
+	return apply(forms{eachHalf + "lane.Saturate16(int32({0}) - int32({1}))", "VPSUBSW", same, "sqsub.8h"}, x, y)
 }
 
 // AddSaturatedUnsigned returns x + y, limited to 65535.
 func (x Int16s) AddSaturatedUnsigned(y Int16s) Int16s {
-	return apply(forms{"lane.AddSaturatedUnsigned16({0}, {1})", commutes("VPADDUSW"), same, "uqadd.8h"}, x, y)
+	return apply(forms{eachHalf + "{0} + int16(min(^uint16({0}), uint16({1})))", commutes("VPADDUSW"), same, "uqadd.8h"}, x, y)
 }
 
 // SubSaturatedUnsigned returns x - y, limited to 0.
 func (x Int16s) SubSaturatedUnsigned(y Int16s) Int16s {
-	return apply(forms{"lane.SubSaturatedUnsigned16({0}, {1})", "VPSUBUSW", same, "uqsub.8h"}, x, y)
+	return apply(forms{eachHalf + "{0} - int16(min(uint16({0}), uint16({1})))", "VPSUBUSW", same, "uqsub.8h"}, x, y)
 }
 
 // Mul returns the low 16 bits of x * y.
 func (x Int16s) Mul(y Int16s) Int16s {
-	return apply(forms{"lane.Mul16({0}, {1})", commutes("VPMULLW"), same, "mul.8h"}, x, y)
+	return apply(forms{eachHalf + "{0} * {1}", commutes("VPMULLW"), same, "mul.8h"}, x, y)
 }
 
 // MulHigh returns x * y >> 16.
 func (x Int16s) MulHigh(y Int16s) Int16s {
-	return apply(forms{"lane.MulHigh16({0}, {1})", commutes("VPMULHW"), same, widening("smull") + "uzp2.8h {d}, {t}, {d}"}, x, y)
+	return apply(forms{eachHalf + "int16(int32({0}) * int32({1}) >> 16)", commutes("VPMULHW"), same, widening("smull") + "uzp2.8h {d}, {t}, {d}"}, x, y)
 }
 
 // MulHighUnsigned returns x * y >> 16.
 func (x Int16s) MulHighUnsigned(y Int16s) Int16s {
-	return apply(forms{"lane.MulHighUnsigned16({0}, {1})", commutes("VPMULHUW"), same, widening("umull") + "uzp2.8h {d}, {t}, {d}"}, x, y)
+	return apply(forms{eachHalf + "int16(uint32(uint16({0})) * uint32(uint16({1})) >> 16)", commutes("VPMULHUW"), same, widening("umull") + "uzp2.8h {d}, {t}, {d}"}, x, y)
 }
 
 // MulHighRounded returns the low 16 bits of (x*y + 1<<14) >> 15.
 func (x Int16s) MulHighRounded(y Int16s) Int16s {
-	return apply(forms{"lane.MulHighRounded16({0}, {1})", commutes("VPMULHRSW"), same,
+	return apply(forms{eachHalf + "int16((int32({0})*int32({1}) + 1<<14) >> 15)", commutes("VPMULHRSW"), same,
 		widening("smull") + "srshr.4s {t}, {t}, #15; srshr.4s {d}, {d}, #15; uzp1.8h {d}, {t}, {d}"}, x, y)
 }
 
 // Min returns the lesser of x and y.
 func (x Int16s) Min(y Int16s) Int16s {
-	return apply(forms{"lane.Min16({0}, {1})", commutes("VPMINSW"), same, "smin.8h"}, x, y)
+	return apply(forms{eachHalf + "min({0}, {1})", commutes("VPMINSW"), same, "smin.8h"}, x, y)
 }
 
 // Max returns the greater of x and y.
 func (x Int16s) Max(y Int16s) Int16s {
-	return apply(forms{"lane.Max16({0}, {1})", commutes("VPMAXSW"), same, "smax.8h"}, x, y)
+	return apply(forms{eachHalf + "max({0}, {1})", commutes("VPMAXSW"), same, "smax.8h"}, x, y)
 }
 
 // MinUnsigned returns the lesser of x and y.
 func (x Int16s) MinUnsigned(y Int16s) Int16s {
-	return apply(forms{"lane.MinUnsigned16({0}, {1})", commutes("VPMINUW"), same, "umin.8h"}, x, y)
+	return apply(forms{eachHalf + "int16(min(uint16({0}), uint16({1})))", commutes("VPMINUW"), same, "umin.8h"}, x, y)
 }
 
 // MaxUnsigned returns the greater of x and y.
 func (x Int16s) MaxUnsigned(y Int16s) Int16s {
-	return apply(forms{"lane.MaxUnsigned16({0}, {1})", commutes("VPMAXUW"), same, "umax.8h"}, x, y)
+	return apply(forms{eachHalf + "int16(max(uint16({0}), uint16({1})))", commutes("VPMAXUW"), same, "umax.8h"}, x, y)
 }
 
 // Average returns (x + y + 1) / 2 for unsigned x and y.
 func (x Int16s) Average(y Int16s) Int16s {
-	return apply(forms{"lane.Average16({0}, {1})", commutes("VPAVGW"), same, "urhadd.8h"}, x, y)
+	return apply(forms{eachHalf + "({0} | {1}) - int16(uint16({0}^{1})>>1)", commutes("VPAVGW"), same, "urhadd.8h"}, x, y)
 }
 
 // Abs returns the magnitude of x, to be read as unsigned.
-func (x Int16s) Abs() Int16s { return apply(forms{"lane.Abs16({0})", "VPABSW", same, "abs.8h"}, x) }
+func (x Int16s) Abs() Int16s {
+	return apply(forms{eachHalf + "max({0}, -{0})", "VPABSW", same, "abs.8h"}, x)
+}
 
 // DotProductPairs returns the sum of each lane's two products.
 func (x Int16s) DotProductPairs(y Int16s) Int32s {
-	return Int32s(apply(forms{"lane.DotProductPairs16({0}, {1})", commutes("VPMADDWD"), same, widening("smull") + "addp.4s {d}, {t}, {d}"}, x, y))
+	if k := x.v.k; k.path == cpu.Portable {
+		return Int32s{k.op(forms{portable: "uint32(int32({0})*int32({1}) + int32({2})*int32({3}))"}, x.v.half(0), y.v.half(0), x.v.half(1), y.v.half(1))}
+	}
+	return Int32s(apply(forms{"", commutes("VPMADDWD"), same, widening("smull") + "addp.4s {d}, {t}, {d}"}, x, y))
 }
 
 // ShiftAllLeft returns x << n.
 func (x Int16s) ShiftAllLeft(n int) Int16s {
-	return shiftAll(forms{"lane.ShiftLeft16({0}, %d)", "VPSLLW $%d, {0}, {d}", same, "shl.8h {d}, {0}, #%d"}, x, n, 16, false)
+	return shiftAll(forms{eachHalf + "{0} << %d", "VPSLLW $%d, {0}, {d}", same, "shl.8h {d}, {0}, #%d"}, x, n, 16, false)
 }
 
 // ShiftAllRight returns x >> n, copying the sign.
 func (x Int16s) ShiftAllRight(n int) Int16s {
-	return shiftAll(forms{"lane.ShiftRight16({0}, %d)", "VPSRAW $%d, {0}, {d}", same, "sshr.8h {d}, {0}, #%d"}, x, n, 16, true)
+	return shiftAll(forms{eachHalf + "{0} >> %d", "VPSRAW $%d, {0}, {d}", same, "sshr.8h {d}, {0}, #%d"}, x, n, 16, true)
 }
 
 // ShiftAllRightUnsigned returns x >> n, filling with zeros.
 func (x Int16s) ShiftAllRightUnsigned(n int) Int16s {
-	return shiftAll(forms{"lane.ShiftRightUnsigned16({0}, %d)", "VPSRLW $%d, {0}, {d}", same, "ushr.8h {d}, {0}, #%d"}, x, n, 16, false)
+	return shiftAll(forms{eachHalf + "int16(uint16({0}) >> %d)", "VPSRLW $%d, {0}, {d}", same, "ushr.8h {d}, {0}, #%d"}, x, n, 16, false)
 }
 
 func (x Int16s) shiftBy(portable, x86, neon string, n Scalar, right bool) Int16s {
@@ -156,7 +161,7 @@ func (x Int16s) ShiftAllRightUnsignedBy(n Scalar) Int16s {
 
 // Greater returns x > y.
 func (x Int16s) Greater(y Int16s) Mask16s {
-	return compare(forms{"lane.Greater16({0}, {1})", greaterThan("VPCMPW"), "VPCMPGTW", "cmgt.8h"}, x, y)
+	return compare(forms{eachHalf + "int16((int32({1}) - int32({0})) >> 31)", greaterThan("VPCMPW"), "VPCMPGTW", "cmgt.8h"}, x, y)
 }
 
 // Less returns x < y.
@@ -164,7 +169,7 @@ func (x Int16s) Less(y Int16s) Mask16s { return y.Greater(x) }
 
 // Equal returns x == y.
 func (x Int16s) Equal(y Int16s) Mask16s {
-	return compare(forms{"lane.Equal16({0}, {1})", equalTo("VPCMPW"), commutes("VPCMPEQW"), "cmeq.8h"}, x, y)
+	return compare(forms{eachHalf + "int16(lane.Mask({0} == {1}))", equalTo("VPCMPW"), commutes("VPCMPEQW"), "cmeq.8h"}, x, y)
 }
 
 // And returns x & y.

@@ -124,7 +124,10 @@ func (x Int32s) lookup(words []uint32) Int32s {
 	k := x.v.k
 	size := 1 << bits.Len(uint(len(words)-1))
 	words = append(words, make([]uint32, size-len(words))...)
-	if k.path == cpu.Portable || size > permutedTableVectors*k.Lanes() {
+	if k.path == cpu.Portable {
+		return apply(forms{portable: k.file.table(words) + "[{0}&%d]"}.with(size-1), x)
+	}
+	if size > permutedTableVectors*k.Lanes() {
 		return k.table(words).Gather(x.And(k.Int(size - 1)))
 	}
 	table := make([]*value, max(1, size/k.Lanes()))

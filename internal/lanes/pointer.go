@@ -46,7 +46,7 @@ func (p Ptr) settled() Ptr {
 	case p.base != nil:
 		index = Scalar{p.base}.Add(index)
 	case k.path != cpu.Portable:
-		frame := k.machine.frame
+		frame := k.frame
 		index = k.scalarOp(forms{"", "LEAQ (" + frame + ")({0}*1), {d}", same, "ADD {0}, " + frame + ", {d}"}, index.v)
 	}
 	p.base, p.offset = index.v, linear{offset: p.offset.offset}
@@ -64,7 +64,7 @@ func (p Ptr) address(f forms, args []*value) (string, []*value) {
 	if k.path == cpu.Portable || k.path == cpu.NEON {
 		p = p.settled()
 	}
-	base := k.machine.frame
+	base := k.frame
 	if p.base != nil {
 		base = operand(p.base)
 	}

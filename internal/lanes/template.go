@@ -11,7 +11,8 @@ import (
 // forms holds an operation's template for each path.
 //
 // In a template {0}, {1}, ... are the operands and {d} is the result. The
-// portable form is an expression over uint32, float32 and int. In assembly:
+// portable form is an expression over uint32, float32 and int or, after
+// eachHalf, over int16. In assembly:
 //
 //	{1m}        operand 1 may be in memory
 //	{0d}        the instruction overwrites operand 0 with the result
@@ -63,7 +64,11 @@ func (k *Kernel) template(f forms, operands int) string {
 
 // op records a pure operation with a vector result.
 func (k *Kernel) op(f forms, args ...*value) *value {
-	return k.pure(vectorClass, k.template(f, len(args)), args...)
+	text, halved := strings.CutPrefix(k.template(f, len(args)), eachHalf)
+	if halved {
+		return k.onHalves(text, args)
+	}
+	return k.pure(vectorClass, text, args...)
 }
 
 // maskOp records a pure operation whose result is a mask.

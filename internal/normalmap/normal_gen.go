@@ -41,9 +41,11 @@ func pickChannelPortable(firstLane int, n int, dst []byte, src []byte, channel u
 		v12 := lane.Load32(src, v10+4)
 		v13 := lane.Load32(src, v10+8)
 		v14 := lane.Load32(src, v10+12)
-		lane.Store32(dst, v9*4, lane.Select(v14, lane.Select(v13, lane.Select(v12, v11, v4), v6), v8))
-		v15 := v9 + 1
-		v9 = v15
+		v15 := v11 ^ (v12^v11)&v4
+		v16 := v15 ^ (v13^v15)&v6
+		lane.Store32(dst, v9*4, v16^(v14^v16)&v8)
+		v17 := v9 + 1
+		v9 = v17
 	}
 }
 
@@ -153,11 +155,11 @@ func normalsPortable(firstLane int, n int, dst []byte, left []byte, leftPitch in
 		v33 := lane.Load32(right, v7+v22)
 		v34 := lane.Float(v33)
 		v35 := float32((((v24 - v31) + (lane.Float(v25) - lane.Float(v32))) + (v27 - v34)) * v15)
-		v36 := lane.Select(v11, lane.Bits(lane.Min(lane.Max(v35, v17), v19)), lane.Mask(v35 != v35))
-		v37 := lane.Float(v36)
+		v36 := lane.Bits(lane.Min(lane.Max(v35, v17), v19))
+		v37 := lane.Float(v36 ^ (v11^v36)&lane.Mask(v35 != v35))
 		v38 := float32((((v24 - v27) + (lane.Float(v28) - lane.Float(v29))) + (v31 - v34)) * v15)
-		v39 := lane.Select(v11, lane.Bits(lane.Min(lane.Max(v38, v17), v19)), lane.Mask(v38 != v38))
-		v40 := lane.Float(v39)
+		v39 := lane.Bits(lane.Min(lane.Max(v38, v17), v19))
+		v40 := lane.Float(v39 ^ (v11^v39)&lane.Mask(v38 != v38))
 		v41 := float32(v9 / lane.Sqrt(lane.MulAdd(v37, v37, lane.MulAdd(v40, v40, v13))))
 		lane.Store32(dst, v21, lane.Bits(lane.MulAdd(v37, v41, v10)))
 		lane.Store32(dst, v21+4, lane.Bits(lane.MulAdd(v40, v41, v10)))
@@ -241,17 +243,17 @@ func occludedNormalsPortable(firstLane int, n int, dst []byte, left []byte, left
 		v42 := lane.Load32(right, v7+v25)
 		v43 := lane.Float(v42)
 		v44 := float32((((v27 - v39) + (v29 - v41)) + (v31 - v43)) * v16)
-		v45 := lane.Select(v11, lane.Bits(lane.Min(lane.Max(v44, v18), v20)), lane.Mask(v44 != v44))
-		v46 := lane.Float(v45)
+		v45 := lane.Bits(lane.Min(lane.Max(v44, v18), v20))
+		v46 := lane.Float(v45 ^ (v11^v45)&lane.Mask(v44 != v44))
 		v47 := float32((((v27 - v31) + (v33 - v37)) + (v39 - v43)) * v16)
-		v48 := lane.Select(v11, lane.Bits(lane.Min(lane.Max(v47, v18), v20)), lane.Mask(v47 != v47))
-		v49 := lane.Float(v48)
+		v48 := lane.Bits(lane.Min(lane.Max(v47, v18), v20))
+		v49 := lane.Float(v48 ^ (v11^v48)&lane.Mask(v47 != v47))
 		v50 := float32(v9 / lane.Sqrt(lane.MulAdd(v46, v46, lane.MulAdd(v49, v49, v14))))
 		v51 := ((v12 + lane.Max(v27-v35, v12)) + lane.Max(v29-v35, v12)) + lane.Max(v31-v35, v12)
 		v52 := ((v51 + lane.Max(v33-v35, v12)) + lane.Max(v37-v35, v12)) + lane.Max(v39-v35, v12)
 		v53 := float32(((v52 + lane.Max(v41-v35, v12)) + lane.Max(v43-v35, v12)) * v22)
-		v54 := lane.Select(v11, lane.Bits(lane.Min(lane.Max(v53, v18), v20)), lane.Mask(v53 != v53))
-		v55 := lane.Max(lane.Float(v54), v12)
+		v54 := lane.Bits(lane.Min(lane.Max(v53, v18), v20))
+		v55 := lane.Max(lane.Float(v54^(v11^v54)&lane.Mask(v53 != v53)), v12)
 		lane.Store32(dst, v24, lane.Bits(lane.MulAdd(v46, v50, v10)))
 		lane.Store32(dst, v24+4, lane.Bits(lane.MulAdd(v49, v50, v10)))
 		lane.Store32(dst, v24+8, lane.Bits(v50+v10))

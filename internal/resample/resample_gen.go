@@ -2424,22 +2424,32 @@ func halvePortable(firstLane int, n int, dst []byte, upper []byte, lower []byte,
 	v1 := 0
 	v2 := toEven
 	v3 := uint32(0x20002)
-	v4 := lane.Sub16(v3, v2)
-	v5 := uint32(0xff00ff)
-	v6 := v1
-	for v6 < v0 {
-		v7 := v6 * 8
-		v8 := lane.Load32(upper, v7)
-		v9 := lane.Load32(upper, v7+4)
-		v10 := lane.Load32(lower, v7)
-		v11 := lane.Load32(lower, v7+4)
-		v12 := lane.Add16(lane.Add16(lane.Add16(v8&v5, v9&v5), v10&v5), v11&v5)
-		v13 := lane.ShiftRightUnsigned16(lane.Add16(lane.Add16(v12, v4), lane.ShiftRightUnsigned16(v12, 2)&v2), 2)
-		v14 := lane.Add16(lane.Add16(lane.ShiftRightUnsigned16(v8, 8), lane.ShiftRightUnsigned16(v9, 8)), lane.ShiftRightUnsigned16(v10, 8))
-		v15 := lane.Add16(v14, lane.ShiftRightUnsigned16(v11, 8))
-		v16 := lane.ShiftRightUnsigned16(lane.Add16(lane.Add16(v15, v4), lane.ShiftRightUnsigned16(v15, 2)&v2), 2)
-		lane.Store32(dst, v6*4, v13|lane.ShiftLeft16(v16, 8))
-		v17 := v6 + 1
-		v6 = v17
+	v4 := int16(v3) - int16(v2)
+	v5 := int16(v3>>16) - int16(v2>>16)
+	v6 := uint32(0xff00ff)
+	v7 := v1
+	for v7 < v0 {
+		v8 := v7 * 8
+		v9 := lane.Load32(upper, v8)
+		v10 := lane.Load32(upper, v8+4)
+		v11 := lane.Load32(lower, v8)
+		v12 := lane.Load32(lower, v8+4)
+		v13 := v9 & v6
+		v14 := v10 & v6
+		v15 := v11 & v6
+		v16 := v12 & v6
+		v17 := ((int16(v13) + int16(v14)) + int16(v15)) + int16(v16)
+		v18 := ((int16(v13>>16) + int16(v14>>16)) + int16(v15>>16)) + int16(v16>>16)
+		v19 := (uint32(uint16(int16(uint16(v17)>>2))) | uint32(int16(uint16(v18)>>2))<<16) & v2
+		v20 := (int16(uint16(int16(v9))>>8) + int16(uint16(int16(v10))>>8)) + int16(uint16(int16(v11))>>8)
+		v21 := (int16(uint16(int16(v9>>16))>>8) + int16(uint16(int16(v10>>16))>>8)) + int16(uint16(int16(v11>>16))>>8)
+		v22 := v20 + int16(uint16(int16(v12))>>8)
+		v23 := v21 + int16(uint16(int16(v12>>16))>>8)
+		v24 := (uint32(uint16(int16(uint16(v22)>>2))) | uint32(int16(uint16(v23)>>2))<<16) & v2
+		v25 := int16(uint16((v17+v4)+int16(v19))>>2) | (int16(uint16((v22+v4)+int16(v24))>>2) << 8)
+		v26 := int16(uint16((v18+v5)+int16(v19>>16))>>2) | (int16(uint16((v23+v5)+int16(v24>>16))>>2) << 8)
+		lane.Store32(dst, v7*4, uint32(uint16(v25))|uint32(v26)<<16)
+		v27 := v7 + 1
+		v7 = v27
 	}
 }

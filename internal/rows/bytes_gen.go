@@ -675,21 +675,26 @@ func nearest1Portable(firstLane int, n int, dst []byte, src []byte, terms []byte
 		v8 := lane.Load32(src, v7*4)
 		v9 := (v8 & v3) << 4
 		v10 := (v8 >> 4) & v4
-		v11 := v5
-		v12 := v1
-		for v12 < v2 {
-			v13 := v12 * 12
-			v14 := lane.Load32(terms, v13)
-			v15 := lane.Load32(terms, v13+4)
-			v16 := lane.Load32(terms, v13+8)
-			v17 := uint32(min(int32(v11), int32((lane.DotProductPairs16(v9, v14)+lane.DotProductPairs16(v10, v15))+v16)))
-			v18 := v12 + 1
-			v11 = v17
-			v12 = v18
+		v11 := int16(v9)
+		v12 := int16(v9 >> 16)
+		v13 := int16(v10)
+		v14 := int16(v10 >> 16)
+		v15 := v5
+		v16 := v1
+		for v16 < v2 {
+			v17 := v16 * 12
+			v18 := lane.Load32(terms, v17)
+			v19 := lane.Load32(terms, v17+4)
+			v20 := uint32(int32(v11)*int32(int16(v18))+int32(v12)*int32(int16(v18>>16))) + uint32(int32(v13)*int32(int16(v19))+int32(v14)*int32(int16(v19>>16)))
+			v21 := lane.Load32(terms, v17+8)
+			v22 := uint32(min(int32(v15), int32(v20+v21)))
+			v23 := v16 + 1
+			v15 = v22
+			v16 = v23
 		}
-		lane.Store8(dst, v7, (v11&v6)|((v8>>24)<<8))
-		v19 := v7 + 1
-		v7 = v19
+		lane.Store8(dst, v7, (v15&v6)|((v8>>24)<<8))
+		v24 := v7 + 1
+		v7 = v24
 	}
 }
 
@@ -761,20 +766,25 @@ func nearest2Portable(firstLane int, n int, dst []byte, src []byte, terms []byte
 		v8 := lane.Load32(src, v7*4)
 		v9 := (v8 & v3) << 4
 		v10 := (v8 >> 4) & v4
-		v11 := v5
-		v12 := v1
-		for v12 < v2 {
-			v13 := v12 * 12
-			v14 := lane.Load32(terms, v13)
-			v15 := lane.Load32(terms, v13+4)
-			v16 := lane.Load32(terms, v13+8)
-			v17 := uint32(min(int32(v11), int32((lane.DotProductPairs16(v9, v14)+lane.DotProductPairs16(v10, v15))+v16)))
-			v18 := v12 + 1
-			v11 = v17
-			v12 = v18
+		v11 := int16(v9)
+		v12 := int16(v9 >> 16)
+		v13 := int16(v10)
+		v14 := int16(v10 >> 16)
+		v15 := v5
+		v16 := v1
+		for v16 < v2 {
+			v17 := v16 * 12
+			v18 := lane.Load32(terms, v17)
+			v19 := lane.Load32(terms, v17+4)
+			v20 := uint32(int32(v11)*int32(int16(v18))+int32(v12)*int32(int16(v18>>16))) + uint32(int32(v13)*int32(int16(v19))+int32(v14)*int32(int16(v19>>16)))
+			v21 := lane.Load32(terms, v17+8)
+			v22 := uint32(min(int32(v15), int32(v20+v21)))
+			v23 := v16 + 1
+			v15 = v22
+			v16 = v23
 		}
-		lane.Store16(dst, v7*2, (v11&v6)|((v8>>24)<<8))
-		v19 := v7 + 1
-		v7 = v19
+		lane.Store16(dst, v7*2, (v15&v6)|((v8>>24)<<8))
+		v24 := v7 + 1
+		v7 = v24
 	}
 }

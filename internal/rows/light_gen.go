@@ -38,46 +38,36 @@ func unpackLight30Portable(firstLane int, n int, dst []byte, dstPitch int, src [
 	v12 := lane.Float(v11)
 	v13 := uint32(0x4b000000)
 	v14 := lane.Float(v13)
-	v15 := uint32(0x7)
-	v16 := uint32(0x3d9e8391)
-	v17 := lane.Float(v16)
-	v18 := uint32(0x3d25aee6)
-	v19 := lane.Float(v18)
-	v20 := v1
-	for v20 < v0 {
-		v21 := v20 * 4
-		v22 := lane.Load24(src, v20*3)
-		v23 := (lane.Pick(v22, v5) & v6) | v7
-		v24 := float32(float32(int32(v23&v10)) * v9)
-		v25 := float32(float32(int32(v23>>8&0xff)) * v9)
-		v26 := float32(float32(int32(v23>>16&0xff)) * v9)
-		v27 := int(int32(lane.Bits(lane.MulAdd(v24, v12, v14))&v15)) * 4
-		v28 := lane.Load32(lane.Bytes(lightTable0[:]), v27)
-		v29 := lane.Load32(lane.Bytes(lightTable1[:]), v27)
-		v30 := lane.Load32(lane.Bytes(lightTable2[:]), v27)
-		v31 := lane.MulAdd(lane.MulAdd(lane.Float(v28), v24, lane.Float(v29)), v24, lane.Float(v30))
-		v32 := lane.Load32(lane.Bytes(lightTable3[:]), v27)
-		v33 := lane.Select(lane.Bits(lane.MulAdd(v31, v24, lane.Float(v32))), lane.Bits(float32(v24*v17)), lane.Mask(v24 > v19))
-		v34 := int(int32(lane.Bits(lane.MulAdd(v25, v12, v14))&v15)) * 4
-		v35 := lane.Load32(lane.Bytes(lightTable0[:]), v34)
-		v36 := lane.Load32(lane.Bytes(lightTable1[:]), v34)
-		v37 := lane.Load32(lane.Bytes(lightTable2[:]), v34)
-		v38 := lane.MulAdd(lane.MulAdd(lane.Float(v35), v25, lane.Float(v36)), v25, lane.Float(v37))
-		v39 := lane.Load32(lane.Bytes(lightTable3[:]), v34)
-		v40 := lane.Select(lane.Bits(lane.MulAdd(v38, v25, lane.Float(v39))), lane.Bits(float32(v25*v17)), lane.Mask(v25 > v19))
-		v41 := int(int32(lane.Bits(lane.MulAdd(v26, v12, v14))&v15)) * 4
-		v42 := lane.Load32(lane.Bytes(lightTable0[:]), v41)
-		v43 := lane.Load32(lane.Bytes(lightTable1[:]), v41)
-		v44 := lane.Load32(lane.Bytes(lightTable2[:]), v41)
-		v45 := lane.MulAdd(lane.MulAdd(lane.Float(v42), v26, lane.Float(v43)), v26, lane.Float(v44))
-		v46 := lane.Load32(lane.Bytes(lightTable3[:]), v41)
-		v47 := lane.Select(lane.Bits(lane.MulAdd(v45, v26, lane.Float(v46))), lane.Bits(float32(v26*v17)), lane.Mask(v26 > v19))
-		lane.Store32(dst, v21, v33)
-		lane.Store32(dst, v2+v21, v40)
-		lane.Store32(dst, v3+v21, v47)
-		lane.Store32(dst, v4+v21, lane.Bits(float32(float32(int32(v23>>24))*v9)))
-		v48 := v20 + 1
-		v20 = v48
+	v15 := uint32(0x3d9e8391)
+	v16 := lane.Float(v15)
+	v17 := uint32(0x3d25aee6)
+	v18 := lane.Float(v17)
+	v19 := v1
+	for v19 < v0 {
+		v20 := v19 * 4
+		v21 := lane.Load24(src, v19*3)
+		v22 := (lane.Pick(v21, v5) & v6) | v7
+		v23 := float32(float32(int32(v22&v10)) * v9)
+		v24 := float32(float32(int32(v22>>8&0xff)) * v9)
+		v25 := float32(float32(int32(v22>>16&0xff)) * v9)
+		v26 := lane.Bits(lane.MulAdd(v23, v12, v14))
+		v27 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable0[v26&7]), v23, lane.Float(lightTable1[v26&7])), v23, lane.Float(lightTable2[v26&7]))
+		v28 := lane.Bits(float32(v23 * v16))
+		v29 := v28 ^ (lane.Bits(lane.MulAdd(v27, v23, lane.Float(lightTable3[v26&7])))^v28)&lane.Mask(v23 > v18)
+		v30 := lane.Bits(lane.MulAdd(v24, v12, v14))
+		v31 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable0[v30&7]), v24, lane.Float(lightTable1[v30&7])), v24, lane.Float(lightTable2[v30&7]))
+		v32 := lane.Bits(float32(v24 * v16))
+		v33 := v32 ^ (lane.Bits(lane.MulAdd(v31, v24, lane.Float(lightTable3[v30&7])))^v32)&lane.Mask(v24 > v18)
+		v34 := lane.Bits(lane.MulAdd(v25, v12, v14))
+		v35 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable0[v34&7]), v25, lane.Float(lightTable1[v34&7])), v25, lane.Float(lightTable2[v34&7]))
+		v36 := lane.Bits(float32(v25 * v16))
+		v37 := v36 ^ (lane.Bits(lane.MulAdd(v35, v25, lane.Float(lightTable3[v34&7])))^v36)&lane.Mask(v25 > v18)
+		lane.Store32(dst, v20, v29)
+		lane.Store32(dst, v2+v20, v33)
+		lane.Store32(dst, v3+v20, v37)
+		lane.Store32(dst, v4+v20, lane.Bits(float32(float32(int32(v22>>24))*v9)))
+		v38 := v19 + 1
+		v19 = v38
 	}
 }
 
@@ -111,60 +101,50 @@ func packLight30Portable(firstLane int, n int, dst []byte, src []byte, srcPitch 
 	v8 := lane.Float(v7)
 	v9 := uint32(0x3b800000)
 	v10 := lane.Float(v9)
-	v11 := uint32(0x7)
-	v12 := uint32(0x414eb852)
-	v13 := lane.Float(v12)
-	v14 := uint32(0x3b4d2e1c)
-	v15 := lane.Float(v14)
-	v16 := uint32(0x3f800000)
-	v17 := lane.Float(v16)
-	v18 := uint32(0x0)
-	v19 := lane.Float(v18)
-	v20 := uint32(0x437f0000)
-	v21 := lane.Float(v20)
-	v22 := pick
-	v23 := keep
-	v24 := set
-	v25 := v2
-	for v25 < v1 {
-		v26 := v25 * 4
-		v27 := lane.Load32(src, v26)
-		v28 := lane.Load32(src, v3+v26)
-		v29 := lane.Load32(src, v4+v26)
-		v30 := lane.Load32(src, v5+v26)
-		v31 := lane.Load32(rounding, ((v0+v25)&v6)*4)
-		v32 := lane.Float(v31)
-		v33 := lane.Min(lane.Float(v27), v8)
-		v34 := int(int32((lane.Bits(lane.Max(v33, v10))>>23)&v11)) * 4
-		v35 := lane.Load32(lane.Bytes(lightTable4[:]), v34)
-		v36 := lane.Load32(lane.Bytes(lightTable5[:]), v34)
-		v37 := lane.Load32(lane.Bytes(lightTable6[:]), v34)
-		v38 := lane.MulAdd(lane.MulAdd(lane.Float(v35), v33, lane.Float(v36)), v33, lane.Float(v37))
-		v39 := lane.Load32(lane.Bytes(lightTable7[:]), v34)
-		v40 := lane.Select(lane.Bits(lane.MulAdd(v38, v33, lane.Float(v39))), lane.Bits(float32(v33*v13)), lane.Mask(v33 > v15))
-		v41 := lane.Min(lane.Float(v28), v8)
-		v42 := int(int32((lane.Bits(lane.Max(v41, v10))>>23)&v11)) * 4
-		v43 := lane.Load32(lane.Bytes(lightTable4[:]), v42)
-		v44 := lane.Load32(lane.Bytes(lightTable5[:]), v42)
-		v45 := lane.Load32(lane.Bytes(lightTable6[:]), v42)
-		v46 := lane.MulAdd(lane.MulAdd(lane.Float(v43), v41, lane.Float(v44)), v41, lane.Float(v45))
-		v47 := lane.Load32(lane.Bytes(lightTable7[:]), v42)
-		v48 := lane.Select(lane.Bits(lane.MulAdd(v46, v41, lane.Float(v47))), lane.Bits(float32(v41*v13)), lane.Mask(v41 > v15))
-		v49 := lane.Min(lane.Float(v29), v8)
-		v50 := int(int32((lane.Bits(lane.Max(v49, v10))>>23)&v11)) * 4
-		v51 := lane.Load32(lane.Bytes(lightTable4[:]), v50)
-		v52 := lane.Load32(lane.Bytes(lightTable5[:]), v50)
-		v53 := lane.Load32(lane.Bytes(lightTable6[:]), v50)
-		v54 := lane.MulAdd(lane.MulAdd(lane.Float(v51), v49, lane.Float(v52)), v49, lane.Float(v53))
-		v55 := lane.Load32(lane.Bytes(lightTable7[:]), v50)
-		v56 := lane.Select(lane.Bits(lane.MulAdd(v54, v49, lane.Float(v55))), lane.Bits(float32(v49*v13)), lane.Mask(v49 > v15))
-		v57 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v40), v17), v19), v21, v32))
-		v58 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v48), v17), v19), v21, v32))
-		v59 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v56), v17), v19), v21, v32))
-		v60 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v30), v17), v19), v21, v32))
-		lane.Store24(dst, v25*3, (lane.Pick(((v57|(v58<<8))|(v59<<16))|(v60<<24), v22)&v23)|v24)
-		v61 := v25 + 1
-		v25 = v61
+	v11 := uint32(0x414eb852)
+	v12 := lane.Float(v11)
+	v13 := uint32(0x3b4d2e1c)
+	v14 := lane.Float(v13)
+	v15 := uint32(0x3f800000)
+	v16 := lane.Float(v15)
+	v17 := uint32(0x0)
+	v18 := lane.Float(v17)
+	v19 := uint32(0x437f0000)
+	v20 := lane.Float(v19)
+	v21 := pick
+	v22 := keep
+	v23 := set
+	v24 := v2
+	for v24 < v1 {
+		v25 := v24 * 4
+		v26 := lane.Load32(src, v25)
+		v27 := lane.Load32(src, v3+v25)
+		v28 := lane.Load32(src, v4+v25)
+		v29 := lane.Load32(src, v5+v25)
+		v30 := lane.Load32(rounding, ((v0+v24)&v6)*4)
+		v31 := lane.Float(v30)
+		v32 := lane.Min(lane.Float(v26), v8)
+		v33 := lane.Bits(lane.Max(v32, v10)) >> 23
+		v34 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable4[v33&7]), v32, lane.Float(lightTable5[v33&7])), v32, lane.Float(lightTable6[v33&7]))
+		v35 := lane.Bits(float32(v32 * v12))
+		v36 := v35 ^ (lane.Bits(lane.MulAdd(v34, v32, lane.Float(lightTable7[v33&7])))^v35)&lane.Mask(v32 > v14)
+		v37 := lane.Min(lane.Float(v27), v8)
+		v38 := lane.Bits(lane.Max(v37, v10)) >> 23
+		v39 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable4[v38&7]), v37, lane.Float(lightTable5[v38&7])), v37, lane.Float(lightTable6[v38&7]))
+		v40 := lane.Bits(float32(v37 * v12))
+		v41 := v40 ^ (lane.Bits(lane.MulAdd(v39, v37, lane.Float(lightTable7[v38&7])))^v40)&lane.Mask(v37 > v14)
+		v42 := lane.Min(lane.Float(v28), v8)
+		v43 := lane.Bits(lane.Max(v42, v10)) >> 23
+		v44 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable4[v43&7]), v42, lane.Float(lightTable5[v43&7])), v42, lane.Float(lightTable6[v43&7]))
+		v45 := lane.Bits(float32(v42 * v12))
+		v46 := v45 ^ (lane.Bits(lane.MulAdd(v44, v42, lane.Float(lightTable7[v43&7])))^v45)&lane.Mask(v42 > v14)
+		v47 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v36), v16), v18), v20, v31))
+		v48 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v41), v16), v18), v20, v31))
+		v49 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v46), v16), v18), v20, v31))
+		v50 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v29), v16), v18), v20, v31))
+		lane.Store24(dst, v24*3, (lane.Pick(((v47|(v48<<8))|(v49<<16))|(v50<<24), v21)&v22)|v23)
+		v51 := v24 + 1
+		v24 = v51
 	}
 }
 
@@ -202,46 +182,36 @@ func unpackLight40Portable(firstLane int, n int, dst []byte, dstPitch int, src [
 	v12 := lane.Float(v11)
 	v13 := uint32(0x4b000000)
 	v14 := lane.Float(v13)
-	v15 := uint32(0x7)
-	v16 := uint32(0x3d9e8391)
-	v17 := lane.Float(v16)
-	v18 := uint32(0x3d25aee6)
-	v19 := lane.Float(v18)
-	v20 := v1
-	for v20 < v0 {
-		v21 := v20 * 4
-		v22 := lane.Load32(src, v21)
-		v23 := (lane.Pick(v22, v5) & v6) | v7
-		v24 := float32(float32(int32(v23&v10)) * v9)
-		v25 := float32(float32(int32(v23>>8&0xff)) * v9)
-		v26 := float32(float32(int32(v23>>16&0xff)) * v9)
-		v27 := int(int32(lane.Bits(lane.MulAdd(v24, v12, v14))&v15)) * 4
-		v28 := lane.Load32(lane.Bytes(lightTable0[:]), v27)
-		v29 := lane.Load32(lane.Bytes(lightTable1[:]), v27)
-		v30 := lane.Load32(lane.Bytes(lightTable2[:]), v27)
-		v31 := lane.MulAdd(lane.MulAdd(lane.Float(v28), v24, lane.Float(v29)), v24, lane.Float(v30))
-		v32 := lane.Load32(lane.Bytes(lightTable3[:]), v27)
-		v33 := lane.Select(lane.Bits(lane.MulAdd(v31, v24, lane.Float(v32))), lane.Bits(float32(v24*v17)), lane.Mask(v24 > v19))
-		v34 := int(int32(lane.Bits(lane.MulAdd(v25, v12, v14))&v15)) * 4
-		v35 := lane.Load32(lane.Bytes(lightTable0[:]), v34)
-		v36 := lane.Load32(lane.Bytes(lightTable1[:]), v34)
-		v37 := lane.Load32(lane.Bytes(lightTable2[:]), v34)
-		v38 := lane.MulAdd(lane.MulAdd(lane.Float(v35), v25, lane.Float(v36)), v25, lane.Float(v37))
-		v39 := lane.Load32(lane.Bytes(lightTable3[:]), v34)
-		v40 := lane.Select(lane.Bits(lane.MulAdd(v38, v25, lane.Float(v39))), lane.Bits(float32(v25*v17)), lane.Mask(v25 > v19))
-		v41 := int(int32(lane.Bits(lane.MulAdd(v26, v12, v14))&v15)) * 4
-		v42 := lane.Load32(lane.Bytes(lightTable0[:]), v41)
-		v43 := lane.Load32(lane.Bytes(lightTable1[:]), v41)
-		v44 := lane.Load32(lane.Bytes(lightTable2[:]), v41)
-		v45 := lane.MulAdd(lane.MulAdd(lane.Float(v42), v26, lane.Float(v43)), v26, lane.Float(v44))
-		v46 := lane.Load32(lane.Bytes(lightTable3[:]), v41)
-		v47 := lane.Select(lane.Bits(lane.MulAdd(v45, v26, lane.Float(v46))), lane.Bits(float32(v26*v17)), lane.Mask(v26 > v19))
-		lane.Store32(dst, v21, v33)
-		lane.Store32(dst, v2+v21, v40)
-		lane.Store32(dst, v3+v21, v47)
-		lane.Store32(dst, v4+v21, lane.Bits(float32(float32(int32(v23>>24))*v9)))
-		v48 := v20 + 1
-		v20 = v48
+	v15 := uint32(0x3d9e8391)
+	v16 := lane.Float(v15)
+	v17 := uint32(0x3d25aee6)
+	v18 := lane.Float(v17)
+	v19 := v1
+	for v19 < v0 {
+		v20 := v19 * 4
+		v21 := lane.Load32(src, v20)
+		v22 := (lane.Pick(v21, v5) & v6) | v7
+		v23 := float32(float32(int32(v22&v10)) * v9)
+		v24 := float32(float32(int32(v22>>8&0xff)) * v9)
+		v25 := float32(float32(int32(v22>>16&0xff)) * v9)
+		v26 := lane.Bits(lane.MulAdd(v23, v12, v14))
+		v27 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable0[v26&7]), v23, lane.Float(lightTable1[v26&7])), v23, lane.Float(lightTable2[v26&7]))
+		v28 := lane.Bits(float32(v23 * v16))
+		v29 := v28 ^ (lane.Bits(lane.MulAdd(v27, v23, lane.Float(lightTable3[v26&7])))^v28)&lane.Mask(v23 > v18)
+		v30 := lane.Bits(lane.MulAdd(v24, v12, v14))
+		v31 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable0[v30&7]), v24, lane.Float(lightTable1[v30&7])), v24, lane.Float(lightTable2[v30&7]))
+		v32 := lane.Bits(float32(v24 * v16))
+		v33 := v32 ^ (lane.Bits(lane.MulAdd(v31, v24, lane.Float(lightTable3[v30&7])))^v32)&lane.Mask(v24 > v18)
+		v34 := lane.Bits(lane.MulAdd(v25, v12, v14))
+		v35 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable0[v34&7]), v25, lane.Float(lightTable1[v34&7])), v25, lane.Float(lightTable2[v34&7]))
+		v36 := lane.Bits(float32(v25 * v16))
+		v37 := v36 ^ (lane.Bits(lane.MulAdd(v35, v25, lane.Float(lightTable3[v34&7])))^v36)&lane.Mask(v25 > v18)
+		lane.Store32(dst, v20, v29)
+		lane.Store32(dst, v2+v20, v33)
+		lane.Store32(dst, v3+v20, v37)
+		lane.Store32(dst, v4+v20, lane.Bits(float32(float32(int32(v22>>24))*v9)))
+		v38 := v19 + 1
+		v19 = v38
 	}
 }
 
@@ -275,60 +245,50 @@ func packLight40Portable(firstLane int, n int, dst []byte, src []byte, srcPitch 
 	v8 := lane.Float(v7)
 	v9 := uint32(0x3b800000)
 	v10 := lane.Float(v9)
-	v11 := uint32(0x7)
-	v12 := uint32(0x414eb852)
-	v13 := lane.Float(v12)
-	v14 := uint32(0x3b4d2e1c)
-	v15 := lane.Float(v14)
-	v16 := uint32(0x3f800000)
-	v17 := lane.Float(v16)
-	v18 := uint32(0x0)
-	v19 := lane.Float(v18)
-	v20 := uint32(0x437f0000)
-	v21 := lane.Float(v20)
-	v22 := pick
-	v23 := keep
-	v24 := set
-	v25 := v2
-	for v25 < v1 {
-		v26 := v25 * 4
-		v27 := lane.Load32(src, v26)
-		v28 := lane.Load32(src, v3+v26)
-		v29 := lane.Load32(src, v4+v26)
-		v30 := lane.Load32(src, v5+v26)
-		v31 := lane.Load32(rounding, ((v0+v25)&v6)*4)
-		v32 := lane.Float(v31)
-		v33 := lane.Min(lane.Float(v27), v8)
-		v34 := int(int32((lane.Bits(lane.Max(v33, v10))>>23)&v11)) * 4
-		v35 := lane.Load32(lane.Bytes(lightTable4[:]), v34)
-		v36 := lane.Load32(lane.Bytes(lightTable5[:]), v34)
-		v37 := lane.Load32(lane.Bytes(lightTable6[:]), v34)
-		v38 := lane.MulAdd(lane.MulAdd(lane.Float(v35), v33, lane.Float(v36)), v33, lane.Float(v37))
-		v39 := lane.Load32(lane.Bytes(lightTable7[:]), v34)
-		v40 := lane.Select(lane.Bits(lane.MulAdd(v38, v33, lane.Float(v39))), lane.Bits(float32(v33*v13)), lane.Mask(v33 > v15))
-		v41 := lane.Min(lane.Float(v28), v8)
-		v42 := int(int32((lane.Bits(lane.Max(v41, v10))>>23)&v11)) * 4
-		v43 := lane.Load32(lane.Bytes(lightTable4[:]), v42)
-		v44 := lane.Load32(lane.Bytes(lightTable5[:]), v42)
-		v45 := lane.Load32(lane.Bytes(lightTable6[:]), v42)
-		v46 := lane.MulAdd(lane.MulAdd(lane.Float(v43), v41, lane.Float(v44)), v41, lane.Float(v45))
-		v47 := lane.Load32(lane.Bytes(lightTable7[:]), v42)
-		v48 := lane.Select(lane.Bits(lane.MulAdd(v46, v41, lane.Float(v47))), lane.Bits(float32(v41*v13)), lane.Mask(v41 > v15))
-		v49 := lane.Min(lane.Float(v29), v8)
-		v50 := int(int32((lane.Bits(lane.Max(v49, v10))>>23)&v11)) * 4
-		v51 := lane.Load32(lane.Bytes(lightTable4[:]), v50)
-		v52 := lane.Load32(lane.Bytes(lightTable5[:]), v50)
-		v53 := lane.Load32(lane.Bytes(lightTable6[:]), v50)
-		v54 := lane.MulAdd(lane.MulAdd(lane.Float(v51), v49, lane.Float(v52)), v49, lane.Float(v53))
-		v55 := lane.Load32(lane.Bytes(lightTable7[:]), v50)
-		v56 := lane.Select(lane.Bits(lane.MulAdd(v54, v49, lane.Float(v55))), lane.Bits(float32(v49*v13)), lane.Mask(v49 > v15))
-		v57 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v40), v17), v19), v21, v32))
-		v58 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v48), v17), v19), v21, v32))
-		v59 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v56), v17), v19), v21, v32))
-		v60 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v30), v17), v19), v21, v32))
-		lane.Store32(dst, v26, (lane.Pick(((v57|(v58<<8))|(v59<<16))|(v60<<24), v22)&v23)|v24)
-		v61 := v25 + 1
-		v25 = v61
+	v11 := uint32(0x414eb852)
+	v12 := lane.Float(v11)
+	v13 := uint32(0x3b4d2e1c)
+	v14 := lane.Float(v13)
+	v15 := uint32(0x3f800000)
+	v16 := lane.Float(v15)
+	v17 := uint32(0x0)
+	v18 := lane.Float(v17)
+	v19 := uint32(0x437f0000)
+	v20 := lane.Float(v19)
+	v21 := pick
+	v22 := keep
+	v23 := set
+	v24 := v2
+	for v24 < v1 {
+		v25 := v24 * 4
+		v26 := lane.Load32(src, v25)
+		v27 := lane.Load32(src, v3+v25)
+		v28 := lane.Load32(src, v4+v25)
+		v29 := lane.Load32(src, v5+v25)
+		v30 := lane.Load32(rounding, ((v0+v24)&v6)*4)
+		v31 := lane.Float(v30)
+		v32 := lane.Min(lane.Float(v26), v8)
+		v33 := lane.Bits(lane.Max(v32, v10)) >> 23
+		v34 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable4[v33&7]), v32, lane.Float(lightTable5[v33&7])), v32, lane.Float(lightTable6[v33&7]))
+		v35 := lane.Bits(float32(v32 * v12))
+		v36 := v35 ^ (lane.Bits(lane.MulAdd(v34, v32, lane.Float(lightTable7[v33&7])))^v35)&lane.Mask(v32 > v14)
+		v37 := lane.Min(lane.Float(v27), v8)
+		v38 := lane.Bits(lane.Max(v37, v10)) >> 23
+		v39 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable4[v38&7]), v37, lane.Float(lightTable5[v38&7])), v37, lane.Float(lightTable6[v38&7]))
+		v40 := lane.Bits(float32(v37 * v12))
+		v41 := v40 ^ (lane.Bits(lane.MulAdd(v39, v37, lane.Float(lightTable7[v38&7])))^v40)&lane.Mask(v37 > v14)
+		v42 := lane.Min(lane.Float(v28), v8)
+		v43 := lane.Bits(lane.Max(v42, v10)) >> 23
+		v44 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable4[v43&7]), v42, lane.Float(lightTable5[v43&7])), v42, lane.Float(lightTable6[v43&7]))
+		v45 := lane.Bits(float32(v42 * v12))
+		v46 := v45 ^ (lane.Bits(lane.MulAdd(v44, v42, lane.Float(lightTable7[v43&7])))^v45)&lane.Mask(v42 > v14)
+		v47 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v36), v16), v18), v20, v31))
+		v48 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v41), v16), v18), v20, v31))
+		v49 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v46), v16), v18), v20, v31))
+		v50 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v29), v16), v18), v20, v31))
+		lane.Store32(dst, v25, (lane.Pick(((v47|(v48<<8))|(v49<<16))|(v50<<24), v21)&v22)|v23)
+		v51 := v24 + 1
+		v24 = v51
 	}
 }
 
@@ -366,53 +326,43 @@ func unpackLight41Portable(firstLane int, n int, dst []byte, dstPitch int, src [
 	v12 := lane.Float(v11)
 	v13 := uint32(0x4b000000)
 	v14 := lane.Float(v13)
-	v15 := uint32(0x7)
-	v16 := uint32(0x3d9e8391)
-	v17 := lane.Float(v16)
-	v18 := uint32(0x3d25aee6)
-	v19 := lane.Float(v18)
-	v20 := uint32(0x2b800000)
-	v21 := uint32(0x7fffffff)
-	v22 := uint32(0x2b000000)
-	v23 := lane.Float(v22)
-	v24 := v1
-	for v24 < v0 {
-		v25 := v24 * 4
-		v26 := lane.Load32(src, v25)
-		v27 := (lane.Pick(v26, v5) & v6) | v7
-		v28 := float32(float32(int32(v27&v10)) * v9)
-		v29 := float32(float32(int32(v27>>8&0xff)) * v9)
-		v30 := float32(float32(int32(v27>>16&0xff)) * v9)
-		v31 := int(int32(lane.Bits(lane.MulAdd(v28, v12, v14))&v15)) * 4
-		v32 := lane.Load32(lane.Bytes(lightTable0[:]), v31)
-		v33 := lane.Load32(lane.Bytes(lightTable1[:]), v31)
-		v34 := lane.Load32(lane.Bytes(lightTable2[:]), v31)
-		v35 := lane.MulAdd(lane.MulAdd(lane.Float(v32), v28, lane.Float(v33)), v28, lane.Float(v34))
-		v36 := lane.Load32(lane.Bytes(lightTable3[:]), v31)
-		v37 := lane.Select(lane.Bits(lane.MulAdd(v35, v28, lane.Float(v36))), lane.Bits(float32(v28*v17)), lane.Mask(v28 > v19))
-		v38 := int(int32(lane.Bits(lane.MulAdd(v29, v12, v14))&v15)) * 4
-		v39 := lane.Load32(lane.Bytes(lightTable0[:]), v38)
-		v40 := lane.Load32(lane.Bytes(lightTable1[:]), v38)
-		v41 := lane.Load32(lane.Bytes(lightTable2[:]), v38)
-		v42 := lane.MulAdd(lane.MulAdd(lane.Float(v39), v29, lane.Float(v40)), v29, lane.Float(v41))
-		v43 := lane.Load32(lane.Bytes(lightTable3[:]), v38)
-		v44 := lane.Select(lane.Bits(lane.MulAdd(v42, v29, lane.Float(v43))), lane.Bits(float32(v29*v17)), lane.Mask(v29 > v19))
-		v45 := int(int32(lane.Bits(lane.MulAdd(v30, v12, v14))&v15)) * 4
-		v46 := lane.Load32(lane.Bytes(lightTable0[:]), v45)
-		v47 := lane.Load32(lane.Bytes(lightTable1[:]), v45)
-		v48 := lane.Load32(lane.Bytes(lightTable2[:]), v45)
-		v49 := lane.MulAdd(lane.MulAdd(lane.Float(v46), v30, lane.Float(v47)), v30, lane.Float(v48))
-		v50 := lane.Load32(lane.Bytes(lightTable3[:]), v45)
-		v51 := lane.Select(lane.Bits(lane.MulAdd(v49, v30, lane.Float(v50))), lane.Bits(float32(v30*v17)), lane.Mask(v30 > v19))
-		v52 := lane.Bits(float32(float32(int32(v27>>24)) * v9))
-		v53 := lane.Select(v20, v52, lane.Mask(v23 > lane.Float(v52&v21)))
-		v54 := lane.Float(v53)
-		lane.Store32(dst, v25, lane.Bits(float32(lane.Float(v37)*v54)))
-		lane.Store32(dst, v2+v25, lane.Bits(float32(lane.Float(v44)*v54)))
-		lane.Store32(dst, v3+v25, lane.Bits(float32(lane.Float(v51)*v54)))
-		lane.Store32(dst, v4+v25, v53)
-		v55 := v24 + 1
-		v24 = v55
+	v15 := uint32(0x3d9e8391)
+	v16 := lane.Float(v15)
+	v17 := uint32(0x3d25aee6)
+	v18 := lane.Float(v17)
+	v19 := uint32(0x2b800000)
+	v20 := uint32(0x7fffffff)
+	v21 := uint32(0x2b000000)
+	v22 := lane.Float(v21)
+	v23 := v1
+	for v23 < v0 {
+		v24 := v23 * 4
+		v25 := lane.Load32(src, v24)
+		v26 := (lane.Pick(v25, v5) & v6) | v7
+		v27 := float32(float32(int32(v26&v10)) * v9)
+		v28 := float32(float32(int32(v26>>8&0xff)) * v9)
+		v29 := float32(float32(int32(v26>>16&0xff)) * v9)
+		v30 := lane.Bits(lane.MulAdd(v27, v12, v14))
+		v31 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable0[v30&7]), v27, lane.Float(lightTable1[v30&7])), v27, lane.Float(lightTable2[v30&7]))
+		v32 := lane.Bits(float32(v27 * v16))
+		v33 := v32 ^ (lane.Bits(lane.MulAdd(v31, v27, lane.Float(lightTable3[v30&7])))^v32)&lane.Mask(v27 > v18)
+		v34 := lane.Bits(lane.MulAdd(v28, v12, v14))
+		v35 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable0[v34&7]), v28, lane.Float(lightTable1[v34&7])), v28, lane.Float(lightTable2[v34&7]))
+		v36 := lane.Bits(float32(v28 * v16))
+		v37 := v36 ^ (lane.Bits(lane.MulAdd(v35, v28, lane.Float(lightTable3[v34&7])))^v36)&lane.Mask(v28 > v18)
+		v38 := lane.Bits(lane.MulAdd(v29, v12, v14))
+		v39 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable0[v38&7]), v29, lane.Float(lightTable1[v38&7])), v29, lane.Float(lightTable2[v38&7]))
+		v40 := lane.Bits(float32(v29 * v16))
+		v41 := v40 ^ (lane.Bits(lane.MulAdd(v39, v29, lane.Float(lightTable3[v38&7])))^v40)&lane.Mask(v29 > v18)
+		v42 := lane.Bits(float32(float32(int32(v26>>24)) * v9))
+		v43 := v42 ^ (v19^v42)&lane.Mask(v22 > lane.Float(v42&v20))
+		v44 := lane.Float(v43)
+		lane.Store32(dst, v24, lane.Bits(float32(lane.Float(v33)*v44)))
+		lane.Store32(dst, v2+v24, lane.Bits(float32(lane.Float(v37)*v44)))
+		lane.Store32(dst, v3+v24, lane.Bits(float32(lane.Float(v41)*v44)))
+		lane.Store32(dst, v4+v24, v43)
+		v45 := v23 + 1
+		v23 = v45
 	}
 }
 
@@ -454,61 +404,51 @@ func packLight41Portable(firstLane int, n int, dst []byte, src []byte, srcPitch 
 	v16 := lane.Float(v15)
 	v17 := uint32(0x3b800000)
 	v18 := lane.Float(v17)
-	v19 := uint32(0x7)
-	v20 := uint32(0x414eb852)
-	v21 := lane.Float(v20)
-	v22 := uint32(0x3b4d2e1c)
-	v23 := lane.Float(v22)
-	v24 := uint32(0x0)
-	v25 := lane.Float(v24)
-	v26 := uint32(0x437f0000)
-	v27 := lane.Float(v26)
-	v28 := pick
-	v29 := keep
-	v30 := set
-	v31 := v2
-	for v31 < v1 {
-		v32 := v31 * 4
-		v33 := lane.Load32(src, v32)
-		v34 := lane.Load32(src, v3+v32)
-		v35 := lane.Load32(src, v4+v32)
-		v36 := lane.Load32(src, v5+v32)
-		v37 := lane.Float(v36 & v9)
-		v38 := float32(v7 / lane.Float(lane.Select(v8, v36, lane.Mask(v11 > v37))))
-		v39 := lane.Load32(rounding, ((v0+v31)&v14)*4)
-		v40 := lane.Float(v39)
-		v41 := lane.Min(float32(lane.Float(v33)*v38), v16)
-		v42 := int(int32((lane.Bits(lane.Max(v41, v18))>>23)&v19)) * 4
-		v43 := lane.Load32(lane.Bytes(lightTable4[:]), v42)
-		v44 := lane.Load32(lane.Bytes(lightTable5[:]), v42)
-		v45 := lane.Load32(lane.Bytes(lightTable6[:]), v42)
-		v46 := lane.MulAdd(lane.MulAdd(lane.Float(v43), v41, lane.Float(v44)), v41, lane.Float(v45))
-		v47 := lane.Load32(lane.Bytes(lightTable7[:]), v42)
-		v48 := lane.Select(lane.Bits(lane.MulAdd(v46, v41, lane.Float(v47))), lane.Bits(float32(v41*v21)), lane.Mask(v41 > v23))
-		v49 := lane.Min(float32(lane.Float(v34)*v38), v16)
-		v50 := int(int32((lane.Bits(lane.Max(v49, v18))>>23)&v19)) * 4
-		v51 := lane.Load32(lane.Bytes(lightTable4[:]), v50)
-		v52 := lane.Load32(lane.Bytes(lightTable5[:]), v50)
-		v53 := lane.Load32(lane.Bytes(lightTable6[:]), v50)
-		v54 := lane.MulAdd(lane.MulAdd(lane.Float(v51), v49, lane.Float(v52)), v49, lane.Float(v53))
-		v55 := lane.Load32(lane.Bytes(lightTable7[:]), v50)
-		v56 := lane.Select(lane.Bits(lane.MulAdd(v54, v49, lane.Float(v55))), lane.Bits(float32(v49*v21)), lane.Mask(v49 > v23))
-		v57 := lane.Min(float32(lane.Float(v35)*v38), v16)
-		v58 := int(int32((lane.Bits(lane.Max(v57, v18))>>23)&v19)) * 4
-		v59 := lane.Load32(lane.Bytes(lightTable4[:]), v58)
-		v60 := lane.Load32(lane.Bytes(lightTable5[:]), v58)
-		v61 := lane.Load32(lane.Bytes(lightTable6[:]), v58)
-		v62 := lane.MulAdd(lane.MulAdd(lane.Float(v59), v57, lane.Float(v60)), v57, lane.Float(v61))
-		v63 := lane.Load32(lane.Bytes(lightTable7[:]), v58)
-		v64 := lane.Select(lane.Bits(lane.MulAdd(v62, v57, lane.Float(v63))), lane.Bits(float32(v57*v21)), lane.Mask(v57 > v23))
-		v65 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v48), v7), v25), v27, v40))
-		v66 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v56), v7), v25), v27, v40))
-		v67 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v64), v7), v25), v27, v40))
-		v68 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v36&lane.Mask(v37 > v13)), v7), v25), v27, v40)
-		v69 := lane.Pick(((v65|(v66<<8))|(v67<<16))|(lane.ToInt32(v68)<<24), v28) & v29
-		lane.Store32(dst, v32, v69|v30)
-		v70 := v31 + 1
-		v31 = v70
+	v19 := uint32(0x414eb852)
+	v20 := lane.Float(v19)
+	v21 := uint32(0x3b4d2e1c)
+	v22 := lane.Float(v21)
+	v23 := uint32(0x0)
+	v24 := lane.Float(v23)
+	v25 := uint32(0x437f0000)
+	v26 := lane.Float(v25)
+	v27 := pick
+	v28 := keep
+	v29 := set
+	v30 := v2
+	for v30 < v1 {
+		v31 := v30 * 4
+		v32 := lane.Load32(src, v31)
+		v33 := lane.Load32(src, v3+v31)
+		v34 := lane.Load32(src, v4+v31)
+		v35 := lane.Load32(src, v5+v31)
+		v36 := lane.Float(v35 & v9)
+		v37 := float32(v7 / lane.Float(v35^(v8^v35)&lane.Mask(v11 > v36)))
+		v38 := lane.Load32(rounding, ((v0+v30)&v14)*4)
+		v39 := lane.Float(v38)
+		v40 := lane.Min(float32(lane.Float(v32)*v37), v16)
+		v41 := lane.Bits(lane.Max(v40, v18)) >> 23
+		v42 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable4[v41&7]), v40, lane.Float(lightTable5[v41&7])), v40, lane.Float(lightTable6[v41&7]))
+		v43 := lane.Bits(float32(v40 * v20))
+		v44 := v43 ^ (lane.Bits(lane.MulAdd(v42, v40, lane.Float(lightTable7[v41&7])))^v43)&lane.Mask(v40 > v22)
+		v45 := lane.Min(float32(lane.Float(v33)*v37), v16)
+		v46 := lane.Bits(lane.Max(v45, v18)) >> 23
+		v47 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable4[v46&7]), v45, lane.Float(lightTable5[v46&7])), v45, lane.Float(lightTable6[v46&7]))
+		v48 := lane.Bits(float32(v45 * v20))
+		v49 := v48 ^ (lane.Bits(lane.MulAdd(v47, v45, lane.Float(lightTable7[v46&7])))^v48)&lane.Mask(v45 > v22)
+		v50 := lane.Min(float32(lane.Float(v34)*v37), v16)
+		v51 := lane.Bits(lane.Max(v50, v18)) >> 23
+		v52 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable4[v51&7]), v50, lane.Float(lightTable5[v51&7])), v50, lane.Float(lightTable6[v51&7]))
+		v53 := lane.Bits(float32(v50 * v20))
+		v54 := v53 ^ (lane.Bits(lane.MulAdd(v52, v50, lane.Float(lightTable7[v51&7])))^v53)&lane.Mask(v50 > v22)
+		v55 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v44), v7), v24), v26, v39))
+		v56 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v49), v7), v24), v26, v39))
+		v57 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v54), v7), v24), v26, v39))
+		v58 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v35&lane.Mask(v36 > v13)), v7), v24), v26, v39)
+		v59 := lane.Pick(((v55|(v56<<8))|(v57<<16))|(lane.ToInt32(v58)<<24), v27) & v28
+		lane.Store32(dst, v31, v59|v29)
+		v60 := v30 + 1
+		v30 = v60
 	}
 }
 

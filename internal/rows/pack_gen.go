@@ -1411,51 +1411,55 @@ func packRGBA16FPortable(firstLane int, n int, dst []byte, src []byte, srcPitch 
 			v29 := v28 ^ v6
 			v30 := v27
 			if v29 != 0 {
-				v31 := lane.Select(v30, lane.ToHalf(lane.Max(lane.Min(float32(v19*v13), v8), v10))+v14, v28)
-				v30 = v31
+				v31 := lane.ToHalf(lane.Max(lane.Min(float32(v19*v13), v8), v10)) + v14
+				v32 := v31 ^ (v30^v31)&v28
+				v30 = v32
 			}
 			v27 = v30
 		}
-		v32 := lane.ToHalf(lane.Max(lane.Min(v21, v8), v10))
-		v33 := v32
+		v33 := lane.ToHalf(lane.Max(lane.Min(v21, v8), v10))
+		v34 := v33
 		if v5 != 0 {
-			v34 := lane.Mask(v8 >= lane.Float(v20&v11))
-			v35 := v34 ^ v6
-			v36 := v33
-			if v35 != 0 {
-				v37 := lane.Select(v36, lane.ToHalf(lane.Max(lane.Min(float32(v21*v13), v8), v10))+v14, v34)
-				v36 = v37
+			v35 := lane.Mask(v8 >= lane.Float(v20&v11))
+			v36 := v35 ^ v6
+			v37 := v34
+			if v36 != 0 {
+				v38 := lane.ToHalf(lane.Max(lane.Min(float32(v21*v13), v8), v10)) + v14
+				v39 := v38 ^ (v37^v38)&v35
+				v37 = v39
 			}
-			v33 = v36
+			v34 = v37
 		}
-		v38 := lane.ToHalf(lane.Max(lane.Min(v23, v8), v10))
-		v39 := v38
+		v40 := lane.ToHalf(lane.Max(lane.Min(v23, v8), v10))
+		v41 := v40
 		if v5 != 0 {
-			v40 := lane.Mask(v8 >= lane.Float(v22&v11))
-			v41 := v40 ^ v6
-			v42 := v39
-			if v41 != 0 {
-				v43 := lane.Select(v42, lane.ToHalf(lane.Max(lane.Min(float32(v23*v13), v8), v10))+v14, v40)
-				v42 = v43
+			v42 := lane.Mask(v8 >= lane.Float(v22&v11))
+			v43 := v42 ^ v6
+			v44 := v41
+			if v43 != 0 {
+				v45 := lane.ToHalf(lane.Max(lane.Min(float32(v23*v13), v8), v10)) + v14
+				v46 := v45 ^ (v44^v45)&v42
+				v44 = v46
 			}
-			v39 = v42
+			v41 = v44
 		}
-		v44 := lane.ToHalf(lane.Max(lane.Min(v25, v8), v10))
-		v45 := v44
+		v47 := lane.ToHalf(lane.Max(lane.Min(v25, v8), v10))
+		v48 := v47
 		if v5 != 0 {
-			v46 := lane.Mask(v8 >= lane.Float(v24&v11))
-			v47 := v46 ^ v6
-			v48 := v45
-			if v47 != 0 {
-				v49 := lane.Select(v48, lane.ToHalf(lane.Max(lane.Min(float32(v25*v13), v8), v10))+v14, v46)
-				v48 = v49
+			v49 := lane.Mask(v8 >= lane.Float(v24&v11))
+			v50 := v49 ^ v6
+			v51 := v48
+			if v50 != 0 {
+				v52 := lane.ToHalf(lane.Max(lane.Min(float32(v25*v13), v8), v10)) + v14
+				v53 := v52 ^ (v51^v52)&v49
+				v51 = v53
 			}
-			v45 = v48
+			v48 = v51
 		}
-		lane.Store32(dst, v16, v27|(v33<<16))
-		lane.Store32(dst, v16+4, v39|(v45<<16))
-		v50 := v15 + 1
-		v15 = v50
+		lane.Store32(dst, v16, v27|(v34<<16))
+		lane.Store32(dst, v16+4, v41|(v48<<16))
+		v54 := v15 + 1
+		v15 = v54
 	}
 }
 
@@ -1505,26 +1509,28 @@ func packRG16FPortable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 			v22 := v21 ^ v4
 			v23 := v20
 			if v22 != 0 {
-				v24 := lane.Select(v23, lane.ToHalf(lane.Max(lane.Min(float32(v16*v11), v6), v8))+v12, v21)
-				v23 = v24
+				v24 := lane.ToHalf(lane.Max(lane.Min(float32(v16*v11), v6), v8)) + v12
+				v25 := v24 ^ (v23^v24)&v21
+				v23 = v25
 			}
 			v20 = v23
 		}
-		v25 := lane.ToHalf(lane.Max(lane.Min(v18, v6), v8))
-		v26 := v25
+		v26 := lane.ToHalf(lane.Max(lane.Min(v18, v6), v8))
+		v27 := v26
 		if v3 != 0 {
-			v27 := lane.Mask(v6 >= lane.Float(v17&v9))
-			v28 := v27 ^ v4
-			v29 := v26
-			if v28 != 0 {
-				v30 := lane.Select(v29, lane.ToHalf(lane.Max(lane.Min(float32(v18*v11), v6), v8))+v12, v27)
-				v29 = v30
+			v28 := lane.Mask(v6 >= lane.Float(v17&v9))
+			v29 := v28 ^ v4
+			v30 := v27
+			if v29 != 0 {
+				v31 := lane.ToHalf(lane.Max(lane.Min(float32(v18*v11), v6), v8)) + v12
+				v32 := v31 ^ (v30^v31)&v28
+				v30 = v32
 			}
-			v26 = v29
+			v27 = v30
 		}
-		lane.Store32(dst, v14, v20|(v26<<16))
-		v31 := v13 + 1
-		v13 = v31
+		lane.Store32(dst, v14, v20|(v27<<16))
+		v33 := v13 + 1
+		v13 = v33
 	}
 }
 
@@ -1570,14 +1576,15 @@ func packR16FPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int
 			v18 := v17 ^ v3
 			v19 := v16
 			if v18 != 0 {
-				v20 := lane.Select(v19, lane.ToHalf(lane.Max(lane.Min(float32(v14*v10), v5), v7))+v11, v17)
-				v19 = v20
+				v20 := lane.ToHalf(lane.Max(lane.Min(float32(v14*v10), v5), v7)) + v11
+				v21 := v20 ^ (v19^v20)&v17
+				v19 = v21
 			}
 			v16 = v19
 		}
 		lane.Store16(dst, v12*2, v16)
-		v21 := v12 + 1
-		v12 = v21
+		v22 := v12 + 1
+		v12 = v22
 	}
 }
 
@@ -1618,10 +1625,10 @@ func packRGBA32FPortable(firstLane int, n int, dst []byte, src []byte, srcPitch 
 		v14 := lane.Float(v13)
 		v15 := lane.Load32(src, v4+v8)
 		v16 := lane.Float(v15)
-		lane.Store32(dst, v7, lane.Select(v5, v9, lane.Mask(v10 != v10)))
-		lane.Store32(dst, v7+4, lane.Select(v5, v11, lane.Mask(v12 != v12)))
-		lane.Store32(dst, v7+8, lane.Select(v5, v13, lane.Mask(v14 != v14)))
-		lane.Store32(dst, v7+12, lane.Select(v5, v15, lane.Mask(v16 != v16)))
+		lane.Store32(dst, v7, v9^(v5^v9)&lane.Mask(v10 != v10))
+		lane.Store32(dst, v7+4, v11^(v5^v11)&lane.Mask(v12 != v12))
+		lane.Store32(dst, v7+8, v13^(v5^v13)&lane.Mask(v14 != v14))
+		lane.Store32(dst, v7+12, v15^(v5^v15)&lane.Mask(v16 != v16))
 		v17 := v6 + 1
 		v6 = v17
 	}
@@ -1661,9 +1668,9 @@ func packRGB32FPortable(firstLane int, n int, dst []byte, src []byte, srcPitch i
 		v11 := lane.Float(v10)
 		v12 := lane.Load32(src, v3+v7)
 		v13 := lane.Float(v12)
-		lane.Store32(dst, v6, lane.Select(v4, v8, lane.Mask(v9 != v9)))
-		lane.Store32(dst, v6+4, lane.Select(v4, v10, lane.Mask(v11 != v11)))
-		lane.Store32(dst, v6+8, lane.Select(v4, v12, lane.Mask(v13 != v13)))
+		lane.Store32(dst, v6, v8^(v4^v8)&lane.Mask(v9 != v9))
+		lane.Store32(dst, v6+4, v10^(v4^v10)&lane.Mask(v11 != v11))
+		lane.Store32(dst, v6+8, v12^(v4^v12)&lane.Mask(v13 != v13))
 		v14 := v5 + 1
 		v5 = v14
 	}
@@ -1700,8 +1707,8 @@ func packRG32FPortable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 		v8 := lane.Float(v7)
 		v9 := lane.Load32(src, v2+v6)
 		v10 := lane.Float(v9)
-		lane.Store32(dst, v5, lane.Select(v3, v7, lane.Mask(v8 != v8)))
-		lane.Store32(dst, v5+4, lane.Select(v3, v9, lane.Mask(v10 != v10)))
+		lane.Store32(dst, v5, v7^(v3^v7)&lane.Mask(v8 != v8))
+		lane.Store32(dst, v5+4, v9^(v3^v9)&lane.Mask(v10 != v10))
 		v11 := v4 + 1
 		v4 = v11
 	}
@@ -1734,7 +1741,7 @@ func packR32FPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int
 		v4 := v3 * 4
 		v5 := lane.Load32(src, v4)
 		v6 := lane.Float(v5)
-		lane.Store32(dst, v4, lane.Select(v2, v5, lane.Mask(v6 != v6)))
+		lane.Store32(dst, v4, v5^(v2^v5)&lane.Mask(v6 != v6))
 		v7 := v3 + 1
 		v3 = v7
 	}
@@ -1831,8 +1838,8 @@ func packRGB9E5Portable(firstLane int, n int, dst []byte, src []byte, srcPitch i
 		v20 := lane.Min(lane.Max(lane.Float(v17), v5), v7)
 		v21 := ((lane.Bits(lane.Max(lane.Max(lane.Max(v18, v19), v20), v9)) + v10) >> 23) - v11
 		v22 := lane.Float((v12 - v21) << 23)
-		v23 := lane.ToInt32(lane.RoundToEven(float32(v18*v22))) | (lane.ToInt32(lane.RoundToEven(float32(v19*v22))) << 9)
-		lane.Store32(dst, v14, (v23|(lane.ToInt32(lane.RoundToEven(float32(v20*v22)))<<18))|(v21<<27))
+		v23 := lane.RoundToInt32(float32(v18*v22)) | (lane.RoundToInt32(float32(v19*v22)) << 9)
+		lane.Store32(dst, v14, (v23|(lane.RoundToInt32(float32(v20*v22))<<18))|(v21<<27))
 		v24 := v13 + 1
 		v13 = v24
 	}
@@ -1884,16 +1891,19 @@ func packRGBA8SPortable(firstLane int, n int, dst []byte, src []byte, srcPitch i
 		v23 := lane.Load32(src, v4+v18)
 		v24 := lane.Load32(src, v5+v18)
 		v25 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v21), v11), v13), v15, v20)
-		v26 := lane.ToInt32(lane.Float(lane.Select(lane.Bits(lane.Floor(v25)), lane.Bits(v25), v9)))
+		v26 := lane.Bits(v25)
 		v27 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v22), v11), v13), v15, v20)
-		v28 := lane.ToInt32(lane.Float(lane.Select(lane.Bits(lane.Floor(v27)), lane.Bits(v27), v9)))
+		v28 := lane.Bits(v27)
 		v29 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v23), v11), v13), v15, v20)
-		v30 := lane.ToInt32(lane.Float(lane.Select(lane.Bits(lane.Floor(v29)), lane.Bits(v29), v9)))
-		v31 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v24), v11), v13), v15, v20)
-		v32 := lane.ToInt32(lane.Float(lane.Select(lane.Bits(lane.Floor(v31)), lane.Bits(v31), v9)))
-		lane.Store32(dst, v18, (((v26&v16)|((v28&v16)<<8))|((v30&v16)<<16))|((v32&v16)<<24))
-		v33 := v17 + 1
-		v17 = v33
+		v30 := lane.Bits(v29)
+		v31 := (lane.ToInt32(lane.Float(v30^(lane.Bits(lane.Floor(v29))^v30)&v9)) & v16) << 16
+		v32 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v24), v11), v13), v15, v20)
+		v33 := lane.Bits(v32)
+		v34 := (lane.ToInt32(lane.Float(v33^(lane.Bits(lane.Floor(v32))^v33)&v9)) & v16) << 24
+		v35 := (lane.ToInt32(lane.Float(v26^(lane.Bits(lane.Floor(v25))^v26)&v9)) & v16) | ((lane.ToInt32(lane.Float(v28^(lane.Bits(lane.Floor(v27))^v28)&v9)) & v16) << 8)
+		lane.Store32(dst, v18, (v35|v31)|v34)
+		v36 := v17 + 1
+		v17 = v36
 	}
 }
 
@@ -1939,12 +1949,13 @@ func packRG8SPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int
 		v19 := lane.Load32(src, v16)
 		v20 := lane.Load32(src, v3+v16)
 		v21 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v19), v9), v11), v13, v18)
-		v22 := lane.ToInt32(lane.Float(lane.Select(lane.Bits(lane.Floor(v21)), lane.Bits(v21), v7)))
+		v22 := lane.Bits(v21)
 		v23 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v20), v9), v11), v13, v18)
-		v24 := lane.ToInt32(lane.Float(lane.Select(lane.Bits(lane.Floor(v23)), lane.Bits(v23), v7)))
-		lane.Store16(dst, v15*2, (v22&v14)|((v24&v14)<<8))
-		v25 := v15 + 1
-		v15 = v25
+		v24 := lane.Bits(v23)
+		v25 := (lane.ToInt32(lane.Float(v22^(lane.Bits(lane.Floor(v21))^v22)&v7)) & v14) | ((lane.ToInt32(lane.Float(v24^(lane.Bits(lane.Floor(v23))^v24)&v7)) & v14) << 8)
+		lane.Store16(dst, v15*2, v25)
+		v26 := v15 + 1
+		v15 = v26
 	}
 }
 
@@ -1986,8 +1997,8 @@ func packR8SPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int,
 		v15 := lane.Load32(rounding, ((v0+v14)&v3)*4)
 		v16 := lane.Load32(src, v14*4)
 		v17 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v16), v8), v10), v12, lane.Float(v15))
-		v18 := lane.ToInt32(lane.Float(lane.Select(lane.Bits(lane.Floor(v17)), lane.Bits(v17), v6)))
-		lane.Store8(dst, v14, v18&v13)
+		v18 := lane.Bits(v17)
+		lane.Store8(dst, v14, lane.ToInt32(lane.Float(v18^(lane.Bits(lane.Floor(v17))^v18)&v6))&v13)
 		v19 := v14 + 1
 		v14 = v19
 	}
@@ -2040,17 +2051,21 @@ func packRGBA16SPortable(firstLane int, n int, dst []byte, src []byte, srcPitch 
 		v24 := lane.Load32(src, v4+v19)
 		v25 := lane.Load32(src, v5+v19)
 		v26 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v22), v11), v13), v15, v21)
-		v27 := lane.ToInt32(lane.Float(lane.Select(lane.Bits(lane.Floor(v26)), lane.Bits(v26), v9)))
+		v27 := lane.Bits(v26)
 		v28 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v23), v11), v13), v15, v21)
-		v29 := lane.ToInt32(lane.Float(lane.Select(lane.Bits(lane.Floor(v28)), lane.Bits(v28), v9)))
-		v30 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v24), v11), v13), v15, v21)
-		v31 := lane.ToInt32(lane.Float(lane.Select(lane.Bits(lane.Floor(v30)), lane.Bits(v30), v9)))
-		v32 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v25), v11), v13), v15, v21)
-		v33 := lane.ToInt32(lane.Float(lane.Select(lane.Bits(lane.Floor(v32)), lane.Bits(v32), v9)))
-		lane.Store32(dst, v18, (v27&v16)|((v29&v16)<<16))
-		lane.Store32(dst, v18+4, (v31&v16)|((v33&v16)<<16))
-		v34 := v17 + 1
-		v17 = v34
+		v29 := lane.Bits(v28)
+		v30 := (lane.ToInt32(lane.Float(v29^(lane.Bits(lane.Floor(v28))^v29)&v9)) & v16) << 16
+		v31 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v24), v11), v13), v15, v21)
+		v32 := lane.Bits(v31)
+		v33 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v25), v11), v13), v15, v21)
+		v34 := lane.Bits(v33)
+		v35 := (lane.ToInt32(lane.Float(v34^(lane.Bits(lane.Floor(v33))^v34)&v9)) & v16) << 16
+		v36 := (lane.ToInt32(lane.Float(v27^(lane.Bits(lane.Floor(v26))^v27)&v9)) & v16) | v30
+		v37 := (lane.ToInt32(lane.Float(v32^(lane.Bits(lane.Floor(v31))^v32)&v9)) & v16) | v35
+		lane.Store32(dst, v18, v36)
+		lane.Store32(dst, v18+4, v37)
+		v38 := v17 + 1
+		v17 = v38
 	}
 }
 
@@ -2096,12 +2111,14 @@ func packRG16SPortable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 		v19 := lane.Load32(src, v16)
 		v20 := lane.Load32(src, v3+v16)
 		v21 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v19), v9), v11), v13, v18)
-		v22 := lane.ToInt32(lane.Float(lane.Select(lane.Bits(lane.Floor(v21)), lane.Bits(v21), v7)))
+		v22 := lane.Bits(v21)
 		v23 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v20), v9), v11), v13, v18)
-		v24 := lane.ToInt32(lane.Float(lane.Select(lane.Bits(lane.Floor(v23)), lane.Bits(v23), v7)))
-		lane.Store32(dst, v16, (v22&v14)|((v24&v14)<<16))
-		v25 := v15 + 1
-		v15 = v25
+		v24 := lane.Bits(v23)
+		v25 := (lane.ToInt32(lane.Float(v24^(lane.Bits(lane.Floor(v23))^v24)&v7)) & v14) << 16
+		v26 := (lane.ToInt32(lane.Float(v22^(lane.Bits(lane.Floor(v21))^v22)&v7)) & v14) | v25
+		lane.Store32(dst, v16, v26)
+		v27 := v15 + 1
+		v15 = v27
 	}
 }
 
@@ -2143,8 +2160,8 @@ func packR16SPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int
 		v15 := lane.Load32(rounding, ((v0+v14)&v3)*4)
 		v16 := lane.Load32(src, v14*4)
 		v17 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v16), v8), v10), v12, lane.Float(v15))
-		v18 := lane.ToInt32(lane.Float(lane.Select(lane.Bits(lane.Floor(v17)), lane.Bits(v17), v6)))
-		lane.Store16(dst, v14*2, v18&v13)
+		v18 := lane.Bits(v17)
+		lane.Store16(dst, v14*2, lane.ToInt32(lane.Float(v18^(lane.Bits(lane.Floor(v17))^v18)&v6))&v13)
 		v19 := v14 + 1
 		v14 = v19
 	}
@@ -2192,12 +2209,13 @@ func packUV8CxPortable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 		v19 := lane.Load32(src, v16)
 		v20 := lane.Load32(src, v3+v16)
 		v21 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v19), v9), v11), v13, v18)
-		v22 := lane.ToInt32(lane.Float(lane.Select(lane.Bits(lane.Floor(v21)), lane.Bits(v21), v7)))
+		v22 := lane.Bits(v21)
 		v23 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v20), v9), v11), v13, v18)
-		v24 := lane.ToInt32(lane.Float(lane.Select(lane.Bits(lane.Floor(v23)), lane.Bits(v23), v7)))
-		lane.Store16(dst, v15*2, (v22&v14)|((v24&v14)<<8))
-		v25 := v15 + 1
-		v15 = v25
+		v24 := lane.Bits(v23)
+		v25 := (lane.ToInt32(lane.Float(v22^(lane.Bits(lane.Floor(v21))^v22)&v7)) & v14) | ((lane.ToInt32(lane.Float(v24^(lane.Bits(lane.Floor(v23))^v24)&v7)) & v14) << 8)
+		lane.Store16(dst, v15*2, v25)
+		v26 := v15 + 1
+		v15 = v26
 	}
 }
 
@@ -2250,13 +2268,14 @@ func packUVLX8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 		v26 := lane.Load32(src, v3+v22)
 		v27 := lane.Load32(src, v4+v22)
 		v28 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v25), v10), v12), v14, v24)
-		v29 := lane.ToInt32(lane.Float(lane.Select(lane.Bits(lane.Floor(v28)), lane.Bits(v28), v8)))
+		v29 := lane.Bits(v28)
 		v30 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v26), v10), v12), v14, v24)
-		v31 := lane.ToInt32(lane.Float(lane.Select(lane.Bits(lane.Floor(v30)), lane.Bits(v30), v8)))
+		v31 := lane.Bits(v30)
 		v32 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v27), v10), v16), v18, v24))
-		lane.Store32(dst, v22, (((v29&v15)|((v31&v15)<<8))|(v32<<16))|v20)
-		v33 := v21 + 1
-		v21 = v33
+		v33 := (lane.ToInt32(lane.Float(v29^(lane.Bits(lane.Floor(v28))^v29)&v8)) & v15) | ((lane.ToInt32(lane.Float(v31^(lane.Bits(lane.Floor(v30))^v31)&v8)) & v15) << 8)
+		lane.Store32(dst, v22, (v33|(v32<<16))|v20)
+		v34 := v21 + 1
+		v21 = v34
 	}
 }
 
@@ -2307,13 +2326,14 @@ func packU5V5L6Portable(firstLane int, n int, dst []byte, src []byte, srcPitch i
 		v24 := lane.Load32(src, v3+v20)
 		v25 := lane.Load32(src, v4+v20)
 		v26 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v23), v10), v12), v14, v22)
-		v27 := lane.ToInt32(lane.Float(lane.Select(lane.Bits(lane.Floor(v26)), lane.Bits(v26), v8)))
+		v27 := lane.Bits(v26)
 		v28 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v24), v10), v12), v14, v22)
-		v29 := lane.ToInt32(lane.Float(lane.Select(lane.Bits(lane.Floor(v28)), lane.Bits(v28), v8)))
+		v29 := lane.Bits(v28)
 		v30 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v25), v10), v16), v18, v22))
-		lane.Store16(dst, v19*2, ((v27&v15)|((v29&v15)<<5))|(v30<<10))
-		v31 := v19 + 1
-		v19 = v31
+		v31 := (lane.ToInt32(lane.Float(v27^(lane.Bits(lane.Floor(v26))^v27)&v8)) & v15) | ((lane.ToInt32(lane.Float(v29^(lane.Bits(lane.Floor(v28))^v29)&v8)) & v15) << 5)
+		lane.Store16(dst, v19*2, v31|(v30<<10))
+		v32 := v19 + 1
+		v19 = v32
 	}
 }
 
@@ -2366,15 +2386,18 @@ func packUVW10A2Portable(firstLane int, n int, dst []byte, src []byte, srcPitch 
 		v26 := lane.Load32(src, v4+v21)
 		v27 := lane.Load32(src, v5+v21)
 		v28 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v24), v11), v13), v15, v23)
-		v29 := lane.ToInt32(lane.Float(lane.Select(lane.Bits(lane.Floor(v28)), lane.Bits(v28), v9)))
+		v29 := lane.Bits(v28)
 		v30 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v25), v11), v13), v15, v23)
-		v31 := lane.ToInt32(lane.Float(lane.Select(lane.Bits(lane.Floor(v30)), lane.Bits(v30), v9)))
-		v32 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v26), v11), v13), v15, v23)
-		v33 := lane.ToInt32(lane.Float(lane.Select(lane.Bits(lane.Floor(v32)), lane.Bits(v32), v9)))
-		v34 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v27), v11), v17), v19, v23))
-		lane.Store32(dst, v21, (((v29&v16)|((v31&v16)<<10))|((v33&v16)<<20))|(v34<<30))
-		v35 := v20 + 1
-		v20 = v35
+		v31 := lane.Bits(v30)
+		v32 := (lane.ToInt32(lane.Float(v31^(lane.Bits(lane.Floor(v30))^v31)&v9)) & v16) << 10
+		v33 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v26), v11), v13), v15, v23)
+		v34 := lane.Bits(v33)
+		v35 := (lane.ToInt32(lane.Float(v34^(lane.Bits(lane.Floor(v33))^v34)&v9)) & v16) << 20
+		v36 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v27), v11), v17), v19, v23))
+		v37 := (lane.ToInt32(lane.Float(v29^(lane.Bits(lane.Floor(v28))^v29)&v9)) & v16) | v32
+		lane.Store32(dst, v21, (v37|v35)|(v36<<30))
+		v38 := v20 + 1
+		v20 = v38
 	}
 }
 
@@ -2413,12 +2436,11 @@ func packRGBA8UIPortable(firstLane int, n int, dst []byte, src []byte, srcPitch 
 		v12 := lane.Load32(src, v2+v10)
 		v13 := lane.Load32(src, v3+v10)
 		v14 := lane.Load32(src, v4+v10)
-		v15 := lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v13), v6), v8))) << 16
-		v16 := lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v14), v6), v8))) << 24
-		v17 := lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v11), v6), v8))) | (lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v12), v6), v8))) << 8)
-		lane.Store32(dst, v10, (v17|v15)|v16)
-		v18 := v9 + 1
-		v9 = v18
+		v15 := lane.RoundToInt32(lane.Min(lane.Max(lane.Float(v11), v6), v8)) | (lane.RoundToInt32(lane.Min(lane.Max(lane.Float(v12), v6), v8)) << 8)
+		v16 := (v15 | (lane.RoundToInt32(lane.Min(lane.Max(lane.Float(v13), v6), v8)) << 16)) | (lane.RoundToInt32(lane.Min(lane.Max(lane.Float(v14), v6), v8)) << 24)
+		lane.Store32(dst, v10, v16)
+		v17 := v9 + 1
+		v9 = v17
 	}
 }
 
@@ -2458,13 +2480,12 @@ func packRGBA8IPortable(firstLane int, n int, dst []byte, src []byte, srcPitch i
 		v13 := lane.Load32(src, v2+v11)
 		v14 := lane.Load32(src, v3+v11)
 		v15 := lane.Load32(src, v4+v11)
-		v16 := (lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v13), v6), v8))) & v9) << 8
-		v17 := (lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v14), v6), v8))) & v9) << 16
-		v18 := (lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v15), v6), v8))) & v9) << 24
-		v19 := (lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v12), v6), v8))) & v9) | v16
-		lane.Store32(dst, v11, (v19|v17)|v18)
-		v20 := v10 + 1
-		v10 = v20
+		v16 := (lane.RoundToInt32(lane.Min(lane.Max(lane.Float(v12), v6), v8)) & v9) | ((lane.RoundToInt32(lane.Min(lane.Max(lane.Float(v13), v6), v8)) & v9) << 8)
+		v17 := v16 | ((lane.RoundToInt32(lane.Min(lane.Max(lane.Float(v14), v6), v8)) & v9) << 16)
+		v18 := v17 | ((lane.RoundToInt32(lane.Min(lane.Max(lane.Float(v15), v6), v8)) & v9) << 24)
+		lane.Store32(dst, v11, v18)
+		v19 := v10 + 1
+		v10 = v19
 	}
 }
 
@@ -2499,7 +2520,7 @@ func packRG8UIPortable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 		v8 := v7 * 4
 		v9 := lane.Load32(src, v8)
 		v10 := lane.Load32(src, v2+v8)
-		v11 := lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v9), v4), v6))) | (lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v10), v4), v6))) << 8)
+		v11 := lane.RoundToInt32(lane.Min(lane.Max(lane.Float(v9), v4), v6)) | (lane.RoundToInt32(lane.Min(lane.Max(lane.Float(v10), v4), v6)) << 8)
 		lane.Store16(dst, v7*2, v11)
 		v12 := v7 + 1
 		v7 = v12
@@ -2538,11 +2559,10 @@ func packRG8IPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int
 		v9 := v8 * 4
 		v10 := lane.Load32(src, v9)
 		v11 := lane.Load32(src, v2+v9)
-		v12 := (lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v11), v4), v6))) & v7) << 8
-		v13 := (lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v10), v4), v6))) & v7) | v12
-		lane.Store16(dst, v8*2, v13)
-		v14 := v8 + 1
-		v8 = v14
+		v12 := (lane.RoundToInt32(lane.Min(lane.Max(lane.Float(v10), v4), v6)) & v7) | ((lane.RoundToInt32(lane.Min(lane.Max(lane.Float(v11), v4), v6)) & v7) << 8)
+		lane.Store16(dst, v8*2, v12)
+		v13 := v8 + 1
+		v8 = v13
 	}
 }
 
@@ -2574,7 +2594,7 @@ func packR8UIPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int
 	v6 := v1
 	for v6 < v0 {
 		v7 := lane.Load32(src, v6*4)
-		lane.Store8(dst, v6, lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v7), v3), v5))))
+		lane.Store8(dst, v6, lane.RoundToInt32(lane.Min(lane.Max(lane.Float(v7), v3), v5)))
 		v8 := v6 + 1
 		v6 = v8
 	}
@@ -2609,7 +2629,7 @@ func packR8IPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int,
 	v7 := v1
 	for v7 < v0 {
 		v8 := lane.Load32(src, v7*4)
-		lane.Store8(dst, v7, lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v8), v3), v5)))&v6)
+		lane.Store8(dst, v7, lane.RoundToInt32(lane.Min(lane.Max(lane.Float(v8), v3), v5))&v6)
 		v9 := v7 + 1
 		v7 = v9
 	}
@@ -2651,14 +2671,12 @@ func packRGBA16UIPortable(firstLane int, n int, dst []byte, src []byte, srcPitch
 		v13 := lane.Load32(src, v2+v11)
 		v14 := lane.Load32(src, v3+v11)
 		v15 := lane.Load32(src, v4+v11)
-		v16 := lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v13), v6), v8))) << 16
-		v17 := lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v15), v6), v8))) << 16
-		v18 := lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v12), v6), v8))) | v16
-		v19 := lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v14), v6), v8))) | v17
-		lane.Store32(dst, v10, v18)
-		lane.Store32(dst, v10+4, v19)
-		v20 := v9 + 1
-		v9 = v20
+		v16 := lane.RoundToInt32(lane.Min(lane.Max(lane.Float(v12), v6), v8)) | (lane.RoundToInt32(lane.Min(lane.Max(lane.Float(v13), v6), v8)) << 16)
+		v17 := lane.RoundToInt32(lane.Min(lane.Max(lane.Float(v14), v6), v8)) | (lane.RoundToInt32(lane.Min(lane.Max(lane.Float(v15), v6), v8)) << 16)
+		lane.Store32(dst, v10, v16)
+		lane.Store32(dst, v10+4, v17)
+		v18 := v9 + 1
+		v9 = v18
 	}
 }
 
@@ -2699,14 +2717,12 @@ func packRGBA16IPortable(firstLane int, n int, dst []byte, src []byte, srcPitch 
 		v14 := lane.Load32(src, v2+v12)
 		v15 := lane.Load32(src, v3+v12)
 		v16 := lane.Load32(src, v4+v12)
-		v17 := (lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v14), v6), v8))) & v9) << 16
-		v18 := (lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v16), v6), v8))) & v9) << 16
-		v19 := (lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v13), v6), v8))) & v9) | v17
-		v20 := (lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v15), v6), v8))) & v9) | v18
-		lane.Store32(dst, v11, v19)
-		lane.Store32(dst, v11+4, v20)
-		v21 := v10 + 1
-		v10 = v21
+		v17 := (lane.RoundToInt32(lane.Min(lane.Max(lane.Float(v13), v6), v8)) & v9) | ((lane.RoundToInt32(lane.Min(lane.Max(lane.Float(v14), v6), v8)) & v9) << 16)
+		v18 := (lane.RoundToInt32(lane.Min(lane.Max(lane.Float(v15), v6), v8)) & v9) | ((lane.RoundToInt32(lane.Min(lane.Max(lane.Float(v16), v6), v8)) & v9) << 16)
+		lane.Store32(dst, v11, v17)
+		lane.Store32(dst, v11+4, v18)
+		v19 := v10 + 1
+		v10 = v19
 	}
 }
 
@@ -2741,8 +2757,8 @@ func packRG16UIPortable(firstLane int, n int, dst []byte, src []byte, srcPitch i
 		v8 := v7 * 4
 		v9 := lane.Load32(src, v8)
 		v10 := lane.Load32(src, v2+v8)
-		v11 := lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v10), v4), v6))) << 16
-		lane.Store32(dst, v8, lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v9), v4), v6)))|v11)
+		v11 := lane.RoundToInt32(lane.Min(lane.Max(lane.Float(v9), v4), v6)) | (lane.RoundToInt32(lane.Min(lane.Max(lane.Float(v10), v4), v6)) << 16)
+		lane.Store32(dst, v8, v11)
 		v12 := v7 + 1
 		v7 = v12
 	}
@@ -2780,11 +2796,10 @@ func packRG16IPortable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 		v9 := v8 * 4
 		v10 := lane.Load32(src, v9)
 		v11 := lane.Load32(src, v2+v9)
-		v12 := (lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v11), v4), v6))) & v7) << 16
-		v13 := (lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v10), v4), v6))) & v7) | v12
-		lane.Store32(dst, v9, v13)
-		v14 := v8 + 1
-		v8 = v14
+		v12 := (lane.RoundToInt32(lane.Min(lane.Max(lane.Float(v10), v4), v6)) & v7) | ((lane.RoundToInt32(lane.Min(lane.Max(lane.Float(v11), v4), v6)) & v7) << 16)
+		lane.Store32(dst, v9, v12)
+		v13 := v8 + 1
+		v8 = v13
 	}
 }
 
@@ -2816,7 +2831,7 @@ func packR16UIPortable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 	v6 := v1
 	for v6 < v0 {
 		v7 := lane.Load32(src, v6*4)
-		lane.Store16(dst, v6*2, lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v7), v3), v5))))
+		lane.Store16(dst, v6*2, lane.RoundToInt32(lane.Min(lane.Max(lane.Float(v7), v3), v5)))
 		v8 := v6 + 1
 		v6 = v8
 	}
@@ -2851,7 +2866,7 @@ func packR16IPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int
 	v7 := v1
 	for v7 < v0 {
 		v8 := lane.Load32(src, v7*4)
-		lane.Store16(dst, v7*2, lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v8), v3), v5)))&v6)
+		lane.Store16(dst, v7*2, lane.RoundToInt32(lane.Min(lane.Max(lane.Float(v8), v3), v5))&v6)
 		v9 := v7 + 1
 		v7 = v9
 	}
@@ -2897,17 +2912,17 @@ func packRGBA32UIPortable(firstLane int, n int, dst []byte, src []byte, srcPitch
 		v17 := lane.Load32(src, v3+v14)
 		v18 := lane.Load32(src, v4+v14)
 		v19 := lane.Max(lane.Float(v15), v7)
-		v20 := lane.Select(v6, lane.ToInt32(lane.RoundToEven(v19-lane.Float(v10&lane.Mask(v19 >= v9)))), lane.Mask(v19 >= v11))
+		v20 := lane.RoundToInt32(v19 - lane.Float(v10&lane.Mask(v19 >= v9)))
 		v21 := lane.Max(lane.Float(v16), v7)
-		v22 := lane.Select(v6, lane.ToInt32(lane.RoundToEven(v21-lane.Float(v10&lane.Mask(v21 >= v9)))), lane.Mask(v21 >= v11))
+		v22 := lane.RoundToInt32(v21 - lane.Float(v10&lane.Mask(v21 >= v9)))
 		v23 := lane.Max(lane.Float(v17), v7)
-		v24 := lane.Select(v6, lane.ToInt32(lane.RoundToEven(v23-lane.Float(v10&lane.Mask(v23 >= v9)))), lane.Mask(v23 >= v11))
+		v24 := lane.RoundToInt32(v23 - lane.Float(v10&lane.Mask(v23 >= v9)))
 		v25 := lane.Max(lane.Float(v18), v7)
-		v26 := lane.Select(v6, lane.ToInt32(lane.RoundToEven(v25-lane.Float(v10&lane.Mask(v25 >= v9)))), lane.Mask(v25 >= v11))
-		lane.Store32(dst, v13, v20)
-		lane.Store32(dst, v13+4, v22)
-		lane.Store32(dst, v13+8, v24)
-		lane.Store32(dst, v13+12, v26)
+		v26 := lane.RoundToInt32(v25 - lane.Float(v10&lane.Mask(v25 >= v9)))
+		lane.Store32(dst, v13, v20^(v6^v20)&lane.Mask(v19 >= v11))
+		lane.Store32(dst, v13+4, v22^(v6^v22)&lane.Mask(v21 >= v11))
+		lane.Store32(dst, v13+8, v24^(v6^v24)&lane.Mask(v23 >= v11))
+		lane.Store32(dst, v13+12, v26^(v6^v26)&lane.Mask(v25 >= v11))
 		v27 := v12 + 1
 		v12 = v27
 	}
@@ -2952,12 +2967,16 @@ func packRGBA32IPortable(firstLane int, n int, dst []byte, src []byte, srcPitch 
 		v16 := lane.Float(v15)
 		v17 := lane.Load32(src, v4+v10)
 		v18 := lane.Float(v17)
-		lane.Store32(dst, v9, lane.Select(v5, lane.ToInt32(lane.RoundToEven(v12)), lane.Mask(v12 >= v7)))
-		lane.Store32(dst, v9+4, lane.Select(v5, lane.ToInt32(lane.RoundToEven(v14)), lane.Mask(v14 >= v7)))
-		lane.Store32(dst, v9+8, lane.Select(v5, lane.ToInt32(lane.RoundToEven(v16)), lane.Mask(v16 >= v7)))
-		lane.Store32(dst, v9+12, lane.Select(v5, lane.ToInt32(lane.RoundToEven(v18)), lane.Mask(v18 >= v7)))
-		v19 := v8 + 1
-		v8 = v19
+		v19 := lane.RoundToInt32(v12)
+		v20 := lane.RoundToInt32(v14)
+		v21 := lane.RoundToInt32(v16)
+		v22 := lane.RoundToInt32(v18)
+		lane.Store32(dst, v9, v19^(v5^v19)&lane.Mask(v12 >= v7))
+		lane.Store32(dst, v9+4, v20^(v5^v20)&lane.Mask(v14 >= v7))
+		lane.Store32(dst, v9+8, v21^(v5^v21)&lane.Mask(v16 >= v7))
+		lane.Store32(dst, v9+12, v22^(v5^v22)&lane.Mask(v18 >= v7))
+		v23 := v8 + 1
+		v8 = v23
 	}
 }
 
@@ -2999,14 +3018,14 @@ func packRGB32UIPortable(firstLane int, n int, dst []byte, src []byte, srcPitch 
 		v15 := lane.Load32(src, v2+v13)
 		v16 := lane.Load32(src, v3+v13)
 		v17 := lane.Max(lane.Float(v14), v6)
-		v18 := lane.Select(v5, lane.ToInt32(lane.RoundToEven(v17-lane.Float(v9&lane.Mask(v17 >= v8)))), lane.Mask(v17 >= v10))
+		v18 := lane.RoundToInt32(v17 - lane.Float(v9&lane.Mask(v17 >= v8)))
 		v19 := lane.Max(lane.Float(v15), v6)
-		v20 := lane.Select(v5, lane.ToInt32(lane.RoundToEven(v19-lane.Float(v9&lane.Mask(v19 >= v8)))), lane.Mask(v19 >= v10))
+		v20 := lane.RoundToInt32(v19 - lane.Float(v9&lane.Mask(v19 >= v8)))
 		v21 := lane.Max(lane.Float(v16), v6)
-		v22 := lane.Select(v5, lane.ToInt32(lane.RoundToEven(v21-lane.Float(v9&lane.Mask(v21 >= v8)))), lane.Mask(v21 >= v10))
-		lane.Store32(dst, v12, v18)
-		lane.Store32(dst, v12+4, v20)
-		lane.Store32(dst, v12+8, v22)
+		v22 := lane.RoundToInt32(v21 - lane.Float(v9&lane.Mask(v21 >= v8)))
+		lane.Store32(dst, v12, v18^(v5^v18)&lane.Mask(v17 >= v10))
+		lane.Store32(dst, v12+4, v20^(v5^v20)&lane.Mask(v19 >= v10))
+		lane.Store32(dst, v12+8, v22^(v5^v22)&lane.Mask(v21 >= v10))
 		v23 := v11 + 1
 		v11 = v23
 	}
@@ -3048,11 +3067,14 @@ func packRGB32IPortable(firstLane int, n int, dst []byte, src []byte, srcPitch i
 		v13 := lane.Float(v12)
 		v14 := lane.Load32(src, v3+v9)
 		v15 := lane.Float(v14)
-		lane.Store32(dst, v8, lane.Select(v4, lane.ToInt32(lane.RoundToEven(v11)), lane.Mask(v11 >= v6)))
-		lane.Store32(dst, v8+4, lane.Select(v4, lane.ToInt32(lane.RoundToEven(v13)), lane.Mask(v13 >= v6)))
-		lane.Store32(dst, v8+8, lane.Select(v4, lane.ToInt32(lane.RoundToEven(v15)), lane.Mask(v15 >= v6)))
-		v16 := v7 + 1
-		v7 = v16
+		v16 := lane.RoundToInt32(v11)
+		v17 := lane.RoundToInt32(v13)
+		v18 := lane.RoundToInt32(v15)
+		lane.Store32(dst, v8, v16^(v4^v16)&lane.Mask(v11 >= v6))
+		lane.Store32(dst, v8+4, v17^(v4^v17)&lane.Mask(v13 >= v6))
+		lane.Store32(dst, v8+8, v18^(v4^v18)&lane.Mask(v15 >= v6))
+		v19 := v7 + 1
+		v7 = v19
 	}
 }
 
@@ -3092,11 +3114,11 @@ func packRG32UIPortable(firstLane int, n int, dst []byte, src []byte, srcPitch i
 		v13 := lane.Load32(src, v12)
 		v14 := lane.Load32(src, v2+v12)
 		v15 := lane.Max(lane.Float(v13), v5)
-		v16 := lane.Select(v4, lane.ToInt32(lane.RoundToEven(v15-lane.Float(v8&lane.Mask(v15 >= v7)))), lane.Mask(v15 >= v9))
+		v16 := lane.RoundToInt32(v15 - lane.Float(v8&lane.Mask(v15 >= v7)))
 		v17 := lane.Max(lane.Float(v14), v5)
-		v18 := lane.Select(v4, lane.ToInt32(lane.RoundToEven(v17-lane.Float(v8&lane.Mask(v17 >= v7)))), lane.Mask(v17 >= v9))
-		lane.Store32(dst, v11, v16)
-		lane.Store32(dst, v11+4, v18)
+		v18 := lane.RoundToInt32(v17 - lane.Float(v8&lane.Mask(v17 >= v7)))
+		lane.Store32(dst, v11, v16^(v4^v16)&lane.Mask(v15 >= v9))
+		lane.Store32(dst, v11+4, v18^(v4^v18)&lane.Mask(v17 >= v9))
 		v19 := v10 + 1
 		v10 = v19
 	}
@@ -3135,10 +3157,12 @@ func packRG32IPortable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 		v10 := lane.Float(v9)
 		v11 := lane.Load32(src, v2+v8)
 		v12 := lane.Float(v11)
-		lane.Store32(dst, v7, lane.Select(v3, lane.ToInt32(lane.RoundToEven(v10)), lane.Mask(v10 >= v5)))
-		lane.Store32(dst, v7+4, lane.Select(v3, lane.ToInt32(lane.RoundToEven(v12)), lane.Mask(v12 >= v5)))
-		v13 := v6 + 1
-		v6 = v13
+		v13 := lane.RoundToInt32(v10)
+		v14 := lane.RoundToInt32(v12)
+		lane.Store32(dst, v7, v13^(v3^v13)&lane.Mask(v10 >= v5))
+		lane.Store32(dst, v7+4, v14^(v3^v14)&lane.Mask(v12 >= v5))
+		v15 := v6 + 1
+		v6 = v15
 	}
 }
 
@@ -3175,8 +3199,8 @@ func packR32UIPortable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 		v10 := v9 * 4
 		v11 := lane.Load32(src, v10)
 		v12 := lane.Max(lane.Float(v11), v4)
-		v13 := lane.Select(v3, lane.ToInt32(lane.RoundToEven(v12-lane.Float(v7&lane.Mask(v12 >= v6)))), lane.Mask(v12 >= v8))
-		lane.Store32(dst, v10, v13)
+		v13 := lane.RoundToInt32(v12 - lane.Float(v7&lane.Mask(v12 >= v6)))
+		lane.Store32(dst, v10, v13^(v3^v13)&lane.Mask(v12 >= v8))
 		v14 := v9 + 1
 		v9 = v14
 	}
@@ -3211,9 +3235,10 @@ func packR32IPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int
 		v6 := v5 * 4
 		v7 := lane.Load32(src, v6)
 		v8 := lane.Float(v7)
-		lane.Store32(dst, v6, lane.Select(v2, lane.ToInt32(lane.RoundToEven(v8)), lane.Mask(v8 >= v4)))
-		v9 := v5 + 1
-		v5 = v9
+		v9 := lane.RoundToInt32(v8)
+		lane.Store32(dst, v6, v9^(v2^v9)&lane.Mask(v8 >= v4))
+		v10 := v5 + 1
+		v5 = v10
 	}
 }
 
@@ -3254,13 +3279,11 @@ func packRGB10A2UIPortable(firstLane int, n int, dst []byte, src []byte, srcPitc
 		v14 := lane.Load32(src, v2+v12)
 		v15 := lane.Load32(src, v3+v12)
 		v16 := lane.Load32(src, v4+v12)
-		v17 := lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v14), v6), v8))) << 10
-		v18 := lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v15), v6), v8))) << 20
-		v19 := lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v16), v6), v10))) << 30
-		v20 := lane.ToInt32(lane.RoundToEven(lane.Min(lane.Max(lane.Float(v13), v6), v8))) | v17
-		lane.Store32(dst, v12, (v20|v18)|v19)
-		v21 := v11 + 1
-		v11 = v21
+		v17 := lane.RoundToInt32(lane.Min(lane.Max(lane.Float(v13), v6), v8)) | (lane.RoundToInt32(lane.Min(lane.Max(lane.Float(v14), v6), v8)) << 10)
+		v18 := (v17 | (lane.RoundToInt32(lane.Min(lane.Max(lane.Float(v15), v6), v8)) << 20)) | (lane.RoundToInt32(lane.Min(lane.Max(lane.Float(v16), v6), v10)) << 30)
+		lane.Store32(dst, v12, v18)
+		v19 := v11 + 1
+		v11 = v19
 	}
 }
 

@@ -207,7 +207,7 @@ func weighPortable(firstLane int, n int, row []byte, rowPitch int) {
 		v15 := lane.Load32(row, v14)
 		v16 := v4 + v10
 		v17 := lane.Load32(row, v16)
-		v18 := lane.Select(v5, v17, lane.Mask(v8 > lane.Float(v17&v6)))
+		v18 := v17 ^ (v5^v17)&lane.Mask(v8 > lane.Float(v17&v6))
 		v19 := lane.Float(v18)
 		lane.Store32(row, v10, lane.Bits(float32(lane.Float(v11)*v19)))
 		lane.Store32(row, v12, lane.Bits(float32(lane.Float(v13)*v19)))
@@ -252,7 +252,7 @@ func unweighPortable(firstLane int, n int, row []byte, rowPitch int) {
 		v20 := v4 + v14
 		v21 := lane.Load32(row, v20)
 		v22 := lane.Float(v21 & v8)
-		v23 := float32(v6 / lane.Float(lane.Select(v7, v21, lane.Mask(v10 > v22))))
+		v23 := float32(v6 / lane.Float(v21^(v7^v21)&lane.Mask(v10 > v22)))
 		lane.Store32(row, v14, lane.Bits(float32(lane.Float(v15)*v23)))
 		lane.Store32(row, v16, lane.Bits(float32(lane.Float(v17)*v23)))
 		lane.Store32(row, v18, lane.Bits(float32(lane.Float(v19)*v23)))
@@ -341,37 +341,40 @@ func fromSRGBPortable(firstLane int, n int, row []byte, rowPitch int) {
 		v65 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v10, v64, v12), v64, v14), v64, v16), v64, v18)
 		v66 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v65, v64, v20), v64, v22), v64, v24), v64, v26)
 		v67 := lane.Min(lane.Max(float32(lane.MulAdd(v66, v64, float32(int32(v63)))*v28), v30), v32)
-		v68 := lane.ToInt32(lane.RoundToEven(v67))
+		v68 := lane.RoundToInt32(v67)
 		v69 := v67 - float32(int32(v68))
 		v70 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v34, v69, v36), v69, v38), v69, v40), v69, v42)
 		v71 := (lane.Bits(lane.MulAdd(lane.MulAdd(v70, v69, v44), v69, v5)) + (v68 << 23)) & lane.Mask(v61 > v46)
-		v72 := lane.MulAdd(v57-v5, v7, v5)
-		v73 := lane.Bits(v72)
-		v74 := uint32(int32(v73-v8) >> 23)
-		v75 := lane.Float(v73-(v74<<23)) - v5
-		v76 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v10, v75, v12), v75, v14), v75, v16), v75, v18)
-		v77 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v76, v75, v20), v75, v22), v75, v24), v75, v26)
-		v78 := lane.Min(lane.Max(float32(lane.MulAdd(v77, v75, float32(int32(v74)))*v28), v30), v32)
-		v79 := lane.ToInt32(lane.RoundToEven(v78))
-		v80 := v78 - float32(int32(v79))
-		v81 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v34, v80, v36), v80, v38), v80, v40), v80, v42)
-		v82 := (lane.Bits(lane.MulAdd(lane.MulAdd(v81, v80, v44), v80, v5)) + (v79 << 23)) & lane.Mask(v72 > v46)
-		v83 := lane.MulAdd(v60-v5, v7, v5)
-		v84 := lane.Bits(v83)
-		v85 := uint32(int32(v84-v8) >> 23)
-		v86 := lane.Float(v84-(v85<<23)) - v5
-		v87 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v10, v86, v12), v86, v14), v86, v16), v86, v18)
-		v88 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v87, v86, v20), v86, v22), v86, v24), v86, v26)
-		v89 := lane.Min(lane.Max(float32(lane.MulAdd(v88, v86, float32(int32(v85)))*v28), v30), v32)
-		v90 := lane.ToInt32(lane.RoundToEven(v89))
-		v91 := v89 - float32(int32(v90))
-		v92 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v34, v91, v36), v91, v38), v91, v40), v91, v42)
-		v93 := (lane.Bits(lane.MulAdd(lane.MulAdd(v92, v91, v44), v91, v5)) + (v90 << 23)) & lane.Mask(v83 > v46)
-		lane.Store32(row, v52, lane.Select(v71, lane.Bits(float32(v54*v48)), lane.Mask(v54 > v50)))
-		lane.Store32(row, v55, lane.Select(v82, lane.Bits(float32(v57*v48)), lane.Mask(v57 > v50)))
-		lane.Store32(row, v58, lane.Select(v93, lane.Bits(float32(v60*v48)), lane.Mask(v60 > v50)))
-		v94 := v51 + 1
-		v51 = v94
+		v72 := lane.Bits(float32(v54 * v48))
+		v73 := lane.MulAdd(v57-v5, v7, v5)
+		v74 := lane.Bits(v73)
+		v75 := uint32(int32(v74-v8) >> 23)
+		v76 := lane.Float(v74-(v75<<23)) - v5
+		v77 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v10, v76, v12), v76, v14), v76, v16), v76, v18)
+		v78 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v77, v76, v20), v76, v22), v76, v24), v76, v26)
+		v79 := lane.Min(lane.Max(float32(lane.MulAdd(v78, v76, float32(int32(v75)))*v28), v30), v32)
+		v80 := lane.RoundToInt32(v79)
+		v81 := v79 - float32(int32(v80))
+		v82 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v34, v81, v36), v81, v38), v81, v40), v81, v42)
+		v83 := (lane.Bits(lane.MulAdd(lane.MulAdd(v82, v81, v44), v81, v5)) + (v80 << 23)) & lane.Mask(v73 > v46)
+		v84 := lane.Bits(float32(v57 * v48))
+		v85 := lane.MulAdd(v60-v5, v7, v5)
+		v86 := lane.Bits(v85)
+		v87 := uint32(int32(v86-v8) >> 23)
+		v88 := lane.Float(v86-(v87<<23)) - v5
+		v89 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v10, v88, v12), v88, v14), v88, v16), v88, v18)
+		v90 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v89, v88, v20), v88, v22), v88, v24), v88, v26)
+		v91 := lane.Min(lane.Max(float32(lane.MulAdd(v90, v88, float32(int32(v87)))*v28), v30), v32)
+		v92 := lane.RoundToInt32(v91)
+		v93 := v91 - float32(int32(v92))
+		v94 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v34, v93, v36), v93, v38), v93, v40), v93, v42)
+		v95 := (lane.Bits(lane.MulAdd(lane.MulAdd(v94, v93, v44), v93, v5)) + (v92 << 23)) & lane.Mask(v85 > v46)
+		v96 := lane.Bits(float32(v60 * v48))
+		lane.Store32(row, v52, v72^(v71^v72)&lane.Mask(v54 > v50))
+		lane.Store32(row, v55, v84^(v83^v84)&lane.Mask(v57 > v50))
+		lane.Store32(row, v58, v96^(v95^v96)&lane.Mask(v60 > v50))
+		v97 := v51 + 1
+		v51 = v97
 	}
 }
 
@@ -452,36 +455,39 @@ func toSRGBPortable(firstLane int, n int, row []byte, rowPitch int) {
 		v63 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v8, v62, v10), v62, v12), v62, v14), v62, v16)
 		v64 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v63, v62, v18), v62, v20), v62, v22), v62, v24)
 		v65 := lane.Min(lane.Max(float32(lane.MulAdd(v64, v62, float32(int32(v61)))*v26), v28), v30)
-		v66 := lane.ToInt32(lane.RoundToEven(v65))
+		v66 := lane.RoundToInt32(v65)
 		v67 := v65 - float32(int32(v66))
 		v68 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v32, v67, v34), v67, v36), v67, v38), v67, v40)
 		v69 := (lane.Bits(lane.MulAdd(lane.MulAdd(v68, v67, v42), v67, v6)) + (v66 << 23)) & lane.Mask(v54 > v44)
-		v70 := lane.Select(lane.Bits(lane.MulAdd(lane.Float(v69)-v6, v46, v6)), lane.Bits(float32(v54*v48)), lane.Mask(v54 > v50))
-		v71 := uint32(int32(v56-v4) >> 23)
-		v72 := lane.Float(v56-(v71<<23)) - v6
-		v73 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v8, v72, v10), v72, v12), v72, v14), v72, v16)
-		v74 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v73, v72, v18), v72, v20), v72, v22), v72, v24)
-		v75 := lane.Min(lane.Max(float32(lane.MulAdd(v74, v72, float32(int32(v71)))*v26), v28), v30)
-		v76 := lane.ToInt32(lane.RoundToEven(v75))
-		v77 := v75 - float32(int32(v76))
-		v78 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v32, v77, v34), v77, v36), v77, v38), v77, v40)
-		v79 := (lane.Bits(lane.MulAdd(lane.MulAdd(v78, v77, v42), v77, v6)) + (v76 << 23)) & lane.Mask(v57 > v44)
-		v80 := lane.Select(lane.Bits(lane.MulAdd(lane.Float(v79)-v6, v46, v6)), lane.Bits(float32(v57*v48)), lane.Mask(v57 > v50))
-		v81 := uint32(int32(v59-v4) >> 23)
-		v82 := lane.Float(v59-(v81<<23)) - v6
-		v83 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v8, v82, v10), v82, v12), v82, v14), v82, v16)
-		v84 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v83, v82, v18), v82, v20), v82, v22), v82, v24)
-		v85 := lane.Min(lane.Max(float32(lane.MulAdd(v84, v82, float32(int32(v81)))*v26), v28), v30)
-		v86 := lane.ToInt32(lane.RoundToEven(v85))
-		v87 := v85 - float32(int32(v86))
-		v88 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v32, v87, v34), v87, v36), v87, v38), v87, v40)
-		v89 := (lane.Bits(lane.MulAdd(lane.MulAdd(v88, v87, v42), v87, v6)) + (v86 << 23)) & lane.Mask(v60 > v44)
-		v90 := lane.Select(lane.Bits(lane.MulAdd(lane.Float(v89)-v6, v46, v6)), lane.Bits(float32(v60*v48)), lane.Mask(v60 > v50))
-		lane.Store32(row, v52, v70)
-		lane.Store32(row, v55, v80)
-		lane.Store32(row, v58, v90)
-		v91 := v51 + 1
-		v51 = v91
+		v70 := lane.Bits(float32(v54 * v48))
+		v71 := v70 ^ (lane.Bits(lane.MulAdd(lane.Float(v69)-v6, v46, v6))^v70)&lane.Mask(v54 > v50)
+		v72 := uint32(int32(v56-v4) >> 23)
+		v73 := lane.Float(v56-(v72<<23)) - v6
+		v74 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v8, v73, v10), v73, v12), v73, v14), v73, v16)
+		v75 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v74, v73, v18), v73, v20), v73, v22), v73, v24)
+		v76 := lane.Min(lane.Max(float32(lane.MulAdd(v75, v73, float32(int32(v72)))*v26), v28), v30)
+		v77 := lane.RoundToInt32(v76)
+		v78 := v76 - float32(int32(v77))
+		v79 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v32, v78, v34), v78, v36), v78, v38), v78, v40)
+		v80 := (lane.Bits(lane.MulAdd(lane.MulAdd(v79, v78, v42), v78, v6)) + (v77 << 23)) & lane.Mask(v57 > v44)
+		v81 := lane.Bits(float32(v57 * v48))
+		v82 := v81 ^ (lane.Bits(lane.MulAdd(lane.Float(v80)-v6, v46, v6))^v81)&lane.Mask(v57 > v50)
+		v83 := uint32(int32(v59-v4) >> 23)
+		v84 := lane.Float(v59-(v83<<23)) - v6
+		v85 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v8, v84, v10), v84, v12), v84, v14), v84, v16)
+		v86 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v85, v84, v18), v84, v20), v84, v22), v84, v24)
+		v87 := lane.Min(lane.Max(float32(lane.MulAdd(v86, v84, float32(int32(v83)))*v26), v28), v30)
+		v88 := lane.RoundToInt32(v87)
+		v89 := v87 - float32(int32(v88))
+		v90 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v32, v89, v34), v89, v36), v89, v38), v89, v40)
+		v91 := (lane.Bits(lane.MulAdd(lane.MulAdd(v90, v89, v42), v89, v6)) + (v88 << 23)) & lane.Mask(v60 > v44)
+		v92 := lane.Bits(float32(v60 * v48))
+		v93 := v92 ^ (lane.Bits(lane.MulAdd(lane.Float(v91)-v6, v46, v6))^v92)&lane.Mask(v60 > v50)
+		lane.Store32(row, v52, v71)
+		lane.Store32(row, v55, v82)
+		lane.Store32(row, v58, v93)
+		v94 := v51 + 1
+		v51 = v94
 	}
 }
 
@@ -503,48 +509,38 @@ func quickFromSRGBPortable(firstLane int, n int, row []byte, rowPitch int) {
 	v5 := lane.Float(v4)
 	v6 := uint32(0x4b000000)
 	v7 := lane.Float(v6)
-	v8 := uint32(0x7)
-	v9 := uint32(0x3d9e8391)
-	v10 := lane.Float(v9)
-	v11 := uint32(0x3d25aee6)
-	v12 := lane.Float(v11)
-	v13 := v1
-	for v13 < v0 {
-		v14 := v13 * 4
-		v15 := lane.Load32(row, v14)
-		v16 := lane.Float(v15)
-		v17 := v2 + v14
-		v18 := lane.Load32(row, v17)
-		v19 := lane.Float(v18)
-		v20 := v3 + v14
-		v21 := lane.Load32(row, v20)
-		v22 := lane.Float(v21)
-		v23 := int(int32(lane.Bits(lane.MulAdd(v16, v5, v7))&v8)) * 4
-		v24 := lane.Load32(lane.Bytes(stageTable0[:]), v23)
-		v25 := lane.Load32(lane.Bytes(stageTable1[:]), v23)
-		v26 := lane.Load32(lane.Bytes(stageTable2[:]), v23)
-		v27 := lane.MulAdd(lane.MulAdd(lane.Float(v24), v16, lane.Float(v25)), v16, lane.Float(v26))
-		v28 := lane.Load32(lane.Bytes(stageTable3[:]), v23)
-		v29 := lane.Select(lane.Bits(lane.MulAdd(v27, v16, lane.Float(v28))), lane.Bits(float32(v16*v10)), lane.Mask(v16 > v12))
-		v30 := int(int32(lane.Bits(lane.MulAdd(v19, v5, v7))&v8)) * 4
-		v31 := lane.Load32(lane.Bytes(stageTable0[:]), v30)
-		v32 := lane.Load32(lane.Bytes(stageTable1[:]), v30)
-		v33 := lane.Load32(lane.Bytes(stageTable2[:]), v30)
-		v34 := lane.MulAdd(lane.MulAdd(lane.Float(v31), v19, lane.Float(v32)), v19, lane.Float(v33))
-		v35 := lane.Load32(lane.Bytes(stageTable3[:]), v30)
-		v36 := lane.Select(lane.Bits(lane.MulAdd(v34, v19, lane.Float(v35))), lane.Bits(float32(v19*v10)), lane.Mask(v19 > v12))
-		v37 := int(int32(lane.Bits(lane.MulAdd(v22, v5, v7))&v8)) * 4
-		v38 := lane.Load32(lane.Bytes(stageTable0[:]), v37)
-		v39 := lane.Load32(lane.Bytes(stageTable1[:]), v37)
-		v40 := lane.Load32(lane.Bytes(stageTable2[:]), v37)
-		v41 := lane.MulAdd(lane.MulAdd(lane.Float(v38), v22, lane.Float(v39)), v22, lane.Float(v40))
-		v42 := lane.Load32(lane.Bytes(stageTable3[:]), v37)
-		v43 := lane.Select(lane.Bits(lane.MulAdd(v41, v22, lane.Float(v42))), lane.Bits(float32(v22*v10)), lane.Mask(v22 > v12))
-		lane.Store32(row, v14, v29)
-		lane.Store32(row, v17, v36)
-		lane.Store32(row, v20, v43)
-		v44 := v13 + 1
-		v13 = v44
+	v8 := uint32(0x3d9e8391)
+	v9 := lane.Float(v8)
+	v10 := uint32(0x3d25aee6)
+	v11 := lane.Float(v10)
+	v12 := v1
+	for v12 < v0 {
+		v13 := v12 * 4
+		v14 := lane.Load32(row, v13)
+		v15 := lane.Float(v14)
+		v16 := v2 + v13
+		v17 := lane.Load32(row, v16)
+		v18 := lane.Float(v17)
+		v19 := v3 + v13
+		v20 := lane.Load32(row, v19)
+		v21 := lane.Float(v20)
+		v22 := lane.Bits(lane.MulAdd(v15, v5, v7))
+		v23 := lane.MulAdd(lane.MulAdd(lane.Float(stageTable0[v22&7]), v15, lane.Float(stageTable1[v22&7])), v15, lane.Float(stageTable2[v22&7]))
+		v24 := lane.Bits(float32(v15 * v9))
+		v25 := v24 ^ (lane.Bits(lane.MulAdd(v23, v15, lane.Float(stageTable3[v22&7])))^v24)&lane.Mask(v15 > v11)
+		v26 := lane.Bits(lane.MulAdd(v18, v5, v7))
+		v27 := lane.MulAdd(lane.MulAdd(lane.Float(stageTable0[v26&7]), v18, lane.Float(stageTable1[v26&7])), v18, lane.Float(stageTable2[v26&7]))
+		v28 := lane.Bits(float32(v18 * v9))
+		v29 := v28 ^ (lane.Bits(lane.MulAdd(v27, v18, lane.Float(stageTable3[v26&7])))^v28)&lane.Mask(v18 > v11)
+		v30 := lane.Bits(lane.MulAdd(v21, v5, v7))
+		v31 := lane.MulAdd(lane.MulAdd(lane.Float(stageTable0[v30&7]), v21, lane.Float(stageTable1[v30&7])), v21, lane.Float(stageTable2[v30&7]))
+		v32 := lane.Bits(float32(v21 * v9))
+		v33 := v32 ^ (lane.Bits(lane.MulAdd(v31, v21, lane.Float(stageTable3[v30&7])))^v32)&lane.Mask(v21 > v11)
+		lane.Store32(row, v13, v25)
+		lane.Store32(row, v16, v29)
+		lane.Store32(row, v19, v33)
+		v34 := v12 + 1
+		v12 = v34
 	}
 }
 
@@ -566,48 +562,38 @@ func quickToSRGBPortable(firstLane int, n int, row []byte, rowPitch int) {
 	v5 := lane.Float(v4)
 	v6 := uint32(0x3b800000)
 	v7 := lane.Float(v6)
-	v8 := uint32(0x7)
-	v9 := uint32(0x414eb852)
-	v10 := lane.Float(v9)
-	v11 := uint32(0x3b4d2e1c)
-	v12 := lane.Float(v11)
-	v13 := v1
-	for v13 < v0 {
-		v14 := v13 * 4
-		v15 := lane.Load32(row, v14)
-		v16 := v2 + v14
-		v17 := lane.Load32(row, v16)
-		v18 := v3 + v14
-		v19 := lane.Load32(row, v18)
-		v20 := lane.Min(lane.Float(v15), v5)
-		v21 := int(int32((lane.Bits(lane.Max(v20, v7))>>23)&v8)) * 4
-		v22 := lane.Load32(lane.Bytes(stageTable4[:]), v21)
-		v23 := lane.Load32(lane.Bytes(stageTable5[:]), v21)
-		v24 := lane.Load32(lane.Bytes(stageTable6[:]), v21)
-		v25 := lane.MulAdd(lane.MulAdd(lane.Float(v22), v20, lane.Float(v23)), v20, lane.Float(v24))
-		v26 := lane.Load32(lane.Bytes(stageTable7[:]), v21)
-		v27 := lane.Select(lane.Bits(lane.MulAdd(v25, v20, lane.Float(v26))), lane.Bits(float32(v20*v10)), lane.Mask(v20 > v12))
-		v28 := lane.Min(lane.Float(v17), v5)
-		v29 := int(int32((lane.Bits(lane.Max(v28, v7))>>23)&v8)) * 4
-		v30 := lane.Load32(lane.Bytes(stageTable4[:]), v29)
-		v31 := lane.Load32(lane.Bytes(stageTable5[:]), v29)
-		v32 := lane.Load32(lane.Bytes(stageTable6[:]), v29)
-		v33 := lane.MulAdd(lane.MulAdd(lane.Float(v30), v28, lane.Float(v31)), v28, lane.Float(v32))
-		v34 := lane.Load32(lane.Bytes(stageTable7[:]), v29)
-		v35 := lane.Select(lane.Bits(lane.MulAdd(v33, v28, lane.Float(v34))), lane.Bits(float32(v28*v10)), lane.Mask(v28 > v12))
-		v36 := lane.Min(lane.Float(v19), v5)
-		v37 := int(int32((lane.Bits(lane.Max(v36, v7))>>23)&v8)) * 4
-		v38 := lane.Load32(lane.Bytes(stageTable4[:]), v37)
-		v39 := lane.Load32(lane.Bytes(stageTable5[:]), v37)
-		v40 := lane.Load32(lane.Bytes(stageTable6[:]), v37)
-		v41 := lane.MulAdd(lane.MulAdd(lane.Float(v38), v36, lane.Float(v39)), v36, lane.Float(v40))
-		v42 := lane.Load32(lane.Bytes(stageTable7[:]), v37)
-		v43 := lane.Select(lane.Bits(lane.MulAdd(v41, v36, lane.Float(v42))), lane.Bits(float32(v36*v10)), lane.Mask(v36 > v12))
-		lane.Store32(row, v14, v27)
-		lane.Store32(row, v16, v35)
-		lane.Store32(row, v18, v43)
-		v44 := v13 + 1
-		v13 = v44
+	v8 := uint32(0x414eb852)
+	v9 := lane.Float(v8)
+	v10 := uint32(0x3b4d2e1c)
+	v11 := lane.Float(v10)
+	v12 := v1
+	for v12 < v0 {
+		v13 := v12 * 4
+		v14 := lane.Load32(row, v13)
+		v15 := v2 + v13
+		v16 := lane.Load32(row, v15)
+		v17 := v3 + v13
+		v18 := lane.Load32(row, v17)
+		v19 := lane.Min(lane.Float(v14), v5)
+		v20 := lane.Bits(lane.Max(v19, v7)) >> 23
+		v21 := lane.MulAdd(lane.MulAdd(lane.Float(stageTable4[v20&7]), v19, lane.Float(stageTable5[v20&7])), v19, lane.Float(stageTable6[v20&7]))
+		v22 := lane.Bits(float32(v19 * v9))
+		v23 := v22 ^ (lane.Bits(lane.MulAdd(v21, v19, lane.Float(stageTable7[v20&7])))^v22)&lane.Mask(v19 > v11)
+		v24 := lane.Min(lane.Float(v16), v5)
+		v25 := lane.Bits(lane.Max(v24, v7)) >> 23
+		v26 := lane.MulAdd(lane.MulAdd(lane.Float(stageTable4[v25&7]), v24, lane.Float(stageTable5[v25&7])), v24, lane.Float(stageTable6[v25&7]))
+		v27 := lane.Bits(float32(v24 * v9))
+		v28 := v27 ^ (lane.Bits(lane.MulAdd(v26, v24, lane.Float(stageTable7[v25&7])))^v27)&lane.Mask(v24 > v11)
+		v29 := lane.Min(lane.Float(v18), v5)
+		v30 := lane.Bits(lane.Max(v29, v7)) >> 23
+		v31 := lane.MulAdd(lane.MulAdd(lane.Float(stageTable4[v30&7]), v29, lane.Float(stageTable5[v30&7])), v29, lane.Float(stageTable6[v30&7]))
+		v32 := lane.Bits(float32(v29 * v9))
+		v33 := v32 ^ (lane.Bits(lane.MulAdd(v31, v29, lane.Float(stageTable7[v30&7])))^v32)&lane.Mask(v29 > v11)
+		lane.Store32(row, v13, v23)
+		lane.Store32(row, v15, v28)
+		lane.Store32(row, v17, v33)
+		v34 := v12 + 1
+		v12 = v34
 	}
 }
 
@@ -686,7 +672,7 @@ func fromGammaPortable(firstLane int, n int, row []byte, rowPitch int) {
 		v61 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v12, v60, v14), v60, v16), v60, v18), v60, v20)
 		v62 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v61, v60, v22), v60, v24), v60, v26), v60, v28)
 		v63 := lane.Min(lane.Max(float32(lane.MulAdd(v62, v60, float32(int32(v59)))*v30), v32), v34)
-		v64 := lane.ToInt32(lane.RoundToEven(v63))
+		v64 := lane.RoundToInt32(v63)
 		v65 := v63 - float32(int32(v64))
 		v66 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v36, v65, v38), v65, v40), v65, v42), v65, v44)
 		v67 := (lane.Bits(lane.MulAdd(lane.MulAdd(v66, v65, v46), v65, v10)) + (v64 << 23)) & lane.Mask(v57 > v5)
@@ -698,7 +684,7 @@ func fromGammaPortable(firstLane int, n int, row []byte, rowPitch int) {
 		v73 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v12, v72, v14), v72, v16), v72, v18), v72, v20)
 		v74 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v73, v72, v22), v72, v24), v72, v26), v72, v28)
 		v75 := lane.Min(lane.Max(float32(lane.MulAdd(v74, v72, float32(int32(v71)))*v30), v32), v34)
-		v76 := lane.ToInt32(lane.RoundToEven(v75))
+		v76 := lane.RoundToInt32(v75)
 		v77 := v75 - float32(int32(v76))
 		v78 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v36, v77, v38), v77, v40), v77, v42), v77, v44)
 		v79 := (lane.Bits(lane.MulAdd(lane.MulAdd(v78, v77, v46), v77, v10)) + (v76 << 23)) & lane.Mask(v69 > v5)
@@ -712,7 +698,7 @@ func fromGammaPortable(firstLane int, n int, row []byte, rowPitch int) {
 		v87 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v12, v86, v14), v86, v16), v86, v18), v86, v20)
 		v88 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v87, v86, v22), v86, v24), v86, v26), v86, v28)
 		v89 := lane.Min(lane.Max(float32(lane.MulAdd(v88, v86, float32(int32(v85)))*v30), v32), v34)
-		v90 := lane.ToInt32(lane.RoundToEven(v89))
+		v90 := lane.RoundToInt32(v89)
 		v91 := v89 - float32(int32(v90))
 		v92 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v36, v91, v38), v91, v40), v91, v42), v91, v44)
 		v93 := (lane.Bits(lane.MulAdd(lane.MulAdd(v92, v91, v46), v91, v10)) + (v90 << 23)) & lane.Mask(v83 > v5)
@@ -724,7 +710,7 @@ func fromGammaPortable(firstLane int, n int, row []byte, rowPitch int) {
 		v99 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v12, v98, v14), v98, v16), v98, v18), v98, v20)
 		v100 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v99, v98, v22), v98, v24), v98, v26), v98, v28)
 		v101 := lane.Min(lane.Max(float32(lane.MulAdd(v100, v98, float32(int32(v97)))*v30), v32), v34)
-		v102 := lane.ToInt32(lane.RoundToEven(v101))
+		v102 := lane.RoundToInt32(v101)
 		v103 := v101 - float32(int32(v102))
 		v104 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v36, v103, v38), v103, v40), v103, v42), v103, v44)
 		v105 := (lane.Bits(lane.MulAdd(lane.MulAdd(v104, v103, v46), v103, v10)) + (v102 << 23)) & lane.Mask(v95 > v5)
@@ -738,7 +724,7 @@ func fromGammaPortable(firstLane int, n int, row []byte, rowPitch int) {
 		v113 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v12, v112, v14), v112, v16), v112, v18), v112, v20)
 		v114 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v113, v112, v22), v112, v24), v112, v26), v112, v28)
 		v115 := lane.Min(lane.Max(float32(lane.MulAdd(v114, v112, float32(int32(v111)))*v30), v32), v34)
-		v116 := lane.ToInt32(lane.RoundToEven(v115))
+		v116 := lane.RoundToInt32(v115)
 		v117 := v115 - float32(int32(v116))
 		v118 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v36, v117, v38), v117, v40), v117, v42), v117, v44)
 		v119 := (lane.Bits(lane.MulAdd(lane.MulAdd(v118, v117, v46), v117, v10)) + (v116 << 23)) & lane.Mask(v109 > v5)
@@ -750,7 +736,7 @@ func fromGammaPortable(firstLane int, n int, row []byte, rowPitch int) {
 		v125 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v12, v124, v14), v124, v16), v124, v18), v124, v20)
 		v126 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v125, v124, v22), v124, v24), v124, v26), v124, v28)
 		v127 := lane.Min(lane.Max(float32(lane.MulAdd(v126, v124, float32(int32(v123)))*v30), v32), v34)
-		v128 := lane.ToInt32(lane.RoundToEven(v127))
+		v128 := lane.RoundToInt32(v127)
 		v129 := v127 - float32(int32(v128))
 		v130 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v36, v129, v38), v129, v40), v129, v42), v129, v44)
 		v131 := (lane.Bits(lane.MulAdd(lane.MulAdd(v130, v129, v46), v129, v10)) + (v128 << 23)) & lane.Mask(v121 > v5)
@@ -836,7 +822,7 @@ func toGammaPortable(firstLane int, n int, row []byte, rowPitch int) {
 		v60 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v12, v59, v14), v59, v16), v59, v18), v59, v20)
 		v61 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v60, v59, v22), v59, v24), v59, v26), v59, v28)
 		v62 := lane.Min(lane.Max(float32(lane.MulAdd(v61, v59, float32(int32(v58)))*v30), v32), v34)
-		v63 := lane.ToInt32(lane.RoundToEven(v62))
+		v63 := lane.RoundToInt32(v62)
 		v64 := v62 - float32(int32(v63))
 		v65 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v36, v64, v38), v64, v40), v64, v42), v64, v44)
 		v66 := (lane.Bits(lane.MulAdd(lane.MulAdd(v65, v64, v46), v64, v10)) + (v63 << 23)) & lane.Mask(v56 > v5)
@@ -848,7 +834,7 @@ func toGammaPortable(firstLane int, n int, row []byte, rowPitch int) {
 		v72 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v12, v71, v14), v71, v16), v71, v18), v71, v20)
 		v73 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v72, v71, v22), v71, v24), v71, v26), v71, v28)
 		v74 := lane.Min(lane.Max(float32(lane.MulAdd(v73, v71, float32(int32(v70)))*v30), v32), v34)
-		v75 := lane.ToInt32(lane.RoundToEven(v74))
+		v75 := lane.RoundToInt32(v74)
 		v76 := v74 - float32(int32(v75))
 		v77 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v36, v76, v38), v76, v40), v76, v42), v76, v44)
 		v78 := (lane.Bits(lane.MulAdd(lane.MulAdd(v77, v76, v46), v76, v10)) + (v75 << 23)) & lane.Mask(v68 > v5)
@@ -861,7 +847,7 @@ func toGammaPortable(firstLane int, n int, row []byte, rowPitch int) {
 		v85 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v12, v84, v14), v84, v16), v84, v18), v84, v20)
 		v86 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v85, v84, v22), v84, v24), v84, v26), v84, v28)
 		v87 := lane.Min(lane.Max(float32(lane.MulAdd(v86, v84, float32(int32(v83)))*v30), v32), v34)
-		v88 := lane.ToInt32(lane.RoundToEven(v87))
+		v88 := lane.RoundToInt32(v87)
 		v89 := v87 - float32(int32(v88))
 		v90 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v36, v89, v38), v89, v40), v89, v42), v89, v44)
 		v91 := (lane.Bits(lane.MulAdd(lane.MulAdd(v90, v89, v46), v89, v10)) + (v88 << 23)) & lane.Mask(v81 > v5)
@@ -873,7 +859,7 @@ func toGammaPortable(firstLane int, n int, row []byte, rowPitch int) {
 		v97 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v12, v96, v14), v96, v16), v96, v18), v96, v20)
 		v98 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v97, v96, v22), v96, v24), v96, v26), v96, v28)
 		v99 := lane.Min(lane.Max(float32(lane.MulAdd(v98, v96, float32(int32(v95)))*v30), v32), v34)
-		v100 := lane.ToInt32(lane.RoundToEven(v99))
+		v100 := lane.RoundToInt32(v99)
 		v101 := v99 - float32(int32(v100))
 		v102 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v36, v101, v38), v101, v40), v101, v42), v101, v44)
 		v103 := (lane.Bits(lane.MulAdd(lane.MulAdd(v102, v101, v46), v101, v10)) + (v100 << 23)) & lane.Mask(v93 > v5)
@@ -886,7 +872,7 @@ func toGammaPortable(firstLane int, n int, row []byte, rowPitch int) {
 		v110 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v12, v109, v14), v109, v16), v109, v18), v109, v20)
 		v111 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v110, v109, v22), v109, v24), v109, v26), v109, v28)
 		v112 := lane.Min(lane.Max(float32(lane.MulAdd(v111, v109, float32(int32(v108)))*v30), v32), v34)
-		v113 := lane.ToInt32(lane.RoundToEven(v112))
+		v113 := lane.RoundToInt32(v112)
 		v114 := v112 - float32(int32(v113))
 		v115 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v36, v114, v38), v114, v40), v114, v42), v114, v44)
 		v116 := (lane.Bits(lane.MulAdd(lane.MulAdd(v115, v114, v46), v114, v10)) + (v113 << 23)) & lane.Mask(v106 > v5)
@@ -898,7 +884,7 @@ func toGammaPortable(firstLane int, n int, row []byte, rowPitch int) {
 		v122 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v12, v121, v14), v121, v16), v121, v18), v121, v20)
 		v123 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v122, v121, v22), v121, v24), v121, v26), v121, v28)
 		v124 := lane.Min(lane.Max(float32(lane.MulAdd(v123, v121, float32(int32(v120)))*v30), v32), v34)
-		v125 := lane.ToInt32(lane.RoundToEven(v124))
+		v125 := lane.RoundToInt32(v124)
 		v126 := v124 - float32(int32(v125))
 		v127 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v36, v126, v38), v126, v40), v126, v42), v126, v44)
 		v128 := (lane.Bits(lane.MulAdd(lane.MulAdd(v127, v126, v46), v126, v10)) + (v125 << 23)) & lane.Mask(v118 > v5)
@@ -980,10 +966,10 @@ func normalizePortable(firstLane int, n int, row []byte, rowPitch int, scale flo
 		v21 := lane.Sqrt(lane.MulAdd(v18, v18, lane.MulAdd(v19, v19, float32(v20*v20))))
 		v22 := lane.Mask(v21 > v7)
 		v23 := lane.Float(lane.Bits(float32(v9/v21)) & v22)
-		v24 := float32((lane.Float(lane.Select(lane.Bits(float32(v20*v23)), v8, v22)) - v5) * v10)
 		lane.Store32(row, v12, lane.Bits(float32((float32(v18*v23)-v5)*v10)))
 		lane.Store32(row, v14, lane.Bits(float32((float32(v19*v23)-v5)*v10)))
-		lane.Store32(row, v16, lane.Bits(v24))
+		v24 := lane.Bits(float32((lane.Float(v8^(lane.Bits(float32(v20*v23))^v8)&v22) - v5) * v10))
+		lane.Store32(row, v16, v24)
 		v25 := v11 + 1
 		v11 = v25
 	}

@@ -328,7 +328,7 @@ func unpackR8Portable(firstLane int, n int, dst []byte, dstPitch int, src []byte
 		v13 := v12 * 4
 		v14 := lane.Load8(src, v12)
 		v15 := lane.Bits(float32(float32(int32(v14&v9)) * v11))
-		v16 := lane.Select(v15, v8, v7)
+		v16 := v8 ^ (v15^v8)&v7
 		lane.Store32(dst, v13, v15)
 		lane.Store32(dst, v2+v13, v16)
 		lane.Store32(dst, v3+v13, v16)
@@ -501,7 +501,7 @@ func unpackR16Portable(firstLane int, n int, dst []byte, dstPitch int, src []byt
 		v13 := v12 * 4
 		v14 := lane.Load16(src, v12*2)
 		v15 := lane.Bits(float32(float32(int32(v14&v9)) * v11))
-		v16 := lane.Select(v15, v8, v7)
+		v16 := v8 ^ (v15^v8)&v7
 		lane.Store32(dst, v13, v15)
 		lane.Store32(dst, v2+v13, v16)
 		lane.Store32(dst, v3+v13, v16)
@@ -1181,21 +1181,25 @@ func unpackRGBA16FPortable(firstLane int, n int, dst []byte, dstPitch int, src [
 		v16 := v15 >> 16
 		v17 := lane.Mask((v16&v8) == v8) &^ v7
 		v18 := lane.FromHalf(v16 - (v9 & v17))
-		v19 := v14 & v10
-		v20 := lane.Mask((v19&v8) == v8) &^ v7
-		v21 := lane.FromHalf(v19 - (v9 & v20))
-		v22 := v14 >> 16
-		v23 := lane.Mask((v22&v8) == v8) &^ v7
-		v24 := lane.FromHalf(v22 - (v9 & v23))
-		v25 := v15 & v10
-		v26 := lane.Mask((v25&v8) == v8) &^ v7
-		v27 := lane.FromHalf(v25 - (v9 & v26))
-		lane.Store32(dst, v12, lane.Select(lane.Bits(v21+v21), lane.Bits(v21), v20))
-		lane.Store32(dst, v2+v12, lane.Select(lane.Bits(v24+v24), lane.Bits(v24), v23))
-		lane.Store32(dst, v3+v12, lane.Select(lane.Bits(v27+v27), lane.Bits(v27), v26))
-		lane.Store32(dst, v4+v12, lane.Select(lane.Bits(v18+v18), lane.Bits(v18), v17))
-		v28 := v11 + 1
-		v11 = v28
+		v19 := lane.Bits(v18)
+		v20 := v14 & v10
+		v21 := lane.Mask((v20&v8) == v8) &^ v7
+		v22 := lane.FromHalf(v20 - (v9 & v21))
+		v23 := lane.Bits(v22)
+		v24 := v14 >> 16
+		v25 := lane.Mask((v24&v8) == v8) &^ v7
+		v26 := lane.FromHalf(v24 - (v9 & v25))
+		v27 := lane.Bits(v26)
+		v28 := v15 & v10
+		v29 := lane.Mask((v28&v8) == v8) &^ v7
+		v30 := lane.FromHalf(v28 - (v9 & v29))
+		v31 := lane.Bits(v30)
+		lane.Store32(dst, v12, v23^(lane.Bits(v22+v22)^v23)&v21)
+		lane.Store32(dst, v2+v12, v27^(lane.Bits(v26+v26)^v27)&v25)
+		lane.Store32(dst, v3+v12, v31^(lane.Bits(v30+v30)^v31)&v29)
+		lane.Store32(dst, v4+v12, v19^(lane.Bits(v18+v18)^v19)&v17)
+		v32 := v11 + 1
+		v11 = v32
 	}
 }
 
@@ -1238,15 +1242,17 @@ func unpackRG16FPortable(firstLane int, n int, dst []byte, dstPitch int, src []b
 		v16 := v15 & v9
 		v17 := lane.Mask((v16&v10) == v10) &^ v7
 		v18 := lane.FromHalf(v16 - (v11 & v17))
-		v19 := v15 >> 16
-		v20 := lane.Mask((v19&v10) == v10) &^ v7
-		v21 := lane.FromHalf(v19 - (v11 & v20))
-		lane.Store32(dst, v14, lane.Select(lane.Bits(v18+v18), lane.Bits(v18), v17))
-		lane.Store32(dst, v2+v14, lane.Select(lane.Bits(v21+v21), lane.Bits(v21), v20))
+		v19 := lane.Bits(v18)
+		v20 := v15 >> 16
+		v21 := lane.Mask((v20&v10) == v10) &^ v7
+		v22 := lane.FromHalf(v20 - (v11 & v21))
+		v23 := lane.Bits(v22)
+		lane.Store32(dst, v14, v19^(lane.Bits(v18+v18)^v19)&v17)
+		lane.Store32(dst, v2+v14, v23^(lane.Bits(v22+v22)^v23)&v21)
 		lane.Store32(dst, v3+v14, v12)
 		lane.Store32(dst, v4+v14, v8)
-		v22 := v13 + 1
-		v13 = v22
+		v24 := v13 + 1
+		v13 = v24
 	}
 }
 
@@ -1288,14 +1294,15 @@ func unpackR16FPortable(firstLane int, n int, dst []byte, dstPitch int, src []by
 		v15 := v14 & v9
 		v16 := lane.Mask((v15&v10) == v10) &^ v7
 		v17 := lane.FromHalf(v15 - (v11 & v16))
-		v18 := lane.Select(lane.Bits(v17+v17), lane.Bits(v17), v16)
-		v19 := lane.Select(v18, v8, v7)
-		lane.Store32(dst, v13, v18)
-		lane.Store32(dst, v2+v13, v19)
-		lane.Store32(dst, v3+v13, v19)
+		v18 := lane.Bits(v17)
+		v19 := v18 ^ (lane.Bits(v17+v17)^v18)&v16
+		v20 := v8 ^ (v19^v8)&v7
+		lane.Store32(dst, v13, v19)
+		lane.Store32(dst, v2+v13, v20)
+		lane.Store32(dst, v3+v13, v20)
 		lane.Store32(dst, v4+v13, v8)
-		v20 := v12 + 1
-		v12 = v20
+		v21 := v12 + 1
+		v12 = v21
 	}
 }
 
@@ -1456,7 +1463,7 @@ func unpackR32FPortable(firstLane int, n int, dst []byte, dstPitch int, src []by
 	for v9 < v0 {
 		v10 := v9 * 4
 		v11 := lane.Load32(src, v10)
-		v12 := lane.Select(v11, v8, v7)
+		v12 := v8 ^ (v11^v8)&v7
 		lane.Store32(dst, v10, v11)
 		lane.Store32(dst, v2+v10, v12)
 		lane.Store32(dst, v3+v10, v12)
@@ -1674,7 +1681,7 @@ func unpackR8SPortable(firstLane int, n int, dst []byte, dstPitch int, src []byt
 		v14 := v13 * 4
 		v15 := lane.Load8(src, v13)
 		v16 := lane.Bits(lane.Max(float32(float32(int32(uint32(int32(v15<<24)>>24)))*v10), v12))
-		v17 := lane.Select(v16, v8, v7)
+		v17 := v8 ^ (v16^v8)&v7
 		lane.Store32(dst, v14, v16)
 		lane.Store32(dst, v2+v14, v17)
 		lane.Store32(dst, v3+v14, v17)
@@ -1812,7 +1819,7 @@ func unpackR16SPortable(firstLane int, n int, dst []byte, dstPitch int, src []by
 		v14 := v13 * 4
 		v15 := lane.Load16(src, v13*2)
 		v16 := lane.Bits(lane.Max(float32(float32(int32(uint32(int32(v15<<16)>>16)))*v10), v12))
-		v17 := lane.Select(v16, v8, v7)
+		v17 := v8 ^ (v16^v8)&v7
 		lane.Store32(dst, v14, v16)
 		lane.Store32(dst, v2+v14, v17)
 		lane.Store32(dst, v3+v14, v17)
@@ -2207,7 +2214,7 @@ func unpackR8UIPortable(firstLane int, n int, dst []byte, dstPitch int, src []by
 		v11 := v10 * 4
 		v12 := lane.Load8(src, v10)
 		v13 := lane.Bits(float32(int32(v12 & v9)))
-		v14 := lane.Select(v13, v8, v7)
+		v14 := v8 ^ (v13^v8)&v7
 		lane.Store32(dst, v11, v13)
 		lane.Store32(dst, v2+v11, v14)
 		lane.Store32(dst, v3+v11, v14)
@@ -2250,7 +2257,7 @@ func unpackR8IPortable(firstLane int, n int, dst []byte, dstPitch int, src []byt
 		v10 := v9 * 4
 		v11 := lane.Load8(src, v9)
 		v12 := lane.Bits(float32(int32(uint32(int32(v11<<24) >> 24))))
-		v13 := lane.Select(v12, v8, v7)
+		v13 := v8 ^ (v12^v8)&v7
 		lane.Store32(dst, v10, v12)
 		lane.Store32(dst, v2+v10, v13)
 		lane.Store32(dst, v3+v10, v13)
@@ -2456,7 +2463,7 @@ func unpackR16UIPortable(firstLane int, n int, dst []byte, dstPitch int, src []b
 		v11 := v10 * 4
 		v12 := lane.Load16(src, v10*2)
 		v13 := lane.Bits(float32(int32(v12 & v9)))
-		v14 := lane.Select(v13, v8, v7)
+		v14 := v8 ^ (v13^v8)&v7
 		lane.Store32(dst, v11, v13)
 		lane.Store32(dst, v2+v11, v14)
 		lane.Store32(dst, v3+v11, v14)
@@ -2499,7 +2506,7 @@ func unpackR16IPortable(firstLane int, n int, dst []byte, dstPitch int, src []by
 		v10 := v9 * 4
 		v11 := lane.Load16(src, v9*2)
 		v12 := lane.Bits(float32(int32(uint32(int32(v11<<16) >> 16))))
-		v13 := lane.Select(v12, v8, v7)
+		v13 := v8 ^ (v12^v8)&v7
 		lane.Store32(dst, v10, v12)
 		lane.Store32(dst, v2+v10, v13)
 		lane.Store32(dst, v3+v10, v13)
@@ -2804,7 +2811,7 @@ func unpackR32UIPortable(firstLane int, n int, dst []byte, dstPitch int, src []b
 		v13 := v12 * 4
 		v14 := lane.Load32(src, v13)
 		v15 := lane.Bits(lane.MulAdd(float32(int32(v14>>16)), v11, float32(int32(v14&v9))))
-		v16 := lane.Select(v15, v8, v7)
+		v16 := v8 ^ (v15^v8)&v7
 		lane.Store32(dst, v13, v15)
 		lane.Store32(dst, v2+v13, v16)
 		lane.Store32(dst, v3+v13, v16)
@@ -2847,7 +2854,7 @@ func unpackR32IPortable(firstLane int, n int, dst []byte, dstPitch int, src []by
 		v10 := v9 * 4
 		v11 := lane.Load32(src, v10)
 		v12 := lane.Bits(float32(int32(v11)))
-		v13 := lane.Select(v12, v8, v7)
+		v13 := v8 ^ (v12^v8)&v7
 		lane.Store32(dst, v10, v12)
 		lane.Store32(dst, v2+v10, v13)
 		lane.Store32(dst, v3+v10, v13)
@@ -3443,7 +3450,7 @@ func unpackD24S8Portable(firstLane int, n int, dst []byte, dstPitch int, src []b
 		v13 := v12 * 4
 		v14 := lane.Load32(src, v13)
 		v15 := lane.Bits(float32(float32(int32(v14&v9)) * v11))
-		v16 := lane.Select(v15, v8, v7)
+		v16 := v8 ^ (v15^v8)&v7
 		lane.Store32(dst, v13, v15)
 		lane.Store32(dst, v2+v13, v16)
 		lane.Store32(dst, v3+v13, v16)

@@ -47,13 +47,12 @@ func widen8To32Portable(firstLane int, n int, dst []byte, src []byte, fields []b
 	v19 := v1
 	for v19 < v0 {
 		v20 := lane.Load8(src, v19)
-		v21 := v2 | lane.ToInt32(lane.RoundToEven(float32(float32(int32((v20&v3)>>v4))*v6)))
-		v22 := lane.ToInt32(lane.RoundToEven(float32(float32(int32((v20&v7)>>v8))*v10))) << 8
-		v23 := lane.ToInt32(lane.RoundToEven(float32(float32(int32((v20&v11)>>v12)) * v14)))
-		v24 := lane.ToInt32(lane.RoundToEven(float32(float32(int32((v20&v15)>>v16)) * v18)))
-		lane.Store32(dst, v19*4, ((v21|v22)|(v23<<16))|(v24<<24))
-		v25 := v19 + 1
-		v19 = v25
+		v21 := (v2 | lane.RoundToInt32(float32(float32(int32((v20&v3)>>v4))*v6))) | (lane.RoundToInt32(float32(float32(int32((v20&v7)>>v8))*v10)) << 8)
+		v22 := v21 | (lane.RoundToInt32(float32(float32(int32((v20&v11)>>v12))*v14)) << 16)
+		v23 := v22 | (lane.RoundToInt32(float32(float32(int32((v20&v15)>>v16))*v18)) << 24)
+		lane.Store32(dst, v19*4, v23)
+		v24 := v19 + 1
+		v19 = v24
 	}
 }
 
@@ -102,14 +101,12 @@ func widen8To64Portable(firstLane int, n int, dst []byte, src []byte, fields []b
 	for v20 < v0 {
 		v21 := v20 * 8
 		v22 := lane.Load8(src, v20)
-		v23 := v2 | lane.ToInt32(lane.RoundToEven(float32(float32(int32((v22&v4)>>v5))*v7)))
-		v24 := lane.ToInt32(lane.RoundToEven(float32(float32(int32((v22&v8)>>v9))*v11))) << 16
-		v25 := lane.ToInt32(lane.RoundToEven(float32(float32(int32((v22&v12)>>v13)) * v15)))
-		v26 := lane.ToInt32(lane.RoundToEven(float32(float32(int32((v22&v16)>>v17)) * v19)))
-		lane.Store32(dst, v21, v23|v24)
-		lane.Store32(dst, v21+4, (v3|v25)|(v26<<16))
-		v27 := v20 + 1
-		v20 = v27
+		v23 := (v2 | lane.RoundToInt32(float32(float32(int32((v22&v4)>>v5))*v7))) | (lane.RoundToInt32(float32(float32(int32((v22&v8)>>v9))*v11)) << 16)
+		v24 := (v3 | lane.RoundToInt32(float32(float32(int32((v22&v12)>>v13))*v15))) | (lane.RoundToInt32(float32(float32(int32((v22&v16)>>v17))*v19)) << 16)
+		lane.Store32(dst, v21, v23)
+		lane.Store32(dst, v21+4, v24)
+		v25 := v20 + 1
+		v20 = v25
 	}
 }
 
@@ -156,13 +153,12 @@ func widen16To32Portable(firstLane int, n int, dst []byte, src []byte, fields []
 	v19 := v1
 	for v19 < v0 {
 		v20 := lane.Load16(src, v19*2)
-		v21 := v2 | lane.ToInt32(lane.RoundToEven(float32(float32(int32((v20&v3)>>v4))*v6)))
-		v22 := lane.ToInt32(lane.RoundToEven(float32(float32(int32((v20&v7)>>v8))*v10))) << 8
-		v23 := lane.ToInt32(lane.RoundToEven(float32(float32(int32((v20&v11)>>v12)) * v14)))
-		v24 := lane.ToInt32(lane.RoundToEven(float32(float32(int32((v20&v15)>>v16)) * v18)))
-		lane.Store32(dst, v19*4, ((v21|v22)|(v23<<16))|(v24<<24))
-		v25 := v19 + 1
-		v19 = v25
+		v21 := (v2 | lane.RoundToInt32(float32(float32(int32((v20&v3)>>v4))*v6))) | (lane.RoundToInt32(float32(float32(int32((v20&v7)>>v8))*v10)) << 8)
+		v22 := v21 | (lane.RoundToInt32(float32(float32(int32((v20&v11)>>v12))*v14)) << 16)
+		v23 := v22 | (lane.RoundToInt32(float32(float32(int32((v20&v15)>>v16))*v18)) << 24)
+		lane.Store32(dst, v19*4, v23)
+		v24 := v19 + 1
+		v19 = v24
 	}
 }
 
@@ -211,14 +207,12 @@ func widen16To64Portable(firstLane int, n int, dst []byte, src []byte, fields []
 	for v20 < v0 {
 		v21 := v20 * 8
 		v22 := lane.Load16(src, v20*2)
-		v23 := v2 | lane.ToInt32(lane.RoundToEven(float32(float32(int32((v22&v4)>>v5))*v7)))
-		v24 := lane.ToInt32(lane.RoundToEven(float32(float32(int32((v22&v8)>>v9))*v11))) << 16
-		v25 := lane.ToInt32(lane.RoundToEven(float32(float32(int32((v22&v12)>>v13)) * v15)))
-		v26 := lane.ToInt32(lane.RoundToEven(float32(float32(int32((v22&v16)>>v17)) * v19)))
-		lane.Store32(dst, v21, v23|v24)
-		lane.Store32(dst, v21+4, (v3|v25)|(v26<<16))
-		v27 := v20 + 1
-		v20 = v27
+		v23 := (v2 | lane.RoundToInt32(float32(float32(int32((v22&v4)>>v5))*v7))) | (lane.RoundToInt32(float32(float32(int32((v22&v8)>>v9))*v11)) << 16)
+		v24 := (v3 | lane.RoundToInt32(float32(float32(int32((v22&v12)>>v13))*v15))) | (lane.RoundToInt32(float32(float32(int32((v22&v16)>>v17))*v19)) << 16)
+		lane.Store32(dst, v21, v23)
+		lane.Store32(dst, v21+4, v24)
+		v25 := v20 + 1
+		v20 = v25
 	}
 }
 
@@ -265,13 +259,12 @@ func widen24To32Portable(firstLane int, n int, dst []byte, src []byte, fields []
 	v19 := v1
 	for v19 < v0 {
 		v20 := lane.Load24(src, v19*3)
-		v21 := v2 | lane.ToInt32(lane.RoundToEven(float32(float32(int32((v20&v3)>>v4))*v6)))
-		v22 := lane.ToInt32(lane.RoundToEven(float32(float32(int32((v20&v7)>>v8))*v10))) << 8
-		v23 := lane.ToInt32(lane.RoundToEven(float32(float32(int32((v20&v11)>>v12)) * v14)))
-		v24 := lane.ToInt32(lane.RoundToEven(float32(float32(int32((v20&v15)>>v16)) * v18)))
-		lane.Store32(dst, v19*4, ((v21|v22)|(v23<<16))|(v24<<24))
-		v25 := v19 + 1
-		v19 = v25
+		v21 := (v2 | lane.RoundToInt32(float32(float32(int32((v20&v3)>>v4))*v6))) | (lane.RoundToInt32(float32(float32(int32((v20&v7)>>v8))*v10)) << 8)
+		v22 := v21 | (lane.RoundToInt32(float32(float32(int32((v20&v11)>>v12))*v14)) << 16)
+		v23 := v22 | (lane.RoundToInt32(float32(float32(int32((v20&v15)>>v16))*v18)) << 24)
+		lane.Store32(dst, v19*4, v23)
+		v24 := v19 + 1
+		v19 = v24
 	}
 }
 
@@ -320,14 +313,12 @@ func widen24To64Portable(firstLane int, n int, dst []byte, src []byte, fields []
 	for v20 < v0 {
 		v21 := v20 * 8
 		v22 := lane.Load24(src, v20*3)
-		v23 := v2 | lane.ToInt32(lane.RoundToEven(float32(float32(int32((v22&v4)>>v5))*v7)))
-		v24 := lane.ToInt32(lane.RoundToEven(float32(float32(int32((v22&v8)>>v9))*v11))) << 16
-		v25 := lane.ToInt32(lane.RoundToEven(float32(float32(int32((v22&v12)>>v13)) * v15)))
-		v26 := lane.ToInt32(lane.RoundToEven(float32(float32(int32((v22&v16)>>v17)) * v19)))
-		lane.Store32(dst, v21, v23|v24)
-		lane.Store32(dst, v21+4, (v3|v25)|(v26<<16))
-		v27 := v20 + 1
-		v20 = v27
+		v23 := (v2 | lane.RoundToInt32(float32(float32(int32((v22&v4)>>v5))*v7))) | (lane.RoundToInt32(float32(float32(int32((v22&v8)>>v9))*v11)) << 16)
+		v24 := (v3 | lane.RoundToInt32(float32(float32(int32((v22&v12)>>v13))*v15))) | (lane.RoundToInt32(float32(float32(int32((v22&v16)>>v17))*v19)) << 16)
+		lane.Store32(dst, v21, v23)
+		lane.Store32(dst, v21+4, v24)
+		v25 := v20 + 1
+		v20 = v25
 	}
 }
 
@@ -375,13 +366,12 @@ func widen32To32Portable(firstLane int, n int, dst []byte, src []byte, fields []
 	for v19 < v0 {
 		v20 := v19 * 4
 		v21 := lane.Load32(src, v20)
-		v22 := v2 | lane.ToInt32(lane.RoundToEven(float32(float32(int32((v21&v3)>>v4))*v6)))
-		v23 := lane.ToInt32(lane.RoundToEven(float32(float32(int32((v21&v7)>>v8))*v10))) << 8
-		v24 := lane.ToInt32(lane.RoundToEven(float32(float32(int32((v21&v11)>>v12)) * v14)))
-		v25 := lane.ToInt32(lane.RoundToEven(float32(float32(int32((v21&v15)>>v16)) * v18)))
-		lane.Store32(dst, v20, ((v22|v23)|(v24<<16))|(v25<<24))
-		v26 := v19 + 1
-		v19 = v26
+		v22 := (v2 | lane.RoundToInt32(float32(float32(int32((v21&v3)>>v4))*v6))) | (lane.RoundToInt32(float32(float32(int32((v21&v7)>>v8))*v10)) << 8)
+		v23 := v22 | (lane.RoundToInt32(float32(float32(int32((v21&v11)>>v12))*v14)) << 16)
+		v24 := v23 | (lane.RoundToInt32(float32(float32(int32((v21&v15)>>v16))*v18)) << 24)
+		lane.Store32(dst, v20, v24)
+		v25 := v19 + 1
+		v19 = v25
 	}
 }
 
@@ -430,14 +420,12 @@ func widen32To64Portable(firstLane int, n int, dst []byte, src []byte, fields []
 	for v20 < v0 {
 		v21 := v20 * 8
 		v22 := lane.Load32(src, v20*4)
-		v23 := v2 | lane.ToInt32(lane.RoundToEven(float32(float32(int32((v22&v4)>>v5))*v7)))
-		v24 := lane.ToInt32(lane.RoundToEven(float32(float32(int32((v22&v8)>>v9))*v11))) << 16
-		v25 := lane.ToInt32(lane.RoundToEven(float32(float32(int32((v22&v12)>>v13)) * v15)))
-		v26 := lane.ToInt32(lane.RoundToEven(float32(float32(int32((v22&v16)>>v17)) * v19)))
-		lane.Store32(dst, v21, v23|v24)
-		lane.Store32(dst, v21+4, (v3|v25)|(v26<<16))
-		v27 := v20 + 1
-		v20 = v27
+		v23 := (v2 | lane.RoundToInt32(float32(float32(int32((v22&v4)>>v5))*v7))) | (lane.RoundToInt32(float32(float32(int32((v22&v8)>>v9))*v11)) << 16)
+		v24 := (v3 | lane.RoundToInt32(float32(float32(int32((v22&v12)>>v13))*v15))) | (lane.RoundToInt32(float32(float32(int32((v22&v16)>>v17))*v19)) << 16)
+		lane.Store32(dst, v21, v23)
+		lane.Store32(dst, v21+4, v24)
+		v25 := v20 + 1
+		v20 = v25
 	}
 }
 

@@ -11,8 +11,21 @@ func Float(x uint32) float32 { return math.Float32frombits(x) }
 // Sqrt returns the square root of x.
 func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 
+// rounder's last place is 1, so adding it rounds to a whole number, which then fills the sum's low bits.
+const rounder = 0x1.8p52
+
 // RoundToEven returns the whole number nearest to x.
-func RoundToEven(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+func RoundToEven(x float32) float32 {
+	return Float(Bits(float32(float64(x)+rounder-rounder)) | Bits(x)&(1<<31))
+}
+
+// RoundToInt32 rounds x to nearest even. NaN and values out of range give 0x80000000.
+func RoundToInt32(x float32) uint32 {
+	if x*x < 1<<62 {
+		return uint32(math.Float64bits(float64(x) + rounder))
+	}
+	return 1 << 31
+}
 
 // Floor rounds x down.
 func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
@@ -45,7 +58,10 @@ func MulAdd(x, y, z float32) float32 {
 	sum := product + addend
 	bits := math.Float64bits(sum)
 	// Rounding twice goes wrong only if the first lands on a tie of the second.
-	if bits&(1<<28-1) != 0 {
+	const smallestNormal = (1023 - 126) << 52
+	halfway := uint32(bits)<<3 == 1<<31
+	subnormal := bits<<1-1 < smallestNormal<<1
+	if !halfway && !subnormal || bits&(1<<28-1) != 0 {
 		return float32(sum)
 	}
 	// Knuth's two-sum gives what the addition lost; step off the tie towards it.
@@ -61,7 +77,7 @@ func MulAdd(x, y, z float32) float32 {
 
 // ToInt32 truncates x. NaN and values out of range give 0x80000000.
 func ToInt32(x float32) uint32 {
-	if x > -(1<<31) && x < 1<<31 {
+	if x*x < 1<<62 {
 		return uint32(int32(x))
 	}
 	return 1 << 31

@@ -55,9 +55,6 @@ func Load16(b []byte, i int) uint32 { return uint32(binary.LittleEndian.Uint16(b
 // Load24 returns the 3 bytes at i.
 func Load24(b []byte, i int) uint32 { return Load16(b, i) | uint32(b[i+2])<<16 }
 
-// Load32 returns the 4 bytes at i.
-func Load32(b []byte, i int) uint32 { return binary.LittleEndian.Uint32(b[i:]) }
-
 // Store8 writes the low byte of x at i.
 func Store8(b []byte, i int, x uint32) { b[i] = byte(x) }
 
@@ -66,6 +63,3 @@ func Store16(b []byte, i int, x uint32) { binary.LittleEndian.PutUint16(b[i:], u
 
 // Store24 writes the low 3 bytes of x at i.
 func Store24(b []byte, i int, x uint32) { b[i+2], b[i+1], b[i] = byte(x>>16), byte(x>>8), byte(x) }
-
-// Store32 writes x at i.
-func Store32(b []byte, i int, x uint32) { binary.LittleEndian.PutUint32(b[i:], x) }

@@ -100,6 +100,13 @@ var operations = slices.Concat(elementwise, others, shifts(), shuffles(), lookup
 
 var elementwise = []operation{
 	binary("i32.Add", s32, i32.Add, func(x, y int64) int64 { return x + y }),
+	elements("i16.chain", s16, func(x, y, z i16) i16 {
+		sum, least := x.Add(y), y.Min(z)
+		return sum.AndNot(least).Merge(least.Xor(x.Kernel().Int16(-3)), sum.Less(least)).Max(z)
+	}, func(x, y, z int64) int64 {
+		sum, least := int64(int16(x+y)), min(y, z)
+		return max(choose(sum < least, sum&^least, least^-3), z)
+	}),
 	binary("i32.Sub", s32, i32.Sub, func(x, y int64) int64 { return x - y }),
 	binary("i32.Min", s32, i32.Min, func(x, y int64) int64 { return min(x, y) }),
 	binary("i32.Max", s32, i32.Max, func(x, y int64) int64 { return max(x, y) }),

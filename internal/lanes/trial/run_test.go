@@ -48,6 +48,8 @@ func TestOperations(t *testing.T) {
 			src = append(src, x, y, x^y, x, x, y)
 		}
 	}
+	// This product lies just under half the last place of the subnormal that it is added to.
+	src = append(src, 0x1A000001, 0x19FFFFFE, 0x00400001)
 	n := len(src) / 3
 	for _, op := range operations {
 		for _, scalar := range []int{5, 16, 259} {
