@@ -12,6 +12,7 @@ type filtering struct {
 	axes           *axes
 	in, out, carry *sheet
 
+	halvesLight bool          // one kernel reads 2x2 texels and gives their mean light
 	acrossFirst bool          // source rows are convolved and then blended
 	toRGBA      *rows.Shuffle // not nil if source rows are blended as bytes
 	// reuses says that several destination rows read each source row, which is then
@@ -49,7 +50,7 @@ func (f *filtering) work(w *worker, b band) error {
 	r := filterRun{filtering: f, worker: w, step: x.To}
 	switch {
 	case f.diffuser != nil:
-	case f.acrossFirst:
+	case f.acrossFirst || f.halvesLight:
 		r.step = min(chunk, x.To)
 	case x.From > chunk/2:
 		r.step = min(max(int(int64(chunk/2)*int64(x.To)/int64(x.From))&^(cpu.MaxLanes-1), cpu.MaxLanes), chunk/2, x.To)
@@ -72,9 +73,12 @@ func (f *filtering) work(w *worker, b band) error {
 			if f.carry != nil {
 				result = f.carry.floatRow(y, b.z).From(at)
 			}
-			if f.acrossFirst || x.Identity() {
+			switch {
+			case f.halvesLight:
+				f.fromLight.Halve(result, r.taps[0].bytes[8*at:], r.taps[len(r.taps)-1].bytes[8*at:], n)
+			case f.acrossFirst || x.Identity():
 				r.blend(result, at, n)
-			} else {
+			default:
 				x.Window(at, n).Convolve(result, r.wide, r.blend)
 			}
 			if f.carry != nil && f.overwrites() {

@@ -25,7 +25,12 @@ func (g *graph) level(dst texture.Surface, src *sheet, pass *Pass, carry bool) l
 	case resized:
 		texels, unrounded = g.resize(dst, texels, r, carry)
 	case r.edits || !encodesFrom(dst.Format, texels.Format):
+		threeBytes := texels.Format.Pitch(1) == 3
 		texels = g.convert(dst, texels, r)
+		// The same texels in four bytes are quicker to make the next level from.
+		if threeBytes && !r.edits && texels.Format == pixel.RGBA8 {
+			texels.origin, unrounded = src.origin, texels
+		}
 	}
 	return level{g.place(dst, g.encode(dst, texels, pass.Quality)), unrounded}
 }

@@ -61,8 +61,10 @@ func (g *graph) resize(dst texture.Surface, in *sheet, r *recipe, carry bool) (t
 	if bytewise && !f.acrossFirst {
 		f.toRGBA = &toRGBA
 	}
-	y := f.axes[1]
-	f.reuses = f.acrossFirst || f.toRGBA == nil && !in.floats && 4*y.Taps*y.To > 5*y.From || r.from.Format.Pitch(1) == r.from.Format.Pitch(2)
+	f.halvesLight = twoByTwo && !in.floats && r.fromLight != nil && r.from.Format.Pitch(1) == 4
+	// Texels that share a block cannot be unpacked from just anywhere in a row.
+	y, paired := f.axes[1], r.from.Format.Info().BlockWidth > 1
+	f.reuses = f.acrossFirst || f.toRGBA == nil && !in.floats && (4*y.Taps*y.To > 5*y.From || paired)
 	f.out = newSheet(dst, r.to.Format, f.stripShift())
 	if carry {
 		f.carry = newSheet(dst, in.Format, f.out.shift)

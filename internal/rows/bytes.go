@@ -131,6 +131,11 @@ func (l *Light) Unpack(dst Row, src []byte, n int) {
 	unpackLight(l.key, dst.Data, dst.Pitch, src, l.shuffle.Pick, l.shuffle.Keep, l.shuffle.Set, n)
 }
 
+// Halve reads n means of 2x2 texels, of a format of four bytes.
+func (l *Light) Halve(dst Row, upper, lower []byte, n int) {
+	halveLight(l.key, dst.Data, dst.Pitch, upper, lower, l.shuffle.Pick, l.shuffle.Keep, l.shuffle.Set, n)
+}
+
 // Pack writes n texels.
 func (l *Light) Pack(dst []byte, src Row, rounding *Rounding, n int) {
 	packLight(l.key, dst, src.Data, src.Pitch, rounding[:], l.shuffle.Pick, l.shuffle.Keep, l.shuffle.Set, n)

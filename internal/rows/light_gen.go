@@ -41,110 +41,32 @@ func unpackLight30Portable(firstLane int, n int, dst []byte, dstPitch int, src [
 	v15 := uint32(0x3d9e8391)
 	v16 := lane.Float(v15)
 	v17 := uint32(0x3d25aee6)
-	v18 := lane.Float(v17)
-	v19 := v1
-	for v19 < v0 {
-		v20 := v19 * 4
-		v21 := lane.Load24(src, v19*3)
-		v22 := (lane.Pick(v21, v5) & v6) | v7
-		v23 := float32(float32(int32(v22&v10)) * v9)
-		v24 := float32(float32(int32(v22>>8&0xff)) * v9)
-		v25 := float32(float32(int32(v22>>16&0xff)) * v9)
-		v26 := lane.Bits(lane.MulAdd(v23, v12, v14))
-		v27 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable0[v26&7]), v23, lane.Float(lightTable1[v26&7])), v23, lane.Float(lightTable2[v26&7]))
-		v28 := lane.Bits(float32(v23 * v16))
-		v29 := v28 ^ (lane.Bits(lane.MulAdd(v27, v23, lane.Float(lightTable3[v26&7])))^v28)&lane.Mask(v23 > v18)
-		v30 := lane.Bits(lane.MulAdd(v24, v12, v14))
-		v31 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable0[v30&7]), v24, lane.Float(lightTable1[v30&7])), v24, lane.Float(lightTable2[v30&7]))
-		v32 := lane.Bits(float32(v24 * v16))
-		v33 := v32 ^ (lane.Bits(lane.MulAdd(v31, v24, lane.Float(lightTable3[v30&7])))^v32)&lane.Mask(v24 > v18)
-		v34 := lane.Bits(lane.MulAdd(v25, v12, v14))
-		v35 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable0[v34&7]), v25, lane.Float(lightTable1[v34&7])), v25, lane.Float(lightTable2[v34&7]))
-		v36 := lane.Bits(float32(v25 * v16))
-		v37 := v36 ^ (lane.Bits(lane.MulAdd(v35, v25, lane.Float(lightTable3[v34&7])))^v36)&lane.Mask(v25 > v18)
-		lane.Store32(dst, v20, v29)
-		lane.Store32(dst, v2+v20, v33)
-		lane.Store32(dst, v3+v20, v37)
-		lane.Store32(dst, v4+v20, lane.Bits(float32(float32(int32(v22>>24))*v9)))
-		v38 := v19 + 1
-		v19 = v38
-	}
-}
-
-// packLight30 writes linear light as sRGB bytes.
-func packLight30(dst []byte, src []float32, srcPitch int, rounding []float32, pick uint32, keep uint32, set uint32, n int) {
-	if n <= 0 {
-		return
-	}
-	dstBytes := lane.Stream(dst, n, 3, 1, 0)
-	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
-	nWhole := lane.Whole(n)
-	if nWhole > 0 {
-		packLight30Run(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), pick, keep, set)
-	}
-	if nWhole < n {
-		var dstTail [48]byte
-		packLight30Run(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), pick, keep, set)
-		lane.CopyRows(dstBytes[nWhole*3:], 0, dstTail[:], 48, (n-nWhole)*3, 1)
-	}
-}
-
-func packLight30Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, pick uint32, keep uint32, set uint32) {
-	v0 := firstLane
-	v1 := n
-	v2 := 0
-	v3 := srcPitch
-	v4 := v3 * 2
-	v5 := v3 * 3
-	v6 := 3
-	v7 := uint32(0x3f7fffff)
-	v8 := lane.Float(v7)
-	v9 := uint32(0x3b800000)
-	v10 := lane.Float(v9)
-	v11 := uint32(0x414eb852)
-	v12 := lane.Float(v11)
-	v13 := uint32(0x3b4d2e1c)
-	v14 := lane.Float(v13)
-	v15 := uint32(0x3f800000)
-	v16 := lane.Float(v15)
-	v17 := uint32(0x0)
-	v18 := lane.Float(v17)
-	v19 := uint32(0x437f0000)
-	v20 := lane.Float(v19)
-	v21 := pick
-	v22 := keep
-	v23 := set
-	v24 := v2
-	for v24 < v1 {
-		v25 := v24 * 4
-		v26 := lane.Load32(src, v25)
-		v27 := lane.Load32(src, v3+v25)
-		v28 := lane.Load32(src, v4+v25)
-		v29 := lane.Load32(src, v5+v25)
-		v30 := lane.Load32(rounding, ((v0+v24)&v6)*4)
-		v31 := lane.Float(v30)
-		v32 := lane.Min(lane.Float(v26), v8)
-		v33 := lane.Bits(lane.Max(v32, v10)) >> 23
-		v34 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable4[v33&7]), v32, lane.Float(lightTable5[v33&7])), v32, lane.Float(lightTable6[v33&7]))
-		v35 := lane.Bits(float32(v32 * v12))
-		v36 := v35 ^ (lane.Bits(lane.MulAdd(v34, v32, lane.Float(lightTable7[v33&7])))^v35)&lane.Mask(v32 > v14)
-		v37 := lane.Min(lane.Float(v27), v8)
-		v38 := lane.Bits(lane.Max(v37, v10)) >> 23
-		v39 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable4[v38&7]), v37, lane.Float(lightTable5[v38&7])), v37, lane.Float(lightTable6[v38&7]))
-		v40 := lane.Bits(float32(v37 * v12))
-		v41 := v40 ^ (lane.Bits(lane.MulAdd(v39, v37, lane.Float(lightTable7[v38&7])))^v40)&lane.Mask(v37 > v14)
-		v42 := lane.Min(lane.Float(v28), v8)
-		v43 := lane.Bits(lane.Max(v42, v10)) >> 23
-		v44 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable4[v43&7]), v42, lane.Float(lightTable5[v43&7])), v42, lane.Float(lightTable6[v43&7]))
-		v45 := lane.Bits(float32(v42 * v12))
-		v46 := v45 ^ (lane.Bits(lane.MulAdd(v44, v42, lane.Float(lightTable7[v43&7])))^v45)&lane.Mask(v42 > v14)
-		v47 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v36), v16), v18), v20, v31))
-		v48 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v41), v16), v18), v20, v31))
-		v49 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v46), v16), v18), v20, v31))
-		v50 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v29), v16), v18), v20, v31))
-		lane.Store24(dst, v24*3, (lane.Pick(((v47|(v48<<8))|(v49<<16))|(v50<<24), v21)&v22)|v23)
-		v51 := v24 + 1
-		v24 = v51
+	v18 := v1
+	for v18 < v0 {
+		v19 := v18 * 4
+		v20 := lane.Load24(src, v18*3)
+		v21 := (lane.Pick(v20, v5) & v6) | v7
+		v22 := float32(float32(int32(v21&v10)) * v9)
+		v23 := float32(float32(int32(v21>>8&0xff)) * v9)
+		v24 := float32(float32(int32(v21>>16&0xff)) * v9)
+		v25 := lane.Bits(lane.MulAdd(v22, v12, v14))
+		v26 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable0[v25&7]), v22, lane.Float(lightTable1[v25&7])), v22, lane.Float(lightTable2[v25&7]))
+		v27 := lane.Bits(float32(v22 * v16))
+		v28 := v27 ^ (lane.Bits(lane.MulAdd(v26, v22, lane.Float(lightTable3[v25&7])))^v27)&lane.Mask(int32(lane.Bits(v22)) > int32(v17))
+		v29 := lane.Bits(lane.MulAdd(v23, v12, v14))
+		v30 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable0[v29&7]), v23, lane.Float(lightTable1[v29&7])), v23, lane.Float(lightTable2[v29&7]))
+		v31 := lane.Bits(float32(v23 * v16))
+		v32 := v31 ^ (lane.Bits(lane.MulAdd(v30, v23, lane.Float(lightTable3[v29&7])))^v31)&lane.Mask(int32(lane.Bits(v23)) > int32(v17))
+		v33 := lane.Bits(lane.MulAdd(v24, v12, v14))
+		v34 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable0[v33&7]), v24, lane.Float(lightTable1[v33&7])), v24, lane.Float(lightTable2[v33&7]))
+		v35 := lane.Bits(float32(v24 * v16))
+		v36 := v35 ^ (lane.Bits(lane.MulAdd(v34, v24, lane.Float(lightTable3[v33&7])))^v35)&lane.Mask(int32(lane.Bits(v24)) > int32(v17))
+		lane.Store32(dst, v19, v28)
+		lane.Store32(dst, v2+v19, v32)
+		lane.Store32(dst, v3+v19, v36)
+		lane.Store32(dst, v4+v19, lane.Bits(float32(float32(int32(v21>>24))*v9)))
+		v37 := v18 + 1
+		v18 = v37
 	}
 }
 
@@ -185,110 +107,32 @@ func unpackLight40Portable(firstLane int, n int, dst []byte, dstPitch int, src [
 	v15 := uint32(0x3d9e8391)
 	v16 := lane.Float(v15)
 	v17 := uint32(0x3d25aee6)
-	v18 := lane.Float(v17)
-	v19 := v1
-	for v19 < v0 {
-		v20 := v19 * 4
-		v21 := lane.Load32(src, v20)
-		v22 := (lane.Pick(v21, v5) & v6) | v7
-		v23 := float32(float32(int32(v22&v10)) * v9)
-		v24 := float32(float32(int32(v22>>8&0xff)) * v9)
-		v25 := float32(float32(int32(v22>>16&0xff)) * v9)
-		v26 := lane.Bits(lane.MulAdd(v23, v12, v14))
-		v27 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable0[v26&7]), v23, lane.Float(lightTable1[v26&7])), v23, lane.Float(lightTable2[v26&7]))
-		v28 := lane.Bits(float32(v23 * v16))
-		v29 := v28 ^ (lane.Bits(lane.MulAdd(v27, v23, lane.Float(lightTable3[v26&7])))^v28)&lane.Mask(v23 > v18)
-		v30 := lane.Bits(lane.MulAdd(v24, v12, v14))
-		v31 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable0[v30&7]), v24, lane.Float(lightTable1[v30&7])), v24, lane.Float(lightTable2[v30&7]))
-		v32 := lane.Bits(float32(v24 * v16))
-		v33 := v32 ^ (lane.Bits(lane.MulAdd(v31, v24, lane.Float(lightTable3[v30&7])))^v32)&lane.Mask(v24 > v18)
-		v34 := lane.Bits(lane.MulAdd(v25, v12, v14))
-		v35 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable0[v34&7]), v25, lane.Float(lightTable1[v34&7])), v25, lane.Float(lightTable2[v34&7]))
-		v36 := lane.Bits(float32(v25 * v16))
-		v37 := v36 ^ (lane.Bits(lane.MulAdd(v35, v25, lane.Float(lightTable3[v34&7])))^v36)&lane.Mask(v25 > v18)
-		lane.Store32(dst, v20, v29)
-		lane.Store32(dst, v2+v20, v33)
-		lane.Store32(dst, v3+v20, v37)
-		lane.Store32(dst, v4+v20, lane.Bits(float32(float32(int32(v22>>24))*v9)))
-		v38 := v19 + 1
-		v19 = v38
-	}
-}
-
-// packLight40 writes linear light as sRGB bytes.
-func packLight40(dst []byte, src []float32, srcPitch int, rounding []float32, pick uint32, keep uint32, set uint32, n int) {
-	if n <= 0 {
-		return
-	}
-	dstBytes := lane.Stream(dst, n, 4, 1, 0)
-	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
-	nWhole := lane.Whole(n)
-	if nWhole > 0 {
-		packLight40Run(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), pick, keep, set)
-	}
-	if nWhole < n {
-		var dstTail [64]byte
-		packLight40Run(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), pick, keep, set)
-		lane.CopyRows(dstBytes[nWhole*4:], 0, dstTail[:], 64, (n-nWhole)*4, 1)
-	}
-}
-
-func packLight40Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, pick uint32, keep uint32, set uint32) {
-	v0 := firstLane
-	v1 := n
-	v2 := 0
-	v3 := srcPitch
-	v4 := v3 * 2
-	v5 := v3 * 3
-	v6 := 3
-	v7 := uint32(0x3f7fffff)
-	v8 := lane.Float(v7)
-	v9 := uint32(0x3b800000)
-	v10 := lane.Float(v9)
-	v11 := uint32(0x414eb852)
-	v12 := lane.Float(v11)
-	v13 := uint32(0x3b4d2e1c)
-	v14 := lane.Float(v13)
-	v15 := uint32(0x3f800000)
-	v16 := lane.Float(v15)
-	v17 := uint32(0x0)
-	v18 := lane.Float(v17)
-	v19 := uint32(0x437f0000)
-	v20 := lane.Float(v19)
-	v21 := pick
-	v22 := keep
-	v23 := set
-	v24 := v2
-	for v24 < v1 {
-		v25 := v24 * 4
-		v26 := lane.Load32(src, v25)
-		v27 := lane.Load32(src, v3+v25)
-		v28 := lane.Load32(src, v4+v25)
-		v29 := lane.Load32(src, v5+v25)
-		v30 := lane.Load32(rounding, ((v0+v24)&v6)*4)
-		v31 := lane.Float(v30)
-		v32 := lane.Min(lane.Float(v26), v8)
-		v33 := lane.Bits(lane.Max(v32, v10)) >> 23
-		v34 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable4[v33&7]), v32, lane.Float(lightTable5[v33&7])), v32, lane.Float(lightTable6[v33&7]))
-		v35 := lane.Bits(float32(v32 * v12))
-		v36 := v35 ^ (lane.Bits(lane.MulAdd(v34, v32, lane.Float(lightTable7[v33&7])))^v35)&lane.Mask(v32 > v14)
-		v37 := lane.Min(lane.Float(v27), v8)
-		v38 := lane.Bits(lane.Max(v37, v10)) >> 23
-		v39 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable4[v38&7]), v37, lane.Float(lightTable5[v38&7])), v37, lane.Float(lightTable6[v38&7]))
-		v40 := lane.Bits(float32(v37 * v12))
-		v41 := v40 ^ (lane.Bits(lane.MulAdd(v39, v37, lane.Float(lightTable7[v38&7])))^v40)&lane.Mask(v37 > v14)
-		v42 := lane.Min(lane.Float(v28), v8)
-		v43 := lane.Bits(lane.Max(v42, v10)) >> 23
-		v44 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable4[v43&7]), v42, lane.Float(lightTable5[v43&7])), v42, lane.Float(lightTable6[v43&7]))
-		v45 := lane.Bits(float32(v42 * v12))
-		v46 := v45 ^ (lane.Bits(lane.MulAdd(v44, v42, lane.Float(lightTable7[v43&7])))^v45)&lane.Mask(v42 > v14)
-		v47 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v36), v16), v18), v20, v31))
-		v48 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v41), v16), v18), v20, v31))
-		v49 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v46), v16), v18), v20, v31))
-		v50 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v29), v16), v18), v20, v31))
-		lane.Store32(dst, v25, (lane.Pick(((v47|(v48<<8))|(v49<<16))|(v50<<24), v21)&v22)|v23)
-		v51 := v24 + 1
-		v24 = v51
+	v18 := v1
+	for v18 < v0 {
+		v19 := v18 * 4
+		v20 := lane.Load32(src, v19)
+		v21 := (lane.Pick(v20, v5) & v6) | v7
+		v22 := float32(float32(int32(v21&v10)) * v9)
+		v23 := float32(float32(int32(v21>>8&0xff)) * v9)
+		v24 := float32(float32(int32(v21>>16&0xff)) * v9)
+		v25 := lane.Bits(lane.MulAdd(v22, v12, v14))
+		v26 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable0[v25&7]), v22, lane.Float(lightTable1[v25&7])), v22, lane.Float(lightTable2[v25&7]))
+		v27 := lane.Bits(float32(v22 * v16))
+		v28 := v27 ^ (lane.Bits(lane.MulAdd(v26, v22, lane.Float(lightTable3[v25&7])))^v27)&lane.Mask(int32(lane.Bits(v22)) > int32(v17))
+		v29 := lane.Bits(lane.MulAdd(v23, v12, v14))
+		v30 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable0[v29&7]), v23, lane.Float(lightTable1[v29&7])), v23, lane.Float(lightTable2[v29&7]))
+		v31 := lane.Bits(float32(v23 * v16))
+		v32 := v31 ^ (lane.Bits(lane.MulAdd(v30, v23, lane.Float(lightTable3[v29&7])))^v31)&lane.Mask(int32(lane.Bits(v23)) > int32(v17))
+		v33 := lane.Bits(lane.MulAdd(v24, v12, v14))
+		v34 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable0[v33&7]), v24, lane.Float(lightTable1[v33&7])), v24, lane.Float(lightTable2[v33&7]))
+		v35 := lane.Bits(float32(v24 * v16))
+		v36 := v35 ^ (lane.Bits(lane.MulAdd(v34, v24, lane.Float(lightTable3[v33&7])))^v35)&lane.Mask(int32(lane.Bits(v24)) > int32(v17))
+		lane.Store32(dst, v19, v28)
+		lane.Store32(dst, v2+v19, v32)
+		lane.Store32(dst, v3+v19, v36)
+		lane.Store32(dst, v4+v19, lane.Bits(float32(float32(int32(v21>>24))*v9)))
+		v37 := v18 + 1
+		v18 = v37
 	}
 }
 
@@ -329,40 +173,486 @@ func unpackLight41Portable(firstLane int, n int, dst []byte, dstPitch int, src [
 	v15 := uint32(0x3d9e8391)
 	v16 := lane.Float(v15)
 	v17 := uint32(0x3d25aee6)
-	v18 := lane.Float(v17)
-	v19 := uint32(0x2b800000)
-	v20 := uint32(0x7fffffff)
-	v21 := uint32(0x2b000000)
-	v22 := lane.Float(v21)
-	v23 := v1
-	for v23 < v0 {
-		v24 := v23 * 4
-		v25 := lane.Load32(src, v24)
-		v26 := (lane.Pick(v25, v5) & v6) | v7
-		v27 := float32(float32(int32(v26&v10)) * v9)
-		v28 := float32(float32(int32(v26>>8&0xff)) * v9)
-		v29 := float32(float32(int32(v26>>16&0xff)) * v9)
-		v30 := lane.Bits(lane.MulAdd(v27, v12, v14))
-		v31 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable0[v30&7]), v27, lane.Float(lightTable1[v30&7])), v27, lane.Float(lightTable2[v30&7]))
-		v32 := lane.Bits(float32(v27 * v16))
-		v33 := v32 ^ (lane.Bits(lane.MulAdd(v31, v27, lane.Float(lightTable3[v30&7])))^v32)&lane.Mask(v27 > v18)
-		v34 := lane.Bits(lane.MulAdd(v28, v12, v14))
-		v35 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable0[v34&7]), v28, lane.Float(lightTable1[v34&7])), v28, lane.Float(lightTable2[v34&7]))
-		v36 := lane.Bits(float32(v28 * v16))
-		v37 := v36 ^ (lane.Bits(lane.MulAdd(v35, v28, lane.Float(lightTable3[v34&7])))^v36)&lane.Mask(v28 > v18)
-		v38 := lane.Bits(lane.MulAdd(v29, v12, v14))
-		v39 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable0[v38&7]), v29, lane.Float(lightTable1[v38&7])), v29, lane.Float(lightTable2[v38&7]))
-		v40 := lane.Bits(float32(v29 * v16))
-		v41 := v40 ^ (lane.Bits(lane.MulAdd(v39, v29, lane.Float(lightTable3[v38&7])))^v40)&lane.Mask(v29 > v18)
-		v42 := lane.Bits(float32(float32(int32(v26>>24)) * v9))
-		v43 := v42 ^ (v19^v42)&lane.Mask(v22 > lane.Float(v42&v20))
-		v44 := lane.Float(v43)
-		lane.Store32(dst, v24, lane.Bits(float32(lane.Float(v33)*v44)))
-		lane.Store32(dst, v2+v24, lane.Bits(float32(lane.Float(v37)*v44)))
-		lane.Store32(dst, v3+v24, lane.Bits(float32(lane.Float(v41)*v44)))
-		lane.Store32(dst, v4+v24, v43)
-		v45 := v23 + 1
-		v23 = v45
+	v18 := uint32(0x2b800000)
+	v19 := uint32(0x7fffffff)
+	v20 := uint32(0x2b000000)
+	v21 := lane.Float(v20)
+	v22 := v1
+	for v22 < v0 {
+		v23 := v22 * 4
+		v24 := lane.Load32(src, v23)
+		v25 := (lane.Pick(v24, v5) & v6) | v7
+		v26 := float32(float32(int32(v25&v10)) * v9)
+		v27 := float32(float32(int32(v25>>8&0xff)) * v9)
+		v28 := float32(float32(int32(v25>>16&0xff)) * v9)
+		v29 := lane.Bits(lane.MulAdd(v26, v12, v14))
+		v30 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable0[v29&7]), v26, lane.Float(lightTable1[v29&7])), v26, lane.Float(lightTable2[v29&7]))
+		v31 := lane.Bits(float32(v26 * v16))
+		v32 := v31 ^ (lane.Bits(lane.MulAdd(v30, v26, lane.Float(lightTable3[v29&7])))^v31)&lane.Mask(int32(lane.Bits(v26)) > int32(v17))
+		v33 := lane.Bits(lane.MulAdd(v27, v12, v14))
+		v34 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable0[v33&7]), v27, lane.Float(lightTable1[v33&7])), v27, lane.Float(lightTable2[v33&7]))
+		v35 := lane.Bits(float32(v27 * v16))
+		v36 := v35 ^ (lane.Bits(lane.MulAdd(v34, v27, lane.Float(lightTable3[v33&7])))^v35)&lane.Mask(int32(lane.Bits(v27)) > int32(v17))
+		v37 := lane.Bits(lane.MulAdd(v28, v12, v14))
+		v38 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable0[v37&7]), v28, lane.Float(lightTable1[v37&7])), v28, lane.Float(lightTable2[v37&7]))
+		v39 := lane.Bits(float32(v28 * v16))
+		v40 := v39 ^ (lane.Bits(lane.MulAdd(v38, v28, lane.Float(lightTable3[v37&7])))^v39)&lane.Mask(int32(lane.Bits(v28)) > int32(v17))
+		v41 := lane.Bits(float32(float32(int32(v25>>24)) * v9))
+		v42 := v41 ^ (v18^v41)&lane.Mask(v21 > lane.Float(v41&v19))
+		v43 := lane.Float(v42)
+		lane.Store32(dst, v23, lane.Bits(float32(lane.Float(v32)*v43)))
+		lane.Store32(dst, v2+v23, lane.Bits(float32(lane.Float(v36)*v43)))
+		lane.Store32(dst, v3+v23, lane.Bits(float32(lane.Float(v40)*v43)))
+		lane.Store32(dst, v4+v23, v42)
+		v44 := v22 + 1
+		v22 = v44
+	}
+}
+
+// unpackLight reads sRGB bytes as linear light.
+func unpackLight(which int, dst []float32, dstPitch int, src []byte, pick uint32, keep uint32, set uint32, n int) bool {
+	switch which {
+	case 30:
+		unpackLight30(dst, dstPitch, src, pick, keep, set, n)
+	case 40:
+		unpackLight40(dst, dstPitch, src, pick, keep, set, n)
+	case 41:
+		unpackLight41(dst, dstPitch, src, pick, keep, set, n)
+	default:
+		return false
+	}
+	return true
+}
+
+// halveLight40 reads the mean light of 2x2 texels of sRGB bytes.
+func halveLight40(dst []float32, dstPitch int, upper []byte, lower []byte, pick uint32, keep uint32, set uint32, n int) {
+	if n <= 0 {
+		return
+	}
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
+	upperBytes := lane.Stream(upper, n, 8, 1, 0)
+	lowerBytes := lane.Stream(lower, n, 8, 1, 0)
+	nWhole := lane.Whole(n)
+	if nWhole > 0 {
+		halveLight40Run(0, nWhole, dstBytes, dstPitch*4, upperBytes, lowerBytes, pick, keep, set)
+	}
+	if nWhole < n {
+		var upperTail [128]byte
+		lane.CopyRows(upperTail[:], 128, upperBytes[nWhole*8:], 0, (n-nWhole)*8, 1)
+		var lowerTail [128]byte
+		lane.CopyRows(lowerTail[:], 128, lowerBytes[nWhole*8:], 0, (n-nWhole)*8, 1)
+		halveLight40Run(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, upperTail[:], lowerTail[:], pick, keep, set)
+	}
+}
+
+func halveLight40Portable(firstLane int, n int, dst []byte, dstPitch int, upper []byte, lower []byte, pick uint32, keep uint32, set uint32) {
+	v0 := n
+	v1 := 0
+	v2 := dstPitch
+	v3 := v2 * 2
+	v4 := v2 * 3
+	v5 := pick
+	v6 := keep
+	v7 := set
+	v8 := uint32(0x3b808081)
+	v9 := lane.Float(v8)
+	v10 := uint32(0xff)
+	v11 := uint32(0x40e00000)
+	v12 := lane.Float(v11)
+	v13 := uint32(0x4b000000)
+	v14 := lane.Float(v13)
+	v15 := uint32(0x3d9e8391)
+	v16 := lane.Float(v15)
+	v17 := uint32(0x3d25aee6)
+	v18 := uint32(0x3e800000)
+	v19 := lane.Float(v18)
+	v20 := v1
+	for v20 < v0 {
+		v21 := v20 * 4
+		v22 := v20 * 8
+		v23 := lane.Load32(upper, v22)
+		v24 := lane.Load32(upper, v22+4)
+		v25 := lane.Load32(lower, v22)
+		v26 := lane.Load32(lower, v22+4)
+		v27 := (lane.Pick(v23, v5) & v6) | v7
+		v28 := float32(float32(int32(v27&v10)) * v9)
+		v29 := float32(float32(int32(v27>>8&0xff)) * v9)
+		v30 := float32(float32(int32(v27>>16&0xff)) * v9)
+		v31 := lane.Bits(lane.MulAdd(v28, v12, v14))
+		v32 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable0[v31&7]), v28, lane.Float(lightTable1[v31&7])), v28, lane.Float(lightTable2[v31&7]))
+		v33 := lane.Bits(float32(v28 * v16))
+		v34 := v33 ^ (lane.Bits(lane.MulAdd(v32, v28, lane.Float(lightTable3[v31&7])))^v33)&lane.Mask(int32(lane.Bits(v28)) > int32(v17))
+		v35 := lane.Bits(lane.MulAdd(v29, v12, v14))
+		v36 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable0[v35&7]), v29, lane.Float(lightTable1[v35&7])), v29, lane.Float(lightTable2[v35&7]))
+		v37 := lane.Bits(float32(v29 * v16))
+		v38 := v37 ^ (lane.Bits(lane.MulAdd(v36, v29, lane.Float(lightTable3[v35&7])))^v37)&lane.Mask(int32(lane.Bits(v29)) > int32(v17))
+		v39 := lane.Bits(lane.MulAdd(v30, v12, v14))
+		v40 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable0[v39&7]), v30, lane.Float(lightTable1[v39&7])), v30, lane.Float(lightTable2[v39&7]))
+		v41 := lane.Bits(float32(v30 * v16))
+		v42 := v41 ^ (lane.Bits(lane.MulAdd(v40, v30, lane.Float(lightTable3[v39&7])))^v41)&lane.Mask(int32(lane.Bits(v30)) > int32(v17))
+		v43 := (lane.Pick(v24, v5) & v6) | v7
+		v44 := float32(float32(int32(v43&v10)) * v9)
+		v45 := float32(float32(int32(v43>>8&0xff)) * v9)
+		v46 := float32(float32(int32(v43>>16&0xff)) * v9)
+		v47 := lane.Bits(lane.MulAdd(v44, v12, v14))
+		v48 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable0[v47&7]), v44, lane.Float(lightTable1[v47&7])), v44, lane.Float(lightTable2[v47&7]))
+		v49 := lane.Bits(float32(v44 * v16))
+		v50 := v49 ^ (lane.Bits(lane.MulAdd(v48, v44, lane.Float(lightTable3[v47&7])))^v49)&lane.Mask(int32(lane.Bits(v44)) > int32(v17))
+		v51 := lane.Bits(lane.MulAdd(v45, v12, v14))
+		v52 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable0[v51&7]), v45, lane.Float(lightTable1[v51&7])), v45, lane.Float(lightTable2[v51&7]))
+		v53 := lane.Bits(float32(v45 * v16))
+		v54 := v53 ^ (lane.Bits(lane.MulAdd(v52, v45, lane.Float(lightTable3[v51&7])))^v53)&lane.Mask(int32(lane.Bits(v45)) > int32(v17))
+		v55 := lane.Bits(lane.MulAdd(v46, v12, v14))
+		v56 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable0[v55&7]), v46, lane.Float(lightTable1[v55&7])), v46, lane.Float(lightTable2[v55&7]))
+		v57 := lane.Bits(float32(v46 * v16))
+		v58 := v57 ^ (lane.Bits(lane.MulAdd(v56, v46, lane.Float(lightTable3[v55&7])))^v57)&lane.Mask(int32(lane.Bits(v46)) > int32(v17))
+		v59 := float32(float32(int32(v27>>24))*v9) + float32(float32(int32(v43>>24))*v9)
+		v60 := (lane.Pick(v25, v5) & v6) | v7
+		v61 := float32(float32(int32(v60&v10)) * v9)
+		v62 := float32(float32(int32(v60>>8&0xff)) * v9)
+		v63 := float32(float32(int32(v60>>16&0xff)) * v9)
+		v64 := lane.Bits(lane.MulAdd(v61, v12, v14))
+		v65 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable0[v64&7]), v61, lane.Float(lightTable1[v64&7])), v61, lane.Float(lightTable2[v64&7]))
+		v66 := lane.Bits(float32(v61 * v16))
+		v67 := v66 ^ (lane.Bits(lane.MulAdd(v65, v61, lane.Float(lightTable3[v64&7])))^v66)&lane.Mask(int32(lane.Bits(v61)) > int32(v17))
+		v68 := lane.Bits(lane.MulAdd(v62, v12, v14))
+		v69 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable0[v68&7]), v62, lane.Float(lightTable1[v68&7])), v62, lane.Float(lightTable2[v68&7]))
+		v70 := lane.Bits(float32(v62 * v16))
+		v71 := v70 ^ (lane.Bits(lane.MulAdd(v69, v62, lane.Float(lightTable3[v68&7])))^v70)&lane.Mask(int32(lane.Bits(v62)) > int32(v17))
+		v72 := lane.Bits(lane.MulAdd(v63, v12, v14))
+		v73 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable0[v72&7]), v63, lane.Float(lightTable1[v72&7])), v63, lane.Float(lightTable2[v72&7]))
+		v74 := lane.Bits(float32(v63 * v16))
+		v75 := v74 ^ (lane.Bits(lane.MulAdd(v73, v63, lane.Float(lightTable3[v72&7])))^v74)&lane.Mask(int32(lane.Bits(v63)) > int32(v17))
+		v76 := (lane.Pick(v26, v5) & v6) | v7
+		v77 := float32(float32(int32(v76&v10)) * v9)
+		v78 := float32(float32(int32(v76>>8&0xff)) * v9)
+		v79 := float32(float32(int32(v76>>16&0xff)) * v9)
+		v80 := lane.Bits(lane.MulAdd(v77, v12, v14))
+		v81 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable0[v80&7]), v77, lane.Float(lightTable1[v80&7])), v77, lane.Float(lightTable2[v80&7]))
+		v82 := lane.Bits(float32(v77 * v16))
+		v83 := v82 ^ (lane.Bits(lane.MulAdd(v81, v77, lane.Float(lightTable3[v80&7])))^v82)&lane.Mask(int32(lane.Bits(v77)) > int32(v17))
+		v84 := lane.Bits(lane.MulAdd(v78, v12, v14))
+		v85 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable0[v84&7]), v78, lane.Float(lightTable1[v84&7])), v78, lane.Float(lightTable2[v84&7]))
+		v86 := lane.Bits(float32(v78 * v16))
+		v87 := v86 ^ (lane.Bits(lane.MulAdd(v85, v78, lane.Float(lightTable3[v84&7])))^v86)&lane.Mask(int32(lane.Bits(v78)) > int32(v17))
+		v88 := lane.Bits(lane.MulAdd(v79, v12, v14))
+		v89 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable0[v88&7]), v79, lane.Float(lightTable1[v88&7])), v79, lane.Float(lightTable2[v88&7]))
+		v90 := lane.Bits(float32(v79 * v16))
+		v91 := v90 ^ (lane.Bits(lane.MulAdd(v89, v79, lane.Float(lightTable3[v88&7])))^v90)&lane.Mask(int32(lane.Bits(v79)) > int32(v17))
+		v92 := (v59 + float32(float32(int32(v60>>24))*v9)) + float32(float32(int32(v76>>24))*v9)
+		v93 := float32((((lane.Float(v34) + lane.Float(v50)) + lane.Float(v67)) + lane.Float(v83)) * v19)
+		lane.Store32(dst, v21, lane.Bits(v93))
+		v94 := float32((((lane.Float(v38) + lane.Float(v54)) + lane.Float(v71)) + lane.Float(v87)) * v19)
+		lane.Store32(dst, v2+v21, lane.Bits(v94))
+		v95 := float32((((lane.Float(v42) + lane.Float(v58)) + lane.Float(v75)) + lane.Float(v91)) * v19)
+		lane.Store32(dst, v3+v21, lane.Bits(v95))
+		lane.Store32(dst, v4+v21, lane.Bits(float32(v92*v19)))
+		v96 := v20 + 1
+		v20 = v96
+	}
+}
+
+// halveLight41 reads the mean light of 2x2 texels of sRGB bytes.
+func halveLight41(dst []float32, dstPitch int, upper []byte, lower []byte, pick uint32, keep uint32, set uint32, n int) {
+	if n <= 0 {
+		return
+	}
+	dstBytes := lane.Stream(dst, lane.Padded(n), 4, 4, dstPitch*4)
+	upperBytes := lane.Stream(upper, n, 8, 1, 0)
+	lowerBytes := lane.Stream(lower, n, 8, 1, 0)
+	nWhole := lane.Whole(n)
+	if nWhole > 0 {
+		halveLight41Run(0, nWhole, dstBytes, dstPitch*4, upperBytes, lowerBytes, pick, keep, set)
+	}
+	if nWhole < n {
+		var upperTail [128]byte
+		lane.CopyRows(upperTail[:], 128, upperBytes[nWhole*8:], 0, (n-nWhole)*8, 1)
+		var lowerTail [128]byte
+		lane.CopyRows(lowerTail[:], 128, lowerBytes[nWhole*8:], 0, (n-nWhole)*8, 1)
+		halveLight41Run(nWhole, 1, dstBytes[nWhole*4:], dstPitch*4, upperTail[:], lowerTail[:], pick, keep, set)
+	}
+}
+
+func halveLight41Portable(firstLane int, n int, dst []byte, dstPitch int, upper []byte, lower []byte, pick uint32, keep uint32, set uint32) {
+	v0 := n
+	v1 := 0
+	v2 := dstPitch
+	v3 := v2 * 2
+	v4 := v2 * 3
+	v5 := pick
+	v6 := keep
+	v7 := set
+	v8 := uint32(0x3b808081)
+	v9 := lane.Float(v8)
+	v10 := uint32(0xff)
+	v11 := uint32(0x40e00000)
+	v12 := lane.Float(v11)
+	v13 := uint32(0x4b000000)
+	v14 := lane.Float(v13)
+	v15 := uint32(0x3d9e8391)
+	v16 := lane.Float(v15)
+	v17 := uint32(0x3d25aee6)
+	v18 := uint32(0x2b800000)
+	v19 := uint32(0x7fffffff)
+	v20 := uint32(0x2b000000)
+	v21 := lane.Float(v20)
+	v22 := uint32(0x3e800000)
+	v23 := lane.Float(v22)
+	v24 := v1
+	for v24 < v0 {
+		v25 := v24 * 4
+		v26 := v24 * 8
+		v27 := lane.Load32(upper, v26)
+		v28 := lane.Load32(upper, v26+4)
+		v29 := lane.Load32(lower, v26)
+		v30 := lane.Load32(lower, v26+4)
+		v31 := (lane.Pick(v27, v5) & v6) | v7
+		v32 := float32(float32(int32(v31&v10)) * v9)
+		v33 := float32(float32(int32(v31>>8&0xff)) * v9)
+		v34 := float32(float32(int32(v31>>16&0xff)) * v9)
+		v35 := lane.Bits(lane.MulAdd(v32, v12, v14))
+		v36 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable0[v35&7]), v32, lane.Float(lightTable1[v35&7])), v32, lane.Float(lightTable2[v35&7]))
+		v37 := lane.Bits(float32(v32 * v16))
+		v38 := v37 ^ (lane.Bits(lane.MulAdd(v36, v32, lane.Float(lightTable3[v35&7])))^v37)&lane.Mask(int32(lane.Bits(v32)) > int32(v17))
+		v39 := lane.Bits(lane.MulAdd(v33, v12, v14))
+		v40 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable0[v39&7]), v33, lane.Float(lightTable1[v39&7])), v33, lane.Float(lightTable2[v39&7]))
+		v41 := lane.Bits(float32(v33 * v16))
+		v42 := v41 ^ (lane.Bits(lane.MulAdd(v40, v33, lane.Float(lightTable3[v39&7])))^v41)&lane.Mask(int32(lane.Bits(v33)) > int32(v17))
+		v43 := lane.Bits(lane.MulAdd(v34, v12, v14))
+		v44 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable0[v43&7]), v34, lane.Float(lightTable1[v43&7])), v34, lane.Float(lightTable2[v43&7]))
+		v45 := lane.Bits(float32(v34 * v16))
+		v46 := v45 ^ (lane.Bits(lane.MulAdd(v44, v34, lane.Float(lightTable3[v43&7])))^v45)&lane.Mask(int32(lane.Bits(v34)) > int32(v17))
+		v47 := lane.Bits(float32(float32(int32(v31>>24)) * v9))
+		v48 := lane.Float(v47 ^ (v18^v47)&lane.Mask(v21 > lane.Float(v47&v19)))
+		v49 := (lane.Pick(v28, v5) & v6) | v7
+		v50 := float32(float32(int32(v49&v10)) * v9)
+		v51 := float32(float32(int32(v49>>8&0xff)) * v9)
+		v52 := float32(float32(int32(v49>>16&0xff)) * v9)
+		v53 := lane.Bits(lane.MulAdd(v50, v12, v14))
+		v54 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable0[v53&7]), v50, lane.Float(lightTable1[v53&7])), v50, lane.Float(lightTable2[v53&7]))
+		v55 := lane.Bits(float32(v50 * v16))
+		v56 := v55 ^ (lane.Bits(lane.MulAdd(v54, v50, lane.Float(lightTable3[v53&7])))^v55)&lane.Mask(int32(lane.Bits(v50)) > int32(v17))
+		v57 := lane.Bits(lane.MulAdd(v51, v12, v14))
+		v58 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable0[v57&7]), v51, lane.Float(lightTable1[v57&7])), v51, lane.Float(lightTable2[v57&7]))
+		v59 := lane.Bits(float32(v51 * v16))
+		v60 := v59 ^ (lane.Bits(lane.MulAdd(v58, v51, lane.Float(lightTable3[v57&7])))^v59)&lane.Mask(int32(lane.Bits(v51)) > int32(v17))
+		v61 := lane.Bits(lane.MulAdd(v52, v12, v14))
+		v62 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable0[v61&7]), v52, lane.Float(lightTable1[v61&7])), v52, lane.Float(lightTable2[v61&7]))
+		v63 := lane.Bits(float32(v52 * v16))
+		v64 := v63 ^ (lane.Bits(lane.MulAdd(v62, v52, lane.Float(lightTable3[v61&7])))^v63)&lane.Mask(int32(lane.Bits(v52)) > int32(v17))
+		v65 := lane.Bits(float32(float32(int32(v49>>24)) * v9))
+		v66 := lane.Float(v65 ^ (v18^v65)&lane.Mask(v21 > lane.Float(v65&v19)))
+		v67 := (lane.Pick(v29, v5) & v6) | v7
+		v68 := float32(float32(int32(v67&v10)) * v9)
+		v69 := float32(float32(int32(v67>>8&0xff)) * v9)
+		v70 := float32(float32(int32(v67>>16&0xff)) * v9)
+		v71 := lane.Bits(lane.MulAdd(v68, v12, v14))
+		v72 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable0[v71&7]), v68, lane.Float(lightTable1[v71&7])), v68, lane.Float(lightTable2[v71&7]))
+		v73 := lane.Bits(float32(v68 * v16))
+		v74 := v73 ^ (lane.Bits(lane.MulAdd(v72, v68, lane.Float(lightTable3[v71&7])))^v73)&lane.Mask(int32(lane.Bits(v68)) > int32(v17))
+		v75 := lane.Bits(lane.MulAdd(v69, v12, v14))
+		v76 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable0[v75&7]), v69, lane.Float(lightTable1[v75&7])), v69, lane.Float(lightTable2[v75&7]))
+		v77 := lane.Bits(float32(v69 * v16))
+		v78 := v77 ^ (lane.Bits(lane.MulAdd(v76, v69, lane.Float(lightTable3[v75&7])))^v77)&lane.Mask(int32(lane.Bits(v69)) > int32(v17))
+		v79 := lane.Bits(lane.MulAdd(v70, v12, v14))
+		v80 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable0[v79&7]), v70, lane.Float(lightTable1[v79&7])), v70, lane.Float(lightTable2[v79&7]))
+		v81 := lane.Bits(float32(v70 * v16))
+		v82 := v81 ^ (lane.Bits(lane.MulAdd(v80, v70, lane.Float(lightTable3[v79&7])))^v81)&lane.Mask(int32(lane.Bits(v70)) > int32(v17))
+		v83 := lane.Bits(float32(float32(int32(v67>>24)) * v9))
+		v84 := lane.Float(v83 ^ (v18^v83)&lane.Mask(v21 > lane.Float(v83&v19)))
+		v85 := (float32(lane.Float(v38)*v48) + float32(lane.Float(v56)*v66)) + float32(lane.Float(v74)*v84)
+		v86 := (float32(lane.Float(v42)*v48) + float32(lane.Float(v60)*v66)) + float32(lane.Float(v78)*v84)
+		v87 := (float32(lane.Float(v46)*v48) + float32(lane.Float(v64)*v66)) + float32(lane.Float(v82)*v84)
+		v88 := (lane.Pick(v30, v5) & v6) | v7
+		v89 := float32(float32(int32(v88&v10)) * v9)
+		v90 := float32(float32(int32(v88>>8&0xff)) * v9)
+		v91 := float32(float32(int32(v88>>16&0xff)) * v9)
+		v92 := lane.Bits(lane.MulAdd(v89, v12, v14))
+		v93 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable0[v92&7]), v89, lane.Float(lightTable1[v92&7])), v89, lane.Float(lightTable2[v92&7]))
+		v94 := lane.Bits(float32(v89 * v16))
+		v95 := v94 ^ (lane.Bits(lane.MulAdd(v93, v89, lane.Float(lightTable3[v92&7])))^v94)&lane.Mask(int32(lane.Bits(v89)) > int32(v17))
+		v96 := lane.Bits(lane.MulAdd(v90, v12, v14))
+		v97 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable0[v96&7]), v90, lane.Float(lightTable1[v96&7])), v90, lane.Float(lightTable2[v96&7]))
+		v98 := lane.Bits(float32(v90 * v16))
+		v99 := v98 ^ (lane.Bits(lane.MulAdd(v97, v90, lane.Float(lightTable3[v96&7])))^v98)&lane.Mask(int32(lane.Bits(v90)) > int32(v17))
+		v100 := lane.Bits(lane.MulAdd(v91, v12, v14))
+		v101 := lane.MulAdd(lane.Float(lightTable0[v100&7]), v91, lane.Float(lightTable1[v100&7]))
+		v102 := lane.MulAdd(lane.MulAdd(v101, v91, lane.Float(lightTable2[v100&7])), v91, lane.Float(lightTable3[v100&7]))
+		v103 := lane.Bits(float32(v91 * v16))
+		v104 := lane.Float(v103 ^ (lane.Bits(v102)^v103)&lane.Mask(int32(lane.Bits(v91)) > int32(v17)))
+		v105 := lane.Bits(float32(float32(int32(v88>>24)) * v9))
+		v106 := lane.Float(v105 ^ (v18^v105)&lane.Mask(v21 > lane.Float(v105&v19)))
+		lane.Store32(dst, v25, lane.Bits(float32((v85+float32(lane.Float(v95)*v106))*v23)))
+		lane.Store32(dst, v2+v25, lane.Bits(float32((v86+float32(lane.Float(v99)*v106))*v23)))
+		lane.Store32(dst, v3+v25, lane.Bits(float32((v87+float32(v104*v106))*v23)))
+		lane.Store32(dst, v4+v25, lane.Bits(float32((((v48+v66)+v84)+v106)*v23)))
+		v107 := v24 + 1
+		v24 = v107
+	}
+}
+
+// halveLight reads the mean light of 2x2 texels of sRGB bytes.
+func halveLight(which int, dst []float32, dstPitch int, upper []byte, lower []byte, pick uint32, keep uint32, set uint32, n int) bool {
+	switch which {
+	case 40:
+		halveLight40(dst, dstPitch, upper, lower, pick, keep, set, n)
+	case 41:
+		halveLight41(dst, dstPitch, upper, lower, pick, keep, set, n)
+	default:
+		return false
+	}
+	return true
+}
+
+// packLight30 writes linear light as sRGB bytes.
+func packLight30(dst []byte, src []float32, srcPitch int, rounding []float32, pick uint32, keep uint32, set uint32, n int) {
+	if n <= 0 {
+		return
+	}
+	dstBytes := lane.Stream(dst, n, 3, 1, 0)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
+	nWhole := lane.Whole(n)
+	if nWhole > 0 {
+		packLight30Run(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), pick, keep, set)
+	}
+	if nWhole < n {
+		var dstTail [48]byte
+		packLight30Run(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), pick, keep, set)
+		lane.CopyRows(dstBytes[nWhole*3:], 0, dstTail[:], 48, (n-nWhole)*3, 1)
+	}
+}
+
+func packLight30Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, pick uint32, keep uint32, set uint32) {
+	v0 := firstLane
+	v1 := n
+	v2 := 0
+	v3 := srcPitch
+	v4 := v3 * 2
+	v5 := v3 * 3
+	v6 := uint32(0x3f7fffff)
+	v7 := uint32(0x3b800000)
+	v8 := uint32(0x414eb852)
+	v9 := lane.Float(v8)
+	v10 := uint32(0x3b4d2e1c)
+	v11 := uint32(0x3f800000)
+	v12 := lane.Float(v11)
+	v13 := 3
+	v14 := uint32(0x437f0000)
+	v15 := lane.Float(v14)
+	v16 := uint32(0x0)
+	v17 := pick
+	v18 := keep
+	v19 := set
+	v20 := v2
+	for v20 < v1 {
+		v21 := v20 * 4
+		v22 := lane.Load32(src, v21)
+		v23 := lane.Load32(src, v3+v21)
+		v24 := lane.Load32(src, v4+v21)
+		v25 := lane.Load32(src, v5+v21)
+		v26 := uint32(min(int32(v22), int32(v6)))
+		v27 := lane.Float(v26)
+		v28 := uint32(max(int32(v26), int32(v7))) >> 23
+		v29 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable4[v28&7]), v27, lane.Float(lightTable5[v28&7])), v27, lane.Float(lightTable6[v28&7]))
+		v30 := lane.Bits(float32(v27 * v9))
+		v31 := v30 ^ (lane.Bits(lane.MulAdd(v29, v27, lane.Float(lightTable7[v28&7])))^v30)&lane.Mask(int32(v26) > int32(v10))
+		v32 := uint32(min(int32(v23), int32(v6)))
+		v33 := lane.Float(v32)
+		v34 := uint32(max(int32(v32), int32(v7))) >> 23
+		v35 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable4[v34&7]), v33, lane.Float(lightTable5[v34&7])), v33, lane.Float(lightTable6[v34&7]))
+		v36 := lane.Bits(float32(v33 * v9))
+		v37 := v36 ^ (lane.Bits(lane.MulAdd(v35, v33, lane.Float(lightTable7[v34&7])))^v36)&lane.Mask(int32(v32) > int32(v10))
+		v38 := uint32(min(int32(v24), int32(v6)))
+		v39 := lane.Float(v38)
+		v40 := uint32(max(int32(v38), int32(v7))) >> 23
+		v41 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable4[v40&7]), v39, lane.Float(lightTable5[v40&7])), v39, lane.Float(lightTable6[v40&7]))
+		v42 := lane.Bits(float32(v39 * v9))
+		v43 := v42 ^ (lane.Bits(lane.MulAdd(v41, v39, lane.Float(lightTable7[v40&7])))^v42)&lane.Mask(int32(v38) > int32(v10))
+		v44 := lane.Load32(rounding, ((v0+v20)&v13)*4)
+		v45 := lane.Float(v44)
+		v46 := uint32(max(int32(lane.ToInt32(lane.MulAdd(lane.Float(v31), v15, v45))), int32(v16)))
+		v47 := uint32(max(int32(lane.ToInt32(lane.MulAdd(lane.Float(v37), v15, v45))), int32(v16)))
+		v48 := uint32(max(int32(lane.ToInt32(lane.MulAdd(lane.Float(v43), v15, v45))), int32(v16)))
+		v49 := uint32(max(int32(lane.ToInt32(lane.MulAdd(lane.Min(lane.Float(v25), v12), v15, v45))), int32(v16)))
+		lane.Store24(dst, v20*3, (lane.Pick(((v46|(v47<<8))|(v48<<16))|(v49<<24), v17)&v18)|v19)
+		v50 := v20 + 1
+		v20 = v50
+	}
+}
+
+// packLight40 writes linear light as sRGB bytes.
+func packLight40(dst []byte, src []float32, srcPitch int, rounding []float32, pick uint32, keep uint32, set uint32, n int) {
+	if n <= 0 {
+		return
+	}
+	dstBytes := lane.Stream(dst, n, 4, 1, 0)
+	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
+	nWhole := lane.Whole(n)
+	if nWhole > 0 {
+		packLight40Run(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), pick, keep, set)
+	}
+	if nWhole < n {
+		var dstTail [64]byte
+		packLight40Run(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), pick, keep, set)
+		lane.CopyRows(dstBytes[nWhole*4:], 0, dstTail[:], 64, (n-nWhole)*4, 1)
+	}
+}
+
+func packLight40Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, pick uint32, keep uint32, set uint32) {
+	v0 := firstLane
+	v1 := n
+	v2 := 0
+	v3 := srcPitch
+	v4 := v3 * 2
+	v5 := v3 * 3
+	v6 := uint32(0x3f7fffff)
+	v7 := uint32(0x3b800000)
+	v8 := uint32(0x414eb852)
+	v9 := lane.Float(v8)
+	v10 := uint32(0x3b4d2e1c)
+	v11 := uint32(0x3f800000)
+	v12 := lane.Float(v11)
+	v13 := 3
+	v14 := uint32(0x437f0000)
+	v15 := lane.Float(v14)
+	v16 := uint32(0x0)
+	v17 := pick
+	v18 := keep
+	v19 := set
+	v20 := v2
+	for v20 < v1 {
+		v21 := v20 * 4
+		v22 := lane.Load32(src, v21)
+		v23 := lane.Load32(src, v3+v21)
+		v24 := lane.Load32(src, v4+v21)
+		v25 := lane.Load32(src, v5+v21)
+		v26 := uint32(min(int32(v22), int32(v6)))
+		v27 := lane.Float(v26)
+		v28 := uint32(max(int32(v26), int32(v7))) >> 23
+		v29 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable4[v28&7]), v27, lane.Float(lightTable5[v28&7])), v27, lane.Float(lightTable6[v28&7]))
+		v30 := lane.Bits(float32(v27 * v9))
+		v31 := v30 ^ (lane.Bits(lane.MulAdd(v29, v27, lane.Float(lightTable7[v28&7])))^v30)&lane.Mask(int32(v26) > int32(v10))
+		v32 := uint32(min(int32(v23), int32(v6)))
+		v33 := lane.Float(v32)
+		v34 := uint32(max(int32(v32), int32(v7))) >> 23
+		v35 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable4[v34&7]), v33, lane.Float(lightTable5[v34&7])), v33, lane.Float(lightTable6[v34&7]))
+		v36 := lane.Bits(float32(v33 * v9))
+		v37 := v36 ^ (lane.Bits(lane.MulAdd(v35, v33, lane.Float(lightTable7[v34&7])))^v36)&lane.Mask(int32(v32) > int32(v10))
+		v38 := uint32(min(int32(v24), int32(v6)))
+		v39 := lane.Float(v38)
+		v40 := uint32(max(int32(v38), int32(v7))) >> 23
+		v41 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable4[v40&7]), v39, lane.Float(lightTable5[v40&7])), v39, lane.Float(lightTable6[v40&7]))
+		v42 := lane.Bits(float32(v39 * v9))
+		v43 := v42 ^ (lane.Bits(lane.MulAdd(v41, v39, lane.Float(lightTable7[v40&7])))^v42)&lane.Mask(int32(v38) > int32(v10))
+		v44 := lane.Load32(rounding, ((v0+v20)&v13)*4)
+		v45 := lane.Float(v44)
+		v46 := uint32(max(int32(lane.ToInt32(lane.MulAdd(lane.Float(v31), v15, v45))), int32(v16)))
+		v47 := uint32(max(int32(lane.ToInt32(lane.MulAdd(lane.Float(v37), v15, v45))), int32(v16)))
+		v48 := uint32(max(int32(lane.ToInt32(lane.MulAdd(lane.Float(v43), v15, v45))), int32(v16)))
+		v49 := uint32(max(int32(lane.ToInt32(lane.MulAdd(lane.Min(lane.Float(v25), v12), v15, v45))), int32(v16)))
+		lane.Store32(dst, v21, (lane.Pick(((v46|(v47<<8))|(v48<<16))|(v49<<24), v17)&v18)|v19)
+		v50 := v20 + 1
+		v20 = v50
 	}
 }
 
@@ -399,75 +689,59 @@ func packLight41Portable(firstLane int, n int, dst []byte, src []byte, srcPitch 
 	v11 := lane.Float(v10)
 	v12 := uint32(0x2c000000)
 	v13 := lane.Float(v12)
-	v14 := 3
-	v15 := uint32(0x3f7fffff)
-	v16 := lane.Float(v15)
-	v17 := uint32(0x3b800000)
-	v18 := lane.Float(v17)
-	v19 := uint32(0x414eb852)
-	v20 := lane.Float(v19)
-	v21 := uint32(0x3b4d2e1c)
-	v22 := lane.Float(v21)
-	v23 := uint32(0x0)
-	v24 := lane.Float(v23)
-	v25 := uint32(0x437f0000)
-	v26 := lane.Float(v25)
-	v27 := pick
-	v28 := keep
-	v29 := set
-	v30 := v2
-	for v30 < v1 {
-		v31 := v30 * 4
-		v32 := lane.Load32(src, v31)
-		v33 := lane.Load32(src, v3+v31)
-		v34 := lane.Load32(src, v4+v31)
-		v35 := lane.Load32(src, v5+v31)
-		v36 := lane.Float(v35 & v9)
-		v37 := float32(v7 / lane.Float(v35^(v8^v35)&lane.Mask(v11 > v36)))
-		v38 := lane.Load32(rounding, ((v0+v30)&v14)*4)
-		v39 := lane.Float(v38)
-		v40 := lane.Min(float32(lane.Float(v32)*v37), v16)
-		v41 := lane.Bits(lane.Max(v40, v18)) >> 23
-		v42 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable4[v41&7]), v40, lane.Float(lightTable5[v41&7])), v40, lane.Float(lightTable6[v41&7]))
-		v43 := lane.Bits(float32(v40 * v20))
-		v44 := v43 ^ (lane.Bits(lane.MulAdd(v42, v40, lane.Float(lightTable7[v41&7])))^v43)&lane.Mask(v40 > v22)
-		v45 := lane.Min(float32(lane.Float(v33)*v37), v16)
-		v46 := lane.Bits(lane.Max(v45, v18)) >> 23
-		v47 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable4[v46&7]), v45, lane.Float(lightTable5[v46&7])), v45, lane.Float(lightTable6[v46&7]))
-		v48 := lane.Bits(float32(v45 * v20))
-		v49 := v48 ^ (lane.Bits(lane.MulAdd(v47, v45, lane.Float(lightTable7[v46&7])))^v48)&lane.Mask(v45 > v22)
-		v50 := lane.Min(float32(lane.Float(v34)*v37), v16)
-		v51 := lane.Bits(lane.Max(v50, v18)) >> 23
-		v52 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable4[v51&7]), v50, lane.Float(lightTable5[v51&7])), v50, lane.Float(lightTable6[v51&7]))
-		v53 := lane.Bits(float32(v50 * v20))
-		v54 := v53 ^ (lane.Bits(lane.MulAdd(v52, v50, lane.Float(lightTable7[v51&7])))^v53)&lane.Mask(v50 > v22)
-		v55 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v44), v7), v24), v26, v39))
-		v56 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v49), v7), v24), v26, v39))
-		v57 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v54), v7), v24), v26, v39))
-		v58 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v35&lane.Mask(v36 > v13)), v7), v24), v26, v39)
-		v59 := lane.Pick(((v55|(v56<<8))|(v57<<16))|(lane.ToInt32(v58)<<24), v27) & v28
-		lane.Store32(dst, v31, v59|v29)
-		v60 := v30 + 1
-		v30 = v60
+	v14 := uint32(0x3f7fffff)
+	v15 := uint32(0x3b800000)
+	v16 := uint32(0x414eb852)
+	v17 := lane.Float(v16)
+	v18 := uint32(0x3b4d2e1c)
+	v19 := 3
+	v20 := uint32(0x437f0000)
+	v21 := lane.Float(v20)
+	v22 := uint32(0x0)
+	v23 := pick
+	v24 := keep
+	v25 := set
+	v26 := v2
+	for v26 < v1 {
+		v27 := v26 * 4
+		v28 := lane.Load32(src, v27)
+		v29 := lane.Load32(src, v3+v27)
+		v30 := lane.Load32(src, v4+v27)
+		v31 := lane.Load32(src, v5+v27)
+		v32 := lane.Float(v31 & v9)
+		v33 := float32(v7 / lane.Float(v31^(v8^v31)&lane.Mask(v11 > v32)))
+		v34 := uint32(min(int32(lane.Bits(float32(lane.Float(v28)*v33))), int32(v14)))
+		v35 := lane.Float(v34)
+		v36 := uint32(max(int32(v34), int32(v15))) >> 23
+		v37 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable4[v36&7]), v35, lane.Float(lightTable5[v36&7])), v35, lane.Float(lightTable6[v36&7]))
+		v38 := lane.Bits(float32(v35 * v17))
+		v39 := v38 ^ (lane.Bits(lane.MulAdd(v37, v35, lane.Float(lightTable7[v36&7])))^v38)&lane.Mask(int32(v34) > int32(v18))
+		v40 := uint32(min(int32(lane.Bits(float32(lane.Float(v29)*v33))), int32(v14)))
+		v41 := lane.Float(v40)
+		v42 := uint32(max(int32(v40), int32(v15))) >> 23
+		v43 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable4[v42&7]), v41, lane.Float(lightTable5[v42&7])), v41, lane.Float(lightTable6[v42&7]))
+		v44 := lane.Bits(float32(v41 * v17))
+		v45 := v44 ^ (lane.Bits(lane.MulAdd(v43, v41, lane.Float(lightTable7[v42&7])))^v44)&lane.Mask(int32(v40) > int32(v18))
+		v46 := uint32(min(int32(lane.Bits(float32(lane.Float(v30)*v33))), int32(v14)))
+		v47 := lane.Float(v46)
+		v48 := uint32(max(int32(v46), int32(v15))) >> 23
+		v49 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable4[v48&7]), v47, lane.Float(lightTable5[v48&7])), v47, lane.Float(lightTable6[v48&7]))
+		v50 := lane.Bits(float32(v47 * v17))
+		v51 := v50 ^ (lane.Bits(lane.MulAdd(v49, v47, lane.Float(lightTable7[v48&7])))^v50)&lane.Mask(int32(v46) > int32(v18))
+		v52 := lane.Load32(rounding, ((v0+v26)&v19)*4)
+		v53 := lane.Float(v52)
+		v54 := uint32(max(int32(lane.ToInt32(lane.MulAdd(lane.Float(v39), v21, v53))), int32(v22)))
+		v55 := uint32(max(int32(lane.ToInt32(lane.MulAdd(lane.Float(v45), v21, v53))), int32(v22)))
+		v56 := uint32(max(int32(lane.ToInt32(lane.MulAdd(lane.Float(v51), v21, v53))), int32(v22)))
+		v57 := lane.ToInt32(lane.MulAdd(lane.Min(lane.Float(v31&lane.Mask(v32 > v13)), v7), v21, v53))
+		v58 := lane.Pick(((v54|(v55<<8))|(v56<<16))|(uint32(max(int32(v57), int32(v22)))<<24), v23)
+		lane.Store32(dst, v27, (v58&v24)|v25)
+		v59 := v26 + 1
+		v26 = v59
 	}
 }
 
-// unpackLight picks a reader of linear light.
-func unpackLight(which int, dst []float32, dstPitch int, src []byte, pick uint32, keep uint32, set uint32, n int) bool {
-	switch which {
-	case 30:
-		unpackLight30(dst, dstPitch, src, pick, keep, set, n)
-	case 40:
-		unpackLight40(dst, dstPitch, src, pick, keep, set, n)
-	case 41:
-		unpackLight41(dst, dstPitch, src, pick, keep, set, n)
-	default:
-		return false
-	}
-	return true
-}
-
-// packLight picks a writer of linear light.
+// packLight writes linear light as sRGB bytes.
 func packLight(which int, dst []byte, src []float32, srcPitch int, rounding []float32, pick uint32, keep uint32, set uint32, n int) bool {
 	switch which {
 	case 30:

@@ -19,18 +19,6 @@ func unpackLight30Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32, a
 }
 
 //go:noescape
-func packLight30AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32, a7 uint32, a8 uint32)
-
-func packLight30Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32, a7 uint32, a8 uint32) {
-	switch cpu.Active() {
-	case cpu.AVX2:
-		packLight30AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8)
-	default:
-		packLight30Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8)
-	}
-}
-
-//go:noescape
 func unpackLight40AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32, a6 uint32, a7 uint32)
 
 func unpackLight40Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32, a6 uint32, a7 uint32) {
@@ -43,18 +31,6 @@ func unpackLight40Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32, a
 }
 
 //go:noescape
-func packLight40AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32, a7 uint32, a8 uint32)
-
-func packLight40Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32, a7 uint32, a8 uint32) {
-	switch cpu.Active() {
-	case cpu.AVX2:
-		packLight40AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8)
-	default:
-		packLight40Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8)
-	}
-}
-
-//go:noescape
 func unpackLight41AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32, a6 uint32, a7 uint32)
 
 func unpackLight41Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32, a6 uint32, a7 uint32) {
@@ -63,6 +39,54 @@ func unpackLight41Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32, a
 		unpackLight41AVX2(a0, a1, a2, a3, a4, a5, a6, a7)
 	default:
 		unpackLight41Portable(a0, a1, a2, a3, a4, a5, a6, a7)
+	}
+}
+
+//go:noescape
+func halveLight40AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 []byte, a6 uint32, a7 uint32, a8 uint32)
+
+func halveLight40Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 []byte, a6 uint32, a7 uint32, a8 uint32) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		halveLight40AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8)
+	default:
+		halveLight40Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8)
+	}
+}
+
+//go:noescape
+func halveLight41AVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 []byte, a6 uint32, a7 uint32, a8 uint32)
+
+func halveLight41Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 []byte, a6 uint32, a7 uint32, a8 uint32) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		halveLight41AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8)
+	default:
+		halveLight41Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8)
+	}
+}
+
+//go:noescape
+func packLight30AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32, a7 uint32, a8 uint32)
+
+func packLight30Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32, a7 uint32, a8 uint32) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		packLight30AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8)
+	default:
+		packLight30Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8)
+	}
+}
+
+//go:noescape
+func packLight40AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32, a7 uint32, a8 uint32)
+
+func packLight40Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32, a7 uint32, a8 uint32) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		packLight40AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8)
+	default:
+		packLight40Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8)
 	}
 }
 

@@ -20,14 +20,14 @@ TEXT ·unpackLight30NEON(SB), 0, $0-84
 	MOVD a4_base+48(FP), R6
 	FMOVS a5+72(FP), F0
 	VDUP V0.S[0], V0.S4
-	FMOVQ 0(R26), F1
-	WORD $0x4e211c00 // and V0, V0, V1
-	FMOVQ 16(R26), F1
-	WORD $0x4ea11c00 // orr V0, V0, V1
 	FMOVS a6+76(FP), F1
 	VDUP V1.S[0], V1.S4
 	FMOVS a7+80(FP), F2
 	VDUP V2.S[0], V2.S4
+	FMOVQ 0(R26), F3
+	WORD $0x4e231c00 // and V0, V0, V3
+	FMOVQ 16(R26), F3
+	WORD $0x4ea31c00 // orr V0, V0, V3
 	FMOVQ 32(R26), F3
 	FMOVQ 48(R26), F4
 	FMOVQ 64(R26), F5
@@ -92,7 +92,7 @@ l17:
 	WORD $0x4e1e123c // tbx V28, V17, V30
 	WORD $0x4e39cfbc // fmla V28, V29, V25
 	WORD $0x6e32df3d // fmul V29, V25, V18
-	WORD $0x6eb3e739 // fcmgt V25, V25, V19
+	WORD $0x4eb33739 // cmgt.4s V25, V25, V19
 	WORD $0x6e7d1f99 // bsl V25, V28, V29
 	VMOV V5.B16, V28.B16
 	WORD $0x4e24cf5c // fmla V28, V26, V4
@@ -112,7 +112,7 @@ l17:
 	WORD $0x4e1e123c // tbx V28, V17, V30
 	WORD $0x4e3acfbc // fmla V28, V29, V26
 	WORD $0x6e32df5d // fmul V29, V26, V18
-	WORD $0x6eb3e75a // fcmgt V26, V26, V19
+	WORD $0x4eb3375a // cmgt.4s V26, V26, V19
 	WORD $0x6e7d1f9a // bsl V26, V28, V29
 	VMOV V5.B16, V28.B16
 	WORD $0x4e24cefc // fmla V28, V23, V4
@@ -132,7 +132,7 @@ l17:
 	WORD $0x4e1e123c // tbx V28, V17, V30
 	WORD $0x4e37cfbc // fmla V28, V29, V23
 	WORD $0x6e32defd // fmul V29, V23, V18
-	WORD $0x6eb3e6f7 // fcmgt V23, V23, V19
+	WORD $0x4eb336f7 // cmgt.4s V23, V23, V19
 	WORD $0x6e7d1f97 // bsl V23, V28, V29
 	ADD R7, R2, R8
 	FMOVQ F25, 0(R8)
@@ -145,202 +145,6 @@ l17:
 	ADD $4, R1, R1
 	CMP R0, R1
 	BLT l17
-	RET
-
-TEXT ·packLight30NEON(SB), 0, $112-108
-	MOVD $pool<>(SB), R26
-	ADD $16, RSP, R25
-	MOVD a0+0(FP), R0
-	MOVD a1+8(FP), R1
-	MOVD $0, R2
-	MOVD a2_base+16(FP), R3
-	MOVD a3_base+40(FP), R4
-	MOVD a4+64(FP), R5
-	ADD R5, R4, R6
-	MOVD $2, R7
-	MUL R5, R7
-	ADD R7, R4, R7
-	MOVD $3, R8
-	MUL R5, R8
-	ADD R8, R4, R5
-	MOVD a5_base+72(FP), R8
-	MOVD $3, R9
-	FMOVS a6+96(FP), F0
-	VDUP V0.S[0], V0.S4
-	FMOVQ 0(R26), F1
-	WORD $0x4e211c00 // and V0, V0, V1
-	FMOVQ 16(R26), F1
-	WORD $0x4ea11c00 // orr V0, V0, V1
-	FMOVS a7+100(FP), F1
-	VDUP V1.S[0], V1.S4
-	FMOVQ F1, 16(R25)
-	FMOVS a8+104(FP), F2
-	VDUP V2.S[0], V2.S4
-	FMOVQ F2, 32(R25)
-	FMOVQ 368(R26), F1
-	FMOVQ 384(R26), F2
-	FMOVQ 400(R26), F3
-	VMOVI $0, V4.B16
-	FMOVQ 416(R26), F5
-	FMOVQ 432(R26), F6
-	FMOVQ 448(R26), F7
-	FMOVQ 464(R26), F8
-	FMOVQ 480(R26), F9
-	FMOVQ 112(R26), F10
-	FMOVQ 128(R26), F11
-	FMOVQ 144(R26), F12
-	FMOVQ 160(R26), F13
-	FMOVQ 496(R26), F14
-	FMOVQ 512(R26), F15
-	FMOVQ 528(R26), F16
-	FMOVQ 544(R26), F17
-	FMOVQ 560(R26), F18
-	FMOVQ 576(R26), F19
-	FMOVQ 592(R26), F20
-	FMOVQ 608(R26), F21
-l20:
-	MOVD $3, R10
-	MUL R2, R10
-	MOVD $4, R11
-	MUL R2, R11
-	ADD R11, R4, R12
-	FMOVQ 0(R12), F22
-	ADD R11, R6, R12
-	FMOVQ 0(R12), F23
-	ADD R11, R7, R12
-	FMOVQ 0(R12), F24
-	ADD R11, R5, R11
-	FMOVQ 0(R11), F25
-	ADD R2, R0, R11
-	AND R9, R11, R11
-	MOVD $4, R12
-	MUL R11, R12
-	ADD R12, R8, R11
-	FMOVQ 0(R11), F26
-	WORD $0x6eb6e45b // fcmgt V27, V2, V22
-	WORD $0x6e621edb // bsl V27, V22, V2
-	WORD $0x6ea3e776 // fcmgt V22, V27, V3
-	WORD $0x6e631f76 // bsl V22, V27, V3
-	WORD $0x6f2906d6 // ushr.4s V22, V22, #23
-	WORD $0x4e2a1ed6 // and V22, V22, V10
-	WORD $0x4eab9ed6 // mul.4s V22, V22, V11
-	WORD $0x4eac86d6 // add.4s V22, V22, V12
-	WORD $0x4e16011c // tbl V28, V8, V22
-	WORD $0x6e2d86dd // sub.16b V29, V22, V13
-	WORD $0x4e1d113c // tbx V28, V9, V29
-	WORD $0x4e1601de // tbl V30, V14, V22
-	WORD $0x4e1d11fe // tbx V30, V15, V29
-	WORD $0x4e3bcf9e // fmla V30, V28, V27
-	WORD $0x4e16021c // tbl V28, V16, V22
-	WORD $0x4e1d123c // tbx V28, V17, V29
-	WORD $0x4e3bcfdc // fmla V28, V30, V27
-	WORD $0x4e160256 // tbl V22, V18, V22
-	WORD $0x4e1d1276 // tbx V22, V19, V29
-	WORD $0x4e3bcf96 // fmla V22, V28, V27
-	WORD $0x6e34df7c // fmul V28, V27, V20
-	WORD $0x6eb5e77b // fcmgt V27, V27, V21
-	WORD $0x6e7c1edb // bsl V27, V22, V28
-	WORD $0x6eb7e456 // fcmgt V22, V2, V23
-	WORD $0x6e621ef6 // bsl V22, V23, V2
-	WORD $0x6ea3e6d7 // fcmgt V23, V22, V3
-	WORD $0x6e631ed7 // bsl V23, V22, V3
-	WORD $0x6f2906f7 // ushr.4s V23, V23, #23
-	WORD $0x4e2a1ef7 // and V23, V23, V10
-	WORD $0x4eab9ef7 // mul.4s V23, V23, V11
-	WORD $0x4eac86f7 // add.4s V23, V23, V12
-	WORD $0x4e17011c // tbl V28, V8, V23
-	WORD $0x6e2d86fd // sub.16b V29, V23, V13
-	WORD $0x4e1d113c // tbx V28, V9, V29
-	WORD $0x4e1701de // tbl V30, V14, V23
-	WORD $0x4e1d11fe // tbx V30, V15, V29
-	WORD $0x4e36cf9e // fmla V30, V28, V22
-	WORD $0x4e17021c // tbl V28, V16, V23
-	WORD $0x4e1d123c // tbx V28, V17, V29
-	WORD $0x4e36cfdc // fmla V28, V30, V22
-	WORD $0x4e170257 // tbl V23, V18, V23
-	WORD $0x4e1d1277 // tbx V23, V19, V29
-	WORD $0x4e36cf97 // fmla V23, V28, V22
-	WORD $0x6e34dedc // fmul V28, V22, V20
-	WORD $0x6eb5e6d6 // fcmgt V22, V22, V21
-	WORD $0x6e7c1ef6 // bsl V22, V23, V28
-	WORD $0x6eb8e457 // fcmgt V23, V2, V24
-	WORD $0x6e621f17 // bsl V23, V24, V2
-	WORD $0x6ea3e6f8 // fcmgt V24, V23, V3
-	WORD $0x6e631ef8 // bsl V24, V23, V3
-	WORD $0x6f290718 // ushr.4s V24, V24, #23
-	WORD $0x4e2a1f18 // and V24, V24, V10
-	WORD $0x4eab9f18 // mul.4s V24, V24, V11
-	WORD $0x4eac8718 // add.4s V24, V24, V12
-	WORD $0x4e18011c // tbl V28, V8, V24
-	WORD $0x6e2d871d // sub.16b V29, V24, V13
-	WORD $0x4e1d113c // tbx V28, V9, V29
-	WORD $0x4e1801de // tbl V30, V14, V24
-	WORD $0x4e1d11fe // tbx V30, V15, V29
-	WORD $0x4e37cf9e // fmla V30, V28, V23
-	WORD $0x4e18021c // tbl V28, V16, V24
-	WORD $0x4e1d123c // tbx V28, V17, V29
-	WORD $0x4e37cfdc // fmla V28, V30, V23
-	WORD $0x4e180258 // tbl V24, V18, V24
-	WORD $0x4e1d1278 // tbx V24, V19, V29
-	WORD $0x4e37cf98 // fmla V24, V28, V23
-	WORD $0x6e34defc // fmul V28, V23, V20
-	WORD $0x6eb5e6f7 // fcmgt V23, V23, V21
-	WORD $0x6e7c1f17 // bsl V23, V24, V28
-	WORD $0x6ebbe438 // fcmgt V24, V1, V27
-	WORD $0x6e611f78 // bsl V24, V27, V1
-	WORD $0x6ea4e71b // fcmgt V27, V24, V4
-	WORD $0x4e3b1f18 // and V24, V24, V27
-	VMOV V26.B16, V27.B16
-	WORD $0x4e25cf1b // fmla V27, V24, V5
-	WORD $0x4ea1bb78 // fcvtzs V24, V27
-	WORD $0x6ebbe4fb // fcmgt V27, V7, V27
-	WORD $0x6e661f1b // bsl V27, V24, V6
-	WORD $0x6eb6e438 // fcmgt V24, V1, V22
-	WORD $0x6e611ed8 // bsl V24, V22, V1
-	WORD $0x6ea4e716 // fcmgt V22, V24, V4
-	WORD $0x4e361f16 // and V22, V24, V22
-	VMOV V26.B16, V24.B16
-	WORD $0x4e25ced8 // fmla V24, V22, V5
-	WORD $0x4ea1bb16 // fcvtzs V22, V24
-	WORD $0x6eb8e4f8 // fcmgt V24, V7, V24
-	WORD $0x6e661ed8 // bsl V24, V22, V6
-	WORD $0x4f285716 // shl.4s V22, V24, #8
-	WORD $0x6eb7e438 // fcmgt V24, V1, V23
-	WORD $0x6e611ef8 // bsl V24, V23, V1
-	WORD $0x6ea4e717 // fcmgt V23, V24, V4
-	WORD $0x4e371f17 // and V23, V24, V23
-	VMOV V26.B16, V24.B16
-	WORD $0x4e25cef8 // fmla V24, V23, V5
-	WORD $0x4ea1bb17 // fcvtzs V23, V24
-	WORD $0x6eb8e4f8 // fcmgt V24, V7, V24
-	WORD $0x6e661ef8 // bsl V24, V23, V6
-	WORD $0x4f305717 // shl.4s V23, V24, #16
-	WORD $0x6eb9e438 // fcmgt V24, V1, V25
-	WORD $0x6e611f38 // bsl V24, V25, V1
-	WORD $0x6ea4e719 // fcmgt V25, V24, V4
-	WORD $0x4e391f18 // and V24, V24, V25
-	WORD $0x4e25cf1a // fmla V26, V24, V5
-	WORD $0x4ea1bb58 // fcvtzs V24, V26
-	WORD $0x6ebae4f9 // fcmgt V25, V7, V26
-	WORD $0x6e661f19 // bsl V25, V24, V6
-	WORD $0x4f385738 // shl.4s V24, V25, #24
-	WORD $0x4eb61f76 // orr V22, V27, V22
-	WORD $0x4eb71ed6 // orr V22, V22, V23
-	WORD $0x4eb81ed6 // orr V22, V22, V24
-	WORD $0x4e0002d6 // tbl V22, V22, V0
-	FMOVQ 16(R25), F23
-	WORD $0x4e371ed6 // and V22, V22, V23
-	FMOVQ 32(R25), F24
-	WORD $0x4eb81ed6 // orr V22, V22, V24
-	FMOVQ 624(R26), F25
-	WORD $0x4e1902d6 // tbl V22, V22, V25
-	ADD R10, R3, R10
-	FMOVD F22, 0(R10)
-	WORD $0x4ed67ad6 // zip2.2d V22, V22, V22
-	FMOVS F22, 8(R10)
-	ADD $4, R2, R2
-	CMP R1, R2
-	BLT l20
 	RET
 
 TEXT ·unpackLight40NEON(SB), 0, $0-84
@@ -359,14 +163,14 @@ TEXT ·unpackLight40NEON(SB), 0, $0-84
 	MOVD a4_base+48(FP), R6
 	FMOVS a5+72(FP), F0
 	VDUP V0.S[0], V0.S4
-	FMOVQ 0(R26), F1
-	WORD $0x4e211c00 // and V0, V0, V1
-	FMOVQ 16(R26), F1
-	WORD $0x4ea11c00 // orr V0, V0, V1
 	FMOVS a6+76(FP), F1
 	VDUP V1.S[0], V1.S4
 	FMOVS a7+80(FP), F2
 	VDUP V2.S[0], V2.S4
+	FMOVQ 0(R26), F3
+	WORD $0x4e231c00 // and V0, V0, V3
+	FMOVQ 16(R26), F3
+	WORD $0x4ea31c00 // orr V0, V0, V3
 	FMOVQ 32(R26), F3
 	FMOVQ 48(R26), F4
 	FMOVQ 64(R26), F5
@@ -425,7 +229,7 @@ l17:
 	WORD $0x4e1d123b // tbx V27, V17, V29
 	WORD $0x4e39cf9b // fmla V27, V28, V25
 	WORD $0x6e32df3c // fmul V28, V25, V18
-	WORD $0x6eb3e739 // fcmgt V25, V25, V19
+	WORD $0x4eb33739 // cmgt.4s V25, V25, V19
 	WORD $0x6e7c1f79 // bsl V25, V27, V28
 	VMOV V5.B16, V27.B16
 	WORD $0x4e24cf5b // fmla V27, V26, V4
@@ -445,7 +249,7 @@ l17:
 	WORD $0x4e1d123b // tbx V27, V17, V29
 	WORD $0x4e3acf9b // fmla V27, V28, V26
 	WORD $0x6e32df5c // fmul V28, V26, V18
-	WORD $0x6eb3e75a // fcmgt V26, V26, V19
+	WORD $0x4eb3375a // cmgt.4s V26, V26, V19
 	WORD $0x6e7c1f7a // bsl V26, V27, V28
 	VMOV V5.B16, V27.B16
 	WORD $0x4e24cefb // fmla V27, V23, V4
@@ -465,7 +269,7 @@ l17:
 	WORD $0x4e1d123b // tbx V27, V17, V29
 	WORD $0x4e37cf9b // fmla V27, V28, V23
 	WORD $0x6e32defc // fmul V28, V23, V18
-	WORD $0x6eb3e6f7 // fcmgt V23, V23, V19
+	WORD $0x4eb336f7 // cmgt.4s V23, V23, V19
 	WORD $0x6e7c1f77 // bsl V23, V27, V28
 	ADD R7, R2, R8
 	FMOVQ F25, 0(R8)
@@ -480,7 +284,1004 @@ l17:
 	BLT l17
 	RET
 
-TEXT ·packLight40NEON(SB), 0, $112-108
+TEXT ·unpackLight41NEON(SB), 0, $0-84
+	MOVD $pool<>(SB), R26
+	MOVD a1+8(FP), R0
+	MOVD $0, R1
+	MOVD a2_base+16(FP), R2
+	MOVD a3+40(FP), R3
+	ADD R3, R2, R4
+	MOVD $2, R5
+	MUL R3, R5
+	ADD R5, R2, R5
+	MOVD $3, R6
+	MUL R3, R6
+	ADD R6, R2, R3
+	MOVD a4_base+48(FP), R6
+	FMOVS a5+72(FP), F0
+	VDUP V0.S[0], V0.S4
+	FMOVS a6+76(FP), F1
+	VDUP V1.S[0], V1.S4
+	FMOVS a7+80(FP), F2
+	VDUP V2.S[0], V2.S4
+	FMOVQ 0(R26), F3
+	WORD $0x4e231c00 // and V0, V0, V3
+	FMOVQ 16(R26), F3
+	WORD $0x4ea31c00 // orr V0, V0, V3
+	FMOVQ 32(R26), F3
+	FMOVQ 48(R26), F4
+	FMOVQ 64(R26), F5
+	FMOVQ 80(R26), F6
+	FMOVQ 96(R26), F7
+	FMOVQ 112(R26), F8
+	FMOVQ 128(R26), F9
+	FMOVQ 144(R26), F10
+	FMOVQ 160(R26), F11
+	FMOVQ 176(R26), F12
+	FMOVQ 192(R26), F13
+	FMOVQ 208(R26), F14
+	FMOVQ 224(R26), F15
+	FMOVQ 240(R26), F16
+	FMOVQ 256(R26), F17
+	FMOVQ 272(R26), F18
+	FMOVQ 288(R26), F19
+	FMOVQ 320(R26), F20
+	FMOVQ 336(R26), F21
+	FMOVQ 352(R26), F22
+l17:
+	MOVD $4, R7
+	MUL R1, R7
+	ADD R7, R6, R8
+	FMOVQ 0(R8), F23
+	WORD $0x4e0002f7 // tbl V23, V23, V0
+	WORD $0x4e211ef7 // and V23, V23, V1
+	WORD $0x4ea21ef7 // orr V23, V23, V2
+	WORD $0x6f2806f8 // ushr.4s V24, V23, #24
+	WORD $0x4e21db18 // scvtf V24, V24
+	WORD $0x6e23df18 // fmul V24, V24, V3
+	WORD $0x4e341ef9 // and V25, V23, V20
+	WORD $0x4e21db39 // scvtf V25, V25
+	WORD $0x6e23df39 // fmul V25, V25, V3
+	WORD $0x4e1502fa // tbl V26, V23, V21
+	WORD $0x4e21db5a // scvtf V26, V26
+	WORD $0x6e23df5a // fmul V26, V26, V3
+	WORD $0x4e1602f7 // tbl V23, V23, V22
+	WORD $0x4e21daf7 // scvtf V23, V23
+	WORD $0x6e23def7 // fmul V23, V23, V3
+	VMOV V5.B16, V27.B16
+	WORD $0x4e24cf3b // fmla V27, V25, V4
+	WORD $0x4e281f7b // and V27, V27, V8
+	WORD $0x4ea99f7b // mul.4s V27, V27, V9
+	WORD $0x4eaa877b // add.4s V27, V27, V10
+	WORD $0x4e1b00dc // tbl V28, V6, V27
+	WORD $0x6e2b877d // sub.16b V29, V27, V11
+	WORD $0x4e1d10fc // tbx V28, V7, V29
+	WORD $0x4e1b019e // tbl V30, V12, V27
+	WORD $0x4e1d11be // tbx V30, V13, V29
+	WORD $0x4e39cf9e // fmla V30, V28, V25
+	WORD $0x4e1b01dc // tbl V28, V14, V27
+	WORD $0x4e1d11fc // tbx V28, V15, V29
+	WORD $0x4e39cfdc // fmla V28, V30, V25
+	WORD $0x4e1b021b // tbl V27, V16, V27
+	WORD $0x4e1d123b // tbx V27, V17, V29
+	WORD $0x4e39cf9b // fmla V27, V28, V25
+	WORD $0x6e32df3c // fmul V28, V25, V18
+	WORD $0x4eb33739 // cmgt.4s V25, V25, V19
+	WORD $0x6e7c1f79 // bsl V25, V27, V28
+	VMOV V5.B16, V27.B16
+	WORD $0x4e24cf5b // fmla V27, V26, V4
+	WORD $0x4e281f7b // and V27, V27, V8
+	WORD $0x4ea99f7b // mul.4s V27, V27, V9
+	WORD $0x4eaa877b // add.4s V27, V27, V10
+	WORD $0x4e1b00dc // tbl V28, V6, V27
+	WORD $0x6e2b877d // sub.16b V29, V27, V11
+	WORD $0x4e1d10fc // tbx V28, V7, V29
+	WORD $0x4e1b019e // tbl V30, V12, V27
+	WORD $0x4e1d11be // tbx V30, V13, V29
+	WORD $0x4e3acf9e // fmla V30, V28, V26
+	WORD $0x4e1b01dc // tbl V28, V14, V27
+	WORD $0x4e1d11fc // tbx V28, V15, V29
+	WORD $0x4e3acfdc // fmla V28, V30, V26
+	WORD $0x4e1b021b // tbl V27, V16, V27
+	WORD $0x4e1d123b // tbx V27, V17, V29
+	WORD $0x4e3acf9b // fmla V27, V28, V26
+	WORD $0x6e32df5c // fmul V28, V26, V18
+	WORD $0x4eb3375a // cmgt.4s V26, V26, V19
+	WORD $0x6e7c1f7a // bsl V26, V27, V28
+	VMOV V5.B16, V27.B16
+	WORD $0x4e24cefb // fmla V27, V23, V4
+	WORD $0x4e281f7b // and V27, V27, V8
+	WORD $0x4ea99f7b // mul.4s V27, V27, V9
+	WORD $0x4eaa877b // add.4s V27, V27, V10
+	WORD $0x4e1b00dc // tbl V28, V6, V27
+	WORD $0x6e2b877d // sub.16b V29, V27, V11
+	WORD $0x4e1d10fc // tbx V28, V7, V29
+	WORD $0x4e1b019e // tbl V30, V12, V27
+	WORD $0x4e1d11be // tbx V30, V13, V29
+	WORD $0x4e37cf9e // fmla V30, V28, V23
+	WORD $0x4e1b01dc // tbl V28, V14, V27
+	WORD $0x4e1d11fc // tbx V28, V15, V29
+	WORD $0x4e37cfdc // fmla V28, V30, V23
+	WORD $0x4e1b021b // tbl V27, V16, V27
+	WORD $0x4e1d123b // tbx V27, V17, V29
+	WORD $0x4e37cf9b // fmla V27, V28, V23
+	WORD $0x6e32defc // fmul V28, V23, V18
+	WORD $0x4eb336f7 // cmgt.4s V23, V23, V19
+	WORD $0x6e7c1f77 // bsl V23, V27, V28
+	FMOVQ 368(R26), F27
+	WORD $0x4e3b1f1c // and V28, V24, V27
+	FMOVQ 384(R26), F29
+	WORD $0x6ebce7bc // fcmgt V28, V29, V28
+	FMOVQ 400(R26), F30
+	WORD $0x6efc1f1e // bif V30, V24, V28
+	WORD $0x6e3edf38 // fmul V24, V25, V30
+	WORD $0x6e3edf59 // fmul V25, V26, V30
+	WORD $0x6e3edef7 // fmul V23, V23, V30
+	ADD R7, R2, R8
+	FMOVQ F24, 0(R8)
+	ADD R7, R4, R8
+	FMOVQ F25, 0(R8)
+	ADD R7, R5, R8
+	FMOVQ F23, 0(R8)
+	ADD R7, R3, R7
+	FMOVQ F30, 0(R7)
+	ADD $4, R1, R1
+	CMP R0, R1
+	BLT l17
+	RET
+
+TEXT ·halveLight40NEON(SB), 0, $160-108
+	MOVD $pool<>(SB), R26
+	ADD $16, RSP, R25
+	MOVD a1+8(FP), R0
+	MOVD $0, R1
+	MOVD a2_base+16(FP), R2
+	MOVD a3+40(FP), R3
+	ADD R3, R2, R4
+	MOVD $2, R5
+	MUL R3, R5
+	ADD R5, R2, R5
+	MOVD $3, R6
+	MUL R3, R6
+	ADD R6, R2, R3
+	MOVD a4_base+48(FP), R6
+	MOVD a5_base+72(FP), R7
+	FMOVS a6+96(FP), F0
+	VDUP V0.S[0], V0.S4
+	FMOVS a7+100(FP), F1
+	VDUP V1.S[0], V1.S4
+	FMOVQ F1, 16(R25)
+	FMOVS a8+104(FP), F2
+	VDUP V2.S[0], V2.S4
+	FMOVQ F2, 32(R25)
+	FMOVQ 0(R26), F3
+	WORD $0x4e231c00 // and V0, V0, V3
+	FMOVQ 16(R26), F3
+	WORD $0x4ea31c00 // orr V0, V0, V3
+	FMOVQ F0, 48(R25)
+	FMOVQ 32(R26), F0
+	FMOVQ 48(R26), F1
+	FMOVQ 64(R26), F2
+	FMOVQ 80(R26), F3
+	FMOVQ 96(R26), F4
+	FMOVQ 112(R26), F5
+	FMOVQ 128(R26), F6
+	FMOVQ 144(R26), F7
+	FMOVQ 160(R26), F8
+	FMOVQ 176(R26), F9
+	FMOVQ 192(R26), F10
+	FMOVQ 208(R26), F11
+	FMOVQ 224(R26), F12
+	FMOVQ 240(R26), F13
+	FMOVQ 256(R26), F14
+	FMOVQ 272(R26), F15
+	FMOVQ 288(R26), F16
+l18:
+	MOVD $4, R8
+	MUL R1, R8
+	MOVD $8, R9
+	MUL R1, R9
+	ADD R9, R6, R10
+	FMOVQ 0(R10), F17
+	FMOVQ 16(R10), F18
+	WORD $0x4e921a33 // uzp1.4s V19, V17, V18
+	WORD $0x4e925a31 // uzp2.4s V17, V17, V18
+	ADD R9, R7, R9
+	FMOVQ 0(R9), F18
+	FMOVQ 16(R9), F20
+	WORD $0x4e941a55 // uzp1.4s V21, V18, V20
+	FMOVQ F21, 64(R25)
+	WORD $0x4e945a52 // uzp2.4s V18, V18, V20
+	FMOVQ F18, 80(R25)
+	FMOVQ 48(R25), F20
+	WORD $0x4e140273 // tbl V19, V19, V20
+	FMOVQ 16(R25), F22
+	WORD $0x4e361e73 // and V19, V19, V22
+	FMOVQ 32(R25), F23
+	WORD $0x4eb71e73 // orr V19, V19, V23
+	WORD $0x6f280678 // ushr.4s V24, V19, #24
+	WORD $0x4e21db18 // scvtf V24, V24
+	WORD $0x6e20df18 // fmul V24, V24, V0
+	FMOVQ 320(R26), F25
+	WORD $0x4e391e7a // and V26, V19, V25
+	WORD $0x4e21db5a // scvtf V26, V26
+	WORD $0x6e20df5a // fmul V26, V26, V0
+	FMOVQ 336(R26), F27
+	WORD $0x4e1b027c // tbl V28, V19, V27
+	WORD $0x4e21db9c // scvtf V28, V28
+	WORD $0x6e20df9c // fmul V28, V28, V0
+	FMOVQ 352(R26), F29
+	WORD $0x4e1d0273 // tbl V19, V19, V29
+	WORD $0x4e21da73 // scvtf V19, V19
+	WORD $0x6e20de73 // fmul V19, V19, V0
+	VMOV V2.B16, V30.B16
+	WORD $0x4e21cf5e // fmla V30, V26, V1
+	WORD $0x4e251fde // and V30, V30, V5
+	WORD $0x4ea69fde // mul.4s V30, V30, V6
+	WORD $0x4ea787de // add.4s V30, V30, V7
+	WORD $0x4e1e007f // tbl V31, V3, V30
+	WORD $0x6e2887d2 // sub.16b V18, V30, V8
+	WORD $0x4e12109f // tbx V31, V4, V18
+	WORD $0x4e1e0135 // tbl V21, V9, V30
+	WORD $0x4e121155 // tbx V21, V10, V18
+	WORD $0x4e3acff5 // fmla V21, V31, V26
+	WORD $0x4e1e017f // tbl V31, V11, V30
+	WORD $0x4e12119f // tbx V31, V12, V18
+	WORD $0x4e3acebf // fmla V31, V21, V26
+	WORD $0x4e1e01b5 // tbl V21, V13, V30
+	WORD $0x4e1211d5 // tbx V21, V14, V18
+	WORD $0x4e3acff5 // fmla V21, V31, V26
+	WORD $0x6e2fdf52 // fmul V18, V26, V15
+	WORD $0x4eb0375a // cmgt.4s V26, V26, V16
+	WORD $0x6e721eba // bsl V26, V21, V18
+	VMOV V2.B16, V18.B16
+	WORD $0x4e21cf92 // fmla V18, V28, V1
+	WORD $0x4e251e52 // and V18, V18, V5
+	WORD $0x4ea69e52 // mul.4s V18, V18, V6
+	WORD $0x4ea78652 // add.4s V18, V18, V7
+	WORD $0x4e120075 // tbl V21, V3, V18
+	WORD $0x6e28865e // sub.16b V30, V18, V8
+	WORD $0x4e1e1095 // tbx V21, V4, V30
+	WORD $0x4e12013f // tbl V31, V9, V18
+	WORD $0x4e1e115f // tbx V31, V10, V30
+	WORD $0x4e3ccebf // fmla V31, V21, V28
+	WORD $0x4e120175 // tbl V21, V11, V18
+	WORD $0x4e1e1195 // tbx V21, V12, V30
+	WORD $0x4e3ccff5 // fmla V21, V31, V28
+	WORD $0x4e1201b2 // tbl V18, V13, V18
+	WORD $0x4e1e11d2 // tbx V18, V14, V30
+	WORD $0x4e3cceb2 // fmla V18, V21, V28
+	WORD $0x6e2fdf95 // fmul V21, V28, V15
+	WORD $0x4eb0379c // cmgt.4s V28, V28, V16
+	WORD $0x6e751e5c // bsl V28, V18, V21
+	VMOV V2.B16, V18.B16
+	WORD $0x4e21ce72 // fmla V18, V19, V1
+	WORD $0x4e251e52 // and V18, V18, V5
+	WORD $0x4ea69e52 // mul.4s V18, V18, V6
+	WORD $0x4ea78652 // add.4s V18, V18, V7
+	WORD $0x4e120075 // tbl V21, V3, V18
+	WORD $0x6e28865e // sub.16b V30, V18, V8
+	WORD $0x4e1e1095 // tbx V21, V4, V30
+	WORD $0x4e12013f // tbl V31, V9, V18
+	WORD $0x4e1e115f // tbx V31, V10, V30
+	WORD $0x4e33cebf // fmla V31, V21, V19
+	WORD $0x4e120175 // tbl V21, V11, V18
+	WORD $0x4e1e1195 // tbx V21, V12, V30
+	WORD $0x4e33cff5 // fmla V21, V31, V19
+	WORD $0x4e1201b2 // tbl V18, V13, V18
+	WORD $0x4e1e11d2 // tbx V18, V14, V30
+	WORD $0x4e33ceb2 // fmla V18, V21, V19
+	WORD $0x6e2fde75 // fmul V21, V19, V15
+	WORD $0x4eb03673 // cmgt.4s V19, V19, V16
+	WORD $0x6e751e53 // bsl V19, V18, V21
+	WORD $0x4e140231 // tbl V17, V17, V20
+	WORD $0x4e361e31 // and V17, V17, V22
+	WORD $0x4eb71e31 // orr V17, V17, V23
+	WORD $0x6f280632 // ushr.4s V18, V17, #24
+	WORD $0x4e21da52 // scvtf V18, V18
+	WORD $0x6e20de52 // fmul V18, V18, V0
+	WORD $0x4e391e35 // and V21, V17, V25
+	WORD $0x4e21dab5 // scvtf V21, V21
+	WORD $0x6e20deb5 // fmul V21, V21, V0
+	WORD $0x4e1b023e // tbl V30, V17, V27
+	WORD $0x4e21dbde // scvtf V30, V30
+	WORD $0x6e20dfde // fmul V30, V30, V0
+	WORD $0x4e1d0231 // tbl V17, V17, V29
+	WORD $0x4e21da31 // scvtf V17, V17
+	WORD $0x6e20de31 // fmul V17, V17, V0
+	VMOV V2.B16, V31.B16
+	WORD $0x4e21cebf // fmla V31, V21, V1
+	WORD $0x4e251fff // and V31, V31, V5
+	WORD $0x4ea69fff // mul.4s V31, V31, V6
+	WORD $0x4ea787ff // add.4s V31, V31, V7
+	WORD $0x4e1f007d // tbl V29, V3, V31
+	WORD $0x6e2887fb // sub.16b V27, V31, V8
+	WORD $0x4e1b109d // tbx V29, V4, V27
+	WORD $0x4e1f0139 // tbl V25, V9, V31
+	WORD $0x4e1b1159 // tbx V25, V10, V27
+	WORD $0x4e35cfb9 // fmla V25, V29, V21
+	WORD $0x4e1f017d // tbl V29, V11, V31
+	WORD $0x4e1b119d // tbx V29, V12, V27
+	WORD $0x4e35cf3d // fmla V29, V25, V21
+	WORD $0x4e1f01b9 // tbl V25, V13, V31
+	WORD $0x4e1b11d9 // tbx V25, V14, V27
+	WORD $0x4e35cfb9 // fmla V25, V29, V21
+	WORD $0x6e2fdebb // fmul V27, V21, V15
+	WORD $0x4eb036b5 // cmgt.4s V21, V21, V16
+	WORD $0x6e7b1f35 // bsl V21, V25, V27
+	VMOV V2.B16, V25.B16
+	WORD $0x4e21cfd9 // fmla V25, V30, V1
+	WORD $0x4e251f39 // and V25, V25, V5
+	WORD $0x4ea69f39 // mul.4s V25, V25, V6
+	WORD $0x4ea78739 // add.4s V25, V25, V7
+	WORD $0x4e19007b // tbl V27, V3, V25
+	WORD $0x6e28873d // sub.16b V29, V25, V8
+	WORD $0x4e1d109b // tbx V27, V4, V29
+	WORD $0x4e19013f // tbl V31, V9, V25
+	WORD $0x4e1d115f // tbx V31, V10, V29
+	WORD $0x4e3ecf7f // fmla V31, V27, V30
+	WORD $0x4e19017b // tbl V27, V11, V25
+	WORD $0x4e1d119b // tbx V27, V12, V29
+	WORD $0x4e3ecffb // fmla V27, V31, V30
+	WORD $0x4e1901b9 // tbl V25, V13, V25
+	WORD $0x4e1d11d9 // tbx V25, V14, V29
+	WORD $0x4e3ecf79 // fmla V25, V27, V30
+	WORD $0x6e2fdfdb // fmul V27, V30, V15
+	WORD $0x4eb037dd // cmgt.4s V29, V30, V16
+	WORD $0x6e7b1f3d // bsl V29, V25, V27
+	VMOV V2.B16, V25.B16
+	WORD $0x4e21ce39 // fmla V25, V17, V1
+	WORD $0x4e251f39 // and V25, V25, V5
+	WORD $0x4ea69f39 // mul.4s V25, V25, V6
+	WORD $0x4ea78739 // add.4s V25, V25, V7
+	WORD $0x4e19007b // tbl V27, V3, V25
+	WORD $0x6e28873e // sub.16b V30, V25, V8
+	WORD $0x4e1e109b // tbx V27, V4, V30
+	WORD $0x4e19013f // tbl V31, V9, V25
+	WORD $0x4e1e115f // tbx V31, V10, V30
+	WORD $0x4e31cf7f // fmla V31, V27, V17
+	WORD $0x4e19017b // tbl V27, V11, V25
+	WORD $0x4e1e119b // tbx V27, V12, V30
+	WORD $0x4e31cffb // fmla V27, V31, V17
+	WORD $0x4e1901b9 // tbl V25, V13, V25
+	WORD $0x4e1e11d9 // tbx V25, V14, V30
+	WORD $0x4e31cf79 // fmla V25, V27, V17
+	WORD $0x6e2fde3b // fmul V27, V17, V15
+	WORD $0x4eb03631 // cmgt.4s V17, V17, V16
+	WORD $0x6e7b1f31 // bsl V17, V25, V27
+	WORD $0x4e35d755 // fadd V21, V26, V21
+	WORD $0x4e3dd799 // fadd V25, V28, V29
+	WORD $0x4e31d671 // fadd V17, V19, V17
+	WORD $0x4e32d712 // fadd V18, V24, V18
+	FMOVQ 64(R25), F19
+	WORD $0x4e140273 // tbl V19, V19, V20
+	WORD $0x4e361e73 // and V19, V19, V22
+	WORD $0x4eb71e73 // orr V19, V19, V23
+	WORD $0x6f280678 // ushr.4s V24, V19, #24
+	WORD $0x4e21db18 // scvtf V24, V24
+	WORD $0x6e20df18 // fmul V24, V24, V0
+	FMOVQ 320(R26), F26
+	WORD $0x4e3a1e7b // and V27, V19, V26
+	WORD $0x4e21db7b // scvtf V27, V27
+	WORD $0x6e20df7b // fmul V27, V27, V0
+	FMOVQ 336(R26), F28
+	WORD $0x4e1c027d // tbl V29, V19, V28
+	WORD $0x4e21dbbd // scvtf V29, V29
+	WORD $0x6e20dfbd // fmul V29, V29, V0
+	FMOVQ 352(R26), F30
+	WORD $0x4e1e0273 // tbl V19, V19, V30
+	WORD $0x4e21da73 // scvtf V19, V19
+	WORD $0x6e20de73 // fmul V19, V19, V0
+	VMOV V2.B16, V31.B16
+	WORD $0x4e21cf7f // fmla V31, V27, V1
+	WORD $0x4e251fff // and V31, V31, V5
+	WORD $0x4ea69fff // mul.4s V31, V31, V6
+	WORD $0x4ea787ff // add.4s V31, V31, V7
+	WORD $0x4e1f007e // tbl V30, V3, V31
+	WORD $0x6e2887fc // sub.16b V28, V31, V8
+	WORD $0x4e1c109e // tbx V30, V4, V28
+	WORD $0x4e1f013a // tbl V26, V9, V31
+	WORD $0x4e1c115a // tbx V26, V10, V28
+	WORD $0x4e3bcfda // fmla V26, V30, V27
+	WORD $0x4e1f017e // tbl V30, V11, V31
+	WORD $0x4e1c119e // tbx V30, V12, V28
+	WORD $0x4e3bcf5e // fmla V30, V26, V27
+	WORD $0x4e1f01ba // tbl V26, V13, V31
+	WORD $0x4e1c11da // tbx V26, V14, V28
+	WORD $0x4e3bcfda // fmla V26, V30, V27
+	WORD $0x6e2fdf7c // fmul V28, V27, V15
+	WORD $0x4eb0377b // cmgt.4s V27, V27, V16
+	WORD $0x6e7c1f5b // bsl V27, V26, V28
+	VMOV V2.B16, V26.B16
+	WORD $0x4e21cfba // fmla V26, V29, V1
+	WORD $0x4e251f5a // and V26, V26, V5
+	WORD $0x4ea69f5a // mul.4s V26, V26, V6
+	WORD $0x4ea7875a // add.4s V26, V26, V7
+	WORD $0x4e1a007c // tbl V28, V3, V26
+	WORD $0x6e28875e // sub.16b V30, V26, V8
+	WORD $0x4e1e109c // tbx V28, V4, V30
+	WORD $0x4e1a013f // tbl V31, V9, V26
+	WORD $0x4e1e115f // tbx V31, V10, V30
+	WORD $0x4e3dcf9f // fmla V31, V28, V29
+	WORD $0x4e1a017c // tbl V28, V11, V26
+	WORD $0x4e1e119c // tbx V28, V12, V30
+	WORD $0x4e3dcffc // fmla V28, V31, V29
+	WORD $0x4e1a01ba // tbl V26, V13, V26
+	WORD $0x4e1e11da // tbx V26, V14, V30
+	WORD $0x4e3dcf9a // fmla V26, V28, V29
+	WORD $0x6e2fdfbc // fmul V28, V29, V15
+	WORD $0x4eb037bd // cmgt.4s V29, V29, V16
+	WORD $0x6e7c1f5d // bsl V29, V26, V28
+	VMOV V2.B16, V26.B16
+	WORD $0x4e21ce7a // fmla V26, V19, V1
+	WORD $0x4e251f5a // and V26, V26, V5
+	WORD $0x4ea69f5a // mul.4s V26, V26, V6
+	WORD $0x4ea7875a // add.4s V26, V26, V7
+	WORD $0x4e1a007c // tbl V28, V3, V26
+	WORD $0x6e28875e // sub.16b V30, V26, V8
+	WORD $0x4e1e109c // tbx V28, V4, V30
+	WORD $0x4e1a013f // tbl V31, V9, V26
+	WORD $0x4e1e115f // tbx V31, V10, V30
+	WORD $0x4e33cf9f // fmla V31, V28, V19
+	WORD $0x4e1a017c // tbl V28, V11, V26
+	WORD $0x4e1e119c // tbx V28, V12, V30
+	WORD $0x4e33cffc // fmla V28, V31, V19
+	WORD $0x4e1a01ba // tbl V26, V13, V26
+	WORD $0x4e1e11da // tbx V26, V14, V30
+	WORD $0x4e33cf9a // fmla V26, V28, V19
+	WORD $0x6e2fde7c // fmul V28, V19, V15
+	WORD $0x4eb03673 // cmgt.4s V19, V19, V16
+	WORD $0x6e7c1f53 // bsl V19, V26, V28
+	WORD $0x4e3bd6b5 // fadd V21, V21, V27
+	WORD $0x4e3dd739 // fadd V25, V25, V29
+	WORD $0x4e33d631 // fadd V17, V17, V19
+	WORD $0x4e38d652 // fadd V18, V18, V24
+	FMOVQ 80(R25), F19
+	WORD $0x4e140273 // tbl V19, V19, V20
+	WORD $0x4e361e73 // and V19, V19, V22
+	WORD $0x4eb71e73 // orr V19, V19, V23
+	WORD $0x6f280678 // ushr.4s V24, V19, #24
+	WORD $0x4e21db18 // scvtf V24, V24
+	WORD $0x6e20df18 // fmul V24, V24, V0
+	FMOVQ 320(R26), F26
+	WORD $0x4e3a1e7b // and V27, V19, V26
+	WORD $0x4e21db7b // scvtf V27, V27
+	WORD $0x6e20df7b // fmul V27, V27, V0
+	FMOVQ 336(R26), F28
+	WORD $0x4e1c027d // tbl V29, V19, V28
+	WORD $0x4e21dbbd // scvtf V29, V29
+	WORD $0x6e20dfbd // fmul V29, V29, V0
+	FMOVQ 352(R26), F30
+	WORD $0x4e1e0273 // tbl V19, V19, V30
+	WORD $0x4e21da73 // scvtf V19, V19
+	WORD $0x6e20de73 // fmul V19, V19, V0
+	VMOV V2.B16, V31.B16
+	WORD $0x4e21cf7f // fmla V31, V27, V1
+	WORD $0x4e251fff // and V31, V31, V5
+	WORD $0x4ea69fff // mul.4s V31, V31, V6
+	WORD $0x4ea787ff // add.4s V31, V31, V7
+	WORD $0x4e1f0060 // tbl V0, V3, V31
+	WORD $0x6e2887fa // sub.16b V26, V31, V8
+	WORD $0x4e1a1080 // tbx V0, V4, V26
+	WORD $0x4e1f013c // tbl V28, V9, V31
+	WORD $0x4e1a115c // tbx V28, V10, V26
+	WORD $0x4e3bcc1c // fmla V28, V0, V27
+	WORD $0x4e1f0160 // tbl V0, V11, V31
+	WORD $0x4e1a1180 // tbx V0, V12, V26
+	WORD $0x4e3bcf80 // fmla V0, V28, V27
+	WORD $0x4e1f01bc // tbl V28, V13, V31
+	WORD $0x4e1a11dc // tbx V28, V14, V26
+	WORD $0x4e3bcc1c // fmla V28, V0, V27
+	WORD $0x6e2fdf60 // fmul V0, V27, V15
+	WORD $0x4eb0377a // cmgt.4s V26, V27, V16
+	WORD $0x6e601f9a // bsl V26, V28, V0
+	VMOV V2.B16, V0.B16
+	WORD $0x4e21cfa0 // fmla V0, V29, V1
+	WORD $0x4e251c00 // and V0, V0, V5
+	WORD $0x4ea69c00 // mul.4s V0, V0, V6
+	WORD $0x4ea78400 // add.4s V0, V0, V7
+	WORD $0x4e00007b // tbl V27, V3, V0
+	WORD $0x6e28841c // sub.16b V28, V0, V8
+	WORD $0x4e1c109b // tbx V27, V4, V28
+	WORD $0x4e00013f // tbl V31, V9, V0
+	WORD $0x4e1c115f // tbx V31, V10, V28
+	WORD $0x4e3dcf7f // fmla V31, V27, V29
+	WORD $0x4e00017b // tbl V27, V11, V0
+	WORD $0x4e1c119b // tbx V27, V12, V28
+	WORD $0x4e3dcffb // fmla V27, V31, V29
+	WORD $0x4e0001a0 // tbl V0, V13, V0
+	WORD $0x4e1c11c0 // tbx V0, V14, V28
+	WORD $0x4e3dcf60 // fmla V0, V27, V29
+	WORD $0x6e2fdfbb // fmul V27, V29, V15
+	WORD $0x4eb037bc // cmgt.4s V28, V29, V16
+	WORD $0x6e7b1c1c // bsl V28, V0, V27
+	VMOV V2.B16, V0.B16
+	WORD $0x4e21ce60 // fmla V0, V19, V1
+	WORD $0x4e251c00 // and V0, V0, V5
+	WORD $0x4ea69c00 // mul.4s V0, V0, V6
+	WORD $0x4ea78400 // add.4s V0, V0, V7
+	WORD $0x4e00007b // tbl V27, V3, V0
+	WORD $0x6e28841d // sub.16b V29, V0, V8
+	WORD $0x4e1d109b // tbx V27, V4, V29
+	WORD $0x4e00013f // tbl V31, V9, V0
+	WORD $0x4e1d115f // tbx V31, V10, V29
+	WORD $0x4e33cf7f // fmla V31, V27, V19
+	WORD $0x4e00017b // tbl V27, V11, V0
+	WORD $0x4e1d119b // tbx V27, V12, V29
+	WORD $0x4e33cffb // fmla V27, V31, V19
+	WORD $0x4e0001a0 // tbl V0, V13, V0
+	WORD $0x4e1d11c0 // tbx V0, V14, V29
+	WORD $0x4e33cf60 // fmla V0, V27, V19
+	WORD $0x6e2fde7b // fmul V27, V19, V15
+	WORD $0x4eb03673 // cmgt.4s V19, V19, V16
+	WORD $0x6e7b1c13 // bsl V19, V0, V27
+	WORD $0x4e3ad6a0 // fadd V0, V21, V26
+	WORD $0x4e3cd735 // fadd V21, V25, V28
+	WORD $0x4e33d631 // fadd V17, V17, V19
+	WORD $0x4e38d652 // fadd V18, V18, V24
+	FMOVQ 416(R26), F19
+	WORD $0x6e33dc00 // fmul V0, V0, V19
+	ADD R8, R2, R9
+	FMOVQ F0, 0(R9)
+	WORD $0x6e33dea0 // fmul V0, V21, V19
+	ADD R8, R4, R9
+	FMOVQ F0, 0(R9)
+	WORD $0x6e33de20 // fmul V0, V17, V19
+	ADD R8, R5, R9
+	FMOVQ F0, 0(R9)
+	WORD $0x6e33de40 // fmul V0, V18, V19
+	ADD R8, R3, R8
+	FMOVQ F0, 0(R8)
+	ADD $4, R1, R1
+	CMP R0, R1
+	FMOVQ 32(R26), F0
+	BLT l18
+	RET
+
+TEXT ·halveLight41NEON(SB), 0, $160-108
+	MOVD $pool<>(SB), R26
+	ADD $16, RSP, R25
+	MOVD a1+8(FP), R0
+	MOVD $0, R1
+	MOVD a2_base+16(FP), R2
+	MOVD a3+40(FP), R3
+	ADD R3, R2, R4
+	MOVD $2, R5
+	MUL R3, R5
+	ADD R5, R2, R5
+	MOVD $3, R6
+	MUL R3, R6
+	ADD R6, R2, R3
+	MOVD a4_base+48(FP), R6
+	MOVD a5_base+72(FP), R7
+	FMOVS a6+96(FP), F0
+	VDUP V0.S[0], V0.S4
+	FMOVS a7+100(FP), F1
+	VDUP V1.S[0], V1.S4
+	FMOVQ F1, 16(R25)
+	FMOVS a8+104(FP), F2
+	VDUP V2.S[0], V2.S4
+	FMOVQ F2, 32(R25)
+	FMOVQ 0(R26), F3
+	WORD $0x4e231c00 // and V0, V0, V3
+	FMOVQ 16(R26), F3
+	WORD $0x4ea31c00 // orr V0, V0, V3
+	FMOVQ F0, 48(R25)
+	FMOVQ 32(R26), F0
+	FMOVQ 48(R26), F1
+	FMOVQ 64(R26), F2
+	FMOVQ 80(R26), F3
+	FMOVQ 96(R26), F4
+	FMOVQ 112(R26), F5
+	FMOVQ 128(R26), F6
+	FMOVQ 144(R26), F7
+	FMOVQ 160(R26), F8
+	FMOVQ 176(R26), F9
+	FMOVQ 192(R26), F10
+	FMOVQ 208(R26), F11
+	FMOVQ 224(R26), F12
+	FMOVQ 240(R26), F13
+	FMOVQ 256(R26), F14
+	FMOVQ 272(R26), F15
+	FMOVQ 288(R26), F16
+l18:
+	MOVD $4, R8
+	MUL R1, R8
+	MOVD $8, R9
+	MUL R1, R9
+	ADD R9, R6, R10
+	FMOVQ 0(R10), F17
+	FMOVQ 16(R10), F18
+	WORD $0x4e921a33 // uzp1.4s V19, V17, V18
+	WORD $0x4e925a31 // uzp2.4s V17, V17, V18
+	ADD R9, R7, R9
+	FMOVQ 0(R9), F18
+	FMOVQ 16(R9), F20
+	WORD $0x4e941a55 // uzp1.4s V21, V18, V20
+	FMOVQ F21, 64(R25)
+	WORD $0x4e945a52 // uzp2.4s V18, V18, V20
+	FMOVQ F18, 80(R25)
+	FMOVQ 48(R25), F20
+	WORD $0x4e140273 // tbl V19, V19, V20
+	FMOVQ 16(R25), F22
+	WORD $0x4e361e73 // and V19, V19, V22
+	FMOVQ 32(R25), F23
+	WORD $0x4eb71e73 // orr V19, V19, V23
+	WORD $0x6f280678 // ushr.4s V24, V19, #24
+	WORD $0x4e21db18 // scvtf V24, V24
+	WORD $0x6e20df18 // fmul V24, V24, V0
+	FMOVQ 320(R26), F25
+	WORD $0x4e391e7a // and V26, V19, V25
+	WORD $0x4e21db5a // scvtf V26, V26
+	WORD $0x6e20df5a // fmul V26, V26, V0
+	FMOVQ 336(R26), F27
+	WORD $0x4e1b027c // tbl V28, V19, V27
+	WORD $0x4e21db9c // scvtf V28, V28
+	WORD $0x6e20df9c // fmul V28, V28, V0
+	FMOVQ 352(R26), F29
+	WORD $0x4e1d0273 // tbl V19, V19, V29
+	WORD $0x4e21da73 // scvtf V19, V19
+	WORD $0x6e20de73 // fmul V19, V19, V0
+	VMOV V2.B16, V30.B16
+	WORD $0x4e21cf5e // fmla V30, V26, V1
+	WORD $0x4e251fde // and V30, V30, V5
+	WORD $0x4ea69fde // mul.4s V30, V30, V6
+	WORD $0x4ea787de // add.4s V30, V30, V7
+	WORD $0x4e1e007f // tbl V31, V3, V30
+	WORD $0x6e2887d2 // sub.16b V18, V30, V8
+	WORD $0x4e12109f // tbx V31, V4, V18
+	WORD $0x4e1e0135 // tbl V21, V9, V30
+	WORD $0x4e121155 // tbx V21, V10, V18
+	WORD $0x4e3acff5 // fmla V21, V31, V26
+	WORD $0x4e1e017f // tbl V31, V11, V30
+	WORD $0x4e12119f // tbx V31, V12, V18
+	WORD $0x4e3acebf // fmla V31, V21, V26
+	WORD $0x4e1e01b5 // tbl V21, V13, V30
+	WORD $0x4e1211d5 // tbx V21, V14, V18
+	WORD $0x4e3acff5 // fmla V21, V31, V26
+	WORD $0x6e2fdf52 // fmul V18, V26, V15
+	WORD $0x4eb0375a // cmgt.4s V26, V26, V16
+	WORD $0x6e721eba // bsl V26, V21, V18
+	VMOV V2.B16, V18.B16
+	WORD $0x4e21cf92 // fmla V18, V28, V1
+	WORD $0x4e251e52 // and V18, V18, V5
+	WORD $0x4ea69e52 // mul.4s V18, V18, V6
+	WORD $0x4ea78652 // add.4s V18, V18, V7
+	WORD $0x4e120075 // tbl V21, V3, V18
+	WORD $0x6e28865e // sub.16b V30, V18, V8
+	WORD $0x4e1e1095 // tbx V21, V4, V30
+	WORD $0x4e12013f // tbl V31, V9, V18
+	WORD $0x4e1e115f // tbx V31, V10, V30
+	WORD $0x4e3ccebf // fmla V31, V21, V28
+	WORD $0x4e120175 // tbl V21, V11, V18
+	WORD $0x4e1e1195 // tbx V21, V12, V30
+	WORD $0x4e3ccff5 // fmla V21, V31, V28
+	WORD $0x4e1201b2 // tbl V18, V13, V18
+	WORD $0x4e1e11d2 // tbx V18, V14, V30
+	WORD $0x4e3cceb2 // fmla V18, V21, V28
+	WORD $0x6e2fdf95 // fmul V21, V28, V15
+	WORD $0x4eb0379c // cmgt.4s V28, V28, V16
+	WORD $0x6e751e5c // bsl V28, V18, V21
+	VMOV V2.B16, V18.B16
+	WORD $0x4e21ce72 // fmla V18, V19, V1
+	WORD $0x4e251e52 // and V18, V18, V5
+	WORD $0x4ea69e52 // mul.4s V18, V18, V6
+	WORD $0x4ea78652 // add.4s V18, V18, V7
+	WORD $0x4e120075 // tbl V21, V3, V18
+	WORD $0x6e28865e // sub.16b V30, V18, V8
+	WORD $0x4e1e1095 // tbx V21, V4, V30
+	WORD $0x4e12013f // tbl V31, V9, V18
+	WORD $0x4e1e115f // tbx V31, V10, V30
+	WORD $0x4e33cebf // fmla V31, V21, V19
+	WORD $0x4e120175 // tbl V21, V11, V18
+	WORD $0x4e1e1195 // tbx V21, V12, V30
+	WORD $0x4e33cff5 // fmla V21, V31, V19
+	WORD $0x4e1201b2 // tbl V18, V13, V18
+	WORD $0x4e1e11d2 // tbx V18, V14, V30
+	WORD $0x4e33ceb2 // fmla V18, V21, V19
+	WORD $0x6e2fde75 // fmul V21, V19, V15
+	WORD $0x4eb03673 // cmgt.4s V19, V19, V16
+	WORD $0x6e751e53 // bsl V19, V18, V21
+	FMOVQ 368(R26), F18
+	WORD $0x4e321f15 // and V21, V24, V18
+	FMOVQ 384(R26), F30
+	WORD $0x6eb5e7d5 // fcmgt V21, V30, V21
+	FMOVQ 400(R26), F31
+	WORD $0x6ef51f1f // bif V31, V24, V21
+	WORD $0x6e3fdf55 // fmul V21, V26, V31
+	WORD $0x6e3fdf98 // fmul V24, V28, V31
+	WORD $0x6e3fde73 // fmul V19, V19, V31
+	WORD $0x4e140231 // tbl V17, V17, V20
+	WORD $0x4e361e31 // and V17, V17, V22
+	WORD $0x4eb71e31 // orr V17, V17, V23
+	WORD $0x6f28063a // ushr.4s V26, V17, #24
+	WORD $0x4e21db5a // scvtf V26, V26
+	WORD $0x6e20df5a // fmul V26, V26, V0
+	WORD $0x4e391e3c // and V28, V17, V25
+	WORD $0x4e21db9c // scvtf V28, V28
+	WORD $0x6e20df9c // fmul V28, V28, V0
+	WORD $0x4e1b0239 // tbl V25, V17, V27
+	WORD $0x4e21db39 // scvtf V25, V25
+	WORD $0x6e20df39 // fmul V25, V25, V0
+	WORD $0x4e1d0231 // tbl V17, V17, V29
+	WORD $0x4e21da31 // scvtf V17, V17
+	WORD $0x6e20de31 // fmul V17, V17, V0
+	VMOV V2.B16, V29.B16
+	WORD $0x4e21cf9d // fmla V29, V28, V1
+	WORD $0x4e251fbd // and V29, V29, V5
+	WORD $0x4ea69fbd // mul.4s V29, V29, V6
+	WORD $0x4ea787bd // add.4s V29, V29, V7
+	WORD $0x4e1d007b // tbl V27, V3, V29
+	WORD $0x6e2887a0 // sub.16b V0, V29, V8
+	WORD $0x4e00109b // tbx V27, V4, V0
+	WORD $0x4e1d013e // tbl V30, V9, V29
+	WORD $0x4e00115e // tbx V30, V10, V0
+	WORD $0x4e3ccf7e // fmla V30, V27, V28
+	WORD $0x4e1d017b // tbl V27, V11, V29
+	WORD $0x4e00119b // tbx V27, V12, V0
+	WORD $0x4e3ccfdb // fmla V27, V30, V28
+	WORD $0x4e1d01bd // tbl V29, V13, V29
+	WORD $0x4e0011dd // tbx V29, V14, V0
+	WORD $0x4e3ccf7d // fmla V29, V27, V28
+	WORD $0x6e2fdf80 // fmul V0, V28, V15
+	WORD $0x4eb0379b // cmgt.4s V27, V28, V16
+	WORD $0x6e601fbb // bsl V27, V29, V0
+	VMOV V2.B16, V0.B16
+	WORD $0x4e21cf20 // fmla V0, V25, V1
+	WORD $0x4e251c00 // and V0, V0, V5
+	WORD $0x4ea69c00 // mul.4s V0, V0, V6
+	WORD $0x4ea78400 // add.4s V0, V0, V7
+	WORD $0x4e00007c // tbl V28, V3, V0
+	WORD $0x6e28841d // sub.16b V29, V0, V8
+	WORD $0x4e1d109c // tbx V28, V4, V29
+	WORD $0x4e00013e // tbl V30, V9, V0
+	WORD $0x4e1d115e // tbx V30, V10, V29
+	WORD $0x4e39cf9e // fmla V30, V28, V25
+	WORD $0x4e00017c // tbl V28, V11, V0
+	WORD $0x4e1d119c // tbx V28, V12, V29
+	WORD $0x4e39cfdc // fmla V28, V30, V25
+	WORD $0x4e0001a0 // tbl V0, V13, V0
+	WORD $0x4e1d11c0 // tbx V0, V14, V29
+	WORD $0x4e39cf80 // fmla V0, V28, V25
+	WORD $0x6e2fdf3c // fmul V28, V25, V15
+	WORD $0x4eb03739 // cmgt.4s V25, V25, V16
+	WORD $0x6e7c1c19 // bsl V25, V0, V28
+	VMOV V2.B16, V0.B16
+	WORD $0x4e21ce20 // fmla V0, V17, V1
+	WORD $0x4e251c00 // and V0, V0, V5
+	WORD $0x4ea69c00 // mul.4s V0, V0, V6
+	WORD $0x4ea78400 // add.4s V0, V0, V7
+	WORD $0x4e00007c // tbl V28, V3, V0
+	WORD $0x6e28841d // sub.16b V29, V0, V8
+	WORD $0x4e1d109c // tbx V28, V4, V29
+	WORD $0x4e00013e // tbl V30, V9, V0
+	WORD $0x4e1d115e // tbx V30, V10, V29
+	WORD $0x4e31cf9e // fmla V30, V28, V17
+	WORD $0x4e00017c // tbl V28, V11, V0
+	WORD $0x4e1d119c // tbx V28, V12, V29
+	WORD $0x4e31cfdc // fmla V28, V30, V17
+	WORD $0x4e0001a0 // tbl V0, V13, V0
+	WORD $0x4e1d11c0 // tbx V0, V14, V29
+	WORD $0x4e31cf80 // fmla V0, V28, V17
+	WORD $0x6e2fde3c // fmul V28, V17, V15
+	WORD $0x4eb03631 // cmgt.4s V17, V17, V16
+	WORD $0x6e7c1c11 // bsl V17, V0, V28
+	WORD $0x4e321f40 // and V0, V26, V18
+	FMOVQ 384(R26), F28
+	WORD $0x6ea0e780 // fcmgt V0, V28, V0
+	FMOVQ 400(R26), F29
+	WORD $0x6ee01f5d // bif V29, V26, V0
+	WORD $0x6e3ddf60 // fmul V0, V27, V29
+	WORD $0x6e3ddf39 // fmul V25, V25, V29
+	WORD $0x6e3dde31 // fmul V17, V17, V29
+	WORD $0x4e20d6a0 // fadd V0, V21, V0
+	WORD $0x4e39d715 // fadd V21, V24, V25
+	WORD $0x4e31d671 // fadd V17, V19, V17
+	WORD $0x4e3dd7f3 // fadd V19, V31, V29
+	FMOVQ 64(R25), F24
+	WORD $0x4e140318 // tbl V24, V24, V20
+	WORD $0x4e361f18 // and V24, V24, V22
+	WORD $0x4eb71f18 // orr V24, V24, V23
+	WORD $0x6f280719 // ushr.4s V25, V24, #24
+	WORD $0x4e21db39 // scvtf V25, V25
+	FMOVQ 32(R26), F26
+	WORD $0x6e3adf39 // fmul V25, V25, V26
+	FMOVQ 320(R26), F27
+	WORD $0x4e3b1f1d // and V29, V24, V27
+	WORD $0x4e21dbbd // scvtf V29, V29
+	WORD $0x6e3adfbd // fmul V29, V29, V26
+	FMOVQ 336(R26), F30
+	WORD $0x4e1e031f // tbl V31, V24, V30
+	WORD $0x4e21dbff // scvtf V31, V31
+	WORD $0x6e3adfff // fmul V31, V31, V26
+	FMOVQ 352(R26), F30
+	WORD $0x4e1e0318 // tbl V24, V24, V30
+	WORD $0x4e21db18 // scvtf V24, V24
+	WORD $0x6e3adf18 // fmul V24, V24, V26
+	VMOV V2.B16, V30.B16
+	WORD $0x4e21cfbe // fmla V30, V29, V1
+	WORD $0x4e251fde // and V30, V30, V5
+	WORD $0x4ea69fde // mul.4s V30, V30, V6
+	WORD $0x4ea787de // add.4s V30, V30, V7
+	WORD $0x4e1e007b // tbl V27, V3, V30
+	WORD $0x6e2887da // sub.16b V26, V30, V8
+	WORD $0x4e1a109b // tbx V27, V4, V26
+	WORD $0x4e1e013c // tbl V28, V9, V30
+	WORD $0x4e1a115c // tbx V28, V10, V26
+	WORD $0x4e3dcf7c // fmla V28, V27, V29
+	WORD $0x4e1e017b // tbl V27, V11, V30
+	WORD $0x4e1a119b // tbx V27, V12, V26
+	WORD $0x4e3dcf9b // fmla V27, V28, V29
+	WORD $0x4e1e01bc // tbl V28, V13, V30
+	WORD $0x4e1a11dc // tbx V28, V14, V26
+	WORD $0x4e3dcf7c // fmla V28, V27, V29
+	WORD $0x6e2fdfba // fmul V26, V29, V15
+	WORD $0x4eb037bb // cmgt.4s V27, V29, V16
+	WORD $0x6e7a1f9b // bsl V27, V28, V26
+	VMOV V2.B16, V26.B16
+	WORD $0x4e21cffa // fmla V26, V31, V1
+	WORD $0x4e251f5a // and V26, V26, V5
+	WORD $0x4ea69f5a // mul.4s V26, V26, V6
+	WORD $0x4ea7875a // add.4s V26, V26, V7
+	WORD $0x4e1a007c // tbl V28, V3, V26
+	WORD $0x6e28875d // sub.16b V29, V26, V8
+	WORD $0x4e1d109c // tbx V28, V4, V29
+	WORD $0x4e1a013e // tbl V30, V9, V26
+	WORD $0x4e1d115e // tbx V30, V10, V29
+	WORD $0x4e3fcf9e // fmla V30, V28, V31
+	WORD $0x4e1a017c // tbl V28, V11, V26
+	WORD $0x4e1d119c // tbx V28, V12, V29
+	WORD $0x4e3fcfdc // fmla V28, V30, V31
+	WORD $0x4e1a01ba // tbl V26, V13, V26
+	WORD $0x4e1d11da // tbx V26, V14, V29
+	WORD $0x4e3fcf9a // fmla V26, V28, V31
+	WORD $0x6e2fdffc // fmul V28, V31, V15
+	WORD $0x4eb037fd // cmgt.4s V29, V31, V16
+	WORD $0x6e7c1f5d // bsl V29, V26, V28
+	VMOV V2.B16, V26.B16
+	WORD $0x4e21cf1a // fmla V26, V24, V1
+	WORD $0x4e251f5a // and V26, V26, V5
+	WORD $0x4ea69f5a // mul.4s V26, V26, V6
+	WORD $0x4ea7875a // add.4s V26, V26, V7
+	WORD $0x4e1a007c // tbl V28, V3, V26
+	WORD $0x6e28875e // sub.16b V30, V26, V8
+	WORD $0x4e1e109c // tbx V28, V4, V30
+	WORD $0x4e1a013f // tbl V31, V9, V26
+	WORD $0x4e1e115f // tbx V31, V10, V30
+	WORD $0x4e38cf9f // fmla V31, V28, V24
+	WORD $0x4e1a017c // tbl V28, V11, V26
+	WORD $0x4e1e119c // tbx V28, V12, V30
+	WORD $0x4e38cffc // fmla V28, V31, V24
+	WORD $0x4e1a01ba // tbl V26, V13, V26
+	WORD $0x4e1e11da // tbx V26, V14, V30
+	WORD $0x4e38cf9a // fmla V26, V28, V24
+	WORD $0x6e2fdf1c // fmul V28, V24, V15
+	WORD $0x4eb03718 // cmgt.4s V24, V24, V16
+	WORD $0x6e7c1f58 // bsl V24, V26, V28
+	WORD $0x4e321f3a // and V26, V25, V18
+	FMOVQ 384(R26), F28
+	WORD $0x6ebae79a // fcmgt V26, V28, V26
+	FMOVQ 400(R26), F30
+	WORD $0x6efa1f3e // bif V30, V25, V26
+	WORD $0x6e3edf79 // fmul V25, V27, V30
+	WORD $0x6e3edfba // fmul V26, V29, V30
+	WORD $0x6e3edf18 // fmul V24, V24, V30
+	WORD $0x4e39d400 // fadd V0, V0, V25
+	WORD $0x4e3ad6b5 // fadd V21, V21, V26
+	WORD $0x4e38d631 // fadd V17, V17, V24
+	WORD $0x4e3ed673 // fadd V19, V19, V30
+	FMOVQ 80(R25), F24
+	WORD $0x4e140318 // tbl V24, V24, V20
+	WORD $0x4e361f18 // and V24, V24, V22
+	WORD $0x4eb71f18 // orr V24, V24, V23
+	WORD $0x6f280719 // ushr.4s V25, V24, #24
+	WORD $0x4e21db39 // scvtf V25, V25
+	FMOVQ 32(R26), F26
+	WORD $0x6e3adf39 // fmul V25, V25, V26
+	FMOVQ 320(R26), F27
+	WORD $0x4e3b1f1d // and V29, V24, V27
+	WORD $0x4e21dbbd // scvtf V29, V29
+	WORD $0x6e3adfbd // fmul V29, V29, V26
+	FMOVQ 336(R26), F30
+	WORD $0x4e1e031f // tbl V31, V24, V30
+	WORD $0x4e21dbff // scvtf V31, V31
+	WORD $0x6e3adfff // fmul V31, V31, V26
+	FMOVQ 352(R26), F27
+	WORD $0x4e1b0318 // tbl V24, V24, V27
+	WORD $0x4e21db18 // scvtf V24, V24
+	WORD $0x6e3adf18 // fmul V24, V24, V26
+	VMOV V2.B16, V26.B16
+	WORD $0x4e21cfba // fmla V26, V29, V1
+	WORD $0x4e251f5a // and V26, V26, V5
+	WORD $0x4ea69f5a // mul.4s V26, V26, V6
+	WORD $0x4ea7875a // add.4s V26, V26, V7
+	WORD $0x4e1a007b // tbl V27, V3, V26
+	WORD $0x6e28875e // sub.16b V30, V26, V8
+	WORD $0x4e1e109b // tbx V27, V4, V30
+	WORD $0x4e1a013c // tbl V28, V9, V26
+	WORD $0x4e1e115c // tbx V28, V10, V30
+	WORD $0x4e3dcf7c // fmla V28, V27, V29
+	WORD $0x4e1a017b // tbl V27, V11, V26
+	WORD $0x4e1e119b // tbx V27, V12, V30
+	WORD $0x4e3dcf9b // fmla V27, V28, V29
+	WORD $0x4e1a01ba // tbl V26, V13, V26
+	WORD $0x4e1e11da // tbx V26, V14, V30
+	WORD $0x4e3dcf7a // fmla V26, V27, V29
+	WORD $0x6e2fdfbb // fmul V27, V29, V15
+	WORD $0x4eb037bc // cmgt.4s V28, V29, V16
+	WORD $0x6e7b1f5c // bsl V28, V26, V27
+	VMOV V2.B16, V26.B16
+	WORD $0x4e21cffa // fmla V26, V31, V1
+	WORD $0x4e251f5a // and V26, V26, V5
+	WORD $0x4ea69f5a // mul.4s V26, V26, V6
+	WORD $0x4ea7875a // add.4s V26, V26, V7
+	WORD $0x4e1a007b // tbl V27, V3, V26
+	WORD $0x6e28875d // sub.16b V29, V26, V8
+	WORD $0x4e1d109b // tbx V27, V4, V29
+	WORD $0x4e1a013e // tbl V30, V9, V26
+	WORD $0x4e1d115e // tbx V30, V10, V29
+	WORD $0x4e3fcf7e // fmla V30, V27, V31
+	WORD $0x4e1a017b // tbl V27, V11, V26
+	WORD $0x4e1d119b // tbx V27, V12, V29
+	WORD $0x4e3fcfdb // fmla V27, V30, V31
+	WORD $0x4e1a01ba // tbl V26, V13, V26
+	WORD $0x4e1d11da // tbx V26, V14, V29
+	WORD $0x4e3fcf7a // fmla V26, V27, V31
+	WORD $0x6e2fdffb // fmul V27, V31, V15
+	WORD $0x4eb037fd // cmgt.4s V29, V31, V16
+	WORD $0x6e7b1f5d // bsl V29, V26, V27
+	VMOV V2.B16, V26.B16
+	WORD $0x4e21cf1a // fmla V26, V24, V1
+	WORD $0x4e251f5a // and V26, V26, V5
+	WORD $0x4ea69f5a // mul.4s V26, V26, V6
+	WORD $0x4ea7875a // add.4s V26, V26, V7
+	WORD $0x4e1a007b // tbl V27, V3, V26
+	WORD $0x6e28875e // sub.16b V30, V26, V8
+	WORD $0x4e1e109b // tbx V27, V4, V30
+	WORD $0x4e1a013f // tbl V31, V9, V26
+	WORD $0x4e1e115f // tbx V31, V10, V30
+	WORD $0x4e38cf7f // fmla V31, V27, V24
+	WORD $0x4e1a017b // tbl V27, V11, V26
+	WORD $0x4e1e119b // tbx V27, V12, V30
+	WORD $0x4e38cffb // fmla V27, V31, V24
+	WORD $0x4e1a01ba // tbl V26, V13, V26
+	WORD $0x4e1e11da // tbx V26, V14, V30
+	WORD $0x4e38cf7a // fmla V26, V27, V24
+	WORD $0x6e2fdf1b // fmul V27, V24, V15
+	WORD $0x4eb03718 // cmgt.4s V24, V24, V16
+	WORD $0x6e7b1f58 // bsl V24, V26, V27
+	WORD $0x4e321f3a // and V26, V25, V18
+	FMOVQ 384(R26), F27
+	WORD $0x6ebae77a // fcmgt V26, V27, V26
+	FMOVQ 400(R26), F30
+	WORD $0x6efa1f3e // bif V30, V25, V26
+	WORD $0x6e3edf99 // fmul V25, V28, V30
+	WORD $0x6e3edfba // fmul V26, V29, V30
+	WORD $0x6e3edf18 // fmul V24, V24, V30
+	WORD $0x4e39d400 // fadd V0, V0, V25
+	WORD $0x4e3ad6b5 // fadd V21, V21, V26
+	WORD $0x4e38d631 // fadd V17, V17, V24
+	WORD $0x4e3ed673 // fadd V19, V19, V30
+	FMOVQ 416(R26), F24
+	WORD $0x6e38dc00 // fmul V0, V0, V24
+	ADD R8, R2, R9
+	FMOVQ F0, 0(R9)
+	WORD $0x6e38dea0 // fmul V0, V21, V24
+	ADD R8, R4, R9
+	FMOVQ F0, 0(R9)
+	WORD $0x6e38de20 // fmul V0, V17, V24
+	ADD R8, R5, R9
+	FMOVQ F0, 0(R9)
+	WORD $0x6e38de60 // fmul V0, V19, V24
+	ADD R8, R3, R8
+	FMOVQ F0, 0(R8)
+	ADD $4, R1, R1
+	CMP R0, R1
+	FMOVQ 32(R26), F0
+	BLT l18
+	RET
+
+TEXT ·packLight30NEON(SB), 0, $96-108
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a0+0(FP), R0
@@ -500,320 +1301,334 @@ TEXT ·packLight40NEON(SB), 0, $112-108
 	MOVD $3, R9
 	FMOVS a6+96(FP), F0
 	VDUP V0.S[0], V0.S4
-	FMOVQ 0(R26), F1
-	WORD $0x4e211c00 // and V0, V0, V1
-	FMOVQ 16(R26), F1
-	WORD $0x4ea11c00 // orr V0, V0, V1
 	FMOVS a7+100(FP), F1
 	VDUP V1.S[0], V1.S4
-	FMOVQ F1, 16(R25)
 	FMOVS a8+104(FP), F2
 	VDUP V2.S[0], V2.S4
-	FMOVQ F2, 32(R25)
-	FMOVQ 368(R26), F1
-	FMOVQ 384(R26), F2
-	FMOVQ 400(R26), F3
-	VMOVI $0, V4.B16
-	FMOVQ 416(R26), F5
-	FMOVQ 432(R26), F6
-	FMOVQ 448(R26), F7
-	FMOVQ 464(R26), F8
-	FMOVQ 480(R26), F9
+	FMOVQ 0(R26), F3
+	WORD $0x4e231c00 // and V0, V0, V3
+	FMOVQ 16(R26), F3
+	WORD $0x4ea31c00 // orr V0, V0, V3
+	FMOVQ F0, 16(R25)
+	FMOVQ 432(R26), F0
+	FMOVQ 448(R26), F3
+	FMOVQ 464(R26), F4
+	VMOVI $0, V5.B16
+	FMOVQ 480(R26), F6
+	FMOVQ 496(R26), F7
+	FMOVQ 512(R26), F8
+	FMOVQ 528(R26), F9
 	FMOVQ 112(R26), F10
 	FMOVQ 128(R26), F11
 	FMOVQ 144(R26), F12
 	FMOVQ 160(R26), F13
-	FMOVQ 496(R26), F14
-	FMOVQ 512(R26), F15
-	FMOVQ 528(R26), F16
-	FMOVQ 544(R26), F17
-	FMOVQ 560(R26), F18
-	FMOVQ 576(R26), F19
-	FMOVQ 592(R26), F20
-	FMOVQ 608(R26), F21
+	FMOVQ 544(R26), F14
+	FMOVQ 560(R26), F15
+	FMOVQ 576(R26), F16
+	FMOVQ 592(R26), F17
+	FMOVQ 608(R26), F18
+	FMOVQ 624(R26), F19
+	FMOVQ 640(R26), F20
+	FMOVQ 656(R26), F21
+	FMOVQ 672(R26), F22
 l20:
-	MOVD $4, R10
+	MOVD $3, R10
 	MUL R2, R10
-	ADD R10, R4, R11
-	FMOVQ 0(R11), F22
-	ADD R10, R6, R11
-	FMOVQ 0(R11), F23
-	ADD R10, R7, R11
-	FMOVQ 0(R11), F24
-	ADD R10, R5, R11
-	FMOVQ 0(R11), F25
+	MOVD $4, R11
+	MUL R2, R11
+	ADD R11, R4, R12
+	FMOVQ 0(R12), F23
+	ADD R11, R6, R12
+	FMOVQ 0(R12), F24
+	ADD R11, R7, R12
+	FMOVQ 0(R12), F25
+	ADD R11, R5, R11
+	FMOVQ 0(R11), F26
+	WORD $0x4ea66ef7 // smin.4s V23, V23, V6
+	WORD $0x4ea766fb // smax.4s V27, V23, V7
+	WORD $0x6f29077b // ushr.4s V27, V27, #23
+	WORD $0x4e2a1f7b // and V27, V27, V10
+	WORD $0x4eab9f7b // mul.4s V27, V27, V11
+	WORD $0x4eac877b // add.4s V27, V27, V12
+	WORD $0x4e1b011c // tbl V28, V8, V27
+	WORD $0x6e2d877d // sub.16b V29, V27, V13
+	WORD $0x4e1d113c // tbx V28, V9, V29
+	WORD $0x4e1b01de // tbl V30, V14, V27
+	WORD $0x4e1d11fe // tbx V30, V15, V29
+	WORD $0x4e37cf9e // fmla V30, V28, V23
+	WORD $0x4e1b021c // tbl V28, V16, V27
+	WORD $0x4e1d123c // tbx V28, V17, V29
+	WORD $0x4e37cfdc // fmla V28, V30, V23
+	WORD $0x4e1b025b // tbl V27, V18, V27
+	WORD $0x4e1d127b // tbx V27, V19, V29
+	WORD $0x4e37cf9b // fmla V27, V28, V23
+	WORD $0x6e34defc // fmul V28, V23, V20
+	WORD $0x4eb536f7 // cmgt.4s V23, V23, V21
+	WORD $0x6e7c1f77 // bsl V23, V27, V28
+	WORD $0x4ea66f18 // smin.4s V24, V24, V6
+	WORD $0x4ea7671b // smax.4s V27, V24, V7
+	WORD $0x6f29077b // ushr.4s V27, V27, #23
+	WORD $0x4e2a1f7b // and V27, V27, V10
+	WORD $0x4eab9f7b // mul.4s V27, V27, V11
+	WORD $0x4eac877b // add.4s V27, V27, V12
+	WORD $0x4e1b011c // tbl V28, V8, V27
+	WORD $0x6e2d877d // sub.16b V29, V27, V13
+	WORD $0x4e1d113c // tbx V28, V9, V29
+	WORD $0x4e1b01de // tbl V30, V14, V27
+	WORD $0x4e1d11fe // tbx V30, V15, V29
+	WORD $0x4e38cf9e // fmla V30, V28, V24
+	WORD $0x4e1b021c // tbl V28, V16, V27
+	WORD $0x4e1d123c // tbx V28, V17, V29
+	WORD $0x4e38cfdc // fmla V28, V30, V24
+	WORD $0x4e1b025b // tbl V27, V18, V27
+	WORD $0x4e1d127b // tbx V27, V19, V29
+	WORD $0x4e38cf9b // fmla V27, V28, V24
+	WORD $0x6e34df1c // fmul V28, V24, V20
+	WORD $0x4eb53718 // cmgt.4s V24, V24, V21
+	WORD $0x6e7c1f78 // bsl V24, V27, V28
+	WORD $0x4ea66f39 // smin.4s V25, V25, V6
+	WORD $0x4ea7673b // smax.4s V27, V25, V7
+	WORD $0x6f29077b // ushr.4s V27, V27, #23
+	WORD $0x4e2a1f7b // and V27, V27, V10
+	WORD $0x4eab9f7b // mul.4s V27, V27, V11
+	WORD $0x4eac877b // add.4s V27, V27, V12
+	WORD $0x4e1b011c // tbl V28, V8, V27
+	WORD $0x6e2d877d // sub.16b V29, V27, V13
+	WORD $0x4e1d113c // tbx V28, V9, V29
+	WORD $0x4e1b01de // tbl V30, V14, V27
+	WORD $0x4e1d11fe // tbx V30, V15, V29
+	WORD $0x4e39cf9e // fmla V30, V28, V25
+	WORD $0x4e1b021c // tbl V28, V16, V27
+	WORD $0x4e1d123c // tbx V28, V17, V29
+	WORD $0x4e39cfdc // fmla V28, V30, V25
+	WORD $0x4e1b025b // tbl V27, V18, V27
+	WORD $0x4e1d127b // tbx V27, V19, V29
+	WORD $0x4e39cf9b // fmla V27, V28, V25
+	WORD $0x6e34df3c // fmul V28, V25, V20
+	WORD $0x4eb53739 // cmgt.4s V25, V25, V21
+	WORD $0x6e7c1f79 // bsl V25, V27, V28
+	WORD $0x6ebae6db // fcmgt V27, V22, V26
+	WORD $0x6e761f5b // bsl V27, V26, V22
 	ADD R2, R0, R11
 	AND R9, R11, R11
 	MOVD $4, R12
 	MUL R11, R12
 	ADD R12, R8, R11
 	FMOVQ 0(R11), F26
-	WORD $0x6eb6e45b // fcmgt V27, V2, V22
-	WORD $0x6e621edb // bsl V27, V22, V2
-	WORD $0x6ea3e776 // fcmgt V22, V27, V3
-	WORD $0x6e631f76 // bsl V22, V27, V3
-	WORD $0x6f2906d6 // ushr.4s V22, V22, #23
-	WORD $0x4e2a1ed6 // and V22, V22, V10
-	WORD $0x4eab9ed6 // mul.4s V22, V22, V11
-	WORD $0x4eac86d6 // add.4s V22, V22, V12
-	WORD $0x4e16011c // tbl V28, V8, V22
-	WORD $0x6e2d86dd // sub.16b V29, V22, V13
-	WORD $0x4e1d113c // tbx V28, V9, V29
-	WORD $0x4e1601de // tbl V30, V14, V22
-	WORD $0x4e1d11fe // tbx V30, V15, V29
-	WORD $0x4e3bcf9e // fmla V30, V28, V27
-	WORD $0x4e16021c // tbl V28, V16, V22
-	WORD $0x4e1d123c // tbx V28, V17, V29
-	WORD $0x4e3bcfdc // fmla V28, V30, V27
-	WORD $0x4e160256 // tbl V22, V18, V22
-	WORD $0x4e1d1276 // tbx V22, V19, V29
-	WORD $0x4e3bcf96 // fmla V22, V28, V27
-	WORD $0x6e34df7c // fmul V28, V27, V20
-	WORD $0x6eb5e77b // fcmgt V27, V27, V21
-	WORD $0x6e7c1edb // bsl V27, V22, V28
-	WORD $0x6eb7e456 // fcmgt V22, V2, V23
-	WORD $0x6e621ef6 // bsl V22, V23, V2
-	WORD $0x6ea3e6d7 // fcmgt V23, V22, V3
-	WORD $0x6e631ed7 // bsl V23, V22, V3
-	WORD $0x6f2906f7 // ushr.4s V23, V23, #23
-	WORD $0x4e2a1ef7 // and V23, V23, V10
-	WORD $0x4eab9ef7 // mul.4s V23, V23, V11
-	WORD $0x4eac86f7 // add.4s V23, V23, V12
-	WORD $0x4e17011c // tbl V28, V8, V23
-	WORD $0x6e2d86fd // sub.16b V29, V23, V13
-	WORD $0x4e1d113c // tbx V28, V9, V29
-	WORD $0x4e1701de // tbl V30, V14, V23
-	WORD $0x4e1d11fe // tbx V30, V15, V29
-	WORD $0x4e36cf9e // fmla V30, V28, V22
-	WORD $0x4e17021c // tbl V28, V16, V23
-	WORD $0x4e1d123c // tbx V28, V17, V29
-	WORD $0x4e36cfdc // fmla V28, V30, V22
-	WORD $0x4e170257 // tbl V23, V18, V23
-	WORD $0x4e1d1277 // tbx V23, V19, V29
-	WORD $0x4e36cf97 // fmla V23, V28, V22
-	WORD $0x6e34dedc // fmul V28, V22, V20
-	WORD $0x6eb5e6d6 // fcmgt V22, V22, V21
-	WORD $0x6e7c1ef6 // bsl V22, V23, V28
-	WORD $0x6eb8e457 // fcmgt V23, V2, V24
-	WORD $0x6e621f17 // bsl V23, V24, V2
-	WORD $0x6ea3e6f8 // fcmgt V24, V23, V3
-	WORD $0x6e631ef8 // bsl V24, V23, V3
-	WORD $0x6f290718 // ushr.4s V24, V24, #23
-	WORD $0x4e2a1f18 // and V24, V24, V10
-	WORD $0x4eab9f18 // mul.4s V24, V24, V11
-	WORD $0x4eac8718 // add.4s V24, V24, V12
-	WORD $0x4e18011c // tbl V28, V8, V24
-	WORD $0x6e2d871d // sub.16b V29, V24, V13
-	WORD $0x4e1d113c // tbx V28, V9, V29
-	WORD $0x4e1801de // tbl V30, V14, V24
-	WORD $0x4e1d11fe // tbx V30, V15, V29
-	WORD $0x4e37cf9e // fmla V30, V28, V23
-	WORD $0x4e18021c // tbl V28, V16, V24
-	WORD $0x4e1d123c // tbx V28, V17, V29
-	WORD $0x4e37cfdc // fmla V28, V30, V23
-	WORD $0x4e180258 // tbl V24, V18, V24
-	WORD $0x4e1d1278 // tbx V24, V19, V29
-	WORD $0x4e37cf98 // fmla V24, V28, V23
-	WORD $0x6e34defc // fmul V28, V23, V20
-	WORD $0x6eb5e6f7 // fcmgt V23, V23, V21
-	WORD $0x6e7c1f17 // bsl V23, V24, V28
-	WORD $0x6ebbe438 // fcmgt V24, V1, V27
-	WORD $0x6e611f78 // bsl V24, V27, V1
-	WORD $0x6ea4e71b // fcmgt V27, V24, V4
-	WORD $0x4e3b1f18 // and V24, V24, V27
-	VMOV V26.B16, V27.B16
-	WORD $0x4e25cf1b // fmla V27, V24, V5
-	WORD $0x4ea1bb78 // fcvtzs V24, V27
-	WORD $0x6ebbe4fb // fcmgt V27, V7, V27
-	WORD $0x6e661f1b // bsl V27, V24, V6
-	WORD $0x6eb6e438 // fcmgt V24, V1, V22
-	WORD $0x6e611ed8 // bsl V24, V22, V1
-	WORD $0x6ea4e716 // fcmgt V22, V24, V4
-	WORD $0x4e361f16 // and V22, V24, V22
+	VMOV V26.B16, V28.B16
+	WORD $0x4e20cefc // fmla V28, V23, V0
+	WORD $0x4ea1bb97 // fcvtzs V23, V28
+	WORD $0x6ebce49c // fcmgt V28, V4, V28
+	WORD $0x6e631efc // bsl V28, V23, V3
+	WORD $0x4ea56797 // smax.4s V23, V28, V5
+	VMOV V26.B16, V28.B16
+	WORD $0x4e20cf1c // fmla V28, V24, V0
+	WORD $0x4ea1bb98 // fcvtzs V24, V28
+	WORD $0x6ebce49c // fcmgt V28, V4, V28
+	WORD $0x6e631f1c // bsl V28, V24, V3
+	WORD $0x4ea56798 // smax.4s V24, V28, V5
+	WORD $0x4f285718 // shl.4s V24, V24, #8
+	WORD $0x4eb81ef7 // orr V23, V23, V24
 	VMOV V26.B16, V24.B16
-	WORD $0x4e25ced8 // fmla V24, V22, V5
-	WORD $0x4ea1bb16 // fcvtzs V22, V24
-	WORD $0x6eb8e4f8 // fcmgt V24, V7, V24
-	WORD $0x6e661ed8 // bsl V24, V22, V6
-	WORD $0x4f285716 // shl.4s V22, V24, #8
-	WORD $0x6eb7e438 // fcmgt V24, V1, V23
-	WORD $0x6e611ef8 // bsl V24, V23, V1
-	WORD $0x6ea4e717 // fcmgt V23, V24, V4
-	WORD $0x4e371f17 // and V23, V24, V23
-	VMOV V26.B16, V24.B16
-	WORD $0x4e25cef8 // fmla V24, V23, V5
-	WORD $0x4ea1bb17 // fcvtzs V23, V24
-	WORD $0x6eb8e4f8 // fcmgt V24, V7, V24
-	WORD $0x6e661ef8 // bsl V24, V23, V6
-	WORD $0x4f305717 // shl.4s V23, V24, #16
-	WORD $0x6eb9e438 // fcmgt V24, V1, V25
-	WORD $0x6e611f38 // bsl V24, V25, V1
-	WORD $0x6ea4e719 // fcmgt V25, V24, V4
-	WORD $0x4e391f18 // and V24, V24, V25
-	WORD $0x4e25cf1a // fmla V26, V24, V5
+	WORD $0x4e20cf38 // fmla V24, V25, V0
+	WORD $0x4ea1bb19 // fcvtzs V25, V24
+	WORD $0x6eb8e498 // fcmgt V24, V4, V24
+	WORD $0x6e631f38 // bsl V24, V25, V3
+	WORD $0x4ea56718 // smax.4s V24, V24, V5
+	WORD $0x4f305718 // shl.4s V24, V24, #16
+	WORD $0x4eb81ef7 // orr V23, V23, V24
+	WORD $0x4e20cf7a // fmla V26, V27, V0
 	WORD $0x4ea1bb58 // fcvtzs V24, V26
-	WORD $0x6ebae4f9 // fcmgt V25, V7, V26
-	WORD $0x6e661f19 // bsl V25, V24, V6
-	WORD $0x4f385738 // shl.4s V24, V25, #24
-	WORD $0x4eb61f76 // orr V22, V27, V22
-	WORD $0x4eb71ed6 // orr V22, V22, V23
-	WORD $0x4eb81ed6 // orr V22, V22, V24
-	WORD $0x4e0002d6 // tbl V22, V22, V0
-	FMOVQ 16(R25), F23
-	WORD $0x4e371ed6 // and V22, V22, V23
-	FMOVQ 32(R25), F24
-	WORD $0x4eb81ed6 // orr V22, V22, V24
+	WORD $0x6ebae499 // fcmgt V25, V4, V26
+	WORD $0x6e631f19 // bsl V25, V24, V3
+	WORD $0x4ea56738 // smax.4s V24, V25, V5
+	WORD $0x4f385718 // shl.4s V24, V24, #24
+	WORD $0x4eb81ef7 // orr V23, V23, V24
+	FMOVQ 16(R25), F24
+	WORD $0x4e1802f7 // tbl V23, V23, V24
+	WORD $0x4e211ef7 // and V23, V23, V1
+	WORD $0x4ea21ef7 // orr V23, V23, V2
+	FMOVQ 688(R26), F25
+	WORD $0x4e1902f7 // tbl V23, V23, V25
 	ADD R10, R3, R10
-	FMOVQ F22, 0(R10)
+	FMOVD F23, 0(R10)
+	WORD $0x4ed77af7 // zip2.2d V23, V23, V23
+	FMOVS F23, 8(R10)
 	ADD $4, R2, R2
 	CMP R1, R2
 	BLT l20
 	RET
 
-TEXT ·unpackLight41NEON(SB), 0, $0-84
+TEXT ·packLight40NEON(SB), 0, $96-108
 	MOVD $pool<>(SB), R26
-	MOVD a1+8(FP), R0
-	MOVD $0, R1
-	MOVD a2_base+16(FP), R2
-	MOVD a3+40(FP), R3
-	ADD R3, R2, R4
-	MOVD $2, R5
-	MUL R3, R5
-	ADD R5, R2, R5
-	MOVD $3, R6
-	MUL R3, R6
-	ADD R6, R2, R3
-	MOVD a4_base+48(FP), R6
-	FMOVS a5+72(FP), F0
+	ADD $16, RSP, R25
+	MOVD a0+0(FP), R0
+	MOVD a1+8(FP), R1
+	MOVD $0, R2
+	MOVD a2_base+16(FP), R3
+	MOVD a3_base+40(FP), R4
+	MOVD a4+64(FP), R5
+	ADD R5, R4, R6
+	MOVD $2, R7
+	MUL R5, R7
+	ADD R7, R4, R7
+	MOVD $3, R8
+	MUL R5, R8
+	ADD R8, R4, R5
+	MOVD a5_base+72(FP), R8
+	MOVD $3, R9
+	FMOVS a6+96(FP), F0
 	VDUP V0.S[0], V0.S4
-	FMOVQ 0(R26), F1
-	WORD $0x4e211c00 // and V0, V0, V1
-	FMOVQ 16(R26), F1
-	WORD $0x4ea11c00 // orr V0, V0, V1
-	FMOVS a6+76(FP), F1
+	FMOVS a7+100(FP), F1
 	VDUP V1.S[0], V1.S4
-	FMOVS a7+80(FP), F2
+	FMOVS a8+104(FP), F2
 	VDUP V2.S[0], V2.S4
-	FMOVQ 32(R26), F3
-	FMOVQ 48(R26), F4
-	FMOVQ 64(R26), F5
-	FMOVQ 80(R26), F6
-	FMOVQ 96(R26), F7
-	FMOVQ 112(R26), F8
-	FMOVQ 128(R26), F9
-	FMOVQ 144(R26), F10
-	FMOVQ 160(R26), F11
-	FMOVQ 176(R26), F12
-	FMOVQ 192(R26), F13
-	FMOVQ 208(R26), F14
-	FMOVQ 224(R26), F15
-	FMOVQ 240(R26), F16
-	FMOVQ 256(R26), F17
-	FMOVQ 272(R26), F18
-	FMOVQ 288(R26), F19
-	FMOVQ 320(R26), F20
-	FMOVQ 336(R26), F21
-	FMOVQ 352(R26), F22
-l17:
-	MOVD $4, R7
-	MUL R1, R7
-	ADD R7, R6, R8
-	FMOVQ 0(R8), F23
-	WORD $0x4e0002f7 // tbl V23, V23, V0
+	FMOVQ 0(R26), F3
+	WORD $0x4e231c00 // and V0, V0, V3
+	FMOVQ 16(R26), F3
+	WORD $0x4ea31c00 // orr V0, V0, V3
+	FMOVQ F0, 16(R25)
+	FMOVQ 432(R26), F0
+	FMOVQ 448(R26), F3
+	FMOVQ 464(R26), F4
+	VMOVI $0, V5.B16
+	FMOVQ 480(R26), F6
+	FMOVQ 496(R26), F7
+	FMOVQ 512(R26), F8
+	FMOVQ 528(R26), F9
+	FMOVQ 112(R26), F10
+	FMOVQ 128(R26), F11
+	FMOVQ 144(R26), F12
+	FMOVQ 160(R26), F13
+	FMOVQ 544(R26), F14
+	FMOVQ 560(R26), F15
+	FMOVQ 576(R26), F16
+	FMOVQ 592(R26), F17
+	FMOVQ 608(R26), F18
+	FMOVQ 624(R26), F19
+	FMOVQ 640(R26), F20
+	FMOVQ 656(R26), F21
+	FMOVQ 672(R26), F22
+l20:
+	MOVD $4, R10
+	MUL R2, R10
+	ADD R10, R4, R11
+	FMOVQ 0(R11), F23
+	ADD R10, R6, R11
+	FMOVQ 0(R11), F24
+	ADD R10, R7, R11
+	FMOVQ 0(R11), F25
+	ADD R10, R5, R11
+	FMOVQ 0(R11), F26
+	WORD $0x4ea66ef7 // smin.4s V23, V23, V6
+	WORD $0x4ea766fb // smax.4s V27, V23, V7
+	WORD $0x6f29077b // ushr.4s V27, V27, #23
+	WORD $0x4e2a1f7b // and V27, V27, V10
+	WORD $0x4eab9f7b // mul.4s V27, V27, V11
+	WORD $0x4eac877b // add.4s V27, V27, V12
+	WORD $0x4e1b011c // tbl V28, V8, V27
+	WORD $0x6e2d877d // sub.16b V29, V27, V13
+	WORD $0x4e1d113c // tbx V28, V9, V29
+	WORD $0x4e1b01de // tbl V30, V14, V27
+	WORD $0x4e1d11fe // tbx V30, V15, V29
+	WORD $0x4e37cf9e // fmla V30, V28, V23
+	WORD $0x4e1b021c // tbl V28, V16, V27
+	WORD $0x4e1d123c // tbx V28, V17, V29
+	WORD $0x4e37cfdc // fmla V28, V30, V23
+	WORD $0x4e1b025b // tbl V27, V18, V27
+	WORD $0x4e1d127b // tbx V27, V19, V29
+	WORD $0x4e37cf9b // fmla V27, V28, V23
+	WORD $0x6e34defc // fmul V28, V23, V20
+	WORD $0x4eb536f7 // cmgt.4s V23, V23, V21
+	WORD $0x6e7c1f77 // bsl V23, V27, V28
+	WORD $0x4ea66f18 // smin.4s V24, V24, V6
+	WORD $0x4ea7671b // smax.4s V27, V24, V7
+	WORD $0x6f29077b // ushr.4s V27, V27, #23
+	WORD $0x4e2a1f7b // and V27, V27, V10
+	WORD $0x4eab9f7b // mul.4s V27, V27, V11
+	WORD $0x4eac877b // add.4s V27, V27, V12
+	WORD $0x4e1b011c // tbl V28, V8, V27
+	WORD $0x6e2d877d // sub.16b V29, V27, V13
+	WORD $0x4e1d113c // tbx V28, V9, V29
+	WORD $0x4e1b01de // tbl V30, V14, V27
+	WORD $0x4e1d11fe // tbx V30, V15, V29
+	WORD $0x4e38cf9e // fmla V30, V28, V24
+	WORD $0x4e1b021c // tbl V28, V16, V27
+	WORD $0x4e1d123c // tbx V28, V17, V29
+	WORD $0x4e38cfdc // fmla V28, V30, V24
+	WORD $0x4e1b025b // tbl V27, V18, V27
+	WORD $0x4e1d127b // tbx V27, V19, V29
+	WORD $0x4e38cf9b // fmla V27, V28, V24
+	WORD $0x6e34df1c // fmul V28, V24, V20
+	WORD $0x4eb53718 // cmgt.4s V24, V24, V21
+	WORD $0x6e7c1f78 // bsl V24, V27, V28
+	WORD $0x4ea66f39 // smin.4s V25, V25, V6
+	WORD $0x4ea7673b // smax.4s V27, V25, V7
+	WORD $0x6f29077b // ushr.4s V27, V27, #23
+	WORD $0x4e2a1f7b // and V27, V27, V10
+	WORD $0x4eab9f7b // mul.4s V27, V27, V11
+	WORD $0x4eac877b // add.4s V27, V27, V12
+	WORD $0x4e1b011c // tbl V28, V8, V27
+	WORD $0x6e2d877d // sub.16b V29, V27, V13
+	WORD $0x4e1d113c // tbx V28, V9, V29
+	WORD $0x4e1b01de // tbl V30, V14, V27
+	WORD $0x4e1d11fe // tbx V30, V15, V29
+	WORD $0x4e39cf9e // fmla V30, V28, V25
+	WORD $0x4e1b021c // tbl V28, V16, V27
+	WORD $0x4e1d123c // tbx V28, V17, V29
+	WORD $0x4e39cfdc // fmla V28, V30, V25
+	WORD $0x4e1b025b // tbl V27, V18, V27
+	WORD $0x4e1d127b // tbx V27, V19, V29
+	WORD $0x4e39cf9b // fmla V27, V28, V25
+	WORD $0x6e34df3c // fmul V28, V25, V20
+	WORD $0x4eb53739 // cmgt.4s V25, V25, V21
+	WORD $0x6e7c1f79 // bsl V25, V27, V28
+	WORD $0x6ebae6db // fcmgt V27, V22, V26
+	WORD $0x6e761f5b // bsl V27, V26, V22
+	ADD R2, R0, R11
+	AND R9, R11, R11
+	MOVD $4, R12
+	MUL R11, R12
+	ADD R12, R8, R11
+	FMOVQ 0(R11), F26
+	VMOV V26.B16, V28.B16
+	WORD $0x4e20cefc // fmla V28, V23, V0
+	WORD $0x4ea1bb97 // fcvtzs V23, V28
+	WORD $0x6ebce49c // fcmgt V28, V4, V28
+	WORD $0x6e631efc // bsl V28, V23, V3
+	WORD $0x4ea56797 // smax.4s V23, V28, V5
+	VMOV V26.B16, V28.B16
+	WORD $0x4e20cf1c // fmla V28, V24, V0
+	WORD $0x4ea1bb98 // fcvtzs V24, V28
+	WORD $0x6ebce49c // fcmgt V28, V4, V28
+	WORD $0x6e631f1c // bsl V28, V24, V3
+	WORD $0x4ea56798 // smax.4s V24, V28, V5
+	WORD $0x4f285718 // shl.4s V24, V24, #8
+	WORD $0x4eb81ef7 // orr V23, V23, V24
+	VMOV V26.B16, V24.B16
+	WORD $0x4e20cf38 // fmla V24, V25, V0
+	WORD $0x4ea1bb19 // fcvtzs V25, V24
+	WORD $0x6eb8e498 // fcmgt V24, V4, V24
+	WORD $0x6e631f38 // bsl V24, V25, V3
+	WORD $0x4ea56718 // smax.4s V24, V24, V5
+	WORD $0x4f305718 // shl.4s V24, V24, #16
+	WORD $0x4eb81ef7 // orr V23, V23, V24
+	WORD $0x4e20cf7a // fmla V26, V27, V0
+	WORD $0x4ea1bb58 // fcvtzs V24, V26
+	WORD $0x6ebae499 // fcmgt V25, V4, V26
+	WORD $0x6e631f19 // bsl V25, V24, V3
+	WORD $0x4ea56738 // smax.4s V24, V25, V5
+	WORD $0x4f385718 // shl.4s V24, V24, #24
+	WORD $0x4eb81ef7 // orr V23, V23, V24
+	FMOVQ 16(R25), F24
+	WORD $0x4e1802f7 // tbl V23, V23, V24
 	WORD $0x4e211ef7 // and V23, V23, V1
 	WORD $0x4ea21ef7 // orr V23, V23, V2
-	WORD $0x6f2806f8 // ushr.4s V24, V23, #24
-	WORD $0x4e21db18 // scvtf V24, V24
-	WORD $0x6e23df18 // fmul V24, V24, V3
-	WORD $0x4e341ef9 // and V25, V23, V20
-	WORD $0x4e21db39 // scvtf V25, V25
-	WORD $0x6e23df39 // fmul V25, V25, V3
-	WORD $0x4e1502fa // tbl V26, V23, V21
-	WORD $0x4e21db5a // scvtf V26, V26
-	WORD $0x6e23df5a // fmul V26, V26, V3
-	WORD $0x4e1602f7 // tbl V23, V23, V22
-	WORD $0x4e21daf7 // scvtf V23, V23
-	WORD $0x6e23def7 // fmul V23, V23, V3
-	VMOV V5.B16, V27.B16
-	WORD $0x4e24cf3b // fmla V27, V25, V4
-	WORD $0x4e281f7b // and V27, V27, V8
-	WORD $0x4ea99f7b // mul.4s V27, V27, V9
-	WORD $0x4eaa877b // add.4s V27, V27, V10
-	WORD $0x4e1b00dc // tbl V28, V6, V27
-	WORD $0x6e2b877d // sub.16b V29, V27, V11
-	WORD $0x4e1d10fc // tbx V28, V7, V29
-	WORD $0x4e1b019e // tbl V30, V12, V27
-	WORD $0x4e1d11be // tbx V30, V13, V29
-	WORD $0x4e39cf9e // fmla V30, V28, V25
-	WORD $0x4e1b01dc // tbl V28, V14, V27
-	WORD $0x4e1d11fc // tbx V28, V15, V29
-	WORD $0x4e39cfdc // fmla V28, V30, V25
-	WORD $0x4e1b021b // tbl V27, V16, V27
-	WORD $0x4e1d123b // tbx V27, V17, V29
-	WORD $0x4e39cf9b // fmla V27, V28, V25
-	WORD $0x6e32df3c // fmul V28, V25, V18
-	WORD $0x6eb3e739 // fcmgt V25, V25, V19
-	WORD $0x6e7c1f79 // bsl V25, V27, V28
-	VMOV V5.B16, V27.B16
-	WORD $0x4e24cf5b // fmla V27, V26, V4
-	WORD $0x4e281f7b // and V27, V27, V8
-	WORD $0x4ea99f7b // mul.4s V27, V27, V9
-	WORD $0x4eaa877b // add.4s V27, V27, V10
-	WORD $0x4e1b00dc // tbl V28, V6, V27
-	WORD $0x6e2b877d // sub.16b V29, V27, V11
-	WORD $0x4e1d10fc // tbx V28, V7, V29
-	WORD $0x4e1b019e // tbl V30, V12, V27
-	WORD $0x4e1d11be // tbx V30, V13, V29
-	WORD $0x4e3acf9e // fmla V30, V28, V26
-	WORD $0x4e1b01dc // tbl V28, V14, V27
-	WORD $0x4e1d11fc // tbx V28, V15, V29
-	WORD $0x4e3acfdc // fmla V28, V30, V26
-	WORD $0x4e1b021b // tbl V27, V16, V27
-	WORD $0x4e1d123b // tbx V27, V17, V29
-	WORD $0x4e3acf9b // fmla V27, V28, V26
-	WORD $0x6e32df5c // fmul V28, V26, V18
-	WORD $0x6eb3e75a // fcmgt V26, V26, V19
-	WORD $0x6e7c1f7a // bsl V26, V27, V28
-	VMOV V5.B16, V27.B16
-	WORD $0x4e24cefb // fmla V27, V23, V4
-	WORD $0x4e281f7b // and V27, V27, V8
-	WORD $0x4ea99f7b // mul.4s V27, V27, V9
-	WORD $0x4eaa877b // add.4s V27, V27, V10
-	WORD $0x4e1b00dc // tbl V28, V6, V27
-	WORD $0x6e2b877d // sub.16b V29, V27, V11
-	WORD $0x4e1d10fc // tbx V28, V7, V29
-	WORD $0x4e1b019e // tbl V30, V12, V27
-	WORD $0x4e1d11be // tbx V30, V13, V29
-	WORD $0x4e37cf9e // fmla V30, V28, V23
-	WORD $0x4e1b01dc // tbl V28, V14, V27
-	WORD $0x4e1d11fc // tbx V28, V15, V29
-	WORD $0x4e37cfdc // fmla V28, V30, V23
-	WORD $0x4e1b021b // tbl V27, V16, V27
-	WORD $0x4e1d123b // tbx V27, V17, V29
-	WORD $0x4e37cf9b // fmla V27, V28, V23
-	WORD $0x6e32defc // fmul V28, V23, V18
-	WORD $0x6eb3e6f7 // fcmgt V23, V23, V19
-	WORD $0x6e7c1f77 // bsl V23, V27, V28
-	FMOVQ 640(R26), F27
-	WORD $0x4e3b1f1c // and V28, V24, V27
-	FMOVQ 656(R26), F29
-	WORD $0x6ebce7bc // fcmgt V28, V29, V28
-	FMOVQ 672(R26), F30
-	WORD $0x6efc1f1e // bif V30, V24, V28
-	WORD $0x6e3edf38 // fmul V24, V25, V30
-	WORD $0x6e3edf59 // fmul V25, V26, V30
-	WORD $0x6e3edef7 // fmul V23, V23, V30
-	ADD R7, R2, R8
-	FMOVQ F24, 0(R8)
-	ADD R7, R4, R8
-	FMOVQ F25, 0(R8)
-	ADD R7, R5, R8
-	FMOVQ F23, 0(R8)
-	ADD R7, R3, R7
-	FMOVQ F30, 0(R7)
-	ADD $4, R1, R1
-	CMP R0, R1
-	BLT l17
+	ADD R10, R3, R10
+	FMOVQ F23, 0(R10)
+	ADD $4, R2, R2
+	CMP R1, R2
+	BLT l20
 	RET
 
 TEXT ·packLight41NEON(SB), 0, $128-108
@@ -836,189 +1651,173 @@ TEXT ·packLight41NEON(SB), 0, $128-108
 	MOVD $3, R9
 	FMOVS a6+96(FP), F0
 	VDUP V0.S[0], V0.S4
-	FMOVQ 0(R26), F1
-	WORD $0x4e211c00 // and V0, V0, V1
-	FMOVQ 16(R26), F1
-	WORD $0x4ea11c00 // orr V0, V0, V1
-	FMOVQ F0, 16(R25)
 	FMOVS a7+100(FP), F1
 	VDUP V1.S[0], V1.S4
-	FMOVQ F1, 32(R25)
+	FMOVQ F1, 16(R25)
 	FMOVS a8+104(FP), F2
 	VDUP V2.S[0], V2.S4
-	FMOVQ F2, 48(R25)
-	FMOVQ 368(R26), F0
-	FMOVQ 384(R26), F1
-	FMOVQ 400(R26), F2
+	FMOVQ F2, 32(R25)
+	FMOVQ 0(R26), F3
+	WORD $0x4e231c00 // and V0, V0, V3
+	FMOVQ 16(R26), F3
+	WORD $0x4ea31c00 // orr V0, V0, V3
+	FMOVQ F0, 48(R25)
+	FMOVQ 432(R26), F0
+	FMOVQ 448(R26), F1
+	FMOVQ 464(R26), F2
 	VMOVI $0, V3.B16
-	FMOVQ 416(R26), F4
-	FMOVQ 432(R26), F5
-	FMOVQ 448(R26), F6
-	FMOVQ 464(R26), F7
-	FMOVQ 480(R26), F8
+	FMOVQ 672(R26), F4
+	FMOVQ 480(R26), F5
+	FMOVQ 496(R26), F6
+	FMOVQ 512(R26), F7
+	FMOVQ 528(R26), F8
 	FMOVQ 112(R26), F9
 	FMOVQ 128(R26), F10
 	FMOVQ 144(R26), F11
 	FMOVQ 160(R26), F12
-	FMOVQ 496(R26), F13
-	FMOVQ 512(R26), F14
-	FMOVQ 528(R26), F15
-	FMOVQ 544(R26), F16
-	FMOVQ 560(R26), F17
-	FMOVQ 576(R26), F18
-	FMOVQ 592(R26), F19
-	FMOVQ 608(R26), F20
-	FMOVQ 672(R26), F21
+	FMOVQ 544(R26), F13
+	FMOVQ 560(R26), F14
+	FMOVQ 576(R26), F15
+	FMOVQ 592(R26), F16
+	FMOVQ 608(R26), F17
+	FMOVQ 624(R26), F18
+	FMOVQ 640(R26), F19
+	FMOVQ 656(R26), F20
+	FMOVQ 400(R26), F21
+	FMOVQ 368(R26), F22
 l20:
 	MOVD $4, R10
 	MUL R2, R10
 	ADD R10, R4, R11
-	FMOVQ 0(R11), F22
-	ADD R10, R6, R11
 	FMOVQ 0(R11), F23
-	ADD R10, R7, R11
+	ADD R10, R6, R11
 	FMOVQ 0(R11), F24
-	ADD R10, R5, R11
+	ADD R10, R7, R11
 	FMOVQ 0(R11), F25
-	FMOVQ 640(R26), F26
-	WORD $0x4e3a1f3b // and V27, V25, V26
-	FMOVQ 656(R26), F28
+	ADD R10, R5, R11
+	FMOVQ 0(R11), F26
+	WORD $0x4e361f5b // and V27, V26, V22
+	FMOVQ 384(R26), F28
 	WORD $0x6ebbe79d // fcmgt V29, V28, V27
-	WORD $0x6e791ebd // bsl V29, V21, V25
-	WORD $0x6e3dfc1d // fdiv V29, V0, V29
-	FMOVQ 688(R26), F30
+	WORD $0x6e7a1ebd // bsl V29, V21, V26
+	WORD $0x6e3dfc9d // fdiv V29, V4, V29
+	FMOVQ 704(R26), F30
 	WORD $0x6ebee77b // fcmgt V27, V27, V30
-	WORD $0x4e3b1f39 // and V25, V25, V27
-	WORD $0x6e3dded6 // fmul V22, V22, V29
+	WORD $0x4e3b1f5a // and V26, V26, V27
 	WORD $0x6e3ddef7 // fmul V23, V23, V29
 	WORD $0x6e3ddf18 // fmul V24, V24, V29
+	WORD $0x6e3ddf39 // fmul V25, V25, V29
+	WORD $0x4ea56ef7 // smin.4s V23, V23, V5
+	WORD $0x4ea666fb // smax.4s V27, V23, V6
+	WORD $0x6f29077b // ushr.4s V27, V27, #23
+	WORD $0x4e291f7b // and V27, V27, V9
+	WORD $0x4eaa9f7b // mul.4s V27, V27, V10
+	WORD $0x4eab877b // add.4s V27, V27, V11
+	WORD $0x4e1b00fd // tbl V29, V7, V27
+	WORD $0x6e2c877f // sub.16b V31, V27, V12
+	WORD $0x4e1f111d // tbx V29, V8, V31
+	WORD $0x4e1b01b5 // tbl V21, V13, V27
+	WORD $0x4e1f11d5 // tbx V21, V14, V31
+	WORD $0x4e37cfb5 // fmla V21, V29, V23
+	WORD $0x4e1b01fd // tbl V29, V15, V27
+	WORD $0x4e1f121d // tbx V29, V16, V31
+	WORD $0x4e37cebd // fmla V29, V21, V23
+	WORD $0x4e1b0235 // tbl V21, V17, V27
+	WORD $0x4e1f1255 // tbx V21, V18, V31
+	WORD $0x4e37cfb5 // fmla V21, V29, V23
+	WORD $0x6e33defb // fmul V27, V23, V19
+	WORD $0x4eb436f7 // cmgt.4s V23, V23, V20
+	WORD $0x6e7b1eb7 // bsl V23, V21, V27
+	WORD $0x4ea56f15 // smin.4s V21, V24, V5
+	WORD $0x4ea666b8 // smax.4s V24, V21, V6
+	WORD $0x6f290718 // ushr.4s V24, V24, #23
+	WORD $0x4e291f18 // and V24, V24, V9
+	WORD $0x4eaa9f18 // mul.4s V24, V24, V10
+	WORD $0x4eab8718 // add.4s V24, V24, V11
+	WORD $0x4e1800fb // tbl V27, V7, V24
+	WORD $0x6e2c871d // sub.16b V29, V24, V12
+	WORD $0x4e1d111b // tbx V27, V8, V29
+	WORD $0x4e1801bf // tbl V31, V13, V24
+	WORD $0x4e1d11df // tbx V31, V14, V29
+	WORD $0x4e35cf7f // fmla V31, V27, V21
+	WORD $0x4e1801fb // tbl V27, V15, V24
+	WORD $0x4e1d121b // tbx V27, V16, V29
+	WORD $0x4e35cffb // fmla V27, V31, V21
+	WORD $0x4e180238 // tbl V24, V17, V24
+	WORD $0x4e1d1258 // tbx V24, V18, V29
+	WORD $0x4e35cf78 // fmla V24, V27, V21
+	WORD $0x6e33debb // fmul V27, V21, V19
+	WORD $0x4eb436b5 // cmgt.4s V21, V21, V20
+	WORD $0x6e7b1f15 // bsl V21, V24, V27
+	WORD $0x4ea56f38 // smin.4s V24, V25, V5
+	WORD $0x4ea66719 // smax.4s V25, V24, V6
+	WORD $0x6f290739 // ushr.4s V25, V25, #23
+	WORD $0x4e291f39 // and V25, V25, V9
+	WORD $0x4eaa9f39 // mul.4s V25, V25, V10
+	WORD $0x4eab8739 // add.4s V25, V25, V11
+	WORD $0x4e1900fb // tbl V27, V7, V25
+	WORD $0x6e2c873d // sub.16b V29, V25, V12
+	WORD $0x4e1d111b // tbx V27, V8, V29
+	WORD $0x4e1901bf // tbl V31, V13, V25
+	WORD $0x4e1d11df // tbx V31, V14, V29
+	WORD $0x4e38cf7f // fmla V31, V27, V24
+	WORD $0x4e1901fb // tbl V27, V15, V25
+	WORD $0x4e1d121b // tbx V27, V16, V29
+	WORD $0x4e38cffb // fmla V27, V31, V24
+	WORD $0x4e190239 // tbl V25, V17, V25
+	WORD $0x4e1d1259 // tbx V25, V18, V29
+	WORD $0x4e38cf79 // fmla V25, V27, V24
+	WORD $0x6e33df1b // fmul V27, V24, V19
+	WORD $0x4eb43718 // cmgt.4s V24, V24, V20
+	WORD $0x6e7b1f38 // bsl V24, V25, V27
+	WORD $0x6ebae499 // fcmgt V25, V4, V26
+	WORD $0x6e641f59 // bsl V25, V26, V4
 	ADD R2, R0, R11
 	AND R9, R11, R11
 	MOVD $4, R12
 	MUL R11, R12
 	ADD R12, R8, R11
-	FMOVQ 0(R11), F27
-	WORD $0x6eb6e43d // fcmgt V29, V1, V22
-	WORD $0x6e611edd // bsl V29, V22, V1
-	WORD $0x6ea2e7b6 // fcmgt V22, V29, V2
-	WORD $0x6e621fb6 // bsl V22, V29, V2
-	WORD $0x6f2906d6 // ushr.4s V22, V22, #23
-	WORD $0x4e291ed6 // and V22, V22, V9
-	WORD $0x4eaa9ed6 // mul.4s V22, V22, V10
-	WORD $0x4eab86d6 // add.4s V22, V22, V11
-	WORD $0x4e1600ff // tbl V31, V7, V22
-	WORD $0x6e2c86d5 // sub.16b V21, V22, V12
-	WORD $0x4e15111f // tbx V31, V8, V21
-	WORD $0x4e1601ba // tbl V26, V13, V22
-	WORD $0x4e1511da // tbx V26, V14, V21
-	WORD $0x4e3dcffa // fmla V26, V31, V29
-	WORD $0x4e1601ff // tbl V31, V15, V22
-	WORD $0x4e15121f // tbx V31, V16, V21
-	WORD $0x4e3dcf5f // fmla V31, V26, V29
-	WORD $0x4e160236 // tbl V22, V17, V22
-	WORD $0x4e151256 // tbx V22, V18, V21
-	WORD $0x4e3dcff6 // fmla V22, V31, V29
-	WORD $0x6e33dfb5 // fmul V21, V29, V19
-	WORD $0x6eb4e7ba // fcmgt V26, V29, V20
-	WORD $0x6e751eda // bsl V26, V22, V21
-	WORD $0x6eb7e435 // fcmgt V21, V1, V23
-	WORD $0x6e611ef5 // bsl V21, V23, V1
-	WORD $0x6ea2e6b6 // fcmgt V22, V21, V2
-	WORD $0x6e621eb6 // bsl V22, V21, V2
-	WORD $0x6f2906d6 // ushr.4s V22, V22, #23
-	WORD $0x4e291ed6 // and V22, V22, V9
-	WORD $0x4eaa9ed6 // mul.4s V22, V22, V10
-	WORD $0x4eab86d6 // add.4s V22, V22, V11
-	WORD $0x4e1600f7 // tbl V23, V7, V22
-	WORD $0x6e2c86dd // sub.16b V29, V22, V12
-	WORD $0x4e1d1117 // tbx V23, V8, V29
-	WORD $0x4e1601bf // tbl V31, V13, V22
-	WORD $0x4e1d11df // tbx V31, V14, V29
-	WORD $0x4e35ceff // fmla V31, V23, V21
-	WORD $0x4e1601f7 // tbl V23, V15, V22
-	WORD $0x4e1d1217 // tbx V23, V16, V29
-	WORD $0x4e35cff7 // fmla V23, V31, V21
-	WORD $0x4e160236 // tbl V22, V17, V22
-	WORD $0x4e1d1256 // tbx V22, V18, V29
-	WORD $0x4e35cef6 // fmla V22, V23, V21
-	WORD $0x6e33deb7 // fmul V23, V21, V19
-	WORD $0x6eb4e6b5 // fcmgt V21, V21, V20
-	WORD $0x6e771ed5 // bsl V21, V22, V23
-	WORD $0x6eb8e436 // fcmgt V22, V1, V24
-	WORD $0x6e611f16 // bsl V22, V24, V1
-	WORD $0x6ea2e6d7 // fcmgt V23, V22, V2
-	WORD $0x6e621ed7 // bsl V23, V22, V2
-	WORD $0x6f2906f7 // ushr.4s V23, V23, #23
-	WORD $0x4e291ef7 // and V23, V23, V9
-	WORD $0x4eaa9ef7 // mul.4s V23, V23, V10
-	WORD $0x4eab86f7 // add.4s V23, V23, V11
-	WORD $0x4e1700f8 // tbl V24, V7, V23
-	WORD $0x6e2c86fd // sub.16b V29, V23, V12
-	WORD $0x4e1d1118 // tbx V24, V8, V29
-	WORD $0x4e1701bf // tbl V31, V13, V23
-	WORD $0x4e1d11df // tbx V31, V14, V29
-	WORD $0x4e36cf1f // fmla V31, V24, V22
-	WORD $0x4e1701f8 // tbl V24, V15, V23
-	WORD $0x4e1d1218 // tbx V24, V16, V29
-	WORD $0x4e36cff8 // fmla V24, V31, V22
-	WORD $0x4e170237 // tbl V23, V17, V23
-	WORD $0x4e1d1257 // tbx V23, V18, V29
-	WORD $0x4e36cf17 // fmla V23, V24, V22
-	WORD $0x6e33ded8 // fmul V24, V22, V19
-	WORD $0x6eb4e6d6 // fcmgt V22, V22, V20
-	WORD $0x6e781ef6 // bsl V22, V23, V24
-	WORD $0x6ebae417 // fcmgt V23, V0, V26
-	WORD $0x6e601f57 // bsl V23, V26, V0
-	WORD $0x6ea3e6f8 // fcmgt V24, V23, V3
-	WORD $0x4e381ef7 // and V23, V23, V24
-	VMOV V27.B16, V24.B16
-	WORD $0x4e24cef8 // fmla V24, V23, V4
-	WORD $0x4ea1bb17 // fcvtzs V23, V24
-	WORD $0x6eb8e4d8 // fcmgt V24, V6, V24
-	WORD $0x6e651ef8 // bsl V24, V23, V5
-	WORD $0x6eb5e417 // fcmgt V23, V0, V21
-	WORD $0x6e601eb7 // bsl V23, V21, V0
-	WORD $0x6ea3e6f5 // fcmgt V21, V23, V3
-	WORD $0x4e351ef5 // and V21, V23, V21
-	VMOV V27.B16, V23.B16
-	WORD $0x4e24ceb7 // fmla V23, V21, V4
-	WORD $0x4ea1baf5 // fcvtzs V21, V23
-	WORD $0x6eb7e4d7 // fcmgt V23, V6, V23
-	WORD $0x6e651eb7 // bsl V23, V21, V5
-	WORD $0x4f2856f5 // shl.4s V21, V23, #8
-	WORD $0x6eb6e417 // fcmgt V23, V0, V22
-	WORD $0x6e601ed7 // bsl V23, V22, V0
-	WORD $0x6ea3e6f6 // fcmgt V22, V23, V3
-	WORD $0x4e361ef6 // and V22, V23, V22
-	VMOV V27.B16, V23.B16
-	WORD $0x4e24ced7 // fmla V23, V22, V4
-	WORD $0x4ea1baf6 // fcvtzs V22, V23
-	WORD $0x6eb7e4d7 // fcmgt V23, V6, V23
-	WORD $0x6e651ed7 // bsl V23, V22, V5
-	WORD $0x4f3056f6 // shl.4s V22, V23, #16
-	WORD $0x6eb9e417 // fcmgt V23, V0, V25
-	WORD $0x6e601f37 // bsl V23, V25, V0
-	WORD $0x6ea3e6f9 // fcmgt V25, V23, V3
-	WORD $0x4e391ef7 // and V23, V23, V25
-	WORD $0x4e24cefb // fmla V27, V23, V4
+	FMOVQ 0(R11), F26
+	VMOV V26.B16, V27.B16
+	WORD $0x4e20cefb // fmla V27, V23, V0
 	WORD $0x4ea1bb77 // fcvtzs V23, V27
-	WORD $0x6ebbe4d9 // fcmgt V25, V6, V27
-	WORD $0x6e651ef9 // bsl V25, V23, V5
-	WORD $0x4f385737 // shl.4s V23, V25, #24
-	WORD $0x4eb51f15 // orr V21, V24, V21
-	WORD $0x4eb61eb5 // orr V21, V21, V22
+	WORD $0x6ebbe45b // fcmgt V27, V2, V27
+	WORD $0x6e611efb // bsl V27, V23, V1
+	WORD $0x4ea36777 // smax.4s V23, V27, V3
+	VMOV V26.B16, V27.B16
+	WORD $0x4e20cebb // fmla V27, V21, V0
+	WORD $0x4ea1bb75 // fcvtzs V21, V27
+	WORD $0x6ebbe45b // fcmgt V27, V2, V27
+	WORD $0x6e611ebb // bsl V27, V21, V1
+	WORD $0x4ea36775 // smax.4s V21, V27, V3
+	WORD $0x4f2856b5 // shl.4s V21, V21, #8
+	WORD $0x4eb51ef5 // orr V21, V23, V21
+	VMOV V26.B16, V23.B16
+	WORD $0x4e20cf17 // fmla V23, V24, V0
+	WORD $0x4ea1baf8 // fcvtzs V24, V23
+	WORD $0x6eb7e457 // fcmgt V23, V2, V23
+	WORD $0x6e611f17 // bsl V23, V24, V1
+	WORD $0x4ea366f7 // smax.4s V23, V23, V3
+	WORD $0x4f3056f7 // shl.4s V23, V23, #16
 	WORD $0x4eb71eb5 // orr V21, V21, V23
-	FMOVQ 16(R25), F22
-	WORD $0x4e1602b5 // tbl V21, V21, V22
-	FMOVQ 32(R25), F23
-	WORD $0x4e371eb5 // and V21, V21, V23
-	FMOVQ 48(R25), F24
-	WORD $0x4eb81eb5 // orr V21, V21, V24
+	WORD $0x4e20cf3a // fmla V26, V25, V0
+	WORD $0x4ea1bb57 // fcvtzs V23, V26
+	WORD $0x6ebae458 // fcmgt V24, V2, V26
+	WORD $0x6e611ef8 // bsl V24, V23, V1
+	WORD $0x4ea36717 // smax.4s V23, V24, V3
+	WORD $0x4f3856f7 // shl.4s V23, V23, #24
+	WORD $0x4eb71eb5 // orr V21, V21, V23
+	FMOVQ 48(R25), F23
+	WORD $0x4e1702b5 // tbl V21, V21, V23
+	FMOVQ 16(R25), F24
+	WORD $0x4e381eb5 // and V21, V21, V24
+	FMOVQ 32(R25), F25
+	WORD $0x4eb91eb5 // orr V21, V21, V25
 	ADD R10, R3, R10
 	FMOVQ F21, 0(R10)
 	ADD $4, R2, R2
 	CMP R1, R2
-	FMOVQ 672(R26), F21
+	FMOVQ 400(R26), F21
 	BLT l20
 	RET
 
@@ -1034,16 +1833,16 @@ WORDS(224, 0xbdadf9f3bd435798, 0xbe23d2aabe01493d, 0x3a825ccd3a5d63b6, 0x3bb3d91
 WORDS(256, 0x3c9a78253c326c7f, 0x3d238cce3cf2f4ba, 0x3d9e83913d9e8391, 0x3d9e83913d9e8391)
 WORDS(288, 0x3d25aee63d25aee6, 0x3d25aee63d25aee6, 0xff050403ff020100, 0xff0b0a09ff080706)
 WORDS(320, 0xff000000ff, 0xff000000ff, 0xffffff05ffffff01, 0xffffff0dffffff09)
-WORDS(352, 0xffffff06ffffff02, 0xffffff0effffff0a, 0x3f8000003f800000, 0x3f8000003f800000)
-WORDS(384, 0x3f7fffff3f7fffff, 0x3f7fffff3f7fffff, 0x3b8000003b800000, 0x3b8000003b800000)
-WORDS(416, 0x437f0000437f0000, 0x437f0000437f0000, 0x8000000080000000, 0x8000000080000000)
-WORDS(448, 0x4f0000004f000000, 0x4f0000004f000000, 0x4493099645dc4ea7, 0x4202fed74344457d)
-WORDS(480, 0x3f69684b40aedba4, 0x474e59a63e1bc7df, 0xc30608ffc3c8d368, 0xc16ed2d0c232ea5b)
-WORDS(512, 0xbfd4c47dc09f6543, 0xc4aed828bf0e015b, 0x41044edf41463cf8, 0x406bbf0940b09c31)
-WORDS(544, 0x3fd206a9401d577b, 0x419dd3503f8c2cf0, 0x3cfa16e13c14aafc, 0x3dc776bc3d7258ec)
-WORDS(576, 0x3e5dbb9e3e17fbfb, 0xbc1727713e9d6b05, 0x414eb852414eb852, 0x414eb852414eb852)
-WORDS(608, 0x3b4d2e1c3b4d2e1c, 0x3b4d2e1c3b4d2e1c, 0x908060504020100, 0xf0f0f0f0e0d0c0a)
-WORDS(640, 0x7fffffff7fffffff, 0x7fffffff7fffffff, 0x2b0000002b000000, 0x2b0000002b000000)
-WORDS(672, 0x2b8000002b800000, 0x2b8000002b800000, 0x2c0000002c000000, 0x2c0000002c000000)
-WORDS(704, 0x0, 0x0, 0x0, 0x0)
+WORDS(352, 0xffffff06ffffff02, 0xffffff0effffff0a, 0x7fffffff7fffffff, 0x7fffffff7fffffff)
+WORDS(384, 0x2b0000002b000000, 0x2b0000002b000000, 0x2b8000002b800000, 0x2b8000002b800000)
+WORDS(416, 0x3e8000003e800000, 0x3e8000003e800000, 0x437f0000437f0000, 0x437f0000437f0000)
+WORDS(448, 0x8000000080000000, 0x8000000080000000, 0x4f0000004f000000, 0x4f0000004f000000)
+WORDS(480, 0x3f7fffff3f7fffff, 0x3f7fffff3f7fffff, 0x3b8000003b800000, 0x3b8000003b800000)
+WORDS(512, 0x4493099645dc4ea7, 0x4202fed74344457d, 0x3f69684b40aedba4, 0x474e59a63e1bc7df)
+WORDS(544, 0xc30608ffc3c8d368, 0xc16ed2d0c232ea5b, 0xbfd4c47dc09f6543, 0xc4aed828bf0e015b)
+WORDS(576, 0x41044edf41463cf8, 0x406bbf0940b09c31, 0x3fd206a9401d577b, 0x419dd3503f8c2cf0)
+WORDS(608, 0x3cfa16e13c14aafc, 0x3dc776bc3d7258ec, 0x3e5dbb9e3e17fbfb, 0xbc1727713e9d6b05)
+WORDS(640, 0x414eb852414eb852, 0x414eb852414eb852, 0x3b4d2e1c3b4d2e1c, 0x3b4d2e1c3b4d2e1c)
+WORDS(672, 0x3f8000003f800000, 0x3f8000003f800000, 0x908060504020100, 0xf0f0f0f0e0d0c0a)
+WORDS(704, 0x2c0000002c000000, 0x2c0000002c000000, 0x0, 0x0)
 GLOBL pool<>(SB), RODATA|NOPTR, $736

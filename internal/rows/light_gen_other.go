@@ -8,20 +8,28 @@ func unpackLight30Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32, a
 	unpackLight30Portable(a0, a1, a2, a3, a4, a5, a6, a7)
 }
 
-func packLight30Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32, a7 uint32, a8 uint32) {
-	packLight30Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8)
-}
-
 func unpackLight40Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32, a6 uint32, a7 uint32) {
 	unpackLight40Portable(a0, a1, a2, a3, a4, a5, a6, a7)
 }
 
-func packLight40Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32, a7 uint32, a8 uint32) {
-	packLight40Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8)
-}
-
 func unpackLight41Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 uint32, a6 uint32, a7 uint32) {
 	unpackLight41Portable(a0, a1, a2, a3, a4, a5, a6, a7)
+}
+
+func halveLight40Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 []byte, a6 uint32, a7 uint32, a8 uint32) {
+	halveLight40Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8)
+}
+
+func halveLight41Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 []byte, a6 uint32, a7 uint32, a8 uint32) {
+	halveLight41Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8)
+}
+
+func packLight30Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32, a7 uint32, a8 uint32) {
+	packLight30Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8)
+}
+
+func packLight40Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32, a7 uint32, a8 uint32) {
+	packLight40Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8)
 }
 
 func packLight41Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32, a7 uint32, a8 uint32) {

@@ -33,25 +33,26 @@ func packRGBA8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 	v7 := uint32(0x0)
 	v8 := uint32(0x3f800000)
 	v9 := lane.Float(v8)
-	v10 := lane.Float(v7)
-	v11 := uint32(0x437f0000)
-	v12 := lane.Float(v11)
-	v13 := v2
-	for v13 < v1 {
-		v14 := v13 * 4
-		v15 := lane.Load32(rounding, ((v0+v13)&v6)*4)
-		v16 := lane.Float(v15)
-		v17 := lane.Load32(src, v14)
-		v18 := lane.Load32(src, v3+v14)
-		v19 := lane.Load32(src, v4+v14)
-		v20 := lane.Load32(src, v5+v14)
-		v21 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v17), v9), v10), v12, v16))
-		v22 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v18), v9), v10), v12, v16))
-		v23 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v19), v9), v10), v12, v16))
-		v24 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v20), v9), v10), v12, v16))
-		lane.Store32(dst, v14, ((v21|(v22<<8))|(v23<<16))|(v24<<24))
-		v25 := v13 + 1
-		v13 = v25
+	v10 := uint32(0x437f0000)
+	v11 := lane.Float(v10)
+	v12 := v2
+	for v12 < v1 {
+		v13 := v12 * 4
+		v14 := lane.Load32(rounding, ((v0+v12)&v6)*4)
+		v15 := lane.Float(v14)
+		v16 := lane.Load32(src, v13)
+		v17 := lane.Load32(src, v3+v13)
+		v18 := lane.Load32(src, v4+v13)
+		v19 := lane.Load32(src, v5+v13)
+		v20 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v16), v9))), int32(v7))))
+		v21 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v17), v9))), int32(v7))))
+		v22 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v18), v9))), int32(v7))))
+		v23 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v19), v9))), int32(v7))))
+		v24 := lane.ToInt32(lane.MulAdd(v20, v11, v15)) | (lane.ToInt32(lane.MulAdd(v21, v11, v15)) << 8)
+		v25 := (v24 | (lane.ToInt32(lane.MulAdd(v22, v11, v15)) << 16)) | (lane.ToInt32(lane.MulAdd(v23, v11, v15)) << 24)
+		lane.Store32(dst, v13, v25)
+		v26 := v12 + 1
+		v12 = v26
 	}
 }
 
@@ -84,25 +85,26 @@ func packBGRA8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 	v7 := uint32(0x0)
 	v8 := uint32(0x3f800000)
 	v9 := lane.Float(v8)
-	v10 := lane.Float(v7)
-	v11 := uint32(0x437f0000)
-	v12 := lane.Float(v11)
-	v13 := v2
-	for v13 < v1 {
-		v14 := v13 * 4
-		v15 := lane.Load32(rounding, ((v0+v13)&v6)*4)
-		v16 := lane.Float(v15)
-		v17 := lane.Load32(src, v14)
-		v18 := lane.Load32(src, v3+v14)
-		v19 := lane.Load32(src, v4+v14)
-		v20 := lane.Load32(src, v5+v14)
-		v21 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v17), v9), v10), v12, v16))
-		v22 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v18), v9), v10), v12, v16))
-		v23 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v19), v9), v10), v12, v16))
-		v24 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v20), v9), v10), v12, v16))
-		lane.Store32(dst, v14, (((v21<<16)|(v22<<8))|v23)|(v24<<24))
-		v25 := v13 + 1
-		v13 = v25
+	v10 := uint32(0x437f0000)
+	v11 := lane.Float(v10)
+	v12 := v2
+	for v12 < v1 {
+		v13 := v12 * 4
+		v14 := lane.Load32(rounding, ((v0+v12)&v6)*4)
+		v15 := lane.Float(v14)
+		v16 := lane.Load32(src, v13)
+		v17 := lane.Load32(src, v3+v13)
+		v18 := lane.Load32(src, v4+v13)
+		v19 := lane.Load32(src, v5+v13)
+		v20 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v16), v9))), int32(v7))))
+		v21 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v17), v9))), int32(v7))))
+		v22 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v18), v9))), int32(v7))))
+		v23 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v19), v9))), int32(v7))))
+		v24 := (lane.ToInt32(lane.MulAdd(v20, v11, v15)) << 16) | (lane.ToInt32(lane.MulAdd(v21, v11, v15)) << 8)
+		v25 := (v24 | lane.ToInt32(lane.MulAdd(v22, v11, v15))) | (lane.ToInt32(lane.MulAdd(v23, v11, v15)) << 24)
+		lane.Store32(dst, v13, v25)
+		v26 := v12 + 1
+		v12 = v26
 	}
 }
 
@@ -135,25 +137,25 @@ func packRGBX8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 	v7 := uint32(0x0)
 	v8 := uint32(0x3f800000)
 	v9 := lane.Float(v8)
-	v10 := lane.Float(v7)
-	v11 := uint32(0x437f0000)
-	v12 := lane.Float(v11)
-	v13 := uint32(0xff000000)
-	v14 := v13 & lane.Mask(uint32(v6) == v7)
-	v15 := v2
-	for v15 < v1 {
-		v16 := v15 * 4
-		v17 := lane.Load32(rounding, ((v0+v15)&v5)*4)
-		v18 := lane.Float(v17)
-		v19 := lane.Load32(src, v16)
-		v20 := lane.Load32(src, v3+v16)
-		v21 := lane.Load32(src, v4+v16)
-		v22 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v19), v9), v10), v12, v18))
-		v23 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v20), v9), v10), v12, v18))
-		v24 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v21), v9), v10), v12, v18))
-		lane.Store32(dst, v16, ((v22|(v23<<8))|(v24<<16))|v14)
-		v25 := v15 + 1
-		v15 = v25
+	v10 := uint32(0x437f0000)
+	v11 := lane.Float(v10)
+	v12 := uint32(0xff000000)
+	v13 := v12 & lane.Mask(uint32(v6) == v7)
+	v14 := v2
+	for v14 < v1 {
+		v15 := v14 * 4
+		v16 := lane.Load32(rounding, ((v0+v14)&v5)*4)
+		v17 := lane.Float(v16)
+		v18 := lane.Load32(src, v15)
+		v19 := lane.Load32(src, v3+v15)
+		v20 := lane.Load32(src, v4+v15)
+		v21 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v18), v9))), int32(v7))))
+		v22 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v19), v9))), int32(v7))))
+		v23 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v20), v9))), int32(v7))))
+		v24 := lane.ToInt32(lane.MulAdd(v21, v11, v17)) | (lane.ToInt32(lane.MulAdd(v22, v11, v17)) << 8)
+		lane.Store32(dst, v15, (v24|(lane.ToInt32(lane.MulAdd(v23, v11, v17))<<16))|v13)
+		v25 := v14 + 1
+		v14 = v25
 	}
 }
 
@@ -186,25 +188,25 @@ func packBGRX8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 	v7 := uint32(0x0)
 	v8 := uint32(0x3f800000)
 	v9 := lane.Float(v8)
-	v10 := lane.Float(v7)
-	v11 := uint32(0x437f0000)
-	v12 := lane.Float(v11)
-	v13 := uint32(0xff000000)
-	v14 := v13 & lane.Mask(uint32(v6) == v7)
-	v15 := v2
-	for v15 < v1 {
-		v16 := v15 * 4
-		v17 := lane.Load32(rounding, ((v0+v15)&v5)*4)
-		v18 := lane.Float(v17)
-		v19 := lane.Load32(src, v16)
-		v20 := lane.Load32(src, v3+v16)
-		v21 := lane.Load32(src, v4+v16)
-		v22 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v19), v9), v10), v12, v18))
-		v23 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v20), v9), v10), v12, v18))
-		v24 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v21), v9), v10), v12, v18))
-		lane.Store32(dst, v16, (((v22<<16)|(v23<<8))|v24)|v14)
-		v25 := v15 + 1
-		v15 = v25
+	v10 := uint32(0x437f0000)
+	v11 := lane.Float(v10)
+	v12 := uint32(0xff000000)
+	v13 := v12 & lane.Mask(uint32(v6) == v7)
+	v14 := v2
+	for v14 < v1 {
+		v15 := v14 * 4
+		v16 := lane.Load32(rounding, ((v0+v14)&v5)*4)
+		v17 := lane.Float(v16)
+		v18 := lane.Load32(src, v15)
+		v19 := lane.Load32(src, v3+v15)
+		v20 := lane.Load32(src, v4+v15)
+		v21 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v18), v9))), int32(v7))))
+		v22 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v19), v9))), int32(v7))))
+		v23 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v20), v9))), int32(v7))))
+		v24 := (lane.ToInt32(lane.MulAdd(v21, v11, v17)) << 16) | (lane.ToInt32(lane.MulAdd(v22, v11, v17)) << 8)
+		lane.Store32(dst, v15, (v24|lane.ToInt32(lane.MulAdd(v23, v11, v17)))|v13)
+		v25 := v14 + 1
+		v14 = v25
 	}
 }
 
@@ -236,23 +238,23 @@ func packRGB8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int
 	v6 := uint32(0x0)
 	v7 := uint32(0x3f800000)
 	v8 := lane.Float(v7)
-	v9 := lane.Float(v6)
-	v10 := uint32(0x437f0000)
-	v11 := lane.Float(v10)
-	v12 := v2
-	for v12 < v1 {
-		v13 := v12 * 4
-		v14 := lane.Load32(rounding, ((v0+v12)&v5)*4)
-		v15 := lane.Float(v14)
-		v16 := lane.Load32(src, v13)
-		v17 := lane.Load32(src, v3+v13)
-		v18 := lane.Load32(src, v4+v13)
-		v19 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v17), v8), v9), v11, v15)) << 8
-		v20 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v18), v8), v9), v11, v15)) << 16
-		v21 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v16), v8), v9), v11, v15)) | v19
-		lane.Store24(dst, v12*3, v21|v20)
-		v22 := v12 + 1
-		v12 = v22
+	v9 := uint32(0x437f0000)
+	v10 := lane.Float(v9)
+	v11 := v2
+	for v11 < v1 {
+		v12 := v11 * 4
+		v13 := lane.Load32(rounding, ((v0+v11)&v5)*4)
+		v14 := lane.Float(v13)
+		v15 := lane.Load32(src, v12)
+		v16 := lane.Load32(src, v3+v12)
+		v17 := lane.Load32(src, v4+v12)
+		v18 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v15), v8))), int32(v6))))
+		v19 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v16), v8))), int32(v6))))
+		v20 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v17), v8))), int32(v6))))
+		v21 := lane.ToInt32(lane.MulAdd(v18, v10, v14)) | (lane.ToInt32(lane.MulAdd(v19, v10, v14)) << 8)
+		lane.Store24(dst, v11*3, v21|(lane.ToInt32(lane.MulAdd(v20, v10, v14))<<16))
+		v22 := v11 + 1
+		v11 = v22
 	}
 }
 
@@ -284,23 +286,23 @@ func packBGR8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int
 	v6 := uint32(0x0)
 	v7 := uint32(0x3f800000)
 	v8 := lane.Float(v7)
-	v9 := lane.Float(v6)
-	v10 := uint32(0x437f0000)
-	v11 := lane.Float(v10)
-	v12 := v2
-	for v12 < v1 {
-		v13 := v12 * 4
-		v14 := lane.Load32(rounding, ((v0+v12)&v5)*4)
-		v15 := lane.Float(v14)
-		v16 := lane.Load32(src, v13)
-		v17 := lane.Load32(src, v3+v13)
-		v18 := lane.Load32(src, v4+v13)
-		v19 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v16), v8), v9), v11, v15)) << 16
-		v20 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v17), v8), v9), v11, v15)) << 8
-		v21 := (v19 | v20) | lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v18), v8), v9), v11, v15))
-		lane.Store24(dst, v12*3, v21)
-		v22 := v12 + 1
-		v12 = v22
+	v9 := uint32(0x437f0000)
+	v10 := lane.Float(v9)
+	v11 := v2
+	for v11 < v1 {
+		v12 := v11 * 4
+		v13 := lane.Load32(rounding, ((v0+v11)&v5)*4)
+		v14 := lane.Float(v13)
+		v15 := lane.Load32(src, v12)
+		v16 := lane.Load32(src, v3+v12)
+		v17 := lane.Load32(src, v4+v12)
+		v18 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v15), v8))), int32(v6))))
+		v19 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v16), v8))), int32(v6))))
+		v20 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v17), v8))), int32(v6))))
+		v21 := (lane.ToInt32(lane.MulAdd(v18, v10, v14)) << 16) | (lane.ToInt32(lane.MulAdd(v19, v10, v14)) << 8)
+		lane.Store24(dst, v11*3, v21|lane.ToInt32(lane.MulAdd(v20, v10, v14)))
+		v22 := v11 + 1
+		v11 = v22
 	}
 }
 
@@ -331,21 +333,21 @@ func packRG8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int,
 	v5 := uint32(0x0)
 	v6 := uint32(0x3f800000)
 	v7 := lane.Float(v6)
-	v8 := lane.Float(v5)
-	v9 := uint32(0x437f0000)
-	v10 := lane.Float(v9)
-	v11 := v2
-	for v11 < v1 {
-		v12 := v11 * 4
-		v13 := lane.Load32(rounding, ((v0+v11)&v4)*4)
-		v14 := lane.Float(v13)
-		v15 := lane.Load32(src, v12)
-		v16 := lane.Load32(src, v3+v12)
-		v17 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v16), v7), v8), v10, v14)) << 8
-		v18 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v15), v7), v8), v10, v14)) | v17
-		lane.Store16(dst, v11*2, v18)
-		v19 := v11 + 1
-		v11 = v19
+	v8 := uint32(0x437f0000)
+	v9 := lane.Float(v8)
+	v10 := v2
+	for v10 < v1 {
+		v11 := v10 * 4
+		v12 := lane.Load32(rounding, ((v0+v10)&v4)*4)
+		v13 := lane.Float(v12)
+		v14 := lane.Load32(src, v11)
+		v15 := lane.Load32(src, v3+v11)
+		v16 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v14), v7))), int32(v5))))
+		v17 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v15), v7))), int32(v5))))
+		v18 := lane.ToInt32(lane.MulAdd(v16, v9, v13)) | (lane.ToInt32(lane.MulAdd(v17, v9, v13)) << 8)
+		lane.Store16(dst, v10*2, v18)
+		v19 := v10 + 1
+		v10 = v19
 	}
 }
 
@@ -375,17 +377,16 @@ func packR8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, 
 	v4 := uint32(0x0)
 	v5 := uint32(0x3f800000)
 	v6 := lane.Float(v5)
-	v7 := lane.Float(v4)
-	v8 := uint32(0x437f0000)
-	v9 := lane.Float(v8)
-	v10 := v2
-	for v10 < v1 {
-		v11 := lane.Load32(rounding, ((v0+v10)&v3)*4)
-		v12 := lane.Load32(src, v10*4)
-		v13 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v12), v6), v7), v9, lane.Float(v11)))
-		lane.Store8(dst, v10, v13)
-		v14 := v10 + 1
-		v10 = v14
+	v7 := uint32(0x437f0000)
+	v8 := lane.Float(v7)
+	v9 := v2
+	for v9 < v1 {
+		v10 := lane.Load32(rounding, ((v0+v9)&v3)*4)
+		v11 := lane.Load32(src, v9*4)
+		v12 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v11), v6))), int32(v4))))
+		lane.Store8(dst, v9, lane.ToInt32(lane.MulAdd(v12, v8, lane.Float(v10))))
+		v13 := v9 + 1
+		v9 = v13
 	}
 }
 
@@ -417,17 +418,16 @@ func packA8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, 
 	v6 := uint32(0x0)
 	v7 := uint32(0x3f800000)
 	v8 := lane.Float(v7)
-	v9 := lane.Float(v6)
-	v10 := uint32(0x437f0000)
-	v11 := lane.Float(v10)
-	v12 := v2
-	for v12 < v1 {
-		v13 := lane.Load32(rounding, ((v0+v12)&v5)*4)
-		v14 := lane.Load32(src, v4+(v12*4))
-		v15 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v14), v8), v9), v11, lane.Float(v13)))
-		lane.Store8(dst, v12, v15)
-		v16 := v12 + 1
-		v12 = v16
+	v9 := uint32(0x437f0000)
+	v10 := lane.Float(v9)
+	v11 := v2
+	for v11 < v1 {
+		v12 := lane.Load32(rounding, ((v0+v11)&v5)*4)
+		v13 := lane.Load32(src, v4+(v11*4))
+		v14 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v13), v8))), int32(v6))))
+		lane.Store8(dst, v11, lane.ToInt32(lane.MulAdd(v14, v10, lane.Float(v12))))
+		v15 := v11 + 1
+		v11 = v15
 	}
 }
 
@@ -460,27 +460,28 @@ func packRGBA16Portable(firstLane int, n int, dst []byte, src []byte, srcPitch i
 	v7 := uint32(0x0)
 	v8 := uint32(0x3f800000)
 	v9 := lane.Float(v8)
-	v10 := lane.Float(v7)
-	v11 := uint32(0x477fff00)
-	v12 := lane.Float(v11)
-	v13 := v2
-	for v13 < v1 {
-		v14 := v13 * 8
-		v15 := v13 * 4
-		v16 := lane.Load32(rounding, ((v0+v13)&v6)*4)
-		v17 := lane.Float(v16)
-		v18 := lane.Load32(src, v15)
-		v19 := lane.Load32(src, v3+v15)
-		v20 := lane.Load32(src, v4+v15)
-		v21 := lane.Load32(src, v5+v15)
-		v22 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v18), v9), v10), v12, v17))
-		v23 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v19), v9), v10), v12, v17))
-		v24 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v20), v9), v10), v12, v17))
-		v25 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v21), v9), v10), v12, v17))
-		lane.Store32(dst, v14, v22|(v23<<16))
-		lane.Store32(dst, v14+4, v24|(v25<<16))
-		v26 := v13 + 1
-		v13 = v26
+	v10 := uint32(0x477fff00)
+	v11 := lane.Float(v10)
+	v12 := v2
+	for v12 < v1 {
+		v13 := v12 * 8
+		v14 := v12 * 4
+		v15 := lane.Load32(rounding, ((v0+v12)&v6)*4)
+		v16 := lane.Float(v15)
+		v17 := lane.Load32(src, v14)
+		v18 := lane.Load32(src, v3+v14)
+		v19 := lane.Load32(src, v4+v14)
+		v20 := lane.Load32(src, v5+v14)
+		v21 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v17), v9))), int32(v7))))
+		v22 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v18), v9))), int32(v7))))
+		v23 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v19), v9))), int32(v7))))
+		v24 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v20), v9))), int32(v7))))
+		v25 := lane.ToInt32(lane.MulAdd(v21, v11, v16)) | (lane.ToInt32(lane.MulAdd(v22, v11, v16)) << 16)
+		v26 := lane.ToInt32(lane.MulAdd(v23, v11, v16)) | (lane.ToInt32(lane.MulAdd(v24, v11, v16)) << 16)
+		lane.Store32(dst, v13, v25)
+		lane.Store32(dst, v13+4, v26)
+		v27 := v12 + 1
+		v12 = v27
 	}
 }
 
@@ -511,21 +512,21 @@ func packRG16Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int
 	v5 := uint32(0x0)
 	v6 := uint32(0x3f800000)
 	v7 := lane.Float(v6)
-	v8 := lane.Float(v5)
-	v9 := uint32(0x477fff00)
-	v10 := lane.Float(v9)
-	v11 := v2
-	for v11 < v1 {
-		v12 := v11 * 4
-		v13 := lane.Load32(rounding, ((v0+v11)&v4)*4)
-		v14 := lane.Float(v13)
-		v15 := lane.Load32(src, v12)
-		v16 := lane.Load32(src, v3+v12)
-		v17 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v16), v7), v8), v10, v14)) << 16
-		v18 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v15), v7), v8), v10, v14)) | v17
-		lane.Store32(dst, v12, v18)
-		v19 := v11 + 1
-		v11 = v19
+	v8 := uint32(0x477fff00)
+	v9 := lane.Float(v8)
+	v10 := v2
+	for v10 < v1 {
+		v11 := v10 * 4
+		v12 := lane.Load32(rounding, ((v0+v10)&v4)*4)
+		v13 := lane.Float(v12)
+		v14 := lane.Load32(src, v11)
+		v15 := lane.Load32(src, v3+v11)
+		v16 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v14), v7))), int32(v5))))
+		v17 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v15), v7))), int32(v5))))
+		v18 := lane.ToInt32(lane.MulAdd(v16, v9, v13)) | (lane.ToInt32(lane.MulAdd(v17, v9, v13)) << 16)
+		lane.Store32(dst, v11, v18)
+		v19 := v10 + 1
+		v10 = v19
 	}
 }
 
@@ -555,17 +556,16 @@ func packR16Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int,
 	v4 := uint32(0x0)
 	v5 := uint32(0x3f800000)
 	v6 := lane.Float(v5)
-	v7 := lane.Float(v4)
-	v8 := uint32(0x477fff00)
-	v9 := lane.Float(v8)
-	v10 := v2
-	for v10 < v1 {
-		v11 := lane.Load32(rounding, ((v0+v10)&v3)*4)
-		v12 := lane.Load32(src, v10*4)
-		v13 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v12), v6), v7), v9, lane.Float(v11)))
-		lane.Store16(dst, v10*2, v13)
-		v14 := v10 + 1
-		v10 = v14
+	v7 := uint32(0x477fff00)
+	v8 := lane.Float(v7)
+	v9 := v2
+	for v9 < v1 {
+		v10 := lane.Load32(rounding, ((v0+v9)&v3)*4)
+		v11 := lane.Load32(src, v9*4)
+		v12 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v11), v6))), int32(v4))))
+		lane.Store16(dst, v9*2, lane.ToInt32(lane.MulAdd(v12, v8, lane.Float(v10))))
+		v13 := v9 + 1
+		v9 = v13
 	}
 }
 
@@ -597,25 +597,25 @@ func packB5G6R5Portable(firstLane int, n int, dst []byte, src []byte, srcPitch i
 	v6 := uint32(0x0)
 	v7 := uint32(0x3f800000)
 	v8 := lane.Float(v7)
-	v9 := lane.Float(v6)
-	v10 := uint32(0x41f80000)
-	v11 := lane.Float(v10)
-	v12 := uint32(0x427c0000)
-	v13 := lane.Float(v12)
-	v14 := v2
-	for v14 < v1 {
-		v15 := v14 * 4
-		v16 := lane.Load32(rounding, ((v0+v14)&v5)*4)
-		v17 := lane.Float(v16)
-		v18 := lane.Load32(src, v15)
-		v19 := lane.Load32(src, v3+v15)
-		v20 := lane.Load32(src, v4+v15)
-		v21 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v18), v8), v9), v11, v17)) << 11
-		v22 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v19), v8), v9), v13, v17)) << 5
-		v23 := (v21 | v22) | lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v20), v8), v9), v11, v17))
-		lane.Store16(dst, v14*2, v23)
-		v24 := v14 + 1
-		v14 = v24
+	v9 := uint32(0x41f80000)
+	v10 := lane.Float(v9)
+	v11 := uint32(0x427c0000)
+	v12 := lane.Float(v11)
+	v13 := v2
+	for v13 < v1 {
+		v14 := v13 * 4
+		v15 := lane.Load32(rounding, ((v0+v13)&v5)*4)
+		v16 := lane.Float(v15)
+		v17 := lane.Load32(src, v14)
+		v18 := lane.Load32(src, v3+v14)
+		v19 := lane.Load32(src, v4+v14)
+		v20 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v17), v8))), int32(v6))))
+		v21 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v18), v8))), int32(v6))))
+		v22 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v19), v8))), int32(v6))))
+		v23 := (lane.ToInt32(lane.MulAdd(v20, v10, v16)) << 11) | (lane.ToInt32(lane.MulAdd(v21, v12, v16)) << 5)
+		lane.Store16(dst, v13*2, v23|lane.ToInt32(lane.MulAdd(v22, v10, v16)))
+		v24 := v13 + 1
+		v13 = v24
 	}
 }
 
@@ -648,25 +648,26 @@ func packBGR5A1Portable(firstLane int, n int, dst []byte, src []byte, srcPitch i
 	v7 := uint32(0x0)
 	v8 := uint32(0x3f800000)
 	v9 := lane.Float(v8)
-	v10 := lane.Float(v7)
-	v11 := uint32(0x41f80000)
-	v12 := lane.Float(v11)
-	v13 := v2
-	for v13 < v1 {
-		v14 := v13 * 4
-		v15 := lane.Load32(rounding, ((v0+v13)&v6)*4)
-		v16 := lane.Float(v15)
-		v17 := lane.Load32(src, v14)
-		v18 := lane.Load32(src, v3+v14)
-		v19 := lane.Load32(src, v4+v14)
-		v20 := lane.Load32(src, v5+v14)
-		v21 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v17), v9), v10), v12, v16))
-		v22 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v18), v9), v10), v12, v16))
-		v23 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v19), v9), v10), v12, v16))
-		v24 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v20), v9), v10), v9, v16)) << 15
-		lane.Store16(dst, v13*2, (((v21<<10)|(v22<<5))|v23)|v24)
-		v25 := v13 + 1
-		v13 = v25
+	v10 := uint32(0x41f80000)
+	v11 := lane.Float(v10)
+	v12 := v2
+	for v12 < v1 {
+		v13 := v12 * 4
+		v14 := lane.Load32(rounding, ((v0+v12)&v6)*4)
+		v15 := lane.Float(v14)
+		v16 := lane.Load32(src, v13)
+		v17 := lane.Load32(src, v3+v13)
+		v18 := lane.Load32(src, v4+v13)
+		v19 := lane.Load32(src, v5+v13)
+		v20 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v16), v9))), int32(v7))))
+		v21 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v17), v9))), int32(v7))))
+		v22 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v18), v9))), int32(v7))))
+		v23 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v19), v9))), int32(v7))))
+		v24 := (lane.ToInt32(lane.MulAdd(v20, v11, v15)) << 10) | (lane.ToInt32(lane.MulAdd(v21, v11, v15)) << 5)
+		v25 := (v24 | lane.ToInt32(lane.MulAdd(v22, v11, v15))) | (lane.ToInt32(lane.MulAdd(v23, v9, v15)) << 15)
+		lane.Store16(dst, v12*2, v25)
+		v26 := v12 + 1
+		v12 = v26
 	}
 }
 
@@ -699,25 +700,25 @@ func packBGR5X1Portable(firstLane int, n int, dst []byte, src []byte, srcPitch i
 	v7 := uint32(0x0)
 	v8 := uint32(0x3f800000)
 	v9 := lane.Float(v8)
-	v10 := lane.Float(v7)
-	v11 := uint32(0x41f80000)
-	v12 := lane.Float(v11)
-	v13 := uint32(0x8000)
-	v14 := v13 & lane.Mask(uint32(v6) == v7)
-	v15 := v2
-	for v15 < v1 {
-		v16 := v15 * 4
-		v17 := lane.Load32(rounding, ((v0+v15)&v5)*4)
-		v18 := lane.Float(v17)
-		v19 := lane.Load32(src, v16)
-		v20 := lane.Load32(src, v3+v16)
-		v21 := lane.Load32(src, v4+v16)
-		v22 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v19), v9), v10), v12, v18))
-		v23 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v20), v9), v10), v12, v18))
-		v24 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v21), v9), v10), v12, v18))
-		lane.Store16(dst, v15*2, (((v22<<10)|(v23<<5))|v24)|v14)
-		v25 := v15 + 1
-		v15 = v25
+	v10 := uint32(0x41f80000)
+	v11 := lane.Float(v10)
+	v12 := uint32(0x8000)
+	v13 := v12 & lane.Mask(uint32(v6) == v7)
+	v14 := v2
+	for v14 < v1 {
+		v15 := v14 * 4
+		v16 := lane.Load32(rounding, ((v0+v14)&v5)*4)
+		v17 := lane.Float(v16)
+		v18 := lane.Load32(src, v15)
+		v19 := lane.Load32(src, v3+v15)
+		v20 := lane.Load32(src, v4+v15)
+		v21 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v18), v9))), int32(v7))))
+		v22 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v19), v9))), int32(v7))))
+		v23 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v20), v9))), int32(v7))))
+		v24 := (lane.ToInt32(lane.MulAdd(v21, v11, v17)) << 10) | (lane.ToInt32(lane.MulAdd(v22, v11, v17)) << 5)
+		lane.Store16(dst, v14*2, (v24|lane.ToInt32(lane.MulAdd(v23, v11, v17)))|v13)
+		v25 := v14 + 1
+		v14 = v25
 	}
 }
 
@@ -750,25 +751,26 @@ func packBGRA4Portable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 	v7 := uint32(0x0)
 	v8 := uint32(0x3f800000)
 	v9 := lane.Float(v8)
-	v10 := lane.Float(v7)
-	v11 := uint32(0x41700000)
-	v12 := lane.Float(v11)
-	v13 := v2
-	for v13 < v1 {
-		v14 := v13 * 4
-		v15 := lane.Load32(rounding, ((v0+v13)&v6)*4)
-		v16 := lane.Float(v15)
-		v17 := lane.Load32(src, v14)
-		v18 := lane.Load32(src, v3+v14)
-		v19 := lane.Load32(src, v4+v14)
-		v20 := lane.Load32(src, v5+v14)
-		v21 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v17), v9), v10), v12, v16))
-		v22 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v18), v9), v10), v12, v16))
-		v23 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v19), v9), v10), v12, v16))
-		v24 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v20), v9), v10), v12, v16))
-		lane.Store16(dst, v13*2, (((v21<<8)|(v22<<4))|v23)|(v24<<12))
-		v25 := v13 + 1
-		v13 = v25
+	v10 := uint32(0x41700000)
+	v11 := lane.Float(v10)
+	v12 := v2
+	for v12 < v1 {
+		v13 := v12 * 4
+		v14 := lane.Load32(rounding, ((v0+v12)&v6)*4)
+		v15 := lane.Float(v14)
+		v16 := lane.Load32(src, v13)
+		v17 := lane.Load32(src, v3+v13)
+		v18 := lane.Load32(src, v4+v13)
+		v19 := lane.Load32(src, v5+v13)
+		v20 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v16), v9))), int32(v7))))
+		v21 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v17), v9))), int32(v7))))
+		v22 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v18), v9))), int32(v7))))
+		v23 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v19), v9))), int32(v7))))
+		v24 := (lane.ToInt32(lane.MulAdd(v20, v11, v15)) << 8) | (lane.ToInt32(lane.MulAdd(v21, v11, v15)) << 4)
+		v25 := (v24 | lane.ToInt32(lane.MulAdd(v22, v11, v15))) | (lane.ToInt32(lane.MulAdd(v23, v11, v15)) << 12)
+		lane.Store16(dst, v12*2, v25)
+		v26 := v12 + 1
+		v12 = v26
 	}
 }
 
@@ -801,25 +803,25 @@ func packBGRX4Portable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 	v7 := uint32(0x0)
 	v8 := uint32(0x3f800000)
 	v9 := lane.Float(v8)
-	v10 := lane.Float(v7)
-	v11 := uint32(0x41700000)
-	v12 := lane.Float(v11)
-	v13 := uint32(0xf000)
-	v14 := v13 & lane.Mask(uint32(v6) == v7)
-	v15 := v2
-	for v15 < v1 {
-		v16 := v15 * 4
-		v17 := lane.Load32(rounding, ((v0+v15)&v5)*4)
-		v18 := lane.Float(v17)
-		v19 := lane.Load32(src, v16)
-		v20 := lane.Load32(src, v3+v16)
-		v21 := lane.Load32(src, v4+v16)
-		v22 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v19), v9), v10), v12, v18))
-		v23 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v20), v9), v10), v12, v18))
-		v24 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v21), v9), v10), v12, v18))
-		lane.Store16(dst, v15*2, (((v22<<8)|(v23<<4))|v24)|v14)
-		v25 := v15 + 1
-		v15 = v25
+	v10 := uint32(0x41700000)
+	v11 := lane.Float(v10)
+	v12 := uint32(0xf000)
+	v13 := v12 & lane.Mask(uint32(v6) == v7)
+	v14 := v2
+	for v14 < v1 {
+		v15 := v14 * 4
+		v16 := lane.Load32(rounding, ((v0+v14)&v5)*4)
+		v17 := lane.Float(v16)
+		v18 := lane.Load32(src, v15)
+		v19 := lane.Load32(src, v3+v15)
+		v20 := lane.Load32(src, v4+v15)
+		v21 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v18), v9))), int32(v7))))
+		v22 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v19), v9))), int32(v7))))
+		v23 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v20), v9))), int32(v7))))
+		v24 := (lane.ToInt32(lane.MulAdd(v21, v11, v17)) << 8) | (lane.ToInt32(lane.MulAdd(v22, v11, v17)) << 4)
+		lane.Store16(dst, v14*2, (v24|lane.ToInt32(lane.MulAdd(v23, v11, v17)))|v13)
+		v25 := v14 + 1
+		v14 = v25
 	}
 }
 
@@ -852,25 +854,26 @@ func packABGR4Portable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 	v7 := uint32(0x0)
 	v8 := uint32(0x3f800000)
 	v9 := lane.Float(v8)
-	v10 := lane.Float(v7)
-	v11 := uint32(0x41700000)
-	v12 := lane.Float(v11)
-	v13 := v2
-	for v13 < v1 {
-		v14 := v13 * 4
-		v15 := lane.Load32(rounding, ((v0+v13)&v6)*4)
-		v16 := lane.Float(v15)
-		v17 := lane.Load32(src, v14)
-		v18 := lane.Load32(src, v3+v14)
-		v19 := lane.Load32(src, v4+v14)
-		v20 := lane.Load32(src, v5+v14)
-		v21 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v17), v9), v10), v12, v16))
-		v22 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v18), v9), v10), v12, v16))
-		v23 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v19), v9), v10), v12, v16))
-		v24 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v20), v9), v10), v12, v16))
-		lane.Store16(dst, v13*2, (((v21<<12)|(v22<<8))|(v23<<4))|v24)
-		v25 := v13 + 1
-		v13 = v25
+	v10 := uint32(0x41700000)
+	v11 := lane.Float(v10)
+	v12 := v2
+	for v12 < v1 {
+		v13 := v12 * 4
+		v14 := lane.Load32(rounding, ((v0+v12)&v6)*4)
+		v15 := lane.Float(v14)
+		v16 := lane.Load32(src, v13)
+		v17 := lane.Load32(src, v3+v13)
+		v18 := lane.Load32(src, v4+v13)
+		v19 := lane.Load32(src, v5+v13)
+		v20 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v16), v9))), int32(v7))))
+		v21 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v17), v9))), int32(v7))))
+		v22 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v18), v9))), int32(v7))))
+		v23 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v19), v9))), int32(v7))))
+		v24 := (lane.ToInt32(lane.MulAdd(v20, v11, v15)) << 12) | (lane.ToInt32(lane.MulAdd(v21, v11, v15)) << 8)
+		v25 := (v24 | (lane.ToInt32(lane.MulAdd(v22, v11, v15)) << 4)) | lane.ToInt32(lane.MulAdd(v23, v11, v15))
+		lane.Store16(dst, v12*2, v25)
+		v26 := v12 + 1
+		v12 = v26
 	}
 }
 
@@ -902,25 +905,25 @@ func packB2G3R3Portable(firstLane int, n int, dst []byte, src []byte, srcPitch i
 	v6 := uint32(0x0)
 	v7 := uint32(0x3f800000)
 	v8 := lane.Float(v7)
-	v9 := lane.Float(v6)
-	v10 := uint32(0x40e00000)
-	v11 := lane.Float(v10)
-	v12 := uint32(0x40400000)
-	v13 := lane.Float(v12)
-	v14 := v2
-	for v14 < v1 {
-		v15 := v14 * 4
-		v16 := lane.Load32(rounding, ((v0+v14)&v5)*4)
-		v17 := lane.Float(v16)
-		v18 := lane.Load32(src, v15)
-		v19 := lane.Load32(src, v3+v15)
-		v20 := lane.Load32(src, v4+v15)
-		v21 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v18), v8), v9), v11, v17)) << 5
-		v22 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v19), v8), v9), v11, v17)) << 2
-		v23 := (v21 | v22) | lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v20), v8), v9), v13, v17))
-		lane.Store8(dst, v14, v23)
-		v24 := v14 + 1
-		v14 = v24
+	v9 := uint32(0x40e00000)
+	v10 := lane.Float(v9)
+	v11 := uint32(0x40400000)
+	v12 := lane.Float(v11)
+	v13 := v2
+	for v13 < v1 {
+		v14 := v13 * 4
+		v15 := lane.Load32(rounding, ((v0+v13)&v5)*4)
+		v16 := lane.Float(v15)
+		v17 := lane.Load32(src, v14)
+		v18 := lane.Load32(src, v3+v14)
+		v19 := lane.Load32(src, v4+v14)
+		v20 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v17), v8))), int32(v6))))
+		v21 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v18), v8))), int32(v6))))
+		v22 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v19), v8))), int32(v6))))
+		v23 := (lane.ToInt32(lane.MulAdd(v20, v10, v16)) << 5) | (lane.ToInt32(lane.MulAdd(v21, v10, v16)) << 2)
+		lane.Store8(dst, v13, v23|lane.ToInt32(lane.MulAdd(v22, v12, v16)))
+		v24 := v13 + 1
+		v13 = v24
 	}
 }
 
@@ -953,29 +956,30 @@ func packB2G3R3A8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch
 	v7 := uint32(0x0)
 	v8 := uint32(0x3f800000)
 	v9 := lane.Float(v8)
-	v10 := lane.Float(v7)
-	v11 := uint32(0x40e00000)
-	v12 := lane.Float(v11)
-	v13 := uint32(0x40400000)
-	v14 := lane.Float(v13)
-	v15 := uint32(0x437f0000)
-	v16 := lane.Float(v15)
-	v17 := v2
-	for v17 < v1 {
-		v18 := v17 * 4
-		v19 := lane.Load32(rounding, ((v0+v17)&v6)*4)
-		v20 := lane.Float(v19)
-		v21 := lane.Load32(src, v18)
-		v22 := lane.Load32(src, v3+v18)
-		v23 := lane.Load32(src, v4+v18)
-		v24 := lane.Load32(src, v5+v18)
-		v25 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v21), v9), v10), v12, v20))
-		v26 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v22), v9), v10), v12, v20))
-		v27 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v23), v9), v10), v14, v20))
-		v28 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v24), v9), v10), v16, v20))
-		lane.Store16(dst, v17*2, (((v25<<5)|(v26<<2))|v27)|(v28<<8))
-		v29 := v17 + 1
-		v17 = v29
+	v10 := uint32(0x40e00000)
+	v11 := lane.Float(v10)
+	v12 := uint32(0x40400000)
+	v13 := lane.Float(v12)
+	v14 := uint32(0x437f0000)
+	v15 := lane.Float(v14)
+	v16 := v2
+	for v16 < v1 {
+		v17 := v16 * 4
+		v18 := lane.Load32(rounding, ((v0+v16)&v6)*4)
+		v19 := lane.Float(v18)
+		v20 := lane.Load32(src, v17)
+		v21 := lane.Load32(src, v3+v17)
+		v22 := lane.Load32(src, v4+v17)
+		v23 := lane.Load32(src, v5+v17)
+		v24 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v20), v9))), int32(v7))))
+		v25 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v21), v9))), int32(v7))))
+		v26 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v22), v9))), int32(v7))))
+		v27 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v23), v9))), int32(v7))))
+		v28 := (lane.ToInt32(lane.MulAdd(v24, v11, v19)) << 5) | (lane.ToInt32(lane.MulAdd(v25, v11, v19)) << 2)
+		v29 := (v28 | lane.ToInt32(lane.MulAdd(v26, v13, v19))) | (lane.ToInt32(lane.MulAdd(v27, v15, v19)) << 8)
+		lane.Store16(dst, v16*2, v29)
+		v30 := v16 + 1
+		v16 = v30
 	}
 }
 
@@ -1008,27 +1012,28 @@ func packRGB10A2Portable(firstLane int, n int, dst []byte, src []byte, srcPitch 
 	v7 := uint32(0x0)
 	v8 := uint32(0x3f800000)
 	v9 := lane.Float(v8)
-	v10 := lane.Float(v7)
-	v11 := uint32(0x447fc000)
-	v12 := lane.Float(v11)
-	v13 := uint32(0x40400000)
-	v14 := lane.Float(v13)
-	v15 := v2
-	for v15 < v1 {
-		v16 := v15 * 4
-		v17 := lane.Load32(rounding, ((v0+v15)&v6)*4)
-		v18 := lane.Float(v17)
-		v19 := lane.Load32(src, v16)
-		v20 := lane.Load32(src, v3+v16)
-		v21 := lane.Load32(src, v4+v16)
-		v22 := lane.Load32(src, v5+v16)
-		v23 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v19), v9), v10), v12, v18))
-		v24 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v20), v9), v10), v12, v18))
-		v25 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v21), v9), v10), v12, v18))
-		v26 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v22), v9), v10), v14, v18))
-		lane.Store32(dst, v16, ((v23|(v24<<10))|(v25<<20))|(v26<<30))
-		v27 := v15 + 1
-		v15 = v27
+	v10 := uint32(0x447fc000)
+	v11 := lane.Float(v10)
+	v12 := uint32(0x40400000)
+	v13 := lane.Float(v12)
+	v14 := v2
+	for v14 < v1 {
+		v15 := v14 * 4
+		v16 := lane.Load32(rounding, ((v0+v14)&v6)*4)
+		v17 := lane.Float(v16)
+		v18 := lane.Load32(src, v15)
+		v19 := lane.Load32(src, v3+v15)
+		v20 := lane.Load32(src, v4+v15)
+		v21 := lane.Load32(src, v5+v15)
+		v22 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v18), v9))), int32(v7))))
+		v23 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v19), v9))), int32(v7))))
+		v24 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v20), v9))), int32(v7))))
+		v25 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v21), v9))), int32(v7))))
+		v26 := lane.ToInt32(lane.MulAdd(v22, v11, v17)) | (lane.ToInt32(lane.MulAdd(v23, v11, v17)) << 10)
+		v27 := (v26 | (lane.ToInt32(lane.MulAdd(v24, v11, v17)) << 20)) | (lane.ToInt32(lane.MulAdd(v25, v13, v17)) << 30)
+		lane.Store32(dst, v15, v27)
+		v28 := v14 + 1
+		v14 = v28
 	}
 }
 
@@ -1061,27 +1066,28 @@ func packBGR10A2Portable(firstLane int, n int, dst []byte, src []byte, srcPitch 
 	v7 := uint32(0x0)
 	v8 := uint32(0x3f800000)
 	v9 := lane.Float(v8)
-	v10 := lane.Float(v7)
-	v11 := uint32(0x447fc000)
-	v12 := lane.Float(v11)
-	v13 := uint32(0x40400000)
-	v14 := lane.Float(v13)
-	v15 := v2
-	for v15 < v1 {
-		v16 := v15 * 4
-		v17 := lane.Load32(rounding, ((v0+v15)&v6)*4)
-		v18 := lane.Float(v17)
-		v19 := lane.Load32(src, v16)
-		v20 := lane.Load32(src, v3+v16)
-		v21 := lane.Load32(src, v4+v16)
-		v22 := lane.Load32(src, v5+v16)
-		v23 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v19), v9), v10), v12, v18))
-		v24 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v20), v9), v10), v12, v18))
-		v25 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v21), v9), v10), v12, v18))
-		v26 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v22), v9), v10), v14, v18))
-		lane.Store32(dst, v16, (((v23<<20)|(v24<<10))|v25)|(v26<<30))
-		v27 := v15 + 1
-		v15 = v27
+	v10 := uint32(0x447fc000)
+	v11 := lane.Float(v10)
+	v12 := uint32(0x40400000)
+	v13 := lane.Float(v12)
+	v14 := v2
+	for v14 < v1 {
+		v15 := v14 * 4
+		v16 := lane.Load32(rounding, ((v0+v14)&v6)*4)
+		v17 := lane.Float(v16)
+		v18 := lane.Load32(src, v15)
+		v19 := lane.Load32(src, v3+v15)
+		v20 := lane.Load32(src, v4+v15)
+		v21 := lane.Load32(src, v5+v15)
+		v22 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v18), v9))), int32(v7))))
+		v23 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v19), v9))), int32(v7))))
+		v24 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v20), v9))), int32(v7))))
+		v25 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v21), v9))), int32(v7))))
+		v26 := (lane.ToInt32(lane.MulAdd(v22, v11, v17)) << 20) | (lane.ToInt32(lane.MulAdd(v23, v11, v17)) << 10)
+		v27 := (v26 | lane.ToInt32(lane.MulAdd(v24, v11, v17))) | (lane.ToInt32(lane.MulAdd(v25, v13, v17)) << 30)
+		lane.Store32(dst, v15, v27)
+		v28 := v14 + 1
+		v14 = v28
 	}
 }
 
@@ -1135,10 +1141,11 @@ func packRGB10A2XRPortable(firstLane int, n int, dst []byte, src []byte, srcPitc
 		v27 := lane.ToInt32(lane.Min(lane.Max(lane.MulAdd(lane.Float(v23), v9, v22)+v11, v12), v14))
 		v28 := lane.ToInt32(lane.Min(lane.Max(lane.MulAdd(lane.Float(v24), v9, v22)+v11, v12), v14))
 		v29 := lane.ToInt32(lane.Min(lane.Max(lane.MulAdd(lane.Float(v25), v9, v22)+v11, v12), v14))
-		v30 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v26), v16), v12), v18, v22))
-		lane.Store32(dst, v20, ((v27|(v28<<10))|(v29<<20))|(v30<<30))
-		v31 := v19 + 1
-		v19 = v31
+		v30 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v26), v16))), int32(v7))))
+		v31 := ((v27 | (v28 << 10)) | (v29 << 20)) | (lane.ToInt32(lane.MulAdd(v30, v18, v22)) << 30)
+		lane.Store32(dst, v20, v31)
+		v32 := v19 + 1
+		v19 = v32
 	}
 }
 
@@ -1186,11 +1193,14 @@ func packL8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, 
 		v21 := lane.Load32(src, v19)
 		v22 := lane.Load32(src, v3+v19)
 		v23 := lane.Load32(src, v4+v19)
-		v24 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v22), v8), v9), v13, lane.MulAdd(lane.Max(lane.Min(lane.Float(v21), v8), v9), v11, v9))
-		v25 := lane.Max(lane.Min(lane.MulAdd(lane.Max(lane.Min(lane.Float(v23), v8), v9), v15, v24), v8), v9)
-		lane.Store8(dst, v18, lane.ToInt32(lane.MulAdd(v25, v17, lane.Float(v20))))
-		v26 := v18 + 1
-		v18 = v26
+		v24 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v21), v8))), int32(v6))))
+		v25 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v22), v8))), int32(v6))))
+		v26 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v23), v8))), int32(v6))))
+		v27 := lane.Min(lane.MulAdd(v26, v15, lane.MulAdd(v25, v13, lane.MulAdd(v24, v11, v9))), v8)
+		v28 := lane.MulAdd(lane.Float(uint32(max(int32(lane.Bits(v27)), int32(v6)))), v17, lane.Float(v20))
+		lane.Store8(dst, v18, lane.ToInt32(v28))
+		v29 := v18 + 1
+		v18 = v29
 	}
 }
 
@@ -1241,12 +1251,15 @@ func packLA8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int,
 		v24 := lane.Load32(src, v3+v20)
 		v25 := lane.Load32(src, v4+v20)
 		v26 := lane.Load32(src, v5+v20)
-		v27 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v24), v9), v10), v14, lane.MulAdd(lane.Max(lane.Min(lane.Float(v23), v9), v10), v12, v10))
-		v28 := lane.Min(lane.MulAdd(lane.Max(lane.Min(lane.Float(v25), v9), v10), v16, v27), v9)
-		v29 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v26), v9), v10), v18, v22))
-		lane.Store16(dst, v19*2, lane.ToInt32(lane.MulAdd(lane.Max(v28, v10), v18, v22))|(v29<<8))
-		v30 := v19 + 1
-		v19 = v30
+		v27 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v23), v9))), int32(v7))))
+		v28 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v24), v9))), int32(v7))))
+		v29 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v25), v9))), int32(v7))))
+		v30 := lane.Min(lane.MulAdd(v29, v16, lane.MulAdd(v28, v14, lane.MulAdd(v27, v12, v10))), v9)
+		v31 := lane.ToInt32(lane.MulAdd(lane.Float(uint32(max(int32(lane.Bits(v30)), int32(v7)))), v18, v22))
+		v32 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v26), v9))), int32(v7))))
+		lane.Store16(dst, v19*2, v31|(lane.ToInt32(lane.MulAdd(v32, v18, v22))<<8))
+		v33 := v19 + 1
+		v19 = v33
 	}
 }
 
@@ -1297,12 +1310,15 @@ func packLA4Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int,
 		v24 := lane.Load32(src, v3+v20)
 		v25 := lane.Load32(src, v4+v20)
 		v26 := lane.Load32(src, v5+v20)
-		v27 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v24), v9), v10), v14, lane.MulAdd(lane.Max(lane.Min(lane.Float(v23), v9), v10), v12, v10))
-		v28 := lane.Min(lane.MulAdd(lane.Max(lane.Min(lane.Float(v25), v9), v10), v16, v27), v9)
-		v29 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v26), v9), v10), v18, v22))
-		lane.Store8(dst, v19, lane.ToInt32(lane.MulAdd(lane.Max(v28, v10), v18, v22))|(v29<<4))
-		v30 := v19 + 1
-		v19 = v30
+		v27 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v23), v9))), int32(v7))))
+		v28 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v24), v9))), int32(v7))))
+		v29 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v25), v9))), int32(v7))))
+		v30 := lane.Min(lane.MulAdd(v29, v16, lane.MulAdd(v28, v14, lane.MulAdd(v27, v12, v10))), v9)
+		v31 := lane.ToInt32(lane.MulAdd(lane.Float(uint32(max(int32(lane.Bits(v30)), int32(v7)))), v18, v22))
+		v32 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v26), v9))), int32(v7))))
+		lane.Store8(dst, v19, v31|(lane.ToInt32(lane.MulAdd(v32, v18, v22))<<4))
+		v33 := v19 + 1
+		v19 = v33
 	}
 }
 
@@ -1350,11 +1366,14 @@ func packL16Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int,
 		v21 := lane.Load32(src, v19)
 		v22 := lane.Load32(src, v3+v19)
 		v23 := lane.Load32(src, v4+v19)
-		v24 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v22), v8), v9), v13, lane.MulAdd(lane.Max(lane.Min(lane.Float(v21), v8), v9), v11, v9))
-		v25 := lane.Max(lane.Min(lane.MulAdd(lane.Max(lane.Min(lane.Float(v23), v8), v9), v15, v24), v8), v9)
-		lane.Store16(dst, v18*2, lane.ToInt32(lane.MulAdd(v25, v17, lane.Float(v20))))
-		v26 := v18 + 1
-		v18 = v26
+		v24 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v21), v8))), int32(v6))))
+		v25 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v22), v8))), int32(v6))))
+		v26 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v23), v8))), int32(v6))))
+		v27 := lane.Min(lane.MulAdd(v26, v15, lane.MulAdd(v25, v13, lane.MulAdd(v24, v11, v9))), v8)
+		v28 := lane.MulAdd(lane.Float(uint32(max(int32(lane.Bits(v27)), int32(v6)))), v17, lane.Float(v20))
+		lane.Store16(dst, v18*2, lane.ToInt32(v28))
+		v29 := v18 + 1
+		v18 = v29
 	}
 }
 
@@ -2254,28 +2273,27 @@ func packUVLX8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 	v13 := uint32(0x42fe0000)
 	v14 := lane.Float(v13)
 	v15 := uint32(0xff)
-	v16 := lane.Float(v7)
-	v17 := uint32(0x437f0000)
-	v18 := lane.Float(v17)
-	v19 := uint32(0xff000000)
-	v20 := v19 & v8
-	v21 := v2
-	for v21 < v1 {
-		v22 := v21 * 4
-		v23 := lane.Load32(rounding, ((v0+v21)&v5)*4)
-		v24 := lane.Float(v23)
-		v25 := lane.Load32(src, v22)
-		v26 := lane.Load32(src, v3+v22)
-		v27 := lane.Load32(src, v4+v22)
-		v28 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v25), v10), v12), v14, v24)
-		v29 := lane.Bits(v28)
-		v30 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v26), v10), v12), v14, v24)
-		v31 := lane.Bits(v30)
-		v32 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v27), v10), v16), v18, v24))
-		v33 := (lane.ToInt32(lane.Float(v29^(lane.Bits(lane.Floor(v28))^v29)&v8)) & v15) | ((lane.ToInt32(lane.Float(v31^(lane.Bits(lane.Floor(v30))^v31)&v8)) & v15) << 8)
-		lane.Store32(dst, v22, (v33|(v32<<16))|v20)
-		v34 := v21 + 1
-		v21 = v34
+	v16 := uint32(0x437f0000)
+	v17 := lane.Float(v16)
+	v18 := uint32(0xff000000)
+	v19 := v18 & v8
+	v20 := v2
+	for v20 < v1 {
+		v21 := v20 * 4
+		v22 := lane.Load32(rounding, ((v0+v20)&v5)*4)
+		v23 := lane.Float(v22)
+		v24 := lane.Load32(src, v21)
+		v25 := lane.Load32(src, v3+v21)
+		v26 := lane.Load32(src, v4+v21)
+		v27 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v24), v10), v12), v14, v23)
+		v28 := lane.Bits(v27)
+		v29 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v25), v10), v12), v14, v23)
+		v30 := lane.Bits(v29)
+		v31 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v26), v10))), int32(v7))))
+		v32 := (lane.ToInt32(lane.Float(v28^(lane.Bits(lane.Floor(v27))^v28)&v8)) & v15) | ((lane.ToInt32(lane.Float(v30^(lane.Bits(lane.Floor(v29))^v30)&v8)) & v15) << 8)
+		lane.Store32(dst, v21, (v32|(lane.ToInt32(lane.MulAdd(v31, v17, v23))<<16))|v19)
+		v33 := v20 + 1
+		v20 = v33
 	}
 }
 
@@ -2314,26 +2332,25 @@ func packU5V5L6Portable(firstLane int, n int, dst []byte, src []byte, srcPitch i
 	v13 := uint32(0x41700000)
 	v14 := lane.Float(v13)
 	v15 := uint32(0x1f)
-	v16 := lane.Float(v7)
-	v17 := uint32(0x427c0000)
-	v18 := lane.Float(v17)
-	v19 := v2
-	for v19 < v1 {
-		v20 := v19 * 4
-		v21 := lane.Load32(rounding, ((v0+v19)&v5)*4)
-		v22 := lane.Float(v21)
-		v23 := lane.Load32(src, v20)
-		v24 := lane.Load32(src, v3+v20)
-		v25 := lane.Load32(src, v4+v20)
-		v26 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v23), v10), v12), v14, v22)
-		v27 := lane.Bits(v26)
-		v28 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v24), v10), v12), v14, v22)
-		v29 := lane.Bits(v28)
-		v30 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v25), v10), v16), v18, v22))
-		v31 := (lane.ToInt32(lane.Float(v27^(lane.Bits(lane.Floor(v26))^v27)&v8)) & v15) | ((lane.ToInt32(lane.Float(v29^(lane.Bits(lane.Floor(v28))^v29)&v8)) & v15) << 5)
-		lane.Store16(dst, v19*2, v31|(v30<<10))
-		v32 := v19 + 1
-		v19 = v32
+	v16 := uint32(0x427c0000)
+	v17 := lane.Float(v16)
+	v18 := v2
+	for v18 < v1 {
+		v19 := v18 * 4
+		v20 := lane.Load32(rounding, ((v0+v18)&v5)*4)
+		v21 := lane.Float(v20)
+		v22 := lane.Load32(src, v19)
+		v23 := lane.Load32(src, v3+v19)
+		v24 := lane.Load32(src, v4+v19)
+		v25 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v22), v10), v12), v14, v21)
+		v26 := lane.Bits(v25)
+		v27 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v23), v10), v12), v14, v21)
+		v28 := lane.Bits(v27)
+		v29 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v24), v10))), int32(v7))))
+		v30 := (lane.ToInt32(lane.Float(v26^(lane.Bits(lane.Floor(v25))^v26)&v8)) & v15) | ((lane.ToInt32(lane.Float(v28^(lane.Bits(lane.Floor(v27))^v28)&v8)) & v15) << 5)
+		lane.Store16(dst, v18*2, v30|(lane.ToInt32(lane.MulAdd(v29, v17, v21))<<10))
+		v31 := v18 + 1
+		v18 = v31
 	}
 }
 
@@ -2373,31 +2390,30 @@ func packUVW10A2Portable(firstLane int, n int, dst []byte, src []byte, srcPitch 
 	v14 := uint32(0x43ff8000)
 	v15 := lane.Float(v14)
 	v16 := uint32(0x3ff)
-	v17 := lane.Float(v8)
-	v18 := uint32(0x40400000)
-	v19 := lane.Float(v18)
-	v20 := v2
-	for v20 < v1 {
-		v21 := v20 * 4
-		v22 := lane.Load32(rounding, ((v0+v20)&v6)*4)
-		v23 := lane.Float(v22)
-		v24 := lane.Load32(src, v21)
-		v25 := lane.Load32(src, v3+v21)
-		v26 := lane.Load32(src, v4+v21)
-		v27 := lane.Load32(src, v5+v21)
-		v28 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v24), v11), v13), v15, v23)
-		v29 := lane.Bits(v28)
-		v30 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v25), v11), v13), v15, v23)
-		v31 := lane.Bits(v30)
-		v32 := (lane.ToInt32(lane.Float(v31^(lane.Bits(lane.Floor(v30))^v31)&v9)) & v16) << 10
-		v33 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v26), v11), v13), v15, v23)
-		v34 := lane.Bits(v33)
-		v35 := (lane.ToInt32(lane.Float(v34^(lane.Bits(lane.Floor(v33))^v34)&v9)) & v16) << 20
-		v36 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v27), v11), v17), v19, v23))
-		v37 := (lane.ToInt32(lane.Float(v29^(lane.Bits(lane.Floor(v28))^v29)&v9)) & v16) | v32
-		lane.Store32(dst, v21, (v37|v35)|(v36<<30))
-		v38 := v20 + 1
-		v20 = v38
+	v17 := uint32(0x40400000)
+	v18 := lane.Float(v17)
+	v19 := v2
+	for v19 < v1 {
+		v20 := v19 * 4
+		v21 := lane.Load32(rounding, ((v0+v19)&v6)*4)
+		v22 := lane.Float(v21)
+		v23 := lane.Load32(src, v20)
+		v24 := lane.Load32(src, v3+v20)
+		v25 := lane.Load32(src, v4+v20)
+		v26 := lane.Load32(src, v5+v20)
+		v27 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v23), v11), v13), v15, v22)
+		v28 := lane.Bits(v27)
+		v29 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v24), v11), v13), v15, v22)
+		v30 := lane.Bits(v29)
+		v31 := (lane.ToInt32(lane.Float(v30^(lane.Bits(lane.Floor(v29))^v30)&v9)) & v16) << 10
+		v32 := lane.MulAdd(lane.Max(lane.Min(lane.Float(v25), v11), v13), v15, v22)
+		v33 := lane.Bits(v32)
+		v34 := (lane.ToInt32(lane.Float(v33^(lane.Bits(lane.Floor(v32))^v33)&v9)) & v16) << 20
+		v35 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v26), v11))), int32(v8))))
+		v36 := (lane.ToInt32(lane.Float(v28^(lane.Bits(lane.Floor(v27))^v28)&v9)) & v16) | v31
+		lane.Store32(dst, v20, (v36|v34)|(lane.ToInt32(lane.MulAdd(v35, v18, v22))<<30))
+		v37 := v19 + 1
+		v19 = v37
 	}
 }
 
@@ -3316,49 +3332,51 @@ func packAYUVPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int
 	v7 := uint32(0x0)
 	v8 := uint32(0x3f800000)
 	v9 := lane.Float(v8)
-	v10 := lane.Float(v7)
-	v11 := uint32(0x3d808081)
-	v12 := lane.Float(v11)
-	v13 := uint32(0x3e840000)
-	v14 := lane.Float(v13)
-	v15 := uint32(0x3f010000)
-	v16 := lane.Float(v15)
-	v17 := uint32(0x3dc80000)
-	v18 := lane.Float(v17)
-	v19 := uint32(0x3f008081)
-	v20 := lane.Float(v19)
-	v21 := uint32(0xbe180000)
-	v22 := lane.Float(v21)
-	v23 := uint32(0xbe940000)
-	v24 := lane.Float(v23)
-	v25 := uint32(0x3ee00000)
-	v26 := lane.Float(v25)
-	v27 := uint32(0xbebc0000)
-	v28 := lane.Float(v27)
-	v29 := uint32(0xbd900000)
-	v30 := lane.Float(v29)
-	v31 := uint32(0x437f0000)
-	v32 := lane.Float(v31)
-	v33 := v2
-	for v33 < v1 {
-		v34 := v33 * 4
-		v35 := lane.Load32(rounding, ((v0+v33)&v6)*4)
-		v36 := lane.Float(v35)
-		v37 := lane.Load32(src, v34)
-		v38 := lane.Load32(src, v3+v34)
-		v39 := lane.Load32(src, v4+v34)
-		v40 := lane.Load32(src, v5+v34)
-		v41 := lane.Max(lane.Min(lane.Float(v37), v9), v10)
-		v42 := lane.Max(lane.Min(lane.Float(v38), v9), v10)
-		v43 := lane.Max(lane.Min(lane.Float(v39), v9), v10)
-		v44 := lane.Min(lane.MulAdd(v43, v18, lane.MulAdd(v42, v16, lane.MulAdd(v41, v14, v12))), v9)
-		v45 := lane.Min(lane.MulAdd(v43, v26, lane.MulAdd(v42, v24, lane.MulAdd(v41, v22, v20))), v9)
-		v46 := lane.Min(lane.MulAdd(v43, v30, lane.MulAdd(v42, v28, lane.MulAdd(v41, v26, v20))), v9)
-		v47 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v40), v9), v10), v32, v36))
-		v48 := (lane.ToInt32(lane.MulAdd(lane.Max(v44, v10), v32, v36)) << 16) | (lane.ToInt32(lane.MulAdd(lane.Max(v45, v10), v32, v36)) << 8)
-		lane.Store32(dst, v34, (v48|lane.ToInt32(lane.MulAdd(lane.Max(v46, v10), v32, v36)))|(v47<<24))
-		v49 := v33 + 1
-		v33 = v49
+	v10 := uint32(0x3d808081)
+	v11 := lane.Float(v10)
+	v12 := uint32(0x3e840000)
+	v13 := lane.Float(v12)
+	v14 := uint32(0x3f010000)
+	v15 := lane.Float(v14)
+	v16 := uint32(0x3dc80000)
+	v17 := lane.Float(v16)
+	v18 := uint32(0x3f008081)
+	v19 := lane.Float(v18)
+	v20 := uint32(0xbe180000)
+	v21 := lane.Float(v20)
+	v22 := uint32(0xbe940000)
+	v23 := lane.Float(v22)
+	v24 := uint32(0x3ee00000)
+	v25 := lane.Float(v24)
+	v26 := uint32(0xbebc0000)
+	v27 := lane.Float(v26)
+	v28 := uint32(0xbd900000)
+	v29 := lane.Float(v28)
+	v30 := uint32(0x437f0000)
+	v31 := lane.Float(v30)
+	v32 := v2
+	for v32 < v1 {
+		v33 := v32 * 4
+		v34 := lane.Load32(rounding, ((v0+v32)&v6)*4)
+		v35 := lane.Float(v34)
+		v36 := lane.Load32(src, v33)
+		v37 := lane.Load32(src, v3+v33)
+		v38 := lane.Load32(src, v4+v33)
+		v39 := lane.Load32(src, v5+v33)
+		v40 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v36), v9))), int32(v7))))
+		v41 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v37), v9))), int32(v7))))
+		v42 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v38), v9))), int32(v7))))
+		v43 := lane.Min(lane.MulAdd(v42, v17, lane.MulAdd(v41, v15, lane.MulAdd(v40, v13, v11))), v9)
+		v44 := lane.ToInt32(lane.MulAdd(lane.Float(uint32(max(int32(lane.Bits(v43)), int32(v7)))), v31, v35))
+		v45 := lane.Min(lane.MulAdd(v42, v25, lane.MulAdd(v41, v23, lane.MulAdd(v40, v21, v19))), v9)
+		v46 := lane.ToInt32(lane.MulAdd(lane.Float(uint32(max(int32(lane.Bits(v45)), int32(v7)))), v31, v35))
+		v47 := lane.Min(lane.MulAdd(v42, v29, lane.MulAdd(v41, v27, lane.MulAdd(v40, v25, v19))), v9)
+		v48 := lane.ToInt32(lane.MulAdd(lane.Float(uint32(max(int32(lane.Bits(v47)), int32(v7)))), v31, v35))
+		v49 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v39), v9))), int32(v7))))
+		v50 := (((v44 << 16) | (v46 << 8)) | v48) | (lane.ToInt32(lane.MulAdd(v49, v31, v35)) << 24)
+		lane.Store32(dst, v33, v50)
+		v51 := v32 + 1
+		v32 = v51
 	}
 }
 
@@ -3391,52 +3409,53 @@ func packY410Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int
 	v7 := uint32(0x0)
 	v8 := uint32(0x3f800000)
 	v9 := lane.Float(v8)
-	v10 := lane.Float(v7)
-	v11 := uint32(0x3d802008)
-	v12 := lane.Float(v11)
-	v13 := uint32(0x3e839ce7)
-	v14 := lane.Float(v13)
-	v15 := uint32(0x3f009f28)
-	v16 := lane.Float(v15)
-	v17 := uint32(0x3dc769da)
-	v18 := lane.Float(v17)
-	v19 := uint32(0x3f002008)
-	v20 := lane.Float(v19)
-	v21 := uint32(0xbe178de4)
-	v22 := lane.Float(v21)
-	v23 := uint32(0xbe9390e4)
-	v24 := lane.Float(v23)
-	v25 := uint32(0x3edf57d6)
-	v26 := lane.Float(v25)
-	v27 := uint32(0xbebb72dd)
-	v28 := lane.Float(v27)
-	v29 := uint32(0xbd8f93e5)
-	v30 := lane.Float(v29)
-	v31 := uint32(0x447fc000)
-	v32 := lane.Float(v31)
-	v33 := uint32(0x40400000)
-	v34 := lane.Float(v33)
-	v35 := v2
-	for v35 < v1 {
-		v36 := v35 * 4
-		v37 := lane.Load32(rounding, ((v0+v35)&v6)*4)
-		v38 := lane.Float(v37)
-		v39 := lane.Load32(src, v36)
-		v40 := lane.Load32(src, v3+v36)
-		v41 := lane.Load32(src, v4+v36)
-		v42 := lane.Load32(src, v5+v36)
-		v43 := lane.Max(lane.Min(lane.Float(v39), v9), v10)
-		v44 := lane.Max(lane.Min(lane.Float(v40), v9), v10)
-		v45 := lane.Max(lane.Min(lane.Float(v41), v9), v10)
-		v46 := lane.Min(lane.MulAdd(v45, v18, lane.MulAdd(v44, v16, lane.MulAdd(v43, v14, v12))), v9)
-		v47 := lane.Min(lane.MulAdd(v45, v26, lane.MulAdd(v44, v24, lane.MulAdd(v43, v22, v20))), v9)
-		v48 := lane.Min(lane.MulAdd(v45, v30, lane.MulAdd(v44, v28, lane.MulAdd(v43, v26, v20))), v9)
-		v49 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v42), v9), v10), v34, v38))
-		v50 := (lane.ToInt32(lane.MulAdd(lane.Max(v46, v10), v32, v38)) << 10) | lane.ToInt32(lane.MulAdd(lane.Max(v47, v10), v32, v38))
-		v51 := (v50 | (lane.ToInt32(lane.MulAdd(lane.Max(v48, v10), v32, v38)) << 20)) | (v49 << 30)
-		lane.Store32(dst, v36, v51)
-		v52 := v35 + 1
-		v35 = v52
+	v10 := uint32(0x3d802008)
+	v11 := lane.Float(v10)
+	v12 := uint32(0x3e839ce7)
+	v13 := lane.Float(v12)
+	v14 := uint32(0x3f009f28)
+	v15 := lane.Float(v14)
+	v16 := uint32(0x3dc769da)
+	v17 := lane.Float(v16)
+	v18 := uint32(0x3f002008)
+	v19 := lane.Float(v18)
+	v20 := uint32(0xbe178de4)
+	v21 := lane.Float(v20)
+	v22 := uint32(0xbe9390e4)
+	v23 := lane.Float(v22)
+	v24 := uint32(0x3edf57d6)
+	v25 := lane.Float(v24)
+	v26 := uint32(0xbebb72dd)
+	v27 := lane.Float(v26)
+	v28 := uint32(0xbd8f93e5)
+	v29 := lane.Float(v28)
+	v30 := uint32(0x447fc000)
+	v31 := lane.Float(v30)
+	v32 := uint32(0x40400000)
+	v33 := lane.Float(v32)
+	v34 := v2
+	for v34 < v1 {
+		v35 := v34 * 4
+		v36 := lane.Load32(rounding, ((v0+v34)&v6)*4)
+		v37 := lane.Float(v36)
+		v38 := lane.Load32(src, v35)
+		v39 := lane.Load32(src, v3+v35)
+		v40 := lane.Load32(src, v4+v35)
+		v41 := lane.Load32(src, v5+v35)
+		v42 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v38), v9))), int32(v7))))
+		v43 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v39), v9))), int32(v7))))
+		v44 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v40), v9))), int32(v7))))
+		v45 := lane.Min(lane.MulAdd(v44, v17, lane.MulAdd(v43, v15, lane.MulAdd(v42, v13, v11))), v9)
+		v46 := lane.ToInt32(lane.MulAdd(lane.Float(uint32(max(int32(lane.Bits(v45)), int32(v7)))), v31, v37))
+		v47 := lane.Min(lane.MulAdd(v44, v25, lane.MulAdd(v43, v23, lane.MulAdd(v42, v21, v19))), v9)
+		v48 := lane.ToInt32(lane.MulAdd(lane.Float(uint32(max(int32(lane.Bits(v47)), int32(v7)))), v31, v37))
+		v49 := lane.Min(lane.MulAdd(v44, v29, lane.MulAdd(v43, v27, lane.MulAdd(v42, v25, v19))), v9)
+		v50 := lane.ToInt32(lane.MulAdd(lane.Float(uint32(max(int32(lane.Bits(v49)), int32(v7)))), v31, v37))
+		v51 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v41), v9))), int32(v7))))
+		v52 := (((v46 << 10) | v48) | (v50 << 20)) | (lane.ToInt32(lane.MulAdd(v51, v33, v37)) << 30)
+		lane.Store32(dst, v35, v52)
+		v53 := v34 + 1
+		v34 = v53
 	}
 }
 
@@ -3469,51 +3488,52 @@ func packY416Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int
 	v7 := uint32(0x0)
 	v8 := uint32(0x3f800000)
 	v9 := lane.Float(v8)
-	v10 := lane.Float(v7)
-	v11 := uint32(0x3d800080)
-	v12 := lane.Float(v11)
-	v13 := uint32(0x3e837c83)
-	v14 := lane.Float(v13)
-	v15 := uint32(0x3f007f80)
-	v16 := lane.Float(v15)
-	v17 := uint32(0x3dc738c7)
-	v18 := lane.Float(v17)
-	v19 := uint32(0x3f000080)
-	v20 := lane.Float(v19)
-	v21 := uint32(0xbe176897)
-	v22 := lane.Float(v21)
-	v23 := uint32(0xbe936c93)
-	v24 := lane.Float(v23)
-	v25 := uint32(0x3edf20df)
-	v26 := lane.Float(v25)
-	v27 := uint32(0xbebb44bb)
-	v28 := lane.Float(v27)
-	v29 := uint32(0xbd8f708f)
-	v30 := lane.Float(v29)
-	v31 := uint32(0x477fff00)
-	v32 := lane.Float(v31)
-	v33 := v2
-	for v33 < v1 {
-		v34 := v33 * 8
-		v35 := v33 * 4
-		v36 := lane.Load32(rounding, ((v0+v33)&v6)*4)
-		v37 := lane.Float(v36)
-		v38 := lane.Load32(src, v35)
-		v39 := lane.Load32(src, v3+v35)
-		v40 := lane.Load32(src, v4+v35)
-		v41 := lane.Load32(src, v5+v35)
-		v42 := lane.Max(lane.Min(lane.Float(v38), v9), v10)
-		v43 := lane.Max(lane.Min(lane.Float(v39), v9), v10)
-		v44 := lane.Max(lane.Min(lane.Float(v40), v9), v10)
-		v45 := lane.Min(lane.MulAdd(v44, v18, lane.MulAdd(v43, v16, lane.MulAdd(v42, v14, v12))), v9)
-		v46 := lane.Min(lane.MulAdd(v44, v26, lane.MulAdd(v43, v24, lane.MulAdd(v42, v22, v20))), v9)
-		v47 := lane.Min(lane.MulAdd(v44, v30, lane.MulAdd(v43, v28, lane.MulAdd(v42, v26, v20))), v9)
-		v48 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v41), v9), v10), v32, v37))
-		v49 := (lane.ToInt32(lane.MulAdd(lane.Max(v45, v10), v32, v37)) << 16) | lane.ToInt32(lane.MulAdd(lane.Max(v46, v10), v32, v37))
-		lane.Store32(dst, v34, v49)
-		lane.Store32(dst, v34+4, lane.ToInt32(lane.MulAdd(lane.Max(v47, v10), v32, v37))|(v48<<16))
-		v50 := v33 + 1
-		v33 = v50
+	v10 := uint32(0x3d800080)
+	v11 := lane.Float(v10)
+	v12 := uint32(0x3e837c83)
+	v13 := lane.Float(v12)
+	v14 := uint32(0x3f007f80)
+	v15 := lane.Float(v14)
+	v16 := uint32(0x3dc738c7)
+	v17 := lane.Float(v16)
+	v18 := uint32(0x3f000080)
+	v19 := lane.Float(v18)
+	v20 := uint32(0xbe176897)
+	v21 := lane.Float(v20)
+	v22 := uint32(0xbe936c93)
+	v23 := lane.Float(v22)
+	v24 := uint32(0x3edf20df)
+	v25 := lane.Float(v24)
+	v26 := uint32(0xbebb44bb)
+	v27 := lane.Float(v26)
+	v28 := uint32(0xbd8f708f)
+	v29 := lane.Float(v28)
+	v30 := uint32(0x477fff00)
+	v31 := lane.Float(v30)
+	v32 := v2
+	for v32 < v1 {
+		v33 := v32 * 8
+		v34 := v32 * 4
+		v35 := lane.Load32(rounding, ((v0+v32)&v6)*4)
+		v36 := lane.Float(v35)
+		v37 := lane.Load32(src, v34)
+		v38 := lane.Load32(src, v3+v34)
+		v39 := lane.Load32(src, v4+v34)
+		v40 := lane.Load32(src, v5+v34)
+		v41 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v37), v9))), int32(v7))))
+		v42 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v38), v9))), int32(v7))))
+		v43 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v39), v9))), int32(v7))))
+		v44 := lane.Min(lane.MulAdd(v43, v17, lane.MulAdd(v42, v15, lane.MulAdd(v41, v13, v11))), v9)
+		v45 := lane.ToInt32(lane.MulAdd(lane.Float(uint32(max(int32(lane.Bits(v44)), int32(v7)))), v31, v36))
+		v46 := lane.Min(lane.MulAdd(v43, v25, lane.MulAdd(v42, v23, lane.MulAdd(v41, v21, v19))), v9)
+		v47 := lane.ToInt32(lane.MulAdd(lane.Float(uint32(max(int32(lane.Bits(v46)), int32(v7)))), v31, v36))
+		v48 := lane.Min(lane.MulAdd(v43, v29, lane.MulAdd(v42, v27, lane.MulAdd(v41, v25, v19))), v9)
+		v49 := lane.ToInt32(lane.MulAdd(lane.Float(uint32(max(int32(lane.Bits(v48)), int32(v7)))), v31, v36))
+		v50 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v40), v9))), int32(v7))))
+		lane.Store32(dst, v33, (v45<<16)|v47)
+		lane.Store32(dst, v33+4, v49|(lane.ToInt32(lane.MulAdd(v50, v31, v36))<<16))
+		v51 := v32 + 1
+		v32 = v51
 	}
 }
 
@@ -3547,60 +3567,61 @@ func packYUY2Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int
 	v6 := uint32(0x0)
 	v7 := uint32(0x3f800000)
 	v8 := lane.Float(v7)
-	v9 := lane.Float(v6)
-	v10 := uint32(0x3d808081)
-	v11 := lane.Float(v10)
-	v12 := uint32(0x3e840000)
-	v13 := lane.Float(v12)
-	v14 := uint32(0x3f010000)
-	v15 := lane.Float(v14)
-	v16 := uint32(0x3dc80000)
-	v17 := lane.Float(v16)
-	v18 := uint32(0x3f008081)
-	v19 := lane.Float(v18)
-	v20 := uint32(0xbe180000)
-	v21 := lane.Float(v20)
-	v22 := uint32(0xbe940000)
-	v23 := lane.Float(v22)
-	v24 := uint32(0x3ee00000)
-	v25 := lane.Float(v24)
-	v26 := uint32(0xbebc0000)
-	v27 := lane.Float(v26)
-	v28 := uint32(0xbd900000)
-	v29 := lane.Float(v28)
-	v30 := uint32(0x437f0000)
-	v31 := lane.Float(v30)
-	v32 := uint32(0x3f000000)
-	v33 := lane.Float(v32)
-	v34 := v2
-	for v34 < v1 {
-		v35 := v34 * 8
-		v36 := lane.Load32(rounding, ((v0+v34)&v5)*4)
-		v37 := lane.Float(v36)
-		v38 := lane.Load32(src, v35)
-		v39 := lane.Load32(src, v35+4)
-		v40 := v3 + v35
-		v41 := lane.Load32(src, v40)
-		v42 := lane.Load32(src, v40+4)
-		v43 := v4 + v35
-		v44 := lane.Load32(src, v43)
-		v45 := lane.Load32(src, v43+4)
-		v46 := lane.Max(lane.Min(lane.Float(v38), v8), v9)
-		v47 := lane.Max(lane.Min(lane.Float(v41), v8), v9)
-		v48 := lane.Max(lane.Min(lane.Float(v44), v8), v9)
-		v49 := lane.Max(lane.Min(lane.Float(v39), v8), v9)
-		v50 := lane.Max(lane.Min(lane.Float(v42), v8), v9)
-		v51 := lane.Max(lane.Min(lane.Float(v45), v8), v9)
-		v52 := lane.Min(lane.MulAdd(v48, v17, lane.MulAdd(v47, v15, lane.MulAdd(v46, v13, v11))), v8)
-		v53 := lane.Min(lane.MulAdd(v51, v17, lane.MulAdd(v50, v15, lane.MulAdd(v49, v13, v11))), v8)
-		v54 := lane.MulAdd(v48, v25, lane.MulAdd(v47, v23, lane.MulAdd(v46, v21, v19))) + lane.MulAdd(v51, v25, lane.MulAdd(v50, v23, lane.MulAdd(v49, v21, v19)))
-		v55 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(float32(v54*v33), v8), v9), v31, v37))
-		v56 := lane.MulAdd(v48, v29, lane.MulAdd(v47, v27, lane.MulAdd(v46, v25, v19))) + lane.MulAdd(v51, v29, lane.MulAdd(v50, v27, lane.MulAdd(v49, v25, v19)))
-		v57 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(float32(v56*v33), v8), v9), v31, v37))
-		v58 := lane.ToInt32(lane.MulAdd(lane.Max(v52, v9), v31, v37)) | (lane.ToInt32(lane.MulAdd(lane.Max(v53, v9), v31, v37)) << 16)
-		lane.Store32(dst, v34*4, (v58|(v55<<8))|(v57<<24))
-		v59 := v34 + 1
-		v34 = v59
+	v9 := uint32(0x3d808081)
+	v10 := lane.Float(v9)
+	v11 := uint32(0x3e840000)
+	v12 := lane.Float(v11)
+	v13 := uint32(0x3f010000)
+	v14 := lane.Float(v13)
+	v15 := uint32(0x3dc80000)
+	v16 := lane.Float(v15)
+	v17 := uint32(0x3f008081)
+	v18 := lane.Float(v17)
+	v19 := uint32(0xbe180000)
+	v20 := lane.Float(v19)
+	v21 := uint32(0xbe940000)
+	v22 := lane.Float(v21)
+	v23 := uint32(0x3ee00000)
+	v24 := lane.Float(v23)
+	v25 := uint32(0xbebc0000)
+	v26 := lane.Float(v25)
+	v27 := uint32(0xbd900000)
+	v28 := lane.Float(v27)
+	v29 := uint32(0x437f0000)
+	v30 := lane.Float(v29)
+	v31 := uint32(0x3f000000)
+	v32 := lane.Float(v31)
+	v33 := v2
+	for v33 < v1 {
+		v34 := v33 * 8
+		v35 := lane.Load32(rounding, ((v0+v33)&v5)*4)
+		v36 := lane.Float(v35)
+		v37 := lane.Load32(src, v34)
+		v38 := lane.Load32(src, v34+4)
+		v39 := v3 + v34
+		v40 := lane.Load32(src, v39)
+		v41 := lane.Load32(src, v39+4)
+		v42 := v4 + v34
+		v43 := lane.Load32(src, v42)
+		v44 := lane.Load32(src, v42+4)
+		v45 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v37), v8))), int32(v6))))
+		v46 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v40), v8))), int32(v6))))
+		v47 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v43), v8))), int32(v6))))
+		v48 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v38), v8))), int32(v6))))
+		v49 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v41), v8))), int32(v6))))
+		v50 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v44), v8))), int32(v6))))
+		v51 := lane.Min(lane.MulAdd(v47, v16, lane.MulAdd(v46, v14, lane.MulAdd(v45, v12, v10))), v8)
+		v52 := lane.ToInt32(lane.MulAdd(lane.Float(uint32(max(int32(lane.Bits(v51)), int32(v6)))), v30, v36))
+		v53 := lane.Min(lane.MulAdd(v50, v16, lane.MulAdd(v49, v14, lane.MulAdd(v48, v12, v10))), v8)
+		v54 := lane.ToInt32(lane.MulAdd(lane.Float(uint32(max(int32(lane.Bits(v53)), int32(v6)))), v30, v36))
+		v55 := lane.MulAdd(v47, v24, lane.MulAdd(v46, v22, lane.MulAdd(v45, v20, v18))) + lane.MulAdd(v50, v24, lane.MulAdd(v49, v22, lane.MulAdd(v48, v20, v18)))
+		v56 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(float32(v55*v32), v8))), int32(v6))))
+		v57 := lane.MulAdd(v47, v28, lane.MulAdd(v46, v26, lane.MulAdd(v45, v24, v18))) + lane.MulAdd(v50, v28, lane.MulAdd(v49, v26, lane.MulAdd(v48, v24, v18)))
+		v58 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(float32(v57*v32), v8))), int32(v6))))
+		v59 := ((v52 | (v54 << 16)) | (lane.ToInt32(lane.MulAdd(v56, v30, v36)) << 8)) | (lane.ToInt32(lane.MulAdd(v58, v30, v36)) << 24)
+		lane.Store32(dst, v33*4, v59)
+		v60 := v33 + 1
+		v33 = v60
 	}
 }
 
@@ -3634,60 +3655,61 @@ func packUYVYPortable(firstLane int, n int, dst []byte, src []byte, srcPitch int
 	v6 := uint32(0x0)
 	v7 := uint32(0x3f800000)
 	v8 := lane.Float(v7)
-	v9 := lane.Float(v6)
-	v10 := uint32(0x3d808081)
-	v11 := lane.Float(v10)
-	v12 := uint32(0x3e840000)
-	v13 := lane.Float(v12)
-	v14 := uint32(0x3f010000)
-	v15 := lane.Float(v14)
-	v16 := uint32(0x3dc80000)
-	v17 := lane.Float(v16)
-	v18 := uint32(0x3f008081)
-	v19 := lane.Float(v18)
-	v20 := uint32(0xbe180000)
-	v21 := lane.Float(v20)
-	v22 := uint32(0xbe940000)
-	v23 := lane.Float(v22)
-	v24 := uint32(0x3ee00000)
-	v25 := lane.Float(v24)
-	v26 := uint32(0xbebc0000)
-	v27 := lane.Float(v26)
-	v28 := uint32(0xbd900000)
-	v29 := lane.Float(v28)
-	v30 := uint32(0x437f0000)
-	v31 := lane.Float(v30)
-	v32 := uint32(0x3f000000)
-	v33 := lane.Float(v32)
-	v34 := v2
-	for v34 < v1 {
-		v35 := v34 * 8
-		v36 := lane.Load32(rounding, ((v0+v34)&v5)*4)
-		v37 := lane.Float(v36)
-		v38 := lane.Load32(src, v35)
-		v39 := lane.Load32(src, v35+4)
-		v40 := v3 + v35
-		v41 := lane.Load32(src, v40)
-		v42 := lane.Load32(src, v40+4)
-		v43 := v4 + v35
-		v44 := lane.Load32(src, v43)
-		v45 := lane.Load32(src, v43+4)
-		v46 := lane.Max(lane.Min(lane.Float(v38), v8), v9)
-		v47 := lane.Max(lane.Min(lane.Float(v41), v8), v9)
-		v48 := lane.Max(lane.Min(lane.Float(v44), v8), v9)
-		v49 := lane.Max(lane.Min(lane.Float(v39), v8), v9)
-		v50 := lane.Max(lane.Min(lane.Float(v42), v8), v9)
-		v51 := lane.Max(lane.Min(lane.Float(v45), v8), v9)
-		v52 := lane.Min(lane.MulAdd(v48, v17, lane.MulAdd(v47, v15, lane.MulAdd(v46, v13, v11))), v8)
-		v53 := lane.Min(lane.MulAdd(v51, v17, lane.MulAdd(v50, v15, lane.MulAdd(v49, v13, v11))), v8)
-		v54 := lane.MulAdd(v48, v25, lane.MulAdd(v47, v23, lane.MulAdd(v46, v21, v19))) + lane.MulAdd(v51, v25, lane.MulAdd(v50, v23, lane.MulAdd(v49, v21, v19)))
-		v55 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(float32(v54*v33), v8), v9), v31, v37))
-		v56 := lane.MulAdd(v48, v29, lane.MulAdd(v47, v27, lane.MulAdd(v46, v25, v19))) + lane.MulAdd(v51, v29, lane.MulAdd(v50, v27, lane.MulAdd(v49, v25, v19)))
-		v57 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(float32(v56*v33), v8), v9), v31, v37))
-		v58 := (lane.ToInt32(lane.MulAdd(lane.Max(v52, v9), v31, v37)) << 8) | (lane.ToInt32(lane.MulAdd(lane.Max(v53, v9), v31, v37)) << 24)
-		lane.Store32(dst, v34*4, (v58|v55)|(v57<<16))
-		v59 := v34 + 1
-		v34 = v59
+	v9 := uint32(0x3d808081)
+	v10 := lane.Float(v9)
+	v11 := uint32(0x3e840000)
+	v12 := lane.Float(v11)
+	v13 := uint32(0x3f010000)
+	v14 := lane.Float(v13)
+	v15 := uint32(0x3dc80000)
+	v16 := lane.Float(v15)
+	v17 := uint32(0x3f008081)
+	v18 := lane.Float(v17)
+	v19 := uint32(0xbe180000)
+	v20 := lane.Float(v19)
+	v21 := uint32(0xbe940000)
+	v22 := lane.Float(v21)
+	v23 := uint32(0x3ee00000)
+	v24 := lane.Float(v23)
+	v25 := uint32(0xbebc0000)
+	v26 := lane.Float(v25)
+	v27 := uint32(0xbd900000)
+	v28 := lane.Float(v27)
+	v29 := uint32(0x437f0000)
+	v30 := lane.Float(v29)
+	v31 := uint32(0x3f000000)
+	v32 := lane.Float(v31)
+	v33 := v2
+	for v33 < v1 {
+		v34 := v33 * 8
+		v35 := lane.Load32(rounding, ((v0+v33)&v5)*4)
+		v36 := lane.Float(v35)
+		v37 := lane.Load32(src, v34)
+		v38 := lane.Load32(src, v34+4)
+		v39 := v3 + v34
+		v40 := lane.Load32(src, v39)
+		v41 := lane.Load32(src, v39+4)
+		v42 := v4 + v34
+		v43 := lane.Load32(src, v42)
+		v44 := lane.Load32(src, v42+4)
+		v45 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v37), v8))), int32(v6))))
+		v46 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v40), v8))), int32(v6))))
+		v47 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v43), v8))), int32(v6))))
+		v48 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v38), v8))), int32(v6))))
+		v49 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v41), v8))), int32(v6))))
+		v50 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v44), v8))), int32(v6))))
+		v51 := lane.Min(lane.MulAdd(v47, v16, lane.MulAdd(v46, v14, lane.MulAdd(v45, v12, v10))), v8)
+		v52 := lane.ToInt32(lane.MulAdd(lane.Float(uint32(max(int32(lane.Bits(v51)), int32(v6)))), v30, v36))
+		v53 := lane.Min(lane.MulAdd(v50, v16, lane.MulAdd(v49, v14, lane.MulAdd(v48, v12, v10))), v8)
+		v54 := lane.ToInt32(lane.MulAdd(lane.Float(uint32(max(int32(lane.Bits(v53)), int32(v6)))), v30, v36))
+		v55 := lane.MulAdd(v47, v24, lane.MulAdd(v46, v22, lane.MulAdd(v45, v20, v18))) + lane.MulAdd(v50, v24, lane.MulAdd(v49, v22, lane.MulAdd(v48, v20, v18)))
+		v56 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(float32(v55*v32), v8))), int32(v6))))
+		v57 := lane.MulAdd(v47, v28, lane.MulAdd(v46, v26, lane.MulAdd(v45, v24, v18))) + lane.MulAdd(v50, v28, lane.MulAdd(v49, v26, lane.MulAdd(v48, v24, v18)))
+		v58 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(float32(v57*v32), v8))), int32(v6))))
+		v59 := (((v52 << 8) | (v54 << 24)) | lane.ToInt32(lane.MulAdd(v56, v30, v36))) | (lane.ToInt32(lane.MulAdd(v58, v30, v36)) << 16)
+		lane.Store32(dst, v33*4, v59)
+		v60 := v33 + 1
+		v33 = v60
 	}
 }
 
@@ -3721,60 +3743,61 @@ func packY216Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int
 	v6 := uint32(0x0)
 	v7 := uint32(0x3f800000)
 	v8 := lane.Float(v7)
-	v9 := lane.Float(v6)
-	v10 := uint32(0x3d800080)
-	v11 := lane.Float(v10)
-	v12 := uint32(0x3e837c83)
-	v13 := lane.Float(v12)
-	v14 := uint32(0x3f007f80)
-	v15 := lane.Float(v14)
-	v16 := uint32(0x3dc738c7)
-	v17 := lane.Float(v16)
-	v18 := uint32(0x3f000080)
-	v19 := lane.Float(v18)
-	v20 := uint32(0xbe176897)
-	v21 := lane.Float(v20)
-	v22 := uint32(0xbe936c93)
-	v23 := lane.Float(v22)
-	v24 := uint32(0x3edf20df)
-	v25 := lane.Float(v24)
-	v26 := uint32(0xbebb44bb)
-	v27 := lane.Float(v26)
-	v28 := uint32(0xbd8f708f)
-	v29 := lane.Float(v28)
-	v30 := uint32(0x477fff00)
-	v31 := lane.Float(v30)
-	v32 := uint32(0x3f000000)
-	v33 := lane.Float(v32)
-	v34 := v2
-	for v34 < v1 {
-		v35 := v34 * 8
-		v36 := lane.Load32(rounding, ((v0+v34)&v5)*4)
-		v37 := lane.Float(v36)
-		v38 := lane.Load32(src, v35)
-		v39 := lane.Load32(src, v35+4)
-		v40 := v3 + v35
-		v41 := lane.Load32(src, v40)
-		v42 := lane.Load32(src, v40+4)
-		v43 := v4 + v35
-		v44 := lane.Load32(src, v43)
-		v45 := lane.Load32(src, v43+4)
-		v46 := lane.Max(lane.Min(lane.Float(v38), v8), v9)
-		v47 := lane.Max(lane.Min(lane.Float(v41), v8), v9)
-		v48 := lane.Max(lane.Min(lane.Float(v44), v8), v9)
-		v49 := lane.Max(lane.Min(lane.Float(v39), v8), v9)
-		v50 := lane.Max(lane.Min(lane.Float(v42), v8), v9)
-		v51 := lane.Max(lane.Min(lane.Float(v45), v8), v9)
-		v52 := lane.Min(lane.MulAdd(v48, v17, lane.MulAdd(v47, v15, lane.MulAdd(v46, v13, v11))), v8)
-		v53 := lane.Min(lane.MulAdd(v51, v17, lane.MulAdd(v50, v15, lane.MulAdd(v49, v13, v11))), v8)
-		v54 := lane.MulAdd(v48, v25, lane.MulAdd(v47, v23, lane.MulAdd(v46, v21, v19))) + lane.MulAdd(v51, v25, lane.MulAdd(v50, v23, lane.MulAdd(v49, v21, v19)))
-		v55 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(float32(v54*v33), v8), v9), v31, v37))
-		v56 := lane.MulAdd(v48, v29, lane.MulAdd(v47, v27, lane.MulAdd(v46, v25, v19))) + lane.MulAdd(v51, v29, lane.MulAdd(v50, v27, lane.MulAdd(v49, v25, v19)))
-		v57 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(float32(v56*v33), v8), v9), v31, v37))
-		lane.Store32(dst, v35, lane.ToInt32(lane.MulAdd(lane.Max(v52, v9), v31, v37))|(v55<<16))
-		lane.Store32(dst, v35+4, lane.ToInt32(lane.MulAdd(lane.Max(v53, v9), v31, v37))|(v57<<16))
-		v58 := v34 + 1
-		v34 = v58
+	v9 := uint32(0x3d800080)
+	v10 := lane.Float(v9)
+	v11 := uint32(0x3e837c83)
+	v12 := lane.Float(v11)
+	v13 := uint32(0x3f007f80)
+	v14 := lane.Float(v13)
+	v15 := uint32(0x3dc738c7)
+	v16 := lane.Float(v15)
+	v17 := uint32(0x3f000080)
+	v18 := lane.Float(v17)
+	v19 := uint32(0xbe176897)
+	v20 := lane.Float(v19)
+	v21 := uint32(0xbe936c93)
+	v22 := lane.Float(v21)
+	v23 := uint32(0x3edf20df)
+	v24 := lane.Float(v23)
+	v25 := uint32(0xbebb44bb)
+	v26 := lane.Float(v25)
+	v27 := uint32(0xbd8f708f)
+	v28 := lane.Float(v27)
+	v29 := uint32(0x477fff00)
+	v30 := lane.Float(v29)
+	v31 := uint32(0x3f000000)
+	v32 := lane.Float(v31)
+	v33 := v2
+	for v33 < v1 {
+		v34 := v33 * 8
+		v35 := lane.Load32(rounding, ((v0+v33)&v5)*4)
+		v36 := lane.Float(v35)
+		v37 := lane.Load32(src, v34)
+		v38 := lane.Load32(src, v34+4)
+		v39 := v3 + v34
+		v40 := lane.Load32(src, v39)
+		v41 := lane.Load32(src, v39+4)
+		v42 := v4 + v34
+		v43 := lane.Load32(src, v42)
+		v44 := lane.Load32(src, v42+4)
+		v45 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v37), v8))), int32(v6))))
+		v46 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v40), v8))), int32(v6))))
+		v47 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v43), v8))), int32(v6))))
+		v48 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v38), v8))), int32(v6))))
+		v49 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v41), v8))), int32(v6))))
+		v50 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v44), v8))), int32(v6))))
+		v51 := lane.Min(lane.MulAdd(v47, v16, lane.MulAdd(v46, v14, lane.MulAdd(v45, v12, v10))), v8)
+		v52 := lane.ToInt32(lane.MulAdd(lane.Float(uint32(max(int32(lane.Bits(v51)), int32(v6)))), v30, v36))
+		v53 := lane.Min(lane.MulAdd(v50, v16, lane.MulAdd(v49, v14, lane.MulAdd(v48, v12, v10))), v8)
+		v54 := lane.ToInt32(lane.MulAdd(lane.Float(uint32(max(int32(lane.Bits(v53)), int32(v6)))), v30, v36))
+		v55 := lane.MulAdd(v47, v24, lane.MulAdd(v46, v22, lane.MulAdd(v45, v20, v18))) + lane.MulAdd(v50, v24, lane.MulAdd(v49, v22, lane.MulAdd(v48, v20, v18)))
+		v56 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(float32(v55*v32), v8))), int32(v6))))
+		v57 := lane.MulAdd(v47, v28, lane.MulAdd(v46, v26, lane.MulAdd(v45, v24, v18))) + lane.MulAdd(v50, v28, lane.MulAdd(v49, v26, lane.MulAdd(v48, v24, v18)))
+		v58 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(float32(v57*v32), v8))), int32(v6))))
+		lane.Store32(dst, v34, v52|(lane.ToInt32(lane.MulAdd(v56, v30, v36))<<16))
+		lane.Store32(dst, v34+4, v54|(lane.ToInt32(lane.MulAdd(v58, v30, v36))<<16))
+		v59 := v33 + 1
+		v33 = v59
 	}
 }
 
@@ -3810,29 +3833,30 @@ func packRGBG8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 	v8 := lane.Float(v7)
 	v9 := uint32(0x3f800000)
 	v10 := lane.Float(v9)
-	v11 := lane.Float(v6)
-	v12 := uint32(0x437f0000)
-	v13 := lane.Float(v12)
-	v14 := v2
-	for v14 < v1 {
-		v15 := v14 * 8
-		v16 := lane.Load32(rounding, ((v0+v14)&v5)*4)
-		v17 := lane.Float(v16)
-		v18 := lane.Load32(src, v15)
-		v19 := lane.Load32(src, v15+4)
-		v20 := v3 + v15
-		v21 := lane.Load32(src, v20)
-		v22 := lane.Load32(src, v20+4)
-		v23 := v4 + v15
-		v24 := lane.Load32(src, v23)
-		v25 := lane.Load32(src, v23+4)
-		v26 := lane.MulAdd(lane.Max(lane.Min(float32((lane.Float(v18)+lane.Float(v19))*v8), v10), v11), v13, v17)
-		v27 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v21), v10), v11), v13, v17))
-		v28 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v22), v10), v11), v13, v17))
-		v29 := lane.MulAdd(lane.Max(lane.Min(float32((lane.Float(v24)+lane.Float(v25))*v8), v10), v11), v13, v17)
-		lane.Store32(dst, v14*4, ((lane.ToInt32(v26)|(v27<<8))|(v28<<24))|(lane.ToInt32(v29)<<16))
-		v30 := v14 + 1
-		v14 = v30
+	v11 := uint32(0x437f0000)
+	v12 := lane.Float(v11)
+	v13 := v2
+	for v13 < v1 {
+		v14 := v13 * 8
+		v15 := lane.Load32(rounding, ((v0+v13)&v5)*4)
+		v16 := lane.Float(v15)
+		v17 := lane.Load32(src, v14)
+		v18 := lane.Load32(src, v14+4)
+		v19 := v3 + v14
+		v20 := lane.Load32(src, v19)
+		v21 := lane.Load32(src, v19+4)
+		v22 := v4 + v14
+		v23 := lane.Load32(src, v22)
+		v24 := lane.Load32(src, v22+4)
+		v25 := uint32(max(int32(lane.Bits(lane.Min(float32((lane.Float(v17)+lane.Float(v18))*v8), v10))), int32(v6)))
+		v26 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v20), v10))), int32(v6))))
+		v27 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v21), v10))), int32(v6))))
+		v28 := uint32(max(int32(lane.Bits(lane.Min(float32((lane.Float(v23)+lane.Float(v24))*v8), v10))), int32(v6)))
+		v29 := lane.ToInt32(lane.MulAdd(lane.Float(v25), v12, v16)) | (lane.ToInt32(lane.MulAdd(v26, v12, v16)) << 8)
+		v30 := (v29 | (lane.ToInt32(lane.MulAdd(v27, v12, v16)) << 24)) | (lane.ToInt32(lane.MulAdd(lane.Float(v28), v12, v16)) << 16)
+		lane.Store32(dst, v13*4, v30)
+		v31 := v13 + 1
+		v13 = v31
 	}
 }
 
@@ -3868,29 +3892,30 @@ func packGRGB8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 	v8 := lane.Float(v7)
 	v9 := uint32(0x3f800000)
 	v10 := lane.Float(v9)
-	v11 := lane.Float(v6)
-	v12 := uint32(0x437f0000)
-	v13 := lane.Float(v12)
-	v14 := v2
-	for v14 < v1 {
-		v15 := v14 * 8
-		v16 := lane.Load32(rounding, ((v0+v14)&v5)*4)
-		v17 := lane.Float(v16)
-		v18 := lane.Load32(src, v15)
-		v19 := lane.Load32(src, v15+4)
-		v20 := v3 + v15
-		v21 := lane.Load32(src, v20)
-		v22 := lane.Load32(src, v20+4)
-		v23 := v4 + v15
-		v24 := lane.Load32(src, v23)
-		v25 := lane.Load32(src, v23+4)
-		v26 := lane.MulAdd(lane.Max(lane.Min(float32((lane.Float(v18)+lane.Float(v19))*v8), v10), v11), v13, v17)
-		v27 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v21), v10), v11), v13, v17))
-		v28 := lane.ToInt32(lane.MulAdd(lane.Max(lane.Min(lane.Float(v22), v10), v11), v13, v17))
-		v29 := lane.MulAdd(lane.Max(lane.Min(float32((lane.Float(v24)+lane.Float(v25))*v8), v10), v11), v13, v17)
-		lane.Store32(dst, v14*4, (((lane.ToInt32(v26)<<8)|v27)|(v28<<16))|(lane.ToInt32(v29)<<24))
-		v30 := v14 + 1
-		v14 = v30
+	v11 := uint32(0x437f0000)
+	v12 := lane.Float(v11)
+	v13 := v2
+	for v13 < v1 {
+		v14 := v13 * 8
+		v15 := lane.Load32(rounding, ((v0+v13)&v5)*4)
+		v16 := lane.Float(v15)
+		v17 := lane.Load32(src, v14)
+		v18 := lane.Load32(src, v14+4)
+		v19 := v3 + v14
+		v20 := lane.Load32(src, v19)
+		v21 := lane.Load32(src, v19+4)
+		v22 := v4 + v14
+		v23 := lane.Load32(src, v22)
+		v24 := lane.Load32(src, v22+4)
+		v25 := uint32(max(int32(lane.Bits(lane.Min(float32((lane.Float(v17)+lane.Float(v18))*v8), v10))), int32(v6)))
+		v26 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v20), v10))), int32(v6))))
+		v27 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v21), v10))), int32(v6))))
+		v28 := uint32(max(int32(lane.Bits(lane.Min(float32((lane.Float(v23)+lane.Float(v24))*v8), v10))), int32(v6)))
+		v29 := (lane.ToInt32(lane.MulAdd(lane.Float(v25), v12, v16)) << 8) | lane.ToInt32(lane.MulAdd(v26, v12, v16))
+		v30 := (v29 | (lane.ToInt32(lane.MulAdd(v27, v12, v16)) << 16)) | (lane.ToInt32(lane.MulAdd(lane.Float(v28), v12, v16)) << 24)
+		lane.Store32(dst, v13*4, v30)
+		v31 := v13 + 1
+		v13 = v31
 	}
 }
 
@@ -3920,18 +3945,17 @@ func packD24S8Portable(firstLane int, n int, dst []byte, src []byte, srcPitch in
 	v4 := uint32(0x0)
 	v5 := uint32(0x3f800000)
 	v6 := lane.Float(v5)
-	v7 := lane.Float(v4)
-	v8 := uint32(0x4b7fffff)
-	v9 := lane.Float(v8)
-	v10 := v2
-	for v10 < v1 {
-		v11 := v10 * 4
-		v12 := lane.Load32(rounding, ((v0+v10)&v3)*4)
-		v13 := lane.Load32(src, v11)
-		v14 := lane.Min(lane.MulAdd(lane.Max(lane.Min(lane.Float(v13), v6), v7), v9, lane.Float(v12)), v9)
-		lane.Store32(dst, v11, lane.ToInt32(v14))
-		v15 := v10 + 1
-		v10 = v15
+	v7 := uint32(0x4b7fffff)
+	v8 := lane.Float(v7)
+	v9 := v2
+	for v9 < v1 {
+		v10 := v9 * 4
+		v11 := lane.Load32(rounding, ((v0+v9)&v3)*4)
+		v12 := lane.Load32(src, v10)
+		v13 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v12), v6))), int32(v4))))
+		lane.Store32(dst, v10, lane.ToInt32(lane.Min(lane.MulAdd(v13, v8, lane.Float(v11)), v8)))
+		v14 := v9 + 1
+		v9 = v14
 	}
 }
 

@@ -45,8 +45,7 @@ l15:
 	FMOVQ 0(R11), F9
 	WORD $0x6ea6e40a // fcmgt V10, V0, V6
 	WORD $0x6e601cca // bsl V10, V6, V0
-	WORD $0x6ea1e546 // fcmgt V6, V10, V1
-	WORD $0x4e261d46 // and V6, V10, V6
+	WORD $0x4ea16546 // smax.4s V6, V10, V1
 	VMOV V5.B16, V10.B16
 	WORD $0x4e22ccca // fmla V10, V6, V2
 	WORD $0x4ea1b946 // fcvtzs V6, V10
@@ -54,8 +53,7 @@ l15:
 	WORD $0x6e631cca // bsl V10, V6, V3
 	WORD $0x6ea7e406 // fcmgt V6, V0, V7
 	WORD $0x6e601ce6 // bsl V6, V7, V0
-	WORD $0x6ea1e4c7 // fcmgt V7, V6, V1
-	WORD $0x4e271cc6 // and V6, V6, V7
+	WORD $0x4ea164c6 // smax.4s V6, V6, V1
 	VMOV V5.B16, V7.B16
 	WORD $0x4e22ccc7 // fmla V7, V6, V2
 	WORD $0x4ea1b8e6 // fcvtzs V6, V7
@@ -64,8 +62,7 @@ l15:
 	WORD $0x4f2854e6 // shl.4s V6, V7, #8
 	WORD $0x6ea8e407 // fcmgt V7, V0, V8
 	WORD $0x6e601d07 // bsl V7, V8, V0
-	WORD $0x6ea1e4e8 // fcmgt V8, V7, V1
-	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x4ea164e7 // smax.4s V7, V7, V1
 	VMOV V5.B16, V8.B16
 	WORD $0x4e22cce8 // fmla V8, V7, V2
 	WORD $0x4ea1b907 // fcvtzs V7, V8
@@ -74,8 +71,7 @@ l15:
 	WORD $0x4f305507 // shl.4s V7, V8, #16
 	WORD $0x6ea9e408 // fcmgt V8, V0, V9
 	WORD $0x6e601d28 // bsl V8, V9, V0
-	WORD $0x6ea1e509 // fcmgt V9, V8, V1
-	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea16508 // smax.4s V8, V8, V1
 	WORD $0x4e22cd05 // fmla V5, V8, V2
 	WORD $0x4ea1b8a8 // fcvtzs V8, V5
 	WORD $0x6ea5e485 // fcmgt V5, V4, V5
@@ -132,8 +128,7 @@ l15:
 	FMOVQ 0(R11), F9
 	WORD $0x6ea6e40a // fcmgt V10, V0, V6
 	WORD $0x6e601cca // bsl V10, V6, V0
-	WORD $0x6ea1e546 // fcmgt V6, V10, V1
-	WORD $0x4e261d46 // and V6, V10, V6
+	WORD $0x4ea16546 // smax.4s V6, V10, V1
 	VMOV V5.B16, V10.B16
 	WORD $0x4e22ccca // fmla V10, V6, V2
 	WORD $0x4ea1b946 // fcvtzs V6, V10
@@ -142,8 +137,7 @@ l15:
 	WORD $0x4f305546 // shl.4s V6, V10, #16
 	WORD $0x6ea7e40a // fcmgt V10, V0, V7
 	WORD $0x6e601cea // bsl V10, V7, V0
-	WORD $0x6ea1e547 // fcmgt V7, V10, V1
-	WORD $0x4e271d47 // and V7, V10, V7
+	WORD $0x4ea16547 // smax.4s V7, V10, V1
 	VMOV V5.B16, V10.B16
 	WORD $0x4e22ccea // fmla V10, V7, V2
 	WORD $0x4ea1b947 // fcvtzs V7, V10
@@ -152,8 +146,7 @@ l15:
 	WORD $0x4f285547 // shl.4s V7, V10, #8
 	WORD $0x6ea8e40a // fcmgt V10, V0, V8
 	WORD $0x6e601d0a // bsl V10, V8, V0
-	WORD $0x6ea1e548 // fcmgt V8, V10, V1
-	WORD $0x4e281d48 // and V8, V10, V8
+	WORD $0x4ea16548 // smax.4s V8, V10, V1
 	VMOV V5.B16, V10.B16
 	WORD $0x4e22cd0a // fmla V10, V8, V2
 	WORD $0x4ea1b948 // fcvtzs V8, V10
@@ -161,8 +154,7 @@ l15:
 	WORD $0x6e631d0a // bsl V10, V8, V3
 	WORD $0x6ea9e408 // fcmgt V8, V0, V9
 	WORD $0x6e601d28 // bsl V8, V9, V0
-	WORD $0x6ea1e509 // fcmgt V9, V8, V1
-	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea16508 // smax.4s V8, V8, V1
 	WORD $0x4e22cd05 // fmla V5, V8, V2
 	WORD $0x4ea1b8a8 // fcvtzs V8, V5
 	WORD $0x6ea5e485 // fcmgt V5, V4, V5
@@ -219,8 +211,7 @@ l17:
 	FMOVQ 0(R10), F9
 	WORD $0x6ea7e44a // fcmgt V10, V2, V7
 	WORD $0x6e621cea // bsl V10, V7, V2
-	WORD $0x6ea1e547 // fcmgt V7, V10, V1
-	WORD $0x4e271d47 // and V7, V10, V7
+	WORD $0x4ea16547 // smax.4s V7, V10, V1
 	VMOV V6.B16, V10.B16
 	WORD $0x4e23ccea // fmla V10, V7, V3
 	WORD $0x4ea1b947 // fcvtzs V7, V10
@@ -228,8 +219,7 @@ l17:
 	WORD $0x6e641cea // bsl V10, V7, V4
 	WORD $0x6ea8e447 // fcmgt V7, V2, V8
 	WORD $0x6e621d07 // bsl V7, V8, V2
-	WORD $0x6ea1e4e8 // fcmgt V8, V7, V1
-	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x4ea164e7 // smax.4s V7, V7, V1
 	VMOV V6.B16, V8.B16
 	WORD $0x4e23cce8 // fmla V8, V7, V3
 	WORD $0x4ea1b907 // fcvtzs V7, V8
@@ -238,8 +228,7 @@ l17:
 	WORD $0x4f285507 // shl.4s V7, V8, #8
 	WORD $0x6ea9e448 // fcmgt V8, V2, V9
 	WORD $0x6e621d28 // bsl V8, V9, V2
-	WORD $0x6ea1e509 // fcmgt V9, V8, V1
-	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea16508 // smax.4s V8, V8, V1
 	WORD $0x4e23cd06 // fmla V6, V8, V3
 	WORD $0x4ea1b8c8 // fcvtzs V8, V6
 	WORD $0x6ea6e4a6 // fcmgt V6, V5, V6
@@ -296,8 +285,7 @@ l17:
 	FMOVQ 0(R10), F9
 	WORD $0x6ea7e44a // fcmgt V10, V2, V7
 	WORD $0x6e621cea // bsl V10, V7, V2
-	WORD $0x6ea1e547 // fcmgt V7, V10, V1
-	WORD $0x4e271d47 // and V7, V10, V7
+	WORD $0x4ea16547 // smax.4s V7, V10, V1
 	VMOV V6.B16, V10.B16
 	WORD $0x4e23ccea // fmla V10, V7, V3
 	WORD $0x4ea1b947 // fcvtzs V7, V10
@@ -306,8 +294,7 @@ l17:
 	WORD $0x4f305547 // shl.4s V7, V10, #16
 	WORD $0x6ea8e44a // fcmgt V10, V2, V8
 	WORD $0x6e621d0a // bsl V10, V8, V2
-	WORD $0x6ea1e548 // fcmgt V8, V10, V1
-	WORD $0x4e281d48 // and V8, V10, V8
+	WORD $0x4ea16548 // smax.4s V8, V10, V1
 	VMOV V6.B16, V10.B16
 	WORD $0x4e23cd0a // fmla V10, V8, V3
 	WORD $0x4ea1b948 // fcvtzs V8, V10
@@ -316,8 +303,7 @@ l17:
 	WORD $0x4f285548 // shl.4s V8, V10, #8
 	WORD $0x6ea9e44a // fcmgt V10, V2, V9
 	WORD $0x6e621d2a // bsl V10, V9, V2
-	WORD $0x6ea1e549 // fcmgt V9, V10, V1
-	WORD $0x4e291d49 // and V9, V10, V9
+	WORD $0x4ea16549 // smax.4s V9, V10, V1
 	WORD $0x4e23cd26 // fmla V6, V9, V3
 	WORD $0x4ea1b8c9 // fcvtzs V9, V6
 	WORD $0x6ea6e4a6 // fcmgt V6, V5, V6
@@ -371,8 +357,7 @@ l13:
 	FMOVQ 0(R10), F9
 	WORD $0x6ea7e40a // fcmgt V10, V0, V7
 	WORD $0x6e601cea // bsl V10, V7, V0
-	WORD $0x6ea1e547 // fcmgt V7, V10, V1
-	WORD $0x4e271d47 // and V7, V10, V7
+	WORD $0x4ea16547 // smax.4s V7, V10, V1
 	VMOV V6.B16, V10.B16
 	WORD $0x4e22ccea // fmla V10, V7, V2
 	WORD $0x4ea1b947 // fcvtzs V7, V10
@@ -380,8 +365,7 @@ l13:
 	WORD $0x6e631cea // bsl V10, V7, V3
 	WORD $0x6ea8e407 // fcmgt V7, V0, V8
 	WORD $0x6e601d07 // bsl V7, V8, V0
-	WORD $0x6ea1e4e8 // fcmgt V8, V7, V1
-	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x4ea164e7 // smax.4s V7, V7, V1
 	VMOV V6.B16, V8.B16
 	WORD $0x4e22cce8 // fmla V8, V7, V2
 	WORD $0x4ea1b907 // fcvtzs V7, V8
@@ -390,8 +374,7 @@ l13:
 	WORD $0x4f285507 // shl.4s V7, V8, #8
 	WORD $0x6ea9e408 // fcmgt V8, V0, V9
 	WORD $0x6e601d28 // bsl V8, V9, V0
-	WORD $0x6ea1e509 // fcmgt V9, V8, V1
-	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea16508 // smax.4s V8, V8, V1
 	WORD $0x4e22cd06 // fmla V6, V8, V2
 	WORD $0x4ea1b8c8 // fcvtzs V8, V6
 	WORD $0x6ea6e486 // fcmgt V6, V4, V6
@@ -448,8 +431,7 @@ l13:
 	FMOVQ 0(R10), F9
 	WORD $0x6ea7e40a // fcmgt V10, V0, V7
 	WORD $0x6e601cea // bsl V10, V7, V0
-	WORD $0x6ea1e547 // fcmgt V7, V10, V1
-	WORD $0x4e271d47 // and V7, V10, V7
+	WORD $0x4ea16547 // smax.4s V7, V10, V1
 	VMOV V6.B16, V10.B16
 	WORD $0x4e22ccea // fmla V10, V7, V2
 	WORD $0x4ea1b947 // fcvtzs V7, V10
@@ -458,8 +440,7 @@ l13:
 	WORD $0x4f305547 // shl.4s V7, V10, #16
 	WORD $0x6ea8e40a // fcmgt V10, V0, V8
 	WORD $0x6e601d0a // bsl V10, V8, V0
-	WORD $0x6ea1e548 // fcmgt V8, V10, V1
-	WORD $0x4e281d48 // and V8, V10, V8
+	WORD $0x4ea16548 // smax.4s V8, V10, V1
 	VMOV V6.B16, V10.B16
 	WORD $0x4e22cd0a // fmla V10, V8, V2
 	WORD $0x4ea1b948 // fcvtzs V8, V10
@@ -468,8 +449,7 @@ l13:
 	WORD $0x4f285548 // shl.4s V8, V10, #8
 	WORD $0x6ea9e40a // fcmgt V10, V0, V9
 	WORD $0x6e601d2a // bsl V10, V9, V0
-	WORD $0x6ea1e549 // fcmgt V9, V10, V1
-	WORD $0x4e291d49 // and V9, V10, V9
+	WORD $0x4ea16549 // smax.4s V9, V10, V1
 	WORD $0x4e22cd26 // fmla V6, V9, V2
 	WORD $0x4ea1b8c9 // fcvtzs V9, V6
 	WORD $0x6ea6e486 // fcmgt V6, V4, V6
@@ -520,8 +500,7 @@ l11:
 	FMOVQ 0(R9), F8
 	WORD $0x6ea7e409 // fcmgt V9, V0, V7
 	WORD $0x6e601ce9 // bsl V9, V7, V0
-	WORD $0x6ea1e527 // fcmgt V7, V9, V1
-	WORD $0x4e271d27 // and V7, V9, V7
+	WORD $0x4ea16527 // smax.4s V7, V9, V1
 	VMOV V6.B16, V9.B16
 	WORD $0x4e22cce9 // fmla V9, V7, V2
 	WORD $0x4ea1b927 // fcvtzs V7, V9
@@ -529,8 +508,7 @@ l11:
 	WORD $0x6e631ce9 // bsl V9, V7, V3
 	WORD $0x6ea8e407 // fcmgt V7, V0, V8
 	WORD $0x6e601d07 // bsl V7, V8, V0
-	WORD $0x6ea1e4e8 // fcmgt V8, V7, V1
-	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x4ea164e7 // smax.4s V7, V7, V1
 	WORD $0x4e22cce6 // fmla V6, V7, V2
 	WORD $0x4ea1b8c7 // fcvtzs V7, V6
 	WORD $0x6ea6e486 // fcmgt V6, V4, V6
@@ -573,8 +551,7 @@ l9:
 	FMOVQ 0(R7), F7
 	WORD $0x6ea7e408 // fcmgt V8, V0, V7
 	WORD $0x6e601ce8 // bsl V8, V7, V0
-	WORD $0x6ea1e507 // fcmgt V7, V8, V1
-	WORD $0x4e271d07 // and V7, V8, V7
+	WORD $0x4ea16507 // smax.4s V7, V8, V1
 	WORD $0x4e22cce6 // fmla V6, V7, V2
 	WORD $0x4ea1b8c7 // fcvtzs V7, V6
 	WORD $0x6ea6e486 // fcmgt V6, V4, V6
@@ -619,8 +596,7 @@ l12:
 	FMOVQ 0(R7), F7
 	WORD $0x6ea7e408 // fcmgt V8, V0, V7
 	WORD $0x6e601ce8 // bsl V8, V7, V0
-	WORD $0x6ea1e507 // fcmgt V7, V8, V1
-	WORD $0x4e271d07 // and V7, V8, V7
+	WORD $0x4ea16507 // smax.4s V7, V8, V1
 	WORD $0x4e22cce6 // fmla V6, V7, V2
 	WORD $0x4ea1b8c7 // fcvtzs V7, V6
 	WORD $0x6ea6e486 // fcmgt V6, V4, V6
@@ -676,8 +652,7 @@ l15:
 	FMOVQ 0(R11), F9
 	WORD $0x6ea6e40a // fcmgt V10, V0, V6
 	WORD $0x6e601cca // bsl V10, V6, V0
-	WORD $0x6ea1e546 // fcmgt V6, V10, V1
-	WORD $0x4e261d46 // and V6, V10, V6
+	WORD $0x4ea16546 // smax.4s V6, V10, V1
 	VMOV V5.B16, V10.B16
 	WORD $0x4e22ccca // fmla V10, V6, V2
 	WORD $0x4ea1b946 // fcvtzs V6, V10
@@ -685,8 +660,7 @@ l15:
 	WORD $0x6e631cca // bsl V10, V6, V3
 	WORD $0x6ea7e406 // fcmgt V6, V0, V7
 	WORD $0x6e601ce6 // bsl V6, V7, V0
-	WORD $0x6ea1e4c7 // fcmgt V7, V6, V1
-	WORD $0x4e271cc6 // and V6, V6, V7
+	WORD $0x4ea164c6 // smax.4s V6, V6, V1
 	VMOV V5.B16, V7.B16
 	WORD $0x4e22ccc7 // fmla V7, V6, V2
 	WORD $0x4ea1b8e6 // fcvtzs V6, V7
@@ -695,8 +669,7 @@ l15:
 	WORD $0x4f3054e6 // shl.4s V6, V7, #16
 	WORD $0x6ea8e407 // fcmgt V7, V0, V8
 	WORD $0x6e601d07 // bsl V7, V8, V0
-	WORD $0x6ea1e4e8 // fcmgt V8, V7, V1
-	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x4ea164e7 // smax.4s V7, V7, V1
 	VMOV V5.B16, V8.B16
 	WORD $0x4e22cce8 // fmla V8, V7, V2
 	WORD $0x4ea1b907 // fcvtzs V7, V8
@@ -704,8 +677,7 @@ l15:
 	WORD $0x6e631ce8 // bsl V8, V7, V3
 	WORD $0x6ea9e407 // fcmgt V7, V0, V9
 	WORD $0x6e601d27 // bsl V7, V9, V0
-	WORD $0x6ea1e4e9 // fcmgt V9, V7, V1
-	WORD $0x4e291ce7 // and V7, V7, V9
+	WORD $0x4ea164e7 // smax.4s V7, V7, V1
 	WORD $0x4e22cce5 // fmla V5, V7, V2
 	WORD $0x4ea1b8a7 // fcvtzs V7, V5
 	WORD $0x6ea5e485 // fcmgt V5, V4, V5
@@ -754,8 +726,7 @@ l11:
 	FMOVQ 0(R9), F7
 	WORD $0x6ea6e408 // fcmgt V8, V0, V6
 	WORD $0x6e601cc8 // bsl V8, V6, V0
-	WORD $0x6ea1e506 // fcmgt V6, V8, V1
-	WORD $0x4e261d06 // and V6, V8, V6
+	WORD $0x4ea16506 // smax.4s V6, V8, V1
 	VMOV V5.B16, V8.B16
 	WORD $0x4e22ccc8 // fmla V8, V6, V2
 	WORD $0x4ea1b906 // fcvtzs V6, V8
@@ -763,8 +734,7 @@ l11:
 	WORD $0x6e631cc8 // bsl V8, V6, V3
 	WORD $0x6ea7e406 // fcmgt V6, V0, V7
 	WORD $0x6e601ce6 // bsl V6, V7, V0
-	WORD $0x6ea1e4c7 // fcmgt V7, V6, V1
-	WORD $0x4e271cc6 // and V6, V6, V7
+	WORD $0x4ea164c6 // smax.4s V6, V6, V1
 	WORD $0x4e22ccc5 // fmla V5, V6, V2
 	WORD $0x4ea1b8a6 // fcvtzs V6, V5
 	WORD $0x6ea5e485 // fcmgt V5, V4, V5
@@ -808,8 +778,7 @@ l9:
 	FMOVQ 0(R8), F7
 	WORD $0x6ea7e408 // fcmgt V8, V0, V7
 	WORD $0x6e601ce8 // bsl V8, V7, V0
-	WORD $0x6ea1e507 // fcmgt V7, V8, V1
-	WORD $0x4e271d07 // and V7, V8, V7
+	WORD $0x4ea16507 // smax.4s V7, V8, V1
 	WORD $0x4e22cce6 // fmla V6, V7, V2
 	WORD $0x4ea1b8c7 // fcvtzs V7, V6
 	WORD $0x6ea6e486 // fcmgt V6, V4, V6
@@ -862,8 +831,7 @@ l13:
 	FMOVQ 0(R10), F10
 	WORD $0x6ea8e40b // fcmgt V11, V0, V8
 	WORD $0x6e601d0b // bsl V11, V8, V0
-	WORD $0x6ea1e568 // fcmgt V8, V11, V1
-	WORD $0x4e281d68 // and V8, V11, V8
+	WORD $0x4ea16568 // smax.4s V8, V11, V1
 	VMOV V7.B16, V11.B16
 	WORD $0x4e24cd0b // fmla V11, V8, V4
 	WORD $0x4ea1b968 // fcvtzs V8, V11
@@ -872,8 +840,7 @@ l13:
 	WORD $0x4f2b5568 // shl.4s V8, V11, #11
 	WORD $0x6ea9e40b // fcmgt V11, V0, V9
 	WORD $0x6e601d2b // bsl V11, V9, V0
-	WORD $0x6ea1e569 // fcmgt V9, V11, V1
-	WORD $0x4e291d69 // and V9, V11, V9
+	WORD $0x4ea16569 // smax.4s V9, V11, V1
 	VMOV V7.B16, V11.B16
 	WORD $0x4e25cd2b // fmla V11, V9, V5
 	WORD $0x4ea1b969 // fcvtzs V9, V11
@@ -882,8 +849,7 @@ l13:
 	WORD $0x4f255569 // shl.4s V9, V11, #5
 	WORD $0x6eaae40b // fcmgt V11, V0, V10
 	WORD $0x6e601d4b // bsl V11, V10, V0
-	WORD $0x6ea1e56a // fcmgt V10, V11, V1
-	WORD $0x4e2a1d6a // and V10, V11, V10
+	WORD $0x4ea1656a // smax.4s V10, V11, V1
 	WORD $0x4e24cd47 // fmla V7, V10, V4
 	WORD $0x4ea1b8ea // fcvtzs V10, V7
 	WORD $0x6ea7e467 // fcmgt V7, V3, V7
@@ -942,8 +908,7 @@ l15:
 	FMOVQ 0(R11), F10
 	WORD $0x6ea7e40b // fcmgt V11, V0, V7
 	WORD $0x6e601ceb // bsl V11, V7, V0
-	WORD $0x6ea1e567 // fcmgt V7, V11, V1
-	WORD $0x4e271d67 // and V7, V11, V7
+	WORD $0x4ea16567 // smax.4s V7, V11, V1
 	VMOV V6.B16, V11.B16
 	WORD $0x4e24cceb // fmla V11, V7, V4
 	WORD $0x4ea1b967 // fcvtzs V7, V11
@@ -952,8 +917,7 @@ l15:
 	WORD $0x4f2a5567 // shl.4s V7, V11, #10
 	WORD $0x6ea8e40b // fcmgt V11, V0, V8
 	WORD $0x6e601d0b // bsl V11, V8, V0
-	WORD $0x6ea1e568 // fcmgt V8, V11, V1
-	WORD $0x4e281d68 // and V8, V11, V8
+	WORD $0x4ea16568 // smax.4s V8, V11, V1
 	VMOV V6.B16, V11.B16
 	WORD $0x4e24cd0b // fmla V11, V8, V4
 	WORD $0x4ea1b968 // fcvtzs V8, V11
@@ -962,8 +926,7 @@ l15:
 	WORD $0x4f255568 // shl.4s V8, V11, #5
 	WORD $0x6ea9e40b // fcmgt V11, V0, V9
 	WORD $0x6e601d2b // bsl V11, V9, V0
-	WORD $0x6ea1e569 // fcmgt V9, V11, V1
-	WORD $0x4e291d69 // and V9, V11, V9
+	WORD $0x4ea16569 // smax.4s V9, V11, V1
 	VMOV V6.B16, V11.B16
 	WORD $0x4e24cd2b // fmla V11, V9, V4
 	WORD $0x4ea1b969 // fcvtzs V9, V11
@@ -971,8 +934,7 @@ l15:
 	WORD $0x6e621d2b // bsl V11, V9, V2
 	WORD $0x6eaae409 // fcmgt V9, V0, V10
 	WORD $0x6e601d49 // bsl V9, V10, V0
-	WORD $0x6ea1e52a // fcmgt V10, V9, V1
-	WORD $0x4e2a1d29 // and V9, V9, V10
+	WORD $0x4ea16529 // smax.4s V9, V9, V1
 	WORD $0x4e20cd26 // fmla V6, V9, V0
 	WORD $0x4ea1b8c9 // fcvtzs V9, V6
 	WORD $0x6ea6e466 // fcmgt V6, V3, V6
@@ -1033,8 +995,7 @@ l17:
 	FMOVQ 0(R10), F10
 	WORD $0x6ea8e44b // fcmgt V11, V2, V8
 	WORD $0x6e621d0b // bsl V11, V8, V2
-	WORD $0x6ea1e568 // fcmgt V8, V11, V1
-	WORD $0x4e281d68 // and V8, V11, V8
+	WORD $0x4ea16568 // smax.4s V8, V11, V1
 	VMOV V7.B16, V11.B16
 	WORD $0x4e23cd0b // fmla V11, V8, V3
 	WORD $0x4ea1b968 // fcvtzs V8, V11
@@ -1043,8 +1004,7 @@ l17:
 	WORD $0x4f2a5568 // shl.4s V8, V11, #10
 	WORD $0x6ea9e44b // fcmgt V11, V2, V9
 	WORD $0x6e621d2b // bsl V11, V9, V2
-	WORD $0x6ea1e569 // fcmgt V9, V11, V1
-	WORD $0x4e291d69 // and V9, V11, V9
+	WORD $0x4ea16569 // smax.4s V9, V11, V1
 	VMOV V7.B16, V11.B16
 	WORD $0x4e23cd2b // fmla V11, V9, V3
 	WORD $0x4ea1b969 // fcvtzs V9, V11
@@ -1053,8 +1013,7 @@ l17:
 	WORD $0x4f255569 // shl.4s V9, V11, #5
 	WORD $0x6eaae44b // fcmgt V11, V2, V10
 	WORD $0x6e621d4b // bsl V11, V10, V2
-	WORD $0x6ea1e56a // fcmgt V10, V11, V1
-	WORD $0x4e2a1d6a // and V10, V11, V10
+	WORD $0x4ea1656a // smax.4s V10, V11, V1
 	WORD $0x4e23cd47 // fmla V7, V10, V3
 	WORD $0x4ea1b8ea // fcvtzs V10, V7
 	WORD $0x6ea7e4a7 // fcmgt V7, V5, V7
@@ -1114,8 +1073,7 @@ l15:
 	FMOVQ 0(R11), F10
 	WORD $0x6ea7e40b // fcmgt V11, V0, V7
 	WORD $0x6e601ceb // bsl V11, V7, V0
-	WORD $0x6ea1e567 // fcmgt V7, V11, V1
-	WORD $0x4e271d67 // and V7, V11, V7
+	WORD $0x4ea16567 // smax.4s V7, V11, V1
 	VMOV V6.B16, V11.B16
 	WORD $0x4e22cceb // fmla V11, V7, V2
 	WORD $0x4ea1b967 // fcvtzs V7, V11
@@ -1124,8 +1082,7 @@ l15:
 	WORD $0x4f285567 // shl.4s V7, V11, #8
 	WORD $0x6ea8e40b // fcmgt V11, V0, V8
 	WORD $0x6e601d0b // bsl V11, V8, V0
-	WORD $0x6ea1e568 // fcmgt V8, V11, V1
-	WORD $0x4e281d68 // and V8, V11, V8
+	WORD $0x4ea16568 // smax.4s V8, V11, V1
 	VMOV V6.B16, V11.B16
 	WORD $0x4e22cd0b // fmla V11, V8, V2
 	WORD $0x4ea1b968 // fcvtzs V8, V11
@@ -1134,8 +1091,7 @@ l15:
 	WORD $0x4f245568 // shl.4s V8, V11, #4
 	WORD $0x6ea9e40b // fcmgt V11, V0, V9
 	WORD $0x6e601d2b // bsl V11, V9, V0
-	WORD $0x6ea1e569 // fcmgt V9, V11, V1
-	WORD $0x4e291d69 // and V9, V11, V9
+	WORD $0x4ea16569 // smax.4s V9, V11, V1
 	VMOV V6.B16, V11.B16
 	WORD $0x4e22cd2b // fmla V11, V9, V2
 	WORD $0x4ea1b969 // fcvtzs V9, V11
@@ -1143,8 +1099,7 @@ l15:
 	WORD $0x6e631d2b // bsl V11, V9, V3
 	WORD $0x6eaae409 // fcmgt V9, V0, V10
 	WORD $0x6e601d49 // bsl V9, V10, V0
-	WORD $0x6ea1e52a // fcmgt V10, V9, V1
-	WORD $0x4e2a1d29 // and V9, V9, V10
+	WORD $0x4ea16529 // smax.4s V9, V9, V1
 	WORD $0x4e22cd26 // fmla V6, V9, V2
 	WORD $0x4ea1b8c9 // fcvtzs V9, V6
 	WORD $0x6ea6e486 // fcmgt V6, V4, V6
@@ -1205,8 +1160,7 @@ l17:
 	FMOVQ 0(R10), F10
 	WORD $0x6ea8e44b // fcmgt V11, V2, V8
 	WORD $0x6e621d0b // bsl V11, V8, V2
-	WORD $0x6ea1e568 // fcmgt V8, V11, V1
-	WORD $0x4e281d68 // and V8, V11, V8
+	WORD $0x4ea16568 // smax.4s V8, V11, V1
 	VMOV V7.B16, V11.B16
 	WORD $0x4e23cd0b // fmla V11, V8, V3
 	WORD $0x4ea1b968 // fcvtzs V8, V11
@@ -1215,8 +1169,7 @@ l17:
 	WORD $0x4f285568 // shl.4s V8, V11, #8
 	WORD $0x6ea9e44b // fcmgt V11, V2, V9
 	WORD $0x6e621d2b // bsl V11, V9, V2
-	WORD $0x6ea1e569 // fcmgt V9, V11, V1
-	WORD $0x4e291d69 // and V9, V11, V9
+	WORD $0x4ea16569 // smax.4s V9, V11, V1
 	VMOV V7.B16, V11.B16
 	WORD $0x4e23cd2b // fmla V11, V9, V3
 	WORD $0x4ea1b969 // fcvtzs V9, V11
@@ -1225,8 +1178,7 @@ l17:
 	WORD $0x4f245569 // shl.4s V9, V11, #4
 	WORD $0x6eaae44b // fcmgt V11, V2, V10
 	WORD $0x6e621d4b // bsl V11, V10, V2
-	WORD $0x6ea1e56a // fcmgt V10, V11, V1
-	WORD $0x4e2a1d6a // and V10, V11, V10
+	WORD $0x4ea1656a // smax.4s V10, V11, V1
 	WORD $0x4e23cd47 // fmla V7, V10, V3
 	WORD $0x4ea1b8ea // fcvtzs V10, V7
 	WORD $0x6ea7e4a7 // fcmgt V7, V5, V7
@@ -1286,8 +1238,7 @@ l15:
 	FMOVQ 0(R11), F10
 	WORD $0x6ea7e40b // fcmgt V11, V0, V7
 	WORD $0x6e601ceb // bsl V11, V7, V0
-	WORD $0x6ea1e567 // fcmgt V7, V11, V1
-	WORD $0x4e271d67 // and V7, V11, V7
+	WORD $0x4ea16567 // smax.4s V7, V11, V1
 	VMOV V6.B16, V11.B16
 	WORD $0x4e22cceb // fmla V11, V7, V2
 	WORD $0x4ea1b967 // fcvtzs V7, V11
@@ -1296,8 +1247,7 @@ l15:
 	WORD $0x4f2c5567 // shl.4s V7, V11, #12
 	WORD $0x6ea8e40b // fcmgt V11, V0, V8
 	WORD $0x6e601d0b // bsl V11, V8, V0
-	WORD $0x6ea1e568 // fcmgt V8, V11, V1
-	WORD $0x4e281d68 // and V8, V11, V8
+	WORD $0x4ea16568 // smax.4s V8, V11, V1
 	VMOV V6.B16, V11.B16
 	WORD $0x4e22cd0b // fmla V11, V8, V2
 	WORD $0x4ea1b968 // fcvtzs V8, V11
@@ -1306,8 +1256,7 @@ l15:
 	WORD $0x4f285568 // shl.4s V8, V11, #8
 	WORD $0x6ea9e40b // fcmgt V11, V0, V9
 	WORD $0x6e601d2b // bsl V11, V9, V0
-	WORD $0x6ea1e569 // fcmgt V9, V11, V1
-	WORD $0x4e291d69 // and V9, V11, V9
+	WORD $0x4ea16569 // smax.4s V9, V11, V1
 	VMOV V6.B16, V11.B16
 	WORD $0x4e22cd2b // fmla V11, V9, V2
 	WORD $0x4ea1b969 // fcvtzs V9, V11
@@ -1316,8 +1265,7 @@ l15:
 	WORD $0x4f245569 // shl.4s V9, V11, #4
 	WORD $0x6eaae40b // fcmgt V11, V0, V10
 	WORD $0x6e601d4b // bsl V11, V10, V0
-	WORD $0x6ea1e56a // fcmgt V10, V11, V1
-	WORD $0x4e2a1d6a // and V10, V11, V10
+	WORD $0x4ea1656a // smax.4s V10, V11, V1
 	WORD $0x4e22cd46 // fmla V6, V10, V2
 	WORD $0x4ea1b8ca // fcvtzs V10, V6
 	WORD $0x6ea6e486 // fcmgt V6, V4, V6
@@ -1371,8 +1319,7 @@ l13:
 	FMOVQ 0(R9), F10
 	WORD $0x6ea8e40b // fcmgt V11, V0, V8
 	WORD $0x6e601d0b // bsl V11, V8, V0
-	WORD $0x6ea1e568 // fcmgt V8, V11, V1
-	WORD $0x4e281d68 // and V8, V11, V8
+	WORD $0x4ea16568 // smax.4s V8, V11, V1
 	VMOV V7.B16, V11.B16
 	WORD $0x4e24cd0b // fmla V11, V8, V4
 	WORD $0x4ea1b968 // fcvtzs V8, V11
@@ -1381,8 +1328,7 @@ l13:
 	WORD $0x4f255568 // shl.4s V8, V11, #5
 	WORD $0x6ea9e40b // fcmgt V11, V0, V9
 	WORD $0x6e601d2b // bsl V11, V9, V0
-	WORD $0x6ea1e569 // fcmgt V9, V11, V1
-	WORD $0x4e291d69 // and V9, V11, V9
+	WORD $0x4ea16569 // smax.4s V9, V11, V1
 	VMOV V7.B16, V11.B16
 	WORD $0x4e24cd2b // fmla V11, V9, V4
 	WORD $0x4ea1b969 // fcvtzs V9, V11
@@ -1391,8 +1337,7 @@ l13:
 	WORD $0x4f225569 // shl.4s V9, V11, #2
 	WORD $0x6eaae40b // fcmgt V11, V0, V10
 	WORD $0x6e601d4b // bsl V11, V10, V0
-	WORD $0x6ea1e56a // fcmgt V10, V11, V1
-	WORD $0x4e2a1d6a // and V10, V11, V10
+	WORD $0x4ea1656a // smax.4s V10, V11, V1
 	WORD $0x4e25cd47 // fmla V7, V10, V5
 	WORD $0x4ea1b8ea // fcvtzs V10, V7
 	WORD $0x6ea7e467 // fcmgt V7, V3, V7
@@ -1453,8 +1398,7 @@ l15:
 	FMOVQ 0(R11), F12
 	WORD $0x6ea9e40d // fcmgt V13, V0, V9
 	WORD $0x6e601d2d // bsl V13, V9, V0
-	WORD $0x6ea1e5a9 // fcmgt V9, V13, V1
-	WORD $0x4e291da9 // and V9, V13, V9
+	WORD $0x4ea165a9 // smax.4s V9, V13, V1
 	VMOV V8.B16, V13.B16
 	WORD $0x4e24cd2d // fmla V13, V9, V4
 	WORD $0x4ea1b9a9 // fcvtzs V9, V13
@@ -1463,8 +1407,7 @@ l15:
 	WORD $0x4f2555a9 // shl.4s V9, V13, #5
 	WORD $0x6eaae40d // fcmgt V13, V0, V10
 	WORD $0x6e601d4d // bsl V13, V10, V0
-	WORD $0x6ea1e5aa // fcmgt V10, V13, V1
-	WORD $0x4e2a1daa // and V10, V13, V10
+	WORD $0x4ea165aa // smax.4s V10, V13, V1
 	VMOV V8.B16, V13.B16
 	WORD $0x4e24cd4d // fmla V13, V10, V4
 	WORD $0x4ea1b9aa // fcvtzs V10, V13
@@ -1473,8 +1416,7 @@ l15:
 	WORD $0x4f2255aa // shl.4s V10, V13, #2
 	WORD $0x6eabe40d // fcmgt V13, V0, V11
 	WORD $0x6e601d6d // bsl V13, V11, V0
-	WORD $0x6ea1e5ab // fcmgt V11, V13, V1
-	WORD $0x4e2b1dab // and V11, V13, V11
+	WORD $0x4ea165ab // smax.4s V11, V13, V1
 	VMOV V8.B16, V13.B16
 	WORD $0x4e25cd6d // fmla V13, V11, V5
 	WORD $0x4ea1b9ab // fcvtzs V11, V13
@@ -1482,8 +1424,7 @@ l15:
 	WORD $0x6e621d6d // bsl V13, V11, V2
 	WORD $0x6eace40b // fcmgt V11, V0, V12
 	WORD $0x6e601d8b // bsl V11, V12, V0
-	WORD $0x6ea1e56c // fcmgt V12, V11, V1
-	WORD $0x4e2c1d6b // and V11, V11, V12
+	WORD $0x4ea1656b // smax.4s V11, V11, V1
 	WORD $0x4e26cd68 // fmla V8, V11, V6
 	WORD $0x4ea1b90b // fcvtzs V11, V8
 	WORD $0x6ea8e468 // fcmgt V8, V3, V8
@@ -1542,8 +1483,7 @@ l15:
 	FMOVQ 0(R11), F10
 	WORD $0x6ea7e40b // fcmgt V11, V0, V7
 	WORD $0x6e601ceb // bsl V11, V7, V0
-	WORD $0x6ea1e567 // fcmgt V7, V11, V1
-	WORD $0x4e271d67 // and V7, V11, V7
+	WORD $0x4ea16567 // smax.4s V7, V11, V1
 	VMOV V6.B16, V11.B16
 	WORD $0x4e24cceb // fmla V11, V7, V4
 	WORD $0x4ea1b967 // fcvtzs V7, V11
@@ -1551,8 +1491,7 @@ l15:
 	WORD $0x6e621ceb // bsl V11, V7, V2
 	WORD $0x6ea8e407 // fcmgt V7, V0, V8
 	WORD $0x6e601d07 // bsl V7, V8, V0
-	WORD $0x6ea1e4e8 // fcmgt V8, V7, V1
-	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x4ea164e7 // smax.4s V7, V7, V1
 	VMOV V6.B16, V8.B16
 	WORD $0x4e24cce8 // fmla V8, V7, V4
 	WORD $0x4ea1b907 // fcvtzs V7, V8
@@ -1561,8 +1500,7 @@ l15:
 	WORD $0x4f2a5507 // shl.4s V7, V8, #10
 	WORD $0x6ea9e408 // fcmgt V8, V0, V9
 	WORD $0x6e601d28 // bsl V8, V9, V0
-	WORD $0x6ea1e509 // fcmgt V9, V8, V1
-	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4ea16508 // smax.4s V8, V8, V1
 	VMOV V6.B16, V9.B16
 	WORD $0x4e24cd09 // fmla V9, V8, V4
 	WORD $0x4ea1b928 // fcvtzs V8, V9
@@ -1571,8 +1509,7 @@ l15:
 	WORD $0x4f345528 // shl.4s V8, V9, #20
 	WORD $0x6eaae409 // fcmgt V9, V0, V10
 	WORD $0x6e601d49 // bsl V9, V10, V0
-	WORD $0x6ea1e52a // fcmgt V10, V9, V1
-	WORD $0x4e2a1d29 // and V9, V9, V10
+	WORD $0x4ea16529 // smax.4s V9, V9, V1
 	WORD $0x4e25cd26 // fmla V6, V9, V5
 	WORD $0x4ea1b8c9 // fcvtzs V9, V6
 	WORD $0x6ea6e466 // fcmgt V6, V3, V6
@@ -1630,8 +1567,7 @@ l15:
 	FMOVQ 0(R11), F10
 	WORD $0x6ea7e40b // fcmgt V11, V0, V7
 	WORD $0x6e601ceb // bsl V11, V7, V0
-	WORD $0x6ea1e567 // fcmgt V7, V11, V1
-	WORD $0x4e271d67 // and V7, V11, V7
+	WORD $0x4ea16567 // smax.4s V7, V11, V1
 	VMOV V6.B16, V11.B16
 	WORD $0x4e24cceb // fmla V11, V7, V4
 	WORD $0x4ea1b967 // fcvtzs V7, V11
@@ -1640,8 +1576,7 @@ l15:
 	WORD $0x4f345567 // shl.4s V7, V11, #20
 	WORD $0x6ea8e40b // fcmgt V11, V0, V8
 	WORD $0x6e601d0b // bsl V11, V8, V0
-	WORD $0x6ea1e568 // fcmgt V8, V11, V1
-	WORD $0x4e281d68 // and V8, V11, V8
+	WORD $0x4ea16568 // smax.4s V8, V11, V1
 	VMOV V6.B16, V11.B16
 	WORD $0x4e24cd0b // fmla V11, V8, V4
 	WORD $0x4ea1b968 // fcvtzs V8, V11
@@ -1650,8 +1585,7 @@ l15:
 	WORD $0x4f2a5568 // shl.4s V8, V11, #10
 	WORD $0x6ea9e40b // fcmgt V11, V0, V9
 	WORD $0x6e601d2b // bsl V11, V9, V0
-	WORD $0x6ea1e569 // fcmgt V9, V11, V1
-	WORD $0x4e291d69 // and V9, V11, V9
+	WORD $0x4ea16569 // smax.4s V9, V11, V1
 	VMOV V6.B16, V11.B16
 	WORD $0x4e24cd2b // fmla V11, V9, V4
 	WORD $0x4ea1b969 // fcvtzs V9, V11
@@ -1659,8 +1593,7 @@ l15:
 	WORD $0x6e621d2b // bsl V11, V9, V2
 	WORD $0x6eaae409 // fcmgt V9, V0, V10
 	WORD $0x6e601d49 // bsl V9, V10, V0
-	WORD $0x6ea1e52a // fcmgt V10, V9, V1
-	WORD $0x4e2a1d29 // and V9, V9, V10
+	WORD $0x4ea16529 // smax.4s V9, V9, V1
 	WORD $0x4e25cd26 // fmla V6, V9, V5
 	WORD $0x4ea1b8c9 // fcvtzs V9, V6
 	WORD $0x6ea6e466 // fcmgt V6, V3, V6
@@ -1752,8 +1685,7 @@ l15:
 	WORD $0x4f34556a // shl.4s V10, V11, #20
 	WORD $0x6eace4cb // fcmgt V11, V6, V12
 	WORD $0x6e661d8b // bsl V11, V12, V6
-	WORD $0x6ea1e56c // fcmgt V12, V11, V1
-	WORD $0x4e2c1d6b // and V11, V11, V12
+	WORD $0x4ea1656b // smax.4s V11, V11, V1
 	WORD $0x4e27cd68 // fmla V8, V11, V7
 	WORD $0x4ea1b90b // fcvtzs V11, V8
 	WORD $0x6ea8e468 // fcmgt V8, V3, V8
@@ -1809,24 +1741,20 @@ l13:
 	FMOVQ 0(R9), F12
 	WORD $0x6eaae40d // fcmgt V13, V0, V10
 	WORD $0x6e601d4d // bsl V13, V10, V0
-	WORD $0x6ea1e5aa // fcmgt V10, V13, V1
-	WORD $0x4e2a1daa // and V10, V13, V10
+	WORD $0x4ea165aa // smax.4s V10, V13, V1
 	WORD $0x6eabe40d // fcmgt V13, V0, V11
 	WORD $0x6e601d6d // bsl V13, V11, V0
-	WORD $0x6ea1e5ab // fcmgt V11, V13, V1
-	WORD $0x4e2b1dab // and V11, V13, V11
+	WORD $0x4ea165ab // smax.4s V11, V13, V1
 	WORD $0x6eace40d // fcmgt V13, V0, V12
 	WORD $0x6e601d8d // bsl V13, V12, V0
-	WORD $0x6ea1e5ac // fcmgt V12, V13, V1
-	WORD $0x4e2c1dac // and V12, V13, V12
+	WORD $0x4ea165ac // smax.4s V12, V13, V1
 	VMOVI $0, V13.B16
 	WORD $0x4e22cd4d // fmla V13, V10, V2
 	WORD $0x4e23cd6d // fmla V13, V11, V3
 	WORD $0x4e24cd8d // fmla V13, V12, V4
 	WORD $0x6eade40a // fcmgt V10, V0, V13
 	WORD $0x6e601daa // bsl V10, V13, V0
-	WORD $0x6ea1e54b // fcmgt V11, V10, V1
-	WORD $0x4e2b1d4a // and V10, V10, V11
+	WORD $0x4ea1654a // smax.4s V10, V10, V1
 	WORD $0x4e25cd49 // fmla V9, V10, V5
 	WORD $0x4ea1b92a // fcvtzs V10, V9
 	WORD $0x6ea9e4e9 // fcmgt V9, V7, V9
@@ -1886,24 +1814,20 @@ l15:
 	FMOVQ 0(R11), F13
 	WORD $0x6eaae40e // fcmgt V14, V0, V10
 	WORD $0x6e601d4e // bsl V14, V10, V0
-	WORD $0x6ea1e5ca // fcmgt V10, V14, V1
-	WORD $0x4e2a1dca // and V10, V14, V10
+	WORD $0x4ea165ca // smax.4s V10, V14, V1
 	WORD $0x6eabe40e // fcmgt V14, V0, V11
 	WORD $0x6e601d6e // bsl V14, V11, V0
-	WORD $0x6ea1e5cb // fcmgt V11, V14, V1
-	WORD $0x4e2b1dcb // and V11, V14, V11
+	WORD $0x4ea165cb // smax.4s V11, V14, V1
 	WORD $0x6eace40e // fcmgt V14, V0, V12
 	WORD $0x6e601d8e // bsl V14, V12, V0
-	WORD $0x6ea1e5cc // fcmgt V12, V14, V1
-	WORD $0x4e2c1dcc // and V12, V14, V12
+	WORD $0x4ea165cc // smax.4s V12, V14, V1
 	VMOVI $0, V14.B16
 	WORD $0x4e25cd4e // fmla V14, V10, V5
 	WORD $0x4e26cd6e // fmla V14, V11, V6
 	WORD $0x4e27cd8e // fmla V14, V12, V7
 	WORD $0x6eaee40a // fcmgt V10, V0, V14
 	WORD $0x6e601dca // bsl V10, V14, V0
-	WORD $0x6ea1e54b // fcmgt V11, V10, V1
-	WORD $0x4e2b1d4a // and V10, V10, V11
+	WORD $0x4ea1654a // smax.4s V10, V10, V1
 	VMOV V9.B16, V11.B16
 	WORD $0x4e22cd4b // fmla V11, V10, V2
 	WORD $0x4ea1b96a // fcvtzs V10, V11
@@ -1911,8 +1835,7 @@ l15:
 	WORD $0x6e631d4b // bsl V11, V10, V3
 	WORD $0x6eade40a // fcmgt V10, V0, V13
 	WORD $0x6e601daa // bsl V10, V13, V0
-	WORD $0x6ea1e54c // fcmgt V12, V10, V1
-	WORD $0x4e2c1d4a // and V10, V10, V12
+	WORD $0x4ea1654a // smax.4s V10, V10, V1
 	WORD $0x4e22cd49 // fmla V9, V10, V2
 	WORD $0x4ea1b92a // fcvtzs V10, V9
 	WORD $0x6ea9e489 // fcmgt V9, V4, V9
@@ -1972,24 +1895,20 @@ l15:
 	FMOVQ 0(R10), F13
 	WORD $0x6eaae40e // fcmgt V14, V0, V10
 	WORD $0x6e601d4e // bsl V14, V10, V0
-	WORD $0x6ea1e5ca // fcmgt V10, V14, V1
-	WORD $0x4e2a1dca // and V10, V14, V10
+	WORD $0x4ea165ca // smax.4s V10, V14, V1
 	WORD $0x6eabe40e // fcmgt V14, V0, V11
 	WORD $0x6e601d6e // bsl V14, V11, V0
-	WORD $0x6ea1e5cb // fcmgt V11, V14, V1
-	WORD $0x4e2b1dcb // and V11, V14, V11
+	WORD $0x4ea165cb // smax.4s V11, V14, V1
 	WORD $0x6eace40e // fcmgt V14, V0, V12
 	WORD $0x6e601d8e // bsl V14, V12, V0
-	WORD $0x6ea1e5cc // fcmgt V12, V14, V1
-	WORD $0x4e2c1dcc // and V12, V14, V12
+	WORD $0x4ea165cc // smax.4s V12, V14, V1
 	VMOVI $0, V14.B16
 	WORD $0x4e25cd4e // fmla V14, V10, V5
 	WORD $0x4e26cd6e // fmla V14, V11, V6
 	WORD $0x4e27cd8e // fmla V14, V12, V7
 	WORD $0x6eaee40a // fcmgt V10, V0, V14
 	WORD $0x6e601dca // bsl V10, V14, V0
-	WORD $0x6ea1e54b // fcmgt V11, V10, V1
-	WORD $0x4e2b1d4a // and V10, V10, V11
+	WORD $0x4ea1654a // smax.4s V10, V10, V1
 	VMOV V9.B16, V11.B16
 	WORD $0x4e22cd4b // fmla V11, V10, V2
 	WORD $0x4ea1b96a // fcvtzs V10, V11
@@ -1997,8 +1916,7 @@ l15:
 	WORD $0x6e631d4b // bsl V11, V10, V3
 	WORD $0x6eade40a // fcmgt V10, V0, V13
 	WORD $0x6e601daa // bsl V10, V13, V0
-	WORD $0x6ea1e54c // fcmgt V12, V10, V1
-	WORD $0x4e2c1d4a // and V10, V10, V12
+	WORD $0x4ea1654a // smax.4s V10, V10, V1
 	WORD $0x4e22cd49 // fmla V9, V10, V2
 	WORD $0x4ea1b92a // fcvtzs V10, V9
 	WORD $0x6ea9e489 // fcmgt V9, V4, V9
@@ -2055,24 +1973,20 @@ l13:
 	FMOVQ 0(R10), F12
 	WORD $0x6eaae40d // fcmgt V13, V0, V10
 	WORD $0x6e601d4d // bsl V13, V10, V0
-	WORD $0x6ea1e5aa // fcmgt V10, V13, V1
-	WORD $0x4e2a1daa // and V10, V13, V10
+	WORD $0x4ea165aa // smax.4s V10, V13, V1
 	WORD $0x6eabe40d // fcmgt V13, V0, V11
 	WORD $0x6e601d6d // bsl V13, V11, V0
-	WORD $0x6ea1e5ab // fcmgt V11, V13, V1
-	WORD $0x4e2b1dab // and V11, V13, V11
+	WORD $0x4ea165ab // smax.4s V11, V13, V1
 	WORD $0x6eace40d // fcmgt V13, V0, V12
 	WORD $0x6e601d8d // bsl V13, V12, V0
-	WORD $0x6ea1e5ac // fcmgt V12, V13, V1
-	WORD $0x4e2c1dac // and V12, V13, V12
+	WORD $0x4ea165ac // smax.4s V12, V13, V1
 	VMOVI $0, V13.B16
 	WORD $0x4e22cd4d // fmla V13, V10, V2
 	WORD $0x4e23cd6d // fmla V13, V11, V3
 	WORD $0x4e24cd8d // fmla V13, V12, V4
 	WORD $0x6eade40a // fcmgt V10, V0, V13
 	WORD $0x6e601daa // bsl V10, V13, V0
-	WORD $0x6ea1e54b // fcmgt V11, V10, V1
-	WORD $0x4e2b1d4a // and V10, V10, V11
+	WORD $0x4ea1654a // smax.4s V10, V10, V1
 	WORD $0x4e25cd49 // fmla V9, V10, V5
 	WORD $0x4ea1b92a // fcvtzs V10, V9
 	WORD $0x6ea9e4e9 // fcmgt V9, V7, V9
@@ -3262,8 +3176,7 @@ l17:
 	WORD $0x4f28558c // shl.4s V12, V12, #8
 	WORD $0x6eade46e // fcmgt V14, V3, V13
 	WORD $0x6e631dae // bsl V14, V13, V3
-	WORD $0x6ea1e5cd // fcmgt V13, V14, V1
-	WORD $0x4e2d1dcd // and V13, V14, V13
+	WORD $0x4ea165cd // smax.4s V13, V14, V1
 	WORD $0x4e29cdaa // fmla V10, V13, V9
 	WORD $0x4ea1b94d // fcvtzs V13, V10
 	WORD $0x6eaae4ca // fcmgt V10, V6, V10
@@ -3349,8 +3262,7 @@ l16:
 	WORD $0x4f25558c // shl.4s V12, V12, #5
 	WORD $0x6eade44e // fcmgt V14, V2, V13
 	WORD $0x6e621dae // bsl V14, V13, V2
-	WORD $0x6ea1e5cd // fcmgt V13, V14, V1
-	WORD $0x4e2d1dcd // and V13, V14, V13
+	WORD $0x4ea165cd // smax.4s V13, V14, V1
 	WORD $0x4e28cdaa // fmla V10, V13, V8
 	WORD $0x4ea1b94d // fcvtzs V13, V10
 	WORD $0x6eaae4aa // fcmgt V10, V5, V10
@@ -3451,8 +3363,7 @@ l18:
 	WORD $0x4f34558c // shl.4s V12, V12, #20
 	WORD $0x6eade44e // fcmgt V14, V2, V13
 	WORD $0x6e621dae // bsl V14, V13, V2
-	WORD $0x6ea1e5cd // fcmgt V13, V14, V1
-	WORD $0x4e2d1dcd // and V13, V14, V13
+	WORD $0x4ea165cd // smax.4s V13, V14, V1
 	WORD $0x4e28cda9 // fmla V9, V13, V8
 	WORD $0x4ea1b92d // fcvtzs V13, V9
 	WORD $0x6ea9e4a9 // fcmgt V9, V5, V9
@@ -4658,16 +4569,13 @@ l15:
 	FMOVQ 0(R11), F19
 	WORD $0x6eb0e414 // fcmgt V20, V0, V16
 	WORD $0x6e601e14 // bsl V20, V16, V0
-	WORD $0x6ea1e690 // fcmgt V16, V20, V1
-	WORD $0x4e301e90 // and V16, V20, V16
+	WORD $0x4ea16690 // smax.4s V16, V20, V1
 	WORD $0x6eb1e414 // fcmgt V20, V0, V17
 	WORD $0x6e601e34 // bsl V20, V17, V0
-	WORD $0x6ea1e691 // fcmgt V17, V20, V1
-	WORD $0x4e311e91 // and V17, V20, V17
+	WORD $0x4ea16691 // smax.4s V17, V20, V1
 	WORD $0x6eb2e414 // fcmgt V20, V0, V18
 	WORD $0x6e601e54 // bsl V20, V18, V0
-	WORD $0x6ea1e692 // fcmgt V18, V20, V1
-	WORD $0x4e321e92 // and V18, V20, V18
+	WORD $0x4ea16692 // smax.4s V18, V20, V1
 	VMOV V7.B16, V20.B16
 	WORD $0x4e28ce14 // fmla V20, V16, V8
 	WORD $0x4e29ce34 // fmla V20, V17, V9
@@ -4682,8 +4590,7 @@ l15:
 	WORD $0x4e2ece56 // fmla V22, V18, V14
 	WORD $0x6eb4e410 // fcmgt V16, V0, V20
 	WORD $0x6e601e90 // bsl V16, V20, V0
-	WORD $0x6ea1e611 // fcmgt V17, V16, V1
-	WORD $0x4e311e10 // and V16, V16, V17
+	WORD $0x4ea16610 // smax.4s V16, V16, V1
 	VMOV V15.B16, V17.B16
 	WORD $0x4e22ce11 // fmla V17, V16, V2
 	WORD $0x4ea1ba30 // fcvtzs V16, V17
@@ -4692,8 +4599,7 @@ l15:
 	WORD $0x4f305630 // shl.4s V16, V17, #16
 	WORD $0x6eb5e411 // fcmgt V17, V0, V21
 	WORD $0x6e601eb1 // bsl V17, V21, V0
-	WORD $0x6ea1e632 // fcmgt V18, V17, V1
-	WORD $0x4e321e31 // and V17, V17, V18
+	WORD $0x4ea16631 // smax.4s V17, V17, V1
 	VMOV V15.B16, V18.B16
 	WORD $0x4e22ce32 // fmla V18, V17, V2
 	WORD $0x4ea1ba51 // fcvtzs V17, V18
@@ -4702,8 +4608,7 @@ l15:
 	WORD $0x4f285651 // shl.4s V17, V18, #8
 	WORD $0x6eb6e412 // fcmgt V18, V0, V22
 	WORD $0x6e601ed2 // bsl V18, V22, V0
-	WORD $0x6ea1e654 // fcmgt V20, V18, V1
-	WORD $0x4e341e52 // and V18, V18, V20
+	WORD $0x4ea16652 // smax.4s V18, V18, V1
 	VMOV V15.B16, V20.B16
 	WORD $0x4e22ce54 // fmla V20, V18, V2
 	WORD $0x4ea1ba92 // fcvtzs V18, V20
@@ -4711,8 +4616,7 @@ l15:
 	WORD $0x6e631e54 // bsl V20, V18, V3
 	WORD $0x6eb3e412 // fcmgt V18, V0, V19
 	WORD $0x6e601e72 // bsl V18, V19, V0
-	WORD $0x6ea1e653 // fcmgt V19, V18, V1
-	WORD $0x4e331e52 // and V18, V18, V19
+	WORD $0x4ea16652 // smax.4s V18, V18, V1
 	WORD $0x4e22ce4f // fmla V15, V18, V2
 	WORD $0x4ea1b9f2 // fcvtzs V18, V15
 	WORD $0x6eafe48f // fcmgt V15, V4, V15
@@ -4780,16 +4684,13 @@ l15:
 	FMOVQ 0(R11), F20
 	WORD $0x6eb1e415 // fcmgt V21, V0, V17
 	WORD $0x6e601e35 // bsl V21, V17, V0
-	WORD $0x6ea1e6b1 // fcmgt V17, V21, V1
-	WORD $0x4e311eb1 // and V17, V21, V17
+	WORD $0x4ea166b1 // smax.4s V17, V21, V1
 	WORD $0x6eb2e415 // fcmgt V21, V0, V18
 	WORD $0x6e601e55 // bsl V21, V18, V0
-	WORD $0x6ea1e6b2 // fcmgt V18, V21, V1
-	WORD $0x4e321eb2 // and V18, V21, V18
+	WORD $0x4ea166b2 // smax.4s V18, V21, V1
 	WORD $0x6eb3e415 // fcmgt V21, V0, V19
 	WORD $0x6e601e75 // bsl V21, V19, V0
-	WORD $0x6ea1e6b3 // fcmgt V19, V21, V1
-	WORD $0x4e331eb3 // and V19, V21, V19
+	WORD $0x4ea166b3 // smax.4s V19, V21, V1
 	VMOV V7.B16, V21.B16
 	WORD $0x4e28ce35 // fmla V21, V17, V8
 	WORD $0x4e29ce55 // fmla V21, V18, V9
@@ -4804,8 +4705,7 @@ l15:
 	WORD $0x4e2ece77 // fmla V23, V19, V14
 	WORD $0x6eb5e411 // fcmgt V17, V0, V21
 	WORD $0x6e601eb1 // bsl V17, V21, V0
-	WORD $0x6ea1e632 // fcmgt V18, V17, V1
-	WORD $0x4e321e31 // and V17, V17, V18
+	WORD $0x4ea16631 // smax.4s V17, V17, V1
 	VMOV V16.B16, V18.B16
 	WORD $0x4e24ce32 // fmla V18, V17, V4
 	WORD $0x4ea1ba51 // fcvtzs V17, V18
@@ -4814,8 +4714,7 @@ l15:
 	WORD $0x4f2a5651 // shl.4s V17, V18, #10
 	WORD $0x6eb6e412 // fcmgt V18, V0, V22
 	WORD $0x6e601ed2 // bsl V18, V22, V0
-	WORD $0x6ea1e653 // fcmgt V19, V18, V1
-	WORD $0x4e331e52 // and V18, V18, V19
+	WORD $0x4ea16652 // smax.4s V18, V18, V1
 	VMOV V16.B16, V19.B16
 	WORD $0x4e24ce53 // fmla V19, V18, V4
 	WORD $0x4ea1ba72 // fcvtzs V18, V19
@@ -4823,8 +4722,7 @@ l15:
 	WORD $0x6e621e53 // bsl V19, V18, V2
 	WORD $0x6eb7e412 // fcmgt V18, V0, V23
 	WORD $0x6e601ef2 // bsl V18, V23, V0
-	WORD $0x6ea1e655 // fcmgt V21, V18, V1
-	WORD $0x4e351e52 // and V18, V18, V21
+	WORD $0x4ea16652 // smax.4s V18, V18, V1
 	VMOV V16.B16, V21.B16
 	WORD $0x4e24ce55 // fmla V21, V18, V4
 	WORD $0x4ea1bab2 // fcvtzs V18, V21
@@ -4833,8 +4731,7 @@ l15:
 	WORD $0x4f3456b2 // shl.4s V18, V21, #20
 	WORD $0x6eb4e415 // fcmgt V21, V0, V20
 	WORD $0x6e601e95 // bsl V21, V20, V0
-	WORD $0x6ea1e6b4 // fcmgt V20, V21, V1
-	WORD $0x4e341eb4 // and V20, V21, V20
+	WORD $0x4ea166b4 // smax.4s V20, V21, V1
 	WORD $0x4e2fce90 // fmla V16, V20, V15
 	WORD $0x4ea1ba14 // fcvtzs V20, V16
 	WORD $0x6eb0e470 // fcmgt V16, V3, V16
@@ -4903,16 +4800,13 @@ l15:
 	FMOVQ 0(R11), F19
 	WORD $0x6eb0e414 // fcmgt V20, V0, V16
 	WORD $0x6e601e14 // bsl V20, V16, V0
-	WORD $0x6ea1e690 // fcmgt V16, V20, V1
-	WORD $0x4e301e90 // and V16, V20, V16
+	WORD $0x4ea16690 // smax.4s V16, V20, V1
 	WORD $0x6eb1e414 // fcmgt V20, V0, V17
 	WORD $0x6e601e34 // bsl V20, V17, V0
-	WORD $0x6ea1e691 // fcmgt V17, V20, V1
-	WORD $0x4e311e91 // and V17, V20, V17
+	WORD $0x4ea16691 // smax.4s V17, V20, V1
 	WORD $0x6eb2e414 // fcmgt V20, V0, V18
 	WORD $0x6e601e54 // bsl V20, V18, V0
-	WORD $0x6ea1e692 // fcmgt V18, V20, V1
-	WORD $0x4e321e92 // and V18, V20, V18
+	WORD $0x4ea16692 // smax.4s V18, V20, V1
 	VMOV V7.B16, V20.B16
 	WORD $0x4e28ce14 // fmla V20, V16, V8
 	WORD $0x4e29ce34 // fmla V20, V17, V9
@@ -4927,8 +4821,7 @@ l15:
 	WORD $0x4e2ece56 // fmla V22, V18, V14
 	WORD $0x6eb4e410 // fcmgt V16, V0, V20
 	WORD $0x6e601e90 // bsl V16, V20, V0
-	WORD $0x6ea1e611 // fcmgt V17, V16, V1
-	WORD $0x4e311e10 // and V16, V16, V17
+	WORD $0x4ea16610 // smax.4s V16, V16, V1
 	VMOV V15.B16, V17.B16
 	WORD $0x4e22ce11 // fmla V17, V16, V2
 	WORD $0x4ea1ba30 // fcvtzs V16, V17
@@ -4937,8 +4830,7 @@ l15:
 	WORD $0x4f305630 // shl.4s V16, V17, #16
 	WORD $0x6eb5e411 // fcmgt V17, V0, V21
 	WORD $0x6e601eb1 // bsl V17, V21, V0
-	WORD $0x6ea1e632 // fcmgt V18, V17, V1
-	WORD $0x4e321e31 // and V17, V17, V18
+	WORD $0x4ea16631 // smax.4s V17, V17, V1
 	VMOV V15.B16, V18.B16
 	WORD $0x4e22ce32 // fmla V18, V17, V2
 	WORD $0x4ea1ba51 // fcvtzs V17, V18
@@ -4946,8 +4838,7 @@ l15:
 	WORD $0x6e631e32 // bsl V18, V17, V3
 	WORD $0x6eb6e411 // fcmgt V17, V0, V22
 	WORD $0x6e601ed1 // bsl V17, V22, V0
-	WORD $0x6ea1e634 // fcmgt V20, V17, V1
-	WORD $0x4e341e31 // and V17, V17, V20
+	WORD $0x4ea16631 // smax.4s V17, V17, V1
 	VMOV V15.B16, V20.B16
 	WORD $0x4e22ce34 // fmla V20, V17, V2
 	WORD $0x4ea1ba91 // fcvtzs V17, V20
@@ -4955,8 +4846,7 @@ l15:
 	WORD $0x6e631e34 // bsl V20, V17, V3
 	WORD $0x6eb3e411 // fcmgt V17, V0, V19
 	WORD $0x6e601e71 // bsl V17, V19, V0
-	WORD $0x6ea1e633 // fcmgt V19, V17, V1
-	WORD $0x4e331e31 // and V17, V17, V19
+	WORD $0x4ea16631 // smax.4s V17, V17, V1
 	WORD $0x4e22ce2f // fmla V15, V17, V2
 	WORD $0x4ea1b9f1 // fcvtzs V17, V15
 	WORD $0x6eafe48f // fcmgt V15, V4, V15
@@ -5032,16 +4922,13 @@ l13:
 	WORD $0x4e965a94 // uzp2.4s V20, V20, V22
 	WORD $0x6eb3e416 // fcmgt V22, V0, V19
 	WORD $0x6e601e76 // bsl V22, V19, V0
-	WORD $0x6ea1e6d3 // fcmgt V19, V22, V1
-	WORD $0x4e331ed3 // and V19, V22, V19
+	WORD $0x4ea166d3 // smax.4s V19, V22, V1
 	WORD $0x6eb5e416 // fcmgt V22, V0, V21
 	WORD $0x6e601eb6 // bsl V22, V21, V0
-	WORD $0x6ea1e6d5 // fcmgt V21, V22, V1
-	WORD $0x4e351ed5 // and V21, V22, V21
+	WORD $0x4ea166d5 // smax.4s V21, V22, V1
 	WORD $0x6eb7e416 // fcmgt V22, V0, V23
 	WORD $0x6e601ef6 // bsl V22, V23, V0
-	WORD $0x6ea1e6d7 // fcmgt V23, V22, V1
-	WORD $0x4e371ed6 // and V22, V22, V23
+	WORD $0x4ea166d6 // smax.4s V22, V22, V1
 	VMOV V7.B16, V23.B16
 	WORD $0x4e28ce77 // fmla V23, V19, V8
 	WORD $0x4e29ceb7 // fmla V23, V21, V9
@@ -5056,16 +4943,13 @@ l13:
 	WORD $0x4e2eced9 // fmla V25, V22, V14
 	WORD $0x6eb1e413 // fcmgt V19, V0, V17
 	WORD $0x6e601e33 // bsl V19, V17, V0
-	WORD $0x6ea1e671 // fcmgt V17, V19, V1
-	WORD $0x4e311e71 // and V17, V19, V17
+	WORD $0x4ea16671 // smax.4s V17, V19, V1
 	WORD $0x6eb2e413 // fcmgt V19, V0, V18
 	WORD $0x6e601e53 // bsl V19, V18, V0
-	WORD $0x6ea1e672 // fcmgt V18, V19, V1
-	WORD $0x4e321e72 // and V18, V19, V18
+	WORD $0x4ea16672 // smax.4s V18, V19, V1
 	WORD $0x6eb4e413 // fcmgt V19, V0, V20
 	WORD $0x6e601e93 // bsl V19, V20, V0
-	WORD $0x6ea1e674 // fcmgt V20, V19, V1
-	WORD $0x4e341e73 // and V19, V19, V20
+	WORD $0x4ea16673 // smax.4s V19, V19, V1
 	VMOV V7.B16, V20.B16
 	WORD $0x4e28ce34 // fmla V20, V17, V8
 	WORD $0x4e29ce54 // fmla V20, V18, V9
@@ -5080,8 +4964,7 @@ l13:
 	WORD $0x4e2ece76 // fmla V22, V19, V14
 	WORD $0x6eb7e411 // fcmgt V17, V0, V23
 	WORD $0x6e601ef1 // bsl V17, V23, V0
-	WORD $0x6ea1e632 // fcmgt V18, V17, V1
-	WORD $0x4e321e31 // and V17, V17, V18
+	WORD $0x4ea16631 // smax.4s V17, V17, V1
 	VMOV V16.B16, V18.B16
 	WORD $0x4e24ce32 // fmla V18, V17, V4
 	WORD $0x4ea1ba51 // fcvtzs V17, V18
@@ -5089,8 +4972,7 @@ l13:
 	WORD $0x6e651e32 // bsl V18, V17, V5
 	WORD $0x6eb4e411 // fcmgt V17, V0, V20
 	WORD $0x6e601e91 // bsl V17, V20, V0
-	WORD $0x6ea1e633 // fcmgt V19, V17, V1
-	WORD $0x4e331e31 // and V17, V17, V19
+	WORD $0x4ea16631 // smax.4s V17, V17, V1
 	VMOV V16.B16, V19.B16
 	WORD $0x4e24ce33 // fmla V19, V17, V4
 	WORD $0x4ea1ba71 // fcvtzs V17, V19
@@ -5101,8 +4983,7 @@ l13:
 	WORD $0x6e2fde73 // fmul V19, V19, V15
 	WORD $0x6eb3e414 // fcmgt V20, V0, V19
 	WORD $0x6e601e74 // bsl V20, V19, V0
-	WORD $0x6ea1e693 // fcmgt V19, V20, V1
-	WORD $0x4e331e93 // and V19, V20, V19
+	WORD $0x4ea16693 // smax.4s V19, V20, V1
 	VMOV V16.B16, V20.B16
 	WORD $0x4e24ce74 // fmla V20, V19, V4
 	WORD $0x4ea1ba93 // fcvtzs V19, V20
@@ -5113,8 +4994,7 @@ l13:
 	WORD $0x6e2fde94 // fmul V20, V20, V15
 	WORD $0x6eb4e415 // fcmgt V21, V0, V20
 	WORD $0x6e601e95 // bsl V21, V20, V0
-	WORD $0x6ea1e6b4 // fcmgt V20, V21, V1
-	WORD $0x4e341eb4 // and V20, V21, V20
+	WORD $0x4ea166b4 // smax.4s V20, V21, V1
 	WORD $0x4e24ce90 // fmla V16, V20, V4
 	WORD $0x4ea1ba14 // fcvtzs V20, V16
 	WORD $0x6eb0e4d0 // fcmgt V16, V6, V16
@@ -5188,16 +5068,13 @@ l13:
 	WORD $0x4e965a94 // uzp2.4s V20, V20, V22
 	WORD $0x6eb3e416 // fcmgt V22, V0, V19
 	WORD $0x6e601e76 // bsl V22, V19, V0
-	WORD $0x6ea1e6d3 // fcmgt V19, V22, V1
-	WORD $0x4e331ed3 // and V19, V22, V19
+	WORD $0x4ea166d3 // smax.4s V19, V22, V1
 	WORD $0x6eb5e416 // fcmgt V22, V0, V21
 	WORD $0x6e601eb6 // bsl V22, V21, V0
-	WORD $0x6ea1e6d5 // fcmgt V21, V22, V1
-	WORD $0x4e351ed5 // and V21, V22, V21
+	WORD $0x4ea166d5 // smax.4s V21, V22, V1
 	WORD $0x6eb7e416 // fcmgt V22, V0, V23
 	WORD $0x6e601ef6 // bsl V22, V23, V0
-	WORD $0x6ea1e6d7 // fcmgt V23, V22, V1
-	WORD $0x4e371ed6 // and V22, V22, V23
+	WORD $0x4ea166d6 // smax.4s V22, V22, V1
 	VMOV V7.B16, V23.B16
 	WORD $0x4e28ce77 // fmla V23, V19, V8
 	WORD $0x4e29ceb7 // fmla V23, V21, V9
@@ -5212,16 +5089,13 @@ l13:
 	WORD $0x4e2eced9 // fmla V25, V22, V14
 	WORD $0x6eb1e413 // fcmgt V19, V0, V17
 	WORD $0x6e601e33 // bsl V19, V17, V0
-	WORD $0x6ea1e671 // fcmgt V17, V19, V1
-	WORD $0x4e311e71 // and V17, V19, V17
+	WORD $0x4ea16671 // smax.4s V17, V19, V1
 	WORD $0x6eb2e413 // fcmgt V19, V0, V18
 	WORD $0x6e601e53 // bsl V19, V18, V0
-	WORD $0x6ea1e672 // fcmgt V18, V19, V1
-	WORD $0x4e321e72 // and V18, V19, V18
+	WORD $0x4ea16672 // smax.4s V18, V19, V1
 	WORD $0x6eb4e413 // fcmgt V19, V0, V20
 	WORD $0x6e601e93 // bsl V19, V20, V0
-	WORD $0x6ea1e674 // fcmgt V20, V19, V1
-	WORD $0x4e341e73 // and V19, V19, V20
+	WORD $0x4ea16673 // smax.4s V19, V19, V1
 	VMOV V7.B16, V20.B16
 	WORD $0x4e28ce34 // fmla V20, V17, V8
 	WORD $0x4e29ce54 // fmla V20, V18, V9
@@ -5236,8 +5110,7 @@ l13:
 	WORD $0x4e2ece76 // fmla V22, V19, V14
 	WORD $0x6eb7e411 // fcmgt V17, V0, V23
 	WORD $0x6e601ef1 // bsl V17, V23, V0
-	WORD $0x6ea1e632 // fcmgt V18, V17, V1
-	WORD $0x4e321e31 // and V17, V17, V18
+	WORD $0x4ea16631 // smax.4s V17, V17, V1
 	VMOV V16.B16, V18.B16
 	WORD $0x4e24ce32 // fmla V18, V17, V4
 	WORD $0x4ea1ba51 // fcvtzs V17, V18
@@ -5246,8 +5119,7 @@ l13:
 	WORD $0x4f285651 // shl.4s V17, V18, #8
 	WORD $0x6eb4e412 // fcmgt V18, V0, V20
 	WORD $0x6e601e92 // bsl V18, V20, V0
-	WORD $0x6ea1e653 // fcmgt V19, V18, V1
-	WORD $0x4e331e52 // and V18, V18, V19
+	WORD $0x4ea16652 // smax.4s V18, V18, V1
 	VMOV V16.B16, V19.B16
 	WORD $0x4e24ce53 // fmla V19, V18, V4
 	WORD $0x4ea1ba72 // fcvtzs V18, V19
@@ -5258,8 +5130,7 @@ l13:
 	WORD $0x6e2fde73 // fmul V19, V19, V15
 	WORD $0x6eb3e414 // fcmgt V20, V0, V19
 	WORD $0x6e601e74 // bsl V20, V19, V0
-	WORD $0x6ea1e693 // fcmgt V19, V20, V1
-	WORD $0x4e331e93 // and V19, V20, V19
+	WORD $0x4ea16693 // smax.4s V19, V20, V1
 	VMOV V16.B16, V20.B16
 	WORD $0x4e24ce74 // fmla V20, V19, V4
 	WORD $0x4ea1ba93 // fcvtzs V19, V20
@@ -5269,8 +5140,7 @@ l13:
 	WORD $0x6e2fde73 // fmul V19, V19, V15
 	WORD $0x6eb3e415 // fcmgt V21, V0, V19
 	WORD $0x6e601e75 // bsl V21, V19, V0
-	WORD $0x6ea1e6b3 // fcmgt V19, V21, V1
-	WORD $0x4e331eb3 // and V19, V21, V19
+	WORD $0x4ea166b3 // smax.4s V19, V21, V1
 	WORD $0x4e24ce70 // fmla V16, V19, V4
 	WORD $0x4ea1ba13 // fcvtzs V19, V16
 	WORD $0x6eb0e4d0 // fcmgt V16, V6, V16
@@ -5342,16 +5212,13 @@ l13:
 	WORD $0x4e965a94 // uzp2.4s V20, V20, V22
 	WORD $0x6eb3e416 // fcmgt V22, V0, V19
 	WORD $0x6e601e76 // bsl V22, V19, V0
-	WORD $0x6ea1e6d3 // fcmgt V19, V22, V1
-	WORD $0x4e331ed3 // and V19, V22, V19
+	WORD $0x4ea166d3 // smax.4s V19, V22, V1
 	WORD $0x6eb5e416 // fcmgt V22, V0, V21
 	WORD $0x6e601eb6 // bsl V22, V21, V0
-	WORD $0x6ea1e6d5 // fcmgt V21, V22, V1
-	WORD $0x4e351ed5 // and V21, V22, V21
+	WORD $0x4ea166d5 // smax.4s V21, V22, V1
 	WORD $0x6eb7e416 // fcmgt V22, V0, V23
 	WORD $0x6e601ef6 // bsl V22, V23, V0
-	WORD $0x6ea1e6d7 // fcmgt V23, V22, V1
-	WORD $0x4e371ed6 // and V22, V22, V23
+	WORD $0x4ea166d6 // smax.4s V22, V22, V1
 	VMOV V7.B16, V23.B16
 	WORD $0x4e28ce77 // fmla V23, V19, V8
 	WORD $0x4e29ceb7 // fmla V23, V21, V9
@@ -5366,16 +5233,13 @@ l13:
 	WORD $0x4e2eced9 // fmla V25, V22, V14
 	WORD $0x6eb1e413 // fcmgt V19, V0, V17
 	WORD $0x6e601e33 // bsl V19, V17, V0
-	WORD $0x6ea1e671 // fcmgt V17, V19, V1
-	WORD $0x4e311e71 // and V17, V19, V17
+	WORD $0x4ea16671 // smax.4s V17, V19, V1
 	WORD $0x6eb2e413 // fcmgt V19, V0, V18
 	WORD $0x6e601e53 // bsl V19, V18, V0
-	WORD $0x6ea1e672 // fcmgt V18, V19, V1
-	WORD $0x4e321e72 // and V18, V19, V18
+	WORD $0x4ea16672 // smax.4s V18, V19, V1
 	WORD $0x6eb4e413 // fcmgt V19, V0, V20
 	WORD $0x6e601e93 // bsl V19, V20, V0
-	WORD $0x6ea1e674 // fcmgt V20, V19, V1
-	WORD $0x4e341e73 // and V19, V19, V20
+	WORD $0x4ea16673 // smax.4s V19, V19, V1
 	VMOV V7.B16, V20.B16
 	WORD $0x4e28ce34 // fmla V20, V17, V8
 	WORD $0x4e29ce54 // fmla V20, V18, V9
@@ -5390,8 +5254,7 @@ l13:
 	WORD $0x4e2ece76 // fmla V22, V19, V14
 	WORD $0x6eb7e411 // fcmgt V17, V0, V23
 	WORD $0x6e601ef1 // bsl V17, V23, V0
-	WORD $0x6ea1e632 // fcmgt V18, V17, V1
-	WORD $0x4e321e31 // and V17, V17, V18
+	WORD $0x4ea16631 // smax.4s V17, V17, V1
 	VMOV V16.B16, V18.B16
 	WORD $0x4e24ce32 // fmla V18, V17, V4
 	WORD $0x4ea1ba51 // fcvtzs V17, V18
@@ -5399,8 +5262,7 @@ l13:
 	WORD $0x6e651e32 // bsl V18, V17, V5
 	WORD $0x6eb4e411 // fcmgt V17, V0, V20
 	WORD $0x6e601e91 // bsl V17, V20, V0
-	WORD $0x6ea1e633 // fcmgt V19, V17, V1
-	WORD $0x4e331e31 // and V17, V17, V19
+	WORD $0x4ea16631 // smax.4s V17, V17, V1
 	VMOV V16.B16, V19.B16
 	WORD $0x4e24ce33 // fmla V19, V17, V4
 	WORD $0x4ea1ba71 // fcvtzs V17, V19
@@ -5410,8 +5272,7 @@ l13:
 	WORD $0x6e2fde31 // fmul V17, V17, V15
 	WORD $0x6eb1e414 // fcmgt V20, V0, V17
 	WORD $0x6e601e34 // bsl V20, V17, V0
-	WORD $0x6ea1e691 // fcmgt V17, V20, V1
-	WORD $0x4e311e91 // and V17, V20, V17
+	WORD $0x4ea16691 // smax.4s V17, V20, V1
 	VMOV V16.B16, V20.B16
 	WORD $0x4e24ce34 // fmla V20, V17, V4
 	WORD $0x4ea1ba91 // fcvtzs V17, V20
@@ -5422,8 +5283,7 @@ l13:
 	WORD $0x6e2fde94 // fmul V20, V20, V15
 	WORD $0x6eb4e415 // fcmgt V21, V0, V20
 	WORD $0x6e601e95 // bsl V21, V20, V0
-	WORD $0x6ea1e6b4 // fcmgt V20, V21, V1
-	WORD $0x4e341eb4 // and V20, V21, V20
+	WORD $0x4ea166b4 // smax.4s V20, V21, V1
 	WORD $0x4e24ce90 // fmla V16, V20, V4
 	WORD $0x4ea1ba14 // fcvtzs V20, V16
 	WORD $0x6eb0e4d0 // fcmgt V16, V6, V16
@@ -5491,8 +5351,7 @@ l13:
 	WORD $0x6e25dce7 // fmul V7, V7, V5
 	WORD $0x6ea7e409 // fcmgt V9, V0, V7
 	WORD $0x6e601ce9 // bsl V9, V7, V0
-	WORD $0x6ea1e527 // fcmgt V7, V9, V1
-	WORD $0x4e271d27 // and V7, V9, V7
+	WORD $0x4ea16527 // smax.4s V7, V9, V1
 	VMOV V6.B16, V9.B16
 	WORD $0x4e22cce9 // fmla V9, V7, V2
 	WORD $0x4ea1b927 // fcvtzs V7, V9
@@ -5500,8 +5359,7 @@ l13:
 	WORD $0x6e631ce9 // bsl V9, V7, V3
 	WORD $0x6eabe407 // fcmgt V7, V0, V11
 	WORD $0x6e601d67 // bsl V7, V11, V0
-	WORD $0x6ea1e4eb // fcmgt V11, V7, V1
-	WORD $0x4e2b1ce7 // and V7, V7, V11
+	WORD $0x4ea164e7 // smax.4s V7, V7, V1
 	VMOV V6.B16, V11.B16
 	WORD $0x4e22cceb // fmla V11, V7, V2
 	WORD $0x4ea1b967 // fcvtzs V7, V11
@@ -5510,8 +5368,7 @@ l13:
 	WORD $0x4f285567 // shl.4s V7, V11, #8
 	WORD $0x6ea8e40b // fcmgt V11, V0, V8
 	WORD $0x6e601d0b // bsl V11, V8, V0
-	WORD $0x6ea1e568 // fcmgt V8, V11, V1
-	WORD $0x4e281d68 // and V8, V11, V8
+	WORD $0x4ea16568 // smax.4s V8, V11, V1
 	VMOV V6.B16, V11.B16
 	WORD $0x4e22cd0b // fmla V11, V8, V2
 	WORD $0x4ea1b968 // fcvtzs V8, V11
@@ -5522,8 +5379,7 @@ l13:
 	WORD $0x6e25dd4a // fmul V10, V10, V5
 	WORD $0x6eaae40b // fcmgt V11, V0, V10
 	WORD $0x6e601d4b // bsl V11, V10, V0
-	WORD $0x6ea1e56a // fcmgt V10, V11, V1
-	WORD $0x4e2a1d6a // and V10, V11, V10
+	WORD $0x4ea1656a // smax.4s V10, V11, V1
 	WORD $0x4e22cd46 // fmla V6, V10, V2
 	WORD $0x4ea1b8ca // fcvtzs V10, V6
 	WORD $0x6ea6e486 // fcmgt V6, V4, V6
@@ -5589,8 +5445,7 @@ l13:
 	WORD $0x6e25dce7 // fmul V7, V7, V5
 	WORD $0x6ea7e409 // fcmgt V9, V0, V7
 	WORD $0x6e601ce9 // bsl V9, V7, V0
-	WORD $0x6ea1e527 // fcmgt V7, V9, V1
-	WORD $0x4e271d27 // and V7, V9, V7
+	WORD $0x4ea16527 // smax.4s V7, V9, V1
 	VMOV V6.B16, V9.B16
 	WORD $0x4e22cce9 // fmla V9, V7, V2
 	WORD $0x4ea1b927 // fcvtzs V7, V9
@@ -5599,8 +5454,7 @@ l13:
 	WORD $0x4f285527 // shl.4s V7, V9, #8
 	WORD $0x6eabe409 // fcmgt V9, V0, V11
 	WORD $0x6e601d69 // bsl V9, V11, V0
-	WORD $0x6ea1e52b // fcmgt V11, V9, V1
-	WORD $0x4e2b1d29 // and V9, V9, V11
+	WORD $0x4ea16529 // smax.4s V9, V9, V1
 	VMOV V6.B16, V11.B16
 	WORD $0x4e22cd2b // fmla V11, V9, V2
 	WORD $0x4ea1b969 // fcvtzs V9, V11
@@ -5608,8 +5462,7 @@ l13:
 	WORD $0x6e631d2b // bsl V11, V9, V3
 	WORD $0x6ea8e409 // fcmgt V9, V0, V8
 	WORD $0x6e601d09 // bsl V9, V8, V0
-	WORD $0x6ea1e528 // fcmgt V8, V9, V1
-	WORD $0x4e281d28 // and V8, V9, V8
+	WORD $0x4ea16528 // smax.4s V8, V9, V1
 	VMOV V6.B16, V9.B16
 	WORD $0x4e22cd09 // fmla V9, V8, V2
 	WORD $0x4ea1b928 // fcvtzs V8, V9
@@ -5620,8 +5473,7 @@ l13:
 	WORD $0x6e25dd29 // fmul V9, V9, V5
 	WORD $0x6ea9e40a // fcmgt V10, V0, V9
 	WORD $0x6e601d2a // bsl V10, V9, V0
-	WORD $0x6ea1e549 // fcmgt V9, V10, V1
-	WORD $0x4e291d49 // and V9, V10, V9
+	WORD $0x4ea16549 // smax.4s V9, V10, V1
 	WORD $0x4e22cd26 // fmla V6, V9, V2
 	WORD $0x4ea1b8c9 // fcvtzs V9, V6
 	WORD $0x6ea6e486 // fcmgt V6, V4, V6
@@ -5664,8 +5516,7 @@ l9:
 	FMOVQ 0(R8), F6
 	WORD $0x6ea6e427 // fcmgt V7, V1, V6
 	WORD $0x6e611cc7 // bsl V7, V6, V1
-	WORD $0x6ea2e4e6 // fcmgt V6, V7, V2
-	WORD $0x4e261ce6 // and V6, V7, V6
+	WORD $0x4ea264e6 // smax.4s V6, V7, V2
 	WORD $0x4e20ccc5 // fmla V5, V6, V0
 	WORD $0x6ea5e406 // fcmgt V6, V0, V5
 	WORD $0x6e601ca6 // bsl V6, V5, V0

@@ -120,22 +120,21 @@ func premultiplyPortable(firstLane int, n int, row []byte, rowPitch int) {
 	v5 := uint32(0x3f800000)
 	v6 := lane.Float(v5)
 	v7 := uint32(0x0)
-	v8 := lane.Float(v7)
-	v9 := v1
-	for v9 < v0 {
-		v10 := v9 * 4
-		v11 := lane.Load32(row, v10)
-		v12 := v2 + v10
-		v13 := lane.Load32(row, v12)
-		v14 := v3 + v10
-		v15 := lane.Load32(row, v14)
-		v16 := lane.Load32(row, v4+v10)
-		v17 := lane.Max(lane.Min(lane.Float(v16), v6), v8)
-		lane.Store32(row, v10, lane.Bits(float32(lane.Float(v11)*v17)))
-		lane.Store32(row, v12, lane.Bits(float32(lane.Float(v13)*v17)))
-		lane.Store32(row, v14, lane.Bits(float32(lane.Float(v15)*v17)))
-		v18 := v9 + 1
-		v9 = v18
+	v8 := v1
+	for v8 < v0 {
+		v9 := v8 * 4
+		v10 := lane.Load32(row, v9)
+		v11 := v2 + v9
+		v12 := lane.Load32(row, v11)
+		v13 := v3 + v9
+		v14 := lane.Load32(row, v13)
+		v15 := lane.Load32(row, v4+v9)
+		v16 := lane.Float(uint32(max(int32(lane.Bits(lane.Min(lane.Float(v15), v6))), int32(v7))))
+		lane.Store32(row, v9, lane.Bits(float32(lane.Float(v10)*v16)))
+		lane.Store32(row, v11, lane.Bits(float32(lane.Float(v12)*v16)))
+		lane.Store32(row, v13, lane.Bits(float32(lane.Float(v14)*v16)))
+		v17 := v8 + 1
+		v8 = v17
 	}
 }
 
@@ -322,59 +321,58 @@ func fromSRGBPortable(firstLane int, n int, row []byte, rowPitch int) {
 	v47 := uint32(0x3d9e8391)
 	v48 := lane.Float(v47)
 	v49 := uint32(0x3d25aee6)
-	v50 := lane.Float(v49)
-	v51 := v1
-	for v51 < v0 {
-		v52 := v51 * 4
-		v53 := lane.Load32(row, v52)
-		v54 := lane.Float(v53)
-		v55 := v2 + v52
-		v56 := lane.Load32(row, v55)
-		v57 := lane.Float(v56)
-		v58 := v3 + v52
-		v59 := lane.Load32(row, v58)
-		v60 := lane.Float(v59)
-		v61 := lane.MulAdd(v54-v5, v7, v5)
-		v62 := lane.Bits(v61)
-		v63 := uint32(int32(v62-v8) >> 23)
-		v64 := lane.Float(v62-(v63<<23)) - v5
-		v65 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v10, v64, v12), v64, v14), v64, v16), v64, v18)
-		v66 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v65, v64, v20), v64, v22), v64, v24), v64, v26)
-		v67 := lane.Min(lane.Max(float32(lane.MulAdd(v66, v64, float32(int32(v63)))*v28), v30), v32)
-		v68 := lane.RoundToInt32(v67)
-		v69 := v67 - float32(int32(v68))
-		v70 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v34, v69, v36), v69, v38), v69, v40), v69, v42)
-		v71 := (lane.Bits(lane.MulAdd(lane.MulAdd(v70, v69, v44), v69, v5)) + (v68 << 23)) & lane.Mask(v61 > v46)
-		v72 := lane.Bits(float32(v54 * v48))
-		v73 := lane.MulAdd(v57-v5, v7, v5)
-		v74 := lane.Bits(v73)
-		v75 := uint32(int32(v74-v8) >> 23)
-		v76 := lane.Float(v74-(v75<<23)) - v5
-		v77 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v10, v76, v12), v76, v14), v76, v16), v76, v18)
-		v78 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v77, v76, v20), v76, v22), v76, v24), v76, v26)
-		v79 := lane.Min(lane.Max(float32(lane.MulAdd(v78, v76, float32(int32(v75)))*v28), v30), v32)
-		v80 := lane.RoundToInt32(v79)
-		v81 := v79 - float32(int32(v80))
-		v82 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v34, v81, v36), v81, v38), v81, v40), v81, v42)
-		v83 := (lane.Bits(lane.MulAdd(lane.MulAdd(v82, v81, v44), v81, v5)) + (v80 << 23)) & lane.Mask(v73 > v46)
-		v84 := lane.Bits(float32(v57 * v48))
-		v85 := lane.MulAdd(v60-v5, v7, v5)
-		v86 := lane.Bits(v85)
-		v87 := uint32(int32(v86-v8) >> 23)
-		v88 := lane.Float(v86-(v87<<23)) - v5
-		v89 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v10, v88, v12), v88, v14), v88, v16), v88, v18)
-		v90 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v89, v88, v20), v88, v22), v88, v24), v88, v26)
-		v91 := lane.Min(lane.Max(float32(lane.MulAdd(v90, v88, float32(int32(v87)))*v28), v30), v32)
-		v92 := lane.RoundToInt32(v91)
-		v93 := v91 - float32(int32(v92))
-		v94 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v34, v93, v36), v93, v38), v93, v40), v93, v42)
-		v95 := (lane.Bits(lane.MulAdd(lane.MulAdd(v94, v93, v44), v93, v5)) + (v92 << 23)) & lane.Mask(v85 > v46)
-		v96 := lane.Bits(float32(v60 * v48))
-		lane.Store32(row, v52, v72^(v71^v72)&lane.Mask(v54 > v50))
-		lane.Store32(row, v55, v84^(v83^v84)&lane.Mask(v57 > v50))
-		lane.Store32(row, v58, v96^(v95^v96)&lane.Mask(v60 > v50))
-		v97 := v51 + 1
-		v51 = v97
+	v50 := v1
+	for v50 < v0 {
+		v51 := v50 * 4
+		v52 := lane.Load32(row, v51)
+		v53 := lane.Float(v52)
+		v54 := v2 + v51
+		v55 := lane.Load32(row, v54)
+		v56 := lane.Float(v55)
+		v57 := v3 + v51
+		v58 := lane.Load32(row, v57)
+		v59 := lane.Float(v58)
+		v60 := lane.MulAdd(v53-v5, v7, v5)
+		v61 := lane.Bits(v60)
+		v62 := uint32(int32(v61-v8) >> 23)
+		v63 := lane.Float(v61-(v62<<23)) - v5
+		v64 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v10, v63, v12), v63, v14), v63, v16), v63, v18)
+		v65 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v64, v63, v20), v63, v22), v63, v24), v63, v26)
+		v66 := lane.Min(lane.Max(float32(lane.MulAdd(v65, v63, float32(int32(v62)))*v28), v30), v32)
+		v67 := lane.RoundToInt32(v66)
+		v68 := v66 - float32(int32(v67))
+		v69 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v34, v68, v36), v68, v38), v68, v40), v68, v42)
+		v70 := (lane.Bits(lane.MulAdd(lane.MulAdd(v69, v68, v44), v68, v5)) + (v67 << 23)) & lane.Mask(v60 > v46)
+		v71 := lane.Bits(float32(v53 * v48))
+		v72 := lane.MulAdd(v56-v5, v7, v5)
+		v73 := lane.Bits(v72)
+		v74 := uint32(int32(v73-v8) >> 23)
+		v75 := lane.Float(v73-(v74<<23)) - v5
+		v76 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v10, v75, v12), v75, v14), v75, v16), v75, v18)
+		v77 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v76, v75, v20), v75, v22), v75, v24), v75, v26)
+		v78 := lane.Min(lane.Max(float32(lane.MulAdd(v77, v75, float32(int32(v74)))*v28), v30), v32)
+		v79 := lane.RoundToInt32(v78)
+		v80 := v78 - float32(int32(v79))
+		v81 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v34, v80, v36), v80, v38), v80, v40), v80, v42)
+		v82 := (lane.Bits(lane.MulAdd(lane.MulAdd(v81, v80, v44), v80, v5)) + (v79 << 23)) & lane.Mask(v72 > v46)
+		v83 := lane.Bits(float32(v56 * v48))
+		v84 := lane.MulAdd(v59-v5, v7, v5)
+		v85 := lane.Bits(v84)
+		v86 := uint32(int32(v85-v8) >> 23)
+		v87 := lane.Float(v85-(v86<<23)) - v5
+		v88 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v10, v87, v12), v87, v14), v87, v16), v87, v18)
+		v89 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v88, v87, v20), v87, v22), v87, v24), v87, v26)
+		v90 := lane.Min(lane.Max(float32(lane.MulAdd(v89, v87, float32(int32(v86)))*v28), v30), v32)
+		v91 := lane.RoundToInt32(v90)
+		v92 := v90 - float32(int32(v91))
+		v93 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v34, v92, v36), v92, v38), v92, v40), v92, v42)
+		v94 := (lane.Bits(lane.MulAdd(lane.MulAdd(v93, v92, v44), v92, v5)) + (v91 << 23)) & lane.Mask(v84 > v46)
+		v95 := lane.Bits(float32(v59 * v48))
+		lane.Store32(row, v51, v71^(v70^v71)&lane.Mask(int32(v52) > int32(v49)))
+		lane.Store32(row, v54, v83^(v82^v83)&lane.Mask(int32(v55) > int32(v49)))
+		lane.Store32(row, v57, v95^(v94^v95)&lane.Mask(int32(v58) > int32(v49)))
+		v96 := v50 + 1
+		v50 = v96
 	}
 }
 
@@ -438,56 +436,55 @@ func toSRGBPortable(firstLane int, n int, row []byte, rowPitch int) {
 	v47 := uint32(0x414eb852)
 	v48 := lane.Float(v47)
 	v49 := uint32(0x3b4d2e1c)
-	v50 := lane.Float(v49)
-	v51 := v1
-	for v51 < v0 {
-		v52 := v51 * 4
-		v53 := lane.Load32(row, v52)
-		v54 := lane.Float(v53)
-		v55 := v2 + v52
-		v56 := lane.Load32(row, v55)
-		v57 := lane.Float(v56)
-		v58 := v3 + v52
-		v59 := lane.Load32(row, v58)
-		v60 := lane.Float(v59)
-		v61 := uint32(int32(v53-v4) >> 23)
-		v62 := lane.Float(v53-(v61<<23)) - v6
-		v63 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v8, v62, v10), v62, v12), v62, v14), v62, v16)
-		v64 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v63, v62, v18), v62, v20), v62, v22), v62, v24)
-		v65 := lane.Min(lane.Max(float32(lane.MulAdd(v64, v62, float32(int32(v61)))*v26), v28), v30)
-		v66 := lane.RoundToInt32(v65)
-		v67 := v65 - float32(int32(v66))
-		v68 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v32, v67, v34), v67, v36), v67, v38), v67, v40)
-		v69 := (lane.Bits(lane.MulAdd(lane.MulAdd(v68, v67, v42), v67, v6)) + (v66 << 23)) & lane.Mask(v54 > v44)
-		v70 := lane.Bits(float32(v54 * v48))
-		v71 := v70 ^ (lane.Bits(lane.MulAdd(lane.Float(v69)-v6, v46, v6))^v70)&lane.Mask(v54 > v50)
-		v72 := uint32(int32(v56-v4) >> 23)
-		v73 := lane.Float(v56-(v72<<23)) - v6
-		v74 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v8, v73, v10), v73, v12), v73, v14), v73, v16)
-		v75 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v74, v73, v18), v73, v20), v73, v22), v73, v24)
-		v76 := lane.Min(lane.Max(float32(lane.MulAdd(v75, v73, float32(int32(v72)))*v26), v28), v30)
-		v77 := lane.RoundToInt32(v76)
-		v78 := v76 - float32(int32(v77))
-		v79 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v32, v78, v34), v78, v36), v78, v38), v78, v40)
-		v80 := (lane.Bits(lane.MulAdd(lane.MulAdd(v79, v78, v42), v78, v6)) + (v77 << 23)) & lane.Mask(v57 > v44)
-		v81 := lane.Bits(float32(v57 * v48))
-		v82 := v81 ^ (lane.Bits(lane.MulAdd(lane.Float(v80)-v6, v46, v6))^v81)&lane.Mask(v57 > v50)
-		v83 := uint32(int32(v59-v4) >> 23)
-		v84 := lane.Float(v59-(v83<<23)) - v6
-		v85 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v8, v84, v10), v84, v12), v84, v14), v84, v16)
-		v86 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v85, v84, v18), v84, v20), v84, v22), v84, v24)
-		v87 := lane.Min(lane.Max(float32(lane.MulAdd(v86, v84, float32(int32(v83)))*v26), v28), v30)
-		v88 := lane.RoundToInt32(v87)
-		v89 := v87 - float32(int32(v88))
-		v90 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v32, v89, v34), v89, v36), v89, v38), v89, v40)
-		v91 := (lane.Bits(lane.MulAdd(lane.MulAdd(v90, v89, v42), v89, v6)) + (v88 << 23)) & lane.Mask(v60 > v44)
-		v92 := lane.Bits(float32(v60 * v48))
-		v93 := v92 ^ (lane.Bits(lane.MulAdd(lane.Float(v91)-v6, v46, v6))^v92)&lane.Mask(v60 > v50)
-		lane.Store32(row, v52, v71)
-		lane.Store32(row, v55, v82)
-		lane.Store32(row, v58, v93)
-		v94 := v51 + 1
-		v51 = v94
+	v50 := v1
+	for v50 < v0 {
+		v51 := v50 * 4
+		v52 := lane.Load32(row, v51)
+		v53 := lane.Float(v52)
+		v54 := v2 + v51
+		v55 := lane.Load32(row, v54)
+		v56 := lane.Float(v55)
+		v57 := v3 + v51
+		v58 := lane.Load32(row, v57)
+		v59 := lane.Float(v58)
+		v60 := uint32(int32(v52-v4) >> 23)
+		v61 := lane.Float(v52-(v60<<23)) - v6
+		v62 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v8, v61, v10), v61, v12), v61, v14), v61, v16)
+		v63 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v62, v61, v18), v61, v20), v61, v22), v61, v24)
+		v64 := lane.Min(lane.Max(float32(lane.MulAdd(v63, v61, float32(int32(v60)))*v26), v28), v30)
+		v65 := lane.RoundToInt32(v64)
+		v66 := v64 - float32(int32(v65))
+		v67 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v32, v66, v34), v66, v36), v66, v38), v66, v40)
+		v68 := (lane.Bits(lane.MulAdd(lane.MulAdd(v67, v66, v42), v66, v6)) + (v65 << 23)) & lane.Mask(v53 > v44)
+		v69 := lane.Bits(float32(v53 * v48))
+		v70 := v69 ^ (lane.Bits(lane.MulAdd(lane.Float(v68)-v6, v46, v6))^v69)&lane.Mask(int32(v52) > int32(v49))
+		v71 := uint32(int32(v55-v4) >> 23)
+		v72 := lane.Float(v55-(v71<<23)) - v6
+		v73 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v8, v72, v10), v72, v12), v72, v14), v72, v16)
+		v74 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v73, v72, v18), v72, v20), v72, v22), v72, v24)
+		v75 := lane.Min(lane.Max(float32(lane.MulAdd(v74, v72, float32(int32(v71)))*v26), v28), v30)
+		v76 := lane.RoundToInt32(v75)
+		v77 := v75 - float32(int32(v76))
+		v78 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v32, v77, v34), v77, v36), v77, v38), v77, v40)
+		v79 := (lane.Bits(lane.MulAdd(lane.MulAdd(v78, v77, v42), v77, v6)) + (v76 << 23)) & lane.Mask(v56 > v44)
+		v80 := lane.Bits(float32(v56 * v48))
+		v81 := v80 ^ (lane.Bits(lane.MulAdd(lane.Float(v79)-v6, v46, v6))^v80)&lane.Mask(int32(v55) > int32(v49))
+		v82 := uint32(int32(v58-v4) >> 23)
+		v83 := lane.Float(v58-(v82<<23)) - v6
+		v84 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v8, v83, v10), v83, v12), v83, v14), v83, v16)
+		v85 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v84, v83, v18), v83, v20), v83, v22), v83, v24)
+		v86 := lane.Min(lane.Max(float32(lane.MulAdd(v85, v83, float32(int32(v82)))*v26), v28), v30)
+		v87 := lane.RoundToInt32(v86)
+		v88 := v86 - float32(int32(v87))
+		v89 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v32, v88, v34), v88, v36), v88, v38), v88, v40)
+		v90 := (lane.Bits(lane.MulAdd(lane.MulAdd(v89, v88, v42), v88, v6)) + (v87 << 23)) & lane.Mask(v59 > v44)
+		v91 := lane.Bits(float32(v59 * v48))
+		v92 := v91 ^ (lane.Bits(lane.MulAdd(lane.Float(v90)-v6, v46, v6))^v91)&lane.Mask(int32(v58) > int32(v49))
+		lane.Store32(row, v51, v70)
+		lane.Store32(row, v54, v81)
+		lane.Store32(row, v57, v92)
+		v93 := v50 + 1
+		v50 = v93
 	}
 }
 
@@ -512,35 +509,34 @@ func quickFromSRGBPortable(firstLane int, n int, row []byte, rowPitch int) {
 	v8 := uint32(0x3d9e8391)
 	v9 := lane.Float(v8)
 	v10 := uint32(0x3d25aee6)
-	v11 := lane.Float(v10)
-	v12 := v1
-	for v12 < v0 {
-		v13 := v12 * 4
-		v14 := lane.Load32(row, v13)
-		v15 := lane.Float(v14)
-		v16 := v2 + v13
-		v17 := lane.Load32(row, v16)
-		v18 := lane.Float(v17)
-		v19 := v3 + v13
-		v20 := lane.Load32(row, v19)
-		v21 := lane.Float(v20)
-		v22 := lane.Bits(lane.MulAdd(v15, v5, v7))
-		v23 := lane.MulAdd(lane.MulAdd(lane.Float(stageTable0[v22&7]), v15, lane.Float(stageTable1[v22&7])), v15, lane.Float(stageTable2[v22&7]))
-		v24 := lane.Bits(float32(v15 * v9))
-		v25 := v24 ^ (lane.Bits(lane.MulAdd(v23, v15, lane.Float(stageTable3[v22&7])))^v24)&lane.Mask(v15 > v11)
-		v26 := lane.Bits(lane.MulAdd(v18, v5, v7))
-		v27 := lane.MulAdd(lane.MulAdd(lane.Float(stageTable0[v26&7]), v18, lane.Float(stageTable1[v26&7])), v18, lane.Float(stageTable2[v26&7]))
-		v28 := lane.Bits(float32(v18 * v9))
-		v29 := v28 ^ (lane.Bits(lane.MulAdd(v27, v18, lane.Float(stageTable3[v26&7])))^v28)&lane.Mask(v18 > v11)
-		v30 := lane.Bits(lane.MulAdd(v21, v5, v7))
-		v31 := lane.MulAdd(lane.MulAdd(lane.Float(stageTable0[v30&7]), v21, lane.Float(stageTable1[v30&7])), v21, lane.Float(stageTable2[v30&7]))
-		v32 := lane.Bits(float32(v21 * v9))
-		v33 := v32 ^ (lane.Bits(lane.MulAdd(v31, v21, lane.Float(stageTable3[v30&7])))^v32)&lane.Mask(v21 > v11)
-		lane.Store32(row, v13, v25)
-		lane.Store32(row, v16, v29)
-		lane.Store32(row, v19, v33)
-		v34 := v12 + 1
-		v12 = v34
+	v11 := v1
+	for v11 < v0 {
+		v12 := v11 * 4
+		v13 := lane.Load32(row, v12)
+		v14 := lane.Float(v13)
+		v15 := v2 + v12
+		v16 := lane.Load32(row, v15)
+		v17 := lane.Float(v16)
+		v18 := v3 + v12
+		v19 := lane.Load32(row, v18)
+		v20 := lane.Float(v19)
+		v21 := lane.Bits(lane.MulAdd(v14, v5, v7))
+		v22 := lane.MulAdd(lane.MulAdd(lane.Float(stageTable0[v21&7]), v14, lane.Float(stageTable1[v21&7])), v14, lane.Float(stageTable2[v21&7]))
+		v23 := lane.Bits(float32(v14 * v9))
+		v24 := v23 ^ (lane.Bits(lane.MulAdd(v22, v14, lane.Float(stageTable3[v21&7])))^v23)&lane.Mask(int32(v13) > int32(v10))
+		v25 := lane.Bits(lane.MulAdd(v17, v5, v7))
+		v26 := lane.MulAdd(lane.MulAdd(lane.Float(stageTable0[v25&7]), v17, lane.Float(stageTable1[v25&7])), v17, lane.Float(stageTable2[v25&7]))
+		v27 := lane.Bits(float32(v17 * v9))
+		v28 := v27 ^ (lane.Bits(lane.MulAdd(v26, v17, lane.Float(stageTable3[v25&7])))^v27)&lane.Mask(int32(v16) > int32(v10))
+		v29 := lane.Bits(lane.MulAdd(v20, v5, v7))
+		v30 := lane.MulAdd(lane.MulAdd(lane.Float(stageTable0[v29&7]), v20, lane.Float(stageTable1[v29&7])), v20, lane.Float(stageTable2[v29&7]))
+		v31 := lane.Bits(float32(v20 * v9))
+		v32 := v31 ^ (lane.Bits(lane.MulAdd(v30, v20, lane.Float(stageTable3[v29&7])))^v31)&lane.Mask(int32(v19) > int32(v10))
+		lane.Store32(row, v12, v24)
+		lane.Store32(row, v15, v28)
+		lane.Store32(row, v18, v32)
+		v33 := v11 + 1
+		v11 = v33
 	}
 }
 
@@ -559,41 +555,41 @@ func quickToSRGBPortable(firstLane int, n int, row []byte, rowPitch int) {
 	v2 := rowPitch
 	v3 := v2 * 2
 	v4 := uint32(0x3f7fffff)
-	v5 := lane.Float(v4)
-	v6 := uint32(0x3b800000)
+	v5 := uint32(0x3b800000)
+	v6 := uint32(0x414eb852)
 	v7 := lane.Float(v6)
-	v8 := uint32(0x414eb852)
-	v9 := lane.Float(v8)
-	v10 := uint32(0x3b4d2e1c)
-	v11 := lane.Float(v10)
-	v12 := v1
-	for v12 < v0 {
-		v13 := v12 * 4
-		v14 := lane.Load32(row, v13)
-		v15 := v2 + v13
-		v16 := lane.Load32(row, v15)
-		v17 := v3 + v13
-		v18 := lane.Load32(row, v17)
-		v19 := lane.Min(lane.Float(v14), v5)
-		v20 := lane.Bits(lane.Max(v19, v7)) >> 23
-		v21 := lane.MulAdd(lane.MulAdd(lane.Float(stageTable4[v20&7]), v19, lane.Float(stageTable5[v20&7])), v19, lane.Float(stageTable6[v20&7]))
-		v22 := lane.Bits(float32(v19 * v9))
-		v23 := v22 ^ (lane.Bits(lane.MulAdd(v21, v19, lane.Float(stageTable7[v20&7])))^v22)&lane.Mask(v19 > v11)
-		v24 := lane.Min(lane.Float(v16), v5)
-		v25 := lane.Bits(lane.Max(v24, v7)) >> 23
-		v26 := lane.MulAdd(lane.MulAdd(lane.Float(stageTable4[v25&7]), v24, lane.Float(stageTable5[v25&7])), v24, lane.Float(stageTable6[v25&7]))
-		v27 := lane.Bits(float32(v24 * v9))
-		v28 := v27 ^ (lane.Bits(lane.MulAdd(v26, v24, lane.Float(stageTable7[v25&7])))^v27)&lane.Mask(v24 > v11)
-		v29 := lane.Min(lane.Float(v18), v5)
-		v30 := lane.Bits(lane.Max(v29, v7)) >> 23
+	v8 := uint32(0x3b4d2e1c)
+	v9 := v1
+	for v9 < v0 {
+		v10 := v9 * 4
+		v11 := lane.Load32(row, v10)
+		v12 := v2 + v10
+		v13 := lane.Load32(row, v12)
+		v14 := v3 + v10
+		v15 := lane.Load32(row, v14)
+		v16 := uint32(min(int32(v11), int32(v4)))
+		v17 := lane.Float(v16)
+		v18 := uint32(max(int32(v16), int32(v5))) >> 23
+		v19 := lane.MulAdd(lane.MulAdd(lane.Float(stageTable4[v18&7]), v17, lane.Float(stageTable5[v18&7])), v17, lane.Float(stageTable6[v18&7]))
+		v20 := lane.Bits(float32(v17 * v7))
+		v21 := v20 ^ (lane.Bits(lane.MulAdd(v19, v17, lane.Float(stageTable7[v18&7])))^v20)&lane.Mask(int32(v16) > int32(v8))
+		v22 := uint32(min(int32(v13), int32(v4)))
+		v23 := lane.Float(v22)
+		v24 := uint32(max(int32(v22), int32(v5))) >> 23
+		v25 := lane.MulAdd(lane.MulAdd(lane.Float(stageTable4[v24&7]), v23, lane.Float(stageTable5[v24&7])), v23, lane.Float(stageTable6[v24&7]))
+		v26 := lane.Bits(float32(v23 * v7))
+		v27 := v26 ^ (lane.Bits(lane.MulAdd(v25, v23, lane.Float(stageTable7[v24&7])))^v26)&lane.Mask(int32(v22) > int32(v8))
+		v28 := uint32(min(int32(v15), int32(v4)))
+		v29 := lane.Float(v28)
+		v30 := uint32(max(int32(v28), int32(v5))) >> 23
 		v31 := lane.MulAdd(lane.MulAdd(lane.Float(stageTable4[v30&7]), v29, lane.Float(stageTable5[v30&7])), v29, lane.Float(stageTable6[v30&7]))
-		v32 := lane.Bits(float32(v29 * v9))
-		v33 := v32 ^ (lane.Bits(lane.MulAdd(v31, v29, lane.Float(stageTable7[v30&7])))^v32)&lane.Mask(v29 > v11)
-		lane.Store32(row, v13, v23)
-		lane.Store32(row, v15, v28)
-		lane.Store32(row, v17, v33)
-		v34 := v12 + 1
-		v12 = v34
+		v32 := lane.Bits(float32(v29 * v7))
+		v33 := v32 ^ (lane.Bits(lane.MulAdd(v31, v29, lane.Float(stageTable7[v30&7])))^v32)&lane.Mask(int32(v28) > int32(v8))
+		lane.Store32(row, v10, v21)
+		lane.Store32(row, v12, v27)
+		lane.Store32(row, v14, v33)
+		v34 := v9 + 1
+		v9 = v34
 	}
 }
 
@@ -1065,9 +1061,9 @@ func filmicPortable(firstLane int, n int, row []byte, rowPitch int) {
 		v32 := float32(lane.MulAdd(lane.MulAdd(v11, v31, v13), v31, v7) / lane.MulAdd(lane.MulAdd(v15, v31, v17), v31, v19))
 		v33 := lane.Min(lane.Max(float32(lane.Float(v28)*v5), v7), v9)
 		v34 := float32(lane.MulAdd(lane.MulAdd(v11, v33, v13), v33, v7) / lane.MulAdd(lane.MulAdd(v15, v33, v17), v33, v19))
-		lane.Store32(row, v23, lane.Bits(lane.Max(lane.Min(v30, v21), v7)))
-		lane.Store32(row, v25, lane.Bits(lane.Max(lane.Min(v32, v21), v7)))
-		lane.Store32(row, v27, lane.Bits(lane.Max(lane.Min(v34, v21), v7)))
+		lane.Store32(row, v23, uint32(max(int32(lane.Bits(lane.Min(v30, v21))), int32(v6))))
+		lane.Store32(row, v25, uint32(max(int32(lane.Bits(lane.Min(v32, v21))), int32(v6))))
+		lane.Store32(row, v27, uint32(max(int32(lane.Bits(lane.Min(v34, v21))), int32(v6))))
 		v35 := v22 + 1
 		v22 = v35
 	}

@@ -160,8 +160,7 @@ l11:
 	FMOVQ 0(R6), F5
 	WORD $0x6ea5e406 // fcmgt V6, V0, V5
 	WORD $0x6e601ca6 // bsl V6, V5, V0
-	WORD $0x6ea1e4c5 // fcmgt V5, V6, V1
-	WORD $0x4e251cc5 // and V5, V6, V5
+	WORD $0x4ea164c5 // smax.4s V5, V6, V1
 	WORD $0x6e25dc42 // fmul V2, V2, V5
 	WORD $0x6e25dc63 // fmul V3, V3, V5
 	WORD $0x6e25dc84 // fmul V4, V4, V5
@@ -409,7 +408,7 @@ l9:
 	FMOVQ 464(R26), F28
 	WORD $0x6e3cdf1d // fmul V29, V24, V28
 	FMOVQ 480(R26), F30
-	WORD $0x6ebee718 // fcmgt V24, V24, V30
+	WORD $0x4ebe3718 // cmgt.4s V24, V24, V30
 	WORD $0x6e7d1f78 // bsl V24, V27, V29
 	FMOVQ F24, 16(R25)
 	WORD $0x4ea0d73b // fsub V27, V25, V0
@@ -465,7 +464,7 @@ l9:
 	WORD $0x6eb7e7b8 // fcmgt V24, V29, V23
 	WORD $0x4e381ca5 // and V5, V5, V24
 	WORD $0x6e3cdf38 // fmul V24, V25, V28
-	WORD $0x6ebee739 // fcmgt V25, V25, V30
+	WORD $0x4ebe3739 // cmgt.4s V25, V25, V30
 	WORD $0x6e781cb9 // bsl V25, V5, V24
 	WORD $0x4ea0d745 // fsub V5, V26, V0
 	VMOV V0.B16, V24.B16
@@ -521,7 +520,7 @@ l9:
 	WORD $0x6eb7e705 // fcmgt V5, V24, V23
 	WORD $0x4e251c63 // and V3, V3, V5
 	WORD $0x6e3cdf45 // fmul V5, V26, V28
-	WORD $0x6ebee758 // fcmgt V24, V26, V30
+	WORD $0x4ebe3758 // cmgt.4s V24, V26, V30
 	WORD $0x6e651c78 // bsl V24, V3, V5
 	FMOVQ 16(R25), F3
 	FMOVQ F3, 0(R6)
@@ -632,7 +631,7 @@ l9:
 	WORD $0x4e37cf9d // fmla V29, V28, V23
 	WORD $0x6e38df3c // fmul V28, V25, V24
 	FMOVQ 544(R26), F30
-	WORD $0x6ebee739 // fcmgt V25, V25, V30
+	WORD $0x4ebe3739 // cmgt.4s V25, V25, V30
 	WORD $0x6e7c1fb9 // bsl V25, V29, V28
 	WORD $0x6ea3875c // sub.4s V28, V26, V3
 	WORD $0x4f29079c // sshr.4s V28, V28, #23
@@ -687,7 +686,7 @@ l9:
 	VMOV V0.B16, V28.B16
 	WORD $0x4e37cc9c // fmla V28, V4, V23
 	WORD $0x6e38df44 // fmul V4, V26, V24
-	WORD $0x6ebee75a // fcmgt V26, V26, V30
+	WORD $0x4ebe375a // cmgt.4s V26, V26, V30
 	WORD $0x6e641f9a // bsl V26, V28, V4
 	WORD $0x6ea38764 // sub.4s V4, V27, V3
 	WORD $0x4f290484 // sshr.4s V4, V4, #23
@@ -743,7 +742,7 @@ l9:
 	VMOV V0.B16, V4.B16
 	WORD $0x4e37cc64 // fmla V4, V3, V23
 	WORD $0x6e38df63 // fmul V3, V27, V24
-	WORD $0x6ebee77b // fcmgt V27, V27, V30
+	WORD $0x4ebe377b // cmgt.4s V27, V27, V30
 	WORD $0x6e631c9b // bsl V27, V4, V3
 	FMOVQ F25, 0(R6)
 	FMOVQ F26, 0(R7)
@@ -808,7 +807,7 @@ l9:
 	WORD $0x4e1511b3 // tbx V19, V13, V21
 	WORD $0x4e30ce93 // fmla V19, V20, V16
 	WORD $0x6e2ede14 // fmul V20, V16, V14
-	WORD $0x6eafe610 // fcmgt V16, V16, V15
+	WORD $0x4eaf3610 // cmgt.4s V16, V16, V15
 	WORD $0x6e741e70 // bsl V16, V19, V20
 	VMOV V1.B16, V19.B16
 	WORD $0x4e20ce33 // fmla V19, V17, V0
@@ -828,7 +827,7 @@ l9:
 	WORD $0x4e1511b3 // tbx V19, V13, V21
 	WORD $0x4e31ce93 // fmla V19, V20, V17
 	WORD $0x6e2ede34 // fmul V20, V17, V14
-	WORD $0x6eafe631 // fcmgt V17, V17, V15
+	WORD $0x4eaf3631 // cmgt.4s V17, V17, V15
 	WORD $0x6e741e71 // bsl V17, V19, V20
 	VMOV V1.B16, V19.B16
 	WORD $0x4e20ce53 // fmla V19, V18, V0
@@ -848,7 +847,7 @@ l9:
 	WORD $0x4e1511b3 // tbx V19, V13, V21
 	WORD $0x4e32ce93 // fmla V19, V20, V18
 	WORD $0x6e2ede54 // fmul V20, V18, V14
-	WORD $0x6eafe652 // fcmgt V18, V18, V15
+	WORD $0x4eaf3652 // cmgt.4s V18, V18, V15
 	WORD $0x6e741e72 // bsl V18, V19, V20
 	FMOVQ F16, 0(R6)
 	FMOVQ F17, 0(R7)
@@ -893,78 +892,72 @@ l9:
 	FMOVQ 0(R7), F17
 	ADD R5, R3, R5
 	FMOVQ 0(R5), F18
-	WORD $0x6eb0e413 // fcmgt V19, V0, V16
-	WORD $0x6e601e13 // bsl V19, V16, V0
-	WORD $0x6ea1e670 // fcmgt V16, V19, V1
-	WORD $0x6e611e70 // bsl V16, V19, V1
-	WORD $0x6f290610 // ushr.4s V16, V16, #23
-	WORD $0x4e241e10 // and V16, V16, V4
-	WORD $0x4ea59e10 // mul.4s V16, V16, V5
-	WORD $0x4ea68610 // add.4s V16, V16, V6
-	WORD $0x4e100054 // tbl V20, V2, V16
-	WORD $0x6e278615 // sub.16b V21, V16, V7
+	WORD $0x4ea06e10 // smin.4s V16, V16, V0
+	WORD $0x4ea16613 // smax.4s V19, V16, V1
+	WORD $0x6f290673 // ushr.4s V19, V19, #23
+	WORD $0x4e241e73 // and V19, V19, V4
+	WORD $0x4ea59e73 // mul.4s V19, V19, V5
+	WORD $0x4ea68673 // add.4s V19, V19, V6
+	WORD $0x4e130054 // tbl V20, V2, V19
+	WORD $0x6e278675 // sub.16b V21, V19, V7
 	WORD $0x4e151074 // tbx V20, V3, V21
-	WORD $0x4e100116 // tbl V22, V8, V16
-	WORD $0x4e151136 // tbx V22, V9, V21
-	WORD $0x4e33ce96 // fmla V22, V20, V19
-	WORD $0x4e100154 // tbl V20, V10, V16
-	WORD $0x4e151174 // tbx V20, V11, V21
-	WORD $0x4e33ced4 // fmla V20, V22, V19
-	WORD $0x4e100190 // tbl V16, V12, V16
-	WORD $0x4e1511b0 // tbx V16, V13, V21
-	WORD $0x4e33ce90 // fmla V16, V20, V19
-	WORD $0x6e2ede74 // fmul V20, V19, V14
-	WORD $0x6eafe673 // fcmgt V19, V19, V15
-	WORD $0x6e741e13 // bsl V19, V16, V20
-	WORD $0x6eb1e410 // fcmgt V16, V0, V17
-	WORD $0x6e601e30 // bsl V16, V17, V0
-	WORD $0x6ea1e611 // fcmgt V17, V16, V1
-	WORD $0x6e611e11 // bsl V17, V16, V1
-	WORD $0x6f290631 // ushr.4s V17, V17, #23
-	WORD $0x4e241e31 // and V17, V17, V4
-	WORD $0x4ea59e31 // mul.4s V17, V17, V5
-	WORD $0x4ea68631 // add.4s V17, V17, V6
-	WORD $0x4e110054 // tbl V20, V2, V17
-	WORD $0x6e278635 // sub.16b V21, V17, V7
-	WORD $0x4e151074 // tbx V20, V3, V21
-	WORD $0x4e110116 // tbl V22, V8, V17
+	WORD $0x4e130116 // tbl V22, V8, V19
 	WORD $0x4e151136 // tbx V22, V9, V21
 	WORD $0x4e30ce96 // fmla V22, V20, V16
-	WORD $0x4e110154 // tbl V20, V10, V17
+	WORD $0x4e130154 // tbl V20, V10, V19
 	WORD $0x4e151174 // tbx V20, V11, V21
 	WORD $0x4e30ced4 // fmla V20, V22, V16
-	WORD $0x4e110191 // tbl V17, V12, V17
-	WORD $0x4e1511b1 // tbx V17, V13, V21
-	WORD $0x4e30ce91 // fmla V17, V20, V16
+	WORD $0x4e130193 // tbl V19, V12, V19
+	WORD $0x4e1511b3 // tbx V19, V13, V21
+	WORD $0x4e30ce93 // fmla V19, V20, V16
 	WORD $0x6e2ede14 // fmul V20, V16, V14
-	WORD $0x6eafe610 // fcmgt V16, V16, V15
-	WORD $0x6e741e30 // bsl V16, V17, V20
-	WORD $0x6eb2e411 // fcmgt V17, V0, V18
-	WORD $0x6e601e51 // bsl V17, V18, V0
-	WORD $0x6ea1e632 // fcmgt V18, V17, V1
-	WORD $0x6e611e32 // bsl V18, V17, V1
-	WORD $0x6f290652 // ushr.4s V18, V18, #23
-	WORD $0x4e241e52 // and V18, V18, V4
-	WORD $0x4ea59e52 // mul.4s V18, V18, V5
-	WORD $0x4ea68652 // add.4s V18, V18, V6
-	WORD $0x4e120054 // tbl V20, V2, V18
-	WORD $0x6e278655 // sub.16b V21, V18, V7
+	WORD $0x4eaf3610 // cmgt.4s V16, V16, V15
+	WORD $0x6e741e70 // bsl V16, V19, V20
+	WORD $0x4ea06e31 // smin.4s V17, V17, V0
+	WORD $0x4ea16633 // smax.4s V19, V17, V1
+	WORD $0x6f290673 // ushr.4s V19, V19, #23
+	WORD $0x4e241e73 // and V19, V19, V4
+	WORD $0x4ea59e73 // mul.4s V19, V19, V5
+	WORD $0x4ea68673 // add.4s V19, V19, V6
+	WORD $0x4e130054 // tbl V20, V2, V19
+	WORD $0x6e278675 // sub.16b V21, V19, V7
 	WORD $0x4e151074 // tbx V20, V3, V21
-	WORD $0x4e120116 // tbl V22, V8, V18
+	WORD $0x4e130116 // tbl V22, V8, V19
 	WORD $0x4e151136 // tbx V22, V9, V21
 	WORD $0x4e31ce96 // fmla V22, V20, V17
-	WORD $0x4e120154 // tbl V20, V10, V18
+	WORD $0x4e130154 // tbl V20, V10, V19
 	WORD $0x4e151174 // tbx V20, V11, V21
 	WORD $0x4e31ced4 // fmla V20, V22, V17
-	WORD $0x4e120192 // tbl V18, V12, V18
-	WORD $0x4e1511b2 // tbx V18, V13, V21
-	WORD $0x4e31ce92 // fmla V18, V20, V17
+	WORD $0x4e130193 // tbl V19, V12, V19
+	WORD $0x4e1511b3 // tbx V19, V13, V21
+	WORD $0x4e31ce93 // fmla V19, V20, V17
 	WORD $0x6e2ede34 // fmul V20, V17, V14
-	WORD $0x6eafe631 // fcmgt V17, V17, V15
-	WORD $0x6e741e51 // bsl V17, V18, V20
-	FMOVQ F19, 0(R6)
-	FMOVQ F16, 0(R7)
-	FMOVQ F17, 0(R5)
+	WORD $0x4eaf3631 // cmgt.4s V17, V17, V15
+	WORD $0x6e741e71 // bsl V17, V19, V20
+	WORD $0x4ea06e52 // smin.4s V18, V18, V0
+	WORD $0x4ea16653 // smax.4s V19, V18, V1
+	WORD $0x6f290673 // ushr.4s V19, V19, #23
+	WORD $0x4e241e73 // and V19, V19, V4
+	WORD $0x4ea59e73 // mul.4s V19, V19, V5
+	WORD $0x4ea68673 // add.4s V19, V19, V6
+	WORD $0x4e130054 // tbl V20, V2, V19
+	WORD $0x6e278675 // sub.16b V21, V19, V7
+	WORD $0x4e151074 // tbx V20, V3, V21
+	WORD $0x4e130116 // tbl V22, V8, V19
+	WORD $0x4e151136 // tbx V22, V9, V21
+	WORD $0x4e32ce96 // fmla V22, V20, V18
+	WORD $0x4e130154 // tbl V20, V10, V19
+	WORD $0x4e151174 // tbx V20, V11, V21
+	WORD $0x4e32ced4 // fmla V20, V22, V18
+	WORD $0x4e130193 // tbl V19, V12, V19
+	WORD $0x4e1511b3 // tbx V19, V13, V21
+	WORD $0x4e32ce93 // fmla V19, V20, V18
+	WORD $0x6e2ede54 // fmul V20, V18, V14
+	WORD $0x4eaf3652 // cmgt.4s V18, V18, V15
+	WORD $0x6e741e72 // bsl V18, V19, V20
+	FMOVQ F16, 0(R6)
+	FMOVQ F17, 0(R7)
+	FMOVQ F18, 0(R5)
 	ADD $4, R1, R1
 	CMP R0, R1
 	BLT l9
@@ -1913,8 +1906,7 @@ l9:
 	WORD $0x6e2efda9 // fdiv V9, V13, V14
 	WORD $0x6ea9e44c // fcmgt V12, V2, V9
 	WORD $0x6e621d2c // bsl V12, V9, V2
-	WORD $0x6ea0e589 // fcmgt V9, V12, V0
-	WORD $0x4e291d89 // and V9, V12, V9
+	WORD $0x4ea06589 // smax.4s V9, V12, V0
 	WORD $0x6e23dd4a // fmul V10, V10, V3
 	WORD $0x6ea0e54c // fcmgt V12, V10, V0
 	WORD $0x4e2c1d4a // and V10, V10, V12
@@ -1931,8 +1923,7 @@ l9:
 	WORD $0x6e2efdaa // fdiv V10, V13, V14
 	WORD $0x6eaae44c // fcmgt V12, V2, V10
 	WORD $0x6e621d4c // bsl V12, V10, V2
-	WORD $0x6ea0e58a // fcmgt V10, V12, V0
-	WORD $0x4e2a1d8a // and V10, V12, V10
+	WORD $0x4ea0658a // smax.4s V10, V12, V0
 	WORD $0x6e23dd6b // fmul V11, V11, V3
 	WORD $0x6ea0e56c // fcmgt V12, V11, V0
 	WORD $0x4e2c1d6b // and V11, V11, V12
@@ -1949,8 +1940,7 @@ l9:
 	WORD $0x6e2efdab // fdiv V11, V13, V14
 	WORD $0x6eabe44c // fcmgt V12, V2, V11
 	WORD $0x6e621d6c // bsl V12, V11, V2
-	WORD $0x6ea0e58b // fcmgt V11, V12, V0
-	WORD $0x4e2b1d8b // and V11, V12, V11
+	WORD $0x4ea0658b // smax.4s V11, V12, V0
 	FMOVQ F9, 0(R6)
 	FMOVQ F10, 0(R7)
 	FMOVQ F11, 0(R5)

@@ -2954,13 +2954,15 @@ func unpackAYUVPortable(firstLane int, n int, dst []byte, dstPitch int, src []by
 		v29 := lane.MulAdd(float32(int32(v28>>8&0xff)), v7, v14)
 		v30 := lane.MulAdd(float32(int32(v28&v15)), v7, v14)
 		v31 := lane.MulAdd(lane.MulAdd(float32(int32(v28>>16&0xff)), v7, v12), v17, v8)
-		lane.Store32(dst, v27, lane.Bits(lane.Max(lane.Min(lane.MulAdd(v30, v19, v31), v7), v8)))
-		v32 := lane.Bits(lane.Max(lane.Min(lane.MulAdd(v30, v23, lane.MulAdd(v29, v21, v31)), v7), v8))
-		lane.Store32(dst, v2+v27, v32)
-		lane.Store32(dst, v3+v27, lane.Bits(lane.Max(lane.Min(lane.MulAdd(v29, v25, v31), v7), v8)))
+		v32 := uint32(max(int32(lane.Bits(lane.Min(lane.MulAdd(v30, v19, v31), v7))), int32(v5)))
+		v33 := uint32(max(int32(lane.Bits(lane.Min(lane.MulAdd(v30, v23, lane.MulAdd(v29, v21, v31)), v7))), int32(v5)))
+		v34 := uint32(max(int32(lane.Bits(lane.Min(lane.MulAdd(v29, v25, v31), v7))), int32(v5)))
+		lane.Store32(dst, v27, v32)
+		lane.Store32(dst, v2+v27, v33)
+		lane.Store32(dst, v3+v27, v34)
 		lane.Store32(dst, v4+v27, lane.Bits(float32(float32(int32(v28>>24))*v10)))
-		v33 := v26 + 1
-		v26 = v33
+		v35 := v26 + 1
+		v26 = v35
 	}
 }
 
@@ -3018,13 +3020,15 @@ func unpackY410Portable(firstLane int, n int, dst []byte, dstPitch int, src []by
 		v31 := lane.MulAdd(float32(int32(v30&v11)), v13, v17)
 		v32 := lane.MulAdd(float32(int32((v30>>20)&v11)), v13, v17)
 		v33 := lane.MulAdd(lane.MulAdd(float32(int32((v30>>10)&v11)), v13, v15), v19, v8)
-		lane.Store32(dst, v29, lane.Bits(lane.Max(lane.Min(lane.MulAdd(v32, v21, v33), v7), v8)))
-		v34 := lane.Bits(lane.Max(lane.Min(lane.MulAdd(v32, v25, lane.MulAdd(v31, v23, v33)), v7), v8))
-		lane.Store32(dst, v2+v29, v34)
-		lane.Store32(dst, v3+v29, lane.Bits(lane.Max(lane.Min(lane.MulAdd(v31, v27, v33), v7), v8)))
+		v34 := uint32(max(int32(lane.Bits(lane.Min(lane.MulAdd(v32, v21, v33), v7))), int32(v5)))
+		v35 := uint32(max(int32(lane.Bits(lane.Min(lane.MulAdd(v32, v25, lane.MulAdd(v31, v23, v33)), v7))), int32(v5)))
+		v36 := uint32(max(int32(lane.Bits(lane.Min(lane.MulAdd(v31, v27, v33), v7))), int32(v5)))
+		lane.Store32(dst, v29, v34)
+		lane.Store32(dst, v2+v29, v35)
+		lane.Store32(dst, v3+v29, v36)
 		lane.Store32(dst, v4+v29, lane.Bits(float32(float32(int32(v30>>30))*v10)))
-		v35 := v28 + 1
-		v28 = v35
+		v37 := v28 + 1
+		v28 = v37
 	}
 }
 
@@ -3084,13 +3088,15 @@ func unpackY416Portable(firstLane int, n int, dst []byte, dstPitch int, src []by
 		v33 := lane.MulAdd(float32(int32(v31&v15)), v12, v17)
 		v34 := lane.MulAdd(float32(int32(v32&v15)), v12, v17)
 		v35 := lane.MulAdd(lane.MulAdd(float32(int32(v31>>16)), v12, v14), v19, v8)
-		lane.Store32(dst, v29, lane.Bits(lane.Max(lane.Min(lane.MulAdd(v34, v21, v35), v7), v8)))
-		v36 := lane.Bits(lane.Max(lane.Min(lane.MulAdd(v34, v25, lane.MulAdd(v33, v23, v35)), v7), v8))
-		lane.Store32(dst, v2+v29, v36)
-		lane.Store32(dst, v3+v29, lane.Bits(lane.Max(lane.Min(lane.MulAdd(v33, v27, v35), v7), v8)))
+		v36 := uint32(max(int32(lane.Bits(lane.Min(lane.MulAdd(v34, v21, v35), v7))), int32(v5)))
+		v37 := uint32(max(int32(lane.Bits(lane.Min(lane.MulAdd(v34, v25, lane.MulAdd(v33, v23, v35)), v7))), int32(v5)))
+		v38 := uint32(max(int32(lane.Bits(lane.Min(lane.MulAdd(v33, v27, v35), v7))), int32(v5)))
+		lane.Store32(dst, v29, v36)
+		lane.Store32(dst, v2+v29, v37)
+		lane.Store32(dst, v3+v29, v38)
 		lane.Store32(dst, v4+v29, lane.Bits(float32(float32(int32(v32>>16))*v10)))
-		v37 := v28 + 1
-		v28 = v37
+		v39 := v28 + 1
+		v28 = v39
 	}
 }
 
@@ -3146,22 +3152,26 @@ func unpackYUY2Portable(firstLane int, n int, dst []byte, dstPitch int, src []by
 		v27 := lane.MulAdd(float32(int32(v26>>8&0xff)), v7, v13)
 		v28 := lane.MulAdd(float32(int32(v26>>24)), v7, v13)
 		v29 := lane.MulAdd(lane.MulAdd(float32(int32(v26&v9)), v7, v11), v15, v8)
-		v30 := lane.MulAdd(lane.MulAdd(float32(int32(v26>>16&0xff)), v7, v11), v15, v8)
-		lane.Store32(dst, v25, lane.Bits(lane.Max(lane.Min(lane.MulAdd(v28, v17, v29), v7), v8)))
-		lane.Store32(dst, v25+4, lane.Bits(lane.Max(lane.Min(lane.MulAdd(v28, v17, v30), v7), v8)))
-		v31 := lane.Bits(lane.Max(lane.Min(lane.MulAdd(v28, v21, lane.MulAdd(v27, v19, v29)), v7), v8))
-		v32 := lane.Bits(lane.Max(lane.Min(lane.MulAdd(v28, v21, lane.MulAdd(v27, v19, v30)), v7), v8))
-		v33 := v2 + v25
-		lane.Store32(dst, v33, v31)
-		lane.Store32(dst, v33+4, v32)
-		v34 := v3 + v25
-		lane.Store32(dst, v34, lane.Bits(lane.Max(lane.Min(lane.MulAdd(v27, v23, v29), v7), v8)))
-		lane.Store32(dst, v34+4, lane.Bits(lane.Max(lane.Min(lane.MulAdd(v27, v23, v30), v7), v8)))
-		v35 := v4 + v25
-		lane.Store32(dst, v35, v6)
-		lane.Store32(dst, v35+4, v6)
-		v36 := v24 + 1
-		v24 = v36
+		v30 := uint32(max(int32(lane.Bits(lane.Min(lane.MulAdd(v28, v17, v29), v7))), int32(v5)))
+		v31 := uint32(max(int32(lane.Bits(lane.Min(lane.MulAdd(v28, v21, lane.MulAdd(v27, v19, v29)), v7))), int32(v5)))
+		v32 := uint32(max(int32(lane.Bits(lane.Min(lane.MulAdd(v27, v23, v29), v7))), int32(v5)))
+		v33 := lane.MulAdd(lane.MulAdd(float32(int32(v26>>16&0xff)), v7, v11), v15, v8)
+		v34 := uint32(max(int32(lane.Bits(lane.Min(lane.MulAdd(v28, v17, v33), v7))), int32(v5)))
+		v35 := uint32(max(int32(lane.Bits(lane.Min(lane.MulAdd(v28, v21, lane.MulAdd(v27, v19, v33)), v7))), int32(v5)))
+		v36 := uint32(max(int32(lane.Bits(lane.Min(lane.MulAdd(v27, v23, v33), v7))), int32(v5)))
+		lane.Store32(dst, v25, v30)
+		lane.Store32(dst, v25+4, v34)
+		v37 := v2 + v25
+		lane.Store32(dst, v37, v31)
+		lane.Store32(dst, v37+4, v35)
+		v38 := v3 + v25
+		lane.Store32(dst, v38, v32)
+		lane.Store32(dst, v38+4, v36)
+		v39 := v4 + v25
+		lane.Store32(dst, v39, v6)
+		lane.Store32(dst, v39+4, v6)
+		v40 := v24 + 1
+		v24 = v40
 	}
 }
 
@@ -3217,22 +3227,26 @@ func unpackUYVYPortable(firstLane int, n int, dst []byte, dstPitch int, src []by
 		v27 := lane.MulAdd(float32(int32(v26&v11)), v7, v13)
 		v28 := lane.MulAdd(float32(int32(v26>>16&0xff)), v7, v13)
 		v29 := lane.MulAdd(lane.MulAdd(float32(int32(v26>>8&0xff)), v7, v10), v15, v8)
-		v30 := lane.MulAdd(lane.MulAdd(float32(int32(v26>>24)), v7, v10), v15, v8)
-		lane.Store32(dst, v25, lane.Bits(lane.Max(lane.Min(lane.MulAdd(v28, v17, v29), v7), v8)))
-		lane.Store32(dst, v25+4, lane.Bits(lane.Max(lane.Min(lane.MulAdd(v28, v17, v30), v7), v8)))
-		v31 := lane.Bits(lane.Max(lane.Min(lane.MulAdd(v28, v21, lane.MulAdd(v27, v19, v29)), v7), v8))
-		v32 := lane.Bits(lane.Max(lane.Min(lane.MulAdd(v28, v21, lane.MulAdd(v27, v19, v30)), v7), v8))
-		v33 := v2 + v25
-		lane.Store32(dst, v33, v31)
-		lane.Store32(dst, v33+4, v32)
-		v34 := v3 + v25
-		lane.Store32(dst, v34, lane.Bits(lane.Max(lane.Min(lane.MulAdd(v27, v23, v29), v7), v8)))
-		lane.Store32(dst, v34+4, lane.Bits(lane.Max(lane.Min(lane.MulAdd(v27, v23, v30), v7), v8)))
-		v35 := v4 + v25
-		lane.Store32(dst, v35, v6)
-		lane.Store32(dst, v35+4, v6)
-		v36 := v24 + 1
-		v24 = v36
+		v30 := uint32(max(int32(lane.Bits(lane.Min(lane.MulAdd(v28, v17, v29), v7))), int32(v5)))
+		v31 := uint32(max(int32(lane.Bits(lane.Min(lane.MulAdd(v28, v21, lane.MulAdd(v27, v19, v29)), v7))), int32(v5)))
+		v32 := uint32(max(int32(lane.Bits(lane.Min(lane.MulAdd(v27, v23, v29), v7))), int32(v5)))
+		v33 := lane.MulAdd(lane.MulAdd(float32(int32(v26>>24)), v7, v10), v15, v8)
+		v34 := uint32(max(int32(lane.Bits(lane.Min(lane.MulAdd(v28, v17, v33), v7))), int32(v5)))
+		v35 := uint32(max(int32(lane.Bits(lane.Min(lane.MulAdd(v28, v21, lane.MulAdd(v27, v19, v33)), v7))), int32(v5)))
+		v36 := uint32(max(int32(lane.Bits(lane.Min(lane.MulAdd(v27, v23, v33), v7))), int32(v5)))
+		lane.Store32(dst, v25, v30)
+		lane.Store32(dst, v25+4, v34)
+		v37 := v2 + v25
+		lane.Store32(dst, v37, v31)
+		lane.Store32(dst, v37+4, v35)
+		v38 := v3 + v25
+		lane.Store32(dst, v38, v32)
+		lane.Store32(dst, v38+4, v36)
+		v39 := v4 + v25
+		lane.Store32(dst, v39, v6)
+		lane.Store32(dst, v39+4, v6)
+		v40 := v24 + 1
+		v24 = v40
 	}
 }
 
@@ -3291,22 +3305,26 @@ func unpackY216Portable(firstLane int, n int, dst []byte, dstPitch int, src []by
 		v30 := lane.MulAdd(float32(int32(v28>>16)), v11, v15)
 		v31 := lane.MulAdd(float32(int32(v29>>16)), v11, v15)
 		v32 := lane.MulAdd(lane.MulAdd(float32(int32(v28&v9)), v11, v13), v17, v8)
-		v33 := lane.MulAdd(lane.MulAdd(float32(int32(v29&v9)), v11, v13), v17, v8)
-		lane.Store32(dst, v27, lane.Bits(lane.Max(lane.Min(lane.MulAdd(v31, v19, v32), v7), v8)))
-		lane.Store32(dst, v27+4, lane.Bits(lane.Max(lane.Min(lane.MulAdd(v31, v19, v33), v7), v8)))
-		v34 := lane.Bits(lane.Max(lane.Min(lane.MulAdd(v31, v23, lane.MulAdd(v30, v21, v32)), v7), v8))
-		v35 := lane.Bits(lane.Max(lane.Min(lane.MulAdd(v31, v23, lane.MulAdd(v30, v21, v33)), v7), v8))
-		v36 := v2 + v27
-		lane.Store32(dst, v36, v34)
-		lane.Store32(dst, v36+4, v35)
-		v37 := v3 + v27
-		lane.Store32(dst, v37, lane.Bits(lane.Max(lane.Min(lane.MulAdd(v30, v25, v32), v7), v8)))
-		lane.Store32(dst, v37+4, lane.Bits(lane.Max(lane.Min(lane.MulAdd(v30, v25, v33), v7), v8)))
-		v38 := v4 + v27
-		lane.Store32(dst, v38, v6)
-		lane.Store32(dst, v38+4, v6)
-		v39 := v26 + 1
-		v26 = v39
+		v33 := uint32(max(int32(lane.Bits(lane.Min(lane.MulAdd(v31, v19, v32), v7))), int32(v5)))
+		v34 := uint32(max(int32(lane.Bits(lane.Min(lane.MulAdd(v31, v23, lane.MulAdd(v30, v21, v32)), v7))), int32(v5)))
+		v35 := uint32(max(int32(lane.Bits(lane.Min(lane.MulAdd(v30, v25, v32), v7))), int32(v5)))
+		v36 := lane.MulAdd(lane.MulAdd(float32(int32(v29&v9)), v11, v13), v17, v8)
+		v37 := uint32(max(int32(lane.Bits(lane.Min(lane.MulAdd(v31, v19, v36), v7))), int32(v5)))
+		v38 := uint32(max(int32(lane.Bits(lane.Min(lane.MulAdd(v31, v23, lane.MulAdd(v30, v21, v36)), v7))), int32(v5)))
+		v39 := uint32(max(int32(lane.Bits(lane.Min(lane.MulAdd(v30, v25, v36), v7))), int32(v5)))
+		lane.Store32(dst, v27, v33)
+		lane.Store32(dst, v27+4, v37)
+		v40 := v2 + v27
+		lane.Store32(dst, v40, v34)
+		lane.Store32(dst, v40+4, v38)
+		v41 := v3 + v27
+		lane.Store32(dst, v41, v35)
+		lane.Store32(dst, v41+4, v39)
+		v42 := v4 + v27
+		lane.Store32(dst, v42, v6)
+		lane.Store32(dst, v42+4, v6)
+		v43 := v26 + 1
+		v26 = v43
 	}
 }
 

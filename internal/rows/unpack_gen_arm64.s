@@ -3410,16 +3410,13 @@ l12:
 	WORD $0x4e2cce2d // fmla V13, V17, V12
 	WORD $0x6eb0e40f // fcmgt V15, V0, V16
 	WORD $0x6e601e0f // bsl V15, V16, V0
-	WORD $0x6ea1e5f0 // fcmgt V16, V15, V1
-	WORD $0x4e301def // and V15, V15, V16
+	WORD $0x4ea165ef // smax.4s V15, V15, V1
 	WORD $0x6eb2e410 // fcmgt V16, V0, V18
 	WORD $0x6e601e50 // bsl V16, V18, V0
-	WORD $0x6ea1e611 // fcmgt V17, V16, V1
-	WORD $0x4e311e10 // and V16, V16, V17
+	WORD $0x4ea16610 // smax.4s V16, V16, V1
 	WORD $0x6eade411 // fcmgt V17, V0, V13
 	WORD $0x6e601db1 // bsl V17, V13, V0
-	WORD $0x6ea1e62d // fcmgt V13, V17, V1
-	WORD $0x4e2d1e2d // and V13, V17, V13
+	WORD $0x4ea1662d // smax.4s V13, V17, V1
 	ADD R7, R2, R8
 	FMOVQ F15, 0(R8)
 	ADD R7, R4, R8
@@ -3491,16 +3488,13 @@ l12:
 	WORD $0x4e2bce0c // fmla V12, V16, V11
 	WORD $0x6eafe40e // fcmgt V14, V0, V15
 	WORD $0x6e601dee // bsl V14, V15, V0
-	WORD $0x6ea1e5cf // fcmgt V15, V14, V1
-	WORD $0x4e2f1dce // and V14, V14, V15
+	WORD $0x4ea165ce // smax.4s V14, V14, V1
 	WORD $0x6eb1e40f // fcmgt V15, V0, V17
 	WORD $0x6e601e2f // bsl V15, V17, V0
-	WORD $0x6ea1e5f0 // fcmgt V16, V15, V1
-	WORD $0x4e301def // and V15, V15, V16
+	WORD $0x4ea165ef // smax.4s V15, V15, V1
 	WORD $0x6eace410 // fcmgt V16, V0, V12
 	WORD $0x6e601d90 // bsl V16, V12, V0
-	WORD $0x6ea1e60c // fcmgt V12, V16, V1
-	WORD $0x4e2c1e0c // and V12, V16, V12
+	WORD $0x4ea1660c // smax.4s V12, V16, V1
 	ADD R7, R2, R8
 	FMOVQ F14, 0(R8)
 	ADD R7, R4, R8
@@ -3575,16 +3569,13 @@ l12:
 	WORD $0x4e2bcdec // fmla V12, V15, V11
 	WORD $0x6eb0e40e // fcmgt V14, V0, V16
 	WORD $0x6e601e0e // bsl V14, V16, V0
-	WORD $0x6ea1e5cf // fcmgt V15, V14, V1
-	WORD $0x4e2f1dce // and V14, V14, V15
+	WORD $0x4ea165ce // smax.4s V14, V14, V1
 	WORD $0x6eb1e40f // fcmgt V15, V0, V17
 	WORD $0x6e601e2f // bsl V15, V17, V0
-	WORD $0x6ea1e5f0 // fcmgt V16, V15, V1
-	WORD $0x4e301def // and V15, V15, V16
+	WORD $0x4ea165ef // smax.4s V15, V15, V1
 	WORD $0x6eace410 // fcmgt V16, V0, V12
 	WORD $0x6e601d90 // bsl V16, V12, V0
-	WORD $0x6ea1e60c // fcmgt V12, V16, V1
-	WORD $0x4e2c1e0c // and V12, V16, V12
+	WORD $0x4ea1660c // smax.4s V12, V16, V1
 	ADD R7, R2, R8
 	FMOVQ F14, 0(R8)
 	ADD R7, R4, R8
@@ -3655,16 +3646,13 @@ l14:
 	WORD $0x4e2ace2f // fmla V15, V17, V10
 	WORD $0x6eb0e414 // fcmgt V20, V0, V16
 	WORD $0x6e601e14 // bsl V20, V16, V0
-	WORD $0x6ea3e690 // fcmgt V16, V20, V3
-	WORD $0x4e301e90 // and V16, V20, V16
+	WORD $0x4ea36690 // smax.4s V16, V20, V3
 	WORD $0x6eb3e414 // fcmgt V20, V0, V19
 	WORD $0x6e601e74 // bsl V20, V19, V0
-	WORD $0x6ea3e693 // fcmgt V19, V20, V3
-	WORD $0x4e331e93 // and V19, V20, V19
+	WORD $0x4ea36693 // smax.4s V19, V20, V3
 	WORD $0x6eafe414 // fcmgt V20, V0, V15
 	WORD $0x6e601df4 // bsl V20, V15, V0
-	WORD $0x6ea3e68f // fcmgt V15, V20, V3
-	WORD $0x4e2f1e8f // and V15, V20, V15
+	WORD $0x4ea3668f // smax.4s V15, V20, V3
 	WORD $0x4e0d01ce // tbl V14, V14, V13
 	WORD $0x4e21d9ce // scvtf V14, V14
 	VMOV V4.B16, V20.B16
@@ -3679,16 +3667,13 @@ l14:
 	WORD $0x4e2ace2e // fmla V14, V17, V10
 	WORD $0x6eb4e411 // fcmgt V17, V0, V20
 	WORD $0x6e601e91 // bsl V17, V20, V0
-	WORD $0x6ea3e632 // fcmgt V18, V17, V3
-	WORD $0x4e321e31 // and V17, V17, V18
+	WORD $0x4ea36631 // smax.4s V17, V17, V3
 	WORD $0x6eb5e412 // fcmgt V18, V0, V21
 	WORD $0x6e601eb2 // bsl V18, V21, V0
-	WORD $0x6ea3e654 // fcmgt V20, V18, V3
-	WORD $0x4e341e52 // and V18, V18, V20
+	WORD $0x4ea36652 // smax.4s V18, V18, V3
 	WORD $0x6eaee414 // fcmgt V20, V0, V14
 	WORD $0x6e601dd4 // bsl V20, V14, V0
-	WORD $0x6ea3e68e // fcmgt V14, V20, V3
-	WORD $0x4e2e1e8e // and V14, V20, V14
+	WORD $0x4ea3668e // smax.4s V14, V20, V3
 	WORD $0x4e913a14 // zip1.4s V20, V16, V17
 	WORD $0x4e917a10 // zip2.4s V16, V16, V17
 	ADD R7, R2, R8
@@ -3769,16 +3754,13 @@ l14:
 	WORD $0x4e2ace2f // fmla V15, V17, V10
 	WORD $0x6eb0e414 // fcmgt V20, V0, V16
 	WORD $0x6e601e14 // bsl V20, V16, V0
-	WORD $0x6ea3e690 // fcmgt V16, V20, V3
-	WORD $0x4e301e90 // and V16, V20, V16
+	WORD $0x4ea36690 // smax.4s V16, V20, V3
 	WORD $0x6eb3e414 // fcmgt V20, V0, V19
 	WORD $0x6e601e74 // bsl V20, V19, V0
-	WORD $0x6ea3e693 // fcmgt V19, V20, V3
-	WORD $0x4e331e93 // and V19, V20, V19
+	WORD $0x4ea36693 // smax.4s V19, V20, V3
 	WORD $0x6eafe414 // fcmgt V20, V0, V15
 	WORD $0x6e601df4 // bsl V20, V15, V0
-	WORD $0x6ea3e68f // fcmgt V15, V20, V3
-	WORD $0x4e2f1e8f // and V15, V20, V15
+	WORD $0x4ea3668f // smax.4s V15, V20, V3
 	WORD $0x6f2805ce // ushr.4s V14, V14, #24
 	WORD $0x4e21d9ce // scvtf V14, V14
 	VMOV V4.B16, V20.B16
@@ -3793,16 +3775,13 @@ l14:
 	WORD $0x4e2ace2e // fmla V14, V17, V10
 	WORD $0x6eb4e411 // fcmgt V17, V0, V20
 	WORD $0x6e601e91 // bsl V17, V20, V0
-	WORD $0x6ea3e632 // fcmgt V18, V17, V3
-	WORD $0x4e321e31 // and V17, V17, V18
+	WORD $0x4ea36631 // smax.4s V17, V17, V3
 	WORD $0x6eb5e412 // fcmgt V18, V0, V21
 	WORD $0x6e601eb2 // bsl V18, V21, V0
-	WORD $0x6ea3e654 // fcmgt V20, V18, V3
-	WORD $0x4e341e52 // and V18, V18, V20
+	WORD $0x4ea36652 // smax.4s V18, V18, V3
 	WORD $0x6eaee414 // fcmgt V20, V0, V14
 	WORD $0x6e601dd4 // bsl V20, V14, V0
-	WORD $0x6ea3e68e // fcmgt V14, V20, V3
-	WORD $0x4e2e1e8e // and V14, V20, V14
+	WORD $0x4ea3668e // smax.4s V14, V20, V3
 	WORD $0x4e913a14 // zip1.4s V20, V16, V17
 	WORD $0x4e917a10 // zip2.4s V16, V16, V17
 	ADD R7, R2, R8
@@ -3883,16 +3862,13 @@ l14:
 	WORD $0x4e2ccdee // fmla V14, V15, V12
 	WORD $0x6eb0e413 // fcmgt V19, V0, V16
 	WORD $0x6e601e13 // bsl V19, V16, V0
-	WORD $0x6ea3e670 // fcmgt V16, V19, V3
-	WORD $0x4e301e70 // and V16, V19, V16
+	WORD $0x4ea36670 // smax.4s V16, V19, V3
 	WORD $0x6eb2e413 // fcmgt V19, V0, V18
 	WORD $0x6e601e53 // bsl V19, V18, V0
-	WORD $0x6ea3e672 // fcmgt V18, V19, V3
-	WORD $0x4e321e72 // and V18, V19, V18
+	WORD $0x4ea36672 // smax.4s V18, V19, V3
 	WORD $0x6eaee413 // fcmgt V19, V0, V14
 	WORD $0x6e601dd3 // bsl V19, V14, V0
-	WORD $0x6ea3e66e // fcmgt V14, V19, V3
-	WORD $0x4e2e1e6e // and V14, V19, V14
+	WORD $0x4ea3666e // smax.4s V14, V19, V3
 	WORD $0x4e251dad // and V13, V13, V5
 	WORD $0x4e21d9ad // scvtf V13, V13
 	VMOV V6.B16, V19.B16
@@ -3907,16 +3883,13 @@ l14:
 	WORD $0x4e2ccded // fmla V13, V15, V12
 	WORD $0x6eb3e40f // fcmgt V15, V0, V19
 	WORD $0x6e601e6f // bsl V15, V19, V0
-	WORD $0x6ea3e5f1 // fcmgt V17, V15, V3
-	WORD $0x4e311def // and V15, V15, V17
+	WORD $0x4ea365ef // smax.4s V15, V15, V3
 	WORD $0x6eb4e411 // fcmgt V17, V0, V20
 	WORD $0x6e601e91 // bsl V17, V20, V0
-	WORD $0x6ea3e633 // fcmgt V19, V17, V3
-	WORD $0x4e331e31 // and V17, V17, V19
+	WORD $0x4ea36631 // smax.4s V17, V17, V3
 	WORD $0x6eade413 // fcmgt V19, V0, V13
 	WORD $0x6e601db3 // bsl V19, V13, V0
-	WORD $0x6ea3e66d // fcmgt V13, V19, V3
-	WORD $0x4e2d1e6d // and V13, V19, V13
+	WORD $0x4ea3666d // smax.4s V13, V19, V3
 	WORD $0x4e8f3a13 // zip1.4s V19, V16, V15
 	WORD $0x4e8f7a0f // zip2.4s V15, V16, V15
 	ADD R7, R2, R8

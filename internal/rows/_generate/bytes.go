@@ -15,7 +15,7 @@ func byteKernels(f *lanes.File) {
 			cases = append(cases, lanes.Case{Key: fmt.Sprint(10*from + to), Kernel: name})
 			f.Kernel(name, "picks bytes, then masks and sets bits.", func(k *lanes.Kernel) {
 				dst, src := k.Out("dst", lanes.Byte, to), k.In("src", lanes.Byte, from)
-				dst.StoreBytes(to, shuffled(src.LoadBytes(from)))
+				dst.StoreBytes(to, shuffleParams(k)(src.LoadBytes(from)))
 			})
 		}
 	}
@@ -38,11 +38,10 @@ func byteKernels(f *lanes.File) {
 	}
 }
 
-// shuffled declares the words of a rows.Shuffle, and applies it.
-func shuffled(texel lanes.Int32s) lanes.Int32s {
-	k := texel.Kernel()
-	picked := texel.AsUint8s().Pick(k.WordParam("pick").AsUint8s()).AsInt32s()
-	return picked.And(k.WordParam("keep")).Or(k.WordParam("set"))
+// shuffleParams declares the words of a rows.Shuffle, and returns what applies it.
+func shuffleParams(k *lanes.Kernel) func(texel lanes.Int32s) lanes.Int32s {
+	pick, keep, set := k.WordParam("pick").AsUint8s(), k.WordParam("keep"), k.WordParam("set")
+	return func(texel lanes.Int32s) lanes.Int32s { return texel.AsUint8s().Pick(pick).AsInt32s().And(keep).Or(set) }
 }
 
 // nearest minimises 256*(|entry|^2 - 2 entry.texel) + index, which orders entries

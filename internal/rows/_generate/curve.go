@@ -99,9 +99,10 @@ func quickFromSRGB(x lanes.Float32s) lanes.Float32s {
 // quickToSRGB stops at 1, and is right to a thirtieth of an eight-bit step.
 func quickToSRGB(x lanes.Float32s) lanes.Float32s {
 	k := x.Kernel()
-	x = x.Min(k.Float(1 - 0x1p-24))
+	bits := x.AsInt32s().Min(k.Float(1 - 0x1p-24).AsInt32s())
+	x = bits.AsFloat32s()
 	// Each piece is an octave, and the low bits of an exponent of -8 are 7.
-	piece := x.Max(k.Float(0x1p-8)).AsInt32s().ShiftAllRightUnsigned(23)
+	piece := bits.Max(k.Float(0x1p-8).AsInt32s()).ShiftAllRightUnsigned(23)
 	curve := piecewise(x, piece,
 		func(p float64) (lo, hi float64) {
 			if p == 7 {
@@ -113,9 +114,11 @@ func quickToSRGB(x lanes.Float32s) lanes.Float32s {
 	return withFoot(x, curve, linearKnee, 12.92)
 }
 
+// withFoot compares bits, as the quick curves do: they order like the floats where
+// it matters, and leave the units that multiply free.
 func withFoot(x, curve lanes.Float32s, knee, slope float32) lanes.Float32s {
 	k := x.Kernel()
-	return curve.Merge(x.Mul(k.Float(slope)), x.Greater(k.Float(knee)))
+	return curve.Merge(x.Mul(k.Float(slope)), x.AsInt32s().Greater(k.Float(knee).AsInt32s()))
 }
 
 // D3DX splits its power of 2.2 into a square and a power of 1.1, which it takes

@@ -7,43 +7,72 @@ import (
 	"github.com/texkiln/texkiln/pixel"
 )
 
-// lightKernels declares the way from bytes to linear light, and back, each in one
+// lightKernels declares the ways from bytes to linear light, and back, each in one
 // pass. The key of each is ten times the size of a texel, plus 1 to weigh by alpha.
 func lightKernels(f *lanes.File) {
-	rgba := pixel.RGBA8.Info()
-	var readers, writers []lanes.Case
-	for _, key := range []int{30, 40, 41} {
-		size, weighs := key/10, key%10 == 1
-		reading := lanes.Case{Key: fmt.Sprint(key), Kernel: fmt.Sprint("unpackLight", key)}
-		readers = append(readers, reading)
-		f.Kernel(reading.Kernel, "reads sRGB bytes as linear light.", func(k *lanes.Kernel) {
-			dst := k.OutRows("dst", planeElement(rgba), 4, 4)
-			texel := shuffled(blocks(k, k.In, "src", size).LoadBytes(size))
-			c := reader{k: k, words: []lanes.Int32s{texel}}.texel(rgba).mapRGB(quickFromSRGB)
-			if weighs {
-				c = weigh(c)
-			}
-			for i := range dst {
-				dst[i].StoreFloat(c[i])
-			}
-		})
-
-		writing := lanes.Case{Key: fmt.Sprint(key), Kernel: fmt.Sprint("packLight", key)}
-		writers = append(writers, writing)
-		f.Kernel(writing.Kernel, "writes linear light as sRGB bytes.", func(k *lanes.Kernel) {
-			dst := blocks(k, k.Out, "dst", size)
-			var c color
-			for i, plane := range k.InRows("src", planeElement(rgba), 4, 4) {
-				c[i] = plane.LoadFloat()
-			}
-			if weighs {
-				c = unweigh(c)
-			}
-			w := writer{k: k, rounding: roundingParam(k), fields: make([][]lanes.Int32s, 1)}
-			w.block(rgba, []color{c.mapRGB(quickToSRGB)})
-			dst.StoreBytes(size, shuffled(w.words()[0]))
-		})
+	for _, family := range []struct {
+		name, doc string
+		keys      []int
+		body      func(k *lanes.Kernel, size int, weighs bool)
+	}{
+		{"unpackLight", "reads sRGB bytes as linear light.", []int{30, 40, 41}, unpackLight},
+		{"halveLight", "reads the mean light of 2x2 texels of sRGB bytes.", []int{40, 41}, halveLight},
+		{"packLight", "writes linear light as sRGB bytes.", []int{30, 40, 41}, packLight},
+	} {
+		var cases []lanes.Case
+		for _, key := range family.keys {
+			name := fmt.Sprint(family.name, key)
+			cases = append(cases, lanes.Case{Key: fmt.Sprint(key), Kernel: name})
+			f.Kernel(name, family.doc, func(k *lanes.Kernel) { family.body(k, key/10, key%10 == 1) })
+		}
+		f.Switch(family.name, family.doc, "int", cases)
 	}
-	f.Switch("unpackLight", "picks a reader of linear light.", "int", readers)
-	f.Switch("packLight", "picks a writer of linear light.", "int", writers)
+}
+
+func light(texel lanes.Int32s, weighs bool) color {
+	c := reader{k: texel.Kernel(), words: []lanes.Int32s{texel}}.texel(pixel.RGBA8.Info()).mapRGB(quickFromSRGB)
+	if weighs {
+		return weigh(c)
+	}
+	return c
+}
+
+func unpackLight(k *lanes.Kernel, size int, weighs bool) {
+	dst, src := k.OutRows("dst", lanes.Float32.Padded(), 4, 4), blocks(k, k.In, "src", size)
+	c := light(shuffleParams(k)(src.LoadBytes(size)), weighs)
+	for i, x := range c {
+		dst[i].StoreFloat(x)
+	}
+}
+
+func halveLight(k *lanes.Kernel, _ int, weighs bool) {
+	dst := k.OutRows("dst", lanes.Float32.Padded(), 4, 4)
+	texels := append(blocks(k, k.In, "upper", 8).LoadInterleaved(2), blocks(k, k.In, "lower", 8).LoadInterleaved(2)...)
+	shuffle := shuffleParams(k)
+	sum := light(shuffle(texels[0]), weighs)
+	for _, texel := range texels[1:] {
+		for i, x := range light(shuffle(texel), weighs) {
+			sum[i] = sum[i].Add(x)
+		}
+	}
+	for i, x := range sum {
+		dst[i].StoreFloat(x.Mul(k.Float(0.25)))
+	}
+}
+
+func packLight(k *lanes.Kernel, size int, weighs bool) {
+	dst := blocks(k, k.Out, "dst", size)
+	var c color
+	for i, plane := range k.InRows("src", lanes.Float32.Padded(), 4, 4) {
+		c[i] = plane.LoadFloat()
+	}
+	if weighs {
+		c = unweigh(c)
+	}
+	c = c.mapRGB(quickToSRGB)
+	c[3] = c[3].Min(k.Float(1))
+	rounding := roundingParam(k)
+	code := func(i int) lanes.Int32s { return c[i].MulAdd(k.Float(255), rounding).ConvertToInt32().Max(k.Int(0)) }
+	texel := code(0).Or(code(1).ShiftAllLeft(8)).Or(code(2).ShiftAllLeft(16)).Or(code(3).ShiftAllLeft(24))
+	dst.StoreBytes(size, shuffleParams(k)(texel))
 }

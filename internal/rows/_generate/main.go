@@ -41,7 +41,7 @@ func (c color) dot(r, g, b, constant float32) lanes.Float32s {
 // saturate clamps to 0..1. NaN becomes 1, as in D3DX.
 func saturate(x lanes.Float32s) lanes.Float32s {
 	k := x.Kernel()
-	return x.Min(k.Float(1)).Max(k.Float(0))
+	return x.Min(k.Float(1)).AsInt32s().Max(k.Int(0)).AsFloat32s()
 }
 
 // eachLayout declares a kernel for each way to lay out a texel, and a function

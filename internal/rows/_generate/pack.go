@@ -89,14 +89,7 @@ func (w *writer) store(dst lanes.Ptr, info pixel.Info) {
 	if spare := (1<<(8*min(info.BlockBytes, 4)) - 1) &^ w.used; spare != 0 && info.Channels[1].Kind != pixel.Absent {
 		w.fields[0] = append(w.fields[0], w.k.Int(spare).Masked(w.d3dx.Not()))
 	}
-	if words := w.words(); info.BlockBytes <= 4 {
-		dst.StoreBytes(info.BlockBytes, words[0])
-	} else {
-		dst.StoreInterleaved(words...)
-	}
-}
-
-func (w *writer) words() (words []lanes.Int32s) {
+	var words []lanes.Int32s
 	for _, fields := range w.fields {
 		word := fields[0]
 		for _, field := range fields[1:] {
@@ -104,7 +97,11 @@ func (w *writer) words() (words []lanes.Int32s) {
 		}
 		words = append(words, word)
 	}
-	return words
+	if info.BlockBytes <= 4 {
+		dst.StoreBytes(info.BlockBytes, words[0])
+	} else {
+		dst.StoreInterleaved(words...)
+	}
 }
 
 // code returns the bits that store x in a channel.
