@@ -28,7 +28,7 @@ func (c *conversion) chooseFormat(ctx context.Context) error {
 	}
 
 	c.out.Premultiplied = c.Alpha == Premultiply ||
-		c.Alpha == KeepAlpha && c.in.Premultiplied && !c.in.Format.Info().Premultiplied && c.file.HoldsTextures()
+		c.Alpha == KeepAlpha && c.in.Premultiplied && !c.report.Source.Format.Info().Premultiplied && c.file.HoldsTextures()
 	if c.out.Format.Class() != pixel.Indexed {
 		c.out.Palette = nil
 	} else if c.in.Palette != nil {

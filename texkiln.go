@@ -40,10 +40,10 @@ func Decode(stream io.Reader) (*texture.Texture, error) {
 // Read is [Open] for a reader that the caller has opened, with limits of its own.
 func Read(ctx context.Context, r *codec.Reader) (*texture.Texture, error) {
 	t, err := texture.ReadAll(ctx, r)
-	if err != nil {
-		return nil, err
+	if way := exifTurn(r.Orientation()); err == nil && way != (turn{}) {
+		return texture.ReadAll(ctx, turned{way, t})
 	}
-	return exifTurn(r.Orientation()).apply(ctx, t, 0)
+	return t, err
 }
 
 // Load gives what [Open] and then [Convert] would, but converts the first rows

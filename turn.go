@@ -6,7 +6,6 @@ import (
 
 	"github.com/texkiln/texkiln/bc"
 	"github.com/texkiln/texkiln/codec"
-	"github.com/texkiln/texkiln/internal/alloc"
 	"github.com/texkiln/texkiln/internal/pipeline"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
@@ -36,71 +35,70 @@ func (c *conversion) turn(ctx context.Context) error {
 		return nil
 	}
 	t, err := c.whole(ctx)
-	if err == nil {
-		t, err = way.apply(ctx, t, c.Threads)
+	if err == nil && t.Format.Info().BlockWidth > 1 {
+		t, err = c.separateTexels(ctx, t)
 	}
 	if err != nil {
 		return err
 	}
-	if t.Format != c.in.Format && c.Format == pixel.Unknown && !c.AutoFormat && !c.DXT5nm && c.HeightMap == nil && c.file.HoldsTextures() {
-		c.Format = c.in.Format
-	}
-	c.src, c.in = t, t.Desc
+	c.src = turned{way, t}
+	c.in = c.src.Describe()
 	return nil
 }
 
-// apply returns t turned. Texels that share a block are first taken apart.
-func (way turn) apply(ctx context.Context, t *texture.Texture, threads int) (*texture.Texture, error) {
-	if way == (turn{}) {
-		return t, nil
+// separateTexels takes the blocks of t apart, and sees that the result still gets its format.
+func (c *conversion) separateTexels(ctx context.Context, t *texture.Texture) (*texture.Texture, error) {
+	if c.Format == pixel.Unknown && !c.AutoFormat && !c.DXT5nm && c.HeightMap == nil {
+		c.out = c.in
+		c.Format = c.losslessFormat()
 	}
-	desc := t.Desc
-	if info := desc.Format.Info(); info.BlockWidth > 1 {
-		desc.Format, desc.Premultiplied = fourChannels(t.Format), t.Premultiplied || info.Premultiplied
-		if t.Format.Compressed() {
-			desc.Format = bc.Texels(t.Format).WithSRGB(info.SRGB)
-		}
-		var err error
-		if t, err = pipeline.Run(ctx, t, pipeline.Plan{Out: desc, Kept: desc.Levels, Threads: threads}); err != nil {
-			return nil, err
-		}
+	desc, info := t.Desc, t.Format.Info()
+	desc.Format, desc.Premultiplied = fourChannels(t.Format), t.Premultiplied || info.Premultiplied
+	if t.Format.Compressed() {
+		desc.Format = bc.Texels(t.Format).WithSRGB(info.SRGB)
 	}
-	if way.transpose {
-		desc.Width, desc.Height = desc.Height, desc.Width
+	if err := c.Limits.Check(desc); err != nil {
+		return nil, err
 	}
-	out := &texture.Texture{Desc: desc, Data: alloc.Dirty(len(t.Data))}
-	for item := range t.Items {
-		for level := range t.Levels {
-			dst, src := out.Surface(item, level), t.Surface(item, level)
-			for z := range dst.Depth {
-				if err := way.picture(ctx, dst.Slice(z), src.Slice(z)); err != nil {
-					return nil, err
-				}
-			}
-		}
-	}
-	return out, nil
+	return pipeline.Run(ctx, t, pipeline.Plan{Out: desc, Kept: desc.Levels, Threads: c.Threads})
 }
 
-func (way turn) picture(ctx context.Context, dst, src texture.Surface) error {
-	// Texel (x, y) of dst is at start + x*right + y*down in src.
+// turned is a source that shows a texture turned. Its format has one texel to a block.
+type turned struct {
+	turn
+	t *texture.Texture
+}
+
+func (s turned) Describe() texture.Desc {
+	desc := s.t.Desc
+	if s.transpose {
+		desc.Width, desc.Height = desc.Height, desc.Width
+	}
+	return desc
+}
+
+func (s turned) ReadRows(ctx context.Context, item, level, row int, dst []byte) error {
+	src, to := s.t.Surface(item, level), s.Describe().Layout(level)
+
+	// Texel (x, y) is at start + x*right + y*down in its slice of src.
 	size := src.Format.Pitch(1)
 	start, right, down := 0, size, src.Pitch
 	const tile = 16
-	run := dst.Width
-	if way.transpose {
+	run := to.Width
+	if s.transpose {
 		right, down, run = down, right, tile
 	}
-	if way.flipX {
-		start, right = (dst.Width-1)*right, -right
+	if s.flipX {
+		start, right = (to.Width-1)*right, -right
 	}
-	if way.flipY {
-		start, down = start+(dst.Height-1)*down, -down
+	if s.flipY {
+		start, down = start+(to.Height-1)*down, -down
 	}
-	for top := 0; top < dst.Height && ctx.Err() == nil; top += tile {
-		for x := 0; x < dst.Width; x += run {
-			for y := top; y < min(top+tile, dst.Height); y++ {
-				gather(dst.Pix[y*dst.Pitch+x*size:][:min(run, dst.Width-x)*size], src.Pix, start+x*right+y*down, right, size)
+	for top, count := 0, len(dst)/to.Pitch; top < count && ctx.Err() == nil; top += tile {
+		for x := 0; x < to.Width; x += run {
+			for i := top; i < min(top+tile, count); i++ {
+				y, z := (row+i)%to.Height, (row+i)/to.Height
+				gather(dst[i*to.Pitch+x*size:][:min(run, to.Width-x)*size], src.Pix, z*src.SlicePitch+start+x*right+y*down, right, size)
 			}
 		}
 	}
