@@ -2,7 +2,6 @@ package texkiln
 
 import (
 	"context"
-	"math"
 
 	"github.com/texkiln/texkiln/internal/alloc"
 	"github.com/texkiln/texkiln/internal/pipeline"
@@ -38,13 +37,13 @@ func (c *conversion) recognise(ctx context.Context) (err error) {
 // holdsNormals samples the first picture from the top down. It stops as soon as
 // the answer is no, so that the rest of a file is still decoded beside the work.
 func (c *conversion) holdsNormals(ctx context.Context) (bool, error) {
-	const sampledRows, sampledColumns = 64, 128
+	const sampledRows, sampledColumns = 48, 128
 	top := c.peek()
 	height := min(c.in.Format.Info().BlockHeight, c.in.Height)
 	row := texture.NewSurface(pixel.RGBA8, c.in.Width, height, 1)
 
 	var tally normalTally
-	count := min(sampledRows, c.in.Height/height)
+	count := min(sampledRows, c.in.Height/height, c.in.Height/8+4)
 	for i := range count {
 		y := (2*i + 1) * (c.in.Height / height) / (2 * count) * height
 		s, err := top(ctx, y+height)
@@ -74,10 +73,10 @@ type normalTally struct {
 
 func (t *normalTally) add(texel []byte) {
 	x, y, z := 2*int(texel[0])-255, 2*int(texel[1])-255, 2*int(texel[2])-255
-	// Resizing and lossy compression leave the lengths of real maps this far from 255.
-	length := math.Sqrt(float64(x*x + y*y + z*z))
+	// Resizing and lossy compression leave the lengths of real maps up to 25% under 255, or 15% over.
+	squared := x*x + y*y + z*z
 	switch {
-	case z >= -8 && length > 0.75*255 && length < 1.15*255:
+	case z >= -8 && squared > 191*191 && squared < 293*293:
 		t.normals, t.sumX, t.sumY = t.normals+1, t.sumX+x, t.sumY+y
 	case texel[3] == 0 || texel[0]|texel[1]|texel[2] == 0:
 		return // the empty part of an atlas
