@@ -187,3 +187,12 @@ func TestFlips(t *testing.T) {
 		}
 	}
 }
+
+func TestPremultipliedSourcesGetNoHaloAndKeepAddedLight(t *testing.T) {
+	for want, src := range map[rgba]*texture.Texture{{128, 128, 128, 128}: checker(4, white, rgba{}), {200, 90, 0, 0}: flat(4, 4, rgba{200, 90, 0, 0})} {
+		src.Premultiplied = true
+		if got := rgba(convert(t, src, texkiln.Options{}).Surface(0, 2).Pix); got != want {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	}
+}

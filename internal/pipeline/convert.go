@@ -70,11 +70,11 @@ func (p *packer) pack(dst []byte, src rows.Row, x, n, y, z int) {
 	if p.roundings != nil {
 		rounding = &p.roundings[y%4][z%4]
 	}
+	p.after.Apply(src, n)
 	if p.toLight != nil {
 		p.toLight.Pack(dst, src, rounding, n)
 		return
 	}
-	p.after.Apply(src, n)
 	if p.diffuser != nil {
 		p.diffuser.Diffuse(src, y)
 	}
@@ -82,4 +82,4 @@ func (p *packer) pack(dst []byte, src rows.Row, x, n, y, z int) {
 }
 
 // overwrites reports whether pack changes the texels that it is given.
-func (p *packer) overwrites() bool { return p.toLight == nil && len(p.after) > 0 || p.diffuser != nil }
+func (p *packer) overwrites() bool { return len(p.after) > 0 || p.diffuser != nil }

@@ -35,6 +35,12 @@ func (f *filtering) needs(b band, row func(y, z int)) {
 	}
 }
 
+// These keep a filter's scratch rows in the first-level cache.
+const (
+	window     = 768 // the source texels that are blended and convolved together
+	pieceWidth = 448 // the texels of each source row that are unpacked together
+)
+
 // A filterRun is one strip's filtering.
 type filterRun struct {
 	*filtering
@@ -52,14 +58,14 @@ func (f *filtering) work(w *worker, b band) error {
 	case f.diffuser != nil:
 	case f.acrossFirst || f.halvesLight:
 		r.step = min(chunk, x.To)
-	case x.From > chunk/2:
-		r.step = min(max(int(int64(chunk/2)*int64(x.To)/int64(x.From))&^(cpu.MaxLanes-1), cpu.MaxLanes), chunk/2, x.To)
+	case x.From > window:
+		r.step = min(max(int(window*int64(x.To)/int64(x.From))&^(cpu.MaxLanes-1), cpu.MaxLanes), window, x.To)
 	}
 	r.wide = w.rows(scratchWide, x.Room(r.step), 1)
 	if f.acrossFirst {
 		r.wide = w.rows(scratchWide, x.Room(x.To), 1)
 	}
-	r.pieces = w.rows(scratchPieces, min(x.From, chunk/2+chunk/16), resample.Batch)
+	r.pieces = w.rows(scratchPieces, min(x.From, pieceWidth), resample.Batch)
 	if f.reuses {
 		r.ring = newRing(w, f)
 	}
@@ -155,9 +161,9 @@ func (r *filterRun) blend(dst rows.Row, x, n int) {
 		bytes   [resample.Batch][]byte
 	)
 	unpacks := r.toRGBA == nil && r.taps[0].floats.Data == nil
-	if most := chunk / 2; unpacks && n > most+most/8 {
-		for at := 0; at < n; at += most {
-			r.blend(dst.From(at), x+at, min(most, n-at))
+	if unpacks && n > pieceWidth {
+		for at := 0; at < n; at += pieceWidth {
+			r.blend(dst.From(at), x+at, min(pieceWidth, n-at))
 		}
 		return
 	}

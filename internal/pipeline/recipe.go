@@ -17,8 +17,20 @@ type recipe struct {
 	// edits says that texels change even if they stay in their format.
 	edits  bool
 	dither Dither
-	// These, if not nil, are unpacking and before, or after and packing, in one kernel.
+	// These, if not nil, are unpacking and before, or the output curve and packing, in one kernel.
 	fromLight, toLight *rows.Light
+}
+
+// needs is what a pass and two formats ask of a recipe.
+type needs struct {
+	from, to [4]pixel.Channel
+	signed   bool // vectors span -1 to 1 between the stages
+	blends   bool
+	curves   bool // colour goes to linear light and back
+	quick    bool // the source has so few bits that the quick curve will do
+	weigh    bool
+	// Premultiplied alpha is undone on the way in, and done on the way out.
+	undo, redo bool
 }
 
 // newRecipe works a pass out. Unless the filter blends texels, the stages that
@@ -32,86 +44,102 @@ func newRecipe(pass *Pass, dst texture.Surface, src *sheet, blends bool) *recipe
 	if r.to.Format == dst.Format.WithSRGB(false) {
 		r.dither = pass.Dither
 	}
-	from, to := channels(r.from.Format), channels(r.to.Format)
-	floats := isFloat(from[0])
-	if floats && pass.SignedFloats {
-		from[0].Kind, from[1].Kind, from[2].Kind = pixel.Snorm, pixel.Snorm, pixel.Snorm
-	}
-	signed := to[0].Kind == pixel.Snorm || to[0].Kind == pixel.Float && from[0].Kind == pixel.Snorm
-	graded := pass.Gain != 0 || pass.ToneMap != Clip
-	curves := pass.In != pass.Out || blends || graded
-
-	// Texels that are premultiplied on both sides are filtered as they are, which
-	// keeps any light that they add.
-	undo, redo := premultiplied(src.Surface), premultiplied(dst)
-	if undo && redo && pass.Key == 0 && pass.In == pass.Out && !graded && (!pass.D3DX || !blends) {
-		undo, redo = false, false
-	}
-	weigh := blends && pass.WeighAlpha && dst.Format.HasAlpha() && undo == premultiplied(src.Surface) &&
-		(src.origin.HasAlpha() || pass.Key != 0 || pass.Swizzle != nil)
-
-	if undo {
-		limit := float32(1)
-		if floats {
-			limit = math.MaxFloat32
-		}
-		r.before = append(r.before, rows.Unpremultiply(limit))
-	}
-	if pass.Key != 0 {
-		r.before = append(r.before, rows.Key(src.origin, pass.Key))
-	}
-	quick := from[0].Kind == pixel.Unorm && from[0].Bits <= 8 && (to[0].Bits <= 8 || isFloat(to[0]) && to[0].Bits <= 16)
-	if pass.Swizzle != nil {
-		r.before = append(r.before, pass.Swizzle.Stages()...)
-		from = swizzled(from, pass.Swizzle)
-	}
-	if curves {
-		r.before = append(r.before, pass.In.toLinear(quick)...)
-	}
-	ranges := rangeChange(to, from)
-	if pass.FlipGreen {
-		ranges = ranges.Then(flipGreen(signed))
-	}
-	r.before = append(r.before, ranges.Stages()...)
-	if pass.RebuildZ {
-		r.before = append(r.before, rows.RebuildZ(signed))
-	}
-	if weigh {
-		r.before, r.after = append(r.before, rows.Weigh), rows.Stages{rows.Unweigh}
-	}
-
-	if blends && pass.Normalize {
-		r.after = append(r.after, rows.Normalize(signed))
-	}
-	r.after = append(r.after, pass.grade()...)
-	if curves {
-		r.after = append(r.after, pass.Out.fromLinear(to[0].Bits <= 8)...)
-	}
-	if redo {
-		r.after = append(r.after, rows.Premultiply)
-	}
-	if pass.Store != nil {
-		r.after = append(r.after, pass.Store.Stages()...)
-	}
-
-	if !pass.D3DX && curves {
-		stages := 1
-		if weigh {
-			stages++
-		}
-		if pass.In == SRGB && quick && len(r.before) == stages {
-			r.fromLight = rows.LightReader(r.from.Format, weigh)
-		}
-		if pass.Out == SRGB && len(r.after) == stages && r.dither != Diffusion {
-			r.toLight = rows.LightWriter(r.to.Format, weigh)
-		}
-	}
-
+	n := r.findNeeds(dst, src, blends)
+	r.before, r.after = pass.stagesBefore(n, src.origin), pass.stagesAfter(n)
 	r.edits = len(r.before)+len(r.after) > 0
-	if floats && !pass.D3DX {
+	if pass.D3DX {
+		return r
+	}
+
+	// The curve and weighing, if they are the only stages, join unpacking and packing.
+	weighing := 0
+	if n.weigh {
+		weighing = 1
+	}
+	if n.curves && pass.In == SRGB && n.quick && len(r.before) == weighing+1 {
+		r.fromLight = rows.LightReader(r.from.Format, n.weigh)
+	}
+	if n.curves && pass.Out == SRGB && len(r.after) == weighing+1 && r.dither != Diffusion {
+		if r.toLight = rows.LightWriter(r.to.Format); r.toLight != nil {
+			r.after = r.after[:weighing]
+		}
+	}
+	if isFloat(r.from.Format.Info().Channels[0]) {
 		r.before = append(rows.Stages{rows.Scrub}, r.before...)
 	}
 	return r
+}
+
+func (r *recipe) findNeeds(dst texture.Surface, src *sheet, blends bool) needs {
+	n := needs{from: channels(r.from.Format), to: channels(r.to.Format), blends: blends}
+	if r.SignedFloats && isFloat(n.from[0]) {
+		n.from[0].Kind, n.from[1].Kind, n.from[2].Kind = pixel.Snorm, pixel.Snorm, pixel.Snorm
+	}
+	from, to := n.from[0], n.to[0]
+	n.signed = to.Kind == pixel.Snorm || to.Kind == pixel.Float && from.Kind == pixel.Snorm
+	n.quick = from.Kind == pixel.Unorm && from.Bits <= 8 && (to.Bits <= 8 || isFloat(to) && to.Bits <= 16)
+
+	relights := r.In != r.Out || r.Gain != 0 || r.ToneMap != Clip
+	n.curves = relights || blends
+	n.weigh = blends && r.WeighAlpha && dst.Format.HasAlpha() && (src.origin.HasAlpha() || r.Key != 0 || r.Swizzle != nil)
+	n.undo, n.redo = premultiplied(src.Surface), premultiplied(dst)
+	// Texels that are premultiplied on both sides are filtered as a GPU would filter
+	// them. Dividing by alpha would lose the light that a clear texel adds.
+	if n.undo && n.redo && r.Key == 0 && !relights && (!r.D3DX || !blends) {
+		n.undo, n.redo, n.weigh, n.curves = false, false, false, blends && src.origin.Info().SRGB
+	}
+	return n
+}
+
+func (p *Pass) stagesBefore(n needs, origin pixel.Format) (stages rows.Stages) {
+	if n.undo {
+		limit := float32(1)
+		if isFloat(n.from[0]) {
+			limit = math.MaxFloat32
+		}
+		stages = append(stages, rows.Unpremultiply(limit))
+	}
+	if p.Key != 0 {
+		stages = append(stages, rows.Key(origin, p.Key))
+	}
+	if p.Swizzle != nil {
+		stages, n.from = append(stages, p.Swizzle.Stages()...), swizzled(n.from, p.Swizzle)
+	}
+	if n.curves {
+		stages = append(stages, p.In.toLinear(n.quick)...)
+	}
+	ranges := rangeChange(n.to, n.from)
+	if p.FlipGreen {
+		ranges = ranges.Then(flipGreen(n.signed))
+	}
+	stages = append(stages, ranges.Stages()...)
+	if p.RebuildZ {
+		stages = append(stages, rows.RebuildZ(n.signed))
+	}
+	if n.weigh {
+		stages = append(stages, rows.Weigh)
+	}
+	return stages
+}
+
+func (p *Pass) stagesAfter(n needs) (stages rows.Stages) {
+	if n.weigh {
+		stages = append(stages, rows.Unweigh)
+	}
+	if n.blends && p.Normalize {
+		stages = append(stages, rows.Normalize(n.signed))
+	}
+	stages = append(stages, p.grade()...)
+	if n.curves {
+		stages = append(stages, p.Out.fromLinear(n.to[0].Bits <= 8)...)
+	}
+	if n.redo {
+		stages = append(stages, rows.Premultiply)
+	}
+	if p.Store != nil {
+		stages = append(stages, p.Store.Stages()...)
+	}
+	return stages
 }
 
 func (c Curve) toLinear(quick bool) rows.Stages {

@@ -7,8 +7,6 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"pgregory.net/rapid"
-
 	"github.com/texkiln/texkiln/internal/cpu/cputest"
 	"github.com/texkiln/texkiln/internal/resample"
 	"github.com/texkiln/texkiln/pixel"
@@ -27,7 +25,7 @@ func plainWeights(filter resample.Filter, edge resample.Edge, from, to, i int) [
 	center := (float64(i) + 0.5) * scale
 	sinc := func(t float64) float64 { return math.Sin(math.Pi*t+1e-30) / (math.Pi*t + 1e-30) }
 	weights, total := make([]float64, from), 0.0
-	for j := -4*from - 4; j < 5*from+4; j++ {
+	for j := int(center - 3*scale - 5); j < int(center+3*scale+5); j++ {
 		d := float64(j) + 0.5 - center
 		t, w := math.Abs(d)/max(scale, 1), 0.0
 		switch {
@@ -38,8 +36,10 @@ func plainWeights(filter resample.Filter, edge resample.Edge, from, to, i int) [
 		case filter == resample.Area:
 			w = max(min(float64(j+1), center+scale/2)-max(float64(j), center-scale/2), 0)
 		case filter == resample.Triangle && math.Abs(d) < scale/2+1:
-			for step := range 2000 {
-				w += max(1-math.Abs(d+((float64(step)+0.5)/2000-0.5)*scale), 0)
+			// Integrate the tent over the part of it that the destination texel covers.
+			from, to := max(d-scale/2, -1), min(d+scale/2, 1)
+			for step := range 400 {
+				w += (1 - math.Abs(from+(float64(step)+0.5)/400*(to-from))) * (to - from)
 			}
 		case filter == resample.CatmullRom && t < 1:
 			w = 1.5*t*t*t - 2.5*t*t + 1
@@ -103,12 +103,16 @@ func TestFiltersMatchTheirDefinitions(t *testing.T) {
 		resample.Nearest, resample.Linear, resample.Triangle, resample.Area,
 		resample.Mitchell, resample.CatmullRom, resample.Lanczos, resample.Kaiser,
 	}
-	sizes := rapid.Custom(func(t *rapid.T) [3]int {
-		return [3]int{rapid.IntRange(1, 140).Draw(t, "width"), rapid.IntRange(1, 40).Draw(t, "height"), rapid.IntRange(1, 3).Draw(t, "depth")}
-	})
-	for seed := range 150 {
+	for seed := range 240 {
 		r := rand.New(rand.NewPCG(uint64(seed), 0))
-		from, to := sizes.Example(2*seed), sizes.Example(2*seed+1)
+		size := func() [3]int { return [3]int{1 + r.IntN(140)>>r.IntN(4), 1 + r.IntN(40)>>r.IntN(4), 1 + r.IntN(3)} }
+		from, to := size(), size()
+		switch seed % 15 {
+		case 0, 1: // rows that are filtered a window at a time
+			from, to = [3]int{800 + r.IntN(900), 2, 1}, [3]int{5 + r.IntN(1200)>>r.IntN(6), 1 + r.IntN(3), 1}
+		case 2: // more taps than the ring holds
+			from, to = [3]int{3, 400, 1}, [3]int{1 + r.IntN(4), 1 + r.IntN(3), 1}
+		}
 		pass := Pass{Filter: filters[seed%len(filters)]}
 		for i := range pass.Edges {
 			pass.Edges[i] = resample.Edge(r.IntN(3))

@@ -98,22 +98,22 @@ func orWhite(p *pixel.Palette) *pixel.Palette {
 }
 
 // A Light goes between sRGB bytes and linear light in one pass. It gives what
-// unpacking or packing with the quick curve, and with weighing if asked, would.
+// unpacking or packing with the quick curve would.
 type Light struct {
 	key     int
 	shuffle Shuffle
 }
 
-// LightReader returns the Light that unpacks a format, or nil if there is none.
+// LightReader returns the Light that unpacks a format, and weighs it if asked, or nil if there is none.
 func LightReader(format pixel.Format, weigh bool) *Light {
 	shuffle, ok := NewShuffle(pixel.RGBA8, format, false)
 	return newLight(shuffle, ok, format.Pitch(1), weigh)
 }
 
 // LightWriter returns the Light that packs a format, or nil if there is none.
-func LightWriter(format pixel.Format, weigh bool) *Light {
+func LightWriter(format pixel.Format) *Light {
 	shuffle, ok := NewShuffle(format, pixel.RGBA8, false)
-	return newLight(shuffle, ok, format.Pitch(1), weigh)
+	return newLight(shuffle, ok, format.Pitch(1), false)
 }
 
 func newLight(shuffle Shuffle, ok bool, size int, weigh bool) *Light {

@@ -656,91 +656,6 @@ func packLight40Portable(firstLane int, n int, dst []byte, src []byte, srcPitch 
 	}
 }
 
-// packLight41 writes linear light as sRGB bytes.
-func packLight41(dst []byte, src []float32, srcPitch int, rounding []float32, pick uint32, keep uint32, set uint32, n int) {
-	if n <= 0 {
-		return
-	}
-	dstBytes := lane.Stream(dst, n, 4, 1, 0)
-	srcBytes := lane.Stream(src, lane.Padded(n), 4, 4, srcPitch*4)
-	nWhole := lane.Whole(n)
-	if nWhole > 0 {
-		packLight41Run(0, nWhole, dstBytes, srcBytes, srcPitch*4, lane.Bytes(rounding), pick, keep, set)
-	}
-	if nWhole < n {
-		var dstTail [64]byte
-		packLight41Run(nWhole, 1, dstTail[:], srcBytes[nWhole*4:], srcPitch*4, lane.Bytes(rounding), pick, keep, set)
-		lane.CopyRows(dstBytes[nWhole*4:], 0, dstTail[:], 64, (n-nWhole)*4, 1)
-	}
-}
-
-func packLight41Portable(firstLane int, n int, dst []byte, src []byte, srcPitch int, rounding []byte, pick uint32, keep uint32, set uint32) {
-	v0 := firstLane
-	v1 := n
-	v2 := 0
-	v3 := srcPitch
-	v4 := v3 * 2
-	v5 := v3 * 3
-	v6 := uint32(0x3f800000)
-	v7 := lane.Float(v6)
-	v8 := uint32(0x2b800000)
-	v9 := uint32(0x7fffffff)
-	v10 := uint32(0x2b000000)
-	v11 := lane.Float(v10)
-	v12 := uint32(0x2c000000)
-	v13 := lane.Float(v12)
-	v14 := uint32(0x3f7fffff)
-	v15 := uint32(0x3b800000)
-	v16 := uint32(0x414eb852)
-	v17 := lane.Float(v16)
-	v18 := uint32(0x3b4d2e1c)
-	v19 := 3
-	v20 := uint32(0x437f0000)
-	v21 := lane.Float(v20)
-	v22 := uint32(0x0)
-	v23 := pick
-	v24 := keep
-	v25 := set
-	v26 := v2
-	for v26 < v1 {
-		v27 := v26 * 4
-		v28 := lane.Load32(src, v27)
-		v29 := lane.Load32(src, v3+v27)
-		v30 := lane.Load32(src, v4+v27)
-		v31 := lane.Load32(src, v5+v27)
-		v32 := lane.Float(v31 & v9)
-		v33 := float32(v7 / lane.Float(v31^(v8^v31)&lane.Mask(v11 > v32)))
-		v34 := uint32(min(int32(lane.Bits(float32(lane.Float(v28)*v33))), int32(v14)))
-		v35 := lane.Float(v34)
-		v36 := uint32(max(int32(v34), int32(v15))) >> 23
-		v37 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable4[v36&7]), v35, lane.Float(lightTable5[v36&7])), v35, lane.Float(lightTable6[v36&7]))
-		v38 := lane.Bits(float32(v35 * v17))
-		v39 := v38 ^ (lane.Bits(lane.MulAdd(v37, v35, lane.Float(lightTable7[v36&7])))^v38)&lane.Mask(int32(v34) > int32(v18))
-		v40 := uint32(min(int32(lane.Bits(float32(lane.Float(v29)*v33))), int32(v14)))
-		v41 := lane.Float(v40)
-		v42 := uint32(max(int32(v40), int32(v15))) >> 23
-		v43 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable4[v42&7]), v41, lane.Float(lightTable5[v42&7])), v41, lane.Float(lightTable6[v42&7]))
-		v44 := lane.Bits(float32(v41 * v17))
-		v45 := v44 ^ (lane.Bits(lane.MulAdd(v43, v41, lane.Float(lightTable7[v42&7])))^v44)&lane.Mask(int32(v40) > int32(v18))
-		v46 := uint32(min(int32(lane.Bits(float32(lane.Float(v30)*v33))), int32(v14)))
-		v47 := lane.Float(v46)
-		v48 := uint32(max(int32(v46), int32(v15))) >> 23
-		v49 := lane.MulAdd(lane.MulAdd(lane.Float(lightTable4[v48&7]), v47, lane.Float(lightTable5[v48&7])), v47, lane.Float(lightTable6[v48&7]))
-		v50 := lane.Bits(float32(v47 * v17))
-		v51 := v50 ^ (lane.Bits(lane.MulAdd(v49, v47, lane.Float(lightTable7[v48&7])))^v50)&lane.Mask(int32(v46) > int32(v18))
-		v52 := lane.Load32(rounding, ((v0+v26)&v19)*4)
-		v53 := lane.Float(v52)
-		v54 := uint32(max(int32(lane.ToInt32(lane.MulAdd(lane.Float(v39), v21, v53))), int32(v22)))
-		v55 := uint32(max(int32(lane.ToInt32(lane.MulAdd(lane.Float(v45), v21, v53))), int32(v22)))
-		v56 := uint32(max(int32(lane.ToInt32(lane.MulAdd(lane.Float(v51), v21, v53))), int32(v22)))
-		v57 := lane.ToInt32(lane.MulAdd(lane.Min(lane.Float(v31&lane.Mask(v32 > v13)), v7), v21, v53))
-		v58 := lane.Pick(((v54|(v55<<8))|(v56<<16))|(uint32(max(int32(v57), int32(v22)))<<24), v23)
-		lane.Store32(dst, v27, (v58&v24)|v25)
-		v59 := v26 + 1
-		v26 = v59
-	}
-}
-
 // packLight writes linear light as sRGB bytes.
 func packLight(which int, dst []byte, src []float32, srcPitch int, rounding []float32, pick uint32, keep uint32, set uint32, n int) bool {
 	switch which {
@@ -748,8 +663,6 @@ func packLight(which int, dst []byte, src []float32, srcPitch int, rounding []fl
 		packLight30(dst, src, srcPitch, rounding, pick, keep, set, n)
 	case 40:
 		packLight40(dst, src, srcPitch, rounding, pick, keep, set, n)
-	case 41:
-		packLight41(dst, src, srcPitch, rounding, pick, keep, set, n)
 	default:
 		return false
 	}

@@ -89,15 +89,3 @@ func packLight40Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 
 		packLight40Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8)
 	}
 }
-
-//go:noescape
-func packLight41AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32, a7 uint32, a8 uint32)
-
-func packLight41Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32, a7 uint32, a8 uint32) {
-	switch cpu.Active() {
-	case cpu.AVX2:
-		packLight41AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8)
-	default:
-		packLight41Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8)
-	}
-}

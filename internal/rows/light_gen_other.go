@@ -31,7 +31,3 @@ func packLight30Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 
 func packLight40Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32, a7 uint32, a8 uint32) {
 	packLight40Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8)
 }
-
-func packLight41Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 []byte, a6 uint32, a7 uint32, a8 uint32) {
-	packLight41Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8)
-}

@@ -260,3 +260,39 @@ func TestDitherKeepsTheMeanAndExactValues(t *testing.T) {
 		}
 	}
 }
+
+func TestLightKernelsEqualTheirStages(t *testing.T) {
+	cputest.EachPath(t, func(t *testing.T) {
+		const most = 130
+		in, out, half := cputest.Guarded[byte](t, 8*most), cputest.Guarded[byte](t, 4*most), Nearest(0)
+		copy(in, noise(8*most))
+		for _, f := range []pixel.Format{pixel.BGR8, pixel.RGBX8, pixel.BGRA8} {
+			s, stages := Storage{Format: f}, Stages{QuickFromSRGB}
+			if f.HasAlpha() {
+				stages = append(stages, Weigh)
+			}
+			reader := LightReader(f, f.HasAlpha())
+			for n := 1; n <= most; n++ {
+				src, dst, got, want := in[len(in)-f.Pitch(2*n):], out[len(out)-f.Pitch(n):], newRow(2*n), newRow(2*n)
+				reader.Unpack(got, src, 2*n)
+				s.Unpack(want, src, 2*n)
+				stages.Apply(want, 2*n)
+				if got.texel(0) != want.texel(0) || got.texel(2*n-1) != want.texel(2*n-1) {
+					t.Fatalf("%v, %d texels: read %v, want %v", f, n, got.texel(0), want.texel(0))
+				}
+				if f != pixel.BGR8 {
+					reader.Halve(got, src, src, n)
+					if mean := (want.Plane(1)[2*n-2] + want.Plane(1)[2*n-1]) / 2; math.Abs(float64(got.Plane(1)[n-1]-mean)) > 1e-6 {
+						t.Fatalf("%v, %d texels: the last mean is %v, want %v", f, n, got.Plane(1)[n-1], mean)
+					}
+				}
+				packed := make([]byte, len(dst))
+				LightWriter(f).Pack(dst, want, &half, n)
+				Stages{QuickToSRGB}.Apply(want, n)
+				if s.Pack(packed, want, &half, n); !bytes.Equal(dst, packed) {
+					t.Fatalf("%v: wrote % x, want % x", f, dst, packed)
+				}
+			}
+		}
+	})
+}

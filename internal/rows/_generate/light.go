@@ -17,7 +17,7 @@ func lightKernels(f *lanes.File) {
 	}{
 		{"unpackLight", "reads sRGB bytes as linear light.", []int{30, 40, 41}, unpackLight},
 		{"halveLight", "reads the mean light of 2x2 texels of sRGB bytes.", []int{40, 41}, halveLight},
-		{"packLight", "writes linear light as sRGB bytes.", []int{30, 40, 41}, packLight},
+		{"packLight", "writes linear light as sRGB bytes.", []int{30, 40}, packLight},
 	} {
 		var cases []lanes.Case
 		for _, key := range family.keys {
@@ -60,14 +60,12 @@ func halveLight(k *lanes.Kernel, _ int, weighs bool) {
 	}
 }
 
-func packLight(k *lanes.Kernel, size int, weighs bool) {
+// packLight leaves unweighing to a stage: a division makes its chain too long to overlap.
+func packLight(k *lanes.Kernel, size int, _ bool) {
 	dst := blocks(k, k.Out, "dst", size)
 	var c color
 	for i, plane := range k.InRows("src", lanes.Float32.Padded(), 4, 4) {
 		c[i] = plane.LoadFloat()
-	}
-	if weighs {
-		c = unweigh(c)
 	}
 	c = c.mapRGB(quickToSRGB)
 	c[3] = c[3].Min(k.Float(1))
