@@ -136,7 +136,7 @@ func TestFailuresEndTheRunAndItsGoroutines(t *testing.T) {
 	plan := Plan{Out: chainOf(src.Desc, pixel.BC1, 1024, 1024), Kept: 1, Mip: Pass{Filter: resample.Area}, Threads: 4}
 	for name, fault := range map[string]func(cancel func()) error{
 		"broken":           func(func()) error { return broken },
-		"context canceled": func(cancel func()) error { cancel(); return nil },
+		"context canceled": func(cancel func()) error { cancel(); return t.Context().Err() }, // the read itself succeeds
 		"panic":            func(func()) error { panic("panic") },
 	} {
 		ctx, cancel := context.WithCancel(t.Context())

@@ -26,14 +26,19 @@ var (
 	Premultiply Stage = premultiply
 	// Weigh multiplies colour by alpha in a way that Unweigh can undo even where
 	// alpha is 0.
-	Weigh, Unweigh   Stage = weigh, unweigh
-	FromSRGB, ToSRGB Stage = fromSRGB, toSRGB
+	Weigh    Stage = weigh
+	Unweigh  Stage = unweigh
+	FromSRGB Stage = fromSRGB
+	ToSRGB   Stage = toSRGB
 	// The quick curves are for colour that is read from, or written to, 8 bits.
-	QuickFromSRGB, QuickToSRGB Stage = quickFromSRGB, quickToSRGB
+	QuickFromSRGB Stage = quickFromSRGB
+	QuickToSRGB   Stage = quickToSRGB
 	// The gamma curves are D3DX's: a power of 2.2, from its table.
-	FromGamma, ToGamma Stage = fromGamma, toGamma
+	FromGamma Stage = fromGamma
+	ToGamma   Stage = toGamma
 	// Reinhard and Filmic are tone maps.
-	Reinhard, Filmic Stage = reinhard, filmic
+	Reinhard Stage = reinhard
+	Filmic   Stage = filmic
 )
 
 // Unpremultiply divides colour by alpha, up to a limit. Zero alpha gives black.
