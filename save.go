@@ -59,6 +59,7 @@ func Encode(ctx context.Context, w io.Writer, kind codec.Type, t *texture.Textur
 			return err
 		}
 	}
+	opts.PNG.Threads = opts.Threads
 	return codec.Encode(w, kind, t, opts.WriteOptions)
 }
 

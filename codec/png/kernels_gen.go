@@ -1135,6 +1135,140 @@ func keyRGB16Portable(firstLane int, n int, dst []byte, src []byte, keyRG uint32
 	}
 }
 
+// dropFourth turns texels of four bytes into three.
+func dropFourth(dst []byte, src []byte, n int) {
+	if n <= 0 {
+		return
+	}
+	dstBytes := lane.Stream(dst, n, 3, 1, 0)
+	srcBytes := lane.Stream(src, n, 4, 1, 0)
+	nWhole := lane.Whole(n)
+	if nWhole > 0 {
+		dropFourthRun(0, nWhole, dstBytes, srcBytes)
+	}
+	if nWhole < n {
+		var dstTail [48]byte
+		var srcTail [64]byte
+		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], 0, (n-nWhole)*4, 1)
+		dropFourthRun(nWhole, 1, dstTail[:], srcTail[:])
+		lane.CopyRows(dstBytes[nWhole*3:], 0, dstTail[:], 48, (n-nWhole)*3, 1)
+	}
+}
+
+func dropFourthPortable(firstLane int, n int, dst []byte, src []byte) {
+	v0 := n
+	v1 := 0
+	v2 := v1
+	for v2 < v0 {
+		v3 := lane.Load32(src, v2*4)
+		lane.Store24(dst, v2*3, v3)
+		v4 := v2 + 1
+		v2 = v4
+	}
+}
+
+// filterAll applies the five filters to words of a row, and adds each one's residues to sixteen words of costs.
+func filterAll(dst []byte, dstPitch int, costs []uint32, row []byte, left []byte, up []byte, upLeft []byte, n int) {
+	if n <= 0 {
+		return
+	}
+	dstBytes := lane.Stream(dst, n, 4, 5, dstPitch)
+	rowBytes := lane.Stream(row, n, 4, 1, 0)
+	leftBytes := lane.Stream(left, n, 4, 1, 0)
+	upBytes := lane.Stream(up, n, 4, 1, 0)
+	upLeftBytes := lane.Stream(upLeft, n, 4, 1, 0)
+	nWhole := lane.Whole(n)
+	if nWhole > 0 {
+		filterAllRun(0, nWhole, dstBytes, dstPitch, lane.Bytes(costs), rowBytes, leftBytes, upBytes, upLeftBytes)
+	}
+	if nWhole < n {
+		var dstTail [320]byte
+		var rowTail [64]byte
+		lane.CopyRows(rowTail[:], 64, rowBytes[nWhole*4:], 0, (n-nWhole)*4, 1)
+		var leftTail [64]byte
+		lane.CopyRows(leftTail[:], 64, leftBytes[nWhole*4:], 0, (n-nWhole)*4, 1)
+		var upTail [64]byte
+		lane.CopyRows(upTail[:], 64, upBytes[nWhole*4:], 0, (n-nWhole)*4, 1)
+		var upLeftTail [64]byte
+		lane.CopyRows(upLeftTail[:], 64, upLeftBytes[nWhole*4:], 0, (n-nWhole)*4, 1)
+		filterAllRun(nWhole, 1, dstTail[:], 64, lane.Bytes(costs), rowTail[:], leftTail[:], upTail[:], upLeftTail[:])
+		lane.CopyRows(dstBytes[nWhole*4:], dstPitch, dstTail[:], 64, (n-nWhole)*4, 5)
+	}
+}
+
+func filterAllPortable(firstLane int, n int, dst []byte, dstPitch int, costs []byte, row []byte, left []byte, up []byte, upLeft []byte) {
+	v0 := n
+	v1 := 0
+	v2 := dstPitch
+	v3 := v2 * 2
+	v4 := v2 * 3
+	v5 := v2 * 4
+	v6 := uint32(0x0)
+	v7 := uint32(0x1010101)
+	v8 := uint32(0xff00ff)
+	v9 := int16(v7)
+	v10 := int16(v7 >> 16)
+	v11 := (v9 << 8) >> 8
+	v12 := (v10 << 8) >> 8
+	v13 := v9 >> 8
+	v14 := v10 >> 8
+	v15 := v1
+	for v15 < v0 {
+		v16 := v15 * 4
+		v17 := lane.Load32(row, v16)
+		v18 := lane.Load32(left, v16)
+		v19 := lane.Load32(up, v16)
+		v20 := lane.Load32(upLeft, v16)
+		v21 := lane.Min8(v18, v19)
+		v22 := lane.Max8(v18, v19)
+		v23 := lane.SubSaturated8(v20, v21)
+		v24 := lane.SubSaturated8(v22, v20)
+		v25 := v21 ^ ((v22^(v20^v22)&lane.Greater8(v23, lane.SubSaturated8(v24, v23)))^v21)&lane.Greater8(v24, lane.SubSaturated8(v23, v24))
+		v26 := lane.Sub8(v17, v6)
+		lane.Store32(dst, v16, v26)
+		v27 := lane.Min8(v26, lane.Sub8(v6, v26))
+		v28 := lane.Load32(costs, 0)
+		v29 := v27 & v8
+		v30 := uint32(int32(int16(uint16(int16(v27))>>8))*int32(v13) + int32(int16(uint16(int16(v27>>16))>>8))*int32(v14))
+		v31 := v28 + (uint32(int32(int16(v29))*int32(v11)+int32(int16(v29>>16))*int32(v12)) + v30)
+		lane.Store32(costs, 0, v31)
+		v32 := lane.Sub8(v17, v18)
+		lane.Store32(dst, v2+v16, v32)
+		v33 := lane.Min8(v32, lane.Sub8(v6, v32))
+		v34 := lane.Load32(costs, 64)
+		v35 := v33 & v8
+		v36 := uint32(int32(int16(uint16(int16(v33))>>8))*int32(v13) + int32(int16(uint16(int16(v33>>16))>>8))*int32(v14))
+		v37 := v34 + (uint32(int32(int16(v35))*int32(v11)+int32(int16(v35>>16))*int32(v12)) + v36)
+		lane.Store32(costs, 64, v37)
+		v38 := lane.Sub8(v17, v19)
+		lane.Store32(dst, v3+v16, v38)
+		v39 := lane.Min8(v38, lane.Sub8(v6, v38))
+		v40 := lane.Load32(costs, 128)
+		v41 := v39 & v8
+		v42 := uint32(int32(int16(uint16(int16(v39))>>8))*int32(v13) + int32(int16(uint16(int16(v39>>16))>>8))*int32(v14))
+		v43 := v40 + (uint32(int32(int16(v41))*int32(v11)+int32(int16(v41>>16))*int32(v12)) + v42)
+		lane.Store32(costs, 128, v43)
+		v44 := lane.Sub8(v17, lane.Sub8(lane.Average8(v18, v19), (v18^v19)&v7))
+		lane.Store32(dst, v4+v16, v44)
+		v45 := lane.Min8(v44, lane.Sub8(v6, v44))
+		v46 := lane.Load32(costs, 192)
+		v47 := v45 & v8
+		v48 := uint32(int32(int16(uint16(int16(v45))>>8))*int32(v13) + int32(int16(uint16(int16(v45>>16))>>8))*int32(v14))
+		v49 := v46 + (uint32(int32(int16(v47))*int32(v11)+int32(int16(v47>>16))*int32(v12)) + v48)
+		lane.Store32(costs, 192, v49)
+		v50 := lane.Sub8(v17, v25)
+		lane.Store32(dst, v5+v16, v50)
+		v51 := lane.Min8(v50, lane.Sub8(v6, v50))
+		v52 := lane.Load32(costs, 256)
+		v53 := v51 & v8
+		v54 := uint32(int32(int16(uint16(int16(v51))>>8))*int32(v13) + int32(int16(uint16(int16(v51>>16))>>8))*int32(v14))
+		v55 := v52 + (uint32(int32(int16(v53))*int32(v11)+int32(int16(v53>>16))*int32(v12)) + v54)
+		lane.Store32(costs, 256, v55)
+		v56 := v15 + 1
+		v15 = v56
+	}
+}
+
 // adlerSums stores three vectors: each lane's sum of bytes, that sum weighted 4, 3, 2, 1 within a word, and the sum of its running sums.
 func adlerSums(sums []uint32, src []byte, vectors int) {
 	adlerSumsRun(lane.Bytes(sums), src, vectors)

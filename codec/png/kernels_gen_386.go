@@ -199,6 +199,30 @@ func keyRGB16Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 uint32, a5 uint32) {
 }
 
 //go:noescape
+func dropFourthAVX2(a0 int, a1 int, a2 []byte, a3 []byte)
+
+func dropFourthRun(a0 int, a1 int, a2 []byte, a3 []byte) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		dropFourthAVX2(a0, a1, a2, a3)
+	default:
+		dropFourthPortable(a0, a1, a2, a3)
+	}
+}
+
+//go:noescape
+func filterAllAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 []byte, a6 []byte, a7 []byte, a8 []byte)
+
+func filterAllRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 []byte, a6 []byte, a7 []byte, a8 []byte) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		filterAllAVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8)
+	default:
+		filterAllPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8)
+	}
+}
+
+//go:noescape
 func adlerSumsAVX2(a0 []byte, a1 []byte, a2 int)
 
 func adlerSumsRun(a0 []byte, a1 []byte, a2 int) {

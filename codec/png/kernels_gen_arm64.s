@@ -85,24 +85,24 @@ l28:
 	FMOVS 0(R12), F24
 	VDUP V24.S[0], V24.S4
 	VEXT $12, V21.B16, V24.B16, V24.B16
-	WORD $0x6e381eb9 // eor V25, V21, V24
-	WORD $0x4e251f39 // and V25, V25, V5
-	WORD $0x6e3816ba // urhadd.16b V26, V21, V24
-	WORD $0x6e398759 // sub.16b V25, V26, V25
-	WORD $0x4e211eb5 // and V21, V21, V1
+	WORD $0x4e211eb9 // and V25, V21, V1
 	WORD $0x4e241f1a // and V26, V24, V4
 	WORD $0x4e221ed6 // and V22, V22, V2
-	WORD $0x6e3a6ebb // umin.16b V27, V21, V26
-	WORD $0x6e3a66b5 // umax.16b V21, V21, V26
+	WORD $0x6e3a6f3b // umin.16b V27, V25, V26
+	WORD $0x6e3a6739 // umax.16b V25, V25, V26
 	WORD $0x6e3b2eda // uqsub.16b V26, V22, V27
-	WORD $0x6e362ebc // uqsub.16b V28, V21, V22
+	WORD $0x6e362f3c // uqsub.16b V28, V25, V22
 	WORD $0x6e3c2f5d // uqsub.16b V29, V26, V28
 	WORD $0x6e3d379d // cmhi.16b V29, V28, V29
 	WORD $0x6e3a2f9c // uqsub.16b V28, V28, V26
 	WORD $0x6e3c375a // cmhi.16b V26, V26, V28
-	WORD $0x6e751eda // bsl V26, V22, V21
+	WORD $0x6e791eda // bsl V26, V22, V25
 	WORD $0x6e7b1f5d // bsl V29, V26, V27
-	WORD $0x6ea01f3d // bit V29, V25, V0
+	WORD $0x6e3816b6 // urhadd.16b V22, V21, V24
+	WORD $0x6e381eb5 // eor V21, V21, V24
+	WORD $0x4e251eb5 // and V21, V21, V5
+	WORD $0x6e3586d5 // sub.16b V21, V22, V21
+	WORD $0x6ea01ebd // bit V29, V21, V0
 	WORD $0x4e3d86f5 // add.16b V21, V23, V29
 	WORD $0x4e261eb6 // and V22, V21, V6
 	WORD $0x6f380677 // ushr.4s V23, V19, #8
@@ -113,24 +113,24 @@ l28:
 	FMOVS 1(R12), F25
 	VDUP V25.S[0], V25.S4
 	VEXT $12, V21.B16, V25.B16, V25.B16
-	WORD $0x6e391eba // eor V26, V21, V25
-	WORD $0x4e251f5a // and V26, V26, V5
-	WORD $0x6e3916bb // urhadd.16b V27, V21, V25
-	WORD $0x6e3a877a // sub.16b V26, V27, V26
-	WORD $0x4e211eb5 // and V21, V21, V1
+	WORD $0x4e211eba // and V26, V21, V1
 	WORD $0x4e241f3b // and V27, V25, V4
 	WORD $0x4e221f18 // and V24, V24, V2
-	WORD $0x6e3b6ebc // umin.16b V28, V21, V27
-	WORD $0x6e3b66b5 // umax.16b V21, V21, V27
+	WORD $0x6e3b6f5c // umin.16b V28, V26, V27
+	WORD $0x6e3b675a // umax.16b V26, V26, V27
 	WORD $0x6e3c2f1b // uqsub.16b V27, V24, V28
-	WORD $0x6e382ebd // uqsub.16b V29, V21, V24
+	WORD $0x6e382f5d // uqsub.16b V29, V26, V24
 	WORD $0x6e3d2f7e // uqsub.16b V30, V27, V29
 	WORD $0x6e3e37be // cmhi.16b V30, V29, V30
 	WORD $0x6e3b2fbd // uqsub.16b V29, V29, V27
 	WORD $0x6e3d377b // cmhi.16b V27, V27, V29
-	WORD $0x6e751f1b // bsl V27, V24, V21
+	WORD $0x6e7a1f1b // bsl V27, V24, V26
 	WORD $0x6e7c1f7e // bsl V30, V27, V28
-	WORD $0x6ea01f5e // bit V30, V26, V0
+	WORD $0x6e3916b8 // urhadd.16b V24, V21, V25
+	WORD $0x6e391eb5 // eor V21, V21, V25
+	WORD $0x4e251eb5 // and V21, V21, V5
+	WORD $0x6e358715 // sub.16b V21, V24, V21
+	WORD $0x6ea01ebe // bit V30, V21, V0
 	WORD $0x4e3e86f5 // add.16b V21, V23, V30
 	WORD $0x4e261eb7 // and V23, V21, V6
 	WORD $0x4f2856f7 // shl.4s V23, V23, #8
@@ -143,24 +143,24 @@ l28:
 	FMOVS 2(R12), F24
 	VDUP V24.S[0], V24.S4
 	VEXT $12, V21.B16, V24.B16, V24.B16
-	WORD $0x6e381eba // eor V26, V21, V24
-	WORD $0x4e251f5a // and V26, V26, V5
-	WORD $0x6e3816bb // urhadd.16b V27, V21, V24
-	WORD $0x6e3a877a // sub.16b V26, V27, V26
-	WORD $0x4e211eb5 // and V21, V21, V1
+	WORD $0x4e211eba // and V26, V21, V1
 	WORD $0x4e241f1b // and V27, V24, V4
 	WORD $0x4e221f39 // and V25, V25, V2
-	WORD $0x6e3b6ebc // umin.16b V28, V21, V27
-	WORD $0x6e3b66b5 // umax.16b V21, V21, V27
+	WORD $0x6e3b6f5c // umin.16b V28, V26, V27
+	WORD $0x6e3b675a // umax.16b V26, V26, V27
 	WORD $0x6e3c2f3b // uqsub.16b V27, V25, V28
-	WORD $0x6e392ebd // uqsub.16b V29, V21, V25
+	WORD $0x6e392f5d // uqsub.16b V29, V26, V25
 	WORD $0x6e3d2f7e // uqsub.16b V30, V27, V29
 	WORD $0x6e3e37be // cmhi.16b V30, V29, V30
 	WORD $0x6e3b2fbd // uqsub.16b V29, V29, V27
 	WORD $0x6e3d377b // cmhi.16b V27, V27, V29
-	WORD $0x6e751f3b // bsl V27, V25, V21
+	WORD $0x6e7a1f3b // bsl V27, V25, V26
 	WORD $0x6e7c1f7e // bsl V30, V27, V28
-	WORD $0x6ea01f5e // bit V30, V26, V0
+	WORD $0x6e3816b9 // urhadd.16b V25, V21, V24
+	WORD $0x6e381eb5 // eor V21, V21, V24
+	WORD $0x4e251eb5 // and V21, V21, V5
+	WORD $0x6e358735 // sub.16b V21, V25, V21
+	WORD $0x6ea01ebe // bit V30, V21, V0
 	WORD $0x4e3e86f5 // add.16b V21, V23, V30
 	WORD $0x4e261eb7 // and V23, V21, V6
 	WORD $0x4f3056f7 // shl.4s V23, V23, #16
@@ -173,24 +173,24 @@ l28:
 	FMOVS 3(R12), F23
 	VDUP V23.S[0], V23.S4
 	VEXT $12, V21.B16, V23.B16, V23.B16
-	WORD $0x6e371eb9 // eor V25, V21, V23
-	WORD $0x4e251f39 // and V25, V25, V5
-	WORD $0x6e3716ba // urhadd.16b V26, V21, V23
-	WORD $0x6e398759 // sub.16b V25, V26, V25
-	WORD $0x4e211eb5 // and V21, V21, V1
+	WORD $0x4e211eb9 // and V25, V21, V1
 	WORD $0x4e241efa // and V26, V23, V4
 	WORD $0x4e221f18 // and V24, V24, V2
-	WORD $0x6e3a6ebb // umin.16b V27, V21, V26
-	WORD $0x6e3a66b5 // umax.16b V21, V21, V26
+	WORD $0x6e3a6f3b // umin.16b V27, V25, V26
+	WORD $0x6e3a6739 // umax.16b V25, V25, V26
 	WORD $0x6e3b2f1a // uqsub.16b V26, V24, V27
-	WORD $0x6e382ebc // uqsub.16b V28, V21, V24
+	WORD $0x6e382f3c // uqsub.16b V28, V25, V24
 	WORD $0x6e3c2f5d // uqsub.16b V29, V26, V28
 	WORD $0x6e3d379d // cmhi.16b V29, V28, V29
 	WORD $0x6e3a2f9c // uqsub.16b V28, V28, V26
 	WORD $0x6e3c375a // cmhi.16b V26, V26, V28
-	WORD $0x6e751f1a // bsl V26, V24, V21
+	WORD $0x6e791f1a // bsl V26, V24, V25
 	WORD $0x6e7b1f5d // bsl V29, V26, V27
-	WORD $0x6ea01f3d // bit V29, V25, V0
+	WORD $0x6e3716b8 // urhadd.16b V24, V21, V23
+	WORD $0x6e371eb5 // eor V21, V21, V23
+	WORD $0x4e251eb5 // and V21, V21, V5
+	WORD $0x6e358715 // sub.16b V21, V24, V21
+	WORD $0x6ea01ebd // bit V29, V21, V0
 	WORD $0x4e3d8673 // add.16b V19, V19, V29
 	WORD $0x4e261e75 // and V21, V19, V6
 	WORD $0x4f3856b5 // shl.4s V21, V21, #24
@@ -200,24 +200,24 @@ l28:
 	FMOVS 4(R12), F24
 	VDUP V24.S[0], V24.S4
 	VEXT $12, V19.B16, V24.B16, V24.B16
-	WORD $0x6e381e79 // eor V25, V19, V24
-	WORD $0x4e251f39 // and V25, V25, V5
-	WORD $0x6e38167a // urhadd.16b V26, V19, V24
-	WORD $0x6e398759 // sub.16b V25, V26, V25
-	WORD $0x4e211e73 // and V19, V19, V1
+	WORD $0x4e211e79 // and V25, V19, V1
 	WORD $0x4e241f1a // and V26, V24, V4
 	WORD $0x4e221ef7 // and V23, V23, V2
-	WORD $0x6e3a6e7b // umin.16b V27, V19, V26
-	WORD $0x6e3a6673 // umax.16b V19, V19, V26
+	WORD $0x6e3a6f3b // umin.16b V27, V25, V26
+	WORD $0x6e3a6739 // umax.16b V25, V25, V26
 	WORD $0x6e3b2efa // uqsub.16b V26, V23, V27
-	WORD $0x6e372e7c // uqsub.16b V28, V19, V23
+	WORD $0x6e372f3c // uqsub.16b V28, V25, V23
 	WORD $0x6e3c2f5d // uqsub.16b V29, V26, V28
 	WORD $0x6e3d379d // cmhi.16b V29, V28, V29
 	WORD $0x6e3a2f9c // uqsub.16b V28, V28, V26
 	WORD $0x6e3c375a // cmhi.16b V26, V26, V28
-	WORD $0x6e731efa // bsl V26, V23, V19
+	WORD $0x6e791efa // bsl V26, V23, V25
 	WORD $0x6e7b1f5d // bsl V29, V26, V27
-	WORD $0x6ea01f3d // bit V29, V25, V0
+	WORD $0x6e381677 // urhadd.16b V23, V19, V24
+	WORD $0x6e381e73 // eor V19, V19, V24
+	WORD $0x4e251e73 // and V19, V19, V5
+	WORD $0x6e3386f3 // sub.16b V19, V23, V19
+	WORD $0x6ea01e7d // bit V29, V19, V0
 	WORD $0x4e3d86d3 // add.16b V19, V22, V29
 	WORD $0x4e261e76 // and V22, V19, V6
 	WORD $0x6f380657 // ushr.4s V23, V18, #8
@@ -228,24 +228,24 @@ l28:
 	FMOVS 5(R12), F25
 	VDUP V25.S[0], V25.S4
 	VEXT $12, V19.B16, V25.B16, V25.B16
-	WORD $0x6e391e7a // eor V26, V19, V25
-	WORD $0x4e251f5a // and V26, V26, V5
-	WORD $0x6e39167b // urhadd.16b V27, V19, V25
-	WORD $0x6e3a877a // sub.16b V26, V27, V26
-	WORD $0x4e211e73 // and V19, V19, V1
+	WORD $0x4e211e7a // and V26, V19, V1
 	WORD $0x4e241f3b // and V27, V25, V4
 	WORD $0x4e221f18 // and V24, V24, V2
-	WORD $0x6e3b6e7c // umin.16b V28, V19, V27
-	WORD $0x6e3b6673 // umax.16b V19, V19, V27
+	WORD $0x6e3b6f5c // umin.16b V28, V26, V27
+	WORD $0x6e3b675a // umax.16b V26, V26, V27
 	WORD $0x6e3c2f1b // uqsub.16b V27, V24, V28
-	WORD $0x6e382e7d // uqsub.16b V29, V19, V24
+	WORD $0x6e382f5d // uqsub.16b V29, V26, V24
 	WORD $0x6e3d2f7e // uqsub.16b V30, V27, V29
 	WORD $0x6e3e37be // cmhi.16b V30, V29, V30
 	WORD $0x6e3b2fbd // uqsub.16b V29, V29, V27
 	WORD $0x6e3d377b // cmhi.16b V27, V27, V29
-	WORD $0x6e731f1b // bsl V27, V24, V19
+	WORD $0x6e7a1f1b // bsl V27, V24, V26
 	WORD $0x6e7c1f7e // bsl V30, V27, V28
-	WORD $0x6ea01f5e // bit V30, V26, V0
+	WORD $0x6e391678 // urhadd.16b V24, V19, V25
+	WORD $0x6e391e73 // eor V19, V19, V25
+	WORD $0x4e251e73 // and V19, V19, V5
+	WORD $0x6e338713 // sub.16b V19, V24, V19
+	WORD $0x6ea01e7e // bit V30, V19, V0
 	WORD $0x4e3e86f3 // add.16b V19, V23, V30
 	WORD $0x4e261e77 // and V23, V19, V6
 	WORD $0x4f2856f7 // shl.4s V23, V23, #8
@@ -258,24 +258,24 @@ l28:
 	FMOVS 6(R12), F24
 	VDUP V24.S[0], V24.S4
 	VEXT $12, V19.B16, V24.B16, V24.B16
-	WORD $0x6e381e7a // eor V26, V19, V24
-	WORD $0x4e251f5a // and V26, V26, V5
-	WORD $0x6e38167b // urhadd.16b V27, V19, V24
-	WORD $0x6e3a877a // sub.16b V26, V27, V26
-	WORD $0x4e211e73 // and V19, V19, V1
+	WORD $0x4e211e7a // and V26, V19, V1
 	WORD $0x4e241f1b // and V27, V24, V4
 	WORD $0x4e221f39 // and V25, V25, V2
-	WORD $0x6e3b6e7c // umin.16b V28, V19, V27
-	WORD $0x6e3b6673 // umax.16b V19, V19, V27
+	WORD $0x6e3b6f5c // umin.16b V28, V26, V27
+	WORD $0x6e3b675a // umax.16b V26, V26, V27
 	WORD $0x6e3c2f3b // uqsub.16b V27, V25, V28
-	WORD $0x6e392e7d // uqsub.16b V29, V19, V25
+	WORD $0x6e392f5d // uqsub.16b V29, V26, V25
 	WORD $0x6e3d2f7e // uqsub.16b V30, V27, V29
 	WORD $0x6e3e37be // cmhi.16b V30, V29, V30
 	WORD $0x6e3b2fbd // uqsub.16b V29, V29, V27
 	WORD $0x6e3d377b // cmhi.16b V27, V27, V29
-	WORD $0x6e731f3b // bsl V27, V25, V19
+	WORD $0x6e7a1f3b // bsl V27, V25, V26
 	WORD $0x6e7c1f7e // bsl V30, V27, V28
-	WORD $0x6ea01f5e // bit V30, V26, V0
+	WORD $0x6e381679 // urhadd.16b V25, V19, V24
+	WORD $0x6e381e73 // eor V19, V19, V24
+	WORD $0x4e251e73 // and V19, V19, V5
+	WORD $0x6e338733 // sub.16b V19, V25, V19
+	WORD $0x6ea01e7e // bit V30, V19, V0
 	WORD $0x4e3e86f3 // add.16b V19, V23, V30
 	WORD $0x4e261e77 // and V23, V19, V6
 	WORD $0x4f3056f7 // shl.4s V23, V23, #16
@@ -288,24 +288,24 @@ l28:
 	FMOVS 7(R12), F23
 	VDUP V23.S[0], V23.S4
 	VEXT $12, V19.B16, V23.B16, V23.B16
-	WORD $0x6e371e79 // eor V25, V19, V23
-	WORD $0x4e251f39 // and V25, V25, V5
-	WORD $0x6e37167a // urhadd.16b V26, V19, V23
-	WORD $0x6e398759 // sub.16b V25, V26, V25
-	WORD $0x4e211e73 // and V19, V19, V1
+	WORD $0x4e211e79 // and V25, V19, V1
 	WORD $0x4e241efa // and V26, V23, V4
 	WORD $0x4e221f18 // and V24, V24, V2
-	WORD $0x6e3a6e7b // umin.16b V27, V19, V26
-	WORD $0x6e3a6673 // umax.16b V19, V19, V26
+	WORD $0x6e3a6f3b // umin.16b V27, V25, V26
+	WORD $0x6e3a6739 // umax.16b V25, V25, V26
 	WORD $0x6e3b2f1a // uqsub.16b V26, V24, V27
-	WORD $0x6e382e7c // uqsub.16b V28, V19, V24
+	WORD $0x6e382f3c // uqsub.16b V28, V25, V24
 	WORD $0x6e3c2f5d // uqsub.16b V29, V26, V28
 	WORD $0x6e3d379d // cmhi.16b V29, V28, V29
 	WORD $0x6e3a2f9c // uqsub.16b V28, V28, V26
 	WORD $0x6e3c375a // cmhi.16b V26, V26, V28
-	WORD $0x6e731f1a // bsl V26, V24, V19
+	WORD $0x6e791f1a // bsl V26, V24, V25
 	WORD $0x6e7b1f5d // bsl V29, V26, V27
-	WORD $0x6ea01f3d // bit V29, V25, V0
+	WORD $0x6e371678 // urhadd.16b V24, V19, V23
+	WORD $0x6e371e73 // eor V19, V19, V23
+	WORD $0x4e251e73 // and V19, V19, V5
+	WORD $0x6e338713 // sub.16b V19, V24, V19
+	WORD $0x6ea01e7d // bit V29, V19, V0
 	WORD $0x4e3d8652 // add.16b V18, V18, V29
 	WORD $0x4e261e53 // and V19, V18, V6
 	WORD $0x4f385673 // shl.4s V19, V19, #24
@@ -315,24 +315,24 @@ l28:
 	FMOVS 8(R12), F24
 	VDUP V24.S[0], V24.S4
 	VEXT $12, V18.B16, V24.B16, V24.B16
-	WORD $0x6e381e59 // eor V25, V18, V24
-	WORD $0x4e251f39 // and V25, V25, V5
-	WORD $0x6e38165a // urhadd.16b V26, V18, V24
-	WORD $0x6e398759 // sub.16b V25, V26, V25
-	WORD $0x4e211e52 // and V18, V18, V1
+	WORD $0x4e211e59 // and V25, V18, V1
 	WORD $0x4e241f1a // and V26, V24, V4
 	WORD $0x4e221ef7 // and V23, V23, V2
-	WORD $0x6e3a6e5b // umin.16b V27, V18, V26
-	WORD $0x6e3a6652 // umax.16b V18, V18, V26
+	WORD $0x6e3a6f3b // umin.16b V27, V25, V26
+	WORD $0x6e3a6739 // umax.16b V25, V25, V26
 	WORD $0x6e3b2efa // uqsub.16b V26, V23, V27
-	WORD $0x6e372e5c // uqsub.16b V28, V18, V23
+	WORD $0x6e372f3c // uqsub.16b V28, V25, V23
 	WORD $0x6e3c2f5d // uqsub.16b V29, V26, V28
 	WORD $0x6e3d379d // cmhi.16b V29, V28, V29
 	WORD $0x6e3a2f9c // uqsub.16b V28, V28, V26
 	WORD $0x6e3c375a // cmhi.16b V26, V26, V28
-	WORD $0x6e721efa // bsl V26, V23, V18
+	WORD $0x6e791efa // bsl V26, V23, V25
 	WORD $0x6e7b1f5d // bsl V29, V26, V27
-	WORD $0x6ea01f3d // bit V29, V25, V0
+	WORD $0x6e381657 // urhadd.16b V23, V18, V24
+	WORD $0x6e381e52 // eor V18, V18, V24
+	WORD $0x4e251e52 // and V18, V18, V5
+	WORD $0x6e3286f2 // sub.16b V18, V23, V18
+	WORD $0x6ea01e5d // bit V29, V18, V0
 	WORD $0x4e3d86d2 // add.16b V18, V22, V29
 	WORD $0x4e261e56 // and V22, V18, V6
 	WORD $0x6f380697 // ushr.4s V23, V20, #8
@@ -344,24 +344,24 @@ l28:
 	FMOVS 9(R12), F26
 	VDUP V26.S[0], V26.S4
 	VEXT $12, V18.B16, V26.B16, V26.B16
-	WORD $0x6e3a1e5b // eor V27, V18, V26
-	WORD $0x4e251f7b // and V27, V27, V5
-	WORD $0x6e3a165c // urhadd.16b V28, V18, V26
-	WORD $0x6e3b879b // sub.16b V27, V28, V27
-	WORD $0x4e211e52 // and V18, V18, V1
+	WORD $0x4e211e5b // and V27, V18, V1
 	WORD $0x4e241f5c // and V28, V26, V4
 	WORD $0x4e221f18 // and V24, V24, V2
-	WORD $0x6e3c6e5d // umin.16b V29, V18, V28
-	WORD $0x6e3c6652 // umax.16b V18, V18, V28
+	WORD $0x6e3c6f7d // umin.16b V29, V27, V28
+	WORD $0x6e3c677b // umax.16b V27, V27, V28
 	WORD $0x6e3d2f1c // uqsub.16b V28, V24, V29
-	WORD $0x6e382e5e // uqsub.16b V30, V18, V24
+	WORD $0x6e382f7e // uqsub.16b V30, V27, V24
 	WORD $0x6e3e2f9f // uqsub.16b V31, V28, V30
 	WORD $0x6e3f37df // cmhi.16b V31, V30, V31
 	WORD $0x6e3c2fde // uqsub.16b V30, V30, V28
 	WORD $0x6e3e379c // cmhi.16b V28, V28, V30
-	WORD $0x6e721f1c // bsl V28, V24, V18
+	WORD $0x6e7b1f1c // bsl V28, V24, V27
 	WORD $0x6e7d1f9f // bsl V31, V28, V29
-	WORD $0x6ea01f7f // bit V31, V27, V0
+	WORD $0x6e3a1658 // urhadd.16b V24, V18, V26
+	WORD $0x6e3a1e52 // eor V18, V18, V26
+	WORD $0x4e251e52 // and V18, V18, V5
+	WORD $0x6e328712 // sub.16b V18, V24, V18
+	WORD $0x6ea01e5f // bit V31, V18, V0
 	WORD $0x4e3f86f2 // add.16b V18, V23, V31
 	WORD $0x4e261e57 // and V23, V18, V6
 	WORD $0x4f2856f7 // shl.4s V23, V23, #8
@@ -375,24 +375,24 @@ l28:
 	FMOVS 10(R12), F27
 	VDUP V27.S[0], V27.S4
 	VEXT $12, V18.B16, V27.B16, V27.B16
-	WORD $0x6e3b1e5c // eor V28, V18, V27
-	WORD $0x4e251f9c // and V28, V28, V5
-	WORD $0x6e3b165d // urhadd.16b V29, V18, V27
-	WORD $0x6e3c87bc // sub.16b V28, V29, V28
-	WORD $0x4e211e52 // and V18, V18, V1
+	WORD $0x4e211e5c // and V28, V18, V1
 	WORD $0x4e241f7d // and V29, V27, V4
 	WORD $0x4e221f5a // and V26, V26, V2
-	WORD $0x6e3d6e5e // umin.16b V30, V18, V29
-	WORD $0x6e3d6652 // umax.16b V18, V18, V29
+	WORD $0x6e3d6f9e // umin.16b V30, V28, V29
+	WORD $0x6e3d679c // umax.16b V28, V28, V29
 	WORD $0x6e3e2f5d // uqsub.16b V29, V26, V30
-	WORD $0x6e3a2e5f // uqsub.16b V31, V18, V26
+	WORD $0x6e3a2f9f // uqsub.16b V31, V28, V26
 	WORD $0x6e3f2fa3 // uqsub.16b V3, V29, V31
 	WORD $0x6e2337e3 // cmhi.16b V3, V31, V3
 	WORD $0x6e3d2fff // uqsub.16b V31, V31, V29
 	WORD $0x6e3f37bd // cmhi.16b V29, V29, V31
-	WORD $0x6e721f5d // bsl V29, V26, V18
+	WORD $0x6e7c1f5d // bsl V29, V26, V28
 	WORD $0x6e7e1fa3 // bsl V3, V29, V30
-	WORD $0x6ea01f83 // bit V3, V28, V0
+	WORD $0x6e3b165a // urhadd.16b V26, V18, V27
+	WORD $0x6e3b1e52 // eor V18, V18, V27
+	WORD $0x4e251e52 // and V18, V18, V5
+	WORD $0x6e328752 // sub.16b V18, V26, V18
+	WORD $0x6ea01e43 // bit V3, V18, V0
 	WORD $0x4e2386e3 // add.16b V3, V23, V3
 	WORD $0x4e261c72 // and V18, V3, V6
 	WORD $0x4f305652 // shl.4s V18, V18, #16
@@ -406,24 +406,24 @@ l28:
 	FMOVS 11(R12), F23
 	VDUP V23.S[0], V23.S4
 	VEXT $12, V3.B16, V23.B16, V23.B16
-	WORD $0x6e371c7a // eor V26, V3, V23
-	WORD $0x4e251f5a // and V26, V26, V5
-	WORD $0x6e37147c // urhadd.16b V28, V3, V23
-	WORD $0x6e3a879a // sub.16b V26, V28, V26
-	WORD $0x4e211c63 // and V3, V3, V1
+	WORD $0x4e211c7a // and V26, V3, V1
 	WORD $0x4e241efc // and V28, V23, V4
 	WORD $0x4e221f7b // and V27, V27, V2
-	WORD $0x6e3c6c7d // umin.16b V29, V3, V28
-	WORD $0x6e3c6463 // umax.16b V3, V3, V28
+	WORD $0x6e3c6f5d // umin.16b V29, V26, V28
+	WORD $0x6e3c675a // umax.16b V26, V26, V28
 	WORD $0x6e3d2f7c // uqsub.16b V28, V27, V29
-	WORD $0x6e3b2c7e // uqsub.16b V30, V3, V27
+	WORD $0x6e3b2f5e // uqsub.16b V30, V26, V27
 	WORD $0x6e3e2f9f // uqsub.16b V31, V28, V30
 	WORD $0x6e3f37df // cmhi.16b V31, V30, V31
 	WORD $0x6e3c2fde // uqsub.16b V30, V30, V28
 	WORD $0x6e3e379c // cmhi.16b V28, V28, V30
-	WORD $0x6e631f7c // bsl V28, V27, V3
+	WORD $0x6e7a1f7c // bsl V28, V27, V26
 	WORD $0x6e7d1f9f // bsl V31, V28, V29
-	WORD $0x6ea01f5f // bit V31, V26, V0
+	WORD $0x6e37147a // urhadd.16b V26, V3, V23
+	WORD $0x6e371c63 // eor V3, V3, V23
+	WORD $0x4e251c63 // and V3, V3, V5
+	WORD $0x6e238743 // sub.16b V3, V26, V3
+	WORD $0x6ea01c7f // bit V31, V3, V0
 	WORD $0x4e3f8683 // add.16b V3, V20, V31
 	WORD $0x4e261c74 // and V20, V3, V6
 	WORD $0x4f385694 // shl.4s V20, V20, #24
@@ -434,24 +434,24 @@ l28:
 	FMOVS 12(R12), F27
 	VDUP V27.S[0], V27.S4
 	VEXT $12, V3.B16, V27.B16, V27.B16
-	WORD $0x6e3b1c7c // eor V28, V3, V27
-	WORD $0x4e251f9c // and V28, V28, V5
-	WORD $0x6e3b147d // urhadd.16b V29, V3, V27
-	WORD $0x6e3c87bc // sub.16b V28, V29, V28
-	WORD $0x4e211c63 // and V3, V3, V1
+	WORD $0x4e211c7c // and V28, V3, V1
 	WORD $0x4e241f7d // and V29, V27, V4
 	WORD $0x4e221ef7 // and V23, V23, V2
-	WORD $0x6e3d6c7e // umin.16b V30, V3, V29
-	WORD $0x6e3d6463 // umax.16b V3, V3, V29
+	WORD $0x6e3d6f9e // umin.16b V30, V28, V29
+	WORD $0x6e3d679c // umax.16b V28, V28, V29
 	WORD $0x6e3e2efd // uqsub.16b V29, V23, V30
-	WORD $0x6e372c7f // uqsub.16b V31, V3, V23
+	WORD $0x6e372f9f // uqsub.16b V31, V28, V23
 	WORD $0x6e3f2fa7 // uqsub.16b V7, V29, V31
 	WORD $0x6e2737e7 // cmhi.16b V7, V31, V7
 	WORD $0x6e3d2fff // uqsub.16b V31, V31, V29
 	WORD $0x6e3f37bd // cmhi.16b V29, V29, V31
-	WORD $0x6e631efd // bsl V29, V23, V3
+	WORD $0x6e7c1efd // bsl V29, V23, V28
 	WORD $0x6e7e1fa7 // bsl V7, V29, V30
-	WORD $0x6ea01f87 // bit V7, V28, V0
+	WORD $0x6e3b1477 // urhadd.16b V23, V3, V27
+	WORD $0x6e3b1c63 // eor V3, V3, V27
+	WORD $0x4e251c63 // and V3, V3, V5
+	WORD $0x6e2386e3 // sub.16b V3, V23, V3
+	WORD $0x6ea01c67 // bit V7, V3, V0
 	WORD $0x4e278743 // add.16b V3, V26, V7
 	WORD $0x4e261c67 // and V7, V3, V6
 	WORD $0x6f380617 // ushr.4s V23, V16, #8
@@ -461,24 +461,24 @@ l28:
 	FMOVS 13(R12), F28
 	VDUP V28.S[0], V28.S4
 	VEXT $12, V3.B16, V28.B16, V28.B16
-	WORD $0x6e3c1c7d // eor V29, V3, V28
-	WORD $0x4e251fbd // and V29, V29, V5
-	WORD $0x6e3c147e // urhadd.16b V30, V3, V28
-	WORD $0x6e3d87dd // sub.16b V29, V30, V29
-	WORD $0x4e211c63 // and V3, V3, V1
+	WORD $0x4e211c7d // and V29, V3, V1
 	WORD $0x4e241f9e // and V30, V28, V4
 	WORD $0x4e221f7b // and V27, V27, V2
-	WORD $0x6e3e6c7f // umin.16b V31, V3, V30
-	WORD $0x6e3e6463 // umax.16b V3, V3, V30
+	WORD $0x6e3e6fbf // umin.16b V31, V29, V30
+	WORD $0x6e3e67bd // umax.16b V29, V29, V30
 	WORD $0x6e3f2f7e // uqsub.16b V30, V27, V31
-	WORD $0x6e3b2c68 // uqsub.16b V8, V3, V27
+	WORD $0x6e3b2fa8 // uqsub.16b V8, V29, V27
 	WORD $0x6e282fc9 // uqsub.16b V9, V30, V8
 	WORD $0x6e293509 // cmhi.16b V9, V8, V9
 	WORD $0x6e3e2d08 // uqsub.16b V8, V8, V30
 	WORD $0x6e2837c8 // cmhi.16b V8, V30, V8
-	WORD $0x6e631f68 // bsl V8, V27, V3
+	WORD $0x6e7d1f68 // bsl V8, V27, V29
 	WORD $0x6e7f1d09 // bsl V9, V8, V31
-	WORD $0x6ea01fa9 // bit V9, V29, V0
+	WORD $0x6e3c1468 // urhadd.16b V8, V3, V28
+	WORD $0x6e3c1c63 // eor V3, V3, V28
+	WORD $0x4e251c63 // and V3, V3, V5
+	WORD $0x6e238503 // sub.16b V3, V8, V3
+	WORD $0x6ea01c69 // bit V9, V3, V0
 	WORD $0x4e2986e3 // add.16b V3, V23, V9
 	WORD $0x4e261c68 // and V8, V3, V6
 	WORD $0x4f285508 // shl.4s V8, V8, #8
@@ -490,24 +490,24 @@ l28:
 	FMOVS 14(R12), F23
 	VDUP V23.S[0], V23.S4
 	VEXT $12, V3.B16, V23.B16, V23.B16
-	WORD $0x6e371c7b // eor V27, V3, V23
-	WORD $0x4e251f7b // and V27, V27, V5
-	WORD $0x6e37147d // urhadd.16b V29, V3, V23
-	WORD $0x6e3b87bb // sub.16b V27, V29, V27
-	WORD $0x4e211c63 // and V3, V3, V1
+	WORD $0x4e211c7b // and V27, V3, V1
 	WORD $0x4e241efd // and V29, V23, V4
 	WORD $0x4e221f9c // and V28, V28, V2
-	WORD $0x6e3d6c7e // umin.16b V30, V3, V29
-	WORD $0x6e3d6463 // umax.16b V3, V3, V29
+	WORD $0x6e3d6f7e // umin.16b V30, V27, V29
+	WORD $0x6e3d677b // umax.16b V27, V27, V29
 	WORD $0x6e3e2f9d // uqsub.16b V29, V28, V30
-	WORD $0x6e3c2c7f // uqsub.16b V31, V3, V28
+	WORD $0x6e3c2f7f // uqsub.16b V31, V27, V28
 	WORD $0x6e3f2fa9 // uqsub.16b V9, V29, V31
 	WORD $0x6e2937e9 // cmhi.16b V9, V31, V9
 	WORD $0x6e3d2fff // uqsub.16b V31, V31, V29
 	WORD $0x6e3f37bd // cmhi.16b V29, V29, V31
-	WORD $0x6e631f9d // bsl V29, V28, V3
+	WORD $0x6e7b1f9d // bsl V29, V28, V27
 	WORD $0x6e7e1fa9 // bsl V9, V29, V30
-	WORD $0x6ea01f69 // bit V9, V27, V0
+	WORD $0x6e37147b // urhadd.16b V27, V3, V23
+	WORD $0x6e371c63 // eor V3, V3, V23
+	WORD $0x4e251c63 // and V3, V3, V5
+	WORD $0x6e238763 // sub.16b V3, V27, V3
+	WORD $0x6ea01c69 // bit V9, V3, V0
 	WORD $0x4e298503 // add.16b V3, V8, V9
 	WORD $0x4e261c68 // and V8, V3, V6
 	WORD $0x4f305508 // shl.4s V8, V8, #16
@@ -519,24 +519,24 @@ l28:
 	FMOVS 15(R12), F16
 	VDUP V16.S[0], V16.S4
 	VEXT $12, V3.B16, V16.B16, V16.B16
-	WORD $0x6e301c71 // eor V17, V3, V16
-	WORD $0x4e251e31 // and V17, V17, V5
-	WORD $0x6e30147b // urhadd.16b V27, V3, V16
-	WORD $0x6e318771 // sub.16b V17, V27, V17
-	WORD $0x4e211c63 // and V3, V3, V1
+	WORD $0x4e211c71 // and V17, V3, V1
 	WORD $0x4e241e1b // and V27, V16, V4
 	WORD $0x4e221ef7 // and V23, V23, V2
-	WORD $0x6e3b6c7c // umin.16b V28, V3, V27
-	WORD $0x6e3b6463 // umax.16b V3, V3, V27
+	WORD $0x6e3b6e3c // umin.16b V28, V17, V27
+	WORD $0x6e3b6631 // umax.16b V17, V17, V27
 	WORD $0x6e3c2efb // uqsub.16b V27, V23, V28
-	WORD $0x6e372c7d // uqsub.16b V29, V3, V23
+	WORD $0x6e372e3d // uqsub.16b V29, V17, V23
 	WORD $0x6e3d2f7e // uqsub.16b V30, V27, V29
 	WORD $0x6e3e37be // cmhi.16b V30, V29, V30
 	WORD $0x6e3b2fbd // uqsub.16b V29, V29, V27
 	WORD $0x6e3d377b // cmhi.16b V27, V27, V29
-	WORD $0x6e631efb // bsl V27, V23, V3
+	WORD $0x6e711efb // bsl V27, V23, V17
 	WORD $0x6e7c1f7e // bsl V30, V27, V28
-	WORD $0x6ea01e3e // bit V30, V17, V0
+	WORD $0x6e301471 // urhadd.16b V17, V3, V16
+	WORD $0x6e301c63 // eor V3, V3, V16
+	WORD $0x4e251c63 // and V3, V3, V5
+	WORD $0x6e238623 // sub.16b V3, V17, V3
+	WORD $0x6ea01c7e // bit V30, V3, V0
 	WORD $0x4e3e8503 // add.16b V3, V8, V30
 	WORD $0x4e261c68 // and V8, V3, V6
 	WORD $0x4f385508 // shl.4s V8, V8, #24
@@ -651,24 +651,24 @@ l28:
 	FMOVS 0(R12), F23
 	VDUP V23.S[0], V23.S4
 	VEXT $12, V20.B16, V23.B16, V23.B16
-	WORD $0x6e371e98 // eor V24, V20, V23
-	WORD $0x4e251f18 // and V24, V24, V5
-	WORD $0x6e371699 // urhadd.16b V25, V20, V23
-	WORD $0x6e388738 // sub.16b V24, V25, V24
-	WORD $0x4e211e94 // and V20, V20, V1
+	WORD $0x4e211e98 // and V24, V20, V1
 	WORD $0x4e241ef9 // and V25, V23, V4
 	WORD $0x4e221eb5 // and V21, V21, V2
-	WORD $0x6e396e9a // umin.16b V26, V20, V25
-	WORD $0x6e396694 // umax.16b V20, V20, V25
+	WORD $0x6e396f1a // umin.16b V26, V24, V25
+	WORD $0x6e396718 // umax.16b V24, V24, V25
 	WORD $0x6e3a2eb9 // uqsub.16b V25, V21, V26
-	WORD $0x6e352e9b // uqsub.16b V27, V20, V21
+	WORD $0x6e352f1b // uqsub.16b V27, V24, V21
 	WORD $0x6e3b2f3c // uqsub.16b V28, V25, V27
 	WORD $0x6e3c377c // cmhi.16b V28, V27, V28
 	WORD $0x6e392f7b // uqsub.16b V27, V27, V25
 	WORD $0x6e3b3739 // cmhi.16b V25, V25, V27
-	WORD $0x6e741eb9 // bsl V25, V21, V20
+	WORD $0x6e781eb9 // bsl V25, V21, V24
 	WORD $0x6e7a1f3c // bsl V28, V25, V26
-	WORD $0x6ea01f1c // bit V28, V24, V0
+	WORD $0x6e371695 // urhadd.16b V21, V20, V23
+	WORD $0x6e371e94 // eor V20, V20, V23
+	WORD $0x4e251e94 // and V20, V20, V5
+	WORD $0x6e3486b4 // sub.16b V20, V21, V20
+	WORD $0x6ea01e9c // bit V28, V20, V0
 	WORD $0x4e3c86d4 // add.16b V20, V22, V28
 	WORD $0x4e261e95 // and V21, V20, V6
 	WORD $0x6f300652 // ushr.4s V18, V18, #16
@@ -679,24 +679,24 @@ l28:
 	FMOVS 2(R12), F22
 	VDUP V22.S[0], V22.S4
 	VEXT $12, V20.B16, V22.B16, V22.B16
-	WORD $0x6e361e98 // eor V24, V20, V22
-	WORD $0x4e251f18 // and V24, V24, V5
-	WORD $0x6e361699 // urhadd.16b V25, V20, V22
-	WORD $0x6e388738 // sub.16b V24, V25, V24
-	WORD $0x4e211e94 // and V20, V20, V1
+	WORD $0x4e211e98 // and V24, V20, V1
 	WORD $0x4e241ed9 // and V25, V22, V4
 	WORD $0x4e221ef7 // and V23, V23, V2
-	WORD $0x6e396e9a // umin.16b V26, V20, V25
-	WORD $0x6e396694 // umax.16b V20, V20, V25
+	WORD $0x6e396f1a // umin.16b V26, V24, V25
+	WORD $0x6e396718 // umax.16b V24, V24, V25
 	WORD $0x6e3a2ef9 // uqsub.16b V25, V23, V26
-	WORD $0x6e372e9b // uqsub.16b V27, V20, V23
+	WORD $0x6e372f1b // uqsub.16b V27, V24, V23
 	WORD $0x6e3b2f3c // uqsub.16b V28, V25, V27
 	WORD $0x6e3c377c // cmhi.16b V28, V27, V28
 	WORD $0x6e392f7b // uqsub.16b V27, V27, V25
 	WORD $0x6e3b3739 // cmhi.16b V25, V25, V27
-	WORD $0x6e741ef9 // bsl V25, V23, V20
+	WORD $0x6e781ef9 // bsl V25, V23, V24
 	WORD $0x6e7a1f3c // bsl V28, V25, V26
-	WORD $0x6ea01f1c // bit V28, V24, V0
+	WORD $0x6e361697 // urhadd.16b V23, V20, V22
+	WORD $0x6e361e94 // eor V20, V20, V22
+	WORD $0x4e251e94 // and V20, V20, V5
+	WORD $0x6e3486f4 // sub.16b V20, V23, V20
+	WORD $0x6ea01e9c // bit V28, V20, V0
 	WORD $0x4e3c8652 // add.16b V18, V18, V28
 	WORD $0x4e261e54 // and V20, V18, V6
 	WORD $0x4f305694 // shl.4s V20, V20, #16
@@ -706,24 +706,24 @@ l28:
 	FMOVS 4(R12), F23
 	VDUP V23.S[0], V23.S4
 	VEXT $12, V18.B16, V23.B16, V23.B16
-	WORD $0x6e371e58 // eor V24, V18, V23
-	WORD $0x4e251f18 // and V24, V24, V5
-	WORD $0x6e371659 // urhadd.16b V25, V18, V23
-	WORD $0x6e388738 // sub.16b V24, V25, V24
-	WORD $0x4e211e52 // and V18, V18, V1
+	WORD $0x4e211e58 // and V24, V18, V1
 	WORD $0x4e241ef9 // and V25, V23, V4
 	WORD $0x4e221ed6 // and V22, V22, V2
-	WORD $0x6e396e5a // umin.16b V26, V18, V25
-	WORD $0x6e396652 // umax.16b V18, V18, V25
+	WORD $0x6e396f1a // umin.16b V26, V24, V25
+	WORD $0x6e396718 // umax.16b V24, V24, V25
 	WORD $0x6e3a2ed9 // uqsub.16b V25, V22, V26
-	WORD $0x6e362e5b // uqsub.16b V27, V18, V22
+	WORD $0x6e362f1b // uqsub.16b V27, V24, V22
 	WORD $0x6e3b2f3c // uqsub.16b V28, V25, V27
 	WORD $0x6e3c377c // cmhi.16b V28, V27, V28
 	WORD $0x6e392f7b // uqsub.16b V27, V27, V25
 	WORD $0x6e3b3739 // cmhi.16b V25, V25, V27
-	WORD $0x6e721ed9 // bsl V25, V22, V18
+	WORD $0x6e781ed9 // bsl V25, V22, V24
 	WORD $0x6e7a1f3c // bsl V28, V25, V26
-	WORD $0x6ea01f1c // bit V28, V24, V0
+	WORD $0x6e371656 // urhadd.16b V22, V18, V23
+	WORD $0x6e371e52 // eor V18, V18, V23
+	WORD $0x4e251e52 // and V18, V18, V5
+	WORD $0x6e3286d2 // sub.16b V18, V22, V18
+	WORD $0x6ea01e5c // bit V28, V18, V0
 	WORD $0x4e3c86b2 // add.16b V18, V21, V28
 	WORD $0x4e261e55 // and V21, V18, V6
 	WORD $0x6f300631 // ushr.4s V17, V17, #16
@@ -734,24 +734,24 @@ l28:
 	FMOVS 6(R12), F22
 	VDUP V22.S[0], V22.S4
 	VEXT $12, V18.B16, V22.B16, V22.B16
-	WORD $0x6e361e58 // eor V24, V18, V22
-	WORD $0x4e251f18 // and V24, V24, V5
-	WORD $0x6e361659 // urhadd.16b V25, V18, V22
-	WORD $0x6e388738 // sub.16b V24, V25, V24
-	WORD $0x4e211e52 // and V18, V18, V1
+	WORD $0x4e211e58 // and V24, V18, V1
 	WORD $0x4e241ed9 // and V25, V22, V4
 	WORD $0x4e221ef7 // and V23, V23, V2
-	WORD $0x6e396e5a // umin.16b V26, V18, V25
-	WORD $0x6e396652 // umax.16b V18, V18, V25
+	WORD $0x6e396f1a // umin.16b V26, V24, V25
+	WORD $0x6e396718 // umax.16b V24, V24, V25
 	WORD $0x6e3a2ef9 // uqsub.16b V25, V23, V26
-	WORD $0x6e372e5b // uqsub.16b V27, V18, V23
+	WORD $0x6e372f1b // uqsub.16b V27, V24, V23
 	WORD $0x6e3b2f3c // uqsub.16b V28, V25, V27
 	WORD $0x6e3c377c // cmhi.16b V28, V27, V28
 	WORD $0x6e392f7b // uqsub.16b V27, V27, V25
 	WORD $0x6e3b3739 // cmhi.16b V25, V25, V27
-	WORD $0x6e721ef9 // bsl V25, V23, V18
+	WORD $0x6e781ef9 // bsl V25, V23, V24
 	WORD $0x6e7a1f3c // bsl V28, V25, V26
-	WORD $0x6ea01f1c // bit V28, V24, V0
+	WORD $0x6e361657 // urhadd.16b V23, V18, V22
+	WORD $0x6e361e52 // eor V18, V18, V22
+	WORD $0x4e251e52 // and V18, V18, V5
+	WORD $0x6e3286f2 // sub.16b V18, V23, V18
+	WORD $0x6ea01e5c // bit V28, V18, V0
 	WORD $0x4e3c8631 // add.16b V17, V17, V28
 	WORD $0x4e261e32 // and V18, V17, V6
 	WORD $0x4f305652 // shl.4s V18, V18, #16
@@ -761,24 +761,24 @@ l28:
 	FMOVS 8(R12), F23
 	VDUP V23.S[0], V23.S4
 	VEXT $12, V17.B16, V23.B16, V23.B16
-	WORD $0x6e371e38 // eor V24, V17, V23
-	WORD $0x4e251f18 // and V24, V24, V5
-	WORD $0x6e371639 // urhadd.16b V25, V17, V23
-	WORD $0x6e388738 // sub.16b V24, V25, V24
-	WORD $0x4e211e31 // and V17, V17, V1
+	WORD $0x4e211e38 // and V24, V17, V1
 	WORD $0x4e241ef9 // and V25, V23, V4
 	WORD $0x4e221ed6 // and V22, V22, V2
-	WORD $0x6e396e3a // umin.16b V26, V17, V25
-	WORD $0x6e396631 // umax.16b V17, V17, V25
+	WORD $0x6e396f1a // umin.16b V26, V24, V25
+	WORD $0x6e396718 // umax.16b V24, V24, V25
 	WORD $0x6e3a2ed9 // uqsub.16b V25, V22, V26
-	WORD $0x6e362e3b // uqsub.16b V27, V17, V22
+	WORD $0x6e362f1b // uqsub.16b V27, V24, V22
 	WORD $0x6e3b2f3c // uqsub.16b V28, V25, V27
 	WORD $0x6e3c377c // cmhi.16b V28, V27, V28
 	WORD $0x6e392f7b // uqsub.16b V27, V27, V25
 	WORD $0x6e3b3739 // cmhi.16b V25, V25, V27
-	WORD $0x6e711ed9 // bsl V25, V22, V17
+	WORD $0x6e781ed9 // bsl V25, V22, V24
 	WORD $0x6e7a1f3c // bsl V28, V25, V26
-	WORD $0x6ea01f1c // bit V28, V24, V0
+	WORD $0x6e371636 // urhadd.16b V22, V17, V23
+	WORD $0x6e371e31 // eor V17, V17, V23
+	WORD $0x4e251e31 // and V17, V17, V5
+	WORD $0x6e3186d1 // sub.16b V17, V22, V17
+	WORD $0x6ea01e3c // bit V28, V17, V0
 	WORD $0x4e3c86b1 // add.16b V17, V21, V28
 	WORD $0x4e261e35 // and V21, V17, V6
 	WORD $0x6f300673 // ushr.4s V19, V19, #16
@@ -789,24 +789,24 @@ l28:
 	FMOVS 10(R12), F22
 	VDUP V22.S[0], V22.S4
 	VEXT $12, V17.B16, V22.B16, V22.B16
-	WORD $0x6e361e38 // eor V24, V17, V22
-	WORD $0x4e251f18 // and V24, V24, V5
-	WORD $0x6e361639 // urhadd.16b V25, V17, V22
-	WORD $0x6e388738 // sub.16b V24, V25, V24
-	WORD $0x4e211e31 // and V17, V17, V1
+	WORD $0x4e211e38 // and V24, V17, V1
 	WORD $0x4e241ed9 // and V25, V22, V4
 	WORD $0x4e221ef7 // and V23, V23, V2
-	WORD $0x6e396e3a // umin.16b V26, V17, V25
-	WORD $0x6e396631 // umax.16b V17, V17, V25
+	WORD $0x6e396f1a // umin.16b V26, V24, V25
+	WORD $0x6e396718 // umax.16b V24, V24, V25
 	WORD $0x6e3a2ef9 // uqsub.16b V25, V23, V26
-	WORD $0x6e372e3b // uqsub.16b V27, V17, V23
+	WORD $0x6e372f1b // uqsub.16b V27, V24, V23
 	WORD $0x6e3b2f3c // uqsub.16b V28, V25, V27
 	WORD $0x6e3c377c // cmhi.16b V28, V27, V28
 	WORD $0x6e392f7b // uqsub.16b V27, V27, V25
 	WORD $0x6e3b3739 // cmhi.16b V25, V25, V27
-	WORD $0x6e711ef9 // bsl V25, V23, V17
+	WORD $0x6e781ef9 // bsl V25, V23, V24
 	WORD $0x6e7a1f3c // bsl V28, V25, V26
-	WORD $0x6ea01f1c // bit V28, V24, V0
+	WORD $0x6e361637 // urhadd.16b V23, V17, V22
+	WORD $0x6e361e31 // eor V17, V17, V22
+	WORD $0x4e251e31 // and V17, V17, V5
+	WORD $0x6e3186f1 // sub.16b V17, V23, V17
+	WORD $0x6ea01e3c // bit V28, V17, V0
 	WORD $0x4e3c8671 // add.16b V17, V19, V28
 	WORD $0x4e261e33 // and V19, V17, V6
 	WORD $0x4f305673 // shl.4s V19, V19, #16
@@ -816,24 +816,24 @@ l28:
 	FMOVS 12(R12), F23
 	VDUP V23.S[0], V23.S4
 	VEXT $12, V17.B16, V23.B16, V23.B16
-	WORD $0x6e371e38 // eor V24, V17, V23
-	WORD $0x4e251f18 // and V24, V24, V5
-	WORD $0x6e371639 // urhadd.16b V25, V17, V23
-	WORD $0x6e388738 // sub.16b V24, V25, V24
-	WORD $0x4e211e31 // and V17, V17, V1
+	WORD $0x4e211e38 // and V24, V17, V1
 	WORD $0x4e241ef9 // and V25, V23, V4
 	WORD $0x4e221ed6 // and V22, V22, V2
-	WORD $0x6e396e3a // umin.16b V26, V17, V25
-	WORD $0x6e396631 // umax.16b V17, V17, V25
+	WORD $0x6e396f1a // umin.16b V26, V24, V25
+	WORD $0x6e396718 // umax.16b V24, V24, V25
 	WORD $0x6e3a2ed9 // uqsub.16b V25, V22, V26
-	WORD $0x6e362e3b // uqsub.16b V27, V17, V22
+	WORD $0x6e362f1b // uqsub.16b V27, V24, V22
 	WORD $0x6e3b2f3c // uqsub.16b V28, V25, V27
 	WORD $0x6e3c377c // cmhi.16b V28, V27, V28
 	WORD $0x6e392f7b // uqsub.16b V27, V27, V25
 	WORD $0x6e3b3739 // cmhi.16b V25, V25, V27
-	WORD $0x6e711ed9 // bsl V25, V22, V17
+	WORD $0x6e781ed9 // bsl V25, V22, V24
 	WORD $0x6e7a1f3c // bsl V28, V25, V26
-	WORD $0x6ea01f1c // bit V28, V24, V0
+	WORD $0x6e371636 // urhadd.16b V22, V17, V23
+	WORD $0x6e371e31 // eor V17, V17, V23
+	WORD $0x4e251e31 // and V17, V17, V5
+	WORD $0x6e3186d1 // sub.16b V17, V22, V17
+	WORD $0x6ea01e3c // bit V28, V17, V0
 	WORD $0x4e3c86b1 // add.16b V17, V21, V28
 	WORD $0x4e261e35 // and V21, V17, V6
 	WORD $0x6f3005ef // ushr.4s V15, V15, #16
@@ -842,24 +842,24 @@ l28:
 	FMOVS 14(R12), F16
 	VDUP V16.S[0], V16.S4
 	VEXT $12, V17.B16, V16.B16, V16.B16
-	WORD $0x6e301e36 // eor V22, V17, V16
-	WORD $0x4e251ed6 // and V22, V22, V5
-	WORD $0x6e301638 // urhadd.16b V24, V17, V16
-	WORD $0x6e368716 // sub.16b V22, V24, V22
-	WORD $0x4e211e31 // and V17, V17, V1
+	WORD $0x4e211e36 // and V22, V17, V1
 	WORD $0x4e241e18 // and V24, V16, V4
 	WORD $0x4e221ef7 // and V23, V23, V2
-	WORD $0x6e386e39 // umin.16b V25, V17, V24
-	WORD $0x6e386631 // umax.16b V17, V17, V24
+	WORD $0x6e386ed9 // umin.16b V25, V22, V24
+	WORD $0x6e3866d6 // umax.16b V22, V22, V24
 	WORD $0x6e392ef8 // uqsub.16b V24, V23, V25
-	WORD $0x6e372e3a // uqsub.16b V26, V17, V23
+	WORD $0x6e372eda // uqsub.16b V26, V22, V23
 	WORD $0x6e3a2f1b // uqsub.16b V27, V24, V26
 	WORD $0x6e3b375b // cmhi.16b V27, V26, V27
 	WORD $0x6e382f5a // uqsub.16b V26, V26, V24
 	WORD $0x6e3a3718 // cmhi.16b V24, V24, V26
-	WORD $0x6e711ef8 // bsl V24, V23, V17
+	WORD $0x6e761ef8 // bsl V24, V23, V22
 	WORD $0x6e791f1b // bsl V27, V24, V25
-	WORD $0x6ea01edb // bit V27, V22, V0
+	WORD $0x6e301636 // urhadd.16b V22, V17, V16
+	WORD $0x6e301e31 // eor V17, V17, V16
+	WORD $0x4e251e31 // and V17, V17, V5
+	WORD $0x6e3186d1 // sub.16b V17, V22, V17
+	WORD $0x6ea01e3b // bit V27, V17, V0
 	WORD $0x4e3b85ef // add.16b V15, V15, V27
 	WORD $0x4e261df1 // and V17, V15, V6
 	WORD $0x4f305631 // shl.4s V17, V17, #16
@@ -968,24 +968,24 @@ l28:
 	FMOVS 0(R12), F19
 	VDUP V19.S[0], V19.S4
 	VEXT $12, V16.B16, V19.B16, V19.B16
-	WORD $0x6e331e14 // eor V20, V16, V19
-	WORD $0x4e251e94 // and V20, V20, V5
-	WORD $0x6e331615 // urhadd.16b V21, V16, V19
-	WORD $0x6e3486b4 // sub.16b V20, V21, V20
-	WORD $0x4e211e10 // and V16, V16, V1
+	WORD $0x4e211e14 // and V20, V16, V1
 	WORD $0x4e241e75 // and V21, V19, V4
 	WORD $0x4e221e31 // and V17, V17, V2
-	WORD $0x6e356e16 // umin.16b V22, V16, V21
-	WORD $0x6e356610 // umax.16b V16, V16, V21
+	WORD $0x6e356e96 // umin.16b V22, V20, V21
+	WORD $0x6e356694 // umax.16b V20, V20, V21
 	WORD $0x6e362e35 // uqsub.16b V21, V17, V22
-	WORD $0x6e312e17 // uqsub.16b V23, V16, V17
+	WORD $0x6e312e97 // uqsub.16b V23, V20, V17
 	WORD $0x6e372eb8 // uqsub.16b V24, V21, V23
 	WORD $0x6e3836f8 // cmhi.16b V24, V23, V24
 	WORD $0x6e352ef7 // uqsub.16b V23, V23, V21
 	WORD $0x6e3736b5 // cmhi.16b V21, V21, V23
-	WORD $0x6e701e35 // bsl V21, V17, V16
+	WORD $0x6e741e35 // bsl V21, V17, V20
 	WORD $0x6e761eb8 // bsl V24, V21, V22
-	WORD $0x6ea01e98 // bit V24, V20, V0
+	WORD $0x6e331611 // urhadd.16b V17, V16, V19
+	WORD $0x6e331e10 // eor V16, V16, V19
+	WORD $0x4e251e10 // and V16, V16, V5
+	WORD $0x6e308630 // sub.16b V16, V17, V16
+	WORD $0x6ea01e18 // bit V24, V16, V0
 	WORD $0x4e388650 // add.16b V16, V18, V24
 	WORD $0x4ea61e11 // orr V17, V16, V6
 	WORD $0x6f2805ce // ushr.4s V14, V14, #24
@@ -996,24 +996,24 @@ l28:
 	FMOVS 4(R12), F18
 	VDUP V18.S[0], V18.S4
 	VEXT $12, V16.B16, V18.B16, V18.B16
-	WORD $0x6e321e14 // eor V20, V16, V18
-	WORD $0x4e251e94 // and V20, V20, V5
-	WORD $0x6e321615 // urhadd.16b V21, V16, V18
-	WORD $0x6e3486b4 // sub.16b V20, V21, V20
-	WORD $0x4e211e10 // and V16, V16, V1
+	WORD $0x4e211e14 // and V20, V16, V1
 	WORD $0x4e241e55 // and V21, V18, V4
 	WORD $0x4e221e73 // and V19, V19, V2
-	WORD $0x6e356e16 // umin.16b V22, V16, V21
-	WORD $0x6e356610 // umax.16b V16, V16, V21
+	WORD $0x6e356e96 // umin.16b V22, V20, V21
+	WORD $0x6e356694 // umax.16b V20, V20, V21
 	WORD $0x6e362e75 // uqsub.16b V21, V19, V22
-	WORD $0x6e332e17 // uqsub.16b V23, V16, V19
+	WORD $0x6e332e97 // uqsub.16b V23, V20, V19
 	WORD $0x6e372eb8 // uqsub.16b V24, V21, V23
 	WORD $0x6e3836f8 // cmhi.16b V24, V23, V24
 	WORD $0x6e352ef7 // uqsub.16b V23, V23, V21
 	WORD $0x6e3736b5 // cmhi.16b V21, V21, V23
-	WORD $0x6e701e75 // bsl V21, V19, V16
+	WORD $0x6e741e75 // bsl V21, V19, V20
 	WORD $0x6e761eb8 // bsl V24, V21, V22
-	WORD $0x6ea01e98 // bit V24, V20, V0
+	WORD $0x6e321613 // urhadd.16b V19, V16, V18
+	WORD $0x6e321e10 // eor V16, V16, V18
+	WORD $0x4e251e10 // and V16, V16, V5
+	WORD $0x6e308670 // sub.16b V16, V19, V16
+	WORD $0x6ea01e18 // bit V24, V16, V0
 	WORD $0x4e3885ce // add.16b V14, V14, V24
 	WORD $0x4ea61dd0 // orr V16, V14, V6
 	WORD $0x6f3005ad // ushr.4s V13, V13, #16
@@ -1024,24 +1024,24 @@ l28:
 	FMOVS 8(R12), F19
 	VDUP V19.S[0], V19.S4
 	VEXT $12, V14.B16, V19.B16, V19.B16
-	WORD $0x6e331dd4 // eor V20, V14, V19
-	WORD $0x4e251e94 // and V20, V20, V5
-	WORD $0x6e3315d5 // urhadd.16b V21, V14, V19
-	WORD $0x6e3486b4 // sub.16b V20, V21, V20
-	WORD $0x4e211dce // and V14, V14, V1
+	WORD $0x4e211dd4 // and V20, V14, V1
 	WORD $0x4e241e75 // and V21, V19, V4
 	WORD $0x4e221e52 // and V18, V18, V2
-	WORD $0x6e356dd6 // umin.16b V22, V14, V21
-	WORD $0x6e3565ce // umax.16b V14, V14, V21
+	WORD $0x6e356e96 // umin.16b V22, V20, V21
+	WORD $0x6e356694 // umax.16b V20, V20, V21
 	WORD $0x6e362e55 // uqsub.16b V21, V18, V22
-	WORD $0x6e322dd7 // uqsub.16b V23, V14, V18
+	WORD $0x6e322e97 // uqsub.16b V23, V20, V18
 	WORD $0x6e372eb8 // uqsub.16b V24, V21, V23
 	WORD $0x6e3836f8 // cmhi.16b V24, V23, V24
 	WORD $0x6e352ef7 // uqsub.16b V23, V23, V21
 	WORD $0x6e3736b5 // cmhi.16b V21, V21, V23
-	WORD $0x6e6e1e55 // bsl V21, V18, V14
+	WORD $0x6e741e55 // bsl V21, V18, V20
 	WORD $0x6e761eb8 // bsl V24, V21, V22
-	WORD $0x6ea01e98 // bit V24, V20, V0
+	WORD $0x6e3315d2 // urhadd.16b V18, V14, V19
+	WORD $0x6e331dce // eor V14, V14, V19
+	WORD $0x4e251dce // and V14, V14, V5
+	WORD $0x6e2e864e // sub.16b V14, V18, V14
+	WORD $0x6ea01dd8 // bit V24, V14, V0
 	WORD $0x4e3885ad // add.16b V13, V13, V24
 	WORD $0x4ea61dae // orr V14, V13, V6
 	WORD $0x6f3805ef // ushr.4s V15, V15, #8
@@ -1052,24 +1052,24 @@ l28:
 	FMOVS 12(R12), F12
 	VDUP V12.S[0], V12.S4
 	VEXT $12, V13.B16, V12.B16, V12.B16
-	WORD $0x6e2c1daf // eor V15, V13, V12
-	WORD $0x4e251def // and V15, V15, V5
-	WORD $0x6e2c15b2 // urhadd.16b V18, V13, V12
-	WORD $0x6e2f864f // sub.16b V15, V18, V15
-	WORD $0x4e211dad // and V13, V13, V1
+	WORD $0x4e211daf // and V15, V13, V1
 	WORD $0x4e241d92 // and V18, V12, V4
 	WORD $0x4e221e73 // and V19, V19, V2
-	WORD $0x6e326db4 // umin.16b V20, V13, V18
-	WORD $0x6e3265ad // umax.16b V13, V13, V18
+	WORD $0x6e326df4 // umin.16b V20, V15, V18
+	WORD $0x6e3265ef // umax.16b V15, V15, V18
 	WORD $0x6e342e72 // uqsub.16b V18, V19, V20
-	WORD $0x6e332db5 // uqsub.16b V21, V13, V19
+	WORD $0x6e332df5 // uqsub.16b V21, V15, V19
 	WORD $0x6e352e56 // uqsub.16b V22, V18, V21
 	WORD $0x6e3636b6 // cmhi.16b V22, V21, V22
 	WORD $0x6e322eb5 // uqsub.16b V21, V21, V18
 	WORD $0x6e353652 // cmhi.16b V18, V18, V21
-	WORD $0x6e6d1e72 // bsl V18, V19, V13
+	WORD $0x6e6f1e72 // bsl V18, V19, V15
 	WORD $0x6e741e56 // bsl V22, V18, V20
-	WORD $0x6ea01df6 // bit V22, V15, V0
+	WORD $0x6e2c15af // urhadd.16b V15, V13, V12
+	WORD $0x6e2c1dad // eor V13, V13, V12
+	WORD $0x4e251dad // and V13, V13, V5
+	WORD $0x6e2d85ed // sub.16b V13, V15, V13
+	WORD $0x6ea01db6 // bit V22, V13, V0
 	WORD $0x4e36856b // add.16b V11, V11, V22
 	WORD $0x4ea61d6d // orr V13, V11, V6
 	FMOVQ F11, 0(R25)
@@ -1173,97 +1173,97 @@ l28:
 	FMOVS 0(R12), F17
 	VDUP V17.S[0], V17.S4
 	VEXT $12, V15.B16, V17.B16, V17.B16
-	WORD $0x6e311df2 // eor V18, V15, V17
-	WORD $0x4e251e52 // and V18, V18, V5
-	WORD $0x6e3115f3 // urhadd.16b V19, V15, V17
-	WORD $0x6e328672 // sub.16b V18, V19, V18
-	WORD $0x4e211def // and V15, V15, V1
+	WORD $0x4e211df2 // and V18, V15, V1
 	WORD $0x4e241e33 // and V19, V17, V4
 	WORD $0x4e221e10 // and V16, V16, V2
-	WORD $0x6e336df4 // umin.16b V20, V15, V19
-	WORD $0x6e3365ef // umax.16b V15, V15, V19
+	WORD $0x6e336e54 // umin.16b V20, V18, V19
+	WORD $0x6e336652 // umax.16b V18, V18, V19
 	WORD $0x6e342e13 // uqsub.16b V19, V16, V20
-	WORD $0x6e302df5 // uqsub.16b V21, V15, V16
+	WORD $0x6e302e55 // uqsub.16b V21, V18, V16
 	WORD $0x6e352e76 // uqsub.16b V22, V19, V21
 	WORD $0x6e3636b6 // cmhi.16b V22, V21, V22
 	WORD $0x6e332eb5 // uqsub.16b V21, V21, V19
 	WORD $0x6e353673 // cmhi.16b V19, V19, V21
-	WORD $0x6e6f1e13 // bsl V19, V16, V15
+	WORD $0x6e721e13 // bsl V19, V16, V18
 	WORD $0x6e741e76 // bsl V22, V19, V20
-	WORD $0x6ea01e56 // bit V22, V18, V0
+	WORD $0x6e3115f0 // urhadd.16b V16, V15, V17
+	WORD $0x6e311def // eor V15, V15, V17
+	WORD $0x4e251def // and V15, V15, V5
+	WORD $0x6e2f860f // sub.16b V15, V16, V15
+	WORD $0x6ea01df6 // bit V22, V15, V0
 	WORD $0x4e3685ad // add.16b V13, V13, V22
 	WORD $0x4ea7356f // cmgt.4s V15, V11, V7
 	WORD $0x4e2f1d8c // and V12, V12, V15
 	FMOVS 4(R12), F15
 	VDUP V15.S[0], V15.S4
 	VEXT $12, V13.B16, V15.B16, V15.B16
-	WORD $0x6e2f1db0 // eor V16, V13, V15
-	WORD $0x4e251e10 // and V16, V16, V5
-	WORD $0x6e2f15b2 // urhadd.16b V18, V13, V15
-	WORD $0x6e308650 // sub.16b V16, V18, V16
-	WORD $0x4e211db2 // and V18, V13, V1
-	WORD $0x4e241df3 // and V19, V15, V4
+	WORD $0x4e211db0 // and V16, V13, V1
+	WORD $0x4e241df2 // and V18, V15, V4
 	WORD $0x4e221e31 // and V17, V17, V2
-	WORD $0x6e336e54 // umin.16b V20, V18, V19
-	WORD $0x6e336652 // umax.16b V18, V18, V19
-	WORD $0x6e342e33 // uqsub.16b V19, V17, V20
-	WORD $0x6e312e55 // uqsub.16b V21, V18, V17
-	WORD $0x6e352e76 // uqsub.16b V22, V19, V21
-	WORD $0x6e3636b6 // cmhi.16b V22, V21, V22
-	WORD $0x6e332eb5 // uqsub.16b V21, V21, V19
-	WORD $0x6e353673 // cmhi.16b V19, V19, V21
-	WORD $0x6e721e33 // bsl V19, V17, V18
-	WORD $0x6e741e76 // bsl V22, V19, V20
-	WORD $0x6ea01e16 // bit V22, V16, V0
-	WORD $0x4e36858c // add.16b V12, V12, V22
+	WORD $0x6e326e13 // umin.16b V19, V16, V18
+	WORD $0x6e326610 // umax.16b V16, V16, V18
+	WORD $0x6e332e32 // uqsub.16b V18, V17, V19
+	WORD $0x6e312e14 // uqsub.16b V20, V16, V17
+	WORD $0x6e342e55 // uqsub.16b V21, V18, V20
+	WORD $0x6e353695 // cmhi.16b V21, V20, V21
+	WORD $0x6e322e94 // uqsub.16b V20, V20, V18
+	WORD $0x6e343652 // cmhi.16b V18, V18, V20
+	WORD $0x6e701e32 // bsl V18, V17, V16
+	WORD $0x6e731e55 // bsl V21, V18, V19
+	WORD $0x6e2f15b0 // urhadd.16b V16, V13, V15
+	WORD $0x6e2f1db1 // eor V17, V13, V15
+	WORD $0x4e251e31 // and V17, V17, V5
+	WORD $0x6e318610 // sub.16b V16, V16, V17
+	WORD $0x6ea01e15 // bit V21, V16, V0
+	WORD $0x4e35858c // add.16b V12, V12, V21
 	WORD $0x4ea83570 // cmgt.4s V16, V11, V8
 	WORD $0x4e301dce // and V14, V14, V16
 	FMOVS 8(R12), F16
 	VDUP V16.S[0], V16.S4
 	VEXT $12, V12.B16, V16.B16, V16.B16
+	WORD $0x4e211d91 // and V17, V12, V1
+	WORD $0x4e241e12 // and V18, V16, V4
+	WORD $0x4e221def // and V15, V15, V2
+	WORD $0x6e326e33 // umin.16b V19, V17, V18
+	WORD $0x6e326631 // umax.16b V17, V17, V18
+	WORD $0x6e332df2 // uqsub.16b V18, V15, V19
+	WORD $0x6e2f2e34 // uqsub.16b V20, V17, V15
+	WORD $0x6e342e55 // uqsub.16b V21, V18, V20
+	WORD $0x6e353695 // cmhi.16b V21, V20, V21
+	WORD $0x6e322e94 // uqsub.16b V20, V20, V18
+	WORD $0x6e343652 // cmhi.16b V18, V18, V20
+	WORD $0x6e711df2 // bsl V18, V15, V17
+	WORD $0x6e731e55 // bsl V21, V18, V19
+	WORD $0x6e30158f // urhadd.16b V15, V12, V16
 	WORD $0x6e301d91 // eor V17, V12, V16
 	WORD $0x4e251e31 // and V17, V17, V5
-	WORD $0x6e301592 // urhadd.16b V18, V12, V16
-	WORD $0x6e318651 // sub.16b V17, V18, V17
-	WORD $0x4e211d92 // and V18, V12, V1
-	WORD $0x4e241e13 // and V19, V16, V4
-	WORD $0x4e221def // and V15, V15, V2
-	WORD $0x6e336e54 // umin.16b V20, V18, V19
-	WORD $0x6e336652 // umax.16b V18, V18, V19
-	WORD $0x6e342df3 // uqsub.16b V19, V15, V20
-	WORD $0x6e2f2e55 // uqsub.16b V21, V18, V15
-	WORD $0x6e352e76 // uqsub.16b V22, V19, V21
-	WORD $0x6e3636b6 // cmhi.16b V22, V21, V22
-	WORD $0x6e332eb5 // uqsub.16b V21, V21, V19
-	WORD $0x6e353673 // cmhi.16b V19, V19, V21
-	WORD $0x6e721df3 // bsl V19, V15, V18
-	WORD $0x6e741e76 // bsl V22, V19, V20
-	WORD $0x6ea01e36 // bit V22, V17, V0
-	WORD $0x4e3685ce // add.16b V14, V14, V22
+	WORD $0x6e3185ef // sub.16b V15, V15, V17
+	WORD $0x6ea01df5 // bit V21, V15, V0
+	WORD $0x4e3585ce // add.16b V14, V14, V21
 	WORD $0x4ea9356b // cmgt.4s V11, V11, V9
 	WORD $0x4e2b1d4a // and V10, V10, V11
 	FMOVS 12(R12), F11
 	VDUP V11.S[0], V11.S4
 	VEXT $12, V14.B16, V11.B16, V11.B16
-	WORD $0x6e2b1dcf // eor V15, V14, V11
-	WORD $0x4e251def // and V15, V15, V5
-	WORD $0x6e2b15d1 // urhadd.16b V17, V14, V11
-	WORD $0x6e2f862f // sub.16b V15, V17, V15
-	WORD $0x4e211dd1 // and V17, V14, V1
-	WORD $0x4e241d72 // and V18, V11, V4
+	WORD $0x4e211dcf // and V15, V14, V1
+	WORD $0x4e241d71 // and V17, V11, V4
 	WORD $0x4e221e10 // and V16, V16, V2
-	WORD $0x6e326e33 // umin.16b V19, V17, V18
-	WORD $0x6e326631 // umax.16b V17, V17, V18
-	WORD $0x6e332e12 // uqsub.16b V18, V16, V19
-	WORD $0x6e302e34 // uqsub.16b V20, V17, V16
-	WORD $0x6e342e55 // uqsub.16b V21, V18, V20
-	WORD $0x6e353695 // cmhi.16b V21, V20, V21
-	WORD $0x6e322e94 // uqsub.16b V20, V20, V18
-	WORD $0x6e343652 // cmhi.16b V18, V18, V20
-	WORD $0x6e711e12 // bsl V18, V16, V17
-	WORD $0x6e731e55 // bsl V21, V18, V19
-	WORD $0x6ea01df5 // bit V21, V15, V0
-	WORD $0x4e35854a // add.16b V10, V10, V21
+	WORD $0x6e316df2 // umin.16b V18, V15, V17
+	WORD $0x6e3165ef // umax.16b V15, V15, V17
+	WORD $0x6e322e11 // uqsub.16b V17, V16, V18
+	WORD $0x6e302df3 // uqsub.16b V19, V15, V16
+	WORD $0x6e332e34 // uqsub.16b V20, V17, V19
+	WORD $0x6e343674 // cmhi.16b V20, V19, V20
+	WORD $0x6e312e73 // uqsub.16b V19, V19, V17
+	WORD $0x6e333631 // cmhi.16b V17, V17, V19
+	WORD $0x6e6f1e11 // bsl V17, V16, V15
+	WORD $0x6e721e34 // bsl V20, V17, V18
+	WORD $0x6e2b15cf // urhadd.16b V15, V14, V11
+	WORD $0x6e2b1dd0 // eor V16, V14, V11
+	WORD $0x4e251e10 // and V16, V16, V5
+	WORD $0x6e3085ef // sub.16b V15, V15, V16
+	WORD $0x6ea01df4 // bit V20, V15, V0
+	WORD $0x4e34854a // add.16b V10, V10, V20
 	FMOVQ F10, 0(R25)
 	FMOVQ F11, 16(R25)
 	WORD $0x4e8e39ab // zip1.4s V11, V13, V14
@@ -1368,24 +1368,24 @@ l30:
 	FMOVS 0(R12), F17
 	VDUP V17.S[0], V17.S4
 	VEXT $12, V14.B16, V17.B16, V17.B16
-	WORD $0x6e311dd2 // eor V18, V14, V17
-	WORD $0x4e251e52 // and V18, V18, V5
-	WORD $0x6e3115d3 // urhadd.16b V19, V14, V17
-	WORD $0x6e328672 // sub.16b V18, V19, V18
-	WORD $0x4e211dce // and V14, V14, V1
+	WORD $0x4e211dd2 // and V18, V14, V1
 	WORD $0x4e241e33 // and V19, V17, V4
 	WORD $0x4e221def // and V15, V15, V2
-	WORD $0x6e336dd4 // umin.16b V20, V14, V19
-	WORD $0x6e3365ce // umax.16b V14, V14, V19
+	WORD $0x6e336e54 // umin.16b V20, V18, V19
+	WORD $0x6e336652 // umax.16b V18, V18, V19
 	WORD $0x6e342df3 // uqsub.16b V19, V15, V20
-	WORD $0x6e2f2dd5 // uqsub.16b V21, V14, V15
+	WORD $0x6e2f2e55 // uqsub.16b V21, V18, V15
 	WORD $0x6e352e76 // uqsub.16b V22, V19, V21
 	WORD $0x6e3636b6 // cmhi.16b V22, V21, V22
 	WORD $0x6e332eb5 // uqsub.16b V21, V21, V19
 	WORD $0x6e353673 // cmhi.16b V19, V19, V21
-	WORD $0x6e6e1df3 // bsl V19, V15, V14
+	WORD $0x6e721df3 // bsl V19, V15, V18
 	WORD $0x6e741e76 // bsl V22, V19, V20
-	WORD $0x6ea01e56 // bit V22, V18, V0
+	WORD $0x6e3115cf // urhadd.16b V15, V14, V17
+	WORD $0x6e311dce // eor V14, V14, V17
+	WORD $0x4e251dce // and V14, V14, V5
+	WORD $0x6e2e85ee // sub.16b V14, V15, V14
+	WORD $0x6ea01dd6 // bit V22, V14, V0
 	WORD $0x4e36858c // add.16b V12, V12, V22
 	WORD $0x6f30056e // ushr.4s V14, V11, #16
 	WORD $0x4f3055af // shl.4s V15, V13, #16
@@ -1395,25 +1395,25 @@ l30:
 	FMOVS 8(R12), F15
 	VDUP V15.S[0], V15.S4
 	VEXT $12, V12.B16, V15.B16, V15.B16
+	WORD $0x4e211d92 // and V18, V12, V1
+	WORD $0x4e241df3 // and V19, V15, V4
+	WORD $0x4e221e31 // and V17, V17, V2
+	WORD $0x6e336e54 // umin.16b V20, V18, V19
+	WORD $0x6e336652 // umax.16b V18, V18, V19
+	WORD $0x6e342e33 // uqsub.16b V19, V17, V20
+	WORD $0x6e312e55 // uqsub.16b V21, V18, V17
+	WORD $0x6e352e76 // uqsub.16b V22, V19, V21
+	WORD $0x6e3636b6 // cmhi.16b V22, V21, V22
+	WORD $0x6e332eb5 // uqsub.16b V21, V21, V19
+	WORD $0x6e353673 // cmhi.16b V19, V19, V21
+	WORD $0x6e721e33 // bsl V19, V17, V18
+	WORD $0x6e741e76 // bsl V22, V19, V20
+	WORD $0x6e2f1591 // urhadd.16b V17, V12, V15
 	WORD $0x6e2f1d92 // eor V18, V12, V15
 	WORD $0x4e251e52 // and V18, V18, V5
-	WORD $0x6e2f1593 // urhadd.16b V19, V12, V15
-	WORD $0x6e328672 // sub.16b V18, V19, V18
-	WORD $0x4e211d93 // and V19, V12, V1
-	WORD $0x4e241df4 // and V20, V15, V4
-	WORD $0x4e221e31 // and V17, V17, V2
-	WORD $0x6e346e75 // umin.16b V21, V19, V20
-	WORD $0x6e346673 // umax.16b V19, V19, V20
-	WORD $0x6e352e34 // uqsub.16b V20, V17, V21
-	WORD $0x6e312e76 // uqsub.16b V22, V19, V17
-	WORD $0x6e362e97 // uqsub.16b V23, V20, V22
-	WORD $0x6e3736d7 // cmhi.16b V23, V22, V23
-	WORD $0x6e342ed6 // uqsub.16b V22, V22, V20
-	WORD $0x6e363694 // cmhi.16b V20, V20, V22
-	WORD $0x6e731e34 // bsl V20, V17, V19
-	WORD $0x6e751e97 // bsl V23, V20, V21
-	WORD $0x6ea01e57 // bit V23, V18, V0
-	WORD $0x4e3785ce // add.16b V14, V14, V23
+	WORD $0x6e328631 // sub.16b V17, V17, V18
+	WORD $0x6ea01e36 // bit V22, V17, V0
+	WORD $0x4e3685ce // add.16b V14, V14, V22
 	FMOVQ F14, 0(R25)
 	FMOVQ F15, 32(R25)
 	FMOVQ 16(R25), F15
@@ -1422,24 +1422,24 @@ l30:
 	FMOVS 4(R12), F16
 	VDUP V16.S[0], V16.S4
 	VEXT $12, V15.B16, V16.B16, V16.B16
-	WORD $0x6e301df2 // eor V18, V15, V16
-	WORD $0x4e251e52 // and V18, V18, V5
-	WORD $0x6e3015f3 // urhadd.16b V19, V15, V16
-	WORD $0x6e328672 // sub.16b V18, V19, V18
-	WORD $0x4e211def // and V15, V15, V1
+	WORD $0x4e211df2 // and V18, V15, V1
 	WORD $0x4e241e13 // and V19, V16, V4
 	WORD $0x4e221e31 // and V17, V17, V2
-	WORD $0x6e336df4 // umin.16b V20, V15, V19
-	WORD $0x6e3365ef // umax.16b V15, V15, V19
+	WORD $0x6e336e54 // umin.16b V20, V18, V19
+	WORD $0x6e336652 // umax.16b V18, V18, V19
 	WORD $0x6e342e33 // uqsub.16b V19, V17, V20
-	WORD $0x6e312df5 // uqsub.16b V21, V15, V17
+	WORD $0x6e312e55 // uqsub.16b V21, V18, V17
 	WORD $0x6e352e76 // uqsub.16b V22, V19, V21
 	WORD $0x6e3636b6 // cmhi.16b V22, V21, V22
 	WORD $0x6e332eb5 // uqsub.16b V21, V21, V19
 	WORD $0x6e353673 // cmhi.16b V19, V19, V21
-	WORD $0x6e6f1e33 // bsl V19, V17, V15
+	WORD $0x6e721e33 // bsl V19, V17, V18
 	WORD $0x6e741e76 // bsl V22, V19, V20
-	WORD $0x6ea01e56 // bit V22, V18, V0
+	WORD $0x6e3015f1 // urhadd.16b V17, V15, V16
+	WORD $0x6e301def // eor V15, V15, V16
+	WORD $0x4e251def // and V15, V15, V5
+	WORD $0x6e2f862f // sub.16b V15, V17, V15
+	WORD $0x6ea01df6 // bit V22, V15, V0
 	WORD $0x4e36856b // add.16b V11, V11, V22
 	WORD $0x4ea61d6f // orr V15, V11, V6
 	WORD $0x6f3005ad // ushr.4s V13, V13, #16
@@ -1449,24 +1449,24 @@ l30:
 	FMOVS 12(R12), F10
 	VDUP V10.S[0], V10.S4
 	VEXT $12, V11.B16, V10.B16, V10.B16
-	WORD $0x6e2a1d6d // eor V13, V11, V10
-	WORD $0x4e251dad // and V13, V13, V5
-	WORD $0x6e2a1571 // urhadd.16b V17, V11, V10
-	WORD $0x6e2d862d // sub.16b V13, V17, V13
-	WORD $0x4e211d6b // and V11, V11, V1
+	WORD $0x4e211d6d // and V13, V11, V1
 	WORD $0x4e241d51 // and V17, V10, V4
 	WORD $0x4e221e10 // and V16, V16, V2
-	WORD $0x6e316d72 // umin.16b V18, V11, V17
-	WORD $0x6e31656b // umax.16b V11, V11, V17
+	WORD $0x6e316db2 // umin.16b V18, V13, V17
+	WORD $0x6e3165ad // umax.16b V13, V13, V17
 	WORD $0x6e322e11 // uqsub.16b V17, V16, V18
-	WORD $0x6e302d73 // uqsub.16b V19, V11, V16
+	WORD $0x6e302db3 // uqsub.16b V19, V13, V16
 	WORD $0x6e332e34 // uqsub.16b V20, V17, V19
 	WORD $0x6e343674 // cmhi.16b V20, V19, V20
 	WORD $0x6e312e73 // uqsub.16b V19, V19, V17
 	WORD $0x6e333631 // cmhi.16b V17, V17, V19
-	WORD $0x6e6b1e11 // bsl V17, V16, V11
+	WORD $0x6e6d1e11 // bsl V17, V16, V13
 	WORD $0x6e721e34 // bsl V20, V17, V18
-	WORD $0x6ea01db4 // bit V20, V13, V0
+	WORD $0x6e2a156d // urhadd.16b V13, V11, V10
+	WORD $0x6e2a1d6b // eor V11, V11, V10
+	WORD $0x4e251d6b // and V11, V11, V5
+	WORD $0x6e2b85ab // sub.16b V11, V13, V11
+	WORD $0x6ea01d74 // bit V20, V11, V0
 	WORD $0x4e348529 // add.16b V9, V9, V20
 	WORD $0x4ea61d2b // orr V11, V9, V6
 	FMOVQ F9, 16(R25)
@@ -1570,49 +1570,49 @@ l30:
 	FMOVS 0(R12), F16
 	VDUP V16.S[0], V16.S4
 	VEXT $12, V13.B16, V16.B16, V16.B16
-	WORD $0x6e301db1 // eor V17, V13, V16
-	WORD $0x4e251e31 // and V17, V17, V5
-	WORD $0x6e3015b2 // urhadd.16b V18, V13, V16
-	WORD $0x6e318651 // sub.16b V17, V18, V17
-	WORD $0x4e211dad // and V13, V13, V1
+	WORD $0x4e211db1 // and V17, V13, V1
 	WORD $0x4e241e12 // and V18, V16, V4
 	WORD $0x4e221dce // and V14, V14, V2
-	WORD $0x6e326db3 // umin.16b V19, V13, V18
-	WORD $0x6e3265ad // umax.16b V13, V13, V18
+	WORD $0x6e326e33 // umin.16b V19, V17, V18
+	WORD $0x6e326631 // umax.16b V17, V17, V18
 	WORD $0x6e332dd2 // uqsub.16b V18, V14, V19
-	WORD $0x6e2e2db4 // uqsub.16b V20, V13, V14
+	WORD $0x6e2e2e34 // uqsub.16b V20, V17, V14
 	WORD $0x6e342e55 // uqsub.16b V21, V18, V20
 	WORD $0x6e353695 // cmhi.16b V21, V20, V21
 	WORD $0x6e322e94 // uqsub.16b V20, V20, V18
 	WORD $0x6e343652 // cmhi.16b V18, V18, V20
-	WORD $0x6e6d1dd2 // bsl V18, V14, V13
+	WORD $0x6e711dd2 // bsl V18, V14, V17
 	WORD $0x6e731e55 // bsl V21, V18, V19
-	WORD $0x6ea01e35 // bit V21, V17, V0
+	WORD $0x6e3015ae // urhadd.16b V14, V13, V16
+	WORD $0x6e301dad // eor V13, V13, V16
+	WORD $0x4e251dad // and V13, V13, V5
+	WORD $0x6e2d85cd // sub.16b V13, V14, V13
+	WORD $0x6ea01db5 // bit V21, V13, V0
 	WORD $0x4e35856b // add.16b V11, V11, V21
 	WORD $0x4ea73529 // cmgt.4s V9, V9, V7
 	WORD $0x4e291d8c // and V12, V12, V9
 	FMOVS 8(R12), F13
 	VDUP V13.S[0], V13.S4
 	VEXT $12, V11.B16, V13.B16, V13.B16
-	WORD $0x6e2d1d6e // eor V14, V11, V13
-	WORD $0x4e251dce // and V14, V14, V5
-	WORD $0x6e2d1571 // urhadd.16b V17, V11, V13
-	WORD $0x6e2e862e // sub.16b V14, V17, V14
-	WORD $0x4e211d71 // and V17, V11, V1
-	WORD $0x4e241db2 // and V18, V13, V4
+	WORD $0x4e211d6e // and V14, V11, V1
+	WORD $0x4e241db1 // and V17, V13, V4
 	WORD $0x4e221e10 // and V16, V16, V2
-	WORD $0x6e326e33 // umin.16b V19, V17, V18
-	WORD $0x6e326631 // umax.16b V17, V17, V18
-	WORD $0x6e332e12 // uqsub.16b V18, V16, V19
-	WORD $0x6e302e34 // uqsub.16b V20, V17, V16
-	WORD $0x6e342e55 // uqsub.16b V21, V18, V20
-	WORD $0x6e353695 // cmhi.16b V21, V20, V21
-	WORD $0x6e322e94 // uqsub.16b V20, V20, V18
-	WORD $0x6e343652 // cmhi.16b V18, V18, V20
-	WORD $0x6e711e12 // bsl V18, V16, V17
-	WORD $0x6e731e55 // bsl V21, V18, V19
-	WORD $0x6ea01dd5 // bit V21, V14, V0
-	WORD $0x4e35858c // add.16b V12, V12, V21
+	WORD $0x6e316dd2 // umin.16b V18, V14, V17
+	WORD $0x6e3165ce // umax.16b V14, V14, V17
+	WORD $0x6e322e11 // uqsub.16b V17, V16, V18
+	WORD $0x6e302dd3 // uqsub.16b V19, V14, V16
+	WORD $0x6e332e34 // uqsub.16b V20, V17, V19
+	WORD $0x6e343674 // cmhi.16b V20, V19, V20
+	WORD $0x6e312e73 // uqsub.16b V19, V19, V17
+	WORD $0x6e333631 // cmhi.16b V17, V17, V19
+	WORD $0x6e6e1e11 // bsl V17, V16, V14
+	WORD $0x6e721e34 // bsl V20, V17, V18
+	WORD $0x6e2d156e // urhadd.16b V14, V11, V13
+	WORD $0x6e2d1d70 // eor V16, V11, V13
+	WORD $0x4e251e10 // and V16, V16, V5
+	WORD $0x6e3085ce // sub.16b V14, V14, V16
+	WORD $0x6ea01dd4 // bit V20, V14, V0
+	WORD $0x4e34858c // add.16b V12, V12, V20
 	FMOVQ F12, 0(R25)
 	FMOVQ F13, 32(R25)
 	FMOVQ 16(R25), F13
@@ -1621,48 +1621,48 @@ l30:
 	FMOVS 4(R12), F15
 	VDUP V15.S[0], V15.S4
 	VEXT $12, V13.B16, V15.B16, V15.B16
-	WORD $0x6e2f1db0 // eor V16, V13, V15
-	WORD $0x4e251e10 // and V16, V16, V5
-	WORD $0x6e2f15b1 // urhadd.16b V17, V13, V15
-	WORD $0x6e308630 // sub.16b V16, V17, V16
-	WORD $0x4e211dad // and V13, V13, V1
+	WORD $0x4e211db0 // and V16, V13, V1
 	WORD $0x4e241df1 // and V17, V15, V4
 	WORD $0x4e221dce // and V14, V14, V2
-	WORD $0x6e316db2 // umin.16b V18, V13, V17
-	WORD $0x6e3165ad // umax.16b V13, V13, V17
+	WORD $0x6e316e12 // umin.16b V18, V16, V17
+	WORD $0x6e316610 // umax.16b V16, V16, V17
 	WORD $0x6e322dd1 // uqsub.16b V17, V14, V18
-	WORD $0x6e2e2db3 // uqsub.16b V19, V13, V14
+	WORD $0x6e2e2e13 // uqsub.16b V19, V16, V14
 	WORD $0x6e332e34 // uqsub.16b V20, V17, V19
 	WORD $0x6e343674 // cmhi.16b V20, V19, V20
 	WORD $0x6e312e73 // uqsub.16b V19, V19, V17
 	WORD $0x6e333631 // cmhi.16b V17, V17, V19
-	WORD $0x6e6d1dd1 // bsl V17, V14, V13
+	WORD $0x6e701dd1 // bsl V17, V14, V16
 	WORD $0x6e721e34 // bsl V20, V17, V18
-	WORD $0x6ea01e14 // bit V20, V16, V0
+	WORD $0x6e2f15ae // urhadd.16b V14, V13, V15
+	WORD $0x6e2f1dad // eor V13, V13, V15
+	WORD $0x4e251dad // and V13, V13, V5
+	WORD $0x6e2d85cd // sub.16b V13, V14, V13
+	WORD $0x6ea01db4 // bit V20, V13, V0
 	WORD $0x4e34854a // add.16b V10, V10, V20
 	WORD $0x4e291d08 // and V8, V8, V9
 	FMOVS 12(R12), F9
 	VDUP V9.S[0], V9.S4
 	VEXT $12, V10.B16, V9.B16, V9.B16
-	WORD $0x6e291d4d // eor V13, V10, V9
-	WORD $0x4e251dad // and V13, V13, V5
-	WORD $0x6e29154e // urhadd.16b V14, V10, V9
-	WORD $0x6e2d85cd // sub.16b V13, V14, V13
-	WORD $0x4e211d4e // and V14, V10, V1
-	WORD $0x4e241d30 // and V16, V9, V4
+	WORD $0x4e211d4d // and V13, V10, V1
+	WORD $0x4e241d2e // and V14, V9, V4
 	WORD $0x4e221def // and V15, V15, V2
-	WORD $0x6e306dd1 // umin.16b V17, V14, V16
-	WORD $0x6e3065ce // umax.16b V14, V14, V16
-	WORD $0x6e312df0 // uqsub.16b V16, V15, V17
-	WORD $0x6e2f2dd2 // uqsub.16b V18, V14, V15
-	WORD $0x6e322e13 // uqsub.16b V19, V16, V18
-	WORD $0x6e333653 // cmhi.16b V19, V18, V19
-	WORD $0x6e302e52 // uqsub.16b V18, V18, V16
-	WORD $0x6e323610 // cmhi.16b V16, V16, V18
-	WORD $0x6e6e1df0 // bsl V16, V15, V14
-	WORD $0x6e711e13 // bsl V19, V16, V17
-	WORD $0x6ea01db3 // bit V19, V13, V0
-	WORD $0x4e338508 // add.16b V8, V8, V19
+	WORD $0x6e2e6db0 // umin.16b V16, V13, V14
+	WORD $0x6e2e65ad // umax.16b V13, V13, V14
+	WORD $0x6e302dee // uqsub.16b V14, V15, V16
+	WORD $0x6e2f2db1 // uqsub.16b V17, V13, V15
+	WORD $0x6e312dd2 // uqsub.16b V18, V14, V17
+	WORD $0x6e323632 // cmhi.16b V18, V17, V18
+	WORD $0x6e2e2e31 // uqsub.16b V17, V17, V14
+	WORD $0x6e3135ce // cmhi.16b V14, V14, V17
+	WORD $0x6e6d1dee // bsl V14, V15, V13
+	WORD $0x6e701dd2 // bsl V18, V14, V16
+	WORD $0x6e29154d // urhadd.16b V13, V10, V9
+	WORD $0x6e291d4e // eor V14, V10, V9
+	WORD $0x4e251dce // and V14, V14, V5
+	WORD $0x6e2e85ad // sub.16b V13, V13, V14
+	WORD $0x6ea01db2 // bit V18, V13, V0
+	WORD $0x4e328508 // add.16b V8, V8, V18
 	FMOVQ F8, 16(R25)
 	FMOVQ F9, 48(R25)
 	WORD $0x4e8c3969 // zip1.4s V9, V11, V12
@@ -2010,6 +2010,172 @@ l8:
 	BLT l8
 	RET
 
+TEXT ·dropFourthNEON(SB), 0, $0-64
+	MOVD $pool<>(SB), R26
+	MOVD a1+8(FP), R0
+	MOVD $0, R1
+	MOVD a2_base+16(FP), R2
+	MOVD a3_base+40(FP), R3
+	FMOVQ 528(R26), F0
+l6:
+	MOVD $3, R4
+	MUL R1, R4
+	MOVD $4, R5
+	MUL R1, R5
+	ADD R5, R3, R5
+	FMOVQ 0(R5), F1
+	WORD $0x4e000021 // tbl V1, V1, V0
+	ADD R4, R2, R4
+	FMOVD F1, 0(R4)
+	WORD $0x4ec17821 // zip2.2d V1, V1, V1
+	FMOVS F1, 8(R4)
+	ADD $4, R1, R1
+	CMP R0, R1
+	BLT l6
+	RET
+
+TEXT ·filterAllNEON(SB), 0, $0-168
+	MOVD $pool<>(SB), R26
+	MOVD a1+8(FP), R0
+	MOVD $0, R1
+	MOVD a2_base+16(FP), R2
+	MOVD a3+40(FP), R3
+	ADD R3, R2, R4
+	MOVD $2, R5
+	MUL R3, R5
+	ADD R5, R2, R5
+	MOVD $3, R6
+	MUL R3, R6
+	ADD R6, R2, R6
+	MOVD $4, R7
+	MUL R3, R7
+	ADD R7, R2, R3
+	MOVD a4_base+48(FP), R7
+	MOVD a5_base+72(FP), R8
+	MOVD a6_base+96(FP), R9
+	MOVD a7_base+120(FP), R10
+	MOVD a8_base+144(FP), R11
+	FMOVQ 80(R26), F0
+	WORD $0x4f185401 // shl.8h V1, V0, #8
+	WORD $0x4f180421 // sshr.8h V1, V1, #8
+	WORD $0x4f180402 // sshr.8h V2, V0, #8
+	VMOVI $0, V3.B16
+	FMOVQ 544(R26), F4
+l21:
+	MOVD $4, R12
+	MUL R1, R12
+	ADD R12, R8, R13
+	FMOVQ 0(R13), F5
+	ADD R12, R9, R13
+	FMOVQ 0(R13), F6
+	ADD R12, R10, R13
+	FMOVQ 0(R13), F7
+	ADD R12, R11, R13
+	FMOVQ 0(R13), F8
+	WORD $0x6e2714c9 // urhadd.16b V9, V6, V7
+	WORD $0x6e271cca // eor V10, V6, V7
+	WORD $0x4e201d4a // and V10, V10, V0
+	WORD $0x6e2a8529 // sub.16b V9, V9, V10
+	WORD $0x6e276cca // umin.16b V10, V6, V7
+	WORD $0x6e2764cb // umax.16b V11, V6, V7
+	WORD $0x6e2a2d0c // uqsub.16b V12, V8, V10
+	WORD $0x6e282d6d // uqsub.16b V13, V11, V8
+	WORD $0x6e2d2d8e // uqsub.16b V14, V12, V13
+	WORD $0x6e2e35ae // cmhi.16b V14, V13, V14
+	WORD $0x6e2c2dad // uqsub.16b V13, V13, V12
+	WORD $0x6e2d358c // cmhi.16b V12, V12, V13
+	WORD $0x6e6b1d0c // bsl V12, V8, V11
+	WORD $0x6e6a1d8e // bsl V14, V12, V10
+	WORD $0x6e2384a8 // sub.16b V8, V5, V3
+	ADD R12, R2, R13
+	FMOVQ F8, 0(R13)
+	WORD $0x6e28846a // sub.16b V10, V3, V8
+	WORD $0x6e2a6d08 // umin.16b V8, V8, V10
+	FMOVQ 0(R7), F10
+	WORD $0x4e241d0b // and V11, V8, V4
+	WORD $0x6f180508 // ushr.8h V8, V8, #8
+	WORD $0x0e61c16c // smull.8h V12, V11, V1
+	WORD $0x4e61c16d // smull2.8h V13, V11, V1
+	WORD $0x4eadbd8d // addp.4s V13, V12, V13
+	WORD $0x0e62c10b // smull.8h V11, V8, V2
+	WORD $0x4e62c10c // smull2.8h V12, V8, V2
+	WORD $0x4eacbd6c // addp.4s V12, V11, V12
+	WORD $0x4eac85a8 // add.4s V8, V13, V12
+	WORD $0x4ea88548 // add.4s V8, V10, V8
+	FMOVQ F8, 0(R7)
+	WORD $0x6e2684a6 // sub.16b V6, V5, V6
+	ADD R12, R4, R13
+	FMOVQ F6, 0(R13)
+	WORD $0x6e268468 // sub.16b V8, V3, V6
+	WORD $0x6e286cc6 // umin.16b V6, V6, V8
+	FMOVQ 64(R7), F8
+	WORD $0x4e241cca // and V10, V6, V4
+	WORD $0x6f1804c6 // ushr.8h V6, V6, #8
+	WORD $0x0e61c14b // smull.8h V11, V10, V1
+	WORD $0x4e61c14c // smull2.8h V12, V10, V1
+	WORD $0x4eacbd6c // addp.4s V12, V11, V12
+	WORD $0x0e62c0ca // smull.8h V10, V6, V2
+	WORD $0x4e62c0cb // smull2.8h V11, V6, V2
+	WORD $0x4eabbd4b // addp.4s V11, V10, V11
+	WORD $0x4eab8586 // add.4s V6, V12, V11
+	WORD $0x4ea68506 // add.4s V6, V8, V6
+	FMOVQ F6, 64(R7)
+	WORD $0x6e2784a6 // sub.16b V6, V5, V7
+	ADD R12, R5, R13
+	FMOVQ F6, 0(R13)
+	WORD $0x6e268467 // sub.16b V7, V3, V6
+	WORD $0x6e276cc6 // umin.16b V6, V6, V7
+	FMOVQ 128(R7), F7
+	WORD $0x4e241cc8 // and V8, V6, V4
+	WORD $0x6f1804c6 // ushr.8h V6, V6, #8
+	WORD $0x0e61c10a // smull.8h V10, V8, V1
+	WORD $0x4e61c10b // smull2.8h V11, V8, V1
+	WORD $0x4eabbd4b // addp.4s V11, V10, V11
+	WORD $0x0e62c0c8 // smull.8h V8, V6, V2
+	WORD $0x4e62c0ca // smull2.8h V10, V6, V2
+	WORD $0x4eaabd0a // addp.4s V10, V8, V10
+	WORD $0x4eaa8566 // add.4s V6, V11, V10
+	WORD $0x4ea684e6 // add.4s V6, V7, V6
+	FMOVQ F6, 128(R7)
+	WORD $0x6e2984a6 // sub.16b V6, V5, V9
+	ADD R12, R6, R13
+	FMOVQ F6, 0(R13)
+	WORD $0x6e268467 // sub.16b V7, V3, V6
+	WORD $0x6e276cc6 // umin.16b V6, V6, V7
+	FMOVQ 192(R7), F7
+	WORD $0x4e241cc8 // and V8, V6, V4
+	WORD $0x6f1804c6 // ushr.8h V6, V6, #8
+	WORD $0x0e61c109 // smull.8h V9, V8, V1
+	WORD $0x4e61c10a // smull2.8h V10, V8, V1
+	WORD $0x4eaabd2a // addp.4s V10, V9, V10
+	WORD $0x0e62c0c8 // smull.8h V8, V6, V2
+	WORD $0x4e62c0c9 // smull2.8h V9, V6, V2
+	WORD $0x4ea9bd09 // addp.4s V9, V8, V9
+	WORD $0x4ea98546 // add.4s V6, V10, V9
+	WORD $0x4ea684e6 // add.4s V6, V7, V6
+	FMOVQ F6, 192(R7)
+	WORD $0x6e2e84a5 // sub.16b V5, V5, V14
+	ADD R12, R3, R12
+	FMOVQ F5, 0(R12)
+	WORD $0x6e258466 // sub.16b V6, V3, V5
+	WORD $0x6e266ca5 // umin.16b V5, V5, V6
+	FMOVQ 256(R7), F6
+	WORD $0x4e241ca7 // and V7, V5, V4
+	WORD $0x6f1804a5 // ushr.8h V5, V5, #8
+	WORD $0x0e61c0e8 // smull.8h V8, V7, V1
+	WORD $0x4e61c0e9 // smull2.8h V9, V7, V1
+	WORD $0x4ea9bd09 // addp.4s V9, V8, V9
+	WORD $0x0e62c0a7 // smull.8h V7, V5, V2
+	WORD $0x4e62c0a8 // smull2.8h V8, V5, V2
+	WORD $0x4ea8bce8 // addp.4s V8, V7, V8
+	WORD $0x4ea88525 // add.4s V5, V9, V8
+	WORD $0x4ea584c5 // add.4s V5, V6, V5
+	FMOVQ F5, 256(R7)
+	ADD $4, R1, R1
+	CMP R0, R1
+	BLT l21
+	RET
+
 TEXT ·adlerSumsNEON(SB), 0, $0-56
 	MOVD $pool<>(SB), R26
 	MOVD a0_base+0(FP), R0
@@ -2020,7 +2186,7 @@ TEXT ·adlerSumsNEON(SB), 0, $0-56
 	WORD $0x4f185401 // shl.8h V1, V0, #8
 	WORD $0x4f180421 // sshr.8h V1, V1, #8
 	WORD $0x4f180400 // sshr.8h V0, V0, #8
-	FMOVQ 528(R26), F2
+	FMOVQ 560(R26), F2
 	WORD $0x4f185443 // shl.8h V3, V2, #8
 	WORD $0x4f180463 // sshr.8h V3, V3, #8
 	WORD $0x4f180442 // sshr.8h V2, V2, #8
@@ -2080,6 +2246,7 @@ WORDS(384, 0xff000000ff000000, 0xff000000ff000000, 0xffff0000ffff0000, 0xffff000
 WORDS(416, 0xf0000000f, 0xf0000000f, 0x607040502030001, 0xe0f0c0d0a0b0809)
 WORDS(448, 0xd0c090805040100, 0xf0f0f0f0f0f0f0f, 0x405040500010001, 0xc0d0c0d08090809)
 WORDS(480, 0xff000000ff00, 0xff000000ff00, 0x504050401000100, 0xd0c0d0c09080908)
-WORDS(512, 0xffffff00ffffff, 0xffffff00ffffff, 0x102030401020304, 0x102030401020304)
-WORDS(544, 0xff00ff00ff00ff, 0xff00ff00ff00ff, 0x0, 0x0)
-GLOBL pool<>(SB), RODATA|NOPTR, $576
+WORDS(512, 0xffffff00ffffff, 0xffffff00ffffff, 0x908060504020100, 0xf0f0f0f0e0d0c0a)
+WORDS(544, 0xff00ff00ff00ff, 0xff00ff00ff00ff, 0x102030401020304, 0x102030401020304)
+WORDS(576, 0x0, 0x0, 0x0, 0x0)
+GLOBL pool<>(SB), RODATA|NOPTR, $608

@@ -68,6 +68,14 @@ func keyRGB16Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 uint32, a5 uint32) {
 	keyRGB16Portable(a0, a1, a2, a3, a4, a5)
 }
 
+func dropFourthRun(a0 int, a1 int, a2 []byte, a3 []byte) {
+	dropFourthPortable(a0, a1, a2, a3)
+}
+
+func filterAllRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 []byte, a6 []byte, a7 []byte, a8 []byte) {
+	filterAllPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8)
+}
+
 func adlerSumsRun(a0 []byte, a1 []byte, a2 int) {
 	adlerSumsPortable(a0, a1, a2)
 }

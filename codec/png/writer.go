@@ -1,12 +1,15 @@
 package png
 
 import (
-	"image"
-	"image/color"
-	"image/png"
+	"bytes"
+	"context"
+	"encoding/binary"
+	"hash/crc32"
 	"io"
+	"runtime"
 	"slices"
 
+	"github.com/texkiln/texkiln/codec/internal/ahead"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -16,6 +19,9 @@ type Options struct {
 	// KeepOpaqueAlpha stores the alpha channel of RGBA8 and RGBA16 even if every
 	// texel is opaque, as D3DX does. Otherwise such a picture is stored as RGB.
 	KeepOpaqueAlpha bool
+	// Threads bounds the goroutines that compress. Zero means one a core. The file
+	// is the same for any number.
+	Threads int
 }
 
 // Nearest returns the format that [Encode] can store and that loses least of f:
@@ -51,57 +57,100 @@ func Encode(w io.Writer, t *texture.Texture, opts Options) error {
 	if t.Premultiplied && t.Format.HasAlpha() {
 		return texture.Unsupportedf("PNG cannot store premultiplied alpha")
 	}
-	picture := asImage(t.Surface(0, 0))
-	if opts.KeepOpaqueAlpha && (t.Format == pixel.RGBA8 || t.Format == pixel.RGBA16) && picture.Opaque() {
-		picture = translucent{picture}
+	s := t.Surface(0, 0).Slice(0)
+	l := storedLayout(s, opts.KeepOpaqueAlpha)
+	head := binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32(nil, uint32(s.Width)), uint32(s.Height))
+	head = appendChunk([]byte(signature), "IHDR", append(head, l.depth, l.colour, 0, 0, 0))
+	if l.colour == indexed {
+		head = appendPalette(head, s.Palette)
 	}
-	return png.Encode(w, picture)
+	if _, err := w.Write(head); err != nil {
+		return err
+	}
+	return writeImageData(w, s, l, opts.Threads)
 }
 
-// The standard encoder leaves out the alpha of an image that says it is opaque.
-type opaquer interface {
-	image.Image
-	Opaque() bool
+func storedLayout(s texture.Surface, keepOpaqueAlpha bool) *layout {
+	depth := s.Format.Info().Channels[0].Bits
+	switch {
+	case s.Format == pixel.P8:
+		return findLayout(indexed, depth)
+	case s.Format.Class() == pixel.Luminance:
+		return findLayout(grey, depth)
+	case s.Format.HasAlpha() && (keepOpaqueAlpha || !opaque(s)):
+		return findLayout(rgba, depth)
+	}
+	return findLayout(rgb, depth)
 }
 
-type translucent struct{ image.Image }
-
-func (translucent) Opaque() bool { return false }
-
-// asImage returns a surface's first slice as a type that the standard encoder stores exactly.
-func asImage(s texture.Surface) opaquer {
-	pix, bounds := s.Pix[:s.SlicePitch], image.Rect(0, 0, s.Width, s.Height)
-	switch s.Format {
-	case pixel.L8:
-		return &image.Gray{Pix: pix, Stride: s.Pitch, Rect: bounds}
-	case pixel.L16:
-		return &image.Gray16{Pix: bigEndian(pix), Stride: s.Pitch, Rect: bounds}
-	case pixel.RGBA16:
-		return &image.NRGBA64{Pix: bigEndian(pix), Stride: s.Pitch, Rect: bounds}
-	case pixel.P8:
-		return &image.Paletted{Pix: pix, Stride: s.Pitch, Rect: bounds, Palette: colours(s.Palette)}
-	case pixel.RGBX8:
-		pix = slices.Clone(pix)
-		for i := 3; i < len(pix); i += 4 {
-			pix[i] = 0xFF
+// opaque reports whether the last quarter of every texel is all ones.
+func opaque(s texture.Surface) bool {
+	size := s.Format.Pitch(1)
+	for pix := s.Pix[:s.SlicePitch]; len(pix) > 0; pix = pix[size:] {
+		if pix[size-1]&pix[size-size/4] != 0xFF {
+			return false
 		}
 	}
-	return &image.NRGBA{Pix: pix, Stride: s.Pitch, Rect: bounds}
+	return true
 }
 
-func bigEndian(samples []byte) []byte {
-	swapped := make([]byte, len(samples))
-	swapGrey16(swapped, samples, len(samples)/2)
-	return swapped
+func appendChunk(file []byte, kind string, data []byte) []byte {
+	file = binary.BigEndian.AppendUint32(file, uint32(len(data)))
+	start := len(file)
+	file = append(append(file, kind...), data...)
+	return binary.BigEndian.AppendUint32(file, crc32.ChecksumIEEE(file[start:]))
 }
 
-func colours(p *pixel.Palette) color.Palette {
-	if p == nil {
-		p = pixel.NewPalette()
+func appendPalette(file []byte, palette *pixel.Palette) []byte {
+	if palette == nil {
+		palette = pixel.NewPalette()
 	}
-	entries := make(color.Palette, len(p))
-	for i, c := range p {
-		entries[i] = color.NRGBA{R: c[0], G: c[1], B: c[2], A: c[3]}
+	var colours, alphas []byte
+	for _, entry := range palette {
+		colours, alphas = append(colours, entry[:3]...), append(alphas, entry[3])
 	}
-	return entries
+	file = appendChunk(file, "PLTE", colours)
+	for bytes.HasSuffix(alphas, []byte{0xFF}) {
+		alphas = alphas[:len(alphas)-1]
+	}
+	if len(alphas) > 0 {
+		file = appendChunk(file, "tRNS", alphas)
+	}
+	return file
+}
+
+// writeImageData writes a chunk for each piece, and the end of the file.
+func writeImageData(w io.Writer, s texture.Surface, l *layout, threads int) error {
+	rows := int(max(pieceBytes/l.rowBytes(s.Width), 1))
+	pieces := (s.Height-1)/rows + 1
+	if threads <= 0 {
+		threads = runtime.GOMAXPROCS(0)
+	}
+	queues := make([]*ahead.Queue[piece], min(threads, pieces))
+	for i := range queues {
+		maker := &pieceMaker{src: s, layout: l, rows: rows, next: i, step: len(queues)}
+		queues[i] = ahead.New(min(len(queues), 2), maker.fill)
+		queues[i].Start()
+		defer queues[i].Close()
+	}
+
+	sum := newAdler()
+	var chunks []byte
+	for i := range pieces {
+		p, err := queues[i%len(queues)].Next(context.Background())
+		if err != nil {
+			return err
+		}
+		sum.write(p.filtered)
+		if i < pieces-1 {
+			chunks = appendChunk(chunks[:0], "IDAT", p.deflated.Bytes())
+		} else {
+			chunks = appendChunk(chunks[:0], "IDAT", binary.BigEndian.AppendUint32(p.deflated.Bytes(), sum.sum()))
+			chunks = appendChunk(chunks, "IEND", nil)
+		}
+		if _, err := w.Write(chunks); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/texkiln/texkiln/internal/cpu/cputest"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -98,4 +99,28 @@ func TestEncodeRefusals(t *testing.T) {
 			t.Errorf("%v: error %v", src.Desc, err)
 		}
 	}
+}
+
+func TestManyPiecesGiveOneFileOnEveryPathAndThreadCount(t *testing.T) {
+	src, err := texture.New(texture.Desc{Format: pixel.RGBA8, Width: 701, Height: 600})
+	if err != nil {
+		t.Fatal(err)
+	}
+	// Bands of noise, and of slopes each way, so that every filter wins somewhere.
+	rng := seeded()
+	for i := range src.Data {
+		x, y := i/4%src.Width, i/4/src.Width
+		src.Data[i] = byte([]int{rng.IntN(256) * rng.IntN(2), 3*x + y*y, x*x + y, 5*(x+y) + rng.IntN(9), x * y / 8}[y/10%5])
+	}
+	want := encode(t, src, Options{Threads: 1})
+	checkAgainstStandard(t, "four pieces", want, src)
+	if pieces := bytes.Count(want, []byte("IDAT")); pieces < 4 || len(want) > len(src.Data)/2 {
+		t.Errorf("%d pieces take %d bytes", pieces, len(want))
+	}
+	threads := 1
+	cputest.EachPath(t, func(t *testing.T) {
+		if threads++; !bytes.Equal(encode(t, src, Options{Threads: threads}), want) {
+			t.Errorf("%d threads give another file", threads)
+		}
+	})
 }

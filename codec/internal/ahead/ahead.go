@@ -54,10 +54,8 @@ func (q *Queue[B]) Next(ctx context.Context) (*B, error) {
 		_, err := q.fill(ctx, q.held)
 		return q.held, err
 	}
-	if q.held != nil {
+	if q.Start(); q.held != nil {
 		q.free <- q.held
-	} else {
-		q.start()
 	}
 	select {
 	case f := <-q.full:
@@ -76,7 +74,11 @@ func (q *Queue[B]) grow() *B {
 	return q.made[len(q.made)-1]
 }
 
-func (q *Queue[B]) start() {
+// Start starts the producer, if it is to have a goroutine and has none yet.
+func (q *Queue[B]) Start() {
+	if q.depth <= 1 || q.stop != nil {
+		return
+	}
 	// Each call of Next has a context of its own, and the producer outlives them.
 	ctx, stop := context.WithCancel(context.Background())
 	q.full, q.free = make(chan filled[B], q.depth), make(chan *B, q.depth)

@@ -8,6 +8,7 @@ func main() {
 	declareUnfilter(f)
 	declareSpread(f)
 	declareExpansions(f)
+	declareFilters(f)
 	f.Func("adlerSums", "stores three vectors: each lane's sum of bytes, that sum weighted 4, 3, 2, 1 within a word, and the sum of its running sums.", adlerSums)
 	f.Write()
 }

@@ -108,10 +108,8 @@ func newFilter(kind lanes.Int32s) filter {
 
 // predict gives None, Sub and Up as Paeth with the other neighbours zero.
 func (f filter) predict(left, up, upLeft lanes.Uint8s) lanes.Uint8s {
-	odd := left.Xor(up).And(left.Kernel().Uint8(1))
-	mean := left.Average(up).Sub(odd) // rounded down
 	nearest := paethPredictor(left.And(f.left), up.And(f.up), upLeft.And(f.upLeft))
-	return mean.AsInt32s().Merge(nearest.AsInt32s(), f.average).AsUint8s()
+	return mean(left, up).AsInt32s().Merge(nearest.AsInt32s(), f.average).AsUint8s()
 }
 
 // paethPredictor returns whichever of a, b and c is nearest to a+b-c, without
