@@ -44,6 +44,8 @@ func (c *console) notef(format string, args ...any) {
 
 func (c *console) fail(err error) { c.notef("texkiln: %v", err) }
 
+func (c *console) warn(path, text string) { c.notef("texkiln: warning: %s: %s", path, text) }
+
 // json prints an object as a line of results.
 func (c *console) json(object any) {
 	var line strings.Builder

@@ -101,12 +101,12 @@ func (l *convertLog) warn(job batch.Job, result outcome) (warnings []string) {
 				continue
 			}
 		}
-		l.con.notef("texkiln: warning: %s: %s", job.Output, text)
+		l.con.warn(job.Output, text)
 	}
 	if asked := l.options.Format; asked.Valid() && asked != result.stored.Format {
 		text := fmt.Sprintf("this kind of file cannot hold %v, so it holds %v", asked, result.stored.Format)
 		warnings = append(warnings, text)
-		l.con.notef("texkiln: warning: %s: %s", job.Output, text)
+		l.con.warn(job.Output, text)
 	}
 	return warnings
 }

@@ -120,6 +120,14 @@ func (o *output) settleType(usual string) error {
 	return nil
 }
 
+// require is settleType for a command that cannot do without -o.
+func (o *output) require(usual string) error {
+	if o.path == "" {
+		return usagef("name the output with -o, such as -o out%s", usual)
+	}
+	return o.settleType(usual)
+}
+
 // isSpecial reports whether a path is that of a device or a pipe.
 func isSpecial(path string) bool {
 	info, err := os.Stat(path)
@@ -131,12 +139,9 @@ func (o output) prepare(con *console, inputs ...string) error {
 	if err := con.reserve(o.path); err != nil {
 		return err
 	}
-	jobs := make([]batch.Job, 1)
 	for _, input := range inputs {
-		jobs[0] = batch.Job{Input: input, Output: o.path}
-		jobs[0].Info, _ = os.Stat(input)
-		if _, faults := batch.Check(jobs); len(faults) > 0 {
-			return faults[0]
+		if (batch.Job{Input: input, Output: o.path}).InPlace() {
+			return inFile(input, batch.ErrInPlace)
 		}
 	}
 	return o.vacant()

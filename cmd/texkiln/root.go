@@ -91,7 +91,7 @@ func rootCommand(con *console) *cobra.Command {
 	root.Flags().BoolVar(&showVersion, "version", false, "print the version and the CPU path")
 	root.SetFlagErrorFunc(explainFlagError)
 	for _, command := range [...]func(*console) *cobra.Command{
-		convertCommand, infoCommand,
+		convertCommand, infoCommand, previewCommand, compareCommand, assembleCommand, extractCommand,
 		d3dxCommand, bufferCommand, devicesCommand,
 	} {
 		cmd := command(con)

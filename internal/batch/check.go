@@ -1,12 +1,16 @@
 package batch
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 )
+
+// ErrInPlace is the fault of a job whose output is its input.
+var ErrInPlace = errors.New("the output would replace its own input")
 
 // A Clash is a pair of inputs that would give one output.
 type Clash struct{ First, Second Job }
@@ -41,7 +45,7 @@ func Check(jobs []Job) (kept []Job, faults []error) {
 		case isOutput && job.Found:
 			continue
 		case isOutput && maker == job.Input:
-			faults = append(faults, fmt.Errorf("%s: the output would replace its own input", job.Input))
+			faults = append(faults, fmt.Errorf("%s: %w", job.Input, ErrInPlace))
 		case isOutput:
 			faults = append(faults, fmt.Errorf("%s is an input, and the output of %s would replace it", job.Input, maker))
 		}
@@ -63,6 +67,16 @@ func Check(jobs []Job) (kept []Job, faults []error) {
 		kept = append(kept, job)
 	}
 	return kept, faults
+}
+
+// InPlace reports whether the output and the input are one file, under any names.
+func (j Job) InPlace() bool {
+	out, err := os.Stat(j.Output)
+	if err != nil || !out.Mode().IsRegular() || j.Output == Stream || j.Input == Stream {
+		return false
+	}
+	in, err := os.Stat(j.Input)
+	return err == nil && os.SameFile(in, out)
 }
 
 // Current reports whether the output exists and is no older than the input.

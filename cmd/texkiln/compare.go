@@ -1,0 +1,129 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/texkiln/texkiln/inspect"
+	"github.com/texkiln/texkiln/internal/batch"
+	"github.com/texkiln/texkiln/texture"
+)
+
+// A comparer holds the flags of "texkiln compare".
+type comparer struct {
+	con           *console
+	options       inspect.CompareOptions
+	limits        texture.Limits
+	output        output
+	gain, minPSNR float64
+	json          bool
+}
+
+type scoreRecord struct {
+	PSNR     *float64 `json:"psnr"` // null if nothing differs, since JSON has no infinity
+	SSIM     float64  `json:"ssim"`
+	MaxError float64  `json:"max_error"`
+}
+
+type compareRecord struct {
+	Identical bool `json:"identical"`
+	scoreRecord
+	Peak     float64                `json:"peak"`
+	Channels map[string]scoreRecord `json:"channels"`
+}
+
+func compareCommand(con *console) *cobra.Command {
+	c := comparer{con: con}
+	cmd := &cobra.Command{
+		Use:   "compare REFERENCE OTHER",
+		Short: "Measure PSNR and SSIM between two textures, and draw their difference",
+		Example: `  texkiln compare rock.png rock.dds
+  texkiln compare rock.png rock.dds -o difference.png --gain 8
+  texkiln compare rock.png rock.dds --min-psnr 40 --json`,
+		Args: takes(2, 2, "two files"),
+		RunE: func(cmd *cobra.Command, args []string) error { return c.run(cmd.Context(), args) },
+	}
+	f := cmd.Flags()
+	c.output.flags(cmd, "`FILE` for a picture of the difference; that in alpha shows as grey")
+	f.Float64Var(&c.gain, "gain", 4, "multiply the picture of the difference by a `FACTOR`")
+	parsedFlag(cmd, &c.options.Level, "level", "mip `LEVEL` of both (default 0)", natural)
+	f.Float64Var(&c.minPSNR, "min-psnr", 0, "fail if the PSNR over all channels is below so many `DB`")
+	resourceFlags(cmd, &c.options.Threads, &c.limits)
+	f.BoolVar(&c.json, "json", false, "print the result as a JSON object")
+	return cmd
+}
+
+func (c *comparer) run(ctx context.Context, paths []string) error {
+	if !(c.gain > 0) {
+		return usagef("--gain must be above 0")
+	}
+	if c.output.path != "" {
+		if err := cmp.Or(c.output.settleType(".png"), c.output.prepare(c.con, paths...)); err != nil {
+			return err
+		}
+		c.options.DifferenceGain = c.gain
+	}
+	var textures [2]*texture.Texture
+	var errs [2]error
+	batch.Run(ctx, 2, c.options.Threads, func(i int, _ *batch.Share) {
+		textures[i], errs[i] = c.con.read(ctx, paths[i], texture.ReadOptions{Limits: c.limits, Threads: c.options.Threads})
+	})
+	if err := cmp.Or(ctx.Err(), errs[0], errs[1]); err != nil {
+		return err
+	}
+	result, err := inspect.Compare(ctx, textures[0], textures[1], c.options)
+	if err != nil {
+		return fmt.Errorf("%s and %s: %w", paths[0], paths[1], err)
+	}
+	if result.Difference != nil {
+		if _, err := c.output.save(ctx, c.con, result.Difference, c.options.Threads); err != nil {
+			return err
+		}
+	}
+	c.print(result)
+	if c.minPSNR != 0 && result.All.PSNR < c.minPSNR {
+		return fmt.Errorf("%s: a PSNR of %.2f dB is below %g", paths[1], result.All.PSNR, c.minPSNR)
+	}
+	return nil
+}
+
+func (c *comparer) print(result inspect.Comparison) {
+	scores := result.Channels
+	for _, s := range [...]inspect.Score{result.Color, result.All} {
+		if len(s.Channels) > len(scores[len(scores)-1].Channels) {
+			scores = append(scores, s)
+		}
+	}
+	if c.json {
+		record := compareRecord{result.All.MaxError == 0, recordOf(result.All), result.Peak, map[string]scoreRecord{}}
+		for _, s := range scores {
+			record.Channels[strings.ToLower(s.Channels)] = recordOf(s)
+		}
+		c.con.json(record)
+		return
+	}
+	c.con.resultf("%-5s %9s %8s %14s", "", "PSNR, dB", "SSIM", "worst, of 255")
+	for _, s := range scores {
+		psnr := fmt.Sprintf("%.2f", s.PSNR)
+		if s.MaxError == 0 {
+			psnr = "identical"
+		}
+		c.con.resultf("%-5s %9s %8.4f %14.4g", s.Channels, psnr, s.SSIM, 255*s.MaxError/result.Peak)
+	}
+	if result.Peak > 1 {
+		c.con.resultf("PSNR is against a peak of %g, the reference's greatest value", result.Peak)
+	}
+}
+
+func recordOf(s inspect.Score) scoreRecord {
+	record := scoreRecord{SSIM: s.SSIM, MaxError: min(s.MaxError, math.MaxFloat32)}
+	if s.MaxError > 0 {
+		record.PSNR = new(min(max(s.PSNR, -999), 999)) // squares of extreme floats overflow
+	}
+	return record
+}

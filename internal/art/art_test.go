@@ -1,0 +1,33 @@
+package main
+
+import (
+	"path/filepath"
+	"testing"
+
+	"github.com/texkiln/texkiln"
+)
+
+func TestCommittedPicturesAreOurs(t *testing.T) {
+	for name, picture := range pictures {
+		stored, err := texkiln.Open(filepath.Join("..", "..", "examples", "art", name))
+		if err != nil {
+			t.Fatal(err)
+		}
+		got, err := texkiln.Image(stored, 0, 0, 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		want, differ := picture(), 0
+		for y := range want.Bounds().Dy() {
+			for x := range want.Bounds().Dx() {
+				if got.At(x, y) != want.At(x, y) {
+					differ++
+				}
+			}
+		}
+		// A processor that fuses multiplications may round a few texels the other way.
+		if got.Bounds() != want.Bounds() || differ > 20 {
+			t.Errorf("%s: %d texels differ from what the code draws", name, differ)
+		}
+	}
+}
