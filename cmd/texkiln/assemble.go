@@ -10,6 +10,7 @@ import (
 
 	"github.com/texkiln/texkiln"
 	"github.com/texkiln/texkiln/assemble"
+	"github.com/texkiln/texkiln/codec"
 	"github.com/texkiln/texkiln/internal/batch"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -190,7 +191,7 @@ func (a *assembler) load(ctx context.Context, names []string) ([]*texture.Textur
 	return inputs, cmp.Or(ctx.Err(), cmp.Or(errs...))
 }
 
-func keepLevels(ctx context.Context, src texture.Source, opts texkiln.Options) (*texture.Texture, error) {
+func keepLevels(ctx context.Context, src *codec.Reader, opts texkiln.Options) (*texture.Texture, error) {
 	opts.MipLevels = src.Describe().Levels
 	return texkiln.Convert(ctx, src, opts)
 }

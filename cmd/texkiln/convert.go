@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/texkiln/texkiln"
+	"github.com/texkiln/texkiln/codec"
 	"github.com/texkiln/texkiln/internal/batch"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -187,56 +188,11 @@ func (c *converter) convert(ctx context.Context, job batch.Job, share *batch.Sha
 	if result.err = cmp.Or(inInput(job.Input, job.Err), out.vacant()); result.err != nil {
 		return result
 	}
-	t, err := c.con.load(ctx, job, share, &opts, texkiln.Convert)
+	t, err := c.con.load(ctx, job, share, &opts, func(ctx context.Context, r *codec.Reader, opts texkiln.Options) (*texture.Texture, error) {
+		return texkiln.Convert(ctx, r, opts)
+	})
 	if result.err = err; err == nil {
 		result.stored, result.err = out.save(ctx, c.con, t, opts.Threads)
 	}
 	return result
-}
-
-func sizeOf(job batch.Job) int64 {
-	if job.Info == nil {
-		return 0
-	}
-	return job.Info.Size()
-}
-
-// load converts a job's input within its share of the machine, and sets the threads in opts to that share.
-func (c *console) load(ctx context.Context, job batch.Job, share *batch.Share, opts *texkiln.Options,
-	convert func(context.Context, texture.Source, texkiln.Options) (*texture.Texture, error),
-) (*texture.Texture, error) {
-	if job.Info != nil {
-		job.Info, _ = os.Stat(job.Input) // it may have waited long for its turn
-	}
-	const expansion = 8 // of a usual PNG or JPEG
-	r, err := c.open(ctx, job.Input, texture.ReadOptions{
-		Limits: opts.Limits, Threads: share.Threads(expansion * sizeOf(job)), KeepZeroAlpha: opts.KeepZeroAlpha,
-	})
-	if err != nil {
-		return nil, inInput(job.Input, err)
-	}
-	defer r.Close()
-
-	need := memoryFor(r.Describe(), opts)
-	if err := share.Claim(ctx, need); err != nil {
-		return nil, err
-	}
-	opts.Threads = share.Threads(need)
-	t, err := convert(ctx, r, *opts)
-	if job.Changed() {
-		err = errors.New("the file changed while it was being read")
-	}
-	return t, inInput(job.Input, err)
-}
-
-// memoryFor estimates the bytes that a conversion holds at its peak.
-func memoryFor(in texture.Desc, opts *texkiln.Options) int64 {
-	scale := max(1, opts.Scale, float64(opts.Width)/float64(in.Width), float64(opts.Height)/float64(in.Height))
-	if opts.Pow2 == texkiln.RoundUp {
-		scale *= 2
-	}
-	texels := scale * scale * float64(in.Width) * float64(in.Height) * float64(in.Depth) * float64(in.Items)
-	format := cmp.Or(opts.Format, in.Format).Info()
-	texelBytes := max(4, format.BlockBytes/format.BlockWidth/format.BlockHeight)
-	return int64(min(1.4*(float64(in.Bytes())+texels*float64(texelBytes)), 1<<62))
 }

@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -92,7 +93,7 @@ func rootCommand(con *console) *cobra.Command {
 	root.SetFlagErrorFunc(explainFlagError)
 	for _, command := range [...]func(*console) *cobra.Command{
 		convertCommand, infoCommand, previewCommand, compareCommand, assembleCommand, extractCommand,
-		d3dxCommand, bufferCommand, devicesCommand,
+		d3dxCommand, bufferCommand, devicesCommand, texconvCommand,
 	} {
 		cmd := command(con)
 		cmd.Flags().SortFlags = false
@@ -128,11 +129,14 @@ func didYouMean(parent *cobra.Command, typed string) string {
 // version is set by a release build, with -ldflags "-X main.version=v1.2.3".
 var version string
 
-func printVersion(con *console) {
-	name := version
-	if info, ok := debug.ReadBuildInfo(); ok && name == "" {
-		name = info.Main.Version
+func versionName() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		return strings.Trim(info.Main.Version, "()")
 	}
-	con.resultf("texkiln %s (%v)", name, cpu.Active())
+	return version
+}
+
+func printVersion(con *console) {
+	con.resultf("texkiln %s (%v)", versionName(), cpu.Active())
 	con.resultf("built with %s for %s/%s", runtime.Version(), runtime.GOOS, runtime.GOARCH)
 }

@@ -19,60 +19,6 @@ import (
 	"github.com/texkiln/texkiln/texture"
 )
 
-func isPicture(extension string) bool {
-	_, known := codec.TypeOf(extension)
-	return known
-}
-
-// inFile puts a file's name before an error.
-func inFile(path string, err error) error {
-	if err == nil {
-		return nil
-	}
-	if e, ok := errors.AsType[*fs.PathError](err); ok && e.Path == path {
-		err = e.Err
-	}
-	if errors.Is(err, texture.ErrTooLarge) {
-		err = fmt.Errorf("%w; --limit-edge and --limit-bytes set the limits", err)
-	}
-	return &texkiln.FileError{Path: path, Err: err}
-}
-
-// inInput is inFile for a name that may be that of standard input.
-func inInput(path string, err error) error {
-	if path == batch.Stream {
-		path = "standard input"
-	}
-	return inFile(path, err)
-}
-
-// open reads the header of a file or of standard input.
-func (c *console) open(ctx context.Context, path string, opts texture.ReadOptions) (*codec.Reader, error) {
-	if path != batch.Stream {
-		return codec.OpenFile(path, opts)
-	}
-	// Nothing interrupts a read, but Ctrl-C must not wait for it.
-	piped, feed := io.Pipe()
-	defer piped.Close()
-	defer context.AfterFunc(ctx, func() { feed.CloseWithError(ctx.Err()) })()
-	go func() {
-		_, err := io.Copy(feed, c.in)
-		feed.CloseWithError(err)
-	}()
-	return codec.NewStreamReader(piped, opts)
-}
-
-// read returns a whole file, upright and in the format that it is stored in.
-func (c *console) read(ctx context.Context, path string, opts texture.ReadOptions) (*texture.Texture, error) {
-	r, err := c.open(ctx, path, opts)
-	if err != nil {
-		return nil, inInput(path, err)
-	}
-	defer r.Close()
-	t, err := texkiln.Read(ctx, r)
-	return t, inInput(path, err)
-}
-
 // An output is where a command's file goes, and how.
 type output struct {
 	path  string

@@ -1,0 +1,257 @@
+package texconv
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/texkiln/texkiln"
+	"github.com/texkiln/texkiln/codec/dds"
+	"github.com/texkiln/texkiln/pixel"
+)
+
+type arity uint8
+
+const (
+	nothing arity = iota
+	aValue
+	maybeAValue // only after ":" or "="
+)
+
+// A flag is one of texconv's. With no set and no refusal, it acts by having been given.
+type flag struct {
+	names   string
+	takes   arity
+	set     func(value string) error
+	refusal string
+}
+
+func (f *flag) name() string {
+	name, _, _ := strings.Cut(f.names, " ")
+	return name
+}
+
+func assign[T any](names string, into *T, value T) flag {
+	return flag{names: names, set: func(string) error { *into = value; return nil }}
+}
+
+func valued(names string, set func(string) error) flag {
+	return flag{names: names, takes: aValue, set: set}
+}
+
+func text(names string, into *string) flag {
+	return valued(names, func(value string) error { *into = value; return nil })
+}
+
+func whole(names string, into *int) flag {
+	return valued(names, func(value string) error {
+		n, err := strconv.ParseUint(value, 10, 31)
+		if *into = int(n); err != nil {
+			return errors.New("the value must be a whole number")
+		}
+		return nil
+	})
+}
+
+func number(names string, least, most float64, set func(float64) error) flag {
+	return valued(names, func(value string) error {
+		v, err := strconv.ParseFloat(value, 64)
+		if err != nil || !(v >= least && v <= most) {
+			return fmt.Errorf("the value must be a number from %g to %g", least, most)
+		}
+		return set(v)
+	})
+}
+
+// keyword returns what a table has for a value in any letter case.
+func keyword[T any](table map[string]T, value string) (T, error) {
+	found, ok := table[strings.ToLower(value)]
+	if !ok {
+		return found, fmt.Errorf("the value must be one of %s", strings.Join(slices.Sorted(maps.Keys(table)), ", "))
+	}
+	return found, nil
+}
+
+func (c *Command) flags() []flag {
+	o := &c.Base
+	// Zero means the default to our options, and to texconv a threshold that all alpha passes.
+	threshold := func(into *float64) func(float64) error {
+		return func(v float64) error { *into = max(v, 1e-6); return nil }
+	}
+	return []flag{
+		{names: "-r", takes: maybeAValue, set: c.setRecursion},
+		valued("-flist --file-list", func(path string) error { c.lists = append(c.lists, path); return nil }),
+		text("-o", &c.folder), text("-px --prefix", &c.prefix), text("-sx --suffix", &c.suffix),
+		assign("-l --to-lowercase", &c.lowerCase, true), assign("-y --overwrite", &c.Overwrite, true),
+		valued("-ft --file-type", c.setType), valued("-f --format", c.setFormat),
+
+		whole("-w --width", &c.width), whole("-h --height", &c.height), whole("-m --mip-levels", &c.levels),
+		{names: "-pow2 --fit-power-of-2"}, valued("-fl --feature-level", c.setFeatureLevel),
+		valued("-if --image-filter", c.setFilter), {names: "-nowic"},
+		assign("-wrap", &o.Edge, texkiln.Wrap), assign("-mirror", &o.Edge, texkiln.Mirror),
+		{names: "-srgb"}, {names: "-srgbi --srgb-in"}, {names: "-srgbo --srgb-out"}, {names: "--ignore-srgb"},
+		assign("-hflip --horizontal-flip", &o.FlipX, true), assign("-vflip --vertical-flip", &o.FlipY, true),
+
+		assign("-sepalpha --separate-alpha", &o.SeparateAlpha, true),
+		number("-keepcoverage --keep-coverage", 0, 1, func(v float64) error { o.AlphaCoverage = v; return nil }),
+		number("-at --alpha-threshold", 0, 1, threshold(&o.AlphaThreshold)),
+		assign("-pmalpha --premultiplied-alpha", &o.Alpha, texkiln.Premultiply), {names: "-alpha"},
+		valued("-swizzle --swizzle", func(mask string) error {
+			o.Swizzle = mask
+			return (&texkiln.Options{Swizzle: mask}).Validate()
+		}),
+		valued("-nmap --normal-map", c.setNormalMap), number("-nmapamp --normal-map-amplitude", 0, 1e9, c.setAmplitude),
+		assign("-inverty --invert-y", &o.FlipGreen, true), assign("-reconstructz --reconstruct-z", &o.RebuildZ, true),
+
+		valued("-bc --block-compress", c.setCompression),
+		number("-aw --alpha-weight", 0, math.MaxFloat32, func(weight float64) error {
+			if weight != 1 {
+				return errors.New("not supported: alpha always weighs as much as a colour")
+			}
+			return nil
+		}),
+		valued("-gpu", func(string) error {
+			c.Notes = append(c.Notes, "-gpu: texkiln compresses on the CPU, as texconv does when it finds no GPU")
+			return nil
+		}),
+		{names: "-nogpu"}, assign("-singleproc --single-proc", &o.Threads, 1),
+
+		assign("-dx10", &c.Write.DDS.Header, dds.DX10), assign("-dx9", &c.Write.DDS.Header, dds.Legacy),
+		{names: "-tu --typeless-unorm"}, {names: "-tf --typeless-float"},
+		{names: "-ignoremips --ignore-mips"}, {names: "-fixbc4x4 --fix-bc-4x4"},
+		assign("-tgazeroalpha --tga-zero-alpha", &o.KeepZeroAlpha, true), assign("-tga20", &c.Write.TGA20, true),
+		number("-wicq --wic-quality", 0, 1, func(q float64) error { c.Write.JPEGQuality = max(int(math.Round(100*q)), 1); return nil }),
+		// The DDS reader does what these four ask whenever a file calls for it.
+		{names: "-dword --dword-alignment"}, {names: "-xlum --expand-luminance"},
+		{names: "-badtails --bad-tails"}, {names: "-permissive --permissive"},
+
+		assign("-nologo", &c.NoLogo, true), assign("-timing --timing", &c.Timing, true),
+		assign("-? --help", &c.Help, true), assign("--version", &c.Version, true),
+
+		{names: "-c --color-key", refusal: "texconv keys a range of colours after resizing; 'texkiln convert --color-key' keys one exactly"},
+		{names: "-tonemap --tonemap", refusal: "texconv's curve depends on the brightest texel; 'texkiln convert --tone-map' has fixed ones"},
+		{names: "-x2bias --x2-bias", refusal: "texkiln maps 0..1 to and from -1..1 only for signed formats, and there by itself"},
+		{names: "-rotatecolor --rotate-color -nits --paper-white-nits", refusal: "texkiln does not convert between colour primaries"},
+		{names: "-wiclossless --wic-lossless -wicmulti --wic-multiframe --wic-uncompressed", refusal: "texkiln writes no TIFF, JPEG XR or HEIF"},
+		{names: "-xbox -xgmode --xbox-mode", refusal: "texkiln has no Xbox tiling"},
+	}
+}
+
+func (c *Command) setRecursion(how string) (err error) {
+	if c.recurse = true; how != "" {
+		c.keepTree, err = keyword(map[string]bool{"flatten": false, "keep": true}, how)
+	}
+	return err
+}
+
+func (c *Command) setType(name string) (err error) {
+	c.Extension, err = keyword(map[string]string{
+		"dds": ".dds", "ddx": ".ddx", "bmp": ".bmp", "jpg": ".jpg", "jpeg": ".jpg", "png": ".png",
+		"tga": ".tga", "hdr": ".hdr", "ppm": ".ppm", "pfm": ".pfm",
+	}, name)
+	c.Type = strings.Replace(c.Extension, "ddx", "dds", 1)
+	return err
+}
+
+// A target is the value of -f. An alias may stand for more than its format.
+type target struct {
+	format pixel.Format
+	alias  string
+}
+
+const rgb24 = pixel.BGR8
+
+func (c *Command) setFormat(name string) error {
+	name = strings.ToUpper(name)
+	aliased, ok := map[string]pixel.Format{
+		"DXT1": pixel.BC1, "DXT2": pixel.BC2, "DXT3": pixel.BC2, "DXT4": pixel.BC3, "DXT5": pixel.BC3,
+		"RGBA": pixel.RGBA8, "BGRA": pixel.BGRA8, "BGR": pixel.BGRX8, "RGB24": pixel.BGRX8, "FP16": pixel.RGBA16F, "FP32": pixel.RGBA32F,
+		"BPTC": pixel.BC7, "BPTC_FLOAT": pixel.BC6H, "BC3N": pixel.BC3, "DXT5NM": pixel.BC3, "RXGB": pixel.BC3,
+	}[name]
+	if ok {
+		c.format = target{aliased, name}
+		return nil
+	}
+	// Our other names would be taken here and refused by texconv, which is no service to a script.
+	format, err := pixel.Parse(name)
+	switch dxgi := format.Info().DXGIName; {
+	case err != nil:
+		return err
+	case dxgi == "" || format.Class() == pixel.Depth:
+		return fmt.Errorf("texconv cannot write %v; 'texkiln convert' can", format)
+	case dxgi != name:
+		return fmt.Errorf("texconv calls this format %s", dxgi)
+	}
+	c.format = target{format: format}
+	return nil
+}
+
+func (c *Command) setFeatureLevel(level string) (err error) {
+	c.maxEdge, err = keyword(map[string]int{
+		"9.1": 2048, "9.2": 2048, "9.3": 4096, "10.0": 8192, "10.1": 8192,
+		"11.0": 16384, "11.1": 16384, "12.0": 16384, "12.1": 16384, "12.2": 16384,
+	}, level)
+	return err
+}
+
+func (c *Command) setFilter(value string) (err error) {
+	name, dither := strings.ToLower(value), texkiln.NoDither
+	if rest, ok := strings.CutSuffix(name, "_dither"); ok {
+		name, dither = rest, texkiln.Ordered
+	} else if rest, ok := strings.CutSuffix(name, "_dither_diffusion"); ok {
+		name, dither = rest, texkiln.Diffusion
+	}
+	c.Base.Filter, err = keyword(map[string]texkiln.Filter{
+		"point": texkiln.Point, "linear": texkiln.Linear, "cubic": texkiln.Cubic,
+		"fant": texkiln.Box, "box": texkiln.Box, "triangle": texkiln.Triangle,
+	}, name)
+	c.Base.MipFilter, c.Base.Dither = c.Base.Filter, dither
+	return err
+}
+
+func (c *Command) setNormalMap(letters string) error {
+	letters = strings.ToLower(letters)
+	has := func(some string) bool { return strings.ContainsAny(letters, some) }
+	at := strings.IndexAny(letters, "lrgba")
+	switch {
+	case at < 0 || strings.Trim(letters, "lrgbamuvio") != "":
+		return errors.New("the value is one of l, r, g, b and a, with any of m, u, v, i and o")
+	case !has("m") && has("u") != has("v"):
+		return errors.New("not supported: mirroring only one of u and v")
+	}
+	c.Base.HeightMap = &texkiln.HeightMap{Channel: letters[at], Invert: has("i"), Occlusion: has("o")}
+	if c.heightEdge = texkiln.Wrap; has("muv") {
+		c.heightEdge = texkiln.Mirror
+	}
+	return nil
+}
+
+func (c *Command) setAmplitude(amplitude float64) error {
+	if c.Base.HeightMap == nil {
+		return errors.New("it must come after -nmap")
+	}
+	c.Base.HeightMap.Amplitude = max(amplitude, 1e-30) // our zero means 1
+	return nil
+}
+
+func (c *Command) setCompression(letters string) error {
+	letters = strings.ToLower(letters)
+	quick, most := strings.Contains(letters, "q"), strings.Contains(letters, "x")
+	switch {
+	case letters == "" || strings.Trim(letters, "udqx") != "":
+		return errors.New("the value is made of u, d, q and x")
+	case strings.Contains(letters, "d"):
+		return errors.New("not supported: texkiln does not dither blocks")
+	case quick && most:
+		return errors.New("q and x exclude each other")
+	case quick:
+		c.Base.Quality = texkiln.Fast
+	case most:
+		c.Base.Quality = texkiln.Best
+	}
+	return nil // u asks for equal weights, which are the only ones
+}

@@ -1,0 +1,139 @@
+// Package texconv translates the command line of Microsoft's texconv into
+// texkiln's options. It refuses, by name, a flag that they cannot express.
+package texconv
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/texkiln/texkiln"
+	"github.com/texkiln/texkiln/codec"
+	"github.com/texkiln/texkiln/codec/dds"
+)
+
+// A Command is a texconv command line.
+type Command struct {
+	// Base holds the options that are the same for every source.
+	Base  texkiln.Options
+	Write codec.WriteOptions
+	// Extension is that of the outputs, and Type the one that says what they hold.
+	Extension, Type string
+	// Notes tell the user of flags that are met in another way than texconv's.
+	Notes []string
+
+	Overwrite, NoLogo, Timing, Help, Version bool
+
+	inputs, lists          []string
+	recurse, keepTree      bool
+	folder, prefix, suffix string
+	lowerCase              bool
+
+	format        target
+	width, height int
+	maxEdge       int
+	levels        int
+	heightEdge    texkiln.Edge
+	// given holds the flags that were named, by their first names.
+	given map[string]bool
+}
+
+// Parse reads the arguments after the program's name.
+func Parse(args []string) (*Command, error) {
+	c := &Command{Extension: ".dds", Type: ".dds", maxEdge: 16384, given: map[string]bool{}}
+	c.Write.DDS.Dialect = dds.Texconv
+	if len(args) > 0 && strings.EqualFold(args[0], "help") {
+		c.Help = true
+		return c, nil
+	}
+	table := c.flags()
+	for ; len(args) > 0; args = args[1:] {
+		arg := args[0]
+		if arg == "--" {
+			c.inputs = append(c.inputs, args[1:]...)
+			break
+		}
+		f, value, attached := lookUp(table, arg)
+		switch {
+		case f == nil && strings.HasPrefix(arg, "-"):
+			return nil, fmt.Errorf("unknown option %s", arg)
+		case f == nil:
+			c.inputs = append(c.inputs, arg) // also a path from the root, which names no option
+			continue
+		case f.refusal != "":
+			return nil, fmt.Errorf("%s is not supported: %s", arg, f.refusal)
+		case f.takes == nothing && attached:
+			return nil, fmt.Errorf("%s: this option takes no value", arg)
+		case f.takes != aValue && c.given[f.name()]:
+			return nil, fmt.Errorf("%s is given twice", arg)
+		case f.takes == aValue && !attached && len(args) == 1:
+			return nil, fmt.Errorf("%s needs a value", arg)
+		case f.takes == aValue && !attached:
+			args, value = args[1:], args[1]
+			arg += " " + value
+		}
+		if c.given[f.name()] = true; f.set != nil {
+			if err := f.set(value); err != nil {
+				return nil, fmt.Errorf("%s: %w", arg, err)
+			}
+		}
+	}
+	c.Help = c.Help || len(c.inputs)+len(c.lists) == 0 && !c.Version
+	return c, c.settle()
+}
+
+// lookUp finds the flag that an argument names, and any value after ":" or "=".
+func lookUp(table []flag, arg string) (f *flag, value string, attached bool) {
+	name := arg
+	if at := strings.IndexAny(arg, ":="); at >= 0 {
+		name, value, attached = arg[:at], arg[at+1:], true
+	}
+	if rest, ok := strings.CutPrefix(name, "/"); ok {
+		name = "-" + rest
+	}
+	name = strings.ToLower(name)
+	for i := range table {
+		if strings.Contains(table[i].names, name) && slices.Contains(strings.Fields(table[i].names), name) {
+			return &table[i], value, attached
+		}
+	}
+	return nil, "", false
+}
+
+// settle checks the flags against one another, and applies those that depend on others.
+func (c *Command) settle() error {
+	for _, pair := range [...][2]string{{"-dx9", "-dx10"}, {"-wrap", "-mirror"}, {"-alpha", "-pmalpha"}, {"-tu", "-tf"}} {
+		if c.given[pair[0]] && c.given[pair[1]] {
+			return fmt.Errorf("%s and %s exclude each other", pair[0], pair[1])
+		}
+	}
+	o := &c.Base
+	if o.HeightMap != nil {
+		if (c.given["-wrap"] || c.given["-mirror"]) && o.Edge != c.heightEdge {
+			return errors.New("-nmap with one edge rule and -wrap or -mirror with the other is not supported")
+		}
+		o.Edge = c.heightEdge
+	}
+	o.Format, o.For = c.format.format, c.Type
+	legacy := c.given["-dx9"]
+	switch c.format.alias {
+	case "BC3N", "DXT5NM":
+		o.DXT5nm = true
+	case "RXGB":
+		o.Swizzle, c.Write.DDS.RXGB = swapRedAndAlpha(o.Swizzle), legacy
+	case "RGB24":
+		if legacy {
+			o.Format = rgb24
+		}
+	}
+	return o.Validate()
+}
+
+func swapRedAndAlpha(swizzle string) string {
+	if swizzle == "" {
+		swizzle = "rgba"
+	}
+	full := swizzle + strings.Repeat(swizzle[len(swizzle)-1:], 3)
+	return full[3:4] + full[1:3] + full[:1]
+}

@@ -1,0 +1,143 @@
+package texconv
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"math/bits"
+	"slices"
+	"strings"
+
+	"github.com/texkiln/texkiln"
+	"github.com/texkiln/texkiln/codec"
+	"github.com/texkiln/texkiln/pixel"
+	"github.com/texkiln/texkiln/texture"
+)
+
+// view is a file as texconv sees it. Not being a [*codec.Reader], it is also not turned upright.
+type view struct {
+	texture.Source
+	desc texture.Desc
+}
+
+func (v view) Describe() texture.Desc { return v.desc }
+
+// Translate returns the source and the options with which [texkiln.Convert]
+// does to a file what texconv would.
+func (c *Command) Translate(r *codec.Reader) (texture.Source, texkiln.Options, error) {
+	in, o := r.Describe(), c.Base
+	if err := c.checkTypeless(r); err != nil {
+		return nil, o, err
+	}
+	if c.given["-ignoremips"] {
+		in.Levels = 1
+	}
+	// The blocks are the same, and only more of them shows.
+	cropped := c.given["-fixbc4x4"] && in.Format.Compressed() && (in.Width%4 != 0 || in.Height%4 != 0)
+	if cropped {
+		in.Width, in.Height, in.Levels = (in.Width+3)&^3, (in.Height+3)&^3, 1
+	}
+
+	loaded := loadedAs(in.Format, r.Type().HoldsTextures())
+	if !r.Type().HoldsTextures() {
+		loaded = loaded.WithSRGB(r.SRGB() && !c.given["--ignore-srgb"])
+	}
+	if o.HeightMap != nil && o.Format == pixel.Unknown && loaded.Class() == pixel.Luminance {
+		loaded = pixel.RGBA8
+	}
+	o.Format = cmp.Or(o.Format, loaded)
+	c.chooseSize(&o, in)
+	c.chooseLevels(&o, in)
+	c.chooseColor(&o, loaded)
+	if marked := in.Premultiplied || in.Format.Info().Premultiplied; marked && c.given["-alpha"] {
+		o.Alpha = texkiln.Unpremultiply
+	} else if marked && c.Type == ".dds" {
+		o.Alpha = texkiln.Premultiply
+	}
+	return view{r, in}, o, nil
+}
+
+// checkTypeless refuses a file that our reader has not read as -tu or -tf says.
+func (c *Command) checkTypeless(r *codec.Reader) error {
+	if !slices.ContainsFunc(r.Quirks(), func(quirk string) bool { return strings.Contains(quirk, "TYPELESS") }) {
+		return nil
+	}
+	format := r.Describe().Format
+	red := format.Info().Channels[0]
+	switch {
+	case !c.given["-tu"] && !c.given["-tf"]:
+		return errors.New("the format is TYPELESS; say what it holds with -tu or -tf")
+	case c.given["-tu"] != (red.Kind == pixel.Unorm):
+		return fmt.Errorf("-tu or -tf is not supported here: texkiln reads this TYPELESS format only as %v", format)
+	}
+	return nil
+}
+
+// loadedAs returns the DXGI format, or its grey twin, that texconv loads a format as.
+func loadedAs(f pixel.Format, fromTexture bool) pixel.Format {
+	switch {
+	case f == pixel.DXT2:
+		return pixel.BC2
+	case f == pixel.DXT4:
+		return pixel.BC3
+	case f.Info().DXGI != 0, f == pixel.L8, f == pixel.L16, f == pixel.LA8 && fromTexture:
+		return f
+	case f.Info().Channels[0].Bits > 8:
+		return pixel.RGBA16
+	}
+	return pixel.RGBA8
+}
+
+func (c *Command) chooseSize(o *texkiln.Options, in texture.Desc) {
+	o.Width, o.Height = cmp.Or(c.width, min(in.Width, c.maxEdge)), cmp.Or(c.height, min(in.Height, c.maxEdge))
+	if c.given["-pow2"] && in.Width > in.Height {
+		o.Width, o.Height = c.fitPowersOfTwo(o.Width, float64(in.Width)/float64(in.Height))
+	} else if c.given["-pow2"] {
+		o.Height, o.Width = c.fitPowersOfTwo(o.Height, float64(in.Height)/float64(in.Width))
+	}
+	// Fant's filter is a box on the way down, and interpolates on the way up.
+	if o.Filter == texkiln.DefaultFilter && o.Width <= in.Width && o.Height <= in.Height {
+		o.Filter = texkiln.Box
+	}
+}
+
+// fitPowersOfTwo rounds the longer side down, and picks the other that keeps the aspect best.
+func (c *Command) fitPowersOfTwo(longer int, aspect float64) (int, int) {
+	longer = 1 << (bits.Len(uint(min(longer, c.maxEdge))) - 1)
+	miss := func(side int) float64 { return math.Abs(float64(longer)/float64(side) - aspect) }
+	shorter := c.maxEdge
+	for shorter > 1 && miss(shorter/2) < miss(shorter) {
+		shorter /= 2
+	}
+	return longer, shorter
+}
+
+func (c *Command) chooseLevels(o *texkiln.Options, in texture.Desc) {
+	if o.MipLevels = c.levels; c.levels == 0 && in.Levels > 1 {
+		o.MipLevels = in.Levels
+	}
+	o.RemakeMips = o.MipLevels != in.Levels || o.Width != in.Width || o.Height != in.Height
+}
+
+// chooseColor follows texconv in converting values if just one side is sRGB, and
+// in filtering in linear light only if the format that it works in is tagged so.
+func (c *Command) chooseColor(o *texkiln.Options, loaded pixel.Format) {
+	in := loaded.Info().SRGB || c.given["-srgb"] || c.given["-srgbi"]
+	out := o.Format.Info().SRGB || c.given["-srgb"] || c.given["-srgbo"]
+	working := o.Format
+	if working.Compressed() {
+		working = loaded
+	}
+	if in && out && !working.Info().SRGB || o.HeightMap != nil {
+		in, out = false, false
+	}
+	curves := map[bool]texkiln.Curve{false: texkiln.CurveNone, true: texkiln.CurveSRGB}
+	o.InputCurve, o.OutputCurve = curves[in], curves[out]
+
+	// Only Windows' filters weigh colour by alpha, and texconv uses them for plain 8-bit formats.
+	info := working.Info()
+	if o.Kind = texkiln.Data; !c.given["-nowic"] && !info.SRGB && info.Channels[0].Bits <= 8 && o.HeightMap == nil && !o.DXT5nm && o.Swizzle == "" {
+		o.Kind = texkiln.Color
+	}
+}
