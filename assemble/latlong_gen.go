@@ -86,9 +86,9 @@ func locatePortable(firstLane int, n int, places []byte, placesPitch int, fracti
 		v57 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v19, v56, v21), v56, v23), v56, v25), v56, v27)
 		v58 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v57, v56, v29), v56, v31), v56, v33), v56, v35)
 		v59 := float32(v58 * v55)
-		v60 := lane.Select(lane.Bits(v37-v59), lane.Bits(v59), lane.Mask(v54 > v53))
-		v61 := lane.Select(lane.Bits(v39-lane.Float(v60)), v60, lane.Mask(v40 > v52))
-		v62 := lane.MulAdd(lane.Float(lane.Select(v61^v41, v61, lane.Mask(v40 > v51))), v43, v14)
+		v60 := lane.Bits(v59)
+		v61 := v60 ^ (lane.Bits(v37-v59)^v60)&lane.Mask(v54 > v53)
+		v62 := v61 ^ (lane.Bits(v39-lane.Float(v61))^v61)&lane.Mask(v40 > v52)
 		v63 := lane.Sqrt(lane.MulAdd(v51, v51, float32(v52*v52)))
 		v64 := lane.Float(lane.Bits(v63) & v15)
 		v65 := float32(lane.Min(v44, v64) / lane.Max(lane.Max(v44, v64), v17))
@@ -96,18 +96,19 @@ func locatePortable(firstLane int, n int, places []byte, placesPitch int, fracti
 		v67 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v19, v66, v21), v66, v23), v66, v25), v66, v27)
 		v68 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v67, v66, v29), v66, v31), v66, v33), v66, v35)
 		v69 := float32(v68 * v65)
-		v70 := lane.Select(lane.Bits(v37-v69), lane.Bits(v69), lane.Mask(v64 > v44))
-		v71 := lane.Select(lane.Bits(v39-lane.Float(v70)), v70, v45)
-		v72 := lane.MulAdd(v62, v10, -v14)
-		v73 := lane.MulAdd(float32(lane.Float(lane.Select(v71^v41, v71, lane.Mask(v40 > v63)))*v47), v11, -v14)
-		v74 := lane.Floor(v72)
-		lane.Store32(places, v49, lane.ToInt32(v74))
-		lane.Store32(fractions, v49, lane.Bits(v72-v74))
+		v70 := lane.Bits(v69)
+		v71 := v70 ^ (lane.Bits(v37-v69)^v70)&lane.Mask(v64 > v44)
+		v72 := v71 ^ (lane.Bits(v39-lane.Float(v71))^v71)&v45
+		v73 := lane.MulAdd(lane.MulAdd(lane.Float(v62^((v62^v41)^v62)&lane.Mask(v40 > v51)), v43, v14), v10, -v14)
+		v74 := lane.MulAdd(float32(lane.Float(v72^((v72^v41)^v72)&lane.Mask(v40 > v63))*v47), v11, -v14)
 		v75 := lane.Floor(v73)
-		lane.Store32(places, v3+v49, lane.ToInt32(v75))
-		lane.Store32(fractions, v4+v49, lane.Bits(v73-v75))
-		v76 := v48 + 1
-		v48 = v76
+		lane.Store32(places, v49, lane.ToInt32(v75))
+		lane.Store32(fractions, v49, lane.Bits(v73-v75))
+		v76 := lane.Floor(v74)
+		lane.Store32(places, v3+v49, lane.ToInt32(v76))
+		lane.Store32(fractions, v4+v49, lane.Bits(v74-v76))
+		v77 := v48 + 1
+		v48 = v77
 	}
 }
 

@@ -646,13 +646,11 @@ func differencePortable(firstLane int, n int, dst []byte, a []byte, b []byte, re
 		v22 := lane.Load32(b, v14+12)
 		v23 := lane.Float(lane.Bits(lane.Float(v18)-lane.Float(v22)) & v3)
 		v24 := float32(lane.Max(lane.Float(lane.Bits(lane.Float(v15)-lane.Float(v19))&v3), v23) * v4)
-		v25 := v2 | lane.ToInt32(lane.RoundToEven(float32(lane.Min(lane.Max(v24, v6), v8)*v10)))
-		v26 := float32(lane.Max(lane.Float(lane.Bits(lane.Float(v16)-lane.Float(v20))&v3), v23) * v11)
-		v27 := lane.ToInt32(lane.RoundToEven(float32(lane.Min(lane.Max(v26, v6), v8)*v10))) << 8
-		v28 := float32(lane.Max(lane.Float(lane.Bits(lane.Float(v17)-lane.Float(v21))&v3), v23) * v12)
-		v29 := lane.ToInt32(lane.RoundToEven(float32(lane.Min(lane.Max(v28, v6), v8)*v10))) << 16
-		lane.Store32(dst, v13*4, (v25|v27)|v29)
-		v30 := v13 + 1
-		v13 = v30
+		v25 := float32(lane.Max(lane.Float(lane.Bits(lane.Float(v16)-lane.Float(v20))&v3), v23) * v11)
+		v26 := (v2 | lane.RoundToInt32(float32(lane.Min(lane.Max(v24, v6), v8)*v10))) | (lane.RoundToInt32(float32(lane.Min(lane.Max(v25, v6), v8)*v10)) << 8)
+		v27 := float32(lane.Max(lane.Float(lane.Bits(lane.Float(v17)-lane.Float(v21))&v3), v23) * v12)
+		lane.Store32(dst, v13*4, v26|(lane.RoundToInt32(float32(lane.Min(lane.Max(v27, v6), v8)*v10))<<16))
+		v28 := v13 + 1
+		v13 = v28
 	}
 }
