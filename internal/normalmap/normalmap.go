@@ -72,22 +72,41 @@ func Compute(ctx context.Context, dst, src texture.Surface, opts Options) error 
 		threads = min(threads, opts.Threads)
 	}
 	var taken atomic.Int64
-	group, ctx := errgroup.WithContext(ctx)
-	for range min(threads, bands*src.Depth) {
-		group.Go(func() error {
-			w := newWorker(src, opts)
-			for {
-				next := int(taken.Add(1) - 1)
-				if next >= bands*src.Depth {
-					return nil
-				}
-				if err := w.band(ctx, dst.Slice(next/bands), src.Slice(next/bands), next%bands*bandRows); err != nil {
-					return err
-				}
+	return together(ctx, min(threads, bands*src.Depth), func(ctx context.Context) error {
+		w := newWorker(src, opts)
+		for {
+			next := int(taken.Add(1) - 1)
+			if next >= bands*src.Depth {
+				return nil
 			}
+			if err := w.band(ctx, dst.Slice(next/bands), src.Slice(next/bands), next%bands*bandRows); err != nil {
+				return err
+			}
+		}
+	})
+}
+
+// together runs work on n goroutines. A panic belongs to the caller, who may be
+// a C program's guard against it.
+func together(ctx context.Context, n int, work func(context.Context) error) error {
+	var panicked atomic.Pointer[any]
+	group, ctx := errgroup.WithContext(ctx)
+	for range n {
+		group.Go(func() (err error) {
+			defer func() {
+				if p := recover(); p != nil {
+					panicked.Store(&p)
+					err = context.Canceled
+				}
+			}()
+			return work(ctx)
 		})
 	}
-	return group.Wait()
+	err := group.Wait()
+	if p := panicked.Load(); p != nil {
+		panic(*p)
+	}
+	return err
 }
 
 type worker struct {

@@ -124,6 +124,31 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
+func TestPanicsReachTheCaller(t *testing.T) {
+	defer func() {
+		if p := recover(); p != "broken" {
+			t.Errorf("recovered %v", p)
+		}
+	}()
+	_ = together(t.Context(), 2, func(context.Context) error { panic("broken") })
+}
+
+func TestKernelsStayInBounds(t *testing.T) {
+	cputest.EachPath(t, func(t *testing.T) {
+		for width := 1; width <= 130; width++ {
+			pitch := 4 * (width + 2)
+			texels, row, h := cputest.Guarded[byte](t, 16*width), cputest.Guarded[byte](t, 4*width), cputest.Guarded[byte](t, 3*pitch)
+			normals(texels, h, pitch, h[4:], pitch, h[8:], pitch, 1, 1, 0, width)
+			occludedNormals(texels, h, pitch, h[4:], pitch, h[8:], pitch, 1, 1, 0, width)
+			luminance(row, texels, width)
+			pickChannel(row, texels, uint32(Blue), width)
+			if z := math.Float32frombits(binary.LittleEndian.Uint32(row[4*width-4:])); z != 1 {
+				t.Fatalf("the last normal of %d on flat ground has z = %v", width, z)
+			}
+		}
+	})
+}
+
 func BenchmarkCompute(b *testing.B) {
 	for _, size := range [][2]int{{64, 64}, {1000, 700}, {4096, 4096}} {
 		for _, format := range []pixel.Format{pixel.L8, pixel.RGBA8} {
