@@ -21,9 +21,7 @@ import (
 
 // refused lists the files that are refused, each with words from its message.
 var refused = map[string]string{
-	"bmp/bmpsuite/q_rgb24jpeg.bmp": "wraps a JPEG",
-	"bmp/bmpsuite/q_rgb24png.bmp":  "wraps a PNG",
-	"jpeg/mozjpeg/testimgari.jpg":  "arithmetic-coded",
+	"jpeg/mozjpeg/testimgari.jpg": "arithmetic-coded",
 }
 
 // differing lists the files that load, but not as their expected result, each with the reason.

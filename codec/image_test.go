@@ -5,6 +5,7 @@ import (
 	"errors"
 	"image"
 	"image/color"
+	"image/color/palette"
 	"image/gif"
 	"testing"
 
@@ -12,6 +13,7 @@ import (
 
 	"github.com/texkiln/texkiln/codec"
 	"github.com/texkiln/texkiln/codec/internal/codectest"
+	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -24,8 +26,8 @@ func imageCases(tb testing.TB) []codectest.Case {
 		}
 		return out.Bytes()
 	}
-	palette := color.Palette{color.RGBA{1, 2, 3, 255}, color.RGBA{}}
-	frame := &image.Paletted{Pix: []byte{0, 1}, Stride: 2, Rect: image.Rect(1, 1, 3, 2), Palette: palette}
+	colors := color.Palette{color.RGBA{1, 2, 3, 255}, color.RGBA{}}
+	frame := &image.Paletted{Pix: []byte{0, 1}, Stride: 2, Rect: image.Rect(1, 1, 3, 2), Palette: colors}
 	var animation bytes.Buffer
 	if err := gif.EncodeAll(&animation, &gif.GIF{Image: []*image.Paletted{frame}, Delay: []int{0}, Config: image.Config{Width: 3, Height: 2}}); err != nil {
 		tb.Fatal(err)
@@ -37,8 +39,7 @@ func imageCases(tb testing.TB) []codectest.Case {
 		{Name: "premultiplied TIFF", File: asTIFF(&image.RGBA{Pix: []byte{0, 17, 51, 51}, Stride: 4, Rect: one}), Desc: "1x1 RGBA8", Data: []byte{0, 85, 255, 51}},
 		{Name: "deep TIFF", File: asTIFF(&image.NRGBA64{Pix: []byte("abcdefgh"), Stride: 8, Rect: one}), Desc: "1x1 RGBA16", Data: []byte("badcfehg")},
 		{Name: "GIF with a small frame", File: animation.Bytes(), Desc: "3x2 RGBA8", Data: build([16]byte{}, 1, 2, 3, 255, [4]byte{})},
-		// Lossless, with a code of one symbol for each of green, red, blue, alpha and distance.
-		{Name: "WebP", File: build("RIFF", uint32(22), "WEBPVP8L", uint32(10), 0x2F, uint32(1<<28), 0x88, 0x88, 0x08, 0, 0), Desc: "1x1 RGBA8", Data: []byte{0, 0, 0, 0}},
+		{Name: "WebP", File: flatWebP(1), Desc: "1x1 RGBA8", Data: []byte{0, 0, 0, 0}},
 	}
 }
 
@@ -52,6 +53,53 @@ func TestImages(t *testing.T) {
 			if err == nil && !bytes.Equal(tex.Data, c.Data) || err != nil && !errors.Is(err, texture.ErrInvalid) {
 				t.Errorf("%d bytes of %s give %v", n, c.Name, err)
 			}
+		}
+	}
+}
+
+// flatWebP is lossless, with a code of one symbol for each of green, red, blue, alpha and distance.
+func flatWebP(edge uint32, after ...any) []byte {
+	chunks := build("WEBPVP8L", uint32(10), 0x2F, (edge-1)*(1<<14+1)|1<<28, 0x88, 0x88, 0x08, 0, 0, build(after...))
+	return build("RIFF", uint32(len(chunks)), chunks)
+}
+
+// largeGIF is large enough to have its texels counted. It has long runs, and noise that fills the table of codes.
+func largeGIF(t *testing.T) []byte {
+	img := image.NewPaletted(image.Rect(0, 0, 2048, 2049), palette.Plan9)
+	copy(img.Pix, codectest.Random(t, texture.Desc{Format: pixel.L8, Width: 300, Height: 300}).Data)
+	var file bytes.Buffer
+	if err := gif.Encode(&file, img, nil); err != nil {
+		t.Fatal(err)
+	}
+	return file.Bytes()
+}
+
+func tallerGIF(t *testing.T) []byte {
+	return bytes.ReplaceAll(largeGIF(t), build([2]uint16{2048, 2049}), build([2]uint16{2048, 2050}))
+}
+
+func TestLargePicturesInSmallFiles(t *testing.T) {
+	flat := &texture.Texture{Desc: texture.Desc{Format: pixel.R8, Width: 4096, Height: 4097, Depth: 1, Items: 1, Levels: 1}, Data: make([]byte, 4096*4097)}
+	copy(flat.Data, "not one run")
+	for _, data := range [][]byte{flatWebP(4096), largeGIF(t), encode(t, codec.KTX2, flat, codec.WriteOptions{Zstd: 1})} {
+		if _, err := codec.NewReader(codectest.File(data), texture.ReadOptions{}); err != nil {
+			t.Errorf("%.4s: %v", data, err)
+		}
+	}
+	for limit, want := range map[int64]error{0: texture.ErrTooLarge, 1 << 30: nil} {
+		opts := texture.ReadOptions{Limits: texture.Limits{MaxBytes: limit}}
+		if _, err := codec.NewReader(codectest.File(flatWebP(16000)), opts); !errors.Is(err, want) {
+			t.Errorf("a huge WebP with a limit of %d gives %v", limit, err)
+		}
+	}
+}
+
+func TestOrientationOfWebP(t *testing.T) {
+	exif := build("II*\x00", uint32(8), uint16(1), []uint32{274 | 3<<16, 1, 6})
+	for _, data := range [][]byte{exif, build("Exif\x00\x00", exif)} {
+		r, err := codec.NewReader(codectest.File(flatWebP(1, "EXIF", uint32(len(data)), data)), texture.ReadOptions{})
+		if err != nil || r.Orientation() != 6 {
+			t.Errorf("%q does not give 6 (error: %v)", data, err)
 		}
 	}
 }

@@ -95,6 +95,11 @@ func readReference(t *testing.T, path string, d texture.Desc) picture {
 	}
 	p := picture{width: d.Width, height: d.Height}
 	switch filepath.Ext(path) {
+	case ".jpg": // of a BMP that wraps the same; the JPEG files hold our decoder to libjpeg's
+		var tex *texture.Texture
+		if tex, _, err = load(t, path); err == nil {
+			p = pictureOf(t, tex.Surface(0, 0))
+		}
 	case ".png":
 		var img image.Image
 		if img, err = png.Decode(bytes.NewReader(data)); err == nil {

@@ -40,10 +40,13 @@ func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 	return &Reader{source: src, kind: kind}, nil
 }
 
-// NewStreamReader is [NewReader] for a file that can only be read in order, such
-// as a pipe. It holds the file in memory, and refuses one of no known kind
-// before reading on.
+// NewStreamReader is [NewReader] for the rest of a stream. One that can seek is
+// read in place, so it must stay open while the Reader is used. Any other, such
+// as a pipe, is held in memory, unless it starts as no known kind of file does.
 func NewStreamReader(r io.Reader, opts texture.ReadOptions) (*Reader, error) {
+	if rest := inPlace(r); rest != nil {
+		return NewReader(rest, opts)
+	}
 	var head [headSize]byte
 	n, err := io.ReadFull(r, head[:])
 	if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
@@ -63,6 +66,31 @@ func NewStreamReader(r io.Reader, opts texture.ReadOptions) (*Reader, error) {
 		return nil, fmt.Errorf("the stream is %w: it goes past the limit of %d bytes", texture.ErrTooLarge, limit)
 	}
 	return NewReader(io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))), opts)
+}
+
+// inPlace returns the rest of a regular file or of bytes in memory, or else nil.
+func inPlace(r io.Reader) *io.SectionReader {
+	if file, ok := r.(fs.File); ok {
+		if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() {
+			return nil
+		}
+	}
+	file, ok := r.(interface {
+		io.ReaderAt
+		io.Seeker
+	})
+	if !ok {
+		return nil
+	}
+	start, err := file.Seek(0, io.SeekCurrent)
+	if err != nil {
+		return nil
+	}
+	end, err := file.Seek(0, io.SeekEnd)
+	if err != nil {
+		return nil
+	}
+	return io.NewSectionReader(file, start, max(end-start, 0))
 }
 
 // OpenFile is [NewReader] for a path, which may also be that of a pipe.

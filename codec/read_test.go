@@ -26,7 +26,7 @@ var build = codectest.Build
 
 func TestTypes(t *testing.T) {
 	// The order is that of D3DXIMAGE_FILEFORMAT.
-	for i, extension := range []string{".bmp", ".JPG", "tga", ".Png", ".dds", ".ppm", ".dib", ".hdr", ".pfm", ".ktx2", ".tif", ".webp", ".gif"} {
+	for i, extension := range []string{".bmp", ".JPG", "tga", ".Png", ".dds", ".ppm", ".dib", ".hdr", ".pfm", ".ktx2", ".tif", ".webp", ".gif", ".pgm", ".pbm"} {
 		if got, ok := codec.TypeOf(extension); !ok || got != codec.Type(i) {
 			t.Errorf("TypeOf(%q) = %v, %t", extension, got, ok)
 		}
@@ -73,6 +73,22 @@ func TestContentDecides(t *testing.T) {
 	}
 }
 
+func TestStreamsThatSeekAreReadInPlace(t *testing.T) {
+	data := build("skipP5 1 1 255\na")
+	stream := bytes.NewReader(data)
+	if _, err := stream.Seek(4, io.SeekStart); err != nil {
+		t.Fatal(err)
+	}
+	r, err := codec.NewStreamReader(stream, texture.ReadOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	data[len(data)-1] = 'b'
+	if tex, err := texture.ReadAll(t.Context(), r); err != nil || string(tex.Data) != "b" {
+		t.Errorf("got %v and the error %v", tex, err)
+	}
+}
+
 func TestOpenErrors(t *testing.T) {
 	dir := t.TempDir()
 	if _, err := codec.OpenFile(dir, texture.ReadOptions{}); err == nil || !strings.Contains(err.Error(), "folder") {
@@ -87,7 +103,7 @@ func TestOpenErrors(t *testing.T) {
 		{Name: "unknown", File: bytes.Repeat([]byte("\x1b[2J"), 20), Error: `starts with "\x1b[2J\x1b[2J"`},
 		{Name: "zeros", File: make([]byte, 100), Error: "no kind of picture"},
 		{Name: "KTX 1", File: []byte("\xABKTX 11\xBB\r\n\x1A\n"), Error: "KTX 1"},
-		{Name: "animated WebP", File: build("RIFF", uint32(22), "WEBPVP8X", uint32(10), [10]byte{2}), Error: "animated"},
+		{Name: "animated WebP", File: build("RIFF", uint32(36), "WEBPVP8X", uint32(10), [10]byte{2}, "ANIM", uint32(6), [6]byte{}), Error: "animated"},
 		{Name: "LFS", File: []byte("version https://git-lfs.github.com/spec/v1\n"), Error: "Git LFS"},
 	})
 }
@@ -180,6 +196,7 @@ func TestBombs(t *testing.T) {
 		"DDS":                    dds,
 		"KTX2":                   ktx2(megabyte),
 		"KTX2, nearly whole":     ktx2(bytes.Repeat(megabyte, 63)),
+		"KTX2, cut in a frame":   ktx2(bytes.Repeat(megabyte, 64)[:64*len(megabyte)-5]),
 		"KTX2, too much":         ktx2(bytes.Repeat(megabyte, 65)),
 		"TGA":                    tga(2),
 		"TGA runs":               tga(10),
@@ -193,8 +210,10 @@ func TestBombs(t *testing.T) {
 		"text PBM":               build("P1 8192 8192\n0"),
 		"PFM":                    build("PF 8192 8192 -1\n"),
 		"GIF":                    build("GIF89a", [2]uint16{n, n}, 0, 0, 0),
-		"WebP":                   build("RIFF", uint32(18), "WEBPVP8L", uint32(5), 0x2F, uint32(n-1|(n-1)<<14), 0),
-		"TIFF":                   build("II*\x00", uint32(8), uint16(4), []uint32{256 | 4<<16, 1, n, 257 | 4<<16, 1, n, 258 | 3<<16, 1, 8, 262 | 3<<16, 1, 1, 0}),
+		"GIF, nearly whole":      tallerGIF(t),
+		"WebP":                   build("RIFF", uint32(1<<16+12), "WEBPVP8 ", uint32(1<<16), 0x10, 1, 0, "\x9D\x01\x2A", [2]uint16{n, n}, [1<<16 - 10]byte{}),
+		"text PGM, nearly whole": build("P2 4096 2049 65535\n", bytes.Repeat([]byte("1 "), 4096*2049-1), "  "),
+		"TIFF":                   build("II*\x00", uint32(8), uint16(4), []uint32{256 | 4<<16, 1, n, 257 | 4<<16, 1, n, 273 | 4<<16, 1, 8, 279 | 4<<16, 1, 8, 0}),
 	} {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)

@@ -44,7 +44,7 @@ func sniff(head []byte) (Type, error) {
 	}
 	// A TGA has no signature, so it is what remains.
 	for t := range typeCount {
-		if t != TGA && table[t].match(head) {
+		if match := table[t].match; t != TGA && match != nil && match(head) {
 			return t, nil
 		}
 	}

@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"errors"
 	"io"
 
 	"github.com/texkiln/texkiln/codec/bmp"
@@ -11,6 +12,7 @@ import (
 	"github.com/texkiln/texkiln/codec/png"
 	"github.com/texkiln/texkiln/codec/pnm"
 	"github.com/texkiln/texkiln/codec/tga"
+	"github.com/texkiln/texkiln/codec/tiff"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -35,7 +37,7 @@ type row struct {
 var table = [typeCount]row{
 	BMP: {
 		name: "BMP", extensions: []string{"bmp"}, match: bmp.Match, nearest: bmp.Nearest,
-		open:   func(r *io.SectionReader, o texture.ReadOptions) (source, error) { return bmp.NewReader(r, o) },
+		open:   openBMP,
 		encode: func(w io.Writer, t *texture.Texture, _ WriteOptions) error { return bmp.Encode(w, t) },
 	},
 	JPEG: {
@@ -67,14 +69,14 @@ var table = [typeCount]row{
 		},
 	},
 	PNM: {
-		name: "PNM", extensions: []string{"ppm", "pgm", "pbm", "pnm"}, match: pnm.Match, nearest: pnm.Nearest,
+		name: "PNM", extensions: []string{"ppm", "pnm"}, match: pnm.Match, nearest: pnm.Nearest,
 		open:   func(r *io.SectionReader, o texture.ReadOptions) (source, error) { return pnm.NewReader(r, o) },
 		encode: func(w io.Writer, t *texture.Texture, _ WriteOptions) error { return pnm.Encode(w, t) },
 	},
 	// Like D3DX, we write a DIB with its file header, which more programs can open.
 	DIB: {
 		name: "DIB", extensions: []string{"dib"}, match: bmp.MatchDIB, nearest: bmp.Nearest,
-		open:   func(r *io.SectionReader, o texture.ReadOptions) (source, error) { return bmp.NewReader(r, o) },
+		open:   openBMP,
 		encode: func(w io.Writer, t *texture.Texture, _ WriteOptions) error { return bmp.Encode(w, t) },
 	},
 	HDR: {
@@ -94,7 +96,31 @@ var table = [typeCount]row{
 			return ktx2.Encode(w, t, ktx2.Options{Zstd: o.Zstd})
 		},
 	},
-	TIFF: {name: "TIFF", extensions: []string{"tif", "tiff"}, match: matchTIFF, open: openTIFF},
+	TIFF: {
+		name: "TIFF", extensions: []string{"tif", "tiff"}, match: tiff.Match,
+		open: func(r *io.SectionReader, o texture.ReadOptions) (source, error) { return tiff.NewReader(r, o) },
+	},
 	WebP: {name: "WebP", extensions: []string{"webp"}, match: matchWebP, open: openWebP},
 	GIF:  {name: "GIF", extensions: []string{"gif"}, match: matchGIF, open: openGIF},
+	PGM: {
+		name: "PGM", extensions: []string{"pgm"}, nearest: pnm.NearestGrey,
+		encode: func(w io.Writer, t *texture.Texture, _ WriteOptions) error { return pnm.EncodeGrey(w, t) },
+	},
+	PBM: {
+		name: "PBM", extensions: []string{"pbm"}, nearest: pnm.NearestBitmap,
+		encode: func(w io.Writer, t *texture.Texture, _ WriteOptions) error { return pnm.EncodeBitmap(w, t) },
+	},
+}
+
+// openBMP also reads a BMP that is only a wrapper.
+func openBMP(r *io.SectionReader, opts texture.ReadOptions) (source, error) {
+	b, err := bmp.NewReader(r, opts)
+	wrapper, ok := errors.AsType[*bmp.WrapperError](err)
+	switch {
+	case !ok:
+		return b, err
+	case wrapper.PNG:
+		return png.NewReader(wrapper.File, opts)
+	}
+	return jpeg.NewReader(wrapper.File, opts)
 }

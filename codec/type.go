@@ -13,14 +13,15 @@ import (
 // A Type is a kind of file. The first nine have the values of D3DXIMAGE_FILEFORMAT.
 type Type uint8
 
-// The kinds of file. The last three are only read.
+// The kinds of file. TIFF, WebP and GIF are only read. PGM and PBM are only
+// written, and read back as PNM.
 const (
 	BMP Type = iota
 	JPEG
 	TGA
 	PNG
 	DDS
-	PNM // PPM, PGM and PBM
+	PNM // PPM, or PGM if the texture is grey
 	DIB // a BMP without its file header
 	HDR // Radiance RGBE
 	PFM
@@ -28,6 +29,8 @@ const (
 	TIFF
 	WebP
 	GIF
+	PGM
+	PBM
 
 	typeCount
 )

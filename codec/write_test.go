@@ -134,3 +134,13 @@ func TestEncodeRefusals(t *testing.T) {
 func sample(tb testing.TB, kind codec.Type, width, height int) *texture.Texture {
 	return codectest.Random(tb, texture.Desc{Format: codec.Nearest(kind, pixel.RGBA8), Width: width, Height: height})
 }
+
+func TestGreyAndBitmapFiles(t *testing.T) {
+	tex := codectest.Random(t, texture.Desc{Format: codec.Nearest(codec.PGM, pixel.RGBA8), Width: 9, Height: 1})
+	copy(tex.Data, "\x00\x7F\x80\xFFabcde")
+	for kind, want := range map[codec.Type]string{codec.PGM: "P5\n9 1\n255\n" + string(tex.Data), codec.PBM: "P4\n9 1\n\xCF\x80"} {
+		if got := encode(t, kind, tex, codec.WriteOptions{}); string(got) != want {
+			t.Errorf("%v is %q, want %q", kind, got, want)
+		}
+	}
+}

@@ -114,7 +114,7 @@ func parse(b *[v5Size]byte, size int64) header {
 	if h.compression == bitFields && h.bits == 1 || h.compression == jpeg && h.bits == 24 && size <= os2Size {
 		h.compression = -h.compression
 	}
-	if h.entries == 0 && h.bits <= 8 {
+	if h.entries == 0 && h.bits > 0 && h.bits <= 8 {
 		h.entries = 1 << h.bits
 	}
 	return h
@@ -134,10 +134,6 @@ func (h header) check() error {
 		depths = []int{8}
 	case rle24:
 		depths = []int{24}
-	case jpeg:
-		return texture.Unsupportedf("this BMP wraps a JPEG, which is meant for printers and is not supported")
-	case png:
-		return texture.Unsupportedf("this BMP wraps a PNG, which is meant for printers and is not supported")
 	case huffman:
 		return texture.Unsupportedf("OS/2's Huffman coding is not supported")
 	default:

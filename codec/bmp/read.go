@@ -16,6 +16,18 @@ type Reader struct {
 	quirks raster.Quirks
 }
 
+// A WrapperError is the refusal of a BMP that only wraps a JPEG or a PNG.
+// Package codec reads such a file.
+type WrapperError struct {
+	File *io.SectionReader // the one inside
+	PNG  bool
+}
+
+func (*WrapperError) Error() string { return "this BMP only wraps a JPEG or a PNG" }
+
+// Unwrap returns [texture.ErrUnsupported].
+func (*WrapperError) Unwrap() error { return texture.ErrUnsupported }
+
 // NewReader reads the header, and checks it against the limits and the file's
 // length. Plain 32-bit texels have alpha only if some fourth byte is not zero,
 // so it reads on until it sees one.
@@ -23,6 +35,9 @@ func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 	h, err := readHeader(r)
 	if err != nil {
 		return nil, err
+	}
+	if h.compression == jpeg || h.compression == png {
+		return nil, &WrapperError{io.NewSectionReader(r, h.texelsAt, max(r.Size()-h.texelsAt, 0)), h.compression == png}
 	}
 	if err := h.check(); err != nil {
 		return nil, err

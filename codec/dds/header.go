@@ -52,6 +52,7 @@ const (
 type header struct {
 	size, flags, height, width, pitch, depth, levels uint32
 	tool                                             uint32 // where NVIDIA's tools sign
+	signed                                           bool   // by any tool, in the reserved words
 	formatSize                                       uint32
 	format                                           pixelFormat
 	caps, caps2                                      uint32
@@ -88,7 +89,8 @@ func readHeader(r *io.SectionReader) (*header, error) {
 	if !Match(b[:]) {
 		return nil, texture.Invalidf("this is not a DDS file")
 	}
-	h := new(header)
+	const reservedAt, reservedSize = 32, 44
+	h := &header{signed: [reservedSize]byte(b[reservedAt:]) != [reservedSize]byte{}}
 	for i, word := range h.words() {
 		if word != nil {
 			*word = binary.LittleEndian.Uint32(b[4*i:])

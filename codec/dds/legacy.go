@@ -89,8 +89,8 @@ func swapTenBitMasks(m raster.Masks) raster.Masks {
 	return m
 }
 
-// legacyStorage interprets a legacy header's pixel format.
-func legacyStorage(h *header, quirks *raster.Quirks) (storage, error) {
+// legacyStorage interprets the pixel format of a legacy header, after which some bytes remain.
+func legacyStorage(h *header, remain int64, quirks *raster.Quirks) (storage, error) {
 	p := h.format
 	switch {
 	case p.usesFourCC():
@@ -110,7 +110,7 @@ func legacyStorage(h *header, quirks *raster.Quirks) (storage, error) {
 	case p.flags&depthBuffer != 0 && p.bits == 16:
 		return storage{format: pixel.D16Lockable}, nil
 	case p.flags&(palette4|yuv|depthBuffer) == 0:
-		return maskStorage(p, h.tool == fourCC("NVTT"), quirks)
+		return maskStorage(h, remain, quirks)
 	}
 	return storage{}, texture.Unsupportedf("the pixel format with flags %#x, %d bits and masks %x is not supported", p.flags, p.bits, p.masks)
 }
@@ -135,8 +135,8 @@ func fourCCStorage(code uint32, quirks *raster.Quirks) (storage, error) {
 
 // maskStorage interprets unsigned channel masks. Those that the flags do not
 // call for may hold anything.
-func maskStorage(p pixelFormat, byNVIDIA bool, quirks *raster.Quirks) (storage, error) {
-	m := p.masks
+func maskStorage(h *header, remain int64, quirks *raster.Quirks) (storage, error) {
+	p, m := h.format, h.format.masks
 	if p.flags&(rgb|luminance|alphaOnly) == 0 {
 		quirks.Addf("the pixel format's flags are missing, so its masks decide")
 		p.flags = rgb | withAlpha
@@ -146,6 +146,11 @@ func maskStorage(p pixelFormat, byNVIDIA bool, quirks *raster.Quirks) (storage, 
 	}
 	if p.flags&(rgb|luminance) == 0 {
 		m = raster.Masks{3: m[3]}
+	}
+	if grey := 1 + p.flags&withAlpha; p.flags&(rgb|luminance) == luminance && p.bits == 16+8*grey &&
+		uint64(remain) == uint64(h.width)*uint64(h.height)*uint64(grey) {
+		quirks.Addf("luminance has the bit count of RGB, as Pillow 9 writes it")
+		return storage{format: [...]pixel.Format{1: pixel.L8, 2: pixel.LA8}[grey]}, nil
 	}
 	if p.bits == 0 || p.bits == 8 && m[0] == 0xFF && m[3] == 0xFF00 {
 		quirks.Addf("the bit count is %d, so the masks decide", p.bits)
@@ -166,7 +171,7 @@ func maskStorage(p pixelFormat, byNVIDIA bool, quirks *raster.Quirks) (storage, 
 		m[1], m[2] = m[0], m[0]
 	case p.flags&(rgb|luminance) == luminance || m[1]|m[2] == 0: // old tools flag luminance as RGB
 		m[1], m[2] = m[0], m[0]
-	case !byNVIDIA:
+	case h.tool != fourCC("NVTT"):
 		m = swapTenBitMasks(m)
 	}
 	format, convert, err := m.Layout(int(p.bits / 8))

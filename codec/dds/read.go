@@ -32,7 +32,7 @@ func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 	if h.extended() {
 		s.storage, err = dxgiStorage(h.dxgi, s.quirks)
 	} else {
-		s.storage, err = legacyStorage(h, s.quirks)
+		s.storage, err = legacyStorage(h, r.Size()-headerSize, s.quirks)
 	}
 	if err != nil {
 		return nil, err

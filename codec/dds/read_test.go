@@ -3,6 +3,7 @@ package dds_test
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"io"
 	"slices"
 	"testing"
@@ -62,6 +63,7 @@ var (
 	dxt1, bc1 = fourCC("DXT1"), fields{dxgi: 71}
 	bgr8      = masks(0x40, 24, 0xFF0000, 0xFF00, 0xFF, 0)
 	oneTexel  = fields{width: 1, height: 1}
+	early     = fields{flags: 0xA1007, pitch: 16, levels: 3, caps: 0x401008}
 	native    = texture.ReadOptions{D3DX: true}
 	// bc3 is a block of alpha 0x40 and of green. BC1 would read its fourth colour as black, since c0 <= c1.
 	bc3 = build(0x40, 0x40, [6]byte{}, [2]uint16{0x07E0, 0x07E0}, "\xFF\xFF\xFF\xFF")
@@ -117,16 +119,41 @@ var cases = []codectest.Case{
 		Data: []byte("abcdefghi"), Quirk: "padded"},
 	{Name: "padded rows cut short", File: file(7, bgr8, fields{width: 1, height: 2, pitch: 4}), Error: "needs 8 bytes but 7 remain"},
 	{Name: "padded pitch, tight rows", File: file(6, bgr8, fields{width: 1, height: 2, pitch: 4}), Desc: "1x2 BGR8"},
-	{Name: "bad tails", File: build(header(fourCC("DXT5"), fields{levels: 3}), bc3, [5]byte{}), Desc: "4x4 BC3, 3 levels", Data: bytes.Repeat(bc3, 3), Quirk: "under 4x4"},
+	{Name: "bad tails", File: build(header(fourCC("DXT5"), early), bc3, [5]byte{}), Desc: "4x4 BC3, 3 levels", Data: bytes.Repeat(bc3, 3), Quirk: "under 4x4"},
+	{Name: "a signed file cut to the length of bad tails", File: file(21, fourCC("DXT5"), early, fields{32: cc("GIMP")}), Error: "cut short"},
+	{Name: "a cube cut to the length of bad tails", File: file(6*21, fourCC("DXT5"), early, fields{caps2: 0xFE00}), Error: "cut short"},
+	{Name: "grey from Pillow 9", File: file(16, bgr8, fields{formatFlags: 0x20000}), Desc: "4x4 L8", Quirk: "Pillow"},
+	{Name: "grey and alpha from Pillow 9", File: file(32, masks(0x20001, 32, 0xFF0000, 0xFF00, 0xFF, 0xFF000000)), Desc: "4x4 LA8", Quirk: "Pillow"},
 
 	{Name: "typeless", File: file(16, fields{dxgi: 97}), Desc: "4x4 BC7", Quirk: "TYPELESS"},
 	{Name: "one bit", File: build(header(fields{dxgi: 66, height: 1}), 0x90), Desc: "4x1 L8", Data: []byte{255, 0, 0, 255}, Quirk: "R1_UNORM"},
 	{Name: "NV12", File: build(header(fields{dxgi: 103, width: 2, height: 2}), "abcdUV"), Desc: "2x2 YUY2", Data: []byte("aUbVcUdV"), Quirk: "NV12"},
 	{Name: "P010", File: build(header(fields{dxgi: 104, width: 2, height: 1}), "aAbBuUvV"), Desc: "2x1 Y216", Data: []byte("aAuUbBvV"), Quirk: "P010"},
+	{Name: "Y210", File: build(header(fields{dxgi: 108, width: 2, height: 1}), "@a@U@b@V"), Desc: "2x1 Y216", Data: []byte("@a@U@b@V"), Quirk: "Y210"},
 	{Name: "unknown DXGI format", File: file(64, fields{dxgi: 134}), Error: "DXGI format 134"},
 }
 
 func TestCases(t *testing.T) { codectest.Run(t, dds.NewReader, cases) }
+
+func TestEveryTruncation(t *testing.T) {
+	shapes := []texture.Desc{
+		{Width: 16, Height: 16, Levels: 5}, {Width: 16, Height: 4, Levels: 5}, {Width: 5, Height: 3, Levels: 3},
+		{Width: 8, Height: 8, Levels: 4, Shape: texture.Cube, Items: 6}, {Width: 4, Height: 4, Levels: 3, Items: 2},
+		{Width: 4, Height: 4, Depth: 4, Levels: 3, Shape: texture.Volume},
+	}
+	for _, d := range shapes {
+		for _, d.Format = range []pixel.Format{pixel.BC1, pixel.BC3, pixel.RGBA8, pixel.R8} {
+			for _, opts := range []dds.Options{{}, {Header: dds.DX10}, {Dialect: dds.D3DX}, {Dialect: dds.Texconv}} {
+				data := encode(t, codectest.Random(t, d), opts)
+				for n := range 2 * len(data) {
+					if _, err := dds.NewReader(codectest.File(data[:n/2]), texture.ReadOptions{D3DX: n%2 == 0}); !errors.Is(err, texture.ErrInvalid) {
+						t.Fatalf("%d of the %d bytes of %v with %+v give %v", n/2, len(data), d, opts, err)
+					}
+				}
+			}
+		}
+	}
+}
 
 // A counter counts the bytes that are read from a file.
 type counter struct {

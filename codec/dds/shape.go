@@ -150,11 +150,21 @@ func (s *survey) findOldLayouts() {
 	case spare > 0 && s.pitch == uint32(pitch) && (aligned.total(d) == s.remain || size != pitch):
 		s.quirks.Addf("rows are padded to four bytes")
 		s.storage = aligned
-	case d.Format >= pixel.BC1 && d.Format <= pixel.DXT4 && d.Shape != texture.Volume && !isTail(d, 0) &&
-		d.Width&(d.Width-1)|d.Height&(d.Height-1) == 0 && tails.total(d) == s.remain:
+	case s.mayHaveBadTails() && tails.total(d) == s.remain:
 		s.quirks.Addf("levels under 4x4 were not stored whole, and are taken from the level above")
 		s.storage = tails
 	}
+}
+
+// mayHaveBadTails reports whether the header is just what the exporters with that
+// fault wrote. An intact file that was cut short can have the same length, so it
+// must be one of a single item, in which no level of 4x4 or more would be lost.
+func (s *survey) mayHaveBadTails() bool {
+	d := s.desc
+	return d.Format >= pixel.BC1 && d.Format <= pixel.DXT4 && d.Shape == texture.Flat && !isTail(d, 0) &&
+		d.Width&(d.Width-1)|d.Height&(d.Height-1) == 0 && !s.signed && s.depth == 0 &&
+		s.flags == flagsRequired|flagLevels|flagLinearSize && int64(s.pitch) == s.storage.level(d, 0) &&
+		s.caps == capsTexture|capsComplex|capsMipmap
 }
 
 func (s *survey) checkLength() error {

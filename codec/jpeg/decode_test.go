@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/texkiln/texkiln/internal/cpu"
 	"github.com/texkiln/texkiln/internal/cpu/cputest"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
@@ -151,6 +152,40 @@ func TestSmoothingStaysWithinAPlane(t *testing.T) {
 			if bytes.Count(dst[:width], []byte{200}) != width {
 				t.Fatalf("a flat row of %d became %v", width, dst[:width])
 			}
+		}
+	})
+}
+
+func TestKernelsStayWithinTheirRows(t *testing.T) {
+	cputest.EachPath(t, func(t *testing.T) {
+		const maxWidth = 130
+		in, out := cputest.Guarded[byte](t, 4*padded(maxWidth)), cputest.Guarded[byte](t, blockSize*padded(maxWidth))
+		coefficients, quant := cputest.Guarded[int16](t, blockSize*padded(maxWidth)), cputest.Guarded[int16](t, blockSize)
+		copy(in, bytes.Repeat([]byte{128}, len(in)))
+		for n := 1; n <= maxWidth; n++ {
+			for model := yCbCr; model <= ycck; model++ {
+				src, dst := in[len(in)-n:], out[len(out)-4*n:]
+				clear(dst)
+				if model.convert(dst, &[maxComponents][]byte{src, src, src, src}, n); dst[4*n-1] != 255 {
+					t.Fatalf("a row of %d in model %d ends with %d", n, model, dst[4*n-1])
+				}
+			}
+			// The other kernels work on whole vectors, for which planes have room.
+			lanes := ceilDiv(n, cpu.MaxLanes) * cpu.MaxLanes
+			check := func(name string, size int, kernel func(dst []byte)) {
+				dst := out[len(out)-size*lanes:]
+				clear(dst)
+				if kernel(dst); dst[min(size, blockEdge)*n-1] != 128 {
+					t.Fatalf("%s of %d ends with %d", name, n, dst[min(size, blockEdge)*n-1])
+				}
+			}
+			for times := 2; times <= 4; times++ {
+				check("a repeated row", times, func(dst []byte) { repeat(times, dst, in[len(in)-lanes:], n) })
+			}
+			check("a smoothed row", 4, func(dst []byte) { smoothDown(dst, in[len(in)-4*lanes:], in[len(in)-4*lanes:], 1, n) })
+			check("a row of blocks", blockSize, func(dst []byte) {
+				inverseDCT(dst, blockEdge*lanes, coefficients[len(coefficients)-blockSize*lanes:], quant, n)
+			})
 		}
 	})
 }

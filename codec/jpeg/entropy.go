@@ -83,10 +83,10 @@ func (d *entropyDecoder) finish() error {
 			return s.bits.in.err
 		}
 		if surplus || s.surplus {
-			d.forgive("bytes after the last block of a scan or restart interval were ignored")
+			d.quirks.Addf("bytes after the last block of a scan or restart interval were ignored")
 		}
 		if m == endOfFile {
-			d.forgive("the EOI marker is missing")
+			d.quirks.Addf("the EOI marker is missing")
 		}
 	}
 	return nil

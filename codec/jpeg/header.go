@@ -3,9 +3,12 @@ package jpeg
 import (
 	"bytes"
 	"encoding/binary"
+	"io"
 	"math"
 	"slices"
 
+	"github.com/texkiln/texkiln/codec/internal/ifd"
+	"github.com/texkiln/texkiln/codec/internal/raster"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -26,13 +29,7 @@ type header struct {
 	adobeTransform byte
 	orientation    int
 
-	quirks []string
-}
-
-func (h *header) forgive(quirk string) {
-	if !slices.Contains(h.quirks, quirk) {
-		h.quirks = append(h.quirks, quirk)
-	}
+	quirks raster.Quirks
 }
 
 // segmentParsers has the segments that matter. The rest are skipped.
@@ -61,7 +58,7 @@ func (h *header) readSegments(in *input, m marker) (marker, error) {
 		}
 		var junk bool
 		if m, junk = in.nextMarker(); junk {
-			h.forgive("bytes between segments were ignored")
+			h.quirks.Addf("bytes between segments were ignored")
 		}
 	}
 	return m, in.err
@@ -109,7 +106,7 @@ func (h *header) readOtherScans(in *input) (ended bool, err error) {
 			}
 		}
 		if !h.exact() {
-			h.forgive("the scans leave out some of the detail")
+			h.quirks.Addf("the scans leave out some of the detail")
 		}
 		return ended, nil
 	}
@@ -176,33 +173,9 @@ func (h *header) parseApplication(m marker, data []byte) error {
 	case m == app14 && bytes.HasPrefix(data, []byte("Adobe")) && len(data) >= 12:
 		h.adobe, h.adobeTransform = true, data[11]
 	case m == app1 && bytes.HasPrefix(data, []byte("Exif\x00\x00")) && h.orientation == 0:
-		h.orientation = exifOrientation(data[6:])
+		h.orientation = ifd.Orientation(io.NewSectionReader(bytes.NewReader(data), 6, int64(len(data)-6)))
 	}
 	return nil
-}
-
-// exifOrientation returns the Orientation field of a TIFF structure's first directory, or 0.
-func exifOrientation(tiff []byte) int {
-	const tag, short, entryBytes = 0x0112, 3, 12
-	if len(tiff) < 8 {
-		return 0
-	}
-	var order binary.ByteOrder = binary.BigEndian
-	if tiff[0] == 'I' {
-		order = binary.LittleEndian
-	}
-	offset := order.Uint32(tiff[4:])
-	if offset > uint32(len(tiff)-2) {
-		return 0
-	}
-	entries := tiff[offset+2:]
-	for i := range min(int(order.Uint16(tiff[offset:])), len(entries)/entryBytes) {
-		e := entries[i*entryBytes:]
-		if value := order.Uint16(e[8:]); order.Uint16(e) == tag && order.Uint16(e[2:]) == short && value <= 8 {
-			return int(value)
-		}
-	}
-	return 0
 }
 
 // parseScan reads SOS, and gives the scan the tables that are in force.
@@ -280,7 +253,7 @@ func (h *header) findHuffman(class, id byte) (*huffmanCode, error) {
 		return nil, texture.Invalidf("Huffman table %d is missing", id)
 	}
 	if h.huffman[class][id] == nil {
-		h.forgive("the standard Huffman tables stand in for missing ones, as in Motion JPEG")
+		h.quirks.Addf("the standard Huffman tables stand in for missing ones, as in Motion JPEG")
 		h.huffman[class][id] = &huffmanCode{spec: standardCodes[class][id], class: class}
 	}
 	return h.huffman[class][id], nil

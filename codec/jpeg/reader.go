@@ -14,6 +14,7 @@ import (
 	"sync"
 
 	"github.com/texkiln/texkiln/codec/internal/ahead"
+	"github.com/texkiln/texkiln/codec/internal/raster"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -70,7 +71,7 @@ func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 		return nil, err
 	}
 	d.model, d.quirks = h.colourModel(), slices.Clone(h.quirks)
-	d.desc = texture.Desc{Format: pixel.RGBX8, Width: h.width, Height: h.height, Depth: 1, Items: 1, Levels: 1}
+	d.desc = raster.Picture(pixel.RGBX8, h.width, h.height)
 	if d.model == grey {
 		d.desc.Format = pixel.L8
 	}

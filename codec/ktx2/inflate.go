@@ -3,7 +3,6 @@ package ktx2
 import (
 	"errors"
 	"io"
-	"io/fs"
 
 	"github.com/klauspost/compress/zlib"
 	"github.com/klauspost/compress/zstd"
@@ -12,9 +11,8 @@ import (
 	"github.com/texkiln/texkiln/texture"
 )
 
-// The most that a byte can stand for: a Zstandard block of four bytes repeats one
-// 128 Ki times, and two bits of deflate copy 258 bytes.
-const zstdRatio, zlibRatio = 32 << 10, 1032
+// zstdRatio is the most bytes that one can stand for: a block of four repeats one 128 Ki times.
+const zstdRatio = 32 << 10
 
 // An inflater is a compressed level, seen as a file that is best read forwards.
 type inflater struct {
@@ -27,9 +25,9 @@ type inflater struct {
 	at     int64
 }
 
-// check refuses, without decompressing it, a level that cannot have the right size.
+// check refuses a level that cannot have the right size.
 func (in *inflater) check() error {
-	ratio := int64(zlibRatio)
+	ratio := int64(raster.DeflateRatio)
 	if in.scheme == schemeZstd {
 		ratio = zstdRatio
 	}
@@ -38,11 +36,20 @@ func (in *inflater) check() error {
 	}
 	// A large level that is nearly all air is cheap to try before memory is spent on it.
 	const airy = 64
-	if in.size > raster.Trusted && in.size/airy > in.stored.Size() {
-		_, err := in.ReadAt(nil, in.size)
-		return err
+	if in.size <= raster.Trusted || in.size/airy <= in.stored.Size() {
+		return nil
 	}
-	return nil
+	if in.scheme == schemeZstd {
+		least, most, err := frameBounds(in.stored)
+		switch {
+		case err != nil:
+			return raster.Damaged(err, "level", in.level)
+		case in.size < least || in.size > most:
+			return texture.Invalidf("level %d needs %d bytes, but its blocks hold %d to %d", in.level, in.size, least, most)
+		}
+	}
+	_, err := in.ReadAt(nil, in.size)
+	return err
 }
 
 func (in *inflater) open() (err error) {
@@ -76,13 +83,7 @@ func (in *inflater) ReadAt(dst []byte, offset int64) (int, error) {
 		return len(dst), nil
 	}
 	in.close()
-	if _, failed := errors.AsType[*fs.PathError](err); failed {
-		return 0, err
-	}
-	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		return 0, texture.Invalidf("level %d decompresses to fewer than its %d bytes", in.level, in.size)
-	}
-	return 0, texture.Invalidf("level %d is damaged: %v", in.level, err)
+	return 0, raster.Damaged(err, "level", in.level)
 }
 
 func (in *inflater) read(dst []byte, offset int64) error {

@@ -77,7 +77,7 @@ var cases = []codectest.Case{
 		Desc: "1x1 RGBA8 array of 2", Data: []byte{0, 0, 0, 255, 0, 0, 0, 255}, Quirk: "lack of alpha"},
 	{Name: "zstd", File: packed.with(compress([]byte("abcd"))), Desc: "2x1 R8 array of 2", Data: []byte("abcd")},
 	{Name: "zlib", File: file{format: 9, width: 2, height: 2, scheme: 3, plain: 4}.with(deflate("abcd")), Desc: "2x2 R8", Data: []byte("abcd")},
-	{Name: "zstd too short", File: packed.with(compress([]byte("abc"))), Error: "fewer than its 4 bytes"},
+	{Name: "zstd too short", File: packed.with(compress([]byte("abc"))), Error: "fewer bytes than it needs"},
 	{Name: "zstd bomb", File: packed.with(compress(make([]byte, 1<<20))), Error: "more than its size"},
 	{Name: "zstd with a huge window", File: packed.with("\x28\xB5\x2F\xFD\x00\xA0\x21\x00\x00abcd"), Error: "window"},
 	{Name: "zstd with a bad checksum", File: packed.with("\x28\xB5\x2F\xFD\x24\x04\x21\x00\x00abcd????"), Error: "damaged"},

@@ -6,8 +6,8 @@ import (
 	"errors"
 	"hash/crc32"
 	"io"
-	"slices"
 
+	"github.com/texkiln/texkiln/codec/internal/raster"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -57,13 +57,7 @@ type chunkReader struct {
 	left int64 // bytes of this chunk's data not yet read
 	crc  uint32
 
-	quirks []string
-}
-
-func (c *chunkReader) forgive(quirk string) {
-	if !slices.Contains(c.quirks, quirk) {
-		c.quirks = append(c.quirks, quirk)
-	}
+	quirks raster.Quirks
 }
 
 // take returns the next n bytes, which the file's length has promised. They
@@ -131,7 +125,7 @@ func (c *chunkReader) finish(dst []byte) (data []byte, intact bool, err error) {
 	case stored == c.crc:
 		return dst, true, nil
 	case c.kind.ancillary() && !c.kind.is("tRNS") || c.kind.is("IEND"):
-		c.forgive("an optional chunk with a bad CRC was ignored")
+		c.quirks.Addf("an optional chunk with a bad CRC was ignored")
 		return nil, false, nil
 	default:
 		return nil, false, texture.Invalidf("chunk %v is damaged: its CRC is %08x but should be %08x", c.kind, c.crc, stored)
@@ -147,22 +141,22 @@ func (c *chunkReader) nextImageChunk() error {
 		}
 		if c.kind.is("IEND") {
 			if c.remain > 0 {
-				c.forgive("bytes after IEND were ignored")
+				c.quirks.Addf("bytes after IEND were ignored")
 			}
 			return io.EOF
 		}
 		if err := c.open(); errors.Is(err, errNoChunk) {
-			c.forgive("the IEND chunk is missing")
+			c.quirks.Addf("the IEND chunk is missing")
 			return io.EOF
 		} else if err != nil {
 			return err
 		}
 		if c.kind.is("tRNS") {
-			c.forgive("a tRNS chunk after the image data was ignored")
+			c.quirks.Addf("a tRNS chunk after the image data was ignored")
 		}
 		if c.kind.is("IDAT") {
 			if between {
-				c.forgive("other chunks lie between the IDAT chunks")
+				c.quirks.Addf("other chunks lie between the IDAT chunks")
 			}
 			return nil
 		}

@@ -108,10 +108,40 @@ func TestUnfilteringStaysWithinItsBuffers(t *testing.T) {
 	})
 }
 
+func TestExpandingStaysWithinARow(t *testing.T) {
+	cputest.EachPath(t, func(t *testing.T) {
+		const maxWidth = 130
+		src, dst, spread := cputest.Guarded[byte](t, 8*maxWidth), cputest.Guarded[byte](t, 8*maxWidth), cputest.Guarded[byte](t, maxWidth+spreadSlack)
+		last := func(b []byte, n int) []byte { return b[len(b)-n:] }
+		for _, l := range layouts {
+			for i := range 2 * maxWidth {
+				h := &header{width: 1 + i/2, layout: &l}
+				if i%2 == 1 && l.keyed != pixel.Unknown {
+					h.transparency = []byte{0, 1, 0, 1, 0, 1}
+				}
+				e, row := newExpander(h), last(src, h.width*l.wideUnit())
+				if l.depth < 8 {
+					size := int(l.rowBytes(h.width))
+					e.bytes, row = last(spread, len(e.bytes)), last(src, size+1)[:size]
+				}
+				out := last(dst, h.describe().Format.Pitch(h.width))
+				out[0] = 1
+				if e.expand(out, row, h.width); out[0] != 0 {
+					t.Fatalf("%+v at width %d does not keep black", l, h.width)
+				}
+			}
+		}
+	})
+}
+
 func TestAdler(t *testing.T) {
 	cputest.EachPath(t, func(t *testing.T) {
 		rng := seeded()
-		for _, n := range []int{0, 1, 63, 64, 65, 1000, 3*adlerVectors*4*cpu.MaxLanes + 5} {
+		sizes := []int{1000, 3*adlerVectors*4*cpu.MaxLanes + 5}
+		for n := range 131 {
+			sizes = append(sizes, n)
+		}
+		for _, n := range sizes {
 			data := cputest.Guarded[byte](t, n)
 			for _, least := range []uint32{0, 0xFF} {
 				for i := range data {

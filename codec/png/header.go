@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 
+	"github.com/texkiln/texkiln/codec/internal/raster"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -79,10 +80,10 @@ func (h *header) parse(c *chunkReader, data []byte) error {
 	case "gAMA":
 		h.srgb = h.srgb || len(data) == 4 && binary.BigEndian.Uint32(data) == srgbGamma
 	case "acTL":
-		c.forgive("only the still picture of an animation was read")
+		c.quirks.Addf("only the still picture of an animation was read")
 	case "CgBI":
 		h.apple = true
-		c.forgive("the file is in Apple's CgBI variant")
+		c.quirks.Addf("the file is in Apple's CgBI variant")
 	case "IEND":
 		return texture.Invalidf("the file has no image data")
 	default:
@@ -141,14 +142,15 @@ func (h *header) settle(c *chunkReader) error {
 		}
 		h.transparency = nil
 	case h.transparency != nil && (l.keyed == pixel.Unknown || len(h.transparency) != 2*l.channels):
-		c.forgive("a tRNS chunk that does not fit the colour type was ignored")
+		c.quirks.Addf("a tRNS chunk that does not fit the colour type was ignored")
 		h.transparency = nil
 	}
 	return nil
 }
 
 func (h *header) describe() texture.Desc {
-	d := texture.Desc{Format: h.layout.format, Width: h.width, Height: h.height, Depth: 1, Items: 1, Levels: 1, Palette: h.palette}
+	d := raster.Picture(h.layout.format, h.width, h.height)
+	d.Palette = h.palette
 	switch {
 	case h.transparency != nil:
 		d.Format = h.layout.keyed

@@ -15,8 +15,6 @@ import (
 )
 
 const (
-	// maxInflation is the most that deflate gains: 258 bytes from two bits.
-	maxInflation = 1032
 	// bandBytes is the size that a band of short rows aims at.
 	bandBytes = 64 << 10
 	// surplusBytes is how much may follow the last row, beyond a second picture's worth.
@@ -165,7 +163,7 @@ func (d *imageData) fillSurplus(b *band) (last bool, err error) {
 	n, err := d.z.out.Read(b.data[:cap(b.data)])
 	b.data, b.rows = b.data[:n], 0
 	if n > 0 {
-		d.chunks.forgive("image data after the last row was ignored")
+		d.chunks.quirks.Addf("image data after the last row was ignored")
 	}
 	switch d.inflated += int64(n); {
 	case d.inflated > 2*d.want+surplusBytes:
@@ -183,10 +181,10 @@ func (d *imageData) finish(b *band, ended bool) error {
 	if sum, _ := d.z.in.Peek(4); d.wrapped && ended && len(sum) == 4 {
 		b.hasAdler, b.adler = true, binary.BigEndian.Uint32(sum)
 	} else if d.wrapped {
-		d.chunks.forgive("the image data has every row but no Adler-32 checksum")
+		d.chunks.quirks.Addf("the image data has every row but no Adler-32 checksum")
 	}
 	if rest, _ := io.Copy(io.Discard, d.z.in); rest > 4 { // any error is in readErr
-		d.chunks.forgive("bytes after the compressed data were ignored")
+		d.chunks.quirks.Addf("bytes after the compressed data were ignored")
 	}
 	if !errors.Is(d.readErr, io.EOF) {
 		return d.readErr

@@ -14,6 +14,7 @@ import (
 	"slices"
 
 	"github.com/texkiln/texkiln/codec/internal/ahead"
+	"github.com/texkiln/texkiln/codec/internal/raster"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -67,7 +68,7 @@ func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 		return nil, texture.Unsupportedf("rows of %d pixels are too long to decode", d.width)
 	}
 	d.data = newImageData(&d.header, chunks)
-	if d.data.want/maxInflation > chunks.remain {
+	if d.data.want/raster.DeflateRatio > chunks.remain {
 		return nil, texture.Invalidf("the file is cut short: %dx%d pixels cannot inflate from the %d bytes that remain",
 			d.width, d.height, chunks.remain)
 	}

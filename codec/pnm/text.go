@@ -19,7 +19,7 @@ func (p *Reader) findText(r *io.SectionReader, start int64) error {
 		return err
 	}
 	stored, convert := make([]byte, samples*p.sampleSize()), p.converter()
-	p.rows = &raster.Coded[struct{}]{
+	rows := &raster.Coded[struct{}]{
 		File: r, Offset: start, Height: p.height, Out: p.desc.Format.Pitch(p.width),
 		Decode: func(in *raster.Window, _ *struct{}, dst []byte) error {
 			err := read(in, stored)
@@ -31,7 +31,8 @@ func (p *Reader) findText(r *io.SectionReader, start int64) error {
 			return err
 		},
 	}
-	return nil
+	p.rows = rows
+	return rows.Verify()
 }
 
 func (h header) readNumbers(in *raster.Window, dst []byte) error {

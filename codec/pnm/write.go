@@ -50,6 +50,41 @@ func Encode(w io.Writer, t *texture.Texture) error {
 	return raster.WritePlain(w, head, s, false, size, size, convert)
 }
 
+// NearestGrey returns the format that loses least of f among those that [EncodeGrey] stores.
+func NearestGrey(f pixel.Format) pixel.Format {
+	if raster.Deep(f) {
+		return pixel.L16
+	}
+	return pixel.L8
+}
+
+// EncodeGrey is [Encode] for a file that must be a PGM.
+func EncodeGrey(w io.Writer, t *texture.Texture) error {
+	if _, err := raster.Top(t, "PGM", NearestGrey); err != nil {
+		return err
+	}
+	return Encode(w, t)
+}
+
+// NearestBitmap returns the one format that [EncodeBitmap] takes.
+func NearestBitmap(pixel.Format) pixel.Format { return pixel.L8 }
+
+// EncodeBitmap writes the first slice of level 0 of item 0 as a binary PBM, in
+// which the values below 128 are black.
+func EncodeBitmap(w io.Writer, t *texture.Texture) error {
+	s, err := raster.Top(t, "PBM", NearestBitmap)
+	if err != nil {
+		return err
+	}
+	head, size := fmt.Appendf(nil, "P4\n%d %d\n", s.Width, s.Height), (s.Width+7)/8
+	return raster.WritePlain(w, head, s, false, size, size, func(dst, src []byte) {
+		clear(dst)
+		for x, grey := range src {
+			dst[x/8] |= ^grey & 0x80 >> (x % 8)
+		}
+	})
+}
+
 // NearestFloat returns the format that loses least of f among those that [EncodeFloat] stores.
 func NearestFloat(f pixel.Format) pixel.Format {
 	if f == pixel.RGB32F || f == pixel.R32F {

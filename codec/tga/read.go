@@ -39,6 +39,7 @@ var layouts = [...]struct {
 	{trueColor, 24, pixel.BGR8, pixel.BGR8},
 	{trueColor, 16, pixel.BGR5A1, pixel.BGR5X1},
 	{trueColor, 15, pixel.BGR5X1, pixel.BGR5X1},
+	{grey, 1, pixel.L8, pixel.L8},
 	{grey, 8, pixel.L8, pixel.L8},
 	{grey, 16, pixel.LA8, pixel.L8},
 	{mapped, 8, pixel.P8, pixel.P8},
@@ -170,9 +171,15 @@ func readMap(r *io.SectionReader, h header) ([][4]byte, error) {
 func (t *Reader) findRows(r *io.SectionReader, h header, start int64, convert raster.Convert) error {
 	texel, texels := bytesOf(h.bits), int64(h.width)*int64(h.height)
 	size, out, bottomUp := texel*h.width, t.desc.Format.Pitch(h.width), h.descriptor&topDown == 0
+	if h.bits == 1 {
+		size, convert = (h.width+7)/8, raster.Unpack(1, 255, 0)
+	}
 	if !h.coded {
 		t.rows = &raster.Plain{File: r, Offset: start, Height: h.height, BottomUp: bottomUp, Size: size, Pitch: size, Out: out, Convert: convert}
-		return raster.Need(r, "the picture", start, texels*int64(texel))
+		return raster.Need(r, "the picture", start, int64(size)*int64(h.height))
+	}
+	if h.bits == 1 {
+		return texture.Unsupportedf("run-length coding of one bit a texel is not supported")
 	}
 	if err := raster.Need(r, "even the shortest coding of the picture", start, (texels+127)/128*int64(1+texel)); err != nil {
 		return err

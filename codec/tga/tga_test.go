@@ -39,6 +39,7 @@ var cases = []codectest.Case{
 	{Name: "top left", File: file(3, 2, 2, 8, 0x20, "abcd"), Desc: "2x2 L8", Data: []byte("abcd")},
 	{Name: "top right", File: file(2, 2, 1, 24, 0x30, "abcdef"), Desc: "2x1 BGR8", Data: []byte("defabc")},
 	{Name: "trailing bytes", File: file(3, 1, 1, 8, 0, "a", "junk"), Desc: "1x1 L8", Data: []byte("a")},
+	{Name: "one bit", File: file(3, 2, 2, 1, 0, 0x80, 0x40), Desc: "2x2 L8", Data: []byte{0, 255, 255, 0}},
 	{Name: "15 bits", File: file(2, 1, 1, 15, 0, "ab"), Desc: "1x1 BGR5X1", Data: []byte("ab")},
 	{Name: "run across rows", File: file(11, 2, 3, 8, 0, 0x82, "a", 2, "bcd"), Desc: "2x3 L8", Data: []byte("cdabaa"), Quirk: "cross the ends"},
 	{Name: "run past the end", File: file(11, 2, 1, 8, 0, 0xFF, "a"), Desc: "2x1 L8", Data: []byte("aa"), Quirk: "cross the ends"},

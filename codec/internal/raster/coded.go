@@ -40,7 +40,7 @@ func (w *Window) refill(n int) bool {
 	}
 	// The buffer grows with use, so that reading a header reads little more.
 	have := len(w.Data)
-	size := int(min(int64(max(2*n, min(4*cap(w.buffer), bufferSize), 2048)), int64(have)+w.end-w.next))
+	size := int(min(int64(max(2*n, min(4*cap(w.buffer), bufferSize), 512)), int64(have)+w.end-w.next))
 	w.buffer = slices.Grow(w.buffer[:0], size)[:size]
 	copy(w.buffer, w.Data)
 	if w.err = ReadAt(w.file, w.buffer[have:], w.next); w.err != nil {
@@ -49,6 +49,12 @@ func (w *Window) refill(n int) bool {
 	}
 	w.Data, w.next = w.buffer, w.next+int64(size-have)
 	return size >= n
+}
+
+// Skip passes over n bytes, which the file may not have.
+func (w *Window) Skip(n int64) {
+	buffered := min(n, int64(len(w.Data)))
+	w.Data, w.next = w.Data[buffered:], w.next+n-buffered
 }
 
 // Err returns the failure to read that made Fill false, if there was one.

@@ -1,5 +1,5 @@
 // Package raster holds what the codecs share: rows that lie in a file, plain
-// or run-length coded, and the texel layouts that package pixel has no name for.
+// or coded, and the texel layouts that package pixel has no name for.
 package raster
 
 //go:generate go run ./_generate
@@ -11,6 +11,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/texkiln/texkiln/internal/alloc"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -97,8 +98,6 @@ type Plain struct {
 	// A delivered row has Out bytes, made by Convert, or copied if that is nil.
 	Out     int
 	Convert Convert
-
-	scratch []byte
 }
 
 // Read fills dst with rows, counted from the top.
@@ -111,6 +110,11 @@ func (p *Plain) Read(ctx context.Context, row int, dst []byte) error {
 	// Batches go in the file's order, which lets the system read ahead.
 	rows := len(dst) / p.Out
 	first := storedFirst(row, rows, p.Height, p.BottomUp)
+	var scratch *[]byte
+	if !direct {
+		scratch = alloc.Borrow(min(batch, rows) * p.Pitch)
+		defer alloc.Return(scratch)
+	}
 	for done := 0; done < rows; done += batch {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -119,8 +123,7 @@ func (p *Plain) Read(ctx context.Context, row int, dst []byte) error {
 		size := (n-1)*p.Pitch + p.Size
 		stored := dst[done*p.Out:]
 		if !direct {
-			p.scratch = slices.Grow(p.scratch[:0], size)[:size]
-			stored = p.scratch
+			stored = *scratch
 		}
 		if err := ReadAt(p.File, stored[:size], p.Offset+int64(first+done)*int64(p.Pitch)); err != nil {
 			return err

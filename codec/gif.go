@@ -1,0 +1,138 @@
+package codec
+
+import (
+	"cmp"
+	"context"
+	"encoding/binary"
+	"image"
+	"image/color"
+	"image/gif"
+	"io"
+
+	"github.com/texkiln/texkiln/codec/internal/raster"
+	"github.com/texkiln/texkiln/pixel"
+	"github.com/texkiln/texkiln/texture"
+)
+
+// gifDensity is more texels to a byte than LZW reaches.
+const gifDensity = 1 << 12
+
+func matchGIF(head []byte) bool { return hasPrefix(head, "GIF8?a") }
+
+func openGIF(r *io.SectionReader, opts texture.ReadOptions) (source, error) {
+	c, err := guard(context.Background(), r, gif.DecodeConfig)
+	if err != nil {
+		return nil, err
+	}
+	desc := raster.Picture(pixel.RGBA8, c.Width, c.Height)
+	if err := opts.Limits.Check(desc); err != nil {
+		return nil, err
+	}
+	if err := raster.CheckDensity(desc, r.Size(), gifDensity); err != nil {
+		return nil, err
+	}
+	if desc.Bytes() > raster.Trusted {
+		err = checkFirstFrame(raster.NewWindow(r, 0))
+	}
+	return &imageReader{desc: desc, orientation: 1, file: r, decode: gif.Decode, readRow: gifRows()}, err
+}
+
+// checkFirstFrame counts the texels of a GIF's first frame. Package gif would fill
+// a picture before it found some missing.
+func checkFirstFrame(in *raster.Window) error {
+	const screenSize, screenFlags, frameMark, frameSize, frameFlags = 13, 10, ',', 10, 9
+	skipWithPalette := func(size, flagsAt int) {
+		if in.Fill(size) && in.Data[flagsAt]&0x80 != 0 {
+			size += 6 << (in.Data[flagsAt] & 7)
+		}
+		in.Skip(int64(size))
+	}
+	skipWithPalette(screenSize, screenFlags)
+	for in.Fill(frameSize) && in.Data[0] != frameMark {
+		in.Skip(2) // an extension's mark and label
+		eachGIFBlock(in, func([]byte) {})
+	}
+	if in.Fill(frameSize) {
+		need := int64(binary.LittleEndian.Uint16(in.Data[5:])) * int64(binary.LittleEndian.Uint16(in.Data[7:]))
+		if skipWithPalette(frameSize, frameFlags); in.Fill(1) {
+			codes := &lzwCounter{literalBits: min(uint(in.Data[0]), 8)}
+			codes.reset()
+			in.Skip(1)
+			if eachGIFBlock(in, codes.count) && codes.total == need {
+				return nil
+			} else if codes.total > need {
+				return texture.Invalidf("the first frame holds more than its %d texels", need)
+			}
+		}
+	}
+	return cmp.Or(in.Err(), texture.Invalidf("the file is cut short: its first frame lacks some texels"))
+}
+
+// eachGIFBlock passes over blocks that each start with their length, and reports
+// whether an empty one ends them.
+func eachGIFBlock(in *raster.Window, use func([]byte)) bool {
+	for in.Fill(1) && in.Fill(1+int(in.Data[0])) {
+		block := in.Data[1:][:in.Data[0]]
+		if in.Skip(1 + int64(len(block))); len(block) == 0 {
+			return true
+		}
+		use(block)
+	}
+	return false
+}
+
+// An lzwCounter adds up the lengths of the strings that codes stand for, which
+// takes one step for a code however long its string is.
+type lzwCounter struct {
+	literalBits, width uint
+	bits, held         uint
+	next               uint            // the code that the string before this one will get
+	extra              [1 << 12]uint16 // each string's length, less one
+	total              int64
+	ended              bool
+}
+
+func (c *lzwCounter) reset() { c.width, c.next = c.literalBits+1, 1<<c.literalBits+1 }
+
+func (c *lzwCounter) count(data []byte) {
+	restart := uint(1) << c.literalBits
+	for _, b := range data {
+		for c.bits, c.held = c.bits|uint(b)<<c.held, c.held+8; c.held >= c.width; {
+			code := c.bits & (1<<c.width - 1)
+			c.bits, c.held = c.bits>>c.width, c.held-c.width
+			if c.ended = c.ended || code == restart+1 || code > c.next; c.ended {
+				return
+			}
+			if code == restart {
+				c.reset()
+				continue
+			}
+			c.total += int64(c.extra[code]) + 1
+			if c.next+1 < uint(len(c.extra)) {
+				c.next++
+				c.extra[c.next] = c.extra[code] + 1
+				c.width += c.next >> c.width
+			}
+		}
+	}
+}
+
+// gifRows returns the way to the rows of one frame, which may not cover the picture.
+func gifRows() func([]byte, image.Image, int) {
+	var lookup raster.Convert
+	return func(dst []byte, img image.Image, y int) {
+		frame := img.(*image.Paletted)
+		if lookup == nil {
+			colors := make([][4]byte, 256)
+			for i, c := range frame.Palette {
+				n := color.NRGBAModel.Convert(c).(color.NRGBA)
+				colors[i] = [4]byte{n.R, n.G, n.B, n.A}
+			}
+			lookup = raster.Lookup(1, colors)
+		}
+		clear(dst)
+		if r := frame.Rect; y >= r.Min.Y && y < r.Max.Y {
+			lookup(dst[4*r.Min.X:4*r.Max.X], frame.Pix[frame.PixOffset(r.Min.X, y):])
+		}
+	}
+}

@@ -1,0 +1,110 @@
+// Package ifd reads the first image file directory of a TIFF structure, which is
+// also the form of Exif data.
+package ifd
+
+import (
+	"encoding/binary"
+	"io"
+	"slices"
+
+	"github.com/texkiln/texkiln/codec/internal/raster"
+	"github.com/texkiln/texkiln/texture"
+)
+
+// An entry is a tag, a type, a count, and four bytes that hold the values or their offset.
+const entrySize = 12
+
+// valueSizes are the bytes in the types BYTE, SHORT and LONG.
+var valueSizes = [...]int{1: 1, 3: 2, 4: 4}
+
+// A Tag names a field.
+type Tag uint16
+
+// A Directory holds fields. Offsets count from the start of its file.
+type Directory struct {
+	BigEndian bool
+
+	order   binary.ByteOrder
+	file    *io.SectionReader
+	entries []byte
+	err     error
+}
+
+// Read reads the header at the start of r, and the directory that it points to.
+func Read(r *io.SectionReader) (*Directory, error) {
+	var b [8]byte
+	if err := raster.ReadPart(r, "the header", b[:], 0); err != nil {
+		return nil, err
+	}
+	d := &Directory{BigEndian: b[0] == 'M', order: binary.LittleEndian, file: r}
+	if d.BigEndian {
+		d.order = binary.BigEndian
+	}
+	at := int64(d.order.Uint32(b[4:]))
+	if err := raster.ReadPart(r, "the directory", b[:2], at); err != nil {
+		return nil, err
+	}
+	d.entries = make([]byte, entrySize*int(d.order.Uint16(b[:])))
+	return d, raster.ReadPart(r, "the directory", d.entries, at+2)
+}
+
+// Values returns no more than limit of the unsigned values of a field. It returns
+// none if the field is absent, or cannot be read, which [Directory.Err] then reports.
+func (d *Directory) Values(tag Tag, limit int) []uint32 {
+	for e := range slices.Chunk(d.entries, entrySize) {
+		if Tag(d.order.Uint16(e)) != tag || d.err != nil {
+			continue
+		}
+		kind, count := int(d.order.Uint16(e[2:])), int64(d.order.Uint32(e[4:]))
+		if kind >= len(valueSizes) || valueSizes[kind] == 0 {
+			d.err = texture.Invalidf("field %d has type %d, which is not an unsigned integer", tag, kind)
+			return nil
+		}
+		size, stored := int64(valueSizes[kind]), e[8:]
+		n := min(count, int64(limit))
+		if count*size > int64(len(stored)) {
+			at := int64(d.order.Uint32(stored))
+			if d.err = raster.Need(d.file, "a field of the directory", at, n*size); d.err != nil {
+				return nil
+			}
+			stored = make([]byte, n*size)
+			d.err = raster.ReadAt(d.file, stored, at)
+		}
+		values := make([]uint32, n)
+		for i := range values {
+			switch size {
+			case 1:
+				values[i] = uint32(stored[i])
+			case 2:
+				values[i] = uint32(d.order.Uint16(stored[2*i:]))
+			default:
+				values[i] = d.order.Uint32(stored[4*i:])
+			}
+		}
+		return values
+	}
+	return nil
+}
+
+// Value returns the first value of a field, or absent.
+func (d *Directory) Value(tag Tag, absent int) int {
+	if values := d.Values(tag, 1); len(values) > 0 {
+		return raster.Count(int64(values[0]))
+	}
+	return absent
+}
+
+// Err returns the first failure to read a field.
+func (d *Directory) Err() error { return d.err }
+
+// Orientation returns the field of that name, from 1 to 8. It is 1, upright, if
+// the structure in r has none, or is damaged.
+func Orientation(r *io.SectionReader) int {
+	const tag, last = 274, 8
+	if d, err := Read(r); err == nil {
+		if n := d.Value(tag, 1); n <= last {
+			return max(n, 1)
+		}
+	}
+	return 1
+}

@@ -1,0 +1,207 @@
+package tiff
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"io"
+
+	"github.com/klauspost/compress/zlib"
+	"golang.org/x/image/ccitt"
+	"golang.org/x/image/tiff/lzw"
+
+	"github.com/texkiln/texkiln/codec/internal/ifd"
+	"github.com/texkiln/texkiln/codec/internal/raster"
+	"github.com/texkiln/texkiln/texture"
+)
+
+// A grid is the strips or tiles that hold a picture. Both are called blocks here.
+type grid struct {
+	file                 *io.SectionReader
+	name                 string // of a block
+	width, height        int    // of a block
+	across, down, planes int
+	pitch                int // the bytes in a row of a block
+	lastHeight           int // the rows that count in the lowest blocks
+	offsets, sizes       []uint32
+	scheme               scheme
+	fillOrder            ccitt.Order
+}
+
+// A scheme is a kind of compression.
+type scheme struct {
+	ratio int64 // the most bytes that one can stand for
+	open  func(s *stream, g *grid, rows int) (io.Reader, error)
+}
+
+const uncompressed, group3, group4 = 1, 3, 4
+
+var schemes = map[int]scheme{
+	uncompressed: {1, func(s *stream, _ *grid, _ int) (io.Reader, error) { return &s.in, nil }},
+	group3:       {1 << 15, openFax(ccitt.Group3)},
+	group4:       {1 << 15, openFax(ccitt.Group4)},
+	5:            {1 << 12, func(s *stream, _ *grid, _ int) (io.Reader, error) { return lzw.NewReader(&s.in, lzw.MSB, 8), nil }},
+	8:            {raster.DeflateRatio, openDeflate},
+	32773:        {64, func(s *stream, _ *grid, _ int) (io.Reader, error) { return &packBits{in: &s.in}, nil }},
+	32946:        {raster.DeflateRatio, openDeflate},
+}
+
+var otherSchemes = map[int]string{2: "modified Huffman", 6: "JPEG", 7: "JPEG", 34925: "LZMA", 50000: "Zstandard", 50001: "WebP"}
+
+func findScheme(d *ifd.Directory) (scheme, error) {
+	number := d.Value(tagCompression, uncompressed)
+	s, known := schemes[number]
+	switch fax := number == group3 || number == group4; {
+	case otherSchemes[number] != "":
+		return s, texture.Unsupportedf("a TIFF with %s compression is not supported", otherSchemes[number])
+	case !known:
+		return s, texture.Unsupportedf("TIFF compression %d is not supported", number)
+	case number == group3 && d.Value(tagT4Options, 0) != 0:
+		return s, texture.Unsupportedf("the options of Group 3 compression are not supported")
+	case !fax && d.Value(tagFillOrder, 1) == 2:
+		return s, texture.Unsupportedf("reversed bits are supported only with fax compression")
+	}
+	return s, nil
+}
+
+// readGrid finds the blocks of a picture that is within the limits, and checks that the file holds them.
+func readGrid(r *io.SectionReader, d *ifd.Directory, h *header, s scheme) (*grid, error) {
+	g := &grid{file: r, scheme: s, name: "strip", width: h.width, height: min(cmp.Or(d.Value(tagRowsPerStrip, 0), h.height), h.height), planes: 1}
+	offsets, sizes := tagStripOffsets, tagStripSizes
+	if width := d.Value(tagTileWidth, 0); width > 0 {
+		g.name, g.width, g.height, offsets, sizes = "tile", width, d.Value(tagTileHeight, 0), tagTileOffsets, tagTileSizes
+		const least, usual = 8, 4096
+		if min(g.width, g.height) < least || g.width > max(2*h.width, usual) {
+			return nil, texture.Invalidf("tiles of %dx%d do not suit a picture of %dx%d", g.width, g.height, h.width, h.height)
+		}
+	}
+	if h.planar {
+		g.planes = h.samples
+	}
+	if d.Value(tagFillOrder, 1) != 2 {
+		g.fillOrder = ccitt.MSB
+	}
+	g.across, g.down = (h.width-1)/g.width+1, (h.height-1)/g.height+1
+	g.lastHeight = h.height - (g.down-1)*g.height
+	g.pitch = raster.Count((int64(g.width)*int64(h.samples/g.planes*h.bits) + 7) / 8)
+	count := raster.Count(int64(g.across) * int64(g.down) * int64(g.planes))
+	if g.offsets, g.sizes = d.Values(offsets, count), d.Values(sizes, count); d.Err() != nil {
+		return nil, d.Err()
+	}
+	if listed := min(len(g.offsets), len(g.sizes)); listed < count {
+		return nil, texture.Invalidf("the picture needs %d %ss, but the directory lists %d", count, g.name, listed)
+	}
+	return g, g.checkSizes()
+}
+
+func (g *grid) checkSizes() error {
+	var total int64
+	for i := range g.offsets {
+		size, need := int64(g.sizes[i]), int64(g.pitch)*int64(g.rows(i))
+		if remain := max(g.file.Size()-int64(g.offsets[i]), 0); size > remain {
+			return texture.Invalidf("the file is cut short: %s %d needs %d bytes but %d remain", g.name, i, size, remain)
+		}
+		if need > size*g.scheme.ratio {
+			return texture.Invalidf("%s %d needs %d bytes, more than its %d stored ones can hold", g.name, i, need, size)
+		}
+		total += size
+	}
+	if total > g.file.Size() {
+		return texture.Invalidf("the %ss overlap: they have %d bytes in a file of %d", g.name, total, g.file.Size())
+	}
+	return nil
+}
+
+// rows returns how many rows of a block lie in the picture.
+func (g *grid) rows(block int) int {
+	if block/g.across%g.down == g.down-1 {
+		return g.lastHeight
+	}
+	return g.height
+}
+
+// A stream decompresses one block after another.
+type stream struct {
+	grid     *grid
+	block    int
+	left     int // rows
+	in       bufio.Reader
+	out      io.Reader
+	inflater io.Reader
+}
+
+func (s *stream) open(g *grid, block int) (err error) {
+	s.grid, s.block, s.left = g, block, g.rows(block)
+	s.in.Reset(io.NewSectionReader(g.file, int64(g.offsets[block]), int64(g.sizes[block])))
+	s.out, err = g.scheme.open(s, g, s.left)
+	return s.explain(err)
+}
+
+func (s *stream) readRow(dst []byte) error {
+	_, err := io.ReadFull(s.out, dst)
+	if s.left--; err == nil && s.left == 0 && s.out == s.inflater {
+		// Reading past the end checks the checksum.
+		if _, end := s.out.Read(make([]byte, 1)); errors.Is(end, zlib.ErrChecksum) {
+			err = end
+		}
+	}
+	return s.explain(err)
+}
+
+func (s *stream) explain(err error) error {
+	if err == nil {
+		return nil
+	}
+	return raster.Damaged(err, s.grid.name, s.block)
+}
+
+func openDeflate(s *stream, _ *grid, _ int) (io.Reader, error) {
+	if z, ok := s.inflater.(zlib.Resetter); ok {
+		return s.inflater, z.Reset(&s.in, nil)
+	}
+	z, err := zlib.NewReader(&s.in)
+	if err == nil {
+		s.inflater = z
+	}
+	return z, err
+}
+
+func openFax(group ccitt.SubFormat) func(*stream, *grid, int) (io.Reader, error) {
+	return func(s *stream, g *grid, rows int) (io.Reader, error) {
+		if g.name == "tile" {
+			rows = g.height
+		}
+		// TIFF stores the runs that a fax calls white as zeros.
+		return ccitt.NewReader(&s.in, g.fillOrder, group, g.width, rows, &ccitt.Options{Invert: true}), nil
+	}
+}
+
+// packBits expands packets. Each starts with a signed byte n: n+1 bytes follow
+// it, or if it is negative, one that stands for 1-n.
+type packBits struct {
+	in     *bufio.Reader
+	packet [128]byte
+	left   []byte
+}
+
+func (p *packBits) Read(dst []byte) (int, error) {
+	for len(p.left) == 0 {
+		head, err := p.in.ReadByte()
+		switch n := int(int8(head)); {
+		case err != nil || n == -128:
+		case n >= 0:
+			p.left = p.packet[:n+1]
+			_, err = io.ReadFull(p.in, p.left)
+		default:
+			p.left = p.packet[:1-n]
+			p.left[0], err = p.in.ReadByte()
+			raster.Repeat(p.left[1:], p.left[:1])
+		}
+		if err != nil {
+			return 0, err
+		}
+	}
+	n := copy(dst, p.left)
+	p.left = p.left[n:]
+	return n, nil
+}

@@ -1,0 +1,153 @@
+package tiff
+
+import (
+	"slices"
+
+	"github.com/texkiln/texkiln/codec/internal/ifd"
+	"github.com/texkiln/texkiln/codec/internal/raster"
+	"github.com/texkiln/texkiln/pixel"
+	"github.com/texkiln/texkiln/texture"
+)
+
+// The fields that are read (TIFF 6.0, appendix A).
+const (
+	tagWidth, tagHeight, tagBits, tagCompression    ifd.Tag = 256, 257, 258, 259
+	tagPhotometric, tagFillOrder, tagSamples        ifd.Tag = 262, 266, 277
+	tagStripOffsets, tagRowsPerStrip, tagStripSizes ifd.Tag = 273, 278, 279
+	tagPlanar, tagT4Options, tagPredictor           ifd.Tag = 284, 292, 317
+	tagColorMap, tagTileWidth, tagTileHeight        ifd.Tag = 320, 322, 323
+	tagTileOffsets, tagTileSizes                    ifd.Tag = 324, 325
+	tagExtraSamples, tagSampleFormat                ifd.Tag = 338, 339
+)
+
+// Values of the fields.
+const (
+	whiteIsZero, blackIsZero, rgb, indexed = 0, 1, 2, 3 // photometric
+	unsigned, float                        = 1, 3       // sample format
+	unnamed, premultiplied                 = 0, 1       // extra samples
+	differences, floatDifferences          = 2, 3       // predictor
+)
+
+const maxSamples = 16
+
+// otherColours names the photometric interpretations that are not read.
+var otherColours = map[int]string{5: "CMYK", 6: "YCbCr", 8: "CIE Lab", 9: "ICC Lab", 32803: "camera raw", 32844: "LogL", 32845: "LogLuv"}
+
+// A header says how the samples of a picture are stored.
+type header struct {
+	width, height          int
+	samples, bits, kind    int
+	photometric, predictor int
+	extra                  int // what the first sample after the colours is
+	planar, bigEndian      bool
+}
+
+func readHeader(d *ifd.Directory) (header, error) {
+	h := header{
+		width: d.Value(tagWidth, 0), height: d.Value(tagHeight, 0),
+		samples: d.Value(tagSamples, 1), bits: d.Value(tagBits, 1), kind: d.Value(tagSampleFormat, unsigned),
+		photometric: d.Value(tagPhotometric, blackIsZero), predictor: d.Value(tagPredictor, 1),
+		extra: d.Value(tagExtraSamples, unnamed), planar: d.Value(tagPlanar, 1) == 2, bigEndian: d.BigEndian,
+	}
+	depths := []int{1, 2, 4, 8, 16, 32}
+	switch {
+	case h.kind == float:
+		depths = depths[4:]
+	case h.photometric == indexed:
+		depths = depths[:4]
+	}
+	mixed := len(slices.Compact(d.Values(tagBits, maxSamples))) > 1
+	switch {
+	case d.Err() != nil:
+		return h, d.Err()
+	case otherColours[h.photometric] != "":
+		return h, texture.Unsupportedf("a TIFF in %s is not supported", otherColours[h.photometric])
+	case h.photometric > indexed || h.kind == float && (h.photometric == whiteIsZero || h.photometric == indexed):
+		return h, texture.Unsupportedf("photometric interpretation %d is not supported with sample format %d", h.photometric, h.kind)
+	case h.kind != unsigned && h.kind != float:
+		return h, texture.Unsupportedf("only unsigned and floating-point samples are supported, not sample format %d", h.kind)
+	case mixed:
+		return h, texture.Unsupportedf("samples of different sizes are not supported")
+	case !slices.Contains(depths, h.bits):
+		return h, texture.Unsupportedf("samples of %d bits are not supported in this kind of TIFF", h.bits)
+	case h.samples < h.colours() || h.samples > maxSamples:
+		return h, texture.Unsupportedf("%d samples a texel is outside %d to %d", h.samples, h.colours(), maxSamples)
+	case h.predictor > floatDifferences || h.predictor > 1 && h.bits < 8:
+		return h, texture.Unsupportedf("predictor %d is not supported with samples of %d bits", h.predictor, h.bits)
+	}
+	return h, nil
+}
+
+func (h *header) colours() int {
+	if h.photometric == rgb {
+		return 3
+	}
+	return 1
+}
+
+func (h *header) hasAlpha() bool { return h.samples > h.colours() }
+
+// associated reports whether the colours are multiplied by alpha.
+func (h *header) associated() bool {
+	return h.hasAlpha() && h.extra == premultiplied && h.photometric != indexed
+}
+
+// A layout is a delivered format, and the sample that fills each of its channels.
+type layout struct {
+	format  pixel.Format
+	sources []int
+	opaque  string // the last channel, if no sample fills it
+}
+
+func (h *header) layout() layout {
+	l := layout{sources: []int{0, 1, 2}[:h.colours()]}
+	switch {
+	case h.kind == float && h.bits == 16:
+		l.format, l.opaque = pixel.RGBA16F, "\x00\x3C"
+	case h.kind == float:
+		l.format, l.opaque = pixel.RGBA32F, "\x00\x00\x80\x3F"
+	case h.bits > 8 && h.samples > 1:
+		l.format, l.opaque = pixel.RGBA16, "\xFF\xFF"
+	case h.bits > 8:
+		l.format = pixel.L16
+	default:
+		alpha := min(h.samples-h.colours(), 1)
+		l.format = [...][2]pixel.Format{
+			{pixel.L8, pixel.LA8}, {pixel.L8, pixel.LA8}, {pixel.RGB8, pixel.RGBA8}, {pixel.P8, pixel.PA8},
+		}[h.photometric][alpha]
+	}
+	if l.opaque != "" && h.colours() == 1 {
+		l.sources = []int{0, 0, 0}
+	}
+	if h.hasAlpha() {
+		l.sources, l.opaque = append(l.sources, h.colours()), ""
+	}
+	return l
+}
+
+func (h *header) describe(d *ifd.Directory, format pixel.Format, quirks *raster.Quirks) (texture.Desc, error) {
+	desc := raster.Picture(format, h.width, h.height)
+	desc.Premultiplied = h.associated() && h.kind == float // integers are divided as they are read
+	if h.hasAlpha() && h.extra == unnamed {
+		quirks.Addf("an extra channel of no stated meaning is taken as alpha") // as Photoshop saves its "Alpha 1"
+	}
+	if h.samples > h.colours()+1 {
+		quirks.Addf("the channels after alpha are left out")
+	}
+	if h.photometric != indexed {
+		return desc, nil
+	}
+	entries := 1 << h.bits
+	colours := d.Values(tagColorMap, 3*entries)
+	if d.Err() != nil {
+		return desc, d.Err()
+	}
+	if len(colours) < 3*entries {
+		return desc, texture.Invalidf("the colour map has %d values, but needs %d", len(colours), 3*entries)
+	}
+	desc.Palette = pixel.NewPalette()
+	for i, value := range colours {
+		desc.Palette[i%entries][i/entries] = byte(value >> 8)
+	}
+	return desc, nil
+}

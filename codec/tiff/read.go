@@ -1,0 +1,150 @@
+// Package tiff reads the first picture of a TIFF file: grey, RGB or indexed, with
+// or without alpha, in integers or floats, in strips or tiles.
+package tiff
+
+import (
+	"bytes"
+	"context"
+	"io"
+
+	"github.com/texkiln/texkiln/codec/internal/ahead"
+	"github.com/texkiln/texkiln/codec/internal/ifd"
+	"github.com/texkiln/texkiln/codec/internal/raster"
+	"github.com/texkiln/texkiln/texture"
+)
+
+// Match reports whether a file that starts with head is a TIFF.
+func Match(head []byte) bool {
+	return bytes.HasPrefix(head, []byte("II*\x00")) || bytes.HasPrefix(head, []byte("MM\x00*"))
+}
+
+// A Reader is a [texture.Source] for a TIFF file.
+type Reader struct {
+	desc   texture.Desc
+	quirks raster.Quirks
+	grid   *grid
+	texels *unpacker
+
+	streams []stream // one for each plane
+	stored  []byte   // a row of a block
+	band    []byte   // a row of tiles, or one row of a strip
+	ready   []byte   // the part of it not yet delivered
+	next    int      // row of the picture
+	err     error
+}
+
+// NewReader reads the directory, and checks it against the limits and the file's length.
+func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
+	d, err := ifd.Read(r)
+	if err != nil {
+		return nil, err
+	}
+	s, err := findScheme(d)
+	if err != nil {
+		return nil, err
+	}
+	h, err := readHeader(d)
+	if err != nil {
+		return nil, err
+	}
+	if s.ratio < raster.DeflateRatio {
+		h.predictor = 1 // a field of LZW and deflate alone
+	}
+	t, l := new(Reader), h.layout()
+	if t.desc, err = h.describe(d, l.format, &t.quirks); err != nil {
+		return nil, err
+	}
+	if err := opts.Limits.Check(t.desc); err != nil {
+		return nil, err
+	}
+	if t.grid, err = readGrid(r, d, &h, s); err != nil {
+		return nil, err
+	}
+	t.texels, t.streams, t.stored = newUnpacker(&h, l, t.grid), make([]stream, t.grid.planes), make([]byte, t.grid.pitch)
+	return t, nil
+}
+
+// Describe returns what the file holds.
+func (t *Reader) Describe() texture.Desc { return t.desc }
+
+// Orientation returns the field of that name, from 1 to 8. The rows are
+// delivered as stored whatever it is.
+func (t *Reader) Orientation() int { return ifd.Orientation(t.grid.file) }
+
+// ReadRows delivers rows, as [texture.Source] describes. After an error, every
+// call returns that error.
+func (t *Reader) ReadRows(ctx context.Context, item, level, row int, dst []byte) error {
+	if t.err != nil {
+		return t.err
+	}
+	if err := ahead.CheckRows(t.desc, t.next, item, level, row, dst); err != nil {
+		return err
+	}
+	if t.band == nil && ahead.Doubtful(t.desc, t.grid.file.Size(), true) {
+		t.err = t.rehearse(ctx)
+	}
+	for pitch := t.desc.Format.Pitch(t.desc.Width); len(dst) > 0 && t.err == nil; {
+		if len(t.ready) == 0 {
+			t.err = t.fillBand(ctx, pitch)
+		}
+		n := copy(dst, t.ready)
+		dst, t.ready, t.next = dst[n:], t.ready[n:], t.next+n/pitch
+	}
+	return t.err
+}
+
+// fillBand decodes on from the next row.
+func (t *Reader) fillBand(ctx context.Context, pitch int) error {
+	g, rows := t.grid, 1
+	if g.across > 1 {
+		rows = min(g.height, t.desc.Height-t.next)
+	}
+	if t.band == nil {
+		t.band = make([]byte, rows*pitch)
+	}
+	step := t.desc.Format.Pitch(g.width)
+	for i := range g.across * g.planes {
+		column, plane := i/g.planes, i%g.planes
+		s := &t.streams[plane]
+		if t.next%g.height == 0 {
+			if err := s.open(g, (plane*g.down+t.next/g.height)*g.across+column); err != nil {
+				return err
+			}
+		}
+		for y := range rows {
+			if err := t.readStored(ctx, s); err != nil {
+				return err
+			}
+			t.texels.unpack(t.band[y*pitch:][column*step:min((column+1)*step, pitch)], t.stored, plane)
+		}
+	}
+	if t.ready = t.band[:rows*pitch]; t.texels.associated() && t.texels.kind != float {
+		divideByAlpha(t.ready, t.desc.Format)
+	}
+	return nil
+}
+
+func (t *Reader) readStored(ctx context.Context, s *stream) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return s.readRow(t.stored)
+}
+
+// rehearse decompresses every block and keeps nothing. It starts with the last,
+// where a writer that failed would have stopped.
+func (t *Reader) rehearse(ctx context.Context) (err error) {
+	s := &t.streams[0]
+	for block := len(t.grid.offsets) - 1; block >= 0 && err == nil; block-- {
+		for err = s.open(t.grid, block); s.left > 0 && err == nil; {
+			err = t.readStored(ctx, s)
+		}
+	}
+	return err
+}
+
+// Quirks says in words what the reader forgave.
+func (t *Reader) Quirks() []string { return t.quirks }
+
+// Close does nothing.
+func (t *Reader) Close() error { return nil }
